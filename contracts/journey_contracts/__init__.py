@@ -1,0 +1,1 @@
+"""What the services say to each other: events, the graph's ontology and the item model."""

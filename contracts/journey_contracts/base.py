@@ -1,0 +1,75 @@
+"""The two bases of every contract, and the ids that all services derive alike."""
+
+import re
+from typing import Annotated, ClassVar, Literal
+from uuid import UUID, uuid5
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
+
+# Stands in the institution's place for what all schools share, such as frameworks.
+PLATFORM = UUID(int=0)
+
+MAX_EVENT_BYTES = 512 * 1024
+
+_ID_SPACE = UUID("6f1d7c1e-52b4-4f0b-9a3e-0c9d5b7e8a21")
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+def derived_id(*parts: object) -> UUID:
+    """The same parts always give the same id, so work that is done twice lands on one row."""
+    return uuid5(_ID_SPACE, "\x1f".join(str(part) for part in parts))
+
+
+def storable(text: str) -> str:
+    """Postgres can hold neither NUL nor half of a surrogate pair."""
+    return _UNSTORABLE.sub("\ufffd", text)
+
+
+def _refuse_unstorable(text: str) -> str:
+    if _UNSTORABLE.search(text):
+        raise ValueError("holds a NUL or a broken Unicode character")
+    return text
+
+
+Confidence = Annotated[float, Field(ge=0, le=1)]
+# What a person or an outside system types.
+Name = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, min_length=1, max_length=255),
+    AfterValidator(_refuse_unstorable),
+]
+Note = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, min_length=1, max_length=4000),
+    AfterValidator(_refuse_unstorable),
+]
+
+
+class Model(BaseModel):
+    """Frozen, and deaf to unknown fields, so that an old reader accepts a newer writer."""
+
+    model_config = ConfigDict(frozen=True, extra="ignore", use_attribute_docstrings=True)
+
+
+class Subject(Model):
+    """Something whose status a user watches."""
+
+    kind: Literal["document", "run", "decision"]
+    id: UUID
+    version: int = 1
+
+
+class Event(Model):
+    """The data of a CloudEvent. The institution, actor and trace travel in its envelope."""
+
+    event_type: ClassVar[str]
+
+    @property
+    def key(self) -> str:
+        """The aggregate. Events of one type and one key keep their order."""
+        raise NotImplementedError
+
+    @property
+    def about(self) -> Subject | None:
+        """Whose status shows the cause if this event can't be handled."""
+        return None

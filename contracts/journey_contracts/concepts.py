@@ -1,0 +1,81 @@
+"""Concepts, and the teaching of them that a person has verified."""
+
+from enum import StrEnum
+from uuid import UUID
+
+from journey_contracts.base import Confidence, Model
+from journey_contracts.documents import Place
+
+
+class ConceptType(StrEnum):
+    """Each but OTHER is also a label on the concept's node."""
+
+    DISEASE = "Disease"
+    DRUG = "Drug"
+    PROCEDURE = "Procedure"
+    SKILL = "Skill"
+    PATHWAY = "Pathway"
+    ANATOMY = "Anatomy"
+    CLINICAL_FINDING = "ClinicalFinding"
+    BIOLOGICAL_PROCESS = "BiologicalProcess"
+    GENE = "Gene"
+    PROTEIN = "Protein"
+    CELLULAR_COMPONENT = "CellularComponent"
+    PHARMACOLOGIC_CLASS = "PharmacologicClass"
+    SIDE_EFFECT = "SideEffect"
+    OTHER = "Other"
+
+
+class Coverage(StrEnum):
+    """How a passage teaches a concept."""
+
+    DEFINITION = "definition"
+    MECHANISM = "mechanism"
+    EXAMPLE = "example"
+    CLINICAL_APPLICATION = "clinical_application"
+
+
+class VerifiedPassage(Place):
+    """A chunk that a person has confirmed as teaching a concept."""
+
+    chunk: UUID
+    document: UUID
+    document_title: str
+    text: str
+    quote: str
+    """The sentence of the text that teaches the concept, letter for letter."""
+    coverage: Coverage
+    confidence: Confidence
+
+
+class TaughtConcept(Model):
+    """A concept as verified passages show it. Nothing here comes from an unverified link."""
+
+    id: UUID
+    name: str
+    aliases: tuple[str, ...] = ()
+    type: ConceptType
+    term: str | None = None
+    """Its id in the vocabulary, such as MESH:D017706."""
+    passages: tuple[VerifiedPassage, ...]
+    """Most confident first."""
+
+
+class VerifiedTeaching(Model):
+    """All that a question on one concept may be written from."""
+
+    concept: TaughtConcept
+    related: tuple[TaughtConcept, ...]
+    """Other verified concepts of the course, nearest first, each with its best passage."""
+
+
+class SourceCheck(Model):
+    """Asks extract which of these chunks are not, at this moment, verified for the concept."""
+
+    course: UUID
+    concept: UUID
+    chunks: tuple[UUID, ...]
+
+
+class SourceCheckResult(Model):
+    unverified: tuple[UUID, ...]

@@ -1,0 +1,59 @@
+"""Documents and the chunks that they are cut into."""
+
+from enum import StrEnum
+from uuid import UUID
+
+from pydantic import Field
+
+from journey_contracts.base import Event, Model, Subject
+
+
+class DocumentKind(StrEnum):
+    LECTURE = "lecture"
+    SYLLABUS = "syllabus"
+    TEXTBOOK = "textbook"
+    CLINICAL_GUIDE = "clinical_guide"
+
+
+class Place(Model):
+    """Where text stands in its file. A format without pages gives the heading alone."""
+
+    heading: str = ""
+    """The headings above the text, outermost first, joined by " > "."""
+    page: int | None = None
+    slide: int | None = None
+
+
+class Chunk(Place):
+    id: UUID
+    position: int
+    """Counted from 0 in reading order."""
+    text: str
+    tokens: int
+
+
+class DocumentChunked(Event):
+    """One numbered batch of a document's chunks.
+
+    All batches of a version together are the document's whole state. A withdrawn document is one
+    batch with no chunks.
+    """
+
+    event_type = "journey.document.chunked.v1"
+
+    document: UUID
+    version: int = Field(ge=1)
+    course: UUID
+    title: str
+    kind: DocumentKind
+    batch: int = Field(ge=1)
+    batches: int = Field(ge=1)
+    chunks: tuple[Chunk, ...]
+
+    @property
+    def key(self) -> str:
+        return str(self.document)
+
+    @property
+    def about(self) -> Subject:
+        return Subject(kind="document", id=self.document, version=self.version)

@@ -1,0 +1,105 @@
+"""The exam item, and the events that carry it."""
+
+from enum import StrEnum
+from typing import Self
+from uuid import UUID
+
+from pydantic import Field, model_validator
+
+from journey_contracts.base import Event, Model, Subject
+from journey_contracts.documents import Place
+
+
+class ItemStyle(StrEnum):
+    VIGNETTE = "vignette"
+    RECALL = "recall"
+
+
+class ItemStatus(StrEnum):
+    DRAFT = "draft"
+    APPROVED = "approved"
+    REJECTED = "rejected"
+    RETIRED = "retired"
+
+
+class Option(Model):
+    text: str = Field(min_length=1)
+    correct: bool
+    reason: str
+    """Why this option is right, or why it is wrong."""
+
+
+class Source(Place):
+    chunk: UUID
+    document: UUID
+    document_title: str
+    quote: str
+    """Letter for letter from the chunk."""
+
+
+class ItemContent(Model):
+    """A single-best-answer question."""
+
+    style: ItemStyle
+    vignette: str = ""
+    """The case or statement that comes before the question."""
+    lead_in: str = Field(min_length=1)
+    options: tuple[Option, ...] = Field(min_length=3)
+    sources: tuple[Source, ...]
+
+    @property
+    def stem(self) -> str:
+        return f"{self.vignette}\n\n{self.lead_in}".strip()
+
+    @model_validator(mode="after")
+    def _has_one_key_among_distinct_options(self) -> Self:
+        keys = sum(option.correct for option in self.options)
+        if keys != 1:
+            raise ValueError(f"an item has exactly one key, and this one has {keys}")
+        texts = {" ".join(option.text.casefold().split()) for option in self.options}
+        if len(texts) < len(self.options):
+            raise ValueError("two options are the same")
+        return self
+
+
+class ItemDrafted(Event):
+    """A generation run has written an item."""
+
+    event_type = "journey.item.drafted.v1"
+
+    item: UUID
+    run: UUID
+    course: UUID
+    concept: UUID
+    concept_name: str
+    provider: str
+    """Who wrote it: "builtin", or a model's name."""
+    content: ItemContent
+
+    @property
+    def key(self) -> str:
+        return str(self.item)
+
+    @property
+    def about(self) -> Subject:
+        return Subject(kind="run", id=self.run)
+
+
+class ItemChanged(Event):
+    """The state of one version of an item in the bank."""
+
+    event_type = "journey.item.changed.v1"
+
+    item: UUID
+    item_version: int
+    revision: int
+    """Rises with each change of this version's status."""
+    status: ItemStatus
+    course: UUID
+    concept: UUID
+    run: UUID | None = None
+    content: ItemContent
+
+    @property
+    def key(self) -> str:
+        return str(self.item)

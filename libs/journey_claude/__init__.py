@@ -1,0 +1,1 @@
+"""Structured answers from Claude."""

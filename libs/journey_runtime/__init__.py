@@ -1,0 +1,1 @@
+"""What every service stands on: settings, Postgres, Kafka, jobs, HTTP, tokens and telemetry."""

@@ -1,0 +1,1 @@
+"""Kafka, Neo4j and PostgreSQL on the local machine."""

@@ -1,0 +1,1 @@
+"""The starter vocabulary of medical terms."""

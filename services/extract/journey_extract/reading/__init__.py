@@ -1,0 +1,1 @@
+"""Proposals from text: what a chunk teaches, before anyone has confirmed it."""

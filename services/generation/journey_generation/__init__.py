@@ -1,0 +1,1 @@
+"""Verified content becomes draft items."""

@@ -1,0 +1,1 @@
+"""Postgres and Neo4j agree."""
