@@ -1,0 +1,92 @@
+"""The folder that holds one installation's data, secrets, ports and logs."""
+
+import json
+import os
+import secrets
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import platformdirs
+
+from journey_stack import ports
+from journey_stack.errors import StackError
+from journey_stack.locks import locked
+
+PORTS_FILE = "ports.json"
+
+
+class Home:
+    def __init__(self, path: Path | str) -> None:
+        self.path = Path(path).expanduser().resolve()
+        try:
+            self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self.path.chmod(0o700)
+        except OSError as error:
+            raise StackError(
+                f"Can't keep state in {self.path}: {error.strerror}. "
+                "Set JOURNEY_HOME to a folder of your own."
+            ) from error
+
+    @classmethod
+    def from_environment(cls) -> "Home":
+        return cls(os.environ.get("JOURNEY_HOME") or platformdirs.user_data_path("journey-os"))
+
+    def log_file(self, name: str) -> Path:
+        folder = self.path / "logs"
+        folder.mkdir(exist_ok=True)
+        return folder / f"{name}.log"
+
+    def secret(self, name: str) -> str:
+        """Generated once. Hexadecimal, so it needs no quoting in a URL, a config file or argv."""
+        with locked(self.path / "state.lock"):
+            file = self.path / "secrets" / name
+            if not file.exists():
+                self.write_private(f"secrets/{name}", secrets.token_hex(24))
+            return file.read_text(encoding="utf-8").strip()
+
+    def port(self, name: str) -> int:
+        """The port that `name` had, or a new one if that is taken.
+
+        Only for something that is not running: its own socket would count as taken.
+        """
+        with locked(self.path / "state.lock"), ports.claims() as claims:
+            mine = _ports_of(self.path)
+            if name in mine and ports.is_free(mine[name]):
+                return mine[name]
+            promised = {port for home in claims.homes for port in _ports_of(home).values()}
+            mine[name] = ports.pick(avoid=promised | set(mine.values()))
+            self.write_private(PORTS_FILE, json.dumps(mine, indent=2))
+            claims.add(self.path)
+            return mine[name]
+
+    def remembered_port(self, name: str) -> int | None:
+        """The port last given to `name`, whether or not it is in use."""
+        return _ports_of(self.path).get(name)
+
+    @contextmanager
+    def lock(self) -> Iterator[None]:
+        """Keeps other processes and threads out. The thread that holds it may take it again."""
+        with locked(self.path / "home.lock"):
+            yield
+
+    def write_private(self, name: str, text: str) -> Path:
+        """Replaces the file in one step, so a reader never sees half of it."""
+        file = self.path / name
+        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        descriptor, draft = tempfile.mkstemp(dir=file.parent, prefix=f".{file.name}.")
+        with os.fdopen(descriptor, "w", encoding="utf-8") as stream:
+            stream.write(text)
+            stream.flush()
+            os.fsync(descriptor)
+        Path(draft).replace(file)
+        return file
+
+
+def _ports_of(home: Path) -> dict[str, int]:
+    try:
+        remembered: dict[str, int] = json.loads((home / PORTS_FILE).read_bytes())
+    except (OSError, ValueError):
+        return {}
+    return remembered

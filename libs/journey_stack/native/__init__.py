@@ -1,0 +1,1 @@
+"""The stores as plain processes, from conda-forge and Maven packages in the user's cache."""

@@ -1,0 +1,47 @@
+"""PostgreSQL, Java and Maven from conda-forge, with no conda on the machine."""
+
+import asyncio
+import sys
+from pathlib import Path
+
+from journey_stack.native import commands, downloads
+from journey_stack.provider import Report
+
+SPECS = ("postgresql=18", "pgvector", "openjdk=21", "maven")
+
+
+def prefix() -> Path:
+    # Rename it whenever SPECS changes.
+    return downloads.folder("postgres18-java21")
+
+
+def install(report: Report) -> None:
+    if downloads.is_complete(prefix()):
+        return
+    report(f"Downloading PostgreSQL and Java into {prefix().parent} (once)")
+    # In a process of its own, so that Ctrl-C stops it and the solver's memory is given back.
+    commands.run(
+        "download PostgreSQL and Java from conda-forge",
+        [sys.executable, "-P", "-m", __name__],
+        log=downloads.folder("programs.log"),
+        cwd=Path.cwd(),
+        cure=downloads.NETWORK_CURE,
+    )
+
+
+async def _solve_and_install() -> None:
+    import rattler
+
+    records = await rattler.solve(
+        ["conda-forge"],
+        SPECS,
+        gateway=rattler.Gateway(cache_dir=downloads.folder("conda-index")),
+        virtual_packages=rattler.VirtualPackage.detect(),
+    )
+    await rattler.install(
+        records, prefix(), cache_dir=downloads.folder("conda-packages"), show_progress=False
+    )
+
+
+if __name__ == "__main__":
+    downloads.fill_once(prefix(), lambda: asyncio.run(_solve_and_install()))

@@ -1,0 +1,39 @@
+"""What the two ways of running a home's own stores have in common."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+Report = Callable[[str], None]
+Way = Literal["settings", "docker", "native"]
+
+
+@dataclass(frozen=True)
+class Usage:
+    pid: int | None = None
+    memory: int | None = None
+
+
+class Provider(Protocol):
+    @property
+    def way(self) -> Way: ...
+
+    def install(self, names: Sequence[str], report: Report) -> None:
+        """Downloads what these stores need and is not there yet."""
+
+    def start(self, name: str) -> None:
+        """Starts a store that is not running, without waiting for it."""
+
+    def on_ready(self, name: str) -> None:
+        """Called each time the store has answered."""
+
+    def is_running(self, name: str) -> bool: ...
+
+    def usage(self, name: str) -> Usage: ...
+
+    def log_tail(self, name: str) -> str: ...
+
+    def stop(self, name: str, kill: bool) -> None: ...
+
+    def wipe_neo4j(self) -> None:
+        """Deletes the data of a Neo4j that has been stopped."""

@@ -1,0 +1,137 @@
+"""Getting PostgreSQL, Kafka and Neo4j: from the settings, else in Docker, else natively."""
+
+import os
+import time
+from dataclasses import dataclass
+
+from journey_stack import addresses, ports, processes, ways
+from journey_stack.errors import StackError
+from journey_stack.home import Home
+from journey_stack.parallel import for_each
+from journey_stack.probes import Probe, listens
+from journey_stack.provider import Provider, Report, Usage, Way
+from journey_stack.tuning import Neo4jMemory
+
+NAMES = ("postgres", "kafka", "neo4j")
+TITLES = {"postgres": "PostgreSQL", "kafka": "Kafka", "neo4j": "Neo4j"}
+READY_SECONDS = 180
+
+
+@dataclass(frozen=True)
+class StoreStatus:
+    name: str
+    provided: Way
+    address: str  # Without a password. Empty before the first start.
+    running: bool
+    pid: int | None
+    memory: int | None  # Bytes.
+
+
+def up(home: Home, report: Report) -> dict[str, str]:
+    """Starts what is not running, and returns the settings once the home's stores answer."""
+    Neo4jMemory.from_environment()  # A wrong size should not wait for the downloads.
+    with home.lock():
+        given = {name: addresses.given(home, name, os.environ) for name in NAMES}
+        for name in NAMES:
+            if given[name]:
+                report(f"Using {TITLES[name]} at {addresses.shown(name, given[name])}")
+        if own := [name for name in NAMES if not given[name]]:
+            provider = ways.choose(home)
+            provider.install(own, report)
+            ways.remember(home, provider)
+            for_each(own, lambda name: _bring_up(home, provider, name, report))
+        settings: dict[str, str] = {}
+        for name in NAMES:
+            settings |= given[name] or addresses.own(home, name)
+        return settings
+
+
+def down(home: Home) -> None:
+    """Stops the stores that the home started. Their data stays."""
+    with home.lock():
+        if provider := ways.remembered(home):
+            for_each(NAMES, lambda name: provider.stop(name, kill=False))
+
+
+def status(home: Home) -> list[StoreStatus]:
+    provider = ways.remembered(home)
+    found = []
+    for name in NAMES:
+        if given := addresses.given(home, name, os.environ):
+            address = addresses.shown(name, given)
+            found.append(StoreStatus(name, "settings", address, listens(name, given), None, None))
+            continue
+        provider = provider or ways.choose(home)
+        running = provider.is_running(name)
+        usage = provider.usage(name) if running else Usage()
+        address = addresses.shown(name, addresses.own(home, name))
+        found.append(StoreStatus(name, provider.way, address, running, usage.pid, usage.memory))
+    return found
+
+
+def stop_store(home: Home, name: str, kill: bool = False) -> None:
+    with home.lock():
+        _provider_of(home, name).stop(name, kill)
+
+
+def wipe_neo4j(home: Home) -> None:
+    """Stops Neo4j and deletes its data. The next `up` starts it empty."""
+    with home.lock():
+        provider = _provider_of(home, "neo4j")
+        provider.stop("neo4j", kill=True)
+        provider.wipe_neo4j()
+
+
+def _provider_of(home: Home, name: str) -> Provider:
+    if name not in NAMES:
+        raise StackError(f"There is no store named {name!r}. Choose from {', '.join(NAMES)}.")
+    if addresses.given(home, name, os.environ):
+        raise StackError(
+            f"{TITLES[name]} comes from {addresses.VARIABLES[name][0]}, so it is not this home's "
+            "to stop. Stop it where it runs, or unset that variable."
+        )
+    provider = ways.remembered(home)
+    if provider is None:
+        raise StackError(f"Nothing was ever started in {home.path}. Run `journey up` first.")
+    return provider
+
+
+def _bring_up(home: Home, provider: Provider, name: str, report: Report) -> None:
+    if provider.is_running(name):
+        try:
+            _wait(home, provider, name)
+            return
+        except StackError:
+            # If it was only just going down, it can be started like any other.
+            if provider.is_running(name):
+                raise
+    report(f"Starting {TITLES[name]}")
+    began = time.monotonic()
+    try:
+        provider.start(name)
+        _wait(home, provider, name)
+    except StackError:
+        if provider.is_running(name) or not _lost_its_port(home, name):
+            raise
+        provider.start(name)
+        _wait(home, provider, name)
+    address = addresses.shown(name, addresses.own(home, name))
+    report(f"{TITLES[name]} is ready at {address} ({time.monotonic() - began:.1f} s)")
+
+
+def _lost_its_port(home: Home, name: str) -> bool:
+    """Another program can take a port in the seconds before the server binds it."""
+    port = home.remembered_port(name)
+    return port is not None and not ports.is_free(port)
+
+
+def _wait(home: Home, provider: Provider, name: str) -> None:
+    probe = Probe(name, addresses.own(home, name))
+    processes.wait_for(
+        TITLES[name],
+        probe,
+        READY_SECONDS,
+        alive=lambda: provider.is_running(name),
+        log_tail=lambda: f"{provider.log_tail(name)}\nWhen last asked: {probe.refusal}",
+    )
+    provider.on_ready(name)

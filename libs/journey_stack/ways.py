@@ -1,0 +1,38 @@
+"""Docker or native. A home keeps the way that it began with, because its data lives there."""
+
+import os
+
+from journey_stack.docker import DockerStores, engine_answers
+from journey_stack.errors import StackError
+from journey_stack.home import Home
+from journey_stack.native.stores import NativeStores
+from journey_stack.provider import Provider
+
+WAY_FILE = "stack"
+
+
+def choose(home: Home) -> Provider:
+    wanted = os.environ.get("JOURNEY_STACK") or "auto"
+    if wanted not in ("auto", "docker", "native"):
+        raise StackError(f"JOURNEY_STACK is {wanted!r}. Set it to auto, docker or native.")
+    if provider := remembered(home):
+        if wanted not in ("auto", provider.way):
+            raise StackError(
+                f"JOURNEY_STACK is {wanted}, but the data of {home.path} is in its {provider.way} "
+                "stores. Unset JOURNEY_STACK, or set JOURNEY_HOME to a new folder."
+            )
+        return provider
+    if wanted == "docker" or (wanted == "auto" and engine_answers()):
+        return DockerStores(home)
+    return NativeStores(home)
+
+
+def remembered(home: Home) -> Provider | None:
+    file = home.path / WAY_FILE
+    if not file.exists():
+        return None
+    return DockerStores(home) if file.read_text().strip() == "docker" else NativeStores(home)
+
+
+def remember(home: Home, provider: Provider) -> None:
+    home.write_private(WAY_FILE, provider.way)
