@@ -1,0 +1,1 @@
+"""The two ways of turning text into vectors: Voyage with a key, MiniLM without."""

@@ -1,0 +1,1 @@
+"""Clinical vignettes, written by Claude from verified teaching and checked here."""
