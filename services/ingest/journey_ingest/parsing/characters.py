@@ -1,0 +1,52 @@
+"""Characters as a reader sees them, whichever format they came from.
+
+Compatibility normalisation (NFKC) is never applied to whole text: it turns 10⁹ into 109.
+"""
+
+import re
+import unicodedata
+
+_LIGATURES = re.compile("[\ufb00-\ufb06]")
+_MATH_LETTERS = re.compile("[\U0001d400-\U0001d7ff]")
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e"
+    "\u2060-\u2069\ufeff\ufffe\uffff]"
+)
+_MEANINGLESS = re.compile("[\ud800-\uf8ff]")  # halves of pairs, and a font's private codes
+UNKNOWN = "\ufffd"
+
+_RAISED = dict(zip("0123456789+-−–=()n", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾ⁿ", strict=True))
+_LOWERED = dict(zip("0123456789+-−–=()", "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎", strict=True))
+# Raised for looks alone: 1st, Lasix®.
+_RAISED_BY_CUSTOM = re.compile(r"st|nd|rd|th|TM|[®™©°*∗†‡§′'’,.]+")
+
+
+def tidy(text: str) -> str:
+    """One line, with single spaces, and nothing that a database or terminal would choke on."""
+    text = _MEANINGLESS.sub(UNKNOWN, _INVISIBLE.sub("", text))
+    for styled in (_LIGATURES, _MATH_LETTERS):
+        text = styled.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def raised(text: str) -> str:
+    """A superscript: 10⁹ where Unicode has the characters, else e^(-kt)."""
+    if _RAISED_BY_CUSTOM.fullmatch(text.strip()):
+        return text
+    return _shifted(text, _RAISED, "^")
+
+
+def lowered(text: str) -> str:
+    """A subscript: CO₂ where Unicode has the characters, else V_max."""
+    return _shifted(text, _LOWERED, "_")
+
+
+def _shifted(text: str, forms: dict[str, str], sign: str) -> str:
+    core = text.strip()
+    if not core:
+        return text
+    if all(character in forms for character in core):
+        shifted = "".join(forms[character] for character in core)
+    else:
+        shifted = sign + (core if core.isalnum() or len(core) == 1 else f"({core})")
+    return text.replace(core, shifted)

@@ -1,0 +1,18 @@
+"""The marks that start a list item, where a format has only the characters to go by."""
+
+import re
+
+BULLETS = "•◦▪▫■□●○‣⁃∙·►▶▸➢➤❖◆◇♦⬥⧫✓✔❑❒⮚"
+# A dash before a number may be a minus sign, so it stays.
+_BULLET = re.compile(rf"[{BULLETS}]\s*|[*\ufffd]\s+|[-–—]\s+(?![\d\s])")
+_NUMBER = re.compile(r"(?:\(?(?:\d{1,3}|[a-z]|[ivx]{1,4})[.)]|[A-H][.)](?= [A-Z\d])|[-–])\s")
+
+
+def starts_item(text: str) -> bool:
+    return bool(_BULLET.match(text) or _NUMBER.match(text))
+
+
+def without_bullet(text: str) -> str:
+    """Numbers stay, as other text may refer to them."""
+    bullet = _BULLET.match(text)
+    return text[bullet.end() :] if bullet else text

@@ -1,0 +1,1 @@
+"""PowerPoint and Word files, and what the two formats share."""

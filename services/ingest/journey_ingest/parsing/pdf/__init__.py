@@ -1,0 +1,1 @@
+"""PDF: words become lines, lines become paragraphs and tables, and those an outline."""

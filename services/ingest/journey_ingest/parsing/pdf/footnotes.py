@@ -1,0 +1,52 @@
+"""Footnote marks, which would otherwise read as exponents in the middle of a sentence."""
+
+import re
+
+from journey_ingest.parsing.pdf.lines import Line, Stretch
+
+_MARK = re.compile(r"\d{1,3}|[*∗†‡§¶]{1,2}|[a-z]")
+_UNRAISED_MARK = re.compile(r"(\d{1,3})\.? (?=[A-Z])")
+# What a true exponent follows.
+_POWER_BASE = re.compile(r"(?<![\w.])(?:10|[cdkmµμn]?m|s|[rRχ])$")
+_NUMBER = re.compile(r"(?<![\w-])[\d.]+$")
+
+
+def drop_note_marks(lines: list[Line], body_size: float) -> set[int]:
+    """Takes off the marks that pair up, and gives the ids of the lines that start a note.
+
+    A raised number with no note on its page stays, as it may be an exponent.
+    """
+    references: dict[str, list[tuple[int, Stretch]]] = {}
+    for line in lines:
+        for index, stretch in enumerate(line.stretches):
+            if index and stretch.level == "raised":
+                doubt = _doubt(line.stretches[index - 1].text)
+                for mark in stretch.text.replace(" ", "").split(","):
+                    references.setdefault(mark, []).append((doubt, stretch))
+    starts = set()
+    for line in lines:
+        if line.is_row or not line.stretches:
+            continue
+        first = line.stretches[0]
+        if first.level == "raised" and _MARK.fullmatch(first.text) and len(line.stretches) > 1:
+            mark, rest = first.text, ""
+            # ¹³¹I and ¹⁴C are isotopes.
+            certain = line.size < body_size and line.stretches[1].text.startswith(" ")
+        elif line.size < 0.92 * body_size and (found := _UNRAISED_MARK.match(first.text)):
+            mark, rest, certain = found[1], first.text[found.end() :], False
+        else:
+            continue
+        likely = [pair for pair in references.get(mark, []) if pair[0] < 2]
+        if likely:
+            min(likely, key=lambda pair: pair[0])[1].text = ""
+        if likely or certain:
+            first.text = rest
+            starts.add(id(line))
+    return starts
+
+
+def _doubt(before: str) -> int:
+    ending = before[-12:]
+    if _POWER_BASE.search(ending):
+        return 2
+    return 1 if _NUMBER.search(ending) and ending[-1] != "." else 0

@@ -1,0 +1,144 @@
+"""Words become lines, with superscripts and subscripts kept apart from the text they follow."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Literal
+
+from journey_ingest.parsing.characters import lowered, raised
+from journey_ingest.parsing.lists import BULLETS, starts_item
+from journey_ingest.parsing.pdf.words import Word
+
+# Distances are in ems of the type at hand.
+_WORD_GAP = 0.15
+_CELL_GAP = 1.0
+_BULLET_GAP = 4.0
+
+Level = Literal["base", "raised", "lowered"]
+
+
+@dataclass(slots=True)
+class Stretch:
+    level: Level
+    text: str
+
+
+@dataclass(slots=True)
+class Line:
+    """Words on one baseline with no wide gap: a line of a paragraph, or a cell of a row."""
+
+    stretches: list[Stretch]
+    left: float
+    right: float
+    baseline: float
+    size: float
+    bold: bool
+    angle: int
+    first_word_width: float
+    is_row: bool = False
+
+    @property
+    def text(self) -> str:
+        shift = {"base": str, "raised": raised, "lowered": lowered}
+        return "".join(shift[stretch.level](stretch.text) for stretch in self.stretches).strip()
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+
+def same_size(one: float, other: float) -> bool:
+    return abs(one - other) <= 0.06 * max(one, other)
+
+
+def build_lines(words: Iterable[Word]) -> list[Line]:
+    groups: list[list[Word]] = []
+    anchor: Word | None = None
+    for word in words:
+        if anchor and _follows(groups[-1], anchor, word):
+            groups[-1].append(word)
+            if word.style.size >= anchor.style.size:
+                anchor = word
+        else:
+            groups.append([word])
+            anchor = word
+    return [_line(group) for group in groups]
+
+
+def without_overprint(words: Iterable[Word]) -> list[Word]:
+    """Fake bold and shadows draw the same word twice, a hair apart."""
+    seen: dict[tuple[str, int], list[Word]] = {}
+    kept = []
+    for word in words:
+        band = round(word.baseline / 4)
+        slack = min(0.12 * word.style.size, (word.right - word.left) / 2)
+        if not any(
+            abs(twin.left - word.left) <= slack and abs(twin.baseline - word.baseline) <= slack
+            for near in (band - 1, band, band + 1)
+            for twin in seen.get((word.text, near), ())
+        ):
+            seen.setdefault((word.text, band), []).append(word)
+            kept.append(word)
+    return kept
+
+
+def _follows(group: list[Word], anchor: Word, word: Word) -> bool:
+    size = max(anchor.style.size, word.style.size)
+    if word.style.angle != anchor.style.angle or abs(word.baseline - anchor.baseline) > 0.62 * size:
+        return False
+    after_bullet = len(group) <= 2 and starts_item("".join(w.text for w in group) + " A")
+    gap = word.left - group[-1].right
+    return word.left >= group[-1].left - size and gap < size * (
+        _BULLET_GAP if after_bullet else _CELL_GAP
+    )
+
+
+def _line(words: list[Word]) -> Line:
+    main = _main_word(words)
+    parts: list[tuple[Level, str]] = []
+    for before, word in zip([None, *words], words, strict=False):
+        level = _level(word, main)
+        if before is not None:
+            gap = (word.left - before.right) / main.style.size
+            # PDFium sees a space in the small kern beside a script.
+            shifted = level != parts[-1][0]
+            if gap > _WORD_GAP or (word.spaced and not shifted):
+                parts.append(("base" if shifted else level, " "))
+        parts.append((level, word.text))
+    first_word_end = next(
+        (before.right for before, word in zip(words, words[1:], strict=False) if word.spaced),
+        words[-1].right,
+    )
+    return Line(
+        stretches=[
+            Stretch(level, "".join(text for _, text in run))
+            for level, run in groupby(parts, key=lambda part: part[0])
+        ],
+        left=words[0].left,
+        right=max(word.right for word in words),
+        baseline=main.baseline,
+        size=main.style.size,
+        bold=main.style.bold and all(word.style.bold for word in words if word.text[0].isalpha()),
+        angle=main.style.angle,
+        first_word_width=first_word_end - words[0].left,
+    )
+
+
+def _main_word(words: list[Word]) -> Word:
+    """A word in the line's own type: the largest that is not a stray bullet or initial."""
+    letters: Counter[float] = Counter()
+    for word in words:
+        letters[word.style.size] += len(word.text) if any(map(str.isalnum, word.text)) else 0
+    size = max(size for size, count in letters.items() if count * 5 >= letters.total())
+    return max((word for word in words if word.style.size == size), key=lambda w: len(w.text))
+
+
+def _level(word: Word, main: Word) -> Level:
+    rise = (main.baseline - word.baseline) / main.style.size
+    smaller = word.style.size < 0.92 * main.style.size
+    if word.text in BULLETS:
+        return "base"
+    if rise > (0.15 if smaller else 0.28):
+        return "raised"
+    return "lowered" if rise < (-0.07 if smaller else -0.2) else "base"

@@ -1,0 +1,57 @@
+"""One page, read as far as it can be without looking at the others."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import pypdfium2 as pdfium
+
+from journey_ingest.parsing.pdf.drawings import read_drawings
+from journey_ingest.parsing.pdf.grids import lines_with_tables
+from journey_ingest.parsing.pdf.lines import Line, without_overprint
+from journey_ingest.parsing.pdf.words import read_words, turned
+
+
+@dataclass(slots=True)
+class Page:
+    number: int
+    lines: list[Line]
+    angle: int
+    """The way in which most of its text runs."""
+    top: float
+    height: float
+    width: float
+    picture_share: float
+    has_drawings: bool
+    recognised: bool
+    """Its text is the unseen layer that OCR lays over a scan."""
+
+    def depth(self, line: Line) -> float:
+        """From 0 at the top to 1 at the bottom."""
+        return (line.baseline - self.top) / self.height
+
+
+def read_page(source: pdfium.PdfPage, number: int) -> Page:
+    words = read_words(source)
+    drawings = read_drawings(source)
+    visible = [
+        word
+        for word in words
+        if not word.style.invisible and (drawings.any_shapes or not word.style.white)
+    ]
+    recognised = drawings.picture_share > 0.5 and len(visible) * 2 < len(words)
+    words = without_overprint(words if recognised else visible)
+    angles = Counter(word.style.angle for word in words if word.style.angle % 90 == 0)
+    angle = max(angles, key=angles.__getitem__, default=source.get_rotation())
+    left, bottom, right, top = source.get_bbox()
+    (x0, y0), (x1, y1) = turned(left, bottom, angle), turned(right, top, angle)
+    return Page(
+        number=number,
+        lines=lines_with_tables(words, drawings.rules, angle),
+        angle=angle,
+        top=min(y0, y1),
+        height=abs(y1 - y0) or 1,
+        width=abs(x1 - x0),
+        picture_share=drawings.picture_share,
+        has_drawings=drawings.any_shapes,
+        recognised=recognised,
+    )

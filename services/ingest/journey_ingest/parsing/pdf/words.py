@@ -1,0 +1,137 @@
+"""The words of a page, each with its place and type. All text comes from PDFium through here."""
+
+import ctypes
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from journey_ingest.parsing.characters import UNKNOWN
+from journey_ingest.parsing.symbols import as_drawn, private_as_drawn, symbol_family
+
+_BOLD = re.compile(r"bold|black|heavy|demi|-medi|^(cm|sf)(ss)?bx", re.IGNORECASE)
+_LINE_END_HYPHEN = 2  # PDFium's code for it
+_SPACES = {0x09, 0x0A, 0x0D, 0x20, 0xA0}
+# Called for every character, so it gives a plain address, which is quick to compare.
+_text_object_at = ctypes.cast(
+    raw.FPDFText_GetTextObject, ctypes.CFUNCTYPE(ctypes.c_void_p, raw.FPDF_TEXTPAGE, ctypes.c_int)
+)
+
+
+class Style(NamedTuple):
+    font: str
+    size: float
+    bold: bool
+    angle: int
+    """Degrees anticlockwise."""
+    invisible: bool
+    white: bool
+
+
+@dataclass(slots=True)
+class Word:
+    """Its place is measured with the page turned so that it reads left to right; y grows down."""
+
+    text: str
+    left: float
+    right: float
+    baseline: float
+    style: Style
+    spaced: bool
+    """Whether a space comes before it."""
+
+
+def turned(x: float, y: float, angle: int) -> tuple[float, float]:
+    if angle == 0:
+        return x, -y
+    cosine, sine = math.cos(math.radians(angle)), math.sin(math.radians(angle))
+    return x * cosine + y * sine, x * sine - y * cosine
+
+
+def read_words(page: pdfium.PdfPage) -> list[Word]:
+    """In the order of drawing, which is the author's order more often than any guess from places."""
+    text_page = page.get_textpage()
+    try:
+        return list(_words(text_page.raw, page.get_bbox()))
+    finally:
+        text_page.close()
+
+
+def _words(handle: object, bounds: tuple[float, float, float, float]) -> Iterator[Word]:
+    x, y, box = ctypes.c_double(), ctypes.c_double(), raw.FS_RECTF()
+    styles: dict[int, Style] = {}
+    for first, text, drawn_by, spaced in _runs(handle):
+        if drawn_by not in styles:
+            styles[drawn_by] = _style(handle, first)
+        style = styles[drawn_by]
+        raw.FPDFText_GetCharOrigin(handle, first, x, y)
+        raw.FPDFText_GetLooseCharBox(handle, first + len(text) - 1, box)
+        off_page = box.right < bounds[0] or x.value > bounds[2] + 1
+        if off_page or box.top < bounds[1] or box.bottom > bounds[3] or style.size < 1:
+            continue
+        left, baseline = turned(x.value, y.value, style.angle)
+        right = max(
+            turned(box.right, box.top, style.angle)[0], turned(box.left, box.bottom, style.angle)[0]
+        )
+        yield Word(_spelled(text, style.font), left, max(left, right), baseline, style, spaced)
+
+
+def _runs(handle: object) -> Iterator[tuple[int, str, int, bool]]:
+    """Stretches without a space that one text object drew, each with its first index."""
+    code_at = raw.FPDFText_GetUnicode
+    letters: list[str] = []
+    first, current, spaced = 0, 0, False
+    for index in range(raw.FPDFText_CountChars(handle)):
+        code = code_at(handle, index)
+        drawn_by = None if code in _SPACES else _text_object_at(handle, index)
+        if letters and drawn_by != current:
+            yield first, "".join(letters), current, spaced
+            letters, spaced = [], False
+        if drawn_by is None:
+            # PDFium also ends a line after a superscript, so its line ends prove nothing.
+            spaced = spaced or code not in (0x0A, 0x0D)
+            continue
+        if not letters:
+            first, current = index, drawn_by
+        if 0x20 < code <= 0x10FFFF:
+            letters.append(chr(code))
+        else:
+            letters.append("-" if code == _LINE_END_HYPHEN else UNKNOWN)
+    if letters:
+        yield first, "".join(letters), current, spaced
+
+
+def _style(handle: object, index: int) -> Style:
+    name, matrix = ctypes.create_string_buffer(128), raw.FS_MATRIX()
+    raw.FPDFText_GetFontInfo(handle, index, name, len(name), None)
+    raw.FPDFText_GetMatrix(handle, index, matrix)
+    red, green, blue, alpha = (ctypes.c_uint() for _ in range(4))
+    coloured = raw.FPDFText_GetFillColor(handle, index, red, green, blue, alpha)
+    mode = raw.FPDFTextObj_GetTextRenderMode(raw.FPDFText_GetTextObject(handle, index))
+    font = name.value.decode("latin-1").rpartition("+")[2]
+    # Taken across the baseline, so that slanting does not change it.
+    scale = abs(matrix.a * matrix.d - matrix.b * matrix.c) / (math.hypot(matrix.a, matrix.b) or 1)
+    return Style(
+        font=font,
+        size=round(abs(raw.FPDFText_GetFontSize(handle, index)) * scale, 1),
+        bold=bool(_BOLD.search(font)),
+        angle=round(math.degrees(math.atan2(matrix.b, matrix.a)) / 5) * 5 % 360,
+        invisible=mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE,
+        white=bool(coloured) and min(red.value, green.value, blue.value) == 255,
+    )
+
+
+def _spelled(text: str, font: str) -> str:
+    if not text.isascii():
+        text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        text = private_as_drawn(text, font)
+    if symbol_family(font):
+        # These fonts have no Latin letters, so one that is reported was never translated.
+        text = re.sub("[A-Za-z]+", lambda found: as_drawn(found[0], font), text)
+        if symbol_family(font) != "Symbol":
+            text = as_drawn(text, font)
+    return text

@@ -1,0 +1,46 @@
+"""Fonts that draw another character than the one stored: "m" in Symbol is µ."""
+
+import re
+import unicodedata
+from functools import cache
+
+_FAMILIES = re.compile(r"(symbol|webdings|wingdings ?[23]?)(?:mt|-regular|,\w+)?", re.IGNORECASE)
+_PRIVATE_PAGE = 0xF000
+# Wingdings has many shapes of arrow, which few fonts can show and no one would search for.
+_PLAIN_ARROWS = {"LEFTWARDS": "←", "RIGHTWARDS": "→", "UPWARDS": "↑", "DOWNWARDS": "↓"}
+
+
+def symbol_family(font: str | None) -> str | None:
+    found = _FAMILIES.fullmatch(font or "")
+    return re.sub(r" ?(\d)", r" \1", found[1].capitalize()) if found else None
+
+
+def as_drawn(text: str, font: str | None) -> str:
+    """Text as it looks in the font."""
+    family = symbol_family(font)
+    return text.translate(_drawings(family)) if family else text
+
+
+def private_as_drawn(text: str, font: str | None) -> str:
+    """The same, for a font that draws only the private codes that Insert Symbol writes."""
+    return re.sub("[\uf020-\uf0ff]+", lambda found: as_drawn(found[0], font), text)
+
+
+@cache
+def _drawings(family: str) -> dict[int, str]:
+    from mammoth.docx.dingbats import dingbats
+
+    drawings = {code: chr(drawn) for (font, code), drawn in dingbats.items() if font == family}
+    if family == "Symbol":
+        drawings[ord("m")] = "µ"
+    else:
+        for code, drawn in drawings.items():
+            name = unicodedata.name(drawn, "").split()
+            ways = [_PLAIN_ARROWS[word] for word in name if word in _PLAIN_ARROWS]
+            if "ARROW" in name and len(ways) == 1:
+                drawings[code] = ways[0]
+    private = {_PRIVATE_PAGE + code: drawn for code, drawn in drawings.items()}
+    if family == "Symbol":
+        # A real µ that was given the font by accident would otherwise read as ∝.
+        del drawings[ord("µ")]
+    return drawings | private
