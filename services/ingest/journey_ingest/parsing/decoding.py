@@ -12,7 +12,17 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
     (codecs.BOM_UTF8, "utf-8-sig"),
 )
-_OTHER_SCRIPTS = ["cp1251", "koi8_r", "cp1253", "cp1255", "cp1256", "cp932", "gb18030", "big5", "cp949"]
+_OTHER_SCRIPTS = [
+    "cp1251",
+    "koi8_r",
+    "cp1253",
+    "cp1255",
+    "cp1256",
+    "cp932",
+    "gb18030",
+    "big5",
+    "cp949",
+]
 _SAMPLE_BYTES = 64 * 1024
 _NOT_TEXT = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f\ud800-\uf8ff\ufffd]")
 _LINE_END = re.compile("\r\r\n|\r\n?|[\x0b\x85\u2028]")

@@ -18,7 +18,9 @@ _FROM_OUTSIDE = {-signal.SIGTERM, -signal.SIGKILL, -signal.SIGINT, -signal.SIGHU
 _SMALLER = "Split it into smaller parts, or export it again as a PDF."
 
 
-async def read_isolated(path: Path, filename: str, seconds: float, megabytes: int) -> ParsedDocument:
+async def read_isolated(
+    path: Path, filename: str, seconds: float, megabytes: int
+) -> ParsedDocument:
     """`Unreadable` is the file's fault. `RuntimeError` is not, so the work may be tried again."""
     child = await asyncio.create_subprocess_exec(
         # -P keeps modules in the working folder from shadowing real ones.

@@ -16,3 +16,10 @@ def without_bullet(text: str) -> str:
     """Numbers stay, as other text may refer to them."""
     bullet = _BULLET.match(text)
     return text[bullet.end() :] if bullet else text
+
+
+def cell_text(paragraphs: list[str]) -> str:
+    """A table row is one line, so a cell's paragraphs are set apart by semicolons."""
+    texts = [text for paragraph in paragraphs if (text := paragraph.strip())]
+    ended = [text if text.endswith(tuple(".,:;?!/")) else text + ";" for text in texts[:-1]]
+    return " ".join(ended + texts[-1:])

@@ -42,7 +42,9 @@ def read_file(path: Path, filename: str) -> ParsedDocument:
     else:
         found = _read_binary(path, container == "pdf", outline)
         if re.fullmatch(r"\.[a-z]{2,8}", suffix) and suffix not in _SUFFIXES[found]:
-            outline.warn(f"The file is named {suffix} but is a {_NAMES[found]}, and was read as one.")
+            outline.warn(
+                f"The file is named {suffix} but is a {_NAMES[found]}, and was read as one."
+            )
     chunks = tuple(cut(outline.sections()))
     if not chunks:
         raise Unreadable(

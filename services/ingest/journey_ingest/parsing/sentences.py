@@ -26,7 +26,9 @@ def split_sentences(line: str) -> list[str]:
         after_stop = stop.start() + 1
         if (
             _opens_sentence(line, stop.end())
-            and not _ABBREVIATION.search(line, max(0, after_stop - _LONGEST_ABBREVIATION), after_stop)
+            and not _ABBREVIATION.search(
+                line, max(0, after_stop - _LONGEST_ABBREVIATION), after_stop
+            )
             and not _LIST_NUMBER.fullmatch(line, start, after_stop)
         ):
             sentences.append(line[start : stop.end() - 1])

@@ -17,7 +17,8 @@ _NUMBER = re.compile(r"\d{1,4}")
 def drop_furniture(pages: list[Page], body_size: float, slides: bool) -> None:
     candidates = [(page, line) for page in pages for line in _candidates(page, body_size, slides)]
     seen_on = Counter(
-        key for key, _ in {(key, page.number) for page, line in candidates for key in _keys(page, line)}
+        key
+        for key, _ in {(key, page.number) for page, line in candidates for key in _keys(page, line)}
     )
     # A deck repeats a slide's text as it builds, so there it takes more.
     enough = max(2, len(pages) // 2) if slides else 2 if len(pages) < 6 else 3

@@ -113,7 +113,9 @@ def _find_grids(rules: list[Rule], angle: int) -> list[_Grid]:
     crossings = table.edges_to_intersections(edges, _SLACK, _SLACK)
     if len(crossings) > _MOST_CROSSINGS:
         return []
-    return [_Grid(cells) for cells in table.cells_to_tables(table.intersections_to_cells(crossings))]
+    return [
+        _Grid(cells) for cells in table.cells_to_tables(table.intersections_to_cells(crossings))
+    ]
 
 
 def _edge(rule: Rule, angle: int) -> dict[str, Any] | None:

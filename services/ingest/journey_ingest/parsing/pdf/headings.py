@@ -43,7 +43,9 @@ def mark_headings(paragraphs: list[Paragraph], body_size: float) -> None:
 
 def mark_slide_title(paragraphs: list[Paragraph], page: Page) -> None:
     """The largest type near the top, or on a title slide anywhere. It is moved to the front."""
-    worded = [each for each in paragraphs if _could_head(each) and each.lines[0].angle == page.angle]
+    worded = [
+        each for each in paragraphs if _could_head(each) and each.lines[0].angle == page.angle
+    ]
     if not worded:
         return
     high = [each for each in worded if page.depth(each.lines[0]) < _TITLE_DEPTH]

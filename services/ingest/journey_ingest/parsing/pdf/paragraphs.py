@@ -96,7 +96,8 @@ def _paragraph_above(paragraphs: list[Paragraph], line: Line) -> Paragraph | Non
         if (
             last.angle == line.angle
             and 0.7 * line.size < line.baseline - last.baseline < 2.8 * line.size
-            and min(last.right, line.right) > max(paragraph.lines[0].left - 2 * line.size, line.left)
+            and min(last.right, line.right)
+            > max(paragraph.lines[0].left - 2 * line.size, line.left)
         ):
             return paragraph
     return None

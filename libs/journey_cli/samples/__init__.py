@@ -1,0 +1,16 @@
+"""The demo's sample lecture and syllabus."""
+
+import shutil
+from pathlib import Path
+
+
+def write_samples(folder: Path) -> list[Path]:
+    """Writes both into the folder, and gives the lecture first."""
+    from journey_cli.samples.deck import write_deck
+
+    here = Path(__file__).parent
+    lecture, syllabus = folder / "sample-lecture.pptx", folder / "sample-syllabus.md"
+    folder.mkdir(parents=True, exist_ok=True)
+    write_deck(here / "lecture.toml", lecture)
+    shutil.copyfile(here / syllabus.name, syllabus)
+    return [lecture, syllabus]

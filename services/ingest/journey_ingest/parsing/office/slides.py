@@ -1,0 +1,178 @@
+"""A PowerPoint deck. Shapes are walked as XML, since python-pptx skips any with an equation."""
+
+from collections.abc import Iterator
+
+from pptx.opc.constants import RELATIONSHIP_TYPE
+from pptx.opc.package import Part
+from pptx.package import Package
+
+from journey_ingest.parsing.office.archive import Parts, packed
+from journey_ingest.parsing.office.markup import (
+    A,
+    Element,
+    P,
+    R,
+    attribute,
+    is_true,
+    name_of,
+    parse_xml,
+)
+from journey_ingest.parsing.office.slide_text import box_lines, table_rows
+from journey_ingest.parsing.outline import Outline
+from journey_ingest.parsing.parsed import MAX_PAGES, Unreadable
+
+NOTES_LABEL = "Speaker notes:"
+
+_FURNITURE = ("sldNum", "dt", "ftr", "hdr", "sldImg")
+_TITLE_DEPTH = 0.2
+_MOST_TITLE_WORDS = 15
+
+
+def read_slides(parts: Parts, outline: Outline) -> None:
+    if sum(name.startswith("ppt/slides/slide") for name in parts) > MAX_PAGES:
+        raise Unreadable(
+            f"The deck has more slides than the limit of {MAX_PAGES:,}. Split it into parts."
+        )
+    # `Presentation` would refuse a slide show (.ppsx), which is the same inside.
+    deck = Package.open(packed(parts)).main_document_part
+    root = parse_xml(deck.blob)
+    width, height = (int(attribute(root, P + "sldSz", side) or 0) for side in ("cx", "cy"))
+    for number, entry in enumerate(root.findall(f"{P}sldIdLst/{P}sldId"), start=1):
+        outline.turn_to_slide(number)
+        _Slide(deck.related_part(entry.get(R + "id", "")), number, outline).read(width, height)
+
+
+class _Slide:
+    def __init__(self, part: Part, number: int, outline: Outline) -> None:
+        self._part = part
+        self._number = number
+        self._outline = outline
+
+    def read(self, width: int, height: int) -> None:
+        root = parse_xml(self._part.blob)
+        if not is_true(root.get("show", "1")):
+            self._warn("hidden, and left out.")
+            return
+        shapes = []
+        for outer in root.findall(f"{P}cSld/{P}spTree/*"):
+            if not _is_off_slide(outer, width, height):
+                shapes += _shapes(outer)
+            elif any(text.text for text in outer.iter(A + "t")):
+                self._warn("text that lies off the slide is left out.")
+        title = _title(shapes, height)
+        if title is not None:
+            self._outline.heading(1, " ".join(_lines(title)))
+        has_text = [self._read_shape(shape) for shape in shapes if shape is not title]
+        if any(name_of(shape) == "pic" for shape in shapes) and not any(has_text):
+            self._warn("only pictures, which are not read.")
+        elif any(_area(shape) > width * height / 10 for shape in shapes if name_of(shape) == "pic"):
+            self._warn("pictures are not read.")
+        if notes := self._notes():
+            if title is not None and not any(has_text):
+                self._outline.paragraph(" ".join(_lines(title)))
+            for line in [NOTES_LABEL, *notes]:
+                self._outline.paragraph(line)
+
+    def _read_shape(self, shape: Element) -> bool:
+        """Whether it had any text."""
+        graphic = shape.find(f"{A}graphic/{A}graphicData/*")
+        if graphic is None:
+            lines = _lines(shape)
+        elif name_of(graphic) == "tbl":
+            for row in table_rows(graphic):
+                self._outline.row(row)
+            return True
+        elif name_of(graphic) == "relIds":
+            self._warn("the words of SmartArt are read, but not its arrows or layout.")
+            diagram = parse_xml(self._part.related_part(graphic.get(R + "dm", "")).blob)
+            lines = [line for box in diagram.findall(".//{*}pt/{*}t") for line in box_lines(box)]
+        elif name_of(graphic) == "chart":
+            self._warn("a chart is not read, apart from its title.")
+            chart = parse_xml(self._part.related_part(graphic.get(R + "id", "")).blob)
+            lines = box_lines(chart.find("{*}chart/{*}title/{*}tx/{*}rich"))
+        else:
+            self._warn("an embedded object, such as an old-style equation, is not read.")
+            lines = []
+        for line in lines:
+            self._outline.paragraph(line)
+        return bool(lines)
+
+    def _notes(self) -> list[str]:
+        try:
+            page = parse_xml(self._part.part_related_by(RELATIONSHIP_TYPE.NOTES_SLIDE).blob)
+        except KeyError:
+            return []
+        outermost = page.findall(f"{P}cSld/{P}spTree/*")
+        return [line for outer in outermost for shape in _shapes(outer) for line in _lines(shape)]
+
+    def _warn(self, warning: str) -> None:
+        self._outline.warn_at("slide", self._number, warning)
+
+
+def _shapes(element: Element) -> Iterator[Element]:
+    """The shapes that show, out of their groups, in the deck's own reading order."""
+    if is_true(attribute(element, f"*/{P}cNvPr", "hidden")) or _role(element) in _FURNITURE:
+        return
+    match name_of(element):
+        case "grpSp":
+            inside = list(element)
+        case "AlternateContent":
+            # The fallback is a picture of the same thing.
+            inside = element.findall("{*}Choice[1]/*")
+        case "sp" | "pic" | "graphicFrame":
+            inside = []
+            yield element
+        case _:
+            inside = []
+    for child in inside:
+        yield from _shapes(child)
+
+
+def _role(shape: Element) -> str | None:
+    return attribute(shape, f"*/{P}nvPr/{P}ph", "type")
+
+
+def _lines(shape: Element) -> list[str]:
+    return box_lines(shape.find(P + "txBody"))
+
+
+def _frame(shape: Element) -> tuple[int, int, int, int] | None:
+    """Left, top, width and height, unless the shape takes them from its layout."""
+    corner, size = shape.find(f"*/{A}xfrm/{A}off"), shape.find(f"*/{A}xfrm/{A}ext")
+    if corner is None or size is None:
+        return None
+    x, y = (int(float(corner.get(name, "0"))) for name in ("x", "y"))
+    width, height = (int(float(size.get(name, "0"))) for name in ("cx", "cy"))
+    return x, y, width, height
+
+
+def _area(shape: Element) -> int:
+    frame = _frame(shape)
+    return frame[2] * frame[3] if frame else 0
+
+
+def _is_off_slide(shape: Element, width: int, height: int) -> bool:
+    frame = _frame(shape)
+    if frame is None or not width:
+        return False
+    left, top, across, down = frame
+    return left > width or top > height or left + across < 0 or top + down < 0
+
+
+def _title(shapes: list[Element], height: int) -> Element | None:
+    """The title box, or else a short line at the top that stands over other text."""
+    worded = [shape for shape in shapes if _lines(shape)]
+    for shape in worded:
+        if _role(shape) in ("title", "ctrTitle"):
+            return shape
+    placed = [
+        (frame[1], shape)
+        for shape in worded
+        if (frame := _frame(shape)) and next(shape.iterancestors(P + "grpSp"), None) is None
+    ]
+    if not placed or len(shapes) < 2:
+        return None
+    top, highest = min(placed, key=lambda pair: pair[0])
+    lines = _lines(highest)
+    short = len(lines) == 1 and len(lines[0].split()) <= _MOST_TITLE_WORDS
+    return highest if short and top < _TITLE_DEPTH * height and lines[0][-1] != "." else None

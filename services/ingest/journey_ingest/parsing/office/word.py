@@ -1,0 +1,154 @@
+"""A Word document, read from mammoth's model of it, with tracked changes taken as accepted."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Any
+
+import mammoth.docx
+from lxml import etree
+from mammoth import documents
+
+from journey_ingest.parsing.characters import lowered, raised
+from journey_ingest.parsing.lists import cell_text, without_bullet
+from journey_ingest.parsing.office.archive import Parts, packed
+from journey_ingest.parsing.office.markup import parse_xml
+from journey_ingest.parsing.office.word_repairs import CONTENTS, HEADING, repair
+from journey_ingest.parsing.office.word_styles import Numbering, Styles
+from journey_ingest.parsing.outline import Outline
+
+Node = Any
+"""An element of mammoth's model, which has no types."""
+
+_STORIES = re.compile(r"word/(?:document|footnotes|endnotes)\d*\.xml")
+_UNREAD = {
+    b"<pic:pic": "Pictures are not read.",
+    b"<v:imagedata": "Pictures are not read.",
+    b"<c:chart": "Charts are not read.",
+    b"<dgm:relIds": "SmartArt is not read.",
+    b"<o:OLEObject": "Embedded objects, such as old-style equations, are not read.",
+    b"<w:altChunk": "An imported part is not read. Open the file in Word and save it again.",
+}
+# Below every styled heading.
+_BOLD_HEADING_LEVEL = 10
+_MOST_HEADING_WORDS = 12
+_WIDEST_SPAN = 63  # Word's own limit on columns
+
+
+def read_word(parts: Parts, outline: Outline) -> None:
+    styles, lists = (parts.get(f"word/{name}.xml") for name in ("styles", "numbering"))
+    styled = Styles(parse_xml(styles) if styles else None)
+    numbering = Numbering(parse_xml(lists) if lists else None, styled)
+    repaired = {}
+    for name in filter(_STORIES.fullmatch, parts):
+        for sign, warning in _UNREAD.items():
+            if sign in parts[name]:
+                outline.warn(warning)
+        root = parse_xml(parts[name])
+        repair(root, styled, numbering)
+        repaired[name] = etree.tostring(root)
+    document = mammoth.docx.read(packed(parts | repaired)).value
+    _Body(document.notes, outline).read(document.children)
+
+
+class _Body:
+    def __init__(self, notes: Node, outline: Outline) -> None:
+        self._notes = notes
+        self._outline = outline
+        self._cited: list[Node] = []
+
+    def read(self, blocks: list[Node]) -> None:
+        for block in blocks:
+            if isinstance(block, documents.Table):
+                self._read_table(block)
+            elif isinstance(block, documents.Paragraph) and block.style_id != CONTENTS:
+                self._read_paragraph(block)
+            # A note follows what cites it, on lines of its own.
+            cited, self._cited = self._cited, []
+            for note in cited:
+                for line in self._lines_within(self._notes.resolve(note).body):
+                    self._outline.paragraph(line)
+
+    def _read_paragraph(self, paragraph: Node) -> None:
+        lines = self._lines(paragraph)
+        role = paragraph.style_id or ""
+        if role.startswith(HEADING):
+            self._outline.heading(int(role.removeprefix(HEADING)), " ".join(lines))
+        elif not role and len(lines) == 1 and _is_bold_heading(paragraph, lines[0]):
+            self._outline.heading(_BOLD_HEADING_LEVEL, lines[0])
+        else:
+            for line in lines:
+                self._outline.paragraph(without_bullet(line))
+
+    def _read_table(self, table: Node) -> None:
+        rows = [row.children for row in table.children if isinstance(row, documents.TableRow)]
+        rows = [[cell for cell in row if isinstance(cell, documents.TableCell)] for row in rows]
+        if all(len(row) == 1 for row in rows):
+            # One column is a frame around ordinary text.
+            self.read([block for row in rows for block in row[0].children])
+        else:
+            for texts in self._rows(rows):
+                self._outline.row(texts)
+
+    def _rows(self, rows: list[list[Node]]) -> Iterator[list[str]]:
+        """A cell merged downward is repeated, so that each row can be quoted alone."""
+        carried: dict[int, dict[int, str]] = {}
+        for index, cells in enumerate(rows):
+            texts = carried.pop(index, {})
+            column = 0
+            for cell in cells:
+                while column in texts:
+                    column += 1
+                spread = dict.fromkeys(range(column, column + min(cell.colspan, _WIDEST_SPAN)), "")
+                spread[column] = cell_text(list(self._lines_within(cell.children)))
+                texts |= spread
+                for below in range(index + 1, index + cell.rowspan):
+                    carried.setdefault(below, {}).update(spread)
+            yield [texts.get(column, "") for column in range(max(texts, default=-1) + 1)]
+
+    def _lines_within(self, blocks: list[Node]) -> Iterator[str]:
+        for block in blocks:
+            if isinstance(block, documents.Paragraph):
+                yield from self._lines(block)
+            elif isinstance(block, documents.TableRow):
+                yield ", ".join(self._lines_within(block.children))
+            else:
+                yield from self._lines_within(getattr(block, "children", []))
+
+    def _lines(self, paragraph: Node) -> list[str]:
+        text = ""
+        for level, runs in groupby(_runs(paragraph), key=lambda run: run.vertical_alignment):
+            stretch = "".join(self._text(child) for run in runs for child in run.children)
+            text += {"superscript": raised, "subscript": lowered}.get(level, str)(stretch)
+        # A forced break in mid-sentence is only a wrapped line.
+        lines = re.sub(r"\n(?= *[a-z])", " ", text).split("\n")
+        return [line.strip() for line in lines if line.strip()]
+
+    def _text(self, node: Node) -> str:
+        if isinstance(node, documents.Text):
+            return str(node.value).replace("\n", " ")
+        if isinstance(node, documents.Break):
+            return "\n"
+        if isinstance(node, documents.Tab):
+            return " "
+        if isinstance(node, documents.NoteReference):
+            self._cited.append(node)
+        return "".join(map(self._text, getattr(node, "children", [])))
+
+
+def _runs(parent: Node) -> Iterator[Node]:
+    for child in getattr(parent, "children", []):
+        if isinstance(child, documents.Run):
+            yield child
+        else:
+            yield from _runs(child)
+
+
+def _is_bold_heading(paragraph: Node, text: str) -> bool:
+    worded = [
+        run
+        for run in _runs(paragraph)
+        if any(re.search(r"\w", getattr(child, "value", "")) for child in run.children)
+    ]
+    short = len(text.split()) <= _MOST_HEADING_WORDS and not text.endswith((".", ",", ";", "!"))
+    return short and bool(worded) and all(run.is_bold for run in worded)
