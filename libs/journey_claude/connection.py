@@ -35,7 +35,12 @@ class Connection:
         if not re.fullmatch(r"[!-~]+", api_key):
             raise Hopeless(BAD_KEY)
         self._sdk = anthropic.AsyncAnthropic(
-            api_key=api_key, base_url=base_url, timeout=_TIMEOUT, max_retries=0
+            api_key=api_key,
+            base_url=base_url,
+            timeout=_TIMEOUT,
+            max_retries=0,
+            # Given this option, the SDK ignores the variables that put prompts into its spans.
+            open_telemetry={"propagation": False},
         )
         # The first use of this property imports the rest of the SDK.
         self._messages = self._sdk.messages

@@ -3,7 +3,11 @@
 import re
 
 # "Lisinopril inhibits ACE" is about as short as a statement gets.
-FEWEST_WORDS = 3
+_FEWEST_WORDS = 3
+# Below this, a quote that is only part of a sentence is more likely a name than a statement.
+_FEWEST_WORDS_OF_A_PART = 8
+# What may stand between sentences, bullets or table cells.
+_BREAK = re.compile(r"[\n.!?:;|•)]")
 
 _SINGLE_QUOTES = "'‘’‚‛"
 _DOUBLE_QUOTES = '"“”„‟'
@@ -17,7 +21,8 @@ def find_quote(quote: str, text: str) -> str | None:
     meaning in medicine.
     """
     words = quote.split()
-    if sum(any(letter.isalnum() for letter in word) for word in words) < FEWEST_WORDS:
+    length = sum(any(letter.isalnum() for letter in word) for word in words)
+    if length < _FEWEST_WORDS:
         return None
     pattern = r"\s+".join(_either_quotation_mark(word) for word in words)
     # A match inside a word would find "typical" in "atypical".
@@ -25,8 +30,22 @@ def find_quote(quote: str, text: str) -> str | None:
         pattern = rf"(?<![^\W_]){pattern}"
     if words[-1][-1].isalnum():
         pattern = rf"{pattern}(?![^\W_])"
-    found = re.search(pattern, text)
-    return found.group() if found else None
+    for found in re.finditer(pattern, text):
+        if length >= _FEWEST_WORDS_OF_A_PART or _stands_alone(found):
+            return found.group()
+    return None
+
+
+def _stands_alone(found: re.Match[str]) -> bool:
+    before, after = found.string[: found.start()], found.string[found.end() :]
+    starts = _breaks_off(before[::-1]) or not found.group()[0].isalnum()
+    return starts and (_breaks_off(after) or found.group().endswith((".", "!", "?", "|")))
+
+
+def _breaks_off(text: str) -> bool:
+    """Whether the text ends or has a break before its first word."""
+    gap = re.split(r"[^\W_]", text, maxsplit=1)[0]
+    return gap == text or _BREAK.search(gap) is not None
 
 
 def _either_quotation_mark(word: str) -> str:

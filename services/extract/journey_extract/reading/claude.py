@@ -158,6 +158,9 @@ def _proposal(chunk: Chunk, finding: Finding) -> Proposal | None:
     quote = find_quote(finding.quote, chunk.text)
     if quote is None or not 0 < len(name) <= _LONGEST_NAME:
         return None
+    # A title stands alone as a sentence does, but says nothing.
+    if re.findall(r"\w+", quote.casefold()) == re.findall(r"\w+", name.casefold()):
+        return None
     try:
         return Proposal(
             chunk=chunk.id,

@@ -1,0 +1,91 @@
+"""Replies made from the prompt by plain rules, so that any small lecture goes the whole way."""
+
+import re
+
+INVENTED_QUOTE = "This sentence is found in no passage at all."
+STATEMENT = re.compile(
+    r"\W*(?:(?:The|An?) )?(?P<name>\w[\w'’-]*(?: [\w'’-]+){0,4}?)\**(?: \([^)]*\))?"
+    r" (?P<verb>is|are|inhibits?|blocks?) (?P<rest>\S.*)"
+)
+NOT_NAMES = re.compile(r"(?i)(it|its|they|their|this|these|that|those|there|here|what|which)\b")
+SPARE_DISTRACTORS = ("Allopurinol", "Ceftriaxone", "Levothyroxine", "Omeprazole", "Sertraline")
+
+
+def reading(prompt):
+    """Each sentence like "X is ...", "X are ...", "X inhibits ..." or "X blocks ..." teaches X."""
+    return {
+        "passages": [
+            {"number": passage["number"], "concepts": list(_concepts(passage["text"]))}
+            for passage in prompt["passages"]
+        ]
+    }
+
+
+def _concepts(text):
+    for sentence in re.split(r"(?<=[.!?])\s+|\n", text):
+        statement = STATEMENT.fullmatch(sentence.strip())
+        if not statement or NOT_NAMES.match(statement["name"]):
+            continue
+        defines = statement["verb"] in ("is", "are")
+        yield {
+            "quote": statement.group(),
+            "name": statement["name"][0].upper() + statement["name"][1:],
+            "aliases": [],
+            "type": _type(statement, defines),
+            "definition": statement.group(),
+            "coverage": "definition" if defines else "mechanism",
+            "tags": [
+                {"axis": "system", "code": "CV", "confidence": 0.9},
+                {"axis": "discipline", "code": "PHAR", "confidence": 0.9},
+                {"axis": "task", "code": "MK_NORMAL", "confidence": 0.9},
+            ],
+            "confidence": 0.95,
+        }
+
+
+def _type(statement, defines):
+    if re.search(r"(inhibitor|blocker|diuretic|agonist)s$", statement["name"]):
+        return "PharmacologicClass"
+    if not defines or re.search(r"inhibitor|blocker|diuretic|agonist|drug", statement["rest"]):
+        return "Drug"
+    return "Other"
+
+
+def vignette(prompt):
+    """The concept is the key, its neighbours are distractors, and the first passage is cited."""
+    passage, case, key = prompt["passages"][0], prompt["suggested_case"], prompt["concept"]
+    names = {}
+    for name in (key, *(other["name"] for other in prompt["related"]), *SPARE_DISTRACTORS):
+        names.setdefault(name.casefold(), name)
+    quote = passage["teaching_sentence"]
+    if len(re.findall(r"\S*\w\S*", quote)) < 3:
+        quote = passage["text"]
+    clue = re.sub(re.escape(key), "it", quote, flags=re.IGNORECASE)
+    return {
+        "obstacle": None,
+        "item": {
+            "sources": [{"passage": passage["number"], "quote": quote}],
+            "vignette": f"A {case['age']}-year-old {case['sex']} patient is seen at "
+            f'{case["setting"]}. The physician explains: "{clue}"',
+            "lead_in": "Which of the following is the physician describing?",
+            "options": [
+                {
+                    "text": name,
+                    "correct": name == key,
+                    "reason": "The passage says so." if name == key else "That is something else.",
+                }
+                for name in list(names.values())[:5]
+            ],
+        },
+    }
+
+
+def with_invented_quotes(value):
+    if isinstance(value, list):
+        return [with_invented_quotes(part) for part in value]
+    if isinstance(value, dict):
+        return {
+            name: INVENTED_QUOTE if name == "quote" else with_invented_quotes(part)
+            for name, part in value.items()
+        }
+    return value
