@@ -51,25 +51,27 @@ class Model(BaseModel):
     model_config = ConfigDict(frozen=True, extra="ignore", use_attribute_docstrings=True)
 
 
-class Subject(Model):
-    """Something whose status a user watches."""
-
-    kind: Literal["document", "run", "decision"]
-    id: UUID
-    version: int = 1
-
-
 class Event(Model):
     """The data of a CloudEvent. The institution, actor and trace travel in its envelope."""
 
     event_type: ClassVar[str]
+    # Each lane has a consumer of its own, so a backlog in one never delays another.
+    lane: ClassVar[Literal["main", "bulk", "outside"]] = "main"
+
+    @classmethod
+    def topics(cls) -> list[str]:
+        """Every topic that carries this type."""
+        return [cls.event_type]
+
+    @property
+    def topic(self) -> str:
+        return self.event_type
 
     @property
     def key(self) -> str:
-        """The aggregate. Events of one type and one key keep their order."""
+        """The aggregate. Events of one topic and one key keep their order."""
         raise NotImplementedError
 
-    @property
-    def about(self) -> Subject | None:
-        """Whose status shows the cause if this event can't be handled."""
+    def refusal(self, service: str, cause: str) -> "Event | None":
+        """What tells the user, if a service can never handle this event."""
         return None

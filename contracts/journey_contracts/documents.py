@@ -5,7 +5,8 @@ from uuid import UUID
 
 from pydantic import Field
 
-from journey_contracts.base import Event, Model, Subject
+from journey_contracts.base import Event, Model
+from journey_contracts.reports import ProgressReported, Subject
 
 
 class DocumentKind(StrEnum):
@@ -54,6 +55,7 @@ class DocumentChunked(Event):
     def key(self) -> str:
         return str(self.document)
 
-    @property
-    def about(self) -> Subject:
-        return Subject(kind="document", id=self.document, version=self.version)
+    def refusal(self, service: str, cause: str) -> Event:
+        return ProgressReported.failed(
+            Subject.document(self.document, self.version), service, cause
+        )

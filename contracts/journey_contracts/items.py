@@ -6,8 +6,9 @@ from uuid import UUID
 
 from pydantic import Field, model_validator
 
-from journey_contracts.base import Event, Model, Subject
+from journey_contracts.base import Event, Model
 from journey_contracts.documents import Place
+from journey_contracts.reports import ProgressReported, Subject
 
 
 class ItemStyle(StrEnum):
@@ -80,9 +81,8 @@ class ItemDrafted(Event):
     def key(self) -> str:
         return str(self.item)
 
-    @property
-    def about(self) -> Subject:
-        return Subject(kind="run", id=self.run)
+    def refusal(self, service: str, cause: str) -> Event:
+        return ProgressReported.failed(Subject(kind="run", id=self.run), service, cause)
 
 
 class ItemChanged(Event):

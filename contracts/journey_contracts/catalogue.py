@@ -1,0 +1,33 @@
+"""Every event of the system."""
+
+from journey_contracts.base import Event
+from journey_contracts.documents import DocumentChunked
+from journey_contracts.graph import BulkPatchIssued, PatchesApplied, PatchIssued, PatchRefused
+from journey_contracts.items import ItemChanged, ItemDrafted
+from journey_contracts.outside import DocumentSubmitted, OutsideEventAnswered
+from journey_contracts.reports import (
+    ActionAudited,
+    CostIncurred,
+    NotificationRequested,
+    ProgressReported,
+)
+from journey_contracts.reviews import DecisionAnswered, TaskDecided, TaskStated
+
+EVENTS: tuple[type[Event], ...] = (
+    DocumentSubmitted,
+    OutsideEventAnswered,
+    DocumentChunked,
+    TaskStated,
+    TaskDecided,
+    DecisionAnswered,
+    ItemDrafted,
+    ItemChanged,
+    PatchIssued,
+    BulkPatchIssued,
+    PatchesApplied,
+    PatchRefused,
+    ProgressReported,
+    CostIncurred,
+    ActionAudited,
+    NotificationRequested,
+)

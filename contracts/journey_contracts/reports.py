@@ -1,0 +1,108 @@
+"""The four events that any service may publish: progress, cost, audit and notification."""
+
+from enum import StrEnum
+from typing import Self
+from uuid import UUID
+
+from journey_contracts.base import Event, Model
+from journey_contracts.roles import Role
+
+
+class Subject(Model):
+    """Something whose status a user watches."""
+
+    kind: str
+    """Such as "document", "run" or "decision"."""
+    id: UUID
+    version: int = 1
+
+    @classmethod
+    def document(cls, document: UUID, version: int) -> Self:
+        return cls(kind="document", id=document, version=version)
+
+
+class Progress(StrEnum):
+    """A later member outranks an earlier one, so reports may arrive in any order."""
+
+    RUNNING = "running"
+    FAILED = "failed"
+    DONE = "done"
+
+
+def graph_stage(service: str) -> str:
+    """The stage that is done once a service's patches for a subject are in the graph."""
+    return f"{service}.graph"
+
+
+class ProgressReported(Event):
+    """How far one service has come with a subject."""
+
+    event_type = "journey.progress.reported.v1"
+
+    subject: Subject
+    stage: str
+    """The service's name, or that name followed by ".graph"."""
+    state: Progress
+    done: int | None = None
+    total: int | None = None
+    provider: str | None = None
+    detail: str | None = None
+    """The cause of a failure, or a warning."""
+
+    @classmethod
+    def failed(cls, subject: Subject, stage: str, cause: str) -> Self:
+        return cls(subject=subject, stage=stage, state=Progress.FAILED, detail=cause)
+
+    @property
+    def key(self) -> str:
+        return str(self.subject.id)
+
+
+class CostIncurred(Event):
+    """One paid call."""
+
+    event_type = "journey.cost.incurred.v1"
+
+    subject: Subject | None = None
+    service: str
+    model: str
+    input_tokens: int
+    output_tokens: int = 0
+    dollars: float | None
+    """At the configured price; null for a model that has none."""
+
+    @property
+    def key(self) -> str:
+        return self.service
+
+
+class ActionAudited(Event):
+    """A decision or a change of rights. The envelope says who and when."""
+
+    event_type = "journey.action.audited.v1"
+
+    action: str
+    target: UUID
+    course: UUID | None = None
+    detail: str | None = None
+
+    @property
+    def key(self) -> str:
+        return str(self.target)
+
+
+class NotificationRequested(Event):
+    """Some people should be told: those named, and those who hold the role."""
+
+    event_type = "journey.notification.requested.v1"
+
+    kind: str
+    people: tuple[UUID, ...] = ()
+    role: Role | None = None
+    course: UUID | None = None
+    title: str
+    body: str
+
+    @property
+    def key(self) -> str:
+        return self.kind

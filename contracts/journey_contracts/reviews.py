@@ -1,0 +1,119 @@
+"""A task goes from its owner to review, a decision comes back, and the owner answers it."""
+
+from enum import StrEnum
+from uuid import UUID
+
+from pydantic import AwareDatetime, Field
+
+from journey_contracts.base import Event, Model
+from journey_contracts.documents import Place
+from journey_contracts.items import Option
+from journey_contracts.reports import Subject
+
+# Kinds are plain strings, so that review needs no change when an owner brings a new one.
+CONCEPT_LINK = "concept_link"
+DOUBTFUL_CONCEPT_LINK = "doubtful_concept_link"
+ITEM = "item"
+
+
+class Excerpt(Place):
+    chunk: UUID
+    quote: str
+
+
+class Evidence(Model):
+    """What a person needs in order to decide."""
+
+    summary: str
+    """A concept's definition, or an item's stem."""
+    provider: str
+    confidence: float | None = None
+    excerpts: tuple[Excerpt, ...] = ()
+    options: tuple[Option, ...] = ()
+
+
+class TaskStated(Event):
+    """The whole state of a task, as its owner sees it."""
+
+    event_type = "journey.task.stated.v1"
+
+    task: UUID
+    version: int = Field(ge=1)
+    owner: str
+    kind: str
+    course: UUID
+    document: UUID | None = None
+    subject: UUID
+    """The concept or the item."""
+    parts: tuple[str, ...] = ()
+    """What a decision covers, such as the chunks shown. A new part opens the task again."""
+    title: str
+    evidence: Evidence
+    priority: float = 0
+    """Higher comes first."""
+    closed: bool = False
+    """Its subject has gone."""
+
+    @property
+    def key(self) -> str:
+        return str(self.task)
+
+
+class Verdict(StrEnum):
+    APPROVE = "approve"
+    REJECT = "reject"
+    UNDO = "undo"
+
+
+class Outcome(StrEnum):
+    APPLIED = "applied"
+    REFUSED = "refused"
+    SUPERSEDED = "superseded"
+
+
+class DecisionAnswered(Event):
+    """What the owner did with a decision."""
+
+    event_type = "journey.decision.answered.v1"
+
+    decision: UUID
+    outcome: Outcome
+    reason: str | None = None
+
+    @property
+    def key(self) -> str:
+        return str(self.decision)
+
+
+class TaskDecided(Event):
+    """A person's decision. The one with a task's highest sequence stands."""
+
+    event_type = "journey.task.decided.v1"
+
+    decision: UUID
+    task: UUID
+    sequence: int = Field(ge=1)
+    owner: str
+    kind: str
+    course: UUID
+    document: UUID | None = None
+    subject: UUID
+    parts: tuple[str, ...] = ()
+    verdict: Verdict
+    reason: str | None = None
+    decided_by: UUID
+    decided_at: AwareDatetime
+
+    @property
+    def key(self) -> str:
+        return str(self.task)
+
+    @property
+    def watched(self) -> Subject:
+        return Subject(kind="decision", id=self.decision)
+
+    def answer(self, outcome: Outcome, reason: str | None = None) -> DecisionAnswered:
+        return DecisionAnswered(decision=self.decision, outcome=outcome, reason=reason)
+
+    def refusal(self, service: str, cause: str) -> Event | None:
+        return self.answer(Outcome.REFUSED, cause) if service == self.owner else None

@@ -1,0 +1,123 @@
+"""A service's connections to its own schema."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import TYPE_CHECKING, Any, TypeVar
+from uuid import UUID
+
+import asyncpg
+from pydantic import BaseModel
+from pydantic_core import from_json, to_json
+
+from journey_runtime.failures import Unavailable
+from journey_runtime.settings import BadSettings
+
+if TYPE_CHECKING:
+    from asyncpg.pool import PoolConnectionProxy
+
+    Connection = asyncpg.Connection[asyncpg.Record] | PoolConnectionProxy[asyncpg.Record]
+else:
+    Connection = asyncpg.Connection
+
+M = TypeVar("M", bound=BaseModel)
+
+POOL_SIZE = 4
+_CONNECT_SECONDS = 10
+# A server that has vanished without closing its sockets would otherwise hold a query for ever.
+_QUERY_SECONDS = 120
+
+
+async def connect(
+    url: str, setting: str, search_path: str = "public"
+) -> "asyncpg.Connection[asyncpg.Record]":
+    try:
+        connection: asyncpg.Connection[asyncpg.Record] = await asyncpg.connect(
+            url, **_options(search_path)
+        )
+    except (asyncpg.InvalidAuthorizationSpecificationError, asyncpg.InvalidCatalogNameError) as e:
+        raise BadSettings(f"{setting} is wrong, or `journey migrate` has not run: {e}.") from None
+    except OSError as error:
+        raise Unavailable(f"Postgres does not answer at {setting}") from error
+    return connection
+
+
+def _options(search_path: str) -> dict[str, Any]:
+    return {
+        "timeout": _CONNECT_SECONDS,
+        # JIT compiling takes longer than any of our queries.
+        "server_settings": {"search_path": search_path, "jit": "off"},
+    }
+
+
+class Database:
+    def __init__(self, url: str, schema: str, setting: str) -> None:
+        self.schema = schema
+        self._url = url
+        self._setting = setting
+        self._search_path = f"{schema}, public"
+        self._pool = asyncpg.create_pool(
+            url,
+            min_size=0,
+            max_size=POOL_SIZE,
+            init=_speak_json,
+            reset=_leave_as_it_is,
+            command_timeout=_QUERY_SECONDS,
+            **_options(self._search_path),
+        )
+
+    async def open(self) -> None:
+        await self._pool
+
+    async def close(self) -> None:
+        try:
+            await asyncio.wait_for(self._pool.close(), 2)
+        except TimeoutError:
+            self._pool.terminate()
+
+    async def connect_apart(self) -> "asyncpg.Connection[asyncpg.Record]":
+        """A connection outside the pool, for listening and for session locks."""
+        return await connect(self._url, self._setting, self._search_path)
+
+    @asynccontextmanager
+    async def connection(self) -> AsyncIterator[Connection]:
+        """Sees no institution's rows, only the tables that are exempt from row-level security."""
+        try:
+            connection = await self._pool.acquire()
+        except (OSError, asyncpg.PostgresError) as error:
+            raise Unavailable(f"Postgres does not answer ({type(error).__name__})") from error
+        try:
+            yield connection
+        finally:
+            await self._pool.release(connection)
+
+    @asynccontextmanager
+    async def transaction(self, institution: UUID) -> AsyncIterator[Connection]:
+        async with self.connection() as connection, connection.transaction():
+            await connection.execute(
+                "SELECT set_config('journey.institution', $1, true)", str(institution)
+            )
+            yield connection
+
+
+async def _speak_json(connection: "asyncpg.Connection[asyncpg.Record]") -> None:
+    """Lets a model, or a list of them, be passed for a jsonb parameter."""
+    await connection.set_type_codec(
+        "jsonb",
+        schema="pg_catalog",
+        encoder=lambda value: to_json(value).decode(),
+        decoder=from_json,
+    )
+
+
+async def _leave_as_it_is(connection: "asyncpg.Connection[asyncpg.Record]") -> None:
+    """Our settings and locks end with their transaction, so no reset is needed."""
+
+
+async def fetch_all(db: Connection, model: type[M], query: str, *arguments: object) -> list[M]:
+    return [model.model_validate(dict(row)) for row in await db.fetch(query, *arguments)]
+
+
+async def fetch_one(db: Connection, model: type[M], query: str, *arguments: object) -> M | None:
+    row = await db.fetchrow(query, *arguments)
+    return None if row is None else model.model_validate(dict(row))

@@ -1,0 +1,1 @@
+"""Events: their envelope, and their way from an outbox through Kafka to a handler."""

@@ -1,0 +1,78 @@
+"""Messages that could never succeed, kept whole with their cause until someone deals with them."""
+
+import json
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+from aiokafka import TopicPartition
+
+from journey_contracts.base import Model, derived_id
+from journey_runtime.events.envelope import Headers
+from journey_runtime.events.kafka import DEAD_LETTERS, Kafka
+
+_NOTE_HEADER = "journey-dead-letter"
+
+
+class DeadLetter(Model):
+    id: str
+    service: str
+    topic: str
+    partition: int
+    offset: int
+    key: str
+    cause: str
+    failed_at: datetime
+
+
+class KeptLetter(NamedTuple):
+    letter: DeadLetter
+    headers: Headers
+    value: bytes
+
+
+async def bury(kafka: Kafka, service: str, record: Any, cause: str) -> None:
+    """Keyed by where the record stood, so burying it twice makes one letter."""
+    letter = DeadLetter(
+        id=derived_id(service, record.topic, record.partition, record.offset).hex[:12],
+        service=service,
+        topic=record.topic.removeprefix(kafka.prefix),
+        partition=record.partition,
+        offset=record.offset,
+        key=(record.key or b"")[:500].decode(errors="replace"),
+        cause=cause,
+        failed_at=datetime.now(UTC),
+    )
+    headers = [*record.headers, (_NOTE_HEADER, letter.model_dump_json().encode())]
+    await kafka.send_raw([(DEAD_LETTERS, letter.id, record.value or b"", headers)])
+
+
+async def read_dead_letters(kafka: Kafka) -> list[KeptLetter]:
+    await kafka.ensure_topics([DEAD_LETTERS])
+    topic = kafka.prefix + DEAD_LETTERS
+    kept: dict[bytes, KeptLetter] = {}
+    async with kafka.admin() as admin:
+        (described,) = await admin.describe_topics([topic])
+    partitions = [TopicPartition(topic, each["partition"]) for each in described["partitions"]]
+    async with kafka.reader() as reader:
+        reader.assign(partitions)
+        await reader.seek_to_beginning()
+        for partition, end in (await reader.end_offsets(partitions)).items():
+            while await reader.position(partition) < end:
+                for record in (await reader.getmany(partition, timeout_ms=1000)).get(partition, ()):
+                    if record.value is None:
+                        kept.pop(record.key, None)
+                        continue
+                    *headers, (_, note) = record.headers
+                    letter = DeadLetter.model_validate(json.loads(note))
+                    kept[record.key] = KeptLetter(letter, headers, record.value)
+    return sorted(kept.values(), key=lambda each: each.letter.failed_at)
+
+
+async def retry(kafka: Kafka, kept: KeptLetter) -> None:
+    """Other readers of the topic have it in their inbox, and so pass over it."""
+    await kafka.send_raw([(kept.letter.topic, kept.letter.key, kept.value, kept.headers)])
+    await discard(kafka, kept)
+
+
+async def discard(kafka: Kafka, kept: KeptLetter) -> None:
+    await kafka.send_raw([(DEAD_LETTERS, kept.letter.id, None, [])])

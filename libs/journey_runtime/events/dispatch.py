@@ -1,0 +1,169 @@
+"""Hands records to their handlers so that each takes effect exactly once, or is dead-lettered."""
+
+import asyncio
+import contextlib
+import logging
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import partial
+from itertools import groupby
+from typing import Any, NamedTuple, get_args, get_origin, get_type_hints
+from uuid import UUID
+
+from opentelemetry.trace import SpanKind
+
+from journey_contracts.base import Event
+from journey_contracts.outside import OutsideEventAnswered
+from journey_runtime.events.dead_letters import bury
+from journey_runtime.events.delivery import Delivery, decode, outside_origin, sender_of
+from journey_runtime.events.envelope import CloudEvent, Malformed
+from journey_runtime.failures import Hopeless
+from journey_runtime.runtime import Runtime
+from journey_runtime.service import Handler
+from journey_runtime.telemetry import traceparent_of
+from journey_runtime.waiting import cause_of, outlast_outages, pause_after
+from journey_runtime.work import Work
+
+log = logging.getLogger(__name__)
+
+# For an error that is neither an outage nor plainly hopeless.
+TRIES = 3
+# In a burst, events past this many keep their traces whole but get no span for this hop.
+_SPANS_PER_BATCH = 32
+
+
+class Subscription(NamedTuple):
+    event: type[Event]
+    handler: Handler
+    takes_list: bool
+
+    @classmethod
+    def of(cls, handler: Handler) -> "Subscription":
+        taken = next(iter(get_type_hints(handler).values()))
+        takes_list = get_origin(taken) is list
+        return cls(get_args(taken)[0] if takes_list else taken, handler, takes_list)
+
+
+class Dispatcher:
+    def __init__(self, runtime: Runtime, subscriptions: Sequence[Subscription]) -> None:
+        self._runtime = runtime
+        self._subscriptions = {each.event: each for each in subscriptions}
+        self._types = {each.event.event_type: each.event for each in subscriptions}
+
+    async def dispatch(self, records: Sequence[Any]) -> None:
+        """Returns once every record has taken effect or is a dead letter."""
+        prefix = self._runtime.kafka.prefix
+        by_institution: defaultdict[UUID, list[Delivery]] = defaultdict(list)
+        for record in records:
+            topic = record.topic.removeprefix(prefix)
+            try:
+                delivery = decode(record, topic, self._types)
+            except Malformed as fault:
+                await outlast_outages(partial(self._bury_malformed, record, topic, str(fault)))
+            else:
+                by_institution[delivery.institution].append(delivery)
+        for deliveries in by_institution.values():
+            await self._settle(deliveries)
+        self._runtime.telemetry.consumed.add(len(records))
+
+    async def _settle(self, deliveries: list[Delivery], failures: int = 0) -> None:
+        try:
+            await outlast_outages(partial(self._handle, deliveries))
+        except Exception as error:
+            if len(deliveries) > 1:
+                # Halving finds the bad one, and lets the others go through in order.
+                middle = len(deliveries) // 2
+                await self._settle(deliveries[:middle])
+                await self._settle(deliveries[middle:])
+            elif isinstance(error, Hopeless) or failures + 1 == TRIES:
+                await outlast_outages(partial(self._bury, deliveries[0], cause_of(error)))
+            else:
+                log.exception("handling %s failed", deliveries[0].event.event_type)
+                await asyncio.sleep(pause_after(error, failures))
+                await self._settle(deliveries, failures + 1)
+
+    async def _handle(self, deliveries: list[Delivery]) -> None:
+        async with self._runtime.work(deliveries[0].institution) as work:
+            if self._runtime.service.migrations is not None:
+                deliveries = await _first_seen(work, deliveries)
+            for kind, run in groupby(deliveries, lambda delivery: type(delivery.event)):
+                subscription = self._subscriptions[kind]
+                together = list(run)
+                for batch in [together] if subscription.takes_list else [[d] for d in together]:
+                    await self._call(subscription, batch, work)
+
+    async def _call(self, subscription: Subscription, batch: list[Delivery], work: Work) -> None:
+        telemetry = self._runtime.telemetry
+        name = f"process {subscription.event.event_type}"
+        attributes: dict[str, str | int] = {
+            "messaging.system": "kafka",
+            "messaging.operation.type": "process",
+            "messaging.destination.name": batch[0].record.topic,
+            "messaging.batch.message_count": len(batch),
+        }
+        first, *others = dict.fromkeys(delivery.traceparent for delivery in batch)
+        spans = {
+            parent: telemetry.start_span(name, SpanKind.CONSUMER, attributes, parent)
+            for parent in others[:_SPANS_PER_BATCH]
+            if parent and telemetry.exporting
+        }
+        events = [delivery.event for delivery in batch]
+        try:
+            with telemetry.span(name, SpanKind.CONSUMER, attributes, first) as span:
+                continued = {key: traceparent_of(each) for key, each in spans.items()}
+                work.take(batch, continued | {first: traceparent_of(span)})
+                await subscription.handler(events if subscription.takes_list else events[0], work)
+        finally:
+            for each in spans.values():
+                each.end()
+
+    async def _bury(self, delivery: Delivery, cause: str) -> None:
+        if delivery.sender is not None:
+            refusal: Event | None = OutsideEventAnswered.reject(delivery.sender, cause)
+        else:
+            refusal = delivery.event.refusal(self._runtime.service.name, cause)
+        with self._runtime.telemetry.span("dead-letter", traceparent=delivery.traceparent):
+            await self._bury_and_tell(delivery.record, cause, delivery.institution, refusal)
+
+    async def _bury_malformed(self, record: Any, topic: str, cause: str) -> None:
+        origin = outside_origin(topic)
+        if origin is None:
+            await self._bury_and_tell(record, cause, None, None)
+            return
+        institution, integration = origin
+        attributes: dict[str, str] = {}
+        with contextlib.suppress(Malformed):
+            attributes = CloudEvent.from_kafka(record.headers, record.value).attributes
+        refusal = OutsideEventAnswered.reject(sender_of(integration, attributes), cause)
+        await self._bury_and_tell(record, cause, institution, refusal)
+
+    async def _bury_and_tell(
+        self, record: Any, cause: str, institution: UUID | None, refusal: Event | None
+    ) -> None:
+        runtime = self._runtime
+        await bury(runtime.kafka, runtime.service.name, record, cause)
+        if institution is not None and refusal is not None:
+            async with runtime.work(institution) as work:
+                work.publish(refusal)
+        runtime.telemetry.dead_letters.add(1)
+        log.error("dead letter from %s: %s", record.topic, cause)
+
+
+async def _first_seen(work: Work, deliveries: list[Delivery]) -> list[Delivery]:
+    """Marks the inbox, and keeps the events that it didn't hold yet."""
+    marks = await work.db.fetchval(
+        """
+        WITH marked AS (
+            INSERT INTO inbox (mark) SELECT unnest($1::text[]) ON CONFLICT DO NOTHING RETURNING mark
+        )
+        SELECT array_agg(mark) FROM marked
+        """,
+        [delivery.mark for delivery in deliveries],
+    )
+    unseen = set(marks or ())
+    fresh = []
+    for delivery in deliveries:
+        if delivery.mark in unseen:
+            unseen.remove(delivery.mark)
+            fresh.append(delivery)
+    return fresh

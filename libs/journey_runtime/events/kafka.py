@@ -1,0 +1,163 @@
+"""Connections to Kafka, the topics, and sending."""
+
+import asyncio
+import ssl
+import zlib
+from collections.abc import AsyncIterator, Iterable, Sequence
+from contextlib import asynccontextmanager
+from typing import Any
+
+from aiokafka import AIOKafkaConsumer, AIOKafkaProducer
+from aiokafka.admin import AIOKafkaAdminClient, NewTopic
+from aiokafka.errors import KafkaError, TopicAlreadyExistsError, for_code
+
+from journey_runtime.events.envelope import Headers, Outgoing
+from journey_runtime.failures import Unavailable
+from journey_runtime.settings import KafkaSettings
+
+DEAD_LETTERS = "journey.dead-letters"
+
+# Room for the largest message that a broker takes by default, with its cause beside it.
+_LARGEST_MESSAGE = 4 * 1024 * 1024
+_TOPIC_CONFIGS = {
+    DEAD_LETTERS: {"cleanup.policy": "compact", "max.message.bytes": str(_LARGEST_MESSAGE)}
+}
+
+
+def _by_checksum(key: bytes, partitions: list[int], available: list[int]) -> int:
+    """aiokafka's default hash is in pure Python, and costs more than the rest of a send."""
+    return partitions[zlib.crc32(key) % len(partitions)]
+
+
+def _down(error: BaseException) -> Unavailable:
+    return Unavailable(
+        f"Kafka does not answer ({type(error).__name__}). If it is up, check "
+        "JOURNEY_KAFKA_SERVERS, JOURNEY_KAFKA_USER and JOURNEY_KAFKA_PASSWORD"
+    )
+
+
+class Kafka:
+    """Takes topic names without the installation's prefix. Connects on first use."""
+
+    def __init__(self, settings: KafkaSettings) -> None:
+        self.settings = settings
+        self.prefix = settings.kafka_prefix
+        self._producer: AIOKafkaProducer | None = None
+        self._connecting = asyncio.Lock()
+        self._known_topics: set[str] = set()
+
+    def options(self) -> dict[str, Any]:
+        """What every aiokafka client needs in order to connect."""
+        settings = self.settings
+        transport = "SSL" if settings.kafka_tls else "PLAINTEXT"
+        options: dict[str, Any] = {
+            "bootstrap_servers": list(settings.kafka_servers),
+            "security_protocol": f"SASL_{transport}" if settings.kafka_user else transport,
+        }
+        if settings.kafka_tls:
+            options["ssl_context"] = ssl.create_default_context(cafile=settings.kafka_ca_file)
+        if settings.kafka_user:
+            password = settings.kafka_password
+            options["sasl_mechanism"] = settings.kafka_mechanism
+            options["sasl_plain_username"] = settings.kafka_user
+            options["sasl_plain_password"] = password.get_secret_value() if password else ""
+        return options
+
+    def group(self, service: str, lane: str = "main") -> str:
+        return f"{self.prefix}journey.{service}.{lane}"
+
+    @asynccontextmanager
+    async def admin(self) -> AsyncIterator[AIOKafkaAdminClient]:
+        admin = AIOKafkaAdminClient(**self.options())
+        try:
+            await admin.start()
+            yield admin
+        except KafkaError as error:
+            raise _down(error) from error
+        finally:
+            await admin.close()
+
+    @asynccontextmanager
+    async def reader(self) -> AsyncIterator[AIOKafkaConsumer]:
+        """A consumer in no group, which moves nobody's offsets."""
+        consumer = AIOKafkaConsumer(**self.options(), enable_auto_commit=False)
+        try:
+            await consumer.start()
+            yield consumer
+        except KafkaError as error:
+            raise _down(error) from error
+        finally:
+            await consumer.stop()
+
+    async def ensure_topics(self, topics: Iterable[str], partitions: int | None = None) -> None:
+        """Creates only what is missing, so it needs no right to create on a provisioned cluster."""
+        wanted = set(topics)
+        if wanted <= self._known_topics:
+            return
+        async with self.admin() as admin:
+            existing = await admin.list_topics()
+            self._known_topics |= {
+                name.removeprefix(self.prefix) for name in existing if name.startswith(self.prefix)
+            }
+            missing = [
+                NewTopic(
+                    self.prefix + topic,
+                    partitions or self.settings.kafka_partitions,
+                    self.settings.kafka_replicas,
+                    topic_configs=_TOPIC_CONFIGS.get(topic),
+                )
+                for topic in sorted(wanted - self._known_topics)
+            ]
+            outcomes = (await admin.create_topics(missing)).topic_errors if missing else []
+        for name, code, *_ in outcomes:
+            if code not in (0, TopicAlreadyExistsError.errno):
+                raise Unavailable(f"Kafka won't create the topic {name}: {for_code(code).__name__}")
+        self._known_topics |= wanted
+
+    async def send(self, events: Sequence[Outgoing]) -> None:
+        await self.send_raw([(each.topic, each.key, each.data, each.headers()) for each in events])
+
+    async def send_raw(self, records: Sequence[tuple[str, str, bytes | None, Headers]]) -> None:
+        """Returns once every replica has each (topic, key, value, headers)."""
+        await self.ensure_topics(record[0] for record in records)
+        producer = await self.producer()
+        try:
+            receipts = [
+                await producer.send(self.prefix + topic, value, key.encode(), headers=headers)
+                for topic, key, value, headers in records
+            ]
+            for receipt in receipts:
+                await receipt
+        except KafkaError as error:
+            # Some errors leave an idempotent producer unusable, and a topic may have been deleted.
+            self._known_topics.clear()
+            if self._producer is producer:
+                await self.close()
+            raise _down(error) from error
+
+    async def producer(self) -> AIOKafkaProducer:
+        async with self._connecting:
+            if self._producer is None:
+                producer = AIOKafkaProducer(
+                    **self.options(),
+                    enable_idempotence=True,
+                    partitioner=_by_checksum,
+                    max_batch_size=256 * 1024,
+                    max_request_size=_LARGEST_MESSAGE,
+                )
+                try:
+                    await producer.start()
+                except KafkaError as error:
+                    await producer.stop()
+                    raise _down(error) from error
+                self._producer = producer
+            return self._producer
+
+    async def close(self) -> None:
+        producer, self._producer = self._producer, None
+        if producer is not None:
+            # Stopping flushes, which never ends while the broker is down. What is unsent is
+            # still in the outbox.
+            _, unfinished = await asyncio.wait([asyncio.create_task(producer.stop())], timeout=2)
+            for task in unfinished:
+                task.cancel()

@@ -1,0 +1,1 @@
+"""HTTP: routes with declared rules, tokens, problem details and calls between services."""

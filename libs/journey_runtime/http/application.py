@@ -1,0 +1,137 @@
+"""A service's HTTP application: its routes, its probes, and every error as problem details."""
+
+import logging
+from collections.abc import Iterable
+from http import HTTPStatus
+from importlib import metadata
+from typing import Any
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.openapi.utils import get_openapi
+from fastapi.responses import JSONResponse
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from journey_runtime.failures import Hopeless, Unavailable
+from journey_runtime.http.problems import PROBLEM_JSON, Problem, ProblemDetails
+from journey_runtime.http.routes import Routes
+from journey_runtime.http.tokens import TokenChecker
+from journey_runtime.runtime import Runtime
+from journey_runtime.telemetry import current_trace_id
+from journey_runtime.waiting import cause_of, is_outage
+
+log = logging.getLogger(__name__)
+
+# Where the gateway learns a service's routes.
+DESCRIPTION_PATH = "/internal/openapi.json"
+_PROBES = ("/healthz", "/readyz")
+
+
+def build_application(runtime: Runtime) -> FastAPI:
+    app = FastAPI(
+        openapi_url=None,
+        redirect_slashes=False,
+        telemetry={
+            "tracer_provider": runtime.telemetry.traces,
+            "meter_provider": runtime.telemetry.metrics,
+            "logs": False,
+            "operation_spans": False,
+            "exclude": lambda scope: scope.get("path") in (*_PROBES, DESCRIPTION_PATH),
+        },
+    )
+    app.state.runtime = runtime
+    app.state.tokens = TokenChecker(runtime.peers)
+    app.add_middleware(_ErrorsAsProblems)
+    for handled in (HTTPException, RequestValidationError):
+        app.add_exception_handler(handled, lambda request, error: _reply_to(error))
+
+    @app.get("/healthz")
+    async def is_alive() -> dict[str, str]:
+        return {"service": runtime.service.name, "status": "alive"}
+
+    @app.get("/readyz")
+    async def is_ready() -> dict[str, str]:
+        """Kafka counts only at start: the outbox lets a service answer without it."""
+        if not runtime.opened or runtime.starting:
+            raise Unavailable("the service is still starting")
+        if runtime.service.migrations is not None:
+            async with runtime.database.connection() as db:
+                await db.execute("SELECT 1")
+        return {"service": runtime.service.name, "status": "ready"}
+
+    @app.get(DESCRIPTION_PATH)
+    async def describe_routes(request: Request) -> JSONResponse:
+        if not hasattr(request.app.state, "description"):
+            request.app.state.description = describe(runtime.service.routes)
+        return JSONResponse(request.app.state.description)
+
+    for routes in runtime.service.routes:
+        app.include_router(routes.router)
+    return app
+
+
+def describe(routes: Iterable[Routes]) -> dict[str, Any]:
+    """The OpenAPI document of some public routes."""
+    document = get_openapi(
+        title="Journey OS",
+        version=metadata.version("journey-os"),
+        routes=[route for each in routes for route in each.router.routes],
+    )
+    components = document.setdefault("components", {})
+    components.setdefault("schemas", {})["ProblemDetails"] = ProblemDetails.model_json_schema()
+    components["securitySchemes"] = {
+        "token": {"type": "http", "scheme": "bearer", "bearerFormat": "JWT"},
+        "apiKey": {"type": "http", "scheme": "bearer", "description": "An integration's key."},
+    }
+    return document
+
+
+class _ErrorsAsProblems:
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        started = False
+
+        async def watching(message: Any) -> None:
+            nonlocal started
+            started = True
+            await send(message)
+
+        try:
+            await self._app(scope, receive, watching)
+        except Exception as error:
+            if started:
+                raise
+            await _reply_to(error)(scope, receive, send)
+
+
+def _reply_to(error: Exception) -> Response:
+    problem = _as_problem(error)
+    headers = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "1"}}.get(problem.status)
+    details = problem.details(current_trace_id()).model_dump_json()
+    return Response(details, problem.status, getattr(error, "headers", headers), PROBLEM_JSON)
+
+
+def _as_problem(error: Exception) -> Problem:
+    if isinstance(error, Problem):
+        return error
+    if isinstance(error, RequestValidationError):
+        faults = [
+            f"{'.'.join(map(str, fault['loc']))}: {fault['msg'].removeprefix('Value error, ')}"
+            for fault in error.errors()[:10]
+        ]
+        return Problem(422, "invalid-request", "; ".join(faults).encode(errors="replace").decode())
+    if isinstance(error, HTTPException):
+        code = HTTPStatus(error.status_code).name.lower().replace("_", "-")
+        return Problem(error.status_code, code, error.detail)
+    if isinstance(error, ClientDisconnect):
+        return Problem(400, "bad-request", "The request broke off. Send it again.")
+    if isinstance(error, Hopeless):
+        return Problem(422, "cannot-be-done", str(error))
+    if is_outage(error):
+        return Problem(503, "unavailable", f"Not now: {cause_of(error)}. Try again shortly.")
+    log.error("a request failed", exc_info=error)
+    return Problem(500, "internal", "Something failed on our side. Give the operator the trace id.")

@@ -1,0 +1,106 @@
+"""What a route gets from the runtime: the caller, and work within the caller's institution."""
+
+import hashlib
+from collections.abc import Awaitable, Callable
+from contextlib import AbstractAsyncContextManager
+from typing import Annotated, TypeVar, get_type_hints
+from uuid import UUID
+
+from fastapi import Depends, Header, Request
+from pydantic import BaseModel
+from pydantic_core import to_json
+
+from journey_runtime.http.problems import Problem, not_found
+from journey_runtime.http.tokens import Caller
+from journey_runtime.runtime import Runtime
+from journey_runtime.work import Work
+
+Reply = TypeVar("Reply", bound=BaseModel)
+
+
+def bearer_token(request: Request) -> str | None:
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" and token.strip() else None
+
+
+class RouteCall:
+    def __init__(self, request: Request, idempotency_key: str | None = None) -> None:
+        self.request = request
+        self.runtime: Runtime = request.app.state.runtime
+        self._idempotency_key = idempotency_key
+
+    @property
+    def caller(self) -> Caller:
+        caller: Caller = self.request.state.caller
+        return caller
+
+    def work(self) -> AbstractAsyncContextManager[Work]:
+        return self.runtime.work(self.caller.institution, self.caller.sub)
+
+    async def require_course(self, course: UUID) -> None:
+        """For a course named in the request. It may call curriculum, so hold no work."""
+        if course in self.caller.courses:
+            return
+        if not self.caller.may_see(course):
+            raise not_found("course")
+        token = bearer_token(self.request)
+        await self.runtime.peers.send("curriculum", "GET", f"/v1/courses/{course}", token)
+
+    async def once(
+        self,
+        request: object,
+        create: Callable[[Work], Awaitable[Reply]],
+        institution: UUID | None = None,
+    ) -> Reply:
+        """Runs `create` once per Idempotency-Key. Its reply commits with its effect."""
+        key, caller = self._idempotency_key, self.caller
+        async with self.runtime.work(institution or caller.institution, caller.sub) as work:
+            if key is None:
+                return await create(work)
+            request_hash = hashlib.sha256(to_json([self.request.url.path, request])).hexdigest()
+            await work.lock(f"idempotency/{caller.sub}/{key}")
+            earlier = await work.db.fetchrow(
+                "SELECT request_hash, reply FROM idempotent_replies WHERE actor = $1 AND key = $2",
+                caller.sub,
+                key,
+            )
+            if earlier is None:
+                reply = await create(work)
+                await work.db.execute(
+                    """
+                    INSERT INTO idempotent_replies (actor, key, request_hash, reply)
+                    VALUES ($1, $2, $3, $4)
+                    """,
+                    caller.sub,
+                    key,
+                    request_hash,
+                    reply.model_dump_json(),
+                )
+                return reply
+            if earlier["request_hash"] != request_hash:
+                detail = "This Idempotency-Key was used for a different request. Send a new key."
+                raise Problem(422, "idempotency-key-reused", detail)
+            kind: type[Reply] = get_type_hints(create)["return"]
+            return kind.model_validate_json(earlier["reply"])
+
+
+async def _call(request: Request) -> RouteCall:
+    return RouteCall(request)
+
+
+async def _creating_call(
+    request: Request,
+    idempotency_key: Annotated[
+        str | None,
+        Header(
+            pattern=r"^[ -~]{1,255}$",
+            description="Send the same key again to get the first reply and no second effect.",
+        ),
+    ] = None,
+) -> RouteCall:
+    return RouteCall(request, idempotency_key)
+
+
+Call = Annotated[RouteCall, Depends(_call)]
+# For a POST that creates something through `once`.
+CreatingCall = Annotated[RouteCall, Depends(_creating_call)]

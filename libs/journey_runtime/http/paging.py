@@ -1,0 +1,49 @@
+"""Cursor pagination. A cursor is the id of the last row of the page before."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, Generic, Protocol, TypeVar
+from uuid import UUID
+
+from fastapi import Depends, Query
+
+from journey_contracts.base import Model
+
+
+class _Identified(Protocol):
+    @property
+    def id(self) -> UUID: ...
+
+
+T = TypeVar("T")
+Row = TypeVar("Row", bound=_Identified)
+
+
+class Page(Model, Generic[T]):
+    items: list[T]
+    next: UUID | None
+    """Pass it as `cursor` for the next page. Null on the last."""
+
+
+@dataclass(frozen=True)
+class Window:
+    after: UUID | None
+    size: int
+
+    @property
+    def limit(self) -> int:
+        """For SQL: one row more than is shown, to learn whether there is a next page."""
+        return self.size + 1
+
+    def page(self, rows: Sequence[Row]) -> Page[Row]:
+        shown = list(rows[: self.size])
+        return Page(items=shown, next=shown[-1].id if len(rows) > self.size else None)
+
+
+async def _window(
+    cursor: UUID | None = None, limit: Annotated[int, Query(ge=1, le=500)] = 50
+) -> Window:
+    return Window(cursor, limit)
+
+
+Paging = Annotated[Window, Depends(_window)]

@@ -1,0 +1,100 @@
+"""Calls from one service to another."""
+
+import ssl
+import time
+from collections.abc import Callable
+from functools import cache
+from typing import Any, TypeVar, cast
+from uuid import UUID
+
+import httpx2
+from pydantic import BaseModel, TypeAdapter
+
+from journey_runtime.failures import Unavailable
+from journey_runtime.http.problems import PROBLEM_JSON, Problem
+from journey_runtime.settings import Settings, variable
+from journey_runtime.telemetry import traceparent_of
+
+T = TypeVar("T")
+
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
+_trusted = cache(ssl.create_default_context)
+
+
+class Peers:
+    """A service that is down raises Unavailable, and one that says no raises its Problem."""
+
+    def __init__(self, service: str, settings: Settings) -> None:
+        self._service = service
+        self._settings = settings
+        self._tokens: dict[UUID, tuple[str, float]] = {}
+        self.client = httpx2.AsyncClient(
+            timeout=httpx2.Timeout(60, connect=3),
+            limits=httpx2.Limits(max_connections=None, max_keepalive_connections=50),
+            verify=_trusted(),
+            # A proxy for the outside world must not get calls that stay within the installation.
+            trust_env=False,
+        )
+
+    async def close(self) -> None:
+        await self.client.aclose()
+
+    async def ask(
+        self,
+        institution: UUID,
+        service: str,
+        path: str,
+        reply: type[T],
+        *,
+        query: dict[str, str] | None = None,
+        body: BaseModel | None = None,
+    ) -> T:
+        """In this service's own name, with a token for the one institution. A body makes a POST."""
+        method = "GET" if body is None else "POST"
+        json = None if body is None else body.model_dump(mode="json")
+        token = await self._token(institution)
+        try:
+            answer = await self.send(service, method, path, token, params=query, json=json)
+        except Problem as problem:
+            if problem.status != 401:
+                raise
+            self._tokens.pop(institution, None)
+            raise Unavailable(f"{service} does not take our token") from problem
+        return cast(T, _adapter(reply).validate_json(answer.content))
+
+    async def send(
+        self, service: str, method: str, path: str, token: str | None = None, **options: Any
+    ) -> httpx2.Response:
+        url = self._settings.service_urls.get(service)
+        if url is None:
+            raise Unavailable(f"{variable('service_urls')} has no URL for {service}")
+        headers = {"traceparent": traceparent_of(), "authorization": token and f"Bearer {token}"}
+        sent = {name: value for name, value in headers.items() if value}
+        try:
+            reply = await self.client.request(method, url + path, headers=sent, **options)
+        except httpx2.TransportError as error:
+            raise Unavailable(f"the {service} service does not answer") from error
+        if reply.is_success:
+            return reply
+        if reply.status_code < 500 and reply.headers.get("content-type") == PROBLEM_JSON:
+            details = reply.json()
+            raise Problem(reply.status_code, details["type"].rpartition(":")[2], details["detail"])
+        raise Unavailable(f"the {service} service answers {reply.status_code}")
+
+    async def _token(self, institution: UUID) -> str:
+        token, good_until = self._tokens.get(institution, ("", 0.0))
+        if time.monotonic() < good_until:
+            return token
+        assert self._settings.secret is not None, "declare the service's calls"
+        request = {
+            "service": self._service,
+            "secret": self._settings.secret.get_secret_value(),
+            "institution": str(institution),
+        }
+        try:
+            reply = (await self.send("accounts", "POST", "/internal/tokens", json=request)).json()
+        except Problem as problem:
+            raise Unavailable(f"accounts refuses {variable('secret', self._service)}") from problem
+        token = str(reply["access_token"])
+        self._tokens[institution] = token, time.monotonic() + reply["expires_in"] / 2
+        return token

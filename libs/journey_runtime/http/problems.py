@@ -1,0 +1,48 @@
+"""Errors as RFC 9457 problem details, which name the cause and the cure."""
+
+from http import HTTPStatus
+from typing import TypeVar
+
+from journey_contracts.base import Model
+
+T = TypeVar("T")
+
+PROBLEM_JSON = "application/problem+json"
+
+
+class ProblemDetails(Model):
+    type: str
+    """Stable, for programs to branch on, such as urn:journey:problem:not-found."""
+    title: str
+    status: int
+    detail: str
+    """The cause, and what to do about it."""
+    trace_id: str | None = None
+
+
+class Problem(Exception):
+    def __init__(self, status: int, code: str, detail: str) -> None:
+        super().__init__(detail)
+        self.status = status
+        self.code = code
+        self.detail = detail
+
+    def details(self, trace_id: str | None) -> ProblemDetails:
+        return ProblemDetails(
+            type=f"urn:journey:problem:{self.code}",
+            title=HTTPStatus(self.status).phrase,
+            status=self.status,
+            detail=self.detail,
+            trace_id=trace_id,
+        )
+
+
+def not_found(what: str) -> Problem:
+    """The same for what doesn't exist and for what is someone else's."""
+    return Problem(404, "not-found", f"There is no such {what}, or it is not yours. Check the id.")
+
+
+def found(thing: T | None, what: str) -> T:
+    if thing is None:
+        raise not_found(what)
+    return thing

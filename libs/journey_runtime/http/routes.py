@@ -1,0 +1,124 @@
+"""Routes that can't be declared without a rule, which is checked before the body is read."""
+
+from collections.abc import Callable, Coroutine
+from functools import partial
+from typing import Any, ClassVar, TypeVar
+
+from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi.routing import APIRoute
+from opentelemetry import trace
+
+from journey_runtime.failures import Unavailable
+from journey_runtime.http.calls import bearer_token
+from journey_runtime.http.problems import PROBLEM_JSON, Problem
+from journey_runtime.http.rules import ANYONE, API_KEY, Rule
+from journey_runtime.http.tokens import unauthorized
+
+Endpoint = TypeVar("Endpoint", bound=Callable[..., Any])
+
+MAX_JSON_BYTES = 1024 * 1024
+
+_PROBLEM = {
+    "description": "What went wrong, and what to do about it.",
+    "content": {PROBLEM_JSON: {"schema": {"$ref": "#/components/schemas/ProblemDetails"}}},
+}
+
+
+class _GuardedRoute(APIRoute):
+    """FastAPI reads and validates a body before it runs dependencies, which is too late for 401."""
+
+    rule: ClassVar[Rule]
+    largest_body: ClassVar[int | None]
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handler = super().get_route_handler()
+
+        async def guarded(request: Request) -> Response:
+            if request.url.query:
+                # A query holds what users typed.
+                trace.get_current_span().set_attribute("url.query", "REDACTED")
+            if not request.app.state.runtime.opened:
+                raise Unavailable("the service is still starting")
+            await _admit(request, self.rule)
+            if self.largest_body is not None:
+                request = _capped(request, self.largest_body)
+            return await handler(request)
+
+        return guarded
+
+
+async def _admit(request: Request, rule: Rule) -> None:
+    if rule is ANYONE:
+        return
+    token = bearer_token(request)
+    if token is None:
+        raise unauthorized(
+            "Send your integration's API key as `Authorization: Bearer KEY`."
+            if rule is API_KEY
+            else "Sign in at POST /v1/tokens, and send the token as `Authorization: Bearer TOKEN`."
+        )
+    if rule.needs_token:
+        request.state.caller = caller = await request.app.state.tokens.caller(token)
+        if not rule.allows(caller):
+            raise Problem(403, "forbidden", f"This is for {rule.name}, and you are {caller.role}.")
+
+
+def _capped(request: Request, limit: int) -> Request:
+    # While it reads a body, FastAPI turns any other exception into a 400.
+    too_large = HTTPException(413, f"The request is over {limit // 2**20} MiB. Send less.")
+    declared = request.headers.get("content-length", "")
+    if declared.isdecimal() and int(declared) > limit:
+        raise too_large
+    received = 0
+
+    async def receive() -> Any:
+        nonlocal received
+        message = await request.receive()
+        received += len(message.get("body", b""))
+        if received > limit:
+            raise too_large
+        return message
+
+    return Request(request.scope, receive)
+
+
+class Routes:
+    def __init__(self, tag: str) -> None:
+        self.router = APIRouter(tags=[tag])
+        self.get = partial(self.route, "GET")
+        self.post = partial(self.route, "POST")
+        self.put = partial(self.route, "PUT")
+        self.delete = partial(self.route, "DELETE")
+
+    def route(
+        self,
+        methods: str,
+        path: str,
+        rule: Rule,
+        *,
+        status: int = 200,
+        largest_body: int | None = MAX_JSON_BYTES,
+        public: bool = True,
+        openapi: dict[str, Any] | None = None,
+    ) -> Callable[[Endpoint], Endpoint]:
+        """Only public routes are in the OpenAPI document, and only those pass the gateway."""
+        extra: dict[str, Any] = {"x-rule": rule.name, **(openapi or {})}
+        if rule is not ANYONE:
+            extra["security"] = [{"token" if rule.needs_token else "apiKey": []}]
+        guard = type("Guarded", (_GuardedRoute,), {"rule": rule, "largest_body": largest_body})
+
+        def add(endpoint: Endpoint) -> Endpoint:
+            self.router.add_api_route(
+                path,
+                endpoint,
+                methods=methods.split(),
+                status_code=status,
+                operation_id=endpoint.__name__,
+                responses={"default": _PROBLEM},
+                include_in_schema=public and not rule.services,
+                openapi_extra=extra,
+                route_class_override=guard,
+            )
+            return endpoint
+
+        return add

@@ -1,0 +1,102 @@
+"""Runs services in this process until it is told to stop."""
+
+import asyncio
+import contextlib
+import logging
+import signal
+import socket
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from functools import partial
+
+import uvicorn
+
+from journey_runtime.events.relay import relay_outbox
+from journey_runtime.http.application import build_application
+from journey_runtime.jobs import Worker
+from journey_runtime.logs import current_service
+from journey_runtime.runtime import Runtime
+from journey_runtime.settings import BadSettings, variable
+from journey_runtime.waiting import keep_running, outlast_outages
+
+log = logging.getLogger(__name__)
+
+
+class _HttpServer(uvicorn.Server):
+    @contextlib.contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """Several may share a process, so none of them takes its signals."""
+        yield
+
+
+async def run_until_signalled(runtimes: Sequence[Runtime]) -> None:
+    stop = asyncio.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    try:
+        async with asyncio.TaskGroup() as group:
+            running = [group.create_task(serve(runtime)) for runtime in runtimes]
+            await stop.wait()
+            for task in running:
+                task.cancel()
+    except* BadSettings as faults:
+        error: BaseException = faults
+        while isinstance(error, BaseExceptionGroup):
+            error = error.exceptions[0]
+        raise error from None
+
+
+async def serve(runtime: Runtime) -> None:
+    """Runs one service until it is cancelled. It answers /healthz while it waits for its stores."""
+    current_service.set(runtime.service.name)
+    async with runtime, asyncio.TaskGroup() as group:
+        listener = _listen(runtime)
+        server = _HttpServer(
+            uvicorn.Config(
+                build_application(runtime),
+                lifespan="off",
+                ws="none",
+                log_config=None,
+                access_log=False,
+                server_header=False,
+                timeout_graceful_shutdown=5,
+                # Longer than clients keep an idle connection, so none is closed under a request.
+                timeout_keep_alive=75,
+            )
+        )
+        answering = asyncio.create_task(server.serve([listener]))
+        try:
+            await outlast_outages(runtime.open)
+            for task in _background_tasks(runtime):
+                group.create_task(keep_running(task))
+            log.info("started on %s", runtime.settings.listen)
+            await asyncio.shield(answering)
+        finally:
+            server.should_exit = True
+            await asyncio.wait([answering])
+            listener.close()
+
+
+def _background_tasks(runtime: Runtime) -> list[Callable[[], Awaitable[None]]]:
+    service = runtime.service
+    tasks: list[Callable[[], Awaitable[None]]] = [partial(task, runtime) for task in service.tasks]
+    if service.migrations is not None:
+        tasks.append(partial(relay_outbox, runtime))
+    if service.jobs:
+        tasks.append(Worker(runtime).run)
+    if service.consumes:
+        from journey_runtime.events.consumer import consume, lanes_of
+
+        for lane, subscriptions in lanes_of(runtime).items():
+            runtime.starting.add(lane)
+            tasks.append(partial(consume, runtime, lane, subscriptions))
+    return tasks
+
+
+def _listen(runtime: Runtime) -> socket.socket:
+    host, _, port = runtime.settings.listen.rpartition(":")
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host.strip("[]"), int(port)), family=family, backlog=1024)
+    except OSError as error:
+        setting = variable("listen", runtime.service.name)
+        raise BadSettings(f"{setting} is wrong: can't listen on {host}:{port} ({error}).") from None

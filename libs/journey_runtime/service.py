@@ -1,0 +1,87 @@
+"""How a service declares itself, and how the installed ones are found."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass
+from importlib import metadata
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from journey_contracts.base import Event
+from journey_runtime.settings import BadSettings, Settings, load_settings, variable
+
+if TYPE_CHECKING:
+    from journey_runtime.http.routes import Routes
+    from journey_runtime.jobs import JobRun
+    from journey_runtime.runtime import Runtime
+    from journey_runtime.work import Work
+
+# The first parameter's annotation says which event, list of events or job it takes.
+Handler = Callable[[Any, "Work"], Awaitable[None]]
+JobHandler = Callable[[Any, "JobRun"], Awaitable[None]]
+# Takes the service's settings, and holds something open for as long as the service runs.
+Resource = Callable[[Any], AbstractAsyncContextManager[Any]]
+
+
+@dataclass(frozen=True)
+class Service:
+    name: str
+    migrations: Path | None = None
+    """The folder of its numbered SQL files. A service without one has no database."""
+    settings: type[Settings] = Settings
+    resources: Sequence[Resource] = ()
+    consumes: Sequence[Handler] = ()
+    jobs: Sequence[JobHandler] = ()
+    routes: Sequence["Routes"] = ()
+    tasks: Sequence[Callable[["Runtime"], Awaitable[None]]] = ()
+    """Each runs once in every replica, in the background, and is restarted if it raises."""
+    calls: Sequence[str] = ()
+    """The services that it calls in its own name."""
+    republish: Callable[["Work"], AsyncIterator[Event]] | None = None
+    """Yields the present state of each aggregate that it publishes, for one institution."""
+    download: Callable[[Callable[[str], None]], object] | None = None
+    """Fetches what it needs into the cache, reporting progress."""
+    syncs_graph: bool = False
+    """Lets its role into every owner's graph_sync tables."""
+
+    @property
+    def schema(self) -> str:
+        return schema_of(self.name)
+
+    @property
+    def uses_kafka(self) -> bool:
+        return self.migrations is not None or bool(self.consumes)
+
+    def load_settings(self, environment: Mapping[str, str]) -> Settings:
+        needs = {
+            "postgres_url": self.migrations is not None,
+            "kafka_servers": self.uses_kafka,
+            "secret": bool(self.calls),
+            "service_urls": bool(self.calls or self.routes),
+        }
+        required = [name for name, needed in needs.items() if needed]
+        settings = load_settings(self.settings, environment, self.name, required)
+        if needs["service_urls"]:
+            # accounts holds the keys that tokens are checked with.
+            missing = sorted({"accounts", *self.calls} - set(settings.service_urls))
+            if missing:
+                raise BadSettings(
+                    f"{variable('service_urls')} has no URL for {', '.join(missing)}."
+                )
+        return settings
+
+
+def schema_of(service: str) -> str:
+    return service.replace("-", "_")
+
+
+def service_names() -> list[str]:
+    return sorted(metadata.entry_points(group="journey.services").names)
+
+
+def load_service(name: str) -> Service:
+    """Imports this service and no other."""
+    for entry in metadata.entry_points(group="journey.services", name=name):
+        service: Service = entry.load()
+        return service
+    raise BadSettings(f"There is no service {name!r}. Choose from {', '.join(service_names())}.")

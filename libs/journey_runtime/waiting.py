@@ -1,0 +1,85 @@
+"""Telling an outage from a fault, and waiting an outage out."""
+
+import asyncio
+import contextlib
+import logging
+import random
+from collections.abc import Awaitable, Callable
+from itertools import count
+from typing import TypeVar
+
+import asyncpg
+from pydantic import ValidationError
+
+from journey_runtime.failures import Hopeless, Unavailable, invalid_fields
+
+T = TypeVar("T")
+log = logging.getLogger(__name__)
+
+LONGEST_PAUSE = 5.0
+
+_OUTAGES = (
+    Unavailable,
+    ConnectionError,
+    TimeoutError,
+    asyncpg.PostgresConnectionError,
+    asyncpg.OperatorInterventionError,
+    asyncpg.InsufficientResourcesError,
+    asyncpg.TransactionRollbackError,
+    asyncpg.ReadOnlySQLTransactionError,
+)
+
+
+def is_outage(error: BaseException) -> bool:
+    if isinstance(error, asyncpg.InterfaceError):
+        # asyncpg has no class of its own for using a connection that was lost.
+        return "closed" in str(error) or "released back" in str(error)
+    return isinstance(error, _OUTAGES)
+
+
+def cause_of(error: BaseException) -> str:
+    """One line that is safe to log and to show: no row's values, and no input."""
+    if isinstance(error, Hopeless | Unavailable):
+        return str(error)
+    if isinstance(error, ValidationError):
+        return f"invalid {error.title}: {invalid_fields(error)}"
+    if isinstance(error, asyncpg.DataError):
+        return f"Postgres can't store a value ({type(error).__name__})"
+    first_line = str(error).partition("\n")[0][:200]
+    return f"{type(error).__name__}: {first_line}".removesuffix(": ")
+
+
+def pause_after(error: BaseException, failures: int) -> float:
+    if isinstance(error, Unavailable) and error.retry_after is not None:
+        return max(error.retry_after, 0.05)
+    return min(LONGEST_PAUSE, 0.1 * 2.0 ** min(failures, 6)) * random.uniform(0.6, 1)
+
+
+async def outlast_outages(attempt: Callable[[], Awaitable[T]]) -> T:
+    """Tries until the attempt succeeds, or fails for a reason that waiting can't cure."""
+    for failures in count():
+        try:
+            return await attempt()
+        except Exception as error:
+            if not is_outage(error):
+                raise
+            log.warning("waiting: %s", cause_of(error))
+            await asyncio.sleep(pause_after(error, failures))
+    raise AssertionError("count() has no end")
+
+
+async def keep_running(task: Callable[[], Awaitable[None]]) -> None:
+    """Starts a background task again whenever it raises."""
+    while True:
+        try:
+            return await outlast_outages(task)
+        except Exception:
+            log.exception("a background task failed and will start again")
+            await asyncio.sleep(LONGEST_PAUSE)
+
+
+async def woken_or_after(wake: asyncio.Event, seconds: float) -> None:
+    with contextlib.suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await wake.wait()
+    wake.clear()

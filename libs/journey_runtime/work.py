@@ -1,0 +1,186 @@
+"""The unit of work: rows, events, jobs and graph patches that commit together or not at all."""
+
+from collections.abc import Mapping, Sequence
+from datetime import timedelta
+from typing import TYPE_CHECKING
+from uuid import UUID
+
+from journey_contracts.base import Event, Model
+from journey_contracts.graph import BulkPatchIssued, Patch, PatchIssued
+from journey_contracts.reports import Progress, ProgressReported, Subject, graph_stage
+from journey_runtime.database import Connection
+from journey_runtime.events.delivery import Delivery
+from journey_runtime.events.envelope import Outgoing, Stamp
+from journey_runtime.telemetry import traceparent_of
+
+if TYPE_CHECKING:
+    from journey_runtime.runtime import Runtime
+
+
+class Job(Model):
+    """What a job needs to know. The class's name is stored with it, so it must not change."""
+
+    def failure(self, cause: str) -> Event | None:
+        """What tells the user, if this job can never succeed."""
+        return None
+
+
+class Work:
+    """Scoped to one institution. Hold it for queries only, never across a network call."""
+
+    def __init__(
+        self, runtime: "Runtime", db: Connection | None, institution: UUID, actor: str
+    ) -> None:
+        self.runtime = runtime
+        self.institution = institution
+        self._db = db
+        self._stamp = Stamp.now(runtime.service.name, institution, actor)
+        self._deliveries: dict[int, Delivery] = {}
+        self._continued: Mapping[str, str] = {}
+        self._events: list[Outgoing] = []
+        self._jobs: list[tuple[str, Job, str, str, timedelta]] = []
+        self._patches: dict[str, tuple[Patch, bool, Stamp, str]] = {}
+        self._unwatched: set[str] = set()
+        self._watches: list[tuple[Subject, list[str]]] = []
+
+    @property
+    def db(self) -> Connection:
+        assert self._db is not None, "this service has no database"
+        return self._db
+
+    @property
+    def actor(self) -> str:
+        """A person's id, "service:NAME" or "integration:ID"."""
+        return self._stamp.actor
+
+    def delivery_of(self, event: Event) -> Delivery:
+        """The envelope of an event that is being handled."""
+        return self._deliveries[id(event)]
+
+    async def lock(self, name: object) -> None:
+        """Until this work ends, other work of the institution that wants this lock waits."""
+        await self.db.execute(
+            "SELECT pg_advisory_xact_lock(hashtextextended(current_schema || $1, 0))",
+            f"/{self.institution}/{name}",
+        )
+
+    def publish(
+        self, event: Event, *, cause: Event | None = None, topic: str | None = None
+    ) -> None:
+        """A handler that takes a list names the cause, so that each trace goes its own way."""
+        self._events.append(self._stamp.wrap(event, self._traceparent(cause), topic))
+
+    def forward(self, event: Outgoing) -> None:
+        """Publishes an event under another's id and source."""
+        self._events.append(event)
+
+    def queue(self, job: Job, *, delay: timedelta = timedelta()) -> None:
+        self._jobs.append((type(job).__name__, job, self.actor, traceparent_of(), delay))
+
+    def project(self, patch: Patch, *, bulk: bool = False, cause: Event | None = None) -> None:
+        """Hold a lock on the aggregate from reading its state, or an older state could win."""
+        self._patches[patch.aggregate] = (patch, bulk, self._stamp, self._traceparent(cause))
+        self._unwatched.add(patch.aggregate)
+
+    def report_when_in_graph(self, subject: Subject) -> None:
+        """Reports the subject's graph stage as done once the patches just projected are applied."""
+        if self._unwatched:
+            self._watches.append((subject, sorted(self._unwatched)))
+            self._unwatched.clear()
+        else:
+            stage = graph_stage(self.runtime.service.name)
+            self.publish(ProgressReported(subject=subject, stage=stage, state=Progress.DONE))
+
+    def take(self, deliveries: Sequence[Delivery], continued: Mapping[str, str]) -> None:
+        """The runtime calls this before each handler, with the span that continues each trace."""
+        self._deliveries = {id(delivery.event): delivery for delivery in deliveries}
+        self._continued = continued
+        self._stamp = self._stamp._replace(actor=deliveries[0].actor)
+        self._unwatched.clear()
+
+    def _traceparent(self, cause: Event | None) -> str:
+        if cause is None:
+            return traceparent_of()
+        parent = self._deliveries[id(cause)].traceparent
+        return self._continued.get(parent, parent)
+
+    async def flush(self) -> None:
+        """Writes what has been gathered. The runtime calls this before it commits."""
+        if self._patches:
+            await self._write_patches()
+        if self._jobs:
+            await self._write_jobs()
+        events, self._events = self._events, []
+        if events and self._db is None:
+            await self.runtime.kafka.send(events)
+        elif events:
+            await self.db.execute(_INTO_OUTBOX, *zip(*events, strict=True))
+
+    async def _write_jobs(self) -> None:
+        jobs, self._jobs = self._jobs, []
+        await self.db.execute(
+            """
+            INSERT INTO job_turns (institution) SELECT current_institution()
+            WHERE NOT EXISTS (SELECT FROM job_turns WHERE institution = current_institution())
+            ON CONFLICT DO NOTHING
+            """
+        )
+        await self.db.executemany(
+            """
+            INSERT INTO jobs (name, payload, actor, traceparent, due_at)
+            VALUES ($1, $2, $3, $4, now() + $5)
+            """,
+            jobs,
+        )
+
+    async def _write_patches(self) -> None:
+        # In the order in which sync-retry locks them.
+        patches = [self._patches[aggregate] for aggregate in sorted(self._patches)]
+        rows = await self.db.fetch(
+            """
+            INSERT INTO graph_sync AS kept (aggregate, patch, bulk)
+            SELECT * FROM unnest($1::text[], $2::text[], $3::boolean[])
+            ON CONFLICT (institution, aggregate) DO UPDATE
+            SET patch = excluded.patch, bulk = excluded.bulk, version = kept.version + 1,
+                state = 'pending', sent_at = now(), resends = 0, failure = NULL
+            RETURNING aggregate, version
+            """,
+            [patch.aggregate for patch, *_ in patches],
+            [patch.model_dump_json() for patch, *_ in patches],
+            [bulk for _, bulk, *_ in patches],
+        )
+        versions = {row["aggregate"]: row["version"] for row in rows}
+        for patch, bulk, stamp, traceparent in patches:
+            event = issue(patch, self.runtime.service.name, versions[patch.aggregate], bulk)
+            self._events.append(stamp.wrap(event, traceparent))
+        if self._watches:
+            await self.db.executemany(
+                "INSERT INTO graph_watches (subject, aggregates, versions) VALUES ($1, $2, $3)",
+                [
+                    (subject, aggregates, [versions[aggregate] for aggregate in aggregates])
+                    for subject, aggregates in self._watches
+                ],
+            )
+        self._patches.clear()
+        self._unwatched.clear()
+        self._watches.clear()
+
+
+def issue(patch: Patch, owner: str, version: int, bulk: bool) -> PatchIssued:
+    kind = BulkPatchIssued if bulk else PatchIssued
+    return kind(
+        aggregate=patch.aggregate,
+        nodes=patch.nodes,
+        edges=patch.edges,
+        owner=owner,
+        version=version,
+    )
+
+
+_INTO_OUTBOX = f"""
+    INSERT INTO outbox ({", ".join(Outgoing._fields)})
+    SELECT * FROM unnest(
+        $1::text[], $2::text[], $3::text[], $4::text[], $5::text[],
+        $6::text[], $7::text[], $8::text[], $9::text[], $10::bytea[]
+    )
+"""
