@@ -1,5 +1,6 @@
 """The settings through which services reach each store."""
 
+import re
 from collections.abc import Mapping
 from urllib.parse import urlsplit
 
@@ -54,7 +55,8 @@ def shown(name: str, values: Mapping[str, str]) -> str:
     scheme, separator, rest = address.partition("://")
     if not separator:
         return address
-    return f"{scheme}://{rest.rpartition('@')[2].partition('?')[0]}"
+    without_query = re.sub(r"\?\w+=.*", "", rest)
+    return f"{scheme}://{without_query.rpartition('@')[2]}"
 
 
 def endpoints(name: str, values: Mapping[str, str]) -> list[tuple[str, int]]:

@@ -46,7 +46,7 @@ def _kafka(port: int, password: str) -> Container:
     # The same port inside as outside, so that the broker reaches its own advertised address.
     properties = tuning.kafka(port, 9093, password, bind="") | {"log.dirs": data}
     environment = {f"KAFKA_{_as_variable(key).upper()}": value for key, value in properties.items()}
-    environment["KAFKA_HEAP_OPTS"] = " ".join(tuning.KAFKA_HEAP)
+    environment["KAFKA_HEAP_OPTS"] = f"-Xms128m -Xmx{tuning.KAFKA_HEAP_MB}m"
     return Container(IMAGES["kafka"], port, data, environment)
 
 

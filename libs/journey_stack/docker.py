@@ -68,6 +68,9 @@ class DockerStores:
     def is_running(self, name: str) -> bool:
         return bool(_docker("ps", "--quiet", self._filter(name)))
 
+    def lost_its_data(self, name: str) -> bool:
+        return False  # Docker won't remove a volume that is in use.
+
     def usage(self, name: str) -> Usage:
         """No pid, because the engine may be in a virtual machine."""
         text = _docker("stats", "--no-stream", "--format={{.MemUsage}}", self._label(name))
@@ -95,7 +98,7 @@ class DockerStores:
             _docker("rm", "--force", "--volumes", self._label(name))
 
     def _save_log(self, name: str) -> None:
-        with self._home.log_file(name).open("ab") as log:
+        with self._home.log_file(name).open("wb") as log:
             argv = ["docker", "logs", "--tail=1000", self._label(name)]
             subprocess.run(argv, stdout=log, stderr=log, check=False)
 

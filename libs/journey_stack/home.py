@@ -1,8 +1,10 @@
 """The folder that holds one installation's data, secrets, ports and logs."""
 
+import errno
 import json
 import os
 import secrets
+import stat
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -22,6 +24,9 @@ class Home:
         self.path = Path(path).expanduser().resolve()
         try:
             self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if self.path.stat().st_mode & stat.S_ISVTX or self.path in Path.home().parents:
+                # Root could make /tmp or /home private, and lock everyone else out.
+                raise OSError(errno.EPERM, "other users share it")
             self.path.chmod(0o700)
         except OSError as error:
             raise StackError(

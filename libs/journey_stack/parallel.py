@@ -1,9 +1,22 @@
 """Doing the same thing for several stores at once."""
 
+import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from journey_stack.errors import StackError
+from journey_stack.provider import Report
+
+
+def one_at_a_time(report: Report) -> Report:
+    """Keeps the lines of different threads from running into each other."""
+    turn = threading.Lock()
+
+    def in_turn(line: str) -> None:
+        with turn:
+            report(line)
+
+    return in_turn
 
 
 def for_each(names: Sequence[str], action: Callable[[str], object]) -> None:

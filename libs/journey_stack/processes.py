@@ -124,17 +124,19 @@ def wait_for(
 def memory(pid: int) -> int:
     """Bytes held by a process and its children. A shared page is split among those that map it."""
     try:
-        return sum(_own_share(member) for member in _family(psutil.Process(pid)))
+        return sum(_own_share(member, pid) for member in _family(psutil.Process(pid)))
     except psutil.NoSuchProcess:
         return 0
 
 
-def _own_share(process: psutil.Process) -> int:
+def _own_share(process: psutil.Process, parent: int) -> int:
     with suppress(psutil.NoSuchProcess):
         try:
             usage = process.memory_full_info()
         except psutil.AccessDenied:
-            return process.memory_info().rss
+            # Another user's pages can't be inspected, so the shared ones count for the parent.
+            rough = process.memory_info()
+            return rough.rss - (0 if process.pid == parent else int(getattr(rough, "shared", 0)))
         # Only Linux reports proportional shares.
         return int(getattr(usage, "pss", usage.uss))
     return 0

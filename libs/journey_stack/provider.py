@@ -22,12 +22,15 @@ class Provider(Protocol):
         """Downloads what these stores need and is not there yet."""
 
     def start(self, name: str) -> None:
-        """Starts a store that is not running, without waiting for it."""
+        """Clears away what is left of its last run and starts it, without waiting."""
 
     def on_ready(self, name: str) -> None:
         """Called each time the store has answered."""
 
     def is_running(self, name: str) -> bool: ...
+
+    def lost_its_data(self, name: str) -> bool:
+        """Whether its files were deleted under it. It would go on answering from memory."""
 
     def usage(self, name: str) -> Usage: ...
 

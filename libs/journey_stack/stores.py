@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from journey_stack import addresses, ports, processes, ways
 from journey_stack.errors import StackError
 from journey_stack.home import Home
-from journey_stack.parallel import for_each
+from journey_stack.parallel import for_each, one_at_a_time
 from journey_stack.probes import Probe, listens
 from journey_stack.provider import Provider, Report, Usage, Way
 from journey_stack.tuning import Neo4jMemory
@@ -30,6 +30,7 @@ class StoreStatus:
 def up(home: Home, report: Report) -> dict[str, str]:
     """Starts what is not running, and returns the settings once the home's stores answer."""
     Neo4jMemory.from_environment()  # A wrong size should not wait for the downloads.
+    report = one_at_a_time(report)
     with home.lock():
         given = {name: addresses.given(home, name, os.environ) for name in NAMES}
         for name in NAMES:
@@ -97,7 +98,7 @@ def _provider_of(home: Home, name: str) -> Provider:
 
 
 def _bring_up(home: Home, provider: Provider, name: str, report: Report) -> None:
-    if provider.is_running(name):
+    if provider.is_running(name) and not provider.lost_its_data(name):
         try:
             _wait(home, provider, name)
             return

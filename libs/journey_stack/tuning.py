@@ -11,7 +11,7 @@ from journey_stack.ports import LOOPBACK
 KAFKA_VERSION = "4.3.2"
 NEO4J_VERSION = "5.26.30"
 
-KAFKA_HEAP = ("-Xms128m", "-Xmx384m")
+KAFKA_HEAP_MB = 384
 POSTGRES = {"max_connections": "200"}
 
 

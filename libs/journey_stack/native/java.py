@@ -5,9 +5,17 @@ from pathlib import Path
 
 from journey_stack.native import commands, programs
 
+# Checking the bytecode of the servers' own released jars takes a fifth of each start.
+UNCHECKED = ("-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote")
 # For a command that ends within seconds, the optimising compiler only costs time.
-TOOL_FLAGS = ("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx256m")
-SERVER_FLAGS = ("-XX:+ExitOnOutOfMemoryError",)
+TOOL_FLAGS = (*UNCHECKED, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx256m")
+SMALL_HEAP_MB = 1024
+
+
+def server_flags(heap_mb: int) -> list[str]:
+    # On a small heap the serial collector's pauses are short, and it needs less memory than G1.
+    collector = "-XX:+UseSerialGC" if heap_mb <= SMALL_HEAP_MB else "-XX:+UseG1GC"
+    return ["-Xms128m", f"-Xmx{heap_mb}m", collector, "-XX:+ExitOnOutOfMemoryError", *UNCHECKED]
 
 
 def java_home() -> Path:

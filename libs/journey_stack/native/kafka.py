@@ -22,7 +22,7 @@ def start(home: Home) -> None:
     home.write_private(PROPERTIES, "".join(f"{key}={value}\n" for key, value in properties.items()))
     if not (home.path / DATA / "meta.properties").exists():
         _format(home)
-    flags = [*tuning.KAFKA_HEAP, *java.SERVER_FLAGS, *LOGGING]
+    flags = [*java.server_flags(tuning.KAFKA_HEAP_MB), *LOGGING]
     argv = java.command(jars.folder("kafka"), *flags, "kafka.Kafka", PROPERTIES)
     processes.start(home, "kafka", argv, env=java.environment(), cwd=home.path)
 

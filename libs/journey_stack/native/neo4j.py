@@ -33,14 +33,12 @@ def start(home: Home) -> None:
     home.write_private("neo4j/conf/neo4j.conf", lines)
     if (_data(home) / UNFINISHED).exists():
         wipe(home)
-    if not (_data(home) / "databases" / "system").exists():
+    if not has_data(home):
         home.write_private(f"neo4j/data/{UNFINISHED}", "")
         _set_password(home)
     argv = java.command(
         jars.folder("neo4j"),
-        "-Xms128m",
-        f"-Xmx{memory.heap_mb}m",
-        *java.SERVER_FLAGS,
+        *java.server_flags(memory.heap_mb),
         *FLAGS,
         "org.neo4j.server.CommunityEntryPoint",
         f"--home-dir={_folder(home)}",
@@ -48,6 +46,10 @@ def start(home: Home) -> None:
         "--console-mode",
     )
     processes.start(home, "neo4j", argv, env=_environment(home), cwd=_folder(home))
+
+
+def has_data(home: Home) -> bool:
+    return (_data(home) / "databases" / "system").exists()
 
 
 def mark_finished(home: Home) -> None:

@@ -1,5 +1,6 @@
 """PostgreSQL with pgvector, on TCP only."""
 
+import hashlib
 import shutil
 from contextlib import suppress
 from pathlib import Path
@@ -23,6 +24,7 @@ def start(home: Home) -> None:
     identity.take(data)
     settings = tuning.POSTGRES | {
         "port": str(home.port("postgres")),
+        "cluster_name": _cluster(home),
         "listen_addresses": LOOPBACK,
         "unix_socket_directories": "",
     }
@@ -36,7 +38,7 @@ def end_strays(home: Home) -> None:
     strays = []
     for process in psutil.process_iter():
         with suppress(psutil.Error):
-            if process.name() == "postgres" and Path(process.cwd()) == _data(home):
+            if process.name() == "postgres" and _cluster(home) in " ".join(process.cmdline()):
                 strays.append(process)
     processes.end(strays, SIGQUIT, grace=10)
 
@@ -72,6 +74,11 @@ def _create(home: Home, identity: unprivileged.Identity) -> None:
     finally:
         password.unlink()
     draft.rename(_data(home))
+
+
+def _cluster(home: Home) -> str:
+    """Shows in each backend's title. In a container, even root can't read their working folder."""
+    return f"journey-{hashlib.sha256(bytes(home.path)).hexdigest()[:16]}"
 
 
 def _data(home: Home) -> Path:

@@ -38,6 +38,9 @@ class NativeStores:
     def is_running(self, name: str) -> bool:
         return processes.running(self._home, name) is not None
 
+    def lost_its_data(self, name: str) -> bool:
+        return name == "neo4j" and not neo4j.has_data(self._home)
+
     def usage(self, name: str) -> Usage:
         pid = processes.running(self._home, name)
         return Usage(pid, processes.memory(pid)) if pid else Usage()
