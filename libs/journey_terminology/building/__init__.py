@@ -1,0 +1,1 @@
+"""Turns published vocabulary tables into the one file that Vocabulary opens."""

@@ -1,0 +1,1 @@
+"""Reads what teaching text says, and about what."""

@@ -1,0 +1,133 @@
+"""The statements that a full sentence makes."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from journey_terminology.prose import english
+from journey_terminology.prose.sentences import plain
+from journey_terminology.prose.statement import Form, Statement
+from journey_terminology.prose.subjects import leading_name, opening, other_names, starts_with_verb
+
+_CONNECTIVE = re.compile(
+    r"""
+    (?: however | thus | therefore | finally | first | second | third | next | similarly | overall
+      | conversely | additionally | furthermore | moreover | importantly | specifically | normally
+      | typically | generally | likewise | also | for \s (?: example | instance )
+      | (?: in | by ) \s (?: turn | contrast | addition | general | short | summary | fact )
+      | on \s the \s other \s hand ) , \s+
+    | (?: remember | note ) \s that \s
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_CONDITION = re.compile(
+    r"(?:in|during|when|once|if|at|after|as|like|unlike|although|because|within)\s[^,]{3,90},\s+",
+    re.IGNORECASE,
+)
+_NEXT_CLAUSE = re.compile(r";\s+|,\s+(?:whereas|while)\s+")
+_PRONOUN = re.compile(r"(?P<pronoun>It|They)\s+(?P<predicate>.+)")
+_COPULA = re.compile(
+    r"""
+    (?: (?: is | are | can \s be ) \s+ (?: \w+ly \s+ )? (?: defined | described ) \s as
+      | refers? \s to | means | describes
+      | is (?: \s simply )? (?= \s (?: an? | the ) \s )
+      | (?P<bare> is | are )
+    ) \s+ (?P<phrase> .+ )
+    """,
+    re.VERBOSE,
+)
+_NAMING = re.compile(
+    r"""
+    (?: \s (?P<verb> is | are ) | , )? \s (?: (?: \w+ly | also | often | sometimes ) \s )?
+    (?: called | termed | known \s (?: \w+ly \s )? as | referred \s to \s (?: \w+ly \s )? as ) \s
+    """,
+    re.VERBOSE,
+)
+_GENUS_BEFORE = re.compile(r"\b[Aa]n?\s(?:[\w-]+\s){0,3}[\w-]+$")
+_RELATIVE = re.compile(r"(?:,?\swhich|\sthat)\s(?P<predicate>.+)")
+_APPOSITION = re.compile(r",\s(?P<phrase>an?\s.+)")
+
+
+def sentence_statements(sentence: str, topic: Statement | None = None) -> list[Statement]:
+    """`topic` is the statement just before, whose subject an opening "It" stands for."""
+    text = plain(sentence)
+    if connective := _CONNECTIVE.match(text):
+        text = text[connective.end() :]
+    found = list(_namings(text, sentence))
+    if pronoun := _PRONOUN.match(text):
+        if topic and topic.plural == (pronoun["pronoun"] == "They"):
+            found += predication(topic.subject, pronoun["predicate"], sentence)
+        return found
+    condition = _CONDITION.match(text)
+    clauses = _NEXT_CLAUSE.split(text[condition.end() :] if condition else text)
+    for number, clause in enumerate(clauses):
+        contextual = bool(condition) or number > 0
+        found += (replace(each, contextual=contextual) for each in _clause(clause, sentence))
+    return found
+
+
+def predication(subject: str, predicate: str, quote: str) -> list[Statement]:
+    """What a verb phrase says of a subject: what it is, or what it does."""
+    plural = english.is_plural(subject)
+    if not starts_with_verb(predicate) or _NAMING.match(f" {predicate}"):
+        return []
+    copula = _COPULA.match(predicate)
+    if copula and (not copula["bare"] or _is_noun_phrase(copula["phrase"], plural)):
+        return [Statement(subject, Form.DEFINITION, copula["phrase"], quote, plural)]
+    return [Statement(subject, Form.PREDICATE, predicate, quote, plural)]
+
+
+def _clause(clause: str, quote: str) -> Iterator[Statement]:
+    start = opening(clause)
+    if start is None:
+        return
+    found = predication(start.subject, start.predicate, quote)
+    if re.match(r"(?:an?|the)\s", start.aside):
+        found += predication(start.subject, f"is {start.aside}", quote)
+    elif start.aside.startswith("which "):
+        found += predication(start.subject, start.aside.removeprefix("which "), quote)
+    yield from (replace(statement, aliases=start.aliases) for statement in found)
+
+
+def _is_noun_phrase(phrase: str, plural: bool) -> bool:
+    """Tells "are small cells that ..." from "are small" and from "are released by ..."."""
+    words = phrase.replace(",", "").split()
+    if words[0] in english.ARTICLES:
+        return True
+    if english.is_adverb(words[0]) or english.is_participle(words[0]):
+        return False
+    run = []
+    for word in words:
+        if word in english.FUNCTION_WORDS or (run and english.is_participle(word)):
+            break
+        run.append(word)
+    if not run or not english.can_be_noun(run[-1]):
+        return False
+    return english.is_plural(run[-1]) if plural else run[-1].endswith(("ion", "ment", "sis"))
+
+
+def _namings(text: str, quote: str) -> Iterator[Statement]:
+    """From "... is called the lumen" and "an enzyme called renin, which ..."."""
+    for naming in _NAMING.finditer(text):
+        before = text[: naming.start()]
+        named = leading_name(text[naming.end() :])
+        renaming = "also" in naming[0] or naming[0].startswith(",")
+        if named is None or renaming or before.count("(") > before.count(")"):
+            continue
+        name, aliases, rest = named
+        aliases += other_names(rest.removeprefix(",").strip().split(",")[0])
+        coined = Statement(
+            name, Form.DEFINITION, before, quote, english.is_plural(name), aliases, coined=True
+        )
+        if naming["verb"]:
+            # Anything after the name may qualify it: "... is called angina when it is brief".
+            finished = not rest or rest.startswith((",", ";", " or "))
+            yield replace(coined, contextual=not finished or bool(_CONDITION.match(before)))
+        elif (relative := _RELATIVE.match(rest)) and starts_with_verb(relative["predicate"]):
+            for statement in predication(name, relative["predicate"], quote):
+                yield replace(statement, aliases=aliases, coined=True)
+        elif apposition := _APPOSITION.match(rest):
+            yield replace(coined, body=apposition["phrase"])
+        else:
+            genus = _GENUS_BEFORE.search(before)
+            yield replace(coined, body=genus[0] if genus else before, contextual=True)

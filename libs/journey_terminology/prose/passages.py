@@ -1,0 +1,102 @@
+"""All the statements of one chunk of text."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+from itertools import groupby
+
+from journey_terminology.prose import english
+from journey_terminology.prose.clauses import sentence_statements
+from journey_terminology.prose.fragments import (
+    fragment_statements,
+    is_facet,
+    labelled,
+    title_subject,
+)
+from journey_terminology.prose.sentences import (
+    asserts,
+    is_idle_heading,
+    is_idle_line,
+    sentences,
+    without_bullet,
+)
+from journey_terminology.prose.statement import Form, Statement
+from journey_terminology.prose.tables import CELL_BREAK, table_statements
+from journey_terminology.vocabulary import Vocabulary
+
+_LONGEST_SENTENCE = 600
+
+
+@lru_cache(maxsize=512)
+def statements(text: str, heading: str, vocabulary: Vocabulary) -> tuple[Statement, ...]:
+    """In reading order. Objectives, questions, captions and references give none."""
+    if is_idle_heading(heading):
+        return ()
+    title, facet = title_subject(heading)
+    found: list[Statement] = []
+    for is_table, lines in groupby(teaching_lines(text), lambda line: CELL_BREAK in line):
+        if is_table:
+            found += table_statements(list(lines), vocabulary)
+        else:
+            found += (each for line in lines for each in _line_statements(line, title, facet))
+    return tuple(found)
+
+
+def teaching_lines(text: str) -> Iterator[str]:
+    in_idle_list = False
+    for line in filter(None, map(without_bullet, text.splitlines())):
+        if is_idle_heading(line) and not line.islower():
+            in_idle_list = True
+        elif in_idle_list and len(sentences(line)) == 1 and len(line.split()) > 4:
+            continue
+        else:
+            in_idle_list = False
+            if not is_idle_line(line):
+                yield line
+
+
+def _line_statements(line: str, title: str, facet: str) -> Iterator[Statement]:
+    label, rest = labelled(line) or ("", line)
+    if is_facet(label):
+        label, facet = title, label
+    topic: Statement | None = None
+    for number, sentence in enumerate(sentences(rest)):
+        if not asserts(sentence) or len(sentence) > _LONGEST_SENTENCE:
+            topic = None
+            continue
+        found = sentence_statements(sentence, topic)
+        if label and (number == 0 or not found):
+            quote = line[: line.index(sentence) + len(sentence)]
+            noted = fragment_statements(label, sentence, quote, facet)
+            found = _likelier(noted, found)
+        elif number == 0 and not label:
+            found = _under_title(title, sentence, facet) or found
+        if topic and sentence.startswith(("It ", "They ")):
+            # The quote has to show who "it" is.
+            start = line.index(topic.quote)
+            quote = line[start : line.index(sentence, start) + len(sentence)]
+            found = [replace(statement, quote=quote) for statement in found]
+        topic = _topic(found)
+        yield from found
+
+
+def _likelier(as_fragment: list[Statement], as_sentence: list[Statement]) -> list[Statement]:
+    """After a label comes either a fragment about it, or a sentence with its own subject."""
+    if as_sentence and all(statement.form is Form.NOTE for statement in as_fragment):
+        return as_sentence + [replace(note, contextual=True) for note in as_fragment]
+    return as_fragment
+
+
+def _under_title(title: str, bullet: str, facet: str) -> list[Statement]:
+    """A bullet that starts with a verb is about the slide's title."""
+    if bullet.split()[0].lower() in english.AUXILIARIES:
+        return []
+    found = fragment_statements(title, bullet, bullet, facet)
+    return [statement for statement in found if statement.form is Form.PREDICATE]
+
+
+def _topic(found: list[Statement]) -> Statement | None:
+    """The subject that a following "It" stands for, where there can be no doubt."""
+    if len({statement.subject for statement in found}) != 1 or found[0].contextual:
+        return None
+    return found[0]

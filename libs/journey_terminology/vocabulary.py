@@ -1,0 +1,138 @@
+"""Look-ups in a compiled vocabulary file."""
+
+import sqlite3
+import threading
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from journey_contracts.concepts import ConceptType
+from journey_terminology.kinds import Kind
+from journey_terminology.names import fold, head_word
+
+_TERM = "SELECT term.id, term.name, term.kind, term.trees, term.renown FROM term"
+# Names rank by source, then synonyms from the ontologies, then abbreviations.
+_MESH_SYNONYM = 1
+_LOOSE_SYNONYM = 10
+_ABBREVIATION = 100
+_SHORTEST_LOOSE_SYNONYM = 10
+_CLINICAL = (Kind.DISEASE, Kind.FINDING)
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    id: str
+    name: str
+    kind: Kind
+    trees: tuple[str, ...]
+    """MeSH tree numbers. Terms from the other sources have none."""
+    renown: int
+    """How many other terms are named after it."""
+
+    @property
+    def type(self) -> ConceptType:
+        if self.kind is Kind.HORMONE and self.is_under("D12"):
+            return ConceptType.PROTEIN
+        return self.kind.concept_type
+
+    def is_under(self, *branches: str) -> bool:
+        return any(number.startswith(branches) for number in self.trees)
+
+
+class Vocabulary:
+    """Read-only, and safe to share between threads."""
+
+    def __init__(self, path: Path) -> None:
+        address = f"{path.resolve().as_uri()}?mode=ro&immutable=1"
+        self._file = sqlite3.connect(address, uri=True, check_same_thread=False)
+        self._turn = threading.Lock()
+
+    def close(self) -> None:
+        self._file.close()
+
+    def term(self, code: str) -> Term | None:
+        return next(iter(self._terms(f"{_TERM} WHERE id = ?", code)), None)
+
+    def find(self, name: str) -> Term | None:
+        """The one term with this name or synonym. Abbreviations mean too many things to count."""
+        # Tetracycline and Tetracyclines fold alike, and the exact spelling tells them apart.
+        query = """
+            SELECT id, rank FROM name JOIN term ON id = name.term
+            WHERE folded = ? AND rank < ? ORDER BY rank, lower(term.name) != ?, id
+        """
+        named = self._rows(query, fold(name), _ABBREVIATION, name.lower())
+        if not named:
+            return None
+        code, rank = named[0]
+        term = self.term(code)
+        if term is None or rank <= _MESH_SYNONYM:
+            return term
+        # Ontologies list related words as synonyms too: "SA node" and "cap" for diseases.
+        ambiguous = len(named) > 1 and named[1][1] == rank
+        if rank >= _LOOSE_SYNONYM and (ambiguous or len(name) < _SHORTEST_LOOSE_SYNONYM):
+            return None
+        clinical = term.kind in _CLINICAL
+        return None if clinical and self.kind_by_head(name) not in (None, *_CLINICAL) else term
+
+    def candidates(self, name: str) -> list[Term]:
+        """Every term that the name may mean, likeliest first, abbreviations included."""
+        return self._terms(
+            f"{_TERM} JOIN name ON name.term = id WHERE folded = ? ORDER BY rank, id", fold(name)
+        )
+
+    def begins_a_name(self, folded: str) -> bool:
+        """Whether a longer name starts with these folded words."""
+        query = "SELECT 1 FROM name WHERE folded > ? AND folded < ? LIMIT 1"
+        return bool(self._rows(query, f"{folded} ", f"{folded}!"))
+
+    def kind_by_head(self, name: str) -> Kind | None:
+        """The kind that a name's main noun implies, whether or not the name is listed."""
+        rows = self._rows("SELECT kind FROM head WHERE word = ?", head_word(name))
+        return Kind[rows[0][0]] if rows else None
+
+    def parents(self, code: str) -> list[Term]:
+        """What the term is a type or a part of."""
+        return self._above(code, "parent")
+
+    def children(self, code: str) -> list[Term]:
+        return self._below(code, "parent")
+
+    def siblings(self, code: str) -> list[Term]:
+        family = {child for parent in self.parents(code) for child in self.children(parent.id)}
+        return sorted((term for term in family if term.id != code), key=lambda term: term.id)
+
+    def classes(self, drug: str) -> list[Term]:
+        """The classes that a drug is in by its action or use."""
+        return self._above(drug, "role")
+
+    def members(self, drug_class: str) -> list[Term]:
+        return self._below(drug_class, "role")
+
+    def ancestors(self, code: str) -> frozenset[str]:
+        """The ids of all that the term is a type, a part or a member of, at any remove."""
+        query = """
+            WITH RECURSIVE up (id) AS (
+                SELECT above FROM link WHERE term = ?
+                UNION SELECT above FROM link JOIN up ON link.term = up.id
+            )
+            SELECT id FROM up
+        """
+        return frozenset(row[0] for row in self._rows(query, code)) - {code}
+
+    def _above(self, code: str, relation: str) -> list[Term]:
+        query = f"{_TERM} JOIN link ON above = id WHERE link.term = ? AND relation = ? ORDER BY id"
+        return self._terms(query, code, relation)
+
+    def _below(self, code: str, relation: str) -> list[Term]:
+        query = f"{_TERM} JOIN link ON link.term = id WHERE above = ? AND relation = ? ORDER BY id"
+        return self._terms(query, code, relation)
+
+    def _terms(self, query: str, *values: str) -> list[Term]:
+        return [
+            Term(code, name, Kind[kind], tuple(trees.split()), renown)
+            for code, name, kind, trees, renown in self._rows(query, *values)
+        ]
+
+    def _rows(self, query: str, *values: str | int) -> list[Any]:
+        with self._turn:
+            return self._file.execute(query, values).fetchall()

@@ -1,0 +1,65 @@
+"""How surely, and in what way, a statement teaches its subject.
+
+The numbers rank statements. They are set by rule, and are not measured probabilities.
+"""
+
+import re
+
+from journey_contracts.concepts import Coverage
+from journey_extract.reading.builtin.glossary import Concept
+from journey_terminology.names import fold
+from journey_terminology.prose import english
+from journey_terminology.prose.phrases import EMPTY_WORDS, is_hedged, points_elsewhere, words
+from journey_terminology.prose.statement import Form, Statement
+
+_BASE = {Form.DEFINITION: 0.88, Form.PREDICATE: 0.8, Form.NOTE: 0.72}
+_MENTION = 0.55
+# So many terms are named after "cell" or "blood" that a sentence can start with one in passing.
+_COMMONPLACE = 150
+_CLINICAL = re.compile(
+    r"""
+    \b (?: treat\w* | therapy | indicat(?:ed|ions?) | contraindicat\w+ | prescrib\w+ | dos(?:e|ing)
+         | diagnos\w+ | adverse | side \s effects? | patients? | symptoms? | presents? \s with
+         | first-line | management | uses | used \s (?: for | in ) ) \b
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_EXAMPLE = re.compile(r"^(?:an? (?:\w+ )?example|includes?)\b")
+
+
+def confidence(statement: Statement, concept: Concept, heading: str) -> float:
+    said = [
+        word
+        for word in words(statement.body.lower())
+        if word not in english.FUNCTION_WORDS and fold(word) not in EMPTY_WORDS
+    ]
+    titled = f" {fold(concept.name)} " in f" {fold(heading.rpartition(' > ')[2])} "
+    if len(said) < 2 or (_is_commonplace(concept) and not titled and not _defines(statement)):
+        return _MENTION
+    score = _BASE[statement.form]
+    score += 0.04 * titled + 0.02 * bool(concept.term) + 0.02 * (len(said) >= 5)
+    score -= 0.08 * statement.contextual + 0.08 * points_elsewhere(statement.body)
+    score -= 0.15 * is_hedged(" ".join(statement.body.split()[:2])) + 0.06 * (len(said) == 2)
+    return round(score, 2)
+
+
+def coverage(statement: Statement) -> Coverage:
+    if _EXAMPLE.match(statement.body) or statement.facet.lower().startswith("example"):
+        return Coverage.EXAMPLE
+    if statement.form is Form.DEFINITION:
+        return Coverage.DEFINITION
+    if _CLINICAL.search(f"{statement.facet} {statement.body}"):
+        return Coverage.CLINICAL_APPLICATION
+    bare_note = statement.form is Form.NOTE and not statement.facet
+    return Coverage.DEFINITION if bare_note else Coverage.MECHANISM
+
+
+def _defines(statement: Statement) -> bool:
+    return statement.form is Form.DEFINITION and not statement.contextual
+
+
+def _is_commonplace(concept: Concept) -> bool:
+    if not concept.term or not english.is_everyday(concept.name):
+        return False
+    top_of_a_tree = any(number.count(".") == 0 for number in concept.term.trees)
+    return top_of_a_tree or concept.term.renown > _COMMONPLACE

@@ -1,0 +1,90 @@
+"""Proposes what each chunk of a document teaches."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from journey_contracts.documents import Chunk
+from journey_extract.reading.builtin.confidence import confidence, coverage
+from journey_extract.reading.builtin.glossary import Concept, Glossary
+from journey_extract.reading.builtin.tags import systems_of, usmle_tags
+from journey_extract.reading.proposal import Proposal
+from journey_terminology.prose.passages import statements
+from journey_terminology.prose.sentences import plain
+from journey_terminology.prose.statement import Statement
+from journey_terminology.vocabulary import Term, Vocabulary
+
+# Below this a statement only mentions its subject, and is not worth a teacher's time.
+_WORTH_PROPOSING = 0.6
+
+
+@dataclass(frozen=True)
+class _Teaching:
+    chunk: Chunk
+    concept: Concept
+    statement: Statement
+    confidence: float
+
+
+def read_chunks(chunks: Sequence[Chunk], vocabulary: Vocabulary) -> list[Proposal]:
+    """Takes all of one document's chunks in order, as a name defined in one is used in others."""
+    stated = [
+        (chunk, statement)
+        for chunk in chunks
+        for statement in statements(chunk.text, chunk.heading, vocabulary)
+    ]
+    glossary = Glossary(chunks, vocabulary)
+    for _, statement in stated:
+        glossary.admit(statement)
+    teachings = _best_in_each_chunk(stated, glossary)
+
+    # A concept is defined by the statement that teaches it best in the whole document.
+    ranked = sorted(teachings, key=lambda teaching: -teaching.confidence)
+    best = {teaching.concept.key: teaching for teaching in reversed(ranked)}
+    systems = {key: systems_of(_filing(each.concept, vocabulary)) for key, each in best.items()}
+    document = Counter(code for votes in systems.values() for code in votes)
+    return [
+        _proposal(each, best[each.concept.key].statement, systems[each.concept.key], document)
+        for each in teachings
+    ]
+
+
+def _best_in_each_chunk(
+    stated: Sequence[tuple[Chunk, Statement]], glossary: Glossary
+) -> list[_Teaching]:
+    best: dict[tuple[int, str], _Teaching] = {}
+    for chunk, statement in stated:
+        if concept := glossary.concept(statement):
+            score = confidence(statement, concept, chunk.heading)
+            rival = best.get((chunk.position, concept.key))
+            if score >= _WORTH_PROPOSING and (rival is None or score > rival.confidence):
+                best[chunk.position, concept.key] = _Teaching(chunk, concept, statement, score)
+    return list(best.values())
+
+
+def _filing(concept: Concept, vocabulary: Vocabulary) -> list[Term]:
+    """MeSH files a drug by its chemistry, so its system comes from its classes."""
+    if concept.term is None:
+        return []
+    is_drug = concept.term.type == "Drug"
+    return vocabulary.classes(concept.term.id) if is_drug else [concept.term]
+
+
+def _proposal(
+    teaching: _Teaching, defining: Statement, own: Counter[str], document: Counter[str]
+) -> Proposal:
+    concept = teaching.concept
+    how = coverage(teaching.statement)
+    term = concept.term
+    return Proposal(
+        chunk=teaching.chunk.id,
+        name=concept.name,
+        aliases=tuple(concept.aliases.values()),
+        term=term.id if term else None,
+        type=term.type if term and term.kind is concept.kind else concept.kind.concept_type,
+        definition=plain(defining.quote) + ".",
+        tags=usmle_tags(concept, how, own, document),
+        confidence=teaching.confidence,
+        coverage=how,
+        quote=teaching.statement.quote,
+    )

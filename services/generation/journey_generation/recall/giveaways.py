@@ -1,0 +1,54 @@
+"""Ways in which a question hands its answer to someone who doesn't know it."""
+
+from collections.abc import Sequence
+
+from journey_generation.recall.course import Answer
+from journey_generation.recall.roots import content_words, root
+from journey_terminology.names import fold, is_abbreviation
+from journey_terminology.prose.phrases import words
+
+_SHARED_LETTERS = 5
+_ENDINGS = ("ation", "ction", "ition", "ating", "ssion", "ities", "ement", "ility", "tion")
+
+
+def echoed_words(answer: Answer, text: str) -> set[str]:
+    """The words of the answer's name that the text repeats, whole or by their root."""
+    heard = content_words(text)
+    return {word for word in content_words(answer.name) if any(_akin(word, each) for each in heard)}
+
+
+def names_the_key(key: Answer, text: str) -> bool:
+    """By any of its names, by its initials, or by spelling out initials that its name holds."""
+    if key.named_in(fold(text)):
+        return True
+    in_text = [word for word in words(text) if is_abbreviation(word)]
+    in_name = [word for name in key.names for word in words(name) if is_abbreviation(word)]
+    return (
+        any(_has_initials(name, short) for name in key.names for short in in_text)
+        or any(_has_initials(text, short) for short in in_name)
+        or not set(in_text).isdisjoint(in_name)
+    )
+
+
+def stands_out(key: str, distractors: Sequence[str]) -> bool:
+    """A key that is much the longest option draws a guess."""
+    longest = max(map(len, distractors))
+    return len(key) > (1.25 if len(key.split()) >= 4 else 1.8) * longest
+
+
+def _akin(first: str, second: str) -> bool:
+    if root(first) == root(second):
+        return True
+    # Roots hide inside compounds: "ventricle" and "interventricular", "thyroid" and "thyrotropin".
+    first, second = _without_ending(first), _without_ending(second)
+    pairs = ((first, second), (second, first))
+    return any(len(one) >= _SHARED_LETTERS and one[:_SHARED_LETTERS] in two for one, two in pairs)
+
+
+def _without_ending(word: str) -> str:
+    return next((word.removesuffix(end) for end in _ENDINGS if word.endswith(end)), word)
+
+
+def _has_initials(phrase: str, short: str) -> bool:
+    letters = "".join(filter(str.isalpha, short.removesuffix("s"))).lower()
+    return len(letters) > 2 and letters in "".join(word[0] for word in words(phrase.lower()))

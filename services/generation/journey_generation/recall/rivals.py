@@ -1,0 +1,123 @@
+"""Finds the options that a well-taught student could defend, so that none is offered."""
+
+import re
+
+from journey_generation.recall.clues import Clue
+from journey_generation.recall.course import Answer, Course
+from journey_generation.recall.roots import roots
+from journey_terminology.kinds import Kind
+from journey_terminology.names import fold
+from journey_terminology.prose.statement import Form
+from journey_terminology.vocabulary import Term, Vocabulary
+
+_INCLUSION = re.compile(
+    r"""
+    \b (?: such \s as | includ\w+ | e \s g | example | like | called | known \s as | termed | or
+         | referred | is | are | type | class | form | member | part | portion | consist\w*
+         | contain\w* | compos\w+ | compris\w+ | divided | made \s (?: up | of ) | within ) \b
+    """,
+    re.VERBOSE,
+)
+_LIST_WORDS = {"and", "the", "both", "as", "well"}
+_SAME_DRUG_STEM = 4
+# How much of a clue the course may say of another thing before that thing fits the clue too.
+_MOST_IN_ONE_SENTENCE = 0.4
+_MOST_OVERALL = 0.6
+
+
+def overlaps(one: Answer, other: Answer) -> bool:
+    """Whether one is the other by another name, or a type, part or member of it."""
+    for narrow, broad in ((one, other), (other, one)):
+        if broad.term and (broad.term == narrow.term or broad.term.id in narrow.ancestors):
+            return True
+        for name in narrow.folded:
+            if any(set(wider.split()) <= set(name.split()) for wider in broad.folded):
+                return True
+    return False
+
+
+def is_rival(other: Answer, clue: Clue, course: Course) -> bool:
+    key = course.key
+    if overlaps(key, other) or other.named_in(fold(clue.said.statement.quote)):
+        return True
+    if key.kind in (Kind.DRUG, Kind.DRUG_CLASS) and _acts_alike(
+        key, other, clue, course.vocabulary
+    ):
+        return True
+    about_it = [(text, folded) for text, folded in course.sentences if other.named_in(folded)]
+    together = [folded for _, folded in about_it if key.named_in(folded)]
+    if any(_are_linked(key, other, sentence, clue) for sentence in together):
+        return True
+    if _taught_under(key, other) or _taught_under(other, key):
+        return True
+    evidence = [text for text, _ in about_it] + [said.statement.body for said in other.said]
+    return _fits(clue, key, evidence)
+
+
+def _fits(clue: Clue, key: Answer, evidence: list[str]) -> bool:
+    wanted = roots(clue.text) - roots(f"{key.kind} {key.head}")
+    shared = [wanted & roots(text) for text in evidence]
+    if any(len(each) >= max(2, _MOST_IN_ONE_SENTENCE * len(wanted)) for each in shared):
+        return True
+    return len(frozenset().union(*shared)) >= _MOST_OVERALL * len(wanted)
+
+
+def _are_linked(key: Answer, other: Answer, sentence: str, clue: Clue) -> bool:
+    """Whether a sentence puts one inside the other, or says one thing of both."""
+    for between in _words_between(key, other, sentence):
+        if len(between) <= 8 and _INCLUSION.search(" ".join(between)):
+            return True
+        if clue.form is not Form.DEFINITION and set(between) <= _LIST_WORDS:
+            shared = roots(sentence) & roots(clue.text) - roots(key.kind)
+            if shared:
+                return True
+    return False
+
+
+def _words_between(key: Answer, other: Answer, sentence: str) -> list[list[str]]:
+    padded = f" {sentence} "
+    spans = []
+    for first, second in ((key, other), (other, key)):
+        for opening in first.folded:
+            _, found, rest = padded.partition(f" {opening} ")
+            for closing in second.folded if found else ():
+                between, closed, _ = f" {rest}".partition(f" {closing} ")
+                if closed:
+                    spans.append(between.split())
+    return spans
+
+
+def _taught_under(narrow: Answer, broad: Answer) -> bool:
+    """What is taught under a heading that names another thing is often a type or part of it."""
+    titles = (title for passage in narrow.passages for title in passage.heading.split(" > "))
+    return any(fold(title.lstrip("0123456789. ")) in broad.folded for title in titles)
+
+
+def _acts_alike(key: Answer, other: Answer, clue: Clue, vocabulary: Vocabulary) -> bool:
+    if key.kind is Kind.DRUG and key.name[-_SAME_DRUG_STEM:] == other.name[-_SAME_DRUG_STEM:]:
+        return True
+    if not other.term:
+        return False
+    theirs = mechanisms(other.term, vocabulary)
+    if any(len(roots(each.name) & roots(clue.text) - _ANY_ACTION) > 0 for each in theirs):
+        return True
+    if not key.term:
+        return False
+    if key.kind is Kind.DRUG_CLASS:
+        return not _members(key.term, vocabulary).isdisjoint(_members(other.term, vocabulary))
+    chemistry = {number.rpartition(".")[0] for number in key.term.trees}
+    related = any(number.rpartition(".")[0] in chemistry for number in other.term.trees)
+    return related or not set(theirs).isdisjoint(mechanisms(key.term, vocabulary))
+
+
+def mechanisms(drug: Term, vocabulary: Vocabulary) -> list[Term]:
+    """The drug's classes that name a target, as "anticoagulant" does not."""
+    return [each for each in vocabulary.classes(drug.id) if roots(each.name) & _ANY_ACTION]
+
+
+def _members(drug_class: Term, vocabulary: Vocabulary) -> set[Term]:
+    family = [drug_class, *vocabulary.children(drug_class.id)]
+    return {*family, *(drug for each in family for drug in vocabulary.members(each.id))}
+
+
+_ANY_ACTION = roots("inhibitor antagonist agonist blocker activator")
