@@ -52,6 +52,10 @@ def _read(file: Path) -> ParsedDocument:
         _refuse(file, "No such file. Check the path.")
     except OSError as error:
         _refuse(file, f"The file can't be opened: {error.strerror}.")
+    except MemoryError:
+        _refuse(file, "Reading the file needs more memory than there is. Split it into parts.")
+    except Exception as error:
+        _refuse(file, f"The file crashed the parser ({type(error).__name__}). Export it again.")
     finally:
         logging.disable(logging.NOTSET)
 

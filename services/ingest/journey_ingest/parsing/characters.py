@@ -17,6 +17,7 @@ UNKNOWN = "\ufffd"
 
 _RAISED = dict(zip("0123456789+-−–=()n", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾ⁿ", strict=True))
 _LOWERED = dict(zip("0123456789+-−–=()", "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎", strict=True))
+_ONE_TERM = re.compile(r"[\w.]+|\([^()]*\)|\[[^\[\]]*\]")
 # Raised for looks alone: 1st, Lasix®.
 _RAISED_BY_CUSTOM = re.compile(r"st|nd|rd|th|TM|[®™©°*∗†‡§′'’,.]+")
 
@@ -31,6 +32,8 @@ def tidy(text: str) -> str:
 
 def raised(text: str) -> str:
     """A superscript: 10⁹ where Unicode has the characters, else e^(-kt)."""
+    if text in ("∘", "◦"):
+        return "°"
     if _RAISED_BY_CUSTOM.fullmatch(text.strip()):
         return text
     return _shifted(text, _RAISED, "^")
@@ -50,3 +53,8 @@ def _shifted(text: str, forms: dict[str, str], sign: str) -> str:
     else:
         shifted = sign + (core if core.isalnum() or len(core) == 1 else f"({core})")
     return text.replace(core, shifted)
+
+
+def fraction(numerator: str, denominator: str, bar: str = "/") -> str:
+    halves = (numerator, denominator)
+    return bar.join(half if _ONE_TERM.fullmatch(half) else f"({half})" for half in halves)

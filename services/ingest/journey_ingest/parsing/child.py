@@ -16,10 +16,13 @@ from journey_ingest.parsing.parsed import Unreadable
 from journey_ingest.parsing.reader import read_file
 
 _WATCH_SECONDS = 0.1
+_GRACE_SECONDS = 5
 
 
-def main(path: Path, megabytes: int, parent: int) -> int:
+def main(path: Path, seconds: int, megabytes: int, parent: int) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # Ends an orphan even while a library holds the interpreter and the watcher can't run.
+    signal.alarm(seconds + _GRACE_SECONDS)
     # A library that prints must not spoil the answer.
     answer = os.fdopen(os.dup(1), "w", encoding="utf-8")
     os.dup2(2, 1)
@@ -62,4 +65,4 @@ def _watch(parent: int, megabytes: int) -> None:
 
 
 if __name__ == "__main__":
-    sys.exit(main(Path(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3])))
+    sys.exit(main(Path(sys.argv[1]), *map(int, sys.argv[2:])))

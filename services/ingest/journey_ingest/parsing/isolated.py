@@ -1,6 +1,7 @@
 """Reads a file in a child process, so that a hostile or huge one harms only that child."""
 
 import asyncio
+import math
 import os
 import signal
 import sys
@@ -25,7 +26,7 @@ async def read_isolated(
     child = await asyncio.create_subprocess_exec(
         # -P keeps modules in the working folder from shadowing real ones.
         *(sys.executable, "-P", "-m", "journey_ingest.parsing.child"),
-        *(os.fspath(path), str(megabytes), str(os.getpid())),
+        *(os.fspath(path), str(math.ceil(seconds)), str(megabytes), str(os.getpid())),
         stdin=asyncio.subprocess.PIPE,
         stdout=asyncio.subprocess.PIPE,
         stderr=asyncio.subprocess.DEVNULL,

@@ -1,18 +1,22 @@
 """Markdown, with its markup taken off."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from html.parser import HTMLParser
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from journey_ingest.parsing.characters import lowered, raised
+from journey_ingest.parsing.lists import unwrapped
 from journey_ingest.parsing.outline import Outline
 
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(?=[\w-]+:).{0,5000}?\n(?:---|\.\.\.)[ \t]*\n", re.S)
 _NOTE_LABEL = re.compile(r"^\[\^[\w-]{1,40}\]:[ \t]*", re.M)
 _NOTE_MARK = re.compile(r"\[\^[\w-]{1,40}\]")
+# Converters write emphasis that the standard does not take for it: **cell****s** and text*.*
+_EMPTY_EMPHASIS = re.compile(r"(?<=[^\s*])\*{4}(?=[^\s*])")
+_STRAY_EMPHASIS = re.compile(r"\*\*(?=[^*]{0,200}[^\W\d])([^*]{1,200})\*\*|\*([.,;:])\*")
 # Pandoc's 10^9^ and CO~2~.
 _CARETS = re.compile(r"(?<=\w)\^([\d+−-]{1,4})\^")
 _TILDES = re.compile(r"(?<=[A-Za-z])~(\d{1,3})~")
@@ -30,7 +34,8 @@ _PICTURES = "Pictures are not read."
 
 def read_markdown(source: str, outline: Outline) -> None:
     parser = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
-    tokens = parser.parse(_NOTE_LABEL.sub("\n", _FRONT_MATTER.sub("", source)))
+    source = _EMPTY_EMPHASIS.sub("", _FRONT_MATTER.sub("", source))
+    tokens = parser.parse(_NOTE_LABEL.sub("\n", source))
     cells: list[str] = []
     number = ""
     for before, token in zip([None, *tokens], tokens, strict=False):
@@ -63,7 +68,7 @@ def _plain_lines(tokens: Sequence[Token], outline: Outline) -> list[str]:
     text = _PlainText()
     for token in tokens:
         if token.type == "text":
-            plain = _NOTE_MARK.sub("", token.content)
+            plain = _STRAY_EMPHASIS.sub(r"\1\2", _NOTE_MARK.sub("", token.content))
             plain = _CARETS.sub(lambda found: raised(found[1]), plain)
             text.handle_data(_TILDES.sub(lambda found: lowered(found[1]), plain))
         elif token.type == "code_inline":
@@ -81,7 +86,7 @@ def _plain_lines(tokens: Sequence[Token], outline: Outline) -> list[str]:
     text.close()
     if text.has_picture:
         outline.warn(_PICTURES)
-    return list(text.lines())
+    return text.lines()
 
 
 class _PlainText(HTMLParser):
@@ -100,7 +105,8 @@ class _PlainText(HTMLParser):
             self._parts.append(data.replace("\n", " "))
 
     def line_break(self, hard: bool) -> None:
-        self._parts.append("\n" if hard else " ")
+        in_compound = self._parts and re.fullmatch(r"\w-", self._parts[-1][-2:])
+        self._parts.append("\n" if hard else "" if in_compound else " ")
 
     def asterisk(self, opens: bool) -> None:
         """Markdown takes 2*3*4 for emphasis, which would leave 234."""
@@ -133,7 +139,5 @@ class _PlainText(HTMLParser):
         elif tag in _BLOCK_TAGS:
             self.handle_starttag(tag, [])
 
-    def lines(self) -> Iterator[str]:
-        """A forced break in mid-sentence is only a wrapped line."""
-        text = re.sub(r"\n(?=[a-z])", " ", "".join(self._parts))
-        return (line for line in text.split("\n") if line.strip())
+    def lines(self) -> list[str]:
+        return unwrapped("".join(self._parts))

@@ -2,16 +2,19 @@
 
 import re
 
+from journey_ingest.parsing.hyphens import Spelling
 from journey_ingest.parsing.lists import starts_item, without_bullet
 from journey_ingest.parsing.outline import Outline
-from journey_ingest.parsing.sentences import ends_sentence
+from journey_ingest.parsing.sentences import ends_sentence, hangs_open
 
 _RULE = re.compile(r"\s*([=\-_*~])\1{2,}\s*")
-_WRAP_WIDTHS = range(50, 133)
+_NARROWEST_WRAP = 30
+_WIDEST_WRAP = 132
 _MOST_HEADING_WORDS = 8
 
 
 def read_plain(source: str, outline: Outline) -> None:
+    spelling = Spelling(source.split("\n"))
     for block in re.split(r"\n(?:[^\S\n]*\n)+|\f", source):
         lines = [line.rstrip() for line in block.split("\n") if line.strip()]
         if len(lines) > 1 and not _RULE.fullmatch(lines[0]) and _RULE.fullmatch(lines[1]):
@@ -19,7 +22,7 @@ def read_plain(source: str, outline: Outline) -> None:
             lines = lines[2:]
         elif len(lines) == 1 and _is_shouted_title(lines[0]):
             outline.heading(2, lines.pop())
-        _read_block([line for line in lines if not _RULE.fullmatch(line)], outline)
+        _read_block([line for line in lines if not _RULE.fullmatch(line)], spelling, outline)
 
 
 def _is_shouted_title(line: str) -> bool:
@@ -38,26 +41,29 @@ def _is_row(line: str) -> bool:
     return " | " in line or ("\t" in line.strip() and not starts_item(line.strip()))
 
 
-def _read_block(lines: list[str], outline: Outline) -> None:
+def _read_block(lines: list[str], spelling: Spelling, outline: Outline) -> None:
+    pairs = list(zip(lines, [*map(str.strip, lines[1:]), ""], strict=False))
     width = max(map(len, lines), default=0)
+    # One sentence to a line is a common habit, so length counts only where a sentence is broken.
+    wrapped = any(_breaks_a_sentence(*pair) for pair in pairs) and width <= _WIDEST_WRAP
     paragraph: list[str] = []
-    for line, following in zip(lines, [*lines[1:], ""], strict=False):
+    for line, following in pairs:
         if _is_row(line):
-            outline.row(line.split("\t"))
+            outline.row(line.strip(" |").split("\t"))
             continue
-        wraps = _wraps(line, following, width)
-        paragraph.append(line.strip() + ("" if re.search(r"\w-$", line[-2:]) else " "))
-        if not wraps:
-            outline.paragraph(without_bullet("".join(paragraph)))
+        paragraph.append(line)
+        no_room = len(line) + 1 + len(following.partition(" ")[0]) > width
+        full = wrapped and no_room and _may_continue(following)
+        if not (full or _breaks_a_sentence(line, following)):
+            outline.paragraph(without_bullet(spelling.join(paragraph)))
             paragraph = []
 
 
-def _wraps(line: str, following: str, width: int) -> bool:
-    following = following.strip()
-    if not following or _is_row(following) or starts_item(following):
+def _may_continue(line: str) -> bool:
+    return bool(line) and not (_is_row(line) or starts_item(line))
+
+
+def _breaks_a_sentence(line: str, following: str) -> bool:
+    if not _may_continue(following) or ends_sentence(line):
         return False
-    if following[0].islower() and not ends_sentence(line):
-        return True
-    no_room = len(line) + 1 + len(following.split()[0]) > width
-    # After a full stop a break does no harm, and one sentence to a line is a common habit.
-    return width in _WRAP_WIDTHS and no_room and not ends_sentence(line)
+    return hangs_open(line) or (following[0].islower() and len(line) >= _NARROWEST_WRAP)

@@ -12,6 +12,7 @@ Parts = dict[str, bytes]
 
 _TYPES = "[Content_Types].xml"
 _MOST_TYPE_BYTES = 8 * 1024**2
+_MOST_XML_BYTES = 256 * 1024**2
 _MAIN_PART = re.compile(rb'ContentType=["\']([^"\']{0,200})\.main(?:\+xml)?["\']')
 _ENCRYPTED_FLAG = 1
 _DECLARATIONS = [
@@ -54,9 +55,18 @@ def identify(archive: zipfile.ZipFile) -> Literal["pptx", "docx"]:
 
 def text_parts(archive: zipfile.ZipFile) -> Parts:
     """Every part, with pictures and films left empty so that they take no memory."""
-    parts = {}
-    for name in archive.namelist():
-        data = archive.read(name) if name.lower().endswith((".xml", ".rels")) else b""
+    parts = dict.fromkeys(archive.namelist(), b"")
+    members = [each for each in archive.infolist() if each.filename.endswith((".xml", ".rels"))]
+    if sum(member.file_size for member in members) > _MOST_XML_BYTES:
+        raise Unreadable(
+            f"The file's text unpacks to more than the limit of {_MOST_XML_BYTES // 1024**2} MB. "
+            "Split it into parts."
+        )
+    for member in members:
+        name = member.filename
+        with archive.open(member) as part:
+            # The stated size may be a lie, and only a bounded read holds the file to it.
+            data = part.read(member.file_size + 1)
         if any(declaration in data for declaration in _DECLARATIONS):
             raise Unreadable(
                 "The file declares XML entities, which are unsafe and which Office never writes. "

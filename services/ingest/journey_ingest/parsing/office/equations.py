@@ -1,11 +1,7 @@
 """An Office equation on one line: fractions as a/b, with brackets wherever they are needed."""
 
-import re
-
-from journey_ingest.parsing.characters import lowered, raised, tidy
+from journey_ingest.parsing.characters import fraction, lowered, raised, tidy
 from journey_ingest.parsing.office.markup import Element, M, attribute, is_true, name_of
-
-_ONE_TERM = re.compile(r"[\w.]+|\([^()]*\)|\[[^\[\]]*\]")
 
 
 def equation_text(node: Element | None) -> str:
@@ -29,8 +25,8 @@ def equation_text(node: Element | None) -> str:
             return ""
         case "f":
             bar = " choose " if setting("type", "bar") == "noBar" else "/"
-            fraction = _term(part("num")) + bar + _term(part("den"))
-            return f"({fraction})" if _touches_a_term(node) else fraction
+            text = fraction(part("num"), part("den"), bar)
+            return f"({text})" if _touches_a_term(node) else text
         case "sSup" | "sSub" | "sSubSup":
             return part("e") + lowered(part("sub")) + raised(part("sup")) + _space_after(node)
         case "sPre":
@@ -65,10 +61,6 @@ def equation_text(node: Element | None) -> str:
         case "phant" if not is_true(setting("show", "1")):
             return ""
     return "".join(equation_text(child) for child in node)
-
-
-def _term(text: str) -> str:
-    return text if _ONE_TERM.fullmatch(text) else f"({text})"
 
 
 def _edge(sibling: Element | None, index: int) -> str:

@@ -1,11 +1,10 @@
 """The text of one box or table on a slide."""
 
-import re
 from collections.abc import Iterator
 from itertools import groupby
 
 from journey_ingest.parsing.characters import lowered, raised
-from journey_ingest.parsing.lists import cell_text, without_bullet
+from journey_ingest.parsing.lists import cell_text, unwrapped, without_bullet
 from journey_ingest.parsing.office.counting import list_number
 from journey_ingest.parsing.office.equations import equation_text
 from journey_ingest.parsing.office.markup import A, Element, attribute, is_true, name_of
@@ -20,8 +19,7 @@ def box_lines(body: Element | None) -> list[str]:
         if not text.strip():
             continue
         text = _number(paragraph, counts) + without_bullet(text.strip())
-        # A forced break in mid-sentence is only a wrapped line.
-        lines += re.sub(r"\n(?= *[a-z(])|(?<=,)\n", " ", text).split("\n")
+        lines += unwrapped(text)
     return [line for line in lines if line.strip()]
 
 
@@ -55,7 +53,7 @@ def _run_text(run: Element) -> str:
         case "br":
             return "\n"
         case "m":
-            return equation_text(run)
+            return "".join(map(equation_text, run))
         case "fld" if run.get("type") == "slidenum":
             return ""
         case "r" | "fld":

@@ -53,7 +53,7 @@ class _Slide:
         if not is_true(root.get("show", "1")):
             self._warn("hidden, and left out.")
             return
-        shapes = []
+        shapes: list[Element] = []
         for outer in root.findall(f"{P}cSld/{P}spTree/*"):
             if not _is_off_slide(outer, width, height):
                 shapes += _shapes(outer)

@@ -10,9 +10,9 @@ from lxml import etree
 from mammoth import documents
 
 from journey_ingest.parsing.characters import lowered, raised
-from journey_ingest.parsing.lists import cell_text, without_bullet
+from journey_ingest.parsing.lists import cell_text, starts_item, unwrapped, without_bullet
 from journey_ingest.parsing.office.archive import Parts, packed
-from journey_ingest.parsing.office.markup import parse_xml
+from journey_ingest.parsing.office.markup import W, parse_xml
 from journey_ingest.parsing.office.word_repairs import CONTENTS, HEADING, repair
 from journey_ingest.parsing.office.word_styles import Numbering, Styles
 from journey_ingest.parsing.outline import Outline
@@ -21,6 +21,8 @@ Node = Any
 """An element of mammoth's model, which has no types."""
 
 _STORIES = re.compile(r"word/(?:document|footnotes|endnotes)\d*\.xml")
+_HEADERS = re.compile(r"word/header\d*\.xml")
+_PAGE_NUMBER = re.compile(r"(?:\bpage |^|(?<=  ))\d{1,3}(?: of \d+)?$", re.IGNORECASE)
 _UNREAD = {
     b"<pic:pic": "Pictures are not read.",
     b"<v:imagedata": "Pictures are not read.",
@@ -47,8 +49,26 @@ def read_word(parts: Parts, outline: Outline) -> None:
         root = parse_xml(parts[name])
         repair(root, styled, numbering)
         repaired[name] = etree.tostring(root)
+    for line in _page_header(parts, styled, numbering):
+        outline.paragraph(line)
     document = mammoth.docx.read(packed(parts | repaired)).value
     _Body(document.notes, outline).read(document.children)
+
+
+def _page_header(parts: Parts, styles: Styles, numbering: Numbering) -> list[str]:
+    """Given once, as it is often the only place that names the course. mammoth skips it."""
+    lines = []
+    for name in sorted(filter(_HEADERS.fullmatch, parts)):
+        root = parse_xml(parts[name])
+        repair(root, styles, numbering)
+        etree.strip_elements(root, "{*}Fallback", W + "del")
+        for paragraph in root.findall(W + "p"):
+            pieces = paragraph.iter(W + "t", W + "tab", W + "br")
+            text = "".join(piece.text or "" if piece.tag == W + "t" else " " for piece in pieces)
+            if b"PAGE" in parts[name]:
+                text = _PAGE_NUMBER.sub("", text.strip())
+            lines.append(text)
+    return list(dict.fromkeys(lines))
 
 
 class _Body:
@@ -120,9 +140,7 @@ class _Body:
         for level, runs in groupby(_runs(paragraph), key=lambda run: run.vertical_alignment):
             stretch = "".join(self._text(child) for run in runs for child in run.children)
             text += {"superscript": raised, "subscript": lowered}.get(level, str)(stretch)
-        # A forced break in mid-sentence is only a wrapped line.
-        lines = re.sub(r"\n(?= *[a-z])", " ", text).split("\n")
-        return [line.strip() for line in lines if line.strip()]
+        return [_tabs_as_cells(line) for line in unwrapped(text)]
 
     def _text(self, node: Node) -> str:
         if isinstance(node, documents.Text):
@@ -130,10 +148,18 @@ class _Body:
         if isinstance(node, documents.Break):
             return "\n"
         if isinstance(node, documents.Tab):
-            return " "
+            return "\t"
         if isinstance(node, documents.NoteReference):
             self._cited.append(node)
         return "".join(map(self._text, getattr(node, "children", [])))
+
+
+def _tabs_as_cells(line: str) -> str:
+    """Tabs set out columns, except the one after a number that was typed by hand."""
+    first, *others = re.split(r"\t\s*", line)
+    if others and (starts_item(first + " A") or re.fullmatch(r"[\d.]+|.*:", first.strip())):
+        first = f"{first} {others.pop(0)}"
+    return " | ".join([first, *others])
 
 
 def _runs(parent: Node) -> Iterator[Node]:

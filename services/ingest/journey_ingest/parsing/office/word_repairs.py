@@ -3,7 +3,7 @@
 from lxml import etree
 
 from journey_ingest.parsing.office.equations import equation_text
-from journey_ingest.parsing.office.markup import Element, M, W, is_true
+from journey_ingest.parsing.office.markup import Element, M, W, attribute, is_true
 from journey_ingest.parsing.office.word_styles import VALUE, Numbering, Styles
 from journey_ingest.parsing.symbols import as_drawn
 
@@ -20,11 +20,25 @@ def repair(root: Element, styles: Styles, numbering: Numbering) -> None:
     for equation in list(root.iter(M + "oMath")):
         _become_run(equation, equation_text(equation))
     etree.strip_tags(root, M + "oMathPara", W + "moveTo", W + "fldSimple", W + "customXml")
+    for old, known in (("cr", "br"), ("ptab", "tab")):
+        for element in root.iter(W + old):
+            element.tag = W + known
+    for row in root.iter(W + "tr"):
+        _fill_late_start(row)
     for paragraph in list(root.iter(W + "p")):
         for run in paragraph.iter(W + "r"):
             if next(run.iterancestors(W + "p")) is paragraph:
                 _repair_run(run, styles.of_run(run, paragraph))
         _mark_role(paragraph, styles, numbering)
+
+
+def _fill_late_start(row: Element) -> None:
+    """A row may skip its first columns, which would shift its cells under the wrong heads."""
+    skipped, first = attribute(row, f"{W}trPr/{W}gridBefore", VALUE), row.find(W + "tc")
+    if skipped and int(skipped) and first is not None:
+        cell = etree.Element(W + "tc")
+        etree.SubElement(etree.SubElement(cell, W + "tcPr"), W + "gridSpan").set(VALUE, skipped)
+        first.addprevious(cell)
 
 
 def _become_run(element: Element, text: str) -> None:

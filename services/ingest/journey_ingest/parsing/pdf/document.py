@@ -7,6 +7,7 @@ from statistics import median
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from journey_ingest.parsing.hyphens import Spelling
 from journey_ingest.parsing.lists import without_bullet
 from journey_ingest.parsing.outline import Outline
 from journey_ingest.parsing.parsed import MAX_PAGES, Unreadable
@@ -14,9 +15,15 @@ from journey_ingest.parsing.pdf.flow import mend_breaks
 from journey_ingest.parsing.pdf.footnotes import drop_note_marks
 from journey_ingest.parsing.pdf.furniture import drop_furniture
 from journey_ingest.parsing.pdf.headings import mark_headings, mark_slide_title, without_contents
-from journey_ingest.parsing.pdf.hyphens import Spelling
+from journey_ingest.parsing.pdf.ligatures import repair_ligatures
+from journey_ingest.parsing.pdf.lines import LABEL_END
 from journey_ingest.parsing.pdf.page import Page, read_page
-from journey_ingest.parsing.pdf.paragraphs import Paragraph, build_paragraphs, usual_leadings
+from journey_ingest.parsing.pdf.paragraphs import (
+    Paragraph,
+    build_paragraphs,
+    in_reading_order,
+    usual_leadings,
+)
 from journey_ingest.parsing.pdf.rows import settle_rows
 
 _DAMAGED = "The PDF is corrupt or truncated. Export it again from its source and send the new copy."
@@ -26,6 +33,7 @@ _SCANNED = (
     "Run text recognition (OCR) on it, or send the file that it was made from."
 )
 _LARGE_PICTURES = 0.15
+_TAIL_BYTES = 4096
 
 
 def read_pdf(path: Path, outline: Outline) -> None:
@@ -37,7 +45,9 @@ def read_pdf(path: Path, outline: Outline) -> None:
     drop_furniture(pages, body_size, slides)
     for page in pages:
         _warn_of_unread(page, outline)
-    for paragraph in _paragraphs(pages, body_size, slides):
+    paragraphs = _paragraphs(pages, body_size, slides)
+    repair_ligatures(paragraphs, outline)
+    for paragraph in paragraphs:
         if slides and outline.page != paragraph.page:
             outline.leave_headings()
         outline.turn_to_page(paragraph.page)
@@ -46,7 +56,8 @@ def read_pdf(path: Path, outline: Outline) -> None:
         elif paragraph.is_row:
             outline.row(paragraph.text.split("|"))
         else:
-            outline.paragraph(without_bullet(paragraph.text))
+            for line in without_bullet(paragraph.text).split(LABEL_END):
+                outline.paragraph(line)
 
 
 def _read_pages(path: Path, outline: Outline) -> list[Page]:
@@ -56,6 +67,9 @@ def _read_pages(path: Path, outline: Outline) -> list[Page]:
         locked = error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
         raise Unreadable(_ENCRYPTED if locked else _DAMAGED) from error
     with document:
+        # PDFium opens what is left of a cut file, and would give a part as if it were the whole.
+        if not (raw.FPDF_DocumentHasValidCrossReferenceTable(document.raw) or _has_its_end(path)):
+            raise Unreadable(_DAMAGED)
         if len(document) > MAX_PAGES:
             raise Unreadable(
                 f"The PDF has {len(document):,} pages, over the limit of {MAX_PAGES:,}. "
@@ -74,6 +88,12 @@ def _read_pages(path: Path, outline: Outline) -> list[Page]:
     return pages
 
 
+def _has_its_end(path: Path) -> bool:
+    with path.open("rb") as file:
+        file.seek(max(0, path.stat().st_size - _TAIL_BYTES))
+        return file.read().rstrip(b"\x00 \t\r\n").endswith(b"%%EOF")
+
+
 def _body_size(pages: list[Page]) -> float:
     letters: Counter[float] = Counter()
     for page in pages:
@@ -89,6 +109,8 @@ def _is_deck(pages: list[Page], body_size: float) -> bool:
 
 
 def _warn_of_unread(page: Page, outline: Outline) -> None:
+    if page.has_equations:
+        outline.warn_at("page", page.number, "equations are put on one line, and may be misread.")
     if page.recognised:
         outline.warn_at("page", page.number, "a scan, whose recognised text may hold mistakes.")
     elif not page.lines and page.has_drawings:
@@ -111,9 +133,10 @@ def _paragraphs(pages: list[Page], body_size: float, slides: bool) -> list[Parag
             paragraph.text = spelling.join(
                 part for line in paragraph.lines for part in line.text.split("\n")
             )
-        on_page = without_contents(on_page)
         if slides:
             mark_slide_title(on_page, page)
+        else:
+            on_page = without_contents(in_reading_order(on_page, body_size))
         paragraphs += on_page
     if not slides:
         mark_headings(paragraphs, body_size)

@@ -1,7 +1,7 @@
 """Sentences that run on from one column or page to the next are made whole."""
 
+from journey_ingest.parsing.hyphens import Spelling
 from journey_ingest.parsing.lists import starts_item
-from journey_ingest.parsing.pdf.hyphens import Spelling
 from journey_ingest.parsing.pdf.lines import same_size
 from journey_ingest.parsing.pdf.paragraphs import Paragraph
 from journey_ingest.parsing.sentences import ends_sentence, split_sentences
@@ -32,7 +32,7 @@ def _runs_on(last: Paragraph, paragraph: Paragraph) -> bool:
     # With a capital to follow, only running prose is taken to go on.
     is_prose = len(last.lines) > 1 or len(last.text.split()) > 7
     finishes = ends_sentence(split_sentences(paragraph.text)[0])
-    return last.ends_full and is_prose and finishes and not last.text.endswith(":")
+    return last.ends_full and is_prose and finishes and not last.text.endswith((":", "."))
 
 
 def _move_back(last: Paragraph, paragraph: Paragraph, spelling: Spelling) -> None:

@@ -2,13 +2,12 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any
 
 from journey_ingest.parsing.pdf.drawings import Rule
-from journey_ingest.parsing.pdf.lines import Line, build_lines
-from journey_ingest.parsing.pdf.rows import joined
+from journey_ingest.parsing.pdf.lines import Line, build_lines, table_row
 from journey_ingest.parsing.pdf.words import Word, turned
 
 Box = tuple[float, float, float, float]
@@ -52,7 +51,8 @@ class _Grid:
         for row in sorted({self.ys.index(cell[1]) for cell in contents}):
             # A cell merged downward speaks for each of its rows; one merged across, only once.
             cells = [(self.slots.get((row, column)), self.xs[column]) for column in columns]
-            yield from _band([contents.get(c, []) if c and c[0] == x else [] for c, x in cells])
+            band = [contents.get(cell, []) if cell and cell[0] == x else [] for cell, x in cells]
+            yield from _band(band)
 
 
 def lines_with_tables(words: list[Word], rules: list[Rule], angle: int) -> list[Line]:
@@ -88,17 +88,11 @@ def _band(cells: list[list[Line]]) -> Iterator[Line]:
         ]
     else:
         rows = [cells]
-    empty = replace(first[0], stretches=[])
-    for row in rows:
-        yield replace(joined([_cell(cell) if cell else empty for cell in row], " | "), is_row=True)
+    return map(table_row, rows)
 
 
 def _nearest(leaders: list[Line], line: Line) -> Line:
     return min(leaders, key=lambda leader: abs(leader.baseline - line.baseline))
-
-
-def _cell(lines: list[Line]) -> Line:
-    return joined(lines, "\n")
 
 
 def _find_grids(rules: list[Rule], angle: int) -> list[_Grid]:

@@ -1,11 +1,12 @@
 """Which paragraphs are headings, and how deep, going by their type."""
 
 import re
+from collections import Counter
 
 from journey_ingest.parsing.lists import without_bullet
+from journey_ingest.parsing.pdf.lines import same_size
 from journey_ingest.parsing.pdf.page import Page
 from journey_ingest.parsing.pdf.paragraphs import Paragraph
-from journey_ingest.parsing.pdf.lines import same_size
 
 _MOST_WORDS = 20
 _CAPTION = re.compile(r"(?:fig(?:ure|\.)?|table) ?\d", re.IGNORECASE)
@@ -28,11 +29,14 @@ def without_contents(paragraphs: list[Paragraph]) -> list[Paragraph]:
 
 
 def _is_entry(paragraph: Paragraph) -> bool:
-    return _CONTENTS_ENTRY.search(paragraph.text[-6:]) is not None
+    return _CONTENTS_ENTRY.search(paragraph.text.rstrip(" |")[-6:]) is not None
 
 
 def mark_headings(paragraphs: list[Paragraph], body_size: float) -> None:
-    headings = [each for each in paragraphs if _is_heading(each, body_size)]
+    on_page = Counter(each.page for each in paragraphs)
+    headings = [
+        each for each in paragraphs if on_page[each.page] > 1 and _is_heading(each, body_size)
+    ]
     if len(paragraphs) > 2 and headings[:2] == paragraphs[:2] and _is_byline(paragraphs, body_size):
         del headings[1]
     looks = sorted({_look(heading) for heading in headings}, reverse=True)
@@ -46,7 +50,7 @@ def mark_slide_title(paragraphs: list[Paragraph], page: Page) -> None:
     worded = [
         each for each in paragraphs if _could_head(each) and each.lines[0].angle == page.angle
     ]
-    if not worded:
+    if not worded or (len(paragraphs) == 1 and re.search(r"\w\.$", worded[0].text)):
         return
     high = [each for each in worded if page.depth(each.lines[0]) < _TITLE_DEPTH]
     title = max(high or worded, key=lambda each: (round(each.size), -each.lines[0].baseline))

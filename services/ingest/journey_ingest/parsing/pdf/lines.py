@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
-from itertools import groupby
+from dataclasses import dataclass, replace
+from itertools import groupby, pairwise
 from typing import Literal
 
 from journey_ingest.parsing.characters import lowered, raised
@@ -15,6 +15,9 @@ _WORD_GAP = 0.15
 _CELL_GAP = 1.0
 _BULLET_GAP = 4.0
 
+LABEL_END = "\u2029"
+"""Ends a run-in heading, which gets a line of its own."""
+
 Level = Literal["base", "raised", "lowered"]
 
 
@@ -22,6 +25,12 @@ Level = Literal["base", "raised", "lowered"]
 class Stretch:
     level: Level
     text: str
+
+    @property
+    def shown(self) -> str:
+        if self.level == "base":
+            return self.text
+        return raised(self.text) if self.level == "raised" else lowered(self.text)
 
 
 @dataclass(slots=True)
@@ -40,8 +49,7 @@ class Line:
 
     @property
     def text(self) -> str:
-        shift = {"base": str, "raised": raised, "lowered": lowered}
-        return "".join(shift[stretch.level](stretch.text) for stretch in self.stretches).strip()
+        return "".join(stretch.shown for stretch in self.stretches).strip()
 
     @property
     def width(self) -> float:
@@ -50,6 +58,22 @@ class Line:
 
 def same_size(one: float, other: float) -> bool:
     return abs(one - other) <= 0.06 * max(one, other)
+
+
+def joined(lines: list[Line], joint: str) -> Line:
+    stretches = list(lines[0].stretches)
+    for line in lines[1:]:
+        stretches += [Stretch("base", joint), *line.stretches]
+    bold = all(line.bold for line in lines)
+    return replace(lines[0], stretches=stretches, right=lines[-1].right, bold=bold)
+
+
+def table_row(cells: list[list[Line]]) -> Line:
+    """A cell's lines are kept apart by line ends, for their hyphens to be settled later."""
+    filled = [line for cell in cells for line in cell]
+    empty = replace(filled[0], stretches=[])
+    row = joined([joined(cell, "\n") if cell else empty for cell in cells], " | ")
+    return replace(row, right=max(line.right for line in filled), is_row=True)
 
 
 def build_lines(words: Iterable[Word]) -> list[Line]:
@@ -96,6 +120,7 @@ def _follows(group: list[Word], anchor: Word, word: Word) -> bool:
 
 def _line(words: list[Word]) -> Line:
     main = _main_word(words)
+    after_label = _after_label(words)
     parts: list[tuple[Level, str]] = []
     for before, word in zip([None, *words], words, strict=False):
         level = _level(word, main)
@@ -103,11 +128,17 @@ def _line(words: list[Word]) -> Line:
             gap = (word.left - before.right) / main.style.size
             # PDFium sees a space in the small kern beside a script.
             shifted = level != parts[-1][0]
-            if gap > _WORD_GAP or (word.spaced and not shifted):
+            if word is after_label:
+                parts.append(("base", LABEL_END))
+            elif (
+                gap > _WORD_GAP
+                or (word.spaced and not shifted)
+                or (shifted and _run_together(parts[-1], word))
+            ):
                 parts.append(("base" if shifted else level, " "))
         parts.append((level, word.text))
     first_word_end = next(
-        (before.right for before, word in zip(words, words[1:], strict=False) if word.spaced),
+        (before.right for before, word in pairwise(words) if word.spaced),
         words[-1].right,
     )
     return Line(
@@ -125,12 +156,29 @@ def _line(words: list[Word]) -> Line:
     )
 
 
+def _run_together(script: tuple[Level, str], word: Word) -> bool:
+    """S_t then I would read as S_tI."""
+    return script[0] != "base" and script[1].isalpha() and word.text[0].isalpha()
+
+
+def _after_label(words: list[Word]) -> Word | None:
+    """The start of a sentence that follows a run-in heading: another font, then a wide space."""
+    font = words[0].style.font
+    turn = next((index for index, word in enumerate(words) if word.style.font != font), 0)
+    if not (0 < turn < len(words) - 3 and words[turn].text.istitle()):
+        return None
+    if not all(word.text.isalpha() and len(word.text) > 1 for word in words[:turn]):
+        return None
+    gap, *others = (word.left - before.right for before, word in pairwise(words[turn - 1 :]))
+    return words[turn] if gap > 1.4 * max(*others, 0.25 * words[turn].style.size) else None
+
+
 def _main_word(words: list[Word]) -> Word:
     """A word in the line's own type: the largest that is not a stray bullet or initial."""
     letters: Counter[float] = Counter()
     for word in words:
         letters[word.style.size] += len(word.text) if any(map(str.isalnum, word.text)) else 0
-    size = max(size for size, count in letters.items() if count * 5 >= letters.total())
+    size = max(size for size, count in letters.items() if count >= min(4, letters.total() / 5))
     return max((word for word in words if word.style.size == size), key=lambda w: len(w.text))
 
 

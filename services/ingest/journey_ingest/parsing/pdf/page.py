@@ -1,14 +1,18 @@
 """One page, read as far as it can be without looking at the others."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 
 import pypdfium2 as pdfium
 
-from journey_ingest.parsing.pdf.drawings import read_drawings
+from journey_ingest.parsing.pdf.drawings import Point, read_drawings
+from journey_ingest.parsing.pdf.fractions import with_fractions
 from journey_ingest.parsing.pdf.grids import lines_with_tables
-from journey_ingest.parsing.pdf.lines import Line, without_overprint
+from journey_ingest.parsing.pdf.lines import Line, Stretch, without_overprint
 from journey_ingest.parsing.pdf.words import read_words, turned
+
+_EQUATION_FONT = re.compile(r"Cambria ?Math|CMEX|MathExtension|MT-?Extra|Math-Regular")
 
 
 @dataclass(slots=True)
@@ -22,6 +26,7 @@ class Page:
     width: float
     picture_share: float
     has_drawings: bool
+    has_equations: bool
     recognised: bool
     """Its text is the unseen layer that OCR lays over a scan."""
 
@@ -42,16 +47,29 @@ def read_page(source: pdfium.PdfPage, number: int) -> Page:
     words = without_overprint(words if recognised else visible)
     angles = Counter(word.style.angle for word in words if word.style.angle % 90 == 0)
     angle = max(angles, key=angles.__getitem__, default=source.get_rotation())
+    lines = lines_with_tables(with_fractions(words, drawings.rules), drawings.rules, angle)
+    _add_drawn_bullets(lines, [turned(x, y, angle) for x, y in drawings.dots])
     left, bottom, right, top = source.get_bbox()
     (x0, y0), (x1, y1) = turned(left, bottom, angle), turned(right, top, angle)
     return Page(
         number=number,
-        lines=lines_with_tables(words, drawings.rules, angle),
+        lines=lines,
         angle=angle,
         top=min(y0, y1),
         height=abs(y1 - y0) or 1,
         width=abs(x1 - x0),
         picture_share=drawings.picture_share,
         has_drawings=drawings.any_shapes,
+        has_equations=any(map(_EQUATION_FONT.search, {word.style.font for word in words})),
         recognised=recognised,
     )
+
+
+def _add_drawn_bullets(lines: list[Line], dots: list[Point]) -> None:
+    """A browser prints a bullet as a shape, and without it the items would run together."""
+    for line in lines:
+        for x, y in dots:
+            if 0 < line.left - x < 2 * line.size and 0 < line.baseline - y < 0.6 * line.size:
+                line.stretches.insert(0, Stretch("base", "" if line.is_row else "• "))
+                line.left = x
+                break

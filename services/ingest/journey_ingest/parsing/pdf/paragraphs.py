@@ -1,6 +1,5 @@
 """Lines become paragraphs. Several stay open at once, so a margin note interrupts none."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -8,13 +7,10 @@ from itertools import pairwise
 
 from journey_ingest.parsing.lists import starts_item
 from journey_ingest.parsing.pdf.lines import Line, same_size
-from journey_ingest.parsing.sentences import ends_sentence
+from journey_ingest.parsing.sentences import ends_sentence, hangs_open
 
 _OPEN_AT_ONCE = 40
 _USUAL_LEADING = 1.3
-_UNFINISHED = re.compile(
-    r"(?:[,(/&=+]|\w[-\xad]|\b(?:a|an|and|are|as|at|by|for|from|in|is|of|on|or|the|to|with))$"
-)
 
 
 @dataclass(slots=True)
@@ -111,13 +107,13 @@ def _goes_on(paragraph: Paragraph, line: Line, edge: float, leading: float) -> b
     step = (line.baseline - last.baseline) / line.size
     spare = (edge - last.right - line.first_word_width) / line.size
     indent = (line.left - last.left) / line.size
-    unfinished = _UNFINISHED.search(before[-8:]) is not None
+    unfinished = hangs_open(before)
     in_item = starts_item(paragraph.lines[0].text)
     if starts_item(text):
         # "… in stage / 2. The next …" is a wrapped sentence, not a list.
         wrapped = spare < 1 and abs(indent) < 0.3 and len(paragraph.lines) > 1
         return text[0].isalnum() and wrapped and unfinished and step < leading * 1.15
-    if ends_sentence(before):
+    if ends_sentence(before) and not (text[:1].islower() and spare < 3):
         hanging = in_item and len(paragraph.lines) == 1
         aligned = indent > 0 if hanging else indent < 0.5 and (indent > -0.5 or not in_item)
         return step < leading * 1.15 and spare < 2 and aligned and last.bold == line.bold
@@ -125,5 +121,28 @@ def _goes_on(paragraph: Paragraph, line: Line, edge: float, leading: float) -> b
         return step < max(leading * 1.25, 2.1 if spare < 3 else 0)
     if last.bold != line.bold and (line.bold or len(paragraph.lines) == 1):
         return False
-    narrow = last.width < 12 * line.size and len(paragraph.lines) == 1 and not in_item
-    return step < leading * 1.15 and spare < 3 and not narrow and not before.endswith(":")
+    if before.endswith(":") and (len(paragraph.lines) == 1 or spare > 0.5):
+        return False
+    # The longest of a few short lines is not full: it only looks so.
+    narrow = edge - last.left < 12 * line.size and len(paragraph.lines) == 1 and not in_item
+    return step < leading * 1.15 and spare < 3 and not narrow
+
+
+def in_reading_order(paragraphs: list[Paragraph], body_size: float) -> list[Paragraph]:
+    """A single column is read from the top, however it was drawn. Small print keeps its anchor."""
+    groups: list[list[Paragraph]] = []
+    for paragraph in paragraphs:
+        aside = paragraph.size < 0.92 * body_size or paragraph.lines[0].angle
+        if groups and aside:
+            groups[-1].append(paragraph)
+        else:
+            groups.append([paragraph])
+    groups.sort(key=lambda group: group[0].lines[0].baseline)
+    for (upper, *_), (lower, *_) in pairwise(groups):
+        beside = lower.lines[0].baseline < upper.lines[-1].baseline + 0.7 * lower.size
+        if (
+            beside
+            or lower.lines[0].left > max(line.right for line in upper.lines) + 10 * lower.size
+        ):
+            return paragraphs
+    return [paragraph for group in groups for paragraph in group]

@@ -15,6 +15,13 @@ from journey_ingest.parsing.symbols import as_drawn, private_as_drawn, symbol_fa
 
 _BOLD = re.compile(r"bold|black|heavy|demi|-medi|^(cm|sf)(ss)?bx", re.IGNORECASE)
 _LINE_END_HYPHEN = 2  # PDFium's code for it
+# TeX's older fonts come with no table to Unicode, and keep these among the control codes.
+_TEX_CODES = {0x10: "“", 0x11: "”", 0x15: "–", 0x16: "—"} | {
+    first + offset: letters
+    for first in (0x0B, 0x1B)
+    for offset, letters in enumerate(("ff", "fi", "fl", "ffi", "ffl"))
+}
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
 _SPACES = {0x09, 0x0A, 0x0D, 0x20, 0xA0}
 # Called for every character, so it gives a plain address, which is quick to compare.
 _text_object_at = ctypes.cast(
@@ -53,7 +60,7 @@ def turned(x: float, y: float, angle: int) -> tuple[float, float]:
 
 
 def read_words(page: pdfium.PdfPage) -> list[Word]:
-    """In the order of drawing, which is the author's order more often than any guess from places."""
+    """In the order of drawing, which is the author's more often than any guess from places."""
     text_page = page.get_textpage()
     try:
         return list(_words(text_page.raw, page.get_bbox()))
@@ -100,7 +107,9 @@ def _runs(handle: object) -> Iterator[tuple[int, str, int, bool]]:
         if 0x20 < code <= 0x10FFFF:
             letters.append(chr(code))
         else:
-            letters.append("-" if code == _LINE_END_HYPHEN else UNKNOWN)
+            letters.append(
+                "-" if code == _LINE_END_HYPHEN else chr(code) if code < 0x20 else UNKNOWN
+            )
     if letters:
         yield first, "".join(letters), current, spaced
 
@@ -120,12 +129,14 @@ def _style(handle: object, index: int) -> Style:
         size=round(abs(raw.FPDFText_GetFontSize(handle, index)) * scale, 1),
         bold=bool(_BOLD.search(font)),
         angle=round(math.degrees(math.atan2(matrix.b, matrix.a)) / 5) * 5 % 360,
-        invisible=mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE,
+        invisible=mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE or (coloured and alpha.value == 0),
         white=bool(coloured) and min(red.value, green.value, blue.value) == 255,
     )
 
 
 def _spelled(text: str, font: str) -> str:
+    if not text.isprintable():
+        text = _CONTROL.sub(UNKNOWN, text.translate(_TEX_CODES) if len(text) > 1 else text)
     if not text.isascii():
         text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         text = private_as_drawn(text, font)

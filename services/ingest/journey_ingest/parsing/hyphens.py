@@ -19,11 +19,9 @@ _SECOND_HALVES = {
     *("producing", "related", "releasing", "resistant", "secreting", "selective", "sensitive"),
     *("soluble", "sparing", "specific", "stimulated", "stimulating"),
 }
-_PREFIXES = {"anti", "dis", "hyper", "hypo", "in", "inter", "intra", "mis", "over", "pre", "re"} | {
-    "de",
-    "sub",
-    "un",
-    "under",
+_PREFIXES = {
+    *("anti", "de", "dis", "hyper", "hypo", "in", "inter", "intra", "mis", "over", "pre", "re"),
+    *("sub", "un", "under"),
 }
 
 
@@ -48,7 +46,7 @@ class Spelling:
             return line[:-1]
         if _LINK.search(last_word) and not (line[-1] == "." and following[0].isupper()):
             return line
-        if len(last_word) > 1 and line.endswith(("/", "–", "—")):
+        if len(last_word) > 1 and line.endswith(("/", "–", "—", "@")):
             return line
         stem, rest = _STEM.search(last_word[-60:-1]), _WORD.match(following)
         if not (line.endswith(_HYPHENS) and stem and rest):

@@ -1,0 +1,66 @@
+"""A stacked fraction becomes a/b. Read line by line, its bar would vanish without a trace."""
+
+from bisect import bisect_left, bisect_right
+
+from journey_ingest.parsing.characters import fraction
+from journey_ingest.parsing.pdf.drawings import Rule
+from journey_ingest.parsing.pdf.lines import build_lines
+from journey_ingest.parsing.pdf.words import Word
+
+_REACH = 50  # points above and below a bar
+_LONGEST_BAR = 400
+_THICKEST_BAR = 3
+
+
+def with_fractions(words: list[Word], rules: list[Rule]) -> list[Word]:
+    upright = sorted((word for word in words if word.style.angle == 0), key=_baseline)
+    replaced: dict[int, Word | None] = {}
+    for (x0, y0), (x1, y1) in rules:
+        left, right, bar = min(x0, x1), max(x0, x1), -(y0 + y1) / 2
+        if abs(y1 - y0) > _THICKEST_BAR or not 2 < right - left < _LONGEST_BAR:
+            continue
+        start = bisect_left(upright, bar - _REACH, key=_baseline)
+        band = upright[start : bisect_right(upright, bar + _REACH, key=_baseline)]
+        near = [word for word in band if word.right > left + 0.5 and word.left < right - 0.5]
+        above = [word for word in near if 0 < bar - word.baseline < 1.0 * word.style.size]
+        below = [word for word in near if 0 < word.baseline - bar < 1.35 * word.style.size]
+        if not (above and below) or any(id(word) in replaced for word in above + below):
+            continue
+        size = max(word.style.size for word in above + below)
+        beside = [
+            word
+            for word in band
+            if abs(word.baseline - bar - 0.27 * word.style.size) < 0.15 * word.style.size
+            and 0 < max(left - word.right, word.left - right) + 0.5 < 1.5 * size
+        ]
+        # Text level with the bar, such as "=", tells it from an underline or a table's rule.
+        if beside and _fit_the_bar(above, below, left, right, size):
+            text = fraction(_text(above), _text(below))
+            if any(word.left > left and word.text[0].isalnum() for word in beside):
+                text = f"({text})"
+            replaced |= {id(word): None for word in above + below}
+            level = beside[0]
+            replaced[id(above[0])] = Word(text, left, right, level.baseline, level.style, False)
+    kept = (replaced.get(id(word), word) for word in words)
+    return [word for word in kept if word is not None]
+
+
+def _baseline(word: Word) -> float:
+    return word.baseline
+
+
+def _fit_the_bar(
+    above: list[Word], below: list[Word], left: float, right: float, em: float
+) -> bool:
+    """Both halves are centred on it, and the longer is as long as it is."""
+    margins = [
+        (min(word.left for word in half) - left, right - max(word.right for word in half))
+        for half in (above, below)
+    ]
+    centred = all(abs(start - end) < 0.4 * em for start, end in margins)
+    return centred and abs(min(start for start, _ in margins)) < 0.4 * em
+
+
+def _text(words: list[Word]) -> str:
+    lines = build_lines(sorted(words, key=lambda word: word.left))
+    return " ".join(line.text for line in lines)
