@@ -9,13 +9,10 @@ from journey_stack.native import commands, programs
 UNCHECKED = ("-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote")
 # For a command that ends within seconds, the optimising compiler only costs time.
 TOOL_FLAGS = (*UNCHECKED, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx256m")
-SMALL_HEAP_MB = 1024
 
 
 def server_flags(heap_mb: int) -> list[str]:
-    # On a small heap the serial collector's pauses are short, and it needs less memory than G1.
-    collector = "-XX:+UseSerialGC" if heap_mb <= SMALL_HEAP_MB else "-XX:+UseG1GC"
-    return ["-Xms128m", f"-Xmx{heap_mb}m", collector, "-XX:+ExitOnOutOfMemoryError", *UNCHECKED]
+    return ["-Xms128m", f"-Xmx{heap_mb}m", "-XX:+ExitOnOutOfMemoryError", *UNCHECKED]
 
 
 def java_home() -> Path:

@@ -22,7 +22,8 @@ def start(home: Home) -> None:
     home.write_private(PROPERTIES, "".join(f"{key}={value}\n" for key, value in properties.items()))
     if not (home.path / DATA / "meta.properties").exists():
         _format(home)
-    flags = [*java.server_flags(tuning.KAFKA_HEAP_MB), *LOGGING]
+    # Little of Kafka's heap stays alive, so the serial collector is as fast and needs less memory.
+    flags = [*java.server_flags(tuning.KAFKA_HEAP_MB), "-XX:+UseSerialGC", *LOGGING]
     argv = java.command(jars.folder("kafka"), *flags, "kafka.Kafka", PROPERTIES)
     processes.start(home, "kafka", argv, env=java.environment(), cwd=home.path)
 

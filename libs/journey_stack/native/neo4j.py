@@ -9,6 +9,8 @@ from journey_stack.native import commands, jars, java
 from journey_stack.ports import LOOPBACK
 
 FLAGS = (
+    # The serial collector starts a little sooner, but pauses seven times as long in bulk writes.
+    "-XX:+UseG1GC",
     "--add-opens=java.base/java.nio=ALL-UNNAMED",
     "--add-opens=java.base/java.io=ALL-UNNAMED",
     "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",

@@ -33,7 +33,7 @@ AS_NOBODY = Identity(
         f"--regid={NOBODY}",
         "--clear-groups",
         "--securebits=+no_setuid_fixup",
-        "--inh-caps=-all,+dac_override",
+        "--inh-caps=+dac_override",
         "--ambient-caps=+dac_override",
         "--no-new-privs",
     ),
