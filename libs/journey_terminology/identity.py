@@ -4,9 +4,24 @@ from dataclasses import dataclass
 
 from journey_terminology.kinds import Kind
 from journey_terminology.names import head_word, is_abbreviation
+from journey_terminology.prose.english import is_everyday, is_plural, word_set
 from journey_terminology.vocabulary import Term, Vocabulary
 
-_BROAD_KINDS = {Kind.OTHER, Kind.SUBSTANCE, Kind.PROTEIN, Kind.CYTOKINE}
+_NOUNS = frozenset(Kind)
+_CHEMICALS = {Kind.SUBSTANCE, Kind.PROTEIN, Kind.CYTOKINE, Kind.NEUROTRANSMITTER}
+_STATED_CHEMICALS = {Kind.HORMONE, Kind.ENZYME, Kind.NEUROTRANSMITTER}
+_ABSTRACTIONS = {Kind.OTHER, Kind.PROCESS, Kind.TEST, Kind.METHOD}
+# The plain nouns that definitions open with.
+_QUANTITIES = word_set("""
+    amount capacity concentration degree difference dose extent force fraction measure number
+    percentage pressure proportion quantity range rate ratio resistance tension time volume
+""")
+_PLACES = word_set("""
+    area band bundle cavity chamber cluster covering depression extension flap fold groove layer
+    lining membrane network opening organ portion projection region ridge ring sac space tissue
+    tube wall
+""")
+_HAPPENINGS = word_set("breakdown event mechanism movement passage phase process removal stage")
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,10 +36,29 @@ def identify(name: str, vocabulary: Vocabulary) -> Identity:
         return Identity(None, Kind.OTHER)
     if term := vocabulary.find(name):
         return Identity(term, term.kind)
+    if head_word(name) in (Kind.PROTEIN, Kind.ROUTE, Kind.PROCESS):
+        return Identity(None, Kind(head_word(name)))
     broader = broader_term(name, vocabulary)
     if broader and broader.trees and broader.kind is not Kind.OTHER:
         return Identity(None, broader.kind)
     return Identity(None, vocabulary.kind_by_head(name) or Kind.OTHER)
+
+
+def proper_name(subject: str, vocabulary: Vocabulary) -> str:
+    """Drops a description from before a name: "hormone insulin", "antifungal griseofulvin"."""
+    words = subject.split()
+    if len(words) == 1 or vocabulary.find(subject):
+        return subject
+    for start in range(1, len(words)):
+        name, before = " ".join(words[start:]), words[start - 1].lower()
+        term = None if is_abbreviation(name) else vocabulary.find(name)
+        if term is None:
+            continue
+        a_drug = term.kind is Kind.DRUG and not is_everyday(before)
+        described = before == term.kind or before in ("drug", "medication")
+        if described or a_drug or vocabulary.kind_by_head(before) is Kind.DRUG_CLASS:
+            return name
+    return subject
 
 
 def broader_term(name: str, vocabulary: Vocabulary) -> Term | None:
@@ -35,14 +69,24 @@ def broader_term(name: str, vocabulary: Vocabulary) -> Term | None:
     return next(filter(None, terms), None)
 
 
-def refined(kind: Kind, genus: str, vocabulary: Vocabulary) -> Kind:
-    """The kind once the text has said what the thing is: "a hormone that ...", "drugs that ..."."""
-    noun = head_word(genus)
-    if kind not in _BROAD_KINDS or not noun:
+def refined(name: str, kind: Kind, genus: str) -> Kind:
+    """The kind once the text has said what the thing is: "a hormone that ...", "the volume of"."""
+    if head_word(name) in _NOUNS and kind not in _CHEMICALS:
         return kind
-    if noun in ("drug", "medication", "medicine"):
-        return Kind.DRUG_CLASS if genus.endswith("s") else Kind.DRUG
-    stated = Kind(noun) if noun in set(Kind) else None
-    if kind is Kind.OTHER:
-        return stated or vocabulary.kind_by_head(genus) or kind
-    return stated if stated in (Kind.HORMONE, Kind.ENZYME, Kind.NEUROTRANSMITTER) else kind
+    noun = head_word(genus)
+    stated = Kind(noun) if noun in _NOUNS else None
+    if noun in ("drug", "medication", "medicine") and kind in (Kind.OTHER, Kind.SUBSTANCE):
+        technical = not all(map(is_everyday, name.split()))
+        return (Kind.DRUG_CLASS if is_plural(name) else Kind.DRUG) if technical else kind
+    if kind in _CHEMICALS and stated in _STATED_CHEMICALS:
+        return stated
+    if kind in _ABSTRACTIONS and noun in _QUANTITIES:
+        return Kind.MEASURE
+    if kind is not Kind.OTHER:
+        return kind
+    if noun in _PLACES:
+        return Kind.STRUCTURE
+    if noun in ("disease", "disorder", "syndrome"):
+        return Kind.DISEASE
+    happening = noun in _HAPPENINGS or noun.endswith(("tion", "sion"))
+    return stated or (Kind.PROCESS if happening else kind)

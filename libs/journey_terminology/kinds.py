@@ -22,7 +22,8 @@ class Kind(StrEnum):
     GENE = "gene"
     CELL = "cell"
     CELL_PART = "cell structure"
-    VESSEL = "vessel"
+    ARTERY = "artery"
+    VEIN = "vein"
     NERVE = "nerve"
     MUSCLE = "muscle"
     BONE = "bone"
@@ -56,7 +57,8 @@ _TYPES = {
     Kind.GENE: ConceptType.GENE,
     Kind.CELL: ConceptType.ANATOMY,
     Kind.CELL_PART: ConceptType.CELLULAR_COMPONENT,
-    Kind.VESSEL: ConceptType.ANATOMY,
+    Kind.ARTERY: ConceptType.ANATOMY,
+    Kind.VEIN: ConceptType.ANATOMY,
     Kind.NERVE: ConceptType.ANATOMY,
     Kind.MUSCLE: ConceptType.ANATOMY,
     Kind.BONE: ConceptType.ANATOMY,
@@ -77,6 +79,7 @@ _TREE_RULES: tuple[tuple[Kind, tuple[str, ...]], ...] = (
     (Kind.HORMONE, ("D06.472", "D27.505.696.399.472")),
     (Kind.RECEPTOR, ("D12.776.543.750", "D12.776.826")),
     (Kind.TRANSPORTER, ("D12.776.157.530",)),
+    (Kind.PROTEIN, ("D12.776.157.427", "D12.776.124.125")),  # Iron carriers and clotting factors.
     (Kind.ENZYME, ("D08.811",)),
     (Kind.CYTOKINE, ("D12.644.276.374",)),
     (Kind.DRUG_CLASS, ("D27.505",)),
@@ -85,7 +88,8 @@ _TREE_RULES: tuple[tuple[Kind, tuple[str, ...]], ...] = (
     (Kind.SUBSTANCE, ("D",)),
     (Kind.CELL_PART, ("A11.284", "A20", "A21")),
     (Kind.CELL, ("A11",)),
-    (Kind.VESSEL, ("A07.015.114", "A07.015.908")),
+    (Kind.ARTERY, ("A07.015.114",)),
+    (Kind.VEIN, ("A07.015.908",)),
     (Kind.NERVE, ("A08.800.800",)),
     (Kind.MUSCLE, ("A02.633.567",)),
     (Kind.BONE, ("A02.835.232",)),

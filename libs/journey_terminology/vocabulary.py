@@ -119,6 +119,10 @@ class Vocabulary:
         """
         return frozenset(row[0] for row in self._rows(query, code)) - {code}
 
+    def breadth(self, code: str) -> int:
+        """How many MeSH descriptors lie directly below the term."""
+        return sum(bool(child.trees) for child in self.children(code))
+
     def _above(self, code: str, relation: str) -> list[Term]:
         query = f"{_TERM} JOIN link ON above = id WHERE link.term = ? AND relation = ? ORDER BY id"
         return self._terms(query, code, relation)

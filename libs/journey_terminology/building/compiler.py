@@ -76,7 +76,7 @@ def _renown(merger: Merger) -> Counter[str]:
 
 
 def _heads(merger: Merger) -> Iterator[tuple[str, str]]:
-    """The last words that settle a kind: nearly every MeSH name ending in "artery" is a vessel."""
+    """The last words that settle a kind: nearly every MeSH name ending in "artery" is an artery."""
     kinds: dict[str, Counter[Kind]] = defaultdict(Counter)
     for term in merger.terms.values():
         if term.trees:

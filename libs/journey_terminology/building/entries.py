@@ -34,10 +34,10 @@ def mesh_entries(table: str) -> list[Entry]:
         code, name, synonyms, numbers = line.split("\t")[:4]
         trees = [number for number in numbers.split("|") if number]
         names = [synonym for synonym in synonyms.split("|") if synonym]
-        kind = kind_of_trees(trees)
-        entries.append(
-            Entry(f"MESH:{code}", _natural_order(name, names), kind, [name, *names], trees)
-        )
+        heading = _natural_order(name, names)
+        # Inverted for an index, "Binding, Protein" would read as a binding protein.
+        spoken = [synonym for synonym in names if ", " not in synonym]
+        entries.append(Entry(f"MESH:{code}", heading, kind_of_trees(trees), spoken, trees))
     owner = {number: entry.id for entry in entries for number in entry.trees}
     for entry in entries:
         above = (number.rpartition(".")[0] for number in entry.trees)

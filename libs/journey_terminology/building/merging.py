@@ -1,4 +1,4 @@
-"""Gives one idea one id. MeSH comes first, and a later source joins a term that is already there."""
+"""Gives one idea one id. MeSH comes first, and later sources join the terms already there."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -10,6 +10,7 @@ from journey_terminology.names import fold, is_abbreviation
 
 _CLINICAL = {Kind.DISEASE, Kind.FINDING}
 _REFINED_BY_CHEBI = {Kind.SUBSTANCE, Kind.PROTEIN}
+_MONOAMINES = "D02.092.211.215."
 
 
 class Merger:
@@ -45,6 +46,8 @@ class Merger:
         for term in self.terms.values():
             term.parents = self._resolved(term.parents, term)
             term.roles = self._resolved(term.roles, term)
+            if term.kind is Kind.SUBSTANCE and any(n.startswith(_MONOAMINES) for n in term.trees):
+                term.kind = Kind.NEUROTRANSMITTER
         self._mark_drug_families()
 
     def _same(self, entry: Entry, citations: Counter[str]) -> Entry | None:

@@ -7,13 +7,19 @@ from dataclasses import replace
 from journey_terminology.prose import english
 from journey_terminology.prose.sentences import plain
 from journey_terminology.prose.statement import Form, Statement
-from journey_terminology.prose.subjects import leading_name, opening, other_names, starts_with_verb
+from journey_terminology.prose.subjects import (
+    has_main_verb,
+    leading_name,
+    opening,
+    other_names,
+    starts_with_verb,
+)
 
 _CONNECTIVE = re.compile(
     r"""
     (?: however | thus | therefore | finally | first | second | third | next | similarly | overall
       | conversely | additionally | furthermore | moreover | importantly | specifically | normally
-      | typically | generally | likewise | also | for \s (?: example | instance )
+      | altogether | typically | generally | likewise | also | for \s (?: example | instance )
       | (?: in | by ) \s (?: turn | contrast | addition | general | short | summary | fact )
       | on \s the \s other \s hand ) , \s+
     | (?: remember | note ) \s that \s
@@ -45,6 +51,7 @@ _NAMING = re.compile(
 )
 _GENUS_BEFORE = re.compile(r"\b[Aa]n?\s(?:[\w-]+\s){0,3}[\w-]+$")
 _RELATIVE = re.compile(r"(?:,?\swhich|\sthat)\s(?P<predicate>.+)")
+_IDENTIFYING = re.compile(r"(?P<role>The [^,]{8,}?) (?:is|are) the (?P<rest>.+)")
 _APPOSITION = re.compile(r",\s(?P<phrase>an?\s.+)")
 
 
@@ -54,6 +61,7 @@ def sentence_statements(sentence: str, topic: Statement | None = None) -> list[S
     if connective := _CONNECTIVE.match(text):
         text = text[connective.end() :]
     found = list(_namings(text, sentence))
+    found += _identification(text, sentence)
     if pronoun := _PRONOUN.match(text):
         if topic and topic.plural == (pronoun["pronoun"] == "They"):
             found += predication(topic.subject, pronoun["predicate"], sentence)
@@ -96,7 +104,7 @@ def _is_noun_phrase(phrase: str, plural: bool) -> bool:
         return True
     if english.is_adverb(words[0]) or english.is_participle(words[0]):
         return False
-    run = []
+    run: list[str] = []
     for word in words:
         if word in english.FUNCTION_WORDS or (run and english.is_participle(word)):
             break
@@ -104,6 +112,21 @@ def _is_noun_phrase(phrase: str, plural: bool) -> bool:
     if not run or not english.can_be_noun(run[-1]):
         return False
     return english.is_plural(run[-1]) if plural else run[-1].endswith(("ion", "ment", "sis"))
+
+
+def _identification(text: str, quote: str) -> Iterator[Statement]:
+    """From "The middle layer is the myocardium", where the term comes last."""
+    parts = _IDENTIFYING.fullmatch(text)
+    named = leading_name(parts["rest"]) if parts else None
+    if parts is None or named is None:
+        return
+    name, aliases, rest = named
+    if all(map(english.is_everyday, name.split())) or not (not rest or rest.startswith(",")):
+        return
+    plural = english.is_plural(name)
+    yield Statement(name, Form.DEFINITION, parts["role"], quote, plural, aliases, contextual=True)
+    if relative := _RELATIVE.match(rest):
+        yield from predication(name, relative["predicate"], quote)
 
 
 def _namings(text: str, quote: str) -> Iterator[Statement]:
@@ -122,7 +145,8 @@ def _namings(text: str, quote: str) -> Iterator[Statement]:
         if naming["verb"]:
             # Anything after the name may qualify it: "... is called angina when it is brief".
             finished = not rest or rest.startswith((",", ";", " or "))
-            yield replace(coined, contextual=not finished or bool(_CONDITION.match(before)))
+            framed = bool(_CONDITION.match(before)) or has_main_verb(before)
+            yield replace(coined, contextual=framed or not finished)
         elif (relative := _RELATIVE.match(rest)) and starts_with_verb(relative["predicate"]):
             for statement in predication(name, relative["predicate"], quote):
                 yield replace(statement, aliases=aliases, coined=True)

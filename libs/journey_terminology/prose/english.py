@@ -42,10 +42,14 @@ _USUALLY_VERBS = word_set("""
     produce project pump raise reach relay release remain repair result return reverse run sense
     separate serve shift signal slow span speed split spread start stop store supply support
     surround take target transfer transport trap travel treat trigger turn use work
+    buffer couple cut deposit express fuse insert mimic mix pierce pull push recruit reflect seal
+    shuttle sit stain strip switch tag wrap yield
 """)
-_TECHNICAL_VERB = re.compile(r"\w{3,}(?:(?:yl|ul|rv|in)ate|i[sz]e|ify|ly[sz]e)|lyse")
+_TECHNICAL_VERB = re.compile(r"\w{3,}(?:(?:yl|ul|rv|in|iv|ug|el)ate|i[sz]e|ify|ly[sz]e)|lyse")
 _PLURAL = re.compile(r".*(?:[^siu'’]s|ae|[^aiou]i|(?:tr|er|il|el|dr|gl)ia)")
-_SINGULAR_IN_S = re.compile(r".*(?:ics|etes|creas|ites|lens|rpes|bies|sles|umps)")
+_SINGULAR_IN_S = re.compile(
+    r".*(?:kinetics|omics|dynamics|genetics|statistics|etes|creas|ites|lens|rpes|bies|sles|umps)"
+)
 
 
 @lru_cache(maxsize=50_000)
@@ -88,7 +92,7 @@ def verb_base(word: str) -> str | None:
         return None
     stem = re.sub(r"ies$", "y", word).removesuffix("s")
     for base in _lemmas(word).get("VERB", ()):
-        if base in (word, stem, word.removesuffix("es")):
+        if word in (base, _with_s(base)):
             return base
     unlisted = not _lemmas(word) or word.endswith("lyses")
     return stem if unlisted and _TECHNICAL_VERB.fullmatch(stem) else None
@@ -116,9 +120,22 @@ def is_participle(word: str) -> bool:
     )
 
 
-def third_person(base: str) -> str:
-    irregular = {"are": "is", "have": "has", "do": "does"}
-    return irregular.get(base) or _with_s(base)
+def in_other_number(verb: str) -> str:
+    """Gives "blocks" for "block", and "block" for "blocks"."""
+    base = verb_base(verb) or verb
+    return _with_s(base) if base == verb else base
+
+
+def is_adjective(word: str) -> bool:
+    known = _lemmas(word)
+    return "ADJ" in known and "NOUN" not in known if known else word.endswith(("ic", "ous", "ary"))
+
+
+def is_comparative(word: str) -> bool:
+    """True of "larger" and "fastest"."""
+    word = word.lower()
+    plain = _lemmas(word).get("ADJ", (word,))
+    return word.endswith(("er", "est")) and word not in (*plain, "lower", "greater", "lesser")
 
 
 def in_number(name: str, plural: bool) -> str:

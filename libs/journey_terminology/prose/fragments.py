@@ -7,7 +7,7 @@ from journey_terminology.prose import english
 from journey_terminology.prose.clauses import predication
 from journey_terminology.prose.sentences import plain
 from journey_terminology.prose.statement import Form, Statement
-from journey_terminology.prose.subjects import starts_with_verb, whole_name
+from journey_terminology.prose.subjects import has_main_verb, starts_with_verb, whole_name
 
 _LABELLED = re.compile(r"(?P<label>[^:=—]{2,80}?)(?::\s+|\s[=–-]\s|\s?—\s?)(?P<rest>\S.*)")
 _FACET = re.compile(
@@ -64,6 +64,9 @@ def fragment_statements(label: str, fragment: str, quote: str, facet: str = "") 
     text = uncapitalised(text)
     if predicate := as_predicate(text, plural):
         found = predication(subject, predicate, quote)
+    elif has_main_verb(text):
+        # A whole sentence under the label is about it, but doesn't describe it.
+        found = [Statement(subject, Form.NOTE, text, quote, plural, contextual=True)]
     elif text.split()[0] in english.ARTICLES or facet.lower() == "definition":
         found = [Statement(subject, Form.DEFINITION, text, quote, plural)]
     else:
@@ -75,10 +78,32 @@ def as_predicate(fragment: str, plural: bool) -> str | None:
     """The fragment as a verb phrase, if it is one or lacks only its "is"."""
     first, second, *_ = [*fragment.lower().split(), "", ""]
     if starts_with_verb(fragment, plural):
-        return fragment
+        return _with_last_and(fragment, plural)
     if english.is_participle(first) and second in english.PREPOSITIONS:
-        return f"{'are' if plural else 'is'} {fragment}"
+        return _with_last_and(f"{'are' if plural else 'is'} {fragment}", plural)
     return None
+
+
+def agreeing(fragment: str, plural: bool) -> str:
+    """A cell that several rows share has its verbs in one number, whatever their subjects'."""
+    if starts_with_verb(fragment, plural) or not starts_with_verb(fragment, not plural):
+        return fragment
+    parts = re.split(r"((?:,| and) )", fragment)
+    for number, part in enumerate(parts):
+        verb, _, rest = part.partition(" ")
+        if english.is_present_verb(verb, not plural) and starts_with_verb(part, not plural):
+            parts[number] = f"{english.in_other_number(verb.lower())} {rest}"
+    return "".join(parts)
+
+
+def _with_last_and(predicate: str, plural: bool) -> str:
+    """Slides join verbs with a bare comma: "binds iron, starves bacteria"."""
+    start, comma, last = predicate.rpartition(", ")
+    if comma and starts_with_verb(last, plural):
+        later = last.split(" and ")[1:]
+        if not any(starts_with_verb(part, plural) for part in later):
+            return f"{start} and {last}"
+    return predicate
 
 
 def uncapitalised(text: str) -> str:

@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby
 
-from journey_terminology.prose import english
 from journey_terminology.prose.clauses import sentence_statements
 from journey_terminology.prose.fragments import (
     fragment_statements,
@@ -17,6 +16,7 @@ from journey_terminology.prose.sentences import (
     asserts,
     is_idle_heading,
     is_idle_line,
+    is_objectives_heading,
     sentences,
     without_bullet,
 )
@@ -25,16 +25,15 @@ from journey_terminology.prose.tables import CELL_BREAK, table_statements
 from journey_terminology.vocabulary import Vocabulary
 
 _LONGEST_SENTENCE = 600
+_LONGEST_BULLET = 20
 
 
 @lru_cache(maxsize=512)
 def statements(text: str, heading: str, vocabulary: Vocabulary) -> tuple[Statement, ...]:
     """In reading order. Objectives, questions, captions and references give none."""
-    if is_idle_heading(heading):
-        return ()
     title, facet = title_subject(heading)
     found: list[Statement] = []
-    for is_table, lines in groupby(teaching_lines(text), lambda line: CELL_BREAK in line):
+    for is_table, lines in groupby(teaching_lines(text, heading), lambda line: CELL_BREAK in line):
         if is_table:
             found += table_statements(list(lines), vocabulary)
         else:
@@ -42,14 +41,15 @@ def statements(text: str, heading: str, vocabulary: Vocabulary) -> tuple[Stateme
     return tuple(found)
 
 
-def teaching_lines(text: str) -> Iterator[str]:
-    in_idle_list = False
+def teaching_lines(text: str, heading: str) -> Iterator[str]:
+    if is_idle_heading(heading):
+        return
+    # A list of objectives or questions ends where full paragraphs start again.
+    in_idle_list = is_objectives_heading(heading)
     for line in filter(None, map(without_bullet, text.splitlines())):
-        if is_idle_heading(line) and not line.islower():
+        if (is_idle_heading(line) or is_objectives_heading(line)) and not line.islower():
             in_idle_list = True
-        elif in_idle_list and len(sentences(line)) == 1 and len(line.split()) > 4:
-            continue
-        else:
+        elif not in_idle_list or len(sentences(line)) > 2:
             in_idle_list = False
             if not is_idle_line(line):
                 yield line
@@ -70,7 +70,7 @@ def _line_statements(line: str, title: str, facet: str) -> Iterator[Statement]:
             noted = fragment_statements(label, sentence, quote, facet)
             found = _likelier(noted, found)
         elif number == 0 and not label:
-            found = _under_title(title, sentence, facet) or found
+            found = _under_title(title, sentence, facet, found)
         if topic and sentence.startswith(("It ", "They ")):
             # The quote has to show who "it" is.
             start = line.index(topic.quote)
@@ -87,12 +87,15 @@ def _likelier(as_fragment: list[Statement], as_sentence: list[Statement]) -> lis
     return as_fragment
 
 
-def _under_title(title: str, bullet: str, facet: str) -> list[Statement]:
-    """A bullet that starts with a verb is about the slide's title."""
-    if bullet.split()[0].lower() in english.AUXILIARIES:
-        return []
+def _under_title(title: str, bullet: str, facet: str, own: list[Statement]) -> list[Statement]:
+    """A bullet with no subject of its own is about the slide's title."""
     found = fragment_statements(title, bullet, bullet, facet)
-    return [statement for statement in found if statement.form is Form.PREDICATE]
+    if found and found[0].form is Form.PREDICATE:
+        return found
+    if own or bullet.endswith((".", ":")) or len(bullet.split()) > _LONGEST_BULLET:
+        return own
+    # Without a verb it may be the title's cause, sign or cure, so it can't be quoted alone.
+    return [replace(note, form=Form.NOTE, contextual=True) for note in found]
 
 
 def _topic(found: list[Statement]) -> Statement | None:

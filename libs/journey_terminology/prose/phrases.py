@@ -11,20 +11,22 @@ _POINTS_ELSEWHERE = re.compile(
     \b (?: this | these | those | here | there | such (?! \s as ) | others? | another | former
          | latter | same | similar(?:ly)? | above | below | again | previous(?:ly)? | earlier
          | respectively | likewise | too | instead | additional | further | remaining | either
-         | opposite | next | following | as \s well (?! \s as ) | in \s turn
+         | opposite | later | next | following | as \s well (?! \s as ) | in \s turn
          | fig(?:ure)?s? | tables? | chapters? | sections? | slides? | lectures? | examples?
          | shown | discussed | described | mentioned | listed | we | you | your | our | us ) \b
     """,
     re.VERBOSE | re.IGNORECASE,
 )
 _HEDGED = re.compile(
-    r"\b(?:may|might|can|could|should|must|would|will|sometimes|possibly|probably|was|were|had)\b"
+    r"\b(?:may|might|can|could|should|must|would|will|sometimes|possibly|probably|was|were|had|thought)\b"
 )
-_GROUPING = re.compile(r"(?:type|kind|class|group|family|form|set|series|category)\sof\s")
+_GROUPING = re.compile(
+    r"(?:type|kind|class|classification|group|family|form|set|series|category)\sof\s"
+)
 # Words that fit any subject, and so say nothing of one.
 EMPTY_WORDS = english.word_set("""
     ability able action activity addition amount approach area aspect associated available body
-    case category certain common commonly component concern considered critical crucial different
+    case category certain characterized characterised common commonly component concern considered critical crucial different
     difference effect effective essential example fact factor feature function general goal good
     great group help idea impact important include involve involved issue key kind known large
     level main major majority many matter member multiple necessary need normal number numerous
@@ -51,7 +53,7 @@ def is_hedged(phrase: str) -> bool:
 
 
 def genus(definition: str) -> str:
-    """The noun phrase that a definition opens with: "peptide hormone" in "a peptide hormone that"."""
+    """What a definition opens with: "peptide hormone" in "a peptide hormone that ..."."""
     run: list[str] = []
     for word in _GROUPING.sub("", definition.lower(), count=1).replace(",", "").split():
         if word in english.ARTICLES and not run:

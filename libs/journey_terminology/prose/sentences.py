@@ -24,11 +24,19 @@ _ASIDES = re.compile(
     """,
     re.VERBOSE,
 )
+_OBJECTIVES_HEADING = re.compile(
+    r"""
+    (?: [\d.]+ \s+ )?
+    (?: (?: \w+ \s+ )? (?: objectives? | goals ) | aims
+      | (?: learning | course | session ) \s+ (?: outcomes? | aims )
+    ) :?
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
 _IDLE_HEADING = re.compile(
     r"""
     (?: [\d.]+ \s+ )?
-    (?: (?: \w+ \s+ )? (?: objectives? | goals | questions | exercises | problems | quiz )
-      | (?: learning | course | session ) \s+ (?: outcomes? | aims ) | aims
+    (?: (?: \w+ \s+ )? (?: questions | exercises | quiz ) | (?: practice | review ) \s problems
       | references? | bibliography | (?: further | suggested | required ) \s+ readings? | sources
       | (?: table \s+ of \s+ )? contents | outline | agenda | acknowledge?ments? | disclosures?
       | multiple [\s-] choice | fill \s+ in \s+ the \s+ blanks? | short \s+ answer | matching
@@ -42,7 +50,8 @@ _IDLE_LINE = re.compile(
     r"""
     ^ (?: Fig(?:ure|\.) | Table | Image | Photo ) \s* \d+ (?: \.\d+ )* (?: [.:] | \s+ [A-Z] )
     | ^ \(? [A-Ea-e] [.)] \s+ (?! coli | aureus )   # an option of a review question
-    | _{3,} | \b doi: | \b doi\.org | \b Retrieved \s+ (?: from | [A-Z] ) | \b et \s al\.,? \s \(\d{4}
+    | _{3,}
+    | \b doi: | \b doi\.org | \b Retrieved \s+ (?: from | [A-Z] )
     """,
     re.VERBOSE,
 )
@@ -51,6 +60,7 @@ _TASK = re.compile(
     (?: describe | explain | list | identify | discuss | compare | contrast | define | name
       | outline | summari[sz]e | understand | recogni[sz]e | distinguish | differentiate
       | watch | visit | view | recall | predict | examine | true \s or \s false ) \b
+    | (?: avoid | check | monitor | consider | give | assess | teach | see | ask | use | start ) \s
     """,
     re.VERBOSE | re.IGNORECASE,
 )
@@ -75,8 +85,12 @@ def plain(sentence: str) -> str:
 
 
 def is_idle_heading(heading: str) -> bool:
-    """True of objectives, review questions and references, under which nothing is taught."""
+    """True of review questions and references, under which nothing is taught."""
     return any(_IDLE_HEADING.fullmatch(part.strip()) for part in heading.split(" > "))
+
+
+def is_objectives_heading(heading: str) -> bool:
+    return bool(_OBJECTIVES_HEADING.fullmatch(heading.rpartition(" > ")[2].strip()))
 
 
 def is_idle_line(line: str) -> bool:

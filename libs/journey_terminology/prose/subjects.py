@@ -7,6 +7,8 @@ from journey_terminology.names import is_abbreviation
 from journey_terminology.prose import english
 
 _MOST_WORDS = 6
+_OPENS_A_CLAUSE = english.word_set("that which who whose when where while as if it how what")
+_OBJECTS = english.ARTICLES
 _WORD = re.compile(r"[^\W_][\w'’+⁺⁻/–-]*(?:[.,]\d[\w-]*)*(?:(?<=\b[A-Z])\.(?= [a-z]))?")
 _ARTICLE = re.compile(r"(?:the term|the|an?)\s+(?=\S)", re.IGNORECASE)
 _ALSO_CALLED = (
@@ -14,6 +16,9 @@ _ALSO_CALLED = (
 )
 _BRACKETS = re.compile(r"\s*\((?P<inside>[^()]*)\)")
 _OTHER_NAME = re.compile(rf"(?:{_ALSO_CALLED}|or)\s+(?:the\s+|an?\s+)?(?P<name>.+)")
+_OR_NAME = re.compile(r" or (?P<name>[\w-]+(?: [\w-]+)??)(?= is | refers )")
+_OF_ANY = re.compile(r" (?:of|for) an? [\w-]+")
+_DEFINING = re.compile(r" (?:is the|refers to|is defined as) ")
 _ASIDE = re.compile(r"(?:,\s|\s?—\s?)(?P<inside>[^,—]+)(?:,\s|\s?—\s?)")
 
 
@@ -39,6 +44,10 @@ def opening(clause: str) -> Opening | None:
     for end in _name_ends(clause):
         name, aliases, rest = _with_brackets(clause, end)
         aside = ""
+        if (second := _OR_NAME.match(rest)) and _DEFINING.match(rest, second.end()):
+            aliases, rest = (*aliases, second["name"]), rest[second.end() :]
+        elif (owner := _OF_ANY.match(rest)) and _DEFINING.match(rest, owner.end()):
+            rest = rest[owner.end() :]
         if between := _ASIDE.match(rest):
             aside, rest = between["inside"], rest[between.end() :]
             aliases += other_names(aside)
@@ -52,10 +61,19 @@ def leading_name(phrase: str) -> tuple[str, tuple[str, ...], str] | None:
     phrase = without_article(phrase).lstrip('“"')
     found = None
     for end in _name_ends(phrase):
+        if found and _ends_the_name(found[2]):
+            break
         found = _with_brackets(phrase, end)
         if starts_with_verb(found[2], english.is_plural(found[0])):
             break
     return found
+
+
+def _ends_the_name(rest: str) -> bool:
+    """In "called the lumen found in ..." the name stops before "found in"."""
+    word, following, *_ = [*rest.split(), "", ""]
+    trailing = english.is_participle(word) or english.is_adjective(word) or word.endswith("ing")
+    return english.is_adverb(word) or (trailing and following in english.FUNCTION_WORDS)
 
 
 def whole_name(phrase: str) -> tuple[str, tuple[str, ...]] | None:
@@ -83,6 +101,22 @@ def starts_with_verb(phrase: str, plural: bool | None = None) -> bool:
     return not noun and english.is_present_verb(verb, plural)
 
 
+def has_main_verb(phrase: str) -> bool:
+    """Tells the sentence "the nurse checks the dose" from the phrase "the dose that is checked"."""
+    words = _BRACKETS.sub("", phrase).lower().replace(",", "").split()
+    for number, word in enumerate(words[1:], start=1):
+        if word in _OPENS_A_CLAUSE:
+            return False
+        after_a_noun = english.can_be_noun(words[number - 1]) or english.is_adverb(
+            words[number - 1]
+        )
+        takes_object = english.verb_base(word) and set(words[number + 1 : number + 2]) & _OBJECTS
+        agrees = starts_with_verb(" ".join(words[number:]), english.is_plural(words[number - 1]))
+        if after_a_noun and (word in english.AUXILIARIES or agrees or takes_object):
+            return True
+    return False
+
+
 def other_names(phrase: str) -> tuple[str, ...]:
     """From "also called the bicuspid valve"."""
     named = _OTHER_NAME.fullmatch(phrase)
@@ -101,6 +135,8 @@ def _name_ends(phrase: str) -> list[int]:
         if not word:
             break
         label = count > 0 and word[0] in ("A", "I")
+        if word[0] in ("called", "known", "named", "termed"):
+            break
         if word[0].lower() in english.FUNCTION_WORDS and not label:
             if word[0] != "of" or count == 0:
                 break

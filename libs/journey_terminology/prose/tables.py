@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from journey_terminology.identity import identify
 from journey_terminology.kinds import Kind
-from journey_terminology.prose.fragments import fragment_statements, is_facet
+from journey_terminology.prose.english import is_plural
+from journey_terminology.prose.fragments import agreeing, fragment_statements, is_facet
 from journey_terminology.prose.sentences import sentences
 from journey_terminology.prose.statement import Form, Statement
 from journey_terminology.prose.subjects import whole_name
@@ -29,7 +30,8 @@ def table_statements(lines: Sequence[str], vocabulary: Vocabulary) -> Iterator[S
                 continue
             facet = header[column] if is_facet(header[column]) else ""
             for subject in subjects:
-                found = fragment_statements(row[subject], sentences(cell)[0], line, facet)
+                fragment = agreeing(sentences(cell)[0], is_plural(row[subject].split(" (")[0]))
+                found = fragment_statements(row[subject], fragment, line, facet)
                 # A bare cell means nothing without a header that says what it is.
                 yield from (each for each in found if facet or each.form is not Form.NOTE)
 

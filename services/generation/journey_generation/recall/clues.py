@@ -1,43 +1,19 @@
-"""Chooses the statements that could single a concept out, and trims them to stand alone."""
+"""Chooses the statements that could single a concept out."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from journey_generation.recall.course import Answer, Said
+from journey_generation.recall.course import Course, Said
 from journey_generation.recall.roots import content_words
+from journey_generation.recall.trimming import standalone
 from journey_terminology.kinds import Kind
 from journey_terminology.prose import english
+from journey_terminology.prose.abbreviations import with_long_forms
 from journey_terminology.prose.mentions import mentions
-from journey_terminology.prose.phrases import is_hedged, points_elsewhere
 from journey_terminology.prose.statement import Form
-from journey_terminology.vocabulary import Vocabulary
+from journey_terminology.vocabulary import Term
 
-_LONGEST_CLUE = 34
-_NEW_THOUGHT = re.compile(
-    r"""
-    ; | : \s | \s? — | \s – \s
-    | ,? \s (?: but | because | whereas | although | though | so (?! \s that ) | since ) \s
-    | , \s (?: which | while | where | as | with | thus | hence | yet | meaning | making | for ) \s
-    | ,? \s and \s (?: it | they | this | these | its | their | there | so | thus | hence ) \s
-    | , \s and \s (?: the | an? | when | if | in | as ) \s
-    """,
-    re.VERBOSE,
-)
-_LEADING_CONNECTIVE = re.compile(r"^((?:is |are |has |have )?)(?:also|then|thus|therefore) ")
-_UNFIT = re.compile(
-    r"""
-    \b (?: not | no | never | neither | nor | cannot | except | least | unlike | without
-         | also | however | then | now | today | currently | recently | still
-         | important | essential | crucial | critical | vital | interesting | key | role
-         | named | name | word | discovered | approved | some | many | various | variety | several
-         | numerous | certain | number \s of | one \s of | one | called | known \s as | termed ) \b
-    | n’t | n't | [?!“”"\[\]|→←↑↓=<>] | \.\s | https?:
-    """,
-    re.VERBOSE | re.IGNORECASE,
-)
-_COMPARISON = re.compile(
-    r"\b(?:more|less|fewer|(?:larg|small|thick|thinn|great|high|fast|slow)er)\b"
-)
 _DRUG_ACTION = re.compile(
     r"""
     \b (?: block | inhibit | bind | antagoni[sz] | agonis | activat | inactivat | disrupt | interfer
@@ -46,6 +22,10 @@ _DRUG_ACTION = re.compile(
     """,
     re.VERBOSE,
 )
+_DRUG_EFFECT = re.compile(r"\b(?:prevent|reduc|decreas|increas|enhanc|suppress|lower|rais)\w+")
+_DETAILED = 10
+_A_FIGURE = re.compile(r"(?:has|have|constitutes?|makes? up|accounts? for|weighs?)\b.* \(?\d")
+_NOT_TELLING = english.word_set("condition disorder disease high low affecting caused")
 _SHARED_BY_MANY = re.compile(
     r"adverse|side|toxicity|contraind|interaction|caution|monitor|dos|use|indication|treatment"
     r"|management|complication|note",
@@ -53,14 +33,29 @@ _SHARED_BY_MANY = re.compile(
 )
 _WEAK_VERB = re.compile(
     r"""
-    (?: \w+ly \s )?
-    (?: (?: is | are ) \s (?: \w+ly \s )? (?: associated | involved | related | linked | used
+    (?: (?: \w+ly | often ) \s )?
+    (?: (?: is | are ) \s (?: (?: \w+ly | often ) \s )? (?: associated | involved | related | linked | used
             | considered | classified | divided | regulated | affected | given | able | available )
       | (?: var(?:y|ies) | depends? | plays? | contributes? | requires? | needs? | tends? | do(?:es)?
-            | appears? | seems? | remains? | becomes? | continues? | differs? | affects? ) ) \b
+            | appears? | seems? | remains? | becomes? | continues? | differs? | affects?
+            | resembles? | assists? | aids? | helps? | demonstrates? | includes?
+            | differentiates? | matures? | develops? \s into ) ) \b
     """,
     re.VERBOSE,
 )
+_CAUSE_OR_PICTURE = re.compile(
+    r"""
+    (?: \w+ \s ){0,2}?
+    (?: caused \s by | due \s to | results? \s from | occurs? \s when | develops? \s when
+      | arises? \s from | characteri[sz]ed \s by | presents? \s with | defined \s by ) \b
+    """,
+    re.VERBOSE,
+)
+_MAIN_CLAUSE_WORDS = 9
+# Things of these kinds each do much, and much the same as their neighbours.
+_VERSATILE = {Kind.PROTEIN, Kind.CYTOKINE, Kind.SUBSTANCE, Kind.NEUROTRANSMITTER, Kind.FLUID}
+# Of these only a definition will do: what raises or follows one does so for others too.
+_KNOWN_BY_DEFINITION = {Kind.MEASURE, Kind.FINDING, Kind.METHOD, Kind.OTHER, Kind.ROUTE}
 
 
 @dataclass(frozen=True)
@@ -72,47 +67,58 @@ class Clue:
     """Its telling words, with those that are medical terms counted twice."""
 
 
-def clues(key: Answer, vocabulary: Vocabulary) -> list[Clue]:
+def clues(course: Course) -> list[Clue]:
     """From the key's own verified passages, definitions first and then the most telling."""
-    verified = {passage.chunk for passage in key.passages}
-    found = (_clue(said, key, vocabulary) for said in key.said if said.passage.chunk in verified)
+    verified = {passage.chunk for passage in course.key.passages}
+    found = (_clue(said, course) for said in course.key.said if said.passage.chunk in verified)
     return sorted(
         filter(None, found), key=lambda clue: (clue.form is not Form.DEFINITION, -clue.strength)
     )
 
 
-def _clue(said: Said, key: Answer, vocabulary: Vocabulary) -> Clue | None:
-    statement = said.statement
+def _clue(said: Said, course: Course) -> Clue | None:
+    statement, kind = said.statement, course.key.kind
     if statement.contextual or _SHARED_BY_MANY.search(statement.facet):
         return None
-    text = trimmed(statement.body)
-    if not _stands_alone(text) or (statement.form is Form.PREDICATE and _WEAK_VERB.match(text)):
+    text = standalone(statement.body)
+    if text is None or not _is_characteristic(text, statement.form, kind):
         return None
-    # Drugs share their uses and side effects widely. Only a mechanism singles one out.
-    if key.kind in (Kind.DRUG, Kind.DRUG_CLASS) and not _DRUG_ACTION.search(text):
-        return None
-    told = set(content_words(text))
-    technical = {word for name, _ in mentions(text, vocabulary) for word in content_words(name)}
+    terms = mentions(text, course.vocabulary)
+    told = set(content_words(text)) - _NOT_TELLING
+    technical = {word for name, _ in terms for word in content_words(name)} & told
     technical |= {word for word in told if not english.is_everyday(word)}
-    strength = len(told) + len(technical & told)
-    enough = 5 if statement.form is Form.DEFINITION else 6
-    if strength < enough or (not technical and statement.form is not Form.DEFINITION):
+    strength = len(told) + len(technical)
+    if strength < _least_strength(statement.form, kind):
         return None
+    if not technical and statement.form is not Form.DEFINITION:
+        return None
+    if kind in (Kind.DRUG, Kind.DRUG_CLASS) and not _is_a_mechanism(text, strength, terms):
+        return None
+    text = with_long_forms(text, course.abbreviations(said.passage))
     return Clue(said, statement.form, text, strength)
 
 
-def trimmed(body: str) -> str:
-    """The first thought of a phrase."""
-    masked = re.sub(r"\([^()]*\)", lambda brackets: "#" * len(brackets[0]), body)
-    cut = _NEW_THOUGHT.search(masked)
-    text = body[: cut.start()] if cut else body
-    return _LEADING_CONNECTIVE.sub(r"\1", text).strip(" ,")
+def _least_strength(form: Form, kind: Kind) -> int:
+    if kind is Kind.DISEASE:
+        return 7
+    if form is Form.DEFINITION:
+        return 7 if kind in _VERSATILE else 5
+    return 10 if kind in _VERSATILE else 6
 
 
-def _stands_alone(text: str) -> bool:
-    parts = text.split()
-    if not 2 < len(parts) <= _LONGEST_CLUE or text.count("(") != text.count(")"):
+def _is_a_mechanism(text: str, strength: int, terms: Sequence[tuple[str, Term]]) -> bool:
+    """Drugs share their uses and side effects widely. Only a mechanism singles one out."""
+    main_clause = " ".join(text.split()[:_MAIN_CLAUSE_WORDS]) + " " + text.partition(" by ")[2]
+    if _DRUG_ACTION.search(main_clause):
+        return True
+    molecular = any(term.is_under("D") for _, term in terms)
+    return molecular and strength >= _DETAILED and bool(_DRUG_EFFECT.search(main_clause))
+
+
+def _is_characteristic(text: str, form: Form, kind: Kind) -> bool:
+    """Whether it is the sort of fact that belongs to one thing of this kind."""
+    if form is not Form.PREDICATE:
+        return True
+    if _WEAK_VERB.match(text) or _A_FIGURE.match(text) or kind in _KNOWN_BY_DEFINITION:
         return False
-    if parts[-1] in english.FUNCTION_WORDS or (_COMPARISON.search(text) and "than" not in parts):
-        return False
-    return not (points_elsewhere(text) or is_hedged(text) or _UNFIT.search(text))
+    return kind is not Kind.DISEASE or bool(_CAUSE_OR_PICTURE.match(text))

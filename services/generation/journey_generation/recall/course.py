@@ -5,16 +5,19 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from journey_contracts.concepts import ConceptType, TaughtConcept, VerifiedPassage, VerifiedTeaching
-from journey_terminology.identity import broader_term, identify, refined
+from journey_terminology.identity import broader_term, identify, proper_name, refined
 from journey_terminology.kinds import Kind
 from journey_terminology.names import fold, head_word
 from journey_terminology.prose import english
+from journey_terminology.prose.abbreviations import defined_abbreviations
+from journey_terminology.prose.mentions import mentions
 from journey_terminology.prose.passages import statements, teaching_lines
 from journey_terminology.prose.phrases import genus, sentence_case
 from journey_terminology.prose.sentences import sentences
 from journey_terminology.prose.statement import Form, Statement
 from journey_terminology.vocabulary import Term, Vocabulary
 
+_NEARBY_PASSAGES = 40
 _KIND_OF_TYPE = {
     ConceptType.DRUG: Kind.DRUG,
     ConceptType.PHARMACOLOGIC_CLASS: Kind.DRUG_CLASS,
@@ -59,6 +62,11 @@ class Answer:
     def plural(self) -> bool:
         return english.is_plural(self.name)
 
+    @cached_property
+    def is_defined(self) -> bool:
+        stated = (said.statement for said in self.said)
+        return any(each.form is not Form.PREDICATE and not each.contextual for each in stated)
+
     def named_in(self, folded_text: str) -> bool:
         return any(f" {name} " in f" {folded_text} " for name in self.folded)
 
@@ -85,13 +93,35 @@ class Course:
     @cached_property
     def sentences(self) -> list[tuple[str, str]]:
         """Every sentence and table row, as written and folded."""
-        lines = (line for passage in self.passages for line in teaching_lines(passage.text))
+        lines = (
+            line
+            for passage in self.passages
+            for line in teaching_lines(passage.text, passage.heading)
+        )
         written = dict.fromkeys(
             sentence
             for line in lines
             for sentence in ([line] if " | " in line else sentences(line))
         )
         return [(sentence, fold(sentence)) for sentence in written]
+
+    @cached_property
+    def named_nearby(self) -> dict[Term, str]:
+        """The terms that the passages nearest the key mention, each as it is written there."""
+        lines = (
+            line
+            for passage in self.passages[:_NEARBY_PASSAGES]
+            for line in teaching_lines(passage.text, passage.heading)
+        )
+        named: dict[Term, str] = {}
+        for name, term in (each for line in lines for each in mentions(line, self.vocabulary)):
+            named.setdefault(term, name)
+        return named
+
+    def abbreviations(self, passage: VerifiedPassage) -> dict[str, str]:
+        """Those that the passage's own document defines."""
+        texts = (each.text for each in self.passages if each.document == passage.document)
+        return defined_abbreviations(texts)
 
     def untaught(self, name: str, term: Term) -> Answer:
         names = (name, term.name)
@@ -107,7 +137,7 @@ class Course:
         kind = term.kind if term else identity.kind
         for statement in (each.statement for each in said):
             if statement.form is Form.DEFINITION and not statement.contextual:
-                kind = refined(kind, genus(statement.body), self.vocabulary)
+                kind = refined(concept.name, kind, genus(statement.body))
         if kind in (Kind.OTHER, Kind.SUBSTANCE):
             kind = _KIND_OF_TYPE.get(concept.type, kind)
         ancestors: frozenset[str] = frozenset()
@@ -119,8 +149,9 @@ class Course:
         return Answer(name, names, kind, term, ancestors, concept.passages, said)
 
     def _subject_names(self, statement: Statement) -> set[str]:
-        term = identify(statement.subject, self.vocabulary).term
-        return {fold(statement.subject), *([term.id] if term else [])}
+        name = proper_name(statement.subject, self.vocabulary)
+        term = identify(name, self.vocabulary).term
+        return {fold(name), *([term.id] if term else [])}
 
     def _said_of(self, names: Iterable[str], term: Term | None) -> list[Said]:
         keys = (*map(fold, names), *([term.id] if term else []))

@@ -1,14 +1,13 @@
 """Picks four wrong options of the key's own kind."""
 
-from collections.abc import Iterator
 from itertools import chain
-from os.path import commonprefix
 
 from journey_generation.recall.clues import Clue
 from journey_generation.recall.course import Answer, Course
 from journey_generation.recall.giveaways import echoed_words
 from journey_generation.recall.rivals import is_rival, overlaps
-from journey_generation.recall.untaught import untaught_answers
+from journey_generation.recall.standing import is_established, is_umbrella
+from journey_generation.recall.untaught import kinship, untaught_answers
 from journey_terminology.kinds import Kind
 from journey_terminology.prose.phrases import genus
 from journey_terminology.prose.statement import Form
@@ -23,18 +22,31 @@ _LOOSE = {
     *(Kind.FINDING, Kind.OTHER),
 }
 _CLOSE_ENOUGH = 2
+# A plexus or a trunk carries the fibres or the blood of its branches, so it is no fair distractor.
+_NAMED_FOR_THEIR_KIND = {Kind.NERVE, Kind.ARTERY}
+_VERY_TELLING = 8
+_NESTED = {Kind.DRUG_CLASS, Kind.CELL, Kind.DISEASE, Kind.PROTEIN}
+_MOST_TRIED = 40
 
 
 def choose_distractors(clue: Clue, course: Course) -> list[Answer]:
     """The closest to the key that are safely wrong. There may be fewer than four."""
     key = course.key
     # If the question says "valve", every option has to be one.
-    family_only = key.head in echoed_words(key, clue.text)
+    family_only = key.head in echoed_words(key, clue.text) or key.kind in _NAMED_FOR_THEIR_KIND
+    taught = _taught_answers(clue, course)
+    rivals = [other for other in taught if is_rival(other, clue, course)]
+    # A member or a class of something that fits the clue may well fit it too.
+    barred = [rival for rival in rivals if not overlaps(rival, key) and rival.kind in _NESTED]
     chosen: list[Answer] = []
-    for other in chain(_taught_answers(clue, course), untaught_answers(clue, course)):
+    for other in chain(taught, untaught_answers(clue, course)):
         if (family_only and other.head != key.head) or not _agrees(other, clue, key):
             continue
-        if any(overlaps(other, each) for each in chosen) or is_rival(other, clue, course):
+        if not is_established(other) or is_umbrella(other, course.vocabulary):
+            continue
+        if other in rivals or any(overlaps(other, each) for each in (*chosen, *barred)):
+            continue
+        if other not in taught and (_has_enough_untaught(chosen) or is_rival(other, clue, course)):
             continue
         chosen.append(other)
         if len(chosen) == DISTRACTORS:
@@ -42,15 +54,23 @@ def choose_distractors(clue: Clue, course: Course) -> list[Answer]:
     return chosen
 
 
-def _taught_answers(clue: Clue, course: Course) -> Iterator[Answer]:
+def _taught_answers(clue: Clue, course: Course) -> list[Answer]:
     key = course.key
     kinds = next((kinds for kinds in _ALIKE if key.kind in kinds), {key.kind})
-    ranked = sorted(
-        ((_closeness(other, key, clue), other) for other in course.others if other.kind in kinds),
-        key=lambda pair: -pair[0],
-    )
+    peers = [other for other in course.others if other.kind in kinds]
+    if key.kind is Kind.OTHER:
+        peers = [other for other in peers if other.is_defined]
+    ranked = sorted(((_closeness(each, key, clue), each) for each in peers), key=lambda p: -p[0])
     least = _CLOSE_ENOUGH if key.kind in _LOOSE else 0
-    return (other for closeness, other in ranked if closeness >= least)
+    if key.kind in (Kind.DRUG, Kind.DRUG_CLASS) and " | " in clue.said.statement.quote:
+        # A table's short cell takes its subject for granted: the cell wall of a fungus.
+        least = 0 if clue.strength >= _VERY_TELLING else _CLOSE_ENOUGH
+    return [other for closeness, other in ranked[:_MOST_TRIED] if closeness >= least]
+
+
+def _has_enough_untaught(chosen: list[Answer]) -> bool:
+    """Each hormone has many effects, and nothing verified tells those of an untaught one."""
+    return sum(each.kind is Kind.HORMONE and not each.passages for each in chosen) >= 2
 
 
 def _agrees(other: Answer, clue: Clue, key: Answer) -> bool:
@@ -58,7 +78,7 @@ def _agrees(other: Answer, clue: Clue, key: Answer) -> bool:
 
 
 def _closeness(other: Answer, key: Answer, clue: Clue) -> int:
-    score = 3 * (other.head == key.head) + _tree_closeness(key, other)
+    score = 3 * (other.head == key.head) + kinship(key.term, other.term)
     score += bool(_genera(key) & _genera(other))
     here = clue.said.passage
     nearby = [passage for passage in other.passages if passage.document == here.document]
@@ -66,17 +86,6 @@ def _closeness(other: Answer, key: Answer, clue: Clue) -> int:
         return score + 2
     section = here.heading.rpartition(" > ")[0]
     return score + any(section and passage.heading.startswith(section) for passage in nearby)
-
-
-def _tree_closeness(key: Answer, other: Answer) -> int:
-    """2 for siblings in MeSH, and 1 for cousins."""
-    best = 0
-    for ours in key.term.trees if key.term else ():
-        for theirs in other.term.trees if other.term else ():
-            paths = [ours.split("."), theirs.split(".")]
-            steps = max(map(len, paths)) - len(commonprefix(paths))
-            best = max(best, 3 - steps if commonprefix(paths) else 0)
-    return best
 
 
 def _genera(answer: Answer) -> set[str]:

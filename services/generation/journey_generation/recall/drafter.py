@@ -4,12 +4,14 @@ import hashlib
 
 from journey_contracts.concepts import VerifiedTeaching
 from journey_contracts.items import ItemContent, ItemStyle, Option, Source
-from journey_generation.recall import wording
+from journey_generation.recall import reasons, wording
 from journey_generation.recall.clues import Clue, clues
 from journey_generation.recall.course import Answer, Course
 from journey_generation.recall.distractors import DISTRACTORS, choose_distractors
 from journey_generation.recall.giveaways import echoed_words, names_the_key, stands_out
+from journey_generation.recall.standing import is_established, is_umbrella
 from journey_runtime.failures import Hopeless
+from journey_terminology.prose.mentions import mentions
 from journey_terminology.vocabulary import Vocabulary
 
 
@@ -22,13 +24,15 @@ def draft_recall(teaching: VerifiedTeaching, vocabulary: Vocabulary, seed: str) 
     course = Course(teaching, vocabulary)
     key = course.key
     refusal = f"The built-in drafter can't write a fair question on “{teaching.concept.name}”"
-    found = clues(key, vocabulary)
+    if is_umbrella(key, vocabulary) or not is_established(key):
+        raise Declined(f"{refusal}: it is too broad to be the one right answer among five.")
+    found = clues(course)
     if not found:
         raise Declined(
             f"{refusal}: no verified sentence describes it closely enough to stand alone as a "
             "question. Confirm a passage that defines it or says what it does."
         )
-    discreet = [clue for clue in found if not _gives_away(clue, key)]
+    discreet = [clue for clue in found if not _gives_away(clue, course)]
     if not discreet:
         raise Declined(f"{refusal}: each sentence that describes it gives its name away.")
     for clue in discreet:
@@ -41,7 +45,10 @@ def draft_recall(teaching: VerifiedTeaching, vocabulary: Vocabulary, seed: str) 
     )
 
 
-def _gives_away(clue: Clue, key: Answer) -> bool:
+def _gives_away(clue: Clue, course: Course) -> bool:
+    key = course.key
+    if any(term == key.term for _, term in mentions(clue.text, course.vocabulary)):
+        return True
     # The main noun may be repeated where all the options will share it.
     return names_the_key(key, clue.text) or bool(echoed_words(key, clue.text) - {key.head})
 
@@ -49,13 +56,13 @@ def _gives_away(clue: Clue, key: Answer) -> bool:
 def _item(clue: Clue, distractors: list[Answer], course: Course, seed: str) -> ItemContent | None:
     key = course.key
     right = Option(
-        text=wording.option_text(key, clue), correct=True, reason=wording.key_reason(clue)
+        text=wording.option_text(key, clue), correct=True, reason=reasons.key_reason(clue, key)
     )
     wrong = [
         Option(
             text=wording.option_text(other, clue),
             correct=False,
-            reason=wording.distractor_reason(other, key, course.vocabulary),
+            reason=reasons.distractor_reason(other, course),
         )
         for other in distractors
     ]

@@ -18,6 +18,10 @@ _INCLUSION = re.compile(
     """,
     re.VERBOSE,
 )
+_LINKS_IN_CHAINS = {Kind.HORMONE, Kind.CYTOKINE, Kind.PROTEIN, Kind.NEUROTRANSMITTER, Kind.DISEASE}
+# A quantity or a process is what its definition says, whatever else it is mentioned with.
+_TOLD_APART_BY_DEFINITION = {Kind.MEASURE, Kind.PROCESS, Kind.PATHWAY, Kind.OTHER, Kind.METHOD}
+_CHAIN = re.compile(r"\b(?:caus|stimulat|trigger|releas|lead|result|induc|convert|activat|promot)")
 _LIST_WORDS = {"and", "the", "both", "as", "well"}
 _SAME_DRUG_STEM = 4
 # How much of a clue the course may say of another thing before that thing fits the clue too.
@@ -45,17 +49,37 @@ def is_rival(other: Answer, clue: Clue, course: Course) -> bool:
     ):
         return True
     about_it = [(text, folded) for text, folded in course.sentences if other.named_in(folded)]
-    together = [folded for _, folded in about_it if key.named_in(folded)]
+    together = [folded for text, folded in about_it if key.named_in(folded) and " | " not in text]
     if any(_are_linked(key, other, sentence, clue) for sentence in together):
+        return True
+    if _work_together(key, together, clue) or _share_a_merged_cell(clue, about_it):
         return True
     if _taught_under(key, other) or _taught_under(other, key):
         return True
-    evidence = [text for text, _ in about_it] + [said.statement.body for said in other.said]
+    evidence = [said.statement.body for said in other.said]
+    if clue.form is not Form.DEFINITION or key.kind not in _TOLD_APART_BY_DEFINITION:
+        evidence += (text for text, _ in about_it)
+        evidence += (passage.heading.rpartition(" > ")[2] for passage in other.passages)
     return _fits(clue, key, evidence)
+
+
+def _work_together(key: Answer, together: list[str], clue: Clue) -> bool:
+    """Signals and diseases that are taught in one breath tend to cause each other's effects."""
+    acts_through_others = key.kind in _LINKS_IN_CHAINS and clue.form is not Form.DEFINITION
+    return acts_through_others and any(_CHAIN.search(sentence) for sentence in together)
+
+
+def _share_a_merged_cell(clue: Clue, about_it: list[tuple[str, str]]) -> bool:
+    """Rows that open with the same cell are one family in their author's eyes."""
+    first_cell, cell_break, _ = clue.said.statement.quote.partition(" | ")
+    return bool(cell_break) and any(row.startswith(first_cell + cell_break) for row, _ in about_it)
 
 
 def _fits(clue: Clue, key: Answer, evidence: list[str]) -> bool:
     wanted = roots(clue.text) - roots(f"{key.kind} {key.head}")
+    if clue.form is Form.PREDICATE and key.kind.concept_type == "Anatomy":
+        # All nerves "supply" and all arteries "arise". What they supply tells them apart.
+        wanted -= roots(clue.text.split()[0])
     shared = [wanted & roots(text) for text in evidence]
     if any(len(each) >= max(2, _MOST_IN_ONE_SENTENCE * len(wanted)) for each in shared):
         return True

@@ -4,56 +4,121 @@ Nothing verified says that one of these is wrong, so they are used only with a v
 and only for kinds whose members seldom share a description.
 """
 
+from collections import Counter
 from collections.abc import Iterator
+from itertools import product
 
 from journey_generation.recall.clues import Clue
 from journey_generation.recall.course import Answer, Course
 from journey_generation.recall.rivals import mechanisms
 from journey_terminology.kinds import Kind
 from journey_terminology.prose import english
+from journey_terminology.prose.statement import Form
 from journey_terminology.vocabulary import Term, Vocabulary
 
-_TELLING = 8
+_TELLING = 7
+_TELLING_DEFINITION = 6
+_ANATOMY = {Kind.NERVE, Kind.ARTERY, Kind.VEIN, Kind.MUSCLE, Kind.BONE, Kind.STRUCTURE}
 _DISTINCT_KINDS = {
-    *(Kind.NERVE, Kind.VESSEL, Kind.MUSCLE, Kind.BONE, Kind.STRUCTURE, Kind.CELL, Kind.CELL_PART),
-    *(Kind.ENZYME, Kind.HORMONE, Kind.DISEASE, Kind.DRUG, Kind.DRUG_CLASS, Kind.ORGANISM),
+    *_ANATOMY,
+    *(Kind.CELL, Kind.CELL_PART, Kind.ENZYME, Kind.HORMONE, Kind.DISEASE, Kind.ORGANISM),
+    *(Kind.DRUG, Kind.DRUG_CLASS, Kind.PATHWAY),
 }
-_MOST_TRIED = 30
-_MOST_CHILDREN = 3
+_DISTINCT_BY_DEFINITION = {Kind.PROCESS, Kind.MEASURE}
+# Within these kinds only close relatives are plausible.
+_NEED_KIN = {Kind.STRUCTURE, Kind.PROCESS, Kind.MEASURE}
+# Steroids, thyroid hormones and catecholamines.
+_HORMONE_FAMILIES = ("D04.210.500", "D06.472.931", "D02.092.311")
+_MOST_PEERS = 5
+# A larger family is a catch-all, such as "Cells", and its members have little in common.
+_LARGEST_FAMILY = 25
+_LEAST_RENOWN = {Kind.ENZYME: 15, Kind.CELL: 10, Kind.HORMONE: 10, Kind.DISEASE: 3, Kind.NERVE: 0}
 
 
 def untaught_answers(clue: Clue, course: Course) -> Iterator[Answer]:
+    """First those that the course names in passing, then the best known of the key's relatives."""
     key, vocabulary = course.key, course.vocabulary
-    if key.kind not in _DISTINCT_KINDS or clue.strength < _TELLING:
+    defining = clue.form is Form.DEFINITION
+    if key.kind not in _DISTINCT_KINDS and not (defining and key.kind in _DISTINCT_BY_DEFINITION):
+        return
+    if clue.strength < (_TELLING_DEFINITION if defining else _TELLING):
         return
     peers = [key, *(other for other in course.others if other.kind is key.kind)]
+    peers = peers[: 1 if key.kind in _NEED_KIN else _MOST_PEERS]
+    relatives = [
+        relative
+        for term in filter(None, (peer.term for peer in peers))
+        for relative in sorted(_relatives(term, vocabulary), key=lambda t: (-t.renown, t.id))
+    ]
+    if key.kind is Kind.DRUG:
+        # First the drugs that are used like most of those in the course.
+        votes = Counter(relatives)
+        relatives.sort(key=lambda term: -votes[term])
+    named = sorted(
+        (term for term in course.named_nearby if term.trees and term.kind is key.kind),
+        key=lambda term: -kinship(key.term, term),
+    )
+    named = [term for term in named if key.kind not in _NEED_KIN or kinship(key.term, term)]
+    known = [term for term in relatives if _is_well_known(term, vocabulary)]
     taught = {answer.term for answer in (key, *course.others)}
-    for peer in peers[:1] if key.kind is Kind.STRUCTURE else peers[:4]:
-        if peer.term is None:
+    for term in dict.fromkeys((*named, *known)):
+        if term.kind is not key.kind or term in taught or not _can_be_ruled_out(term, vocabulary):
             continue
-        terms = {each for each in _neighbours(peer.term, vocabulary) if each.kind is key.kind}
-        ranked = sorted(terms - taught, key=lambda term: (-term.renown, term.id))
-        fit = (term for term in ranked[:_MOST_TRIED] if _is_presentable(term, vocabulary))
-        yield from (course.untaught(term.name, term) for term in fit)
+        other = course.untaught(course.named_nearby.get(term, term.name), term)
+        if not _may_fit_too(key, other, clue, vocabulary):
+            yield other
 
 
-def _neighbours(term: Term, vocabulary: Vocabulary) -> list[Term]:
+def kinship(one: Term | None, other: Term | None) -> int:
+    """2 for siblings in MeSH, 1 for cousins, and otherwise 0."""
+    pairs = list(product(one.trees, other.trees)) if one and other else []
+    for closeness, steps_up in ((2, 1), (1, 2)):
+        if any(a.rsplit(".", steps_up)[0] == b.rsplit(".", steps_up)[0] for a, b in pairs):
+            return closeness
+    return 0
+
+
+def _may_fit_too(key: Answer, other: Answer, clue: Clue, vocabulary: Vocabulary) -> bool:
+    """Kindred hormones have the same effects, and two valves may be built alike."""
+    if key.term is None and other.term and vocabulary.breadth(other.term.id):
+        return True  # The key is not in the vocabulary, and could be one of those below it.
+    if key.kind is Kind.HORMONE:
+        terms = (key.term, other.term)
+        kindred = any(all(t and t.is_under(family) for t in terms) for family in _HORMONE_FAMILIES)
+        return kindred or key.head == other.head != Kind.HORMONE
+    return (
+        key.kind is Kind.STRUCTURE and clue.form is not Form.DEFINITION and key.head == other.head
+    )
+
+
+def _relatives(term: Term, vocabulary: Vocabulary) -> set[Term]:
     if term.kind is Kind.DRUG:
-        uses = (each for each in vocabulary.classes(term.id) if each.is_under("D27.505.954"))
-        drugs = (drug for use in uses for drug in vocabulary.members(use.id))
-        return [drug for drug in drugs if drug.trees and mechanisms(drug, vocabulary)]
+        classes = vocabulary.classes(term.id)
+        classes += [parent for each in classes for parent in vocabulary.parents(each.id)]
+        uses = (each for each in classes if each.is_under("D27.505.954", "D27.505.696"))
+        return {drug for use in uses for drug in vocabulary.members(use.id) if drug.trees}
     if term.kind is Kind.DRUG_CLASS:
-        drugs = (drug for drug in vocabulary.members(term.id) if drug.trees)
-        peers = (peer for drug in drugs for peer in _neighbours(drug, vocabulary))
-        return [each for peer in set(peers) for each in mechanisms(peer, vocabulary)]
-    filed = (parent for parent in vocabulary.parents(term.id) if parent.trees)
-    return [sibling for parent in filed for sibling in vocabulary.children(parent.id)]
+        return set()
+    families = [
+        [child for child in vocabulary.children(parent.id) if child.trees]
+        for parent in vocabulary.parents(term.id)
+        if parent.trees
+    ]
+    largest = 3 * _LARGEST_FAMILY if term.kind in _ANATOMY else _LARGEST_FAMILY
+    return {sibling for family in families if len(family) <= largest for sibling in family}
 
 
-def _is_presentable(term: Term, vocabulary: Vocabulary) -> bool:
-    """A well-known single thing under a name that people say, not a heading over many."""
-    if not term.trees or "," in term.name or len(term.name.split()) > 3 or term.renown < 2:
+def _is_well_known(term: Term, vocabulary: Vocabulary) -> bool:
+    """One thing under a name that people say, and not a heading over many."""
+    if "," in term.name or "(" in term.name or len(term.name.split()) > 3:
         return False
-    if term.kind not in (Kind.DRUG_CLASS, Kind.CELL) and english.is_plural(term.name):
+    if term.kind is not Kind.CELL and english.is_plural(term.name):
         return False
-    return sum(bool(child.trees) for child in vocabulary.children(term.id)) <= _MOST_CHILDREN
+    return term.renown >= _LEAST_RENOWN.get(term.kind, 2) and vocabulary.breadth(term.id) <= 3
+
+
+def _can_be_ruled_out(term: Term, vocabulary: Vocabulary) -> bool:
+    """A drug whose target isn't recorded could have the one that the clue describes."""
+    if term.kind is Kind.DRUG:
+        return any(each.trees for each in mechanisms(term, vocabulary))
+    return term.kind is Kind.DRUG_CLASS or vocabulary.breadth(term.id) <= 5

@@ -1,4 +1,4 @@
-"""Turns a clue into a question, and says why each option is right or wrong."""
+"""Turns a clue into a question and its options."""
 
 import re
 from collections.abc import Sequence
@@ -6,17 +6,23 @@ from collections.abc import Sequence
 from journey_generation.recall.clues import Clue
 from journey_generation.recall.course import Answer
 from journey_generation.recall.distractors import COUNTABLE
-from journey_generation.recall.rivals import mechanisms
 from journey_terminology.kinds import Kind
+from journey_terminology.names import fold, head_word
 from journey_terminology.prose import english
 from journey_terminology.prose.fragments import uncapitalised
 from journey_terminology.prose.phrases import genus, sentence_case
-from journey_terminology.prose.sentences import plain
 from journey_terminology.prose.statement import Form
-from journey_terminology.vocabulary import Vocabulary
+from journey_terminology.prose.subjects import starts_with_verb
 
 _ABSTRACT = {Kind.PROCESS, Kind.PATHWAY, Kind.MEASURE, Kind.FINDING, Kind.METHOD, Kind.OTHER}
-_ONLY_A_GENUS = re.compile(r"(?:an?|the) (?P<genus>[\w -]+?) (?:that|which) (?P<predicate>.+)")
+_ROLES = english.word_set("source cause site result feature part step product means")
+_ONLY_A_GENUS = re.compile(
+    r"""
+    (?: (?: an? | the ) \s )? (?: (?: class | classification | group | family | type ) \s of \s )?
+    (?P<genus> [\w\s-]+? ) \s (?: that | which ) \s (?P<predicate> .+ )
+    """,
+    re.VERBOSE,
+)
 
 
 def lead_in(clue: Clue, key: Answer, distractors: Sequence[Answer]) -> str:
@@ -24,55 +30,36 @@ def lead_in(clue: Clue, key: Answer, distractors: Sequence[Answer]) -> str:
     noun = _noun(key, distractors)
     text = uncapitalised(clue.text)
     if clue.form is Form.NOTE:
-        return f"Which {noun} best matches the description “{text}”?"
+        return (
+            f"Which of the following {_asked(noun, False)} best matches the description “{text}”?"
+        )
     if clue.form is Form.PREDICATE:
-        if key.kind is Kind.DRUG_CLASS and plural:
-            return f"Drugs of which class {text}?"
-        if noun == Kind.OTHER:
-            return f"Which of the following {text}?"
-        return f"Which {english.in_number(noun, plural)} {text}?"
+        return f"Which of the following {_asked(noun, plural)} {text}?"
     relative = _ONLY_A_GENUS.fullmatch(text)
-    if relative and relative["genus"] == noun:
-        return f"Which {noun} {relative['predicate']}?"
-    if key.kind in _ABSTRACT or english.is_plural(genus(text)) != plural:
+    if relative and fold(relative["genus"]) in (noun, noun.removesuffix(" class")):
+        number = english.is_plural(relative["genus"])
+        if number == plural and starts_with_verb(relative["predicate"], plural):
+            return f"Which of the following {_asked(noun, plural)} {relative['predicate']}?"
+    role = head_word(genus(text)) in _ROLES
+    if (key.kind in _ABSTRACT and not role) or english.is_plural(genus(text) or text) != plural:
         return f"Which term refers to {text}?"
     return f"Which of the following {'are' if plural else 'is'} {text}?"
+
+
+def _asked(noun: str, plural: bool) -> str:
+    if noun == Kind.DRUG_CLASS:
+        return "drugs" if plural else "drug classes"
+    return english.in_number(noun, plural=True)
 
 
 def option_text(answer: Answer, clue: Clue) -> str:
     """In the number that the question's verb has, so that grammar points to none of them."""
     if answer.kind in COUNTABLE:
-        return sentence_case(english.in_number(answer.name, clue.said.statement.plural))
+        plural = clue.said.statement.plural
+        if answer.kind is Kind.DRUG_CLASS and clue.form is not Form.DEFINITION:
+            plural = True
+        return sentence_case(english.in_number(answer.name, plural))
     return answer.name
-
-
-def key_reason(clue: Clue) -> str:
-    return f"{_teaches(clue.said.statement.quote, clue.said.passage.heading, None)}"
-
-
-def distractor_reason(other: Answer, key: Answer, vocabulary: Vocabulary) -> str:
-    contrast = f"The source gives this description for {_in_a_sentence(key)}."
-    if other.passages:
-        passage = other.passages[0]
-        return f"{contrast} {_teaches(passage.quote, passage.heading, other)}"
-    assert other.term, "an answer that is not taught comes from the vocabulary"
-    above = mechanisms(other.term, vocabulary) or vocabulary.parents(other.term.id)
-    filed = min(above, key=lambda term: (not term.trees, term.kind is not other.kind, term.id))
-    return (
-        f"{contrast} {other.name} is a different {other.kind}, "
-        f"which the vocabulary lists under “{filed.name}”."
-    )
-
-
-def _teaches(quote: str, heading: str, about: Answer | None) -> str:
-    if about:
-        return f"Of {_in_a_sentence(about)}, the course says: “{plain(quote)}.”"
-    title = heading.rpartition(" > ")[2]
-    return f"{f'Under “{title}”, the' if title else 'The'} source says: “{plain(quote)}.”"
-
-
-def _in_a_sentence(answer: Answer) -> str:
-    return f"“{answer.name}”"
 
 
 def _noun(key: Answer, distractors: Sequence[Answer]) -> str:

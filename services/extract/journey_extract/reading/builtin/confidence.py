@@ -24,6 +24,7 @@ _CLINICAL = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+_PAST = re.compile(r"(?:was|were|had|did)\b")
 _EXAMPLE = re.compile(r"^(?:an? (?:\w+ )?example|includes?)\b")
 
 
@@ -34,7 +35,9 @@ def confidence(statement: Statement, concept: Concept, heading: str) -> float:
         if word not in english.FUNCTION_WORDS and fold(word) not in EMPTY_WORDS
     ]
     titled = f" {fold(concept.name)} " in f" {fold(heading.rpartition(' > ')[2])} "
-    if len(said) < 2 or (_is_commonplace(concept) and not titled and not _defines(statement)):
+    if _PAST.match(statement.body) or len(said) < 2:
+        return _MENTION
+    if _is_commonplace(concept) and not titled and not _defines(statement):
         return _MENTION
     score = _BASE[statement.form]
     score += 0.04 * titled + 0.02 * bool(concept.term) + 0.02 * (len(said) >= 5)

@@ -36,6 +36,7 @@ def read_chunks(chunks: Sequence[Chunk], vocabulary: Vocabulary) -> list[Proposa
     glossary = Glossary(chunks, vocabulary)
     for _, statement in stated:
         glossary.admit(statement)
+    glossary.recognise_drugs()
     teachings = _best_in_each_chunk(stated, glossary)
 
     # A concept is defined by the statement that teaches it best in the whole document.

@@ -40,7 +40,7 @@ _DISCIPLINE_BRANCHES = {
 _DISCIPLINE_KINDS = {
     "PHAR": (Kind.DRUG, Kind.DRUG_CLASS, Kind.ROUTE),
     "PATH": (Kind.DISEASE, Kind.FINDING),
-    "ANAT": (Kind.STRUCTURE, Kind.VESSEL, Kind.NERVE, Kind.MUSCLE, Kind.BONE),
+    "ANAT": (Kind.STRUCTURE, Kind.ARTERY, Kind.VEIN, Kind.NERVE, Kind.MUSCLE, Kind.BONE),
     "HIST": (Kind.CELL, Kind.CELL_PART),
     "BIOC": (Kind.ENZYME, Kind.PATHWAY, Kind.PROTEIN, Kind.SUBSTANCE),
     "PHYS": (

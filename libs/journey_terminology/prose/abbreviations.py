@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterable
 
-from journey_terminology.names import is_abbreviation
+from journey_terminology.names import fold, is_abbreviation
 from journey_terminology.prose import english
+from journey_terminology.prose.fragments import uncapitalised
+from journey_terminology.prose.phrases import sentence_case, words
 from journey_terminology.prose.subjects import abbreviates
 
 _BRACKETED = re.compile(r" \((?P<inside>[^()\n]{2,60})\)")
@@ -21,7 +23,10 @@ def defined_abbreviations(texts: Iterable[str]) -> dict[str, str]:
                 text[max(0, brackets.start() - _REACH) : brackets.start()]
             )
             if before and (pair := _definition(before[0].split(), brackets["inside"])):
-                defined.setdefault(pair[0].removesuffix("s"), pair[1])
+                short, long = pair[0].removesuffix("s"), pair[1]
+                # A title or the start of a sentence capitalises what running text doesn't.
+                if defined.setdefault(short, long).lower() == long:
+                    defined[short] = long
     return defined
 
 
@@ -37,3 +42,18 @@ def _definition(before: list[str], inside: str) -> tuple[str, str] | None:
         if before[-count].lower() not in english.FUNCTION_WORDS and abbreviates(inside, name):
             return inside, name
     return None
+
+
+def with_long_forms(text: str, abbreviations: dict[str, str]) -> str:
+    """Spells each abbreviation out where it first stands, for a reader without the document."""
+    for short in dict.fromkeys(filter(is_abbreviation, words(text))):
+        long = abbreviations.get(short.removesuffix("s"))
+        if long is None or fold(long) in fold(text):
+            continue
+        long = english.in_number(long, short.endswith("s"))
+        long = long if long[0].islower() else uncapitalised(sentence_case(long))
+        # After "a" or "an", or inside brackets, the long form might not fit.
+        alone = rf"(?<![\w(/-])(?<!\ba )(?<!\ban ){re.escape(short)}(?![\w)/-])"
+        if place := re.search(alone, text):
+            text = f"{text[: place.start()]}{long} ({short}){text[place.end() :]}"
+    return text
