@@ -2,6 +2,7 @@
 
 import json
 import logging
+import os
 import sys
 import warnings
 from pathlib import Path
@@ -34,7 +35,11 @@ def parse(
     document = _read(file)
     text = _as_json(document) if as_json else _as_listing(document)
     encoding = sys.stdout.encoding or "utf-8"
-    print(text.encode(encoding, errors="backslashreplace").decode(encoding))
+    try:
+        print(text.encode(encoding, errors="backslashreplace").decode(encoding), flush=True)
+    except BrokenPipeError:
+        # `head` has seen enough. Python flushes once more at exit, so that must go nowhere.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _read(file: Path) -> ParsedDocument:

@@ -174,3 +174,38 @@ def test_a_ligature_stored_as_a_digit_is_repaired_with_a_warning(read):
     )
     assert lines_of(document) == ["Identify an active infection in 10mL or a 2x2 table."]
     assert "joined letters" in document.warnings[0]
+
+
+def test_a_ready_made_superscript_glyph_that_claims_to_be_a_digit_is_raised(read):
+    # Code 179 draws ³, and the font's table calls it "3", as OpenType superscripts do.
+    table = b"1 begincodespacerange <00> <ff> endcodespacerange 1 beginbfchar <b3> <0033> endbfchar"
+    content = b"BT /F 10 Tf 72 600 Td (Of 103 samples, 10\xb3 cells each.) Tj ET"
+    objects = [
+        b"<</Type/Catalog/Pages 2 0 R>>",
+        b"<</Type/Pages/Kids[3 0 R]/Count 1>>",
+        b"<</Type/Page/MediaBox[0 0 612 792]/Contents 5 0 R/Resources<</Font<</F 4 0 R>>>>>>",
+        b"<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding/ToUnicode 6 0 R>>",
+        *(b"<</Length %d>>stream\n%b\nendstream" % (len(data), data) for data in (content, table)),
+    ]
+    body = b"".join(b"%d 0 obj\n%b\nendobj\n" % each for each in enumerate(objects, start=1))
+    pdf = b"%PDF-1.4\n" + body + b"trailer<</Root 1 0 R>>\n%%EOF\n"
+    assert lines_of(read(pdf, "a.pdf")) == ["Of 103 samples, 10³ cells each."]
+
+
+def test_a_footnote_ends_its_page_and_citation_marks_are_dropped(read):
+    pdf = Pdf().runs(("1", "raised"), " In most adults.", y=110, size=8)
+    pdf.runs("Filtration falls", ("1", "raised"), " with age.", ("12,13", "raised"))
+    pdf.lines(*BODY, y=640)
+    assert lines_of(read(pdf.data(), "a.pdf")) == [
+        "Filtration falls with age.",
+        " ".join(BODY),
+        "In most adults.",
+    ]
+
+
+def test_bullets_that_are_drawn_as_shapes_keep_their_items_apart(read):
+    items = ["how the kidney filters plasma into the tubule", "how the tubule takes back its salt"]
+    pdf = Pdf().lines(*items, x=90)
+    for y in (683, 671):
+        pdf.canvas.circle(80, y, 1.5, stroke=0, fill=1)
+    assert lines_of(read(pdf.data(), "a.pdf")) == items

@@ -83,3 +83,8 @@ def test_plain_text_is_unwrapped_but_keeps_its_lists_and_rows(read):
         "hypertension.",
         *("furosemide", "bumetanide", "aspirin", "ibuprofen", "Drug | Dose"),
     ]
+
+
+def test_no_break_spaces_and_colour_codes_do_not_undo_a_heading(read):
+    [chunk] = read("\x1b[32m#\xa0Kidney\x1b[0m\n\nRenin rises.", "a.md").chunks
+    assert (chunk.heading, chunk.text) == ("Kidney", "Renin rises.")

@@ -18,6 +18,7 @@ UNKNOWN = "\ufffd"
 _RAISED = dict(zip("0123456789+-−–=()n", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾ⁿ", strict=True))
 _LOWERED = dict(zip("0123456789+-−–=()", "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎", strict=True))
 _ONE_TERM = re.compile(r"[\w.]+|\([^()]*\)|\[[^\[\]]*\]")
+_REFERENCES = re.compile(r"[\d–-]+(?:, ?[\d–-]+)+ ?")
 # Raised for looks alone: 1st, Lasix®.
 _RAISED_BY_CUSTOM = re.compile(r"st|nd|rd|th|TM|[®™©°*∗†‡§′'’,.]+")
 
@@ -36,6 +37,8 @@ def raised(text: str) -> str:
         return "°"
     if _RAISED_BY_CUSTOM.fullmatch(text.strip()):
         return text
+    if _REFERENCES.fullmatch(text):
+        return ",".join(map(raised, text.split(",")))
     return _shifted(text, _RAISED, "^")
 
 

@@ -26,6 +26,7 @@ _OTHER_SCRIPTS = [
 _SAMPLE_BYTES = 64 * 1024
 _NOT_TEXT = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f\ud800-\uf8ff\ufffd]")
 _LINE_END = re.compile("\r\r\n|\r\n?|[\x0b\x85\u2028]")
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]{0,20}m")
 # What Western text holds beyond ASCII, and where.
 _WESTERN = re.compile(
     r"""[µ°±×÷²³½¼¾·•–—…“”€£§©®™≤≥\xa0] | (?<![a-z])‘ | ’(?![a-z]{3})
@@ -48,7 +49,9 @@ def decode(data: bytes) -> Decoded | None:
     sample = text[:_SAMPLE_BYTES]
     if len(_NOT_TEXT.findall(sample)) > max(1, len(sample) / 25):
         return None
-    return Decoded(_LINE_END.sub("\n", text).replace("\x00", "").lstrip("\ufeff"), guessed)
+    # Pasted from a web page, a no-break space would undo the "# " of a heading.
+    text = text.replace("\x00", "").replace("\xa0", " ").lstrip("\ufeff")
+    return Decoded(_LINE_END.sub("\n", _COLOUR_CODE.sub("", text)), guessed)
 
 
 def _certain_encoding(data: bytes) -> str | None:

@@ -8,6 +8,7 @@ _BROKEN = re.compile(r"(?<!\S)\S+[-\xad]\n\S+")
 _STEM = re.compile(r"[\w-]+$")
 _LINK = re.compile(r"(?:https?:|www\.)\S*[/.:=_?&-]$")
 _HYPHENS = ("-", "\u2010")
+_LONGEST_WORD = 300
 # These are nearly always written with a hyphen.
 _FIRST_HALVES = {
     *("alpha", "beta", "gamma", "self", "well", "first", "second", "third", "half"),
@@ -41,7 +42,7 @@ class Spelling:
         return "".join(parts)
 
     def _ending(self, line: str, following: str) -> str:
-        last_word = line.rpartition(" ")[2]
+        last_word = line[-_LONGEST_WORD:].rpartition(" ")[2]
         if line.endswith("\xad"):
             return line[:-1]
         if _LINK.search(last_word) and not (line[-1] == "." and following[0].isupper()):

@@ -3,8 +3,8 @@
 import re
 
 _CLOSERS = "\"'”’)]"
-_MARKS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
-_STOP = re.compile(rf"[.!?][{re.escape(_CLOSERS)}{_MARKS}]{{0,6}} ")
+_MARKS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
+_STOP = re.compile(rf"[.!?][{re.escape(_CLOSERS)}]{{0,3}}(?:[{_MARKS}][{_MARKS},]{{0,20}})? ")
 _OPENING = re.compile(r"[\"'“‘(\[]{0,3}(\w)(\w?)")
 _ABBREVIATION = re.compile(
     r"""(?:^|[\s(\[])

@@ -17,11 +17,11 @@ from journey_ingest.parsing.pdf.furniture import drop_furniture
 from journey_ingest.parsing.pdf.headings import mark_headings, mark_slide_title, without_contents
 from journey_ingest.parsing.pdf.ligatures import repair_ligatures
 from journey_ingest.parsing.pdf.lines import LABEL_END
+from journey_ingest.parsing.pdf.order import footnotes_last, in_reading_order
 from journey_ingest.parsing.pdf.page import Page, read_page
 from journey_ingest.parsing.pdf.paragraphs import (
     Paragraph,
     build_paragraphs,
-    in_reading_order,
     usual_leadings,
 )
 from journey_ingest.parsing.pdf.rows import settle_rows
@@ -34,6 +34,7 @@ _SCANNED = (
 )
 _LARGE_PICTURES = 0.15
 _TAIL_BYTES = 4096
+_FULLEST_SLIDE = 1000  # characters
 
 
 def read_pdf(path: Path, outline: Outline) -> None:
@@ -105,7 +106,8 @@ def _body_size(pages: list[Page]) -> float:
 
 def _is_deck(pages: list[Page], body_size: float) -> bool:
     wide = sum(page.width > page.height for page in pages) * 2 > len(pages)
-    return wide and median(page.height for page in pages) / body_size < 48
+    sparse = median(sum(len(line.text) for line in page.lines) for page in pages) < _FULLEST_SLIDE
+    return wide and sparse and median(page.height for page in pages) / body_size < 48
 
 
 def _warn_of_unread(page: Page, outline: Outline) -> None:
@@ -136,7 +138,7 @@ def _paragraphs(pages: list[Page], body_size: float, slides: bool) -> list[Parag
         if slides:
             mark_slide_title(on_page, page)
         else:
-            on_page = without_contents(in_reading_order(on_page, body_size))
+            on_page = footnotes_last(without_contents(in_reading_order(on_page, body_size)))
         paragraphs += on_page
     if not slides:
         mark_headings(paragraphs, body_size)

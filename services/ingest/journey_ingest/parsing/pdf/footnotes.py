@@ -1,11 +1,14 @@
 """Footnote marks, which would otherwise read as exponents in the middle of a sentence."""
 
 import re
+from itertools import pairwise
 
 from journey_ingest.parsing.pdf.lines import Line, Stretch
 
 _MARK = re.compile(r"\d{1,3}|[*∗†‡§¶]{1,2}|[a-z]")
 _UNRAISED_MARK = re.compile(r"(\d{1,3})\.? (?=[A-Z])")
+_CITATION = re.compile(r"\d[\d, –-]*")
+_PUNCTUATED = re.compile(r"[^\d\s][.,;:]$")
 # What a true exponent follows.
 _POWER_BASE = re.compile(r"(?<![\w.])(?:10|[cdkmµμn]?m|s|[rRχ])$")
 _NUMBER = re.compile(r"(?<![\w-])[\d.]+$")
@@ -42,7 +45,17 @@ def drop_note_marks(lines: list[Line], body_size: float) -> set[int]:
         if likely or certain:
             first.text = rest
             starts.add(id(line))
+    _drop_citations(lines)
     return starts
+
+
+def _drop_citations(lines: list[Line]) -> None:
+    """Numbers raised after a word and its punctuation can only point to references."""
+    for line in lines:
+        for before, stretch in pairwise(line.stretches):
+            cites = stretch.level == "raised" and _CITATION.fullmatch(stretch.text)
+            if cites and _PUNCTUATED.search(before.text[-3:]):
+                stretch.text = ""
 
 
 def _doubt(before: str) -> int:

@@ -23,7 +23,8 @@ def with_fractions(words: list[Word], rules: list[Rule]) -> list[Word]:
         band = upright[start : bisect_right(upright, bar + _REACH, key=_baseline)]
         near = [word for word in band if word.right > left + 0.5 and word.left < right - 0.5]
         above = [word for word in near if 0 < bar - word.baseline < 1.0 * word.style.size]
-        below = [word for word in near if 0 < word.baseline - bar < 1.35 * word.style.size]
+        reach = 1.35 * max((word.style.size for word in above), default=0)
+        below = [word for word in near if 0 < word.baseline - bar < reach]
         if not (above and below) or any(id(word) in replaced for word in above + below):
             continue
         size = max(word.style.size for word in above + below)

@@ -10,7 +10,8 @@ from journey_ingest.parsing.pdf.page import Page
 _MARGIN = 0.12
 _NUMBER_MARGIN = 0.2  # LaTeX sets a page number well above the foot of the paper
 _PAGE_NUMBER = re.compile(
-    r"(?:page |p\. ?|slide )?[-–— ]*\d{1,5}[-–— ]*(?:(?:/|of) ?\d{1,5})?", re.IGNORECASE
+    r"(?:page |p\. ?|slide )?[-–— ]*\d{1,5}[-–— ]*(?:(?:/|of) ?\d{1,5})?|(?-i:[ivx]{1,4})",
+    re.IGNORECASE,
 )
 _COUNTER = re.compile(r"^\d{1,5}\b|\b\d{1,5}$|(?<=page )\d{1,5}", re.IGNORECASE)
 
@@ -31,6 +32,14 @@ def drop_furniture(pages: list[Page], body_size: float, slides: bool) -> None:
             numbers.add(id(line))
         elif repeats:
             repeated.add(id(line))
+    # A head that changes with the chapter is known by the page number beside it.
+    numbered = {
+        (page.number, round(line.baseline)) for page, line in candidates if id(line) in numbers
+    }
+    for page, line in candidates:
+        beside = (page.number, round(line.baseline)) in numbered
+        if beside and not (slides or line.bold or line.size > 1.05 * body_size):
+            repeated.add(id(line))
     for page in pages:
         lines = [line for line in page.lines if id(line) not in numbers]
         body = [line for line in lines if id(line) not in repeated]
@@ -39,7 +48,7 @@ def drop_furniture(pages: list[Page], body_size: float, slides: bool) -> None:
 
 
 def _is_own_number(page: Page, line: Line) -> bool:
-    return re.findall(r"\d+", line.text)[0] == str(page.number) or line.text[0].isalpha()
+    return line.text[0].isalpha() or re.findall(r"\d+", line.text)[0] == str(page.number)
 
 
 def _candidates(page: Page, body_size: float, slides: bool) -> Iterator[Line]:

@@ -12,7 +12,7 @@ from journey_ingest.parsing.pdf.words import Word
 
 # Distances are in ems of the type at hand.
 _WORD_GAP = 0.15
-_CELL_GAP = 1.0
+_CELL_GAP = 0.8
 _BULLET_GAP = 4.0
 
 LABEL_END = "\u2029"

@@ -126,23 +126,3 @@ def _goes_on(paragraph: Paragraph, line: Line, edge: float, leading: float) -> b
     # The longest of a few short lines is not full: it only looks so.
     narrow = edge - last.left < 12 * line.size and len(paragraph.lines) == 1 and not in_item
     return step < leading * 1.15 and spare < 3 and not narrow
-
-
-def in_reading_order(paragraphs: list[Paragraph], body_size: float) -> list[Paragraph]:
-    """A single column is read from the top, however it was drawn. Small print keeps its anchor."""
-    groups: list[list[Paragraph]] = []
-    for paragraph in paragraphs:
-        aside = paragraph.size < 0.92 * body_size or paragraph.lines[0].angle
-        if groups and aside:
-            groups[-1].append(paragraph)
-        else:
-            groups.append([paragraph])
-    groups.sort(key=lambda group: group[0].lines[0].baseline)
-    for (upper, *_), (lower, *_) in pairwise(groups):
-        beside = lower.lines[0].baseline < upper.lines[-1].baseline + 0.7 * lower.size
-        if (
-            beside
-            or lower.lines[0].left > max(line.right for line in upper.lines) + 10 * lower.size
-        ):
-            return paragraphs
-    return [paragraph for group in groups for paragraph in group]

@@ -58,7 +58,18 @@ def _side_by_side(lines: list[Line]) -> list[Row]:
             rows[-1].append(line)
         else:
             rows.append([line])
-    return rows
+    return [[joined(row, " ")] if _is_stretched(row) else row for row in rows]
+
+
+def _is_stretched(row: Row) -> bool:
+    """A justified line in a narrow column: single words, all equally far apart."""
+    gaps = [(line.left - before.right) / line.size for before, line in pairwise(row)]
+    return (
+        len(gaps) > 1
+        and max(gaps) < min(min(gaps) + 0.1, _WIDEST_SPACE)
+        and not any(" " in line.text for line in row)
+        and any(line.text.islower() for line in row[1:])
+    )
 
 
 def _blocks(rows: list[Row]) -> Iterator[list[Row]]:
@@ -90,7 +101,7 @@ def _block_end(rows: list[Row], start: int) -> int:
 
 def _share_gutter(above: Row, below: Row) -> bool:
     return any(
-        min(upper_next.left, lower_next.left) - max(upper.right, lower.right) > 0.8 * upper.size
+        min(upper_next.left, lower_next.left) - max(upper.right, lower.right) > 0.75 * upper.size
         for upper, upper_next in pairwise(above)
         for lower, lower_next in pairwise(below)
     )

@@ -11,6 +11,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from journey_ingest.parsing.characters import UNKNOWN
+from journey_ingest.parsing.pdf.script_glyphs import split_at_script_glyphs
 from journey_ingest.parsing.symbols import as_drawn, private_as_drawn, symbol_family
 
 _BOLD = re.compile(r"bold|black|heavy|demi|-medi|^(cm|sf)(ss)?bx", re.IGNORECASE)
@@ -71,20 +72,29 @@ def read_words(page: pdfium.PdfPage) -> list[Word]:
 def _words(handle: object, bounds: tuple[float, float, float, float]) -> Iterator[Word]:
     x, y, box = ctypes.c_double(), ctypes.c_double(), raw.FS_RECTF()
     styles: dict[int, Style] = {}
-    for first, text, drawn_by, spaced in _runs(handle):
+    for start, run, drawn_by, spaced in _runs(handle):
         if drawn_by not in styles:
-            styles[drawn_by] = _style(handle, first)
+            styles[drawn_by] = _style(handle, start)
         style = styles[drawn_by]
-        raw.FPDFText_GetCharOrigin(handle, first, x, y)
-        raw.FPDFText_GetLooseCharBox(handle, first + len(text) - 1, box)
-        off_page = box.right < bounds[0] or x.value > bounds[2] + 1
-        if off_page or box.top < bounds[1] or box.bottom > bounds[3] or style.size < 1:
-            continue
-        left, baseline = turned(x.value, y.value, style.angle)
-        right = max(
-            turned(box.right, box.top, style.angle)[0], turned(box.left, box.bottom, style.angle)[0]
-        )
-        yield Word(_spelled(text, style.font), left, max(left, right), baseline, style, spaced)
+        for first, text, rise in split_at_script_glyphs(
+            handle, start, run, style.size, style.angle
+        ):
+            raw.FPDFText_GetCharOrigin(handle, first, x, y)
+            raw.FPDFText_GetLooseCharBox(handle, first + len(text) - 1, box)
+            off_page = box.right < bounds[0] or x.value > bounds[2] + 1
+            if off_page or box.top < bounds[1] or box.bottom > bounds[3] or style.size < 1:
+                continue
+            left, baseline = turned(x.value, y.value, style.angle)
+            corners = (box.right, box.top), (box.left, box.bottom)
+            right = max(left, *(turned(*corner, style.angle)[0] for corner in corners))
+            yield Word(
+                text=_spelled(text, style.font),
+                left=left,
+                right=right,
+                baseline=baseline - rise,
+                style=style._replace(size=round(0.7 * style.size, 1)) if rise else style,
+                spaced=spaced and first == start,
+            )
 
 
 def _runs(handle: object) -> Iterator[tuple[int, str, int, bool]]:
