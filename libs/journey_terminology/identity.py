@@ -21,7 +21,9 @@ _PLACES = word_set("""
     lining membrane network opening organ portion projection region ridge ring sac space tissue
     tube wall
 """)
-_HAPPENINGS = word_set("breakdown event mechanism movement passage phase process removal stage")
+_HAPPENINGS = word_set("""
+    breakdown change mechanism movement passage phase process removal return stage transfer uptake
+""")
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +43,11 @@ def identify(name: str, vocabulary: Vocabulary) -> Identity:
     broader = broader_term(name, vocabulary)
     if broader and broader.trees and broader.kind is not Kind.OTHER:
         return Identity(None, broader.kind)
-    return Identity(None, vocabulary.kind_by_head(name) or Kind.OTHER)
+    if kind := vocabulary.kind_by_head(name):
+        return Identity(None, kind)
+    # The Gene Ontology lists the development of many body parts that MeSH lacks.
+    developing = vocabulary.find(f"{name} development")
+    return Identity(None, Kind.STRUCTURE if developing and not developing.trees else Kind.OTHER)
 
 
 def proper_name(subject: str, vocabulary: Vocabulary) -> str:
@@ -56,7 +62,8 @@ def proper_name(subject: str, vocabulary: Vocabulary) -> str:
             continue
         a_drug = term.kind is Kind.DRUG and not is_everyday(before)
         described = before == term.kind or before in ("drug", "medication")
-        if described or a_drug or vocabulary.kind_by_head(before) is Kind.DRUG_CLASS:
+        its_class = identify(before, vocabulary).kind is Kind.DRUG_CLASS and not is_plural(name)
+        if described or a_drug or (its_class and term.is_under("D")):
             return name
     return subject
 

@@ -85,7 +85,7 @@ def _heads(merger: Merger) -> Iterator[tuple[str, str]]:
                 kinds[word][term.kind] += 1
     for word, counts in kinds.items():
         [(kind, count)] = counts.most_common(1)
-        if count >= 2 and count >= 0.6 * counts.total() and kind is not Kind.OTHER:
+        if count >= 3 and count >= 0.6 * counts.total() and kind is not Kind.OTHER:
             yield word, kind.name
 
 

@@ -4,11 +4,14 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
 from journey_terminology.kinds import Kind, kind_of_trees
 
 _BETWEEN_RECORDS = re.compile(r"[\s,\[]*")
+# HPO's other branches hold modifiers such as "left" and "mild".
+_PHENOTYPE = "HP:0000118"
 _GO_KINDS = {"biological_process": Kind.PROCESS, "cellular_component": Kind.CELL_PART}
 _ONTOLOGY_KINDS = {"MONDO": Kind.DISEASE, "DOID": Kind.DISEASE, "HP": Kind.FINDING}
 
@@ -69,7 +72,17 @@ def ontology_entries(prefix: str, table: str) -> list[Entry]:
                 same_as=_cross_references(record),
             )
         )
-    return entries
+    return _under(_PHENOTYPE, entries) if prefix == "HP" else entries
+
+
+def _under(root: str, entries: list[Entry]) -> list[Entry]:
+    parents = {entry.id: entry.parents for entry in entries}
+
+    @cache
+    def descends(code: str) -> bool:
+        return code == root or any(map(descends, parents.get(code, [])))
+
+    return [entry for entry in entries if descends(entry.id)]
 
 
 def records(table: str) -> Iterator[dict[str, Any]]:

@@ -47,6 +47,7 @@ _USUALLY_VERBS = word_set("""
 """)
 _TECHNICAL_VERB = re.compile(r"\w{3,}(?:(?:yl|ul|rv|in|iv|ug|el)ate|i[sz]e|ify|ly[sz]e)|lyse")
 _PLURAL = re.compile(r".*(?:[^siu'’]s|ae|[^aiou]i|(?:tr|er|il|el|dr|gl)ia)")
+_SPECIES = re.compile(r"[A-Z](?:\.|[a-z]+(?:us|a|um|as|er|o|is)) [a-z]+(?:ae|i|es|ns)")
 _SINGULAR_IN_S = re.compile(
     r".*(?:kinetics|omics|dynamics|genetics|statistics|etes|creas|ites|lens|rpes|bies|sles|umps)"
 )
@@ -75,6 +76,8 @@ def can_be_noun(word: str) -> bool:
 
 
 def is_plural(name: str) -> bool:
+    if _SPECIES.fullmatch(name) and not is_everyday(name.split()[1]):
+        return False
     words = [word for word in name.split(" of ")[0].split() if len(word) > 2]
     noun = words[-1] if words else name
     if noun.isupper() and len(noun) < 6:
@@ -112,6 +115,8 @@ def is_present_verb(word: str, plural: bool | None = None) -> bool:
 def is_participle(word: str) -> bool:
     """A past participle, such as "secreted" or "found"."""
     word = word.lower()
+    if word == "left":
+        return False
     if not _lemmas(word):
         return word.endswith("ed")
     forms = (lemminflect.getAllInflections(base, "VERB") for base in _lemmas(word).get("VERB", ()))

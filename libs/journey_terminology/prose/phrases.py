@@ -11,7 +11,7 @@ _POINTS_ELSEWHERE = re.compile(
     \b (?: this | these | those | here | there | such (?! \s as ) | others? | another | former
          | latter | same | similar(?:ly)? | above | below | again | previous(?:ly)? | earlier
          | respectively | likewise | too | instead | additional | further | remaining | either
-         | opposite | later | next | following | as \s well (?! \s as ) | in \s turn
+         | a \s different | opposite | later | next | following | as \s well (?! \s as ) | in \s turn
          | fig(?:ure)?s? | tables? | chapters? | sections? | slides? | lectures? | examples?
          | shown | discussed | described | mentioned | listed | we | you | your | our | us ) \b
     """,
@@ -25,15 +25,15 @@ _GROUPING = re.compile(
 )
 # Words that fit any subject, and so say nothing of one.
 EMPTY_WORDS = english.word_set("""
-    ability able action activity addition amount approach area aspect associated available body
-    case category certain characterized characterised common commonly component concern considered critical crucial different
-    difference effect effective essential example fact factor feature function general goal good
-    great group help idea impact important include involve involved issue key kind known large
-    level main major majority many matter member multiple necessary need normal number numerous
-    occur option overview part particular piece play point possible present primary primarily
-    principal problem process provide purpose question range reason related responsible result
-    role serve several significant simple situation specific step substance summary term thing
-    time topic type typical typically unique use used useful usually variety various vital way
+    ability able action activity addition amount approach area aspect associated available body case
+    category certain characterized characterised common commonly component concern considered
+    critical crucial different difference effect effective essential example fact factor feature
+    function general goal good great group help idea impact important include involve involved issue
+    key kind known large level main major majority many matter member multiple necessary need normal
+    number numerous occur option overview part particular piece play point possible present primary
+    primarily principal problem process provide purpose question range reason related responsible
+    result role serve several significant simple situation specific step substance summary term
+    thing time topic type typical typically unique use used useful usually variety various vital way
     well wide widely work
 """)
 

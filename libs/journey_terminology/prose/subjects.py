@@ -82,7 +82,7 @@ def whole_name(phrase: str) -> tuple[str, tuple[str, ...]] | None:
     for end in _name_ends(phrase):
         name, aliases, rest = _with_brackets(phrase, end)
         if not rest.strip():
-            return name, aliases
+            return None if has_main_verb(name) else (name, aliases)
     return None
 
 

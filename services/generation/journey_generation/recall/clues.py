@@ -1,7 +1,6 @@
 """Chooses the statements that could single a concept out."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from journey_generation.recall.course import Course, Said
@@ -12,18 +11,17 @@ from journey_terminology.prose import english
 from journey_terminology.prose.abbreviations import with_long_forms
 from journey_terminology.prose.mentions import mentions
 from journey_terminology.prose.statement import Form
-from journey_terminology.vocabulary import Term
 
 _DRUG_ACTION = re.compile(
     r"""
-    \b (?: block | inhibit | bind | antagoni[sz] | agonis | activat | inactivat | disrupt | interfer
-         | intercalat | stimulat | potentiat | acetylat | chelat | donat | open | target | releas
-         | convert | sequest | neutrali[sz] | interact ) \w*
+    \b (?: block | inhibit | bind | antagoni[sz] | agonis | activat | inactivat | disrupt
+         | interfer | intercalat | stimulat | potentiat | acetylat | chelat | donat | open | clos
+         | target | convert | sequest | neutrali[sz] | interact | insert
+         | releas (?: ing | es? (?! \s (?: of | from ) ) )
+         | prevents? \s the \s (?: breakdown | conversion | formation | reuptake ) )
     """,
     re.VERBOSE,
 )
-_DRUG_EFFECT = re.compile(r"\b(?:prevent|reduc|decreas|increas|enhanc|suppress|lower|rais)\w+")
-_DETAILED = 10
 _A_FIGURE = re.compile(r"(?:has|have|constitutes?|makes? up|accounts? for|weighs?)\b.* \(?\d")
 _NOT_TELLING = english.word_set("condition disorder disease high low affecting caused")
 _SHARED_BY_MANY = re.compile(
@@ -34,12 +32,14 @@ _SHARED_BY_MANY = re.compile(
 _WEAK_VERB = re.compile(
     r"""
     (?: (?: \w+ly | often ) \s )?
-    (?: (?: is | are ) \s (?: (?: \w+ly | often ) \s )? (?: associated | involved | related | linked | used
-            | considered | classified | divided | regulated | affected | given | able | available )
-      | (?: var(?:y|ies) | depends? | plays? | contributes? | requires? | needs? | tends? | do(?:es)?
-            | appears? | seems? | remains? | becomes? | continues? | differs? | affects?
-            | resembles? | assists? | aids? | helps? | demonstrates? | includes?
-            | differentiates? | matures? | develops? \s into ) ) \b
+    (?: (?: is | are ) \s (?: (?: \w+ly | often ) \s )?
+        (?: associated | involved | related | linked | used | considered | classified | divided
+          | regulated | affected | given | able | available )
+      | (?: var(?:y|ie) | depend | play | contribute | require | need | tend | doe? | appear | seem
+          | remain | become | continue | differ | affect | resemble | assist | aid | help
+          | demonstrate | include | differentiate | mature ) s?
+      | develops? \s into
+    ) \b
     """,
     re.VERBOSE,
 )
@@ -84,7 +84,11 @@ def _clue(said: Said, course: Course) -> Clue | None:
     if text is None or not _is_characteristic(text, statement.form, kind):
         return None
     terms = mentions(text, course.vocabulary)
-    told = set(content_words(text)) - _NOT_TELLING
+    told = set(content_words(text)) - _NOT_TELLING - {str(kind)}
+    if kind is Kind.ORGANISM:
+        # Many organisms cause the same illness, so naming it doesn't tell them apart.
+        illnesses = (name for name, term in terms if term.kind in (Kind.DISEASE, Kind.FINDING))
+        told -= {"cause", "gram", *(word for name in illnesses for word in content_words(name))}
     technical = {word for name, _ in terms for word in content_words(name)} & told
     technical |= {word for word in told if not english.is_everyday(word)}
     strength = len(told) + len(technical)
@@ -92,7 +96,7 @@ def _clue(said: Said, course: Course) -> Clue | None:
         return None
     if not technical and statement.form is not Form.DEFINITION:
         return None
-    if kind in (Kind.DRUG, Kind.DRUG_CLASS) and not _is_a_mechanism(text, strength, terms):
+    if kind in (Kind.DRUG, Kind.DRUG_CLASS) and not _is_a_mechanism(text):
         return None
     text = with_long_forms(text, course.abbreviations(said.passage))
     return Clue(said, statement.form, text, strength)
@@ -106,13 +110,10 @@ def _least_strength(form: Form, kind: Kind) -> int:
     return 10 if kind in _VERSATILE else 6
 
 
-def _is_a_mechanism(text: str, strength: int, terms: Sequence[tuple[str, Term]]) -> bool:
-    """Drugs share their uses and side effects widely. Only a mechanism singles one out."""
-    main_clause = " ".join(text.split()[:_MAIN_CLAUSE_WORDS]) + " " + text.partition(" by ")[2]
-    if _DRUG_ACTION.search(main_clause):
-        return True
-    molecular = any(term.is_under("D") for _, term in terms)
-    return molecular and strength >= _DETAILED and bool(_DRUG_EFFECT.search(main_clause))
+def _is_a_mechanism(text: str) -> bool:
+    """Drugs share their uses and effects widely. Only a mechanism singles one out."""
+    main_clause = " ".join(text.split()[:_MAIN_CLAUSE_WORDS])
+    return any(_DRUG_ACTION.search(part) for part in (main_clause, text.partition(" by ")[2]))
 
 
 def _is_characteristic(text: str, form: Form, kind: Kind) -> bool:

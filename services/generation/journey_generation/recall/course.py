@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from uuid import UUID
 
 from journey_contracts.concepts import ConceptType, TaughtConcept, VerifiedPassage, VerifiedTeaching
 from journey_terminology.identity import broader_term, identify, proper_name, refined
@@ -15,6 +16,7 @@ from journey_terminology.prose.passages import statements, teaching_lines
 from journey_terminology.prose.phrases import genus, sentence_case
 from journey_terminology.prose.sentences import sentences
 from journey_terminology.prose.statement import Form, Statement
+from journey_terminology.prose.tables import CELL_BREAK
 from journey_terminology.vocabulary import Term, Vocabulary
 
 _NEARBY_PASSAGES = 40
@@ -84,6 +86,7 @@ class Course:
                 for name in self._subject_names(statement):
                     self._said.setdefault(name, []).append(Said(statement, passage))
         self.key = self._taught(teaching.concept)
+        self._abbreviations: dict[UUID, dict[str, str]] = {}
         self._related = teaching.related
 
     @cached_property
@@ -101,7 +104,7 @@ class Course:
         written = dict.fromkeys(
             sentence
             for line in lines
-            for sentence in ([line] if " | " in line else sentences(line))
+            for sentence in ([line] if CELL_BREAK in line else sentences(line))
         )
         return [(sentence, fold(sentence)) for sentence in written]
 
@@ -120,8 +123,10 @@ class Course:
 
     def abbreviations(self, passage: VerifiedPassage) -> dict[str, str]:
         """Those that the passage's own document defines."""
-        texts = (each.text for each in self.passages if each.document == passage.document)
-        return defined_abbreviations(texts)
+        if passage.document not in self._abbreviations:
+            texts = (each.text for each in self.passages if each.document == passage.document)
+            self._abbreviations[passage.document] = defined_abbreviations(texts)
+        return self._abbreviations[passage.document]
 
     def untaught(self, name: str, term: Term) -> Answer:
         names = (name, term.name)

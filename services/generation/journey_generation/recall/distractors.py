@@ -11,6 +11,7 @@ from journey_generation.recall.untaught import kinship, untaught_answers
 from journey_terminology.kinds import Kind
 from journey_terminology.prose.phrases import genus
 from journey_terminology.prose.statement import Form
+from journey_terminology.prose.tables import CELL_BREAK
 
 DISTRACTORS = 4
 # Kinds whose names take either number by the regular rules.
@@ -42,7 +43,7 @@ def choose_distractors(clue: Clue, course: Course) -> list[Answer]:
     for other in chain(taught, untaught_answers(clue, course)):
         if (family_only and other.head != key.head) or not _agrees(other, clue, key):
             continue
-        if not is_established(other) or is_umbrella(other, course.vocabulary):
+        if not is_established(other, course.vocabulary) or is_umbrella(other, course.vocabulary):
             continue
         if other in rivals or any(overlaps(other, each) for each in (*chosen, *barred)):
             continue
@@ -62,7 +63,7 @@ def _taught_answers(clue: Clue, course: Course) -> list[Answer]:
         peers = [other for other in peers if other.is_defined]
     ranked = sorted(((_closeness(each, key, clue), each) for each in peers), key=lambda p: -p[0])
     least = _CLOSE_ENOUGH if key.kind in _LOOSE else 0
-    if key.kind in (Kind.DRUG, Kind.DRUG_CLASS) and " | " in clue.said.statement.quote:
+    if key.kind in (Kind.DRUG, Kind.DRUG_CLASS) and CELL_BREAK in clue.said.statement.quote:
         # A table's short cell takes its subject for granted: the cell wall of a fungus.
         least = 0 if clue.strength >= _VERY_TELLING else _CLOSE_ENOUGH
     return [other for closeness, other in ranked[:_MOST_TRIED] if closeness >= least]

@@ -24,7 +24,7 @@ def draft_recall(teaching: VerifiedTeaching, vocabulary: Vocabulary, seed: str) 
     course = Course(teaching, vocabulary)
     key = course.key
     refusal = f"The built-in drafter can't write a fair question on “{teaching.concept.name}”"
-    if is_umbrella(key, vocabulary) or not is_established(key):
+    if is_umbrella(key, vocabulary) or not is_established(key, vocabulary):
         raise Declined(f"{refusal}: it is too broad to be the one right answer among five.")
     found = clues(course)
     if not found:

@@ -2,12 +2,14 @@
 
 import re
 
+from journey_contracts.concepts import ConceptType
 from journey_generation.recall.clues import Clue
 from journey_generation.recall.course import Answer, Course
 from journey_generation.recall.roots import roots
 from journey_terminology.kinds import Kind
 from journey_terminology.names import fold
 from journey_terminology.prose.statement import Form
+from journey_terminology.prose.tables import CELL_BREAK
 from journey_terminology.vocabulary import Term, Vocabulary
 
 _INCLUSION = re.compile(
@@ -31,6 +33,8 @@ _MOST_OVERALL = 0.6
 
 def overlaps(one: Answer, other: Answer) -> bool:
     """Whether one is the other by another name, or a type, part or member of it."""
+    if one.kind is Kind.ORGANISM and one.head == other.head and "." in one.name + other.name:
+        return True  # S. aureus
     for narrow, broad in ((one, other), (other, one)):
         if broad.term and (broad.term == narrow.term or broad.term.id in narrow.ancestors):
             return True
@@ -49,10 +53,12 @@ def is_rival(other: Answer, clue: Clue, course: Course) -> bool:
     ):
         return True
     about_it = [(text, folded) for text, folded in course.sentences if other.named_in(folded)]
-    together = [folded for text, folded in about_it if key.named_in(folded) and " | " not in text]
+    together = [
+        folded for text, folded in about_it if key.named_in(folded) and CELL_BREAK not in text
+    ]
     if any(_are_linked(key, other, sentence, clue) for sentence in together):
         return True
-    if _work_together(key, together, clue) or _share_a_merged_cell(clue, about_it):
+    if _work_together(key, together, clue) or _share_a_merged_cell(key, about_it):
         return True
     if _taught_under(key, other) or _taught_under(other, key):
         return True
@@ -69,15 +75,16 @@ def _work_together(key: Answer, together: list[str], clue: Clue) -> bool:
     return acts_through_others and any(_CHAIN.search(sentence) for sentence in together)
 
 
-def _share_a_merged_cell(clue: Clue, about_it: list[tuple[str, str]]) -> bool:
+def _share_a_merged_cell(key: Answer, about_it: list[tuple[str, str]]) -> bool:
     """Rows that open with the same cell are one family in their author's eyes."""
-    first_cell, cell_break, _ = clue.said.statement.quote.partition(" | ")
-    return bool(cell_break) and any(row.startswith(first_cell + cell_break) for row, _ in about_it)
+    rows = (said.statement.quote.partition(CELL_BREAK) for said in key.said)
+    openings = tuple(first_cell + cell_break for first_cell, cell_break, _ in rows if cell_break)
+    return any(row.startswith(openings) for row, _ in about_it)
 
 
 def _fits(clue: Clue, key: Answer, evidence: list[str]) -> bool:
     wanted = roots(clue.text) - roots(f"{key.kind} {key.head}")
-    if clue.form is Form.PREDICATE and key.kind.concept_type == "Anatomy":
+    if clue.form is Form.PREDICATE and key.kind.concept_type is ConceptType.ANATOMY:
         # All nerves "supply" and all arteries "arise". What they supply tells them apart.
         wanted -= roots(clue.text.split()[0])
     shared = [wanted & roots(text) for text in evidence]

@@ -1,5 +1,6 @@
 """Whether a name is definite enough to be an option."""
 
+from journey_contracts.concepts import ConceptType
 from journey_generation.recall.course import Answer
 from journey_terminology.kinds import Kind
 from journey_terminology.names import fold
@@ -10,7 +11,6 @@ from journey_terminology.vocabulary import Vocabulary
 # Each of MeSH's classes by use cuts across many of its classes by action.
 _CLASSES_BY_USE = "D27.505.954"
 _CLASSES_BY_ACTION = ("D27.505.519", "D27.505.696")
-_POSITIONS = english.word_set("left right upper lower anterior posterior superior inferior")
 _ANY_DRUG = {"drug", "agent", "medication", "antibiotic", "antibacterial", "antimicrobial"}
 _MOST_BELOW = 8
 
@@ -31,7 +31,7 @@ def is_umbrella(answer: Answer, vocabulary: Vocabulary) -> bool:
     return answer.head == "system" or (broad and vocabulary.breadth(term.id) > _MOST_BELOW)
 
 
-def is_established(answer: Answer) -> bool:
+def is_established(answer: Answer, vocabulary: Vocabulary) -> bool:
     """Whether it is a real name, and not a writer's passing phrase such as "heart cells"."""
     if answer.term:
         return True
@@ -39,6 +39,10 @@ def is_established(answer: Answer) -> bool:
     if not answer.folded.isdisjoint(map(fold, titles)):
         return True
     modifiers = words(answer.name)[:-1]
-    placed = answer.kind.concept_type == "Anatomy" and answer.name.lower().split()[0] in _POSITIONS
+    if modifiers and english.is_participle(modifiers[0]):
+        return False  # A prolapsed valve is a valve in some state.
+    # "Left ventricle" is not listed, but "left ventricle hypertrophy" is.
+    placed = answer.kind is not Kind.CELL and vocabulary.begins_a_name(fold(answer.name))
+    placed = placed and bool(modifiers) and answer.kind.concept_type is ConceptType.ANATOMY
     technical = placed or not all(map(english.is_everyday, modifiers))
     return technical or answer.is_defined or any(said.statement.coined for said in answer.said)

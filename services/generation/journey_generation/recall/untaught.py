@@ -29,6 +29,7 @@ _DISTINCT_BY_DEFINITION = {Kind.PROCESS, Kind.MEASURE}
 _NEED_KIN = {Kind.STRUCTURE, Kind.PROCESS, Kind.MEASURE}
 # Steroids, thyroid hormones and catecholamines.
 _HORMONE_FAMILIES = ("D04.210.500", "D06.472.931", "D02.092.311")
+_USES = "D27.505.954"
 _MOST_PEERS = 5
 # A larger family is a catch-all, such as "Cells", and its members have little in common.
 _LARGEST_FAMILY = 25
@@ -51,9 +52,9 @@ def untaught_answers(clue: Clue, course: Course) -> Iterator[Answer]:
         for relative in sorted(_relatives(term, vocabulary), key=lambda t: (-t.renown, t.id))
     ]
     if key.kind is Kind.DRUG:
-        # First the drugs that are used like most of those in the course.
-        votes = Counter(relatives)
-        relatives.sort(key=lambda term: -votes[term])
+        # A drug is plausible if it is used like the key, or like several others of the course.
+        votes = Counter(relatives) + Counter(_relatives(key.term, vocabulary) if key.term else ())
+        relatives = [term for term in relatives if votes[term] > 1]
     named = sorted(
         (term for term in course.named_nearby if term.trees and term.kind is key.kind),
         key=lambda term: -kinship(key.term, term),
@@ -82,6 +83,10 @@ def _may_fit_too(key: Answer, other: Answer, clue: Clue, vocabulary: Vocabulary)
     """Kindred hormones have the same effects, and two valves may be built alike."""
     if key.term is None and other.term and vocabulary.breadth(other.term.id):
         return True  # The key is not in the vocabulary, and could be one of those below it.
+    if key.kind is Kind.DRUG and key.term and other.term:
+        # Drugs with one effect may get it in one way, whatever else they are listed as doing.
+        effects = [each for each in vocabulary.classes(other.term.id) if not each.is_under(_USES)]
+        return any(each.trees and each.id in key.ancestors for each in effects)
     if key.kind is Kind.HORMONE:
         terms = (key.term, other.term)
         kindred = any(all(t and t.is_under(family) for t in terms) for family in _HORMONE_FAMILIES)
@@ -93,9 +98,7 @@ def _may_fit_too(key: Answer, other: Answer, clue: Clue, vocabulary: Vocabulary)
 
 def _relatives(term: Term, vocabulary: Vocabulary) -> set[Term]:
     if term.kind is Kind.DRUG:
-        classes = vocabulary.classes(term.id)
-        classes += [parent for each in classes for parent in vocabulary.parents(each.id)]
-        uses = (each for each in classes if each.is_under("D27.505.954", "D27.505.696"))
+        uses = (each for each in vocabulary.classes(term.id) if each.is_under(_USES))
         return {drug for use in uses for drug in vocabulary.members(use.id) if drug.trees}
     if term.kind is Kind.DRUG_CLASS:
         return set()

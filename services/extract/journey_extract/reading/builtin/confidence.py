@@ -40,6 +40,8 @@ def confidence(statement: Statement, concept: Concept, heading: str) -> float:
     if _is_commonplace(concept) and not titled and not _defines(statement):
         return _MENTION
     score = _BASE[statement.form]
+    if statement.form is Form.NOTE and statement.contextual and not concept.term:
+        score -= 0.05
     score += 0.04 * titled + 0.02 * bool(concept.term) + 0.02 * (len(said) >= 5)
     score -= 0.08 * statement.contextual + 0.08 * points_elsewhere(statement.body)
     score -= 0.15 * is_hedged(" ".join(statement.body.split()[:2])) + 0.06 * (len(said) == 2)

@@ -9,6 +9,7 @@ from journey_extract.reading.builtin.confidence import confidence, coverage
 from journey_extract.reading.builtin.glossary import Concept, Glossary
 from journey_extract.reading.builtin.tags import systems_of, usmle_tags
 from journey_extract.reading.proposal import Proposal
+from journey_terminology.kinds import Kind
 from journey_terminology.prose.passages import statements
 from journey_terminology.prose.sentences import plain
 from journey_terminology.prose.statement import Statement
@@ -67,7 +68,7 @@ def _filing(concept: Concept, vocabulary: Vocabulary) -> list[Term]:
     """MeSH files a drug by its chemistry, so its system comes from its classes."""
     if concept.term is None:
         return []
-    is_drug = concept.term.type == "Drug"
+    is_drug = concept.term.kind is Kind.DRUG
     return vocabulary.classes(concept.term.id) if is_drug else [concept.term]
 
 
