@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from journey_terminology.kinds import Kind
+from journey_terminology.kinds import QUANTITIES, Kind
 from journey_terminology.names import head_word, is_abbreviation
 from journey_terminology.prose.english import is_everyday, is_plural, word_set
 from journey_terminology.vocabulary import Term, Vocabulary
@@ -12,10 +12,6 @@ _CHEMICALS = {Kind.SUBSTANCE, Kind.PROTEIN, Kind.CYTOKINE, Kind.NEUROTRANSMITTER
 _STATED_CHEMICALS = {Kind.HORMONE, Kind.ENZYME, Kind.NEUROTRANSMITTER}
 _ABSTRACTIONS = {Kind.OTHER, Kind.PROCESS, Kind.TEST, Kind.METHOD}
 # The plain nouns that definitions open with.
-_QUANTITIES = word_set("""
-    amount capacity concentration degree difference dose extent force fraction measure number
-    percentage pressure proportion quantity range rate ratio resistance tension time volume
-""")
 _PLACES = word_set("""
     area band bundle cavity chamber cluster covering depression extension flap fold groove layer
     lining membrane network opening organ portion projection region ridge ring sac space tissue
@@ -87,7 +83,7 @@ def refined(name: str, kind: Kind, genus: str) -> Kind:
         return (Kind.DRUG_CLASS if is_plural(name) else Kind.DRUG) if technical else kind
     if kind in _CHEMICALS and stated in _STATED_CHEMICALS:
         return stated
-    if kind in _ABSTRACTIONS and noun in _QUANTITIES:
+    if kind in _ABSTRACTIONS and noun in QUANTITIES:
         return Kind.MEASURE
     if kind is not Kind.OTHER:
         return kind

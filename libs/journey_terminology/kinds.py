@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from enum import StrEnum
 
 from journey_contracts.concepts import ConceptType
+from journey_terminology.names import head_word
 
 
 class Kind(StrEnum):
@@ -28,6 +29,7 @@ class Kind(StrEnum):
     MUSCLE = "muscle"
     BONE = "bone"
     FLUID = "fluid"
+    TISSUE = "tissue"
     STRUCTURE = "structure"
     ORGANISM = "organism"
     DISEASE = "condition"
@@ -63,6 +65,7 @@ _TYPES = {
     Kind.MUSCLE: ConceptType.ANATOMY,
     Kind.BONE: ConceptType.ANATOMY,
     Kind.FLUID: ConceptType.ANATOMY,
+    Kind.TISSUE: ConceptType.ANATOMY,
     Kind.STRUCTURE: ConceptType.ANATOMY,
     Kind.DISEASE: ConceptType.DISEASE,
     Kind.FINDING: ConceptType.CLINICAL_FINDING,
@@ -72,6 +75,12 @@ _TYPES = {
     Kind.ROUTE: ConceptType.PROCEDURE,
     Kind.PROCEDURE: ConceptType.PROCEDURE,
 }
+
+QUANTITIES = frozenset(
+    {"amount", "capacity", "concentration", "degree", "difference", "dose", "extent", "force"}
+    | {"fraction", "measure", "measurement", "number", "percentage", "pressure", "proportion"}
+    | {"quantity", "range", "rate", "ratio", "resistance", "tension", "time", "volume"}
+)
 
 # A descriptor sits in several trees. The first rule that any of them meets decides.
 _TREE_RULES: tuple[tuple[Kind, tuple[str, ...]], ...] = (
@@ -94,11 +103,13 @@ _TREE_RULES: tuple[tuple[Kind, tuple[str, ...]], ...] = (
     (Kind.MUSCLE, ("A02.633.567",)),
     (Kind.BONE, ("A02.835.232",)),
     (Kind.FLUID, ("A12",)),
-    (Kind.STRUCTURE, ("A",)),
+    (Kind.STRUCTURE, ("A0", "A14", "A15", "A16", "A17")),
+    (Kind.TISSUE, ("A10",)),
     (Kind.ORGANISM, ("B",)),
     (Kind.FINDING, ("C23.888",)),
     (Kind.DISEASE, ("C", "F03")),
     (Kind.GENE, ("G05.360.340.024.340",)),
+    (Kind.CELL_PART, ("G05.360",)),
     (Kind.ROUTE, ("E02.319.267",)),
     (Kind.PATHWAY, ("G03.493", "G02.111.158", "G03.191", "G02.111.820")),
     (Kind.PROCESS, ("G02.111", "G03", "G04", "G05", "G06", "G07", "G08", "G09", "G10", "G11")),
@@ -109,12 +120,12 @@ _TREE_RULES: tuple[tuple[Kind, tuple[str, ...]], ...] = (
 )
 
 
-def kind_of_trees(trees: Iterable[str]) -> Kind:
+def mesh_kind(name: str, trees: Iterable[str]) -> Kind:
     """From MeSH tree numbers. Food, places, people and the like are OTHER."""
     numbers = tuple(trees)
     for kind, branches in _TREE_RULES:
         if any(number.startswith(branches) for number in numbers):
             # What is both a function of the body and a test of it is a quantity: cardiac output.
-            measured = kind is Kind.PROCESS and any(number[:3] == "E01" for number in numbers)
-            return Kind.MEASURE if measured else kind
+            measured = head_word(name) in QUANTITIES or any(n[:3] == "E01" for n in numbers)
+            return Kind.MEASURE if kind is Kind.PROCESS and measured else kind
     return Kind.OTHER

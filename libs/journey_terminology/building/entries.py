@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
-from journey_terminology.kinds import Kind, kind_of_trees
+from journey_terminology.kinds import Kind, mesh_kind
 
 _BETWEEN_RECORDS = re.compile(r"[\s,\[]*")
 # HPO's other branches hold modifiers such as "left" and "mild".
@@ -40,7 +40,7 @@ def mesh_entries(table: str) -> list[Entry]:
         heading = _natural_order(name, names)
         # Inverted for an index, "Binding, Protein" would read as a binding protein.
         spoken = [synonym for synonym in names if ", " not in synonym]
-        entries.append(Entry(f"MESH:{code}", heading, kind_of_trees(trees), spoken, trees))
+        entries.append(Entry(f"MESH:{code}", heading, mesh_kind(heading, trees), spoken, trees))
     owner = {number: entry.id for entry in entries for number in entry.trees}
     for entry in entries:
         above = (number.rpartition(".")[0] for number in entry.trees)

@@ -48,7 +48,7 @@ def with_long_forms(text: str, abbreviations: dict[str, str]) -> str:
     """Spells each abbreviation out where it first stands, for a reader without the document."""
     for short in dict.fromkeys(filter(is_abbreviation, words(text))):
         long = abbreviations.get(short.removesuffix("s"))
-        if long is None or fold(long) in fold(text):
+        if long is None or len(short) < 2 or fold(long) in fold(text):
             continue
         long = english.in_number(long, short.endswith("s"))
         long = long if long[0].islower() else uncapitalised(sentence_case(long))

@@ -149,9 +149,11 @@ def _namings(text: str, quote: str) -> Iterator[Statement]:
             yield replace(coined, contextual=framed or not finished)
         elif (relative := _RELATIVE.match(rest)) and starts_with_verb(relative["predicate"]):
             for statement in predication(name, relative["predicate"], quote):
-                yield replace(statement, aliases=aliases, coined=True)
+                # If the sentence's own verb is still to come, the clause's end is uncertain.
+                open_ended = not has_main_verb(before)
+                yield replace(statement, aliases=aliases, coined=True, contextual=open_ended)
         elif apposition := _APPOSITION.match(rest):
-            yield replace(coined, body=apposition["phrase"])
+            yield replace(coined, body=apposition["phrase"], contextual=not has_main_verb(before))
         else:
             genus = _GENUS_BEFORE.search(before)
             yield replace(coined, body=genus[0] if genus else before, contextual=True)

@@ -136,6 +136,10 @@ def is_adjective(word: str) -> bool:
     return "ADJ" in known and "NOUN" not in known if known else word.endswith(("ic", "ous", "ary"))
 
 
+def can_be_adjective(word: str) -> bool:
+    return "ADJ" in _lemmas(word)
+
+
 def is_comparative(word: str) -> bool:
     """True of "larger" and "fastest"."""
     word = word.lower()

@@ -11,7 +11,8 @@ _POINTS_ELSEWHERE = re.compile(
     \b (?: this | these | those | here | there | such (?! \s as ) | others? | another | former
          | latter | same | similar(?:ly)? | above | below | again | previous(?:ly)? | earlier
          | respectively | likewise | too | instead | additional | further | remaining | either
-         | a \s different | opposite | later | next | following | as \s well (?! \s as ) | in \s turn
+         | a \s different | opposite | later | next | following | in \s turn
+         | as \s well (?! \s as )
          | fig(?:ure)?s? | tables? | chapters? | sections? | slides? | lectures? | examples?
          | shown | discussed | described | mentioned | listed | we | you | your | our | us ) \b
     """,

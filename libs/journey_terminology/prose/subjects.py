@@ -73,6 +73,7 @@ def _ends_the_name(rest: str) -> bool:
     """In "called the lumen found in ..." the name stops before "found in"."""
     word, following, *_ = [*rest.split(), "", ""]
     trailing = english.is_participle(word) or english.is_adjective(word) or word.endswith("ing")
+    trailing = trailing or (english.can_be_adjective(word) and following in ("to", "for"))
     return english.is_adverb(word) or (trailing and following in english.FUNCTION_WORDS)
 
 

@@ -122,4 +122,14 @@ def _is_characteristic(text: str, form: Form, kind: Kind) -> bool:
         return True
     if _WEAK_VERB.match(text) or _A_FIGURE.match(text) or kind in _KNOWN_BY_DEFINITION:
         return False
+    verb, complement, *_ = (word for word in (*text.split(), "", "") if not english.is_adverb(word))
+    if verb in ("has", "have") and english.is_participle(complement):
+        return False
+    if verb in ("is", "are") and _is_a_mere_quality(complement):
+        return False
     return kind is not Kind.DISEASE or bool(_CAUSE_OR_PICTURE.match(text))
+
+
+def _is_a_mere_quality(word: str) -> bool:
+    """True of "plentiful" and "different", but not of "secreted" or "responsible"."""
+    return english.is_adjective(word) and not english.is_participle(word) and word != "responsible"

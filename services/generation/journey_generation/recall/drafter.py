@@ -50,7 +50,8 @@ def _gives_away(clue: Clue, course: Course) -> bool:
     if any(term == key.term for _, term in mentions(clue.text, course.vocabulary)):
         return True
     # The main noun may be repeated where all the options will share it.
-    return names_the_key(key, clue.text) or bool(echoed_words(key, clue.text) - {key.head})
+    allowed = {key.head} if " " in key.name else set()
+    return names_the_key(key, clue.text) or bool(echoed_words(key, clue.text) - allowed)
 
 
 def _item(clue: Clue, distractors: list[Answer], course: Course, seed: str) -> ItemContent | None:

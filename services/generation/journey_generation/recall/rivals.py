@@ -16,13 +16,14 @@ _INCLUSION = re.compile(
     r"""
     \b (?: such \s as | includ\w+ | e \s g | example | like | called | known \s as | termed | or
          | referred | is | are | type | class | form | member | part | portion | consist\w*
-         | contain\w* | compos\w+ | compris\w+ | divided | made \s (?: up | of ) | within ) \b
+         | contain\w* | compos\w+ | compris\w+ | divided | ma[dk]e \s (?: up | of ) | within ) \b
     """,
     re.VERBOSE,
 )
 _LINKS_IN_CHAINS = {Kind.HORMONE, Kind.CYTOKINE, Kind.PROTEIN, Kind.NEUROTRANSMITTER, Kind.DISEASE}
 # A quantity or a process is what its definition says, whatever else it is mentioned with.
 _TOLD_APART_BY_DEFINITION = {Kind.MEASURE, Kind.PROCESS, Kind.PATHWAY, Kind.OTHER, Kind.METHOD}
+_NESTING = {Kind.STRUCTURE, Kind.TISSUE, Kind.CELL, Kind.CELL_PART, Kind.DISEASE}
 _CHAIN = re.compile(r"\b(?:caus|stimulat|trigger|releas|lead|result|induc|convert|activat|promot)")
 _LIST_WORDS = {"and", "the", "both", "as", "well"}
 _SAME_DRUG_STEM = 4
@@ -52,6 +53,8 @@ def is_rival(other: Answer, clue: Clue, course: Course) -> bool:
         key, other, clue, course.vocabulary
     ):
         return True
+    if _may_contain(key, other, course.vocabulary) or _may_contain(other, key, course.vocabulary):
+        return True
     about_it = [(text, folded) for text, folded in course.sentences if other.named_in(folded)]
     together = [
         folded for text, folded in about_it if key.named_in(folded) and CELL_BREAK not in text
@@ -67,6 +70,13 @@ def is_rival(other: Answer, clue: Clue, course: Course) -> bool:
         evidence += (text for text, _ in about_it)
         evidence += (passage.heading.rpartition(" > ")[2] for passage in other.passages)
     return _fits(clue, key, evidence)
+
+
+def _may_contain(listed: Answer, unlisted: Answer, vocabulary: Vocabulary) -> bool:
+    """Nothing says that what the vocabulary lacks is not a part or type of a broad term."""
+    if unlisted.term or not listed.term or listed.kind not in _NESTING:
+        return False
+    return vocabulary.breadth(listed.term.id) > 1
 
 
 def _work_together(key: Answer, together: list[str], clue: Clue) -> bool:

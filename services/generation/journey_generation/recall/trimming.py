@@ -60,7 +60,8 @@ def _is_a_clause(phrase: str) -> bool:
     if start is None:
         return False
     verb, following, *_ = start.predicate.split()
-    return not (english.can_be_noun(verb) and following in english.PREPOSITIONS)
+    plural_noun = english.can_be_noun(verb) and english.is_plural(verb)
+    return not (plural_noun and following in english.PREPOSITIONS)
 
 
 def _openings(text: str) -> Iterator[str]:

@@ -107,7 +107,7 @@ def _relatives(term: Term, vocabulary: Vocabulary) -> set[Term]:
         for parent in vocabulary.parents(term.id)
         if parent.trees
     ]
-    largest = 3 * _LARGEST_FAMILY if term.kind in _ANATOMY else _LARGEST_FAMILY
+    largest = 3 * _LARGEST_FAMILY if term.kind in (*_ANATOMY, Kind.MEASURE) else _LARGEST_FAMILY
     return {sibling for family in families if len(family) <= largest for sibling in family}
 
 

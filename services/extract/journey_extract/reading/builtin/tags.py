@@ -41,7 +41,7 @@ _DISCIPLINE_KINDS = {
     "PHAR": (Kind.DRUG, Kind.DRUG_CLASS, Kind.ROUTE),
     "PATH": (Kind.DISEASE, Kind.FINDING),
     "ANAT": (Kind.STRUCTURE, Kind.ARTERY, Kind.VEIN, Kind.NERVE, Kind.MUSCLE, Kind.BONE),
-    "HIST": (Kind.CELL, Kind.CELL_PART),
+    "HIST": (Kind.CELL, Kind.CELL_PART, Kind.TISSUE),
     "BIOC": (Kind.ENZYME, Kind.PATHWAY, Kind.PROTEIN, Kind.SUBSTANCE),
     "PHYS": (
         *(Kind.HORMONE, Kind.NEUROTRANSMITTER, Kind.RECEPTOR, Kind.TRANSPORTER),
@@ -51,8 +51,9 @@ _DISCIPLINE_KINDS = {
 
 
 def systems_of(terms: Iterable[Term]) -> Counter[str]:
-    """One vote from each term for each system that it is filed in."""
-    return Counter(code for term in terms for code in sorted(_systems(term)))
+    """One vote for each place in MeSH that the terms have."""
+    numbers = (number for term in terms for number in term.trees)
+    return Counter(filter(None, map(_system_of_tree, numbers)))
 
 
 def usmle_tags(
@@ -69,22 +70,18 @@ def usmle_tags(
     )
 
 
-def _systems(term: Term) -> set[str]:
-    def system(number: str) -> str | None:
-        return next((code for code, under in _SYSTEMS.items() if number.startswith(under)), None)
-
-    return set(filter(None, map(system, term.trees)))
+def _system_of_tree(number: str) -> str | None:
+    return next((code for code, under in _SYSTEMS.items() if number.startswith(under)), None)
 
 
 def _system(own: Counter[str], document: Counter[str]) -> tuple[str, float] | None:
     leading, votes = next(iter(document.most_common(1)), ("", 0))
-    if leading in own:
-        return leading, 0.9
+    is_a_theme = votes >= 3 and votes >= 0.5 * document.total()
     if own:
-        return max(sorted(own), key=lambda code: document[code]), 0.75 if len(own) == 1 else 0.55
-    if votes >= 3 and votes >= 0.5 * document.total():
-        return leading, 0.6
-    return None
+        code = max(sorted(own), key=lambda code: (document[code], own[code]))
+        agreed = is_a_theme and code == leading
+        return code, 0.9 if agreed else 0.8 if len(own) == 1 else 0.55
+    return (leading, 0.6) if is_a_theme else None
 
 
 def _discipline(concept: Concept) -> tuple[str, float] | None:

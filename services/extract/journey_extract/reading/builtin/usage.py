@@ -81,7 +81,7 @@ class Usage:
 
     def _is_a_proper_name(self, name: str) -> bool:
         """Such as the patient of a case, whose name is capitalised wherever it stands."""
-        used = self._phrases[fold(words(name)[0])] > 1
+        used = " " in name or self._phrases[fold(name)] > 1
         return used and name.istitle() and self._lower_case.isdisjoint(words(name.lower()))
 
 

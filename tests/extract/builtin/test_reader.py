@@ -1,0 +1,135 @@
+import pytest
+
+from journey_contracts.base import derived_id
+from journey_contracts.concepts import ConceptType, Coverage
+from journey_contracts.documents import Chunk
+from journey_extract.reading.builtin.reader import read_chunks
+
+
+@pytest.fixture
+def read(vocabulary):
+    def read(*texts, heading=""):
+        chunks = [
+            Chunk(id=derived_id(number), position=number, text=text, heading=heading, tokens=1)
+            for number, text in enumerate(texts)
+        ]
+        return read_chunks(chunks, vocabulary)
+
+    return read
+
+
+def taught(proposals):
+    return [proposal.name for proposal in proposals if proposal.confidence >= 0.7]
+
+
+def tags(proposal):
+    return {tag.axis: tag.code for tag in proposal.tags}
+
+
+def test_a_definition_is_proposed_with_its_term_type_tags_and_sentence(read):
+    sentence = "Asthma is a chronic inflammation of the airways with reversible narrowing."
+    [asthma] = read(f"Welcome back. {sentence} We continue tomorrow.")
+    assert (asthma.term, asthma.type) == ("MESH:D001249", ConceptType.DISEASE)
+    assert (asthma.coverage, asthma.quote) == (Coverage.DEFINITION, sentence)
+    assert tags(asthma) == {"system": "RSP", "discipline": "PATH", "task": "MK_DISEASE"}
+    assert asthma.confidence >= 0.85
+
+
+def test_what_a_sentence_only_mentions_is_not_proposed(read):
+    proposals = read("Renin cleaves angiotensinogen, which the liver releases into the plasma.")
+    assert [proposal.name for proposal in proposals] == ["Renin"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Insulin, glucagon and cortisol",
+        "Insulin is important.",
+        "Insulin was discovered in Toronto by two young researchers.",
+        "Insulin is secreted by which cells of the pancreas?",
+        "Figure 3.1. Insulin lowers the concentration of glucose in plasma.",
+        "Describe how insulin lowers plasma glucose.",
+        "Insulin lowers plasma ______ after a large meal.",
+        "The goal is a safe and friendly learning environment for everyone.",
+        "Maria Lopez is a retired teacher who presents with cough. Lopez smokes cigars daily.",
+    ],
+)
+def test_lists_questions_captions_history_and_everyday_talk_teach_nothing(read, text):
+    assert taught(read(text)) == []
+
+
+@pytest.mark.parametrize(
+    "heading", ["Learning Objectives", "Unit 2 > Review Questions", "References"]
+)
+def test_nothing_is_taught_under_a_heading_of_objectives_questions_or_references(read, heading):
+    sentence = "Insulin lowers the concentration of glucose in plasma."
+    assert taught(read(sentence, heading="Hormones")) == ["Insulin"]
+    assert read(sentence, heading=heading) == []
+
+
+def test_an_abbreviation_counts_only_where_the_document_defines_it(read):
+    use = "ADH increases water reabsorption in the collecting duct."
+    assert read(use) == []
+    [hormone] = read("The pituitary stores antidiuretic hormone (ADH).", use)[-1:]
+    assert (hormone.name, hormone.term) == ("Antidiuretic hormone", "MESH:D014667")
+    assert hormone.aliases == ("ADH",)
+
+
+def test_a_defined_term_that_no_vocabulary_has_is_proposed_without_an_id(read):
+    [preload] = read("Preload is the degree of stretch of the ventricle at the end of filling.")
+    assert (preload.name, preload.term) == ("Preload", None)
+    assert "system" not in tags(preload)
+
+
+def test_a_chunk_proposes_a_concept_once_by_its_best_sentence(read):
+    definition = "Epinephrine is a catecholamine made by the chromaffin cells of the adrenal gland."
+    [proposal] = read(f"Adrenaline raises the heart rate and dilates bronchi. {definition}")
+    assert proposal.quote == definition
+
+
+def test_a_later_chunk_shares_the_definition_but_quotes_itself(read):
+    definition = "Gout is an arthritis caused by crystals of urate in a joint."
+    use = "Gout is treated with colchicine during an acute attack."
+    _, later = read(definition, use)
+    assert (later.definition, later.quote) == (definition, use)
+    assert later.coverage is Coverage.CLINICAL_APPLICATION
+
+
+def test_fragments_titles_tables_and_notes_of_slides_all_teach(read):
+    slide = """Inhibits the sodium pump of cardiac muscle
+Furosemide: blocks NKCC2 in the thick ascending limb
+Drug | Mechanism
+Losartan | Blocks the angiotensin receptor on arterioles
+Speaker notes:
+Verapamil slows conduction through the atrioventricular node."""
+    proposals = read(slide, heading="Digoxin")
+    assert taught(proposals) == ["Digoxin", "Furosemide", "Losartan", "Verapamil"]
+    assert {proposal.type for proposal in proposals} == {ConceptType.DRUG}
+
+
+def test_a_description_before_a_name_is_not_part_of_it(read):
+    proposals = read("The hormone glucagon raises plasma glucose during a long fast.")
+    assert [(each.name, each.aliases) for each in proposals] == [("Glucagon", ())]
+
+
+def test_a_shortened_genus_is_the_species_named_earlier(read):
+    proposals = read(
+        "Staphylococcus aureus is a coccus that grows in golden clusters.",
+        "S. aureus produces coagulase and several membrane toxins.",
+    )
+    assert [proposal.term for proposal in proposals] == ["MESH:D013211"] * 2
+
+
+def test_a_system_taken_from_the_document_is_less_sure_than_one_from_the_term(read):
+    *_, valve, afterload = read(
+        "The myocardium contracts to eject blood from the chambers.",
+        "The pericardium encloses the heart in a fibrous sac.",
+        "The aortic valve prevents backflow into the left ventricle.",
+        "Afterload refers to the tension that a ventricle must develop to eject.",
+    )
+    assert tags(valve)["system"] == tags(afterload)["system"] == "CV"
+    assert afterload.tags[0].confidence < 0.8 <= valve.tags[0].confidence
+
+
+def test_empty_and_foreign_text_gives_no_proposals(read):
+    assert read() == read("", " | ", "心不全とは心臓の機能が低下した状態である。") == []

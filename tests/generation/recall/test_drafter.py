@@ -1,0 +1,219 @@
+from collections import Counter
+
+import pytest
+
+from journey_contracts.base import derived_id
+from journey_contracts.concepts import (
+    ConceptType,
+    Coverage,
+    TaughtConcept,
+    VerifiedPassage,
+    VerifiedTeaching,
+)
+from journey_contracts.items import ItemStyle
+from journey_generation.recall.drafter import Declined, draft_recall
+from journey_runtime.failures import Hopeless
+
+HORMONES = {
+    "Oxytocin": "Oxytocin triggers ejection of milk from the breast.",
+    "Calcitonin": "Calcitonin restrains osteoclasts in bone.",
+    "Melatonin": "Melatonin sets the circadian rhythm.",
+    "Leptin": "Leptin signals satiety to the hypothalamus.",
+    "Aldosterone": "Aldosterone retains sodium in the collecting duct.",
+}
+SECRETIN = {"Secretin": "Secretin stimulates release of bicarbonate from the pancreas."}
+DRUGS = {
+    "Furosemide": "Furosemide: blocks NKCC2 in the thick ascending limb",
+    "Atorvastatin": "Atorvastatin lowers cholesterol.",
+    "Digoxin": "Digoxin strengthens contraction.",
+    "Metoprolol": "Metoprolol slows the heart.",
+    "Warfarin": "Warfarin prolongs clotting.",
+}
+
+
+def concept(name, text, aliases=()):
+    passage = VerifiedPassage(
+        chunk=derived_id(name),
+        document=derived_id("lecture"),
+        document_title="Lecture",
+        slide=7,
+        text=text,
+        quote=text,
+        coverage=Coverage.MECHANISM,
+        confidence=0.9,
+    )
+    return TaughtConcept(
+        id=derived_id(name), name=name, aliases=aliases, type=ConceptType.OTHER, passages=(passage,)
+    )
+
+
+@pytest.fixture
+def draft(vocabulary):
+    def draft(taught, seed="seed", aliases=()):
+        """The first concept is the one asked about, and the nearest others come next."""
+        (name, text), *others = taught.items()
+        related = tuple(concept(*other) for other in others)
+        teaching = VerifiedTeaching(concept=concept(name, text, aliases), related=related)
+        return draft_recall(teaching, vocabulary, seed)
+
+    return draft
+
+
+def key(item):
+    return next(option for option in item.options if option.correct)
+
+
+def wrong(item):
+    return {option.text for option in item.options if not option.correct}
+
+
+def test_a_sentence_becomes_a_closed_question_that_cites_it(draft):
+    item = draft(SECRETIN | HORMONES)
+    assert item.style is ItemStyle.RECALL
+    assert item.stem == (
+        "Which of the following hormones stimulates release of bicarbonate from the pancreas?"
+    )
+    assert key(item).text == "Secretin"
+    assert [(source.quote, source.slide) for source in item.sources] == [(SECRETIN["Secretin"], 7)]
+
+
+def test_the_four_distractors_are_of_the_keys_own_kind(draft):
+    chosen = wrong(draft(SECRETIN | DRUGS | HORMONES))
+    assert len(chosen) == 4
+    assert chosen <= set(HORMONES)
+
+
+def test_each_reason_quotes_what_the_course_says_of_that_option(draft):
+    taught = SECRETIN | HORMONES
+    assert all(taught[option.text] in option.reason for option in draft(taught).options)
+
+
+def test_a_slide_fragment_becomes_a_natural_question(draft):
+    assert draft(DRUGS).stem == (
+        "Which of the following drugs blocks NKCC2 in the thick ascending limb?"
+    )
+
+
+def test_a_seed_fixes_the_item_and_the_key_falls_in_every_place(draft):
+    taught = SECRETIN | HORMONES
+    assert draft(taught, "one") == draft(taught, "one")
+    items = [draft(taught, str(seed)) for seed in range(100)]
+    places = Counter(item.options.index(key(item)) for item in items)
+    assert sorted(places) == [0, 1, 2, 3, 4]
+    assert max(places.values()) < 35
+
+
+def test_a_drug_with_the_same_mechanism_is_never_a_distractor(draft):
+    taught = {
+        "Lisinopril": "Lisinopril blocks the conversion of angiotensin I to angiotensin II.",
+        "Enalapril": "Enalapril is taken twice a day.",
+        "Captopril": "Captopril alters taste.",
+    }
+    assert wrong(draft(taught | DRUGS)) <= set(DRUGS)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("Cholecystokinin", "Cholecystokinin adds bicarbonate to the juice of the pancreas."),
+        ("Gastrointestinal hormones", "Gastrointestinal hormones come from the gut wall."),
+        ("Metabolic hormones", "Metabolic hormones are messengers that steer the use of fuel."),
+    ],
+    ids=["the course says the same of it", "a parent", "an umbrella term"],
+)
+def test_an_option_that_could_be_defended_is_left_out(draft, name, text):
+    assert wrong(draft(SECRETIN | {name: text} | HORMONES)) <= set(HORMONES)
+
+
+def test_a_synonym_of_the_key_is_left_out(draft):
+    taught = {
+        "Adrenaline": "Adrenaline is secreted by chromaffin cells of the medulla during fright.",
+        "Epinephrine": "Epinephrine dilates bronchi.",
+    }
+    assert wrong(draft(taught | HORMONES)) <= set(HORMONES)
+
+
+def test_nothing_that_the_source_sentence_names_is_offered(draft):
+    sentence = "Secretin stimulates release of bicarbonate from the pancreas, but gastrin does not."
+    taught = {"Secretin": sentence, "Gastrin": "Gastrin acidifies the stomach."}
+    assert wrong(draft(taught | HORMONES)) <= set(HORMONES)
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Secretin stimulates release of this fluid from the ducts of the pancreas.",
+        "Secretin does not stimulate release of acid from the stomach.",
+        "Secretin may stimulate release of bicarbonate from the pancreas.",
+        "Secretin plays a role in the function of the pancreas and the duodenum.",
+        "Secretin releases more bicarbonate from the ducts of the pancreas.",
+        "In newborn rats, secretin stimulates growth of the ducts of the pancreas.",
+        "Secretin aids digestion.",
+        "The duodenum makes secretin when acid arrives from the stomach.",
+    ],
+)
+def test_a_vague_hedged_or_dangling_sentence_is_declined(draft, sentence):
+    with pytest.raises(Declined, match="no verified sentence describes it"):
+        draft({"Secretin": sentence} | HORMONES)
+
+
+@pytest.mark.parametrize(
+    ("name", "sentence"),
+    [
+        ("Thyrotropin", "Thyrotropin drives uptake of iodide by follicles of the thyroid."),
+        ("Vasopressin", "Vasopressin is an antidiuretic hormone that opens renal aquaporins."),
+        (
+            "Parathyroid hormone",
+            "Parathyroid hormone binds the PTH receptor of osteoblasts in bone.",
+        ),
+    ],
+    ids=["a root", "a synonym", "an abbreviation"],
+)
+def test_a_sentence_that_gives_the_name_away_is_declined(draft, name, sentence):
+    with pytest.raises(Declined, match="gives its name away"):
+        draft({name: sentence} | HORMONES, aliases=("PTH",) if " " in name else ())
+
+
+def test_a_use_or_side_effect_does_not_single_out_a_drug(draft):
+    with pytest.raises(Declined):
+        draft({"Amlodipine": "Amlodipine causes headache, flushing and ankle edema."} | DRUGS)
+
+
+def test_a_second_clause_and_a_citation_are_trimmed_off(draft):
+    sentence = (
+        "Secretin also stimulates release of bicarbonate from the pancreas (Figure 4) "
+        "and gastrin increases acid."
+    )
+    assert draft({"Secretin": sentence} | HORMONES).stem == draft(SECRETIN | HORMONES).stem
+
+
+def test_all_options_take_the_number_of_the_questions_verb(draft):
+    item = draft(
+        {
+            "Basophils": "Basophils contain large granules of histamine and heparin.",
+            "Osteoclast": "The osteoclast resorbs bone.",
+            "Hepatocyte": "The hepatocyte makes albumin.",
+            "Erythrocytes": "Erythrocytes carry oxygen.",
+            "Astrocyte": "The astrocyte buffers potassium.",
+        }
+    )
+    assert item.stem.startswith("Which of the following cells contain ")
+    assert wrong(item) == {"Osteoclasts", "Hepatocytes", "Erythrocytes", "Astrocytes"}
+
+
+def test_the_vocabulary_fills_in_when_the_course_has_too_few_of_a_kind(draft):
+    item = draft(
+        {
+            "Median nerve": "The median nerve crosses the wrist deep to the flexor retinaculum.",
+            "Axillary nerve": "The axillary nerve supplies the deltoid muscle.",
+            "Ulnar nerve": "The ulnar nerve supplies the interossei.",
+        }
+    )
+    assert all(text.endswith(" nerve") for text in wrong(item))
+    radial = next(option for option in item.options if option.text == "Radial nerve")
+    assert "Brachial Plexus" in radial.reason
+
+
+def test_with_too_few_safe_options_it_declines_and_says_what_to_confirm(draft):
+    with pytest.raises(Hopeless, match=r"“Secretin”.*not four options.*Confirm more"):
+        draft(SECRETIN | DRUGS)
