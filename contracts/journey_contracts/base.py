@@ -11,6 +11,9 @@ PLATFORM = UUID(int=0)
 
 MAX_EVENT_BYTES = 512 * 1024
 
+# The provider of a result that no paid model made.
+BUILTIN = "builtin"
+
 _ID_SPACE = UUID("6f1d7c1e-52b4-4f0b-9a3e-0c9d5b7e8a21")
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 

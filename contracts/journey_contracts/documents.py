@@ -24,6 +24,13 @@ class Place(Model):
     page: int | None = None
     slide: int | None = None
 
+    @property
+    def where(self) -> str:
+        """In words, such as "slide 4"."""
+        if self.slide is not None:
+            return f"slide {self.slide}"
+        return self.heading if self.page is None else f"page {self.page}"
+
 
 class Chunk(Place):
     id: UUID

@@ -98,3 +98,10 @@ class PatchesApplied(Event):
     @property
     def key(self) -> str:
         return self.owner
+
+
+class Emptying(Model):
+    """How far emptying the graph for a rebuild has come. Send each reply back until it is done."""
+
+    stage: int = Field(default=0, ge=0)
+    done: bool = False

@@ -37,6 +37,10 @@ class Source(Place):
     quote: str
     """Letter for letter from the chunk."""
 
+    @property
+    def citation(self) -> str:
+        return ", ".join(filter(None, (self.document_title, self.where)))
+
 
 class ItemContent(Model):
     """A single-best-answer question."""
@@ -73,6 +77,7 @@ class ItemDrafted(Event):
     course: UUID
     concept: UUID
     concept_name: str
+    requested_by: str
     provider: str
     """Who wrote it: "builtin", or a model's name."""
     content: ItemContent

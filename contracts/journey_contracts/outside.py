@@ -79,15 +79,15 @@ class OutsideEventAnswered(Event, Sender):
     accepted: bool
     reason: str | None = None
     document: UUID | None = None
-    """Our id for an accepted upload."""
+    """Our id for the upload, if it became a document."""
 
     @classmethod
     def accept(cls, sender: Sender, document: UUID | None = None) -> Self:
         return cls(**sender.model_dump(), accepted=True, document=document)
 
     @classmethod
-    def reject(cls, sender: Sender, reason: str) -> Self:
-        return cls(**sender.model_dump(), accepted=False, reason=reason)
+    def reject(cls, sender: Sender, reason: str, document: UUID | None = None) -> Self:
+        return cls(**sender.model_dump(), accepted=False, reason=reason, document=document)
 
     @property
     def key(self) -> str:

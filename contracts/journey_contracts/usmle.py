@@ -72,10 +72,6 @@ LABELS: dict[Axis, str] = {
 }
 
 
-def usmle_uid(axis: Axis, code: str) -> str:
-    return f"usmle:{axis}:{code}"
-
-
 class UsmleTag(Model):
     axis: Axis
     code: str

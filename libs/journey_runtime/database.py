@@ -94,10 +94,13 @@ class Database:
     @asynccontextmanager
     async def transaction(self, institution: UUID) -> AsyncIterator[Connection]:
         async with self.connection() as connection, connection.transaction():
-            await connection.execute(
-                "SELECT set_config('journey.institution', $1, true)", str(institution)
-            )
+            await enter_institution(connection, institution)
             yield connection
+
+
+async def enter_institution(db: Connection, institution: UUID) -> None:
+    """Row-level security shows this institution's rows until the transaction ends."""
+    await db.execute("SELECT set_config('journey.institution', $1, true)", str(institution))
 
 
 async def _speak_json(connection: "asyncpg.Connection[asyncpg.Record]") -> None:

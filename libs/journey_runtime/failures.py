@@ -18,7 +18,9 @@ class Hopeless(Exception):
 def invalid_fields(error: ValidationError) -> str:
     """What is wrong, by field. The values are left out, as they may be document text."""
     faults = [
-        f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}".removeprefix(": ")
+        f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}".replace(
+            "Value error, ", ""
+        ).removeprefix(": ")
         for fault in error.errors()[:5]
     ]
     return "; ".join(faults)

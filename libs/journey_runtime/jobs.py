@@ -78,6 +78,7 @@ class JobRun:
     def __init__(self, runtime: Runtime, claim: Claim) -> None:
         self.runtime = runtime
         self.institution = claim.institution
+        self.actor = claim.actor
         self.finished = False
         self._claim = claim
 
@@ -101,8 +102,7 @@ class JobRun:
     async def fail(self, job: Job | None, cause: str) -> None:
         fence = "UPDATE jobs SET failure = $3 WHERE id = $1 AND lease = $2 RETURNING id"
         async with self._fenced(fence, cause) as work:
-            event = None if job is None else job.failure(cause)
-            if event is not None:
+            for event in job.failure(cause) if job else ():
                 work.publish(event)
 
     async def put_back(self, seconds: float, *, waits: int = 0, errors: int = 0) -> None:
@@ -140,7 +140,7 @@ class JobRun:
 
     @asynccontextmanager
     async def _fenced(self, fence: str, *arguments: object) -> AsyncIterator[Work]:
-        async with self.runtime.work(self.institution, self._claim.actor) as work:
+        async with self.runtime.work(self.institution, self.actor) as work:
             yield work
             if await work.db.fetchval(fence, self._claim.id, self._claim.lease, *arguments) is None:
                 raise LeaseLost

@@ -43,9 +43,5 @@ def log_as_json(level: str) -> None:
     handler.setFormatter(JsonLines())
     logging.basicConfig(level=level.upper(), handlers=[handler], force=True)
     logging.captureWarnings(True)
-    quiet_libraries()
-
-
-def quiet_libraries() -> None:
-    for name, level in _QUIETED.items():
-        logging.getLogger(name).setLevel(level)
+    for name, least in _QUIETED.items():
+        logging.getLogger(name).setLevel(least)

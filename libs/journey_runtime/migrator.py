@@ -138,6 +138,9 @@ async def _confine_tables(db: Connection, schema: str) -> None:
             """,
             table["relname"],
         )
+    # A view would otherwise read with its owner's rights, past every policy.
+    for view in await db.fetch("SELECT viewname FROM pg_views WHERE schemaname = $1", schema):
+        await _run(db, "ALTER VIEW %I SET (security_invoker)", view["viewname"])
 
 
 async def _open_graph_sync(db: Connection, service: Service, role: str) -> None:

@@ -1,6 +1,7 @@
 """The unit of work: rows, events, jobs and graph patches that commit together or not at all."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager
 from datetime import timedelta
 from typing import TYPE_CHECKING
 from uuid import UUID
@@ -8,7 +9,7 @@ from uuid import UUID
 from journey_contracts.base import Event, Model
 from journey_contracts.graph import BulkPatchIssued, Patch, PatchIssued
 from journey_contracts.reports import Progress, ProgressReported, Subject, graph_stage
-from journey_runtime.database import Connection
+from journey_runtime.database import Connection, enter_institution
 from journey_runtime.events.delivery import Delivery
 from journey_runtime.events.envelope import Outgoing, Stamp
 from journey_runtime.telemetry import traceparent_of
@@ -20,9 +21,9 @@ if TYPE_CHECKING:
 class Job(Model):
     """What a job needs to know. The class's name is stored with it, so it must not change."""
 
-    def failure(self, cause: str) -> Event | None:
+    def failure(self, cause: str) -> Sequence[Event]:
         """What tells the user, if this job can never succeed."""
-        return None
+        return ()
 
 
 class Work:
@@ -56,6 +57,15 @@ class Work:
     def delivery_of(self, event: Event) -> Delivery:
         """The envelope of an event that is being handled."""
         return self._deliveries[id(event)]
+
+    @asynccontextmanager
+    async def within(self, institution: UUID) -> AsyncIterator["Work"]:
+        """Work for another institution in this same transaction, as when founding one."""
+        await enter_institution(self.db, institution)
+        inner = Work(self.runtime, self.db, institution, self.actor)
+        yield inner
+        await inner.flush()
+        await enter_institution(self.db, self.institution)
 
     async def lock(self, name: object) -> None:
         """Until this work ends, other work of the institution that wants this lock waits."""
@@ -99,10 +109,10 @@ class Work:
         self._unwatched.clear()
 
     def _traceparent(self, cause: Event | None) -> str:
-        if cause is None:
+        delivery = self._deliveries.get(id(cause))
+        if delivery is None:
             return traceparent_of()
-        parent = self._deliveries[id(cause)].traceparent
-        return self._continued.get(parent, parent)
+        return self._continued.get(delivery.traceparent, delivery.traceparent)
 
     async def flush(self) -> None:
         """Writes what has been gathered. The runtime calls this before it commits."""

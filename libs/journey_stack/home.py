@@ -19,6 +19,12 @@ from journey_stack.locks import locked
 PORTS_FILE = "ports.json"
 
 
+def home_path() -> Path:
+    """Where the home is, or would be. Nothing is created."""
+    chosen = os.environ.get("JOURNEY_HOME")
+    return Path(chosen).expanduser() if chosen else platformdirs.user_data_path("journey-os")
+
+
 class Home:
     def __init__(self, path: Path | str) -> None:
         self.path = Path(path).expanduser().resolve()
@@ -36,7 +42,7 @@ class Home:
 
     @classmethod
     def from_environment(cls) -> "Home":
-        return cls(os.environ.get("JOURNEY_HOME") or platformdirs.user_data_path("journey-os"))
+        return cls(home_path())
 
     def log_file(self, name: str) -> Path:
         folder = self.path / "logs"

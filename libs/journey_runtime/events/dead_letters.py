@@ -4,8 +4,6 @@ import json
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
-from aiokafka import TopicPartition
-
 from journey_contracts.base import Model, derived_id
 from journey_runtime.events.envelope import Headers
 from journey_runtime.events.kafka import DEAD_LETTERS, Kafka
@@ -48,11 +46,8 @@ async def bury(kafka: Kafka, service: str, record: Any, cause: str) -> None:
 
 async def read_dead_letters(kafka: Kafka) -> list[KeptLetter]:
     await kafka.ensure_topics([DEAD_LETTERS])
-    topic = kafka.prefix + DEAD_LETTERS
+    partitions = await kafka.partitions([DEAD_LETTERS])
     kept: dict[bytes, KeptLetter] = {}
-    async with kafka.admin() as admin:
-        (described,) = await admin.describe_topics([topic])
-    partitions = [TopicPartition(topic, each["partition"]) for each in described["partitions"]]
     async with kafka.reader() as reader:
         reader.assign(partitions)
         await reader.seek_to_beginning()

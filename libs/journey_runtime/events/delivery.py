@@ -1,6 +1,7 @@
 """From a Kafka record to a typed event, and who it came from."""
 
 from collections.abc import Mapping
+from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any, NamedTuple
 from uuid import UUID
@@ -24,6 +25,14 @@ class Delivery(NamedTuple):
     sender: Sender | None
     """Set for an event from outside, which must be answered."""
     record: Any
+
+    @property
+    def happened_at(self) -> datetime:
+        """The event's own time, or else when Kafka got it."""
+        try:
+            return datetime.fromisoformat(self.time).astimezone(UTC)
+        except ValueError:
+            return datetime.fromtimestamp(self.record.timestamp / 1000, UTC)
 
 
 @lru_cache(maxsize=4096)

@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import asynccontextmanager
 from typing import Any
 
-from aiokafka import AIOKafkaConsumer, AIOKafkaProducer
+from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, TopicPartition
 from aiokafka.admin import AIOKafkaAdminClient, NewTopic
 from aiokafka.errors import KafkaError, TopicAlreadyExistsError, for_code
 
@@ -113,6 +113,15 @@ class Kafka:
             if code not in (0, TopicAlreadyExistsError.errno):
                 raise Unavailable(f"Kafka won't create the topic {name}: {for_code(code).__name__}")
         self._known_topics |= wanted
+
+    async def partitions(self, topics: Iterable[str]) -> list[TopicPartition]:
+        async with self.admin() as admin:
+            described = await admin.describe_topics([self.prefix + topic for topic in topics])
+        return [
+            TopicPartition(topic["topic"], each["partition"])
+            for topic in described
+            for each in topic["partitions"]
+        ]
 
     async def send(self, events: Sequence[Outgoing]) -> None:
         await self.send_raw([(each.topic, each.key, each.data, each.headers()) for each in events])

@@ -110,9 +110,8 @@ class _ErrorsAsProblems:
 
 def _reply_to(error: Exception) -> Response:
     problem = _as_problem(error)
-    headers = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "1"}}.get(problem.status)
     details = problem.details(current_trace_id()).model_dump_json()
-    return Response(details, problem.status, getattr(error, "headers", headers), PROBLEM_JSON)
+    return Response(details, problem.status, problem.headers, PROBLEM_JSON)
 
 
 def _as_problem(error: Exception) -> Problem:
@@ -126,12 +125,13 @@ def _as_problem(error: Exception) -> Problem:
         return Problem(422, "invalid-request", "; ".join(faults).encode(errors="replace").decode())
     if isinstance(error, HTTPException):
         code = HTTPStatus(error.status_code).name.lower().replace("_", "-")
-        return Problem(error.status_code, code, error.detail)
+        return Problem(error.status_code, code, error.detail, dict(error.headers or {}))
     if isinstance(error, ClientDisconnect):
         return Problem(400, "bad-request", "The request broke off. Send it again.")
     if isinstance(error, Hopeless):
         return Problem(422, "cannot-be-done", str(error))
     if is_outage(error):
-        return Problem(503, "unavailable", f"Not now: {cause_of(error)}. Try again shortly.")
+        detail = f"Not now: {cause_of(error).rstrip('.')}. Try again shortly."
+        return Problem(503, "unavailable", detail, {"Retry-After": "1"})
     log.error("a request failed", exc_info=error)
     return Problem(500, "internal", "Something failed on our side. Give the operator the trace id.")

@@ -4,12 +4,13 @@ import hashlib
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager
 from typing import Annotated, TypeVar, get_type_hints
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from fastapi import Depends, Header, Request
 from pydantic import BaseModel
 from pydantic_core import to_json
 
+from journey_contracts.base import derived_id
 from journey_runtime.http.problems import Problem, not_found
 from journey_runtime.http.tokens import Caller
 from journey_runtime.runtime import Runtime
@@ -46,15 +47,22 @@ class RouteCall:
         token = bearer_token(self.request)
         await self.runtime.peers.send("curriculum", "GET", f"/v1/courses/{course}", token)
 
-    async def once(
-        self,
-        request: object,
-        create: Callable[[Work], Awaitable[Reply]],
-        institution: UUID | None = None,
-    ) -> Reply:
+    async def courses(self, chosen: UUID | None) -> tuple[UUID, ...] | None:
+        """For a list: the course asked for, or else the caller's. None means all."""
+        if chosen is None:
+            return self.caller.visible_courses
+        await self.require_course(chosen)
+        return (chosen,)
+
+    def new_id(self) -> UUID:
+        """Random, or the same each time for the same caller and Idempotency-Key."""
+        key = self._idempotency_key
+        return uuid4() if key is None else derived_id(self.caller.institution, self.caller.sub, key)
+
+    async def once(self, request: object, create: Callable[[Work], Awaitable[Reply]]) -> Reply:
         """Runs `create` once per Idempotency-Key. Its reply commits with its effect."""
         key, caller = self._idempotency_key, self.caller
-        async with self.runtime.work(institution or caller.institution, caller.sub) as work:
+        async with self.work() as work:
             if key is None:
                 return await create(work)
             request_hash = hashlib.sha256(to_json([self.request.url.path, request])).hexdigest()

@@ -6,8 +6,7 @@ from typing import Annotated, Generic, Protocol, TypeVar
 from uuid import UUID
 
 from fastapi import Depends, Query
-
-from journey_contracts.base import Model
+from pydantic import BaseModel, Field
 
 
 class _Identified(Protocol):
@@ -19,10 +18,11 @@ T = TypeVar("T")
 Row = TypeVar("Row", bound=_Identified)
 
 
-class Page(Model, Generic[T]):
+class Page(BaseModel, Generic[T]):
     items: list[T]
-    next: UUID | None
-    """Pass it as `cursor` for the next page. Null on the last."""
+    next: UUID | None = Field(
+        description="Pass it as `cursor` for the next page. Null on the last."
+    )
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Window:
         """For SQL: one row more than is shown, to learn whether there is a next page."""
         return self.size + 1
 
-    def page(self, rows: Sequence[Row]) -> Page[Row]:
+    def page(self, rows: Sequence[Row]) -> "Page[Row]":
         shown = list(rows[: self.size])
         return Page(items=shown, next=shown[-1].id if len(rows) > self.size else None)
 

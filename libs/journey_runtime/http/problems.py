@@ -21,11 +21,14 @@ class ProblemDetails(Model):
 
 
 class Problem(Exception):
-    def __init__(self, status: int, code: str, detail: str) -> None:
+    def __init__(
+        self, status: int, code: str, detail: str, headers: dict[str, str] | None = None
+    ) -> None:
         super().__init__(detail)
         self.status = status
         self.code = code
         self.detail = detail
+        self.headers = headers
 
     def details(self, trace_id: str | None) -> ProblemDetails:
         return ProblemDetails(

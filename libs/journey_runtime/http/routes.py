@@ -11,7 +11,7 @@ from opentelemetry import trace
 from journey_runtime.failures import Unavailable
 from journey_runtime.http.calls import bearer_token
 from journey_runtime.http.problems import PROBLEM_JSON, Problem
-from journey_runtime.http.rules import ANYONE, API_KEY, Rule
+from journey_runtime.http.rules import ANYONE, Rule
 from journey_runtime.http.tokens import unauthorized
 
 Endpoint = TypeVar("Endpoint", bound=Callable[..., Any])
@@ -54,13 +54,15 @@ async def _admit(request: Request, rule: Rule) -> None:
     if token is None:
         raise unauthorized(
             "Send your integration's API key as `Authorization: Bearer KEY`."
-            if rule is API_KEY
+            if rule.check_key
             else "Sign in at POST /v1/tokens, and send the token as `Authorization: Bearer TOKEN`."
         )
-    if rule.needs_token:
-        request.state.caller = caller = await request.app.state.tokens.caller(token)
-        if not rule.allows(caller):
-            raise Problem(403, "forbidden", f"This is for {rule.name}, and you are {caller.role}.")
+    if rule.check_key:
+        await rule.check_key(request, token)
+        return
+    request.state.caller = caller = await request.app.state.tokens.caller(token)
+    if not rule.allows(caller):
+        raise Problem(403, "forbidden", f"This is for {rule.name}, and you are {caller.role}.")
 
 
 def _capped(request: Request, limit: int) -> Request:
@@ -104,7 +106,7 @@ class Routes:
         """Only public routes are in the OpenAPI document, and only those pass the gateway."""
         extra: dict[str, Any] = {"x-rule": rule.name, **(openapi or {})}
         if rule is not ANYONE:
-            extra["security"] = [{"token" if rule.needs_token else "apiKey": []}]
+            extra["security"] = [{"apiKey" if rule.check_key else "token": []}]
         guard = type("Guarded", (_GuardedRoute,), {"rule": rule, "largest_body": largest_body})
 
         def add(endpoint: Endpoint) -> Endpoint:

@@ -1,6 +1,9 @@
 """Who may call a route. Every route names one of these."""
 
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+
+from fastapi import Request
 
 from journey_contracts.roles import Role
 from journey_runtime.http.tokens import Caller
@@ -11,10 +14,8 @@ class Rule:
     name: str
     roles: frozenset[Role] = frozenset()
     services: frozenset[str] = frozenset()
-
-    @property
-    def needs_token(self) -> bool:
-        return bool(self.roles or self.services)
+    check_key: Callable[[Request, str], Awaitable[None]] | None = None
+    """For a route that takes an API key in place of a token."""
 
     def allows(self, caller: Caller) -> bool:
         if caller.role is Role.SERVICE:
@@ -23,8 +24,6 @@ class Rule:
 
 
 ANYONE = Rule("anyone")
-# The route itself checks the key, as only accounts can.
-API_KEY = Rule("an integration's API key")
 SUPER_ADMIN = Rule("super admin", frozenset({Role.SUPER_ADMIN}))
 ADMIN = Rule("admin", frozenset({Role.ADMIN}))
 STAFF = Rule("admin, or faculty in their own courses", frozenset({Role.ADMIN, Role.FACULTY}))

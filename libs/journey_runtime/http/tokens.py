@@ -45,7 +45,7 @@ class Caller(Model):
 
 
 def unauthorized(detail: str) -> Problem:
-    return Problem(401, "unauthorized", detail)
+    return Problem(401, "unauthorized", detail, {"WWW-Authenticate": "Bearer"})
 
 
 class TokenChecker:

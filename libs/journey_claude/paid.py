@@ -1,0 +1,98 @@
+"""Claude inside a job: each reply is paid for once, and its cost is reported."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import partial
+
+from opentelemetry.trace import SpanKind
+from pydantic import Field, Json, SecretStr
+
+from journey_claude.client import Claude
+from journey_claude.questions import DEFAULT_PRICES, BadReply, Price, Question, T, Usage
+from journey_contracts.reports import CostIncurred, Subject
+from journey_runtime.jobs import JobRun
+from journey_runtime.settings import HttpUrl, SettingsGroup
+from journey_runtime.waiting import outlast_outages
+
+
+class ClaudeSettings(SettingsGroup):
+    anthropic_api_key: SecretStr | None = None
+    """With a key, Claude does the work. Without one, the built-in provider does."""
+    anthropic_base_url: HttpUrl = "https://api.anthropic.com"
+    """Anthropic's address, without /v1."""
+    anthropic_prices: Json[dict[str, Price]] = Field(default_factory=dict)
+    """Dollars per million tokens, as {"MODEL": {"input": 2, "output": 10}}, over the defaults."""
+
+
+@asynccontextmanager
+async def claude_if_keyed(settings: ClaudeSettings) -> AsyncIterator[Claude | None]:
+    if settings.anthropic_api_key is None:
+        yield None
+        return
+    claude = Claude(
+        settings.anthropic_api_key.get_secret_value(),
+        settings.anthropic_base_url,
+        {**DEFAULT_PRICES, **settings.anthropic_prices},
+    )
+    try:
+        yield claude
+    finally:
+        await claude.close()
+
+
+class PaidAsk:
+    def __init__(self, claude: Claude, run: JobRun, subject: Subject) -> None:
+        self._claude = claude
+        self._run = run
+        self._subject = subject
+
+    async def __call__(self, question: Question[T]) -> T:
+        fingerprint = question.fingerprint
+        async with self._run.work() as work:
+            kept = await work.db.fetchval(
+                "SELECT result FROM paid_results WHERE input_hash = $1", fingerprint
+            )
+        if kept is not None:
+            return question.reply.model_validate_json(kept)
+
+        attributes = {
+            "gen_ai.operation.name": "chat",
+            "gen_ai.provider.name": "anthropic",
+            "gen_ai.request.model": question.model,
+        }
+        telemetry = self._run.runtime.telemetry
+        try:
+            with telemetry.span(f"chat {question.model}", SpanKind.CLIENT, attributes) as span:
+                answer = await self._claude.ask(question)
+                span.set_attribute("gen_ai.usage.input_tokens", answer.usage.prompt_tokens)
+                span.set_attribute("gen_ai.usage.output_tokens", answer.usage.output_tokens)
+        except BadReply as fault:
+            await outlast_outages(partial(self._record, fault.usage, fingerprint, None))
+            raise
+        result = answer.value.model_dump_json()
+        await outlast_outages(partial(self._record, answer.usage, fingerprint, result))
+        return answer.value
+
+    async def _record(self, usage: Usage, fingerprint: str, result: str | None) -> None:
+        """Outside the job's lease: the money is spent, whoever holds the job by now."""
+        runtime = self._run.runtime
+        async with runtime.work(self._run.institution, self._run.actor) as work:
+            if result is not None:
+                await work.db.execute(
+                    """
+                    INSERT INTO paid_results (input_hash, result) VALUES ($1, $2)
+                    ON CONFLICT DO NOTHING
+                    """,
+                    fingerprint,
+                    result,
+                )
+            work.publish(
+                CostIncurred(
+                    subject=self._subject,
+                    service=runtime.service.name,
+                    model=usage.model,
+                    input_tokens=usage.prompt_tokens,
+                    output_tokens=usage.output_tokens,
+                    dollars=usage.dollars,
+                )
+            )

@@ -1,0 +1,3 @@
+from journey_cli.main import main
+
+main()

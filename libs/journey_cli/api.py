@@ -1,0 +1,133 @@
+"""A client of the public API, which rides out a restart and renews its token."""
+
+import time
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import Any, Self
+from uuid import uuid4
+
+import httpx2
+from pydantic import SecretStr
+
+from journey_cli.errors import CommandFailed
+from journey_runtime.settings import HttpUrl, SettingsGroup, load_settings
+
+Json = dict[str, Any]
+
+_OUTAGE_SECONDS = 30
+_POLL_SECONDS = (0.02, 0.25)
+
+
+class ApiSettings(SettingsGroup):
+    url: HttpUrl
+    """The gateway's address. `journey up` sets it for an installation on this machine."""
+    token: SecretStr | None = None
+    """A token to use in place of `journey login`."""
+
+
+class OperatorSettings(ApiSettings):
+    operator_secret: SecretStr
+    """What the operator trades for a super admin's token."""
+
+
+class ApiRefused(CommandFailed):
+    def __init__(self, reply: httpx2.Response) -> None:
+        try:
+            detail = reply.json()["detail"]
+        except (ValueError, KeyError, TypeError):
+            detail = f"{reply.url} answers {reply.status_code}. Is JOURNEY_URL the gateway?"
+        super().__init__(detail, self.BAD_INPUT if reply.is_client_error else self.FAILED)
+        self.status = reply.status_code
+
+
+class Api:
+    def __init__(self, url: str, token: str | None = None) -> None:
+        self.url = url
+        self.token = token
+        self.refresh_token: str | None = None
+        self._has_answered = False
+        is_local = httpx2.URL(url).host in ("127.0.0.1", "localhost")
+        self._client = httpx2.Client(base_url=url, timeout=300, trust_env=not is_local)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        self._client.close()
+
+    def sign_in(self, email: str, password: str) -> None:
+        session = self.post("/v1/tokens", {"email": email, "password": password})
+        self.token, self.refresh_token = session["access_token"], session["refresh_token"]
+
+    def refresh(self) -> None:
+        self.token = None
+        renewed = self.post("/v1/tokens/refresh", {"refresh_token": self.refresh_token})
+        self.token = renewed["access_token"]
+
+    def get(self, path: str, **query: object) -> Json:
+        given = {name: str(value) for name, value in query.items() if value is not None}
+        return self.send("GET", path, params=given or None)
+
+    def post(self, path: str, body: Json) -> Json:
+        return self.send("POST", path, json=body)
+
+    def all(self, path: str, **query: object) -> Iterator[Json]:
+        cursor = None
+        while True:
+            page = self.get(path, **query, limit=500, cursor=cursor)
+            yield from page["items"]
+            if (cursor := page["next"]) is None:
+                return
+
+    def upload(self, course: str, file: Path, kind: str) -> Json:
+        name = file.name.encode(errors="replace").decode()
+        with file.open("rb") as stream:
+            path = f"/v1/courses/{course}/documents"
+            return self.send("POST", path, files={"file": (name, stream)}, data={"kind": kind})
+
+    def send(self, method: str, path: str, **options: Any) -> Json:
+        # With one key for all tries, a request that did arrive takes no second effect.
+        key = uuid4().hex
+        reply = self._through_outages(method, path, key, options)
+        if reply.status_code == 401 and self.token and self.refresh_token:
+            self.refresh()
+            reply = self._through_outages(method, path, key, options)
+        if not reply.is_success:
+            raise ApiRefused(reply)
+        answer: Json = reply.json() if reply.content else {}
+        return answer
+
+    def _through_outages(self, method: str, path: str, key: str, options: Json) -> httpx2.Response:
+        headers = {"Idempotency-Key": key}
+        if self.token:
+            headers["Authorization"] = f"Bearer {self.token}"
+        deadline = time.monotonic() + _OUTAGE_SECONDS
+        while True:
+            try:
+                reply = self._client.request(method, path, headers=headers, **options)
+            except httpx2.TransportError:
+                # A gateway that has never answered is down, not restarting.
+                if not self._has_answered or time.monotonic() > deadline:
+                    message = f"Nothing answers at {self.url}. `journey up` starts it."
+                    raise CommandFailed(message) from None
+            else:
+                self._has_answered = True
+                if reply.status_code != 503 or time.monotonic() > deadline:
+                    return reply
+            time.sleep(0.5)
+
+
+def poll(read: Callable[[], Json], finished: Callable[[Json], bool]) -> Json:
+    pause, longest = _POLL_SECONDS
+    while not finished(state := read()):
+        time.sleep(pause)
+        pause = min(pause * 1.5, longest)
+    return state
+
+
+def as_operator(environment: Mapping[str, str]) -> Api:
+    settings = load_settings(OperatorSettings, environment)
+    api = Api(settings.url)
+    secret = settings.operator_secret.get_secret_value()
+    api.token = api.post("/v1/tokens/operator", {"secret": secret})["access_token"]
+    return api

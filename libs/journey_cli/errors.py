@@ -1,0 +1,36 @@
+"""How a command fails: one message on stderr, and an exit code."""
+
+from typing import NoReturn
+
+
+class CommandFailed(Exception):
+    FAILED = 1
+    BAD_INPUT = 2
+
+    def __init__(self, message: str, code: int = FAILED) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+def report_and_exit(error: Exception) -> NoReturn:
+    """An error that we didn't foresee keeps its traceback."""
+    from journey_runtime.failures import Hopeless
+    from journey_runtime.http.problems import Problem
+    from journey_runtime.settings import BadSettings
+    from journey_runtime.terminal import note
+    from journey_runtime.waiting import cause_of, is_outage
+    from journey_stack.errors import StackError
+
+    if isinstance(error, CommandFailed):
+        message, code = str(error), error.code
+    elif isinstance(error, BadSettings):
+        message, code = str(error), CommandFailed.BAD_INPUT
+    elif isinstance(error, StackError | Hopeless | Problem):
+        message, code = str(error), CommandFailed.FAILED
+    elif is_outage(error):
+        message = f"{cause_of(error).rstrip('.')}. `journey status` shows what is running."
+        code = CommandFailed.FAILED
+    else:
+        raise error
+    note(f"journey: {message}")
+    raise SystemExit(code)

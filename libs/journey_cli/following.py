@@ -1,0 +1,80 @@
+"""Starting slow work through the API, and following it to its end."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from rich.progress import Progress, TaskID
+
+from journey_cli.api import Api, Json, poll
+from journey_cli.errors import CommandFailed
+from journey_runtime.terminal import note, plain, progress_bars
+
+_DECISIONS_AT_ONCE = 500
+
+
+def require_files(files: Sequence[Path]) -> None:
+    for file in files:
+        try:
+            file.open("rb").close()
+        except OSError as error:
+            raise CommandFailed(f"{file}: {error.strerror}.", CommandFailed.BAD_INPUT) from None
+
+
+def kind_by_name(file: Path) -> str:
+    return "syllabus" if "syllabus" in file.name.casefold() else "lecture"
+
+
+def upload_and_follow(api: Api, course: str, files: Sequence[Path], kind: str | None) -> list[Json]:
+    """Returns each document once it is ready or has failed."""
+    with progress_bars() as bars:
+        rows = [bars.add_task(f"{plain(file.name)}: sending", total=None) for file in files]
+        sent = [api.upload(course, file, kind or kind_by_name(file)) for file in files]
+        documents = [
+            poll(partial(api.get, document["status_url"]), partial(_shown_to_end, bars, row))
+            for document, row in zip(sent, rows, strict=True)
+        ]
+    for file, document in zip(files, documents, strict=True):
+        for warning in document["warnings"]:
+            note(f"{file.name}: {warning}", style="yellow")
+        if document["error"]:
+            note(f"{file.name} failed: {document['error']}", style="red")
+    return documents
+
+
+def _shown_to_end(bars: Progress, row: TaskID, document: Json) -> bool:
+    stages = document["stages"]
+    done = [stage["name"].replace("_", " ") for stage in stages if stage["state"] == "done"]
+    counts = [
+        f"{stage['name']} {stage['done']}/{stage['total']}"
+        for stage in stages
+        if stage["state"] == "running" and stage["total"]
+    ]
+    description = f"{plain(document['filename'])}: {', '.join([*done, *counts])}"
+    bars.update(row, description=description, completed=len(done), total=len(stages))
+    return bool(document["status"] != "processing")
+
+
+def decide_and_follow(api: Api, tasks: Sequence[str], verdict: str, reason: str | None) -> Json:
+    """Returns the decisions once each is in the graph or has been turned down."""
+    made, undecided = [], []
+    for start in range(0, len(tasks), _DECISIONS_AT_ONCE):
+        request = {"tasks": tasks[start : start + _DECISIONS_AT_ONCE], "verdict": verdict}
+        outcome = api.post("/v1/review/decisions", request | {"reason": reason})
+        made += outcome["decisions"]
+        undecided += outcome["undecided"]
+    with progress_bars() as bars:
+        settled = [
+            poll(partial(api.get, decision["status_url"]), _is_settled)
+            for decision in bars.track(made, description="Decisions in the graph")
+        ]
+    return {"decisions": settled, "undecided": undecided}
+
+
+def _is_settled(decision: Json) -> bool:
+    return decision["status"] not in ("pending", "applied") or decision["problem"] is not None
+
+
+def run_to_end(api: Api, course: str, concept: str) -> Json:
+    run = api.post("/v1/runs", {"course": course, "concept": concept})
+    return poll(partial(api.get, run["status_url"]), lambda now: now["status"] != "running")

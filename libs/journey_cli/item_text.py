@@ -1,0 +1,33 @@
+"""An item, as it is shown in a terminal."""
+
+from string import ascii_uppercase
+
+from rich.console import Console
+from rich.padding import Padding
+
+from journey_cli.api import Json
+from journey_contracts.base import BUILTIN
+from journey_contracts.items import Source
+from journey_runtime.terminal import plain
+
+_WIDEST = 100
+
+
+def show_item(item: Json) -> None:
+    console = Console()
+    console.width = min(console.width, _WIDEST)
+
+    def write(text: str, indent: int = 0, style: str = "") -> None:
+        console.print(Padding.indent(plain(text, style), indent) if indent else plain(text, style))
+
+    author = "the built-in drafter" if item["provider"] == BUILTIN else item["provider"]
+    write(f"\n{item['status'].capitalize()} {item['style']} question, by {author}\n", style="dim")
+    write(item["stem"] + "\n", style="bold")
+    for letter, option in zip(ascii_uppercase, item["options"], strict=False):
+        key = option["correct"]
+        write(f"{letter}. {option['text']}{'  (key)' if key else ''}", 2, "green" if key else "")
+        write(option["reason"], 5, "dim")
+    for source in map(Source.model_validate, item["sources"]):
+        write(f"\nSource: {source.citation}")
+        write(f'"{source.quote}"', 2)
+    write("")

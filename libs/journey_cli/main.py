@@ -1,0 +1,73 @@
+"""The command tree. A command's module is imported only when that command runs."""
+
+import logging
+import os
+import sys
+from importlib import metadata
+
+from cyclopts import App, CycloptsError, Group
+
+from journey_cli.errors import CommandFailed, report_and_exit
+from journey_cli.home_settings import saved_settings
+
+_COMMANDS = {
+    "On this machine": {
+        "demo": ("demo:demo", "Go from a lecture to an approved question."),
+        "up": ("local:up", "Start the stores and the services."),
+        "down": ("local:down", "Stop them. The data stays."),
+        "status": ("local:status", "Show what is running."),
+        "logs": ("log_files:logs", "Show what the services or a store have logged."),
+    },
+    "As a teacher": {
+        "login": ("teaching:login", "Sign in."),
+        "upload": ("teaching:upload", "Send files to a course, and follow them into the graph."),
+        "search": ("teaching:search", "Find passages by meaning."),
+        "tasks": ("teaching:tasks", "List the review queue."),
+        "decide": ("teaching:decide", "Approve, reject or undo tasks."),
+        "generate": ("teaching:generate", "Draft a question on a confirmed concept."),
+    },
+    "As an operator": {
+        "run": ("running:run", "Run one service, or all, in the foreground."),
+        "migrate": ("running:migrate", "Create or update the roles, schemas and topics."),
+        "download": ("running:download", "Fetch the embedding model and the vocabulary."),
+        "secrets": ("credentials:secrets", "Print new secrets for a deployment."),
+        "dlq": ("dead_letters:app", "List, retry or discard dead letters."),
+        "republish": ("republishing:republish", "Send services' present state to Kafka again."),
+    },
+}
+
+
+def build_app() -> App:
+    app = App(
+        name="journey",
+        help="Journey OS turns lectures into a confirmed knowledge graph and cited exam questions.",
+        version=lambda: metadata.version("journey-os"),
+    )
+    for order, (title, commands) in enumerate(_COMMANDS.items()):
+        group = Group(title, sort_key=order)
+        for name, (target, summary) in commands.items():
+            app.command(f"journey_cli.{target}", name=name, help=summary, group=group)
+    for entry in metadata.entry_points(group="journey.commands"):
+        app.command(
+            entry.value,
+            name=entry.name,
+            group="From the services",
+            help=f"See `journey {entry.name} --help`.",
+        )
+    return app
+
+
+def main() -> None:
+    # A command reports its own failures. Only `run` has a log, and sets it up itself.
+    logging.getLogger().addHandler(logging.NullHandler())
+    # The local commands write these settings, and the others run with them.
+    if not set(sys.argv[1:2]) & set(_COMMANDS["On this machine"]):
+        os.environ.update(saved_settings(os.environ))
+    try:
+        build_app()(exit_on_error=False)
+    except CycloptsError:
+        raise SystemExit(CommandFailed.BAD_INPUT) from None
+    except KeyboardInterrupt:
+        raise SystemExit(130) from None
+    except Exception as error:
+        report_and_exit(error)

@@ -1,0 +1,68 @@
+"""journey run, migrate and download."""
+
+import asyncio
+import os
+from collections.abc import Callable, Mapping, Sequence
+
+import uvloop
+
+from journey_contracts.catalogue import EVENTS
+from journey_runtime import migrator
+from journey_runtime.events.kafka import DEAD_LETTERS, Kafka
+from journey_runtime.logs import log_as_json
+from journey_runtime.runtime import Runtime
+from journey_runtime.server import run_until_signalled
+from journey_runtime.service import Service, load_service, service_names
+from journey_runtime.settings import KafkaSettings, Settings, load_settings
+from journey_runtime.terminal import AsJson, note, print_json, show
+
+
+def chosen_services(names: Sequence[str]) -> list[Service]:
+    everything = not names or "all" in names
+    return [load_service(name) for name in (service_names() if everything else names)]
+
+
+def run(service: str, /, *more: str) -> None:
+    """Run one service, several or `all` in this process, until SIGTERM or Ctrl-C."""
+    services = chosen_services([service, *more])
+    settings = [each.load_settings(os.environ) for each in services]
+    log_as_json(settings[0].log_level)
+    uvloop.run(run_until_signalled([*map(Runtime, services, settings)]))
+
+
+def migrate(*services: str, json: AsJson = False) -> None:
+    """Create or update the roles and schemas of the given services, or of all, and the topics."""
+    applied = prepare_stores(chosen_services(services), os.environ)
+    if json:
+        print_json({"applied": applied})
+    else:
+        show("\n".join(applied) or "The database is up to date.")
+
+
+def prepare_stores(services: Sequence[Service], environment: Mapping[str, str]) -> list[str]:
+    admin = load_settings(migrator.MigrationSettings, environment)
+    kafka = Kafka(load_settings(KafkaSettings, environment, required=["kafka_servers"]))
+    roles = []
+    for service in services:
+        if service.migrations is not None:
+            url = load_settings(Settings, environment, service.name, ["postgres_url"]).postgres_url
+            assert url is not None
+            roles.append((service, url.get_secret_value()))
+
+    async def prepare() -> list[str]:
+        applied = await migrator.migrate(admin.postgres_admin_url.get_secret_value(), roles)
+        await kafka.ensure_topics([DEAD_LETTERS, *(t for kind in EVENTS for t in kind.topics())])
+        return applied
+
+    return asyncio.run(prepare())
+
+
+def download(*services: str) -> None:
+    """Fetch what the given services, or all, need into the cache, so that they start offline."""
+    download_for(chosen_services(services), note)
+
+
+def download_for(services: Sequence[Service], report: Callable[[str], None]) -> None:
+    for fetch in dict.fromkeys(service.download for service in services):
+        if fetch is not None:
+            fetch(report)

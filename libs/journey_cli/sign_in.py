@@ -1,0 +1,49 @@
+"""Who the teacher's commands act as, and in which course."""
+
+import json
+import os
+
+from journey_cli.api import Api, ApiSettings
+from journey_cli.errors import CommandFailed
+from journey_cli.home_settings import saved_settings
+from journey_runtime.settings import load_settings
+from journey_stack.home import Home, home_path
+
+_FILE = "sign-in.json"
+
+
+def remember(api: Api) -> None:
+    """The refresh token, never the password."""
+    saved = {"refresh_token": api.refresh_token, "url": api.url}
+    Home.from_environment().write_private(_FILE, json.dumps(saved))
+
+
+def signed_in() -> Api:
+    settings = load_settings(ApiSettings, os.environ)
+    if settings.token is not None:
+        return Api(settings.url, settings.token.get_secret_value())
+    file = home_path() / _FILE
+    saved = json.loads(file.read_bytes()) if file.exists() else {}
+    # A home's own gateway may have moved to another port. No other address gets the token.
+    if not saved or settings.url not in (saved["url"], saved_settings({}).get("JOURNEY_URL")):
+        message = "You are not signed in. Run `journey login EMAIL`, or set JOURNEY_TOKEN."
+        raise CommandFailed(message, CommandFailed.BAD_INPUT)
+    api = Api(settings.url)
+    api.refresh_token = saved["refresh_token"]
+    api.refresh()
+    return api
+
+
+def course_id(api: Api, id_or_code: str | None) -> str:
+    """Someone with only one course need not name it."""
+    courses = list(api.all("/v1/courses"))
+    wanted = (id_or_code or "").casefold()
+    matches = [each for each in courses if wanted in ("", each["id"], each["code"].casefold())]
+    if len(matches) == 1:
+        return str(matches[0]["id"])
+    codes = ", ".join(each["code"] for each in courses)
+    cure = f"Name one with --course: {codes}." if courses else "Ask an admin to add you to one."
+    fault = (
+        f"You have no course {id_or_code}." if id_or_code else f"You have {len(courses)} courses."
+    )
+    raise CommandFailed(f"{fault} {cure}", CommandFailed.BAD_INPUT)

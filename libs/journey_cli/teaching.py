@@ -1,0 +1,143 @@
+"""A teacher's commands. Each is a client of the public API."""
+
+import os
+import sys
+from getpass import getpass
+from pathlib import Path
+from typing import Annotated, Literal
+from uuid import UUID
+
+from cyclopts import Parameter
+
+from journey_cli import following
+from journey_cli.api import Api, ApiSettings
+from journey_cli.errors import CommandFailed
+from journey_cli.item_text import show_item
+from journey_cli.sign_in import course_id, remember, signed_in
+from journey_contracts.documents import Place
+from journey_runtime.settings import load_settings
+from journey_runtime.terminal import AsJson, note, print_json, print_table, show
+
+Course = Annotated[str | None, Parameter(help="The course's code or id, if you have several.")]
+
+_PREVIEW = 300
+
+
+def login(email: str, /) -> None:
+    """Sign in. The password is asked for, or read from standard input."""
+    with Api(load_settings(ApiSettings, os.environ).url) as api:
+        api.sign_in(email, getpass() if sys.stdin.isatty() else sys.stdin.readline().rstrip("\r\n"))
+        remember(api)
+    note(f"Signed in as {email}.")
+
+
+def upload(
+    file: Path,
+    /,
+    *more: Path,
+    course: Course = None,
+    kind: Literal["lecture", "syllabus", "textbook", "clinical_guide"] | None = None,
+    json: AsJson = False,
+) -> int:
+    """Send files to a course, and follow them into the graph. Exits with 2 if one fails.
+
+    Parameters
+    ----------
+    kind
+        By default a lecture, or a syllabus if the file's name says so.
+    """
+    following.require_files([file, *more])
+    with signed_in() as api:
+        documents = following.upload_and_follow(api, course_id(api, course), [file, *more], kind)
+    if json:
+        print_json(documents)
+    else:
+        rows = [(each["id"], each["status"], each["title"]) for each in documents]
+        print_table(("Document", "Status", "Title"), rows)
+    return CommandFailed.BAD_INPUT if any(each["error"] for each in documents) else 0
+
+
+def search(
+    query: str, /, *more: str, course: Course = None, limit: int = 5, json: AsJson = False
+) -> None:
+    """Find the passages that are nearest in meaning."""
+    with signed_in() as api:
+        within = course and course_id(api, course)
+        hits = api.get("/v1/search", q=" ".join([query, *more]), course=within, limit=limit)[
+            "items"
+        ]
+    if json:
+        print_json(hits)
+        return
+    for hit in hits:
+        text = " ".join(hit["text"].split())
+        place = ", ".join(filter(None, (hit["document_title"], Place.model_validate(hit).where)))
+        show(f"{hit['score']:.2f}  {place}", style="bold")
+        show(f"{text[:_PREVIEW]}{'…' if len(text) > _PREVIEW else ''}\n")
+    if not hits:
+        show("Nothing was found. `journey upload FILE` adds a document.")
+
+
+def tasks(
+    *,
+    status: Literal["open", "approved", "rejected", "closed"] = "open",
+    course: Course = None,
+    limit: int = 20,
+    json: AsJson = False,
+) -> None:
+    """List the review queue, the most useful first."""
+    with signed_in() as api:
+        within = course and course_id(api, course)
+        queue = api.get("/v1/review/tasks", status=status, course=within, limit=limit)["items"]
+    if json:
+        print_json(queue)
+        return
+    for task in queue:
+        show(f"{task['id']}  {task['title']}  ({task['kind'].replace('_', ' ')})", style="bold")
+        evidence = task["evidence"]
+        if evidence["options"]:
+            show(f"  {evidence['summary']}")
+        for option in evidence["options"]:
+            show(f"  {'*' if option['correct'] else '-'} {option['text']}")
+        for excerpt in evidence["excerpts"]:
+            show(f'  "{excerpt["quote"]}" ({Place.model_validate(excerpt).where or "no page"})')
+    if not queue:
+        show(f"There are no {status} tasks.")
+
+
+def decide(
+    verdict: Literal["approve", "reject", "undo"],
+    task: UUID,
+    /,
+    *more: UUID,
+    reason: str | None = None,
+    json: AsJson = False,
+) -> int:
+    """Approve, reject or undo tasks. Exits with 1 if a decision does not take effect."""
+    with signed_in() as api:
+        outcome = following.decide_and_follow(api, [*map(str, (task, *more))], verdict, reason)
+    problems = [(each["task"], each["reason"]) for each in outcome["undecided"]]
+    problems += [
+        (each["task"], each["problem"]) for each in outcome["decisions"] if each["problem"]
+    ]
+    if json:
+        print_json(outcome)
+    else:
+        for subject, problem in problems:
+            show(f"{subject}: {problem}")
+    return CommandFailed.FAILED if problems else 0
+
+
+def generate(concept: str, /, *more: str, course: Course = None, json: AsJson = False) -> None:
+    """Draft a question on a concept whose teaching has been confirmed."""
+    with signed_in() as api:
+        note("Drafting…")
+        run = following.run_to_end(api, course_id(api, course), " ".join([concept, *more]))
+        if run["item"] is None:
+            raise CommandFailed(f"No question ({run['status']}): {run['error']}")
+        item = api.get(f"/v1/items/{run['item']}")
+    if json:
+        print_json(item)
+    else:
+        show_item(item)
+        show(f"To approve it: journey decide approve {item['task']}")

@@ -1,0 +1,74 @@
+"""Reaching Neo4j, with its outages told apart from its refusals."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Annotated
+
+import neo4j
+from neo4j.exceptions import AuthError, DriverError, Neo4jError
+from pydantic import SecretStr
+
+from journey_runtime.failures import Hopeless, Unavailable
+from journey_runtime.settings import BadSettings, SettingsGroup, url_of
+
+_SCHEMES = ("bolt", "bolt+s", "bolt+ssc", "neo4j", "neo4j+s", "neo4j+ssc")
+
+
+class Neo4jSettings(SettingsGroup):
+    neo4j_url: Annotated[str, url_of(*_SCHEMES)]
+    """Neo4j's address, such as bolt://localhost:7687."""
+    neo4j_user: str = "neo4j"
+    """The user to sign in as."""
+    neo4j_password: SecretStr
+    """That user's password."""
+    neo4j_database: str = "neo4j"
+    """Neo4j Community has only this one."""
+
+
+class Graph:
+    def __init__(self, driver: neo4j.AsyncDriver, database: str) -> None:
+        self._driver = driver
+        self._database = database
+
+    @asynccontextmanager
+    async def session(self) -> AsyncIterator[neo4j.AsyncSession]:
+        """The driver's own retries are not used: they back off for too long, and then give up."""
+        try:
+            async with self._driver.session(database=self._database) as session:
+                yield session
+        except (Neo4jError, DriverError) as error:
+            code = getattr(error, "code", None) or type(error).__name__
+            if "OutOfMemory" in code:
+                # Neo4j calls this transient, but the same transaction would fail for ever.
+                raise Hopeless("the change is too large for Neo4j's transaction memory") from error
+            if (
+                error.is_retryable()
+                or isinstance(error, AuthError)
+                or "TransactionTimedOut" in code
+            ):
+                raise Unavailable(f"Neo4j can't serve just now ({code})") from error
+            if code.endswith("Transaction.Terminated"):
+                raise Unavailable("Neo4j is shutting down") from error
+            raise
+
+
+@asynccontextmanager
+async def connect_to_graph(settings: Neo4jSettings) -> AsyncIterator[Graph]:
+    async with neo4j.AsyncGraphDatabase.driver(
+        settings.neo4j_url,
+        auth=(settings.neo4j_user, settings.neo4j_password.get_secret_value()),
+        connection_timeout=5,
+        telemetry_disabled=True,
+        notifications_min_severity="OFF",
+    ) as driver:
+        graph = Graph(driver, settings.neo4j_database)
+        try:
+            async with graph.session() as session:
+                await (await session.run("RETURN 1")).consume()
+        except Unavailable as error:
+            if isinstance(error.__cause__, AuthError):
+                raise BadSettings(
+                    "JOURNEY_NEO4J_USER or JOURNEY_NEO4J_PASSWORD is wrong: Neo4j refuses them."
+                ) from None
+            raise
+        yield graph

@@ -1,0 +1,1 @@
+"""Outside systems: their keys, their topics, their events and the results."""

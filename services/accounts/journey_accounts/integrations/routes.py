@@ -1,0 +1,161 @@
+from datetime import UTC, datetime
+from urllib.parse import unquote, urlencode
+from uuid import UUID
+
+from fastapi import Request
+
+from journey_accounts import credentials
+from journey_accounts.integrations import store
+from journey_accounts.integrations.store import EventResult, KeyHolder, Registered
+from journey_contracts.base import Model, Name
+from journey_contracts.catalogue import EVENTS
+from journey_contracts.outside import CHANNELS, OutsideEvent, outside_topic
+from journey_contracts.reports import ActionAudited
+from journey_runtime.events.delivery import read_event
+from journey_runtime.events.envelope import STRUCTURED, CloudEvent, Malformed, Outgoing
+from journey_runtime.http.calls import Call, CreatingCall, RouteCall
+from journey_runtime.http.paging import Page, Paging
+from journey_runtime.http.problems import Problem, found
+from journey_runtime.http.routes import Routes
+from journey_runtime.http.rules import ADMIN, Rule
+from journey_runtime.http.tokens import unauthorized
+from journey_runtime.telemetry import traceparent_of
+from journey_runtime.work import Work
+
+routes = Routes("integrations")
+
+
+async def _check_key(request: Request, key: str) -> None:
+    async with request.app.state.runtime.database.connection() as db:
+        request.state.key_holder = await store.key_holder(db, credentials.digest(key))
+    if request.state.key_holder is None:
+        raise unauthorized("The API key is unknown or was revoked. Ask the school's admin for one.")
+
+
+API_KEY = Rule("an integration's API key", check_key=_check_key)
+
+_OUTSIDE_TYPES = {kind.event_type: kind for kind in EVENTS if issubclass(kind, OutsideEvent)}
+_EVENT_BODY = {
+    "requestBody": {
+        "required": True,
+        "content": {
+            STRUCTURED: {"schema": {"type": "object", "description": "A whole CloudEvent."}},
+            "application/json": {
+                "schema": {"type": "object", "description": "Its data, beside ce-* headers."}
+            },
+        },
+    }
+}
+
+
+class NewIntegration(Model):
+    name: Name
+
+
+class Integration(Registered):
+    topics: dict[str, str]
+    """Its Kafka topics for uploads, attempts and results."""
+    key: str | None = None
+    """Shown once, when it is made."""
+
+
+class EventReceipt(Model):
+    result_url: str
+
+
+def _described(call: RouteCall, integration: Registered, key: str | None = None) -> Integration:
+    prefix, institution = call.runtime.kafka.prefix, call.caller.institution
+    topics = {name: prefix + outside_topic(institution, integration.id, name) for name in CHANNELS}
+    return Integration(id=integration.id, name=integration.name, topics=topics, key=key)
+
+
+@routes.post("/v1/integrations", ADMIN, status=201)
+async def create_integration(body: NewIntegration, call: CreatingCall) -> Integration:
+    # A repeated request gets the same id, and so makes no second set of topics.
+    new_id, key = call.new_id(), credentials.new_secret("jik")
+    shown_key = None
+
+    async def create(work: Work) -> Registered:
+        nonlocal shown_key
+        shown_key = key
+        await store.add(work, new_id, body.name)
+        await store.replace_key(work, new_id, credentials.digest(key))
+        work.publish(ActionAudited(action="integration.added", target=new_id))
+        return Registered(id=new_id, name=body.name)
+
+    # Before the commit, so that no integration is ever without its topics.
+    topics = [outside_topic(call.caller.institution, new_id, name) for name in CHANNELS]
+    await call.runtime.kafka.ensure_topics(topics, partitions=1)
+    integration = await call.once(body, create)
+    return _described(call, integration, shown_key)
+
+
+@routes.get("/v1/integrations", ADMIN)
+async def list_integrations(call: Call, window: Paging) -> Page[Integration]:
+    async with call.work() as work:
+        integrations = await store.integrations(work, window)
+    return window.page([_described(call, each) for each in integrations])
+
+
+@routes.put("/v1/integrations/{integration}/key", ADMIN)
+async def replace_key(integration: UUID, call: Call) -> Integration:
+    """The old key stops working at once."""
+    key = credentials.new_secret("jik")
+    return _described(call, await _set_key(call, integration, key), key)
+
+
+@routes.delete("/v1/integrations/{integration}/key", ADMIN, status=204)
+async def revoke_key(integration: UUID, call: Call) -> None:
+    """Its access to its Kafka topics is for the operator's ACLs to end."""
+    await _set_key(call, integration, None)
+
+
+async def _set_key(call: RouteCall, integration: UUID, key: str | None) -> Registered:
+    async with call.work() as work:
+        registered = found(await store.registered(work, integration), "integration")
+        await store.replace_key(work, integration, key and credentials.digest(key))
+        action = "key.replaced" if key else "key.revoked"
+        work.publish(ActionAudited(action=action, target=integration))
+    return registered
+
+
+@routes.post("/v1/events", API_KEY, status=202, openapi=_EVENT_BODY)
+async def send_event(call: Call) -> EventReceipt:
+    """Takes what the integration could send to its topics, in either CloudEvents mode."""
+    holder: KeyHolder = call.request.state.key_holder
+    headers = {
+        name.removeprefix("ce-"): unquote(value) for name, value in call.request.headers.items()
+    }
+    try:
+        message = CloudEvent.read(headers, await call.request.body())
+        event = read_event(message, _OUTSIDE_TYPES)
+    except Malformed as fault:
+        raise Problem(422, "malformed-event", f"The event was not taken: {fault}.") from None
+    assert isinstance(event, OutsideEvent)
+    async with call.runtime.work(holder.institution, f"integration:{holder.integration}") as work:
+        work.forward(
+            Outgoing(
+                topic=outside_topic(holder.institution, holder.integration, event.channel),
+                key=event.key,
+                id=message.attributes["id"],
+                source=message.attributes["source"],
+                type=event.event_type,
+                time=datetime.now(UTC).isoformat(),
+                institution=str(holder.institution),
+                actor=work.actor,
+                traceparent=traceparent_of(),
+                data=message.data,
+            )
+        )
+    query = urlencode({"event_id": message.attributes["id"]})
+    return EventReceipt(result_url=f"/v1/events/results?{query}")
+
+
+@routes.get("/v1/events/results", API_KEY)
+async def list_event_results(
+    call: Call, window: Paging, event_id: Name | None = None
+) -> Page[EventResult]:
+    """Newest first. An event that is still being handled has no result yet."""
+    holder: KeyHolder = call.request.state.key_holder
+    async with call.runtime.work(holder.institution) as work:
+        return window.page(await store.results(work, holder.integration, event_id, window))

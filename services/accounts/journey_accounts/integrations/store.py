@@ -1,0 +1,95 @@
+from datetime import datetime
+from uuid import UUID
+
+from journey_contracts.base import Model
+from journey_contracts.outside import OutsideEventAnswered
+from journey_runtime.database import Connection, fetch_all, fetch_one
+from journey_runtime.http.paging import Window
+from journey_runtime.work import Work
+
+
+class Registered(Model):
+    id: UUID
+    name: str
+
+
+class KeyHolder(Model):
+    institution: UUID
+    integration: UUID
+
+
+class EventResult(Model):
+    id: UUID
+    event_source: str
+    event_id: str
+    accepted: bool
+    reason: str | None
+    document: UUID | None
+    answered_at: datetime
+
+
+async def add(work: Work, integration: UUID, name: str) -> None:
+    await work.db.execute("INSERT INTO integrations (id, name) VALUES ($1, $2)", integration, name)
+
+
+async def registered(work: Work, integration: UUID) -> Registered | None:
+    query = "SELECT * FROM integrations WHERE id = $1"
+    return await fetch_one(work.db, Registered, query, integration)
+
+
+async def integrations(work: Work, window: Window) -> list[Registered]:
+    return await fetch_all(
+        work.db,
+        Registered,
+        """
+        SELECT * FROM integrations
+        WHERE $1::uuid IS NULL
+           OR (created_at, id) > (SELECT created_at, id FROM integrations WHERE id = $1)
+        ORDER BY created_at, id LIMIT $2
+        """,
+        window.after,
+        window.limit,
+    )
+
+
+async def replace_key(work: Work, integration: UUID, digest: str | None) -> None:
+    await work.lock(integration)
+    await work.db.execute("DELETE FROM api_keys WHERE integration = $1", integration)
+    if digest is not None:
+        query = "INSERT INTO api_keys (digest, integration) VALUES ($1, $2)"
+        await work.db.execute(query, digest, integration)
+
+
+async def key_holder(db: Connection, digest: str) -> KeyHolder | None:
+    return await fetch_one(db, KeyHolder, "SELECT * FROM api_keys WHERE digest = $1", digest)
+
+
+async def add_results(work: Work, results: list[OutsideEventAnswered]) -> None:
+    await work.db.execute(
+        """
+        INSERT INTO event_results (integration, event_source, event_id, accepted, reason, document)
+        SELECT integration, event_source, event_id, accepted, reason, document
+        FROM jsonb_populate_recordset(NULL::event_results, $1)
+        """,
+        results,
+    )
+
+
+async def results(
+    work: Work, integration: UUID, event_id: str | None, window: Window
+) -> list[EventResult]:
+    return await fetch_all(
+        work.db,
+        EventResult,
+        """
+        SELECT * FROM event_results
+        WHERE integration = $1 AND ($2::text IS NULL OR event_id = $2)
+          AND ($3::uuid IS NULL
+               OR (answered_at, id) < (SELECT answered_at, id FROM event_results WHERE id = $3))
+        ORDER BY answered_at DESC, id DESC LIMIT $4
+        """,
+        integration,
+        event_id,
+        window.after,
+        window.limit,
+    )

@@ -1,0 +1,33 @@
+from journey_contracts.reports import ActionAudited, CostIncurred
+from journey_runtime.work import Work
+
+
+async def on_actions_audited(actions: list[ActionAudited], work: Work) -> None:
+    rows = []
+    for each in actions:
+        delivery = work.delivery_of(each)
+        when, who = delivery.happened_at, delivery.actor
+        rows.append((when, who, each.action, each.target, each.course, each.detail))
+    await work.db.executemany(
+        """
+        INSERT INTO audit_log (at, actor, action, target, course, detail)
+        VALUES ($1, $2, $3, $4, $5, $6)
+        """,
+        rows,
+    )
+
+
+async def on_cost_incurred(cost: CostIncurred, work: Work) -> None:
+    await work.db.execute(
+        """
+        INSERT INTO costs (at, service, model, subject, input_tokens, output_tokens, dollars)
+        VALUES ($1, $2, $3, $4, $5, $6, $7)
+        """,
+        work.delivery_of(cost).happened_at,
+        cost.service,
+        cost.model,
+        cost.subject and cost.subject.id,
+        cost.input_tokens,
+        cost.output_tokens,
+        cost.dollars,
+    )

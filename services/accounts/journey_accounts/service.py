@@ -1,0 +1,20 @@
+from pathlib import Path
+
+from journey_accounts.integrations import routes as integrations
+from journey_accounts.integrations.handlers import on_outside_events_answered
+from journey_accounts.ledger import routes as ledger
+from journey_accounts.ledger.handlers import on_actions_audited, on_cost_incurred
+from journey_accounts.people import routes as people
+from journey_accounts.settings import AccountsSettings
+from journey_accounts.signing_in import routes as signing_in
+from journey_accounts.signing_in.signing import open_signer
+from journey_runtime.service import Service
+
+service = Service(
+    "accounts",
+    migrations=Path(__file__).parent / "migrations",
+    settings=AccountsSettings,
+    resources=[open_signer],
+    consumes=[on_outside_events_answered, on_actions_audited, on_cost_incurred],
+    routes=[signing_in.routes, people.routes, integrations.routes, ledger.routes],
+)

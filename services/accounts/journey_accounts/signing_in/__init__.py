@@ -1,0 +1,1 @@
+"""Trading a password or a secret for a token."""

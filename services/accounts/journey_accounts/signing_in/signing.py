@@ -1,0 +1,38 @@
+"""Signs tokens. The key is derived from a setting, so every replica has the same one."""
+
+import hashlib
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+
+from cryptography.hazmat.primitives.asymmetric import ec
+from joserfc import jwt
+from joserfc.jwk import ECKey
+
+from journey_accounts.settings import AccountsSettings
+from journey_runtime.http.tokens import ALGORITHM, AUDIENCE, ISSUER, Caller
+
+
+class Signer:
+    def __init__(self, seed: str, lifetime: int) -> None:
+        # 31 bytes always lie below the order of the curve.
+        number = int.from_bytes(hashlib.sha256(seed.encode()).digest()[:31])
+        private = ec.derive_private_key(number, ec.SECP256R1())
+        self._key = ECKey.import_key(private, {"use": "sig", "alg": ALGORITHM})
+        self._key.ensure_kid()
+        self.lifetime = lifetime
+
+    def sign(self, caller: Caller) -> str:
+        now = int(time.time())
+        claims = {"iss": ISSUER, "aud": AUDIENCE, "iat": now, "exp": now + self.lifetime}
+        header = {"alg": ALGORITHM, "kid": self._key.kid}
+        return jwt.encode(header, claims | caller.model_dump(mode="json"), self._key)
+
+    def public_keys(self) -> dict[str, Any]:
+        return {"keys": [self._key.as_dict(private=False)]}
+
+
+@asynccontextmanager
+async def open_signer(settings: AccountsSettings) -> AsyncIterator[Signer]:
+    yield Signer(settings.signing_seed.get_secret_value(), settings.token_seconds)

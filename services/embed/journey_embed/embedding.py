@@ -1,0 +1,74 @@
+"""Keeps a copy of each document's chunks, and gives each of them its vectors."""
+
+from collections.abc import Sequence
+
+from journey_contracts.base import Event
+from journey_contracts.documents import DocumentChunked
+from journey_contracts.reports import CostIncurred, Progress, ProgressReported, Subject
+from journey_embed import store
+from journey_embed.settings import EmbedSettings, open_embedder
+from journey_runtime.copies import Arrival, admit
+from journey_runtime.jobs import JobRun
+from journey_runtime.work import Job, Work
+
+# One job embeds this many and queues the next, so other schools get their turn in between.
+_PASSAGES_PER_JOB = 32
+
+
+class EmbedDocument(Job):
+    document: Subject
+
+    def failure(self, cause: str) -> Sequence[Event]:
+        return [ProgressReported.failed(self.document, "embed", cause)]
+
+
+async def on_document_chunked(batch: DocumentChunked, work: Work) -> None:
+    await store.lock_vectors(work)
+    arrival = await admit(work, batch.document, batch.version, batch.batch, batch.batches)
+    if arrival is Arrival.STALE:
+        return
+    earlier_inputs = await store.save_passages(work, batch)
+    if arrival is Arrival.COMPLETE:
+        await store.drop_older_passages(work, batch.document, batch.version)
+        work.queue(EmbedDocument(document=Subject.document(batch.document, batch.version)))
+    await store.drop_unused_vectors(work, earlier_inputs)
+
+
+async def embed_document(job: EmbedDocument, run: JobRun) -> None:
+    embedder, document = run.runtime.use(open_embedder), job.document.id
+    async with run.work() as work:
+        inputs = await store.unembedded(work, document, embedder.model, _PASSAGES_PER_JOB)
+    texts = [(each.heading, each.text) for each in inputs]
+    embedded = await embedder.embed_passages(texts) if texts else None
+
+    async with run.finish() as work:
+        if embedded is not None:
+            await store.save_vectors(work, embedder, inputs, embedded.vectors)
+            report_cost(work, embedded.tokens, job.document)
+        done, total = await store.count_embedded(work, document, embedder.model)
+        if done < total:
+            work.queue(job)
+        work.publish(
+            ProgressReported(
+                subject=job.document,
+                stage="embed",
+                state=Progress.RUNNING if done < total else Progress.DONE,
+                done=done,
+                total=total,
+                provider=embedder.model,
+            )
+        )
+
+
+def report_cost(work: Work, tokens: int, subject: Subject | None = None) -> None:
+    if tokens:
+        settings = work.runtime.settings_as(EmbedSettings)
+        work.publish(
+            CostIncurred(
+                subject=subject,
+                service="embed",
+                model=settings.voyage_model,
+                input_tokens=tokens,
+                dollars=settings.dollars(tokens),
+            )
+        )

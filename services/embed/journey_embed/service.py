@@ -1,0 +1,18 @@
+from pathlib import Path
+
+from journey_embed.embedders import minilm
+from journey_embed.embedding import embed_document, on_document_chunked
+from journey_embed.routes import routes
+from journey_embed.settings import EmbedSettings, open_embedder
+from journey_runtime.service import Service
+
+service = Service(
+    "embed",
+    migrations=Path(__file__).parent / "migrations",
+    settings=EmbedSettings,
+    resources=[open_embedder],
+    consumes=[on_document_chunked],
+    jobs=[embed_document],
+    routes=[routes],
+    download=minilm.download,
+)

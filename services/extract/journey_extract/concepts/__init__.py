@@ -1,0 +1,1 @@
+"""The register of concepts, the links that teach them, and their verification."""

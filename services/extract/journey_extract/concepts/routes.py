@@ -1,0 +1,73 @@
+import asyncio
+from uuid import UUID
+
+from journey_contracts.base import Name
+from journey_contracts.concepts import SourceCheck, SourceCheckResult, VerifiedTeaching
+from journey_extract.concepts import store
+from journey_extract.concepts.decisions import catch_up
+from journey_extract.concepts.identity import term_of
+from journey_extract.concepts.store import CourseConcept
+from journey_extract.concepts.teaching import taught_by, what_to_confirm
+from journey_extract.settings import ExtractSettings
+from journey_runtime.http.calls import Call, RouteCall
+from journey_runtime.http.paging import Page, Paging
+from journey_runtime.http.problems import Problem
+from journey_runtime.http.routes import Routes
+from journey_runtime.http.rules import STAFF, services
+from journey_terminology.shared import open_vocabulary
+
+routes = Routes("concepts")
+
+_MOST_RELATED = 400
+
+
+@routes.get("/v1/courses/{course}/concepts", STAFF)
+async def list_concepts(
+    course: UUID, call: Call, window: Paging, verified: bool | None = None
+) -> Page[CourseConcept]:
+    """What the course's documents teach, by name. Rejected links don't count."""
+    await call.require_course(course)
+    async with call.work() as work:
+        return window.page(await store.concepts_of_course(work, course, verified, window))
+
+
+@routes.get("/internal/teaching", services("generation"))
+async def get_verified_teaching(course: UUID, concept: Name, call: Call) -> VerifiedTeaching:
+    """The concept is given by its id or by any of its names."""
+    await catch_up(call, course)
+    wanted = await _concept_id(call, course, concept)
+    async with call.work() as work:
+        links = [] if wanted is None else await store.links_in_course(work, course, wanted)
+        if not links:
+            raise Problem(
+                404,
+                "concept-not-taught",
+                f'No document of this course teaches "{concept}". Upload one and confirm its '
+                f"link, or choose from GET /v1/courses/{course}/concepts.",
+            )
+        verified = [link for link in links if link.verified]
+        if not verified:
+            threshold = call.runtime.settings_as(ExtractSettings).teaches_threshold
+            raise Problem(409, "concept-not-verified", what_to_confirm(links, threshold))
+        related = await store.verified_neighbours(work, verified[0], _MOST_RELATED)
+    return VerifiedTeaching(
+        concept=taught_by(verified), related=tuple(taught_by([link]) for link in related)
+    )
+
+
+@routes.post("/internal/teaching/checks", services("item-bank"))
+async def check_sources(body: SourceCheck, call: Call) -> SourceCheckResult:
+    await catch_up(call, body.course)
+    async with call.work() as work:
+        links = await store.links_in_course(work, body.course, body.concept)
+    verified = {link.chunk for link in links if link.verified}
+    return SourceCheckResult(unverified=tuple(each for each in body.chunks if each not in verified))
+
+
+async def _concept_id(call: RouteCall, course: UUID, id_or_name: str) -> UUID | None:
+    try:
+        return UUID(id_or_name)
+    except ValueError:
+        term = await asyncio.to_thread(term_of, id_or_name, call.runtime.use(open_vocabulary))
+    async with call.work() as work:
+        return await store.concept_named(work, course, id_or_name, term)

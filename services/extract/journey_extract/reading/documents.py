@@ -1,0 +1,103 @@
+"""Takes a document from its chunks to its proposed links."""
+
+import asyncio
+from collections.abc import Sequence
+from uuid import UUID
+
+from journey_claude.paid import PaidAsk, claude_if_keyed
+from journey_contracts.base import BUILTIN, Event
+from journey_contracts.documents import DocumentChunked
+from journey_contracts.reports import Progress, ProgressReported, Subject
+from journey_extract.concepts import register
+from journey_extract.concepts import store as links
+from journey_extract.concepts.identity import with_terms
+from journey_extract.reading import claude, store
+from journey_extract.reading.builtin.reader import read_chunks
+from journey_extract.reading.claude import GroupReading
+from journey_extract.settings import ExtractSettings
+from journey_runtime.copies import Arrival, admit
+from journey_runtime.jobs import JobRun
+from journey_runtime.work import Job, Work
+from journey_terminology.shared import open_vocabulary
+
+
+class ReadChunks(Job):
+    document: Subject
+    chunks: tuple[UUID, ...]
+
+    def failure(self, cause: str) -> Sequence[Event]:
+        return [ProgressReported.failed(self.document, "extract", cause)]
+
+
+async def on_document_chunked(batch: DocumentChunked, work: Work) -> None:
+    await links.lock_register(work)
+    arrival = await admit(work, batch.document, batch.version, batch.batch, batch.batches)
+    if arrival is Arrival.STALE:
+        return
+    await store.save_batch(work, batch, complete=arrival is Arrival.COMPLETE)
+    if arrival is Arrival.PARTIAL:
+        return
+    if dropped := await store.drop_older_chunks(work, batch.document, batch.version):
+        await register.forget_chunks(work, batch.document, dropped)
+
+    unread = [each for each in await store.chunks_of(work, batch.document) if not each.read_by]
+    if unread:
+        # Claude's groups are jobs of their own, so that several run at once.
+        groups = claude.groups(unread) if work.runtime.use(claude_if_keyed) else [unread]
+        subject = Subject.document(batch.document, batch.version)
+        for group in groups:
+            work.queue(ReadChunks(document=subject, chunks=tuple(chunk.id for chunk in group)))
+    await _report(work, await store.reading_of(work, batch.document))
+
+
+async def read_document_chunks(job: ReadChunks, run: JobRun) -> None:
+    provider, found = await _read(job, run)
+    async with run.finish() as work:
+        await links.lock_register(work)
+        fresh = await store.mark_read(work, job.chunks, provider, found.unread)
+        if fresh:
+            reading = await store.reading_of(work, job.document.id)
+            proposals = [each for each in found.proposals if each.chunk in fresh]
+            await links.add_links(work, reading.id, reading.course, proposals, provider)
+            await _report(work, reading)
+
+
+async def _read(job: ReadChunks, run: JobRun) -> tuple[str, GroupReading]:
+    client, vocabulary = run.runtime.use(claude_if_keyed), run.runtime.use(open_vocabulary)
+    async with run.work() as work:
+        # The built-in reader needs the whole document, to settle its abbreviations.
+        chunks = await store.chunks_of(work, job.document.id, job.chunks if client else None)
+    if client is None:
+        return BUILTIN, GroupReading(await asyncio.to_thread(read_chunks, chunks, vocabulary))
+    model = run.runtime.settings_as(ExtractSettings).reading_model
+    unread = [chunk for chunk in chunks if not chunk.read_by]
+    found = await claude.read_group(unread, PaidAsk(client, run, job.document), model)
+    found.proposals = await asyncio.to_thread(with_terms, found.proposals, vocabulary)
+    return model, found
+
+
+async def _report(work: Work, reading: store.Reading) -> None:
+    """Once the last chunk is read, the document's links go to review and to the graph."""
+    state, detail = Progress.RUNNING, None
+    if reading.complete and reading.done == reading.total:
+        await register.publish_document(work, reading.id)
+        work.report_when_in_graph(reading.subject)
+        state = Progress.DONE
+        if reading.problems:
+            detail = (
+                f"{len(reading.problems)} of {reading.total} passages were not read for concepts. "
+                f"{reading.problems[0]}"
+            )
+            if len(reading.problems) == reading.total:
+                state = Progress.FAILED
+    work.publish(
+        ProgressReported(
+            subject=reading.subject,
+            stage="extract",
+            state=state,
+            done=reading.done,
+            total=reading.total,
+            provider=", ".join(reading.providers) or None,
+            detail=detail,
+        )
+    )

@@ -1,0 +1,14 @@
+from journey_claude.paid import ClaudeSettings
+from journey_contracts.base import Confidence
+from journey_runtime.settings import Settings
+
+
+class ExtractSettings(Settings, ClaudeSettings):
+    reading_model: str = "claude-haiku-5-5"
+    """The Claude model that reads chunks."""
+    teaches_threshold: Confidence = 0.7
+    """A link below this makes no edge until a person confirms it."""
+    tags_written_from: Confidence = 0.5
+    """A concept's USMLE tags are written if the weakest of them reaches this."""
+    tags_trusted_from: Confidence = 0.8
+    """Below this, they are written as flagged."""

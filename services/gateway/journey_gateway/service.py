@@ -1,0 +1,6 @@
+from journey_gateway.docs import routes as docs
+from journey_gateway.proxy import routes as proxy
+from journey_gateway.routing import open_routing
+from journey_runtime.service import Service
+
+service = Service("gateway", resources=[open_routing], routes=[docs, proxy])

@@ -1,0 +1,211 @@
+"""Applies patches to Neo4j so that their order, and how often they come, don't matter."""
+
+from collections import defaultdict
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import asynccontextmanager
+from typing import Any, NamedTuple
+from uuid import UUID
+
+from neo4j import AsyncTransaction
+
+from journey_contracts.graph import Emptying, PatchIssued
+from journey_graph.connection import Graph, Neo4jSettings, connect_to_graph
+from journey_graph.layout import StoredEdge, StoredNode, aggregate_uid, lay_out
+from journey_runtime.failures import Unavailable
+from journey_runtime.settings import Settings
+
+# Nodes and edges in one transaction, which keeps it well within Neo4j's memory.
+_TRANSACTION_SIZE = 6000
+
+_CONSTRAINTS = (
+    "CREATE CONSTRAINT node_uid IF NOT EXISTS FOR (n:Node) REQUIRE n.uid IS UNIQUE",
+    "CREATE CONSTRAINT aggregate_uid IF NOT EXISTS FOR (a:Aggregate) REQUIRE a.uid IS UNIQUE",
+)
+
+# The first SET takes the lock, so the version is read after any rival has committed.
+_RAISE_VERSIONS = """
+    UNWIND $patches AS patch
+    MERGE (kept:Aggregate {uid: patch[0]})
+    SET kept.institution = $institution
+    WITH patch, kept, coalesce(kept.version, 0) AS version, kept.nodes AS nodes,
+         kept.starts AS starts
+    FOREACH (_ IN CASE WHEN version < patch[1] THEN [1] ELSE [] END |
+        SET kept.version = patch[1], kept.nodes = patch[2], kept.starts = patch[3])
+    WITH patch, version, nodes, starts WHERE nodes IS NOT NULL
+    RETURN collect([patch[0], version, nodes, starts])
+"""
+
+_REMOVE_EDGES = """
+    UNWIND $starts AS start
+    MATCH (a:Node {uid: start[0]})-[edge]->(b)
+    WHERE edge.aggregate IN start[1]
+    DELETE edge
+    WITH a, b
+    UNWIND [a, b] AS node
+    WITH DISTINCT node WHERE node.aggregate IS NULL
+    RETURN collect(node.uid)
+"""
+
+_VACATE_NODES = """
+    UNWIND $nodes AS old
+    MATCH (node:Node {uid: old[0]}) WHERE node.aggregate = old[1]
+    SET node = {uid: node.uid, institution: node.institution}
+    REMOVE node:$([label IN labels(node) WHERE label <> 'Node'])
+"""
+
+_WRITE_NODES = """
+    UNWIND $nodes AS wanted
+    MERGE (node:Node {uid: wanted[1].uid})
+    SET node = wanted[1]
+    REMOVE node:$([label IN labels(node) WHERE label <> 'Node' AND NOT label IN wanted[0]])
+    SET node:$(wanted[0])
+"""
+
+_WRITE_PLACEHOLDERS = """
+    UNWIND $uids AS uid
+    MERGE (node:Node {uid: uid}) ON CREATE SET node.institution = left(uid, 36)
+"""
+
+# The type is written in, once `check` has found it in the ontology.
+_WRITE_EDGES = """
+    UNWIND $edges AS wanted
+    MATCH (a:Node {uid: wanted[0]}), (b:Node {uid: wanted[1]})
+    CREATE (a)-[edge:%s]->(b) SET edge = wanted[2]
+    RETURN count(edge)
+"""
+
+_DROP_LONE_PLACEHOLDERS = """
+    UNWIND $uids AS uid
+    MATCH (node:Node {uid: uid})
+    SET node.institution = node.institution
+    WITH node WHERE node.aggregate IS NULL AND NOT EXISTS { (node)--() }
+    DELETE node
+"""
+
+# Versions go last, and keep their lists of nodes, so whatever is written meanwhile is replaced
+# cleanly when the patches come again.
+_EMPTYING = (
+    "MATCH ()-[edge]->() WITH edge LIMIT $most DELETE edge RETURN count(*)",
+    "MATCH (node:!Aggregate) WITH node LIMIT $most DETACH DELETE node RETURN count(*)",
+    "MATCH (a:Aggregate) WHERE a.version <> 0 WITH a LIMIT $most SET a.version = 0 RETURN count(*)",
+)
+_EMPTIED_AT_ONCE = 10_000
+
+
+class GraphWriterSettings(Settings, Neo4jSettings):
+    pass
+
+
+class _Wanted(NamedTuple):
+    uid: str
+    version: int
+    nodes: dict[str, StoredNode]
+    edges: list[StoredEdge]
+
+
+class GraphStore:
+    def __init__(self, graph: Graph) -> None:
+        self._graph = graph
+
+    async def constrain(self) -> None:
+        async with self._graph.session() as session:
+            for constraint in _CONSTRAINTS:
+                await (await session.run(constraint)).consume()
+
+    async def empty_a_part(self, stage: int) -> Emptying:
+        if stage >= len(_EMPTYING):
+            # They are gone if Neo4j's files were deleted.
+            await self.constrain()
+            return Emptying(stage=stage, done=True)
+        async with self._graph.session() as session:
+            result = await session.run(_EMPTYING[stage], most=_EMPTIED_AT_ONCE)
+            removed = (await result.single(strict=True))[0]
+        return Emptying(stage=stage if removed == _EMPTIED_AT_ONCE else stage + 1)
+
+    async def apply(self, patches: Sequence[PatchIssued], institution: UUID) -> None:
+        school = str(institution)
+        latest = {
+            aggregate_uid(school, patch.owner, patch.aggregate): patch
+            for patch in sorted(patches, key=lambda patch: patch.version)
+        }
+        wanted = [
+            _Wanted(uid, patch.version, *lay_out(patch, school, patch.owner))
+            for uid, patch in latest.items()
+        ]
+        async with self._graph.session() as session:
+            for part in _parts(wanted):
+                async with await session.begin_transaction() as transaction:
+                    await _apply(transaction, part, school)
+
+
+@asynccontextmanager
+async def open_store(settings: GraphWriterSettings) -> AsyncIterator[GraphStore]:
+    async with connect_to_graph(settings) as graph:
+        store = GraphStore(graph)
+        await store.constrain()
+        yield store
+
+
+def _parts(patches: list[_Wanted]) -> Iterator[list[_Wanted]]:
+    part: list[_Wanted] = []
+    size = 0
+    for patch in patches:
+        part.append(patch)
+        size += 1 + len(patch.nodes) + len(patch.edges)
+        if size >= _TRANSACTION_SIZE:
+            yield part
+            part, size = [], 0
+    if part:
+        yield part
+
+
+async def _value(transaction: AsyncTransaction, query: str, **parameters: Any) -> Any:
+    return (await (await transaction.run(query, parameters)).single(strict=True))[0]
+
+
+async def _apply(transaction: AsyncTransaction, patches: list[_Wanted], institution: str) -> None:
+    summaries = [
+        [each.uid, each.version, list(each.nodes), list({edge.start for edge in each.edges})]
+        for each in patches
+    ]
+    before = await _value(transaction, _RAISE_VERSIONS, patches=summaries, institution=institution)
+
+    fresh = {patch.uid: patch for patch in patches}
+    old_starts: defaultdict[str, list[str]] = defaultdict(list)
+    vacated = []
+    for aggregate, version, nodes, starts in before:
+        if version >= fresh[aggregate].version:
+            del fresh[aggregate]
+            continue
+        vacated += [[uid, aggregate] for uid in nodes if uid not in fresh[aggregate].nodes]
+        for start in starts:
+            old_starts[start].append(aggregate)
+
+    loose = {uid for uid, _ in vacated}
+    if old_starts:
+        loose.update(await _value(transaction, _REMOVE_EDGES, starts=list(old_starts.items())))
+    if vacated:
+        await transaction.run(_VACATE_NODES, nodes=vacated)
+    in_use = await _write(transaction, list(fresh.values()))
+    if loose - in_use:
+        await transaction.run(_DROP_LONE_PLACEHOLDERS, uids=list(loose - in_use))
+
+
+async def _write(transaction: AsyncTransaction, patches: list[_Wanted]) -> set[str]:
+    """Returns the uids of the nodes that the patches hold or reach."""
+    nodes = {uid: node for patch in patches for uid, node in patch.nodes.items()}
+    ends: set[str] = set()
+    edges_by_type: defaultdict[str, list[list[Any]]] = defaultdict(list)
+    for patch in patches:
+        for start, kind, end, properties in patch.edges:
+            ends.add(start)
+            ends.add(end)
+            edges_by_type[kind].append([start, end, properties])
+    if nodes:
+        await transaction.run(_WRITE_NODES, nodes=[list(node) for node in nodes.values()])
+    if missing := ends - nodes.keys():
+        await transaction.run(_WRITE_PLACEHOLDERS, uids=list(missing))
+    for kind, edges in edges_by_type.items():
+        if await _value(transaction, _WRITE_EDGES % kind, edges=edges) != len(edges):
+            raise Unavailable("another writer removed a placeholder that this one needs")
+    return ends | nodes.keys()

@@ -1,0 +1,80 @@
+"""Chunks' ids, and how a document's chunks go out as events and as graph patches."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Sequence
+from uuid import UUID
+
+from journey_contracts.base import MAX_EVENT_BYTES, derived_id
+from journey_contracts.documents import Chunk, DocumentChunked
+from journey_contracts.graph import Edge, Node, Patch, Property, Ref
+from journey_ingest.parsing.parsed import ParsedChunk
+from journey_ingest.store import StoredDocument
+
+_BATCH_BYTES = MAX_EVENT_BYTES - 16 * 1024
+
+
+def identified(document: UUID, parsed: Sequence[ParsedChunk]) -> list[Chunk]:
+    """By text and occurrence and not by position, so an edit elsewhere leaves an id alone."""
+    seen: Counter[str] = Counter()
+    chunks = []
+    for position, each in enumerate(parsed):
+        text_hash = hashlib.sha256(each.text.encode()).hexdigest()
+        seen[text_hash] += 1
+        chunk_id = derived_id(document, text_hash, seen[text_hash])
+        chunks.append(Chunk(id=chunk_id, position=position, **each.model_dump()))
+    return chunks
+
+
+def in_batches(
+    document: StoredDocument, version: int, chunks: Sequence[Chunk]
+) -> list[DocumentChunked]:
+    batches: list[list[Chunk]] = [[]]
+    filled = 0
+    for chunk in chunks:
+        size = len(chunk.model_dump_json().encode()) + 1
+        if batches[-1] and filled + size > _BATCH_BYTES:
+            batches.append([])
+            filled = 0
+        batches[-1].append(chunk)
+        filled += size
+    return [
+        DocumentChunked(
+            document=document.id,
+            version=version,
+            course=document.course,
+            title=document.title,
+            kind=document.kind,
+            batch=number,
+            batches=len(batches),
+            chunks=tuple(batch),
+        )
+        for number, batch in enumerate(batches, start=1)
+    ]
+
+
+def resource_patch(document: StoredDocument) -> Patch:
+    node = Node(
+        ref=Ref("Resource", str(document.id)),
+        further_labels=(document.kind.title().replace("_", ""),),
+        properties={"name": document.title, "course": str(document.course)},
+    )
+    return Patch(aggregate=f"document/{document.id}", nodes=() if document.withdrawn else (node,))
+
+
+def chunk_patch(document: StoredDocument, chunk: Chunk) -> Patch:
+    ref = Ref("ContentChunk", str(chunk.id))
+    properties: dict[str, Property] = {"course": str(document.course), "position": chunk.position}
+    properties |= chunk.model_dump(include={"page", "slide"}, exclude_none=True)
+    return Patch(
+        aggregate=f"chunk/{chunk.id}",
+        nodes=(Node(ref=ref, properties=properties),),
+        edges=(
+            Edge(start=ref, type="EXTRACTED_FROM", end=Ref("Resource", str(document.id))),
+            Edge(start=ref, type="FROM_COURSE", end=Ref("Course", str(document.course))),
+        ),
+    )
+
+
+def removed_chunk_patch(chunk: UUID) -> Patch:
+    return Patch(aggregate=f"chunk/{chunk}")

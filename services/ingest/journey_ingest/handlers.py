@@ -1,0 +1,16 @@
+from journey_contracts.outside import DocumentSubmitted
+from journey_contracts.reports import ProgressReported
+from journey_ingest import store
+from journey_ingest.submissions import TakeSubmission
+from journey_runtime.work import Work
+
+
+async def on_document_submitted(event: DocumentSubmitted, work: Work) -> None:
+    sender = work.delivery_of(event).sender
+    assert sender is not None
+    work.queue(TakeSubmission(event=event, sender=sender))
+
+
+async def on_progress_reported(progress: ProgressReported, work: Work) -> None:
+    if progress.subject.kind == "document":
+        await store.record(work, progress)

@@ -1,0 +1,63 @@
+CREATE TABLE documents (
+    institution     uuid NOT NULL DEFAULT current_institution(),
+    id              uuid PRIMARY KEY DEFAULT gen_random_uuid(),
+    course          uuid NOT NULL,
+    title           text NOT NULL,
+    filename        text NOT NULL,
+    kind            text NOT NULL,
+    sha256          text NOT NULL,
+    bytes           bigint NOT NULL,
+    version         integer NOT NULL DEFAULT 1,
+    -- The version that its chunks are from. It stays behind while a newer file is unread.
+    chunked_version integer,
+    -- By a person, so no outside system can replace or withdraw it.
+    uploaded        boolean NOT NULL DEFAULT false,
+    withdrawn       boolean NOT NULL DEFAULT false,
+    warnings        jsonb NOT NULL DEFAULT '[]',
+    trace_id        text,
+    created_at      timestamptz NOT NULL DEFAULT now()
+);
+CREATE UNIQUE INDEX documents_by_content ON documents (course, sha256) WHERE NOT withdrawn;
+CREATE INDEX documents_in_order ON documents (course, created_at, id);
+
+CREATE TABLE chunks (
+    institution uuid NOT NULL DEFAULT current_institution(),
+    id          uuid PRIMARY KEY,
+    document    uuid NOT NULL REFERENCES documents,
+    position    integer NOT NULL,
+    heading     text NOT NULL,
+    page        integer,
+    slide       integer,
+    text        text NOT NULL,
+    tokens      integer NOT NULL
+);
+CREATE INDEX chunks_in_order ON chunks (document, position);
+
+CREATE TYPE progress AS ENUM ('running', 'failed', 'done');
+
+-- The furthest that each service has reported for a version of a document.
+CREATE TABLE reports (
+    institution uuid NOT NULL DEFAULT current_institution(),
+    document    uuid NOT NULL,
+    version     integer NOT NULL,
+    stage       text NOT NULL,
+    state       progress NOT NULL,
+    done        integer,
+    total       integer,
+    provider    text,
+    detail      text,
+    PRIMARY KEY (institution, document, version, stage)
+);
+
+-- What an outside system last sent under each of its own ids.
+CREATE TABLE submissions (
+    institution uuid NOT NULL DEFAULT current_institution(),
+    integration uuid NOT NULL,
+    sender_id   text NOT NULL,
+    revision    bigint NOT NULL,
+    -- Both are null once the sender has withdrawn it.
+    document    uuid REFERENCES documents,
+    sha256      text,
+    PRIMARY KEY (integration, sender_id)
+);
+CREATE INDEX submissions_of_document ON submissions (document);

@@ -1,0 +1,164 @@
+"""Original files, kept write-once under their hash, in a folder or on S3."""
+
+import asyncio
+import contextlib
+import hashlib
+import os
+import shutil
+import tempfile
+from collections.abc import AsyncIterable, AsyncIterator, Iterator
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+from uuid import UUID
+
+from journey_ingest.parsing.parsed import MAX_FILE_BYTES
+from journey_ingest.settings import IngestSettings
+from journey_runtime.failures import Hopeless, Unavailable
+from journey_runtime.settings import BadSettings
+
+if TYPE_CHECKING:
+    from obstore.store import S3Store
+
+TOO_LARGE = f"The file is over {MAX_FILE_BYTES // 2**20} MB. Split it into parts."
+_LOST = "The stored original is missing. Upload the file again."
+
+
+class Original(NamedTuple):
+    sha256: str
+    bytes: int
+
+
+class Originals(Protocol):
+    async def add(self, name: str, file: Path) -> None:
+        """Durable once it returns. Whatever already has the name stays as it is."""
+
+    def open(self, name: str) -> AbstractAsyncContextManager[Path]: ...
+
+
+def name_of(institution: UUID, sha256: str) -> str:
+    return f"{institution}/{sha256}"
+
+
+@asynccontextmanager
+async def _spooled(content: AsyncIterable[bytes]) -> AsyncIterator[tuple[Path, Original]]:
+    digest, size = hashlib.sha256(), 0
+    with tempfile.NamedTemporaryFile(prefix="journey-") as spool:
+        async for piece in content:
+            size += len(piece)
+            if size > MAX_FILE_BYTES:
+                raise Hopeless(TOO_LARGE)
+            digest.update(piece)
+            await asyncio.to_thread(spool.write, piece)
+        spool.flush()
+        yield Path(spool.name), Original(digest.hexdigest(), size)
+
+
+async def keep(originals: Originals, institution: UUID, content: AsyncIterable[bytes]) -> Original:
+    async with _spooled(content) as (file, original):
+        await originals.add(name_of(institution, original.sha256), file)
+    return original
+
+
+class InFolder:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    async def add(self, name: str, file: Path) -> None:
+        try:
+            await asyncio.to_thread(self._add, self._folder / name, file)
+        except OSError as error:
+            raise Unavailable(f"the originals can't be written ({error.strerror})") from error
+
+    def _add(self, target: Path, file: Path) -> None:
+        if target.exists():
+            return
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.NamedTemporaryFile(dir=target.parent, prefix=".") as draft:
+            shutil.copyfile(file, draft.name)
+            os.fchmod(draft.fileno(), 0o444)
+            os.fsync(draft.fileno())
+            # Unlike a rename, a link never replaces.
+            with contextlib.suppress(FileExistsError):
+                os.link(draft.name, target)
+        for folder in (target.parent, self._folder):
+            descriptor = os.open(folder, os.O_RDONLY)
+            try:
+                os.fsync(descriptor)
+            finally:
+                os.close(descriptor)
+
+    @asynccontextmanager
+    async def open(self, name: str) -> AsyncIterator[Path]:
+        if not (self._folder / name).exists():
+            raise Hopeless(_LOST)
+        yield self._folder / name
+
+
+class OnS3:
+    def __init__(self, url: str) -> None:
+        self._store = s3_store(url)
+
+    async def add(self, name: str, file: Path) -> None:
+        with _s3_outages():
+            try:
+                await self._store.head_async(name)
+            except FileNotFoundError:
+                # A rival with the same name has the same bytes, so a race changes nothing.
+                await self._store.put_async(name, file)
+
+    @asynccontextmanager
+    async def open(self, name: str) -> AsyncIterator[Path]:
+        async with _spooled(read_s3(self._store, name, _LOST)) as (file, _):
+            yield file
+
+
+def s3_store(url: str) -> "S3Store":
+    from obstore.store import S3Store
+
+    # The job's own backoff takes the place of the library's three minutes of retries.
+    return S3Store.from_url(url, retry_config={"max_retries": 1})
+
+
+async def read_s3(store: "S3Store", name: str, if_missing: str) -> AsyncIterator[bytes]:
+    with _s3_outages():
+        try:
+            found = await store.get_async(name)
+        except FileNotFoundError:
+            raise Hopeless(if_missing) from None
+        if found.meta["size"] > MAX_FILE_BYTES:
+            raise Hopeless(TOO_LARGE)
+        async for piece in found.stream():
+            yield bytes(piece)
+
+
+@contextlib.contextmanager
+def _s3_outages() -> Iterator[None]:
+    from obstore.exceptions import BaseError, PermissionDeniedError, UnauthenticatedError
+
+    try:
+        yield
+    except (PermissionDeniedError, UnauthenticatedError) as error:
+        raise Hopeless("S3 denies access. The operator should check the AWS_* settings.") from error
+    except BaseError as error:
+        raise Unavailable(f"S3 does not answer ({type(error).__name__})") from error
+
+
+@asynccontextmanager
+async def open_originals(settings: IngestSettings) -> AsyncIterator[Originals]:
+    if settings.originals.startswith("s3://"):
+        yield OnS3(settings.originals)
+    else:
+        yield InFolder(_writable(settings.originals))
+
+
+def _writable(place: str) -> Path:
+    folder = Path(place).expanduser().resolve()
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise BadSettings(
+            f"JOURNEY_ORIGINALS is wrong: can't write in {folder} ({error.strerror})."
+        ) from None
+    return folder

@@ -1,0 +1,21 @@
+from pathlib import Path
+
+from journey_ingest.handlers import on_document_submitted, on_progress_reported
+from journey_ingest.originals import open_originals
+from journey_ingest.publishing import parse_document, republish
+from journey_ingest.routes import routes
+from journey_ingest.settings import IngestSettings
+from journey_ingest.submissions import take_submission
+from journey_runtime.service import Service
+
+service = Service(
+    "ingest",
+    migrations=Path(__file__).parent / "migrations",
+    settings=IngestSettings,
+    resources=[open_originals],
+    consumes=[on_document_submitted, on_progress_reported],
+    jobs=[take_submission, parse_document],
+    routes=[routes],
+    calls=["curriculum"],
+    republish=republish,
+)

@@ -1,0 +1,35 @@
+from typing import Annotated
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, Field
+
+from journey_runtime.settings import CommaSeparated, Settings
+
+
+def _check_place(place: str) -> str:
+    if "://" in place and not (place.startswith("s3://") and urlsplit(place).netloc):
+        raise ValueError("must be a folder or s3://BUCKET/PREFIX")
+    return place
+
+
+def _check_prefix(prefix: str) -> str:
+    parts = urlsplit(prefix)
+    on_a_host = parts.scheme in ("s3", "https", "http") and parts.netloc
+    if not (on_a_host or prefix.startswith("file:///")):
+        raise ValueError("each prefix must begin with file:///, s3://, https:// or http://")
+    return prefix
+
+
+class IngestSettings(Settings):
+    originals: Annotated[str, AfterValidator(_check_place)]
+    """Where original files are kept: a folder, or s3://BUCKET/PREFIX with the AWS_* variables."""
+    allowed_uris: Annotated[
+        tuple[Annotated[str, AfterValidator(_check_prefix)], ...], CommaSeparated
+    ] = ()
+    """Prefixes that an upload event may point under. {institution} stands for the sender's."""
+    parse_seconds: float = Field(default=600, gt=0)
+    """How long one file may take to parse."""
+    parse_megabytes: int = Field(default=2048, ge=256)
+    """How much memory the parser may take for one file."""
+    job_slots: int = Field(default=2, ge=1, le=100)
+    """Jobs that one replica runs at a time."""

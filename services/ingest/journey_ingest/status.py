@@ -1,0 +1,65 @@
+"""A document's status, from what each service has reported."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import Literal
+
+from journey_contracts.base import Model
+from journey_contracts.reports import Progress, graph_stage
+
+# What users see, and the reports that each stage is made of.
+_STAGES = {
+    "parsed": ("ingest",),
+    "embedded": ("embed",),
+    "extracted": ("extract",),
+    "in_graph": (graph_stage("ingest"), graph_stage("extract")),
+}
+
+
+class DocumentStatus(StrEnum):
+    PROCESSING = "processing"
+    READY = "ready"
+    FAILED = "failed"
+    WITHDRAWN = "withdrawn"
+
+
+class Report(Model):
+    stage: str
+    state: Progress
+    done: int | None = None
+    total: int | None = None
+    provider: str | None = None
+    detail: str | None = None
+
+
+class Stage(Model):
+    name: str
+    state: Literal["waiting", "running", "failed", "done"]
+    done: int | None = None
+    total: int | None = None
+    provider: str | None = None
+    detail: str | None = None
+
+
+def stages_from(reports: Sequence[Report]) -> list[Stage]:
+    by_stage = {report.stage: report for report in reports}
+    stages = [Stage(name="stored", state="done")]
+    for name, parts in _STAGES.items():
+        heard = [by_stage[part] for part in parts if part in by_stage]
+        unfinished = [report for report in heard if report.state is not Progress.DONE]
+        if not heard:
+            stages.append(Stage(name=name, state="waiting"))
+        elif not unfinished and len(heard) < len(parts):
+            stages.append(Stage(name=name, state="running"))
+        else:
+            stages.append(Stage(name=name, **(unfinished or heard)[0].model_dump()))
+    return stages
+
+
+def status_from(stages: Sequence[Stage], withdrawn: bool) -> DocumentStatus:
+    if withdrawn:
+        return DocumentStatus.WITHDRAWN
+    states = {stage.state for stage in stages}
+    if "failed" in states:
+        return DocumentStatus.FAILED
+    return DocumentStatus.READY if states == {"done"} else DocumentStatus.PROCESSING

@@ -1,0 +1,97 @@
+"""An outside system's upload event: adding, replacing or withdrawing under the sender's own id."""
+
+from collections.abc import Sequence
+
+from journey_contracts.base import Event
+from journey_contracts.courses import Course
+from journey_contracts.outside import DocumentSubmitted, OutsideEventAnswered, Sender
+from journey_ingest import fetching, publishing, store
+from journey_ingest.originals import keep, open_originals
+from journey_ingest.settings import IngestSettings
+from journey_ingest.store import Submission, Upload
+from journey_runtime.failures import Hopeless
+from journey_runtime.http.problems import Problem
+from journey_runtime.jobs import JobRun
+from journey_runtime.work import Job, Work
+
+
+class TakeSubmission(Job):
+    event: DocumentSubmitted
+    sender: Sender
+
+    def failure(self, cause: str) -> Sequence[Event]:
+        return [OutsideEventAnswered.reject(self.sender, cause)]
+
+
+async def take_submission(job: TakeSubmission, run: JobRun) -> None:
+    upload = None if job.event.withdrawn else await _fetch(job.event, run)
+    async with run.finish() as work:
+        await store.lock_documents(work)
+        before = await store.submission(work, job.sender.integration, job.event.id)
+        if before is not None and before.revision >= job.event.revision:
+            work.publish(_answer_to_old_revision(job, before, upload))
+        else:
+            await _apply(work, job, before, upload)
+
+
+async def _fetch(event: DocumentSubmitted, run: JobRun) -> Upload:
+    assert event.course is not None
+    assert event.filename is not None
+    runtime, institution = run.runtime, run.institution
+    try:
+        course = await runtime.peers.ask(
+            institution,
+            "curriculum",
+            "/internal/courses",
+            Course,
+            query={"id_or_code": event.course},
+        )
+    except Problem:
+        raise Hopeless(f"The school has no course with the code or id {event.course}.") from None
+    if event.uri is None:
+        content = fetching.inline(event.content_base64 or "")
+    else:
+        allowed = runtime.settings_as(IngestSettings).allowed_uris
+        content = fetching.at_uri(event.uri, allowed, institution)
+    original = await keep(runtime.use(open_originals), institution, content)
+    return Upload(
+        course=course.id,
+        title=event.title or event.filename,
+        filename=event.filename,
+        kind=event.kind,
+        sha256=original.sha256,
+        bytes=original.bytes,
+    )
+
+
+def _answer_to_old_revision(
+    job: TakeSubmission, before: Submission, upload: Upload | None
+) -> OutsideEventAnswered:
+    if (before.revision, before.sha256) == (job.event.revision, upload and upload.sha256):
+        return OutsideEventAnswered.accept(job.sender, before.document)
+    reason = f"Revision {before.revision} of this id has been taken. A change needs a higher one."
+    return OutsideEventAnswered.reject(job.sender, reason, before.document)
+
+
+async def _apply(
+    work: Work, job: TakeSubmission, before: Submission | None, upload: Upload | None
+) -> None:
+    # A document that a teacher or another id also sent is not this sender's to change.
+    own = None
+    if before is not None and before.document is not None:
+        earlier = await store.existing(work, before.document)
+        shared = earlier.uploaded or await store.count_submissions(work, earlier.id) > 1
+        own = None if shared or earlier.withdrawn else earlier
+
+    document = None
+    if upload is None:
+        work.publish(OutsideEventAnswered.accept(job.sender))
+    else:
+        replacing = own.id if own is not None and own.course == upload.course else None
+        document = (await publishing.take_in(work, upload, job.sender, replacing)).id
+    if own is not None and own.id != document:
+        await publishing.withdraw(work, own.id)
+    now = Submission(
+        revision=job.event.revision, document=document, sha256=upload.sha256 if upload else None
+    )
+    await store.save_submission(work, job.sender.integration, job.event.id, now)

@@ -1,0 +1,111 @@
+"""Applies what teachers decide about items. Approval first asks extract about the sources again."""
+
+from collections.abc import Sequence
+
+from journey_contracts.base import Event
+from journey_contracts.concepts import SourceCheck, SourceCheckResult
+from journey_contracts.items import ItemStatus
+from journey_contracts.reviews import Outcome, TaskDecided, Verdict
+from journey_item_bank import store
+from journey_item_bank.bank import restand
+from journey_item_bank.versions import Version
+from journey_runtime.failures import Hopeless
+from journey_runtime.jobs import JobRun
+from journey_runtime.work import Job, Work
+
+_REPLACED = "A newer version of the item has replaced this one."
+
+
+class ApproveItem(Job):
+    decision: TaskDecided
+
+    def failure(self, cause: str) -> Sequence[Event]:
+        return [self.decision.answer(Outcome.REFUSED, cause)]
+
+
+async def on_task_decided(decision: TaskDecided, work: Work) -> None:
+    if decision.owner != "item-bank":
+        return
+    version = await _locked_version(work, decision)
+    if decision.sequence == version.sequence:
+        return
+    if _overtaken(work, decision, version):
+        return
+    # Until an approval has passed its check, the version is a draft.
+    rejected = decision.verdict is Verdict.REJECT
+    await restand(
+        work,
+        version,
+        sequence=decision.sequence,
+        status=ItemStatus.REJECTED if rejected else ItemStatus.DRAFT,
+        decided_by=decision.decided_by if rejected else None,
+        decided_at=decision.decided_at if rejected else None,
+    )
+    if decision.verdict is Verdict.APPROVE:
+        work.queue(ApproveItem(decision=decision))
+    else:
+        _answer_applied(work, decision)
+
+
+async def approve_item(job: ApproveItem, run: JobRun) -> None:
+    decision = job.decision
+    async with run.work() as work:
+        version = await _locked_version(work, decision)
+    fault = await _unverified_source(version, run)
+
+    async with run.finish() as work:
+        version = await _locked_version(work, decision)
+        if _overtaken(work, decision, version):
+            return
+        if fault is not None:
+            work.publish(decision.answer(Outcome.REFUSED, fault))
+            return
+        for other in await store.versions_of(work, version.item):
+            if other.version < version.version and other.status is not ItemStatus.RETIRED:
+                await restand(work, other, status=ItemStatus.RETIRED)
+        await restand(
+            work,
+            version,
+            status=ItemStatus.APPROVED,
+            decided_by=decision.decided_by,
+            decided_at=decision.decided_at,
+        )
+        _answer_applied(work, decision)
+
+
+async def _unverified_source(version: Version, run: JobRun) -> str | None:
+    sources = {source.chunk: source for source in version.content.sources}
+    check = SourceCheck(course=version.course, concept=version.concept, chunks=tuple(sources))
+    result = await run.runtime.peers.ask(
+        run.institution, "extract", "/internal/teaching/checks", SourceCheckResult, body=check
+    )
+    for chunk in result.unverified:
+        return (
+            f"Its source ({sources[chunk].citation}) is no longer verified as teaching "
+            f'"{version.concept_name}". Confirm that link again, or reject the item.'
+        )
+    return None
+
+
+async def _locked_version(work: Work, decision: TaskDecided) -> Version:
+    await work.lock(decision.subject)
+    version = await store.decided_version(work, decision)
+    if version is None:
+        raise Hopeless("The bank has no such item.")
+    return version
+
+
+def _overtaken(work: Work, decision: TaskDecided, version: Version) -> bool:
+    """Answers the decision if a later one, or a later version, has made it moot."""
+    if decision.sequence < version.sequence:
+        work.publish(decision.answer(Outcome.SUPERSEDED))
+    elif version.status is ItemStatus.RETIRED:
+        work.publish(decision.answer(Outcome.REFUSED, _REPLACED))
+    else:
+        return False
+    return True
+
+
+def _answer_applied(work: Work, decision: TaskDecided) -> None:
+    work.report_when_in_graph(decision.watched)
+    work.publish(decision.answer(Outcome.APPLIED))

@@ -1,0 +1,16 @@
+from pathlib import Path
+
+from journey_item_bank.approval import approve_item, on_task_decided
+from journey_item_bank.bank import on_item_drafted, republish
+from journey_item_bank.routes import routes
+from journey_runtime.service import Service
+
+service = Service(
+    "item-bank",
+    migrations=Path(__file__).parent / "migrations",
+    consumes=[on_item_drafted, on_task_decided],
+    jobs=[approve_item],
+    routes=[routes],
+    calls=["extract"],
+    republish=republish,
+)

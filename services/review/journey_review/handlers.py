@@ -1,0 +1,29 @@
+from collections.abc import AsyncIterator
+
+from journey_contracts.base import Event
+from journey_contracts.reports import ProgressReported
+from journey_contracts.reviews import DecisionAnswered, TaskStated
+from journey_review import store
+from journey_runtime.work import Work
+
+
+async def on_tasks_stated(tasks: list[TaskStated], work: Work) -> None:
+    await store.lock_queue(work)
+    await store.save_tasks(work, tasks)
+    await store.refresh_statuses(work, {task.task for task in tasks})
+
+
+async def on_decisions_answered(answers: list[DecisionAnswered], work: Work) -> None:
+    await store.lock_queue(work)
+    await store.refresh_statuses(work, await store.record_answers(work, answers))
+
+
+async def on_progress_reported(reports: list[ProgressReported], work: Work) -> None:
+    if ours := [report for report in reports if report.subject.kind == "decision"]:
+        await store.lock_queue(work)
+        await store.record_graph_progress(work, ours)
+
+
+async def republish(work: Work) -> AsyncIterator[Event]:
+    for decision in await store.standing_decisions(work):
+        yield decision

@@ -1,0 +1,150 @@
+from collections.abc import Collection, Sequence
+from uuid import UUID
+
+from journey_contracts.base import Model
+from journey_contracts.reports import ProgressReported
+from journey_contracts.reviews import DecisionAnswered, TaskDecided, TaskStated, Verdict
+from journey_review.queue import Decision, Task, TaskStatus
+from journey_runtime.database import fetch_all
+from journey_runtime.http.paging import Window
+from journey_runtime.work import Work
+
+
+class TaskFilter(Model):
+    courses: tuple[UUID, ...] | None
+    status: TaskStatus
+    kind: str | None
+    document: UUID | None
+
+
+_DECISIONS = """
+    SELECT *, '/v1/review/decisions/' || id AS status_url,
+           CASE WHEN in_graph THEN 'in_graph' ELSE coalesce(outcome, 'pending') END AS status
+    FROM decisions
+"""
+
+_TASKS = f"""
+    SELECT *, (
+        SELECT coalesce(jsonb_agg(made ORDER BY sequence), '[]')
+        FROM ({_DECISIONS} WHERE task = tasks.id) AS made
+    ) AS decisions
+    FROM tasks
+"""
+
+_AS_EVENTS = """
+    SELECT decisions.*, decisions.id AS decision, owner, kind, course, document, subject
+    FROM decisions JOIN tasks ON (tasks.institution, tasks.id) = (decisions.institution, task)
+"""
+
+
+async def lock_queue(work: Work) -> None:
+    """Of two people who decide at once, the second then sees what the first did."""
+    await work.lock("queue")
+
+
+async def save_tasks(work: Work, tasks: Sequence[TaskStated]) -> None:
+    columns = "version, owner, kind, course, document, subject, parts, title, evidence, priority"
+    await work.db.execute(
+        f"""
+        INSERT INTO tasks AS kept (id, closed, {columns})
+        SELECT DISTINCT ON (id) id, closed, {columns} FROM jsonb_populate_recordset(NULL::tasks, $1)
+        ORDER BY id, version DESC
+        ON CONFLICT (institution, id) DO UPDATE
+        SET version = excluded.version, parts = excluded.parts, title = excluded.title,
+            evidence = excluded.evidence, priority = excluded.priority, closed = excluded.closed
+        WHERE kept.version < excluded.version
+        """,
+        [{"id": task.task, **dict(task)} for task in tasks],
+    )
+
+
+async def refresh_statuses(work: Work, tasks: Collection[UUID]) -> None:
+    """The last decision that wasn't refused stands, if it covers all that the task now shows."""
+    await work.db.execute(
+        """
+        UPDATE tasks SET status = CASE WHEN closed THEN 'closed' ELSE coalesce((
+            SELECT CASE WHEN NOT decisions.parts @> tasks.parts THEN 'open'
+                        WHEN verdict = 'approve' THEN 'approved'
+                        WHEN verdict = 'reject' THEN 'rejected' END
+            FROM decisions WHERE task = tasks.id AND outcome IS DISTINCT FROM 'refused'
+            ORDER BY sequence DESC LIMIT 1
+        ), 'open') END
+        WHERE id = ANY($1)
+        """,
+        list(tasks),
+    )
+
+
+async def tasks_by_id(work: Work, tasks: Collection[UUID]) -> list[Task]:
+    return await fetch_all(work.db, Task, f"{_TASKS} WHERE id = ANY($1)", list(tasks))
+
+
+async def queue(work: Work, wanted: TaskFilter, window: Window) -> list[Task]:
+    query = f"""
+        {_TASKS}
+        WHERE status = $1 AND ($2::uuid[] IS NULL OR course = ANY($2))
+          AND ($3::text IS NULL OR kind = $3) AND ($4::uuid IS NULL OR document = $4)
+          AND ($5::uuid IS NULL OR (priority, id) < (SELECT priority, id FROM tasks WHERE id = $5))
+        ORDER BY priority DESC, id DESC LIMIT $6
+    """
+    filters = wanted.status, wanted.courses, wanted.kind, wanted.document
+    return await fetch_all(work.db, Task, query, *filters, window.after, window.limit)
+
+
+async def add_decisions(
+    work: Work, tasks: Collection[UUID], verdict: Verdict, reason: str | None
+) -> list[TaskDecided]:
+    rows = await work.db.fetch(
+        """
+        INSERT INTO decisions (task, sequence, parts, verdict, reason, decided_by)
+        SELECT id, (SELECT count(*) + 1 FROM decisions WHERE task = tasks.id), parts, $2, $3, $4
+        FROM tasks WHERE id = ANY($1)
+        RETURNING id
+        """,
+        list(tasks),
+        verdict,
+        reason,
+        work.actor,
+    )
+    query = f"{_AS_EVENTS} WHERE decisions.id = ANY($1)"
+    return await fetch_all(work.db, TaskDecided, query, [row["id"] for row in rows])
+
+
+async def decisions_by_id(work: Work, decisions: Collection[UUID]) -> list[Decision]:
+    return await fetch_all(work.db, Decision, f"{_DECISIONS} WHERE id = ANY($1)", list(decisions))
+
+
+async def record_answers(work: Work, answers: Sequence[DecisionAnswered]) -> set[UUID]:
+    """Returns those decisions' tasks. A retried dead letter may overturn a refusal."""
+    rows = await work.db.fetch(
+        """
+        UPDATE decisions SET outcome = answer.outcome, problem = answer.reason
+        FROM jsonb_to_recordset($1) AS answer (decision uuid, outcome text, reason text)
+        WHERE id = answer.decision AND (
+            decisions.outcome IS NULL
+            OR decisions.outcome <> 'applied' AND answer.outcome = 'applied')
+        RETURNING task
+        """,
+        answers,
+    )
+    return {row["task"] for row in rows}
+
+
+async def record_graph_progress(work: Work, reports: Sequence[ProgressReported]) -> None:
+    await work.db.executemany(
+        "UPDATE decisions SET in_graph = $2 = 'done', problem = $3 WHERE id = $1 AND NOT in_graph",
+        [(report.subject.id, report.state, report.detail) for report in reports],
+    )
+
+
+async def unanswered(work: Work, owner: str, course: UUID) -> list[TaskDecided]:
+    query = f"{_AS_EVENTS} WHERE outcome IS NULL AND owner = $1 AND course = $2 ORDER BY sequence"
+    return await fetch_all(work.db, TaskDecided, query, owner, course)
+
+
+async def standing_decisions(work: Work) -> list[TaskDecided]:
+    query = f"""
+        SELECT DISTINCT ON (task) * FROM ({_AS_EVENTS}) AS made
+        WHERE outcome IS DISTINCT FROM 'refused' ORDER BY task, sequence DESC
+    """
+    return await fetch_all(work.db, TaskDecided, query)

@@ -1,0 +1,52 @@
+"""Empties Neo4j and fills it again from the patches in Postgres."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from itertools import groupby
+
+from journey_contracts.base import PLATFORM
+from journey_contracts.graph import Emptying
+from journey_runtime.runtime import Runtime
+from journey_runtime.work import issue
+from journey_sync_retry.store import installed_owners
+
+_POLL_SECONDS = 0.2
+
+
+async def replay(runtime: Runtime, advance: Callable[[int], None]) -> None:
+    async with runtime.database.connection() as db:
+        ledgers = await installed_owners(db)
+        for ledger in ledgers:
+            # If this command dies from here on, the resending finishes its work.
+            await ledger.mark_all_pending(db)
+    emptying = Emptying()
+    while not emptying.done:
+        emptying = await runtime.peers.ask(
+            PLATFORM, "graph-writer", "/internal/graph/emptying", Emptying, body=emptying
+        )
+    for ledger in ledgers:
+        async for page in ledger.pages(runtime.database):
+            for institution, patches in groupby(page, lambda kept: kept.institution):
+                async with runtime.work(institution) as work:
+                    for kept in patches:
+                        work.publish(issue(kept.patch, ledger.owner, kept.version, kept.bulk))
+            advance(len(page))
+
+
+async def count_patches(runtime: Runtime, state: str | None = None) -> int:
+    async with runtime.database.connection() as db:
+        return sum([await ledger.count(db, state) for ledger in await installed_owners(db)])
+
+
+async def wait_for_pending(runtime: Runtime, patience: float, show: Callable[[int], None]) -> None:
+    """Returns when nothing is pending, or when the backlog hasn't shrunk for `patience` seconds."""
+    fewest, since = float("inf"), time.monotonic()
+    while pending := await count_patches(runtime, "pending"):
+        show(pending)
+        if pending < fewest:
+            fewest, since = pending, time.monotonic()
+        if time.monotonic() - since >= patience:
+            return
+        await asyncio.sleep(_POLL_SECONDS)
+    show(0)

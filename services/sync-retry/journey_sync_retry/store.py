@@ -1,0 +1,183 @@
+"""The owners' graph_sync and graph_watches tables, which only this service may enter."""
+
+from collections.abc import AsyncIterator, Mapping, Sequence
+from datetime import datetime
+from uuid import UUID
+
+from pydantic import Json
+
+from journey_contracts.base import Model
+from journey_contracts.graph import Patch
+from journey_contracts.ontology import OWNERS
+from journey_contracts.reports import Subject
+from journey_runtime.database import Connection, Database, fetch_all
+from journey_runtime.service import schema_of
+from journey_runtime.work import Work
+
+PAGE = 500
+
+
+class Kept(Model):
+    """The latest patch of an aggregate."""
+
+    institution: UUID
+    aggregate: str
+    version: int
+    state: str
+    bulk: bool
+    patch: Json[Patch]
+
+
+async def installed_owners(db: Connection) -> list["Ledger"]:
+    schemas = await db.fetchval(
+        "SELECT array_agg(schemaname::text) FROM pg_tables WHERE tablename = 'graph_sync'"
+    )
+    return [Ledger(owner) for owner in OWNERS if schema_of(owner) in schemas]
+
+
+class Ledger:
+    """One owner's tables."""
+
+    def __init__(self, owner: str) -> None:
+        assert owner in OWNERS, "the name is written into SQL"
+        self.owner = owner
+        self._patches = f"{schema_of(owner)}.graph_sync"
+        self._watches = f"{schema_of(owner)}.graph_watches"
+
+    async def mark_synced(self, work: Work, versions: Mapping[str, int]) -> None:
+        """Also heals what had been marked as failed."""
+        await work.db.execute(
+            f"""
+            WITH locked AS (
+                SELECT aggregate, applied.version
+                FROM {self._patches} JOIN unnest($2::text[], $3::bigint[])
+                    AS applied (aggregate, version) USING (aggregate)
+                WHERE institution = $1 ORDER BY aggregate COLLATE "C" FOR UPDATE OF graph_sync
+            )
+            UPDATE {self._patches} AS kept
+            SET synced_version = greatest(synced_version, locked.version),
+                state = CASE WHEN locked.version >= kept.version THEN 'synced' ELSE state END,
+                failure = CASE WHEN locked.version < kept.version THEN failure END
+            FROM locked WHERE institution = $1 AND kept.aggregate = locked.aggregate
+            """,
+            work.institution,
+            list(versions),
+            list(versions.values()),
+        )
+
+    async def end_watches(self, work: Work, aggregates: Sequence[str]) -> list[Subject]:
+        """Those that waited for one of these aggregates, and now wait for nothing."""
+        # Or two replicas could each mark one of a watch's last two, and neither end it.
+        await work.lock(f"watches of {self.owner}")
+        rows = await work.db.fetch(
+            f"""
+            DELETE FROM {self._watches} AS watch
+            WHERE aggregates && $1::text[] AND NOT EXISTS (
+                SELECT FROM unnest(aggregates, versions) AS awaited (aggregate, version)
+                JOIN {self._patches} AS kept USING (aggregate)
+                WHERE kept.institution = watch.institution AND synced_version < awaited.version
+            )
+            RETURNING subject
+            """,
+            aggregates,
+        )
+        return [Subject.model_validate(row["subject"]) for row in rows]
+
+    async def watchers(self, work: Work, aggregates: Sequence[str]) -> list[Subject]:
+        rows = await work.db.fetch(
+            f"SELECT subject FROM {self._watches} WHERE aggregates && $1::text[]", aggregates
+        )
+        return [Subject.model_validate(row["subject"]) for row in rows]
+
+    async def mark_refused(self, work: Work, aggregate: str, version: int, reason: str) -> bool:
+        marked = await work.db.fetchval(
+            f"""
+            UPDATE {self._patches} SET state = 'failed', failure = $4
+            WHERE institution = $1 AND aggregate = $2 AND version = $3 AND state = 'pending'
+            RETURNING true
+            """,
+            work.institution,
+            aggregate,
+            version,
+            reason,
+        )
+        return bool(marked)
+
+    async def overdue_institutions(self, db: Connection, bulk: bool, sent: datetime) -> list[UUID]:
+        rows = await db.fetch(
+            f"""
+            SELECT DISTINCT institution FROM {self._patches}
+            WHERE state = 'pending' AND bulk = $1 AND sent_at < $2
+            """,
+            bulk,
+            sent,
+        )
+        return [row["institution"] for row in rows]
+
+    async def give_up(
+        self, work: Work, bulk: bool, sent: datetime, resends: int, reason: str
+    ) -> list[str]:
+        rows = await work.db.fetch(
+            f"""
+            UPDATE {self._patches} SET state = 'failed', failure = $5
+            WHERE institution = $1 AND state = 'pending' AND bulk = $2 AND sent_at < $3
+              AND resends >= $4
+            RETURNING aggregate
+            """,
+            work.institution,
+            bulk,
+            sent,
+            resends,
+            reason,
+        )
+        return [row["aggregate"] for row in rows]
+
+    async def take_overdue(self, work: Work, bulk: bool, sent: datetime) -> list[Kept]:
+        return await fetch_all(
+            work.db,
+            Kept,
+            f"""
+            UPDATE {self._patches} SET resends = resends + 1, sent_at = now()
+            WHERE institution = $1 AND aggregate IN (
+                SELECT aggregate FROM {self._patches}
+                WHERE institution = $1 AND state = 'pending' AND bulk = $2 AND sent_at < $3
+                LIMIT {PAGE} FOR UPDATE SKIP LOCKED
+            )
+            RETURNING *
+            """,
+            work.institution,
+            bulk,
+            sent,
+        )
+
+    async def mark_all_pending(self, db: Connection) -> None:
+        await db.execute(
+            f"""
+            UPDATE {self._patches}
+            SET state = 'pending', sent_at = now(), resends = 0, failure = NULL
+            """,
+            timeout=3600,
+        )
+
+    async def count(self, db: Connection, state: str | None = None) -> int:
+        query = f"SELECT count(*) FROM {self._patches} WHERE $1::text IS NULL OR state = $1"
+        return int(await db.fetchval(query, state))
+
+    async def pages(self, database: Database) -> AsyncIterator[list[Kept]]:
+        """Every patch of every institution."""
+        after = (UUID(int=0), "")
+        while True:
+            async with database.connection() as db:
+                page = await fetch_all(
+                    db,
+                    Kept,
+                    f"""
+                    SELECT * FROM {self._patches} WHERE (institution, aggregate) > ($1, $2)
+                    ORDER BY institution, aggregate LIMIT {PAGE}
+                    """,
+                    *after,
+                )
+            if not page:
+                return
+            yield page
+            after = (page[-1].institution, page[-1].aggregate)
