@@ -3,6 +3,7 @@
 import sqlite3
 import threading
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -140,3 +141,12 @@ class Vocabulary:
     def _rows(self, query: str, *values: str | int) -> list[Any]:
         with self._turn:
             return self._file.execute(query, values).fetchall()
+
+
+def kinship(one: Term | None, other: Term | None) -> int:
+    """2 for siblings in MeSH, 1 for cousins, and otherwise 0."""
+    pairs = list(product(one.trees, other.trees)) if one and other else []
+    for closeness, steps_up in ((2, 1), (1, 2)):
+        if any(a.rsplit(".", steps_up)[0] == b.rsplit(".", steps_up)[0] for a, b in pairs):
+            return closeness
+    return 0

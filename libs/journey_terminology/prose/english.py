@@ -47,7 +47,7 @@ _USUALLY_VERBS = word_set("""
 """)
 _TECHNICAL_VERB = re.compile(r"\w{3,}(?:(?:yl|ul|rv|in|iv|ug|el)ate|i[sz]e|ify|ly[sz]e)|lyse")
 _PLURAL = re.compile(r".*(?:[^siu'’]s|ae|[^aiou]i|(?:tr|er|il|el|dr|gl)ia)")
-_SPECIES = re.compile(r"[A-Z](?:\.|[a-z]+(?:us|a|um|as|er|o|is)) [a-z]+(?:ae|i|es|ns)")
+_SPECIES = re.compile(r"[A-Z](?:\.|[a-z]+(?:us|a|um|as|bacter|io|is)) [a-z]+(?:ae|i|es|ns)")
 _SINGULAR_IN_S = re.compile(
     r".*(?:kinetics|omics|dynamics|genetics|statistics|etes|creas|ites|lens|rpes|bies|sles|umps)"
 )
@@ -76,7 +76,8 @@ def can_be_noun(word: str) -> bool:
 
 
 def is_plural(name: str) -> bool:
-    if _SPECIES.fullmatch(name) and not is_everyday(name.split()[1]):
+    latin = name.endswith(("ae", "i")) or not is_everyday(name.rpartition(" ")[2])
+    if latin and _SPECIES.fullmatch(name):
         return False
     words = [word for word in name.split(" of ")[0].split() if len(word) > 2]
     noun = words[-1] if words else name

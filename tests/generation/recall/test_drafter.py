@@ -1,4 +1,4 @@
-from collections import Counter
+from collections import Counter, defaultdict
 
 import pytest
 
@@ -31,11 +31,12 @@ DRUGS = {
 }
 
 
-def concept(name, text, aliases=()):
+def concept(name, text, aliases=(), heading=""):
     passage = VerifiedPassage(
         chunk=derived_id(name),
         document=derived_id("lecture"),
         document_title="Lecture",
+        heading=heading,
         slide=7,
         text=text,
         quote=text,
@@ -49,11 +50,13 @@ def concept(name, text, aliases=()):
 
 @pytest.fixture
 def draft(vocabulary):
-    def draft(taught, seed="seed", aliases=()):
+    def draft(taught, seed="seed", aliases=(), headings=()):
         """The first concept is the one asked about, and the nearest others come next."""
         (name, text), *others = taught.items()
-        related = tuple(concept(*other) for other in others)
-        teaching = VerifiedTeaching(concept=concept(name, text, aliases), related=related)
+        under = defaultdict(str, headings)
+        related = tuple(concept(other, said, heading=under[other]) for other, said in others)
+        asked = concept(name, text, aliases, under[name])
+        teaching = VerifiedTeaching(concept=asked, related=related)
         return draft_recall(teaching, vocabulary, seed)
 
     return draft
@@ -123,6 +126,21 @@ def test_a_drug_with_the_same_mechanism_is_never_a_distractor(draft):
 )
 def test_an_option_that_could_be_defended_is_left_out(draft, name, text):
     assert wrong(draft(SECRETIN | {name: text} | HORMONES)) <= set(HORMONES)
+
+
+def test_a_drug_taught_beside_the_key_without_a_mechanism_is_left_out(draft):
+    taught = {
+        "Ethosuximide": "Ethosuximide blocks T-type calcium channels in the thalamus.",
+        "Valproate": "Valproate harms the fetus.",
+    }
+    item = draft(taught | DRUGS, headings=dict.fromkeys(taught, "Anticonvulsants"))
+    assert wrong(item) <= set(DRUGS)
+
+
+def test_an_illness_that_many_organisms_cause_is_no_clue(draft):
+    taught = {"Escherichia coli": "Escherichia coli is a rod that causes urinary tract infections."}
+    with pytest.raises(Declined, match="no verified sentence"):
+        draft(taught)
 
 
 def test_a_synonym_of_the_key_is_left_out(draft):

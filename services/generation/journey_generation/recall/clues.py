@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from journey_generation.recall.course import Course, Said
+from journey_generation.recall.drugs import DRUGS, is_a_mechanism
 from journey_generation.recall.roots import content_words
 from journey_generation.recall.trimming import standalone
 from journey_terminology.kinds import Kind
@@ -12,16 +13,6 @@ from journey_terminology.prose.abbreviations import with_long_forms
 from journey_terminology.prose.mentions import mentions
 from journey_terminology.prose.statement import Form
 
-_DRUG_ACTION = re.compile(
-    r"""
-    \b (?: block | inhibit | bind | antagoni[sz] | agonis | activat | inactivat | disrupt
-         | interfer | intercalat | stimulat | potentiat | acetylat | chelat | donat | open | clos
-         | target | convert | sequest | neutrali[sz] | interact | insert
-         | releas (?: ing | es? (?! \s (?: of | from ) ) )
-         | prevents? \s the \s (?: breakdown | conversion | formation | reuptake ) )
-    """,
-    re.VERBOSE,
-)
 _A_FIGURE = re.compile(r"(?:has|have|constitutes?|makes? up|accounts? for|weighs?)\b.* \(?\d")
 _NOT_TELLING = english.word_set("condition disorder disease high low affecting caused")
 _SHARED_BY_MANY = re.compile(
@@ -51,7 +42,6 @@ _CAUSE_OR_PICTURE = re.compile(
     """,
     re.VERBOSE,
 )
-_MAIN_CLAUSE_WORDS = 9
 # Things of these kinds each do much, and much the same as their neighbours.
 _VERSATILE = {Kind.PROTEIN, Kind.CYTOKINE, Kind.SUBSTANCE, Kind.NEUROTRANSMITTER, Kind.FLUID}
 # Of these only a definition will do: what raises or follows one does so for others too.
@@ -96,7 +86,7 @@ def _clue(said: Said, course: Course) -> Clue | None:
         return None
     if not technical and statement.form is not Form.DEFINITION:
         return None
-    if kind in (Kind.DRUG, Kind.DRUG_CLASS) and not _is_a_mechanism(text):
+    if kind in DRUGS and not is_a_mechanism(text):
         return None
     text = with_long_forms(text, course.abbreviations(said.passage))
     return Clue(said, statement.form, text, strength)
@@ -108,12 +98,6 @@ def _least_strength(form: Form, kind: Kind) -> int:
     if form is Form.DEFINITION:
         return 7 if kind in _VERSATILE else 5
     return 10 if kind in _VERSATILE else 6
-
-
-def _is_a_mechanism(text: str) -> bool:
-    """Drugs share their uses and effects widely. Only a mechanism singles one out."""
-    main_clause = " ".join(text.split()[:_MAIN_CLAUSE_WORDS])
-    return any(_DRUG_ACTION.search(part) for part in (main_clause, text.partition(" by ")[2]))
 
 
 def _is_characteristic(text: str, form: Form, kind: Kind) -> bool:

@@ -4,14 +4,16 @@ from itertools import chain
 
 from journey_generation.recall.clues import Clue
 from journey_generation.recall.course import Answer, Course
+from journey_generation.recall.drugs import DRUGS
 from journey_generation.recall.giveaways import echoed_words
 from journey_generation.recall.rivals import is_rival, overlaps
 from journey_generation.recall.standing import is_established, is_umbrella
-from journey_generation.recall.untaught import kinship, untaught_answers
+from journey_generation.recall.untaught import untaught_answers
 from journey_terminology.kinds import Kind
 from journey_terminology.prose.phrases import genus
 from journey_terminology.prose.statement import Form
 from journey_terminology.prose.tables import CELL_BREAK
+from journey_terminology.vocabulary import kinship
 
 DISTRACTORS = 4
 # Kinds whose names take either number by the regular rules.
@@ -63,7 +65,7 @@ def _taught_answers(clue: Clue, course: Course) -> list[Answer]:
         peers = [other for other in peers if other.is_defined]
     ranked = sorted(((_closeness(each, key, clue), each) for each in peers), key=lambda p: -p[0])
     least = _CLOSE_ENOUGH if key.kind in _LOOSE else 0
-    if key.kind in (Kind.DRUG, Kind.DRUG_CLASS) and CELL_BREAK in clue.said.statement.quote:
+    if key.kind in DRUGS and CELL_BREAK in clue.said.statement.quote:
         # A table's short cell takes its subject for granted: the cell wall of a fungus.
         least = 0 if clue.strength >= _VERY_TELLING else _CLOSE_ENOUGH
     return [other for closeness, other in ranked[:_MOST_TRIED] if closeness >= least]

@@ -5,12 +5,13 @@ import re
 from journey_contracts.concepts import ConceptType
 from journey_generation.recall.clues import Clue
 from journey_generation.recall.course import Answer, Course
+from journey_generation.recall.drugs import DRUGS, may_act_alike
 from journey_generation.recall.roots import roots
 from journey_terminology.kinds import Kind
 from journey_terminology.names import fold
 from journey_terminology.prose.statement import Form
 from journey_terminology.prose.tables import CELL_BREAK
-from journey_terminology.vocabulary import Term, Vocabulary
+from journey_terminology.vocabulary import Vocabulary, kinship
 
 _INCLUSION = re.compile(
     r"""
@@ -26,10 +27,10 @@ _TOLD_APART_BY_DEFINITION = {Kind.MEASURE, Kind.PROCESS, Kind.PATHWAY, Kind.OTHE
 _NESTING = {Kind.STRUCTURE, Kind.TISSUE, Kind.CELL, Kind.CELL_PART, Kind.DISEASE}
 _CHAIN = re.compile(r"\b(?:caus|stimulat|trigger|releas|lead|result|induc|convert|activat|promot)")
 _LIST_WORDS = {"and", "the", "both", "as", "well"}
-_SAME_DRUG_STEM = 4
 # How much of a clue the course may say of another thing before that thing fits the clue too.
 _MOST_IN_ONE_SENTENCE = 0.4
 _MOST_OVERALL = 0.6
+_TELLS_SISTERS_APART = 10
 
 
 def overlaps(one: Answer, other: Answer) -> bool:
@@ -49,9 +50,7 @@ def is_rival(other: Answer, clue: Clue, course: Course) -> bool:
     key = course.key
     if overlaps(key, other) or other.named_in(fold(clue.said.statement.quote)):
         return True
-    if key.kind in (Kind.DRUG, Kind.DRUG_CLASS) and _acts_alike(
-        key, other, clue, course.vocabulary
-    ):
+    if key.kind in DRUGS and may_act_alike(key, other, clue.text, course.vocabulary):
         return True
     if _may_contain(key, other, course.vocabulary) or _may_contain(other, key, course.vocabulary):
         return True
@@ -65,7 +64,14 @@ def is_rival(other: Answer, clue: Clue, course: Course) -> bool:
         return True
     if _taught_under(key, other) or _taught_under(other, key):
         return True
+    sister_disease = key.kind is Kind.DISEASE and kinship(key.term, other.term) == 2
+    if sister_disease and clue.strength < _TELLS_SISTERS_APART:
+        return True
     evidence = [said.statement.body for said in other.said]
+    if clue.form is Form.DEFINITION and key.kind in _TOLD_APART_BY_DEFINITION and other.is_defined:
+        # Neighbouring definitions share most of their words: "the amount of air that ...".
+        wanted = roots(clue.text)
+        return any(len(wanted - roots(text)) < 2 for text in evidence)
     if clue.form is not Form.DEFINITION or key.kind not in _TOLD_APART_BY_DEFINITION:
         evidence += (text for text, _ in about_it)
         evidence += (passage.heading.rpartition(" > ")[2] for passage in other.passages)
@@ -132,33 +138,3 @@ def _taught_under(narrow: Answer, broad: Answer) -> bool:
     """What is taught under a heading that names another thing is often a type or part of it."""
     titles = (title for passage in narrow.passages for title in passage.heading.split(" > "))
     return any(fold(title.lstrip("0123456789. ")) in broad.folded for title in titles)
-
-
-def _acts_alike(key: Answer, other: Answer, clue: Clue, vocabulary: Vocabulary) -> bool:
-    if key.kind is Kind.DRUG and key.name[-_SAME_DRUG_STEM:] == other.name[-_SAME_DRUG_STEM:]:
-        return True
-    if not other.term:
-        return False
-    theirs = mechanisms(other.term, vocabulary)
-    if any(len(roots(each.name) & roots(clue.text) - _ANY_ACTION) > 0 for each in theirs):
-        return True
-    if not key.term:
-        return False
-    if key.kind is Kind.DRUG_CLASS:
-        return not _members(key.term, vocabulary).isdisjoint(_members(other.term, vocabulary))
-    chemistry = {number.rpartition(".")[0] for number in key.term.trees}
-    related = any(number.rpartition(".")[0] in chemistry for number in other.term.trees)
-    return related or not set(theirs).isdisjoint(mechanisms(key.term, vocabulary))
-
-
-def mechanisms(drug: Term, vocabulary: Vocabulary) -> list[Term]:
-    """The drug's classes that name a target, as "anticoagulant" does not."""
-    return [each for each in vocabulary.classes(drug.id) if roots(each.name) & _ANY_ACTION]
-
-
-def _members(drug_class: Term, vocabulary: Vocabulary) -> set[Term]:
-    family = [drug_class, *vocabulary.children(drug_class.id)]
-    return {*family, *(drug for each in family for drug in vocabulary.members(each.id))}
-
-
-_ANY_ACTION = roots("inhibitor antagonist agonist blocker activator")

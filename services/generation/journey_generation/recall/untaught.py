@@ -6,15 +6,14 @@ and only for kinds whose members seldom share a description.
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import product
 
 from journey_generation.recall.clues import Clue
 from journey_generation.recall.course import Answer, Course
-from journey_generation.recall.rivals import mechanisms
+from journey_generation.recall.drugs import mechanisms
 from journey_terminology.kinds import Kind
 from journey_terminology.prose import english
 from journey_terminology.prose.statement import Form
-from journey_terminology.vocabulary import Term, Vocabulary
+from journey_terminology.vocabulary import Term, Vocabulary, kinship
 
 _TELLING = 7
 _TELLING_DEFINITION = 6
@@ -68,15 +67,6 @@ def untaught_answers(clue: Clue, course: Course) -> Iterator[Answer]:
         other = course.untaught(course.named_nearby.get(term, term.name), term)
         if not _may_fit_too(key, other, clue, vocabulary):
             yield other
-
-
-def kinship(one: Term | None, other: Term | None) -> int:
-    """2 for siblings in MeSH, 1 for cousins, and otherwise 0."""
-    pairs = list(product(one.trees, other.trees)) if one and other else []
-    for closeness, steps_up in ((2, 1), (1, 2)):
-        if any(a.rsplit(".", steps_up)[0] == b.rsplit(".", steps_up)[0] for a, b in pairs):
-            return closeness
-    return 0
 
 
 def _may_fit_too(key: Answer, other: Answer, clue: Clue, vocabulary: Vocabulary) -> bool:
