@@ -49,7 +49,7 @@ _TECHNICAL_VERB = re.compile(r"\w{3,}(?:(?:yl|ul|rv|in|iv|ug|el)ate|i[sz]e|ify|l
 _PLURAL = re.compile(r".*(?:[^siu'’]s|ae|[^aiou]i|(?:tr|er|il|el|dr|gl)ia)")
 _SPECIES = re.compile(r"[A-Z](?:\.|[a-z]+(?:us|a|um|as|bacter|io|is)) [a-z]+(?:ae|i|es|ns)")
 _SINGULAR_IN_S = re.compile(
-    r".*(?:kinetics|omics|dynamics|genetics|statistics|etes|creas|ites|lens|rpes|bies|sles|umps)"
+    r".*(?:kinetics|omics|dynamics|genetics|statistics|etes|creas|ites|lens|rpes|bies|sles|umps|ickets)"
 )
 
 

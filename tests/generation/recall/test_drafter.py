@@ -143,6 +143,20 @@ def test_an_illness_that_many_organisms_cause_is_no_clue(draft):
         draft(taught)
 
 
+def test_a_bullet_on_the_cause_is_a_clue_and_one_on_the_treatment_is_not(draft):
+    others = {
+        name: f"{name} is covered in the next lecture."
+        for name in ("Gout", "Psoriasis", "Scurvy", "Rickets")
+    }
+    title = {"Pernicious anemia": "Pernicious anemia"}
+    cause = "Cause: autoimmune loss of gastric parietal cells and intrinsic factor"
+    item = draft({"Pernicious anemia": cause} | others, headings=title)
+    assert item.stem.startswith("Which of the following conditions best matches")
+    treatment = "Treatment: lifelong monthly injections of hydroxocobalamin into muscle"
+    with pytest.raises(Declined, match="no verified sentence"):
+        draft({"Pernicious anemia": treatment} | others, headings=title)
+
+
 def test_a_synonym_of_the_key_is_left_out(draft):
     taught = {
         "Adrenaline": "Adrenaline is secreted by chromaffin cells of the medulla during fright.",

@@ -16,9 +16,11 @@ from journey_terminology.prose.statement import Form
 _A_FIGURE = re.compile(r"(?:has|have|constitutes?|makes? up|accounts? for|weighs?)\b.* \(?\d")
 _NOT_TELLING = english.word_set("condition disorder disease high low affecting caused")
 _SHARED_BY_MANY = re.compile(
-    r"adverse|side|toxicity|contraind|interaction|caution|monitor|dos|use|indication|treatment"
-    r"|management|complication|note",
-    re.IGNORECASE,
+    r"""
+    \b (?: adverse | side | toxicity | contraind | interaction | caution | monitor | dos | use
+         | indication | treatment | management | complication | note | example )
+    """,
+    re.VERBOSE | re.IGNORECASE,
 )
 _WEAK_VERB = re.compile(
     r"""

@@ -31,6 +31,7 @@ _LIST_WORDS = {"and", "the", "both", "as", "well"}
 _MOST_IN_ONE_SENTENCE = 0.4
 _MOST_OVERALL = 0.6
 _TELLS_SISTERS_APART = 10
+_NEAR_WORDS = 8
 
 
 def overlaps(one: Answer, other: Answer) -> bool:
@@ -47,35 +48,50 @@ def overlaps(one: Answer, other: Answer) -> bool:
 
 
 def is_rival(other: Answer, clue: Clue, course: Course) -> bool:
-    key = course.key
-    if overlaps(key, other) or other.named_in(fold(clue.said.statement.quote)):
-        return True
-    if key.kind in DRUGS and may_act_alike(key, other, clue.text, course.vocabulary):
-        return True
-    if _may_contain(key, other, course.vocabulary) or _may_contain(other, key, course.vocabulary):
+    if other.named_in(fold(clue.said.statement.quote)) or _is_too_close(other, clue, course):
         return True
     about_it = [(text, folded) for text, folded in course.sentences if other.named_in(folded)]
-    together = [
-        folded for text, folded in about_it if key.named_in(folded) and CELL_BREAK not in text
-    ]
-    if any(_are_linked(key, other, sentence, clue) for sentence in together):
-        return True
-    if _work_together(key, together, clue) or _share_a_merged_cell(key, about_it):
-        return True
-    if _taught_under(key, other) or _taught_under(other, key):
-        return True
-    sister_disease = key.kind is Kind.DISEASE and kinship(key.term, other.term) == 2
-    if sister_disease and clue.strength < _TELLS_SISTERS_APART:
-        return True
-    evidence = [said.statement.body for said in other.said]
-    if clue.form is Form.DEFINITION and key.kind in _TOLD_APART_BY_DEFINITION and other.is_defined:
-        # Neighbouring definitions share most of their words: "the amount of air that ...".
-        wanted = roots(clue.text)
-        return any(len(wanted - roots(text)) < 2 for text in evidence)
+    return _is_taught_as_kin(other, clue, course.key, about_it) or _is_described_alike(
+        other, clue, course.key, [text for text, _ in about_it]
+    )
+
+
+def _is_too_close(other: Answer, clue: Clue, course: Course) -> bool:
+    """By what the vocabulary knows."""
+    key, vocabulary = course.key, course.vocabulary
+    sisters = key.kind is Kind.DISEASE and kinship(key.term, other.term) == 2
+    return (
+        overlaps(key, other)
+        or _may_contain(key, other, vocabulary)
+        or _may_contain(other, key, vocabulary)
+        or (sisters and clue.strength < _TELLS_SISTERS_APART)
+        or (key.kind in DRUGS and may_act_alike(key, other, clue.text, vocabulary))
+    )
+
+
+def _is_taught_as_kin(
+    other: Answer, clue: Clue, key: Answer, about_it: list[tuple[str, str]]
+) -> bool:
+    in_prose = (folded for text, folded in about_it if CELL_BREAK not in text)
+    together = list(filter(key.named_in, in_prose))
+    return (
+        any(_are_linked(key, other, sentence, clue) for sentence in together)
+        or _work_together(key, together, clue)
+        or _share_a_merged_cell(key, about_it)
+        or _taught_under(key, other)
+        or _taught_under(other, key)
+    )
+
+
+def _is_described_alike(other: Answer, clue: Clue, key: Answer, mentioning: list[str]) -> bool:
+    stated = [said.statement.body for said in other.said]
     if clue.form is not Form.DEFINITION or key.kind not in _TOLD_APART_BY_DEFINITION:
-        evidence += (text for text, _ in about_it)
-        evidence += (passage.heading.rpartition(" > ")[2] for passage in other.passages)
-    return _fits(clue, key, evidence)
+        titles = [passage.heading.rpartition(" > ")[2] for passage in other.passages]
+        return _fits(clue, key, stated + mentioning + titles)
+    if other.is_defined:
+        # Neighbouring definitions share most of their words: "the amount of air that ...".
+        return any(len(roots(clue.text) - roots(text)) < 2 for text in stated)
+    return _fits(clue, key, stated)
 
 
 def _may_contain(listed: Answer, unlisted: Answer, vocabulary: Vocabulary) -> bool:
@@ -112,7 +128,7 @@ def _fits(clue: Clue, key: Answer, evidence: list[str]) -> bool:
 def _are_linked(key: Answer, other: Answer, sentence: str, clue: Clue) -> bool:
     """Whether a sentence puts one inside the other, or says one thing of both."""
     for between in _words_between(key, other, sentence):
-        if len(between) <= 8 and _INCLUSION.search(" ".join(between)):
+        if len(between) <= _NEAR_WORDS and _INCLUSION.search(" ".join(between)):
             return True
         if clue.form is not Form.DEFINITION and set(between) <= _LIST_WORDS:
             shared = roots(sentence) & roots(clue.text) - roots(key.kind)

@@ -63,9 +63,9 @@ def option_text(answer: Answer, clue: Clue) -> str:
 
 
 def _noun(key: Answer, distractors: Sequence[Answer]) -> str:
-    """ "Which valve" if all five are valves, and otherwise the noun of their kind."""
+    """The noun that all five names share, such as "valve", or else the noun of their kind."""
     spoken = key.name.split()[-1].lower()
-    is_family = all(other.head == key.head for other in distractors)
+    is_family = fold(spoken) == key.head and all(other.head == key.head for other in distractors)
     if is_family and key.kind is not Kind.DRUG_CLASS and english.is_everyday(spoken):
         return english.in_number(spoken, plural=False) if len(spoken) > 3 else str(key.kind)
     kinds = {key.kind, *(other.kind for other in distractors)}

@@ -12,11 +12,7 @@ from journey_terminology.names import fold, is_abbreviation
 from journey_terminology.prose import english
 from journey_terminology.prose.abbreviations import defined_abbreviations, spelt_out
 from journey_terminology.prose.fragments import is_facet
-from journey_terminology.prose.phrases import (
-    genus,
-    sentence_case,
-    words,
-)
+from journey_terminology.prose.phrases import genus, sentence_case, words
 from journey_terminology.prose.statement import Form, Statement
 from journey_terminology.vocabulary import Term, Vocabulary
 
@@ -41,12 +37,14 @@ class Concept:
 class Glossary:
     """The concepts of one document."""
 
-    def __init__(self, chunks: Sequence[Chunk], vocabulary: Vocabulary) -> None:
+    def __init__(
+        self, chunks: Sequence[Chunk], statements: Sequence[Statement], vocabulary: Vocabulary
+    ) -> None:
         self._vocabulary = vocabulary
         self._abbreviations = defined_abbreviations(
             text for chunk in chunks for text in (chunk.heading, chunk.text)
         )
-        self._usage = Usage(chunks, vocabulary)
+        self._short_forms = {fold(long): short for short, long in self._abbreviations.items()}
         self._species = {
             f"{found[1][0]}. {found[2]}": found[0]
             for chunk in chunks
@@ -55,8 +53,16 @@ class Glossary:
         }
         self._by_name: dict[str, Concept] = {}
         self._by_key: dict[str, Concept] = {}
+        subjects = {statement.subject for statement in statements}
+        self._usage = Usage(chunks, map(self._full_name, subjects), vocabulary)
+        for statement in statements:
+            self._admit(statement)
+        self._recognise_drugs()
 
-    def admit(self, statement: Statement) -> None:
+    def concept(self, statement: Statement) -> Concept | None:
+        return self._by_name.get(fold(self._full_name(statement.subject)))
+
+    def _admit(self, statement: Statement) -> None:
         """Makes the statement's subject a concept, if it deserves to be one."""
         name = self._full_name(statement.subject)
         concept = self._by_name.get(fold(name)) or self._new_concept(name, statement)
@@ -65,13 +71,16 @@ class Glossary:
         concept = self._by_key.setdefault(concept.key, concept)
         if statement.form is Form.DEFINITION and not statement.contextual:
             concept.kind = refined(concept.name, concept.kind, genus(statement.body))
-        shortened = (short for short, long in self._abbreviations.items() if long == name)
-        for alias in (name, statement.subject, *statement.aliases, *shortened):
+        short_form = self._short_forms.get(fold(name), name)
+        for alias in (name, statement.subject, *statement.aliases, short_form):
+            listed = identify(alias, self._vocabulary).term
+            if listed and concept.term and listed != concept.term and alias != name:
+                continue  # In "A or B is ..." the two may be different things.
             self._by_name.setdefault(fold(alias), concept)
             if fold(alias) != fold(concept.name) and alias == proper_name(alias, self._vocabulary):
                 concept.aliases.setdefault(fold(alias), alias)
 
-    def recognise_drugs(self) -> None:
+    def _recognise_drugs(self) -> None:
         """The vocabulary lists some drugs only as chemicals. Among many drugs, they are drugs."""
         concepts = self._by_key.values()
         drugs = sum(concept.kind in (Kind.DRUG, Kind.DRUG_CLASS) for concept in concepts)
@@ -82,9 +91,6 @@ class Glossary:
             organic = term and term.is_under("D02", "D03") and term.renown <= _RARELY_A_METABOLITE
             if concept.kind is Kind.SUBSTANCE and organic:
                 concept.kind = Kind.DRUG_CLASS if english.is_plural(concept.name) else Kind.DRUG
-
-    def concept(self, statement: Statement) -> Concept | None:
-        return self._by_name.get(fold(self._full_name(statement.subject)))
 
     def _full_name(self, subject: str) -> str:
         subject = proper_name(self._species.get(subject, subject), self._vocabulary)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from uuid import UUID
 
 from journey_contracts.documents import Chunk
 from journey_extract.reading.builtin.confidence import confidence, coverage
@@ -34,10 +35,7 @@ def read_chunks(chunks: Sequence[Chunk], vocabulary: Vocabulary) -> list[Proposa
         for chunk in chunks
         for statement in statements(chunk.text, chunk.heading, vocabulary)
     ]
-    glossary = Glossary(chunks, vocabulary)
-    for _, statement in stated:
-        glossary.admit(statement)
-    glossary.recognise_drugs()
+    glossary = Glossary(chunks, [statement for _, statement in stated], vocabulary)
     teachings = _best_in_each_chunk(stated, glossary)
 
     # A concept is defined by the statement that teaches it best in the whole document.
@@ -54,13 +52,13 @@ def read_chunks(chunks: Sequence[Chunk], vocabulary: Vocabulary) -> list[Proposa
 def _best_in_each_chunk(
     stated: Sequence[tuple[Chunk, Statement]], glossary: Glossary
 ) -> list[_Teaching]:
-    best: dict[tuple[int, str], _Teaching] = {}
+    best: dict[tuple[UUID, str], _Teaching] = {}
     for chunk, statement in stated:
         if concept := glossary.concept(statement):
             score = confidence(statement, concept, chunk.heading)
-            rival = best.get((chunk.position, concept.key))
+            rival = best.get((chunk.id, concept.key))
             if score >= _WORTH_PROPOSING and (rival is None or score > rival.confidence):
-                best[chunk.position, concept.key] = _Teaching(chunk, concept, statement, score)
+                best[chunk.id, concept.key] = _Teaching(chunk, concept, statement, score)
     return list(best.values())
 
 

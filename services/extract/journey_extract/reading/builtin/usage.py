@@ -1,7 +1,7 @@
 """Tells a technical term that no vocabulary lists from an ordinary phrase, by how it is used."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from journey_contracts.concepts import ConceptType
 from journey_contracts.documents import Chunk
@@ -17,6 +17,7 @@ from journey_terminology.prose.phrases import (
     words,
 )
 from journey_terminology.prose.statement import Form, Statement
+from journey_terminology.prose.tables import CELL_BREAK
 from journey_terminology.vocabulary import Vocabulary
 
 # "High insulin" and "the first heart sound" pick something out. They are not what it is called.
@@ -33,14 +34,16 @@ _LONGEST_PHRASE = 5
 class Usage:
     """How one document uses its words."""
 
-    def __init__(self, chunks: Sequence[Chunk], vocabulary: Vocabulary) -> None:
+    def __init__(
+        self, chunks: Sequence[Chunk], names: Iterable[str], vocabulary: Vocabulary
+    ) -> None:
         self._vocabulary = vocabulary
         self._titles = {
             fold(title.lstrip("0123456789. "))
             for chunk in chunks
             for title in chunk.heading.split(" > ")
         }
-        self._phrases = _phrase_counts(chunks)
+        self._phrases = _phrase_counts(chunks, set(map(fold, names)))
         self._lower_case = {w for chunk in chunks for w in words(chunk.text) if w.islower()}
 
     def is_a_term(self, name: str, kind: Kind, statement: Statement) -> bool:
@@ -73,11 +76,11 @@ class Usage:
             return set_apart or _is_explicit(statement) or (known and (uses > 1 or technical))
         if kind is Kind.OTHER:
             return technical and (set_apart or (uses > 1 and len(parts) == 1))
-        in_a_table = " | " in statement.quote
-        in_use = (
-            self._vocabulary.begins_a_name(fold(name)) and kind.concept_type is ConceptType.ANATOMY
-        )
-        return set_apart or in_a_table or in_use or technical or uses >= 3
+        if set_apart or technical or uses >= 3 or CELL_BREAK in statement.quote:
+            return True
+        # "Left ventricle" is not listed, but "left ventricle hypertrophy" is.
+        is_anatomy = kind.concept_type is ConceptType.ANATOMY
+        return is_anatomy and self._vocabulary.begins_a_name(fold(name))
 
     def _is_a_proper_name(self, name: str) -> bool:
         """Such as the patient of a case, whose name is capitalised wherever it stands."""
@@ -116,12 +119,13 @@ def _is_a_description(name: str) -> bool:
     return "’s " in name and name.islower()
 
 
-def _phrase_counts(chunks: Sequence[Chunk]) -> Counter[str]:
+def _phrase_counts(chunks: Sequence[Chunk], wanted: set[str]) -> Counter[str]:
     counts: Counter[str] = Counter()
     for chunk in chunks:
         for line in chunk.text.splitlines():
             folded = [piece for word in line.split() for piece in fold(word).split()]
             for length in range(1, _LONGEST_PHRASE + 1):
                 starts = range(len(folded) - length + 1)
-                counts.update(" ".join(folded[start : start + length]) for start in starts)
+                phrases = (" ".join(folded[start : start + length]) for start in starts)
+                counts.update(phrase for phrase in phrases if phrase in wanted)
     return counts
