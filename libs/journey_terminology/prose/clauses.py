@@ -76,7 +76,9 @@ def sentence_statements(sentence: str, topic: Statement | None = None) -> list[S
 
 def predication(subject: str, predicate: str, quote: str) -> list[Statement]:
     """What a verb phrase says of a subject: what it is, or what it does."""
-    plural = english.is_plural(subject)
+    # The verb is a surer sign of number than the ending of a Latin name.
+    verb = predicate.partition(" ")[0]
+    plural = verb == "are" or (verb != "is" and english.is_plural(subject))
     if not starts_with_verb(predicate) or _NAMING.match(f" {predicate}"):
         return []
     copula = _COPULA.match(predicate)

@@ -146,7 +146,7 @@ def test_an_illness_that_many_organisms_cause_is_no_clue(draft):
 def test_a_bullet_on_the_cause_is_a_clue_and_one_on_the_treatment_is_not(draft):
     others = {
         name: f"{name} is covered in the next lecture."
-        for name in ("Gout", "Psoriasis", "Scurvy", "Rickets")
+        for name in ("Gout", "Psoriasis", "Osteomyelitis", "Bronchiectasis")
     }
     title = {"Pernicious anemia": "Pernicious anemia"}
     cause = "Cause: autoimmune loss of gastric parietal cells and intrinsic factor"
@@ -155,6 +155,15 @@ def test_a_bullet_on_the_cause_is_a_clue_and_one_on_the_treatment_is_not(draft):
     treatment = "Treatment: lifelong monthly injections of hydroxocobalamin into muscle"
     with pytest.raises(Declined, match="no verified sentence"):
         draft({"Pernicious anemia": treatment} | others, headings=title)
+
+
+def test_a_hormone_taught_beside_the_key_may_share_a_single_action(draft):
+    taught = {
+        "Inhibin": "Inhibin suppresses release of follitropin from the pituitary gland.",
+        "Estradiol": "Estradiol thickens the endometrium.",
+    }
+    item = draft(taught | HORMONES, headings=dict.fromkeys(taught, "Ovarian hormones"))
+    assert wrong(item) <= set(HORMONES)
 
 
 def test_a_synonym_of_the_key_is_left_out(draft):

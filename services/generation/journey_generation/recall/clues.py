@@ -12,6 +12,7 @@ from journey_terminology.prose import english
 from journey_terminology.prose.abbreviations import with_long_forms
 from journey_terminology.prose.mentions import mentions
 from journey_terminology.prose.statement import Form
+from journey_terminology.prose.subjects import starts_with_verb
 
 _A_FIGURE = re.compile(r"(?:has|have|constitutes?|makes? up|accounts? for|weighs?)\b.* \(?\d")
 _NOT_TELLING = english.word_set("condition disorder disease high low affecting caused")
@@ -58,6 +59,11 @@ class Clue:
     strength: int
     """Its telling words, with those that are medical terms counted twice."""
 
+    @property
+    def is_one_action(self) -> bool:
+        joined = re.split(r",? and |, ", self.text)[1:]
+        return self.form is Form.PREDICATE and not any(map(starts_with_verb, joined))
+
 
 def clues(course: Course) -> list[Clue]:
     """From the key's own verified passages, definitions first and then the most telling."""
@@ -71,6 +77,8 @@ def clues(course: Course) -> list[Clue]:
 def _clue(said: Said, course: Course) -> Clue | None:
     statement, kind = said.statement, course.key.kind
     if statement.contextual or _SHARED_BY_MANY.search(statement.facet):
+        return None
+    if not course.key.can_be_written(statement.plural):
         return None
     text = standalone(statement.body)
     if text is None or not _is_characteristic(text, statement.form, kind):

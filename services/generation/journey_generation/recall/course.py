@@ -19,6 +19,7 @@ from journey_terminology.prose.statement import Form, Statement
 from journey_terminology.prose.tables import CELL_BREAK
 from journey_terminology.vocabulary import Term, Vocabulary
 
+COUNTABLE = {Kind.CELL, Kind.DRUG_CLASS, Kind.RECEPTOR, Kind.ROUTE}
 _NEARBY_PASSAGES = 40
 _KIND_OF_TYPE = {
     ConceptType.DRUG: Kind.DRUG,
@@ -63,6 +64,11 @@ class Answer:
     @cached_property
     def plural(self) -> bool:
         return english.is_plural(self.name)
+
+    def can_be_written(self, plural: bool) -> bool:
+        """Whether its name has that number, or takes it by the regular rules."""
+        regular = self.kind in COUNTABLE and not self.name.endswith(("a", "i", "us", "um", "is"))
+        return regular or self.plural == plural
 
     @cached_property
     def is_defined(self) -> bool:

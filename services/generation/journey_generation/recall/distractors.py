@@ -16,8 +16,6 @@ from journey_terminology.prose.tables import CELL_BREAK
 from journey_terminology.vocabulary import kinship
 
 DISTRACTORS = 4
-# Kinds whose names take either number by the regular rules.
-COUNTABLE = {Kind.CELL, Kind.DRUG_CLASS, Kind.RECEPTOR, Kind.ROUTE}
 _ALIKE = ({Kind.PROCESS, Kind.PATHWAY}, {Kind.PROTEIN, Kind.CYTOKINE})
 # Two things of these kinds may have nothing in common, so they need a closer tie than the kind.
 _LOOSE = {
@@ -34,7 +32,7 @@ _MOST_TRIED = 40
 
 def choose_distractors(clue: Clue, course: Course) -> list[Answer]:
     """The closest to the key that are safely wrong. There may be fewer than four."""
-    key = course.key
+    key, plural = course.key, clue.said.statement.plural
     # If the question says "valve", every option has to be one.
     family_only = key.head in echoed_words(key, clue.text) or key.kind in _NAMED_FOR_THEIR_KIND
     taught = _taught_answers(clue, course)
@@ -43,7 +41,7 @@ def choose_distractors(clue: Clue, course: Course) -> list[Answer]:
     barred = [rival for rival in rivals if not overlaps(rival, key) and rival.kind in _NESTED]
     chosen: list[Answer] = []
     for other in chain(taught, untaught_answers(clue, course)):
-        if (family_only and other.head != key.head) or not _agrees(other, clue, key):
+        if (family_only and other.head != key.head) or not other.can_be_written(plural):
             continue
         if not is_established(other, course.vocabulary) or is_umbrella(other, course.vocabulary):
             continue
@@ -74,10 +72,6 @@ def _taught_answers(clue: Clue, course: Course) -> list[Answer]:
 def _has_enough_untaught(chosen: list[Answer]) -> bool:
     """Each hormone has many effects, and nothing verified tells those of an untaught one."""
     return sum(each.kind is Kind.HORMONE and not each.passages for each in chosen) >= 2
-
-
-def _agrees(other: Answer, clue: Clue, key: Answer) -> bool:
-    return key.kind in COUNTABLE or other.plural == clue.said.statement.plural
 
 
 def _closeness(other: Answer, key: Answer, clue: Clue) -> int:

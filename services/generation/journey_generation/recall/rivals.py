@@ -57,7 +57,6 @@ def is_rival(other: Answer, clue: Clue, course: Course) -> bool:
 
 
 def _is_too_close(other: Answer, clue: Clue, course: Course) -> bool:
-    """By what the vocabulary knows."""
     key, vocabulary = course.key, course.vocabulary
     sisters = key.kind is Kind.DISEASE and kinship(key.term, other.term) == 2
     return (
@@ -65,6 +64,7 @@ def _is_too_close(other: Answer, clue: Clue, course: Course) -> bool:
         or _may_contain(key, other, vocabulary)
         or _may_contain(other, key, vocabulary)
         or (sisters and clue.strength < _TELLS_SISTERS_APART)
+        or (clue.is_one_action and _may_do_the_same(key, other, clue))
         or (key.kind in DRUGS and may_act_alike(key, other, clue.text, vocabulary))
     )
 
@@ -99,6 +99,13 @@ def _may_contain(listed: Answer, unlisted: Answer, vocabulary: Vocabulary) -> bo
     if unlisted.term or not listed.term or listed.kind not in _NESTING:
         return False
     return vocabulary.breadth(listed.term.id) > 1
+
+
+def _may_do_the_same(key: Answer, other: Answer, clue: Clue) -> bool:
+    """Any one action of a hormone or a cell is often shared by its neighbours, unmentioned."""
+    here = clue.said.passage.heading
+    beside = bool(here) and any(passage.heading == here for passage in other.passages)
+    return key.kind in (Kind.HORMONE, Kind.CELL) and (beside or kinship(key.term, other.term) == 2)
 
 
 def _work_together(key: Answer, together: list[str], clue: Clue) -> bool:

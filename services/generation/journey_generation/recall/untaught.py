@@ -59,6 +59,9 @@ def untaught_answers(clue: Clue, course: Course) -> Iterator[Answer]:
         key=lambda term: -kinship(key.term, term),
     )
     named = [term for term in named if key.kind not in _NEED_KIN or kinship(key.term, term)]
+    if key.kind is Kind.DISEASE and key.term:
+        systems = [number[:3] for number in key.term.trees]
+        named = [term for term in named if term.is_under(*systems)]
     known = [term for term in relatives if _is_well_known(term, vocabulary)]
     taught = {answer.term for answer in (key, *course.others)}
     for term in dict.fromkeys((*named, *known)):

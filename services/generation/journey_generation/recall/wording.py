@@ -4,8 +4,7 @@ import re
 from collections.abc import Sequence
 
 from journey_generation.recall.clues import Clue
-from journey_generation.recall.course import Answer
-from journey_generation.recall.distractors import COUNTABLE
+from journey_generation.recall.course import COUNTABLE, Answer
 from journey_terminology.kinds import Kind
 from journey_terminology.names import fold, head_word
 from journey_terminology.prose import english
