@@ -1,0 +1,64 @@
+# Every path is relative, so the checkout's own path may hold spaces.
+BIN := .venv/bin
+
+.DEFAULT_GOAL := help
+.NOTPARALLEL:
+.PHONY: help demo down test check lint test-live live-keys bench generated lock compose \
+	install install-runtime
+
+help:
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' Makefile
+	@echo
+	@echo "  PYTHON=/path/to/python chooses the Python that .venv is made from."
+
+demo: install-runtime ## Go from a lecture to an approved question. FILES="a.pptx b.pdf" uses yours
+	@$(BIN)/journey demo $(FILES)
+
+down: install-runtime ## Stop what the demo left running. The data stays
+	@$(BIN)/journey down
+
+test: lint ## Lint, then run every test. The tests start and stop their own stack
+	$(BIN)/pytest
+
+check: lint ## Lint, then run the tests that need no stack
+	$(BIN)/pytest -m "not stack and not live"
+
+lint: install ## Check style, types and the order of imports
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+test-live: live-keys install ## Run the path with real Claude and Voyage keys. This costs money
+	$(BIN)/pytest -m live tests/system
+
+live-keys:
+	@test -n "$$JOURNEY_ANTHROPIC_API_KEY" && test -n "$$JOURNEY_VOYAGE_API_KEY" || { \
+		echo "Set both JOURNEY_ANTHROPIC_API_KEY and JOURNEY_VOYAGE_API_KEY:" \
+			"make test-live calls the real services, which charge for it." >&2; \
+		exit 2; }
+
+bench: install ## Measure throughput and latency, each beside its floor
+	@$(BIN)/python -m tests.benchmarks
+
+generated: install ## Rewrite the schemas and reference pages. BREAKING=1 lets an unreleased event break
+	@$(BIN)/python -m tools.generated $(if $(filter 1,$(BREAKING)),--allow-breaking)
+
+# It does not depend on install, which would install the pins that are about to be replaced.
+lock: ## Pin pyproject.toml's dependencies in requirements/. UPGRADE=1 takes the newest
+	@sh tools/python.sh -m tools.lock $(if $(filter 1,$(UPGRADE)),--upgrade)
+
+compose: .env ## Run every service in a container of its own, with Docker Compose
+	docker compose up --build
+
+# Never rewritten: the stores keep the passwords that they first started with.
+.env:
+	@sh tools/python.sh -m tools.install runtime
+	@umask 077 && rm -f .env.new && $(BIN)/journey secrets > .env.new && mv .env.new .env
+	@echo "Wrote new secrets to .env"
+
+install: ## Install Journey OS and the development tools into .venv
+	@sh tools/python.sh -m tools.install dev
+
+install-runtime:
+	@sh tools/python.sh -m tools.install runtime
