@@ -47,7 +47,7 @@ class _Comparison:
 
     def _references(self, old: Schema, new: Schema, at: str) -> Iterator[str]:
         """By content: a class's name is not on the wire."""
-        pair = (json.dumps(old), json.dumps(new))
+        pair = (_essence(old), _essence(new))
         if pair not in self.within:
             yield from replace(self, within=self.within | {pair}).schemas(
                 _resolved(old, self.old_definitions), _resolved(new, self.new_definitions), at
@@ -88,6 +88,10 @@ class _Comparison:
             fewest = min(changes, key=len)
             del unpaired[changes.index(fewest)]
             yield from fewest
+
+
+def _essence(schema: Schema) -> str:
+    return json.dumps({key: value for key, value in schema.items() if key not in _HARMLESS})
 
 
 def _resolved(schema: Schema, definitions: dict[str, Schema]) -> Schema:
