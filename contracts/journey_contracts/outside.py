@@ -44,7 +44,7 @@ class DocumentSubmitted(OutsideEvent):
     kind: DocumentKind = DocumentKind.LECTURE
     uri: Note | None = None
     """Where the file is, under a prefix that the operator allows."""
-    content_base64: str | None = None
+    content_base64: str | None = Field(default=None, pattern=r"^[A-Za-z0-9+/=\s]*$")
     """The file itself, up to 256 KiB before encoding."""
     withdrawn: bool = False
 

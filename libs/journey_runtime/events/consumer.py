@@ -24,6 +24,7 @@ from journey_runtime.waiting import keep_running
 log = logging.getLogger(__name__)
 
 _BATCH = 1000
+_LONG_POLL_MS = 2000
 _SASL = {
     "PLAIN": security.SASLPlaintext,
     "SCRAM-SHA-256": security.SASLScram256,
@@ -60,7 +61,7 @@ async def consume(runtime: Runtime, lane: str, subscriptions: Sequence[Subscript
         group_instance_id=instance,
         ack_policy=AckPolicy.MANUAL,
         auto_offset_reset="earliest",
-        fetch_max_wait_ms=5000,
+        fetch_max_wait_ms=_LONG_POLL_MS,
         isolation_level="read_committed",
         parser=_unparsed,
         decoder=_record_of,
@@ -77,6 +78,7 @@ async def consume(runtime: Runtime, lane: str, subscriptions: Sequence[Subscript
             await broker.start()
         except KafkaError as error:
             raise Unavailable(f"Kafka does not answer ({type(error).__name__})") from error
+        _fetch_all_partitions_together(subscriber.consumer)
         runtime.starting.discard(lane)
         await asyncio.Future()
     finally:
@@ -101,6 +103,15 @@ async def _take_batch(consumer: AIOKafkaConsumer, first: Any, dispatcher: Dispat
         await consumer.commit(offsets)
     except KafkaError as error:
         log.warning("offsets not committed, so copies will follow: %s", type(error).__name__)
+
+
+def _fetch_all_partitions_together(consumer: Any) -> None:
+    """Works around a stall in aiokafka, which has no public setting for it.
+
+    Once a partition's records have waited 0.1 s for a busy handler, aiokafka starts a long poll
+    without that partition. Its next records then wait until that poll times out.
+    """
+    consumer._fetcher._prefetch_backoff = 3600
 
 
 async def _unparsed(record: Any) -> KafkaMessage:

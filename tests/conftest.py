@@ -1,0 +1,43 @@
+import pytest
+
+from tests.harness.installation import Installation, own_corner
+from tests.harness.school import School
+from tests.harness.stores import any_stores
+
+_NEED_STORES = {"stores", "own_stores"}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if _NEED_STORES & set(item.fixturenames):
+            item.add_marker(pytest.mark.stack)
+
+
+@pytest.fixture(scope="session")
+def stores():
+    with any_stores() as settings:
+        yield settings
+
+
+@pytest.fixture(scope="session")
+def drop_folder(tmp_path_factory):
+    """Each school's upload events may point into the folder here that has its id."""
+    return tmp_path_factory.mktemp("drop")
+
+
+@pytest.fixture(scope="session")
+def installation(stores, drop_folder, tmp_path_factory):
+    """Every service, in one process, with the built-in providers."""
+    allowed = {"JOURNEY_ALLOWED_URIS": f"{drop_folder.as_uri()}/{{institution}}"}
+    with (
+        own_corner(stores) as corner,
+        Installation(corner, tmp_path_factory.mktemp("home"), **allowed) as made,
+    ):
+        made.start("all")
+        yield made
+
+
+@pytest.fixture
+def school(installation):
+    return School(installation)

@@ -1,0 +1,153 @@
+"""The real services in real processes, with a database and topics of their own."""
+
+import json
+import os
+import secrets
+import signal
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import cached_property
+from urllib.parse import urlsplit
+
+import asyncpg
+import httpx2
+import neo4j
+
+from journey_cli.installation import wire
+from journey_cli.running import chosen_services, download_for, prepare_stores
+from journey_runtime.events.kafka import Kafka
+from journey_runtime.service import service_names
+from journey_runtime.settings import KafkaSettings, load_settings
+from journey_stack import processes
+from journey_stack.home import Home
+from tests.harness.topics import Topics
+from tests.harness.waiting import run
+
+JOURNEY = [sys.executable, "-m", "journey_cli"]
+
+
+def outside_environment():
+    """Without the developer's own settings, and above all without their paid keys."""
+    kept = ("JOURNEY_CACHE", "JOURNEY_STACK")
+    return {k: v for k, v in os.environ.items() if not k.startswith("JOURNEY_") or k in kept}
+
+
+async def query(url, statement, *arguments):
+    db = await asyncpg.connect(url)
+    try:
+        return [dict(row) for row in await db.fetch(statement, *arguments)]
+    finally:
+        await db.close()
+
+
+@contextmanager
+def own_corner(stores):
+    """The stores' settings, narrowed to a new database and a new topic prefix."""
+    name = f"test_{secrets.token_hex(4)}"
+    server = stores["JOURNEY_POSTGRES_ADMIN_URL"]
+    run(query(server, f"CREATE DATABASE {name}"))
+    corner = stores | {
+        "JOURNEY_POSTGRES_ADMIN_URL": urlsplit(server)._replace(path=f"/{name}").geturl(),
+        "JOURNEY_KAFKA_PREFIX": f"{name}.",
+        "JOURNEY_KAFKA_PARTITIONS": "2",
+    }
+    try:
+        yield corner
+    finally:
+        run(_drop(server, name, Kafka(load_settings(KafkaSettings, corner))))
+
+
+async def _drop(server, name, kafka):
+    await query(server, f"DROP DATABASE {name} WITH (FORCE)")
+    for role in await query(server, "SELECT rolname FROM pg_roles WHERE rolname ^@ $1", name):
+        await query(server, f"DROP ROLE {role['rolname']}")
+    async with kafka.admin() as admin:
+        await admin.delete_topics([t for t in await admin.list_topics() if t.startswith(name)])
+
+
+class Installation:
+    def __init__(self, corner, folder, **extra):
+        self.home = Home(folder)
+        listens = {name: f"127.0.0.1:{self.home.port(name)}" for name in service_names()}
+        self.settings = wire(self.home, corner, listens) | {"JOURNEY_INSTANCE": "test"} | extra
+        self.url = self.settings["JOURNEY_URL"]
+        self.urls = json.loads(self.settings["JOURNEY_SERVICE_URLS"])
+        self.admin_url = self.settings["JOURNEY_POSTGRES_ADMIN_URL"]
+        self.topics = Topics(load_settings(KafkaSettings, self.settings))
+        self.http = httpx2.Client(timeout=60, trust_env=False)
+        self._started = set()
+
+    def __enter__(self):
+        services = chosen_services(["all"])
+        download_for(services, print)
+        with ThreadPoolExecutor(1) as thread:
+            thread.submit(prepare_stores, services, self.settings).result()
+        return self
+
+    def __exit__(self, *_):
+        self.stop(*self._started)
+        self.http.close()
+        if "graph" in vars(self):
+            self.graph.close()
+
+    def environment(self, **changes):
+        return (
+            outside_environment() | {"JOURNEY_HOME": str(self.home.path)} | self.settings | changes
+        )
+
+    def start(self, *names, **changes):
+        """Each name, or "all", in a process of its own. Those that run already are left alone."""
+        for name in names:
+            if not processes.running(self.home, name):
+                environment = self.environment(**changes, JOURNEY_POSTGRES_ADMIN_URL="")
+                processes.start(self.home, name, [*JOURNEY, "run", name], environment)
+                self._started.add(name)
+        for name in names:
+            wanted = service_names() if name == "all" else [name]
+            ready = lambda wanted=wanted: all(map(self.is_ready, wanted))  # noqa: E731
+            processes.wait_until_ready(self.home, name, ready, 180)
+
+    def stop(self, *names):
+        with ThreadPoolExecutor() as threads:
+            list(threads.map(lambda name: processes.stop(self.home, name), names))
+
+    def kill(self, name):
+        assert processes.running(self.home, name)
+        processes.stop(self.home, name, signal.SIGKILL)
+
+    def is_ready(self, name):
+        try:
+            return self.http.get(f"{self.urls[name]}/readyz").status_code == 200
+        except httpx2.TransportError:
+            return False
+
+    def log(self, name):
+        return self.home.log_file(name).read_text()
+
+    def journey(self, *arguments, stdin=None, **changes):
+        command = [*JOURNEY, *map(str, arguments)]
+        environment = self.environment(**changes)
+        return subprocess.run(command, env=environment, input=stdin, capture_output=True, text=True)
+
+    def sql(self, statement, *arguments):
+        """As the superuser, past row-level security."""
+        return run(query(self.admin_url, statement, *arguments))
+
+    def count(self, rows, *arguments):
+        return self.sql(f"SELECT count(*) FROM {rows}", *arguments)[0]["count"]
+
+    @cached_property
+    def graph(self):
+        return graph_driver(self.settings)
+
+    def cypher(self, statement, **parameters):
+        return [record.data() for record in self.graph.execute_query(statement, parameters).records]
+
+
+def graph_driver(settings):
+    sign_in = settings["JOURNEY_NEO4J_USER"], settings["JOURNEY_NEO4J_PASSWORD"]
+    return neo4j.GraphDatabase.driver(
+        settings["JOURNEY_NEO4J_URL"], auth=sign_in, notifications_min_severity="OFF"
+    )

@@ -1,0 +1,191 @@
+"""A sample school, set up and driven through the public API."""
+
+import base64
+import secrets
+from functools import cached_property
+from uuid import UUID
+
+from tests.harness.waiting import until
+
+PASSWORD = "a sample password"
+SUBMITTED = "journey.document.submitted.v1"
+
+# Small, and with enough drugs for the built-in drafter to find distractors.
+LECTURE = """\
+# Sample lecture: drugs for the heart
+
+## Digoxin
+
+Digoxin is a cardiac glycoside that inhibits the sodium-potassium ATPase of cardiac muscle cells.
+
+## Furosemide
+
+Furosemide is a loop diuretic that blocks sodium reabsorption in the thick ascending limb.
+
+## Atorvastatin
+
+Atorvastatin is a statin that inhibits HMG-CoA reductase in the liver.
+
+## Amlodipine
+
+Amlodipine is a dihydropyridine that blocks L-type calcium channels in arterial smooth muscle.
+
+## Warfarin
+
+Warfarin is an anticoagulant that inhibits vitamin K epoxide reductase.
+
+## Metoprolol
+
+Metoprolol is a beta blocker that slows the heart by blocking beta-1 adrenergic receptors.
+"""
+
+
+def inline_upload(content=LECTURE, **changes):
+    encoded = base64.b64encode(content.encode()).decode()
+    upload = {"id": "lms-1", "course": "CV-1", "filename": "heart.md", "content_base64": encoded}
+    return upload | changes
+
+
+class Client:
+    """Someone with a token. A call gives the reply's JSON, once its status is the expected one."""
+
+    def __init__(self, installation, token=None):
+        self.installation = installation
+        self.token = token
+
+    def raw(self, method, path, headers=None, **options):
+        sent = {"Authorization": f"Bearer {self.token}"} if self.token else {}
+        url = self.installation.url + path
+        return self.installation.http.request(
+            method, url, headers=sent | (headers or {}), **options
+        )
+
+    def call(self, method, path, status=None, **options):
+        reply = self.raw(method, path, **options)
+        assert reply.status_code == status if status else reply.is_success, reply.text
+        return reply.json() if reply.content else None
+
+    def get(self, path, status=None, **query):
+        return self.call("GET", path, status, params=query or None)
+
+    def post(self, path, body, status=None, **options):
+        return self.call("POST", path, status, json=body, **options)
+
+
+def operator(installation):
+    secret = {"secret": installation.settings["JOURNEY_OPERATOR_SECRET"]}
+    token = Client(installation).post("/v1/tokens/operator", secret)["access_token"]
+    return Client(installation, token)
+
+
+class School:
+    def __init__(self, installation):
+        self.installation = installation
+        self.domain = f"{secrets.token_hex(4)}.example"
+        founding = {"name": "Sample school", "admin": self.details("admin")}
+        self.id = UUID(operator(installation).post("/v1/institutions", founding)["id"])
+        self.admin = self.sign_in("admin")
+        self.course = self.add_course("CV-1")
+        self.teacher = self.add_person("teacher", "faculty", self.course)
+
+    def details(self, name):
+        return {"name": f"Sample {name}", "email": f"{name}@{self.domain}", "password": PASSWORD}
+
+    def sign_in(self, name):
+        session = Client(self.installation).post("/v1/tokens", self.details(name))
+        return Client(self.installation, session["access_token"])
+
+    def add_course(self, code):
+        return self.admin.post("/v1/courses", {"code": code, "title": "Sample course"})["id"]
+
+    def add_person(self, name, role, *courses):
+        person = self.admin.post("/v1/people", self.details(name) | {"role": role})["id"]
+        for course in courses:
+            self.admin.call("PUT", f"/v1/courses/{course}/teachers/{person}")
+        client = self.sign_in(name)
+        client.id = person
+        return client
+
+    @cached_property
+    def integration(self):
+        made = self.admin.post("/v1/integrations", {"name": "Sample LMS"})
+        client = Client(self.installation, made["key"])
+        client.id, client.topics = made["id"], made["topics"]
+        return client
+
+    def result_of(self, event_id):
+        def results():
+            return self.integration.get("/v1/events/results", event_id=event_id)["items"]
+
+        (result,) = until(results)
+        return result
+
+    def send_file(self, content=LECTURE, name="heart.md", course=None, **options):
+        content = content.encode() if isinstance(content, str) else content
+        path = f"/v1/courses/{course or self.course}/documents"
+        sender = self.admin if course else self.teacher
+        return sender.call("POST", path, 202, files={"file": (name, content)}, **options)
+
+    def upload(self, content=LECTURE, name="heart.md", course=None):
+        return self.processed(self.send_file(content, name, course)["id"])
+
+    def processed(self, document):
+        return self.once(f"/v1/documents/{document}", "ready", "failed")
+
+    def once(self, path, *statuses):
+        """What is at the path, once it has one of the statuses."""
+
+        def reached():
+            reply = self.admin.raw("GET", path)
+            return reply.is_success and reply.json()["status"] in statuses and reply.json()
+
+        return until(reached)
+
+    def tasks(self, status="open", **query):
+        return self.admin.get("/v1/review/tasks", status=status, limit=500, **query)["items"]
+
+    def task(self, title, status="open", **query):
+        def found():
+            return [t for t in self.tasks(status, **query) if t["title"].lower() == title.lower()]
+
+        return until(found)[0]
+
+    def decide(self, task, verdict, status=202, **more):
+        path = f"/v1/review/tasks/{task}/decisions"
+        return self.teacher.post(path, {"verdict": verdict, **more}, status)
+
+    def settle(self, task, verdict):
+        self.once(f"/v1/review/tasks/{task}", "open", "approved", "rejected")
+        return self.once(self.decide(task, verdict)["status_url"], "in_graph", "refused")
+
+    def confirm(self, *titles):
+        tasks = [self.task(title)["id"] for title in titles]
+        made = self.teacher.post("/v1/review/decisions", {"tasks": tasks, "verdict": "approve"})
+        for decision in made["decisions"]:
+            self.once(decision["status_url"], "in_graph")
+        return tasks
+
+    def start_run(self, concept, status=202):
+        return self.teacher.post("/v1/runs", {"course": self.course, "concept": concept}, status)
+
+    def ended(self, run):
+        return self.once(run["status_url"], "drafted", "declined", "failed")
+
+    def draft(self, concept="Digoxin"):
+        run = self.ended(self.start_run(concept))
+        assert run["status"] == "drafted", run["error"]
+        return self.teacher.get(f"/v1/items/{run['item']}")
+
+    def edges(self, kind):
+        """The school's edges of one type, by the name of the node that each leads to."""
+        rows = self.installation.cypher(
+            f"""
+            MATCH ()-[edge:{kind} {{institution: $school}}]->(end)
+            RETURN toLower(end.name) AS name, properties(edge) AS edge
+            """,
+            school=str(self.id),
+        )
+        return {row["name"]: row["edge"] for row in rows}
+
+
+DRUGS = ("Digoxin", "Furosemide", "Atorvastatin", "Amlodipine", "Warfarin", "Metoprolol")

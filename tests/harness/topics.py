@@ -1,0 +1,83 @@
+"""Kafka as another system sees it: a plain client that sends and reads raw records."""
+
+import json
+from uuid import uuid4
+
+from aiokafka import AIOKafkaProducer
+
+from journey_runtime.events.dead_letters import read_dead_letters
+from journey_runtime.events.envelope import Stamp
+from journey_runtime.events.kafka import Kafka
+from tests.harness.waiting import run
+
+
+def binary(kind, data, event_id=None):
+    """A CloudEvent in binary mode, as its value and its headers."""
+    attributes = {
+        "specversion": "1.0",
+        "id": event_id or uuid4().hex,
+        "source": "lms",
+        "type": kind,
+    }
+    headers = [(f"ce_{name}", value.encode()) for name, value in attributes.items()]
+    return json.dumps(data).encode(), [*headers, ("content-type", b"application/json")]
+
+
+def envelope(kind, data, event_id=None):
+    event_id = event_id or uuid4().hex
+    return {"specversion": "1.0", "id": event_id, "source": "lms", "type": kind, "data": data}
+
+
+def structured(kind, data, event_id=None):
+    headers = [("content-type", b"application/cloudevents+json")]
+    return json.dumps(envelope(kind, data, event_id)).encode(), headers
+
+
+def stamped(event, institution, actor="test"):
+    return Stamp.now("test", institution, actor).wrap(event, "")
+
+
+class Topics:
+    """Takes a topic's name with or without the installation's prefix."""
+
+    def __init__(self, settings):
+        self._settings = settings
+        self._prefix = settings.kafka_prefix
+
+    def send(self, topic, *messages, **options):
+        async def send():
+            async with AIOKafkaProducer(**Kafka(self._settings).options(), **options) as producer:
+                for value, headers in messages:
+                    full_name = self._prefix + topic.removeprefix(self._prefix)
+                    await producer.send_and_wait(full_name, value, b"one", headers=headers)
+
+        run(send())
+
+    def publish(self, institution, *events, topic=None):
+        for event in events:
+            outgoing = stamped(event, institution)
+            self.send(topic or outgoing.topic, (outgoing.data, outgoing.headers()))
+
+    def read(self, *topics):
+        """Every record, oldest first."""
+
+        async def read():
+            kafka = Kafka(self._settings)
+            partitions = await kafka.partitions(each.removeprefix(self._prefix) for each in topics)
+            records = []
+            async with kafka.reader() as reader:
+                reader.assign(partitions)
+                await reader.seek_to_beginning()
+                ends = await reader.end_offsets(partitions)
+                while [p for p, end in ends.items() if await reader.position(p) < end]:
+                    for found in (await reader.getmany(timeout_ms=200)).values():
+                        records += found
+            return sorted(records, key=lambda record: (record.timestamp, record.offset))
+
+        return run(read())
+
+    def data(self, topic):
+        return [json.loads(record.value) for record in self.read(topic)]
+
+    def dead_letters(self):
+        return [kept.letter for kept in run(read_dead_letters(Kafka(self._settings)))]
