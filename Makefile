@@ -27,7 +27,7 @@ lint: install ## Check style, types and the order of imports
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 
 test-live: live-keys install ## Run the path with real Claude and Voyage keys. This costs money
 	$(BIN)/pytest -m live tests/system
