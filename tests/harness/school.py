@@ -65,7 +65,7 @@ class Client:
         assert reply.status_code == status if status else reply.is_success, reply.text
         return reply.json() if reply.content else None
 
-    def get(self, path, status=None, **query):
+    def get(self, path, status=None, /, **query):
         return self.call("GET", path, status, params=query or None)
 
     def post(self, path, body, status=None, **options):

@@ -1,13 +1,16 @@
 """Kafka as another system sees it: a plain client that sends and reads raw records."""
 
 import json
+from collections import defaultdict
 from uuid import uuid4
 
-from aiokafka import AIOKafkaProducer
+from aiokafka import AIOKafkaProducer, TopicPartition
 
 from journey_runtime.events.dead_letters import read_dead_letters
+from journey_runtime.events.dispatch import Subscription
 from journey_runtime.events.envelope import Stamp
 from journey_runtime.events.kafka import Kafka
+from journey_runtime.service import load_service, service_names
 from tests.harness.waiting import run
 
 
@@ -37,6 +40,15 @@ def stamped(event, institution, actor="test"):
     return Stamp.now("test", institution, actor).wrap(event, "")
 
 
+def _subscriptions(kafka):
+    groups = defaultdict(list)
+    for service in map(load_service, service_names()):
+        for kind in (Subscription.of(handler).event for handler in service.consumes):
+            for topic in kind.topics():
+                groups[kafka.group(service.name, kind.lane)].append(topic)
+    return groups
+
+
 class Topics:
     """Takes a topic's name with or without the installation's prefix."""
 
@@ -45,9 +57,14 @@ class Topics:
         self._prefix = settings.kafka_prefix
 
     def send(self, topic, *messages, **options):
+        self.send_in_order([(topic, *message) for message in messages], **options)
+
+    def send_in_order(self, records, **options):
+        """Each topic's records share a key, and so a partition."""
+
         async def send():
             async with AIOKafkaProducer(**Kafka(self._settings).options(), **options) as producer:
-                for value, headers in messages:
+                for topic, value, headers in records:
                     full_name = self._prefix + topic.removeprefix(self._prefix)
                     await producer.send_and_wait(full_name, value, b"one", headers=headers)
 
@@ -78,6 +95,25 @@ class Topics:
 
     def data(self, topic):
         return [json.loads(record.value) for record in self.read(topic)]
+
+    def lag(self):
+        """How many records the services have yet to deal with."""
+
+        async def lag():
+            kafka, waiting = Kafka(self._settings), 0
+            async with kafka.admin() as admin, kafka.reader() as reader:
+                for group, topics in _subscriptions(kafka).items():
+                    partitions = [
+                        TopicPartition(self._prefix + topic, number)
+                        for topic in topics
+                        for number in range(self._settings.kafka_partitions)
+                    ]
+                    done = await admin.list_consumer_group_offsets(group, partitions=partitions)
+                    for partition, end in (await reader.end_offsets(partitions)).items():
+                        waiting += end - max(done[partition].offset, 0)
+            return waiting
+
+        return run(lag())
 
     def dead_letters(self):
         return [kept.letter for kept in run(read_dead_letters(Kafka(self._settings)))]

@@ -1,0 +1,96 @@
+import re
+from uuid import uuid4
+
+import pytest
+
+from tests.harness.school import Client, operator
+
+ALLOWED = {
+    "super admin": {"operator"},
+    "admin": {"admin"},
+    "admin, or faculty in their own courses": {"admin", "faculty"},
+    "any member of the institution": {"admin", "faculty", "student"},
+}
+
+
+@pytest.fixture
+def operations(installation):
+    paths = Client(installation).get("/openapi.json")["paths"]
+    return [
+        (method.upper(), re.sub(r"{\w+}", str(uuid4()), path), operation["x-rule"])
+        for path, methods in paths.items()
+        for method, operation in methods.items()
+    ]
+
+
+def test_one_document_describes_every_service_and_nothing_internal(operations):
+    paths = {path for _, path, _ in operations}
+    assert {"/v1/tokens", "/v1/courses", "/v1/search", "/v1/runs", "/v1/items"} <= paths
+    assert not [path for path in paths if "internal" in path]
+
+
+def test_no_token_gives_401_before_the_body_is_looked_at(installation, operations):
+    guarded = [(method, path) for method, path, rule in operations if rule != "anyone"]
+    assert len(guarded) > 25
+    for method, path in guarded:
+        headers = {"content-type": "application/json"}
+        reply = Client(installation).raw(method, f"{path}?limit=x", headers, content=b"{")
+        assert reply.status_code == 401, (method, path)
+        assert reply.headers["content-type"] == "application/problem+json"
+
+
+def test_every_route_admits_just_the_roles_that_its_rule_names(school, operations):
+    callers = {
+        "operator": operator(school.installation),
+        "admin": school.admin,
+        "faculty": school.teacher,
+        "student": school.add_person("student", "student"),
+    }
+    for method, path, rule in operations:
+        for role, caller in callers.items():
+            status = caller.raw(method, path).status_code
+            assert status < 500, (method, path, role)
+            if rule in ALLOWED:
+                assert (status == 403) == (role not in ALLOWED[rule]), (method, path, role)
+            elif rule != "anyone":
+                assert status == 401, (method, path, role)
+
+
+@pytest.mark.parametrize(
+    "path", ["/internal/tokens", "/v1/courses/..%2F..%2Finternal%2Ftokens", "/v1/items/%2E%2E"]
+)
+def test_internal_routes_do_not_pass_the_gateway(school, path):
+    for method in ("GET", "POST"):
+        assert "no such route" in school.admin.call(method, path, 404)["detail"]
+
+
+def test_a_service_checks_tokens_itself_and_keeps_people_off_its_internal_routes(school):
+    installation = school.installation
+    teaching = f"{installation.urls['extract']}/internal/teaching"
+    assert installation.http.get(teaching).status_code == 401
+    as_admin = {"Authorization": f"Bearer {school.admin.token}"}
+    assert installation.http.get(teaching, headers=as_admin).status_code == 403
+
+    trade = f"{installation.urls['accounts']}/internal/tokens"
+    secret = installation.settings["JOURNEY_INGEST_SECRET"]
+    request = {"service": "generation", "secret": secret, "institution": str(school.id)}
+    assert installation.http.post(trade, json=request).status_code == 401
+    token = installation.http.post(trade, json=request | {"service": "ingest"}).json()[
+        "access_token"
+    ]
+    as_ingest = {"Authorization": f"Bearer {token}"}
+    assert installation.http.get(teaching, headers=as_ingest).status_code == 403
+
+
+def test_a_body_over_its_limit_is_refused_whether_or_not_its_length_is_declared(school):
+    piece, headers = b" " * 2**19, {"content-type": "application/json"}
+    for content in (piece * 3, iter([piece] * 3)):
+        refusal = school.admin.call("POST", "/v1/courses", 413, headers=headers, content=content)
+        assert "1 MiB" in refusal["detail"]
+
+
+def test_the_docs_page_loads_nothing_from_another_host(installation):
+    anyone = Client(installation)
+    links = re.findall(r'(?:src|href)="([^"]+)"', anyone.raw("GET", "/docs").text)
+    assert len(links) == 3
+    assert [anyone.raw("GET", f"/{link}").status_code for link in links] == [200] * 3

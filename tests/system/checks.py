@@ -1,0 +1,55 @@
+"""What must hold after any fault."""
+
+import json
+from contextlib import contextmanager
+
+from journey_runtime.service import schema_of, service_names
+from tests.harness.waiting import until
+
+WITH_DATABASE = [schema_of(n) for n in service_names() if n not in ("gateway", "graph-writer")]
+
+
+def verify(system, *options):
+    done = system.journey("graph", "verify", "--json", *options)
+    result = json.loads(done.stdout)
+    assert done.returncode == (0 if result["matches"] else 1), done.stderr
+    return result
+
+
+def wait_until_quiet(system):
+    busy = " UNION ALL ".join(
+        f"SELECT FROM {schema}.outbox UNION ALL SELECT FROM {schema}.jobs WHERE failure IS NULL"
+        for schema in WITH_DATABASE
+    )
+    until(lambda: system.topics.lag() == 0 and not system.sql(busy) and system.topics.lag() == 0)
+
+
+def assert_consistent(system):
+    wait_until_quiet(system)
+    result = verify(system)
+    assert (result["differences"], result["pending"], result["failed"]) == ([], 0, 0)
+    assert system.topics.dead_letters() == []
+
+
+def census(school):
+    """How much of everything the school has, in each service and in the graph."""
+    system = school.installation
+    wait_until_quiet(system)
+    tables = """
+        accounts.event_results accounts.audit_log curriculum.courses ingest.documents ingest.chunks
+        embed.passages embed.vectors extract.links extract.verdicts review.tasks review.decisions
+        generation.runs item_bank.versions
+    """
+    counts = {t: system.count(f"{t} WHERE institution = $1", school.id) for t in tables.split()}
+    edges = "MATCH ()-[e {institution: $id}]->() RETURN type(e) AS type, count(*) AS count"
+    return counts | {row["type"]: row["count"] for row in system.cypher(edges, id=str(school.id))}
+
+
+@contextmanager
+def restarted_with(system, *names, **settings):
+    system.stop(*names)
+    try:
+        system.start(*names, **settings)
+        yield
+    finally:
+        system.stop(*names)

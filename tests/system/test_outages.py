@@ -1,0 +1,144 @@
+import pytest
+
+from journey_stack import stores
+from tests.harness.school import DRUGS
+from tests.harness.waiting import until
+from tests.system.checks import assert_consistent, restarted_with, verify
+
+
+def stage(school, document, name):
+    stages = school.teacher.get(document["status_url"])["stages"]
+    return next(each["state"] for each in stages if each["name"] == name)
+
+
+def test_an_upload_waits_for_neo4j_and_a_question_does_not(school, own_stores):
+    system, home = school.installation, own_stores[0]
+    with restarted_with(system, "sync-retry", JOURNEY_RESEND_AFTER_SECONDS="0.2"):
+        logged = len(system.log("graph-writer"))
+        document = school.send_file()
+        stores.stop_store(home, "neo4j", kill=True)
+        until(lambda: stage(school, document, "extracted") == "done")
+        until(lambda: "waiting: Neo4j" in system.log("graph-writer")[logged:])
+        decisions = [school.decide(school.task(drug)["id"], "approve") for drug in DRUGS]
+        assert school.draft()["status"] == "draft"
+        assert school.teacher.get(document["status_url"])["status"] == "processing"
+        assert school.once(decisions[0]["status_url"], "applied", "in_graph")["status"] == "applied"
+
+        stores.up(home, print)
+        assert school.processed(document["id"])["status"] == "ready"
+        school.once(decisions[0]["status_url"], "in_graph")
+        assert_consistent(system)
+    # What was only waiting in graph-writer's backlog was not sent again.
+    resent = "extract.graph_sync WHERE institution = $1 AND resends > 0"
+    assert system.count(resent, school.id) == 0
+
+
+def test_an_upload_is_taken_while_kafka_is_down_and_goes_on_when_it_is_back(school, own_stores):
+    stores.stop_store(own_stores[0], "kafka", kill=True)
+    document = school.send_file()
+    until(lambda: stage(school, document, "parsed") == "done")
+    stores.up(own_stores[0], print)
+    assert school.processed(document["id"])["status"] == "ready"
+    assert_consistent(school.installation)
+
+
+def test_work_resumes_by_itself_after_postgres_is_killed(school, own_stores):
+    document = school.send_file()
+    stores.stop_store(own_stores[0], "postgres", kill=True)
+    assert "Postgres" in school.teacher.get(document["status_url"], 503)["detail"]
+    stores.up(own_stores[0], print)
+    assert school.processed(document["id"])["status"] == "ready"
+    assert_consistent(school.installation)
+
+
+def test_rebuild_restores_a_wiped_neo4j(school, own_stores):
+    system = school.installation
+    school.upload()
+    school.confirm(*DRUGS)
+    school.settle(school.draft()["task"], "approve")
+    assert_consistent(system)
+    everything = """
+        MATCH (node:Node) OPTIONAL MATCH (node)-[edge]->(end)
+        RETURN properties(node) AS node, type(edge) AS type, end.uid AS end,
+               properties(edge) AS edge
+        ORDER BY node.uid, type, end
+    """
+    before = system.cypher(everything)
+
+    stores.wipe_neo4j(own_stores[0])
+    stores.up(own_stores[0], print)
+    wiped = verify(system)
+    assert wiped["differing"] == wiped["aggregates"] > 0
+    rebuilt = system.journey("graph", "rebuild")
+    assert "No difference" in rebuilt.stdout, rebuilt.stderr
+    assert system.cypher(everything) == before
+    assert len(system.cypher("SHOW CONSTRAINTS")) == 2
+    assert_consistent(system)
+
+
+def test_verify_finds_each_planted_difference_and_rebuild_mends_them(school):
+    system, school_id = school.installation, str(school.id)
+    school.upload()
+    assert_consistent(system)
+    chunk = "(:ContentChunk {institution: $school, position: %d})"
+    planted = {
+        "MATCH (n:Course {institution: $school}) SET n.name = 'Other'": "changed node Course",
+        "MATCH (n:Lecture {institution: $school}) REMOVE n:Lecture": "changed node Resource",
+        f"MATCH {chunk % 0}-[e:FROM_COURSE]->() DELETE e": "missing edge ContentChunk",
+        f"MATCH {chunk % 1}-[e:TEACHES]->(:Drug) SET e.confidence = 0.01": "changed edge Content",
+        f"MATCH p = {chunk % 2}-[:TEACHES]->(b:Drug) WITH nodes(p)[0] AS a, b "
+        "CREATE (a)-[:TEACHES_VERIFIED]->(b)": "unexpected edge ContentChunk",
+        "CREATE (:Intruder)": "unexpected node Intruder",
+    }
+    for statement in planted:
+        system.cypher(statement, school=school_id)
+    found = [
+        f"{how} {element}"
+        for difference in verify(system)["differences"]
+        for how in ("missing", "unexpected", "changed")
+        for element in difference[how]
+    ]
+    assert len(found) == len(planted), found
+    for finding in planted.values():
+        assert [each for each in found if each.startswith(finding)], finding
+    assert system.journey("graph", "rebuild").returncode == 0
+
+
+@pytest.fixture
+def lose_patches(system):
+    """Until the returned function is called, ingest's patches vanish on their way to Kafka."""
+    for schema in ("ingest", "sync_retry"):
+        system.sql(
+            f"""
+            CREATE RULE lose AS ON INSERT TO {schema}.outbox
+            WHERE NEW.topic = 'journey.graph.patch.issued.v1.ingest' DO INSTEAD NOTHING
+            """
+        )
+
+    def stop_losing(schema):
+        system.sql(f"DROP RULE IF EXISTS lose ON {schema}.outbox")
+
+    yield stop_losing
+    stop_losing("ingest")
+    stop_losing("sync_retry")
+
+
+def test_a_lost_patch_is_sent_again(school, lose_patches):
+    lose_patches("sync_retry")
+    with restarted_with(school.installation, "sync-retry", JOURNEY_RESEND_AFTER_SECONDS="0.5"):
+        assert school.upload()["status"] == "ready"
+        assert_consistent(school.installation)
+
+
+def test_a_patch_that_never_arrives_fails_tells_the_admin_once_and_can_heal(school, lose_patches):
+    system = school.installation
+    with restarted_with(system, "sync-retry", JOURNEY_RESEND_AFTER_SECONDS="0.3"):
+        document = school.upload()
+        assert "did not acknowledge it after 3 resends" in document["error"]
+        told = until(lambda: system.topics.data("journey.notification.requested.v1"))
+        assert [(each["kind"], each["role"]) for each in told] == [("failed_sync", "admin")]
+        assert verify(system)["failed"] == 7
+
+        lose_patches("sync_retry")
+        assert system.journey("graph", "rebuild").returncode == 0
+        assert school.once(document["status_url"], "ready")["error"] is None

@@ -1,0 +1,182 @@
+"""The path with Claude and Voyage, through their SDKs."""
+
+import json
+import os
+from contextlib import ExitStack
+
+import pytest
+
+from tests.harness.school import DRUGS, LECTURE
+from tests.harness.waiting import PATIENCE, until
+from tests.standins.claude import ClaudeStandIn
+from tests.standins.voyage import VoyageStandIn
+from tests.system.checks import assert_consistent, restarted_with, wait_until_quiet
+
+KEYED = ("embed", "extract", "generation")
+
+
+class Keyed:
+    def __init__(self, system, claude, voyage):
+        self.system, self.claude, self.voyage = system, claude, voyage
+        self.settings = {
+            "JOURNEY_ANTHROPIC_API_KEY": claude.key,
+            "JOURNEY_ANTHROPIC_BASE_URL": claude.url,
+            "JOURNEY_VOYAGE_API_KEY": voyage.key,
+            "JOURNEY_VOYAGE_BASE_URL": voyage.url,
+        }
+
+    def vignette_prompts(self):
+        return [json.dumps(request["messages"]) for request in self.claude.requests_of("vignette")]
+
+
+@pytest.fixture(scope="module")
+def stand_ins(installed):
+    with ExitStack() as held:
+        keyed = Keyed(installed, *map(held.enter_context, (ClaudeStandIn(), VoyageStandIn())))
+        held.enter_context(restarted_with(installed, *KEYED, **keyed.settings))
+        yield keyed
+
+
+@pytest.fixture
+def keyed(stand_ins):
+    stand_ins.system.start(*KEYED, **stand_ins.settings)
+    stand_ins.claude.requests.clear()
+    return stand_ins
+
+
+def walk_the_keyed_path(school):
+    document = school.upload()
+    assert (document["status"], document["warnings"]) == ("ready", [])
+    providers = {stage["name"]: stage["provider"] for stage in document["stages"]}
+    assert (providers["embedded"], providers["extracted"]) == ("voyage-4", "claude-haiku-5-5")
+    (hit,) = school.teacher.get("/v1/search", q="vitamin K anticoagulant", limit=1)["items"]
+    assert "Warfarin" in hit["text"]
+    school.confirm(*DRUGS)
+    draft = school.draft()
+    school.settle(draft["task"], "approve")
+    item = school.teacher.get(f"/v1/items/{draft['id']}")
+    assert (item["status"], item["style"]) == ("approved", "vignette")
+    assert item["provider"] == "claude-sonnet-5-6"
+    assert len([option for option in item["options"] if option["reason"]]) == 5
+    assert all(source["quote"] in LECTURE for source in item["sources"])
+    assert_consistent(school.installation)
+    spending = {row["model"]: row for row in school.admin.get("/v1/spending")}
+    assert len(spending) == 3
+    assert all(row["dollars"] > 0 for row in spending.values())
+    return item, spending
+
+
+@pytest.mark.live
+def test_the_path_with_real_keys(school):
+    keys = {
+        name: os.environ[name] for name in ("JOURNEY_ANTHROPIC_API_KEY", "JOURNEY_VOYAGE_API_KEY")
+    }
+    with restarted_with(school.installation, *KEYED, **keys):
+        print(json.dumps(walk_the_keyed_path(school), indent=2))
+
+
+def test_the_path_outlasts_limits_overload_refusal_cut_off_json_and_broken_streams(keyed, school):
+    claude, voyage = keyed.claude, keyed.voyage
+    claude.fail_next("429", "529", "broken-stream", "refusal", "cut-off", kind="reading")
+    claude.fail_next(
+        "529", "early-end", "stream-error", "cut-off", "invented-quote", kind="vignette"
+    )
+    voyage.fail_next("429", "503", "short-count", kind="document")
+    _, spending = walk_the_keyed_path(school)
+    assert claude.pending_faults == voyage.pending_faults == []
+    # The cut-off reply and the invented quote were paid for too.
+    assert spending["claude-sonnet-5-6"]["calls"] == 3
+
+
+def test_a_refused_vignette_fails_its_run_with_the_cause_and_nothing_stands_in(keyed, school):
+    school.upload()
+    school.confirm(*DRUGS)
+    keyed.claude.fail_next("refusal", kind="vignette")
+    run = school.ended(school.start_run("Digoxin"))
+    assert (run["status"], run["item"]) == ("failed", None)
+    assert "refused" in run["error"]
+    assert school.teacher.get("/v1/items")["items"] == []
+
+
+def test_a_bad_key_fails_the_document_by_name_and_sending_it_again_retries(keyed, school):
+    keyed.claude.fail_next("401", kind="reading")
+    failed = school.upload()
+    assert "JOURNEY_ANTHROPIC_API_KEY" in failed["error"]
+    assert school.tasks() == []
+    again = school.upload()
+    assert (again["id"], again["status"]) == (failed["id"], "ready")
+
+
+def test_a_concept_that_claude_cannot_quote_is_dropped(keyed, school):
+    keyed.claude.fail_next("invented-quote", kind="reading")
+    assert school.upload()["status"] == "ready"
+    assert school.teacher.get(f"/v1/courses/{school.course}/concepts")["items"] == []
+
+
+def test_the_same_text_is_paid_for_once(keyed, school):
+    school.upload()
+    paid = len(keyed.claude.requests), len(keyed.voyage.requests)
+    assert school.upload(course=school.add_course("CV-2"))["status"] == "ready"
+    assert (len(keyed.claude.requests), len(keyed.voyage.requests)) == paid
+
+
+def test_only_verified_links_reach_the_prompt(keyed, school):
+    school.upload()
+    school.confirm("Digoxin", "Furosemide")
+    school.settle(school.task("Warfarin")["id"], "reject")
+    school.draft()
+    (prompt,) = keyed.vignette_prompts()
+    assert [drug for drug in DRUGS if drug in prompt] == ["Digoxin", "Furosemide"]
+
+
+def test_a_link_revoked_a_moment_ago_reaches_no_prompt_even_before_its_event_does(keyed, school):
+    system = school.installation
+    school.upload()
+    digoxin, furosemide = school.confirm("Digoxin", "Furosemide")
+    # From here on, no decision gets to extract through Kafka.
+    system.sql("CREATE RULE lose AS ON INSERT TO review.outbox DO INSTEAD NOTHING")
+    try:
+        school.decide(furosemide, "undo")
+        school.draft()
+        school.decide(digoxin, "undo")
+        school.start_run("Digoxin", 409)
+    finally:
+        system.sql("DROP RULE lose ON review.outbox")
+    (prompt,) = keyed.vignette_prompts()
+    assert "Furosemide" not in prompt
+
+
+@pytest.mark.parametrize("revoked", ["Furosemide", "Digoxin"])
+def test_a_link_revoked_during_a_call_is_in_no_later_prompt_and_no_item(keyed, school, revoked):
+    school.upload()
+    tasks = dict(zip(DRUGS, school.confirm(*DRUGS), strict=True))
+    hold = keyed.claude.hold("vignette")
+    run = school.start_run("Digoxin")
+    assert hold.arrived.wait(PATIENCE)
+    school.decide(tasks[revoked], "undo")
+    hold.release()
+    run, (first, *later) = school.ended(run), keyed.vignette_prompts()
+    assert revoked in first
+    if revoked == "Digoxin":
+        assert (run["status"], later) == ("failed", [])
+        assert tasks[revoked] in run["error"]
+    else:
+        assert (run["status"], [revoked in prompt for prompt in later]) == ("drafted", [False])
+
+
+def test_a_run_killed_during_a_call_resumes_and_checks_its_evidence_again(keyed, school):
+    system = school.installation
+    school.upload()
+    tasks = dict(zip(DRUGS, school.confirm(*DRUGS), strict=True))
+    hold = keyed.claude.hold("vignette")
+    run = school.start_run("Digoxin")
+    assert hold.arrived.wait(PATIENCE)
+    steps = school.teacher.get(run["status_url"])["steps"]
+    assert [step["name"] for step in steps if step["done"]] == ["evidence"]
+    system.kill("generation")
+    school.decide(tasks["Warfarin"], "undo")
+    system.start("generation", **keyed.settings)
+    assert school.ended(run)["status"] == "drafted"
+    assert ["Warfarin" in prompt for prompt in keyed.vignette_prompts()] == [True, False]
+    wait_until_quiet(system)
+    assert until(lambda: len(school.teacher.get("/v1/items")["items"])) == 1
