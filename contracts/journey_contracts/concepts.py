@@ -60,6 +60,13 @@ class TaughtConcept(Model):
     passages: tuple[VerifiedPassage, ...]
     """Most confident first."""
 
+    @property
+    def links(self) -> "list[TeachingLink]":
+        return [
+            TeachingLink(concept=self.id, concept_name=self.name, chunk=passage.chunk)
+            for passage in self.passages
+        ]
+
 
 class VerifiedTeaching(Model):
     """All that a question on one concept may be written from."""
@@ -69,13 +76,14 @@ class VerifiedTeaching(Model):
     """Other verified concepts of the course, nearest first, each with its best passage."""
 
 
-class SourceCheck(Model):
-    """Asks extract which of these chunks are not, at this moment, verified for the concept."""
+class TeachingLink(Model):
+    concept: UUID
+    concept_name: str
+    chunk: UUID
+
+
+class LinkCheck(Model):
+    """Sent to extract with the links relied on. It comes back with those not verified just now."""
 
     course: UUID
-    concept: UUID
-    chunks: tuple[UUID, ...]
-
-
-class SourceCheckResult(Model):
-    unverified: tuple[UUID, ...]
+    links: tuple[TeachingLink, ...]

@@ -7,6 +7,7 @@ from uuid import UUID
 from pydantic import Field, model_validator
 
 from journey_contracts.base import Event, Model
+from journey_contracts.concepts import TeachingLink
 from journey_contracts.documents import Place
 from journey_contracts.reports import ProgressReported, Subject
 
@@ -56,6 +57,10 @@ class ItemContent(Model):
     def stem(self) -> str:
         return f"{self.vignette}\n\n{self.lead_in}".strip()
 
+    def mentions(self, name: str) -> bool:
+        texts = [self.stem, *(f"{option.text}\n{option.reason}" for option in self.options)]
+        return name.casefold() in "\n".join(texts).casefold()
+
     @model_validator(mode="after")
     def _has_one_key_among_distinct_options(self) -> Self:
         keys = sum(option.correct for option in self.options)
@@ -81,6 +86,8 @@ class ItemDrafted(Event):
     provider: str
     """Who wrote it: "builtin", or a model's name."""
     content: ItemContent
+    related: tuple[TeachingLink, ...] = ()
+    """The links of other concepts that it draws on, as for its distractors."""
 
     @property
     def key(self) -> str:

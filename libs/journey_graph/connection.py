@@ -8,7 +8,7 @@ import neo4j
 from neo4j.exceptions import AuthError, DriverError, Neo4jError
 from pydantic import SecretStr
 
-from journey_runtime.failures import Hopeless, Unavailable
+from journey_runtime.failures import Unavailable
 from journey_runtime.settings import BadSettings, SettingsGroup, url_of
 
 _SCHEMES = ("bolt", "bolt+s", "bolt+ssc", "neo4j", "neo4j+s", "neo4j+ssc")
@@ -25,6 +25,10 @@ class Neo4jSettings(SettingsGroup):
     """Neo4j Community has only this one."""
 
 
+class OutOfMemory(Unavailable):
+    """Waiting cures it only if the transaction is small, and others have taken the memory."""
+
+
 class Graph:
     def __init__(self, driver: neo4j.AsyncDriver, database: str) -> None:
         self._driver = driver
@@ -39,17 +43,11 @@ class Graph:
         except (Neo4jError, DriverError) as error:
             code = getattr(error, "code", None) or type(error).__name__
             if "OutOfMemory" in code:
-                # Neo4j calls this transient, but the same transaction would fail for ever.
-                raise Hopeless("the change is too large for Neo4j's transaction memory") from error
-            if (
-                error.is_retryable()
-                or isinstance(error, AuthError)
-                or "TransactionTimedOut" in code
-            ):
-                raise Unavailable(f"Neo4j can't serve just now ({code})") from error
-            if code.endswith("Transaction.Terminated"):
-                raise Unavailable("Neo4j is shutting down") from error
-            raise
+                raise OutOfMemory("Neo4j has no memory left for transactions") from error
+            # Only a statement's own faults are ours. Waiting is right even for a full disk.
+            if any(kind in code for kind in (".Statement.", ".Schema.", ".Request.")):
+                raise
+            raise Unavailable(f"Neo4j can't serve just now ({code})") from error
 
 
 @asynccontextmanager

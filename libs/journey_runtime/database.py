@@ -26,6 +26,18 @@ POOL_SIZE = 4
 _CONNECT_SECONDS = 10
 # A server that has vanished without closing its sockets would otherwise hold a query for ever.
 _QUERY_SECONDS = 120
+_SERVER_SETTINGS = {
+    # Compiling takes longer than any of our queries.
+    "jit": "off",
+    # A replica that vanishes or hangs must not keep its locks.
+    "tcp_keepalives_idle": "10",
+    "tcp_keepalives_interval": "5",
+    "tcp_keepalives_count": "3",
+    "tcp_user_timeout": "30s",
+    "idle_in_transaction_session_timeout": "60s",
+    # Those who wait for one school's lock must not fill the pool for all.
+    "lock_timeout": "10s",
+}
 
 
 async def connect(
@@ -45,8 +57,7 @@ async def connect(
 def _options(search_path: str) -> dict[str, Any]:
     return {
         "timeout": _CONNECT_SECONDS,
-        # JIT compiling takes longer than any of our queries.
-        "server_settings": {"search_path": search_path, "jit": "off"},
+        "server_settings": {"search_path": search_path, **_SERVER_SETTINGS},
     }
 
 

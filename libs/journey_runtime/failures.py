@@ -15,6 +15,10 @@ class Hopeless(Exception):
     """Trying again can't help. Users see the message, so it names the cause in plain words."""
 
 
+class HopelessInPrivate(Hopeless):
+    """The message quotes a school's material, so it is shown to the user and never logged."""
+
+
 def invalid_fields(error: ValidationError) -> str:
     """What is wrong, by field. The values are left out, as they may be document text."""
     faults = [

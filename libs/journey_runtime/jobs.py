@@ -12,7 +12,7 @@ from uuid import UUID
 
 from journey_contracts.base import Model
 from journey_runtime.database import fetch_one
-from journey_runtime.failures import Hopeless
+from journey_runtime.failures import Hopeless, HopelessInPrivate
 from journey_runtime.runtime import Runtime
 from journey_runtime.waiting import (
     cause_of,
@@ -53,6 +53,12 @@ _CLAIM = """
     WHERE id = (SELECT id FROM chosen)
     RETURNING *
 """
+
+
+async def institutions_with_jobs(runtime: Runtime) -> list[UUID]:
+    """Each that has ever queued one here. Row-level security allows no other way to list them."""
+    async with runtime.database.connection() as db:
+        return [row["institution"] for row in await db.fetch("SELECT institution FROM job_turns")]
 
 
 class LeaseLost(Exception):
@@ -102,7 +108,7 @@ class JobRun:
     async def fail(self, job: Job | None, cause: str) -> None:
         fence = "UPDATE jobs SET failure = $3 WHERE id = $1 AND lease = $2 RETURNING id"
         async with self._fenced(fence, cause) as work:
-            for event in job.failure(cause) if job else ():
+            if job is not None and (event := job.failure(cause)) is not None:
                 work.publish(event)
 
     async def put_back(self, seconds: float, *, waits: int = 0, errors: int = 0) -> None:
@@ -216,7 +222,8 @@ class Worker:
             log.warning("job %s %d waits: %s", claim.name, claim.id, cause_of(error))
             await run.put_back(pause_after(error, claim.waits), waits=1)
         elif isinstance(error, Hopeless):
-            log.warning("job %s %d can't succeed: %s", claim.name, claim.id, error)
+            cause = "its status says why" if isinstance(error, HopelessInPrivate) else error
+            log.warning("job %s %d can't succeed: %s", claim.name, claim.id, cause)
             await run.fail(job, str(error))
         else:
             log.error("job %s %d failed", claim.name, claim.id, exc_info=error)

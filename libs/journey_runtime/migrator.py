@@ -52,6 +52,7 @@ async def migrate(admin_url: str, services: Sequence[tuple[Service, str]]) -> li
     db = await connect(admin_url, variable("postgres_admin_url"))
     applied = []
     try:
+        await db.execute("SET lock_timeout = 0")
         await db.execute("SELECT pg_advisory_lock(hashtext('journey migrations'))")
         for service, url in services:
             async with db.transaction():

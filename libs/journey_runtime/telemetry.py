@@ -12,8 +12,6 @@ from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import BatchSpanProcessor
 from opentelemetry.trace import NonRecordingSpan, Span, SpanContext, SpanKind, TraceFlags
 
-from journey_runtime.waiting import cause_of
-
 Attributes = Mapping[str, str | int]
 
 _TRACEPARENT = re.compile(r"00-([0-9a-f]{32})-([0-9a-f]{16})-([0-9a-f]{2})")
@@ -84,7 +82,7 @@ class Telemetry:
             try:
                 yield span
             except Exception as error:
-                span.set_status(trace.StatusCode.ERROR, cause_of(error))
+                span.set_status(trace.StatusCode.ERROR, type(error).__name__)
                 raise
 
     def close(self) -> None:

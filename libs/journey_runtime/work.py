@@ -21,9 +21,9 @@ if TYPE_CHECKING:
 class Job(Model):
     """What a job needs to know. The class's name is stored with it, so it must not change."""
 
-    def failure(self, cause: str) -> Sequence[Event]:
+    def failure(self, cause: str) -> Event | None:
         """What tells the user, if this job can never succeed."""
-        return ()
+        return None
 
 
 class Work:

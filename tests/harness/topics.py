@@ -2,6 +2,7 @@
 
 import json
 from collections import defaultdict
+from itertools import chain
 from uuid import uuid4
 
 from aiokafka import AIOKafkaProducer, TopicPartition
@@ -100,18 +101,18 @@ class Topics:
         """How many records the services have yet to deal with."""
 
         async def lag():
-            kafka, waiting = Kafka(self._settings), 0
+            kafka, count = Kafka(self._settings), self._settings.kafka_partitions
+            groups = {
+                group: [TopicPartition(self._prefix + t, n) for t in topics for n in range(count)]
+                for group, topics in _subscriptions(kafka).items()
+            }
             async with kafka.admin() as admin, kafka.reader() as reader:
-                for group, topics in _subscriptions(kafka).items():
-                    partitions = [
-                        TopicPartition(self._prefix + topic, number)
-                        for topic in topics
-                        for number in range(self._settings.kafka_partitions)
-                    ]
-                    done = await admin.list_consumer_group_offsets(group, partitions=partitions)
-                    for partition, end in (await reader.end_offsets(partitions)).items():
-                        waiting += end - max(done[partition].offset, 0)
-            return waiting
+                done = [
+                    await admin.list_consumer_group_offsets(group, partitions=partitions)
+                    for group, partitions in groups.items()
+                ]
+                ends = await reader.end_offsets(list(set(chain(*groups.values()))))
+            return sum(ends[p] - max(at.offset, 0) for offsets in done for p, at in offsets.items())
 
         return run(lag())
 

@@ -63,6 +63,14 @@ def test_each_rejection_names_its_reason(school):
         assert reason in result["reason"]
 
 
+def test_an_unreadable_file_is_rejected_however_often_and_however_quickly_it_is_sent(school):
+    ids = {"e1": "a", "e2": "b", "e3": "a"}
+    events = [binary(SUBMITTED, inline_upload("", id=own), event) for event, own in ids.items()]
+    school.installation.topics.send(school.integration.topics["uploads"], *events)
+    assert [school.result_of(event)["accepted"] for event in ids] == [False] * 3
+    assert "empty" in submit(school, inline_upload("", id="a"))["reason"]
+
+
 def test_a_uri_is_read_only_under_the_schools_own_allowed_prefix(school, drop_folder):
     own, others = drop_folder / str(school.id), drop_folder / str(School(school.installation).id)
     for folder in (own, others):

@@ -25,8 +25,10 @@ def test_an_item_is_approved_rejected_and_a_draft_again_only_by_decisions(school
     assert school.teacher.get(f"/v1/items/{item['id']}")["decided_by"] == school.teacher.id
 
 
-def test_approval_is_refused_once_the_source_is_no_longer_verified(school, item):
-    link = school.task("Digoxin", "approved")["id"]
+@pytest.mark.parametrize("of_the_key", [True, False])
+def test_approval_is_refused_once_a_link_behind_an_option_is_revoked(school, item, of_the_key):
+    names = [option["text"] for option in item["options"] if option["correct"] == of_the_key]
+    link = school.task(next(name for name in names if name in DRUGS), "approved")["id"]
     school.decide(link, "undo")
     refused = school.settle(item["task"], "approve")
     assert refused["status"] == "refused"

@@ -56,6 +56,8 @@ def test_a_task_that_changed_since_it_was_read_is_not_decided_and_an_old_state_i
     opened(school, stated(school, task=task, version=2), stated(school, task=task, closed=True))
     opened(school, stated(school))
     assert "has changed" in school.decide(task, "approve", 409, version=1)["detail"]
+    in_bulk = {"tasks": [str(task)], "versions": {str(task): 1}, "verdict": "approve"}
+    assert school.teacher.post("/v1/review/decisions", in_bulk)["decisions"] == []
     assert "no decision to undo" in school.decide(task, "undo", 409)["detail"]
     assert school.decide(task, "approve", version=2)["status"] == "pending"
 

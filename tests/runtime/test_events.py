@@ -2,6 +2,8 @@ import asyncio
 from uuid import uuid4
 
 import pytest
+from aiokafka import AIOKafkaProducer
+from aiokafka.record.default_records import _DefaultRecordBatchBuilderPy
 
 from journey_runtime.events import consumer
 from journey_runtime.events.dead_letters import read_dead_letters, retry
@@ -107,6 +109,47 @@ async def test_each_malformed_message_is_dead_lettered_with_its_reason(in_order,
         letters = await read_dead_letters(runtime.kafka)
     for reason, kept in zip(malformed, letters, strict=True):
         assert reason in kept.letter.cause
+
+
+async def test_a_record_that_the_client_cannot_decode_costs_no_other_record(corner, tmp_path, sql):
+    runtime = await migrated(corner, tmp_path, consumes=[file_note])
+    await runtime.kafka.send(taken(*"abcdef"))
+    builder = _DefaultRecordBatchBuilderPy(2, 0, 0, -1, -1, -1, 1000)
+    name = type("NotUtf8", (str,), {"encode": lambda *_: b"\xff\xfe"})()
+    builder.append(0, None, None, b"{}", [(name, b"")])
+    async with AIOKafkaProducer(**runtime.kafka.options()) as producer:
+        batch = producer.create_batch()
+        batch.append(key=None, value=b"", timestamp=None)
+        batch._build = lambda: bytes(builder.build())
+        topic = runtime.kafka.prefix + NoteTaken.event_type
+        await (await producer.send_batch(batch, topic, partition=1))
+    await runtime.kafka.send(taken(*"uvwxyz"))
+    async with serving(runtime):
+        await eventually(lambda: sql("SELECT 1 FROM notes.notes HAVING count(*) >= 12"))
+        assert await filed(runtime, sql) == [*"abcdefuvwxyz"]
+        (kept,) = await read_dead_letters(runtime.kafka)
+    assert "can't decode" in kept.letter.cause
+
+
+async def test_a_record_too_large_to_keep_does_not_block_its_partition(in_order, tmp_path, sql):
+    async with serving(await migrated(in_order, tmp_path, consumes=[file_note])) as runtime:
+        (good,) = taken("good")
+        messages = [(data, good.headers()) for data in (bytes(5 * 2**20), good.data)]
+        squeezed = {"compression_type": "gzip", "max_request_size": 2**23}
+        Topics(runtime.settings).send(good.topic, *messages, **squeezed)
+        assert await notes_once(sql, "good") == ["good"]
+        (kept,) = await read_dead_letters(runtime.kafka)
+    assert "too large to keep" in kept.letter.cause
+
+
+async def test_a_topic_that_takes_nothing_holds_up_no_other(corner, tmp_path, sql):
+    async with serving(await migrated(corner, tmp_path)) as runtime:
+        async with runtime.work(SCHOOL) as work:
+            work.publish(NoteFiled(text="stuck"), topic="not a legal topic")
+            work.publish(NoteFiled(text="free"))
+        await eventually(lambda: sql("SELECT 1 FROM notes.outbox HAVING count(*) = 1"))
+        assert await sql("SELECT key FROM notes.outbox") == ["stuck"]
+        assert Topics(runtime.settings).data(NoteFiled.event_type) == [{"text": "free"}]
 
 
 async def test_a_retried_dead_letter_takes_effect_and_leaves_the_list(corner, tmp_path, sql):

@@ -15,7 +15,7 @@ class Write(Job):
     text: str
 
     def failure(self, cause):
-        return [NoteFiled(text=f"{self.text} failed: {cause}")]
+        return NoteFiled(text=f"{self.text} failed: {cause}")
 
 
 async def write(job: Write, run):

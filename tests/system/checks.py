@@ -53,3 +53,16 @@ def restarted_with(system, *names, **settings):
         yield
     finally:
         system.stop(*names)
+
+
+@contextmanager
+def events_lost(system, service, topic):
+    """The service's events for that topic vanish on their way to Kafka."""
+    outbox = f"{schema_of(service)}.outbox"
+    system.sql(
+        f"CREATE RULE lose AS ON INSERT TO {outbox} WHERE NEW.topic = '{topic}' DO INSTEAD NOTHING"
+    )
+    try:
+        yield
+    finally:
+        system.sql(f"DROP RULE lose ON {outbox}")

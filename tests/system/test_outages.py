@@ -1,9 +1,9 @@
-import pytest
-
 from journey_stack import stores
 from tests.harness.school import DRUGS
 from tests.harness.waiting import until
-from tests.system.checks import assert_consistent, restarted_with, verify
+from tests.system.checks import assert_consistent, events_lost, restarted_with, verify
+
+INGESTS_PATCHES = "journey.graph.patch.issued.v1.ingest"
 
 
 def stage(school, document, name):
@@ -104,41 +104,28 @@ def test_verify_finds_each_planted_difference_and_rebuild_mends_them(school):
     assert system.journey("graph", "rebuild").returncode == 0
 
 
-@pytest.fixture
-def lose_patches(system):
-    """Until the returned function is called, ingest's patches vanish on their way to Kafka."""
-    for schema in ("ingest", "sync_retry"):
-        system.sql(
-            f"""
-            CREATE RULE lose AS ON INSERT TO {schema}.outbox
-            WHERE NEW.topic = 'journey.graph.patch.issued.v1.ingest' DO INSTEAD NOTHING
-            """
-        )
-
-    def stop_losing(schema):
-        system.sql(f"DROP RULE IF EXISTS lose ON {schema}.outbox")
-
-    yield stop_losing
-    stop_losing("ingest")
-    stop_losing("sync_retry")
-
-
-def test_a_lost_patch_is_sent_again(school, lose_patches):
-    lose_patches("sync_retry")
-    with restarted_with(school.installation, "sync-retry", JOURNEY_RESEND_AFTER_SECONDS="0.5"):
+def test_a_lost_patch_is_sent_again(school):
+    system = school.installation
+    with (
+        restarted_with(system, "sync-retry", JOURNEY_RESEND_AFTER_SECONDS="0.5"),
+        events_lost(system, "ingest", INGESTS_PATCHES),
+    ):
         assert school.upload()["status"] == "ready"
-        assert_consistent(school.installation)
+        assert_consistent(system)
 
 
-def test_a_patch_that_never_arrives_fails_tells_the_admin_once_and_can_heal(school, lose_patches):
+def test_a_patch_that_never_arrives_fails_tells_the_admin_once_and_can_heal(school):
     system = school.installation
     with restarted_with(system, "sync-retry", JOURNEY_RESEND_AFTER_SECONDS="0.3"):
-        document = school.upload()
+        with (
+            events_lost(system, "ingest", INGESTS_PATCHES),
+            events_lost(system, "sync-retry", INGESTS_PATCHES),
+        ):
+            document = school.upload()
         assert "did not acknowledge it after 3 resends" in document["error"]
         told = until(lambda: system.topics.data("journey.notification.requested.v1"))
         assert [(each["kind"], each["role"]) for each in told] == [("failed_sync", "admin")]
         assert verify(system)["failed"] == 7
 
-        lose_patches("sync_retry")
         assert system.journey("graph", "rebuild").returncode == 0
         assert school.once(document["status_url"], "ready")["error"] is None

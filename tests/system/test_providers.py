@@ -10,7 +10,7 @@ from tests.harness.school import DRUGS, LECTURE
 from tests.harness.waiting import PATIENCE, until
 from tests.standins.claude import ClaudeStandIn
 from tests.standins.voyage import VoyageStandIn
-from tests.system.checks import assert_consistent, restarted_with, wait_until_quiet
+from tests.system.checks import assert_consistent, events_lost, restarted_with, wait_until_quiet
 
 KEYED = ("embed", "extract", "generation")
 
@@ -34,6 +34,8 @@ def stand_ins(installed):
     with ExitStack() as held:
         keyed = Keyed(installed, *map(held.enter_context, (ClaudeStandIn(), VoyageStandIn())))
         held.enter_context(restarted_with(installed, *KEYED, **keyed.settings))
+        # Earlier documents are embedded again, and would use up the tests' faults.
+        wait_until_quiet(installed)
         yield keyed
 
 
@@ -133,17 +135,44 @@ def test_a_link_revoked_a_moment_ago_reaches_no_prompt_even_before_its_event_doe
     system = school.installation
     school.upload()
     digoxin, furosemide = school.confirm("Digoxin", "Furosemide")
-    # From here on, no decision gets to extract through Kafka.
-    system.sql("CREATE RULE lose AS ON INSERT TO review.outbox DO INSTEAD NOTHING")
-    try:
+    with events_lost(system, "review", "journey.task.decided.v1"):
         school.decide(furosemide, "undo")
         school.draft()
         school.decide(digoxin, "undo")
         school.start_run("Digoxin", 409)
-    finally:
-        system.sql("DROP RULE lose ON review.outbox")
     (prompt,) = keyed.vignette_prompts()
     assert "Furosemide" not in prompt
+
+
+def test_a_document_withdrawn_a_moment_ago_reaches_no_prompt(keyed, school):
+    system = school.installation
+    document = school.upload()
+    school.confirm(*DRUGS)
+    with events_lost(system, "ingest", "journey.document.chunked.v1"):
+        school.teacher.call("DELETE", document["status_url"])
+        assert "has just changed" in school.start_run("Digoxin", 503)["detail"]
+    assert system.journey("republish", "ingest", "--institution", school.id).returncode == 0
+    wait_until_quiet(system)
+    school.start_run("Digoxin", 404)
+    assert keyed.vignette_prompts() == []
+
+
+def test_confirming_more_during_a_call_does_not_pay_for_it_again(keyed, school):
+    school.upload()
+    school.confirm("Digoxin", "Furosemide")
+    hold = keyed.claude.hold("vignette")
+    run = school.start_run("Digoxin")
+    assert hold.arrived.wait(PATIENCE)
+    school.confirm("Warfarin")
+    hold.release()
+    assert (school.ended(run)["status"], len(keyed.vignette_prompts())) == ("drafted", 1)
+
+
+def test_a_change_of_embedding_model_reaches_earlier_documents(keyed, school):
+    school.upload()
+    with restarted_with(school.installation, "embed"):
+        found = until(lambda: (now := school.teacher.get("/v1/search", q="heart"))["items"] and now)
+    assert found["model"] == "all-MiniLM-L6-v2"
 
 
 @pytest.mark.parametrize("revoked", ["Furosemide", "Digoxin"])
@@ -179,4 +208,4 @@ def test_a_run_killed_during_a_call_resumes_and_checks_its_evidence_again(keyed,
     assert school.ended(run)["status"] == "drafted"
     assert ["Warfarin" in prompt for prompt in keyed.vignette_prompts()] == [True, False]
     wait_until_quiet(system)
-    assert until(lambda: len(school.teacher.get("/v1/items")["items"])) == 1
+    assert len(school.teacher.get("/v1/items")["items"]) == 1

@@ -89,6 +89,28 @@ def test_a_history_that_first_arrives_backwards_and_twice_gives_the_same_state(s
     assert_consistent(system)
 
 
+def test_a_restored_bank_ends_up_approved_though_the_decisions_come_first(school):
+    system = school.installation
+    live_a_little(school)
+    (before,), history = school.admin.get("/v1/items")["items"], history_of(school)
+    system.sql(
+        f"""
+        DO $$ BEGIN
+            SET LOCAL session_replication_role = replica;
+            DELETE FROM item_bank.versions WHERE institution = '{school.id}';
+        END $$
+        """
+    )
+    forget(school, "item_bank.items", "item_bank.inbox")
+    # The link of a distractor must be verified again, for the approval to pass its check again.
+    school.settle(school.task(DRUGS[-1])["id"], "approve")
+    for topic in ("task.decided", "item.drafted"):
+        deliver(system, [each for each in history[::-1] if topic in each.topic], new_ids=False)
+        wait_until_quiet(system)
+    assert school.admin.get("/v1/items")["items"] == [before]
+    assert_consistent(system)
+
+
 def test_republish_fills_services_that_have_lost_their_copies(school):
     system = school.installation
     live_a_little(school)

@@ -5,7 +5,7 @@ import logging
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import partial
+from itertools import chain
 from typing import Any
 
 from aiokafka import AIOKafkaConsumer, TopicPartition
@@ -17,9 +17,9 @@ from faststream.kafka.message import KafkaMessage
 from journey_contracts.outside import OUTSIDE_TOPICS, OutsideEvent
 from journey_runtime.events.dispatch import Dispatcher, Subscription
 from journey_runtime.events.kafka import Kafka
+from journey_runtime.events.unreadable import is_unreadable, read_one_by_one
 from journey_runtime.failures import Unavailable
 from journey_runtime.runtime import Runtime
-from journey_runtime.waiting import keep_running
 
 log = logging.getLogger(__name__)
 
@@ -50,7 +50,6 @@ async def consume(runtime: Runtime, lane: str, subscriptions: Sequence[Subscript
         consumer_only=True,
         apply_types=False,
         logger=None,
-        graceful_timeout=2,
         # A pattern finds a new integration's topic only when the metadata is refreshed.
         metadata_max_age_ms=2000 if lane == "outside" else 60_000,
     )
@@ -64,40 +63,41 @@ async def consume(runtime: Runtime, lane: str, subscriptions: Sequence[Subscript
         fetch_max_wait_ms=_LONG_POLL_MS,
         isolation_level="read_committed",
         parser=_unparsed,
-        decoder=_record_of,
-        no_reply=True,
     )
-    dispatcher = Dispatcher(runtime, subscriptions)
-
-    @subscriber
-    async def take(first: Any) -> None:
-        await _take_batch(subscriber.consumer, first, dispatcher)
-
     try:
-        try:
-            await broker.start()
-        except KafkaError as error:
-            raise Unavailable(f"Kafka does not answer ({type(error).__name__})") from error
+        await broker.start()
         _fetch_all_partitions_together(subscriber.consumer)
         runtime.starting.discard(lane)
-        await asyncio.Future()
+        await _take_batches(subscriber, Dispatcher(runtime, subscriptions), kafka)
+    except KafkaError as error:
+        # Starting again resumes from the committed offsets, whatever had been read.
+        raise Unavailable(f"Kafka can't be read ({type(error).__name__})") from error
     finally:
         await asyncio.wait([asyncio.create_task(broker.stop())], timeout=4)
 
 
-async def _take_batch(consumer: AIOKafkaConsumer, first: Any, dispatcher: Dispatcher) -> None:
+async def _take_batches(subscriber: Any, dispatcher: Dispatcher, kafka: Kafka) -> None:
     """One record wakes us at once, and whatever else is waiting joins it.
 
-    FastStream swallows what a handler raises and reads on, so nothing may escape from here until
-    the batch has been dealt with.
+    We pull, because FastStream's own loop swallows errors and reads on, which loses records.
     """
-    records = [first]
-    try:
-        for waiting in (await consumer.getmany(timeout_ms=0, max_records=_BATCH - 1)).values():
-            records += waiting
-    except KafkaError as error:
-        log.warning("could not read more: %s", type(error).__name__)
-    await keep_running(partial(dispatcher.dispatch, records))
+    consumer: AIOKafkaConsumer = subscriber.consumer
+    while True:
+        try:
+            first = await subscriber.get_one(timeout=60)
+            if first is None:
+                continue
+            waiting = await consumer.getmany(timeout_ms=0, max_records=_BATCH - 1)
+        except Exception as error:
+            if not is_unreadable(error):
+                raise
+            await _settle(consumer, dispatcher, await read_one_by_one(kafka, consumer, _BATCH))
+            raise Unavailable("a record could not be read, so the consumer starts again") from None
+        await _settle(consumer, dispatcher, [first.raw_message, *chain(*waiting.values())])
+
+
+async def _settle(consumer: AIOKafkaConsumer, dispatcher: Dispatcher, records: list[Any]) -> None:
+    await dispatcher.dispatch(records)
     offsets = {TopicPartition(each.topic, each.partition): each.offset + 1 for each in records}
     try:
         await consumer.commit(offsets)
@@ -117,10 +117,6 @@ def _fetch_all_partitions_together(consumer: Any) -> None:
 async def _unparsed(record: Any) -> KafkaMessage:
     """FastStream's own parser fails on a null or non-UTF-8 header, and then skips the record."""
     return KafkaMessage(raw_message=record, body=b"", consumer=None)  # type: ignore[arg-type]
-
-
-async def _record_of(message: KafkaMessage) -> Any:
-    return message.raw_message
 
 
 def _outside_pattern(kafka: Kafka, subscriptions: Sequence[Subscription]) -> str | None:

@@ -9,6 +9,7 @@ from journey_runtime.events.envelope import Headers
 from journey_runtime.events.kafka import DEAD_LETTERS, Kafka
 
 _NOTE_HEADER = "journey-dead-letter"
+_MOST_KEPT = 1_000_000
 
 
 class DeadLetter(Model):
@@ -30,6 +31,10 @@ class KeptLetter(NamedTuple):
 
 async def bury(kafka: Kafka, service: str, record: Any, cause: str) -> None:
     """Keyed by where the record stood, so burying it twice makes one letter."""
+    value, headers = record.value or b"", list(record.headers)
+    # A broker limits only the compressed size, so a record can be larger than any that we may send.
+    if len(value) + sum(len(name) + len(text or b"") + 8 for name, text in headers) > _MOST_KEPT:
+        value, headers, cause = b"", [], f"{cause} (too large to keep: it is only on its topic)"
     letter = DeadLetter(
         id=derived_id(service, record.topic, record.partition, record.offset).hex[:12],
         service=service,
@@ -37,11 +42,11 @@ async def bury(kafka: Kafka, service: str, record: Any, cause: str) -> None:
         partition=record.partition,
         offset=record.offset,
         key=(record.key or b"")[:500].decode(errors="replace"),
-        cause=cause,
+        cause=cause[:2000],
         failed_at=datetime.now(UTC),
     )
-    headers = [*record.headers, (_NOTE_HEADER, letter.model_dump_json().encode())]
-    await kafka.send_raw([(DEAD_LETTERS, letter.id, record.value or b"", headers)])
+    headers.append((_NOTE_HEADER, letter.model_dump_json().encode()))
+    await kafka.send_raw([(DEAD_LETTERS, letter.id, value, headers)])
 
 
 async def read_dead_letters(kafka: Kafka) -> list[KeptLetter]:

@@ -11,6 +11,7 @@ from pydantic import ValidationError
 from journey_contracts.base import Event, storable
 from journey_contracts.outside import OUTSIDE_TOPICS, OutsideEvent, Sender
 from journey_runtime.events.envelope import CloudEvent, Malformed
+from journey_runtime.events.unreadable import UnreadableRecord
 from journey_runtime.failures import invalid_fields
 
 
@@ -68,6 +69,8 @@ def read_event(message: CloudEvent, types: Mapping[str, type[Event]]) -> Event:
 
 
 def decode(record: Any, topic: str, types: Mapping[str, type[Event]]) -> Delivery:
+    if isinstance(record, UnreadableRecord):
+        raise Malformed(record.cause)
     message = CloudEvent.from_kafka(record.headers, record.value)
     event = read_event(message, types)
     attributes = message.attributes

@@ -17,11 +17,7 @@ from journey_runtime.settings import KafkaSettings
 
 DEAD_LETTERS = "journey.dead-letters"
 
-# Room for the largest message that a broker takes by default, with its cause beside it.
-_LARGEST_MESSAGE = 4 * 1024 * 1024
-_TOPIC_CONFIGS = {
-    DEAD_LETTERS: {"cleanup.policy": "compact", "max.message.bytes": str(_LARGEST_MESSAGE)}
-}
+_TOPIC_CONFIGS = {DEAD_LETTERS: {"cleanup.policy": "compact"}}
 
 
 def _by_checksum(key: bytes, partitions: list[int], available: list[int]) -> int:
@@ -78,9 +74,9 @@ class Kafka:
             await admin.close()
 
     @asynccontextmanager
-    async def reader(self) -> AsyncIterator[AIOKafkaConsumer]:
+    async def reader(self, **options: Any) -> AsyncIterator[AIOKafkaConsumer]:
         """A consumer in no group, which moves nobody's offsets."""
-        consumer = AIOKafkaConsumer(**self.options(), enable_auto_commit=False)
+        consumer = AIOKafkaConsumer(**self.options(), **options, enable_auto_commit=False)
         try:
             await consumer.start()
             yield consumer
@@ -152,7 +148,6 @@ class Kafka:
                     enable_idempotence=True,
                     partitioner=_by_checksum,
                     max_batch_size=256 * 1024,
-                    max_request_size=_LARGEST_MESSAGE,
                 )
                 try:
                     await producer.start()

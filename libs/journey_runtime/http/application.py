@@ -15,7 +15,7 @@ from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from journey_runtime.failures import Hopeless, Unavailable
-from journey_runtime.http.problems import PROBLEM_JSON, Problem, ProblemDetails
+from journey_runtime.http.problems import NOT_NOW, PROBLEM_JSON, Problem, ProblemDetails
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.tokens import TokenChecker
 from journey_runtime.runtime import Runtime
@@ -131,7 +131,7 @@ def _as_problem(error: Exception) -> Problem:
     if isinstance(error, Hopeless):
         return Problem(422, "cannot-be-done", str(error))
     if is_outage(error):
-        detail = f"Not now: {cause_of(error).rstrip('.')}. Try again shortly."
+        detail = cause_of(error).rstrip(".").join(NOT_NOW)
         return Problem(503, "unavailable", detail, {"Retry-After": "1"})
     log.error("a request failed", exc_info=error)
     return Problem(500, "internal", "Something failed on our side. Give the operator the trace id.")

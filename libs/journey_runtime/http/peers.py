@@ -11,7 +11,7 @@ import httpx2
 from pydantic import BaseModel, TypeAdapter
 
 from journey_runtime.failures import Unavailable
-from journey_runtime.http.problems import PROBLEM_JSON, Problem
+from journey_runtime.http.problems import NOT_NOW, PROBLEM_JSON, Problem
 from journey_runtime.settings import Settings, variable
 from journey_runtime.telemetry import traceparent_of
 
@@ -76,10 +76,13 @@ class Peers:
             raise Unavailable(f"the {service} service does not answer") from error
         if reply.is_success:
             return reply
-        if reply.status_code < 500 and reply.headers.get("content-type") == PROBLEM_JSON:
+        if reply.status_code <= 500 and reply.headers.get("content-type") == PROBLEM_JSON:
+            if reply.status_code == 500:
+                # Its own fault and no outage, so waiting without end would only hide it.
+                raise RuntimeError(f"the {service} service failed on {path}")
             details = reply.json()
             raise Problem(reply.status_code, details["type"].rpartition(":")[2], details["detail"])
-        raise Unavailable(f"the {service} service answers {reply.status_code}")
+        raise Unavailable(_why_not(service, reply))
 
     async def _token(self, institution: UUID) -> str:
         token, good_until = self._tokens.get(institution, ("", 0.0))
@@ -98,3 +101,9 @@ class Peers:
         token = str(reply["access_token"])
         self._tokens[institution] = token, time.monotonic() + reply["expires_in"] / 2
         return token
+
+
+def _why_not(service: str, reply: httpx2.Response) -> str:
+    if reply.headers.get("content-type") == PROBLEM_JSON:
+        return str(reply.json()["detail"]).removeprefix(NOT_NOW[0]).removesuffix(NOT_NOW[1])
+    return f"the {service} service answers {reply.status_code}"

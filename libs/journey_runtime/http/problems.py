@@ -8,6 +8,8 @@ from journey_contracts.base import Model
 T = TypeVar("T")
 
 PROBLEM_JSON = "application/problem+json"
+# What stands before and after the cause of a 503.
+NOT_NOW = ("Not now: ", ". Try again shortly.")
 
 
 class ProblemDetails(Model):

@@ -1,14 +1,13 @@
 """Keeps a copy of each document's chunks, and gives each of them its vectors."""
 
-from collections.abc import Sequence
-
 from journey_contracts.base import Event
 from journey_contracts.documents import DocumentChunked
 from journey_contracts.reports import CostIncurred, Progress, ProgressReported, Subject
 from journey_embed import store
 from journey_embed.settings import EmbedSettings, open_embedder
 from journey_runtime.copies import Arrival, admit
-from journey_runtime.jobs import JobRun
+from journey_runtime.jobs import JobRun, institutions_with_jobs
+from journey_runtime.runtime import Runtime
 from journey_runtime.work import Job, Work
 
 # One job embeds this many and queues the next, so other schools get their turn in between.
@@ -18,8 +17,8 @@ _PASSAGES_PER_JOB = 32
 class EmbedDocument(Job):
     document: Subject
 
-    def failure(self, cause: str) -> Sequence[Event]:
-        return [ProgressReported.failed(self.document, "embed", cause)]
+    def failure(self, cause: str) -> Event:
+        return ProgressReported.failed(self.document, "embed", cause)
 
 
 async def on_document_chunked(batch: DocumentChunked, work: Work) -> None:
@@ -58,6 +57,16 @@ async def embed_document(job: EmbedDocument, run: JobRun) -> None:
                 provider=embedder.model,
             )
         )
+
+
+async def embed_what_is_missing(runtime: Runtime) -> None:
+    """At each start, so that a change of model reaches the documents from before it."""
+    model = runtime.use(open_embedder).model
+    for institution in await institutions_with_jobs(runtime):
+        async with runtime.work(institution) as work:
+            await store.lock_vectors(work)
+            for document in await store.neglected_documents(work, model):
+                work.queue(EmbedDocument(document=document))
 
 
 def report_cost(work: Work, tokens: int, subject: Subject | None = None) -> None:

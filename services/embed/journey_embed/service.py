@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from journey_embed.embedders import minilm
-from journey_embed.embedding import embed_document, on_document_chunked
+from journey_embed.embedding import embed_document, embed_what_is_missing, on_document_chunked
 from journey_embed.routes import routes
 from journey_embed.settings import EmbedSettings, open_embedder
 from journey_runtime.service import Service
@@ -14,5 +14,6 @@ service = Service(
     consumes=[on_document_chunked],
     jobs=[embed_document],
     routes=[routes],
+    tasks=[embed_what_is_missing],
     download=minilm.download,
 )

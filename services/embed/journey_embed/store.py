@@ -6,6 +6,7 @@ from pgvector import Vector
 
 from journey_contracts.base import Model
 from journey_contracts.documents import Chunk, DocumentChunked, Place
+from journey_contracts.reports import Subject
 from journey_embed.embedders.embedder import Embedder
 from journey_runtime.database import fetch_all
 from journey_runtime.work import Work
@@ -91,6 +92,17 @@ async def unembedded(work: Work, document: UUID, model: str, most: int) -> list[
         WHERE document = $1 AND {_UNEMBEDDED} LIMIT $3
     """
     return await fetch_all(work.db, Input, query, document, model, most)
+
+
+async def neglected_documents(work: Work, model: str) -> list[Subject]:
+    """Those that lack this model's vectors, and that no job is working on."""
+    query = f"""
+        SELECT $1::text AS kind, document AS id, min(version) AS version FROM passages
+        WHERE {_UNEMBEDDED} AND document::text NOT IN (
+            SELECT payload->'document'->>'id' FROM jobs WHERE failure IS NULL)
+        GROUP BY document
+    """
+    return await fetch_all(work.db, Subject, query, "document", model)
 
 
 async def count_embedded(work: Work, document: UUID, model: str) -> tuple[int, int]:

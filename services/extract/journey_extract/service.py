@@ -18,7 +18,7 @@ service = Service(
     consumes=[on_document_chunked, on_tasks_decided],
     jobs=[read_document_chunks],
     routes=[routes],
-    calls=["review"],
+    calls=["ingest", "review"],
     republish=republish,
     download=starter_vocabulary,
 )

@@ -2,7 +2,7 @@
 
 from uuid import UUID
 
-from journey_contracts.concepts import VerifiedTeaching
+from journey_contracts.concepts import LinkCheck, VerifiedTeaching
 from journey_runtime.runtime import Runtime
 
 
@@ -16,13 +16,10 @@ async def verified_teaching(
     )
 
 
-def still_holds(gathered: VerifiedTeaching, now: VerifiedTeaching) -> bool:
-    return _links(gathered) <= _links(now)
-
-
-def _links(teaching: VerifiedTeaching) -> set[tuple[UUID, UUID]]:
-    return {
-        (concept.id, passage.chunk)
-        for concept in (teaching.concept, *teaching.related)
-        for passage in concept.passages
-    }
+async def still_holds(
+    runtime: Runtime, institution: UUID, course: UUID, gathered: VerifiedTeaching
+) -> bool:
+    links = [link for each in (gathered.concept, *gathered.related) for link in each.links]
+    check = LinkCheck(course=course, links=tuple(links))
+    path = "/internal/teaching/checks"
+    return not (await runtime.peers.ask(institution, "extract", path, LinkCheck, body=check)).links

@@ -5,7 +5,7 @@ from enum import StrEnum
 from uuid import UUID
 
 from journey_contracts.base import Model, derived_id
-from journey_contracts.concepts import VerifiedTeaching
+from journey_contracts.concepts import TeachingLink, VerifiedTeaching
 from journey_contracts.items import ItemContent, ItemDrafted
 from journey_contracts.reports import Subject
 
@@ -21,6 +21,7 @@ class RunState(Model):
     teaching: VerifiedTeaching | None = None
     content: ItemContent | None = None
     provider: str | None = None
+    related: tuple[TeachingLink, ...] = ()
 
 
 class StoredRun(Model):

@@ -6,13 +6,12 @@ from collections.abc import Awaitable, Callable
 from journey_claude.paid import PaidAsk, claude_if_keyed
 from journey_claude.questions import Question, T
 from journey_contracts.base import BUILTIN
-from journey_contracts.concepts import VerifiedTeaching
 from journey_generation.evidence import still_holds, verified_teaching
 from journey_generation.recall.drafter import draft_recall
 from journey_generation.runs import RunState, StoredRun
 from journey_generation.settings import GenerationSettings
 from journey_generation.vignette.writer import write_vignette
-from journey_runtime.failures import Hopeless
+from journey_runtime.failures import Hopeless, HopelessInPrivate
 from journey_runtime.http.problems import Problem
 from journey_runtime.jobs import JobRun
 from journey_terminology.shared import open_vocabulary
@@ -25,7 +24,11 @@ class EvidenceRevoked(Exception):
 
 
 async def gather_evidence(run: StoredRun, job: JobRun) -> RunState:
-    return RunState(teaching=await _teaching_now(run, job))
+    try:
+        teaching = await verified_teaching(job.runtime, job.institution, run.course, run.concept)
+    except Problem as problem:
+        raise HopelessInPrivate(problem.detail) from None
+    return RunState(teaching=teaching)
 
 
 async def write_item(run: StoredRun, job: JobRun) -> RunState:
@@ -60,7 +63,9 @@ async def check_item(run: StoredRun, job: JobRun) -> RunState:
         raise Hopeless("The draft does not quote the verified passages, so it was thrown away.")
     if len(content.options) != OPTIONS or not all(option.reason for option in content.options):
         raise Hopeless(f"The draft lacks {OPTIONS} options with reasons, so it was thrown away.")
-    return run.state
+    drawn_on = [each for each in teaching.related if content.mentions(each.name)]
+    related = tuple(link for each in drawn_on for link in each.links)
+    return run.state.model_copy(update={"related": related})
 
 
 STEPS: dict[str, Callable[[StoredRun, JobRun], Awaitable[RunState]]] = {
@@ -70,14 +75,7 @@ STEPS: dict[str, Callable[[StoredRun, JobRun], Awaitable[RunState]]] = {
 }
 
 
-async def _teaching_now(run: StoredRun, job: JobRun) -> VerifiedTeaching:
-    try:
-        return await verified_teaching(job.runtime, job.institution, run.course, run.concept)
-    except Problem as problem:
-        raise Hopeless(problem.detail) from None
-
-
 async def _require_still_verified(run: StoredRun, job: JobRun) -> None:
     assert run.state.teaching is not None
-    if not still_holds(run.state.teaching, await _teaching_now(run, job)):
+    if not await still_holds(job.runtime, job.institution, run.course, run.state.teaching):
         raise EvidenceRevoked

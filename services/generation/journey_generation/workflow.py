@@ -1,6 +1,5 @@
 """Takes a run through its steps, storing each, so that it resumes where it stopped."""
 
-from collections.abc import Sequence
 from uuid import UUID
 
 from journey_contracts.base import Event
@@ -16,8 +15,8 @@ from journey_runtime.work import Job
 class AdvanceRun(Job):
     run: UUID
 
-    def failure(self, cause: str) -> Sequence[Event]:
-        return [ProgressReported.failed(Subject(kind="run", id=self.run), "generation", cause)]
+    def failure(self, cause: str) -> Event:
+        return ProgressReported.failed(Subject(kind="run", id=self.run), "generation", cause)
 
 
 async def advance_run(request: AdvanceRun, job: JobRun) -> None:

@@ -9,7 +9,7 @@ from uuid import UUID
 from neo4j import AsyncTransaction
 
 from journey_contracts.graph import Emptying, PatchIssued
-from journey_graph.connection import Graph, Neo4jSettings, connect_to_graph
+from journey_graph.connection import Graph, Neo4jSettings, OutOfMemory, connect_to_graph
 from journey_graph.layout import StoredEdge, StoredNode, aggregate_uid, lay_out
 from journey_runtime.failures import Unavailable
 from journey_runtime.settings import Settings
@@ -132,10 +132,22 @@ class GraphStore:
             _Wanted(uid, patch.version, *lay_out(patch, school, patch.owner))
             for uid, patch in latest.items()
         ]
-        async with self._graph.session() as session:
-            for part in _parts(wanted):
-                async with await session.begin_transaction() as transaction:
-                    await _apply(transaction, part, school)
+        for part in _parts(wanted):
+            await self._commit(part, school)
+
+    async def _commit(self, patches: list[_Wanted], school: str) -> None:
+        try:
+            async with (
+                self._graph.session() as session,
+                await session.begin_transaction() as transaction,
+            ):
+                await _apply(transaction, patches, school)
+        except OutOfMemory:
+            if len(patches) == 1:
+                raise
+            middle = len(patches) // 2
+            await self._commit(patches[:middle], school)
+            await self._commit(patches[middle:], school)
 
 
 @asynccontextmanager

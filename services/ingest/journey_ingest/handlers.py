@@ -1,6 +1,6 @@
 from journey_contracts.outside import DocumentSubmitted
 from journey_contracts.reports import ProgressReported
-from journey_ingest import store
+from journey_ingest import publishing, store
 from journey_ingest.submissions import TakeSubmission
 from journey_runtime.work import Work
 
@@ -14,3 +14,6 @@ async def on_document_submitted(event: DocumentSubmitted, work: Work) -> None:
 async def on_progress_reported(progress: ProgressReported, work: Work) -> None:
     if progress.subject.kind == "document":
         await store.record(work, progress)
+        if progress.stage == "ingest":
+            await store.lock_documents(work)
+            await publishing.answer_senders(work, progress.subject.id)

@@ -1,89 +1,106 @@
 """A document's life: taken in, parsed, sent on as chunks, and withdrawn."""
 
 from collections.abc import AsyncIterator, Sequence
+from datetime import UTC, datetime, timedelta
 from uuid import UUID, uuid4
 
 from journey_contracts.base import Event
 from journey_contracts.documents import Chunk
-from journey_contracts.outside import OutsideEventAnswered, Sender
+from journey_contracts.outside import OutsideEventAnswered
 from journey_contracts.reports import Progress, ProgressReported, Subject
 from journey_ingest import chunks, store
 from journey_ingest.originals import name_of, open_originals
 from journey_ingest.parsing.isolated import read_isolated
 from journey_ingest.settings import IngestSettings
+from journey_ingest.status import DocumentStatus, stages_from, status_from
 from journey_ingest.store import StoredDocument, Upload
 from journey_runtime.jobs import JobRun
 from journey_runtime.work import Job, Work
 
+# A report can be lost with Kafka's data, so a document that is still not ready may be retried.
+_STUCK_AFTER = timedelta(hours=1)
+_OVERTAKEN = "The file was replaced or withdrawn before it had been read."
+
 
 class ParseDocument(Job):
-    document: UUID
-    version: int
-    sender: Sender | None = None
-    """Whose event is answered once it is known whether the file can be read."""
+    document: Subject
 
-    @property
-    def subject(self) -> Subject:
-        return Subject.document(self.document, self.version)
-
-    def failure(self, cause: str) -> Sequence[Event]:
-        failed = ProgressReported.failed(self.subject, "ingest", cause)
-        if self.sender is None:
-            return [failed]
-        return [failed, OutsideEventAnswered.reject(self.sender, cause, self.document)]
+    def failure(self, cause: str) -> Event:
+        return ProgressReported.failed(self.document, "ingest", cause)
 
 
-async def take_in(
-    work: Work, upload: Upload, sender: Sender | None = None, replacing: UUID | None = None
-) -> StoredDocument:
+async def take_in(work: Work, upload: Upload, replacing: UUID | None = None) -> StoredDocument:
     """The same file in the same course is one document. Sending a failed one again retries it."""
     same = await store.with_same_content(work, upload)
-    if same is not None and not any(each.state is Progress.FAILED for each in same.reports):
-        if sender is not None:
-            work.publish(OutsideEventAnswered.accept(sender, same.id))
+    if same is not None and not _needs_another_try(same):
         return same
     document = await store.save_version(work, same.id if same else replacing or uuid4(), upload)
-    job = ParseDocument(document=document.id, version=document.version, sender=sender)
-    work.queue(job)
+    subject = Subject.document(document.id, document.version)
+    work.queue(ParseDocument(document=subject))
     await store.record(
-        work, ProgressReported(subject=job.subject, stage="ingest", state=Progress.RUNNING)
+        work, ProgressReported(subject=subject, stage="ingest", state=Progress.RUNNING)
     )
     return document
 
 
+def _needs_another_try(document: StoredDocument) -> bool:
+    status = status_from(stages_from(document.reports), document.withdrawn)
+    if status is DocumentStatus.PROCESSING:
+        return datetime.now(UTC) - document.version_at > _STUCK_AFTER
+    return status is DocumentStatus.FAILED
+
+
 async def parse_document(job: ParseDocument, run: JobRun) -> None:
-    settings = run.runtime.settings_as(IngestSettings)
+    settings, subject = run.runtime.settings_as(IngestSettings), job.document
     async with run.work() as work:
-        document = await store.existing(work, job.document)
-    parsed = None
-    if document.version == job.version:
-        name = name_of(run.institution, document.sha256)
-        async with run.runtime.use(open_originals).open(name) as file:
-            parsed = await read_isolated(
-                file, document.filename, settings.parse_seconds, settings.parse_megabytes
-            )
+        document = await store.existing(work, subject.id)
+    if document.version != subject.version:
+        return
+    async with run.runtime.use(open_originals).open(
+        name_of(run.institution, document.sha256)
+    ) as file:
+        parsed = await read_isolated(
+            file, document.filename, settings.parse_seconds, settings.parse_megabytes
+        )
 
     async with run.finish() as work:
-        if job.sender is not None:
-            work.publish(OutsideEventAnswered.accept(job.sender, job.document))
         await store.lock_documents(work)
         # A newer file or a withdrawal may have overtaken this one.
-        if parsed is None or (await store.existing(work, job.document)).version != job.version:
+        if (await store.existing(work, subject.id)).version != subject.version:
             return
-        await _publish(
-            work, document, chunks.identified(document.id, parsed.chunks), parsed.warnings
-        )
-        work.report_when_in_graph(job.subject)
-        count = len(parsed.chunks)
+        wanted = chunks.identified(document.id, parsed.chunks)
+        await _publish(work, document, wanted, parsed.warnings)
+        work.report_when_in_graph(subject)
         done = ProgressReported(
-            subject=job.subject, stage="ingest", state=Progress.DONE, done=count, total=count
+            subject=subject,
+            stage="ingest",
+            state=Progress.DONE,
+            done=len(wanted),
+            total=len(wanted),
         )
         await store.record(work, done)
+        await answer_senders(work, document.id)
+
+
+async def answer_senders(work: Work, document_id: UUID) -> None:
+    """Tells outside systems whose file has been read, has failed, or was overtaken."""
+    document = await store.existing(work, document_id)
+    for sender in await store.take_waiting_senders(work, document_id, document.version - 1):
+        work.publish(OutsideEventAnswered.reject(sender, _OVERTAKEN, document_id))
+    for report in document.reports:
+        if report.stage == "ingest" and report.state is not Progress.RUNNING:
+            for sender in await store.take_waiting_senders(work, document_id, document.version):
+                work.publish(
+                    OutsideEventAnswered.accept(sender, document_id)
+                    if report.state is Progress.DONE
+                    else OutsideEventAnswered.reject(sender, report.detail or "", document_id)
+                )
 
 
 async def withdraw(work: Work, document: UUID) -> None:
     """The original stays, as originals are write-once."""
     await _publish(work, await store.mark_withdrawn(work, document), [], [])
+    await answer_senders(work, document)
 
 
 async def _publish(
@@ -99,9 +116,9 @@ async def _publish(
 
 
 async def republish(work: Work) -> AsyncIterator[Event]:
-    await store.lock_documents(work)
     for document in await store.chunked_documents(work):
-        assert document.chunked_version is not None
-        kept = await store.chunks_of(work, document.id)
-        for batch in chunks.in_batches(document, document.chunked_version, kept):
-            yield batch
+        version, kept = document.chunked_version, await store.chunks_of(work, document.id)
+        # One that was chunked again meanwhile has just been published anyway.
+        if version and version == (await store.existing(work, document.id)).chunked_version:
+            for batch in chunks.in_batches(document, version, kept):
+                yield batch

@@ -17,7 +17,7 @@ from journey_runtime.http.calls import Call, CreatingCall, RouteCall
 from journey_runtime.http.paging import Page, Paging
 from journey_runtime.http.problems import not_found
 from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import STAFF
+from journey_runtime.http.rules import STAFF, services
 from journey_runtime.work import Work
 
 routes = Routes("documents")
@@ -95,6 +95,7 @@ async def upload_document(
         await store.lock_documents(work)
         document = await publishing.take_in(work, upload)
         await store.mark_uploaded(work, document.id)
+        await publishing.answer_senders(work, document.id)
         return _described(await store.existing(work, document.id))
 
     return await call.once(upload, create)
@@ -133,3 +134,9 @@ async def withdraw_document(document: UUID, call: Call) -> None:
             work.publish(
                 ActionAudited(action="document.withdrawn", target=document, course=stored.course)
             )
+
+
+@routes.get("/internal/documents/versions", services("extract"))
+async def list_chunked_versions(course: UUID, call: Call) -> dict[UUID, int]:
+    async with call.work() as work:
+        return await store.chunked_versions(work, course)

@@ -4,6 +4,7 @@ from uuid import UUID
 
 from journey_contracts.base import Model
 from journey_contracts.documents import Chunk, DocumentKind
+from journey_contracts.outside import Sender
 from journey_contracts.reports import ProgressReported
 from journey_ingest.status import Report
 from journey_runtime.database import fetch_all, fetch_one
@@ -31,6 +32,7 @@ class StoredDocument(Upload):
     withdrawn: bool
     warnings: tuple[str, ...]
     trace_id: str | None
+    version_at: datetime
     created_at: datetime
     reports: tuple[Report, ...]
 
@@ -93,7 +95,7 @@ async def save_version(work: Work, document_id: UUID, upload: Upload) -> StoredD
         VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
         ON CONFLICT (id) DO UPDATE
         SET title = $3, filename = $4, kind = $5, sha256 = $6, bytes = $7, trace_id = $8,
-            version = documents.version + 1, warnings = '[]'
+            version = documents.version + 1, version_at = now(), warnings = '[]'
         """,
         document_id,
         upload.course,
@@ -190,3 +192,19 @@ async def save_submission(work: Work, integration: UUID, sender_id: str, new: Su
 async def count_submissions(work: Work, document_id: UUID) -> int:
     query = "SELECT count(*) FROM submissions WHERE document = $1"
     return int(await work.db.fetchval(query, document_id))
+
+
+async def add_waiting_sender(work: Work, stored: StoredDocument, sender: Sender) -> None:
+    query = "INSERT INTO waiting_senders (document, version, sender) VALUES ($1, $2, $3)"
+    await work.db.execute(query, stored.id, stored.version, sender)
+
+
+async def take_waiting_senders(work: Work, document_id: UUID, up_to: int) -> list[Sender]:
+    query = "DELETE FROM waiting_senders WHERE document = $1 AND version <= $2 RETURNING sender"
+    rows = await work.db.fetch(query, document_id, up_to)
+    return [Sender.model_validate(row["sender"]) for row in rows]
+
+
+async def chunked_versions(work: Work, course: UUID) -> dict[UUID, int]:
+    query = "SELECT id, chunked_version FROM documents WHERE course = $1 AND chunked_version > 0"
+    return {row["id"]: row["chunked_version"] for row in await work.db.fetch(query, course)}

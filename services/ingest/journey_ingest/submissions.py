@@ -1,6 +1,6 @@
 """An outside system's upload event: adding, replacing or withdrawing under the sender's own id."""
 
-from collections.abc import Sequence
+import asyncio
 
 from journey_contracts.base import Event
 from journey_contracts.courses import Course
@@ -14,13 +14,15 @@ from journey_runtime.http.problems import Problem
 from journey_runtime.jobs import JobRun
 from journey_runtime.work import Job, Work
 
+_FETCH_SECONDS = 300
+
 
 class TakeSubmission(Job):
     event: DocumentSubmitted
     sender: Sender
 
-    def failure(self, cause: str) -> Sequence[Event]:
-        return [OutsideEventAnswered.reject(self.sender, cause)]
+    def failure(self, cause: str) -> Event:
+        return OutsideEventAnswered.reject(self.sender, cause)
 
 
 async def take_submission(job: TakeSubmission, run: JobRun) -> None:
@@ -28,8 +30,11 @@ async def take_submission(job: TakeSubmission, run: JobRun) -> None:
     async with run.finish() as work:
         await store.lock_documents(work)
         before = await store.submission(work, job.sender.integration, job.event.id)
-        if before is not None and before.revision >= job.event.revision:
-            work.publish(_answer_to_old_revision(job, before, upload))
+        if before is not None and _is_outdated(job.event, upload, before):
+            reason = (
+                f"Revision {before.revision} of this id was taken. A change needs a higher one."
+            )
+            work.publish(OutsideEventAnswered.reject(job.sender, reason, before.document))
         else:
             await _apply(work, job, before, upload)
 
@@ -53,7 +58,12 @@ async def _fetch(event: DocumentSubmitted, run: JobRun) -> Upload:
     else:
         allowed = runtime.settings_as(IngestSettings).allowed_uris
         content = fetching.at_uri(event.uri, allowed, institution)
-    original = await keep(runtime.use(open_originals), institution, content)
+    try:
+        # A server that trickles would otherwise hold one of every school's few job slots.
+        async with asyncio.timeout(_FETCH_SECONDS):
+            original = await keep(runtime.use(open_originals), institution, content)
+    except TimeoutError:
+        raise Hopeless(f"Fetching the file took over {_FETCH_SECONDS} seconds.") from None
     return Upload(
         course=course.id,
         title=event.title or event.filename,
@@ -64,13 +74,11 @@ async def _fetch(event: DocumentSubmitted, run: JobRun) -> Upload:
     )
 
 
-def _answer_to_old_revision(
-    job: TakeSubmission, before: Submission, upload: Upload | None
-) -> OutsideEventAnswered:
-    if (before.revision, before.sha256) == (job.event.revision, upload and upload.sha256):
-        return OutsideEventAnswered.accept(job.sender, before.document)
-    reason = f"Revision {before.revision} of this id has been taken. A change needs a higher one."
-    return OutsideEventAnswered.reject(job.sender, reason, before.document)
+def _is_outdated(event: DocumentSubmitted, upload: Upload | None, before: Submission) -> bool:
+    """The same revision may come again with the same file, as a retry."""
+    if event.revision == before.revision:
+        return before.sha256 != (upload.sha256 if upload else None)
+    return event.revision < before.revision
 
 
 async def _apply(
@@ -88,7 +96,10 @@ async def _apply(
         work.publish(OutsideEventAnswered.accept(job.sender))
     else:
         replacing = own.id if own is not None and own.course == upload.course else None
-        document = (await publishing.take_in(work, upload, job.sender, replacing)).id
+        taken = await publishing.take_in(work, upload, replacing)
+        document = taken.id
+        await store.add_waiting_sender(work, taken, job.sender)
+        await publishing.answer_senders(work, document)
     if own is not None and own.id != document:
         await publishing.withdraw(work, own.id)
     now = Submission(

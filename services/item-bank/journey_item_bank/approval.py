@@ -1,15 +1,12 @@
 """Applies what teachers decide about items. Approval first asks extract about the sources again."""
 
-from collections.abc import Sequence
-
 from journey_contracts.base import Event
-from journey_contracts.concepts import SourceCheck, SourceCheckResult
+from journey_contracts.concepts import LinkCheck
 from journey_contracts.items import ItemStatus
 from journey_contracts.reviews import Outcome, TaskDecided, Verdict
 from journey_item_bank import store
 from journey_item_bank.bank import restand
 from journey_item_bank.versions import Version
-from journey_runtime.failures import Hopeless
 from journey_runtime.jobs import JobRun
 from journey_runtime.work import Job, Work
 
@@ -19,15 +16,15 @@ _REPLACED = "A newer version of the item has replaced this one."
 class ApproveItem(Job):
     decision: TaskDecided
 
-    def failure(self, cause: str) -> Sequence[Event]:
-        return [self.decision.answer(Outcome.REFUSED, cause)]
+    def failure(self, cause: str) -> Event:
+        return self.decision.answer(Outcome.REFUSED, cause)
 
 
-async def on_task_decided(decision: TaskDecided, work: Work) -> None:
-    if decision.owner != "item-bank":
-        return
-    version = await _locked_version(work, decision)
+async def take_decision(work: Work, decision: TaskDecided, version: Version) -> None:
     if decision.sequence == version.sequence:
+        # Its first answer may have been lost. An approval's own job answers until it is through.
+        if decision.verdict is not Verdict.APPROVE or version.status is ItemStatus.APPROVED:
+            work.publish(decision.answer(Outcome.APPLIED))
         return
     if _overtaken(work, decision, version):
         return
@@ -74,24 +71,24 @@ async def approve_item(job: ApproveItem, run: JobRun) -> None:
 
 
 async def _unverified_source(version: Version, run: JobRun) -> str | None:
-    sources = {source.chunk: source for source in version.content.sources}
-    check = SourceCheck(course=version.course, concept=version.concept, chunks=tuple(sources))
-    result = await run.runtime.peers.ask(
-        run.institution, "extract", "/internal/teaching/checks", SourceCheckResult, body=check
+    check = LinkCheck(course=version.course, links=tuple(version.relies_on))
+    path = "/internal/teaching/checks"
+    unverified = await run.runtime.peers.ask(
+        run.institution, "extract", path, LinkCheck, body=check
     )
-    for chunk in result.unverified:
-        return (
-            f"Its source ({sources[chunk].citation}) is no longer verified as teaching "
-            f'"{version.concept_name}". Confirm that link again, or reject the item.'
-        )
-    return None
+    if not unverified.links:
+        return None
+    names = ", ".join(dict.fromkeys(f'"{link.concept_name}"' for link in unverified.links))
+    return (
+        f"It draws on a passage that is no longer verified as teaching {names}. "
+        "Confirm that link again, or edit or reject the item."
+    )
 
 
 async def _locked_version(work: Work, decision: TaskDecided) -> Version:
     await work.lock(decision.subject)
     version = await store.decided_version(work, decision)
-    if version is None:
-        raise Hopeless("The bank has no such item.")
+    assert version is not None, "versions are never deleted"
     return version
 
 

@@ -5,17 +5,14 @@ from uuid import UUID
 
 from journey_contracts.base import Event
 from journey_contracts.items import ItemContent, ItemDrafted, ItemStatus
-from journey_contracts.reports import Progress, ProgressReported, Subject
 from journey_item_bank import store
 from journey_item_bank.versions import Version, change_of, patch_of, task_of
 from journey_runtime.work import Work
 
 
-async def on_item_drafted(draft: ItemDrafted, work: Work) -> None:
+async def add(work: Work, draft: ItemDrafted) -> None:
     if await store.add_item(work, draft):
         _announce(work, await store.add_version(work, draft.item, draft.content, draft.provider))
-        run = Subject(kind="run", id=draft.run)
-        work.publish(ProgressReported(subject=run, stage="item-bank", state=Progress.DONE))
 
 
 async def edit(work: Work, latest: Version, content: ItemContent, editor: UUID) -> Version:

@@ -1,7 +1,8 @@
 from pathlib import Path
 
-from journey_item_bank.approval import approve_item, on_task_decided
-from journey_item_bank.bank import on_item_drafted, republish
+from journey_item_bank.approval import approve_item
+from journey_item_bank.bank import republish
+from journey_item_bank.handlers import on_item_drafted, on_task_decided
 from journey_item_bank.routes import routes
 from journey_runtime.service import Service
 

@@ -14,8 +14,8 @@ async def add_item(work: Work, draft: ItemDrafted) -> bool:
     """False if the bank has it already."""
     added = await work.db.fetchval(
         """
-        INSERT INTO items (id, course, concept, concept_name, run, requested_by)
-        VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING RETURNING true
+        INSERT INTO items (id, course, concept, concept_name, run, requested_by, related)
+        VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING RETURNING true
         """,
         draft.item,
         draft.course,
@@ -23,6 +23,7 @@ async def add_item(work: Work, draft: ItemDrafted) -> bool:
         draft.concept_name,
         draft.run,
         draft.requested_by,
+        draft.related,
     )
     return bool(added)
 
@@ -86,3 +87,13 @@ async def save_standing(work: Work, version: Version) -> None:
 async def decided_version(work: Work, decision: TaskDecided) -> Version | None:
     versions = await versions_of(work, decision.subject)
     return next((each for each in versions if each.task == decision.task), None)
+
+
+async def keep_early_decision(work: Work, decision: TaskDecided) -> None:
+    query = "INSERT INTO early_decisions (item, decision) VALUES ($1, $2)"
+    await work.db.execute(query, decision.subject, decision)
+
+
+async def take_early_decisions(work: Work, item: UUID) -> list[TaskDecided]:
+    query = "DELETE FROM early_decisions WHERE item = $1 RETURNING decision"
+    return [TaskDecided.model_validate(row["decision"]) for row in await work.db.fetch(query, item)]

@@ -4,6 +4,7 @@ from datetime import datetime
 from uuid import UUID
 
 from journey_contracts.base import Model, derived_id
+from journey_contracts.concepts import TeachingLink
 from journey_contracts.graph import Edge, Node, Patch, Property, Ref
 from journey_contracts.items import ItemChanged, ItemContent, ItemStatus
 from journey_contracts.reviews import ITEM, Evidence, Excerpt, TaskStated
@@ -20,6 +21,7 @@ class Version(Model):
     concept_name: str
     run: UUID | None
     requested_by: str
+    related: tuple[TeachingLink, ...]
     content: ItemContent
     provider: str
     edited_by: UUID | None
@@ -32,6 +34,15 @@ class Version(Model):
     @property
     def task(self) -> UUID:
         return derived_id(self.item, self.version, "task")
+
+    @property
+    def relies_on(self) -> list[TeachingLink]:
+        """Its sources, and the links of those other concepts that this version still mentions."""
+        own = [
+            TeachingLink(concept=self.concept, concept_name=self.concept_name, chunk=source.chunk)
+            for source in self.content.sources
+        ]
+        return own + [link for link in self.related if self.content.mentions(link.concept_name)]
 
 
 def change_of(version: Version) -> ItemChanged:

@@ -31,6 +31,8 @@ class NewDecision(Ruling):
 
 class NewDecisions(Ruling):
     tasks: list[UUID] = Field(min_length=1, max_length=500)
+    versions: dict[UUID, int] = Field(default_factory=dict, max_length=500)
+    """The version of each task that you read. One that has changed since is left undecided."""
 
 
 class Undecided(Model):
@@ -41,7 +43,7 @@ class Undecided(Model):
 class BulkOutcome(Model):
     decisions: list[Decision]
     undecided: list[Undecided]
-    """Those that someone else got to first, or that have closed."""
+    """Those that someone else got to first, or that have changed or closed."""
 
 
 @routes.get("/v1/review/tasks", STAFF)
@@ -87,7 +89,9 @@ async def decide_tasks(body: NewDecisions, call: CreatingCall) -> BulkOutcome:
     async def create(work: Work) -> BulkOutcome:
         await store.lock_queue(work)
         tasks = await _visible(work, call, set(body.tasks))
-        reasons = {task.id: objection(task, body.verdict) for task in tasks}
+        reasons = {
+            task.id: objection(task, body.verdict, body.versions.get(task.id)) for task in tasks
+        }
         return BulkOutcome(
             decisions=await _decide(work, [task for task in reasons if not reasons[task]], body),
             undecided=[Undecided(task=task, reason=why) for task, why in reasons.items() if why],

@@ -94,11 +94,13 @@ async def queue(work: Work, wanted: TaskFilter, window: Window) -> list[Task]:
 async def add_decisions(
     work: Work, tasks: Collection[UUID], verdict: Verdict, reason: str | None
 ) -> list[TaskDecided]:
+    """The sequence follows the clock, so it still rises after a restore from an older backup."""
     rows = await work.db.fetch(
         """
         INSERT INTO decisions (task, sequence, parts, verdict, reason, decided_by)
-        SELECT id, (SELECT count(*) + 1 FROM decisions WHERE task = tasks.id), parts, $2, $3, $4
-        FROM tasks WHERE id = ANY($1)
+        SELECT id, greatest(last + 1, extract(epoch FROM now()) * 1000), parts, $2, $3, $4
+        FROM tasks, LATERAL (SELECT max(sequence) AS last FROM decisions WHERE task = tasks.id) AS s
+        WHERE id = ANY($1)
         RETURNING id
         """,
         list(tasks),

@@ -8,45 +8,38 @@ from journey_extract.concepts import register, store
 from journey_extract.concepts.links import grouped
 from journey_extract.concepts.patches import links_patch
 from journey_extract.settings import ExtractSettings
-from journey_runtime.http.calls import RouteCall
 from journey_runtime.work import Work
 
 
 async def on_tasks_decided(decisions: list[TaskDecided], work: Work) -> None:
     if ours := [decision for decision in decisions if decision.owner == "extract"]:
-        await _apply(work, ours)
+        # Their first answer may have been lost, which is why they were sent again.
+        for repeated in await apply(work, ours):
+            work.publish(repeated.answer(Outcome.APPLIED), cause=repeated)
 
 
-async def catch_up(call: RouteCall, course: UUID) -> None:
-    """Applies decisions that are still on their way, so a link just revoked is never served."""
-    on_their_way = await call.runtime.peers.ask(
-        call.caller.institution,
-        "review",
-        "/internal/decisions/unanswered",
-        list[TaskDecided],
-        query={"course": str(course)},
-    )
-    if on_their_way:
-        async with call.work() as work:
-            await _apply(work, on_their_way)
-
-
-async def _apply(work: Work, decisions: Sequence[TaskDecided]) -> None:
+async def apply(work: Work, decisions: Sequence[TaskDecided]) -> list[TaskDecided]:
+    """Returns those that it had applied before."""
     await store.lock_register(work)
     standing = await store.standing_sequences(work, {each.task for each in decisions})
-    fresh = []
+    fresh, repeated = [], []
     for decision in decisions:
         if decision.sequence > standing.get(decision.task, 0):
             standing[decision.task] = decision.sequence
             fresh.append(decision)
-        elif decision.sequence < standing[decision.task]:
+        elif decision.sequence == standing[decision.task]:
+            repeated.append(decision)
+        else:
             work.publish(decision.answer(Outcome.SUPERSEDED), cause=decision)
-    if not fresh:
-        return
-    await store.save_verdicts(work, fresh)
+    if fresh:
+        await store.save_verdicts(work, fresh)
+        await _project(work, fresh)
+    return repeated
 
+
+async def _project(work: Work, fresh: Sequence[TaskDecided]) -> None:
     threshold = work.runtime.settings_as(ExtractSettings).teaches_threshold
-    links = await store.links_of_documents(work, {each.document for each in fresh if each.document})
+    links = await store.links_beside(work, fresh)
     patches = {
         chunk: links_patch(chunk, together, threshold)
         for chunk, together in grouped(links, lambda link: link.chunk).items()

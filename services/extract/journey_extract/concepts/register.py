@@ -14,7 +14,7 @@ from journey_runtime.work import Work
 
 async def publish_document(work: Work, document: UUID) -> None:
     threshold = work.runtime.settings_as(ExtractSettings).teaches_threshold
-    links = await store.links_of_documents(work, [document])
+    links = await store.links_of_document(work, document)
     await _restate_tasks(work, document, links)
     for chunk, together in grouped(links, lambda link: link.chunk).items():
         work.project(links_patch(chunk, together, threshold))
@@ -25,7 +25,7 @@ async def forget_chunks(work: Work, document: UUID, dropped: Mapping[UUID, list[
     for chunk, concepts in dropped.items():
         if concepts:
             work.project(links_patch(chunk, [], threshold=1))
-    await _restate_tasks(work, document, await store.links_of_documents(work, [document]))
+    await _restate_tasks(work, document, await store.links_of_document(work, document))
     await project_concepts(work, {concept for each in dropped.values() for concept in each})
 
 

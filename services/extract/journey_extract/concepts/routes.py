@@ -2,9 +2,9 @@ import asyncio
 from uuid import UUID
 
 from journey_contracts.base import Name
-from journey_contracts.concepts import SourceCheck, SourceCheckResult, VerifiedTeaching
+from journey_contracts.concepts import LinkCheck, VerifiedTeaching
 from journey_extract.concepts import store
-from journey_extract.concepts.decisions import catch_up
+from journey_extract.concepts.freshness import Freshness
 from journey_extract.concepts.identity import term_of
 from journey_extract.concepts.store import CourseConcept
 from journey_extract.concepts.teaching import taught_by, what_to_confirm
@@ -34,7 +34,7 @@ async def list_concepts(
 @routes.get("/internal/teaching", services("generation"))
 async def get_verified_teaching(course: UUID, concept: Name, call: Call) -> VerifiedTeaching:
     """The concept is given by its id or by any of its names."""
-    await catch_up(call, course)
+    freshness = await Freshness.catch_up(call, course)
     wanted = await _concept_id(call, course, concept)
     async with call.work() as work:
         links = [] if wanted is None else await store.links_in_course(work, course, wanted)
@@ -50,18 +50,21 @@ async def get_verified_teaching(course: UUID, concept: Name, call: Call) -> Veri
             threshold = call.runtime.settings_as(ExtractSettings).teaches_threshold
             raise Problem(409, "concept-not-verified", what_to_confirm(links, threshold))
         related = await store.verified_neighbours(work, verified[0], _MOST_RELATED)
+    freshness.require([*verified, *related])
     return VerifiedTeaching(
         concept=taught_by(verified), related=tuple(taught_by([link]) for link in related)
     )
 
 
-@routes.post("/internal/teaching/checks", services("item-bank"))
-async def check_sources(body: SourceCheck, call: Call) -> SourceCheckResult:
-    await catch_up(call, body.course)
+@routes.post("/internal/teaching/checks", services("generation", "item-bank"))
+async def find_unverified_links(body: LinkCheck, call: Call) -> LinkCheck:
+    freshness = await Freshness.catch_up(call, body.course)
     async with call.work() as work:
-        links = await store.links_in_course(work, body.course, body.concept)
-    verified = {link.chunk for link in links if link.verified}
-    return SourceCheckResult(unverified=tuple(each for each in body.chunks if each not in verified))
+        verified = await store.verified_links(work, body.course, {e.chunk for e in body.links})
+    freshness.require(verified)
+    standing = {(link.concept, link.chunk) for link in verified}
+    unverified = [each for each in body.links if (each.concept, each.chunk) not in standing]
+    return LinkCheck(course=body.course, links=tuple(unverified))
 
 
 async def _concept_id(call: RouteCall, course: UUID, id_or_name: str) -> UUID | None:

@@ -66,9 +66,34 @@ async def add_links(
     )
 
 
-async def links_of_documents(work: Work, documents: Collection[UUID]) -> list[Link]:
-    query = f"SELECT {_WITHOUT_TEXT} FROM judged_links WHERE document = ANY($1)"
-    return await fetch_all(work.db, Link, query, list(documents))
+async def links_of_document(work: Work, document: UUID) -> list[Link]:
+    query = f"SELECT {_WITHOUT_TEXT} FROM judged_links WHERE document = $1"
+    return await fetch_all(work.db, Link, query, document)
+
+
+async def links_beside(work: Work, decisions: Sequence[TaskDecided]) -> list[Link]:
+    """Every link of the chunks that these decisions bear on."""
+    query = f"""
+        SELECT {_WITHOUT_TEXT} FROM judged_links WHERE chunk IN (
+            SELECT chunk FROM links
+            JOIN unnest($1::uuid[], $2::uuid[]) AS decided (document, concept)
+            USING (document, concept))
+    """
+    documents, concepts = [e.document for e in decisions], [e.subject for e in decisions]
+    return await fetch_all(work.db, Link, query, documents, concepts)
+
+
+async def verified_links(work: Work, course: UUID, chunks: Collection[UUID]) -> list[Link]:
+    query = f"""
+        SELECT {_WITHOUT_TEXT} FROM judged_links
+        WHERE course = $1 AND chunk = ANY($2) AND verdict = 'approve'
+    """
+    return await fetch_all(work.db, Link, query, course, list(chunks))
+
+
+async def complete_versions(work: Work, course: UUID) -> dict[UUID, int]:
+    query = "SELECT id, version FROM documents WHERE course = $1 AND complete"
+    return {row["id"]: row["version"] for row in await work.db.fetch(query, course)}
 
 
 async def best_links(work: Work, concepts: Collection[UUID]) -> dict[UUID, Link]:

@@ -57,7 +57,7 @@ CREATE INDEX links_of_course ON links (course, concept);
 CREATE TABLE verdicts (
     institution uuid NOT NULL DEFAULT current_institution(),
     task        uuid NOT NULL,
-    sequence    integer NOT NULL,
+    sequence    bigint NOT NULL,
     document    uuid NOT NULL,
     concept     uuid NOT NULL,
     chunks      uuid[] NOT NULL,

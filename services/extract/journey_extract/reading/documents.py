@@ -1,7 +1,6 @@
 """Takes a document from its chunks to its proposed links."""
 
 import asyncio
-from collections.abc import Sequence
 from uuid import UUID
 
 from journey_claude.paid import PaidAsk, claude_if_keyed
@@ -25,8 +24,8 @@ class ReadChunks(Job):
     document: Subject
     chunks: tuple[UUID, ...]
 
-    def failure(self, cause: str) -> Sequence[Event]:
-        return [ProgressReported.failed(self.document, "extract", cause)]
+    def failure(self, cause: str) -> Event:
+        return ProgressReported.failed(self.document, "extract", cause)
 
 
 async def on_document_chunked(batch: DocumentChunked, work: Work) -> None:

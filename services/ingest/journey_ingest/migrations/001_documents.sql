@@ -15,6 +15,7 @@ CREATE TABLE documents (
     withdrawn       boolean NOT NULL DEFAULT false,
     warnings        jsonb NOT NULL DEFAULT '[]',
     trace_id        text,
+    version_at      timestamptz NOT NULL DEFAULT now(),
     created_at      timestamptz NOT NULL DEFAULT now()
 );
 CREATE UNIQUE INDEX documents_by_content ON documents (course, sha256) WHERE NOT withdrawn;
@@ -61,3 +62,12 @@ CREATE TABLE submissions (
     PRIMARY KEY (integration, sender_id)
 );
 CREATE INDEX submissions_of_document ON submissions (document);
+
+-- Outside events that are answered once it is known whether their file can be read.
+CREATE TABLE waiting_senders (
+    institution uuid NOT NULL DEFAULT current_institution(),
+    document    uuid NOT NULL REFERENCES documents,
+    version     integer NOT NULL,
+    sender      jsonb NOT NULL
+);
+CREATE INDEX waiting_senders_of_document ON waiting_senders (document);

@@ -6,6 +6,7 @@ CREATE TABLE items (
     concept_name text NOT NULL,
     run          uuid,
     requested_by text NOT NULL,
+    related      jsonb NOT NULL,
     created_at   timestamptz NOT NULL DEFAULT now()
 );
 CREATE INDEX items_in_order ON items (institution, created_at, id);
@@ -21,7 +22,7 @@ CREATE TABLE versions (
     status      text NOT NULL DEFAULT 'draft',
     revision    integer NOT NULL DEFAULT 1,
     -- The highest decision that has arrived, whether or not it has been applied.
-    sequence    integer NOT NULL DEFAULT 0,
+    sequence    bigint NOT NULL DEFAULT 0,
     decided_by  uuid,
     decided_at  timestamptz,
     PRIMARY KEY (item, version)
@@ -29,3 +30,11 @@ CREATE TABLE versions (
 CREATE TRIGGER immutable BEFORE DELETE OR
     UPDATE OF item, version, content, provider, edited_by ON versions
     FOR EACH ROW EXECUTE FUNCTION refuse_change();
+
+-- Decisions that came before their item, as when a restored bank is filled again.
+CREATE TABLE early_decisions (
+    institution uuid NOT NULL DEFAULT current_institution(),
+    item        uuid NOT NULL,
+    decision    jsonb NOT NULL
+);
+CREATE INDEX early_decisions_of_item ON early_decisions (item);

@@ -25,7 +25,7 @@ CREATE TABLE decisions (
     institution uuid NOT NULL DEFAULT current_institution(),
     id          uuid PRIMARY KEY DEFAULT gen_random_uuid(),
     task        uuid NOT NULL,
-    sequence    integer NOT NULL,
+    sequence    bigint NOT NULL,
     verdict     text NOT NULL,
     reason      text,
     parts       text[] NOT NULL,

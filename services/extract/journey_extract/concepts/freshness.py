@@ -1,0 +1,38 @@
+"""Events take time, and nothing that was revoked or withdrawn a moment ago may be served."""
+
+from collections.abc import Iterable
+from typing import NamedTuple, Self
+from uuid import UUID
+
+from journey_contracts.reviews import TaskDecided
+from journey_extract.concepts import decisions, store
+from journey_extract.concepts.links import Link
+from journey_runtime.failures import Unavailable
+from journey_runtime.http.calls import RouteCall
+
+
+class Freshness(NamedTuple):
+    outdated: set[UUID]
+    """Documents that ingest has replaced or withdrawn, though the news has not arrived."""
+
+    @classmethod
+    async def catch_up(cls, call: RouteCall, course: UUID) -> Self:
+        """Applies the decisions that are still on their way. Call it before reading links."""
+        ask, school, query = (
+            call.runtime.peers.ask,
+            call.caller.institution,
+            {"course": str(course)},
+        )
+        path = "/internal/decisions/unanswered"
+        unanswered = await ask(school, "review", path, list[TaskDecided], query=query)
+        path = "/internal/documents/versions"
+        latest = await ask(school, "ingest", path, dict[UUID, int], query=query)
+        async with call.work() as work:
+            if unanswered:
+                await decisions.apply(work, unanswered)
+            held = await store.complete_versions(work, course)
+        return cls({each for each, version in latest.items() if held.get(each, 0) < version})
+
+    def require(self, links: Iterable[Link]) -> None:
+        if any(link.document in self.outdated for link in links):
+            raise Unavailable("a source has just changed, and extract has yet to take that in")
