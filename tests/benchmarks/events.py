@@ -75,7 +75,8 @@ async def latency(corner, folder, bare):
             sent = event()
             began = time.perf_counter()
             await client.send([sent])
-            assert (await reader.getone()).key.decode() == sent.key
+            ((answer,),) = (await reader.getmany(timeout_ms=30_000)).values()
+            assert answer.key.decode() == sent.key
             seconds.append(time.perf_counter() - began)
     return 1000 * quantiles(seconds[10:], n=10)[-1]
 

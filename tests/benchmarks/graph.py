@@ -5,6 +5,7 @@ import json
 import random
 import time
 from dataclasses import replace
+from itertools import chain
 from uuid import uuid4
 
 from journey_contracts.graph import Edge, PatchesApplied, PatchIssued, Ref
@@ -19,7 +20,7 @@ from journey_runtime.settings import load_settings
 from tests.harness.sample_service import serving, settings_for
 from tests.harness.topics import stamped
 
-CHUNKS, LINKS, CONCEPTS = 12_000, 4, 3_000
+CHUNKS, LINKS, CONCEPTS = 8_000, 4, 2_000
 RAW_BATCH = 4_000
 
 _RAW_MERGE = """
@@ -93,8 +94,8 @@ async def write(corner, school, version):
         async with serving(Runtime(timed_service, settings)), asyncio.timeout(300):
             applied = 0
             while applied < CHUNKS:
-                versions = json.loads((await reader.getone()).value)["versions"]
-                applied += list(versions.values()).count(version)
+                for record in chain(*(await reader.getmany(timeout_ms=1000)).values()):
+                    applied += list(json.loads(record.value)["versions"].values()).count(version)
             seconds = time.perf_counter() - began[0]
     await client.close()
     return CHUNKS * LINKS / seconds

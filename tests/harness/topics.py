@@ -2,6 +2,7 @@
 
 import json
 from collections import defaultdict
+from functools import cache
 from itertools import chain
 from uuid import uuid4
 
@@ -41,12 +42,13 @@ def stamped(event, institution, actor="test"):
     return Stamp.now("test", institution, actor).wrap(event, "")
 
 
-def _subscriptions(kafka):
+@cache
+def _subscriptions():
     groups = defaultdict(list)
     for service in map(load_service, service_names()):
         for kind in (Subscription.of(handler).event for handler in service.consumes):
             for topic in kind.topics():
-                groups[kafka.group(service.name, kind.lane)].append(topic)
+                groups[service.name, kind.lane].append(topic)
     return groups
 
 
@@ -83,7 +85,7 @@ class Topics:
             kafka = Kafka(self._settings)
             partitions = await kafka.partitions(each.removeprefix(self._prefix) for each in topics)
             records = []
-            async with kafka.reader() as reader:
+            async with kafka.reader(fetch_max_wait_ms=20) as reader:
                 reader.assign(partitions)
                 await reader.seek_to_beginning()
                 ends = await reader.end_offsets(partitions)
@@ -103,15 +105,18 @@ class Topics:
         async def lag():
             kafka, count = Kafka(self._settings), self._settings.kafka_partitions
             groups = {
-                group: [TopicPartition(self._prefix + t, n) for t in topics for n in range(count)]
-                for group, topics in _subscriptions(kafka).items()
+                kafka.group(*reader): [
+                    TopicPartition(self._prefix + t, n) for t in topics for n in range(count)
+                ]
+                for reader, topics in _subscriptions().items()
             }
-            async with kafka.admin() as admin, kafka.reader() as reader:
+            async with kafka.admin() as admin, kafka.reader(fetch_max_wait_ms=20) as reader:
                 done = [
                     await admin.list_consumer_group_offsets(group, partitions=partitions)
                     for group, partitions in groups.items()
                 ]
-                ends = await reader.end_offsets(list(set(chain(*groups.values()))))
+                reader.assign(set(chain(*groups.values())))
+                ends = await reader.end_offsets(list(reader.assignment()))
             return sum(ends[p] - max(at.offset, 0) for offsets in done for p, at in offsets.items())
 
         return run(lag())

@@ -15,6 +15,8 @@ async def wait_until_drained(kafka: Kafka, group: str, topics: Sequence[str]) ->
     await kafka.ensure_topics(topics)
     partitions = await kafka.partitions(topics)
     async with kafka.reader() as reader:
+        # Or the reader would look each topic up on its own.
+        reader.assign(partitions)
         starts = await reader.beginning_offsets(partitions)
         ends: dict[TopicPartition, int] = await reader.end_offsets(partitions)
     waiting = [partition for partition in partitions if starts[partition] < ends[partition]]
