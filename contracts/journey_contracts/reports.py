@@ -47,7 +47,7 @@ class ProgressReported(Event):
     total: int | None = None
     provider: str | None = None
     detail: str | None = None
-    """The cause of a failure, or a warning."""
+    """The cause of a wait or of a failure, or a warning."""
 
     @classmethod
     def failed(cls, subject: Subject, stage: str, cause: str) -> Self:

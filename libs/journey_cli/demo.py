@@ -131,6 +131,7 @@ def _draft(api: Api, course: str, confirmed: Sequence[Json]) -> Json:
             bars.advance(trying)
             if run["item"] is not None:
                 return api.get(f"/v1/items/{run['item']}")
+            note(f"No question on {run['concept_name']} ({run['status']})", style="dim")
             if run["status"] == "failed":
                 failures.append(run["error"])
             if len(failures) == _MOST_FAILED_RUNS:

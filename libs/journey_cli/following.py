@@ -27,13 +27,13 @@ def kind_by_name(file: Path) -> str:
 
 def upload_and_follow(api: Api, course: str, files: Sequence[Path], kind: str | None) -> list[Json]:
     """Returns each document once it is ready or has failed."""
+    documents = []
     with progress_bars() as bars:
-        rows = [bars.add_task(f"{plain(file.name)}: sending", total=None) for file in files]
         sent = [api.upload(course, file, kind or kind_by_name(file)) for file in files]
-        documents = [
-            poll(partial(api.get, document["status_url"]), partial(_shown_to_end, bars, row))
-            for document, row in zip(sent, rows, strict=True)
-        ]
+        for document in sent:
+            row = bars.add_task(str(plain(document["filename"])))
+            shown = partial(_shown_to_end, bars, row, set())
+            documents.append(poll(partial(api.get, document["status_url"]), shown))
     for file, document in zip(files, documents, strict=True):
         for warning in document["warnings"]:
             note(f"{file.name}: {warning}", style="yellow")
@@ -42,17 +42,26 @@ def upload_and_follow(api: Api, course: str, files: Sequence[Path], kind: str | 
     return documents
 
 
-def _shown_to_end(bars: Progress, row: TaskID, document: Json) -> bool:
-    stages = document["stages"]
-    done = [stage["name"].replace("_", " ") for stage in stages if stage["state"] == "done"]
-    counts = [
-        f"{stage['name']} {stage['done']}/{stage['total']}"
-        for stage in stages
-        if stage["state"] == "running" and stage["total"]
-    ]
-    description = f"{plain(document['filename'])}: {', '.join([*done, *counts])}"
-    bars.update(row, description=description, completed=len(done), total=len(stages))
+def _shown_to_end(bars: Progress, row: TaskID, told: set[str], document: Json) -> bool:
+    name, stages = plain(document["filename"]), document["stages"]
+    unfinished = [stage for stage in stages if stage["state"] != "done"]
+    for stage in stages:
+        if stage["state"] == "done":
+            _tell_once(told, f"{name}: {stage['name'].replace('_', ' ')}")
+        elif stage["state"] == "running" and stage["detail"]:
+            _tell_once(told, f"{name}: {stage['detail']}")
+    counts = [f"{s['name']} {s['done']}/{s['total']}" for s in unfinished if s["total"]]
+    description = ", ".join([str(name), *counts])
+    bars.update(
+        row, description=description, completed=len(stages) - len(unfinished), total=len(stages)
+    )
     return bool(document["status"] != "processing")
+
+
+def _tell_once(told: set[str], message: str) -> None:
+    if message not in told:
+        told.add(message)
+        note(message)
 
 
 def decide_and_follow(api: Api, tasks: Sequence[str], verdict: str, reason: str | None) -> Json:
@@ -77,4 +86,11 @@ def _is_settled(decision: Json) -> bool:
 
 def run_to_end(api: Api, course: str, concept: str) -> Json:
     run = api.post("/v1/runs", {"course": course, "concept": concept})
-    return poll(partial(api.get, run["status_url"]), lambda now: now["status"] != "running")
+    told: set[str] = set()
+
+    def has_ended(now: Json) -> bool:
+        if now["waiting"]:
+            _tell_once(told, now["waiting"])
+        return bool(now["status"] != "running")
+
+    return poll(partial(api.get, run["status_url"]), has_ended)

@@ -86,10 +86,12 @@ def _listens(home: Home) -> dict[str, str]:
 
 def _start_services(home: Home, settings: Mapping[str, str], report: Callable[[str], None]) -> None:
     ours = sorted(item for item in settings.items() if item[0].startswith(("JOURNEY_", "AWS_")))
-    fingerprint = hashlib.sha256(repr(ours).encode(errors="replace")).hexdigest()
+    fingerprint = hashlib.sha256(
+        repr((ours, _code_changed_at())).encode(errors="replace")
+    ).hexdigest()
     started_with = home.path / _STARTED_WITH
     if processes.running(home, SERVICES) and started_with.read_text() != fingerprint:
-        report("The settings have changed, so the services restart")
+        report("The settings or the code have changed, so the services restart")
         processes.stop(home, SERVICES)
     if not processes.running(home, SERVICES):
         report("Starting the services")
@@ -105,6 +107,12 @@ def _start_services(home: Home, settings: Mapping[str, str], report: Callable[[s
             lambda: all(_state(client, name, url) == "ready" for name, url in urls.items()),
             _READY_SECONDS,
         )
+
+
+def _code_changed_at() -> float:
+    ours = [module for name, module in list(sys.modules.items()) if name.startswith("journey_")]
+    packages = [module.__path__[0] for module in ours if "." not in module.__name__]
+    return max(file.stat().st_mtime for each in packages for file in Path(each).rglob("*.py"))
 
 
 def _state(client: httpx2.Client, name: str, url: str) -> str:

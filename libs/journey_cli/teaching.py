@@ -123,6 +123,7 @@ def decide(
     if json:
         print_json(outcome)
     else:
+        show(f"Decisions in effect: {len({task, *more}) - len(problems)}")
         for subject, problem in problems:
             show(f"{subject}: {problem}")
     return CommandFailed.FAILED if problems else 0

@@ -11,6 +11,7 @@ from typing import Any, get_type_hints
 from uuid import UUID
 
 from journey_contracts.base import Model
+from journey_contracts.reports import Progress, ProgressReported, Subject
 from journey_runtime.database import fetch_one
 from journey_runtime.failures import Hopeless, HopelessInPrivate
 from journey_runtime.runtime import Runtime
@@ -30,6 +31,8 @@ LEASE_SECONDS = 15.0
 TRIES = 3
 # A job that brings its process down must not do so for ever.
 MOST_LOST_LEASES = 10
+# A hiccup is not worth showing, but a longer wait is.
+_QUIET_WAITS = 3
 _POLL_SECONDS = 2
 
 _CLAIM = """
@@ -108,8 +111,17 @@ class JobRun:
     async def fail(self, job: Job | None, cause: str) -> None:
         fence = "UPDATE jobs SET failure = $3 WHERE id = $1 AND lease = $2 RETURNING id"
         async with self._fenced(fence, cause) as work:
-            if job is not None and (event := job.failure(cause)) is not None:
+            if job is not None and (event := job.failure(self.runtime.service.name, cause)):
                 work.publish(event)
+
+    async def tell_of_wait(self, subject: Subject, cause: str) -> None:
+        stage, detail = self.runtime.service.name, f"Waiting: {cause}"
+        async with self.work() as work:
+            work.publish(
+                ProgressReported(
+                    subject=subject, stage=stage, state=Progress.RUNNING, detail=detail
+                )
+            )
 
     async def put_back(self, seconds: float, *, waits: int = 0, errors: int = 0) -> None:
         async with self.runtime.database.connection() as db:
@@ -220,6 +232,8 @@ class Worker:
     ) -> None:
         if is_outage(error):
             log.warning("job %s %d waits: %s", claim.name, claim.id, cause_of(error))
+            if claim.waits == _QUIET_WAITS and job is not None and job.watched is not None:
+                await run.tell_of_wait(job.watched, cause_of(error))
             await run.put_back(pause_after(error, claim.waits), waits=1)
         elif isinstance(error, Hopeless):
             cause = "its status says why" if isinstance(error, HopelessInPrivate) else error

@@ -15,6 +15,8 @@ from rich.text import Text
 AsJson = Annotated[bool, Parameter(negative="", show_default=False, help="Print JSON.")]
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+# One console, so that notes appear above the bars and not through them.
+_progress = Console(stderr=True)
 
 
 def plain(text: object, style: str = "") -> Text:
@@ -27,7 +29,7 @@ def show(text: object = "", style: str = "") -> None:
 
 
 def note(text: object, style: str = "") -> None:
-    Console(stderr=True).print(plain(text, style), soft_wrap=True)
+    _progress.print(plain(text, style), soft_wrap=True)
 
 
 def print_json(data: object) -> None:
@@ -50,6 +52,8 @@ def progress_bars() -> Progress:
         BarColumn(),
         MofNCompleteColumn(),
         TimeElapsedColumn(),
-        console=Console(stderr=True),
+        console=_progress,
+        transient=True,
+        disable=not _progress.is_terminal,
         redirect_stdout=False,
     )

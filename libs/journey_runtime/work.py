@@ -21,9 +21,14 @@ if TYPE_CHECKING:
 class Job(Model):
     """What a job needs to know. The class's name is stored with it, so it must not change."""
 
-    def failure(self, cause: str) -> Event | None:
-        """What tells the user, if this job can never succeed."""
+    @property
+    def watched(self) -> Subject | None:
+        """Whose status shows that this job is waiting, or why it has failed."""
         return None
+
+    def failure(self, service: str, cause: str) -> Event | None:
+        """What tells the user, if this job can never succeed."""
+        return ProgressReported.failed(self.watched, service, cause) if self.watched else None
 
 
 class Work:

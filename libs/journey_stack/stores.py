@@ -37,9 +37,7 @@ def up(home: Home, report: Report) -> dict[str, str]:
             if given[name]:
                 report(f"Using {TITLES[name]} at {addresses.shown(name, given[name])}")
         if own := [name for name in NAMES if not given[name]]:
-            provider = ways.choose(home)
-            provider.install(own, report)
-            ways.remember(home, provider)
+            provider = ways.install(home, own, report)
             for_each(own, lambda name: _bring_up(home, provider, name, report))
         settings: dict[str, str] = {}
         for name in NAMES:

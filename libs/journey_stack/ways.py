@@ -1,12 +1,13 @@
 """Docker or native. A home keeps the way that it began with, because its data lives there."""
 
 import os
+from collections.abc import Sequence
 
 from journey_stack.docker import DockerStores, engine_answers
 from journey_stack.errors import StackError
 from journey_stack.home import Home
 from journey_stack.native.stores import NativeStores
-from journey_stack.provider import Provider
+from journey_stack.provider import Provider, Report
 
 WAY_FILE = "stack"
 
@@ -34,5 +35,17 @@ def remembered(home: Home) -> Provider | None:
     return DockerStores(home) if file.read_text().strip() == "docker" else NativeStores(home)
 
 
-def remember(home: Home, provider: Provider) -> None:
+def install(home: Home, names: Sequence[str], report: Report) -> Provider:
+    """Where nobody asked for Docker and it can't get the images, a new home goes native."""
+    provider = choose(home)
+    is_free = os.environ.get("JOURNEY_STACK", "") in ("", "auto") and remembered(home) is None
+    try:
+        provider.install(names, report)
+    except StackError as error:
+        if provider.way != "docker" or not is_free:
+            raise
+        report(f"{error} The stores will run without Docker.")
+        provider = NativeStores(home)
+        provider.install(names, report)
     home.write_private(WAY_FILE, provider.way)
+    return provider

@@ -3,7 +3,7 @@ from uuid import uuid4
 
 import pytest
 
-from journey_contracts.graph import Edge, Node, PatchIssued, Ref
+from journey_contracts.graph import BulkPatchIssued, Edge, Node, PatchIssued, Ref
 from journey_graph_writer.store import GraphWriterSettings, open_store
 from journey_runtime.settings import BadSettings, load_settings
 from tests.harness.installation import graph_driver
@@ -103,6 +103,14 @@ async def test_a_wrong_password_stops_the_start_by_name(stores):
     with pytest.raises(BadSettings, match="JOURNEY_NEO4J_PASSWORD"):
         async with open_store(settings):
             pass
+
+
+def test_the_bulk_lane_is_written_too(school):
+    node = Node(ref=Ref("Student", "s1"))
+    patch = BulkPatchIssued(aggregate="student/s1", owner="mastery", version=1, nodes=[node])
+    school.installation.topics.publish(school.id, patch)
+    query = "MATCH (student:Student {institution: $school}) RETURN student.id AS id"
+    assert until(lambda: school.installation.cypher(query, school=str(school.id))) == [{"id": "s1"}]
 
 
 def test_the_service_refuses_a_verified_link_without_an_approver_and_writes_the_next(school):

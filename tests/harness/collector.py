@@ -1,10 +1,10 @@
 """An OTLP/HTTP collector on loopback."""
 
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
+
+from tests.harness.loopback import LoopbackServer, QuietHandler
 
 
 class Span(NamedTuple):
@@ -15,30 +15,20 @@ class Span(NamedTuple):
     parent: str
 
 
-class _Exports(BaseHTTPRequestHandler):
+class _Exports(QuietHandler):
     def do_POST(self):
-        body = self.rfile.read(int(self.headers["content-length"]))
+        body = self.body()
         if self.path == "/v1/traces":
             self.server.exports.append(body)
         self.send_response(200)
         self.send_header("content-length", "0")
         self.end_headers()
 
-    def log_message(self, *_):
-        pass
 
-
-class Collector:
-    def __enter__(self):
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Exports)
-        self._server.exports = self.exports = []
-        self.url = f"http://127.0.0.1:{self._server.server_port}"
-        threading.Thread(target=self._server.serve_forever, args=(0.05,), daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
-        self._server.shutdown()
-        self._server.server_close()
+class Collector(LoopbackServer):
+    def __init__(self):
+        super().__init__(_Exports)
+        self.exports = []
 
     def spans_of(self, trace):
         found = []

@@ -1,4 +1,5 @@
 import asyncio
+import contextlib
 from uuid import uuid4
 
 import pytest
@@ -47,6 +48,26 @@ async def test_an_event_that_comes_three_times_takes_effect_once(in_order, tmp_p
         await runtime.kafka.send(first + taken("z"))
         assert await notes_once(sql, "z") == ["a", "z"]
         assert await filed(runtime, sql) == ["a", "z"]
+
+
+async def test_replicas_that_join_and_leave_under_load_lose_and_double_nothing(
+    corner, tmp_path, sql
+):
+    texts = [f"{number:03}" for number in range(600)]
+    first, second = [await migrated(corner, tmp_path, consumes=[file_note]) for _ in "ab"]
+    async with contextlib.AsyncExitStack() as leaving:
+        await leaving.enter_async_context(serving(first))
+        await first.kafka.send(taken(*texts[:200]))
+        async with serving(second):
+            await second.kafka.send(taken(*texts[200:400]))
+            await leaving.aclose()
+            await second.kafka.send(taken(*texts[400:]))
+            await eventually(lambda: sql("SELECT 1 FROM notes.notes HAVING count(*) >= 600"))
+            assert await notes_once(sql, "599") == texts
+            # A relay that is stopped between sending and deleting sends again, under the same id.
+            assert set(await filed(second, sql)) == set(texts)
+            sent = Topics(second.settings).read(NoteFiled.event_type)
+            assert len({dict(record.headers)["ce_id"] for record in sent}) == len(texts)
 
 
 async def test_events_sent_before_the_first_start_are_not_missed(corner, tmp_path, sql):

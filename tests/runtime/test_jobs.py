@@ -14,7 +14,7 @@ SCHOOL = uuid4()
 class Write(Job):
     text: str
 
-    def failure(self, cause):
+    def failure(self, service, cause):
         return NoteFiled(text=f"{self.text} failed: {cause}")
 
 

@@ -36,6 +36,8 @@ def main(state, verb, *arguments):
         (state / "containers" / last).unlink()
     elif verb == "volume":
         (state / "volumes" / last).unlink()
+    elif verb == "pull" and (state / "no-registry").exists():
+        sys.exit("pull access denied")
     elif verb not in ("images", "pull", "stop"):
         sys.exit(f"unknown command: docker {verb}")
 

@@ -44,6 +44,16 @@ def test_docker_is_chosen_only_where_an_engine_answers(home, engine):
     assert ways.choose(home).way == "native"
 
 
+def test_a_new_home_goes_native_if_the_images_cannot_be_had(home, engine, monkeypatch):
+    (engine / "no-registry").touch()
+    monkeypatch.setattr(ways.NativeStores, "install", lambda *_: None)
+    with monkeypatch.context() as insisting:
+        insisting.setenv("JOURNEY_STACK", "docker")
+        with pytest.raises(StackError, match="pull access denied"):
+            ways.install(home, stores.NAMES, print)
+    assert ways.install(home, stores.NAMES, print).way == ways.remembered(home).way == "native"
+
+
 def test_containers_listen_on_loopback_and_get_passwords_off_the_command_line(home, engine):
     stores.up(home, print)
     started = containers(engine)

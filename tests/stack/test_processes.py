@@ -10,7 +10,7 @@ import pytest
 
 from journey_stack import processes
 from journey_stack.errors import StackError
-from tests.stack.waiting import until
+from tests.harness.waiting import until
 
 STAY = "print('ready', flush=True); signal.pause()"
 

@@ -109,6 +109,26 @@ def test_a_bad_key_fails_the_document_by_name_and_sending_it_again_retries(keyed
     assert (again["id"], again["status"]) == (failed["id"], "ready")
 
 
+def test_a_long_wait_shows_its_cause_on_the_document_and_on_the_run(keyed, school):
+    def overloaded(kind):
+        keyed.claude.fail_next(*["529"] * 6, kind=kind)
+
+    def shows_the_wait(work):
+        return until(
+            lambda: "Waiting: Claude is over" in str(school.teacher.get(work["status_url"]))
+        )
+
+    overloaded("reading")
+    document = school.send_file()
+    assert shows_the_wait(document)
+    assert "Waiting" not in str(school.processed(document["id"]))
+    school.confirm(*DRUGS)
+    overloaded("vignette")
+    run = school.start_run("Digoxin")
+    assert shows_the_wait(run)
+    assert school.ended(run)["waiting"] is None
+
+
 def test_a_concept_that_claude_cannot_quote_is_dropped(keyed, school):
     keyed.claude.fail_next("invented-quote", kind="reading")
     assert school.upload()["status"] == "ready"

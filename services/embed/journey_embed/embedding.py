@@ -1,6 +1,5 @@
 """Keeps a copy of each document's chunks, and gives each of them its vectors."""
 
-from journey_contracts.base import Event
 from journey_contracts.documents import DocumentChunked
 from journey_contracts.reports import CostIncurred, Progress, ProgressReported, Subject
 from journey_embed import store
@@ -17,8 +16,9 @@ _PASSAGES_PER_JOB = 32
 class EmbedDocument(Job):
     document: Subject
 
-    def failure(self, cause: str) -> Event:
-        return ProgressReported.failed(self.document, "embed", cause)
+    @property
+    def watched(self) -> Subject:
+        return self.document
 
 
 async def on_document_chunked(batch: DocumentChunked, work: Work) -> None:

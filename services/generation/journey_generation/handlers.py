@@ -12,7 +12,11 @@ _ENDINGS = {Progress.DONE: RunStatus.DRAFTED, Progress.FAILED: RunStatus.FAILED}
 
 async def on_progress_reported(progress: ProgressReported, work: Work) -> None:
     """A run counts as drafted only once the bank holds its item."""
-    if progress.subject.kind == "run" and progress.state in _ENDINGS:
+    if progress.subject.kind != "run":
+        return
+    if progress.state is Progress.RUNNING:
+        await store.note_wait(work, progress.subject.id, progress.detail)
+    else:
         await store.end_run(work, progress.subject.id, _ENDINGS[progress.state], progress.detail)
 
 

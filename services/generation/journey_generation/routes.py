@@ -39,6 +39,8 @@ class Run(Model):
     steps: list[RunStep]
     error: str | None
     """Why it was declined, or why it failed."""
+    waiting: str | None
+    """What a running run has been waiting for, if it has had to."""
     provider: str | None
     item: UUID | None
     """The draft in the bank, which waits for a person's approval."""

@@ -32,6 +32,7 @@ class StoredRun(Model):
     requested_by: str
     status: RunStatus
     error: str | None
+    waiting: str | None
     state: RunState
     steps_done: tuple[str, ...]
     trace_id: str | None

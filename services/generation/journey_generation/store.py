@@ -58,10 +58,16 @@ async def end_run(work: Work, run_id: UUID, status: RunStatus, error: str | None
     await work.db.execute(
         """
         UPDATE runs
-        SET status = $2, error = $3, state = jsonb_set(state, '{teaching,related}', '[]', false)
+        SET status = $2, error = $3, waiting = NULL,
+            state = jsonb_set(state, '{teaching,related}', '[]', false)
         WHERE id = $1 AND status <> 'drafted'
         """,
         run_id,
         status,
         error,
     )
+
+
+async def note_wait(work: Work, run_id: UUID, cause: str | None) -> None:
+    query = "UPDATE runs SET waiting = $2 WHERE id = $1 AND status = 'running'"
+    await work.db.execute(query, run_id, cause)

@@ -2,8 +2,7 @@
 
 from uuid import UUID
 
-from journey_contracts.base import Event
-from journey_contracts.reports import ProgressReported, Subject
+from journey_contracts.reports import Subject
 from journey_generation import store
 from journey_generation.recall.drafter import Declined
 from journey_generation.runs import RunState, RunStatus
@@ -15,8 +14,9 @@ from journey_runtime.work import Job
 class AdvanceRun(Job):
     run: UUID
 
-    def failure(self, cause: str) -> Event:
-        return ProgressReported.failed(Subject(kind="run", id=self.run), "generation", cause)
+    @property
+    def watched(self) -> Subject:
+        return Subject(kind="run", id=self.run)
 
 
 async def advance_run(request: AdvanceRun, job: JobRun) -> None:

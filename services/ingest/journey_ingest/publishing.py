@@ -25,8 +25,9 @@ _OVERTAKEN = "The file was replaced or withdrawn before it had been read."
 class ParseDocument(Job):
     document: Subject
 
-    def failure(self, cause: str) -> Event:
-        return ProgressReported.failed(self.document, "ingest", cause)
+    @property
+    def watched(self) -> Subject:
+        return self.document
 
 
 async def take_in(work: Work, upload: Upload, replacing: UUID | None = None) -> StoredDocument:

@@ -155,8 +155,10 @@ async def record(work: Work, progress: ProgressReported) -> None:
         INSERT INTO reports AS kept (document, version, stage, state, done, total, provider, detail)
         VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
         ON CONFLICT (institution, document, version, stage) DO UPDATE
-        SET state = $4, done = $5, total = $6, provider = $7, detail = $8
-        WHERE (kept.state, coalesce(kept.done, 0)) < (excluded.state, coalesce(excluded.done, 0))
+        SET state = $4, done = coalesce($5, kept.done), total = coalesce($6, kept.total),
+            provider = coalesce($7, kept.provider), detail = $8
+        WHERE (kept.state, coalesce(kept.done, -1)) < (excluded.state, coalesce(excluded.done, -1))
+           OR kept.state = 'running' AND excluded.detail IS NOT NULL
         """,
         progress.subject.id,
         progress.subject.version,

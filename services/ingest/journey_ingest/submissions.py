@@ -21,7 +21,7 @@ class TakeSubmission(Job):
     event: DocumentSubmitted
     sender: Sender
 
-    def failure(self, cause: str) -> Event:
+    def failure(self, service: str, cause: str) -> Event:
         return OutsideEventAnswered.reject(self.sender, cause)
 
 

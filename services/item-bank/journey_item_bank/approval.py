@@ -16,7 +16,7 @@ _REPLACED = "A newer version of the item has replaced this one."
 class ApproveItem(Job):
     decision: TaskDecided
 
-    def failure(self, cause: str) -> Event:
+    def failure(self, service: str, cause: str) -> Event:
         return self.decision.answer(Outcome.REFUSED, cause)
 
 

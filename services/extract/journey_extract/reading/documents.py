@@ -4,7 +4,7 @@ import asyncio
 from uuid import UUID
 
 from journey_claude.paid import PaidAsk, claude_if_keyed
-from journey_contracts.base import BUILTIN, Event
+from journey_contracts.base import BUILTIN
 from journey_contracts.documents import DocumentChunked
 from journey_contracts.reports import Progress, ProgressReported, Subject
 from journey_extract.concepts import register
@@ -24,8 +24,9 @@ class ReadChunks(Job):
     document: Subject
     chunks: tuple[UUID, ...]
 
-    def failure(self, cause: str) -> Event:
-        return ProgressReported.failed(self.document, "extract", cause)
+    @property
+    def watched(self) -> Subject:
+        return self.document
 
 
 async def on_document_chunked(batch: DocumentChunked, work: Work) -> None:

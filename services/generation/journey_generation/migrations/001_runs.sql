@@ -7,6 +7,7 @@ CREATE TABLE runs (
     requested_by text NOT NULL,
     status       text NOT NULL DEFAULT 'running',
     error        text,
+    waiting      text,
     -- What the finished steps have produced, and their names.
     state        jsonb NOT NULL DEFAULT '{}',
     steps_done   text[] NOT NULL DEFAULT '{}',
