@@ -1,5 +1,6 @@
 """What a name in a text stands for."""
 
+import re
 from dataclasses import dataclass
 
 from journey_terminology.kinds import QUANTITIES, Kind
@@ -7,6 +8,7 @@ from journey_terminology.names import head_word, is_abbreviation
 from journey_terminology.prose.english import is_everyday, is_plural, word_set
 from journey_terminology.vocabulary import Term, Vocabulary
 
+_SHORTENED_SPECIES = re.compile(r"[A-Z]\. [a-z]{4,}")
 _NOUNS = frozenset(Kind)
 _CHEMICALS = {Kind.SUBSTANCE, Kind.PROTEIN, Kind.CYTOKINE, Kind.NEUROTRANSMITTER}
 _STATED_CHEMICALS = {Kind.HORMONE, Kind.ENZYME, Kind.NEUROTRANSMITTER}
@@ -34,6 +36,8 @@ def identify(name: str, vocabulary: Vocabulary) -> Identity:
         return Identity(None, Kind.OTHER)
     if term := vocabulary.find(name):
         return Identity(term, term.kind)
+    if _SHORTENED_SPECIES.fullmatch(name):
+        return Identity(None, Kind.ORGANISM)  # Its second word often looks like a disease.
     if head_word(name) in (Kind.PROTEIN, Kind.ROUTE, Kind.PROCESS):
         return Identity(None, Kind(head_word(name)))
     broader = broader_term(name, vocabulary)

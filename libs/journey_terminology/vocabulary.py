@@ -102,6 +102,11 @@ class Vocabulary:
         family = {child for parent in self.parents(code) for child in self.children(parent.id)}
         return sorted((term for term in family if term.id != code), key=lambda term: term.id)
 
+    def best_known(self, kind: Kind) -> list[Term]:
+        """MeSH's descriptors of a kind that others are named after, the most renowned first."""
+        query = f"{_TERM} WHERE kind = ? AND trees != '' AND renown > 0 ORDER BY renown DESC, id"
+        return self._terms(query, kind.name)
+
     def classes(self, drug: str) -> list[Term]:
         """The classes that a drug is in by its action or use."""
         return self._above(drug, "role")

@@ -9,9 +9,10 @@ _WORD = re.compile(r"[^\W_]+")
 _POINTS_ELSEWHERE = re.compile(
     r"""
     \b (?: this | these | those | here | there | such (?! \s as ) | others? | another | former
-         | latter | same | similar(?:ly)? | above | below | again | previous(?:ly)? | earlier
+         | latter | same | similar(?:ly)? (?! \s to \s an? \s ) | again | previous(?:ly)?
+         | (?: above | below ) (?! \s the \s ) | earlier
          | respectively | likewise | too | instead | additional | further | remaining | either
-         | a \s different | opposite | later | next | following | in \s turn
+         | a \s different | opposite | later | next (?! \s to \s ) | following | in \s turn
          | as \s well (?! \s as )
          | fig(?:ure)?s? | tables? | chapters? | sections? | slides? | lectures? | examples?
          | shown | discussed | described | mentioned | listed | we | you | your | our | us ) \b

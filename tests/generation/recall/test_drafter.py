@@ -255,6 +255,66 @@ def test_the_vocabulary_fills_in_when_the_course_has_too_few_of_a_kind(draft):
     assert "Brachial Plexus" in radial.reason
 
 
+def test_a_lone_organ_gets_well_known_distractors_from_its_own_system(draft):
+    item = draft({"Ureter": "The ureter is a muscular tube that drains urine to the bladder."})
+    assert {"Uterus", "Ovary"} <= wrong(item)
+
+
+def test_an_enzyme_of_the_keys_own_family_is_not_offered_untaught(draft):
+    sentence = "Chymotrypsin cuts peptide bonds next to aromatic amino acids."
+    item = draft({"Chymotrypsin": f"{sentence} Trypsin and pepsin come later."})
+    assert "next to aromatic" in item.stem
+    assert wrong(item).isdisjoint({"Trypsin", "Pepsin", "Renin"})
+
+
+def test_an_enzymes_substrate_gives_its_name_away(draft):
+    with pytest.raises(Declined, match="gives its name away"):
+        draft({"Lactase": "Lactase splits lactose at the brush border of the jejunum."})
+
+
+def test_a_vague_second_action_does_not_rule_out_a_neighbouring_hormone(draft):
+    taught = {
+        "Inhibin": "Inhibin suppresses pituitary follitropin and also contributes to fertility.",
+        "Estradiol": "Estradiol thickens the endometrium.",
+    }
+    item = draft(taught | HORMONES, headings=dict.fromkeys(taught, "Ovarian hormones"))
+    assert wrong(item) <= set(HORMONES)
+
+
+def test_one_product_does_not_single_out_a_gland(draft):
+    with pytest.raises(Declined, match="no verified sentence"):
+        draft({"Parotid gland": "The parotid gland secretes amylase into watery saliva."})
+
+
+def test_what_switches_an_enzyme_on_does_not_single_it_out(draft):
+    with pytest.raises(Declined, match="no verified sentence"):
+        draft({"Phosphorylase": "Phosphorylase is activated by calcium ions in skeletal muscle."})
+
+
+def test_a_measure_of_another_organ_system_is_not_offered(draft):
+    taught = {
+        "Cardiac output": "Cardiac output is the volume of blood that a ventricle ejects a minute.",
+        "Body temperature": "Body temperature is the degree of warmth of the core.",
+    }
+    assert "Body temperature" not in wrong(draft(taught))
+
+
+def test_a_trailing_clause_that_gives_the_name_away_is_dropped(draft):
+    sentence = SECRETIN["Secretin"].replace(".", ", acting on secretin receptors.")
+    assert draft({"Secretin": sentence} | HORMONES).stem == draft(SECRETIN | HORMONES).stem
+
+
+def test_a_reason_reads_a_table_row_out_by_its_column_titles(draft):
+    row = "Digoxin | Sodium pump | Nausea"
+    table = f"Drug | Target | Adverse effects\n{row}"
+    item = draft(DRUGS | {"Digoxin": table})
+    reason = next(option.reason for option in item.options if option.text == "Digoxin")
+    assert reason == (
+        "Digoxin does not fit. A table in the course lists it with "
+        "“Sodium pump” under Target and “Nausea” under Adverse effects."
+    )
+
+
 def test_with_too_few_safe_options_it_declines_and_says_what_to_confirm(draft):
     with pytest.raises(Hopeless, match=r"“Secretin”.*not four options.*Confirm more"):
         draft(SECRETIN | DRUGS)

@@ -15,6 +15,12 @@ from journey_terminology.prose.statement import Form
 from journey_terminology.prose.subjects import starts_with_verb
 
 _A_FIGURE = re.compile(r"(?:has|have|constitutes?|makes? up|accounts? for|weighs?)\b.* \(?\d")
+# One signal turns many things on or off.
+_ONLY_REGULATED = re.compile(
+    r"(?:is|are) (?:\w+ly )?(?:(?:in)?activated|inhibited|stimulated|induced) by (?!.* and \w+s )"
+)
+# Several glands, or several species, often make the same product.
+_ONLY_MAKES = re.compile(r"(?:produce|secrete|release|make)s? (?!.* and )")
 _NOT_TELLING = english.word_set("condition disorder disease high low affecting caused")
 _SHARED_BY_MANY = re.compile(
     r"""
@@ -61,27 +67,32 @@ class Clue:
 
     @property
     def is_one_action(self) -> bool:
-        joined = re.split(r",? and |, ", self.text)[1:]
-        return self.form is Form.PREDICATE and not any(map(starts_with_verb, joined))
+        joined = re.split(r",? and (?:also )?|, ", self.text)[1:]
+        firm = (part for part in joined if not _WEAK_VERB.match(part))
+        return self.form is Form.PREDICATE and not any(map(starts_with_verb, firm))
 
 
 def clues(course: Course) -> list[Clue]:
     """From the key's own verified passages, definitions first and then the most telling."""
     verified = {passage.chunk for passage in course.key.passages}
-    found = (_clue(said, course) for said in course.key.said if said.passage.chunk in verified)
+    found = (
+        _clue(said, text, course)
+        for said in course.key.said
+        if said.passage.chunk in verified
+        for text in standalone(said.statement.body)
+    )
     return sorted(
         filter(None, found), key=lambda clue: (clue.form is not Form.DEFINITION, -clue.strength)
     )
 
 
-def _clue(said: Said, course: Course) -> Clue | None:
+def _clue(said: Said, text: str, course: Course) -> Clue | None:
     statement, kind = said.statement, course.key.kind
     if statement.contextual or _SHARED_BY_MANY.search(statement.facet):
         return None
     if not course.key.can_be_written(statement.plural):
         return None
-    text = standalone(statement.body)
-    if text is None or not _is_characteristic(text, statement.form, kind):
+    if not _is_characteristic(text, statement.form, kind):
         return None
     terms = mentions(text, course.vocabulary)
     told = set(content_words(text)) - _NOT_TELLING - {str(kind)}
@@ -107,14 +118,22 @@ def _least_strength(form: Form, kind: Kind) -> int:
         return 7
     if form is Form.DEFINITION:
         return 7 if kind in _VERSATILE else 5
+    if kind is Kind.ENZYME:
+        return 5  # Its substrate and its product are enough.
     return 10 if kind in _VERSATILE else 6
 
 
 def _is_characteristic(text: str, form: Form, kind: Kind) -> bool:
     """Whether it is the sort of fact that belongs to one thing of this kind."""
     if form is not Form.PREDICATE:
-        return True
+        # "An enzyme that helps ..." says no more than "helps ..." does.
+        relative = re.match(rf"an? {kind} that ", text)
+        return not (relative and _WEAK_VERB.match(text, relative.end()))
     if _WEAK_VERB.match(text) or _A_FIGURE.match(text) or kind in _KNOWN_BY_DEFINITION:
+        return False
+    if kind not in DRUGS and _ONLY_REGULATED.match(text):
+        return False
+    if kind in (Kind.STRUCTURE, Kind.ORGANISM) and _ONLY_MAKES.match(text):
         return False
     verb, complement, *_ = (word for word in (*text.split(), "", "") if not english.is_adverb(word))
     if verb in ("has", "have") and english.is_participle(complement):

@@ -4,6 +4,7 @@ from itertools import chain
 
 from journey_generation.recall.clues import Clue
 from journey_generation.recall.course import Answer, Course
+from journey_generation.recall.distant import PHYSIOLOGY, in_one_family, tells_its_source
 from journey_generation.recall.drugs import DRUGS
 from journey_generation.recall.giveaways import echoed_words
 from journey_generation.recall.rivals import is_rival, overlaps
@@ -30,7 +31,7 @@ _NESTED = {Kind.DRUG_CLASS, Kind.CELL, Kind.DISEASE, Kind.PROTEIN}
 _MOST_TRIED = 40
 
 
-def choose_distractors(clue: Clue, course: Course) -> list[Answer]:
+def choose_distractors(clue: Clue, course: Course, far: bool) -> list[Answer]:
     """The closest to the key that are safely wrong. There may be fewer than four."""
     key, plural = course.key, clue.said.statement.plural
     # If the question says "valve", every option has to be one.
@@ -40,14 +41,18 @@ def choose_distractors(clue: Clue, course: Course) -> list[Answer]:
     # A member or a class of something that fits the clue may well fit it too.
     barred = [rival for rival in rivals if not overlaps(rival, key) and rival.kind in _NESTED]
     chosen: list[Answer] = []
-    for other in chain(taught, untaught_answers(clue, course)):
+    for other in chain(taught, untaught_answers(clue, course, far)):
         if (family_only and other.head != key.head) or not other.can_be_written(plural):
             continue
         if not is_established(other, course.vocabulary) or is_umbrella(other, course.vocabulary):
             continue
+        if _is_of_another_system(other, key):
+            continue
         if other in rivals or any(overlaps(other, each) for each in (*chosen, *barred)):
             continue
-        if other not in taught and (_has_enough_untaught(chosen) or is_rival(other, clue, course)):
+        if other not in taught and (
+            _is_one_hormone_too_many(other, chosen, clue, key) or is_rival(other, clue, course)
+        ):
             continue
         chosen.append(other)
         if len(chosen) == DISTRACTORS:
@@ -69,8 +74,18 @@ def _taught_answers(clue: Clue, course: Course) -> list[Answer]:
     return [other for closeness, other in ranked[:_MOST_TRIED] if closeness >= least]
 
 
-def _has_enough_untaught(chosen: list[Answer]) -> bool:
+def _is_of_another_system(other: Answer, key: Answer) -> bool:
+    """Nobody takes a measure of the kidneys for one of the heart."""
+    if not (key.term and other.term and other.term.trees):
+        return False
+    systems = [branch for branch in PHYSIOLOGY if key.term.is_under(branch)]
+    return bool(systems) and not other.term.is_under(*systems)
+
+
+def _is_one_hormone_too_many(other: Answer, chosen: list[Answer], clue: Clue, key: Answer) -> bool:
     """Each hormone has many effects, and nothing verified tells those of an untaught one."""
+    if key.kind is Kind.HORMONE and key.term and other.term and tells_its_source(clue):
+        return in_one_family(key.term, other.term)
     return sum(each.kind is Kind.HORMONE and not each.passages for each in chosen) >= 2
 
 

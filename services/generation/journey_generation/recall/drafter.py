@@ -1,6 +1,7 @@
 """Writes a recall item on a concept, or declines."""
 
 import hashlib
+from itertools import product
 
 from journey_contracts.concepts import VerifiedTeaching
 from journey_contracts.items import ItemContent, ItemStyle, Option, Source
@@ -35,8 +36,9 @@ def draft_recall(teaching: VerifiedTeaching, vocabulary: Vocabulary, seed: str) 
     discreet = [clue for clue in found if not _gives_away(clue, course)]
     if not discreet:
         raise Declined(f"{refusal}: each sentence that describes it gives its name away.")
-    for clue in discreet:
-        distractors = choose_distractors(clue, course)
+    # Any clue with close distractors is better than the best clue with distant ones.
+    for far, clue in product((False, True), discreet):
+        distractors = choose_distractors(clue, course, far)
         if len(distractors) == DISTRACTORS and (item := _item(clue, distractors, course, seed)):
             return item
     raise Declined(

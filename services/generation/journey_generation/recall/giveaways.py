@@ -8,6 +8,7 @@ from journey_terminology.names import fold, is_abbreviation
 from journey_terminology.prose.phrases import words
 
 _SHARED_LETTERS = 5
+_SHARED_TAIL = 7
 _ENDINGS = ("ation", "ction", "ition", "ating", "ssion", "ities", "ement", "ility", "tion")
 
 
@@ -39,6 +40,15 @@ def stands_out(key: str, distractors: Sequence[str]) -> bool:
 def _akin(first: str, second: str) -> bool:
     if root(first) == root(second):
         return True
+    substrate = first.removesuffix("ase")
+    if substrate != first and len(substrate) > 2 and second.startswith(substrate):
+        return True  # An enzyme is named after what it acts on.
+    tail = first[-_SHARED_TAIL:]
+    compounds = tail == second[-_SHARED_TAIL:] and not tail.endswith(_ENDINGS)
+    if len(first) > _SHARED_TAIL and (
+        compounds or (len(second) > _SHARED_TAIL and second in first)
+    ):
+        return True  # Built on one noun, as the parts of the pharynx are.
     # Roots hide inside compounds: "ventricle" and "interventricular", "thyroid" and "thyrotropin".
     first, second = _without_ending(first), _without_ending(second)
     pairs = ((first, second), (second, first))

@@ -29,6 +29,7 @@ _CHAIN = re.compile(r"\b(?:caus|stimulat|trigger|releas|lead|result|induc|conver
 _LIST_WORDS = {"and", "the", "both", "as", "well"}
 # How much of a clue the course may say of another thing before that thing fits the clue too.
 _MOST_IN_ONE_SENTENCE = 0.4
+_MOST_OF_A_HORMONE = 0.33
 _MOST_OVERALL = 0.6
 _TELLS_SISTERS_APART = 10
 _NEAR_WORDS = 8
@@ -41,10 +42,20 @@ def overlaps(one: Answer, other: Answer) -> bool:
     for narrow, broad in ((one, other), (other, one)):
         if broad.term and (broad.term == narrow.term or broad.term.id in narrow.ancestors):
             return True
+        if _is_named_after(narrow, broad):
+            return True
         for name in narrow.folded:
             if any(set(wider.split()) <= set(name.split()) for wider in broad.folded):
                 return True
     return False
+
+
+def _is_named_after(part: Answer, whole: Answer) -> bool:
+    """As the patellar ligament is after the patella, or an enzyme after one that acts like it."""
+    if part.kind is Kind.ENZYME and part.name.lower().endswith(whole.name.lower()):
+        return True
+    adjective = re.escape(whole.name.lower()) + r"(?:r|l|al|ic) "
+    return bool(re.match(adjective, part.name.lower()))
 
 
 def is_rival(other: Answer, clue: Clue, course: Course) -> bool:
@@ -127,7 +138,9 @@ def _fits(clue: Clue, key: Answer, evidence: list[str]) -> bool:
         # All nerves "supply" and all arteries "arise". What they supply tells them apart.
         wanted -= roots(clue.text.split()[0])
     shared = [wanted & roots(text) for text in evidence]
-    if any(len(each) >= max(2, _MOST_IN_ONE_SENTENCE * len(wanted)) for each in shared):
+    # A hormone that has one of the clue's effects is likely to have the others too.
+    most = _MOST_OF_A_HORMONE if key.kind is Kind.HORMONE else _MOST_IN_ONE_SENTENCE
+    if any(len(each) >= max(2, most * len(wanted)) for each in shared):
         return True
     return len(frozenset().union(*shared)) >= _MOST_OVERALL * len(wanted)
 

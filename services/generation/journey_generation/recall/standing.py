@@ -3,7 +3,7 @@
 from journey_contracts.concepts import ConceptType
 from journey_generation.recall.course import Answer
 from journey_terminology.kinds import Kind
-from journey_terminology.names import fold
+from journey_terminology.names import fold, is_abbreviation
 from journey_terminology.prose import english
 from journey_terminology.prose.phrases import words
 from journey_terminology.vocabulary import Vocabulary
@@ -22,7 +22,10 @@ def is_umbrella(answer: Answer, vocabulary: Vocabulary) -> bool:
         by_use = term and term.is_under(_CLASSES_BY_USE) and not term.is_under(*_CLASSES_BY_ACTION)
         return bool(by_use) or answer.head in _ANY_DRUG
     if answer.kind is Kind.HORMONE:
-        return answer.plural or (term is None and answer.head == Kind.HORMONE)
+        a_class = term.is_under("D27") if term else answer.head == Kind.HORMONE
+        return answer.plural or a_class
+    if answer.kind is Kind.ORGANISM and all(map(english.is_everyday, words(answer.name))):
+        return True  # A species has a Latin name.
     if fold(answer.name) in set(Kind):
         return True
     if term is None:
@@ -38,7 +41,9 @@ def is_established(answer: Answer, vocabulary: Vocabulary) -> bool:
     titles = (title for passage in answer.passages for title in passage.heading.split(" > "))
     if not answer.folded.isdisjoint(map(fold, titles)):
         return True
-    modifiers = words(answer.name)[:-1]
+    *modifiers, last = words(answer.name)
+    if answer.kind is Kind.MEASURE and is_abbreviation(last):
+        return False  # A writer's shorthand for some value of another measure.
     if modifiers and english.is_participle(modifiers[0]):
         return False  # A prolapsed valve is a valve in some state.
     # "Left ventricle" is not listed, but "left ventricle hypertrophy" is.

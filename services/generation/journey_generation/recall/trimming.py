@@ -18,6 +18,8 @@ _NEW_THOUGHT = re.compile(
     """,
     re.VERBOSE,
 )
+_ASIDE = re.compile(r" \([^()]*\)")
+_CONSEQUENCE = re.compile(r",? (?:thus|thereby) \w+ing |, \w+ing ")
 _AND = re.compile(r",? and ")
 _SUBORDINATE = re.compile(r"\b(?:when|that|which|where|if|as|until|after|before)\b")
 _LEADING_CONNECTIVE = re.compile(r"^((?:is |are |has |have )?)(?:also|then|thus|therefore) ")
@@ -28,7 +30,8 @@ _UNFIT = re.compile(
       | (?<! and \s ) also | however | then | now | today | currently | recently | still
       | important | essential | crucial | critical | vital (?! \s (?: sign | capacity ) ) | key
       | role | new | novel | leading \s cause | worldwide | emergency | first [\s-] line | preferred
-      | some | many | various | variety | several | numerous | certain | one \s of | along \s with
+      | some | many | various | variety | several | numerous | certain | along \s with
+      | one \s of (?! \s a \s pair )
       | more | less | named | name | word | called | known \s as | termed | discovered | approved
       | should | must | would | will | was | were | had | thought | believed
     ) \b
@@ -38,9 +41,11 @@ _UNFIT = re.compile(
 )
 
 
-def standalone(body: str) -> str | None:
-    """The longest opening of the phrase that is a whole thought and leans on nothing else."""
-    return next(filter(_stands_alone, _openings(_first_thought(body))), None)
+def standalone(body: str) -> list[str]:
+    """The openings of the phrase that are whole thoughts and lean on nothing, longest first."""
+    thought = _first_thought(body)
+    texts = (*_openings(thought), *_openings(_ASIDE.sub("", thought)))
+    return sorted(filter(_stands_alone, dict.fromkeys(texts)), key=len, reverse=True)
 
 
 def _first_thought(body: str) -> str:
@@ -66,6 +71,10 @@ def _is_a_clause(phrase: str) -> bool:
 
 def _openings(text: str) -> Iterator[str]:
     yield text
+    consequence = _CONSEQUENCE.search(text)
+    # With a second comma it may be one entry of a list.
+    if consequence and text.count(",") <= 1:
+        yield text[: consequence.start()]
     for joint in reversed(list(_AND.finditer(text))):
         before = text[: joint.start()]
         if starts_with_verb(text[joint.end() :]) and "," not in before:

@@ -6,9 +6,11 @@ and only for kinds whose members seldom share a description.
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 
 from journey_generation.recall.clues import Clue
 from journey_generation.recall.course import Answer, Course
+from journey_generation.recall.distant import distant_relatives, in_one_family
 from journey_generation.recall.drugs import mechanisms
 from journey_terminology.kinds import Kind
 from journey_terminology.prose import english
@@ -35,13 +37,15 @@ _LARGEST_FAMILY = 25
 _LEAST_RENOWN = {Kind.ENZYME: 15, Kind.CELL: 10, Kind.HORMONE: 10, Kind.DISEASE: 3, Kind.NERVE: 0}
 
 
-def untaught_answers(clue: Clue, course: Course) -> Iterator[Answer]:
+def untaught_answers(clue: Clue, course: Course, far: bool) -> Iterator[Answer]:
     """First those that the course names in passing, then the best known of the key's relatives."""
     key, vocabulary = course.key, course.vocabulary
     defining = clue.form is Form.DEFINITION
     if key.kind not in _DISTINCT_KINDS and not (defining and key.kind in _DISTINCT_BY_DEFINITION):
         return
-    if clue.strength < (_TELLING_DEFINITION if defining else _TELLING):
+    least = _TELLING_DEFINITION if defining else _TELLING
+    a_reaction = key.kind is Kind.ENZYME and clue.is_one_action and not clue.text.startswith("is ")
+    if clue.strength < least and not a_reaction:
         return
     peers = [key, *(other for other in course.others if other.kind is key.kind)]
     peers = peers[: 1 if key.kind in _NEED_KIN else _MOST_PEERS]
@@ -62,11 +66,14 @@ def untaught_answers(clue: Clue, course: Course) -> Iterator[Answer]:
     if key.kind is Kind.DISEASE and key.term:
         systems = [number[:3] for number in key.term.trees]
         named = [term for term in named if term.is_under(*systems)]
-    known = [term for term in relatives if _is_well_known(term, vocabulary)]
-    taught = {answer.term for answer in (key, *course.others)}
-    for term in dict.fromkeys((*named, *known)):
-        if term.kind is not key.kind or term in taught or not _can_be_ruled_out(term, vocabulary):
+    if far:
+        relatives += distant_relatives(key, clue, vocabulary)
+    known = (term for term in relatives if _is_well_known(term, vocabulary))
+    seen = {answer.term for answer in (key, *course.others)}
+    for term in chain(named, known):
+        if term.kind is not key.kind or term in seen or not _can_be_ruled_out(term, vocabulary):
             continue
+        seen.add(term)
         other = course.untaught(course.named_nearby.get(term, term.name), term)
         if not _may_fit_too(key, other, clue, vocabulary):
             yield other
@@ -80,6 +87,8 @@ def _may_fit_too(key: Answer, other: Answer, clue: Clue, vocabulary: Vocabulary)
         # Drugs with one effect may get it in one way, whatever else they are listed as doing.
         effects = [each for each in vocabulary.classes(other.term.id) if not each.is_under(_USES)]
         return any(each.trees and each.id in key.ancestors for each in effects)
+    if key.kind is Kind.ENZYME and key.term and other.term and clue.is_one_action:
+        return in_one_family(key.term, other.term)  # Two proteases may cut the same bond.
     if key.kind is Kind.HORMONE:
         terms = (key.term, other.term)
         kindred = any(all(t and t.is_under(family) for t in terms) for family in _HORMONE_FAMILIES)
@@ -110,7 +119,10 @@ def _is_well_known(term: Term, vocabulary: Vocabulary) -> bool:
         return False
     if term.kind is not Kind.CELL and english.is_plural(term.name):
         return False
-    return term.renown >= _LEAST_RENOWN.get(term.kind, 2) and vocabulary.breadth(term.id) <= 3
+    least = _LEAST_RENOWN.get(term.kind, 2)
+    if term.kind is Kind.ENZYME and " " not in term.name:
+        least //= 2  # Only the classic enzymes have names of one word.
+    return term.renown >= least and vocabulary.breadth(term.id) <= 3
 
 
 def _can_be_ruled_out(term: Term, vocabulary: Vocabulary) -> bool:
