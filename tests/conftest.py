@@ -10,6 +10,10 @@ _NEED_STORES = {"stores", "own_stores"}
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
+        # Two workers, each with the stores of its own tests. The system tests mostly wait.
+        item.add_marker(
+            pytest.mark.xdist_group("system" if "system" in item.path.parts[-2:] else "rest")
+        )
         if _NEED_STORES & set(item.fixturenames):
             item.add_marker(pytest.mark.stack)
 
