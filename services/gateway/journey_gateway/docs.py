@@ -32,7 +32,11 @@ async def show_docs() -> HTMLResponse:
         swagger_js_url="docs/swagger-ui-bundle.js",
         swagger_css_url="docs/swagger-ui.css",
         swagger_favicon_url="docs/favicon.png",
-        swagger_ui_parameters={"validatorUrl": None, "defaultModelsExpandDepth": 0},
+        swagger_ui_parameters={
+            "validatorUrl": None,
+            "defaultModelsExpandDepth": 0,
+            "showExtensions": True,
+        },
     )
 
 
