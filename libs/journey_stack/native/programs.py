@@ -1,6 +1,7 @@
 """PostgreSQL, Java and Maven from conda-forge, with no conda on the machine."""
 
 import asyncio
+import os
 import sys
 from pathlib import Path
 
@@ -45,3 +46,5 @@ async def _solve_and_install() -> None:
 
 if __name__ == "__main__":
     downloads.fill_once(prefix(), lambda: asyncio.run(_solve_and_install()))
+    # rattler's threads can still be calling into Python, and now and then crash its shutdown.
+    os._exit(0)
