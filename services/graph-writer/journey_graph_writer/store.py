@@ -11,7 +11,6 @@ from neo4j import AsyncTransaction
 from journey_contracts.graph import Emptying, PatchIssued
 from journey_graph.connection import Graph, Neo4jSettings, OutOfMemory, connect_to_graph
 from journey_graph.layout import StoredEdge, StoredNode, aggregate_uid, lay_out
-from journey_runtime.failures import Unavailable
 from journey_runtime.settings import Settings
 
 # Nodes and edges in one transaction, which keeps it well within Neo4j's memory.
@@ -61,17 +60,13 @@ _WRITE_NODES = """
     SET node:$(wanted[0])
 """
 
-_WRITE_PLACEHOLDERS = """
-    UNWIND $uids AS uid
-    MERGE (node:Node {uid: uid}) ON CREATE SET node.institution = left(uid, 36)
-"""
-
-# The type is written in, once `check` has found it in the ontology.
+# The type is written in, once `check` has found it in the ontology. An end that has not arrived
+# becomes a placeholder.
 _WRITE_EDGES = """
     UNWIND $edges AS wanted
-    MATCH (a:Node {uid: wanted[0]}), (b:Node {uid: wanted[1]})
+    MERGE (a:Node {uid: wanted[0]}) ON CREATE SET a.institution = left(wanted[0], 36)
+    MERGE (b:Node {uid: wanted[1]}) ON CREATE SET b.institution = left(wanted[1], 36)
     CREATE (a)-[edge:%s]->(b) SET edge = wanted[2]
-    RETURN count(edge)
 """
 
 _DROP_LONE_PLACEHOLDERS = """
@@ -215,9 +210,6 @@ async def _write(transaction: AsyncTransaction, patches: list[_Wanted]) -> set[s
             edges_by_type[kind].append([start, end, properties])
     if nodes:
         await transaction.run(_WRITE_NODES, nodes=[list(node) for node in nodes.values()])
-    if missing := ends - nodes.keys():
-        await transaction.run(_WRITE_PLACEHOLDERS, uids=list(missing))
     for kind, edges in edges_by_type.items():
-        if await _value(transaction, _WRITE_EDGES % kind, edges=edges) != len(edges):
-            raise Unavailable("another writer removed a placeholder that this one needs")
+        await transaction.run(_WRITE_EDGES % kind, edges=edges)
     return ends | nodes.keys()
