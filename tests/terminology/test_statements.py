@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from journey_terminology.prose.abbreviations import defined_abbreviations, with_long_forms
@@ -89,7 +89,8 @@ def test_abbreviations_are_learnt_in_either_order_and_spelt_out():
 PIECES = ["Renin", "It", "is", "called", "a", "The", "blocks", ":", "|", "—", "(", ")", ",", "."]
 
 
-@settings(deadline=None, max_examples=300)
+@settings(deadline=None, max_examples=300, derandomize=True, database=None)
+@example(words=["is", ","])
 @given(words=st.lists(st.sampled_from([*PIECES, "\n", "and", "which", "心", "(AV)", "[1]"])))
 def test_every_quote_is_in_the_text_however_garbled(vocabulary, words):
     text = " ".join(words)

@@ -102,6 +102,8 @@ def _clause(clause: str, quote: str) -> Iterator[Statement]:
 def _is_noun_phrase(phrase: str, plural: bool) -> bool:
     """Tells "are small cells that ..." from "are small" and from "are released by ..."."""
     words = phrase.replace(",", "").split()
+    if not words:
+        return False
     if words[0] in english.ARTICLES:
         return True
     if english.is_adverb(words[0]) or english.is_participle(words[0]):
