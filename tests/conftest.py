@@ -1,8 +1,13 @@
 import pytest
+from hypothesis import settings
 
 from tests.harness.installation import Installation, own_corner
 from tests.harness.school import School
 from tests.harness.stores import any_stores
+
+# Every property test tries the same examples on every run.
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
 
 _NEED_STORES = {"stores", "own_stores"}
 
@@ -20,8 +25,8 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(scope="session")
 def stores():
-    with any_stores() as settings:
-        yield settings
+    with any_stores() as started:
+        yield started
 
 
 @pytest.fixture(scope="session")
