@@ -31,6 +31,9 @@ class Place(Model):
             return f"slide {self.slide}"
         return self.heading if self.page is None else f"page {self.page}"
 
+    def cited_in(self, document_title: str) -> str:
+        return ", ".join(filter(None, (document_title, self.where)))
+
 
 class Chunk(Place):
     id: UUID

@@ -38,10 +38,6 @@ class Source(Place):
     quote: str
     """Letter for letter from the chunk."""
 
-    @property
-    def citation(self) -> str:
-        return ", ".join(filter(None, (self.document_title, self.where)))
-
 
 class ItemContent(Model):
     """A single-best-answer question."""

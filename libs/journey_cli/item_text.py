@@ -28,6 +28,6 @@ def show_item(item: Json) -> None:
         write(f"{letter}. {option['text']}{'  (key)' if key else ''}", 2, "green" if key else "")
         write(option["reason"], 5, "dim")
     for source in map(Source.model_validate, item["sources"]):
-        write(f"\nSource: {source.citation}")
+        write(f"\nSource: {source.cited_in(source.document_title)}")
         write(f'"{source.quote}"', 2)
     write("")

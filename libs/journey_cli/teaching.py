@@ -71,7 +71,7 @@ def search(
         return
     for hit in hits:
         text = " ".join(hit["text"].split())
-        place = ", ".join(filter(None, (hit["document_title"], Place.model_validate(hit).where)))
+        place = Place.model_validate(hit).cited_in(hit["document_title"])
         show(f"{hit['score']:.2f}  {place}", style="bold")
         show(f"{text[:_PREVIEW]}{'…' if len(text) > _PREVIEW else ''}\n")
     if not hits:

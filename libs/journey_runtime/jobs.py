@@ -16,6 +16,7 @@ from journey_runtime.database import fetch_one
 from journey_runtime.failures import Hopeless, HopelessInPrivate
 from journey_runtime.runtime import Runtime
 from journey_runtime.waiting import (
+    TRIES,
     cause_of,
     is_outage,
     outlast_outages,
@@ -27,8 +28,6 @@ from journey_runtime.work import Job, Work
 log = logging.getLogger(__name__)
 
 LEASE_SECONDS = 15.0
-# For an error that is neither an outage nor plainly hopeless.
-TRIES = 3
 # A job that brings its process down must not do so for ever.
 MOST_LOST_LEASES = 10
 # A hiccup is not worth showing, but a longer wait is.

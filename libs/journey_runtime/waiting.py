@@ -17,6 +17,8 @@ T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 LONGEST_PAUSE = 5.0
+# For an error that is neither an outage nor plainly hopeless.
+TRIES = 3
 
 _OUTAGES = (
     Unavailable,

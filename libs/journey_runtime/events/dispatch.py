@@ -21,13 +21,11 @@ from journey_runtime.failures import Hopeless
 from journey_runtime.runtime import Runtime
 from journey_runtime.service import Handler
 from journey_runtime.telemetry import traceparent_of
-from journey_runtime.waiting import cause_of, outlast_outages, pause_after
+from journey_runtime.waiting import TRIES, cause_of, outlast_outages, pause_after
 from journey_runtime.work import Work
 
 log = logging.getLogger(__name__)
 
-# For an error that is neither an outage nor plainly hopeless.
-TRIES = 3
 # In a burst, events past this many keep their traces whole but get no span for this hop.
 _SPANS_PER_BATCH = 32
 

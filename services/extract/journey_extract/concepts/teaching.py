@@ -26,15 +26,11 @@ def what_to_confirm(links: Sequence[Link], threshold: float) -> str:
     undecided = [link for link in links if link.verdict is not Verdict.REJECT]
     tasks = grouped(undecided or links, lambda link: task_id(link, threshold))
     named = [
-        f"{task} ({_place(together[0])})"
-        for task, together in list(tasks.items())[:_MOST_TASKS_NAMED]
+        f"{task} ({best.cited_in(best.document_title)})"
+        for task, (best, *_) in list(tasks.items())[:_MOST_TASKS_NAMED]
     ]
     cure = "Confirm" if undecided else "Its links were rejected. Undo that and confirm"
     return (
         f'No verified passage teaches "{links[0].name}" in this course. {cure} it in the review '
         f"queue, at POST /v1/review/tasks/{{task}}/decisions, with the task {' or '.join(named)}."
     )
-
-
-def _place(link: Link) -> str:
-    return ", ".join(filter(None, (link.document_title, link.where)))
