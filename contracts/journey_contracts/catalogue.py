@@ -1,6 +1,7 @@
 """Every event of the system."""
 
 from journey_contracts.base import Event
+from journey_contracts.concepts import ChunkLinked, ConceptChanged
 from journey_contracts.documents import DocumentChunked
 from journey_contracts.graph import BulkPatchIssued, PatchesApplied, PatchIssued, PatchRefused
 from journey_contracts.items import ItemChanged, ItemDrafted
@@ -17,6 +18,8 @@ EVENTS: tuple[type[Event], ...] = (
     DocumentSubmitted,
     OutsideEventAnswered,
     DocumentChunked,
+    ConceptChanged,
+    ChunkLinked,
     TaskStated,
     TaskDecided,
     DecisionAnswered,

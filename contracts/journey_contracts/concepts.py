@@ -3,7 +3,9 @@
 from enum import StrEnum
 from uuid import UUID
 
-from journey_contracts.base import Confidence, Model
+from pydantic import Field
+
+from journey_contracts.base import Confidence, Event, Model
 from journey_contracts.documents import Place
 
 
@@ -33,6 +35,51 @@ class Coverage(StrEnum):
     MECHANISM = "mechanism"
     EXAMPLE = "example"
     CLINICAL_APPLICATION = "clinical_application"
+
+
+class ConceptChanged(Event):
+    """The whole state of a concept in the school's register."""
+
+    event_type = "journey.concept.changed.v1"
+
+    concept: UUID
+    version: int = Field(ge=1)
+    name: str
+    aliases: tuple[str, ...] = ()
+    type: ConceptType
+    term: str | None = None
+    """Its id in the vocabulary, such as MESH:D017706."""
+    merged_into: UUID | None = None
+    """The concept that stands for it now, which is never itself merged. Undoing clears this."""
+    gone: bool = False
+    """Nothing teaches or names it any more. It comes back under the same id."""
+
+    @property
+    def key(self) -> str:
+        return str(self.concept)
+
+
+class ConceptLink(Model):
+    concept: UUID
+    """After every merge and split."""
+    formerly: tuple[UUID, ...] = ()
+    """The concepts that this link has belonged to before, so that what cites it can follow."""
+    confidence: Confidence
+    verified: bool
+
+
+class ChunkLinked(Event):
+    """All that one chunk teaches, without what is doubtful or rejected."""
+
+    event_type = "journey.chunk.linked.v1"
+
+    chunk: UUID
+    version: int = Field(ge=1)
+    links: tuple[ConceptLink, ...]
+
+    @property
+    def key(self) -> str:
+        return str(self.chunk)
 
 
 class VerifiedPassage(Place):

@@ -23,6 +23,8 @@ class Place(Model):
     """The headings above the text, outermost first, joined by " > "."""
     page: int | None = None
     slide: int | None = None
+    transcribed_by: str | None = None
+    """Who read the text from a picture: "tesseract", or a model's name. It may be misread."""
 
     @property
     def where(self) -> str:
@@ -32,7 +34,8 @@ class Place(Model):
         return self.heading if self.page is None else f"page {self.page}"
 
     def cited_in(self, document_title: str) -> str:
-        return ", ".join(filter(None, (document_title, self.where)))
+        picture = "read from a picture" if self.transcribed_by else ""
+        return ", ".join(filter(None, (document_title, self.where, picture)))
 
 
 class Chunk(Place):
@@ -41,6 +44,10 @@ class Chunk(Place):
     """Counted from 0 in reading order."""
     text: str
     tokens: int
+    emphasis: tuple[str, ...] = ()
+    """Short phrases of the text that its author set in bold, italics or the like."""
+    local_start: int | None = None
+    """In a textbook, how many tokens of headings and passages come before it."""
 
 
 class DocumentChunked(Event):

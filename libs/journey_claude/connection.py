@@ -1,12 +1,19 @@
 """One streamed call through Anthropic's SDK. It is slow to import, so the client loads it late."""
 
+import base64
 import json
 import logging
 import re
 from dataclasses import dataclass
 
 import anthropic
-from anthropic.types import MessageDeltaUsage, OutputConfigParam, RawMessageStreamEvent
+from anthropic.types import (
+    ImageBlockParam,
+    MessageDeltaUsage,
+    OutputConfigParam,
+    RawMessageStreamEvent,
+    TextBlockParam,
+)
 from anthropic.types import Usage as StartUsage
 
 from journey_claude.errors import BAD_KEY, failure
@@ -57,7 +64,7 @@ class Connection:
                         "cache_control": {"type": "ephemeral"},
                     }
                 ],
-                messages=[{"role": "user", "content": question.user}],
+                messages=[{"role": "user", "content": _content(question)}],
                 output_config=_output_config(question),
                 stream=True,
             )
@@ -71,6 +78,23 @@ class Connection:
 
     async def close(self) -> None:
         await self._sdk.close()
+
+
+def _content(question: Question[T]) -> str | list[ImageBlockParam | TextBlockParam]:
+    if not question.images and not question.hints:
+        return question.user
+    blocks: list[ImageBlockParam | TextBlockParam] = []
+    for image in question.images:
+        data = base64.b64encode(image.data).decode()
+        blocks.append(
+            {
+                "type": "image",
+                "source": {"type": "base64", "media_type": image.media_type, "data": data},
+            }
+        )
+    for text in filter(None, (question.hints, question.user)):
+        blocks.append({"type": "text", "text": text})
+    return blocks
 
 
 def _output_config(question: Question[T]) -> OutputConfigParam:

@@ -16,6 +16,12 @@ T = TypeVar("T", bound=BaseModel)
 Effort = Literal["low", "medium", "high", "xhigh", "max"]
 
 
+@dataclass(frozen=True, repr=False)
+class Image:
+    media_type: Literal["image/png", "image/jpeg"]
+    data: bytes
+
+
 @dataclass(frozen=True, repr=False)  # A repr would carry document text into logs.
 class Question(Generic[T]):
     system: str
@@ -25,12 +31,16 @@ class Question(Generic[T]):
     """Thinking counts towards it."""
     model: str
     effort: Effort | None = None
+    images: tuple[Image, ...] = ()
+    hints: str = ""
+    """Context that keeps changing. It is sent before `user`, but is not worth paying again for."""
 
     @property
     def fingerprint(self) -> str:
-        """A hash of everything that affects the reply."""
+        """A hash of everything that affects the reply, but the hints."""
         schema = self.reply.model_json_schema()
         parts = [self.model, self.effort, self.max_tokens, self.system, self.user, schema]
+        parts += [hashlib.sha256(image.data).hexdigest() for image in self.images]
         # Keys stay unsorted, because Claude fills fields in the schema's order.
         return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
 

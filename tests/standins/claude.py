@@ -2,6 +2,7 @@
 
 import json
 import secrets
+from importlib import import_module
 
 from tests.standins import claude_replies
 from tests.standins.claude_rules import MODELS, complaints
@@ -24,7 +25,13 @@ STOP_REASONS = {
     "schema-failed": "schema_enforcement_failed",
 }
 STREAM_FAULTS = ("broken-stream", "early-end", "stream-error")
-KIND_OF_SCHEMA = {"Reading": "reading", "VignetteReply": "vignette"}
+KIND_OF_SCHEMA = {
+    "Reading": "reading",
+    "VignetteReply": "vignette",
+    "SyllabusReply": "syllabus",
+    "ChunkGraphReply": "chunk_graph",
+    "PictureReply": "picture",
+}
 THINKING_TOKENS = 20
 FEWEST_CACHED_TOKENS = 1024
 
@@ -44,6 +51,10 @@ class ClaudeStandIn(StandIn):
         super().__init__()
         # By kind, the function from a prompt's JSON to the reply's. A test may replace one.
         self.writers = {"reading": claude_replies.reading, "vignette": claude_replies.vignette}
+        for kind in ("syllabus", "chunk_graph", "picture"):
+            self.writers[kind] = lambda prompt, kind=kind: import_module(
+                f"tests.standins.{kind}_replies"
+            ).reply(prompt)
         self._cached_prompts = set()
 
     def kind_of(self, body):
@@ -75,7 +86,7 @@ class ClaudeStandIn(StandIn):
         if fault and fault.isdigit():
             # It echoes the prompt, so that tests can see that a client never passes that on.
             raise self.error(int(fault), f"Told to fail on: {prompt[:200]}")
-        value = self.writers[self.kind_of(body)](json.loads(prompt))
+        value = self.writers[self.kind_of(body)](prompt_of(body))
         if fault == "invented-quote":
             value = claude_replies.with_invented_quotes(value)
         text = json.dumps([value] if fault == "malformed" else value, ensure_ascii=False)
@@ -152,8 +163,24 @@ def _error_body(status, message, code=None):
     return {"type": "error", "error": {"type": ERROR_TYPES[status], "message": message} | details}
 
 
+def prompt_of(body):
+    """The JSON objects of the last message as one, with any pictures' sources under "images"."""
+    content = body["messages"][-1]["content"]
+    if isinstance(content, str):
+        return json.loads(content)
+    prompt = {}
+    for block in content:
+        if block["type"] == "image":
+            prompt.setdefault("images", []).append(block["source"])
+        else:
+            prompt |= json.loads(block["text"])
+    return prompt
+
+
 def _text(content):
-    return content if isinstance(content, str) else "".join(block["text"] for block in content)
+    if isinstance(content, str):
+        return content
+    return "".join(block.get("text", "") for block in content)
 
 
 def _tokens(text):

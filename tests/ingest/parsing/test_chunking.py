@@ -5,11 +5,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from journey_contracts.documents import Place
+from journey_contracts.tokens import count_tokens
 from journey_ingest.parsing.characters import tidy
 from journey_ingest.parsing.chunking import cut
 from journey_ingest.parsing.outline import Line, Outline, Section
 from journey_ingest.parsing.sentences import split_sentences
-from journey_ingest.parsing.tokens import count_tokens
 
 quick = settings(max_examples=100, derandomize=True, deadline=None, database=None)
 paragraph_shapes = st.lists(st.lists(st.integers(0, 30), min_size=1, max_size=6), min_size=1)

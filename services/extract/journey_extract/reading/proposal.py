@@ -1,5 +1,6 @@
 """What a reader, built-in or Claude, says about a chunk."""
 
+from enum import StrEnum
 from uuid import UUID
 
 from journey_contracts.base import Confidence, Model
@@ -7,16 +8,21 @@ from journey_contracts.concepts import ConceptType, Coverage
 from journey_contracts.usmle import UsmleTag
 
 
-class Proposal(Model):
-    """That one chunk teaches one concept."""
+class Named(Model):
+    """A concept as one document calls it."""
 
-    chunk: UUID
     name: str
     aliases: tuple[str, ...] = ()
     """Other names that this document itself gives the concept."""
     term: str | None = None
     """Its id in the vocabulary, where it has one."""
     type: ConceptType
+
+
+class Proposal(Named):
+    """That one chunk teaches one concept."""
+
+    chunk: UUID
     definition: str
     tags: tuple[UsmleTag, ...] = ()
     """At most one for each axis."""
@@ -24,3 +30,24 @@ class Proposal(Model):
     coverage: Coverage
     quote: str
     """The sentence that teaches it, letter for letter from the chunk's text."""
+
+
+class RelationType(StrEnum):
+    TARGETS = "TARGETS"
+    """From a drug or a class of drugs to what it acts on."""
+    CAUSES = "CAUSES"
+    """From the cause to its effect."""
+    CONTRAINDICATES = "CONTRAINDICATES"
+    """From the condition, or the other drug, to the treatment that it rules out."""
+
+
+class Relation(Model):
+    """What one chunk states about two concepts, which it need not teach."""
+
+    chunk: UUID
+    start: Named
+    type: RelationType
+    end: Named
+    confidence: Confidence
+    quote: str
+    """The sentence that states it, letter for letter from the chunk's text."""

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from journey_contracts.tokens import TOKEN, count_tokens
 from journey_ingest.parsing.outline import Line, Section
 from journey_ingest.parsing.parsed import ParsedChunk
 from journey_ingest.parsing.sentences import split_sentences
-from journey_ingest.parsing.tokens import TOKEN, count_tokens
 
 MAX_TOKENS = 800
 OVERLAP_TOKENS = 100

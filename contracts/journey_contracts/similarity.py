@@ -1,0 +1,37 @@
+"""What other services ask embed about short texts."""
+
+from pydantic import Field
+
+from journey_contracts.base import Model
+
+MOST_TEXTS = 256
+
+
+class Names(Model):
+    """embed keeps these before it searches, so of two callers at once, one sees the other's."""
+
+    names: tuple[str, ...] = Field(max_length=MOST_TEXTS)
+    least_cosine: float
+
+
+class NearName(Model):
+    name: str
+    near: str
+    """Another name that the institution has sent, in this call or an earlier one."""
+    cosine: float
+
+
+class NearNames(Model):
+    model: str
+    pairs: tuple[NearName, ...]
+    """Up to five for each name, nearest first."""
+
+
+class TextPairs(Model):
+    pairs: tuple[tuple[str, str], ...] = Field(max_length=MOST_TEXTS // 2)
+
+
+class Cosines(Model):
+    model: str
+    cosines: tuple[float, ...]
+    """In the order of the pairs."""

@@ -1,0 +1,65 @@
+"""Reads what `journey ingest parse --json` prints, for the commands that need no stack."""
+
+import sys
+from pathlib import Path
+from typing import NoReturn
+
+from pydantic import Field, ValidationError
+
+from journey_contracts.base import Model, derived_id
+from journey_contracts.documents import Chunk, DocumentKind, Place
+from journey_contracts.tokens import count_tokens
+from journey_runtime.failures import invalid_fields
+from journey_runtime.terminal import note
+
+MOST_BYTES = 200 * 1024**2
+_CURE = "Give it the output of `journey ingest parse FILE --json`."
+
+
+class _PrintedChunk(Place):
+    text: str
+    emphasis: tuple[str, ...] = ()
+    local_start: int | None = Field(default=None, ge=0)
+
+
+class ParsedFile(Model):
+    printed: tuple[_PrintedChunk, ...] = Field(alias="chunks")
+    kind: DocumentKind = DocumentKind.LECTURE
+    slug: str | None = None
+    slice_token_start: int = Field(default=0, ge=0)
+
+    def identified(self) -> list[Chunk]:
+        return [
+            Chunk(id=derived_id(at), position=at, tokens=count_tokens(each.text), **dict(each))
+            for at, each in enumerate(self.printed)
+        ]
+
+
+def refuse(cause: str) -> NoReturn:
+    note(cause)
+    raise SystemExit(2)
+
+
+def read_json(source: str) -> str:
+    """From a file, or from standard input for "-". PowerShell saves and pipes UTF-16 or a BOM."""
+    name = "Standard input" if source == "-" else source
+    try:
+        with sys.stdin.buffer if source == "-" else Path(source).open("rb") as file:
+            data = file.read(MOST_BYTES + 1)
+        if len(data) > MOST_BYTES:
+            refuse(f"{name} is over the limit of {MOST_BYTES // 1024**2} MB.")
+        return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+    except OSError as error:
+        refuse(f"{name} can't be opened: {error.strerror}.")
+    except UnicodeDecodeError:
+        refuse(f"{name} is not JSON in UTF-8 or UTF-16.")
+
+
+def read_parsed(source: str) -> ParsedFile:
+    text = read_json(source)
+    if not text.strip():
+        refuse(f"The input is empty. {_CURE}")
+    try:
+        return ParsedFile.model_validate_json(text)
+    except ValidationError as error:
+        refuse(f"The input is not a parsed file ({invalid_fields(error)}). {_CURE}")

@@ -1,0 +1,32 @@
+"""Quality on real teaching files, with the built-in providers. Exits with 1 on a missed target."""
+
+import sys
+from importlib import import_module
+
+from journey_runtime.logs import log_as_json
+from journey_runtime.terminal import note, print_table
+from tests.shared_data import SHARED_DATA
+
+# Each is a module here, whose figures() yields its rows.
+PARTS = ("files", "objectives", "concepts", "search", "prompts")
+
+
+def main(chosen):
+    if unknown := set(chosen) - set(PARTS):
+        note(f"There is no part {min(unknown)!r}. Choose from {', '.join(PARTS)}.")
+        return 2
+    if not (SHARED_DATA / "documents").is_dir():
+        note("The real teaching files are absent. Set JOURNEY_TEST_DATA to their folder.")
+        return 2
+    log_as_json("error")
+    figures = []
+    for part in chosen or PARTS:
+        note(f"Measuring {part}")
+        figures += import_module(f"tests.evaluation.{part}").figures()
+    verdicts = {True: "met", False: "MISSED", None: ""}
+    rows = [(*figure[:-1], verdicts[figure.met]) for figure in figures]
+    print_table(("Figure", "Measured", "Target", ""), rows)
+    return 1 if any(figure.met is False for figure in figures) else 0
+
+
+sys.exit(main(sys.argv[1:]))
