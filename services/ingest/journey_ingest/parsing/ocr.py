@@ -1,0 +1,171 @@
+"""Text recognition by the `tesseract` program, where it is installed."""
+
+import io
+import os
+import shutil
+import signal
+import subprocess
+from dataclasses import dataclass
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from journey_ingest.parsing.hyphens import Spelling
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
+
+    from PIL.Image import Image
+
+OCR_NAME = "tesseract"
+
+_SECONDS_A_PICTURE = 90.0
+# Kept back from the parser's time cap, for the work that follows recognition.
+_SPARE_SECONDS = 20.0
+_MOST_PIXELS = 16_000_000
+_SMALL_SIDE = 1200  # pixels; below it, enlarging helps
+_SURE_WORD, _SURE_LINE = 75, 55  # Tesseract's confidence, of 100
+_LINE_CLASSES = {"ocr_line", "ocr_header", "ocr_caption", "ocr_textfloat"}
+
+
+class OcrFailed(Exception):
+    """Tesseract is missing, failed or ran out of time."""
+
+
+@dataclass(frozen=True, slots=True)
+class SeenWord:
+    text: str
+    left: float
+    right: float
+    confidence: float
+
+
+@dataclass(frozen=True, slots=True)
+class SeenLine:
+    """Measured in pixels from the picture's top left."""
+
+    words: list[SeenWord]
+    baseline: float
+    slope: float
+    height: float
+    """From the top of a "d" to the foot of a "p"."""
+    paragraph: int
+    sideways: bool
+
+    @property
+    def text(self) -> str:
+        return " ".join(word.text for word in self.words)
+
+    @property
+    def is_sure(self) -> bool:
+        weighted = sum(word.confidence * len(word.text) for word in self.words)
+        return weighted >= _SURE_LINE * sum(len(word.text) for word in self.words)
+
+
+def ocr_available() -> bool:
+    return shutil.which(OCR_NAME) is not None
+
+
+def ocr_lines(image: "Image") -> list[str]:
+    """A picture's paragraphs. Empty where none is read with confidence, or none could be read."""
+    picture = _on_white(image)
+    if max(picture.size) < _SMALL_SIDE:
+        picture = picture.resize((2 * picture.width, 2 * picture.height))
+    elif (excess := picture.width * picture.height / _MOST_PIXELS) > 1:
+        picture = picture.reduce(int(excess**0.5) + 1)
+    try:
+        lines = [line for line in recognise(picture) if line.is_sure and sure_letters([line])]
+    except OcrFailed:
+        return []
+    if not is_text(lines):
+        return []
+    spelling = Spelling(line.text for line in lines)
+    paragraphs = groupby(lines, key=lambda line: line.paragraph)
+    return [spelling.join(line.text for line in paragraph) for _, paragraph in paragraphs]
+
+
+def sure_letters(lines: list[SeenLine]) -> int:
+    """How much was read beyond doubt. Specks read as one or two letters, so those don't count."""
+    words = (word for line in lines for word in line.words if word.confidence >= _SURE_WORD)
+    lengths = (sum(map(str.isalnum, word.text)) for word in words)
+    return sum(length for length in lengths if length > 2)
+
+
+def is_text(lines: list[SeenLine]) -> bool:
+    """The grain of a photograph passes for a short word now and then."""
+    return sure_letters(lines) >= 6
+
+
+def seconds_left() -> float:
+    """For one picture. The parsing process keeps its time cap as an alarm, which is read here."""
+    until_alarm, _ = signal.getitimer(signal.ITIMER_REAL)
+    if not until_alarm:
+        return _SECONDS_A_PICTURE
+    return min(_SECONDS_A_PICTURE, until_alarm - _SPARE_SECONDS)
+
+
+def recognise(picture: "Image", *options: str) -> list[SeenLine]:
+    """Every line that Tesseract sees in a grey picture, sure or not, in its order of reading."""
+    from xml.etree import ElementTree
+
+    try:
+        page = ElementTree.fromstring(_run(picture, *options, "-c", "tessedit_create_hocr=1"))
+    except ElementTree.ParseError as error:
+        raise OcrFailed from error
+    paragraphs = (each for each in page.iter() if each.get("class") == "ocr_par")
+    lines = (
+        _line(element, number)
+        for number, paragraph in enumerate(paragraphs)
+        for element in paragraph
+        if element.get("class") in _LINE_CLASSES
+    )
+    return [line for line in lines if line.words]
+
+
+def _run(picture: "Image", *options: str) -> bytes:
+    seconds = seconds_left()
+    if seconds <= 0:
+        raise OcrFailed
+    file = io.BytesIO()
+    picture.save(file, "PPM")
+    try:
+        return subprocess.run(
+            [OCR_NAME, "stdin", "stdout", *options],
+            input=file.getvalue(),
+            capture_output=True,
+            check=True,
+            timeout=seconds,
+            # Its threads mostly wait for each other, and other files are being read too.
+            env=os.environ | {"OMP_THREAD_LIMIT": "1"},
+        ).stdout
+    except (OSError, subprocess.SubprocessError) as error:
+        raise OcrFailed from error
+
+
+def _line(element: "Element", paragraph: int) -> SeenLine:
+    words = []
+    for word in element:
+        if text := "".join(word.itertext()).strip():
+            facts = _facts(word)
+            words.append(SeenWord(text, facts["bbox"][0], facts["bbox"][2], facts["x_wconf"][0]))
+    facts = _facts(element)
+    _, top, _, bottom = facts["bbox"]
+    slope, offset = facts.get("baseline", (0, 0))
+    (height,) = facts.get("x_size", [bottom - top])
+    return SeenLine(words, bottom + offset, slope, height, paragraph, "textangle" in facts)
+
+
+def _facts(element: "Element") -> dict[str, list[float]]:
+    """hOCR keeps them in the title, as "bbox 0 0 90 20; x_size 18"."""
+    facts = (fact.split() for fact in element.get("title", "").split(";"))
+    return {name: [float(value) for value in values] for name, *values in facts}
+
+
+def _on_white(image: "Image") -> "Image":
+    """In grey. What is transparent would otherwise turn black, and hide black text."""
+    from PIL import Image as pillow
+
+    if image.has_transparency_data:
+        image = pillow.alpha_composite(
+            pillow.new("RGBA", image.size, "white"), image.convert("RGBA")
+        )
+    return image.convert("L")
