@@ -38,12 +38,6 @@ async def scores(embedder, query, passages):
 
 
 @pytest.fixture
-def stand_in():
-    with VoyageStandIn() as stand_in:
-        yield stand_in
-
-
-@pytest.fixture
 def voyage(stand_in):
     return Voyage(stand_in.key, base_url=stand_in.url)
 

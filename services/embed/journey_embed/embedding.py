@@ -1,9 +1,10 @@
 """Keeps a copy of each document's chunks, and gives each of them its vectors."""
 
 from journey_contracts.documents import DocumentChunked
-from journey_contracts.reports import CostIncurred, Progress, ProgressReported, Subject
+from journey_contracts.reports import Progress, ProgressReported, Subject
 from journey_embed import store
-from journey_embed.settings import EmbedSettings, open_embedder
+from journey_embed.costs import report_cost
+from journey_embed.settings import open_embedder
 from journey_runtime.copies import Arrival, admit
 from journey_runtime.jobs import JobRun, institutions_with_jobs
 from journey_runtime.runtime import Runtime
@@ -67,17 +68,3 @@ async def embed_what_is_missing(runtime: Runtime) -> None:
             await store.lock_vectors(work)
             for document in await store.neglected_documents(work, model):
                 work.queue(EmbedDocument(document=document))
-
-
-def report_cost(work: Work, tokens: int, subject: Subject | None = None) -> None:
-    if tokens:
-        settings = work.runtime.settings_as(EmbedSettings)
-        work.publish(
-            CostIncurred(
-                subject=subject,
-                service="embed",
-                model=settings.voyage_model,
-                input_tokens=tokens,
-                dollars=settings.dollars(tokens),
-            )
-        )

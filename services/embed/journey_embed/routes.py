@@ -5,7 +5,7 @@ from fastapi import Query
 
 from journey_contracts.base import Model, Note
 from journey_embed import store
-from journey_embed.embedding import report_cost
+from journey_embed.costs import report_cost
 from journey_embed.settings import open_embedder
 from journey_embed.store import Hit
 from journey_runtime.http.calls import Call

@@ -13,6 +13,11 @@ class Embedded:
     tokens: int
     """Those that were billed."""
 
+    @property
+    def whole(self) -> list[list[float]]:
+        """The vectors of texts that have one window each."""
+        return [vector for (vector,) in self.vectors]
+
 
 class Embedder(Protocol):
     model: str
@@ -23,6 +28,9 @@ class Embedder(Protocol):
 
     async def embed_query(self, text: str) -> Embedded:
         """One passage with one window."""
+
+    async def embed_texts(self, texts: Sequence[str]) -> Embedded:
+        """For comparing texts with each other: one window each, and nothing put in front."""
 
 
 def normalised(vector: Sequence[float]) -> list[float]:

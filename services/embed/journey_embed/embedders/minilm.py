@@ -34,9 +34,15 @@ class MiniLM:
         return Embedded([await self._vectors(heading, text) for heading, text in passages], 0)
 
     async def embed_query(self, text: str) -> Embedded:
+        return await self.embed_texts([text])
+
+    async def embed_texts(self, texts: Sequence[str]) -> Embedded:
+        return Embedded([[await self._mean(text)] for text in texts], 0)
+
+    async def _mean(self, text: str) -> list[float]:
+        """A text longer than a window is the mean of its windows, so all of it counts."""
         vectors = await self._vectors("", text)
-        # A query longer than a window is the mean of its windows, so all of it counts.
-        return Embedded([[normalised([sum(axis) for axis in zip(*vectors, strict=True)])]], 0)
+        return normalised([sum(axis) for axis in zip(*vectors, strict=True)])
 
     async def _vectors(self, heading: str, text: str) -> list[list[float]]:
         runs = await self._compute(lambda: self._encoder.windows(heading, text))

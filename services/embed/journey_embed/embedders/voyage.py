@@ -17,7 +17,7 @@ from journey_runtime.failures import Hopeless, Unavailable
 if TYPE_CHECKING:
     from voyageai.error import VoyageError
 
-InputType = Literal["document", "query"]
+InputType = Literal["document", "query"] | None
 
 REQUEST_TEXTS = 1_000
 _REQUEST_TOKENS = {"voyage-4": 320_000, "voyage-4-lite": 1_000_000}
@@ -61,6 +61,9 @@ class Voyage:
 
     async def embed_query(self, text: str) -> Embedded:
         return await self._embed([text], "query")
+
+    async def embed_texts(self, texts: Sequence[str]) -> Embedded:
+        return await self._embed(texts, None)
 
     async def _embed(self, texts: Sequence[str], input_type: InputType) -> Embedded:
         # A key that can't go in a header would pass for a network fault, and be waited on for ever.

@@ -1,0 +1,21 @@
+"""What every query of an HNSW index needs."""
+
+from journey_runtime.work import Work
+
+
+def distance(dimensions: int, stored: str, other: str) -> str:
+    """The size is written in, because each index is on that very expression."""
+    return f"{stored}::vector({dimensions:d}) <=> {other}::vector({dimensions:d})"
+
+
+async def prepare_scan(work: Work, candidates: int) -> None:
+    # Filters apply after the index, so a small school would find little without scanning on. And
+    # only a plan made for this school and these courses can see that no index is the quicker way.
+    await work.db.execute(
+        """
+        SELECT set_config('hnsw.iterative_scan', 'relaxed_order', true),
+               set_config('hnsw.ef_search', $1, true),
+               set_config('plan_cache_mode', 'force_custom_plan', true)
+        """,
+        str(candidates),
+    )

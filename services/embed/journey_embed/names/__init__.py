@@ -1,0 +1,1 @@
+"""Which names, and which short texts, mean nearly the same."""
