@@ -13,7 +13,7 @@ async def on_document_submitted(event: DocumentSubmitted, work: Work) -> None:
 
 async def on_progress_reported(progress: ProgressReported, work: Work) -> None:
     if progress.subject.kind == "document":
+        await store.lock_documents(work)
         await store.record(work, progress)
         if progress.stage == "ingest":
-            await store.lock_documents(work)
             await publishing.answer_senders(work, progress.subject.id)

@@ -43,6 +43,8 @@ class Submission(Model):
     sha256: str | None
 
 
+_CHUNK_COLUMNS = ", ".join(Chunk.model_fields)
+
 _DOCUMENTS = """
     SELECT *, (
         SELECT coalesce(jsonb_agg(reports), '[]') FROM reports
@@ -125,10 +127,9 @@ async def replace_chunks(
     """Returns the ids of those that are gone."""
     old = await work.db.fetch("DELETE FROM chunks WHERE document = $1 RETURNING id", document_id)
     await work.db.execute(
-        """
-        INSERT INTO chunks (document, id, position, heading, page, slide, text, tokens)
-        SELECT $1, id, position, heading, page, slide, text, tokens
-        FROM jsonb_populate_recordset(NULL::chunks, $2)
+        f"""
+        INSERT INTO chunks (document, {_CHUNK_COLUMNS})
+        SELECT $1, {_CHUNK_COLUMNS} FROM jsonb_populate_recordset(NULL::chunks, $2)
         """,
         document_id,
         chunks,

@@ -22,15 +22,18 @@ CREATE UNIQUE INDEX documents_by_content ON documents (course, sha256) WHERE NOT
 CREATE INDEX documents_in_order ON documents (course, created_at, id);
 
 CREATE TABLE chunks (
-    institution uuid NOT NULL DEFAULT current_institution(),
-    id          uuid PRIMARY KEY,
-    document    uuid NOT NULL REFERENCES documents,
-    position    integer NOT NULL,
-    heading     text NOT NULL,
-    page        integer,
-    slide       integer,
-    text        text NOT NULL,
-    tokens      integer NOT NULL
+    institution    uuid NOT NULL DEFAULT current_institution(),
+    id             uuid PRIMARY KEY,
+    document       uuid NOT NULL REFERENCES documents,
+    position       integer NOT NULL,
+    heading        text NOT NULL,
+    page           integer,
+    slide          integer,
+    transcribed_by text,
+    text           text NOT NULL,
+    tokens         integer NOT NULL,
+    emphasis       text[] NOT NULL,
+    local_start    integer
 );
 CREATE INDEX chunks_in_order ON chunks (document, position);
 
