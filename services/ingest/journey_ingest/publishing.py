@@ -61,7 +61,11 @@ async def parse_document(job: ParseDocument, run: JobRun) -> None:
         name_of(run.institution, document.sha256)
     ) as file:
         parsed = await read_isolated(
-            file, document.filename, settings.parse_seconds, settings.parse_megabytes
+            file,
+            document.filename,
+            settings.parse_seconds,
+            settings.parse_megabytes,
+            kind=document.kind,
         )
 
     async with run.finish() as work:
