@@ -3,8 +3,9 @@
 import re
 from dataclasses import dataclass
 
+from journey_terminology.contrasts import reworded
 from journey_terminology.kinds import QUANTITIES, Kind
-from journey_terminology.names import head_word, is_abbreviation
+from journey_terminology.names import fold, head_word, is_abbreviation
 from journey_terminology.prose.english import is_everyday, is_plural, word_set
 from journey_terminology.vocabulary import Term, Vocabulary
 
@@ -22,32 +23,65 @@ _PLACES = word_set("""
 _HAPPENINGS = word_set("""
     breakdown change mechanism movement passage phase process removal return stage transfer uptake
 """)
+_NARROWING = word_set("left right acute chronic primary secondary non type derived")
+_FORMAL = {"tumor": "neoplasm", "failure": "insufficiency"}
+_PADDING = re.compile(r" (?:disease|disorder)$")
+# Plain English for hypoglycemia and the like is never a narrower idea.
+_PLAIN_DIRECTIONS = (
+    (re.compile(r"(?:high|elevated|increased|raised|overactive) "), re.compile(r"\bhyper")),
+    (re.compile(r"(?:low|decreased|reduced|underactive) "), re.compile(r"\bhypo|penia$")),
+)
 
 
 @dataclass(frozen=True, slots=True)
 class Identity:
     term: Term | None
+    """Two names have the same term only if they are the same idea."""
     kind: Kind
+    near: Term | None = None
+    """For a name with no term, one that it is filed with or is a type of."""
 
 
 def identify(name: str, vocabulary: Vocabulary) -> Identity:
     """Its term if it has one. Otherwise its main noun may still tell its kind."""
     if is_abbreviation(name):
-        return Identity(None, Kind.OTHER)
+        # DNA and HIV have no other name in common use.
+        listed = (term for term in vocabulary.candidates(name) if term.trees)
+        own = next((term for term in listed if term.name == name), None)
+        return Identity(own, own.kind if own else Kind.OTHER)
     if term := vocabulary.find(name):
-        return Identity(term, term.kind)
+        if _is_the_same_idea(name, term, vocabulary):
+            return Identity(term, term.kind)
+        return Identity(None, term.kind, near=term)
     if _SHORTENED_SPECIES.fullmatch(name):
         return Identity(None, Kind.ORGANISM)  # Its second word often looks like a disease.
     if head_word(name) in (Kind.PROTEIN, Kind.ROUTE, Kind.PROCESS):
         return Identity(None, Kind(head_word(name)))
     broader = broader_term(name, vocabulary)
     if broader and broader.trees and broader.kind is not Kind.OTHER:
-        return Identity(None, broader.kind)
+        return Identity(None, broader.kind, near=broader)
     if kind := vocabulary.kind_by_head(name):
         return Identity(None, kind)
     # The Gene Ontology lists the development of many body parts that MeSH lacks.
     developing = vocabulary.find(f"{name} development")
     return Identity(None, Kind.STRUCTURE if developing and not developing.trees else Kind.OTHER)
+
+
+def _is_the_same_idea(name: str, term: Term, vocabulary: Vocabulary) -> bool:
+    """The ontologies list narrower and related names as synonyms: hypoxemia for hypoxia."""
+    ours, theirs = fold(name), fold(term.name)
+    added = set(ours.split()) - set(theirs.split())
+    if added & _NARROWING and set(theirs.split()) < set(ours.split()):
+        return False
+    if vocabulary.is_firm(name, term):
+        return True
+    if any(plain.match(ours) and formal.search(theirs) for plain, formal in _PLAIN_DIRECTIONS):
+        return True
+    return reworded(_formal(ours), _formal(theirs))
+
+
+def _formal(folded: str) -> str:
+    return " ".join(_FORMAL.get(word, word) for word in _PADDING.sub("", folded).split())
 
 
 def proper_name(subject: str, vocabulary: Vocabulary) -> str:

@@ -5,8 +5,15 @@ import unicodedata
 from functools import lru_cache
 
 _POSSESSIVE = re.compile(r"(?<=\w)['’]s\b")
-_ROMAN_GRADE = re.compile(r"\b(type|class|stage|grade|phase)[\s-]+(iv|v|i{1,3})\b")
-_ROMAN = {"i": "1", "ii": "2", "iii": "3", "iv": "4", "v": "5"}
+_NUMERALS = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii", "xiii")
+_ARABIC = {numeral: str(number) for number, numeral in enumerate(_NUMERALS, start=1)}
+_ROMAN = {number: numeral for numeral, number in _ARABIC.items()}
+# A number is folded only after these words, as the I of troponin I is a letter.
+_GRADE = re.compile(r"\b(type|class|stage|grade|phase)[\s-]+(iv|v|i{1,3})(?=[abc]?\b)")
+_SERIES = re.compile(
+    r"\b(factor|angiotensin|complex|nerve|mhc|polymerase|topoisomerase|meiosis|mobitz)"
+    r"[\s-]+(1[0-3]|[1-9])\b"
+)
 _MINUS = re.compile(
     r"""
     (?<=\w) − (?![^\W\d])          # a true minus, unless it joins two words
@@ -36,12 +43,27 @@ _BRITISH = tuple(
     (re.compile(pattern), american)
     for pattern, american in (
         (r"[ao]e(?=..)|(?<=...)oe(?=a)", "e"),
-        (r"(?<=...)our$", "or"),
+        (r"(?<=...)our(?=$|al$|ed$)", "or"),
         (r"(?<=..[bt])re$", "er"),
-        (r"isation$", "ization"),
+        (r"(?<=...)is(?=e[dr]?$|ing$|ation)", "iz"),
+        (r"(?<=l)ys(?=e[dr]?$|ing$)", "yz"),
+        (r"^leuc(?=o|em)", "leuk"),
         (r"sulph", "sulf"),
     )
 )
+_IRREGULAR = {
+    "cortices": "cortex",
+    "foramina": "foramen",
+    "flagella": "flagellum",
+    "ganglia": "ganglion",
+    "grey": "gray",
+    "haem": "heme",
+    "indices": "index",
+    "mitochondria": "mitochondrion",
+    "ova": "ovum",
+    "septa": "septum",
+    "testes": "testis",
+}
 _ABBREVIATION = re.compile(r"[^\sA-Z]{0,2}(?:[A-Z][^\sA-Z]{0,2}){2,}|[A-Z]\d{0,2}[a-z]?")
 _LABEL = re.compile(r"[a-z]|[ivx]+a?|[\d.]+|[-+±]")
 
@@ -55,7 +77,8 @@ def fold(name: str) -> str:
     text = unicodedata.normalize("NFKC", name).strip()
     initials = {word.casefold() for word in _INITIALS.findall(text)}
     text = _POSSESSIVE.sub("", text.casefold())
-    text = _ROMAN_GRADE.sub(lambda grade: f"{grade[1]} {_ROMAN[grade[2]]}", text)
+    text = _GRADE.sub(lambda grade: f"{grade[1]} {_ARABIC[grade[2]]}", text)
+    text = _SERIES.sub(lambda series: f"{series[1]} {_ROMAN[series[2]]}", text)
     text = _MINUS.sub(_MINUS_MARK, text)
     pieces = _PIECE.findall("".join(map(_plain, text)))
     folded = " ".join(piece if piece in initials else _fold_word(piece) for piece in pieces)
@@ -92,6 +115,8 @@ def _plain(character: str) -> str:
 def _fold_word(word: str) -> str:
     if not word.isascii():
         return word
+    if word in _IRREGULAR:
+        return _IRREGULAR[word]
     for plural, ending in _PLURALS:
         word, changed = plural.subn(ending, word)
         if changed:

@@ -3,6 +3,7 @@
 import sqlite3
 import threading
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ _MESH_SYNONYM = 1
 _LOOSE_SYNONYM = 10
 _ABBREVIATION = 100
 _SHORTEST_LOOSE_SYNONYM = 10
+_REMEMBERED = 20_000
 _CLINICAL = (Kind.DISEASE, Kind.FINDING)
 
 
@@ -47,6 +49,8 @@ class Vocabulary:
         address = f"{path.resolve().as_uri()}?mode=ro&immutable=1"
         self._file = sqlite3.connect(address, uri=True, check_same_thread=False)
         self._turn = threading.Lock()
+        # A document asks about the same few thousand names again and again.
+        self._rows = lru_cache(maxsize=_REMEMBERED)(self._read)
 
     def close(self) -> None:
         self._file.close()
@@ -74,6 +78,12 @@ class Vocabulary:
             return None
         clinical = term.kind in _CLINICAL
         return None if clinical and self.kind_by_head(name) not in (None, *_CLINICAL) else term
+
+    def is_firm(self, name: str, term: Term) -> bool:
+        """Whether it is the term's own name, or one that MeSH gives for exactly that idea."""
+        query = "SELECT 1 FROM name WHERE folded = ? AND term = ? AND rank <= ?"
+        listed = self._rows(query, fold(name), term.id, _MESH_SYNONYM)
+        return bool(listed) or fold(name) == fold(term.name)
 
     def candidates(self, name: str) -> list[Term]:
         """Every term that the name may mean, likeliest first, abbreviations included."""
@@ -143,7 +153,7 @@ class Vocabulary:
             for code, name, kind, trees, renown in self._rows(query, *values)
         ]
 
-    def _rows(self, query: str, *values: str | int) -> list[Any]:
+    def _read(self, query: str, *values: str | int) -> list[Any]:
         with self._turn:
             return self._file.execute(query, values).fetchall()
 

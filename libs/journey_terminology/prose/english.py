@@ -75,6 +75,7 @@ def can_be_noun(word: str) -> bool:
     return word.lower() not in FUNCTION_WORDS and ("NOUN" in known or not known)
 
 
+@lru_cache(maxsize=50_000)
 def is_plural(name: str) -> bool:
     latin = name.endswith(("ae", "i")) or not is_everyday(name.rpartition(" ")[2])
     if latin and _SPECIES.fullmatch(name):
@@ -89,6 +90,7 @@ def is_plural(name: str) -> bool:
     return bool(_PLURAL.fullmatch(noun)) and not _SINGULAR_IN_S.fullmatch(noun)
 
 
+@lru_cache(maxsize=50_000)
 def verb_base(word: str) -> str | None:
     """The dictionary form, if the word can be a verb in the present tense."""
     word = word.lower()
@@ -113,6 +115,7 @@ def is_present_verb(word: str, plural: bool | None = None) -> bool:
     return not _lemmas(base).keys() & {"NOUN", "ADJ"}
 
 
+@lru_cache(maxsize=50_000)
 def is_participle(word: str) -> bool:
     """A past participle, such as "secreted" or "found"."""
     word = word.lower()
@@ -124,6 +127,13 @@ def is_participle(word: str) -> bool:
     return any(word in form.get("VBN", form.get("VBD", ())) for form in forms) and (
         word not in _USUALLY_VERBS
     )
+
+
+def is_gerund(word: str) -> bool:
+    """An -ing form of a verb, such as "binding" but not "ring" or "sibling"."""
+    word = word.lower()
+    known = _lemmas(word)
+    return word.endswith("ing") and (not known or word not in known.get("VERB", (word,)))
 
 
 def in_other_number(verb: str) -> str:
