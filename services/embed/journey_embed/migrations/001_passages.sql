@@ -11,6 +11,7 @@ CREATE TABLE passages (
     heading        text NOT NULL,
     page           integer,
     slide          integer,
+    transcribed_by text,
     text           text NOT NULL,
     -- Of what the model reads, so that equal passages share their vectors and are paid for once.
     input_hash     text NOT NULL,
@@ -30,6 +31,8 @@ CREATE TABLE vectors (
     embedding   vector NOT NULL,
     PRIMARY KEY (institution, input_hash, model, part)
 );
+-- Out of line, a vector would cost a look-up each time it is compared.
+ALTER TABLE vectors ALTER embedding SET STORAGE MAIN;
 CREATE INDEX vectors_of_384 ON vectors USING hnsw ((embedding::vector(384)) vector_cosine_ops)
     WHERE dimensions = 384;
 CREATE INDEX vectors_of_1024 ON vectors USING hnsw ((embedding::vector(1024)) vector_cosine_ops)

@@ -2,8 +2,8 @@
 
 from journey_contracts.documents import DocumentChunked
 from journey_contracts.reports import Progress, ProgressReported, Subject
-from journey_embed import store
 from journey_embed.costs import report_cost
+from journey_embed.passages import store, vectors
 from journey_embed.settings import open_embedder
 from journey_runtime.copies import Arrival, admit
 from journey_runtime.jobs import JobRun, institutions_with_jobs
@@ -23,29 +23,29 @@ class EmbedDocument(Job):
 
 
 async def on_document_chunked(batch: DocumentChunked, work: Work) -> None:
-    await store.lock_vectors(work)
+    await store.lock_passages(work)
     arrival = await admit(work, batch.document, batch.version, batch.batch, batch.batches)
     if arrival is Arrival.STALE:
         return
     earlier_inputs = await store.save_passages(work, batch)
     if arrival is Arrival.COMPLETE:
-        await store.drop_older_passages(work, batch.document, batch.version)
+        earlier_inputs += await store.drop_older_passages(work, batch.document, batch.version)
         work.queue(EmbedDocument(document=Subject.document(batch.document, batch.version)))
-    await store.drop_unused_vectors(work, earlier_inputs)
+    await vectors.drop_unused_vectors(work, earlier_inputs)
 
 
 async def embed_document(job: EmbedDocument, run: JobRun) -> None:
     embedder, document = run.runtime.use(open_embedder), job.document.id
     async with run.work() as work:
-        inputs = await store.unembedded(work, document, embedder.model, _PASSAGES_PER_JOB)
+        inputs = await vectors.unembedded(work, document, embedder.model, _PASSAGES_PER_JOB)
     texts = [(each.heading, each.text) for each in inputs]
     embedded = await embedder.embed_passages(texts) if texts else None
 
     async with run.finish() as work:
         if embedded is not None:
-            await store.save_vectors(work, embedder, inputs, embedded.vectors)
+            await vectors.save_vectors(work, embedder, inputs, embedded.vectors)
             report_cost(work, embedded.tokens, job.document)
-        done, total = await store.count_embedded(work, document, embedder.model)
+        done, total = await vectors.count_embedded(work, document, embedder.model)
         if done < total:
             work.queue(job)
         work.publish(
@@ -65,6 +65,6 @@ async def embed_what_is_missing(runtime: Runtime) -> None:
     model = runtime.use(open_embedder).model
     for institution in await institutions_with_jobs(runtime):
         async with runtime.work(institution) as work:
-            await store.lock_vectors(work)
-            for document in await store.neglected_documents(work, model):
+            await store.lock_passages(work)
+            for document in await vectors.neglected_documents(work, model):
                 work.queue(EmbedDocument(document=document))

@@ -1,0 +1,1 @@
+"""The copy of extract's concepts, and of what each chunk teaches."""

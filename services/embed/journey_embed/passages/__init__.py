@@ -1,0 +1,1 @@
+"""The copy of ingest's chunks, with their vectors and their words."""

@@ -1,0 +1,1 @@
+"""Three rankings of passages, and their fusion."""

@@ -1,0 +1,100 @@
+"""The three rankings. Each keeps to the given courses, where None means all."""
+
+from collections.abc import Sequence, Set
+from uuid import UUID
+
+from pgvector import Vector
+
+from journey_embed import hnsw
+from journey_embed.concepts.naming import longest, phrases_of
+from journey_embed.search.fusion import DEPTH, Ranking
+from journey_embed.settings import open_embedder
+from journey_embed.words import words_of
+from journey_runtime.work import Work
+
+Courses = Sequence[UUID] | None
+
+# A passage is found through its best window, and its other windows take up places too.
+_WINDOWS = 2 * DEPTH
+# For a query that is nothing but a name, its links count as much as the other rankings together.
+_WEIGHT_OF_A_NAME = 2
+
+
+async def by_text(work: Work, query: str, courses: Courses) -> Ranking:
+    statement = "SELECT passage, score FROM best_by_words($1, $2, $3)"
+    return Ranking(await _scores(work, statement, " ".join(words_of(query)), courses, DEPTH))
+
+
+def nearest_query(dimensions: int) -> str:
+    distance = hnsw.distance(dimensions, "embedding", "$1::text")
+    return f"""
+        WITH near AS MATERIALIZED (
+            SELECT input_hash, {distance} AS distance FROM vectors
+            WHERE dimensions = {dimensions:d} AND model = $2 AND (
+                $3::uuid[] IS NULL
+                OR input_hash IN (SELECT input_hash FROM passages WHERE course = ANY($3)))
+            ORDER BY distance LIMIT {_WINDOWS}
+        )
+        SELECT id AS passage, 1 - min(distance) AS score FROM near JOIN passages USING (input_hash)
+        WHERE $3::uuid[] IS NULL OR course = ANY($3)
+        GROUP BY id ORDER BY score DESC, id LIMIT {DEPTH}
+    """
+
+
+async def by_vectors(
+    work: Work, query: list[float], courses: Courses, others: Set[UUID]
+) -> Ranking:
+    """`others` are what the other rankings found. Some may be waiting for this model's vectors."""
+    embedder = work.runtime.use(open_embedder)
+    waiting = await work.db.fetch(
+        """
+        SELECT id FROM passages WHERE id = ANY($1)
+        AND NOT EXISTS (SELECT FROM vectors WHERE input_hash = passages.input_hash AND model = $2)
+        """,
+        list(others),
+        embedder.model,
+    )
+    await hnsw.prepare_scan(work, _WINDOWS)
+    statement = nearest_query(embedder.dimensions)
+    scores = await _scores(work, statement, Vector(query).to_text(), embedder.model, courses)
+    return Ranking(scores, blind_to={row["id"] for row in waiting} - scores.keys())
+
+
+# Each link to a concept that has the name, or that was merged with one that has.
+_LINKS_OF_NAME = """
+    FROM concept_names AS name
+    JOIN concepts AS named ON named.id = name.concept
+    CROSS JOIN LATERAL (
+        SELECT named.counts_as AS id UNION SELECT id FROM concepts WHERE counts_as = named.counts_as
+    ) AS same
+    JOIN links ON links.concept = same.id
+    JOIN passages ON passages.id = links.chunk
+    WHERE name.key = ANY($1) AND ($2::uuid[] IS NULL OR passages.course = ANY($2))
+"""
+
+
+async def by_concepts(work: Work, query: str, courses: Courses) -> Ranking:
+    phrases = phrases_of(query)
+    keys = [phrase.key for phrase in phrases]
+    taught = await work.db.fetch(f"SELECT DISTINCT name.key {_LINKS_OF_NAME}", keys, courses)
+    named = longest(phrases, {row["key"] for row in taught})
+    if not named:
+        return Ranking({}, weight=0)
+    statement = f"""
+        SELECT chunk AS passage, sum(share * strength ORDER BY key) AS score
+        FROM (
+            -- The least sure verified link is stronger than the surest unverified one.
+            SELECT name.key, chunk, max(confidence + 2 * verified::integer) AS strength
+            {_LINKS_OF_NAME} GROUP BY name.key, chunk
+        ) AS teaching
+        JOIN unnest($1::text[], $3::double precision[]) AS asked (key, share) USING (key)
+        GROUP BY chunk ORDER BY score DESC, chunk LIMIT {DEPTH}
+    """
+    shares = [phrase.share for phrase in named]
+    scores = await _scores(work, statement, [phrase.key for phrase in named], courses, shares)
+    # Links know nothing of the rest of a query, so their say falls quickly as that grows.
+    return Ranking(scores, weight=_WEIGHT_OF_A_NAME * max(shares) ** 2)
+
+
+async def _scores(work: Work, statement: str, *arguments: object) -> dict[UUID, float]:
+    return {row["passage"]: row["score"] for row in await work.db.fetch(statement, *arguments)}

@@ -1,0 +1,62 @@
+import asyncio
+from typing import Annotated
+from uuid import UUID
+
+from fastapi import Query
+
+from journey_contracts.base import Model, Note
+from journey_embed.costs import report_cost
+from journey_embed.embedders.embedder import Embedded, Embedder
+from journey_embed.search.fusion import DEPTH, Way
+from journey_embed.search.searching import Hit, Search, best_passages
+from journey_embed.settings import open_embedder
+from journey_runtime.failures import Hopeless, Unavailable
+from journey_runtime.http.calls import Call
+from journey_runtime.http.routes import Routes
+from journey_runtime.http.rules import STAFF
+
+routes = Routes("search")
+
+_EMBEDDING_SECONDS = 10
+
+
+class SearchResults(Model):
+    model: str
+    """The ranking by vectors covers the passages that this model has embedded so far."""
+    items: list[Hit]
+    warnings: list[str]
+    """Why the search had to do without the ranking by vectors, if it did."""
+
+
+@routes.get("/v1/search", STAFF)
+async def search_passages(
+    q: Note,
+    call: Call,
+    course: UUID | None = None,
+    limit: Annotated[int, Query(ge=1, le=DEPTH)] = 10,
+    by: Annotated[list[Way] | None, Query(description="Only these rankings.")] = None,
+) -> SearchResults:
+    """Passages by meaning, words and the concepts they teach, in a course or all the caller's."""
+    courses = await call.courses(course)
+    embedder = call.runtime.use(open_embedder)
+    ways = set(by or Way)
+    vector, tokens, warnings = None, 0, []
+    if Way.VECTORS in ways:
+        try:
+            embedded = await _embedded_in_time(embedder, q)
+            vector, tokens = embedded.whole[0], embedded.tokens
+        except (Unavailable, Hopeless) as failure:
+            if ways == {Way.VECTORS}:
+                raise
+            warnings.append(f"This search had to do without vectors. {failure}")
+    async with call.work() as work:
+        report_cost(work, tokens)
+        hits = await best_passages(work, Search(q, vector, courses, ways), limit)
+    return SearchResults(model=embedder.model, items=hits, warnings=warnings)
+
+
+async def _embedded_in_time(embedder: Embedder, query: str) -> Embedded:
+    try:
+        return await asyncio.wait_for(embedder.embed_query(query), _EMBEDDING_SECONDS)
+    except TimeoutError:
+        raise Unavailable(f"{embedder.model} took over {_EMBEDDING_SECONDS} seconds.") from None
