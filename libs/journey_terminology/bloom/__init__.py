@@ -1,0 +1,1 @@
+"""The level of a learning objective in Bloom's revised taxonomy."""

@@ -1,0 +1,1 @@
+"""Class sessions and learning objectives, from syllabi and from any other document."""

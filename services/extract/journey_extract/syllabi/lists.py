@@ -1,0 +1,171 @@
+"""Finds the runs of lines that a heading or a lead-in announces as objectives."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from journey_extract.syllabi.codes import codes_in, group_codes
+from journey_extract.syllabi.cues import Cue, lead_in, names_another_list, title_cue
+from journey_extract.syllabi.items import Item, opens_with_verb, split_inline
+from journey_extract.syllabi.lines import Line
+from journey_extract.syllabi.titles import session_title
+from journey_terminology.prose.sentences import sentences
+
+_GROUP = re.compile(
+    r"(?i)(?:knowledge|skills?|attitudes?|behaviou?rs?|values|understanding|and|&|clinical"
+    r"|professional|cognitive|psychomotor|affective|domain|[\s,:/])+"
+)
+_WRAPPED = 45
+_MOST_INTRODUCTION = 3
+
+
+@dataclass
+class Listing:
+    cue: Cue
+    opened_by: Line
+    titled: bool
+    """It stands under a title of objectives, and not only after a lead-in."""
+    entries: list[tuple[Line, Item]] = field(default_factory=list)
+    codes: tuple[str, ...] = ()
+    """Those of the competency that heads the entries now being read."""
+    skipped: int = 0
+
+    def add(self, line: Line, item: Item) -> None:
+        self.entries.append((line, replace(item, codes=item.codes or self.codes)))
+
+
+def listings(lines: Sequence[Line]) -> Iterator[Listing]:
+    current: Listing | None = None
+    for line in lines:
+        opened = _under_heading(line) if line.depth else _opened_by(line, current)
+        if opened is None and current and not line.depth and _takes(current, line):
+            continue
+        if current and current.entries:
+            yield current
+        current = opened or _resumed(line)
+    if current and current.entries:
+        yield current
+
+
+def _under_heading(line: Line) -> Listing | None:
+    if cue := title_cue(line.text):
+        return Listing(cue._replace(rest=""), line, titled=True)
+    if cue := lead_in(line.text, expected=False):
+        return Listing(cue, line, titled=True)
+    codes = group_codes(line.text)
+    within = _is_under_a_title(line, line.depth - 1) and not names_another_list(line.text)
+    if within or codes:
+        return Listing(Cue("", sure=False), line, titled=within, codes=codes)
+    return None
+
+
+def _is_under_a_title(line: Line, depth: int) -> bool:
+    """Only the two nearest headings count, as a PDF's levels are judged from its fonts."""
+    cues = map(title_cue, line.headings[max(depth - 2, 0) : depth])
+    return any(cue and cue.sure for cue in cues)
+
+
+def _resumed(line: Line) -> Listing | None:
+    """A section of objectives goes on after a line that names a session or a competency."""
+    if line.depth or line.cells:
+        return None
+    codes = group_codes(line.text) if len(line.text) < 80 else ()
+    within = _is_under_a_title(line, len(line.headings))
+    if (within and session_title(line.text)) or (codes and not Item.of(line.text).is_task):
+        return Listing(Cue("", sure=False), line, titled=within, codes=codes)
+    return None
+
+
+def _opened_by(line: Line, current: Listing | None) -> Listing | None:
+    if line.cells:
+        return None
+    item = Item.of(line.text)
+    titled = bool(current and current.titled)
+    text = item.text
+    title = title_cue(text) or _inline_title(text)
+    if title:
+        text, titled = title.rest, True
+    elif item.is_task:
+        return None
+    found = [cue for each in sentences(text) if (cue := lead_in(each, titled))]
+    if not found and not title:
+        return None
+    cues = found or [title]
+    listing = Listing(cues[-1], line, titled, codes=current.codes if current else ())
+    for cue in cues:
+        for part in split_inline(cue.rest) if cue.rest else ():
+            entry = Item.of(part)
+            if entry.is_task and (titled or opens_with_verb(entry.text, known=True)):
+                listing.add(line, replace(entry, codes=entry.codes or item.codes))
+    if listing.cue.rest:
+        # A sentence that is whole announces nothing more, unless its section does.
+        listing.cue = Cue("", sure=False)
+        listing.skipped = 0 if titled else _MOST_INTRODUCTION + 1
+    return listing
+
+
+def _inline_title(text: str) -> Cue | None:
+    """As in "Week 2: The nephron. Objectives: describe its parts"."""
+    found = re.search(r"(?i)[.;)] ((?:learning |session )?(?:objectives?|outcomes):.*)", text)
+    return title_cue(found[1]) if found else None
+
+
+def _takes(listing: Listing, line: Line) -> bool:
+    """Whether the list goes on over this line."""
+    if line.cells or listing.skipped > _MOST_INTRODUCTION or session_title(line.text):
+        return False
+    item = Item.of(line.text)
+    if _continues(listing, line, item):
+        return True
+    if listing.entries and line.text[0] in "([" and not item.text:
+        before, last = listing.entries[-1]
+        listing.entries[-1] = (before, replace(last, codes=item.codes))
+        return True
+    if not item.is_task or item.text.istitle() or item.text.isupper():
+        codes = group_codes(line.text) or codes_in(line.text.partition(":")[0])
+        if codes or _GROUP.fullmatch(item.text):
+            listing.codes = codes
+            _add_inline(listing, line, line.text.partition(":")[2].strip())
+            return True
+    if _ends_the_list(listing, line, item):
+        return False
+    if item.is_task or (item.is_topic and (listing.entries or not item.text.endswith(":"))):
+        listing.add(line, item)
+        return True
+    if listing.entries:
+        is_sibling = item.marker and item.marker == listing.entries[0][1].marker
+        return bool(is_sibling)
+    listing.skipped += 1
+    return listing.titled
+
+
+def _add_inline(listing: Listing, line: Line, text: str) -> None:
+    for item in map(Item.of, split_inline(text)):
+        if item.is_task:
+            listing.add(line, item)
+
+
+def _ends_the_list(listing: Listing, line: Line, item: Item) -> bool:
+    if not names_another_list(item.text):
+        return False
+    label, colon, _ = item.text.partition(":")
+    if item.is_task:
+        # "Review questions" and "Study materials:" only look like tasks.
+        return len(label.split()) <= 2 and not line.text.endswith(".") and not item.marker
+    short = len(label.split()) <= 3 and not listing.cue.stem
+    sibling = listing.entries and item.marker and item.marker == listing.entries[0][1].marker
+    return bool(colon or short) and not sibling
+
+
+def _continues(listing: Listing, line: Line, item: Item) -> bool:
+    """Joins the rest of an entry that the end of a line or a page has cut off."""
+    if not listing.entries or item.marker or not line.text[0].islower():
+        return False
+    before, last = listing.entries[-1]
+    dangles = re.search(r"\b(?:the|of|and|or|in|to|for|with|an?)$", before.text + " " + last.text)
+    cut_off = len(before.text) > _WRAPPED and (last.text[0].isupper() or not item.is_task)
+    if before.text.endswith((".", ":", ";", "; and", ", and")) or not (dangles or cut_off):
+        return False
+    joined = replace(last, text=f"{last.text} {item.text}", codes=last.codes + item.codes)
+    listing.entries[-1] = (replace(before, text=f"{before.text} {line.text}"), joined)
+    return True

@@ -1,0 +1,90 @@
+"""Tells the objectives of a list from its sub-points and labels."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from journey_extract.syllabi.findings import Aim
+from journey_extract.syllabi.items import Item, split_inline
+from journey_extract.syllabi.lines import Line
+from journey_extract.syllabi.lists import Listing
+
+
+def aims_of(listing: Listing) -> Iterator[Aim]:
+    tasks = [item.is_task for _, item in listing.entries]
+    if listing.cue.stem and not all(tasks):
+        yield from _completed(listing)
+    elif tasks[0] or listing.cue.wants_verbs or not listing.cue.sure or _are_labelled(listing):
+        yield from _tasks(listing)
+    else:
+        yield from (Aim(item.text, line, item.codes) for line, item in _siblings(listing))
+
+
+def as_sentence(text: str) -> str:
+    text = re.sub(r"(?i)^(?:be able to|to) ", "", text.strip())
+    # A first word such as "mRNA" or "pH" keeps its case.
+    return text[:1].upper() + text[1:] if text.partition(" ")[0].islower() else text
+
+
+def _completed(listing: Listing) -> Iterator[Aim]:
+    """After "you should understand:", each topic needs those words to be an objective."""
+    for line, item in _siblings(listing):
+        first = item.text.partition(" ")[0]
+        common = first in ("The", "A", "An", "How", "Why", "What", "When", "Which")
+        topic = item.text[0].lower() + item.text[1:] if common else item.text
+        yield Aim(f"{listing.cue.stem} {topic}", line, item.codes, is_summary=not listing.titled)
+
+
+def _are_labelled(listing: Listing) -> bool:
+    """Whether the entries are tasks, with a short label here and there."""
+    items = [item for _, item in listing.entries]
+    return 2 * sum(item.is_task for item in items) >= len(items) and not items[0].marker
+
+
+def _siblings(listing: Listing) -> list[tuple[Line, Item]]:
+    marker = listing.entries[0][1].marker
+    return [(line, item) for line, item in listing.entries if item.marker == marker]
+
+
+def _tasks(listing: Listing) -> Iterator[Aim]:
+    entries = listing.entries
+    last_task = max((at for at, (_, item) in enumerate(entries) if item.is_task), default=-1)
+    aims: list[Aim] = []
+    parent: Item | None = None
+    for at, (line, item) in enumerate(entries):
+        nested = parent is not None and bool(item.marker) and item.marker != parent.marker
+        numbered = bool(item.marker) and not nested and not item.text.endswith(":")
+        sibling = numbered and listing.cue.sure and (parent or listing.cue.wants_verbs)
+        if item.is_task or (sibling and len(item.text.split()) > 2):
+            parts = split_inline(item.text) if _is_run_on(item) else [item.text]
+            aims += [Aim(Item.of(part).text, line, item.codes) for part in parts]
+            parent = item
+        elif parent and not item.text.endswith(":"):
+            # With bullets gone, a phrase after the last task may be the next heading.
+            announced = parent.text.endswith(":")
+            if announced or nested or (at < last_task and not _is_label(item)):
+                aims[-1].points.append(item.text)
+    return (_with_its_points(aim) for aim in aims if not _is_only_a_stem(aim))
+
+
+def _is_run_on(item: Item) -> bool:
+    """A list that has lost its line ends, as in "1. Define it. 2. Measure it"."""
+    return bool(item.marker and re.search(r"\s(?:2[.)]|\(2\)|•)\s", item.text))
+
+
+def _is_label(item: Item) -> bool:
+    return item.text.isupper() and len(item.text) > 6
+
+
+def _is_only_a_stem(aim: Aim) -> bool:
+    return len(aim.text.split()) <= 3 and aim.text.endswith(":") and not aim.points
+
+
+def _with_its_points(aim: Aim) -> Aim:
+    """One that ends in a colon says nothing without them."""
+    if not aim.text.endswith(":"):
+        return aim
+    if not aim.points:
+        return replace(aim, text=aim.text.rstrip(":"))
+    points = "; ".join(point.rstrip(".") for point in aim.points)
+    return replace(aim, text=f"{aim.text} {points}", points=[])

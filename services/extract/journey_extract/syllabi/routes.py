@@ -1,0 +1,3 @@
+from journey_runtime.http.routes import Routes
+
+routes = Routes("syllabi")

@@ -1,0 +1,174 @@
+"""Reads the sessions and objectives of tables, by what their columns are called."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from journey_extract.syllabi.codes import codes_in, group_codes
+from journey_extract.syllabi.cues import lead_in, title_cue
+from journey_extract.syllabi.dates import date_in_column, find_date, month_named, weekday_of
+from journey_extract.syllabi.findings import Aim, Meeting
+from journey_extract.syllabi.items import Item, split_inline
+from journey_extract.syllabi.lines import Line
+from journey_extract.syllabi.titles import count, parts_of, session_title
+
+# A table's title is in the first of these columns that holds words.
+_TITLES = (
+    r"(?:\w+ )?(?:titles?|topics?|subjects?|themes?)\b.*",
+    r"(?:class(?:es)?|lectures?|sessions?|seminars?|didactics?)(?: name|/\w+)?",
+    r"(?:\w+ )?(?:content|activity|activities|focus|description|event|module|unit|case)",
+)
+_WEEK = r"(?:weeks?|wk)\.?(?: ?(?:#|no\.?|number))?"
+_DATE = r"(?:(?!due)\w+ ?(?:[/&,]|and)? ?)?dates?\b(?! due).*|when|week (?:of|beginning|commencing)"
+_NUMBER = r"#|no\.?|(?:session|lecture|class)(?: ?(?:#|no\.?|number))?"
+_LONGEST_HEADER = 60
+
+
+@dataclass
+class _Table:
+    header: Line
+    titles: list[int] = field(default_factory=list)
+    week: int | None = None
+    date: int | None = None
+    day: int | None = None
+    number: int | None = None
+    objectives: int | None = None
+    weekdays: list[int] = field(default_factory=list)
+    """The columns of a timetable that has one for each day."""
+    month: str = ""
+    """The last cell that named one."""
+    last: Meeting | None = None
+
+    @property
+    def is_schedule(self) -> bool:
+        when = (self.week, self.date, self.day, self.number)
+        return bool(self.titles) and any(column is not None for column in when)
+
+
+def read_rows(lines: Sequence[Line]) -> Iterator[tuple[Line, list[Meeting], list[Aim]]]:
+    table: _Table | None = None
+    since_row = 0
+    for line in lines:
+        if not line.cells:
+            # A row of one merged cell, or a page's footnote, looks like any line.
+            since_row += 1
+            if line.depth or since_row > 2:
+                table = None
+            continue
+        since_row = 0
+        if header := _header(line):
+            # A header that is repeated on a new page begins no new table.
+            table = table if table and table.header.text == line.text else header
+        elif table is None:
+            yield line, list(_unheaded(line)), list(_labelled_aims(line))
+        elif table.weekdays:
+            yield line, list(_timetabled(table, line)), []
+        else:
+            meeting = _meeting(table, line)
+            is_new = meeting is not None and meeting is not table.last
+            table.last = meeting or table.last
+            yield line, [meeting] if meeting and is_new else [], _column_aims(table, line, meeting)
+
+
+def _header(line: Line) -> _Table | None:
+    names = [cell.strip(" *:").lower() for cell in line.cells]
+
+    def column(pattern: str) -> int | None:
+        return next((at for at, name in enumerate(names) if re.fullmatch(pattern, name)), None)
+
+    table = _Table(line, week=column(_WEEK), date=column(_DATE), day=column("days?"))
+    days = [at for at, name in enumerate(names) if weekday_of(name) is not None]
+    if len(days) >= 3:
+        return replace(table, weekdays=days)
+    if find_date(line.text) or any(Item.of(cell).is_task for cell in line.cells if len(cell) > 25):
+        return None
+    for at, name in enumerate(names):
+        cue = title_cue(name) or lead_in(name, expected=True)
+        if cue and not cue.rest and (cue.sure or "objective" in name):
+            table.objectives = at
+            break
+    if max(map(len, names)) > _LONGEST_HEADER and table.objectives is None:
+        return None
+    table.titles = [at for pattern in _TITLES if (at := column(pattern)) is not None]
+    table.number = column(_NUMBER)
+    return table if table.is_schedule or table.objectives is not None else None
+
+
+def _cell(line: Line, column: int | None) -> str:
+    return line.cells[column] if column is not None and column < len(line.cells) else ""
+
+
+def _meeting(table: _Table, line: Line) -> Meeting | None:
+    if not table.is_schedule:
+        return None
+    titles = (parts_of(_cell(line, column)) for column in table.titles)
+    title = next((each for each in titles if re.search(r"[^\W\d]{2}", each.text)), None)
+    when = _cell(line, table.date) or _cell(line, table.day)
+    date = date_in_column(when, table.month) if table.date is not None else find_date(when)
+    if month_named(when):
+        table.month = when
+    if title is None:
+        return None if when or _cell(line, table.week) else table.last
+    week_cell = _cell(line, table.week)
+    date = date or find_date(week_cell) or title.date
+    if date and date.weekday is None:
+        date = replace(date, weekday=weekday_of(_cell(line, table.day)))
+    week = count(week_cell.replace(date.text, "") if date else week_cell)
+    week = next((w for w in (week, title.week, parts_of(when).week) if w is not None), None)
+    last = table.last
+    if last and table.week is not None and not week_cell:
+        week = last.week
+    if last and not when and not date and week == last.week:
+        date = last.date
+    # A cell that is merged downward is repeated on each of its rows.
+    if last and (last.title, last.week, last.date) == (title.text, week, date):
+        return last
+    number = _cell(line, table.number)
+    label = title.label or (f"session {number}" if number.isdigit() else parts_of(number).label)
+    return Meeting(title.text, line, week, date, label, f"table {table.header.text}")
+
+
+def _timetabled(table: _Table, line: Line) -> Iterator[Meeting]:
+    week = count(_cell(line, table.week)) if table.week is not None else None
+    for column in table.weekdays:
+        title = parts_of(_cell(line, column))
+        date = title.date or find_date(table.header.cells[column])
+        if re.search(r"[^\W\d]{2}", title.text):
+            known = week if week is not None else parts_of(line.cells[0]).week
+            yield Meeting(title.text, line, known, date, listing="timetable")
+
+
+def _unheaded(line: Line) -> Iterator[Meeting]:
+    """A row that says for itself what it is: "Week 1 | 3 March | The nephron"."""
+    for end in range(1, len(line.cells) + 1):
+        title = session_title(": ".join(line.cells[:end]))
+        if title is None:
+            return
+        if title.text:
+            yield Meeting(title.text, line, title.week, title.date, title.label, "rows")
+            return
+
+
+def _column_aims(table: _Table, line: Line, meeting: Meeting | None) -> list[Aim]:
+    others = [cell for at, cell in enumerate(line.cells) if at != table.objectives]
+    codes = tuple(code for cell in others for code in codes_in(cell) or group_codes(cell))
+    return [
+        Aim(item.text, line, item.codes or codes, meeting=meeting)
+        for item in _items(_cell(line, table.objectives))
+    ]
+
+
+def _labelled_aims(line: Line) -> Iterator[Aim]:
+    """A row that begins with "Objectives" or a competency, or any row under such a heading."""
+    label, *cells = line.cells
+    cues = [title_cue(label), *map(title_cue, line.headings[-1:])]
+    codes = tuple(code for cell in line.cells for code in codes_in(cell))
+    if codes_in(label) or any(cue and cue.sure for cue in cues):
+        for item in _items(max(cells if cues[0] else line.cells, key=len)):
+            yield Aim(item.text, line, item.codes or codes)
+
+
+def _items(cell: str) -> Iterator[Item]:
+    cue = lead_in(cell, expected=True)
+    text = cue.rest.lstrip("; ") if cue and cue.rest else cell
+    return (item for item in map(Item.of, split_inline(text)) if item.is_task)
