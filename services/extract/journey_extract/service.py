@@ -1,11 +1,16 @@
 from pathlib import Path
 
 from journey_claude.paid import claude_if_keyed
-from journey_extract.concepts.decisions import on_tasks_decided
-from journey_extract.concepts.register import republish
-from journey_extract.concepts.routes import routes
+from journey_extract.chunk_graph import routes as chunk_graph
+from journey_extract.concepts import routes as concepts
+from journey_extract.decisions import on_tasks_decided
+from journey_extract.following import republish
 from journey_extract.reading.documents import on_document_chunked, read_document_chunks
+from journey_extract.reading.finishing import finish_document
 from journey_extract.settings import ExtractSettings
+from journey_extract.structure import routes as structure
+from journey_extract.syllabi import routes as syllabi
+from journey_extract.teaching import routes as teaching
 from journey_runtime.service import Service
 from journey_terminology.shared import open_vocabulary
 from journey_terminology.starter import starter_vocabulary
@@ -16,9 +21,9 @@ service = Service(
     settings=ExtractSettings,
     resources=[open_vocabulary, claude_if_keyed],
     consumes=[on_document_chunked, on_tasks_decided],
-    jobs=[read_document_chunks],
-    routes=[routes],
-    calls=["ingest", "review"],
+    jobs=[read_document_chunks, finish_document],
+    routes=[concepts.routes, teaching.routes, syllabi.routes, structure.routes, chunk_graph.routes],
+    calls=["curriculum", "embed", "ingest", "review"],
     republish=republish,
     download=starter_vocabulary,
 )

@@ -5,20 +5,28 @@ from datetime import datetime
 from typing import TypeVar
 from uuid import UUID
 
+from journey_contracts.base import Model
 from journey_contracts.documents import Place
-from journey_contracts.reviews import Verdict
-from journey_extract.reading.proposal import Proposal
+from journey_contracts.reviews import Excerpt, Verdict
+from journey_extract.reading.proposal import Proposal, RelationType
 
 Key = TypeVar("Key", bound=Hashable)
 
 
 class Link(Proposal, Place):
+    proposed: UUID
+    """The concept that was named, which never changes."""
     concept: UUID
+    """The one that it belongs to now, after splits and merges."""
+    formerly: tuple[UUID, ...] = ()
+    title: str
+    """Its own name, unless its concept has been renamed, merged or split."""
     document: UUID
     document_title: str
     course: UUID
     position: int
     provider: str
+    stated_by: UUID | None = None
     verdict: Verdict | None = None
     decided_by: UUID | None = None
     decided_at: datetime | None = None
@@ -27,9 +35,31 @@ class Link(Proposal, Place):
     def verified(self) -> bool:
         return self.verdict is Verdict.APPROVE
 
+    @property
+    def excerpt(self) -> Excerpt:
+        return Excerpt(**dict(self))
+
+    def stands(self, threshold: float) -> bool:
+        """Confirmed, or else confident and not rejected."""
+        return self.verified or (self.verdict is None and self.confidence >= threshold)
+
 
 class LinkWithText(Link):
     text: str
+
+
+class StandingRelation(Model):
+    """One that no person has struck out, between its concepts as they are now."""
+
+    chunk: UUID
+    course: UUID
+    start_named: UUID
+    start_concept: UUID
+    type: RelationType
+    end_named: UUID
+    end_concept: UUID
+    confidence: float
+    provider: str
 
 
 L = TypeVar("L", bound=Link)
@@ -38,6 +68,6 @@ L = TypeVar("L", bound=Link)
 def grouped(links: Iterable[L], key: Callable[[L], Key]) -> dict[Key, list[L]]:
     """Each group has its most confident link first."""
     groups: dict[Key, list[L]] = {}
-    for link in sorted(links, key=lambda each: (-each.confidence, each.position, each.concept)):
+    for link in sorted(links, key=lambda each: (-each.confidence, each.position, each.proposed)):
         groups.setdefault(key(link), []).append(link)
     return groups

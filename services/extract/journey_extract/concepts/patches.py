@@ -1,66 +1,86 @@
-"""What the graph should hold for a chunk's links, and for a concept."""
+"""What the graph, and other services, should hold for a chunk's links and for a concept."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from uuid import UUID
 
-from journey_contracts.concepts import ConceptType
+from journey_contracts.concepts import ChunkLinked, ConceptLink, ConceptType
 from journey_contracts.graph import Edge, Node, Patch, Property, Ref
 from journey_contracts.reviews import Verdict
-from journey_contracts.usmle import LABELS
-from journey_extract.concepts.links import Link
+from journey_extract.concepts.concept import Concept
+from journey_extract.concepts.links import Link, StandingRelation, grouped
 
 
-def links_patch(chunk: UUID, links: Sequence[Link], threshold: float) -> Patch:
-    start = Ref("ContentChunk", str(chunk))
-    edges = []
-    for link in links:
-        end = Ref("SubConcept", str(link.concept))
-        course: dict[str, Property] = {"course": str(link.course)}
-        if link.confidence >= threshold and link.verdict is not Verdict.REJECT:
-            proposed = {
-                "provider": link.provider,
-                "confidence": link.confidence,
-                "coverage": link.coverage.value,
-            }
-            edges.append(Edge(start=start, type="TEACHES", end=end, properties=course | proposed))
-        if link.verified and link.decided_at is not None:
-            proof = {
-                "verified_by": str(link.decided_by),
-                "verified_at": link.decided_at.isoformat(),
-            }
-            edges.append(
-                Edge(start=start, type="TEACHES_VERIFIED", end=end, properties=course | proof)
-            )
+def links_patch(
+    chunk: UUID, links: Sequence[Link], relations: Sequence[StandingRelation], threshold: float
+) -> Patch:
+    edges: list[Edge] = []
+    # A merge can leave a chunk with several links to one concept.
+    for together in grouped(links, lambda link: link.concept).values():
+        edges += _teaching_edges(together, threshold)
+    surest = {
+        (each.start_concept, each.type, each.end_concept): each
+        for each in sorted(relations, key=lambda each: each.confidence)
+        if each.confidence >= threshold and each.start_concept != each.end_concept
+    }
+    edges += [_relation_edge(surest[key]) for key in sorted(surest)]
     return Patch(aggregate=f"links/{chunk}", edges=tuple(edges))
 
 
-def concept_patch(
-    concept: UUID, best: Link | None, written_from: float, trusted_from: float
-) -> Patch:
-    """A concept is as its best link describes it, and is gone when it has none."""
-    aggregate = f"concept/{concept}"
-    if best is None:
-        return Patch(aggregate=aggregate)
-    ref = Ref("SubConcept", str(concept))
-    node = Node(
-        ref=ref,
-        further_labels=() if best.type is ConceptType.OTHER else (best.type.value,),
-        properties={"name": best.name},
+def _teaching_edges(links: Sequence[Link], threshold: float) -> Iterator[Edge]:
+    start, end = Ref("ContentChunk", str(links[0].chunk)), Ref("SubConcept", str(links[0].concept))
+    course: dict[str, Property] = {"course": str(links[0].course)}
+    proposed = next((link for link in links if link.verdict is not Verdict.REJECT), None)
+    if proposed and proposed.confidence >= threshold:
+        proof: dict[str, Property] = {"coverage": proposed.coverage.value}
+        if proposed.stated_by:
+            proof["stated_by"] = str(proposed.stated_by)
+        else:
+            proof |= {"provider": proposed.provider, "confidence": proposed.confidence}
+        yield Edge(start=start, type="TEACHES", end=end, properties=course | proof)
+    verified = next((link for link in links if link.verified), None)
+    if verified and verified.decided_at:
+        proof = {
+            "verified_by": str(verified.decided_by),
+            "verified_at": verified.decided_at.isoformat(),
+        }
+        yield Edge(start=start, type="TEACHES_VERIFIED", end=end, properties=course | proof)
+
+
+def _relation_edge(relation: StandingRelation) -> Edge:
+    return Edge(
+        start=Ref("SubConcept", str(relation.start_concept)),
+        type=relation.type.value,
+        end=Ref("SubConcept", str(relation.end_concept)),
+        properties={
+            "course": str(relation.course),
+            "chunk": str(relation.chunk),
+            "provider": relation.provider,
+            "confidence": relation.confidence,
+        },
     )
-    # The weakest coordinate decides, because a heatmap cell needs them all.
-    weakest = min((tag.confidence for tag in best.tags), default=0)
-    edges = tuple(
-        Edge(
-            start=ref,
-            type="MAPS_TO",
-            end=Ref(LABELS[tag.axis], tag.code),
-            properties={
-                "provider": best.provider,
-                "confidence": tag.confidence,
-                "flagged": weakest < trusted_from,
-            },
+
+
+def chunk_linked(chunk: UUID, links: Sequence[Link], threshold: float) -> ChunkLinked:
+    standing = [link for link in links if link.stands(threshold)]
+    listed = (
+        ConceptLink(
+            concept=concept,
+            formerly=tuple(sorted({was for link in together for was in link.formerly})),
+            confidence=together[0].confidence,
+            verified=any(link.verified for link in together),
         )
-        for tag in best.tags
-        if weakest >= written_from
+        for concept, together in grouped(standing, lambda link: link.concept).items()
     )
-    return Patch(aggregate=aggregate, nodes=(node,), edges=edges)
+    return ChunkLinked(chunk=chunk, version=1, links=tuple(listed))
+
+
+def concept_patch(concept: Concept, tags: Sequence[Edge]) -> Patch:
+    aggregate = f"concept/{concept.id}"
+    if concept.merged or not concept.live:
+        return Patch(aggregate=aggregate)
+    node = Node(
+        ref=Ref("SubConcept", str(concept.id)),
+        further_labels=() if concept.type is ConceptType.OTHER else (concept.type.value,),
+        properties={"name": concept.name},
+    )
+    return Patch(aggregate=aggregate, nodes=(node,), edges=tuple(tags))

@@ -1,50 +1,85 @@
-"""Tells review and the graph of what the register now holds. Callers hold its lock."""
+"""Tells review, the graph and other services what the register now holds. Callers hold its lock."""
 
-from collections.abc import AsyncIterator, Collection, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Mapping
 from uuid import UUID
 
-from journey_contracts.base import Event
-from journey_extract.concepts import store
-from journey_extract.concepts.links import Link, grouped
-from journey_extract.concepts.patches import concept_patch, links_patch
-from journey_extract.concepts.tasks import restated
+from journey_contracts.concepts import ChunkLinked, ConceptChanged
+from journey_contracts.graph import Patch
+from journey_extract.announcements import announce, restate_tasks
+from journey_extract.concepts import concept_store, store
+from journey_extract.concepts.concept import described
+from journey_extract.concepts.links import StandingRelation, grouped
+from journey_extract.concepts.patches import chunk_linked, concept_patch, links_patch
+from journey_extract.concepts.tags import tag_edges, tag_tasks
+from journey_extract.concepts.tasks import link_tasks
+from journey_extract.features import Change
 from journey_extract.settings import ExtractSettings
 from journey_runtime.work import Work
 
 
-async def publish_document(work: Work, document: UUID) -> None:
+async def restate_document(work: Work, document: UUID, named: Mapping[UUID, set[UUID]]) -> None:
+    """`named` is from `store.named_in`, and may be of chunks that have since been dropped."""
+    await restate_link_tasks(work, [document])
+    await restate_chunks(work, named)
+    await restate_concepts(work, {concept for each in named.values() for concept in each})
+
+
+async def relink(work: Work, concepts: Collection[UUID]) -> Change:
+    """After a merge, a split or its undoing, with the concepts on both sides of it."""
+    family = await concept_store.families(work, concepts)
+    await store.move_links(work, family)
+    chunks = await store.chunks_naming(work, family)
+    await restate_chunks(work, chunks)
+    await restate_concepts(work, family)
+    documents = frozenset(chunks.values())
+    await restate_link_tasks(work, documents)
+    return Change(frozenset(family), documents)
+
+
+async def restate_link_tasks(work: Work, documents: Collection[UUID]) -> None:
     threshold = work.runtime.settings_as(ExtractSettings).teaches_threshold
-    links = await store.links_of_document(work, document)
-    await _restate_tasks(work, document, links)
-    for chunk, together in grouped(links, lambda link: link.chunk).items():
-        work.project(links_patch(chunk, together, threshold))
-    await project_concepts(work, {link.concept for link in links})
+    for document in documents:
+        tasks = link_tasks(await store.links_of_document(work, document), threshold)
+        await restate_tasks(work, {f"links/{document}": tasks})
 
 
-async def forget_chunks(work: Work, document: UUID, dropped: Mapping[UUID, list[UUID]]) -> None:
-    for chunk, concepts in dropped.items():
-        if concepts:
-            work.project(links_patch(chunk, [], threshold=1))
-    await _restate_tasks(work, document, await store.links_of_document(work, document))
-    await project_concepts(work, {concept for each in dropped.values() for concept in each})
+async def restate_chunks(work: Work, chunks: Collection[UUID]) -> None:
+    for patch in (await announce_chunks(work, chunks)).values():
+        work.project(patch)
 
 
-async def project_concepts(work: Work, concepts: Collection[UUID]) -> None:
+async def announce_chunks(work: Work, chunks: Collection[UUID]) -> dict[UUID, Patch]:
+    """Returns each one's patch, which the caller must project."""
+    threshold = work.runtime.settings_as(ExtractSettings).teaches_threshold
+    links = grouped(await store.links_of_chunks(work, chunks), lambda link: link.chunk)
+    relations: dict[UUID, list[StandingRelation]] = defaultdict(list)
+    for relation in await store.relations_of_chunks(work, chunks):
+        relations[relation.chunk].append(relation)
+    linked = [chunk_linked(chunk, links.get(chunk, ()), threshold) for chunk in chunks]
+    await announce(work, ChunkLinked, linked)
+    return {
+        chunk: links_patch(chunk, links.get(chunk, ()), relations[chunk], threshold)
+        for chunk in chunks
+    }
+
+
+async def restate_concepts(work: Work, concepts: Collection[UUID]) -> None:
+    """Each of them, with all that is merged with it."""
     settings = work.runtime.settings_as(ExtractSettings)
-    best = await store.best_links(work, concepts)
-    gates = settings.tags_written_from, settings.tags_trusted_from
-    for concept in concepts:
-        work.project(concept_patch(concept, best.get(concept), *gates))
-
-
-async def _restate_tasks(work: Work, document: UUID, links: Sequence[Link]) -> None:
-    threshold = work.runtime.settings_as(ExtractSettings).teaches_threshold
-    changed = restated(links, await store.stated_tasks(work, document), threshold)
-    await store.save_tasks(work, changed)
-    for task in changed:
-        work.publish(task)
-
-
-async def republish(work: Work) -> AsyncIterator[Event]:
-    for task in (await store.stated_tasks(work)).values():
-        yield task
+    family = await concept_store.families(work, concepts)
+    best = await store.best_links(work, family)
+    names = await concept_store.names_in_use(work, family)
+    live = await concept_store.supported(work, family)
+    verdicts = await concept_store.tag_verdicts(work, family)
+    now = [
+        described(each, best.get(each.id), names.get(each.id, ()), each.canonical in live)
+        for each in (await concept_store.concepts(work, family)).values()
+    ]
+    await concept_store.save_descriptions(work, now)
+    for each in now:
+        tags = tag_edges(each, best.get(each.id), verdicts.get(each.id), settings)
+        work.project(concept_patch(each, tags))
+    await announce(work, ConceptChanged, [each.change for each in now])
+    tasks = {f"tags/{each.id}": tag_tasks(each, best.get(each.id), settings) for each in now}
+    await restate_tasks(work, tasks)

@@ -1,76 +1,35 @@
-import asyncio
+from typing import Annotated
 from uuid import UUID
 
-from journey_contracts.base import Name
-from journey_contracts.concepts import LinkCheck, VerifiedTeaching
-from journey_extract.concepts import store
-from journey_extract.concepts.freshness import Freshness
-from journey_extract.concepts.identity import term_of
-from journey_extract.concepts.store import CourseConcept
-from journey_extract.concepts.teaching import taught_by, what_to_confirm
-from journey_extract.settings import ExtractSettings
-from journey_runtime.http.calls import Call, RouteCall
+from fastapi import Query
+
+from journey_extract.concepts import listing
+from journey_extract.concepts.listing import ConceptDetails, CourseConcept
+from journey_runtime.http.calls import Call
 from journey_runtime.http.paging import Page, Paging
-from journey_runtime.http.problems import Problem
 from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import STAFF, services
-from journey_terminology.shared import open_vocabulary
+from journey_runtime.http.rules import STAFF
 
 routes = Routes("concepts")
-
-_MOST_RELATED = 400
 
 
 @routes.get("/v1/courses/{course}/concepts", STAFF)
 async def list_concepts(
-    course: UUID, call: Call, window: Paging, verified: bool | None = None
+    course: UUID,
+    call: Call,
+    window: Paging,
+    verified: bool | None = None,
+    least_confidence: Annotated[float, Query(ge=0, le=1)] = 0,
 ) -> Page[CourseConcept]:
-    """What the course's documents teach, by name. Rejected links don't count."""
+    """What the course teaches, by name. `least_confidence=0.7` leaves out what is only named."""
     await call.require_course(course)
     async with call.work() as work:
-        return window.page(await store.concepts_of_course(work, course, verified, window))
+        found = await listing.concepts_of_course(work, course, verified, least_confidence, window)
+    return window.page(found)
 
 
-@routes.get("/internal/teaching", services("generation"))
-async def get_verified_teaching(course: UUID, concept: Name, call: Call) -> VerifiedTeaching:
-    """The concept is given by its id or by any of its names."""
-    freshness = await Freshness.catch_up(call, course)
-    wanted = await _concept_id(call, course, concept)
+@routes.get("/v1/concepts/{concept}", STAFF)
+async def get_concept(concept: UUID, call: Call) -> ConceptDetails:
     async with call.work() as work:
-        links = [] if wanted is None else await store.links_in_course(work, course, wanted)
-        if not links:
-            raise Problem(
-                404,
-                "concept-not-taught",
-                f'No document of this course teaches "{concept}". Upload one and confirm its '
-                f"link, or choose from GET /v1/courses/{course}/concepts.",
-            )
-        verified = [link for link in links if link.verified]
-        if not verified:
-            threshold = call.runtime.settings_as(ExtractSettings).teaches_threshold
-            raise Problem(409, "concept-not-verified", what_to_confirm(links, threshold))
-        related = await store.verified_neighbours(work, verified[0], _MOST_RELATED)
-    freshness.require([*verified, *related])
-    return VerifiedTeaching(
-        concept=taught_by(verified), related=tuple(taught_by([link]) for link in related)
-    )
-
-
-@routes.post("/internal/teaching/checks", services("generation", "item-bank"))
-async def find_unverified_links(body: LinkCheck, call: Call) -> LinkCheck:
-    freshness = await Freshness.catch_up(call, body.course)
-    async with call.work() as work:
-        verified = await store.verified_links(work, body.course, {e.chunk for e in body.links})
-    freshness.require(verified)
-    standing = {(link.concept, link.chunk) for link in verified}
-    unverified = [each for each in body.links if (each.concept, each.chunk) not in standing]
-    return LinkCheck(course=body.course, links=tuple(unverified))
-
-
-async def _concept_id(call: RouteCall, course: UUID, id_or_name: str) -> UUID | None:
-    try:
-        return UUID(id_or_name)
-    except ValueError:
-        term = await asyncio.to_thread(term_of, id_or_name, call.runtime.use(open_vocabulary))
-    async with call.work() as work:
-        return await store.concept_named(work, course, id_or_name, term)
+        await listing.visible_concept(work, call, concept)
+        return await listing.details(work, concept, call.caller.visible_courses)

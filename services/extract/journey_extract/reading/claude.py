@@ -18,7 +18,7 @@ from journey_contracts.base import Model
 from journey_contracts.concepts import ConceptType, Coverage
 from journey_contracts.documents import Chunk
 from journey_contracts.usmle import OUTLINE, Axis, UsmleTag
-from journey_extract.reading.proposal import Proposal
+from journey_extract.reading.proposal import Proposal, Relation
 
 GROUP_CHUNKS = 8
 GROUP_TOKENS = 3_000
@@ -63,6 +63,7 @@ class Reading(Model):
 @dataclass
 class GroupReading:
     proposals: list[Proposal] = field(default_factory=list)
+    relations: list[Relation] = field(default_factory=list)
     unread: dict[UUID, str] = field(default_factory=dict)
     """The chunks that Claude gave no usable reply for, each with the cause."""
 

@@ -6,13 +6,14 @@ from uuid import UUID
 from journey_claude.paid import PaidAsk, claude_if_keyed
 from journey_contracts.base import BUILTIN
 from journey_contracts.documents import DocumentChunked
-from journey_contracts.reports import Progress, ProgressReported, Subject
+from journey_contracts.reports import Progress, Subject
 from journey_extract.concepts import register
 from journey_extract.concepts import store as links
-from journey_extract.concepts.identity import with_terms
+from journey_extract.concepts.keys import with_term
 from journey_extract.reading import claude, store
 from journey_extract.reading.builtin.reader import read_chunks
 from journey_extract.reading.claude import GroupReading
+from journey_extract.reading.finishing import FinishDocument
 from journey_extract.settings import ExtractSettings
 from journey_runtime.copies import Arrival, admit
 from journey_runtime.jobs import JobRun
@@ -37,8 +38,10 @@ async def on_document_chunked(batch: DocumentChunked, work: Work) -> None:
     await store.save_batch(work, batch, complete=arrival is Arrival.COMPLETE)
     if arrival is Arrival.PARTIAL:
         return
-    if dropped := await store.drop_older_chunks(work, batch.document, batch.version):
-        await register.forget_chunks(work, batch.document, dropped)
+    named = await links.named_in(work, batch.document)
+    dropped = await store.drop_older_chunks(work, batch.document, batch.version)
+    if gone := {chunk: named[chunk] for chunk in dropped & named.keys()}:
+        await register.restate_document(work, batch.document, gone)
 
     unread = [each for each in await store.chunks_of(work, batch.document) if not each.read_by]
     if unread:
@@ -47,7 +50,7 @@ async def on_document_chunked(batch: DocumentChunked, work: Work) -> None:
         subject = Subject.document(batch.document, batch.version)
         for group in groups:
             work.queue(ReadChunks(document=subject, chunks=tuple(chunk.id for chunk in group)))
-    await _report(work, await store.reading_of(work, batch.document))
+    await _report(work, batch.document)
 
 
 async def read_document_chunks(job: ReadChunks, run: JobRun) -> None:
@@ -55,11 +58,13 @@ async def read_document_chunks(job: ReadChunks, run: JobRun) -> None:
     async with run.finish() as work:
         await links.lock_register(work)
         fresh = await store.mark_read(work, job.chunks, provider, found.unread)
-        if fresh:
-            reading = await store.reading_of(work, job.document.id)
+        document = await store.document(work, job.document.id)
+        if fresh and document:
             proposals = [each for each in found.proposals if each.chunk in fresh]
-            await links.add_links(work, reading.id, reading.course, proposals, provider)
-            await _report(work, reading)
+            await links.add_proposals(work, document, proposals, provider)
+            relations = [each for each in found.relations if each.chunk in fresh]
+            await links.add_relations(work, document, relations, provider)
+            await _report(work, document.id)
 
 
 async def _read(job: ReadChunks, run: JobRun) -> tuple[str, GroupReading]:
@@ -72,32 +77,12 @@ async def _read(job: ReadChunks, run: JobRun) -> tuple[str, GroupReading]:
     model = run.runtime.settings_as(ExtractSettings).reading_model
     unread = [chunk for chunk in chunks if not chunk.read_by]
     found = await claude.read_group(unread, PaidAsk(client, run, job.document), model)
-    found.proposals = await asyncio.to_thread(with_terms, found.proposals, vocabulary)
+    found.proposals = [with_term(each, vocabulary) for each in found.proposals]
     return model, found
 
 
-async def _report(work: Work, reading: store.Reading) -> None:
-    """Once the last chunk is read, the document's links go to review and to the graph."""
-    state, detail = Progress.RUNNING, None
-    if reading.complete and reading.done == reading.total:
-        await register.publish_document(work, reading.id)
-        work.report_when_in_graph(reading.subject)
-        state = Progress.DONE
-        if reading.problems:
-            detail = (
-                f"{len(reading.problems)} of {reading.total} passages were not read for concepts. "
-                f"{reading.problems[0]}"
-            )
-            if len(reading.problems) == reading.total:
-                state = Progress.FAILED
-    work.publish(
-        ProgressReported(
-            subject=reading.subject,
-            stage="extract",
-            state=state,
-            done=reading.done,
-            total=reading.total,
-            provider=", ".join(reading.providers) or None,
-            detail=detail,
-        )
-    )
+async def _report(work: Work, document: UUID) -> None:
+    if reading := await store.reading_of(work, document):
+        work.publish(reading.report(Progress.RUNNING))
+        if reading.finished:
+            work.queue(FinishDocument(document=reading.subject))

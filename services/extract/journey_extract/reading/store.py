@@ -4,18 +4,30 @@ from collections.abc import Mapping, Sequence
 from uuid import UUID
 
 from journey_contracts.base import Model
-from journey_contracts.documents import Chunk, DocumentChunked
-from journey_contracts.reports import Subject
-from journey_runtime.database import fetch_all
+from journey_contracts.documents import Chunk, DocumentChunked, DocumentKind
+from journey_contracts.reports import Progress, ProgressReported, Subject
+from journey_runtime.database import fetch_all, fetch_one
 from journey_runtime.work import Work
 
+_COLUMNS = ", ".join(Chunk.model_fields)
+_EXCLUDED = ", ".join(f"excluded.{column}" for column in Chunk.model_fields)
 
-class Reading(Model):
-    """How far a document has been read."""
 
+class Document(Model):
     id: UUID
     course: UUID
+    title: str
+    kind: DocumentKind
     version: int
+
+    @property
+    def subject(self) -> Subject:
+        return Subject.document(self.id, self.version)
+
+
+class Reading(Document):
+    """How far a document has been read."""
+
     complete: bool
     total: int
     done: int
@@ -23,8 +35,19 @@ class Reading(Model):
     providers: list[str]
 
     @property
-    def subject(self) -> Subject:
-        return Subject.document(self.id, self.version)
+    def finished(self) -> bool:
+        return self.complete and self.done == self.total
+
+    def report(self, state: Progress, detail: str | None = None) -> ProgressReported:
+        return ProgressReported(
+            subject=self.subject,
+            stage="extract",
+            state=state,
+            done=self.done,
+            total=self.total,
+            provider=", ".join(self.providers) or None,
+            detail=detail,
+        )
 
 
 class CopiedChunk(Chunk):
@@ -35,24 +58,24 @@ async def save_batch(work: Work, batch: DocumentChunked, complete: bool) -> None
     """A chunk that a provider gave up on gets another try with each new version."""
     await work.db.execute(
         """
-        INSERT INTO documents (id, course, title, version, complete) VALUES ($1, $2, $3, $4, $5)
-        ON CONFLICT (institution, id) DO UPDATE SET title = $3, version = $4, complete = $5
+        INSERT INTO documents (id, course, title, kind, version, complete)
+        VALUES ($1, $2, $3, $4, $5, $6)
+        ON CONFLICT (institution, id) DO UPDATE
+        SET title = $3, kind = $4, version = $5, complete = $6
         """,
         batch.document,
         batch.course,
         batch.title,
+        batch.kind,
         batch.version,
         complete,
     )
     await work.db.execute(
-        """
-        INSERT INTO chunks AS kept
-            (document, version, id, position, heading, page, slide, text, tokens)
-        SELECT $1, $2, id, position, heading, page, slide, text, tokens
-        FROM jsonb_populate_recordset(NULL::chunks, $3)
+        f"""
+        INSERT INTO chunks AS kept (document, version, {_COLUMNS})
+        SELECT $1, $2, {_COLUMNS} FROM jsonb_populate_recordset(NULL::chunks, $3)
         ON CONFLICT (institution, id) DO UPDATE
-        SET version = $2, position = excluded.position, heading = excluded.heading,
-            page = excluded.page, slide = excluded.slide, problem = NULL,
+        SET version = $2, problem = NULL, ({_COLUMNS}) = ({_EXCLUDED}),
             read_by = CASE WHEN kept.problem IS NULL THEN kept.read_by END
         """,
         batch.document,
@@ -61,17 +84,9 @@ async def save_batch(work: Work, batch: DocumentChunked, complete: bool) -> None
     )
 
 
-async def drop_older_chunks(work: Work, document: UUID, version: int) -> dict[UUID, list[UUID]]:
-    """Returns each dropped chunk with the concepts that it taught."""
-    rows = await work.db.fetch(
-        """
-        DELETE FROM chunks WHERE document = $1 AND version < $2
-        RETURNING id, ARRAY(SELECT concept FROM links WHERE chunk = chunks.id) AS concepts
-        """,
-        document,
-        version,
-    )
-    return {row["id"]: row["concepts"] for row in rows}
+async def drop_older_chunks(work: Work, document: UUID, version: int) -> set[UUID]:
+    query = "DELETE FROM chunks WHERE document = $1 AND version < $2 RETURNING id"
+    return {row["id"] for row in await work.db.fetch(query, document, version)}
 
 
 async def chunks_of(
@@ -102,7 +117,7 @@ async def mark_read(
     return {row["id"] for row in rows}
 
 
-async def reading_of(work: Work, document: UUID) -> Reading:
+async def reading_of(work: Work, document: UUID) -> Reading | None:
     query = """
         SELECT * FROM documents, LATERAL (
             SELECT count(*) AS total, count(read_by) AS done,
@@ -112,5 +127,8 @@ async def reading_of(work: Work, document: UUID) -> Reading:
         ) AS counted
         WHERE id = $1
     """
-    (reading,) = await fetch_all(work.db, Reading, query, document)
-    return reading
+    return await fetch_one(work.db, Reading, query, document)
+
+
+async def document(work: Work, document_id: UUID) -> Document | None:
+    return await fetch_one(work.db, Document, "SELECT * FROM documents WHERE id = $1", document_id)

@@ -1,12 +1,14 @@
 """Events take time, and nothing that was revoked or withdrawn a moment ago may be served."""
 
+import asyncio
 from collections.abc import Iterable
 from typing import NamedTuple, Self
 from uuid import UUID
 
 from journey_contracts.reviews import TaskDecided
-from journey_extract.concepts import decisions, store
+from journey_extract import decisions
 from journey_extract.concepts.links import Link
+from journey_extract.teaching import store
 from journey_runtime.failures import Unavailable
 from journey_runtime.http.calls import RouteCall
 
@@ -18,15 +20,12 @@ class Freshness(NamedTuple):
     @classmethod
     async def catch_up(cls, call: RouteCall, course: UUID) -> Self:
         """Applies the decisions that are still on their way. Call it before reading links."""
-        ask, school, query = (
-            call.runtime.peers.ask,
-            call.caller.institution,
-            {"course": str(course)},
+        ask, school = call.runtime.peers.ask, call.caller.institution
+        query = {"course": str(course)}
+        unanswered, latest = await asyncio.gather(
+            ask(school, "review", "/internal/decisions/unanswered", list[TaskDecided], query=query),
+            ask(school, "ingest", "/internal/documents/versions", dict[UUID, int], query=query),
         )
-        path = "/internal/decisions/unanswered"
-        unanswered = await ask(school, "review", path, list[TaskDecided], query=query)
-        path = "/internal/documents/versions"
-        latest = await ask(school, "ingest", path, dict[UUID, int], query=query)
         async with call.work() as work:
             if unanswered:
                 await decisions.apply(work, unanswered)

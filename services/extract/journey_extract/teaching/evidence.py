@@ -1,25 +1,40 @@
 """What a question may be written from, and what to confirm if there is nothing."""
 
 from collections.abc import Sequence
+from uuid import UUID
 
 from journey_contracts.concepts import TaughtConcept, VerifiedPassage
 from journey_contracts.reviews import Verdict
 from journey_extract.concepts.links import Link, LinkWithText, grouped
 from journey_extract.concepts.tasks import task_id
+from journey_terminology.names import fold
 
 _MOST_TASKS_NAMED = 5
 
 
 def taught_by(verified: Sequence[LinkWithText]) -> TaughtConcept:
     best = verified[0]
+    names = dict.fromkeys(name for link in verified for name in (link.name, *link.aliases))
+    passages = {link.chunk: link for link in reversed(verified)}
     return TaughtConcept(
         id=best.concept,
-        name=best.name,
-        aliases=tuple(dict.fromkeys(alias for link in verified for alias in link.aliases)),
+        name=best.title,
+        aliases=tuple(name for name in names if fold(name) != fold(best.title)),
         type=best.type,
-        term=best.term,
-        passages=tuple(VerifiedPassage.model_validate(link.model_dump()) for link in verified),
+        # The term of a link that was split off is its former concept's.
+        term=best.term if best.title == best.name else None,
+        passages=tuple(
+            VerifiedPassage(**dict(link)) for link in verified if passages[link.chunk] is link
+        ),
     )
+
+
+def still_verified(links: Sequence[Link]) -> set[tuple[UUID, UUID]]:
+    """Concepts with their chunks. What cites a link under a former concept has followed it."""
+    present = {(link.concept, link.chunk) for link in links}
+    verified = [link for link in links if link.verified]
+    former = {(was, link.chunk) for link in verified for was in link.formerly}
+    return {(link.concept, link.chunk) for link in verified} | (former - present)
 
 
 def what_to_confirm(links: Sequence[Link], threshold: float) -> str:
@@ -31,6 +46,6 @@ def what_to_confirm(links: Sequence[Link], threshold: float) -> str:
     ]
     cure = "Confirm" if undecided else "Its links were rejected. Undo that and confirm"
     return (
-        f'No verified passage teaches "{links[0].name}" in this course. {cure} it in the review '
+        f'No verified passage teaches "{links[0].title}" in this course. {cure} it in the review '
         f"queue, at POST /v1/review/tasks/{{task}}/decisions, with the task {' or '.join(named)}."
     )

@@ -1,0 +1,70 @@
+"""A concept in the register."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from uuid import UUID
+
+from journey_contracts.base import Model, Name, Note
+from journey_contracts.concepts import ConceptChanged, ConceptType
+from journey_contracts.usmle import UsmleTag
+from journey_extract.concepts.links import Link
+from journey_extract.reading.proposal import Named
+from journey_terminology.names import fold
+
+_MOST_ALIASES = 50
+
+
+class Stated(Model):
+    """What a person has said of a concept. No reader overwrites it."""
+
+    name: Name | None = None
+    type: ConceptType | None = None
+    definition: Note | None = None
+    tags: tuple[UsmleTag, ...] | None = None
+
+    @property
+    def given(self) -> dict[str, object]:
+        return {field: value for field, value in self if value is not None}
+
+
+class Concept(Named):
+    id: UUID
+    definition: str
+    tags: tuple[UsmleTag, ...]
+    stated: Stated
+    stated_by: UUID | None
+    live: bool
+    merged_into: UUID | None
+    merged_by: str | None
+    canonical: UUID
+    created_at: datetime
+
+    @property
+    def merged(self) -> bool:
+        return self.canonical != self.id
+
+    @property
+    def change(self) -> ConceptChanged:
+        return ConceptChanged(
+            concept=self.id,
+            version=1,
+            name=self.name,
+            aliases=self.aliases,
+            type=self.type,
+            term=self.term,
+            merged_into=self.canonical if self.merged else None,
+            gone=not self.live,
+        )
+
+
+def described(concept: Concept, best: Link | None, names: Sequence[str], live: bool) -> Concept:
+    """As its best link has it. A link that came by a merge or a split does not rename it."""
+    facts: dict[str, object] = {"live": live}
+    if best is not None:
+        facts |= {"definition": best.definition, "tags": best.tags}
+        if best.proposed == concept.id:
+            facts |= {"name": best.name, "type": best.type}
+    concept = concept.model_copy(update=facts | concept.stated.given)
+    aliases = {fold(name): name for name in sorted(names, reverse=True)}
+    aliases.pop(fold(concept.name), None)
+    return concept.model_copy(update={"aliases": tuple(sorted(aliases.values())[:_MOST_ALIASES])})

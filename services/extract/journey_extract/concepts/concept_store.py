@@ -1,0 +1,167 @@
+"""The register's concepts, their names and their merges."""
+
+from collections.abc import Collection, Mapping, Sequence
+from uuid import UUID
+
+from journey_extract.concepts.concept import Concept, Stated
+from journey_extract.concepts.tags import USMLE_TAGS, TagVerdict
+from journey_extract.reading.proposal import Named
+from journey_runtime.database import fetch_all
+from journey_runtime.work import Work
+from journey_terminology.names import fold, is_abbreviation
+
+
+async def enter(work: Work, named: Mapping[UUID, Named]) -> None:
+    """Those that the register has keep what it says of them."""
+    await work.db.execute(
+        """
+        INSERT INTO concepts (id, canonical, name, type, term)
+        SELECT id, id, name, type, term FROM jsonb_populate_recordset(NULL::concepts, $1)
+        ON CONFLICT DO NOTHING
+        """,
+        [
+            {"id": concept, "name": each.name, "type": each.type, "term": each.term}
+            for concept, each in named.items()
+        ],
+    )
+
+
+async def add_names(work: Work, uses: Sequence[tuple[UUID, Named, UUID | None]]) -> None:
+    """Each use is a concept, what it is called, and the chunk that calls it so, if one does."""
+    rows = [
+        {"folded": fold(name), "concept": concept, "is_alias": name != named.name, "chunk": chunk}
+        for concept, named, chunk in uses
+        for name in (named.name, *named.aliases)
+        if not is_abbreviation(name)
+    ]
+    await work.db.execute(
+        """
+        INSERT INTO names (folded, concept, is_alias, chunk)
+        SELECT DISTINCT folded, concept, is_alias, chunk
+        FROM jsonb_populate_recordset(NULL::names, $1)
+        """,
+        rows,
+    )
+
+
+async def concepts(work: Work, ids: Collection[UUID]) -> dict[UUID, Concept]:
+    query = "SELECT * FROM concepts WHERE id = ANY($1) ORDER BY id"
+    return {each.id: each for each in await fetch_all(work.db, Concept, query, list(ids))}
+
+
+async def families(work: Work, ids: Collection[UUID]) -> set[UUID]:
+    """These, and all that are merged with them."""
+    rows = await work.db.fetch(
+        """
+        SELECT id FROM concepts
+        WHERE canonical = ANY(ARRAY(SELECT canonical FROM concepts WHERE id = ANY($1)))
+        """,
+        list(ids),
+    )
+    return {row["id"] for row in rows}
+
+
+async def names_in_use(work: Work, family: Collection[UUID]) -> dict[UUID, list[str]]:
+    """What links that were not rejected or split off, and merged concepts, call each concept."""
+    rows = await work.db.fetch(
+        """
+        SELECT concept, array_agg(DISTINCT name) AS names FROM (
+            SELECT concept, unnest(link.aliases || link.name) AS name
+            FROM judged_links AS link JOIN concepts ON concepts.id = proposed
+            WHERE concept = ANY($1) AND canonical = concept AND verdict IS DISTINCT FROM 'reject'
+            UNION ALL
+            SELECT canonical, name FROM concepts WHERE id = ANY($1) AND canonical <> id
+        ) AS used
+        GROUP BY concept
+        """,
+        list(family),
+    )
+    return {row["concept"]: row["names"] for row in rows}
+
+
+async def supported(work: Work, family: Collection[UUID]) -> set[UUID]:
+    """The concepts that a link, a relation or a person keeps in the register."""
+    rows = await work.db.fetch(
+        """
+        SELECT concept FROM links WHERE concept = ANY($1)
+        UNION SELECT start_concept FROM standing_relations WHERE start_named = ANY($1)
+        UNION SELECT end_concept FROM standing_relations WHERE end_named = ANY($1)
+        UNION SELECT canonical FROM additions JOIN concepts ON id = concept WHERE id = ANY($1)
+        """,
+        list(family),
+    )
+    return {row["concept"] for row in rows}
+
+
+async def tag_verdicts(work: Work, ids: Collection[UUID]) -> dict[UUID, TagVerdict]:
+    query = "SELECT * FROM verdicts WHERE subject = ANY($1) AND kind = $2 AND verdict <> 'undo'"
+    found = await fetch_all(work.db, TagVerdict, query, list(ids), USMLE_TAGS)
+    return {each.subject: each for each in found}
+
+
+async def save_descriptions(work: Work, described: Sequence[Concept]) -> None:
+    await work.db.execute(
+        """
+        UPDATE concepts SET (name, aliases, type, definition, tags, live)
+            = (now.name, now.aliases, now.type, now.definition, now.tags, now.live)
+        FROM jsonb_populate_recordset(NULL::concepts, $1) AS now
+        WHERE concepts.id = now.id AND concepts.id = ANY($2)
+        """,
+        described,
+        [each.id for each in described],
+    )
+
+
+async def state(work: Work, concept: UUID, stated: Stated, person: UUID) -> None:
+    await work.db.execute(
+        "UPDATE concepts SET stated = stated || $2, stated_by = $3 WHERE id = $1",
+        concept,
+        stated.given,
+        person,
+    )
+    if stated.name is not None:
+        await work.db.execute("DELETE FROM names WHERE concept = $1 AND chunk IS NULL", concept)
+        query = "INSERT INTO names (folded, concept, is_alias) VALUES ($1, $2, false)"
+        if not is_abbreviation(stated.name):
+            await work.db.execute(query, fold(stated.name), concept)
+
+
+async def named(work: Work, names: Collection[str]) -> dict[str, set[UUID]]:
+    """By folded name, the concepts that have it as a name of their own."""
+    rows = await work.db.fetch(
+        """
+        SELECT folded, array_agg(DISTINCT concept) AS concepts FROM names
+        WHERE folded = ANY($1) AND NOT is_alias GROUP BY folded
+        """,
+        [fold(name) for name in names],
+    )
+    return {row["folded"]: set(row["concepts"]) for row in rows}
+
+
+async def set_merge(work: Work, concept: UUID, into: UUID | None, by: str | None) -> None:
+    """What was merged into the concept goes with it."""
+    query = "UPDATE concepts SET merged_into = $2, merged_by = $3 WHERE id = $1"
+    await work.db.execute(query, concept, into, by)
+    await work.db.execute(
+        """
+        WITH RECURSIVE member (id) AS (
+            SELECT $1::uuid
+            UNION SELECT concepts.id FROM concepts JOIN member ON merged_into = member.id
+        )
+        UPDATE concepts
+        SET canonical = coalesce((SELECT canonical FROM concepts WHERE id = $2), $1)
+        WHERE id = ANY(ARRAY(SELECT id FROM member))
+        """,
+        concept,
+        into,
+    )
+
+
+async def keep_apart(work: Work, one: UUID, other: UUID) -> None:
+    query = "INSERT INTO kept_apart (one, other) VALUES ($1, $2), ($2, $1) ON CONFLICT DO NOTHING"
+    await work.db.execute(query, one, other)
+
+
+async def are_kept_apart(work: Work, ones: Collection[UUID], others: Collection[UUID]) -> bool:
+    query = "SELECT EXISTS (SELECT FROM kept_apart WHERE one = ANY($1) AND other = ANY($2))"
+    return bool(await work.db.fetchval(query, list(ones), list(others)))

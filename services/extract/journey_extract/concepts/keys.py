@@ -1,0 +1,42 @@
+"""The id that a name gives its concept, before any merge."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+from uuid import UUID
+
+from journey_contracts.base import derived_id
+from journey_extract.reading.proposal import Named
+from journey_terminology.identity import identify
+from journey_terminology.names import fold, is_abbreviation
+from journey_terminology.vocabulary import Vocabulary
+
+N = TypeVar("N", bound=Named)
+
+
+def concept_id(institution: UUID, named: Named, within: UUID) -> UUID:
+    """By vocabulary term, or else by folded name. So two uploads at once make one concept.
+
+    An abbreviation that nothing has settled means one thing only `within` its document or course.
+    """
+    if named.term is None and is_abbreviation(named.name):
+        return derived_id(institution, "concept", within, named.name)
+    return derived_id(institution, "concept", named.term or fold(named.name) or named.name)
+
+
+def term_of(name: str, vocabulary: Vocabulary) -> str | None:
+    term = identify(name, vocabulary).term
+    return term.id if term else None
+
+
+def with_term(named: N, vocabulary: Vocabulary) -> N:
+    name, aliases = _spelt_out(named.name, named.aliases)
+    changes = {"name": name, "aliases": aliases, "term": term_of(name, vocabulary)}
+    return named.model_copy(update=changes)
+
+
+def _spelt_out(name: str, aliases: Sequence[str]) -> tuple[str, tuple[str, ...]]:
+    if is_abbreviation(name):
+        for alias in aliases:
+            if not is_abbreviation(alias):
+                return alias, (name, *(other for other in aliases if other != alias))
+    return name, tuple(aliases)

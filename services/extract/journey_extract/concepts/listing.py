@@ -1,0 +1,163 @@
+"""Concepts as people see them."""
+
+from collections.abc import Sequence
+from uuid import UUID
+
+from journey_contracts.base import Model
+from journey_contracts.concepts import Coverage
+from journey_contracts.reviews import Excerpt, Verdict
+from journey_contracts.usmle import UsmleTag
+from journey_extract.concepts import concept_store
+from journey_extract.concepts.concept import Concept
+from journey_extract.concepts.store import BEST_FIRST
+from journey_extract.reading.proposal import Named, RelationType
+from journey_runtime.database import fetch_all
+from journey_runtime.http.calls import RouteCall
+from journey_runtime.http.paging import Window
+from journey_runtime.http.problems import not_found
+from journey_runtime.work import Work
+
+MOST_SHOWN = 200
+
+
+class DescribedConcept(Named):
+    id: UUID
+    definition: str
+    tags: tuple[UsmleTag, ...]
+
+
+class CourseConcept(DescribedConcept):
+    confidence: float | None
+    """Of its best link in the course. Null where a person stated it."""
+    provider: str
+    passages: int
+    verified_passages: int
+
+
+class TeachingPassage(Excerpt):
+    course: UUID
+    document: UUID
+    document_title: str
+    coverage: Coverage
+    confidence: float | None
+    provider: str
+    verdict: Verdict | None
+
+
+class StatedRelation(Model):
+    start: UUID
+    start_name: str
+    type: RelationType
+    end: UUID
+    end_name: str
+    chunk: UUID
+    quote: str
+    confidence: float
+    provider: str
+
+
+class MergedConcept(Model):
+    id: UUID
+    name: str
+    merged_by: str
+    """A person's id, "synonym", "cosine", or "task:" and the id of the task that decided it."""
+
+
+class ConceptDetails(DescribedConcept):
+    merged_into: UUID | None
+    """The concept that stands for it, and has its passages."""
+    merged: tuple[MergedConcept, ...]
+    """The concepts that it stands for."""
+    passages: tuple[TeachingPassage, ...]
+    """The best 200 in the caller's courses."""
+    relations: tuple[StatedRelation, ...]
+
+
+async def visible_concept(work: Work, call: RouteCall, concept: UUID) -> Concept:
+    """One that a course of the caller's teaches, names or was given."""
+    found = (await concept_store.concepts(work, [concept])).get(concept)
+    seen = found is not None and await work.db.fetchval(
+        """
+        SELECT EXISTS (
+            SELECT FROM (
+                SELECT course FROM links WHERE concept = ANY($1)
+                UNION ALL SELECT course FROM additions WHERE concept = ANY($1)
+                UNION ALL SELECT course FROM relations WHERE start_named = ANY($1)
+                UNION ALL SELECT course FROM relations WHERE end_named = ANY($1)
+            ) AS uses
+            WHERE $2::uuid[] IS NULL OR course = ANY($2))
+        """,
+        list(await concept_store.families(work, [concept])),
+        call.caller.visible_courses,
+    )
+    if found is None or not seen:
+        raise not_found("concept")
+    return found
+
+
+async def details(work: Work, concept: UUID, courses: Sequence[UUID] | None) -> ConceptDetails:
+    family = await concept_store.concepts(work, await concept_store.families(work, [concept]))
+    own = family[concept]
+    passages = f"""
+        SELECT chunk, quote, heading, page, slide, transcribed_by, course, document,
+               document_title, coverage, provider, verdict,
+               CASE WHEN stated_by IS NULL THEN confidence END AS confidence
+        FROM judged_links WHERE concept = $1 AND ($2::uuid[] IS NULL OR course = ANY($2))
+        ORDER BY {BEST_FIRST} LIMIT {MOST_SHOWN}
+    """
+    relations = f"""
+        SELECT start_concept AS start, one.name AS start_name, relation.type, end_concept AS end,
+               other.name AS end_name, chunk, quote, confidence, provider
+        FROM standing_relations AS relation
+        JOIN concepts AS one ON one.id = start_concept
+        JOIN concepts AS other ON other.id = end_concept
+        WHERE (start_named = ANY($3) OR end_named = ANY($3))
+          AND $1 IN (start_concept, end_concept) AND ($2::uuid[] IS NULL OR course = ANY($2))
+        ORDER BY confidence DESC, chunk, one.name, other.name LIMIT {MOST_SHOWN}
+    """
+    named = await work.db.fetch("SELECT DISTINCT proposed FROM links WHERE concept = $1", concept)
+    ends = [*family, *(row["proposed"] for row in named)]
+    return ConceptDetails(
+        **own.model_dump(exclude={"merged_into"}),
+        merged_into=own.canonical if own.merged else None,
+        merged=tuple(
+            MergedConcept.model_validate(each.model_dump())
+            for each in family.values()
+            if each.merged and each.canonical == concept
+        ),
+        passages=tuple(await fetch_all(work.db, TeachingPassage, passages, concept, courses)),
+        relations=tuple(
+            await fetch_all(work.db, StatedRelation, relations, concept, courses, ends)
+        ),
+    )
+
+
+async def concepts_of_course(
+    work: Work, course: UUID, verified: bool | None, least_confidence: float, window: Window
+) -> list[CourseConcept]:
+    query = f"""
+        WITH taught AS (
+            SELECT concept AS id,
+                   (array_agg(CASE WHEN stated_by IS NULL THEN confidence END
+                              ORDER BY {BEST_FIRST}))[1] AS confidence,
+                   (array_agg(provider ORDER BY {BEST_FIRST}))[1] AS provider,
+                   count(DISTINCT chunk) AS passages,
+                   count(DISTINCT chunk) FILTER (WHERE verdict = 'approve') AS verified_passages
+            FROM judged_links WHERE course = $1 AND verdict IS DISTINCT FROM 'reject'
+            GROUP BY concept
+        ), added AS (
+            SELECT DISTINCT canonical AS id FROM additions JOIN concepts ON id = concept
+            WHERE course = $1
+        )
+        SELECT id, name, aliases, type, term, definition, tags, confidence,
+               coalesce(provider, 'person') AS provider, coalesce(passages, 0) AS passages,
+               coalesce(verified_passages, 0) AS verified_passages
+        FROM taught FULL JOIN added USING (id) JOIN concepts USING (id)
+        WHERE ($2::boolean IS NULL OR (coalesce(verified_passages, 0) > 0) = $2)
+          AND (coalesce(confidence, 1) >= $3 OR verified_passages > 0 OR added.id IS NOT NULL)
+          AND ($4::uuid IS NULL
+               OR (lower(name), id) > (SELECT lower(name), id FROM concepts WHERE id = $4))
+        ORDER BY lower(name), id LIMIT $5
+    """
+    filters = course, verified, least_confidence
+    return await fetch_all(work.db, CourseConcept, query, *filters, window.after, window.limit)

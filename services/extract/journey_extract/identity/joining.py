@@ -1,0 +1,2 @@
+async def join_concepts(run, reading, follow):
+    return []
