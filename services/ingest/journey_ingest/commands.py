@@ -4,23 +4,32 @@ import json
 import logging
 import os
 import sys
+import tempfile
 import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, NoReturn
+from typing import Annotated, Literal, NoReturn
 
 import cyclopts
 
+from journey_contracts.documents import DocumentKind
 from journey_ingest.parsing.characters import tidy
-from journey_ingest.parsing.parsed import ParsedChunk, ParsedDocument, Unreadable
+from journey_ingest.parsing.parsed import MAX_FILE_BYTES, ParsedChunk, ParsedDocument, Unreadable
+from journey_ingest.parsing.slices import SLUG_RULE, is_slug, slug_of
 
 app = cyclopts.App(name="ingest", help="Read teaching files, with no stack running.")
+
+_STANDARD_INPUT = Path("-")
 
 
 @app.command
 def parse(
-    file: Path,
+    file: Annotated[Path, cyclopts.Parameter(allow_leading_hyphen=True)],
     /,
     *,
+    kind: Literal["lecture", "syllabus", "textbook", "clinical_guide"] = "lecture",
+    slug: str | None = None,
     as_json: Annotated[bool, cyclopts.Parameter(name="--json", negative="")] = False,
 ) -> None:
     """Show the chunks that a file is cut into.
@@ -28,12 +37,20 @@ def parse(
     Parameters
     ----------
     file
-        A PDF, PPTX, DOCX, Markdown or text file.
+        A PDF, PPTX, DOCX, HTML, Markdown or text file, a slice of a textbook as JSON, or - for
+        standard input.
+    kind
+        A textbook is cut into passages of 150 to 400 words, with no overlap.
+    slug
+        A textbook's name in the ids of its chunk graph. By default, the slice's or the file's.
     as_json
         Print the chunks and warnings as JSON.
     """
-    document = _read(file)
-    text = _as_json(document) if as_json else _as_listing(document)
+    if slug is not None and not is_slug(slug):
+        _refuse("--slug", f"It must be {SLUG_RULE}.")
+    document = _read(file, DocumentKind(kind))
+    slug = slug or document.slug or slug_of(file.stem)
+    text = _as_json(document, slug) if as_json else _as_listing(document)
     encoding = sys.stdout.encoding or "utf-8"
     try:
         print(text.encode(encoding, errors="backslashreplace").decode(encoding), flush=True)
@@ -42,38 +59,71 @@ def parse(
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def _read(file: Path) -> ParsedDocument:
+def _read(file: Path, kind: DocumentKind) -> ParsedDocument:
     from journey_ingest.parsing.reader import read_file
 
+    name = "Standard input" if file == _STANDARD_INPUT else str(file)
     logging.disable(logging.CRITICAL)
     try:
-        if file.exists() and not file.is_file():
-            _refuse(file, "This is a folder or a device, not a file. Name one file.")
-        with warnings.catch_warnings(action="ignore"):
-            return read_file(file, file.name)
+        with _on_disk(file) as path, _bar() as show, warnings.catch_warnings(action="ignore"):
+            return read_file(path, file.name, kind, on_progress=show)
     except Unreadable as refusal:
-        _refuse(file, str(refusal))
+        _refuse(name, str(refusal))
     except FileNotFoundError:
-        _refuse(file, "No such file. Check the path.")
+        _refuse(name, "No such file. Check the path.")
     except OSError as error:
-        _refuse(file, f"The file can't be opened: {error.strerror}.")
+        _refuse(name, f"The file can't be opened: {error.strerror}.")
     except MemoryError:
-        _refuse(file, "Reading the file needs more memory than there is. Split it into parts.")
+        _refuse(name, "Reading the file needs more memory than there is. Split it into parts.")
     except Exception as error:
-        _refuse(file, f"The file crashed the parser ({type(error).__name__}). Export it again.")
+        _refuse(name, f"The file crashed the parser ({type(error).__name__}). Export it again.")
     finally:
         logging.disable(logging.NOTSET)
 
 
-def _refuse(file: Path, cause: str) -> NoReturn:
-    print(tidy(f"{file}: {cause}"), file=sys.stderr)
+@contextmanager
+def _on_disk(file: Path) -> Iterator[Path]:
+    """The readers move about in a file, which a pipe does not allow."""
+    if file == _STANDARD_INPUT or file.is_fifo():
+        source = sys.stdin.buffer if file == _STANDARD_INPUT else file.open("rb")
+        with source, tempfile.NamedTemporaryFile() as copy:
+            while copy.tell() <= MAX_FILE_BYTES and (block := source.read(1024**2)):
+                copy.write(block)
+            copy.flush()
+            yield Path(copy.name)
+    elif file.exists() and not file.is_file():
+        raise Unreadable("This is a folder or a device, not a file. Name one file.")
+    else:
+        yield file
+
+
+@contextmanager
+def _bar() -> Iterator[Callable[[int, int], None] | None]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from journey_runtime.terminal import progress_bars
+
+    with progress_bars() as bars:
+        task = bars.add_task("Reading", total=None)
+        yield lambda done, total: bars.update(task, completed=done, total=total)
+
+
+def _refuse(name: str, cause: str) -> NoReturn:
+    print(tidy(f"{name}: {cause}"), file=sys.stderr)
     raise SystemExit(2)
 
 
-def _as_json(document: ParsedDocument) -> str:
-    unused = "page" if document.format == "pptx" else "slide"
-    chunks = [chunk.model_dump(exclude={unused}) for chunk in document.chunks]
-    return json.dumps({"chunks": chunks, "warnings": document.warnings}, indent=2)
+def _as_json(document: ParsedDocument, slug: str) -> str:
+    printed: dict[str, object] = {"kind": document.kind}
+    if document.kind is DocumentKind.TEXTBOOK:
+        printed |= {"slug": slug, "slice_token_start": document.slice_token_start}
+    always = {"heading", "slide" if document.format == "pptx" else "page"}
+    chunks = [
+        chunk.model_dump(include=always) | chunk.model_dump(exclude_defaults=True)
+        for chunk in document.chunks
+    ]
+    return json.dumps(printed | {"chunks": chunks, "warnings": document.warnings}, indent=2)
 
 
 def _as_listing(document: ParsedDocument) -> str:
@@ -94,6 +144,7 @@ def _entry(number: int, chunk: ParsedChunk) -> str:
         f"page {chunk.page}" if chunk.page else "",
         chunk.heading,
         f"{chunk.tokens} tokens",
+        f"read from a picture by {chunk.transcribed_by}" if chunk.transcribed_by else "",
     ]
     label = f"[{number}] " + ", ".join(filter(None, facts))
     return "\n    ".join([label, *chunk.text.split("\n")])

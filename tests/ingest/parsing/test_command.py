@@ -17,6 +17,7 @@ def parse(*arguments):
 def test_json_gives_a_null_page_where_the_format_has_none(tmp_path):
     (tmp_path / "a.md").write_text("# Kidney\n\nRenin rises.")
     assert json.loads(parse(tmp_path / "a.md", "--json").stdout) == {
+        "kind": "lecture",
         "chunks": [{"text": "Renin rises.", "heading": "Kidney", "page": None, "tokens": 3}],
         "warnings": [],
     }

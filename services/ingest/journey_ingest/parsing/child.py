@@ -11,6 +11,7 @@ from pathlib import Path
 
 import psutil
 
+from journey_contracts.documents import DocumentKind
 from journey_ingest.parsing.isolated import CRASHED, OUT_OF_MEMORY, REFUSED
 from journey_ingest.parsing.parsed import Unreadable
 from journey_ingest.parsing.reader import read_file
@@ -19,7 +20,9 @@ _WATCH_SECONDS = 0.1
 _GRACE_SECONDS = 5
 
 
-def main(path: Path, seconds: int, megabytes: int, parent: int) -> int:
+def main(
+    path: Path, seconds: int, megabytes: int, parent: int, kind: DocumentKind, pictures: Path | None
+) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     # Ends an orphan even while a library holds the interpreter and the watcher can't run.
     signal.alarm(seconds + _GRACE_SECONDS)
@@ -28,15 +31,15 @@ def main(path: Path, seconds: int, megabytes: int, parent: int) -> int:
     os.dup2(2, 1)
     threading.Thread(target=_watch, args=(parent, megabytes), daemon=True).start()
     _cap_memory(megabytes)
-    code, said = _read(path, sys.stdin.buffer.read().decode())
+    code, said = _read(path, sys.stdin.buffer.read().decode(), kind, pictures)
     with answer:
         answer.write(said)
     return code
 
 
-def _read(path: Path, filename: str) -> tuple[int, str]:
+def _read(path: Path, filename: str, kind: DocumentKind, pictures: Path | None) -> tuple[int, str]:
     try:
-        return 0, read_file(path, filename).model_dump_json()
+        return 0, read_file(path, filename, kind, pictures).model_dump_json()
     except Unreadable as refusal:
         return REFUSED, str(refusal)
     except MemoryError:
@@ -65,4 +68,8 @@ def _watch(parent: int, megabytes: int) -> None:
 
 
 if __name__ == "__main__":
-    sys.exit(main(Path(sys.argv[1]), *map(int, sys.argv[2:])))
+    _, file, seconds, megabytes, parent, kind, folder = sys.argv
+    pictures = Path(folder) if folder else None
+    sys.exit(
+        main(Path(file), int(seconds), int(megabytes), int(parent), DocumentKind(kind), pictures)
+    )

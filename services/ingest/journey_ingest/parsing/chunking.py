@@ -1,86 +1,67 @@
 """Sections become chunks. A chunk never leaves its section, so its citation is exact."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
-from journey_contracts.tokens import TOKEN, count_tokens
-from journey_ingest.parsing.outline import Line, Section
+from journey_contracts.tokens import count_tokens
+from journey_ingest.parsing.outline import Section
 from journey_ingest.parsing.parsed import ParsedChunk
-from journey_ingest.parsing.sentences import split_sentences
+from journey_ingest.parsing.pieces import Piece, chunk_of, pieces_of
 
 MAX_TOKENS = 800
 OVERLAP_TOKENS = 100
-
-
-class _Piece(NamedTuple):
-    """The least that is moved as one: as a rule, a sentence or a table row."""
-
-    joint: str
-    """What stands between it and the piece before."""
-    text: str
-    tokens: int
 
 
 def cut(
     sections: Iterable[Section], limit: int = MAX_TOKENS, overlap: int = OVERLAP_TOKENS
 ) -> Iterator[ParsedChunk]:
     for section in sections:
-        place = section.place
-        pieces = (piece for line in section.lines for piece in _pieces(line, limit))
+        pieces = (
+            piece
+            for line in section.lines
+            for piece in pieces_of(line, count_tokens, limit, line.whole)
+        )
         for window in _windows(pieces, limit, overlap):
-            text = window[0].text + "".join(piece.joint + piece.text for piece in window[1:])
-            yield ParsedChunk(
-                heading=place.heading,
-                page=place.page,
-                slide=place.slide,
-                text=text,
-                tokens=count_tokens(text),
-            )
+            yield chunk_of(window, section.place)
 
 
-def _windows(pieces: Iterable[_Piece], limit: int, overlap: int) -> Iterator[list[_Piece]]:
-    window: list[_Piece] = []
+def _windows(pieces: Iterable[Piece], limit: int, overlap: int) -> Iterator[list[Piece]]:
+    window: list[Piece] = []
     size = 0
     for piece in pieces:
-        if size + piece.tokens > limit:
+        if size + piece.size > limit:
             yield window
-            window = _tail(window, overlap, room=limit - piece.tokens)
-            size = sum(kept.tokens for kept in window)
+            window = _carried_over(window, piece, overlap, limit)
+            size = sum(kept.size for kept in window)
         window.append(piece)
-        size += piece.tokens
+        size += piece.size
     if window:
         yield window
 
 
-def _tail(window: list[_Piece], overlap: int, room: int) -> list[_Piece]:
+def _carried_over(window: list[Piece], following: Piece, overlap: int, limit: int) -> list[Piece]:
+    """A chunk that starts within a table starts with the names of its columns."""
+    room = limit - following.size
+    tail = _tail(window, overlap, room)
+    first = (tail or [following])[0]
+    head = first.table_head
+    if head is None or first.text == head or first.joint != "\n":
+        return tail
+    size = count_tokens(head)
+    if size > min(room, limit // 4):
+        return tail
+    tail = _tail(window, overlap, room - size)
+    within = (tail or [following])[0].table_head == head
+    return [Piece("\n", head, size), *tail] if within else tail
+
+
+def _tail(window: list[Piece], overlap: int, room: int) -> list[Piece]:
     """The last whole pieces, whose size comes nearest to the overlap."""
     size = 0
     start = len(window)
     while start > 1:
-        more = window[start - 1].tokens
+        more = window[start - 1].size
         if size + more > room or size + more / 2 > overlap:
             break
         size += more
         start -= 1
     return window[start:]
-
-
-def _pieces(line: Line, limit: int) -> Iterator[_Piece]:
-    whole = line.whole and count_tokens(line.text) <= limit
-    joint = "\n"
-    for sentence in [line.text] if whole else split_sentences(line.text):
-        tokens = count_tokens(sentence)
-        if tokens <= limit:
-            yield _Piece(joint, sentence, tokens)
-        else:
-            yield from _words(sentence, joint, limit)
-        joint = " "
-
-
-def _words(sentence: str, joint: str, limit: int) -> Iterator[_Piece]:
-    for word in sentence.split(" "):
-        tokens = TOKEN.findall(word)
-        for start in range(0, len(tokens), limit):
-            part = tokens[start : start + limit]
-            yield _Piece("" if start else joint, "".join(part), len(part))
-        joint = " "

@@ -49,9 +49,14 @@ def decode(data: bytes) -> Decoded | None:
     sample = text[:_SAMPLE_BYTES]
     if len(_NOT_TEXT.findall(sample)) > max(1, len(sample) / 25):
         return None
+    return Decoded(evened(text), guessed)
+
+
+def evened(text: str) -> str:
+    """With one kind of line ending, and none of what a terminal or an editor leaves behind."""
     # Pasted from a web page, a no-break space would undo the "# " of a heading.
     text = text.replace("\x00", "").replace("\xa0", " ").lstrip("\ufeff")
-    return Decoded(_LINE_END.sub("\n", _COLOUR_CODE.sub("", text)), guessed)
+    return _LINE_END.sub("\n", _COLOUR_CODE.sub("", text))
 
 
 def _certain_encoding(data: bytes) -> str | None:

@@ -8,6 +8,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+from journey_contracts.documents import DocumentKind
 from journey_ingest.parsing.parsed import ParsedDocument, Unreadable
 
 # The child's exit codes. Python itself uses 1 and 2.
@@ -20,13 +21,19 @@ _SMALLER = "Split it into smaller parts, or export it again as a PDF."
 
 
 async def read_isolated(
-    path: Path, filename: str, seconds: float, megabytes: int
+    path: Path,
+    filename: str,
+    seconds: float,
+    megabytes: int,
+    kind: DocumentKind = DocumentKind.LECTURE,
+    pictures_to: Path | None = None,
 ) -> ParsedDocument:
     """`Unreadable` is the file's fault. `RuntimeError` is not, so the work may be tried again."""
     child = await asyncio.create_subprocess_exec(
         # -P keeps modules in the working folder from shadowing real ones.
         *(sys.executable, "-P", "-m", "journey_ingest.parsing.child"),
         *(os.fspath(path), str(math.ceil(seconds)), str(megabytes), str(os.getpid())),
+        *(kind, os.fspath(pictures_to or "")),
         stdin=asyncio.subprocess.PIPE,
         stdout=asyncio.subprocess.PIPE,
         stderr=asyncio.subprocess.DEVNULL,
@@ -49,7 +56,7 @@ async def read_isolated(
 
 
 def _without_secrets() -> dict[str, str]:
-    wanted = ("PATH", "PYTHON", "LANG", "LC_", "LD_", "DYLD_", "HOME", "TMPDIR")
+    wanted = ("PATH", "PYTHON", "LANG", "LC_", "LD_", "DYLD_", "HOME", "TMPDIR", "TESSDATA_")
     return {name: value for name, value in os.environ.items() if name.startswith(wanted)}
 
 

@@ -1,39 +1,65 @@
 """What every format's reader fills in: lines of text, each under its headings and on its page."""
 
-from collections.abc import Iterable, Sequence
+import textwrap
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from journey_contracts.documents import Place
 from journey_ingest.parsing.characters import tidy
+from journey_ingest.parsing.emphasis import MOST_PHRASES_IN_A_LINE, as_phrase, as_written
+from journey_ingest.parsing.parsed import Picture
+from journey_ingest.parsing.remarks import READ_PICTURE, UNREAD_PICTURE, Remarks
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 # The path is repeated in every chunk, so a paragraph styled as a heading must not swell it.
 MAX_HEADING_CHARACTERS = 250
-_MOST_NUMBERS_NAMED = 20
+_MOST_LINES_IN_A_PARAGRAPH = 20
+
+OnProgress = Callable[[int, int], None]
+"""Is told how many pages or slides are done, and how many there are."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Line:
     text: str
     whole: bool = False
-    """A table row or a line of code, which is not split at its full stops."""
+    """A table row, a formula or a block of code, which is not split at its full stops."""
+    table_head: str | None = None
+    """For a row, the first row of its table."""
+    emphasis: tuple[str, ...] = ()
 
 
 @dataclass(slots=True)
 class Section:
     place: Place
     lines: list[Line] = field(default_factory=list)
+    titles: tuple[str, ...] = ()
+    """The headings that stand between it and the section before."""
 
 
 class Outline:
-    def __init__(self) -> None:
+    def __init__(
+        self, pictures_to: Path | None = None, on_progress: OnProgress | None = None
+    ) -> None:
+        self.page: int | None = None
+        self.transcribed_by: str | None = None
+        """Marks the text that is added while it is set."""
+        self.is_deck = False
+        """Whether pages are slides, of which those that only repeat another are dropped."""
+        self.pictures: list[Picture] = []
+        self.remarks = Remarks()
+        self._pictures_to = pictures_to
+        self._on_progress = on_progress
         self._sections: list[Section] = []
         self._headings: list[tuple[int, str]] = []
-        self.page: int | None = None
+        self._titles: list[str] = []
         self._slide: int | None = None
         self._open: Section | None = None
         self._bare_heading: Place | None = None
-        self._numbered_warnings: dict[tuple[str, str], dict[int, None]] = {}
-        self._warnings: dict[str, None] = {}
 
     def turn_to_page(self, page: int) -> None:
         if page != self.page:
@@ -51,13 +77,15 @@ class Outline:
         elif text:
             self.leave_headings(level)
             self._headings.append((level, text))
+            self._titles.append(text)
             self._bare_heading = self._place()
 
     def leave_headings(self, level: int = 0) -> None:
         """Ends the sections of this level and deeper."""
         if self._bare_heading and self._headings[-1][0] >= level:
             # Nothing stood under it, so it would be in no chunk at all.
-            self._sections.append(Section(self._bare_heading, [Line(self._headings[-1][1])]))
+            line = Line(self._titles.pop())
+            self._begin(self._bare_heading).lines.append(line)
         self._headings = [heading for heading in self._headings if heading[0] < level]
         self._bare_heading = None
         self._open = None
@@ -68,47 +96,85 @@ class Outline:
     def unbroken(self, text: str) -> None:
         self._add(Line(tidy(text), whole=True))
 
-    def row(self, cells: Iterable[str]) -> None:
+    def code(self, text: str) -> None:
+        """A block, which keeps its lines and their indents."""
+        lines = [
+            " " * (len(line) - len(line.lstrip(" "))) + shown
+            for line in text.expandtabs(4).split("\n")
+            if (shown := tidy(line))
+        ]
+        self._add(Line(textwrap.dedent("\n".join(lines)), whole=True))
+
+    def row(self, cells: Iterable[str], starts_table: bool = False) -> None:
         """Empty cells keep their place, so that a value stays under its own column."""
         texts = [tidy(cell) for cell in cells]
         while texts and not texts[-1]:
             texts.pop()
-        self.unbroken(" | ".join(texts))
+        text = tidy(" | ".join(texts))
+        head = self._open.lines[-1].table_head if self._open and not starts_table else None
+        # A row of one cell is the table's title, and the names of its columns come next.
+        self._add(Line(text, whole=True, table_head=head or (text if len(texts) > 1 else None)))
+
+    def emphasise(self, phrase: str) -> None:
+        """A bold or italic phrase in the line just added, or in one of the few before it."""
+        if self._open is None or not (phrase := as_phrase(phrase)):
+            return
+        for line in reversed(self._open.lines[-_MOST_LINES_IN_A_PARAGRAPH:]):
+            if len(line.emphasis) >= MOST_PHRASES_IN_A_LINE:
+                return
+            if written := as_written(phrase, line.text):
+                line.emphasis += (written,)
+                return
+
+    def picture(self, image: "Image") -> None:
+        """The slide or page is all picture, apart from a title."""
+        from journey_ingest.parsing import ocr, pictures
+
+        if self._pictures_to is not None:
+            file = pictures.save(image, self._pictures_to)
+            self.pictures.append(Picture(**dict(self._place()), file=file))
+            return
+        lines = ocr.ocr_lines(image) if ocr.ocr_available() else []
+        before, self.transcribed_by = self.transcribed_by, ocr.OCR_NAME
+        for line in lines:
+            self.paragraph(line)
+        self.transcribed_by = before
+        self.remarks.add_at(self._place(), READ_PICTURE if lines else UNREAD_PICTURE)
+
+    def progress(self, done: int, total: int) -> None:
+        if self._on_progress:
+            self._on_progress(done, total)
 
     def warn(self, warning: str) -> None:
-        self._warnings[warning] = None
+        self.remarks.add(warning)
 
     def warn_at(self, unit: str, number: int, warning: str) -> None:
-        """The same warning on many pages or slides is given once, with their numbers."""
-        self._numbered_warnings.setdefault((unit, warning), {})[number] = None
+        self.remarks.add_numbered(unit, number, warning)
 
     def sections(self) -> list[Section]:
         self.leave_headings()
         return self._sections
 
     def warnings(self) -> list[str]:
-        numbered = [
-            f"{_named(unit, sorted(numbers))}: {warning}"
-            for (unit, warning), numbers in self._numbered_warnings.items()
-        ]
-        return [*self._warnings, *numbered]
+        return self.remarks.worded()
 
     def _place(self) -> Place:
-        path = " > ".join(text for _, text in self._headings)
-        return Place(heading=path, page=self.page, slide=self._slide)
+        return Place(
+            heading=" > ".join(text for _, text in self._headings),
+            page=self.page,
+            slide=self._slide,
+            transcribed_by=self.transcribed_by,
+        )
+
+    def _begin(self, place: Place) -> Section:
+        self._sections.append(Section(place, titles=tuple(self._titles)))
+        self._titles.clear()
+        return self._sections[-1]
 
     def _add(self, line: Line) -> None:
         if not line.text:
             return
-        if self._open is None:
-            self._open = Section(self._place())
-            self._sections.append(self._open)
+        if self._open is None or self._open.place.transcribed_by != self.transcribed_by:
+            self._open = self._begin(self._place())
         self._open.lines.append(line)
         self._bare_heading = None
-
-
-def _named(unit: str, numbers: Sequence[int]) -> str:
-    listed = ", ".join(map(str, numbers[:_MOST_NUMBERS_NAMED]))
-    if len(numbers) > _MOST_NUMBERS_NAMED:
-        listed += f" and {len(numbers) - _MOST_NUMBERS_NAMED} more"
-    return f"{unit.capitalize()}{'s' if len(numbers) > 1 else ''} {listed}"

@@ -3,20 +3,34 @@
 from typing import Literal
 
 from journey_contracts.base import Model
-from journey_contracts.documents import Place
+from journey_contracts.documents import DocumentKind, Place
 from journey_runtime.failures import Hopeless
+
+# Raise it whenever some file would be read differently: replay goes by it.
+PARSER_VERSION: int = 2
 
 MAX_FILE_BYTES = 500 * 1024**2
 MAX_UNPACKED_BYTES = 2 * 1024**3
 MAX_PAGES = 5000
 
-Format = Literal["pdf", "pptx", "docx", "markdown", "text"]
+Format = Literal["pdf", "pptx", "docx", "html", "markdown", "text"]
 
 
 class ParsedChunk(Place):
     text: str
     """Each paragraph, bullet or table row is one line."""
     tokens: int
+    emphasis: tuple[str, ...] = ()
+    """Short phrases of the text that its author set in bold or italics."""
+    local_start: int | None = None
+    """In a textbook, how many tokens of headings and passages come before it."""
+
+
+class Picture(Place):
+    """A slide or page that is all picture, saved for a model to read."""
+
+    file: str
+    """Its name in the folder that was given for pictures. Equal pictures share one file."""
 
 
 class ParsedDocument(Model):
@@ -24,6 +38,11 @@ class ParsedDocument(Model):
     chunks: tuple[ParsedChunk, ...]
     warnings: tuple[str, ...] = ()
     """What was left out or may be misread, in words for the teacher."""
+    kind: DocumentKind = DocumentKind.LECTURE
+    pictures: tuple[Picture, ...] = ()
+    slug: str | None = None
+    """The book that a slice is from."""
+    slice_token_start: int = 0
 
 
 class Unreadable(Hopeless):

@@ -3,17 +3,22 @@
 import re
 from pathlib import Path, PurePath
 
+from journey_contracts.documents import DocumentKind
 from journey_ingest.parsing.characters import UNKNOWN
 from journey_ingest.parsing.chunking import cut
-from journey_ingest.parsing.decoding import decode
-from journey_ingest.parsing.outline import Outline
+from journey_ingest.parsing.decoding import decode, evened
+from journey_ingest.parsing.outline import OnProgress, Outline
 from journey_ingest.parsing.parsed import Format, ParsedDocument, Unreadable
+from journey_ingest.parsing.passages import passages
+from journey_ingest.parsing.repeats import without_repeats
+from journey_ingest.parsing.slices import slice_in
 from journey_ingest.parsing.sniffing import SEND_INSTEAD, container_of
 
 _NAMES: dict[Format, str] = {
     "pdf": "PDF",
     "pptx": "PowerPoint file",
     "docx": "Word file",
+    "html": "web page",
     "markdown": "Markdown file",
     "text": "text file",
 }
@@ -32,29 +37,57 @@ _WEB_PAGE = re.compile(
 _MARKDOWN_SIGN = re.compile(r"^#{1,6} \S|^```|^\|? ?:?-{3,}:? ?\||\*\*\w[^*\n]{0,80}\*\*", re.M)
 
 
-def read_file(path: Path, filename: str) -> ParsedDocument:
-    """Raises `Unreadable` where the file is at fault. `filename` is what the user called it."""
+def read_file(
+    path: Path,
+    filename: str,
+    kind: DocumentKind = DocumentKind.LECTURE,
+    pictures_to: Path | None = None,
+    on_progress: OnProgress | None = None,
+) -> ParsedDocument:
+    """Raises `Unreadable` where the file is at fault. `filename` is what the user called it.
+
+    Slides that are all picture are saved in `pictures_to`, if it is given, and not read here.
+    """
     suffix = PurePath(filename.strip()).suffix.lower()
-    outline = Outline()
+    outline = Outline(pictures_to, on_progress)
     container = container_of(path)
-    if container == "other":
-        found = _read_text(path, suffix, outline)
-    else:
+    if container != "other":
         found = _read_binary(path, container == "pdf", outline)
         if re.fullmatch(r"\.[a-z]{2,8}", suffix) and suffix not in _SUFFIXES[found]:
             outline.warn(
                 f"The file is named {suffix} but is a {_NAMES[found]}, and was read as one."
             )
-    chunks = tuple(cut(outline.sections()))
-    if not chunks:
+        return _document(outline, found, kind)
+    text = _decoded(path, suffix, outline)
+    if (part := slice_in(text, suffix)) is None:
+        return _document(outline, _read_text(text, suffix, outline), kind)
+    document = _document(outline, _read_text(evened(part.text), "", outline), DocumentKind.TEXTBOOK)
+    return document.model_copy(update=part.model_dump(exclude={"text"}))
+
+
+def _document(outline: Outline, found: Format, kind: DocumentKind) -> ParsedDocument:
+    sections = outline.sections()
+    if outline.is_deck:
+        sections, repeats = without_repeats(sections)
+        for place in repeats:
+            outline.remarks.add_at(place, "left out, as a neighbouring slide has all of the text.")
+    chunks = tuple(passages(sections) if kind is DocumentKind.TEXTBOOK else cut(sections))
+    if not chunks and not outline.pictures:
         raise Unreadable(
             f"The {_NAMES[found]} has no text: it is empty, or holds only pictures or hidden "
             "content. Send a copy with its text."
         )
     for chunk in chunks:
         if UNKNOWN in chunk.text:
-            _warn_of_unknown_characters(chunk.page, chunk.slide, outline)
-    return ParsedDocument(format=found, chunks=chunks, warnings=tuple(outline.warnings()))
+            unknown = f"some characters could not be read, and are shown as {UNKNOWN}."
+            outline.remarks.add_at(chunk, unknown)
+    return ParsedDocument(
+        format=found,
+        kind=kind,
+        chunks=chunks,
+        warnings=tuple(outline.warnings()),
+        pictures=tuple(outline.pictures),
+    )
 
 
 def _read_binary(path: Path, is_pdf: bool, outline: Outline) -> Format:
@@ -68,7 +101,7 @@ def _read_binary(path: Path, is_pdf: bool, outline: Outline) -> Format:
     return read_office(path, outline)
 
 
-def _read_text(path: Path, suffix: str, outline: Outline) -> Format:
+def _decoded(path: Path, suffix: str, outline: Outline) -> str:
     decoded = decode(path.read_bytes())
     named = f"is named {suffix} but " if suffix in _NEVER_TEXT else ""
     if decoded is None:
@@ -92,20 +125,16 @@ def _read_text(path: Path, suffix: str, outline: Outline) -> Format:
             f"The text is not UTF-8 and was read as {decoded.guessed}. "
             "If symbols or accents look wrong, save it as UTF-8."
         )
-    if suffix in _MARKDOWN_SUFFIXES or _MARKDOWN_SIGN.search(decoded.text):
+    return decoded.text
+
+
+def _read_text(text: str, suffix: str, outline: Outline) -> Format:
+    if suffix in _MARKDOWN_SUFFIXES or _MARKDOWN_SIGN.search(text):
         from journey_ingest.parsing.markdown import read_markdown
 
-        read_markdown(decoded.text, outline)
+        read_markdown(text, outline)
         return "markdown"
     from journey_ingest.parsing.plain import read_plain
 
-    read_plain(decoded.text, outline)
+    read_plain(text, outline)
     return "text"
-
-
-def _warn_of_unknown_characters(page: int | None, slide: int | None, outline: Outline) -> None:
-    warning = f"some characters could not be read, and are shown as {UNKNOWN}."
-    if number := page or slide:
-        outline.warn_at("page" if page else "slide", number, warning)
-    else:
-        outline.warn(warning.capitalize())

@@ -2,10 +2,10 @@
 
 import re
 
-_CLOSERS = "\"'”’)]"
+_CLOSERS = "\"'”’»)]"
 _MARKS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
-_STOP = re.compile(rf"[.!?][{re.escape(_CLOSERS)}]{{0,3}}(?:[{_MARKS}][{_MARKS},]{{0,20}})? ")
-_OPENING = re.compile(r"[\"'“‘(\[]{0,3}(\w)(\w?)")
+_STOP = re.compile(rf"[.!?।؟][{re.escape(_CLOSERS)}]{{0,3}}(?:[{_MARKS}][{_MARKS},]{{0,20}})? ")
+_OPENING = re.compile(r"[\"'“‘«„¿¡(\[]{0,3}(\w)(\w?)")
 _ABBREVIATION = re.compile(
     r"""(?:^|[\s(\[])
     (?: [A-Z] | (?:[A-Za-z]\.){1,4}[A-Za-z] | Ph\.D
@@ -15,7 +15,7 @@ _ABBREVIATION = re.compile(
     re.VERBOSE,
 )
 _LIST_NUMBER = re.compile(r"(?:\d{1,3}\.){1,4}|[a-z]\.|[ivx]{1,4}\.")
-_BRACKETED = re.compile(r"\[[^\[\]]{1,500}\]|\([^()]{1,300}\)")
+_BRACKETED = re.compile(r"\[[^\[\]]{1,500}\]|\([^()]{1,300}\)|\$(?=[^\s\d])[^$]{1,500}\$")
 # After "vitamin D." these start a sentence, where a name would go on with one.
 _USUAL_OPENER = re.compile(r"(?:The|This|These|They|It|Its|In|When|If|However|Both),? ")
 _OPEN_END = re.compile(
@@ -26,7 +26,7 @@ _LONGEST_ABBREVIATION = 12
 
 def split_sentences(line: str) -> list[str]:
     """Joined by single spaces, the sentences give the tidy line back."""
-    # A stop within brackets, as in a citation, does not end the sentence around them.
+    # A stop within brackets or a $formula$ does not end the sentence around them.
     masked = _BRACKETED.sub(lambda found: found[0].replace(" ", "_"), line)
     sentences = []
     start = 0

@@ -37,7 +37,10 @@ def read_slides(parts: Parts, outline: Outline) -> None:
     deck = Package.open(packed(parts)).main_document_part
     root = parse_xml(deck.blob)
     width, height = (int(attribute(root, P + "sldSz", side) or 0) for side in ("cx", "cy"))
-    for number, entry in enumerate(root.findall(f"{P}sldIdLst/{P}sldId"), start=1):
+    outline.is_deck = True
+    entries = root.findall(f"{P}sldIdLst/{P}sldId")
+    for number, entry in enumerate(entries, start=1):
+        outline.progress(number - 1, len(entries))
         outline.turn_to_slide(number)
         _Slide(deck.related_part(entry.get(R + "id", "")), number, outline).read(width, height)
 

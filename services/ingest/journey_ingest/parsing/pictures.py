@@ -1,0 +1,37 @@
+"""A picture, saved at the size and in a format that a model reads."""
+
+import hashlib
+import io
+from pathlib import Path
+
+from PIL import Image
+
+LONGEST_SIDE = 1568
+_LARGEST_PNG_BYTES = 1024**2
+
+
+def _on_white(image: Image.Image) -> Image.Image:
+    """Dark text on a transparent ground would otherwise be black on black."""
+    if not image.has_transparency_data:
+        return image.convert("RGB")
+    ground = Image.new("RGBA", image.size, "white")
+    return Image.alpha_composite(ground, image.convert("RGBA")).convert("RGB")
+
+
+def save(image: Image.Image, folder: Path) -> str:
+    """Gives the file's name, which comes from its content."""
+    image = _on_white(image)
+    image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
+    data, suffix = _encoded(image, "PNG"), "png"
+    if len(data) > _LARGEST_PNG_BYTES:
+        data, suffix = _encoded(image, "JPEG"), "jpg"
+    name = f"{hashlib.sha256(data).hexdigest()[:32]}.{suffix}"
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / name).write_bytes(data)
+    return name
+
+
+def _encoded(image: Image.Image, encoding: str) -> bytes:
+    file = io.BytesIO()
+    image.save(file, encoding, quality=90)
+    return file.getvalue()
