@@ -1,4 +1,4 @@
-"""The chapters' objectives against their authors' lists, and Bloom levels against people's labels."""
+"""Objectives against their authors' lists, and Bloom levels against people's labels."""
 
 import csv
 import re

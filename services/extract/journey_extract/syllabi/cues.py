@@ -8,20 +8,25 @@ _NUMBER = r"(?: (?: \d+ (?:\.\d+)* [.)]? | [IVX]+ [.)] | [A-Z] [.)] ) \s )?"
 _QUALIFIER = r"""
     (?: learning | course | session | lecture | chapter | module | unit | section | lesson | class
       | block | clerkship | rotation | lab(?:oratory)? | weekly | week | case | workshop | seminar
-      | tutorial | practical | student | learner | intended | expected | specific | general | overall
-      | educational | instructional | behaviou?ral | performance | enabling | terminal | key | main
-      | core | level | today['’]s | our | the | and | & | program(?:me)? | subject | teaching | based
-      | competency | knowledge | skills? | attitudes? | acgme | curricular | topic | goals? | aims?
-      | competencies | overview | \d+ )"""
+      | tutorial | practical | student | learner | intended | expected | specific | general
+      | overall | educational | instructional | behaviou?ral | performance | enabling | terminal
+      | key | main | core | level | today['’]s | our | the | and | & | program(?:me)? | subject
+      | teaching | based | competency | knowledge | skills? | attitudes? | acgme | curricular
+      | topic | goals? | aims? | competencies | overview | \d+ )"""
 _TITLE = re.compile(
     rf"""
-    {_NUMBER} (?P<before> (?: {_QUALIFIER} [\s/-]{{1,3}} ){{0,5}} )
-    (?P<noun> objectives? | outcomes? | goals? | aims? | competenc(?:y|ies) | targets
-      | [SCI]?LOs | what \s (?: you | students ) (?: \s will | ['’]ll | \s should ) \s (?: learn | know ) )
+    {_NUMBER}
+    (?P<before> (?: [\w&-]+ \s ){{0,4}}? (?: learning | course | clerkship | rotation | session ) \s
+              | (?: {_QUALIFIER} [\s/-]{{1,3}} ){{0,5}} )
+    (?: goals \s (?: and | & ) \s )?
+    (?P<noun> objectives? | outcomes? | goals? | aims? | competenc(?:y|ies) | targets | [SCI]?LOs
+      | what \s (?: you | students ) (?: \s will | ['’]ll | \s should ) \s (?: learn | know ) )
     (?: \s? \( [^()]{{1,80}} \) )?
-    (?: \s (?: for | of ) \s (?: this | the | today | week | session | lecture | module | unit ) [^:.]{{0,60}}
-      | \s (?: by | mapped \s to | linked \s to | and \s (?: acgme | assess | compet | their ) ) [^:.]{{0,60}}
-      | [\s,–—-]{{1,3}} (?: cont(?:inued|['’]?d)? \.? | \d (?: \s? (?: / | of ) \s? \d )? | I{{1,3}} ) )?
+    (?: \s (?: for | of ) \s (?: this | the | today | week | session | lecture | module | unit )
+        [^:.]{{0,60}}
+      | \s (?: by | mapped \s to | linked \s to | and \s (?: acgme | assess | compet | their ) )
+        [^:.]{{0,60}}
+      | [\s,–—-]{{1,3}} (?: cont(?:inued|['’]?d)? \.? | \d (?: \s? (?: / | of ) \s? \d )? | I+ ) )?
     \s? (?: $ | \.$ | (?: : | \s[–—-]\s ) \s? (?P<rest> .* ) )
     """,
     _FLAGS,
@@ -33,13 +38,14 @@ _OF_LEARNING = re.compile(
 )
 _LEARNER = r"""(?: students? | learners? | participants? | residents? | trainees? | graduates?
     | attendees? | readers? | fellows? | clerks? | you )"""
+_TEACHING = r"""(?: chapter | section | lecture | session | course | module | unit | lab\w* | class
+    | lesson | workshop | block | clerkship | rotation | activity | week | elective | tutorial )"""
 _WHEN = re.compile(
-    r"""
+    rf"""
     \b (?: (?: by | at ) \s the \s (?: end | conclusion | completion | close ) \s of
          | (?: up)?on \s (?: the \s )? (?: successful(?:ly)? \s )? (?: complet | finish )\w+
-         | (?: after | following | having ) \s (?: \w+ \s ){0,3}? (?: this | the | today['’]s | these ) \s
-           (?: \w+ \s )? (?: chapter | section | lecture | session | course | module | unit | lab\w*
-                           | class | lesson | workshop | block | clerkship | rotation | activity | week )
+         | (?: after | following | having ) \s (?: \w+ \s ){{0,3}}?
+           (?: this | the | today['’]s ) \s (?: \w+ \s )? {_TEACHING}
          | who \s (?: successfully \s )? (?: complete | pass ) )
     """,
     _FLAGS,
@@ -55,12 +61,13 @@ _PROMISE = re.compile(
     _FLAGS,
 )
 _PURPOSE = re.compile(
-    r"""
-    \b (?: objectives? | goals | aims | outcomes ) \s (?: of | for ) \s (?: this | the | today['’]s ) \s
-       (?: \w+ \s )? (?: course | session | lecture | module | unit | chapter | clerkship | rotation | block )
-       \s (?: are | include | is ) \b (?: \s as \s follows | \s to \b )?
-    | \b (?: the \s following | these \s are \s the ) \s (?: \w+ \s )? learning \s (?: objectives | outcomes )
-    | \b this \s (?: course | session | module | unit | clerkship ) \s
+    rf"""
+    \b (?: objectives? | goals | aims | outcomes ) \s (?: of | for ) \s
+       (?: this | the | today['’]s ) \s (?: \w+ \s )? {_TEACHING} \s (?: are | include | is ) \b
+       (?: \s as \s follows | \s to \b )?
+    | \b (?: the \s following | these \s are \s the ) \s (?: \w+ \s )?
+       learning \s (?: objectives | outcomes )
+    | \b this \s {_TEACHING} \s
        (?: aims | will \s (?: enable | prepare | help ) \s (?: you | students ) ) \s to (?= :$ )
     """,
     _FLAGS,
@@ -71,11 +78,17 @@ _OTHER_LIST = re.compile(
       | textbooks? | assignments? | homework | assessments? | grading | evaluation | attendance
       | polic(?:y|ies) | rules | expectations | requirements | prerequisites | responsibilities
       | procedures? | steps | protocol | instructions | directions | preparation | pre-?work | tasks
-      | activities | teaching | schedule | outline | agenda | topics | contents? | summary | key \s terms
-      | vocabulary | instructors? | faculty | introduction | background | case | checklist | methods?
-      | before \s (?: class | the \s session ) | to \s do | conduct | dress \s code ) \b
+      | activities | teaching | schedule | outline | agenda | topics | contents? | summary | plan
+      | vocabulary | instructors? | faculty | introduction | background | checklist | methods?
+      | key \s terms | before \s (?: class | the \s session ) | to \s do | conduct | dress \s code
+    ) \b
     """,
     _FLAGS,
+)
+# Most lines have none of these, and are spared the patterns above.
+_HINT = re.compile(
+    r"objective|outcome|goal|aim|competenc|target|los\b|student|learner|participant|resident"
+    r"|trainee|graduate|attendee|reader|fellow|clerk|you|able to"
 )
 _LONGEST_LABEL = 7
 
@@ -90,6 +103,10 @@ class Cue(NamedTuple):
     """The start that all its items share, as in "you should understand:"."""
 
 
+def may_hold_a_cue(text: str) -> bool:
+    return bool(_HINT.search(text.lower()))
+
+
 def title_cue(text: str) -> Cue | None:
     """For a heading, a label or a column's name."""
     # As in "Lecture 3: Learning objectives".
@@ -101,7 +118,7 @@ def title_cue(text: str) -> Cue | None:
 
 
 def lead_in(sentence: str, expected: bool) -> Cue | None:
-    """For "By the end of the week you will be able to". Under a title of objectives, less will do."""
+    """For "By Friday you will be able to". Where objectives are expected, "You will" will do."""
     if purpose := _PURPOSE.search(sentence):
         return Cue(sentence[purpose.end() :].lstrip(" :."), sure=True)
     timed = _WHEN.search(sentence)
@@ -112,7 +129,9 @@ def lead_in(sentence: str, expected: bool) -> Cue | None:
             return Cue(sentence[bare.end() :].lstrip(" :.…"), sure=True, wants_verbs=True)
         return None
     rest = sentence[promise.end() :].lstrip(" :.…,")
-    opens = promise.start() <= len("Each successful medical ")
+    opens = re.fullmatch(
+        r"(?i)(?:(?:the|each|all|successful|medical) )*", sentence[: promise.start()]
+    )
     is_student = promise["learner"].lower() != "you"
     if not (timed or (expected and opens) or (promise["able"] and (not rest or is_student))):
         return None

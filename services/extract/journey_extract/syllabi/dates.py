@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _MONTH = r"""(?P<month> jan(?:uary)? | feb(?:ruary)? | mar(?:ch)? | apr(?:il)? | may | june? | july?
-    | aug(?:ust)? | sep(?:t(?:ember)?)? | oct(?:ober)? | nov(?:ember)? | dec(?:ember)? ) (?![a-z])"""
+    | aug(?:ust)? | sep(?:t(?:ember)?)? | oct(?:ober)? | nov(?:ember)? | dec(?:ember)? )
+    (?![a-z])"""
 WEEKDAY = r"""(?: mon(?:day)? | tue(?:s(?:day)?)? | wed(?:s|nesday)? | thu(?:r(?:s(?:day)?)?)?
     | fri(?:day)? | sat(?:urday)? | sun(?:day)? ) \b \.?"""
 _ORDINAL = r"(?: st | nd | rd | th | ˢᵗ | ⁿᵈ | ʳᵈ | ᵗʰ )?"
@@ -98,11 +99,15 @@ def weekday_of(text: str) -> int | None:
 
 
 def _first(text: str) -> re.Match[str] | None:
+    if not re.search(r"\d", text):
+        return None
     found = filter(None, (pattern.search(text) for pattern in _PATTERNS))
     # In "Week 2 March 3", the number before the month is not its day.
     candidates = sorted(found, key=lambda each: (each.start(), -each.end()))
     for each in candidates:
-        if not re.search(r"(?i)\b(?:week|wk|session|lecture|day|class) $", text[: each.start()]):
+        if not re.search(
+            r"(?i)\b(?:week|wk|session|lecture|day|class|lab|unit|module) $", text[: each.start()]
+        ):
             return each
     return None
 

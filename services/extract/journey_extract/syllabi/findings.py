@@ -33,6 +33,8 @@ class Aim:
     bloom: int | None = None
     is_summary: bool = False
     """It is a topic in a description of the course, and yields to a proper list."""
+    is_implied: bool = False
+    """Nothing calls it an objective, so it counts as one only in a syllabus."""
 
 
 def wording(text: str) -> str:

@@ -2,8 +2,10 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 from journey_extract.syllabi.codes import without_codes
+from journey_terminology.bloom.levels import APPLY
 from journey_terminology.bloom.verbs import verb
 from journey_terminology.prose.english import AUXILIARIES, word_set
 from journey_terminology.prose.sentences import sentences
@@ -12,8 +14,8 @@ _MARKER = re.compile(
     r"""
     (?: [•◦▪●‣·*✓☐–-] \s
       | (?i: (?: learning \s )? (?: objective | outcome | goal ) ) \s \#? \d+ (?:\.\d+)* [\s:.)–—-]+
-      | (?: [A-Z]{1,5} [\s.-]? )? \d{1,3} (?: [.-]\d{1,3} ){0,3} [a-z]? (?: [.):] \s? | \s ) (?: [–—-] \s )?
-        (?= [^\d\s] )
+      | (?: [A-Z]{1,5} [\s.-]? )? \d{1,3} (?: [.-]\d{1,3} ){0,3} [a-z]?
+        (?: [.):] \s? | \s ) (?: [–—-] \s )? (?= [^\d\s] )
       | \(? (?: \d{1,3} | [a-zA-Z] | [ivx]{2,4} | [IVX]{2,4} ) [.)] \s (?! coli | aureus | diff ) )
     """,
     re.VERBOSE,
@@ -39,17 +41,22 @@ _NOT_VERBS = word_set("""
 _NOUNS_TOO = word_set("design plan use state practice contrast measure label")
 _CHORE = re.compile(
     r"""
-    \b (?: canvas | blackboard | moodle | piazza | office \s hours | deadline | due \s (?: by | on | date )
-         | final \s grade | extra \s credit | absences? | exam \s scores? | make-?up \s exam
-         | (?: before | prior \s to ) \s (?: each \s | the \s )? (?: class | lecture | session ) ) \b
-    | ^ (?: read | review | complete | study ) \s (?: the \s | all \s )?
-        (?: chapters? | pages? | pp | assigned | quiz | pre-?\w+ | online ) \b
+    \b (?: canvas | blackboard | moodle | piazza | office \s hours | deadline | extra \s credit
+         | due \s (?: by | on | date ) | final \s grade | (?: un)?excused | exam \s scores?
+         | make-?up \s exam | (?: their | your ) \s grades?
+         | (?: before | prior \s to ) \s (?: each \s | the \s )? (?: class | lecture | session )
+       ) \b
+    | ^ (?: read | review | complete | study | take | receive | access | get ) \s
+        (?: the \s | all \s | an? \s )?
+        (?: chapters? | pages? | pp | assigned | quiz | pre-?(?: work | reading | test ) | online
+          | final | midterm | shelf | survey | recordings? | certificate | course \s evaluation ) \b
     | ^ (?: note | recall | remember ) \s that \b
     """,
     re.VERBOSE | re.IGNORECASE,
 )
 _INNER_NUMBER = re.compile(r"(?:^|(?<=\s))(?:\(?(?:\d{1,2}|[a-h]|[iv]{1,3})\)|\d{1,2}\.|•)\s")
-_JOINT = re.compile(r";\s(?:and\s)?|,\s(?:and\s)?|(?<=[a-z)]\.)\s")
+# A cell's lines may reach us with only a space between them, and a capital after it.
+_JOINT = re.compile(r"[;,]\s(?:and\s)?|(?<=[a-z)]\.)\s|(?P<bare>(?<=[\w)])\s(?=[A-Z][a-z]+ [a-z]))")
 _LONGEST_TOPIC = 30
 _LONGEST_OBJECTIVE = 90
 
@@ -72,7 +79,7 @@ class Item:
             marker = re.sub(r"[A-Z]+", "A", marker)
         return cls(re.sub(r"(?:[;,] and|[;,])$", "", text).strip(), marker, codes)
 
-    @property
+    @cached_property
     def is_task(self) -> bool:
         """Whether it is worded as something that the learner will do."""
         if len(self.text.split()) > _LONGEST_OBJECTIVE or _CHORE.search(self.text):
@@ -82,6 +89,13 @@ class Item:
         return opens_with_verb(first) and not prose and not first.endswith("?")
 
     @property
+    def is_cognitive(self) -> bool:
+        """Whether its verb is one of learning, unlike "reduce the dose" or "place the slide"."""
+        found = _OPENING.match(self.text)
+        known = verb(found["verb"].lower()) if found else None
+        return known is not None and (known.firm or known.level != APPLY)
+
+    @cached_property
     def is_topic(self) -> bool:
         """Whether it is a phrase, as on a slide, and not a sentence or a chore."""
         words = self.text.split()
@@ -120,10 +134,10 @@ def split_inline(text: str) -> list[str]:
     parts, start = [], 0
     for joint in _JOINT.finditer(text):
         before, after = text[start : joint.start()], text[joint.end() :]
-        by_comma = joint.group().startswith(",")
+        faint = joint["bare"] or joint.group().startswith(",")
         # "Describe, compare and use the tests" is one, and so is a list within brackets.
         whole = len(before.split()) > 1 and before.count("(") <= before.count(")")
-        if by_comma and not (opens_with_verb(before) and _is_surely_a_task(after)):
+        if faint and not (opens_with_verb(before) and _is_surely_a_task(after)):
             continue
         if whole and opens_with_verb(Item.of(after[:400]).text):
             parts.append(before)

@@ -30,14 +30,16 @@ _PARTS = [
     )
 ]
 _NAMED = re.compile(rf"(?i)\bsyllabus\b|\b{_COURSE} (?:handbook|guide|outline|manual)\b")
+_CLASS = re.compile(r"(?i)session|lecture|class|seminar|tutorial")
 _COURSE_CODE = re.compile(r"\b[A-Z]{2,5} ?-?\d{3,4}[A-Z]?\b")
 _CLINICAL = re.compile(
     r"""
-    \w{3,} (?: itis | a?emias? | os[ie]s | path(?:y|ies) | omas? | ectomy | [eo]s?tomy | scopy | algia
-             | uria | pn[o]?ea | plasia | rrh\w+ | cardia | tension | ythmias? | penia | lism | iasis )
-    | diseases? | disorders? | syndromes? | failure | acute | chronic | infections? | injury | pain
-    | cancers? | shock | trauma | sepsis | diabetes | asthma | pneumonia | stroke | infarction | fever
-    | bleeding | fractures? | management | treatment | therapy | differential | work-?up | obstruction
+    \w{3,} (?: itis | a?emias? | os[ie]s | path(?:y|ies) | omas? | ectomy | [eo]s?tomy | scopy
+             | algia | uria | pno?ea | plasia | rrh\w+ | cardia | ythmias? | penia | iasis )
+    | hyp(?:er|o)tension | embolism | diseases? | disorders? | syndromes? | failure | acute
+    | chronic | infections? | injury | pain | cancers? | shock | trauma | sepsis | diabetes | asthma
+    | pneumonia | stroke | infarction | fever | bleeding | fractures? | treatment | therapy
+    | differential | workup | obstruction | ulcers? | angina | copd | seizures?
     """,
     re.VERBOSE | re.IGNORECASE,
 )
@@ -55,9 +57,7 @@ def is_syllabus(lines: Sequence[Line], kind: DocumentKind, meetings: Sequence[Me
     title = " ".join(line.text for line in lines[:_TITLE_LINES] if len(line.text) < 120)
     signs += 3 * bool(_NAMED.search(title)) + bool(_COURSE_CODE.search(title))
     # An embryo has weeks too, and an outbreak has dates.
-    timetabled = sum(
-        bool(each.label and not each.label.lower().startswith("day")) for each in meetings
-    )
+    timetabled = sum(bool(_CLASS.match(each.label)) for each in meetings)
     tabled = sum(each.listing.startswith("table") for each in meetings)
     signs += 2 if max(timetabled, tabled) >= 2 else len(meetings) >= _FEW
     # A first lecture often has a slide or two on how its course is run.

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from journey_extract.syllabi.codes import codes_in, group_codes
-from journey_extract.syllabi.cues import Cue, lead_in, names_another_list, title_cue
+from journey_extract.syllabi.cues import Cue, lead_in, may_hold_a_cue, names_another_list, title_cue
 from journey_extract.syllabi.items import Item, opens_with_verb, split_inline
-from journey_extract.syllabi.lines import Line
+from journey_extract.syllabi.lines import LONGEST_LINE, Line
 from journey_extract.syllabi.titles import session_title
 from journey_terminology.prose.sentences import sentences
 
@@ -15,6 +15,9 @@ _GROUP = re.compile(
     r"(?i)(?:knowledge|skills?|attitudes?|behaviou?rs?|values|understanding|and|&|clinical"
     r"|professional|cognitive|psychomotor|affective|domain|[\s,:/])+"
 )
+_LABELLED = re.compile(r"(?:[SCI]?LO|(?i:(?:learning )?objective|learning outcome)) ?[#-]?\d")
+_NO_CUE = Cue("", sure=False)
+_LONGEST_LABEL = 80
 _WRAPPED = 45
 _MOST_INTRODUCTION = 3
 
@@ -28,6 +31,11 @@ class Listing:
     entries: list[tuple[Line, Item]] = field(default_factory=list)
     codes: tuple[str, ...] = ()
     """Those of the competency that heads the entries now being read."""
+    tentative: bool = False
+    """What announced it may announce other things, so its verbs have to be those of learning."""
+    implied: bool = False
+    """It only follows the name of a session or a competency."""
+    closed: bool = False
     skipped: int = 0
 
     def add(self, line: Line, item: Item) -> None:
@@ -42,20 +50,19 @@ def listings(lines: Sequence[Line]) -> Iterator[Listing]:
             continue
         if current and current.entries:
             yield current
-        current = opened or _resumed(line)
+        current = opened or _unannounced(line)
     if current and current.entries:
         yield current
 
 
 def _under_heading(line: Line) -> Listing | None:
+    within = _is_under_a_title(line, line.depth - 1)
     if cue := title_cue(line.text):
-        return Listing(cue._replace(rest=""), line, titled=True)
+        return Listing(cue._replace(rest=""), line, titled=True, tentative=not (cue.sure or within))
     if cue := lead_in(line.text, expected=False):
         return Listing(cue, line, titled=True)
-    codes = group_codes(line.text)
-    within = _is_under_a_title(line, line.depth - 1) and not names_another_list(line.text)
-    if within or codes:
-        return Listing(Cue("", sure=False), line, titled=within, codes=codes)
+    if within and not names_another_list(line.text):
+        return Listing(_NO_CUE, line, titled=True, codes=group_codes(line.text))
     return None
 
 
@@ -65,42 +72,47 @@ def _is_under_a_title(line: Line, depth: int) -> bool:
     return any(cue and cue.sure for cue in cues)
 
 
-def _resumed(line: Line) -> Listing | None:
-    """A section of objectives goes on after a line that names a session or a competency."""
-    if line.depth or line.cells:
+def _unannounced(line: Line) -> Listing | None:
+    """A list under the name of a session or a competency, or an entry that says what it is."""
+    if line.cells:
         return None
-    codes = group_codes(line.text) if len(line.text) < 80 else ()
-    within = _is_under_a_title(line, len(line.headings))
-    if (within and session_title(line.text)) or (codes and not Item.of(line.text).is_task):
-        return Listing(Cue("", sure=False), line, titled=within, codes=codes)
+    codes = group_codes(line.text) if len(line.text) < _LONGEST_LABEL else ()
+    if codes or session_title(line.text):
+        within = not line.depth and _is_under_a_title(line, len(line.headings))
+        tentative = not (within or codes)
+        return Listing(_NO_CUE, line, within, codes=codes, tentative=tentative, implied=not within)
+    item = Item.of(line.text)
+    labelled = bool(_LABELLED.match(line.text))
+    if (labelled or item.codes) and item.is_task:
+        return Listing(_NO_CUE, line, False, [(line, item)], implied=not labelled, closed=True)
     return None
 
 
 def _opened_by(line: Line, current: Listing | None) -> Listing | None:
-    if line.cells:
+    if line.cells or not may_hold_a_cue(line.text):
         return None
     item = Item.of(line.text)
-    titled = bool(current and current.titled)
-    text = item.text
-    title = title_cue(text) or _inline_title(text)
-    if title:
-        text, titled = title.rest, True
-    elif item.is_task:
+    title = title_cue(item.text) or _inline_title(item.text)
+    if not title and item.is_task:
         return None
-    found = [cue for each in sentences(text) if (cue := lead_in(each, titled))]
-    if not found and not title:
+    titled = bool(title or (current and current.titled))
+    said = sentences(title.rest if title else item.text)
+    # Once a list has begun, "you will" inside a paragraph is the text that follows it.
+    is_prose = not title and len(said) > 1 and bool(current and current.entries)
+    found = [cue for each in said if (cue := lead_in(each, titled and not is_prose))]
+    cues = found or ([title] if title else [])
+    if not cues:
         return None
-    cues = found or [title]
     listing = Listing(cues[-1], line, titled, codes=current.codes if current else ())
+    listing.tentative = not listing.cue.sure
     for cue in cues:
-        for part in split_inline(cue.rest) if cue.rest else ():
-            entry = Item.of(part)
+        for entry in map(Item.of, split_inline(cue.rest)):
             if entry.is_task and (titled or opens_with_verb(entry.text, known=True)):
                 listing.add(line, replace(entry, codes=entry.codes or item.codes))
     if listing.cue.rest:
         # A sentence that is whole announces nothing more, unless its section does.
-        listing.cue = Cue("", sure=False)
-        listing.skipped = 0 if titled else _MOST_INTRODUCTION + 1
+        listing.cue = _NO_CUE
+        listing.closed = not titled
     return listing
 
 
@@ -112,7 +124,7 @@ def _inline_title(text: str) -> Cue | None:
 
 def _takes(listing: Listing, line: Line) -> bool:
     """Whether the list goes on over this line."""
-    if line.cells or listing.skipped > _MOST_INTRODUCTION or session_title(line.text):
+    if line.cells or listing.closed or session_title(line.text):
         return False
     item = Item.of(line.text)
     if _continues(listing, line, item):
@@ -136,7 +148,7 @@ def _takes(listing: Listing, line: Line) -> bool:
         is_sibling = item.marker and item.marker == listing.entries[0][1].marker
         return bool(is_sibling)
     listing.skipped += 1
-    return listing.titled
+    return listing.titled and listing.skipped <= _MOST_INTRODUCTION
 
 
 def _add_inline(listing: Listing, line: Line, text: str) -> None:
@@ -151,7 +163,8 @@ def _ends_the_list(listing: Listing, line: Line, item: Item) -> bool:
     label, colon, _ = item.text.partition(":")
     if item.is_task:
         # "Review questions" and "Study materials:" only look like tasks.
-        return len(label.split()) <= 2 and not line.text.endswith(".") and not item.marker
+        is_label = colon or not line.text.endswith(".")
+        return bool(len(label.split()) <= 2 and is_label and not item.marker)
     short = len(label.split()) <= 3 and not listing.cue.stem
     sibling = listing.entries and item.marker and item.marker == listing.entries[0][1].marker
     return bool(colon or short) and not sibling
@@ -162,7 +175,9 @@ def _continues(listing: Listing, line: Line, item: Item) -> bool:
     if not listing.entries or item.marker or not line.text[0].islower():
         return False
     before, last = listing.entries[-1]
-    dangles = re.search(r"\b(?:the|of|and|or|in|to|for|with|an?)$", before.text + " " + last.text)
+    if len(before.text) > LONGEST_LINE:
+        return False
+    dangles = re.search(r"\b(?:the|of|and|or|in|to|for|with|an?)$", last.text)
     cut_off = len(before.text) > _WRAPPED and (last.text[0].isupper() or not item.is_task)
     if before.text.endswith((".", ":", ";", "; and", ", and")) or not (dangles or cut_off):
         return False

@@ -11,6 +11,15 @@ from journey_extract.syllabi.lists import Listing
 
 
 def aims_of(listing: Listing) -> Iterator[Aim]:
+    tasks = [item for _, item in listing.entries if item.is_task]
+    if listing.tentative and 2 * sum(item.is_cognitive for item in tasks) < len(tasks):
+        return
+    if listing.tentative and listing.implied and not listing.entries[0][1].is_task:
+        return
+    yield from (replace(aim, is_implied=listing.implied) for aim in _aims(listing))
+
+
+def _aims(listing: Listing) -> Iterator[Aim]:
     tasks = [item.is_task for _, item in listing.entries]
     if listing.cue.stem and not all(tasks):
         yield from _completed(listing)
@@ -54,7 +63,11 @@ def _tasks(listing: Listing) -> Iterator[Aim]:
     for at, (line, item) in enumerate(entries):
         nested = parent is not None and bool(item.marker) and item.marker != parent.marker
         numbered = bool(item.marker) and not nested and not item.text.endswith(":")
-        sibling = numbered and listing.cue.sure and (parent or listing.cue.wants_verbs)
+        sibling = (
+            numbered
+            and (listing.cue.sure or listing.titled)
+            and (parent or listing.cue.wants_verbs)
+        )
         if item.is_task or (sibling and len(item.text.split()) > 2):
             parts = split_inline(item.text) if _is_run_on(item) else [item.text]
             aims += [Aim(Item.of(part).text, line, item.codes) for part in parts]

@@ -13,7 +13,7 @@ from journey_extract.syllabi.lists import listings
 from journey_extract.syllabi.objectives import aims_of
 from journey_extract.syllabi.schedule import Schedule
 from journey_extract.syllabi.tables import read_rows
-from journey_extract.syllabi.titles import is_no_class
+from journey_extract.syllabi.titles import PART, is_no_class
 
 
 def read_syllabus(
@@ -22,7 +22,9 @@ def read_syllabus(
     """The document's id keeps the ids of its sessions and objectives apart from all others."""
     lines = lines_of(chunks)
     meetings, aims = find(lines)
-    return assemble(document, lines, meetings if is_syllabus(lines, kind, meetings) else None, aims)
+    if is_syllabus(lines, kind, meetings):
+        return assemble(document, lines, meetings, aims)
+    return assemble(document, lines, None, [aim for aim in aims if not aim.is_implied])
 
 
 def find(lines: Sequence[Line]) -> tuple[list[Meeting], list[Aim]]:
@@ -33,7 +35,7 @@ def find(lines: Sequence[Line]) -> tuple[list[Meeting], list[Aim]]:
     aims.sort(key=lambda aim: aim.line.number)
     for aim in aims:
         aim.meeting = aim.meeting or schedule.owners.get(aim.line.number)
-    if any(not aim.is_summary and not aim.meeting for aim in aims):
+    if any(not (aim.is_summary or aim.meeting) for aim in aims):
         aims = [aim for aim in aims if aim.meeting or not aim.is_summary]
     taught = {aim.meeting for aim in aims}
     meetings = [
@@ -45,6 +47,6 @@ def find(lines: Sequence[Line]) -> tuple[list[Meeting], list[Aim]]:
 
 
 def _is_a_class(meeting: Meeting, schedule: Schedule) -> bool:
-    if schedule.is_only_a_week(meeting):
+    if schedule.holds_others(meeting) or (PART.match(meeting.label) and not meeting.date):
         return False
     return not is_no_class(meeting.title) if meeting.title else bool(meeting.label)

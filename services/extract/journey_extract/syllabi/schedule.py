@@ -8,7 +8,7 @@ from journey_extract.syllabi.cues import title_cue
 from journey_extract.syllabi.dates import find_date
 from journey_extract.syllabi.findings import Meeting, wording
 from journey_extract.syllabi.lines import Line
-from journey_extract.syllabi.titles import Title, count, parts_of, session_title
+from journey_extract.syllabi.titles import PART, Title, count, parts_of, session_title
 
 SCHEDULE = re.compile(
     r"(?i)\b(?:schedule|timetable|(?<!academic )calendar|sessions|lectures|weekly (?:topics|plan)"
@@ -19,7 +19,8 @@ _NOT_CLASSES = re.compile(
     r" history|readings|assignments|polic(?:y|ies))\b"
 )
 _DETAIL = re.compile(
-    r"(?i)(?:required |suggested )?(?:readings?|preparation|pre-?work|topics?|assignments?|overview)"
+    r"(?i)(?:required |suggested )?"
+    r"(?:readings?|preparation|pre-?work|topics?|assignments?|overview):?"
 )
 _FIELD = re.compile(
     r"(?i)(date|when|week|(?:session )?title|topic)(?: and time|/time)?(?::| \|) (.+)"
@@ -33,7 +34,7 @@ class Schedule:
     """By a line's number, the session that it stands under."""
     _current: Meeting | None = None
     _week: Meeting | None = None
-    _weeks_with_sessions: set[Meeting] = field(default_factory=set)
+    _holders: set[Meeting] = field(default_factory=set)
     _by_title: dict[str, Meeting] = field(default_factory=dict)
 
     @classmethod
@@ -45,9 +46,9 @@ class Schedule:
                 schedule.owners[line.number] = schedule._current
         return schedule
 
-    def is_only_a_week(self, meeting: Meeting) -> bool:
+    def holds_others(self, meeting: Meeting) -> bool:
         """True of "Week 2: The kidney" when that week's sessions are listed under it."""
-        return meeting in self._weeks_with_sessions
+        return meeting in self._holders
 
     def _read(self, line: Line, in_row: list[Meeting]) -> None:
         if in_row:
@@ -76,7 +77,9 @@ class Schedule:
     def _add(self, meeting: Meeting) -> None:
         if self._week and meeting.week is None:
             meeting.week = self._week.week
-            self._weeks_with_sessions.add(self._week)
+            self._holders.add(self._week)
+        if self.meetings and PART.match(self.meetings[-1].label) and not PART.match(meeting.label):
+            self._holders.add(self.meetings[-1])
         self.meetings.append(meeting)
         self._by_title.setdefault(wording(meeting.title), meeting)
 

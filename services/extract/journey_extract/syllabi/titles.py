@@ -7,14 +7,17 @@ from journey_extract.syllabi.dates import WEEKDAY, WrittenDate, find_date
 
 _FLAGS = re.VERBOSE | re.IGNORECASE
 _WORDS = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
-_NUMBERS = {word: at for at, word in enumerate([*_WORDS.split(), "sixteen"], start=1)}
-_ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi"
-_NUMBERS |= {numeral: at for at, numeral in enumerate(_ROMAN.split(), start=1)}
-_COUNT = rf"(?P<count> \d{{1,3}} (?: \.\d\d? (?![.\d]) )? [a-c]? | (?<=\s) (?: {'|'.join(_NUMBERS)} ) ) \b"
+_ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv"
+_NUMBERS = {name: at for names in (_WORDS, _ROMAN) for at, name in enumerate(names.split(), 1)}
+_COUNT = rf"""(?P<count> \d{{1,3}} (?: \.\d\d? (?![.\d]) )? [a-c]?
+    | (?<=\s) (?: {"|".join(_NUMBERS)} ) ) \b"""
 _WEEK = re.compile(rf"(?: weeks? | wk\.? | w ) \s? \#? {_COUNT} (?: [-–] \d\d? \b )?", _FLAGS)
+# These as often hold several sessions as name one.
+PART = re.compile(r"module | unit | topic | case", _FLAGS)
 _LABEL = re.compile(
-    rf"""(?P<kind> session | lecture | class | day | lab(?:oratory)? | seminar | workshop | tutorial
-         | practical | meeting | lesson | small \s group | [PTC]BL (?: \s case )? ) \s? \#? {_COUNT}""",
+    rf"""(?: session | lecture | class | day | lab(?:oratory)? | seminar | workshop | tutorial
+           | practical | meeting | lesson | small \s group | [PTC]BL (?: \s case )? | {PART.pattern}
+         ) \s? \#? {_COUNT}""",
     _FLAGS,
 )
 _HOUR = r"\d\d? (?: [:.]\d\d )? \s? (?: [ap]\.?m\b\.? )?"
@@ -27,21 +30,23 @@ _ASIDE = re.compile(
 _MARKS = " ,.:;|()[]–—-"
 # Where a title ends and its details begin, when both are on one line.
 _DETAILS = re.compile(
-    r"""[\s.;(]+ (?: (?: lecture | learning | session | required ) \s )?
-        (?: topics? | readings? | objectives? | outcomes | homework | instructor | faculty | presenter ) :""",
+    r"""[\s.;(] (?: (?: lecture | learning | session | required ) \s )?
+        (?: topics? | readings? | objectives? | outcomes | homework | instructor | faculty ) :""",
     _FLAGS,
 )
 _NO_CLASS = re.compile(
     r"""
-    \b no \s (?: class(?:es)? | lectures? | sessions? | teaching | meeting ) \b
-    | \b (?: thanksgiving | recess | vacation | holidays? (?! \s heart ) | cancell?ed | christmas | easter
-           | (?: spring | fall | winter | autumn | term | semester ) \s break
-           | (?: labou?r | memorial | veterans['’]? | presidents['’]? | independence | king | mlk | jr\.? ) \s day
-           | (?: reading | study ) \s (?: week | day ) | last \s day \s to | deadline ) \b
+    \b (?: no \s (?: class(?:es)? | lectures? | sessions? | teaching | meeting )
+         | thanksgiving | recess | vacation | holidays? (?! \s heart ) | cancell?ed | christmas
+         | easter | (?: spring | fall | winter | autumn | term | semester ) \s break
+         | (?: labou?r | memorial | veterans | presidents | independence | king | mlk | jr )
+           ['’.]? \s day
+         | (?: reading | study ) \s (?: week | day ) | last \s day \s to | deadline ) \b
     | ^ (?: break | lunch | off | tb[ad] | n/?a ) $ | \b due $
     """,
     _FLAGS,
 )
+_HAS_A_NUMBER = re.compile(rf"\d | \b (?: {'|'.join(_NUMBERS)} ) \b", _FLAGS)
 _SENTENCE = re.compile(r"(?i)(?:is|are|was|will|has|have|we|you|students|and|of|covers)\b")
 LONGEST_TITLE = 300
 
@@ -55,6 +60,8 @@ class Title(NamedTuple):
 
 def session_title(line: str) -> Title | None:
     """For a line that begins with a week, a session's number or a date."""
+    if not _HAS_A_NUMBER.search(line, endpos=40):
+        return None
     title = parts_of(line)
     begins = title.text != line and not line.startswith(title.text[:12] or "\n")
     named = title.week is not None or title.label or title.date
