@@ -1,0 +1,1 @@
+"""Difficulty and edges from definitions, headings, cue phrases and shared words."""

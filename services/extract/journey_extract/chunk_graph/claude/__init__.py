@@ -1,0 +1,1 @@
+"""Difficulty and edges as Claude judges them from digests of the passages."""

@@ -1,0 +1,104 @@
+"""Builds a dictionary from a textbook's own words."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import regex
+
+from journey_contracts.base import derived_id
+from journey_contracts.documents import Chunk
+from journey_extract.chunk_graph import cues
+from journey_extract.chunk_graph.book import Book, Passage, Slice
+from journey_extract.chunk_graph.dictionary import Dictionary, Entry, Term, is_findable
+from journey_extract.chunk_graph.words import folded, sentences, words
+from journey_extract.reading.proposal import Proposal
+
+_ENGLISH = frozenset(("the", "of", "and", "is", "are", "that", "with", "to"))
+_ENGLISH_SHARE = 0.06
+_MOST_TERM_WORDS = 4
+_SUBJECT = regex.compile(r"[\w+#'’ -]{2,60}")
+_LAST_WORDS = regex.compile(r"(?<= )\w[\w -]{1,60}(?=[.,;]|$)")
+
+
+class Found(NamedTuple):
+    name: str
+    aliases: Sequence[str]
+    definition: str
+
+
+def is_english(chunks: Sequence[Chunk]) -> bool:
+    found = [word for chunk in chunks for word in words(chunk.text)]
+    return sum(word in _ENGLISH for word in found) > _ENGLISH_SHARE * len(found)
+
+
+def taught_terms(proposals: Iterable[Proposal]) -> list[Found]:
+    return [Found(each.name, each.aliases, each.definition) for each in proposals]
+
+
+def marked_terms(part: Slice) -> list[Found]:
+    """Terms that the form of the text gives away, with no grammar or vocabulary."""
+    passages = Book(part, Dictionary(concepts=())).passages
+    defined = [each for passage in passages for each in _defined(passage)]
+    emphasised = [each for passage in passages for each in _emphasised(passage)]
+    return [each for each in (*defined, *emphasised) if _could_be_term(each.name)]
+
+
+def extended(known: Sequence[Entry], slug: str, found: Iterable[Found]) -> Dictionary:
+    """An id comes from the slug and the term alone, so every run and slice gives the same one."""
+    entries = {entry.concept_id: entry for entry in known}
+    taken = {_key(name) for entry in known for name in entry.names}
+    for name, aliases, definition in found:
+        if _key(name) not in taken and is_findable(name):
+            term = Term(primary=name, aliases=tuple(filter(is_findable, aliases)))
+            entry = Entry(concept_id=_concept_id(slug, name), term=term, definition=definition)
+            entries.setdefault(entry.concept_id, entry)
+            taken |= {_key(each) for each in entry.names}
+    return Dictionary(concepts=tuple(entries.values()))
+
+
+def _key(name: str) -> str:
+    return " ".join(folded(name).split())
+
+
+def _concept_id(slug: str, name: str) -> str:
+    readable = "-".join(words(name))
+    # C and C++ have the same words.
+    if readable != _key(name).replace(" ", "-"):
+        readable += f"-{derived_id(_key(name)).hex[:6]}"
+    return f"{slug}:p:{readable}"
+
+
+def _defined(passage: Passage) -> Iterator[Found]:
+    for sentence in sentences(passage.prose):
+        if sentence.endswith("?"):
+            continue
+        article = cues.ARTICLE.match(sentence)
+        start = article.end() if article else 0
+        means = cues.MEANS.search(sentence, start)
+        subject = sentence[start : means.start()].strip() if means else ""
+        if means and _SUBJECT.fullmatch(subject) and _could_be_term(subject):
+            alias = means["alias"]
+            yield Found(subject, [alias] if alias and _could_be_term(alias) else [], sentence)
+            continue
+        called = cues.CALLED.search(sentence)
+        if called and (name := _LAST_WORDS.match(sentence, called.end() + 1)):
+            yield Found(name[0].strip(), [], sentence)
+
+
+def _emphasised(passage: Passage) -> Iterator[Found]:
+    said = sentences(passage.prose)
+    for phrase in passage.chunk.emphasis:
+        name = phrase.strip(" .,:;")
+        holders = (each for each in said if name in each and len(each) > 2 * len(name))
+        if sentence := next(holders, None):
+            yield Found(name, [], sentence)
+
+
+def _could_be_term(name: str) -> bool:
+    found = words(name)
+    if not 0 < len(found) <= _MOST_TERM_WORDS or len(name) < 2 or found[-1][0].isdigit():
+        return False
+    signposts = (cues.EXAMPLE, cues.WORKED_EXAMPLE, cues.EXERCISE_LABEL, cues.BACK, cues.FORWARD)
+    if any(cue.match(name) for cue in signposts):
+        return False
+    return not any(cues.EMPTY_WORD.fullmatch(word) for word in (found[0], found[-1]))

@@ -1,0 +1,103 @@
+"""Makes a chunk graph from files, with no stack."""
+
+import asyncio
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+from journey_claude.client import Claude
+from journey_claude.paid import claude_if_keyed
+from journey_claude.questions import Question, T
+from journey_extract.chunk_graph.assembly import assemble
+from journey_extract.chunk_graph.book import Book, Slice
+from journey_extract.chunk_graph.builtin.provider import judge
+from journey_extract.chunk_graph.claude.provider import judge_with_claude
+from journey_extract.chunk_graph.dictionary import Dictionary
+from journey_extract.chunk_graph.glossary import extended, is_english, marked_terms, taught_terms
+from journey_extract.chunk_graph.inputs import Earlier, read_dictionary, read_earlier, read_slice
+from journey_extract.chunk_graph.judgement import Judgement
+from journey_extract.offline import refuse
+from journey_extract.settings import ExtractSettings
+from journey_runtime.failures import Hopeless, Unavailable
+from journey_runtime.settings import load_settings
+from journey_runtime.terminal import note, print_json, progress_bars
+from journey_runtime.waiting import pause_after
+
+# Someone is waiting at a terminal, so an outage is not waited out as a service would.
+_TRIES_IN_AN_OUTAGE = 6
+
+
+def print_graph(
+    parsed: str,
+    dictionary_file: Path | None,
+    saved_file: Path | None,
+    earlier_files: Sequence[Path],
+    environment: Mapping[str, str],
+) -> None:
+    settings = load_settings(ExtractSettings, environment, "extract")
+    part = read_slice(parsed)
+    earlier = read_earlier(earlier_files, part)
+    with progress_bars() as bars:
+        task = bars.add_task("Finding concepts and exercises", total=None)
+        if dictionary_file:
+            dictionary = read_dictionary(dictionary_file, part)
+        else:
+            dictionary = _built_dictionary(part, earlier, settings.teaches_threshold)
+        if saved_file:
+            _save(dictionary, saved_file)
+        book = Book(part, dictionary, earlier.slices)
+
+        def progress(done: int, total: int) -> None:
+            bars.update(task, description="Asking Claude", completed=done, total=total)
+
+        bars.update(task, description="Linking passages")
+        judgement = asyncio.run(_judged(book, settings, progress))
+    graph = assemble(book, judgement, earlier.ids)
+    for warning in graph.warnings:
+        note(f"Warning: {warning}")
+    print_json(graph)
+
+
+def _built_dictionary(part: Slice, earlier: Earlier, threshold: float) -> Dictionary:
+    if not is_english(part.chunks):
+        return extended(earlier.concepts, part.slug, marked_terms(part))
+
+    # The reader's lexicon takes seconds to load, and a run with a dictionary does without it.
+    from journey_extract.reading.builtin.reader import read_chunks
+    from journey_terminology.starter import starter_vocabulary
+
+    with closing(starter_vocabulary(note)) as vocabulary:
+        proposals = read_chunks(part.chunks, vocabulary)
+    found = taught_terms(each for each in proposals if each.confidence >= threshold)
+    # The reader knows medicine. In a short text on something else it may find nothing.
+    return extended(earlier.concepts, part.slug, found or marked_terms(part))
+
+
+def _save(dictionary: Dictionary, path: Path) -> None:
+    try:
+        path.write_text(dictionary.model_dump_json(indent=2) + "\n", "utf-8")
+    except OSError as error:
+        refuse(f"{path} can't be written: {error.strerror}.")
+
+
+async def _judged(
+    book: Book, settings: ExtractSettings, progress: Callable[[int, int], None]
+) -> Judgement:
+    builtin = judge(book)
+    async with claude_if_keyed(settings) as claude:
+        if claude is None:
+            return builtin
+        ask = partial(_ask_patiently, claude)
+        return await judge_with_claude(book, builtin, ask, settings.reading_model, progress)
+
+
+async def _ask_patiently(claude: Claude, question: Question[T]) -> T:
+    for failures in range(_TRIES_IN_AN_OUTAGE):
+        try:
+            return (await claude.ask(question)).value
+        except Unavailable as outage:
+            cause = str(outage)
+            note(f"{cause} Trying again.")
+            await asyncio.sleep(pause_after(outage, failures))
+    raise Hopeless(f"{cause} Try later, or unset JOURNEY_ANTHROPIC_API_KEY to do without Claude.")

@@ -1,0 +1,96 @@
+"""Makes a textbook's chunk graph, and keeps Neo4j in step with it and with the register."""
+
+import asyncio
+import hashlib
+from collections.abc import Sequence
+from functools import partial
+from uuid import UUID
+
+from journey_claude.paid import PaidAsk, claude_if_keyed
+from journey_contracts.documents import Chunk, DocumentKind
+from journey_contracts.graph import Patch
+from journey_extract.chunk_graph import store
+from journey_extract.chunk_graph.assembly import assemble
+from journey_extract.chunk_graph.book import Book, Slice
+from journey_extract.chunk_graph.builtin.provider import judge
+from journey_extract.chunk_graph.claude.provider import judge_with_claude
+from journey_extract.chunk_graph.patches import passage_patch, removed_passage_patch
+from journey_extract.chunk_graph.stored import (
+    Meanings,
+    StoredPassage,
+    dictionaries,
+    stored_passages,
+)
+from journey_extract.concepts.links import Link as TeachingLink
+from journey_extract.concepts.store import links_of_document
+from journey_extract.features import Change, Feature, Findings
+from journey_extract.reading import store as documents
+from journey_extract.reading.store import Document
+from journey_extract.settings import ExtractSettings
+from journey_runtime.jobs import JobRun
+from journey_runtime.work import Work
+
+
+async def _read(run: JobRun, document: Document, chunks: Sequence[Chunk]) -> Findings:
+    if document.kind is not DocumentKind.TEXTBOOK or not chunks:
+        return Findings(partial(_keep_only, document.id, ()))
+    settings = run.runtime.settings_as(ExtractSettings)
+    async with run.work() as work:
+        links = await links_of_document(work, document.id)
+    taught, doubtful = await asyncio.to_thread(dictionaries, links, settings.teaches_threshold)
+    book = await asyncio.to_thread(Book, Slice(str(document.id), 0, chunks), taught)
+    judgement = await asyncio.to_thread(judge, book)
+    if claude := run.runtime.use(claude_if_keyed):
+        ask = PaidAsk(claude, run, document.subject)
+        judgement = await judge_with_claude(book, judgement, ask, settings.reading_model)
+    graph = await asyncio.to_thread(assemble, book, judgement)
+    passages = await asyncio.to_thread(stored_passages, book, graph, doubtful)
+
+    async def save(work: Work) -> None:
+        await _keep_only(document.id, [passage.chunk for passage in passages], work)
+        await store.save(work, document, graph, passages)
+        await _project(work, document, passages, await links_of_document(work, document.id))
+
+    return Findings(save, graph.warnings)
+
+
+async def _keep_only(document: UUID, chunks: Sequence[UUID], work: Work) -> None:
+    for chunk in await store.keep_only(work, document, chunks):
+        work.project(removed_passage_patch(chunk))
+
+
+async def _follow(work: Work, change: Change) -> None:
+    for document_id in sorted(change.documents):
+        document = await documents.document(work, document_id)
+        if document is None or document.kind is not DocumentKind.TEXTBOOK:
+            continue
+        links = await links_of_document(work, document.id)
+        moved = [
+            link.proposed
+            for link in links
+            if not change.concepts.isdisjoint((link.proposed, link.concept, *link.formerly))
+        ]
+        passages = await store.passages_of(work, document.id, moved if change.concepts else None)
+        await _project(work, document, passages, links)
+
+
+async def _project(
+    work: Work, document: Document, passages: Sequence[StoredPassage], links: Sequence[TeachingLink]
+) -> None:
+    threshold = work.runtime.settings_as(ExtractSettings).teaches_threshold
+
+    def wanted() -> tuple[dict[UUID, Patch], dict[UUID, str]]:
+        meanings = Meanings(links, threshold)
+        patches = {each.chunk: passage_patch(each, meanings, document.course) for each in passages}
+        return patches, {chunk: _hash(patch) for chunk, patch in patches.items()}
+
+    patches, hashes = await asyncio.to_thread(wanted)
+    for chunk in await store.mark_projected(work, hashes):
+        work.project(patches[chunk])
+
+
+def _hash(patch: Patch) -> str:
+    return hashlib.sha256(patch.model_dump_json().encode()).hexdigest()
+
+
+feature = Feature(read=_read, follow=_follow)

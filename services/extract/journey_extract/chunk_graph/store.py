@@ -1,0 +1,92 @@
+"""The tables of chunk graphs."""
+
+from collections.abc import Collection, Mapping, Sequence
+from uuid import UUID
+
+from journey_contracts.base import Model
+from journey_extract.chunk_graph.graph import ChunkGraph
+from journey_extract.chunk_graph.stored import StoredPassage
+from journey_extract.reading.store import Document
+from journey_runtime.database import fetch_all, fetch_one
+from journey_runtime.work import Work
+
+
+class Making(Model):
+    """Of which version a document's graph was made, and how."""
+
+    version: int
+    provider: str
+    warnings: tuple[str, ...]
+
+
+async def save(
+    work: Work, document: Document, graph: ChunkGraph, passages: Sequence[StoredPassage]
+) -> None:
+    await work.db.execute(
+        """
+        INSERT INTO chunk_graphs (document, version, provider, warnings) VALUES ($1, $2, $3, $4)
+        ON CONFLICT (institution, document) DO UPDATE SET version = $2, provider = $3, warnings = $4
+        """,
+        document.id,
+        document.version,
+        graph.provider,
+        graph.warnings,
+    )
+    await work.db.executemany(
+        """
+        INSERT INTO chunk_graph_passages (document, chunk, difficulty, exercises, edges, named)
+        VALUES ($1, $2, $3, $4, $5, $6)
+        ON CONFLICT (institution, chunk) DO UPDATE
+        SET difficulty = $3, exercises = $4, edges = $5, named = $6
+        """,
+        [
+            (document.id, each.chunk, each.difficulty, each.exercises, each.edges, each.named)
+            for each in passages
+        ],
+    )
+
+
+async def keep_only(work: Work, document: UUID, chunks: Sequence[UUID]) -> list[UUID]:
+    """Returns the passages that went. With the last of them goes the graph."""
+    if not chunks:
+        await work.db.execute("DELETE FROM chunk_graphs WHERE document = $1", document)
+    rows = await work.db.fetch(
+        """
+        DELETE FROM chunk_graph_passages
+        WHERE document = $1 AND chunk NOT IN (SELECT unnest($2::uuid[]))
+        RETURNING chunk
+        """,
+        document,
+        chunks,
+    )
+    return [row["chunk"] for row in rows]
+
+
+async def mark_projected(work: Work, hashes: Mapping[UUID, str]) -> list[UUID]:
+    """Returns the passages whose patch is not the one that was last projected."""
+    rows = await work.db.fetch(
+        """
+        UPDATE chunk_graph_passages AS kept SET projected = wanted.hash
+        FROM unnest($1::uuid[], $2::text[]) AS wanted (chunk, hash)
+        WHERE kept.chunk = wanted.chunk AND kept.projected IS DISTINCT FROM wanted.hash
+        RETURNING kept.chunk
+        """,
+        list(hashes),
+        list(hashes.values()),
+    )
+    return [row["chunk"] for row in rows]
+
+
+async def making_of(work: Work, document: UUID) -> Making | None:
+    query = "SELECT * FROM chunk_graphs WHERE document = $1"
+    return await fetch_one(work.db, Making, query, document)
+
+
+async def passages_of(
+    work: Work, document: UUID, naming: Collection[UUID] | None = None
+) -> list[StoredPassage]:
+    query = """
+        SELECT * FROM chunk_graph_passages
+        WHERE document = $1 AND ($2::uuid[] IS NULL OR named && $2)
+    """
+    return await fetch_all(work.db, StoredPassage, query, document, naming)

@@ -1,0 +1,49 @@
+"""Words and sentences in any script."""
+
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+
+import regex
+
+# These scripts put no spaces between words, so a word may begin or end at any character.
+UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+
+_TYPOGRAPHY = str.maketrans("‐‑‒–−’ʼ", "-----''", "\N{SOFT HYPHEN}\N{WORD JOINER}")
+_WORD = regex.compile(rf"(?V1){UNSPACED}{{1,2}}|[[\p{{L}}\p{{M}}\p{{N}}]--{UNSPACED}]+")
+_SENTENCE_END = regex.compile(
+    r"""
+    (?<! \b (?: \p{L} | Fig | Dr | St | vs | al | см | рис ) )
+    [.?!؟।] ["”»’)]? \K \s+ (?= ["“«(\[¿¡]? [\p{Lu}\p{Lo}\p{Greek}] )
+    | [。？！] \K \s*
+    | \n
+    """,
+    regex.VERBOSE,
+)
+
+
+@lru_cache(maxsize=100_000)
+def folded(text: str) -> str:
+    """Without the differences of case, encoding and typography. Accents and endings stay."""
+    lower = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold())
+    # The Turkish İ folds to an i with a second dot.
+    return lower.replace("i\N{COMBINING DOT ABOVE}", "i").translate(_TYPOGRAPHY)
+
+
+def words(text: str) -> list[str]:
+    """Folded. In a script without spaces, two characters stand in for a word."""
+    return [folded(word) for word in _WORD.findall(text)]
+
+
+def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
+    start = 0
+    for gap in _SENTENCE_END.finditer(text):
+        if gap.start() > start:
+            yield start, gap.start()
+        start = gap.end()
+    if start < len(text):
+        yield start, len(text)
+
+
+def sentences(text: str) -> list[str]:
+    return [text[start:end] for start, end in sentence_spans(text)]
