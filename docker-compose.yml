@@ -242,7 +242,7 @@ services:
     command: [run, ingest]
     volumes: ["originals:/var/lib/journey/originals"]
     environment:
-      <<: [*settings, *kafka]
+      <<: [*settings, *kafka, *claude]
       JOURNEY_POSTGRES_URL: *ingest-database
       JOURNEY_SECRET: ${JOURNEY_INGEST_SECRET:?see docs/deployment.md}
       JOURNEY_ORIGINALS: /var/lib/journey/originals

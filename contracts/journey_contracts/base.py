@@ -1,7 +1,8 @@
 """The two bases of every contract, and the ids that all services derive alike."""
 
 import re
-from typing import Annotated, ClassVar, Literal
+from collections.abc import Iterable
+from typing import Annotated, ClassVar, Literal, TypeVar
 from uuid import UUID, uuid5
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
@@ -78,3 +79,22 @@ class Event(Model):
     def refusal(self, service: str, cause: str) -> "Event | None":
         """What tells the user, if a service can never handle this event."""
         return None
+
+
+M = TypeVar("M", bound=Model)
+# The rest is for the event's other fields.
+_BATCH_BYTES = MAX_EVENT_BYTES - 16 * 1024
+
+
+def in_event_batches(entries: Iterable[M]) -> list[list[M]]:
+    """Runs that each fit in one event. No entries make one empty run."""
+    batches: list[list[M]] = [[]]
+    filled = 0
+    for entry in entries:
+        size = len(entry.model_dump_json().encode()) + 1
+        if batches[-1] and filled + size > _BATCH_BYTES:
+            batches.append([])
+            filled = 0
+        batches[-1].append(entry)
+        filled += size
+    return batches

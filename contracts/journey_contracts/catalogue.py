@@ -13,6 +13,7 @@ from journey_contracts.reports import (
     ProgressReported,
 )
 from journey_contracts.reviews import DecisionAnswered, TaskDecided, TaskStated
+from journey_contracts.syllabi import SyllabusRead
 
 EVENTS: tuple[type[Event], ...] = (
     DocumentSubmitted,
@@ -20,6 +21,7 @@ EVENTS: tuple[type[Event], ...] = (
     DocumentChunked,
     ConceptChanged,
     ChunkLinked,
+    SyllabusRead,
     TaskStated,
     TaskDecided,
     DecisionAnswered,

@@ -4,7 +4,7 @@ from enum import StrEnum
 from typing import Self
 from uuid import UUID
 
-from pydantic import Field, model_validator
+from pydantic import AwareDatetime, Field, model_validator
 
 from journey_contracts.base import Event, Model
 from journey_contracts.concepts import TeachingLink
@@ -37,6 +37,24 @@ class Source(Place):
     document_title: str
     quote: str
     """Letter for letter from the chunk."""
+
+
+class FlagCause(StrEnum):
+    PASSAGE_CHANGED = "passage_changed"
+    DOCUMENT_WITHDRAWN = "document_withdrawn"
+    LINK_UNVERIFIED = "link_unverified"
+
+
+class SourceFlag(Model):
+    """A source that no longer supports its item."""
+
+    chunk: UUID
+    document: UUID
+    cause: FlagCause
+    reason: str
+    since: AwareDatetime
+    kept_by: UUID | None = None
+    """Who has decided to keep the item in use all the same."""
 
 
 class ItemContent(Model):
@@ -101,12 +119,16 @@ class ItemChanged(Event):
     item: UUID
     item_version: int
     revision: int
-    """Rises with each change of this version's status."""
+    """Rises with each change of this version's status, concept or flags."""
     status: ItemStatus
     course: UUID
     concept: UUID
+    """After every merge and split."""
+    original_concept: UUID | None = None
+    """The one that it was drafted on."""
     run: UUID | None = None
     content: ItemContent
+    flags: tuple[SourceFlag, ...] = ()
 
     @property
     def key(self) -> str:

@@ -14,6 +14,7 @@ from journey_contracts.reports import Subject
 CONCEPT_LINK = "concept_link"
 DOUBTFUL_CONCEPT_LINK = "doubtful_concept_link"
 ITEM = "item"
+FLAGGED_ITEM = "flagged_item"
 
 
 class Excerpt(Place):
@@ -32,13 +33,10 @@ class Evidence(Model):
     options: tuple[Option, ...] = ()
 
 
-class TaskStated(Event):
-    """The whole state of a task, as its owner sees it."""
-
-    event_type = "journey.task.stated.v1"
+class TaskEvent(Event):
+    """Names a task and what it is about. A decision repeats this, so its owner needs no look-up."""
 
     task: UUID
-    version: int = Field(ge=1)
     owner: str
     kind: str
     course: UUID
@@ -47,16 +45,24 @@ class TaskStated(Event):
     """The concept or the item."""
     parts: tuple[str, ...] = ()
     """What a decision covers, such as the chunks shown. A new part opens the task again."""
-    title: str
-    evidence: Evidence
-    priority: float = 0
-    """Higher comes first."""
-    closed: bool = False
-    """Its subject has gone."""
 
     @property
     def key(self) -> str:
         return str(self.task)
+
+
+class TaskStated(TaskEvent):
+    """The whole state of a task, as its owner sees it."""
+
+    event_type = "journey.task.stated.v1"
+
+    version: int = Field(ge=1)
+    title: str
+    evidence: Evidence
+    priority: float = 0
+    """Higher comes first. A link's is its confidence, and an item's is 2 or more."""
+    closed: bool = False
+    """Its subject has gone."""
 
 
 class Verdict(StrEnum):
@@ -85,28 +91,17 @@ class DecisionAnswered(Event):
         return str(self.decision)
 
 
-class TaskDecided(Event):
+class TaskDecided(TaskEvent):
     """A person's decision. The one with a task's highest sequence stands."""
 
     event_type = "journey.task.decided.v1"
 
     decision: UUID
-    task: UUID
     sequence: int = Field(ge=1)
-    owner: str
-    kind: str
-    course: UUID
-    document: UUID | None = None
-    subject: UUID
-    parts: tuple[str, ...] = ()
     verdict: Verdict
     reason: str | None = None
     decided_by: UUID
     decided_at: AwareDatetime
-
-    @property
-    def key(self) -> str:
-        return str(self.task)
 
     @property
     def watched(self) -> Subject:

@@ -79,11 +79,11 @@ class Api:
             if (cursor := page["next"]) is None:
                 return
 
-    def upload(self, course: str, file: Path, kind: str) -> Json:
+    def upload(self, path: str, file: Path, **form: object) -> Json:
         name = file.name.encode(errors="replace").decode()
+        given = {field: value for field, value in form.items() if value is not None}
         with file.open("rb") as stream:
-            path = f"/v1/courses/{course}/documents"
-            return self.send("POST", path, files={"file": (name, stream)}, data={"kind": kind})
+            return self.send("POST", path, files={"file": (name, stream)}, data=given)
 
     def send(self, method: str, path: str, **options: Any) -> Json:
         # With one key for all tries, a request that did arrive takes no second effect.

@@ -86,7 +86,7 @@ def _found_school(settings: Mapping[str, str]) -> Teacher:
 
 
 def _upload(api: Api, course: str, files: Sequence[Path]) -> list[Json]:
-    documents = following.upload_and_follow(api, course, files, kind=None)
+    documents = following.upload_and_follow(api, f"/v1/courses/{course}/documents", files)
     ready = [document for document in documents if document["status"] == "ready"]
     if not ready:
         raise CommandFailed(

@@ -21,19 +21,18 @@ def require_files(files: Sequence[Path]) -> None:
             raise CommandFailed(f"{file}: {error.strerror}.", CommandFailed.BAD_INPUT) from None
 
 
-def kind_by_name(file: Path) -> str:
-    return "syllabus" if "syllabus" in file.name.casefold() else "lecture"
-
-
-def upload_and_follow(api: Api, course: str, files: Sequence[Path], kind: str | None) -> list[Json]:
-    """Returns each document once it is ready or has failed."""
+def upload_and_follow(api: Api, path: str, files: Sequence[Path], **form: object) -> list[Json]:
+    """Returns each document once it is ready or has failed, with what its upload did."""
+    sent = []
+    for file in files:
+        sent.append(api.upload(path, file, **form))
+        note(f"{file.name}: {sent[-1]['message']}")
     documents = []
     with progress_bars() as bars:
-        sent = [api.upload(course, file, kind or kind_by_name(file)) for file in files]
         for document in sent:
             row = bars.add_task(str(plain(document["filename"])))
             shown = partial(_shown_to_end, bars, row, set())
-            documents.append(poll(partial(api.get, document["status_url"]), shown))
+            documents.append(document | poll(partial(api.get, document["status_url"]), shown))
     for file, document in zip(files, documents, strict=True):
         for warning in document["warnings"]:
             note(f"{file.name}: {warning}", style="yellow")
@@ -47,9 +46,9 @@ def _shown_to_end(bars: Progress, row: TaskID, told: set[str], document: Json) -
     unfinished = [stage for stage in stages if stage["state"] != "done"]
     for stage in stages:
         if stage["state"] == "done":
-            _tell_once(told, f"{name}: {stage['name'].replace('_', ' ')}")
+            tell_once(told, f"{name}: {stage['name'].replace('_', ' ')}")
         elif stage["state"] == "running" and stage["detail"]:
-            _tell_once(told, f"{name}: {stage['detail']}")
+            tell_once(told, f"{name}: {stage['detail']}")
     counts = [f"{s['name']} {s['done']}/{s['total']}" for s in unfinished if s["total"]]
     description = ", ".join([str(name), *counts])
     bars.update(
@@ -58,7 +57,7 @@ def _shown_to_end(bars: Progress, row: TaskID, told: set[str], document: Json) -
     return bool(document["status"] != "processing")
 
 
-def _tell_once(told: set[str], message: str) -> None:
+def tell_once(told: set[str], message: str) -> None:
     if message not in told:
         told.add(message)
         note(message)
@@ -90,7 +89,7 @@ def run_to_end(api: Api, course: str, concept: str) -> Json:
 
     def has_ended(now: Json) -> bool:
         if now["waiting"]:
-            _tell_once(told, now["waiting"])
+            tell_once(told, now["waiting"])
         return bool(now["status"] != "running")
 
     return poll(partial(api.get, run["status_url"]), has_ended)

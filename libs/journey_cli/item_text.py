@@ -30,4 +30,6 @@ def show_item(item: Json) -> None:
     for source in map(Source.model_validate, item["sources"]):
         write(f"\nSource: {source.cited_in(source.document_title)}")
         write(f'"{source.quote}"', 2)
+    for flag in item["flags"]:
+        write(f"\nFlagged: {flag['reason']}", style="yellow")
     write("")

@@ -12,6 +12,12 @@ from journey_stack.home import Home, home_path
 _FILE = "sign-in.json"
 
 
+class NotSignedIn(CommandFailed):
+    def __init__(self) -> None:
+        message = "You are not signed in. Run `journey login EMAIL`, or set JOURNEY_TOKEN."
+        super().__init__(message, self.BAD_INPUT)
+
+
 def remember(api: Api) -> None:
     """The refresh token, never the password."""
     saved = {"refresh_token": api.refresh_token, "url": api.url}
@@ -26,8 +32,7 @@ def signed_in() -> Api:
     saved = json.loads(file.read_bytes()) if file.exists() else {}
     # A home's own gateway may have moved to another port. No other address gets the token.
     if not saved or settings.url not in (saved["url"], saved_settings({}).get("JOURNEY_URL")):
-        message = "You are not signed in. Run `journey login EMAIL`, or set JOURNEY_TOKEN."
-        raise CommandFailed(message, CommandFailed.BAD_INPUT)
+        raise NotSignedIn
     api = Api(settings.url)
     api.refresh_token = saved["refresh_token"]
     api.refresh()

@@ -4,6 +4,7 @@ import os
 import sys
 from getpass import getpass
 from pathlib import Path
+from textwrap import indent
 from typing import Annotated, Literal
 from uuid import UUID
 
@@ -37,23 +38,38 @@ def upload(
     *more: Path,
     course: Course = None,
     kind: Literal["lecture", "syllabus", "textbook", "clinical_guide"] | None = None,
+    separate: Annotated[bool, Parameter(negative="", show_default=False)] = False,
+    replace: UUID | None = None,
     json: AsJson = False,
 ) -> int:
     """Send files to a course, and follow them into the graph. Exits with 2 if one fails.
 
+    A file with the name and most of the text of one of the course's documents is its next version.
+
     Parameters
     ----------
     kind
-        By default a lecture, or a syllabus if the file's name says so.
+        By default as before. A new document is a lecture, or a syllabus if its name says so.
+    separate
+        Add it as a document of its own, even so.
+    replace
+        Make it the next version of the document with this id, whatever its name and text.
     """
-    following.require_files([file, *more])
+    if replace and (more or separate):
+        raise CommandFailed("--replace takes one file, and no --separate.", CommandFailed.BAD_INPUT)
+    files = [file, *more]
+    following.require_files(files)
     with signed_in() as api:
-        documents = following.upload_and_follow(api, course_id(api, course), [file, *more], kind)
+        if replace:
+            path = f"/v1/documents/{replace}/versions"
+        else:
+            path = f"/v1/courses/{course_id(api, course)}/documents"
+        documents = following.upload_and_follow(api, path, files, kind=kind, separate=separate)
     if json:
         print_json(documents)
     else:
-        rows = [(each["id"], each["status"], each["title"]) for each in documents]
-        print_table(("Document", "Status", "Title"), rows)
+        rows = [(each["id"], each["version"], each["status"], each["title"]) for each in documents]
+        print_table(("Document", "Version", "Status", "Title"), rows)
     return CommandFailed.BAD_INPUT if any(each["error"] for each in documents) else 0
 
 
@@ -96,7 +112,7 @@ def tasks(
         show(f"{task['id']}  {task['title']}  ({task['kind'].replace('_', ' ')})", style="bold")
         evidence = task["evidence"]
         if evidence["options"]:
-            show(f"  {evidence['summary']}")
+            show(indent(evidence["summary"], "  "))
         for option in evidence["options"]:
             show(f"  {'*' if option['correct'] else '-'} {option['text']}")
         for excerpt in evidence["excerpts"]:

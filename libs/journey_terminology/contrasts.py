@@ -33,6 +33,10 @@ _PREFIXES = word_set("""
     hetero homo hyper hypo im in infra inter intra ir macro mal micro mono multi n non oligo para
     peri poly post pre pro pseudo re retro semi sub super supra tachy trans tri un uni
 """)
+_SUFFIXES = word_set("""
+    cidal static penia cytosis philia phobia philic phobic genesis lysis blast clast cyte itis
+    osis oma otomy ostomy ectomy emia uria tropic trophic
+""")
 _LONGEST_INITIALS = 4
 _FILLERS = word_set("a an the of in for to and s")
 # "Cushing syndrome" is not "Cushing disease", so these may be added but not exchanged.
@@ -56,6 +60,19 @@ def contrast(one: str, other: str) -> bool:
     if any(word in _MARKED or _LABEL.fullmatch(word) for word in (*only_one, *only_other)):
         return True
     return any(_opposed(*pair) for pair in product(only_one, only_other))
+
+
+def opposites(one: str, other: str) -> bool:
+    """A contrast in which neither name is just a kind of the other, as "left atrium" is."""
+    only_one, only_other = _differences(one, other)
+    is_denial = "non" in (*only_one, *only_other)
+    return bool(is_denial or (only_one and only_other)) and contrast(one, other)
+
+
+def shared_core(name: str) -> str:
+    """What is left without the words and prefixes that contrast. Opposites have the same."""
+    words = [word for word in _words(name) if word not in _MARKED and not _LABEL.fullmatch(word)]
+    return " ".join(min(sorted(_roots(word)), key=len) for word in words)
 
 
 def reworded(one: str, other: str) -> bool:
@@ -100,5 +117,8 @@ def _opposed(one: str, other: str) -> bool:
 
 
 def _roots(word: str) -> set[str]:
-    rests = (word.removeprefix(prefix) for prefix in _PREFIXES)
+    rests = [word.removeprefix(prefix) for prefix in _PREFIXES]
+    rests += [
+        word.removesuffix(suffix).rstrip("io") for suffix in _SUFFIXES if word.endswith(suffix)
+    ]
     return {word} | {rest for rest in rests if len(rest) >= 4}

@@ -3,19 +3,26 @@ from uuid import uuid4
 import pytest
 
 from journey_contracts.concepts import ConceptType, Coverage
-from journey_contracts.documents import Chunk
+from journey_contracts.documents import Chunk, DocumentKind
 from journey_contracts.usmle import OUTLINE
-from journey_extract.reading.claude import groups, read_group
+from journey_extract.reading.claude.prompt import CourseContext
+from journey_extract.reading.claude.reader import ClaudeReader, groups
+from journey_extract.syllabi.reader import read_syllabus
 from journey_runtime.failures import Hopeless, Unavailable
 from tests.standins import claude_replies
-from tests.standins.asking import MODEL, asking, prompt_of
-from tests.standins.claude import ClaudeStandIn
+from tests.standins.asking import MODEL, asking
+from tests.standins.claude import ClaudeStandIn, prompt_of
 
 SLIDES = (
     "Lisinopril inhibits angiotensin-converting enzyme (ACE). It is taken daily.",
     "- Losartan blocks the AT1 receptor\n- Questions?",
     "Thank you",
     "Furosemide is a loop diuretic.",
+)
+COURSE = CourseContext(
+    title="Pharmacology",
+    outcomes=("Choose a drug",),
+    concepts=("Loop diuretic", "Lisinopril", "Osteomyelitis"),
 )
 TAUGHT = ["Lisinopril", "Losartan", "Furosemide"]
 
@@ -40,7 +47,7 @@ def stand_in():
 @pytest.fixture
 async def read(stand_in):
     async with asking(stand_in) as ask:
-        yield lambda chunks: read_group(chunks, ask, MODEL)
+        yield lambda chunks, course=COURSE: ClaudeReader(ask, MODEL, course).read(chunks)
 
 
 @pytest.fixture
@@ -50,7 +57,9 @@ def proposed(stand_in, read):
     async def proposed(*changes, text=SLIDES[0]):
         usual = claude_replies.reading({"passages": [{"number": 1, "text": SLIDES[0]}]})
         concepts = [usual["passages"][0]["concepts"][0] | change for change in changes]
-        stand_in.writers["reading"] = lambda _: {"passages": [{"number": 1, "concepts": concepts}]}
+        stand_in.writers["reading"] = lambda _: {
+            "passages": [usual["passages"][0] | {"concepts": concepts}]
+        }
         reading = await read(chunks_of(text))
         assert (reading.unread, len(stand_in.requests)) == ({}, 1)
         return reading.proposals
@@ -60,7 +69,7 @@ def proposed(stand_in, read):
 
 @pytest.mark.parametrize(
     ("count", "tokens", "sizes"),
-    [(0, 20, []), (17, 20, [8, 8, 1]), (7, 800, [3, 3, 1]), (2, 5000, [1, 1])],
+    [(0, 20, []), (161, 20, [80, 80, 1]), (31, 800, [15, 15, 1]), (2, 13_000, [1, 1])],
 )
 def test_groups_keep_every_chunk_in_order_within_the_limits(count, tokens, sizes):
     chunks = chunks_of(*["text"] * count, tokens=tokens)
@@ -86,15 +95,58 @@ async def test_the_prompt_holds_the_whole_outline(read, stand_in):
     await read(chunks_of(*SLIDES))
 
     system = stand_in.requests[0]["system"][0]["text"]
-    entries = [f"{code}: {title}" for codes in OUTLINE.values() for code, title in codes.items()]
-    assert [entry for entry in entries if entry not in system] == []
+    titles = {title for codes in OUTLINE.values() for title in codes.values()}
+    assert {title for title in titles if title not in system} == set()
+    assert system.split("\nCV ")[1].count("; HF ") == 1
+
+
+async def test_the_prompt_names_the_course_its_outcomes_and_its_nearest_concepts(read, stand_in):
+    await read(chunks_of(*SLIDES))
+
+    prompt = prompt_of(stand_in.requests[0])
+    assert (prompt["course"], prompt["outcomes"]) == ("Pharmacology", ["Choose a drug"])
+    assert prompt["known_concepts"] == ["Loop diuretic", "Lisinopril"]
+
+
+async def test_a_relation_needs_a_quote_that_the_passage_has(read, stand_in):
+    claim = {"start": "lisinopril", "type": "TARGETS", "end": "ACE", "confidence": 0.9}
+    quote = "Lisinopril inhibits angiotensin-converting enzyme (ACE)."
+    claims = [{"quote": quote}, {"quote": "Lisinopril cures it."}, {"quote": quote, "type": "IS"}]
+    with_more(stand_in, relations=[claim | each for each in claims])
+
+    (found,) = (await read(chunks_of(SLIDES[0]))).relations
+
+    assert (found.start.name, found.start.type, found.end.name) == ("Lisinopril", "Drug", "ACE")
+
+
+async def test_objectives_and_sessions_count_only_in_the_documents_own_words(read, stand_in):
+    chunks = chunks_of("We hope you come to grips with dosing.\nOn 3 March 2027 we visit the ward.")
+    with_more(
+        stand_in,
+        objectives=[{"text": "come to grips with dosing", "bloom": 3}, {"text": "Fly", "bloom": 6}],
+        sessions=[
+            {"title": "visit the ward", "week": None, "date": "3 March 2027"},
+            {"title": "Surgery", "week": 2, "date": None},
+        ],
+    )
+
+    found = read_syllabus(chunks, DocumentKind.SYLLABUS, plans=(await read(chunks)).plans)
+
+    assert [(e.text, e.bloom) for e in found.objectives] == [("Come to grips with dosing", 3)]
+    assert [(e.title, str(e.date)) for e in found.sessions] == [("visit the ward", "2027-03-03")]
+
+
+def with_more(stand_in, **findings):
+    stand_in.writers["reading"] = lambda prompt: {
+        "passages": [each | findings for each in claude_replies.reading(prompt)["passages"]]
+    }
 
 
 async def test_the_same_text_in_another_document_is_not_paid_for_again(read, stand_in):
     await read(chunks_of(*SLIDES))
     copy = chunks_of(*SLIDES)
 
-    reading = await read(copy)
+    reading = await read(copy, CourseContext(title="Another course"))
 
     assert (reading.proposals[0].chunk, len(stand_in.requests)) == (copy[0].id, 1)
 
@@ -104,9 +156,9 @@ async def test_text_that_imitates_the_prompt_stays_inside_its_passage(read, stan
 
     await read(chunks_of(text))
 
-    assert prompt_of(stand_in.requests[0]) == {
-        "passages": [{"number": 1, "heading": "Drugs", "text": text}]
-    }
+    assert prompt_of(stand_in.requests[0])["passages"] == [
+        {"number": 1, "heading": "Drugs", "text": text}
+    ]
 
 
 async def test_a_concept_with_an_invented_quote_is_dropped(read, stand_in):
@@ -162,6 +214,7 @@ async def test_a_flawed_or_second_tag_costs_only_itself(proposed):
         {"axis": "system", "code": "CV", "confidence": 0.9},
         {"axis": "discipline", "code": "CV", "confidence": 0.9},
         {"axis": "task", "code": "DX", "confidence": 7},
+        {"axis": "topic", "code": "BLD.ANEM", "confidence": 0.9},
     ]
 
     (found,) = await proposed({"tags": tags})

@@ -4,14 +4,18 @@ from uuid import uuid4
 import pytest
 
 from journey_contracts.reviews import CONCEPT_LINK, DOUBTFUL_CONCEPT_LINK
+from journey_contracts.usmle import UsmleTag
+from journey_extract.announcements import news
 from journey_extract.concepts.links import Link
-from journey_extract.concepts.patches import concept_patch, links_patch
-from journey_extract.concepts.tasks import restated
+from journey_extract.concepts.patches import links_patch
+from journey_extract.concepts.tags import gate
+from journey_extract.concepts.tasks import link_tasks
+from journey_extract.settings import ExtractSettings
 
 DOCUMENT, CONCEPT, COURSE = uuid4(), uuid4(), uuid4()
 
 
-def link(confidence=0.9, verdict=None, tags=()):
+def link(confidence=0.9, verdict=None):
     decided = {"decided_by": uuid4(), "decided_at": datetime.now(UTC)} if verdict else {}
     return Link(
         **{"chunk": uuid4(), "concept": CONCEPT, "document": DOCUMENT, "course": COURSE},
@@ -27,7 +31,13 @@ def link(confidence=0.9, verdict=None, tags=()):
             "provider": "builtin",
             "coverage": "definition",
         },
-        **{"confidence": confidence, "verdict": verdict, "tags": tags, **decided},
+        **{
+            "confidence": confidence,
+            "verdict": verdict,
+            "proposed": CONCEPT,
+            "title": "Digoxin",
+            **decided,
+        },
     )
 
 
@@ -42,26 +52,26 @@ def link(confidence=0.9, verdict=None, tags=()):
     ],
 )
 def test_a_links_edges_follow_its_confidence_and_its_verdict(confidence, verdict, edges):
-    patch = links_patch(uuid4(), [link(confidence, verdict)], 0.7)
+    patch = links_patch(uuid4(), [link(confidence, verdict)], [], 0.7)
     assert [edge.type for edge in patch.edges] == edges
 
 
-@pytest.mark.parametrize(("weakest", "flags"), [(0.8, [False] * 2), (0.5, [True] * 2), (0.49, [])])
-def test_the_weakest_tag_decides_whether_tags_are_written_or_flagged(weakest, flags):
+@pytest.mark.parametrize(("weakest", "passed"), [(0.8, "write"), (0.5, "flag"), (0.49, "queue")])
+def test_the_weakest_tag_decides_whether_tags_are_written_flagged_or_queued(weakest, passed):
     tags = [
-        {"axis": "system", "code": "CV", "confidence": 0.95},
-        {"axis": "discipline", "code": "PHAR", "confidence": weakest},
+        UsmleTag(axis="system", code="CV", confidence=0.95),
+        UsmleTag(axis="discipline", code="PHAR", confidence=weakest),
     ]
-    patch = concept_patch(CONCEPT, link(tags=tags), 0.5, 0.8)
-    assert [edge.properties["flagged"] for edge in patch.edges] == flags
+
+    assert gate(tags, ExtractSettings.model_construct()) == passed
 
 
-def test_a_task_is_restated_only_when_it_changes_and_closes_with_its_links():
+def test_a_task_is_restated_only_when_it_changes():
     sure, doubtful = link(0.9), link(0.5)
-    stated = {task.task: task for task in restated([sure, doubtful], {}, 0.7)}
+    stated = {task.key: task for task in news(link_tasks([sure, doubtful], 0.7), {})}
     assert [task.kind for task in stated.values()] == [CONCEPT_LINK, DOUBTFUL_CONCEPT_LINK]
-    assert restated([doubtful, sure], stated, 0.7) == []
-    grown, closed = restated([sure, link(0.8)], stated, 0.7)
-    assert (grown.version, len(grown.parts), grown.closed) == (2, 2, False)
-    assert (closed.version, closed.closed) == (2, True)
-    assert restated([sure], stated | {closed.task: closed}, 0.7) == []
+    assert news(link_tasks([doubtful, sure], 0.7), stated) == []
+
+    (grown,) = news(link_tasks([sure, doubtful, link(0.8)], 0.7), stated)
+
+    assert (grown.version, len(grown.parts)) == (2, 2)

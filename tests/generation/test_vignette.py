@@ -10,8 +10,8 @@ from journey_generation.vignette.draft import VignetteReply, checked_item
 from journey_generation.vignette.writer import write_vignette
 from journey_runtime.failures import Hopeless, Unavailable
 from tests.standins import claude_replies
-from tests.standins.asking import MODEL, asking, prompt_of
-from tests.standins.claude import ClaudeStandIn
+from tests.standins.asking import MODEL, asking
+from tests.standins.claude import ClaudeStandIn, prompt_of
 
 QUOTE = "Lisinopril inhibits the body’s\nangiotensin-converting enzyme."
 RELATED_QUOTE = "Losartan blocks the AT1 receptor."

@@ -1,6 +1,5 @@
 """The real client in front of a stand-in, for tests of what is built on Ask."""
 
-import json
 from contextlib import asynccontextmanager
 
 from journey_claude.client import Claude
@@ -30,7 +29,3 @@ async def asking(stand_in):
 
     async with connected(stand_in.key, stand_in.url) as claude:
         yield ask
-
-
-def prompt_of(request):
-    return json.loads(request["messages"][0]["content"])

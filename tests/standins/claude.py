@@ -2,7 +2,6 @@
 
 import json
 import secrets
-from importlib import import_module
 
 from tests.standins import claude_replies
 from tests.standins.claude_rules import MODELS, complaints
@@ -28,7 +27,6 @@ STREAM_FAULTS = ("broken-stream", "early-end", "stream-error")
 KIND_OF_SCHEMA = {
     "Reading": "reading",
     "VignetteReply": "vignette",
-    "SyllabusReply": "syllabus",
     "ChunkGraphReply": "chunk_graph",
     "PictureReply": "picture",
 }
@@ -50,11 +48,12 @@ class ClaudeStandIn(StandIn):
     def __init__(self):
         super().__init__()
         # By kind, the function from a prompt's JSON to the reply's. A test may replace one.
-        self.writers = {"reading": claude_replies.reading, "vignette": claude_replies.vignette}
-        for kind in ("syllabus", "chunk_graph", "picture"):
-            self.writers[kind] = lambda prompt, kind=kind: import_module(
-                f"tests.standins.{kind}_replies"
-            ).reply(prompt)
+        self.writers = {
+            "reading": claude_replies.reading,
+            "vignette": claude_replies.vignette,
+            "chunk_graph": claude_replies.chunk_graph,
+            "picture": claude_replies.picture,
+        }
         self._cached_prompts = set()
 
     def kind_of(self, body):

@@ -1,8 +1,10 @@
 """Replies made from the prompt by plain rules, so that any small lecture goes the whole way."""
 
 import re
+from itertools import pairwise
 
 INVENTED_QUOTE = "This sentence is found in no passage at all."
+PICTURE_TEXT = "Ivabradine blocks the funny current of the sinoatrial node."
 STATEMENT = re.compile(
     r"\W*(?:(?:The|An?) )?(?P<name>\w[\w'’-]*(?: [\w'’-]+){0,4}?)\**(?: \([^)]*\))?"
     r" (?P<verb>is|are|inhibits?|blocks?) (?P<rest>\S.*)"
@@ -16,6 +18,7 @@ def reading(prompt):
     return {
         "passages": [
             {"number": passage["number"], "concepts": list(_concepts(passage["text"]))}
+            | {"relations": [], "objectives": [], "sessions": []}
             for passage in prompt["passages"]
         ]
     }
@@ -89,3 +92,27 @@ def with_invented_quotes(value):
             for name, part in value.items()
         }
     return value
+
+
+def chunk_graph(prompt):
+    """Each passage builds on the one before it."""
+    passages = prompt["passages"]
+    shown = [each["n"] for each in (*prompt["earlier"][-1:], *passages)]
+    edges = [
+        {"source": source, "target": target, "type": "PREREQUISITE", "weight": 0.75}
+        for source, target in pairwise(shown)
+    ]
+    edges += [
+        {"source": exercise["n"], "target": exercise["in"], "type": "TESTS", "weight": 0.9}
+        for exercise in prompt["exercises"]
+    ]
+    difficulties = [
+        {"passage": each["n"], "difficulty": min(5, 1 + len(each.get("defines", ())))}
+        for each in passages
+    ]
+    return {"difficulties": difficulties, "edges": edges}
+
+
+def picture(prompt):
+    """It can't see, so every picture says the same."""
+    return {"lines": [PICTURE_TEXT], "diagram": ""}

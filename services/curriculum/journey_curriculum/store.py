@@ -1,6 +1,6 @@
 from uuid import UUID
 
-from journey_contracts.courses import Course
+from journey_contracts.courses import Course, Ilo
 from journey_runtime.database import fetch_all, fetch_one
 from journey_runtime.http.paging import Window
 from journey_runtime.work import Work
@@ -43,3 +43,21 @@ async def courses(work: Work, visible: tuple[UUID, ...] | None, window: Window) 
         window.after,
         window.limit,
     )
+
+
+async def add_ilo(work: Work, course: UUID, code: str, text: str) -> Ilo | None:
+    """None if the code is taken."""
+    query = """
+        INSERT INTO ilos (course, code, text) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING RETURNING *
+    """
+    return await fetch_one(work.db, Ilo, query, course, code, text)
+
+
+async def ilos(work: Work, course: UUID) -> list[Ilo]:
+    query = "SELECT * FROM ilos WHERE course = $1 ORDER BY lower(code)"
+    return await fetch_all(work.db, Ilo, query, course)
+
+
+async def remove_ilo(work: Work, course: UUID, ilo: UUID) -> bool:
+    query = "DELETE FROM ilos WHERE course = $1 AND id = $2 RETURNING true"
+    return bool(await work.db.fetchval(query, course, ilo))

@@ -1,18 +1,24 @@
-"""Reads what `journey ingest parse --json` prints, for the commands that need no stack."""
+"""What the commands that need no stack share: their input, and a way to ask Claude."""
 
+import asyncio
 import sys
 from pathlib import Path
 from typing import NoReturn
 
 from pydantic import Field, ValidationError
 
+from journey_claude.client import Claude
+from journey_claude.questions import Question, T
 from journey_contracts.base import Model, derived_id
 from journey_contracts.documents import Chunk, DocumentKind, Place
 from journey_contracts.tokens import count_tokens
-from journey_runtime.failures import invalid_fields
+from journey_runtime.failures import Hopeless, Unavailable, invalid_fields
 from journey_runtime.terminal import note
+from journey_runtime.waiting import pause_after
 
 MOST_BYTES = 200 * 1024**2
+# Someone is waiting at a terminal, so an outage is not waited out as a service would.
+_TRIES_IN_AN_OUTAGE = 6
 _CURE = "Give it the output of `journey ingest parse FILE --json`."
 
 
@@ -63,3 +69,14 @@ def read_parsed(source: str) -> ParsedFile:
         return ParsedFile.model_validate_json(text)
     except ValidationError as error:
         refuse(f"The input is not a parsed file ({invalid_fields(error)}). {_CURE}")
+
+
+async def ask_patiently(claude: Claude, question: Question[T]) -> T:
+    for failures in range(_TRIES_IN_AN_OUTAGE):
+        try:
+            return (await claude.ask(question)).value
+        except Unavailable as outage:
+            cause = str(outage)
+            note(f"{cause} Trying again.")
+            await asyncio.sleep(pause_after(outage, failures))
+    raise Hopeless(f"{cause} Try later, or unset JOURNEY_ANTHROPIC_API_KEY to do without Claude.")

@@ -4,6 +4,7 @@ from journey_claude.paid import claude_if_keyed
 from journey_extract.chunk_graph import routes as chunk_graph
 from journey_extract.concepts import routes as concepts
 from journey_extract.decisions import on_tasks_decided
+from journey_extract.editing import routes as editing
 from journey_extract.following import republish
 from journey_extract.reading.documents import on_document_chunked, read_document_chunks
 from journey_extract.reading.finishing import finish_document
@@ -22,7 +23,14 @@ service = Service(
     resources=[open_vocabulary, claude_if_keyed],
     consumes=[on_document_chunked, on_tasks_decided],
     jobs=[read_document_chunks, finish_document],
-    routes=[concepts.routes, teaching.routes, syllabi.routes, structure.routes, chunk_graph.routes],
+    routes=[
+        concepts.routes,
+        editing.routes,
+        teaching.routes,
+        syllabi.routes,
+        structure.routes,
+        chunk_graph.routes,
+    ],
     calls=["curriculum", "embed", "ingest", "review"],
     republish=republish,
     download=starter_vocabulary,

@@ -12,3 +12,7 @@ class ExtractSettings(Settings, ClaudeSettings):
     """A concept's USMLE tags are written if the weakest of them reaches this."""
     tags_trusted_from: Confidence = 0.8
     """Below this, they are written as flagged."""
+    same_concept_cosine: Confidence = 0.92
+    """Names that embed this alike are one concept, unless their words differ in meaning."""
+    same_definition_cosine: Confidence = 0.35
+    """A known name goes to review if its new definition is less like its others than this."""

@@ -5,13 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 from uuid import UUID
 
-from journey_contracts.base import MAX_EVENT_BYTES, derived_id
+from journey_contracts.base import derived_id, in_event_batches
 from journey_contracts.documents import Chunk, DocumentChunked
 from journey_contracts.graph import Edge, Node, Patch, Property, Ref
 from journey_ingest.parsing.parsed import ParsedChunk
 from journey_ingest.store import StoredDocument
-
-_BATCH_BYTES = MAX_EVENT_BYTES - 16 * 1024
 
 
 def identified(document: UUID, parsed: Sequence[ParsedChunk]) -> list[Chunk]:
@@ -26,22 +24,12 @@ def identified(document: UUID, parsed: Sequence[ParsedChunk]) -> list[Chunk]:
     return chunks
 
 
-def in_batches(
-    document: StoredDocument, version: int, chunks: Sequence[Chunk]
-) -> list[DocumentChunked]:
-    batches: list[list[Chunk]] = [[]]
-    filled = 0
-    for chunk in chunks:
-        size = len(chunk.model_dump_json().encode()) + 1
-        if batches[-1] and filled + size > _BATCH_BYTES:
-            batches.append([])
-            filled = 0
-        batches[-1].append(chunk)
-        filled += size
+def in_batches(document: StoredDocument, chunks: Sequence[Chunk]) -> list[DocumentChunked]:
+    batches = in_event_batches(chunks)
     return [
         DocumentChunked(
             document=document.id,
-            version=version,
+            version=document.version,
             course=document.course,
             title=document.title,
             kind=document.kind,

@@ -1,4 +1,4 @@
-"""`journey ingest`: what needs no running stack."""
+"""`journey ingest`. `parse` needs no running stack."""
 
 import json
 import logging
@@ -17,8 +17,10 @@ from journey_contracts.documents import DocumentKind
 from journey_ingest.parsing.characters import tidy
 from journey_ingest.parsing.parsed import MAX_FILE_BYTES, ParsedChunk, ParsedDocument, Unreadable
 from journey_ingest.parsing.slices import SLUG_RULE, is_slug, slug_of
+from journey_ingest.replay_command import replay
 
-app = cyclopts.App(name="ingest", help="Read teaching files, with no stack running.")
+app = cyclopts.App(name="ingest", help="Read teaching files, or read stored ones again.")
+app.command(replay)
 
 _STANDARD_INPUT = Path("-")
 

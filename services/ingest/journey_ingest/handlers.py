@@ -1,6 +1,7 @@
 from journey_contracts.outside import DocumentSubmitted
 from journey_contracts.reports import ProgressReported
 from journey_ingest import publishing, store
+from journey_ingest.replays.turns import REPLAY, on_turn_reported
 from journey_ingest.submissions import TakeSubmission
 from journey_runtime.work import Work
 
@@ -17,3 +18,6 @@ async def on_progress_reported(progress: ProgressReported, work: Work) -> None:
         await store.record(work, progress)
         if progress.stage == "ingest":
             await publishing.answer_senders(work, progress.subject.id)
+    elif progress.subject.kind == REPLAY:
+        await store.lock_documents(work)
+        await on_turn_reported(progress, work)

@@ -2,16 +2,15 @@
 
 from collections.abc import AsyncIterator, Sequence
 from datetime import UTC, datetime, timedelta
-from uuid import UUID, uuid4
+from uuid import UUID
 
 from journey_contracts.base import Event
 from journey_contracts.documents import Chunk
 from journey_contracts.outside import OutsideEventAnswered
 from journey_contracts.reports import Progress, ProgressReported, Subject
-from journey_ingest import chunks, store
-from journey_ingest.originals import name_of, open_originals
-from journey_ingest.parsing.isolated import read_isolated
-from journey_ingest.settings import IngestSettings
+from journey_ingest import chunks, history, reading, senders, store
+from journey_ingest.history import ChunkCounts, DocumentChange
+from journey_ingest.reading import Reading
 from journey_ingest.status import DocumentStatus, stages_from, status_from
 from journey_ingest.store import StoredDocument, Upload
 from journey_runtime.jobs import JobRun
@@ -30,18 +29,30 @@ class ParseDocument(Job):
         return self.document
 
 
-async def take_in(work: Work, upload: Upload, replacing: UUID | None = None) -> StoredDocument:
-    """The same file in the same course is one document. Sending a failed one again retries it."""
-    same = await store.with_same_content(work, upload)
-    if same is not None and not _needs_another_try(same):
-        return same
-    document = await store.save_version(work, same.id if same else replacing or uuid4(), upload)
-    subject = Subject.document(document.id, document.version)
-    work.queue(ParseDocument(document=subject))
-    await store.record(
-        work, ProgressReported(subject=subject, stage="ingest", state=Progress.RUNNING)
-    )
-    return document
+async def take_in(work: Work, document_id: UUID, upload: Upload) -> DocumentChange | None:
+    """Adds the document or gives it its next version. None if that would change nothing."""
+    change = _change(await store.document(work, document_id), upload)
+    if change is not None:
+        subject = (await store.save_version(work, document_id, upload, change)).subject
+        work.queue(ParseDocument(document=subject))
+        await store.record(
+            work, ProgressReported(subject=subject, stage="ingest", state=Progress.RUNNING)
+        )
+    return change
+
+
+def _change(earlier: StoredDocument | None, upload: Upload) -> DocumentChange | None:
+    if earlier is None:
+        return DocumentChange.ADDED
+    if earlier.withdrawn:
+        return DocumentChange.RESTORED
+    if earlier.sha256 != upload.sha256:
+        return DocumentChange.REPLACED
+    if _needs_another_try(earlier):
+        return DocumentChange.RETRIED
+    if (earlier.kind, earlier.title) != (upload.kind, upload.title):
+        return DocumentChange.CORRECTED
+    return None
 
 
 def _needs_another_try(document: StoredDocument) -> bool:
@@ -52,49 +63,41 @@ def _needs_another_try(document: StoredDocument) -> bool:
 
 
 async def parse_document(job: ParseDocument, run: JobRun) -> None:
-    settings, subject = run.runtime.settings_as(IngestSettings), job.document
     async with run.work() as work:
-        document = await store.existing(work, subject.id)
-    if document.version != subject.version:
+        document = await store.existing(work, job.document.id)
+    if document.subject != job.document:
         return
-    async with run.runtime.use(open_originals).open(
-        name_of(run.institution, document.sha256)
-    ) as file:
-        parsed = await read_isolated(
-            file,
-            document.filename,
-            settings.parse_seconds,
-            settings.parse_megabytes,
-            kind=document.kind,
-        )
+    found = await reading.read(run, document, job.document)
 
     async with run.finish() as work:
         await store.lock_documents(work)
         # A newer file or a withdrawal may have overtaken this one.
-        if (await store.existing(work, subject.id)).version != subject.version:
-            return
-        wanted = chunks.identified(document.id, parsed.chunks)
-        await _publish(work, document, wanted, parsed.warnings)
-        work.report_when_in_graph(subject)
-        done = ProgressReported(
-            subject=subject,
-            stage="ingest",
-            state=Progress.DONE,
-            done=len(wanted),
-            total=len(wanted),
-        )
-        await store.record(work, done)
-        await answer_senders(work, document.id)
+        if (await store.existing(work, document.id)).subject == job.document:
+            await put_in_use(work, document, found)
+
+
+async def put_in_use(work: Work, document: StoredDocument, found: Reading) -> ChunkCounts:
+    """The chunks of the document's latest version take the place of those before."""
+    counts = await _publish(work, document, found.chunks, found.warnings)
+    await store.save_wording(work, document.sha256, found.wording)
+    work.report_when_in_graph(document.subject)
+    total = len(found.chunks)
+    done = ProgressReported(
+        subject=document.subject, stage="ingest", state=Progress.DONE, done=total, total=total
+    )
+    await store.record(work, done)
+    await answer_senders(work, document.id)
+    return counts
 
 
 async def answer_senders(work: Work, document_id: UUID) -> None:
     """Tells outside systems whose file has been read, has failed, or was overtaken."""
     document = await store.existing(work, document_id)
-    for sender in await store.take_waiting_senders(work, document_id, document.version - 1):
+    for sender in await senders.take_waiting_senders(work, document_id, document.version - 1):
         work.publish(OutsideEventAnswered.reject(sender, _OVERTAKEN, document_id))
     for report in document.reports:
         if report.stage == "ingest" and report.state is not Progress.RUNNING:
-            for sender in await store.take_waiting_senders(work, document_id, document.version):
+            for sender in await senders.take_waiting_senders(work, document_id, document.version):
                 work.publish(
                     OutsideEventAnswered.accept(sender, document_id)
                     if report.state is Progress.DONE
@@ -110,14 +113,22 @@ async def withdraw(work: Work, document: UUID) -> None:
 
 async def _publish(
     work: Work, document: StoredDocument, wanted: Sequence[Chunk], warnings: Sequence[str]
-) -> None:
-    for gone in await store.replace_chunks(work, document.id, wanted, warnings):
+) -> ChunkCounts:
+    before = await store.replace_chunks(work, document.id, wanted)
+    after = {chunk.id for chunk in wanted}
+    counts = ChunkCounts(
+        kept=len(before & after), added=len(after - before), removed=len(before - after)
+    )
+    await store.save_reading(work, document, warnings)
+    await history.save_counts(work, document.id, document.version, counts)
+    for gone in before - after:
         work.project(chunks.removed_chunk_patch(gone))
     work.project(chunks.resource_patch(document))
     for chunk in wanted:
         work.project(chunks.chunk_patch(document, chunk))
-    for batch in chunks.in_batches(document, document.version, wanted):
+    for batch in chunks.in_batches(document, wanted):
         work.publish(batch)
+    return counts
 
 
 async def republish(work: Work) -> AsyncIterator[Event]:
@@ -125,5 +136,7 @@ async def republish(work: Work) -> AsyncIterator[Event]:
         version, kept = document.chunked_version, await store.chunks_of(work, document.id)
         # One that was chunked again meanwhile has just been published anyway.
         if version and version == (await store.existing(work, document.id)).chunked_version:
-            for batch in chunks.in_batches(document, version, kept):
+            # A newer file that is still unread may have another kind or title.
+            in_use = (await history.versions_of(work, document.id))[version - 1]
+            for batch in chunks.in_batches(document.as_of(in_use), kept):
                 yield batch

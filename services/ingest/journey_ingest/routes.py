@@ -1,4 +1,5 @@
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from datetime import datetime
 from typing import Annotated
 from uuid import UUID
@@ -8,21 +9,29 @@ from fastapi import Form, UploadFile
 from journey_contracts.base import Name, storable
 from journey_contracts.documents import Chunk, DocumentKind
 from journey_contracts.reports import ActionAudited
-from journey_ingest import publishing, store
+from journey_ingest import history, publishing, store, uploads
+from journey_ingest.history import DocumentChange, DocumentVersion
 from journey_ingest.originals import keep, open_originals
 from journey_ingest.parsing.parsed import MAX_FILE_BYTES
 from journey_ingest.status import DocumentStatus, Stage, stages_from, status_from
 from journey_ingest.store import StoredDocument, Upload
+from journey_ingest.uploads import NamesakesChanged, Sent, Taken
 from journey_runtime.http.calls import Call, CreatingCall, RouteCall
 from journey_runtime.http.paging import Page, Paging
-from journey_runtime.http.problems import not_found
+from journey_runtime.http.problems import Problem, not_found
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.rules import STAFF, services
 from journey_runtime.work import Work
 
 routes = Routes("documents")
 
-_FORM_OVERHEAD = 64 * 1024
+_LARGEST_FORM = MAX_FILE_BYTES + 64 * 1024
+
+Kind = Annotated[
+    DocumentKind | None,
+    Form(description="By default as before; if new, a lecture, or a syllabus if named as one."),
+]
+Title = Annotated[Name | None, Form(description="By default as before, or the file's name.")]
 
 
 class Document(Upload):
@@ -37,6 +46,13 @@ class Document(Upload):
     warnings: tuple[str, ...]
     trace_id: str | None
     created_at: datetime
+
+
+class UploadedDocument(Document):
+    change: DocumentChange | None
+    """What this request did. Null if the document was like this already."""
+    message: str
+    """The same, in words for the teacher."""
 
 
 def _described(stored: StoredDocument) -> Document:
@@ -58,6 +74,19 @@ async def _pieces(file: UploadFile) -> AsyncIterator[bytes]:
         yield piece
 
 
+async def _kept(
+    call: RouteCall, file: UploadFile, kind: DocumentKind | None, title: str | None
+) -> Sent:
+    original = await keep(call.runtime.use(open_originals), call.caller.institution, _pieces(file))
+    filename = storable(file.filename or "").replace("\\", "/").rpartition("/")[2][-255:]
+    return Sent(**original._asdict(), filename=filename, kind=kind, title=title)
+
+
+def _receipt(taken: Taken) -> UploadedDocument:
+    described = _described(taken.document)
+    return UploadedDocument(**dict(described), change=taken.change, message=taken.message)
+
+
 async def _visible(work: Work, call: RouteCall, document: UUID) -> StoredDocument:
     stored = await store.document(work, document)
     if stored is None or not call.caller.may_see(stored.course):
@@ -65,40 +94,69 @@ async def _visible(work: Work, call: RouteCall, document: UUID) -> StoredDocumen
     return stored
 
 
-@routes.post(
-    "/v1/courses/{course}/documents",
-    STAFF,
-    status=202,
-    largest_body=MAX_FILE_BYTES + _FORM_OVERHEAD,
-)
+@routes.post("/v1/courses/{course}/documents", STAFF, status=202, largest_body=_LARGEST_FORM)
 async def upload_document(
     course: UUID,
     file: UploadFile,
     call: CreatingCall,
-    kind: Annotated[DocumentKind, Form()] = DocumentKind.LECTURE,
-    title: Annotated[Name | None, Form()] = None,
-) -> Document:
-    """PDF, PPTX, DOCX, Markdown or text, up to 500 MB. The same file twice is one document."""
+    kind: Kind = None,
+    title: Title = None,
+    separate: Annotated[bool, Form(description="Never a version of a namesake.")] = False,
+) -> UploadedDocument:
+    """PDF, PPTX, DOCX, HTML, Markdown or text, up to 500 MB. The same file twice is one document.
+
+    A file with the name and most of the text of one of the course's documents is its next version.
+    """
     await call.require_course(course)
-    original = await keep(call.runtime.use(open_originals), call.caller.institution, _pieces(file))
-    filename = storable(file.filename or "").replace("\\", "/").rpartition("/")[2][-255:]
-    upload = Upload(
-        course=course,
-        title=title or filename or "Untitled",
-        filename=filename,
-        kind=kind,
-        sha256=original.sha256,
-        bytes=original.bytes,
-    )
+    sent = await _kept(call, file, kind, title)
 
-    async def create(work: Work) -> Document:
+    async def create(work: Work) -> UploadedDocument:
         await store.lock_documents(work)
-        document = await publishing.take_in(work, upload)
-        await store.mark_uploaded(work, document.id)
-        await publishing.answer_senders(work, document.id)
-        return _described(await store.existing(work, document.id))
+        return _receipt(await uploads.add(work, course, sent, compared))
 
-    return await call.once(upload, create)
+    while True:
+        compared = None if separate else await uploads.compare(call, course, sent)
+        with suppress(NamesakesChanged):
+            return await call.once([sent, separate], create)
+
+
+@routes.post("/v1/documents/{document}/versions", STAFF, status=202, largest_body=_LARGEST_FORM)
+async def add_document_version(
+    document: UUID,
+    call: CreatingCall,
+    file: UploadFile | None = None,
+    kind: Kind = None,
+    title: Title = None,
+    back_to: Annotated[int | None, Form(description="An earlier version, for its file.")] = None,
+) -> UploadedDocument:
+    """Replaces the file, corrects the kind or the title, or restores a withdrawn document.
+
+    Unchanged passages keep their confirmations. Until the new file is read, the old stays in use.
+    """
+    if file is not None and back_to is not None:
+        raise Problem(422, "invalid-request", "Give a file or back_to, and not both.")
+    async with call.work() as work:
+        await _visible(work, call, document)
+    sent = await _kept(call, file, kind, title) if file else None
+
+    async def create(work: Work) -> UploadedDocument:
+        await store.lock_documents(work)
+        earlier = await store.existing(work, document)
+        if sent is None and not (kind or title or back_to is not None or earlier.withdrawn):
+            detail = "Give a file, kind, title or back_to, as the fields of a form."
+            raise Problem(422, "invalid-request", detail)
+        wanted = sent or await uploads.stored_file(work, earlier, back_to, kind, title)
+        return _receipt(await uploads.replace(work, earlier, wanted))
+
+    return await call.once([sent, kind, title, back_to], create)
+
+
+@routes.get("/v1/documents/{document}/versions", STAFF)
+async def list_document_versions(document: UUID, call: Call) -> list[DocumentVersion]:
+    """Oldest first."""
+    async with call.work() as work:
+        await _visible(work, call, document)
+        return await history.versions_of(work, document)
 
 
 @routes.get("/v1/courses/{course}/documents", STAFF)
@@ -136,7 +194,7 @@ async def withdraw_document(document: UUID, call: Call) -> None:
             )
 
 
-@routes.get("/internal/documents/versions", services("extract"))
+@routes.get("/internal/documents/versions", services("extract", "item-bank"))
 async def list_chunked_versions(course: UUID, call: Call) -> dict[UUID, int]:
     async with call.work() as work:
         return await store.chunked_versions(work, course)

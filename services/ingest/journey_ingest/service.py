@@ -1,8 +1,12 @@
 from pathlib import Path
 
+from journey_claude.paid import claude_if_keyed
 from journey_ingest.handlers import on_document_submitted, on_progress_reported
+from journey_ingest.namesakes import comparing_slots
 from journey_ingest.originals import open_originals
 from journey_ingest.publishing import parse_document, republish
+from journey_ingest.replays.routes import routes as replay_routes
+from journey_ingest.replays.turns import replay_document
 from journey_ingest.routes import routes
 from journey_ingest.settings import IngestSettings
 from journey_ingest.submissions import take_submission
@@ -12,10 +16,10 @@ service = Service(
     "ingest",
     migrations=Path(__file__).parent / "migrations",
     settings=IngestSettings,
-    resources=[open_originals],
+    resources=[open_originals, claude_if_keyed, comparing_slots],
     consumes=[on_document_submitted, on_progress_reported],
-    jobs=[take_submission, parse_document],
-    routes=[routes],
+    jobs=[take_submission, parse_document, replay_document],
+    routes=[routes, replay_routes],
     calls=["curriculum"],
     republish=republish,
 )

@@ -3,6 +3,7 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field
 
+from journey_claude.paid import ClaudeSettings
 from journey_runtime.settings import CommaSeparated, Settings
 
 
@@ -20,7 +21,7 @@ def _check_prefix(prefix: str) -> str:
     return prefix
 
 
-class IngestSettings(Settings):
+class IngestSettings(Settings, ClaudeSettings):
     originals: Annotated[str, AfterValidator(_check_place)]
     """Where original files are kept: a folder, or s3://BUCKET/PREFIX with the AWS_* variables."""
     allowed_uris: Annotated[
@@ -31,5 +32,9 @@ class IngestSettings(Settings):
     """How long one file may take to parse."""
     parse_megabytes: int = Field(default=2048, ge=256)
     """How much memory the parser may take for one file."""
+    picture_model: str = "claude-sonnet-5-6"
+    """The Claude model that reads slides and pages that are all picture."""
+    most_pictures: int = Field(default=100, ge=1)
+    """How many such pictures of one document Claude reads. A warning names the rest."""
     job_slots: int = Field(default=2, ge=1, le=100)
     """Jobs that one replica runs at a time."""

@@ -1,12 +1,16 @@
 from collections.abc import Sequence
 from datetime import datetime
+from typing import Self
 from uuid import UUID
 
 from journey_contracts.base import Model
 from journey_contracts.documents import Chunk, DocumentKind
-from journey_contracts.outside import Sender
-from journey_contracts.reports import ProgressReported
+from journey_contracts.reports import Progress, ProgressReported, Subject
+from journey_ingest import history
+from journey_ingest.history import DocumentChange, DocumentVersion
+from journey_ingest.parsing.parsed import PARSER_VERSION
 from journey_ingest.status import Report
+from journey_ingest.wording import Wording
 from journey_runtime.database import fetch_all, fetch_one
 from journey_runtime.http.paging import Window
 from journey_runtime.telemetry import current_trace_id
@@ -36,11 +40,17 @@ class StoredDocument(Upload):
     created_at: datetime
     reports: tuple[Report, ...]
 
+    @property
+    def subject(self) -> Subject:
+        return Subject.document(self.id, self.version)
 
-class Submission(Model):
-    revision: int
-    document: UUID | None
-    sha256: str | None
+    @property
+    def parsing(self) -> Progress | None:
+        return next((report.state for report in self.reports if report.stage == "ingest"), None)
+
+    def as_of(self, version: DocumentVersion) -> Self:
+        then = version.model_dump(include={"version", *Upload.model_fields})
+        return self.model_copy(update=then)
 
 
 _CHUNK_COLUMNS = ", ".join(Chunk.model_fields)
@@ -74,6 +84,22 @@ async def with_same_content(work: Work, upload: Upload) -> StoredDocument | None
     return await fetch_one(work.db, StoredDocument, query, upload.course, upload.sha256)
 
 
+async def withdrawn_with_same_content(work: Work, upload: Upload) -> StoredDocument | None:
+    query = f"""
+        {_DOCUMENTS} WHERE course = $1 AND sha256 = $2 AND withdrawn ORDER BY version_at DESC
+    """
+    return await fetch_one(work.db, StoredDocument, query, upload.course, upload.sha256)
+
+
+async def with_same_name(work: Work, upload: Upload) -> list[StoredDocument]:
+    """In any letter case, and the latest first."""
+    query = f"""
+        {_DOCUMENTS} WHERE course = $1 AND lower(filename) = lower($2) AND NOT withdrawn
+        ORDER BY version_at DESC
+    """
+    return await fetch_all(work.db, StoredDocument, query, upload.course, upload.filename)
+
+
 async def documents_of(work: Work, course: UUID, window: Window) -> list[StoredDocument]:
     query = f"""
         {_DOCUMENTS} WHERE course = $1 AND NOT withdrawn AND (
@@ -89,15 +115,19 @@ async def chunked_documents(work: Work) -> list[StoredDocument]:
     return await fetch_all(work.db, StoredDocument, query)
 
 
-async def save_version(work: Work, document_id: UUID, upload: Upload) -> StoredDocument:
+async def save_version(
+    work: Work, document_id: UUID, upload: Upload, change: DocumentChange
+) -> StoredDocument:
     """Adds the document, or gives it its next version."""
     await work.db.execute(
         """
-        INSERT INTO documents (id, course, title, filename, kind, sha256, bytes, trace_id)
-        VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+        INSERT INTO documents
+            (id, course, title, filename, kind, sha256, bytes, trace_id, parser_version)
+        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
         ON CONFLICT (id) DO UPDATE
         SET title = $3, filename = $4, kind = $5, sha256 = $6, bytes = $7, trace_id = $8,
-            version = documents.version + 1, version_at = now(), warnings = '[]'
+            parser_version = $9, version = documents.version + 1, version_at = now(),
+            withdrawn = false, warnings = '[]'
         """,
         document_id,
         upload.course,
@@ -107,7 +137,9 @@ async def save_version(work: Work, document_id: UUID, upload: Upload) -> StoredD
         upload.sha256,
         upload.bytes,
         current_trace_id(),
+        PARSER_VERSION,
     )
+    await history.add(work, document_id, change)
     return await existing(work, document_id)
 
 
@@ -118,13 +150,12 @@ async def mark_uploaded(work: Work, document_id: UUID) -> None:
 async def mark_withdrawn(work: Work, document_id: UUID) -> StoredDocument:
     query = "UPDATE documents SET withdrawn = true, version = version + 1 WHERE id = $1"
     await work.db.execute(query, document_id)
+    await history.add(work, document_id, DocumentChange.WITHDRAWN)
     return await existing(work, document_id)
 
 
-async def replace_chunks(
-    work: Work, document_id: UUID, chunks: Sequence[Chunk], warnings: Sequence[str]
-) -> set[UUID]:
-    """Returns the ids of those that are gone."""
+async def replace_chunks(work: Work, document_id: UUID, chunks: Sequence[Chunk]) -> set[UUID]:
+    """Returns the ids of those that it had before."""
     old = await work.db.fetch("DELETE FROM chunks WHERE document = $1 RETURNING id", document_id)
     await work.db.execute(
         f"""
@@ -134,9 +165,29 @@ async def replace_chunks(
         document_id,
         chunks,
     )
-    query = "UPDATE documents SET chunked_version = version, warnings = $2 WHERE id = $1"
-    await work.db.execute(query, document_id, warnings)
-    return {row["id"] for row in old} - {chunk.id for chunk in chunks}
+    return {row["id"] for row in old}
+
+
+async def save_reading(work: Work, stored: StoredDocument, warnings: Sequence[str]) -> None:
+    """The stored chunks are what this parser makes of the document's latest version."""
+    query = """
+        UPDATE documents SET chunked_version = version, warnings = $2, parser_version = $3
+        WHERE id = $1
+    """
+    await work.db.execute(query, stored.id, warnings, PARSER_VERSION)
+
+
+async def save_wording(work: Work, sha256: str, wording: Wording) -> None:
+    query = """
+        INSERT INTO wordings (sha256, pairs) VALUES ($1, $2)
+        ON CONFLICT (institution, sha256) DO UPDATE SET pairs = $2
+    """
+    await work.db.execute(query, sha256, list(wording))
+
+
+async def wording_of(work: Work, sha256: str) -> Wording | None:
+    pairs = await work.db.fetchval("SELECT pairs FROM wordings WHERE sha256 = $1", sha256)
+    return None if pairs is None else Wording(pairs)
 
 
 async def chunks_of(work: Work, document_id: UUID, window: Window | None = None) -> list[Chunk]:
@@ -170,42 +221,6 @@ async def record(work: Work, progress: ProgressReported) -> None:
         progress.provider,
         progress.detail,
     )
-
-
-async def submission(work: Work, integration: UUID, sender_id: str) -> Submission | None:
-    query = "SELECT * FROM submissions WHERE integration = $1 AND sender_id = $2"
-    return await fetch_one(work.db, Submission, query, integration, sender_id)
-
-
-async def save_submission(work: Work, integration: UUID, sender_id: str, new: Submission) -> None:
-    await work.db.execute(
-        """
-        INSERT INTO submissions (integration, sender_id, revision, document, sha256)
-        VALUES ($1, $2, $3, $4, $5)
-        ON CONFLICT (integration, sender_id) DO UPDATE SET revision = $3, document = $4, sha256 = $5
-        """,
-        integration,
-        sender_id,
-        new.revision,
-        new.document,
-        new.sha256,
-    )
-
-
-async def count_submissions(work: Work, document_id: UUID) -> int:
-    query = "SELECT count(*) FROM submissions WHERE document = $1"
-    return int(await work.db.fetchval(query, document_id))
-
-
-async def add_waiting_sender(work: Work, stored: StoredDocument, sender: Sender) -> None:
-    query = "INSERT INTO waiting_senders (document, version, sender) VALUES ($1, $2, $3)"
-    await work.db.execute(query, stored.id, stored.version, sender)
-
-
-async def take_waiting_senders(work: Work, document_id: UUID, up_to: int) -> list[Sender]:
-    query = "DELETE FROM waiting_senders WHERE document = $1 AND version <= $2 RETURNING sender"
-    rows = await work.db.fetch(query, document_id, up_to)
-    return [Sender.model_validate(row["sender"]) for row in rows]
 
 
 async def chunked_versions(work: Work, course: UUID) -> dict[UUID, int]:

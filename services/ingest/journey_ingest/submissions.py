@@ -1,14 +1,16 @@
 """An outside system's upload event: adding, replacing or withdrawing under the sender's own id."""
 
 import asyncio
+from uuid import UUID, uuid4
 
 from journey_contracts.base import Event
 from journey_contracts.courses import Course
 from journey_contracts.outside import DocumentSubmitted, OutsideEventAnswered, Sender
-from journey_ingest import fetching, publishing, store
+from journey_ingest import fetching, publishing, senders, store
 from journey_ingest.originals import keep, open_originals
+from journey_ingest.senders import Submission
 from journey_ingest.settings import IngestSettings
-from journey_ingest.store import Submission, Upload
+from journey_ingest.store import StoredDocument, Upload
 from journey_runtime.failures import Hopeless
 from journey_runtime.http.problems import Problem
 from journey_runtime.jobs import JobRun
@@ -29,7 +31,7 @@ async def take_submission(job: TakeSubmission, run: JobRun) -> None:
     upload = None if job.event.withdrawn else await _fetch(job.event, run)
     async with run.finish() as work:
         await store.lock_documents(work)
-        before = await store.submission(work, job.sender.integration, job.event.id)
+        before = await senders.submission(work, job.sender.integration, job.event.id)
         if before is not None and _is_outdated(job.event, upload, before):
             reason = (
                 f"Revision {before.revision} of this id was taken. A change needs a higher one."
@@ -88,21 +90,37 @@ async def _apply(
     own = None
     if before is not None and before.document is not None:
         earlier = await store.existing(work, before.document)
-        shared = earlier.uploaded or await store.count_submissions(work, earlier.id) > 1
+        shared = earlier.uploaded or await senders.count_submissions(work, earlier.id) > 1
         own = None if shared or earlier.withdrawn else earlier
 
     document = None
     if upload is None:
         work.publish(OutsideEventAnswered.accept(job.sender))
     else:
-        replacing = own.id if own is not None and own.course == upload.course else None
-        taken = await publishing.take_in(work, upload, replacing)
-        document = taken.id
-        await store.add_waiting_sender(work, taken, job.sender)
-        await publishing.answer_senders(work, document)
+        document = await _take(work, job.sender, upload, own)
     if own is not None and own.id != document:
         await publishing.withdraw(work, own.id)
     now = Submission(
         revision=job.event.revision, document=document, sha256=upload.sha256 if upload else None
     )
-    await store.save_submission(work, job.sender.integration, job.event.id, now)
+    await senders.save_submission(work, job.sender.integration, job.event.id, now)
+
+
+async def _take(work: Work, sender: Sender, upload: Upload, own: StoredDocument | None) -> UUID:
+    """The same file in the same course is one document, whoever sends it."""
+    same = await store.with_same_content(work, upload)
+    if same is None:
+        document = own.id if own is not None and own.course == upload.course else uuid4()
+    else:
+        document = same.id
+        if own is None or own.id != same.id:
+            if same.kind is not upload.kind:
+                raise Hopeless(
+                    f"The course has this very file as a {same.kind}, from a teacher or under "
+                    f"another id, so it can't be a {upload.kind}. Send it as a {same.kind}."
+                )
+            upload = upload.model_copy(update={"title": same.title})
+    await publishing.take_in(work, document, upload)
+    await senders.add_waiting_sender(work, await store.existing(work, document), sender)
+    await publishing.answer_senders(work, document)
+    return document

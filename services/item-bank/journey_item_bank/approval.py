@@ -1,11 +1,15 @@
 """Applies what teachers decide about items. Approval first asks extract about the sources again."""
 
+from collections.abc import Sequence
+
 from journey_contracts.base import Event
-from journey_contracts.concepts import LinkCheck
-from journey_contracts.items import ItemStatus
+from journey_contracts.concepts import TeachingLink
+from journey_contracts.items import FlagCause, ItemStatus
 from journey_contracts.reviews import Outcome, TaskDecided, Verdict
 from journey_item_bank import store
 from journey_item_bank.bank import restand
+from journey_item_bank.sources import copies
+from journey_item_bank.sources.following import unverified_among
 from journey_item_bank.versions import Version
 from journey_runtime.jobs import JobRun
 from journey_runtime.work import Job, Work
@@ -23,7 +27,7 @@ class ApproveItem(Job):
 async def take_decision(work: Work, decision: TaskDecided, version: Version) -> None:
     if decision.sequence == version.sequence:
         # Its first answer may have been lost. An approval's own job answers until it is through.
-        if decision.verdict is not Verdict.APPROVE or version.status is ItemStatus.APPROVED:
+        if decision.verdict is not Verdict.APPROVE or version.standing is ItemStatus.APPROVED:
             work.publish(decision.answer(Outcome.APPLIED))
         return
     if _overtaken(work, decision, version):
@@ -34,7 +38,7 @@ async def take_decision(work: Work, decision: TaskDecided, version: Version) -> 
         work,
         version,
         sequence=decision.sequence,
-        status=ItemStatus.REJECTED if rejected else ItemStatus.DRAFT,
+        standing=ItemStatus.REJECTED if rejected else ItemStatus.DRAFT,
         decided_by=decision.decided_by if rejected else None,
         decided_at=decision.decided_at if rejected else None,
     )
@@ -44,41 +48,53 @@ async def take_decision(work: Work, decision: TaskDecided, version: Version) -> 
         _answer_applied(work, decision)
 
 
+async def take_flag_decision(work: Work, decision: TaskDecided, version: Version) -> None:
+    """Keeping a flagged item needs no check: the person has seen why it is flagged."""
+    standing = version.flag_decision.sequence if version.flag_decision else 0
+    if decision.sequence < standing:
+        work.publish(decision.answer(Outcome.SUPERSEDED))
+    elif decision.sequence == standing:
+        work.publish(decision.answer(Outcome.APPLIED))
+    elif version.standing is ItemStatus.RETIRED:
+        work.publish(decision.answer(Outcome.REFUSED, _REPLACED))
+    else:
+        await restand(work, version, flag_decision=decision)
+        _answer_applied(work, decision)
+
+
 async def approve_item(job: ApproveItem, run: JobRun) -> None:
     decision = job.decision
     async with run.work() as work:
         version = await _locked_version(work, decision)
-    fault = await _unverified_source(version, run)
+        known = await copies.known_of(work, version)
+    links = [known.as_now(link) for link in version.relies_on]
+    unverified = await unverified_among(run, version.course, links)
 
     async with run.finish() as work:
         version = await _locked_version(work, decision)
         if _overtaken(work, decision, version):
             return
-        if fault is not None:
-            work.publish(decision.answer(Outcome.REFUSED, fault))
+        if unverified:
+            work.publish(decision.answer(Outcome.REFUSED, _objection(version, unverified)))
             return
         for other in await store.versions_of(work, version.item):
-            if other.version < version.version and other.status is not ItemStatus.RETIRED:
-                await restand(work, other, status=ItemStatus.RETIRED)
+            if other.version < version.version and other.standing is not ItemStatus.RETIRED:
+                await restand(work, other, standing=ItemStatus.RETIRED)
         await restand(
             work,
             version,
-            status=ItemStatus.APPROVED,
+            standing=ItemStatus.APPROVED,
             decided_by=decision.decided_by,
             decided_at=decision.decided_at,
         )
         _answer_applied(work, decision)
 
 
-async def _unverified_source(version: Version, run: JobRun) -> str | None:
-    check = LinkCheck(course=version.course, links=tuple(version.relies_on))
-    path = "/internal/teaching/checks"
-    unverified = await run.runtime.peers.ask(
-        run.institution, "extract", path, LinkCheck, body=check
-    )
-    if not unverified.links:
-        return None
-    names = ", ".join(dict.fromkeys(f'"{link.concept_name}"' for link in unverified.links))
+def _objection(version: Version, unverified: Sequence[TeachingLink]) -> str:
+    for flag in version.flags:
+        if flag.cause is not FlagCause.LINK_UNVERIFIED:
+            return f"{flag.reason} Reject the item, and draft another from what is taught now."
+    names = ", ".join(dict.fromkeys(f'"{link.concept_name}"' for link in unverified))
     return (
         f"It draws on a passage that is no longer verified as teaching {names}. "
         "Confirm that link again, or edit or reject the item."
@@ -86,7 +102,7 @@ async def _unverified_source(version: Version, run: JobRun) -> str | None:
 
 
 async def _locked_version(work: Work, decision: TaskDecided) -> Version:
-    await work.lock(decision.subject)
+    await store.lock_bank(work)
     version = await store.decided_version(work, decision)
     assert version is not None, "versions are never deleted"
     return version
@@ -96,7 +112,7 @@ def _overtaken(work: Work, decision: TaskDecided, version: Version) -> bool:
     """Answers the decision if a later one, or a later version, has made it moot."""
     if decision.sequence < version.sequence:
         work.publish(decision.answer(Outcome.SUPERSEDED))
-    elif version.status is ItemStatus.RETIRED:
+    elif version.standing is ItemStatus.RETIRED:
         work.publish(decision.answer(Outcome.REFUSED, _REPLACED))
     else:
         return False

@@ -4,9 +4,10 @@ from uuid import UUID
 from pydantic import Field, ValidationError
 
 from journey_contracts.base import Model, Note
-from journey_contracts.items import ItemContent, ItemStatus, ItemStyle, Option, Source
+from journey_contracts.items import ItemContent, ItemStatus, ItemStyle, Option, Source, SourceFlag
 from journey_contracts.reports import ActionAudited
 from journey_item_bank import bank, store
+from journey_item_bank.tasks import flag_task
 from journey_item_bank.versions import Version
 from journey_runtime.failures import invalid_fields
 from journey_runtime.http.calls import Call, CreatingCall, RouteCall
@@ -27,7 +28,14 @@ class Item(Model):
     """Approve or reject it through this review task."""
     course: UUID
     concept: UUID
+    """After every merge and split."""
     concept_name: str
+    original_concept: UUID
+    """The one that it was drafted on."""
+    flags: tuple[SourceFlag, ...]
+    """The sources that no longer support it, each with the reason."""
+    flag_task: UUID | None
+    """Keep a flagged item in use (approve) or take it out (reject) through this review task."""
     provider: str
     edited_by: UUID | None
     decided_by: UUID | None
@@ -56,10 +64,16 @@ class Edit(Model):
 
 
 def _described(version: Version) -> Item:
-    content = version.content
-    return Item(
-        **dict(version), **dict(content), id=version.item, task=version.task, stem=content.stem
-    )
+    content, asking = version.content, flag_task(version)
+    derived = {
+        "id": version.item,
+        "status": version.status,
+        "task": version.task,
+        "flags": version.weighed_flags,
+        "flag_task": asking.task if asking and not asking.closed else None,
+        "stem": content.stem,
+    }
+    return Item(**dict(version) | dict(content) | derived)
 
 
 async def _visible(work: Work, call: RouteCall, item: UUID) -> list[Version]:
@@ -71,12 +85,18 @@ async def _visible(work: Work, call: RouteCall, item: UUID) -> list[Version]:
 
 @routes.get("/v1/items", STAFF)
 async def list_items(
-    call: Call, window: Paging, course: UUID | None = None, status: ItemStatus | None = None
+    call: Call,
+    window: Paging,
+    course: UUID | None = None,
+    status: ItemStatus | None = None,
+    concept: UUID | None = None,
+    flagged: bool | None = None,
 ) -> Page[Item]:
-    """The latest version of each, newest item first."""
+    """The latest version of each, newest item first. `flagged` picks by changed sources."""
     courses = await call.courses(course)
+    wanted = store.ItemFilter(courses=courses, status=status, concept=concept, flagged=flagged)
     async with call.work() as work:
-        versions = await store.latest_versions(work, courses, status, window)
+        versions = await store.latest_versions(work, wanted, window)
     return window.page([_described(each) for each in versions])
 
 
@@ -98,7 +118,7 @@ async def edit_item(item: UUID, body: Edit, call: CreatingCall) -> Item:
     """A version never changes, so an edit makes a new draft with the same sources."""
 
     async def create(work: Work) -> Item:
-        await work.lock(item)
+        await store.lock_bank(work)
         latest = (await _visible(work, call, item))[-1]
         if latest.version != body.version:
             detail = f"The latest version is {latest.version}. Read it, and edit that one."

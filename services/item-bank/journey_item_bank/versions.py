@@ -1,4 +1,4 @@
-"""A version of an item, and how it is told to review, to other services and to the graph."""
+"""A version of an item, and how it is told to other services and to the graph."""
 
 from datetime import datetime
 from uuid import UUID
@@ -6,71 +6,98 @@ from uuid import UUID
 from journey_contracts.base import Model, derived_id
 from journey_contracts.concepts import TeachingLink
 from journey_contracts.graph import Edge, Node, Patch, Property, Ref
-from journey_contracts.items import ItemChanged, ItemContent, ItemStatus
-from journey_contracts.reviews import ITEM, Evidence, Excerpt, TaskStated
-
-# Above every concept link, whose priority is its confidence.
-_PRIORITY = 2
+from journey_contracts.items import ItemChanged, ItemContent, ItemStatus, SourceFlag
+from journey_contracts.reviews import TaskDecided, Verdict
 
 
-class Version(Model):
+class Footing(Model):
+    """What an item's sources make of it just now. All its versions share this."""
+
+    linked_concept: UUID
+    """Its concept before `merged_into` is followed."""
+    concept: UUID
+    concept_name: str
+    unverified: tuple[UUID, ...]
+    """The cited chunks of which extract itself has said that their link is not verified."""
+    flags: tuple[SourceFlag, ...]
+
+
+class Version(Footing):
     item: UUID
     version: int
     course: UUID
-    concept: UUID
-    concept_name: str
+    original_concept: UUID
     run: UUID | None
     requested_by: str
     related: tuple[TeachingLink, ...]
     content: ItemContent
     provider: str
     edited_by: UUID | None
-    status: ItemStatus
     revision: int
+    standing: ItemStatus
+    """Where the decisions on its own task have left it."""
+    task_version: int
     sequence: int
     decided_by: UUID | None
     decided_at: datetime | None
+    flag_task_version: int | None
+    flag_decision: TaskDecided | None
 
     @property
     def task(self) -> UUID:
         return derived_id(self.item, self.version, "task")
 
     @property
+    def flag_task(self) -> UUID:
+        return derived_id(self.item, self.version, "flag task")
+
+    @property
+    def is_taken_out(self) -> bool:
+        """Over its flags. That lasts until it is undone, or the version is approved afresh."""
+        decision = self.flag_decision
+        if self.standing is not ItemStatus.APPROVED or not decision or not self.decided_at:
+            return False
+        return decision.verdict is Verdict.REJECT and decision.decided_at > self.decided_at
+
+    @property
+    def status(self) -> ItemStatus:
+        return ItemStatus.RETIRED if self.is_taken_out else self.standing
+
+    @property
+    def weighed_flags(self) -> tuple[SourceFlag, ...]:
+        """Each with who has kept this version in use despite it."""
+        decision = self.flag_decision
+        if decision is None or decision.verdict is not Verdict.APPROVE:
+            return self.flags
+        kept = {"kept_by": decision.decided_by}
+        return tuple(
+            flag.model_copy(update=kept) if part_of(flag) in decision.parts else flag
+            for flag in self.flags
+        )
+
+    @property
+    def cited_links(self) -> list[TeachingLink]:
+        """As they were when it was drafted."""
+        return [
+            TeachingLink(concept=self.original_concept, concept_name=self.concept_name, chunk=chunk)
+            for chunk in dict.fromkeys(source.chunk for source in self.content.sources)
+        ]
+
+    @property
     def relies_on(self) -> list[TeachingLink]:
         """Its sources, and the links of those other concepts that this version still mentions."""
-        own = [
-            TeachingLink(concept=self.concept, concept_name=self.concept_name, chunk=source.chunk)
-            for source in self.content.sources
-        ]
-        return own + [link for link in self.related if self.content.mentions(link.concept_name)]
+        mentioned = [link for link in self.related if self.content.mentions(link.concept_name)]
+        return self.cited_links + mentioned
+
+
+def part_of(flag: SourceFlag) -> str:
+    """What a decision on a flag covers. One that clears and comes again is asked about again."""
+    return f"{flag.chunk}@{flag.since.isoformat()}"
 
 
 def change_of(version: Version) -> ItemChanged:
-    return ItemChanged(**dict(version), item_version=version.version)
-
-
-def task_of(version: Version) -> TaskStated:
-    content = version.content
-    retired = version.status is ItemStatus.RETIRED
-    return TaskStated(
-        task=version.task,
-        # The content never changes, so closing is the task's only change.
-        version=2 if retired else 1,
-        owner="item-bank",
-        kind=ITEM,
-        course=version.course,
-        subject=version.item,
-        parts=(str(version.version),),
-        title=f"Question on {version.concept_name}",
-        evidence=Evidence(
-            summary=content.stem,
-            provider=version.provider,
-            excerpts=tuple(Excerpt(**dict(source)) for source in content.sources),
-            options=content.options,
-        ),
-        priority=_PRIORITY,
-        closed=retired,
-    )
+    derived = {"status": version.status, "flags": version.weighed_flags}
+    return ItemChanged(**dict(version) | derived, item_version=version.version)
 
 
 def patch_of(version: Version) -> Patch:

@@ -50,8 +50,9 @@ async def save_tasks(work: Work, tasks: Sequence[TaskStated]) -> None:
         SELECT DISTINCT ON (id) id, closed, {columns} FROM jsonb_populate_recordset(NULL::tasks, $1)
         ORDER BY id, version DESC
         ON CONFLICT (institution, id) DO UPDATE
-        SET version = excluded.version, parts = excluded.parts, title = excluded.title,
-            evidence = excluded.evidence, priority = excluded.priority, closed = excluded.closed
+        SET version = excluded.version, subject = excluded.subject, parts = excluded.parts,
+            title = excluded.title, evidence = excluded.evidence, priority = excluded.priority,
+            closed = excluded.closed
         WHERE kept.version < excluded.version
         """,
         [{"id": task.task, **dict(task)} for task in tasks],

@@ -148,26 +148,6 @@ def test_an_end_that_the_document_teaches_keeps_its_name_and_type(vocabulary):
 
 
 PIECES = sorted(word_set("aspirin gout causes caused by is it and , : | . ? ( ) avoid in that"))
-    "aspirin",
-    "gout",
-    "causes",
-    "caused",
-    "by",
-    "is",
-    "it",
-    "and",
-    ",",
-    ":",
-    "|",
-    ".",
-    "?",
-    "(",
-    ")",
-    "avoid",
-    "in",
-    "inhibits",
-    "that",
-]
 
 
 @settings(max_examples=60, derandomize=True, deadline=None)

@@ -6,9 +6,7 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-from journey_claude.client import Claude
 from journey_claude.paid import claude_if_keyed
-from journey_claude.questions import Question, T
 from journey_extract.chunk_graph.assembly import assemble
 from journey_extract.chunk_graph.book import Book, Slice
 from journey_extract.chunk_graph.builtin.provider import judge
@@ -17,15 +15,10 @@ from journey_extract.chunk_graph.dictionary import Dictionary
 from journey_extract.chunk_graph.glossary import extended, is_english, marked_terms, taught_terms
 from journey_extract.chunk_graph.inputs import Earlier, read_dictionary, read_earlier, read_slice
 from journey_extract.chunk_graph.judgement import Judgement
-from journey_extract.offline import refuse
+from journey_extract.offline import ask_patiently, refuse
 from journey_extract.settings import ExtractSettings
-from journey_runtime.failures import Hopeless, Unavailable
 from journey_runtime.settings import load_settings
 from journey_runtime.terminal import note, print_json, progress_bars
-from journey_runtime.waiting import pause_after
-
-# Someone is waiting at a terminal, so an outage is not waited out as a service would.
-_TRIES_IN_AN_OUTAGE = 6
 
 
 def print_graph(
@@ -88,16 +81,5 @@ async def _judged(
     async with claude_if_keyed(settings) as claude:
         if claude is None:
             return builtin
-        ask = partial(_ask_patiently, claude)
+        ask = partial(ask_patiently, claude)
         return await judge_with_claude(book, builtin, ask, settings.reading_model, progress)
-
-
-async def _ask_patiently(claude: Claude, question: Question[T]) -> T:
-    for failures in range(_TRIES_IN_AN_OUTAGE):
-        try:
-            return (await claude.ask(question)).value
-        except Unavailable as outage:
-            cause = str(outage)
-            note(f"{cause} Trying again.")
-            await asyncio.sleep(pause_after(outage, failures))
-    raise Hopeless(f"{cause} Try later, or unset JOURNEY_ANTHROPIC_API_KEY to do without Claude.")

@@ -1,7 +1,6 @@
 """Makes a textbook's chunk graph, and keeps Neo4j in step with it and with the register."""
 
 import asyncio
-import hashlib
 from collections.abc import Sequence
 from functools import partial
 from uuid import UUID
@@ -79,18 +78,11 @@ async def _project(
 ) -> None:
     threshold = work.runtime.settings_as(ExtractSettings).teaches_threshold
 
-    def wanted() -> tuple[dict[UUID, Patch], dict[UUID, str]]:
+    def wanted() -> list[Patch]:
         meanings = Meanings(links, threshold)
-        patches = {each.chunk: passage_patch(each, meanings, document.course) for each in passages}
-        return patches, {chunk: _hash(patch) for chunk, patch in patches.items()}
+        return [passage_patch(each, meanings, document.course) for each in passages]
 
-    patches, hashes = await asyncio.to_thread(wanted)
-    for chunk in await store.mark_projected(work, hashes):
-        work.project(patches[chunk])
-
-
-def _hash(patch: Patch) -> str:
-    return hashlib.sha256(patch.model_dump_json().encode()).hexdigest()
+    await work.project_changed(await asyncio.to_thread(wanted))
 
 
 feature = Feature(read=_read, follow=_follow)

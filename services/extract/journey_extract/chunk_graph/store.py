@@ -1,6 +1,6 @@
 """The tables of chunk graphs."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from uuid import UUID
 
 from journey_contracts.base import Model
@@ -58,21 +58,6 @@ async def keep_only(work: Work, document: UUID, chunks: Sequence[UUID]) -> list[
         """,
         document,
         chunks,
-    )
-    return [row["chunk"] for row in rows]
-
-
-async def mark_projected(work: Work, hashes: Mapping[UUID, str]) -> list[UUID]:
-    """Returns the passages whose patch is not the one that was last projected."""
-    rows = await work.db.fetch(
-        """
-        UPDATE chunk_graph_passages AS kept SET projected = wanted.hash
-        FROM unnest($1::uuid[], $2::text[]) AS wanted (chunk, hash)
-        WHERE kept.chunk = wanted.chunk AND kept.projected IS DISTINCT FROM wanted.hash
-        RETURNING kept.chunk
-        """,
-        list(hashes),
-        list(hashes.values()),
     )
     return [row["chunk"] for row in rows]
 

@@ -1,11 +1,13 @@
 """The id that a name gives its concept, before any merge."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TypeVar
 from uuid import UUID
 
 from journey_contracts.base import derived_id
-from journey_extract.reading.proposal import Named
+from journey_contracts.concepts import ConceptType
+from journey_extract.reading.proposal import GroupReading, Named
 from journey_terminology.identity import identify
 from journey_terminology.names import fold, is_abbreviation
 from journey_terminology.vocabulary import Vocabulary
@@ -28,9 +30,23 @@ def term_of(name: str, vocabulary: Vocabulary) -> str | None:
     return term.id if term else None
 
 
-def with_term(named: N, vocabulary: Vocabulary) -> N:
+def with_terms(found: GroupReading, vocabulary: Vocabulary) -> GroupReading:
+    """Claude gives names, and only the vocabulary gives ids."""
+    relations = [
+        each.model_copy(
+            update={end: _with_term(getattr(each, end), vocabulary) for end in ("start", "end")}
+        )
+        for each in found.relations
+    ]
+    proposals = [_with_term(each, vocabulary) for each in found.proposals]
+    return replace(found, proposals=proposals, relations=relations)
+
+
+def _with_term(named: N, vocabulary: Vocabulary) -> N:
     name, aliases = _spelt_out(named.name, named.aliases)
-    changes = {"name": name, "aliases": aliases, "term": term_of(name, vocabulary)}
+    term = identify(name, vocabulary).term
+    kind = term.type if term and named.type is ConceptType.OTHER else named.type
+    changes = {"name": name, "aliases": aliases, "term": term and term.id, "type": kind}
     return named.model_copy(update=changes)
 
 

@@ -113,6 +113,17 @@ async def links_in_course(work: Work, course: UUID, concept: UUID) -> list[LinkW
     return await fetch_all(work.db, LinkWithText, query, course, concept)
 
 
+async def names_in_course(work: Work, course: UUID) -> list[str]:
+    query = """
+        SELECT name FROM concepts WHERE id IN (
+            SELECT concept FROM judged_links
+            WHERE course = $1 AND verdict IS DISTINCT FROM 'reject'
+            UNION SELECT canonical FROM additions JOIN concepts ON id = concept WHERE course = $1)
+        ORDER BY name
+    """
+    return [row["name"] for row in await work.db.fetch(query, course)]
+
+
 async def best_links(work: Work, concepts: Collection[UUID]) -> dict[UUID, Link]:
     """A concept's own links come before those that a merge or a split has brought it."""
     query = f"""

@@ -29,6 +29,8 @@ CREATE TABLE chunks (
     -- The provider, once one has read it or has given up on it.
     read_by        text,
     problem        text,
+    -- The objectives and class sessions that Claude saw in it.
+    plans          jsonb,
     PRIMARY KEY (institution, id)
 );
 CREATE INDEX chunks_in_order ON chunks (document, position);

@@ -19,8 +19,6 @@ CREATE TABLE chunk_graph_passages (
     edges       jsonb NOT NULL,
     -- The concepts that they reach, as the document named them, before any merge or split.
     named       uuid[] NOT NULL,
-    -- A hash of the patch that was last projected.
-    projected   text,
     PRIMARY KEY (institution, chunk)
 );
 CREATE INDEX chunk_graph_passages_of_document ON chunk_graph_passages (document);

@@ -5,15 +5,18 @@ from uuid import UUID
 
 from journey_claude.paid import PaidAsk, claude_if_keyed
 from journey_contracts.base import BUILTIN
+from journey_contracts.courses import CourseOutcomes
 from journey_contracts.documents import DocumentChunked
 from journey_contracts.reports import Progress, Subject
 from journey_extract.concepts import register
 from journey_extract.concepts import store as links
-from journey_extract.concepts.keys import with_term
-from journey_extract.reading import claude, store
-from journey_extract.reading.builtin.reader import read_chunks
-from journey_extract.reading.claude import GroupReading
+from journey_extract.concepts.keys import with_terms
+from journey_extract.reading import store
+from journey_extract.reading.builtin.reader import read_document
+from journey_extract.reading.claude.prompt import CourseContext
+from journey_extract.reading.claude.reader import ClaudeReader, groups
 from journey_extract.reading.finishing import FinishDocument
+from journey_extract.reading.proposal import GroupReading
 from journey_extract.settings import ExtractSettings
 from journey_runtime.copies import Arrival, admit
 from journey_runtime.jobs import JobRun
@@ -46,9 +49,9 @@ async def on_document_chunked(batch: DocumentChunked, work: Work) -> None:
     unread = [each for each in await store.chunks_of(work, batch.document) if not each.read_by]
     if unread:
         # Claude's groups are jobs of their own, so that several run at once.
-        groups = claude.groups(unread) if work.runtime.use(claude_if_keyed) else [unread]
+        runs = groups(unread) if work.runtime.use(claude_if_keyed) else [unread]
         subject = Subject.document(batch.document, batch.version)
-        for group in groups:
+        for group in runs:
             work.queue(ReadChunks(document=subject, chunks=tuple(chunk.id for chunk in group)))
     await _report(work, batch.document)
 
@@ -57,7 +60,7 @@ async def read_document_chunks(job: ReadChunks, run: JobRun) -> None:
     provider, found = await _read(job, run)
     async with run.finish() as work:
         await links.lock_register(work)
-        fresh = await store.mark_read(work, job.chunks, provider, found.unread)
+        fresh = await store.mark_read(work, job.chunks, provider, found)
         document = await store.document(work, job.document.id)
         if fresh and document:
             proposals = [each for each in found.proposals if each.chunk in fresh]
@@ -73,12 +76,23 @@ async def _read(job: ReadChunks, run: JobRun) -> tuple[str, GroupReading]:
         # The built-in reader needs the whole document, to settle its abbreviations.
         chunks = await store.chunks_of(work, job.document.id, job.chunks if client else None)
     if client is None:
-        return BUILTIN, GroupReading(await asyncio.to_thread(read_chunks, chunks, vocabulary))
+        return BUILTIN, await asyncio.to_thread(read_document, chunks, vocabulary)
     model = run.runtime.settings_as(ExtractSettings).reading_model
-    unread = [chunk for chunk in chunks if not chunk.read_by]
-    found = await claude.read_group(unread, PaidAsk(client, run, job.document), model)
-    found.proposals = [with_term(each, vocabulary) for each in found.proposals]
-    return model, found
+    course = await _course_of(run, job.document.id)
+    reader = ClaudeReader(PaidAsk(client, run, job.document), model, course)
+    found = await reader.read([chunk for chunk in chunks if not chunk.read_by])
+    return model, await asyncio.to_thread(with_terms, found, vocabulary)
+
+
+async def _course_of(run: JobRun, document_id: UUID) -> CourseContext:
+    async with run.work() as work:
+        document = await store.document(work, document_id)
+        assert document is not None
+        concepts = await links.names_in_course(work, document.course)
+    path = f"/internal/courses/{document.course}/ilos"
+    promised = await run.runtime.peers.ask(run.institution, "curriculum", path, CourseOutcomes)
+    outcomes = tuple(ilo.text for ilo in promised.ilos)
+    return CourseContext(title=promised.course.title, outcomes=outcomes, concepts=tuple(concepts))
 
 
 async def _report(work: Work, document: UUID) -> None:

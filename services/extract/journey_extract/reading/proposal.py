@@ -1,5 +1,6 @@
 """What a reader, built-in or Claude, says about a chunk."""
 
+from dataclasses import dataclass, field
 from enum import StrEnum
 from uuid import UUID
 
@@ -51,3 +52,36 @@ class Relation(Model):
     confidence: Confidence
     quote: str
     """The sentence that states it, letter for letter from the chunk's text."""
+
+
+class NotedObjective(Model):
+    text: str
+    bloom: int
+
+
+class NotedSession(Model):
+    title: str
+    week: int | None
+    date: str | None
+
+
+class Plans(Model):
+    """The objectives and class sessions that Claude saw in one chunk, not yet checked."""
+
+    objectives: tuple[NotedObjective, ...] = ()
+    sessions: tuple[NotedSession, ...] = ()
+
+
+@dataclass
+class GroupReading:
+    proposals: list[Proposal] = field(default_factory=list)
+    relations: list[Relation] = field(default_factory=list)
+    plans: dict[UUID, Plans] = field(default_factory=dict)
+    unread: dict[UUID, str] = field(default_factory=dict)
+    """The chunks that Claude gave no usable reply for, each with the cause."""
+
+    def add(self, other: "GroupReading") -> None:
+        self.proposals += other.proposals
+        self.relations += other.relations
+        self.plans |= other.plans
+        self.unread |= other.unread

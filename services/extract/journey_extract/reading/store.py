@@ -1,11 +1,12 @@
 """The copy of ingest's documents, and which of their chunks have been read."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from uuid import UUID
 
 from journey_contracts.base import Model
 from journey_contracts.documents import Chunk, DocumentChunked, DocumentKind
 from journey_contracts.reports import Progress, ProgressReported, Subject
+from journey_extract.reading.proposal import GroupReading, Plans
 from journey_runtime.database import fetch_all, fetch_one
 from journey_runtime.work import Work
 
@@ -100,21 +101,32 @@ async def chunks_of(
 
 
 async def mark_read(
-    work: Work, chunks: Sequence[UUID], provider: str, problems: Mapping[UUID, str]
+    work: Work, chunks: Sequence[UUID], provider: str, found: GroupReading
 ) -> set[UUID]:
     """Returns those that are still there, and that no one else has read meanwhile."""
     rows = await work.db.fetch(
         """
-        UPDATE chunks SET read_by = $1, problem = outcome.problem
-        FROM unnest($2::uuid[], $3::text[]) AS outcome (id, problem)
-        WHERE chunks.id = outcome.id AND read_by IS NULL
+        UPDATE chunks SET read_by = $1, problem = outcome.problem, plans = outcome.plans
+        FROM jsonb_populate_recordset(NULL::chunks, $2) AS outcome
+        WHERE chunks.id = outcome.id AND chunks.id = ANY($3) AND chunks.read_by IS NULL
         RETURNING chunks.id
         """,
         provider,
+        [
+            {"id": chunk, "problem": found.unread.get(chunk), "plans": found.plans.get(chunk)}
+            for chunk in chunks
+        ],
         chunks,
-        [problems.get(chunk) for chunk in chunks],
     )
     return {row["id"] for row in rows}
+
+
+async def plans_of(work: Work, document: UUID) -> tuple[dict[UUID, Plans], str | None]:
+    """By chunk, with the model that noted them."""
+    query = "SELECT id, plans, read_by FROM chunks WHERE document = $1 AND plans IS NOT NULL"
+    rows = await work.db.fetch(query, document)
+    plans = {row["id"]: Plans.model_validate(row["plans"]) for row in rows}
+    return plans, max((row["read_by"] for row in rows), default=None)
 
 
 async def reading_of(work: Work, document: UUID) -> Reading | None:

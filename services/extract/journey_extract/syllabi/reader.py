@@ -1,15 +1,17 @@
-"""The built-in reader of sessions and objectives. It needs no model and no stack."""
+"""Finds sessions and objectives by rule, and adds those that Claude noted, if it was asked."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from uuid import UUID
 
 from journey_contracts.documents import Chunk, DocumentKind
 from journey_contracts.syllabi import Syllabus
+from journey_extract.reading.proposal import Plans
 from journey_extract.syllabi.assembly import assemble
 from journey_extract.syllabi.findings import Aim, Meeting
 from journey_extract.syllabi.kinds import is_syllabus
 from journey_extract.syllabi.lines import Line, lines_of
 from journey_extract.syllabi.lists import listings
+from journey_extract.syllabi.noted import add_noted
 from journey_extract.syllabi.objectives import aims_of
 from journey_extract.syllabi.schedule import Schedule
 from journey_extract.syllabi.tables import read_rows
@@ -17,11 +19,15 @@ from journey_extract.syllabi.titles import PART, is_no_class
 
 
 def read_syllabus(
-    chunks: Sequence[Chunk], kind: DocumentKind, document: UUID | None = None
+    chunks: Sequence[Chunk],
+    kind: DocumentKind,
+    document: UUID | None = None,
+    plans: Mapping[UUID, Plans] | None = None,
 ) -> Syllabus:
     """The document's id keeps the ids of its sessions and objectives apart from all others."""
     lines = lines_of(chunks)
     meetings, aims = find(lines)
+    add_noted(lines, plans or {}, meetings, aims)
     if is_syllabus(lines, kind, meetings):
         return assemble(document, lines, meetings, aims)
     return assemble(document, lines, None, [aim for aim in aims if not aim.is_implied])

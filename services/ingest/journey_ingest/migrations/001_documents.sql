@@ -10,6 +10,8 @@ CREATE TABLE documents (
     version         integer NOT NULL DEFAULT 1,
     -- The version that its chunks are from. It stays behind while a newer file is unread.
     chunked_version integer,
+    -- The parser that last read it, or that it is waiting for.
+    parser_version  integer NOT NULL,
     -- By a person, so no outside system can replace or withdraw it.
     uploaded        boolean NOT NULL DEFAULT false,
     withdrawn       boolean NOT NULL DEFAULT false,
@@ -20,6 +22,31 @@ CREATE TABLE documents (
 );
 CREATE UNIQUE INDEX documents_by_content ON documents (course, sha256) WHERE NOT withdrawn;
 CREATE INDEX documents_in_order ON documents (course, created_at, id);
+
+CREATE TABLE versions (
+    institution uuid NOT NULL DEFAULT current_institution(),
+    document    uuid NOT NULL REFERENCES documents,
+    version     integer NOT NULL,
+    change      text NOT NULL,
+    title       text NOT NULL,
+    filename    text NOT NULL,
+    kind        text NOT NULL,
+    sha256      text NOT NULL,
+    bytes       bigint NOT NULL,
+    made_by     text NOT NULL,
+    made_at     timestamptz NOT NULL DEFAULT now(),
+    -- How many were kept, added and removed.
+    chunks      jsonb,
+    PRIMARY KEY (document, version)
+);
+
+-- A sample of each file's text as hashes, to tell a new version from a namesake.
+CREATE TABLE wordings (
+    institution uuid NOT NULL DEFAULT current_institution(),
+    sha256      text NOT NULL,
+    pairs       bigint[] NOT NULL,
+    PRIMARY KEY (institution, sha256)
+);
 
 CREATE TABLE chunks (
     institution    uuid NOT NULL DEFAULT current_institution(),
@@ -74,3 +101,21 @@ CREATE TABLE waiting_senders (
     sender      jsonb NOT NULL
 );
 CREATE INDEX waiting_senders_of_document ON waiting_senders (document);
+
+CREATE TABLE replays (
+    institution uuid NOT NULL DEFAULT current_institution(),
+    id          uuid PRIMARY KEY DEFAULT gen_random_uuid(),
+    created_at  timestamptz NOT NULL DEFAULT now()
+);
+
+CREATE TABLE replay_turns (
+    institution uuid NOT NULL DEFAULT current_institution(),
+    id          uuid PRIMARY KEY DEFAULT gen_random_uuid(),
+    replay      uuid NOT NULL REFERENCES replays,
+    position    integer NOT NULL,
+    document    uuid NOT NULL REFERENCES documents,
+    outcome     text NOT NULL DEFAULT 'waiting',
+    detail      text,
+    chunks      jsonb,
+    UNIQUE (replay, position)
+);

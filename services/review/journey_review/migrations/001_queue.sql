@@ -1,7 +1,7 @@
 CREATE TABLE tasks (
     institution uuid NOT NULL DEFAULT current_institution(),
     id          uuid NOT NULL,
-    version     integer NOT NULL,
+    version     bigint NOT NULL,
     owner       text NOT NULL,
     kind        text NOT NULL,
     course      uuid NOT NULL,

@@ -8,8 +8,9 @@ from uuid import UUID
 from journey_contracts.documents import Chunk
 from journey_extract.reading.builtin.confidence import confidence, coverage
 from journey_extract.reading.builtin.glossary import Concept, Glossary
+from journey_extract.reading.builtin.relations import stated_relations
 from journey_extract.reading.builtin.tags import systems_of, usmle_tags
-from journey_extract.reading.proposal import Proposal
+from journey_extract.reading.proposal import GroupReading, Proposal
 from journey_terminology.kinds import Kind
 from journey_terminology.prose.passages import statements
 from journey_terminology.prose.sentences import plain
@@ -26,6 +27,11 @@ class _Teaching:
     concept: Concept
     statement: Statement
     confidence: float
+
+
+def read_document(chunks: Sequence[Chunk], vocabulary: Vocabulary) -> GroupReading:
+    proposals = read_chunks(chunks, vocabulary)
+    return GroupReading(proposals, stated_relations(chunks, proposals, vocabulary))
 
 
 def read_chunks(chunks: Sequence[Chunk], vocabulary: Vocabulary) -> list[Proposal]:

@@ -43,7 +43,7 @@ def stated_relations(
 ) -> list[Relation]:
     """Takes all of one document's chunks, as a name defined in one is used in others."""
     ends = Ends(chunks, proposals, vocabulary)
-    relations = []
+    relations: list[Relation] = []
     for chunk in chunks:
         found: dict[tuple[str, RelationType, str], Relation] = {}
         for claim, quote in _Passage(chunk, ends).claims():

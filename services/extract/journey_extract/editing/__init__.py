@@ -1,0 +1,1 @@
+"""What people do to the register: add, rename, merge, split and undo."""

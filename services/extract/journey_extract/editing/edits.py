@@ -1,0 +1,164 @@
+"""A person's changes to the register. Callers hold its lock, and pass on each `Change`."""
+
+from collections.abc import Collection, Sequence
+from uuid import UUID
+
+from journey_claude.quotes import find_quote
+from journey_contracts.base import Model, Note
+from journey_contracts.concepts import Coverage
+from journey_extract.concepts import concept_store, register
+from journey_extract.concepts import store as links
+from journey_extract.concepts.concept import Concept, Stated
+from journey_extract.concepts.keys import concept_id
+from journey_extract.editing import store
+from journey_extract.features import Change
+from journey_extract.reading.proposal import Named, Proposal
+from journey_runtime.http.problems import Problem, not_found
+from journey_runtime.work import Work
+from journey_terminology.names import fold
+from journey_terminology.prose.sentences import sentences
+
+PERSON = "person"
+
+
+class NewPassage(Model):
+    chunk: UUID
+    quote: Note | None = None
+    """The sentence that teaches the concept. By default, the first that names it."""
+    coverage: Coverage = Coverage.DEFINITION
+
+
+async def add(work: Work, course: UUID, named: Named, stated: Stated) -> UUID:
+    """A name that the school knows gives the course that concept, as it is."""
+    known = await _known_as(work, named, course)
+    if known is not None and await store.is_in_course(work, course, known.id):
+        detail = f'The course has this concept already: "{known.name}", {known.id}.'
+        raise Problem(409, "concept-exists", detail)
+    concept = known.id if known else await _enter(work, named, stated, course)
+    await store.add_to_course(work, course, concept)
+    await register.restate_concepts(work, [concept])
+    return concept
+
+
+async def restate(work: Work, concept: Concept, stated: Stated, term: str | None) -> Change:
+    require_unmerged(concept)
+    if stated.name is not None:
+        named = Named(name=stated.name, term=term, type=concept.type)
+        known = await _known_as(work, named, concept.id)
+        if known and known.id != concept.id and fold(stated.name) != fold(concept.name):
+            detail = f"Concept {known.id} has that name. Merge the two, or choose another name."
+            raise Problem(409, "name-taken", detail)
+    await concept_store.state(work, concept.id, stated, UUID(work.actor))
+    return await register.relink(work, [concept.id])
+
+
+async def merge(work: Work, concept: Concept, into: Concept) -> Change:
+    if concept.id == into.canonical:
+        detail = "A concept can't be merged into itself, or into one that it stands for."
+        raise Problem(409, "merge-makes-a-loop", detail)
+    if concept.canonical == into.canonical:
+        return Change()
+    require_unmerged(concept)
+    await concept_store.set_merge(work, concept.id, into.canonical, work.actor)
+    return await register.relink(work, [concept.id])
+
+
+async def undo_merge(work: Work, concept: Concept) -> Change:
+    if concept.merged_into is None:
+        raise Problem(409, "concept-not-merged", "The concept is not merged into another.")
+    await concept_store.set_merge(work, concept.id, None, None)
+    await concept_store.keep_apart(work, concept.id, concept.merged_into)
+    return await register.relink(work, [concept.id, concept.merged_into])
+
+
+async def split(
+    work: Work,
+    concept: Concept,
+    named: Named,
+    chunks: Collection[UUID],
+    courses: Sequence[UUID] | None,
+) -> tuple[UUID, Change]:
+    """Moves these passages to the concept of that name, which is made if there is none."""
+    require_unmerged(concept)
+    moved = [
+        link
+        for link in await links.links_of_chunks(work, chunks)
+        if link.concept == concept.id and (courses is None or link.course in courses)
+    ]
+    if strays := set(chunks) - {link.chunk for link in moved}:
+        detail = f"Chunk {min(strays)} is not among the concept's passages in your courses."
+        raise Problem(422, "passage-not-linked", detail)
+    known = await _known_as(work, named, concept.id)
+    if known is not None and known.id == concept.id:
+        detail = "That is a name of this concept. Choose another, or undo the merge that gave it."
+        raise Problem(409, "name-taken", detail)
+    part = known.id if known else await _enter(work, named, Stated(name=named.name), concept.id)
+    await concept_store.keep_apart(work, concept.id, part)
+    await links.save_moves(work, [(link.chunk, link.proposed) for link in moved], part)
+    return part, await register.relink(work, [concept.id, part])
+
+
+async def add_passage(
+    work: Work, concept: Concept, passage: NewPassage, courses: Sequence[UUID] | None
+) -> Change:
+    """The link is confirmed in the review queue, like any other."""
+    require_unmerged(concept)
+    found = await store.chunk_text(work, passage.chunk)
+    if found is None or (courses is not None and found[0].course not in courses):
+        raise not_found("chunk")
+    document, text = found
+    present = await links.links_of_chunks(work, [passage.chunk])
+    if any(concept.id in (link.concept, link.proposed) for link in present):
+        detail = "The passage is linked to this concept already. Confirm it in the review queue."
+        raise Problem(409, "passage-linked", detail)
+    quote = find_quote(passage.quote, text) if passage.quote else _naming(concept, text)
+    if quote is None:
+        detail = "Give `quote`: the whole sentence of the passage that teaches the concept."
+        raise Problem(422, "quote-not-found", detail)
+    proposal = Proposal(
+        chunk=passage.chunk,
+        name=concept.name,
+        term=concept.term,
+        type=concept.type,
+        definition=concept.definition or quote,
+        tags=concept.tags,
+        confidence=1,
+        coverage=passage.coverage,
+        quote=quote,
+    )
+    await links.add_links(work, document, [(concept.id, proposal)], PERSON, UUID(work.actor))
+    return await register.relink(work, [concept.id])
+
+
+def require_unmerged(concept: Concept) -> None:
+    if concept.merged:
+        detail = f"It is merged into {concept.canonical}. Use that one, or undo the merge."
+        raise Problem(409, "concept-merged", detail)
+
+
+def _naming(concept: Concept, text: str) -> str | None:
+    names = [f" {fold(name)} " for name in (concept.name, *concept.aliases)]
+    for line in text.splitlines():
+        for sentence in sentences(line):
+            if sentence in text and any(name in f" {fold(sentence)} " for name in names):
+                return sentence
+    return None
+
+
+async def _known_as(work: Work, named: Named, within: UUID) -> Concept | None:
+    """The concept in use that stands for this name."""
+    called = (await concept_store.named(work, [named.name])).get(fold(named.name), set())
+    ids = [concept_id(work.institution, named, within), *sorted(called)]
+    known = await concept_store.concepts(work, await concept_store.families(work, ids))
+    roots = (known[known[each].canonical] for each in ids if each in known)
+    return next((root for root in roots if root.live), None)
+
+
+async def _enter(work: Work, named: Named, stated: Stated, within: UUID) -> UUID:
+    """Under the id that a reader would give it, so that later uploads land on it."""
+    concept = concept_id(work.institution, named, within)
+    await concept_store.enter(work, {concept: named})
+    # It may be an old row, merged into one that has since gone out of use.
+    await concept_store.set_merge(work, concept, None, None)
+    await concept_store.state(work, concept, stated, UUID(work.actor))
+    return concept

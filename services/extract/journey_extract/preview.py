@@ -1,0 +1,116 @@
+"""What a file would give if it were uploaded, with no stack."""
+
+import asyncio
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
+from functools import partial
+from uuid import UUID
+
+from journey_claude.paid import claude_if_keyed
+from journey_contracts.base import BUILTIN, Model
+from journey_contracts.concepts import ConceptType
+from journey_contracts.documents import Chunk
+from journey_contracts.syllabi import Syllabus
+from journey_extract.concepts.keys import concept_id, with_terms
+from journey_extract.offline import ask_patiently, read_parsed
+from journey_extract.reading.builtin.reader import read_document
+from journey_extract.reading.claude.prompt import CourseContext
+from journey_extract.reading.claude.reader import ClaudeReader, groups
+from journey_extract.reading.proposal import GroupReading, Proposal
+from journey_extract.settings import ExtractSettings
+from journey_extract.syllabi.reader import read_syllabus
+from journey_runtime.settings import load_settings
+from journey_runtime.terminal import note, print_json, print_table, progress_bars
+from journey_terminology.starter import starter_vocabulary
+from journey_terminology.vocabulary import Vocabulary
+
+_NOWHERE = UUID(int=0)
+
+
+class PreviewedConcept(Model):
+    name: str
+    aliases: tuple[str, ...]
+    confidence: float
+    """Of the passage that teaches it best."""
+    type: ConceptType
+    term: str | None
+    quote: str
+    passages: int
+
+
+class Preview(Syllabus):
+    concepts: tuple[PreviewedConcept, ...]
+
+
+def print_preview(source: str, as_json: bool, environment: Mapping[str, str]) -> None:
+    settings = load_settings(ExtractSettings, environment, "extract")
+    parsed = read_parsed(source)
+    chunks = parsed.identified()
+    with closing(starter_vocabulary(note)) as vocabulary, progress_bars() as bars:
+        task = bars.add_task("Reading passages", total=None)
+
+        def progress(done: int) -> None:
+            bars.update(task, completed=done, total=len(chunks))
+
+        provider, found = asyncio.run(_read(chunks, vocabulary, settings, progress))
+    syllabus = read_syllabus(chunks, parsed.kind, plans=found.plans)
+    unread = [f"A passage was not read. {cause}" for cause in dict.fromkeys(found.unread.values())]
+    changes = {"provider": provider, "warnings": (*syllabus.warnings, *unread)}
+    preview = Preview(**dict(syllabus) | changes, concepts=concepts_of(found.proposals))
+    for warning in preview.warnings:
+        note(f"Warning: {warning}")
+    if as_json:
+        print_json(preview)
+    else:
+        _print_tables(preview)
+
+
+def concepts_of(proposals: Sequence[Proposal]) -> tuple[PreviewedConcept, ...]:
+    """Each once, the surest first."""
+    together: dict[UUID, list[Proposal]] = {}
+    for each in sorted(proposals, key=lambda each: -each.confidence):
+        together.setdefault(concept_id(_NOWHERE, each, _NOWHERE), []).append(each)
+    concepts = []
+    for best, *others in together.values():
+        names = dict.fromkeys(n for e in (best, *others) for n in (e.name, *e.aliases))
+        facts = {"aliases": tuple(names)[1:], "passages": len(others) + 1}
+        concepts.append(PreviewedConcept(**dict(best) | facts))
+    return tuple(concepts)
+
+
+async def _read(
+    chunks: Sequence[Chunk],
+    vocabulary: Vocabulary,
+    settings: ExtractSettings,
+    progress: Callable[[int], None],
+) -> tuple[str, GroupReading]:
+    async with claude_if_keyed(settings) as claude:
+        if claude is None:
+            return BUILTIN, read_document(chunks, vocabulary)
+        ask, course = partial(ask_patiently, claude), CourseContext(title="")
+        reader, found = ClaudeReader(ask, settings.reading_model, course), GroupReading()
+        for group in groups(chunks):
+            found.add(await reader.read(group))
+            progress(group[-1].position + 1)
+        return settings.reading_model, with_terms(found, vocabulary)
+
+
+def _print_tables(preview: Preview) -> None:
+    if preview.type:
+        note(f"A syllabus of the type {preview.type}.")
+    if preview.sessions:
+        sessions = [
+            (str(each.week or ""), str(each.date or each.date_as_written or ""), each.title)
+            for each in preview.sessions
+        ]
+        print_table(("Week", "Date", "Session"), sessions)
+    if preview.objectives:
+        print_table(("Bloom", "Objective"), [(str(e.bloom), e.text) for e in preview.objectives])
+    if not preview.concepts:
+        note("It was not found to teach any concept.")
+        return
+    concepts = [
+        (f"{each.confidence:.2f}", each.name, each.type, ", ".join(each.aliases))
+        for each in preview.concepts
+    ]
+    print_table(("Confidence", "Concept", "Type", "Also called"), concepts)

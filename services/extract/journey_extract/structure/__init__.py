@@ -1,0 +1,1 @@
+"""How concepts hang together: groups and domains, related concepts, and prerequisites."""

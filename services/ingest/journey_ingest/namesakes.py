@@ -1,0 +1,83 @@
+"""Which document, if any, a file is the next version of. Two lectures may both be slides.pptx."""
+
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+
+from journey_contracts.reports import Progress
+from journey_ingest import history, reading, store
+from journey_ingest.settings import IngestSettings
+from journey_ingest.store import StoredDocument, Upload
+from journey_ingest.wording import Wording, is_revision, share_in, wording_of
+from journey_runtime.failures import Hopeless
+from journey_runtime.http.calls import RouteCall
+from journey_runtime.http.problems import Problem
+
+# The sender is waiting for the reply.
+_COMPARE_SECONDS = 45
+
+
+@asynccontextmanager
+async def comparing_slots(settings: IngestSettings) -> AsyncIterator[asyncio.Semaphore]:
+    """Parsers that run for a request are as few as those that run for jobs."""
+    yield asyncio.Semaphore(settings.job_slots)
+
+
+async def predecessor(
+    call: RouteCall, upload: Upload, namesakes: Sequence[StoredDocument]
+) -> StoredDocument | None:
+    """The one whose text the file carries on, or else one that never had any text to lose."""
+    unreadable = [each for each in namesakes if _was_never_read(each)]
+    rivals = [each for each in namesakes if each not in unreadable]
+    try:
+        async with asyncio.timeout(_COMPARE_SECONDS):
+            revised = await _revised(call, upload, rivals) if rivals else None
+    except TimeoutError:
+        raise Problem(
+            409,
+            "name-taken",
+            f"The course already has a {upload.filename}, and comparing the two took too long. "
+            f"To replace it, send the file to /v1/documents/{rivals[0].id}/versions "
+            "(`journey upload --replace ID`). To keep both, send separate=true (`--separate`).",
+        ) from None
+    return revised or next(iter(unreadable), None)
+
+
+def _was_never_read(document: StoredDocument) -> bool:
+    return document.chunked_version is None and document.parsing is Progress.FAILED
+
+
+async def _revised(
+    call: RouteCall, upload: Upload, rivals: Sequence[StoredDocument]
+) -> StoredDocument | None:
+    later = await _wording(call, upload)
+    best, most_alike = None, 0.0
+    for rival in rivals:
+        earlier = await _wording(call, await _last_readable(call, rival))
+        alike = share_in(earlier, later) + share_in(later, earlier)
+        if is_revision(earlier, later) and alike > most_alike:
+            best, most_alike = rival, alike
+    return best
+
+
+async def _last_readable(call: RouteCall, document: StoredDocument) -> Upload:
+    async with call.work() as work:
+        versions = await history.versions_of(work, document.id)
+    readable = [each for each in versions if each.error is None]
+    return document.as_of(readable[-1]) if readable else document
+
+
+async def _wording(call: RouteCall, upload: Upload) -> Wording:
+    """A file that can't be read has none. Its own job will say why."""
+    async with call.work() as work:
+        if (kept := await store.wording_of(work, upload.sha256)) is not None:
+            return kept
+    try:
+        async with call.runtime.use(comparing_slots):
+            parsed = await reading.parse(call.runtime, call.caller.institution, upload)
+    except Hopeless:
+        return Wording()
+    wording = await asyncio.to_thread(wording_of, parsed.chunks)
+    async with call.work() as work:
+        await store.save_wording(work, upload.sha256, wording)
+    return wording

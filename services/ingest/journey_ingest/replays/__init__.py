@@ -1,0 +1,1 @@
+"""Stored originals are read again by the present parser."""

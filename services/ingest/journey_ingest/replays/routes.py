@@ -1,0 +1,88 @@
+from typing import Annotated
+from uuid import UUID
+
+from fastapi import Query
+
+from journey_contracts.base import Model
+from journey_contracts.reports import ActionAudited
+from journey_contracts.roles import Role
+from journey_ingest import store as documents
+from journey_ingest.replays import store, turns
+from journey_ingest.replays.results import Replay, ReplayOutcome
+from journey_runtime.http.calls import Call, CreatingCall, RouteCall
+from journey_runtime.http.problems import Problem, not_found
+from journey_runtime.http.routes import Routes
+from journey_runtime.http.rules import STAFF, Rule
+from journey_runtime.work import Work
+
+routes = Routes("documents")
+
+_STAFF_OR_OPERATOR = Rule(f"super admin, {STAFF.name}", STAFF.roles | {Role.SUPER_ADMIN})
+
+School = Annotated[UUID | None, Query(description="For a super admin, who belongs to none.")]
+
+
+class NewReplay(Model):
+    course: UUID | None = None
+    document: UUID | None = None
+    all: bool = False
+    """Also those that the present parser has read."""
+
+
+@routes.post("/v1/replays", _STAFF_OR_OPERATOR, status=202)
+async def start_replay(body: NewReplay, call: CreatingCall, institution: School = None) -> Replay:
+    """Reads stored originals again. A document whose chunks differ gets its next version."""
+    school = _school(call, institution)
+    if call.caller.role is Role.SUPER_ADMIN:
+        courses = (body.course,) if body.course else None
+    else:
+        courses = await call.courses(body.course)
+
+    async def create(outer: Work) -> Replay:
+        async with outer.within(school) as work:
+            if body.document is not None:
+                await _require_document(work, body.document, courses)
+            replay = await store.add(work, courses, body.document, body.all)
+            await turns.queue_next(work, replay)
+            work.publish(ActionAudited(action="replay.started", target=replay, course=body.course))
+            return await _described(work, call, replay)
+
+    return await call.once([body, school], create)
+
+
+@routes.get("/v1/replays/{replay}", _STAFF_OR_OPERATOR)
+async def get_replay(replay: UUID, call: Call, institution: School = None) -> Replay:
+    async with call.runtime.work(_school(call, institution), call.caller.sub) as work:
+        if not await store.exists(work, replay):
+            raise not_found("replay")
+        return await _described(work, call, replay)
+
+
+def _school(call: RouteCall, named: UUID | None) -> UUID:
+    if call.caller.role is not Role.SUPER_ADMIN:
+        if named not in (None, call.caller.institution):
+            raise not_found("institution")
+        return call.caller.institution
+    if named is None:
+        raise Problem(422, "invalid-request", "institution: a super admin must name one.")
+    return named
+
+
+async def _require_document(work: Work, document: UUID, courses: tuple[UUID, ...] | None) -> None:
+    stored = await documents.document(work, document)
+    if stored is None or (courses is not None and stored.course not in courses):
+        raise not_found("document")
+    if stored.withdrawn:
+        raise Problem(409, "document-withdrawn", "It has been withdrawn. Restore it first.")
+
+
+async def _described(work: Work, call: RouteCall, replay: UUID) -> Replay:
+    is_operator = call.caller.role is Role.SUPER_ADMIN
+    replayed = await store.documents_of(work, replay)
+    query = f"?institution={work.institution}" if is_operator else ""
+    return Replay(
+        id=replay,
+        status_url=f"/v1/replays/{replay}{query}",
+        finished=all(each.outcome is not ReplayOutcome.WAITING for each in replayed),
+        documents=[each for each in replayed if is_operator or call.caller.may_see(each.course)],
+    )
