@@ -20,6 +20,10 @@ RUN JOURNEY_CACHE=/opt/journey/cache journey download \
     && chmod -R a+rX /opt/journey/cache
 
 FROM ${PYTHON_IMAGE}
+# Ingest reads scans with Tesseract.
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends tesseract-ocr tesseract-ocr-eng \
+    && rm -rf /var/lib/apt/lists/*
 # A new volume takes its owner from the folder that it is mounted on.
 RUN useradd --uid 10001 --user-group --create-home journey \
     && install -d -o journey -g journey /var/lib/journey/originals

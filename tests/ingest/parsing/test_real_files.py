@@ -3,6 +3,7 @@ from functools import cache
 
 import pytest
 
+from journey_ingest.parsing.ocr import ocr_available
 from journey_ingest.parsing.parsed import Unreadable
 from journey_ingest.parsing.reader import read_file
 from tests.ingest.parsing.files import lines_of
@@ -27,9 +28,10 @@ def test_every_file_is_read_or_refused_for_a_true_reason():
                 refused[path.name] = str(refusal)
             else:
                 assert all(0 < chunk.tokens <= 800 for chunk in chunks), path.name
-    assert refused.keys() == {"password-protected.pdf", "scanned-no-text.pdf"}
-    assert "password" in refused["password-protected.pdf"]
-    assert "scan" in refused["scanned-no-text.pdf"]
+    assert "password" in refused.pop("password-protected.pdf")
+    if not ocr_available():
+        assert "scan" in refused.pop("scanned-no-text.pdf")
+    assert not refused
 
 
 @pytest.mark.parametrize(

@@ -92,15 +92,24 @@ def test_an_equation_is_read_in_its_sentence(read, deck):
     assert lines_of(read(saved(deck), "a.pptx")) == ["Flow is (A-V)/R"]
 
 
-def test_pictures_and_charts_are_named_as_unread(read, deck):
+def test_a_chart_reads_as_a_table(read, deck):
+    data = CategoryChartData(number_format="0%")
+    data.categories = ["Rest", "Sleep", "Exercise"]
+    data.add_series("Muscle", [0.2, None, 0.84])
+    data.add_series("Kidney", [0.22, 0.25, 0.03])
+    add_slide(deck, "Flow").shapes.add_chart(XL_CHART_TYPE.BAR_CLUSTERED, *FRAME, data)
+    document = read(saved(deck), "a.pptx")
+    assert lines_of(document) == [
+        "Chart | Muscle | Kidney",
+        "Rest | 20% | 22%",
+        "Sleep | | 25%",
+        "Exercise | 84% | 3%",
+    ]
+    assert document.warnings == ()
+
+
+def test_a_picture_without_words_is_named_as_unread(read, deck):
     picture = io.BytesIO()
     Image.new("L", (4, 4)).save(picture, "PNG")
     add_slide(deck, "ECG").shapes.add_picture(picture, *FRAME)
-    data = CategoryChartData()
-    data.categories = ["Rest"]
-    data.add_series("Rate", [70])
-    add_slide(deck, "Rates").shapes.add_chart(XL_CHART_TYPE.PIE, *FRAME, data)
-    assert read(saved(deck), "a.pptx").warnings == (
-        "Slide 1: only pictures, which are not read.",
-        "Slide 2: a chart is not read, apart from its title.",
-    )
+    assert read(saved(deck), "a.pptx").warnings == ("Slide 1: only pictures, which are not read.",)

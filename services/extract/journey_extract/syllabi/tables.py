@@ -89,7 +89,7 @@ def _header(line: Line) -> _Table | None:
             break
     if max(map(len, names)) > _LONGEST_HEADER and table.objectives is None:
         return None
-    table.titles = [at for pattern in _TITLES if (at := column(pattern)) is not None]
+    table.titles = [title for title in map(column, _TITLES) if title is not None]
     table.number = column(_NUMBER)
     return table if table.is_schedule or table.objectives is not None else None
 

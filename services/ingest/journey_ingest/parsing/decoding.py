@@ -23,6 +23,8 @@ _OTHER_SCRIPTS = [
     "big5",
     "cp949",
 ]
+_CHARSET = re.compile(rb"<meta\b[^>]{0,200}charset\s*=\s*[\"']?([\w-]{1,30})", re.IGNORECASE)
+_WEB_ENCODINGS = ("cp", "iso8859", "koi8", "mac", "gb", "big5", "euc", "shift_jis")
 _SAMPLE_BYTES = 64 * 1024
 _NOT_TEXT = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f\ud800-\uf8ff\ufffd]")
 _LINE_END = re.compile("\r\r\n|\r\n?|[\x0b\x85\u2028]")
@@ -43,7 +45,7 @@ class Decoded(NamedTuple):
 
 def decode(data: bytes) -> Decoded | None:
     """None for bytes that are not text."""
-    encoding = _certain_encoding(data)
+    encoding = _certain_encoding(data) or _declared_encoding(data)
     guessed = None if encoding else _likely_encoding(data)
     text = data.decode(encoding or guessed or "utf-8", errors="replace").rstrip("\x00\x1a")
     sample = text[:_SAMPLE_BYTES]
@@ -72,6 +74,20 @@ def _certain_encoding(data: bytes) -> str | None:
     beyond_ascii = len(text) - len(text.encode("ascii", errors="ignore"))
     # A stray byte in good UTF-8 must not garble all the rest.
     return "utf-8" if broken * 4 <= beyond_ascii else None
+
+
+def _declared_encoding(data: bytes) -> str | None:
+    """What a web page says of itself. It counts only where the bytes are not UTF-8."""
+    if not (declared := _CHARSET.search(data[:_SAMPLE_BYTES])):
+        return None
+    try:
+        name = codecs.lookup(declared[1].decode()).name
+        # Browsers take these for Windows-1252, so authors never notice the difference.
+        name = "cp1252" if name in ("iso8859-1", "ascii") else name
+        data.decode(name)
+    except (LookupError, ValueError):
+        return None
+    return name if name.startswith(_WEB_ENCODINGS) else None
 
 
 def _likely_encoding(data: bytes) -> str:

@@ -1,7 +1,7 @@
 """Markdown, with its markup taken off."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from html.parser import HTMLParser
 
 from markdown_it import MarkdownIt
@@ -37,7 +37,7 @@ def read_markdown(source: str, outline: Outline) -> None:
     source = _EMPTY_EMPHASIS.sub("", _FRONT_MATTER.sub("", source))
     tokens = parser.parse(_NOTE_LABEL.sub("\n", source))
     cells: list[str] = []
-    number = ""
+    number, starts_table = "", False
     for before, token in zip([None, *tokens], tokens, strict=False):
         if token.type == "inline" and before is not None:
             lines = _plain_lines(token.children or [], outline)
@@ -49,19 +49,30 @@ def read_markdown(source: str, outline: Outline) -> None:
                 for line in lines:
                     outline.paragraph(number + line)
                     number = ""
+                outline.emphasise(_stressed(token.children or []))
+        elif token.type == "table_open":
+            starts_table = True
         elif token.type == "list_item_open":
             number = f"{token.info}{token.markup} " if token.info else ""
         elif token.type == "list_item_close":
             number = ""
         elif token.type == "tr_close":
-            outline.row(cells)
-            cells = []
+            outline.row(cells, starts_table)
+            cells, starts_table = [], False
         elif token.type in ("fence", "code_block"):
-            for line in token.content.split("\n"):
-                outline.unbroken(line)
+            outline.code(token.content)
         elif token.type == "html_block":
             for line in _plain_lines([token], outline):
                 outline.paragraph(line)
+
+
+def _stressed(tokens: Sequence[Token]) -> Iterator[str]:
+    starts = []
+    for index, token in enumerate(tokens):
+        if token.type in ("strong_open", "em_open"):
+            starts.append(index)
+        elif token.type in ("strong_close", "em_close"):
+            yield " ".join(_plain_lines(tokens[starts.pop() + 1 : index], Outline()))
 
 
 def _plain_lines(tokens: Sequence[Token], outline: Outline) -> list[str]:

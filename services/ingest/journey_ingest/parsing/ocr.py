@@ -67,7 +67,7 @@ def ocr_available() -> bool:
 
 def ocr_lines(image: "Image") -> list[str]:
     """A picture's paragraphs. Empty where none is read with confidence, or none could be read."""
-    picture = _on_white(image)
+    picture = image.convert("L")
     if max(picture.size) < _SMALL_SIDE:
         picture = picture.resize((2 * picture.width, 2 * picture.height))
     elif (excess := picture.width * picture.height / _MOST_PIXELS) > 1:
@@ -158,14 +158,3 @@ def _facts(element: "Element") -> dict[str, list[float]]:
     """hOCR keeps them in the title, as "bbox 0 0 90 20; x_size 18"."""
     facts = (fact.split() for fact in element.get("title", "").split(";"))
     return {name: [float(value) for value in values] for name, *values in facts}
-
-
-def _on_white(image: "Image") -> "Image":
-    """In grey. What is transparent would otherwise turn black, and hide black text."""
-    from PIL import Image as pillow
-
-    if image.has_transparency_data:
-        image = pillow.alpha_composite(
-            pillow.new("RGBA", image.size, "white"), image.convert("RGBA")
-        )
-    return image.convert("L")

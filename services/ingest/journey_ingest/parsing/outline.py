@@ -3,10 +3,12 @@
 import textwrap
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from journey_contracts.documents import Place
+from journey_ingest.parsing import ocr
 from journey_ingest.parsing.characters import tidy
 from journey_ingest.parsing.emphasis import MOST_PHRASES_IN_A_LINE, as_phrase, as_written
 from journey_ingest.parsing.parsed import Picture
@@ -115,26 +117,35 @@ class Outline:
         # A row of one cell is the table's title, and the names of its columns come next.
         self._add(Line(text, whole=True, table_head=head or (text if len(texts) > 1 else None)))
 
-    def emphasise(self, phrase: str) -> None:
-        """A bold or italic phrase in the line just added, or in one of the few before it."""
-        if self._open is None or not (phrase := as_phrase(phrase)):
-            return
-        for line in reversed(self._open.lines[-_MOST_LINES_IN_A_PARAGRAPH:]):
-            if len(line.emphasis) >= MOST_PHRASES_IN_A_LINE:
-                return
-            if written := as_written(phrase, line.text):
-                line.emphasis += (written,)
-                return
+    def emphasise(self, phrases: Iterable[str]) -> None:
+        """Bold or italic phrases in the line just added, or in one of the few before it."""
+        lines = self._open.lines[-_MOST_LINES_IN_A_PARAGRAPH:] if self._open else []
+        for phrase in filter(None, map(as_phrase, islice(phrases, MOST_PHRASES_IN_A_LINE))):
+            for line in reversed(lines):
+                if written := as_written(phrase, line.text):
+                    line.emphasis += (written,)
+                    break
 
-    def picture(self, image: "Image") -> None:
-        """The slide or page is all picture, apart from a title."""
-        from journey_ingest.parsing import ocr, pictures
+    @property
+    def reads_pictures(self) -> bool:
+        return self.keeps_pictures or ocr.ocr_available()
+
+    @property
+    def keeps_pictures(self) -> bool:
+        """Whether they are saved for a model to read."""
+        return self._pictures_to is not None
+
+    def picture(self, image: "Image", known: Iterable[str] = ()) -> None:
+        """The slide or page is all picture, apart from the `known` text, such as a title."""
+        from journey_ingest.parsing import pictures
 
         if self._pictures_to is not None:
             file = pictures.save(image, self._pictures_to)
             self.pictures.append(Picture(**dict(self._place()), file=file))
             return
-        lines = ocr.ocr_lines(image) if ocr.ocr_available() else []
+        known = {tidy(text).casefold() for text in known}
+        seen = ocr.ocr_lines(pictures.on_white(image)) if ocr.ocr_available() else []
+        lines = [line for line in seen if tidy(line).casefold() not in known]
         before, self.transcribed_by = self.transcribed_by, ocr.OCR_NAME
         for line in lines:
             self.paragraph(line)

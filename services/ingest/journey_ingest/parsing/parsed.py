@@ -7,7 +7,7 @@ from journey_contracts.documents import DocumentKind, Place
 from journey_runtime.failures import Hopeless
 
 # Raise it whenever some file would be read differently: replay goes by it.
-PARSER_VERSION: int = 2
+PARSER_VERSION: int = 3
 
 MAX_FILE_BYTES = 500 * 1024**2
 MAX_UNPACKED_BYTES = 2 * 1024**3

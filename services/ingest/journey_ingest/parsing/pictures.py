@@ -10,7 +10,7 @@ LONGEST_SIDE = 1568
 _LARGEST_PNG_BYTES = 1024**2
 
 
-def _on_white(image: Image.Image) -> Image.Image:
+def on_white(image: Image.Image) -> Image.Image:
     """Dark text on a transparent ground would otherwise be black on black."""
     if not image.has_transparency_data:
         return image.convert("RGB")
@@ -20,7 +20,7 @@ def _on_white(image: Image.Image) -> Image.Image:
 
 def save(image: Image.Image, folder: Path) -> str:
     """Gives the file's name, which comes from its content."""
-    image = _on_white(image)
+    image = on_white(image)
     image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
     data, suffix = _encoded(image, "PNG"), "png"
     if len(data) > _LARGEST_PNG_BYTES:

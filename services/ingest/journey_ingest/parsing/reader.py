@@ -34,6 +34,9 @@ _NEVER_TEXT = {".ppt", ".doc", ".xls", ".xlsx", ".png", ".jpg", ".jpeg", ".zip"}
 _WEB_PAGE = re.compile(
     r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--[^>]*>\s*)?<(?:!doctype html|html|head|body)\b", re.IGNORECASE
 )
+_WEB_TAG = re.compile(r"</(?:p|div|h[1-6]|li|td|title)>|<br\b", re.IGNORECASE)
+_WEB_SUFFIXES = {".html", ".htm", ".xhtml"}
+_FEWEST_WORDS_OF_A_DOCUMENT = 40
 _MARKDOWN_SIGN = re.compile(r"^#{1,6} \S|^```|^\|? ?:?-{3,}:? ?\||\*\*\w[^*\n]{0,80}\*\*", re.M)
 
 
@@ -110,16 +113,14 @@ def _decoded(path: Path, suffix: str, outline: Outline) -> str:
         )
     if not decoded.text.strip():
         raise Unreadable("The file is empty: it holds only blank space. Save or download it again.")
-    if _WEB_PAGE.match(decoded.text):
+    if named and len(decoded.text.split()) < _FEWEST_WORDS_OF_A_DOCUMENT:
+        found = "an HTML web page" if _WEB_PAGE.match(decoded.text) else "plain text"
         raise Unreadable(
-            f"The file {named}is an HTML web page, perhaps a sign-in or error page. "
-            "Download the document itself, or print the page to PDF."
+            f"The file {named}is {found}, perhaps the notice of a failed download. "
+            "Send the original, or rename the file if this text is what you meant."
         )
     if named:
-        raise Unreadable(
-            f"The file {named}is plain text, not a real {suffix[1:].upper()} file. "
-            "Send the original, or rename it to .txt if this text is what you meant."
-        )
+        outline.warn(f"The file {named}holds text, and was read as such.")
     if decoded.guessed:
         outline.warn(
             f"The text is not UTF-8 and was read as {decoded.guessed}. "
@@ -129,6 +130,16 @@ def _decoded(path: Path, suffix: str, outline: Outline) -> str:
 
 
 def _read_text(text: str, suffix: str, outline: Outline) -> Format:
+    is_fragment = suffix in _WEB_SUFFIXES or (
+        suffix not in _MARKDOWN_SUFFIXES and text.lstrip().startswith("<")
+    )
+    if _WEB_PAGE.match(text) or (
+        is_fragment and _WEB_TAG.search(text) and not _MARKDOWN_SIGN.search(text)
+    ):
+        from journey_ingest.parsing.web import read_web_page
+
+        read_web_page(text, outline)
+        return "html"
     if suffix in _MARKDOWN_SUFFIXES or _MARKDOWN_SIGN.search(text):
         from journey_ingest.parsing.markdown import read_markdown
 

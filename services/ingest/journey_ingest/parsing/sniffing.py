@@ -7,7 +7,7 @@ from typing import Literal
 
 from journey_ingest.parsing.parsed import MAX_FILE_BYTES, Unreadable
 
-SEND_INSTEAD = "Send a PDF, PPTX, DOCX, Markdown or text file."
+SEND_INSTEAD = "Send a PDF, PPTX, DOCX, HTML, Markdown or text file."
 _HEAD_BYTES = 1024
 _OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _FOREIGN = (

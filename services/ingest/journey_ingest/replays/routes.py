@@ -33,6 +33,7 @@ class NewReplay(Model):
 async def start_replay(body: NewReplay, call: CreatingCall, institution: School = None) -> Replay:
     """Reads stored originals again. A document whose chunks differ gets its next version."""
     school = _school(call, institution)
+    courses: tuple[UUID, ...] | None
     if call.caller.role is Role.SUPER_ADMIN:
         courses = (body.course,) if body.course else None
     else:

@@ -3,16 +3,20 @@
 import io
 import re
 import zipfile
+from collections.abc import Callable
 from typing import Literal
 
 from journey_ingest.parsing.parsed import MAX_UNPACKED_BYTES, Unreadable
 from journey_ingest.parsing.sniffing import SEND_INSTEAD
 
 Parts = dict[str, bytes]
+Media = Callable[[str], bytes]
+"""Gives a picture's bytes by its name in the archive."""
 
 _TYPES = "[Content_Types].xml"
 _MOST_TYPE_BYTES = 8 * 1024**2
 _MOST_XML_BYTES = 256 * 1024**2
+_MOST_PICTURE_BYTES = 64 * 1024**2
 _MAIN_PART = re.compile(rb'ContentType=["\']([^"\']{0,200})\.main(?:\+xml)?["\']')
 _ENCRYPTED_FLAG = 1
 _DECLARATIONS = [
@@ -74,6 +78,12 @@ def text_parts(archive: zipfile.ZipFile) -> Parts:
             )
         parts[name] = _STRICT_NAME.sub(rb"http://schemas.openxmlformats.org/\1/2006/", data)
     return parts
+
+
+def picture_bytes(archive: zipfile.ZipFile, name: str) -> bytes:
+    """One over the limit is cut short, and so counts as damaged."""
+    with archive.open(name) as part:
+        return part.read(_MOST_PICTURE_BYTES)
 
 
 def packed(parts: Parts) -> io.BytesIO:

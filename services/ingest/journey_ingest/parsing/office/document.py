@@ -1,9 +1,10 @@
 """Which Office file a ZIP archive is, and what to say when it is broken."""
 
 import zipfile
+from functools import partial
 from pathlib import Path
 
-from journey_ingest.parsing.office.archive import identify, text_parts
+from journey_ingest.parsing.office.archive import identify, picture_bytes, text_parts
 from journey_ingest.parsing.outline import Outline
 from journey_ingest.parsing.parsed import Format, Unreadable
 
@@ -14,14 +15,14 @@ def read_office(path: Path, outline: Outline) -> Format:
             with zipfile.ZipFile(file) as archive:
                 found = identify(archive)
                 parts = text_parts(archive)
-            if found == "pptx":
-                from journey_ingest.parsing.office.slides import read_slides
+                if found == "pptx":
+                    from journey_ingest.parsing.office.slides import read_slides
 
-                read_slides(parts, outline)
-            else:
-                from journey_ingest.parsing.office.word import read_word
+                    read_slides(parts, partial(picture_bytes, archive), outline)
+                else:
+                    from journey_ingest.parsing.office.word import read_word
 
-                read_word(parts, outline)
+                    read_word(parts, outline)
         except (Unreadable, MemoryError, ImportError):
             raise
         except Exception as error:

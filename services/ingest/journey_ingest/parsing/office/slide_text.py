@@ -23,6 +23,17 @@ def box_lines(body: Element | None) -> list[str]:
     return [line for line in lines if line.strip()]
 
 
+def box_emphasis(body: Element | None) -> Iterator[str]:
+    for paragraph in [] if body is None else body.findall(A + "p"):
+        for is_stressed, runs in groupby(paragraph, key=_is_stressed):
+            if is_stressed:
+                yield "".join(map(_run_text, runs))
+
+
+def _is_stressed(run: Element) -> bool:
+    return any(is_true(attribute(run, A + "rPr", name)) for name in ("b", "i"))
+
+
 def table_rows(table: Element) -> Iterator[list[str]]:
     """A cell merged downward is repeated, so that each row can be quoted alone."""
     above: dict[int, str] = {}

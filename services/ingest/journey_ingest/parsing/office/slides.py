@@ -6,7 +6,8 @@ from pptx.opc.constants import RELATIONSHIP_TYPE
 from pptx.opc.package import Part
 from pptx.package import Package
 
-from journey_ingest.parsing.office.archive import Parts, packed
+from journey_ingest.parsing.office.archive import Media, Parts, packed
+from journey_ingest.parsing.office.graphics import SMARTART, read_chart, smartart_lines
 from journey_ingest.parsing.office.markup import (
     A,
     Element,
@@ -17,18 +18,20 @@ from journey_ingest.parsing.office.markup import (
     name_of,
     parse_xml,
 )
-from journey_ingest.parsing.office.slide_text import box_lines, table_rows
+from journey_ingest.parsing.office.slide_text import box_emphasis, box_lines, table_rows
 from journey_ingest.parsing.outline import Outline
 from journey_ingest.parsing.parsed import MAX_PAGES, Unreadable
+from journey_ingest.parsing.remarks import UNREAD_PICTURE
 
 NOTES_LABEL = "Speaker notes:"
 
 _FURNITURE = ("sldNum", "dt", "ftr", "hdr", "sldImg")
 _TITLE_DEPTH = 0.2
 _MOST_TITLE_WORDS = 15
+_MOST_PICTURES = 4
 
 
-def read_slides(parts: Parts, outline: Outline) -> None:
+def read_slides(parts: Parts, media: Media, outline: Outline) -> None:
     if sum(name.startswith("ppt/slides/slide") for name in parts) > MAX_PAGES:
         raise Unreadable(
             f"The deck has more slides than the limit of {MAX_PAGES:,}. Split it into parts."
@@ -42,11 +45,13 @@ def read_slides(parts: Parts, outline: Outline) -> None:
     for number, entry in enumerate(entries, start=1):
         outline.progress(number - 1, len(entries))
         outline.turn_to_slide(number)
-        _Slide(deck.related_part(entry.get(R + "id", "")), number, outline).read(width, height)
+        part = deck.related_part(entry.get(R + "id", ""))
+        _Slide(part, number, media, outline).read(width, height)
 
 
 class _Slide:
-    def __init__(self, part: Part, number: int, outline: Outline) -> None:
+    def __init__(self, part: Part, number: int, media: Media, outline: Outline) -> None:
+        self._media = media
         self._part = part
         self._number = number
         self._outline = outline
@@ -66,9 +71,13 @@ class _Slide:
         if title is not None:
             self._outline.heading(1, " ".join(_lines(title)))
         has_text = [self._read_shape(shape) for shape in shapes if shape is not title]
-        if any(name_of(shape) == "pic" for shape in shapes) and not any(has_text):
-            self._warn("only pictures, which are not read.")
-        elif any(_area(shape) > width * height / 10 for shape in shapes if name_of(shape) == "pic"):
+        pictures = [shape for shape in shapes if name_of(shape) == "pic"]
+        large = [each for each in pictures if not 0 < _area(each) <= width * height / 10]
+        backdrop = root.findall(f"{P}cSld/{P}bg//{A}blipFill") if title is None else []
+        if not any(has_text) and (pictures or backdrop):
+            fills = [fill for each in large for fill in each.findall(P + "blipFill")]
+            self._read_pictures(fills or backdrop, [] if title is None else _lines(title))
+        elif large:
             self._warn("pictures are not read.")
         if notes := self._notes():
             if title is not None and not any(has_text):
@@ -76,29 +85,54 @@ class _Slide:
             for line in [NOTES_LABEL, *notes]:
                 self._outline.paragraph(line)
 
+    def _read_pictures(self, fills: list[Element], title: list[str]) -> None:
+        if not fills or not self._outline.reads_pictures:
+            self._warn(UNREAD_PICTURE)
+            return
+        from journey_ingest.parsing.office.slide_pictures import shown_picture
+
+        if len(fills) > _MOST_PICTURES:
+            self._warn(f"only the first {_MOST_PICTURES} pictures are read.")
+        for fill in fills[:_MOST_PICTURES]:
+            try:
+                part = self._part.related_part(attribute(fill, A + "blip", R + "embed") or "")
+                image = shown_picture(self._media(part.partname.membername), fill)
+            except (KeyError, ValueError):
+                image = None
+            if image is None:
+                self._warn(
+                    "a picture is linked, damaged or in a form such as EMF, and is not read."
+                )
+            else:
+                self._outline.picture(image, title)
+
     def _read_shape(self, shape: Element) -> bool:
         """Whether it had any text."""
         graphic = shape.find(f"{A}graphic/{A}graphicData/*")
+        lines: list[str] = []
+        rows: list[list[str]] = []
         if graphic is None:
             lines = _lines(shape)
         elif name_of(graphic) == "tbl":
-            for row in table_rows(graphic):
-                self._outline.row(row)
-            return True
+            rows = list(table_rows(graphic))
         elif name_of(graphic) == "relIds":
-            self._warn("the words of SmartArt are read, but not its arrows or layout.")
-            diagram = parse_xml(self._part.related_part(graphic.get(R + "dm", "")).blob)
-            lines = [line for box in diagram.findall(".//{*}pt/{*}t") for line in box_lines(box)]
+            self._warn(SMARTART)
+            lines = smartart_lines(self._related(graphic, "dm"))
         elif name_of(graphic) == "chart":
-            self._warn("a chart is not read, apart from its title.")
-            chart = parse_xml(self._part.related_part(graphic.get(R + "id", "")).blob)
-            lines = box_lines(chart.find("{*}chart/{*}title/{*}tx/{*}rich"))
+            lines, rows, shortfall = read_chart(self._related(graphic, "id"))
+            if shortfall:
+                self._warn(shortfall)
         else:
             self._warn("an embedded object, such as an old-style equation, is not read.")
-            lines = []
         for line in lines:
             self._outline.paragraph(line)
-        return bool(lines)
+        self._outline.emphasise(box_emphasis(shape.find(P + "txBody")))
+        for number, row in enumerate(rows):
+            self._outline.row(row, starts_table=number == 0)
+        return bool(lines or rows)
+
+    def _related(self, graphic: Element, link: str) -> Element:
+        return parse_xml(self._part.related_part(graphic.get(R + link, "")).blob)
 
     def _notes(self) -> list[str]:
         try:

@@ -13,9 +13,11 @@ from journey_ingest.parsing.characters import lowered, raised
 from journey_ingest.parsing.lists import cell_text, starts_item, unwrapped, without_bullet
 from journey_ingest.parsing.office.archive import Parts, packed
 from journey_ingest.parsing.office.markup import W, parse_xml
+from journey_ingest.parsing.office.word_graphics import spell_out_graphics
 from journey_ingest.parsing.office.word_repairs import CONTENTS, HEADING, repair
 from journey_ingest.parsing.office.word_styles import Numbering, Styles
 from journey_ingest.parsing.outline import Outline
+from journey_ingest.parsing.tables import Cell, spread
 
 Node = Any
 """An element of mammoth's model, which has no types."""
@@ -26,15 +28,12 @@ _PAGE_NUMBER = re.compile(r"(?:\bpage |^|(?<=  ))\d{1,3}(?: of \d+)?$", re.IGNOR
 _UNREAD = {
     b"<pic:pic": "Pictures are not read.",
     b"<v:imagedata": "Pictures are not read.",
-    b"<c:chart": "Charts are not read.",
-    b"<dgm:relIds": "SmartArt is not read.",
     b"<o:OLEObject": "Embedded objects, such as old-style equations, are not read.",
     b"<w:altChunk": "An imported part is not read. Open the file in Word and save it again.",
 }
 # Below every styled heading.
 _BOLD_HEADING_LEVEL = 10
 _MOST_HEADING_WORDS = 12
-_WIDEST_SPAN = 63  # Word's own limit on columns
 
 
 def read_word(parts: Parts, outline: Outline) -> None:
@@ -47,6 +46,7 @@ def read_word(parts: Parts, outline: Outline) -> None:
             if sign in parts[name]:
                 outline.warn(warning)
         root = parse_xml(parts[name])
+        spell_out_graphics(root, name, parts, outline)
         repair(root, styled, numbering)
         repaired[name] = etree.tostring(root)
     for line in _page_header(parts, styled, numbering):
@@ -99,6 +99,7 @@ class _Body:
         else:
             for line in lines:
                 self._outline.paragraph(without_bullet(line))
+            self._outline.emphasise(_stressed(paragraph))
 
     def _read_table(self, table: Node) -> None:
         rows = [row.children for row in table.children if isinstance(row, documents.TableRow)]
@@ -107,24 +108,11 @@ class _Body:
             # One column is a frame around ordinary text.
             self.read([block for row in rows for block in row[0].children])
         else:
-            for texts in self._rows(rows):
-                self._outline.row(texts)
+            for number, texts in enumerate(spread([list(map(self._cell, row)) for row in rows])):
+                self._outline.row(texts, starts_table=number == 0)
 
-    def _rows(self, rows: list[list[Node]]) -> Iterator[list[str]]:
-        """A cell merged downward is repeated, so that each row can be quoted alone."""
-        carried: dict[int, dict[int, str]] = {}
-        for index, cells in enumerate(rows):
-            texts = carried.pop(index, {})
-            column = 0
-            for cell in cells:
-                while column in texts:
-                    column += 1
-                spread = dict.fromkeys(range(column, column + min(cell.colspan, _WIDEST_SPAN)), "")
-                spread[column] = cell_text(list(self._lines_within(cell.children)))
-                texts |= spread
-                for below in range(index + 1, index + cell.rowspan):
-                    carried.setdefault(below, {}).update(spread)
-            yield [texts.get(column, "") for column in range(max(texts, default=-1) + 1)]
+    def _cell(self, cell: Node) -> Cell:
+        return Cell(cell_text(list(self._lines_within(cell.children))), cell.colspan, cell.rowspan)
 
     def _lines_within(self, blocks: list[Node]) -> Iterator[str]:
         for block in blocks:
@@ -168,6 +156,14 @@ def _runs(parent: Node) -> Iterator[Node]:
             yield child
         else:
             yield from _runs(child)
+
+
+def _stressed(paragraph: Node) -> Iterator[str]:
+    for is_stressed, runs in groupby(
+        _runs(paragraph), lambda run: bool(run.is_bold or run.is_italic)
+    ):
+        if is_stressed:
+            yield "".join(getattr(child, "value", "") for run in runs for child in run.children)
 
 
 def _is_bold_heading(paragraph: Node, text: str) -> bool:

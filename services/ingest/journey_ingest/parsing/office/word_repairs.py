@@ -69,7 +69,7 @@ def _spell_out(run: Element, properties: dict[str, Element]) -> None:
     """mammoth sees only what is set on the run itself, and no raising done by hand."""
     values = {
         name: properties[W + name].get(VALUE, "1")
-        for name in ("b", "sz", "vertAlign", "position")
+        for name in ("b", "i", "sz", "vertAlign", "position")
         if W + name in properties
     }
     half_points = float(values.pop("position", "0").removesuffix("pt"))

@@ -1,12 +1,13 @@
 """A PDF, from its pages to its outline."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 from statistics import median
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from journey_ingest.parsing import ocr
 from journey_ingest.parsing.hyphens import Spelling
 from journey_ingest.parsing.lists import without_bullet
 from journey_ingest.parsing.outline import Outline
@@ -16,7 +17,7 @@ from journey_ingest.parsing.pdf.footnotes import drop_note_marks
 from journey_ingest.parsing.pdf.furniture import drop_furniture
 from journey_ingest.parsing.pdf.headings import mark_headings, mark_slide_title, without_contents
 from journey_ingest.parsing.pdf.ligatures import repair_ligatures
-from journey_ingest.parsing.pdf.lines import LABEL_END
+from journey_ingest.parsing.pdf.lines import LABEL_END, UNSTRESSED
 from journey_ingest.parsing.pdf.order import footnotes_last, in_reading_order
 from journey_ingest.parsing.pdf.page import Page, read_page
 from journey_ingest.parsing.pdf.paragraphs import (
@@ -25,68 +26,122 @@ from journey_ingest.parsing.pdf.paragraphs import (
     usual_leadings,
 )
 from journey_ingest.parsing.pdf.rows import settle_rows
+from journey_ingest.parsing.pdf.scans import looks_scanned, recognised, rendered
+from journey_ingest.parsing.remarks import UNREAD_PICTURE
 
 _DAMAGED = "The PDF is corrupt or truncated. Export it again from its source and send the new copy."
 _ENCRYPTED = "The PDF is encrypted with a password. Save a copy without the password and send that."
 _SCANNED = (
-    "The PDF has no text, only pictures or blank pages, as in a scan. "
+    "The PDF has no text, only pictures or blank pages, as in a scan. {}"
     "Run text recognition (OCR) on it, or send the file that it was made from."
 )
+_NO_OCR = "Tesseract, which reads scans, is not installed. "
 _LARGE_PICTURES = 0.15
+_USUAL_SIZE = 11.0
+_SCREEN_SHAPES = 1.6, 1.8  # 4:3 is left out, as a sheet of paper on its side has that shape
 _TAIL_BYTES = 4096
 _FULLEST_SLIDE = 1000  # characters
 
 
 def read_pdf(path: Path, outline: Outline) -> None:
-    pages = _read_pages(path, outline)
-    if not any(page.lines for page in pages):
-        raise Unreadable(_SCANNED)
-    body_size = _body_size(pages)
-    slides = _is_deck(pages, body_size)
-    drop_furniture(pages, body_size, slides)
-    for page in pages:
-        _warn_of_unread(page, outline)
-    paragraphs = _paragraphs(pages, body_size, slides)
-    repair_ligatures(paragraphs, outline)
-    for paragraph in paragraphs:
-        if slides and outline.page != paragraph.page:
-            outline.leave_headings()
-        outline.turn_to_page(paragraph.page)
-        if paragraph.level is not None:
-            outline.heading(paragraph.level, paragraph.text)
-        elif paragraph.is_row:
-            outline.row(paragraph.text.split("|"))
-        else:
-            for line in without_bullet(paragraph.text).split(LABEL_END):
-                outline.paragraph(line)
+    with _opened(path) as document:
+        pages = _read_pages(document, outline)
+        outline.is_deck = _is_deck(pages)
+        if not outline.is_deck and ocr.ocr_available():
+            pages = [_with_recognised_text(document, page, outline) for page in pages]
+        body_size = _body_size(pages)
+        drop_furniture(pages, body_size, outline.is_deck)
+        spelling = Spelling(line.text for page in pages for line in page.lines)
+        paragraphs = _paragraphs(pages, body_size, outline.is_deck, spelling)
+        repair_ligatures(paragraphs, outline)
+        by_page = defaultdict(list)
+        for paragraph in paragraphs:
+            by_page[paragraph.page].append(paragraph)
+        for page in pages:
+            if outline.is_deck:
+                outline.leave_headings()
+            outline.turn_to_page(page.number)
+            outline.transcribed_by = ocr.OCR_NAME if page.transcribed else None
+            on_page = by_page[page.number]
+            for paragraph in on_page:
+                _write(paragraph, spelling, outline)
+            if _is_all_picture(page, on_page, outline):
+                outline.progress(page.number - 1, len(pages))
+                known = [paragraph.text for paragraph in on_page]
+                outline.picture(rendered(document[page.number - 1]), known)
+            else:
+                _warn_of_unread(page, outline)
+    if not outline.sections() and not outline.pictures:
+        raise Unreadable(_SCANNED.format("" if ocr.ocr_available() else _NO_OCR))
 
 
-def _read_pages(path: Path, outline: Outline) -> list[Page]:
+def _write(paragraph: Paragraph, spelling: Spelling, outline: Outline) -> None:
+    if paragraph.level is not None:
+        outline.heading(paragraph.level, paragraph.text)
+    elif paragraph.is_row:
+        outline.row(paragraph.text.split("|"))
+    else:
+        for line in without_bullet(paragraph.text).split(LABEL_END):
+            outline.paragraph(line)
+        if any(line.stressed != UNSTRESSED for line in paragraph.lines):
+            stressed = spelling.join(line.stressed for line in paragraph.lines)
+            outline.emphasise(filter(str.strip, stressed.split(UNSTRESSED)))
+
+
+def _opened(path: Path) -> pdfium.PdfDocument:
     try:
         document = pdfium.PdfDocument(path)
     except pdfium.PdfiumError as error:
         locked = error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
         raise Unreadable(_ENCRYPTED if locked else _DAMAGED) from error
-    with document:
-        # PDFium opens what is left of a cut file, and would give a part as if it were the whole.
-        if not (raw.FPDF_DocumentHasValidCrossReferenceTable(document.raw) or _has_its_end(path)):
-            raise Unreadable(_DAMAGED)
-        if len(document) > MAX_PAGES:
-            raise Unreadable(
-                f"The PDF has {len(document):,} pages, over the limit of {MAX_PAGES:,}. "
-                "Split it into parts."
-            )
-        pages = []
-        for number in range(1, len(document) + 1):
-            try:
-                source = document[number - 1]
-                pages.append(read_page(source, number))
-                source.close()
-            except pdfium.PdfiumError:
-                outline.warn_at("page", number, "damaged, and not read.")
+    # PDFium opens what is left of a cut file, and would give a part as if it were the whole.
+    if not (raw.FPDF_DocumentHasValidCrossReferenceTable(document.raw) or _has_its_end(path)):
+        document.close()
+        raise Unreadable(_DAMAGED)
+    return document
+
+
+def _read_pages(document: pdfium.PdfDocument, outline: Outline) -> list[Page]:
+    if len(document) > MAX_PAGES:
+        raise Unreadable(
+            f"The PDF has {len(document):,} pages, over the limit of {MAX_PAGES:,}. "
+            "Split it into parts."
+        )
+    pages = []
+    for number in range(1, len(document) + 1):
+        outline.progress(number - 1, len(document))
+        try:
+            source = document[number - 1]
+            pages.append(read_page(source, number))
+            source.close()
+        except pdfium.PdfiumError:
+            outline.warn_at("page", number, "damaged, and not read.")
     if not pages:
         raise Unreadable(_DAMAGED)
     return pages
+
+
+def _with_recognised_text(document: pdfium.PdfDocument, page: Page, outline: Outline) -> Page:
+    if not looks_scanned(page):
+        return page
+    outline.progress(page.number - 1, len(document))
+    if ocr.seconds_left() <= 0:
+        outline.warn_at("page", page.number, "no time was left for OCR. Split the scan into parts.")
+        return page
+    try:
+        return recognised(page, rendered(document[page.number - 1])) or page
+    except ocr.OcrFailed:
+        outline.warn_at("page", page.number, "Tesseract failed on the scan, or took too long.")
+        return page
+
+
+def _is_all_picture(page: Page, paragraphs: list[Paragraph], outline: Outline) -> bool:
+    """And there is something that can read it."""
+    if not outline.is_deck:
+        return outline.keeps_pictures and not page.transcribed and looks_scanned(page)
+    bare = all(paragraph.level is not None for paragraph in paragraphs)
+    pictured = page.picture_share > _LARGE_PICTURES or looks_scanned(page)
+    return bare and pictured and outline.reads_pictures
 
 
 def _has_its_end(path: Path) -> bool:
@@ -101,13 +156,15 @@ def _body_size(pages: list[Page]) -> float:
         for line in page.lines:
             # Tables are often set smaller, so they decide only where there is nothing else.
             letters[line.size] += 1 if line.is_row else len(line.text)
-    return letters.most_common(1)[0][0]
+    return max(letters, key=letters.__getitem__, default=_USUAL_SIZE)
 
 
-def _is_deck(pages: list[Page], body_size: float) -> bool:
+def _is_deck(pages: list[Page]) -> bool:
     wide = sum(page.width > page.height for page in pages) * 2 > len(pages)
     sparse = median(sum(len(line.text) for line in page.lines) for page in pages) < _FULLEST_SLIDE
-    return wide and sparse and median(page.height for page in pages) / body_size < 48
+    if not any(page.lines for page in pages):
+        return wide and all(round(page.width / page.height, 1) in _SCREEN_SHAPES for page in pages)
+    return wide and sparse and median(page.height for page in pages) / _body_size(pages) < 48
 
 
 def _warn_of_unread(page: Page, outline: Outline) -> None:
@@ -116,15 +173,16 @@ def _warn_of_unread(page: Page, outline: Outline) -> None:
     if page.recognised:
         outline.warn_at("page", page.number, "a scan, whose recognised text may hold mistakes.")
     elif not page.lines and page.has_drawings:
-        outline.warn_at("page", page.number, "no text, only pictures, which are not read.")
+        outline.warn_at("page", page.number, f"no text, {UNREAD_PICTURE}")
     elif not page.lines:
         outline.warn_at("page", page.number, "no text.")
     elif page.picture_share > _LARGE_PICTURES:
         outline.warn_at("page", page.number, "pictures are not read.")
 
 
-def _paragraphs(pages: list[Page], body_size: float, slides: bool) -> list[Paragraph]:
-    spelling = Spelling(line.text for page in pages for line in page.lines)
+def _paragraphs(
+    pages: list[Page], body_size: float, slides: bool, spelling: Spelling
+) -> list[Paragraph]:
     leadings = usual_leadings(page.lines for page in pages)
     paragraphs: list[Paragraph] = []
     for page in pages:

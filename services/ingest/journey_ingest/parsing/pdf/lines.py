@@ -18,6 +18,8 @@ _BULLET_GAP = 4.0
 LABEL_END = "\u2029"
 """Ends a run-in heading, which gets a line of its own."""
 
+UNSTRESSED = "|"
+
 Level = Literal["base", "raised", "lowered"]
 
 
@@ -46,6 +48,8 @@ class Line:
     angle: int
     first_word_width: float
     is_row: bool = False
+    stressed: str = UNSTRESSED
+    """Its bold and italic words, with a mark in place of the others."""
 
     @property
     def text(self) -> str:
@@ -65,7 +69,9 @@ def joined(lines: list[Line], joint: str) -> Line:
     for line in lines[1:]:
         stretches += [Stretch("base", joint), *line.stretches]
     bold = all(line.bold for line in lines)
-    return replace(lines[0], stretches=stretches, right=lines[-1].right, bold=bold)
+    stressed = " ".join(line.stressed for line in lines)
+    right = lines[-1].right
+    return replace(lines[0], stretches=stretches, right=right, bold=bold, stressed=stressed)
 
 
 def table_row(cells: list[list[Line]]) -> Line:
@@ -146,6 +152,7 @@ def _line(words: list[Word]) -> Line:
             Stretch(level, "".join(text for _, text in run))
             for level, run in groupby(parts, key=lambda part: part[0])
         ],
+        stressed=_stressed(words),
         left=words[0].left,
         right=max(word.right for word in words),
         baseline=main.baseline,
@@ -190,3 +197,14 @@ def _level(word: Word, main: Word) -> Level:
     if rise > (0.15 if smaller else 0.28):
         return "raised"
     return "lowered" if rise < (-0.07 if smaller else -0.2) else "base"
+
+
+def _stressed(words: list[Word]) -> str:
+    text = ""
+    for before, word in zip([words[0], *words], words, strict=False):
+        if word.style.bold or word.style.italic:
+            apart = word.spaced or word.left - before.right > _WORD_GAP * word.style.size
+            text += " " * apart + word.text
+        elif not text.endswith(UNSTRESSED):
+            text += UNSTRESSED
+    return text.strip(" ")

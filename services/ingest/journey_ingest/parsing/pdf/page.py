@@ -28,7 +28,9 @@ class Page:
     has_drawings: bool
     has_equations: bool
     recognised: bool
-    """Its text is the unseen layer that OCR lays over a scan."""
+    """Its text comes from OCR: ours, or the unseen layer that a scanner lays over the picture."""
+    transcribed: bool = False
+    """The OCR was ours."""
 
     def depth(self, line: Line) -> float:
         """From 0 at the top to 1 at the bottom."""

@@ -15,6 +15,7 @@ from journey_ingest.parsing.pdf.script_glyphs import split_at_script_glyphs
 from journey_ingest.parsing.symbols import as_drawn, private_as_drawn, symbol_family
 
 _BOLD = re.compile(r"bold|black|heavy|demi|-medi|^(cm|sf)(ss)?bx", re.IGNORECASE)
+_ITALIC = re.compile(r"^(?!.*math)(?:.*(?:ital|oblique|-it$)|(?:cm|sf)ti)", re.IGNORECASE)
 _LINE_END_HYPHEN = 2  # PDFium's code for it
 # TeX's older fonts come with no table to Unicode, and keep these among the control codes.
 _TEX_CODES = {0x10: "“", 0x11: "”", 0x15: "–", 0x16: "—"} | {
@@ -34,6 +35,7 @@ class Style(NamedTuple):
     font: str
     size: float
     bold: bool
+    italic: bool
     angle: int
     """Degrees anticlockwise."""
     invisible: bool
@@ -138,6 +140,7 @@ def _style(handle: object, index: int) -> Style:
         font=font,
         size=round(abs(raw.FPDFText_GetFontSize(handle, index)) * scale, 1),
         bold=bool(_BOLD.search(font)),
+        italic=bool(_ITALIC.search(font)),
         angle=round(math.degrees(math.atan2(matrix.b, matrix.a)) / 5) * 5 % 360,
         invisible=mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE or (coloured and alpha.value == 0),
         white=bool(coloured) and min(red.value, green.value, blue.value) == 255,

@@ -1,0 +1,85 @@
+import io
+
+import pypdfium2 as pdfium
+import pytest
+from pptx import Presentation
+from reportlab.lib.utils import ImageReader
+
+from journey_contracts.documents import DocumentKind
+from journey_ingest.parsing.ocr import ocr_available
+from journey_ingest.parsing.parsed import Unreadable
+from tests.ingest.parsing.files import Pdf, lines_of, saved
+
+needs_ocr = pytest.mark.skipif(not ocr_available(), reason="Tesseract is not installed")
+SENTENCE = "The kidney filters the plasma and returns most of its water to the blood."
+
+
+@pytest.fixture
+def no_ocr(monkeypatch):
+    monkeypatch.setenv("PATH", "")
+
+
+def photographed(*lines):
+    page = Pdf(size=(420, 200)).lines(*lines, x=30, y=150, size=11).data()
+    return pdfium.PdfDocument(page)[0].render(scale=3).to_pil()
+
+
+def with_scan(pdf, image, width=612, height=792):
+    pdf.canvas.drawImage(ImageReader(image), 0, 0, width, height, preserveAspectRatio=True)
+    return pdf
+
+
+def picture_deck(image, crop_bottom=0.0):
+    deck = Presentation()
+    slide = deck.slides.add_slide(deck.slide_layouts[5])
+    slide.shapes.title.text = "Filtration"
+    file = io.BytesIO()
+    image.save(file, "PNG")
+    slide.shapes.add_picture(file, 0, 0, deck.slide_width).crop_bottom = crop_bottom
+    return saved(deck)
+
+
+@needs_ocr
+@pytest.mark.parametrize("angle", [0, 90, 180])
+def test_a_scanned_page_is_read_and_marked_whichever_way_it_lies(read, angle):
+    pdf = Pdf().lines("This page was typed.").turn()
+    document = read(with_scan(pdf, photographed(SENTENCE).rotate(angle, expand=True)).data(), "a")
+    assert [(c.page, c.transcribed_by, c.text) for c in document.chunks] == [
+        (1, None, "This page was typed."),
+        (2, "tesseract", SENTENCE),
+    ]
+    assert document.warnings == ("Page 2: a scan, whose recognised text may hold mistakes.",)
+
+
+def test_without_ocr_a_scan_is_named_and_a_file_of_scans_is_refused(read, no_ocr):
+    scan = photographed(SENTENCE)
+    mixed = with_scan(Pdf().lines("This page was typed.").turn(), scan)
+    assert read(mixed.data(), "a.pdf").warnings == (
+        "Page 2: no text, only pictures, which are not read.",
+    )
+    with pytest.raises(Unreadable, match="Tesseract, which reads scans, is not installed"):
+        read(with_scan(Pdf(), scan).data(), "a.pdf")
+
+
+def test_without_ocr_a_scan_is_kept_for_the_model(read, no_ocr, tmp_path):
+    scan = with_scan(Pdf(), photographed(SENTENCE)).data()
+    (picture,) = read(scan, "a.pdf", DocumentKind.LECTURE, tmp_path / "pictures").pictures
+    assert picture.page == 1
+    assert (tmp_path / "pictures" / picture.file).stat().st_size > 1000
+
+
+@needs_ocr
+def test_a_picture_slide_is_read_as_it_is_cropped(read):
+    image = photographed(SENTENCE, *[""] * 7, "This line is cropped away from view.")
+    document = read(picture_deck(image, crop_bottom=0.5), "a.pptx")
+    assert lines_of(document) == [SENTENCE]
+    assert (document.chunks[0].heading, document.chunks[0].transcribed_by) == (
+        "Filtration",
+        "tesseract",
+    )
+
+
+def test_a_picture_slide_is_kept_for_the_model(read, tmp_path):
+    deck = picture_deck(photographed(SENTENCE))
+    (picture,) = read(deck, "a.pptx", DocumentKind.LECTURE, tmp_path / "pictures").pictures
+    assert (picture.slide, picture.heading) == (1, "Filtration")

@@ -1,0 +1,64 @@
+import pytest
+
+from journey_ingest.parsing.parsed import Unreadable
+from tests.ingest.parsing.files import lines_of
+
+
+def page(body, head=""):
+    return f"<!DOCTYPE html><html><head>{head}</head><body>{body}</body></html>"
+
+
+@pytest.mark.parametrize(
+    ("body", "lines"),
+    [
+        ("<p>150 x 10<sup>9</sup>/L of\n CO<sub>2</sub></p>", ["150 x 10⁹/L of CO₂"]),
+        ('10<span style="vertical-align:super">9</span>/L', ["10⁹/L"]),
+        ('50 <font face="Symbol">m</font>g', ["50 µg"]),
+        ("<nav>Home</nav><p>Seen<span hidden>not</span>.</p><script>x()</script>", ["Seen."]),
+        ("<p>Week <del>six</del><ins>seven</ins></p><!-- draft -->", ["Week seven"]),
+        (
+            '<ol start="3"><li><p>Renin</p><ol type="a"><li>Where</ol><li>ACE</ol>',
+            ["3. Renin", "a. Where", "4. ACE"],
+        ),
+        (
+            "<table><tr><th>Class<th>Drug<tr><td rowspan=2>Loop<td>Furosemide<tr><td>Bumetanide",
+            ["Class | Drug", "Loop | Furosemide", "Loop | Bumetanide"],
+        ),
+        ("<table><tr><td><h1>Frame</h1><p>One.</p><td><p>Two.</p></table>", ["One.", "Two."]),
+        ("<pre>if low:\n    treat()</pre>", ["if low:", "    treat()"]),
+        (
+            "C = <math><mfrac><mrow><mi>U</mi><mo>·</mo><mi>V</mi></mrow><mi>P</mi></mfrac></math>",
+            ["C = (U·V)/P"],
+        ),
+    ],
+)
+def test_a_page_reads_as_a_browser_shows_it(read, body, lines):
+    assert lines_of(read(page(body), "notes")) == lines
+
+
+def test_headings_give_the_place(read):
+    document = read("<H1>Kidney</H1><H2>Renin</H2><P>An enzyme.</P>", "NOTES.HTM")
+    assert (document.format, document.chunks[0].heading) == ("html", "Kidney > Renin")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "iso-8859-2"])
+def test_the_declared_encoding_counts_only_where_the_bytes_leave_doubt(read, encoding):
+    source = page("<p>Pętla Henlego</p>", '<meta charset="iso-8859-2">')
+    assert lines_of(read(source.encode(encoding), "a.html")) == ["Pętla Henlego"]
+
+
+@pytest.mark.parametrize("body", ["<h1>404 Not Found</h1>", "Welcome <input type=password>"])
+def test_the_page_of_a_failed_download_is_refused(read, body):
+    with pytest.raises(Unreadable, match="sign-in or error page"):
+        read(page(body), "a.html")
+
+
+def test_a_page_saved_as_doc_is_read_with_a_warning(read):
+    document = read(page("<p>Renin is an enzyme of the kidney. </p>" * 10), "a.doc")
+    assert document.format == "html"
+    assert document.warnings == ("The file is named .doc but holds text, and was read as such.",)
+
+
+def test_nesting_too_deep_to_read_is_refused_rather_than_cut_short(read):
+    with pytest.raises(Unreadable, match="nested too deeply"):
+        read(page("<div>" * 5000 + "Lost text."), "a.html")
