@@ -3,7 +3,7 @@ BIN := .venv/bin
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help demo down test check lint test-live live-keys bench generated lock compose \
+.PHONY: help demo down test check lint test-live live-keys eval bench generated lock compose \
 	install install-runtime
 
 help:
@@ -37,6 +37,9 @@ live-keys:
 		echo "Set both JOURNEY_ANTHROPIC_API_KEY and JOURNEY_VOYAGE_API_KEY:" \
 			"make test-live calls the real services, which charge for it." >&2; \
 		exit 2; }
+
+eval: install ## Measure quality on real teaching files. PARTS="search" picks some
+	@$(BIN)/python -m tests.evaluation $(PARTS)
 
 bench: install ## Measure throughput and latency, each beside its floor
 	@$(BIN)/python -m tests.benchmarks

@@ -8,12 +8,19 @@ from journey_extract.reading.builtin.reader import read_chunks
 
 @pytest.fixture
 def read(vocabulary):
-    def read(*texts, heading=""):
+    def read(*texts, heading="", emphasis=(), least=0.6):
         chunks = [
-            Chunk(id=derived_id(number), position=number, text=text, heading=heading, tokens=1)
+            Chunk(
+                id=derived_id(number),
+                position=number,
+                text=text,
+                heading=heading,
+                emphasis=emphasis,
+                tokens=1,
+            )
             for number, text in enumerate(texts)
         ]
-        return read_chunks(chunks, vocabulary)
+        return [each for each in read_chunks(chunks, vocabulary) if each.confidence >= least]
 
     return read
 
@@ -31,11 +38,16 @@ def test_a_definition_is_proposed_with_its_term_type_tags_and_sentence(read):
     [asthma] = read(f"Welcome back. {sentence} We continue tomorrow.")
     assert (asthma.term, asthma.type) == ("MESH:D001249", ConceptType.DISEASE)
     assert (asthma.coverage, asthma.quote) == (Coverage.DEFINITION, sentence)
-    assert tags(asthma) == {"system": "RSP", "discipline": "PATH", "task": "MK_DISEASE"}
+    assert tags(asthma) == {
+        "system": "RSP",
+        "topic": "RSP.OBSTR",
+        "discipline": "PATH",
+        "task": "MK_DISEASE",
+    }
     assert asthma.confidence >= 0.85
 
 
-def test_what_a_sentence_only_mentions_is_not_proposed(read):
+def test_what_a_sentence_only_mentions_is_not_taught(read):
     proposals = read("Renin cleaves angiotensinogen, which the liver releases into the plasma.")
     assert [proposal.name for proposal in proposals] == ["Renin"]
 
@@ -133,3 +145,41 @@ def test_a_system_taken_from_the_document_is_less_sure_than_one_from_the_term(re
 
 def test_empty_and_foreign_text_gives_no_proposals(read):
     assert read() == read("", " | ", "心不全とは心臓の機能が低下した状態である。") == []
+
+
+def test_a_term_that_is_only_named_is_listed_once_and_far_below_one_that_is_explained(read):
+    found = read("Renin cleaves angiotensinogen in plasma.", "Assay angiotensinogen too.", least=0)
+    (named,) = [each.confidence for each in found if each.name == "Angiotensinogen"]
+    assert named < 0.5
+    assert taught(found) == ["Renin"]
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Overloaded tubules begin a wasteful cycle known as tubular churn that drains the cell.",
+        "Later the cells swell (an early sign called tubular churn) and then they slowly die.",
+    ],
+)
+def test_a_term_that_no_vocabulary_has_is_taught_by_the_sentence_that_coins_it(read, sentence):
+    (found,) = [each for each in read(sentence) if each.name == "Tubular churn"]
+    assert (found.term, found.quote.rstrip(".")) == (None, sentence.rstrip("."))
+    assert found.confidence >= 0.7
+
+
+@pytest.mark.parametrize("sign", [{"emphasis": ("tubular churn",)}, {"heading": "Tubular Churn"}])
+def test_emphasis_or_a_heading_makes_a_phrase_a_term_for_a_person_to_judge(read, sign):
+    sentence = "After a long day of work we often see tubular churn in the outer cortex."
+    assert "Tubular churn" not in [each.name for each in read(sentence, least=0)]
+    (found,) = [each for each in read(sentence, least=0, **sign) if each.name == "Tubular churn"]
+    assert found.confidence < 0.7
+
+
+def test_the_italics_of_a_reference_are_no_term(read):
+    reference = "Sample A (2020) gave the first account of it in Tubular Research Letters."
+    assert read(reference, emphasis=("Tubular Research Letters",), least=0) == []
+
+
+def test_what_is_normal_has_no_topic(read):
+    (insulin,) = read("Insulin is a peptide hormone that lowers blood glucose.")
+    assert "topic" not in {tag.axis for tag in insulin.tags}

@@ -37,7 +37,7 @@ def confidence(statement: Statement, concept: Concept, heading: str) -> float:
     titled = f" {fold(concept.name)} " in f" {fold(heading.rpartition(' > ')[2])} "
     if _PAST.match(statement.body) or len(said) < 2:
         return _MENTION
-    if _is_commonplace(concept) and not titled and not _defines(statement):
+    if is_commonplace(concept) and not titled and not _defines(statement):
         return _MENTION
     score = _BASE[statement.form]
     if statement.form is Form.NOTE and statement.contextual and not concept.term:
@@ -63,7 +63,7 @@ def _defines(statement: Statement) -> bool:
     return statement.form is Form.DEFINITION and not statement.contextual
 
 
-def _is_commonplace(concept: Concept) -> bool:
+def is_commonplace(concept: Concept) -> bool:
     if not concept.term or not english.is_everyday(concept.name):
         return False
     top_of_a_tree = any(number.count(".") == 0 for number in concept.term.trees)

@@ -52,6 +52,7 @@ class Glossary:
             if not english.is_everyday(found[2]) and vocabulary.find(found[0])
         }
         self._by_name: dict[str, Concept] = {}
+        self._only_named: dict[str, Concept] = {}
         self._by_key: dict[str, Concept] = {}
         subjects = {statement.subject for statement in statements}
         self._usage = Usage(chunks, map(self._full_name, subjects), vocabulary)
@@ -61,6 +62,20 @@ class Glossary:
 
     def concept(self, statement: Statement) -> Concept | None:
         return self._by_name.get(fold(self._full_name(statement.subject)))
+
+    def named(self, name: str) -> Concept:
+        """The concept that a phrase would be, which need not be any statement's subject."""
+        name = self._full_name(name)
+        key = fold(name)
+        if key not in self._by_name and key not in self._only_named:
+            identity = identify(name, self._vocabulary)
+            term = identity.term if identity.kind is not Kind.OTHER else None
+            new = Concept(sentence_case(name), term, identity.kind)
+            concept = self._only_named[key] = self._by_key.setdefault(new.key, new)
+            for alias in (name, self._short_forms.get(key, name)):
+                if fold(alias) != fold(concept.name):
+                    concept.aliases.setdefault(fold(alias), alias)
+        return self._by_name.get(key) or self._only_named[key]
 
     def _admit(self, statement: Statement) -> None:
         """Makes the statement's subject a concept, if it deserves to be one."""

@@ -2,14 +2,15 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from uuid import UUID
 
 from journey_contracts.documents import Chunk
 from journey_extract.reading.builtin.confidence import confidence, coverage
 from journey_extract.reading.builtin.glossary import Concept, Glossary
+from journey_extract.reading.builtin.named import namings
 from journey_extract.reading.builtin.relations import stated_relations
 from journey_extract.reading.builtin.tags import systems_of, usmle_tags
+from journey_extract.reading.builtin.teaching import Teaching
 from journey_extract.reading.proposal import GroupReading, Proposal
 from journey_terminology.kinds import Kind
 from journey_terminology.prose.passages import statements
@@ -19,14 +20,6 @@ from journey_terminology.vocabulary import Term, Vocabulary
 
 # Below this a statement only mentions its subject, and is not worth a teacher's time.
 _WORTH_PROPOSING = 0.6
-
-
-@dataclass(frozen=True)
-class _Teaching:
-    chunk: Chunk
-    concept: Concept
-    statement: Statement
-    confidence: float
 
 
 def read_document(chunks: Sequence[Chunk], vocabulary: Vocabulary) -> GroupReading:
@@ -47,24 +40,26 @@ def read_chunks(chunks: Sequence[Chunk], vocabulary: Vocabulary) -> list[Proposa
     # A concept is defined by the statement that teaches it best in the whole document.
     ranked = sorted(teachings, key=lambda teaching: -teaching.confidence)
     best = {teaching.concept.key: teaching for teaching in reversed(ranked)}
-    systems = {key: systems_of(_filing(each.concept, vocabulary)) for key, each in best.items()}
-    document = Counter(code for votes in systems.values() for code in votes)
+    themes = (systems_of(_filing(each.concept, vocabulary)) for each in best.values())
+    document = Counter(code for votes in themes for code in votes)
+    named = [each for each in namings(chunks, glossary, vocabulary) if each.concept.key not in best]
     return [
-        _proposal(each, best[each.concept.key].statement, systems[each.concept.key], document)
-        for each in teachings
+        _proposal(each, best.get(each.concept.key, each).quote, vocabulary, document)
+        for each in sorted([*teachings, *named], key=lambda each: each.chunk.position)
     ]
 
 
 def _best_in_each_chunk(
     stated: Sequence[tuple[Chunk, Statement]], glossary: Glossary
-) -> list[_Teaching]:
-    best: dict[tuple[UUID, str], _Teaching] = {}
+) -> list[Teaching]:
+    best: dict[tuple[UUID, str], Teaching] = {}
     for chunk, statement in stated:
         if concept := glossary.concept(statement):
             score = confidence(statement, concept, chunk.heading)
             rival = best.get((chunk.id, concept.key))
             if score >= _WORTH_PROPOSING and (rival is None or score > rival.confidence):
-                best[chunk.id, concept.key] = _Teaching(chunk, concept, statement, score)
+                how = coverage(statement)
+                best[chunk.id, concept.key] = Teaching(chunk, concept, statement.quote, how, score)
     return list(best.values())
 
 
@@ -77,10 +72,10 @@ def _filing(concept: Concept, vocabulary: Vocabulary) -> list[Term]:
 
 
 def _proposal(
-    teaching: _Teaching, defining: Statement, own: Counter[str], document: Counter[str]
+    teaching: Teaching, defining: str, vocabulary: Vocabulary, document: Counter[str]
 ) -> Proposal:
-    concept = teaching.concept
-    how = coverage(teaching.statement)
+    concept, how = teaching.concept, teaching.coverage
+    own = systems_of(_filing(concept, vocabulary))
     term = concept.term
     return Proposal(
         chunk=teaching.chunk.id,
@@ -88,9 +83,9 @@ def _proposal(
         aliases=tuple(concept.aliases.values()),
         term=term.id if term else None,
         type=term.type if term and term.kind is concept.kind else concept.kind.concept_type,
-        definition=plain(defining.quote) + ".",
+        definition=plain(defining) + ".",
         tags=usmle_tags(concept, how, own, document),
         confidence=teaching.confidence,
         coverage=how,
-        quote=teaching.statement.quote,
+        quote=teaching.quote,
     )

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from journey_contracts.concepts import Coverage
 from journey_contracts.usmle import Axis, UsmleTag
 from journey_extract.reading.builtin.glossary import Concept
+from journey_extract.reading.builtin.topics import topic_of
 from journey_terminology.kinds import Kind
 from journey_terminology.vocabulary import Term
 
@@ -60,8 +61,11 @@ def usmle_tags(
     concept: Concept, coverage: Coverage, own: Counter[str], document: Counter[str]
 ) -> tuple[UsmleTag, ...]:
     """`own` holds the votes of the concept's term, and `document` those of all its neighbours."""
+    system = _system(own, document)
+    topic = topic_of(concept.term, system[0]) if system and concept.term else None
     found = {
-        Axis.SYSTEM: _system(own, document),
+        Axis.SYSTEM: system,
+        Axis.TOPIC: (topic, system[1]) if system and topic else None,
         Axis.DISCIPLINE: _discipline(concept),
         Axis.TASK: _task(concept.kind, coverage),
     }
