@@ -41,8 +41,8 @@ live-keys:
 eval: install ## Measure quality on real teaching files. PARTS="search" picks some
 	@$(BIN)/python -m tests.evaluation $(PARTS)
 
-bench: install ## Measure throughput and latency, each beside its floor
-	@$(BIN)/python -m tests.benchmarks
+bench: install ## Measure throughput and latency, each beside its floor. It takes PARTS too
+	@$(BIN)/python -m tests.benchmarks $(PARTS)
 
 generated: install ## Rewrite the schemas and reference pages. BREAKING=1 lets an unreleased event break
 	@$(BIN)/python -m tools.generated $(if $(filter 1,$(BREAKING)),--allow-breaking)

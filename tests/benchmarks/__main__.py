@@ -11,7 +11,7 @@ import uvloop
 
 from journey_runtime.logs import log_as_json
 from journey_runtime.terminal import note, print_table, show
-from tests.benchmarks import events, graph
+from tests.benchmarks import events, graph, parsing, search
 from tests.harness.collector import Collector
 from tests.harness.installation import own_corner
 from tests.harness.stores import any_stores
@@ -75,9 +75,22 @@ def latency_rows(stores):
 
 def main(chosen):
     log_as_json("error")
-    parts = {"events": event_rows, "graph": graph_rows, "latency": latency_rows}
-    with any_stores() as stores:
-        rows = [row for name in chosen or parts for row in parts[name](stores)]
+    on_stores = {
+        "events": event_rows,
+        "graph": graph_rows,
+        "latency": latency_rows,
+        "search": search.rows,
+    }
+    parts = [*on_stores, "parsing"]
+    if unknown := set(chosen) - set(parts):
+        note(f"There is no part {min(unknown)!r}. Choose from {', '.join(parts)}.")
+        return 2
+    chosen = chosen or parts
+    # First, while no server takes any of the machine.
+    rows = list(parsing.rows()) if "parsing" in chosen else []
+    if wanted := [name for name in chosen if name in on_stores]:
+        with any_stores() as stores:
+            rows += [row for name in wanted for row in on_stores[name](stores)]
     verdicts = {True: "met", False: "MISSED", None: ""}
     columns = ("Figure", "Ours", "Floor", "Ratio", "Target", "")
     print_table(columns, [(*row[:-1], verdicts[row[-1]]) for row in rows])

@@ -57,7 +57,7 @@ class Library:
             text, name = without_questions(chapter.text), f"{chapter.name}.md"
             sent = school.send_file(text, name, data={"kind": kind.value})
             self.chapters[sent["id"]] = chapter.name
-        until(lambda: _is_quiet(installation), PATIENCE)
+        until(lambda: is_quiet(installation), PATIENCE)
         school.admin = school.sign_in("admin")
         for document in map(school.processed, self.chapters):
             assert document["status"] == "ready", document["error"]
@@ -72,7 +72,7 @@ class Library:
         return False
 
 
-def _is_quiet(installation):
+def is_quiet(installation):
     """A document is ready before its links have reached embed, so its status is not enough."""
 
     def idle():

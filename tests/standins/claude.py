@@ -182,5 +182,11 @@ def _text(content):
     return "".join(block.get("text", "") for block in content)
 
 
+def tokens_sent(body):
+    """The fixed prompt, the messages and the schema of the reply."""
+    texts = [_text(body.get("system", "")), *(_text(each["content"]) for each in body["messages"])]
+    return _tokens("".join(texts) + json.dumps(body.get("output_config", {})))
+
+
 def _tokens(text):
     return len(text) // 4

@@ -6,6 +6,7 @@ import pytest
 from journey_ingest.parsing.ocr import ocr_available
 from journey_ingest.parsing.parsed import Unreadable
 from journey_ingest.parsing.reader import read_file
+from tests.evaluation.traps import TRAPS
 from tests.ingest.parsing.files import lines_of
 from tests.shared_data import shared_file
 
@@ -34,21 +35,9 @@ def test_every_file_is_read_or_refused_for_a_true_reason():
     assert not refused
 
 
-@pytest.mark.parametrize(
-    ("name", "wanted"),
-    [
-        ("made/slide-traps.pptx", ["10⁹/L", "50 µg", "CO=HR×SV", "Loop diuretic | Bumetanide"]),
-        ("made/syllabus-traps.docx", ["\n2. ", "week seven\n", "50 µg", "C=UV/P", "1 | Clearance"]),
-        ("made/page-traps.pdf", ["10⁹/L", "\nHeart failure\n", "phases of the"]),
-        ("awkward/footnotes.docx", ["\nFin."]),
-        ("awkward/smartart-and-shapes.pptx", ["Smart Art"]),
-        ("lectures/epidemiology-study-design.pdf", ["Identify"]),
-        ("lectures/phylogenetics-beamer.pdf", ["differences"]),
-    ],
-)
-def test_the_traps_are_read_rightly(name, wanted):
-    text = "\n".join(lines_of(real(name)))
-    assert [each for each in wanted if each not in text] == []
+@pytest.mark.parametrize("trap", TRAPS, ids=lambda trap: trap.title)
+def test_the_traps_are_read_rightly(trap):
+    assert trap.holds({trap.file: real(trap.file)})
 
 
 @pytest.mark.parametrize("name", HANDOUTS)

@@ -1,0 +1,86 @@
+from tests.harness.school import DRUGS
+from tests.harness.waiting import until
+
+
+def taught(school):
+    path = f"/v1/courses/{school.course}/concepts"
+    return {each["name"]: each for each in school.teacher.get(path, least_confidence=0.7)["items"]}
+
+
+def upload_at_once(school, *texts):
+    sent = [school.send_file(text, f"{number}.md") for number, text in enumerate(texts)]
+    assert {school.processed(each["id"])["status"] for each in sent} == {"ready"}
+
+
+def test_synonyms_and_spellings_uploaded_at_once_are_one_concept_but_contrasts_are_two(school):
+    upload_at_once(
+        school,
+        "A heart attack is the death of heart muscle that follows a blocked coronary artery.",
+        "Myocardial infarction is necrosis of heart muscle caused by a blocked coronary artery.",
+        "Anaemia is a disorder in which the blood has too little haemoglobin.",
+        "Anemia is a disorder in which the hemoglobin concentration of blood is low.",
+        "The left ventricle is the chamber that pumps blood into the aorta.",
+        "The right ventricle is the chamber that pumps blood into the pulmonary trunk.",
+    )
+    found = taught(school)
+    assert sorted(each["passages"] for each in found.values()) == [1, 1, 2, 2], found.keys()
+    assert {"Left ventricle", "Right ventricle"} < found.keys()
+
+
+def test_an_abbreviation_means_what_its_own_document_says(school):
+    upload_at_once(
+        school,
+        "The kidney responds to antidiuretic hormone (ADH).\n\nADH increases water reabsorption.",
+        "The liver makes alcohol dehydrogenase (ADH).\n\nADH oxidizes ethanol to acetaldehyde.",
+    )
+    with_it = [each for each in taught(school).values() if "ADH" in each["aliases"]]
+    assert len({each["term"] for each in with_it}) == 2
+
+
+def test_a_known_name_with_another_meaning_goes_to_a_person(school):
+    school.upload(
+        "A vector is an organism that carries a parasite from one host to another.", "a.md"
+    )
+    school.upload(
+        "A vector is a quantity that has both a magnitude and a direction in space.", "b.md"
+    )
+    until(lambda: school.tasks(kind="diverging_definition"))
+
+
+def test_links_and_items_follow_a_rename_a_merge_and_its_undoing(school):
+    school.upload()
+    school.confirm(*DRUGS)
+    item = f"/v1/items/{school.draft('Digoxin')['id']}"
+    digoxin, warfarin = (taught(school)[name]["id"] for name in ("Digoxin", "Warfarin"))
+
+    school.teacher.call("PATCH", f"/v1/concepts/{digoxin}", json={"name": "Digitalis drug"})
+    until(lambda: school.teacher.get(item)["concept_name"] == "Digitalis drug")
+    until(lambda: "digitalis drug" in school.edges("TEACHES_VERIFIED"))
+
+    merged = school.teacher.post(f"/v1/concepts/{digoxin}/merge", {"into": warfarin})
+    assert [passage["verdict"] for passage in merged["passages"]] == ["approve", "approve"]
+    until(lambda: school.teacher.get(item)["concept"] == warfarin)
+    until(lambda: "digitalis drug" not in school.edges("TEACHES_VERIFIED"))
+
+    school.teacher.call("DELETE", f"/v1/concepts/{digoxin}/merge")
+    until(lambda: school.teacher.get(item)["concept"] == digoxin)
+    until(lambda: {"digitalis drug", "warfarin"} <= school.edges("TEACHES_VERIFIED").keys())
+
+    (passage,) = school.teacher.get(f"/v1/concepts/{digoxin}")["passages"]
+    split = {"name": "Sample glycoside", "chunks": [passage["chunk"]]}
+    new = school.teacher.post(f"/v1/concepts/{digoxin}/splits", split, 201)
+    until(lambda: school.teacher.get(item)["concept"] == new["id"])
+    until(lambda: "sample glycoside" in school.edges("TEACHES_VERIFIED"))
+
+
+def test_a_person_adds_a_concept_and_confirms_its_passage(school):
+    document = school.upload()
+    chunk = school.teacher.get(f"/v1/documents/{document['id']}/chunks")["items"][0]
+    new = {"name": "Sample idea", "type": "Other", "definition": "What the reader missed."}
+    concept = school.teacher.post(f"/v1/courses/{school.course}/concepts", new, 201)
+    path = f"/v1/concepts/{concept['id']}/passages"
+    link = {"chunk": chunk["id"], "coverage": "definition"}
+    school.teacher.post(path, link | {"quote": "Words that the passage lacks."}, 422)
+    school.teacher.post(path, link | {"quote": chunk["text"]}, 201)
+    school.confirm("Sample idea")
+    assert "sample idea" in school.edges("TEACHES_VERIFIED")

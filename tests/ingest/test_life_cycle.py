@@ -1,0 +1,69 @@
+from tests.harness.school import DRUGS, LECTURE
+from tests.harness.waiting import until
+
+REVISED = LECTURE.replace("ATPase of cardiac muscle cells", "ATPase and slows the AV node")
+
+
+def chunks(school, document):
+    listed = school.teacher.get(f"/v1/documents/{document['id']}/chunks")["items"]
+    return {chunk["heading"].rpartition(" > ")[2]: chunk["id"] for chunk in listed}
+
+
+def concepts(school, **query):
+    listed = school.teacher.get(f"/v1/courses/{school.course}/concepts", **query)["items"]
+    return {concept["name"] for concept in listed}
+
+
+def test_a_new_version_keeps_what_is_unchanged_and_flags_the_item_whose_source_changed(school):
+    first = school.upload()
+    before = chunks(school, first)
+    school.confirm(*DRUGS)
+    changed, untouched = school.draft("Digoxin"), school.draft("Warfarin")
+
+    second = school.upload(REVISED)
+    assert (second["id"], second["version"]) == (first["id"], 2)
+    after = chunks(school, second)
+    assert [name for name in DRUGS if after[name] != before[name]] == ["Digoxin"]
+    assert concepts(school, verified=True) == set(DRUGS) - {"Digoxin"}
+    assert set(school.edges("TEACHES_VERIFIED")) == {name.lower() for name in DRUGS[1:]}
+    assert school.task("Digoxin")["status"] == "open"
+    until(lambda: school.teacher.get(f"/v1/items/{changed['id']}")["flags"])
+    assert school.teacher.get(f"/v1/items/{untouched['id']}")["flags"] == []
+    versions = school.teacher.get(f"/v1/documents/{first['id']}/versions")
+    assert [(v["change"], v["in_use"]) for v in versions] == [("added", False), ("replaced", True)]
+
+
+def test_one_name_may_stand_for_different_documents(school):
+    here = school.upload(name="syllabus.md")
+    elsewhere = school.upload(name="syllabus.md", course=school.add_course("REN-1"))
+    unrelated = school.upload("Renin is an enzyme that cleaves angiotensinogen.", "syllabus.md")
+    assert len({here["id"], elsewhere["id"], unrelated["id"]}) == 3
+    assert school.processed(here["id"])["version"] == 1
+
+
+def test_withdrawing_removes_only_what_no_other_document_supports(school):
+    withdrawn = school.upload()
+    school.upload("Warfarin is an anticoagulant that inhibits vitamin K recycling.", "blood.md")
+    school.teacher.call("DELETE", f"/v1/documents/{withdrawn['id']}", 204)
+
+    until(lambda: set(school.edges("TEACHES")) == {"warfarin"})
+    assert concepts(school, least_confidence=0.7) == {"Warfarin"}
+    until(lambda: "Digoxin" not in {task["title"] for task in school.tasks()})
+    until(lambda: len(school.teacher.get("/v1/search", q="digoxin")["items"]) == 1)
+    until(
+        lambda: (
+            not school.installation.cypher(
+                "MATCH (n:SubConcept {institution: $school, name: 'Digoxin'}) RETURN n",
+                school=str(school.id),
+            )
+        )
+    )
+
+
+def test_a_replay_that_reads_the_same_changes_nothing(school):
+    document = school.upload()
+    replay = school.admin.post("/v1/replays", {"course": school.course}, 202)
+    until(lambda: school.admin.get(replay["status_url"])["finished"])
+    (replayed,) = school.admin.get(replay["status_url"])["documents"]
+    assert replayed["outcome"] == "unchanged"
+    assert school.processed(document["id"])["version"] == 1
