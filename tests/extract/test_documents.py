@@ -18,6 +18,7 @@ By the end of the course, students will be able to:
 | --- | --- | --- |
 | 1 | 7 September 2026 | Filtration |
 | 2 | 14 September 2026 | Clearance |
+| 3 | 21 September 2026 | Transport |
 """
 CHAPTER = """\
 # Sample chapter
@@ -41,6 +42,7 @@ def test_a_syllabus_gives_sessions_and_objectives_and_a_minimal_one_goes_to_a_pe
     assert [(each["week"], each["date"], each["title"]) for each in read["sessions"]] == [
         (1, "2026-09-07", "Filtration"),
         (2, "2026-09-14", "Clearance"),
+        (3, "2026-09-21", "Transport"),
     ]
     assert [each["bloom"] for each in read["objectives"]] == [1, 3]
 

@@ -38,13 +38,12 @@ def test_an_abbreviation_means_what_its_own_document_says(school):
 
 
 def test_a_known_name_with_another_meaning_goes_to_a_person(school):
-    school.upload(
-        "A vector is an organism that carries a parasite from one host to another.", "a.md"
-    )
-    school.upload(
-        "A vector is a quantity that has both a magnitude and a direction in space.", "b.md"
-    )
-    until(lambda: school.tasks(kind="diverging_definition"))
+    school.upload("Depression is a mood disorder that causes lasting sadness and apathy.", "a.md")
+    school.upload("Depression is the movement of the scapula in a downward direction.", "b.md")
+    (task,) = until(lambda: school.tasks(kind="diverging_definition"))
+    assert len(taught(school)) == 1
+    school.settle(task["id"], "reject")
+    assert [each["passages"] for each in taught(school).values()] == [1, 1]
 
 
 def test_links_and_items_follow_a_rename_a_merge_and_its_undoing(school):

@@ -9,6 +9,7 @@ ALLOWED = {
     "super admin": {"operator"},
     "admin": {"admin"},
     "admin, or faculty in their own courses": {"admin", "faculty"},
+    "super admin, admin, or faculty in their own courses": {"operator", "admin", "faculty"},
     "any member of the institution": {"admin", "faculty", "student"},
 }
 

@@ -62,7 +62,7 @@ def test_withdrawing_removes_only_what_no_other_document_supports(school):
 
 def test_a_replay_that_reads_the_same_changes_nothing(school):
     document = school.upload()
-    replay = school.admin.post("/v1/replays", {"course": school.course}, 202)
+    replay = school.admin.post("/v1/replays", {"course": school.course, "all": True}, 202)
     until(lambda: school.admin.get(replay["status_url"])["finished"])
     (replayed,) = school.admin.get(replay["status_url"])["documents"]
     assert replayed["outcome"] == "unchanged"

@@ -70,7 +70,8 @@ def forget(school, *tables):
 
 
 def forget_copies(school):
-    forget(school, "embed.passages", "embed.vectors", "embed.copy_versions", "embed.inbox")
+    forget(school, "embed.passages", "embed.wordings", "embed.vectors")
+    forget(school, "embed.copy_versions", "embed.inbox")
     forget(school, "extract.chunks", "extract.documents", "extract.verdicts")
     forget(school, "extract.copy_versions", "extract.inbox")
 

@@ -48,14 +48,14 @@ def _change(earlier: StoredDocument | None, upload: Upload) -> DocumentChange | 
         return DocumentChange.RESTORED
     if earlier.sha256 != upload.sha256:
         return DocumentChange.REPLACED
-    if _needs_another_try(earlier):
+    if needs_another_try(earlier):
         return DocumentChange.RETRIED
     if (earlier.kind, earlier.title) != (upload.kind, upload.title):
         return DocumentChange.CORRECTED
     return None
 
 
-def _needs_another_try(document: StoredDocument) -> bool:
+def needs_another_try(document: StoredDocument) -> bool:
     status = status_from(stages_from(document.reports), document.withdrawn)
     if status is DocumentStatus.PROCESSING:
         return datetime.now(UTC) - document.version_at > _STUCK_AFTER

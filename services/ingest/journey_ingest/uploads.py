@@ -48,7 +48,7 @@ class Sent(Model):
 
     def after(self, earlier: StoredDocument) -> Upload:
         """The kind and the title stay, but a title that was only the old file's name does not."""
-        is_new_file = self.sha256 != earlier.sha256 or earlier.chunked_version is None
+        is_new_file = self.sha256 != earlier.sha256 or publishing.needs_another_try(earlier)
         renamed = self.filename if is_new_file and earlier.title == earlier.filename else None
         said = {"kind": self.kind or earlier.kind, "title": self.title or renamed or earlier.title}
         return Upload(**dict(self) | said | {"course": earlier.course})
