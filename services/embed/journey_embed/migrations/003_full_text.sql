@@ -34,7 +34,7 @@ CREATE TABLE word_counts (
     words       bigint NOT NULL
 );
 
-CREATE FUNCTION count_words() RETURNS trigger LANGUAGE plpgsql AS $$
+CREATE FUNCTION count_words() RETURNS trigger LANGUAGE plpgsql SET search_path FROM CURRENT AS $$
 DECLARE
     change constant integer := CASE TG_OP WHEN 'INSERT' THEN 1 ELSE -1 END;
 BEGIN
