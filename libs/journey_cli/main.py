@@ -21,7 +21,7 @@ _COMMANDS = {
     "As a teacher": {
         "login": ("teaching:login", "Sign in."),
         "upload": ("teaching:upload", "Send files to a course, and follow them into the graph."),
-        "search": ("teaching:search", "Find passages by meaning."),
+        "search": ("teaching:search", "Find passages by meaning, words and concepts."),
         "tasks": ("teaching:tasks", "List the review queue."),
         "decide": ("teaching:decide", "Approve, reject or undo tasks."),
         "generate": ("teaching:generate", "Draft a question on a confirmed concept."),

@@ -98,13 +98,15 @@ def tasks(
     *,
     status: Literal["open", "approved", "rejected", "closed"] = "open",
     course: Course = None,
+    kind: Annotated[str | None, Parameter(help="Only this kind, such as concept_link.")] = None,
     limit: int = 20,
     json: AsJson = False,
 ) -> None:
     """List the review queue, the most useful first."""
     with signed_in() as api:
         within = course and course_id(api, course)
-        queue = api.get("/v1/review/tasks", status=status, course=within, limit=limit)["items"]
+        wanted = {"status": status, "course": within, "kind": kind, "limit": limit}
+        queue = api.get("/v1/review/tasks", **wanted)["items"]
     if json:
         print_json(queue)
         return

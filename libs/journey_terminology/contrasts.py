@@ -72,7 +72,14 @@ def opposites(one: str, other: str) -> bool:
 def shared_core(name: str) -> str:
     """What is left without the words and prefixes that contrast. Opposites have the same."""
     words = [word for word in _words(name) if word not in _MARKED and not _LABEL.fullmatch(word)]
-    return " ".join(min(sorted(_roots(word)), key=len) for word in words)
+    return " ".join(_core(word) for word in words)
+
+
+def _core(word: str) -> str:
+    """Both ends come off, or else hyperkalemia and hypokalemia would lose different ones."""
+    while (root := min(sorted(_roots(word)), key=len)) != word:
+        word = root
+    return word
 
 
 def reworded(one: str, other: str) -> bool:

@@ -26,7 +26,7 @@ _PICKS_OUT = english.word_set("""
     increased decreased elevated reduced excess excessive increasing decreasing resulting remaining
     additional following entire whole total overall initial current previous similar same best
     typical classic good poor proper adequate appropriate individual single early late slight severe
-    human dead figure table
+    human dead figure table someone anyone everyone something anything everything nothing
 """)
 _LONGEST_PHRASE = 5
 
