@@ -76,10 +76,10 @@ def shared_core(name: str) -> str:
 
 
 def _core(word: str) -> str:
-    """Both ends come off, or else hyperkalemia and hypokalemia would lose different ones."""
-    while (root := min(sorted(_roots(word)), key=len)) != word:
-        word = root
-    return word
+    """A prefix comes off first, or else hyperkalemia and hypokalemia would lose different ends."""
+    return min(
+        _roots(word), key=lambda root: (root == word, not word.endswith(root), len(root), root)
+    )
 
 
 def reworded(one: str, other: str) -> bool:

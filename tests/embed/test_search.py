@@ -36,9 +36,9 @@ def test_agreement_beats_one_first_place_and_equal_scores_share_a_rank():
     lone, agreed, twin = uuid4(), uuid4(), uuid4()
     text, vectors = Ranking({lone: 9, agreed: 5, twin: 5}), Ranking({agreed: 0.4})
     assert fuse({Way.TEXT: text, Way.VECTORS: vectors}) == [
-        (agreed, pytest.approx((1 + 61 / 62) / 2), {"text": 2, "vectors": 1}),
+        (agreed, pytest.approx((1 + 21 / 22) / 2), {"text": 2, "vectors": 1}),
         (lone, pytest.approx(0.5), {"text": 1}),
-        (twin, pytest.approx(61 / 62 / 2), {"text": 2}),
+        (twin, pytest.approx(21 / 22 / 2), {"text": 2}),
     ]
 
 

@@ -6,8 +6,9 @@ from enum import StrEnum
 from typing import NamedTuple
 from uuid import UUID
 
-# The customary constant. With it, agreement between rankings counts for more than one first place.
-_K = 60
+# Few passages have a link to any one concept. With the customary 60, merely having one would
+# outweigh being first by both words and meaning.
+_K = 20
 # How far down each ranking is read. It is the same for any limit, so the order is too.
 DEPTH = 100
 
