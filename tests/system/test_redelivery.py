@@ -35,6 +35,20 @@ def state_of(school):
     return census(school), [school.admin.get(path) for path in paths]
 
 
+def state_after_healing(school):
+    """An item may be flagged while its links are lost. Only a task that closed again may remain."""
+    counts, replies = state_of(school)
+    for reply in replies:
+        healed = [
+            each
+            for each in reply["items"]
+            if (each.get("kind"), each.get("status")) == ("flagged_item", "closed")
+        ]
+        reply["items"] = [each for each in reply["items"] if each not in healed]
+        counts["review.tasks"] -= len(healed)
+    return counts, replies
+
+
 def history_of(school):
     records = school.installation.topics.read(*TOPICS)
     return [r for r in records if dict(r.headers)["ce_institution"] == str(school.id).encode()]
@@ -79,14 +93,14 @@ def forget_copies(school):
 def test_a_history_that_first_arrives_backwards_and_twice_gives_the_same_state(school):
     system = school.installation
     live_a_little(school)
-    before, history = state_of(school), history_of(school)
+    before, history = state_after_healing(school), history_of(school)
     forget_copies(school)
-    assert state_of(school) != before
+    assert state_after_healing(school) != before
     # Decisions now come before the links that they confirm, and version 2 before version 1.
     for topic in ("task.decided", "document.chunked"):
         deliver(system, [each for each in history[::-1] * 2 if topic in each.topic], new_ids=False)
         wait_until_quiet(system)
-    assert state_of(school) == before
+    assert state_after_healing(school) == before
     assert_consistent(system)
 
 
@@ -115,9 +129,9 @@ def test_a_restored_bank_ends_up_approved_though_the_decisions_come_first(school
 def test_republish_fills_services_that_have_lost_their_copies(school):
     system = school.installation
     live_a_little(school)
-    before = state_of(school)
+    before = state_after_healing(school)
     forget_copies(school)
     done = system.journey("republish", "--json")
     assert json.loads(done.stdout)["events"]["ingest"] >= 1
-    assert state_of(school) == before
+    assert state_after_healing(school) == before
     assert_consistent(system)
