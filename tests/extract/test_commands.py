@@ -7,6 +7,7 @@ import pytest
 
 from tests.harness.installation import JOURNEY, outside_environment
 from tests.standins.claude import ClaudeStandIn
+from tests.standins.claude_replies import chunk_graph as good_graph
 
 FILLER = "Each item waits there until the program asks for it again. " * 18
 TEXT = f"""\
@@ -80,6 +81,26 @@ def test_ids_and_mentions_stay_computed_when_claude_judges_the_edges(chunk_graph
             JOURNEY_ANTHROPIC_API_KEY=claude.key, JOURNEY_ANTHROPIC_BASE_URL=claude.url
         )
         assert claude.requests
+    assert_well_formed(graph)
+
+
+def test_an_edge_to_no_node_is_sent_back_to_claude_for_repair(chunk_graph):
+    with ClaudeStandIn() as claude:
+        (kind,) = [kind for kind, writer in claude.writers.items() if writer is good_graph]
+        prompts = []
+
+        def wrong_at_first(prompt):
+            prompts.append(prompt)
+            reply = good_graph(prompts[0])
+            stray = {"source": 1, "target": 9999, "type": "ELABORATES", "weight": 0.5}
+            return reply | {"edges": [*reply["edges"], stray]} if len(prompts) == 1 else reply
+
+        claude.writers = claude.writers | {kind: wrong_at_first}
+        graph = chunk_graph(
+            JOURNEY_ANTHROPIC_API_KEY=claude.key, JOURNEY_ANTHROPIC_BASE_URL=claude.url
+        )
+        _, second = claude.requests
+    assert "9999" in json.dumps(second["messages"][-1])
     assert_well_formed(graph)
 
 

@@ -67,3 +67,21 @@ def test_a_replay_that_reads_the_same_changes_nothing(school):
     (replayed,) = school.admin.get(replay["status_url"])["documents"]
     assert replayed["outcome"] == "unchanged"
     assert school.processed(document["id"])["version"] == 1
+
+
+def test_a_replay_adds_what_an_older_parser_missed_and_keeps_the_confirmations(school):
+    document = school.upload()
+    school.confirm(*DRUGS[1:])
+    whole = chunks(school, document)
+    sql = school.installation.sql
+    sql("DELETE FROM ingest.chunks WHERE id = $1", whole["Digoxin"])
+    sql("UPDATE ingest.documents SET parser_version = 1 WHERE id = $1", document["id"])
+
+    replay = school.admin.post("/v1/replays", {}, 202)
+    until(lambda: school.admin.get(replay["status_url"])["finished"])
+    assert [each["outcome"] for each in school.admin.get(replay["status_url"])["documents"]] == [
+        "changed"
+    ]
+    assert school.processed(document["id"])["version"] == 2
+    assert chunks(school, document) == whole
+    assert concepts(school, verified=True) == set(DRUGS[1:])

@@ -8,11 +8,13 @@ import pytest
 
 from tests.harness.school import DRUGS, LECTURE
 from tests.harness.waiting import PATIENCE, until
+from tests.ingest.parsing.files import photographed, picture_deck
 from tests.standins.claude import ClaudeStandIn
+from tests.standins.claude_replies import PICTURE_TEXT
 from tests.standins.voyage import VoyageStandIn
 from tests.system.checks import assert_consistent, events_lost, restarted_with, wait_until_quiet
 
-KEYED = ("embed", "extract", "generation")
+KEYED = ("ingest", "embed", "extract", "generation")
 
 
 class Keyed:
@@ -229,3 +231,17 @@ def test_a_run_killed_during_a_call_resumes_and_checks_its_evidence_again(keyed,
     assert ["Warfarin" in prompt for prompt in keyed.vignette_prompts()] == [True, False]
     wait_until_quiet(system)
     assert len(school.teacher.get("/v1/items")["items"]) == 1
+
+
+def test_claude_reads_a_picture_slide_once_and_the_passage_says_so(school, keyed):
+    image = photographed("What the stand-in cannot see.")
+    document = school.upload(picture_deck(image), "a.pptx")
+    chunks = school.teacher.get(f"/v1/documents/{document['id']}/chunks")["items"]
+    (chunk,) = [each for each in chunks if each["transcribed_by"]]
+    assert (chunk["text"], chunk["slide"], chunk["heading"]) == (PICTURE_TEXT, 1, "Filtration")
+    assert chunk["transcribed_by"].startswith("claude")
+    assert any("picture" in warning for warning in document["warnings"])
+
+    replay = school.admin.post("/v1/replays", {"all": True}, 202)
+    until(lambda: school.admin.get(replay["status_url"])["finished"])
+    assert len(keyed.claude.requests_of("picture")) == 1

@@ -3,6 +3,8 @@
 import io
 import zipfile
 
+import pypdfium2 as pdfium
+from pptx import Presentation
 from reportlab.pdfgen.canvas import Canvas
 
 MATH = 'xmlns:m="http://schemas.openxmlformats.org/officeDocument/2006/math"'
@@ -64,3 +66,18 @@ class Pdf:
     def data(self):
         self.canvas.save()
         return self._file.getvalue()
+
+
+def photographed(*lines):
+    page = Pdf(size=(420, 200)).lines(*lines, x=30, y=150, size=11).data()
+    return pdfium.PdfDocument(page)[0].render(scale=3).to_pil()
+
+
+def picture_deck(image, crop_bottom=0.0):
+    deck = Presentation()
+    slide = deck.slides.add_slide(deck.slide_layouts[5])
+    slide.shapes.title.text = "Filtration"
+    file = io.BytesIO()
+    image.save(file, "PNG")
+    slide.shapes.add_picture(file, 0, 0, deck.slide_width).crop_bottom = crop_bottom
+    return saved(deck)

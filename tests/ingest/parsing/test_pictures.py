@@ -1,14 +1,11 @@
-import io
 
-import pypdfium2 as pdfium
 import pytest
-from pptx import Presentation
 from reportlab.lib.utils import ImageReader
 
 from journey_contracts.documents import DocumentKind
 from journey_ingest.parsing.ocr import ocr_available
 from journey_ingest.parsing.parsed import Unreadable
-from tests.ingest.parsing.files import Pdf, lines_of, saved
+from tests.ingest.parsing.files import Pdf, lines_of, photographed, picture_deck
 
 needs_ocr = pytest.mark.skipif(not ocr_available(), reason="Tesseract is not installed")
 SENTENCE = "The kidney filters the plasma and returns most of its water to the blood."
@@ -19,24 +16,9 @@ def no_ocr(monkeypatch):
     monkeypatch.setenv("PATH", "")
 
 
-def photographed(*lines):
-    page = Pdf(size=(420, 200)).lines(*lines, x=30, y=150, size=11).data()
-    return pdfium.PdfDocument(page)[0].render(scale=3).to_pil()
-
-
 def with_scan(pdf, image, width=612, height=792):
     pdf.canvas.drawImage(ImageReader(image), 0, 0, width, height, preserveAspectRatio=True)
     return pdf
-
-
-def picture_deck(image, crop_bottom=0.0):
-    deck = Presentation()
-    slide = deck.slides.add_slide(deck.slide_layouts[5])
-    slide.shapes.title.text = "Filtration"
-    file = io.BytesIO()
-    image.save(file, "PNG")
-    slide.shapes.add_picture(file, 0, 0, deck.slide_width).crop_bottom = crop_bottom
-    return saved(deck)
 
 
 @needs_ocr
