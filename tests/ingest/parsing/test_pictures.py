@@ -1,4 +1,3 @@
-
 import pytest
 from reportlab.lib.utils import ImageReader
 
