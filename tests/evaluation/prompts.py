@@ -20,12 +20,7 @@ MOST_PER_WORD = 3
 
 def figures():
     with ClaudeStandIn() as claude, VoyageStandIn() as voyage:
-        keys = {
-            "JOURNEY_ANTHROPIC_API_KEY": claude.key,
-            "JOURNEY_ANTHROPIC_BASE_URL": claude.url,
-            "JOURNEY_VOYAGE_API_KEY": voyage.key,
-            "JOURNEY_VOYAGE_BASE_URL": voyage.url,
-        }
+        keys = claude.settings | voyage.settings
         with (
             any_stores() as stores,
             own_corner(stores) as corner,

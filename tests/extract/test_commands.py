@@ -77,9 +77,7 @@ def test_a_slice_gives_its_chunk_graph(chunk_graph):
 
 def test_ids_and_mentions_stay_computed_when_claude_judges_the_edges(chunk_graph):
     with ClaudeStandIn() as claude:
-        graph = chunk_graph(
-            JOURNEY_ANTHROPIC_API_KEY=claude.key, JOURNEY_ANTHROPIC_BASE_URL=claude.url
-        )
+        graph = chunk_graph(**claude.settings)
         assert claude.requests
     assert_well_formed(graph)
 
@@ -96,9 +94,7 @@ def test_an_edge_to_no_node_is_sent_back_to_claude_for_repair(chunk_graph):
             return reply | {"edges": [*reply["edges"], stray]} if len(prompts) == 1 else reply
 
         claude.writers = claude.writers | {kind: wrong_at_first}
-        graph = chunk_graph(
-            JOURNEY_ANTHROPIC_API_KEY=claude.key, JOURNEY_ANTHROPIC_BASE_URL=claude.url
-        )
+        graph = chunk_graph(**claude.settings)
         _, second = claude.requests
     assert "9999" in json.dumps(second["messages"][-1])
     assert_well_formed(graph)

@@ -60,6 +60,10 @@ class ClaudeStandIn(StandIn):
         output_format = body.get("output_config", {}).get("format", {})
         return KIND_OF_SCHEMA.get(output_format.get("schema", {}).get("title"))
 
+    @property
+    def settings(self):
+        return {"JOURNEY_ANTHROPIC_API_KEY": self.key, "JOURNEY_ANTHROPIC_BASE_URL": self.url}
+
     def error(self, status, message, code=None):
         headers = {"request-id": f"req_{secrets.token_hex(8)}"}
         if status == 429:

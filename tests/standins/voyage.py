@@ -29,6 +29,10 @@ class VoyageStandIn(StandIn):
     def kind_of(self, body):
         return body.get("input_type")
 
+    @property
+    def settings(self):
+        return {"JOURNEY_VOYAGE_API_KEY": self.key, "JOURNEY_VOYAGE_BASE_URL": self.url}
+
     def error(self, status, message):
         headers = {"retry-after": self.retry_after} if status == 429 else {}
         return Rejected(status, {"detail": message}, headers)

@@ -20,12 +20,7 @@ KEYED = ("ingest", "embed", "extract", "generation")
 class Keyed:
     def __init__(self, system, claude, voyage):
         self.system, self.claude, self.voyage = system, claude, voyage
-        self.settings = {
-            "JOURNEY_ANTHROPIC_API_KEY": claude.key,
-            "JOURNEY_ANTHROPIC_BASE_URL": claude.url,
-            "JOURNEY_VOYAGE_API_KEY": voyage.key,
-            "JOURNEY_VOYAGE_BASE_URL": voyage.url,
-        }
+        self.settings = claude.settings | voyage.settings
 
     def vignette_prompts(self):
         return [json.dumps(request["messages"]) for request in self.claude.requests_of("vignette")]

@@ -24,7 +24,7 @@ from journey_terminology.prose.statement import Form, Statement
 from journey_terminology.prose.tables import CELL_BREAK, table_statements
 from journey_terminology.vocabulary import Vocabulary
 
-_LONGEST_SENTENCE = 600
+LONGEST_SENTENCE = 600
 _LONGEST_BULLET = 20
 
 
@@ -61,7 +61,7 @@ def _line_statements(line: str, title: str, facet: str) -> Iterator[Statement]:
         label, facet = title, label
     topic: Statement | None = None
     for number, sentence in enumerate(sentences(rest)):
-        if not asserts(sentence) or len(sentence) > _LONGEST_SENTENCE:
+        if not asserts(sentence) or len(sentence) > LONGEST_SENTENCE:
             topic = None
             continue
         found = sentence_statements(sentence, topic)

@@ -44,6 +44,11 @@ def words(phrase: str) -> list[str]:
     return _WORD.findall(phrase)
 
 
+def is_technical(phrase: str) -> bool:
+    """Whether it has a word that a general dictionary lacks."""
+    return not all(map(english.is_everyday, words(phrase)))
+
+
 def points_elsewhere(phrase: str) -> bool:
     """Whether it leans on something outside itself: "this process", "the figure", "other"."""
     return bool(_POINTS_ELSEWHERE.search(phrase))

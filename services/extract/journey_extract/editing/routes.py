@@ -77,7 +77,8 @@ async def add_concept(course: UUID, body: NewConcept, call: CreatingCall) -> Con
     async def create(work: Work) -> ConceptDetails:
         await links.lock_register(work)
         concept = await edits.add(work, course, named, Stated(**dict(body)))
-        return await _done(work, call, "added", concept, Change(), course=course)
+        await _record(work, "added", concept, Change(), course=course)
+        return await details(work, concept, call.caller.visible_courses)
 
     return await call.once(body, create)
 
@@ -91,7 +92,7 @@ async def remove_added_concept(course: UUID, concept: UUID, call: Call) -> None:
         if not await store.remove_from_course(work, course, concept):
             raise not_found("added concept")
         change = await register.relink(work, [concept])
-        await _done(work, call, "removed", concept, change, course=course)
+        await _record(work, "removed", concept, change, course=course)
 
 
 @routes.route("PATCH", "/v1/concepts/{concept}", STAFF)
@@ -100,7 +101,8 @@ async def edit_concept(concept: UUID, body: ConceptEdit, call: Call) -> ConceptD
     term = (await _named(call, body.name)).term if body.name else None
     async with call.work() as work:
         change = await edits.restate(work, await _held(work, call, concept), body.stated, term)
-        return await _done(work, call, "edited", concept, change, ", ".join(body.stated.given))
+        await _record(work, "edited", concept, change, ", ".join(body.stated.given))
+        return await details(work, concept, call.caller.visible_courses)
 
 
 @routes.post("/v1/concepts/{concept}/merge", STAFF)
@@ -109,7 +111,7 @@ async def merge_concept(concept: UUID, body: Merge, call: Call) -> ConceptDetail
     async with call.work() as work:
         joining, into = await _held(work, call, concept), await _held(work, call, body.into)
         change = await edits.merge(work, joining, into)
-        await _done(work, call, "merged", concept, change, f"into {into.canonical}")
+        await _record(work, "merged", concept, change, f"into {into.canonical}")
         return await details(work, into.canonical, call.caller.visible_courses)
 
 
@@ -118,7 +120,8 @@ async def undo_merge(concept: UUID, call: Call) -> ConceptDetails:
     """Whoever merged it. Software will not join the two again."""
     async with call.work() as work:
         change = await edits.undo_merge(work, await _held(work, call, concept))
-        return await _done(work, call, "unmerged", concept, change)
+        await _record(work, "unmerged", concept, change)
+        return await details(work, concept, call.caller.visible_courses)
 
 
 @routes.post("/v1/concepts/{concept}/splits", STAFF, status=201)
@@ -131,7 +134,8 @@ async def split_concept(concept: UUID, body: Split, call: CreatingCall) -> Conce
         like_whole = named.model_copy(update={"type": whole.type})
         courses = call.caller.visible_courses
         part, change = await edits.split(work, whole, like_whole, body.chunks, courses)
-        return await _done(work, call, "split", part, change, f"from {concept}")
+        await _record(work, "split", part, change, f"from {concept}")
+        return await details(work, part, call.caller.visible_courses)
 
     return await call.once(body, create)
 
@@ -143,7 +147,8 @@ async def add_passage(concept: UUID, body: NewPassage, call: CreatingCall) -> Co
     async def create(work: Work) -> ConceptDetails:
         held = await _held(work, call, concept)
         change = await edits.add_passage(work, held, body, call.caller.visible_courses)
-        return await _done(work, call, "linked", concept, change, f"to chunk {body.chunk}")
+        await _record(work, "linked", concept, change, f"to chunk {body.chunk}")
+        return await details(work, concept, call.caller.visible_courses)
 
     return await call.once(body, create)
 
@@ -165,7 +170,7 @@ async def strike_relation(concept: UUID, type: RelationType, end: UUID, call: Ca
         await store.strike(work, struck)
         await register.restate_chunks(work, {each.chunk for each in struck})
         await register.restate_concepts(work, [start, end])
-        await _done(work, call, "relation-struck", start, Change(), f"{type} {end}")
+        await _record(work, "relation-struck", start, Change(), f"{type} {end}")
 
 
 async def _named(call: RouteCall, name: str, type: ConceptType | None = None) -> Named:
@@ -180,19 +185,16 @@ async def _held(work: Work, call: RouteCall, concept: UUID) -> Concept:
     return await visible_concept(work, call, concept)
 
 
-async def _done(
+async def _record(
     work: Work,
-    call: RouteCall,
     action: str,
     concept: UUID,
     change: Change,
     detail: str | None = None,
     course: UUID | None = None,
-) -> ConceptDetails:
+) -> None:
     if change.concepts:
         await follow(work, change)
-    audited = ActionAudited(
-        action=f"concept.{action}", target=concept, course=course, detail=detail
+    work.publish(
+        ActionAudited(action=f"concept.{action}", target=concept, course=course, detail=detail)
     )
-    work.publish(audited)
-    return await details(work, concept, call.caller.visible_courses)

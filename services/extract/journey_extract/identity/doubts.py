@@ -26,7 +26,7 @@ async def restate_doubts(work: Work) -> None:
     doubts = await store.doubts(work)
     chunks = {chunk for each in doubts for chunk in (each.chunk, each.other_chunk)}
     present = {(e.chunk, e.proposed): e for e in await links.links_of_chunks(work, chunks)}
-    decided = await store.rulings(work, [each.task for each in doubts])
+    decided = await store.decided(work, [each.task for each in doubts])
     tasks, moot = [], []
     for doubt in doubts:
         own = present.get((doubt.chunk, doubt.proposed))

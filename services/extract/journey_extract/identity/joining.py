@@ -15,7 +15,7 @@ from journey_extract.features import Change
 from journey_extract.identity import store
 from journey_extract.identity.doubts import SAME_CONCEPT
 from journey_extract.identity.sameness import Sameness, by_cosine, by_synonym, survivor_first
-from journey_extract.identity.similarity import near_names
+from journey_extract.identity.similarity import near_names, not_compared
 from journey_extract.identity.store import Doubt
 from journey_extract.reading.store import Document
 from journey_extract.settings import ExtractSettings
@@ -37,7 +37,7 @@ async def join_concepts(
     try:
         near, warnings = await near_names(run, names, least), []
     except Problem as problem:
-        near, warnings = [], [f"Its concepts were not compared by meaning. {problem.detail}"]
+        near, warnings = [], [not_compared(problem)]
 
     async with run.work() as work:
         await lock_register(work)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from journey_contracts.similarity import MOST_TEXTS, Cosines, Names, NearNames, TextPairs
+from journey_runtime.http.problems import Problem
 from journey_runtime.jobs import JobRun
 
 
@@ -28,3 +29,8 @@ async def cosines(run: JobRun, pairs: Sequence[tuple[str, str]]) -> list[tuple[f
         reply = await run.runtime.peers.ask(run.institution, "embed", path, Cosines, body=body)
         measured += [(cosine, reply.model) for cosine in reply.cosines]
     return measured
+
+
+def not_compared(problem: Problem) -> str:
+    """One wording, so that a document shows it once however many comparisons failed."""
+    return f"Its concepts were not compared by meaning. {problem.detail}"

@@ -7,7 +7,7 @@ from journey_extract.concepts.links import grouped
 from journey_extract.features import Change, Feature, Findings
 from journey_extract.identity import doubts, store
 from journey_extract.identity.sameness import without_its_name
-from journey_extract.identity.similarity import cosines
+from journey_extract.identity.similarity import cosines, not_compared
 from journey_extract.identity.store import Doubt
 from journey_extract.reading.store import Document
 from journey_extract.settings import ExtractSettings
@@ -23,7 +23,7 @@ async def _read(run: JobRun, document: Document, chunks: Sequence[Chunk]) -> Fin
     try:
         found, warnings = await _diverging(run, document), []
     except Problem as problem:
-        found, warnings = [], [f"Its concepts were not compared by meaning. {problem.detail}"]
+        found, warnings = [], [not_compared(problem)]
 
     async def save(work: Work) -> None:
         await store.add_doubts(work, found)

@@ -3,7 +3,6 @@ from typing import Self
 from uuid import UUID
 
 from journey_contracts.base import Model, derived_id
-from journey_contracts.reviews import Verdict
 from journey_extract.concepts.links import Link
 from journey_extract.concepts.store import BEST_FIRST, WITHOUT_TEXT
 from journey_extract.reading.store import Document
@@ -41,11 +40,6 @@ class Doubt(Model):
     @property
     def task(self) -> UUID:
         return derived_id(self.document, self.proposed, self.kind)
-
-
-class Ruling(Model):
-    task: UUID
-    verdict: Verdict
 
 
 async def names_in(work: Work, document: Document) -> list[str]:
@@ -130,9 +124,9 @@ async def drop_doubts(work: Work, dropped: Sequence[Doubt]) -> None:
     )
 
 
-async def rulings(work: Work, tasks: Collection[UUID]) -> dict[UUID, Verdict]:
-    query = "SELECT task, verdict FROM verdicts WHERE task = ANY($1) AND verdict <> 'undo'"
-    return {e.task: e.verdict for e in await fetch_all(work.db, Ruling, query, list(tasks))}
+async def decided(work: Work, tasks: Collection[UUID]) -> set[UUID]:
+    query = "SELECT task FROM verdicts WHERE task = ANY($1) AND verdict <> 'undo'"
+    return {row["task"] for row in await work.db.fetch(query, list(tasks))}
 
 
 async def merged_by(work: Work, by: str, among: Collection[UUID]) -> list[UUID]:

@@ -5,7 +5,7 @@ from journey_generation.recall.course import Answer
 from journey_terminology.kinds import Kind
 from journey_terminology.names import fold, is_abbreviation
 from journey_terminology.prose import english
-from journey_terminology.prose.phrases import words
+from journey_terminology.prose.phrases import is_technical, words
 from journey_terminology.vocabulary import Vocabulary
 
 # Each of MeSH's classes by use cuts across many of its classes by action.
@@ -24,7 +24,7 @@ def is_umbrella(answer: Answer, vocabulary: Vocabulary) -> bool:
     if answer.kind is Kind.HORMONE:
         a_class = term.is_under("D27") if term else answer.head == Kind.HORMONE
         return answer.plural or a_class
-    if answer.kind is Kind.ORGANISM and all(map(english.is_everyday, words(answer.name))):
+    if answer.kind is Kind.ORGANISM and not is_technical(answer.name):
         return True  # A species has a Latin name.
     if fold(answer.name) in set(Kind):
         return True

@@ -36,29 +36,29 @@ def read_markdown(source: str, outline: Outline) -> None:
     parser = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
     source = _EMPTY_EMPHASIS.sub("", _FRONT_MATTER.sub("", source))
     tokens = parser.parse(_NOTE_LABEL.sub("\n", source))
-    cells: list[str] = []
-    number, starts_table = "", False
+    rows: list[list[str]] = []
+    number = ""
     for before, token in zip([None, *tokens], tokens, strict=False):
         if token.type == "inline" and before is not None:
             lines = _plain_lines(token.children or [], outline)
             if before.type == "heading_open":
                 outline.heading(int(before.tag[1]), " ".join(lines))
             elif before.type in ("th_open", "td_open"):
-                cells.append(" ".join(lines))
+                rows[-1].append(" ".join(lines))
             else:
                 for line in lines:
                     outline.paragraph(number + line)
                     number = ""
                 outline.emphasise(_stressed(token.children or []))
-        elif token.type == "table_open":
-            starts_table = True
         elif token.type == "list_item_open":
             number = f"{token.info}{token.markup} " if token.info else ""
         elif token.type == "list_item_close":
             number = ""
-        elif token.type == "tr_close":
-            outline.row(cells, starts_table)
-            cells, starts_table = [], False
+        elif token.type == "tr_open":
+            rows.append([])
+        elif token.type == "table_close":
+            outline.table(rows)
+            rows = []
         elif token.type in ("fence", "code_block"):
             outline.code(token.content)
         elif token.type == "html_block":
@@ -72,10 +72,17 @@ def _stressed(tokens: Sequence[Token]) -> Iterator[str]:
         if token.type in ("strong_open", "em_open"):
             starts.append(index)
         elif token.type in ("strong_close", "em_close"):
-            yield " ".join(_plain_lines(tokens[starts.pop() + 1 : index], Outline()))
+            yield " ".join(_plain_text(tokens[starts.pop() + 1 : index]).lines())
 
 
 def _plain_lines(tokens: Sequence[Token], outline: Outline) -> list[str]:
+    text = _plain_text(tokens)
+    if text.has_picture:
+        outline.warn(_PICTURES)
+    return text.lines()
+
+
+def _plain_text(tokens: Sequence[Token]) -> "_PlainText":
     text = _PlainText()
     for token in tokens:
         if token.type == "text":
@@ -95,9 +102,7 @@ def _plain_lines(tokens: Sequence[Token], outline: Outline) -> list[str]:
         elif token.markup == "*":
             text.asterisk(opens=token.nesting > 0)
     text.close()
-    if text.has_picture:
-        outline.warn(_PICTURES)
-    return text.lines()
+    return text
 
 
 class _PlainText(HTMLParser):

@@ -95,9 +95,6 @@ class Outline:
     def paragraph(self, text: str) -> None:
         self._add(Line(tidy(text)))
 
-    def unbroken(self, text: str) -> None:
-        self._add(Line(tidy(text), whole=True))
-
     def code(self, text: str) -> None:
         """A block, which keeps its lines and their indents."""
         lines = [
@@ -116,6 +113,10 @@ class Outline:
         head = self._open.lines[-1].table_head if self._open and not starts_table else None
         # A row of one cell is the table's title, and the names of its columns come next.
         self._add(Line(text, whole=True, table_head=head or (text if len(texts) > 1 else None)))
+
+    def table(self, rows: Iterable[Iterable[str]]) -> None:
+        for number, cells in enumerate(rows):
+            self.row(cells, starts_table=number == 0)
 
     def emphasise(self, phrases: Iterable[str]) -> None:
         """Bold or italic phrases in the line just added, or in one of the few before it."""
@@ -150,7 +151,7 @@ class Outline:
         for line in lines:
             self.paragraph(line)
         self.transcribed_by = before
-        self.remarks.add_at(self._place(), READ_PICTURE if lines else UNREAD_PICTURE)
+        self.warn_here(READ_PICTURE if lines else UNREAD_PICTURE)
 
     def progress(self, done: int, total: int) -> None:
         if self._on_progress:
@@ -158,6 +159,10 @@ class Outline:
 
     def warn(self, warning: str) -> None:
         self.remarks.add(warning)
+
+    def warn_here(self, warning: str) -> None:
+        """Names the present page or slide, if the format has them."""
+        self.remarks.add_at(self._place(), warning)
 
     def warn_at(self, unit: str, number: int, warning: str) -> None:
         self.remarks.add_numbered(unit, number, warning)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import count, islice
 
 from lxml import etree, html
 from lxml.html import HtmlElement
@@ -59,9 +59,12 @@ def read_web_page(source: str, outline: Outline) -> None:
 
 def _refuse_notice(root: HtmlElement) -> None:
     """A download that went wrong saves such a page under the document's name."""
-    if len(" ".join(_lines_of(root)).split()) > _MOST_WORDS_OF_A_NOTICE:
+    shown = (word for line in _lines_of(root) for word in line.split())
+    if next(islice(shown, _MOST_WORDS_OF_A_NOTICE, None), None):
         return
-    titles = [each.text_content() for each in root.iter("title", "h1")] or _lines_of(root)[:1]
+    titles = [each.text_content() for each in root.iter("title", "h1")] or islice(
+        _lines_of(root), 1
+    )
     if root.xpath("//input[@type='password']") or _NOT_THE_DOCUMENT.search(" ".join(titles)):
         raise Unreadable(
             "The file is an HTML sign-in or error page, not the document. "
@@ -101,8 +104,7 @@ class _Page:
             return
         for caption in table.findall("caption"):
             self.read(caption)
-        for number, texts in enumerate(spread([list(map(_cell, row)) for row in rows])):
-            self._outline.row(texts, starts_table=number == 0)
+        self._outline.table(spread([list(map(_cell, row)) for row in rows]))
 
 
 @dataclass(slots=True)
@@ -179,14 +181,14 @@ class _Flow:
             yield ended
 
 
-def _lines_of(element: HtmlElement) -> list[str]:
+def _lines_of(element: HtmlElement) -> Iterator[str]:
     pieces = _Flow(apart=False).through(element)
-    return [line for piece in pieces if isinstance(piece, _Paragraph) for line in piece.lines]
+    return (line for piece in pieces if isinstance(piece, _Paragraph) for line in piece.lines)
 
 
 def _cell(cell: HtmlElement) -> Cell:
     columns, rows = (_number(cell.get(name), 1) for name in ("colspan", "rowspan"))
-    return Cell(cell_text(_lines_of(cell)), columns, rows)
+    return Cell(cell_text(list(_lines_of(cell))), columns, rows)
 
 
 def _number(value: str | None, otherwise: int) -> int:

@@ -9,6 +9,7 @@ from journey_contracts.reports import Progress, ProgressReported, Subject
 from journey_ingest import publishing, reading
 from journey_ingest import store as documents
 from journey_ingest.history import ChunkCounts, DocumentChange
+from journey_ingest.parsing.ocr import OCR_NAME
 from journey_ingest.reading import Reading
 from journey_ingest.replays import store
 from journey_ingest.replays.results import ReplayOutcome
@@ -67,7 +68,7 @@ def require_transcripts(earlier: Sequence[Chunk], found: Reading, has_key: bool)
     """The file is the same, so a missing key or a failed call must not cost a transcript."""
     unread = {picture.where for picture in found.unread}
     for chunk in earlier:
-        if chunk.transcribed_by in (None, "tesseract"):
+        if chunk.transcribed_by in (None, OCR_NAME):
             continue
         if not has_key:
             raise Hopeless(f"Claude read its {chunk.where}, and there is no key for it now.")

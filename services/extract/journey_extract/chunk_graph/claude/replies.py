@@ -3,11 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from pydantic import Field
-
 from journey_contracts.base import Model
 from journey_extract.chunk_graph.claude.digests import Handle
 from journey_extract.chunk_graph.graph import DIFFICULTIES, EdgeType, Link
+from journey_extract.reading.claude.replies import one_of
 
 _JUDGED_TYPES = [kind.value for kind in EdgeType if kind is not EdgeType.MENTIONS]
 # For PREREQUISITE this is what rules out a cycle, within a slice and across slices.
@@ -23,8 +22,7 @@ class Rating(Model):
 class ProposedEdge(Model):
     source: int
     target: int
-    # The list binds Claude but not our parsing, so that a stray value can be named and repaired.
-    type: str = Field(json_schema_extra={"enum": [*_JUDGED_TYPES]})
+    type: str = one_of(_JUDGED_TYPES)
     weight: float
 
 

@@ -1,7 +1,7 @@
 """Terms that a sentence brings in without making them its subject: "... is called the lumen"."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -75,9 +75,9 @@ def title_terms(heading: str) -> list[str]:
     return [part for part in parts if could_be_term(part)]
 
 
-def phrases_of(sentence: str) -> Iterator[str]:
+def with_endings(runs: Iterable[str]) -> Iterator[str]:
     """All that might be a name: each whole phrase, and its endings."""
-    for run in whole_phrases(sentence):
+    for run in runs:
         parts = run.split()
         starts = range(1 if "of" in parts else len(parts))
         yield from (" ".join(parts[start:]) for start in starts)

@@ -16,9 +16,9 @@ from journey_extract.reading.builtin.introductions import (
     Sign,
     could_be_term,
     introductions,
-    phrases_of,
     title_terms,
     whole_phrases,
+    with_endings,
 )
 from journey_extract.reading.builtin.teaching import Teaching
 from journey_terminology.kinds import Kind
@@ -27,8 +27,8 @@ from journey_terminology.prose import english
 from journey_terminology.prose.abbreviations import defined_abbreviations
 from journey_terminology.prose.fragments import is_facet
 from journey_terminology.prose.mentions import mentions
-from journey_terminology.prose.passages import teaching_lines
-from journey_terminology.prose.phrases import words
+from journey_terminology.prose.passages import LONGEST_SENTENCE, teaching_lines
+from journey_terminology.prose.phrases import is_technical, words
 from journey_terminology.prose.sentences import asserts, sentences
 from journey_terminology.prose.tables import CELL_BREAK
 from journey_terminology.vocabulary import Vocabulary
@@ -48,24 +48,25 @@ _CITATION = re.compile(r"\bet al\b|\((?:19|20)\d\d\)|\b(?:19|20)\d\d[;:] ?\d")
 _EACH_FURTHER_SIGN = 0.12
 _MOST = 0.78  # below a statement that defines its subject
 _RECURS = 4
-_LONGEST_SENTENCE = 600
 _FEWEST_WORDS = 5
 
 
 def namings(chunks: Sequence[Chunk], glossary: Glossary, vocabulary: Vocabulary) -> list[Teaching]:
     """One for each concept."""
     said = [(chunk, sentence) for chunk in chunks for sentence in _sentences(chunk)]
-    phrases = [list(filter(could_be_term, phrases_of(sentence))) for _, sentence in said]
+    titles = {chunk.heading: title_terms(chunk.heading) for chunk in chunks}
+    whole = [list(whole_phrases(sentence)) for _, sentence in said]
+    phrases = [list(filter(could_be_term, with_endings(runs))) for runs in whole]
     uses = Counter(key for each in phrases for key in set(map(fold, each)))
     # An ending counts only where it also stands alone: "aureus" never does.
-    alone = Counter(fold(run) for _, sentence in said for run in whole_phrases(sentence))
+    alone = Counter(fold(run) for runs in whole for run in runs)
     recurs = {key for key, count in uses.items() if count >= _RECURS and alone[key] > 1}
     best: dict[str, Teaching] = {}
     for (chunk, sentence), own in zip(said, phrases, strict=True):
         signs: dict[str, set[Sign]] = defaultdict(set)
         spellings: dict[str, str] = {}
         recurring = (Introduction(each, Sign.RECURRING) for each in own if fold(each) in recurs)
-        for name, sign in (*_signs(chunk, sentence, vocabulary), *recurring):
+        for name, sign in (*_signs(chunk, sentence, titles[chunk.heading], vocabulary), *recurring):
             if could_be_term(name) and (sign in _EXPLAINING or not is_facet(name)):
                 signs[fold(name)].add(sign)
                 spellings.setdefault(fold(name), name)
@@ -83,11 +84,13 @@ def _sentences(chunk: Chunk) -> Iterator[str]:
     for line in teaching_lines(chunk.text, chunk.heading):
         for sentence in [line] if CELL_BREAK in line else sentences(line):
             aside = sentence.endswith("?") or _CITATION.search(sentence)
-            if len(sentence) <= _LONGEST_SENTENCE and not aside:
+            if len(sentence) <= LONGEST_SENTENCE and not aside:
                 yield sentence
 
 
-def _signs(chunk: Chunk, sentence: str, vocabulary: Vocabulary) -> Iterator[Introduction]:
+def _signs(
+    chunk: Chunk, sentence: str, titles: Sequence[str], vocabulary: Vocabulary
+) -> Iterator[Introduction]:
     yield from (Introduction(name, Sign.LISTED) for name, _ in mentions(sentence, vocabulary))
     yield from introductions(sentence)
     for name in defined_abbreviations([sentence]).values():
@@ -95,14 +98,14 @@ def _signs(chunk: Chunk, sentence: str, vocabulary: Vocabulary) -> Iterator[Intr
     for name in chunk.emphasis:
         if name in sentence and english.can_be_noun(name.split()[-1]):
             yield Introduction(name, Sign.EMPHASISED)
-    for title in title_terms(chunk.heading):
+    for title in titles:
         stem = re.escape(title.removesuffix("s"))
         if written := re.search(rf"(?<![\w-]){stem}s?(?![\w-])", sentence, re.IGNORECASE):
             yield Introduction(written[0], Sign.TITLED)
 
 
 def _is_a_term(concept: Concept, signs: set[Sign], uses: int) -> bool:
-    technical = _is_technical(concept)
+    technical = is_technical(concept.name)
     compound = len(words(concept.name)) > 1
     if Sign.COINED in signs or Sign.ABBREVIATED in signs:
         return True
@@ -115,13 +118,9 @@ def _is_a_term(concept: Concept, signs: set[Sign], uses: int) -> bool:
     return technical or (compound and (concept.kind is not Kind.OTHER or " of " in concept.name))
 
 
-def _is_technical(concept: Concept) -> bool:
-    return not all(map(english.is_everyday, words(concept.name)))
-
-
 def _naming(chunk: Chunk, concept: Concept, sentence: str, signs: set[Sign]) -> Teaching:
     strong = signs - _WEAK_SIGNS
-    further = len(strong) - 1 + bool(concept.term and _is_technical(concept)) if strong else 0
+    further = len(strong) - 1 + bool(concept.term and is_technical(concept.name)) if strong else 0
     score = max(_WEIGHTS[sign] for sign in signs) + _EACH_FURTHER_SIGN * further
     says_something = (
         asserts(sentence) and len(words(sentence)) - len(words(concept.name)) >= _FEWEST_WORDS

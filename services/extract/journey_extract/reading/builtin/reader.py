@@ -40,11 +40,12 @@ def read_chunks(chunks: Sequence[Chunk], vocabulary: Vocabulary) -> list[Proposa
     # A concept is defined by the statement that teaches it best in the whole document.
     ranked = sorted(teachings, key=lambda teaching: -teaching.confidence)
     best = {teaching.concept.key: teaching for teaching in reversed(ranked)}
-    themes = (systems_of(_filing(each.concept, vocabulary)) for each in best.values())
-    document = Counter(code for votes in themes for code in votes)
     named = [each for each in namings(chunks, glossary, vocabulary) if each.concept.key not in best]
+    defining = best | {each.concept.key: each for each in named}
+    systems = {key: systems_of(_filing(each.concept, vocabulary)) for key, each in defining.items()}
+    document = Counter(code for key in best for code in systems[key])
     return [
-        _proposal(each, best.get(each.concept.key, each).quote, vocabulary, document)
+        _proposal(each, defining[each.concept.key].quote, systems[each.concept.key], document)
         for each in sorted([*teachings, *named], key=lambda each: each.chunk.position)
     ]
 
@@ -72,10 +73,9 @@ def _filing(concept: Concept, vocabulary: Vocabulary) -> list[Term]:
 
 
 def _proposal(
-    teaching: Teaching, defining: str, vocabulary: Vocabulary, document: Counter[str]
+    teaching: Teaching, defining: str, own: Counter[str], document: Counter[str]
 ) -> Proposal:
     concept, how = teaching.concept, teaching.coverage
-    own = systems_of(_filing(concept, vocabulary))
     term = concept.term
     return Proposal(
         chunk=teaching.chunk.id,

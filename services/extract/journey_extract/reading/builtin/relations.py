@@ -23,13 +23,12 @@ from journey_extract.reading.builtin.relations_slides import (
 )
 from journey_extract.reading.proposal import Proposal, Relation, RelationType
 from journey_terminology.prose.english import is_everyday
-from journey_terminology.prose.passages import teaching_lines
+from journey_terminology.prose.passages import LONGEST_SENTENCE, teaching_lines
 from journey_terminology.prose.sentences import plain, sentences
 from journey_terminology.prose.tables import CELL_BREAK
 from journey_terminology.vocabulary import Vocabulary
 
 _STATED, _POSSIBLE = 0.85, 0.75
-_LONGEST_SENTENCE = 600
 _LONGEST_BULLET = 10
 _LONGEST_SUBHEADING = 3
 _LABELLED = re.compile(r"(?P<label>[^:—]{2,60}?)(?::\s|\s[–-]\s|\s?—\s?)(?P<rest>\S.*)")
@@ -87,7 +86,7 @@ class _Passage:
         position = previous = 0
         for number, quote in enumerate(parts):
             position = line.index(quote, position)
-            if len(quote) > _LONGEST_SENTENCE or _ASKING.search(quote):
+            if len(quote) > LONGEST_SENTENCE or _ASKING.search(quote):
                 last = []
                 continue
             text = without_brackets(plain(quote))

@@ -13,6 +13,7 @@ from journey_terminology.prose.phrases import (
     EMPTY_WORDS,
     genus,
     is_hedged,
+    is_technical,
     points_elsewhere,
     words,
 )
@@ -61,7 +62,7 @@ class Usage:
         if _is_a_description(name):
             return False
         set_apart = fold(name) in self._titles or statement.quote.startswith(f"{name}:")
-        technical = not all(map(english.is_everyday, words(name)))
+        technical = is_technical(name)
         uses = self._phrases[" ".join(parts)]
         if " of " in name and name.split()[-1].islower():
             return uses > 1 and _is_a_full_definition(statement)

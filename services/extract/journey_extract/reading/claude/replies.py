@@ -11,13 +11,13 @@ from journey_contracts.usmle import Axis
 from journey_extract.reading.proposal import NotedObjective, NotedSession, RelationType
 
 
-def _one_of(values: Iterable[str]) -> Any:
-    """Binds Claude but not our parsing, so that a stray value costs one concept, not the call."""
+def one_of(values: Iterable[str]) -> Any:
+    """Binds Claude but not our parsing, so that a stray value costs one finding, not the call."""
     return Field(json_schema_extra={"enum": [str(value) for value in values]})
 
 
 class Tag(Model):
-    axis: str = _one_of(Axis)
+    axis: str = one_of(Axis)
     code: str
     confidence: float
 
@@ -26,9 +26,9 @@ class Finding(Model):
     quote: str
     name: str
     aliases: tuple[str, ...]
-    type: str = _one_of(ConceptType)
+    type: str = one_of(ConceptType)
     definition: str
-    coverage: str = _one_of(Coverage)
+    coverage: str = one_of(Coverage)
     tags: tuple[Tag, ...]
     confidence: float
 
@@ -36,7 +36,7 @@ class Finding(Model):
 class Claim(Model):
     quote: str
     start: str
-    type: str = _one_of(RelationType)
+    type: str = one_of(RelationType)
     end: str
     confidence: float
 

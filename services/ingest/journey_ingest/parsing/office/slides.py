@@ -46,27 +46,26 @@ def read_slides(parts: Parts, media: Media, outline: Outline) -> None:
         outline.progress(number - 1, len(entries))
         outline.turn_to_slide(number)
         part = deck.related_part(entry.get(R + "id", ""))
-        _Slide(part, number, media, outline).read(width, height)
+        _Slide(part, media, outline).read(width, height)
 
 
 class _Slide:
-    def __init__(self, part: Part, number: int, media: Media, outline: Outline) -> None:
+    def __init__(self, part: Part, media: Media, outline: Outline) -> None:
         self._media = media
         self._part = part
-        self._number = number
         self._outline = outline
 
     def read(self, width: int, height: int) -> None:
         root = parse_xml(self._part.blob)
         if not is_true(root.get("show", "1")):
-            self._warn("hidden, and left out.")
+            self._outline.warn_here("hidden, and left out.")
             return
         shapes: list[Element] = []
         for outer in root.findall(f"{P}cSld/{P}spTree/*"):
             if not _is_off_slide(outer, width, height):
                 shapes += _shapes(outer)
             elif any(text.text for text in outer.iter(A + "t")):
-                self._warn("text that lies off the slide is left out.")
+                self._outline.warn_here("text that lies off the slide is left out.")
         title = _title(shapes, height)
         if title is not None:
             self._outline.heading(1, " ".join(_lines(title)))
@@ -78,7 +77,7 @@ class _Slide:
             fills = [fill for each in large for fill in each.findall(P + "blipFill")]
             self._read_pictures(fills or backdrop, [] if title is None else _lines(title))
         elif large:
-            self._warn("pictures are not read.")
+            self._outline.warn_here("pictures are not read.")
         if notes := self._notes():
             if title is not None and not any(has_text):
                 self._outline.paragraph(" ".join(_lines(title)))
@@ -87,12 +86,12 @@ class _Slide:
 
     def _read_pictures(self, fills: list[Element], title: list[str]) -> None:
         if not fills or not self._outline.reads_pictures:
-            self._warn(UNREAD_PICTURE)
+            self._outline.warn_here(UNREAD_PICTURE)
             return
         from journey_ingest.parsing.office.slide_pictures import shown_picture
 
         if len(fills) > _MOST_PICTURES:
-            self._warn(f"only the first {_MOST_PICTURES} pictures are read.")
+            self._outline.warn_here(f"only the first {_MOST_PICTURES} pictures are read.")
         for fill in fills[:_MOST_PICTURES]:
             try:
                 part = self._part.related_part(attribute(fill, A + "blip", R + "embed") or "")
@@ -100,7 +99,7 @@ class _Slide:
             except (KeyError, ValueError):
                 image = None
             if image is None:
-                self._warn(
+                self._outline.warn_here(
                     "a picture is linked, damaged or in a form such as EMF, and is not read."
                 )
             else:
@@ -116,19 +115,20 @@ class _Slide:
         elif name_of(graphic) == "tbl":
             rows = list(table_rows(graphic))
         elif name_of(graphic) == "relIds":
-            self._warn(SMARTART)
+            self._outline.warn_here(SMARTART)
             lines = smartart_lines(self._related(graphic, "dm"))
         elif name_of(graphic) == "chart":
             lines, rows, shortfall = read_chart(self._related(graphic, "id"))
             if shortfall:
-                self._warn(shortfall)
+                self._outline.warn_here(shortfall)
         else:
-            self._warn("an embedded object, such as an old-style equation, is not read.")
+            self._outline.warn_here(
+                "an embedded object, such as an old-style equation, is not read."
+            )
         for line in lines:
             self._outline.paragraph(line)
         self._outline.emphasise(box_emphasis(shape.find(P + "txBody")))
-        for number, row in enumerate(rows):
-            self._outline.row(row, starts_table=number == 0)
+        self._outline.table(rows)
         return bool(lines or rows)
 
     def _related(self, graphic: Element, link: str) -> Element:
@@ -141,9 +141,6 @@ class _Slide:
             return []
         outermost = page.findall(f"{P}cSld/{P}spTree/*")
         return [line for outer in outermost for shape in _shapes(outer) for line in _lines(shape)]
-
-    def _warn(self, warning: str) -> None:
-        self._outline.warn_at("slide", self._number, warning)
 
 
 def _shapes(element: Element) -> Iterator[Element]:

@@ -108,8 +108,7 @@ class _Body:
             # One column is a frame around ordinary text.
             self.read([block for row in rows for block in row[0].children])
         else:
-            for number, texts in enumerate(spread([list(map(self._cell, row)) for row in rows])):
-                self._outline.row(texts, starts_table=number == 0)
+            self._outline.table(spread([list(map(self._cell, row)) for row in rows]))
 
     def _cell(self, cell: Node) -> Cell:
         return Cell(cell_text(list(self._lines_within(cell.children))), cell.colspan, cell.rowspan)

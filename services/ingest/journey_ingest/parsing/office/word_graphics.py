@@ -25,12 +25,12 @@ def spell_out_graphics(root: Element, story: str, parts: Parts, outline: Outline
             continue
         blocks = []
         if name_of(graphic) == "relIds":
-            outline.warn(SMARTART[0].upper() + SMARTART[1:])
+            outline.warn_here(SMARTART)
             blocks = list(map(_paragraph, smartart_lines(parse_xml(stored))))
         elif name_of(graphic) == "chart":
             chart = read_chart(parse_xml(stored))
             if not chart.rows:
-                outline.warn(chart.shortfall.capitalize())
+                outline.warn_here(chart.shortfall)
             blocks = [*map(_paragraph, chart.titles), _table(chart.rows)]
         for block in reversed(blocks):
             holder.addnext(block)
