@@ -193,13 +193,16 @@ services:
       JOURNEY_POSTGRES_URL: *accounts-database
       JOURNEY_SIGNING_SEED: ${JOURNEY_ACCOUNTS_SIGNING_SEED:?see docs/deployment.md}
       JOURNEY_SECRET_DIGESTS: ${JOURNEY_ACCOUNTS_SECRET_DIGESTS:?see docs/deployment.md}
+      JOURNEY_SMTP_URL: ${JOURNEY_SMTP_URL:-}
+      JOURNEY_MAIL_FROM: ${JOURNEY_MAIL_FROM:-}
 
   curriculum:
     <<: *service
     command: [run, curriculum]
     environment:
-      <<: [*settings, *kafka]
+      <<: [*settings, *kafka, *claude]
       JOURNEY_POSTGRES_URL: *curriculum-database
+      JOURNEY_SECRET: ${JOURNEY_CURRICULUM_SECRET:?see docs/deployment.md}
 
   embed:
     <<: *service
@@ -207,6 +210,7 @@ services:
     environment:
       <<: [*settings, *kafka]
       JOURNEY_POSTGRES_URL: *embed-database
+      JOURNEY_SECRET: ${JOURNEY_EMBED_SECRET:?see docs/deployment.md}
       JOURNEY_VOYAGE_API_KEY: ${JOURNEY_VOYAGE_API_KEY:-}
 
   extract:
@@ -262,6 +266,7 @@ services:
     environment:
       <<: [*settings, *kafka]
       JOURNEY_POSTGRES_URL: *review-database
+      JOURNEY_SECRET: ${JOURNEY_REVIEW_SECRET:?see docs/deployment.md}
 
   sync-retry:
     <<: *service

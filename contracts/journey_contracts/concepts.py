@@ -3,7 +3,7 @@
 from enum import StrEnum
 from uuid import UUID
 
-from pydantic import Field
+from pydantic import AwareDatetime, Field
 
 from journey_contracts.base import Confidence, Event, Model
 from journey_contracts.documents import Place
@@ -66,6 +66,8 @@ class ConceptLink(Model):
     """The concepts that this link has belonged to before, so that what cites it can follow."""
     confidence: Confidence
     verified: bool
+    verified_by: UUID | None = None
+    verified_at: AwareDatetime | None = None
 
 
 class ChunkLinked(Event):

@@ -129,6 +129,9 @@ class ItemChanged(Event):
     run: UUID | None = None
     content: ItemContent
     flags: tuple[SourceFlag, ...] = ()
+    decided_by: UUID | None = None
+    """Who approved or rejected this version."""
+    decided_at: AwareDatetime | None = None
 
     @property
     def key(self) -> str:

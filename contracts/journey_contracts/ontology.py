@@ -23,6 +23,8 @@ PROOF: dict[Authority, tuple[tuple[str, ...], ...]] = {
     Authority.AI_AUTO: (("source",),),
     Authority.SYSTEM_AUTO: ((),),
 }
+# These may also exist as drafts, on a person's word. A draft never counts toward compliance.
+DRAFT_PROOF = {"FULFILLS": ("mapped_by", "mapped_at")}
 
 _FRAMEWORKS = """
     USMLE_System USMLE_Topic USMLE_Discipline USMLE_Task LCME_Standard LCME_Element ACGME_Domain
@@ -51,6 +53,13 @@ LABEL_OWNERS = {
 }
 # Nodes that belong to no school, and that all of them may attach edges to.
 SHARED_LABELS = frozenset([*_FRAMEWORKS.split(), "StandardTerm"])
+# Begins the id of an entry in an edition that one school has imported for itself.
+OWN_EDITION = "own:"
+
+
+def is_shared(label: str, node_id: str) -> bool:
+    return label in SHARED_LABELS and not node_id.startswith(OWN_EDITION)
+
 
 _CONCEPT_TYPES = frozenset(kind.value for kind in ConceptType if kind is not ConceptType.OTHER)
 FURTHER_LABELS = {

@@ -9,17 +9,47 @@ from journey_contracts.base import Event, Model
 from journey_contracts.documents import Place
 from journey_contracts.items import Option
 from journey_contracts.reports import Subject
+from journey_contracts.roles import Rights, Role
 
 # Kinds are plain strings, so that review needs no change when an owner brings a new one.
 CONCEPT_LINK = "concept_link"
 DOUBTFUL_CONCEPT_LINK = "doubtful_concept_link"
 ITEM = "item"
 FLAGGED_ITEM = "flagged_item"
+CLASS_SESSION = "class_session"
+OBJECTIVE = "objective"
+OBJECTIVE_MAPPING = "objective_mapping"
+MAPPING_VERIFICATION = "mapping_verification"
+FRAMEWORK_MAPPING = "framework_mapping"
 
 
 class Excerpt(Place):
     chunk: UUID
     quote: str
+
+
+class Detail(Model):
+    label: str
+    text: str
+
+
+class Choice(Model):
+    id: str
+    label: str
+    confidence: float | None = None
+
+
+class Audience(StrEnum):
+    """Who decides a task. Each takes in those after it."""
+
+    TEACHERS = "teachers"
+    DIRECTORS = "directors"
+    ADMINS = "admins"
+
+    def includes(self, rights: Rights, course: UUID) -> bool:
+        if self is Audience.TEACHERS:
+            return rights.role in (Role.ADMIN, Role.FACULTY) and rights.may_see(course)
+        return rights.manages(course) if self is Audience.DIRECTORS else rights.role is Role.ADMIN
 
 
 class Evidence(Model):
@@ -31,6 +61,11 @@ class Evidence(Model):
     confidence: float | None = None
     excerpts: tuple[Excerpt, ...] = ()
     options: tuple[Option, ...] = ()
+    details: tuple[Detail, ...] = ()
+    choices: tuple[Choice, ...] = ()
+    """An approval takes the first, unless it names another as its `choice`."""
+    wording: str | None = None
+    """Text that an approval may replace with a `wording` of its own."""
 
 
 class TaskEvent(Event):
@@ -42,7 +77,7 @@ class TaskEvent(Event):
     course: UUID
     document: UUID | None = None
     subject: UUID
-    """The concept or the item."""
+    """Such as the concept, the objective or the item."""
     parts: tuple[str, ...] = ()
     """What a decision covers, such as the chunks shown. A new part opens the task again."""
 
@@ -62,7 +97,10 @@ class TaskStated(TaskEvent):
     priority: float = 0
     """Higher comes first. A link's is its confidence, and an item's is 2 or more."""
     closed: bool = False
-    """Its subject has gone."""
+    """Its subject has gone, or was settled in another way."""
+    audience: Audience = Audience.TEACHERS
+    barred: tuple[UUID, ...] = ()
+    """Those who may not decide it, because it checks their own work."""
 
 
 class Verdict(StrEnum):
@@ -100,6 +138,8 @@ class TaskDecided(TaskEvent):
     sequence: int = Field(ge=1)
     verdict: Verdict
     reason: str | None = None
+    choice: str | None = None
+    wording: str | None = None
     decided_by: UUID
     decided_at: AwareDatetime
 

@@ -1,6 +1,9 @@
 """Who can hold a token."""
 
 from enum import StrEnum
+from uuid import UUID
+
+from journey_contracts.base import Model
 
 
 class Role(StrEnum):
@@ -10,3 +13,30 @@ class Role(StrEnum):
     ADVISOR = "advisor"
     STUDENT = "student"
     SERVICE = "service"
+
+
+class Rights(Model):
+    """What someone may act on."""
+
+    role: Role
+    courses: tuple[UUID, ...] = ()
+    """Those that faculty teach, or that a student is enrolled in."""
+    directs: tuple[UUID, ...] = ()
+    """Those of them in which faculty are course director."""
+
+    @property
+    def visible_courses(self) -> tuple[UUID, ...] | None:
+        """None means every course of the institution."""
+        return None if self.role in (Role.ADMIN, Role.SERVICE) else self.courses
+
+    def may_see(self, course: UUID) -> bool:
+        return self.visible_courses is None or course in self.courses
+
+    def manages(self, course: UUID) -> bool:
+        return self.role is Role.ADMIN or course in self.directs
+
+
+class PeopleAsked(Model):
+    """Sent to accounts, which answers with each one's name. No other service keeps them."""
+
+    people: tuple[UUID, ...]

@@ -35,3 +35,13 @@ class Cosines(Model):
     model: str
     cosines: tuple[float, ...]
     """In the order of the pairs."""
+
+
+class Texts(Model):
+    texts: tuple[str, ...] = Field(max_length=MOST_TEXTS)
+
+
+class Vectors(Model):
+    model: str
+    vectors: tuple[str, ...]
+    """In the order of the texts. Each has length 1, as little-endian 32-bit floats in Base64."""

@@ -10,6 +10,7 @@ from pydantic import Field, Json, SecretStr
 from journey_claude.client import Claude
 from journey_claude.questions import DEFAULT_PRICES, BadReply, Price, Question, T, Usage
 from journey_contracts.reports import CostIncurred, Subject
+from journey_runtime.budget import require_budget
 from journey_runtime.jobs import JobRun
 from journey_runtime.settings import HttpUrl, SettingsGroup
 from journey_runtime.waiting import outlast_outages
@@ -55,6 +56,7 @@ class PaidAsk:
         if kept is not None:
             return question.reply.model_validate_json(kept)
 
+        await require_budget(self._run)
         attributes = {
             "gen_ai.operation.name": "chat",
             "gen_ai.provider.name": "anthropic",

@@ -2,6 +2,8 @@
 
 import json
 import os
+import sys
+from getpass import getpass
 
 from journey_cli.api import Api, ApiSettings
 from journey_cli.errors import CommandFailed
@@ -16,6 +18,16 @@ class NotSignedIn(CommandFailed):
     def __init__(self) -> None:
         message = "You are not signed in. Run `journey login EMAIL`, or set JOURNEY_TOKEN."
         super().__init__(message, self.BAD_INPUT)
+
+
+def read_secret(prompt: str, twice: bool = False) -> str:
+    """Never an argument, which other users of the machine could see."""
+    if not sys.stdin.isatty():
+        return sys.stdin.readline().rstrip("\r\n")
+    secret = getpass(f"{prompt}: ")
+    if twice and getpass("Again: ") != secret:
+        raise CommandFailed("The two differ. Try again.", CommandFailed.BAD_INPUT)
+    return secret
 
 
 def remember(api: Api) -> None:

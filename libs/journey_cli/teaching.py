@@ -1,8 +1,6 @@
 """A teacher's commands. Each is a client of the public API."""
 
 import os
-import sys
-from getpass import getpass
 from pathlib import Path
 from textwrap import indent
 from typing import Annotated, Literal
@@ -14,7 +12,7 @@ from journey_cli import following
 from journey_cli.api import Api, ApiSettings
 from journey_cli.errors import CommandFailed
 from journey_cli.item_text import show_item
-from journey_cli.sign_in import course_id, remember, signed_in
+from journey_cli.sign_in import course_id, read_secret, remember, signed_in
 from journey_contracts.documents import Place
 from journey_runtime.settings import load_settings
 from journey_runtime.terminal import AsJson, note, print_json, print_table, show
@@ -27,7 +25,7 @@ _PREVIEW = 300
 def login(email: str, /) -> None:
     """Sign in. The password is asked for, or read from standard input."""
     with Api(load_settings(ApiSettings, os.environ).url) as api:
-        api.sign_in(email, getpass() if sys.stdin.isatty() else sys.stdin.readline().rstrip("\r\n"))
+        api.sign_in(email, read_secret("Password"))
         remember(api)
     note(f"Signed in as {email}.")
 

@@ -9,7 +9,7 @@ from uuid import UUID
 
 from journey_contracts.base import PLATFORM
 from journey_contracts.graph import Patch, Property, Ref
-from journey_contracts.ontology import SHARED_LABELS
+from journey_contracts.ontology import is_shared
 
 BASE_LABEL = "Node"
 # Properties that the layout writes, and so a patch may not.
@@ -36,7 +36,7 @@ def aggregate_uid(institution: UUID | str, owner: str, aggregate: str) -> str:
 
 
 def node_uid(institution: UUID | str, ref: Ref) -> str:
-    return f"{_PLATFORM if ref.label in SHARED_LABELS else institution}/{ref.label}/{ref.id}"
+    return f"{_PLATFORM if is_shared(*ref) else institution}/{ref.label}/{ref.id}"
 
 
 def lay_out(

@@ -5,12 +5,12 @@ import pytest
 
 from journey_contracts.reviews import CONCEPT_LINK, DOUBTFUL_CONCEPT_LINK
 from journey_contracts.usmle import UsmleTag
-from journey_extract.announcements import news
 from journey_extract.concepts.links import Link
 from journey_extract.concepts.patches import links_patch
 from journey_extract.concepts.tags import gate
 from journey_extract.concepts.tasks import link_tasks
 from journey_extract.settings import ExtractSettings
+from journey_runtime.announcements import news
 
 DOCUMENT, CONCEPT, COURSE = uuid4(), uuid4(), uuid4()
 

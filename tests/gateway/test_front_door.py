@@ -10,6 +10,8 @@ ALLOWED = {
     "admin": {"admin"},
     "admin, or faculty in their own courses": {"admin", "faculty"},
     "super admin, admin, or faculty in their own courses": {"operator", "admin", "faculty"},
+    "admin, or super admin for the platform's own": {"operator", "admin"},
+    "anyone who is signed in": {"operator", "admin", "faculty", "student"},
     "any member of the institution": {"admin", "faculty", "student"},
 }
 

@@ -27,6 +27,9 @@ from tests.harness.waiting import run
 
 JOURNEY = [sys.executable, "-m", "journey_cli"]
 
+# Every test signs in from the same address.
+_FOR_TESTS = {"JOURNEY_INSTANCE": "test", "JOURNEY_TRIES_PER_CLIENT": "1000000"}
+
 
 def outside_environment():
     """Without the developer's own settings, and above all without their paid keys."""
@@ -71,7 +74,7 @@ class Installation:
     def __init__(self, corner, folder, **extra):
         self.home = Home(folder)
         listens = {name: f"127.0.0.1:{self.home.port(name)}" for name in service_names()}
-        self.settings = wire(self.home, corner, listens) | {"JOURNEY_INSTANCE": "test"} | extra
+        self.settings = wire(self.home, corner, listens) | _FOR_TESTS | extra
         self.url = self.settings["JOURNEY_URL"]
         self.urls = json.loads(self.settings["JOURNEY_SERVICE_URLS"])
         self.admin_url = self.settings["JOURNEY_POSTGRES_ADMIN_URL"]

@@ -80,7 +80,8 @@ def describe(routes: Iterable[Routes]) -> dict[str, Any]:
         routes=[route for each in routes for route in each.router.routes],
     )
     components = document.setdefault("components", {})
-    components.setdefault("schemas", {})["ProblemDetails"] = ProblemDetails.model_json_schema()
+    problem = ProblemDetails.model_json_schema(ref_template="#/components/schemas/{model}")
+    components.setdefault("schemas", {}).update(problem.pop("$defs"), ProblemDetails=problem)
     components["securitySchemes"] = {
         "token": {"type": "http", "scheme": "bearer", "bearerFormat": "JWT"},
         "apiKey": {"type": "http", "scheme": "bearer", "description": "An integration's key."},
@@ -110,7 +111,9 @@ class _ErrorsAsProblems:
 
 def _reply_to(error: Exception) -> Response:
     problem = _as_problem(error)
-    details = problem.details(current_trace_id()).model_dump_json()
+    details = problem.details(current_trace_id()).model_dump_json(
+        exclude=None if problem.faults else {"faults"}
+    )
     return Response(details, problem.status, problem.headers, PROBLEM_JSON)
 
 

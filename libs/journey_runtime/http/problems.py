@@ -1,5 +1,6 @@
 """Errors as RFC 9457 problem details, which name the cause and the cure."""
 
+from collections.abc import Sequence
 from http import HTTPStatus
 from typing import TypeVar
 
@@ -12,6 +13,16 @@ PROBLEM_JSON = "application/problem+json"
 NOT_NOW = ("Not now: ", ". Try again shortly.")
 
 
+class Fault(Model):
+    """A place in a table, and what is amiss there."""
+
+    row: int
+    """As a spreadsheet numbers it."""
+    column: str | None
+    """Its heading."""
+    message: str
+
+
 class ProblemDetails(Model):
     type: str
     """Stable, for programs to branch on, such as urn:journey:problem:not-found."""
@@ -20,17 +31,25 @@ class ProblemDetails(Model):
     detail: str
     """The cause, and what to do about it."""
     trace_id: str | None = None
+    faults: tuple[Fault, ...] = ()
+    """Of a table that was refused. The first 200."""
 
 
 class Problem(Exception):
     def __init__(
-        self, status: int, code: str, detail: str, headers: dict[str, str] | None = None
+        self,
+        status: int,
+        code: str,
+        detail: str,
+        headers: dict[str, str] | None = None,
+        faults: Sequence[Fault] = (),
     ) -> None:
         super().__init__(detail)
         self.status = status
         self.code = code
         self.detail = detail
         self.headers = headers
+        self.faults = tuple(faults)
 
     def details(self, trace_id: str | None) -> ProblemDetails:
         return ProblemDetails(
@@ -39,12 +58,17 @@ class Problem(Exception):
             status=self.status,
             detail=self.detail,
             trace_id=trace_id,
+            faults=self.faults,
         )
 
 
 def not_found(what: str) -> Problem:
     """The same for what doesn't exist and for what is someone else's."""
     return Problem(404, "not-found", f"There is no such {what}, or it is not yours. Check the id.")
+
+
+def forbidden(detail: str) -> Problem:
+    return Problem(403, "forbidden", detail)
 
 
 def found(thing: T | None, what: str) -> T:

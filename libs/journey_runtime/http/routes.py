@@ -5,12 +5,13 @@ from functools import partial
 from typing import Any, ClassVar, TypeVar
 
 from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi.responses import JSONResponse
 from fastapi.routing import APIRoute
 from opentelemetry import trace
 
 from journey_runtime.failures import Unavailable
 from journey_runtime.http.calls import bearer_token
-from journey_runtime.http.problems import PROBLEM_JSON, Problem
+from journey_runtime.http.problems import PROBLEM_JSON, forbidden
 from journey_runtime.http.rules import ANYONE, Rule
 from journey_runtime.http.tokens import unauthorized
 
@@ -62,7 +63,9 @@ async def _admit(request: Request, rule: Rule) -> None:
         return
     request.state.caller = caller = await request.app.state.tokens.caller(token)
     if not rule.allows(caller):
-        raise Problem(403, "forbidden", f"This is for {rule.name}, and you are {caller.role}.")
+        raise forbidden(f"This is for {rule.name}, and you are {caller.role}.")
+    if rule.confirm:
+        await rule.confirm(request)
 
 
 def _capped(request: Request, limit: int) -> Request:
@@ -90,6 +93,7 @@ class Routes:
         self.get = partial(self.route, "GET")
         self.post = partial(self.route, "POST")
         self.put = partial(self.route, "PUT")
+        self.patch = partial(self.route, "PATCH")
         self.delete = partial(self.route, "DELETE")
 
     def route(
@@ -102,6 +106,7 @@ class Routes:
         largest_body: int | None = MAX_JSON_BYTES,
         public: bool = True,
         openapi: dict[str, Any] | None = None,
+        json: bool = True,
     ) -> Callable[[Endpoint], Endpoint]:
         """Only public routes are in the OpenAPI document, and only those pass the gateway."""
         extra: dict[str, Any] = {"x-rule": rule.name, **(openapi or {})}
@@ -115,6 +120,7 @@ class Routes:
                 endpoint,
                 methods=methods.split(),
                 status_code=status,
+                response_class=JSONResponse if json else Response,
                 operation_id=endpoint.__name__,
                 responses={"default": _PROBLEM},
                 include_in_schema=public and not rule.services,

@@ -16,6 +16,8 @@ class Rule:
     services: frozenset[str] = frozenset()
     check_key: Callable[[Request, str], Awaitable[None]] | None = None
     """For a route that takes an API key in place of a token."""
+    confirm: Callable[[Request], Awaitable[None]] | None = None
+    """A further check of a caller whose token allows the route."""
 
     def allows(self, caller: Caller) -> bool:
         if caller.role is Role.SERVICE:

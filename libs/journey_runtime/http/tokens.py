@@ -9,8 +9,7 @@ from joserfc import jwt
 from joserfc.errors import ExpiredTokenError, InvalidKeyIdError, JoseError
 from joserfc.jwk import KeySet
 
-from journey_contracts.base import Model
-from journey_contracts.roles import Role
+from journey_contracts.roles import Rights
 from journey_runtime.failures import Unavailable
 from journey_runtime.http.problems import Problem
 
@@ -26,22 +25,12 @@ _KEYS_FRESH_SECONDS = 300
 _REFETCH_SECONDS = 1
 
 
-class Caller(Model):
+class Caller(Rights):
     """A token's claims."""
 
     sub: str
-    """A person's id, or "service:NAME"."""
+    """A person's id, "operator" or "service:NAME"."""
     institution: UUID
-    role: Role
-    courses: tuple[UUID, ...] = ()
-
-    @property
-    def visible_courses(self) -> tuple[UUID, ...] | None:
-        """None means every course of the institution."""
-        return None if self.role in (Role.ADMIN, Role.SERVICE) else self.courses
-
-    def may_see(self, course: UUID) -> bool:
-        return self.visible_courses is None or course in self.courses
 
 
 def unauthorized(detail: str) -> Problem:

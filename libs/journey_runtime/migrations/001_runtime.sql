@@ -119,3 +119,15 @@ CREATE TABLE idempotent_replies (
     created_at   timestamptz NOT NULL DEFAULT now(),
     PRIMARY KEY (institution, actor, key)
 );
+
+-- Each task, concept and chunk's links as other services were last told of it.
+CREATE TABLE announcements (
+    institution uuid NOT NULL DEFAULT current_institution(),
+    event_type  text NOT NULL,
+    key         text NOT NULL,
+    -- Tasks that are restated together share one.
+    scope       text,
+    event       jsonb NOT NULL,
+    PRIMARY KEY (institution, event_type, key)
+);
+CREATE INDEX announcements_in_scope ON announcements (scope) WHERE scope IS NOT NULL;

@@ -1,9 +1,14 @@
 from pathlib import Path
 
+from journey_accounts.institutions import routes as institutions
 from journey_accounts.integrations import routes as integrations
 from journey_accounts.integrations.handlers import on_outside_events_answered
-from journey_accounts.ledger import routes as ledger
+from journey_accounts.joining import routes as joining
+from journey_accounts.joining.invitations import mail_code
+from journey_accounts.ledger import audit, spending
 from journey_accounts.ledger.handlers import on_actions_audited, on_cost_incurred
+from journey_accounts.oidc import routes as oidc
+from journey_accounts.people import duties, roster_routes
 from journey_accounts.people import routes as people
 from journey_accounts.settings import AccountsSettings
 from journey_accounts.signing_in import routes as signing_in
@@ -16,5 +21,17 @@ service = Service(
     settings=AccountsSettings,
     resources=[open_signer],
     consumes=[on_outside_events_answered, on_actions_audited, on_cost_incurred],
-    routes=[signing_in.routes, people.routes, integrations.routes, ledger.routes],
+    jobs=[mail_code],
+    routes=[
+        signing_in.routes,
+        oidc.routes,
+        joining.routes,
+        institutions.routes,
+        people.routes,
+        duties.routes,
+        roster_routes.routes,
+        integrations.routes,
+        audit.routes,
+        spending.routes,
+    ],
 )

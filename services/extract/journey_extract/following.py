@@ -3,12 +3,12 @@
 from collections.abc import AsyncIterator
 
 from journey_contracts.base import Event
-from journey_extract.announcements import announced
 from journey_extract.chunk_graph import steps as chunk_graph
 from journey_extract.features import Change
 from journey_extract.identity import steps as identity
 from journey_extract.structure import steps as structure
 from journey_extract.syllabi import steps as syllabi
+from journey_runtime.announcements import announced
 from journey_runtime.work import Work
 
 FEATURES = (identity.feature, syllabi.feature, structure.feature, chunk_graph.feature)

@@ -37,7 +37,11 @@ async def pass_on(call: Call) -> StreamingResponse:
     outgoing = httpx2.Request(
         request.method,
         runtime.settings.service_urls[service] + target.decode("latin-1").removesuffix("?"),
-        headers=[*_passed_on(request.headers.raw), (b"traceparent", traceparent_of().encode())],
+        headers=[
+            *_passed_on(request.headers.raw),
+            (b"traceparent", traceparent_of().encode()),
+            (b"x-forwarded-for", (request.client.host if request.client else "").encode()),
+        ],
         content=request.stream() if has_body else None,
         extensions={"timeout": httpx2.Timeout(300, connect=3).as_dict()},
     )

@@ -6,7 +6,14 @@ from uuid import UUID
 
 from journey_contracts.base import PLATFORM
 from journey_contracts.graph import Edge, Node, PatchIssued, Property, Ref
-from journey_contracts.ontology import EDGES, FURTHER_LABELS, LABEL_OWNERS, PROOF, SHARED_LABELS
+from journey_contracts.ontology import (
+    DRAFT_PROOF,
+    EDGES,
+    FURTHER_LABELS,
+    LABEL_OWNERS,
+    PROOF,
+    is_shared,
+)
 from journey_graph.layout import RESERVED
 from journey_runtime.failures import Hopeless
 
@@ -35,8 +42,8 @@ def _check_node(node: Node, owner: str, platform: bool) -> None:
     for further in node.further_labels:
         if further not in FURTHER_LABELS.get(label, ()):
             raise Unlawful(f"a {label} can't also be labelled {further!r}")
-    if (label in SHARED_LABELS) != platform:
-        whose = "all schools share" if label in SHARED_LABELS else "belong to one school"
+    if is_shared(*node.ref) != platform:
+        whose = "belong to one school" if platform else "all schools share"
         raise Unlawful(f"{label} nodes are among those that {whose}")
     _check_id(node.ref)
     _check_properties(node.properties)
@@ -50,10 +57,11 @@ def _check_edge(edge: Edge, owner: str, platform: bool) -> None:
     rightful_owner, authority = rule
     if rightful_owner != owner:
         raise Unlawful(f"this {edge.type} edge belongs to {rightful_owner}, not to {owner}")
-    if (start.label in SHARED_LABELS) != platform:
+    if is_shared(*start) != platform:
         raise Unlawful(f"a {edge.type} edge must belong to whoever its {start.label} belongs to")
     properties = edge.properties
-    for proof in PROOF[authority]:
+    draft = [DRAFT_PROOF[edge.type]] if edge.type in DRAFT_PROOF else []
+    for proof in (*PROOF[authority], *draft):
         if all(str(properties.get(name, "")).strip() not in _NO_PROOF for name in proof):
             break
     else:

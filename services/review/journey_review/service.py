@@ -1,18 +1,19 @@
 from pathlib import Path
 
+from journey_review import deciding, listing, teamwork
 from journey_review.handlers import (
     on_decisions_answered,
     on_progress_reported,
     on_tasks_stated,
     republish,
 )
-from journey_review.routes import routes
 from journey_runtime.service import Service
 
 service = Service(
     "review",
     migrations=Path(__file__).parent / "migrations",
     consumes=[on_tasks_stated, on_decisions_answered, on_progress_reported],
-    routes=[routes],
+    routes=[listing.routes, deciding.routes, teamwork.routes],
+    calls=["accounts"],
     republish=republish,
 )

@@ -1,21 +1,11 @@
 from collections.abc import Collection, Sequence
 from uuid import UUID
 
-from journey_contracts.base import Model
 from journey_contracts.reports import ProgressReported
-from journey_contracts.reviews import DecisionAnswered, TaskDecided, TaskStated, Verdict
-from journey_review.queue import Decision, Task, TaskStatus
+from journey_contracts.reviews import DecisionAnswered, TaskDecided, TaskStated
+from journey_review.queue import Decision, NewDecision, Task
 from journey_runtime.database import fetch_all
-from journey_runtime.http.paging import Window
 from journey_runtime.work import Work
-
-
-class TaskFilter(Model):
-    courses: tuple[UUID, ...] | None
-    status: TaskStatus
-    kind: str | None
-    document: UUID | None
-
 
 _DECISIONS = """
     SELECT *, '/v1/review/decisions/' || id AS status_url,
@@ -23,11 +13,11 @@ _DECISIONS = """
     FROM decisions
 """
 
-_TASKS = f"""
+TASKS = f"""
     SELECT *, (
         SELECT coalesce(jsonb_agg(made ORDER BY sequence), '[]')
         FROM ({_DECISIONS} WHERE task = tasks.id) AS made
-    ) AS decisions
+    ) AS decisions, (SELECT count(*) FROM comments WHERE task = tasks.id) AS comments
     FROM tasks
 """
 
@@ -43,7 +33,10 @@ async def lock_queue(work: Work) -> None:
 
 
 async def save_tasks(work: Work, tasks: Sequence[TaskStated]) -> None:
-    columns = "version, owner, kind, course, document, subject, parts, title, evidence, priority"
+    columns = """
+        version, owner, kind, course, document, subject, parts, title, evidence, priority,
+        audience, barred
+    """
     await work.db.execute(
         f"""
         INSERT INTO tasks AS kept (id, closed, {columns})
@@ -52,7 +45,7 @@ async def save_tasks(work: Work, tasks: Sequence[TaskStated]) -> None:
         ON CONFLICT (institution, id) DO UPDATE
         SET version = excluded.version, subject = excluded.subject, parts = excluded.parts,
             title = excluded.title, evidence = excluded.evidence, priority = excluded.priority,
-            closed = excluded.closed
+            closed = excluded.closed, audience = excluded.audience, barred = excluded.barred
         WHERE kept.version < excluded.version
         """,
         [{"id": task.task, **dict(task)} for task in tasks],
@@ -77,37 +70,28 @@ async def refresh_statuses(work: Work, tasks: Collection[UUID]) -> None:
 
 
 async def tasks_by_id(work: Work, tasks: Collection[UUID]) -> list[Task]:
-    return await fetch_all(work.db, Task, f"{_TASKS} WHERE id = ANY($1)", list(tasks))
-
-
-async def queue(work: Work, wanted: TaskFilter, window: Window) -> list[Task]:
-    query = f"""
-        {_TASKS}
-        WHERE status = $1 AND ($2::uuid[] IS NULL OR course = ANY($2))
-          AND ($3::text IS NULL OR kind = $3) AND ($4::uuid IS NULL OR document = $4)
-          AND ($5::uuid IS NULL OR (priority, id) < (SELECT priority, id FROM tasks WHERE id = $5))
-        ORDER BY priority DESC, id DESC LIMIT $6
-    """
-    filters = wanted.status, wanted.courses, wanted.kind, wanted.document
-    return await fetch_all(work.db, Task, query, *filters, window.after, window.limit)
+    return await fetch_all(work.db, Task, f"{TASKS} WHERE id = ANY($1)", list(tasks))
 
 
 async def add_decisions(
-    work: Work, tasks: Collection[UUID], verdict: Verdict, reason: str | None
+    work: Work, tasks: Collection[UUID], ruling: NewDecision
 ) -> list[TaskDecided]:
     """The sequence follows the clock, so it still rises after a restore from an older backup."""
     rows = await work.db.fetch(
         """
-        INSERT INTO decisions (task, sequence, parts, verdict, reason, decided_by)
-        SELECT id, greatest(last + 1, extract(epoch FROM now()) * 1000), parts, $2, $3, $4
+        INSERT INTO decisions (task, sequence, parts, verdict, reason, decided_by, wording, choice)
+        SELECT id, greatest(last + 1, extract(epoch FROM now()) * 1000), parts, $2, $3, $4, $5,
+               CASE WHEN $2 = 'approve' THEN coalesce($6, evidence #>> '{choices,0,id}') END
         FROM tasks, LATERAL (SELECT max(sequence) AS last FROM decisions WHERE task = tasks.id) AS s
         WHERE id = ANY($1)
         RETURNING id
         """,
         list(tasks),
-        verdict,
-        reason,
+        ruling.verdict,
+        ruling.reason,
         work.actor,
+        ruling.wording,
+        ruling.choice,
     )
     query = f"{_AS_EVENTS} WHERE decisions.id = ANY($1)"
     return await fetch_all(work.db, TaskDecided, query, [row["id"] for row in rows])

@@ -3,10 +3,12 @@ from urllib.parse import unquote, urlencode
 from uuid import UUID
 
 from fastapi import Request
+from pydantic import Field
 
 from journey_accounts import credentials
 from journey_accounts.integrations import store
-from journey_accounts.integrations.store import EventResult, KeyHolder, Registered
+from journey_accounts.integrations.store import EventResult, KeyHolder, Registered, Scope
+from journey_accounts.rules import ADMIN
 from journey_contracts.base import Model, Name
 from journey_contracts.catalogue import EVENTS
 from journey_contracts.outside import CHANNELS, OutsideEvent, outside_topic
@@ -15,9 +17,9 @@ from journey_runtime.events.delivery import read_event
 from journey_runtime.events.envelope import STRUCTURED, CloudEvent, Malformed, Outgoing
 from journey_runtime.http.calls import Call, CreatingCall, RouteCall
 from journey_runtime.http.paging import Page, Paging
-from journey_runtime.http.problems import Problem, found
+from journey_runtime.http.problems import Problem, forbidden, found
 from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import ADMIN, Rule
+from journey_runtime.http.rules import Rule
 from journey_runtime.http.tokens import unauthorized
 from journey_runtime.telemetry import traceparent_of
 from journey_runtime.work import Work
@@ -48,7 +50,12 @@ _EVENT_BODY = {
 }
 
 
-class NewIntegration(Model):
+class NewKey(Model):
+    scopes: tuple[Scope, ...] = Field(default=tuple(Scope), min_length=1)
+    """What the key may do: send uploads, send attempts, and read results."""
+
+
+class NewIntegration(NewKey):
     name: Name
 
 
@@ -66,7 +73,7 @@ class EventReceipt(Model):
 def _described(call: RouteCall, integration: Registered, key: str | None = None) -> Integration:
     prefix, institution = call.runtime.kafka.prefix, call.caller.institution
     topics = {name: prefix + outside_topic(institution, integration.id, name) for name in CHANNELS}
-    return Integration(id=integration.id, name=integration.name, topics=topics, key=key)
+    return Integration(**dict(integration), topics=topics, key=key)
 
 
 @routes.post("/v1/integrations", ADMIN, status=201)
@@ -79,9 +86,10 @@ async def create_integration(body: NewIntegration, call: CreatingCall) -> Integr
         nonlocal shown_key
         shown_key = key
         await store.add(work, new_id, body.name)
-        await store.replace_key(work, new_id, credentials.digest(key))
-        work.publish(ActionAudited(action="integration.added", target=new_id))
-        return Registered(id=new_id, name=body.name)
+        await store.replace_key(work, new_id, credentials.digest(key), body.scopes)
+        detail = ", ".join(body.scopes)
+        work.publish(ActionAudited(action="integration.added", target=new_id, detail=detail))
+        return found(await store.registered(work, new_id), "integration")
 
     # Before the commit, so that no integration is ever without its topics.
     topics = [outside_topic(call.caller.institution, new_id, name) for name in CHANNELS]
@@ -98,10 +106,10 @@ async def list_integrations(call: Call, window: Paging) -> Page[Integration]:
 
 
 @routes.put("/v1/integrations/{integration}/key", ADMIN)
-async def replace_key(integration: UUID, call: Call) -> Integration:
-    """The old key stops working at once."""
+async def replace_key(integration: UUID, call: Call, body: NewKey | None = None) -> Integration:
+    """The old key stops working at once. With no body, the new one has the scopes that it had."""
     key = credentials.new_secret("jik")
-    return _described(call, await _set_key(call, integration, key), key)
+    return _described(call, await _set_key(call, integration, key, body), key)
 
 
 @routes.delete("/v1/integrations/{integration}/key", ADMIN, status=204)
@@ -110,13 +118,23 @@ async def revoke_key(integration: UUID, call: Call) -> None:
     await _set_key(call, integration, None)
 
 
-async def _set_key(call: RouteCall, integration: UUID, key: str | None) -> Registered:
+async def _set_key(
+    call: RouteCall, integration: UUID, key: str | None, wanted: NewKey | None = None
+) -> Registered:
     async with call.work() as work:
-        registered = found(await store.registered(work, integration), "integration")
-        await store.replace_key(work, integration, key and credentials.digest(key))
-        action = "key.replaced" if key else "key.revoked"
-        work.publish(ActionAudited(action=action, target=integration))
-    return registered
+        before = found(await store.registered(work, integration), "integration")
+        if key and wanted is None and not before.scopes:
+            raise Problem(409, "scopes-needed", "Its key was revoked. Name the new one's `scopes`.")
+        scopes = wanted.scopes if wanted else before.scopes
+        await store.replace_key(work, integration, key and credentials.digest(key), scopes)
+        action, detail = ("key.replaced", ", ".join(scopes)) if key else ("key.revoked", None)
+        work.publish(ActionAudited(action=action, target=integration, detail=detail))
+        return found(await store.registered(work, integration), "integration")
+
+
+def _require_scope(holder: KeyHolder, scope: str) -> None:
+    if scope not in holder.scopes:
+        raise forbidden(f"This API key lacks the scope {scope}. Ask the school's admin for one.")
 
 
 @routes.post("/v1/events", API_KEY, status=202, openapi=_EVENT_BODY)
@@ -132,6 +150,7 @@ async def send_event(call: Call) -> EventReceipt:
     except Malformed as fault:
         raise Problem(422, "malformed-event", f"The event was not taken: {fault}.") from None
     assert isinstance(event, OutsideEvent)
+    _require_scope(holder, event.channel)
     async with call.runtime.work(holder.institution, f"integration:{holder.integration}") as work:
         work.forward(
             Outgoing(
@@ -157,5 +176,6 @@ async def list_event_results(
 ) -> Page[EventResult]:
     """Newest first. An event that is still being handled has no result yet."""
     holder: KeyHolder = call.request.state.key_holder
+    _require_scope(holder, Scope.RESULTS)
     async with call.runtime.work(holder.institution) as work:
         return window.page(await store.results(work, holder.integration, event_id, window))

@@ -1,4 +1,6 @@
+from collections.abc import Sequence
 from datetime import datetime
+from enum import StrEnum
 from uuid import UUID
 
 from journey_contracts.base import Model
@@ -8,14 +10,25 @@ from journey_runtime.http.paging import Window
 from journey_runtime.work import Work
 
 
+class Scope(StrEnum):
+    """One for each of an integration's channels."""
+
+    UPLOADS = "uploads"
+    ATTEMPTS = "attempts"
+    RESULTS = "results"
+
+
 class Registered(Model):
     id: UUID
     name: str
+    scopes: tuple[Scope, ...]
+    """Those of its key. There are none once that is revoked."""
 
 
 class KeyHolder(Model):
     institution: UUID
     integration: UUID
+    scopes: tuple[Scope, ...]
 
 
 class EventResult(Model):
@@ -28,12 +41,18 @@ class EventResult(Model):
     answered_at: datetime
 
 
+_REGISTERED = """
+    SELECT *, ARRAY(SELECT unnest(scopes) FROM api_keys WHERE integration = id) AS scopes
+    FROM integrations
+"""
+
+
 async def add(work: Work, integration: UUID, name: str) -> None:
     await work.db.execute("INSERT INTO integrations (id, name) VALUES ($1, $2)", integration, name)
 
 
 async def registered(work: Work, integration: UUID) -> Registered | None:
-    query = "SELECT * FROM integrations WHERE id = $1"
+    query = f"{_REGISTERED} WHERE id = $1"
     return await fetch_one(work.db, Registered, query, integration)
 
 
@@ -41,8 +60,8 @@ async def integrations(work: Work, window: Window) -> list[Registered]:
     return await fetch_all(
         work.db,
         Registered,
-        """
-        SELECT * FROM integrations
+        f"""
+        {_REGISTERED}
         WHERE $1::uuid IS NULL
            OR (created_at, id) > (SELECT created_at, id FROM integrations WHERE id = $1)
         ORDER BY created_at, id LIMIT $2
@@ -52,12 +71,14 @@ async def integrations(work: Work, window: Window) -> list[Registered]:
     )
 
 
-async def replace_key(work: Work, integration: UUID, digest: str | None) -> None:
+async def replace_key(
+    work: Work, integration: UUID, digest: str | None, scopes: Sequence[Scope]
+) -> None:
     await work.lock(integration)
     await work.db.execute("DELETE FROM api_keys WHERE integration = $1", integration)
     if digest is not None:
-        query = "INSERT INTO api_keys (digest, integration) VALUES ($1, $2)"
-        await work.db.execute(query, digest, integration)
+        query = "INSERT INTO api_keys (digest, integration, scopes) VALUES ($1, $2, $3)"
+        await work.db.execute(query, digest, integration, sorted(set(scopes)))
 
 
 async def key_holder(db: Connection, digest: str) -> KeyHolder | None:

@@ -1,3 +1,4 @@
+from journey_accounts.ledger.spending import budget_of, warning_between
 from journey_contracts.reports import ActionAudited, CostIncurred
 from journey_runtime.work import Work
 
@@ -18,6 +19,8 @@ async def on_actions_audited(actions: list[ActionAudited], work: Work) -> None:
 
 
 async def on_cost_incurred(cost: CostIncurred, work: Work) -> None:
+    await work.lock("budget")
+    before = await budget_of(work)
     await work.db.execute(
         """
         INSERT INTO costs (at, service, model, subject, input_tokens, output_tokens, dollars)
@@ -31,3 +34,5 @@ async def on_cost_incurred(cost: CostIncurred, work: Work) -> None:
         cost.output_tokens,
         cost.dollars,
     )
+    if warning := warning_between(before, await budget_of(work)):
+        work.publish(warning)

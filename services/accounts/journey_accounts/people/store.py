@@ -1,99 +1,138 @@
+from collections.abc import Collection, Sequence
 from uuid import UUID
 
+from asyncpg import UniqueViolationError
+
+from journey_accounts.people.person import ADVISING, Person, audit_of
+from journey_accounts.signing_in import store as sign_ins
 from journey_contracts.base import Model
+from journey_contracts.reports import ActionAudited
 from journey_contracts.roles import Role
 from journey_runtime.database import fetch_all, fetch_one
 from journey_runtime.http.paging import Window
+from journey_runtime.http.problems import Problem
+from journey_runtime.http.tokens import Caller
 from journey_runtime.work import Work
 
-
-class Institution(Model):
-    id: UUID
-    name: str
-
-
-class Person(Model):
-    id: UUID
-    institution: UUID
-    name: str
-    email: str
-    role: Role
-    courses: tuple[UUID, ...] = ()
-    """Those that the person teaches."""
-
-
 _PEOPLE = """
-    SELECT *, ARRAY(SELECT course FROM teachers WHERE person = people.id ORDER BY course) AS courses
+    SELECT *,
+        ARRAY(SELECT course FROM course_people WHERE person = id ORDER BY 1) AS courses,
+        ARRAY(SELECT course FROM course_people WHERE person = id AND directs ORDER BY 1) AS directs,
+        ARRAY(SELECT advisor FROM advising WHERE student = id ORDER BY 1) AS advisors,
+        (SELECT coalesce(jsonb_object_agg(system, value), '{}') FROM outside_ids WHERE person = id)
+            AS outside_ids
     FROM people
 """
+# $1 is the caller, $2 their role and $3 their courses.
+_VISIBLE = """(
+    $2 = 'admin' OR id = $1
+    OR EXISTS (SELECT FROM advising WHERE student = id AND advisor = $1)
+    OR $2 = 'faculty' AND EXISTS (SELECT FROM course_people WHERE person = id AND course = ANY($3))
+)"""
 
 
-async def add_institution(work: Work, name: str) -> Institution:
-    await work.db.execute(
-        "INSERT INTO institutions (id, name) VALUES ($1, $2)", work.institution, name
-    )
-    return Institution(id=work.institution, name=name)
+class PeopleFilter(Model):
+    person: UUID | None = None
+    role: Role | None = None
+    course: UUID | None = None
+    text: str | None = None
 
 
-async def institutions(work: Work, window: Window) -> list[Institution]:
-    return await fetch_all(
-        work.db,
-        Institution,
-        """
-        SELECT * FROM institutions
-        WHERE $1::uuid IS NULL
-           OR (created_at, id) > (SELECT created_at, id FROM institutions WHERE id = $1)
-        ORDER BY created_at, id LIMIT $2
-        """,
-        window.after,
-        window.limit,
-    )
-
-
-async def add_person(work: Work, name: str, email: str, role: Role) -> Person:
-    query = "INSERT INTO people (name, email, role) VALUES ($1, $2, $3) RETURNING *"
-    (added,) = await fetch_all(work.db, Person, query, name, email, role)
-    return added
-
-
-async def add_password(work: Work, holder: Person, hashed: str) -> bool:
-    """False if someone already signs in with that address."""
-    added = await work.db.fetchval(
-        """
-        INSERT INTO passwords (email, person, hash) VALUES (lower($1), $2, $3)
-        ON CONFLICT DO NOTHING RETURNING true
-        """,
-        holder.email,
-        holder.id,
-        hashed,
-    )
-    return bool(added)
+async def lock_people(work: Work) -> None:
+    """Hold it from reading someone to saving them."""
+    await work.lock("people")
 
 
 async def person(work: Work, person_id: UUID) -> Person | None:
     return await fetch_one(work.db, Person, f"{_PEOPLE} WHERE id = $1", person_id)
 
 
-async def people(work: Work, window: Window) -> list[Person]:
-    return await fetch_all(
-        work.db,
-        Person,
-        f"""
+async def with_email(work: Work, email: str) -> Person | None:
+    return await fetch_one(work.db, Person, f"{_PEOPLE} WHERE email = $1", email)
+
+
+async def everyone(work: Work) -> list[Person]:
+    return await fetch_all(work.db, Person, f"{_PEOPLE} ORDER BY email")
+
+
+async def visible(work: Work, caller: Caller, wanted: PeopleFilter, window: Window) -> list[Person]:
+    query = f"""
         {_PEOPLE}
-        WHERE $1::uuid IS NULL
-           OR (created_at, id) > (SELECT created_at, id FROM people WHERE id = $1)
-        ORDER BY created_at, id LIMIT $2
+        WHERE {_VISIBLE} AND ($4::uuid IS NULL OR id = $4) AND ($5::text IS NULL OR role = $5)
+          AND ($6::uuid IS NULL OR (id, $6) IN (SELECT person, course FROM course_people))
+          AND ($7::text IS NULL OR strpos(lower(name || ' ' || email), lower($7)) > 0
+               OR (id, $7) IN (SELECT person, value FROM outside_ids))
+          AND ($8::uuid IS NULL
+               OR (created_at, id) > (SELECT created_at, id FROM people WHERE id = $8))
+        ORDER BY created_at, id LIMIT $9
+    """
+    who = UUID(caller.sub), caller.role, caller.courses
+    filters = wanted.person, wanted.role, wanted.course, wanted.text
+    return await fetch_all(work.db, Person, query, *who, *filters, window.after, window.limit)
+
+
+async def names(work: Work, people: Collection[UUID]) -> dict[UUID, str]:
+    rows = await work.db.fetch("SELECT id, name FROM people WHERE id = ANY($1)", list(people))
+    return {row["id"]: row["name"] for row in rows}
+
+
+async def save(work: Work, changes: Sequence[tuple[Person | None, Person]]) -> None:
+    """Takes each person before and after. Every change of rights passes here, and is audited."""
+    changes = [(before, after) for before, after in changes if before != after]
+    try:
+        await _write(work, [after for _, after in changes])
+    except UniqueViolationError as clash:
+        what = "id" if "outside_ids" in str(clash) else "email"
+        raise Problem(
+            409, f"{what}-taken", f"Someone else has that {what}. Give another."
+        ) from None
+    for before, after in changes:
+        for entry in audit_of(before, after):
+            work.publish(entry)
+        if before is not None:
+            await _follow(work, before, after)
+    if any(before and before.role is Role.ADMIN for before, _ in changes):
+        query = "SELECT true FROM people WHERE role = 'admin' AND active LIMIT 1"
+        if not await work.db.fetchval(query):
+            raise Problem(409, "last-admin", "The school would have no admin. Add another first.")
+
+
+async def _follow(work: Work, before: Person, after: Person) -> None:
+    if before.email != after.email:
+        await sign_ins.follow_new_address(work, after)
+    if before.email != after.email or not after.active:
+        await sign_ins.sign_out_everywhere(work, after.id)
+    if before.role in ADVISING and after.role not in ADVISING:
+        query = "DELETE FROM advising WHERE advisor = $1 RETURNING student"
+        for (student,) in await work.db.fetch(query, after.id):
+            detail = str(after.id)
+            work.publish(ActionAudited(action="advisor.removed", target=student, detail=detail))
+
+
+async def _write(work: Work, people: Sequence[Person]) -> None:
+    db, ids = work.db, [each.id for each in people]
+    await db.execute(
+        """
+        INSERT INTO people (id, name, email, role, active)
+        SELECT id, name, email, role, active FROM jsonb_populate_recordset(NULL::people, $1)
+        ON CONFLICT (id) DO UPDATE
+        SET name = excluded.name, email = excluded.email, role = excluded.role,
+            active = excluded.active
         """,
-        window.after,
-        window.limit,
+        people,
     )
-
-
-async def set_teaching(work: Work, teacher: UUID, course: UUID, teaches: bool) -> bool:
-    """Whether that changed anything."""
-    query = (
-        "INSERT INTO teachers (person, course) VALUES ($1, $2) ON CONFLICT DO NOTHING"
-        if teaches
-        else "DELETE FROM teachers WHERE person = $1 AND course = $2"
+    await db.execute("DELETE FROM course_people WHERE person = ANY($1)", ids)
+    await db.executemany(
+        "INSERT INTO course_people (person, course, directs) VALUES ($1, $2, $3)",
+        [(each.id, course, course in each.directs) for each in people for course in each.courses],
     )
-    return bool(await work.db.fetchval(f"{query} RETURNING true", teacher, course))
+    await db.execute("DELETE FROM advising WHERE student = ANY($1)", ids)
+    await db.executemany(
+        "INSERT INTO advising (student, advisor) VALUES ($1, $2)",
+        [(each.id, advisor) for each in people for advisor in each.advisors],
+    )
+    await db.execute("DELETE FROM outside_ids WHERE person = ANY($1)", ids)
+    await db.executemany(
+        "INSERT INTO outside_ids (person, system, value) VALUES ($1, $2, $3)",
+        [(each.id, *outside) for each in people for outside in each.outside_ids.items()],
+    )

@@ -1,14 +1,21 @@
 import hmac
-from datetime import timedelta
-from typing import Any, Literal
+from typing import Any
 from uuid import UUID
 
 from pydantic import Field, SecretStr
 
 from journey_accounts import credentials
-from journey_accounts.people import store as people
+from journey_accounts.rules import OPERATOR
 from journey_accounts.settings import AccountsSettings
 from journey_accounts.signing_in import store
+from journey_accounts.signing_in.sessions import (
+    Session,
+    Token,
+    check_password,
+    open_session,
+    token_for,
+    token_of_person,
+)
 from journey_accounts.signing_in.signing import open_signer
 from journey_contracts.base import PLATFORM, Model, Name
 from journey_contracts.roles import Role
@@ -19,8 +26,6 @@ from journey_runtime.http.tokens import JWKS_PATH, Caller, unauthorized
 from journey_runtime.runtime import Runtime
 
 routes = Routes("sign-in")
-
-OPERATOR = "operator"
 
 
 class SignIn(Model):
@@ -42,32 +47,11 @@ class ServiceSignIn(Model):
     institution: UUID
 
 
-class Token(Model):
-    access_token: str
-    token_type: Literal["Bearer"] = "Bearer"
-    expires_in: int
-
-
-class Session(Token):
-    refresh_token: str
-
-
 @routes.post("/v1/tokens", ANYONE)
 async def sign_in(body: SignIn, call: Call) -> Session:
     """The token carries the person's role and courses. Refresh it to see a change in them."""
-    runtime = call.runtime
-    async with runtime.database.connection() as db:
-        holder = await store.password_of(db, body.email)
-    password = body.password.get_secret_value()
-    matches = await credentials.password_matches(password, holder.hash if holder else None)
-    if holder is None or not matches:
-        raise unauthorized("The e-mail address or the password is wrong.")
-    refresh_token = credentials.new_secret("jrt")
-    life = timedelta(days=runtime.settings_as(AccountsSettings).refresh_days)
-    async with runtime.work(holder.institution) as work:
-        await store.add_refresh_token(work, holder.person, credentials.digest(refresh_token), life)
-    token = await _token_for_person(runtime, holder)
-    return Session(**token.model_dump(), refresh_token=refresh_token)
+    holder = await check_password(call, body.email, body.password)
+    return await open_session(call.runtime, holder)
 
 
 @routes.post("/v1/tokens/refresh", ANYONE)
@@ -77,21 +61,32 @@ async def refresh_token(body: Refresh, call: Call) -> Token:
         holder = await store.holder_of_refresh_token(db, digest)
     if holder is None:
         raise unauthorized("The refresh token is unknown or has expired. Sign in again.")
-    return await _token_for_person(call.runtime, holder)
+    async with call.runtime.work(holder.institution) as work:
+        return await token_of_person(work, holder.person)
+
+
+@routes.post("/v1/tokens/revocation", ANYONE, status=204)
+async def sign_out(body: Refresh, call: Call) -> None:
+    """Ends the refresh token. The last access token runs out by itself."""
+    digest = credentials.digest(body.refresh_token.get_secret_value())
+    async with call.runtime.database.connection() as db:
+        await store.drop_refresh_token(db, digest)
 
 
 @routes.post("/v1/tokens/operator", ANYONE)
 async def sign_in_as_operator(body: OperatorSignIn, call: Call) -> Token:
     """Trades the installation's operator secret for a super admin's token."""
     _check_secret(call.runtime, OPERATOR, body.secret)
-    return _token(call.runtime, Caller(sub=OPERATOR, institution=PLATFORM, role=Role.SUPER_ADMIN))
+    return token_for(
+        call.runtime, Caller(sub=OPERATOR, institution=PLATFORM, role=Role.SUPER_ADMIN)
+    )
 
 
 @routes.post("/internal/tokens", ANYONE, public=False)
 async def sign_in_as_service(body: ServiceSignIn, call: Call) -> Token:
     _check_secret(call.runtime, body.service, body.secret)
     caller = Caller(sub=f"service:{body.service}", institution=body.institution, role=Role.SERVICE)
-    return _token(call.runtime, caller)
+    return token_for(call.runtime, caller)
 
 
 @routes.get(JWKS_PATH, ANYONE)
@@ -105,18 +100,3 @@ def _check_secret(runtime: Runtime, name: str, secret: SecretStr) -> None:
     given = credentials.digest(secret.get_secret_value())
     if not hmac.compare_digest(given.encode(), expected.encode()):
         raise unauthorized("The secret is wrong.")
-
-
-async def _token_for_person(runtime: Runtime, holder: store.Holder) -> Token:
-    async with runtime.work(holder.institution) as work:
-        person = await people.person(work, holder.person)
-    assert person is not None
-    caller = Caller(
-        sub=str(person.id), institution=person.institution, role=person.role, courses=person.courses
-    )
-    return _token(runtime, caller)
-
-
-def _token(runtime: Runtime, caller: Caller) -> Token:
-    signer = runtime.use(open_signer)
-    return Token(access_token=signer.sign(caller), expires_in=signer.lifetime)

@@ -2,10 +2,12 @@
 
 import hashlib
 import time
+from base64 import urlsafe_b64encode
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any
 
+from cryptography.fernet import Fernet
 from cryptography.hazmat.primitives.asymmetric import ec
 from joserfc import jwt
 from joserfc.jwk import ECKey
@@ -22,6 +24,8 @@ class Signer:
         self._key = ECKey.import_key(private, {"use": "sig", "alg": ALGORITHM})
         self._key.ensure_kid()
         self.lifetime = lifetime
+        # For the secrets that must be read again, and so can't be hashed.
+        self.seal = Fernet(urlsafe_b64encode(hashlib.sha256(f"seal/{seed}".encode()).digest()))
 
     def sign(self, caller: Caller) -> str:
         now = int(time.time())

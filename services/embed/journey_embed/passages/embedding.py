@@ -4,7 +4,8 @@ from journey_contracts.documents import DocumentChunked
 from journey_contracts.reports import Progress, ProgressReported, Subject
 from journey_embed.costs import report_cost
 from journey_embed.passages import store, vectors
-from journey_embed.settings import open_embedder
+from journey_embed.settings import EmbedSettings, open_embedder
+from journey_runtime.budget import require_budget
 from journey_runtime.copies import Arrival, admit
 from journey_runtime.jobs import JobRun, institutions_with_jobs
 from journey_runtime.runtime import Runtime
@@ -39,6 +40,8 @@ async def embed_document(job: EmbedDocument, run: JobRun) -> None:
     async with run.work() as work:
         inputs = await vectors.unembedded(work, document, embedder.model, _PASSAGES_PER_JOB)
     texts = [(each.heading, each.text) for each in inputs]
+    if texts and run.runtime.settings_as(EmbedSettings).voyage_api_key:
+        await require_budget(run)
     embedded = await embedder.embed_passages(texts) if texts else None
 
     async with run.finish() as work:

@@ -62,16 +62,20 @@ def _relation_edge(relation: StandingRelation) -> Edge:
 
 def chunk_linked(chunk: UUID, links: Sequence[Link], threshold: float) -> ChunkLinked:
     standing = [link for link in links if link.stands(threshold)]
-    listed = (
-        ConceptLink(
-            concept=concept,
-            formerly=tuple(sorted({was for link in together for was in link.formerly})),
-            confidence=together[0].confidence,
-            verified=any(link.verified for link in together),
-        )
-        for concept, together in grouped(standing, lambda link: link.concept).items()
+    by_concept = grouped(standing, lambda link: link.concept)
+    return ChunkLinked(chunk=chunk, version=1, links=tuple(map(_concept_link, by_concept.values())))
+
+
+def _concept_link(together: Sequence[Link]) -> ConceptLink:
+    confirmed = next((link for link in together if link.verified), None)
+    return ConceptLink(
+        concept=together[0].concept,
+        formerly=tuple(sorted({was for link in together for was in link.formerly})),
+        confidence=together[0].confidence,
+        verified=confirmed is not None,
+        verified_by=confirmed.decided_by if confirmed else None,
+        verified_at=confirmed.decided_at if confirmed else None,
     )
-    return ChunkLinked(chunk=chunk, version=1, links=tuple(listed))
 
 
 def concept_patch(concept: Concept, tags: Sequence[Edge]) -> Patch:

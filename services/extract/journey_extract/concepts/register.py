@@ -6,7 +6,6 @@ from uuid import UUID
 
 from journey_contracts.concepts import ChunkLinked, ConceptChanged
 from journey_contracts.graph import Patch
-from journey_extract.announcements import announce, restate_tasks
 from journey_extract.concepts import concept_store, store
 from journey_extract.concepts.concept import described
 from journey_extract.concepts.links import StandingRelation, grouped
@@ -15,6 +14,7 @@ from journey_extract.concepts.tags import tag_edges, tag_tasks
 from journey_extract.concepts.tasks import link_tasks
 from journey_extract.features import Change
 from journey_extract.settings import ExtractSettings
+from journey_runtime.announcements import announce, restate_tasks
 from journey_runtime.work import Work
 
 

@@ -5,7 +5,6 @@ from uuid import UUID
 
 from journey_contracts.base import derived_id
 from journey_contracts.reviews import Evidence, TaskDecided, TaskStated, Verdict
-from journey_extract.announcements import restate_tasks
 from journey_extract.concepts import concept_store, register
 from journey_extract.concepts import store as links
 from journey_extract.concepts.links import Link
@@ -14,6 +13,7 @@ from journey_extract.identity import store
 from journey_extract.identity.sameness import survivor_first
 from journey_extract.identity.store import Doubt
 from journey_extract.reading.proposal import Named
+from journey_runtime.announcements import restate_tasks
 from journey_runtime.work import Work
 
 SAME_CONCEPT = "same_concept"

@@ -50,15 +50,3 @@ CREATE TABLE verdicts (
     PRIMARY KEY (institution, task)
 );
 CREATE INDEX verdicts_on_subject ON verdicts (subject, document);
-
--- Each task, concept and chunk's links as other services were last told of it.
-CREATE TABLE announcements (
-    institution uuid NOT NULL DEFAULT current_institution(),
-    event_type  text NOT NULL,
-    key         text NOT NULL,
-    -- Tasks that are restated together share one.
-    scope       text,
-    event       jsonb NOT NULL,
-    PRIMARY KEY (institution, event_type, key)
-);
-CREATE INDEX announcements_in_scope ON announcements (scope) WHERE scope IS NOT NULL;

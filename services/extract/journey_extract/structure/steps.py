@@ -8,7 +8,6 @@ from uuid import UUID
 
 from journey_contracts.documents import Chunk
 from journey_contracts.reviews import TaskDecided
-from journey_extract.announcements import restate_tasks
 from journey_extract.features import Change, Feature, Findings
 from journey_extract.reading.store import Document
 from journey_extract.settings import ExtractSettings
@@ -24,6 +23,7 @@ from journey_extract.structure.patches import (
 )
 from journey_extract.structure.prerequisites import implied, without_cycles
 from journey_extract.structure.related import related
+from journey_runtime.announcements import restate_tasks
 from journey_runtime.jobs import JobRun
 from journey_runtime.work import Work
 

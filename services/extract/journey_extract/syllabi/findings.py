@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
-from journey_extract.syllabi.dates import WrittenDate
 from journey_extract.syllabi.lines import Line
+from journey_files.dates import WrittenDate
 
 
 @dataclass(eq=False)

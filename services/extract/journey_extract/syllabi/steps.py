@@ -14,13 +14,13 @@ from journey_contracts.syllabi import (
     SyllabusRead,
     SyllabusType,
 )
-from journey_extract.announcements import restate_tasks
 from journey_extract.features import Feature, Findings
 from journey_extract.reading import store as documents
 from journey_extract.reading.store import Document
 from journey_extract.syllabi import store
 from journey_extract.syllabi.reader import read_syllabus
 from journey_extract.syllabi.store import StoredSyllabus
+from journey_runtime.announcements import restate_tasks
 from journey_runtime.jobs import JobRun
 from journey_runtime.work import Work
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 
 from journey_extract.syllabi.codes import codes_in, group_codes
 from journey_extract.syllabi.cues import lead_in, title_cue
-from journey_extract.syllabi.dates import date_in_column, find_date, month_named, weekday_of
 from journey_extract.syllabi.findings import Aim, Meeting
 from journey_extract.syllabi.items import Item, split_inline
 from journey_extract.syllabi.lines import Line
 from journey_extract.syllabi.titles import count, parts_of, session_title
+from journey_files.dates import date_in_column, find_date, month_named, weekday_of
 
 # A table's title is in the first of these columns that holds words.
 _TITLES = (

@@ -4,9 +4,9 @@ import re
 from pathlib import Path, PurePath
 
 from journey_contracts.documents import DocumentKind
+from journey_files.decoding import decode, evened
 from journey_ingest.parsing.characters import UNKNOWN
 from journey_ingest.parsing.chunking import cut
-from journey_ingest.parsing.decoding import decode, evened
 from journey_ingest.parsing.outline import OnProgress, Outline
 from journey_ingest.parsing.parsed import Format, ParsedDocument, Unreadable
 from journey_ingest.parsing.passages import passages

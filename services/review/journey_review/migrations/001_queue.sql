@@ -12,13 +12,19 @@ CREATE TABLE tasks (
     evidence    jsonb NOT NULL,
     priority    double precision NOT NULL,
     closed      boolean NOT NULL,
+    audience    text NOT NULL,
+    barred      uuid[] NOT NULL,
+    assignee    uuid,
     -- Follows from closed and the decisions, and is stored so that the queue has an index.
     status      text NOT NULL DEFAULT 'open',
     PRIMARY KEY (institution, id)
 );
 CREATE INDEX tasks_in_order ON tasks (institution, status, priority, id);
 CREATE INDEX tasks_of_course ON tasks (course, status, priority, id);
+CREATE INDEX tasks_of_kind ON tasks (institution, kind, status, priority, id);
 CREATE INDEX tasks_of_document ON tasks (document);
+CREATE INDEX tasks_of_subject ON tasks (subject);
+CREATE INDEX tasks_of_assignee ON tasks (assignee) WHERE assignee IS NOT NULL;
 
 -- Who decided what. Undoing is another row.
 CREATE TABLE decisions (
@@ -28,6 +34,8 @@ CREATE TABLE decisions (
     sequence    bigint NOT NULL,
     verdict     text NOT NULL,
     reason      text,
+    choice      text,
+    wording     text,
     parts       text[] NOT NULL,
     decided_by  uuid NOT NULL,
     decided_at  timestamptz NOT NULL DEFAULT now(),
@@ -40,5 +48,16 @@ CREATE TABLE decisions (
 );
 CREATE INDEX decisions_unanswered ON decisions (institution) WHERE outcome IS NULL;
 CREATE TRIGGER stands BEFORE DELETE OR
-    UPDATE OF task, sequence, verdict, reason, parts, decided_by, decided_at ON decisions
-    FOR EACH ROW EXECUTE FUNCTION refuse_change();
+    UPDATE OF task, sequence, verdict, reason, choice, wording, parts, decided_by, decided_at
+    ON decisions FOR EACH ROW EXECUTE FUNCTION refuse_change();
+
+CREATE TABLE comments (
+    institution uuid NOT NULL DEFAULT current_institution(),
+    id          uuid PRIMARY KEY DEFAULT gen_random_uuid(),
+    task        uuid NOT NULL,
+    text        text NOT NULL,
+    written_by  uuid NOT NULL,
+    written_at  timestamptz NOT NULL DEFAULT clock_timestamp(),
+    FOREIGN KEY (institution, task) REFERENCES tasks
+);
+CREATE INDEX comments_on_task ON comments (task, written_at);

@@ -1,4 +1,4 @@
-"""Finds dates as people write them. What a date leaves open is for calendar.py to settle."""
+"""Finds dates as people write them. What a date leaves open is for the caller to settle."""
 
 import re
 from dataclasses import dataclass, replace

@@ -1,4 +1,7 @@
-"""Tells other services of what has changed, under a rising version. Callers hold the register."""
+"""Tells other services of what has changed, under a rising version.
+
+Callers hold a lock on what they announce.
+"""
 
 from collections.abc import AsyncIterator, Collection, Mapping, Sequence
 from typing import TypeVar

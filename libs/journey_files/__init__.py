@@ -1,0 +1,1 @@
+"""Files as people really save them: their encodings, their dates and their tables."""

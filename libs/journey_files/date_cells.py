@@ -1,0 +1,66 @@
+"""The dates of a table. Whether the day or the month comes first is settled for all at once."""
+
+import datetime
+import re
+from collections.abc import Sequence
+from enum import StrEnum
+
+from journey_files.dates import WrittenDate, find_date
+from journey_files.tables import Column, Table
+
+_COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)")
+# What a date becomes when its cell loses its format: days since Excel's epoch, from 1982 to 2064.
+_SERIAL = re.compile(r"([3-5]\d{4})(?:[.,]\d+)?")
+_EPOCH = datetime.date(1899, 12, 30)
+_SPACED = re.compile(r"(?<=\d[./]) (?=\d)")
+
+
+class DateOrder(StrEnum):
+    MONTH_FIRST = "month_first"
+    DAY_FIRST = "day_first"
+
+
+def dates_in(
+    table: Table, columns: Sequence[Column], order: DateOrder | None
+) -> dict[tuple[int, Column], datetime.date]:
+    """By row number and column. What can't be settled is a fault of the table."""
+    cells = [(row, column) for row in table.rows for column in columns if row[column]]
+    readings = [_readings(row[column]) for row, column in cells]
+    shown = {next(iter(each)) for each in readings if len(each) == 1}
+    if order is None and len(shown) == 1:
+        (order,) = shown
+    dates = {}
+    for (row, column), by_order in zip(cells, readings, strict=True):
+        text, possible = row[column], set(by_order.values())
+        if order in by_order:
+            dates[row.number, column] = by_order[order]
+        elif not possible:
+            row.fault(column, f'"{text}" is no date with a year. Write it as 2027-03-15.')
+        elif order is not None:
+            row.fault(column, f'"{text}" is no date with the {order.replace("_", " ")}.')
+        elif len(possible) == 1:
+            dates[row.number, column] = possible.pop()
+        else:
+            either = " or ".join(f"{each.day} {each:%B}" for each in by_order.values())
+            cure = "Give `date_order` as month_first or day_first."
+            row.fault(column, f'"{text}" could be {either}. {cure}')
+    return dates
+
+
+def _readings(text: str) -> dict[DateOrder, datetime.date]:
+    if serial := _SERIAL.fullmatch(text):
+        return dict.fromkeys(DateOrder, _EPOCH + datetime.timedelta(int(serial[1])))
+    iso = _COMPACT.sub(r"\1-\2-\3", text) if _COMPACT.fullmatch(text) else text
+    written = find_date(_SPACED.sub("", iso))
+    if written is None:
+        return {}
+    both = written.readings if len(written.readings) == 2 else written.readings * 2
+    dates = {order: _date(written, *each) for order, each in zip(DateOrder, both, strict=True)}
+    return {order: date for order, date in dates.items() if date}
+
+
+def _date(written: WrittenDate, month: int, day: int) -> datetime.date | None:
+    try:
+        return datetime.date(written.year, month, day) if written.year else None
+    except ValueError:
+        return None

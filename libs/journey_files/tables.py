@@ -1,0 +1,213 @@
+"""Finds a table by its header, and gathers what is wrong with it by row and column."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import NamedTuple, TypeVar
+
+from journey_files.grids import MOST_ROWS, Grid, UnreadableTable, grids
+from journey_runtime.http.problems import Fault
+
+T = TypeVar("T")
+
+_HEADER_WITHIN = 50
+_WIDEST = 1000
+_LONGEST_HEADING = 100
+_NOTHING = frozenset({"", "-", "–", "—", "n/a", "#n/a", "null"})
+_EXCEL_ERROR = re.compile(r"#(?:REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!)")
+_LIST_SEPARATOR = re.compile(r"[;,|\n]")
+
+
+def folded(text: str) -> str:
+    """What two spellings of a name or a code share."""
+    return " ".join(text.casefold().split())
+
+
+def _heading_key(heading: str) -> str:
+    plain = re.sub(r"\(.*?\)|['’]s\b", "", heading.casefold()).replace("#", "number")
+    return re.sub(r"[\W_]+", "", plain).removesuffix("s")
+
+
+@dataclass(frozen=True)
+class Column:
+    heading: str
+    """As an export writes it."""
+    also: str = ""
+    """Other headings that mean it, the likeliest first, with commas between."""
+    longest: int = 255
+    required: bool = False
+
+    @property
+    def keys(self) -> list[str]:
+        return [_heading_key(each) for each in [self.heading, *self.also.split(",")] if each]
+
+
+@dataclass
+class Row:
+    table: "Table"
+    number: int
+    cells: Mapping[Column, str]
+
+    def __getitem__(self, column: Column) -> str:
+        return self.cells.get(column, "")
+
+    def fault(self, column: Column | None, message: str) -> None:
+        self.table.faults.append(self._at(column, message))
+
+    def remark(self, column: Column | None, message: str) -> None:
+        self.table.remarks.append(self._at(column, message))
+
+    def needed(self, column: Column) -> str:
+        if not self[column]:
+            self.fault(column, "This is empty. Fill it in.")
+        return self[column]
+
+    def listed(self, column: Column, is_one: Callable[[str], bool] = lambda _: False) -> list[str]:
+        """`is_one` knows the values that have a comma of their own."""
+        cell = self[column]
+        pieces = [cell] if is_one(cell) else cell.split("; ")
+        parts = [
+            part
+            for piece in pieces
+            for part in ([piece] if is_one(piece) else _LIST_SEPARATOR.split(piece))
+        ]
+        return list(dict.fromkeys(part.strip() for part in parts if part.strip()))
+
+    def one_of(self, column: Column, known: Mapping[str, T], what: str) -> T | None:
+        """`known` has folded keys."""
+        if self[column] and folded(self[column]) not in known:
+            self.fault(column, f'"{self[column]}" is not {what}.')
+        return known.get(folded(self[column]))
+
+    def _at(self, column: Column | None, message: str) -> Fault:
+        heading = column and self.table.headings.get(column, column.heading)
+        return Fault(row=self.number, column=heading, message=message)
+
+
+@dataclass
+class Table:
+    sheet: str | None
+    headings: dict[Column, str]
+    """As the file spells them."""
+    ignored: list[str]
+    rows: list[Row] = field(default_factory=list)
+    faults: list[Fault] = field(default_factory=list)
+    remarks: list[Fault] = field(default_factory=list)
+
+
+class Layout(NamedTuple):
+    columns: Sequence[Column]
+    sheets: str = ""
+    """Names that its sheet may have, with commas between. They decide between sheets that fit."""
+    further: Callable[[str], Column | None] | None = None
+    """The column for a heading that none of the others has."""
+
+
+class _Header(NamedTuple):
+    grid: Grid
+    line: int
+    places: dict[Column, int]
+
+
+def read_table(data: bytes, layout: Layout, sheet: str | None = None) -> Table:
+    """Raises UnreadableTable if there is no table. Faults of single rows are left in it."""
+    header = _header(grids(data), layout, sheet)
+    grid, places = header.grid, dict(header.places)
+    written = [heading[:_LONGEST_HEADING] for heading in grid.rows[header.line][:_WIDEST]]
+    for place, heading in enumerate(written):
+        is_free = heading and place not in places.values()
+        if is_free and layout.further and (column := layout.further(heading)):
+            places.setdefault(column, place)
+    table = Table(
+        grid.sheet,
+        headings={column: written[place] for column, place in places.items()},
+        ignored=[each for at, each in enumerate(written) if each and at not in places.values()],
+    )
+    top = Row(table, header.line + 1, {})
+    for column, heading in table.headings.items():
+        if any(_heading_key(heading) == _heading_key(other) for other in table.ignored):
+            top.fault(column, "Two columns have this heading. Delete or rename one.")
+    body = [
+        (number, cells)
+        for number, cells in enumerate(grid.rows[header.line + 1 :], header.line + 2)
+        # Pasting two exports together repeats the header.
+        if any(cells) and cells != written
+    ]
+    if len(body) > MOST_ROWS:
+        raise UnreadableTable(f"The table has over {MOST_ROWS:,} rows. Split it.")
+    for number, cells in body:
+        row = _row(table, number, cells, places)
+        if grid.sheet is None and any(cells[len(written) :]):
+            row.fault(None, "It has more cells than the header. Put quotes round its text.")
+        elif any(row.cells.values()):
+            table.rows.append(row)
+    if grid.broken_at is not None:
+        Row(table, grid.broken_at, {}).fault(None, "A quotation mark here is never closed.")
+    if not table.rows and not table.faults:
+        raise UnreadableTable("The table has a header and no rows.")
+    return table
+
+
+def _row(table: Table, number: int, cells: Sequence[str], places: Mapping[Column, int]) -> Row:
+    texts = {column: cells[place] for column, place in places.items() if place < len(cells)}
+    row = Row(table, number, {c: t for c, t in texts.items() if t.casefold() not in _NOTHING})
+    for column, text in row.cells.items():
+        if len(text) > column.longest:
+            row.fault(column, f"This has over {column.longest:,} characters. Shorten it.")
+        elif _EXCEL_ERROR.fullmatch(text):
+            row.fault(column, f"The formula here gives {text}. Mend it.")
+    return row
+
+
+def _header(found: Sequence[Grid], layout: Layout, sheet: str | None) -> _Header:
+    names = ", ".join(f'"{grid.sheet}"' for grid in found if grid.sheet)
+    if sheet is not None and names:
+        found = [grid for grid in found if folded(grid.sheet or "") == folded(sheet)]
+        if not found:
+            raise UnreadableTable(f'There is no sheet "{sheet}". The sheets are {names}.')
+    required = [column for column in layout.columns if column.required]
+    candidates = [_best_line(grid, layout.columns, required) for grid in found]
+    fitting = [each for each in candidates if each.places and each.places.keys() >= {*required}]
+    if not fitting:
+        nearest = max((each.places for each in candidates), key=len, default={})
+        lacking = ", ".join(f'"{column.heading}"' for column in required if column not in nearest)
+        known = ", ".join(column.heading for column in layout.columns)
+        raise UnreadableTable(
+            f"No row near the top has the heading {lacking or 'of a known column'}. "
+            f"The columns that are read are: {known}."
+        )
+    if not names:
+        return max(fitting, key=lambda each: len(each.places))
+    usual = Column("", layout.sheets).keys
+    named = [each for each in fitting if _heading_key(each.grid.sheet or "") in usual]
+    if len(named or fitting) > 1:
+        choice = ", ".join(f'"{each.grid.sheet}"' for each in named or fitting)
+        raise UnreadableTable(f"Several sheets have these columns: {choice}. Name one as `sheet`.")
+    return (named or fitting)[0]
+
+
+def _best_line(grid: Grid, columns: Sequence[Column], required: Sequence[Column]) -> _Header:
+    filled = (line for line, cells in enumerate(grid.rows) if any(cells))
+    headers = [
+        _Header(grid, line, _places(grid.rows[line], columns))
+        for line in islice(filled, _HEADER_WITHIN)
+    ]
+    return max(
+        headers,
+        key=lambda each: (each.places.keys() >= {*required}, len(each.places)),
+        default=_Header(grid, 0, {}),
+    )
+
+
+def _places(cells: Sequence[str], columns: Sequence[Column]) -> dict[Column, int]:
+    """A column's own heading counts before another column's second name for it."""
+    free: dict[str, int] = {}
+    for place, cell in enumerate(cells[:_WIDEST]):
+        free.setdefault(_heading_key(cell[:_LONGEST_HEADING]), place)
+    places: dict[Column, int] = {}
+    wishes = [(rank, key, column) for column in columns for rank, key in enumerate(column.keys)]
+    for _, key, column in sorted(wishes, key=lambda wish: wish[0] > 0):
+        if column not in places and key in free:
+            places[column] = free.pop(key)
+    return places

@@ -1,0 +1,79 @@
+"""`journey accounts`: the first admin, and choosing a password. Both are clients of the API."""
+
+import os
+
+import cyclopts
+
+from journey_cli.api import Api, ApiSettings, as_operator
+from journey_cli.errors import CommandFailed
+from journey_cli.sign_in import read_secret, remember, signed_in
+from journey_runtime.settings import load_settings
+from journey_runtime.terminal import note, show
+
+app = cyclopts.App(name="accounts", help="Make the first admin, or choose a password.")
+
+
+@app.command
+def bootstrap(email: str, /, *, name: str, school: str | None = None) -> None:
+    """Make the first admin, and sign in. The password is asked for, or read from standard input.
+
+    It needs the operator's secret, which `journey up` sets on this machine.
+
+    Parameters
+    ----------
+    name
+        The admin's own name.
+    school
+        Found a school with this name, and be its admin. Without it, be a super admin.
+    """
+    with as_operator(os.environ) as api:
+        password = read_secret("New password", twice=True)
+        admin = {"name": name, "email": email, "password": password}
+        if school is None:
+            api.post("/v1/super-admins", admin)
+        else:
+            api.post("/v1/institutions", {"name": school, "admin": admin})
+        api.sign_in(email, password)
+        remember(api)
+    note(f"Signed in as {email}, {f'the admin of {school}' if school else 'a super admin'}.")
+
+
+@app.command
+def accept(*, name: str | None = None) -> None:
+    """Choose a password with a code, and sign in. Both are asked for, or read as two lines.
+
+    Parameters
+    ----------
+    name
+        Your name, if you are registering.
+    """
+    with Api(load_settings(ApiSettings, os.environ).url) as api:
+        code, password = read_secret("Code"), read_secret("New password", twice=True)
+        session = api.post("/v1/passwords", {"code": code, "password": password, "name": name})
+        api.refresh_token = session["refresh_token"]
+        remember(api)
+    note("Your password is set, and you are signed in.")
+
+
+@app.command
+def reset(email: str, /) -> None:
+    """Ask for a code by mail, with which `journey accounts accept` sets a new password."""
+    with Api(load_settings(ApiSettings, os.environ).url) as api:
+        api.post("/v1/password-resets", {"email": email})
+    note(f"If {email} has a password here, a code is on its way.")
+
+
+@app.command
+def invite(email: str, /) -> None:
+    """As an admin, invite someone on the roster. With no mail server, it prints their code."""
+    with signed_in() as api:
+        listed = [each for each in api.all("/v1/people", q=email) if each["email"] == email.lower()]
+        if not listed:
+            message = f"No one has the address {email}. `journey import roster` adds people."
+            raise CommandFailed(message, CommandFailed.BAD_INPUT)
+        invitation = api.post(f"/v1/people/{listed[0]['id']}/invitation", {})
+    if invitation["mailed"]:
+        note(f"An invitation is on its way to {email}.")
+    else:
+        note(f"Hand this code to {email}, for `journey accounts accept`:")
+        show(invitation["code"])

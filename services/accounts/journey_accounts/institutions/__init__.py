@@ -1,0 +1,1 @@
+"""Schools: the waitlist, founding one, and the super admins who do so."""

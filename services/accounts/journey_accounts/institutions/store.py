@@ -1,0 +1,70 @@
+from datetime import datetime
+from enum import StrEnum
+from uuid import UUID
+
+from journey_contracts.base import PLATFORM, Model
+from journey_runtime.database import fetch_all, fetch_one
+from journey_runtime.http.paging import Window
+from journey_runtime.work import Work
+
+
+class Institution(Model):
+    id: UUID
+    name: str
+
+
+class ApplicationStatus(StrEnum):
+    WAITING = "waiting"
+    APPROVED = "approved"
+    REFUSED = "refused"
+
+
+class Application(Model):
+    id: UUID
+    school: str
+    name: str
+    email: str
+    message: str | None
+    status: ApplicationStatus
+    created_at: datetime
+
+
+async def add_institution(work: Work, name: str) -> Institution:
+    await work.db.execute(
+        "INSERT INTO institutions (id, name) VALUES ($1, $2)", work.institution, name
+    )
+    return Institution(id=work.institution, name=name)
+
+
+async def institutions(work: Work, window: Window) -> list[Institution]:
+    query = """
+        SELECT * FROM institutions
+        WHERE id <> $3 AND ($1::uuid IS NULL
+              OR (created_at, id) > (SELECT created_at, id FROM institutions WHERE id = $1))
+        ORDER BY created_at, id LIMIT $2
+    """
+    return await fetch_all(work.db, Institution, query, window.after, window.limit, PLATFORM)
+
+
+async def add_application(work: Work, school: str, name: str, email: str, text: str | None) -> None:
+    query = """
+        INSERT INTO applications (school, name, email, message) VALUES ($1, $2, $3, $4)
+        ON CONFLICT DO NOTHING
+    """
+    await work.db.execute(query, school, name, email, text)
+
+
+async def applications(work: Work, status: ApplicationStatus, window: Window) -> list[Application]:
+    query = """
+        SELECT * FROM applications
+        WHERE status = $3 AND ($1::uuid IS NULL
+              OR (created_at, id) > (SELECT created_at, id FROM applications WHERE id = $1))
+        ORDER BY created_at, id LIMIT $2
+    """
+    return await fetch_all(work.db, Application, query, window.after, window.limit, status)
+
+
+async def settle(work: Work, application: UUID, status: ApplicationStatus) -> Application | None:
+    """None unless it was waiting."""
+    query = "UPDATE applications SET status = $2 WHERE id = $1 AND status = 'waiting' RETURNING *"
+    return await fetch_one(work.db, Application, query, application, status)

@@ -1,0 +1,1 @@
+"""How someone comes by a password: an invitation, registering, or a reset."""

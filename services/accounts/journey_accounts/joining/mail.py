@@ -1,0 +1,46 @@
+"""Sends one plain message through the installation's mail server."""
+
+from email.message import EmailMessage
+from email.utils import formatdate, make_msgid
+from urllib.parse import unquote, urlsplit
+
+import aiosmtplib
+
+from journey_accounts.settings import AccountsSettings
+from journey_runtime.failures import Hopeless, Unavailable
+
+
+async def send_mail(settings: AccountsSettings, to: str, subject: str, text: str) -> None:
+    if settings.smtp_url is None or settings.mail_from is None:
+        raise Hopeless("no mail server is set")
+    server = urlsplit(settings.smtp_url.get_secret_value())
+    message = EmailMessage()
+    message["From"], message["To"] = settings.mail_from, to
+    message["Subject"] = " ".join(subject.split())
+    message["Date"] = formatdate(usegmt=True)
+    message["Message-ID"] = make_msgid(domain=settings.mail_from.rpartition("@")[2])
+    message.set_content(text)
+    is_tls = server.scheme == "smtps"
+    try:
+        await aiosmtplib.send(
+            message,
+            recipients=[to],
+            hostname=server.hostname,
+            port=server.port,
+            username=server.username and unquote(server.username),
+            password=server.password and unquote(server.password),
+            use_tls=is_tls,
+            # A password never travels in the clear. Without one, TLS is used if it is offered.
+            start_tls=True if server.username and not is_tls else None,
+            timeout=30,
+        )
+    except aiosmtplib.SMTPRecipientsRefused as refusal:
+        if refusal.recipients[0].code >= 500:
+            raise Hopeless("the mail server refuses the address") from None
+        raise Unavailable("the mail server puts the address off", retry_after=60) from None
+    except (aiosmtplib.SMTPDataError, aiosmtplib.SMTPNotSupported) as refusal:
+        if getattr(refusal, "code", 500) >= 500:
+            raise Hopeless("the mail server refuses the message") from None
+        raise Unavailable("the mail server puts the message off", retry_after=60) from None
+    except (aiosmtplib.SMTPException, OSError) as error:
+        raise Unavailable(f"the mail server takes no mail ({type(error).__name__})") from None

@@ -1,0 +1,168 @@
+from typing import Literal
+from uuid import UUID, uuid4
+
+from pydantic import Field, SecretStr
+
+from journey_accounts import credentials
+from journey_accounts.joining import store
+from journey_accounts.joining.invitations import Invitation, MailCode, Purpose, invite, require_mail
+from journey_accounts.joining.store import Code, RegistrationDomain
+from journey_accounts.people import store as people
+from journey_accounts.people.person import DOMAIN, Email, Password, Person
+from journey_accounts.rules import ADMIN, ANY_PERSON, OPERATOR
+from journey_accounts.signing_in import throttle
+from journey_accounts.signing_in.sessions import Session, check_password, open_session
+from journey_accounts.signing_in.store import Holder, set_password
+from journey_contracts.base import PLATFORM, Model, Name
+from journey_contracts.reports import ActionAudited
+from journey_contracts.roles import Role
+from journey_runtime.http.calls import Call, RouteCall
+from journey_runtime.http.problems import Problem, found, not_found
+from journey_runtime.http.routes import Routes
+from journey_runtime.http.rules import ANYONE
+from journey_runtime.work import Work
+
+routes = Routes("joining")
+
+
+class Address(Model):
+    email: Email
+
+
+class ChosenPassword(Model):
+    code: SecretStr = Field(max_length=255)
+    """From an invitation, a registration or a reset."""
+    password: Password
+    name: Name | None = None
+    """Needed only by someone who is registering."""
+
+
+class PasswordChange(Model):
+    current: SecretStr = Field(max_length=1024)
+    password: Password
+
+
+class Registering(Model):
+    role: Literal[Role.FACULTY, Role.ADVISOR, Role.STUDENT] = Role.STUDENT
+    """It comes with no courses and no advisees."""
+
+
+@routes.post("/v1/people/{person}/invitation", ADMIN, status=201)
+async def invite_person(person: UUID, call: Call) -> Invitation:
+    """Earlier codes end. It also serves someone who has lost their password."""
+    async with call.work() as work:
+        invited = found(await people.person(work, person), "person")
+        if not invited.active:
+            raise Problem(409, "deactivated", "This person is deactivated. Reactivate them first.")
+        return await invite(work, invited)
+
+
+@routes.post("/v1/registrations", ANYONE, status=202, json=False)
+async def register(body: Address, call: Call) -> None:
+    """Mails a code, if a school has opened the address's domain. The reply does not tell."""
+    await _mail(call, Purpose.REGISTRATION, body.email)
+
+
+@routes.post("/v1/password-resets", ANYONE, status=202, json=False)
+async def ask_for_reset(body: Address, call: Call) -> None:
+    """Mails a code, if the address has a password. The reply does not tell."""
+    await _mail(call, Purpose.RESET, body.email)
+
+
+@routes.post("/v1/passwords", ANYONE)
+async def choose_password(body: ChosenPassword, call: Call) -> Session:
+    """Uses up the code, ends the person's other sign-ins, and signs them in."""
+    secret = body.code.get_secret_value().strip()
+    async with call.runtime.database.connection() as db:
+        code = _or_refuse(await store.valid_code(db, secret))
+    hashed = await credentials.hash_password(body.password.get_secret_value())
+    person_id = code.person or uuid4()
+    async with call.runtime.work(code.institution, str(person_id)) as work:
+        await people.lock_people(work)
+        # Again under the lock, as it may have been used meanwhile.
+        _or_refuse(await store.valid_code(work.db, secret))
+        person = await people.with_email(work, code.email) or await _registered(
+            work, code, person_id, body.name
+        )
+        await store.use_up_codes(work, code.email)
+        await _set(work, person, hashed)
+    await throttle.forgive(call, person.email)
+    return await open_session(call.runtime, Holder(institution=code.institution, person=person.id))
+
+
+@routes.put("/v1/me/password", ANY_PERSON)
+async def change_password(body: PasswordChange, call: Call) -> Session:
+    """Ends your other sign-ins."""
+    if call.caller.sub == OPERATOR:
+        raise Problem(409, "no-password", "The operator has a secret in the settings instead.")
+    async with call.work() as work:
+        person = found(await people.person(work, UUID(call.caller.sub)), "person")
+    await check_password(call, person.email, body.current)
+    hashed = await credentials.hash_password(body.password.get_secret_value())
+    async with call.work() as work:
+        await people.lock_people(work)
+        await _set(work, person, hashed)
+    return await open_session(call.runtime, Holder(institution=work.institution, person=person.id))
+
+
+@routes.get("/v1/registration-domains", ADMIN)
+async def list_registration_domains(call: Call) -> list[RegistrationDomain]:
+    async with call.work() as work:
+        return await store.domains(work)
+
+
+@routes.put("/v1/registration-domains/{domain}", ADMIN)
+async def open_registration(domain: Name, body: Registering, call: Call) -> RegistrationDomain:
+    """Lets anyone who proves an address there join. It is your own domain, or one below it."""
+    domain = domain.lower().removeprefix("@")
+    async with call.work() as work:
+        admin = found(await people.person(work, UUID(call.caller.sub)), "person")
+        own = admin.email.rpartition("@")[2]
+        if not (DOMAIN.fullmatch(domain) and f".{domain}".endswith(f".{own}")):
+            raise Problem(409, "not-your-domain", f"You can open {own}, or a domain below it.")
+        opened = await store.open_domain(work, domain, body.role)
+        if opened is None:
+            raise Problem(409, "domain-taken", "Another school has that domain. Ask the operator.")
+        _audit(work, "registration.opened", f"{domain}, as {body.role}")
+    return opened
+
+
+@routes.delete("/v1/registration-domains/{domain}", ADMIN, status=204)
+async def close_registration(domain: Name, call: Call) -> None:
+    async with call.work() as work:
+        if not await store.close_domain(work, domain.lower()):
+            raise not_found("domain")
+        _audit(work, "registration.closed", domain.lower())
+
+
+async def _mail(call: RouteCall, purpose: Purpose, email: str) -> None:
+    require_mail(call.runtime)
+    await throttle.count_mail(call, email)
+    async with call.runtime.work(PLATFORM) as work:
+        work.queue(MailCode(purpose=purpose, email=email))
+
+
+def _or_refuse(code: Code | None) -> Code:
+    if code is None:
+        raise Problem(410, "code-spent", "The code is wrong, used or too old. Ask for a new one.")
+    return code
+
+
+async def _registered(work: Work, code: Code, person_id: UUID, name: str | None) -> Person:
+    domain = await store.domain_of(work.db, code.email)
+    if domain is None or domain.institution != work.institution:
+        raise Problem(410, "code-spent", "The school has closed registration. Ask its admin.")
+    if name is None:
+        raise Problem(422, "name-needed", "You are new here, so give your `name` too.")
+    person = Person(id=person_id, name=name, email=code.email, **dict(domain))
+    await people.save(work, [(None, person)])
+    return person
+
+
+async def _set(work: Work, person: Person, hashed: str) -> None:
+    await set_password(work, person, hashed)
+    work.publish(ActionAudited(action="password.set", target=person.id))
+
+
+def _audit(work: Work, action: str, detail: str) -> None:
+    work.publish(ActionAudited(action=action, target=work.institution, detail=detail))

@@ -1,0 +1,92 @@
+"""What paid calls have cost, and the month's budget for them."""
+
+from datetime import date
+
+from pydantic import Field
+
+from journey_accounts.rules import ADMIN
+from journey_contracts.base import Model
+from journey_contracts.reports import ActionAudited, Budget, NotificationRequested
+from journey_contracts.roles import Role
+from journey_runtime.database import fetch_all
+from journey_runtime.http.calls import Call
+from journey_runtime.http.routes import Routes
+from journey_runtime.http.rules import services
+from journey_runtime.work import Work
+
+routes = Routes("audit and spending")
+
+_WARNED_AT = (1, 0.8)
+
+
+class Spending(Model):
+    month: date
+    model: str
+    calls: int
+    input_tokens: int
+    output_tokens: int
+    dollars: float | None
+    """At the configured prices. Null for a model that has none."""
+
+
+class NewBudget(Model):
+    monthly_dollars: float | None = Field(ge=0, le=10**9)
+    """Null lifts the limit."""
+
+
+@routes.get("/v1/spending", ADMIN)
+async def list_spending(call: Call) -> list[Spending]:
+    """Paid calls by month, in UTC, and by model."""
+    query = """
+        SELECT date_trunc('month', at AT TIME ZONE 'UTC')::date AS month, model, count(*) AS calls,
+               sum(input_tokens) AS input_tokens, sum(output_tokens) AS output_tokens,
+               sum(dollars) AS dollars
+        FROM costs GROUP BY month, model ORDER BY month DESC, model
+    """
+    async with call.work() as work:
+        return await fetch_all(work.db, Spending, query)
+
+
+@routes.get("/internal/budget", services("curriculum", "embed", "extract", "generation", "ingest"))
+@routes.get("/v1/budget", ADMIN)
+async def get_budget(call: Call) -> Budget:
+    async with call.work() as work:
+        return await budget_of(work)
+
+
+@routes.put("/v1/budget", ADMIN)
+async def set_budget(body: NewBudget, call: Call) -> Budget:
+    """Once it is spent, paid work waits for the next month or for a higher budget."""
+    query = """
+        INSERT INTO budgets (monthly_dollars) VALUES ($1)
+        ON CONFLICT (institution) DO UPDATE SET monthly_dollars = $1
+    """
+    detail = "no limit" if body.monthly_dollars is None else f"${body.monthly_dollars:,.2f}"
+    async with call.work() as work:
+        await work.db.execute(query, body.monthly_dollars)
+        work.publish(ActionAudited(action="budget.set", target=work.institution, detail=detail))
+        return await budget_of(work)
+
+
+async def budget_of(work: Work) -> Budget:
+    query = """
+        SELECT (SELECT monthly_dollars FROM budgets), coalesce(sum(dollars), 0) AS spent_dollars,
+               count(*) - count(dollars) AS unpriced_calls
+        FROM costs WHERE at >= date_trunc('month', now(), 'UTC')
+    """
+    (budget,) = await fetch_all(work.db, Budget, query)
+    return budget
+
+
+def warning_between(before: Budget, after: Budget) -> NotificationRequested | None:
+    limit = after.monthly_dollars or 0
+    for share in _WARNED_AT:
+        if before.spent_dollars < share * limit <= after.spent_dollars:
+            return NotificationRequested(
+                kind="budget",
+                role=Role.ADMIN,
+                title=f"{share:.0%} of this month's budget is spent",
+                body=f"Paid calls have cost ${after.spent_dollars:,.2f} of ${limit:,.2f}. "
+                "Once all is spent, reading and drafting wait until the budget is raised.",
+            )
+    return None

@@ -1,0 +1,159 @@
+import secrets
+from uuid import UUID, uuid4
+
+from cryptography.fernet import InvalidToken
+from pydantic import Field, SecretStr
+
+from journey_accounts.joining.store import domain_of
+from journey_accounts.oidc import store
+from journey_accounts.oidc.provider import Identity, Provider
+from journey_accounts.oidc.store import IdentityProvider, StoredProvider
+from journey_accounts.people import store as people
+from journey_accounts.people.person import Person, is_email
+from journey_accounts.rules import ADMIN
+from journey_accounts.settings import AccountsSettings
+from journey_accounts.signing_in import throttle
+from journey_accounts.signing_in.sessions import Session, open_session
+from journey_accounts.signing_in.signing import open_signer
+from journey_accounts.signing_in.store import Holder
+from journey_contracts.base import Model, Name, Note, storable
+from journey_contracts.reports import ActionAudited
+from journey_runtime.http.calls import Call
+from journey_runtime.http.problems import Problem, forbidden, found
+from journey_runtime.http.routes import Routes
+from journey_runtime.http.rules import ANYONE
+from journey_runtime.http.tokens import unauthorized
+from journey_runtime.runtime import Runtime
+from journey_runtime.work import Work
+
+routes = Routes("sign-in")
+
+_PROVIDER = "sign-in provider"
+
+
+class NewIdentityProvider(Model):
+    issuer: Name
+    client_id: Name
+    client_secret: SecretStr = Field(min_length=1, max_length=1024)
+    redirect_uris: tuple[Name, ...] = Field(min_length=1, max_length=10)
+    """Where the provider may send people back to, as registered with it."""
+    trust_its_mail: bool = False
+    """For a provider that owns its addresses and sends no `email_verified`."""
+
+
+class NewVisit(Model):
+    institution: UUID
+    redirect_uri: Name
+
+
+class BegunVisit(Model):
+    authorization_url: str
+    """Send the browser here. It comes back to the redirect URI with `code` and `state`."""
+    verifier: str
+    """Keep it where only that browser's own sign-in can reach it."""
+
+
+class EndedVisit(Model):
+    code: Note
+    state: Name
+    verifier: Name
+
+
+@routes.put("/v1/sign-in-provider", ADMIN)
+async def set_sign_in_provider(body: NewIdentityProvider, call: Call) -> IdentityProvider:
+    """The school's OpenID Connect provider. It is tried before it is saved."""
+    secret = body.client_secret.get_secret_value().encode(errors="replace")
+    sealed = call.runtime.use(open_signer).seal.encrypt(secret).decode()
+    stored = StoredProvider(**dict(body), sealed_secret=sealed)
+    await _provider(call.runtime, stored).discover()
+    async with call.work() as work:
+        await store.set_provider(work, stored)
+        work.publish(
+            ActionAudited(action="provider.set", target=work.institution, detail=body.issuer)
+        )
+    return IdentityProvider(**dict(stored))
+
+
+@routes.get("/v1/sign-in-provider", ADMIN)
+async def get_sign_in_provider(call: Call) -> IdentityProvider:
+    async with call.work() as work:
+        return IdentityProvider(**dict(found(await store.provider(work), _PROVIDER)))
+
+
+@routes.delete("/v1/sign-in-provider", ADMIN, status=204)
+async def remove_sign_in_provider(call: Call) -> None:
+    async with call.work() as work:
+        found(await store.provider(work), _PROVIDER)
+        await store.set_provider(work, None)
+        work.publish(ActionAudited(action="provider.removed", target=work.institution))
+
+
+@routes.delete("/v1/people/{person}/provider-account", ADMIN, status=204)
+async def forget_provider_account(person: UUID, call: Call) -> None:
+    """For someone whose account at the provider was made anew. Their address matches them again."""
+    async with call.work() as work:
+        found(await people.person(work, person), "person")
+        await store.unbind(work, person)
+        work.publish(ActionAudited(action="provider_account.forgotten", target=person))
+
+
+@routes.post("/v1/tokens/oidc/begin", ANYONE)
+async def begin_provider_sign_in(body: NewVisit, call: Call) -> BegunVisit:
+    """The person then has ten minutes."""
+    await throttle.count_request(call)
+    state, nonce, verifier = (secrets.token_urlsafe(32) for _ in range(3))
+    async with call.runtime.work(body.institution) as work:
+        stored = found(await store.provider(work), _PROVIDER)
+        if body.redirect_uri not in stored.redirect_uris:
+            raise Problem(422, "unknown-redirect", "The school has not allowed that redirect URI.")
+        await store.begin_visit(work, state, verifier, nonce, body.redirect_uri)
+    provider = _provider(call.runtime, stored)
+    url = await provider.authorization_url(body.redirect_uri, state, nonce, verifier)
+    return BegunVisit(authorization_url=url, verifier=verifier)
+
+
+@routes.post("/v1/tokens/oidc", ANYONE)
+async def sign_in_through_provider(body: EndedVisit, call: Call) -> Session:
+    async with call.runtime.database.connection() as db:
+        visit = await store.end_visit(db, body.state, body.verifier)
+    if visit is None:
+        raise unauthorized("This sign-in is unknown, used or too old. Begin again.")
+    async with call.runtime.work(visit.institution) as work:
+        stored = found(await store.provider(work), _PROVIDER)
+    provider = _provider(call.runtime, stored)
+    identity = await provider.identify(body.code, visit.redirect_uri, visit.nonce, body.verifier)
+    async with call.runtime.work(visit.institution) as work:
+        await people.lock_people(work)
+        known = await store.person_of(work, stored.issuer, identity.sub)
+        person = known or await _match_by_address(work, stored, identity)
+    await throttle.forgive_request(call)
+    return await open_session(call.runtime, Holder(institution=visit.institution, person=person))
+
+
+def _provider(runtime: Runtime, stored: StoredProvider) -> Provider:
+    try:
+        secret = runtime.use(open_signer).seal.decrypt(stored.sealed_secret).decode()
+    except InvalidToken:
+        detail = "The signing seed has changed, so an admin must set the sign-in provider again."
+        raise Problem(409, "provider-unusable", detail) from None
+    private = runtime.settings_as(AccountsSettings).private_issuers
+    return Provider(stored.issuer, stored.client_id, secret, private)
+
+
+async def _match_by_address(work: Work, provider: StoredProvider, identity: Identity) -> UUID:
+    """Only the first time. After that the provider's own id counts, as addresses are reused."""
+    email, verified = (identity.email or "").lower(), identity.email_verified
+    if not is_email(email) or not (provider.trust_its_mail if verified is None else verified):
+        raise forbidden("The provider gives no proved e-mail address for you. Ask your admin.")
+    person = await people.with_email(work, email)
+    if person is None:
+        domain = await domain_of(work.db, email)
+        if domain is None or domain.institution != work.institution:
+            raise forbidden(f"The school has no account for {email}. Ask its admin to add you.")
+        name = storable(identity.name or "").strip()[:255] or email
+        person = Person(id=uuid4(), name=name, email=email, **dict(domain))
+        await people.save(work, [(None, person)])
+    if not await store.bind(work, provider.issuer, identity.sub, person.id):
+        raise forbidden(f"{email} belongs to another account at the provider. Ask your admin.")
+    work.publish(ActionAudited(action="provider_account.matched", target=person.id))
+    return person.id

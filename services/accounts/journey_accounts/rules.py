@@ -1,0 +1,36 @@
+"""A token outlives its rights by minutes. Here, where it could win them back, that is too long."""
+
+from dataclasses import replace
+from uuid import UUID
+
+from fastapi import Request
+
+from journey_contracts.roles import Role
+from journey_runtime.http import rules
+from journey_runtime.http.calls import RouteCall
+from journey_runtime.http.tokens import unauthorized
+
+OPERATOR = "operator"
+
+
+async def _still_holds_role(request: Request) -> None:
+    call = RouteCall(request)
+    if call.caller.sub == OPERATOR:
+        return
+    async with call.work() as work:
+        query = "SELECT role FROM people WHERE id = $1 AND active"
+        if await work.db.fetchval(query, UUID(call.caller.sub)) != call.caller.role:
+            raise unauthorized("Your rights have changed. Sign in again.")
+
+
+ADMIN = replace(rules.ADMIN, confirm=_still_holds_role)
+SUPER_ADMIN = replace(rules.SUPER_ADMIN, confirm=_still_holds_role)
+MEMBER = replace(rules.MEMBER, confirm=_still_holds_role)
+ANY_ADMIN = rules.Rule(
+    "admin, or super admin for the platform's own",
+    frozenset({Role.ADMIN, Role.SUPER_ADMIN}),
+    confirm=_still_holds_role,
+)
+ANY_PERSON = rules.Rule(
+    "anyone who is signed in", rules.MEMBER.roles | {Role.SUPER_ADMIN}, confirm=_still_holds_role
+)

@@ -1,0 +1,61 @@
+"""What someone gets once they have shown who they are."""
+
+from datetime import timedelta
+from typing import Literal
+from uuid import UUID
+
+from pydantic import SecretStr
+
+from journey_accounts import credentials
+from journey_accounts.people import store as people
+from journey_accounts.settings import AccountsSettings
+from journey_accounts.signing_in import store, throttle
+from journey_accounts.signing_in.signing import open_signer
+from journey_accounts.signing_in.store import Holder
+from journey_contracts.base import Model
+from journey_runtime.http.calls import RouteCall
+from journey_runtime.http.tokens import Caller, unauthorized
+from journey_runtime.runtime import Runtime
+from journey_runtime.work import Work
+
+
+class Token(Model):
+    access_token: str
+    token_type: Literal["Bearer"] = "Bearer"
+    expires_in: int
+
+
+class Session(Token):
+    refresh_token: str
+
+
+async def check_password(call: RouteCall, email: str, password: SecretStr) -> Holder:
+    await throttle.count_guess(call, email)
+    async with call.runtime.database.connection() as db:
+        holder = await store.password_of(db, email)
+    hashed = holder.hash if holder else None
+    if not await credentials.password_matches(password.get_secret_value(), hashed) or not holder:
+        raise unauthorized("The e-mail address or the password is wrong.")
+    await throttle.forgive(call, email)
+    return holder
+
+
+async def open_session(runtime: Runtime, holder: Holder) -> Session:
+    refresh_token = credentials.new_secret("jrt")
+    life = timedelta(days=runtime.settings_as(AccountsSettings).refresh_days)
+    async with runtime.work(holder.institution) as work:
+        token = await token_of_person(work, holder.person)
+        await store.add_refresh_token(work, holder.person, credentials.digest(refresh_token), life)
+    return Session(**dict(token), refresh_token=refresh_token)
+
+
+async def token_of_person(work: Work, person_id: UUID) -> Token:
+    person = await people.person(work, person_id)
+    if person is None or not person.active:
+        raise unauthorized("This account has been deactivated. Ask the school's admin.")
+    return token_for(work.runtime, Caller(sub=str(person.id), **dict(person)))
+
+
+def token_for(runtime: Runtime, caller: Caller) -> Token:
+    signer = runtime.use(open_signer)
+    return Token(access_token=signer.sign(caller), expires_in=signer.lifetime)

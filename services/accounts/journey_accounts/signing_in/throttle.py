@@ -1,0 +1,88 @@
+"""Limits guessing and unwanted mail. The counts are in Postgres, so all replicas share them."""
+
+from collections.abc import Mapping
+from datetime import timedelta
+from math import ceil
+
+from journey_accounts.credentials import digest
+from journey_accounts.settings import AccountsSettings
+from journey_runtime.http.calls import RouteCall
+from journey_runtime.http.problems import Problem
+
+_WINDOW = timedelta(minutes=15)
+_GUESSES_FROM_ONE_CLIENT = 10
+# Far higher, so that one stranger can't lock a student out before an exam.
+_GUESSES_FROM_ALL = 100
+_MAILS_TO_ONE_ADDRESS = 3
+_ONE_FEWER = "UPDATE tries SET count = count - 1 WHERE digest = $1 AND count > 0"
+
+
+async def count_guess(call: RouteCall, email: str) -> None:
+    """Before the password is checked, or many guesses at once would all get in."""
+    await _count(call, _guesses(call, email))
+
+
+async def forgive(call: RouteCall, email: str) -> None:
+    """The guess was right, or the address has been proved."""
+    client, pair, everyone = map(digest, _guesses(call, email))
+    async with call.runtime.database.connection() as db:
+        await db.execute("DELETE FROM tries WHERE digest = $1", pair)
+        for shared in (client, everyone):
+            await db.execute(_ONE_FEWER, shared)
+
+
+async def count_mail(call: RouteCall, email: str) -> None:
+    await _count(call, _of_client(call) | {f"mail {email}": _MAILS_TO_ONE_ADDRESS})
+
+
+async def count_request(call: RouteCall) -> None:
+    await _count(call, _of_client(call))
+
+
+async def forgive_request(call: RouteCall) -> None:
+    """It ended in a sign-in. A whole campus may share one network address."""
+    async with call.runtime.database.connection() as db:
+        await db.execute(_ONE_FEWER, *map(digest, _of_client(call)))
+
+
+def _guesses(call: RouteCall, email: str) -> dict[str, int]:
+    return _of_client(call) | {
+        f"guess {email.lower()} from {_client(call)}": _GUESSES_FROM_ONE_CLIENT,
+        f"guess {email.lower()}": _GUESSES_FROM_ALL,
+    }
+
+
+def _of_client(call: RouteCall) -> dict[str, int]:
+    return {f"client {_client(call)}": call.runtime.settings_as(AccountsSettings).tries_per_client}
+
+
+def _client(call: RouteCall) -> str:
+    """The last that is named is the gateway's word. The others are the client's own."""
+    request = call.request
+    named = ",".join(request.headers.getlist("x-forwarded-for")).rpartition(",")[2].strip()
+    return named or (request.client.host if request.client else "")
+
+
+async def _count(call: RouteCall, limits: Mapping[str, int]) -> None:
+    """In order, so that a client who is refused uses up no more of what others share."""
+    async with call.runtime.database.connection() as db:
+        await db.execute(
+            """
+            DELETE FROM tries WHERE digest IN (
+                SELECT digest FROM tries WHERE ends_at < now() FOR UPDATE SKIP LOCKED)
+            """
+        )
+        for key, limit in limits.items():
+            ((count, left),) = await db.fetch(
+                """
+                INSERT INTO tries AS kept VALUES ($1, 1, now() + $2)
+                ON CONFLICT (digest) DO UPDATE SET count = kept.count + 1
+                RETURNING count, ends_at - now()
+                """,
+                digest(key),
+                _WINDOW,
+            )
+            if count > limit:
+                seconds = max(1, ceil(left.total_seconds()))
+                detail = f"There have been too many tries. Wait {ceil(seconds / 60)} minutes."
+                raise Problem(429, "too-many-tries", detail, {"Retry-After": str(seconds)})

@@ -1,0 +1,41 @@
+"""Vectors of short texts, such as objectives, for callers that compare many with many."""
+
+from base64 import b64encode
+
+import numpy
+
+from journey_contracts.base import derived_id
+from journey_contracts.similarity import Texts, Vectors
+from journey_embed.costs import report_cost
+from journey_embed.settings import open_embedder
+from journey_runtime.http.calls import Call
+from journey_runtime.http.routes import Routes
+from journey_runtime.http.rules import services
+
+routes = Routes("similarity")
+
+
+@routes.post("/internal/texts/vectors", services("curriculum"), largest_body=8 * 1024**2)
+async def embed_texts(asked: Texts, call: Call) -> Vectors:
+    """They are kept, so each text is paid for once."""
+    embedder = call.runtime.use(open_embedder)
+    ids = {text: derived_id(embedder.model, text) for text in asked.texts}
+    async with call.work() as work:
+        query = "SELECT id, vector FROM text_vectors WHERE id = ANY($1)"
+        kept = {row["id"]: row["vector"] for row in await work.db.fetch(query, list(ids.values()))}
+    if new := [text for text, key in ids.items() if key not in kept]:
+        embedded = await embedder.embed_texts(new)
+        made = {
+            ids[text]: numpy.array(vector, "<f4").tobytes()
+            for text, vector in zip(new, embedded.whole, strict=True)
+        }
+        async with call.work() as work:
+            await work.db.executemany(
+                "INSERT INTO text_vectors (id, vector) VALUES ($1, $2) ON CONFLICT DO NOTHING",
+                # Two callers with the same texts lock them in the same order.
+                sorted(made.items()),
+            )
+            report_cost(work, embedded.tokens)
+        kept |= made
+    vectors = tuple(b64encode(kept[ids[text]]).decode() for text in asked.texts)
+    return Vectors(model=embedder.model, vectors=vectors)

@@ -1,0 +1,116 @@
+"""Finding tasks: the queue, its counts, and single tasks."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Annotated
+from uuid import UUID
+
+from fastapi import Depends, Query
+
+from journey_contracts.base import Model, Name
+from journey_contracts.roles import Role
+from journey_review import store
+from journey_review.queue import Task, TaskStatus
+from journey_runtime.database import fetch_all
+from journey_runtime.http.calls import Call, RouteCall
+from journey_runtime.http.paging import Page, Paging
+from journey_runtime.http.problems import not_found
+from journey_runtime.http.routes import Routes
+from journey_runtime.http.rules import STAFF
+from journey_runtime.work import Work
+
+routes = Routes("review")
+
+
+@dataclass(frozen=True)
+class TaskFilter:
+    status: TaskStatus = TaskStatus.OPEN
+    kind: Name | None = None
+    course: UUID | None = None
+    document: UUID | None = None
+    subject: UUID | None = None
+    assignee: UUID | None = None
+    unassigned: bool = False
+    q: Annotated[Name | None, Query(description="Text in the title.")] = None
+    for_others: Annotated[bool, Query(description="Adds those that you may not decide.")] = False
+
+
+Filtering = Annotated[TaskFilter, Depends()]
+
+
+class TaskCount(Model):
+    course: UUID
+    kind: str
+    tasks: int
+
+
+class _Conditions:
+    """Holds only those that apply, so that each mix of filters gets a plan of its own."""
+
+    def __init__(self) -> None:
+        self.values: list[object] = []
+        self._clauses: list[str] = []
+
+    def add(self, clause: str, value: object) -> None:
+        if value is not None:
+            self.values.append(value)
+            self._clauses.append(clause.replace("?", f"${len(self.values)}"))
+
+    def __str__(self) -> str:
+        return " AND ".join(self._clauses)
+
+
+@routes.get("/v1/review/tasks", STAFF)
+async def list_tasks(call: Call, window: Paging, wanted: Filtering) -> Page[Task]:
+    """Those that you may decide, the most useful first."""
+    where = await _conditions(call, wanted)
+    where.add("(priority, id) < (SELECT priority, id FROM tasks WHERE id = ?)", window.after)
+    query = f"{store.TASKS} WHERE {where} ORDER BY priority DESC, id DESC LIMIT {window.limit:d}"
+    async with call.work() as work:
+        return window.page(await fetch_all(work.db, Task, query, *where.values))
+
+
+@routes.get("/v1/review/counts", STAFF)
+async def count_tasks(call: Call, wanted: Filtering) -> list[TaskCount]:
+    """By course and kind, for the same filters as the queue."""
+    where = await _conditions(call, wanted)
+    query = f"""
+        SELECT course, kind, count(*) AS tasks FROM tasks WHERE {where}
+        GROUP BY course, kind ORDER BY course, kind
+    """
+    async with call.work() as work:
+        return await fetch_all(work.db, TaskCount, query, *where.values)
+
+
+@routes.get("/v1/review/tasks/{task}", STAFF)
+async def get_task(task: UUID, call: Call) -> Task:
+    async with call.work() as work:
+        return (await visible(work, call, [task]))[0]
+
+
+async def visible(work: Work, call: RouteCall, wanted: Collection[UUID]) -> list[Task]:
+    found = await store.tasks_by_id(work, wanted)
+    tasks = [each for each in found if call.caller.may_see(each.course)]
+    if len(tasks) < len(wanted):
+        raise not_found("task")
+    return tasks
+
+
+async def _conditions(call: RouteCall, wanted: TaskFilter) -> _Conditions:
+    where, caller = _Conditions(), call.caller
+    for column in ("status", "kind", "document", "subject", "assignee"):
+        where.add(f"{column} = ?", getattr(wanted, column))
+    courses = await call.courses(wanted.course)
+    # With one course, equality lets the index give the order.
+    if courses is not None and len(courses) == 1:
+        where.add("course = ?", courses[0])
+    else:
+        where.add("course = ANY(?)", courses)
+    where.add("(assignee IS NULL) = ?", wanted.unassigned or None)
+    where.add("strpos(lower(title), lower(?)) > 0", wanted.q)
+    if not wanted.for_others:
+        where.add("? <> ALL(barred)", caller.sub)
+    if not wanted.for_others and caller.role is not Role.ADMIN:
+        routed = "(audience = 'teachers' OR audience = 'directors' AND course = ANY(?))"
+        where.add(routed, caller.directs)
+    return where
