@@ -1,5 +1,6 @@
 """A client of the public API, which rides out a restart and renews its token."""
 
+import json
 import time
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
@@ -32,12 +33,14 @@ class OperatorSettings(ApiSettings):
 
 class ApiRefused(CommandFailed):
     def __init__(self, reply: httpx2.Response) -> None:
+        faults: list[Json] = []
         try:
-            detail = reply.json()["detail"]
+            detail, faults = reply.json()["detail"], reply.json().get("faults", [])
         except (ValueError, KeyError, TypeError):
             detail = f"{reply.url} answers {reply.status_code}. Is JOURNEY_URL the gateway?"
         super().__init__(detail, self.BAD_INPUT if reply.is_client_error else self.FAILED)
         self.status = reply.status_code
+        self.faults = faults
 
 
 class Api:
@@ -86,6 +89,11 @@ class Api:
             return self.send("POST", path, files={"file": (name, stream)}, data=given)
 
     def send(self, method: str, path: str, **options: Any) -> Json:
+        content = self.fetch(method, path, **options)
+        answer: Json = json.loads(content) if content else {}
+        return answer
+
+    def fetch(self, method: str, path: str, **options: Any) -> bytes:
         # With one key for all tries, a request that did arrive takes no second effect.
         key = uuid4().hex
         reply = self._through_outages(method, path, key, options)
@@ -94,8 +102,7 @@ class Api:
             reply = self._through_outages(method, path, key, options)
         if not reply.is_success:
             raise ApiRefused(reply)
-        answer: Json = reply.json() if reply.content else {}
-        return answer
+        return reply.content
 
     def _through_outages(self, method: str, path: str, key: str, options: Json) -> httpx2.Response:
         headers = {"Idempotency-Key": key}

@@ -79,6 +79,18 @@ def decide_and_follow(api: Api, tasks: Sequence[str], verdict: str, reason: str 
     return {"decisions": settled, "undecided": undecided}
 
 
+def decide_one_and_follow(api: Api, task: str, ruling: Json, choice: int | None) -> Json:
+    """The choice is counted from 1."""
+    if choice is not None:
+        choices = api.get(f"/v1/review/tasks/{task}")["evidence"]["choices"]
+        if not 1 <= choice <= len(choices):
+            raise CommandFailed(f"The task has {len(choices)} choices.", CommandFailed.BAD_INPUT)
+        ruling = ruling | {"choice": choices[choice - 1]["id"]}
+    decision = api.post(f"/v1/review/tasks/{task}/decisions", ruling)
+    settled = poll(partial(api.get, decision["status_url"]), _is_settled)
+    return {"decisions": [settled], "undecided": []}
+
+
 def _is_settled(decision: Json) -> bool:
     return decision["status"] not in ("pending", "applied") or decision["problem"] is not None
 

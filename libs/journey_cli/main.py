@@ -12,7 +12,7 @@ from journey_cli.home_settings import saved_settings
 
 _COMMANDS = {
     "On this machine": {
-        "demo": ("demo:demo", "Go from a lecture to an approved question."),
+        "demo": ("demo.command:demo", "Go from a lecture to a question and a standard."),
         "up": ("local:up", "Start the stores and the services."),
         "down": ("local:down", "Stop them. The data stays."),
         "status": ("local:status", "Show what is running."),
@@ -25,6 +25,11 @@ _COMMANDS = {
         "tasks": ("teaching:tasks", "List the review queue."),
         "decide": ("teaching:decide", "Approve, reject or undo tasks."),
         "generate": ("teaching:generate", "Draft a question on a confirmed concept."),
+    },
+    "As a curriculum office": {
+        "import": ("office:import_table", "Check or import a spreadsheet."),
+        "export": ("office:export_table", "Write courses, ILOs, objectives or people as CSV."),
+        "chain": ("office:chain", "Show who approved each link from a passage to a standard."),
     },
     "As an operator": {
         "run": ("running:run", "Run one service, or all, in the foreground."),

@@ -113,6 +113,11 @@ def tasks(
         evidence = task["evidence"]
         if evidence["options"]:
             show(indent(evidence["summary"], "  "))
+        for detail in evidence["details"]:
+            show(f"  {detail['label']}: {detail['text']}")
+        for number, choice in enumerate(evidence["choices"], 1):
+            score = "" if choice["confidence"] is None else f" ({choice['confidence']:.2f})"
+            show(f"  {number}. {choice['label']}{score}")
         for option in evidence["options"]:
             show(f"  {'*' if option['correct'] else '-'} {option['text']}")
         for excerpt in evidence["excerpts"]:
@@ -127,11 +132,28 @@ def decide(
     /,
     *more: UUID,
     reason: str | None = None,
+    choice: int | None = None,
+    wording: str | None = None,
     json: AsJson = False,
 ) -> int:
-    """Approve, reject or undo tasks. Exits with 1 if a decision does not take effect."""
+    """Approve, reject or undo tasks. Exits with 1 if a decision does not take effect.
+
+    Parameters
+    ----------
+    choice
+        The number that `journey tasks` shows beside a choice. By default the first.
+    wording
+        Approve a proposed session or objective with this text in place of its own.
+    """
+    is_particular = choice is not None or wording is not None
+    if is_particular and more:
+        raise CommandFailed("--choice and --wording take one task.", CommandFailed.BAD_INPUT)
     with signed_in() as api:
-        outcome = following.decide_and_follow(api, [*map(str, (task, *more))], verdict, reason)
+        if is_particular:
+            ruling = {"verdict": verdict, "reason": reason, "wording": wording}
+            outcome = following.decide_one_and_follow(api, str(task), ruling, choice)
+        else:
+            outcome = following.decide_and_follow(api, [*map(str, (task, *more))], verdict, reason)
     problems = [(each["task"], each["reason"]) for each in outcome["undecided"]]
     problems += [
         (each["task"], each["problem"]) for each in outcome["decisions"] if each["problem"]

@@ -72,10 +72,14 @@ class Work:
         await inner.flush()
         await enter_institution(self.db, self.institution)
 
-    async def lock(self, name: object) -> None:
-        """Until this work ends, other work of the institution that wants this lock waits."""
+    async def lock(self, name: object, *, shared: bool = False) -> None:
+        """Until this work ends, other work of the institution that wants this lock waits.
+
+        Readers may share it. Two that share it and then want it alone would wait for each other.
+        """
+        function = "pg_advisory_xact_lock_shared" if shared else "pg_advisory_xact_lock"
         await self.db.execute(
-            "SELECT pg_advisory_xact_lock(hashtextextended(current_schema || $1, 0))",
+            f"SELECT {function}(hashtextextended(current_schema || $1, 0))",
             f"/{self.institution}/{name}",
         )
 

@@ -68,6 +68,6 @@ def test_a_decision_is_audited_and_cannot_be_rewritten(school):
     (entry,) = until(
         lambda: [e for e in school.admin.get("/v1/audit")["items"] if e["target"] == task]
     )
-    assert (entry["actor"], entry["detail"]) == (school.teacher.id, "Not taught here.")
+    assert (entry["actor"], entry["detail"]) == (school.teacher.id, "Task: Not taught here.")
     with pytest.raises(asyncpg.RaiseError, match="never change"):
         school.installation.sql("UPDATE review.decisions SET verdict = 'approve'")

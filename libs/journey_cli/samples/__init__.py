@@ -1,7 +1,11 @@
-"""The demo's sample lecture and syllabus."""
+"""The demo's sample lecture, syllabus and spreadsheets."""
 
 import shutil
 from pathlib import Path
+
+
+def sample_table(kind: str) -> Path:
+    return Path(__file__).parent / f"sample-{kind}.csv"
 
 
 def write_samples(folder: Path) -> list[Path]:

@@ -17,7 +17,7 @@ class Fault(Model):
     """A place in a table, and what is amiss there."""
 
     row: int
-    """As a spreadsheet numbers it."""
+    """As a spreadsheet numbers it. 0 stands for the whole table."""
     column: str | None
     """Its heading."""
     message: str

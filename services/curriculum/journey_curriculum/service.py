@@ -1,13 +1,46 @@
 from pathlib import Path
 
-from journey_curriculum import ilos
-from journey_curriculum.frameworks import project_usmle_outline
-from journey_curriculum.routes import routes
+from journey_claude.paid import claude_if_keyed
+from journey_curriculum.chains.routes import routes as chains
+from journey_curriculum.courses.routes import routes as courses
+from journey_curriculum.decisions import on_tasks_decided
+from journey_curriculum.frameworks.patches import project_shipped_frameworks
+from journey_curriculum.frameworks.routes import routes as frameworks
+from journey_curriculum.objectives.mapping_routes import routes as mappings
+from journey_curriculum.objectives.proposals import on_syllabus_read
+from journey_curriculum.objectives.routes import routes as objectives
+from journey_curriculum.objectives.session_routes import routes as sessions
+from journey_curriculum.outcomes.routes import routes as outcomes
+from journey_curriculum.school.terms import routes as terms
+from journey_curriculum.school.units import routes as units
+from journey_curriculum.settings import CurriculumSettings
+from journey_curriculum.suggesting.refresh import refresh_course
+from journey_curriculum.suggesting.routes import routes as suggestions
+from journey_curriculum.tables.routes import routes as tables
+from journey_curriculum.teaching import copies
+from journey_curriculum.teaching.routes import routes as placements
+from journey_runtime.announcements import announced
 from journey_runtime.service import Service
 
 service = Service(
     "curriculum",
     migrations=Path(__file__).parent / "migrations",
-    routes=[routes, ilos.routes],
-    tasks=[project_usmle_outline],
+    settings=CurriculumSettings,
+    resources=[claude_if_keyed],
+    consumes=[
+        on_syllabus_read,
+        on_tasks_decided,
+        copies.on_document_chunked,
+        copies.on_concepts_changed,
+        copies.on_chunks_linked,
+        copies.on_item_changed,
+    ],
+    jobs=[refresh_course],
+    routes=[
+        *(units, terms, courses, frameworks, outcomes, sessions, objectives, mappings),
+        *(placements, suggestions, chains, tables),
+    ],
+    tasks=[project_shipped_frameworks],
+    calls=["accounts", "embed"],
+    republish=announced,
 )

@@ -1,0 +1,76 @@
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from journey_cli import following
+from journey_cli.api import Api, Json
+from journey_cli.chain_text import show_chain
+from journey_cli.demo import question
+from journey_cli.demo.mapping import map_to_standards
+from journey_cli.demo.school import found_school
+from journey_cli.errors import CommandFailed
+from journey_cli.item_text import show_item
+from journey_cli.local import bring_up
+from journey_cli.samples import write_samples
+from journey_cli.sign_in import remember
+from journey_runtime.terminal import AsJson, note, print_json, show
+from journey_stack.home import Home
+
+
+def demo(*files: Path, json: AsJson = False) -> None:
+    """Go from the sample lecture, or your own files, to a question and its chain to a standard.
+
+    It approves in the place of a teacher, a course director and an admin, and leaves the stack up.
+    """
+    following.require_files(files)
+    _step(1, "Starting Journey OS")
+    settings = bring_up(Home.from_environment(), note)
+    _step(2, "Setting up a sample school from spreadsheets")
+    school = found_school(settings)
+    course = school.course
+    with school.sign_in("teacher") as api, tempfile.TemporaryDirectory() as scratch:
+        remember(api)
+        _step(3, "Uploading your files" if files else "Uploading the sample lecture and syllabus")
+        documents = _upload(api, course, files or write_samples(Path(scratch)))
+        _step(4, "Confirming concept links in a teacher's place: no person has checked them")
+        concepts = question.confirm(api, course, documents)
+        _step(5, "Drafting a question from the confirmed passages")
+        item = question.draft(api, course, concepts)
+        _step(6, "Approving it in a teacher's place: no person has checked it")
+        item = question.approve(api, item)
+        _step(7, "Mapping it to a standard in each role's place: no person has checked the links")
+        chain = map_to_standards(school, documents, item)
+        api.refresh()
+    if json:
+        item["sources"] = [_with_page_or_slide(source) for source in item["sources"]]
+        ending = {"url": api.url, "token": api.token, "course": course}
+        print_json(ending | {"item": item, "chain": chain})
+        return
+    show_item(item)
+    show_chain(chain)
+    show()
+    for role, person in school.people.items():
+        email, password = person["email"], person["password"]
+        show(f"The sample {role} signs in as {email} with the password {password}")
+    show("`journey search`, `upload`, `tasks` and `generate` now act as the teacher.")
+    show("The stack stays up until `journey down`.")
+    show(f"API docs: {api.url}/docs")
+
+
+def _step(number: int, title: str) -> None:
+    note(f"[{number}/7] {title}", style="bold")
+
+
+def _with_page_or_slide(source: Json) -> Json:
+    unused = "slide" if source["slide"] is None else "page"
+    return {name: value for name, value in source.items() if name != unused}
+
+
+def _upload(api: Api, course: str, files: Sequence[Path]) -> list[Json]:
+    documents = following.upload_and_follow(api, f"/v1/courses/{course}/documents", files)
+    ready = [document for document in documents if document["status"] == "ready"]
+    if not ready:
+        raise CommandFailed(
+            "No file got through, so there is no question.", CommandFailed.BAD_INPUT
+        )
+    return ready

@@ -1,0 +1,81 @@
+"""From uploaded files to an approved question, in a teacher's place."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from journey_cli import following
+from journey_cli.api import Api, ApiRefused, Json, poll
+from journey_cli.errors import CommandFailed
+from journey_contracts.reviews import CONCEPT_LINK
+from journey_runtime.terminal import note, progress_bars
+
+# Declining is free, but each failed run may have been paid for.
+_MOST_FAILED_RUNS = 3
+
+
+def confirm(api: Api, course: str, documents: Sequence[Json]) -> list[Json]:
+    """Returns the confirmed tasks, the surest first."""
+    proposed = {concept["id"] for concept in api.all(f"/v1/courses/{course}/concepts")}
+    queue = poll(
+        lambda: {"tasks": list(api.all("/v1/review/tasks", course=course))},
+        lambda now: proposed <= {task["subject"] for task in now["tasks"]},
+    )
+    # A syllabus names topics, and a lecture teaches them.
+    teaching = [document for document in documents if document["kind"] != "syllabus"] or documents
+    ids = {document["id"] for document in teaching}
+    sure = [t for t in queue["tasks"] if t["kind"] == CONCEPT_LINK and t["document"] in ids]
+    if not sure:
+        raise CommandFailed(
+            "No passage was found that explains a medical concept, so there is nothing to ask "
+            "about. Try a file that defines or explains things in full sentences."
+        )
+    note(
+        f"Confirming {len(sure)} links, and leaving {len(queue['tasks']) - len(sure)} in the queue"
+    )
+    reason = "Confirmed by the demo in a teacher's place."
+    following.decide_and_follow(api, [task["id"] for task in sure], "approve", reason)
+    return sorted(
+        sure,
+        key=lambda t: (-t["evidence"]["confidence"], -len(t["evidence"]["excerpts"]), t["title"]),
+    )
+
+
+def draft(api: Api, course: str, confirmed: Sequence[Json]) -> Json:
+    failures = []
+    with progress_bars() as bars:
+        concepts = list(dict.fromkeys(task["subject"] for task in confirmed))
+        trying = bars.add_task("Concepts tried", total=None)
+        for concept in concepts:
+            run = following.run_to_end(api, course, concept)
+            bars.advance(trying)
+            if run["item"] is not None:
+                return api.get(f"/v1/items/{run['item']}")
+            note(f"No question on {run['concept_name']} ({run['status']})", style="dim")
+            if run["status"] == "failed":
+                failures.append(run["error"])
+            if len(failures) == _MOST_FAILED_RUNS:
+                break
+    if failures:
+        raise CommandFailed(f"Drafting failed: {failures[-1]}")
+    raise CommandFailed(
+        f"The built-in drafter could not write a fair question on any of the {len(concepts)} "
+        f"concepts. For the last one: {run['error']} With JOURNEY_ANTHROPIC_API_KEY, Claude writes."
+    )
+
+
+def approve(api: Api, item: Json) -> Json:
+    poll(partial(_task_if_queued, api, item["task"]), bool)
+    reason = "Approved by the demo in a teacher's place."
+    (decision,) = following.decide_and_follow(api, [item["task"]], "approve", reason)["decisions"]
+    if decision["problem"]:
+        raise CommandFailed(f"The approval did not take effect: {decision['problem']}")
+    return api.get(f"/v1/items/{item['id']}")
+
+
+def _task_if_queued(api: Api, task: str) -> Json:
+    try:
+        return api.get(f"/v1/review/tasks/{task}")
+    except ApiRefused as refusal:
+        if refusal.status != 404:
+            raise
+        return {}

@@ -1,0 +1,148 @@
+"""A curriculum office's commands. Each is a client of the public API."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+from uuid import UUID
+
+from cyclopts import Parameter
+
+from journey_cli import following
+from journey_cli.api import ApiRefused, Json
+from journey_cli.chain_text import show_chain
+from journey_cli.errors import CommandFailed
+from journey_cli.sign_in import course_id, signed_in
+from journey_runtime.terminal import AsJson, note, print_json, print_table, show
+
+Switch = Annotated[bool, Parameter(negative="", show_default=False)]
+Framework = Literal["lcme", "acgme", "aamc", "ume", "epa", "outcomes"]
+
+_TAKEN_BY = {
+    "course": ("ilos", "objectives", "roster"),
+    "verify": ("objectives",),
+    "role": ("roster",),
+    "send_invitations": ("roster",),
+    "framework": ("framework",),
+    "edition": ("framework",),
+}
+
+
+def import_table(
+    kind: Literal["courses", "ilos", "objectives", "roster", "framework"],
+    file: Path,
+    /,
+    *,
+    apply: Switch = False,
+    sheet: str | None = None,
+    date_order: Literal["month_first", "day_first"] | None = None,
+    course: str | None = None,
+    verify: Switch = False,
+    role: Literal["admin", "faculty", "advisor", "student"] | None = None,
+    send_invitations: Switch = False,
+    framework: Framework | None = None,
+    edition: str | None = None,
+    json: AsJson = False,
+) -> None:
+    """Check a CSV or XLSX file and, with --apply, take all of it or nothing.
+
+    Parameters
+    ----------
+    apply
+        Without it, this is a dry run.
+    sheet
+        The sheet to read, where several have the columns.
+    date_order
+        How to read 03/04/2027, where no date in the file shows it.
+    course
+        The course's code, for a table that names none.
+    verify
+        Verify the mappings of an objective map in your name.
+    role
+        For a roster that names none.
+    send_invitations
+        Mail those on a roster who have no password.
+    framework
+        The one that the file is an edition of. `outcomes` are the school's own.
+    edition
+        That edition's name, such as 2027-28.
+    """
+    following.require_files([file])
+    options = {"course": course, "verify": verify, "role": role, "edition": edition}
+    options |= {"send_invitations": send_invitations, "framework": framework}
+    given = _taken_by(kind, options)
+    with signed_in() as api:
+        if course:
+            given["course"] = course_id(api, course)
+        note(f"Reading {file.name}")
+        given |= {"apply": apply, "sheet": sheet, "date_order": date_order}
+        try:
+            report = api.upload(f"/v1/imports/{kind}", file, **given)
+        except ApiRefused as refusal:
+            if json and refusal.faults:
+                print_json({"faults": refusal.faults})
+            elif len(refusal.faults) > 1:
+                _show_places(refusal.faults)
+            raise
+    if json:
+        print_json(report)
+    else:
+        _show_report(report)
+
+
+def export_table(
+    kind: Literal["courses", "ilos", "objectives", "roster", "framework", "audit"],
+    /,
+    *,
+    course: Annotated[str | None, Parameter(help="Only this course's ILOs or objectives.")] = None,
+    framework: Framework | None = None,
+) -> None:
+    """Write CSV to standard output, in the columns that `journey import` reads."""
+    if course and kind not in ("ilos", "objectives", "audit"):
+        raise CommandFailed(f"--course does not go with {kind}.", CommandFailed.BAD_INPUT)
+    query = _taken_by(kind, {"framework": framework})
+    with signed_in() as api:
+        if course:
+            query["course"] = course_id(api, course)
+        sys.stdout.buffer.write(api.fetch("GET", f"/v1/exports/{kind}", params=query))
+
+
+def chain(
+    kind: Literal["item", "chunk", "concept", "objective", "ilo"],
+    subject: UUID,
+    /,
+    *,
+    json: AsJson = False,
+) -> None:
+    """Show every link from passages to standards, with who approved it and when."""
+    with signed_in() as api:
+        traced = api.get(f"/v1/chains/{kind}/{subject}")
+    if json:
+        print_json(traced)
+    else:
+        show_chain(traced)
+
+
+def _taken_by(kind: str, options: Json) -> Json:
+    for name, value in options.items():
+        flag = f"--{name.replace('_', '-')}"
+        if value and kind not in _TAKEN_BY[name]:
+            raise CommandFailed(f"{flag} does not go with {kind}.", CommandFailed.BAD_INPUT)
+        if not value and kind == "framework" and kind in _TAKEN_BY[name]:
+            raise CommandFailed(f"A framework needs {flag}.", CommandFailed.BAD_INPUT)
+    return {name: value for name, value in options.items() if value}
+
+
+def _show_report(report: Json) -> None:
+    counts = [(kind, *tally.values()) for kind, tally in report["counts"].items()]
+    print_table(("", "Added", "Changed", "Unchanged"), counts)
+    if report["ignored_columns"]:
+        show(f"Columns that were not read: {', '.join(report['ignored_columns'])}")
+    _show_places(report["remarks"])
+    ending = "Imported." if report["applied"] else "This was a dry run. Add --apply to import it."
+    show(f"Rows: {report['rows']}. {ending}", style="bold")
+
+
+def _show_places(faults: list[Json]) -> None:
+    for fault in faults:
+        where = ", ".join(filter(None, [fault["row"] and f"Row {fault['row']}", fault["column"]]))
+        show(f"{where}: {fault['message']}" if where else fault["message"])

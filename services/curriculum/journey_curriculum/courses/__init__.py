@@ -1,0 +1,1 @@
+"""Courses, their sections, and the terms in which they are offered."""

@@ -1,0 +1,59 @@
+from collections.abc import Iterator
+from itertools import pairwise
+
+from journey_contracts.base import PLATFORM
+from journey_contracts.frameworks import SHIPPED
+from journey_contracts.graph import Edge, Patch, Ref
+from journey_curriculum.frameworks.editions import (
+    GROUPS,
+    HeldEdition,
+    OwnEdition,
+    shipped_frameworks,
+)
+from journey_curriculum.plans.patches import edge, node
+from journey_curriculum.wording import shortened
+from journey_runtime.runtime import Runtime
+
+
+async def project_shipped_frameworks(runtime: Runtime) -> None:
+    """At each start, so that the graph follows the editions that this release holds."""
+    async with runtime.work(PLATFORM) as work:
+        for framework in SHIPPED:
+            work.project(edition_patch(shipped_frameworks()[framework]))
+
+
+def edition_patch(edition: HeldEdition) -> Patch:
+    weights = {(each.label, code): each for each in edition.weights for code in each.codes}
+    nodes = []
+    for entry in edition.entries:
+        weight = weights.get((entry.label, entry.code))
+        nodes.append(
+            node(
+                Ref(entry.label, edition.node(entry.code)),
+                name=shortened(entry.title or entry.code, 200),
+                code=entry.code,
+                edition=edition.edition,
+                step1_low=weight and weight.low,
+                step1_high=weight and weight.high,
+            )
+        )
+    key = edition.id if isinstance(edition, OwnEdition) else edition.framework
+    return Patch(aggregate=f"framework/{key}", nodes=tuple(nodes), edges=tuple(_edges(edition)))
+
+
+def _edges(edition: HeldEdition) -> Iterator[Edge]:
+    def ref(label: str, code: str) -> Ref:
+        return Ref(label, edition.node(code))
+
+    if edition.framework in GROUPS:
+        group, kind, member = GROUPS[edition.framework]
+        for entry in edition.labelled(member).values():
+            if entry.parent is not None:
+                yield edge(ref(group, entry.parent), kind, ref(member, entry.code))
+    if edition.framework in ("bloom", "miller"):
+        for low, high in pairwise(edition.entries):
+            yield edge(ref(low.label, low.code), "NEXT_LEVEL", ref(high.label, high.code))
+    domains = shipped_frameworks()["acgme"].targets
+    for code in edition.labelled("UME_Competency"):
+        if code in domains:
+            yield edge(ref("UME_Competency", code), "ALIGNS_WITH", Ref("ACGME_Domain", code))

@@ -1,0 +1,1 @@
+"""Class sessions, their objectives, and the ILOs that those fulfill."""

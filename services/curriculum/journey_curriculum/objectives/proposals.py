@@ -1,0 +1,152 @@
+"""Sessions and objectives that syllabi and lectures state, as proposals in a plan."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any
+from uuid import UUID
+
+from journey_contracts.base import derived_id
+from journey_contracts.documents import DocumentKind
+from journey_contracts.reviews import Excerpt
+from journey_contracts.syllabi import StatedObjective, StatedSession, SyllabusRead
+from journey_curriculum.objectives.rules import bloom_of, remove_session
+from journey_curriculum.plans.plan import MOST_SESSIONS, MOST_SLOS, Plan
+from journey_curriculum.plans.records import Approval, ClassSession, Origin, Slo
+from journey_curriculum.plans.store import COURSES, revising
+from journey_curriculum.storage import changed, lock_curriculum
+from journey_curriculum.wording import text_key
+from journey_runtime.copies import Arrival, admit
+from journey_runtime.work import Work
+
+# A textbook's objectives are its authors', and no promise of the course.
+_PROPOSING = (DocumentKind.SYLLABUS, DocumentKind.LECTURE)
+
+
+async def on_syllabus_read(read: SyllabusRead, work: Work) -> None:
+    await lock_curriculum(work)
+    copy = derived_id(read.document, "syllabus")
+    arrival = await admit(work, copy, read.version, read.batch, read.batches)
+    if arrival is Arrival.STALE:
+        return
+    if read.kind in _PROPOSING and (read.sessions or read.objectives):
+        await work.db.execute(
+            """
+            INSERT INTO syllabus_batches (document, version, batch, course, event)
+            VALUES ($1, $2, $3, $4, $5)
+            """,
+            *(read.document, read.version, read.batch, read.course, read),
+        )
+    if arrival is Arrival.PARTIAL:
+        return
+    touched = await work.db.fetchval(
+        """
+        WITH old AS (DELETE FROM syllabus_batches WHERE document = $1 AND version < $2 RETURNING 1),
+             new AS (UPDATE syllabus_batches SET complete = true
+                     WHERE document = $1 AND version = $2 RETURNING 1)
+        SELECT EXISTS (SELECT FROM old) OR EXISTS (SELECT FROM new)
+        """,
+        *(read.document, read.version),
+    )
+    if touched and await COURSES.get(work, read.course):
+        rows = await work.db.fetch(
+            """
+            SELECT event FROM syllabus_batches WHERE course = $1 AND complete
+            ORDER BY event ->> 'kind' <> 'syllabus', document, batch
+            """,
+            read.course,
+        )
+        async with revising(work, read.course) as plan:
+            propose(plan, [SyllabusRead.model_validate(row["event"]) for row in rows])
+
+
+def propose(plan: Plan, reads: Sequence[SyllabusRead]) -> None:
+    """Takes all that the course's documents state now. What a person has decided is left alone."""
+    sessions = _propose_sessions(plan, reads)
+    objectives = _propose_objectives(plan, reads, sessions)
+    for slo in list(plan.slos.values()):
+        if slo.status is Approval.PROPOSED and slo.id not in objectives:
+            del plan.slos[slo.id]
+    stated = set(sessions.values())
+    for session in list(plan.sessions.values()):
+        if session.status is Approval.PROPOSED and session.id not in stated:
+            remove_session(plan, session.id)
+
+
+def _propose_sessions(plan: Plan, reads: Iterable[SyllabusRead]) -> dict[UUID, UUID]:
+    """Gives each stated session's id in the plan."""
+    by_statement = {it.origin.stated: it.id for it in plan.sessions.values() if it.origin}
+    by_title: dict[str, list[UUID]] = defaultdict(list)
+    for session in plan.ordered_sessions:
+        for title in {session.title, session.origin.wording if session.origin else session.title}:
+            by_title[text_key(title)].append(session.id)
+    section = plan.ordered_sections[0].id
+    ids: dict[UUID, UUID] = {}
+    # One document may list a weekly "Lab" many times, and two documents may list one session.
+    claimed: set[tuple[UUID, UUID]] = set()
+    restated: set[UUID] = set()
+    for read in reads:
+        for stated in read.sessions:
+            namesakes = by_title[text_key(stated.title)]
+            free = (each for each in namesakes if (read.document, each) not in claimed)
+            key = by_statement.get(stated.id) or next(free, derived_id(plan.offering.id, stated.id))
+            held = plan.sessions.get(key)
+            if held is None and len(plan.sessions) >= MOST_SESSIONS:
+                continue
+            if held is None:
+                namesakes.append(key)
+            if held is None or (held.status is Approval.PROPOSED and key not in restated):
+                plan.put(
+                    ClassSession(
+                        **_proposal(plan, key, read, stated),
+                        section=section,
+                        title=stated.title,
+                        week=stated.week,
+                        date=stated.date,
+                    )
+                )
+            ids[stated.id] = key
+            restated.add(key)
+            claimed.add((read.document, key))
+    return ids
+
+
+def _propose_objectives(
+    plan: Plan, reads: Iterable[SyllabusRead], sessions: dict[UUID, UUID]
+) -> set[UUID]:
+    known = {text_key(slo.text): slo.id for slo in plan.slos.values()}
+    known |= {text_key(slo.origin.wording): slo.id for slo in plan.slos.values() if slo.origin}
+    restated: set[UUID] = set()
+    for read in reads:
+        for stated in read.objectives:
+            key = known.setdefault(text_key(stated.text), derived_id(plan.offering.id, stated.id))
+            held = plan.slos.get(key)
+            if key in restated or (held is None and len(plan.slos) >= MOST_SLOS):
+                continue
+            restated.add(key)
+            proposal = _proposal(plan, key, read, stated)
+            session = sessions.get(stated.session) if stated.session else None
+            if held is None:
+                bloom = bloom_of(stated.text)
+                plan.put(Slo(**proposal, text=stated.text, session=session, bloom=bloom))
+            elif held.status is Approval.PROPOSED:
+                plan.put(changed(held, **proposal, session=session or held.session))
+    return restated
+
+
+def _proposal(
+    plan: Plan, key: UUID, read: SyllabusRead, stated: StatedSession | StatedObjective
+) -> dict[str, Any]:
+    origin = Origin(
+        stated=stated.id,
+        document=read.document,
+        document_title=read.title,
+        excerpt=Excerpt(chunk=stated.chunk, quote=stated.quote, **dict(stated.place)),
+        provider=read.provider,
+        wording=stated.title if isinstance(stated, StatedSession) else stated.text,
+    )
+    if isinstance(stated, StatedSession):
+        origin = changed(origin, remark=stated.date_doubt)
+    else:
+        origin = changed(origin, points=stated.points, codes=stated.codes)
+    state = {"status": Approval.PROPOSED, "queued": True}
+    return {"id": key, "offering": plan.offering.id, "origin": origin, **state}

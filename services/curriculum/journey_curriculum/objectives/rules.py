@@ -1,0 +1,106 @@
+"""How sessions and objectives are approved, edited and tagged."""
+
+import datetime
+from collections.abc import Collection, Iterable
+from typing import TypeVar
+from uuid import UUID
+
+from journey_contracts.base import BUILTIN
+from journey_contracts.reviews import Verdict
+from journey_curriculum.frameworks.editions import HeldEdition
+from journey_curriculum.objectives.fulfilling import sent_back
+from journey_curriculum.plans.plan import Plan
+from journey_curriculum.plans.records import Approval, Proposable, Signature, Slo, SloTag
+from journey_curriculum.storage import changed
+from journey_curriculum.wording import text_key
+from journey_terminology.bloom.levels import bloom_level
+
+P = TypeVar("P", bound=Proposable)
+
+# About how often the level agrees with people's labels. See docs/evaluation.md.
+_BLOOM_CONFIDENCE = 0.8
+_STATUS = {
+    Verdict.APPROVE: Approval.APPROVED,
+    Verdict.REJECT: Approval.REJECTED,
+    Verdict.UNDO: Approval.PROPOSED,
+}
+
+
+def ruled(record: P, verdict: Verdict, signed: Signature) -> P:
+    decided = None if verdict is Verdict.UNDO else signed
+    return changed(record, status=_STATUS[verdict], decided=decided)
+
+
+def edited(before: P, after: P, signed: Signature) -> P:
+    """A person's edit approves it in that form, and settles its task."""
+    if before == after and before.is_approved:
+        return before
+    return changed(ruled(after, Verdict.APPROVE, signed), queued=False)
+
+
+def bloom_of(text: str) -> SloTag:
+    return SloTag(target=str(bloom_level(text)), provider=BUILTIN, confidence=_BLOOM_CONFIDENCE)
+
+
+def written(plan: Plan, key: UUID, text: str, signed: Signature) -> Slo:
+    return Slo(
+        id=key,
+        offering=plan.offering.id,
+        text=text,
+        status=Approval.APPROVED,
+        decided=signed,
+        bloom=bloom_of(text),
+    )
+
+
+def reworded(slo: Slo, text: str, at: datetime.datetime) -> Slo:
+    """New words send its mappings back for another look."""
+    if text_key(text) == text_key(slo.text):
+        return changed(slo, text=text)
+    return changed(
+        sent_back(slo, "The objective was reworded.", at),
+        text=text,
+        bloom=slo.bloom if slo.bloom and slo.bloom.stated else bloom_of(text),
+        asking=slo.asking.again(at),
+        suggestions=(),
+        ranked_for=None,
+    )
+
+
+def at_level(slo: Slo, level: int, signed: Signature) -> Slo:
+    if slo.bloom and slo.bloom.target == str(level):
+        return slo
+    return changed(slo, bloom=SloTag(target=str(level), stated=signed))
+
+
+def remove_session(plan: Plan, key: UUID) -> None:
+    """Its objectives stay, without a session."""
+    del plan.sessions[key]
+    for slo in list(plan.slos.values()):
+        if slo.session == key:
+            plan.put(changed(slo, session=None))
+
+
+def overruled(
+    tags: Iterable[SloTag], wanted: Collection[str], signed: Signature
+) -> tuple[SloTag, ...]:
+    """The person stands behind those that are wanted, and has taken the others off."""
+    held = {tag.target: tag for tag in tags}
+    for target in dict.fromkeys([*held, *wanted]):
+        tag, removed = held.get(target), target not in wanted
+        if not (tag and tag.stated and (tag.removed == removed or tag.dormant)):
+            held[target] = SloTag(target=target, stated=signed, removed=removed)
+    return tuple(held.values())
+
+
+def in_edition(tags: Iterable[SloTag], ume: HeldEdition) -> tuple[SloTag, ...]:
+    return tuple(
+        changed(tag, node=ume.node(tag.target), dormant=tag.target not in ume.targets)
+        for tag in tags
+    )
+
+
+def retagged(tags: Iterable[SloTag], found: Iterable[SloTag]) -> tuple[SloTag, ...]:
+    """What software has found, around what people have said."""
+    stated = {tag.target: tag for tag in tags if tag.stated}
+    return (*stated.values(), *(tag for tag in found if tag.target not in stated))

@@ -1,0 +1,1 @@
+"""A course's institutional learning outcomes, and their mappings to frameworks."""

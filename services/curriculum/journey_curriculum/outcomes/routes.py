@@ -1,0 +1,109 @@
+from uuid import UUID
+
+from journey_contracts.base import Model, Name, Note
+from journey_contracts.courses import Course, CourseOutcomes, Ilo
+from journey_curriculum.frameworks.routes import MappedFramework
+from journey_curriculum.outcomes import rules
+from journey_curriculum.plans.access import PastOffering, audit, editing, read_plan, require_sight
+from journey_curriculum.plans.plan import Plan
+from journey_curriculum.plans.records import IloRecord, Signature
+from journey_curriculum.plans.store import COURSES, ILOS, OFFERINGS, revising
+from journey_curriculum.wording import natural_order
+from journey_files.tables import folded
+from journey_runtime.http.calls import Call, CreatingCall, RouteCall
+from journey_runtime.http.problems import Problem, found
+from journey_runtime.http.routes import Routes
+from journey_runtime.http.rules import ADMIN, MEMBER, STAFF, services
+from journey_runtime.work import Work
+
+routes = Routes("outcomes")
+_ILO = "/v1/courses/{course}/ilos/{ilo}"
+
+
+class NewIlo(Model):
+    code: Name
+    text: Note
+
+
+class EntryRuling(Model):
+    framework: MappedFramework
+    code: Name
+    accepted: bool = True
+    """False takes the mapping away, or turns the suggestion down."""
+
+
+@routes.post("/v1/courses/{course}/ilos", ADMIN, status=201)
+async def add_ilo(course: UUID, body: NewIlo, call: CreatingCall) -> IloRecord:
+    async def create(work: Work) -> IloRecord:
+        async with revising(work, course) as plan:
+            return _state(work, plan, call.new_id(), body, "ilo.added")
+
+    return await call.once(body, create)
+
+
+@routes.get("/v1/courses/{course}/ilos", MEMBER)
+async def list_ilos(course: UUID, call: Call, offering: PastOffering = None) -> CourseOutcomes:
+    return await _outcomes(call, course, offering)
+
+
+@routes.get("/internal/courses/{course}/ilos", services("extract"))
+async def ilos_for_a_prompt(course: UUID, call: Call) -> CourseOutcomes:
+    return await _outcomes(call, course, None)
+
+
+@routes.get(_ILO, STAFF)
+async def get_ilo(course: UUID, ilo: UUID, call: Call, offering: PastOffering = None) -> IloRecord:
+    """With its mappings, and ranked suggestions from each framework."""
+    return found((await read_plan(call, course, offering)).ilos.get(ilo), "ILO")
+
+
+@routes.put(_ILO, ADMIN)
+async def change_ilo(course: UUID, ilo: UUID, body: NewIlo, call: Call) -> IloRecord:
+    """New words send its mappings back for another look, those from objectives too."""
+    async with editing(call, course) as (work, plan):
+        found(plan.ilos.get(ilo), "ILO")
+        return _state(work, plan, ilo, body, "ilo.edited")
+
+
+@routes.delete(_ILO, ADMIN, status=204)
+async def remove_ilo(course: UUID, ilo: UUID, call: Call) -> None:
+    async with editing(call, course) as (work, plan):
+        label = found(plan.ilos.get(ilo), "ILO").label
+        rules.remove_ilo(plan, ilo, Signature.now(work.actor).at)
+        audit(work, "ilo.removed", ilo, plan, label)
+
+
+@routes.put(f"{_ILO}/mappings", ADMIN)
+async def map_ilo(course: UUID, ilo: UUID, body: EntryRuling, call: Call) -> IloRecord:
+    """Accepts one entry of a framework, suggested or not. The ILO's other mappings stay."""
+    async with editing(call, course) as (work, plan):
+        held, signed = found(plan.ilos.get(ilo), "ILO"), Signature.now(work.actor)
+        mapping = rules.mapping_of(held, body.framework, body.code)
+        if body.accepted:
+            plan.put(rules.accept(held, plan.frameworks[body.framework], body.code, signed))
+        else:
+            plan.put(rules.reject(held, found(mapping, "mapping"), signed))
+        action = "framework_mapping." + ("approve" if body.accepted else "reject")
+        audit(work, action, ilo, plan, f"{held.code}: {body.framework.upper()} {body.code}")
+        return plan.ilos[ilo]
+
+
+def _state(work: Work, plan: Plan, key: UUID, body: NewIlo, action: str) -> IloRecord:
+    if any(ilo.id != key and folded(ilo.code) == folded(body.code) for ilo in plan.ilos.values()):
+        raise Problem(409, "code-taken", f"An ILO has the code {body.code}. Choose another.")
+    ilo = rules.state_ilo(plan, key, body.code, body.text, Signature.now(work.actor))
+    audit(work, action, key, plan, ilo.label)
+    return ilo
+
+
+async def _outcomes(call: RouteCall, course: UUID, offering: UUID | None) -> CourseOutcomes:
+    require_sight(call, course)
+    async with call.work() as work:
+        record = found(await COURSES.get(work, course), "course")
+        offerings = await OFFERINGS.load(work, course=course)
+        chosen = found(offerings.get(offering or record.offering), "offering")
+        ilos = (await ILOS.load(work, offering=chosen.id)).values()
+    ordered = sorted(ilos, key=lambda ilo: natural_order(ilo.code))
+    return CourseOutcomes(
+        course=Course(**dict(record)), ilos=tuple(Ilo(**dict(ilo)) for ilo in ordered)
+    )

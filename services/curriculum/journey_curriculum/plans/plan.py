@@ -1,0 +1,96 @@
+from dataclasses import dataclass, field, replace
+from typing import Self
+from uuid import UUID
+
+from journey_curriculum.frameworks.editions import Frameworks
+from journey_curriculum.plans.records import (
+    ClassSession,
+    CourseRecord,
+    CourseSection,
+    IloRecord,
+    Offering,
+    Slo,
+)
+from journey_curriculum.wording import natural_order
+
+MOST_SECTIONS, MOST_ILOS, MOST_SESSIONS, MOST_SLOS = 100, 500, 2_000, 5_000
+FIRST_SECTION = "Main"
+
+
+@dataclass
+class Plan:
+    course: CourseRecord
+    offering: Offering
+    frameworks: Frameworks
+    second_person: bool = True
+    """Whether a mapping must be verified by someone other than the one who mapped it."""
+    sections: dict[UUID, CourseSection] = field(default_factory=dict)
+    ilos: dict[UUID, IloRecord] = field(default_factory=dict)
+    sessions: dict[UUID, ClassSession] = field(default_factory=dict)
+    slos: dict[UUID, Slo] = field(default_factory=dict)
+
+    def copy(self) -> Self:
+        return replace(
+            self,
+            sections=dict(self.sections),
+            ilos=dict(self.ilos),
+            sessions=dict(self.sessions),
+            slos=dict(self.slos),
+        )
+
+    def put(self, record: CourseSection | IloRecord | ClassSession | Slo) -> None:
+        match record:
+            case CourseSection():
+                self.sections[record.id] = record
+            case IloRecord():
+                self.ilos[record.id] = record
+            case ClassSession():
+                self.sessions[record.id] = record
+            case Slo():
+                self.slos[record.id] = record
+
+    @property
+    def is_current(self) -> bool:
+        return self.course.offering == self.offering.id
+
+    @property
+    def ordered_sections(self) -> list[CourseSection]:
+        """A session that names no section goes into the first."""
+        return sorted(
+            self.sections.values(),
+            key=lambda section: (section.name != FIRST_SECTION, natural_order(section.name)),
+        )
+
+    @property
+    def ordered_ilos(self) -> list[IloRecord]:
+        return sorted(self.ilos.values(), key=lambda ilo: natural_order(ilo.code))
+
+    @property
+    def ordered_sessions(self) -> list[ClassSession]:
+        return sorted(self.sessions.values(), key=lambda session: session.order)
+
+    @property
+    def ordered_slos(self) -> list[Slo]:
+        places = {session.id: at for at, session in enumerate(self.ordered_sessions)}
+        return sorted(
+            self.slos.values(),
+            key=lambda slo: (
+                places[slo.session] if slo.session else len(places),
+                natural_order(slo.code or ""),
+                slo.text.casefold(),
+            ),
+        )
+
+    def session_of(self, slo: Slo) -> ClassSession | None:
+        return self.sessions[slo.session] if slo.session else None
+
+    @property
+    def excess(self) -> str | None:
+        """The limit that it is past, if any."""
+        limits = (
+            ("sections", self.sections, MOST_SECTIONS),
+            ("ILOs", self.ilos, MOST_ILOS),
+            ("sessions", self.sessions, MOST_SESSIONS),
+            ("objectives", self.slos, MOST_SLOS),
+        )
+        return next((f"{most:,} {what}" for what, held, most in limits if len(held) > most), None)

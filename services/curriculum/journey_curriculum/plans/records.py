@@ -1,0 +1,247 @@
+import datetime
+from enum import StrEnum
+from typing import Self
+from uuid import UUID
+
+from pydantic import AwareDatetime, Field
+
+from journey_contracts.base import Model
+from journey_contracts.courses import Course
+from journey_contracts.reviews import Excerpt
+from journey_curriculum.storage import Record
+
+# Begins who mapped a link that came in a spreadsheet. The importing admin's id follows.
+IMPORTED = "import:"
+
+
+class Signature(Model):
+    by: str
+    at: AwareDatetime
+
+    @classmethod
+    def now(cls, actor: str) -> Self:
+        return cls(by=actor, at=datetime.datetime.now(datetime.UTC))
+
+
+class CourseRecord(Record, Course):
+    block: UUID | None = None
+    track: UUID | None = None
+    offering: UUID
+    """The one that is being taught. Only it can be changed."""
+    stated_by: str
+
+
+class Offering(Record):
+    """A course as it is taught in one term."""
+
+    course: UUID
+    term: UUID | None = None
+    number: int = 1
+    """Rises by one with each rollover."""
+
+
+class CourseSection(Record):
+    offering: UUID
+    name: str
+    stated_by: str
+
+
+class Suggestion(Model):
+    target: str
+    """An ILO's id, or the code of a framework's entry."""
+    confidence: float
+    """For ranking. It is no measured chance of being right."""
+    provider: str
+
+
+class EntryState(StrEnum):
+    WAITING = "waiting"
+    ACCEPTED = "accepted"
+    REJECTED = "rejected"
+
+
+class Doubt(StrEnum):
+    """Why a mapping to a framework was put before an admin."""
+
+    SUGGESTED = "suggested"
+    ILO_REWORDED = "ilo_reworded"
+    ENTRY_RETITLED = "entry_retitled"
+    STRANDED = "stranded"
+
+
+class EntryMapping(Model):
+    """An ILO's link to an entry of a framework."""
+
+    framework: str
+    code: str
+    title: str
+    edition: str
+    node: str
+    """The entry's id in the graph."""
+    state: EntryState
+    doubt: Doubt | None = None
+    """Set while it has a task in the review queue, decided or not."""
+    since: AwareDatetime
+    decided: Signature | None = None
+    replaced_by: str | None = None
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.framework, self.code
+
+
+class IloRecord(Record):
+    offering: UUID
+    code: str
+    text: str
+    stated: Signature
+    mappings: tuple[EntryMapping, ...] = ()
+    suggestions: dict[str, tuple[Suggestion, ...]] = Field(default_factory=dict)
+    """By framework, best first."""
+    ranked_for: UUID | None = None
+    """A digest of what the suggestions were made from."""
+
+    @property
+    def label(self) -> str:
+        return f"{self.code}: {self.text}"
+
+    @property
+    def accepted(self) -> list[EntryMapping]:
+        return [each for each in self.mappings if each.state is EntryState.ACCEPTED]
+
+
+class Approval(StrEnum):
+    PROPOSED = "proposed"
+    APPROVED = "approved"
+    REJECTED = "rejected"
+
+
+class Origin(Model):
+    """Where a document states a session or an objective."""
+
+    stated: UUID
+    """The statement's id in extract."""
+    document: UUID
+    document_title: str
+    excerpt: Excerpt
+    wording: str
+    provider: str
+    points: tuple[str, ...] = ()
+    """The topics that are listed under an objective."""
+    codes: tuple[str, ...] = ()
+    """The competencies that its author gives an objective."""
+    remark: str | None = None
+
+
+class Proposable(Record):
+    offering: UUID
+    status: Approval
+    decided: Signature | None = None
+    origin: Origin | None = None
+    """Null if a person wrote it or imported it."""
+    queued: bool = False
+    """Whether it has a task in the review queue, decided or not."""
+
+    @property
+    def is_approved(self) -> bool:
+        return self.status is Approval.APPROVED
+
+
+class ClassSession(Proposable):
+    section: UUID
+    title: str
+    week: int | None = None
+    date: datetime.date | None = None
+
+    @property
+    def order(self) -> tuple[float, datetime.date, str]:
+        week = float("inf") if self.week is None else self.week
+        return week, self.date or datetime.date.max, self.title.casefold()
+
+
+class SloTag(Model):
+    """What software says of an objective, unless a person has said otherwise."""
+
+    target: str
+    """A Bloom level from 1 to 6, a UME subcompetency's code, or a concept's id."""
+    node: str | None = None
+    """A subcompetency's id in the graph, under the edition that it was chosen from."""
+    provider: str | None = None
+    confidence: float | None = None
+    stated: Signature | None = None
+    removed: bool = False
+    """A person took it off, so it does not come back."""
+    dormant: bool = False
+    """Its concept or entry is not there at present."""
+
+    @property
+    def holds(self) -> bool:
+        return not (self.removed or self.dormant)
+
+
+class LinkState(StrEnum):
+    MAPPED = "mapped"
+    VERIFIED = "verified"
+    REJECTED = "rejected"
+
+
+class Fulfilment(Model):
+    """An SLO's link to an ILO. Only a verified one counts toward compliance."""
+
+    ilo: UUID
+    state: LinkState = LinkState.MAPPED
+    mapped: Signature
+    ai_confidence: float | None = None
+    since: AwareDatetime
+    """When it was last put up for verifying."""
+    remark: str | None = None
+    """Why it was sent back, or rejected."""
+    decided: Signature | None = None
+    reassigned_to: UUID | None = None
+    queued: bool = True
+
+
+class Asking(Model):
+    """The queue's question of which ILO an objective fulfills."""
+
+    since: AwareDatetime | None = None
+    answered: bool = False
+    chosen: UUID | None = None
+
+    def again(self, at: datetime.datetime) -> Self:
+        return type(self)(since=at)
+
+
+class Slo(Proposable):
+    """A session learning objective."""
+
+    session: UUID | None = None
+    code: str | None = None
+    text: str
+    bloom: SloTag | None = None
+    ume: tuple[SloTag, ...] = ()
+    concepts: tuple[SloTag, ...] = ()
+    fulfills: tuple[Fulfilment, ...] = ()
+    suggestions: tuple[Suggestion, ...] = ()
+    """ILOs, best first."""
+    ranked_for: UUID | None = None
+    """A digest of what the suggestions were made from."""
+    asking: Asking = Asking()
+
+    def link_to(self, ilo: UUID | None) -> Fulfilment | None:
+        return next((each for each in self.fulfills if each.ilo == ilo), None)
+
+    @property
+    def live_links(self) -> list[Fulfilment]:
+        links = [each for each in self.fulfills if each.state is not LinkState.REJECTED]
+        return links if self.is_approved else []
+
+    @property
+    def open_suggestions(self) -> list[Suggestion]:
+        """Without those that a verifier has rejected."""
+        rejected = {str(each.ilo) for each in self.fulfills if each.state is LinkState.REJECTED}
+        return [each for each in self.suggestions if each.target not in rejected]
+
+    @property
+    def full_text(self) -> str:
+        return "; ".join([self.text, *(self.origin.points if self.origin else ())])

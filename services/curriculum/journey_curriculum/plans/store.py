@@ -1,0 +1,162 @@
+"""Loads a plan, and saves what has changed in it, with its patches and tasks."""
+
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from uuid import UUID, uuid4
+
+from journey_contracts.base import derived_id
+from journey_curriculum.frameworks.editions import frameworks_in_force
+from journey_curriculum.plans import patches, tasks
+from journey_curriculum.plans.plan import FIRST_SECTION, Plan
+from journey_curriculum.plans.records import (
+    ClassSession,
+    CourseRecord,
+    CourseSection,
+    IloRecord,
+    Offering,
+    Slo,
+)
+from journey_curriculum.storage import Shelf, lock_curriculum
+from journey_curriculum.suggesting.wanted import want_refresh
+from journey_curriculum.teaching.placements import drop_placements
+from journey_runtime.announcements import restate_tasks
+from journey_runtime.http.problems import Problem, found
+from journey_runtime.work import Work
+
+COURSES = Shelf("courses", CourseRecord)
+OFFERINGS = Shelf("offerings", Offering)
+SECTIONS = Shelf("sections", CourseSection)
+ILOS = Shelf("ilos", IloRecord)
+SESSIONS = Shelf("sessions", ClassSession)
+SLOS = Shelf("slos", Slo)
+
+
+async def needs_second_person(work: Work) -> bool:
+    return await work.db.fetchval("SELECT second_person FROM policies") is not False
+
+
+async def load_plan(work: Work, course: UUID, offering: UUID | None = None) -> Plan:
+    """Of the current offering, unless another is named."""
+    # Its tables are read one by one, and a change between two would show half of itself.
+    await work.lock("curriculum", shared=True)
+    record = found(await COURSES.get(work, course), "course")
+    offerings = await OFFERINGS.load(work, course=course)
+    chosen = found(offerings.get(offering or record.offering), "offering")
+    return Plan(
+        record,
+        chosen,
+        await frameworks_in_force(work),
+        await needs_second_person(work),
+        await SECTIONS.load(work, offering=chosen.id),
+        await ILOS.load(work, offering=chosen.id),
+        await SESSIONS.load(work, offering=chosen.id),
+        await SLOS.load(work, offering=chosen.id),
+    )
+
+
+async def new_plan(work: Work, code: str, title: str) -> Plan:
+    """Of a course that is not saved yet."""
+    course, offering = uuid4(), uuid4()
+    plan = Plan(
+        CourseRecord(id=course, code=code, title=title, offering=offering, stated_by=work.actor),
+        Offering(id=offering, course=course),
+        await frameworks_in_force(work),
+    )
+    section = derived_id(offering, "section")
+    plan.put(CourseSection(id=section, offering=offering, name=FIRST_SECTION, stated_by=work.actor))
+    return plan
+
+
+@asynccontextmanager
+async def revising(work: Work, course: UUID) -> AsyncIterator[Plan]:
+    await lock_curriculum(work)
+    before = await load_plan(work, course)
+    plan = before.copy()
+    yield plan
+    await save_plan(work, before, plan)
+
+
+async def save_plan(work: Work, before: Plan | None, plan: Plan, *, refresh: bool = True) -> None:
+    """Hold the curriculum's lock from loading `before`. It is None for a new offering."""
+    if excess := plan.excess:
+        raise Problem(409, "too-many", f"A course has at most {excess}.")
+    old = before or Plan(plan.course, plan.offering, plan.frameworks)
+    is_reframed = before is None or _frame(old) != _frame(plan)
+    if is_reframed:
+        await COURSES.save(work, [plan.course])
+        await OFFERINGS.save(work, [plan.offering])
+    sections = await SECTIONS.replace(work, old.sections, plan.sections)
+    ilos = await ILOS.replace(work, old.ilos, plan.ilos)
+    sessions = await SESSIONS.replace(work, old.sessions, plan.sessions)
+    slos = await SLOS.replace(work, old.slos, plan.slos)
+    await _index_concepts(work, [plan.slos[key] for key in slos if key in plan.slos])
+    if is_reframed:
+        sections |= plan.sections.keys()
+        ilos |= plan.ilos.keys()
+        sessions |= plan.sessions.keys()
+    # An objective's patch and tasks show its session and its ILOs.
+    is_relabelled = _labels(old) != _labels(plan)
+    slos |= {
+        slo.id
+        for slo in plan.slos.values()
+        if is_reframed or is_relabelled or slo.session in sessions
+    }
+    await work.project_changed(
+        [
+            patches.course_patch(plan),
+            *(patches.section_patch(plan, key) for key in sections),
+            *(patches.ilo_patch(plan, key) for key in ilos),
+            *(patches.session_patch(plan, key) for key in sessions),
+            *(patches.slo_patch(plan, key) for key in slos),
+        ]
+    )
+    scopes = (
+        ("ilo", ilos, tasks.ilo_tasks),
+        ("session", sessions, tasks.session_tasks),
+        ("slo", slos, tasks.slo_tasks),
+    )
+    await restate_tasks(
+        work,
+        {
+            f"{kind}/{key}": list(tasks_of(plan, key)) if plan.is_current else []
+            for kind, keys, tasks_of in scopes
+            for key in keys
+        },
+    )
+    if lost := _approved(old) - _approved(plan):
+        await drop_placements(work, plan.offering.id, lost)
+    if refresh and (old.frameworks != plan.frameworks or _meaning(old) != _meaning(plan)):
+        await want_refresh(work, [plan.course.id])
+
+
+async def _index_concepts(work: Work, slos: Sequence[Slo]) -> None:
+    if slos:
+        await work.db.execute("DELETE FROM slo_concepts WHERE slo = ANY($1)", [s.id for s in slos])
+        await work.db.executemany(
+            "INSERT INTO slo_concepts (slo, offering, concept) VALUES ($1, $2, $3)",
+            [(slo.id, slo.offering, tag.target) for slo in slos for tag in slo.concepts],
+        )
+
+
+def _frame(plan: Plan) -> object:
+    return plan.course, plan.offering, plan.frameworks, plan.second_person
+
+
+def _labels(plan: Plan) -> set[tuple[UUID, str]]:
+    return {(ilo.id, ilo.label) for ilo in plan.ilos.values()}
+
+
+def _approved(plan: Plan) -> set[UUID]:
+    return {session.id for session in plan.sessions.values() if session.is_approved}
+
+
+def _meaning(plan: Plan) -> object:
+    """All that suggestions are made from."""
+    return (
+        _labels(plan),
+        {(each.id, each.title, each.status) for each in plan.sessions.values()},
+        {
+            (slo.id, slo.text, slo.status, slo.session, slo.bloom and slo.bloom.target)
+            for slo in plan.slos.values()
+        },
+    )

@@ -1,0 +1,1 @@
+"""The hierarchy above courses, and the calendar."""

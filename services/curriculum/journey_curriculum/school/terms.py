@@ -1,0 +1,93 @@
+import datetime
+from collections.abc import Collection
+from typing import Self
+from uuid import UUID
+
+from pydantic import model_validator
+
+from journey_contracts.base import Model, Name
+from journey_contracts.graph import Patch, Ref
+from journey_curriculum.plans.access import audit
+from journey_curriculum.plans.patches import node
+from journey_curriculum.storage import Record, Shelf, lock_curriculum
+from journey_files.tables import folded
+from journey_runtime.http.calls import Call, CreatingCall
+from journey_runtime.http.problems import Problem, found
+from journey_runtime.http.routes import Routes
+from journey_runtime.http.rules import ADMIN, MEMBER
+from journey_runtime.work import Work
+
+routes = Routes("hierarchy")
+
+
+class NewTerm(Model):
+    name: Name
+    school_year: Name | None = None
+    """Such as 2026-27. Terms with the same one are counted together."""
+    starts: datetime.date | None = None
+    ends: datetime.date | None = None
+
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        if self.starts and self.ends and self.ends < self.starts:
+            raise ValueError("a term can't end before it starts")
+        return self
+
+
+class AcademicTerm(Record, NewTerm):
+    pass
+
+
+TERMS = Shelf("terms", AcademicTerm)
+
+
+@routes.post("/v1/terms", ADMIN, status=201)
+async def add_term(body: NewTerm, call: CreatingCall) -> AcademicTerm:
+    async def create(work: Work) -> AcademicTerm:
+        await lock_curriculum(work)
+        return await _state(work, AcademicTerm(id=call.new_id(), **dict(body)))
+
+    return await call.once(body, create)
+
+
+@routes.get("/v1/terms", MEMBER)
+async def list_terms(call: Call) -> list[AcademicTerm]:
+    async with call.work() as work:
+        terms = (await TERMS.load(work)).values()
+    return sorted(terms, key=lambda term: (term.starts or datetime.date.max, term.name))
+
+
+@routes.put("/v1/terms/{term}", ADMIN)
+async def change_term(term: UUID, body: NewTerm, call: Call) -> AcademicTerm:
+    async with call.work() as work:
+        await lock_curriculum(work)
+        found(await TERMS.get(work, term), "term")
+        return await _state(work, AcademicTerm(id=term, **dict(body)))
+
+
+@routes.delete("/v1/terms/{term}", ADMIN, status=204)
+async def remove_term(term: UUID, call: Call) -> None:
+    async with call.work() as work:
+        await lock_curriculum(work)
+        held = found(await TERMS.get(work, term), "term")
+        if await work.db.fetchval("SELECT true FROM offerings WHERE term = $1 LIMIT 1", term):
+            raise Problem(409, "not-empty", f"A course is, or was, taught in {held.name}.")
+        await TERMS.delete(work, [term])
+        work.project(Patch(aggregate=f"term/{term}"))
+        audit(work, "term.removed", term, detail=held.name)
+
+
+async def save_terms(work: Work, terms: Collection[AcademicTerm]) -> None:
+    await TERMS.save(work, terms)
+    for term in terms:
+        stated = node(Ref("AcademicTerm", str(term.id)), **term.model_dump(exclude={"id"}))
+        work.project(Patch(aggregate=f"term/{term.id}", nodes=(stated,)))
+
+
+async def _state(work: Work, term: AcademicTerm) -> AcademicTerm:
+    for other in (await TERMS.load(work)).values():
+        if other.id != term.id and folded(other.name) == folded(term.name):
+            raise Problem(409, "name-taken", f"There is a term {other.name} already.")
+    await save_terms(work, [term])
+    audit(work, "term.stated", term.id, detail=term.name)
+    return term

@@ -1,0 +1,13 @@
+from pydantic import Field
+
+from journey_claude.paid import ClaudeSettings
+from journey_runtime.settings import Settings
+
+
+class CurriculumSettings(Settings, ClaudeSettings):
+    mapping_model: str = "claude-haiku-5-5"
+    """The Claude model that ranks ILOs and framework entries."""
+    least_queued_confidence: float = Field(default=0.3, ge=0, le=1)
+    """A framework's best entry for an ILO goes to the review queue from this confidence."""
+    addressing_cosine: float = Field(default=0.55, ge=0, le=1)
+    """An objective that names no concept is addressed by those at least this near in meaning."""

@@ -1,0 +1,1 @@
+"""What software proposes: ILOs, framework entries, concepts, and a chunk's session."""

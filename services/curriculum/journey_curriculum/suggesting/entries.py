@@ -1,0 +1,59 @@
+"""The built-in ranking of a framework's entries, by their titles and by example objectives."""
+
+import tomllib
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+
+import numpy
+
+from journey_contracts.base import BUILTIN
+from journey_curriculum.frameworks.editions import HeldEdition, keeps_meaning, shipped_frameworks
+from journey_curriculum.plans.records import Suggestion
+from journey_curriculum.suggesting.vectors import Embed, best, confidence
+
+MOST_SUGGESTED = 3
+
+
+@cache
+def _examples() -> dict[tuple[str, str], list[str]]:
+    held = tomllib.loads(files(__package__).joinpath("examples.toml").read_text("utf-8"))
+    examples: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for theme in held["themes"]:
+        for entry in theme["entries"]:
+            framework, code = entry.split()
+            examples[framework, code] += theme["examples"]
+    return dict(examples)
+
+
+def descriptions(edition: HeldEdition) -> dict[str, list[str]]:
+    """By code, what each entry that can be suggested is compared by. Its title comes first."""
+    original = shipped_frameworks()[edition.framework].targets
+    described = {}
+    for code, entry in edition.targets.items():
+        is_same = code in original and keeps_meaning(original[code].title, entry.title)
+        examples = _examples().get((edition.framework, code), []) if is_same else []
+        # No objective is evidence of a school's finances or governance.
+        is_institutional = edition.framework == "lcme" and is_same and not examples
+        if entry.title and not is_institutional:
+            described[code] = [entry.title, *examples]
+    return described
+
+
+async def rank_entries(
+    texts: Sequence[str], edition: HeldEdition, embed: Embed
+) -> list[tuple[Suggestion, ...]]:
+    described = descriptions(edition)
+    if not (described and texts):
+        return [() for _ in texts]
+    codes, vectors = list(described), await embed(texts)
+    await embed([text for each in described.values() for text in each])
+    nearest = [(vectors @ (await embed(each)).T).max(axis=1) for each in described.values()]
+    return [
+        tuple(
+            Suggestion(target=codes[at], confidence=confidence(row[at]), provider=BUILTIN)
+            for at in best(row, MOST_SUGGESTED)
+        )
+        for row in numpy.stack(nearest, axis=1)
+    ]

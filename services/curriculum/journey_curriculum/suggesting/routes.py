@@ -1,0 +1,33 @@
+from uuid import UUID
+
+from journey_curriculum.plans.access import require_sight
+from journey_curriculum.plans.store import COURSES
+from journey_curriculum.storage import lock_curriculum
+from journey_curriculum.suggesting.wanted import Freshness, freshness, want_refresh
+from journey_runtime.http.calls import Call
+from journey_runtime.http.problems import found
+from journey_runtime.http.routes import Routes
+from journey_runtime.http.rules import STAFF
+
+routes = Routes("sessions and objectives")
+
+
+@routes.get("/v1/courses/{course}/suggestions", STAFF)
+async def get_suggestions_status(course: UUID, call: Call) -> Freshness:
+    """Whether suggestions, tags and placements have caught up with the course's changes."""
+    require_sight(call, course)
+    async with call.work() as work:
+        found(await COURSES.get(work, course), "course")
+        return await freshness(work, course)
+
+
+@routes.put("/v1/courses/{course}/suggestions", STAFF, status=202)
+async def refresh_suggestions(course: UUID, call: Call) -> Freshness:
+    """Every change does this by itself. Call it to try again after a failure."""
+    require_sight(call, course)
+    async with call.work() as work:
+        await lock_curriculum(work)
+        found(await COURSES.get(work, course), "course")
+        await want_refresh(work, [course])
+        await work.flush()
+        return await freshness(work, course)

@@ -1,0 +1,37 @@
+from base64 import b64decode
+from collections.abc import Awaitable, Callable, Sequence
+
+import numpy
+from numpy.typing import NDArray
+
+from journey_contracts.similarity import MOST_TEXTS, Texts, Vectors
+from journey_runtime.jobs import JobRun
+
+Matrix = NDArray[numpy.float32]
+# Gives a row of length 1 for each text. It is never called with none.
+Embed = Callable[[Sequence[str]], Awaitable[Matrix]]
+
+
+class EmbedService:
+    def __init__(self, run: JobRun) -> None:
+        self._run = run
+        self._known: dict[str, Matrix] = {}
+
+    async def __call__(self, texts: Sequence[str]) -> Matrix:
+        new = [text for text in dict.fromkeys(texts) if text not in self._known]
+        for start in range(0, len(new), MOST_TEXTS):
+            asked = Texts(texts=tuple(new[start : start + MOST_TEXTS]))
+            reply = await self._run.runtime.peers.ask(
+                self._run.institution, "embed", "/internal/texts/vectors", Vectors, body=asked
+            )
+            for text, vector in zip(asked.texts, reply.vectors, strict=True):
+                self._known[text] = numpy.frombuffer(b64decode(vector), numpy.float32)
+        return numpy.stack([self._known[text] for text in texts])
+
+
+def best(scores: Matrix, most: int) -> list[int]:
+    return [int(at) for at in numpy.argsort(-scores, kind="stable")[:most]]
+
+
+def confidence(score: float) -> float:
+    return round(min(max(float(score), 0), 1), 2)

@@ -1,0 +1,70 @@
+"""Asks for a course's suggestions to be brought up to date. Many changes share one job."""
+
+from collections.abc import Collection
+from datetime import timedelta
+from uuid import UUID
+
+from journey_contracts.base import Model
+from journey_curriculum.plans.records import Approval
+from journey_runtime.work import Job, Work
+
+_GATHERING = timedelta(seconds=0.5)
+
+
+class RefreshCourse(Job):
+    course: UUID
+
+
+class Freshness(Model):
+    status: str
+    """`ready`, `working` or `failed`."""
+    problem: str | None
+
+
+async def want_refresh(work: Work, courses: Collection[UUID]) -> None:
+    """Hold the curriculum's lock. A course with no plan yet has nothing to suggest for."""
+    if not courses:
+        return
+    rows = await work.db.fetch(
+        """
+        INSERT INTO refreshes AS kept (course)
+        SELECT id FROM courses WHERE id = ANY($1) AND (
+            offering IN (SELECT offering FROM ilos)
+            OR offering IN (SELECT offering FROM sessions WHERE status = $2)
+            OR offering IN (SELECT offering FROM slos WHERE status = $2)
+            OR id IN (SELECT course FROM refreshes))
+        ON CONFLICT (course) DO UPDATE SET wanted = kept.wanted + 1
+        RETURNING course, wanted - started = 1 AS is_first
+        """,
+        list(courses),
+        Approval.APPROVED,
+    )
+    for row in rows:
+        if row["is_first"]:
+            work.queue(RefreshCourse(course=row["course"]), delay=_GATHERING)
+
+
+async def start_refresh(work: Work, course: UUID) -> int:
+    """Gives the number of the last change that this run will take in."""
+    query = "UPDATE refreshes SET started = wanted WHERE course = $1 RETURNING wanted"
+    return int(await work.db.fetchval(query, course))
+
+
+async def end_refresh(work: Work, course: UUID, ticket: int) -> bool:
+    """False if a run that began later has ended first."""
+    query = "UPDATE refreshes SET done = $2 WHERE course = $1 AND done < $2 RETURNING true"
+    return bool(await work.db.fetchval(query, course, ticket))
+
+
+async def freshness(work: Work, course: UUID) -> Freshness:
+    if not await work.db.fetchval("SELECT done < wanted FROM refreshes WHERE course = $1", course):
+        return Freshness(status="ready", problem=None)
+    problem = await work.db.fetchval(
+        """
+        SELECT failure FROM jobs WHERE name = $1 AND payload ->> 'course' = $2
+        ORDER BY id DESC LIMIT 1
+        """,
+        RefreshCourse.__name__,
+        str(course),
+    )
+    return Freshness(status="failed" if problem else "working", problem=problem)

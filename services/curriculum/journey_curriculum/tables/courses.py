@@ -1,0 +1,189 @@
+"""Courses, with the hierarchy above them, their terms and their sections."""
+
+import datetime
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from uuid import UUID, uuid4
+
+from journey_curriculum.plans.plan import Plan
+from journey_curriculum.plans.records import CourseSection
+from journey_curriculum.plans.store import COURSES, load_plan, new_plan
+from journey_curriculum.school.terms import TERMS, AcademicTerm, save_terms
+from journey_curriculum.school.units import UNITS, Unit, UnitKind, save_units
+from journey_curriculum.storage import changed
+from journey_curriculum.tables.workspace import Lookup, agree, code_key, current_plans, save_plans
+from journey_files.date_cells import DateOrder, dates_in
+from journey_files.exchange import Counts, refuse_faults
+from journey_files.tables import Column, Layout, Row, Table, folded
+from journey_runtime.work import Work
+
+CODE = Column("Code", "Course code,Course number,Course ID,Course no,Number,Course", required=True)
+TITLE = Column("Title", "Course title,Course name,Name,Course", required=True)
+LEVELS = {
+    UnitKind.SCHOOL: Column("School", "College"),
+    UnitKind.PROGRAM: Column("Program", "Programme,Degree"),
+    UnitKind.YEAR: Column("Year", "Year of study,Program year,Class year"),
+    UnitKind.PHASE: Column("Phase", "Curricular phase"),
+    UnitKind.BLOCK: Column("Block", "Module,Unit"),
+}
+TRACK = Column("Track", "Program track")
+TERM = Column("Term", "Semester,Term name")
+SCHOOL_YEAR = Column("School year", "Academic year")
+STARTS = Column("Term starts", "Term start date,Term begins")
+ENDS = Column("Term ends", "Term end date")
+SECTIONS = Column("Sections", "Section name", longest=4000)
+COLUMNS = (CODE, TITLE, *LEVELS.values(), TRACK, TERM, SCHOOL_YEAR, STARTS, ENDS, SECTIONS)
+LAYOUT = Layout(COLUMNS, "Courses,Course list")
+_MOST_COURSES, _LONGEST_NAME = 1000, 255
+
+
+async def take_courses(work: Work, table: Table, counts: Counts, order: DateOrder | None) -> None:
+    courses = Lookup({each.code: each.id for each in (await COURSES.load(work)).values()})
+    grouped: dict[str, list[Row]] = defaultdict(list)
+    for row in table.rows:
+        if row.needed(CODE):
+            grouped[code_key(row[CODE]) or row[CODE]].append(row)
+    if len(grouped) > _MOST_COURSES:
+        table.rows[-1].fault(None, f"The table has over {_MOST_COURSES:,} courses. Split it.")
+    refuse_faults(table)
+    hierarchy = _Hierarchy(await UNITS.load(work), work.actor)
+    terms = await _take_terms(work, table, counts, dates_in(table, (STARTS, ENDS), order))
+    plans = []
+    for rows in grouped.values():
+        row = _merged(rows)
+        known = courses.find(row[CODE])
+        before = await load_plan(work, known) if known else None
+        plan = before.copy() if before else await new_plan(work, row[CODE], row.needed(TITLE))
+        block, track = hierarchy.place(row, plan.course.block, plan.course.track)
+        title = row[TITLE] or plan.course.title
+        course = changed(plan.course, title=title, block=block, track=track)
+        if course != plan.course:
+            plan.course = changed(course, stated_by=work.actor)
+        if row[TERM]:
+            _set_term(plan, terms[folded(row[TERM])], row)
+        _add_sections(plan, rows, work.actor, is_new=before is None)
+        counts.count("courses", before, plan)
+        plans.append((before, plan, row))
+    for unit in hierarchy.added:
+        counts.count(f"{unit.kind}s", None, unit)
+    await save_units(work, hierarchy.added)
+    await save_plans(work, table, plans)
+
+
+def _merged(rows: Sequence[Row]) -> Row:
+    """A course may have a row for each of its sections."""
+    held: dict[Column, tuple[object, int]] = {}
+    for row in rows:
+        for column in (TITLE, *LEVELS.values(), TRACK, TERM):
+            agree(held, row, column, row[column])
+    cells = {column: str(value) for column, (value, _) in held.items()}
+    return Row(rows[0].table, rows[0].number, {CODE: rows[0][CODE], **cells})
+
+
+async def _take_terms(
+    work: Work, table: Table, counts: Counts, dates: Mapping[tuple[int, Column], datetime.date]
+) -> dict[str, AcademicTerm]:
+    before = {folded(term.name): term for term in (await TERMS.load(work)).values()}
+    terms: dict[str, AcademicTerm] = {}
+    given: dict[str, dict[Column, tuple[object, int]]] = defaultdict(dict)
+    for row in table.rows:
+        if not (key := folded(row[TERM])):
+            continue
+        term = terms.get(key) or before.get(key) or AcademicTerm(id=uuid4(), name=row[TERM])
+        cells = {
+            "school_year": (SCHOOL_YEAR, row[SCHOOL_YEAR]),
+            "starts": (STARTS, dates.get((row.number, STARTS))),
+            "ends": (ENDS, dates.get((row.number, ENDS))),
+        }
+        for column, value in cells.values():
+            agree(given[key], row, column, value)
+        term = changed(term, **{name: value for name, (_, value) in cells.items() if value})
+        if term.starts and term.ends and term.ends < term.starts:
+            row.fault(ENDS, "The term ends before it starts.")
+        terms[key] = term
+    news = [term for key, term in terms.items() if counts.count("terms", before.get(key), term)]
+    await save_terms(work, news)
+    return terms
+
+
+def _set_term(plan: Plan, term: AcademicTerm, row: Row) -> None:
+    if plan.offering.term not in (None, term.id):
+        row.fault(TERM, f"{plan.course.code} is in another term. Roll it over to this one first.")
+    plan.offering = changed(plan.offering, term=term.id)
+
+
+def _add_sections(plan: Plan, rows: Sequence[Row], actor: str, *, is_new: bool) -> None:
+    known = {folded(section.name) for section in plan.sections.values()}
+    names = {
+        folded(name): (name, row)
+        for row in rows
+        for name in row.listed(SECTIONS, lambda cell: folded(cell) in known)
+    }
+    if is_new and names:
+        plan.sections.clear()
+        known.clear()
+    for key, (name, row) in names.items():
+        if len(name) > _LONGEST_NAME:
+            row.fault(SECTIONS, f"A section's name has over {_LONGEST_NAME} characters.")
+        elif key not in known:
+            offering = plan.offering.id
+            plan.put(CourseSection(id=uuid4(), offering=offering, name=name, stated_by=actor))
+
+
+class _Hierarchy:
+    def __init__(self, units: dict[UUID, Unit], actor: str) -> None:
+        self._units = units
+        self._actor = actor
+        self.added: list[Unit] = []
+
+    def place(
+        self, row: Row, block: UUID | None, track: UUID | None
+    ) -> tuple[UUID | None, UUID | None]:
+        """The course's block and track. A level that the row leaves out stays as it was."""
+        if not any(row[column] for column in (*LEVELS.values(), TRACK)):
+            return block, track
+        held = path_to(self._units, block)
+        path: dict[UnitKind, UUID] = {}
+        parent = None
+        for kind, column in LEVELS.items():
+            name = row[column] or (held[kind].name if kind in held else None)
+            parent = path[kind] = self._unit(row, kind, name, parent)
+        if row[TRACK]:
+            track = self._unit(row, UnitKind.TRACK, row[TRACK], path[UnitKind.PROGRAM])
+        return parent, track
+
+    def _unit(self, row: Row, kind: UnitKind, name: str | None, parent: UUID | None) -> UUID:
+        beside = [it for it in self._units.values() if (it.kind, it.parent) == (kind, parent)]
+        # An institution's only school or program goes without saying.
+        if name is None and len(beside) == 1 and kind in (UnitKind.SCHOOL, UnitKind.PROGRAM):
+            return beside[0].id
+        wanted = name or f"Unnamed {kind}"
+        if known := next((it for it in beside if folded(it.name) == folded(wanted)), None):
+            return known.id
+        if name is None:
+            row.remark(LEVELS[kind], f'No {kind} is given, so "{wanted}" stands in its place.')
+        unit = Unit(id=uuid4(), kind=kind, name=wanted, parent=parent, stated_by=self._actor)
+        self._units[unit.id] = unit
+        self.added.append(unit)
+        return unit.id
+
+
+def path_to(units: Mapping[UUID, Unit], unit: UUID | None) -> dict[UnitKind, Unit]:
+    return {units[unit].kind: units[unit], **path_to(units, units[unit].parent)} if unit else {}
+
+
+async def course_rows(work: Work) -> Iterator[Sequence[object]]:
+    units, terms = await UNITS.load(work), await TERMS.load(work)
+
+    def row(plan: Plan) -> Sequence[object]:
+        course, path = plan.course, path_to(units, plan.course.block)
+        term = terms[plan.offering.term] if plan.offering.term else None
+        return (
+            *(course.code, course.title),
+            *(path[kind].name if path else None for kind in LEVELS),
+            units[course.track].name if course.track else None,
+            *((term.name, term.school_year, term.starts, term.ends) if term else [None] * 4),
+            "; ".join(section.name for section in plan.ordered_sections),
+        )
+
+    return map(row, await current_plans(work, None))

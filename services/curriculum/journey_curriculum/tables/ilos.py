@@ -1,0 +1,103 @@
+"""ILOs, with the entries of frameworks that the importing admin accepts for them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import count
+from uuid import UUID, uuid4
+
+from journey_curriculum.frameworks.editions import MAPPED, OUTCOMES, HeldEdition
+from journey_curriculum.outcomes.rules import accept, state_ilo
+from journey_curriculum.plans.plan import MOST_ILOS, Plan
+from journey_curriculum.plans.records import Signature
+from journey_curriculum.tables.workspace import (
+    COURSE,
+    Lookup,
+    agree,
+    code_key,
+    rows_by_plan,
+    save_plans,
+)
+from journey_curriculum.wording import natural_order, text_key
+from journey_files.exchange import Counts
+from journey_files.tables import Column, Layout, Row, Table
+from journey_runtime.work import Work
+
+CODE = Column("Code", "ILO code,ILO ID,ILO number,ILO no,Outcome code,Outcome ID,Number,ID,No")
+TEXT = Column(
+    "Text",
+    "ILO text,Outcome text,Description,Outcome,Learning outcome,Institutional learning outcome,"
+    "Course outcome,Course objective,Statement,Objective,ILO",
+    longest=4000,
+    required=True,
+)
+_ALSO = {
+    "acgme": "ACGME competency,ACGME competencies,ACGME domain,Competency,Competencies",
+    "epa": "Core EPA",
+    "lcme": "LCME element,LCME standard",
+    "ume": "UME subcompetency,UME subcompetencies,UME competency,UME competencies",
+    "aamc": "AAMC competency,AAMC competencies,PCRS",
+    OUTCOMES: "Program objective,Programme outcome,PLO,EPO",
+}
+ENTRIES = {name: Column(how.heading, _ALSO[name], longest=4000) for name, how in MAPPED.items()}
+COLUMNS = (COURSE, CODE, TEXT, *ENTRIES.values())
+# Beside a column of text, one that is headed "ILO" holds the code.
+LAYOUT = Layout(
+    COLUMNS,
+    "ILOs,Outcomes,Learning outcomes",
+    lambda heading: CODE if code_key(heading) in ("ilo", "ilos", "outcome") else None,
+)
+
+
+async def take_ilos(work: Work, table: Table, counts: Counts, course: UUID | None) -> None:
+    signed, plans = Signature.now(work.actor), []
+    for before, rows in await rows_by_plan(work, table, course):
+        plan = before.copy()
+        for key in read_ilos(plan, rows, signed):
+            counts.count("ILOs", before.ilos.get(key), plan.ilos[key])
+        plans.append((before, plan, rows[-1]))
+    await save_plans(work, table, plans)
+
+
+def read_ilos(plan: Plan, rows: Sequence[Row], signed: Signature) -> list[UUID]:
+    """An ILO is known by its code or, in a row with none, by its text. It may have several rows."""
+    lookups = {name: _entries(plan.frameworks[name]) for name in MAPPED}
+    by_code = {code_key(ilo.code): ilo.id for ilo in plan.ilos.values()}
+    by_text = {text_key(ilo.text): ilo.id for ilo in plan.ilos.values()}
+    taken = by_code.keys() | {code_key(row[CODE]) for row in rows}
+    free_codes = (code for code in (f"ILO-{n}" for n in count(1)) if code_key(code) not in taken)
+    given: dict[UUID, dict[Column, tuple[object, int]]] = {}
+    for row in rows:
+        if row[CODE]:
+            key = by_code.setdefault(code_key(row[CODE]), uuid4())
+        else:
+            key = by_text.get(text_key(row[TEXT]), uuid4())
+        held = plan.ilos.get(key)
+        if not (held or row.needed(TEXT)) or len(plan.ilos) > MOST_ILOS:
+            continue
+        agree(given.setdefault(key, {}), row, TEXT, row[TEXT])
+        code, text = (held.code, held.text) if held else (row[CODE] or next(free_codes), "")
+        ilo = state_ilo(plan, key, code, row[TEXT] or text, signed)
+        by_text[text_key(ilo.text)] = key
+        for name, column in ENTRIES.items():
+            edition = plan.frameworks[name]
+            what = f"an entry of {edition.name} ({edition.edition})"
+            for entry in lookups[name].listed_in(row, column, what):
+                ilo = accept(ilo, edition, entry, signed)
+        plan.put(ilo)
+    return list(given)
+
+
+def _entries(edition: HeldEdition) -> Lookup[str]:
+    names = []
+    for code, entry in edition.targets.items():
+        bare = re.sub(r"^EPA", "", code)
+        written = [bare, entry.title, f"{code} {entry.title}", f"Element {code}"]
+        names += [(name, code) for name in (*written, f"{edition.framework} {code}") if name]
+    return Lookup({code: code for code in edition.targets}, names)
+
+
+def ilo_rows(plan: Plan) -> Iterator[Sequence[object]]:
+    for ilo in plan.ordered_ilos:
+        accepted = sorted(ilo.accepted, key=lambda each: natural_order(each.code))
+        lists = ["; ".join(it.code for it in accepted if it.framework == name) for name in MAPPED]
+        yield plan.course.code, ilo.code, ilo.text, *lists

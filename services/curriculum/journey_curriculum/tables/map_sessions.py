@@ -1,0 +1,107 @@
+"""The session that each row of an objective map is in."""
+
+import datetime
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+from uuid import UUID, uuid4
+
+from journey_curriculum.objectives import rules
+from journey_curriculum.objectives.session_routes import LAST_WEEK
+from journey_curriculum.plans.plan import Plan
+from journey_curriculum.plans.records import Approval, ClassSession, Signature
+from journey_curriculum.storage import changed
+from journey_curriculum.tables.workspace import Lookup
+from journey_curriculum.wording import text_key
+from journey_files.tables import Column, Row
+
+SECTION = Column("Section", "Section name")
+SESSION = Column("Session", "Session title,Session name,Class session,Lecture title,Lecture,Event")
+WEEK = Column("Week", "Week number,Week no,Wk")
+DATE = Column("Date", "Session date,Day")
+
+_WEEK = re.compile(r"(?:w(?:ee)?k?\.?\s*)?([0-9]{1,3})(?:[.,]0+)?", re.IGNORECASE)
+
+
+class _Stated(NamedTuple):
+    title: str
+    section: UUID | None
+    week: int | None
+    date: datetime.date | None
+
+    def continues(self, above: "_Stated") -> bool:
+        """It says nothing that the row above does not."""
+        return all(own in (None, "", theirs) for own, theirs in zip(self, above, strict=True))
+
+
+def read_sessions(
+    plan: Plan,
+    rows: Sequence[Row],
+    dates: Mapping[tuple[int, Column], datetime.date],
+    signed: Signature,
+) -> list[UUID | None]:
+    """A row that names no session goes on from the row above it."""
+    sections = Lookup({each.name: each.id for each in plan.sections.values()})
+    of_row: list[_Stated | None] = []
+    first_rows: dict[_Stated, Row] = {}
+    above = None
+    for row in rows:
+        section = sections.find(row[SECTION]) if row[SECTION] else None
+        if row[SECTION] and section is None:
+            row.fault(SECTION, f'{plan.course.code} has no section "{row[SECTION]}".')
+        stated = _Stated(text_key(row[SESSION]), section, _week(row), dates.get((row.number, DATE)))
+        if above is None or not stated.continues(above):
+            above = stated if stated.title else None
+        if above is not None:
+            first_rows.setdefault(above, row)
+        of_row.append(above)
+    keys: dict[_Stated, UUID | None] = {}
+    for stated, key in _identify(plan, list(first_rows)).items():
+        keys[stated] = _state(plan, key, stated, first_rows[stated], signed)
+    return [keys[stated] if stated else None for stated in of_row]
+
+
+def _identify(plan: Plan, stated: Sequence[_Stated]) -> dict[_Stated, UUID]:
+    """By its title. Namesakes go by their weeks and dates, and failing that by their order."""
+    free: dict[str, list[ClassSession]] = defaultdict(list)
+    for session in plan.ordered_sessions:
+        free[text_key(session.title)].append(session)
+    keys: dict[_Stated, UUID] = {}
+    for exactly in (True, False):
+        for each in stated:
+            loose = each if exactly else each._replace(week=None, date=None)
+            fitting = (
+                it
+                for it in free[each.title]
+                if loose.continues(_Stated(each.title, it.section, it.week, it.date))
+            )
+            if each not in keys and (match := next(fitting, None)):
+                keys[each] = match.id
+                free[each.title].remove(match)
+    return {each: keys.get(each) or uuid4() for each in stated}
+
+
+def _state(plan: Plan, key: UUID, stated: _Stated, row: Row, signed: Signature) -> UUID | None:
+    held = plan.sessions.get(key) or ClassSession(
+        id=key,
+        offering=plan.offering.id,
+        section=stated.section or plan.ordered_sections[0].id,
+        title=row[SESSION],
+        status=Approval.PROPOSED,
+    )
+    if held.status is Approval.REJECTED:
+        row.remark(SESSION, "A person has rejected this session, so it is left out.")
+        return None
+    week = held.week if stated.week is None else stated.week
+    plan.put(rules.edited(held, changed(held, week=week, date=stated.date or held.date), signed))
+    return key
+
+
+def _week(row: Row) -> int | None:
+    written = _WEEK.fullmatch(row[WEEK])
+    if written and int(written[1]) <= LAST_WEEK:
+        return int(written[1])
+    if row[WEEK]:
+        row.fault(WEEK, f'"{row[WEEK]}" is not the number of one week.')
+    return None

@@ -1,0 +1,202 @@
+"""The map that a school already has: sessions, their objectives, and the ILOs of those."""
+
+import re
+from collections.abc import Iterator, Sequence
+from uuid import UUID, uuid4
+
+from journey_curriculum.objectives import fulfilling, rules
+from journey_curriculum.plans.plan import Plan
+from journey_curriculum.plans.records import IMPORTED, Approval, LinkState, Signature, Slo
+from journey_curriculum.storage import changed
+from journey_curriculum.tables import map_sessions
+from journey_curriculum.tables.map_sessions import DATE, SECTION, SESSION, WEEK
+from journey_curriculum.tables.workspace import COURSE, Lookup, agree, rows_by_plan, save_plans
+from journey_curriculum.wording import text_key
+from journey_files.date_cells import DateOrder, dates_in
+from journey_files.exchange import Counts
+from journey_files.tables import Column, Layout, Row, Table, folded
+from journey_runtime.work import Work
+
+CODE = Column("Objective code", "SLO code,SLO ID,SLO number,Objective ID,Objective number,Code")
+TEXT = Column(
+    "Objective",
+    "Objective text,SLO text,Session objective,Learning objective,Session learning objective,SLO",
+    longest=4000,
+    required=True,
+)
+BLOOM = Column("Bloom", "Bloom level,Bloom taxonomy,Cognitive level")
+ILOS = Column(
+    "ILOs",
+    "ILO code,Mapped ILO,Fulfills,Maps to,Course outcome,Course objective,Outcome",
+    longest=4000,
+)
+DRAFTS = Column("Unverified ILOs", "Draft ILOs", longest=4000)
+COLUMNS = (COURSE, SECTION, SESSION, WEEK, DATE, CODE, TEXT, BLOOM, ILOS, DRAFTS)
+LAYOUT = Layout(COLUMNS, "Objectives,Objective map,SLOs,Map,Curriculum map")
+
+# In today's words, and in those of 1956.
+_LEVELS = {
+    name: level
+    for level, names in enumerate(
+        (
+            "remember remembering knowledge recall",
+            "understand understanding comprehension",
+            "apply applying application",
+            "analyze analyse analyzing analysing analysis",
+            "evaluate evaluating evaluation",
+            "create creating synthesis",
+        ),
+        1,
+    )
+    for name in (str(level), *names.split())
+}
+_Placed = tuple[Row, UUID | None]
+
+
+async def take_map(
+    work: Work,
+    table: Table,
+    counts: Counts,
+    course: UUID | None,
+    order: DateOrder | None,
+    verify: bool,
+) -> None:
+    signed, dates, plans = Signature.now(work.actor), dates_in(table, [DATE], order), []
+    for before, rows in await rows_by_plan(work, table, course):
+        plan = before.copy()
+        sessions = map_sessions.read_sessions(plan, rows, dates, signed)
+        slos = read_objectives(plan, list(zip(rows, sessions, strict=True)), signed, verify)
+        for session in filter(None, dict.fromkeys(sessions)):
+            counts.count("sessions", before.sessions.get(session), plan.sessions[session])
+        for key in slos:
+            old, new = before.slos.get(key), plan.slos[key]
+            counts.count("objectives", old and _wording(old), _wording(new))
+            for link in new.live_links:
+                counts.count("mappings", old and old.link_to(link.ilo), link)
+        plans.append((before, plan, rows[-1]))
+    await save_plans(work, table, plans)
+
+
+def _wording(slo: Slo) -> object:
+    return slo.text, slo.code, slo.session, slo.status, slo.bloom
+
+
+def read_objectives(
+    plan: Plan, placed: Sequence[_Placed], signed: Signature, verify: bool
+) -> list[UUID]:
+    ilos = _ilos(plan)
+    for row, _ in placed:
+        if not row[TEXT] and any(row[column] for column in (CODE, BLOOM, ILOS, DRAFTS)):
+            row.needed(TEXT)
+    stated = [(row, session) for row, session in placed if row[TEXT]]
+    keys = _identify(plan, stated)
+    given: dict[UUID, dict[Column, tuple[object, int]]] = {}
+    for row, session in stated:
+        key = keys[session, text_key(row[TEXT])]
+        held = plan.slos.get(key) or rules.written(plan, key, row[TEXT], signed)
+        if held.status is Approval.REJECTED:
+            row.remark(TEXT, "A person has rejected this objective, so it is left out.")
+            continue
+        level = _level(row)
+        agree(given.setdefault(key, {}), row, BLOOM, level)
+        slo = rules.reworded(held, row[TEXT], signed.at)
+        slo = changed(slo, session=session or slo.session, code=row[CODE] or slo.code)
+        slo = rules.edited(held, rules.at_level(slo, level, signed) if level else slo, signed)
+        for column in (ILOS, DRAFTS):
+            for ilo in ilos.listed_in(row, column, f"an ILO of {plan.course.code}"):
+                slo = _link(plan, slo, ilo, row, signed, verify and column is ILOS)
+        plan.put(slo)
+    return list(given)
+
+
+def _identify(plan: Plan, stated: Sequence[_Placed]) -> dict[tuple[UUID | None, str], UUID]:
+    """By its words in its session, then by its code there, and then by its words elsewhere.
+
+    Words come first because inserting an objective renumbers those after it.
+    """
+    wanted = {(session, text_key(row[TEXT])): folded(row[CODE]) for row, session in stated}
+    named_sessions = {session for session, _ in wanted}
+    index: dict[tuple[object, ...], list[UUID]] = {}
+    for slo in plan.slos.values():
+        words, code = text_key(slo.text), folded(slo.code or "")
+        marks: list[tuple[object, ...]] = [("words", slo.session, words)]
+        if code:
+            marks += [("code", slo.session, code), ("both", words, code)]
+        # The same words in a session that the file leaves alone are another objective.
+        if slo.session is None or slo.session in named_sessions or not slo.is_approved:
+            marks.append(("loose", words))
+        for mark in marks:
+            index.setdefault(mark, []).append(slo.id)
+    keys: dict[tuple[UUID | None, str], UUID] = {}
+    claimed: set[UUID] = set()
+    for way in ("words", "both", "loose", "code"):
+        for (session, words), code in wanted.items():
+            ways: dict[str, tuple[object, ...]] = {
+                "words": (session, words),
+                "both": (words, code),
+                "loose": (words,),
+                "code": (session, code),
+            }
+            free = (key for key in index.get((way, *ways[way]), ()) if key not in claimed)
+            if (session, words) not in keys and (key := next(free, None)):
+                keys[session, words] = key
+                claimed.add(key)
+    return {mark: keys.get(mark) or uuid4() for mark in wanted}
+
+
+def _link(plan: Plan, slo: Slo, ilo: UUID, row: Row, signed: Signature, verify: bool) -> Slo:
+    code, held = plan.ilos[ilo].code, slo.link_to(ilo)
+    if held and held.state is LinkState.REJECTED:
+        row.remark(ILOS, f"A verifier has rejected the mapping to {code}, so it is left out.")
+        return slo
+    slo = fulfilling.map_to(plan, slo, ilo, changed(signed, by=f"{IMPORTED}{signed.by}"))
+    link = slo.link_to(ilo)
+    if not (verify and link and link.state is LinkState.MAPPED):
+        return slo
+    if plan.second_person and link.mapped.by == signed.by:
+        row.remark(ILOS, f"You mapped this to {code} yourself, so someone else must verify it.")
+        return slo
+    return fulfilling.judge(plan, slo, changed(link, queued=False), ilo, signed)
+
+
+def _ilos(plan: Plan) -> Lookup[UUID]:
+    names = []
+    for ilo in plan.ilos.values():
+        number = re.sub(r"^\D+", "", ilo.code)
+        written = (ilo.text, ilo.label, f"{plan.course.code} {ilo.code}", f"ILO {ilo.code}", number)
+        names += [(name, ilo.id) for name in written if name]
+    return Lookup({ilo.code: ilo.id for ilo in plan.ilos.values()}, names)
+
+
+def _level(row: Row) -> int | None:
+    words = re.findall(r"[a-z]+|[0-9]+", row[BLOOM].casefold())
+    levels = {_LEVELS[word] for word in words if word in _LEVELS}
+    if row[BLOOM] and len(levels) != 1:
+        row.fault(BLOOM, f'"{row[BLOOM]}" is not one Bloom level. Give 1 to 6, or its name.')
+    return min(levels, default=None)
+
+
+def map_rows(plan: Plan) -> Iterator[Sequence[object]]:
+    """What has been approved. A session with no objective has a row of its own."""
+    by_session: dict[UUID | None, list[Slo]] = {}
+    for slo in plan.ordered_slos:
+        session = plan.session_of(slo)
+        if slo.is_approved:
+            key = session.id if session and session.is_approved else None
+            by_session.setdefault(key, []).append(slo)
+    # First, or a reader would take them for more of the session above.
+    for slo in by_session.get(None, ()):
+        yield plan.course.code, None, None, None, None, *_objective_cells(plan, slo)
+    for session in plan.ordered_sessions:
+        if session.is_approved:
+            where = plan.sections[session.section].name, session.title, session.week, session.date
+            cells = [_objective_cells(plan, slo) for slo in by_session.get(session.id, ())]
+            yield from ((plan.course.code, *where, *each) for each in cells or [[None] * 5])
+
+
+def _objective_cells(plan: Plan, slo: Slo) -> Sequence[object]:
+    def codes(state: LinkState) -> str:
+        return "; ".join(plan.ilos[link.ilo].code for link in slo.fulfills if link.state is state)
+
+    level = slo.bloom and plan.frameworks["bloom"].labelled("BloomLevel")[slo.bloom.target].title
+    return slo.code, slo.text, level, codes(LinkState.VERIFIED), codes(LinkState.MAPPED)

@@ -1,0 +1,111 @@
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from functools import partial
+from typing import Annotated
+from uuid import UUID
+
+from fastapi import Form, Response
+
+from journey_contracts.base import Name
+from journey_curriculum.frameworks.editions import frameworks_in_force
+from journey_curriculum.frameworks.routes import MappedFramework
+from journey_curriculum.storage import lock_curriculum
+from journey_curriculum.tables import courses, editions, ilos, objective_map
+from journey_curriculum.tables.workspace import current_plans
+from journey_files.exchange import (
+    CSV_REPLY,
+    LARGEST_FORM,
+    Counts,
+    ImportReport,
+    TableForm,
+    csv_reply,
+    run_import,
+)
+from journey_files.tables import Column, Table
+from journey_runtime.http.calls import Call, CreatingCall
+from journey_runtime.http.routes import Routes
+from journey_runtime.http.rules import ADMIN
+from journey_runtime.work import Work
+
+routes = Routes("imports and exports")
+
+Take = Callable[[Work, Table, Counts], Awaitable[None]]
+OfCourse = Annotated[UUID | None, Form(description="For a table that names no course.")]
+
+
+@routes.post("/v1/imports/courses", ADMIN, largest_body=LARGEST_FORM)
+async def import_courses(sent: TableForm, call: CreatingCall) -> ImportReport:
+    """Courses, with the hierarchy above them, their terms and their sections."""
+    take = _locked(partial(courses.take_courses, order=sent.date_order))
+    return await run_import(call, sent, "courses", courses.LAYOUT, take)
+
+
+@routes.post("/v1/imports/ilos", ADMIN, largest_body=LARGEST_FORM)
+async def import_ilos(sent: TableForm, call: CreatingCall, course: OfCourse = None) -> ImportReport:
+    """You accept the mappings to frameworks that the table lists."""
+    take = _locked(partial(ilos.take_ilos, course=course))
+    return await run_import(call, sent, "ilos", ilos.LAYOUT, take, course)
+
+
+@routes.post("/v1/imports/objectives", ADMIN, largest_body=LARGEST_FORM)
+async def import_objectives(
+    sent: TableForm,
+    call: CreatingCall,
+    course: OfCourse = None,
+    verify: Annotated[bool, Form(description="Verifies its mappings in your name.")] = False,
+) -> ImportReport:
+    """Sessions, their objectives, and the ILOs that those fulfill."""
+    take = partial(objective_map.take_map, course=course, order=sent.date_order, verify=verify)
+    options = course, verify
+    return await run_import(call, sent, "objectives", objective_map.LAYOUT, _locked(take), options)
+
+
+@routes.post("/v1/imports/framework", ADMIN, largest_body=LARGEST_FORM)
+async def import_framework(
+    sent: TableForm,
+    call: CreatingCall,
+    framework: Annotated[MappedFramework, Form()],
+    edition: Annotated[Name, Form(description="Such as 2027-28. The same name corrects it.")],
+) -> ImportReport:
+    """Puts an edition in force for the school. The remarks name the mappings that it strands."""
+    take = _locked(partial(editions.take_edition, framework=framework.value, name=edition))
+    return await run_import(call, sent, "framework", editions.LAYOUT, take, (framework, edition))
+
+
+@routes.get("/v1/exports/courses", ADMIN, json=False, openapi=CSV_REPLY)
+async def export_courses(call: Call) -> Response:
+    async with call.work() as work:
+        return _csv("courses", courses.COLUMNS, await courses.course_rows(work))
+
+
+@routes.get("/v1/exports/ilos", ADMIN, json=False, openapi=CSV_REPLY)
+async def export_ilos(call: Call, course: UUID | None = None) -> Response:
+    async with call.work() as work:
+        plans = await current_plans(work, course)
+    return _csv("ilos", ilos.COLUMNS, (row for plan in plans for row in ilos.ilo_rows(plan)))
+
+
+@routes.get("/v1/exports/objectives", ADMIN, json=False, openapi=CSV_REPLY)
+async def export_objectives(call: Call, course: UUID | None = None) -> Response:
+    async with call.work() as work:
+        plans = await current_plans(work, course)
+    rows = (row for plan in plans for row in objective_map.map_rows(plan))
+    return _csv("objectives", objective_map.COLUMNS, rows)
+
+
+@routes.get("/v1/exports/framework", ADMIN, json=False, openapi=CSV_REPLY)
+async def export_framework(call: Call, framework: MappedFramework) -> Response:
+    async with call.work() as work:
+        edition = (await frameworks_in_force(work))[framework]
+    return _csv(framework.value, editions.COLUMNS, editions.entry_rows(edition))
+
+
+def _locked(take: Take) -> Take:
+    async def under_lock(work: Work, table: Table, counts: Counts) -> None:
+        await lock_curriculum(work)
+        await take(work, table, counts)
+
+    return under_lock
+
+
+def _csv(name: str, columns: Sequence[Column], rows: Iterable[Sequence[object]]) -> Response:
+    return csv_reply(name, [column.heading for column in columns], rows)

@@ -1,0 +1,104 @@
+"""What the importers share: the plans that a table touches, and how codes are written."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TypeVar
+from uuid import UUID
+
+from journey_curriculum.plans.plan import Plan
+from journey_curriculum.plans.records import CourseRecord
+from journey_curriculum.plans.store import COURSES, load_plan, save_plan
+from journey_files.exchange import refuse_faults
+from journey_files.tables import Column, Row, Table, folded
+from journey_runtime.http.problems import found
+from journey_runtime.work import Work
+
+T = TypeVar("T")
+
+COURSE = Column("Course", "Course code,Course number,Course ID,Course no,Course name,Course title")
+
+
+def code_key(code: str) -> str:
+    """ILO-3, ilo 3 and ILO03 are one code, and so are 7.1 and 7,1."""
+    plain = re.sub(r"(?<=\d)[,\s_-]+(?=\d)", ".", code.casefold())
+    return re.sub(r"(?<![\d.])0+(?=\d)", "", re.sub(r"[^\w.+]|_|\.(?!\d)|(?<!\d)\.", "", plain))
+
+
+class Lookup(dict[str, T]):
+    """Finds a thing by its code as people write it, or by another name that only it has."""
+
+    def __init__(self, codes: Mapping[str, T], names: Iterable[tuple[str, T]] = ()) -> None:
+        super().__init__({folded(code): thing for code, thing in codes.items()})
+        self._loose: dict[str, list[T]] = {}
+        for name, thing in (*codes.items(), *names):
+            things = self._loose.setdefault(code_key(name), [])
+            things += [] if thing in things else [thing]
+
+    def find(self, written: str) -> T | None:
+        loose = self._loose.get(code_key(written), [])
+        return self.get(folded(written), loose[0] if len(loose) == 1 else None)
+
+    def listed_in(self, row: Row, column: Column, what: str) -> Iterator[T]:
+        for written in row.listed(column, lambda cell: self.find(cell) is not None):
+            # Codes are also listed with only spaces between.
+            things = [self.find(written)]
+            if things == [None]:
+                things = [self.find(piece) for piece in re.split(r"[\s/&]+", written)]
+            if None in things:
+                row.fault(column, f'"{written}" is not {what}.')
+            else:
+                yield from (thing for thing in things if thing is not None)
+
+
+async def rows_by_plan(
+    work: Work, table: Table, default: UUID | None
+) -> list[tuple[Plan, list[Row]]]:
+    """A row that names no course goes on from the row above it."""
+    courses = await COURSES.load(work)
+    lookup = Lookup({each.code: each.id for each in courses.values()}, _names(courses.values()))
+    course = default and found(courses.get(default), "course").id
+    rows: dict[UUID, list[Row]] = {}
+    for row in table.rows:
+        if row[COURSE]:
+            course = lookup.find(row[COURSE])
+            if course is None:
+                row.fault(COURSE, f'There is no course "{row[COURSE]}". Import courses first.')
+        elif course is None and not table.faults:
+            row.fault(COURSE, "This names no course. Fill it in, or give `course` for the file.")
+        if course is not None:
+            rows.setdefault(course, []).append(row)
+    return [(await load_plan(work, course), its) for course, its in rows.items()]
+
+
+def _names(courses: Iterable[CourseRecord]) -> Iterator[tuple[str, UUID]]:
+    for course in courses:
+        yield course.title, course.id
+        yield f"{course.code} {course.title}", course.id
+
+
+async def save_plans(
+    work: Work, table: Table, plans: Iterable[tuple[Plan | None, Plan, Row]]
+) -> None:
+    """Takes each plan as it was and as it is, with a row to blame if it has grown too large."""
+    revised = list(plans)
+    for _, plan, row in revised:
+        if excess := plan.excess:
+            row.fault(None, f"{plan.course.code} would have over {excess}.")
+    refuse_faults(table)
+    for before, plan, _ in revised:
+        await save_plan(work, before, plan)
+
+
+async def current_plans(work: Work, only: UUID | None) -> list[Plan]:
+    if only is not None:
+        return [await load_plan(work, only)]
+    courses = sorted((await COURSES.load(work)).values(), key=lambda each: folded(each.code))
+    return [await load_plan(work, course.id) for course in courses]
+
+
+def agree(held: dict[Column, tuple[object, int]], row: Row, column: Column, value: object) -> None:
+    """Rows about one thing may repeat a cell, or leave it empty, but may not differ in it."""
+    if value not in (None, ""):
+        first, number = held.setdefault(column, (value, row.number))
+        if folded(str(first)) != folded(str(value)):
+            row.fault(column, f'Row {number} has "{first}" for the same one. Make them agree.')

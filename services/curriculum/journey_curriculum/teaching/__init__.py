@@ -1,0 +1,1 @@
+"""What the course's documents teach, and in which session."""

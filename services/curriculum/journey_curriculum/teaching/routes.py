@@ -1,0 +1,94 @@
+from uuid import UUID
+
+from pydantic import Field
+
+from journey_contracts.base import Model
+from journey_curriculum.plans.access import PastOffering, audit, editing, read_plan
+from journey_curriculum.plans.records import Signature
+from journey_curriculum.teaching.placements import (
+    PLACEMENTS,
+    Placement,
+    placement_id,
+    replace_placements,
+)
+from journey_runtime.database import fetch_all
+from journey_runtime.http.calls import Call
+from journey_runtime.http.paging import Page, Paging
+from journey_runtime.http.problems import Problem, found, not_found
+from journey_runtime.http.routes import Routes
+from journey_runtime.http.rules import STAFF
+
+routes = Routes("sessions and objectives")
+
+
+class PlacedChunk(Model):
+    id: UUID
+    document: UUID
+    citation: str
+    opening: str
+    session: UUID | None
+    confidence: float | None
+    stated: Signature | None
+    """Who moved it. Null if software placed it."""
+
+
+class ChunkMove(Model):
+    session: UUID | None
+    """Null takes them out of every session."""
+    chunks: list[UUID] = Field(default_factory=list, max_length=5000)
+    document: UUID | None = None
+    """Moves all of its chunks."""
+
+
+@routes.get("/v1/courses/{course}/placements", STAFF)
+async def list_placements(
+    course: UUID,
+    call: Call,
+    window: Paging,
+    session: UUID | None = None,
+    document: UUID | None = None,
+    offering: PastOffering = None,
+) -> Page[PlacedChunk]:
+    """The course's chunks in reading order, each with its session."""
+    plan = await read_plan(call, course, offering)
+    query = """
+        SELECT passages.*, session, confidence, stated
+        FROM passages LEFT JOIN placements ON chunk = passages.id AND offering = $2
+        WHERE course = $1 AND kind <> 'syllabus' AND ($3::uuid IS NULL OR session = $3)
+          AND ($4::uuid IS NULL OR passages.document = $4)
+          AND ($5::uuid IS NULL OR (passages.document, position, passages.id)
+               > (SELECT document, position, id FROM passages WHERE id = $5))
+        ORDER BY passages.document, position, passages.id LIMIT $6
+    """
+    arguments = course, plan.offering.id, session, document, window.after, window.limit
+    async with call.work() as work:
+        return window.page(await fetch_all(work.db, PlacedChunk, query, *arguments))
+
+
+@routes.put("/v1/courses/{course}/placements", STAFF, status=204)
+async def move_chunks(course: UUID, body: ChunkMove, call: Call) -> None:
+    """They stay where you put them, whatever arrives later."""
+    query = (
+        "SELECT id, document FROM passages WHERE course = $1 AND (id = ANY($2) OR document = $3)"
+    )
+    async with editing(call, course) as (work, plan):
+        if body.session and not found(plan.sessions.get(body.session), "session").is_approved:
+            raise Problem(409, "not-approved", "Approve the session before you move chunks to it.")
+        rows = await work.db.fetch(query, course, body.chunks, body.document)
+        if not rows or set(body.chunks) - {row["id"] for row in rows}:
+            raise not_found("chunk")
+        offering, signed = plan.offering.id, Signature.now(work.actor)
+        before = await PLACEMENTS.load(work, offering=offering)
+        moved = [
+            Placement(
+                id=placement_id(offering, row["id"]),
+                offering=offering,
+                document=row["document"],
+                chunk=row["id"],
+                session=body.session,
+                stated=signed,
+            )
+            for row in rows
+        ]
+        await replace_placements(work, before, [*before.values(), *moved])
+        audit(work, "chunks.moved", body.session or course, plan, f"Chunks: {len(moved)}")
