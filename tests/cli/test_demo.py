@@ -7,6 +7,7 @@ import subprocess
 import httpx2
 import pytest
 
+from journey_cli.samples import sample_table
 from tests.harness.installation import JOURNEY, outside_environment
 from tests.harness.school import LECTURE
 
@@ -43,6 +44,9 @@ def test_the_demo_prints_an_approved_question_with_its_slide_and_leaves_the_api_
     assert (item["status"], item["stem"][-1]) == ("approved", "?")
     assert sorted(option["correct"] for option in item["options"]) == [False] * 4 + [True]
     assert all(source["quote"] and source["slide"] > 0 for source in item["sources"])
+    assert demo["chain"]["complete"]
+    approvers = {it["approved"]["name"] for it in demo["chain"]["links"] if it["approved"]}
+    assert approvers == {"Sample teacher", "Sample director", "Sample admin"}
     signed = {"Authorization": f"Bearer {demo['token']}"}
     assert httpx2.get(f"{demo['url']}/v1/me", headers=signed).json()["role"] == "faculty"
     assert journey("status", "--json")["up"]
@@ -56,6 +60,7 @@ def test_the_demo_takes_a_users_file_and_the_teachers_commands_go_on_from_there(
     shown = journey("demo", lecture)
     assert "in a teacher's place" in shown.stderr
     assert "Source: my [bold]lecture.md" in shown.stdout
+    assert "The chain is complete" in shown.stdout
     assert shown.stdout.splitlines()[-1].endswith("/docs")
     *_, email, _, _, _, password = next(
         line for line in shown.stdout.splitlines() if "signs in as" in line
@@ -80,6 +85,19 @@ def test_the_demo_names_what_is_wrong_with_a_file(journey, tmp_path):
     assert "missing.pdf: No such file" in line
     (tmp_path / "empty.pdf").touch()
     assert "is empty" in journey("demo", tmp_path / "empty.pdf", code=2).stderr
+
+
+def test_a_first_admin_sets_a_school_up_from_the_sample_spreadsheets(journey):
+    journey("up")
+    founding = "accounts", "bootstrap", "dean@school.example", "--name", "Sample dean"
+    journey(*founding, "--school", "Sample school", stdin="a sample password\n")
+    assert "dry run" in journey("import", "courses", sample_table("courses")).stdout
+    refused = journey("import", "ilos", sample_table("ilos"), code=2)
+    assert 'Row 7, Course: There is no course "DEMO-102"' in refused.stdout
+    for kind in ("courses", "ilos", "roster"):
+        journey("import", kind, sample_table(kind), "--apply")
+    journey("import", "objectives", sample_table("objectives"), "--apply", "--verify")
+    assert '"Apply","ILO-2",""' in journey("export", "objectives").stdout
 
 
 def test_data_outlives_a_stop_and_a_taken_port_is_no_obstacle(journey, lecture):

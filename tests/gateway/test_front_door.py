@@ -3,17 +3,7 @@ from uuid import uuid4
 
 import pytest
 
-from tests.harness.school import Client, operator
-
-ALLOWED = {
-    "super admin": {"operator"},
-    "admin": {"admin"},
-    "admin, or faculty in their own courses": {"admin", "faculty"},
-    "super admin, admin, or faculty in their own courses": {"operator", "admin", "faculty"},
-    "admin, or super admin for the platform's own": {"operator", "admin"},
-    "anyone who is signed in": {"operator", "admin", "faculty", "student"},
-    "any member of the institution": {"admin", "faculty", "student"},
-}
+from tests.harness.school import Client
 
 
 @pytest.fixture
@@ -40,23 +30,6 @@ def test_no_token_gives_401_before_the_body_is_looked_at(installation, operation
         reply = Client(installation).raw(method, f"{path}?limit=x", headers, content=b"{")
         assert reply.status_code == 401, (method, path)
         assert reply.headers["content-type"] == "application/problem+json"
-
-
-def test_every_route_admits_just_the_roles_that_its_rule_names(school, operations):
-    callers = {
-        "operator": operator(school.installation),
-        "admin": school.admin,
-        "faculty": school.teacher,
-        "student": school.add_person("student", "student"),
-    }
-    for method, path, rule in operations:
-        for role, caller in callers.items():
-            status = caller.raw(method, path).status_code
-            assert status < 500, (method, path, role)
-            if rule in ALLOWED:
-                assert (status == 403) == (role not in ALLOWED[rule]), (method, path, role)
-            elif rule != "anyone":
-                assert status == 401, (method, path, role)
 
 
 @pytest.mark.parametrize(

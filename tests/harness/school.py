@@ -68,6 +68,9 @@ class Client:
     def get(self, path, status=None, /, **query):
         return self.call("GET", path, status, params=query or None)
 
+    def put(self, path, body=None, status=None):
+        return self.call("PUT", path, status, json=body)
+
     def post(self, path, body, status=None, **options):
         return self.call("POST", path, status, json=body, **options)
 
@@ -98,13 +101,29 @@ class School:
     def add_course(self, code):
         return self.admin.post("/v1/courses", {"code": code, "title": "Sample course"})["id"]
 
-    def add_person(self, name, role, *courses):
+    def add_person(self, name, role, *courses, director=False):
         person = self.admin.post("/v1/people", self.details(name) | {"role": role})["id"]
         for course in courses:
-            self.admin.call("PUT", f"/v1/courses/{course}/teachers/{person}")
+            path = f"/v1/courses/{course}/{'students' if role == 'student' else 'teachers'}"
+            self.admin.call("PUT", f"{path}/{person}", json={"director": director})
         client = self.sign_in(name)
         client.id = person
         return client
+
+    @cached_property
+    def director(self):
+        return self.add_person("director", "faculty", self.course, director=True)
+
+    def take(self, kind, table, status=200, **form):
+        """Imports a table, and applies it unless told not to."""
+        file = ("table.csv", table.encode() if isinstance(table, str) else table)
+        options = {"files": {"file": file}, "data": {"apply": True} | form}
+        return self.admin.call("POST", f"/v1/imports/{kind}", status, **options)
+
+    def export(self, kind, **query):
+        reply = self.admin.raw("GET", f"/v1/exports/{kind}", params=query)
+        assert reply.status_code == 200, reply.text
+        return reply.content
 
     @cached_property
     def integration(self):
@@ -150,13 +169,14 @@ class School:
 
         return until(found)[0]
 
-    def decide(self, task, verdict, status=202, **more):
+    def decide(self, task, verdict, status=202, by=None, **more):
         path = f"/v1/review/tasks/{task}/decisions"
-        return self.teacher.post(path, {"verdict": verdict, **more}, status)
+        return (by or self.teacher).post(path, {"verdict": verdict, **more}, status)
 
-    def settle(self, task, verdict):
+    def settle(self, task, verdict, by=None, **more):
         self.once(f"/v1/review/tasks/{task}", "open", "approved", "rejected")
-        return self.once(self.decide(task, verdict)["status_url"], "in_graph", "refused")
+        made = self.decide(task, verdict, by=by, **more)
+        return self.once(made["status_url"], "in_graph", "refused")
 
     def confirm(self, *titles):
         tasks = [self.task(title)["id"] for title in titles]

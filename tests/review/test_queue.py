@@ -71,3 +71,63 @@ def test_a_decision_is_audited_and_cannot_be_rewritten(school):
     assert (entry["actor"], entry["detail"]) == (school.teacher.id, "Task: Not taught here.")
     with pytest.raises(asyncpg.RaiseError, match="never change"):
         school.installation.sql("UPDATE review.decisions SET verdict = 'approve'")
+
+
+def listed(person, **query):
+    return [task["id"] for task in person.get("/v1/review/tasks", **query)["items"]]
+
+
+def test_a_task_is_routed_to_its_audience(school):
+    audiences = ("teachers", "directors", "admins")
+    each = (stated(school, audience=to, priority=-rank) for rank, to in enumerate(audiences))
+    tasks = opened(school, *each)
+    people = school.teacher, school.director, school.admin
+    assert [listed(person) for person in people] == [tasks[:1], tasks[:2], tasks]
+    assert listed(school.teacher, for_others=True) == tasks
+    assert [count["tasks"] for count in school.director.get("/v1/review/counts")] == [2]
+    outcome = school.director.post("/v1/review/decisions", {"tasks": tasks, "verdict": "approve"})
+    assert [each["task"] for each in outcome["undecided"]] == tasks[2:]
+
+
+def test_only_a_director_undoes_another_persons_decision(school):
+    (task,) = opened(school, stated(school))
+    school.decide(task, "approve", by=school.admin)
+    school.decide(task, "undo", 403)
+    school.decide(task, "undo", by=school.director)
+
+
+def test_an_approval_takes_only_a_choice_or_wording_that_the_task_offers(school):
+    (task,) = opened(school, stated(school))
+    assert "choices" in school.decide(task, "approve", 422, choice="x")["detail"]
+    assert "wording" in school.decide(task, "approve", 422, wording="x")["detail"]
+
+
+def test_teachers_take_tasks_and_directors_hand_them_out(school):
+    mine, other = opened(school, stated(school), stated(school, title="100% other"))
+    teacher, director = school.teacher, school.director
+
+    def assign(by, task, to, status):
+        by.put("/v1/review/assignments", {"tasks": [task], "assignee": to and to.id}, status)
+
+    assign(teacher, mine, teacher, 204)
+    assign(teacher, other, director, 403)
+    assert (listed(teacher, assignee=teacher.id), listed(teacher, unassigned=True)) == (
+        [mine],
+        [other],
+    )
+    assign(director, other, school.add_person("stranger", "faculty"), 409)
+    assign(director, mine, director, 204)
+    assign(teacher, mine, None, 403)
+    assert listed(teacher, q="0% OTH") == [other]
+
+
+def test_comments_keep_their_order_and_their_authors(school):
+    (task,) = opened(school, stated(school))
+    path = f"/v1/review/tasks/{task}/comments"
+    school.teacher.post(path, {"text": "Is this <b>ours</b>?"})
+    school.director.post(path, {"text": "Yes."})
+    first = school.teacher.get(path, limit=1)
+    (second,) = school.teacher.get(path, cursor=first["next"])["items"]
+    assert first["items"][0]["text"] == "Is this <b>ours</b>?"
+    assert second["written_by"] == school.director.id
+    assert school.teacher.get(f"/v1/review/tasks/{task}")["comments"] == 2

@@ -29,6 +29,7 @@ KIND_OF_SCHEMA = {
     "VignetteReply": "vignette",
     "ChunkGraphReply": "chunk_graph",
     "PictureReply": "picture",
+    "RankingReply": "ranking",
 }
 THINKING_TOKENS = 20
 FEWEST_CACHED_TOKENS = 1024
@@ -53,6 +54,7 @@ class ClaudeStandIn(StandIn):
             "vignette": claude_replies.vignette,
             "chunk_graph": claude_replies.chunk_graph,
             "picture": claude_replies.picture,
+            "ranking": claude_replies.ranking,
         }
         self._cached_prompts = set()
 

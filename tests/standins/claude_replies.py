@@ -116,3 +116,9 @@ def chunk_graph(prompt):
 def picture(prompt):
     """It can't see, so every picture says the same."""
     return {"lines": [PICTURE_TEXT], "diagram": ""}
+
+
+def ranking(prompt):
+    """The last candidate suits everything."""
+    ranked = [{"candidate": len(prompt["candidates"]), "confidence": 0.8}]
+    return {"rankings": [{"statement": int(n), "ranked": ranked} for n in prompt["statements"]]}

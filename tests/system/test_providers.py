@@ -6,6 +6,7 @@ from contextlib import ExitStack
 
 import pytest
 
+from tests.harness.course_map import ILOS, OBJECTIVES, CourseMap
 from tests.harness.school import DRUGS, LECTURE
 from tests.harness.waiting import PATIENCE, until
 from tests.ingest.parsing.files import photographed, picture_deck
@@ -14,7 +15,7 @@ from tests.standins.claude_replies import PICTURE_TEXT
 from tests.standins.voyage import VoyageStandIn
 from tests.system.checks import assert_consistent, events_lost, restarted_with, wait_until_quiet
 
-KEYED = ("ingest", "embed", "extract", "generation")
+KEYED = ("ingest", "embed", "extract", "generation", "curriculum")
 
 
 class Keyed:
@@ -240,3 +241,21 @@ def test_claude_reads_a_picture_slide_once_and_the_passage_says_so(school, keyed
     replay = school.admin.post("/v1/replays", {"all": True}, 202)
     until(lambda: school.admin.get(replay["status_url"])["finished"])
     assert len(keyed.claude.requests_of("picture")) == 1
+
+
+def test_claude_ranks_ilos_once_the_schools_budget_allows_it(keyed, school):
+    school.admin.put("/v1/budget", {"monthly_dollars": 0})
+    school.take("ilos", ILOS)
+    school.take("objectives", OBJECTIVES)
+    until(lambda: keyed.system.count("curriculum.jobs WHERE waits > 0"))
+    assert keyed.claude.requests_of("ranking") == []
+    school.admin.put("/v1/budget", {"monthly_dollars": 5})
+    course = CourseMap(school).ready()
+    (suggestion,) = course.slo("digoxin")["suggestions"]
+    assert suggestion["provider"] == "claude-haiku-5-5"
+    assert suggestion["target"] == course.ilo("ILO-2")["id"]
+    until(lambda: school.admin.get("/v1/budget")["spent_dollars"] > 0)
+    asked = len(keyed.claude.requests_of("ranking"))
+    school.teacher.put(f"{course.path}/suggestions")
+    course.ready()
+    assert len(keyed.claude.requests_of("ranking")) == asked

@@ -1,0 +1,143 @@
+"""Joining by mail, and signing in through a school's provider. Both servers are on loopback."""
+
+import re
+from email import message_from_bytes, policy
+
+import pytest
+from aiosmtpd.controller import Controller
+from joserfc.jwk import RSAKey
+
+from journey_stack import ports
+from tests.harness.installation import Installation, own_corner
+from tests.harness.school import PASSWORD, Client, School
+from tests.harness.waiting import until
+from tests.standins.issuer import REDIRECT, Issuer
+
+
+class Mailbox:
+    def __init__(self):
+        self.letters = {}
+
+    async def handle_DATA(self, server, session, envelope):
+        letter = message_from_bytes(envelope.content, policy=policy.default)
+        self.letters[envelope.rcpt_tos[0]] = letter.get_content()
+        return "250 OK"
+
+    def code_for(self, address):
+        return re.search(r"jpc\S+", until(lambda: self.letters.pop(address, None)))[0]
+
+
+@pytest.fixture(scope="module")
+def mailbox():
+    box = Mailbox()
+    box.port = ports.pick(avoid=set())
+    server = Controller(box, hostname="127.0.0.1", port=box.port)
+    server.start()
+    yield box
+    server.stop()
+
+
+@pytest.fixture(scope="module")
+def issuer():
+    with Issuer() as started:
+        yield started
+
+
+@pytest.fixture(scope="module")
+def with_mail(stores, mailbox, issuer, tmp_path_factory):
+    settings = {
+        "JOURNEY_SMTP_URL": f"smtp://127.0.0.1:{mailbox.port}",
+        "JOURNEY_MAIL_FROM": "journey@school.example",
+        "JOURNEY_PRIVATE_ISSUERS": issuer.url,
+    }
+    with (
+        own_corner(stores) as corner,
+        Installation(corner, tmp_path_factory.mktemp("mail"), **settings) as made,
+    ):
+        made.start("accounts", "curriculum", "gateway")
+        yield made
+
+
+@pytest.fixture
+def school(with_mail):
+    return School(with_mail)
+
+
+@pytest.fixture
+def stranger(with_mail):
+    return Client(with_mail)
+
+
+def me(stranger, session):
+    return Client(stranger.installation, session["access_token"]).get("/v1/me")
+
+
+def test_an_invitation_is_mailed_and_works_once(school, stranger, mailbox):
+    new = {"name": "Sample newcomer", "email": f"new@{school.domain}", "role": "advisor"}
+    assert school.admin.post("/v1/people", new)["invitation"] == {"mailed": True, "code": None}
+    chosen = {"code": mailbox.code_for(new["email"]), "password": PASSWORD}
+    assert me(stranger, stranger.post("/v1/passwords", chosen))["role"] == "advisor"
+    stranger.post("/v1/passwords", chosen, 410)
+
+
+def test_registering_takes_an_open_domain_and_a_proved_address(school, stranger, mailbox):
+    school.admin.put("/v1/registration-domains/other.example", {}, 409)
+    school.admin.put(f"/v1/registration-domains/{school.domain}", {"role": "admin"}, 422)
+    school.admin.put(f"/v1/registration-domains/{school.domain}", {})
+    outsider, address = "someone@closed.example", f"self@{school.domain}"
+    for email in (outsider, address):
+        stranger.post("/v1/registrations", {"email": email}, 202)
+    code = mailbox.code_for(address)
+    assert school.admin.get("/v1/people", role="student")["items"] == []
+    session = stranger.post("/v1/passwords", {"code": code, "password": PASSWORD, "name": "Sample"})
+    assert (me(stranger, session)["role"], outsider in mailbox.letters) == ("student", False)
+
+
+def test_a_reset_ends_the_old_password_and_its_sign_ins(school, stranger, mailbox):
+    old = school.details("teacher")
+    session = stranger.post("/v1/tokens", old)
+    stranger.post("/v1/password-resets", old, 202)
+    stranger.post("/v1/passwords", {"code": mailbox.code_for(old["email"]), "password": "n" * 12})
+    stranger.post("/v1/tokens", old, 401)
+    stranger.post("/v1/tokens/refresh", session, 401)
+    stranger.post("/v1/tokens", old | {"password": "n" * 12}, 200)
+
+
+@pytest.fixture
+def sign_in(school, stranger, issuer):
+    school.admin.put("/v1/sign-in-provider", issuer.settings)
+
+    def through_provider(status, verifier=None, **claims):
+        visit = {"institution": str(school.id), "redirect_uri": REDIRECT}
+        begun = stranger.post("/v1/tokens/oidc/begin", visit)
+        claims = {"sub": "1", "email": f"Teacher@{school.domain}"} | claims
+        back = issuer.authorize(begun["authorization_url"], **claims)
+        ended = back | {"verifier": verifier or begun["verifier"]}
+        reply = stranger.post("/v1/tokens/oidc", ended, status)
+        stranger.post("/v1/tokens/oidc", ended, 401)
+        return reply
+
+    return through_provider
+
+
+def test_the_providers_own_id_counts_once_an_address_has_matched(school, stranger, sign_in):
+    assert me(stranger, sign_in(200))["id"] == school.teacher.id
+    assert me(stranger, sign_in(200, email="renamed@x.example"))["id"] == school.teacher.id
+    assert "another account" in sign_in(403, sub="2")["detail"]
+    school.admin.call("PATCH", f"/v1/people/{school.teacher.id}", json={"active": False})
+    assert "deactivated" in sign_in(401)["detail"]
+
+
+def test_a_token_that_is_not_for_this_sign_in_is_refused(sign_in):
+    other_key = RSAKey.generate_key(2048, {"kid": "1"})
+    faults = {"aud": "other", "iss": "other", "nonce": "other", "exp": 1, "key": other_key}
+    for name, value in (faults | {"verifier": "another browser's"}).items():
+        sign_in(401, **{name: value})
+    sign_in(403, email_verified=False)
+    sign_in(403, email="unknown@x.example")
+
+
+def test_an_issuer_on_a_private_address_needs_the_operators_leave(school):
+    with Issuer() as unlisted:
+        refusal = school.admin.put("/v1/sign-in-provider", unlisted.settings, 424)
+    assert "JOURNEY_PRIVATE_ISSUERS" in refusal["detail"]

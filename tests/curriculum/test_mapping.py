@@ -1,0 +1,121 @@
+"""Proposals, mappings and rollover, through the API and into the graph."""
+
+import pytest
+
+from tests.harness.course_map import DIGOXIN, ILOS, SYLLABUS, CourseMap
+from tests.harness.waiting import until
+
+
+@pytest.fixture
+def course(school):
+    return CourseMap(school)
+
+
+def test_decisions_on_proposals_outlive_a_new_version_of_the_syllabus(school, course):
+    document = school.upload(SYLLABUS, "syllabus.md")["id"]
+    digoxin, warfarin = (course.task("objective", word) for word in ("digoxin", "warfarin"))
+    assert DIGOXIN in digoxin["evidence"]["excerpts"][0]["quote"]
+    school.settle(digoxin["id"], "approve", wording="Explain how digoxin acts.")
+    school.settle(warfarin["id"], "reject")
+    session = course.task("class_session", "Anticoagulants")
+
+    school.upload(SYLLABUS.replace("| Anticoagulants |", "| Clotting |"), "syllabus.md")
+    course.task("class_session", "Clotting")
+    school.once(f"/v1/review/tasks/{session['id']}", "closed")
+    assert {(it["text"][:16], it["status"]) for it in course.listed("objectives")} == {
+        ("Explain how digo", "approved"),
+        ("Describe how war", "rejected"),
+    }
+    school.admin.call("DELETE", f"/v1/documents/{document}")
+    until(lambda: course.listed("sessions") == [])
+    assert course.slo("digoxin")["text"] == "Explain how digoxin acts."
+    assert list(school.edges("AT_BLOOM")) == ["understand"]
+
+
+def test_a_later_lecture_addresses_objectives_and_what_a_teacher_changes_stays(school, course):
+    course.imported()
+    lecture = school.upload()["id"]
+    until(lambda: school.edges("ADDRESSED_BY").keys() >= {"digoxin", "warfarin"})
+    heart, clots = (session["id"] for session in course.listed("sessions"))
+    chunks = course.ready().listed("placements")
+    (warfarin,) = [chunk for chunk in chunks if "Warfarin is" in chunk["opening"]]
+    assert warfarin["session"] == clots
+
+    school.teacher.put(f"{course.path}/placements", {"session": heart, "chunks": [warfarin["id"]]})
+    tags = f"{course.path}/objectives/{course.slo('warfarin')['id']}/tags"
+    school.teacher.call("PATCH", tags, json={"concepts": [], "bloom": 4, "ume": ["PC7"]})
+    school.teacher.put(f"{course.path}/suggestions")
+    assert warfarin["id"] in [it["id"] for it in course.ready().listed("placements", session=heart)]
+    until(lambda: "warfarin" not in school.edges("ADDRESSED_BY"))
+    assert school.edges("MAPS_TO_UME")["treatment planning"]["stated_by"] == school.teacher.id
+
+    school.admin.call("DELETE", f"/v1/documents/{lecture}")
+    until(lambda: not school.edges("FROM_SESSION") and not school.edges("ADDRESSED_BY"))
+
+
+def test_only_a_second_person_with_the_right_verifies(school, course):
+    link = course.imported().link("warfarin", "ILO-2")
+    verdict = {"ilo": course.ilo("ILO-2")["id"]}
+    school.director.put(link)
+    task = course.task("mapping_verification", "ILO-2")["id"]
+    for person in (school.teacher, school.director):
+        person.put(f"{link}/judgement", verdict, 403)
+        school.decide(task, "approve", 403, by=person)
+        assert task not in [each["id"] for each in person.get("/v1/review/tasks")["items"]]
+    gaps = school.teacher.get(f"{course.path}/unmapped")
+    assert [each["drafts"] for each in gaps["orphan_objectives"]] == [1, 1]
+
+    school.admin.put("/v1/mapping-policy", {"second_person": False})
+    until(lambda: not school.admin.get(f"/v1/review/tasks/{task}")["barred"])
+    school.settle(task, "approve", by=school.director)
+    assert school.edges("FULFILLS")["ilo-2"]["verified_by"] == school.director.id
+    gaps = school.teacher.get(f"{course.path}/unmapped")
+    assert [each["code"] for each in gaps["unfulfilled_ilos"]] == ["ILO-1"]
+    school.teacher.call("DELETE", link, 403)
+
+
+def test_rewording_an_ilo_takes_its_approvals_out_of_the_graph_until_they_are_renewed(
+    school, course
+):
+    course.imported(verify=True)
+    until(lambda: school.edges("FULFILLS") and school.edges("ADDRESSES_LCME"))
+    edit = {"code": "ILO-1", "text": "Explain how drugs slow the heart."}
+    school.admin.put(f"{course.path}/ilos/{course.ilo('ILO-1')['id']}", edit)
+    until(lambda: "verified_by" not in school.edges("FULFILLS")["ilo-1"])
+    until(lambda: not school.edges("ADDRESSES_LCME"))
+    course.ready()
+    school.settle(course.task("framework_mapping", "ILO-1: LCME")["id"], "approve", by=school.admin)
+    school.settle(course.task("mapping_verification", "ILO-1")["id"], "approve", by=school.director)
+    assert school.edges("ADDRESSES_LCME")
+    assert school.edges("FULFILLS")["ilo-1"]["verified_by"] == school.director.id
+
+
+def test_a_rollover_copies_the_map_and_leaves_last_years_as_it_was(school, course):
+    school.take("courses", "Code,Title,Term,Term starts\nCV-1,Heart,2027,2027-01-11")
+    course.imported(verify=True)
+    asked = course.task("objective_mapping", "warfarin")
+    (last,) = school.admin.get(f"{course.path}/offerings")
+
+    def record():
+        listed = [course.listed(it, offering=last["id"]) for it in ("sessions", "objectives")]
+        return listed, course.ilo("ILO-1", offering=last["id"])
+
+    before = record()
+    term = school.admin.post("/v1/terms", {"name": "2028", "starts": "2028-01-09"})["id"]
+    school.admin.post(f"{course.path}/offerings", {"term": term})
+    school.admin.post(f"{course.path}/offerings", {"term": term}, 409)
+    assert [it["date"] for it in course.listed("sessions")] == ["2028-01-10", "2028-01-17"]
+    assert course.slo("digoxin")["fulfills"][0]["state"] == "verified"
+    school.once(f"/v1/review/tasks/{asked['id']}", "closed")
+
+    school.take("ilos", ILOS.replace("strengthen", "weaken"))
+    old = f"{course.path}/objectives/{before[0][1][0]['id']}"
+    school.admin.put(old, {"text": "Rewrite history."}, 404)
+    course.ready()
+    assert record() == before
+    verified = """
+        MATCH (slo:SLO {course: $course})-[link:FULFILLS]->()
+        RETURN slo.term = $term AS new, link.verified_by IS NOT NULL AS verified ORDER BY new
+    """
+    wanted = [{"new": False, "verified": True}, {"new": True, "verified": False}]
+    until(lambda: school.installation.cypher(verified, course=school.course, term=term) == wanted)

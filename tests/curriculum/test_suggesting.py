@@ -1,0 +1,90 @@
+from uuid import uuid4
+
+import numpy
+import pytest
+
+from journey_contracts.frameworks import SHIPPED, shipped
+from journey_curriculum.frameworks.editions import MAPPED, shipped_frameworks
+from journey_curriculum.frameworks.patches import edition_patch
+from journey_curriculum.plans.records import SloTag
+from journey_curriculum.suggesting.claude import ClaudeRanker, RankingReply
+from journey_curriculum.suggesting.concepts import find_concepts, following
+from journey_curriculum.suggesting.entries import _examples, descriptions
+from journey_curriculum.suggesting.sessions import PassageWords, place
+from journey_curriculum.teaching.copies import KnownConcept
+from journey_curriculum.wording import stems
+from tests.curriculum.plans import TEACHER, signed
+
+
+async def unlike_everything(texts):
+    return numpy.zeros((len(texts), 2), numpy.float32)
+
+
+@pytest.mark.parametrize(
+    ("objective", "named"),
+    [
+        ("Explain the treatment of heart failure.", {"Heart failure"}),
+        ("Describe the heart, as well as anaemias.", {"Heart", "Anemia"}),
+        ("Recognize AS on auscultation.", {"Aortic stenosis"}),
+        ("Write a note.", set()),
+    ],
+)
+async def test_an_objective_is_addressed_by_the_concepts_that_it_names(objective, named):
+    taught = [KnownConcept(id=uuid4(), name=name) for name in ("Heart", "Heart failure", "Anemia")]
+    taught.append(KnownConcept(id=uuid4(), name="Aortic stenosis", aliases=("AS",)))
+    found = await find_concepts([objective], taught, unlike_everything, 0.5)
+    names = {str(concept.id): concept.name for concept in taught}
+    assert {names[tag.target] for tag in found[objective]} == named
+
+
+def test_a_persons_tag_follows_a_merge_and_rests_while_its_concept_is_gone():
+    kept, merged, gone = uuid4(), uuid4(), uuid4()
+    concepts = {
+        merged: KnownConcept(id=merged, name="A", merged_into=kept),
+        gone: KnownConcept(id=gone, name="B", gone=True),
+    }
+    tags = [SloTag(target=str(key), stated=signed(TEACHER)) for key in (merged, gone)]
+    followed = following([SloTag(target=str(kept), provider="builtin"), *tags], concepts)
+    assert [(tag.target, tag.holds, tag.provider) for tag in followed] == [
+        (str(kept), True, None),
+        (str(gone), False, None),
+    ]
+
+
+def test_a_slide_goes_to_the_session_that_it_is_like_or_else_with_its_lecture():
+    heart, kidney, lecture = uuid4(), uuid4(), uuid4()
+    sessions = {heart: "Heart valves and murmurs", kidney: "Nephrons and diuretics"}
+    slides = ["The mitral valve of the heart", "Murmurs", "Loop diuretics", "Thank you"]
+    passages = [
+        PassageWords(id=uuid4(), document=lecture, kind="lecture", title="x", words=stems(text))
+        for text in slides
+    ]
+    passages.append(PassageWords(id=uuid4(), document=uuid4(), kind="lecture", title="", words=[]))
+    assert [session for _, session, _ in place(passages, sessions)] == [heart, heart, kidney, heart]
+
+
+async def test_claude_can_suggest_only_what_it_was_shown():
+    async def ask(question):
+        ranked = [{"candidate": 9, "confidence": 1}, {"candidate": 2, "confidence": 7}]
+        return RankingReply(rankings=[{"statement": n, "ranked": ranked} for n in (1, 5)])
+
+    ranked = await ClaudeRanker(ask, "model").rank(["one", "two"], {"a": "A", "b": "B"})
+    assert {text: [(it.target, it.confidence) for it in ranked[text]] for text in ranked} == {
+        "one": [("b", 1)]
+    }
+
+
+def test_every_example_is_of_a_real_entry_and_no_objective_evidences_finance():
+    frameworks = shipped_frameworks()
+    assert [key for key in _examples() if key[1] not in frameworks[key[0]].targets] == []
+    assert {code.split(".")[0] for code in descriptions(frameworks["lcme"])} == {"6", "7"}
+
+
+@pytest.mark.parametrize("framework", SHIPPED)
+def test_a_shipped_edition_names_its_source_and_its_edges_join_its_entries(framework):
+    assert shipped(framework).source
+    patch = edition_patch(shipped_frameworks()[framework])
+    nodes = {node.ref for node in patch.nodes}
+    assert len(nodes) == len(shipped(framework).entries)
+    assert all({e.start, e.end} <= nodes for e in patch.edges if e.type != "ALIGNS_WITH")
+    assert framework not in MAPPED or shipped_frameworks()[framework].targets

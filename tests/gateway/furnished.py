@@ -1,0 +1,94 @@
+"""A school that has one of everything, and a well-formed request for any route about it."""
+
+import re
+
+from tests.harness.course_map import ILOS, OBJECTIVES, CourseMap
+from tests.harness.school import DRUGS, LECTURE, PASSWORD, School
+from tests.harness.waiting import until
+
+_BY_FORMAT = {"email": "someone@sample.example", "password": PASSWORD}
+
+
+class Furnished(School):
+    def __init__(self, installation):
+        super().__init__(installation)
+        self.take("courses", "Code,Title,Block,Term\nCV-1,Heart,Heart,Spring")
+        course = CourseMap(self).imported()
+        document = self.upload()["id"]
+        task, other_task, *_ = self.confirm(*DRUGS)
+        item = self.draft()
+        self.session = self.admin.post("/v1/tokens", self.details("admin"))
+        self.student = self.add_person("student", "student", self.course)
+        self.advisor = self.add_person("advisor", "advisor")
+        confirmed, other = (self.admin.get(f"/v1/review/tasks/{it}") for it in (task, other_task))
+        until(lambda: self.admin.raw("GET", f"/v1/chains/item/{item['id']}").is_success)
+        self.ids = {
+            "institution": str(self.id),
+            "course": self.course,
+            "person": self.teacher.id,
+            "assignee": None,
+            "student": self.student.id,
+            "advisor": self.advisor.id,
+            "integration": self.integration.id,
+            "unit": self.admin.get("/v1/units")[0]["id"],
+            "term": self.admin.get("/v1/terms")[0]["id"],
+            "section": self.admin.get(f"{course.path}/sections")[0]["id"],
+            "ilo": course.ilo("ILO-1")["id"],
+            "session": course.listed("sessions")[0]["id"],
+            "objective": course.slo("digoxin")["id"],
+            "document": document,
+            "chunk": item["sources"][0]["chunk"],
+            "concept": item["concept"],
+            **dict.fromkeys(["prerequisite", "into", "end"], other["subject"]),
+            "group": course.listed("concept-groups")[0]["id"],
+            "run": self.admin.get("/v1/runs")["items"][0]["id"],
+            **dict.fromkeys(["item", "subject"], item["id"]),
+            "task": task,
+            "decision": confirmed["decisions"][0]["id"],
+        }
+
+
+class Requests:
+    """Made from the OpenAPI document, with the given ids wherever a name calls for one."""
+
+    def __init__(self, document, ids):
+        self._schemas, self._ids = document["components"]["schemas"], ids
+
+    def of(self, path, operation):
+        values = {
+            (each["in"], each["name"]): self._value(each["name"], each["schema"])
+            for each in operation.get("parameters", ())
+            if each["required"]
+        }
+        options = {"params": {name: v for (at, name), v in values.items() if at == "query"}}
+        for media, content in operation.get("requestBody", {}).get("content", {}).items():
+            body = self._value("", content.get("schema", {}))
+            if media == "multipart/form-data":
+                table = OBJECTIVES if "objectives" in path else ILOS
+                file = ("a.csv", table) if "imports" in path else ("heart.md", LECTURE)
+                options |= {"files": {"file": file}, "data": body | {"file": []}}
+            else:
+                options["json"] = body
+        return re.sub(r"{(\w+)}", lambda name: str(values["path", name[1]]), path), options
+
+    def _value(self, name, schema):
+        if "$ref" in schema:
+            schema = self._schemas[schema["$ref"].rpartition("/")[2]]
+        if "anyOf" in schema:
+            return self._value(name, schema["anyOf"][0])
+        if "enum" in schema:
+            return schema["enum"][0]
+        match schema.get("type"):
+            case "object":
+                properties = schema.get("properties", {})
+                wanted = schema.get("required") or {"name"} & properties.keys()
+                return {field: self._value(field, properties[field]) for field in wanted}
+            case "array":
+                return [self._value(name.removesuffix("s"), schema["items"])] * schema.get(
+                    "minItems", 1
+                )
+            case "string" if schema.get("format") == "uuid" or name in self._ids:
+                return self._ids[name]
+            case "string":
+                return _BY_FORMAT.get(schema.get("format"), "Sample")
+        return 1
