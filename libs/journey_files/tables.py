@@ -161,6 +161,8 @@ def _row(table: Table, number: int, cells: Sequence[str], places: Mapping[Column
 
 
 def _header(found: Sequence[Grid], layout: Layout, sheet: str | None) -> _Header:
+    if not any(any(cells) for grid in found for cells in grid.rows):
+        raise UnreadableTable("The file is empty.")
     names = ", ".join(f'"{grid.sheet}"' for grid in found if grid.sheet)
     if sheet is not None and names:
         found = [grid for grid in found if folded(grid.sheet or "") == folded(sheet)]

@@ -54,13 +54,13 @@ def test_a_persons_tag_follows_a_merge_and_rests_while_its_concept_is_gone():
 def test_a_slide_goes_to_the_session_that_it_is_like_or_else_with_its_lecture():
     heart, kidney, lecture = uuid4(), uuid4(), uuid4()
     sessions = {heart: "Heart valves and murmurs", kidney: "Nephrons and diuretics"}
-    slides = ["The mitral valve of the heart", "Murmurs", "Loop diuretics", "Thank you"]
+    slides = ["Welcome", "The mitral valve", "Heart murmurs", "Nephrons", "Loop diuretics"]
     passages = [
         PassageWords(id=uuid4(), document=lecture, kind="lecture", title="x", words=stems(text))
         for text in slides
     ]
     passages.append(PassageWords(id=uuid4(), document=uuid4(), kind="lecture", title="", words=[]))
-    assert [session for _, session, _ in place(passages, sessions)] == [heart, heart, kidney, heart]
+    assert [session for _, session, _ in place(passages, sessions)] == [heart] * 3 + [kidney] * 2
 
 
 async def test_claude_can_suggest_only_what_it_was_shown():

@@ -5,6 +5,7 @@ import re
 from tests.harness.course_map import ILOS, OBJECTIVES, CourseMap
 from tests.harness.school import DRUGS, LECTURE, PASSWORD, School
 from tests.harness.waiting import until
+from tests.system.checks import wait_until_quiet
 
 _BY_FORMAT = {"email": "someone@sample.example", "password": PASSWORD}
 
@@ -14,7 +15,7 @@ class Furnished(School):
         super().__init__(installation)
         self.take("courses", "Code,Title,Block,Term\nCV-1,Heart,Heart,Spring")
         course = CourseMap(self).imported()
-        document = self.upload()["id"]
+        document = self.processed(self.send_file(data={"kind": "textbook"})["id"])["id"]
         task, other_task, *_ = self.confirm(*DRUGS)
         item = self.draft()
         self.session = self.admin.post("/v1/tokens", self.details("admin"))
@@ -43,9 +44,11 @@ class Furnished(School):
             "group": course.listed("concept-groups")[0]["id"],
             "run": self.admin.get("/v1/runs")["items"][0]["id"],
             **dict.fromkeys(["item", "subject"], item["id"]),
+            "replay": self.admin.post("/v1/replays", {"course": self.course})["id"],
             "task": task,
             "decision": confirmed["decisions"][0]["id"],
         }
+        wait_until_quiet(installation)
 
 
 class Requests:

@@ -41,7 +41,7 @@ def operations(document):
 
 def about(school, document):
     """Requests that name something of the school's, for routes that its own people call."""
-    requests = Requests(document, defaultdict(lambda: str(uuid4()), school.ids))
+    requests = Requests(document, school.ids)
     for method, template, operation in operations(document):
         if "admin" in ALLOWED[operation["x-rule"]] and operation["x-rule"] != "anyone":
             path, options = requests.of(template, operation)
@@ -136,7 +136,8 @@ def test_twenty_posts_at_once_with_one_key_have_one_effect(furnished, document):
 
 @pytest.mark.parametrize("service", [n for n in service_names() if schema_of(n) in WITH_DATABASE])
 async def test_a_services_own_role_reaches_one_school_and_one_schema(furnished, service):
-    db = await asyncpg.connect(furnished.installation.settings[variable("postgres_url", service)])
+    url = furnished.installation.settings[variable("postgres_url", service)]
+    db = await asyncpg.connect(url, server_settings={"search_path": schema_of(service)})
     try:
         tables = await db.fetch(
             """

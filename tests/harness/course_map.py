@@ -30,6 +30,7 @@ By the end of the course, students will be able to:
 | --- | --- | --- |
 | 1 | Heart failure drugs | Digoxin, furosemide |
 | 2 | Anticoagulants | Warfarin, vitamin K |
+| 3 | Lipids | Statins |
 """
 
 

@@ -40,7 +40,8 @@ class _Handler(QuietHandler):
     def do_GET(self):
         url = self.server.url
         if self.path == "/keys":
-            return self._reply(200, KeySet([self.server.key]).as_dict(private=False))
+            self._reply(200, KeySet([self.server.key]).as_dict(private=False))
+            return
         places = {"authorization_endpoint": "authorize", "token_endpoint": "token"}
         places["jwks_uri"] = "keys"
         self._reply(200, {"issuer": url} | {name: f"{url}/{at}" for name, at in places.items()})
@@ -51,10 +52,11 @@ class _Handler(QuietHandler):
         proof = base64.urlsafe_b64encode(hashlib.sha256(form["code_verifier"].encode()).digest())
         client = base64.b64encode(f"{CLIENT}:{SECRET}".encode()).decode()
         if self.headers["authorization"] != f"Basic {client}":
-            return self._reply(401, {"error": "invalid_client"})
-        if challenge != proof.decode().rstrip("=") or form["redirect_uri"] != REDIRECT:
-            return self._reply(400, {"error": "invalid_grant"})
-        self._reply(200, {"id_token": token})
+            self._reply(401, {"error": "invalid_client"})
+        elif challenge != proof.decode().rstrip("=") or form["redirect_uri"] != REDIRECT:
+            self._reply(400, {"error": "invalid_grant"})
+        else:
+            self._reply(200, {"id_token": token})
 
     def _reply(self, status, value):
         body = json.dumps(value).encode()

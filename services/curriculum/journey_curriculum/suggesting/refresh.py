@@ -73,7 +73,7 @@ async def _find(run: JobRun, course: UUID) -> _Found:
     sessions = session_texts(plan)
     async with run.work() as work:
         taught = await concepts_taught(work, course)
-        query = "SELECT * FROM passages WHERE course = $1 AND kind <> 'syllabus'"
+        query = "SELECT * FROM passages WHERE course = $1 AND kind <> 'syllabus' ORDER BY position"
         passages = await fetch_all(work.db, PassageWords, query, course) if sessions else []
     settings, claude = run.runtime.settings_as(CurriculumSettings), run.runtime.use(claude_if_keyed)
     paid = claude and PaidAsk(claude, run, Subject(kind="course", id=course))

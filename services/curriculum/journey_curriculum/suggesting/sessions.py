@@ -14,6 +14,7 @@ from journey_curriculum.wording import stems
 # A slide that says only "Summary" goes with the rest of its lecture.
 _DOCUMENT_WEIGHT = {DocumentKind.LECTURE: 1.0}
 _OTHER_DOCUMENT_WEIGHT = 0.2
+_NEIGHBOUR_WEIGHT = 0.5
 _LEAST_SCORE = 0.05
 
 
@@ -41,12 +42,19 @@ def session_texts(plan: Plan) -> dict[UUID, str]:
 def place(
     passages: Sequence[PassageWords], sessions: Mapping[UUID, str]
 ) -> Iterator[tuple[PassageWords, UUID, float]]:
-    """Gives each with its session and its share of the scores. One like none is left out."""
+    """Takes them in reading order, and gives each with its session and its share of the scores.
+
+    One that is like no session is left out.
+    """
     words = {session: stems(text) for session, text in sessions.items()}
     used = Counter(word for each in words.values() for word in each)
+    common = Counter(word for passage in passages for word in passage.words)
     index: dict[str, list[tuple[UUID, float]]] = defaultdict(list)
     for session, each in words.items():
-        weights = [log(1 + len(words) / used[word]) for word in each]
+        weights = [
+            log(1 + len(words) / used[word]) * log(2 + len(passages) / (1 + common[word]))
+            for word in each
+        ]
         length = sqrt(sum(weight**2 for weight in weights))
         for word, weight in zip(each, weights, strict=True):
             index[word].append((session, weight / length))
@@ -63,8 +71,10 @@ def place(
         mean = _summed((pair for each in own for pair in each.items()), 1 / len(own))
         weight = _DOCUMENT_WEIGHT.get(chunks[0].kind, _OTHER_DOCUMENT_WEIGHT)
         whole = _summed([*mean.items(), *scores(stems(chunks[0].title)).items()], weight)
-        for chunk, its in zip(chunks, own, strict=True):
-            total = _summed([*its.items(), *whole.items()])
+        for at, chunk in enumerate(chunks):
+            beside = (pair for each in own[max(at - 1, 0) : at + 2] for pair in each.items())
+            near = _summed(beside, _NEIGHBOUR_WEIGHT)
+            total = _summed([*own[at].items(), *near.items(), *whole.items()])
             if total and (score := max(total.values())) >= _LEAST_SCORE:
                 share = confidence(score / sum(total.values()))
                 yield chunk, max(total, key=total.__getitem__), share

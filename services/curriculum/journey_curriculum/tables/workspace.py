@@ -40,14 +40,14 @@ class Lookup(dict[str, T]):
 
     def listed_in(self, row: Row, column: Column, what: str) -> Iterator[T]:
         for written in row.listed(column, lambda cell: self.find(cell) is not None):
-            # Codes are also listed with only spaces between.
-            things = [self.find(written)]
-            if things == [None]:
-                things = [self.find(piece) for piece in re.split(r"[\s/&]+", written)]
-            if None in things:
-                row.fault(column, f'"{written}" is not {what}.')
+            # Codes are also listed with only a slash, a word or a space between.
+            for pieces in ([written], re.split(r"[/&]|\band\b", written), written.split()):
+                things = [self.find(piece) for piece in pieces if piece.strip()]
+                if things and None not in things:
+                    yield from (thing for thing in things if thing is not None)
+                    break
             else:
-                yield from (thing for thing in things if thing is not None)
+                row.fault(column, f'"{written}" is not {what}.')
 
 
 async def rows_by_plan(

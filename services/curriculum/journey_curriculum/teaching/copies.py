@@ -48,7 +48,7 @@ async def on_document_chunked(batch: DocumentChunked, work: Work) -> None:
             (
                 *(chunk.id, batch.document, batch.version, batch.course, batch.kind, batch.title),
                 *(chunk.position, chunk.cited_in(batch.title), shortened(chunk.text, 200)),
-                stems(f"{chunk.heading} {chunk.text}", _WORDS_KEPT),
+                stems(f"{chunk.heading.rpartition(' > ')[2]} {chunk.text}", _WORDS_KEPT),
             )
             for chunk in batch.chunks
         ],

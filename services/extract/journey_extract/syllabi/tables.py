@@ -21,6 +21,11 @@ _TITLES = (
 _WEEK = r"(?:weeks?|wk)\.?(?: ?(?:#|no\.?|number))?"
 _DATE = r"(?:(?!due)\w+ ?(?:[/&,]|and)? ?)?dates?\b(?! due).*|when|week (?:of|beginning|commencing)"
 _NUMBER = r"#|no\.?|(?:session|lecture|class)(?: ?(?:#|no\.?|number))?"
+# What kind of meeting it is, which names it only if nothing else does.
+_FORMAT = re.compile(
+    r"(?:lecture|lab(?:oratory)?|seminar|tutorial|workshop|small.group|[ptc]bl|[ap]m)s?(?: \w)?",
+    re.IGNORECASE,
+)
 _LONGEST_HEADER = 60
 
 
@@ -90,6 +95,9 @@ def _header(line: Line) -> _Table | None:
     if max(map(len, names)) > _LONGEST_HEADER and table.objectives is None:
         return None
     table.titles = [title for title in map(column, _TITLES) if title is not None]
+    # Beside a session's name, "Topics" lists what the session covers.
+    if (named := column(_TITLES[1])) is not None and column(r"topics\b.*") is not None:
+        table.titles.insert(0, named)
     table.number = column(_NUMBER)
     return table if table.is_schedule or table.objectives is not None else None
 
@@ -102,7 +110,8 @@ def _meeting(table: _Table, line: Line) -> Meeting | None:
     if not table.is_schedule:
         return None
     titles = (parts_of(_cell(line, column)) for column in table.titles)
-    title = next((each for each in titles if re.search(r"[^\W\d]{2}", each.text)), None)
+    worded = [each for each in titles if re.search(r"[^\W\d]{2}", each.text)]
+    title = min(worded, key=lambda each: bool(_FORMAT.fullmatch(each.text)), default=None)
     when = _cell(line, table.date) or _cell(line, table.day)
     date = date_in_column(when, table.month) if table.date is not None else find_date(when)
     if month_named(when):
