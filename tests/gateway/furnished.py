@@ -44,7 +44,7 @@ class Furnished(School):
             "group": course.listed("concept-groups")[0]["id"],
             "run": self.admin.get("/v1/runs")["items"][0]["id"],
             **dict.fromkeys(["item", "subject"], item["id"]),
-            "replay": self.admin.post("/v1/replays", {"course": self.course})["id"],
+            "replay": self.admin.post("/v1/replays", {"all": True})["id"],
             "task": task,
             "decision": confirmed["decisions"][0]["id"],
         }

@@ -80,10 +80,13 @@ async def _require_document(work: Work, document: UUID, courses: tuple[UUID, ...
 async def _described(work: Work, call: RouteCall, replay: UUID) -> Replay:
     is_operator = call.caller.role is Role.SUPER_ADMIN
     replayed = await store.documents_of(work, replay)
+    shown = [each for each in replayed if is_operator or call.caller.may_see(each.course)]
+    if replayed and not shown:
+        raise not_found("replay")
     query = f"?institution={work.institution}" if is_operator else ""
     return Replay(
         id=replay,
         status_url=f"/v1/replays/{replay}{query}",
         finished=all(each.outcome is not ReplayOutcome.WAITING for each in replayed),
-        documents=[each for each in replayed if is_operator or call.caller.may_see(each.course)],
+        documents=shown,
     )
