@@ -11,7 +11,7 @@ help:
 	@echo
 	@echo "  PYTHON=/path/to/python chooses the Python that .venv is made from."
 
-demo: install-runtime ## Go from a lecture to an approved question. FILES="a.pptx b.pdf" uses yours
+demo: install-runtime ## Go from a lecture to a question and a standard. FILES="a.pptx b.pdf" uses yours
 	@$(BIN)/journey demo $(FILES)
 
 down: install-runtime ## Stop what the demo left running. The data stays

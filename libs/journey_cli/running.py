@@ -1,6 +1,7 @@
 """journey run, migrate and download."""
 
 import asyncio
+import gc
 import os
 from collections.abc import Callable, Mapping, Sequence
 
@@ -27,7 +28,12 @@ def run(service: str, /, *more: str) -> None:
     services = chosen_services([service, *more])
     settings = [each.load_settings(os.environ) for each in services]
     log_as_json(settings[0].log_level)
-    uvloop.run(run_until_signalled([*map(Runtime, services, settings)]))
+    runtimes = [*map(Runtime, services, settings)]
+    # A batch of events makes many short-lived objects. With the defaults, each batch has the
+    # collector walk all that was imported, which stops every service for a third of a second.
+    gc.freeze()
+    gc.set_threshold(20_000, 10, 20)
+    uvloop.run(run_until_signalled(runtimes))
 
 
 def migrate(*services: str, json: AsJson = False) -> None:

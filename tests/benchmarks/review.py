@@ -59,7 +59,7 @@ def _importing(school):
     school.take("ilos", ilos)
     taken = _ms(lambda: school.take("objectives", objectives))
     yield f"Importing {SLOS:,} mapped objectives, in ms", f"{taken:,.0f}", "", "", "", None
-    yield "  then until all have suggestions", f"{_ms(school.rest):,.0f}", "", "", "", None
+    yield "  then until all have suggestions, in ms", f"{_ms(school.rest):,.0f}", "", "", "", None
 
 
 def _first_pages(school):
@@ -96,6 +96,8 @@ def _confirming(school):
     def decide(verdict, links):
         ruling = {"tasks": [task["id"] for task in tasks], "verdict": verdict}
         assert not school.teacher.post("/v1/review/decisions", ruling)["undecided"]
+        # Counting them all at each poll would take a core from what is being timed.
+        until(lambda: bool(cypher(_VERIFIED, chunks=chunks[:1])[0]["links"]) == bool(links))
         until(lambda: cypher(_VERIFIED, chunks=chunks) == [{"links": links}])
 
     ours, floors = [], []

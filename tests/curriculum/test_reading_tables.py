@@ -97,7 +97,7 @@ C,3,,List it.,hard,
 def test_a_frameworks_entries_may_be_named_as_people_name_them(plan):
     table = "ILO,Description,LCME,EPA,ACGME\n"
     table += 'ilo 2,,"7,1; Element 7.2",EPA 1/EPA 2,Medical Knowledge\n'
-    assert take_ilos(plan, table + "ILO-2,,7.7 Medical Ethics,3,mk") == []
+    assert take_ilos(plan, table + "ILO-2,,7.7 Medical Ethics,3,mk2") == []
     assert list(ilos.ilo_rows(plan))[1][1:6] == (
         *("ILO-2", "Explain the kidney.", "MK"),
         *("EPA1; EPA2; EPA3", "7.1; 7.2; 7.7"),
@@ -119,3 +119,23 @@ def test_an_editions_groups_follow_from_its_codes():
         ("LCME_Element", "7"),
         ("LCME_Element", "7"),
     ]
+
+
+def test_a_renamed_session_or_a_table_without_sessions_doubles_nothing(plan):
+    table = "Session,Week,Objective\nValves,1,Name the valves.\n,,Hear the valves."
+    take_map(plan, table)
+    take_map(plan, table.replace("Valves,1", "Heart valves,1"))
+    take_map(plan, "Objective,ILO\nName the valves.,1")
+    assert [(row[0], row[-1]) for row in rows(plan)] == [
+        ("Heart valves", ""),
+        ("Heart valves", "ILO-1"),
+    ]
+    take_map(plan, table.replace("Valves,1", "Review,9"))
+    assert (len(plan.sessions), len(plan.slos)) == (2, 4)
+
+
+def test_a_comma_between_digits_is_refused_only_where_it_could_mean_two_things(plan):
+    take_ilos(plan, "Code,Text\n1.2,Explain the lung.")
+    assert take_map(plan, 'Objective,ILOs\nOne.,"1, 2"') == []
+    assert rows(plan)[0][-1] == "ILO-1; ILO-2"
+    assert take_map(plan, 'Objective,ILOs\nTwo.,"1,2"') == [(2, "ILOs")]

@@ -69,9 +69,7 @@ async def test_claude_can_suggest_only_what_it_was_shown():
         return RankingReply(rankings=[{"statement": n, "ranked": ranked} for n in (1, 5)])
 
     ranked = await ClaudeRanker(ask, "model").rank(["one", "two"], {"a": "A", "b": "B"})
-    assert {text: [(it.target, it.confidence) for it in ranked[text]] for text in ranked} == {
-        "one": [("b", 1)]
-    }
+    assert [[(it.target, it.confidence) for it in each] for each in ranked] == [[("b", 1)], []]
 
 
 def test_every_example_is_of_a_real_entry_and_no_objective_evidences_finance():

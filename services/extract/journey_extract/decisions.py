@@ -65,7 +65,7 @@ async def _apply_to_links(work: Work, decisions: Sequence[TaskDecided]) -> None:
         _answer(work, decision)
         if decision.verdict is not Verdict.APPROVE or decision.kind == DOUBTFUL_CONCEPT_LINK:
             changed += own
-    await register.restate_concepts(work, {link.concept for link in links})
+    await register.restate_concepts(work, {link.concept for link in links}, watched=False)
     if changed:
         concepts = frozenset(link.concept for link in changed)
         await follow(work, Change(concepts, frozenset(link.document for link in changed)))

@@ -14,7 +14,7 @@ from journey_curriculum.plans.access import (
     require_sight,
 )
 from journey_curriculum.plans.plan import Plan
-from journey_curriculum.plans.records import Approval, Signature, Slo
+from journey_curriculum.plans.records import Approval, Asking, Signature, Slo
 from journey_curriculum.plans.store import revising
 from journey_curriculum.storage import changed
 from journey_curriculum.teaching.copies import concepts_by_id
@@ -93,8 +93,9 @@ async def remove_objective(course: UUID, objective: UUID, call: Call) -> None:
     async with editing(call, course) as (work, plan):
         held = found(plan.slos.pop(objective, None), "objective")
         if held.origin:
-            rejected = rules.ruled(held, Verdict.REJECT, Signature.now(work.actor))
-            plan.put(changed(rejected, queued=False, fulfills=()))
+            signed = Signature.now(work.actor)
+            rejected, asking = rules.ruled(held, Verdict.REJECT, signed), Asking(since=signed.at)
+            plan.put(changed(rejected, queued=False, fulfills=(), asking=asking))
         audit(work, "objective.removed", objective, plan, held.text)
 
 

@@ -48,15 +48,15 @@ class ClaudeRanker:
 
     async def rank(
         self, statements: Sequence[str], candidates: Mapping[str, str]
-    ) -> dict[str, tuple[Suggestion, ...]]:
-        """By statement. One that Claude gave no usable answer for is left out."""
+    ) -> list[tuple[Suggestion, ...]]:
+        """One that Claude refuses gets no suggestions, and must not hold up the course's others."""
         ranked: dict[str, tuple[Suggestion, ...]] = {}
         for start in range(0, len(statements) if candidates else 0, _AT_ONCE):
             try:
                 ranked |= await self._rank(statements[start : start + _AT_ONCE], candidates)
             except BadReply as fault:
-                log.warning("The built-in ranking stands in for Claude's: %s", fault)
-        return ranked
+                log.warning("Some statements get no suggestions: %s", fault)
+        return [ranked.get(statement, ()) for statement in statements]
 
     async def _rank(
         self, statements: Sequence[str], candidates: Mapping[str, str]

@@ -1,17 +1,17 @@
 """Ranks what has changed in a plan since it was last ranked."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
-from journey_contracts.base import BUILTIN, derived_id
+from journey_contracts.base import derived_id
 from journey_curriculum.frameworks.editions import MAPPED, HeldEdition
 from journey_curriculum.plans.plan import Plan
 from journey_curriculum.plans.records import Approval, Slo, Suggestion
 from journey_curriculum.suggesting.claude import ClaudeRanker
-from journey_curriculum.suggesting.entries import MOST_SUGGESTED, descriptions, rank_entries
+from journey_curriculum.suggesting.entries import descriptions, rank_entries, suggestions
 from journey_curriculum.suggesting.fulfilment import rank_ilos
-from journey_curriculum.suggesting.vectors import Embed, best, confidence
+from journey_curriculum.suggesting.vectors import Embed
 from journey_terminology.bloom.levels import UNDERSTAND
 
 Ranked = tuple[Suggestion, ...]
@@ -42,30 +42,20 @@ class Ranker:
         ilos = plan.ordered_ilos
         if not (ilos and slos):
             return [() for _ in slos]
+        if self.claude:
+            statements = [f"{slo.full_text} (Bloom level {_level(slo)} of 6)" for slo in slos]
+            return await self.claude.rank(statements, {str(ilo.id): ilo.text for ilo in ilos})
         peers = [slo for slo in plan.slos.values() if slo.status is not Approval.REJECTED]
         texts, levels = [slo.full_text for slo in peers], [_level(slo) for slo in peers]
         shares = await rank_ilos(texts, levels, [ilo.text for ilo in ilos], self.embed)
         rows = {slo.id: row for slo, row in zip(peers, shares, strict=True)}
-        keys = [str(ilo.id) for ilo in ilos]
-        builtin = [
-            tuple(
-                Suggestion(target=keys[at], confidence=confidence(row[at]), provider=BUILTIN)
-                for at in best(row, MOST_SUGGESTED)
-            )
-            for row in (rows[slo.id] for slo in slos)
-        ]
-        statements = [f"{slo.full_text} (Bloom level {_level(slo)} of 6)" for slo in slos]
-        return await self._by_claude(statements, {str(it.id): it.text for it in ilos}, builtin)
+        return [suggestions([str(ilo.id) for ilo in ilos], rows[slo.id]) for slo in slos]
 
     async def entries_for(self, texts: Sequence[str], edition: HeldEdition) -> list[Ranked]:
-        titles = {code: each[0] for code, each in descriptions(edition).items()}
-        return await self._by_claude(texts, titles, await rank_entries(texts, edition, self.embed))
-
-    async def _by_claude(
-        self, statements: Sequence[str], candidates: Mapping[str, str], builtin: Sequence[Ranked]
-    ) -> list[Ranked]:
-        ranked = await self.claude.rank(statements, candidates) if self.claude else {}
-        return [ranked.get(text, own) for text, own in zip(statements, builtin, strict=True)]
+        if self.claude:
+            titles = {code: each[0] for code, each in descriptions(edition).items()}
+            return await self.claude.rank(texts, titles)
+        return await rank_entries(texts, edition, self.embed)
 
 
 def _level(slo: Slo) -> int:

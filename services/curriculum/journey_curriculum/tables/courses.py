@@ -39,10 +39,10 @@ _MOST_COURSES, _LONGEST_NAME = 1000, 255
 
 async def take_courses(work: Work, table: Table, counts: Counts, order: DateOrder | None) -> None:
     courses = Lookup({each.code: each.id for each in (await COURSES.load(work)).values()})
-    grouped: dict[str, list[Row]] = defaultdict(list)
+    grouped: dict[UUID | str, list[Row]] = defaultdict(list)
     for row in table.rows:
         if row.needed(CODE):
-            grouped[code_key(row[CODE]) or row[CODE]].append(row)
+            grouped[courses.find(row[CODE]) or code_key(row[CODE]) or row[CODE]].append(row)
     if len(grouped) > _MOST_COURSES:
         table.rows[-1].fault(None, f"The table has over {_MOST_COURSES:,} courses. Split it.")
     refuse_faults(table)

@@ -19,7 +19,7 @@ from journey_curriculum.tables.workspace import (
 )
 from journey_curriculum.wording import natural_order, text_key
 from journey_files.exchange import Counts
-from journey_files.tables import Column, Layout, Row, Table
+from journey_files.tables import Column, Layout, Row, Table, folded
 from journey_runtime.work import Work
 
 CODE = Column("Code", "ILO code,ILO ID,ILO number,ILO no,Outcome code,Outcome ID,Number,ID,No")
@@ -62,13 +62,14 @@ def read_ilos(plan: Plan, rows: Sequence[Row], signed: Signature) -> list[UUID]:
     """An ILO is known by its code or, in a row with none, by its text. It may have several rows."""
     lookups = {name: _entries(plan.frameworks[name]) for name in MAPPED}
     by_code = {code_key(ilo.code): ilo.id for ilo in plan.ilos.values()}
+    exact = {folded(ilo.code): ilo.id for ilo in plan.ilos.values()}
     by_text = {text_key(ilo.text): ilo.id for ilo in plan.ilos.values()}
     taken = by_code.keys() | {code_key(row[CODE]) for row in rows}
     free_codes = (code for code in (f"ILO-{n}" for n in count(1)) if code_key(code) not in taken)
     given: dict[UUID, dict[Column, tuple[object, int]]] = {}
     for row in rows:
         if row[CODE]:
-            key = by_code.setdefault(code_key(row[CODE]), uuid4())
+            key = exact.get(folded(row[CODE])) or by_code.setdefault(code_key(row[CODE]), uuid4())
         else:
             key = by_text.get(text_key(row[TEXT]), uuid4())
         held = plan.ilos.get(key)
@@ -93,6 +94,9 @@ def _entries(edition: HeldEdition) -> Lookup[str]:
         bare = re.sub(r"^EPA", "", code)
         written = [bare, entry.title, f"{code} {entry.title}", f"Element {code}"]
         names += [(name, code) for name in (*written, f"{edition.framework} {code}") if name]
+        # Each specialty numbers its own subcompetencies, and an ILO is mapped to their domain.
+        if edition.framework == "acgme" and code.isalpha():
+            names += [(f"{code}{number}", code) for number in range(1, 20)]
     return Lookup({code: code for code in edition.targets}, names)
 
 

@@ -2,14 +2,14 @@
 
 import datetime
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 from uuid import UUID, uuid4
 
 from journey_curriculum.objectives import rules
 from journey_curriculum.objectives.session_routes import LAST_WEEK
-from journey_curriculum.plans.plan import Plan
+from journey_curriculum.plans.plan import MOST_SESSIONS, Plan
 from journey_curriculum.plans.records import Approval, ClassSession, Signature
 from journey_curriculum.storage import changed
 from journey_curriculum.tables.workspace import Lookup
@@ -20,6 +20,12 @@ SECTION = Column("Section", "Section name")
 SESSION = Column("Session", "Session title,Session name,Class session,Lecture title,Lecture,Event")
 WEEK = Column("Week", "Week number,Week no,Wk")
 DATE = Column("Date", "Session date,Day")
+TEXT = Column(
+    "Objective",
+    "Objective text,SLO text,Session objective,Learning objective,Session learning objective,SLO",
+    longest=4000,
+    required=True,
+)
 
 _WEEK = re.compile(r"(?:w(?:ee)?k?\.?\s*)?([0-9]{1,3})(?:[.,]0+)?", re.IGNORECASE)
 
@@ -56,10 +62,42 @@ def read_sessions(
         if above is not None:
             first_rows.setdefault(above, row)
         of_row.append(above)
-    keys: dict[_Stated, UUID | None] = {}
-    for stated, key in _identify(plan, list(first_rows)).items():
-        keys[stated] = _state(plan, key, stated, first_rows[stated], signed)
+    if len(first_rows) > MOST_SESSIONS:
+        rows[-1].fault(None, f"A course has at most {MOST_SESSIONS:,} sessions.")
+        return [None] * len(rows)
+    known = _identify(plan, list(first_rows))
+    objectives: dict[_Stated, set[str]] = defaultdict(set)
+    for row, session in zip(rows, of_row, strict=True):
+        if session and session not in known and row[TEXT]:
+            objectives[session].add(text_key(row[TEXT]))
+    known |= _renamed(plan, objectives, set(known.values()))
+    keys = {
+        each: _state(plan, known.get(each) or uuid4(), each, row, signed)
+        for each, row in first_rows.items()
+    }
     return [keys[stated] if stated else None for stated in of_row]
+
+
+def _renamed(
+    plan: Plan, unknown: Mapping[_Stated, set[str]], taken: set[UUID]
+) -> dict[_Stated, UUID]:
+    """A session under a new title has most of the same objectives, and no other week or date."""
+    holders: dict[str, list[UUID]] = defaultdict(list)
+    for slo in plan.slos.values():
+        if slo.is_approved and slo.session and slo.session not in taken:
+            holders[text_key(slo.text)].append(slo.session)
+    sizes = Counter(session for each in holders.values() for session in each)
+    renamed: dict[_Stated, UUID] = {}
+    for stated, texts in unknown.items():
+        shared = Counter(session for text in texts for session in holders.get(text, ()))
+        for key, count in shared.most_common(1):
+            held = plan.sessions[key]
+            is_alike = 2 * count > max(len(texts), sizes[key]) and key not in taken
+            as_held = _Stated(stated.title, held.section, held.week, held.date)
+            if is_alike and held.is_approved and stated.continues(as_held):
+                renamed[stated] = key
+                taken.add(key)
+    return renamed
 
 
 def _identify(plan: Plan, stated: Sequence[_Stated]) -> dict[_Stated, UUID]:
@@ -79,7 +117,7 @@ def _identify(plan: Plan, stated: Sequence[_Stated]) -> dict[_Stated, UUID]:
             if each not in keys and (match := next(fitting, None)):
                 keys[each] = match.id
                 free[each.title].remove(match)
-    return {each: keys.get(each) or uuid4() for each in stated}
+    return keys
 
 
 def _state(plan: Plan, key: UUID, stated: _Stated, row: Row, signed: Signature) -> UUID | None:
@@ -94,7 +132,11 @@ def _state(plan: Plan, key: UUID, stated: _Stated, row: Row, signed: Signature) 
         row.remark(SESSION, "A person has rejected this session, so it is left out.")
         return None
     week = held.week if stated.week is None else stated.week
-    plan.put(rules.edited(held, changed(held, week=week, date=stated.date or held.date), signed))
+    wanted = changed(held, week=week, date=stated.date or held.date)
+    if text_key(held.title) != stated.title:
+        row.remark(SESSION, f'This renames "{held.title}", which has the same objectives.')
+        wanted = changed(wanted, title=row[SESSION])
+    plan.put(rules.edited(held, wanted, signed))
     return key
 
 

@@ -5,25 +5,19 @@ from collections.abc import Iterator, Sequence
 from uuid import UUID, uuid4
 
 from journey_curriculum.objectives import fulfilling, rules
-from journey_curriculum.plans.plan import Plan
+from journey_curriculum.plans.plan import MOST_SLOS, Plan
 from journey_curriculum.plans.records import IMPORTED, Approval, LinkState, Signature, Slo
 from journey_curriculum.storage import changed
 from journey_curriculum.tables import map_sessions
-from journey_curriculum.tables.map_sessions import DATE, SECTION, SESSION, WEEK
+from journey_curriculum.tables.map_sessions import DATE, SECTION, SESSION, TEXT, WEEK
 from journey_curriculum.tables.workspace import COURSE, Lookup, agree, rows_by_plan, save_plans
-from journey_curriculum.wording import text_key
+from journey_curriculum.wording import shortened, stems, text_key
 from journey_files.date_cells import DateOrder, dates_in
 from journey_files.exchange import Counts
 from journey_files.tables import Column, Layout, Row, Table, folded
 from journey_runtime.work import Work
 
 CODE = Column("Objective code", "SLO code,SLO ID,SLO number,Objective ID,Objective number,Code")
-TEXT = Column(
-    "Objective",
-    "Objective text,SLO text,Session objective,Learning objective,Session learning objective,SLO",
-    longest=4000,
-    required=True,
-)
 BLOOM = Column("Bloom", "Bloom level,Bloom taxonomy,Cognitive level")
 ILOS = Column(
     "ILOs",
@@ -50,6 +44,7 @@ _LEVELS = {
     )
     for name in (str(level), *names.split())
 }
+_MOST_COMPARED = 100
 _Placed = tuple[Row, UUID | None]
 
 
@@ -90,6 +85,10 @@ def read_objectives(
             row.needed(TEXT)
     stated = [(row, session) for row, session in placed if row[TEXT]]
     keys = _identify(plan, stated)
+    if len(keys) > MOST_SLOS:
+        stated[-1][0].fault(None, f"A course has at most {MOST_SLOS:,} objectives.")
+        return []
+    left_alone = _left_alone(plan, set(keys.values()))
     given: dict[UUID, dict[Column, tuple[object, int]]] = {}
     for row, session in stated:
         key = keys[session, text_key(row[TEXT])]
@@ -97,6 +96,8 @@ def read_objectives(
         if held.status is Approval.REJECTED:
             row.remark(TEXT, "A person has rejected this objective, so it is left out.")
             continue
+        if key not in plan.slos:
+            _remark_on_likeness(row, left_alone.get(session, ()))
         level = _level(row)
         agree(given.setdefault(key, {}), row, BLOOM, level)
         slo = rules.reworded(held, row[TEXT], signed.at)
@@ -109,6 +110,24 @@ def read_objectives(
     return list(given)
 
 
+def _left_alone(plan: Plan, named: set[UUID]) -> dict[UUID | None, list[tuple[str, set[str]]]]:
+    by_session: dict[UUID | None, list[tuple[str, set[str]]]] = {}
+    for slo in plan.slos.values():
+        if slo.is_approved and slo.id not in named:
+            by_session.setdefault(slo.session, []).append((slo.text, set(stems(slo.text))))
+    return by_session
+
+
+def _remark_on_likeness(row: Row, others: Sequence[tuple[str, set[str]]]) -> None:
+    """Left and right heart failure differ by one word too, so likeness alone replaces nothing."""
+    words = set(stems(row[TEXT]))
+    for text, theirs in others[:_MOST_COMPARED]:
+        if 2 * len(words & theirs) > len(words | theirs):
+            cure = "If it replaces that, edit or remove that one, or give both one code."
+            row.remark(TEXT, f'This is added beside "{shortened(text)}". {cure}')
+            return
+
+
 def _identify(plan: Plan, stated: Sequence[_Placed]) -> dict[tuple[UUID | None, str], UUID]:
     """By its words in its session, then by its code there, and then by its words elsewhere.
 
@@ -118,23 +137,25 @@ def _identify(plan: Plan, stated: Sequence[_Placed]) -> dict[tuple[UUID | None, 
     named_sessions = {session for session, _ in wanted}
     index: dict[tuple[object, ...], list[UUID]] = {}
     for slo in plan.slos.values():
-        words, code = text_key(slo.text), folded(slo.code or "")
-        marks: list[tuple[object, ...]] = [("words", slo.session, words)]
+        words, code, held_in = text_key(slo.text), folded(slo.code or ""), plan.session_of(slo)
+        session = held_in.id if held_in and held_in.is_approved else None
+        marks: list[tuple[object, ...]] = [("words", session, words), ("anywhere", None, words)]
         if code:
-            marks += [("code", slo.session, code), ("both", words, code)]
+            marks += [("code", session, code), ("both", words, code)]
         # The same words in a session that the file leaves alone are another objective.
-        if slo.session is None or slo.session in named_sessions or not slo.is_approved:
+        if session is None or session in named_sessions or not slo.is_approved:
             marks.append(("loose", words))
         for mark in marks:
             index.setdefault(mark, []).append(slo.id)
     keys: dict[tuple[UUID | None, str], UUID] = {}
     claimed: set[UUID] = set()
-    for way in ("words", "both", "loose", "code"):
+    for way in ("words", "both", "loose", "anywhere", "code"):
         for (session, words), code in wanted.items():
             ways: dict[str, tuple[object, ...]] = {
                 "words": (session, words),
                 "both": (words, code),
                 "loose": (words,),
+                "anywhere": (session, words),
                 "code": (session, code),
             }
             free = (key for key in index.get((way, *ways[way]), ()) if key not in claimed)

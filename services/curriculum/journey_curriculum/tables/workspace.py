@@ -20,8 +20,10 @@ COURSE = Column("Course", "Course code,Course number,Course ID,Course no,Course 
 
 def code_key(code: str) -> str:
     """ILO-3, ilo 3 and ILO03 are one code, and so are 7.1 and 7,1."""
-    plain = re.sub(r"(?<=\d)[,\s_-]+(?=\d)", ".", code.casefold())
-    return re.sub(r"(?<![\d.])0+(?=\d)", "", re.sub(r"[^\w.+]|_|\.(?!\d)|(?<!\d)\.", "", plain))
+    plain = re.sub(r"(?<=\d)[,_-](?=\d)", ".", code.casefold())
+    plain = re.sub(r"(?<=\d)[,;/&\s]+(?=\d)", "+", plain)
+    plain = re.sub(r"[^\w.+]|_|\.(?!\d)|(?<!\d)\.", "", plain)
+    return re.sub(r"(?<![\d.])0+(?=\d)", "", plain)
 
 
 class Lookup(dict[str, T]):
@@ -40,6 +42,9 @@ class Lookup(dict[str, T]):
 
     def listed_in(self, row: Row, column: Column, what: str) -> Iterator[T]:
         for written in row.listed(column, lambda cell: self.find(cell) is not None):
+            halves = written.split(",")
+            if len(halves) == 2 and folded(written) not in self and all(map(self.find, halves)):
+                row.fault(column, f'"{written}" could be one code or two. Use "." or ";".')
             # Codes are also listed with only a slash, a word or a space between.
             for pieces in ([written], re.split(r"[/&]|\band\b", written), written.split()):
                 things = [self.find(piece) for piece in pieces if piece.strip()]

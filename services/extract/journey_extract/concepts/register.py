@@ -64,8 +64,11 @@ async def announce_chunks(work: Work, chunks: Collection[UUID]) -> dict[UUID, Pa
     }
 
 
-async def restate_concepts(work: Work, concepts: Collection[UUID]) -> None:
-    """Each of them, with all that is merged with it."""
+async def restate_concepts(work: Work, concepts: Collection[UUID], *, watched: bool = True) -> None:
+    """Each of them, with all that is merged with it.
+
+    If no status waits for their patches, those that have not changed are left out.
+    """
     settings = work.runtime.settings_as(ExtractSettings)
     family = await concept_store.families(work, concepts)
     best = await store.best_links(work, family)
@@ -77,9 +80,15 @@ async def restate_concepts(work: Work, concepts: Collection[UUID]) -> None:
         for each in (await concept_store.concepts(work, family)).values()
     ]
     await concept_store.save_descriptions(work, now)
-    for each in now:
-        tags = tag_edges(each, best.get(each.id), verdicts.get(each.id), settings)
-        work.project(concept_patch(each, tags))
+    patches = [
+        concept_patch(each, tag_edges(each, best.get(each.id), verdicts.get(each.id), settings))
+        for each in now
+    ]
+    if watched:
+        for patch in patches:
+            work.project(patch)
+    else:
+        await work.project_changed(patches)
     await announce(work, ConceptChanged, [each.change for each in now])
     tasks = {f"tags/{each.id}": tag_tasks(each, best.get(each.id), settings) for each in now}
     await restate_tasks(work, tasks)
