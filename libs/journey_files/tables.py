@@ -1,6 +1,7 @@
 """Finds a table by its header, and gathers what is wrong with it by row and column."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
@@ -16,16 +17,18 @@ _WIDEST = 1000
 _LONGEST_HEADING = 100
 _NOTHING = frozenset({"", "-", "–", "—", "n/a", "#n/a", "null"})
 _EXCEL_ERROR = re.compile(r"#(?:REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!)")
+# A sum under the table, or the end of the block that it was pasted from.
+_NO_RECORD = re.compile(r"```|(?:grand )?totals?:?[\d\s.,]*", re.IGNORECASE)
 _LIST_SEPARATOR = re.compile(r"[;,|\n]")
 
 
 def folded(text: str) -> str:
     """What two spellings of a name or a code share."""
-    return " ".join(text.casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(".")
 
 
 def _heading_key(heading: str) -> str:
-    plain = re.sub(r"\(.*?\)|['’]s\b", "", heading.casefold()).replace("#", "number")
+    plain = re.sub(r"\(.*?\)|['’]s\b", "", folded(heading)).replace("#", "number")
     return re.sub(r"[\W_]+", "", plain).removesuffix("s")
 
 
@@ -132,7 +135,7 @@ def read_table(data: bytes, layout: Layout, sheet: str | None = None) -> Table:
         (number, cells)
         for number, cells in enumerate(grid.rows[header.line + 1 :], header.line + 2)
         # Pasting two exports together repeats the header.
-        if any(cells) and cells != written
+        if any(cells) and cells != written and not _NO_RECORD.fullmatch(" ".join(cells).strip())
     ]
     if len(body) > MOST_ROWS:
         raise UnreadableTable(f"The table has over {MOST_ROWS:,} rows. Split it.")

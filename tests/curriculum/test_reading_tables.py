@@ -51,9 +51,9 @@ def test_ilos_may_be_listed_as_people_list_them(plan, cell):
 def test_an_empty_session_cell_goes_on_from_above_and_namesakes_stay_apart(plan):
     table = """\
 Session,Week,Objective
-Lab,Week 1,Dissect the heart.
+Lab,,Dissect the heart.
 ,,Label the valves.
-Lab,,Weigh the heart.
+Lab,Week 1,Weigh the heart.
 Lab,2,Dissect the kidney.
 """
     for _ in range(2):

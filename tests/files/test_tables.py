@@ -40,7 +40,7 @@ def read(data, **options):
         saved([HEADER, *ROWS], above="Courses; spring, 2027\n\n"),
         saved([[" CODE ", "name", "date:"], [], ["", "", ""], *ROWS, []]),
         saved([["Notes", *HEADER[::-1]], *(["x", *row[::-1]] for row in ROWS)]),
-        saved([HEADER, ROWS[0], HEADER, ROWS[1]]),
+        saved([HEADER, ROWS[0], HEADER, ROWS[1], ["Total", "2"]]),
         workbook(Notes=[["Read me"]], Any=[["A title"], [], HEADER, *ROWS]),
         workbook(Old=[HEADER, ["x"]], Courses=[HEADER, *ROWS]),
     ],

@@ -14,7 +14,7 @@ from journey_curriculum.plans.records import Approval, ClassSession, Signature
 from journey_curriculum.storage import changed
 from journey_curriculum.tables.workspace import Lookup
 from journey_curriculum.wording import text_key
-from journey_files.tables import Column, Row
+from journey_files.tables import Column, Row, folded
 
 SECTION = Column("Section", "Section name")
 SESSION = Column("Session", "Session title,Session name,Class session,Lecture title,Lecture,Event")
@@ -27,7 +27,7 @@ TEXT = Column(
     required=True,
 )
 
-_WEEK = re.compile(r"(?:w(?:ee)?k?\.?\s*)?([0-9]{1,3})(?:[.,]0+)?", re.IGNORECASE)
+_WEEK = re.compile(r"(?:w(?:ee)?k?\.?\s*)?([0-9]{1,3})(?:[.,]0+)?")
 
 
 class _Stated(NamedTuple):
@@ -40,6 +40,13 @@ class _Stated(NamedTuple):
         """It says nothing that the row above does not."""
         return all(own in (None, "", theirs) for own, theirs in zip(self, above, strict=True))
 
+    def joined(self, below: "_Stated") -> "_Stated | None":
+        """Both rows' cells, if the one below can be of the same session."""
+        if below.title != self.title:
+            return self if below.continues(self) else None
+        both = self._replace(**{name: it for name, it in below._asdict().items() if it is not None})
+        return both if self.continues(both) else None
+
 
 def read_sessions(
     plan: Plan,
@@ -49,19 +56,20 @@ def read_sessions(
 ) -> list[UUID | None]:
     """A row that names no session goes on from the row above it."""
     sections = Lookup({each.name: each.id for each in plan.sections.values()})
-    of_row: list[_Stated | None] = []
-    first_rows: dict[_Stated, Row] = {}
-    above = None
+    runs: list[tuple[_Stated, Row]] = []
+    run_of_row = []
     for row in rows:
         section = sections.find(row[SECTION]) if row[SECTION] else None
         if row[SECTION] and section is None:
             row.fault(SECTION, f'{plan.course.code} has no section "{row[SECTION]}".')
         stated = _Stated(text_key(row[SESSION]), section, _week(row), dates.get((row.number, DATE)))
-        if above is None or not stated.continues(above):
-            above = stated if stated.title else None
-        if above is not None:
-            first_rows.setdefault(above, row)
-        of_row.append(above)
+        if runs and (joined := runs[-1][0].joined(stated)):
+            runs[-1] = joined, runs[-1][1]
+        else:
+            runs.append((stated, row))
+        run_of_row.append(len(runs) - 1)
+    of_row = [runs[at][0] if runs[at][0].title else None for at in run_of_row]
+    first_rows = {stated: row for stated, row in runs if stated.title}
     if len(first_rows) > MOST_SESSIONS:
         rows[-1].fault(None, f"A course has at most {MOST_SESSIONS:,} sessions.")
         return [None] * len(rows)
@@ -141,7 +149,7 @@ def _state(plan: Plan, key: UUID, stated: _Stated, row: Row, signed: Signature) 
 
 
 def _week(row: Row) -> int | None:
-    written = _WEEK.fullmatch(row[WEEK])
+    written = _WEEK.fullmatch(folded(row[WEEK]))
     if written and int(written[1]) <= LAST_WEEK:
         return int(written[1])
     if row[WEEK]:

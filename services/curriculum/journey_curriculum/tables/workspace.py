@@ -20,7 +20,7 @@ COURSE = Column("Course", "Course code,Course number,Course ID,Course no,Course 
 
 def code_key(code: str) -> str:
     """ILO-3, ilo 3 and ILO03 are one code, and so are 7.1 and 7,1."""
-    plain = re.sub(r"(?<=\d)[,_-](?=\d)", ".", code.casefold())
+    plain = re.sub(r"(?<=\d)[,_-](?=\d)", ".", folded(code))
     plain = re.sub(r"(?<=\d)[,;/&\s]+(?=\d)", "+", plain)
     plain = re.sub(r"[^\w.+]|_|\.(?!\d)|(?<!\d)\.", "", plain)
     return re.sub(r"(?<![\d.])0+(?=\d)", "", plain)
