@@ -10,6 +10,7 @@ import httpx2
 
 from journey_contracts.base import derived_id
 from journey_contracts.documents import Chunk, DocumentChunked
+from journey_contracts.reports import Budget
 from journey_embed.service import service
 from journey_runtime.events.dispatch import Subscription
 from journey_runtime.http.application import build_application
@@ -29,7 +30,12 @@ async def migrated(corner):
     settings = settings_for(corner, "embed")
     roles = [(service, settings["JOURNEY_POSTGRES_URL"])]
     await migrate(corner["JOURNEY_POSTGRES_ADMIN_URL"], roles)
-    return settings | {"JOURNEY_SERVICE_URLS": json.dumps({"accounts": "http://accounts.invalid"})}
+    urls = json.dumps({"accounts": "http://accounts.invalid"})
+    return settings | {"JOURNEY_SERVICE_URLS": urls, "JOURNEY_SECRET": "unused" * 8}
+
+
+async def _no_limit(institution, service, path, reply):
+    return Budget(monthly_dollars=None, spent_dollars=0, unpriced_calls=0)
 
 
 async def _claims_as_they_are(token):
@@ -40,6 +46,7 @@ async def _claims_as_they_are(token):
 async def started(settings, institution):
     async with Runtime(service, service.load_settings(settings)) as runtime:
         await runtime.open()
+        runtime.peers.ask = _no_limit
         for task in service.tasks:
             await task(runtime)
         application = build_application(runtime)

@@ -63,6 +63,6 @@ def test_a_textbook_has_its_chunk_graph_stored_and_exported(school):
 def test_a_course_keeps_its_ilos(school):
     path = f"/v1/courses/{school.course}/ilos"
     ilo = school.admin.post(path, {"code": "K1", "text": "Explain renal function."}, 201)
-    assert school.teacher.get(path)["ilos"] == [ilo]
+    assert school.teacher.get(path)["ilos"] == [{it: ilo[it] for it in ("id", "code", "text")}]
     school.admin.call("DELETE", f"{path}/{ilo['id']}", 204)
     assert school.teacher.get(path)["ilos"] == []

@@ -128,7 +128,8 @@ def test_every_table_is_confined_to_its_institution_or_says_why_not(system):
         WITH_DATABASE,
     )
     runtimes = {"migrations", "outbox", "inbox", "jobs", "job_turns", "graph_sync"}
-    look_ups = {"institutions", "passwords", "refresh_tokens", "api_keys"}
+    look_ups = {"institutions", "passwords", "refresh_tokens", "api_keys", "codes", "tries"}
+    look_ups |= {"applications", "registration_domains", "provider_visits"}
     assert {row["relname"] for row in exempt} == runtimes | look_ups
 
 
