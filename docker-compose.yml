@@ -14,8 +14,10 @@ x-settings: &settings
       "gateway": "http://gateway:8000",
       "generation": "http://generation:8000",
       "graph-writer": "http://graph-writer:8000",
+      "hetionet-importer": "http://hetionet-importer:8000",
       "ingest": "http://ingest:8000",
       "item-bank": "http://item-bank:8000",
+      "lod-enricher": "http://lod-enricher:8000",
       "review": "http://review:8000",
       "sync-retry": "http://sync-retry:8000"
     }
@@ -65,6 +67,7 @@ volumes:
   kafka:
   neo4j:
   originals:
+  vocabularies:
 
 services:
   postgres:
@@ -176,10 +179,14 @@ services:
         postgresql://journey_extract:${JOURNEY_EXTRACT_POSTGRES_PASSWORD:?see docs/deployment.md}@postgres/journey
       JOURNEY_GENERATION_POSTGRES_URL: &generation-database
         postgresql://journey_generation:${JOURNEY_GENERATION_POSTGRES_PASSWORD:?see docs/deployment.md}@postgres/journey
+      JOURNEY_HETIONET_IMPORTER_POSTGRES_URL: &hetionet-importer-database
+        postgresql://journey_hetionet_importer:${JOURNEY_HETIONET_IMPORTER_POSTGRES_PASSWORD:?see docs/deployment.md}@postgres/journey
       JOURNEY_INGEST_POSTGRES_URL: &ingest-database
         postgresql://journey_ingest:${JOURNEY_INGEST_POSTGRES_PASSWORD:?see docs/deployment.md}@postgres/journey
       JOURNEY_ITEM_BANK_POSTGRES_URL: &item-bank-database
         postgresql://journey_item_bank:${JOURNEY_ITEM_BANK_POSTGRES_PASSWORD:?see docs/deployment.md}@postgres/journey
+      JOURNEY_LOD_ENRICHER_POSTGRES_URL: &lod-enricher-database
+        postgresql://journey_lod_enricher:${JOURNEY_LOD_ENRICHER_POSTGRES_PASSWORD:?see docs/deployment.md}@postgres/journey
       JOURNEY_REVIEW_POSTGRES_URL: &review-database
         postgresql://journey_review:${JOURNEY_REVIEW_POSTGRES_PASSWORD:?see docs/deployment.md}@postgres/journey
       JOURNEY_SYNC_RETRY_POSTGRES_URL: &sync-retry-database
@@ -241,6 +248,15 @@ services:
     environment:
       <<: [*settings, *kafka, *neo4j]
 
+  hetionet-importer:
+    <<: *service
+    command: [run, hetionet-importer]
+    environment:
+      <<: [*settings, *kafka]
+      JOURNEY_POSTGRES_URL: *hetionet-importer-database
+      JOURNEY_SECRET: ${JOURNEY_HETIONET_IMPORTER_SECRET:?see docs/deployment.md}
+      JOURNEY_HETIONET_COMMERCIAL: ${JOURNEY_HETIONET_COMMERCIAL:-}
+
   ingest:
     <<: *service
     command: [run, ingest]
@@ -259,6 +275,17 @@ services:
       <<: [*settings, *kafka]
       JOURNEY_POSTGRES_URL: *item-bank-database
       JOURNEY_SECRET: ${JOURNEY_ITEM_BANK_SECRET:?see docs/deployment.md}
+
+  lod-enricher:
+    <<: *service
+    command: [run, lod-enricher]
+    volumes: ["vocabularies:/var/lib/journey/vocabularies"]
+    environment:
+      <<: [*settings, *kafka]
+      JOURNEY_POSTGRES_URL: *lod-enricher-database
+      JOURNEY_SECRET: ${JOURNEY_LOD_ENRICHER_SECRET:?see docs/deployment.md}
+      JOURNEY_UMLS_API_KEY: ${JOURNEY_UMLS_API_KEY:-}
+      JOURNEY_VOCABULARY_FOLDER: /var/lib/journey/vocabularies
 
   review:
     <<: *service

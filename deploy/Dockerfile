@@ -26,7 +26,7 @@ RUN apt-get update \
     && rm -rf /var/lib/apt/lists/*
 # A new volume takes its owner from the folder that it is mounted on.
 RUN useradd --uid 10001 --user-group --create-home journey \
-    && install -d -o journey -g journey /var/lib/journey/originals
+    && install -d -o journey -g journey /var/lib/journey/originals /var/lib/journey/vocabularies
 COPY --from=build /opt/journey /opt/journey
 ENV PATH=/opt/journey/venv/bin:$PATH \
     PYTHONUNBUFFERED=1 \

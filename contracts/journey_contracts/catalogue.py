@@ -14,6 +14,7 @@ from journey_contracts.reports import (
 )
 from journey_contracts.reviews import DecisionAnswered, TaskDecided, TaskStated
 from journey_contracts.syllabi import SyllabusRead
+from journey_contracts.terms import ConceptGrounded, ConceptRelated
 
 EVENTS: tuple[type[Event], ...] = (
     DocumentSubmitted,
@@ -21,6 +22,8 @@ EVENTS: tuple[type[Event], ...] = (
     DocumentChunked,
     ConceptChanged,
     ChunkLinked,
+    ConceptGrounded,
+    ConceptRelated,
     SyllabusRead,
     TaskStated,
     TaskDecided,

@@ -21,6 +21,7 @@ OBJECTIVE = "objective"
 OBJECTIVE_MAPPING = "objective_mapping"
 MAPPING_VERIFICATION = "mapping_verification"
 FRAMEWORK_MAPPING = "framework_mapping"
+STANDARD_TERM = "standard_term"
 
 
 class Excerpt(Place):

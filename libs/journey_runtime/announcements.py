@@ -4,18 +4,17 @@ Callers hold a lock on what they announce.
 """
 
 from collections.abc import AsyncIterator, Collection, Mapping, Sequence
-from typing import TypeVar
+from typing import TypeVar, get_args
 
 from journey_contracts.concepts import ChunkLinked, ConceptChanged
 from journey_contracts.reviews import TaskStated
+from journey_contracts.terms import ConceptGrounded, ConceptRelated
 from journey_runtime.work import Work
 
-Announcement = TaskStated | ConceptChanged | ChunkLinked
-A = TypeVar("A", TaskStated, ConceptChanged, ChunkLinked)
+Announcement = TaskStated | ConceptChanged | ChunkLinked | ConceptGrounded | ConceptRelated
+A = TypeVar("A", TaskStated, ConceptChanged, ChunkLinked, ConceptGrounded, ConceptRelated)
 
-_KINDS: dict[str, type[Announcement]] = {
-    kind.event_type: kind for kind in (TaskStated, ConceptChanged, ChunkLinked)
-}
+_KINDS: dict[str, type[Announcement]] = {kind.event_type: kind for kind in get_args(Announcement)}
 
 
 def news(wanted: Sequence[A], told: Mapping[str, A]) -> list[A]:

@@ -63,6 +63,14 @@ async def institutions_with_jobs(runtime: Runtime) -> list[UUID]:
         return [row["institution"] for row in await db.fetch("SELECT institution FROM job_turns")]
 
 
+async def job_trouble(work: Work, kind: type[Job]) -> tuple[bool, str | None]:
+    """Whether one of the institution's is still to run and, if not, why the last one failed."""
+    query = "SELECT failure FROM jobs WHERE institution = $1 AND name = $2 ORDER BY id"
+    rows = await work.db.fetch(query, work.institution, kind.__name__)
+    is_pending = any(row["failure"] is None for row in rows)
+    return is_pending, rows[-1]["failure"] if rows and not is_pending else None
+
+
 class LeaseLost(Exception):
     """Another worker has the job now, so nothing of this run may commit."""
 

@@ -96,6 +96,18 @@ class Work:
     def queue(self, job: Job, *, delay: timedelta = timedelta()) -> None:
         self._jobs.append((type(job).__name__, job, self.actor, traceparent_of(), delay))
 
+    async def queue_unless_waiting(self, job: Job, *, delay: timedelta = timedelta()) -> None:
+        """For a job that takes in all that is due when it starts, so that changes share a run."""
+        name = type(job).__name__
+        # The lock keeps the one that waits from starting until this work has committed.
+        query = """
+            SELECT true FROM jobs WHERE institution = $1 AND name = $2 AND payload = $3
+            AND lease IS NULL AND failure IS NULL LIMIT 1 FOR SHARE
+        """
+        is_queued = any(job == queued for _, queued, *_ in self._jobs)
+        if not (is_queued or await self.db.fetchval(query, self.institution, name, job)):
+            self.queue(job, delay=delay)
+
     def project(self, patch: Patch, *, bulk: bool = False, cause: Event | None = None) -> None:
         """Hold a lock on the aggregate from reading its state, or an older state could win."""
         self._patches[patch.aggregate] = (patch, bulk, self._stamp, self._traceparent(cause))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from journey_contracts.concepts import ConceptType
 from journey_terminology.kinds import Kind
@@ -40,6 +40,13 @@ class Term:
 
     def is_under(self, *branches: str) -> bool:
         return any(number.startswith(branches) for number in self.trees)
+
+
+class Gene(NamedTuple):
+    symbol: str
+    name: str
+    hgnc: str
+    ncbi: str
 
 
 class Vocabulary:
@@ -90,6 +97,46 @@ class Vocabulary:
         return self._terms(
             f"{_TERM} JOIN name ON name.term = id WHERE folded = ? ORDER BY rank, id", fold(name)
         )
+
+    def is_named_in_mesh(self, name: str, code: str) -> bool:
+        """Like `is_firm`, but an abbreviation counts too."""
+        query = "SELECT 1 FROM name WHERE folded = ? AND term = ? AND rank % ? <= ?"
+        return bool(self._rows(query, fold(name), code, _ABBREVIATION, _MESH_SYNONYM))
+
+    def names_of(self, code: str) -> list[str]:
+        """Folded, the firmest first, and without abbreviations."""
+        query = "SELECT folded FROM name WHERE term = ? AND rank < ? ORDER BY rank, folded"
+        return [name for (name,) in self._rows(query, code, _ABBREVIATION)]
+
+    def names_between(self, first: str, last: str) -> list[str]:
+        """Folded names that begin with these letters and end with this word."""
+        query = "SELECT DISTINCT folded FROM name WHERE folded BETWEEN ? AND ? AND folded GLOB ?"
+        if not last.isalnum():
+            return []
+        return [name for (name,) in self._rows(query, first, f"{first}\uffff", f"* {last}")]
+
+    def codes_of(self, code: str) -> list[tuple[str, str]]:
+        """The term's identifiers in other systems, each after the entry that vouches for it."""
+        return self._rows("SELECT voucher, code FROM code WHERE term = ? ORDER BY rowid", code)
+
+    def coded(self, code: str) -> Term | None:
+        """The one term that this is the id of, in any of its sources."""
+        query = f"""
+            {_TERM} WHERE id IN (
+                SELECT term FROM code WHERE code = ?1
+                AND (voucher = ?1 OR voucher = 'DRUGBANK' OR code GLOB 'NCBIGENE:*'))
+        """
+        terms = self._terms(query, code)
+        return self.term(code) or (terms[0] if len(terms) == 1 else None)
+
+    def gene(self, symbol_or_code: str) -> Gene | None:
+        rows = self._rows("SELECT * FROM gene WHERE symbol = ?1 OR hgnc = ?1", symbol_or_code)
+        return Gene(*rows[0]) if rows else None
+
+    def long_forms(self, abbreviation: str) -> list[str]:
+        """What clinicians use it for, whether or not those are terms."""
+        query = "SELECT long FROM abbreviation WHERE short = ? ORDER BY rowid"
+        return [long for (long,) in self._rows(query, abbreviation)]
 
     def begins_a_name(self, folded: str) -> bool:
         """Whether a longer name starts with these folded words."""

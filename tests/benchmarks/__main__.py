@@ -11,7 +11,7 @@ import uvloop
 
 from journey_runtime.logs import log_as_json
 from journey_runtime.terminal import note, print_table, show
-from tests.benchmarks import events, graph, parsing, review, search
+from tests.benchmarks import events, graph, hetionet, parsing, review, search
 from tests.harness.collector import Collector
 from tests.harness.installation import own_corner
 from tests.harness.stores import any_stores
@@ -82,7 +82,7 @@ def main(chosen):
         "search": search.rows,
         "review": review.rows,
     }
-    parts = [*on_stores, "parsing"]
+    parts = [*on_stores, "parsing", "hetionet"]
     if unknown := set(chosen) - set(parts):
         note(f"There is no part {min(unknown)!r}. Choose from {', '.join(parts)}.")
         return 2
@@ -92,6 +92,8 @@ def main(chosen):
     if wanted := [name for name in chosen if name in on_stores]:
         with any_stores() as stores:
             rows += [row for name in wanted for row in on_stores[name](stores)]
+    if "hetionet" in chosen:
+        rows += hetionet.rows()
     verdicts = {True: "met", False: "MISSED", None: ""}
     columns = ("Figure", "Ours", "Floor", "Ratio", "Target", "")
     print_table(columns, [(*row[:-1], verdicts[row[-1]]) for row in rows])

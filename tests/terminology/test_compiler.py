@@ -51,7 +51,8 @@ ONTOLOGIES = {
 def tiny(tmp_path_factory):
     tables = {name: json.dumps(records, indent=1) for name, records in ONTOLOGIES.items()}
     tables["mesh_id_label_mappings.tsv"] = "".join("\t".join(row) + "\t\n" for row in MESH)
-    tables["mesh_mappings.tsv"] = ""
+    tables |= dict.fromkeys(["mesh_mappings.tsv", "hgnc_entries.tsv", "drugbank_mappings.tsv"], "")
+    tables["abbreviations.json"] = "{}"
     path = tmp_path_factory.mktemp("a café?") / "tiny.sqlite"
     compile_vocabulary(tables.__getitem__, path)
     return Vocabulary(path)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
+from journey_terminology.codes import codes_from
 from journey_terminology.kinds import Kind, mesh_kind
 
 _BETWEEN_RECORDS = re.compile(r"[\s,\[]*")
@@ -29,6 +30,8 @@ class Entry:
     roles: list[str] = field(default_factory=list)
     """The classes that a drug belongs to by what it does."""
     same_as: list[str] = field(default_factory=list)
+    codes: list[str] = field(default_factory=list)
+    """All that it cites, which may be broader or narrower than it is."""
 
 
 def mesh_entries(table: str) -> list[Entry]:
@@ -70,6 +73,7 @@ def ontology_entries(prefix: str, table: str) -> list[Entry]:
                 record.get("synonyms", []),
                 parents=[_prefixed(prefix, parent) for parent in above],
                 same_as=_cross_references(record),
+                codes=cited_codes(record),
             )
         )
     return _under(_PHENOTYPE, entries) if prefix == "HP" else entries
@@ -94,6 +98,10 @@ def records(table: str) -> Iterator[dict[str, Any]]:
             return
         record, position = decoder.raw_decode(table, gap.end())
         yield record
+
+
+def cited_codes(record: dict[str, Any]) -> list[str]:
+    return codes_from(f"{each['namespace']}:{each['id']}" for each in record.get("xrefs", []))
 
 
 def _cross_references(record: dict[str, Any]) -> list[str]:

@@ -17,6 +17,8 @@ class Merger:
     def __init__(self) -> None:
         self.terms: dict[str, Entry] = {}
         self.merged_into: dict[str, str] = {}
+        self.joined: dict[str, list[Entry]] = defaultdict(list)
+        """By term, the entries of all sources that it stands for."""
         self.names: dict[tuple[str, str], int] = {}
         """The rank of each folded name of each term. The lowest wins a look-up."""
         self._owner: dict[str, str] = {}
@@ -34,6 +36,7 @@ class Merger:
                 self.terms[entry.id] = entry
             term = (same or entry).id
             self.merged_into[entry.id] = term
+            self.joined[term].append(entry)
             self._name(term, entry.name, 0 if first else 1 + self._sources)
             for synonym in entry.synonyms:
                 self._name(term, synonym, 1 if first else 10 + self._sources)

@@ -2,10 +2,12 @@ from pathlib import Path
 
 from journey_claude.paid import claude_if_keyed
 from journey_extract.chunk_graph import routes as chunk_graph
+from journey_extract.concepts import evidence
 from journey_extract.concepts import routes as concepts
 from journey_extract.decisions import on_tasks_decided
 from journey_extract.editing import routes as editing
 from journey_extract.following import republish
+from journey_extract.identity.groundings import on_concepts_grounded
 from journey_extract.reading.documents import on_document_chunked, read_document_chunks
 from journey_extract.reading.finishing import finish_document
 from journey_extract.settings import ExtractSettings
@@ -21,10 +23,11 @@ service = Service(
     migrations=Path(__file__).parent / "migrations",
     settings=ExtractSettings,
     resources=[open_vocabulary, claude_if_keyed],
-    consumes=[on_document_chunked, on_tasks_decided],
+    consumes=[on_document_chunked, on_tasks_decided, on_concepts_grounded],
     jobs=[read_document_chunks, finish_document],
     routes=[
         concepts.routes,
+        evidence.routes,
         editing.routes,
         teaching.routes,
         syllabi.routes,

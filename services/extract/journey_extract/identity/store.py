@@ -95,7 +95,7 @@ async def definitions(work: Work, document: UUID, least: float) -> tuple[list[Li
     return own, await fetch_all(work.db, Link, query, document, least, [e.concept for e in own])
 
 
-async def add_doubts(work: Work, doubts: Sequence[Doubt]) -> None:
+async def add_doubts(work: Work, doubts: Sequence[Doubt], replacing: bool = True) -> None:
     """Not where the same is asked the other way round, or about the same two concepts."""
     await work.db.executemany(
         """
@@ -107,9 +107,9 @@ async def add_doubts(work: Work, doubts: Sequence[Doubt]) -> None:
                 WHEN $4::uuid = $6::uuid THEN (chunk, proposed, other_chunk) = ($5, $6, $3)
                 ELSE (proposed, other_proposed) IN (($4, $6), ($6, $4)) END)
         ON CONFLICT (institution, kind, document, proposed) DO UPDATE
-        SET chunk = $3, other_chunk = $5, other_proposed = $6, provider = $7, cosine = $8
+        SET chunk = $3, other_chunk = $5, other_proposed = $6, provider = $7, cosine = $8 WHERE $9
         """,
-        [tuple(value for _, value in doubt) for doubt in doubts],
+        [(*(value for _, value in doubt), replacing) for doubt in doubts],
     )
 
 

@@ -120,6 +120,16 @@ CREATE TABLE kept_apart (
     PRIMARY KEY (institution, one, other)
 );
 
+-- A copy of each concept's standard term, which lod-enricher owns.
+CREATE TABLE groundings (
+    institution uuid NOT NULL DEFAULT current_institution(),
+    concept     uuid NOT NULL,
+    version     bigint NOT NULL,
+    term        text,
+    PRIMARY KEY (institution, concept)
+);
+CREATE INDEX groundings_by_term ON groundings (term);
+
 -- Doubts about identity, which a person settles.
 CREATE TABLE doubts (
     institution    uuid NOT NULL DEFAULT current_institution(),

@@ -1,0 +1,1 @@
+"""Concepts get their biomedical neighbourhood."""

@@ -1,0 +1,171 @@
+"""Paths of a fixed shape from a concept, for a question's mechanism and its distractors.
+
+A path's score is its degree-weighted count: each node's edges of the kind that the path takes
+weigh it down, so that a path through a hub counts for little.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from enum import StrEnum
+from functools import cache
+from heapq import nsmallest
+from math import prod
+from typing import NamedTuple
+
+from journey_hetionet_importer.network.network import Network
+from journey_hetionet_importer.schema import KIND, METAEDGE, METAEDGES
+
+# As in Himmelstein and colleagues' work on Hetionet.
+_DAMPING = 0.4
+# These carry a drug or break it down. Hetionet does not tell them from what it acts on.
+_HANDLES_DRUGS = re.compile(
+    r"CYP[1-3][A-Z]\d+|(?:ABC[BG]|ABCC[1-6]$|SLC(?:15|22|47)A|SLCO|UGT|SULT|GST|FMO|CES|ORM)\w*"
+    r"|ABCC1[01]|ALB|NAT[12]|SERPINA[67]"
+)
+
+
+class Purpose(StrEnum):
+    MECHANISM = "mechanism"
+    SIDE_EFFECTS = "side_effects"
+    ALTERNATIVES = "alternatives"
+    PRESENTATION = "presentation"
+
+
+class Hop(NamedTuple):
+    source: int
+    metaedge: str
+    target: int
+
+
+class Walk(NamedTuple):
+    purpose: Purpose
+    hops: tuple[Hop, ...]
+    end: int
+    """What it is about, apart from the concept. One walk to each is enough."""
+
+    @property
+    def weak(self) -> bool:
+        return any(METAEDGES[METAEDGE[hop.metaedge]].weak for hop in self.hops)
+
+
+def is_target(network: Network, entity: int) -> bool:
+    is_gene = network.entities.kinds[entity] == KIND["Gene"]
+    return not (is_gene and _HANDLES_DRUGS.fullmatch(network.entities.names[entity]))
+
+
+def score(network: Network, walk: Walk) -> float:
+    degrees = (network.degree(a, kind) * network.degree(b, kind) for a, kind, b in walk.hops)
+    return float(prod(degrees) ** -_DAMPING)
+
+
+def best_walks(network: Network, entities: Sequence[int], most: int) -> list[Walk]:
+    """Up to that many for each purpose, the best first."""
+    walker = _Walker(network)
+    by_purpose: dict[Purpose, dict[int, tuple[tuple[int, float], Walk]]] = defaultdict(dict)
+    for walk in (walk for entity in entities for walk in walker.walks_from(entity)):
+        # A walk that closes on a disease explains more than one that stops at a gene.
+        rank = -len(walk.hops), -score(network, walk)
+        held = by_purpose[walk.purpose].get(walk.end)
+        if walk.end not in entities and (held is None or rank < held[0]):
+            by_purpose[walk.purpose][walk.end] = rank, walk
+    return [walk for it in Purpose for _, walk in nsmallest(most, by_purpose[it].values())]
+
+
+class _Walker:
+    def __init__(self, network: Network) -> None:
+        self._out, self._in = cache(network.targets_of), cache(network.sources_of)
+        self._network = network
+
+    def walks_from(self, entity: int) -> Iterable[Walk]:
+        starts: dict[int, Callable[[int], Iterable[Walk]]] = {
+            KIND["Compound"]: self._from_drug,
+            KIND["Disease"]: self._from_disease,
+            KIND["Gene"]: self._from_gene,
+            KIND["Pharmacologic Class"]: self._from_class,
+            KIND["Side Effect"]: lambda it: self._into(it, "CcSE", Purpose.SIDE_EFFECTS),
+            KIND["Symptom"]: lambda it: self._into(it, "DpS", Purpose.PRESENTATION),
+            KIND["Anatomy"]: lambda it: self._into(it, "DlA", Purpose.PRESENTATION),
+            KIND["Pathway"]: lambda it: self._into(it, "GpPW", Purpose.MECHANISM),
+        }
+        start = starts.get(self._network.entities.kinds[entity])
+        return start(entity) if start else ()
+
+    def _from_drug(self, drug: int) -> Iterator[Walk]:
+        targets = self._targets(drug)
+        for gene in targets:
+            binds = Hop(drug, "CbG", gene)
+            yield Walk(Purpose.MECHANISM, (binds,), gene)
+            for pathway in self._out(gene, "GpPW"):
+                yield Walk(Purpose.MECHANISM, (binds, Hop(gene, "GpPW", pathway)), pathway)
+        for disease in self._out(drug, "CtD"):
+            treats = Hop(drug, "CtD", disease)
+            yield from (Walk(Purpose.MECHANISM, it, it[0].target) for it in self._acts(treats))
+            for other, gene in self._treating_otherwise(disease, targets):
+                hops = treats, Hop(other, "CtD", disease), Hop(other, "CbG", gene)
+                yield Walk(Purpose.ALTERNATIVES, hops, other)
+        for effect in self._out(drug, "CcSE"):
+            yield Walk(Purpose.SIDE_EFFECTS, (Hop(drug, "CcSE", effect),), effect)
+
+    def _from_disease(self, disease: int) -> Iterator[Walk]:
+        yield from self._out_of(disease, "DaG", Purpose.MECHANISM)
+        for drug in self._in(disease, "CtD"):
+            treats = Hop(drug, "CtD", disease)
+            yield from (Walk(Purpose.MECHANISM, it, it[0].target) for it in self._acts(treats))
+        taken: set[int] = set()
+        by_use = sorted(self._in(disease, "CtD"), key=lambda it: -self._network.degree(it, "CtD"))
+        for drug in by_use:
+            if (targets := self._targets(drug)) and taken.isdisjoint(targets):
+                taken |= targets
+                hops = Hop(drug, "CtD", disease), Hop(drug, "CbG", self._chief(targets, disease))
+                yield Walk(Purpose.ALTERNATIVES, hops, drug)
+        for metaedge in ("DpS", "DlA", "DrD"):
+            yield from self._out_of(disease, metaedge, Purpose.PRESENTATION)
+        yield from self._into(disease, "DrD", Purpose.PRESENTATION)
+
+    def _from_gene(self, gene: int) -> Iterator[Walk]:
+        yield from self._out_of(gene, "GpPW", Purpose.MECHANISM)
+        diseases = set(self._in(gene, "DaG"))
+        for drug in self._in(gene, "CbG"):
+            binds = Hop(drug, "CbG", gene)
+            yield Walk(Purpose.MECHANISM, (binds,), drug)
+            for disease in diseases.intersection(self._out(drug, "CtD")):
+                hops = binds, Hop(disease, "DaG", gene), Hop(drug, "CtD", disease)
+                yield Walk(Purpose.MECHANISM, hops, drug)
+
+    def _from_class(self, drug_class: int) -> Iterator[Walk]:
+        for drug in self._out(drug_class, "PCiC"):
+            for gene in self._targets(drug):
+                hops = Hop(drug_class, "PCiC", drug), Hop(drug, "CbG", gene)
+                yield Walk(Purpose.MECHANISM, hops, gene)
+
+    def _acts(self, treats: Hop) -> Iterator[tuple[Hop, ...]]:
+        """The drug binds a gene's product, and the disease that it treats involves that gene."""
+        drug, _, disease = treats
+        for gene in self._targets(drug).intersection(self._out(disease, "DaG")):
+            yield Hop(drug, "CbG", gene), Hop(disease, "DaG", gene), treats
+
+    def _treating_otherwise(self, disease: int, targets: set[int]) -> Iterator[tuple[int, int]]:
+        """A drug with no known target might act in the same way, so it is no alternative."""
+        for drug in self._in(disease, "CtD") if targets else ():
+            if (its := self._targets(drug)) and its.isdisjoint(targets):
+                yield drug, self._chief(its, disease)
+
+    def _chief(self, targets: set[int], disease: int) -> int:
+        """The one that the disease involves, and that most of its drugs share."""
+        involved, drugs = set(self._out(disease, "DaG")), set(self._in(disease, "CtD"))
+        return max(
+            sorted(targets),
+            key=lambda it: (it in involved, len(drugs.intersection(self._in(it, "CbG")))),
+        )
+
+    def _targets(self, drug: int) -> set[int]:
+        return {gene for gene in self._out(drug, "CbG") if is_target(self._network, gene)}
+
+    def _out_of(self, entity: int, metaedge: str, purpose: Purpose) -> Iterator[Walk]:
+        for end in self._out(entity, metaedge):
+            yield Walk(purpose, (Hop(entity, metaedge, end),), end)
+
+    def _into(self, entity: int, metaedge: str, purpose: Purpose) -> Iterator[Walk]:
+        for end in self._in(entity, metaedge):
+            yield Walk(purpose, (Hop(end, metaedge, entity),), end)

@@ -1,0 +1,1 @@
+"""Hetionet itself, which all schools share: its files, its arrays and its cross-references."""

@@ -1,0 +1,77 @@
+"""Metapaths as a client gets them, and as text for a prompt."""
+
+from collections.abc import Mapping, Sequence
+from uuid import UUID
+
+from journey_contracts.base import Model
+from journey_hetionet_importer.metapaths import Hop, Purpose, Walk, score
+from journey_hetionet_importer.network.network import Network
+from journey_hetionet_importer.schema import METAEDGE, METAEDGES, METANODES
+
+_HEADINGS = {
+    Purpose.MECHANISM: "Mechanism",
+    Purpose.SIDE_EFFECTS: "Side effects (weak: mentions on a label, never an answer key)",
+    Purpose.ALTERNATIVES: "Alternatives (drugs for the same disease, with other targets)",
+    Purpose.PRESENTATION: "Presentation (weak: co-occurrence in papers, never an answer key)",
+}
+_VERBS = {
+    "ASSOCIATES": "is associated with",
+    "PARTICIPATES": "takes part in",
+    "HAS_SIDE_EFFECT": "lists",
+    "LOCALIZES": "localizes to",
+}
+
+
+class PathEntity(Model):
+    id: str
+    name: str
+    kind: str
+    concept: UUID | None
+    """Where the school has it as a concept."""
+
+
+class PathEdge(Model):
+    source: PathEntity
+    type: str
+    metaedge: str
+    target: PathEntity
+
+
+class Metapath(Model):
+    purpose: Purpose
+    edges: list[PathEdge]
+    """Each in its true direction."""
+    score: float
+    """Lower through hubs. It compares paths of one shape."""
+    weak: bool
+    """It rests on co-occurrence or on a label's mention, and must never make an answer key."""
+
+    @property
+    def sentence(self) -> str:
+        return "; ".join(
+            f"{it.source.name} {_VERBS.get(it.type, it.type.lower())} {it.target.name}"
+            for it in self.edges
+        )
+
+
+def described(network: Network, walk: Walk, concepts: Mapping[str, UUID]) -> Metapath:
+    def entity(place: int) -> PathEntity:
+        key, name = network.entities.ids[place], network.entities.names[place]
+        kind = METANODES[network.entities.kinds[place]].name
+        return PathEntity(id=key, name=name, kind=kind, concept=concepts.get(key))
+
+    def edge(hop: Hop) -> PathEdge:
+        source, target, metaedge = entity(hop.source), entity(hop.target), hop.metaedge
+        kind = METAEDGES[METAEDGE[metaedge]].type
+        return PathEdge(source=source, type=kind, metaedge=metaedge, target=target)
+
+    edges, weight = [edge(hop) for hop in walk.hops], float(f"{score(network, walk):.3g}")
+    return Metapath(purpose=walk.purpose, edges=edges, score=weight, weak=walk.weak)
+
+
+def as_text(paths: Sequence[Metapath]) -> str:
+    lines = []
+    for purpose, heading in _HEADINGS.items():
+        if its := [path for path in paths if path.purpose is purpose]:
+            lines += [f"{heading}:", *(f"- {path.sentence}" for path in its)]
+    return "\n".join(lines)

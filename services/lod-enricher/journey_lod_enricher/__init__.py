@@ -1,0 +1,1 @@
+"""Concepts get standard identifiers."""

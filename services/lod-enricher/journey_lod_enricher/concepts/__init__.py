@@ -1,0 +1,1 @@
+"""Each school's concepts, and the term that each is grounded in."""

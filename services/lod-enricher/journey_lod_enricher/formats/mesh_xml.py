@@ -1,0 +1,45 @@
+"""The National Library of Medicine's descriptors and supplementary concepts."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from lxml import etree
+
+from journey_files.lines import UnreadableText, unpacked
+from journey_lod_enricher.sources.source import Record
+from journey_terminology.kinds import Kind, mesh_kind
+
+_RECORDS = {
+    "DescriptorRecord": ("DescriptorUI", "DescriptorName/String"),
+    "SupplementalRecord": ("SupplementalRecordUI", "SupplementalRecordName/String"),
+}
+_SUPPLEMENTARY_KINDS = {"1": Kind.SUBSTANCE, "3": Kind.DISEASE, "4": Kind.ORGANISM}
+
+
+def read_mesh_xml(path: Path) -> Iterator[Record]:
+    with unpacked(path) as file:
+        try:
+            for _, element in etree.iterparse(file, tag=list(_RECORDS), resolve_entities=False):
+                yield _record(element)
+                element.clear()
+        except etree.XMLSyntaxError as error:
+            raise UnreadableText(f"Its XML is broken at line {error.lineno}.") from None
+
+
+def _record(element: etree._Element) -> Record:
+    """The terms of its other concepts are narrower than it is, or only related."""
+
+    def texts(path: str) -> list[str]:
+        return [each.text.strip() for each in element.iterfind(path) if each.text]
+
+    code, name = ("".join(texts(path)[:1]) for path in _RECORDS[str(element.tag)])
+    own, other = (f"ConceptList/Concept[@PreferredConceptYN='{answer}']" for answer in "YN")
+    kind = _SUPPLEMENTARY_KINDS.get(element.get("SCRClass") or "")
+    return Record(
+        f"MESH:{code}",
+        name,
+        kind or mesh_kind(name, texts("TreeNumberList/TreeNumber")),
+        synonyms=texts(f"{own}/TermList/Term/String"),
+        related=texts(f"{other}/TermList/Term/String"),
+        definition=" ".join(texts(f"{own}/ScopeNote")),
+    )

@@ -1,0 +1,51 @@
+"""MRCONSO.RRF, with the semantic types of MRSTY.RRF if that lies beside it."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
+
+from journey_files.lines import UnreadableText, lines
+from journey_lod_enricher.sources.semantic_types import kind_of_type
+from journey_lod_enricher.sources.source import Record
+from journey_terminology.codes import code_in
+from journey_terminology.kinds import Kind
+
+_CUI, _LANGUAGE, _STATUS, _FORM, _PREFERRED = 0, 1, 2, 4, 6
+_SOURCE, _CODE, _TEXT, _SUPPRESSED = 11, 13, 14, 16
+
+
+def read_rrf(path: Path) -> Iterator[Record]:
+    """A release is sorted by CUI, so one concept at a time is in memory."""
+    kinds, last = _kinds_beside(path), ""
+    for cui, group in groupby(_atoms(path), lambda atom: atom[_CUI]):
+        if cui <= last:
+            raise UnreadableText(f"It is not sorted by CUI: {cui} follows {last}. Sort it.")
+        atoms, last = sorted(group, key=_is_its_name, reverse=True), cui
+        name, *synonyms = dict.fromkeys(atom[_TEXT] for atom in atoms)
+        codes = dict.fromkeys(code_in(atom[_SOURCE], atom[_CODE]) for atom in atoms)
+        kind = kinds.get(cui, Kind.OTHER)
+        yield Record(f"UMLS:{cui}", name, kind, synonyms, codes=list(filter(None, codes)))
+
+
+def _atoms(path: Path) -> Iterator[list[str]]:
+    for number, line in enumerate(lines(path), 1):
+        atom = line.rstrip("\n").split("|")
+        if len(atom) > _SUPPRESSED:
+            if (atom[_LANGUAGE], atom[_SUPPRESSED]) == ("ENG", "N"):
+                yield atom
+        elif line.strip():
+            raise UnreadableText(f"Line {number} has {len(atom)} fields, and MRCONSO has 18.")
+
+
+def _is_its_name(atom: list[str]) -> tuple[bool, ...]:
+    return atom[_STATUS] == "P", atom[_FORM] == "PF", atom[_PREFERRED] == "Y"
+
+
+def _kinds_beside(path: Path) -> dict[str, Kind]:
+    kinds: dict[str, Kind] = {}
+    for beside in path.parent.iterdir():
+        if beside.name.upper().removesuffix(".GZ") == "MRSTY.RRF":
+            for cui, _, rest in (line.partition("|") for line in lines(beside)):
+                if (kind := kind_of_type(rest[:4])) is not Kind.OTHER:
+                    kinds.setdefault(cui, kind)
+    return kinds

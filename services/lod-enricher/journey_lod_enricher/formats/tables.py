@@ -1,0 +1,54 @@
+"""Tables of drugs, side effects and cross-references."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from journey_files.lines import cells, lines
+from journey_lod_enricher.formats.ontologies import kind_of
+from journey_lod_enricher.sources.source import Record
+from journey_terminology.codes import code_in, codes_from
+from journey_terminology.kinds import Kind
+
+
+def read_drugbank(path: Path) -> Iterator[Record]:
+    for _, (drug, name, synonyms) in cells(path, "DrugBank ID", "Common name", "Synonyms?"):
+        if code := code_in("DRUGBANK", drug.upper()):
+            names = [each.strip() for each in synonyms.split("|") if each.strip()]
+            yield Record(code, name, Kind.DRUG, names)
+
+
+def read_drugcentral(path: Path) -> Iterator[Record]:
+    names, codes = {}, defaultdict(list)
+    columns = "DRUG_ID|STRUCT_ID", "DRUG_NAME?", "ID_TYPE", "IDENTIFIER"
+    for _, (drug, name, system, value) in cells(path, *columns):
+        names[drug] = name
+        codes[drug].append(f"{system}:{value}")
+    for drug, name in names.items():
+        yield Record(f"DRUGCENTRAL:{drug}", name, Kind.DRUG, codes=codes_from(codes[drug]))
+
+
+def read_sider(path: Path) -> Iterator[Record]:
+    for _, (cui, name) in cells(path, "umls_cui_from_meddra", "side_effect_name"):
+        if code := code_in("UMLS", cui.upper()):
+            yield Record(code, name, Kind.FINDING)
+
+
+def read_xrefs(path: Path) -> Iterator[Record]:
+    """An ontology's id, and on each row one code that it cites."""
+    names, codes = {}, defaultdict(list)
+    for _, (own, name, cited) in cells(path, "id|uberon_id", "label|uberon_name?", "xref|mesh_id"):
+        names[own] = name
+        codes[own].append(cited if ":" in cited else f"MESH:{cited}")
+    for own, name in names.items():
+        if ":" in own:
+            yield Record(own, name, kind_of(own), codes=codes_from(codes[own]))
+
+
+def read_mesh_mappings(path: Path) -> Iterator[Record]:
+    codes = defaultdict(list)
+    for line in lines(path):
+        if len(row := line.rstrip("\n").split("\t")) >= 5 and row[0] == "MESH":
+            codes[f"MESH:{row[1]}"].append(f"{row[3]}:{row[4]}")
+    for descriptor, cited in codes.items():
+        yield Record(descriptor, codes=codes_from(cited))

@@ -1,0 +1,1 @@
+"""From a name, a type and some context to a standard term. It needs no stack."""

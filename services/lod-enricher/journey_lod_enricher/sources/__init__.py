@@ -1,0 +1,1 @@
+"""Where terms come from: the starter vocabulary, loaded files and the UMLS API."""

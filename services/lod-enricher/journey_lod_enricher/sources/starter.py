@@ -1,0 +1,55 @@
+from collections import defaultdict
+from collections.abc import Collection
+
+from journey_lod_enricher.sources.source import Match, Record
+from journey_terminology.kinds import Kind
+from journey_terminology.names import fold
+from journey_terminology.vocabulary import Term, Vocabulary
+
+
+class Starter:
+    is_remote = False
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self.vocabulary = vocabulary
+
+    async def named(self, text: str) -> list[Match]:
+        return [
+            Match(self.record(term), self._is_firm(text, term))
+            for term in self.vocabulary.candidates(text)
+        ]
+
+    async def about(self, term: Record, codes: Collection[str]) -> list[Record]:
+        vouched: dict[str, list[str]] = defaultdict(list)
+        for voucher, code in self.vocabulary.codes_of(term.id):
+            vouched[voucher].append(code)
+        return [Record(term.id, codes=its) for its in vouched.values()]
+
+    def by_code(self, code: str) -> Record | None:
+        term = self.vocabulary.coded(code)
+        return self.record(term) if term else self.gene(code)
+
+    def gene(self, symbol_or_code: str) -> Record | None:
+        """MeSH's descriptor of its protein, if there is one, and else the gene itself."""
+        if (gene := self.vocabulary.gene(symbol_or_code)) is None:
+            return None
+        if protein := self.vocabulary.coded(gene.hgnc):
+            return self.record(protein)
+        return Record(gene.hgnc, gene.symbol, Kind.GENE, [gene.name], codes=[gene.ncbi])
+
+    def record(self, term: Term) -> Record:
+        above = self.vocabulary.parents(term.id) + self.vocabulary.classes(term.id)
+        # A drug's classes say more than its chemistry.
+        above.sort(key=lambda each: (each.kind is not Kind.DRUG_CLASS, not each.trees))
+        parents = {fold(each.name): each.name for each in above}
+        return Record(
+            term.id,
+            term.name,
+            term.kind,
+            synonyms=self.vocabulary.names_of(term.id),
+            parents=list(parents.values()),
+        )
+
+    def _is_firm(self, text: str, term: Term) -> bool:
+        is_in_mesh = self.vocabulary.is_named_in_mesh(text, term.id)
+        return is_in_mesh or self.vocabulary.is_firm(text, term)
