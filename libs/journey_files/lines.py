@@ -77,7 +77,7 @@ def cells(path: Path, *columns: str) -> Iterator[tuple[int, Sequence[str]]]:
     text = lines(path)
     for before, line in enumerate(text, 1):
         for separator in _SEPARATORS:
-            headings = [folded(cell.strip('" \n')) for cell in line[:2000].split(separator)]
+            headings = [_key(cell) for cell in line[:2000].split(separator)]
             if places := _places(headings, columns):
                 yield from _rows(csv.reader(text, delimiter=separator), places, before)
                 return
@@ -87,10 +87,14 @@ def cells(path: Path, *columns: str) -> Iterator[tuple[int, Sequence[str]]]:
     raise UnreadableText(f"No line near the top has the headings {wanted}.")
 
 
+def _key(heading: str) -> str:
+    return "".join(filter(str.isalnum, folded(heading)))
+
+
 def _places(headings: list[str], columns: Sequence[str]) -> list[int | None] | None:
     places = []
     for column in columns:
-        names = (name for name in folded(column.rstrip("?")).split("|") if name in headings)
+        names = (name for name in map(_key, column.split("|")) if name in headings)
         places.append(next(map(headings.index, names), None))
         if places[-1] is None and not column.endswith("?"):
             return None

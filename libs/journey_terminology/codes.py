@@ -29,6 +29,8 @@ def code_in(system: str, value: str) -> str | None:
     system = system.strip().upper()
     system = "SNOMEDCT" if system.startswith("SNOMEDCT") else _SPELLINGS.get(system, system)
     value = value.strip().rpartition(":")[2]
+    # A spreadsheet writes a number so, but ICD-10 has real codes such as I25.0.
+    value = value.removesuffix(".0") if value[:1].isdigit() else value
     return f"{system}:{value}" if system in SYSTEMS and _VALUE.fullmatch(value) else None
 
 

@@ -20,6 +20,7 @@ from journey_lod_enricher.lookup.grounding import ground
         ("SA node", "", "inferred", "MESH:D012849"),
         ("S. aureus", "", "inferred", "MESH:D013211"),
         ("beta blockers", "", "inferred", "MESH:D000319"),
+        ("antihypertensive medications", "", "inferred", "MESH:D000959"),
         ("carpal tunnel", "", "unmappable", None),
         ("cold", "", "ambiguous", None),
         ("'; DROP TABLE term; * [", "", "unmappable", None),

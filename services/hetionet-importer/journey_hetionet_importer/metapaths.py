@@ -62,14 +62,29 @@ def score(network: Network, walk: Walk) -> float:
 def best_walks(network: Network, entities: Sequence[int], most: int) -> list[Walk]:
     """Up to that many for each purpose, the best first."""
     walker = _Walker(network)
-    by_purpose: dict[Purpose, dict[int, tuple[tuple[int, float], Walk]]] = defaultdict(dict)
+    groups: dict[Purpose, dict[int, list[Walk]]] = defaultdict(lambda: defaultdict(list))
     for walk in (walk for entity in entities for walk in walker.walks_from(entity)):
-        # A walk that closes on a disease explains more than one that stops at a gene.
-        rank = -len(walk.hops), -score(network, walk)
-        held = by_purpose[walk.purpose].get(walk.end)
-        if walk.end not in entities and (held is None or rank < held[0]):
-            by_purpose[walk.purpose][walk.end] = rank, walk
-    return [walk for it in Purpose for _, walk in nsmallest(most, by_purpose[it].values())]
+        if walk.end not in entities:
+            groups[walk.purpose][walk.end].append(walk)
+    ranked = {it: [_ranked(network, each) for each in groups[it].values()] for it in Purpose}
+    return [walk for it in Purpose for _, walk in nsmallest(most, ranked[it])]
+
+
+def _ranked(network: Network, walks: Sequence[Walk]) -> tuple[tuple[int, float], Walk]:
+    """The walks to one end count together, and one of them stands for all."""
+    # One that closes on a disease explains more than one that stops at a gene.
+    longest = max(len(walk.hops) for walk in walks)
+    scored = sorted((score(network, walk), walk) for walk in walks if len(walk.hops) == longest)
+    _, chosen = scored[-1]
+    if chosen.purpose is Purpose.ALTERNATIVES:
+        chosen = min(walks, key=lambda walk: _strangeness(network, walk.hops[-1].source))
+    return (-longest, -sum(each for each, _ in scored)), chosen
+
+
+def _strangeness(network: Network, drug: int) -> tuple[int, int]:
+    """The drug that best stands for a target has few others, and many uses."""
+    targets = sum(is_target(network, gene) for gene in network.targets_of(drug, "CbG"))
+    return targets, -network.degree(drug, "CtD")
 
 
 class _Walker:
@@ -103,7 +118,7 @@ class _Walker:
             yield from (Walk(Purpose.MECHANISM, it, it[0].target) for it in self._acts(treats))
             for other, gene in self._treating_otherwise(disease, targets):
                 hops = treats, Hop(other, "CtD", disease), Hop(other, "CbG", gene)
-                yield Walk(Purpose.ALTERNATIVES, hops, other)
+                yield Walk(Purpose.ALTERNATIVES, hops, gene)
         for effect in self._out(drug, "CcSE"):
             yield Walk(Purpose.SIDE_EFFECTS, (Hop(drug, "CcSE", effect),), effect)
 
@@ -112,13 +127,9 @@ class _Walker:
         for drug in self._in(disease, "CtD"):
             treats = Hop(drug, "CtD", disease)
             yield from (Walk(Purpose.MECHANISM, it, it[0].target) for it in self._acts(treats))
-        taken: set[int] = set()
-        by_use = sorted(self._in(disease, "CtD"), key=lambda it: -self._network.degree(it, "CtD"))
-        for drug in by_use:
-            if (targets := self._targets(drug)) and taken.isdisjoint(targets):
-                taken |= targets
-                hops = Hop(drug, "CtD", disease), Hop(drug, "CbG", self._chief(targets, disease))
-                yield Walk(Purpose.ALTERNATIVES, hops, drug)
+            if targets := self._targets(drug):
+                gene = self._chief(targets, disease)
+                yield Walk(Purpose.ALTERNATIVES, (treats, Hop(drug, "CbG", gene)), gene)
         for metaedge in ("DpS", "DlA", "DrD"):
             yield from self._out_of(disease, metaedge, Purpose.PRESENTATION)
         yield from self._into(disease, "DrD", Purpose.PRESENTATION)

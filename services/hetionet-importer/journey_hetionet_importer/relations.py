@@ -17,8 +17,8 @@ _PHRASES = {
     "PCiC": ("includes", "is in the class"),
     "DaG": ("is associated with the genes", "is associated with"),
     "GpPW": ("takes part in", "involves the genes"),
-    "DpS": ("is written of with the symptoms", "is written of as a symptom of"),
-    "DlA": ("is written of with", "is written of with"),
+    "DpS": ("co-occurs in papers with the symptoms", "co-occurs in papers with the diseases"),
+    "DlA": ("co-occurs in papers with the sites", "co-occurs in papers with the diseases"),
     "CcSE": ("has on its label", "is on the labels of"),
 }
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from uuid import UUID
 
+from journey_contracts.concepts import Coverage
 from journey_contracts.terms import ConceptEvidence, ConceptsAsked
 from journey_extract.concepts import concept_store
 from journey_extract.concepts.links import Link
@@ -53,8 +54,12 @@ async def get_evidence(asked: ConceptsAsked, call: Call) -> list[ConceptEvidence
             confirmed=key in added or any(link.verified for link in links[key]),
             confidence=max((link.confidence for link in links[key]), default=0),
             definition=concepts[key].stated.definition
-            or next((link.definition for link in links[key] if link.verified), ""),
+            or next((link.definition for link in links[key] if _defines(link)), ""),
             excerpts=tuple(link.excerpt for link in links[key] if link.course == its[0]),
         )
         for key, its in courses.items()
     ]
+
+
+def _defines(link: Link) -> bool:
+    return link.verified and link.coverage in (Coverage.DEFINITION, Coverage.MECHANISM)

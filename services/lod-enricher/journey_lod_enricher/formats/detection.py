@@ -19,7 +19,7 @@ class Format(NamedTuple):
 
 def _headed(*headings: str) -> str:
     cell = r'(?=(?:.*[\t,;|])?[" ]*%s[" ]*(?:[\t,;|]|$))'
-    return "(?i)^" + "".join(cell % heading for heading in headings)
+    return "(?i)^" + "".join(cell % re.sub("[ _]", "[ _]?", heading) for heading in headings)
 
 
 FORMATS = (

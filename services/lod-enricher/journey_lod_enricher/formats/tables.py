@@ -22,8 +22,9 @@ def read_drugcentral(path: Path) -> Iterator[Record]:
     names, codes = {}, defaultdict(list)
     columns = "DRUG_ID|STRUCT_ID", "DRUG_NAME?", "ID_TYPE", "IDENTIFIER"
     for _, (drug, name, system, value) in cells(path, *columns):
-        names[drug] = name
-        codes[drug].append(f"{system}:{value}")
+        if value:
+            names[drug] = name
+            codes[drug].append(f"{system}:{value}")
     for drug, name in names.items():
         yield Record(f"DRUGCENTRAL:{drug}", name, Kind.DRUG, codes=codes_from(codes[drug]))
 

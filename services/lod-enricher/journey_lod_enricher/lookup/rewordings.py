@@ -10,6 +10,7 @@ from journey_terminology.vocabulary import Vocabulary
 
 _SHORT_GENUS = re.compile(r"([A-Z])\.\s*([a-z]{3,})")
 _BRACKETED = re.compile(r"\s*\([^()]*\)")
+_DRUGS = re.compile(r"(?<= )(?:drug|agent|medication|medicine)s?$", re.IGNORECASE)
 _ARTICLE = re.compile(r"^(?:the|an?)\s+", re.IGNORECASE)
 
 
@@ -46,6 +47,8 @@ def rewordings(name: str, context: str, vocabulary: Vocabulary) -> Iterator[str]
     if species := _SHORT_GENUS.fullmatch(plain):
         found = vocabulary.names_between(species[1].lower(), fold(species[2]))
         yield from (each for each in found if each.count(" ") == 1)
+    if _DRUGS.search(plain):
+        yield from (_DRUGS.sub(word, plain) for word in ("agent", "drug"))
     if " of " in plain:
         head, _, owner = plain.partition(" of ")
         yield f"{_ARTICLE.sub('', owner)} {head}"
