@@ -36,17 +36,16 @@ def _refuse_unstorable(text: str) -> str:
 
 
 Confidence = Annotated[float, Field(ge=0, le=1)]
+Storable = AfterValidator(_refuse_unstorable)
 # What a person or an outside system types.
 Name = Annotated[
-    str,
-    StringConstraints(strip_whitespace=True, min_length=1, max_length=255),
-    AfterValidator(_refuse_unstorable),
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=255), Storable
 ]
 Note = Annotated[
-    str,
-    StringConstraints(strip_whitespace=True, min_length=1, max_length=4000),
-    AfterValidator(_refuse_unstorable),
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=4000), Storable
 ]
+# Like a note, but it may be empty.
+Remark = Annotated[str, StringConstraints(strip_whitespace=True, max_length=4000), Storable]
 
 
 class Model(BaseModel):

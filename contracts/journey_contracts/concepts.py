@@ -6,7 +6,7 @@ from uuid import UUID
 from pydantic import AwareDatetime, Field
 
 from journey_contracts.base import Confidence, Event, Model
-from journey_contracts.documents import Place
+from journey_contracts.documents import Excerpt, Place
 
 
 class ConceptType(StrEnum):
@@ -117,12 +117,40 @@ class TaughtConcept(Model):
         ]
 
 
+class TeachingAsked(Model):
+    course: UUID
+    concept: UUID
+    related: int = Field(ge=0, le=400)
+    """How many other concepts to add."""
+    near: tuple[UUID, ...] = ()
+    """Those to take first."""
+
+
 class VerifiedTeaching(Model):
     """All that a question on one concept may be written from."""
 
     concept: TaughtConcept
     related: tuple[TaughtConcept, ...]
     """Other verified concepts of the course, nearest first, each with its best passage."""
+
+
+class Confirmation(Model):
+    """A review task that would confirm a concept, with the passages that it covers."""
+
+    task: UUID
+    document_title: str
+    excerpts: tuple[Excerpt, ...]
+    rejected: bool
+    """Someone has rejected it. That has to be undone first."""
+
+
+class ConceptStanding(Model):
+    """Whether a course's teaching of a concept is confirmed."""
+
+    id: UUID
+    name: str
+    confirmations: tuple[Confirmation, ...]
+    """The best first, and none once a passage is verified."""
 
 
 class TeachingLink(Model):

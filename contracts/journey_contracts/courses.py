@@ -2,7 +2,11 @@
 
 from uuid import UUID
 
-from journey_contracts.base import Model
+from pydantic import Field
+
+from journey_contracts.base import Event, Model
+
+MOST_ITEMS_ALIGNED = 64
 
 
 class Course(Model):
@@ -23,3 +27,79 @@ class Ilo(Model):
 class CourseOutcomes(Model):
     course: Course
     ilos: tuple[Ilo, ...]
+
+
+class NamedConcept(Model):
+    id: UUID
+    name: str
+
+
+class Objective(Model):
+    """An approved SLO."""
+
+    id: UUID
+    code: str | None
+    text: str
+    session: str | None
+    week: int | None
+    bloom: int | None
+    concepts: tuple[UUID, ...]
+    """The confirmed concepts that address it."""
+
+
+class CourseOutline(Model):
+    """What questions can be asked about in a course's current term."""
+
+    course: Course
+    objectives: tuple[Objective, ...]
+    """In the order of teaching."""
+    concepts: tuple[NamedConcept, ...]
+    """Those with a confirmed passage."""
+
+
+class ObjectivesChanged(Event):
+    """A course's approved objectives, or the concepts that address them, are not what they were."""
+
+    event_type = "journey.objectives.changed.v1"
+
+    course: UUID
+    successors: dict[UUID, UUID] = Field(default_factory=dict)
+    """After a rollover, the new term's copy of each objective."""
+
+    @property
+    def key(self) -> str:
+        return str(self.course)
+
+
+class ItemGist(Model):
+    stem: str
+    key: str
+    concepts: tuple[UUID, ...] | None = None
+    """Its targets. Without them, they are looked for in its words."""
+    objective: UUID | None = None
+    """The one that it was written for, which then comes first."""
+
+
+class ItemGists(Model):
+    items: tuple[ItemGist, ...] = Field(min_length=1, max_length=MOST_ITEMS_ALIGNED)
+
+
+class SuggestedObjective(Model):
+    objective: UUID
+    text: str
+    confidence: float
+    """For ranking. It is no measured chance of being right."""
+    fits: bool
+    """Whether it is close enough to be confirmed by an approval that names no other."""
+
+
+class MatchedConcept(NamedConcept):
+    confidence: float
+
+
+class Alignment(Model):
+    """Where an item belongs in its course."""
+
+    concepts: tuple[MatchedConcept, ...]
+    objectives: tuple[SuggestedObjective, ...]
+    """Best first."""

@@ -38,6 +38,11 @@ class Place(Model):
         return ", ".join(filter(None, (document_title, self.where, picture)))
 
 
+class Excerpt(Place):
+    chunk: UUID
+    quote: str
+
+
 class Chunk(Place):
     id: UUID
     position: int

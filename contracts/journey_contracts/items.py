@@ -1,15 +1,28 @@
 """The exam item, and the events that carry it."""
 
 from enum import StrEnum
-from typing import Self
+from string import ascii_uppercase
+from typing import Annotated, Self
 from uuid import UUID
 
-from pydantic import AwareDatetime, Field, model_validator
+from pydantic import AwareDatetime, Field, StringConstraints, model_validator
 
-from journey_contracts.base import Event, Model
+from journey_contracts.appraisals import Appraisal
+from journey_contracts.base import Event, Model, Name, Remark, Storable
 from journey_contracts.concepts import TeachingLink
+from journey_contracts.courses import SuggestedObjective
 from journey_contracts.documents import Place
 from journey_contracts.reports import ProgressReported, Subject
+from journey_contracts.similarity import Repeat
+
+LETTERS = ascii_uppercase
+MOST_IMAGES = 20
+MOST_ITEM_BYTES = 64 * 1024
+LONGEST_STEM = 12_000
+
+StemPart = Annotated[
+    str, StringConstraints(strip_whitespace=True, max_length=LONGEST_STEM), Storable
+]
 
 
 class ItemStyle(StrEnum):
@@ -24,11 +37,45 @@ class ItemStatus(StrEnum):
     RETIRED = "retired"
 
 
+class ItemUse(StrEnum):
+    SECURE = "secure"
+    """For exams. It never appears in practice."""
+    PRACTICE = "practice"
+
+
+class Difficulty(StrEnum):
+    EASY = "easy"
+    MEDIUM = "medium"
+    HARD = "hard"
+
+
+class Image(Model):
+    id: UUID
+    """It comes from the file's bytes."""
+    alt: Remark = ""
+
+
 class Option(Model):
-    text: str = Field(min_length=1)
+    text: str
     correct: bool
-    reason: str
+    reason: str = ""
     """Why this option is right, or why it is wrong."""
+    misconception: str | None = None
+    """The category of the mistake that leads to a distractor."""
+    evidence_rule: str = ""
+    """What choosing it shows about the student."""
+    images: tuple[Image, ...] = ()
+
+
+class Argument(Model):
+    """Why an answer says something about the student, in Toulmin's six parts."""
+
+    claim: str
+    data: str
+    warrant: str
+    backing: str
+    rebuttal: str
+    qualifier: str
 
 
 class Source(Place):
@@ -57,44 +104,147 @@ class SourceFlag(Model):
     """Who has decided to keep the item in use all the same."""
 
 
-class ItemContent(Model):
-    """A single-best-answer question."""
+class ItemText(Model):
+    """A question with options as someone wrote it, which may lack a key or have several."""
 
-    style: ItemStyle
     vignette: str = ""
     """The case or statement that comes before the question."""
-    lead_in: str = Field(min_length=1)
-    options: tuple[Option, ...] = Field(min_length=3)
-    sources: tuple[Source, ...]
+    lead_in: str
+    options: tuple[Option, ...]
+    rationale: str = ""
+    """An explanation of the whole item."""
+    images: tuple[Image, ...] = ()
 
     @property
     def stem(self) -> str:
         return f"{self.vignette}\n\n{self.lead_in}".strip()
+
+    @property
+    def keyed(self) -> list[Option]:
+        return [option for option in self.options if option.correct]
+
+    @property
+    def distractors(self) -> list[Option]:
+        return [option for option in self.options if not option.correct]
+
+    @property
+    def all_images(self) -> list[Image]:
+        return [*self.images, *(image for option in self.options for image in option.images)]
+
+
+class ItemContent(ItemText):
+    """A single-best-answer question."""
+
+    style: ItemStyle
+    lead_in: str = Field(min_length=1)
+    options: tuple[Option, ...] = Field(min_length=2, max_length=len(LETTERS))
+    sources: tuple[Source, ...] = ()
+    argument: Argument | None = None
+
+    @property
+    def key(self) -> Option:
+        return self.keyed[0]
+
+    @property
+    def key_letter(self) -> str:
+        return LETTERS[self.options.index(self.key)]
 
     def mentions(self, name: str) -> bool:
         texts = [self.stem, *(f"{option.text}\n{option.reason}" for option in self.options)]
         return name.casefold() in "\n".join(texts).casefold()
 
     @model_validator(mode="after")
-    def _has_one_key_among_distinct_options(self) -> Self:
-        keys = sum(option.correct for option in self.options)
-        if keys != 1:
-            raise ValueError(f"an item has exactly one key, and this one has {keys}")
-        texts = {" ".join(option.text.casefold().split()) for option in self.options}
-        if len(texts) < len(self.options):
-            raise ValueError("two options are the same")
+    def _has_one_key(self) -> Self:
+        if len(self.keyed) != 1:
+            raise ValueError(f"an item has exactly one key, and this one has {len(self.keyed)}")
         return self
 
 
+class EditedOption(Model):
+    text: Remark
+    correct: bool
+    reason: Remark = ""
+    misconception: Name | None = None
+    evidence_rule: Remark = ""
+    images: tuple[Image, ...] = Field(default=(), max_length=MOST_IMAGES)
+
+
+class Edit(Model):
+    """A person's change to an item. What is left out stays as it is."""
+
+    vignette: StemPart | None = None
+    lead_in: StemPart | None = None
+    options: tuple[EditedOption, ...] | None = Field(
+        default=None, min_length=2, max_length=len(LETTERS)
+    )
+    rationale: Remark | None = None
+    images: tuple[Image, ...] | None = Field(default=None, max_length=MOST_IMAGES)
+
+    def applied_to(self, content: ItemContent) -> ItemContent:
+        changes = self.model_dump(include=set(Edit.model_fields), exclude_none=True)
+        return ItemContent.model_validate(dict(content) | changes)
+
+    @model_validator(mode="after")
+    def _has_one_key_and_fits(self) -> Self:
+        if self.lead_in == "":
+            raise ValueError("the lead-in can't be empty")
+        if self.options and (keys := sum(option.correct for option in self.options)) != 1:
+            raise ValueError(f"an item has exactly one key, and this one has {keys}")
+        if len(self.model_dump_json().encode()) > MOST_ITEM_BYTES:
+            raise ValueError(f"an item holds at most {MOST_ITEM_BYTES // 1024} KiB of text")
+        return self
+
+
+class Profile(Model):
+    """The kind of thinking that an item asks for. What is null was not judged."""
+
+    provider: str
+    bloom: int | None = Field(default=None, ge=1, le=6)
+    miller: int | None = Field(default=None, ge=1, le=4)
+    difficulty: Difficulty | None = None
+    """An estimate from the wording, not from students' answers."""
+    acgme: str | None = None
+    epa: str | None = None
+
+
+class Provenance(Model):
+    """How a version was written."""
+
+    shell: str | None = None
+    paths: tuple[str, ...] = ()
+    """The Hetionet paths that informed it."""
+    prompts: dict[str, str] = Field(default_factory=dict)
+    """The model and the version of each prompt that was sent."""
+    dollars: float | None = None
+    """For all of its run's tries. Null if a model had no price."""
+    notes: tuple[str, ...] = ()
+    """What it had to be written without."""
+
+
+class Target(Model):
+    concept: UUID
+    name: str
+    confidence: float | None = None
+    """Set if software matched it to the item's words."""
+
+
+class Assessed(Model):
+    """A person's confirmation that a version assesses an objective."""
+
+    objective: UUID
+    verified_by: UUID
+    verified_at: AwareDatetime
+
+
 class ItemDrafted(Event):
-    """A generation run has written an item."""
+    """A generation run has written an item, or a new version of one."""
 
     event_type = "journey.item.drafted.v1"
 
     item: UUID
     run: UUID
     course: UUID
-    concept: UUID
+    concept: UUID | None
     concept_name: str
     requested_by: str
     provider: str
@@ -102,6 +252,16 @@ class ItemDrafted(Event):
     content: ItemContent
     related: tuple[TeachingLink, ...] = ()
     """The links of other concepts that it draws on, as for its distractors."""
+    revises: int | None = None
+    """The version that was edited, which must still be the latest."""
+    use: ItemUse = ItemUse.SECURE
+    objective: UUID | None = None
+    """The one that it was written for."""
+    suggestions: tuple[SuggestedObjective, ...] = ()
+    repeats: tuple[Repeat, ...] = ()
+    profile: Profile | None = None
+    appraisal: Appraisal = Appraisal()
+    provenance: Provenance = Provenance()
 
     @property
     def key(self) -> str:
@@ -119,15 +279,22 @@ class ItemChanged(Event):
     item: UUID
     item_version: int
     revision: int
-    """Rises with each change of this version's status, concept or flags."""
+    """Rises with each change of this version's status, use, targets, objectives or flags."""
     status: ItemStatus
+    use: ItemUse = ItemUse.SECURE
     course: UUID
-    concept: UUID
+    concept: UUID | None
+    """The first of its targets. An imported item may have none."""
+    targets: tuple[Target, ...] = ()
     """After every merge and split."""
+    assesses: tuple[Assessed, ...] = ()
     original_concept: UUID | None = None
     """The one that it was drafted on."""
+    outside_id: str | None = None
+    """Its id in the file that it was imported from."""
     run: UUID | None = None
     content: ItemContent
+    profile: Profile | None = None
     flags: tuple[SourceFlag, ...] = ()
     decided_by: UUID | None = None
     """Who approved or rejected this version."""
@@ -136,3 +303,38 @@ class ItemChanged(Event):
     @property
     def key(self) -> str:
         return str(self.item)
+
+
+class ItemCounts(Model):
+    approved: int = 0
+    drafts: int = 0
+
+
+class BankCoverage(Model):
+    """A course's items. A draft counts for the objective that approving it would confirm."""
+
+    objectives: dict[UUID, ItemCounts]
+    concepts: dict[UUID, ItemCounts]
+
+
+class BankedItem(Model):
+    """The latest version of an item, as the bank tells generation of it."""
+
+    id: UUID
+    version: int
+    course: UUID
+    concept: UUID | None
+    concept_name: str
+    objective: UUID | None
+    is_imported: bool
+    content: ItemContent
+    profile: Profile | None
+    provenance: Provenance
+
+
+class ItemsAsked(Model):
+    """Some items by id, or those of a course that are drafts or approved and target a concept."""
+
+    items: tuple[UUID, ...] = ()
+    course: UUID | None = None
+    concept: UUID | None = None

@@ -6,7 +6,7 @@ from uuid import UUID
 from pydantic import AwareDatetime, Field
 
 from journey_contracts.base import Event, Model
-from journey_contracts.documents import Place
+from journey_contracts.documents import Excerpt
 from journey_contracts.items import Option
 from journey_contracts.reports import Subject
 from journey_contracts.roles import Rights, Role
@@ -22,11 +22,6 @@ OBJECTIVE_MAPPING = "objective_mapping"
 MAPPING_VERIFICATION = "mapping_verification"
 FRAMEWORK_MAPPING = "framework_mapping"
 STANDARD_TERM = "standard_term"
-
-
-class Excerpt(Place):
-    chunk: UUID
-    quote: str
 
 
 class Detail(Model):

@@ -1,5 +1,7 @@
 """What other services ask embed about short texts."""
 
+from uuid import UUID
+
 from pydantic import Field
 
 from journey_contracts.base import Model
@@ -45,3 +47,34 @@ class Vectors(Model):
     model: str
     vectors: tuple[str, ...]
     """In the order of the texts. Each has length 1, as little-endian 32-bit floats in Base64."""
+
+
+class IndexedQuestion(Model):
+    id: UUID
+    stem: str
+    key: str
+
+
+class QuestionsAsked(Model):
+    """Each is compared with those of the course that came before it."""
+
+    course: UUID
+    questions: tuple[IndexedQuestion, ...] = Field(default=(), max_length=MOST_TEXTS)
+    keep: bool = True
+    """Whether later questions are compared with these."""
+    forget: tuple[UUID, ...] = ()
+
+
+class Repeat(Model):
+    """An earlier item that a question resembles."""
+
+    item: str
+    similarity: float
+    is_same: bool
+    """It is past the upper threshold, and has the same key."""
+
+
+class PassagesAsked(Model):
+    query: str
+    chunks: tuple[UUID, ...] = Field(max_length=1000)
+    """In the graph's order. They come back in that order fused with the order by vectors."""

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from journey_contracts.base import Event, Model
 from journey_contracts.concepts import ConceptType
-from journey_contracts.reviews import Excerpt
+from journey_contracts.documents import Excerpt
 
 MOST_CONCEPTS_ASKED = 200
 
@@ -99,3 +99,25 @@ class ConceptEvidence(Model):
     """Only one that a person has written, or that is from a confirmed passage."""
     excerpts: tuple[Excerpt, ...]
     """The best few, from the first of its courses."""
+
+
+class ConceptBrief(Model):
+    concept: UUID
+    text: str
+
+
+class PathPurpose(StrEnum):
+    MECHANISM = "mechanism"
+    SIDE_EFFECTS = "side_effects"
+    ALTERNATIVES = "alternatives"
+    PRESENTATION = "presentation"
+
+
+class ConceptPath(Model):
+    """A metapath in words, for a question's writer."""
+
+    purpose: PathPurpose
+    sentence: str
+    end: str
+    """The name of what it leads to."""
+    weak: bool

@@ -7,7 +7,17 @@ from typing import TYPE_CHECKING
 
 from pydantic import ValidationError
 
-from journey_claude.questions import Answer, CutOff, Malformed, Price, Question, Refused, T, Usage
+from journey_claude.questions import (
+    Answer,
+    CutOff,
+    Listener,
+    Malformed,
+    Price,
+    Question,
+    Refused,
+    T,
+    Usage,
+)
 from journey_runtime.failures import invalid_fields
 
 if TYPE_CHECKING:
@@ -25,13 +35,13 @@ class Claude:
         self._connection: Connection | None = None
         self._connecting = asyncio.Lock()
 
-    async def ask(self, question: Question[T]) -> Answer[T]:
+    async def ask(self, question: Question[T], listen: Listener | None = None) -> Answer[T]:
         """Makes one call. Raises Unavailable, a BadReply, or another Hopeless."""
         async with self._connecting:
             if self._connection is None:
                 self._connection = await asyncio.to_thread(self._connect)
             connection = self._connection
-        reply = await connection.send(question)
+        reply = await connection.send(question, listen)
         usage = reply.usage
         # An alias is answered under the dated name of its model, and either may have the price.
         if price := self._prices.get(usage.model) or self._prices.get(question.model):

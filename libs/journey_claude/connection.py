@@ -17,7 +17,7 @@ from anthropic.types import (
 from anthropic.types import Usage as StartUsage
 
 from journey_claude.errors import BAD_KEY, failure
-from journey_claude.questions import Question, T, Usage
+from journey_claude.questions import Listener, Question, T, Usage
 from journey_runtime.failures import Hopeless, Unavailable
 
 # A live stream sends pings, so this much silence means a dead connection, not a long thought.
@@ -52,7 +52,7 @@ class Connection:
         # The first use of this property imports the rest of the SDK.
         self._messages = self._sdk.messages
 
-    async def send(self, question: Question[T]) -> Reply:
+    async def send(self, question: Question[T], listen: Listener | None) -> Reply:
         try:
             stream = await self._messages.create(
                 model=question.model,
@@ -69,7 +69,7 @@ class Connection:
                 stream=True,
             )
             async with stream:
-                return await _collect(stream)
+                return await _collect(stream, listen)
         except anthropic.APIError as error:
             # The SDK's message holds the response body, which may echo the prompt.
             raise failure(error, question.model) from None
@@ -105,7 +105,9 @@ def _output_config(question: Question[T]) -> OutputConfigParam:
     return config
 
 
-async def _collect(stream: anthropic.AsyncStream[RawMessageStreamEvent]) -> Reply:
+async def _collect(
+    stream: anthropic.AsyncStream[RawMessageStreamEvent], listen: Listener | None
+) -> Reply:
     text: list[str] = []
     usage = stop = None
     async for event in stream:
@@ -116,6 +118,8 @@ async def _collect(stream: anthropic.AsyncStream[RawMessageStreamEvent]) -> Repl
             text.append(event.content_block.text)
         elif event.type == "content_block_delta" and event.delta.type == "text_delta":
             text.append(event.delta.text)
+            if listen:
+                await listen(event.delta.text)
         elif event.type == "message_delta" and usage:
             usage = _recounted(usage, event.usage)
             stop = event.delta

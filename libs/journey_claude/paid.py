@@ -1,6 +1,6 @@
 """Claude inside a job: each reply is paid for once, and its cost is reported."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from functools import partial
 
@@ -8,12 +8,13 @@ from opentelemetry.trace import SpanKind
 from pydantic import Field, Json, SecretStr
 
 from journey_claude.client import Claude
-from journey_claude.questions import DEFAULT_PRICES, BadReply, Price, Question, T, Usage
+from journey_claude.questions import DEFAULT_PRICES, BadReply, Listener, Price, Question, T, Usage
 from journey_contracts.reports import CostIncurred, Subject
 from journey_runtime.budget import require_budget
 from journey_runtime.jobs import JobRun
 from journey_runtime.settings import HttpUrl, SettingsGroup
 from journey_runtime.waiting import outlast_outages
+from journey_runtime.work import Work
 
 
 class ClaudeSettings(SettingsGroup):
@@ -24,6 +25,10 @@ class ClaudeSettings(SettingsGroup):
     anthropic_prices: Json[dict[str, Price]] = Field(default_factory=dict)
     """Dollars per million tokens, as {"MODEL": {"input": 2, "output": 10}}, over the defaults."""
 
+    @property
+    def claude_prices(self) -> dict[str, Price]:
+        return {**DEFAULT_PRICES, **self.anthropic_prices}
+
 
 @asynccontextmanager
 async def claude_if_keyed(settings: ClaudeSettings) -> AsyncIterator[Claude | None]:
@@ -33,7 +38,7 @@ async def claude_if_keyed(settings: ClaudeSettings) -> AsyncIterator[Claude | No
     claude = Claude(
         settings.anthropic_api_key.get_secret_value(),
         settings.anthropic_base_url,
-        {**DEFAULT_PRICES, **settings.anthropic_prices},
+        settings.claude_prices,
     )
     try:
         yield claude
@@ -42,12 +47,20 @@ async def claude_if_keyed(settings: ClaudeSettings) -> AsyncIterator[Claude | No
 
 
 class PaidAsk:
-    def __init__(self, claude: Claude, run: JobRun, subject: Subject) -> None:
+    def __init__(
+        self,
+        claude: Claude,
+        run: JobRun,
+        subject: Subject,
+        tally: Callable[[Work, Usage], Awaitable[None]] | None = None,
+    ) -> None:
+        """`tally` commits with the record of each call that is paid for."""
+        self._tally = tally
         self._claude = claude
         self._run = run
         self._subject = subject
 
-    async def __call__(self, question: Question[T]) -> T:
+    async def __call__(self, question: Question[T], listen: Listener | None = None) -> T:
         fingerprint = question.fingerprint
         async with self._run.work() as work:
             kept = await work.db.fetchval(
@@ -65,7 +78,7 @@ class PaidAsk:
         telemetry = self._run.runtime.telemetry
         try:
             with telemetry.span(f"chat {question.model}", SpanKind.CLIENT, attributes) as span:
-                answer = await self._claude.ask(question)
+                answer = await self._claude.ask(question, listen)
                 span.set_attribute("gen_ai.usage.input_tokens", answer.usage.prompt_tokens)
                 span.set_attribute("gen_ai.usage.output_tokens", answer.usage.output_tokens)
         except BadReply as fault:
@@ -88,6 +101,8 @@ class PaidAsk:
                     fingerprint,
                     result,
                 )
+            if self._tally:
+                await self._tally(work, usage)
             work.publish(
                 CostIncurred(
                     subject=self._subject,

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from typing import Generic, Literal, Protocol, TypeVar
 
@@ -13,6 +13,8 @@ from journey_runtime.failures import Hopeless
 
 T = TypeVar("T", bound=BaseModel)
 
+# Takes each piece of a reply's text as it arrives.
+Listener = Callable[[str], Awaitable[None]]
 Effort = Literal["low", "medium", "high", "xhigh", "max"]
 
 

@@ -95,8 +95,8 @@ def _is_settled(decision: Json) -> bool:
     return decision["status"] not in ("pending", "applied") or decision["problem"] is not None
 
 
-def run_to_end(api: Api, course: str, concept: str) -> Json:
-    run = api.post("/v1/runs", {"course": course, "concept": concept})
+def run_to_end(api: Api, course: str, concept: str, **wishes: object) -> Json:
+    run = api.post("/v1/runs", {"course": course, "concept": concept} | wishes)
     told: set[str] = set()
 
     def has_ended(now: Json) -> bool:
@@ -105,3 +105,18 @@ def run_to_end(api: Api, course: str, concept: str) -> Json:
         return bool(now["status"] != "running")
 
     return poll(partial(api.get, run["status_url"]), has_ended)
+
+
+def batch_to_end(api: Api, batch: Json) -> Json:
+    told: set[str] = set()
+    with progress_bars() as bars:
+        row = bars.add_task("Questions", total=len(batch["queue"]))
+
+        def has_stopped(now: Json) -> bool:
+            at_work = [each for each in now["queue"] if each["status"] in ("queued", "running")]
+            bars.update(row, completed=len(now["queue"]) - len(at_work))
+            for waiting in filter(None, (each["waiting"] for each in at_work)):
+                tell_once(told, waiting)
+            return not at_work
+
+        return poll(partial(api.get, batch["status_url"]), has_stopped)

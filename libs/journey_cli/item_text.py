@@ -6,6 +6,7 @@ from rich.console import Console
 from rich.padding import Padding
 
 from journey_cli.api import Json
+from journey_contracts.appraisals import Scores
 from journey_contracts.base import BUILTIN
 from journey_contracts.items import Source
 from journey_runtime.terminal import plain
@@ -30,6 +31,18 @@ def show_item(item: Json) -> None:
     for source in map(Source.model_validate, item["sources"]):
         write(f"\nSource: {source.cited_in(source.document_title)}")
         write(f'"{source.quote}"', 2)
+    for path in item["provenance"]["paths"]:
+        write(f"Path: {path}", style="dim")
+    if scores := item["scores"] and Scores.model_validate(item["scores"]):
+        listed = (f"{name.replace('_', ' ')} {score:.2f}" for name, score in scores.by_name.items())
+        write(f"\nCritic: {', '.join(listed)}. {scores.remarks}")
+    for finding in item["findings"]:
+        write(
+            f"{finding['rule']} {item['rules'][finding['rule']]}: {finding['message']}",
+            style="yellow",
+        )
+    for remark in item["provenance"]["notes"]:
+        write(remark, style="yellow")
     for flag in item["flags"]:
         write(f"\nFlagged: {flag['reason']}", style="yellow")
     write("")

@@ -24,7 +24,8 @@ _COMMANDS = {
         "search": ("teaching:search", "Find passages by meaning, words and concepts."),
         "tasks": ("teaching:tasks", "List the review queue."),
         "decide": ("teaching:decide", "Approve, reject or undo tasks."),
-        "generate": ("teaching:generate", "Draft a question on a confirmed concept."),
+        "generate": ("writing:generate", "Draft a question on a confirmed concept."),
+        "batch": ("writing:batch", "Plan, price and draft many questions."),
     },
     "As a curriculum office": {
         "import": ("office:import_table", "Check or import a spreadsheet."),

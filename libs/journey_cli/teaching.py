@@ -11,7 +11,6 @@ from cyclopts import Parameter
 from journey_cli import following
 from journey_cli.api import Api, ApiSettings
 from journey_cli.errors import CommandFailed
-from journey_cli.item_text import show_item
 from journey_cli.sign_in import course_id, read_secret, remember, signed_in
 from journey_contracts.documents import Place
 from journey_runtime.settings import load_settings
@@ -165,18 +164,3 @@ def decide(
         for subject, problem in problems:
             show(f"{subject}: {problem}")
     return CommandFailed.FAILED if problems else 0
-
-
-def generate(concept: str, /, *more: str, course: Course = None, json: AsJson = False) -> None:
-    """Draft a question on a concept whose teaching has been confirmed."""
-    with signed_in() as api:
-        note("Drafting…")
-        run = following.run_to_end(api, course_id(api, course), " ".join([concept, *more]))
-        if run["item"] is None:
-            raise CommandFailed(f"No question ({run['status']}): {run['error']}")
-        item = api.get(f"/v1/items/{run['item']}")
-    if json:
-        print_json(item)
-    else:
-        show_item(item)
-        show(f"To approve it: journey decide approve {item['task']}")

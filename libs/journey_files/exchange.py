@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import Depends, Form, Response, UploadFile
 
@@ -17,13 +17,12 @@ from journey_files.tables import Layout, Table, read_table
 from journey_files.writing import csv_file
 from journey_runtime.http.calls import RouteCall
 from journey_runtime.http.problems import Fault, Problem
+from journey_runtime.http.routes import file_reply
 from journey_runtime.work import Work
 
 LARGEST_FORM = MAX_SHEET_BYTES + 1024**2
 CSV = "text/csv"
-CSV_REPLY: dict[str, Any] = {
-    "responses": {"200": {"content": {CSV: {"schema": {"type": "string"}}}}}
-}
+CSV_REPLY = file_reply(CSV)
 _MOST_LISTED = 200
 
 

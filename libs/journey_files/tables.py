@@ -40,6 +40,8 @@ class Column:
     """Other headings that mean it, the likeliest first, with commas between."""
     longest: int = 255
     required: bool = False
+    literal: bool = False
+    """Whether "-" and "N/A" are values here, and not ways to leave a cell empty."""
 
     @property
     def keys(self) -> list[str]:
@@ -154,7 +156,8 @@ def read_table(data: bytes, layout: Layout, sheet: str | None = None) -> Table:
 
 def _row(table: Table, number: int, cells: Sequence[str], places: Mapping[Column, int]) -> Row:
     texts = {column: cells[place] for column, place in places.items() if place < len(cells)}
-    row = Row(table, number, {c: t for c, t in texts.items() if t.casefold() not in _NOTHING})
+    filled = {c: t for c, t in texts.items() if t.casefold() not in _NOTHING or (t and c.literal)}
+    row = Row(table, number, filled)
     for column, text in row.cells.items():
         if len(text) > column.longest:
             row.fault(column, f"This has over {column.longest:,} characters. Shorten it.")

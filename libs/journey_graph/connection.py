@@ -51,7 +51,8 @@ class Graph:
 
 
 @asynccontextmanager
-async def connect_to_graph(settings: Neo4jSettings) -> AsyncIterator[Graph]:
+async def open_graph(settings: Neo4jSettings) -> AsyncIterator[Graph]:
+    """For a service that can do without Neo4j, and so starts while it is down."""
     async with neo4j.AsyncGraphDatabase.driver(
         settings.neo4j_url,
         auth=(settings.neo4j_user, settings.neo4j_password.get_secret_value()),
@@ -59,7 +60,12 @@ async def connect_to_graph(settings: Neo4jSettings) -> AsyncIterator[Graph]:
         telemetry_disabled=True,
         notifications_min_severity="OFF",
     ) as driver:
-        graph = Graph(driver, settings.neo4j_database)
+        yield Graph(driver, settings.neo4j_database)
+
+
+@asynccontextmanager
+async def connect_to_graph(settings: Neo4jSettings) -> AsyncIterator[Graph]:
+    async with open_graph(settings) as graph:
         try:
             async with graph.session() as session:
                 await (await session.run("RETURN 1")).consume()

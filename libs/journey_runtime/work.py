@@ -113,15 +113,18 @@ class Work:
         self._patches[patch.aggregate] = (patch, bulk, self._stamp, self._traceparent(cause))
         self._unwatched.add(patch.aggregate)
 
-    async def project_changed(self, patches: Sequence[Patch]) -> None:
+    async def project_changed(self, patches: Sequence[Patch], *, bulk: bool = False) -> None:
         """Leaves out those that say what was last projected. The last for an aggregate counts."""
         wanted = {patch.aggregate: patch for patch in patches}
-        query = "SELECT aggregate, patch FROM graph_sync WHERE aggregate = ANY($1)"
-        held = {row["aggregate"]: row["patch"] for row in await self.db.fetch(query, list(wanted))}
+        query = """
+            SELECT aggregate, patch FROM graph_sync WHERE institution = $1 AND aggregate = ANY($2)
+        """
+        rows = await self.db.fetch(query, self.institution, list(wanted))
+        held = {row["aggregate"]: row["patch"] for row in rows}
         for aggregate, patch in wanted.items():
             before = held.get(aggregate) or Patch(aggregate=aggregate).model_dump_json()
             if aggregate in self._patches or patch.model_dump_json() != before:
-                self.project(patch)
+                self.project(patch, bulk=bulk)
 
     def report_when_in_graph(self, subject: Subject) -> None:
         """Reports the subject's graph stage as done once the patches just projected are applied."""

@@ -8,11 +8,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from journey_contracts.graph import BulkPatchIssued
+from journey_contracts.terms import PathPurpose
 from journey_files.lines import UnreadableText
 from journey_graph_writer.authority import check
 from journey_hetionet_importer.importing.neighbourhood import UNREACHED, neighbourhood
 from journey_hetionet_importer.importing.share import Share
-from journey_hetionet_importer.metapaths import Purpose, best_walks
+from journey_hetionet_importer.metapaths import best_walks
 from journey_hetionet_importer.network.files import read_network
 from journey_hetionet_importer.network.matching import CrossReferences, GroundedConcept
 from journey_hetionet_importer.network.network import Network
@@ -105,7 +106,7 @@ def test_a_blocks_digest_changes_just_when_its_patch_does(network, before, after
 def test_an_alternative_treats_the_same_disease_by_a_known_other_target(network):
     walks = best_walks(network, [network.places[NODES["digoxin"]]], 5)
     paths = [described(network, walk, {}) for walk in walks]
-    by_purpose = {it: [path.sentence for path in paths if path.purpose == it] for it in Purpose}
+    by_purpose = {it: [path.sentence for path in paths if path.purpose == it] for it in PathPurpose}
     assert by_purpose["alternatives"] == [
         "digoxin treats hypertension; other drug treats hypertension; other drug binds ACE"
     ]

@@ -25,6 +25,12 @@ _PROBLEM = {
 }
 
 
+def file_reply(*media_types: str) -> dict[str, Any]:
+    """For the OpenAPI document of a route whose reply is not JSON."""
+    content = {each: {"schema": {"type": "string"}} for each in media_types}
+    return {"responses": {"200": {"content": content}}}
+
+
 class _GuardedRoute(APIRoute):
     """FastAPI reads and validates a body before it runs dependencies, which is too late for 401."""
 

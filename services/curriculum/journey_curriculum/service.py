@@ -7,6 +7,7 @@ from journey_curriculum.decisions import on_tasks_decided
 from journey_curriculum.frameworks.patches import project_shipped_frameworks
 from journey_curriculum.frameworks.routes import routes as frameworks
 from journey_curriculum.objectives.mapping_routes import routes as mappings
+from journey_curriculum.objectives.outline import routes as outline
 from journey_curriculum.objectives.proposals import on_syllabus_read
 from journey_curriculum.objectives.routes import routes as objectives
 from journey_curriculum.objectives.session_routes import routes as sessions
@@ -38,7 +39,7 @@ service = Service(
     jobs=[refresh_course],
     routes=[
         *(units, terms, courses, frameworks, outcomes, sessions, objectives, mappings),
-        *(placements, suggestions, chains, tables),
+        *(placements, suggestions, chains, tables, outline),
     ],
     tasks=[project_shipped_frameworks],
     calls=["accounts", "embed"],

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from journey_embed import texts
+from journey_embed import questions, texts
 from journey_embed.concepts.copying import on_chunk_linked, on_concept_changed
 from journey_embed.embedders import minilm
 from journey_embed.names import routes as names
@@ -21,7 +21,7 @@ service = Service(
     resources=[open_embedder],
     consumes=[on_document_chunked, on_concept_changed, on_chunk_linked],
     jobs=[embed_document, embed_names_again],
-    routes=[search.routes, names.routes, texts.routes],
+    routes=[search.routes, names.routes, texts.routes, questions.routes],
     tasks=[embed_what_is_missing, find_outdated_names],
     calls=["accounts"],
     download=minilm.download,

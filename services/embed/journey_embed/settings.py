@@ -22,6 +22,10 @@ class EmbedSettings(Settings):
     """Dollars per million tokens, as {"MODEL": 0.06}, over the defaults."""
     minilm_folder: DirectoryPath | None = None
     """A folder that holds the model, in place of the download."""
+    similar_question_cosine: float = Field(default=0.85, gt=0, le=1)
+    """From this cosine, a question is flagged as much like an earlier one of its course."""
+    same_question_cosine: float = Field(default=0.95, gt=0, le=1)
+    """From this cosine, a question with the same key is a duplicate."""
 
     def dollars(self, tokens: int) -> float | None:
         price = (_LIST_PRICES | self.voyage_prices).get(self.voyage_model)

@@ -1,6 +1,7 @@
 """Vectors of short texts, such as objectives, for callers that compare many with many."""
 
 from base64 import b64encode
+from collections.abc import Sequence
 
 import numpy
 
@@ -8,7 +9,7 @@ from journey_contracts.base import derived_id
 from journey_contracts.similarity import Texts, Vectors
 from journey_embed.costs import report_cost
 from journey_embed.settings import open_embedder
-from journey_runtime.http.calls import Call
+from journey_runtime.http.calls import Call, RouteCall
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.rules import services
 
@@ -17,9 +18,15 @@ routes = Routes("similarity")
 
 @routes.post("/internal/texts/vectors", services("curriculum"), largest_body=8 * 1024**2)
 async def embed_texts(asked: Texts, call: Call) -> Vectors:
-    """They are kept, so each text is paid for once."""
+    kept = await vectors_of(call, asked.texts)
+    vectors = tuple(b64encode(kept[text]).decode() for text in asked.texts)
+    return Vectors(model=call.runtime.use(open_embedder).model, vectors=vectors)
+
+
+async def vectors_of(call: RouteCall, texts: Sequence[str]) -> dict[str, bytes]:
+    """As little-endian 32-bit floats. They are kept, so each text is paid for once."""
     embedder = call.runtime.use(open_embedder)
-    ids = {text: derived_id(embedder.model, text) for text in asked.texts}
+    ids = {text: derived_id(embedder.model, text) for text in texts}
     async with call.work() as work:
         query = "SELECT id, vector FROM text_vectors WHERE id = ANY($1)"
         kept = {row["id"]: row["vector"] for row in await work.db.fetch(query, list(ids.values()))}
@@ -37,5 +44,4 @@ async def embed_texts(asked: Texts, call: Call) -> Vectors:
             )
             report_cost(work, embedded.tokens)
         kept |= made
-    vectors = tuple(b64encode(kept[ids[text]]).decode() for text in asked.texts)
-    return Vectors(model=embedder.model, vectors=vectors)
+    return {text: kept[key] for text, key in ids.items()}

@@ -7,12 +7,12 @@ weigh it down, so that a path through a hub counts for little.
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from enum import StrEnum
 from functools import cache
 from heapq import nsmallest
 from math import prod
 from typing import NamedTuple
 
+from journey_contracts.terms import PathPurpose
 from journey_hetionet_importer.network.network import Network
 from journey_hetionet_importer.schema import KIND, METAEDGE, METAEDGES
 
@@ -25,13 +25,6 @@ _HANDLES_DRUGS = re.compile(
 )
 
 
-class Purpose(StrEnum):
-    MECHANISM = "mechanism"
-    SIDE_EFFECTS = "side_effects"
-    ALTERNATIVES = "alternatives"
-    PRESENTATION = "presentation"
-
-
 class Hop(NamedTuple):
     source: int
     metaedge: str
@@ -39,7 +32,7 @@ class Hop(NamedTuple):
 
 
 class Walk(NamedTuple):
-    purpose: Purpose
+    purpose: PathPurpose
     hops: tuple[Hop, ...]
     end: int
     """What it is about, apart from the concept. One walk to each is enough."""
@@ -62,12 +55,12 @@ def score(network: Network, walk: Walk) -> float:
 def best_walks(network: Network, entities: Sequence[int], most: int) -> list[Walk]:
     """Up to that many for each purpose, the best first."""
     walker = _Walker(network)
-    groups: dict[Purpose, dict[int, list[Walk]]] = defaultdict(lambda: defaultdict(list))
+    groups: dict[PathPurpose, dict[int, list[Walk]]] = defaultdict(lambda: defaultdict(list))
     for walk in (walk for entity in entities for walk in walker.walks_from(entity)):
         if walk.end not in entities:
             groups[walk.purpose][walk.end].append(walk)
-    ranked = {it: [_ranked(network, each) for each in groups[it].values()] for it in Purpose}
-    return [walk for it in Purpose for _, walk in nsmallest(most, ranked[it])]
+    ranked = {it: [_ranked(network, each) for each in groups[it].values()] for it in PathPurpose}
+    return [walk for it in PathPurpose for _, walk in nsmallest(most, ranked[it])]
 
 
 def _ranked(network: Network, walks: Sequence[Walk]) -> tuple[tuple[int, float], Walk]:
@@ -76,7 +69,7 @@ def _ranked(network: Network, walks: Sequence[Walk]) -> tuple[tuple[int, float],
     longest = max(len(walk.hops) for walk in walks)
     scored = sorted((score(network, walk), walk) for walk in walks if len(walk.hops) == longest)
     _, chosen = scored[-1]
-    if chosen.purpose is Purpose.ALTERNATIVES:
+    if chosen.purpose is PathPurpose.ALTERNATIVES:
         chosen = min(walks, key=lambda walk: _strangeness(network, walk.hops[-1].source))
     return (-longest, -sum(each for each, _ in scored)), chosen
 
@@ -98,10 +91,10 @@ class _Walker:
             KIND["Disease"]: self._from_disease,
             KIND["Gene"]: self._from_gene,
             KIND["Pharmacologic Class"]: self._from_class,
-            KIND["Side Effect"]: lambda it: self._into(it, "CcSE", Purpose.SIDE_EFFECTS),
-            KIND["Symptom"]: lambda it: self._into(it, "DpS", Purpose.PRESENTATION),
-            KIND["Anatomy"]: lambda it: self._into(it, "DlA", Purpose.PRESENTATION),
-            KIND["Pathway"]: lambda it: self._into(it, "GpPW", Purpose.MECHANISM),
+            KIND["Side Effect"]: lambda it: self._into(it, "CcSE", PathPurpose.SIDE_EFFECTS),
+            KIND["Symptom"]: lambda it: self._into(it, "DpS", PathPurpose.PRESENTATION),
+            KIND["Anatomy"]: lambda it: self._into(it, "DlA", PathPurpose.PRESENTATION),
+            KIND["Pathway"]: lambda it: self._into(it, "GpPW", PathPurpose.MECHANISM),
         }
         start = starts.get(self._network.entities.kinds[entity])
         return start(entity) if start else ()
@@ -110,45 +103,45 @@ class _Walker:
         targets = self._targets(drug)
         for gene in targets:
             binds = Hop(drug, "CbG", gene)
-            yield Walk(Purpose.MECHANISM, (binds,), gene)
+            yield Walk(PathPurpose.MECHANISM, (binds,), gene)
             for pathway in self._out(gene, "GpPW"):
-                yield Walk(Purpose.MECHANISM, (binds, Hop(gene, "GpPW", pathway)), pathway)
+                yield Walk(PathPurpose.MECHANISM, (binds, Hop(gene, "GpPW", pathway)), pathway)
         for disease in self._out(drug, "CtD"):
             treats = Hop(drug, "CtD", disease)
-            yield from (Walk(Purpose.MECHANISM, it, it[0].target) for it in self._acts(treats))
+            yield from (Walk(PathPurpose.MECHANISM, it, it[0].target) for it in self._acts(treats))
             for other, gene in self._treating_otherwise(disease, targets):
                 hops = treats, Hop(other, "CtD", disease), Hop(other, "CbG", gene)
-                yield Walk(Purpose.ALTERNATIVES, hops, gene)
+                yield Walk(PathPurpose.ALTERNATIVES, hops, gene)
         for effect in self._out(drug, "CcSE"):
-            yield Walk(Purpose.SIDE_EFFECTS, (Hop(drug, "CcSE", effect),), effect)
+            yield Walk(PathPurpose.SIDE_EFFECTS, (Hop(drug, "CcSE", effect),), effect)
 
     def _from_disease(self, disease: int) -> Iterator[Walk]:
-        yield from self._out_of(disease, "DaG", Purpose.MECHANISM)
+        yield from self._out_of(disease, "DaG", PathPurpose.MECHANISM)
         for drug in self._in(disease, "CtD"):
             treats = Hop(drug, "CtD", disease)
-            yield from (Walk(Purpose.MECHANISM, it, it[0].target) for it in self._acts(treats))
+            yield from (Walk(PathPurpose.MECHANISM, it, it[0].target) for it in self._acts(treats))
             if targets := self._targets(drug):
                 gene = self._chief(targets, disease)
-                yield Walk(Purpose.ALTERNATIVES, (treats, Hop(drug, "CbG", gene)), gene)
+                yield Walk(PathPurpose.ALTERNATIVES, (treats, Hop(drug, "CbG", gene)), gene)
         for metaedge in ("DpS", "DlA", "DrD"):
-            yield from self._out_of(disease, metaedge, Purpose.PRESENTATION)
-        yield from self._into(disease, "DrD", Purpose.PRESENTATION)
+            yield from self._out_of(disease, metaedge, PathPurpose.PRESENTATION)
+        yield from self._into(disease, "DrD", PathPurpose.PRESENTATION)
 
     def _from_gene(self, gene: int) -> Iterator[Walk]:
-        yield from self._out_of(gene, "GpPW", Purpose.MECHANISM)
+        yield from self._out_of(gene, "GpPW", PathPurpose.MECHANISM)
         diseases = set(self._in(gene, "DaG"))
         for drug in self._in(gene, "CbG"):
             binds = Hop(drug, "CbG", gene)
-            yield Walk(Purpose.MECHANISM, (binds,), drug)
+            yield Walk(PathPurpose.MECHANISM, (binds,), drug)
             for disease in diseases.intersection(self._out(drug, "CtD")):
                 hops = binds, Hop(disease, "DaG", gene), Hop(drug, "CtD", disease)
-                yield Walk(Purpose.MECHANISM, hops, drug)
+                yield Walk(PathPurpose.MECHANISM, hops, drug)
 
     def _from_class(self, drug_class: int) -> Iterator[Walk]:
         for drug in self._out(drug_class, "PCiC"):
             for gene in self._targets(drug):
                 hops = Hop(drug_class, "PCiC", drug), Hop(drug, "CbG", gene)
-                yield Walk(Purpose.MECHANISM, hops, gene)
+                yield Walk(PathPurpose.MECHANISM, hops, gene)
 
     def _acts(self, treats: Hop) -> Iterator[tuple[Hop, ...]]:
         """The drug binds a gene's product, and the disease that it treats involves that gene."""
@@ -173,10 +166,10 @@ class _Walker:
     def _targets(self, drug: int) -> set[int]:
         return {gene for gene in self._out(drug, "CbG") if is_target(self._network, gene)}
 
-    def _out_of(self, entity: int, metaedge: str, purpose: Purpose) -> Iterator[Walk]:
+    def _out_of(self, entity: int, metaedge: str, purpose: PathPurpose) -> Iterator[Walk]:
         for end in self._out(entity, metaedge):
             yield Walk(purpose, (Hop(entity, metaedge, end),), end)
 
-    def _into(self, entity: int, metaedge: str, purpose: Purpose) -> Iterator[Walk]:
+    def _into(self, entity: int, metaedge: str, purpose: PathPurpose) -> Iterator[Walk]:
         for end in self._in(entity, metaedge):
             yield Walk(purpose, (Hop(end, metaedge, entity),), end)

@@ -4,15 +4,16 @@ from collections.abc import Mapping, Sequence
 from uuid import UUID
 
 from journey_contracts.base import Model
-from journey_hetionet_importer.metapaths import Hop, Purpose, Walk, score
+from journey_contracts.terms import PathPurpose
+from journey_hetionet_importer.metapaths import Hop, Walk, score
 from journey_hetionet_importer.network.network import Network
 from journey_hetionet_importer.schema import METAEDGE, METAEDGES, METANODES
 
 _HEADINGS = {
-    Purpose.MECHANISM: "Mechanism",
-    Purpose.SIDE_EFFECTS: "Side effects (weak: mentions on a label, never an answer key)",
-    Purpose.ALTERNATIVES: "Alternatives (drugs for the same disease, with other targets)",
-    Purpose.PRESENTATION: "Presentation (weak: co-occurrence in papers, never an answer key)",
+    PathPurpose.MECHANISM: "Mechanism",
+    PathPurpose.SIDE_EFFECTS: "Side effects (weak: mentions on a label, never an answer key)",
+    PathPurpose.ALTERNATIVES: "Alternatives (drugs for the same disease, with other targets)",
+    PathPurpose.PRESENTATION: "Presentation (weak: co-occurrence in papers, never an answer key)",
 }
 _VERBS = {
     "ASSOCIATES": "is associated with",
@@ -38,9 +39,11 @@ class PathEdge(Model):
 
 
 class Metapath(Model):
-    purpose: Purpose
+    purpose: PathPurpose
     edges: list[PathEdge]
     """Each in its true direction."""
+    end: str
+    """The name of what it leads to."""
     score: float
     """Lower through hubs. It compares paths of one shape."""
     weak: bool
@@ -66,7 +69,9 @@ def described(network: Network, walk: Walk, concepts: Mapping[str, UUID]) -> Met
         return PathEdge(source=source, type=kind, metaedge=metaedge, target=target)
 
     edges, weight = [edge(hop) for hop in walk.hops], float(f"{score(network, walk):.3g}")
-    return Metapath(purpose=walk.purpose, edges=edges, score=weight, weak=walk.weak)
+    return Metapath(
+        purpose=walk.purpose, edges=edges, end=entity(walk.end).name, score=weight, weak=walk.weak
+    )
 
 
 def as_text(paths: Sequence[Metapath]) -> str:

@@ -11,6 +11,7 @@ from fastapi import Query, UploadFile
 from journey_contracts.base import PLATFORM, Model
 from journey_contracts.reports import ActionAudited
 from journey_contracts.roles import Role
+from journey_contracts.terms import ConceptPath
 from journey_hetionet_importer.importing.runs import ImportShare, mark_of, pending_blocks
 from journey_hetionet_importer.metapaths import best_walks
 from journey_hetionet_importer.network.files import read_network
@@ -94,7 +95,6 @@ async def import_again(call: Call) -> HetionetStatus:
     return await get_hetionet_status(call)
 
 
-@routes.get("/internal/concepts/{concept}/metapaths", services("generation"))
 @routes.get("/v1/concepts/{concept}/metapaths", STAFF)
 async def get_metapaths(
     concept: UUID,
@@ -122,6 +122,12 @@ async def get_metapaths(
     paths = [described(network, walk, concepts) for walk in walks]
     note = None if own else "The concept is not grounded yet, or is not in Hetionet."
     return Metapaths(entities=own, paths=paths, text=as_text(paths), note=note)
+
+
+@routes.get("/internal/concepts/{concept}/paths", services("generation"))
+async def get_paths_in_words(concept: UUID, call: Call) -> list[ConceptPath]:
+    paths = (await get_metapaths(concept, call)).paths
+    return [ConceptPath(**dict(path), sentence=path.sentence) for path in paths]
 
 
 def _read(nodes: UploadFile, edges: UploadFile, vocabulary: Vocabulary) -> Network:

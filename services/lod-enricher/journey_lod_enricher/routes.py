@@ -7,7 +7,7 @@ from pydantic import TypeAdapter
 from journey_contracts.base import Model, Name, Note
 from journey_contracts.concepts import ConceptType
 from journey_contracts.reports import ActionAudited
-from journey_contracts.terms import GroundingStatus, Relation
+from journey_contracts.terms import ConceptBrief, GroundingStatus, Relation
 from journey_lod_enricher.brief import brief_of
 from journey_lod_enricher.concepts import store
 from journey_lod_enricher.concepts.concept import Concept, Stated
@@ -36,11 +36,6 @@ class ConceptTerm(Grounding):
 class ChosenTerm(Model):
     term: Name | None
     """A term's id, such as MESH:D009203. Null says that no term fits."""
-
-
-class Brief(Model):
-    concept: UUID
-    text: str
 
 
 class GroundingProgress(Model):
@@ -80,7 +75,7 @@ async def forget_chosen_term(concept: UUID, call: Call) -> ConceptTerm:
 
 @routes.get("/internal/concepts/{concept}/brief", services("generation"))
 @routes.get("/v1/concepts/{concept}/brief", STAFF)
-async def get_brief(concept: UUID, call: Call) -> Brief:
+async def get_brief(concept: UUID, call: Call) -> ConceptBrief:
     """About 200 tokens from its definition, its parents and its Hetionet relations."""
     evidence = await require_concept(call, concept)
     async with call.work() as work:
@@ -88,7 +83,9 @@ async def get_brief(concept: UUID, call: Call) -> Brief:
         query = "SELECT relations FROM relations WHERE concept = $1"
         relations = _RELATIONS.validate_python(await work.db.fetchval(query, concept) or [])
     term = held.standing.term if held.standing else None
-    return Brief(concept=concept, text=brief_of(held.name, evidence.definition, term, relations))
+    return ConceptBrief(
+        concept=concept, text=brief_of(held.name, evidence.definition, term, relations)
+    )
 
 
 @routes.get("/v1/lookups", STAFF)

@@ -11,6 +11,7 @@ from journey_contracts.base import Model, Name
 from journey_contracts.roles import Role
 from journey_review import store
 from journey_review.queue import Task, TaskStatus
+from journey_runtime.conditions import Conditions
 from journey_runtime.database import fetch_all
 from journey_runtime.http.calls import Call, RouteCall
 from journey_runtime.http.paging import Page, Paging
@@ -42,22 +43,6 @@ class TaskCount(Model):
     course: UUID
     kind: str
     tasks: int
-
-
-class _Conditions:
-    """Holds only those that apply, so that each mix of filters gets a plan of its own."""
-
-    def __init__(self) -> None:
-        self.values: list[object] = []
-        self._clauses: list[str] = []
-
-    def add(self, clause: str, value: object) -> None:
-        if value is not None:
-            self.values.append(value)
-            self._clauses.append(clause.replace("?", f"${len(self.values)}"))
-
-    def __str__(self) -> str:
-        return " AND ".join(self._clauses)
 
 
 @routes.get("/v1/review/tasks", STAFF)
@@ -96,8 +81,8 @@ async def visible(work: Work, call: RouteCall, wanted: Collection[UUID]) -> list
     return tasks
 
 
-async def _conditions(call: RouteCall, wanted: TaskFilter) -> _Conditions:
-    where, caller = _Conditions(), call.caller
+async def _conditions(call: RouteCall, wanted: TaskFilter) -> Conditions:
+    where, caller = Conditions(), call.caller
     for column in ("status", "kind", "document", "subject", "assignee"):
         where.add(f"{column} = ?", getattr(wanted, column))
     courses = await call.courses(wanted.course)

@@ -47,7 +47,10 @@ async def list_spending(call: Call) -> list[Spending]:
         return await fetch_all(work.db, Spending, query)
 
 
-@routes.get("/internal/budget", services("curriculum", "embed", "extract", "generation", "ingest"))
+@routes.get(
+    "/internal/budget",
+    services("curriculum", "embed", "extract", "generation", "ingest", "item-bank"),
+)
 @routes.get("/v1/budget", ADMIN)
 async def get_budget(call: Call) -> Budget:
     async with call.work() as work:

@@ -41,15 +41,27 @@ class Tracer:
             approved = Signer(id=item.decided_by, at=item.decided_at)
         standing = Standing.APPROVED if approved else Standing.DRAFT
         sources = item.content.sources
+        targets = [each.concept for each in item.targets]
         ends = [
             *(("SOURCED_FROM", _chunk(it.chunk, it.cited_in(it.document_title))) for it in sources),
-            *(("TARGETS", node) for node in (await self._concepts([item.concept])).values()),
+            *(("TARGETS", node) for node in (await self._concepts(targets)).values()),
         ]
         own = [
             ChainLink(start=start, type=kind, end=end, standing=standing, approved=approved)
             for kind, end in ends
         ]
-        return own + await self._around(plan, [item.concept], [it.chunk for it in sources])
+        for assessed in item.assesses if approved else ():
+            if (slo := plan.slos.get(assessed.objective)) and slo.is_approved:
+                signer = Signer(id=assessed.verified_by, at=assessed.verified_at)
+                link = ChainLink(
+                    start=start,
+                    type="ASSESSES",
+                    end=slo_node(slo),
+                    standing=standing,
+                    approved=signer,
+                )
+                own += [link, *links_above(plan, slo)]
+        return own + await self._around(plan, targets, [it.chunk for it in sources] or None)
 
     async def chunk(self, key: UUID) -> list[ChainLink]:
         course = await self._work.db.fetchval("SELECT course FROM passages WHERE id = $1", key)

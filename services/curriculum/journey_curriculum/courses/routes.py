@@ -1,7 +1,7 @@
 from uuid import UUID
 
-from journey_contracts.base import Model, Name
-from journey_contracts.courses import Course
+from journey_contracts.base import Model, Name, derived_id
+from journey_contracts.courses import Course, ObjectivesChanged
 from journey_curriculum.courses.rollover import days_between, rolled_over
 from journey_curriculum.plans.access import PastOffering, audit, editing, read_plan, require_sight
 from journey_curriculum.plans.plan import Plan
@@ -134,6 +134,8 @@ async def roll_course_over(course: UUID, body: Rollover, call: CreatingCall) -> 
         await save_plan(work, old, closed)
         await save_plan(work, None, new)
         await copy_placements(work, old.offering.id, new.offering.id)
+        successors = {key: derived_id(new.offering.id, key) for key in old.slos}
+        work.publish(ObjectivesChanged(course=course, successors=successors))
         audit(work, "course.rolled_over", course, new, term.name)
         return new.offering
 

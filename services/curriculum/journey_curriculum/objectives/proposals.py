@@ -6,8 +6,7 @@ from typing import Any
 from uuid import UUID
 
 from journey_contracts.base import derived_id
-from journey_contracts.documents import DocumentKind
-from journey_contracts.reviews import Excerpt
+from journey_contracts.documents import DocumentKind, Excerpt
 from journey_contracts.syllabi import StatedObjective, StatedSession, SyllabusRead
 from journey_curriculum.objectives.rules import bloom_of, remove_session
 from journey_curriculum.plans.plan import MOST_SESSIONS, MOST_SLOS, Plan

@@ -7,7 +7,7 @@ from pydantic import AwareDatetime, Field
 
 from journey_contracts.base import Model
 from journey_contracts.courses import Course
-from journey_contracts.reviews import Excerpt
+from journey_contracts.documents import Excerpt
 from journey_curriculum.storage import Record
 
 # Begins who mapped a link that came in a spreadsheet. The importing admin's id follows.

@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager
 from uuid import UUID, uuid4
 
 from journey_contracts.base import derived_id
+from journey_contracts.courses import ObjectivesChanged
 from journey_curriculum.frameworks.editions import frameworks_in_force
 from journey_curriculum.plans import patches, tasks
 from journey_curriculum.plans.plan import FIRST_SECTION, Plan
@@ -125,6 +126,8 @@ async def save_plan(work: Work, before: Plan | None, plan: Plan, *, refresh: boo
     )
     if lost := _approved(old) - _approved(plan):
         await drop_placements(work, plan.offering.id, lost)
+    if before is not None and _assessable(old) != _assessable(plan):
+        work.publish(ObjectivesChanged(course=plan.course.id))
     if refresh and (old.frameworks != plan.frameworks or _meaning(old) != _meaning(plan)):
         await want_refresh(work, [plan.course.id])
 
@@ -148,6 +151,11 @@ def _labels(plan: Plan) -> set[tuple[UUID, str]]:
 
 def _approved(plan: Plan) -> set[UUID]:
     return {session.id for session in plan.sessions.values() if session.is_approved}
+
+
+def _assessable(plan: Plan) -> object:
+    approved = (slo for slo in plan.slos.values() if slo.is_approved)
+    return {(slo.id, slo.text, *(it.target for it in slo.concepts if it.holds)) for slo in approved}
 
 
 def _meaning(plan: Plan) -> object:

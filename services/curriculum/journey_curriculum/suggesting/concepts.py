@@ -22,7 +22,7 @@ async def find_concepts(
     objectives: Sequence[str], taught: Sequence[KnownConcept], embed: Embed, least_cosine: float
 ) -> dict[str, list[SloTag]]:
     """By objective: those that it names or, if it names none, the nearest in meaning."""
-    names = _Names(taught)
+    names = ConceptNames(taught)
     found = {
         text: [_tag(concept, _NAMED) for concept in dict.fromkeys(names.within(text))]
         for text in objectives
@@ -52,7 +52,7 @@ def following(tags: Iterable[SloTag], concepts: Mapping[UUID, KnownConcept]) -> 
     return tuple(followed.values())
 
 
-class _Names:
+class ConceptNames:
     def __init__(self, concepts: Iterable[KnownConcept]) -> None:
         self._folded: dict[str, list[UUID]] = defaultdict(list)
         # Folded, AS and ALL would be everyday words.

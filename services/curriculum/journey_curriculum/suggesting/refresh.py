@@ -77,7 +77,10 @@ async def _find(run: JobRun, course: UUID) -> _Found:
         passages = await fetch_all(work.db, PassageWords, query, course) if sessions else []
     settings, claude = run.runtime.settings_as(CurriculumSettings), run.runtime.use(claude_if_keyed)
     paid = claude and PaidAsk(claude, run, Subject(kind="course", id=course))
-    ranker = Ranker(EmbedService(run), ClaudeRanker(paid, settings.mapping_model) if paid else None)
+    ranker = Ranker(
+        EmbedService(run.runtime, run.institution),
+        ClaudeRanker(paid, settings.mapping_model) if paid else None,
+    )
 
     due = {it: key for key, it in slo_digests(plan).items() if plan.slos[key].ranked_for != it}
     slos = [plan.slos[key] for key in due.values()]

@@ -1,11 +1,13 @@
 from base64 import b64decode
 from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+from uuid import UUID
 
 import numpy
 from numpy.typing import NDArray
 
 from journey_contracts.similarity import MOST_TEXTS, Texts, Vectors
-from journey_runtime.jobs import JobRun
+from journey_runtime.runtime import Runtime
 
 Matrix = NDArray[numpy.float32]
 # Gives a row of length 1 for each text. It is never called with none.
@@ -13,17 +15,15 @@ Embed = Callable[[Sequence[str]], Awaitable[Matrix]]
 
 
 class EmbedService:
-    def __init__(self, run: JobRun) -> None:
-        self._run = run
+    def __init__(self, runtime: Runtime, institution: UUID) -> None:
+        self._ask = partial(runtime.peers.ask, institution, "embed", "/internal/texts/vectors")
         self._known: dict[str, Matrix] = {}
 
     async def __call__(self, texts: Sequence[str]) -> Matrix:
         new = [text for text in dict.fromkeys(texts) if text not in self._known]
         for start in range(0, len(new), MOST_TEXTS):
             asked = Texts(texts=tuple(new[start : start + MOST_TEXTS]))
-            reply = await self._run.runtime.peers.ask(
-                self._run.institution, "embed", "/internal/texts/vectors", Vectors, body=asked
-            )
+            reply = await self._ask(Vectors, body=asked)
             for text, vector in zip(asked.texts, reply.vectors, strict=True):
                 self._known[text] = numpy.frombuffer(b64decode(vector), numpy.float32)
         return numpy.stack([self._known[text] for text in texts])

@@ -60,6 +60,16 @@ async def by_vectors(
     return Ranking(scores, blind_to={row["id"] for row in waiting} - scores.keys())
 
 
+async def among(work: Work, query: list[float], passages: Sequence[UUID]) -> Ranking:
+    statement = """
+        SELECT id AS passage, 1 - min(embedding <=> (SELECT $1::text::vector)) AS score
+        FROM passages JOIN vectors USING (input_hash) WHERE id = ANY($3) AND model = $2 GROUP BY id
+    """
+    model = work.runtime.use(open_embedder).model
+    scores = await _scores(work, statement, Vector(query).to_text(), model, passages)
+    return Ranking(scores, blind_to=set(passages) - scores.keys())
+
+
 # Each link to a concept that has the name, or that was merged with one that has.
 _LINKS_OF_NAME = """
     FROM concept_names AS name

@@ -5,15 +5,17 @@ from uuid import UUID
 from fastapi import Query
 
 from journey_contracts.base import Model, Note
+from journey_contracts.similarity import PassagesAsked
 from journey_embed.costs import report_cost
 from journey_embed.embedders.embedder import Embedded, Embedder
-from journey_embed.search.fusion import DEPTH, Way
+from journey_embed.search.fusion import DEPTH, Ranking, Way, fuse
+from journey_embed.search.rankings import among
 from journey_embed.search.searching import Hit, Search, best_passages
 from journey_embed.settings import open_embedder
 from journey_runtime.failures import Hopeless, Unavailable
 from journey_runtime.http.calls import Call
 from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import STAFF
+from journey_runtime.http.rules import STAFF, services
 
 routes = Routes("search")
 
@@ -53,6 +55,16 @@ async def search_passages(
         report_cost(work, tokens)
         hits = await best_passages(work, Search(q, vector, courses, ways), limit)
     return SearchResults(model=embedder.model, items=hits, warnings=warnings)
+
+
+@routes.post("/internal/passages/ranking", services("generation"))
+async def rank_passages(asked: PassagesAsked, call: Call) -> list[UUID]:
+    embedded = await _embedded_in_time(call.runtime.use(open_embedder), asked.query)
+    by_graph = Ranking({chunk: -place for place, chunk in enumerate(asked.chunks)})
+    async with call.work() as work:
+        report_cost(work, embedded.tokens)
+        by_meaning = await among(work, embedded.whole[0], asked.chunks)
+    return [each.passage for each in fuse({Way.CONCEPTS: by_graph, Way.VECTORS: by_meaning})]
 
 
 async def _embedded_in_time(embedder: Embedder, query: str) -> Embedded:

@@ -6,8 +6,8 @@ from typing import TypeVar
 from uuid import UUID
 
 from journey_contracts.base import Model
-from journey_contracts.documents import Place
-from journey_contracts.reviews import Excerpt, Verdict
+from journey_contracts.documents import Excerpt, Place
+from journey_contracts.reviews import Verdict
 from journey_extract.reading.proposal import Proposal, RelationType
 
 Key = TypeVar("Key", bound=Hashable)

@@ -5,7 +5,8 @@ from uuid import UUID
 
 from journey_contracts.base import Model
 from journey_contracts.concepts import Coverage
-from journey_contracts.reviews import Excerpt, Verdict
+from journey_contracts.documents import Excerpt
+from journey_contracts.reviews import Verdict
 from journey_contracts.usmle import UsmleTag
 from journey_extract.concepts import concept_store
 from journey_extract.concepts.concept import Concept

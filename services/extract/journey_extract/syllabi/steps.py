@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import AsyncIterator, Sequence
 
 from journey_contracts.base import derived_id, in_event_batches
-from journey_contracts.documents import Chunk
-from journey_contracts.reviews import Evidence, Excerpt, TaskDecided, TaskStated
+from journey_contracts.documents import Chunk, Excerpt
+from journey_contracts.reviews import Evidence, TaskDecided, TaskStated
 from journey_contracts.syllabi import (
     MINIMAL_SYLLABUS,
     StatedObjective,

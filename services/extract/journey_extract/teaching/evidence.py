@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from uuid import UUID
 
-from journey_contracts.concepts import TaughtConcept, VerifiedPassage
+from journey_contracts.concepts import Confirmation, TaughtConcept, VerifiedPassage
 from journey_contracts.reviews import Verdict
 from journey_extract.concepts.links import Link, LinkWithText, grouped
-from journey_extract.concepts.tasks import task_id
+from journey_extract.concepts.tasks import MOST_PASSAGES, task_id
 from journey_terminology.names import fold
 
 _MOST_TASKS_NAMED = 5
@@ -37,15 +37,15 @@ def still_verified(links: Sequence[Link]) -> set[tuple[UUID, UUID]]:
     return {(link.concept, link.chunk) for link in verified} | (former - present)
 
 
-def what_to_confirm(links: Sequence[Link], threshold: float) -> str:
+def confirmations(links: Sequence[Link], threshold: float) -> tuple[Confirmation, ...]:
     undecided = [link for link in links if link.verdict is not Verdict.REJECT]
     tasks = grouped(undecided or links, lambda link: task_id(link, threshold))
-    named = [
-        f"{task} ({best.cited_in(best.document_title)})"
-        for task, (best, *_) in list(tasks.items())[:_MOST_TASKS_NAMED]
-    ]
-    cure = "Confirm" if undecided else "Its links were rejected. Undo that and confirm"
-    return (
-        f'No verified passage teaches "{links[0].title}" in this course. {cure} it in the review '
-        f"queue, at POST /v1/review/tasks/{{task}}/decisions, with the task {' or '.join(named)}."
+    return tuple(
+        Confirmation(
+            task=task,
+            document_title=its[0].document_title,
+            excerpts=tuple(link.excerpt for link in its[:MOST_PASSAGES]),
+            rejected=not undecided,
+        )
+        for task, its in list(tasks.items())[:_MOST_TASKS_NAMED]
     )

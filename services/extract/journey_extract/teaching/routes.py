@@ -1,13 +1,15 @@
 import asyncio
+from collections.abc import Sequence
 from uuid import UUID
 
 from journey_contracts.base import Name
-from journey_contracts.concepts import LinkCheck, VerifiedTeaching
+from journey_contracts.concepts import ConceptStanding, LinkCheck, TeachingAsked, VerifiedTeaching
 from journey_extract.concepts.keys import term_of
+from journey_extract.concepts.links import LinkWithText
 from journey_extract.concepts.store import links_in_course, links_of_chunks
 from journey_extract.settings import ExtractSettings
 from journey_extract.teaching import store
-from journey_extract.teaching.evidence import still_verified, taught_by, what_to_confirm
+from journey_extract.teaching.evidence import confirmations, still_verified, taught_by
 from journey_extract.teaching.freshness import Freshness
 from journey_runtime.http.calls import Call, RouteCall
 from journey_runtime.http.problems import Problem
@@ -17,28 +19,26 @@ from journey_terminology.shared import open_vocabulary
 
 routes = Routes("teaching")
 
-_MOST_RELATED = 400
 
-
-@routes.get("/internal/teaching", services("generation"))
-async def get_verified_teaching(course: UUID, concept: Name, call: Call) -> VerifiedTeaching:
+@routes.get("/internal/teaching/standing", services("generation"))
+async def get_standing(course: UUID, concept: Name, call: Call) -> ConceptStanding:
     """The concept is given by its id or by any of its names."""
-    freshness = await Freshness.catch_up(call, course)
-    wanted = await _concept_id(call, course, concept)
+    await Freshness.catch_up(call, course)
+    links = await _links_of(call, course, concept)
+    threshold = call.runtime.settings_as(ExtractSettings).teaches_threshold
+    to_confirm = () if any(link.verified for link in links) else confirmations(links, threshold)
+    return ConceptStanding(id=links[0].concept, name=links[0].title, confirmations=to_confirm)
+
+
+@routes.post("/internal/teaching", services("generation"))
+async def get_verified_teaching(asked: TeachingAsked, call: Call) -> VerifiedTeaching:
+    freshness = await Freshness.catch_up(call, asked.course)
+    links = await _links_of(call, asked.course, str(asked.concept))
+    if not (verified := [link for link in links if link.verified]):
+        detail = f'No verified passage teaches "{links[0].title}" in this course.'
+        raise Problem(409, "concept-not-verified", detail)
     async with call.work() as work:
-        links = [] if wanted is None else await links_in_course(work, course, wanted)
-        if not links:
-            raise Problem(
-                404,
-                "concept-not-taught",
-                f'No document of this course teaches "{concept}". Upload one and confirm its '
-                f"link, or choose from GET /v1/courses/{course}/concepts.",
-            )
-        verified = [link for link in links if link.verified]
-        if not verified:
-            threshold = call.runtime.settings_as(ExtractSettings).teaches_threshold
-            raise Problem(409, "concept-not-verified", what_to_confirm(links, threshold))
-        related = await store.verified_neighbours(work, verified[0], _MOST_RELATED)
+        related = await store.verified_neighbours(work, verified[0], asked.related, asked.near)
     freshness.require([*verified, *related])
     return VerifiedTeaching(
         concept=taught_by(verified), related=tuple(taught_by([link]) for link in related)
@@ -55,6 +55,19 @@ async def find_unverified_links(body: LinkCheck, call: Call) -> LinkCheck:
     standing = still_verified(links)
     unverified = [each for each in body.links if (each.concept, each.chunk) not in standing]
     return LinkCheck(course=body.course, links=tuple(unverified))
+
+
+async def _links_of(call: RouteCall, course: UUID, concept: str) -> Sequence[LinkWithText]:
+    wanted = await _concept_id(call, course, concept)
+    async with call.work() as work:
+        if wanted is not None and (links := await links_in_course(work, course, wanted)):
+            return links
+    raise Problem(
+        404,
+        "concept-not-taught",
+        f'No document of this course teaches "{concept}". Upload one and confirm its '
+        f"link, or choose from GET /v1/courses/{course}/concepts.",
+    )
 
 
 async def _concept_id(call: RouteCall, course: UUID, id_or_name: str) -> UUID | None:

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from uuid import UUID
 
 from journey_extract.concepts.links import Link, LinkWithText
@@ -35,15 +36,17 @@ async def concept_named(work: Work, course: UUID, name: str, term: str | None) -
     return found
 
 
-async def verified_neighbours(work: Work, near: Link, most: int) -> list[LinkWithText]:
-    """The best verified link of each other concept of the course, nearest in the text first."""
+async def verified_neighbours(
+    work: Work, near: Link, most: int, first: Sequence[UUID]
+) -> list[LinkWithText]:
+    """The best verified link of each other concept of the course: `first`, then the nearest."""
     query = """
         SELECT * FROM (
             SELECT DISTINCT ON (concept) * FROM judged_links
             WHERE course = $1 AND concept <> $2 AND verdict = 'approve'
             ORDER BY concept, confidence DESC, position, chunk
         ) AS best
-        ORDER BY document <> $3, abs(position - $4), concept LIMIT $5
+        ORDER BY concept <> ALL($6), document <> $3, abs(position - $4), concept LIMIT $5
     """
     place = near.course, near.concept, near.document, near.position
-    return await fetch_all(work.db, LinkWithText, query, *place, most)
+    return await fetch_all(work.db, LinkWithText, query, *place, most, first)

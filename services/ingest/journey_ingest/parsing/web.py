@@ -8,7 +8,7 @@ from itertools import count, islice
 from lxml import etree, html
 from lxml.html import HtmlElement
 
-from journey_ingest.parsing.characters import lowered, raised
+from journey_files.characters import lowered, raised
 from journey_ingest.parsing.lists import cell_text, unwrapped, without_bullet
 from journey_ingest.parsing.office.counting import list_number
 from journey_ingest.parsing.outline import Outline

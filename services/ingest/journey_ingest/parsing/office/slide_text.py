@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from journey_ingest.parsing.characters import lowered, raised
+from journey_files.characters import lowered, raised
 from journey_ingest.parsing.lists import cell_text, unwrapped, without_bullet
 from journey_ingest.parsing.office.counting import list_number
 from journey_ingest.parsing.office.equations import equation_text

@@ -9,7 +9,7 @@ import mammoth.docx
 from lxml import etree
 from mammoth import documents
 
-from journey_ingest.parsing.characters import lowered, raised
+from journey_files.characters import lowered, raised
 from journey_ingest.parsing.lists import cell_text, starts_item, unwrapped, without_bullet
 from journey_ingest.parsing.office.archive import Parts, packed
 from journey_ingest.parsing.office.markup import W, parse_xml

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 
-from journey_ingest.parsing.characters import fraction
+from journey_files.characters import fraction
 from journey_ingest.parsing.pdf.drawings import Rule
 from journey_ingest.parsing.pdf.lines import build_lines
 from journey_ingest.parsing.pdf.words import Word

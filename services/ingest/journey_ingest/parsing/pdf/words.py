@@ -10,7 +10,7 @@ from typing import NamedTuple
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from journey_ingest.parsing.characters import UNKNOWN
+from journey_files.characters import UNKNOWN
 from journey_ingest.parsing.pdf.script_glyphs import split_at_script_glyphs
 from journey_ingest.parsing.symbols import as_drawn, private_as_drawn, symbol_family
 

@@ -1,0 +1,108 @@
+"""Drafting questions, one at a time or in a batch."""
+
+from collections import Counter
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from journey_cli import following
+from journey_cli.api import Json
+from journey_cli.errors import CommandFailed
+from journey_cli.item_text import show_item
+from journey_cli.office import Switch
+from journey_cli.sign_in import course_id, signed_in
+from journey_cli.teaching import Course
+from journey_contracts.items import Difficulty
+from journey_runtime.terminal import AsJson, note, print_json, show
+
+Shell = Annotated[str | None, Parameter(help="A task shell, such as mechanism or diagnosis.")]
+
+
+def generate(
+    concept: str,
+    /,
+    *more: str,
+    course: Course = None,
+    shell: Shell = None,
+    difficulty: Difficulty | None = None,
+    json: AsJson = False,
+) -> None:
+    """Draft a question on a concept whose teaching has been confirmed."""
+    with signed_in() as api:
+        note("Drafting…")
+        name, within = " ".join([concept, *more]), course_id(api, course)
+        run = following.run_to_end(api, within, name, shell=shell, difficulty=difficulty)
+        if run["pause"]:
+            raise CommandFailed(_to_confirm(run["pause"]))
+        if run["item"] is None:
+            raise CommandFailed(f"No question ({run['status']}): {run['error']}")
+        item = api.get(f"/v1/items/{run['item']}")
+    if json:
+        print_json(item)
+    else:
+        show_item(item)
+        show(f"To approve it: journey decide approve {item['task']}")
+
+
+def _to_confirm(pause: Json) -> str:
+    lines = [pause["message"]]
+    for each in pause["confirmations"]:
+        lines += [f'  "{excerpt["quote"]}"' for excerpt in each["excerpts"]]
+        lines.append(f"  In {each['document_title']}: journey decide approve {each['task']}")
+    return "\n".join([*lines, "The question then appears in `journey tasks --kind item`."])
+
+
+def batch(
+    *concepts: str,
+    course: Course = None,
+    gaps: Switch = False,
+    week: int | None = None,
+    count: int | None = None,
+    shell: Shell = None,
+    difficulty: Difficulty | None = None,
+    start: Switch = False,
+    json: AsJson = False,
+) -> None:
+    """Plan and price questions on some concepts, a week, the gaps or the whole course.
+
+    Parameters
+    ----------
+    gaps
+        Only objectives and confirmed concepts that have no approved item.
+    count
+        By default, one for each objective or concept.
+    start
+        Write them. Without it, nothing is spent.
+    """
+    scope = "gaps" if gaps else "chosen" if concepts or week is not None else "course"
+    asked = {"scope": scope, "concepts": concepts, "week": week, "count": count}
+    with signed_in() as api:
+        path = f"/v1/courses/{course_id(api, course)}/batches"
+        made = api.post(path, asked | {"shell": shell, "difficulty": difficulty})
+        for remark in made["left_out"]:
+            note(remark)
+        note(_price(made["estimate"]))
+        if start:
+            made = api.post(f"{made['status_url']}/actions", {"action": "start"})
+            made = following.batch_to_end(api, made)
+    if json:
+        print_json(made)
+    elif start:
+        for each in made["queue"]:
+            why = each["error"] or (each["pause"] and each["pause"]["message"])
+            show(f"{each['concept_name']}: {each['status']}" + (f". {why}" if why else ""))
+        ended = Counter(each["status"] for each in made["queue"])
+        show(" ".join(f"{status.capitalize()}: {runs}." for status, runs in ended.items()), "bold")
+    else:
+        show(", ".join(dict.fromkeys(each["concept_name"] for each in made["queue"])))
+        show("Nothing has been written. Add --start.")
+
+
+def _price(estimate: Json) -> str:
+    items, least, most = estimate["items"], estimate["dollars"], estimate["dollars_with_retries"]
+    if least is None:
+        return f"Questions: {items}. A model has no price, so their cost is unknown."
+    cost = (
+        f"About ${least:.2f}, or ${most:.2f} if each takes all its tries." if most else "No cost."
+    )
+    return f"Questions: {items}. {cost}"

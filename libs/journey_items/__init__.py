@@ -1,0 +1,1 @@
+"""The 30 rules for single-best-answer questions."""

@@ -1,0 +1,26 @@
+"""All that code can check of one item."""
+
+from journey_contracts.appraisals import Appraisal
+from journey_contracts.items import ItemText
+from journey_items import clinical, cues, numbers, options, stems
+from journey_items.design import Design, check_design
+from journey_items.reading import Reading
+from journey_items.rules import DUPLICATE_RULE, judged_by
+from journey_terminology.vocabulary import Vocabulary
+
+_CHECKS = (*stems.CHECKS, *options.CHECKS, *numbers.CHECKS, *cues.CHECKS, *clinical.CHECKS)
+
+
+def check_item(item: ItemText, vocabulary: Vocabulary, design: Design | None = None) -> Appraisal:
+    """An imported item has no design. Duplicates need other items, and are looked for apart."""
+    reading = Reading(item, vocabulary)
+    findings = [finding for check in _CHECKS for finding in check(reading)]
+    if design is not None:
+        findings += check_design(reading, design)
+    checked = (
+        rule.id
+        for rule in judged_by(None)
+        if rule.id != DUPLICATE_RULE and (design is not None or not rule.generated_only)
+    )
+    findings.sort(key=lambda finding: finding.rule)
+    return Appraisal(findings=tuple(dict.fromkeys(findings)), checked=tuple(checked))

@@ -1,0 +1,233 @@
+"""N01, N07 to N11, N14, N15 and N22: the options, each alone and beside the others."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import takewhile
+
+from journey_contracts.appraisals import Finding
+from journey_contracts.items import LETTERS
+from journey_items.numbers import quantity
+from journey_items.reading import Reading, evened, named, words
+from journey_items.rules import blocks, warns
+from journey_terminology.kinds import Kind
+from journey_terminology.prose import english
+from journey_terminology.prose.subjects import without_article
+from journey_terminology.vocabulary import Term
+
+FEWEST_OPTIONS = 3
+_LONGEST_OPTION = 25
+_MOST_SHARED_WORDS = 3
+
+_EXHIBIT = re.compile(
+    r"""
+    \b (?: (?: is | are ) \s (?: \w+ \s )? (?: shown | pictured | displayed ) (?! \s to \b )
+         (?! (?: \s below | \s here )? \s? [:.]? \s* \n )
+       | (?: figure | exhibit | image | picture | table | graph ) \s (?-i: [A-Z] | \d ) \b
+       | (?: in | see | on ) \s the \s (?: \w+ \s )?
+         (?: figure | exhibit | image | picture | photograph | photomicrograph | diagram ) \b )
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_THE_OTHERS = r"""
+    (?: \s of )? (?: \s (?: the | these | those ) )?
+    (?: \s (?: above | other | previous | listed ) )?
+    (?: \s (?: above | below | them | these | options? | answers? | choices? | statements?
+             | responses? | foregoing ) )
+"""
+_NONE_OF_THEM = re.compile(
+    rf"(?: none | neither ) (?: {_THE_OTHERS} \b .* | \s (?: is | are ) \s (?: correct | true ) )?",
+    re.VERBOSE,
+)
+_ALL_OF_THEM = re.compile(
+    rf"""(?: all | any | both | each ) (?: \s (?: three | four ) )?
+    (?: {_THE_OTHERS} \b .* | \s (?: is | are ) \s (?: correct | true ) ) | all""",
+    re.VERBOSE,
+)
+_MARK = re.compile(r"[a-h]|[ivx]{1,4}|\d")
+_JOINING = english.word_set("""
+    and or nor both neither either only but not are is true false correct options option answers
+    statements statement
+""")
+_VAGUE = re.compile(
+    r"""
+    \b (?: usually | often | frequently | rarely | sometimes | occasionally | seldom | commonly
+         | generally | typically | mostly | probably | perhaps | somewhat | unlikely
+         | (?<! of \s ) (?-i: may | might ) ) \b
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_ABSOLUTE = re.compile(r"\b(?:always|never|invariably|absolutely)\b", re.IGNORECASE)
+# These also have sober uses, so they count only where they set a distractor apart from the key.
+_SWEEPING = re.compile(
+    r"""
+    \b (?: totally | entirely | exclusively | solely | impossible | everyone | everything | nobody
+         | nothing | no \s one
+         | every (?! \s (?: \d | other | day | week | month | year | hour | morning | night | two
+                          | three | four | five | six | eight | ten ) )
+         | (?-i: [Aa]ll ) (?! - | \s trans | \s (?: of \s )? (?: the \s )? four )
+         | (?<! - ) only (?= \s \w ) ) \b
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_LONGEST_SWEEP = 15
+_PRONOUNS = english.word_set("it he she they we there")
+_COMMANDS = english.word_set("order give start obtain prescribe administer perform refer begin")
+# Of these kinds, what lies below a term in the vocabulary is a sort of it and not a part of it.
+_SORTED = {Kind.DRUG, Kind.DRUG_CLASS}
+
+
+def complete_structure(reading: Reading) -> Iterator[Finding]:
+    item = reading.item
+    if not item.stem:
+        yield blocks("N01", "It has no stem.")
+    if len(item.options) < FEWEST_OPTIONS:
+        count = len(item.options)
+        yield blocks("N01", f"It has {count} options, and needs {FEWEST_OPTIONS} or more.")
+    if len(item.keyed) != 1:
+        yield blocks("N01", f"It has {len(item.keyed) or 'no'} keys, and needs exactly one.")
+    shown = [(evened(each.text), *(it.id for it in each.images)) for each in item.options]
+    if empty := named(place for place, each in enumerate(shown) if each == ("",)):
+        yield blocks("N01", f"{empty}: empty.")
+    for same, count in Counter(shown).items():
+        if count > 1 and same != ("",):
+            places = (place for place, each in enumerate(shown) if each == same)
+            yield blocks("N01", f"{named(places)} are the same.")
+    if not item.all_images and (found := _EXHIBIT.search(item.stem)):
+        yield warns("N01", f"The stem points to an exhibit (“{found[0]}”), and none is attached.")
+
+
+def is_catch_all(text: str) -> bool:
+    plain = " ".join(words(text))
+    return bool(_NONE_OF_THEM.fullmatch(plain) or _ALL_OF_THEM.fullmatch(plain))
+
+
+def no_catch_all(reading: Reading) -> Iterator[Finding]:
+    if which := reading.those(lambda text: _NONE_OF_THEM.fullmatch(" ".join(words(text)))):
+        yield blocks("N07", f"{which}: rejecting the others shows no knowledge of the answer.")
+    # ALL is a leukaemia.
+    if which := reading.those(
+        lambda it: it != "ALL" and _ALL_OF_THEM.fullmatch(" ".join(words(it)))
+    ):
+        yield blocks("N08", f"{which}: knowing two of the others is enough to settle it.")
+
+
+def no_combinations(reading: Reading) -> Iterator[Finding]:
+    if which := reading.those(lambda text: _combines(text, reading)):
+        yield blocks("N09", f"{which}: a combination of other options or of numbered statements.")
+    elif _recombines_the_others(reading):
+        yield warns("N09", "One option joins two of the others.")
+
+
+def _combines(text: str, reading: Reading) -> bool:
+    said = words(text)
+    marks = [word for word in said if _MARK.fullmatch(word)]
+    if len(marks) < 2 or not _JOINING.issuperset(set(said) - set(marks)):
+        return False
+    if re.search(r"\d[./:–-]\d|[%+=<>]", text) or not re.search(
+        r"[,&]|\b(?:and|n?or)\b", text, re.I
+    ):
+        return False
+    if all(_is_listed(mark, reading.item.stem) for mark in marks):
+        return True
+    if not all(mark.upper() in LETTERS[: len(reading.texts)] for mark in marks):
+        return bool({"only", "true", "correct"} & set(said)) and "i" in words(
+            " ".join(reading.texts)
+        )
+    # Where letters are themselves the answers, as blood groups are, they point to no option.
+    return not any(len(other) == 1 and other.isalpha() for other in reading.texts) and not all(
+        _JOINING.issuperset(word for word in words(other) if len(word) > 1)
+        for other in reading.texts
+    )
+
+
+def _is_listed(mark: str, stem: str) -> bool:
+    return bool(re.search(rf"(?:^|[\s(]){mark}[.):](?!\d)", stem, re.IGNORECASE))
+
+
+def _recombines_the_others(reading: Reading) -> bool:
+    singles = {evened(text) for text in reading.texts}
+    for text in singles:
+        parts = re.split(r",? and |, ", text.removeprefix("both "))
+        if len(parts) > 1 and singles.issuperset(parts):
+            return True
+    return False
+
+
+def short_options(reading: Reading) -> Iterator[Finding]:
+    if which := reading.those(lambda text: len(text.split()) > _LONGEST_OPTION):
+        yield warns("N10", f"{which}: over {_LONGEST_OPTION} words.")
+    columns = zip(*(evened(text).split() for text in reading.texts), strict=False)
+    shared = [column[0] for column in takewhile(lambda each: len(set(each)) == 1, columns)]
+    if len(shared) > _MOST_SHARED_WORDS and len(reading.texts) > 1:
+        yield warns("N10", f"Every option opens “{' '.join(shared)}”. Move that into the stem.")
+
+
+def options_of_one_kind(reading: Reading) -> Iterator[Finding]:
+    forms = {_form(text) for text in reading.texts if text and not is_catch_all(text)}
+    if "names" in forms and forms & {"numbers", "sentences"}:
+        yield warns("N11", f"The options mix {' and '.join(sorted(forms))}.")
+
+
+def _form(text: str) -> str:
+    said = words(text)
+    if quantity(text):
+        return "numbers"
+    if len(said) > 2 and (said[0] in _PRONOUNS or english.AUXILIARIES & set(said[1:4])):
+        return "sentences"
+    is_name = 0 < len(said) < 3 and text.replace(" ", "").isalpha() and said[0] != "no"
+    return "names" if is_name and said[0] not in _COMMANDS else "phrases"
+
+
+def no_vague_words(reading: Reading) -> Iterator[Finding]:
+    if which := reading.those(_VAGUE.search):
+        yield warns("N14", f"{which}: readers differ on {_quoted(_VAGUE, reading.texts)}.")
+    elif reading.is_true_or_false and _VAGUE.search(reading.item.stem):
+        # The statement to be judged stands in for the options.
+        yield warns("N14", f"Readers differ on {_quoted(_VAGUE, [reading.item.stem])}.")
+
+
+def no_absolute_words(reading: Reading) -> Iterator[Finding]:
+    def sweeps(text: str) -> bool:
+        is_plain = len(text.split()) <= _LONGEST_SWEEP and not is_catch_all(text)
+        return is_plain and bool(_SWEEPING.search(text)) and not _combines(text, reading)
+
+    if which := reading.those(_ABSOLUTE.search):
+        yield warns("N15", f"{which}: {_quoted(_ABSOLUTE, reading.texts)} marks it as wrong.")
+    elif not _SWEEPING.search(reading.key) and (which := reading.those(sweeps)):
+        said = _quoted(_SWEEPING, list(filter(sweeps, reading.texts)))
+        yield warns("N15", f"{which}: {said} marks it as wrong.")
+
+
+def _quoted(pattern: re.Pattern[str], texts: list[str]) -> str:
+    found = dict.fromkeys(each[0].lower() for text in texts for each in pattern.finditer(text))
+    return " or ".join(f"“{word}”" for word in found)
+
+
+def one_best_answer(reading: Reading) -> Iterator[Finding]:
+    if not reading.key or (key := _term(reading.key, reading)) is None:
+        return
+    for place, text in enumerate(reading.texts):
+        if evened(text) == evened(reading.key) or (other := _term(text, reading)) is None:
+            continue
+        if other == key:
+            yield blocks("N22", f"{named([place])} is another name for the key.")
+        elif _is_a_sort_of(key, other, reading) or _is_a_sort_of(other, key, reading):
+            yield blocks("N22", f"{named([place])} and the key: one is a class that has the other.")
+
+
+def _term(text: str, reading: Reading) -> Term | None:
+    name = without_article(text).rstrip(".")
+    term = reading.vocabulary.find(name) if 0 < len(name.split()) <= 6 else None
+    return term if term and reading.vocabulary.is_firm(name, term) else None
+
+
+def _is_a_sort_of(narrow: Term, broad: Term, reading: Reading) -> bool:
+    is_class = narrow.kind in _SORTED and broad.kind is Kind.DRUG_CLASS
+    return is_class and broad.id in reading.vocabulary.ancestors(narrow.id)
+
+
+CHECKS = (
+    *(complete_structure, no_catch_all, no_combinations, short_options, options_of_one_kind),
+    *(no_vague_words, no_absolute_words, one_best_answer),
+)

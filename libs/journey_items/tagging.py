@@ -1,0 +1,73 @@
+"""An item's Bloom and Miller levels, its difficulty, and its competency and activity."""
+
+import re
+from importlib.resources import files
+
+from journey_claude.questions import Question
+from journey_contracts.base import BUILTIN, Model
+from journey_contracts.frameworks import shipped
+from journey_contracts.items import Difficulty, ItemContent, Profile
+from journey_items.reading import Reading
+from journey_terminology.vocabulary import Vocabulary
+
+PROMPT = files(__package__).joinpath("tagger.md").read_text("utf-8")
+_DOMAINS = {code: it.title for code, it in shipped("acgme").labelled("ACGME_Domain").items()}
+_ACTIVITIES = {code: it.title for code, it in shipped("epa").labelled("EPA").items()}
+_LEAST_CASE = 20
+_EXPLAINS = re.compile(r"\b(?:why|how|mechanism|explains?)\b", re.IGNORECASE)
+_ACTIVITY_OF_LEAD_IN = {
+    "EPA3": re.compile(r"\b(?:tests?|stud(?:y|ies)|confirm|step in diagnosis)\b", re.IGNORECASE),
+    "EPA2": re.compile(r"\bdiagnosis\b", re.IGNORECASE),
+    "EPA4": re.compile(r"\bappropriate\b.*\b(?:treatment|therapy|management)\b", re.IGNORECASE),
+}
+
+
+class TagsReply(Model):
+    bloom: int
+    miller: int
+    difficulty: Difficulty
+    acgme: str
+    epa: str | None
+
+    def profile(self, model: str) -> Profile:
+        """What is not in its framework is left out."""
+        return Profile(
+            provider=model,
+            bloom=self.bloom if 1 <= self.bloom <= 6 else None,
+            miller=self.miller if 1 <= self.miller <= 4 else None,
+            difficulty=self.difficulty,
+            acgme=self.acgme if self.acgme in _DOMAINS else None,
+            epa=self.epa if self.epa in _ACTIVITIES else None,
+        )
+
+
+class _Tagged(Model):
+    acgme: dict[str, str]
+    epa: dict[str, str]
+    stem: str
+    key: str
+    distractors: list[str]
+
+
+def tagging_question(item: ItemContent, model: str) -> Question[TagsReply]:
+    asked = _Tagged(
+        acgme=_DOMAINS,
+        epa=_ACTIVITIES,
+        stem=item.stem,
+        key=item.key.text,
+        distractors=[option.text for option in item.distractors],
+    )
+    return Question(PROMPT, asked.model_dump_json(), TagsReply, 2_000, model, "low")
+
+
+def profile_by_wording(item: ItemContent, vocabulary: Vocabulary) -> Profile:
+    """From whether there is a case, and from the lead-in. It makes no guess at difficulty."""
+    reading = Reading(item, vocabulary)
+    if len(reading.case.split()) < _LEAST_CASE:
+        bloom = 2 if _EXPLAINS.search(reading.lead_in) else 1
+        return Profile(provider=BUILTIN, bloom=bloom, miller=1, acgme="MK")
+    asked = (
+        code for code, lead_in in _ACTIVITY_OF_LEAD_IN.items() if lead_in.search(reading.lead_in)
+    )
+    epa = next(asked, None)
+    return Profile(provider=BUILTIN, bloom=3, miller=2, acgme="PC" if epa else "MK", epa=epa)

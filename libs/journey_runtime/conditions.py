@@ -1,0 +1,17 @@
+"""A WHERE clause that is put together from a list's filters."""
+
+
+class Conditions:
+    """Holds only those that apply, so that each mix of filters gets a plan of its own."""
+
+    def __init__(self) -> None:
+        self.values: list[object] = []
+        self._clauses: list[str] = []
+
+    def add(self, clause: str, value: object) -> None:
+        if value is not None:
+            self.values.append(value)
+            self._clauses.append(clause.replace("?", f"${len(self.values)}"))
+
+    def __str__(self) -> str:
+        return " AND ".join(self._clauses) or "true"
