@@ -48,6 +48,7 @@ def test_an_edit_is_a_new_version_that_replaces_the_old_only_once_approved(schoo
         ("draft", edit["lead_in"]),
     ]
     school.teacher.post(path, edit, 409)
+    assert (edited["scores"], edited["rules"]["N22"]) == (None, "not checked")
     school.settle(edited["task"], "approve")
     assert statuses(school, item) == ["retired", "approved"]
     school.once(f"/v1/review/tasks/{item['task']}", "closed")

@@ -4,17 +4,18 @@ from collections.abc import Sequence
 
 from journey_contracts.base import Event
 from journey_contracts.concepts import TeachingLink
-from journey_contracts.items import FlagCause, ItemStatus
+from journey_contracts.items import Assessed, FlagCause, ItemStatus
 from journey_contracts.reviews import Outcome, TaskDecided, Verdict
 from journey_item_bank import store
 from journey_item_bank.bank import restand
 from journey_item_bank.sources import copies
 from journey_item_bank.sources.following import unverified_among
 from journey_item_bank.versions import Version
+from journey_items.rules import in_words
 from journey_runtime.jobs import JobRun
 from journey_runtime.work import Job, Work
 
-_REPLACED = "A newer version of the item has replaced this one."
+_REPLACED = "This version has been retired, or a newer one has replaced it."
 
 
 class ApproveItem(Job):
@@ -41,6 +42,7 @@ async def take_decision(work: Work, decision: TaskDecided, version: Version) -> 
         standing=ItemStatus.REJECTED if rejected else ItemStatus.DRAFT,
         decided_by=decision.decided_by if rejected else None,
         decided_at=decision.decided_at if rejected else None,
+        assesses=(),
     )
     if decision.verdict is Verdict.APPROVE:
         work.queue(ApproveItem(decision=decision))
@@ -68,14 +70,14 @@ async def approve_item(job: ApproveItem, run: JobRun) -> None:
         version = await _locked_version(work, decision)
         known = await copies.known_of(work, version)
     links = [known.as_now(link) for link in version.relies_on]
-    unverified = await unverified_among(run, version.course, links)
+    unverified = await unverified_among(run, version.course, links) if links else ()
 
     async with run.finish() as work:
         version = await _locked_version(work, decision)
         if _overtaken(work, decision, version):
             return
-        if unverified:
-            work.publish(decision.answer(Outcome.REFUSED, _objection(version, unverified)))
+        if objection := _objection(version, unverified):
+            work.publish(decision.answer(Outcome.REFUSED, objection))
             return
         for other in await store.versions_of(work, version.item):
             if other.version < version.version and other.standing is not ItemStatus.RETIRED:
@@ -86,11 +88,22 @@ async def approve_item(job: ApproveItem, run: JobRun) -> None:
             standing=ItemStatus.APPROVED,
             decided_by=decision.decided_by,
             decided_at=decision.decided_at,
+            assesses=tuple(
+                Assessed(
+                    objective=it, verified_by=decision.decided_by, verified_at=decision.decided_at
+                )
+                for it in version.placement.confirmed_by(decision.choice)
+            ),
         )
         _answer_applied(work, decision)
 
 
-def _objection(version: Version, unverified: Sequence[TeachingLink]) -> str:
+def _objection(version: Version, unverified: Sequence[TeachingLink]) -> str | None:
+    if blocking := version.blocking:
+        cure = "Edit it, or ask a course director to waive a rule of style."
+        return f"It breaks a rule that blocks approval. {in_words(blocking)} {cure}"
+    if not unverified:
+        return None
     for flag in version.flags:
         if flag.cause is not FlagCause.LINK_UNVERIFIED:
             return f"{flag.reason} Reject the item, and draft another from what is taught now."

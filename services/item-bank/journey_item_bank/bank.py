@@ -1,41 +1,63 @@
 """Adding to the bank, and changing where a version stands. Callers hold the bank's lock."""
 
 import time
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterator, Sequence
 from uuid import UUID
 
 from journey_contracts.base import Event
-from journey_contracts.items import ItemContent, ItemDrafted, ItemStatus
+from journey_contracts.items import ItemStatus
 from journey_item_bank import store
+from journey_item_bank.patches import patch_of
 from journey_item_bank.sources import copies
 from journey_item_bank.sources.footing import footing_of
 from journey_item_bank.tasks import approval_task, flag_task
-from journey_item_bank.versions import Version, change_of, patch_of
-from journey_runtime.work import Work
+from journey_item_bank.versions import Standing, Version, change_of
+from journey_runtime.work import Job, Work
 
 
-async def add(work: Work, draft: ItemDrafted) -> Version | None:
-    """None if the bank has it already. Its sources may have changed while it was on its way."""
-    if not await store.add_item(work, draft):
-        return None
-    version = await store.add_version(work, draft.item, draft.content, draft.provider)
-    footing = footing_of(version, await copies.known_of(work, version))
-    await store.save_footing(work, draft.item, footing)
-    version = version.model_copy(update=dict(footing))
-    _announce(work, version)
-    return version
+class ExamineItems(Job):
+    """Takes the items that are due, a few at a time."""
 
 
-async def edit(work: Work, latest: Version, content: ItemContent, editor: UUID) -> Version:
+async def add(work: Work, first: Version) -> Version:
+    """Its sources may have changed while it was on its way."""
+    await store.add_item(work, first)
+    if first.original_concept is not None:
+        first = first.model_copy(update=dict(footing_of(first, await copies.known_of(work, first))))
+        await store.save_shared(work, first)
+    await store.add_version(work, first)
+    if first.examined:
+        _announce(work, first)
+    else:
+        await examine_again(work, first.item)
+    return first
+
+
+async def edit(work: Work, latest: Version, **changes: object) -> Version:
     """An approved version stays in use until the new one is approved."""
     if latest.standing is not ItemStatus.APPROVED:
         await restand(work, latest, standing=ItemStatus.RETIRED)
-    version = await store.add_version(work, latest.item, content, latest.provider, editor)
-    _announce(work, version)
+    afresh = dict(Standing(profile=latest.profile)) | {"imported_in": None, "edited_by": None}
+    version = latest.model_copy(update=afresh | {"version": latest.version + 1} | changes)
+    await store.add_version(work, version)
+    await examine_again(work, version.item)
     return version
 
 
-async def restand(work: Work, version: Version, **changes: object) -> None:
+async def change(
+    work: Work, versions: Sequence[Version], confirmed: Sequence[UUID] = (), **changes: object
+) -> Version:
+    """Changes what all of an item's versions share, and returns the latest on its new footing."""
+    latest = versions[-1]
+    wanted = latest.model_copy(update=changes)
+    changes |= dict(footing_of(wanted, await copies.known_of(work, wanted), confirmed))
+    if (moved := latest.model_copy(update=changes)) == latest:
+        return latest
+    await store.save_shared(work, moved)
+    return [await restand(work, version, **changes) for version in versions][-1]
+
+
+async def restand(work: Work, version: Version, **changes: object) -> Version:
     changed = version.model_copy(update=changes)
     # It follows the clock, so it still rises after a restore from an older backup.
     revision = max(version.revision + 1, time.time_ns() // 1_000_000)
@@ -47,7 +69,16 @@ async def restand(work: Work, version: Version, **changes: object) -> None:
         numbers["flag_task_version"] = revision
     changed = changed.model_copy(update=numbers)
     await store.save_standing(work, changed)
+    if changed.is_live != version.is_live:
+        await examine_again(work, version.item)
     _announce(work, changed)
+    return changed
+
+
+async def examine_again(work: Work, *items: UUID) -> None:
+    if items:
+        await work.db.execute("UPDATE items SET due = due + 1 WHERE id = ANY($1)", items)
+        await work.queue_unless_waiting(ExamineItems())
 
 
 def _announce(work: Work, version: Version) -> None:
@@ -57,9 +88,7 @@ def _announce(work: Work, version: Version) -> None:
 
 
 def _events(version: Version) -> Iterator[Event]:
-    yield approval_task(version)
-    if task := flag_task(version):
-        yield task
+    yield from filter(None, (approval_task(version), flag_task(version)))
     yield change_of(version)
 
 

@@ -1,18 +1,39 @@
+from uuid import UUID
+
+from journey_contracts.courses import ObjectivesChanged
 from journey_contracts.items import ItemDrafted
 from journey_contracts.reports import Progress, ProgressReported, Subject
 from journey_contracts.reviews import TaskDecided
 from journey_item_bank import approval, bank, store
+from journey_item_bank.images import require_images
+from journey_item_bank.placement import Placement
 from journey_item_bank.sources.following import check_if_in_doubt
+from journey_item_bank.versions import Version
 from journey_runtime.work import Work
+
+_OVERTAKEN = "Someone else has edited the item meanwhile. Read it, and edit the latest version."
 
 
 async def on_item_drafted(draft: ItemDrafted, work: Work) -> None:
     await store.lock_bank(work)
-    if version := await bank.add(work, draft):
-        await check_if_in_doubt(work, version)
+    versions, run = await store.versions_of(work, draft.item), Subject(kind="run", id=draft.run)
+    if draft.revises is None and not versions:
+        placement = Placement(written_for=draft.objective, suggestions=draft.suggestions)
+        first = Version(
+            **dict(draft), original_concept=draft.concept, placement=placement, examined=True
+        )
+        await check_if_in_doubt(work, await bank.add(work, first))
+    elif draft.revises is not None and await store.is_new_revision(work, draft.run):
+        if not versions or versions[-1].version != draft.revises:
+            await work.db.execute("DELETE FROM revisions WHERE run = $1", draft.run)
+            work.publish(ProgressReported.failed(run, "item-bank", _OVERTAKEN))
+            return
+        await require_images(work, draft.course, draft.content)
+        taken = ("content", "appraisal", "provenance", "repeats")
+        changes = {name: getattr(draft, name) for name in taken}
+        await bank.edit(work, versions[-1], **changes, edited_by=UUID(draft.requested_by))
     for decision in await store.take_early_decisions(work, draft.item):
         await on_task_decided(decision, work)
-    run = Subject(kind="run", id=draft.run)
     work.publish(ProgressReported(subject=run, stage="item-bank", state=Progress.DONE))
 
 
@@ -27,3 +48,33 @@ async def on_task_decided(decision: TaskDecided, work: Work) -> None:
         await approval.take_flag_decision(work, decision, version)
     else:
         await approval.take_decision(work, decision, version)
+
+
+async def on_objectives_changed(change: ObjectivesChanged, work: Work) -> None:
+    await store.lock_bank(work)
+    if change.successors:
+        await _roll_over(work, change)
+    query = """
+        SELECT DISTINCT item FROM versions JOIN items ON id = item
+        WHERE course = $1 AND (status = 'draft' OR status = 'approved' AND assesses = '[]')
+    """
+    await bank.examine_again(work, *(row[0] for row in await work.db.fetch(query, change.course)))
+
+
+async def _roll_over(work: Work, change: ObjectivesChanged) -> None:
+    """What assessed last term's objective assesses its copy too, on the same person's word."""
+    rows = await work.db.fetch("SELECT id FROM items WHERE course = $1", change.course)
+    for versions in await store.histories(work, [row["id"] for row in rows]):
+        for place, version in enumerate(versions):
+            held = {each.objective: each for each in version.assesses}
+            carried = {
+                new: each.model_copy(update={"objective": new})
+                for each in version.assesses
+                if (new := change.successors.get(each.objective)) and new not in held
+            }
+            if carried and version.is_live:
+                assesses = tuple((held | carried).values())
+                versions[place] = await bank.restand(work, version, assesses=assesses)
+        await bank.change(
+            work, versions, placement=versions[-1].placement.rolled_over(change.successors)
+        )

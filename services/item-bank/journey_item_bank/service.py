@@ -1,24 +1,34 @@
 from pathlib import Path
 
+from journey_claude.paid import claude_if_keyed
+from journey_item_bank import comments, editing, exports, images, listing, peers
 from journey_item_bank.approval import approve_item
 from journey_item_bank.bank import republish
-from journey_item_bank.handlers import on_item_drafted, on_task_decided
-from journey_item_bank.routes import routes
+from journey_item_bank.examining import examine_items
+from journey_item_bank.handlers import on_item_drafted, on_objectives_changed, on_task_decided
+from journey_item_bank.imports import routes as imports
+from journey_item_bank.settings import ItemBankSettings
 from journey_item_bank.sources import following
 from journey_runtime.service import Service
+from journey_terminology.shared import open_vocabulary
+from journey_terminology.starter import starter_vocabulary
 
 service = Service(
     "item-bank",
     migrations=Path(__file__).parent / "migrations",
+    settings=ItemBankSettings,
+    resources=[open_vocabulary, claude_if_keyed],
     consumes=[
         on_item_drafted,
         on_task_decided,
+        on_objectives_changed,
         following.on_document_chunked,
         following.on_chunks_linked,
         following.on_concepts_changed,
     ],
-    jobs=[approve_item, following.check_sources],
-    routes=[routes],
-    calls=["extract", "ingest"],
+    jobs=[approve_item, examine_items, following.check_sources],
+    routes=[each.routes for each in (listing, editing, comments, images, imports, exports, peers)],
+    calls=["accounts", "curriculum", "embed", "extract", "ingest"],
     republish=republish,
+    download=starter_vocabulary,
 )

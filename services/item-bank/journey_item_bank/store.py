@@ -1,21 +1,19 @@
+from collections.abc import Collection, Iterable
 from uuid import UUID
 
-from journey_contracts.base import Model
-from journey_contracts.items import ItemContent, ItemDrafted, ItemStatus
 from journey_contracts.reviews import TaskDecided
-from journey_item_bank.versions import Footing, Version
+from journey_item_bank.versions import Shared, Standing, Version
 from journey_runtime.database import fetch_all
-from journey_runtime.http.paging import Window
 from journey_runtime.work import Work
 
-_VERSIONS = "SELECT * FROM versions JOIN items ON id = item"
+VERSIONS = "SELECT * FROM versions JOIN items ON id = item"
+IS_LATEST = "version = (SELECT max(version) FROM versions WHERE item = items.id)"
 
-
-class ItemFilter(Model):
-    courses: tuple[UUID, ...] | None
-    status: ItemStatus | None
-    concept: UUID | None
-    flagged: bool | None
+_FIXED_OF_ITEM = ("course", "original_concept", "run", "requested_by", "related", "outside_id")
+_FIXED_OF_VERSION = (
+    *("item", "version", "content", "provider", "edited_by", "imported_in"),
+    *("appraisal", "provenance"),
+)
 
 
 async def lock_bank(work: Work) -> None:
@@ -23,107 +21,81 @@ async def lock_bank(work: Work) -> None:
     await work.lock("bank")
 
 
-async def add_item(work: Work, draft: ItemDrafted) -> bool:
-    """False if the bank has it already."""
-    added = await work.db.fetchval(
-        """
-        INSERT INTO items (id, course, original_concept, linked_concept, concept, concept_name,
-                           run, requested_by, related)
-        VALUES ($1, $2, $3, $3, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING RETURNING true
-        """,
-        draft.item,
-        draft.course,
-        draft.concept,
-        draft.concept_name,
-        draft.run,
-        draft.requested_by,
-        draft.related,
-    )
-    if added:
-        await work.db.executemany(
-            """
-            INSERT INTO citations (item, chunk, document) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING
-            """,
-            [(draft.item, source.chunk, source.document) for source in draft.content.sources],
-        )
-    return bool(added)
+def _shared(version: Version) -> dict[str, object]:
+    named = (*version.targets, *version.placement.concepts)
+    followed = {version.linked_concept, *(each.concept for each in named)} - {None}
+    return _columns(version, Shared.model_fields) | {"followed": list(followed)}
 
 
-async def save_footing(work: Work, item: UUID, footing: Footing) -> None:
+def _standing(version: Version) -> dict[str, object]:
+    return _columns(version, Standing.model_fields) | {"status": version.status}
+
+
+def _columns(version: Version, names: Iterable[str]) -> dict[str, object]:
+    return {name: getattr(version, name) for name in names}
+
+
+async def _insert(work: Work, table: str, row: dict[str, object]) -> None:
+    places = ", ".join(f"${place}" for place in range(1, len(row) + 1))
     await work.db.execute(
-        """
-        UPDATE items
-        SET linked_concept = $2, concept = $3, concept_name = $4, unverified = $5, flags = $6
-        WHERE id = $1
-        """,
-        item,
-        footing.linked_concept,
-        footing.concept,
-        footing.concept_name,
-        footing.unverified,
-        footing.flags,
+        f"INSERT INTO {table} ({', '.join(row)}) VALUES ({places})", *row.values()
     )
 
 
-async def add_version(
-    work: Work, item: UUID, content: ItemContent, provider: str, edited_by: UUID | None = None
-) -> Version:
-    await work.db.execute(
-        """
-        INSERT INTO versions (item, version, content, provider, edited_by)
-        SELECT $1, count(*) + 1, $2, $3, $4 FROM versions WHERE item = $1
-        """,
-        item,
-        content,
-        provider,
-        edited_by,
+def _settings(row: dict[str, object], first: int) -> str:
+    return ", ".join(f"{name} = ${place}" for place, name in enumerate(row, first))
+
+
+async def add_item(work: Work, first: Version) -> None:
+    await _insert(
+        work, "items", {"id": first.item} | _columns(first, _FIXED_OF_ITEM) | _shared(first)
     )
-    return (await versions_of(work, item))[-1]
+    await work.db.executemany(
+        "INSERT INTO citations (item, chunk, document) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
+        [(first.item, source.chunk, source.document) for source in first.content.sources],
+    )
+
+
+async def add_version(work: Work, version: Version) -> None:
+    content = version.content
+    said = (version.outside_id or "", content.stem, *(option.text for option in content.options))
+    row = _columns(version, _FIXED_OF_VERSION) | _standing(version)
+    await _insert(work, "versions", row | {"words": "\n".join(said).casefold()})
+
+
+async def save_shared(work: Work, version: Version) -> None:
+    row = _shared(version)
+    query = f"UPDATE items SET {_settings(row, 2)} WHERE id = $1"
+    await work.db.execute(query, version.item, *row.values())
+
+
+async def save_standing(work: Work, version: Version) -> None:
+    row = _standing(version)
+    query = f"UPDATE versions SET {_settings(row, 3)} WHERE item = $1 AND version = $2"
+    await work.db.execute(query, version.item, version.version, *row.values())
 
 
 async def versions_of(work: Work, item: UUID) -> list[Version]:
     """Oldest first."""
-    return await fetch_all(work.db, Version, f"{_VERSIONS} WHERE item = $1 ORDER BY version", item)
+    return await fetch_all(work.db, Version, f"{VERSIONS} WHERE item = $1 ORDER BY version", item)
+
+
+async def histories(work: Work, items: Collection[UUID]) -> list[list[Version]]:
+    """The versions of each, the oldest item first."""
+    query = f"{VERSIONS} WHERE item = ANY($1) ORDER BY created_at, id, version"
+    grouped: dict[UUID, list[Version]] = {}
+    for version in await fetch_all(work.db, Version, query, list(items)):
+        grouped.setdefault(version.item, []).append(version)
+    return list(grouped.values())
 
 
 async def all_versions(work: Work) -> list[Version]:
-    return await fetch_all(work.db, Version, _VERSIONS)
+    return await fetch_all(work.db, Version, VERSIONS)
 
 
-async def latest_versions(work: Work, wanted: ItemFilter, window: Window) -> list[Version]:
-    query = f"""
-        {_VERSIONS}
-        WHERE version = (SELECT max(version) FROM versions WHERE item = items.id)
-          AND ($1::uuid[] IS NULL OR course = ANY($1)) AND ($2::text IS NULL OR status = $2)
-          AND ($3::uuid IS NULL OR concept = $3) AND ($4::boolean IS NULL OR $4 = (flags <> '[]'))
-          AND ($5::uuid IS NULL
-               OR (created_at, id) < (SELECT created_at, id FROM items WHERE id = $5))
-        ORDER BY created_at DESC, id DESC LIMIT $6
-    """
-    filters = wanted.courses, wanted.status, wanted.concept, wanted.flagged
-    return await fetch_all(work.db, Version, query, *filters, window.after, window.limit)
-
-
-async def save_standing(work: Work, version: Version) -> None:
-    await work.db.execute(
-        """
-        UPDATE versions
-        SET revision = $3, standing = $4, task_version = $5, sequence = $6, decided_by = $7,
-            decided_at = $8, flag_task_version = $9, flag_decision = $10, status = $11
-        WHERE item = $1 AND version = $2
-        """,
-        version.item,
-        version.version,
-        version.revision,
-        version.standing,
-        version.task_version,
-        version.sequence,
-        version.decided_by,
-        version.decided_at,
-        version.flag_task_version,
-        version.flag_decision,
-        version.status,
-    )
+async def latest_in_course(work: Work, course: UUID) -> list[Version]:
+    query = f"{VERSIONS} WHERE course = $1 AND {IS_LATEST} ORDER BY created_at, id"
+    return await fetch_all(work.db, Version, query, course)
 
 
 async def decided_version(work: Work, decision: TaskDecided) -> Version | None:
@@ -139,3 +111,8 @@ async def keep_early_decision(work: Work, decision: TaskDecided) -> None:
 async def take_early_decisions(work: Work, item: UUID) -> list[TaskDecided]:
     query = "DELETE FROM early_decisions WHERE item = $1 RETURNING decision"
     return [TaskDecided.model_validate(row["decision"]) for row in await work.db.fetch(query, item)]
+
+
+async def is_new_revision(work: Work, run: UUID) -> bool:
+    query = "INSERT INTO revisions (run) VALUES ($1) ON CONFLICT DO NOTHING RETURNING true"
+    return bool(await work.db.fetchval(query, run))

@@ -1,30 +1,58 @@
 """What people are asked about a version: to approve it, and to keep it once it is flagged."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+from journey_contracts.appraisals import Route
+from journey_contracts.documents import Excerpt
 from journey_contracts.items import ItemStatus, Source
-from journey_contracts.reviews import FLAGGED_ITEM, ITEM, Evidence, Excerpt, TaskStated
+from journey_contracts.reviews import FLAGGED_ITEM, ITEM, Detail, Evidence, TaskStated
 from journey_item_bank.versions import Version, part_of
 
 # Above every concept link, whose priority is its confidence. An item in use comes first.
-_DRAFT_PRIORITY = 2
-_FLAGGED_PRIORITY = 3
+_IMPORTED_PRIORITY, _DRAFT_PRIORITY, _FLAGGED_PRIORITY = 2, 2.5, 3
+_ROUTES = {Route.CONFIRM: "Every score passes. Confirm it.", Route.REVIEW: "Review it in full."}
 
 
-def approval_task(version: Version) -> TaskStated:
+def approval_task(version: Version) -> TaskStated | None:
+    """None until the version has been examined."""
+    if not version.examined:
+        return None
+    evidence = _evidence(version, version.content.stem, version.content.sources)
     return TaskStated(
         task=version.task,
         version=version.task_version,
         owner="item-bank",
         kind=ITEM,
         course=version.course,
+        document=version.imported_in,
         subject=version.item,
         parts=(str(version.version),),
-        title=f"Question on {version.concept_name}",
-        evidence=_evidence(version, version.content.stem, version.content.sources),
-        priority=_DRAFT_PRIORITY,
+        title=_title(version),
+        evidence=evidence.model_copy(
+            update={"details": tuple(_details(version)), "choices": version.placement.choices}
+        ),
+        priority=_IMPORTED_PRIORITY if version.imported_in else _DRAFT_PRIORITY,
         closed=version.standing is ItemStatus.RETIRED,
     )
+
+
+def _title(version: Version) -> str:
+    if version.is_imported:
+        return " ".join(filter(None, ("Imported question", version.outside_id)))
+    return f"Question on {version.concept_name}"
+
+
+def _details(version: Version) -> Iterator[Detail]:
+    yield Detail(label="Route", text=_ROUTES[version.route])
+    if scores := version.appraisal.scores:
+        listed = (f"{name.replace('_', ' ')} {it:.2f}" for name, it in scores.by_name.items())
+        yield Detail(label="Critic", text=f"{', '.join(listed)}. {scores.remarks}".strip())
+    for finding in version.findings:
+        standing = "waived" if finding.rule in version.waived else finding.severity
+        yield Detail(label=f"{finding.rule} {standing}", text=finding.message)
+    if version.targets:
+        yield Detail(label="Targets", text=", ".join(each.name for each in version.targets))
+    yield from (Detail(label="Note", text=note) for note in version.provenance.notes)
 
 
 def flag_task(version: Version) -> TaskStated | None:

@@ -1,47 +1,132 @@
-"""A version of an item, and how it is told to other services and to the graph."""
+"""A version of an item, and how it is told to other services."""
 
 from datetime import datetime
 from uuid import UUID
 
+from journey_contracts.appraisals import Appraisal, Finding, Route
 from journey_contracts.base import Model, derived_id
 from journey_contracts.concepts import TeachingLink
-from journey_contracts.graph import Edge, Node, Patch, Property, Ref
-from journey_contracts.items import ItemChanged, ItemContent, ItemStatus, SourceFlag
+from journey_contracts.items import (
+    Assessed,
+    ItemChanged,
+    ItemContent,
+    ItemStatus,
+    ItemUse,
+    Profile,
+    Provenance,
+    SourceFlag,
+    Target,
+)
 from journey_contracts.reviews import TaskDecided, Verdict
+from journey_contracts.similarity import Repeat
+from journey_item_bank.placement import Placement
+from journey_items.design import NO_OBJECTIVE
+from journey_items.repeats import repeat_findings
+from journey_items.rules import DUPLICATE_RULE
 
 
 class Footing(Model):
-    """What an item's sources make of it just now. All its versions share this."""
+    """What an item's sources and concepts make of it just now."""
 
-    linked_concept: UUID
-    """Its concept before `merged_into` is followed."""
-    concept: UUID
-    concept_name: str
-    unverified: tuple[UUID, ...]
+    linked_concept: UUID | None = None
+    """The concept that its sources teach, before `merged_into` is followed."""
+    concept_name: str = ""
+    targets: tuple[Target, ...] = ()
+    unverified: tuple[UUID, ...] = ()
     """The cited chunks of which extract itself has said that their link is not verified."""
-    flags: tuple[SourceFlag, ...]
+    flags: tuple[SourceFlag, ...] = ()
 
 
-class Version(Footing):
+class Shared(Footing):
+    """What can change of an item, for all its versions at once."""
+
+    use: ItemUse = ItemUse.SECURE
+    category: str = ""
+    tags: tuple[str, ...] = ()
+    placement: Placement = Placement()
+    import_digest: UUID | None = None
+
+
+class Waiver(Model):
+    rule: str
+    reason: str
+    waived_by: UUID
+    waived_at: datetime
+
+
+class Standing(Model):
+    """What can change of one version."""
+
+    revision: int = 1
+    standing: ItemStatus = ItemStatus.DRAFT
+    """Where the decisions on its own task have left it."""
+    task_version: int = 1
+    sequence: int = 0
+    decided_by: UUID | None = None
+    decided_at: datetime | None = None
+    flag_task_version: int | None = None
+    flag_decision: TaskDecided | None = None
+    examined: bool = False
+    profile: Profile | None = None
+    repeats: tuple[Repeat, ...] = ()
+    waivers: tuple[Waiver, ...] = ()
+    assesses: tuple[Assessed, ...] = ()
+
+
+class Version(Shared, Standing):
     item: UUID
-    version: int
+    version: int = 1
     course: UUID
-    original_concept: UUID
-    run: UUID | None
+    original_concept: UUID | None = None
+    run: UUID | None = None
     requested_by: str
-    related: tuple[TeachingLink, ...]
+    related: tuple[TeachingLink, ...] = ()
+    outside_id: str | None = None
     content: ItemContent
     provider: str
-    edited_by: UUID | None
-    revision: int
-    standing: ItemStatus
-    """Where the decisions on its own task have left it."""
-    task_version: int
-    sequence: int
-    decided_by: UUID | None
-    decided_at: datetime | None
-    flag_task_version: int | None
-    flag_decision: TaskDecided | None
+    edited_by: UUID | None = None
+    imported_in: UUID | None = None
+    appraisal: Appraisal
+    provenance: Provenance = Provenance()
+
+    @property
+    def is_imported(self) -> bool:
+        return self.original_concept is None
+
+    @property
+    def is_live(self) -> bool:
+        return self.status in (ItemStatus.DRAFT, ItemStatus.APPROVED)
+
+    @property
+    def concept(self) -> UUID | None:
+        return self.targets[0].concept if self.targets else None
+
+    @property
+    def objectives(self) -> list[UUID]:
+        """Those that it assesses, or that approving it would confirm."""
+        if self.standing is ItemStatus.DRAFT:
+            return self.placement.confirmed_by(None)
+        return [each.objective for each in self.assesses]
+
+    @property
+    def findings(self) -> list[Finding]:
+        """Duplicates and objectives come and go after the text has been checked."""
+        found = self.appraisal.findings
+        lasting = [each for each in found if each.rule != DUPLICATE_RULE and each != NO_OBJECTIVE]
+        unplaced = [] if self.is_imported or self.objectives else [NO_OBJECTIVE]
+        return [*lasting, *unplaced, *repeat_findings(self.repeats)]
+
+    @property
+    def waived(self) -> set[str]:
+        return {waiver.rule for waiver in self.waivers}
+
+    @property
+    def blocking(self) -> list[Finding]:
+        return [each for each in self.findings if each.blocks and each.rule not in self.waived]
+
+    @property
+    def route(self) -> Route:
+        return Route.REVIEW if self.repeats or self.flags or self.blocking else self.appraisal.route
 
     @property
     def task(self) -> UUID:
@@ -78,6 +163,8 @@ class Version(Footing):
     @property
     def cited_links(self) -> list[TeachingLink]:
         """As they were when it was drafted."""
+        if self.original_concept is None:
+            return []
         return [
             TeachingLink(concept=self.original_concept, concept_name=self.concept_name, chunk=chunk)
             for chunk in dict.fromkeys(source.chunk for source in self.content.sources)
@@ -96,32 +183,5 @@ def part_of(flag: SourceFlag) -> str:
 
 
 def change_of(version: Version) -> ItemChanged:
-    derived = {"status": version.status, "flags": version.weighed_flags}
+    derived = {"status": version.status, "flags": version.weighed_flags, "concept": version.concept}
     return ItemChanged(**dict(version) | derived, item_version=version.version)
-
-
-def patch_of(version: Version) -> Patch:
-    name = f"{version.item}/{version.version}"
-    item = Ref("AssessmentItem", name)
-    course: dict[str, Property] = {"course": str(version.course)}
-    facts = {"item": str(version.item), "version": version.version, "status": version.status.value}
-    nodes = [Node(ref=item, properties=course | facts)]
-    edges = [
-        Edge(
-            start=item,
-            type="TARGETS",
-            end=Ref("SubConcept", str(version.concept)),
-            properties={"stated_by": version.requested_by},
-        )
-    ]
-    for position, option in enumerate(version.content.options):
-        ref = Ref("Option", f"{name}/{position}")
-        marks = {"position": position, "correct": option.correct}
-        nodes.append(Node(ref=ref, properties=course | marks))
-        edges.append(Edge(start=item, type="HAS_OPTION", end=ref))
-    for chunk in dict.fromkeys(source.chunk for source in version.content.sources):
-        edges.append(Edge(start=item, type="SOURCED_FROM", end=Ref("ContentChunk", str(chunk))))
-    if version.version > 1:
-        before = Ref("AssessmentItem", f"{version.item}/{version.version - 1}")
-        edges.append(Edge(start=item, type="SUPERSEDES", end=before))
-    return Patch(aggregate=f"item/{name}", nodes=tuple(nodes), edges=tuple(edges))

@@ -72,7 +72,7 @@ async def items_citing(
 
 
 async def items_on(work: Work, concepts: Collection[UUID]) -> list[UUID]:
-    query = "SELECT id FROM items WHERE concept = ANY($1) OR linked_concept = ANY($1)"
+    query = "SELECT id FROM items WHERE followed && $1"
     return [row["id"] for row in await work.db.fetch(query, list(concepts))]
 
 
@@ -89,7 +89,7 @@ async def known_of(work: Work, version: Version) -> Known:
     relied_on = version.relies_on
     query = "SELECT * FROM chunk_links WHERE chunk = ANY($1)"
     linked = await fetch_all(work.db, ChunkLinked, query, [link.chunk for link in relied_on])
-    named = {link.concept for link in relied_on}
+    named = {link.concept for link in relied_on} | {it.concept for it in version.placement.concepts}
     named.update(link.concept for chunk in linked for link in chunk.links)
     query = """
         SELECT * FROM concepts

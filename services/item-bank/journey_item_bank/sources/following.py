@@ -7,7 +7,7 @@ from journey_contracts.concepts import ChunkLinked, ConceptChanged, LinkCheck, T
 from journey_contracts.documents import DocumentChunked
 from journey_item_bank import bank, store
 from journey_item_bank.sources import copies
-from journey_item_bank.sources.footing import doubted, footing_of
+from journey_item_bank.sources.footing import doubted
 from journey_item_bank.versions import Version
 from journey_runtime.copies import Arrival, admit
 from journey_runtime.jobs import JobRun
@@ -92,11 +92,4 @@ async def _follow(work: Work, items: Iterable[UUID]) -> None:
 async def _restate(work: Work, item: UUID, confirmed: Sequence[UUID] = ()) -> Version:
     """Returns the latest version, on its new footing."""
     versions = await store.versions_of(work, item)
-    latest = versions[-1]
-    footing = footing_of(latest, await copies.known_of(work, latest), confirmed)
-    moved = latest.model_copy(update=dict(footing))
-    if moved != latest:
-        await store.save_footing(work, item, footing)
-        for version in versions:
-            await bank.restand(work, version, **dict(footing))
-    return moved
+    return await bank.change(work, versions, confirmed)

@@ -7,7 +7,7 @@ from uuid import UUID
 
 from journey_contracts.base import Model
 from journey_contracts.concepts import ConceptLink, TeachingLink
-from journey_contracts.items import FlagCause, SourceFlag
+from journey_contracts.items import FlagCause, SourceFlag, Target
 from journey_item_bank.versions import Footing, Version
 
 _REASONS = {
@@ -43,6 +43,11 @@ class Known(NamedTuple):
         known = self.concepts.get(concept)
         return known.merged_into if known and known.merged_into else concept
 
+    def current(self, target: Target) -> Target:
+        concept = self.after_merges(target.concept)
+        name = self.concepts[concept].name if concept in self.concepts else target.name
+        return Target(concept=concept, name=name, confidence=target.confidence)
+
     def as_now(self, link: TeachingLink) -> TeachingLink:
         successor = self.successor(link)
         concept = successor.concept if successor else self.after_merges(link.concept)
@@ -59,14 +64,17 @@ def footing_of(version: Version, known: Known, confirmed: Sequence[UUID] = ()) -
     """`confirmed` are the chunks whose links extract has just called unverified."""
     successors = filter(None, map(known.successor, version.cited_links))
     linked = next((link.concept for link in successors), version.original_concept)
-    concept = known.after_merges(linked)
-    name = known.concepts[concept].name if concept in known.concepts else version.concept_name
+    taught = [known.current(Target(concept=linked, name=version.concept_name))] if linked else []
+    name = taught[0].name if taught else ""
+    placed = version.placement
+    chosen = map(known.current, placed.concepts) if placed.concepts_by or not taught else taught
+    targets = tuple({target.concept: target for target in chosen}.values())
     said = {*version.unverified, *confirmed}
     unverified = tuple(link.chunk for link in doubted(version, known) if link.chunk in said)
     causes = dict.fromkeys(unverified, FlagCause.LINK_UNVERIFIED) | dict(known.departed)
     return Footing(
         linked_concept=linked,
-        concept=concept,
+        targets=targets,
         concept_name=name,
         unverified=unverified,
         flags=_flags(version, causes, name),

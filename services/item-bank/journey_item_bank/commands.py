@@ -1,0 +1,208 @@
+"""`journey item-bank`: checking and converting question files, and moving them in and out."""
+
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated, Literal
+
+import cyclopts
+
+from journey_cli import following
+from journey_cli.api import Api, Json, poll
+from journey_cli.errors import CommandFailed
+from journey_cli.office import Switch
+from journey_cli.sign_in import course_id, signed_in
+from journey_contracts.appraisals import Finding
+from journey_contracts.items import ItemUse
+from journey_item_bank.formats.entries import ItemFile, Skipped, UnreadableItems
+from journey_item_bank.formats.files import EXPORTS, MOST_FILE_BYTES, ExportFormat, read_items
+from journey_items.checking import check_item
+from journey_items.repeats import repeat_findings, repeats_by_wording
+from journey_items.rules import DUPLICATE_RULE, RULES, blocks
+from journey_runtime.terminal import AsJson, note, print_json, progress_bars, show
+from journey_terminology.starter import starter_vocabulary
+
+app = cyclopts.App(name="item-bank", help="Check, convert, import or export exam questions.")
+
+Output = Annotated[Path, cyclopts.Parameter(name=["--output", "-o"], help="The file to write.")]
+
+
+@app.command
+def check(file: Path, /, *, sheet: str | None = None, json: AsJson = False) -> None:
+    """Check a file's questions against the rules that need no model. It needs no stack.
+
+    Parameters
+    ----------
+    file
+        CSV, XLSX, Word, QTI 1.2 or 2.1, Moodle XML, GIFT or Aiken.
+    sheet
+        The sheet to read, where several have the columns.
+    """
+    read = _read(file, sheet)
+    repeats = repeats_by_wording([(entry.label, entry.item) for entry in read.entries])
+    items, checked = [], {DUPLICATE_RULE}
+    with closing(starter_vocabulary(note)) as vocabulary, progress_bars() as bars:
+        for entry, earlier in bars.track(list(zip(read.entries, repeats, strict=True))):
+            appraisal = check_item(entry.item, vocabulary)
+            doubt = [blocks("N01", entry.key_doubt)] if entry.key_doubt else []
+            items.append((entry.label, [*doubt, *appraisal.findings, *repeat_findings(earlier)]))
+            checked.update(appraisal.checked)
+    unchecked = [rule for rule in RULES if rule not in checked]
+    if json:
+        listed = [{"id": label, "findings": findings} for label, findings in items]
+        print_json({"items": listed, "skipped": read.skipped, "not_checked": unchecked})
+        return
+    for label, findings in items:
+        _show_findings(label, findings)
+    _note_skipped(read.skipped)
+    blocked = sum(any(each.blocks for each in findings) for _, findings in items)
+    show(f"\nItems: {len(items)}. Blocked: {blocked}. Not checked in full: {', '.join(unchecked)}.")
+
+
+@app.command
+def convert(file: Path, /, *, to: ExportFormat, output: Output, sheet: str | None = None) -> None:
+    """Write a file's single-answer questions in another format. It needs no stack.
+
+    Parameters
+    ----------
+    sheet
+        The sheet to read, where several have the columns.
+    """
+    read = _read(file, sheet)
+    if output.exists() and output.samefile(file):
+        raise CommandFailed("The output would replace the input.", CommandFailed.BAD_INPUT)
+    read.skip_unfit()
+    _note_skipped(read.skipped)
+    if not read.entries:
+        raise CommandFailed("No question could be converted, so nothing was written.")
+    for entry in read.entries:
+        for remark in entry.remarks:
+            note(f"{entry.label}: {remark}")
+    if to is ExportFormat.CSV and read.images:
+        note(f"CSV holds no images, so {len(read.images)} were left out.")
+    _write(output, EXPORTS[to].write(read.entries, read.images))
+    show(f"Wrote {output}. Items: {len(read.entries)}. Skipped: {len(read.skipped)}.")
+
+
+@app.command(name="import")
+def import_items(
+    file: Path,
+    /,
+    *,
+    course: str | None = None,
+    apply: Switch = False,
+    approve: Switch = False,
+    use: ItemUse = ItemUse.SECURE,
+    sheet: str | None = None,
+    json: AsJson = False,
+) -> None:
+    """Show what a file would add to a course's bank and, with --apply, queue it for review.
+
+    Parameters
+    ----------
+    course
+        The course's code, if you have several.
+    approve
+        Also approve, in your name, each of its drafts that no rule blocks.
+    """
+    following.require_files([file])
+    if approve and not apply:
+        raise CommandFailed("--approve needs --apply.", CommandFailed.BAD_INPUT)
+    with signed_in() as api:
+        path = f"/v1/courses/{(within := course_id(api, course))}/item-imports"
+        report = api.upload(path, file, apply=apply, use=use.value, sheet=sheet)
+        report = _examined(api, report) if apply else report
+        if approve:
+            report["approved"] = _approve(api, within, {each["item"] for each in report["items"]})
+    if json:
+        print_json(report)
+        return
+    for each in report["items"]:
+        for remark in each["remarks"]:
+            note(f"{each['id'] or each['place']}: {remark}")
+    _note_skipped([Skipped(**each) for each in report["skipped"]])
+    counts = Counter(
+        report["counts"], skipped=len(report["skipped"]), approved=report.get("approved", 0)
+    )
+    show(" ".join(f"{name.capitalize()}: {count}." for name, count in (+counts).items()))
+    if not approve:
+        show("`journey tasks --kind item` lists them." if apply else "A dry run. Add --apply.")
+
+
+@app.command
+def export(
+    *,
+    to: ExportFormat,
+    output: Output,
+    course: str | None = None,
+    status: Literal["approved", "draft", "rejected", "retired"] = "approved",
+    use: ItemUse | None = None,
+    tag: str | None = None,
+) -> None:
+    """Write a course's items to a file."""
+    with signed_in() as api:
+        wanted = {"course": course_id(api, course), "status": status, "use": use, "tag": tag}
+        given = {name: str(value) for name, value in wanted.items() if value}
+        if not api.get("/v1/items", **given, limit=1)["items"]:
+            raise CommandFailed(f"The course has no such {status} items, so nothing was written.")
+        _write(output, api.fetch("GET", f"/v1/item-exports/{to}", params=given))
+    show(f"Wrote {output}.")
+
+
+def _read(file: Path, sheet: str | None) -> ItemFile:
+    following.require_files([file])
+    try:
+        with file.open("rb") as stream:
+            read = read_items(stream.read(MOST_FILE_BYTES + 1), sheet)
+    except UnreadableItems as fault:
+        raise CommandFailed(f"{file.name}: {fault}", CommandFailed.BAD_INPUT) from None
+    for remark in read.remarks:
+        note(f"{file.name}: {remark}")
+    return read
+
+
+def _write(output: Path, data: bytes) -> None:
+    try:
+        output.write_bytes(data)
+    except OSError as error:
+        raise CommandFailed(f"{output} can't be written: {error.strerror}.") from None
+
+
+def _show_findings(label: str, findings: Sequence[Finding]) -> None:
+    show(f"{label}: no findings" if not findings else label, "bold" if findings else "")
+    for finding in findings:
+        show(f"  {finding.rule} {finding.severity}: {finding.message}")
+
+
+def _note_skipped(skipped: Sequence[Skipped]) -> None:
+    for each in skipped:
+        note(f"Skipped {each.place}{f' ({each.id})' if each.id else ''}: {each.reason}")
+
+
+def _examined(api: Api, report: Json) -> Json:
+    with progress_bars() as bars:
+        row = bars.add_task("Items examined", total=report["waiting"])
+
+        def is_over(now: Json) -> bool:
+            bars.update(row, completed=report["waiting"] - now["waiting"])
+            return bool(now["status"] != "examining")
+
+        ended = poll(lambda: api.get(report["status_url"]), is_over)
+    if ended["problem"]:
+        raise CommandFailed(ended["problem"])
+    return ended
+
+
+def _approve(api: Api, course: str, imported: set[str]) -> int:
+    tasks = {
+        item["task"]
+        for item in api.all("/v1/items", course=course, status="draft")
+        if item["id"] in imported and "blocks" not in item["rules"].values()
+    }
+    poll(
+        lambda: {it["id"]: it for it in api.all("/v1/review/tasks", course=course, kind="item")},
+        lambda queued: tasks <= queued.keys(),
+    )
+    decided = following.decide_and_follow(api, sorted(tasks), "approve", "Approved on import.")
+    return sum(not each["problem"] for each in decided["decisions"])

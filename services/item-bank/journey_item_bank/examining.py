@@ -1,0 +1,125 @@
+"""Indexes items, maps them to concepts and objectives, tags them, and finds their duplicates."""
+
+import asyncio
+from collections.abc import Sequence
+from uuid import UUID
+
+from journey_claude.paid import PaidAsk, claude_if_keyed
+from journey_claude.questions import BadReply
+from journey_contracts.courses import MOST_ITEMS_ALIGNED, Alignment, ItemGist, ItemGists
+from journey_contracts.items import Profile
+from journey_contracts.reports import Subject
+from journey_contracts.similarity import IndexedQuestion, QuestionsAsked, Repeat
+from journey_item_bank import bank, store
+from journey_item_bank.bank import ExamineItems
+from journey_item_bank.settings import ItemBankSettings
+from journey_item_bank.versions import Version
+from journey_items.tagging import profile_by_wording, tagging_question
+from journey_runtime.jobs import JobRun
+from journey_runtime.work import Work
+from journey_terminology.shared import open_vocabulary
+
+_TAGGED_AT_ONCE = 5
+_DUE = f"""
+    SELECT id, due FROM items
+    WHERE due > 0 AND course = (SELECT course FROM items WHERE due > 0 ORDER BY created_at LIMIT 1)
+    ORDER BY created_at, id LIMIT {MOST_ITEMS_ALIGNED}
+"""
+
+
+async def examine_items(job: ExamineItems, run: JobRun) -> None:
+    async with run.work() as work:
+        due = {row["id"]: row["due"] for row in await work.db.fetch(_DUE)}
+        histories = await store.histories(work, due)
+    if not histories:
+        return
+    course = histories[0][0].course
+    live = [version for each in histories if (version := _newest_live(each))]
+    gone = due.keys() - {version.item for version in live}
+    repeats = await _repeats(run, course, live, tuple(gone))
+    alignments = await _alignments(run, course, live)
+    slots = asyncio.Semaphore(_TAGGED_AT_ONCE)
+    profiles = await asyncio.gather(*(_profile(run, version, slots) for version in live))
+
+    async with run.finish() as work:
+        await store.lock_bank(work)
+        for version, alignment, profile in zip(live, alignments, profiles, strict=True):
+            await _record(work, version, alignment, profile, tuple(repeats.get(version.item, ())))
+        await work.db.executemany(
+            "UPDATE items SET due = 0 WHERE id = $1 AND due = $2", due.items()
+        )
+        changed = [*gone, *(version.item for version in live if not version.examined)]
+        await bank.examine_again(work, *(await _repeating(work, course, changed) - due.keys()))
+        await work.queue_unless_waiting(job)
+
+
+def _newest_live(versions: Sequence[Version]) -> Version | None:
+    return next((each for each in reversed(versions) if each.is_live), None)
+
+
+async def _repeats(
+    run: JobRun, course: UUID, live: Sequence[Version], gone: tuple[UUID, ...]
+) -> dict[UUID, list[Repeat]]:
+    questions = (
+        IndexedQuestion(id=each.item, stem=each.content.stem, key=each.content.key.text)
+        for each in live
+    )
+    asked = QuestionsAsked(course=course, questions=tuple(questions), forget=gone)
+    path, reply = "/internal/questions/repeats", dict[UUID, list[Repeat]]
+    return await run.runtime.peers.ask(run.institution, "embed", path, reply, body=asked)
+
+
+async def _alignments(run: JobRun, course: UUID, live: Sequence[Version]) -> list[Alignment]:
+    if not live:
+        return []
+    gists = (
+        ItemGist(
+            stem=each.content.stem,
+            key=each.content.key.text,
+            concepts=None if _is_known_by_words(each) else tuple(it.concept for it in each.targets),
+            objective=each.placement.written_for,
+        )
+        for each in live
+    )
+    path, asked = f"/internal/courses/{course}/alignments", ItemGists(items=tuple(gists))
+    return await run.runtime.peers.ask(
+        run.institution, "curriculum", path, list[Alignment], body=asked
+    )
+
+
+def _is_known_by_words(version: Version) -> bool:
+    return version.is_imported and version.placement.concepts_by is None
+
+
+async def _profile(run: JobRun, version: Version, slots: asyncio.Semaphore) -> Profile:
+    if version.profile is not None:
+        return version.profile
+    async with slots:
+        if (claude := run.runtime.use(claude_if_keyed)) is None:
+            return profile_by_wording(version.content, run.runtime.use(open_vocabulary))
+        model = run.runtime.settings_as(ItemBankSettings).tagging_model
+        ask = PaidAsk(claude, run, Subject(kind="item", id=version.item))
+        try:
+            return (await ask(tagging_question(version.content, model))).profile(model)
+        except BadReply:
+            return Profile(provider=model)
+
+
+async def _record(
+    work: Work, seen: Version, alignment: Alignment, profile: Profile, repeats: tuple[Repeat, ...]
+) -> None:
+    versions = await store.versions_of(work, seen.item)
+    placement = versions[-1].placement.aligned(alignment, by_words=seen.is_imported)
+    await bank.change(work, versions, placement=placement)
+    version = (await store.versions_of(work, seen.item))[seen.version - 1]
+    if (version.examined, version.profile, version.repeats) != (True, profile, repeats):
+        await bank.restand(work, version, examined=True, profile=profile, repeats=repeats)
+
+
+async def _repeating(work: Work, course: UUID, items: Sequence[UUID]) -> set[UUID]:
+    """The items that were found to repeat one of these."""
+    query = """
+        SELECT item FROM versions JOIN items ON id = item, jsonb_array_elements(repeats) AS repeat
+        WHERE course = $1 AND status IN ('draft', 'approved') AND repeat->>'item' = ANY($2)
+    """
+    return {row["item"] for row in await work.db.fetch(query, course, list(map(str, items)))}

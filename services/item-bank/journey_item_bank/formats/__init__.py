@@ -1,0 +1,1 @@
+"""Question files as other systems write and read them. Nothing here needs a stack."""

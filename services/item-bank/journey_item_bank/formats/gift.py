@@ -1,0 +1,107 @@
+"""Moodle's GIFT."""
+
+import re
+from collections.abc import Iterator
+
+from journey_item_bank.formats.entries import Draft, ItemFile
+from journey_item_bank.formats.markup import Prose
+from journey_item_bank.formats.moodle import category_of, formatted
+
+# An escaped character hides behind a private one until the question has been cut up.
+_ESCAPED = "\\~=#{}:n"
+_HIDDEN = {mark: chr(0xF0000 + place) for place, mark in enumerate(_ESCAPED)}
+_SHOWN = {ord(hidden): "\n" if mark == "n" else mark for mark, hidden in _HIDDEN.items()}
+_TITLE = re.compile(r"\s*::(.*?)::", re.DOTALL)
+_FORMAT = re.compile(r"\s*\[(html|moodle|plain|markdown)\]")
+_ANSWER = re.compile(r"([=~])\s*(?:%(-?\d+(?:\.\d+)?)%)?([^=~]*)")
+_TRUTH = re.compile(r"(TRUE|FALSE|T|F)\s*(?:#([^#]*))?(?:#([^#]*))?", re.IGNORECASE)
+_NOTED = re.compile(r"\[(id|tag):([^\]]+)\]")
+_ANSWER_BLOCK = re.compile(r"(?<!\\)\{\s*(?:[=~#}]|(?:TRUE|FALSE|T|F)\s*[#}])", re.IGNORECASE)
+
+
+def is_gift(text: str) -> bool:
+    return bool(_ANSWER_BLOCK.search(text))
+
+
+def read(text: str, file: ItemFile) -> None:
+    category = ""
+    for number, lines in _blocks(text):
+        comments = " ".join(line for line in lines if line.startswith("//"))
+        lines = [line for line in lines if not line.startswith("//")]
+        if lines and lines[0].upper().startswith("$CATEGORY:"):
+            category = category_of(lines.pop(0).partition(":")[2])
+        if not lines:
+            continue
+        draft = Draft(file, f"line {number}")
+        draft.category = category
+        source = re.sub(r"\\([\\~=#{}:n])", lambda found: _HIDDEN[found[1]], "\n".join(lines))
+        if title := _TITLE.match(source):
+            draft.entitle(title[1].translate(_SHOWN))
+            source = source[title.end() :]
+        for kind, value in _NOTED.findall(comments):
+            if kind == "id":
+                draft.id = value
+            else:
+                draft.tags.append(value)
+        if kind := _read_question(source, draft):
+            file.skip_type(draft.id, draft.place, kind)
+        else:
+            draft.finish()
+
+
+def _blocks(text: str) -> Iterator[tuple[int, list[str]]]:
+    """An empty line ends a question, unless its answers are still open."""
+    lines: list[str] = []
+    start, is_open = 1, False
+    for number, line in enumerate([*map(str.strip, text.split("\n")), ""], 1):
+        if line:
+            start = start if lines else number
+            lines.append(line)
+            braces = [] if line.startswith("//") else re.findall(r"(?<!\\)[{}]", line)
+            is_open = braces[-1] == "{" if braces else is_open
+        elif lines and not is_open:
+            yield start, lines
+            lines = []
+    if lines:
+        yield start, lines
+
+
+def _read_question(source: str, draft: Draft) -> str | None:
+    """Returns its type, if that is not one that is read."""
+    before, opened, rest = source.partition("{")
+    answers, closed, after = rest.partition("}")
+    if not opened:
+        return "description"
+    if not closed or "{" in rest:
+        return "several or unclosed sets of answers"
+    stated = _FORMAT.match(before)
+    format = stated[1] if stated else "moodle"
+
+    def prose(text: str) -> Prose:
+        own = _FORMAT.match(text)
+        said = text[own.end() if own else 0 :].strip().translate(_SHOWN)
+        return formatted(Prose(draft, lambda _: None), said, own[1] if own else format)
+
+    answers, _, rationale = answers.strip().partition("####")
+    is_blank = bool(re.search(r"\w", after))
+    stem = prose(f"{before}_____{after}" if is_blank else before)
+    draft.stem, draft.images, draft.rationale = stem.text, stem.images, prose(rationale).text
+    if truth := _TRUTH.fullmatch(answers.strip()):
+        for text in ("True", "False"):
+            is_right = text[0] == truth[1][0].upper()
+            draft.add_option(text, is_right, prose(truth[3 if is_right else 2] or "").text)
+        return None
+    if not answers.strip() or answers.startswith("#"):
+        return "numerical" if answers.strip() else "essay"
+    if "~" not in answers:
+        return "matching" if "->" in answers else "short answer"
+    credits = []
+    for mark, weight, body in _ANSWER.findall(answers):
+        text, _, reason = body.partition("#")
+        option = prose(text)
+        draft.add_option(option.text, reason=prose(reason).text, images=option.images)
+        credits.append(float(weight) if weight else 100 * (mark == "="))
+    if 0 < max(credits) < 100:
+        return "multiple answers"
+    draft.mark_best(credits)
+    return None

@@ -1,0 +1,79 @@
+"""A course's images. An item names those that are attached to it."""
+
+import asyncio
+from collections.abc import Collection, Iterable
+from uuid import UUID
+
+from fastapi import Response, UploadFile
+
+from journey_contracts.base import Model
+from journey_contracts.items import ItemText
+from journey_item_bank.formats.images import MOST_IMAGE_BYTES, ImageFile, NoImage, image_file
+from journey_runtime.failures import Hopeless
+from journey_runtime.http.calls import Call
+from journey_runtime.http.problems import Problem, found
+from journey_runtime.http.routes import Routes, file_reply
+from journey_runtime.http.rules import STAFF
+from journey_runtime.work import Work
+
+routes = Routes("items")
+
+# An SVG file may hold scripts.
+_HARMLESS = {
+    "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; sandbox",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "private, max-age=3600",
+}
+
+
+class StoredImage(Model):
+    id: UUID
+    url: str
+    media_type: str
+
+
+@routes.post(
+    "/v1/courses/{course}/images", STAFF, status=201, largest_body=MOST_IMAGE_BYTES + 2**20
+)
+async def add_image(course: UUID, file: UploadFile, call: Call) -> StoredImage:
+    """The same file always gets the same id. Name it in an edit to attach it."""
+    await call.require_course(course)
+    try:
+        image = await asyncio.to_thread(image_file, await file.read())
+    except NoImage as fault:
+        raise Problem(422, "no-image", f"The file was not taken: {fault}") from None
+    async with call.work() as work:
+        await keep_images(work, course, [image])
+    url = f"/v1/courses/{course}/images/{image.id}"
+    return StoredImage(id=image.id, url=url, media_type=image.media_type)
+
+
+@routes.get("/v1/courses/{course}/images/{image}", STAFF, json=False, openapi=file_reply("image/*"))
+async def get_image(course: UUID, image: UUID, call: Call) -> Response:
+    await call.require_course(course)
+    async with call.work() as work:
+        held = found((await images_by_id(work, [course], [image])).get(image), "image")
+    return Response(held.data, media_type=held.media_type, headers=_HARMLESS)
+
+
+async def keep_images(work: Work, course: UUID, images: Iterable[ImageFile]) -> None:
+    await work.db.executemany(
+        """
+        INSERT INTO images (course, id, suffix, data) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING
+        """,
+        [(course, *image) for image in images],
+    )
+
+
+async def images_by_id(
+    work: Work, courses: Collection[UUID], ids: Collection[UUID]
+) -> dict[UUID, ImageFile]:
+    query = "SELECT id, suffix, data FROM images WHERE course = ANY($1) AND id = ANY($2)"
+    return {row[0]: ImageFile(*row) for row in await work.db.fetch(query, list(courses), list(ids))}
+
+
+async def require_images(work: Work, course: UUID, item: ItemText) -> None:
+    wanted = {image.id for image in item.all_images}
+    query = "SELECT count(*) FROM images WHERE course = $1 AND id = ANY($2)"
+    if wanted and await work.db.fetchval(query, course, list(wanted)) < len(wanted):
+        raise Hopeless(f"An image is not in this course. Send it to /v1/courses/{course}/images.")

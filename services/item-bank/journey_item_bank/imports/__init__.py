@@ -1,0 +1,1 @@
+"""Taking a school's existing questions into the bank."""

@@ -1,0 +1,106 @@
+"""Finding items."""
+
+from dataclasses import dataclass
+from typing import Annotated
+from uuid import UUID
+
+from fastapi import Depends, Query
+
+from journey_contracts.base import Name
+from journey_contracts.items import Difficulty, ItemStatus, ItemUse
+from journey_item_bank import store
+from journey_item_bank.versions import Version
+from journey_item_bank.views import Item, described, visible
+from journey_items.rules import RULES, Rule
+from journey_runtime.conditions import Conditions
+from journey_runtime.database import fetch_all
+from journey_runtime.http.calls import Call, RouteCall
+from journey_runtime.http.paging import Page, Paging
+from journey_runtime.http.problems import found
+from journey_runtime.http.routes import Routes
+from journey_runtime.http.rules import STAFF
+
+routes = Routes("items")
+
+
+@dataclass(frozen=True)
+class ItemFilter:
+    course: UUID | None = None
+    status: Annotated[
+        ItemStatus | None, Query(description="`approved` gives the version that is in use.")
+    ] = None
+    use: ItemUse | None = None
+    q: Annotated[Name | None, Query(description="Words of the stem, options or outside id.")] = None
+    concept: UUID | None = None
+    objective: Annotated[UUID | None, Query(description="One that it is confirmed to assess.")] = (
+        None
+    )
+    tag: Name | None = None
+    category: Annotated[Name | None, Query(description="It, or one below it.")] = None
+    bloom: Annotated[int | None, Query(ge=1, le=6)] = None
+    difficulty: Difficulty | None = None
+    imported: bool | None = None
+    imported_in: UUID | None = None
+    flagged: Annotated[bool | None, Query(description="Whether a source has changed.")] = None
+
+
+Filtering = Annotated[ItemFilter, Depends()]
+
+
+async def conditions_of(call: RouteCall, wanted: ItemFilter) -> Conditions:
+    where = Conditions()
+    where.add("course = ANY(?)", await call.courses(wanted.course))
+    for column in ("status", "use", "imported_in"):
+        where.add(f"{column} = ?", getattr(wanted, column))
+    for word in (wanted.q or "").casefold().split():
+        where.add("strpos(words, ?) > 0", word)
+    where.add("targets @> ?", wanted.concept and [{"concept": wanted.concept}])
+    where.add("assesses @> ?", wanted.objective and [{"objective": wanted.objective}])
+    where.add("lower(?) IN (SELECT lower(unnest(tags)))", wanted.tag)
+    where.add("starts_with(lower(category) || '/', lower(?) || '/')", wanted.category)
+    where.add("profile @> ?", wanted.bloom and {"bloom": wanted.bloom})
+    where.add("profile->>'difficulty' = ?", wanted.difficulty)
+    where.add("(original_concept IS NULL) = ?", wanted.imported)
+    where.add("(flags <> '[]') = ?", wanted.flagged)
+    return where
+
+
+@routes.get("/v1/items", STAFF)
+async def list_items(call: Call, window: Paging, wanted: Filtering) -> Page[Item]:
+    """The latest version of each, newest item first."""
+    where = await conditions_of(call, wanted)
+    where.add("(created_at, id) < (SELECT created_at, id FROM items WHERE id = ?)", window.after)
+    chosen = "true" if wanted.status is ItemStatus.APPROVED else store.IS_LATEST
+    query = f"""
+        {store.VERSIONS} WHERE {chosen} AND {where}
+        ORDER BY created_at DESC, id DESC LIMIT {window.limit:d}
+    """
+    async with call.work() as work:
+        versions = await fetch_all(work.db, Version, query, *where.values)
+    return window.page([described(each) for each in versions])
+
+
+@routes.get("/v1/items/{item}", STAFF)
+async def get_item(item: UUID, call: Call) -> Item:
+    """Its latest version."""
+    async with call.work() as work:
+        return described((await visible(work, call, item))[-1])
+
+
+@routes.get("/v1/items/{item}/versions", STAFF)
+async def list_item_versions(item: UUID, call: Call) -> list[Item]:
+    async with call.work() as work:
+        return [described(each) for each in await visible(work, call, item)]
+
+
+@routes.get("/v1/items/{item}/versions/{version}", STAFF)
+async def get_item_version(item: UUID, version: int, call: Call) -> Item:
+    """Its content never changes, so an exam can keep the version that it used."""
+    async with call.work() as work:
+        versions = {each.version: each for each in await visible(work, call, item)}
+    return described(found(versions.get(version), "version"))
+
+
+@routes.get("/v1/item-rules", STAFF)
+async def list_item_rules() -> list[Rule]:
+    return list(RULES.values())

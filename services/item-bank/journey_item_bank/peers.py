@@ -1,0 +1,70 @@
+"""What generation asks of the bank."""
+
+from collections import Counter
+from uuid import UUID
+
+from journey_contracts.items import BankCoverage, BankedItem, ItemCounts, ItemsAsked, ItemStatus
+from journey_item_bank import store
+from journey_item_bank.placement import Placement
+from journey_item_bank.versions import Version
+from journey_runtime.database import fetch_all
+from journey_runtime.http.calls import Call
+from journey_runtime.http.routes import Routes
+from journey_runtime.http.rules import services
+
+routes = Routes("items")
+
+_MOST_ON_A_CONCEPT = 50
+
+
+@routes.post("/internal/items", services("generation"))
+async def find_items(asked: ItemsAsked, call: Call) -> list[BankedItem]:
+    query = f"""
+        {store.VERSIONS} WHERE {store.IS_LATEST} AND id IN (
+            SELECT unnest($1::uuid[]) UNION (
+                SELECT id FROM versions JOIN items ON id = item
+                WHERE course = $2 AND $3 = ANY(followed) AND status IN ('draft', 'approved')
+                ORDER BY created_at DESC LIMIT {_MOST_ON_A_CONCEPT}))
+        ORDER BY created_at, id
+    """
+    async with call.work() as work:
+        versions = await fetch_all(
+            work.db, Version, query, asked.items, asked.course, asked.concept
+        )
+    return [
+        BankedItem(
+            **dict(each),
+            id=each.item,
+            concept=each.linked_concept,
+            objective=next(reversed(each.objectives), None),
+            is_imported=each.is_imported,
+        )
+        for each in versions
+    ]
+
+
+@routes.get("/internal/courses/{course}/coverage", services("generation"))
+async def count_items(course: UUID, call: Call) -> BankCoverage:
+    query = """
+        SELECT DISTINCT ON (item) status, targets, assesses, placement
+        FROM versions JOIN items ON id = item
+        WHERE course = $1 AND status IN ('draft', 'approved') ORDER BY item, status = 'draft'
+    """
+    async with call.work() as work:
+        rows = await work.db.fetch(query, course)
+    objectives: Counter[tuple[UUID, str]] = Counter()
+    concepts: Counter[tuple[UUID, str]] = Counter()
+    for status, targets, assesses, placement in rows:
+        placed = [UUID(each["objective"]) for each in assesses]
+        if status == ItemStatus.DRAFT:
+            placed = Placement.model_validate(placement).confirmed_by(None)
+        objectives.update((each, status) for each in placed)
+        concepts.update((UUID(each["concept"]), status) for each in targets)
+    return BankCoverage(objectives=_counts(objectives), concepts=_counts(concepts))
+
+
+def _counts(counted: Counter[tuple[UUID, str]]) -> dict[UUID, ItemCounts]:
+    return {
+        key: ItemCounts(approved=counted[key, "approved"], drafts=counted[key, "draft"])
+        for key, _ in counted
+    }

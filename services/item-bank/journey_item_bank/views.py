@@ -1,0 +1,112 @@
+"""An item as clients see it."""
+
+from datetime import datetime
+from uuid import UUID
+
+from journey_contracts.appraisals import Finding, Route, Scores
+from journey_contracts.base import Model
+from journey_contracts.courses import SuggestedObjective
+from journey_contracts.items import (
+    Argument,
+    Assessed,
+    Image,
+    ItemStatus,
+    ItemStyle,
+    ItemUse,
+    Option,
+    Profile,
+    Provenance,
+    Source,
+    SourceFlag,
+    Target,
+)
+from journey_item_bank import store
+from journey_item_bank.tasks import flag_task
+from journey_item_bank.versions import Version, Waiver
+from journey_items.rules import DUPLICATE_RULE, RULES, RuleStatus, status_of
+from journey_runtime.http.calls import RouteCall
+from journey_runtime.http.problems import not_found
+from journey_runtime.work import Work
+
+
+class Item(Model):
+    id: UUID
+    version: int
+    status: ItemStatus
+    task: UUID
+    """Approve or reject it through this review task, which opens once it is examined."""
+    examined: bool
+    """Whether it has been tagged, placed and compared with the bank."""
+    course: UUID
+    use: ItemUse
+    category: str
+    tags: tuple[str, ...]
+    outside_id: str | None
+    """Its id in the file that it was imported from."""
+    concept: UUID | None
+    """The first of its targets."""
+    concept_name: str | None
+    targets: tuple[Target, ...]
+    """After every merge and split."""
+    original_concept: UUID | None
+    """The one that it was drafted on."""
+    suggestions: tuple[SuggestedObjective, ...]
+    objectives: list[UUID]
+    """Those that it assesses or, for a draft, that an approval would confirm."""
+    assesses: tuple[Assessed, ...]
+    flags: tuple[SourceFlag, ...]
+    """The sources that no longer support it, each with the reason."""
+    flag_task: UUID | None
+    """Keep a flagged item in use (approve) or take it out (reject) through this review task."""
+    provider: str
+    run: UUID | None
+    edited_by: UUID | None
+    decided_by: UUID | None
+    decided_at: datetime | None
+    style: ItemStyle
+    stem: str
+    """The vignette and the lead-in together."""
+    vignette: str
+    lead_in: str
+    options: tuple[Option, ...]
+    rationale: str
+    images: tuple[Image, ...]
+    sources: tuple[Source, ...]
+    argument: Argument | None
+    profile: Profile | None
+    findings: list[Finding]
+    rules: dict[str, RuleStatus]
+    waivers: tuple[Waiver, ...]
+    scores: Scores | None
+    """Null if no critic has read this version."""
+    route: Route
+    provenance: Provenance
+
+
+def described(version: Version) -> Item:
+    content, asking, findings = version.content, flag_task(version), version.findings
+    checked = {*version.appraisal.checked, *([DUPLICATE_RULE] if version.examined else [])}
+    derived = {
+        "id": version.item,
+        "status": version.status,
+        "task": version.task,
+        "concept": version.concept,
+        "concept_name": version.targets[0].name if version.targets else None,
+        "suggestions": version.placement.suggestions,
+        "objectives": version.objectives,
+        "flags": version.weighed_flags,
+        "flag_task": asking.task if asking and not asking.closed else None,
+        "stem": content.stem,
+        "findings": findings,
+        "rules": {rule: status_of(rule, findings, checked, version.waived) for rule in RULES},
+        "scores": version.appraisal.scores,
+        "route": version.route,
+    }
+    return Item(**dict(version) | dict(content) | derived)
+
+
+async def visible(work: Work, call: RouteCall, item: UUID) -> list[Version]:
+    versions = await store.versions_of(work, item)
+    if not versions or not call.caller.may_see(versions[0].course):
+        raise not_found("item")
+    return versions

@@ -1,0 +1,160 @@
+from journey_item_bank.formats.files import EXPORTS, read_items
+from tests.harness.course_map import CourseMap
+from tests.harness.keyed import taught_school
+from tests.harness.questions import QUESTIONS, png
+from tests.harness.waiting import until
+
+
+def by_id(school, report):
+    return {each["id"]: school.item(each["item"]) for each in report["items"]}
+
+
+def found(school, **query):
+    return sorted(each["outside_id"] for each in school.teacher.get("/v1/items", **query)["items"])
+
+
+def test_imports_are_secure_drafts_that_are_mapped_checked_and_approved_in_bulk(installation):
+    school = taught_school(installation)
+    assert school.take_items(QUESTIONS, apply=False)["counts"] == {"added": 3}
+    assert found(school) == []
+    again = "Q-9,Which nerve supplies the diaphragm?,Vagus,Radial,Phrenic,,,C,,,\n"
+    again += "Q-10,Why?,x,y,,,,,,,\n"
+    report = school.take_items(QUESTIONS + again)
+    assert [each["id"] for each in report["skipped"]] == ["Q-10"]
+    items = by_id(school, report)
+    first = items["Q-1"]
+    assert (first["use"], first["status"], first["category"]) == ("secure", "draft", "Heart/Drugs")
+    assert (first["concept_name"], first["profile"]["bloom"]) == ("Digoxin", 1)
+    assert first["objectives"] == [school.map.slo("digoxin")["id"]]
+    assert (items["Q-3"]["objectives"], len(items["Q-3"]["suggestions"])) == ([], 2)
+    assert [items[key]["rules"]["X07"] for key in ("Q-3", "Q-9")] == ["passed", "blocks"]
+
+    tasks = until(lambda: len(it := school.tasks(document=report["id"])) == 4 and it)
+    made = school.teacher.post(
+        "/v1/review/decisions", {"tasks": [it["id"] for it in tasks], "verdict": "approve"}
+    )
+    for decision in made["decisions"]:
+        school.once(decision["status_url"], "in_graph", "refused")
+    assert found(school, status="approved") == ["Q-1", "Q-3"]
+    assert len(school.edges("ASSESSES")) == 1
+    chain = until(
+        lambda: [
+            it["type"]
+            for it in school.teacher.get(f"/v1/chains/item/{first['id']}")["links"]
+            if it["type"] == "ASSESSES"
+        ]
+    )
+    assert chain == ["ASSESSES"]
+
+    waiver, path = (
+        {"rule": "N04", "reason": "It is a classic."},
+        f"/v1/items/{items['Q-2']['id']}/waivers",
+    )
+    school.teacher.post(path, waiver, 403)
+    assert school.director.post(path, waiver, 201)["rules"]["N04"] == "waived"
+    assert school.settle(items["Q-2"]["task"], "approve")["status"] == "in_graph"
+    until(lambda: "It is a classic." in str(school.admin.get("/v1/audit", limit=500)))
+    # With the first of the two gone, the second is no duplicate.
+    school.teacher.put(f"/v1/items/{items['Q-3']['id']}/retirement", {"reason": "Too easy."})
+    until(lambda: school.item(items["Q-9"]["id"])["rules"]["X07"] == "passed")
+
+
+def test_a_second_import_updates_what_changed_and_undoes_no_ones_edit(school):
+    items = by_id(school, school.take_items(QUESTIONS))
+    school.teacher.post(
+        f"/v1/items/{items['Q-3']['id']}/versions", {"version": 1, "lead_in": "Which one?"}
+    )
+    report = school.take_items(QUESTIONS.replace("Aspirin,,B", "Aspirin,,C"))
+    assert report["counts"] == {"changed": 1, "unchanged": 2}
+    now = by_id(school, report)
+    assert (now["Q-1"]["id"], now["Q-1"]["version"]) == (items["Q-1"]["id"], 2)
+    assert (now["Q-1"]["options"][2]["correct"], now["Q-3"]["stem"]) == (True, "Which one?")
+    another_exam = "id,stem,A,B,C,answer\nQ-1,What colour is bile?,Green,Red,Blue,A"
+    assert school.take_items(another_exam)["counts"] == {"added": 1}
+
+    aiken = "Which organ makes insulin?\nA. Liver\nB. Pancreas\nC. Spleen\nANSWER: {}\n"
+    counts = [school.take_items(aiken.format(key), "a.txt")["counts"] for key in "ABB"]
+    assert counts == [{"added": 1}, {"changed": 1}, {"unchanged": 1}]
+    assert "empty" in school.take_items(b" ", status=422)["detail"]
+
+
+def test_an_export_comes_back_unchanged_in_every_format_with_its_images(installation):
+    school = taught_school(installation)
+    generated = school.draft()
+    imported = by_id(school, school.take_items(QUESTIONS))["Q-1"]
+    path = f"/v1/courses/{school.course}/images"
+    image = school.teacher.call("POST", path, 201, files={"file": ("a.png", png())})
+    school.teacher.call("POST", path, 422, files={"file": ("a.png", b"no image")})
+    assert school.teacher.raw("GET", image["url"]).content == png()
+    versions = f"/v1/items/{imported['id']}/versions"
+    school.teacher.post(versions, {"version": 1, "images": [{"id": imported["id"]}]}, 422)
+    pictured = school.teacher.post(
+        versions, {"version": 1, "images": [{"id": image["id"], "alt": "A strip"}]}
+    )
+    for item in (generated, pictured):
+        school.settle(item["task"], "approve")
+    for format in EXPORTS:
+        exported = school.teacher.raw("GET", f"/v1/item-exports/{format}").content
+        file = read_items(exported)
+        assert [(it.id, it.version) for it in file.entries] == [
+            (generated["id"], 1),
+            (imported["id"], 2),
+        ]
+        assert len(file.images) == (format != "csv")
+        assert school.take_items(exported)["counts"] == {"unchanged": 2}
+    school.teacher.post(versions, {"version": 2, "rationale": "A better one."})
+    assert school.take_items(exported)["counts"] == {"unchanged": 1, "outdated": 1}
+
+
+def test_items_are_found_filed_discussed_and_released_for_practice_only_by_a_director(school):
+    items = by_id(school, school.take_items(QUESTIONS))
+    assert found(school, q="NERVE diaphragm") == ["Q-3"]
+    assert (
+        found(school, q="%")
+        == found(school, category="Hear")
+        == found(school, use="practice")
+        == []
+    )
+    assert found(school, category="heart") == found(school, tag="Inotropes") == ["Q-1"]
+    path = f"/v1/items/{items['Q-3']['id']}"
+    school.teacher.call("PATCH", path, 403, json={"use": "practice"})
+    school.director.call("PATCH", path, json={"use": "practice", "tags": ["anatomy"]})
+    assert found(school, use="practice") == found(school, tag="anatomy") == ["Q-3"]
+    school.teacher.post(f"{path}/comments", {"text": "Too easy?"}, 201)
+    assert [it["written_by"] for it in school.director.get(f"{path}/comments")] == [
+        school.teacher.id
+    ]
+
+
+def test_objectives_that_come_later_are_suggested_can_be_changed_and_outlast_a_rollover(school):
+    school.upload()
+    school.confirm("Digoxin", "Warfarin")
+    item = by_id(school, school.take_items(QUESTIONS))["Q-1"]
+    assert item["suggestions"] == []
+    course = CourseMap(school).imported()
+    digoxin, warfarin = (course.slo(word) for word in ("digoxin", "warfarin"))
+    until(lambda: school.item(item["id"])["objectives"] == [digoxin["id"]])
+    until(lambda: school.admin.get(f"/v1/review/tasks/{item['task']}")["evidence"]["choices"])
+    school.settle(item["task"], "approve", choice=warfarin["id"])
+    assert school.item(item["id"])["objectives"] == [warfarin["id"]]
+
+    path, concept = (
+        f"/v1/items/{item['id']}/alignment",
+        school.task("Warfarin", "approved")["subject"],
+    )
+    school.teacher.put(path, {"objectives": [item["id"]]}, 404)
+    changed = school.director.put(path, {"objectives": [digoxin["id"]], "concepts": [concept]})
+    assert [(it["objective"], it["verified_by"]) for it in changed["assesses"]] == [
+        (digoxin["id"], school.director.id)
+    ]
+    until(
+        lambda: school.edges("TARGETS").get("warfarin", {}).get("stated_by") == school.director.id
+    )
+
+    term = school.admin.post("/v1/terms", {"name": "Next year"})["id"]
+    school.admin.post(f"{course.path}/offerings", {"term": term})
+    until(
+        lambda: (
+            school.item(item["id"])["objectives"] == [digoxin["id"], course.slo("digoxin")["id"]]
+        )
+    )
