@@ -238,7 +238,7 @@ services:
     <<: *service
     command: [run, generation]
     environment:
-      <<: [*settings, *kafka, *claude]
+      <<: [*settings, *kafka, *claude, *neo4j]
       JOURNEY_POSTGRES_URL: *generation-database
       JOURNEY_SECRET: ${JOURNEY_GENERATION_SECRET:?see docs/deployment.md}
 
@@ -272,7 +272,7 @@ services:
     <<: *service
     command: [run, item-bank]
     environment:
-      <<: [*settings, *kafka]
+      <<: [*settings, *kafka, *claude]
       JOURNEY_POSTGRES_URL: *item-bank-database
       JOURNEY_SECRET: ${JOURNEY_ITEM_BANK_SECRET:?see docs/deployment.md}
 

@@ -8,7 +8,10 @@ from journey_runtime.terminal import note, print_table
 from tests.shared_data import SHARED_DATA
 
 # Each is a module here, whose figures() yields its rows.
-PARTS = ("files", "objectives", "concepts", "mapping", "sessions", "terms", "search", "prompts")
+PARTS = (
+    *("files", "objectives", "concepts", "mapping", "sessions", "terms", "search", "prompts"),
+    *("flaws", "drafter"),
+)
 
 
 def main(chosen):

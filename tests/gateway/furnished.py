@@ -3,6 +3,7 @@
 import re
 
 from tests.harness.course_map import ILOS, OBJECTIVES, CourseMap
+from tests.harness.questions import QUESTIONS, png
 from tests.harness.school import DRUGS, LECTURE, PASSWORD, School
 from tests.harness.waiting import until
 from tests.system.checks import wait_until_quiet
@@ -23,7 +24,18 @@ class Furnished(School):
         self.advisor = self.add_person("advisor", "advisor")
         confirmed, other = (self.admin.get(f"/v1/review/tasks/{it}") for it in (task, other_task))
         until(lambda: self.admin.raw("GET", f"/v1/chains/item/{item['id']}").is_success)
+        path = f"/v1/courses/{self.course}"
+        batch = self.teacher.post(f"{path}/batches", {"concepts": ["Warfarin"], "count": 2})["id"]
+        template = self.teacher.post(
+            f"{path}/generation-templates", {"name": "A", "parameters": {}}
+        )
+        image = self.teacher.call("POST", f"{path}/images", files={"file": ("a.png", png())})
         self.ids = {
+            **dict.fromkeys(["batch", "thread"], batch),
+            "template": template["id"],
+            "image": image["id"],
+            "import_id": self.take_items(QUESTIONS)["id"],
+            "shell": "mechanism",
             "institution": str(self.id),
             "course": self.course,
             "person": self.teacher.id,
@@ -86,6 +98,8 @@ class Requests:
                 properties = schema.get("properties", {})
                 wanted = schema.get("required") or {"name"} & properties.keys()
                 return {field: self._value(field, properties[field]) for field in wanted}
+            case "array" if name == "messages":
+                return []
             case "array":
                 return [self._value(name.removesuffix("s"), schema["items"])] * schema.get(
                     "minItems", 1

@@ -118,6 +118,7 @@ def test_twenty_posts_at_once_with_one_key_have_one_effect(furnished, document):
         "/v1/courses/{course}/offerings": "curriculum.offerings",
         "/v1/review/tasks/{task}/comments": "review.comments",
         "/v1/runs": "generation.runs",
+        "/v1/items/{item}/comments": "item_bank.comments",
     }
     for template, table in effects.items():
         path, options = requests.of(template, document["paths"][template]["post"])

@@ -112,6 +112,16 @@ class Installation:
             ready = lambda wanted=wanted: all(map(self.is_ready, wanted))  # noqa: E731
             processes.wait_until_ready(self.home, name, ready, 180)
 
+    def start_all_but(self, apart, **changes):
+        """The other services share one process."""
+        others = [name for name in service_names() if name != apart]
+        environment = self.environment(**changes, JOURNEY_POSTGRES_ADMIN_URL="")
+        processes.start(self.home, "others", [*JOURNEY, "run", *others], environment)
+        self._started.add("others")
+        processes.wait_until_ready(
+            self.home, "others", lambda: all(map(self.is_ready, others)), 180
+        )
+
     def stop(self, *names):
         with ThreadPoolExecutor() as threads:
             list(threads.map(lambda name: processes.stop(self.home, name), names))

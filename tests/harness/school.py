@@ -185,16 +185,35 @@ class School:
             self.once(decision["status_url"], "in_graph")
         return tasks
 
-    def start_run(self, concept, status=202):
-        return self.teacher.post("/v1/runs", {"course": self.course, "concept": concept}, status)
+    def start_run(self, concept, status=202, **asked):
+        body = {"course": self.course, "concept": concept, **asked}
+        return self.teacher.post("/v1/runs", body, status)
 
     def ended(self, run):
-        return self.once(run["status_url"], "drafted", "declined", "failed")
+        """Or paused."""
+        return self.once(run["status_url"], "drafted", "declined", "failed", "cancelled", "paused")
 
-    def draft(self, concept="Digoxin"):
-        run = self.ended(self.start_run(concept))
+    def act(self, run, action="continue", status=200, by=None, **more):
+        path = f"{run['status_url']}/actions"
+        return (by or self.teacher).post(path, {"action": action, **more}, status)
+
+    def draft(self, concept="Digoxin", **asked):
+        run = self.ended(self.start_run(concept, **asked))
         assert run["status"] == "drafted", run["error"]
-        return self.teacher.get(f"/v1/items/{run['item']}")
+        return self.item(run["item"])
+
+    def item(self, key):
+        """Once it has been examined."""
+        return until(lambda: (now := self.teacher.get(f"/v1/items/{key}"))["examined"] and now)
+
+    def take_items(self, content, name="items.csv", status=202, **form):
+        """Imports questions, and applies them unless told not to."""
+        file = (name, content.encode() if isinstance(content, str) else content)
+        options = {"files": {"file": file}, "data": {"apply": True} | form}
+        report = self.teacher.call(
+            "POST", f"/v1/courses/{self.course}/item-imports", status, **options
+        )
+        return self.once(report["status_url"], "queued", "failed") if report.get("id") else report
 
     def edges(self, kind):
         """The school's edges of one type, by the name of the node that each leads to."""

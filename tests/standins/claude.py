@@ -2,8 +2,10 @@
 
 import json
 import secrets
+import time
 
 from tests.standins import claude_replies
+from tests.standins.claude_items import ItemWriter
 from tests.standins.claude_rules import MODELS, complaints
 from tests.standins.loopback import Rejected, StandIn
 
@@ -26,7 +28,15 @@ STOP_REASONS = {
 STREAM_FAULTS = ("broken-stream", "early-end", "stream-error")
 KIND_OF_SCHEMA = {
     "Reading": "reading",
+    "PlanReply": "plan",
     "VignetteReply": "vignette",
+    "LeadInReply": "lead_in",
+    "OptionsReply": "options",
+    "TagsReply": "tags",
+    "SolutionReply": "solution",
+    "RewriteReply": "rewrite",
+    "CritiqueReply": "critique",
+    "RequestReply": "request",
     "ChunkGraphReply": "chunk_graph",
     "PictureReply": "picture",
     "RankingReply": "ranking",
@@ -51,12 +61,13 @@ class ClaudeStandIn(StandIn):
         # By kind, the function from a prompt's JSON to the reply's. A test may replace one.
         self.writers = {
             "reading": claude_replies.reading,
-            "vignette": claude_replies.vignette,
+            **ItemWriter().writers,
             "chunk_graph": claude_replies.chunk_graph,
             "picture": claude_replies.picture,
             "ranking": claude_replies.ranking,
         }
         self._cached_prompts = set()
+        self.seconds_a_piece = 0
 
     def kind_of(self, body):
         output_format = body.get("output_config", {}).get("format", {})
@@ -104,7 +115,7 @@ class ClaudeStandIn(StandIn):
         elif fault in STOP_REASONS:
             text = text[: len(text) // 2]
         events = list(_events(body["model"], self._usage(body, prompt), text, stop_reason))
-        _stream(exchange, events, fault)
+        _stream(exchange, events, fault, self.seconds_a_piece)
 
     def _usage(self, body, prompt):
         system = body.get("system", "")
@@ -150,7 +161,7 @@ def _block(index, start, deltas):
     yield {"type": "content_block_stop", "index": index}
 
 
-def _stream(exchange, events, fault):
+def _stream(exchange, events, fault, seconds_a_piece):
     if fault in STREAM_FAULTS:
         # Stops short of the last piece of text.
         events = events[:-4]
@@ -158,6 +169,8 @@ def _stream(exchange, events, fault):
         events.append(_error_body(529, "Overloaded"))
     exchange.send_head(200, {"content-type": "text/event-stream", "transfer-encoding": "chunked"})
     for event in events:
+        if seconds_a_piece and event["type"] == "content_block_delta":
+            time.sleep(seconds_a_piece)
         exchange.send_chunk(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n".encode())
     if fault != "broken-stream":
         exchange.send_chunk(b"")

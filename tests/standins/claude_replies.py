@@ -10,7 +10,6 @@ STATEMENT = re.compile(
     r" (?P<verb>is|are|inhibits?|blocks?) (?P<rest>\S.*)"
 )
 NOT_NAMES = re.compile(r"(?i)(it|its|they|their|this|these|that|those|there|here|what|which)\b")
-SPARE_DISTRACTORS = ("Allopurinol", "Ceftriaxone", "Levothyroxine", "Omeprazole", "Sertraline")
 
 
 def reading(prompt):
@@ -52,35 +51,6 @@ def _type(statement, defines):
     if not defines or re.search(r"inhibitor|blocker|diuretic|agonist|drug", statement["rest"]):
         return "Drug"
     return "Other"
-
-
-def vignette(prompt):
-    """The concept is the key, its neighbours are distractors, and the first passage is cited."""
-    passage, case, key = prompt["passages"][0], prompt["suggested_case"], prompt["concept"]
-    names = {}
-    for name in (key, *(other["name"] for other in prompt["related"]), *SPARE_DISTRACTORS):
-        names.setdefault(name.casefold(), name)
-    quote = passage["teaching_sentence"]
-    if len(re.findall(r"\S*\w\S*", quote)) < 3:
-        quote = passage["text"]
-    clue = re.sub(re.escape(key), "it", quote, flags=re.IGNORECASE)
-    return {
-        "obstacle": None,
-        "item": {
-            "sources": [{"passage": passage["number"], "quote": quote}],
-            "vignette": f"A {case['age']}-year-old {case['sex']} patient is seen at "
-            f'{case["setting"]}. The physician explains: "{clue}"',
-            "lead_in": "Which of the following is the physician describing?",
-            "options": [
-                {
-                    "text": name,
-                    "correct": name == key,
-                    "reason": "The passage says so." if name == key else "That is something else.",
-                }
-                for name in list(names.values())[:5]
-            ],
-        },
-    }
 
 
 def with_invented_quotes(value):

@@ -17,8 +17,9 @@ def verify(system, *options):
 
 
 def wait_until_quiet(system):
+    due = "failure IS NULL AND due_at < now() + interval '1 minute'"
     busy = " UNION ALL ".join(
-        f"SELECT FROM {schema}.outbox UNION ALL SELECT FROM {schema}.jobs WHERE failure IS NULL"
+        f"SELECT FROM {schema}.outbox UNION ALL SELECT FROM {schema}.jobs WHERE {due}"
         for schema in WITH_DATABASE
     )
     until(lambda: system.topics.lag() == 0 and not system.sql(busy) and system.topics.lag() == 0)

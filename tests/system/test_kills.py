@@ -13,20 +13,23 @@ from tests.harness.waiting import until
 from tests.system.checks import assert_consistent, census, wait_until_quiet
 from tests.system.path import walk_the_path
 
+# The path goes on without these.
+BESIDE_THE_PATH = ("lod-enricher", "hetionet-importer")
+
 
 @contextmanager
-def outbox_locked(system, service):
+def writing_locked(system, service, table="outbox"):
     """The service then stalls with its rows written and its transaction open."""
     stalled = """
         SELECT 1 FROM pg_stat_activity
         WHERE usename = current_database() || '_' || $1 AND wait_event_type = 'Lock'
-          AND query LIKE '%INSERT INTO outbox%'
+          AND query LIKE '%INSERT INTO ' || $2 || '%'
     """
     with asyncio.Runner(loop_factory=asyncio.new_event_loop) as loop:
         db = loop.run(asyncpg.connect(system.admin_url))
         try:
-            loop.run(db.execute(f"BEGIN; LOCK {schema_of(service)}.outbox IN EXCLUSIVE MODE"))
-            yield lambda: system.sql(stalled, schema_of(service))
+            loop.run(db.execute(f"BEGIN; LOCK {schema_of(service)}.{table} IN EXCLUSIVE MODE"))
+            yield lambda: system.sql(stalled, schema_of(service), table)
         finally:
             loop.run(db.close())
 
@@ -47,8 +50,11 @@ def graph_locked(system):
 def held(system, service):
     if service == "graph-writer":
         return graph_locked(system)
+    if service == "hetionet-importer":
+        # Until Hetionet is loaded, it only keeps track of the grounded concepts.
+        return writing_locked(system, service, "concepts")
     # The gateway's work is a request that a service has not answered yet.
-    return outbox_locked(system, "curriculum" if service == "gateway" else service)
+    return writing_locked(system, "curriculum" if service == "gateway" else service)
 
 
 def ready_school(system):
@@ -72,8 +78,8 @@ def test_a_service_killed_mid_work_loses_and_doubles_nothing(system, undisturbed
     with ThreadPoolExecutor(1) as client:
         with held(system, service) as is_stalled:
             walking = client.submit(walk_the_path, school)
-            until(lambda: is_stalled() or walking.done())
-            assert not walking.done(), walking.result()
+            until(lambda: is_stalled() or (walking.done() and service not in BESIDE_THE_PATH))
+            assert is_stalled(), walking.result()
             system.kill(service)
         system.start(service)
         assert walking.result()["status"] == "approved"

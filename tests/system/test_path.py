@@ -14,7 +14,8 @@ from tests.system.checks import WITH_DATABASE, assert_consistent
 
 def test_an_upload_event_becomes_an_approved_question_that_cites_its_slide(school, tmp_path):
     system = school.installation
-    assert len({processes.running(system.home, name) for name in service_names()} - {None}) == 11
+    running = {processes.running(system.home, name) for name in service_names()} - {None}
+    assert len(running) == len(service_names())
     deck = write_samples(tmp_path)[0]
     content = base64.b64encode(deck.read_bytes()).decode()
     upload = inline_upload(filename=deck.name, content_base64=content)
@@ -110,7 +111,7 @@ def test_a_second_institution_sees_nothing_of_the_first(school):
 
     # The same file gives them concepts of their own, which nobody has confirmed.
     other.upload()
-    other.start_run("Digoxin", 409)
+    assert other.ended(other.start_run("Digoxin"))["pause"]["at"] == "confirmation"
     other.start_run(run["concept"], 404)
     across = """
         MATCH (a {institution: $ours})--(b {institution: $theirs}) RETURN count(*) AS edges

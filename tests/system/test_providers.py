@@ -61,7 +61,7 @@ def walk_the_keyed_path(school):
     assert all(source["quote"] in LECTURE for source in item["sources"])
     assert_consistent(school.installation)
     spending = {row["model"]: row for row in school.admin.get("/v1/spending")}
-    assert len(spending) == 3
+    assert len(spending) == 4
     assert all(row["dollars"] > 0 for row in spending.values())
     return item, spending
 
@@ -85,7 +85,7 @@ def test_the_path_outlasts_limits_overload_refusal_cut_off_json_and_broken_strea
     _, spending = walk_the_keyed_path(school)
     assert claude.pending_faults == voyage.pending_faults == []
     # The cut-off reply and the invented quote were paid for too.
-    assert spending["claude-sonnet-5-6"]["calls"] == 3
+    assert spending["claude-sonnet-5-6"]["calls"] == 4 + 2
 
 
 def test_a_refused_vignette_fails_its_run_with_the_cause_and_nothing_stands_in(keyed, school):
@@ -157,7 +157,7 @@ def test_a_link_revoked_a_moment_ago_reaches_no_prompt_even_before_its_event_doe
         school.decide(furosemide, "undo")
         school.draft()
         school.decide(digoxin, "undo")
-        school.start_run("Digoxin", 409)
+        assert school.ended(school.start_run("Digoxin"))["pause"]["at"] == "confirmation"
     (prompt,) = keyed.vignette_prompts()
     assert "Furosemide" not in prompt
 
@@ -168,10 +168,11 @@ def test_a_document_withdrawn_a_moment_ago_reaches_no_prompt(keyed, school):
     school.confirm(*DRUGS)
     with events_lost(system, "ingest", "journey.document.chunked.v1"):
         school.teacher.call("DELETE", document["status_url"])
-        assert "has just changed" in school.start_run("Digoxin", 503)["detail"]
+        run = school.start_run("Digoxin")
+        until(lambda: "has just changed" in str(school.teacher.get(run["status_url"])["waiting"]))
     assert system.journey("republish", "ingest", "--institution", school.id).returncode == 0
     wait_until_quiet(system)
-    school.start_run("Digoxin", 404)
+    assert "No document of this course teaches" in school.ended(run)["error"]
     assert keyed.vignette_prompts() == []
 
 
@@ -205,8 +206,8 @@ def test_a_link_revoked_during_a_call_is_in_no_later_prompt_and_no_item(keyed, s
     run, (first, *later) = school.ended(run), keyed.vignette_prompts()
     assert revoked in first
     if revoked == "Digoxin":
-        assert (run["status"], later) == ("failed", [])
-        assert tasks[revoked] in run["error"]
+        assert (run["status"], later) == ("paused", [])
+        assert [each["task"] for each in run["pause"]["confirmations"]] == [tasks[revoked]]
     else:
         assert (run["status"], [revoked in prompt for prompt in later]) == ("drafted", [False])
 
@@ -219,7 +220,7 @@ def test_a_run_killed_during_a_call_resumes_and_checks_its_evidence_again(keyed,
     run = school.start_run("Digoxin")
     assert hold.arrived.wait(PATIENCE)
     steps = school.teacher.get(run["status_url"])["steps"]
-    assert [step["name"] for step in steps if step["done"]] == ["evidence"]
+    assert [step["name"] for step in steps if step["status"] == "running"] == ["vignette_builder"]
     system.kill("generation")
     school.decide(tasks["Warfarin"], "undo")
     system.start("generation", **keyed.settings)

@@ -1,10 +1,20 @@
 from pathlib import Path
 
 from journey_claude.paid import claude_if_keyed
-from journey_generation.handlers import on_progress_reported, republish
-from journey_generation.routes import routes
+from journey_generation.batches import routes as batches
+from journey_generation.batches import templates
+from journey_generation.design import proficiency
+from journey_generation.design import routes as design
+from journey_generation.golden import routes as golden
+from journey_generation.golden.scoring import conclude_scoring, score_nightly
+from journey_generation.runs import handlers
+from journey_generation.runs import routes as runs
 from journey_generation.settings import GenerationSettings
-from journey_generation.workflow import advance_run
+from journey_generation.workbench import routes as workbench
+from journey_generation.workbench.listening import listen_to_threads, open_watchers
+from journey_generation.workbench.turns import take_turn
+from journey_generation.workflow.engine import advance_run, forget_draft
+from journey_graph.connection import open_graph
 from journey_runtime.service import Service
 from journey_terminology.shared import open_vocabulary
 from journey_terminology.starter import starter_vocabulary
@@ -13,11 +23,33 @@ service = Service(
     "generation",
     migrations=Path(__file__).parent / "migrations",
     settings=GenerationSettings,
-    resources=[open_vocabulary, claude_if_keyed],
-    consumes=[on_progress_reported],
-    jobs=[advance_run],
-    routes=[routes],
-    calls=["extract"],
-    republish=republish,
+    resources=[open_vocabulary, claude_if_keyed, open_graph, open_watchers],
+    consumes=[
+        handlers.on_progress_reported,
+        handlers.on_chunks_linked,
+        proficiency.on_concepts_changed,
+        proficiency.on_items_changed,
+    ],
+    jobs=[
+        advance_run,
+        forget_draft,
+        take_turn,
+        score_nightly,
+        conclude_scoring,
+        proficiency.project_all,
+    ],
+    routes=[each.routes for each in (runs, batches, templates, workbench, design, golden)],
+    tasks=[listen_to_threads],
+    calls=[
+        "accounts",
+        "curriculum",
+        "embed",
+        "extract",
+        "hetionet-importer",
+        "item-bank",
+        "lod-enricher",
+        "review",
+    ],
+    republish=handlers.republish,
     download=starter_vocabulary,
 )

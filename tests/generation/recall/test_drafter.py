@@ -1,4 +1,4 @@
-from collections import Counter, defaultdict
+from collections import defaultdict
 
 import pytest
 
@@ -11,7 +11,8 @@ from journey_contracts.concepts import (
     VerifiedTeaching,
 )
 from journey_contracts.items import ItemStyle
-from journey_generation.recall.drafter import Declined, draft_recall
+from journey_contracts.terms import ConceptPath
+from journey_generation.recall.drafter import SHELLS, Declined, Wanted, draft_recall
 from journey_runtime.failures import Hopeless
 
 HORMONES = {
@@ -50,14 +51,14 @@ def concept(name, text, aliases=(), heading=""):
 
 @pytest.fixture
 def draft(vocabulary):
-    def draft(taught, seed="seed", aliases=(), headings=()):
+    def draft(taught, shells=SHELLS, aliases=(), headings=()):
         """The first concept is the one asked about, and the nearest others come next."""
         (name, text), *others = taught.items()
         under = defaultdict(str, headings)
         related = tuple(concept(other, said, heading=under[other]) for other, said in others)
         asked = concept(name, text, aliases, under[name])
         teaching = VerifiedTeaching(concept=asked, related=related)
-        return draft_recall(teaching, vocabulary, seed)
+        return draft_recall(teaching, vocabulary, Wanted(shells)).content
 
     return draft
 
@@ -95,15 +96,6 @@ def test_a_slide_fragment_becomes_a_natural_question(draft):
     assert draft(DRUGS).stem == (
         "Which of the following drugs blocks NKCC2 in the thick ascending limb?"
     )
-
-
-def test_a_seed_fixes_the_item_and_the_key_falls_in_every_place(draft):
-    taught = SECRETIN | HORMONES
-    assert draft(taught, "one") == draft(taught, "one")
-    items = [draft(taught, str(seed)) for seed in range(100)]
-    places = Counter(item.options.index(key(item)) for item in items)
-    assert sorted(places) == [0, 1, 2, 3, 4]
-    assert max(places.values()) < 35
 
 
 def test_a_drug_with_the_same_mechanism_is_never_a_distractor(draft):
@@ -318,3 +310,37 @@ def test_a_reason_reads_a_table_row_out_by_its_column_titles(draft):
 def test_with_too_few_safe_options_it_declines_and_says_what_to_confirm(draft):
     with pytest.raises(Hopeless, match=r"“Secretin”.*not four options.*Confirm more"):
         draft(SECRETIN | DRUGS)
+
+
+def test_a_drug_listed_under_its_class_gets_hetionets_alternatives_as_distractors(vocabulary):
+    table = "Lisinopril | 10 mg daily\nEnalapril | 5 mg daily\nCaptopril | 25 mg twice daily"
+    listed = concept("Lisinopril", table, heading="3.1 ACE Inhibitors > Doses")
+    paths = [
+        ConceptPath(purpose="alternatives", sentence=f"{drug} treats it", end=drug, weak=False)
+        for drug in ("Ramipril", "Amlodipine", "Metoprolol", "Clonidine", "Hydrochlorothiazide")
+    ]
+    teaching = VerifiedTeaching(concept=listed, related=())
+    shell, item, informing = draft_recall(teaching, vocabulary, Wanted(paths=paths))
+    assert (shell, item.stem) == (
+        "drug_class",
+        "Which of the following drugs is one of the ACE inhibitors?",
+    )
+    assert [path.end for path in informing] == ["Amlodipine", "Metoprolol", "Clonidine"]
+    assert wrong(item) > {path.end for path in informing}
+    assert "Ramipril" not in wrong(item)
+    stray = concept("Warfarin", f"{table}\nWarfarin | interacts", heading="ACE Inhibitors")
+    with pytest.raises(Declined):
+        draft_recall(VerifiedTeaching(concept=stray, related=()), vocabulary, Wanted(paths=paths))
+
+
+def test_a_drugs_use_is_asked_against_drugs_of_other_fields(draft):
+    taught = {
+        "Metformin": "Metformin is used to treat type 2 diabetes.",
+        "Glipizide": "Glipizide frees insulin.",
+    }
+    item = draft(taught | DRUGS, shells=["indication"])
+    assert (item.stem, key(item).text) == (
+        "Which of the following drugs is used to treat type 2 diabetes?",
+        "Metformin",
+    )
+    assert "Glipizide" not in wrong(item)

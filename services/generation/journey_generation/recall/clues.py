@@ -29,7 +29,7 @@ _SHARED_BY_MANY = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-_WEAK_VERB = re.compile(
+WEAK_VERB = re.compile(
     r"""
     (?: (?: \w+ly | often ) \s )?
     (?: (?: is | are ) \s (?: (?: \w+ly | often ) \s )?
@@ -68,7 +68,7 @@ class Clue:
     @property
     def is_one_action(self) -> bool:
         joined = re.split(r",? and (?:also )?|, ", self.text)[1:]
-        firm = (part for part in joined if not _WEAK_VERB.match(part))
+        firm = (part for part in joined if not WEAK_VERB.match(part))
         return self.form is Form.PREDICATE and not any(map(starts_with_verb, firm))
 
 
@@ -128,8 +128,8 @@ def _is_characteristic(text: str, form: Form, kind: Kind) -> bool:
     if form is not Form.PREDICATE:
         # "An enzyme that helps ..." says no more than "helps ..." does.
         relative = re.match(rf"an? {kind} that ", text)
-        return not (relative and _WEAK_VERB.match(text, relative.end()))
-    if _WEAK_VERB.match(text) or _A_FIGURE.match(text) or kind in _KNOWN_BY_DEFINITION:
+        return not (relative and WEAK_VERB.match(text, relative.end()))
+    if WEAK_VERB.match(text) or _A_FIGURE.match(text) or kind in _KNOWN_BY_DEFINITION:
         return False
     if kind not in DRUGS and _ONLY_REGULATED.match(text):
         return False

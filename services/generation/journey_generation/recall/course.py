@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 from uuid import UUID
 
 from journey_contracts.concepts import ConceptType, TaughtConcept, VerifiedPassage, VerifiedTeaching
@@ -79,11 +80,26 @@ class Answer:
         return any(f" {name} " in f" {folded_text} " for name in self.folded)
 
 
+class Question(NamedTuple):
+    """Each option is its text and its reason."""
+
+    shell: str
+    lead_in: str
+    key: tuple[str, str]
+    distractors: list[tuple[str, str]]
+    passage: VerifiedPassage
+    quote: str
+
+
 class Course:
     """The verified teaching that one item is written from."""
 
-    def __init__(self, teaching: VerifiedTeaching, vocabulary: Vocabulary) -> None:
+    def __init__(
+        self, teaching: VerifiedTeaching, vocabulary: Vocabulary, alternatives: Iterable[str] = ()
+    ) -> None:
         self.vocabulary = vocabulary
+        # Drugs that Hetionet gives for the same disease, with other targets.
+        self.alternatives = [name.casefold() for name in alternatives]
         concepts = (teaching.concept, *teaching.related)
         self.passages = list({p.chunk: p for each in concepts for p in each.passages}.values())
         self._said: dict[str, list[Said]] = {}

@@ -66,12 +66,15 @@ def _taught_answers(clue: Clue, course: Course) -> list[Answer]:
     peers = [other for other in course.others if other.kind in kinds]
     if key.kind is Kind.OTHER:
         peers = [other for other in peers if other.is_defined]
-    ranked = sorted(((_closeness(each, key, clue), each) for each in peers), key=lambda p: -p[0])
+    ranked = sorted(
+        ((closeness(each, key, clue), each) for each in peers),
+        key=lambda pair: (pair[1].name.casefold() not in course.alternatives, -pair[0]),
+    )
     least = _CLOSE_ENOUGH if key.kind in _LOOSE else 0
     if key.kind in DRUGS and CELL_BREAK in clue.said.statement.quote:
         # A table's short cell takes its subject for granted: the cell wall of a fungus.
         least = 0 if clue.strength >= _VERY_TELLING else _CLOSE_ENOUGH
-    return [other for closeness, other in ranked[:_MOST_TRIED] if closeness >= least]
+    return [other for score, other in ranked[:_MOST_TRIED] if score >= least]
 
 
 def _is_of_another_system(other: Answer, key: Answer) -> bool:
@@ -89,7 +92,7 @@ def _is_one_hormone_too_many(other: Answer, chosen: list[Answer], clue: Clue, ke
     return sum(each.kind is Kind.HORMONE and not each.passages for each in chosen) >= 2
 
 
-def _closeness(other: Answer, key: Answer, clue: Clue) -> int:
+def closeness(other: Answer, key: Answer, clue: Clue) -> int:
     score = 3 * (other.head == key.head) + kinship(key.term, other.term)
     score += bool(_genera(key) & _genera(other))
     here = clue.said.passage

@@ -1,48 +1,102 @@
 """Writes a recall item on a concept, or declines."""
 
-import hashlib
-from itertools import product
+from collections.abc import Collection, Iterator, Sequence
+from itertools import chain, product
+from typing import NamedTuple
 
 from journey_contracts.concepts import VerifiedTeaching
-from journey_contracts.items import ItemContent, ItemStyle, Option, Source
-from journey_generation.recall import reasons, wording
+from journey_contracts.items import Argument, ItemContent, ItemStyle, Option, Source
+from journey_contracts.terms import ConceptPath, PathPurpose
+from journey_generation.recall import drug_facts, glossary, reasons, wording
 from journey_generation.recall.clues import Clue, clues
-from journey_generation.recall.course import Answer, Course
+from journey_generation.recall.course import Course, Question
 from journey_generation.recall.distractors import DISTRACTORS, choose_distractors
+from journey_generation.recall.drugs import DRUGS
 from journey_generation.recall.giveaways import echoed_words, names_the_key, stands_out
 from journey_generation.recall.standing import is_established, is_umbrella
+from journey_items.checking import check_item
 from journey_runtime.failures import Hopeless
+from journey_terminology.names import fold
 from journey_terminology.prose.mentions import mentions
+from journey_terminology.prose.statement import Form
 from journey_terminology.vocabulary import Vocabulary
+
+SHELLS = ("definition", "mechanism", "drug_class", "target", "indication")
+_CLAIMS = {
+    "definition": "recognises {} from its description",
+    "mechanism": "knows what {} does",
+    "drug_class": "knows the class of {}",
+    "target": "knows what {} acts on",
+    "indication": "knows what {} is used for",
+}
+# A finding of one of these would let a student guess the key.
+_CUES = ("N16", "N17", "N18", "N19", "N20")
 
 
 class Declined(Hopeless):
     """No fair item can be written from this teaching."""
 
 
-def draft_recall(teaching: VerifiedTeaching, vocabulary: Vocabulary, seed: str) -> ItemContent:
-    """The same teaching and seed always give the same item."""
-    course = Course(teaching, vocabulary)
-    key = course.key
+class Wanted(NamedTuple):
+    shells: Collection[str] = SHELLS
+    used: Collection[str] = ()
+    """Quotes that other items rest on."""
+    paths: Sequence[ConceptPath] = ()
+
+
+class Recall(NamedTuple):
+    shell: str
+    content: ItemContent
+    """With the key first."""
+    paths: tuple[ConceptPath, ...]
+    """Those that gave it a distractor."""
+
+
+def draft_recall(teaching: VerifiedTeaching, vocabulary: Vocabulary, wanted: Wanted) -> Recall:
+    """The same teaching always gives the same item."""
+    alternatives = [path for path in wanted.paths if path.purpose is PathPurpose.ALTERNATIVES]
+    course = Course(teaching, vocabulary, [path.end for path in alternatives])
     refusal = f"The built-in drafter can't write a fair question on “{teaching.concept.name}”"
-    if is_umbrella(key, vocabulary) or not is_established(key, vocabulary):
+    is_broad = is_umbrella(course.key, vocabulary) or not is_established(course.key, vocabulary)
+    # A broad term shares its actions with its members, so only its definition can be asked.
+    found = [] if is_broad else clues(course)
+    discreet = [clue for clue in found if not _gives_away(clue, course)]
+    is_exhausted = False
+    for question in chain(
+        _from_clues(discreet, course, wanted),
+        drug_facts.questions(course),
+        glossary.questions(course),
+    ):
+        if is_broad and question.shell != "definition":
+            continue
+        if question.shell in wanted.shells and (content := _item(question, course)):
+            if question.quote in wanted.used:
+                is_exhausted = True
+                continue
+            offered = {fold(option.text) for option in content.distractors}
+            informing = (path for path in alternatives if fold(path.end) in offered)
+            return Recall(question.shell, content, tuple(informing))
+    if is_broad and not is_exhausted:
         raise Declined(f"{refusal}: it is too broad to be the one right answer among five.")
-    found = clues(course)
+    raise Declined(f"{refusal}: {_why_not(found, discreet, wanted, is_exhausted)}")
+
+
+def _why_not(
+    found: Sequence[Clue], discreet: Sequence[Clue], wanted: Wanted, is_exhausted: bool
+) -> str:
+    if is_exhausted:
+        return "each fact that it could ask about has been asked. Confirm more passages."
+    if set(SHELLS) - set(wanted.shells):
+        return f"the passages allow none as {' or '.join(wanted.shells) or 'any shell in use'}."
     if not found:
-        raise Declined(
-            f"{refusal}: no verified sentence describes it closely enough to stand alone as a "
+        return (
+            "no verified sentence describes it closely enough to stand alone as a "
             "question. Confirm a passage that defines it or says what it does."
         )
-    discreet = [clue for clue in found if not _gives_away(clue, course)]
     if not discreet:
-        raise Declined(f"{refusal}: each sentence that describes it gives its name away.")
-    # Any clue with close distractors is better than the best clue with distant ones.
-    for far, clue in product((False, True), discreet):
-        distractors = choose_distractors(clue, course, far)
-        if len(distractors) == DISTRACTORS and (item := _item(clue, distractors, course, seed)):
-            return item
-    raise Declined(
-        f"{refusal}: there are not four options of the same kind that are clearly wrong. "
+        return "each sentence that describes it gives its name away."
+    return (
+        "there are not four options of the same kind that are clearly wrong. "
         "Confirm more concepts like it."
     )
 
@@ -56,35 +110,55 @@ def _gives_away(clue: Clue, course: Course) -> bool:
     return names_the_key(key, clue.text) or bool(echoed_words(key, clue.text) - allowed)
 
 
-def _item(clue: Clue, distractors: list[Answer], course: Course, seed: str) -> ItemContent | None:
+def _from_clues(found: Sequence[Clue], course: Course, wanted: Wanted) -> Iterator[Question]:
     key = course.key
-    right = Option(
-        text=wording.option_text(key, clue), correct=True, reason=reasons.key_reason(clue, key)
-    )
-    wrong = [
-        Option(
-            text=wording.option_text(other, clue),
-            correct=False,
-            reason=reasons.distractor_reason(other, course),
-        )
-        for other in distractors
-    ]
-    if stands_out(right.text, [option.text for option in wrong]):
+    # Any clue with close distractors is better than the best clue with distant ones.
+    for far, clue in product((False, True), found):
+        is_action = clue.form is Form.PREDICATE or key.kind in DRUGS
+        shell = "mechanism" if is_action else "definition"
+        distractors = choose_distractors(clue, course, far) if shell in wanted.shells else []
+        if len(distractors) == DISTRACTORS:
+            yield Question(
+                shell,
+                wording.lead_in(clue, key, distractors),
+                key=(wording.option_text(key, clue), reasons.key_reason(clue, key)),
+                distractors=[
+                    (wording.option_text(other, clue), reasons.distractor_reason(other, course))
+                    for other in distractors
+                ],
+                passage=clue.said.passage,
+                quote=clue.said.statement.quote,
+            )
+
+
+def _item(question: Question, course: Course) -> ItemContent | None:
+    key, reason = question.key
+    if stands_out(key, [text for text, _ in question.distractors]):
         return None
-    passage = clue.said.passage
-    source = Source(
-        chunk=passage.chunk,
-        document=passage.document,
-        document_title=passage.document_title,
-        heading=passage.heading,
-        page=passage.page,
-        slide=passage.slide,
-        quote=clue.said.statement.quote,
+    wrong = (
+        Option(
+            text=text,
+            correct=False,
+            reason=why,
+            misconception="confused_concepts",
+            evidence_rule=f"Does not yet tell “{text}” from “{key}”.",
+        )
+        for text, why in question.distractors
     )
-    lead_in = wording.lead_in(clue, key, distractors)
-
-    def place(option: Option) -> bytes:
-        return hashlib.sha256(f"{seed}\n{lead_in}\n{option.text}".encode()).digest()
-
-    options = tuple(sorted((right, *wrong), key=place))
-    return ItemContent(style=ItemStyle.RECALL, lead_in=lead_in, options=options, sources=(source,))
+    source = Source.model_validate(dict(question.passage) | {"quote": question.quote})
+    content = ItemContent(
+        style=ItemStyle.RECALL,
+        lead_in=question.lead_in,
+        options=(Option(text=key, correct=True, reason=reason), *wrong),
+        sources=(source,),
+        argument=Argument(
+            claim=f"The student {_CLAIMS[question.shell].format(f'“{course.key.name}”')}.",
+            data=f"The student chooses “{key}” from five options of its kind.",
+            warrant="Nothing in the wording points to it, so the choice takes the fact itself.",
+            backing=f"The fact is taught in {source.cited_in(source.document_title)}.",
+            rebuttal="A student could remember the sentence without its meaning, or guess.",
+            qualifier="It shows recall, and not that the student can use the fact.",
+        ),
+    )
+    findings = check_item(content, course.vocabulary).findings
+    return None if any(each.blocks or each.rule in _CUES for each in findings) else content

@@ -21,7 +21,7 @@ _DRUG_ACTION = re.compile(
 _ANY_ACTION = roots("inhibitor antagonist agonist blocker activator")
 _MAIN_CLAUSE_WORDS = 9
 # Drugs of one class are named with one ending, such as -pril or -olol.
-_STEM_LETTERS = 4
+STEM_LETTERS = 4
 
 
 def is_a_mechanism(text: str) -> bool:
@@ -35,7 +35,7 @@ def mechanisms(drug: Term, vocabulary: Vocabulary) -> list[Term]:
 
 
 def may_act_alike(key: Answer, other: Answer, mechanism: str, vocabulary: Vocabulary) -> bool:
-    if key.kind is Kind.DRUG and key.name[-_STEM_LETTERS:] == other.name[-_STEM_LETTERS:]:
+    if key.kind is Kind.DRUG and key.name[-STEM_LETTERS:] == other.name[-STEM_LETTERS:]:
         return True
     if key.kind is Kind.DRUG and _is_unexplained_neighbour(key, other):
         return True

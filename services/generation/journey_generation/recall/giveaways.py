@@ -33,8 +33,7 @@ def names_the_key(key: Answer, text: str) -> bool:
 
 def stands_out(key: str, distractors: Sequence[str]) -> bool:
     """A key that is much the longest option draws a guess."""
-    longest = max(map(len, distractors))
-    return len(key) > (1.25 if len(key.split()) >= 4 else 1.8) * longest
+    return len(key) > 1.8 * max(map(len, distractors))
 
 
 def _akin(first: str, second: str) -> bool:

@@ -43,9 +43,14 @@ _UNFIT = re.compile(
 
 def standalone(body: str) -> list[str]:
     """The openings of the phrase that are whole thoughts and lean on nothing, longest first."""
+    return list(filter(_stands_alone, openings_of(body)))
+
+
+def openings_of(body: str) -> list[str]:
+    """Longest first."""
     thought = _first_thought(body)
     texts = (*_openings(thought), *_openings(_ASIDE.sub("", thought)))
-    return sorted(filter(_stands_alone, dict.fromkeys(texts)), key=len, reverse=True)
+    return sorted(filter(None, dict.fromkeys(texts)), key=len, reverse=True)
 
 
 def _first_thought(body: str) -> str:

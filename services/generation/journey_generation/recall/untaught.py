@@ -58,6 +58,7 @@ def untaught_answers(clue: Clue, course: Course, far: bool) -> Iterator[Answer]:
         # A drug is plausible if it is used like the key, or like several others of the course.
         votes = Counter(relatives) + Counter(_relatives(key.term, vocabulary) if key.term else ())
         relatives = [term for term in relatives if votes[term] > 1]
+        relatives[:0] = filter(None, map(vocabulary.find, course.alternatives))
     named = sorted(
         (term for term in course.named_nearby if term.trees and term.kind is key.kind),
         key=lambda term: -kinship(key.term, term),

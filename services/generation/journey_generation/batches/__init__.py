@@ -1,0 +1,1 @@
+"""Many items at once: planning them, pricing them, and running five at a time."""

@@ -1,0 +1,41 @@
+"""What a batch is likely to cost."""
+
+from journey_claude.questions import Usage
+from journey_generation.batches.batch import Estimate
+from journey_generation.settings import GenerationSettings
+from journey_generation.workflow.checking import MOST_CORRECTIONS
+
+# An allowance for thinking, which is billed as output. It has not been measured on Claude.
+_THINKING = 500
+
+
+def estimate(items: int, tries: int, settings: GenerationSettings) -> Estimate:
+    if settings.anthropic_api_key is None:
+        return Estimate(items=items, dollars=0, dollars_with_retries=0)
+    small, writer, critic = settings.tagging_model, settings.writing_model, settings.critic_model
+    if not settings.claude_prices.keys() >= {small, writer, critic}:
+        return Estimate(items=items, dollars=None, dollars_with_retries=None)
+
+    def call(model: str, sent: int, written: int) -> float:
+        usage = Usage(model=model, input_tokens=sent, output_tokens=written + _THINKING)
+        return settings.claude_prices[model].dollars(usage)
+
+    evidence = settings.context_tokens
+    solving = call(writer, 1000, 150)
+    one_try = sum(
+        (
+            call(small, 2500, 250),
+            call(writer, 1700 + evidence, 350),
+            call(writer, 1200, 50),
+            call(writer, 2000 + evidence // 2, 750),
+            call(small, 1000, 30),
+            solving,
+            call(critic, 2500 + evidence // 4, 150),
+        )
+    )
+    corrections = MOST_CORRECTIONS * (call(writer, 2800 + evidence // 2, 1000) + solving)
+    return Estimate(
+        items=items,
+        dollars=round(items * one_try, 2),
+        dollars_with_retries=round(items * tries * (one_try + corrections), 2),
+    )

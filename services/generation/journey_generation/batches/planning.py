@@ -1,0 +1,117 @@
+"""From what a teacher asks for to the concept and the objective of each item."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from itertools import cycle, islice
+from typing import NamedTuple
+from uuid import UUID
+
+from journey_contracts.courses import CourseOutline, NamedConcept, Objective
+from journey_contracts.items import BankCoverage, ItemCounts
+from journey_generation.parameters import MOST_IN_A_BATCH, Parameters, Scope
+from journey_runtime.failures import HopelessInPrivate
+
+
+class Slot(NamedTuple):
+    concept: NamedConcept
+    objective: Objective | None
+
+
+class Planned(NamedTuple):
+    slots: list[Slot]
+    left_out: list[str]
+
+
+def _need(counts: dict[UUID, ItemCounts], key: UUID) -> tuple[int, int]:
+    held = counts.get(key, ItemCounts())
+    return held.approved, held.drafts
+
+
+def neediest_objective(
+    objectives: Sequence[Objective], coverage: BankCoverage, concept: UUID
+) -> Objective | None:
+    """Of those that the concept addresses, the one with the fewest items."""
+    addressed = (each for each in objectives if concept in each.concepts)
+    return min(addressed, key=lambda each: _need(coverage.objectives, each.id), default=None)
+
+
+def plan(
+    asked: Parameters,
+    named: Sequence[NamedConcept],
+    outline: CourseOutline,
+    coverage: BankCoverage,
+    declined: Collection[UUID] = (),
+) -> Planned:
+    """`named` are the concepts that the parameters name, and `declined` those that gave no item."""
+    objectives = _narrowed(asked, outline.objectives)
+    is_narrowed = bool(asked.objectives) or asked.week is not None
+    left_out: list[str] = []
+    if named:
+        slots = [Slot(each, neediest_objective(objectives, coverage, each.id)) for each in named]
+        unplaced = [each.concept.name for each in slots if is_narrowed and each.objective is None]
+        left_out += [
+            f"“{name}” addresses none of the chosen objectives, so it is tied to none."
+            for name in unplaced
+        ]
+    elif asked.scope is Scope.CHOSEN and not is_narrowed:
+        raise HopelessInPrivate("Name a concept, some objectives or a week, or ask for the gaps.")
+    else:
+        slots = _by_objective(asked, objectives, outline, coverage, declined, left_out)
+        if not is_narrowed and (asked.scope is Scope.GAPS or not slots):
+            slots += _by_concept(asked, slots, outline, coverage)
+        # Or they would fill every batch, and the rest would never get a turn.
+        slots.sort(key=lambda slot: slot.concept.id in declined)
+    if not slots:
+        raise HopelessInPrivate(" ".join(["There is nothing to write on.", *left_out[:3]]))
+    count = asked.count or min(len(slots), MOST_IN_A_BATCH)
+    if count < len(slots):
+        left_out.append(f"{len(slots) - count} more are past the count of {count}.")
+    return Planned(list(islice(cycle(slots), count)), left_out[-50:])
+
+
+def _narrowed(asked: Parameters, objectives: Sequence[Objective]) -> list[Objective]:
+    if set(asked.objectives) - {each.id for each in objectives}:
+        raise HopelessInPrivate("An objective is not among this course's approved ones.")
+    return [
+        each
+        for each in objectives
+        if (not asked.objectives or each.id in asked.objectives) and asked.week in (None, each.week)
+    ]
+
+
+def _by_objective(
+    asked: Parameters,
+    objectives: Sequence[Objective],
+    outline: CourseOutline,
+    coverage: BankCoverage,
+    declined: Collection[UUID],
+    left_out: list[str],
+) -> list[Slot]:
+    concepts = {each.id: each for each in outline.concepts}
+    used: Counter[UUID] = Counter()
+    slots = []
+    for objective in sorted(objectives, key=lambda each: _need(coverage.objectives, each.id)):
+        if asked.scope is Scope.GAPS and _need(coverage.objectives, objective.id)[0]:
+            continue
+        if not objective.concepts:
+            left_out.append(f"No confirmed concept addresses “{objective.text[:200]}”.")
+            continue
+        concept = min(
+            objective.concepts,
+            key=lambda it: (it in declined, used[it], _need(coverage.concepts, it)),
+        )
+        used[concept] += 1
+        slots.append(Slot(concepts[concept], objective))
+    return slots
+
+
+def _by_concept(
+    asked: Parameters, taken: Sequence[Slot], outline: CourseOutline, coverage: BankCoverage
+) -> list[Slot]:
+    planned = {slot.concept.id for slot in taken}
+    return [
+        Slot(each, neediest_objective(outline.objectives, coverage, each.id))
+        for each in sorted(outline.concepts, key=lambda it: _need(coverage.concepts, it.id))
+        if each.id not in planned
+        and not (asked.scope is Scope.GAPS and _need(coverage.concepts, each.id)[0])
+    ]

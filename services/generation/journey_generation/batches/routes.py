@@ -1,0 +1,84 @@
+from uuid import UUID
+
+from journey_contracts.base import Model
+from journey_generation.batches import life, store
+from journey_generation.batches.batch import Batch, StoredBatch, described
+from journey_generation.design.routes import require_shell
+from journey_generation.parameters import Parameters
+from journey_generation.runs.actions import require_control
+from journey_generation.runs.store import lock_thread
+from journey_generation.workbench import threads
+from journey_generation.workbench.showing import show_course
+from journey_runtime.conditions import Conditions
+from journey_runtime.database import fetch_all
+from journey_runtime.http.calls import Call, CreatingCall, RouteCall
+from journey_runtime.http.paging import Page, Paging
+from journey_runtime.http.problems import not_found
+from journey_runtime.http.routes import Routes
+from journey_runtime.http.rules import STAFF
+from journey_runtime.work import Work
+
+routes = Routes("generation")
+
+
+class NewBatchAction(Model):
+    action: life.BatchAction
+    """`resume` takes up what was cancelled, and what failed on its way."""
+
+
+@routes.post("/v1/courses/{course}/batches", STAFF, status=201)
+async def propose_batch(course: UUID, body: Parameters, call: CreatingCall) -> Batch:
+    """Plans and prices it. Nothing is written until it is started."""
+    await call.require_course(course)
+    proposal = await life.propose(
+        call.runtime, call.caller.institution, course, body, call.caller.manages(course)
+    )
+
+    async def create(work: Work) -> Batch:
+        await require_shell(work, body.shell)
+        key = call.new_id()
+        await threads.open_thread(work, key, course, work.actor, subject=key)
+        await show_course(work, key, proposal.outline, proposal.coverage)
+        return described(
+            await life.create(work, key, key, proposal), await store.queue_of(work, key)
+        )
+
+    return await call.once(body, create)
+
+
+@routes.get("/v1/batches", STAFF)
+async def list_batches(call: Call, window: Paging, course: UUID | None = None) -> Page[StoredBatch]:
+    """Newest first."""
+    where = Conditions()
+    where.add("course = ANY(?)", await call.courses(course))
+    where.add("(created_at, id) < (SELECT created_at, id FROM batches WHERE id = ?)", window.after)
+    query = f"""
+        SELECT * FROM batches WHERE {where} ORDER BY created_at DESC, id DESC LIMIT {window.limit:d}
+    """
+    async with call.work() as work:
+        return window.page(await fetch_all(work.db, StoredBatch, query, *where.values))
+
+
+@routes.get("/v1/batches/{batch}", STAFF)
+async def get_batch(batch: UUID, call: Call) -> Batch:
+    async with call.work() as work:
+        return described(await _visible(work, call, batch), await store.queue_of(work, batch))
+
+
+@routes.post("/v1/batches/{batch}/actions", STAFF)
+async def act_on_batch(batch: UUID, body: NewBatchAction, call: CreatingCall) -> Batch:
+    async def create(work: Work) -> Batch:
+        seen = await _visible(work, call, batch)
+        require_control(call, seen.requested_by, seen.course)
+        await lock_thread(work, seen.thread)
+        now = await life.act(work, await store.get(work, batch), body.action)
+        return described(now, await store.queue_of(work, batch))
+
+    return await call.once(body, create)
+
+
+async def _visible(work: Work, call: RouteCall, batch: UUID) -> StoredBatch:
+    stored = await store.get(work, batch)
+    if not threads.may_watch(call.caller, stored.course):
+        raise not_found("batch")
+    return stored

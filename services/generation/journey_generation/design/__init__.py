@@ -1,0 +1,1 @@
+"""Evidence-centred design: task shells, misconception categories and proficiency variables."""

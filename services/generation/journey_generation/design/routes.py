@@ -1,0 +1,69 @@
+from typing import Annotated
+
+from fastapi import Path
+
+from journey_contracts.base import derived_id
+from journey_contracts.reports import ActionAudited
+from journey_generation.design.proficiency import ProjectAll, lock_design
+from journey_generation.design.shells import MISCONCEPTIONS, SHIPPED, Shell, shells_of
+from journey_runtime.http.calls import Call
+from journey_runtime.http.problems import Problem, found
+from journey_runtime.http.routes import Routes
+from journey_runtime.http.rules import ADMIN, STAFF
+from journey_runtime.work import Work
+
+routes = Routes("generation")
+
+_MOST_SHELLS = 60
+ShellName = Annotated[str, Path(pattern=r"^[a-z][a-z0-9_]{0,39}$")]
+
+
+@routes.get("/v1/task-shells", STAFF)
+async def list_task_shells(call: Call) -> dict[str, Shell]:
+    async with call.work() as work:
+        return await shells_of(work)
+
+
+@routes.put("/v1/task-shells/{shell}", ADMIN)
+async def put_task_shell(shell: ShellName, body: Shell, call: Call) -> Shell:
+    """Adds one, or replaces one for this school. To take one out of use, disable it."""
+    async with call.work() as work:
+        await lock_design(work)
+        if len({*await shells_of(work), shell}) > _MOST_SHELLS:
+            raise Problem(409, "too-many", f"A school has at most {_MOST_SHELLS} task shells.")
+        query = """
+            INSERT INTO shells (id, shell) VALUES ($1, $2)
+            ON CONFLICT (institution, id) DO UPDATE SET shell = $2
+        """
+        await work.db.execute(query, shell, body)
+        await _changed(work, shell)
+    return body
+
+
+@routes.delete("/v1/task-shells/{shell}", ADMIN)
+async def restore_task_shell(shell: ShellName, call: Call) -> Shell:
+    """Puts a shipped shell back as it came."""
+    shipped = found(SHIPPED.get(shell), "shipped shell")
+    async with call.work() as work:
+        await lock_design(work)
+        await work.db.execute("DELETE FROM shells WHERE id = $1", shell)
+        await _changed(work, shell)
+    return shipped
+
+
+@routes.get("/v1/misconception-categories", STAFF)
+async def list_misconception_categories() -> dict[str, str]:
+    return MISCONCEPTIONS
+
+
+async def _changed(work: Work, shell: str) -> None:
+    work.publish(ActionAudited(action="task_shell.changed", target=derived_id(shell), detail=shell))
+    await work.queue_unless_waiting(ProjectAll())
+
+
+async def require_shell(work: Work, name: str | None) -> None:
+    usable = [each for each, shell in (await shells_of(work)).items() if shell.enabled]
+    if name is not None and name not in usable:
+        raise Problem(
+            422, "unknown-shell", f"There is no such shell. Choose from {', '.join(usable)}."
+        )

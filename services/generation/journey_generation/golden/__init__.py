@@ -1,0 +1,1 @@
+"""The golden set: the same specifications, written and scored each night, to notice a decline."""

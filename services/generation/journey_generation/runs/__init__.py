@@ -1,0 +1,1 @@
+"""A run writes or revises one item."""

@@ -1,0 +1,115 @@
+"""What a person does to a run: answers its pause, cancels it, or resumes it."""
+
+from typing import Literal
+from uuid import UUID
+
+from journey_contracts.base import Model, Note
+from journey_contracts.items import Edit, Option
+from journey_contracts.reviews import Verdict
+from journey_contracts.roles import Role
+from journey_generation.batches import store as batches
+from journey_generation.batches.batch import BatchStatus
+from journey_generation.design.routes import require_shell
+from journey_generation.parameters import Checkpoint, Wishes
+from journey_generation.runs import life
+from journey_generation.runs.run import CONFIRMATION, RunStatus, Step, StoredRun
+from journey_runtime.http.calls import RouteCall, bearer_token
+from journey_runtime.http.problems import Problem, forbidden
+from journey_runtime.work import Work
+
+_STEP_BEFORE = {
+    Checkpoint.CONTEXT: Step.CONTEXT,
+    Checkpoint.VIGNETTE: Step.VIGNETTE,
+    Checkpoint.OPTIONS: Step.OPTIONS,
+    Checkpoint.WARNINGS: Step.VIGNETTE,
+}
+
+
+class RunAction(Model):
+    action: Literal["continue", "redo", "cancel", "resume"] = "continue"
+    """`continue` and `redo` answer a pause. `resume` takes up a cancelled or failed run."""
+    edit: Edit | None = None
+    """With `continue`: your own change to the draft, which no model then rewrites."""
+    instruction: Note | None = None
+    """With `redo`: what should be different."""
+    wishes: Wishes | None = None
+    """With `redo`: new wishes, for which the context is compiled again."""
+    tasks: tuple[UUID, ...] = ()
+    """With `continue`, at a confirmation: the tasks whose passages you confirm."""
+
+
+def require_control(call: RouteCall, requested_by: str, course: UUID | None) -> None:
+    manages = call.caller.manages(course) if course else call.caller.role is Role.ADMIN
+    if call.caller.sub != requested_by and not manages:
+        raise forbidden("Colleagues can watch. Only its author or a course director can steer it.")
+
+
+async def confirm_passages(call: RouteCall, run: StoredRun, action: RunAction) -> None:
+    """In the caller's own name. It calls review, so hold no work."""
+    offered = {each.task for each in run.pause.confirmations} if run.pause else set()
+    if not offered.issuperset(action.tasks):
+        raise Problem(422, "unfitting-action", "A task is not among those that the pause offers.")
+    if action.tasks:
+        ruling = {"tasks": list(map(str, action.tasks)), "verdict": Verdict.APPROVE}
+        path, token = "/v1/review/decisions", bearer_token(call.request)
+        await call.runtime.peers.send("review", "POST", path, token, json=ruling)
+
+
+async def act(work: Work, run: StoredRun, action: RunAction) -> StoredRun:
+    if action.action == "cancel":
+        if run.status.is_over or run.step is None:
+            raise _not_now("It has ended, so there is nothing to cancel.")
+        return await life.record(work, life.ended(work, run, RunStatus.CANCELLED))
+    if action.action == "resume":
+        if run.status not in (RunStatus.CANCELLED, RunStatus.FAILED) or run.step is None:
+            raise _not_now("Only a run that was cancelled, or that failed on its way, can resume.")
+        if (
+            run.batch
+            and (batch := await batches.get(work, run.batch)).status is BatchStatus.FINISHED
+        ):
+            await batches.restate(work, batch, BatchStatus.RUNNING)
+        return await life.go_on(work, run)
+    if run.pause is None:
+        # Confirming its passages may have set it going already.
+        if action.tasks:
+            return run
+        raise _not_now(f"It is {run.status}, and not paused.")
+    if run.pause.at == CONFIRMATION:
+        return await life.go_on(work, run)
+    if action.action == "redo":
+        await require_shell(work, action.wishes.shell if action.wishes else None)
+        return await life.go_on(work, _redone(run, run.pause.at, action))
+    return await life.go_on(work, _edited(run, run.pause.at, action.edit) if action.edit else run)
+
+
+def _redone(run: StoredRun, at: Checkpoint, action: RunAction) -> StoredRun:
+    guidance = (*run.state.guidance, action.instruction or "Write a different one.")
+    run = run.changed(state=run.state.changed(guidance=guidance, edited=False, corrections=0))
+    if run.specification.revision:
+        return run.changed(step=Step.EDIT)
+    if action.wishes is None and run.state.known_context.recall is None:
+        return run.changed(step=_STEP_BEFORE[at])
+    wishes = action.wishes.model_dump(exclude_unset=True) if action.wishes else {}
+    # The built-in drafter has one way to ask each thing, so it moves on to another.
+    quoted = (*run.state.quoted_before, *(() if wishes else run.state.known_context.plan.key_facts))
+    return run.changed(
+        step=Step.CONTEXT,
+        specification=run.specification.model_copy(update=wishes),
+        state=run.state.changed(quoted_before=quoted),
+    )
+
+
+def _edited(run: StoredRun, at: Checkpoint, edit: Edit) -> StoredRun:
+    changes = {name: value for name, value in edit if value is not None}
+    if at is Checkpoint.CONTEXT or (at is Checkpoint.VIGNETTE and changes.keys() - {"vignette"}):
+        raise Problem(422, "unfitting-action", "That part of the draft has not been written yet.")
+    if edit.options:
+        changes["options"] = tuple(Option(**dict(each)) for each in edit.options)
+    step = run.step
+    if at is Checkpoint.WARNINGS:
+        step = Step.REVALIDATION if run.specification.revision else Step.DUPLICATES
+    return run.changed(step=step, state=run.state.drafted(**changes).changed(edited=True))
+
+
+def _not_now(detail: str) -> Problem:
+    return Problem(409, "not-in-that-state", detail)

@@ -1,1 +1,0 @@
-"""Clinical vignettes, written by Claude from verified teaching and checked here."""

@@ -1,0 +1,1 @@
+"""The workbench protocol: AG-UI over server-sent events."""

@@ -1,0 +1,131 @@
+"""A request in words becomes parameters."""
+
+import re
+from collections.abc import Collection, Mapping
+
+from pydantic import ValidationError
+from pydantic_core import to_json
+
+from journey_claude.questions import Question
+from journey_contracts.base import Model
+from journey_contracts.items import Difficulty, ItemUse
+from journey_generation.design.shells import Shell
+from journey_generation.parameters import Parameters, Scope
+from journey_generation.writers.asking import prompt_text
+from journey_runtime.failures import HopelessInPrivate, invalid_fields
+from journey_terminology.names import fold
+
+_NUMBERS = (
+    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
+)
+_COUNTS = {word: count for count, word in enumerate(_NUMBERS.split(), 1)}
+_COUNTS |= {"a": 1, "an": 1, "another": 1, "a couple of": 2, "a few": 3, "a dozen": 12}
+_COUNTS |= {"twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "a hundred": 100}
+_NUMBER = "|".join([r"\d{1,6}", *sorted(_COUNTS, key=len, reverse=True)])
+_THINGS = r"(?:questions?|items?|mcqs?|vignettes?)"
+_COUNT = re.compile(rf"\b({_NUMBER})\s+(?:[\w-]+\s+){{0,4}}?{_THINGS}\b", re.IGNORECASE)
+_WEEK = re.compile(rf"(?:\b(?:for|in|from|of|on)\s+)?\bweek\s*({_NUMBER})\b", re.IGNORECASE)
+_USE = re.compile(
+    r"\bfor\s+(?:(?:the|an?|my)\s+)?(practice|exam|midterm|final)\b(?: exam)?", re.IGNORECASE
+)
+_LEVEL = re.compile(r"(?:\bat\s+)?\bbloom(?:['’]s)?(?:\s+level)?\s*([1-5])\b", re.IGNORECASE)
+_TOPIC = re.compile(
+    rf"\b(?:on|about|covering|regarding|concerning)\s+(.+)|\b{_THINGS}\s+for\s+(.+)",
+    re.IGNORECASE | re.DOTALL,
+)
+_GAPS = re.compile(
+    r"\b(?:gaps?(?! junction)(?<!anion gap)|uncovered|untested|no (?:questions|items))\b", re.I
+)
+_WHOLE = re.compile(
+    r"\b(?:(?:whole|entire|the|this) course|(?:every|all|each) (?:the )?objectives?)\b", re.I
+)
+_DIFFICULTIES = {
+    Difficulty.EASY: "easy simple basic",
+    Difficulty.MEDIUM: "medium moderate intermediate",
+    Difficulty.HARD: "hard difficult challenging tough advanced",
+}
+_LEVELS = (
+    "recall remember",
+    "understanding comprehension",
+    "application apply",
+    "analysis analyze",
+)
+
+
+class RequestReply(Model):
+    count: int | None = None
+    concepts: tuple[str, ...] = ()
+    scope: Scope = Scope.CHOSEN
+    week: int | None = None
+    difficulty: Difficulty | None = None
+    bloom: int | None = None
+    shell: str | None = None
+    use: ItemUse | None = None
+    instructions: str | None = None
+
+    def over(self, before: Parameters, *, amends: bool) -> Parameters:
+        """While parameters wait for an answer, "make them easy" changes only what it names."""
+        said = {name: value for name, value in self if value not in (None, (), "", Scope.CHOSEN)}
+        is_new_topic = bool(self.concepts) or self.scope is not Scope.CHOSEN
+        kept = (
+            dict(before)
+            if amends and not is_new_topic
+            else {"mode": before.mode, "pauses": before.pauses}
+        )
+        try:
+            return Parameters.model_validate(kept | said)
+        except ValidationError as error:
+            raise HopelessInPrivate(f"That can't be asked for ({invalid_fields(error)}).") from None
+
+
+def question_for(text: str, shells: Mapping[str, Shell], model: str) -> Question[RequestReply]:
+    given = {"request": text, "shells": {name: shell.task for name, shell in shells.items()}}
+    return Question(
+        prompt_text("request"), to_json(given).decode(), RequestReply, 2_000, model, "low"
+    )
+
+
+def read_request(text: str, shells: Mapping[str, Shell], concepts: Collection[str]) -> RequestReply:
+    """By patterns. `concepts` are the course's names, some of which have an "and" in them."""
+    week, use, level = _WEEK.search(text), _USE.search(text), _LEVEL.search(text)
+    rest = _LEVEL.sub("", _USE.sub("", _WEEK.sub("", text))).strip(" .?!")
+    count, topic = _COUNT.search(rest), _TOPIC.search(rest)
+    manner = rest[: topic.start(topic.lastindex or 0)] if topic else rest
+    said = set(re.findall(r"\w+", manner.casefold()))
+    about = (topic[1] or topic[2]).strip(" ,") if topic else ""
+    scope = (
+        Scope.GAPS if _GAPS.search(rest) else Scope.COURSE if _WHOLE.search(rest) else Scope.CHOSEN
+    )
+    levels = (at for at, names in enumerate(_LEVELS, 1) if said & {*names.split()})
+    is_practice = "practice" in said or bool(use and use[1].lower() == "practice")
+    return RequestReply(
+        count=_number(count[1]) if count else None,
+        concepts=_topics(about, concepts) if about and scope is Scope.CHOSEN else (),
+        scope=scope,
+        week=_number(week[1]) if week else None,
+        difficulty=next(
+            (it for it, names in _DIFFICULTIES.items() if said & {*names.split()}), None
+        ),
+        bloom=int(level[1]) if level else next(levels, None),
+        shell=next(
+            (name for name in shells if f" {fold(name.replace('_', ' '))} " in f" {fold(manner)} "),
+            None,
+        ),
+        use=ItemUse.PRACTICE if is_practice else ItemUse.SECURE if use else None,
+    )
+
+
+def _number(text: str) -> int:
+    return int(text) if text.isdecimal() else _COUNTS[" ".join(text.lower().split())]
+
+
+def _topics(about: str, concepts: Collection[str]) -> tuple[str, ...]:
+    about = re.sub(r"(?i),?\s*\bplease$", "", about)
+    known = set(map(fold, concepts))
+    parts = (part for part in re.split(r"[,;]", about))
+    names = (
+        name
+        for part in parts
+        for name in ([part] if fold(part) in known else re.split(r"(?i)(?:^|\s)(?:and|&)\s", part))
+    )
+    return tuple(filter(None, (re.sub(r"(?i)^the\s+", "", name.strip()) for name in names)))

@@ -1,0 +1,101 @@
+from contextlib import suppress
+from typing import Annotated
+from uuid import UUID
+
+from ag_ui.core import RunAgentInput
+from fastapi import Header, Response
+from fastapi.responses import StreamingResponse
+
+from journey_contracts.base import derived_id, storable
+from journey_generation.runs.actions import confirm_passages
+from journey_generation.runs.routes import visible_run
+from journey_generation.runs.store import lock_thread
+from journey_generation.workbench import threads
+from journey_generation.workbench.inputs import Driver, Input, run_of
+from journey_generation.workbench.state import WorkbenchState
+from journey_generation.workbench.stream import Stream
+from journey_generation.workbench.threads import Thread
+from journey_runtime.http.calls import Call, RouteCall
+from journey_runtime.http.problems import forbidden, found, not_found
+from journey_runtime.http.routes import Routes, file_reply
+from journey_runtime.http.rules import STAFF
+from journey_runtime.work import Work
+
+routes = Routes("workbench")
+
+_EVENT_STREAM = "text/event-stream"
+_UNBUFFERED = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
+LastSeen = Annotated[
+    int | None,
+    Header(ge=0, lt=2**63, description="The last `id` that a stream gave before it broke."),
+]
+
+
+# A client sends the whole state back, which holds every objective of the course.
+@routes.post(
+    "/v1/courses/{course}/workbench",
+    STAFF,
+    json=False,
+    openapi=file_reply(_EVENT_STREAM),
+    largest_body=8 * 2**20,
+)
+async def drive_workbench(
+    course: UUID, body: RunAgentInput, call: Call, last_event_id: LastSeen = None
+) -> Response:
+    """An AG-UI endpoint. Sending the same `runId` again only reconnects."""
+    await call.require_course(course)
+    sent = Input(body)
+    async with call.work() as work:
+        thread = await _own_thread(work, call, course, storable(body.thread_id))
+    for interrupt in thread.ending.interrupts if thread.ending else ():
+        if (answer := sent.answers.get(interrupt.id)) and (run := run_of(interrupt)):
+            await confirm_passages(call, await visible_run(call, run), answer)
+    async with call.work() as work:
+        await lock_thread(work, thread.id)
+        now = found(await threads.get(work, thread.id), "thread")
+        await Driver(work, now, sent, call.caller.manages(course)).drive()
+    names = storable(body.thread_id), storable(body.run_id)
+    return _streamed(
+        call, thread.id, *names, thread.last_number if last_event_id is None else last_event_id
+    )
+
+
+@routes.get("/v1/threads/{thread}/events", STAFF, json=False, openapi=file_reply(_EVENT_STREAM))
+async def watch_thread(thread: UUID, call: Call, last_event_id: LastSeen = None) -> Response:
+    """For anyone in the course. It ends when the thread pauses or has nothing more to do."""
+    async with call.work() as work:
+        seen = await _visible(work, call, thread)
+    return _streamed(call, thread, str(thread), str(seen.subject or thread), last_event_id or 0)
+
+
+@routes.get("/v1/threads/{thread}", STAFF)
+async def get_thread_state(thread: UUID, call: Call) -> WorkbenchState:
+    """What a snapshot would hold now."""
+    async with call.work() as work:
+        await _visible(work, call, thread)
+        query = "SELECT jsonb_object_agg(name, value->0) FROM thread_parts WHERE thread = $1"
+        return WorkbenchState.model_validate(await work.db.fetchval(query, thread) or {})
+
+
+async def _visible(work: Work, call: RouteCall, thread: UUID) -> Thread:
+    seen = await threads.get(work, thread)
+    if seen is None or not threads.may_watch(call.caller, seen.course):
+        raise not_found("thread")
+    return seen
+
+
+async def _own_thread(work: Work, call: RouteCall, course: UUID, name: str) -> Thread:
+    """The client's name for it is its own to choose, or is the id of one that exists."""
+    with suppress(ValueError):
+        if (known := await threads.get(work, UUID(name))) and known.course == course:
+            if known.owner != call.caller.sub:
+                raise forbidden(f"It is not yours. Watch it at /v1/threads/{known.id}/events.")
+            return known
+    key = derived_id(course, call.caller.sub, name)
+    await threads.open_thread(work, key, course, call.caller.sub)
+    return found(await threads.get(work, key), "thread")
+
+
+def _streamed(call: RouteCall, thread: UUID, thread_id: str, run_id: str, after: int) -> Response:
+    stream = Stream(call.runtime, call.caller.institution, thread, thread_id, run_id)
+    return StreamingResponse(stream.frames(after), media_type=_EVENT_STREAM, headers=_UNBUFFERED)

@@ -1,0 +1,105 @@
+"""The steps that revise an item of the bank."""
+
+from journey_contracts.concepts import TeachingAsked, VerifiedPassage
+from journey_contracts.items import LETTERS, BankedItem, ItemContent, ItemsAsked
+from journey_generation.parameters import Oversight
+from journey_generation.runs.run import (
+    Change,
+    Context,
+    Draft,
+    Plan,
+    Revision,
+    Specification,
+    StoredRun,
+)
+from journey_generation.workflow.checking import appraised, compared, with_findings
+from journey_generation.workflow.outcomes import Outcome
+from journey_generation.workflow.tools import Tools
+from journey_runtime.failures import Hopeless
+from journey_runtime.http.problems import Problem
+
+
+def specification_of(item: BankedItem, revision: Revision, oversight: Oversight) -> Specification:
+    if item.version != revision.version:
+        detail = f"The latest version is {item.version}. Read it, and edit that one."
+        raise Problem(409, "item-has-changed", detail)
+    return Specification(
+        concept=item.concept,
+        concept_name=item.concept_name or "an imported question",
+        revision=revision,
+        mode=oversight.mode,
+        pauses=oversight.pauses,
+    )
+
+
+async def load_item(run: StoredRun, tools: Tools) -> Outcome:
+    revision = run.specification.revision
+    assert revision is not None
+    (item,) = await tools.others.items(ItemsAsked(items=(revision.item,)))
+    if item.version != revision.version:
+        raise Hopeless(f"The item now has version {item.version}. Read it, and edit that one.")
+    argument = item.content.argument
+    plan = Plan(
+        shell=item.provenance.shell or "",
+        bloom=(item.profile and item.profile.bloom) or 1,
+        testing_point=argument.claim if argument else "",
+        key_facts=tuple(source.quote for source in item.content.sources),
+    )
+    state = run.state.changed(
+        before=item,
+        context=Context(plan=plan, passages=await _cited_passages(item, tools)),
+        draft=Draft(**dict(item.content)),
+        profile=item.profile,
+        provider=tools.writer.name,
+        provenance=item.provenance,
+    )
+    return Outcome(state, f"Version {item.version} is loaded.")
+
+
+async def _cited_passages(item: BankedItem, tools: Tools) -> tuple[VerifiedPassage, ...]:
+    """Those that are still verified. The validator objects to any other."""
+    if item.concept is None:
+        return ()
+    try:
+        asked = TeachingAsked(course=item.course, concept=item.concept, related=0)
+        teaching = await tools.others.teaching(asked)
+    except Problem:
+        return ()
+    cited = {source.chunk for source in item.content.sources}
+    return tuple(passage for passage in teaching.concept.passages if passage.chunk in cited)
+
+
+async def apply_edit(run: StoredRun, tools: Tools) -> Outcome:
+    revision, before = run.specification.revision, run.state.before
+    assert revision is not None
+    assert before is not None
+    content = revision.edit.applied_to(before.content) if revision.edit else before.content
+    state = run.state.changed(draft=Draft(**dict(content)))
+    if asked := " ".join(filter(None, (revision.instruction, *state.guidance))):
+        await tools.require_verified()
+        state = state.changed(draft=await tools.writer.edited(run.changed(state=state), asked))
+    return Outcome(state)
+
+
+async def revalidate(run: StoredRun, tools: Tools) -> Outcome:
+    assert run.state.before is not None
+    state = await compared(run, tools)
+    diff = changes_between(run.state.before.content, state.draft.content)
+    appraisal = await appraised(run.changed(state=state), tools)
+    return with_findings(run, state.changed(appraisal=appraisal, diff=diff))
+
+
+def changes_between(before: ItemContent, after: ItemContent) -> tuple[Change, ...]:
+    old, new = _fields(before), _fields(after)
+    changes = (
+        Change(field=name, before=old.get(name, ""), after=new.get(name, "")) for name in old | new
+    )
+    return tuple(change for change in changes if change.before != change.after)
+
+
+def _fields(item: ItemContent) -> dict[str, str]:
+    fields = {"vignette": item.vignette, "lead_in": item.lead_in}
+    for letter, option in zip(LETTERS, item.options, strict=False):
+        fields |= {f"option {letter}": option.text, f"reason {letter}": option.reason}
+    images = " ".join(str(image.id) for image in item.all_images)
+    return fields | {"key": item.key_letter, "rationale": item.rationale, "images": images}

@@ -1,0 +1,121 @@
+"""The writer that needs no key.
+
+Whether a fact can be asked fairly depends on its distractors, so it settles the whole item while it
+compiles the context. The later steps take their parts from that.
+"""
+
+import asyncio
+import re
+from collections.abc import Mapping, Sequence
+
+from journey_claude.questions import Listener
+from journey_contracts.base import BUILTIN
+from journey_contracts.concepts import VerifiedTeaching
+from journey_contracts.items import Argument, ItemContent, Option, Profile
+from journey_generation.design.shells import Shell
+from journey_generation.recall.drafter import SHELLS, Declined, Wanted, draft_recall
+from journey_generation.runs.run import Context, Draft, Plan, StoredRun
+from journey_generation.workflow.surroundings import Surroundings
+from journey_generation.writers.packing import neighbour
+from journey_items.tagging import profile_by_wording
+from journey_runtime.failures import Hopeless
+from journey_terminology.vocabulary import Vocabulary
+
+_REPLACEMENT = re.compile(
+    r"""
+    (?: replace | change | swap ) \s+ ["“']? (?P<old> .+? ) ["”']?
+    \s+ (?: with | to | by | for ) \s+ ["“']? (?P<new> .+? ) ["”']? \.?
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+class BuiltinWriter:
+    name = BUILTIN
+    neighbours = 400
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._vocabulary = vocabulary
+
+    async def compile(
+        self,
+        run: StoredRun,
+        teaching: VerifiedTeaching,
+        around: Surroundings,
+        shells: Mapping[str, Shell],
+    ) -> Context:
+        asked, state = run.specification, run.state
+        if asked.shell and asked.shell not in SHELLS:
+            raise Declined(
+                f"Without Claude, the shells are {', '.join(SHELLS)}. Choose one, or set a key."
+            )
+        tried = (source.quote for each in state.tries for source in each.content.sources)
+        wanted = Wanted(
+            shells=[asked.shell] if asked.shell else [it for it in SHELLS if shells[it].enabled],
+            used=frozenset((*state.quoted_before, *tried)),
+            paths=around.paths,
+        )
+        recall = await asyncio.to_thread(draft_recall, teaching, self._vocabulary, wanted)
+        if (asked.bloom or 1) > 2 or asked.difficulty or asked.instructions:
+            around.notes.append(
+                "Without Claude it is a recall question, whatever else was asked for."
+            )
+        content = recall.content
+        assert content.argument is not None
+        quotes = tuple(source.quote for source in content.sources)
+        cited = {source.chunk for source in content.sources}
+        return Context(
+            plan=Plan(
+                shell=recall.shell, bloom=1, testing_point=content.argument.claim, key_facts=quotes
+            ),
+            passages=tuple(each for each in teaching.concept.passages if each.chunk in cited),
+            neighbours=tuple(
+                neighbour(each) for each in teaching.related if content.mentions(each.name)
+            ),
+            paths=recall.paths,
+            recall=content,
+        )
+
+    async def vignette(self, run: StoredRun, show: Listener) -> Draft:
+        return Draft(style=_found(run).style, sources=_found(run).sources)
+
+    async def lead_in(self, run: StoredRun) -> str:
+        return _found(run).lead_in
+
+    async def options(self, run: StoredRun) -> tuple[Sequence[Option], Argument | None]:
+        return _found(run).options, _found(run).argument
+
+    async def profile(self, run: StoredRun) -> Profile:
+        return profile_by_wording(run.state.draft.content, self._vocabulary)
+
+    async def corrected(self, run: StoredRun) -> Draft | None:
+        return None
+
+    async def edited(self, run: StoredRun, instruction: str) -> Draft:
+        if (asked := _REPLACEMENT.fullmatch(instruction.strip())) is None:
+            raise Hopeless(
+                "Without Claude, an edit in words has the form: replace “this” with “that”. "
+                "Or type the edit itself."
+            )
+        old = re.compile(rf"(?<!\w){re.escape(asked['old'])}(?!\w)", re.IGNORECASE)
+
+        def replaced(text: str) -> str:
+            return old.sub(lambda _: asked["new"], text)
+
+        def option(before: Option) -> Option:
+            # What was said of the old option is not true of the new.
+            text = replaced(before.text)
+            return before if text == before.text else Option(text=text, correct=before.correct)
+
+        draft = run.state.draft
+        texts = {name: replaced(getattr(draft, name)) for name in ("vignette", "lead_in")}
+        edited = draft.model_copy(update=texts | {"options": tuple(map(option, draft.options))})
+        if edited == draft:
+            raise Hopeless(f"“{asked['old']}” is in neither the stem nor the options.")
+        return edited
+
+
+def _found(run: StoredRun) -> ItemContent:
+    if (recall := run.state.known_context.recall) is None:
+        raise Hopeless("Claude began this run, and its key is no longer set. Set it, and resume.")
+    return recall

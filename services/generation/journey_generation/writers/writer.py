@@ -1,0 +1,38 @@
+from collections.abc import Mapping, Sequence
+from typing import Protocol
+
+from journey_claude.questions import Listener
+from journey_contracts.concepts import VerifiedTeaching
+from journey_contracts.items import Argument, Option, Profile
+from journey_generation.design.shells import Shell
+from journey_generation.runs.run import Context, Draft, StoredRun
+from journey_generation.workflow.surroundings import Surroundings
+
+
+class Writer(Protocol):
+    name: str
+    neighbours: int
+    """How many of the course's other concepts it wants to see."""
+
+    async def compile(
+        self,
+        run: StoredRun,
+        teaching: VerifiedTeaching,
+        around: Surroundings,
+        shells: Mapping[str, Shell],
+    ) -> Context:
+        """Raises Declined if no fair item can be written."""
+
+    async def vignette(self, run: StoredRun, show: Listener) -> Draft:
+        """With its sources. `show` takes the whole vignette so far."""
+
+    async def lead_in(self, run: StoredRun) -> str: ...
+
+    async def options(self, run: StoredRun) -> tuple[Sequence[Option], Argument | None]: ...
+
+    async def profile(self, run: StoredRun) -> Profile: ...
+
+    async def corrected(self, run: StoredRun) -> Draft | None:
+        """For the findings that block it. None if all that it can do is to start again."""
+
+    async def edited(self, run: StoredRun, instruction: str) -> Draft: ...

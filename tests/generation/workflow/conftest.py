@@ -1,0 +1,46 @@
+import pytest
+
+from tests.harness.keyed import taught_school, with_keyed_generation
+from tests.standins.claude import ClaudeStandIn
+
+# The stand-in's cases are much alike, so only the very same one is to count as a duplicate.
+_EXACTLY = {"JOURNEY_SIMILAR_QUESTION_COSINE": "0.9995", "JOURNEY_SAME_QUESTION_COSINE": "0.9995"}
+
+
+@pytest.fixture(scope="package")
+def stand_in():
+    with ClaudeStandIn() as started:
+        yield started
+
+
+@pytest.fixture(scope="package")
+def keyed(stores, stand_in, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("keyed")
+    with with_keyed_generation(stores, folder, stand_in.settings, **_EXACTLY) as made:
+        yield made
+
+
+@pytest.fixture(scope="module")
+def school(keyed):
+    return taught_school(keyed)
+
+
+@pytest.fixture
+def claude(stand_in):
+    """With no requests yet. A test may replace its writers."""
+    writers = dict(stand_in.writers)
+    stand_in.requests.clear()
+    stand_in.alter = lambda kind, *changes: _alter(stand_in, kind, list(changes))
+    yield stand_in
+    stand_in.writers, stand_in.seconds_a_piece = writers, 0
+
+
+def _alter(stand_in, kind, changes):
+    """Each of the next replies of that kind gets one change: new fields, or a function of it."""
+    usual = stand_in.writers[kind]
+
+    def writer(prompt):
+        reply, change = usual(prompt), changes.pop(0) if changes else {}
+        return reply | (change(reply, prompt) if callable(change) else change)
+
+    stand_in.writers[kind] = writer

@@ -1,0 +1,26 @@
+"""An installation whose generation service has a process of its own, and Claude's stand-in."""
+
+from contextlib import contextmanager
+
+from tests.harness.course_map import CourseMap
+from tests.harness.installation import Installation, own_corner
+from tests.harness.school import DRUGS, School
+from tests.harness.waiting import until
+
+
+@contextmanager
+def with_keyed_generation(stores, folder, keys, **settings):
+    with own_corner(stores) as corner, Installation(corner, folder, **settings) as made:
+        made.start_all_but("generation")
+        made.start("generation", **keys)
+        yield made
+
+
+def taught_school(installation):
+    """With the sample lecture confirmed, and objectives on digoxin and warfarin."""
+    school = School(installation)
+    school.upload()
+    school.confirm(*DRUGS)
+    school.map = CourseMap(school).imported()
+    until(lambda: school.map.slo("digoxin")["concepts"] and school.map.slo("warfarin")["concepts"])
+    return school
