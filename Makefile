@@ -3,8 +3,8 @@ BIN := .venv/bin
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help demo down test check lint test-live live-keys eval bench generated lock compose \
-	install install-runtime
+.PHONY: help demo down test check lint test-live live-keys eval eval-live claude-key bench \
+	generated lock compose install install-runtime
 
 help:
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' Makefile
@@ -40,6 +40,14 @@ live-keys:
 
 eval: install ## Measure quality on real teaching files. PARTS="search" picks some
 	@$(BIN)/python -m tests.evaluation $(PARTS)
+
+eval-live: claude-key install ## Measure an item's time, cost and scores with Claude. This costs money
+	@$(BIN)/python -m tests.evaluation.live $(FILES)
+
+claude-key:
+	@test -n "$$JOURNEY_ANTHROPIC_API_KEY" || { \
+		echo "Set JOURNEY_ANTHROPIC_API_KEY: make eval-live calls Claude, which charges for it." >&2; \
+		exit 2; }
 
 bench: install ## Measure throughput and latency, each beside its floor. It takes PARTS too
 	@$(BIN)/python -m tests.benchmarks $(PARTS)

@@ -11,7 +11,7 @@ import uvloop
 
 from journey_runtime.logs import log_as_json
 from journey_runtime.terminal import note, print_table, show
-from tests.benchmarks import events, graph, hetionet, parsing, review, search
+from tests.benchmarks import events, generation, graph, hetionet, parsing, review, search
 from tests.harness.collector import Collector
 from tests.harness.installation import own_corner
 from tests.harness.stores import any_stores
@@ -81,6 +81,7 @@ def main(chosen):
         "latency": latency_rows,
         "search": search.rows,
         "review": review.rows,
+        "generation": generation.rows,
     }
     parts = [*on_stores, "parsing", "hetionet"]
     if unknown := set(chosen) - set(parts):

@@ -4,7 +4,8 @@ import sys
 from importlib import import_module
 
 from journey_runtime.logs import log_as_json
-from journey_runtime.terminal import note, print_table
+from journey_runtime.terminal import note
+from tests.evaluation.figures import print_figures
 from tests.shared_data import SHARED_DATA
 
 # Each is a module here, whose figures() yields its rows.
@@ -26,10 +27,7 @@ def main(chosen):
     for part in chosen or PARTS:
         note(f"Measuring {part}")
         figures += import_module(f"tests.evaluation.{part}").figures()
-    verdicts = {True: "met", False: "MISSED", None: ""}
-    rows = [(*figure[:-1], verdicts[figure.met]) for figure in figures]
-    print_table(("Figure", "Measured", "Target", ""), rows)
-    return 1 if any(figure.met is False for figure in figures) else 0
+    return print_figures(figures)
 
 
 sys.exit(main(sys.argv[1:]))

@@ -7,11 +7,11 @@ from journey_contracts.documents import DocumentKind
 from journey_runtime.terminal import note
 from tests.evaluation.chapters import chapters
 from tests.evaluation.figures import Figure
-from tests.evaluation.search import PATIENCE, is_quiet
 from tests.harness.installation import Installation, own_corner
 from tests.harness.school import School
 from tests.harness.stores import any_stores
 from tests.harness.waiting import until
+from tests.harness.whole_files import PATIENCE, is_quiet
 from tests.standins.claude import ClaudeStandIn, tokens_sent
 from tests.standins.voyage import VoyageStandIn
 

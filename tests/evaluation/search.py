@@ -13,10 +13,10 @@ from tests.harness.installation import Installation, own_corner
 from tests.harness.school import School
 from tests.harness.stores import any_stores
 from tests.harness.waiting import until
+from tests.harness.whole_files import PATIENCE, is_quiet
 
 TARGET = 0.85
 # Embedding the chapters takes minutes on one core.
-PATIENCE = 1800
 
 
 def figures():
@@ -70,19 +70,3 @@ class Library:
             if sort != OBJECTIVES or question.text not in hit["text"]:
                 return question.is_answered_by(self.chapters[hit["document"]], hit["heading"])
         return False
-
-
-def is_quiet(installation):
-    """A document is ready before its links have reached embed, so its status is not enough."""
-
-    def idle():
-        waiting = [
-            f"SELECT FROM {service}.{rows}"
-            for service in ("ingest", "extract", "embed")
-            for rows in ("jobs WHERE failure IS NULL", "outbox")
-        ]
-        # Asking is not free, so the server keeps each question for a second.
-        query = f"SELECT pg_sleep(1), EXISTS ({' UNION ALL '.join(waiting)}) AS busy"
-        return not installation.sql(query)[0]["busy"]
-
-    return idle() and installation.topics.lag() == 0 and idle()

@@ -7,6 +7,12 @@ from tests.harness.installation import Installation, own_corner
 from tests.harness.school import DRUGS, School
 from tests.harness.waiting import until
 
+# The stand-in's cases are much alike, so only the very same one is to count as a duplicate.
+ONLY_EXACT_DUPLICATES = {
+    "JOURNEY_SIMILAR_QUESTION_COSINE": "0.9995",
+    "JOURNEY_SAME_QUESTION_COSINE": "0.9995",
+}
+
 
 @contextmanager
 def with_keyed_generation(stores, folder, keys, **settings):

@@ -40,6 +40,12 @@ def test_live_tests_are_refused_with_one_key_before_anything_is_installed(make, 
     assert not (tmp_path / ".venv").exists()
 
 
+def test_the_live_evaluation_is_refused_without_a_key(make):
+    done = make("eval-live")
+    assert done.returncode != 0
+    assert "Set JOURNEY_ANTHROPIC_API_KEY" in done.stderr
+
+
 def test_a_python_that_does_not_suit_is_named(make):
     done = make("demo", "PYTHON=false")
     assert done.returncode != 0

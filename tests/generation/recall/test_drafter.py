@@ -335,12 +335,12 @@ def test_a_drug_listed_under_its_class_gets_hetionets_alternatives_as_distractor
 
 def test_a_drugs_use_is_asked_against_drugs_of_other_fields(draft):
     taught = {
-        "Metformin": "Metformin is used to treat type 2 diabetes.",
-        "Glipizide": "Glipizide frees insulin.",
+        "Oseltamivir": "Oseltamivir is used to treat influenza.",
+        "Zidovudine": "Zidovudine ends a growing chain of DNA.",
     }
     item = draft(taught | DRUGS, shells=["indication"])
     assert (item.stem, key(item).text) == (
-        "Which of the following drugs is used to treat type 2 diabetes?",
-        "Metformin",
+        "Which of the following drugs is used to treat influenza?",
+        "Oseltamivir",
     )
-    assert "Glipizide" not in wrong(item)
+    assert "Zidovudine" not in wrong(item)

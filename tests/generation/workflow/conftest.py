@@ -1,10 +1,7 @@
 import pytest
 
-from tests.harness.keyed import taught_school, with_keyed_generation
+from tests.harness.keyed import ONLY_EXACT_DUPLICATES, taught_school, with_keyed_generation
 from tests.standins.claude import ClaudeStandIn
-
-# The stand-in's cases are much alike, so only the very same one is to count as a duplicate.
-_EXACTLY = {"JOURNEY_SIMILAR_QUESTION_COSINE": "0.9995", "JOURNEY_SAME_QUESTION_COSINE": "0.9995"}
 
 
 @pytest.fixture(scope="package")
@@ -16,7 +13,7 @@ def stand_in():
 @pytest.fixture(scope="package")
 def keyed(stores, stand_in, tmp_path_factory):
     folder = tmp_path_factory.mktemp("keyed")
-    with with_keyed_generation(stores, folder, stand_in.settings, **_EXACTLY) as made:
+    with with_keyed_generation(stores, folder, stand_in.settings, **ONLY_EXACT_DUPLICATES) as made:
         yield made
 
 

@@ -42,8 +42,8 @@ _TREATS = re.compile(
 _OTHER_DRUGS = (
     "Allopurinol",
     "Omeprazole",
-    "Ondansetron",
-    "Acyclovir",
+    "Finasteride",
+    "Oseltamivir",
     "Loratadine",
     "Sumatriptan",
 )
