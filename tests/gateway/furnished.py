@@ -100,6 +100,8 @@ class Requests:
                 return {field: self._value(field, properties[field]) for field in wanted}
             case "array" if name == "messages":
                 return []
+            case "array" if "prefixItems" in schema:
+                return [self._value(name, each) for each in schema["prefixItems"]]
             case "array":
                 return [self._value(name.removesuffix("s"), schema["items"])] * schema.get(
                     "minItems", 1

@@ -61,6 +61,7 @@ def test_one_trace_covers_an_upload_from_the_request_to_the_graph_write(school, 
     wanted = {
         ("gateway", "ingest", "graph-writer"),
         ("gateway", "ingest", "extract", "graph-writer"),
+        ("gateway", "ingest", "extract", "generation", "graph-writer"),
     }
     until(lambda: ways_to_the_graph() == wanted)
     until(lambda: {"embed", "review"} <= {span.service for span in collector.spans_of(trace)})
