@@ -13,8 +13,8 @@ def is_quiet(installation):
     def idle():
         waiting = [
             f"SELECT FROM {service}.{rows}"
-            for service in ("ingest", "extract", "embed")
-            for rows in ("jobs WHERE failure IS NULL", "outbox")
+            for service in ("ingest", "extract", "embed", "lod_enricher", "hetionet_importer")
+            for rows in ("jobs WHERE failure IS NULL AND due_at < now() + '1 minute'", "outbox")
         ]
         # Asking is not free, so the server keeps each question for a second.
         query = f"SELECT pg_sleep(1), EXISTS ({' UNION ALL '.join(waiting)}) AS busy"
@@ -24,17 +24,21 @@ def is_quiet(installation):
 
 
 def confirmed_school(installation, files):
-    """Its teacher has confirmed every proposed link. `files` maps each name to its content."""
+    """Its teacher has confirmed every proposed link, the doubtful too. `files` maps each name to its content."""
     school = School(installation)
     for name, content in files.items():
         school.send_file(content, name)
     until(lambda: is_quiet(installation), PATIENCE)
     for document in school.teacher.get(f"/v1/courses/{school.course}/documents")["items"]:
         assert document["status"] == "ready", f"{document['title']}: {document['error']}"
-    while tasks := [task["id"] for task in school.tasks(kind="concept_link")]:
+    while tasks := [task["id"] for task in _link_tasks(school)]:
         school.teacher.post("/v1/review/decisions", {"tasks": tasks, "verdict": "approve"})
         until(lambda: is_quiet(installation), PATIENCE)
     return school
+
+
+def _link_tasks(school):
+    return school.tasks(kind="concept_link") or school.tasks(kind="doubtful_concept_link")
 
 
 def every(client, path, **query):

@@ -21,6 +21,7 @@ from journey_terminology.kinds import Kind
 from journey_terminology.names import fold
 from journey_terminology.prose import english
 from journey_terminology.prose.fragments import uncapitalised
+from journey_terminology.prose.mentions import mentions
 from journey_terminology.prose.phrases import is_hedged, is_technical, points_elsewhere
 from journey_terminology.prose.sentences import plain
 from journey_terminology.prose.statement import Form, Statement
@@ -59,6 +60,12 @@ _OPINION = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _IN_GENERAL = re.compile(r"\b(?:various|several|some|many|number of|variety)\b")
+_SHORT = 9
+_LEANING = re.compile(r" of the (?:\w+ )?\w+$")
+# Their name's ending would set the key apart.
+_PEOPLE = re.compile(
+    r"(?:an? )?(?:\w+ )?(?:expert|specialist|professional|physician|scientist)s?\b"
+)
 _A_CLAUSE = re.compile(r"(?:how|what|whether) ")
 _NARROWED = re.compile(rf"\b(?:that|which|who|{'|'.join(sorted(english.PREPOSITIONS))})\b")
 _A_GENERAL_TERM = re.compile(r"^an? (?:\w+ )?term (?:used to describe|that describes|for) ")
@@ -79,6 +86,8 @@ def questions(course: Course) -> Iterator[Question]:
     verified = {passage.chunk for passage in key.passages}
     for described in _descriptions(key):
         text = described.text
+        if not _is_specific(described, course):
+            continue
         if described.passage.chunk not in verified or names_the_key(key, text):
             continue
         statement = Statement(key.name, described.form, text, described.quote, described.plural)
@@ -98,6 +107,21 @@ def questions(course: Course) -> Iterator[Question]:
                 described.passage,
                 described.quote,
             )
+
+
+def _is_specific(described: _Description, course: Course) -> bool:
+    """Not of "the outer layer of the gland", or of what "decreases until young adulthood"."""
+    text = described.text
+    if _PEOPLE.match(text):
+        return False
+    if described.form is Form.DEFINITION and not _LEANING.search(text):
+        return True
+    is_long = len(text.split()) > _SHORT
+    return (
+        is_long
+        or any(map(is_technical, text.split()))
+        or bool(mentions(text, course.vocabulary)[1:])
+    )
 
 
 def _descriptions(answer: Answer) -> list[_Description]:
@@ -156,6 +180,7 @@ def _beside_its_name(answer: Answer, sentence: str) -> Iterator[str]:
     # In "a scar of an opening called the foramen", the name is the opening's.
     before = (
         rf"(?:^|[,;:—] ?|\b(?:is|are|by|through|forms?|has|have) )(?![^,;]* an? [^,;]*{_NAMING})"
+        rf"(?![^,;]* of the (?:\w+ ){{1,3}}(?:called|known as|termed))"
         rf"({phrase}?){_NAMING} (?:the |an? )?{name}(?=$|[,;.(—]| \()"
     )
     for pattern in (after, meaning, before):
