@@ -24,7 +24,7 @@ def is_quiet(installation):
 
 
 def confirmed_school(installation, files):
-    """Its teacher has confirmed every proposed link, the doubtful too. `files` maps each name to its content."""
+    """Every proposed link is confirmed, the doubtful too. `files` maps names to contents."""
     school = School(installation)
     for name, content in files.items():
         school.send_file(content, name)
