@@ -35,13 +35,14 @@ def figures():
         loaded = installation.journey("hetionet-importer", "load", shared_file("hetionet"))
         assert loaded.returncode == 0, loaded.stderr
         items = []
-        for chapter in chapters():
+        for chapter in reversed(chapters()):
             note(f"  Drafting from {chapter.name}")
             text = shared_file(f"documents/textbook/{chapter.name}.md").read_bytes()
             drafted = _all_that_it_writes(
                 confirmed_school(installation, {f"{chapter.name}.md": text})
             )
             sound = [each for each in drafted if not _is_blocked(each)]
+            note(f"  {len(sound)} drafts")
             yield Figure(
                 f"Drafts with no blocking finding, {chapter.name[:32]}",
                 f"{len(sound)} of {len(drafted)}",
@@ -63,17 +64,17 @@ def _all_that_it_writes(school):
     while concepts:
         before = {each["id"] for each in every(school.teacher, "/v1/items")}
         for at in range(0, len(concepts), AT_A_TIME):
-            _run_batch(school, concepts[at : at + AT_A_TIME])
+            _start_batch(school, concepts[at : at + AT_A_TIME])
+        running = "generation.batches WHERE status = 'running' AND pg_sleep(0.5) IS NOT NULL"
+        until(lambda running=running: not school.installation.count(running), PATIENCE)
         items = list(every(school.teacher, "/v1/items"))
         concepts = [each["concept"] for each in items if each["id"] not in before]
     return sorted((school.item(each["id"]) for each in items), key=lambda each: each["stem"])
 
 
-def _run_batch(school, concepts):
+def _start_batch(school, concepts):
     batch = school.director.post(f"/v1/courses/{school.course}/batches", {"concepts": concepts})
     school.act(batch, "start", by=school.director)
-    running = "generation.batches WHERE status = 'running' AND pg_sleep(0.5) IS NOT NULL"
-    until(lambda: not school.installation.count(running), PATIENCE)
 
 
 def _is_blocked(item):
