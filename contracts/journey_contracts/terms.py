@@ -119,5 +119,5 @@ class ConceptPath(Model):
     purpose: PathPurpose
     sentence: str
     end: str
-    """The name of what it leads to."""
+    """The name of what it leads to. For an alternative, that is the other drug."""
     weak: bool

@@ -10,8 +10,8 @@ from threading import Barrier
 
 import httpx2
 
+from journey_claude.paid import DEFAULT_PRICES
 from journey_claude.questions import Usage
-from journey_generation.settings import GenerationSettings
 from journey_runtime.terminal import note
 from tests.harness.keyed import ONLY_EXACT_DUPLICATES, with_keyed_generation
 from tests.harness.waiting import until
@@ -85,9 +85,8 @@ def _one_at_a_time(school, claude, concepts):
 
 
 def _list_price(request):
-    prices = GenerationSettings.model_fields["claude_prices"].get_default(call_default_factory=True)
     usage = Usage(model=request["model"], input_tokens=tokens_sent(request), output_tokens=0)
-    return prices[request["model"]].dollars(usage)
+    return DEFAULT_PRICES[request["model"]].dollars(usage)
 
 
 def _all_at_once(school, concepts):

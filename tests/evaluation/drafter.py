@@ -65,7 +65,9 @@ def _all_that_it_writes(school):
         before = {each["id"] for each in every(school.teacher, "/v1/items")}
         for at in range(0, len(concepts), AT_A_TIME):
             _start_batch(school, concepts[at : at + AT_A_TIME])
-        running = "generation.batches WHERE status = 'running' AND pg_sleep(0.5) IS NOT NULL"
+        running = (
+            "generation.batches WHERE (SELECT pg_sleep(0.5) IS NOT NULL) AND status = 'running'"
+        )
         until(lambda running=running: not school.installation.count(running), PATIENCE)
         items = list(every(school.teacher, "/v1/items"))
         concepts = [each["concept"] for each in items if each["id"] not in before]

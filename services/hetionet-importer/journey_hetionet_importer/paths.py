@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from uuid import UUID
 
 from journey_contracts.base import Model
-from journey_contracts.terms import PathPurpose
+from journey_contracts.terms import ConceptPath, PathPurpose
 from journey_hetionet_importer.metapaths import Hop, Walk, score
 from journey_hetionet_importer.network.network import Network
 from journey_hetionet_importer.schema import METAEDGE, METAEDGES, METANODES
@@ -55,6 +55,13 @@ class Metapath(Model):
             f"{it.source.name} {_VERBS.get(it.type, it.type.lower())} {it.target.name}"
             for it in self.edges
         )
+
+    @property
+    def in_words(self) -> ConceptPath:
+        """An alternative ends at a target, and what a writer wants of it is the drug."""
+        is_alternative = self.purpose is PathPurpose.ALTERNATIVES
+        end = self.edges[-1].source.name if is_alternative else self.end
+        return ConceptPath(purpose=self.purpose, sentence=self.sentence, end=end, weak=self.weak)
 
 
 def described(network: Network, walk: Walk, concepts: Mapping[str, UUID]) -> Metapath:

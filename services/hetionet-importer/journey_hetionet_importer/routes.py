@@ -127,7 +127,7 @@ async def get_metapaths(
 @routes.get("/internal/concepts/{concept}/paths", services("generation"))
 async def get_paths_in_words(concept: UUID, call: Call) -> list[ConceptPath]:
     paths = (await get_metapaths(concept, call)).paths
-    return [ConceptPath(**dict(path), sentence=path.sentence) for path in paths]
+    return [path.in_words for path in paths]
 
 
 def _read(nodes: UploadFile, edges: UploadFile, vocabulary: Vocabulary) -> Network:
