@@ -10,6 +10,7 @@ x-settings: &settings
       "accounts": "http://accounts:8000",
       "curriculum": "http://curriculum:8000",
       "embed": "http://embed:8000",
+      "exams": "http://exams:8000",
       "extract": "http://extract:8000",
       "gateway": "http://gateway:8000",
       "generation": "http://generation:8000",
@@ -18,6 +19,7 @@ x-settings: &settings
       "ingest": "http://ingest:8000",
       "item-bank": "http://item-bank:8000",
       "lod-enricher": "http://lod-enricher:8000",
+      "mastery": "http://mastery:8000",
       "review": "http://review:8000",
       "sync-retry": "http://sync-retry:8000"
     }
@@ -175,6 +177,8 @@ services:
         postgresql://journey_curriculum:${JOURNEY_CURRICULUM_POSTGRES_PASSWORD:?see docs/deployment.md}@postgres/journey
       JOURNEY_EMBED_POSTGRES_URL: &embed-database
         postgresql://journey_embed:${JOURNEY_EMBED_POSTGRES_PASSWORD:?see docs/deployment.md}@postgres/journey
+      JOURNEY_EXAMS_POSTGRES_URL: &exams-database
+        postgresql://journey_exams:${JOURNEY_EXAMS_POSTGRES_PASSWORD:?see docs/deployment.md}@postgres/journey
       JOURNEY_EXTRACT_POSTGRES_URL: &extract-database
         postgresql://journey_extract:${JOURNEY_EXTRACT_POSTGRES_PASSWORD:?see docs/deployment.md}@postgres/journey
       JOURNEY_GENERATION_POSTGRES_URL: &generation-database
@@ -187,6 +191,8 @@ services:
         postgresql://journey_item_bank:${JOURNEY_ITEM_BANK_POSTGRES_PASSWORD:?see docs/deployment.md}@postgres/journey
       JOURNEY_LOD_ENRICHER_POSTGRES_URL: &lod-enricher-database
         postgresql://journey_lod_enricher:${JOURNEY_LOD_ENRICHER_POSTGRES_PASSWORD:?see docs/deployment.md}@postgres/journey
+      JOURNEY_MASTERY_POSTGRES_URL: &mastery-database
+        postgresql://journey_mastery:${JOURNEY_MASTERY_POSTGRES_PASSWORD:?see docs/deployment.md}@postgres/journey
       JOURNEY_REVIEW_POSTGRES_URL: &review-database
         postgresql://journey_review:${JOURNEY_REVIEW_POSTGRES_PASSWORD:?see docs/deployment.md}@postgres/journey
       JOURNEY_SYNC_RETRY_POSTGRES_URL: &sync-retry-database
@@ -219,6 +225,14 @@ services:
       JOURNEY_POSTGRES_URL: *embed-database
       JOURNEY_SECRET: ${JOURNEY_EMBED_SECRET:?see docs/deployment.md}
       JOURNEY_VOYAGE_API_KEY: ${JOURNEY_VOYAGE_API_KEY:-}
+
+  exams:
+    <<: *service
+    command: [run, exams]
+    environment:
+      <<: [*settings, *kafka]
+      JOURNEY_POSTGRES_URL: *exams-database
+      JOURNEY_SECRET: ${JOURNEY_EXAMS_SECRET:?see docs/deployment.md}
 
   extract:
     <<: *service
@@ -286,6 +300,14 @@ services:
       JOURNEY_SECRET: ${JOURNEY_LOD_ENRICHER_SECRET:?see docs/deployment.md}
       JOURNEY_UMLS_API_KEY: ${JOURNEY_UMLS_API_KEY:-}
       JOURNEY_VOCABULARY_FOLDER: /var/lib/journey/vocabularies
+
+  mastery:
+    <<: *service
+    command: [run, mastery]
+    environment:
+      <<: [*settings, *kafka, *neo4j]
+      JOURNEY_POSTGRES_URL: *mastery-database
+      JOURNEY_SECRET: ${JOURNEY_MASTERY_SECRET:?see docs/deployment.md}
 
   review:
     <<: *service

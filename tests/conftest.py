@@ -10,15 +10,14 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 _NEED_STORES = {"stores", "own_stores"}
+# Three workers, each with the stores of its own tests. The tests in these folders mostly wait.
+_WORKER_OF = {"system": "system"} | dict.fromkeys(("workflow", "mastery", "exams"), "students")
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        # Two workers, each with the stores of its own tests. The system tests mostly wait.
-        item.add_marker(
-            pytest.mark.xdist_group("system" if "system" in item.path.parts[-2:] else "rest")
-        )
+        item.add_marker(pytest.mark.xdist_group(_WORKER_OF.get(item.path.parent.name, "rest")))
         if _NEED_STORES & set(item.fixturenames):
             item.add_marker(pytest.mark.stack)
 

@@ -1,5 +1,6 @@
 """Every event of the system."""
 
+from journey_contracts.attempts import AttemptsRecorded, ExamChanged
 from journey_contracts.base import Event
 from journey_contracts.concepts import ChunkLinked, ConceptChanged
 from journey_contracts.courses import ObjectivesChanged
@@ -14,6 +15,7 @@ from journey_contracts.reports import (
     ProgressReported,
 )
 from journey_contracts.reviews import DecisionAnswered, TaskDecided, TaskStated
+from journey_contracts.students import StudentChanged
 from journey_contracts.syllabi import SyllabusRead
 from journey_contracts.terms import ConceptGrounded, ConceptRelated
 
@@ -32,6 +34,9 @@ EVENTS: tuple[type[Event], ...] = (
     DecisionAnswered,
     ItemDrafted,
     ItemChanged,
+    StudentChanged,
+    AttemptsRecorded,
+    ExamChanged,
     PatchIssued,
     BulkPatchIssued,
     PatchesApplied,

@@ -1,5 +1,6 @@
 """A course, as curriculum describes it to others."""
 
+from datetime import date
 from uuid import UUID
 
 from pydantic import Field
@@ -14,6 +15,11 @@ class Course(Model):
     code: str
     """The school's own code, such as PHARM-201. Outside systems name a course by it."""
     title: str
+
+
+class CourseEnd(Course):
+    ends: date
+    """The last day of its current term."""
 
 
 class Ilo(Model):

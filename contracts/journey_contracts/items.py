@@ -295,6 +295,10 @@ class ItemChanged(Event):
     run: UUID | None = None
     content: ItemContent
     profile: Profile | None = None
+    category: str = ""
+    tags: tuple[str, ...] = ()
+    resembles: tuple[UUID, ...] = ()
+    """The earlier items of its course that it is a near-duplicate of."""
     flags: tuple[SourceFlag, ...] = ()
     decided_by: UUID | None = None
     """Who approved or rejected this version."""

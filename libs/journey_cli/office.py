@@ -8,7 +8,7 @@ from uuid import UUID
 from cyclopts import Parameter
 
 from journey_cli import following
-from journey_cli.api import ApiRefused, Json
+from journey_cli.api import Api, ApiRefused, Json
 from journey_cli.chain_text import show_chain
 from journey_cli.errors import CommandFailed
 from journey_cli.sign_in import course_id, signed_in
@@ -73,16 +73,20 @@ def import_table(
     with signed_in() as api:
         if course:
             given["course"] = course_id(api, course)
-        note(f"Reading {file.name}")
         given |= {"apply": apply, "sheet": sheet, "date_order": date_order}
-        try:
-            report = api.upload(f"/v1/imports/{kind}", file, **given)
-        except ApiRefused as refusal:
-            if json and refusal.faults:
-                print_json({"faults": refusal.faults})
-            elif len(refusal.faults) > 1:
-                _show_places(refusal.faults)
-            raise
+        send_table(api, f"/v1/imports/{kind}", file, given, json)
+
+
+def send_table(api: Api, path: str, file: Path, form: Json, json: bool) -> None:
+    note(f"Reading {file.name}")
+    try:
+        report = api.upload(path, file, **form)
+    except ApiRefused as refusal:
+        if json and refusal.faults:
+            print_json({"faults": refusal.faults})
+        elif len(refusal.faults) > 1:
+            _show_places(refusal.faults)
+        raise
     if json:
         print_json(report)
     else:

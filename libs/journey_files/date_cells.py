@@ -3,16 +3,23 @@
 import datetime
 import re
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 from enum import StrEnum
+from functools import lru_cache
 
 from journey_files.dates import WrittenDate, find_date
-from journey_files.tables import Column, Table
+from journey_files.tables import Column, Row, Table
 
 _COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)")
 # What a date becomes when its cell loses its format: days since Excel's epoch, from 1982 to 2064.
 _SERIAL = re.compile(r"([3-5]\d{4})(?:[.,]\d+)?")
 _EPOCH = datetime.date(1899, 12, 30)
 _SPACED = re.compile(r"(?<=\d[./]) (?=\d)")
+_CLOCK = re.compile(
+    r"[T,\s]+(?:at )?(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))? ?(?:([ap])\.?m\.?)? ?(?:Z|UTC|GMT)?$",
+    re.IGNORECASE,
+)
 
 
 class DateOrder(StrEnum):
@@ -47,6 +54,41 @@ def dates_in(
     return dates
 
 
+def moments_in(
+    table: Table, column: Column, order: DateOrder | None
+) -> dict[int, datetime.datetime]:
+    """By row number. A time with no zone is in UTC, and a date alone stands for its start."""
+    moments, days = {}, replace(table, rows=[])
+    clocks: dict[int, datetime.timedelta] = {}
+    for row in table.rows:
+        if not (text := row[column]):
+            continue
+        with suppress(ValueError):
+            moment = datetime.datetime.fromisoformat(text.upper())
+            moments[row.number] = moment if moment.tzinfo else moment.replace(tzinfo=datetime.UTC)
+            continue
+        day, clocks[row.number] = _day_and_clock(text)
+        if ":" in day or clocks[row.number].days:
+            row.fault(column, f'"{text}" is no time. Write it as 2027-03-15 14:30.')
+        else:
+            days.rows.append(Row(table, row.number, {column: day}))
+    for (number, _), date in dates_in(days, [column], order).items():
+        start = datetime.datetime.combine(date, datetime.time(), datetime.UTC)
+        moments[number] = start + clocks[number]
+    return moments
+
+
+def _day_and_clock(text: str) -> tuple[str, datetime.timedelta]:
+    if _SERIAL.fullmatch(text):
+        return text, datetime.timedelta(seconds=round(float(text.replace(",", ".")) % 1 * 86_399.9))
+    if (clock := _CLOCK.search(text)) is None:
+        return text, datetime.timedelta()
+    hours = int(clock[1]) % 12 + 12 * (clock[4].lower() == "p") if clock[4] else int(clock[1])
+    since = datetime.timedelta(hours=hours, minutes=int(clock[2]), seconds=float(clock[3] or 0))
+    return text[: clock.start()], since
+
+
+@lru_cache(maxsize=4096)
 def _readings(text: str) -> dict[DateOrder, datetime.date]:
     if serial := _SERIAL.fullmatch(text):
         return dict.fromkeys(DateOrder, _EPOCH + datetime.timedelta(int(serial[1])))

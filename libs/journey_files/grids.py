@@ -48,10 +48,10 @@ class Grid(NamedTuple):
     """The number of a row whose quotation mark is never closed. The rows end before it."""
 
 
-def grids(data: bytes) -> list[Grid]:
+def grids(data: bytes, most_bytes: int = MAX_SHEET_BYTES) -> list[Grid]:
     """A workbook's visible sheets, or a text file as each separator would cut it."""
-    if len(data) > MAX_SHEET_BYTES:
-        raise UnreadableTable(f"The file is over {MAX_SHEET_BYTES // 1024**2} MiB. Split it.")
+    if len(data) > most_bytes:
+        raise UnreadableTable(f"The file is over {most_bytes // 1024**2} MiB. Split it.")
     if data.startswith(b"PK\x03\x04"):
         return _sheets(data)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
@@ -153,6 +153,8 @@ def _rows(sheet: CalamineSheet) -> list[list[str]]:
 def _text(cell: object) -> str:
     if isinstance(cell, float) and cell.is_integer():
         return str(int(cell))
+    if isinstance(cell, datetime.datetime) and cell.time() != datetime.time():
+        return f"{cell:%Y-%m-%d %H:%M:%S}"
     if isinstance(cell, datetime.date):
         return f"{cell:%Y-%m-%d}"
     return unguarded(storable(_INVISIBLE.sub("", str(cell))).replace("\xa0", " ").strip())

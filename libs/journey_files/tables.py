@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple, TypeVar
 
-from journey_files.grids import MOST_ROWS, Grid, UnreadableTable, grids
+from journey_files.grids import MAX_SHEET_BYTES, MOST_ROWS, Grid, UnreadableTable, grids
 from journey_runtime.http.problems import Fault
 
 T = TypeVar("T")
@@ -42,6 +42,10 @@ class Column:
     required: bool = False
     literal: bool = False
     """Whether "-" and "N/A" are values here, and not ways to leave a cell empty."""
+
+    def __hash__(self) -> int:
+        # Every cell is looked up by its column, and a text keeps its hash.
+        return hash(self.heading)
 
     @property
     def keys(self) -> list[str]:
@@ -94,7 +98,7 @@ class Row:
 class Table:
     sheet: str | None
     headings: dict[Column, str]
-    """As the file spells them."""
+    """As the file spells and orders them."""
     ignored: list[str]
     rows: list[Row] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
@@ -107,6 +111,8 @@ class Layout(NamedTuple):
     """Names that its sheet may have, with commas between. They decide between sheets that fit."""
     further: Callable[[str], Column | None] | None = None
     """The column for a heading that none of the others has."""
+    most_rows: int = MOST_ROWS
+    most_bytes: int = MAX_SHEET_BYTES
 
 
 class _Header(NamedTuple):
@@ -117,7 +123,7 @@ class _Header(NamedTuple):
 
 def read_table(data: bytes, layout: Layout, sheet: str | None = None) -> Table:
     """Raises UnreadableTable if there is no table. Faults of single rows are left in it."""
-    header = _header(grids(data), layout, sheet)
+    header = _header(grids(data, layout.most_bytes), layout, sheet)
     grid, places = header.grid, dict(header.places)
     written = [heading[:_LONGEST_HEADING] for heading in grid.rows[header.line][:_WIDEST]]
     for place, heading in enumerate(written):
@@ -126,7 +132,7 @@ def read_table(data: bytes, layout: Layout, sheet: str | None = None) -> Table:
             places.setdefault(column, place)
     table = Table(
         grid.sheet,
-        headings={column: written[place] for column, place in places.items()},
+        headings={it: written[places[it]] for it in sorted(places, key=places.__getitem__)},
         ignored=[each for at, each in enumerate(written) if each and at not in places.values()],
     )
     top = Row(table, header.line + 1, {})
@@ -139,8 +145,8 @@ def read_table(data: bytes, layout: Layout, sheet: str | None = None) -> Table:
         # Pasting two exports together repeats the header.
         if any(cells) and cells != written and not _NO_RECORD.fullmatch(" ".join(cells).strip())
     ]
-    if len(body) > MOST_ROWS:
-        raise UnreadableTable(f"The table has over {MOST_ROWS:,} rows. Split it.")
+    if len(body) > layout.most_rows:
+        raise UnreadableTable(f"The table has over {layout.most_rows:,} rows. Split it.")
     for number, cells in body:
         row = _row(table, number, cells, places)
         if grid.sheet is None and any(cells[len(written) :]):

@@ -5,6 +5,7 @@ import contextlib
 import logging
 import random
 from collections.abc import Awaitable, Callable
+from datetime import UTC, datetime, timedelta
 from itertools import count
 from typing import TypeVar
 
@@ -87,3 +88,10 @@ async def woken_or_after(wake: asyncio.Event, seconds: float) -> None:
         async with asyncio.timeout(seconds):
             await wake.wait()
     wake.clear()
+
+
+def until_next(hour: int) -> timedelta:
+    """For a job that runs daily at that hour in UTC, and may have started a moment early."""
+    now = datetime.now(UTC)
+    left = (now.replace(hour=hour, minute=0, second=0) - now) % timedelta(days=1)
+    return left + timedelta(days=left < timedelta(minutes=1))

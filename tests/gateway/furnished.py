@@ -2,6 +2,7 @@
 
 import re
 
+from tests.harness.classroom import sit
 from tests.harness.course_map import ILOS, OBJECTIVES, CourseMap
 from tests.harness.questions import QUESTIONS, png
 from tests.harness.school import DRUGS, LECTURE, PASSWORD, School
@@ -9,6 +10,12 @@ from tests.harness.waiting import until
 from tests.system.checks import wait_until_quiet
 
 _BY_FORMAT = {"email": "someone@sample.example", "password": PASSWORD}
+_WINDOW = {"opens_at": "2020-01-01T00:00Z", "closes_at": "2190-01-01T00:00Z", "minutes": 9}
+_ALERT = """
+    INSERT INTO mastery.alerts
+        (institution, student, course, milestone, day, risk, basis, reasons, root_causes)
+    VALUES ($1, $2, $3, 'Quiz', '2190-01-01', 0.5, '', '{}', '{}') RETURNING id::text
+"""
 
 
 class Furnished(School):
@@ -30,11 +37,13 @@ class Furnished(School):
             f"{path}/generation-templates", {"name": "A", "parameters": {}}
         )
         image = self.teacher.call("POST", f"{path}/images", files={"file": ("a.png", png())})
+        imported = self.take_items(QUESTIONS)
         self.ids = {
+            **self._sat(imported["items"][-1]["item"], image["id"]),
             **dict.fromkeys(["batch", "thread"], batch),
             "template": template["id"],
             "image": image["id"],
-            "import_id": self.take_items(QUESTIONS)["id"],
+            "import_id": imported["id"],
             "shell": "mechanism",
             "institution": str(self.id),
             "course": self.course,
@@ -61,6 +70,17 @@ class Furnished(School):
             "decision": confirmed["decisions"][0]["id"],
         }
         wait_until_quiet(installation)
+
+    def _sat(self, item, image):
+        self.teacher.post(f"/v1/items/{item}/versions", {"version": 1, "images": [{"id": image}]})
+        self.settle(self.item(item)["task"], "approve")
+        wait_until_quiet(self.installation)
+        body = {"title": "Quiz", "selection": {"items": [item]}}
+        exam = self.teacher.post(f"/v1/courses/{self.course}/exams", body)["id"]
+        self.teacher.put(f"/v1/exams/{exam}/publication", _WINDOW)
+        sitting = sit(self.student, f"/v1/exams/{exam}", "A").rpartition("/")[2]
+        (alert,) = self.installation.sql(_ALERT, self.id, self.student.id, self.course)
+        return {"exam": exam, "sitting": sitting, "alert": alert["id"]}
 
 
 class Requests:
@@ -96,9 +116,11 @@ class Requests:
         match schema.get("type"):
             case "object":
                 properties = schema.get("properties", {})
+                if "closes_at" in properties:
+                    return _WINDOW
                 wanted = schema.get("required") or {"name"} & properties.keys()
                 return {field: self._value(field, properties[field]) for field in wanted}
-            case "array" if name == "messages":
+            case "array" if name in ("messages", "dates"):
                 return []
             case "array" if "prefixItems" in schema:
                 return [self._value(name, each) for each in schema["prefixItems"]]

@@ -25,9 +25,13 @@ ALLOWED = {
     "admin, or super admin for the platform's own": {"admin", "super admin"},
     "admin, or faculty in their own courses": {"admin", *FACULTY},
     "super admin, admin, or faculty in their own courses": {"super admin", "admin", *FACULTY},
+    "admin, faculty in their own courses, or a student's advisor": {"admin", "advisor", *FACULTY},
+    "student": {"student"},
     "any member of the institution": MEMBERS,
     "an integration's API key": {"key"},
 }
+# Their "task" and "term" are words, and get an id only by their names.
+_TAKE_FREE_TEXT = ("/v1/task-shells/{shell}", "/v1/lookups")
 UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
@@ -45,7 +49,7 @@ def about(school, document):
     for method, template, operation in operations(document):
         if "admin" in ALLOWED[operation["x-rule"]] and operation["x-rule"] != "anyone":
             path, options = requests.of(template, operation)
-            if UUID.search(f"{path} {options}"):
+            if UUID.search(f"{path} {options}") and template not in _TAKE_FREE_TEXT:
                 yield method, template, path, options
 
 
@@ -92,7 +96,7 @@ def test_another_school_and_another_course_reach_nothing(furnished, document):
 
 def test_no_list_or_export_shows_another_school_anything(furnished, document):
     other, requests = School(furnished.installation), Requests(document, furnished.ids)
-    telling = {*filter(None, furnished.ids.values()), furnished.domain, "igoxin"}
+    telling = {*UUID.findall(str(furnished.ids)), furnished.domain, "igoxin"}
     shown = defaultdict(set)
     for method, template, operation in operations(document):
         if method == "GET" and "{" not in template:

@@ -42,7 +42,7 @@ def test_internal_routes_do_not_pass_the_gateway(school, path):
 
 def test_a_service_checks_tokens_itself_and_keeps_people_off_its_internal_routes(school):
     installation = school.installation
-    teaching = f"{installation.urls['extract']}/internal/teaching"
+    teaching = f"{installation.urls['extract']}/internal/teaching/standing"
     assert installation.http.get(teaching).status_code == 401
     as_admin = {"Authorization": f"Bearer {school.admin.token}"}
     assert installation.http.get(teaching, headers=as_admin).status_code == 403

@@ -28,7 +28,11 @@ from tests.harness.waiting import run
 JOURNEY = [sys.executable, "-m", "journey_cli"]
 
 # Every test signs in from the same address.
-_FOR_TESTS = {"JOURNEY_INSTANCE": "test", "JOURNEY_TRIES_PER_CLIENT": "1000000"}
+_FOR_TESTS = {
+    "JOURNEY_INSTANCE": "test",
+    "JOURNEY_TRIES_PER_CLIENT": "1000000",
+    "JOURNEY_SETTLING_SECONDS": "0.05",
+}
 
 
 def outside_environment():

@@ -15,6 +15,8 @@ from tests.system.path import walk_the_path
 
 # The path goes on without these.
 BESIDE_THE_PATH = ("lod-enricher", "hetionet-importer")
+# By test_answers_survive.
+KILLED_IN_CLASS = {"exams", "mastery"}
 
 
 @contextmanager
@@ -72,7 +74,7 @@ def undisturbed(installed):
     return census(school)
 
 
-@pytest.mark.parametrize("service", service_names())
+@pytest.mark.parametrize("service", sorted({*service_names()} - KILLED_IN_CLASS))
 def test_a_service_killed_mid_work_loses_and_doubles_nothing(system, undisturbed, service):
     school = ready_school(system)
     with ThreadPoolExecutor(1) as client:

@@ -22,6 +22,10 @@ _RESULTS = "journey.outside.results"
 def document(services: Sequence[Service]) -> Schema:
     channels = {event.event_type: _channel(event) for event in EVENTS}
     channels[_RESULTS] = _outside_channel("results") | _carrying(OutsideEventAnswered)
+    for event in EVENTS:
+        if issubclass(event, OutsideEvent) and event.topics():
+            own = {"address": event.event_type, "description": "The same, from our own services."}
+            channels[f"{event.event_type}.own"] = own | _carrying(event)
     return {
         "asyncapi": "3.0.0",
         "info": {

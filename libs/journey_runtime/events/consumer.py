@@ -53,9 +53,10 @@ async def consume(runtime: Runtime, lane: str, subscriptions: Sequence[Subscript
         # A pattern finds a new integration's topic only when the metadata is refreshed.
         metadata_max_age_ms=2000 if lane == "outside" else 60_000,
     )
+    pattern = _outside_pattern(kafka, subscriptions, topics)
     subscriber = broker.subscriber(
-        *(kafka.prefix + topic for topic in topics),
-        pattern=_outside_pattern(kafka, subscriptions),
+        *(() if pattern else (kafka.prefix + topic for topic in topics)),
+        pattern=pattern,
         group_id=kafka.group(runtime.service.name, lane),
         group_instance_id=instance,
         ack_policy=AckPolicy.MANUAL,
@@ -119,13 +120,17 @@ async def _unparsed(record: Any) -> KafkaMessage:
     return KafkaMessage(raw_message=record, body=b"", consumer=None)  # type: ignore[arg-type]
 
 
-def _outside_pattern(kafka: Kafka, subscriptions: Sequence[Subscription]) -> str | None:
+def _outside_pattern(
+    kafka: Kafka, subscriptions: Sequence[Subscription], topics: Sequence[str]
+) -> str | None:
+    """It takes in our own topics, as a consumer can't have both a pattern and a list."""
     kinds = [each.event for each in subscriptions]
     channels = [kind.channel for kind in kinds if issubclass(kind, OutsideEvent)]
     if not channels:
         return None
     start = re.escape(kafka.prefix + OUTSIDE_TOPICS)
-    return rf"^{start}[0-9a-f-]+\.[0-9a-f-]+\.({'|'.join(channels)})$"
+    theirs = rf"{start}[0-9a-f-]+\.[0-9a-f-]+\.({'|'.join(channels)})"
+    return f"^({'|'.join([theirs, *(re.escape(kafka.prefix + each) for each in topics)])})$"
 
 
 def _security(kafka: Kafka) -> security.BaseSecurity:

@@ -76,7 +76,7 @@ def decode(record: Any, topic: str, types: Mapping[str, type[Event]]) -> Deliver
     attributes = message.attributes
     mark = f"{attributes['source']}\x1f{attributes['id']}"
     sender = None
-    if isinstance(event, OutsideEvent):
+    if isinstance(event, OutsideEvent) and topic not in event.topics():
         # What an outside event says of its own school or actor counts for nothing.
         origin = outside_origin(topic)
         if origin is None or not topic.endswith(f".{event.channel}"):

@@ -52,15 +52,21 @@ class Peers:
         """In this service's own name, with a token for the one institution. A body makes a POST."""
         method = "GET" if body is None else "POST"
         json = None if body is None else body.model_dump(mode="json")
+        answer = await self.fetch(institution, service, path, method, params=query, json=json)
+        return cast(T, _adapter(reply).validate_json(answer.content))
+
+    async def fetch(
+        self, institution: UUID, service: str, path: str, method: str = "GET", **options: Any
+    ) -> httpx2.Response:
+        """Like `ask`, for a reply that is not JSON."""
         token = await self._token(institution)
         try:
-            answer = await self.send(service, method, path, token, params=query, json=json)
+            return await self.send(service, method, path, token, **options)
         except Problem as problem:
             if problem.status != 401:
                 raise
             self._tokens.pop(institution, None)
             raise Unavailable(f"{service} does not take our token") from problem
-        return cast(T, _adapter(reply).validate_json(answer.content))
 
     async def send(
         self, service: str, method: str, path: str, token: str | None = None, **options: Any

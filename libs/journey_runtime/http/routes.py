@@ -18,6 +18,12 @@ from journey_runtime.http.tokens import unauthorized
 Endpoint = TypeVar("Endpoint", bound=Callable[..., Any])
 
 MAX_JSON_BYTES = 1024 * 1024
+# The headers of an image that a user sent. An SVG file may hold scripts.
+HARMLESS_IMAGE = {
+    "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; sandbox",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "private, max-age=3600",
+}
 
 _PROBLEM = {
     "description": "What went wrong, and what to do about it.",

@@ -29,6 +29,11 @@ ANYONE = Rule("anyone")
 SUPER_ADMIN = Rule("super admin", frozenset({Role.SUPER_ADMIN}))
 ADMIN = Rule("admin", frozenset({Role.ADMIN}))
 STAFF = Rule("admin, or faculty in their own courses", frozenset({Role.ADMIN, Role.FACULTY}))
+MENTOR = Rule(
+    "admin, faculty in their own courses, or a student's advisor",
+    frozenset({Role.ADMIN, Role.FACULTY, Role.ADVISOR}),
+)
+STUDENT = Rule("student", frozenset({Role.STUDENT}))
 MEMBER = Rule(
     "any member of the institution",
     frozenset({Role.ADMIN, Role.FACULTY, Role.ADVISOR, Role.STUDENT}),

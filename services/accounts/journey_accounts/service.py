@@ -10,6 +10,7 @@ from journey_accounts.ledger.handlers import on_actions_audited, on_cost_incurre
 from journey_accounts.oidc import routes as oidc
 from journey_accounts.people import duties, roster_routes
 from journey_accounts.people import routes as people
+from journey_accounts.people.store import republish
 from journey_accounts.settings import AccountsSettings
 from journey_accounts.signing_in import routes as signing_in
 from journey_accounts.signing_in.signing import open_signer
@@ -22,6 +23,7 @@ service = Service(
     resources=[open_signer],
     consumes=[on_outside_events_answered, on_actions_audited, on_cost_incurred],
     jobs=[mail_code],
+    republish=republish,
     routes=[
         signing_in.routes,
         oidc.routes,

@@ -49,7 +49,7 @@ class Oversight(Model):
         )
 
 
-class Scope(StrEnum):
+class BatchScope(StrEnum):
     CHOSEN = "chosen"
     """The concepts, objectives or week that are named."""
     COURSE = "course"
@@ -60,7 +60,7 @@ class Scope(StrEnum):
 class Parameters(Wishes, Oversight):
     """Several items make a batch, whose runs never pause at a checkpoint."""
 
-    scope: Scope = Scope.CHOSEN
+    scope: BatchScope = BatchScope.CHOSEN
     concepts: tuple[Name, ...] = Field(default=(), max_length=50)
     """Each by its id or by any of its names."""
     objectives: tuple[UUID, ...] = Field(default=(), max_length=MOST_IN_A_BATCH)

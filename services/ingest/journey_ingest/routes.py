@@ -44,6 +44,8 @@ class Document(Upload):
     error: str | None
     """Why it failed. Sending the same file again retries it."""
     warnings: tuple[str, ...]
+    released: bool
+    """Whether the course's students may be shown its passages."""
     trace_id: str | None
     created_at: datetime
 
@@ -87,7 +89,7 @@ def _receipt(taken: Taken) -> UploadedDocument:
     return UploadedDocument(**dict(described), change=taken.change, message=taken.message)
 
 
-async def _visible(work: Work, call: RouteCall, document: UUID) -> StoredDocument:
+async def visible_document(work: Work, call: RouteCall, document: UUID) -> StoredDocument:
     stored = await store.document(work, document)
     if stored is None or not call.caller.may_see(stored.course):
         raise not_found("document")
@@ -136,7 +138,7 @@ async def add_document_version(
     if file is not None and back_to is not None:
         raise Problem(422, "invalid-request", "Give a file or back_to, and not both.")
     async with call.work() as work:
-        await _visible(work, call, document)
+        await visible_document(work, call, document)
     sent = await _kept(call, file, kind, title) if file else None
 
     async def create(work: Work) -> UploadedDocument:
@@ -155,7 +157,7 @@ async def add_document_version(
 async def list_document_versions(document: UUID, call: Call) -> list[DocumentVersion]:
     """Oldest first."""
     async with call.work() as work:
-        await _visible(work, call, document)
+        await visible_document(work, call, document)
         return await history.versions_of(work, document)
 
 
@@ -171,13 +173,13 @@ async def list_documents(course: UUID, call: Call, window: Paging) -> Page[Docum
 @routes.get("/v1/documents/{document}", STAFF)
 async def get_document(document: UUID, call: Call) -> Document:
     async with call.work() as work:
-        return _described(await _visible(work, call, document))
+        return _described(await visible_document(work, call, document))
 
 
 @routes.get("/v1/documents/{document}/chunks", STAFF)
 async def list_chunks(document: UUID, call: Call, window: Paging) -> Page[Chunk]:
     async with call.work() as work:
-        await _visible(work, call, document)
+        await visible_document(work, call, document)
         return window.page(await store.chunks_of(work, document, window))
 
 
@@ -186,7 +188,7 @@ async def withdraw_document(document: UUID, call: Call) -> None:
     """Its passages leave search, the review queue and the graph."""
     async with call.work() as work:
         await store.lock_documents(work)
-        stored = await _visible(work, call, document)
+        stored = await visible_document(work, call, document)
         if not stored.withdrawn:
             await publishing.withdraw(work, document)
             work.publish(

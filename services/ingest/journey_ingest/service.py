@@ -5,6 +5,7 @@ from journey_ingest.handlers import on_document_submitted, on_progress_reported
 from journey_ingest.namesakes import comparing_slots
 from journey_ingest.originals import open_originals
 from journey_ingest.publishing import parse_document, republish
+from journey_ingest.releases import routes as release_routes
 from journey_ingest.replays.routes import routes as replay_routes
 from journey_ingest.replays.turns import replay_document
 from journey_ingest.routes import routes
@@ -19,7 +20,7 @@ service = Service(
     resources=[open_originals, claude_if_keyed, comparing_slots],
     consumes=[on_document_submitted, on_progress_reported],
     jobs=[take_submission, parse_document, replay_document],
-    routes=[routes, replay_routes],
+    routes=[routes, release_routes, replay_routes],
     calls=["curriculum"],
     republish=republish,
 )

@@ -34,6 +34,7 @@ class StoredDocument(Upload):
     chunked_version: int | None
     uploaded: bool
     withdrawn: bool
+    released: bool
     warnings: tuple[str, ...]
     trace_id: str | None
     version_at: datetime

@@ -58,6 +58,9 @@ async def change(
 
 
 async def restand(work: Work, version: Version, **changes: object) -> Version:
+    if (version.standing, changes.get("standing")) == (ItemStatus.REJECTED, ItemStatus.RETIRED):
+        # Of a retired version, these say that it was once in use.
+        changes |= {"decided_by": None, "decided_at": None}
     changed = version.model_copy(update=changes)
     # It follows the clock, so it still rises after a restore from an older backup.
     revision = max(version.revision + 1, time.time_ns() // 1_000_000)

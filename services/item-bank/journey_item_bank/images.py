@@ -12,18 +12,11 @@ from journey_item_bank.formats.images import MOST_IMAGE_BYTES, ImageFile, NoImag
 from journey_runtime.failures import Hopeless
 from journey_runtime.http.calls import Call
 from journey_runtime.http.problems import Problem, found
-from journey_runtime.http.routes import Routes, file_reply
-from journey_runtime.http.rules import STAFF
+from journey_runtime.http.routes import HARMLESS_IMAGE, Routes, file_reply
+from journey_runtime.http.rules import STAFF, services
 from journey_runtime.work import Work
 
 routes = Routes("items")
-
-# An SVG file may hold scripts.
-_HARMLESS = {
-    "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; sandbox",
-    "X-Content-Type-Options": "nosniff",
-    "Cache-Control": "private, max-age=3600",
-}
 
 
 class StoredImage(Model):
@@ -51,9 +44,14 @@ async def add_image(course: UUID, file: UploadFile, call: Call) -> StoredImage:
 @routes.get("/v1/courses/{course}/images/{image}", STAFF, json=False, openapi=file_reply("image/*"))
 async def get_image(course: UUID, image: UUID, call: Call) -> Response:
     await call.require_course(course)
+    return await get_image_for_students(course, image, call)
+
+
+@routes.get("/internal/courses/{course}/images/{image}", services("exams"), json=False)
+async def get_image_for_students(course: UUID, image: UUID, call: Call) -> Response:
     async with call.work() as work:
         held = found((await images_by_id(work, [course], [image])).get(image), "image")
-    return Response(held.data, media_type=held.media_type, headers=_HARMLESS)
+    return Response(held.data, media_type=held.media_type, headers=HARMLESS_IMAGE)
 
 
 async def keep_images(work: Work, course: UUID, images: Iterable[ImageFile]) -> None:

@@ -184,4 +184,5 @@ def part_of(flag: SourceFlag) -> str:
 
 def change_of(version: Version) -> ItemChanged:
     derived = {"status": version.status, "flags": version.weighed_flags, "concept": version.concept}
-    return ItemChanged(**dict(version) | derived, item_version=version.version)
+    resembles = tuple(UUID(each.item) for each in version.repeats)
+    return ItemChanged(**dict(version) | derived, item_version=version.version, resembles=resembles)

@@ -73,6 +73,16 @@ def photographed(*lines):
     return pdfium.PdfDocument(page)[0].render(scale=3).to_pil()
 
 
+def deck_of(slides):
+    """Each is a title, its bullets and its speaker notes."""
+    deck = Presentation()
+    for title, bullets, notes in slides:
+        slide = deck.slides.add_slide(deck.slide_layouts[1])
+        slide.shapes.title.text, slide.placeholders[1].text = title, "\n".join(bullets)
+        slide.notes_slide.notes_text_frame.text = notes
+    return saved(deck)
+
+
 def picture_deck(image, crop_bottom=0.0):
     deck = Presentation()
     slide = deck.slides.add_slide(deck.slide_layouts[5])

@@ -38,6 +38,8 @@ CREATE TABLE course_people (
     person      uuid NOT NULL REFERENCES people,
     course      uuid NOT NULL,
     directs     boolean NOT NULL,
+    -- By name, so that it outlasts a rollover.
+    section     text,
     PRIMARY KEY (person, course)
 );
 

@@ -5,7 +5,7 @@ from uuid import UUID
 from journey_accounts.people import store
 from journey_accounts.people.person import ADVISING, TEACHING, Person, with_or_without
 from journey_accounts.rules import ADMIN
-from journey_contracts.base import Model
+from journey_contracts.base import Model, Name
 from journey_contracts.roles import Role
 from journey_runtime.http.calls import Call, RouteCall
 from journey_runtime.http.problems import Problem, found
@@ -22,6 +22,11 @@ class Teaching(Model):
     """A course director also manages the course's queue and verifies its mappings."""
 
 
+class Enrolment(Model):
+    section: Name | None = None
+    """Its name. With none, the student is in the course's first section."""
+
+
 @routes.put("/v1/courses/{course}/teachers/{person}", ADMIN, status=204)
 async def add_teacher(course: UUID, person: UUID, call: Call, body: Teaching | None = None) -> None:
     """It shows in the person's next token."""
@@ -34,8 +39,12 @@ async def remove_teacher(course: UUID, person: UUID, call: Call) -> None:
 
 
 @routes.put("/v1/courses/{course}/students/{student}", ADMIN, status=204)
-async def enrol_student(course: UUID, student: UUID, call: Call) -> None:
-    await _set_course(call, course, student, _STUDYING, True)
+async def enrol_student(
+    course: UUID, student: UUID, call: Call, body: Enrolment | None = None
+) -> None:
+    await _set_course(
+        call, course, student, _STUDYING, True, section=body.section if body else None
+    )
 
 
 @routes.delete("/v1/courses/{course}/students/{student}", ADMIN, status=204)
@@ -61,12 +70,13 @@ async def _set_course(
     roles: tuple[Role, ...],
     member: bool,
     directs: bool = False,
+    section: str | None = None,
 ) -> None:
     await call.require_course(course)
     async with call.work() as work:
         await store.lock_people(work)
         before = await _in_role(work, person, roles)
-        await store.save(work, [(before, before.in_course(course, member, directs))])
+        await store.save(work, [(before, before.in_course(course, member, directs, section))])
 
 
 async def _set_advisor(call: RouteCall, student: UUID, advisor: UUID, advises: bool) -> None:

@@ -1,6 +1,7 @@
 """A person, and what each change of one means for their rights."""
 
 import re
+import time
 from collections.abc import Iterator
 from typing import Annotated, Literal
 from uuid import UUID
@@ -10,6 +11,7 @@ from pydantic import AfterValidator, Field, SecretStr
 from journey_contracts.base import Name
 from journey_contracts.reports import ActionAudited
 from journey_contracts.roles import Rights, Role
+from journey_contracts.students import StudentChanged
 
 _LABEL = r"[^\W_](?:[\w-]*[^\W_])?"
 DOMAIN = re.compile(rf"{_LABEL}(?:\.{_LABEL})+")
@@ -43,6 +45,8 @@ class Person(Rights):
     email: str
     active: bool = True
     advisors: tuple[UUID, ...] = ()
+    sections: dict[UUID, str] = Field(default_factory=dict)
+    """The name of a student's section, by course. With none, they are in the course's first."""
     outside_ids: dict[str, str] = Field(default_factory=dict)
     """By the system's name, in lower case."""
 
@@ -55,10 +59,14 @@ class Person(Rights):
             return self
         if role in TEACHING and self.role in TEACHING:
             return self.changed(role=role)
-        return self.changed(role=role, courses=(), directs=(), advisors=())
+        return self.changed(role=role, courses=(), directs=(), advisors=(), sections={})
 
-    def in_course(self, course: UUID, member: bool, directs: bool = False) -> "Person":
+    def in_course(
+        self, course: UUID, member: bool, directs: bool = False, section: str | None = None
+    ) -> "Person":
+        others = {key: name for key, name in self.sections.items() if key != course}
         return self.changed(
+            sections=others | {course: section} if member and section else others,
             courses=with_or_without(self.courses, course, member),
             directs=with_or_without(self.directs, course, member and directs),
         )
@@ -66,6 +74,18 @@ class Person(Rights):
 
 def with_or_without(ids: tuple[UUID, ...], one: UUID, wanted: bool) -> tuple[UUID, ...]:
     return tuple(sorted({*ids, one} if wanted else {*ids} - {one}))
+
+
+def as_student(person: Person) -> StudentChanged:
+    """Its version follows the clock, so it still rises after a restore from an older backup."""
+    return StudentChanged(
+        student=person.id,
+        version=time.time_ns() // 1000,
+        courses=person.courses if person.active and person.role is Role.STUDENT else (),
+        sections=person.sections,
+        advisors=person.advisors,
+        outside_ids=person.outside_ids,
+    )
 
 
 def audit_of(before: Person | None, after: Person) -> Iterator[ActionAudited]:
@@ -82,7 +102,9 @@ def audit_of(before: Person | None, after: Person) -> Iterator[ActionAudited]:
     if before.active != after.active:
         yield entry("person.reactivated" if after.active else "person.deactivated")
     edited = [
-        f for f in ("name", "email", "outside_ids") if getattr(before, f) != getattr(after, f)
+        f
+        for f in ("name", "email", "outside_ids", "sections")
+        if getattr(before, f) != getattr(after, f)
     ]
     if edited:
         yield entry("person.edited", ", ".join(edited))

@@ -18,6 +18,7 @@ ROLE = Column("Role", "User role, User type")
 COURSES = Column("Courses", "Course codes, Course ID, Course number", longest=4000)
 DIRECTS = Column("Directs", "Director of, Course director of", longest=4000)
 ADVISORS = Column("Advisors", "Advisor email, Adviser, Adviser email", longest=4000)
+SECTIONS = Column("Sections", "Section name", longest=4000)
 ACTIVE = Column("Active", "Status")
 
 _DIRECTOR = ("course director", "director", "course_director")
@@ -44,7 +45,7 @@ def _outside_id(heading: str) -> Column | None:
     return None
 
 
-_COLUMNS = (NAME, FIRST, LAST, EMAIL, ROLE, COURSES, DIRECTS, ADVISORS, ACTIVE)
+_COLUMNS = (NAME, FIRST, LAST, EMAIL, ROLE, COURSES, DIRECTS, ADVISORS, ACTIVE, SECTIONS)
 LAYOUT = Layout(_COLUMNS, "Roster, People", further=_outside_id)
 
 
@@ -140,7 +141,18 @@ class Roster:
         return person.changed(
             courses=tuple(sorted({*person.courses, *courses, *directs})),
             directs=tuple(sorted({*person.directs, *directs})),
+            sections=person.sections | self._sections(row, person, courses),
         )
+
+    def _sections(self, row: Row, person: Person, courses: set[UUID]) -> dict[UUID, str]:
+        """One name for all of the row's courses, or a list such as "CV-1: A; REN-1: B"."""
+        if not row[SECTIONS] or person.role is not Role.STUDENT:
+            return {}
+        pairs = [part.partition(": ") for part in row[SECTIONS].split("; ")]
+        named = {self.courses.get(folded(code)): name for code, _, name in pairs}
+        if None in named:
+            return dict.fromkeys(courses, row[SECTIONS][:255])
+        return {it: name[:255] for it in (*courses, *person.courses) if (name := named.get(it))}
 
     def _courses_in(self, row: Row, column: Column) -> set[UUID]:
         found = set()
@@ -174,7 +186,7 @@ def exported(people: Sequence[Person], courses: Sequence[Course]) -> Iterator[Se
     codes = {course.id: course.code for course in courses}
     emails = {person.id: person.email for person in people}
     systems = sorted({system for person in people for system in person.outside_ids})
-    columns = NAME, EMAIL, ROLE, COURSES, DIRECTS, ADVISORS, ACTIVE
+    columns = NAME, EMAIL, ROLE, COURSES, DIRECTS, ADVISORS, ACTIVE, SECTIONS
     yield [*(column.heading for column in columns), *(each + _ID_SUFFIX for each in systems)]
     for person in people:
         yield [
@@ -183,5 +195,6 @@ def exported(people: Sequence[Person], courses: Sequence[Course]) -> Iterator[Se
             "; ".join(sorted(codes[each] for each in person.directs if each in codes)),
             "; ".join(sorted(emails[each] for each in person.advisors)),
             "yes" if person.active else "no",
+            "; ".join(sorted(f"{codes[it]}: {name}" for it, name in person.sections.items())),
             *(person.outside_ids.get(system) for system in systems),
         ]

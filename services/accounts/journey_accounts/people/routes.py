@@ -96,7 +96,7 @@ async def get_rights(person: UUID, call: Call) -> Rights:
     return Rights(**dict(found(known if known and known.active else None, "person")))
 
 
-@routes.post("/internal/people/names", services("curriculum"))
+@routes.post("/internal/people/names", services("curriculum", "exams"))
 async def get_names(body: PeopleAsked, call: Call) -> dict[UUID, str]:
     async with call.work() as work:
         return await store.names(work, body.people)

@@ -1,16 +1,16 @@
-from collections.abc import Collection, Sequence
+from collections.abc import AsyncIterator, Collection, Sequence
 from uuid import UUID
 
 from asyncpg import UniqueViolationError
 
-from journey_accounts.people.person import ADVISING, Person, audit_of
+from journey_accounts.people.person import ADVISING, Person, as_student, audit_of
 from journey_accounts.signing_in import store as sign_ins
-from journey_contracts.base import Model
+from journey_contracts.base import Event, Model
 from journey_contracts.reports import ActionAudited
 from journey_contracts.roles import Role
 from journey_runtime.database import fetch_all, fetch_one
 from journey_runtime.http.paging import Window
-from journey_runtime.http.problems import Problem
+from journey_runtime.http.problems import Problem, found
 from journey_runtime.http.tokens import Caller
 from journey_runtime.work import Work
 
@@ -20,7 +20,9 @@ _PEOPLE = """
         ARRAY(SELECT course FROM course_people WHERE person = id AND directs ORDER BY 1) AS directs,
         ARRAY(SELECT advisor FROM advising WHERE student = id ORDER BY 1) AS advisors,
         (SELECT coalesce(jsonb_object_agg(system, value), '{}') FROM outside_ids WHERE person = id)
-            AS outside_ids
+            AS outside_ids,
+        (SELECT coalesce(jsonb_object_agg(course, section), '{}') FROM course_people
+         WHERE person = id AND section IS NOT NULL) AS sections
     FROM people
 """
 # $1 is the caller, $2 their role and $3 their courses.
@@ -89,6 +91,8 @@ async def save(work: Work, changes: Sequence[tuple[Person | None, Person]]) -> N
     for before, after in changes:
         for entry in audit_of(before, after):
             work.publish(entry)
+        if Role.STUDENT in (after.role, before and before.role):
+            work.publish(as_student(after))
         if before is not None:
             await _follow(work, before, after)
     if any(before and before.role is Role.ADMIN for before, _ in changes):
@@ -107,6 +111,14 @@ async def _follow(work: Work, before: Person, after: Person) -> None:
         for (student,) in await work.db.fetch(query, after.id):
             detail = str(after.id)
             work.publish(ActionAudited(action="advisor.removed", target=student, detail=detail))
+            work.publish(as_student(found(await person(work, student), "student")))
+
+
+async def republish(work: Work) -> AsyncIterator[Event]:
+    await lock_people(work)
+    for each in await everyone(work):
+        if each.role is Role.STUDENT:
+            yield as_student(each)
 
 
 async def _write(work: Work, people: Sequence[Person]) -> None:
@@ -123,8 +135,12 @@ async def _write(work: Work, people: Sequence[Person]) -> None:
     )
     await db.execute("DELETE FROM course_people WHERE person = ANY($1)", ids)
     await db.executemany(
-        "INSERT INTO course_people (person, course, directs) VALUES ($1, $2, $3)",
-        [(each.id, course, course in each.directs) for each in people for course in each.courses],
+        "INSERT INTO course_people (person, course, directs, section) VALUES ($1, $2, $3, $4)",
+        [
+            (each.id, course, course in each.directs, each.sections.get(course))
+            for each in people
+            for course in each.courses
+        ],
     )
     await db.execute("DELETE FROM advising WHERE student = ANY($1)", ids)
     await db.executemany(

@@ -1,7 +1,7 @@
 from uuid import UUID
 
 from journey_contracts.base import Model, Name, derived_id
-from journey_contracts.courses import Course, ObjectivesChanged
+from journey_contracts.courses import Course, CourseEnd, ObjectivesChanged
 from journey_curriculum.courses.rollover import days_between, rolled_over
 from journey_curriculum.plans.access import PastOffering, audit, editing, read_plan, require_sight
 from journey_curriculum.plans.plan import Plan
@@ -105,6 +105,17 @@ async def find_course(id_or_code: Name, call: Call) -> Course:
     """
     async with call.work() as work:
         return found(await fetch_one(work.db, Course, query, id_or_code), "course")
+
+
+@routes.get("/internal/course-ends", services("mastery"))
+async def list_course_ends(call: Call) -> list[CourseEnd]:
+    query = """
+        SELECT courses.*, ends FROM courses
+        JOIN offerings ON offerings.id = offering JOIN terms ON terms.id = term
+        WHERE ends IS NOT NULL
+    """
+    async with call.work() as work:
+        return await fetch_all(work.db, CourseEnd, query)
 
 
 @routes.get("/v1/courses/{course}/offerings", MEMBER)

@@ -23,7 +23,6 @@ from journey_runtime.http.rules import services
 
 routes = Routes("objectives")
 
-_WRITERS = services("generation", "item-bank")
 # In the order of teaching, with those that only a syllabus names last.
 _CONFIRMED = """
     SELECT concepts.id, name FROM concepts
@@ -33,7 +32,9 @@ _CONFIRMED = """
 """
 
 
-@routes.get("/internal/courses/{course}/outline", _WRITERS)
+@routes.get(
+    "/internal/courses/{course}/outline", services("generation", "item-bank", "exams", "mastery")
+)
 async def get_outline(course: UUID, call: Call) -> CourseOutline:
     async with call.work() as work:
         plan = await load_plan(work, course)
@@ -45,7 +46,11 @@ async def get_outline(course: UUID, call: Call) -> CourseOutline:
     )
 
 
-@routes.post("/internal/courses/{course}/alignments", _WRITERS, largest_body=8 * 1024**2)
+@routes.post(
+    "/internal/courses/{course}/alignments",
+    services("generation", "item-bank"),
+    largest_body=8 * 1024**2,
+)
 async def align_items(course: UUID, body: ItemGists, call: Call) -> list[Alignment]:
     async with call.work() as work:
         plan = await load_plan(work, course)

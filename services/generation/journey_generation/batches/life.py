@@ -13,7 +13,7 @@ from journey_generation.batches import store
 from journey_generation.batches.batch import TRIES_IN_A_BATCH, BatchStatus, Estimate, StoredBatch
 from journey_generation.batches.costs import estimate
 from journey_generation.batches.planning import Slot, plan
-from journey_generation.parameters import MOST_FOR_ANY_TEACHER, Mode, Parameters, Scope
+from journey_generation.parameters import MOST_FOR_ANY_TEACHER, BatchScope, Mode, Parameters
 from journey_generation.peers import Others
 from journey_generation.runs import life as runs
 from journey_generation.runs import store as stored_runs
@@ -54,7 +54,7 @@ async def propose(
     standings = [await others.standing(course, name) for name in dict.fromkeys(asked.concepts)]
     named = list(dict.fromkeys(NamedConcept(id=each.id, name=each.name) for each in standings))
     slots, left_out = plan(asked, named, outline, coverage, declined)
-    if not manages and (asked.scope is not Scope.CHOSEN or len(slots) > MOST_FOR_ANY_TEACHER):
+    if not manages and (asked.scope is not BatchScope.CHOSEN or len(slots) > MOST_FOR_ANY_TEACHER):
         raise forbidden(
             f"Bulk generation is for course directors. Choose up to {MOST_FOR_ANY_TEACHER} items "
             "by concept, objective or week."

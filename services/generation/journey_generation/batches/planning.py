@@ -8,7 +8,7 @@ from uuid import UUID
 
 from journey_contracts.courses import CourseOutline, NamedConcept, Objective
 from journey_contracts.items import BankCoverage, ItemCounts
-from journey_generation.parameters import MOST_IN_A_BATCH, Parameters, Scope
+from journey_generation.parameters import MOST_IN_A_BATCH, BatchScope, Parameters
 from journey_runtime.failures import HopelessInPrivate
 
 
@@ -53,11 +53,11 @@ def plan(
             f"“{name}” addresses none of the chosen objectives, so it is tied to none."
             for name in unplaced
         ]
-    elif asked.scope is Scope.CHOSEN and not is_narrowed:
+    elif asked.scope is BatchScope.CHOSEN and not is_narrowed:
         raise HopelessInPrivate("Name a concept, some objectives or a week, or ask for the gaps.")
     else:
         slots = _by_objective(asked, objectives, outline, coverage, declined, left_out)
-        if not is_narrowed and (asked.scope is Scope.GAPS or not slots):
+        if not is_narrowed and (asked.scope is BatchScope.GAPS or not slots):
             slots += _by_concept(asked, slots, outline, coverage)
         # Or they would fill every batch, and the rest would never get a turn.
         slots.sort(key=lambda slot: slot.concept.id in declined)
@@ -91,7 +91,7 @@ def _by_objective(
     used: Counter[UUID] = Counter()
     slots = []
     for objective in sorted(objectives, key=lambda each: _need(coverage.objectives, each.id)):
-        if asked.scope is Scope.GAPS and _need(coverage.objectives, objective.id)[0]:
+        if asked.scope is BatchScope.GAPS and _need(coverage.objectives, objective.id)[0]:
             continue
         if not objective.concepts:
             left_out.append(f"No confirmed concept addresses “{objective.text[:200]}”.")
@@ -113,5 +113,5 @@ def _by_concept(
         Slot(each, neediest_objective(outline.objectives, coverage, each.id))
         for each in sorted(outline.concepts, key=lambda it: _need(coverage.concepts, it.id))
         if each.id not in planned
-        and not (asked.scope is Scope.GAPS and _need(coverage.concepts, each.id)[0])
+        and not (asked.scope is BatchScope.GAPS and _need(coverage.concepts, each.id)[0])
     ]

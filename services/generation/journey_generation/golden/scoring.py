@@ -1,4 +1,4 @@
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from uuid import UUID, uuid4
 
 from journey_contracts.base import Model
@@ -16,6 +16,7 @@ from journey_generation.workbench import threads
 from journey_runtime.conditions import Conditions
 from journey_runtime.database import fetch_all, fetch_one
 from journey_runtime.jobs import JobRun
+from journey_runtime.waiting import until_next
 from journey_runtime.work import Job, Work
 
 NO_CRITIC = "Without Claude there is no critic, so the golden set is not scored."
@@ -53,12 +54,8 @@ async def scorings_of(work: Work, edition: UUID) -> list[Scoring]:
 
 
 async def schedule(work: Work) -> None:
-    now, hour = datetime.now(UTC), work.runtime.settings_as(GenerationSettings).golden_hour
-    until = (now.replace(hour=hour, minute=0, second=0) - now) % timedelta(days=1)
-    # A job that has run a moment early must not come straight back.
-    await work.queue_unless_waiting(
-        ScoreNightly(), delay=until + timedelta(days=until < timedelta(minutes=1))
-    )
+    hour = work.runtime.settings_as(GenerationSettings).golden_hour
+    await work.queue_unless_waiting(ScoreNightly(), delay=until_next(hour))
 
 
 async def score_nightly(job: ScoreNightly, run: JobRun) -> None:

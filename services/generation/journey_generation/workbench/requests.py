@@ -10,7 +10,7 @@ from journey_claude.questions import Question
 from journey_contracts.base import Model
 from journey_contracts.items import Difficulty, ItemUse
 from journey_generation.design.shells import Shell
-from journey_generation.parameters import Parameters, Scope
+from journey_generation.parameters import BatchScope, Parameters
 from journey_generation.writers.asking import prompt_text
 from journey_runtime.failures import HopelessInPrivate, invalid_fields
 from journey_terminology.names import fold
@@ -55,7 +55,7 @@ _LEVELS = (
 class RequestReply(Model):
     count: int | None = None
     concepts: tuple[str, ...] = ()
-    scope: Scope = Scope.CHOSEN
+    scope: BatchScope = BatchScope.CHOSEN
     week: int | None = None
     difficulty: Difficulty | None = None
     bloom: int | None = None
@@ -65,8 +65,10 @@ class RequestReply(Model):
 
     def over(self, before: Parameters, *, amends: bool) -> Parameters:
         """While parameters wait for an answer, "make them easy" changes only what it names."""
-        said = {name: value for name, value in self if value not in (None, (), "", Scope.CHOSEN)}
-        is_new_topic = bool(self.concepts) or self.scope is not Scope.CHOSEN
+        said = {
+            name: value for name, value in self if value not in (None, (), "", BatchScope.CHOSEN)
+        }
+        is_new_topic = bool(self.concepts) or self.scope is not BatchScope.CHOSEN
         kept = (
             dict(before)
             if amends and not is_new_topic
@@ -94,13 +96,17 @@ def read_request(text: str, shells: Mapping[str, Shell], concepts: Collection[st
     said = set(re.findall(r"\w+", manner.casefold()))
     about = (topic[1] or topic[2]).strip(" ,") if topic else ""
     scope = (
-        Scope.GAPS if _GAPS.search(rest) else Scope.COURSE if _WHOLE.search(rest) else Scope.CHOSEN
+        BatchScope.GAPS
+        if _GAPS.search(rest)
+        else BatchScope.COURSE
+        if _WHOLE.search(rest)
+        else BatchScope.CHOSEN
     )
     levels = (at for at, names in enumerate(_LEVELS, 1) if said & {*names.split()})
     is_practice = "practice" in said or bool(use and use[1].lower() == "practice")
     return RequestReply(
         count=_number(count[1]) if count else None,
-        concepts=_topics(about, concepts) if about and scope is Scope.CHOSEN else (),
+        concepts=_topics(about, concepts) if about and scope is BatchScope.CHOSEN else (),
         scope=scope,
         week=_number(week[1]) if week else None,
         difficulty=next(

@@ -17,13 +17,15 @@ from journey_generation.workbench.stream import Stream
 from journey_generation.workbench.threads import Thread
 from journey_runtime.http.calls import Call, RouteCall
 from journey_runtime.http.problems import forbidden, found, not_found
-from journey_runtime.http.routes import Routes, file_reply
+from journey_runtime.http.routes import Routes
 from journey_runtime.http.rules import STAFF
 from journey_runtime.work import Work
 
 routes = Routes("workbench")
 
 _EVENT_STREAM = "text/event-stream"
+_FRAME = {"type": "object", "properties": {"data": {"description": "An AG-UI event, as JSON."}}}
+_STREAM_REPLY = {"responses": {"200": {"content": {_EVENT_STREAM: {"schema": _FRAME}}}}}
 _UNBUFFERED = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
 LastSeen = Annotated[
     int | None,
@@ -36,7 +38,7 @@ LastSeen = Annotated[
     "/v1/courses/{course}/workbench",
     STAFF,
     json=False,
-    openapi=file_reply(_EVENT_STREAM),
+    openapi=_STREAM_REPLY,
     largest_body=8 * 2**20,
 )
 async def drive_workbench(
@@ -60,7 +62,7 @@ async def drive_workbench(
     )
 
 
-@routes.get("/v1/threads/{thread}/events", STAFF, json=False, openapi=file_reply(_EVENT_STREAM))
+@routes.get("/v1/threads/{thread}/events", STAFF, json=False, openapi=_STREAM_REPLY)
 async def watch_thread(thread: UUID, call: Call, last_event_id: LastSeen = None) -> Response:
     """For anyone in the course. It ends when the thread pauses or has nothing more to do."""
     async with call.work() as work:

@@ -13,7 +13,7 @@ from journey_generation.batches import life as batches
 from journey_generation.batches.batch import Estimate
 from journey_generation.design.routes import require_shell
 from journey_generation.design.shells import shells_of
-from journey_generation.parameters import Parameters, Scope
+from journey_generation.parameters import BatchScope, Parameters
 from journey_generation.peers import Others
 from journey_generation.runs import life as runs
 from journey_generation.runs.run import Revision
@@ -99,7 +99,7 @@ async def _ask(turn: TakeTurn, job: JobRun, others: Others) -> None:
             await show_course(work, turn.thread, proposal.outline, proposal.coverage)
             said = " ".join([_summary(proposal, estimate), *proposal.left_out[:3]])
         told = [*events.say(said), *events.highlight(PARAMETERS, "Check these, and then go on.")]
-        if asked.scope is Scope.GAPS:
+        if asked.scope is BatchScope.GAPS:
             told += events.switch_view("coverage")
         asking = Interrupt(id=str(turn.id), reason=PARAMETERS, message=said)
         parts = {Part.PARAMETERS: asked, Part.ESTIMATE: estimate}

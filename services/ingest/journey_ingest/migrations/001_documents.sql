@@ -15,6 +15,8 @@ CREATE TABLE documents (
     -- By a person, so no outside system can replace or withdraw it.
     uploaded        boolean NOT NULL DEFAULT false,
     withdrawn       boolean NOT NULL DEFAULT false,
+    -- To the students of its course.
+    released        boolean NOT NULL DEFAULT false,
     warnings        jsonb NOT NULL DEFAULT '[]',
     trace_id        text,
     version_at      timestamptz NOT NULL DEFAULT now(),

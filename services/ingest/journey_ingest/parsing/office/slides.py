@@ -20,10 +20,8 @@ from journey_ingest.parsing.office.markup import (
 )
 from journey_ingest.parsing.office.slide_text import box_emphasis, box_lines, table_rows
 from journey_ingest.parsing.outline import Outline
-from journey_ingest.parsing.parsed import MAX_PAGES, Unreadable
+from journey_ingest.parsing.parsed import MAX_PAGES, NOTES_LABEL, Unreadable
 from journey_ingest.parsing.remarks import UNREAD_PICTURE
-
-NOTES_LABEL = "Speaker notes:"
 
 _FURNITURE = ("sldNum", "dt", "ftr", "hdr", "sldImg")
 _TITLE_DEPTH = 0.2

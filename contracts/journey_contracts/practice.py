@@ -1,0 +1,77 @@
+"""What exams asks of mastery, and what both ask of ingest for a student."""
+
+from uuid import UUID
+
+from pydantic import Field
+
+from journey_contracts.base import Model
+from journey_contracts.documents import Place
+
+MOST_PRACTICE_ITEMS = 100
+
+
+class Focus(Model):
+    """With neither, the whole course."""
+
+    concepts: tuple[UUID, ...] = Field(default=(), max_length=100)
+    weak_areas: bool = False
+    """The student's weak concepts."""
+
+
+class PicksAsked(Model):
+    student: UUID
+    course: UUID
+    focus: Focus
+    count: int = Field(ge=1, le=MOST_PRACTICE_ITEMS)
+    given: tuple[UUID, ...] = ()
+    """The items of this sitting so far."""
+    barred: tuple[UUID, ...] = ()
+
+
+class Picks(Model):
+    items: tuple[UUID, ...]
+    note: str | None = None
+    """Why there are fewer than were asked for."""
+
+
+class MasteryChange(Model):
+    concept: UUID
+    name: str
+    before: float | None
+    """Null at the first answer on the concept."""
+    after: float
+
+
+class PoolAsked(Model):
+    students: tuple[UUID, ...]
+    with_systems: bool
+    """They come from the graph."""
+
+
+class ItemMeasure(Model):
+    a: float
+    b: float
+    systems: tuple[str, ...] = ()
+    is_seen: bool = False
+    """By any of the students."""
+
+
+class PassagesAsked(Model):
+    courses: tuple[UUID, ...]
+    """The student's."""
+    chunks: tuple[UUID, ...] = ()
+    quotes: tuple[str, ...] = ()
+
+
+class ReleasedPassage(Place):
+    chunk: UUID
+    document: UUID
+    document_title: str
+    text: str
+
+
+class Released(Model):
+    """What stands in documents that are released to students, outside their speaker notes."""
+
+    passages: tuple[ReleasedPassage, ...] = ()
+    quotes: tuple[str, ...] = ()

@@ -1,0 +1,1 @@
+"""From a blueprint to the items of an exam."""

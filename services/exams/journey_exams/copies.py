@@ -1,0 +1,65 @@
+"""What exams keeps of students and items."""
+
+from collections.abc import Iterable
+from uuid import UUID
+
+from journey_contracts.items import ItemChanged, ItemContent, ItemStatus
+from journey_contracts.students import StudentChanged
+from journey_runtime.work import Work
+
+# A vignette of 200 words then takes the 90 seconds that boards allow.
+_THINKING_SECONDS, _SECONDS_A_WORD = 30, 0.3
+
+Edition = tuple[UUID, int]
+
+
+async def on_students_changed(changes: list[StudentChanged], work: Work) -> None:
+    await work.db.executemany(
+        """
+        INSERT INTO students AS kept (id, version, courses, sections) VALUES ($1, $2, $3, $4)
+        ON CONFLICT (institution, id) DO UPDATE SET version = $2, courses = $3, sections = $4
+        WHERE kept.version < $2
+        """,
+        [(each.student, each.version, each.courses, each.sections) for each in changes],
+    )
+
+
+async def on_items_changed(changes: list[ItemChanged], work: Work) -> None:
+    await work.db.executemany(
+        """
+        INSERT INTO items AS kept (item, version, revision, course, is_approved, use, category,
+            tags, concepts, objectives, resembles, bloom, miller, seconds, content)
+        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)
+        ON CONFLICT (item, version, institution) DO UPDATE
+        SET revision = $3, is_approved = $5, use = $6, category = $7, tags = $8, concepts = $9,
+            objectives = $10, resembles = $11, bloom = $12, miller = $13
+        WHERE kept.revision < $3
+        """,
+        [
+            (
+                *(each.item, each.item_version, each.revision, each.course),
+                *(each.status is ItemStatus.APPROVED, each.use, each.category, each.tags),
+                [target.concept for target in each.targets],
+                [it.objective for it in each.assesses],
+                each.resembles,
+                *((each.profile.bloom, each.profile.miller) if each.profile else (None, None)),
+                _seconds(each.content),
+                each.content,
+            )
+            for each in changes
+        ],
+    )
+
+
+def _seconds(content: ItemContent) -> int:
+    words = sum(len(text.split()) for text in (content.stem, *(it.text for it in content.options)))
+    return round(_THINKING_SECONDS + _SECONDS_A_WORD * words)
+
+
+async def contents_of(work: Work, editions: Iterable[Edition]) -> list[ItemContent]:
+    """In their order."""
+    wanted = list(editions)
+    query = "SELECT item, version, content FROM items WHERE item = ANY($1)"
+    rows = await work.db.fetch(query, [item for item, _ in wanted])
+    held = {(item, version): content for item, version, content in rows}
+    return [ItemContent.model_validate(held[each]) for each in wanted]

@@ -1,0 +1,1 @@
+"""An exam: its questions, who sits it and when, and its results."""

@@ -1,0 +1,34 @@
+"""An exam closes when the last student's time is up."""
+
+from uuid import UUID
+
+from journey_exams.papers import store
+from journey_exams.papers.audiences import students_of
+from journey_exams.papers.exam import Exam
+from journey_runtime.jobs import JobRun
+from journey_runtime.work import Job, Work
+
+
+class CloseExam(Job):
+    """Each change of the window queues one. Those that come too early do nothing."""
+
+    exam: UUID
+
+
+async def closed(work: Work, exam: Exam) -> Exam:
+    query = "SELECT ARRAY(SELECT student FROM sittings WHERE exam = $1)"
+    students = {*await students_of(work, exam), *await work.db.fetchval(query, exam.id)}
+    return exam.changed(students=tuple(sorted(students)))
+
+
+async def close_exam(job: CloseExam, run: JobRun) -> None:
+    async with run.finish() as work:
+        await work.lock(f"exam/{job.exam}")
+        exam = await store.get(work, job.exam)
+        if (
+            exam
+            and exam.publication
+            and exam.students is None
+            and exam.closes_for_all <= await store.now(work)
+        ):
+            await store.save(work, await closed(work, exam))

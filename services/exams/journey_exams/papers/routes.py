@@ -1,0 +1,121 @@
+"""Exams, as faculty see them."""
+
+from typing import Literal
+from uuid import UUID
+
+from journey_contracts.base import Model, Name
+from journey_contracts.items import ItemContent
+from journey_exams.papers import store
+from journey_exams.papers.exam import Exam, Publication, Question, Release
+from journey_runtime.conditions import Conditions
+from journey_runtime.database import fetch_all
+from journey_runtime.http.calls import Call, RouteCall
+from journey_runtime.http.paging import Page, Paging
+from journey_runtime.http.problems import not_found
+from journey_runtime.http.routes import Routes
+from journey_runtime.http.rules import STAFF
+from journey_runtime.work import Work
+
+routes = Routes("exams")
+
+
+class QuestionView(Question):
+    number: int
+    stem: str
+    key: str
+    """The item's own."""
+    bloom: int | None
+    miller: int | None
+    objectives: list[UUID]
+    is_approved: bool
+    """False once the bank has retired or replaced this version."""
+
+
+class ExamView(Exam):
+    status: Literal["draft", "published", "closed"]
+    questions: tuple[QuestionView, ...]
+    objectives_covered: int
+    expected_minutes: int
+    departures: tuple[str, ...] = ()
+    """After a swap, the blueprint's requirements that it no longer meets."""
+
+
+class ExamSummary(Model):
+    id: UUID
+    course: UUID
+    title: str
+    publication: Publication | None
+    release: Release
+
+
+class Retitling(Model):
+    title: Name
+
+
+async def visible(work: Work, call: RouteCall, exam: UUID, *, lock: bool = False) -> Exam:
+    held = await store.get(work, exam)
+    if held is None or not call.caller.may_see(held.course):
+        raise not_found("exam")
+    return await store.locked(work, exam) if lock else held
+
+
+async def described(work: Work, exam: Exam) -> ExamView:
+    query = "SELECT * FROM items WHERE item = ANY($1)"
+    rows = await work.db.fetch(query, [each.item for each in exam.questions])
+    held = {(row["item"], row["version"]): row for row in rows}
+    questions = []
+    for number, each in enumerate(exam.questions, 1):
+        row = held[each.item, each.version]
+        content = ItemContent.model_validate(row["content"])
+        questions.append(
+            QuestionView(
+                **dict(row) | dict(each), number=number, stem=content.stem, key=content.key_letter
+            )
+        )
+    return ExamView(
+        **dict(exam) | {"questions": questions},
+        status="closed"
+        if exam.students is not None
+        else "published"
+        if exam.publication
+        else "draft",
+        objectives_covered=len({it for each in questions for it in each.objectives}),
+        expected_minutes=-(-sum(held[each]["seconds"] for each in exam.editions) // 60),
+    )
+
+
+@routes.get("/v1/exams", STAFF)
+async def list_exams(call: Call, window: Paging, course: UUID | None = None) -> Page[ExamSummary]:
+    """Newest first."""
+    where = Conditions()
+    where.add("course = ANY(?)", await call.courses(course))
+    where.add("(created_at, id) < (SELECT created_at, id FROM exams WHERE id = ?)", window.after)
+    query = f"""
+        SELECT id, course, title, publication, release FROM exams WHERE {where}
+        ORDER BY created_at DESC, id DESC LIMIT {window.limit:d}
+    """
+    async with call.work() as work:
+        return window.page(await fetch_all(work.db, ExamSummary, query, *where.values))
+
+
+@routes.get("/v1/exams/{exam}", STAFF)
+async def get_exam(exam: UUID, call: Call) -> ExamView:
+    async with call.work() as work:
+        return await described(work, await visible(work, call, exam))
+
+
+@routes.patch("/v1/exams/{exam}", STAFF)
+async def retitle_exam(exam: UUID, body: Retitling, call: Call) -> ExamView:
+    async with call.work() as work:
+        held = await visible(work, call, exam, lock=True)
+        return await described(work, await store.save(work, held.changed(title=body.title)))
+
+
+@routes.delete("/v1/exams/{exam}", STAFF, status=204)
+async def delete_exam(exam: UUID, call: Call) -> None:
+    """Only a draft."""
+    async with call.work() as work:
+        held = await visible(work, call, exam, lock=True)
+        held.require_draft()
+        await store.save(work, held, "deleted")
+        await work.db.execute("DELETE FROM exams WHERE id = $1", exam)

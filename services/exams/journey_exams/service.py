@@ -1,0 +1,22 @@
+from pathlib import Path
+
+from journey_exams import copies
+from journey_exams.assembly import routes as assembly
+from journey_exams.papers import closing, publishing, results, store
+from journey_exams.papers import routes as papers
+from journey_exams.sittings import ending, practice, reviewing
+from journey_exams.sittings import routes as sittings
+from journey_runtime.service import Service
+
+service = Service(
+    "exams",
+    migrations=Path(__file__).parent / "migrations",
+    consumes=[copies.on_students_changed, copies.on_items_changed],
+    jobs=[ending.end_in_time, ending.send_attempts, closing.close_exam],
+    routes=[
+        each.routes
+        for each in (papers, assembly, publishing, results, sittings, practice, reviewing)
+    ],
+    calls=["accounts", "curriculum", "ingest", "item-bank", "mastery"],
+    republish=store.republish,
+)

@@ -1,0 +1,70 @@
+"""The server's clock, and what a sitting's end sets off."""
+
+from datetime import datetime
+from uuid import UUID
+
+from journey_exams.papers import store as exams
+from journey_exams.papers.exam import Exam
+from journey_exams.sittings import store
+from journey_exams.sittings.attempts import recorded
+from journey_exams.sittings.sitting import Sitting, SittingMode
+from journey_runtime.jobs import JobRun
+from journey_runtime.work import Job, Work
+
+_AT_ONCE = 20
+
+
+class EndInTime(Job):
+    """Each deadline that is set queues one."""
+
+    sitting: UUID
+
+
+class SendAttempts(Job):
+    """After a ruling or a release. It takes some sittings, and queues itself for the rest."""
+
+    exam: UUID
+    after: UUID = UUID(int=0)
+
+
+async def set_deadline(work: Work, sitting: Sitting, deadline: datetime) -> Sitting:
+    if deadline != sitting.deadline:
+        work.queue(
+            EndInTime(sitting=sitting.id), delay=deadline - await work.db.fetchval("SELECT now()")
+        )
+    return await store.save(work, sitting.changed(deadline=deadline))
+
+
+async def locked_with_exam(work: Work, sitting: Sitting) -> tuple[Sitting, Exam | None]:
+    exam = await exams.locked(work, sitting.exam, shared=True) if sitting.exam else None
+    return await store.get(work, sitting.id, lock=True) or sitting, exam
+
+
+async def end_sitting(work: Work, sitting: Sitting, exam: Exam | None) -> Sitting:
+    """Both must be locked."""
+    if sitting.ended_at:
+        return sitting
+    now = await exams.now(work)
+    ended = await store.save(work, sitting.changed(ended_at=min(now, sitting.deadline or now)))
+    if sitting.mode is not SittingMode.ADAPTIVE and (event := recorded(ended, exam)):
+        work.publish(event)
+    return ended
+
+
+async def end_in_time(job: EndInTime, run: JobRun) -> None:
+    async with run.finish() as work:
+        if found := await store.get(work, job.sitting):
+            sitting, exam = await locked_with_exam(work, found)
+            if not sitting.is_open(await exams.now(work)):
+                await end_sitting(work, sitting, exam)
+
+
+async def send_attempts(job: SendAttempts, run: JobRun) -> None:
+    async with run.finish() as work:
+        condition = f"exam = $1 AND ended_at IS NOT NULL AND id > $2 ORDER BY id LIMIT {_AT_ONCE}"
+        ended = await store.where(work, condition, job.exam, job.after)
+        exam = await exams.get(work, job.exam)
+        for event in filter(None, (recorded(each, exam) for each in ended)):
+            work.publish(event)
+        if len(ended) == _AT_ONCE:
+            work.queue(SendAttempts(exam=job.exam, after=ended[-1].id))

@@ -1,0 +1,101 @@
+"""What a student is told of a question once they may know its key."""
+
+import re
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from uuid import UUID
+
+from journey_contracts.base import Model
+from journey_contracts.items import LETTERS, ItemContent
+from journey_contracts.practice import MasteryChange, PassagesAsked, Released, ReleasedPassage
+from journey_runtime.failures import Unavailable
+from journey_runtime.http.calls import RouteCall
+
+_QUOTED = re.compile(r"“([^“”]+?)[.…]?”")
+_WITHHELD = "[a passage that is not released to you]"
+# Anything shorter is a name.
+_WORDS_OF_A_PASSAGE = 3
+
+
+class Feedback(Model):
+    is_right: bool
+    right_options: tuple[str, ...]
+    """The key, or what faculty have ruled to be right."""
+    why: str
+    """The item's rationale, and the key's reason."""
+    why_not: str | None
+    """For a wrong option that was chosen."""
+    misconception: str | None
+    """The category of the mistake behind it."""
+    shows: str | None
+    """What choosing it shows."""
+    claim: str | None
+    warrant: str | None
+    passages: list[ReleasedPassage]
+    """Its sources, if they are released to students. They never hold speaker notes."""
+    mastery: tuple[MasteryChange, ...] | None = None
+    """In adaptive practice. Null if mastery did not answer in time; the attempt still counts."""
+
+
+async def released_for(call: RouteCall, course: UUID, contents: Sequence[ItemContent]) -> Released:
+    """While ingest is down, feedback goes without passages."""
+    cited = [each for each in contents if each.sources]
+    texts = (text for each in cited for text in _explanations(each))
+    asked = PassagesAsked(
+        courses=(course,),
+        chunks=tuple({source.chunk for each in cited for source in each.sources}),
+        quotes=tuple(
+            {quote for text in texts for quote in _QUOTED.findall(text) if _is_a_passage(quote)}
+        ),
+    )
+    with suppress(Unavailable):
+        if cited:
+            path = "/internal/passages/released"
+            return await call.runtime.peers.ask(
+                call.caller.institution, "ingest", path, Released, body=asked
+            )
+    return Released()
+
+
+def _explanations(content: ItemContent) -> list[str]:
+    argued = [content.argument.claim, content.argument.warrant] if content.argument else []
+    reasons = (text for each in content.options for text in (each.reason, each.evidence_rule))
+    return [content.rationale, *reasons, *argued]
+
+
+def _is_a_passage(quote: str) -> bool:
+    return len(quote.split()) >= _WORDS_OF_A_PASSAGE
+
+
+def feedback_of(
+    content: ItemContent, keys: Collection[str], option: str | None, released: Released
+) -> Feedback:
+    """An item that was written from teaching quotes it in its reasons, so those are checked too."""
+    asked = "\n".join([content.stem, *(each.text for each in content.options)]).casefold()
+
+    def allowed(found: re.Match[str]) -> str:
+        is_free = found[1] in released.quotes or found[1].casefold() in asked
+        return found[0] if is_free or not _is_a_passage(found[1]) else _WITHHELD
+
+    def safe(text: str) -> str:
+        return _QUOTED.sub(allowed, text) if content.sources else text
+
+    wrong = content.options[LETTERS.index(option)] if option and option not in keys else None
+    # What was written for another key would now mislead.
+    is_as_written = content.key_letter in keys
+    why = " ".join(dict.fromkeys(filter(None, (content.rationale, content.key.reason))))
+    argument, cited = (
+        content.argument if is_as_written else None,
+        {it.chunk for it in content.sources},
+    )
+    return Feedback(
+        is_right=option in keys,
+        right_options=tuple(keys),
+        why=safe(why) if is_as_written else "Faculty have changed this question's key.",
+        why_not=safe(wrong.reason) or None if wrong and is_as_written else None,
+        misconception=wrong.misconception if wrong else None,
+        shows=safe(wrong.evidence_rule) or None if wrong and is_as_written else None,
+        claim=safe(argument.claim) if argument else None,
+        warrant=safe(argument.warrant) if argument else None,
+        passages=[each for each in released.passages if each.chunk in cited],
+    )

@@ -1,0 +1,41 @@
+from collections.abc import Collection, Sequence
+from uuid import UUID
+
+from journey_contracts.base import Model
+from journey_contracts.items import ItemContent
+from journey_exams.papers.exam import Exam, Question
+from journey_exams.sittings.sitting import Sitting, SittingMode
+
+
+class Score(Model):
+    right: int
+    out_of: int
+    share: float
+    passed: bool | None = None
+
+
+def questions_of(sitting: Sitting, exam: Exam | None) -> Sequence[Question]:
+    return exam.questions if exam else [Question(item=it, version=v) for it, v in sitting.editions]
+
+
+def score_of(
+    sitting: Sitting,
+    contents: Sequence[ItemContent],
+    exam: Exam | None,
+    hidden: Collection[UUID] = (),
+) -> Score:
+    """A question that is left out is wrong, except in adaptive practice."""
+    chosen = sitting.chosen
+    marks = [
+        number in chosen and chosen[number].option in question.accepted(content)
+        for number, (question, content) in enumerate(
+            zip(questions_of(sitting, exam), contents, strict=True), 1
+        )
+        if not question.dropped
+        and question.item not in hidden
+        and (number in chosen or sitting.mode is not SittingMode.ADAPTIVE)
+    ]
+    share = sum(marks) / max(1, len(marks))
+    pass_mark = exam.published.pass_mark if exam else None
+    passed = None if pass_mark is None else share >= pass_mark - 1e-9
+    return Score(right=sum(marks), out_of=len(marks), share=share, passed=passed)

@@ -1,0 +1,41 @@
+from uuid import UUID
+
+from journey_exams.sittings.sitting import Sitting
+from journey_runtime.database import fetch_all
+from journey_runtime.work import Work
+
+_SITTINGS = """
+    SELECT *, (SELECT coalesce(jsonb_agg(answers ORDER BY number), '[]') FROM answers
+               WHERE sitting = sittings.id) AS answers
+    FROM sittings WHERE
+"""
+
+
+async def where(
+    work: Work, condition: str, *arguments: object, lock: bool = False
+) -> list[Sitting]:
+    """With the lock, answers that were being saved are in, and no more can come."""
+    if lock:
+        # A statement of its own, or the answers would be read as they were before the wait.
+        await work.db.execute(
+            f"SELECT FROM sittings WHERE {condition} ORDER BY id FOR UPDATE", *arguments
+        )
+    return await fetch_all(work.db, Sitting, _SITTINGS + condition, *arguments)
+
+
+async def get(work: Work, sitting: UUID, *, lock: bool = False) -> Sitting | None:
+    return next(iter(await where(work, "id = $1", sitting, lock=lock)), None)
+
+
+async def save(work: Work, sitting: Sitting) -> Sitting:
+    await work.db.execute(
+        """
+        INSERT INTO sittings (id, student, course, mode, exam, focus, length, items, versions,
+                              widths, note, started_at, deadline, ended_at)
+        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)
+        ON CONFLICT (id) DO UPDATE
+        SET items = $8, versions = $9, widths = $10, note = $11, deadline = $13, ended_at = $14
+        """,
+        *(value for name, value in sitting if name != "answers"),
+    )
+    return sitting

@@ -1,0 +1,67 @@
+"""What students may read: the documents that are released to them, without speaker notes."""
+
+from uuid import UUID
+
+from journey_contracts.practice import PassagesAsked, Released, ReleasedPassage
+from journey_contracts.reports import ActionAudited
+from journey_ingest.parsing.parsed import NOTES_LABEL
+from journey_ingest.routes import visible_document
+from journey_runtime.database import fetch_all
+from journey_runtime.http.calls import Call, RouteCall
+from journey_runtime.http.routes import Routes
+from journey_runtime.http.rules import STAFF, services
+
+routes = Routes("documents")
+
+# Long notes run on into the slide's further chunks, which then have no label of their own.
+_READABLE = """
+    SELECT chunks.id AS chunk, document, title AS document_title, heading, page, slide,
+           transcribed_by, rtrim(split_part(text, $2, 1), E' \\n') AS text
+    FROM chunks JOIN documents ON documents.id = document
+    WHERE course = ANY($1) AND released AND NOT withdrawn AND (slide IS NULL OR NOT EXISTS (
+        SELECT FROM chunks AS earlier
+        WHERE (earlier.document, earlier.slide) = (chunks.document, chunks.slide)
+          AND earlier.position < chunks.position AND strpos(earlier.text, $2) > 0))
+"""
+
+
+@routes.put("/v1/documents/{document}/release", STAFF, status=204)
+async def release_document(document: UUID, call: Call) -> None:
+    """Lets the course's students see its passages, in this version and later ones."""
+    await _set(call, document, True)
+
+
+@routes.delete("/v1/documents/{document}/release", STAFF, status=204)
+async def withhold_document(document: UUID, call: Call) -> None:
+    await _set(call, document, False)
+
+
+async def _set(call: RouteCall, document: UUID, released: bool) -> None:
+    async with call.work() as work:
+        stored = await visible_document(work, call, document)
+        await work.db.execute(
+            "UPDATE documents SET released = $2 WHERE id = $1", document, released
+        )
+        if stored.released != released:
+            action = "document.released" if released else "document.withheld"
+            work.publish(ActionAudited(action=action, target=document, course=stored.course))
+
+
+@routes.post("/internal/passages/released", services("exams", "mastery"))
+async def find_released(asked: PassagesAsked, call: Call) -> Released:
+    passages = f"""
+        SELECT * FROM ({_READABLE}) AS readable WHERE chunk = ANY($3) AND text <> ''
+        ORDER BY array_position($3, chunk)
+    """
+    quotes = f"""
+        SELECT ARRAY(SELECT quote FROM unnest($3::text[]) AS quote WHERE EXISTS (
+            SELECT FROM ({_READABLE}) AS readable WHERE strpos(text, quote) > 0))
+    """
+    within = asked.courses, NOTES_LABEL
+    async with call.work() as work:
+        return Released(
+            passages=tuple(
+                await fetch_all(work.db, ReleasedPassage, passages, *within, asked.chunks)
+            ),
+            quotes=await work.db.fetchval(quotes, *within, asked.quotes),
+        )

@@ -1,0 +1,38 @@
+"""Who may see a student."""
+
+from uuid import UUID
+
+from journey_contracts.roles import Role
+from journey_runtime.http.calls import RouteCall
+from journey_runtime.http.problems import found, not_found
+from journey_runtime.work import Work
+
+
+async def courses_of(
+    work: Work, call: RouteCall, student: UUID, chosen: UUID | None = None
+) -> list[UUID] | None:
+    """Those in which the caller may see the student. None means all, past ones too."""
+    query = "SELECT courses, advisors FROM students WHERE id = $1"
+    courses, advisors = found(await work.db.fetchrow(query, student), "student")
+    caller = call.caller
+    shared = [each for each in courses if each in caller.courses and caller.role is Role.FACULTY]
+    if caller.role is not Role.ADMIN and UUID(caller.sub) not in (student, *advisors):
+        if not shared or chosen not in (None, *shared):
+            raise not_found("student")
+        return [chosen] if chosen else shared
+    return [chosen] if chosen else None
+
+
+async def require_cohort(call: RouteCall, course: UUID) -> None:
+    """An advisor sees the figures of a class that one of their students is in."""
+    query = "SELECT true FROM students WHERE $1 = ANY(courses) AND $2 = ANY(advisors) LIMIT 1"
+    async with call.work() as work:
+        advises = await work.db.fetchval(query, course, UUID(call.caller.sub))
+    if not advises:
+        await call.require_course(course)
+
+
+async def enrolled(work: Work, course: UUID) -> list[UUID]:
+    query = "SELECT ARRAY(SELECT id FROM students WHERE $1 = ANY(courses) ORDER BY id)"
+    students: list[UUID] = await work.db.fetchval(query, course)
+    return students

@@ -1,0 +1,1 @@
+"""The log of attempts, and how they reach it."""

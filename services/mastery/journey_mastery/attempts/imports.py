@@ -1,0 +1,119 @@
+import asyncio
+import datetime
+from typing import Annotated
+from uuid import UUID
+
+from fastapi import Form
+
+from journey_contracts.attempts import Attempt
+from journey_contracts.base import Name, derived_id
+from journey_files import exchange
+from journey_files.date_cells import moments_in
+from journey_files.exchange import LARGEST_FORM, Counts, ImportReport, SentTable, TableForm
+from journey_files.tables import Row, Table, folded
+from journey_mastery.attempts.intake import Intake, Origin, standing
+from journey_mastery.attempts.results import EXAM, LAYOUT, TIME, Marked, marks_in
+from journey_mastery.attempts.roster import STUDENT, Roster, visible_students
+from journey_runtime.http.calls import CreatingCall
+from journey_runtime.http.routes import Routes
+from journey_runtime.http.rules import STAFF
+from journey_runtime.work import Work
+
+routes = Routes("attempts")
+
+RosterSystem = Annotated[
+    Name | None, Form(description="Whose ids the students have. By default, the best match.")
+]
+_YEARS = range(1970, 2200)
+
+
+@routes.post("/v1/courses/{course}/result-imports", STAFF, largest_body=LARGEST_FORM)
+async def import_results(
+    course: UUID,
+    sent: TableForm,
+    call: CreatingCall,
+    exam: Annotated[Name | None, Form(description="Its name, for rows that give none.")] = None,
+    date: Annotated[datetime.date | None, Form(description="For rows that give no time.")] = None,
+    system: RosterSystem = None,
+    held: Annotated[bool, Form(description="Keep it out of mastery for now.")] = False,
+) -> ImportReport:
+    """A row for each answer, or for each student. The same exam again corrects what has changed."""
+    await call.require_course(course)
+    students = await visible_students(call)
+
+    async def take(work: Work, table: Table, counts: Counts) -> None:
+        roster, intake = Roster(students, table.rows, system), Intake(work)
+        read = await asyncio.to_thread(_attempts, table, sent, roster, exam, date, held)
+        exchange.refuse_faults(table)
+        origin = Origin(f"imports/{course}", roster.system, course)
+        await asyncio.to_thread(intake.add, origin, (attempt for _, attempt in read))
+        before, entries = standing(await intake.logged()), intake.entries
+        intake.entries = []
+        for entry in entries:
+            earlier = before.get(entry.id)
+            if counts.count("attempts", earlier and earlier.digest, entry.digest):
+                intake.entries.append(
+                    entry._replace(revision=earlier.revision + 1 if earlier else 1)
+                )
+        await intake.take()
+        waiting = {key: alias for alias, key in intake.aliases.items() if not intake.targets[key]}
+        for (row, _), entry in zip(read, entries, strict=True):
+            for alias in filter(None, (waiting.pop(it, None) for it in entry[4:6])):
+                known = f'No one {alias.kind} is known as "{alias.name}".'
+                row.remark(None, f"{known} Its attempts wait until an admin links it.")
+
+    options = course, exam, date, system, held
+    return await exchange.run_import(call, sent, "results", LAYOUT, take, options)
+
+
+def _attempts(
+    table: Table,
+    sent: SentTable,
+    roster: Roster,
+    exam: str | None,
+    date: datetime.date | None,
+    held: bool,
+) -> list[tuple[Row, Attempt]]:
+    marks = list(marks_in(table))
+    table.rows = list({each.row.number: each.row for each in marks}.values())
+    times = moments_in(table, TIME, sent.date_order)
+    default = datetime.datetime.combine(date, datetime.time(), datetime.UTC) if date else None
+    students = {row.number: _student(row, roster) for row in table.rows}
+    attempts: dict[str, tuple[Row, Attempt]] = {}
+    for mark in marks:
+        row, at = mark.row, times.get(mark.row.number, default)
+        name, student = row[EXAM] or exam, students[row.number]
+        if name is None:
+            Row(table, 0, {}).fault(None, "Give the exam's name as `exam`, or in a column.")
+        elif at is None and not row[TIME]:
+            Row(table, 0, {}).fault(None, "Give the exam's day as `date`, or in a column.")
+        elif at and at.year not in _YEARS:
+            row.fault(TIME, f"The year {at.year} can't be right.")
+        elif at and student and mark.item and (mark.option or mark.score is not None):
+            attempt = _attempt(mark, student, name, at, held)
+            first, same = attempts.setdefault(attempt.id, (row, attempt))
+            if same != attempt:
+                row.fault(None, f"Row {first.number} has another answer by this student to it.")
+    return list(attempts.values())
+
+
+def _student(row: Row, roster: Roster) -> str:
+    found, name = roster.find(row), row.needed(STUDENT)
+    if found is None and "@" in name:
+        row.fault(STUDENT, f'No student of yours has the address "{name}".')
+    return str(found or name)
+
+
+def _attempt(mark: Marked, student: str, exam: str, at: datetime.datetime, held: bool) -> Attempt:
+    """Its id has the year, as next year's exam will have the same name."""
+    sitting = derived_id(folded(exam), at.year, student)
+    return Attempt(
+        id=f"{sitting}/{mark.item}"[:255],
+        student=student,
+        item=mark.item,
+        exam=f"{exam[:240]} ({at.year})",
+        time=at,
+        option=mark.option,
+        score=mark.score,
+        held=held,
+    )

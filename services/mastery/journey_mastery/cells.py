@@ -1,0 +1,27 @@
+"""Scores, as people write them in tables."""
+
+import re
+
+from journey_files.tables import Column, Row
+
+_WORDS = dict.fromkeys(("true", "yes", "correct", "right"), 1.0) | dict.fromkeys(
+    ("false", "no", "incorrect", "wrong"), 0.0
+)
+_NUMBER = re.compile(r"(\d*[.,]?\d+(?:e[-+]?\d\d?)?) ?(%)?")
+
+
+def as_number(text: str) -> float | None:
+    if text in ("0", "1"):
+        return float(text)
+    if number := _NUMBER.fullmatch(text := text.lower()):
+        return float(number[1].replace(",", ".")) / (100 if number[2] else 1)
+    return _WORDS.get(text)
+
+
+def score_in(row: Row, column: Column, out_of: str = "") -> float | None:
+    """From 0 to 1. What is not is a fault of the table."""
+    score, most = as_number(row[column]), as_number(out_of or "1")
+    if score is None or not most or score > most:
+        row.fault(column, f'"{row[column]}" is no score from 0 to {out_of or 1}.')
+        return None
+    return score / most

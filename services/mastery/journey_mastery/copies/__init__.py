@@ -1,0 +1,1 @@
+"""What mastery keeps of students, items and exams."""

@@ -1,0 +1,82 @@
+"""A class's spread, and one student's place in it."""
+
+from collections import defaultdict
+from uuid import UUID
+
+import numpy
+
+from journey_contracts.base import Model
+from journey_contracts.usmle import OUTLINE, Axis
+from journey_mastery.access import courses_of, enrolled, require_cohort
+from journey_mastery.copies.items import concepts_tested
+from journey_mastery.statistics.analysis import NOT_ENOUGH
+from journey_mastery.structure import Structure
+from journey_runtime.http.calls import Call
+from journey_runtime.http.routes import Routes
+from journey_runtime.http.rules import MENTOR
+
+routes = Routes("mastery")
+
+_PERCENTILES = (10, 25, 50, 75, 90)
+# With fewer, the bands would tell an advisor of students who are not theirs.
+_FEWEST_STUDENTS = 5
+_WHOLE = ""
+_MEANS = """
+    SELECT system, student, avg(probability)
+    FROM estimates JOIN unnest($1::uuid[], $2::text[]) AS member (concept, system) USING (concept)
+    WHERE student = ANY($3) GROUP BY system, student
+"""
+
+
+class Spread(Model):
+    """Of each student's mean mastery over the concepts that they have attempted."""
+
+    system: str | None
+    """Null for the whole course."""
+    name: str
+    students: int
+    note: str | None = None
+    percentiles: dict[int, float] | None = None
+    histogram: list[int] | None = None
+    """How many students are in each tenth from 0 to 1."""
+    own: float | None = None
+    """Of the student who was asked about."""
+    own_percentile: float | None = None
+
+
+@routes.get("/v1/courses/{course}/cohort", MENTOR)
+async def get_cohort(course: UUID, call: Call, student: UUID | None = None) -> list[Spread]:
+    """The whole course, and then each USMLE system. `student` adds that student's place."""
+    await require_cohort(call, course)
+    async with call.work() as work:
+        if student:
+            await courses_of(work, call, student, course)
+        concepts = list(await concepts_tested(work, [course]))
+    systems = await Structure(call.runtime, call.caller.institution).systems(concepts)
+    members = [(it, code) for it in (course, *concepts) for code in (_WHOLE, *systems.get(it, ()))]
+    means: defaultdict[str, dict[UUID, float]] = defaultdict(dict)
+    async with call.work() as work:
+        students = await enrolled(work, course)
+        for code, who, mean in await work.db.fetch(_MEANS, *zip(*members, strict=True), students):
+            means[code][who] = mean
+    titles = {_WHOLE: "The whole course"} | {
+        k: it for k, it in OUTLINE[Axis.SYSTEM].items() if k in means
+    }
+    return [_spread(code, title, means[code], student) for code, title in titles.items()]
+
+
+def _spread(code: str, name: str, means: dict[UUID, float], student: UUID | None) -> Spread:
+    own = means.get(student) if student else None
+    spread = Spread(system=code or None, name=name, students=len(means), own=own)
+    if len(means) < _FEWEST_STUDENTS:
+        return spread.model_copy(update={"note": NOT_ENOUGH})
+    values = numpy.array(list(means.values()))
+    place = None if own is None else 50 * float((values < own).mean() + (values <= own).mean())
+    bands = numpy.percentile(values, _PERCENTILES).tolist()
+    return spread.model_copy(
+        update={
+            "percentiles": dict(zip(_PERCENTILES, bands, strict=True)),
+            "histogram": numpy.histogram(values, 10, (0, 1))[0].tolist(),
+            "own_percentile": place,
+        }
+    )

@@ -1,0 +1,69 @@
+"""One student's mastery of one concept, and how attempts move it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
+from typing import NamedTuple
+from uuid import UUID
+
+from journey_mastery.attempts.scoring import Scored
+from journey_mastery.tracing.tracer import Learner, Tracer
+
+WEAK, MASTERED, FEWEST_TO_JUDGE = 0.5, 0.85, 3
+_TREND_OVER = 5
+
+
+class Estimate(NamedTuple):
+    """As of the last attempt on the concept, so that only its own answers move it."""
+
+    student: UUID
+    concept: UUID
+    state: Sequence[float]
+    probability: float
+    low: float
+    high: float
+    evidence: int
+    earlier: Sequence[float]
+    """The probability before each of the last five attempts, apart from the very first."""
+    last_at: datetime
+
+    @property
+    def trend(self) -> float | None:
+        return self.probability - self.earlier[0] if self.earlier else None
+
+    @property
+    def is_weak(self) -> bool:
+        return self.probability < WEAK and self.evidence >= FEWEST_TO_JUDGE
+
+    @property
+    def is_sound(self) -> bool:
+        return self.probability >= WEAK and self.evidence >= FEWEST_TO_JUDGE
+
+    @property
+    def is_mastered(self) -> bool:
+        return self.probability >= MASTERED and self.evidence >= FEWEST_TO_JUDGE
+
+
+def advanced(
+    tracer: Tracer,
+    general: Sequence[float],
+    before: Mapping[UUID, Estimate],
+    attempts: Iterable[Scored],
+) -> tuple[Sequence[float], dict[UUID, Estimate]]:
+    """Takes one student's attempts in order. `before` has all that is known of their concepts."""
+    estimates = dict(before)
+    learner = Learner(general, {concept: each.state for concept, each in before.items()})
+    for attempt in attempts:
+        tracer.observe(learner, attempt.answer)
+        for concept in attempt.facts.traced:
+            last = estimates.get(concept)
+            evidence = last.evidence + 1 if last else 1
+            estimates[concept] = Estimate(
+                attempt.student,
+                concept,
+                list(learner.concepts[concept]),
+                *tracer.belief(learner, concept, evidence),
+                evidence,
+                [*last.earlier, last.probability][-_TREND_OVER:] if last else [],
+                attempt.at,
+            )
+    return learner.general, estimates

@@ -1,0 +1,70 @@
+"""Mastery of something wider than a concept."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from statistics import fmean
+from uuid import UUID
+
+from journey_contracts.base import Model
+from journey_mastery.attempts.scoring import Scored
+from journey_mastery.estimates.estimate import Estimate
+from journey_mastery.tracing.tracer import wilson
+
+_BLOOM = ("Remember", "Understand", "Apply", "Analyze", "Evaluate", "Create")
+_RECENT = 50
+
+
+class Mastery(Model):
+    probability: float | None = None
+    """Null where nothing has been attempted."""
+    low: float | None = None
+    high: float | None = None
+    """With `low`, a 90% interval."""
+    trend: float | None = None
+    """The change over the last five attempts on a concept."""
+    evidence: int = 0
+    """How many attempts it rests on."""
+
+
+class Rollup(Mastery):
+    key: str
+    name: str
+    concepts: int | None = None
+    attempted: int | None = None
+    """How many of its concepts the figures cover."""
+
+
+def rolled_up(
+    key: object, name: str, concepts: Collection[UUID], estimates: Mapping[UUID, Estimate]
+) -> Rollup:
+    """The mean over the concepts. They share the general ability, so the interval stays as wide."""
+    known = [estimates[each] for each in concepts if each in estimates]
+    rollup = Rollup(key=str(key), name=name, concepts=len(concepts), attempted=len(known))
+    if not known:
+        return rollup
+    trends = [each.trend for each in known if each.trend is not None]
+    figures = {
+        it: fmean(getattr(each, it) for each in known) for it in ("probability", "low", "high")
+    }
+    evidence = sum(each.evidence for each in known)
+    return rollup.model_copy(
+        update=figures | {"trend": fmean(trends) if trends else None, "evidence": evidence}
+    )
+
+
+def by_bloom(attempts: Iterable[Scored]) -> list[Rollup]:
+    """A level belongs to items, not concepts, so this is the share of recent right answers."""
+    scores = defaultdict(list)
+    for each in attempts:
+        if each.facts.bloom:
+            scores[each.facts.bloom].append(each.score)
+    recent = {level: scores[level][-_RECENT:] for level in sorted(scores)}
+    return [
+        Rollup(
+            key=str(level),
+            name=_BLOOM[level - 1],
+            evidence=len(own),
+            **wilson(fmean(own), len(own))._asdict(),
+        )
+        for level, own in recent.items()
+    ]

@@ -1,0 +1,206 @@
+"""A student's mastery, for them and for those who look after them."""
+
+from collections import defaultdict
+from datetime import datetime
+from typing import Literal
+from uuid import UUID
+
+from journey_contracts.base import Model
+from journey_contracts.courses import CourseOutline, NamedConcept
+from journey_contracts.practice import PassagesAsked, Released, ReleasedPassage
+from journey_contracts.usmle import OUTLINE, Axis
+from journey_mastery.access import courses_of
+from journey_mastery.attempts.scoring import known_to
+from journey_mastery.copies.items import concepts_tested
+from journey_mastery.estimates import store
+from journey_mastery.estimates.causes import root_causes
+from journey_mastery.estimates.estimate import Estimate
+from journey_mastery.estimates.rollups import Mastery, Rollup, by_bloom, rolled_up
+from journey_mastery.structure import Structure
+from journey_runtime.conditions import Conditions
+from journey_runtime.http.calls import Call, RouteCall
+from journey_runtime.http.paging import Page, Paging
+from journey_runtime.http.routes import Routes
+from journey_runtime.http.rules import MEMBER
+
+routes = Routes("mastery")
+
+_MOST_CAUSES, _MOST_PATHS, _MOST_PASSAGES = 20, 20, 3
+
+
+class ConceptMastery(Mastery):
+    """`probability` is the chance of knowing a typical item on the concept, without guessing."""
+
+    id: UUID
+    name: str
+    standing: Literal["weak", "learning", "mastered"]
+    last_at: datetime
+
+
+class PracticeOffer(Model):
+    """Start it at POST /v1/courses/{course}/practice, with the concept."""
+
+    course: UUID
+    items: int
+
+
+class RootCause(Model):
+    concept: ConceptMastery
+    holds_back: list[list[NamedConcept]]
+    """Each path leads from it to a weak concept."""
+    passages: list[ReleasedPassage]
+    """Only from documents that are released to the student."""
+    practice: list[PracticeOffer]
+
+
+def _described(estimate: Estimate, name: str) -> ConceptMastery:
+    return ConceptMastery(
+        **estimate._asdict(),
+        id=estimate.concept,
+        name=name,
+        trend=estimate.trend,
+        standing="weak" if estimate.is_weak else "mastered" if estimate.is_mastered else "learning",
+    )
+
+
+@routes.get("/v1/students/{student}/mastery", MEMBER)
+async def list_mastery(
+    student: UUID,
+    call: Call,
+    window: Paging,
+    course: UUID | None = None,
+    concept: UUID | None = None,
+) -> Page[ConceptMastery]:
+    """Weakest first. An exam counts once its scores are released."""
+    async with call.work() as work:
+        where = Conditions()
+        where.add("student = ?", student)
+        where.add("concept = ?", concept)
+        where.add(
+            """(probability, concept) >
+               (SELECT probability, concept FROM estimates WHERE student = $1 AND concept = ?)""",
+            window.after,
+        )
+        where.add("courses && ?", await courses_of(work, call, student, course))
+        query = f"""
+            SELECT name, {store.COLUMNS} FROM estimates, LATERAL (
+                SELECT min(name) AS name, array_agg(course) AS courses FROM targets
+                WHERE targets.concept = estimates.concept) AS tested
+            WHERE {where} AND name IS NOT NULL ORDER BY probability, concept LIMIT {window.limit:d}
+        """
+        rows = await work.db.fetch(query, *where.values)
+    return window.page([_described(Estimate(*rest), name) for name, *rest in rows])
+
+
+@routes.get("/v1/students/{student}/rollups", MEMBER)
+async def list_rollups(
+    student: UUID,
+    by: Literal["course", "objective", "system", "bloom"],
+    call: Call,
+    course: UUID | None = None,
+) -> list[Rollup]:
+    """Courses and objectives are those of the student's present courses, unless one is named."""
+    async with call.work() as work:
+        courses = await courses_of(work, call, student, course)
+        if by == "bloom":
+            attempts = await known_to(work, [student])
+            return by_bloom(it for it in attempts if courses is None or it.facts.course in courses)
+        estimates = await store.estimates_of(work, student)
+        present = courses or await work.db.fetchval(
+            "SELECT courses FROM students WHERE id = $1", student
+        )
+        scopes = [courses] if by == "system" else [[each] for each in present]
+        tested = [await concepts_tested(work, scope) for scope in scopes]
+    if by == "system":
+        return await _by_system(call, list(tested[0]), estimates)
+    rollups = []
+    for each, concepts in zip(present, tested, strict=True):
+        path = f"/internal/courses/{each}/outline"
+        outline = await call.runtime.peers.ask(
+            call.caller.institution, "curriculum", path, CourseOutline
+        )
+        if by == "course":
+            whole = {*concepts, *(it.id for it in outline.concepts), *{each} & estimates.keys()}
+            rollups.append(rolled_up(each, outline.course.title, whole, estimates))
+        else:
+            rollups += [
+                rolled_up(it.id, it.text, it.concepts, estimates) for it in outline.objectives
+            ]
+    return rollups
+
+
+async def _by_system(
+    call: RouteCall, concepts: list[UUID], estimates: dict[UUID, Estimate]
+) -> list[Rollup]:
+    members = defaultdict(list)
+    systems = await Structure(call.runtime, call.caller.institution).systems(concepts)
+    for concept, codes in systems.items():
+        for code in codes:
+            members[code].append(concept)
+    titles = OUTLINE[Axis.SYSTEM]
+    return [
+        rolled_up(it, title, members[it], estimates)
+        for it, title in titles.items()
+        if it in members
+    ]
+
+
+@routes.get("/v1/students/{student}/root-causes", MEMBER)
+async def list_root_causes(
+    student: UUID, call: Call, course: UUID | None = None, concept: UUID | None = None
+) -> list[RootCause]:
+    """The earliest weak concepts behind one concept, or behind all weak ones. At most 20."""
+    async with call.work() as work:
+        courses = await courses_of(work, call, student, course)
+        tested = await concepts_tested(work, courses)
+        # A cause may lie in another course, for whoever may see the student there.
+        names = await concepts_tested(work, await courses_of(work, call, student))
+        estimates = {
+            k: it for k, it in (await store.estimates_of(work, student)).items() if k in names
+        }
+    weak = [key for key, each in estimates.items() if each.is_weak and key in tested]
+    structure = Structure(call.runtime, call.caller.institution)
+    causes = await root_causes(
+        structure, estimates, [concept] if concept in tested else [] if concept else weak
+    )
+    roots, names = list(causes.paths)[:_MOST_CAUSES], causes.names | names
+    passages, practice = await _remedies(call, student, await structure.passages(roots), roots)
+    return [
+        RootCause(
+            concept=_described(estimates[root], names[root]),
+            holds_back=[
+                [NamedConcept(id=each, name=names[each]) for each in path]
+                for path in causes.paths[root][:_MOST_PATHS]
+                if len(path) > 1
+            ],
+            passages=passages.get(root, [])[:_MOST_PASSAGES],
+            practice=practice[root],
+        )
+        for root in roots
+    ]
+
+
+async def _remedies(
+    call: RouteCall, student: UUID, chunks: dict[UUID, list[UUID]], roots: list[UUID]
+) -> tuple[dict[UUID, list[ReleasedPassage]], dict[UUID, list[PracticeOffer]]]:
+    practice = defaultdict(list)
+    query = """
+        SELECT concept, items.course, count(*) FROM targets JOIN items ON id = item
+        WHERE concept = ANY($1) AND items.course = ANY($2) AND is_practice
+        GROUP BY 1, 2 ORDER BY 3 DESC
+    """
+    async with call.work() as work:
+        present = await work.db.fetchval("SELECT courses FROM students WHERE id = $1", student)
+        courses = await courses_of(work, call, student) or present
+        for concept, course, count in await work.db.fetch(query, roots, courses):
+            practice[concept].append(PracticeOffer(course=course, items=count))
+    asked = PassagesAsked(
+        courses=courses, chunks=tuple(it for own in chunks.values() for it in own[:200])
+    )
+    released = await call.runtime.peers.ask(
+        call.caller.institution, "ingest", "/internal/passages/released", Released, body=asked
+    )
+    texts = {each.chunk: each for each in released.passages}
+    return {
+        root: [texts[it] for it in own if it in texts] for root, own in chunks.items()
+    }, practice

@@ -1,0 +1,173 @@
+"""A row for each student and a column for each item, with scores or with the options chosen."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+import numpy
+
+from journey_files.grids import MOST_ROWS, UnreadableTable, grids
+from journey_files.tables import folded
+from journey_mastery.cells import as_number
+from journey_mastery.numbers import Floats
+from journey_mastery.statistics.analysis import Choices
+
+MOST_ITEMS = 2000
+Blank = Literal["wrong", "unseen"]
+
+_ABOUT_THE_STUDENT = re.compile(
+    r"""(?: (?: student | user | examinee | candidate | person | respondent | learner | sis | first
+              | last | full ) [\s_-]? )? (?: id | name | number | no | \# )?
+    | e-?mail | section | total (?: [\s_]score )? | score | unnamed: \s 0""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_EMPTY = frozenset({"", "-", ".", "na", "n/a", "nan", "null", "none"})
+_SUMMARY = re.compile(r"```|(?:grand )?totals?:?|average|mean", re.IGNORECASE)
+_KEY_HEADING = re.compile(r"(?:answer |correct )?(?:key|answer|option)s?|correct", re.IGNORECASE)
+_FEW_BLANKS, _AN_OPTION = 0.2, 0.05
+
+
+class Responses(NamedTuple):
+    items: list[str]
+    scores: Floats
+    choices: list[Choices]
+    remarks: list[str]
+
+
+def _table(data: bytes) -> list[tuple[int, list[str]]]:
+    """Its header and its rows, numbered, and all of one width."""
+
+    def usual_width(rows: Sequence[Sequence[str]]) -> int:
+        widths = Counter(len(row) for row in rows[:2000] if any(row))
+        return max(widths, key=lambda it: (widths[it], it), default=0)
+
+    found = [grid for grid in grids(data) if usual_width(grid.rows)]
+    if not found:
+        raise UnreadableTable("The file is empty.")
+    if len(found) > 1 and found[0].sheet:
+        raise UnreadableTable("The workbook has several sheets. Save the one to read as CSV.")
+    # A decimal comma cuts the rows, and leaves the header whole.
+    grid = max(
+        found, key=lambda it: min(usual_width(it.rows), max(_filled(r) for r in it.rows[:50]) + 1)
+    )
+    if grid.broken_at:
+        raise UnreadableTable(f"A quotation mark in row {grid.broken_at} is never closed.")
+    rows = [(number, row) for number, row in enumerate(grid.rows, 1) if any(row)]
+    fullest = max(_filled(row) for _, row in rows[:50])
+    start = next(
+        at for at, (_, row) in enumerate(rows) if _filled(row) >= max(min(2, fullest), fullest - 1)
+    )
+    header = rows[start][1]
+    body = [it for it in rows[start + 1 :] if it[1] != header and not _SUMMARY.fullmatch(it[1][0])]
+    if len(body) > MOST_ROWS or len(header) > MOST_ITEMS + 10:
+        raise UnreadableTable(f"It may have {MOST_ROWS:,} rows and {MOST_ITEMS:,} items at most.")
+    for number, row in body:
+        if any(row[len(header) :]):
+            raise UnreadableTable(f"Row {number} has more cells than the header.")
+    return [
+        rows[start],
+        *((number, (row + [""] * len(header))[: len(header)]) for number, row in body),
+    ]
+
+
+def _filled(row: Sequence[str]) -> int:
+    return sum(map(bool, row))
+
+
+def read_key(data: bytes) -> dict[str, str]:
+    """A row for each item with its key, or the items in one row and their keys below."""
+    header, *rows = (row for _, row in _table(data))
+    filled = [at for at, cell in enumerate(header) if cell]
+    keys = [at for at in filled if _KEY_HEADING.fullmatch(header[at])]
+    if keys and len(filled) > 1:
+        names = next(at for at in filled if at != keys[0])
+        pairs = [(row[names], row[keys[0]]) for row in rows]
+    elif len(rows) == 1:
+        pairs = list(zip(header, rows[0], strict=True))
+    elif len(filled) == 2:
+        pairs = [(row[filled[0]], row[filled[1]]) for row in (header, *rows)]
+    else:
+        raise UnreadableTable('It needs the columns "item" and "key".')
+    key: dict[str, str] = {}
+    for item, option in pairs:
+        if item and key.setdefault(folded(item), _option(option)) != _option(option):
+            raise UnreadableTable(f'It gives two keys for "{item}".')
+    return key
+
+
+@lru_cache(maxsize=1024)
+def _option(text: str) -> str:
+    """One spelling for "b" and "B", and for "2" and "2.0"."""
+    if (text := folded(text)) in _EMPTY:
+        return ""
+    number = None if text.isalpha() else as_number(text)
+    return text.upper() if number is None else f"{number:g}"
+
+
+def _is_remarks(cells: Iterable[str]) -> bool:
+    """Of a column in which nothing could be a score or an option."""
+    return all(len(each) != 1 and as_number(each) is None for each in map(_option, cells))
+
+
+def read_responses(data: bytes, key: Mapping[str, str] | None, blank: Blank | None) -> Responses:
+    (_, header), *rows = _table(data)
+    places = [
+        at
+        for at, heading in enumerate(header)
+        if (key and folded(heading) in key)
+        or not (_ABOUT_THE_STUDENT.fullmatch(heading) or _is_remarks(row[at] for _, row in rows))
+    ]
+    items = [header[at] for at in places]
+    if not rows or not items:
+        raise UnreadableTable("It needs the items' names, and below them each student's answers.")
+    if twice := [name for name, count in Counter(map(folded, items)).items() if count > 1]:
+        if set(map(folded, items)) <= {"0", "1"}:
+            raise UnreadableTable("Its first row must name the items.")
+        raise UnreadableTable(f'Two columns have the heading "{twice[0]}".')
+    others = [heading for at, heading in enumerate(header) if heading and at not in places]
+    remarks = [f"These columns are not items: {', '.join(others)}."] if others else []
+    cells = numpy.array([[_option(row[at]) for at in places] for _, row in rows], object)
+    empty = cells == ""
+    if key is None:
+        scores, choices = _scores(cells, items, [number for number, _ in rows]), list[Choices]()
+    else:
+        scores, choices = _marked(cells, items, key)
+    blank = blank or ("wrong" if key and empty.mean() < _FEW_BLANKS else "unseen")
+    scores[empty] = 0 if blank == "wrong" else numpy.nan
+    scores[empty.all(1)] = scores[:, empty.all(0)] = numpy.nan
+    if empty.any():
+        remarks.append(f"{empty.sum():,} empty cells count as {blank}. --blank changes that.")
+    return Responses(items, scores, choices, remarks)
+
+
+def _scores(cells: Floats, items: Sequence[str], numbers: Sequence[int]) -> Floats:
+    values = {text: as_number(text) if text else 0 for text in set(cells.flat)}
+    if unfit := [text for text, value in values.items() if value is None or value > 1]:
+        row, column = numpy.argwhere(numpy.isin(cells, unfit))[0]
+        raise UnreadableTable(
+            f'Row {numbers[row]}, {items[column]}: "{cells[row, column]}" is no score from 0 to 1. '
+            "If the cells are the options chosen, give --key."
+        )
+    return numpy.array([[values[text] for text in row] for row in cells], float)
+
+
+def _marked(
+    cells: Floats, items: Sequence[str], key: Mapping[str, str]
+) -> tuple[Floats, list[Choices]]:
+    if lacking := [each for each in items if not key.get(folded(each))]:
+        raise UnreadableTable(f"The key has no answer for {', '.join(lacking[:10])}.")
+    keys = [key[folded(each)] for each in items]
+    scores = (cells == numpy.array(keys, object)).astype(float)
+    if not scores.any():
+        raise UnreadableTable(
+            "No answer matches the key. Write both in letters, or both in numbers."
+        )
+    counts = [Counter(filter(None, column)) for column in cells.T]
+    # What is no item's key, and is rare everywhere, is a code for an answer that was left out.
+    common = {it for own in counts for it, n in own.items() if n >= _AN_OPTION * own.total()}
+    options = sorted({*keys, *common})
+    return scores, [
+        Choices(column, options, {it}) for column, it in zip(cells.T, keys, strict=True)
+    ]

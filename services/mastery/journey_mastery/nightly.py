@@ -1,0 +1,137 @@
+"""Fitting the mastery model and calibrating items, each night or when an admin asks."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from datetime import datetime
+from hashlib import blake2b
+from typing import Any
+from uuid import UUID
+
+from journey_contracts.base import Model
+from journey_contracts.reports import ActionAudited
+from journey_mastery import pending
+from journey_mastery.attempts.scoring import known_to
+from journey_mastery.settings import MasterySettings
+from journey_mastery.statistics.calibrating import calibrate_course
+from journey_mastery.tracing.models import FITTERS
+from journey_mastery.tracing.tracer import Answer, ModelName, Tracer
+from journey_mastery.warning.forecasting import Forecast
+from journey_runtime.http.calls import Call
+from journey_runtime.http.routes import Routes
+from journey_runtime.http.rules import ADMIN
+from journey_runtime.jobs import JobRun, job_trouble
+from journey_runtime.waiting import until_next
+from journey_runtime.work import Job, Work
+
+routes = Routes("mastery")
+
+_STUDENTS_AT_ONCE = 20
+# Up to this many, every attempt is used. Past it, whole students are left out.
+_MOST_FITTED_ON = 1_000_000
+
+
+class FitModels(Job):
+    model: ModelName | None = None
+    """By default, the one in use."""
+
+
+class NewFit(Model):
+    model: ModelName | None = None
+    """By default, the one in use."""
+
+
+class Fit(Model):
+    model: ModelName = ModelName.FILTER
+    attempts: int = 0
+    """How many it was fitted on. With none, it is on its defaults."""
+    fitted_at: datetime | None = None
+    is_fitting: bool
+    replays_waiting: int
+    """How many students' mastery is still to follow a fit, or a late or corrected attempt."""
+    problem: str | None
+
+
+async def start_night(job: pending.StartNight, run: JobRun) -> None:
+    async with run.finish() as work:
+        hour = work.runtime.settings_as(MasterySettings).fitting_hour
+        await work.queue_unless_waiting(job, delay=until_next(hour))
+        await work.queue_unless_waiting(FitModels())
+        await work.queue_unless_waiting(Forecast())
+
+
+async def fit_models(job: FitModels, run: JobRun) -> None:
+    async with run.work() as work:
+        last = await work.db.fetchrow("SELECT model, digest FROM fits")
+        students = await work.db.fetchval("SELECT ARRAY(SELECT id FROM students ORDER BY id)")
+        courses = await work.db.fetchval("SELECT ARRAY(SELECT DISTINCT course FROM items)")
+    model = job.model or (last["model"] if last else ModelName.FILTER)
+    answers, digest = await _answers(run, students)
+    if last is None or (model, digest) != tuple(last):
+        tracer = await asyncio.to_thread(FITTERS[model], answers)
+        async with run.work() as work:
+            await _install(work, model, tracer, len(answers), digest)
+    for course in courses:
+        await calibrate_course(run, course)
+
+
+async def _answers(run: JobRun, students: Sequence[UUID]) -> tuple[list[Answer], str]:
+    """Student by student, so that the order does not depend on how they are fetched."""
+    answers, digest = list[Answer](), blake2b()
+    shared: dict[Hashable, Any] = {}
+    for at in range(0, len(students), _STUDENTS_AT_ONCE):
+        async with run.work() as work:
+            attempts = await known_to(work, students[at : at + _STUDENTS_AT_ONCE])
+        grouped = defaultdict(list)
+        for attempt in attempts:
+            # A million answers each with ids of their own would take hundreds of megabytes.
+            student, item, concepts, correct = attempt.answer
+            student = shared.setdefault(student, student)
+            item, concepts = shared.setdefault(item, (item, concepts))
+            grouped[attempt.student].append(Answer(student, item, concepts, correct))
+        more = [answer for student in sorted(grouped) for answer in grouped[student]]
+        digest.update(repr(more).encode())
+        answers += more
+        if len(answers) >= _MOST_FITTED_ON:
+            break
+    return answers, digest.hexdigest()
+
+
+async def _install(
+    work: Work, model: ModelName, tracer: Tracer, attempts: int, digest: str
+) -> None:
+    await pending.lock_attempts(work)
+    await work.db.execute("DELETE FROM fits; DELETE FROM parameters")
+    query = "INSERT INTO fits (model, settings, attempts, digest) VALUES ($1, $2, $3, $4)"
+    await work.db.execute(query, model, tracer.settings, attempts, digest)
+    query = "INSERT INTO parameters (id, numbers) VALUES ($1, $2)"
+    await work.db.executemany(query, tracer.parameters.items())
+    students = await work.db.fetchval("SELECT ARRAY(SELECT student FROM learners)")
+    await pending.replay(work, dict.fromkeys(students), pending.Urgency.REFITTED)
+
+
+@routes.get("/v1/mastery-model", ADMIN)
+async def get_mastery_model(call: Call) -> Fit:
+    async with call.work() as work:
+        return await _status(work)
+
+
+@routes.post("/v1/mastery-model/fits", ADMIN, status=202)
+async def fit_mastery_model(call: Call, body: NewFit | None = None) -> Fit:
+    """Fits it now, as each night does, and calibrates the items. It can also change the model."""
+    job = FitModels(model=body.model if body else None)
+    async with call.work() as work:
+        await work.queue_unless_waiting(job)
+        audited = ActionAudited(
+            action="mastery_model.fitted", target=work.institution, detail=job.model
+        )
+        work.publish(audited)
+        await work.flush()
+        return await _status(work)
+
+
+async def _status(work: Work) -> Fit:
+    fit = await work.db.fetchrow("SELECT model, attempts, fitted_at FROM fits")
+    is_fitting, problem = await job_trouble(work, FitModels)
+    waiting = await work.db.fetchval("SELECT count(*) FROM learners WHERE urgency > 0")
+    return Fit(**dict(fit or {}), is_fitting=is_fitting, replays_waiting=waiting, problem=problem)

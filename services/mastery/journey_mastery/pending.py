@@ -1,0 +1,80 @@
+"""The work that follows a change. Each job takes in all that is due when it starts."""
+
+from collections.abc import Collection, Mapping
+from datetime import date, timedelta
+from enum import IntEnum
+from uuid import UUID
+
+from journey_mastery.settings import MasterySettings
+from journey_runtime.work import Job, Work
+
+
+class ReplayLearners(Job):
+    pass
+
+
+class ProjectLearners(Job):
+    pass
+
+
+class AnalyseExams(Job):
+    pass
+
+
+class StartNight(Job):
+    """Queues itself for the next night."""
+
+
+class Urgency(IntEnum):
+    REFITTED = 1
+    CHANGED = 2
+
+
+async def lock_attempts(work: Work) -> None:
+    """One for the school, so that an attempt and a change of what it points to can't cross."""
+    await work.lock("attempts")
+
+
+def settling(work: Work) -> timedelta:
+    return timedelta(seconds=work.runtime.settings_as(MasterySettings).settling_seconds)
+
+
+async def replay(
+    work: Work, students: Mapping[UUID, date | None], urgency: Urgency = Urgency.CHANGED
+) -> None:
+    """Each comes with the first day whose attempts the graph has wrong, if there is one."""
+    if students:
+        await work.db.execute(
+            """
+            INSERT INTO learners AS kept (student, graph_from, urgency)
+            SELECT *, $3 FROM unnest($1::uuid[], $2::date[])
+            ON CONFLICT (institution, student) DO UPDATE
+            SET urgency = greatest(kept.urgency, $3),
+                graph_from = least(kept.graph_from, excluded.graph_from)
+            """,
+            *(list(students), list(students.values()), urgency),
+        )
+        await work.queue_unless_waiting(ReplayLearners())
+
+
+async def analyse(work: Work, exams: Collection[UUID]) -> None:
+    if exams:
+        query = "UPDATE exams SET changed_at = clock_timestamp() WHERE id = ANY($1)"
+        await work.db.execute(query, list(exams))
+        await work.queue_unless_waiting(AnalyseExams(), delay=settling(work))
+
+
+async def rescore(work: Work, aliases: Collection[UUID], also: Collection[UUID] = ()) -> None:
+    """For all that the attempts under these aliases touch, and for the students in `also`."""
+    if not aliases:
+        return
+    ((students, exams),) = await work.db.fetch(
+        """
+        SELECT array_agg(DISTINCT target), array_agg(DISTINCT exam)
+        FROM attempts JOIN aliases ON aliases.id = student_alias
+        WHERE stands AND (student_alias = ANY($1) OR item_alias = ANY($1))
+        """,
+        list(aliases),
+    )
+    await replay(work, {each: date(1970, 1, 1) for each in (*(students or ()), *also) if each})
+    await analyse(work, [each for each in exams or () if each])

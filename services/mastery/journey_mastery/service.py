@@ -1,0 +1,47 @@
+from pathlib import Path
+
+from journey_graph.connection import open_graph
+from journey_mastery import nightly
+from journey_mastery.attempts import imports, intake
+from journey_mastery.attempts import routes as attempts
+from journey_mastery.copies import handlers as copies
+from journey_mastery.estimates import cohort, projection, replaying
+from journey_mastery.estimates import routes as estimates
+from journey_mastery.practice import routes as practice
+from journey_mastery.settings import MasterySettings
+from journey_mastery.statistics import reviewing
+from journey_mastery.statistics import routes as statistics
+from journey_mastery.warning import forecasting, interventions
+from journey_mastery.warning import routes as warning
+from journey_runtime.service import Service
+
+service = Service(
+    "mastery",
+    migrations=Path(__file__).parent / "migrations",
+    settings=MasterySettings,
+    resources=[open_graph, practice.open_structures],
+    consumes=[
+        intake.on_attempts_recorded,
+        copies.on_students_changed,
+        copies.on_items_changed,
+        copies.on_exams_changed,
+        reviewing.on_task_decided,
+    ],
+    jobs=[
+        replaying.replay_learners,
+        projection.project_learners,
+        reviewing.analyse_exams,
+        nightly.start_night,
+        nightly.fit_models,
+        forecasting.forecast,
+    ],
+    routes=[
+        each.routes
+        for each in (
+            *(attempts, imports, estimates, cohort, nightly),
+            *(statistics, practice, warning, interventions),
+        )
+    ],
+    calls=["curriculum", "ingest"],
+    republish=reviewing.republish,
+)

@@ -1,0 +1,83 @@
+import asyncio
+from uuid import UUID
+
+from journey_contracts.base import Model
+from journey_mastery.attempts.scoring import OF_COURSE, attempts_where
+from journey_mastery.statistics.analysis import NOT_ENOUGH
+from journey_mastery.statistics.sheets import ItemStatistics, statistics_of
+from journey_runtime.conditions import Conditions
+from journey_runtime.database import fetch_all
+from journey_runtime.http.calls import Call
+from journey_runtime.http.paging import Page, Paging
+from journey_runtime.http.problems import not_found
+from journey_runtime.http.routes import Routes
+from journey_runtime.http.rules import STAFF
+
+routes = Routes("item statistics")
+
+
+class AnalysedExam(Model):
+    id: UUID
+    """For one of our own exams, its id."""
+    title: str
+
+
+class ItemAnalysis(AnalysedExam):
+    students: int
+    kr20: float | None
+    note: str | None
+    items: list[ItemStatistics]
+    """Those of your own courses."""
+
+
+@routes.get("/v1/item-analyses", STAFF)
+async def list_item_analyses(
+    call: Call, window: Paging, course: UUID | None = None
+) -> Page[AnalysedExam]:
+    """The exams that have attempts, here or elsewhere, newest first."""
+    where = Conditions()
+    where.add("courses && ?", await call.courses(course))
+    where.add("(created_at, id) < (SELECT created_at, id FROM exams WHERE id = ?)", window.after)
+    query = f"""
+        SELECT id, title FROM exams WHERE {where} AND courses <> '{{}}'
+        ORDER BY created_at DESC, id DESC LIMIT {window.limit:d}
+    """
+    async with call.work() as work:
+        return window.page(await fetch_all(work.db, AnalysedExam, query, *where.values))
+
+
+@routes.get("/v1/item-analyses/{exam}", STAFF)
+async def get_item_analysis(exam: UUID, call: Call) -> ItemAnalysis:
+    """From every sitting that has ended, whether or not results are released."""
+    async with call.work() as work:
+        row = await work.db.fetchrow("SELECT title, course FROM exams WHERE id = $1", exam)
+        attempts = await attempts_where(work, "exam = $1", exam)
+    courses = {row["course"] if row else None, *(each.facts.course for each in attempts)}
+    if row is None or not any(map(call.caller.may_see, filter(None, courses))):
+        raise not_found("exam")
+    kr20, items = await asyncio.to_thread(statistics_of, attempts)
+    return ItemAnalysis(
+        id=exam,
+        title=row["title"],
+        students=len({each.student for each in attempts}),
+        kr20=kr20,
+        note=NOT_ENOUGH if kr20 is None else None,
+        items=[each for each in items if call.caller.may_see(each.course)],
+    )
+
+
+@routes.get("/v1/items/{item}/statistics", STAFF)
+async def get_item_statistics(item: UUID, call: Call) -> list[ItemStatistics]:
+    """For each version that was answered, from first attempts in exams and in practice."""
+    async with call.work() as work:
+        course = await work.db.fetchval("SELECT course FROM items WHERE id = $1", item)
+        if course is None or not call.caller.may_see(course):
+            raise not_found("item")
+        its_students = """
+            student_alias IN (SELECT id FROM aliases WHERE target IN (
+                SELECT who.target FROM attempts JOIN aliases AS who ON who.id = student_alias
+                WHERE item_alias IN (SELECT id FROM aliases WHERE target = $2)))
+        """
+        attempts = await attempts_where(work, f"{OF_COURSE} AND {its_students}", course, item)
+    _, items = await asyncio.to_thread(statistics_of, attempts)
+    return [each for each in items if each.item == item]

@@ -1,0 +1,53 @@
+"""What the graph says of concepts."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from typing import Any
+from uuid import UUID
+
+from journey_contracts.graph import Ref
+from journey_graph.connection import open_graph
+from journey_graph.layout import node_uid
+from journey_runtime.runtime import Runtime
+
+_FROM_CONCEPTS = "UNWIND $uids AS uid MATCH (concept:Node {uid: uid})"
+
+
+class Structure:
+    def __init__(self, runtime: Runtime, institution: UUID) -> None:
+        self._graph, self._institution = runtime.use(open_graph), institution
+
+    async def prerequisites(self, concepts: Collection[UUID]) -> list[tuple[UUID, UUID, str]]:
+        """Each prerequisite, what it leads to, and its name."""
+        query = """
+            MATCH (before:SubConcept)-[:PREREQUISITE_OF]->(concept)
+            RETURN before.id, concept.id, before.name
+        """
+        rows = await self._rows(query, concepts)
+        return [(UUID(before), UUID(after), name) for before, after, name in rows]
+
+    async def systems(self, concepts: Collection[UUID]) -> dict[UUID, list[str]]:
+        query = "MATCH (concept)-[:MAPS_TO]->(system:USMLE_System) RETURN concept.id, system.id"
+        systems = defaultdict(list)
+        for concept, system in await self._rows(query, concepts):
+            systems[UUID(concept)].append(system)
+        return systems
+
+    async def passages(self, concepts: Collection[UUID]) -> dict[UUID, list[UUID]]:
+        """The confirmed ones, surest first."""
+        query = """
+            MATCH (chunk)-[:TEACHES_VERIFIED]->(concept)
+            OPTIONAL MATCH (chunk)-[link:TEACHES]->(concept)
+            RETURN concept.id, chunk.id ORDER BY coalesce(link.confidence, 0) DESC, chunk.id
+        """
+        chunks = defaultdict(list)
+        for concept, chunk in await self._rows(query, concepts):
+            chunks[UUID(concept)].append(UUID(chunk))
+        return chunks
+
+    async def _rows(self, query: str, concepts: Collection[UUID]) -> list[list[Any]]:
+        if not concepts:
+            return []
+        uids = [node_uid(self._institution, Ref("SubConcept", str(each))) for each in concepts]
+        async with self._graph.session() as session:
+            return await (await session.run(_FROM_CONCEPTS + query, uids=uids)).values()

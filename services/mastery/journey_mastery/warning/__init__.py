@@ -1,0 +1,1 @@
+"""Early warning, and what advisors do about it."""

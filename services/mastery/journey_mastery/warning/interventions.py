@@ -1,0 +1,127 @@
+"""What was done for a student, and what followed."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
+from statistics import fmean
+from typing import Literal
+from uuid import UUID
+
+from pydantic import Field
+
+from journey_contracts.attempts import Moment
+from journey_contracts.base import Model, Remark
+from journey_contracts.reports import ActionAudited
+from journey_mastery.access import courses_of
+from journey_mastery.attempts.scoring import Scored, attempts_where
+from journey_runtime.database import fetch_all
+from journey_runtime.http.calls import Call, CreatingCall
+from journey_runtime.http.problems import not_found
+from journey_runtime.http.routes import Routes
+from journey_runtime.http.rules import MENTOR
+from journey_runtime.work import Work
+
+routes = Routes("early warning")
+
+_SPAN = timedelta(weeks=4)
+
+
+class NewIntervention(Model):
+    course: UUID
+    kind: Literal["meeting", "tutoring", "study_plan", "referral", "message", "other"]
+    note: Remark = ""
+    concepts: tuple[UUID, ...] = Field(default=(), max_length=50)
+    """If any are named, only answers on them are compared."""
+    made_at: Moment | None = None
+    """By default, now."""
+
+
+class _Stored(NewIntervention):
+    id: UUID
+    made_by: UUID
+    made_at: datetime
+
+
+class Answers(Model):
+    count: int
+    share_right: float | None
+
+
+class Intervention(_Stored):
+    """It shows what followed, and not what the intervention caused."""
+
+    before: Answers
+    """In the four weeks before it."""
+    after: Answers
+    """In the four weeks after it."""
+    failed: bool | None
+    """The student's next outcome in the course, once one has been imported."""
+
+
+@routes.post("/v1/students/{student}/interventions", MENTOR, status=201)
+async def log_intervention(
+    student: UUID, body: NewIntervention, call: CreatingCall
+) -> Intervention:
+    async def create(work: Work) -> Intervention:
+        await courses_of(work, call, student, body.course)
+        query = "SELECT $2 = ANY(courses) FROM students WHERE id = $1"
+        if not await work.db.fetchval(query, student, body.course):
+            raise not_found("course of this student")
+        facts = {"id": call.new_id(), "made_by": call.caller.sub}
+        made = _Stored(**dict(body) | facts | {"made_at": body.made_at or datetime.now(UTC)})
+        await work.db.execute(
+            """
+            INSERT INTO interventions (id, student, course, kind, note, concepts, made_by, made_at)
+            SELECT id, $2, course, kind, note, concepts, made_by, made_at
+            FROM jsonb_populate_record(NULL::interventions, $1)
+            """,
+            *(made, student),
+        )
+        work.publish(
+            ActionAudited(action="intervention.logged", target=student, course=body.course)
+        )
+        return (await _followed(work, student, [made]))[0]
+
+    return await call.once(body, create)
+
+
+@routes.get("/v1/students/{student}/interventions", MENTOR)
+async def list_interventions(
+    student: UUID, call: Call, course: UUID | None = None
+) -> list[Intervention]:
+    """Newest first."""
+    query = """
+        SELECT * FROM interventions WHERE student = $1 AND ($2::uuid[] IS NULL OR course = ANY($2))
+        ORDER BY made_at DESC
+    """
+    async with call.work() as work:
+        courses = await courses_of(work, call, student, course)
+        return await _followed(
+            work, student, await fetch_all(work.db, _Stored, query, student, courses)
+        )
+
+
+async def _followed(work: Work, student: UUID, logged: Sequence[_Stored]) -> list[Intervention]:
+    attempts = await attempts_where(work, "whose.target = $1", student)
+    query = (
+        "SELECT failed FROM outcomes WHERE course = $1 AND student = $2 AND day >= $3 ORDER BY day"
+    )
+    return [
+        Intervention(
+            **dict(each),
+            before=_answers(attempts, each, each.made_at - _SPAN),
+            after=_answers(attempts, each, each.made_at),
+            failed=await work.db.fetchval(query, each.course, student, each.made_at.date()),
+        )
+        for each in logged
+    ]
+
+
+def _answers(attempts: Sequence[Scored], made: _Stored, start: datetime) -> Answers:
+    scores = [
+        each.score
+        for each in attempts
+        if each.facts.course == made.course
+        and start <= each.at < start + _SPAN
+        and (not made.concepts or {*made.concepts} & {*each.facts.concepts})
+    ]
+    return Answers(count=len(scores), share_right=fmean(scores) if scores else None)

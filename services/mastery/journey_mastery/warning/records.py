@@ -1,0 +1,66 @@
+"""A course's record: its assessments, its students' practice, and how past ones fared."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date, timedelta
+from statistics import fmean, median_low
+from typing import NamedTuple
+from uuid import UUID
+
+from journey_mastery.attempts.scoring import OF_COURSE, Scored, attempts_where
+from journey_mastery.warning.signs import Assessment, Cohort, Result, Signs, signs_of
+from journey_runtime.work import Work
+
+# The middle of the two to four weeks in which alerts are raised.
+_LEAD = timedelta(weeks=3)
+
+Outcomes = Mapping[UUID, bool]
+
+
+class Record(NamedTuple):
+    assessments: Sequence[Assessment]
+    practice: Mapping[UUID, Sequence[Result]]
+    course_outcomes: Mapping[date, Outcomes]
+    """Whether each student failed, by the day on which that was settled."""
+    exam_outcomes: Sequence[tuple[date, Outcomes]]
+
+    def signs(self, students: Sequence[UUID], day: date) -> dict[UUID, Signs]:
+        earlier = (each for settled, each in self.course_outcomes.items() if settled < day)
+        repeating = {student for each in earlier for student, failed in each.items() if failed}
+        return signs_of(Cohort(students, self.assessments, self.practice, repeating), day)
+
+    def examples(self) -> Iterator[tuple[Signs, bool]]:
+        """What each past student's record showed three weeks before their outcome."""
+        for day, outcomes in (*self.course_outcomes.items(), *self.exam_outcomes):
+            for student, signs in self.signs(sorted(outcomes), day - _LEAD).items():
+                yield signs, outcomes[student]
+
+
+async def record_of(work: Work, course: UUID, today: date) -> Record:
+    sat: defaultdict[UUID, defaultdict[UUID, list[Scored]]] = defaultdict(lambda: defaultdict(list))
+    practice = defaultdict(list)
+    for each in await attempts_where(work, OF_COURSE, course):
+        if each.exam:
+            sat[each.exam][each.student].append(each)
+        else:
+            practice[each.student].append(Result(each.at.date(), each.score))
+    query = "SELECT id, closes_at, students, pass_mark FROM exams WHERE id = ANY($1) ORDER BY id"
+    assessments, exam_outcomes = [], []
+    for exam, closes_at, students, pass_mark in await work.db.fetch(query, list(sat)):
+        results = {
+            student: Result(own[-1].at.date(), fmean(it.score for it in own))
+            for student, own in sat[exam].items()
+        }
+        if closes_at is None:
+            assessments.append(Assessment(median_low(it.day for it in results.values()), results))
+        elif students is not None:
+            # Extra time may run past the day of the close, and is not lateness.
+            due = min(today, max(it.day for it in results.values()))
+            assessments.append(Assessment(due, results, set(students)))
+            if pass_mark is not None:
+                exam_outcomes.append((due, {k: it.score < pass_mark for k, it in results.items()}))
+    outcomes: defaultdict[date, dict[UUID, bool]] = defaultdict(dict)
+    query = "SELECT day, student, failed FROM outcomes WHERE course = $1 ORDER BY day"
+    for day, student, failed in await work.db.fetch(query, course):
+        outcomes[day][student] = failed
+    return Record(assessments, practice, outcomes, exam_outcomes)

@@ -1,0 +1,121 @@
+import pytest
+
+from tests.harness.classroom import KEYS, SAMPLES, Classroom, attempt, wrong
+from tests.harness.school import DRUGS, LECTURE
+from tests.ingest.parsing.files import deck_of
+from tests.system.checks import wait_until_quiet
+
+
+@pytest.fixture(scope="module")
+def room(installation):
+    return Classroom(installation, use="practice")
+
+
+def start(room, student, status=201, **asked):
+    return student.post(f"/v1/courses/{room.course}/practice", asked, status)
+
+
+def number_of(question):
+    return [each[0] for each in SAMPLES].index(question["lead_in"])
+
+
+def test_adaptive_practice_gives_feedback_and_takes_each_concept_before_any_again(room):
+    student = room.student()
+    sitting = start(room, student, length=4)
+    path = f"/v1/sittings/{sitting['id']}"
+    assert student.post(f"{path}/questions", None)["questions"] == sitting["questions"]
+    asked = []
+    while sitting["is_open"]:
+        question = sitting["questions"][-1]
+        asked.append(number := number_of(question))
+        answer, chosen = (
+            f"{path}/answers/{question['number']}",
+            wrong(KEYS[number]) if asked[3:] else KEYS[number],
+        )
+        feedback = student.put(answer, {"option": chosen})["feedback"]
+        assert (feedback["right_options"], feedback["why"]) == (
+            [KEYS[number]],
+            f"It is {SAMPLES[number][1]}.",
+        )
+        assert student.put(answer, {"option": chosen})["feedback"] == feedback
+        student.put(answer, {"option": wrong(chosen)}, 409)
+        sitting = student.post(f"{path}/questions", None)
+    assert len({SAMPLES[each][1] for each in asked[:3]}) == 3
+    (change,) = feedback["mastery"]
+    assert change["after"] < change["before"]
+    room.rest()
+    assert room.mastery(student.id, student)[change["name"]]["probability"] == change["after"]
+    result = student.get(f"{path}/result")
+    assert (result["score"]["right"], len(result["mastery"])) == (3, 3)
+    assert [each["answered"] for each in student.get("/v1/sittings")["items"]] == [4]
+
+
+def test_timed_practice_tells_nothing_until_it_ends(room):
+    student = room.student()
+    sitting = start(room, student, mode="timed", concepts=[room.concepts["Warfarin"]])
+    assert (sitting["length"], round(sitting["seconds_left"], -1)) == (2, 180)
+    path = f"/v1/sittings/{sitting['id']}"
+    key = KEYS[number_of(sitting["questions"][0])]
+    assert student.put(f"{path}/answers/1", {"option": key})["feedback"] is None
+    student.get(f"{path}/result", 409)
+    room.rest()
+    assert room.mastery(student.id) == {}
+    student.put(f"{path}/end")
+    assert student.get(f"{path}/result")["score"]["share"] == 0.5
+    room.rest()
+    assert room.mastery(student.id)["Warfarin"]["evidence"] == 1
+
+
+def test_what_is_mastered_secure_or_in_a_coming_exam_is_not_practised(room):
+    student = room.student(section="Evening")
+    assert "No concept is weak" in start(room, student, 409, weak_areas=True)["detail"]
+    room.record(*(attempt(student.id, n % 3, minute=n) for n in range(15)))
+    sitting = start(room, student, mode="timed")
+    assert sorted(map(number_of, sitting["questions"])) == [3, 4, 5, 6, 7]
+    assert "mastered" in sitting["note"]
+    student.put(f"/v1/sittings/{sitting['id']}/end")
+
+    section = room.admin.post(f"/v1/courses/{room.course}/sections", {"name": "Evening"})["id"]
+    room.set_exam([3], opens=600, section=section)
+    room.teacher.call("PATCH", f"/v1/items/{room.items[4]}", json={"use": "secure"})
+    room.record(*(attempt(student.id, 5, False, minute=20 + n) for n in range(12)))
+    assert [
+        number_of(it) for it in start(room, student, mode="timed", weak_areas=True)["questions"]
+    ] == [5]
+    result = student.get(f"/v1/sittings/{sitting['id']}/result")
+    assert (sorted(map(number_of, result["questions"])), result["withheld"]) == ([5, 6, 7], 2)
+
+
+def test_passages_come_only_from_released_documents_and_never_from_speaker_notes(school):
+    said = [line for line in LECTURE.splitlines() if " is a" in line]
+    slides = [(drug, [line], "") for drug, line in zip(DRUGS, said, strict=True)]
+    slides[0] = (*slides[0][:2], "Confidential remark. " * 900)
+    slides[1] = (DRUGS[1], ["A picture"], said[1])
+    document = school.upload(deck_of(slides), "heart.pptx")["id"]
+    school.confirm(*DRUGS)
+    for item in (school.draft(drug, use="practice") for drug in DRUGS[:2]):
+        school.settle(item["task"], "approve")
+    student = school.add_person("student", "student", school.course)
+    wait_until_quiet(school.installation)
+    path = f"/v1/sittings/{start(school, student, mode='timed')['id']}"
+    questions = student.get(path)["questions"]
+    for question in questions:
+        letter = next(it["letter"] for it in question["options"] if it["text"] not in DRUGS[:2])
+        student.put(f"{path}/answers/{question['number']}", {"option": letter})
+    student.put(f"{path}/end")
+
+    def feedback():
+        return [each["feedback"] for each in student.get(f"{path}/result")["questions"]]
+
+    assert [(it["passages"], it["misconception"]) for it in feedback()] == [
+        ([], "confused_concepts")
+    ] * 2
+    assert all(
+        "not released to you" in it["why_not"] and it["claim"] and it["warrant"]
+        for it in feedback()
+    )
+    school.teacher.put(f"/v1/documents/{document}/release")
+    told = str(feedback())
+    assert said[0] in told
+    assert "Confidential" not in told
+    assert "Furosemide is a loop" not in told

@@ -1,0 +1,174 @@
+"""Setting, sitting and releasing exams, through the public API."""
+
+import json
+
+import pytest
+
+from tests.harness.classroom import KEYS, Classroom, sit
+from tests.harness.questions import png
+from tests.harness.waiting import until
+
+
+@pytest.fixture(scope="module")
+def room(installation):
+    return Classroom(installation)
+
+
+@pytest.fixture
+def section(room, request):
+    """One of its own, so that each test's exam has only its own students."""
+    name = request.node.name[:60]
+    return name, room.admin.post(f"/v1/courses/{room.course}/sections", {"name": name})["id"]
+
+
+def all_that_they_can_read(student, sitting):
+    own = f"/v1/students/{student.id}"
+    paths = [
+        sitting,
+        f"{sitting}/result",
+        "/v1/me/exams",
+        "/v1/sittings",
+        f"{own}/mastery",
+        f"{own}/root-causes",
+    ]
+    paths += [f"{own}/rollups?by={each}" for each in ("course", "objective", "system", "bloom")]
+
+    def without_own_marks(pairs):
+        return {
+            k: v
+            for k, v in pairs
+            if k not in ("id", "student", "sitting", "started_at", "deadline", "trace_id")
+        }
+
+    return [
+        json.loads(student.raw("GET", each).text, object_pairs_hook=without_own_marks)
+        for each in paths
+    ]
+
+
+def test_nothing_tells_of_a_key_until_release_and_scores_follow_rulings(room, section):
+    good, poor, outsider = (
+        room.student(section=section[0]),
+        room.student(section=section[0]),
+        room.student(),
+    )
+    exam = room.set_exam(section=section[1], pass_mark=0.6)
+    outsider.post(f"{exam}/sittings", None, 404)
+    shown = good.post(f"{exam}/sittings", None)
+    assert not {"correct", "key", "reason", "rationale", "item"} & set(json.dumps(shown).split('"'))
+    best = sit(good, exam, "ABCD")
+    room.teacher.put(f"{exam}/release", {"scores": True}, 409)
+    worst = sit(poor, exam, "BCDA")
+    poor.get(best, 404)
+    room.teacher.put(f"{exam}/questions/1/ruling", {"rekeyed_to": ["b"], "reason": "Miskeyed."})
+    room.admin.post("/v1/mastery-model/fits", None, 202)
+    room.rest()
+    assert all_that_they_can_read(good, best) == all_that_they_can_read(poor, worst)
+    assert room.teacher.get(exam.replace("exams", "item-analyses"))["students"] == 2
+
+    room.teacher.put(f"{exam}/release", {"scores": True})
+    result = good.get(f"{best}/result")
+    assert (result["score"]["right"], result["score"]["passed"], result["questions"]) == (
+        3,
+        True,
+        [],
+    )
+    room.rest()
+    assert (
+        room.mastery(good.id, good)["Furosemide"]["probability"]
+        > room.mastery(poor.id)["Furosemide"]["probability"]
+    )
+    room.teacher.put(f"{exam}/questions/4/ruling", {"dropped": True, "reason": "Not taught."})
+    room.teacher.put(f"{exam}/release", {"scores": True, "answers": True, "analysis": True})
+    result = poor.get(f"{worst}/result")
+    assert (result["score"]["right"], result["score"]["out_of"]) == (1, 3)
+    rekeyed, second, *_ = result["questions"]
+    assert (rekeyed["feedback"]["is_right"], second["feedback"]["why"]) == (True, "It is Digoxin.")
+    assert second["shares"] == {"B": 0.5, "C": 0.5}
+    room.rest()
+    assert room.mastery(good.id).keys() == {"Digoxin"}
+    assert len(room.edges("INCLUDES")) == 1
+    assert '"finished","2","3","66.7","True"' in room.teacher.raw("GET", f"{exam}/results.csv").text
+
+
+def test_the_server_keeps_the_clock_and_extra_time_lengthens_it(room, section):
+    hurried, helped, absent = (room.student(section=section[0]) for _ in range(3))
+    exam = room.set_exam(section=section[1], opens=600)
+    hurried.post(f"{exam}/sittings", None, 409)
+    assert hurried.get("/v1/me/exams")[0]["status"] == "upcoming"
+    room.publish(exam, section=section[1])
+    first, second = (sit(each, exam, "A ", finish=False) for each in (hurried, helped))
+    room.teacher.put(f"{exam}/extra-time/{helped.id}", {"minutes": 15})
+    assert helped.get(second)["seconds_left"] == pytest.approx(45 * 60, abs=60)
+
+    answer = f"{first}/answers/2"
+    hurried.put(answer, {"option": "B", "sequence": 9})
+    assert hurried.put(answer, {"option": "C", "sequence": 8})["option"] == "B"
+    hurried.put(answer, {"option": "E"}, 422)
+    hurried.put(f"{first}/answers/5", {"option": "A"}, 404)
+    helped.put(answer, {"option": "A"}, 404)
+    again = hurried.post(f"{exam}/sittings", None)
+    assert [each["chosen"] for each in again["questions"]] == ["A", "B", None, None]
+
+    room.publish(exam, opens=-60, closes=0.3, section=section[1])
+    until(lambda: not hurried.get(first)["is_open"])
+    hurried.put(f"{first}/answers/3", {"option": "C"}, 409)
+    hurried.put(answer, {"option": "B"}, 200)
+    absent.post(f"{exam}/sittings", None, 409)
+    helped.put(f"{second}/answers/3", {"option": "C"}, 200)
+    attempts = until(lambda: room.teacher.get(f"/v1/students/{hurried.id}/attempts")["items"])
+    assert [each["score"] for each in attempts] == [0, 0, 1, 1]
+    statuses = {each["student"]: each["status"] for each in room.teacher.get(f"{exam}/results")}
+    assert statuses == {hurried.id: "finished", helped.id: "sitting", absent.id: "not_started"}
+    room.teacher.call("DELETE", f"{exam}/publication", 409)
+
+
+def test_a_blueprint_leaves_out_what_was_seen_and_can_be_pinned_and_swapped(room, section):
+    room.student(section=section[0])
+    room.set_exam(range(2), section=section[1])
+    path = f"/v1/courses/{room.course}/exams"
+
+    def made(status=201, pinned=(), **blueprint):
+        body = {
+            "title": "Final",
+            "blueprint": {"section": section[1]} | blueprint,
+            "pinned": pinned,
+        }
+        return room.teacher.post(path, body, status)
+
+    detail = made(422, length=7)["detail"]
+    assert "Length: 7 items, but 6 are there: 1 missing. Left out of the pool: 2 that" in detail
+    exam = made(length=3, pinned=[room.items[0]], systems={"CV": {"min": 2}})
+    before = [each["item"] for each in exam["questions"]]
+    assert room.items[0] in before
+    assert room.items[1] not in before
+    number = next(it["number"] for it in exam["questions"] if not it["pinned"])
+    url = f"/v1/exams/{exam['id']}"
+    after = [
+        each["item"]
+        for each in room.teacher.post(f"{url}/questions/{number}/swaps", {})["questions"]
+    ]
+    assert [old != new for old, new in zip(before, after, strict=True)].count(True) == 1
+    room.teacher.put(f"{url}/questions/{number}/pin", {"pinned": True})
+    again = room.teacher.post(f"{url}/assemblies", {"blueprint": {"length": 2, "unseen": False}})
+    assert {each["item"] for each in again["questions"]} == {room.items[0], after[number - 1]}
+    room.teacher.call("DELETE", url, 204)
+
+
+def test_an_exam_keeps_its_version_and_shows_its_images_only_during_the_sitting(room, section):
+    student, item = room.student(section=section[0]), room.items[7]
+    image = room.teacher.call(
+        "POST", f"/v1/courses/{room.course}/images", files={"file": ("a.png", png())}
+    )
+    room.teacher.post(f"/v1/items/{item}/versions", {"version": 1, "images": [{"id": image["id"]}]})
+    room.approve(item)
+    exam = room.set_exam([7], section=section[1])
+    room.teacher.post(
+        f"/v1/items/{item}/versions", {"version": 2, "lead_in": "Which drug kills rats?"}
+    )
+    room.approve(item)
+    (question,) = student.post(f"{exam}/sittings", None)["questions"]
+    assert "first sold" in question["lead_in"]
+    assert student.raw("GET", question["images"][0]["url"]).content == png()
+    sit(student, exam, KEYS[7])
+    student.get(question["images"][0]["url"], 404)
