@@ -11,7 +11,17 @@ import uvloop
 
 from journey_runtime.logs import log_as_json
 from journey_runtime.terminal import note, print_table, show
-from tests.benchmarks import events, generation, graph, hetionet, parsing, review, search
+from tests.benchmarks import (
+    calibration,
+    events,
+    generation,
+    graph,
+    hetionet,
+    parsing,
+    review,
+    search,
+    students,
+)
 from tests.harness.collector import Collector
 from tests.harness.installation import own_corner
 from tests.harness.stores import any_stores
@@ -82,19 +92,24 @@ def main(chosen):
         "search": search.rows,
         "review": review.rows,
         "generation": generation.rows,
+        "students": students.rows,
     }
-    parts = [*on_stores, "parsing", "hetionet"]
+    parts = [*on_stores, "parsing", "calibration", "hetionet", "backlog"]
     if unknown := set(chosen) - set(parts):
         note(f"There is no part {min(unknown)!r}. Choose from {', '.join(parts)}.")
         return 2
     chosen = chosen or parts
     # First, while no server takes any of the machine.
     rows = list(parsing.rows()) if "parsing" in chosen else []
+    rows += calibration.rows() if "calibration" in chosen else []
     if wanted := [name for name in chosen if name in on_stores]:
         with any_stores() as stores:
             rows += [row for name in wanted for row in on_stores[name](stores)]
     if "hetionet" in chosen:
         rows += hetionet.rows()
+    if "backlog" in chosen:
+        with any_stores() as stores:
+            rows += students.backlog_rows(stores)
     verdicts = {True: "met", False: "MISSED", None: ""}
     columns = ("Figure", "Ours", "Floor", "Ratio", "Target", "")
     print_table(columns, [(*row[:-1], verdicts[row[-1]]) for row in rows])

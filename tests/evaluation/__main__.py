@@ -11,7 +11,7 @@ from tests.shared_data import SHARED_DATA
 # Each is a module here, whose figures() yields its rows.
 PARTS = (
     *("files", "objectives", "concepts", "mapping", "sessions", "terms", "search", "prompts"),
-    *("flaws", "drafter"),
+    *("flaws", "drafter", "students"),
 )
 
 
