@@ -110,6 +110,7 @@ def test_an_alternative_treats_the_same_disease_by_a_known_other_target(network)
     assert by_purpose["alternatives"] == [
         "digoxin treats hypertension; other drug treats hypertension; other drug binds ACE"
     ]
+    assert [it.in_words.end for it in paths if it.purpose == "alternatives"] == ["other drug"]
     assert by_purpose["mechanism"][0].startswith("digoxin binds ATP1A1; hypertension is associated")
     assert "CYP3A4" not in as_text(paths)
     effects = [path for path in paths if path.weak]
