@@ -33,7 +33,7 @@ def generate(
         name, within = " ".join([concept, *more]), course_id(api, course)
         run = following.run_to_end(api, within, name, shell=shell, difficulty=difficulty)
         if run["pause"]:
-            raise CommandFailed(_to_confirm(run["pause"]))
+            raise CommandFailed(_to_confirm(run["pause"]), CommandFailed.BAD_INPUT)
         if run["item"] is None:
             raise CommandFailed(f"No question ({run['status']}): {run['error']}")
         item = api.get(f"/v1/items/{run['item']}")

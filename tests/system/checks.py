@@ -17,7 +17,11 @@ def verify(system, *options):
 
 
 def wait_until_quiet(system):
-    due = "failure IS NULL AND due_at < now() + interval '1 minute'"
+    # An exam's clock is no work in hand, however soon it runs out.
+    due = """
+        failure IS NULL AND due_at < now() + interval '1 minute'
+        AND (name NOT IN ('EndInTime', 'CloseExam') OR due_at < now() OR lease IS NOT NULL)
+    """
     busy = " UNION ALL ".join(
         f"SELECT FROM {schema}.outbox UNION ALL SELECT FROM {schema}.jobs WHERE {due}"
         for schema in WITH_DATABASE

@@ -11,7 +11,7 @@ from tests.system.checks import assert_consistent
 
 def test_no_acknowledged_answer_is_lost_or_counted_twice(system):
     room, stop = Classroom(system), Event()
-    students = [room.add_person(f"s{number}", "student", room.course) for number in range(3)]
+    students = [room.add_person(f"sitter{number}", "student", room.course) for number in range(3)]
     (outside,) = room.enrol(1).values()
     exam = room.set_exam(range(8))
     saved, sent = {}, []

@@ -12,7 +12,8 @@ from journey_contracts.concepts import (
 )
 from journey_contracts.items import ItemStyle
 from journey_contracts.terms import ConceptPath
-from journey_generation.recall.drafter import SHELLS, Declined, Wanted, draft_recall
+from journey_generation.recall.drafter import SHELLS, Wanted, draft_recall
+from journey_generation.writers.declining import Declined
 from journey_runtime.failures import Hopeless
 
 HORMONES = {

@@ -14,8 +14,8 @@ from journey_generation.recall.distractors import DISTRACTORS, choose_distractor
 from journey_generation.recall.drugs import DRUGS
 from journey_generation.recall.giveaways import echoed_words, names_the_key, stands_out
 from journey_generation.recall.standing import is_established, is_umbrella
+from journey_generation.writers.declining import Declined
 from journey_items.checking import check_item
-from journey_runtime.failures import Hopeless
 from journey_terminology.names import fold
 from journey_terminology.prose.mentions import mentions
 from journey_terminology.prose.statement import Form
@@ -31,10 +31,6 @@ _CLAIMS = {
 }
 # A finding of one of these would let a student guess the key.
 _CUES = ("N16", "N17", "N18", "N19", "N20")
-
-
-class Declined(Hopeless):
-    """No fair item can be written from this teaching."""
 
 
 class Wanted(NamedTuple):

@@ -4,7 +4,6 @@ from ag_ui.core import BaseEvent
 
 from journey_contracts.similarity import QuestionsAsked
 from journey_generation.peers import Others
-from journey_generation.recall.drafter import Declined
 from journey_generation.runs import life, store
 from journey_generation.runs.life import AdvanceRun, ForgetDraft
 from journey_generation.runs.run import CONFIRMATION, RunState, RunStatus, Step, StoredRun
@@ -12,6 +11,7 @@ from journey_generation.workbench import events
 from journey_generation.workflow import checking, drafting, review
 from journey_generation.workflow.outcomes import EvidenceRevoked, Outcome, StepTaker
 from journey_generation.workflow.tools import Tools
+from journey_generation.writers.declining import Declined
 from journey_runtime.failures import Hopeless
 from journey_runtime.http.problems import Problem
 from journey_runtime.jobs import JobRun

@@ -13,9 +13,10 @@ from journey_contracts.base import BUILTIN
 from journey_contracts.concepts import VerifiedTeaching
 from journey_contracts.items import Argument, ItemContent, Option, Profile
 from journey_generation.design.shells import Shell
-from journey_generation.recall.drafter import SHELLS, Declined, Wanted, draft_recall
+from journey_generation.recall.drafter import SHELLS, Wanted, draft_recall
 from journey_generation.runs.run import Context, Draft, Plan, StoredRun
 from journey_generation.workflow.surroundings import Surroundings
+from journey_generation.writers.declining import Declined
 from journey_generation.writers.packing import neighbour
 from journey_items.tagging import profile_by_wording
 from journey_runtime.failures import Hopeless

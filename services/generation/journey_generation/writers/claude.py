@@ -11,12 +11,12 @@ from journey_contracts.concepts import VerifiedPassage, VerifiedTeaching
 from journey_contracts.items import Argument, Option, Profile
 from journey_generation.design.shells import MISCONCEPTIONS, Shell, fitting
 from journey_generation.peers import Others
-from journey_generation.recall.drafter import Declined
 from journey_generation.runs.run import Context, Draft, Plan, StoredRun
 from journey_generation.settings import GenerationSettings
 from journey_generation.workflow.surroundings import Surroundings
 from journey_generation.writers import packing, replies, showing
 from journey_generation.writers.asking import Asker, Faulty, Prompt
+from journey_generation.writers.declining import Declined
 from journey_items import tagging
 from journey_items.design import GENERATED_OPTIONS
 
