@@ -10,6 +10,7 @@ import pytest
 from journey_cli.samples import sample_table
 from tests.harness.installation import JOURNEY, outside_environment
 from tests.harness.school import LECTURE
+from tests.harness.waiting import until
 
 pytestmark = pytest.mark.stack
 
@@ -77,7 +78,7 @@ def test_the_demo_takes_a_users_file_and_the_teachers_commands_go_on_from_there(
     (task,) = [each["id"] for each in journey("tasks", "--json") if each["title"] == "Clopidogrel"]
     assert task in journey("generate", "clopidogrel", code=2).stderr
     journey("decide", "approve", task)
-    assert journey("generate", "clopidogrel", "--json")["status"] == "draft"
+    until(lambda: "Question on Clopidogrel" in str(journey("tasks", "--kind", "item", "--json")))
 
 
 def test_the_demo_names_what_is_wrong_with_a_file(journey, tmp_path):
