@@ -11,7 +11,9 @@ settings.load_profile("seeded")
 
 _NEED_STORES = {"stores", "own_stores"}
 # Three workers, each with the stores of its own tests. The tests in these folders mostly wait.
-_WORKER_OF = {"system": "system"} | dict.fromkeys(("workflow", "mastery", "exams"), "students")
+_WORKER_OF = {"system": "system"} | dict.fromkeys(
+    ("workflow", "mastery", "exams", "cli"), "students"
+)
 
 
 @pytest.hookimpl(tryfirst=True)
