@@ -91,7 +91,7 @@ def test_another_school_and_another_course_reach_nothing(furnished, document):
     reads = [(path, options) for method, _, path, options in requests if method == "GET"]
     assert len(reads) > 25
     for path, options in reads:
-        furnished.admin.call("GET", path, **options)
+        assert furnished.admin.raw("GET", path, **options).is_success, path
 
 
 def test_no_list_or_export_shows_another_school_anything(furnished, document):

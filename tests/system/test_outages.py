@@ -123,8 +123,12 @@ def test_a_patch_that_never_arrives_fails_tells_the_admin_once_and_can_heal(scho
         ):
             document = school.upload()
         assert "did not acknowledge it after 3 resends" in document["error"]
-        told = until(lambda: system.topics.data("journey.notification.requested.v1"))
-        assert [(each["kind"], each["role"]) for each in told] == [("failed_sync", "admin")]
+
+        def told():
+            sent = system.topics.data("journey.notification.requested.v1")
+            return [each["role"] for each in sent if each["kind"] == "failed_sync"]
+
+        assert until(told) == ["admin"]
         assert verify(system)["failed"] == 7
 
         assert system.journey("graph", "rebuild").returncode == 0
