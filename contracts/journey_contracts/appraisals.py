@@ -48,6 +48,11 @@ class Scores(Model):
         return {name: score for name, score in six.items() if score is not None}
 
     @property
+    def in_words(self) -> str:
+        listed = (f"{name.replace('_', ' ')} {score:.2f}" for name, score in self.by_name.items())
+        return f"{', '.join(listed)}. {self.remarks}".strip()
+
+    @property
     def composite(self) -> float:
         return fmean(self.by_name.values())
 

@@ -1,6 +1,7 @@
 """The two bases of every contract, and the ids that all services derive alike."""
 
 import re
+import time
 from collections.abc import Iterable
 from typing import Annotated, ClassVar, Literal, TypeVar
 from uuid import UUID, uuid5
@@ -22,6 +23,11 @@ _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 def derived_id(*parts: object) -> UUID:
     """The same parts always give the same id, so work that is done twice lands on one row."""
     return uuid5(_ID_SPACE, "\x1f".join(str(part) for part in parts))
+
+
+def next_version(before: int = 0) -> int:
+    """It follows the clock, so it still rises after a restore from an older backup."""
+    return max(before + 1, time.time_ns() // 1000)
 
 
 def storable(text: str) -> str:

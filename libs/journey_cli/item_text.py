@@ -34,8 +34,7 @@ def show_item(item: Json) -> None:
     for path in item["provenance"]["paths"]:
         write(f"Path: {path}", style="dim")
     if scores := item["scores"] and Scores.model_validate(item["scores"]):
-        listed = (f"{name.replace('_', ' ')} {score:.2f}" for name, score in scores.by_name.items())
-        write(f"\nCritic: {', '.join(listed)}. {scores.remarks}")
+        write(f"\nCritic: {scores.in_words}")
     for finding in item["findings"]:
         write(
             f"{finding['rule']} {item['rules'][finding['rule']]}: {finding['message']}",

@@ -3,12 +3,12 @@
 import hashlib
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager
-from typing import Annotated, TypeVar, get_type_hints
+from typing import Annotated, Any, TypeVar, get_type_hints
 from uuid import UUID, uuid4
 
 from fastapi import Depends, Header, Request
 from pydantic import BaseModel
-from pydantic_core import to_json
+from pydantic_core import to_json, to_jsonable_python
 
 from journey_contracts.base import derived_id
 from journey_runtime.http.problems import Problem, not_found
@@ -44,8 +44,33 @@ class RouteCall:
             return
         if not self.caller.may_see(course):
             raise not_found("course")
-        token = bearer_token(self.request)
-        await self.runtime.peers.send("curriculum", "GET", f"/v1/courses/{course}", token)
+        await self.ask("curriculum", f"/v1/courses/{course}")
+
+    async def ask(
+        self, service: str, path: str, body: dict[str, Any] | None = None, **query: object
+    ) -> Any:
+        """Another service's reply, in the caller's own name. A body makes a POST."""
+        reply = await self.runtime.peers.send(
+            service,
+            "GET" if body is None else "POST",
+            path,
+            bearer_token(self.request),
+            self._idempotency_key,
+            params={name: str(value) for name, value in query.items() if value is not None},
+            json=to_jsonable_python(body),
+        )
+        return reply.json()
+
+    async def ask_for_all(
+        self, service: str, path: str, kind: type[Reply], **query: object
+    ) -> list[Reply]:
+        """Every page of another service's list."""
+        listed, cursor = list[Reply](), None
+        while True:
+            page = await self.ask(service, path, None, **query, limit=500, cursor=cursor)
+            listed += map(kind.model_validate, page["items"])
+            if (cursor := page["next"]) is None:
+                return listed
 
     async def courses(self, chosen: UUID | None) -> tuple[UUID, ...] | None:
         """For a list: the course asked for, or else the caller's. None means all."""

@@ -69,12 +69,19 @@ class Peers:
             raise Unavailable(f"{service} does not take our token") from problem
 
     async def send(
-        self, service: str, method: str, path: str, token: str | None = None, **options: Any
+        self,
+        service: str,
+        method: str,
+        path: str,
+        token: str | None = None,
+        idempotency_key: str | None = None,
+        **options: Any,
     ) -> httpx2.Response:
         url = self._settings.service_urls.get(service)
         if url is None:
             raise Unavailable(f"{variable('service_urls')} has no URL for {service}")
         headers = {"traceparent": traceparent_of(), "authorization": token and f"Bearer {token}"}
+        headers["idempotency-key"] = idempotency_key
         sent = {name: value for name, value in headers.items() if value}
         try:
             reply = await self.client.request(method, url + path, headers=sent, **options)

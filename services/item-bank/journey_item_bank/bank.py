@@ -1,10 +1,9 @@
 """Adding to the bank, and changing where a version stands. Callers hold the bank's lock."""
 
-import time
 from collections.abc import AsyncIterator, Iterator, Sequence
 from uuid import UUID
 
-from journey_contracts.base import Event
+from journey_contracts.base import Event, next_version
 from journey_contracts.items import ItemStatus
 from journey_item_bank import store
 from journey_item_bank.patches import patch_of
@@ -62,8 +61,7 @@ async def restand(work: Work, version: Version, **changes: object) -> Version:
         # Of a retired version, these say that it was once in use.
         changes |= {"decided_by": None, "decided_at": None}
     changed = version.model_copy(update=changes)
-    # It follows the clock, so it still rises after a restore from an older backup.
-    revision = max(version.revision + 1, time.time_ns() // 1_000_000)
+    revision = next_version(version.revision)
     numbers = {"revision": revision}
     # A person's decision is turned away if the task has a new version, so none is made idly.
     if approval_task(changed) != approval_task(version):

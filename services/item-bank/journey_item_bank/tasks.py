@@ -45,8 +45,7 @@ def _title(version: Version) -> str:
 def _details(version: Version) -> Iterator[Detail]:
     yield Detail(label="Route", text=_ROUTES[version.route])
     if scores := version.appraisal.scores:
-        listed = (f"{name.replace('_', ' ')} {it:.2f}" for name, it in scores.by_name.items())
-        yield Detail(label="Critic", text=f"{', '.join(listed)}. {scores.remarks}".strip())
+        yield Detail(label="Critic", text=scores.in_words)
     for finding in version.findings:
         standing = "waived" if finding.rule in version.waived else finding.severity
         yield Detail(label=f"{finding.rule} {standing}", text=finding.message)

@@ -42,9 +42,8 @@ async def remove_teacher(course: UUID, person: UUID, call: Call) -> None:
 async def enrol_student(
     course: UUID, student: UUID, call: Call, body: Enrolment | None = None
 ) -> None:
-    await _set_course(
-        call, course, student, _STUDYING, True, section=body.section if body else None
-    )
+    """With no body, one who is enrolled already stays in their section."""
+    await _set_course(call, course, student, _STUDYING, True, enrolment=body)
 
 
 @routes.delete("/v1/courses/{course}/students/{student}", ADMIN, status=204)
@@ -70,12 +69,13 @@ async def _set_course(
     roles: tuple[Role, ...],
     member: bool,
     directs: bool = False,
-    section: str | None = None,
+    enrolment: Enrolment | None = None,
 ) -> None:
     await call.require_course(course)
     async with call.work() as work:
         await store.lock_people(work)
         before = await _in_role(work, person, roles)
+        section = enrolment.section if enrolment else before.sections.get(course)
         await store.save(work, [(before, before.in_course(course, member, directs, section))])
 
 

@@ -1,14 +1,13 @@
 """A person, and what each change of one means for their rights."""
 
 import re
-import time
 from collections.abc import Iterator
 from typing import Annotated, Literal
 from uuid import UUID
 
 from pydantic import AfterValidator, Field, SecretStr
 
-from journey_contracts.base import Name
+from journey_contracts.base import Name, next_version
 from journey_contracts.reports import ActionAudited
 from journey_contracts.roles import Rights, Role
 from journey_contracts.students import StudentChanged
@@ -77,10 +76,9 @@ def with_or_without(ids: tuple[UUID, ...], one: UUID, wanted: bool) -> tuple[UUI
 
 
 def as_student(person: Person) -> StudentChanged:
-    """Its version follows the clock, so it still rises after a restore from an older backup."""
     return StudentChanged(
         student=person.id,
-        version=time.time_ns() // 1000,
+        version=next_version(),
         courses=person.courses if person.active and person.role is Role.STUDENT else (),
         sections=person.sections,
         advisors=person.advisors,

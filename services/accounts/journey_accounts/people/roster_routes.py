@@ -13,8 +13,7 @@ from journey_contracts.courses import Course
 from journey_files import exchange
 from journey_files.exchange import CSV_REPLY, LARGEST_FORM, Counts, ImportReport, TableForm
 from journey_files.tables import Table, folded
-from journey_runtime.http.calls import Call, CreatingCall, RouteCall, bearer_token
-from journey_runtime.http.paging import Page
+from journey_runtime.http.calls import Call, CreatingCall, RouteCall
 from journey_runtime.http.routes import Routes
 from journey_runtime.work import Work
 
@@ -60,14 +59,4 @@ async def export_roster(call: Call) -> Response:
 
 
 async def _courses(call: RouteCall) -> list[Course]:
-    courses: list[Course] = []
-    query, token = {"limit": "500"}, bearer_token(call.request)
-    while True:
-        reply = await call.runtime.peers.send(
-            "curriculum", "GET", "/v1/courses", token, params=query
-        )
-        page = Page[Course].model_validate_json(reply.content)
-        courses += page.items
-        if page.next is None:
-            return courses
-        query["cursor"] = str(page.next)
+    return await call.ask_for_all("curriculum", "/v1/courses", Course)

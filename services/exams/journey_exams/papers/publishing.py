@@ -6,7 +6,7 @@ from uuid import UUID
 from pydantic import Field
 
 from journey_contracts.attempts import Letter
-from journey_contracts.base import Model, Note
+from journey_contracts.base import Model, Note, next_version
 from journey_contracts.items import LETTERS
 from journey_contracts.reports import NotificationRequested
 from journey_exams.copies import contents_of
@@ -167,7 +167,7 @@ async def _require_over(work: Work, exam: Exam, now: datetime) -> None:
 
 def _marked_again(work: Work, exam: Exam) -> Exam:
     work.queue(SendAttempts(exam=exam.id))
-    return exam.changed(marking=store.next_version(exam.marking))
+    return exam.changed(marking=next_version(exam.marking))
 
 
 @routes.put("/v1/exams/{exam}/questions/{number}/ruling", STAFF)

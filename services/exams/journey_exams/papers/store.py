@@ -1,10 +1,9 @@
-import time
 from collections.abc import AsyncIterator, Collection
 from datetime import UTC, datetime
 from uuid import UUID
 
 from journey_contracts.attempts import ExamChanged
-from journey_contracts.base import Event
+from journey_contracts.base import Event, next_version
 from journey_contracts.graph import Edge, Node, Patch, Property, Ref
 from journey_contracts.reports import ActionAudited
 from journey_exams.papers.audiences import students_of
@@ -59,11 +58,6 @@ async def items_under_wraps(work: Work, course: UUID, student: UUID) -> set[UUID
         if row["has_sat"] or await students_of(work, exam, student):
             items.update(each.item for each in exam.questions)
     return items
-
-
-def next_version(before: int) -> int:
-    """It follows the clock, so it still rises after a restore from an older backup."""
-    return max(before + 1, time.time_ns() // 1_000_000)
 
 
 async def save(

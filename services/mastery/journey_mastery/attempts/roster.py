@@ -7,8 +7,7 @@ from uuid import UUID
 from journey_contracts.base import Model
 from journey_files.tables import Column, Row
 from journey_mastery.attempts.aliases import our_id
-from journey_runtime.http.calls import RouteCall, bearer_token
-from journey_runtime.http.paging import Page
+from journey_runtime.http.calls import RouteCall
 
 STUDENT = Column(
     "Student",
@@ -53,12 +52,4 @@ class Roster:
 
 async def visible_students(call: RouteCall) -> list[_Student]:
     """accounts is asked in the caller's name, and their addresses are not kept."""
-    students: list[_Student] = []
-    query, token = {"limit": "500", "role": "student"}, bearer_token(call.request)
-    while True:
-        reply = await call.runtime.peers.send("accounts", "GET", "/v1/people", token, params=query)
-        page = Page[_Student].model_validate_json(reply.content)
-        students += page.items
-        if page.next is None:
-            return students
-        query["cursor"] = str(page.next)
+    return await call.ask_for_all("accounts", "/v1/people", _Student, role="student")

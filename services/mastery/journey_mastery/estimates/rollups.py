@@ -6,11 +6,12 @@ from statistics import fmean
 from uuid import UUID
 
 from journey_contracts.base import Model
+from journey_contracts.frameworks import shipped
 from journey_mastery.attempts.scoring import Scored
 from journey_mastery.estimates.estimate import Estimate
 from journey_mastery.tracing.tracer import wilson
 
-_BLOOM = ("Remember", "Understand", "Apply", "Analyze", "Evaluate", "Create")
+_BLOOM = shipped("bloom").labelled("BloomLevel")
 _RECENT = 50
 
 
@@ -62,7 +63,7 @@ def by_bloom(attempts: Iterable[Scored]) -> list[Rollup]:
     return [
         Rollup(
             key=str(level),
-            name=_BLOOM[level - 1],
+            name=_BLOOM[str(level)].title,
             evidence=len(own),
             **wilson(fmean(own), len(own))._asdict(),
         )

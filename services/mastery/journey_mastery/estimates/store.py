@@ -38,9 +38,15 @@ async def tracer_for(work: Work, attempts: Iterable[Scored]) -> Tracer:
 async def estimates_where(
     work: Work, condition: str, *arguments: object
 ) -> defaultdict[UUID, dict[UUID, Estimate]]:
-    """By student and concept."""
+    return await _by_student(work, f"SELECT {COLUMNS} FROM estimates {condition}", *arguments)
+
+
+async def _by_student(
+    work: Work, query: str, *arguments: object
+) -> defaultdict[UUID, dict[UUID, Estimate]]:
+    """And then by concept."""
     estimates: defaultdict[UUID, dict[UUID, Estimate]] = defaultdict(dict)
-    for row in await work.db.fetch(f"SELECT {COLUMNS} FROM estimates {condition}", *arguments):
+    for row in await work.db.fetch(query, *arguments):
         estimates[row[0]][row[1]] = Estimate(*row)
     return estimates
 
@@ -58,10 +64,7 @@ async def estimates_at(
             SELECT {COLUMNS} FROM estimates
             WHERE student = wanted.student AND concept = wanted.concept OFFSET 0) AS found
     """
-    estimates: defaultdict[UUID, dict[UUID, Estimate]] = defaultdict(dict)
-    for row in await work.db.fetch(query, [it[0] for it in pairs], [it[1] for it in pairs]):
-        estimates[row[0]][row[1]] = Estimate(*row)
-    return estimates
+    return await _by_student(work, query, [it[0] for it in pairs], [it[1] for it in pairs])
 
 
 async def save(

@@ -1,11 +1,10 @@
 """Sends an exam's probable miskeys and dead distractors to the review queue."""
 
 import asyncio
-import time
 from collections.abc import AsyncIterator, Sequence
 from uuid import UUID
 
-from journey_contracts.base import Event, derived_id
+from journey_contracts.base import Event, derived_id, next_version
 from journey_contracts.items import ItemContent
 from journey_contracts.reviews import (
     ITEM_STATISTICS,
@@ -67,7 +66,7 @@ async def _restate(work: Work, exam: UUID, title: str, items: Sequence[ItemStati
     for key, task in wanted.items():
         earlier = before.get(key)
         if earlier is None or task.model_copy(update={"version": earlier.version}) != earlier:
-            task = task.model_copy(update={"version": time.time_ns() // 1000})
+            task = task.model_copy(update={"version": next_version()})
             await work.db.execute(
                 """
                 INSERT INTO statistics_tasks (id, exam, task) VALUES ($1, $2, $3)
