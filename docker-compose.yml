@@ -17,9 +17,11 @@ x-settings: &settings
       "graph-writer": "http://graph-writer:8000",
       "hetionet-importer": "http://hetionet-importer:8000",
       "ingest": "http://ingest:8000",
+      "insights": "http://insights:8000",
       "item-bank": "http://item-bank:8000",
       "lod-enricher": "http://lod-enricher:8000",
       "mastery": "http://mastery:8000",
+      "notifications": "http://notifications:8000",
       "review": "http://review:8000",
       "sync-retry": "http://sync-retry:8000"
     }
@@ -187,12 +189,16 @@ services:
         postgresql://journey_hetionet_importer:${JOURNEY_HETIONET_IMPORTER_POSTGRES_PASSWORD:?see docs/deployment.md}@postgres/journey
       JOURNEY_INGEST_POSTGRES_URL: &ingest-database
         postgresql://journey_ingest:${JOURNEY_INGEST_POSTGRES_PASSWORD:?see docs/deployment.md}@postgres/journey
+      JOURNEY_INSIGHTS_POSTGRES_URL: &insights-database
+        postgresql://journey_insights:${JOURNEY_INSIGHTS_POSTGRES_PASSWORD:?see docs/deployment.md}@postgres/journey
       JOURNEY_ITEM_BANK_POSTGRES_URL: &item-bank-database
         postgresql://journey_item_bank:${JOURNEY_ITEM_BANK_POSTGRES_PASSWORD:?see docs/deployment.md}@postgres/journey
       JOURNEY_LOD_ENRICHER_POSTGRES_URL: &lod-enricher-database
         postgresql://journey_lod_enricher:${JOURNEY_LOD_ENRICHER_POSTGRES_PASSWORD:?see docs/deployment.md}@postgres/journey
       JOURNEY_MASTERY_POSTGRES_URL: &mastery-database
         postgresql://journey_mastery:${JOURNEY_MASTERY_POSTGRES_PASSWORD:?see docs/deployment.md}@postgres/journey
+      JOURNEY_NOTIFICATIONS_POSTGRES_URL: &notifications-database
+        postgresql://journey_notifications:${JOURNEY_NOTIFICATIONS_POSTGRES_PASSWORD:?see docs/deployment.md}@postgres/journey
       JOURNEY_REVIEW_POSTGRES_URL: &review-database
         postgresql://journey_review:${JOURNEY_REVIEW_POSTGRES_PASSWORD:?see docs/deployment.md}@postgres/journey
       JOURNEY_SYNC_RETRY_POSTGRES_URL: &sync-retry-database
@@ -282,6 +288,14 @@ services:
       JOURNEY_ORIGINALS: /var/lib/journey/originals
       JOURNEY_ALLOWED_URIS: ${JOURNEY_ALLOWED_URIS:-}
 
+  insights:
+    <<: *service
+    command: [run, insights]
+    environment:
+      <<: [*settings, *kafka, *neo4j]
+      JOURNEY_POSTGRES_URL: *insights-database
+      JOURNEY_SECRET: ${JOURNEY_INSIGHTS_SECRET:?see docs/deployment.md}
+
   item-bank:
     <<: *service
     command: [run, item-bank]
@@ -309,6 +323,16 @@ services:
       JOURNEY_POSTGRES_URL: *mastery-database
       JOURNEY_SECRET: ${JOURNEY_MASTERY_SECRET:?see docs/deployment.md}
 
+  notifications:
+    <<: *service
+    command: [run, notifications]
+    environment:
+      <<: [*settings, *kafka]
+      JOURNEY_POSTGRES_URL: *notifications-database
+      JOURNEY_SECRET: ${JOURNEY_NOTIFICATIONS_SECRET:?see docs/deployment.md}
+      JOURNEY_SMTP_URL: ${JOURNEY_SMTP_URL:-}
+      JOURNEY_MAIL_FROM: ${JOURNEY_MAIL_FROM:-}
+
   review:
     <<: *service
     command: [run, review]
@@ -321,7 +345,6 @@ services:
     <<: *service
     command: [run, sync-retry]
     environment:
-      # Neo4j is for `journey graph verify` and `rebuild`, which run in this container.
       <<: [*settings, *kafka, *neo4j]
       JOURNEY_POSTGRES_URL: *sync-retry-database
       JOURNEY_SECRET: ${JOURNEY_SYNC_RETRY_SECRET:?see docs/deployment.md}

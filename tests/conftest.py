@@ -1,13 +1,19 @@
+import os
+
 import pytest
 from hypothesis import settings
 
 from tests.harness.installation import Installation, own_corner
+from tests.harness.mailbox import Mailbox
 from tests.harness.school import School
 from tests.harness.stores import any_stores
 
 # Every property test tries the same examples on every run.
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+# Over a run this short, the JVM's optimising compiler costs more than it saves.
+os.environ.setdefault("JOURNEY_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1")
 
 _NEED_STORES = {"stores", "own_stores"}
 # Three workers, each with the stores of its own tests. The tests in these folders mostly wait.
@@ -37,12 +43,19 @@ def drop_folder(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def installation(stores, drop_folder, tmp_path_factory):
-    """Every service, in one process, with the built-in providers."""
+def mailbox():
+    with Mailbox() as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def installation(stores, drop_folder, mailbox, tmp_path_factory):
+    """Every service, in one process, with the built-in providers. accounts has no mail server."""
     allowed = {"JOURNEY_ALLOWED_URIS": f"{drop_folder.as_uri()}/{{institution}}"}
+    mail = {name.replace("_", "_NOTIFICATIONS_", 1): it for name, it in mailbox.settings.items()}
     with (
         own_corner(stores) as corner,
-        Installation(corner, tmp_path_factory.mktemp("home"), **allowed) as made,
+        Installation(corner, tmp_path_factory.mktemp("home"), **allowed, **mail) as made,
     ):
         made.start("all")
         yield made

@@ -1,11 +1,13 @@
 """A course, as curriculum describes it to others."""
 
 from datetime import date
+from enum import StrEnum
 from uuid import UUID
 
 from pydantic import Field
 
 from journey_contracts.base import Event, Model
+from journey_contracts.frameworks import FrameworkEntry
 
 MOST_ITEMS_ALIGNED = 64
 
@@ -109,3 +111,35 @@ class Alignment(Model):
     concepts: tuple[MatchedConcept, ...]
     objectives: tuple[SuggestedObjective, ...]
     """Best first."""
+
+
+class MappableEdition(Model):
+    """An edition of a framework that ILOs are mapped to."""
+
+    name: str
+    edition: str
+    source: str
+    groups: dict[str, str]
+    """Titles by code."""
+    entries: tuple[FrameworkEntry, ...]
+    id_prefix: str
+    """What stands before an entry's code in its id in the graph."""
+    institutional: tuple[str, ...]
+    """The codes of those that no objective is evidence of, such as finance and governance."""
+
+
+class WordingsAsked(Model):
+    """Sent to curriculum, which answers with the whole text of each ILO and objective."""
+
+    ids: tuple[UUID, ...]
+
+
+class MappedFramework(StrEnum):
+    """Those that ILOs are mapped to, and that a school may import."""
+
+    LCME = "lcme"
+    ACGME = "acgme"
+    AAMC = "aamc"
+    UME = "ume"
+    EPA = "epa"
+    OUTCOMES = "outcomes"

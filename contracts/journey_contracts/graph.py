@@ -105,3 +105,15 @@ class Emptying(Model):
 
     stage: int = Field(default=0, ge=0)
     done: bool = False
+
+
+class OwnerSync(Model):
+    """How far the graph is behind one owner's records of a school."""
+
+    owner: str
+    pending: int
+    overdue: int
+    """Those of the pending that should have arrived by now."""
+    failed: int
+    differs: bool = False
+    """Whether the graph holds something else than it has acknowledged, if that was checked."""

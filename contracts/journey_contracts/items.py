@@ -19,6 +19,9 @@ LETTERS = ascii_uppercase
 MOST_IMAGES = 20
 MOST_ITEM_BYTES = 64 * 1024
 LONGEST_STEM = 12_000
+MOST_CONCEPTS_IN_A_BATCH = 50
+# A batch of more items takes a course director.
+MOST_FOR_ANY_TEACHER = 5
 
 StemPart = Annotated[
     str, StringConstraints(strip_whitespace=True, max_length=LONGEST_STEM), Storable

@@ -105,17 +105,41 @@ class ActionAudited(Event):
         return str(self.target)
 
 
+class NotificationKind(StrEnum):
+    GENERATION_COMPLETE = "generation_complete"
+    BATCH_COMPLETE = "batch_complete"
+    REVIEW_NEEDED = "review_needed"
+    DATA_LINT = "data_lint"
+    QUALITY_REGRESSION = "quality_regression"
+    FAILED_SYNC = "failed_sync"
+    BUDGET = "budget"
+    COVERAGE_GAP = "coverage_gap"
+    AT_RISK = "at_risk"
+    STUDY_SUPPORT = "study_support"
+    EXAM_AVAILABLE = "exam_available"
+    RESULTS_RELEASED = "results_released"
+    ANNOUNCEMENT = "announcement"
+
+
 class NotificationRequested(Event):
     """Some people should be told: those named, and those who hold the role."""
 
     event_type = "journey.notification.requested.v1"
 
     kind: str
+    """A NotificationKind. One that a reader doesn't know is delivered all the same."""
     people: tuple[UUID, ...] = ()
     role: Role | None = None
     course: UUID | None = None
+    """It narrows faculty and students to the course's own."""
+    directors: bool = False
+    """Narrows faculty to the course's directors."""
     title: str
     body: str
+    link: str | None = None
+    """The path in the API at which to read more."""
+    about: str | None = None
+    """An unread one of the same kind that is about the same gives way to this one."""
 
     @property
     def key(self) -> str:

@@ -23,6 +23,7 @@ OBJECTIVE_MAPPING = "objective_mapping"
 MAPPING_VERIFICATION = "mapping_verification"
 FRAMEWORK_MAPPING = "framework_mapping"
 STANDARD_TERM = "standard_term"
+SAME_CONCEPT = "same_concept"
 
 
 class Detail(Model):
@@ -149,3 +150,9 @@ class TaskDecided(TaskEvent):
 
     def refusal(self, service: str, cause: str) -> Event | None:
         return self.answer(Outcome.REFUSED, cause) if service == self.owner else None
+
+
+class OpenTask(Model):
+    id: UUID
+    course: UUID
+    title: str

@@ -5,6 +5,9 @@ from uuid import UUID
 
 from journey_contracts.base import Model
 
+# Begins a key that only the gateway's MCP endpoint takes.
+MCP_KEY = "jmk"
+
 
 class Role(StrEnum):
     SUPER_ADMIN = "super_admin"
@@ -40,3 +43,18 @@ class PeopleAsked(Model):
     """Sent to accounts, which answers with each one's name. No other service keeps them."""
 
     people: tuple[UUID, ...]
+
+
+class ContactsAsked(Model):
+    """Those named and those in the roles, if they are active."""
+
+    people: tuple[UUID, ...] = ()
+    roles: tuple[Role, ...] = ()
+    course: UUID | None = None
+    """It narrows faculty and students to the course's own."""
+    directors: bool = False
+
+
+class Contact(Model):
+    id: UUID
+    email: str

@@ -71,6 +71,10 @@ class Api:
         given = {name: str(value) for name, value in query.items() if value is not None}
         return self.send("GET", path, params=given or None)
 
+    def listed(self, path: str) -> list[Json]:
+        """Of a route that gives its whole list at once."""
+        return list(json.loads(self.fetch("GET", path)))
+
     def post(self, path: str, body: Json) -> Json:
         return self.send("POST", path, json=body)
 

@@ -1,5 +1,6 @@
 """The command tree. A command's module is imported only when that command runs."""
 
+import gc
 import logging
 import os
 import sys
@@ -64,6 +65,8 @@ def build_app() -> App:
 
 
 def main() -> None:
+    # Imports and batches of events make many objects, and the default collects far too often.
+    gc.set_threshold(20_000, 10, 20)
     # A command reports its own failures. Only `run` has a log, and sets it up itself.
     logging.getLogger().addHandler(logging.NullHandler())
     # The local commands write these settings, and the others run with them.

@@ -29,10 +29,8 @@ def run(service: str, /, *more: str) -> None:
     settings = [each.load_settings(os.environ) for each in services]
     log_as_json(settings[0].log_level)
     runtimes = [*map(Runtime, services, settings)]
-    # A batch of events makes many short-lived objects. With the defaults, each batch has the
-    # collector walk all that was imported, which stops every service for a third of a second.
+    # Or each batch of events would have the collector walk all that was imported.
     gc.freeze()
-    gc.set_threshold(20_000, 10, 20)
     uvloop.run(run_until_signalled(runtimes))
 
 

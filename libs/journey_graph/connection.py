@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from typing import Annotated
+from typing import Annotated, Any
 
 import neo4j
 from neo4j.exceptions import AuthError, DriverError, Neo4jError
@@ -48,6 +48,11 @@ class Graph:
             if any(kind in code for kind in (".Statement.", ".Schema.", ".Request.")):
                 raise
             raise Unavailable(f"Neo4j can't serve just now ({code})") from error
+
+    async def rows(self, query: str, seconds: float | None = None, /, **given: Any) -> list[Any]:
+        """For reading. Neo4j ends the query after that many seconds, or else at its own limit."""
+        async with self.session() as session:
+            return await (await session.run(neo4j.Query(query, timeout=seconds), given)).values()
 
 
 @asynccontextmanager

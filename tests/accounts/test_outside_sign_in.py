@@ -1,40 +1,11 @@
 """Joining by mail, and signing in through a school's provider. Both servers are on loopback."""
 
-import re
-from email import message_from_bytes, policy
-
 import pytest
-from aiosmtpd.controller import Controller
 from joserfc.jwk import RSAKey
 
-from journey_stack import ports
 from tests.harness.installation import Installation, own_corner
 from tests.harness.school import PASSWORD, Client, School
-from tests.harness.waiting import until
 from tests.standins.issuer import REDIRECT, Issuer
-
-
-class Mailbox:
-    def __init__(self):
-        self.letters = {}
-
-    async def handle_DATA(self, server, session, envelope):
-        letter = message_from_bytes(envelope.content, policy=policy.default)
-        self.letters[envelope.rcpt_tos[0]] = letter.get_content()
-        return "250 OK"
-
-    def code_for(self, address):
-        return re.search(r"jpc\S+", until(lambda: self.letters.pop(address, None)))[0]
-
-
-@pytest.fixture(scope="module")
-def mailbox():
-    box = Mailbox()
-    box.port = ports.pick(avoid=set())
-    server = Controller(box, hostname="127.0.0.1", port=box.port)
-    server.start()
-    yield box
-    server.stop()
 
 
 @pytest.fixture(scope="module")
@@ -45,11 +16,7 @@ def issuer():
 
 @pytest.fixture(scope="module")
 def with_mail(stores, mailbox, issuer, tmp_path_factory):
-    settings = {
-        "JOURNEY_SMTP_URL": f"smtp://127.0.0.1:{mailbox.port}",
-        "JOURNEY_MAIL_FROM": "journey@school.example",
-        "JOURNEY_PRIVATE_ISSUERS": issuer.url,
-    }
+    settings = mailbox.settings | {"JOURNEY_PRIVATE_ISSUERS": issuer.url}
     with (
         own_corner(stores) as corner,
         Installation(corner, tmp_path_factory.mktemp("mail"), **settings) as made,

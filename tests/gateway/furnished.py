@@ -38,6 +38,8 @@ class Furnished(School):
         )
         image = self.teacher.call("POST", f"{path}/images", files={"file": ("a.png", png())})
         imported = self.take_items(QUESTIONS)
+        assessments = f"{path}/objectives/{course.slo('digoxin')['id']}/assessments"
+        self.admin.post("/v1/announcements", {"title": "Digoxin", "body": "Read up on it."})
         self.ids = {
             **self._sat(imported["items"][-1]["item"], image["id"]),
             **dict.fromkeys(["batch", "thread"], batch),
@@ -45,6 +47,11 @@ class Furnished(School):
             "image": image["id"],
             "import_id": imported["id"],
             "shell": "mechanism",
+            "report": self.once(self.admin.post("/v1/reports", {})["status_url"], "issued")["id"],
+            "scan": self.admin.post("/v1/scans", None)["id"],
+            "assessment": self.teacher.post(assessments, {"method": "osce", "title": "A"})["id"],
+            "notification": until(lambda: self.admin.get("/v1/notifications")["items"])[0]["id"],
+            "mcp_key": self.admin.post("/v1/me/mcp-keys", {"name": "A"})["id"],
             "institution": str(self.id),
             "course": self.course,
             "person": self.teacher.id,
@@ -122,6 +129,8 @@ class Requests:
                 return {field: self._value(field, properties[field]) for field in wanted}
             case "array" if name in ("messages", "dates"):
                 return []
+            case "array" if name == "options":
+                return [{"text": "A", "correct": True}, {"text": "B", "correct": False}]
             case "array" if "prefixItems" in schema:
                 return [self._value(name, each) for each in schema["prefixItems"]]
             case "array":

@@ -55,19 +55,24 @@ class Classroom(School):
         super().__init__(installation)
         self.document = self.upload()["id"]
         self.confirm("Digoxin", "Furosemide", "Warfarin")
-        outline = f"/v1/courses/{self.course}/concepts"
-        self.concepts = {each["name"]: each["id"] for each in self.teacher.get(outline)["items"]}
+        self.concepts = self.concept_ids()
         verified = "curriculum.teachings WHERE institution = $1 AND verified_by IS NOT NULL"
         until(lambda: installation.count(verified, self.id) >= 3)
+        self.items = self.take_samples(range(len(SAMPLES)), use)
+        self.approve(*self.items)
+
+    def concept_ids(self):
+        listed = self.teacher.get(f"/v1/courses/{self.course}/concepts")["items"]
+        return {each["name"]: each["id"] for each in listed}
+
+    def take_samples(self, numbers, use="secure"):
         rows = []
-        for number, (stem, key, *others) in enumerate(SAMPLES):
+        for number in numbers:
+            stem, key, *others = SAMPLES[number]
             others.insert(number % 4, key)
             rows.append([f"Q{number}", stem, *others, KEYS[number], f"It is {key}."])
-        report = self.take_items(
-            table(["id", "stem", *"ABCD", "answer", "rationale"], rows), use=use
-        )
-        self.items = [each["item"] for each in report["items"]]
-        self.approve(*self.items)
+        header = ["id", "stem", *"ABCD", "answer", "rationale"]
+        return [each["item"] for each in self.take_items(table(header, rows), use=use)["items"]]
 
     def approve(self, *items):
         tasks = [self.item(each)["task"] for each in items]

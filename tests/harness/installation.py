@@ -23,7 +23,7 @@ from journey_runtime.settings import KafkaSettings, load_settings
 from journey_stack import processes
 from journey_stack.home import Home
 from tests.harness.topics import Topics
-from tests.harness.waiting import run
+from tests.harness.waiting import run, run_with_connections
 
 JOURNEY = [sys.executable, "-m", "journey_cli"]
 
@@ -32,12 +32,14 @@ _FOR_TESTS = {
     "JOURNEY_INSTANCE": "test",
     "JOURNEY_TRIES_PER_CLIENT": "1000000",
     "JOURNEY_SETTLING_SECONDS": "0.05",
+    "JOURNEY_QUIET_SECONDS": "86400",
+    "JOURNEY_PASSWORD_MEMORY_MB": "1",
 }
 
 
 def outside_environment():
     """Without the developer's own settings, and above all without their paid keys."""
-    kept = ("JOURNEY_CACHE", "JOURNEY_STACK")
+    kept = ("JOURNEY_CACHE", "JOURNEY_STACK", "JOURNEY_JAVA_OPTIONS")
     return {k: v for k, v in os.environ.items() if not k.startswith("JOURNEY_") or k in kept}
 
 
@@ -84,7 +86,7 @@ class Installation:
         self.admin_url = self.settings["JOURNEY_POSTGRES_ADMIN_URL"]
         self.topics = Topics(load_settings(KafkaSettings, self.settings))
         self.http = httpx2.Client(timeout=60, trust_env=False)
-        self._started = set()
+        self._started, self._idle = set(), []
 
     def __enter__(self):
         services = chosen_services(["all"])
@@ -96,6 +98,7 @@ class Installation:
     def __exit__(self, *_):
         self.stop(*self._started)
         self.http.close()
+        run_with_connections(self._disconnect())
         if "graph" in vars(self):
             self.graph.close()
 
@@ -150,7 +153,21 @@ class Installation:
 
     def sql(self, statement, *arguments):
         """As the superuser, past row-level security."""
-        return run(query(self.admin_url, statement, *arguments))
+        return run_with_connections(self._query(statement, arguments))
+
+    async def _query(self, statement, arguments):
+        self._idle = [each for each in self._idle if not each.is_closed()]
+        db = self._idle.pop() if self._idle else None
+        db = db or await asyncpg.connect(self.admin_url, statement_cache_size=0)
+        try:
+            return [dict(row) for row in await db.fetch(statement, *arguments)]
+        finally:
+            self._idle.append(db)
+
+    async def _disconnect(self):
+        for db in self._idle:
+            db.terminate()
+        await self.topics.disconnect()
 
     def count(self, rows, *arguments):
         return self.sql(f"SELECT count(*) FROM {rows}", *arguments)[0]["count"]

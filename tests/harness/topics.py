@@ -1,19 +1,22 @@
 """Kafka as another system sees it: a plain client that sends and reads raw records."""
 
+import asyncio
 import json
 from collections import defaultdict
+from contextlib import AsyncExitStack
 from functools import cache
 from itertools import chain
 from uuid import uuid4
 
 from aiokafka import AIOKafkaProducer, TopicPartition
+from aiokafka.errors import KafkaError
 
 from journey_runtime.events.dead_letters import read_dead_letters
 from journey_runtime.events.dispatch import Subscription
 from journey_runtime.events.envelope import Stamp
 from journey_runtime.events.kafka import Kafka
 from journey_runtime.service import load_service, service_names
-from tests.harness.waiting import run
+from tests.harness.waiting import run, run_with_connections
 
 
 def binary(kind, data, event_id=None):
@@ -58,6 +61,7 @@ class Topics:
     def __init__(self, settings):
         self._settings = settings
         self._prefix = settings.kafka_prefix
+        self._held, self._clients, self._asking = AsyncExitStack(), None, asyncio.Lock()
 
     def send(self, topic, *messages, **options):
         self.send_in_order([(topic, *message) for message in messages], **options)
@@ -101,25 +105,38 @@ class Topics:
 
     def lag(self):
         """How many records the services have yet to deal with."""
+        return run_with_connections(self._lag())
 
-        async def lag():
-            kafka, count = Kafka(self._settings), self._settings.kafka_partitions
-            groups = {
-                kafka.group(*reader): [
-                    TopicPartition(self._prefix + t, n) for t in topics for n in range(count)
-                ]
-                for reader, topics in _subscriptions().items()
-            }
-            async with kafka.admin() as admin, kafka.reader(fetch_max_wait_ms=20) as reader:
-                done = [
-                    await admin.list_consumer_group_offsets(group, partitions=partitions)
-                    for group, partitions in groups.items()
-                ]
-                reader.assign(set(chain(*groups.values())))
-                ends = await reader.end_offsets(list(reader.assignment()))
-            return sum(ends[p] - max(at.offset, 0) for offsets in done for p, at in offsets.items())
+    async def _lag(self):
+        async with self._asking:
+            try:
+                return await self._count_lag()
+            except KafkaError:
+                # The broker may have been restarted since the last time.
+                await self.disconnect()
+                return await self._count_lag()
 
-        return run(lag())
+    async def _count_lag(self):
+        kafka, count = Kafka(self._settings), self._settings.kafka_partitions
+        if self._clients is None:
+            clients = kafka.admin(), kafka.reader()
+            self._clients = [await self._held.enter_async_context(each) for each in clients]
+        admin, reader = self._clients
+        groups = {
+            kafka.group(*name): [
+                TopicPartition(self._prefix + t, n) for t in topics for n in range(count)
+            ]
+            for name, topics in _subscriptions().items()
+        }
+        done = await asyncio.gather(
+            *(admin.list_consumer_group_offsets(it, partitions=own) for it, own in groups.items())
+        )
+        ends = await reader.end_offsets(list(set(chain(*groups.values()))))
+        return sum(ends[p] - max(at.offset, 0) for offsets in done for p, at in offsets.items())
+
+    async def disconnect(self):
+        self._clients = None
+        await self._held.aclose()
 
     def dead_letters(self):
         return [kept.letter for kept in run(read_dead_letters(Kafka(self._settings)))]

@@ -73,7 +73,10 @@ def test_a_withdrawn_document_leaves_search_the_queue_and_the_graph(school):
     school.teacher.call("DELETE", document["status_url"], 204)
     school.once(f"/v1/review/tasks/{task}", "closed")
     until(lambda: not school.teacher.get("/v1/search", q="digoxin")["items"])
-    left = "MATCH (node:Node&!Course&!Section {institution: $school}) RETURN node.uid"
+    left = """
+        MATCH (node:Node&!Course&!Section&!TaskShell&!MisconceptionCategory {institution: $school})
+        RETURN node.uid
+    """
     until(lambda: not school.installation.cypher(left, school=str(school.id)))
     assert school.installation.count("embed.vectors WHERE institution = $1", school.id) == 0
     assert "No document of this course" in school.start_run("Digoxin", 404)["detail"]

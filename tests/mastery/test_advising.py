@@ -4,7 +4,6 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from journey_contracts.reports import NotificationRequested
 from tests.harness.classroom import attempt, table
 
 TODAY = datetime.now(UTC)
@@ -109,8 +108,10 @@ def test_an_alert_comes_weeks_ahead_with_reasons_and_the_model_fits_itself(room,
     assert "standard deviations below the class" in alert["reasons"][0]
     assert alert["root_causes"][0] in ("Digoxin", "Furosemide")
     assert "default weights" in alert["basis"]
-    told = room.installation.topics.data(NotificationRequested.event_type)
-    assert [room.advisor.id] in [each["people"] for each in told]
+    (told,) = room.advisor.get("/v1/notifications", kind="at_risk")["items"]
+    assert room.advisor.get(told["link"])["items"] == [alert]
+    supported = "notifications.notifications WHERE kind = 'study_support' AND person = $1"
+    assert room.installation.count(supported, students["S0"]) == 1
 
     path = f"/v1/students/{students['S0']}/interventions"
     room.advisor.post(

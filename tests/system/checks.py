@@ -17,16 +17,17 @@ def verify(system, *options):
 
 
 def wait_until_quiet(system):
-    # An exam's clock is no work in hand, however soon it runs out.
+    # What falls due after the longest pause between tries is a timer, and no work in hand. Nor is
+    # an exam's clock, however soon it runs out.
     due = """
-        failure IS NULL AND due_at < now() + interval '1 minute'
-        AND (name NOT IN ('EndInTime', 'CloseExam') OR due_at < now() OR lease IS NOT NULL)
+        failure IS NULL AND (lease IS NOT NULL OR due_at < now() + CASE
+            WHEN name IN ('EndInTime', 'CloseExam') THEN interval '0' ELSE interval '10 s' END)
     """
     busy = " UNION ALL ".join(
         f"SELECT FROM {schema}.outbox UNION ALL SELECT FROM {schema}.jobs WHERE {due}"
         for schema in WITH_DATABASE
     )
-    until(lambda: system.topics.lag() == 0 and not system.sql(busy) and system.topics.lag() == 0)
+    until(lambda: not (system.topics.lag() or system.sql(busy) or system.topics.lag()))
 
 
 def assert_consistent(system):
@@ -43,7 +44,7 @@ def census(school):
     tables = """
         accounts.event_results accounts.audit_log curriculum.courses ingest.documents ingest.chunks
         embed.passages embed.vectors extract.links extract.verdicts review.tasks review.decisions
-        generation.runs item_bank.versions
+        generation.runs item_bank.versions notifications.notifications
     """
     counts = {t: system.count(f"{t} WHERE institution = $1", school.id) for t in tables.split()}
     edges = "MATCH ()-[e {institution: $id}]->() RETURN type(e) AS type, count(*) AS count"

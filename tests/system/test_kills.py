@@ -2,21 +2,25 @@
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 import asyncpg
-import pytest
 
+from journey_cli.api import Api
 from journey_runtime.service import schema_of, service_names
 from tests.harness.school import School
 from tests.harness.waiting import until
 from tests.system.checks import assert_consistent, census, wait_until_quiet
 from tests.system.path import walk_the_path
 
-# The path goes on without these.
-BESIDE_THE_PATH = ("lod-enricher", "hetionet-importer")
 # By test_answers_survive.
 KILLED_IN_CLASS = {"exams", "mastery"}
+# Those whose work here publishes nothing. Hetionet is not loaded, so its importer only keeps track.
+WRITES_FIRST = {
+    "hetionet-importer": "concepts",
+    "insights": "report_files",
+    "notifications": "notifications",
+}
 
 
 @contextmanager
@@ -39,7 +43,7 @@ def writing_locked(system, service, table="outbox"):
 @contextmanager
 def graph_locked(system):
     """graph-writer then stalls inside the transaction that tags the lecture's concepts."""
-    with system.graph.session() as session, session.begin_transaction() as transaction:
+    with system.graph.session() as session, session.begin_transaction(timeout=600) as transaction:
         transaction.run("MATCH (tag:USMLE_Discipline) DETACH DELETE tag").consume()
         try:
             yield lambda: [
@@ -52,11 +56,7 @@ def graph_locked(system):
 def held(system, service):
     if service == "graph-writer":
         return graph_locked(system)
-    if service == "hetionet-importer":
-        # Until Hetionet is loaded, it only keeps track of the grounded concepts.
-        return writing_locked(system, service, "concepts")
-    # The gateway's work is a request that a service has not answered yet.
-    return writing_locked(system, "curriculum" if service == "gateway" else service)
+    return writing_locked(system, service, WRITES_FIRST.get(service, "outbox"))
 
 
 def ready_school(system):
@@ -66,24 +66,38 @@ def ready_school(system):
     return school
 
 
-@pytest.fixture(scope="module")
-def undisturbed(installed):
-    installed.start(*service_names())
-    school = ready_school(installed)
-    walk_the_path(school)
-    return census(school)
+def walk_and_report(school):
+    assert walk_the_path(school)["status"] == "approved"
+    with Api(school.installation.url, school.admin.token) as admin:
+        report = admin.post("/v1/reports", {})["status_url"]
+        until(lambda: admin.get(report)["status"] == "issued")
 
 
-@pytest.mark.parametrize("service", sorted({*service_names()} - KILLED_IN_CLASS))
-def test_a_service_killed_mid_work_loses_and_doubles_nothing(system, undisturbed, service):
-    school = ready_school(system)
-    with ThreadPoolExecutor(1) as client:
-        with held(system, service) as is_stalled:
-            walking = client.submit(walk_the_path, school)
-            until(lambda: is_stalled() or (walking.done() and service not in BESIDE_THE_PATH))
-            assert is_stalled(), walking.result()
-            system.kill(service)
-        system.start(service)
-        assert walking.result()["status"] == "approved"
-    assert census(school) == undisturbed
+def test_every_service_killed_mid_work_loses_and_doubles_nothing(system):
+    undisturbed, school = ready_school(system), ready_school(system)
+    walk_and_report(undisturbed)
+    expected = census(undisturbed)
+    with ThreadPoolExecutor(1) as client, ExitStack() as everything:
+        holds = {}
+        for service in sorted({*service_names()} - KILLED_IN_CLASS - {"gateway"}):
+            hold = everything.enter_context(ExitStack())
+            holds[service] = hold, hold.enter_context(held(system, service))
+        walking = client.submit(walk_and_report, school)
+
+        def stalled():
+            if walking.done():
+                walking.result()
+            return [name for name, (_, is_stalled) in holds.items() if is_stalled()]
+
+        while holds:
+            names = until(stalled)
+            # The gateway's work is a request that a service has not answered yet.
+            killed = [*names, "gateway"] if "curriculum" in names else names
+            for name in killed:
+                system.kill(name)
+            for name in names:
+                holds.pop(name)[0].close()
+            system.start(*killed)
+        walking.result()
+    assert census(school) == expected
     assert_consistent(system)

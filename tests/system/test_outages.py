@@ -72,7 +72,7 @@ def test_rebuild_restores_a_wiped_neo4j(school, own_stores):
     rebuilt = system.journey("graph", "rebuild")
     assert "No difference" in rebuilt.stdout, rebuilt.stderr
     assert system.cypher(everything) == before
-    assert len(system.cypher("SHOW CONSTRAINTS")) == 2
+    assert len(system.cypher("SHOW CONSTRAINTS")) == 3
     assert_consistent(system)
 
 

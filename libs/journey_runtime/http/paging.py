@@ -8,6 +8,8 @@ from uuid import UUID
 from fastapi import Depends, Query
 from pydantic import BaseModel, Field
 
+from journey_runtime.http.problems import not_found
+
 
 class _Identified(Protocol):
     @property
@@ -38,6 +40,16 @@ class Window:
     def page(self, rows: Sequence[Row]) -> "Page[Row]":
         shown = list(rows[: self.size])
         return Page(items=shown, next=shown[-1].id if len(rows) > self.size else None)
+
+    def page_of(self, everything: Sequence[Row]) -> "Page[Row]":
+        start = self.start_among([str(each.id) for each in everything])
+        return self.page(everything[start : start + self.limit])
+
+    def start_among(self, ids: Sequence[str]) -> int:
+        """For a list that is held in memory."""
+        if self.after is not None and str(self.after) not in ids:
+            raise not_found("cursor")
+        return 0 if self.after is None else ids.index(str(self.after)) + 1
 
 
 async def _window(

@@ -1,5 +1,6 @@
 """Command lines for the JVM in the cache."""
 
+import os
 import sys
 from pathlib import Path
 
@@ -12,7 +13,8 @@ TOOL_FLAGS = (*UNCHECKED, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx25
 
 
 def server_flags(heap_mb: int) -> list[str]:
-    return ["-Xms128m", f"-Xmx{heap_mb}m", "-XX:+ExitOnOutOfMemoryError", *UNCHECKED]
+    own = os.environ.get("JOURNEY_JAVA_OPTIONS", "").split()
+    return ["-Xms128m", f"-Xmx{heap_mb}m", "-XX:+ExitOnOutOfMemoryError", *UNCHECKED, *own]
 
 
 def java_home() -> Path:

@@ -9,8 +9,10 @@ from functools import cache
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
 
-_hasher = PasswordHasher()
-# Each hash takes 64 MB, so a burst of sign-ins must queue.
+from journey_accounts.settings import AccountsSettings
+from journey_runtime.runtime import Runtime
+
+# Each hash takes much memory, so a burst of sign-ins must queue.
 _hashing = ThreadPoolExecutor(2, "passwords")
 
 
@@ -23,18 +25,20 @@ def digest(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
-async def hash_password(password: str) -> str:
-    return await asyncio.wrap_future(_hashing.submit(_hasher.hash, _bytes(password)))
+async def hash_password(runtime: Runtime, password: str) -> str:
+    hasher = _hasher(runtime.settings_as(AccountsSettings).password_memory_mb)
+    return await asyncio.wrap_future(_hashing.submit(hasher.hash, _bytes(password)))
 
 
-async def password_matches(password: str, hashed: str | None) -> bool:
+async def password_matches(runtime: Runtime, password: str, hashed: str | None) -> bool:
     """Takes as long for an unknown address, so that the time doesn't tell who has an account."""
-    return await asyncio.wrap_future(_hashing.submit(_matches, password, hashed))
+    hasher = _hasher(runtime.settings_as(AccountsSettings).password_memory_mb)
+    return await asyncio.wrap_future(_hashing.submit(_matches, hasher, password, hashed))
 
 
-def _matches(password: str, hashed: str | None) -> bool:
+def _matches(hasher: PasswordHasher, password: str, hashed: str | None) -> bool:
     try:
-        return _hasher.verify(hashed or _nobodys_hash(), _bytes(password))
+        return hasher.verify(hashed or _nobodys_hash(hasher), _bytes(password))
     except VerificationError:
         return False
 
@@ -44,5 +48,10 @@ def _bytes(password: str) -> bytes:
 
 
 @cache
-def _nobodys_hash() -> str:
-    return _hasher.hash(secrets.token_hex())
+def _hasher(megabytes: int) -> PasswordHasher:
+    return PasswordHasher(memory_cost=1024 * megabytes)
+
+
+@cache
+def _nobodys_hash(hasher: PasswordHasher) -> str:
+    return hasher.hash(secrets.token_hex())

@@ -12,6 +12,7 @@ from journey_accounts.people import duties, roster_routes
 from journey_accounts.people import routes as people
 from journey_accounts.people.store import republish
 from journey_accounts.settings import AccountsSettings
+from journey_accounts.signing_in import mcp_keys
 from journey_accounts.signing_in import routes as signing_in
 from journey_accounts.signing_in.signing import open_signer
 from journey_runtime.service import Service
@@ -26,6 +27,7 @@ service = Service(
     republish=republish,
     routes=[
         signing_in.routes,
+        mcp_keys.routes,
         oidc.routes,
         joining.routes,
         institutions.routes,

@@ -4,6 +4,7 @@ from journey_claude.paid import claude_if_keyed
 from journey_curriculum.chains.routes import routes as chains
 from journey_curriculum.courses.routes import routes as courses
 from journey_curriculum.decisions import on_tasks_decided
+from journey_curriculum.evidence import routes as evidence
 from journey_curriculum.frameworks.patches import project_shipped_frameworks
 from journey_curriculum.frameworks.routes import routes as frameworks
 from journey_curriculum.objectives.mapping_routes import routes as mappings
@@ -39,7 +40,7 @@ service = Service(
     jobs=[refresh_course],
     routes=[
         *(units, terms, courses, frameworks, outcomes, sessions, objectives, mappings),
-        *(placements, suggestions, chains, tables, outline),
+        *(placements, suggestions, chains, tables, outline, evidence),
     ],
     tasks=[project_shipped_frameworks],
     calls=["accounts", "embed"],

@@ -38,14 +38,3 @@ def topic_of(objective: str) -> str:
     """Without the opening verb, which says how deeply and not about what."""
     rest = objective.partition(" ")[2].strip()
     return rest if rest and opens_with_verb(objective) else objective
-
-
-def shortened(text: str, longest: int = 120) -> str:
-    plain = " ".join(text.split())
-    return plain if len(plain) <= longest else plain[: longest - 1].rstrip() + "…"
-
-
-def natural_order(code: str) -> list[tuple[int, str]]:
-    """Puts ILO-2 before ILO-10."""
-    pieces = re.findall(r"([0-9]{1,9})|([^0-9]+)", code.casefold())
-    return [(int(digits or -1), letters) for digits, letters in pieces]

@@ -1,6 +1,7 @@
 from journey_gateway.docs import routes as docs
+from journey_gateway.mcp_endpoint import routes as mcp
 from journey_gateway.proxy import routes as proxy
 from journey_gateway.routing import open_routing
 from journey_runtime.service import Service
 
-service = Service("gateway", resources=[open_routing], routes=[docs, proxy])
+service = Service("gateway", resources=[open_routing], routes=[docs, mcp, proxy])

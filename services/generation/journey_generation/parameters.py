@@ -6,11 +6,9 @@ from uuid import UUID
 from pydantic import Field
 
 from journey_contracts.base import Model, Name, Note
-from journey_contracts.items import Difficulty, ItemUse
+from journey_contracts.items import MOST_CONCEPTS_IN_A_BATCH, Difficulty, ItemUse
 
 MOST_IN_A_BATCH = 200
-# More than this takes a course director.
-MOST_FOR_ANY_TEACHER = 5
 
 
 class Mode(StrEnum):
@@ -61,7 +59,7 @@ class Parameters(Wishes, Oversight):
     """Several items make a batch, whose runs never pause at a checkpoint."""
 
     scope: BatchScope = BatchScope.CHOSEN
-    concepts: tuple[Name, ...] = Field(default=(), max_length=50)
+    concepts: tuple[Name, ...] = Field(default=(), max_length=MOST_CONCEPTS_IN_A_BATCH)
     """Each by its id or by any of its names."""
     objectives: tuple[UUID, ...] = Field(default=(), max_length=MOST_IN_A_BATCH)
     week: int | None = Field(default=None, ge=0, le=1000)

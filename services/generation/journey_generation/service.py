@@ -1,6 +1,7 @@
 from pathlib import Path
 
 from journey_claude.paid import claude_if_keyed
+from journey_generation import outside
 from journey_generation.batches import routes as batches
 from journey_generation.batches import templates
 from journey_generation.design import proficiency
@@ -11,10 +12,10 @@ from journey_generation.runs import handlers
 from journey_generation.runs import routes as runs
 from journey_generation.settings import GenerationSettings
 from journey_generation.workbench import routes as workbench
-from journey_generation.workbench.listening import listen_to_threads, open_watchers
 from journey_generation.workbench.turns import take_turn
 from journey_generation.workflow.engine import advance_run, forget_draft
 from journey_graph.connection import open_graph
+from journey_runtime.listening import listen_for_watchers, open_watchers
 from journey_runtime.service import Service
 from journey_terminology.shared import open_vocabulary
 from journey_terminology.starter import starter_vocabulary
@@ -38,8 +39,8 @@ service = Service(
         conclude_scoring,
         proficiency.project_all,
     ],
-    routes=[each.routes for each in (runs, batches, templates, workbench, design, golden)],
-    tasks=[listen_to_threads],
+    routes=[each.routes for each in (runs, batches, templates, workbench, design, golden, outside)],
+    tasks=[listen_for_watchers],
     calls=[
         "accounts",
         "curriculum",

@@ -1,16 +1,19 @@
 """Applies patches to Neo4j so that their order, and how often they come, don't matter."""
 
+import secrets
 from collections import defaultdict
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import AsyncIterator, Container, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager
 from typing import Any, NamedTuple
 from uuid import UUID
 
 from neo4j import AsyncTransaction
 
+from journey_contracts.base import PLATFORM
 from journey_contracts.graph import Emptying, PatchIssued
 from journey_graph.connection import Graph, Neo4jSettings, OutOfMemory, connect_to_graph
 from journey_graph.layout import StoredEdge, StoredNode, aggregate_uid, lay_out
+from journey_graph.revisions import SHARDS, WATCHED, revision_uid, shards_of
 from journey_runtime.settings import Settings
 
 # Nodes and edges in one transaction, which keeps it well within Neo4j's memory.
@@ -19,6 +22,7 @@ _TRANSACTION_SIZE = 6000
 _CONSTRAINTS = (
     "CREATE CONSTRAINT node_uid IF NOT EXISTS FOR (n:Node) REQUIRE n.uid IS UNIQUE",
     "CREATE CONSTRAINT aggregate_uid IF NOT EXISTS FOR (a:Aggregate) REQUIRE a.uid IS UNIQUE",
+    "CREATE CONSTRAINT revision_uid IF NOT EXISTS FOR (r:Revision) REQUIRE r.uid IS UNIQUE",
 )
 
 # The first SET takes the lock, so the version is read after any rival has committed.
@@ -41,8 +45,8 @@ _REMOVE_EDGES = """
     DELETE edge
     WITH a, b
     UNWIND [a, b] AS node
-    WITH DISTINCT node WHERE node.aggregate IS NULL
-    RETURN collect(node.uid)
+    WITH DISTINCT node
+    RETURN [collect(node.uid), collect(CASE WHEN node.aggregate IS NULL THEN node.uid END)]
 """
 
 _VACATE_NODES = """
@@ -77,6 +81,15 @@ _DROP_LONE_PLACEHOLDERS = """
     DELETE node
 """
 
+_MARK_REVISIONS = f"""
+    UNWIND $revisions AS changed
+    MERGE (kept:Revision {{uid: changed[0]}})
+    SET kept.institution = $institution
+    WITH kept, changed[1] AS shards, kept.marks AS marks
+    SET kept.marks = [at IN range(0, {SHARDS - 1}) |
+        CASE WHEN shards[at] THEN $mark ELSE coalesce(marks[at], 0) END]
+"""
+
 # Versions go last, and keep their lists of nodes, so whatever is written meanwhile is replaced
 # cleanly when the patches come again.
 _EMPTYING = (
@@ -86,6 +99,9 @@ _EMPTYING = (
 )
 _EMPTIED_AT_ONCE = 10_000
 
+_Shards = Mapping[str, Container[int]]
+_EVERY_SHARD: _Shards = dict.fromkeys(WATCHED, range(SHARDS))
+
 
 class GraphWriterSettings(Settings, Neo4jSettings):
     pass
@@ -93,6 +109,9 @@ class GraphWriterSettings(Settings, Neo4jSettings):
 
 class _Wanted(NamedTuple):
     uid: str
+    owner: str
+    lowest: int
+    """Of the versions that came with it."""
     version: int
     nodes: dict[str, StoredNode]
     edges: list[StoredEdge]
@@ -119,13 +138,14 @@ class GraphStore:
 
     async def apply(self, patches: Sequence[PatchIssued], institution: UUID) -> None:
         school = str(institution)
-        latest = {
-            aggregate_uid(school, patch.owner, patch.aggregate): patch
-            for patch in sorted(patches, key=lambda patch: patch.version)
-        }
+        latest, lowest = {}, dict[str, int]()
+        for patch in sorted(patches, key=lambda patch: patch.version):
+            uid = aggregate_uid(school, patch.owner, patch.aggregate)
+            latest[uid] = patch
+            lowest.setdefault(uid, patch.version)
         wanted = [
-            _Wanted(uid, patch.version, *lay_out(patch, school, patch.owner))
-            for uid, patch in latest.items()
+            _Wanted(uid, it.owner, lowest[uid], it.version, *lay_out(it, school, it.owner))
+            for uid, it in latest.items()
         ]
         for part in _parts(wanted):
             await self._commit(part, school)
@@ -136,13 +156,27 @@ class GraphStore:
                 self._graph.session() as session,
                 await session.begin_transaction() as transaction,
             ):
-                await _apply(transaction, patches, school)
+                touched = await _apply(transaction, patches, school)
         except OutOfMemory:
             if len(patches) == 1:
                 raise
             middle = len(patches) // 2
             await self._commit(patches[:middle], school)
             await self._commit(patches[middle:], school)
+        else:
+            await self._mark({patch.owner for patch in patches}, touched, school)
+
+    async def _mark(self, owners: set[str], touched: _Shards, school: str) -> None:
+        """After the commit, as a reader could see a mark within it before the rest is there."""
+        revisions = [
+            [revision_uid(school, owner, label), [at in shards for at in range(SHARDS)]]
+            for owner in sorted(owners)
+            for label, shards in sorted(touched.items())
+        ]
+        if revisions and school != str(PLATFORM):
+            asked = {"revisions": revisions, "institution": school, "mark": secrets.randbits(31)}
+            async with self._graph.session() as session:
+                await (await session.run(_MARK_REVISIONS, asked)).consume()
 
 
 @asynccontextmanager
@@ -170,7 +204,10 @@ async def _value(transaction: AsyncTransaction, query: str, **parameters: Any) -
     return (await (await transaction.run(query, parameters)).single(strict=True))[0]
 
 
-async def _apply(transaction: AsyncTransaction, patches: list[_Wanted], institution: str) -> None:
+async def _apply(
+    transaction: AsyncTransaction, patches: list[_Wanted], institution: str
+) -> _Shards:
+    """Returns the shards that it has touched."""
     summaries = [
         [each.uid, each.version, list(each.nodes), list({edge.start for edge in each.edges})]
         for each in patches
@@ -179,8 +216,9 @@ async def _apply(transaction: AsyncTransaction, patches: list[_Wanted], institut
 
     fresh = {patch.uid: patch for patch in patches}
     old_starts: defaultdict[str, list[str]] = defaultdict(list)
-    vacated = []
+    vacated, is_repeat = [], False
     for aggregate, version, nodes, starts in before:
+        is_repeat |= version >= fresh[aggregate].lowest
         if version >= fresh[aggregate].version:
             del fresh[aggregate]
             continue
@@ -189,13 +227,19 @@ async def _apply(transaction: AsyncTransaction, patches: list[_Wanted], institut
             old_starts[start].append(aggregate)
 
     loose = {uid for uid, _ in vacated}
+    ends = []
     if old_starts:
-        loose.update(await _value(transaction, _REMOVE_EDGES, starts=list(old_starts.items())))
+        ends, placeholders = await _value(
+            transaction, _REMOVE_EDGES, starts=list(old_starts.items())
+        )
+        loose.update(placeholders)
     if vacated:
         await transaction.run(_VACATE_NODES, nodes=vacated)
     in_use = await _write(transaction, list(fresh.values()))
     if loose - in_use:
         await transaction.run(_DROP_LONE_PLACEHOLDERS, uids=list(loose - in_use))
+    # The first time may have ended between its commit and its marks.
+    return _EVERY_SHARD if is_repeat else shards_of({*ends, *loose, *in_use})
 
 
 async def _write(transaction: AsyncTransaction, patches: list[_Wanted]) -> set[str]:

@@ -1,6 +1,7 @@
 """What the graph should hold for a version."""
 
 from collections.abc import Iterator
+from datetime import UTC
 
 from journey_contracts.base import BUILTIN
 from journey_contracts.graph import Edge, Node, Patch, Property, Ref
@@ -18,6 +19,10 @@ def patch_of(version: Version) -> Patch:
         "status": version.status.value,
         "use": version.use.value,
     }
+    if not version.is_imported:
+        facts["drafted_at"] = version.created_at.astimezone(UTC).isoformat()
+    if causes := {flag.cause.value for flag in version.weighed_flags if not flag.kept_by}:
+        facts["flags"] = sorted(causes)
     nodes = [Node(ref=item, properties=course | facts)]
     edges = [
         Edge(start=item, type=kind, end=end, properties=proof)

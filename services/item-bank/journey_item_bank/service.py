@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from journey_claude.paid import claude_if_keyed
-from journey_item_bank import comments, editing, exports, images, listing, peers
+from journey_item_bank import comments, editing, exports, images, listing, peers, submitting
 from journey_item_bank.approval import approve_item
 from journey_item_bank.bank import republish
 from journey_item_bank.examining import examine_items
@@ -27,7 +27,10 @@ service = Service(
         following.on_concepts_changed,
     ],
     jobs=[approve_item, examine_items, following.check_sources],
-    routes=[each.routes for each in (listing, editing, comments, images, imports, exports, peers)],
+    routes=[
+        each.routes
+        for each in (listing, editing, submitting, comments, images, imports, exports, peers)
+    ],
     calls=["accounts", "curriculum", "embed", "extract", "ingest"],
     republish=republish,
     download=starter_vocabulary,

@@ -9,7 +9,10 @@ from journey_runtime.work import Work
 VERSIONS = "SELECT * FROM versions JOIN items ON id = item"
 IS_LATEST = "version = (SELECT max(version) FROM versions WHERE item = items.id)"
 
-_FIXED_OF_ITEM = ("course", "original_concept", "run", "requested_by", "related", "outside_id")
+_FIXED_OF_ITEM = (
+    *("course", "original_concept", "run", "requested_by", "related", "outside_id"),
+    "created_at",
+)
 _FIXED_OF_VERSION = (
     *("item", "version", "content", "provider", "edited_by", "imported_in"),
     *("appraisal", "provenance"),

@@ -1,7 +1,10 @@
 """A version of an item, and how it is told to other services."""
 
-from datetime import datetime
+from datetime import UTC, datetime
+from functools import partial
 from uuid import UUID
+
+from pydantic import Field
 
 from journey_contracts.appraisals import Appraisal, Finding, Route
 from journey_contracts.base import Model, derived_id
@@ -82,6 +85,7 @@ class Version(Shared, Standing):
     requested_by: str
     related: tuple[TeachingLink, ...] = ()
     outside_id: str | None = None
+    created_at: datetime = Field(default_factory=partial(datetime.now, UTC))
     content: ItemContent
     provider: str
     edited_by: UUID | None = None

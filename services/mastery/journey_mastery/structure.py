@@ -49,5 +49,4 @@ class Structure:
         if not concepts:
             return []
         uids = [node_uid(self._institution, Ref("SubConcept", str(each))) for each in concepts]
-        async with self._graph.session() as session:
-            return await (await session.run(_FROM_CONCEPTS + query, uids=uids)).values()
+        return await self._graph.rows(_FROM_CONCEPTS + query, uids=uids)

@@ -4,13 +4,18 @@ from journey_contracts.base import Event
 from journey_contracts.reports import ProgressReported
 from journey_contracts.reviews import DecisionAnswered, TaskStated
 from journey_review import store
+from journey_review.telling import note_arrivals
 from journey_runtime.work import Work
 
 
 async def on_tasks_stated(tasks: list[TaskStated], work: Work) -> None:
     await store.lock_queue(work)
+    stated = {task.task for task in tasks}
+    open_before = await store.open_among(work, stated)
     await store.save_tasks(work, tasks)
-    await store.refresh_statuses(work, {task.task for task in tasks})
+    await store.refresh_statuses(work, stated)
+    opened = await store.open_among(work, stated) - open_before
+    await note_arrivals(work, {task.course for task in tasks if task.task in opened})
 
 
 async def on_decisions_answered(answers: list[DecisionAnswered], work: Work) -> None:

@@ -8,6 +8,7 @@ from uuid import UUID
 from fastapi import Depends, Query
 
 from journey_contracts.base import Model, Name
+from journey_contracts.reviews import OpenTask
 from journey_contracts.roles import Role
 from journey_review import store
 from journey_review.queue import Task, TaskStatus
@@ -17,7 +18,7 @@ from journey_runtime.http.calls import Call, RouteCall
 from journey_runtime.http.paging import Page, Paging
 from journey_runtime.http.problems import not_found
 from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import STAFF
+from journey_runtime.http.rules import STAFF, services
 from journey_runtime.work import Work
 
 routes = Routes("review")
@@ -65,6 +66,13 @@ async def count_tasks(call: Call, wanted: Filtering) -> list[TaskCount]:
     """
     async with call.work() as work:
         return await fetch_all(work.db, TaskCount, query, *where.values)
+
+
+@routes.get("/internal/tasks/open", services("insights"))
+async def list_open_tasks(kind: Name, call: Call) -> list[OpenTask]:
+    query = "SELECT id, course, title FROM tasks WHERE kind = $1 AND status = 'open'"
+    async with call.work() as work:
+        return await fetch_all(work.db, OpenTask, query, kind)
 
 
 @routes.get("/v1/review/tasks/{task}", STAFF)

@@ -69,6 +69,11 @@ async def refresh_statuses(work: Work, tasks: Collection[UUID]) -> None:
     )
 
 
+async def open_among(work: Work, tasks: Collection[UUID]) -> set[UUID]:
+    rows = await work.db.fetch("SELECT id, status FROM tasks WHERE id = ANY($1)", list(tasks))
+    return {row["id"] for row in rows if row["status"] == "open"}
+
+
 async def tasks_by_id(work: Work, tasks: Collection[UUID]) -> list[Task]:
     return await fetch_all(work.db, Task, f"{TASKS} WHERE id = ANY($1)", list(tasks))
 

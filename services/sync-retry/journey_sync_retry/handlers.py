@@ -1,8 +1,15 @@
 from collections import defaultdict
 from collections.abc import Sequence
+from datetime import timedelta
 
 from journey_contracts.graph import PatchesApplied, PatchRefused
-from journey_contracts.reports import NotificationRequested, Progress, ProgressReported, graph_stage
+from journey_contracts.reports import (
+    NotificationKind,
+    NotificationRequested,
+    Progress,
+    ProgressReported,
+    graph_stage,
+)
 from journey_contracts.roles import Role
 from journey_runtime.work import Work
 from journey_sync_retry.store import Ledger, installed_owners
@@ -38,11 +45,13 @@ async def tell_of_failure(
     cause = f"A change did not reach the graph, because {reason}."
     for subject in await ledger.watchers(work, aggregates):
         work.publish(ProgressReported.failed(subject, graph_stage(ledger.owner), cause))
+    failed = (await ledger.backlog(work, timedelta())).failed
     work.publish(
         NotificationRequested(
-            kind="failed_sync",
+            kind=NotificationKind.FAILED_SYNC,
             role=Role.ADMIN,
-            title=f"Changes from {ledger.owner} did not reach the graph: {len(aggregates)}",
+            title=f"Changes from {ledger.owner} did not reach the graph: {failed}",
             body=f"{cause} `journey graph verify` lists what differs.",
+            about=ledger.owner,
         )
     )

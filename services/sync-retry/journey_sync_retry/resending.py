@@ -8,6 +8,7 @@ from uuid import UUID
 from pydantic import Field
 
 from journey_contracts.graph import BulkPatchIssued, PatchesApplied, PatchIssued, PatchRefused
+from journey_graph.connection import Neo4jSettings
 from journey_runtime.runtime import Runtime
 from journey_runtime.settings import Settings
 from journey_runtime.work import issue
@@ -18,7 +19,7 @@ from journey_sync_retry.store import PAGE, Ledger, installed_owners
 log = logging.getLogger(__name__)
 
 
-class SyncRetrySettings(Settings):
+class SyncRetrySettings(Settings, Neo4jSettings):
     resend_after_seconds: float = Field(default=300, gt=0)
     """How long a patch may be pending before it is sent again."""
     most_resends: int = Field(default=3, ge=0)

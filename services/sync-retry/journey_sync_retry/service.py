@@ -1,6 +1,8 @@
 from pathlib import Path
 
+from journey_graph.connection import open_graph
 from journey_runtime.service import Service
+from journey_sync_retry import drift
 from journey_sync_retry.handlers import on_patch_refused, on_patches_applied
 from journey_sync_retry.resending import SyncRetrySettings, resend_bulk_lane, resend_main_lane
 
@@ -8,7 +10,9 @@ service = Service(
     "sync-retry",
     migrations=Path(__file__).parent / "migrations",
     settings=SyncRetrySettings,
+    resources=[open_graph],
     consumes=[on_patches_applied, on_patch_refused],
+    routes=[drift.routes],
     tasks=[resend_main_lane, resend_bulk_lane],
     calls=["graph-writer"],
     syncs_graph=True,

@@ -1,13 +1,13 @@
 """The owners' graph_sync and graph_watches tables, which only this service may enter."""
 
 from collections.abc import AsyncIterator, Mapping, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from uuid import UUID
 
 from pydantic import Json
 
 from journey_contracts.base import Model
-from journey_contracts.graph import Patch
+from journey_contracts.graph import OwnerSync, Patch
 from journey_contracts.ontology import OWNERS
 from journey_contracts.reports import Subject
 from journey_runtime.database import Connection, Database, fetch_all
@@ -163,9 +163,43 @@ class Ledger:
         query = f"SELECT count(*) FROM {self._patches} WHERE $1::text IS NULL OR state = $1"
         return int(await db.fetchval(query, state))
 
-    async def pages(self, database: Database) -> AsyncIterator[list[Kept]]:
-        """Every patch of every institution."""
-        after = (UUID(int=0), "")
+    async def backlog(self, work: Work, patience: timedelta) -> OwnerSync:
+        query = f"""
+            SELECT count(*) FILTER (WHERE state = 'pending') AS pending,
+                   count(*) FILTER (WHERE state = 'pending' AND sent_at < now() - $2::interval)
+                       AS overdue,
+                   count(*) FILTER (WHERE state = 'failed') AS failed
+            FROM {self._patches} WHERE institution = $1 AND state <> 'synced'
+        """
+        (row,) = await work.db.fetch(query, work.institution, patience)
+        return OwnerSync(owner=self.owner, **row)
+
+    async def settled_at(self, work: Work) -> int | None:
+        """A number that rises with every change, or None while the graph lacks one."""
+        query = f"""
+            SELECT CASE WHEN bool_and(state = 'synced') IS NOT false
+                        THEN coalesce(sum(version), 0)::bigint END
+            FROM {self._patches} WHERE institution = $1
+        """
+        number: int | None = await work.db.fetchval(query, work.institution)
+        return number
+
+    async def sizes(self, work: Work) -> tuple[int, int]:
+        """The school's nodes and edges."""
+        query = f"""
+            SELECT coalesce(sum(json_array_length(nodes)), 0),
+                   coalesce(sum(json_array_length(edges)), 0)
+            FROM {self._patches}, json_to_record(patch::json) AS parts (nodes json, edges json)
+            WHERE institution = $1
+        """
+        ((nodes, edges),) = await work.db.fetch(query, work.institution)
+        return nodes, edges
+
+    async def pages(
+        self, database: Database, institution: UUID | None = None
+    ) -> AsyncIterator[list[Kept]]:
+        """Every patch of that institution, or of all."""
+        after = (institution or UUID(int=0), "")
         while True:
             async with database.connection() as db:
                 page = await fetch_all(
@@ -173,9 +207,11 @@ class Ledger:
                     Kept,
                     f"""
                     SELECT * FROM {self._patches} WHERE (institution, aggregate) > ($1, $2)
+                    AND institution <= $3
                     ORDER BY institution, aggregate LIMIT {PAGE}
                     """,
                     *after,
+                    institution or UUID(int=2**128 - 1),
                 )
             if not page:
                 return

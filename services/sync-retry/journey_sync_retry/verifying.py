@@ -1,7 +1,7 @@
 """Compares the content of Neo4j with the patches in Postgres."""
 
 from collections import Counter, defaultdict
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from typing import Any
 
 from neo4j import Query
@@ -10,7 +10,7 @@ from journey_contracts.base import Model
 from journey_graph.connection import Graph
 from journey_graph.layout import BASE_LABEL, aggregate_uid, lay_out
 from journey_runtime.database import Database
-from journey_sync_retry.store import installed_owners
+from journey_sync_retry.store import Kept, installed_owners
 
 # Stands for the aggregate of a node or edge that names none.
 STRAY = "(no aggregate)"
@@ -99,15 +99,19 @@ async def _wanted(
     for ledger in ledgers:
         async for page in ledger.pages(database):
             for kept in page:
-                institution = str(kept.institution)
-                aggregate = aggregate_uid(institution, ledger.owner, kept.aggregate)
-                yield aggregate, "version", str(kept.version)
-                nodes, edges = lay_out(kept.patch, institution, ledger.owner)
-                for node in nodes.values():
-                    yield _node_fact([BASE_LABEL, *node.labels], node.properties)
-                for edge in edges:
-                    yield _edge_fact(*edge)
+                for fact in facts_of(kept, ledger.owner):
+                    yield fact
             advance(len(page))
+
+
+def facts_of(kept: Kept, owner: str) -> Iterator[Fact]:
+    institution = str(kept.institution)
+    yield aggregate_uid(institution, owner, kept.aggregate), "version", str(kept.version)
+    nodes, edges = lay_out(kept.patch, institution, owner)
+    for node in nodes.values():
+        yield node_fact([BASE_LABEL, *node.labels], node.properties)
+    for edge in edges:
+        yield edge_fact(*edge)
 
 
 async def _present(
@@ -121,19 +125,19 @@ async def _present(
                 # A rebuild leaves version 0 on an aggregate that Postgres doesn't know.
                 if properties.get("version") != 0:
                     yield str(properties.get("uid")), "version", str(properties.get("version"))
-            elif not (is_placeholder and has_edges):
-                yield _node_fact(labels, properties)
+            elif labels != ["Revision"] and not (is_placeholder and has_edges):
+                yield node_fact(labels, properties)
         async for edge in await session.run(Query(_EDGES, timeout=0)):
-            yield _edge_fact(*edge)
+            yield edge_fact(*edge)
 
 
-def _node_fact(labels: list[str], properties: Mapping[str, Any]) -> Fact:
+def node_fact(labels: list[str], properties: Mapping[str, Any]) -> Fact:
     name = f"node {_short(properties.get('uid', ':'.join(labels)))}"
     content = repr((sorted(set(labels)), sorted(properties.items())))
     return str(properties.get("aggregate", STRAY)), name, content
 
 
-def _edge_fact(start: str, kind: str, end: str, properties: Mapping[str, Any]) -> Fact:
+def edge_fact(start: str, kind: str, end: str, properties: Mapping[str, Any]) -> Fact:
     name = f"edge {_short(start)} -{kind}-> {_short(end)}"
     content = repr((start, end, sorted(properties.items())))
     return str(properties.get("aggregate", STRAY)), name, content

@@ -2,7 +2,6 @@ from collections import Counter
 
 import pytest
 
-from journey_contracts.reports import NotificationRequested
 from tests.harness.waiting import PATIENCE, until
 from tests.standins.claude import prompt_of
 
@@ -117,6 +116,8 @@ def test_the_golden_set_is_scored_nightly_and_a_drop_alerts_the_admin(school, cl
     claude.alter("critique", *[{"clinical_accuracy": 0.6}] * 2)
     school.admin.post("/v1/golden-set/scorings", None, 202)
     assert scored(2)["drop"] == pytest.approx(0.4 / 6, abs=1e-4)
-    (told,) = until(lambda: system.topics.data(NotificationRequested.event_type))
+    (told,) = until(
+        lambda: school.admin.get("/v1/notifications", kind="quality_regression")["items"]
+    )
     assert "fallen by 0.07" in str(told)
     assert len(school.teacher.get("/v1/items")["items"]) == banked

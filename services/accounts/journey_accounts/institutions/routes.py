@@ -3,12 +3,14 @@ from uuid import UUID, uuid4
 from journey_accounts.institutions import store
 from journey_accounts.institutions.store import Application, ApplicationStatus, Institution
 from journey_accounts.joining.invitations import Invitation, invite
+from journey_accounts.joining.store import institution_name
 from journey_accounts.people import store as people
 from journey_accounts.people.adding import AddedPerson, Adding, Newcomer
-from journey_accounts.people.person import Email, Person
+from journey_accounts.people.person import Person
 from journey_accounts.rules import OPERATOR, SUPER_ADMIN
 from journey_accounts.signing_in import throttle
 from journey_accounts.signing_in.store import has_password
+from journey_contracts.addresses import Email
 from journey_contracts.base import PLATFORM, Model, Name, Note
 from journey_contracts.reports import ActionAudited
 from journey_contracts.roles import Role
@@ -16,7 +18,7 @@ from journey_runtime.http.calls import Call, CreatingCall
 from journey_runtime.http.paging import Page, Paging
 from journey_runtime.http.problems import Problem, forbidden, found
 from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import ANYONE
+from journey_runtime.http.rules import ANYONE, services
 from journey_runtime.work import Work
 
 routes = Routes("institutions")
@@ -87,7 +89,7 @@ async def create_institution(body: NewInstitution, call: CreatingCall) -> Founde
     """With its first admin, who then adds everyone else."""
     if body.admin.password and call.caller.sub != OPERATOR:
         raise forbidden("A super admin may not know a school's passwords. Leave it out to invite.")
-    adding = await Adding.of(body.admin)
+    adding = await Adding.of(call.runtime, body.admin)
 
     async def create(work: Work) -> Institution:
         return await _found(work, body.name, adding)
@@ -114,7 +116,7 @@ async def invite_first_admin_again(institution: UUID, call: Call) -> Invitation:
 
 @routes.post("/v1/super-admins", SUPER_ADMIN, status=201)
 async def add_super_admin(body: Newcomer, call: CreatingCall) -> AddedPerson:
-    adding = await Adding.of(body)
+    adding = await Adding.of(call.runtime, body)
 
     async def create(work: Work) -> Person:
         return await adding.add(work, Role.SUPER_ADMIN)
@@ -142,3 +144,9 @@ async def _found(platform: Work, name: str, admin: Adding) -> Institution:
         await admin.add(work, Role.ADMIN)
     platform.publish(ActionAudited(action="institution.founded", target=institution.id))
     return institution
+
+
+@routes.get("/internal/institution/name", services("insights"))
+async def get_institution_name(call: Call) -> str:
+    async with call.work() as work:
+        return await institution_name(work)

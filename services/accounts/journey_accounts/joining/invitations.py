@@ -8,7 +8,6 @@ from typing import NamedTuple
 from uuid import UUID
 
 from journey_accounts.joining import store
-from journey_accounts.joining.mail import send_mail
 from journey_accounts.people import store as people
 from journey_accounts.people.person import Person
 from journey_accounts.settings import AccountsSettings
@@ -17,6 +16,7 @@ from journey_contracts.base import Model
 from journey_contracts.reports import ActionAudited
 from journey_runtime.http.problems import Problem
 from journey_runtime.jobs import JobRun
+from journey_runtime.mail import send_mail
 from journey_runtime.runtime import Runtime
 from journey_runtime.work import Job, Work
 

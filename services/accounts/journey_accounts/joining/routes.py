@@ -8,11 +8,12 @@ from journey_accounts.joining import store
 from journey_accounts.joining.invitations import Invitation, MailCode, Purpose, invite, require_mail
 from journey_accounts.joining.store import Code, RegistrationDomain
 from journey_accounts.people import store as people
-from journey_accounts.people.person import DOMAIN, Email, Password, Person
+from journey_accounts.people.person import Password, Person
 from journey_accounts.rules import ADMIN, ANY_PERSON, OPERATOR
 from journey_accounts.signing_in import throttle
 from journey_accounts.signing_in.sessions import Session, check_password, open_session
 from journey_accounts.signing_in.store import Holder, set_password
+from journey_contracts.addresses import DOMAIN, Email
 from journey_contracts.base import PLATFORM, Model, Name
 from journey_contracts.reports import ActionAudited
 from journey_contracts.roles import Role
@@ -75,7 +76,7 @@ async def choose_password(body: ChosenPassword, call: Call) -> Session:
     secret = body.code.get_secret_value().strip()
     async with call.runtime.database.connection() as db:
         code = _or_refuse(await store.valid_code(db, secret))
-    hashed = await credentials.hash_password(body.password.get_secret_value())
+    hashed = await credentials.hash_password(call.runtime, body.password.get_secret_value())
     person_id = code.person or uuid4()
     async with call.runtime.work(code.institution, str(person_id)) as work:
         await people.lock_people(work)
@@ -98,7 +99,7 @@ async def change_password(body: PasswordChange, call: Call) -> Session:
     async with call.work() as work:
         person = found(await people.person(work, UUID(call.caller.sub)), "person")
     await check_password(call, person.email, body.current)
-    hashed = await credentials.hash_password(body.password.get_secret_value())
+    hashed = await credentials.hash_password(call.runtime, body.password.get_secret_value())
     async with call.work() as work:
         await people.lock_people(work)
         await _set(work, person, hashed)

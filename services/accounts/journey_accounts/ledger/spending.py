@@ -6,7 +6,7 @@ from pydantic import Field
 
 from journey_accounts.rules import ADMIN
 from journey_contracts.base import Model
-from journey_contracts.reports import ActionAudited, Budget, NotificationRequested
+from journey_contracts.reports import ActionAudited, Budget, NotificationKind, NotificationRequested
 from journey_contracts.roles import Role
 from journey_runtime.database import fetch_all
 from journey_runtime.http.calls import Call
@@ -86,7 +86,8 @@ def warning_between(before: Budget, after: Budget) -> NotificationRequested | No
     for share in _WARNED_AT:
         if before.spent_dollars < share * limit <= after.spent_dollars:
             return NotificationRequested(
-                kind="budget",
+                kind=NotificationKind.BUDGET,
+                link="/v1/spending",
                 role=Role.ADMIN,
                 title=f"{share:.0%} of this month's budget is spent",
                 body=f"Paid calls have cost ${after.spent_dollars:,.2f} of ${limit:,.2f}. "

@@ -77,6 +77,18 @@ CREATE TABLE refresh_tokens (
 CREATE INDEX refresh_tokens_of_person ON refresh_tokens (person);
 COMMENT ON TABLE refresh_tokens IS 'Exempt: looked up before the institution is known.';
 
+-- What an MCP client holds in a person's name.
+CREATE TABLE mcp_keys (
+    digest      text PRIMARY KEY,
+    institution uuid NOT NULL DEFAULT current_institution(),
+    id          uuid NOT NULL UNIQUE,
+    person      uuid NOT NULL REFERENCES people,
+    name        text NOT NULL,
+    expires_at  timestamptz NOT NULL
+);
+CREATE INDEX mcp_keys_of_person ON mcp_keys (person);
+COMMENT ON TABLE mcp_keys IS 'Exempt: looked up before the institution is known.';
+
 -- What proves an address, and lets its holder set a password once.
 CREATE TABLE codes (
     digest      text PRIMARY KEY,

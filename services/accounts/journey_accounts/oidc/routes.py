@@ -9,13 +9,14 @@ from journey_accounts.oidc import store
 from journey_accounts.oidc.provider import Identity, Provider
 from journey_accounts.oidc.store import IdentityProvider, StoredProvider
 from journey_accounts.people import store as people
-from journey_accounts.people.person import Person, is_email
+from journey_accounts.people.person import Person
 from journey_accounts.rules import ADMIN
 from journey_accounts.settings import AccountsSettings
 from journey_accounts.signing_in import throttle
 from journey_accounts.signing_in.sessions import Session, open_session
 from journey_accounts.signing_in.signing import open_signer
 from journey_accounts.signing_in.store import Holder
+from journey_contracts.addresses import is_email
 from journey_contracts.base import Model, Name, Note, storable
 from journey_contracts.reports import ActionAudited
 from journey_runtime.http.calls import Call

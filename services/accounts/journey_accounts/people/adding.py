@@ -8,10 +8,12 @@ from pydantic import Field
 from journey_accounts import credentials
 from journey_accounts.joining.invitations import Invitation, invite
 from journey_accounts.people import store
-from journey_accounts.people.person import Email, Password, Person
+from journey_accounts.people.person import Password, Person
 from journey_accounts.signing_in.store import set_password
+from journey_contracts.addresses import Email
 from journey_contracts.base import Model, Name
 from journey_contracts.roles import Role
+from journey_runtime.runtime import Runtime
 from journey_runtime.work import Work
 
 
@@ -34,9 +36,9 @@ class Adding:
     invitation: Invitation | None = None
 
     @classmethod
-    async def of(cls, new: Newcomer) -> "Adding":
+    async def of(cls, runtime: Runtime, new: Newcomer) -> "Adding":
         password = new.password and new.password.get_secret_value()
-        return cls(new, await credentials.hash_password(password) if password else None)
+        return cls(new, await credentials.hash_password(runtime, password) if password else None)
 
     async def add(
         self, work: Work, role: Role, outside_ids: dict[str, str] | None = None

@@ -1,6 +1,5 @@
 """A person, and what each change of one means for their rights."""
 
-import re
 from collections.abc import Iterator
 from typing import Annotated, Literal
 from uuid import UUID
@@ -12,23 +11,6 @@ from journey_contracts.reports import ActionAudited
 from journey_contracts.roles import Rights, Role
 from journey_contracts.students import StudentChanged
 
-_LABEL = r"[^\W_](?:[\w-]*[^\W_])?"
-DOMAIN = re.compile(rf"{_LABEL}(?:\.{_LABEL})+")
-_MAILBOX = re.compile(r"[\w!#$%&'*+/=?^`{|}~-]+(?:\.[\w!#$%&'*+/=?^`{|}~-]+)*")
-
-
-def is_email(address: str) -> bool:
-    mailbox, _, domain = address.rpartition("@")
-    return len(address) <= 255 and bool(_MAILBOX.fullmatch(mailbox) and DOMAIN.fullmatch(domain))
-
-
-def _as_email(address: str) -> str:
-    if not is_email(address):
-        raise ValueError("must be an e-mail address")
-    return address.lower()
-
-
-Email = Annotated[Name, AfterValidator(_as_email), Field(json_schema_extra={"format": "email"})]
 Password = Annotated[SecretStr, Field(min_length=12, max_length=1024)]
 SchoolRole = Literal[Role.ADMIN, Role.FACULTY, Role.ADVISOR, Role.STUDENT]
 System = Annotated[Name, AfterValidator(str.lower)]

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from uuid import UUID, uuid4
 
-from journey_accounts.people.person import ADVISING, TEACHING, Person, is_email, with_or_without
+from journey_accounts.people.person import ADVISING, TEACHING, Person, with_or_without
+from journey_contracts.addresses import is_email
 from journey_contracts.courses import Course
 from journey_contracts.roles import Role
 from journey_files.tables import Column, Layout, Row, Table, folded

@@ -6,11 +6,12 @@ from pydantic import Field
 
 from journey_accounts.people import store
 from journey_accounts.people.adding import AddedPerson, Adding, Newcomer
-from journey_accounts.people.person import Email, Person, SchoolRole, System
+from journey_accounts.people.person import Person, SchoolRole, System
 from journey_accounts.people.store import PeopleFilter
 from journey_accounts.rules import ADMIN, MEMBER
+from journey_contracts.addresses import Email
 from journey_contracts.base import Model, Name
-from journey_contracts.roles import PeopleAsked, Rights
+from journey_contracts.roles import Contact, ContactsAsked, PeopleAsked, Rights
 from journey_runtime.http.calls import Call, CreatingCall
 from journey_runtime.http.paging import Page, Paging, Window
 from journey_runtime.http.problems import found
@@ -42,7 +43,7 @@ class PersonChange(Model):
 
 @routes.post("/v1/people", ADMIN, status=201)
 async def create_person(body: NewPerson, call: CreatingCall) -> AddedPerson:
-    adding = await Adding.of(body)
+    adding = await Adding.of(call.runtime, body)
 
     async def create(work: Work) -> Person:
         return await adding.add(work, body.role, body.outside_ids)
@@ -96,7 +97,13 @@ async def get_rights(person: UUID, call: Call) -> Rights:
     return Rights(**dict(found(known if known and known.active else None, "person")))
 
 
-@routes.post("/internal/people/names", services("curriculum", "exams"))
+@routes.post("/internal/people/names", services("curriculum", "exams", "insights"))
 async def get_names(body: PeopleAsked, call: Call) -> dict[UUID, str]:
     async with call.work() as work:
         return await store.names(work, body.people)
+
+
+@routes.post("/internal/people/contacts", services("notifications"))
+async def get_contacts(body: ContactsAsked, call: Call) -> list[Contact]:
+    async with call.work() as work:
+        return await store.contacts(work, body)

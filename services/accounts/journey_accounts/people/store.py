@@ -7,7 +7,7 @@ from journey_accounts.people.person import ADVISING, Person, as_student, audit_o
 from journey_accounts.signing_in import store as sign_ins
 from journey_contracts.base import Event, Model
 from journey_contracts.reports import ActionAudited
-from journey_contracts.roles import Role
+from journey_contracts.roles import Contact, ContactsAsked, Role
 from journey_runtime.database import fetch_all, fetch_one
 from journey_runtime.http.paging import Window
 from journey_runtime.http.problems import Problem, found
@@ -76,6 +76,19 @@ async def visible(work: Work, caller: Caller, wanted: PeopleFilter, window: Wind
 async def names(work: Work, people: Collection[UUID]) -> dict[UUID, str]:
     rows = await work.db.fetch("SELECT id, name FROM people WHERE id = ANY($1)", list(people))
     return {row["id"]: row["name"] for row in rows}
+
+
+async def contacts(work: Work, asked: ContactsAsked) -> list[Contact]:
+    query = """
+        SELECT id, email FROM people WHERE active AND (id = ANY($1) OR role = ANY($2) AND (
+            $3::uuid IS NULL OR role NOT IN ('faculty', 'student'))
+        OR id IN (
+            SELECT person FROM course_people WHERE course = $3 AND (directs OR NOT $4)
+        ) AND (role = ANY($2) OR role = 'admin' AND 'faculty' = ANY($2)))
+        ORDER BY id
+    """
+    arguments = asked.people, asked.roles, asked.course, asked.directors
+    return await fetch_all(work.db, Contact, query, *arguments)
 
 
 async def save(work: Work, changes: Sequence[tuple[Person | None, Person]]) -> None:

@@ -34,7 +34,8 @@ async def check_password(call: RouteCall, email: str, password: SecretStr) -> Ho
     async with call.runtime.database.connection() as db:
         holder = await store.password_of(db, email)
     hashed = holder.hash if holder else None
-    if not await credentials.password_matches(password.get_secret_value(), hashed) or not holder:
+    matches = await credentials.password_matches(call.runtime, password.get_secret_value(), hashed)
+    if not matches or not holder:
         raise unauthorized("The e-mail address or the password is wrong.")
     await throttle.forgive(call, email)
     return holder

@@ -44,7 +44,8 @@ async def drop_refresh_token(db: Connection, digest: str) -> None:
 
 
 async def sign_out_everywhere(work: Work, person: UUID) -> None:
-    """Unused invitations and reset codes end too."""
+    """Unused invitations and reset codes end too, and so do MCP keys."""
+    await work.db.execute("DELETE FROM mcp_keys WHERE person = $1", person)
     await work.db.execute("DELETE FROM refresh_tokens WHERE person = $1", person)
     await work.db.execute("DELETE FROM codes WHERE person = $1", person)
 

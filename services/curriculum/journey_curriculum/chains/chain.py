@@ -6,6 +6,7 @@ from uuid import UUID
 from pydantic import AwareDatetime
 
 from journey_contracts.base import Model
+from journey_contracts.phrasing import shortened
 from journey_curriculum.frameworks.editions import MAPPED
 from journey_curriculum.plans.plan import Plan
 from journey_curriculum.plans.records import (
@@ -15,7 +16,6 @@ from journey_curriculum.plans.records import (
     Signature,
     Slo,
 )
-from journey_curriculum.wording import shortened
 
 
 class ChainNode(Model):

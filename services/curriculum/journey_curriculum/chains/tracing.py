@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from uuid import UUID
 
 from journey_contracts.items import ItemChanged, ItemStatus
+from journey_contracts.phrasing import shortened
 from journey_contracts.roles import Rights
 from journey_curriculum.chains.chain import (
     ChainLink,
@@ -18,7 +19,6 @@ from journey_curriculum.plans.plan import Plan
 from journey_curriculum.plans.records import Slo
 from journey_curriculum.plans.store import ILOS, OFFERINGS, SLOS, load_plan
 from journey_curriculum.teaching.copies import concepts_by_id
-from journey_curriculum.wording import shortened
 from journey_runtime.http.problems import found, not_found
 from journey_runtime.work import Work
 

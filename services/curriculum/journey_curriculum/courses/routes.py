@@ -97,7 +97,7 @@ async def change_course(course: UUID, body: NewCourse, call: Call) -> CourseDeta
         return await _describe(work, plan, body)
 
 
-@routes.get("/internal/courses", services("ingest"))
+@routes.get("/internal/courses", services("ingest", "notifications"))
 async def find_course(id_or_code: Name, call: Call) -> Course:
     query = """
         SELECT * FROM courses WHERE id::text = lower($1) OR lower(code) = lower($1)

@@ -4,6 +4,7 @@ from itertools import pairwise
 from journey_contracts.base import PLATFORM
 from journey_contracts.frameworks import SHIPPED
 from journey_contracts.graph import Edge, Patch, Ref
+from journey_contracts.phrasing import shortened
 from journey_curriculum.frameworks.editions import (
     GROUPS,
     HeldEdition,
@@ -11,7 +12,6 @@ from journey_curriculum.frameworks.editions import (
     shipped_frameworks,
 )
 from journey_curriculum.plans.patches import edge, node
-from journey_curriculum.wording import shortened
 from journey_runtime.runtime import Runtime
 
 

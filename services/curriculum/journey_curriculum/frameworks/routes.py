@@ -2,6 +2,7 @@ from enum import StrEnum
 from uuid import UUID
 
 from journey_contracts.base import Model
+from journey_contracts.courses import MappedFramework
 from journey_contracts.frameworks import Edition
 from journey_curriculum.frameworks.editions import OwnEdition, frameworks_in_force
 from journey_curriculum.plans.records import Doubt, EntryMapping, EntryState
@@ -22,17 +23,6 @@ class Framework(StrEnum):
     EPA = "epa"
     BLOOM = "bloom"
     MILLER = "miller"
-    OUTCOMES = "outcomes"
-
-
-class MappedFramework(StrEnum):
-    """Those that ILOs are mapped to, and that a school may import."""
-
-    LCME = "lcme"
-    ACGME = "acgme"
-    AAMC = "aamc"
-    UME = "ume"
-    EPA = "epa"
     OUTCOMES = "outcomes"
 
 

@@ -9,7 +9,6 @@ from journey_curriculum.plans.access import (
     PastOffering,
     audit,
     editing,
-    page_of,
     read_plan,
     require_sight,
 )
@@ -57,7 +56,7 @@ async def list_objectives(
     """In the order of their sessions, with their tags, mappings and suggested ILOs."""
     slos = (await read_plan(call, course, offering)).ordered_slos
     wanted = [it for it in slos if status in (None, it.status) and session in (None, it.session)]
-    return page_of(wanted, window)
+    return window.page_of(wanted)
 
 
 @routes.post(_SLOS, STAFF, status=201)

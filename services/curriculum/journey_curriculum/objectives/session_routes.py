@@ -10,7 +10,6 @@ from journey_curriculum.plans.access import (
     PastOffering,
     audit,
     editing,
-    page_of,
     read_plan,
     require_sight,
 )
@@ -48,7 +47,7 @@ async def list_sessions(
 ) -> Page[ClassSession]:
     """By week and date. One that a document proposes has its source text in `origin`."""
     sessions = (await read_plan(call, course, offering)).ordered_sessions
-    return page_of([each for each in sessions if status in (None, each.status)], window)
+    return window.page_of([each for each in sessions if status in (None, each.status)])
 
 
 @routes.post(_SESSIONS, STAFF, status=201)

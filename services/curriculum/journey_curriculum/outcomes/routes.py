@@ -1,14 +1,13 @@
 from uuid import UUID
 
 from journey_contracts.base import Model, Name, Note
-from journey_contracts.courses import Course, CourseOutcomes, Ilo
-from journey_curriculum.frameworks.routes import MappedFramework
+from journey_contracts.courses import Course, CourseOutcomes, Ilo, MappedFramework
+from journey_contracts.phrasing import natural_order
 from journey_curriculum.outcomes import rules
 from journey_curriculum.plans.access import PastOffering, audit, editing, read_plan, require_sight
 from journey_curriculum.plans.plan import Plan
 from journey_curriculum.plans.records import IloRecord, Signature
 from journey_curriculum.plans.store import COURSES, ILOS, OFFERINGS, revising
-from journey_curriculum.wording import natural_order
 from journey_files.tables import folded
 from journey_runtime.http.calls import Call, CreatingCall, RouteCall
 from journey_runtime.http.problems import Problem, found

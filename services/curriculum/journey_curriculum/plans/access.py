@@ -1,6 +1,6 @@
 """What the routes of a course's plan share."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Annotated
 from uuid import UUID
@@ -10,9 +10,7 @@ from fastapi import Query
 from journey_contracts.reports import ActionAudited
 from journey_curriculum.plans.plan import Plan
 from journey_curriculum.plans.store import load_plan, revising
-from journey_curriculum.storage import R
 from journey_runtime.http.calls import RouteCall
-from journey_runtime.http.paging import Page, Window
 from journey_runtime.http.problems import not_found
 from journey_runtime.work import Work
 
@@ -42,11 +40,3 @@ def audit(
 ) -> None:
     course = plan.course.id if plan else None
     work.publish(ActionAudited(action=action, target=target, course=course, detail=detail))
-
-
-def page_of(records: Sequence[R], window: Window) -> Page[R]:
-    ids = [record.id for record in records]
-    if window.after is not None and window.after not in ids:
-        raise not_found("cursor")
-    start = 0 if window.after is None else ids.index(window.after) + 1
-    return window.page(records[start : start + window.limit])

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 from uuid import UUID
 
 from journey_contracts.graph import Edge, Node, Patch, Property, Ref
+from journey_contracts.phrasing import shortened
 from journey_curriculum.frameworks.editions import MAPPED
 from journey_curriculum.plans.plan import Plan
 from journey_curriculum.plans.records import LinkState, Signature, Slo, SloTag
-from journey_curriculum.wording import shortened
 
 
 def _properties(values: Mapping[str, object]) -> dict[str, Property]:
@@ -55,7 +55,7 @@ def section_patch(plan: Plan, key: UUID) -> Patch:
     edges = [edge(Ref("Course", str(plan.course.id)), "HAS_SECTION", ref, stated_by=by)]
     if term := plan.offering.term:
         edges.append(edge(ref, "OFFERED_IN", Ref("AcademicTerm", str(term)), stated_by=by))
-    stated = node(ref, name=section.name, **_within(plan))
+    stated = node(ref, name=section.name, number=plan.offering.number, **_within(plan))
     return Patch(aggregate=aggregate, nodes=(stated,), edges=tuple(edges))
 
 

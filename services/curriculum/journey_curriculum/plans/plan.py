@@ -2,6 +2,7 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 from uuid import UUID
 
+from journey_contracts.phrasing import natural_order
 from journey_curriculum.frameworks.editions import Frameworks
 from journey_curriculum.plans.records import (
     ClassSession,
@@ -11,7 +12,6 @@ from journey_curriculum.plans.records import (
     Offering,
     Slo,
 )
-from journey_curriculum.wording import natural_order
 
 MOST_SECTIONS, MOST_ILOS, MOST_SESSIONS, MOST_SLOS = 100, 500, 2_000, 5_000
 FIRST_SECTION = "Main"

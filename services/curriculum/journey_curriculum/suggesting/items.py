@@ -13,10 +13,11 @@ from journey_contracts.courses import (
     Objective,
     SuggestedObjective,
 )
+from journey_contracts.phrasing import shortened
 from journey_curriculum.suggesting.concepts import ConceptNames
 from journey_curriculum.suggesting.vectors import Embed, Matrix, best, confidence
 from journey_curriculum.teaching.copies import KnownConcept
-from journey_curriculum.wording import shortened, topic_of
+from journey_curriculum.wording import topic_of
 
 _MOST_CONCEPTS, _MOST_OBJECTIVES = 3, 5
 _IN_THE_KEY, _IN_THE_LEAD_IN, _IN_THE_CASE = 0.9, 0.7, 0.4

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from uuid import UUID, uuid4
 
+from journey_contracts.phrasing import natural_order
 from journey_curriculum.frameworks.editions import MAPPED, OUTCOMES, HeldEdition
 from journey_curriculum.outcomes.rules import accept, state_ilo
 from journey_curriculum.plans.plan import MOST_ILOS, Plan
@@ -17,7 +18,7 @@ from journey_curriculum.tables.workspace import (
     rows_by_plan,
     save_plans,
 )
-from journey_curriculum.wording import natural_order, text_key
+from journey_curriculum.wording import text_key
 from journey_files.exchange import Counts
 from journey_files.tables import Column, Layout, Row, Table, folded
 from journey_runtime.work import Work

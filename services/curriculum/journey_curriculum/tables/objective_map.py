@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from uuid import UUID, uuid4
 
+from journey_contracts.phrasing import shortened
 from journey_curriculum.objectives import fulfilling, rules
 from journey_curriculum.plans.plan import MOST_SLOS, Plan
 from journey_curriculum.plans.records import IMPORTED, Approval, LinkState, Signature, Slo
@@ -11,7 +12,7 @@ from journey_curriculum.storage import changed
 from journey_curriculum.tables import map_sessions
 from journey_curriculum.tables.map_sessions import DATE, SECTION, SESSION, TEXT, WEEK
 from journey_curriculum.tables.workspace import COURSE, Lookup, agree, rows_by_plan, save_plans
-from journey_curriculum.wording import shortened, stems, text_key
+from journey_curriculum.wording import stems, text_key
 from journey_files.date_cells import DateOrder, dates_in
 from journey_files.exchange import Counts
 from journey_files.tables import Column, Layout, Row, Table, folded

@@ -6,8 +6,8 @@ from uuid import UUID
 from fastapi import Form, Response
 
 from journey_contracts.base import Name
+from journey_contracts.courses import MappedFramework
 from journey_curriculum.frameworks.editions import frameworks_in_force
-from journey_curriculum.frameworks.routes import MappedFramework
 from journey_curriculum.storage import lock_curriculum
 from journey_curriculum.tables import courses, editions, ilos, objective_map
 from journey_curriculum.tables.workspace import current_plans

@@ -7,10 +7,11 @@ from journey_contracts.base import Model
 from journey_contracts.concepts import ChunkLinked, ConceptChanged
 from journey_contracts.documents import DocumentChunked
 from journey_contracts.items import ItemChanged
+from journey_contracts.phrasing import shortened
 from journey_curriculum.storage import lock_curriculum
 from journey_curriculum.suggesting.wanted import want_refresh
 from journey_curriculum.teaching.placements import drop_lost_chunks
-from journey_curriculum.wording import shortened, stems
+from journey_curriculum.wording import stems
 from journey_runtime.copies import Arrival, admit
 from journey_runtime.database import fetch_all
 from journey_runtime.work import Work

@@ -8,7 +8,7 @@ from pydantic import Field
 from journey_contracts.attempts import Letter
 from journey_contracts.base import Model, Note, next_version
 from journey_contracts.items import LETTERS
-from journey_contracts.reports import NotificationRequested
+from journey_contracts.reports import NotificationKind, NotificationRequested
 from journey_exams.copies import contents_of
 from journey_exams.papers import store
 from journey_exams.papers.audiences import audience_of, members_of, students_of
@@ -65,7 +65,10 @@ async def publish_exam(exam: UUID, body: Window, call: Call) -> ExamView:
         saved = await _retimed(work, held.changed(publication=publication), "published", detail)
         if before is None:
             await _tell(
-                work, saved, "exam_published", f"It opens at {body.opens_at:%Y-%m-%d %H:%M %Z}."
+                work,
+                saved,
+                NotificationKind.EXAM_AVAILABLE,
+                f"It opens at {body.opens_at:%Y-%m-%d %H:%M %Z}.",
             )
         return await described(work, saved)
 
@@ -96,11 +99,17 @@ async def _retimed(work: Work, exam: Exam, action: str, detail: str) -> Exam:
     return await store.save(work, exam.changed(students=None), action, detail)
 
 
-async def _tell(work: Work, exam: Exam, kind: str, body: str) -> None:
+async def _tell(work: Work, exam: Exam, kind: NotificationKind, body: str) -> None:
     if people := tuple(sorted(await students_of(work, exam))):
         work.publish(
             NotificationRequested(
-                kind=kind, people=people, course=exam.course, title=exam.title, body=body
+                kind=kind,
+                people=people,
+                course=exam.course,
+                title=exam.title,
+                body=body,
+                link="/v1/me/exams",
+                about=str(exam.id),
             )
         )
 
@@ -140,7 +149,7 @@ async def release_results(exam: UUID, body: Release, call: Call) -> ExamView:
         if body.scores and not held.release.scores:
             await _require_over(work, held, now)
             held = await closed(work, held)
-            await _tell(work, held, "results_released", "Your result is out.")
+            await _tell(work, held, NotificationKind.RESULTS_RELEASED, "Your result is out.")
         if body.scores != held.release.scores:
             held = _marked_again(work, held)
         detail = ", ".join(name for name, is_out in body if is_out) or "nothing"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from uuid import UUID
 
 from journey_contracts.base import derived_id
-from journey_contracts.reviews import Evidence, TaskDecided, TaskStated, Verdict
+from journey_contracts.reviews import SAME_CONCEPT, Evidence, TaskDecided, TaskStated, Verdict
 from journey_extract.concepts import concept_store, register
 from journey_extract.concepts import store as links
 from journey_extract.concepts.links import Link
@@ -16,7 +16,6 @@ from journey_extract.reading.proposal import Named
 from journey_runtime.announcements import restate_tasks
 from journey_runtime.work import Work
 
-SAME_CONCEPT = "same_concept"
 DIVERGING_DEFINITION = "diverging_definition"
 # Before the links, as the answer says what they are links to.
 _PRIORITY = 1.5

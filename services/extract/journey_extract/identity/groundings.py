@@ -1,5 +1,6 @@
 """Two concepts that ground to one standard term are put before a person as perhaps one."""
 
+from journey_contracts.reviews import SAME_CONCEPT
 from journey_contracts.terms import ConceptGrounded
 from journey_extract.concepts import concept_store
 from journey_extract.concepts import store as links
@@ -30,7 +31,7 @@ async def on_concepts_grounded(groundings: list[ConceptGrounded], work: Work) ->
         return
     best = await links.best_links(work, {pair[end] for pair in pairs for end in (0, 1)})
     found = [
-        Doubt.between(doubts.SAME_CONCEPT, best[own], best[other], f"both are {term}", 1)
+        Doubt.between(SAME_CONCEPT, best[own], best[other], f"both are {term}", 1)
         for own, other, term in pairs
         if own in best
         and other in best

@@ -7,13 +7,13 @@ from collections.abc import Awaitable, Callable, Sequence
 from itertools import product
 from uuid import UUID
 
+from journey_contracts.reviews import SAME_CONCEPT
 from journey_contracts.similarity import NearNames
 from journey_extract.concepts import concept_store, register
 from journey_extract.concepts.concept import Concept
 from journey_extract.concepts.store import best_links, lock_register
 from journey_extract.features import Change
 from journey_extract.identity import store
-from journey_extract.identity.doubts import SAME_CONCEPT
 from journey_extract.identity.sameness import Sameness, by_cosine, by_synonym, survivor_first
 from journey_extract.identity.similarity import near_names, not_compared
 from journey_extract.identity.store import Doubt

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from journey_contracts.documents import Chunk
+from journey_contracts.reviews import SAME_CONCEPT
 from journey_extract.concepts.links import grouped
 from journey_extract.features import Change, Feature, Findings
 from journey_extract.identity import doubts, store
@@ -60,7 +61,7 @@ feature = Feature(
     read=_read,
     follow=_follow,
     decides={
-        doubts.SAME_CONCEPT: doubts.decide_same_concept,
+        SAME_CONCEPT: doubts.decide_same_concept,
         doubts.DIVERGING_DEFINITION: doubts.decide_diverging_definition,
     },
 )

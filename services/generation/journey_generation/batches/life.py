@@ -8,12 +8,12 @@ from uuid import UUID
 
 from journey_contracts.base import derived_id
 from journey_contracts.courses import CourseOutline, NamedConcept
-from journey_contracts.items import BankCoverage
+from journey_contracts.items import MOST_FOR_ANY_TEACHER, BankCoverage
 from journey_generation.batches import store
 from journey_generation.batches.batch import TRIES_IN_A_BATCH, BatchStatus, Estimate, StoredBatch
 from journey_generation.batches.costs import estimate
 from journey_generation.batches.planning import Slot, plan
-from journey_generation.parameters import MOST_FOR_ANY_TEACHER, BatchScope, Mode, Parameters
+from journey_generation.parameters import BatchScope, Mode, Parameters
 from journey_generation.peers import Others
 from journey_generation.runs import life as runs
 from journey_generation.runs import store as stored_runs

@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 from uuid import UUID, uuid4
 
 from journey_contracts.base import Model
-from journey_contracts.reports import NotificationRequested
+from journey_contracts.reports import NotificationKind, NotificationRequested
 from journey_contracts.roles import Role
 from journey_generation.batches import life as batches
 from journey_generation.batches.batch import BatchStatus, ConcludeScoring, StoredBatch
@@ -116,8 +116,12 @@ async def conclude_scoring(job: ConcludeScoring, run: JobRun) -> None:
             "UPDATE golden_scorings SET result = $2 WHERE batch = $1", job.batch, result
         )
         if result.alert:
-            body = f"{result.alert} Its runs are at /v1/batches/{job.batch}."
-            title = "Question quality needs a look"
             work.publish(
-                NotificationRequested(kind="golden_set", role=Role.ADMIN, title=title, body=body)
+                NotificationRequested(
+                    kind=NotificationKind.QUALITY_REGRESSION,
+                    role=Role.ADMIN,
+                    title="Question quality needs a look",
+                    body=result.alert,
+                    link=f"/v1/batches/{job.batch}",
+                )
             )

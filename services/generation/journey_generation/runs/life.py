@@ -12,7 +12,7 @@ from ag_ui.core import BaseEvent
 from journey_contracts.reports import Subject
 from journey_generation.batches import store as batches
 from journey_generation.batches.batch import AT_ONCE, BatchStatus, ConcludeScoring, StoredBatch
-from journey_generation.runs import store
+from journey_generation.runs import store, telling
 from journey_generation.runs.run import RunStatus, Specification, Step, StoredRun
 from journey_generation.workbench.showing import show_batch, show_run
 from journey_runtime.telemetry import current_trace_id
@@ -98,9 +98,12 @@ def ended(work: Work, run: StoredRun, status: RunStatus, error: str | None = Non
     if status is not RunStatus.DRAFTED and is_indexed:
         work.queue(ForgetDraft(run=run.id))
         step = Step.DUPLICATES if step in (Step.VALIDATION, Step.CRITIC, Step.WRITER) else step
-    return run.changed(
+    run = run.changed(
         status=status, step=step, error=error, pause=None, waiting=None, epoch=run.epoch + 1
     )
+    if run.batch is None and status is not RunStatus.CANCELLED:
+        work.publish(telling.run_ended(run))
+    return run
 
 
 async def move_batch(work: Work, batch: StoredBatch) -> None:
@@ -118,4 +121,6 @@ async def move_batch(work: Work, batch: StoredBatch) -> None:
             batch = await batches.restate(work, batch, BatchStatus.FINISHED)
             if batch.course is None:
                 work.queue(ConcludeScoring(batch=batch.id))
+            else:
+                work.publish(telling.batch_ended(batch, queue))
     await show_batch(work, batch, queue)

@@ -22,9 +22,9 @@ from ag_ui.core import (
 from ag_ui.encoder import EventEncoder
 from pydantic import TypeAdapter
 
-from journey_generation.workbench.listening import open_watchers
 from journey_generation.workbench.state import EMPTY
 from journey_generation.workbench.threads import Ending
+from journey_runtime.listening import open_watchers
 from journey_runtime.runtime import Runtime
 from journey_runtime.waiting import outlast_outages, woken_or_after
 

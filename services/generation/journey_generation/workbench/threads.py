@@ -14,9 +14,8 @@ from journey_contracts.base import Model
 from journey_contracts.roles import Rights, Role
 from journey_generation.workbench.state import EMPTY, Part
 from journey_runtime.database import fetch_one
+from journey_runtime.listening import waking
 from journey_runtime.work import Work
-
-CHANNEL = "generation_threads"
 
 
 class Ending(Model):
@@ -95,7 +94,7 @@ async def show(
         UPDATE threads SET last_number = last_number + 1,
                            ending = CASE WHEN $3 THEN ending ELSE $4 END
         WHERE id = $1 AND ($2::uuid IS NULL OR subject = $2)
-        RETURNING last_number, pg_notify('{CHANNEL}', id::text)
+        RETURNING last_number, {waking("id")}
         """,
         *(key, subject, is_kept, None if is_kept else ending),
     )

@@ -8,7 +8,7 @@ CREATE TABLE items (
     requested_by     text NOT NULL,
     related          jsonb NOT NULL,
     outside_id       text,
-    created_at       timestamptz NOT NULL DEFAULT clock_timestamp(),
+    created_at       timestamptz NOT NULL,
     -- What follows changes, and all its versions share it.
     use              text NOT NULL,
     category         text NOT NULL,

@@ -18,7 +18,7 @@ COUNTED = """
 _COLUMNS = (
     "attempts.id, outside_id, whose.target, what.target, exam, at, option, item_version, score"
 )
-OF_COURSE = "what.target IN (SELECT id FROM items WHERE course = $1)"
+OF_COURSE = "what.target = ANY(ARRAY(SELECT id FROM items WHERE course = $1))"
 
 
 class Scored(NamedTuple):

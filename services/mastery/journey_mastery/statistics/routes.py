@@ -2,7 +2,7 @@ import asyncio
 from uuid import UUID
 
 from journey_contracts.base import Model
-from journey_mastery.attempts.scoring import OF_COURSE, attempts_where
+from journey_mastery.attempts.scoring import COUNTED, OF_COURSE, attempts_where
 from journey_mastery.statistics.analysis import NOT_ENOUGH
 from journey_mastery.statistics.sheets import ItemStatistics, statistics_of
 from journey_runtime.conditions import Conditions
@@ -73,11 +73,10 @@ async def get_item_statistics(item: UUID, call: Call) -> list[ItemStatistics]:
         course = await work.db.fetchval("SELECT course FROM items WHERE id = $1", item)
         if course is None or not call.caller.may_see(course):
             raise not_found("item")
-        its_students = """
-            student_alias IN (SELECT id FROM aliases WHERE target IN (
-                SELECT who.target FROM attempts JOIN aliases AS who ON who.id = student_alias
-                WHERE item_alias IN (SELECT id FROM aliases WHERE target = $2)))
-        """
-        attempts = await attempts_where(work, f"{OF_COURSE} AND {its_students}", course, item)
+        # Apart, as one query can take minutes while the planner has no statistics yet.
+        query = f"SELECT ARRAY(SELECT DISTINCT whose.target FROM {COUNTED} AND what.target = $1)"
+        students = await work.db.fetchval(query, item)
+        condition = f"{OF_COURSE} AND whose.target = ANY($2)"
+        attempts = await attempts_where(work, condition, course, students)
     _, items = await asyncio.to_thread(statistics_of, attempts)
     return [each for each in items if each.item == item]

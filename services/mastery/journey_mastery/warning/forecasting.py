@@ -7,7 +7,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from journey_contracts.courses import CourseEnd
-from journey_contracts.reports import NotificationRequested
+from journey_contracts.reports import NotificationKind, NotificationRequested
 from journey_contracts.roles import Role
 from journey_mastery.access import enrolled
 from journey_mastery.copies.items import concepts_tested
@@ -24,6 +24,10 @@ from journey_runtime.work import Job, Work
 _NEAREST, _FURTHEST = timedelta(weeks=2), timedelta(weeks=4)
 _MOST_CAUSES = 3
 IS_OPEN = "(closed_by IS NULL AND day >= (now() AT TIME ZONE 'UTC')::date)"
+_AWAITS_RESULTS = """
+    SELECT true FROM aliases JOIN attempts ON student_alias = aliases.id
+    WHERE target = $1 AND stands AND held AND NOT withdrawn LIMIT 1
+"""
 
 
 class Forecast(Job):
@@ -126,11 +130,25 @@ async def _raise(
     advisors = await work.db.fetchval("SELECT advisors FROM students WHERE id = $1", student)
     work.publish(
         NotificationRequested(
-            kind="early_warning",
+            kind=NotificationKind.AT_RISK,
             people=advisors,
             role=None if advisors else Role.ADMIN,
             course=course,
             title="A student may need help",
-            body=f"{milestone.title} is on {milestone.day}. See /v1/alerts?student={student}.",
+            body=f"{milestone.title} is on {milestone.day}. The alert gives the reasons.",
+            link=f"/v1/alerts?student={student}",
         )
     )
+    # An alert weighs unreleased results too, and a student must learn nothing of those.
+    if not await work.db.fetchval(_AWAITS_RESULTS, student):
+        work.publish(
+            NotificationRequested(
+                kind=NotificationKind.STUDY_SUPPORT,
+                people=(student,),
+                course=course,
+                title="Some practice now could go a long way",
+                body=f"{milestone.title} is on {milestone.day}, so there is time. A few topics "
+                "are worth another look, and your advisor or teacher will gladly help you plan.",
+                link=f"/v1/students/{student}/root-causes?course={course}",
+            )
+        )

@@ -61,3 +61,12 @@ CREATE TABLE comments (
     FOREIGN KEY (institution, task) REFERENCES tasks
 );
 CREATE INDEX comments_on_task ON comments (task, written_at);
+
+-- Courses that have tasks of which their directors have not been told.
+CREATE TABLE arrivals (
+    institution uuid NOT NULL DEFAULT current_institution(),
+    course      uuid NOT NULL,
+    first_at    timestamptz NOT NULL DEFAULT now(),
+    last_at     timestamptz NOT NULL DEFAULT now(),
+    PRIMARY KEY (institution, course)
+);

@@ -2,15 +2,32 @@
 
 from email.message import EmailMessage
 from email.utils import formatdate, make_msgid
+from typing import Annotated
 from urllib.parse import unquote, urlsplit
 
 import aiosmtplib
+from pydantic import Field, SecretStr, ValidationInfo, field_validator
 
-from journey_accounts.settings import AccountsSettings
+from journey_contracts.addresses import Email
 from journey_runtime.failures import Hopeless, Unavailable
+from journey_runtime.settings import SettingsGroup, url_of
 
 
-async def send_mail(settings: AccountsSettings, to: str, subject: str, text: str) -> None:
+class MailSettings(SettingsGroup):
+    smtp_url: Annotated[SecretStr, url_of("smtp", "smtps")] | None = None
+    """The mail server, as smtp://USER:PASSWORD@HOST:587 or smtps://…:465."""
+    mail_from: Email | None = Field(default=None, validate_default=True)
+    """The address that mail comes from."""
+
+    @field_validator("mail_from")
+    @classmethod
+    def _comes_with_the_server(cls, sender: str | None, info: ValidationInfo) -> str | None:
+        if sender is None and info.data.get("smtp_url"):
+            raise ValueError("must be set, as the mail server is")
+        return sender
+
+
+async def send_mail(settings: MailSettings, to: str, subject: str, text: str) -> None:
     if settings.smtp_url is None or settings.mail_from is None:
         raise Hopeless("no mail server is set")
     server = urlsplit(settings.smtp_url.get_secret_value())
@@ -19,6 +36,7 @@ async def send_mail(settings: AccountsSettings, to: str, subject: str, text: str
     message["Subject"] = " ".join(subject.split())
     message["Date"] = formatdate(usegmt=True)
     message["Message-ID"] = make_msgid(domain=settings.mail_from.rpartition("@")[2])
+    message["Auto-Submitted"] = "auto-generated"
     message.set_content(text)
     is_tls = server.scheme == "smtps"
     try:

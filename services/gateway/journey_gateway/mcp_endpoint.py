@@ -1,0 +1,51 @@
+"""/mcp: admits the caller, and hands the request to the official SDK."""
+
+import asyncio
+from importlib import import_module
+
+from fastapi import Response
+from starlette.types import Receive, Scope, Send
+
+from journey_contracts.roles import MCP_KEY
+from journey_gateway.mcp_calls import Acting, acting
+from journey_runtime.http.calls import Call, RouteCall, bearer_token
+from journey_runtime.http.problems import forbidden
+from journey_runtime.http.routes import Routes
+from journey_runtime.http.rules import ANYONE, MEMBER
+from journey_runtime.http.tokens import unauthorized
+
+routes = Routes("gateway")
+
+_TOOLS = "journey_gateway.mcp_tools"
+
+
+class _BySdk(Response):
+    def __init__(self, who: Acting) -> None:
+        super().__init__()
+        self._who = who
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        # The SDK takes a second to import, so that waits for its first use, and stays off the loop.
+        tools = await asyncio.to_thread(import_module, _TOOLS)
+        acting.set(self._who)
+        await tools.answer(scope, receive, send)
+
+
+@routes.route("GET POST DELETE", "/mcp", ANYONE, largest_body=None, public=False, json=False)
+async def serve_mcp(call: Call) -> Response:
+    token = await _token(call)
+    caller = await call.request.app.state.tokens.caller(token)
+    if not MEMBER.allows(caller):
+        raise forbidden(f"This is for {MEMBER.name}, and you are {caller.role}.")
+    return _BySdk(Acting(call.runtime, caller, token))
+
+
+async def _token(call: RouteCall) -> str:
+    given = bearer_token(call.request)
+    if given is None:
+        raise unauthorized("Send a token, or a key from POST /v1/me/mcp-keys, as the bearer.")
+    if not given.startswith(f"{MCP_KEY}_"):
+        return given
+    send = call.runtime.peers.send
+    traded = await send("accounts", "POST", "/internal/tokens/mcp", json={"key": given})
+    return str(traded.json()["access_token"])

@@ -1,0 +1,1 @@
+"""The graph answers questions: coverage, compliance and data quality."""

@@ -1,0 +1,174 @@
+"""`journey insights`: coverage, reports and data quality, through the public API."""
+
+from itertools import groupby
+from pathlib import Path
+from typing import Annotated
+
+import cyclopts
+
+from journey_cli.api import Api, Json, poll
+from journey_cli.errors import CommandFailed
+from journey_cli.office import Framework
+from journey_cli.sign_in import course_id, signed_in
+from journey_runtime.terminal import AsJson, note, print_json, print_table, show
+
+app = cyclopts.App(name="insights", help="Show coverage, issue a report, or check the data.")
+
+Course = Annotated[str | None, cyclopts.Parameter(help="A course's code. By default, all yours.")]
+Unit = Annotated[str | None, cyclopts.Parameter(help="The name of a program, a year or a block.")]
+Year = Annotated[str | None, cyclopts.Parameter(help="Such as 2026-27. By default, the present.")]
+
+_EMPTY = {"no_material": "?", "not_taught": "-"}
+_MOST_LISTED = 10
+
+
+def _narrowing(api: Api, course: str | None, unit: str | None, school_year: str | None) -> Json:
+    asked = {"course": course and course_id(api, course), "school_year": school_year, "unit": None}
+    if unit:
+        units = api.listed("/v1/units")
+        named = [it["id"] for it in units if unit.casefold() in (it["id"], it["name"].casefold())]
+        if len(named) != 1:
+            known = ", ".join(f"{it['name']} ({it['id']})" for it in units) or "none"
+            fault = f"{len(named)} units are called {unit}. The school has: {known}."
+            raise CommandFailed(fault, CommandFailed.BAD_INPUT)
+        asked["unit"] = named[0]
+    return asked
+
+
+def _show_scope(scope: Json) -> None:
+    show(", ".join(filter(None, [scope["name"], scope["school_year"]])), style="bold")
+
+
+@app.command
+def coverage(
+    *, course: Course = None, unit: Unit = None, school_year: Year = None, json: AsJson = False
+) -> None:
+    """Show the USMLE heatmap, and the gaps that matter most."""
+    with signed_in() as api:
+        heatmap = api.get("/v1/coverage/heatmap", **_narrowing(api, course, unit, school_year))
+    if json:
+        print_json(heatmap)
+        return
+    _show_scope(heatmap["scope"])
+    rows = [
+        [system, *(_EMPTY.get(it["state"], f"{it['tested']}/{it['concepts']}") for it in cells)]
+        for system, cells in groupby(heatmap["cells"], lambda cell: cell["system"])
+    ]
+    print_table(["", *heatmap["disciplines"]], rows)
+    show("Tested concepts / confirmed concepts.  - not taught  ? no material loaded")
+    if heatmap["untagged"]:
+        show(f"Concepts in no cell, for want of a tag: {heatmap['untagged']}")
+    gaps = sorted((it for it in heatmap["cells"] if it["priority"]), key=lambda it: -it["priority"])
+    for gap in gaps[:5]:
+        place = f"{heatmap['systems'][gap['system']]}, {heatmap['disciplines'][gap['discipline']]}"
+        show(f"Gap: {place} (priority {gap['priority']:.2f})")
+
+
+@app.command
+def compliance(
+    framework: Framework = "lcme",
+    /,
+    *,
+    course: Course = None,
+    unit: Unit = None,
+    school_year: Year = None,
+    json: AsJson = False,
+) -> None:
+    """Show how far the verified map covers each entry of a framework."""
+    with signed_in() as api:
+        seen = api.get(f"/v1/compliance/{framework}", **_narrowing(api, course, unit, school_year))
+    if json:
+        print_json(seen)
+        return
+    _show_scope(seen["scope"])
+    shown = ("code", "title", "colour", "ilos", "assessed_ilos", "items_sat", "items_banked")
+    print_table(
+        ("", seen["name"], "Coverage", "ILOs", "Assessed", "Items sat", "Banked"),
+        ([it[name] for name in shown] for it in seen["entries"] if it["colour"] != "apart"),
+    )
+    if apart := seen["colours"]["apart"]:
+        show(f"Elements that objectives can't evidence: {apart}")
+    show(seen["caveat"])
+
+
+@app.command
+def report(
+    *files: Path,
+    framework: Annotated[list[Framework] | None, cyclopts.Parameter(negative="")] = None,
+    standard: Annotated[list[str] | None, cyclopts.Parameter(negative="")] = None,
+    title: str | None = None,
+    course: Course = None,
+    unit: Unit = None,
+    school_year: Year = None,
+) -> None:
+    """Issue a report, which the school keeps, and write it to files.
+
+    Parameters
+    ----------
+    files
+        Each ends in .pdf, .docx or .csv.
+    framework
+        LCME by default. Give it again for more.
+    standard
+        Only this standard or element, such as 7 or 7.2. Give it again for more.
+    """
+    if not files or any(file.suffix.lower() not in (".pdf", ".docx", ".csv") for file in files):
+        raise CommandFailed("Name files that end in .pdf, .docx or .csv.", CommandFailed.BAD_INPUT)
+    if lost := [file for file in files if not file.parent.is_dir()]:
+        raise CommandFailed(f"There is no folder {lost[0].parent}.", CommandFailed.BAD_INPUT)
+    with signed_in() as api:
+        asked = _narrowing(api, course, unit, school_year)
+        asked |= {"frameworks": framework, "standards": standard, "title": title}
+        url = api.post("/v1/reports", {name: it for name, it in asked.items() if it})["status_url"]
+        note("Preparing the report")
+        issued = poll(lambda: api.get(url), lambda it: it["status"] != "preparing")
+        if issued["problem"]:
+            raise CommandFailed(issued["problem"])
+        for file in files:
+            file.write_bytes(api.fetch("GET", f"{url}/files/{file.suffix.lower()[1:]}"))
+            show(f"Wrote {file}")
+    if behind := issued["issue"]["unsynced_changes"]:
+        note(f"The graph lacked {behind} changes, and the report says so.", style="yellow")
+
+
+@app.command
+def scan(*, json: AsJson = False) -> None:
+    """As an admin, run the nightly scan now and list what it finds."""
+    with signed_in() as api:
+        url = api.post("/v1/scans", {})["status_url"]
+        note("Scanning")
+        done = poll(lambda: api.get(url), lambda it: it["status"] != "running")
+        if done["problem"]:
+            raise CommandFailed(done["problem"])
+        findings = list(api.all("/v1/findings"))
+    if json:
+        print_json({"counts": done["counts"], "findings": findings})
+        return
+    for rule, count in done["counts"].items():
+        show(f"{rule}: {count}", style="bold")
+        for each in [it for it in findings if it["rule"] == rule][:_MOST_LISTED]:
+            show(f"  {each['message']} {each['fix']['advice']}")
+            show(f"    {each['fix']['method']} {each['fix']['path']}", style="dim")
+        if count > _MOST_LISTED:
+            show(f"  And {count - _MOST_LISTED} more, which --json lists.")
+
+
+@app.command
+def setup(*, json: AsJson = False) -> None:
+    """As an admin, see how far the school has come and what to do next."""
+    with signed_in() as api:
+        checklist = api.get("/v1/setup")
+    if json:
+        print_json(checklist)
+        return
+    rows = (
+        (
+            "done" if it["is_done"] else "",
+            it["title"],
+            f"{it['courses_done']} of {checklist['courses']}",
+        )
+        for it in checklist["steps"]
+    )
+    print_table(("", "Step", "Courses"), rows)
+    if step := checklist["next"]:
+        show(f"Next: {step['advice']} ({step['method']} {step['path']})", style="bold")

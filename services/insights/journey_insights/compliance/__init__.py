@@ -1,0 +1,1 @@
+"""How far the verified map covers a framework."""

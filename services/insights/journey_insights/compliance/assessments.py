@@ -1,0 +1,100 @@
+"""Assessments of an objective that are no items, such as an OSCE."""
+
+import datetime
+from collections.abc import Collection
+from enum import StrEnum
+from uuid import UUID
+
+from journey_contracts.base import Model, Name
+from journey_contracts.reports import ActionAudited
+from journey_runtime.database import fetch_all
+from journey_runtime.http.calls import Call, CreatingCall
+from journey_runtime.http.problems import Problem, found
+from journey_runtime.http.routes import Routes
+from journey_runtime.http.rules import STAFF
+from journey_runtime.work import Work
+
+routes = Routes("compliance")
+
+_MOST_OF_AN_OBJECTIVE = 20
+
+
+class AssessmentMethod(StrEnum):
+    OSCE = "osce"
+    PRACTICAL = "practical"
+    ORAL = "oral"
+    WRITTEN = "written"
+    OBSERVATION = "observation"
+    PROJECT = "project"
+    OTHER = "other"
+
+
+class NewAssessment(Model):
+    method: AssessmentMethod
+    title: Name
+    held_on: datetime.date | None = None
+
+
+class OtherAssessment(NewAssessment):
+    id: UUID
+    objective: UUID
+    recorded_by: UUID
+    recorded_at: datetime.datetime
+
+
+async def assessments_in(work: Work, courses: Collection[UUID | str]) -> list[OtherAssessment]:
+    query = "SELECT * FROM other_assessments WHERE course = ANY($1) ORDER BY recorded_at, id"
+    return await fetch_all(work.db, OtherAssessment, query, list(courses))
+
+
+@routes.post("/v1/courses/{course}/objectives/{objective}/assessments", STAFF, status=201)
+async def record_assessment(
+    course: UUID, objective: UUID, body: NewAssessment, call: CreatingCall
+) -> OtherAssessment:
+    """It is shown beside the items, changes no colour, and stays with this term's objective."""
+    stated = await call.ask("curriculum", f"/v1/courses/{course}/objectives/{objective}")
+    if stated["status"] != "approved":
+        raise Problem(409, "not-approved", "The objective is not approved. Approve it first.")
+
+    async def create(work: Work) -> OtherAssessment:
+        query = "SELECT count(*) FROM other_assessments WHERE course = $1 AND objective = $2"
+        if await work.db.fetchval(query, course, objective) >= _MOST_OF_AN_OBJECTIVE:
+            raise Problem(409, "too-many", f"An objective has at most {_MOST_OF_AN_OBJECTIVE}.")
+        query = """
+            INSERT INTO other_assessments
+                (id, course, objective, method, title, held_on, recorded_by)
+            VALUES ($1, $2, $3, $4, $5, $6, $7) RETURNING *
+        """
+        said = body.method, body.title, body.held_on, UUID(work.actor)
+        (made,) = await fetch_all(
+            work.db, OtherAssessment, query, call.new_id(), course, objective, *said
+        )
+        _audit(work, "recorded", course, objective, body.title)
+        return made
+
+    return await call.once(body, create)
+
+
+@routes.get("/v1/courses/{course}/assessments", STAFF)
+async def list_assessments(
+    course: UUID, call: Call, objective: UUID | None = None
+) -> list[OtherAssessment]:
+    await call.require_course(course)
+    async with call.work() as work:
+        recorded = await assessments_in(work, [course])
+    return [each for each in recorded if objective in (None, each.objective)]
+
+
+@routes.delete("/v1/courses/{course}/assessments/{assessment}", STAFF, status=204)
+async def remove_assessment(course: UUID, assessment: UUID, call: Call) -> None:
+    await call.require_course(course)
+    query = "DELETE FROM other_assessments WHERE course = $1 AND id = $2 RETURNING objective, title"
+    async with call.work() as work:
+        removed = found(await work.db.fetchrow(query, course, assessment), "assessment")
+        _audit(work, "removed", course, *removed)
+
+
+def _audit(work: Work, action: str, course: UUID, objective: UUID, title: str) -> None:
+    work.publish(
+        ActionAudited(action=f"assessment.{action}", target=objective, course=course, detail=title)
+    )

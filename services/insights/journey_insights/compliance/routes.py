@@ -1,0 +1,174 @@
+import asyncio
+from datetime import datetime
+from uuid import UUID
+
+from journey_contracts.base import Model, Name
+from journey_contracts.courses import MappedFramework
+from journey_insights.compliance.assessments import OtherAssessment
+from journey_insights.compliance.colours import (
+    CAVEAT,
+    Alignment,
+    Colour,
+    EntryCoverage,
+    Mapped,
+    align,
+    colour_counts,
+    editions_of,
+)
+from journey_insights.compliance.evidence import KINDS, Evidence, Signed, gather_evidence
+from journey_insights.compliance.names import Names, names_for
+from journey_insights.graph.scope import Narrowed, Narrowing, Scope, ScopeShown, read_scope
+from journey_runtime.http.calls import Call, RouteCall
+from journey_runtime.http.problems import Problem
+from journey_runtime.http.routes import Routes
+from journey_runtime.http.rules import STAFF
+
+routes = Routes("compliance")
+
+
+class GroupCoverage(Model):
+    code: str
+    title: str
+    colours: dict[Colour, int]
+
+
+class FrameworkCoverage(Model):
+    scope: ScopeShown
+    framework: MappedFramework
+    name: str
+    edition: str
+    caveat: str = CAVEAT
+    colours: dict[Colour, int]
+    groups: list[GroupCoverage]
+    entries: list[EntryCoverage]
+    in_other_editions: int
+    """Mappings that are left out, as they lead to another edition's entries."""
+
+
+class Approver(Model):
+    id: UUID
+    name: str
+    at: datetime
+
+
+class ItemEvidence(Model):
+    id: UUID
+    version: int
+    approved: Approver
+    is_sat: bool
+
+
+class ObjectiveEvidence(Model):
+    id: UUID
+    text: str
+    verified: Approver
+    items: list[ItemEvidence]
+    other_assessments: list[OtherAssessment]
+
+
+class IloEvidence(Model):
+    id: UUID
+    course: UUID
+    label: str
+    """Its course's code and its own."""
+    text: str
+    approved: Approver
+    objectives: list[ObjectiveEvidence]
+    unverified_objectives: int
+    """Those whose mapping to it waits to be verified. They count for nothing."""
+
+
+class EntryEvidence(Model):
+    edition: str
+    caveat: str = CAVEAT
+    entry: EntryCoverage
+    ilos: list[IloEvidence]
+
+
+async def _aligned(
+    call: RouteCall, framework: MappedFramework, asked: Narrowing
+) -> tuple[Scope, Evidence, Alignment]:
+    runtime, school = call.runtime, call.caller.institution
+    (view, scope), editions = await asyncio.gather(
+        read_scope(call, asked, *KINDS), editions_of(runtime, school, framework)
+    )
+    evidence = await gather_evidence(runtime, school, view, scope)
+    return scope, evidence, align(framework, editions, evidence)
+
+
+@routes.get("/v1/compliance/{framework}", STAFF)
+async def get_compliance(
+    framework: MappedFramework, call: Call, asked: Narrowed
+) -> FrameworkCoverage:
+    """Only verified links and approved items count."""
+    scope, _, aligned = await _aligned(call, framework, asked)
+    return FrameworkCoverage(
+        scope=scope.shown,
+        framework=framework,
+        name=aligned.edition.name,
+        edition=aligned.edition.edition,
+        colours=colour_counts(aligned.entries),
+        groups=[
+            GroupCoverage(
+                code=code,
+                title=title,
+                colours=colour_counts(it for it in aligned.entries if it.coverage.group == code),
+            )
+            for code, title in aligned.edition.groups.items()
+        ],
+        entries=[each.coverage for each in aligned.entries],
+        in_other_editions=aligned.in_other_editions,
+    )
+
+
+@routes.get("/v1/compliance/{framework}/evidence", STAFF)
+async def get_evidence(
+    framework: MappedFramework, code: Name, call: Call, asked: Narrowed
+) -> EntryEvidence:
+    """One entry's ILOs, objectives and items, with who approved each link."""
+    _, evidence, aligned = await _aligned(call, framework, asked)
+    wanted = (it for it in aligned.entries if it.coverage.code.casefold() == code.casefold())
+    if (entry := next(wanted, None)) is None:
+        detail = f"The edition has no such entry. GET /v1/compliance/{framework} lists them."
+        raise Problem(404, "not-found", detail)
+    names = await names_for(call.runtime, call.caller.institution, entry.ilos, evidence)
+    return EntryEvidence(
+        edition=aligned.edition.edition,
+        entry=entry.coverage,
+        ilos=[_ilo_evidence(each, evidence, names) for each in entry.ilos],
+    )
+
+
+def _ilo_evidence(mapped: Mapped, evidence: Evidence, names: Names) -> IloEvidence:
+    def approver(signed: Signed) -> Approver:
+        at = datetime.fromisoformat(signed.at)
+        return Approver(id=UUID(signed.by), name=names.person(signed.by), at=at)
+
+    chain = mapped.chain
+    objectives = [
+        ObjectiveEvidence(
+            id=UUID(slo.id),
+            text=names.texts.get(slo.id, slo.name),
+            verified=approver(verified),
+            items=[
+                ItemEvidence(
+                    id=UUID(each.item),
+                    version=each.version,
+                    approved=approver(approved),
+                    is_sat=each.item in evidence.sat,
+                )
+                for each, approved in items
+            ],
+            other_assessments=list(evidence.others.get(slo.id, ())),
+        )
+        for slo, verified, items in chain.objectives
+    ]
+    return IloEvidence(
+        id=UUID(chain.ilo.id),
+        course=UUID(chain.ilo.course),
+        label=chain.label,
+        text=names.texts.get(chain.ilo.id, ""),
+        approved=approver(mapped.approved),
+        objectives=objectives,
+        unverified_objectives=chain.unverified,
+    )

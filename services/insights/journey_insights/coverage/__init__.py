@@ -1,0 +1,1 @@
+"""What is taught and tested, against the USMLE outline."""

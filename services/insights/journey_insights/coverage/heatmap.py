@@ -1,0 +1,166 @@
+"""The USMLE heatmap, and each cell's priority."""
+
+from collections.abc import Collection
+from datetime import UTC, datetime, timedelta
+from enum import StrEnum
+from functools import cache
+from itertools import product
+from statistics import fmean
+from typing import NamedTuple
+
+from journey_contracts.base import Model
+from journey_contracts.frameworks import shipped
+from journey_contracts.usmle import LABELS, OUTLINE, Axis
+from journey_insights.coverage.tally import Count, Place, page_ranks, taught_in, tested_in
+from journey_insights.graph.memory import View
+from journey_insights.graph.records import CONCEPTS, DOCUMENTS, ITEMS
+from journey_insights.graph.scope import Scope, ScopeShown
+
+KINDS = (CONCEPTS, ITEMS, DOCUMENTS)
+_LEAST_RECENCY = 0.1
+
+
+class CoverageState(StrEnum):
+    NO_MATERIAL = "no_material"
+    """A course has loaded nothing, and no other teaches this system. So it may well be taught."""
+    NOT_TAUGHT = "not_taught"
+    UNTESTED = "untested"
+    TESTED = "tested"
+
+
+class Coverage(Model):
+    state: CoverageState
+    concepts: int
+    """Those with a confirmed passage."""
+    tested: int
+    """Those of them that an approved item targets."""
+    items: int
+    coverage: float | None
+    """The share that is tested. Null where there is no concept."""
+
+
+class Cell(Coverage):
+    system: str
+    discipline: str
+    weight: float
+    """The system's share of Step 1 times the discipline's. The heaviest cell has 1."""
+    centrality: float | None
+    """Its concepts' mean PageRank. That of all the school's is 1."""
+    recency: float
+    """0.1 just after an item was generated here, and rising back to 1."""
+    priority: float | None
+    """(1 − coverage) × weight × centrality × recency."""
+
+
+class Heatmap(Model):
+    scope: ScopeShown
+    edition: str
+    systems: dict[str, str]
+    disciplines: dict[str, str]
+    cells: list[Cell]
+    """A concept counts in every cell that it is tagged for."""
+    total: Coverage
+    untagged: int
+    """The concepts that are in no cell, as they lack a system or a discipline."""
+    without_material: list[str]
+    """The codes of the courses that have loaded no document."""
+
+
+class _Tallied(NamedTuple):
+    numbers: Count = Count()
+    centrality: float | None = None
+    drafted_at: datetime | None = None
+
+
+def _shares(axis: Axis) -> dict[str, float]:
+    """The middle of each range, split evenly among the entries that share it."""
+    return {
+        code: (each.low + each.high) / 2 / len(each.codes)
+        for each in shipped("usmle").weights
+        if each.label == LABELS[axis]
+        for code in each.codes
+    }
+
+
+@cache
+def weights() -> dict[Place, float]:
+    systems, disciplines = _shares(Axis.SYSTEM), _shares(Axis.DISCIPLINE)
+    heaviest = max(systems.values()) * max(disciplines.values())
+    return {
+        (system, discipline): systems[system] * disciplines[discipline] / heaviest
+        for system, discipline in product(OUTLINE[Axis.SYSTEM], OUTLINE[Axis.DISCIPLINE])
+    }
+
+
+def recency(drafted_at: datetime | None, now: datetime, recovery: timedelta) -> float:
+    if drafted_at is None:
+        return 1
+    halvings: float = 0.5 ** max((now - drafted_at) / recovery, 0)
+    return 1 - (1 - _LEAST_RECENCY) * halvings
+
+
+def without_material(view: View, scope: Scope) -> list[str]:
+    loaded = {each.course for each in view[DOCUMENTS].values()}
+    return [each.code for each in scope.shown.courses if str(each.id) not in loaded]
+
+
+def unknown_systems(view: View, scope: Scope) -> Collection[str]:
+    """Those of which it can't be said that they are not taught."""
+    if scope.courses and not without_material(view, scope):
+        return ()
+    return OUTLINE[Axis.SYSTEM].keys() - taught_in(view, scope.courses).systems
+
+
+def coverage_of(count: Count, is_unknown: bool) -> Coverage:
+    if count.concepts:
+        state = CoverageState.TESTED if count.tested else CoverageState.UNTESTED
+    else:
+        state = CoverageState.NO_MATERIAL if is_unknown else CoverageState.NOT_TAUGHT
+    return Coverage(state=state, coverage=count.coverage, **count._asdict())
+
+
+def heatmap_of(view: View, scope: Scope, recovery_days: float) -> Heatmap:
+    tallies, total, untagged = view.derive(_tally, (CONCEPTS, ITEMS), scope.courses)
+    unknown, lacking = unknown_systems(view, scope), without_material(view, scope)
+    now, recovery = datetime.now(UTC), timedelta(days=recovery_days)
+    cells = []
+    for (system, discipline), weight in weights().items():
+        count, rank, drafted_at = tallies.get((system, discipline), _Tallied())
+        rested = recency(drafted_at, now, recovery)
+        cells.append(
+            Cell(
+                **dict(coverage_of(count, system in unknown)),
+                system=system,
+                discipline=discipline,
+                weight=weight,
+                centrality=rank,
+                recency=rested,
+                priority=rank and (1 - (count.coverage or 0)) * weight * rank * rested,
+            )
+        )
+    return Heatmap(
+        scope=scope.shown,
+        edition=shipped("usmle").edition,
+        systems=OUTLINE[Axis.SYSTEM],
+        disciplines=OUTLINE[Axis.DISCIPLINE],
+        cells=cells,
+        total=coverage_of(total, bool(lacking or not scope.courses)),
+        untagged=untagged,
+        without_material=lacking,
+    )
+
+
+def _tally(view: View, courses: frozenset[str]) -> tuple[dict[Place, _Tallied], Count, int]:
+    taught, tested, ranks = taught_in(view, courses), tested_in(view, courses), page_ranks(view)
+    tallies = {}
+    for place, concepts in taught.cells.items():
+        last = max(
+            map(tested.drafted_at.__getitem__, tested.drafted_at.keys() & concepts), default=""
+        )
+        tallies[place] = _Tallied(
+            tested.count(concepts),
+            fmean(map(ranks.__getitem__, concepts)),
+            datetime.fromisoformat(last) if last else None,
+        )
+    untagged = sum(not (each.systems and each.disciplines) for each in taught.concepts.values())
+    return tallies, tested.count(taught.concepts.keys()), untagged

@@ -1,0 +1,142 @@
+"""Routes on the order of teaching. They name other courses' sessions, and none of their text."""
+
+import asyncio
+from collections.abc import Collection, Iterator, Mapping
+from typing import Annotated, Literal
+from uuid import UUID
+
+from fastapi import Query
+
+from journey_contracts.base import Model, Name, derived_id
+from journey_contracts.courses import NamedConcept
+from journey_contracts.graph import Ref
+from journey_graph.connection import open_graph
+from journey_graph.layout import node_uid
+from journey_insights.coverage.tally import taught_in
+from journey_insights.coverage.timelines import Calendar, Passages, Teaching, is_late
+from journey_insights.graph.memory import View
+from journey_insights.graph.records import CONCEPTS, SESSIONS, Concept
+from journey_insights.graph.scope import Narrowed, Narrowing, read_scope, scope_of
+from journey_runtime.http.calls import Call, RouteCall
+from journey_runtime.http.paging import Page, Paging
+from journey_runtime.http.problems import found
+from journey_runtime.http.routes import Routes
+from journey_runtime.http.rules import STAFF
+
+routes = Routes("coverage")
+
+_PASSAGES = """
+    UNWIND $uids AS uid MATCH (concept:Node {uid: uid})
+    RETURN right(uid, 36),
+        [(chunk)-[link:TEACHES_VERIFIED]->(concept)
+         | [link.course, [(chunk)-[:FROM_SESSION]->(session) | right(session.uid, 36)]]],
+        [(slo:SLO)-[:ADDRESSED_BY]->(concept) | slo.offering]
+"""
+
+
+class PrerequisiteTimeline(NamedConcept):
+    first: Teaching | None
+    """Null if no course teaches it in this school year."""
+    is_late: bool
+
+
+class Timeline(NamedConcept):
+    school_year: str | None
+    teachings: list[Teaching]
+    prerequisites: list[PrerequisiteTimeline]
+
+
+class SequenceFault(Model):
+    id: UUID
+    kind: Literal["late_prerequisite", "unplanned_repeat"]
+    concept: NamedConcept
+    prerequisite: NamedConcept | None
+    first: Teaching
+    """Where the concept is first taught."""
+    later: Teaching
+    """The repeat, or where the prerequisite is first taught."""
+
+
+def _named(concept: Concept) -> NamedConcept:
+    return NamedConcept(id=UUID(concept.id), name=concept.name)
+
+
+async def _timelines(
+    call: RouteCall, view: View, school_year: str | None, concepts: Collection[str]
+) -> dict[str, list[Teaching]]:
+    """Across all the school's courses."""
+    calendar = Calendar(view, scope_of(view, Narrowing(school_year=school_year)))
+    uids = [node_uid(call.caller.institution, Ref("SubConcept", each)) for each in concepts]
+    rows = await call.runtime.use(open_graph).rows(_PASSAGES, uids=uids)
+    read = await asyncio.to_thread(
+        lambda: {key: calendar.timeline(Passages(*passages)) for key, *passages in rows}
+    )
+    return {each: read.get(each, []) for each in concepts}
+
+
+@routes.get("/v1/concepts/{concept}/timeline", STAFF)
+async def get_timeline(
+    concept: UUID,
+    call: Call,
+    school_year: Annotated[Name | None, Query(description="By default, the present one.")] = None,
+) -> Timeline:
+    """Where every course teaches a concept that one of yours does, and its prerequisites."""
+    view, scope = await read_scope(call, Narrowing(school_year=school_year), CONCEPTS, SESSIONS)
+    known = view[CONCEPTS]
+    wanted = found(known.get(str(concept)), "concept")
+    if call.caller.visible_courses is not None:
+        found(next((it for it in wanted.courses if call.caller.may_see(UUID(it))), None), "concept")
+    before = [known[it] for it in wanted.prerequisites if it in known and known[it].courses]
+    taught = await _timelines(call, view, school_year, [wanted.id, *(it.id for it in before)])
+    return Timeline(
+        **dict(_named(wanted)),
+        school_year=scope.shown.school_year,
+        teachings=taught[wanted.id],
+        prerequisites=[
+            PrerequisiteTimeline(
+                **dict(_named(each)),
+                first=next(iter(taught[each.id]), None),
+                is_late=is_late(taught[each.id], taught[wanted.id]),
+            )
+            for each in sorted(before, key=lambda it: it.name.casefold())
+        ],
+    )
+
+
+@routes.get("/v1/coverage/sequence", STAFF)
+async def list_sequence_faults(call: Call, asked: Narrowed, window: Paging) -> Page[SequenceFault]:
+    """Prerequisites that are taught too late, and then unplanned repeats."""
+    view, scope = await read_scope(call, asked, CONCEPTS, SESSIONS)
+    known = view[CONCEPTS]
+    own = taught_in(view, scope.courses).concepts.values()
+    suspects = [each for each in own if each.prerequisites or len(each.courses) > 1]
+    wanted = {key for each in suspects for key in (each.id, *each.prerequisites) if key in known}
+    taught = await _timelines(call, view, asked.school_year, wanted)
+    faults = [fault for each in suspects for fault in _faults(each, known, taught)]
+    faults.sort(key=lambda it: (it.kind, it.concept.name.casefold(), it.id))
+    return window.page_of(faults)
+
+
+def _faults(
+    concept: Concept, known: Mapping[str, Concept], taught: Mapping[str, list[Teaching]]
+) -> Iterator[SequenceFault]:
+    own = taught[concept.id]
+    for before in concept.prerequisites:
+        if is_late(taught.get(before, ()), own):
+            yield SequenceFault(
+                id=derived_id(concept.id, before),
+                kind="late_prerequisite",
+                concept=_named(concept),
+                prerequisite=_named(known[before]),
+                first=own[0],
+                later=taught[before][0],
+            )
+    for course, repeat in {it.course: it for it in reversed(own) if it.is_unplanned_repeat}.items():
+        yield SequenceFault(
+            id=derived_id(concept.id, course),
+            kind="unplanned_repeat",
+            concept=_named(concept),
+            prerequisite=None,
+            first=own[0],
+            later=repeat,
+        )

@@ -1,0 +1,135 @@
+"""Where concepts are taught, in the order in which a student meets them."""
+
+import datetime
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+from uuid import UUID
+
+from journey_contracts.base import Model
+from journey_contracts.phrasing import natural_order
+from journey_insights.graph.memory import View
+from journey_insights.graph.records import COURSES, SESSIONS, TERMS, Session
+from journey_insights.graph.scope import Scope, above
+
+_LONG_AGO = datetime.date.min
+
+
+class Teaching(Model):
+    """Confirmed passages in one class session, or in a course and in none of its sessions."""
+
+    course: UUID
+    course_code: str
+    year_of_study: str | None
+    session: UUID | None
+    session_title: str | None
+    week: int | None
+    date: datetime.date | None
+    """The session's own, or else the first day of its week of the term."""
+    passages: int
+    has_objective: bool
+    """Whether an objective of this course is addressed by the concept."""
+    is_unplanned_repeat: bool = False
+    """An earlier course teaches it, and no objective of this one calls for it again."""
+
+
+class Passages(NamedTuple):
+    """Of one concept."""
+
+    placed: Sequence[tuple[str, Sequence[str]]]
+    """Each one's course, and its sessions in any term."""
+    offerings: Collection[str]
+    """Those with an objective that the concept addresses."""
+
+
+def comes_before(one: Teaching, other: Teaching) -> bool:
+    """Only where the calendar shows it. Years of study run side by side, so they count first."""
+    if one.year_of_study != other.year_of_study:
+        first, second = one.year_of_study, other.year_of_study
+        if first and second:
+            return natural_order(first) < natural_order(second)
+    if one.date and other.date:
+        return one.date < other.date
+    if one.course == other.course and one.week is not None and other.week is not None:
+        return one.week < other.week
+    return False
+
+
+def is_late(prerequisite: Sequence[Teaching], concept: Sequence[Teaching]) -> bool:
+    """Whether some teaching of the concept comes before every one of its prerequisite."""
+    return bool(prerequisite) and any(
+        all(comes_before(taught, needed) for needed in prerequisite) for taught in concept
+    )
+
+
+class Calendar:
+    def __init__(self, view: View, scope: Scope) -> None:
+        self._view, self._offerings = view, scope.offerings
+        self._years = {
+            course: next(
+                (
+                    it.name
+                    for it in above(view, view[COURSES][course])
+                    if it.label == "AcademicYear"
+                ),
+                None,
+            )
+            for course in scope.offerings
+        }
+
+    def timeline(self, passages: Passages) -> list[Teaching]:
+        counts = Counter(
+            (course, self._session(course, sessions))
+            for course, sessions in passages.placed
+            if course in self._offerings
+        )
+        taught = sorted(
+            (self._teaching(*place, count, passages.offerings) for place, count in counts.items()),
+            key=_order,
+        )
+        return [
+            each.model_copy(update={"is_unplanned_repeat": True})
+            if _repeats(each, taught)
+            else each
+            for each in taught
+        ]
+
+    def _session(self, course: str, sessions: Iterable[str]) -> Session | None:
+        known = filter(None, map(self._view[SESSIONS].get, sessions))
+        return next((it for it in known if it.offering == self._offerings[course].offering), None)
+
+    def _teaching(
+        self, course: str, session: Session | None, count: int, planned: Collection[str]
+    ) -> Teaching:
+        return Teaching(
+            course=UUID(course),
+            course_code=self._view[COURSES][course].code,
+            year_of_study=self._years[course],
+            session=UUID(session.id) if session else None,
+            session_title=session.title if session else None,
+            week=session.week if session else None,
+            date=self._date(session) if session else None,
+            passages=count,
+            has_objective=self._offerings[course].offering in planned,
+        )
+
+    def _date(self, session: Session) -> datetime.date | None:
+        if session.date:
+            return datetime.date.fromisoformat(session.date)
+        term = self._view[TERMS].get(self._offerings[session.course].term)
+        if session.week is None or not (term and term.starts):
+            return None
+        day = datetime.date.fromisoformat(term.starts).toordinal() + 7 * (session.week - 1)
+        return datetime.date.fromordinal(min(max(day, 1), datetime.date.max.toordinal()))
+
+
+def _repeats(teaching: Teaching, taught: Iterable[Teaching]) -> bool:
+    elsewhere = (each for each in taught if each.course != teaching.course)
+    return not teaching.has_objective and any(comes_before(it, teaching) for it in elsewhere)
+
+
+def _order(it: Teaching) -> tuple[object, ...]:
+    year = it.year_of_study is None, natural_order(it.year_of_study or "")
+    day = it.date is None, it.date or _LONG_AGO
+    week = it.week is None, it.week or 0
+    return *year, *day, natural_order(it.course_code), *week, it.session_title or ""

@@ -1,0 +1,150 @@
+"""A bounded walk of the graph, for callers who must never send Cypher."""
+
+from typing import Any
+
+from journey_contracts.base import PLATFORM, Model
+from journey_contracts.graph import Property, Ref
+from journey_contracts.ontology import SHARED_LABELS
+from journey_contracts.roles import Role
+from journey_contracts.traversals import READABLE, Traversal, TraversalStart, TraversalStep
+from journey_graph.connection import open_graph
+from journey_graph.layout import RESERVED, node_uid
+from journey_runtime.http.calls import Call, RouteCall
+from journey_runtime.http.problems import forbidden
+from journey_runtime.http.routes import Routes
+from journey_runtime.http.rules import MEMBER
+
+routes = Routes("graph")
+
+_SECONDS = 5
+
+_FOR_ANYONE = SHARED_LABELS | {"Course", "ILO", "ProgramOutcome", "SubConcept"}
+
+# $courses is null for an admin. What has no course is the whole school's.
+_IS_VISIBLE = """
+    node.id IS NOT NULL AND node.institution IN $institutions
+    AND split(node.uid, '/')[1] IN $labels AND ($courses IS NULL OR CASE
+        WHEN node:Course THEN node.id IN $courses
+        WHEN node:SubConcept THEN EXISTS {
+            ()-[link:TEACHES_VERIFIED|TEACHES]->(node)
+            WHERE link.course IN $courses AND type(link) IN $teaching }
+        ELSE node.course IS NULL OR node.course IN $courses END)
+"""
+_STARTS = f"""
+    UNWIND $prefixes AS prefix
+    MATCH (node:Node) USING INDEX node:Node(uid)
+    WHERE node.uid STARTS WITH prefix AND ($id IS NULL OR node.uid = prefix)
+      AND ($name IS NULL OR toLower($name) IN [toLower(node.name), toLower(node.code)])
+      AND {_IS_VISIBLE}
+    RETURN properties(node) LIMIT $most
+"""
+_HOP = f"""
+    UNWIND $uids AS uid MATCH (near:Node {{uid: uid}})%s(node)
+    WHERE edge.institution IN $institutions
+      AND ($courses IS NULL OR edge.course IS NULL OR edge.course IN $courses) AND {_IS_VISIBLE}
+    RETURN properties(node), startNode(edge).uid, endNode(edge).uid, properties(edge) LIMIT $most
+"""
+# The type is written in, once it has been found in the ontology.
+_PATTERNS = {"out": "-[edge:%s]->", "in": "<-[edge:%s]-", "both": "-[edge:%s]-"}
+
+
+class ReachedNode(Model):
+    label: str
+    id: str
+    hops: int
+    properties: dict[str, Property]
+
+
+class ReachedEdge(Model):
+    start: str
+    type: str
+    end: str
+    """Each end is a label, a slash and an id."""
+    properties: dict[str, Property]
+
+
+class Subgraph(Model):
+    nodes: list[ReachedNode]
+    edges: list[ReachedEdge]
+    truncated: bool
+    """Whether the limit left something out."""
+
+
+@routes.post("/v1/graph/traversals", MEMBER)
+async def traverse_graph(body: Traversal, call: Call) -> Subgraph:
+    """It only reads. Students reach the frameworks, and their courses' ILOs and concepts."""
+    walk = _Walk(call, body.limit)
+    for label in (body.start.label, *(step.label for step in body.steps)):
+        if label is not None and label not in walk.labels:
+            raise forbidden(f"{label} nodes are for admins and faculty.")
+    reached, hops = await walk.begin(body.start), 0
+    for step in body.steps:
+        frontier, reached = reached, set()
+        for _ in range(step.depth):
+            hops += 1
+            frontier = await walk.hop(frontier, step, hops) - reached
+            reached |= frontier
+    return walk.subgraph()
+
+
+class _Walk:
+    def __init__(self, call: RouteCall, limit: int) -> None:
+        caller, self._limit = call.caller, limit
+        self._graph, self._school = call.runtime.use(open_graph), caller.institution
+        self._is_staff = caller.role in (Role.ADMIN, Role.FACULTY)
+        self.labels = READABLE if self._is_staff else _FOR_ANYONE
+        visible = caller.visible_courses
+        self._rights = {
+            "institutions": [str(self._school), str(PLATFORM)],
+            "courses": None if visible is None else list(map(str, visible)),
+            "teaching": ["TEACHES_VERIFIED", *(["TEACHES"] if self._is_staff else [])],
+        }
+        self._nodes: dict[str, ReachedNode] = {}
+        self._edges: dict[tuple[str, str, str], ReachedEdge] = {}
+        self._truncated = False
+
+    async def begin(self, start: TraversalStart) -> set[str]:
+        prefixes = [f"{each}/{start.label}/" for each in (self._school, PLATFORM)]
+        if start.id is not None:
+            prefixes = [node_uid(self._school, Ref(start.label, start.id))]
+        wanted = {"prefixes": prefixes, "id": start.id, "name": start.name}
+        rows = await self._rows(_STARTS, start.label, self._limit, **wanted)
+        return {node["uid"] for (node,) in rows if self._take(node, 0)}
+
+    async def hop(self, uids: set[str], step: TraversalStep, hops: int) -> set[str]:
+        query, reached = _HOP % (_PATTERNS[step.direction] % step.edge), set()
+        rows = await self._rows(query, step.label, 4 * self._limit, uids=sorted(uids))
+        for node, start, end, properties in rows:
+            if self._take(node, hops):
+                reached.add(node["uid"])
+                self._edges[start, step.edge, end] = ReachedEdge(
+                    start=start.partition("/")[2],
+                    type=step.edge,
+                    end=end.partition("/")[2],
+                    properties=_shown(properties) if self._is_staff else {},
+                )
+        return reached
+
+    def subgraph(self) -> Subgraph:
+        nodes, edges = list(self._nodes.values()), list(self._edges.values())
+        return Subgraph(nodes=nodes, edges=edges, truncated=self._truncated)
+
+    async def _rows(self, query: str, label: str | None, most: int, **given: Any) -> list[Any]:
+        given |= self._rights | {"labels": [label] if label else [*self.labels], "most": most + 1}
+        rows = await self._graph.rows(query, _SECONDS, **given)
+        self._truncated |= len(rows) > most
+        return rows[:most]
+
+    def _take(self, node: dict[str, Any], hops: int) -> bool:
+        if (uid := node["uid"]) not in self._nodes:
+            if len(self._nodes) == self._limit:
+                self._truncated = True
+                return False
+            self._nodes[uid] = ReachedNode(
+                label=uid.split("/")[1], id=node["id"], hops=hops, properties=_shown(node)
+            )
+        return True
+
+
+def _shown(properties: dict[str, Property]) -> dict[str, Property]:
+    return {name: value for name, value in properties.items() if name not in RESERVED}

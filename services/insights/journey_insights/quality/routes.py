@@ -1,0 +1,96 @@
+from datetime import datetime
+from typing import Annotated, Literal
+from uuid import UUID
+
+from fastapi import Query
+
+from journey_contracts.base import Model, Name
+from journey_insights.quality.rules import LintFinding, LintRule
+from journey_insights.quality.scanning import start_scan
+from journey_runtime.conditions import Conditions
+from journey_runtime.database import fetch_all, fetch_one
+from journey_runtime.http.calls import Call, CreatingCall
+from journey_runtime.http.paging import Page, Paging
+from journey_runtime.http.problems import found
+from journey_runtime.http.routes import Routes
+from journey_runtime.http.rules import ADMIN, STAFF
+from journey_runtime.work import Work
+
+routes = Routes("data quality")
+
+_SCANS = """
+    SELECT *, '/v1/scans/' || id AS status_url,
+        CASE WHEN finished_at IS NOT NULL THEN 'done' WHEN problem IS NOT NULL THEN 'failed'
+             ELSE 'running' END AS status
+    FROM scans LEFT JOIN LATERAL (
+        SELECT failure AS problem FROM jobs WHERE finished_at IS NULL AND name = 'ScanSchool'
+        AND jobs.institution = scans.institution AND payload->>'scan' = scans.id::text
+    ) AS trouble ON true
+"""
+
+
+class Scan(Model):
+    id: UUID
+    status: Literal["running", "done", "failed"]
+    status_url: str
+    requested_at: datetime
+    finished_at: datetime | None
+    problem: str | None
+    counts: dict[LintRule, int]
+    """Its findings, by rule."""
+
+
+async def _scan(work: Work, scan: UUID) -> Scan:
+    return found(await fetch_one(work.db, Scan, f"{_SCANS} WHERE id = $1", scan), "scan")
+
+
+@routes.post("/v1/scans", ADMIN, status=202)
+async def request_scan(call: CreatingCall) -> Scan:
+    """Runs the nightly scan now. While one is running, that one is the reply."""
+
+    async def create(work: Work) -> Scan:
+        await work.lock("scans")
+        query = f"{_SCANS} WHERE finished_at IS NULL AND problem IS NULL"
+        if running := await fetch_one(work.db, Scan, query):
+            return running
+        await start_scan(work, key := call.new_id())
+        return await _scan(work, key)
+
+    return await call.once(None, create)
+
+
+@routes.get("/v1/scans", ADMIN)
+async def list_scans(call: Call, window: Paging) -> Page[Scan]:
+    """Newest first."""
+    where = Conditions()
+    where.add(
+        "(requested_at, id) < (SELECT requested_at, id FROM scans WHERE id = ?)", window.after
+    )
+    query = f"{_SCANS} WHERE {where} ORDER BY requested_at DESC, id DESC LIMIT {window.limit:d}"
+    async with call.work() as work:
+        return window.page(await fetch_all(work.db, Scan, query, *where.values))
+
+
+@routes.get("/v1/scans/{scan}", ADMIN)
+async def get_scan(scan: UUID, call: Call) -> Scan:
+    async with call.work() as work:
+        return await _scan(work, scan)
+
+
+@routes.get("/v1/findings", STAFF)
+async def list_findings(
+    call: Call,
+    window: Paging,
+    rule: LintRule | None = None,
+    course: UUID | None = None,
+    q: Annotated[Name | None, Query(description="Text in the message.")] = None,
+) -> Page[LintFinding]:
+    """Those of the last scan, rule by rule."""
+    where = Conditions()
+    where.add("course = ANY(?)", await call.courses(course))
+    where.add("rule = ?", rule)
+    where.add("strpos(lower(message), lower(?)) > 0", q)
+    where.add("place > (SELECT place FROM findings WHERE id = ?)", window.after)
+    query = f"SELECT * FROM findings WHERE {where} ORDER BY place LIMIT {window.limit:d}"
+    async with call.work() as work:
+        return window.page(await fetch_all(work.db, LintFinding, query, *where.values))

@@ -1,0 +1,1 @@
+"""Reports that a dean can hand over, kept as they were issued."""

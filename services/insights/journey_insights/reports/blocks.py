@@ -1,0 +1,53 @@
+"""A report as plain blocks, which PDF and Word both show. No text in them is ever markup."""
+
+import re
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+Style = Literal["title", "subtitle", "h1", "h2", "h3", "body", "note", "warning", "entry", "detail"]
+
+NAVY, GREY, RULE = "002c76", "555555", "c9c5bd"
+# Each is a fill. The words in a cell say the same as its colour.
+TONES = {
+    "head": "e6ebf4",
+    "green": "c5e3ac",
+    "pale green": "e7f2dc",
+    "yellow": "fbe9a9",
+    "red": "f4c1bb",
+    "grey": "dcdad6",
+}
+# In points, on US Letter with margins of three quarters of an inch.
+TEXT_WIDTH = 504
+
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff\u202a-\u202e\u2066-\u2069]")
+
+
+class Text(NamedTuple):
+    style: Style
+    text: str
+
+
+class Box(NamedTuple):
+    text: str
+    tone: str | None = None
+
+
+class Grid(NamedTuple):
+    widths: list[float]
+    rows: list[list[Box]]
+    """The first is the header."""
+    is_dense: bool = False
+    """In small type, and centred but for the first column."""
+
+
+class Document(NamedTuple):
+    title: str
+    author: str
+    footer: str
+    issued_at: datetime
+    blocks: list[Text | Grid]
+
+
+def printable(text: str) -> str:
+    """Word's XML can't hold control characters, and direction marks would turn what follows."""
+    return _UNPRINTABLE.sub(" ", text)

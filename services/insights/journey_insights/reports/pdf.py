@@ -1,0 +1,44 @@
+"""A report as PDF. Its blocks reach Typst as data, so nothing in them is read as markup."""
+
+import json
+import re
+from importlib.resources import files
+from typing import Any
+
+import typst
+
+from journey_insights.reports.blocks import GREY, NAVY, RULE, TONES, Document, Grid, Text, printable
+
+_FONTS = ("fontpkg_lora", "fontpkg_source_sans_3")
+# A word that is wider than its column must still break.
+_LONG_WORD = re.compile(r"\S{24,}")
+
+
+def as_pdf(document: Document) -> bytes:
+    data = {
+        "title": printable(document.title),
+        "author": printable(document.author),
+        "footer": printable(document.footer),
+        "colours": {"navy": NAVY, "grey": GREY, "rule": RULE, **TONES},
+        "blocks": [_block(each) for each in document.blocks],
+    }
+    fonts: list[Any] = [str(files(each)) for each in _FONTS]
+    return typst.compile(
+        files(__package__).joinpath("report.typ").read_bytes(),
+        font_paths=fonts,
+        sys_inputs={"report": json.dumps(data)},
+        timestamp=int(document.issued_at.timestamp()),
+    )
+
+
+def _block(block: Text | Grid) -> list[object]:
+    if isinstance(block, Text):
+        return [block.style, _breakable(block.text)]
+    rows = [[[_breakable(box.text), box.tone] for box in row] for row in block.rows]
+    return ["grid", block.widths, rows, block.is_dense]
+
+
+def _breakable(text: str) -> str:
+    return _LONG_WORD.sub(
+        lambda word: re.sub(r"(\w{12})(?=\w)", "\\1\u200b", word[0]), printable(text)
+    )

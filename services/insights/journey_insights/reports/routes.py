@@ -1,0 +1,122 @@
+from datetime import datetime
+from typing import Literal
+from uuid import UUID
+
+from fastapi import Response
+
+from journey_contracts.base import Model
+from journey_contracts.reports import ActionAudited
+from journey_insights.compliance.colours import editions_of
+from journey_insights.graph.scope import read_scope
+from journey_insights.reports.facts import Issue, NewReport, require_standards
+from journey_insights.reports.issuing import IssueReport
+from journey_runtime.conditions import Conditions
+from journey_runtime.database import fetch_all
+from journey_runtime.http.calls import Call, CreatingCall, RouteCall
+from journey_runtime.http.paging import Page, Paging
+from journey_runtime.http.problems import Problem, found
+from journey_runtime.http.routes import Routes, file_reply
+from journey_runtime.http.rules import STAFF
+from journey_runtime.work import Work
+
+routes = Routes("reports")
+
+_MEDIA_TYPES = {
+    "pdf": "application/pdf",
+    "docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
+    "csv": "text/csv",
+}
+_REPORTS = """
+    SELECT *, '/v1/reports/' || id AS status_url,
+        CASE WHEN issue IS NOT NULL THEN 'issued' WHEN problem IS NOT NULL THEN 'failed'
+             ELSE 'preparing' END AS status
+    FROM reports LEFT JOIN LATERAL (
+        SELECT failure AS problem FROM jobs WHERE issue IS NULL AND name = 'IssueReport'
+        AND jobs.institution = reports.institution AND payload->>'report' = reports.id::text
+    ) AS trouble ON true
+"""
+
+
+class Report(Model):
+    id: UUID
+    status: Literal["preparing", "issued", "failed"]
+    status_url: str
+    """Its files are below this, at /files/pdf, /files/docx and /files/csv."""
+    request: NewReport
+    requested_by: UUID
+    requested_at: datetime
+    problem: str | None
+    issue: Issue | None
+
+
+async def _visible(work: Work, call: RouteCall, where: Conditions, limit: int) -> list[Report]:
+    where.add("courses <@ ?", call.caller.visible_courses)
+    query = f"{_REPORTS} WHERE {where} ORDER BY requested_at DESC, id DESC LIMIT {limit:d}"
+    return await fetch_all(work.db, Report, query, *where.values)
+
+
+async def _report(work: Work, call: RouteCall, report: UUID) -> Report:
+    where = Conditions()
+    where.add("id = ?", report)
+    return found(next(iter(await _visible(work, call, where, 1)), None), "report")
+
+
+@routes.post("/v1/reports", STAFF, status=202)
+async def request_report(body: NewReport, call: CreatingCall) -> Report:
+    """Of a program, a course or all your courses. Once issued, it never changes."""
+    _, scope = await read_scope(call, body)
+    if not scope.courses:
+        raise Problem(409, "no-courses", "No course of yours is taught there in that school year.")
+    if body.standards:
+        editions = await editions_of(call.runtime, call.caller.institution, body.frameworks[0])
+        require_standards(body.standards, editions)
+    is_limited = body.course is not None or call.caller.visible_courses is not None
+
+    async def create(work: Work) -> Report:
+        key = call.new_id()
+        await work.db.execute(
+            "INSERT INTO reports (id, request, courses, requested_by) VALUES ($1, $2, $3, $4)",
+            *(key, body, list(scope.courses) if is_limited else None, UUID(work.actor)),
+        )
+        work.queue(IssueReport(report=key))
+        work.publish(ActionAudited(action="report.requested", target=key, course=body.course))
+        return await _report(work, call, key)
+
+    return await call.once(body, create)
+
+
+@routes.get("/v1/reports", STAFF)
+async def list_reports(call: Call, window: Paging) -> Page[Report]:
+    """Newest first. Faculty see those that are of their own courses alone."""
+    where = Conditions()
+    where.add(
+        "(requested_at, id) < (SELECT requested_at, id FROM reports WHERE id = ?)", window.after
+    )
+    async with call.work() as work:
+        return window.page(await _visible(work, call, where, window.limit))
+
+
+@routes.get("/v1/reports/{report}", STAFF)
+async def get_report(report: UUID, call: Call) -> Report:
+    async with call.work() as work:
+        return await _report(work, call, report)
+
+
+@routes.get(
+    "/v1/reports/{report}/files/{format}",
+    STAFF,
+    json=False,
+    openapi=file_reply(*_MEDIA_TYPES.values()),
+)
+async def get_report_file(
+    report: UUID, format: Literal["pdf", "docx", "csv"], call: Call
+) -> Response:
+    async with call.work() as work:
+        held = await _report(work, call, report)
+        if held.issue is None:
+            raise Problem(409, "not-issued", held.problem or "It is still being prepared.")
+        query = "SELECT content FROM report_files WHERE report = $1 AND format = $2"
+        content = await work.db.fetchval(query, report, format)
+    name = f"coverage-{held.issue.issued_at:%Y-%m-%d}-{report.hex[:8]}.{format}"
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return Response(content, media_type=_MEDIA_TYPES[format], headers=headers)

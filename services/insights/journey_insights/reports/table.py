@@ -1,0 +1,70 @@
+"""A report's CSV file: a row for each link from an entry down to an item."""
+
+from collections.abc import Iterator
+
+from journey_files.writing import csv_file
+from journey_insights.compliance.colours import Entry
+from journey_insights.compliance.evidence import Fulfilling, Signed
+from journey_insights.reports.composing import described, short_name
+from journey_insights.reports.facts import Facts
+
+_HEADER = (
+    *("Issued", "School year", "Changes missing from the graph", "Framework", "Edition"),
+    *("Entry", "Title", "Coverage of the map"),
+    *("Course", "ILO", "ILO text", "ILO mapping approved by", "ILO mapping approved at"),
+    *("SLO id", "SLO text", "SLO mapping verified by", "SLO mapping verified at"),
+    *(
+        "Assessment",
+        "Item version",
+        "Standing",
+        "Approved or recorded by",
+        "Approved or recorded at",
+    ),
+)
+
+Row = tuple[object, ...]
+
+
+def as_csv(facts: Facts) -> bytes:
+    issue = facts.issue
+    about = issue.issued_at.isoformat(timespec="seconds"), issue.school_year, issue.unsynced_changes
+    rows = (
+        (*about, short_name(aligned.framework), aligned.edition.edition, *row)
+        for aligned in facts.alignments
+        for entry in aligned.entries
+        for row in _of_entry(facts, entry)
+    )
+    return csv_file(_HEADER, (row + ("",) * (len(_HEADER) - len(row)) for row in rows))
+
+
+def _signed(facts: Facts, signed: Signed) -> Row:
+    return facts.names.person(signed.by), f"{signed.at[:19]}+00:00"
+
+
+def _of_entry(facts: Facts, entry: Entry) -> Iterator[Row]:
+    own = entry.coverage.code, entry.coverage.title, entry.coverage.colour
+    if not entry.ilos:
+        yield own
+    for chain, approved in entry.ilos:
+        text = facts.names.texts.get(chain.ilo.id)
+        ilo = (*own, chain.course_code, chain.ilo.code, text, *_signed(facts, approved))
+        below = [row for each in chain.objectives for row in _of_objective(facts, each)]
+        yield from ((*ilo, *row) for row in below or [()])
+
+
+def _of_objective(facts: Facts, objective: Fulfilling) -> list[Row]:
+    slo, verified, items = objective
+    own = slo.id, facts.names.texts.get(slo.id, slo.name), *_signed(facts, verified)
+    below: list[Row] = [
+        (
+            it.item,
+            it.version,
+            "sat" if it.item in facts.evidence.sat else "banked",
+            *_signed(facts, by),
+        )
+        for it, by in items
+    ]
+    for other in facts.evidence.others.get(slo.id, ()):
+        recorded = Signed(str(other.recorded_by), other.recorded_at.isoformat())
+        below.append((described(other), None, "recorded", *_signed(facts, recorded)))
+    return [(*own, *row) for row in below or [()]]

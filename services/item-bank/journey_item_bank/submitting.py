@@ -1,0 +1,68 @@
+"""One question that was written elsewhere, by a person or by their assistant."""
+
+import asyncio
+from uuid import UUID
+
+from pydantic import Field
+
+from journey_contracts.base import Name
+from journey_contracts.items import (
+    LETTERS,
+    Edit,
+    EditedOption,
+    ItemText,
+    ItemUse,
+    Provenance,
+    StemPart,
+)
+from journey_contracts.reports import ActionAudited
+from journey_item_bank import bank, store
+from journey_item_bank.images import require_images
+from journey_item_bank.imports.matching import content_of
+from journey_item_bank.versions import Version
+from journey_item_bank.views import Item, described
+from journey_items.checking import check_item
+from journey_runtime.http.calls import CreatingCall
+from journey_runtime.http.routes import Routes
+from journey_runtime.http.rules import STAFF
+from journey_runtime.work import Work
+from journey_terminology.shared import open_vocabulary
+
+routes = Routes("items")
+
+
+class NewItem(Edit):
+    """A single-best-answer question."""
+
+    lead_in: StemPart
+    options: tuple[EditedOption, ...] = Field(min_length=2, max_length=len(LETTERS))
+    use: ItemUse = ItemUse.SECURE
+    model: Name | None = None
+    """The one that wrote it, if one did. Its reviewer is told."""
+
+
+@routes.post("/v1/courses/{course}/items", STAFF, status=201)
+async def submit_item(course: UUID, body: NewItem, call: CreatingCall) -> Item:
+    """It is checked and placed like an imported one, and waits for review."""
+    await call.require_course(course)
+    content = content_of(ItemText.model_validate(body.model_dump(exclude_none=True)))
+    appraisal = await asyncio.to_thread(check_item, content, call.runtime.use(open_vocabulary))
+    notes = [f"Written elsewhere by {body.model}, and cites no passage."] if body.model else []
+
+    async def create(work: Work) -> Item:
+        await store.lock_bank(work)
+        await require_images(work, course, content)
+        first = Version(
+            item=call.new_id(),
+            course=course,
+            requested_by=work.actor,
+            content=content,
+            provider="submitted",
+            appraisal=appraisal,
+            provenance=Provenance(notes=tuple(notes)),
+            use=body.use,
+        )
+        work.publish(ActionAudited(action="item.submitted", target=first.item, course=course))
+        return described(await bank.add(work, first))
+
+    return await call.once(body, create)

@@ -1,0 +1,1 @@
+"""People are told: inboxes and e-mail."""

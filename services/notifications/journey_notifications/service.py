@@ -1,0 +1,18 @@
+from pathlib import Path
+
+from journey_notifications import announcements, delivering, mailing, routes, stream
+from journey_notifications.settings import NotificationsSettings
+from journey_runtime.listening import listen_for_watchers, open_watchers
+from journey_runtime.service import Service
+
+service = Service(
+    "notifications",
+    migrations=Path(__file__).parent / "migrations",
+    settings=NotificationsSettings,
+    resources=[open_watchers],
+    consumes=[delivering.on_notification_requested],
+    jobs=[delivering.deliver, mailing.mail_at_once, mailing.mail_digest],
+    routes=[routes.routes, stream.routes, announcements.routes],
+    tasks=[listen_for_watchers],
+    calls=["accounts", "curriculum"],
+)

@@ -1,0 +1,77 @@
+"""A person's inbox, live, as server-sent events."""
+
+import time
+from collections.abc import AsyncIterator
+from functools import partial
+from typing import Annotated
+from uuid import UUID
+
+from fastapi import Header
+from fastapi.responses import StreamingResponse
+
+from journey_notifications import store
+from journey_notifications.notices import Notification
+from journey_notifications.routes import Unread
+from journey_runtime.database import fetch_all
+from journey_runtime.http.calls import Call, RouteCall
+from journey_runtime.http.routes import Routes, file_reply
+from journey_runtime.http.rules import MEMBER
+from journey_runtime.listening import open_watchers
+from journey_runtime.waiting import outlast_outages, woken_or_after
+
+routes = Routes("notifications")
+
+_EVENT_STREAM = "text/event-stream"
+_POLL_SECONDS = 15
+# It then ends, so that it doesn't outlive the rights that it was opened with by much.
+_LIFE_SECONDS = 300
+_MOST_AT_ONCE = 200
+
+
+@routes.get("/v1/notifications/events", MEMBER, json=False, openapi=file_reply(_EVENT_STREAM))
+async def stream_notifications(
+    call: Call, last_event_id: Annotated[int | None, Header(ge=0, lt=2**63)] = None
+) -> StreamingResponse:
+    """`unread` with the count, and `notification` with each new one.
+
+    With `Accept: text/event-stream` it stays open for five minutes. Reconnect with `Last-Event-ID`
+    to get what came meanwhile.
+    """
+    stays = _EVENT_STREAM in call.request.headers.get("accept", "")
+    frames = _frames(call, last_event_id, _LIFE_SECONDS if stays else 0)
+    headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
+    return StreamingResponse(frames, media_type=_EVENT_STREAM, headers=headers)
+
+
+async def _frames(call: RouteCall, after: int | None, life: float) -> AsyncIterator[str]:
+    ends, is_first = time.monotonic() + life, True
+    with call.runtime.use(open_watchers).watching(UUID(call.caller.sub)) as wake:
+        while True:
+            number, unread, new = await outlast_outages(partial(_read, call, after))
+            frames = [_frame("notification", it.number, it.model_dump_json()) for it in new]
+            if is_first or number != after:
+                frames.append(_frame("unread", number, Unread(unread=unread).model_dump_json()))
+            yield "".join(frames) or ": waiting\n\n"
+            after, is_first = number, False
+            if len(new) < _MOST_AT_ONCE:
+                if (left := ends - time.monotonic()) <= 0:
+                    return
+                await woken_or_after(wake, min(left, _POLL_SECONDS))
+
+
+def _frame(event: str, number: int, data: str) -> str:
+    return f"event: {event}\nid: {number}\ndata: {data}\n\n"
+
+
+async def _read(call: RouteCall, after: int | None) -> tuple[int, int, list[Notification]]:
+    """The number that has been read up to, the unread count, and what is new."""
+    me = UUID(call.caller.sub)
+    query = f"""
+        SELECT * FROM notifications WHERE person = $1 AND number > $2 AND number <= $3
+        ORDER BY number LIMIT {_MOST_AT_ONCE}
+    """
+    async with call.work() as work:
+        last = await work.db.fetchval("SELECT last_number FROM inboxes WHERE person = $1", me) or 0
+        new = await fetch_all(work.db, Notification, query, me, after, last)
+        number = new[-1].number if len(new) == _MOST_AT_ONCE else last
+        return number, await store.count_unread(work, me), new

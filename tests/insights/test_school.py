@@ -1,0 +1,334 @@
+"""One school, whose answers are in the table in mapped_school.py. Later tests change it."""
+
+import csv
+import io
+
+import asyncpg
+import docx
+import pypdfium2
+import pytest
+
+from tests.harness.classroom import attempt
+from tests.harness.mapped_school import MappedSchool
+from tests.harness.waiting import until
+from tests.system.checks import events_lost
+
+HEART_LECTURE = """\
+# Sample lecture: drugs and the kidney
+
+## Digoxin
+
+Digoxin is a cardiac glycoside that inhibits the sodium-potassium ATPase of cardiac muscle cells.
+"""
+AWKWARD = '=HYPERLINK("x") #set page(width: 1cm) <b>Zoë’s</b> $α$ *@é* \\ ' + "W" * 80
+
+
+@pytest.fixture(scope="module")
+def school(installation):
+    return MappedSchool(installation)
+
+
+def cells(school, by=None, **scope):
+    heatmap = (by or school.admin).get("/v1/coverage/heatmap", **scope)
+    assert len(heatmap["cells"]) == 18 * 11
+    return {(each["system"], each["discipline"]): each for each in heatmap["cells"]}
+
+
+def counts(school, **scope):
+    return {
+        place: (it["state"], it["concepts"], it["tested"], it["items"])
+        for place, it in cells(school, **scope).items()
+        if it["concepts"]
+    }
+
+
+def entries(school, framework="lcme", **scope):
+    seen = school.admin.get(f"/v1/compliance/{framework}", **scope)
+    return {each["code"]: each for each in seen["entries"]}
+
+
+def mapped(school, framework="lcme", **scope):
+    shown = ("colour", "ilos", "assessed_ilos", "objectives", "items_sat", "items_banked")
+    listed = entries(school, framework, **scope).items()
+    return {code: tuple(map(each.get, shown)) for code, each in listed if each["ilos"]}
+
+
+def text_of(pdf):
+    pages = pypdfium2.PdfDocument(pdf)
+    return " ".join(" ".join(page.get_textpage().get_text_range() for page in pages).split())
+
+
+def test_every_cell_counts_verified_concepts_and_approved_items_alone(school):
+    assert counts(school) == {
+        ("CV", "PHAR"): ("tested", 3, 2, 4),
+        ("CV", "PHYS"): ("untested", 1, 0, 0),
+        ("BLD", "PHAR"): ("untested", 1, 0, 0),
+    }
+    assert counts(school, unit=school.units["M1"]) == counts(school, course=school.course)
+    assert counts(school, unit=school.units["MD"]) == counts(school)
+    assert counts(school, unit=school.units["M2"]) == {}
+    whole = school.admin.get("/v1/coverage/heatmap")
+    assert (whole["total"]["coverage"], whole["without_material"]) == (2 / 5, ["REN-1"])
+    assert whole["scope"]["school_year"] == "2024-25"
+
+
+def test_no_material_looks_different_from_not_taught(school):
+    def states(**scope):
+        seen = cells(school, **scope)
+        return seen["CV", "BIOC"]["state"], seen["GI", "PATH"]["state"]
+
+    assert states(course=school.course) == ("not_taught", "not_taught")
+    assert states(course=school.empty_course) == ("no_material", "no_material")
+    assert states() == ("not_taught", "no_material")
+
+
+def test_a_cell_drills_down_to_concepts_and_to_topics_that_nothing_teaches(school):
+    listed = school.teacher.get("/v1/coverage/concepts", system="CV", discipline="PHAR")["items"]
+    assert {it["name"]: it["items"] for it in listed} == {
+        "Digoxin": 3,
+        "Furosemide": 1,
+        "Metoprolol": 0,
+    }
+    topics = {it["topic"]: it for it in school.teacher.get("/v1/coverage/topics", system="CV")}
+    assert (topics["CV.HF"]["concepts"], topics["CV.HF"]["items"]) == (2, 4)
+    untaught = school.teacher.get("/v1/coverage/topics", system="CV", untaught=True)
+    assert {each["topic"] for each in untaught} == topics.keys() - {"CV.HF"}
+
+
+def test_each_element_has_the_colour_and_counts_of_its_verified_links(school):
+    assert mapped(school) == {"7.1": ("yellow", 3, 2, 3, 0, 3), "7.2": ("yellow", 2, 0, 1, 0, 0)}
+    assert mapped(school, "acgme") == {"MK": ("yellow", 2, 2, 2, 0, 3)}
+    lcme = school.admin.get("/v1/compliance/lcme")
+    assert lcme["colours"] == {"green": 0, "yellow": 2, "red": 9, "apart": 82}
+    assert entries(school)["5.1"]["colour"] == "apart"
+    assert "not a finding of compliance" in lcme["caveat"]
+    assert {each["colour"] for each in entries(school, "epa").values()} == {"red"}
+    third, fourth = school.admin.get("/v1/compliance/lcme/evidence", code="7.2")["ilos"]
+    assert [each["verified"]["name"] for each in third["objectives"]] == ["Sample admin"]
+    assert (fourth["objectives"], fourth["unverified_objectives"]) == ([], 1)
+
+
+def test_faculty_see_their_own_courses_alone(school):
+    colleague = school.add_person("colleague", "faculty", school.empty_course)
+    assert not any(each["concepts"] for each in cells(school, colleague).values())
+    assert colleague.get("/v1/compliance/lcme")["colours"]["yellow"] == 0
+    colleague.get("/v1/coverage/heatmap", 404, course=school.course)
+    report, _ = school.report(by=school.teacher)
+    colleague.get(report["status_url"], 404)
+    assert school.teacher.get("/v1/reports")["items"] == [report]
+
+
+def test_approving_and_verifying_show_at_once_and_so_does_undoing(school):
+    task = school.item(school.items[6])["task"]
+    school.settle(task, "approve")
+    assert counts(school)["BLD", "PHAR"] == ("tested", 1, 1, 1)
+    assert mapped(school) == {"7.1": ("green", 3, 3, 3, 0, 4), "7.2": ("yellow", 2, 1, 1, 0, 1)}
+    link = school.task("Atorvastatin")["id"]
+    school.settle(link, "approve")
+    assert counts(school)["CV", "BIOC"] == ("untested", 1, 0, 0)
+    school.settle(link, "undo")
+    assert ("CV", "BIOC") not in counts(school)
+    verification = school.map.task("mapping_verification", "poisoning")["id"]
+    school.settle(verification, "approve", by=school.director)
+    assert mapped(school)["7.2"] == ("yellow", 2, 2, 2, 0, 2)
+
+
+def test_sat_items_and_other_assessments_are_shown_apart(school):
+    school.enrol(1)
+    school.record(attempt("S0", 0))
+    path = f"/v1/courses/{school.course}/objectives/{school.slos['S2']}/assessments"
+    school.teacher.post(path, {"method": "osce", "title": AWKWARD}, 201)
+    first = entries(school)["7.1"]
+    assert (first["items_sat"], first["items_banked"], first["sat_ilos"]) == (1, 3, 1)
+    assert (first["otherwise_assessed_ilos"], first["assessed_ilos"]) == (1, 3)
+
+
+def test_a_report_cites_its_evidence_keeps_text_as_text_and_never_changes(school):
+    report, files = school.report(title=AWKWARD, frameworks=["lcme", "acgme"])
+    word = docx.Document(io.BytesIO(files["docx"]))
+    tables = " ".join(it.text for table in word.tables for row in table.rows for it in row.cells)
+    in_word = " ".join(" ".join([*(each.text for each in word.paragraphs), tables]).split())
+    for text in (text_of(files["pdf"]), in_word):
+        assert AWKWARD[:60] in text
+        assert "1 is green (7.1), 1 is yellow (7.2) and 9 are red" in text
+        assert "4 approved items (1 sat, 3 banked): CV-1 ILO-1, CV-1 ILO-2 and CV-1 ILO-3" in text
+        assert f"{school.items[0][:8]} v1 (sat)" in text
+        assert "Verified by Sample director" in text
+        assert "67% 3 / 4" in text
+        assert "foxglove" not in text
+        assert "was behind" not in text
+    rows = list(csv.DictReader(io.StringIO(files["csv"].decode("utf-8-sig"))))
+    cited = {it["Assessment"]: it["Standing"] for it in rows if it["Entry"] == "7.1"}
+    assert cited.pop(f"OSCE “{AWKWARD}”") == "recorded"
+    assert cited == {school.items[n]: "banked" if n else "sat" for n in (0, 1, 3, 6)}
+
+    school.teacher.put(f"/v1/items/{school.items[6]}/retirement", {"reason": "Outdated"})
+    until(lambda: mapped(school)["7.1"][0] == "yellow")
+    assert school.admin.raw("GET", f"{report['status_url']}/files/pdf").content == files["pdf"]
+    with pytest.raises(asyncpg.RaiseError):
+        school.installation.sql("DELETE FROM insights.report_files WHERE report = $1", report["id"])
+    _, chosen = school.report(standards=["7.2"])
+    assert "ILO-4" in text_of(chosen["pdf"])
+    assert "ILO-1" not in text_of(chosen["pdf"])
+    assert "no 77" in school.admin.post("/v1/reports", {"standards": ["77"]}, 422)["detail"]
+
+
+def test_a_report_says_when_the_graph_is_behind(school):
+    path = f"/v1/courses/{school.course}/sections"
+    with events_lost(school.installation, "curriculum", "journey.graph.patch.issued.v1.curriculum"):
+        section = school.admin.post(path, {"name": "Evening"})["id"]
+    report, files = school.report()
+    assert report["issue"]["unsynced_changes"] == 1
+    assert "behind the school's records by 1 change (curriculum 1)" in text_of(files["pdf"])
+    school.admin.call("DELETE", f"{path}/{section}")
+
+
+def test_a_gap_has_a_priority_becomes_a_batch_and_then_rests(school):
+    digoxin, metoprolol = school.concepts["Digoxin"], school.concepts["Metoprolol"]
+    school.teacher.put(f"/v1/concepts/{digoxin}/prerequisites/{metoprolol}")
+    school.rest()
+    ranks = {
+        it["name"]: it["page_rank"] for it in school.admin.get("/v1/coverage/concepts")["items"]
+    }
+    assert next(iter(ranks)) == "Metoprolol"
+    assert sum(ranks.values()) == pytest.approx(5)
+    central = (ranks["Digoxin"] + ranks["Furosemide"] + ranks["Metoprolol"]) / 3
+    # 9% for the heart and 15% for pharmacology, against the heaviest: 10% and 50%.
+    priority = (1 - 2 / 3) * (9 * 15) / (10 * 50) * central
+    assert cells(school)["CV", "PHAR"]["priority"] == pytest.approx(priority)
+    gaps = school.admin.get("/v1/coverage/gaps")
+    assert [it["priority"] for it in gaps] == sorted((it["priority"] for it in gaps), reverse=True)
+
+    made = school.teacher.post("/v1/coverage/batches", {"system": "CV", "discipline": "PHAR"}, 201)
+    batch = made["batch"]
+    assert (batch["status"], [it["concept_name"] for it in batch["queue"]]) == (
+        "proposed",
+        ["Metoprolol"],
+    )
+    school.act(batch, "start")
+    school.once(batch["status_url"], "finished")
+    school.rest()
+    after = cells(school)["CV", "PHAR"]
+    assert (after["tested"], after["recency"]) == (2, pytest.approx(0.1, abs=1e-3))
+    assert after["priority"] == pytest.approx(priority / 10, rel=1e-2)
+    school.teacher.post("/v1/coverage/batches", {"system": "GI", "discipline": "PHAR"}, 409)
+
+
+def test_the_order_of_teaching_shows_a_late_prerequisite_and_an_unplanned_repeat(school):
+    sessions = {each["title"]: each["id"] for each in school.map.listed("sessions")}
+    chunks = school.map.listed("placements")
+    for drug, session in (("Digoxin", "Heart failure"), ("Metoprolol", "Anticoagulants")):
+        own = [each["id"] for each in chunks if drug in each["opening"]]
+        school.teacher.put(
+            f"{school.map.path}/placements", {"session": sessions[session], "chunks": own}
+        )
+    school.upload(HEART_LECTURE, "kidney.md", school.empty_course)
+    task = school.task("Digoxin", course=school.empty_course)["id"]
+    school.settle(task, "approve", by=school.admin)
+    school.rest()
+    timeline = school.teacher.get(f"/v1/concepts/{school.concepts['Digoxin']}/timeline")
+    taught = [
+        (it["course_code"], it["date"], it["is_unplanned_repeat"]) for it in timeline["teachings"]
+    ]
+    assert taught == [("CV-1", "2024-08-05", False), ("REN-1", None, True)]
+    (before,) = (each for each in timeline["prerequisites"] if each["name"] == "Metoprolol")
+    assert (before["first"]["date"], before["is_late"]) == ("2024-08-19", True)
+    faults = school.admin.get("/v1/coverage/sequence")["items"]
+    assert [(it["kind"], it["concept"]["name"]) for it in faults] == [
+        ("late_prerequisite", "Digoxin"),
+        ("unplanned_repeat", "Digoxin"),
+    ]
+    assert counts(school)["CV", "PHAR"] == ("tested", 3, 2, 4)
+
+
+def test_a_missed_night_runs_once_keeps_a_snapshot_and_tells_of_a_gap_once(school):
+    system = school.installation
+    night = "insights.jobs WHERE name = 'StartNight' AND institution = $1"
+    missed = "UPDATE insights.jobs SET due_at = now() - interval '3 days' WHERE institution = $1"
+    system.sql(missed, school.id)
+    (scan,) = until(lambda: school.admin.get("/v1/scans")["items"])
+    school.once(scan["status_url"], "done")
+    assert system.count(f"{night} AND due_at > now()", school.id) == 1
+    system.sql("UPDATE insights.snapshots SET day = day - 1 WHERE institution = $1", school.id)
+    school.teacher.put(f"/v1/items/{school.items[3]}/retirement", {"reason": "Outdated"})
+    school.scan()
+    trend = school.teacher.get(
+        "/v1/coverage/trend", course=school.course, system="CV", discipline="PHAR"
+    )
+    assert [(each["tested"], each["items"]) for each in trend] == [(2, 4), (1, 3)]
+    school.rest()
+    (told,) = school.teacher.get("/v1/notifications", kind="coverage_gap")["items"]
+    assert told["title"] == "Coverage has fallen below 30% in 2 areas"
+    assert "Cardiovascular System, Physiology: 0 of 1 concept tested." in told["body"]
+
+
+def test_the_checklist_says_how_far_the_school_has_come(school):
+    checklist = school.admin.get("/v1/setup")
+    done = {each["step"]: each["courses_done"] for each in checklist["steps"]}
+    both = ("hierarchy", "terms", "faculty", "material", "concepts")
+    assert done == {step: 2 if step in both else 1 for step in done}
+    assert checklist["next"]["path"] == "/v1/imports/ilos"
+
+
+def test_a_course_that_is_rolled_over_counts_once_in_each_year(school):
+    before, heatmap = mapped(school), counts(school)
+
+    def roll_over(name, year, starts):
+        term = school.admin.post("/v1/terms", {"name": name, "school_year": year, "starts": starts})
+        school.admin.post(f"{school.map.path}/offerings", {"term": term["id"]})
+        school.rest()
+
+    roll_over("Spring 2025", "2024-25", "2025-01-06")
+    assert (mapped(school), counts(school)) == (before, heatmap)
+    roll_over("Autumn 2190", "2190-91", "2190-08-02")
+    assert (mapped(school), counts(school)) == (before, heatmap)
+    colour, ilos, assessed, objectives, sat, banked = before["7.1"]
+    assert sat == 1
+    assert mapped(school, school_year="2190-91")["7.1"] == (
+        colour,
+        ilos,
+        assessed,
+        objectives,
+        0,
+        sat + banked,
+    )
+    assert (
+        "2024-25, 2190-91"
+        in school.admin.get("/v1/coverage/heatmap", 404, school_year="1999")["detail"]
+    )
+
+    school.take("framework", "Code,Title\n7,Content\n7.1,Ethics", framework="lcme", edition="2190")
+    school.rest()
+    assert school.admin.get("/v1/compliance/lcme")["edition"] == "undated"
+    assert school.admin.get("/v1/compliance/lcme", school_year="2190-91")["edition"] == "2190"
+
+
+def test_a_walk_of_the_graph_is_bounded_and_keeps_to_the_callers_rights(school):
+    def walk(who, start, *steps, status=200, **more):
+        body = {"start": start, "steps": steps, **more}
+        reply = who.post("/v1/graph/traversals", body, status)
+        return (
+            reply
+            if status != 200
+            else [it["properties"].get("name", it["label"]) for it in reply["nodes"]]
+        )
+
+    student = school.add_person("walker", "student", school.course)
+    element, back = {"label": "USMLE_System", "id": "CV"}, {"edge": "MAPS_TO", "direction": "in"}
+    confirmed = {"Digoxin", "Furosemide", "Metoprolol", "Amlodipine"}
+    assert set(walk(student, element, back)[1:]) == confirmed
+    assert set(walk(school.teacher, element, back)[1:]) >= {*confirmed, "Atorvastatin"}
+    digoxin, targeting = (
+        {"label": "SubConcept", "name": "DIGOXIN"},
+        {"edge": "TARGETS", "direction": "in"},
+    )
+    assert walk(school.teacher, digoxin, targeting).count("AssessmentItem") == 3
+    assert walk(student, digoxin, targeting) == ["Digoxin"]
+    assert walk(school.add_person("elsewhere", "student"), digoxin) == []
+    walk(student, {"label": "AssessmentItem"}, status=403)
+    for label in ("Option", "Student", "Node) DETACH DELETE (n"):
+        walk(school.admin, {"label": label}, status=422)
+    walk(school.admin, digoxin, *[targeting | {"depth": 5}] * 2, status=422)
+    assert school.admin.post("/v1/graph/traversals", {"start": {"label": "SLO"}, "limit": 2})[
+        "truncated"
+    ]
