@@ -16,18 +16,30 @@ settings.load_profile("seeded")
 os.environ.setdefault("JOURNEY_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1")
 
 _NEED_STORES = {"stores", "own_stores"}
-# Three workers, each with the stores of its own tests. The tests in these folders mostly wait.
-_WORKER_OF = {"system": "system"} | dict.fromkeys(
-    ("workflow", "mastery", "exams", "cli"), "students"
-)
+# Each of three workers takes one of these, and starts stores for it. The tests that need no stores,
+# or start their own, then go file by file to whichever worker is free.
+_GROUPS = ("system", "students", "teaching")
+_WITH_STUDENTS = {"workflow", "mastery", "exams", "gateway"}
+
+
+def _group_of(item):
+    folder = item.path.parent.name
+    if folder == "system":
+        return folder
+    if "stores" in item.fixturenames:
+        return "students" if folder in _WITH_STUDENTS else "teaching"
+    return f"{folder}-{item.path.stem}"
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        item.add_marker(pytest.mark.xdist_group(_WORKER_OF.get(item.path.parent.name, "rest")))
+        item.add_marker(pytest.mark.xdist_group(_group_of(item)))
         if _NEED_STORES & set(item.fixturenames):
             item.add_marker(pytest.mark.stack)
+    # Stable, so that a file's tests keep their order. The longest work is handed out first.
+    places = {group: place for place, group in enumerate(_GROUPS)}
+    items.sort(key=lambda it: (places.get(_group_of(it), 3), not it.get_closest_marker("stack")))
 
 
 @pytest.fixture(scope="session")

@@ -17,6 +17,7 @@ from tests.benchmarks import (
     generation,
     graph,
     hetionet,
+    insights,
     parsing,
     review,
     search,
@@ -94,7 +95,7 @@ def main(chosen):
         "generation": generation.rows,
         "students": students.rows,
     }
-    parts = [*on_stores, "parsing", "calibration", "hetionet", "backlog"]
+    parts = [*on_stores, "parsing", "calibration", "hetionet", "insights", "backlog"]
     if unknown := set(chosen) - set(parts):
         note(f"There is no part {min(unknown)!r}. Choose from {', '.join(parts)}.")
         return 2
@@ -107,9 +108,10 @@ def main(chosen):
             rows += [row for name in wanted for row in on_stores[name](stores)]
     if "hetionet" in chosen:
         rows += hetionet.rows()
+    if "insights" in chosen:
+        rows += insights.rows()
     if "backlog" in chosen:
-        with any_stores() as stores:
-            rows += students.backlog_rows(stores)
+        rows += students.backlog_rows()
     verdicts = {True: "met", False: "MISSED", None: ""}
     columns = ("Figure", "Ours", "Floor", "Ratio", "Target", "")
     print_table(columns, [(*row[:-1], verdicts[row[-1]]) for row in rows])

@@ -22,6 +22,7 @@ from journey_runtime.settings import KafkaSettings, load_settings
 from journey_runtime.terminal import note
 from tests.benchmarks.large_class import SYSTEMS, LargeClass
 from tests.harness.installation import Installation, own_corner
+from tests.harness.stores import temporary_stores
 from tests.harness.topics import binary
 from tests.harness.waiting import until
 from tests.harness.whole_files import LONG_SESSIONS, PATIENCE
@@ -189,39 +190,70 @@ def _sitting(school, exam):
     yield _figure("  until the last has the questions, in ms", max(starts))
 
 
-def backlog_rows(stores):
-    """It waits in Kafka, in the order of its times, when mastery starts."""
-    note("A backlog of attempts")
-    chance, start = random.Random(0), datetime(2025, 8, 1, tzinfo=UTC)
+def backlog_rows():
+    """Each on stores of its own, as the graph that follows is large."""
+    yield from backlog(shuffled=False)
+    yield from backlog(shuffled=True)
 
-    async def fill(school):
-        async with _producer(school) as producer:
-            for first in range(0, BACKLOG, BATCH):
-                attempts = [
-                    _attempt(
-                        n,
-                        chance.choice(school.students),
-                        chance.choice(school.items),
-                        start + timedelta(seconds=20 * n),
-                    )
-                    for n in range(first, first + BATCH)
-                ]
-                await _send(producer, school, attempts)
 
-    with _school(stores) as school:
-        system, before = school.installation, _in_graph(school)
+def backlog(shuffled):
+    """It waits in Kafka when mastery starts."""
+    order = "shuffled" if shuffled else "in time order"
+    note(f"A backlog of attempts, {order}")
+    with temporary_stores() as (_, stores), _school(stores) as school:
+        system = school.installation
         system.stop("mastery")
-        uvloop.run(fill(school))
+        uvloop.run(_fill(school, shuffled))
         began = time.perf_counter()
         system.start("mastery")
-        taken = 0
-        while taken < BACKLOG:
-            counted = "SELECT pg_sleep(5), (SELECT count(*) FROM accounts.event_results)"
-            note(f"  {(taken := BATCH * system.sql(counted)[0]['count']):,} attempts")
+        _watch(lambda: BATCH * system.count("accounts.event_results"), BACKLOG, "attempts")
+        _watch(lambda: system.count("mastery.learners WHERE urgency > 0"), 0, "replays to come")
         spent = _since(began) / 1000
         assert system.sql("SELECT sum(evidence) FROM mastery.estimates")[0]["sum"] == BACKLOG
-        yield _row(f"A backlog of {BACKLOG:,} attempts reaches mastery", spent, 600, "s")
-        while (projected := _in_graph(school) - before) < BACKLOG:
-            note(f"  {projected:,} in the graph after {_since(began) / 1000:.0f} s")
-            system.sql("SELECT pg_sleep(20)")
+        yield _row(f"{BACKLOG:,} attempts, {order}, reach mastery", spent, 600, "s")
+        if not shuffled:
+            return
+        _watch(lambda: _in_graph(school), BACKLOG, "in the graph")
         yield _figure("  and the graph, in s", _since(began) / 1000)
+        school.admin = school.sign_in("admin")
+        began = time.perf_counter()
+        school.admin.post("/v1/mastery-model/fits", None)
+
+        def at_work():
+            fit = school.admin.get("/v1/mastery-model")
+            return fit["is_fitting"] + fit["replays_waiting"]
+
+        _watch(at_work, 0, "fits and replays to come")
+        assert school.admin.get("/v1/mastery-model")["attempts"] == BACKLOG
+        yield _figure("  a night's fit on them, and every replay, in s", _since(began) / 1000)
+
+
+async def _fill(school, shuffled):
+    chance, start = random.Random(0), datetime(2025, 8, 1, tzinfo=UTC)
+    numbers = chance.sample(range(BACKLOG), BACKLOG) if shuffled else range(BACKLOG)
+    async with _producer(school) as producer:
+        for first in range(0, BACKLOG, BATCH):
+            attempts = [
+                _attempt(
+                    n,
+                    chance.choice(school.students),
+                    chance.choice(school.items),
+                    start + timedelta(seconds=20 * n),
+                )
+                for n in numbers[first : first + BATCH]
+            ]
+            await _send(producer, school, attempts)
+
+
+def _watch(count, wanted, what):
+    noted = time.monotonic()
+
+    def has_come():
+        nonlocal noted
+        now = count()
+        if time.monotonic() - noted > 30:
+            noted = time.monotonic()
+            note(f"  {now:,} {what}")
+        return now == wanted
+
+    until(has_come, 3600)

@@ -121,7 +121,7 @@ def test_a_changed_approver_and_a_stranded_hetionet_node_are_drift(school):
         WITH 1 AS done {approval} SET edge.verified_by = reverse(edge.verified_by)
     """
     with in_the_graph(school, planting, removal):
-        assert found(school) == [
+        assert sorted(found(school)) == [
             ("drift", "1 Hetionet node was brought in for a concept that has gone."),
             ("drift", "What the graph holds from item-bank differs from its records."),
         ]

@@ -7,13 +7,13 @@ from journey_graph.centrality import betweenness, cycles
 from journey_insights.apart import run_apart
 from journey_insights.compliance.colours import colour_of
 from journey_insights.coverage.heatmap import recency
-from journey_insights.coverage.timelines import Teaching, is_late
+from journey_insights.coverage.timelines import Lesson, is_late
 
 ONE, OTHER = uuid4(), uuid4()
 
 
 def taught(course=ONE, year=None, day=None, week=None):
-    return Teaching(
+    return Lesson(
         course=course,
         course_code="",
         year_of_study=year,

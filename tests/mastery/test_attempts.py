@@ -166,6 +166,14 @@ def test_results_import_from_either_layout_with_a_dry_run_and_corrections(room):
     assert (latest["score"], latest["at"]) == (1, "2026-03-02T09:00:00Z")
     faulty = table(["Student", "Q0"], [["I0", "3"], ["no@one.example", "A"]])
     assert [each["row"] for each in send(faulty, 422, date="2026-03-02")["faults"]] == [2, 3]
+    assert 'no "Y"' in send("Student,Q0\nI0,Y", 422, date="2026-03-02")["detail"]
+
+    early = {"content": "Student,Q0\nLate0,A", "date": "2026-03-02", "apply": True}
+    send(**early)
+    (late,) = room.enrol(1, "Late").values()
+    assert send(**early)["counts"]["attempts"]["added"] == 0
+    room.rest()
+    assert room.mastery(late)["Digoxin"]["evidence"] == 1
 
 
 def test_a_miskey_goes_to_review_and_leaves_when_it_is_mended(room):

@@ -1,4 +1,4 @@
-"""`journey accounts`: the first admin, and choosing a password. Both are clients of the API."""
+"""`journey accounts`: the first admin, passwords and keys. Each is a client of the API."""
 
 import os
 
@@ -8,9 +8,9 @@ from journey_cli.api import Api, ApiSettings, as_operator
 from journey_cli.errors import CommandFailed
 from journey_cli.sign_in import read_secret, remember, signed_in
 from journey_runtime.settings import load_settings
-from journey_runtime.terminal import note, show
+from journey_runtime.terminal import AsJson, note, print_json, show
 
-app = cyclopts.App(name="accounts", help="Make the first admin, or choose a password.")
+app = cyclopts.App(name="accounts", help="Make the first admin, choose a password, or make a key.")
 
 
 @app.command
@@ -77,3 +77,21 @@ def invite(email: str, /) -> None:
     else:
         note(f"Hand this code to {email}, for `journey accounts accept`:")
         show(invitation["code"])
+
+
+@app.command
+def mcp_key(name: str, /, *, days: int = 90, json: AsJson = False) -> None:
+    """Make a key with which an MCP client acts as you.
+
+    Parameters
+    ----------
+    name
+        Such as the program that will hold it.
+    """
+    with signed_in() as api:
+        made = api.post("/v1/me/mcp-keys", {"name": name, "days": days}) | {"url": f"{api.url}/mcp"}
+    if json:
+        print_json(made)
+    else:
+        show(f"Address: {made['url']}\nHeader:  Authorization: Bearer {made['key']}")
+        show(f"It is shown this once, and ends on {made['expires_at'][:10]}.")

@@ -1,30 +1,37 @@
 """Empties Neo4j and fills it again from the patches in Postgres."""
 
 import asyncio
+import contextlib
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import groupby
 
 from journey_contracts.base import PLATFORM
-from journey_contracts.graph import Emptying
+from journey_contracts.graph import Emptying, PatchesApplied
 from journey_runtime.runtime import Runtime
 from journey_runtime.work import issue
-from journey_sync_retry.store import installed_owners
+from journey_sync_retry.backlog import wait_until_drained
+from journey_sync_retry.store import Ledger, installed_owners
 
-_POLL_SECONDS = 0.2
+_POLL_SECONDS, _ANSWERS_SECONDS = 0.2, 30
 
 
 async def replay(runtime: Runtime, advance: Callable[[int], None]) -> None:
     async with runtime.database.connection() as db:
         ledgers = await installed_owners(db)
-        for ledger in ledgers:
-            # If this command dies from here on, the resending finishes its work.
-            await ledger.mark_all_pending(db)
+    # If this command dies from here on, the resending finishes its work.
+    await _mark_all_pending(runtime, ledgers)
     emptying = Emptying()
     while not emptying.done:
         emptying = await runtime.peers.ask(
             PLATFORM, "graph-writer", "/internal/graph/emptying", Emptying, body=emptying
         )
+    # What was resent meanwhile has been acknowledged, and then emptied out.
+    with contextlib.suppress(TimeoutError):
+        async with asyncio.timeout(_ANSWERS_SECONDS):
+            group = runtime.kafka.group(runtime.service.name)
+            await wait_until_drained(runtime.kafka, group, PatchesApplied.topics())
+    await _mark_all_pending(runtime, ledgers)
     for ledger in ledgers:
         async for page in ledger.pages(runtime.database):
             for institution, patches in groupby(page, lambda kept: kept.institution):
@@ -32,6 +39,12 @@ async def replay(runtime: Runtime, advance: Callable[[int], None]) -> None:
                     for kept in patches:
                         work.publish(issue(kept.patch, ledger.owner, kept.version, kept.bulk))
             advance(len(page))
+
+
+async def _mark_all_pending(runtime: Runtime, ledgers: Sequence[Ledger]) -> None:
+    async with runtime.database.connection() as db:
+        for ledger in ledgers:
+            await ledger.mark_all_pending(db)
 
 
 async def count_patches(runtime: Runtime, state: str | None = None) -> int:

@@ -28,7 +28,7 @@ class CoverageState(StrEnum):
     TESTED = "tested"
 
 
-class Coverage(Model):
+class ConceptCoverage(Model):
     state: CoverageState
     concepts: int
     """Those with a confirmed passage."""
@@ -39,7 +39,7 @@ class Coverage(Model):
     """The share that is tested. Null where there is no concept."""
 
 
-class Cell(Coverage):
+class Cell(ConceptCoverage):
     system: str
     discipline: str
     weight: float
@@ -59,7 +59,7 @@ class Heatmap(Model):
     disciplines: dict[str, str]
     cells: list[Cell]
     """A concept counts in every cell that it is tagged for."""
-    total: Coverage
+    total: ConceptCoverage
     untagged: int
     """The concepts that are in no cell, as they lack a system or a discipline."""
     without_material: list[str]
@@ -111,12 +111,12 @@ def unknown_systems(view: View, scope: Scope) -> Collection[str]:
     return OUTLINE[Axis.SYSTEM].keys() - taught_in(view, scope.courses).systems
 
 
-def coverage_of(count: Count, is_unknown: bool) -> Coverage:
+def coverage_of(count: Count, is_unknown: bool) -> ConceptCoverage:
     if count.concepts:
         state = CoverageState.TESTED if count.tested else CoverageState.UNTESTED
     else:
         state = CoverageState.NO_MATERIAL if is_unknown else CoverageState.NOT_TAUGHT
-    return Coverage(state=state, coverage=count.coverage, **count._asdict())
+    return ConceptCoverage(state=state, coverage=count.coverage, **count._asdict())
 
 
 def heatmap_of(view: View, scope: Scope, recovery_days: float) -> Heatmap:

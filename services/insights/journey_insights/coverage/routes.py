@@ -13,7 +13,7 @@ from journey_contracts.usmle import OUTLINE, Axis, system_of
 from journey_insights.coverage.heatmap import (
     KINDS,
     Cell,
-    Coverage,
+    ConceptCoverage,
     Heatmap,
     coverage_of,
     heatmap_of,
@@ -36,7 +36,7 @@ UsmleDiscipline = StrEnum(  # type: ignore[misc]
 )
 
 
-class TopicCoverage(Coverage):
+class TopicCoverage(ConceptCoverage):
     topic: str
     title: str
 

@@ -13,7 +13,7 @@ from journey_contracts.graph import Ref
 from journey_graph.connection import open_graph
 from journey_graph.layout import node_uid
 from journey_insights.coverage.tally import taught_in
-from journey_insights.coverage.timelines import Calendar, Passages, Teaching, is_late
+from journey_insights.coverage.timelines import Calendar, Lesson, Passages, is_late
 from journey_insights.graph.memory import View
 from journey_insights.graph.records import CONCEPTS, SESSIONS, Concept
 from journey_insights.graph.scope import Narrowed, Narrowing, read_scope, scope_of
@@ -35,14 +35,14 @@ _PASSAGES = """
 
 
 class PrerequisiteTimeline(NamedConcept):
-    first: Teaching | None
+    first: Lesson | None
     """Null if no course teaches it in this school year."""
     is_late: bool
 
 
 class Timeline(NamedConcept):
     school_year: str | None
-    teachings: list[Teaching]
+    teachings: list[Lesson]
     prerequisites: list[PrerequisiteTimeline]
 
 
@@ -51,9 +51,9 @@ class SequenceFault(Model):
     kind: Literal["late_prerequisite", "unplanned_repeat"]
     concept: NamedConcept
     prerequisite: NamedConcept | None
-    first: Teaching
+    first: Lesson
     """Where the concept is first taught."""
-    later: Teaching
+    later: Lesson
     """The repeat, or where the prerequisite is first taught."""
 
 
@@ -63,7 +63,7 @@ def _named(concept: Concept) -> NamedConcept:
 
 async def _timelines(
     call: RouteCall, view: View, school_year: str | None, concepts: Collection[str]
-) -> dict[str, list[Teaching]]:
+) -> dict[str, list[Lesson]]:
     """Across all the school's courses."""
     calendar = Calendar(view, scope_of(view, Narrowing(school_year=school_year)))
     uids = [node_uid(call.caller.institution, Ref("SubConcept", each)) for each in concepts]
@@ -118,7 +118,7 @@ async def list_sequence_faults(call: Call, asked: Narrowed, window: Paging) -> P
 
 
 def _faults(
-    concept: Concept, known: Mapping[str, Concept], taught: Mapping[str, list[Teaching]]
+    concept: Concept, known: Mapping[str, Concept], taught: Mapping[str, list[Lesson]]
 ) -> Iterator[SequenceFault]:
     own = taught[concept.id]
     for before in concept.prerequisites:

@@ -15,7 +15,7 @@ from journey_insights.graph.scope import Scope, above
 _LONG_AGO = datetime.date.min
 
 
-class Teaching(Model):
+class Lesson(Model):
     """Confirmed passages in one class session, or in a course and in none of its sessions."""
 
     course: UUID
@@ -42,7 +42,7 @@ class Passages(NamedTuple):
     """Those with an objective that the concept addresses."""
 
 
-def comes_before(one: Teaching, other: Teaching) -> bool:
+def comes_before(one: Lesson, other: Lesson) -> bool:
     """Only where the calendar shows it. Years of study run side by side, so they count first."""
     if one.year_of_study != other.year_of_study:
         first, second = one.year_of_study, other.year_of_study
@@ -55,7 +55,7 @@ def comes_before(one: Teaching, other: Teaching) -> bool:
     return False
 
 
-def is_late(prerequisite: Sequence[Teaching], concept: Sequence[Teaching]) -> bool:
+def is_late(prerequisite: Sequence[Lesson], concept: Sequence[Lesson]) -> bool:
     """Whether some teaching of the concept comes before every one of its prerequisite."""
     return bool(prerequisite) and any(
         all(comes_before(taught, needed) for needed in prerequisite) for taught in concept
@@ -77,7 +77,7 @@ class Calendar:
             for course in scope.offerings
         }
 
-    def timeline(self, passages: Passages) -> list[Teaching]:
+    def timeline(self, passages: Passages) -> list[Lesson]:
         counts = Counter(
             (course, self._session(course, sessions))
             for course, sessions in passages.placed
@@ -100,8 +100,8 @@ class Calendar:
 
     def _teaching(
         self, course: str, session: Session | None, count: int, planned: Collection[str]
-    ) -> Teaching:
-        return Teaching(
+    ) -> Lesson:
+        return Lesson(
             course=UUID(course),
             course_code=self._view[COURSES][course].code,
             year_of_study=self._years[course],
@@ -123,12 +123,12 @@ class Calendar:
         return datetime.date.fromordinal(min(max(day, 1), datetime.date.max.toordinal()))
 
 
-def _repeats(teaching: Teaching, taught: Iterable[Teaching]) -> bool:
+def _repeats(teaching: Lesson, taught: Iterable[Lesson]) -> bool:
     elsewhere = (each for each in taught if each.course != teaching.course)
     return not teaching.has_objective and any(comes_before(it, teaching) for it in elsewhere)
 
 
-def _order(it: Teaching) -> tuple[object, ...]:
+def _order(it: Lesson) -> tuple[object, ...]:
     year = it.year_of_study is None, natural_order(it.year_of_study or "")
     day = it.date is None, it.date or _LONG_AGO
     week = it.week is None, it.week or 0

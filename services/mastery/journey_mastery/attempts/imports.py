@@ -1,5 +1,6 @@
 import asyncio
 import datetime
+from collections.abc import Container
 from typing import Annotated
 from uuid import UUID
 
@@ -7,6 +8,7 @@ from fastapi import Form
 
 from journey_contracts.attempts import Attempt
 from journey_contracts.base import Name, derived_id
+from journey_contracts.items import LETTERS
 from journey_files import exchange
 from journey_files.date_cells import moments_in
 from journey_files.exchange import LARGEST_FORM, Counts, ImportReport, SentTable, TableForm
@@ -14,6 +16,7 @@ from journey_files.tables import Row, Table, folded
 from journey_mastery.attempts.intake import Intake, Origin, standing
 from journey_mastery.attempts.results import EXAM, LAYOUT, TIME, Marked, marks_in
 from journey_mastery.attempts.roster import STUDENT, Roster, visible_students
+from journey_mastery.copies.items import Edition, items_by_id
 from journey_runtime.http.calls import CreatingCall
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.rules import STAFF
@@ -25,6 +28,11 @@ RosterSystem = Annotated[
     Name | None, Form(description="Whose ids the students have. By default, the best match.")
 ]
 _YEARS = range(1970, 2200)
+# Those that were imported before their student was known. They keep their ids, or would double.
+_SITTINGS = """
+    SELECT ARRAY(SELECT DISTINCT left(outside_id, 36) FROM attempts WHERE student_alias = ANY(
+        ARRAY(SELECT id FROM aliases WHERE kind = 'student' AND own IS NULL AND name = ANY($1))))
+"""
 
 
 @routes.post("/v1/courses/{course}/result-imports", STAFF, largest_body=LARGEST_FORM)
@@ -43,21 +51,23 @@ async def import_results(
 
     async def take(work: Work, table: Table, counts: Counts) -> None:
         roster, intake = Roster(students, table.rows, system), Intake(work)
-        read = await asyncio.to_thread(_attempts, table, sent, roster, exam, date, held)
+        earlier = set(await work.db.fetchval(_SITTINGS, [row[STUDENT] for row in table.rows]))
+        read = await asyncio.to_thread(_attempts, table, sent, roster, earlier, exam, date, held)
         exchange.refuse_faults(table)
         origin = Origin(f"imports/{course}", roster.system, course)
         await asyncio.to_thread(intake.add, origin, (attempt for _, attempt in read))
         before, entries = standing(await intake.logged()), intake.entries
         intake.entries = []
         for entry in entries:
-            earlier = before.get(entry.id)
-            if counts.count("attempts", earlier and earlier.digest, entry.digest):
-                intake.entries.append(
-                    entry._replace(revision=earlier.revision + 1 if earlier else 1)
-                )
+            was = before.get(entry.id)
+            if counts.count("attempts", was and was.digest, entry.digest):
+                intake.entries.append(entry._replace(revision=was.revision + 1 if was else 1))
         await intake.take()
+        items = await items_by_id(work, list(filter(None, intake.targets.values())))
         waiting = {key: alias for alias, key in intake.aliases.items() if not intake.targets[key]}
-        for (row, _), entry in zip(read, entries, strict=True):
+        for (row, attempt), entry in zip(read, entries, strict=True):
+            if item := intake.targets[entry.item_alias]:
+                _check_option(row, attempt, items[item].edition(entry.item_version, entry.at))
             for alias in filter(None, (waiting.pop(it, None) for it in entry[4:6])):
                 known = f'No one {alias.kind} is known as "{alias.name}".'
                 row.remark(None, f"{known} Its attempts wait until an admin links it.")
@@ -66,10 +76,22 @@ async def import_results(
     return await exchange.run_import(call, sent, "results", LAYOUT, take, options)
 
 
+def _check_option(row: Row, attempt: Attempt, edition: Edition) -> None:
+    """Or Y and N, meant as right and wrong, would both count as wrong."""
+    if (
+        attempt.option
+        and attempt.score is None
+        and attempt.option not in LETTERS[: edition.options]
+    ):
+        known = f"{attempt.item} has the options A to {LETTERS[edition.options - 1]}"
+        row.fault(None, f'{known}, and no "{attempt.option}". Write right and wrong as 1 and 0.')
+
+
 def _attempts(
     table: Table,
     sent: SentTable,
     roster: Roster,
+    earlier: Container[str],
     exam: str | None,
     date: datetime.date | None,
     held: bool,
@@ -90,7 +112,7 @@ def _attempts(
         elif at and at.year not in _YEARS:
             row.fault(TIME, f"The year {at.year} can't be right.")
         elif at and student and mark.item and (mark.option or mark.score is not None):
-            attempt = _attempt(mark, student, name, at, held)
+            attempt = _attempt(mark, student, name, at, held, earlier)
             first, same = attempts.setdefault(attempt.id, (row, attempt))
             if same != attempt:
                 row.fault(None, f"Row {first.number} has another answer by this student to it.")
@@ -104,9 +126,18 @@ def _student(row: Row, roster: Roster) -> str:
     return str(found or name)
 
 
-def _attempt(mark: Marked, student: str, exam: str, at: datetime.datetime, held: bool) -> Attempt:
+def _attempt(
+    mark: Marked,
+    student: str,
+    exam: str,
+    at: datetime.datetime,
+    held: bool,
+    earlier: Container[str],
+) -> Attempt:
     """Its id has the year, as next year's exam will have the same name."""
-    sitting = derived_id(folded(exam), at.year, student)
+    sitting = derived_id(folded(exam), at.year, mark.row[STUDENT])
+    if str(sitting) not in earlier:
+        sitting = derived_id(folded(exam), at.year, student)
     return Attempt(
         id=f"{sitting}/{mark.item}"[:255],
         student=student,
