@@ -151,7 +151,7 @@ def test_a_report_cites_its_evidence_keeps_text_as_text_and_never_changes(school
     for text in (text_of(files["pdf"]), in_word):
         assert AWKWARD[:60] in text
         assert "1 is green (7.1), 1 is yellow (7.2) and 9 are red" in text
-        assert "4 approved items (1 sat, 3 banked): CV-1 ILO-1, CV-1 ILO-2 and CV-1 ILO-3" in text
+        assert "4 approved items (1 sat, 3 banked): CV-1 (ILO-1, ILO-2, ILO-3)" in text
         assert f"{school.items[0][:8]} v1 (sat)" in text
         assert "Verified by Sample director" in text
         assert "67% 3 / 4" in text
@@ -332,3 +332,19 @@ def test_a_walk_of_the_graph_is_bounded_and_keeps_to_the_callers_rights(school):
     assert school.admin.post("/v1/graph/traversals", {"start": {"label": "SLO"}, "limit": 2})[
         "truncated"
     ]
+
+
+def test_a_reader_that_has_missed_more_marks_than_are_kept_reads_everything(school):
+    before, system = counts(school), school.installation
+    unconfirm = """
+        MATCH ()-[link:TEACHES_VERIFIED]->(:Drug {institution: $school, name: 'Amlodipine'})
+        DELETE link
+    """
+    system.cypher(unconfirm, school=str(school.id))
+    assert counts(school) == before
+    missed = """
+        MATCH (kept:Revision {uid: $school + '/extract/SubConcept'})
+        WITH kept, kept.total + 2 AS total SET kept.total = total, kept.recent = [total, 0]
+    """
+    system.cypher(missed, school=str(school.id))
+    assert before.keys() - counts(school).keys() == {("CV", "PHYS")}

@@ -1,8 +1,7 @@
 """Applies patches to Neo4j so that their order, and how often they come, don't matter."""
 
-import secrets
 from collections import defaultdict
-from collections.abc import AsyncIterator, Container, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence, Set
 from contextlib import asynccontextmanager
 from typing import Any, NamedTuple
 from uuid import UUID
@@ -13,7 +12,7 @@ from journey_contracts.base import PLATFORM
 from journey_contracts.graph import Emptying, PatchIssued
 from journey_graph.connection import Graph, Neo4jSettings, OutOfMemory, connect_to_graph
 from journey_graph.layout import StoredEdge, StoredNode, aggregate_uid, lay_out
-from journey_graph.revisions import SHARDS, WATCHED, revision_uid, shards_of
+from journey_graph.revisions import MOST_RECENT, WATCHED, marks_of, revision_uid
 from journey_runtime.settings import Settings
 
 # Nodes and edges in one transaction, which keeps it well within Neo4j's memory.
@@ -81,13 +80,16 @@ _DROP_LONE_PLACEHOLDERS = """
     DELETE node
 """
 
+# With no marks, the total rises past the list, which has readers read everything.
 _MARK_REVISIONS = f"""
     UNWIND $revisions AS changed
     MERGE (kept:Revision {{uid: changed[0]}})
+    ON CREATE SET kept.epoch = randomUUID(), kept.total = 0, kept.recent = [0]
     SET kept.institution = $institution
-    WITH kept, changed[1] AS shards, kept.marks AS marks
-    SET kept.marks = [at IN range(0, {SHARDS - 1}) |
-        CASE WHEN shards[at] THEN $mark ELSE coalesce(marks[at], 0) END]
+    WITH kept, changed[1] AS marks, kept.recent AS recent
+    WITH kept, recent[0] + CASE WHEN marks = [] THEN 1 ELSE size(marks) END AS total,
+         CASE WHEN marks = [] THEN [] ELSE marks + tail(recent) END AS latest
+    SET kept.total = total, kept.recent = [total] + latest[..{MOST_RECENT}]
 """
 
 # Versions go last, and keep their lists of nodes, so whatever is written meanwhile is replaced
@@ -99,8 +101,9 @@ _EMPTYING = (
 )
 _EMPTIED_AT_ONCE = 10_000
 
-_Shards = Mapping[str, Container[int]]
-_EVERY_SHARD: _Shards = dict.fromkeys(WATCHED, range(SHARDS))
+# By label. An empty set stands for every node.
+_Marks = Mapping[str, Set[int]]
+_EVERY_NODE: _Marks = dict.fromkeys(WATCHED, frozenset())
 
 
 class GraphWriterSettings(Settings, Neo4jSettings):
@@ -166,15 +169,15 @@ class GraphStore:
         else:
             await self._mark({patch.owner for patch in patches}, touched, school)
 
-    async def _mark(self, owners: set[str], touched: _Shards, school: str) -> None:
+    async def _mark(self, owners: set[str], touched: _Marks, school: str) -> None:
         """After the commit, as a reader could see a mark within it before the rest is there."""
         revisions = [
-            [revision_uid(school, owner, label), [at in shards for at in range(SHARDS)]]
+            [revision_uid(school, owner, label), list(marks)]
             for owner in sorted(owners)
-            for label, shards in sorted(touched.items())
+            for label, marks in sorted(touched.items())
         ]
         if revisions and school != str(PLATFORM):
-            asked = {"revisions": revisions, "institution": school, "mark": secrets.randbits(31)}
+            asked = {"revisions": revisions, "institution": school}
             async with self._graph.session() as session:
                 await (await session.run(_MARK_REVISIONS, asked)).consume()
 
@@ -204,10 +207,8 @@ async def _value(transaction: AsyncTransaction, query: str, **parameters: Any) -
     return (await (await transaction.run(query, parameters)).single(strict=True))[0]
 
 
-async def _apply(
-    transaction: AsyncTransaction, patches: list[_Wanted], institution: str
-) -> _Shards:
-    """Returns the shards that it has touched."""
+async def _apply(transaction: AsyncTransaction, patches: list[_Wanted], institution: str) -> _Marks:
+    """Returns the marks of what it has touched."""
     summaries = [
         [each.uid, each.version, list(each.nodes), list({edge.start for edge in each.edges})]
         for each in patches
@@ -239,7 +240,7 @@ async def _apply(
     if loose - in_use:
         await transaction.run(_DROP_LONE_PLACEHOLDERS, uids=list(loose - in_use))
     # The first time may have ended between its commit and its marks.
-    return _EVERY_SHARD if is_repeat else shards_of({*ends, *loose, *in_use})
+    return _EVERY_NODE if is_repeat else marks_of({*ends, *loose, *in_use})
 
 
 async def _write(transaction: AsyncTransaction, patches: list[_Wanted]) -> set[str]:

@@ -2,13 +2,14 @@
 
 import asyncio
 from collections import OrderedDict
-from collections.abc import AsyncIterator, Callable, Hashable, Mapping
+from collections.abc import AsyncIterator, Callable, Hashable, Mapping, Sequence
 from contextlib import asynccontextmanager
-from typing import Any, TypeVar, cast
+from itertools import islice
+from typing import Any, NamedTuple, TypeVar, cast
 from uuid import UUID
 
 from journey_graph.connection import Graph, open_graph
-from journey_graph.revisions import SHARDS, revision_uid, shard_prefix
+from journey_graph.revisions import id_start, revision_uid
 from journey_insights.graph.records import Kind
 from journey_insights.settings import InsightsSettings
 from journey_runtime.runtime import Runtime
@@ -16,54 +17,74 @@ from journey_runtime.runtime import Runtime
 R = TypeVar("R")
 T = TypeVar("T")
 
-_MARKS = "UNWIND $uids AS uid MATCH (kept:Revision {uid: uid}) RETURN uid, kept.marks"
+_REVISIONS = """
+    UNWIND range(0, size($seen) - 1) AS at WITH at, $seen[at] AS seen
+    OPTIONAL MATCH (kept:Revision {uid: seen[0]})
+    WITH at, seen, kept.epoch AS epoch, kept.total AS total,
+         CASE WHEN kept.total <> seen[2] THEN kept.recent END AS recent ORDER BY at
+    RETURN epoch, coalesce(recent[0], total), CASE
+        WHEN epoch = seen[1] AND recent[0] - seen[2] < size(recent)
+        THEN recent[1..1 + recent[0] - seen[2]] END
+"""
 # A placeholder has no id.
-_SHARDS = """
+_RECORDS = """
     UNWIND $prefixes AS prefix
     MATCH (node:Node) USING INDEX node:Node(uid)
     WHERE node.uid STARTS WITH prefix AND node.id IS NOT NULL AND %s
-    RETURN prefix, collect([%s])
+    RETURN collect([%s])
 """
-_NEVER_MARKED = [0] * SHARDS
 _MOST_DERIVED = 128
+
+
+class _Revision(NamedTuple):
+    epoch: str | None
+    total: int | None
+    marks: list[int] | None
+    """Those since it was last seen, if they are all still there."""
 
 
 class _Shelf:
     """The records of one kind."""
 
     def __init__(self, institution: UUID, kind: Kind[Any], given: Mapping[str, str]) -> None:
-        self._institution, self._kind, self._given = institution, kind, given
-        self.revisions = {
-            revision_uid(institution, owner, label): label
-            for owner in kind.owners.split()
-            for label in kind.labels.split()
-        }
-        self._marks: dict[str, list[int]] = {}
-        self._shards: dict[str, dict[str, Any]] = {}
+        self._kind, self._given = kind, given
+        labels = kind.labels.split()
+        self._uids = [
+            revision_uid(institution, it, label) for it in kind.owners.split() for label in labels
+        ]
+        self._prefixes = [f"{institution}/{label}/" for label in labels]
+        self._seen: list[tuple[str | None, int | None]] | None = None
         self.records: dict[str, Any] = {}
 
-    async def catch_up(self, graph: Graph, marks: Mapping[str, list[int]]) -> None:
-        now = {uid: marks.get(uid, _NEVER_MARKED) for uid in self.revisions}
-        stale = {
-            shard_prefix(self._institution, label, at)
-            for uid, label in self.revisions.items()
-            if (before := self._marks.get(uid)) != now[uid]
-            for at in range(SHARDS)
-            if before is None or before[at] != now[uid][at]
-        }
-        if not stale:
+    @property
+    def seen(self) -> list[list[object]]:
+        last = self._seen or [(None, None)] * len(self._uids)
+        return [[uid, *each] for uid, each in zip(self._uids, last, strict=True)]
+
+    async def catch_up(self, graph: Graph, revisions: Sequence[_Revision]) -> None:
+        now = [(each.epoch, each.total) for each in revisions]
+        if now == self._seen:
             return
-        kind = self._kind
-        query = _SHARDS % (kind.condition, kind.fields)
-        found = dict(await graph.rows(query, prefixes=sorted(stale), **self._given))
-        fresh = {it: {row[0]: kind.record(*row) for row in found.get(it, ())} for it in stale}
-        if any(records != self._shards.get(prefix, {}) for prefix, records in fresh.items()):
-            self._shards |= fresh
-            # A new one, as views and what was derived from them hold on to the old.
-            self.records = {}
-            for records in self._shards.values():
-                self.records |= records
-        self._marks = now
+        starts = self._changed(revisions)
+        prefixes = [prefix + start for prefix in self._prefixes for start in starts or [""]]
+        query = _RECORDS % (self._kind.condition, self._kind.fields)
+        ((rows,),) = await graph.rows(query, prefixes=prefixes, **self._given)
+        # A new one, as views and what was derived from them hold on to the old.
+        records = {row[0]: self._kind.record(*row) for row in rows}
+        if starts:
+            records |= {key: it for key, it in self.records.items() if key[:8] not in starts}
+        if records != self.records:
+            self.records = records
+        self._seen = now
+
+    def _changed(self, revisions: Sequence[_Revision]) -> set[str] | None:
+        """The starts of the ids to read again. None means all."""
+        if self._seen is None:
+            return None
+        moved = [it for it, seen in zip(revisions, self._seen, strict=True) if it[:2] != seen]
+        if any(each.marks is None for each in moved):
+            return None
+        return {id_start(mark) for each in moved for mark in each.marks or ()}
 
 
 class View:
@@ -98,10 +119,11 @@ class SchoolGraph:
         """`given` are the parameters of the kinds' conditions."""
         shelves = {kind: self._shelf(kind, given) for kind in kinds}
         async with self._reading:
-            uids = list({uid for shelf in shelves.values() for uid in shelf.revisions})
-            # The marks first, so that a change after them is seen at the next reading.
-            marks = dict(await self.graph.rows(_MARKS, uids=uids))
-            await _all_caught_up([each.catch_up(self.graph, marks) for each in shelves.values()])
+            # The revisions first, so that a change after them is seen at the next reading.
+            seen = [each for shelf in shelves.values() for each in shelf.seen]
+            revisions = map(_Revision._make, await self.graph.rows(_REVISIONS, seen=seen))
+            for shelf in shelves.values():
+                await shelf.catch_up(self.graph, list(islice(revisions, len(shelf.seen))))
             records = {kind: shelf.records for kind, shelf in shelves.items()}
             self._forget_outdated()
         return View(records, self)
@@ -117,13 +139,6 @@ class SchoolGraph:
         for key, (sources, _) in list(self.derived.items()):
             if not current.issuperset(map(id, sources)):
                 del self.derived[key]
-
-
-async def _all_caught_up(readings: list[Any]) -> None:
-    """Waits for every one even if one fails, so that none goes on outside the lock."""
-    for outcome in await asyncio.gather(*readings, return_exceptions=True):
-        if isinstance(outcome, BaseException):
-            raise outcome
 
 
 @asynccontextmanager

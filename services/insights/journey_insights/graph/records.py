@@ -1,7 +1,7 @@
 """What is kept of each kind of node.
 
 A record holds only its node's own properties and edges, and names other nodes by id. So it can
-change only when its node's shard is marked. Ids stay text, as the graph has them.
+change only when its node is marked. Ids stay text, as the graph has them.
 """
 
 from collections.abc import Callable

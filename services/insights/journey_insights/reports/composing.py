@@ -1,7 +1,7 @@
 """A report's sentences and tables, each computed from its facts."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from journey_contracts.courses import MappedFramework
@@ -18,12 +18,13 @@ Blocks = Iterator[Text | Grid]
 _SHORT_NAMES = {MappedFramework.OUTCOMES: "Program outcome"}
 _ITEM_ID_LENGTH = 8
 _CELL_WIDTH = 35
+_WELL = 0.6
 
 
 def compose(facts: Facts) -> Document:
     blocks = [*_opening(facts), *_summary(facts), *_heatmap(facts)]
     for aligned in facts.alignments:
-        blocks += _framework(facts, aligned)
+        blocks += _framework(facts, aligned) if aligned.entries else ()
     blocks += _evidence(facts)
     title, issued = facts.request.title, facts.issue.issued_at
     footer = f"{shortened(facts.school, 45)} · {shortened(title, 45)} · {issued:%Y-%m-%d}"
@@ -140,9 +141,9 @@ def _heatmap(facts: Facts) -> Blocks:
     yield Grid([TEXT_WIDTH - sum(widths), *widths], rows, is_dense=True)
     yield Text(
         "note",
-        f"Red: taught and not tested. Yellow: under {facts.low_coverage:.0%} tested. Pale green: "
-        "partly tested. Green: all tested. A dash: not taught in the material that is loaded. "
-        "Grey “n/a”: no material is loaded that could show it.",
+        f"Red: taught and not tested. Yellow: under {facts.low_coverage:.0%} tested. Green: "
+        f"{_WELL:.0%} or more, and pale green between. A dash: not taught in the material that is "
+        "loaded. Grey “n/a”: no material is loaded that could show it.",
     )
     yield Text("note", "; ".join(map(": ".join, heatmap.disciplines.items())) + ".")
     if heatmap.without_material:
@@ -155,12 +156,11 @@ def _heatmap(facts: Facts) -> Blocks:
 def _cell(cell: Cell, low: float) -> Box:
     if cell.coverage is None:
         return Box("n/a", "grey") if cell.state is CoverageState.NO_MATERIAL else Box("–")
-    tone = "red" if not cell.tested else "yellow" if cell.coverage < low else "pale green"
+    tone = "yellow" if cell.coverage < low else "green" if cell.coverage >= _WELL else "pale green"
     # Rounding must not make a cell look untested, or wholly tested.
     percent = min(max(round(100 * cell.coverage), 1), 99) if cell.tested else 0
-    if cell.tested == cell.concepts:
-        tone, percent = "green", 100
-    return Box(f"{percent}%\n{cell.concepts} / {cell.items}", tone)
+    percent = 100 if cell.tested == cell.concepts else percent
+    return Box(f"{percent}%\n{cell.concepts} / {cell.items}", tone if cell.tested else "red")
 
 
 def _framework(facts: Facts, aligned: Alignment) -> Blocks:
@@ -191,7 +191,6 @@ def _framework(facts: Facts, aligned: Alignment) -> Blocks:
         yield Grid([140, 54, TEXT_WIDTH - 194], [header, *rows])
     if apart:
         yield Text("h2", "Elements that objectives cannot evidence")
-        yield Text("body", "They concern such matters as finance and governance, and have no ILO.")
         rows = [
             [
                 Box(f"{group or ''} {edition.groups.get(group or '', '')}"),
@@ -199,8 +198,16 @@ def _framework(facts: Facts, aligned: Alignment) -> Blocks:
             ]
             for group, entries in apart.items()
         ]
-        header = [Box("Standard", "head"), Box("Elements", "head")]
+        header = [
+            Box("Standard", "head"),
+            Box("Elements about the school itself, with no ILO", "head"),
+        ]
         yield Grid([140, TEXT_WIDTH - 140], [header, *rows])
+
+
+def _by_course(chains: Iterable[Chain]) -> str:
+    courses = groupby(chains, lambda chain: chain.course_code)
+    return "; ".join(f"{code} ({', '.join(it.ilo.code for it in own)})" for code, own in courses)
 
 
 def _findings(entry: Entry, facts: Facts) -> str:
@@ -213,16 +220,16 @@ def _findings(entry: Entry, facts: Facts) -> str:
         f"{counted(counts.ilos, 'ILO is', 'ILOs are')} mapped to it, as approved by "
         f"{_listed(approvers)}, with {counted(counts.objectives, 'verified SLO')}."
     ]
-    if assessed := [each.label for each in chains if each.items]:
+    if assessed := _by_course(each for each in chains if each.items):
         items = counted(counts.items_sat + counts.items_banked, "approved item")
         sentences.append(
             f"Assessed by {items} ({counts.items_sat:,} sat, {counts.items_banked:,} banked): "
-            f"{_listed(assessed)}."
+            f"{assessed}."
         )
-    if unassessed := [each.label for each in chains if not each.items]:
-        sentences.append(f"Assessed by no approved item: {_listed(unassessed)}.")
-    if otherwise := [each.label for each in chains if facts.evidence.others_of(each)]:
-        sentences.append(f"Assessed in another way: {_listed(otherwise)}.")
+    if unassessed := _by_course(each for each in chains if not each.items):
+        sentences.append(f"Assessed by no approved item: {unassessed}.")
+    if otherwise := _by_course(each for each in chains if facts.evidence.others_of(each)):
+        sentences.append(f"Assessed in another way: {otherwise}.")
     return "\n".join(sentences)
 
 
@@ -231,7 +238,8 @@ def _evidence(facts: Facts) -> Blocks:
     for aligned in facts.alignments:
         for entry in aligned.entries:
             for chain, approved in entry.ilos:
-                name = f"{short_name(aligned.framework)} {entry.coverage.code}"
+                framework = short_name(aligned.framework)
+                name = f"{framework} {entry.coverage.code.removeprefix(framework).strip()}"
                 mappings[chain.ilo.id].append(f"{name} (approved by {_signed(facts, approved)})")
     if not mappings:
         return

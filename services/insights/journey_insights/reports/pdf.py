@@ -19,7 +19,7 @@ def as_pdf(document: Document) -> bytes:
         "title": printable(document.title),
         "author": printable(document.author),
         "footer": printable(document.footer),
-        "colours": {"navy": NAVY, "grey": GREY, "rule": RULE, **TONES},
+        "colours": {"navy": NAVY, "muted": GREY, "rule": RULE, **TONES},
         "blocks": [_block(each) for each in document.blocks],
     }
     fonts: list[Any] = [str(files(each)) for each in _FONTS]

@@ -1,7 +1,7 @@
 // Lays out the blocks that pdf.py sends.
 #let report = json(bytes(sys.inputs.report))
 #let colour(name) = rgb(report.colours.at(name))
-#let (navy, grey) = (colour("navy"), colour("grey"))
+#let (navy, grey) = (colour("navy"), colour("muted"))
 
 #set document(title: report.title, author: report.author)
 #set text(font: "Source Sans 3", size: 10pt, lang: "en")
