@@ -29,6 +29,10 @@ class OutOfMemory(Unavailable):
     """Waiting cures it only if the transaction is small, and others have taken the memory."""
 
 
+class TimedOut(Unavailable):
+    """A query has run past its time."""
+
+
 class Graph:
     def __init__(self, driver: neo4j.AsyncDriver, database: str) -> None:
         self._driver = driver
@@ -44,6 +48,8 @@ class Graph:
             code = getattr(error, "code", None) or type(error).__name__
             if "OutOfMemory" in code:
                 raise OutOfMemory("Neo4j has no memory left for transactions") from error
+            if "TransactionTimedOut" in code:
+                raise TimedOut("Neo4j took too long over a query") from error
             # Only a statement's own faults are ours. Waiting is right even for a full disk.
             if any(kind in code for kind in (".Statement.", ".Schema.", ".Request.")):
                 raise

@@ -64,6 +64,10 @@ def test_nothing_tells_of_a_key_until_release_and_scores_follow_rulings(room, se
     room.admin.post("/v1/mastery-model/fits", None, 202)
     room.rest()
     assert all_that_they_can_read(good, best) == all_that_they_can_read(poor, worst)
+    told = [
+        [it["kind"] for it in each.get("/v1/notifications")["items"]] for each in (good, outsider)
+    ]
+    assert told == [["exam_available"], []]
     assert room.teacher.get(exam.replace("exams", "item-analyses"))["students"] == 2
 
     room.teacher.put(f"{exam}/release", {"scores": True})

@@ -147,3 +147,15 @@ def test_an_alert_comes_weeks_ahead_with_reasons_and_the_model_fits_itself(room,
     model = room.advisor.get("/v1/early-warning")
     assert (model["outcomes"], model["problem"], model["note"][:12]) == (60, None, "Fitted on 60")
     assert model["weights"]["mean_standing"] < -0.8
+
+
+def test_a_student_who_awaits_a_result_learns_nothing_from_an_alert(room, students):
+    room.record(attempt("S0", 1, False, exam="Quiz 3", time=days_ago(1), held=True))
+    system, student = room.installation, students["S0"]
+    for rows in ("mastery.alerts", "notifications.notifications"):
+        system.sql(f"DELETE FROM {rows} WHERE institution = $1", room.id)
+    system.sql("DELETE FROM mastery.outcomes WHERE institution = $1", room.id)
+    room.admin.post("/v1/early-warning/forecasts", None)
+    room.rest()
+    assert [each["student"] for each in room.advisor.get("/v1/alerts")["items"]] == [student]
+    assert system.count("notifications.notifications WHERE person = $1", student) == 0

@@ -19,6 +19,11 @@ T = TypeVar("T")
 
 _adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 _trusted = cache(ssl.create_default_context)
+_SECONDS = 60
+
+
+def _patience(seconds: float) -> httpx2.Timeout:
+    return httpx2.Timeout(seconds, connect=3)
 
 
 class Peers:
@@ -29,7 +34,7 @@ class Peers:
         self._settings = settings
         self._tokens: dict[UUID, tuple[str, float]] = {}
         self.client = httpx2.AsyncClient(
-            timeout=httpx2.Timeout(60, connect=3),
+            timeout=_patience(_SECONDS),
             limits=httpx2.Limits(max_connections=None, max_keepalive_connections=50),
             verify=_trusted(),
             # A proxy for the outside world must not get calls that stay within the installation.
@@ -48,11 +53,13 @@ class Peers:
         *,
         query: dict[str, str] | None = None,
         body: BaseModel | None = None,
+        seconds: float = _SECONDS,
     ) -> T:
         """In this service's own name, with a token for the one institution. A body makes a POST."""
         method = "GET" if body is None else "POST"
         json = None if body is None else body.model_dump(mode="json")
-        answer = await self.fetch(institution, service, path, method, params=query, json=json)
+        options = {"params": query, "json": json, "timeout": _patience(seconds)}
+        answer = await self.fetch(institution, service, path, method, **options)
         return cast(T, _adapter(reply).validate_json(answer.content))
 
     async def fetch(

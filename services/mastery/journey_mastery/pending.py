@@ -40,19 +40,27 @@ def settling(work: Work) -> timedelta:
 
 
 async def replay(
-    work: Work, students: Mapping[UUID, date | None], urgency: Urgency = Urgency.CHANGED
+    work: Work,
+    students: Mapping[UUID, date | None],
+    urgency: Urgency = Urgency.CHANGED,
+    *,
+    is_backlog: bool = False,
 ) -> None:
-    """Each comes with the first day whose attempts the graph has wrong, if there is one."""
+    """Each comes with the first day whose attempts the graph has wrong, if there is one.
+
+    Each batch of a backlog puts its students off again, so that they are replayed once.
+    """
+    delay = settling(work) * is_backlog
     if students:
         await work.db.execute(
             """
-            INSERT INTO learners AS kept (student, graph_from, urgency)
-            SELECT *, $3 FROM unnest($1::uuid[], $2::date[])
+            INSERT INTO learners AS kept (student, graph_from, urgency, replay_due)
+            SELECT *, $3, clock_timestamp() + $4 FROM unnest($1::uuid[], $2::date[])
             ON CONFLICT (institution, student) DO UPDATE
-            SET urgency = greatest(kept.urgency, $3),
+            SET urgency = greatest(kept.urgency, $3), replay_due = excluded.replay_due,
                 graph_from = least(kept.graph_from, excluded.graph_from)
             """,
-            *(list(students), list(students.values()), urgency),
+            *(list(students), list(students.values()), urgency, delay),
         )
         await work.queue_unless_waiting(ReplayLearners())
 

@@ -92,8 +92,10 @@ class _Share:
         return nodes, edges
 
     async def digest(self) -> int:
-        nodes = Query(f"{_NODES} RETURN labels(node), properties(node)")
-        edges = Query(f"{self._edges} RETURN node.uid, type(edge), end.uid, properties(edge)")
+        nodes = Query(f"{_NODES} RETURN labels(node), properties(node)", timeout=0)
+        edges = Query(
+            f"{self._edges} RETURN node.uid, type(edge), end.uid, properties(edge)", timeout=0
+        )
         total = 0
         async with self._graph.session() as session:
             async for node in await session.run(nodes, self._of_nodes):

@@ -7,10 +7,10 @@ from journey_contracts.graph import Property, Ref
 from journey_contracts.ontology import SHARED_LABELS
 from journey_contracts.roles import Role
 from journey_contracts.traversals import READABLE, Traversal, TraversalStart, TraversalStep
-from journey_graph.connection import open_graph
+from journey_graph.connection import TimedOut, open_graph
 from journey_graph.layout import RESERVED, node_uid
 from journey_runtime.http.calls import Call, RouteCall
-from journey_runtime.http.problems import forbidden
+from journey_runtime.http.problems import Problem, forbidden
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.rules import MEMBER
 
@@ -131,7 +131,11 @@ class _Walk:
 
     async def _rows(self, query: str, label: str | None, most: int, **given: Any) -> list[Any]:
         given |= self._rights | {"labels": [label] if label else [*self.labels], "most": most + 1}
-        rows = await self._graph.rows(query, _SECONDS, **given)
+        try:
+            rows = await self._graph.rows(query, _SECONDS, **given)
+        except TimedOut:
+            detail = f"A step took over {_SECONDS} seconds. Start from fewer nodes, or try again."
+            raise Problem(422, "too-broad", detail) from None
         self._truncated |= len(rows) > most
         return rows[:most]
 

@@ -27,6 +27,8 @@ from journey_runtime.work import Job, Work
 
 # Below this many prerequisites, starting a process takes longer than the work.
 _WORTH_A_PROCESS = 1000
+# In seconds. It grows with the school.
+_COMPARING = 1800
 _TRIGGERS = """
     MATCH (node:Node) USING INDEX node:Node(uid)
     WHERE node.uid STARTS WITH $prefix AND node.trigger <> 'full'
@@ -101,9 +103,8 @@ async def scan_school(job: ScanSchool, run: JobRun) -> None:
 
 async def _observe(run: JobRun) -> Observed:
     runtime, school, ask = run.runtime, run.institution, run.runtime.peers.ask
-    sync = await ask(
-        school, "sync-retry", "/internal/graph/sync", list[OwnerSync], query={"compare": "true"}
-    )
+    path, query = "/internal/graph/sync", {"compare": "true"}
+    sync = await ask(school, "sync-retry", path, list[OwnerSync], query=query, seconds=_COMPARING)
     tasks = await ask(
         school, "review", "/internal/tasks/open", list[OpenTask], query={"kind": SAME_CONCEPT}
     )

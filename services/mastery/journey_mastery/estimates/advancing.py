@@ -33,7 +33,8 @@ async def advance_learners(work: Work, attempts: Sequence[Scored]) -> None:
         first, generals[student] = new[student][0], general
         if urgency or (last[0] and [first.at, first.outside_id] <= last):
             late[student] = new.pop(student)[0].at.date()
-    await pending.replay(work, late)
+    is_backlog = len(attempts) >= _BACKLOG
+    await pending.replay(work, late, is_backlog=is_backlog)
     if not new:
         return
     tracer = await store.tracer_for(work, attempts)
@@ -45,4 +46,4 @@ async def advance_learners(work: Work, attempts: Sequence[Scored]) -> None:
         at, key = own[-1].at, own[-1].outside_id
         moved.append(store.Moved(student, general, at, key, list(estimates), own[0].at.date()))
         changed += estimates.values()
-    await store.save(work, moved, changed, is_backlog=len(attempts) >= _BACKLOG)
+    await store.save(work, moved, changed, is_backlog=is_backlog)

@@ -1,6 +1,7 @@
 """The sure way: a student's state from all of their attempts."""
 
 from collections.abc import Collection
+from datetime import timedelta
 from uuid import UUID
 
 from journey_mastery import pending
@@ -13,19 +14,22 @@ from journey_runtime.work import Work
 
 # New attempts wait for the lock meanwhile.
 _AT_ONCE = 8
+_LONGEST_WAIT = timedelta(seconds=0.5)
 
 
 async def replay_learners(job: pending.ReplayLearners, run: JobRun) -> None:
     async with run.finish() as work:
         await pending.lock_attempts(work)
         query = f"""
-            SELECT student FROM learners WHERE urgency > 0
+            SELECT student FROM learners WHERE urgency > 0 AND replay_due <= clock_timestamp()
             ORDER BY urgency DESC, graph_due NULLS FIRST LIMIT {_AT_ONCE}
         """
         if students := [row["student"] for row in await work.db.fetch(query)]:
             await replay_now(work, students)
-        if len(students) == _AT_ONCE:
-            await work.queue_unless_waiting(job)
+        query = "SELECT min(replay_due) - clock_timestamp() FROM learners WHERE urgency > 0"
+        if (left := await work.db.fetchval(query)) is not None:
+            # Briefly, as one that waits also stands in for those that are wanted at once.
+            await work.queue_unless_waiting(job, delay=min(max(left, timedelta()), _LONGEST_WAIT))
 
 
 async def replay_now(work: Work, students: Collection[UUID]) -> None:

@@ -129,6 +129,7 @@ CREATE TABLE learners (
     last_id     text,
     -- Above 0 while they wait for a replay. The highest go first.
     urgency     integer NOT NULL DEFAULT 0,
+    replay_due  timestamptz,
     -- What the graph lacks: these concepts, and the attempts from that day on.
     unprojected uuid[] NOT NULL DEFAULT '{}',
     graph_from  date,
