@@ -52,7 +52,7 @@ def test_the_demo_prints_an_approved_question_with_its_slide_and_leaves_the_api_
     assert httpx2.get(f"{demo['url']}/v1/me", headers=signed).json()["role"] == "faculty"
     assert journey("status", "--json")["up"]
     assert journey("graph", "verify", "--json")["matches"]
-    assert "yellow" in journey("insights", "compliance").stdout
+    assert any(it["items_banked"] for it in journey("insights", "compliance", "--json")["entries"])
     assert {entry["service"] for entry in journey("logs", "ingest", "--json")} == {"ingest"}
 
 

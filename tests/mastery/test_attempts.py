@@ -156,6 +156,13 @@ def test_results_import_from_either_layout_with_a_dry_run_and_corrections(room):
         > room.mastery(students["I1"])["Digoxin"]["probability"]
     )
 
+    resaved = "Student ID,q0,Q3,Q4,Remarks\nI0,A,D,,Came late\n"
+    again = send(resaved, date="2026-03-02")
+    assert (again["counts"]["attempts"]["unchanged"], again["ignored_columns"]) == (
+        2,
+        ["Q4", "Remarks"],
+    )
+
     day = START.replace(hour=0, tzinfo=None)
     rows = [["I0", "Q0", "A", day], [f"i1@{room.domain}", "Q0", "A", day + timedelta(hours=9)]]
     long = workbook(Results=[["Student", "Question", "Response", "Submitted"], *rows])

@@ -23,6 +23,9 @@ def map_to_standards(school: SampleSchool, documents: Sequence[Json], item: Json
             objectives = _write_objective(teacher, path, item["concept"])
         mapped = [each["id"] for each in objectives if each["suggestions"]]
         _approve(teacher, course, reviews.OBJECTIVE_MAPPING, mapped, "The teacher maps objectives")
+        note("The teacher confirms which objective the question assesses")
+        assessed = {"objectives": mapped[:1]}
+        teacher.send("PUT", f"/v1/items/{item['id']}/alignment", json=assessed)
         ilos = {each["suggestions"][0]["target"] for each in objectives if each["suggestions"]}
     with school.sign_in("director") as director:
         kind = reviews.MAPPING_VERIFICATION

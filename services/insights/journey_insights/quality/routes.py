@@ -3,6 +3,7 @@ from typing import Annotated, Literal
 from uuid import UUID
 
 from fastapi import Query
+from pydantic import field_validator
 
 from journey_contracts.base import Model, Name
 from journey_insights.quality.rules import LintFinding, LintRule
@@ -38,6 +39,11 @@ class Scan(Model):
     problem: str | None
     counts: dict[LintRule, int]
     """Its findings, by rule."""
+
+    @field_validator("counts")
+    @classmethod
+    def _in_order(cls, counts: dict[LintRule, int]) -> dict[LintRule, int]:
+        return {rule: counts[rule] for rule in LintRule if rule in counts}
 
 
 async def _scan(work: Work, scan: UUID) -> Scan:

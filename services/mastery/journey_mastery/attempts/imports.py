@@ -1,5 +1,6 @@
 import asyncio
 import datetime
+import unicodedata
 from collections.abc import Container
 from typing import Annotated
 from uuid import UUID
@@ -52,7 +53,13 @@ async def import_results(
     async def take(work: Work, table: Table, counts: Counts) -> None:
         roster, intake = Roster(students, table.rows, system), Intake(work)
         earlier = set(await work.db.fetchval(_SITTINGS, [row[STUDENT] for row in table.rows]))
-        read = await asyncio.to_thread(_attempts, table, sent, roster, earlier, exam, date, held)
+        query = "SELECT ARRAY(SELECT outside_id FROM items WHERE course = $1 AND outside_id <> '')"
+        marks = await asyncio.to_thread(
+            list, marks_in(table, await work.db.fetchval(query, course))
+        )
+        read = await asyncio.to_thread(
+            _attempts, table, marks, sent, roster, earlier, exam, date, held
+        )
         exchange.refuse_faults(table)
         origin = Origin(f"imports/{course}", roster.system, course)
         await asyncio.to_thread(intake.add, origin, (attempt for _, attempt in read))
@@ -89,6 +96,7 @@ def _check_option(row: Row, attempt: Attempt, edition: Edition) -> None:
 
 def _attempts(
     table: Table,
+    marks: list[Marked],
     sent: SentTable,
     roster: Roster,
     earlier: Container[str],
@@ -96,7 +104,6 @@ def _attempts(
     date: datetime.date | None,
     held: bool,
 ) -> list[tuple[Row, Attempt]]:
-    marks = list(marks_in(table))
     table.rows = list({each.row.number: each.row for each in marks}.values())
     times = moments_in(table, TIME, sent.date_order)
     default = datetime.datetime.combine(date, datetime.time(), datetime.UTC) if date else None
@@ -142,7 +149,7 @@ def _attempt(
         id=f"{sitting}/{mark.item}"[:255],
         student=student,
         item=mark.item,
-        exam=f"{exam[:240]} ({at.year})",
+        exam=f"{unicodedata.normalize('NFC', exam)[:240]} ({at.year})",
         time=at,
         option=mark.option,
         score=mark.score,

@@ -1,10 +1,11 @@
 """An exam platform's results, with a row for each answer or for each student."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Collection, Container, Iterator, Sequence
 from typing import NamedTuple
 
-from journey_files.tables import Column, Layout, Row, Table
+from journey_files.tables import Column, Layout, Row, Table, folded
 from journey_mastery.attempts.roster import STUDENT
 from journey_mastery.cells import score_in
 
@@ -32,6 +33,7 @@ _LETTER = re.compile(r"(?:(?:option|choice) ?)?\(?([a-z])[.)]?", re.IGNORECASE)
 _LEFT_OUT = re.compile(
     r"|[-–—*]|omit(?:ted)?|blank|skipped|unanswered|no (?:answer|response)", re.I
 )
+_MARK = re.compile(r"[\d.,% /]+|true|false|yes|no|right|wrong|(?:in)?correct", re.I)
 _KEY_ROW = re.compile(r"(?:answer )?key|correct(?: answers?)?|average|mean|points possible", re.I)
 
 
@@ -54,12 +56,28 @@ class Marked(NamedTuple):
     score: float | None
 
 
-def marks_in(table: Table) -> Iterator[Marked]:
-    """Faults are left in the table."""
+def marks_in(table: Table, items: Collection[str]) -> Iterator[Marked]:
+    """`items` are the ids that the course's own are known by. Faults are left in the table."""
+    spellings = Counter(map(folded, items))
+    known = {folded(each): each for each in items if spellings[folded(each)] == 1}
+    for mark in _marks(table, spellings.keys()):
+        yield mark._replace(item=known.get(folded(mark.item), mark.item))
+
+
+def _holds_answers(column: Column, rows: Sequence[Row], items: Container[str]) -> bool:
+    """An empty column was not asked, and one of other words under no item's id is a remark."""
+    cells = [row[column] for row in rows if row[column]]
+    is_item = folded(column.heading) in items
+    return any(is_item or _LETTER.fullmatch(it) or _MARK.fullmatch(it) for it in cells)
+
+
+def _marks(table: Table, items: Container[str]) -> Iterator[Marked]:
     further = [column for column in table.headings if column not in LAYOUT.columns]
     rows = [row for row in table.rows if not _KEY_ROW.fullmatch(row[STUDENT])]
+    read = [it for it in further if ITEM not in table.headings and _holds_answers(it, rows, items)]
+    table.ignored += [table.headings[column] for column in further if column not in read]
+    further = read
     if ITEM in table.headings:
-        table.ignored += [table.headings[column] for column in further]
         yield from map(_one_answer, rows)
     elif len(further) * len(rows) > MOST_ANSWERS:
         Row(table, 0, {}).fault(None, f"It holds over {MOST_ANSWERS:,} answers. Split it.")

@@ -1,5 +1,7 @@
 """Finding the students whom a table names."""
 
+import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from uuid import UUID
@@ -17,6 +19,16 @@ STUDENT = Column(
 )
 
 
+_AS_A_NUMBER = re.compile(r"(\d+)[.,]0{1,2}|(\d{1,3}(?:[., '’]\d{3})+)")
+
+
+def _as_typed(written: str) -> str:
+    """An id that a spreadsheet has taken for a number, such as 1001.0 or 1,001."""
+    plain = unicodedata.normalize("NFKC", written)
+    number = _AS_A_NUMBER.fullmatch(plain)
+    return re.sub(r"\D", "", number[1] or number[2]) if number else plain
+
+
 class _Student(Model):
     id: UUID
     email: str
@@ -28,7 +40,7 @@ class Roster:
         self, students: Sequence[_Student], rows: Sequence[Row], system: str | None
     ) -> None:
         """With no system named, it is the one that has the most of the table's ids."""
-        written = {row[STUDENT] for row in rows}
+        written = {it for row in rows for it in (row[STUDENT], _as_typed(row[STUDENT]))}
         pairs = (pair for each in students for pair in each.outside_ids.items())
         matches = Counter(name for name, value in pairs if value in written)
         self.system = (
@@ -45,6 +57,7 @@ class Roster:
         own = our_id(name)
         return (
             self._by_id.get(name)
+            or self._by_id.get(_as_typed(name))
             or self._known.get(name.lower())
             or (own if own in self._ours else None)
         )
