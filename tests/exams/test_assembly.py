@@ -85,4 +85,4 @@ def test_it_says_what_is_missing_where_and_what_clashes():
 
 def test_an_empty_pool_is_a_shortage():
     assert assemble([], wanted := required([], length=3)) is None
-    assert str(explain(0, wanted)) == "Length: 3 items, but 0 are there: 3 missing."
+    assert str(explain(0, wanted)) == "Length: 3 items, but the pool has 0: 3 missing."

@@ -141,7 +141,7 @@ def test_a_blueprint_leaves_out_what_was_seen_and_can_be_pinned_and_swapped(room
         return room.teacher.post(path, body, status)
 
     detail = made(422, length=7)["detail"]
-    assert "Length: 7 items, but 6 are there: 1 missing. Left out of the pool: 2 that" in detail
+    assert "Length: 7 items, but the pool has 6: 1 missing. Left out of the pool: 2 that" in detail
     exam = made(length=3, pinned=[room.items[0]], systems={"CV": {"min": 2}})
     before = [each["item"] for each in exam["questions"]]
     assert room.items[0] in before

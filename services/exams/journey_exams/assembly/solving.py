@@ -34,7 +34,7 @@ class Impossibility(Model):
 
     def __str__(self) -> str:
         said = [
-            f"{it.requirement}, but {it.available} are there: {it.missing} missing."
+            f"{it.requirement}, but the pool has {it.available}: {it.missing} missing."
             for it in self.shortages
         ]
         if self.clash:

@@ -27,6 +27,10 @@ routes = Routes("exams")
 
 # A job's delay counts from the start of its transaction, and so would end a moment early.
 _MARGIN = timedelta(seconds=1)
+_NEWS = {
+    NotificationKind.EXAM_AVAILABLE: "You have an exam",
+    NotificationKind.RESULTS_RELEASED: "Your result is out",
+}
 
 
 class ExtraTime(Model):
@@ -106,7 +110,7 @@ async def _tell(work: Work, exam: Exam, kind: NotificationKind, body: str) -> No
                 kind=kind,
                 people=people,
                 course=exam.course,
-                title=exam.title,
+                title=f"{_NEWS[kind]}: {exam.title}",
                 body=body,
                 link="/v1/me/exams",
                 about=str(exam.id),
@@ -149,7 +153,7 @@ async def release_results(exam: UUID, body: Release, call: Call) -> ExamView:
         if body.scores and not held.release.scores:
             await _require_over(work, held, now)
             held = await closed(work, held)
-            await _tell(work, held, NotificationKind.RESULTS_RELEASED, "Your result is out.")
+            await _tell(work, held, NotificationKind.RESULTS_RELEASED, "You can read it now.")
         if body.scores != held.release.scores:
             held = _marked_again(work, held)
         detail = ", ".join(name for name, is_out in body if is_out) or "nothing"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from journey_files.tables import Column, Layout, Row, Table, folded
 from journey_mastery.attempts.roster import STUDENT
-from journey_mastery.cells import score_in
+from journey_mastery.cells import as_number, score_in
 
 MOST_ANSWERS = 200_000
 
@@ -33,7 +33,6 @@ _LETTER = re.compile(r"(?:(?:option|choice) ?)?\(?([a-z])[.)]?", re.IGNORECASE)
 _LEFT_OUT = re.compile(
     r"|[-–—*]|omit(?:ted)?|blank|skipped|unanswered|no (?:answer|response)", re.I
 )
-_MARK = re.compile(r"[\d.,% /]+|true|false|yes|no|right|wrong|(?:in)?correct", re.I)
 _KEY_ROW = re.compile(r"(?:answer )?key|correct(?: answers?)?|average|mean|points possible", re.I)
 
 
@@ -68,7 +67,7 @@ def _holds_answers(column: Column, rows: Sequence[Row], items: Container[str]) -
     """An empty column was not asked, and one of other words under no item's id is a remark."""
     cells = [row[column] for row in rows if row[column]]
     is_item = folded(column.heading) in items
-    return any(is_item or _LETTER.fullmatch(it) or _MARK.fullmatch(it) for it in cells)
+    return any(is_item or _LETTER.fullmatch(it) or as_number(it) is not None for it in cells)
 
 
 def _marks(table: Table, items: Container[str]) -> Iterator[Marked]:
