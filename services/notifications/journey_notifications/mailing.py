@@ -6,12 +6,12 @@ from uuid import UUID
 
 from journey_contracts.phrasing import counted
 from journey_contracts.roles import Contact, ContactsAsked
+from journey_notifications.mail_server import open_mail_server
 from journey_notifications.notices import Notification, Pace
 from journey_notifications.settings import NotificationsSettings
 from journey_runtime.database import fetch_all
 from journey_runtime.failures import Hopeless
 from journey_runtime.jobs import JobRun
-from journey_runtime.mail import send_mail
 from journey_runtime.waiting import until_next
 from journey_runtime.work import Job, Work
 
@@ -75,10 +75,12 @@ async def mail_digest(job: MailDigest, run: JobRun) -> None:
 
 
 async def _send(run: JobRun, person: UUID, subject: str, told: Sequence[Notification]) -> None:
-    settings = run.runtime.settings_as(NotificationsSettings)
+    server = run.runtime.use(open_mail_server)
+    server.require_up()
+    text = letter(told, run.runtime.settings_as(NotificationsSettings).public_url)
     for contact in await contacts(run, ContactsAsked(people=(person,))):
         try:
-            await send_mail(settings, contact.email, subject, letter(told, settings.public_url))
+            await server.send(contact.email, subject, text)
         except Hopeless as refusal:
             # It is still in their inbox.
             log.warning("a notification was not mailed: %s", refusal)

@@ -1,6 +1,7 @@
 from pathlib import Path
 
 from journey_notifications import announcements, delivering, mailing, routes, stream
+from journey_notifications.mail_server import open_mail_server
 from journey_notifications.settings import NotificationsSettings
 from journey_runtime.listening import listen_for_watchers, open_watchers
 from journey_runtime.service import Service
@@ -9,7 +10,7 @@ service = Service(
     "notifications",
     migrations=Path(__file__).parent / "migrations",
     settings=NotificationsSettings,
-    resources=[open_watchers],
+    resources=[open_watchers, open_mail_server],
     consumes=[delivering.on_notification_requested],
     jobs=[delivering.deliver, mailing.mail_at_once, mailing.mail_digest],
     routes=[routes.routes, stream.routes, announcements.routes],

@@ -14,7 +14,7 @@ from journey_notifications.notices import Notification
 from journey_notifications.routes import Unread
 from journey_runtime.database import fetch_all
 from journey_runtime.http.calls import Call, RouteCall
-from journey_runtime.http.routes import Routes, file_reply
+from journey_runtime.http.routes import Routes
 from journey_runtime.http.rules import MEMBER
 from journey_runtime.listening import open_watchers
 from journey_runtime.waiting import outlast_outages, woken_or_after
@@ -22,13 +22,16 @@ from journey_runtime.waiting import outlast_outages, woken_or_after
 routes = Routes("notifications")
 
 _EVENT_STREAM = "text/event-stream"
+_FIELDS = {name: {"type": "string"} for name in ("event", "id", "data")}
+_EACH_EVENT = {"schema": {"type": "object", "properties": _FIELDS}}
+_REPLY = {"responses": {"200": {"content": {_EVENT_STREAM: _EACH_EVENT}}}}
 _POLL_SECONDS = 15
 # It then ends, so that it doesn't outlive the rights that it was opened with by much.
 _LIFE_SECONDS = 300
 _MOST_AT_ONCE = 200
 
 
-@routes.get("/v1/notifications/events", MEMBER, json=False, openapi=file_reply(_EVENT_STREAM))
+@routes.get("/v1/notifications/events", MEMBER, json=False, openapi=_REPLY)
 async def stream_notifications(
     call: Call, last_event_id: Annotated[int | None, Header(ge=0, lt=2**63)] = None
 ) -> StreamingResponse:
