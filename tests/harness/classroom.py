@@ -3,6 +3,7 @@
 import csv
 import io
 from datetime import UTC, datetime, timedelta
+from itertools import count
 from uuid import uuid4
 
 from journey_contracts.attempts import AttemptsRecorded
@@ -12,6 +13,8 @@ from tests.harness.waiting import until
 from tests.system.checks import wait_until_quiet
 
 START = datetime(2026, 3, 2, 9, tzinfo=UTC)
+# Attempts of one moment count in the order of their ids, which must not be left to chance.
+_ATTEMPTS = count()
 # The first option is the key. Each is moved to another place in the bank.
 _SAMPLES = """\
 Which drug inhibits the sodium pump of heart muscle?|Digoxin|Aspirin|Heparin|Insulin
@@ -40,7 +43,7 @@ def wrong(letter):
 def attempt(student, number, right=True, minute=0, **more):
     """On the item with the outside id Q<number>."""
     return {
-        "id": uuid4().hex,
+        "id": f"a{next(_ATTEMPTS):08}",
         "student": student,
         "item": f"Q{number}",
         "time": (START + timedelta(minutes=minute)).isoformat(),

@@ -92,6 +92,20 @@ def test_a_student_is_shown_against_the_cohort_by_system(room, students):
     assert "CV" in {each["system"] for each in systems}
 
 
+def test_a_student_who_awaits_a_result_learns_nothing_from_an_alert(room, students):
+    system, student = room.installation, students["S0"]
+    held = attempt("S0", 1, False, exam="Quiz 2", time=days_ago(16), held=True)
+    room.record(held)
+    dates = [{"title": "Midterm", "day": days_ago(-21)[:10]}]
+    room.teacher.put(f"/v1/courses/{room.course}/exam-dates", {"dates": dates})
+    room.rest()
+    assert [each["student"] for each in room.advisor.get("/v1/alerts")["items"]] == [student]
+    assert system.count("notifications.notifications WHERE person = $1", student) == 0
+    room.record(held | {"revision": 2, "withdrawn": True})
+    for rows in ("mastery.alerts", "notifications.notifications"):
+        system.sql(f"DELETE FROM {rows} WHERE institution = $1", room.id)
+
+
 def test_an_alert_comes_weeks_ahead_with_reasons_and_the_model_fits_itself(room, students):
     def exam_in(days):
         dates = [{"title": "Final", "day": days_ago(-days)[:10]}]
@@ -147,15 +161,3 @@ def test_an_alert_comes_weeks_ahead_with_reasons_and_the_model_fits_itself(room,
     model = room.advisor.get("/v1/early-warning")
     assert (model["outcomes"], model["problem"], model["note"][:12]) == (60, None, "Fitted on 60")
     assert model["weights"]["mean_standing"] < -0.8
-
-
-def test_a_student_who_awaits_a_result_learns_nothing_from_an_alert(room, students):
-    room.record(attempt("S0", 1, False, exam="Quiz 3", time=days_ago(1), held=True))
-    system, student = room.installation, students["S0"]
-    for rows in ("mastery.alerts", "notifications.notifications"):
-        system.sql(f"DELETE FROM {rows} WHERE institution = $1", room.id)
-    system.sql("DELETE FROM mastery.outcomes WHERE institution = $1", room.id)
-    room.admin.post("/v1/early-warning/forecasts", None)
-    room.rest()
-    assert [each["student"] for each in room.advisor.get("/v1/alerts")["items"]] == [student]
-    assert system.count("notifications.notifications WHERE person = $1", student) == 0
