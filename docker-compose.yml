@@ -23,7 +23,8 @@ x-settings: &settings
       "mastery": "http://mastery:8000",
       "notifications": "http://notifications:8000",
       "review": "http://review:8000",
-      "sync-retry": "http://sync-retry:8000"
+      "sync-retry": "http://sync-retry:8000",
+      "web": "http://web:8000"
     }
 
 x-kafka: &kafka
@@ -214,6 +215,7 @@ services:
       JOURNEY_SECRET_DIGESTS: ${JOURNEY_ACCOUNTS_SECRET_DIGESTS:?see docs/deployment.md}
       JOURNEY_SMTP_URL: ${JOURNEY_SMTP_URL:-}
       JOURNEY_MAIL_FROM: ${JOURNEY_MAIL_FROM:-}
+      JOURNEY_PUBLIC_URL: ${JOURNEY_PUBLIC_URL:-http://127.0.0.1:8000}
 
   curriculum:
     <<: *service
@@ -332,6 +334,7 @@ services:
       JOURNEY_SECRET: ${JOURNEY_NOTIFICATIONS_SECRET:?see docs/deployment.md}
       JOURNEY_SMTP_URL: ${JOURNEY_SMTP_URL:-}
       JOURNEY_MAIL_FROM: ${JOURNEY_MAIL_FROM:-}
+      JOURNEY_PUBLIC_URL: ${JOURNEY_PUBLIC_URL:-http://127.0.0.1:8000}
 
   review:
     <<: *service
@@ -348,3 +351,10 @@ services:
       <<: [*settings, *kafka, *neo4j]
       JOURNEY_POSTGRES_URL: *sync-retry-database
       JOURNEY_SECRET: ${JOURNEY_SYNC_RETRY_SECRET:?see docs/deployment.md}
+
+  web:
+    <<: *service
+    command: [run, web]
+    environment:
+      <<: *settings
+      JOURNEY_PUBLIC_URL: ${JOURNEY_PUBLIC_URL:-http://127.0.0.1:8000}

@@ -109,13 +109,14 @@ class Api:
         return reply.content
 
     def _through_outages(self, method: str, path: str, key: str, options: Json) -> httpx2.Response:
-        headers = {"Idempotency-Key": key}
+        headers = {"Idempotency-Key": key, **options.get("headers", {})}
         if self.token:
             headers["Authorization"] = f"Bearer {self.token}"
+        options = options | {"headers": headers}
         deadline = time.monotonic() + _OUTAGE_SECONDS
         while True:
             try:
-                reply = self._client.request(method, path, headers=headers, **options)
+                reply = self._client.request(method, path, **options)
             except httpx2.TransportError:
                 # A gateway that has never answered is down, not restarting.
                 if not self._has_answered or time.monotonic() > deadline:

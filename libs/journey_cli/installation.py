@@ -20,6 +20,7 @@ def wire(home: Home, stores: Mapping[str, str], listens: Mapping[str, str]) -> d
         **service_secrets(home.secret),
         variable("service_urls"): json.dumps(urls),
         variable("url"): urls["gateway"],
+        variable("public_url"): urls["gateway"],
         variable("originals"): str(home.path / "originals"),
     }
     for name in service_names():

@@ -10,10 +10,10 @@ from pydantic import Field, SecretStr, ValidationInfo, field_validator
 
 from journey_contracts.addresses import Email
 from journey_runtime.failures import Hopeless, Unavailable
-from journey_runtime.settings import SettingsGroup, url_of
+from journey_runtime.settings import PublicSettings, url_of
 
 
-class MailSettings(SettingsGroup):
+class MailSettings(PublicSettings):
     smtp_url: Annotated[SecretStr, url_of("smtp", "smtps")] | None = None
     """The mail server, as smtp://USER:PASSWORD@HOST:587 or smtps://…:465."""
     mail_from: Email | None = Field(default=None, validate_default=True)

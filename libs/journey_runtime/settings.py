@@ -78,6 +78,11 @@ class KafkaSettings(SettingsGroup):
     """Replicas of each new topic."""
 
 
+class PublicSettings(SettingsGroup):
+    public_url: HttpUrl | None = None
+    """The gateway's address as people reach it, for links in mail and for OIDC in the web app."""
+
+
 class Settings(KafkaSettings):
     """What every service reads. A service's own settings extend it."""
 

@@ -14,8 +14,9 @@ DEV = [Requirement(line) for line in PYPROJECT["project"]["optional-dependencies
 
 USED_WITHOUT_AN_IMPORT = {
     "fastapi-offline": "the gateway serves its Swagger UI files",
-    "fontpkg-lora": "reports are set in it",
-    "fontpkg-source-sans-3": "reports are set in it",
+    "fontpkg-dm-mono": "pages are set in it",
+    "fontpkg-lora": "pages and reports are set in it",
+    "fontpkg-source-sans-3": "pages and reports are set in it",
     "httptools": "uvicorn parses HTTP with it",
     "neo4j-rust-ext": "the Neo4j driver packs values with it",
     "pip": "it fetches the starter vocabulary",

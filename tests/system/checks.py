@@ -6,7 +6,8 @@ from contextlib import contextmanager
 from journey_runtime.service import schema_of, service_names
 from tests.harness.waiting import until
 
-WITH_DATABASE = [schema_of(n) for n in service_names() if n not in ("gateway", "graph-writer")]
+_WITHOUT_DATABASE = ("gateway", "graph-writer", "web")
+WITH_DATABASE = [schema_of(name) for name in service_names() if name not in _WITHOUT_DATABASE]
 
 
 def verify(system, *options):

@@ -79,7 +79,7 @@ def test_every_service_killed_mid_work_loses_and_doubles_nothing(system):
     expected = census(undisturbed)
     with ThreadPoolExecutor(1) as client, ExitStack() as everything:
         holds = {}
-        for service in sorted({*service_names()} - KILLED_IN_CLASS - {"gateway"}):
+        for service in sorted({*service_names()} - KILLED_IN_CLASS - {"gateway", "web"}):
             hold = everything.enter_context(ExitStack())
             holds[service] = hold, hold.enter_context(held(system, service))
         walking = client.submit(walk_and_report, school)

@@ -6,6 +6,7 @@ from journey_cli import following
 from journey_cli.api import Api, Json
 from journey_cli.chain_text import show_chain
 from journey_cli.demo import question
+from journey_cli.demo.furnishing import furnish
 from journey_cli.demo.mapping import map_to_standards
 from journey_cli.demo.school import found_school
 from journey_cli.errors import CommandFailed
@@ -21,6 +22,7 @@ def demo(*files: Path, json: AsJson = False) -> None:
     """Go from the sample lecture, or your own files, to a question and its chain to a standard.
 
     It approves in the place of a teacher, a course director and an admin, and leaves the stack up.
+    With the sample lecture, it adds a question bank and a class whose answers are simulated.
     """
     following.require_files(files)
     _step(1, "Starting Journey OS")
@@ -40,20 +42,25 @@ def demo(*files: Path, json: AsJson = False) -> None:
         item = question.approve(api, item)
         _step(7, "Mapping it to a standard in each role's place: no person has checked the links")
         chain = map_to_standards(school, documents, item)
+        if not files:
+            note("Filling the school, for the web app", style="bold")
+            furnish(school, documents)
         api.refresh()
     if json:
         item["sources"] = [_with_page_or_slide(source) for source in item["sources"]]
-        ending = {"url": api.url, "token": api.token, "course": course}
+        ending = {"url": api.url, "token": api.token, "course": course, "people": school.people}
         print_json(ending | {"item": item, "chain": chain})
         return
     show_item(item)
     show_chain(chain)
     show()
+    show("`journey search`, `upload`, `tasks` and `generate` now act as the teacher.")
+    show("The stack stays up until `journey down`.")
+    show()
     for role, person in school.people.items():
         email, password = person["email"], person["password"]
         show(f"The sample {role} signs in as {email} with the password {password}")
-    show("`journey search`, `upload`, `tasks` and `generate` now act as the teacher.")
-    show("The stack stays up until `journey down`.")
+    show(f"Web app: {api.url}")
     show(f"API docs: {api.url}/docs")
 
 

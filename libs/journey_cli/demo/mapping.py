@@ -17,19 +17,21 @@ def map_to_standards(school: SampleSchool, documents: Sequence[Json], item: Json
         _await_proposals(teacher, path, documents)
         for kind, listed in (reviews.CLASS_SESSION, "sessions"), (reviews.OBJECTIVE, "objectives"):
             proposed = [each["id"] for each in teacher.all(f"{path}/{listed}")]
-            _approve(teacher, course, kind, proposed, f"The teacher approves {listed}")
+            approve_tasks(teacher, course, kind, proposed, f"The teacher approves {listed}")
         objectives = _addressed_by(teacher, path, item["concept"])
         if not objectives:
             objectives = _write_objective(teacher, path, item["concept"])
         mapped = [each["id"] for each in objectives if each["suggestions"]]
-        _approve(teacher, course, reviews.OBJECTIVE_MAPPING, mapped, "The teacher maps objectives")
+        approve_tasks(
+            teacher, course, reviews.OBJECTIVE_MAPPING, mapped, "The teacher maps objectives"
+        )
         note("The teacher confirms which objective the question assesses")
         assessed = {"objectives": mapped[:1]}
         teacher.send("PUT", f"/v1/items/{item['id']}/alignment", json=assessed)
         ilos = {each["suggestions"][0]["target"] for each in objectives if each["suggestions"]}
     with school.sign_in("director") as director:
         kind = reviews.MAPPING_VERIFICATION
-        _approve(director, course, kind, mapped, "The course director verifies mappings")
+        approve_tasks(director, course, kind, mapped, "The course director verifies mappings")
     with school.sign_in("admin") as admin:
         for ilo in sorted(ilos):
             for best in admin.get(f"{path}/ilos/{ilo}")["suggestions"].get("lcme", [])[:1]:
@@ -73,7 +75,7 @@ def _write_objective(api: Api, path: str, concept: str) -> list[Json]:
     return _addressed_by(api, path, concept)
 
 
-def _approve(api: Api, course: str, kind: str, subjects: Collection[str], what: str) -> None:
+def approve_tasks(api: Api, course: str, kind: str, subjects: Collection[str], what: str) -> None:
     def queued() -> Json:
         tasks = api.all("/v1/review/tasks", course=course, kind=kind)
         return {task["subject"]: task["id"] for task in tasks if task["subject"] in subjects}

@@ -2,18 +2,27 @@
 
 import secrets
 from collections.abc import Mapping
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
 from journey_cli.api import Api, Json, as_operator
 from journey_cli.samples import sample_table
 from journey_cli.sign_in import course_id
 
+_ROLES = {"teacher": "faculty", "director": "faculty", "student": "student", "advisor": "advisor"}
 
-class SampleSchool(NamedTuple):
+
+@dataclass
+class SampleSchool:
     url: str
-    course: str
-    people: dict[str, Json]
+    domain: str = field(default_factory=lambda: f"sample-{secrets.token_hex(4)}.example")
+    course: str = ""
+    people: dict[str, Json] = field(default_factory=dict)
     """By role, each one's name, address and password."""
+    ids: dict[str, str] = field(default_factory=dict)
+
+    def newcomer(self, name: str) -> Json:
+        email = f"{name.replace(' ', '-')}@{self.domain}"
+        return {"name": f"Sample {name}", "email": email, "password": secrets.token_hex(10)}
 
     def sign_in(self, role: str) -> Api:
         api = Api(self.url)
@@ -22,23 +31,21 @@ class SampleSchool(NamedTuple):
 
 
 def found_school(settings: Mapping[str, str]) -> SampleSchool:
-    domain = f"sample-{secrets.token_hex(4)}.example"
-    people = {
-        role: {"name": f"Sample {role}", "email": f"{role}@{domain}", "password": _password()}
-        for role in ("teacher", "director", "admin")
-    }
-    with as_operator(settings) as api:
-        api.post("/v1/institutions", {"name": "Sample school (demo)", "admin": people["admin"]})
-        api.sign_in(people["admin"]["email"], people["admin"]["password"])
+    with as_operator(settings) as operator:
+        school = SampleSchool(operator.url)
+        school.people = {it: school.newcomer(it) for it in (*_ROLES, "admin", "super admin")}
+        founding = {"name": "Sample school (demo)", "admin": school.people["admin"]}
+        operator.post("/v1/institutions", founding)
+        operator.post("/v1/super-admins", school.people["super admin"])
+    with school.sign_in("admin") as admin:
         for kind in ("courses", "ilos", "objectives"):
-            api.upload(f"/v1/imports/{kind}", sample_table(kind), apply=True)
-        course = course_id(api, "DEMO-101")
-        for role in ("teacher", "director"):
-            person = api.post("/v1/people", people[role] | {"role": "faculty"})["id"]
-            teaching = {"director": role == "director"}
-            api.send("PUT", f"/v1/courses/{course}/teachers/{person}", json=teaching)
-        return SampleSchool(api.url, course, people)
-
-
-def _password() -> str:
-    return secrets.token_hex(10)
+            admin.upload(f"/v1/imports/{kind}", sample_table(kind), apply=True)
+        school.course = course_id(admin, "DEMO-101")
+        ids, path = school.ids, f"/v1/courses/{school.course}"
+        for name, role in _ROLES.items():
+            ids[name] = admin.post("/v1/people", school.people[name] | {"role": role})["id"]
+        for name in ("teacher", "director"):
+            admin.send("PUT", f"{path}/teachers/{ids[name]}", json={"director": name == "director"})
+        admin.send("PUT", f"{path}/students/{ids['student']}")
+        admin.send("PUT", f"/v1/people/{ids['student']}/advisors/{ids['advisor']}")
+    return school

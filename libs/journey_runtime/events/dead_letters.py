@@ -3,6 +3,7 @@
 import json
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
+from uuid import UUID
 
 from journey_contracts.base import Model, derived_id
 from journey_runtime.events.envelope import Headers
@@ -21,6 +22,8 @@ class DeadLetter(Model):
     key: str
     cause: str
     failed_at: datetime
+    institution: UUID | None = None
+    """Null if the message was too broken to say whose it is."""
 
 
 class KeptLetter(NamedTuple):
@@ -29,7 +32,9 @@ class KeptLetter(NamedTuple):
     value: bytes
 
 
-async def bury(kafka: Kafka, service: str, record: Any, cause: str) -> None:
+async def bury(
+    kafka: Kafka, service: str, record: Any, cause: str, institution: UUID | None
+) -> None:
     """Keyed by where the record stood, so burying it twice makes one letter."""
     value, headers = record.value or b"", list(record.headers)
     # A broker limits only the compressed size, so a record can be larger than any that we may send.
@@ -44,6 +49,7 @@ async def bury(kafka: Kafka, service: str, record: Any, cause: str) -> None:
         key=(record.key or b"")[:500].decode(errors="replace"),
         cause=cause[:2000],
         failed_at=datetime.now(UTC),
+        institution=institution,
     )
     headers.append((_NOTE_HEADER, letter.model_dump_json().encode()))
     await kafka.send_raw([(DEAD_LETTERS, letter.id, value, headers)])
@@ -53,7 +59,8 @@ async def read_dead_letters(kafka: Kafka) -> list[KeptLetter]:
     await kafka.ensure_topics([DEAD_LETTERS])
     partitions = await kafka.partitions([DEAD_LETTERS])
     kept: dict[bytes, KeptLetter] = {}
-    async with kafka.reader() as reader:
+    # Closing waits for the fetch that is under way.
+    async with kafka.reader(fetch_max_wait_ms=20) as reader:
         reader.assign(partitions)
         await reader.seek_to_beginning()
         for partition, end in (await reader.end_offsets(partitions)).items():

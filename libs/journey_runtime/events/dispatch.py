@@ -139,7 +139,7 @@ class Dispatcher:
         self, record: Any, cause: str, institution: UUID | None, refusal: Event | None
     ) -> None:
         runtime = self._runtime
-        await bury(runtime.kafka, runtime.service.name, record, cause)
+        await bury(runtime.kafka, runtime.service.name, record, cause, institution)
         if institution is not None and refusal is not None:
             async with runtime.work(institution) as work:
                 work.publish(refusal)

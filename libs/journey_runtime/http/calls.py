@@ -24,6 +24,12 @@ def bearer_token(request: Request) -> str | None:
     return token.strip() if scheme.lower() == "bearer" and token.strip() else None
 
 
+def client_address(request: Request) -> str:
+    """The last that a proxy has named, as a client can write those before it."""
+    named = ",".join(request.headers.getlist("x-forwarded-for")).rpartition(",")[2].strip()
+    return named or (request.client.host if request.client else "")
+
+
 class RouteCall:
     def __init__(self, request: Request, idempotency_key: str | None = None) -> None:
         self.request = request

@@ -4,6 +4,7 @@ import ssl
 import time
 from collections.abc import Callable
 from functools import cache
+from http.cookiejar import CookieJar, DefaultCookiePolicy
 from typing import Any, TypeVar, cast
 from uuid import UUID
 
@@ -37,6 +38,8 @@ class Peers:
             timeout=_patience(_SECONDS),
             limits=httpx2.Limits(max_connections=None, max_keepalive_connections=50),
             verify=_trusted(),
+            # Or a cookie that is on its way to one person would be sent with the next call.
+            cookies=CookieJar(DefaultCookiePolicy(allowed_domains=())),
             # A proxy for the outside world must not get calls that stay within the installation.
             trust_env=False,
         )
@@ -88,7 +91,7 @@ class Peers:
         if url is None:
             raise Unavailable(f"{variable('service_urls')} has no URL for {service}")
         headers = {"traceparent": traceparent_of(), "authorization": token and f"Bearer {token}"}
-        headers["idempotency-key"] = idempotency_key
+        headers |= {"idempotency-key": idempotency_key, **options.pop("headers", {})}
         sent = {name: value for name, value in headers.items() if value}
         try:
             reply = await self.client.request(method, url + path, headers=sent, **options)

@@ -28,6 +28,9 @@ class Rule:
 ANYONE = Rule("anyone")
 SUPER_ADMIN = Rule("super admin", frozenset({Role.SUPER_ADMIN}))
 ADMIN = Rule("admin", frozenset({Role.ADMIN}))
+ANY_ADMIN = Rule(
+    "admin, or super admin for the platform's own", frozenset({Role.ADMIN, Role.SUPER_ADMIN})
+)
 STAFF = Rule("admin, or faculty in their own courses", frozenset({Role.ADMIN, Role.FACULTY}))
 MENTOR = Rule(
     "admin, faculty in their own courses, or a student's advisor",
@@ -38,6 +41,7 @@ MEMBER = Rule(
     "any member of the institution",
     frozenset({Role.ADMIN, Role.FACULTY, Role.ADVISOR, Role.STUDENT}),
 )
+ANY_PERSON = Rule("anyone who is signed in", MEMBER.roles | {Role.SUPER_ADMIN})
 
 
 def services(*names: str) -> Rule:

@@ -5,7 +5,6 @@ from uuid import UUID
 
 from fastapi import Request
 
-from journey_contracts.roles import Role
 from journey_runtime.http import rules
 from journey_runtime.http.calls import RouteCall
 from journey_runtime.http.tokens import unauthorized
@@ -26,11 +25,5 @@ async def _still_holds_role(request: Request) -> None:
 ADMIN = replace(rules.ADMIN, confirm=_still_holds_role)
 SUPER_ADMIN = replace(rules.SUPER_ADMIN, confirm=_still_holds_role)
 MEMBER = replace(rules.MEMBER, confirm=_still_holds_role)
-ANY_ADMIN = rules.Rule(
-    "admin, or super admin for the platform's own",
-    frozenset({Role.ADMIN, Role.SUPER_ADMIN}),
-    confirm=_still_holds_role,
-)
-ANY_PERSON = rules.Rule(
-    "anyone who is signed in", rules.MEMBER.roles | {Role.SUPER_ADMIN}, confirm=_still_holds_role
-)
+ANY_ADMIN = replace(rules.ANY_ADMIN, confirm=_still_holds_role)
+ANY_PERSON = replace(rules.ANY_PERSON, confirm=_still_holds_role)

@@ -4,7 +4,7 @@ from journey_exams import copies
 from journey_exams.assembly import routes as assembly
 from journey_exams.papers import closing, publishing, results, store
 from journey_exams.papers import routes as papers
-from journey_exams.sittings import ending, practice, reviewing
+from journey_exams.sittings import ending, flags, practice, reviewing
 from journey_exams.sittings import routes as sittings
 from journey_runtime.service import Service
 
@@ -15,7 +15,7 @@ service = Service(
     jobs=[ending.end_in_time, ending.send_attempts, closing.close_exam],
     routes=[
         each.routes
-        for each in (papers, assembly, publishing, results, sittings, practice, reviewing)
+        for each in (papers, assembly, publishing, results, sittings, flags, practice, reviewing)
     ],
     calls=["accounts", "curriculum", "ingest", "item-bank", "mastery"],
     republish=store.republish,

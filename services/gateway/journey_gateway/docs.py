@@ -4,7 +4,7 @@ from importlib.resources import files
 from typing import Literal
 
 from fastapi.openapi.docs import get_swagger_ui_html
-from fastapi.responses import FileResponse, HTMLResponse, JSONResponse, RedirectResponse
+from fastapi.responses import FileResponse, HTMLResponse, JSONResponse
 
 from journey_gateway.routing import open_routing
 from journey_runtime.http.calls import Call
@@ -17,11 +17,6 @@ routes = Routes("docs")
 @routes.get("/openapi.json", ANYONE, public=False)
 async def describe_api(call: Call) -> JSONResponse:
     return JSONResponse(await call.runtime.use(open_routing).document())
-
-
-@routes.get("/", ANYONE, public=False)
-async def lead_to_docs() -> RedirectResponse:
-    return RedirectResponse("docs")
 
 
 @routes.get("/docs", ANYONE, public=False)

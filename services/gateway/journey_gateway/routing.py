@@ -5,13 +5,16 @@ import contextlib
 import time
 from collections.abc import AsyncIterator
 
+from journey_gateway import health
 from journey_gateway.document import Document, Route, merge, routes_of
 from journey_runtime.failures import Unavailable
-from journey_runtime.http.application import DESCRIPTION_PATH
+from journey_runtime.http.application import DESCRIPTION_PATH, describe
 from journey_runtime.http.peers import Peers
 from journey_runtime.http.problems import Problem
 from journey_runtime.settings import Settings
 
+# It has pages, and no part in the API.
+WEB = "web"
 # Requests for paths that don't exist must not turn into a flood of look-ups.
 _RELEARN_SECONDS = 2
 
@@ -21,6 +24,7 @@ class Routing:
         self._peers = peers
         self._services = services
         self._documents: dict[str, Document] = {}
+        self._own = {"gateway": describe([health.routes])}
         self._routes: list[Route] = []
         self._learned_at = float("-inf")
         self._learning = asyncio.Lock()
@@ -29,7 +33,7 @@ class Routing:
         await self._learn()
         if not self._documents:
             raise Unavailable("no service answers")
-        return merge(self._documents)
+        return merge(self._documents | self._own)
 
     async def service_for(self, method: str, path: str) -> str:
         if service := self._match(method, path):
@@ -57,7 +61,7 @@ class Routing:
             complete = len(self._documents) == len(self._services)
             if self._learned_at < asked_at - (_RELEARN_SECONDS if complete else 0):
                 await asyncio.gather(*map(self._ask, self._services))
-                self._routes = routes_of(self._documents)
+                self._routes = routes_of(self._documents | self._own)
                 self._learned_at = time.monotonic()
 
     async def _ask(self, service: str) -> None:
@@ -71,6 +75,6 @@ class Routing:
 async def open_routing(settings: Settings) -> AsyncIterator[Routing]:
     peers = Peers("gateway", settings)
     try:
-        yield Routing(peers, sorted(set(settings.service_urls) - {"gateway"}))
+        yield Routing(peers, sorted(set(settings.service_urls) - {"gateway", WEB}))
     finally:
         await peers.close()

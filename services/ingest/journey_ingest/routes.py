@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Annotated
 from uuid import UUID
 
-from fastapi import Form, UploadFile
+from fastapi import Form, Query, UploadFile
 
 from journey_contracts.base import Name, storable
 from journey_contracts.documents import Chunk, DocumentKind
@@ -177,10 +177,15 @@ async def get_document(document: UUID, call: Call) -> Document:
 
 
 @routes.get("/v1/documents/{document}/chunks", STAFF)
-async def list_chunks(document: UUID, call: Call, window: Paging) -> Page[Chunk]:
+async def list_chunks(
+    document: UUID,
+    call: Call,
+    window: Paging,
+    chunk: Annotated[list[UUID] | None, Query(max_length=100, description="Only these.")] = None,
+) -> Page[Chunk]:
     async with call.work() as work:
         await visible_document(work, call, document)
-        return window.page(await store.chunks_of(work, document, window))
+        return window.page(await store.chunks_of(work, document, window, chunk))
 
 
 @routes.delete("/v1/documents/{document}", STAFF, status=204)

@@ -191,15 +191,17 @@ async def wording_of(work: Work, sha256: str) -> Wording | None:
     return None if pairs is None else Wording(pairs)
 
 
-async def chunks_of(work: Work, document_id: UUID, window: Window | None = None) -> list[Chunk]:
+async def chunks_of(
+    work: Work, document_id: UUID, window: Window | None = None, only: list[UUID] | None = None
+) -> list[Chunk]:
     query = """
         SELECT * FROM chunks
-        WHERE document = $1
+        WHERE document = $1 AND ($4::uuid[] IS NULL OR id = ANY($4))
           AND ($2::uuid IS NULL OR position > (SELECT position FROM chunks WHERE id = $2))
         ORDER BY position LIMIT $3
     """
     after, limit = (window.after, window.limit) if window else (None, None)
-    return await fetch_all(work.db, Chunk, query, document_id, after, limit)
+    return await fetch_all(work.db, Chunk, query, document_id, after, limit, only)
 
 
 async def record(work: Work, progress: ProgressReported) -> None:

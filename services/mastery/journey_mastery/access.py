@@ -3,8 +3,10 @@
 from uuid import UUID
 
 from journey_contracts.roles import Role
+from journey_runtime.conditions import Conditions
 from journey_runtime.http.calls import RouteCall
 from journey_runtime.http.problems import found, not_found
+from journey_runtime.http.tokens import Caller
 from journey_runtime.work import Work
 
 
@@ -21,6 +23,18 @@ async def courses_of(
             raise not_found("student")
         return [chosen] if chosen else shared
     return [chosen] if chosen else None
+
+
+def in_care_of(caller: Caller) -> Conditions:
+    """For a table with a student and a course: the rows of the caller's advisees and courses."""
+    where = Conditions()
+    where.add(
+        """(course IN (SELECT jsonb_array_elements_text(?::jsonb->'courses')::uuid)
+            OR student IN (SELECT id FROM students
+                           WHERE (?::jsonb->>'sub')::uuid = ANY(advisors)))""",
+        None if caller.role is Role.ADMIN else caller,
+    )
+    return where
 
 
 async def require_cohort(call: RouteCall, course: UUID) -> None:

@@ -5,7 +5,7 @@ from journey_mastery import nightly
 from journey_mastery.attempts import imports, intake
 from journey_mastery.attempts import routes as attempts
 from journey_mastery.copies import handlers as copies
-from journey_mastery.estimates import cohort, projection, replaying
+from journey_mastery.estimates import cohort, progress, projection, replaying
 from journey_mastery.estimates import routes as estimates
 from journey_mastery.practice import routes as practice
 from journey_mastery.settings import MasterySettings
@@ -38,7 +38,7 @@ service = Service(
     routes=[
         each.routes
         for each in (
-            *(attempts, imports, estimates, cohort, nightly),
+            *(attempts, imports, estimates, cohort, progress, nightly),
             *(statistics, practice, warning, interventions),
         )
     ],

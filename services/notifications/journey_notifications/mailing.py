@@ -18,7 +18,6 @@ from journey_runtime.work import Job, Work
 log = logging.getLogger(__name__)
 
 _MOST_IN_A_DIGEST = 50
-_PREFERENCES = "/v1/me/notification-preferences"
 
 
 class MailAtOnce(Job):
@@ -87,11 +86,12 @@ async def _send(run: JobRun, person: UUID, subject: str, told: Sequence[Notifica
 
 
 def letter(told: Sequence[Notification], url: str | None) -> str:
+    """Under /open, the web app leads from a path of the API to its page."""
     parts = [
-        "\n".join(filter(None, [it.heading, it.body, url and it.link and url + it.link]))
+        "\n".join(filter(None, [it.heading, it.body, url and it.link and f"{url}/open{it.link}"]))
         for it in told[:_MOST_IN_A_DIGEST]
     ]
     if len(told) > len(parts):
         parts.append(f"{len(told) - len(parts):,} more are in your inbox.")
-    closing = f"-- \nJourney OS. Choose what is mailed to you at {url or ''}{_PREFERENCES}"
+    closing = f"-- \nJourney OS. Choose what is mailed to you at {url or ''}/settings"
     return "\n\n".join([*parts, closing]) + "\n"

@@ -2,7 +2,7 @@ from pathlib import Path
 
 from journey_graph.connection import open_graph
 from journey_runtime.service import Service
-from journey_sync_retry import drift
+from journey_sync_retry import dead_letters, drift
 from journey_sync_retry.handlers import on_patch_refused, on_patches_applied
 from journey_sync_retry.resending import SyncRetrySettings, resend_bulk_lane, resend_main_lane
 
@@ -12,7 +12,7 @@ service = Service(
     settings=SyncRetrySettings,
     resources=[open_graph],
     consumes=[on_patches_applied, on_patch_refused],
-    routes=[drift.routes],
+    routes=[drift.routes, dead_letters.routes],
     tasks=[resend_main_lane, resend_bulk_lane],
     calls=["graph-writer"],
     syncs_graph=True,

@@ -102,8 +102,12 @@ async def mail_code(job: MailCode, run: JobRun) -> None:
         code = await store.new_code(work, job.email, person.id if person else None, letter.life)
         opening = letter.opening.format(school=await store.institution_name(work))
     template = Template(files("journey_accounts.joining").joinpath("letter.txt").read_text("utf-8"))
-    text = template.substitute(opening=opening, code=code, life=letter.life_in_words)
-    await send_mail(run.runtime.settings_as(AccountsSettings), job.email, letter.subject, text)
+    settings = run.runtime.settings_as(AccountsSettings)
+    # A browser keeps what follows # to itself, so the code reaches no log on the way.
+    url = settings.public_url
+    page = f"{url}/password#{code}" if url else '"I have a code", on the sign-in page'
+    text = template.substitute(opening=opening, code=code, life=letter.life_in_words, page=page)
+    await send_mail(settings, job.email, letter.subject, text)
 
 
 async def _institution_for(job: MailCode, run: JobRun) -> UUID | None:

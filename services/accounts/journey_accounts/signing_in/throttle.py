@@ -6,7 +6,7 @@ from math import ceil
 
 from journey_accounts.credentials import digest
 from journey_accounts.settings import AccountsSettings
-from journey_runtime.http.calls import RouteCall
+from journey_runtime.http.calls import RouteCall, client_address
 from journey_runtime.http.problems import Problem
 
 _WINDOW = timedelta(minutes=15)
@@ -47,20 +47,17 @@ async def forgive_request(call: RouteCall) -> None:
 
 def _guesses(call: RouteCall, email: str) -> dict[str, int]:
     return _of_client(call) | {
-        f"guess {email.lower()} from {_client(call)}": _GUESSES_FROM_ONE_CLIENT,
+        f"guess {email.lower()} from {client_address(call.request)}": _GUESSES_FROM_ONE_CLIENT,
         f"guess {email.lower()}": _GUESSES_FROM_ALL,
     }
 
 
 def _of_client(call: RouteCall) -> dict[str, int]:
-    return {f"client {_client(call)}": call.runtime.settings_as(AccountsSettings).tries_per_client}
-
-
-def _client(call: RouteCall) -> str:
-    """The last that is named is the gateway's word. The others are the client's own."""
-    request = call.request
-    named = ",".join(request.headers.getlist("x-forwarded-for")).rpartition(",")[2].strip()
-    return named or (request.client.host if request.client else "")
+    return {
+        f"client {client_address(call.request)}": call.runtime.settings_as(
+            AccountsSettings
+        ).tries_per_client
+    }
 
 
 async def _count(call: RouteCall, limits: Mapping[str, int]) -> None:

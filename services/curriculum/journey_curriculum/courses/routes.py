@@ -2,6 +2,7 @@ from uuid import UUID
 
 from journey_contracts.base import Model, Name, derived_id
 from journey_contracts.courses import Course, CourseEnd, ObjectivesChanged
+from journey_contracts.roles import Role
 from journey_curriculum.courses.rollover import days_between, rolled_over
 from journey_curriculum.plans.access import PastOffering, audit, editing, read_plan, require_sight
 from journey_curriculum.plans.plan import Plan
@@ -72,13 +73,14 @@ async def create_course(body: NewCourse, call: CreatingCall) -> CourseDetails:
 
 @routes.get("/v1/courses", MEMBER)
 async def list_courses(call: Call, window: Paging) -> Page[CourseDetails]:
-    """An admin sees all of the institution's courses, and others their own."""
+    """Admins and advisors see all of the institution's courses, and others their own."""
     query = f"""
         {_DETAILS} WHERE ($1::uuid[] IS NULL OR courses.id = ANY($1))
           AND ($2::uuid IS NULL OR lower(code) > (SELECT lower(code) FROM courses WHERE id = $2))
         ORDER BY lower(code) LIMIT $3
     """
-    arguments = call.caller.visible_courses, window.after, window.limit
+    visible = None if call.caller.role is Role.ADVISOR else call.caller.visible_courses
+    arguments = visible, window.after, window.limit
     async with call.work() as work:
         return window.page(await fetch_all(work.db, CourseDetails, query, *arguments))
 

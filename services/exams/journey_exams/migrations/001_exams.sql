@@ -61,6 +61,7 @@ CREATE TABLE sittings (
     items       uuid[] NOT NULL,
     versions    integer[] NOT NULL,
     widths      integer[] NOT NULL,
+    flags       integer[] NOT NULL DEFAULT '{}',
     note        text,
     started_at  timestamptz NOT NULL,
     deadline    timestamptz,

@@ -37,6 +37,7 @@ class Sitting(Model):
     deadline: datetime | None = None
     ended_at: datetime | None = None
     answers: tuple[GivenAnswer, ...] = ()
+    flags: tuple[int, ...] = ()
 
     def changed(self, **changes: object) -> "Sitting":
         return self.model_copy(update=changes)

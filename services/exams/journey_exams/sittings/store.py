@@ -36,6 +36,6 @@ async def save(work: Work, sitting: Sitting) -> Sitting:
         ON CONFLICT (id) DO UPDATE
         SET items = $8, versions = $9, widths = $10, note = $11, deadline = $13, ended_at = $14
         """,
-        *(value for name, value in sitting if name != "answers"),
+        *(value for name, value in sitting if name not in ("answers", "flags")),
     )
     return sitting

@@ -33,6 +33,7 @@ class ShownQuestion(Model):
     images: list[ShownImage]
     options: list[ShownOption]
     chosen: str | None
+    flagged: bool
 
 
 class SittingSummary(Model):
@@ -75,6 +76,7 @@ def shown(sitting: Sitting, number: int, content: ItemContent) -> ShownQuestion:
             for letter, each in zip(LETTERS, content.options, strict=False)
         ],
         chosen=answer.option if answer else None,
+        flagged=number in sitting.flags,
     )
 
 

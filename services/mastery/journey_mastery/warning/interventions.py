@@ -11,10 +11,11 @@ from pydantic import Field
 from journey_contracts.attempts import Moment
 from journey_contracts.base import Model, Remark
 from journey_contracts.reports import ActionAudited
-from journey_mastery.access import courses_of
+from journey_mastery.access import courses_of, in_care_of
 from journey_mastery.attempts.scoring import Scored, attempts_where
 from journey_runtime.database import fetch_all
 from journey_runtime.http.calls import Call, CreatingCall
+from journey_runtime.http.paging import Page, Paging
 from journey_runtime.http.problems import not_found
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.rules import MENTOR
@@ -37,6 +38,7 @@ class NewIntervention(Model):
 
 class _Stored(NewIntervention):
     id: UUID
+    student: UUID
     made_by: UUID
     made_at: datetime
 
@@ -66,15 +68,15 @@ async def log_intervention(
         query = "SELECT $2 = ANY(courses) FROM students WHERE id = $1"
         if not await work.db.fetchval(query, student, body.course):
             raise not_found("course of this student")
-        facts = {"id": call.new_id(), "made_by": call.caller.sub}
+        facts = {"id": call.new_id(), "student": student, "made_by": call.caller.sub}
         made = _Stored(**dict(body) | facts | {"made_at": body.made_at or datetime.now(UTC)})
         await work.db.execute(
             """
             INSERT INTO interventions (id, student, course, kind, note, concepts, made_by, made_at)
-            SELECT id, $2, course, kind, note, concepts, made_by, made_at
+            SELECT id, student, course, kind, note, concepts, made_by, made_at
             FROM jsonb_populate_record(NULL::interventions, $1)
             """,
-            *(made, student),
+            made,
         )
         work.publish(
             ActionAudited(action="intervention.logged", target=student, course=body.course)
@@ -98,6 +100,24 @@ async def list_interventions(
         return await _followed(
             work, student, await fetch_all(work.db, _Stored, query, student, courses)
         )
+
+
+@routes.get("/v1/interventions", MENTOR)
+async def list_all_interventions(call: Call, window: Paging) -> Page[Intervention]:
+    """For your own advisees and in your own courses, newest first."""
+    where = in_care_of(call.caller)
+    where.add("(made_at, id) < (SELECT made_at, id FROM interventions WHERE id = ?)", window.after)
+    query = f"""
+        SELECT * FROM interventions WHERE {where}
+        ORDER BY made_at DESC, id DESC LIMIT {window.limit:d}
+    """
+    followed: dict[UUID, Intervention] = {}
+    async with call.work() as work:
+        logged = await fetch_all(work.db, _Stored, query, *where.values)
+        for student in {each.student for each in logged}:
+            own = [each for each in logged if each.student == student]
+            followed |= {each.id: each for each in await _followed(work, student, own)}
+    return window.page([followed[each.id] for each in logged])
 
 
 async def _followed(work: Work, student: UUID, logged: Sequence[_Stored]) -> list[Intervention]:

@@ -5,17 +5,15 @@ from pydantic import Field
 
 from journey_contracts.base import Model, Name
 from journey_contracts.reports import ActionAudited
-from journey_contracts.roles import Role
 from journey_files import exchange
 from journey_files.date_cells import dates_in
 from journey_files.exchange import LARGEST_FORM, Counts, ImportReport, TableForm
 from journey_files.tables import Column, Layout, Table
-from journey_mastery.access import courses_of
+from journey_mastery.access import courses_of, in_care_of
 from journey_mastery.attempts.imports import RosterSystem
 from journey_mastery.attempts.roster import STUDENT, Roster, visible_students
 from journey_mastery.warning.forecasting import IS_OPEN, Forecast
 from journey_mastery.warning.risk import RiskModel
-from journey_runtime.conditions import Conditions
 from journey_runtime.database import fetch_all
 from journey_runtime.http.calls import Call, CreatingCall
 from journey_runtime.http.paging import Page, Paging
@@ -79,13 +77,7 @@ async def list_alerts(
     open: bool = True,
 ) -> Page[Alert]:
     """Of your own advisees and your own courses, the highest risk first."""
-    where, caller = Conditions(), call.caller
-    where.add(
-        """(course IN (SELECT jsonb_array_elements_text(?::jsonb->'courses')::uuid)
-            OR student IN (SELECT id FROM students
-                           WHERE (?::jsonb->>'sub')::uuid = ANY(advisors)))""",
-        None if caller.role is Role.ADMIN else caller,
-    )
+    where = in_care_of(call.caller)
     where.add("course = ?", course)
     where.add("student = ?", student)
     where.add(f"{IS_OPEN} = ?", open)

@@ -1,0 +1,52 @@
+"""Enough in the sample school for every page of the web app to have something true to show."""
+
+from collections.abc import Sequence
+
+from journey_cli.api import Api, Json, poll
+from journey_cli.demo.bank import fill_bank
+from journey_cli.demo.classroom import hold_classes
+from journey_cli.demo.mapping import approve_tasks
+from journey_cli.demo.school import SampleSchool
+from journey_contracts import reviews
+from journey_runtime.terminal import note
+
+
+def furnish(school: SampleSchool, documents: Sequence[Json]) -> None:
+    path = f"/v1/courses/{school.course}"
+    _map_some_more(school, path)
+    with school.sign_in("teacher") as teacher:
+        note("Importing sample questions, and approving most of them")
+        bank = fill_bank(teacher, school.course)
+        for document in documents:
+            teacher.send("PUT", f"/v1/documents/{document['id']}/release")
+        template = {
+            "name": "Three hard questions",
+            "parameters": {"count": 3, "difficulty": "hard"},
+        }
+        teacher.post(f"{path}/generation-templates", template)
+        welcome = {"title": "Welcome to the sample course", "course": school.course}
+        teacher.post("/v1/announcements", welcome | {"body": "All its answers are simulated."})
+    note("Simulating six weeks of practice and a quiz, for a class of sample students")
+    hold_classes(school, bank)
+    with school.sign_in("admin") as admin:
+        note("Scanning the school, and issuing a report")
+        _await(admin, admin.post("/v1/scans", {}), "running")
+        _await(admin, admin.post("/v1/reports", {"title": "Sample report"}), "preparing")
+    with Api(school.url) as anyone:
+        dean = school.newcomer("dean")
+        anyone.post("/v1/waitlist", {"school": "Another sample school", **dean})
+
+
+def _map_some_more(school: SampleSchool, path: str) -> None:
+    """It leaves objectives in each state: verified, mapped and only suggested."""
+    with school.sign_in("teacher") as teacher, school.sign_in("director") as director:
+        objectives = teacher.all(f"{path}/objectives", status="approved")
+        free = [it["id"] for it in objectives if it["suggestions"] and not it["fulfills"]]
+        mapped = free[: 2 * len(free) // 3]
+        approve_tasks(teacher, school.course, reviews.OBJECTIVE_MAPPING, mapped, "Mapping")
+        verified = mapped[:-2]
+        approve_tasks(director, school.course, reviews.MAPPING_VERIFICATION, verified, "Verifying")
+
+
+def _await(api: Api, begun: Json, at_work: str) -> None:
+    poll(lambda: api.get(begun["status_url"]), lambda now: now["status"] != at_work)

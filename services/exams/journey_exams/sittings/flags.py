@@ -1,0 +1,38 @@
+"""A student's marks on the questions that they mean to come back to."""
+
+from typing import Annotated
+from uuid import UUID
+
+from fastapi import Path
+
+from journey_contracts.base import Model
+from journey_exams.assembly.blueprint import MOST_QUESTIONS
+from journey_runtime.http.calls import Call
+from journey_runtime.http.problems import found
+from journey_runtime.http.routes import Routes
+from journey_runtime.http.rules import STUDENT
+
+routes = Routes("sittings")
+
+_SET = """
+    UPDATE sittings
+    SET flags = array_remove(flags, $3) || CASE WHEN $4 THEN ARRAY[$3::integer] ELSE '{}' END
+    WHERE id = $1 AND student = $2 AND $3 <= cardinality(items) RETURNING true
+"""
+
+
+class QuestionFlag(Model):
+    flagged: bool
+
+
+@routes.put("/v1/sittings/{sitting}/flags/{number}", STUDENT, status=204)
+async def flag_question(
+    sitting: UUID,
+    number: Annotated[int, Path(ge=1, le=MOST_QUESTIONS)],
+    body: QuestionFlag,
+    call: Call,
+) -> None:
+    """It changes no score."""
+    async with call.work() as work:
+        student = UUID(call.caller.sub)
+        found(await work.db.fetchval(_SET, sitting, student, number, body.flagged), "question")

@@ -1,0 +1,38 @@
+import asyncio
+import time
+
+from journey_contracts.base import Model
+from journey_runtime.failures import Unavailable
+from journey_runtime.http.calls import Call
+from journey_runtime.http.peers import Peers
+from journey_runtime.http.problems import Problem
+from journey_runtime.http.routes import Routes
+from journey_runtime.http.rules import SUPER_ADMIN
+
+routes = Routes("health")
+
+_PATIENCE_SECONDS = 3
+
+
+class ServiceHealth(Model):
+    service: str
+    problem: str | None
+    """Why it is not ready. Null if it is."""
+    milliseconds: float
+
+
+@routes.get("/v1/health", SUPER_ADMIN)
+async def get_health(call: Call) -> list[ServiceHealth]:
+    """Asks each service whether it is ready. Of several replicas, one answers."""
+    names = sorted(call.runtime.settings.service_urls)
+    return await asyncio.gather(*(_probe(call.runtime.peers, name) for name in names))
+
+
+async def _probe(peers: Peers, service: str) -> ServiceHealth:
+    began, problem = time.monotonic(), None
+    try:
+        await peers.send(service, "GET", "/readyz", timeout=_PATIENCE_SECONDS)
+    except (Unavailable, Problem, RuntimeError) as error:
+        problem = str(error)
+    milliseconds = round(1000 * (time.monotonic() - began), 1)
+    return ServiceHealth(service=service, problem=problem, milliseconds=milliseconds)

@@ -1,0 +1,38 @@
+from collections import defaultdict
+from datetime import date, timedelta
+from statistics import fmean
+from uuid import UUID
+
+from journey_contracts.base import Model
+from journey_mastery.access import courses_of
+from journey_mastery.attempts.scoring import known_to
+from journey_runtime.http.calls import Call
+from journey_runtime.http.routes import Routes
+from journey_runtime.http.rules import MEMBER
+
+routes = Routes("mastery")
+
+
+class WeekOfAnswers(Model):
+    monday: date
+    """In UTC."""
+    answers: int
+    share_right: float
+
+
+@routes.get("/v1/students/{student}/progress", MEMBER)
+async def list_progress(
+    student: UUID, call: Call, course: UUID | None = None
+) -> list[WeekOfAnswers]:
+    """Each week that has an answer, oldest first. An exam counts once its scores are released."""
+    async with call.work() as work:
+        courses = await courses_of(work, call, student, course)
+        attempts = await known_to(work, [student])
+    scores = defaultdict(list)
+    for each in attempts:
+        if courses is None or each.facts.course in courses:
+            scores[each.at.date() - timedelta(days=each.at.weekday())].append(each.score)
+    return [
+        WeekOfAnswers(monday=monday, answers=len(own), share_right=fmean(own))
+        for monday, own in scores.items()
+    ]

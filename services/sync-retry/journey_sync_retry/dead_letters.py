@@ -1,0 +1,53 @@
+"""A school's own dead letters. `journey dlq` shows an operator everyone's."""
+
+from uuid import UUID
+
+from journey_contracts.base import PLATFORM, derived_id
+from journey_contracts.reports import ActionAudited
+from journey_runtime.events import dead_letters
+from journey_runtime.events.dead_letters import DeadLetter, KeptLetter
+from journey_runtime.http.calls import Call, RouteCall
+from journey_runtime.http.problems import found
+from journey_runtime.http.routes import Routes
+from journey_runtime.http.rules import ANY_ADMIN
+
+routes = Routes("dead letters")
+
+
+@routes.get("/v1/dead-letters", ANY_ADMIN)
+async def list_dead_letters(call: Call) -> list[DeadLetter]:
+    """Messages that could not be handled, newest first. A super admin sees those of no school."""
+    return [each.letter for each in reversed((await _own(call)).values())]
+
+
+@routes.put("/v1/dead-letters/{letter}/retry", ANY_ADMIN, status=204)
+async def retry_dead_letter(letter: str, call: Call) -> None:
+    """Sends it to its topic again. If it fails again, it comes back with a new id."""
+    kept = found((await _own(call)).get(letter), "dead letter")
+    await dead_letters.retry(call.runtime.kafka, kept)
+    await _audit(call, "dead_letter.retried", kept.letter)
+
+
+@routes.delete("/v1/dead-letters/{letter}", ANY_ADMIN, status=204)
+async def discard_dead_letter(letter: str, call: Call) -> None:
+    kept = found((await _own(call)).get(letter), "dead letter")
+    await dead_letters.discard(call.runtime.kafka, kept)
+    await _audit(call, "dead_letter.discarded", kept.letter)
+
+
+async def _own(call: RouteCall) -> dict[str, KeptLetter]:
+    return {
+        each.letter.id: each
+        for each in await dead_letters.read_dead_letters(call.runtime.kafka)
+        if _owner(each.letter) == call.caller.institution
+    }
+
+
+def _owner(letter: DeadLetter) -> UUID:
+    return letter.institution or PLATFORM
+
+
+async def _audit(call: RouteCall, action: str, letter: DeadLetter) -> None:
+    detail = f"{letter.id}, from {letter.topic}"
+    async with call.work() as work:
+        work.publish(ActionAudited(action=action, target=derived_id(letter.id), detail=detail))

@@ -1,0 +1,1 @@
+"""People work in a browser."""

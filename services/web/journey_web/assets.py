@@ -1,0 +1,52 @@
+"""Scripts, styles and fonts. Their address holds their digest, so browsers may keep them."""
+
+import hashlib
+import mimetypes
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+
+from fastapi import Response
+from fastapi.responses import FileResponse
+
+from journey_runtime.http.problems import found
+from journey_runtime.http.routes import Routes
+from journey_runtime.http.rules import ANYONE
+
+routes = Routes("assets")
+
+_FOLDER = Path(__file__).parent / "static"
+_FONTS = {
+    "fonts/lora.ttf": ("fontpkg_lora", "Lora[wght].ttf"),
+    "fonts/source-sans-3.ttf": ("fontpkg_source_sans_3", "SourceSans3[wght].ttf"),
+    "fonts/dm-mono.ttf": ("fontpkg_dm_mono", "DMMono-Medium.ttf"),
+}
+_TYPES = {".js": "text/javascript", ".ttf": "font/ttf"}
+
+
+@cache
+def _assets() -> dict[str, Path]:
+    own = {it.relative_to(_FOLDER).as_posix(): it for it in _FOLDER.rglob("*") if it.is_file()}
+    fonts = {name: Path(str(files(home) / "files" / it)) for name, (home, it) in _FONTS.items()}
+    return dict(sorted((own | fonts).items()))
+
+
+@cache
+def _digest() -> str:
+    return hashlib.sha256(b"".join(it.read_bytes() for it in _assets().values())).hexdigest()[:12]
+
+
+def asset_url(name: str) -> str:
+    return f"/static/{_digest()}/{name}"
+
+
+@routes.get("/static/{digest}/{name:path}", ANYONE, public=False, json=False)
+async def send_asset(digest: str, name: str) -> Response:
+    """During an upgrade a page may ask another release's replica. That reply must not be kept."""
+    file = found(_assets().get(name), "file")
+    keeping = "public, max-age=31536000, immutable" if digest == _digest() else "no-store"
+    return FileResponse(
+        file,
+        media_type=_TYPES.get(file.suffix) or mimetypes.guess_type(file)[0],
+        headers={"Cache-Control": keeping, "X-Content-Type-Options": "nosniff"},
+    )

@@ -1,0 +1,53 @@
+"""Addresses of pages. Notifications and findings name paths of the API, which lead to pages."""
+
+import re
+from urllib.parse import urlencode
+
+_ID = r"([0-9a-f-]{36})"
+# The first that matches the start of a path wins.
+_PAGES = {
+    "/review/tasks/{}": r"/review/\1",
+    "/review/tasks": "/review",
+    "/runs/{}": r"/runs/\1",
+    "/batches/{}": r"/batches/\1",
+    "/concepts/{}": r"/concepts/\1",
+    "/items/{}": r"/items/\1",
+    "/students/{}": r"/students/\1",
+    "/courses/{}/documents": r"/courses/\1/materials",
+    "/courses/{}/unmapped": r"/courses/\1/mapper",
+    "/courses/{}/ilos/{}": r"/courses/\1/ilos/\2",
+    "/courses/{}/objectives/{}": r"/courses/\1/objectives/\2",
+    "/courses/{}/batches": r"/courses/\1/workbench",
+    "/courses/{}/exams": r"/courses/\1/exams/new",
+    "/courses/{}/sections": r"/courses/\1",
+    "/courses/{}": r"/courses/\1/settings",
+    r"/imports/(\w+)": r"/imports/\1",
+    "/me/exams": "/my/exams",
+    "/coverage/gaps": "/coverage/gaps",
+    "/alerts": "/alerts",
+    "/spending": "/spending",
+    "/findings": "/integrity",
+    "/graph/sync": "/integrity/sync",
+    "/(?:hetionet|golden-set)": "/integrity/models",
+}
+_PATTERNS = {re.compile("/v1" + path.replace("{}", _ID)): page for path, page in _PAGES.items()}
+
+
+def page_for(target: str) -> str:
+    """Always a page of ours, whatever it is given."""
+    path, mark, query = target.partition("?")
+    for pattern, page in _PATTERNS.items():
+        if found := pattern.match(path):
+            return found.expand(page) + mark + query
+    return "/"
+
+
+def link(path: str, /, **query: object) -> str:
+    given = {name: value for name, value in query.items() if value not in (None, "")}
+    return f"{path}?{urlencode(given, doseq=True)}" if given else path
+
+
+def own_page(target: object) -> str:
+    """Where to go after signing in. Never another site."""
+    is_own = isinstance(target, str) and re.fullmatch(r"/(?![/\\])[!-~]*", target)
+    return str(target) if is_own else "/"

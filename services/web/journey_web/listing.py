@@ -1,0 +1,108 @@
+"""One page of a list, with its search and the way to the pages beside it."""
+
+import re
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from journey_web.api import Json
+from journey_web.links import link
+from journey_web.visits import PageVisit
+
+_SIZE = 25
+# The cursors of the pages before are in the address, which must stay short.
+_LONGEST_TRAIL = 40
+_ID = re.compile(r"[0-9a-f]{8}-[0-9a-f-]{27}")
+
+
+@dataclass(frozen=True)
+class Listing:
+    rows: Sequence[Json]
+    path: str
+    asked: dict[str, str]
+    """The page's query, without the place in this list."""
+    search_name: str
+    previous: str | None
+    next: str | None
+    total: int | None = None
+
+    @property
+    def search(self) -> str:
+        return self.asked.get(self.search_name, "")
+
+
+class Lists:
+    """`name` tells apart the lists of one page."""
+
+    def __init__(self, visit: PageVisit, name: str = "", size: int = _SIZE) -> None:
+        self._visit, self._size = visit, size
+        self._search_name, self._place_name = f"{name}q", f"{name}page"
+        self.search = visit.asked(self._search_name)
+        self._place = visit.asked(self._place_name) or ""
+
+    async def searched_by_api(self, path: str, /, **query: object) -> Listing:
+        return await self._by_cursor(path, q=self.search, **query)
+
+    async def paged(
+        self, path: str, also: Callable[[Json], object] = lambda row: "", /, **query: object
+    ) -> Listing:
+        """For a route with no search of its own. `also` gives more words to find a row by."""
+        if not self.search:
+            return await self._by_cursor(path, **query)
+        found: list[Json] = []
+        async for page in self._visit.api.pages(path, **query):
+            found += (row for row in page if self._matches([row, also(row)]))
+            if len(found) > self._number * self._size:
+                break
+        return self._by_number(found, None)
+
+    async def fetched(self, asking: Awaitable[Iterable[Json]]) -> Listing:
+        return self.of(await asking)
+
+    def of(self, rows: Iterable[Json]) -> Listing:
+        found = [row for row in rows if self._matches(row)]
+        return self._by_number(found, len(found))
+
+    @property
+    def _number(self) -> int:
+        return max(1, int(self._place)) if re.fullmatch("[0-9]{1,6}", self._place) else 1
+
+    def _matches(self, row: object) -> bool:
+        if not self.search:
+            return True
+        text = " ".join(_texts_in(row)).casefold().replace("_", " ")
+        return all(word in text for word in self.search.casefold().replace("_", " ").split())
+
+    def _by_number(self, found: Sequence[Json], total: int | None) -> Listing:
+        number = min(self._number, max(1, -(-len(found) // self._size)))
+        end = number * self._size
+        before = str(number - 1) if number > 1 else None
+        after = str(number + 1) if len(found) > end else None
+        return self._listing(found[end - self._size : end], before, after, total)
+
+    async def _by_cursor(self, path: str, /, **query: object) -> Listing:
+        trail = _ID.findall(self._place)
+        cursor = trail[-1] if trail else None
+        page = await self._visit.api.get(path, **query, limit=self._size, cursor=cursor)
+        before = ".".join(trail[:-1]) if trail else None
+        after = page["next"] and ".".join([*trail, page["next"]][-_LONGEST_TRAIL:])
+        return self._listing(page["items"], before, after, None)
+
+    def _listing(
+        self, rows: Sequence[Json], before: str | None, after: str | None, total: int | None
+    ) -> Listing:
+        request = self._visit.request
+        asked = {name: it for name, it in request.query_params.items() if name != self._place_name}
+        previous, following = (
+            None if place is None else link(request.url.path, **asked | {self._place_name: place})
+            for place in (before, after)
+        )
+        return Listing(rows, request.url.path, asked, self._search_name, previous, following, total)
+
+
+def _texts_in(value: Any) -> Iterator[str]:
+    if isinstance(value, dict | list):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from _texts_in(each)
+    elif isinstance(value, str) and not _ID.search(value):
+        yield value

@@ -1,0 +1,1 @@
+"""A module for each part of the app. Its templates are in the folder of the same name."""

@@ -1,0 +1,98 @@
+"""Looking after students: the cohort, alerts, one student, and interventions."""
+
+import asyncio
+from uuid import UUID
+
+from fastapi import Response
+
+from journey_contracts.roles import Role
+from journey_runtime.http.rules import MEMBER, MENTOR
+from journey_web.api import Json
+from journey_web.listing import Lists
+from journey_web.pages.studying import mastery_parts
+from journey_web.visits import Pages, PageVisit, Visit, go_to
+
+pages = Pages()
+
+
+def home_parts(visit: PageVisit) -> dict[str, object]:
+    api = visit.api
+    return {
+        "alerts": api.if_there(api.all("/v1/alerts", open=True)),
+        "students": api.names("/v1/people", role="student"),
+        "courses": api.course_codes(),
+    }
+
+
+@pages.get("/cohort", MENTOR)
+async def show_cohort(visit: Visit) -> Response:
+    api = visit.api
+    students, codes = await asyncio.gather(
+        api.all("/v1/people", role="student"), api.course_codes()
+    )
+    taken = {course for each in students for course in each["courses"]}
+    courses = {key: code for key, code in codes.items() if key in taken}
+    asked = visit.asked("course")
+    course = asked if asked in courses else next(iter(courses), None)
+    members = [each for each in students if course is None or course in each["courses"]]
+    listed = Lists(visit, size=15).of(sorted(members, key=lambda it: it["name"].casefold()))
+
+    async def standing(student: Json) -> Json | None:
+        path = f"/v1/students/{student['id']}/rollups"
+        rollups = course and await api.if_there(api.get(path, by="course", course=course))
+        return rollups[0] if rollups else None
+
+    return await visit.page(
+        "advising/cohort.html",
+        course=course,
+        courses=courses,
+        students=listed,
+        standings=asyncio.gather(*map(standing, listed.rows)),
+        spreads=api.if_there(api.get(f"/v1/courses/{course}/cohort")) if course else None,
+        alerts=api.all("/v1/alerts", open=True),
+    )
+
+
+@pages.get("/alerts", MENTOR)
+async def list_alerts(visit: Visit) -> Response:
+    students = await visit.api.names("/v1/people", role="student")
+    filters = {"open": visit.asked("open") or True} | visit.filters("course", "student")
+    alerts = Lists(visit).paged("/v1/alerts", lambda it: students.get(it["student"]), **filters)
+    return await visit.page(
+        "advising/alerts.html", alerts=alerts, students=students, courses=visit.api.course_codes()
+    )
+
+
+@pages.get("/students/{student:uuid}", MEMBER)
+async def show_student(student: UUID, visit: Visit) -> Response:
+    if visit.caller.role is Role.STUDENT:
+        return go_to("/my/mastery", course=visit.asked("course"))
+    api, path, course = visit.api, f"/v1/students/{student}", visit.asked("course")
+    who = await api.get(f"/v1/people/{student}")
+    is_advisor = visit.caller.role is Role.ADVISOR
+    own = [it for it in who["courses"] if is_advisor or visit.caller.may_see(UUID(it))]
+    shown = course if course in own else own[0] if len(own) == 1 else None
+    cohort = f"/v1/courses/{shown}/cohort"
+    return await visit.page(
+        "advising/student.html",
+        who=who,
+        own=own,
+        alerts=api.if_there(api.all("/v1/alerts", student=student, open=True)),
+        causes=api.if_there(api.get(f"{path}/root-causes", course=course)),
+        interventions=api.if_there(Lists(visit).fetched(api.get(f"{path}/interventions"))),
+        spreads=api.if_there(api.get(cohort, student=student)) if shown else None,
+        **mastery_parts(visit, student, course),
+    )
+
+
+@pages.get("/interventions", MENTOR)
+async def list_interventions(visit: Visit) -> Response:
+    api = visit.api
+    students = await api.names("/v1/people", role="student")
+    listed = Lists(visit).paged("/v1/interventions", lambda it: students.get(it["student"]))
+    return await visit.page(
+        "advising/interventions.html",
+        interventions=listed,
+        students=students,
+        courses=api.course_codes(),
+    )

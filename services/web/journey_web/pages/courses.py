@@ -1,0 +1,109 @@
+"""A course's structure, materials, students and settings."""
+
+import asyncio
+from uuid import UUID
+
+from fastapi import Response
+
+from journey_contracts.roles import Role
+from journey_runtime.http.rules import MEMBER, STAFF
+from journey_web.listing import Lists
+from journey_web.visits import Pages, Visit
+
+pages = Pages()
+
+
+@pages.get("/courses", MEMBER)
+async def list_courses(visit: Visit) -> Response:
+    api = visit.api
+    return await visit.page(
+        "courses/list.html",
+        courses=Lists(visit).paged("/v1/courses"),
+        terms=api.get("/v1/terms"),
+        units=api.get("/v1/units"),
+    )
+
+
+@pages.get("/courses/{course:uuid}", MEMBER)
+async def show_course(course: UUID, visit: Visit) -> Response:
+    api, path = visit.api, f"/v1/courses/{course}"
+    if visit.caller.role is Role.STUDENT:
+        rollups = api.get(f"/v1/students/{visit.caller.sub}/rollups", by="objective", course=course)
+        outcomes, objectives = await asyncio.gather(api.get(f"{path}/ilos"), api.if_there(rollups))
+        return await visit.page(
+            "studying/course.html",
+            course=outcomes["course"],
+            ilos=Lists(visit, "ilos-").of(outcomes["ilos"]),
+            objectives=Lists(visit).of(objectives or ()),
+        )
+    sessions = await api.all(f"{path}/sessions")
+    sessions.sort(key=lambda it: (it["week"] is None, it["week"] or 0, it["date"] or ""))
+    return await visit.page(
+        "courses/structure.html",
+        course=api.get(path),
+        sessions=Lists(visit).of(it for it in sessions if it["status"] != "rejected"),
+        sections=api.get(f"{path}/sections"),
+    )
+
+
+@pages.get("/courses/{course:uuid}/materials", STAFF)
+async def list_materials(course: UUID, visit: Visit) -> Response:
+    documents = await visit.api.all(f"/v1/courses/{course}/documents")
+    documents.sort(key=lambda it: it["created_at"], reverse=True)
+    return await visit.page(
+        "courses/materials.html",
+        course=visit.api.get(f"/v1/courses/{course}"),
+        documents=Lists(visit, size=10).of(documents),
+    )
+
+
+@pages.get("/documents/{document:uuid}", STAFF)
+async def show_document(document: UUID, visit: Visit) -> Response:
+    api, path = visit.api, f"/v1/documents/{document}"
+    held = await api.get(path)
+    course = f"/v1/courses/{held['course']}"
+    return await visit.page(
+        "courses/document.html",
+        document=held,
+        course=api.get(course),
+        chunks=Lists(visit, size=10).paged(f"{path}/chunks"),
+        versions=api.get(f"{path}/versions"),
+        counts=api.get("/v1/review/counts", document=document),
+        sessions=api.names(f"{course}/sessions", "title", status="approved"),
+    )
+
+
+@pages.get("/courses/{course:uuid}/students", STAFF)
+async def list_students(course: UUID, visit: Visit) -> Response:
+    api = visit.api
+    return await visit.page(
+        "courses/students.html",
+        course=api.get(f"/v1/courses/{course}"),
+        students=Lists(visit).searched_by_api("/v1/people", course=course, role="student"),
+        spreads=api.if_there(api.get(f"/v1/courses/{course}/cohort")),
+        alerts=api.if_there(api.all("/v1/alerts", course=course, open=True)),
+    )
+
+
+@pages.get("/courses/{course:uuid}/settings", STAFF)
+async def show_course_settings(course: UUID, visit: Visit) -> Response:
+    api, path = visit.api, f"/v1/courses/{course}"
+    return await visit.page(
+        "courses/settings.html",
+        course=api.get(path),
+        terms=api.get("/v1/terms"),
+        units=api.get("/v1/units"),
+        offerings=api.get(f"{path}/offerings"),
+        faculty=api.all("/v1/people", role="faculty"),
+        exam_dates=api.get(f"{path}/exam-dates"),
+    )
+
+
+@pages.get("/search", STAFF)
+async def search_passages(visit: Visit) -> Response:
+    query = visit.filters("q", "course")
+    return await visit.page(
+        "courses/search.html",
+        found=visit.api.get("/v1/search", **query, limit=20) if "q" in query else None,
+        courses=visit.api.course_codes(),
+    )

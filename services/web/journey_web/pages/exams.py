@@ -1,0 +1,116 @@
+"""The exam builder and results, for faculty."""
+
+import asyncio
+from statistics import fmean
+from uuid import UUID
+
+from fastapi import Response
+
+from journey_runtime.http.rules import STAFF
+from journey_web.listing import Lists
+from journey_web.pages.studying import has_closed
+from journey_web.visits import Pages, Visit, go_to
+
+pages = Pages()
+
+
+@pages.get("/exams", STAFF)
+async def list_exams(visit: Visit) -> Response:
+    return await visit.page(
+        "exams/list.html",
+        exams=Lists(visit).paged("/v1/exams", **visit.filters("course")),
+        courses=visit.api.course_codes(),
+        has_closed=has_closed,
+    )
+
+
+@pages.get("/exams/new", STAFF)
+async def choose_exam_course(visit: Visit) -> Response:
+    courses = await visit.api.all("/v1/courses")
+    if len(courses) == 1:
+        return go_to(f"/courses/{courses[0]['id']}/exams/new")
+    listed = Lists(visit).of(courses)
+    return await visit.page("courses/choose.html", courses=listed, goal="New exam", to="exams/new")
+
+
+@pages.get("/courses/{course:uuid}/exams/new", STAFF)
+async def show_exam_builder(course: UUID, visit: Visit) -> Response:
+    api, path = visit.api, f"/v1/courses/{course}"
+    return await visit.page(
+        "exams/new.html",
+        course=api.get(path),
+        objectives=api.names(f"{path}/objectives", "text", status="approved"),
+    )
+
+
+@pages.get("/exams/{exam:uuid}", STAFF)
+async def show_exam(exam: UUID, visit: Visit) -> Response:
+    api = visit.api
+    held = await api.get(f"/v1/exams/{exam}")
+    path = f"/v1/courses/{held['course']}"
+    return await visit.page(
+        "exams/exam.html",
+        exam=held,
+        questions=Lists(visit).of(held["questions"]),
+        course=api.get(path),
+        sections=api.get(f"{path}/sections"),
+    )
+
+
+@pages.get("/exams/{exam:uuid}/questions/{number:int}/swap", STAFF)
+async def choose_other_item(exam: UUID, number: int, visit: Visit) -> Response:
+    held = await visit.api.get(f"/v1/exams/{exam}")
+    items = Lists(visit).searched_by_api("/v1/items", course=held["course"], status="approved")
+    return await visit.page("exams/swap.html", exam=held, number=number, items=items)
+
+
+@pages.get("/exams/{exam:uuid}/results", STAFF)
+async def show_results(exam: UUID, visit: Visit) -> Response:
+    api, path = visit.api, f"/v1/exams/{exam}"
+    held, results = await asyncio.gather(api.get(path), api.get(f"{path}/results"))
+    names = await api.names("/v1/people", course=held["course"], role="student")
+    rows = [each | {"name": names.get(each["student"], "No longer enrolled")} for each in results]
+    shares = [it["score"]["share"] for it in rows if it["status"] == "finished" and it["score"]]
+    return await visit.page(
+        "exams/results.html",
+        exam=held,
+        results=Lists(visit).of(sorted(rows, key=lambda it: it["name"].casefold())),
+        students=len(rows),
+        finished=len(shares),
+        mean=fmean(shares) if shares else None,
+        histogram=[sum(min(int(it * 10 + 1e-9), 9) == bar for it in shares) for bar in range(10)],
+    )
+
+
+@pages.get("/analyses", STAFF)
+async def list_analyses(visit: Visit) -> Response:
+    return await visit.page(
+        "exams/analyses.html",
+        analyses=Lists(visit).paged("/v1/item-analyses", **visit.filters("course")),
+        courses=visit.api.course_codes(),
+    )
+
+
+@pages.get("/analyses/{exam:uuid}", STAFF)
+async def show_analysis(exam: UUID, visit: Visit) -> Response:
+    """Of one of our exams, or of one whose results were imported."""
+    api = visit.api
+    analysis, held = await asyncio.gather(
+        api.if_there(api.get(f"/v1/item-analyses/{exam}")),
+        api.if_there(api.get(f"/v1/exams/{exam}")),
+    )
+    if analysis is None and held is None:
+        analysis = await api.get(f"/v1/item-analyses/{exam}")
+    questions = {each["item"]: each for each in held["questions"]} if held else {}
+    rows = [
+        each | {"question": questions.get(each["item"])}
+        for each in (analysis["items"] if analysis else ())
+    ]
+    rows.sort(key=lambda it: it["question"]["number"] if it["question"] else 0)
+    listed = Lists(visit).of(rows)
+    unnamed = [each["item"] for each in listed.rows if each["question"] is None]
+    items = await asyncio.gather(*(api.get(f"/v1/items/{each}") for each in unnamed))
+    stems = {each["id"]: each["stem"] for each in items}
+    return await visit.page(
+        "exams/analysis.html", exam=held, analysis=analysis, items=listed, stems=stems
+    )

@@ -1,0 +1,82 @@
+"""Each role's first page."""
+
+import asyncio
+
+from fastapi import Response
+
+from journey_contracts.roles import Role
+from journey_runtime.http.rules import ANY_PERSON
+from journey_web.api import Json
+from journey_web.first_run import steps_for
+from journey_web.pages import advising, studying
+from journey_web.visits import Pages, PageVisit, Visit
+
+pages = Pages()
+
+_SHOWN = 5
+
+
+@pages.get("/", ANY_PERSON)
+async def show_home(visit: Visit) -> Response:
+    of_role = {
+        Role.FACULTY: _of_teacher,
+        Role.ADMIN: _of_admin,
+        Role.STUDENT: studying.home_parts,
+        Role.ADVISOR: advising.home_parts,
+        Role.SUPER_ADMIN: _of_super_admin,
+    }
+    role = visit.caller.role
+    return await visit.page(f"home/{role}.html", steps=steps_for(visit), **of_role[role](visit))
+
+
+@pages.get("/start", ANY_PERSON)
+async def show_first_steps(visit: Visit) -> Response:
+    return await visit.page("home/start.html", steps=steps_for(visit))
+
+
+def _of_staff(visit: PageVisit) -> dict[str, object]:
+    api = visit.api
+    return {
+        "courses": api.course_codes(),
+        "counts": api.if_there(api.get("/v1/review/counts")),
+        "alerts": api.if_there(api.first("/v1/alerts", 100, open=True)),
+        "gaps": api.if_there(api.get("/v1/coverage/gaps")),
+    }
+
+
+def _of_teacher(visit: PageVisit) -> dict[str, object]:
+    api = visit.api
+    return _of_staff(visit) | {
+        "paused": api.if_there(api.first("/v1/runs", _SHOWN, status="paused", mine=True)),
+        "failed": api.if_there(_failed_documents(visit)),
+        "unreleased": api.if_there(_unreleased_exams(visit)),
+    }
+
+
+async def _failed_documents(visit: PageVisit) -> list[Json]:
+    paths = [f"/v1/courses/{each}/documents" for each in visit.caller.courses]
+    listed = await asyncio.gather(*map(visit.api.all, paths))
+    return [it for documents in listed for it in documents if it["status"] == "failed"][:_SHOWN]
+
+
+async def _unreleased_exams(visit: PageVisit) -> list[Json]:
+    exams = await visit.api.first("/v1/exams", 100)
+    return [it for it in exams if studying.has_closed(it) and not it["release"]["scores"]][:_SHOWN]
+
+
+def _of_admin(visit: PageVisit) -> dict[str, object]:
+    api = visit.api
+    return _of_staff(visit) | {
+        "lcme": api.if_there(api.get("/v1/compliance/lcme")),
+        "scans": api.if_there(api.first("/v1/scans", 1)),
+        "budget": api.if_there(api.get("/v1/budget")),
+    }
+
+
+def _of_super_admin(visit: PageVisit) -> dict[str, object]:
+    api = visit.api
+    return {
+        "waiting": api.all("/v1/waitlist", status="waiting"),
+        "institutions": api.all("/v1/institutions"),
+        "health": api.get("/v1/health"),
+    }

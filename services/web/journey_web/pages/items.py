@@ -1,0 +1,71 @@
+import math
+from itertools import pairwise
+from uuid import UUID
+
+from fastapi import Response
+
+from journey_runtime.http.rules import STAFF
+from journey_web.api import Json
+from journey_web.listing import Lists
+from journey_web.sources import with_passages
+from journey_web.visits import Pages, Visit
+
+pages = Pages()
+
+_FILTERS = "course", "status", "use", "bloom", "concept", "objective", "flagged", "imported_in"
+_PARTS = "vignette", "lead_in", "options", "rationale", "images"
+
+
+@pages.get("/items", STAFF)
+async def list_items(visit: Visit) -> Response:
+    return await visit.page(
+        "items/bank.html",
+        items=Lists(visit).searched_by_api("/v1/items", **visit.filters(*_FILTERS)),
+        filters=visit.filters(*_FILTERS, "q"),
+        courses=visit.api.course_codes(),
+    )
+
+
+@pages.get("/items/import", STAFF)
+async def show_item_import(visit: Visit) -> Response:
+    return await visit.page("items/import.html", courses=visit.api.course_codes())
+
+
+@pages.get("/items/new", STAFF)
+async def show_new_item(visit: Visit) -> Response:
+    return await visit.page("items/new.html", courses=visit.api.course_codes())
+
+
+@pages.get("/items/{item:uuid}", STAFF)
+async def show_item(item: UUID, visit: Visit) -> Response:
+    api, path = visit.api, f"/v1/items/{item}"
+    versions = sorted(await api.get(f"{path}/versions"), key=lambda it: it["version"])
+    asked = [each for each in versions if str(each["version"]) == visit.asked("version")]
+    shown = (asked or versions)[-1]
+    course = f"/v1/courses/{shown['course']}"
+    statistics = await api.if_there(api.get(f"{path}/statistics")) or []
+    own = next((it for it in statistics if it["item_version"] == shown["version"]), None)
+    return await visit.page(
+        "items/item.html",
+        item=shown,
+        versions=versions,
+        changes={new["version"]: _changed(old, new) for old, new in pairwise(versions)},
+        manages=visit.caller.manages(UUID(shown["course"])),
+        statistics=own,
+        curve=_curve(own["a"], own["b"]) if own and own["a"] is not None else None,
+        passages=with_passages(api, shown["sources"]),
+        comments=api.get(f"{path}/comments"),
+        chain=api.if_there(api.get(f"/v1/chains/item/{item}")),
+        objectives=api.names(f"{course}/objectives", "text", status="approved"),
+        colleagues=api.names("/v1/people", course=shown["course"], role="faculty"),
+    )
+
+
+def _changed(old: Json, new: Json) -> list[str]:
+    return [part for part in _PARTS if old[part] != new[part]]
+
+
+def _curve(slope: float, difficulty: float) -> list[tuple[float, float]]:
+    """The chance of a right answer at each ability from -3 to 3."""
+    across = [step / 30 for step in range(31)]
+    return [(it, 0.5 + 0.5 * math.tanh(slope * (6 * it - 3 - difficulty) / 2)) for it in across]

@@ -1,0 +1,67 @@
+"""The queue, and one task beside its source."""
+
+from uuid import UUID
+
+from fastapi import Response
+
+from journey_contracts import reviews
+from journey_runtime.http.rules import STAFF
+from journey_web.api import Api, Json
+from journey_web.links import link
+from journey_web.listing import Lists
+from journey_web.sources import with_passages
+from journey_web.visits import Pages, PageVisit, Visit, go_to
+
+pages = Pages()
+
+_TASKS = "/v1/review/tasks"
+_FILTERS = "kind", "course", "document", "subject", "status", "assignee"
+
+
+async def _show_queue(visit: PageVisit, template: str, **fixed: object) -> Response:
+    api, filters = visit.api, fixed | visit.filters(*_FILTERS)
+    return await visit.page(
+        template,
+        tasks=Lists(visit).searched_by_api(_TASKS, **filters),
+        filters=filters,
+        counts=api.get("/v1/review/counts", **visit.filters("course", "document", "status")),
+        courses=api.course_codes(),
+        policy=api.get("/v1/mapping-policy"),
+    )
+
+
+@pages.get("/review", STAFF)
+async def list_tasks(visit: Visit) -> Response:
+    return await _show_queue(visit, "review/queue.html")
+
+
+@pages.get("/verification", STAFF)
+async def list_mappings_to_verify(visit: Visit) -> Response:
+    return await _show_queue(visit, "review/verification.html", kind=reviews.MAPPING_VERIFICATION)
+
+
+@pages.get("/review/{task:uuid}", STAFF)
+async def show_task(task: UUID, visit: Visit) -> Response:
+    api, filters = visit.api, visit.filters(*_FILTERS, "q")
+    held = await api.get(f"{_TASKS}/{task}")
+    if held["kind"] == reviews.ITEM and held["status"] == "open":
+        return go_to(f"/courses/{held['course']}/workbench", mode="review", item=held["subject"])
+    return await visit.page(
+        "review/task.html",
+        task=held,
+        queue=link("/review", **filters),
+        following=_following(api, held, filters),
+        passages=with_passages(api, held["evidence"]["excerpts"], held["document"]),
+        comments=api.all(f"{_TASKS}/{task}/comments") if held["comments"] else [],
+        colleagues=api.names("/v1/people", course=held["course"], role="faculty"),
+        course=api.get(f"/v1/courses/{held['course']}"),
+    )
+
+
+async def _following(api: Api, task: Json, filters: Json) -> str | None:
+    """The next task's page. After the last comes the first that was passed over."""
+    for cursor in task["id"], None:
+        for each in await api.first(_TASKS, 1, **filters, cursor=cursor):
+            if each["id"] != task["id"]:
+                return link(f"/review/{each['id']}", **filters)
+    return None

@@ -1,0 +1,122 @@
+"""What an admin runs: people, the hierarchy, imports, spending, integrations and the audit log."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from uuid import UUID
+
+from fastapi import Response
+
+from journey_contracts.courses import MappedFramework
+from journey_runtime.http.problems import not_found
+from journey_runtime.http.rules import ADMIN, ANY_ADMIN
+from journey_web.api import Json
+from journey_web.listing import Lists
+from journey_web.visits import Pages, Visit, go_to
+
+pages = Pages()
+
+_IMPORTS = "courses", "ilos", "roster", "objectives", "framework"
+
+
+@pages.get("/people", ADMIN)
+async def list_people(visit: Visit) -> Response:
+    return await visit.page(
+        "school/people.html",
+        people=Lists(visit).searched_by_api("/v1/people", **visit.filters("role", "course")),
+        courses=visit.api.course_codes(),
+    )
+
+
+@pages.get("/people/{who:uuid}", ADMIN)
+async def show_person(who: UUID, visit: Visit) -> Response:
+    return await visit.page(
+        "school/person.html",
+        who=visit.api.get(f"/v1/people/{who}"),
+        courses=visit.api.course_codes(),
+        advisors=visit.api.names("/v1/people", role="advisor"),
+    )
+
+
+@pages.get("/hierarchy", ADMIN)
+async def show_hierarchy(visit: Visit) -> Response:
+    units = await visit.api.get("/v1/units")
+    under = defaultdict(list)
+    for each in units:
+        under[each["parent"]].append(each)
+    return await visit.page(
+        "school/hierarchy.html",
+        units=units,
+        tree=Lists(visit, size=50).of(_in_order(under, None, 0)),
+        terms=Lists(visit, "terms-").fetched(visit.api.get("/v1/terms")),
+        courses=visit.api.all("/v1/courses"),
+    )
+
+
+def _in_order(
+    under: dict[str | None, list[Json]], parent: str | None, depth: int
+) -> Iterator[Json]:
+    for each in under.get(parent, ()):
+        yield each | {"depth": depth}
+        yield from _in_order(under, each["id"], depth + 1)
+
+
+@pages.get("/imports", ADMIN)
+async def show_first_import(visit: Visit) -> Response:
+    return go_to(f"/imports/{_IMPORTS[0]}")
+
+
+@pages.get("/imports/{kind}", ADMIN)
+async def show_import(kind: str, visit: Visit) -> Response:
+    if kind not in _IMPORTS:
+        raise not_found("import")
+    return await visit.page(
+        "school/import.html",
+        kind=kind,
+        courses=visit.api.course_codes(),
+        frameworks=[str(each) for each in MappedFramework],
+    )
+
+
+@pages.get("/spending", ADMIN)
+async def show_spending(visit: Visit) -> Response:
+    spending = Lists(visit).fetched(visit.api.get("/v1/spending"))
+    return await visit.page(
+        "school/spending.html", spending=spending, budget=visit.api.get("/v1/budget")
+    )
+
+
+@pages.get("/integrations", ADMIN)
+async def list_integrations(visit: Visit) -> Response:
+    integrations = Lists(visit).paged("/v1/integrations")
+    return await visit.page("school/integrations.html", integrations=integrations)
+
+
+@pages.get("/integrations/sign-in", ADMIN)
+async def show_ways_in(visit: Visit) -> Response:
+    api = visit.api
+    return await visit.page(
+        "school/ways-in.html",
+        provider=api.if_there(api.get("/v1/sign-in-provider")),
+        domains=api.get("/v1/registration-domains"),
+        url=visit.session.public_url,
+    )
+
+
+@pages.get("/integrations/ids", ADMIN)
+async def list_outside_ids(visit: Visit) -> Response:
+    return await visit.page(
+        "school/outside-ids.html",
+        ids=Lists(visit, size=10).paged("/v1/outside-ids", **visit.filters("waiting", "kind")),
+        students=visit.api.names("/v1/people", role="student"),
+    )
+
+
+@pages.get("/audit", ANY_ADMIN)
+async def list_audit_entries(visit: Visit) -> Response:
+    filters = visit.filters("course", "target", "actor")
+    filters |= {name: f"{day}T00:00Z" for name, day in visit.filters("since", "before").items()}
+    return await visit.page(
+        "school/audit.html",
+        entries=Lists(visit).searched_by_api("/v1/audit", **filters),
+        filters=filters | visit.filters("q"),
+    )

@@ -1,0 +1,151 @@
+"""A student's pages."""
+
+import time
+from datetime import UTC, datetime
+from uuid import UUID
+
+from fastapi import Response
+
+from journey_contracts.roles import Role
+from journey_runtime.http.problems import Problem
+from journey_runtime.http.rules import MEMBER, STUDENT
+from journey_web.api import Json
+from journey_web.listing import Lists
+from journey_web.visits import Pages, PageVisit, Visit, go_to
+
+pages = Pages()
+
+_WEAKEST = 5
+_SOONEST_FIRST = "sitting", "open", "upcoming", "finished", "missed"
+
+
+def has_closed(exam: Json) -> bool:
+    window = exam["publication"]
+    return bool(window) and datetime.fromisoformat(window["closes_at"]) <= datetime.now(UTC)
+
+
+def mastery_parts(visit: PageVisit, student: object, course: str | None) -> dict[str, object]:
+    """Each is null for a student whom mastery has not yet heard of."""
+    api, path = visit.api, f"/v1/students/{student}"
+    return {
+        "systems": api.if_there(api.get(f"{path}/rollups", by="system", course=course)),
+        "levels": api.if_there(api.get(f"{path}/rollups", by="bloom", course=course)),
+        "weakest": api.if_there(api.first(f"{path}/mastery", _WEAKEST, course=course)),
+        "weeks": api.if_there(api.get(f"{path}/progress", course=course)),
+        "courses": api.course_codes(),
+    }
+
+
+def home_parts(visit: PageVisit) -> dict[str, object]:
+    exams = visit.api.if_there(_own_exams(visit))
+    return mastery_parts(visit, visit.caller.sub, visit.asked("course")) | {"exams": exams}
+
+
+async def _own_exams(visit: PageVisit) -> list[Json]:
+    exams = await visit.api.get("/v1/me/exams")
+    return sorted(exams, key=lambda it: (_SOONEST_FIRST.index(it["status"]), it["opens_at"]))
+
+
+@pages.get("/my/mastery", STUDENT)
+async def list_own_mastery(visit: Visit) -> Response:
+    api, path, course = visit.api, f"/v1/students/{visit.caller.sub}", visit.filters("course")
+    return await visit.page(
+        "studying/mastery.html",
+        concepts=api.if_there(Lists(visit).paged(f"{path}/mastery", **course)),
+        causes=api.if_there(api.get(f"{path}/root-causes", **course)),
+        courses=api.course_codes(),
+    )
+
+
+@pages.get("/my/exams", STUDENT)
+async def list_own_exams(visit: Visit) -> Response:
+    exams = Lists(visit).fetched(_own_exams(visit))
+    return await visit.page("studying/exams.html", exams=exams, courses=visit.api.course_codes())
+
+
+@pages.get("/practice", STUDENT)
+async def show_practice(visit: Visit) -> Response:
+    api, concept = visit.api, visit.asked("concept")
+    path = f"/v1/students/{visit.caller.sub}/mastery"
+    return await visit.page(
+        "studying/practice.html",
+        courses=api.all("/v1/courses"),
+        recent=api.first("/v1/sittings", 10),
+        concepts=api.first(path, 1, concept=concept) if concept else [],
+    )
+
+
+@pages.get("/history", STUDENT)
+async def list_own_sittings(visit: Visit) -> Response:
+    api = visit.api
+    exams = {each["id"]: each for each in await api.get("/v1/me/exams")}
+    courses = await api.course_codes()
+
+    def named(sitting: Json) -> list[object]:
+        return [
+            exams.get(sitting["exam"], {}).get("title", "practice"),
+            courses.get(sitting["course"]),
+        ]
+
+    sittings = Lists(visit).paged("/v1/sittings", named, **visit.filters("mode", "course"))
+    return await visit.page(
+        "studying/history.html", sittings=sittings, exams=exams, courses=courses
+    )
+
+
+@pages.get("/sittings/{sitting:uuid}", STUDENT)
+async def show_sitting(sitting: UUID, visit: Visit) -> Response:
+    api, path = visit.api, f"/v1/sittings/{sitting}"
+    held = await api.get(path)
+    if held["mode"] == "adaptive" and (held["is_open"] or visit.asked("answered")):
+        return await _show_practice_question(visit, held)
+    if not held["is_open"]:
+        return go_to(f"/sittings/{sitting}/result")
+    # Answers are numbered by our clock, as a student may go on with a device whose own is wrong.
+    now = round(1000 * time.time())
+    return await visit.page(
+        "studying/sitting.html", sitting=held, title=_title(visit, held), now=now
+    )
+
+
+async def _show_practice_question(visit: PageVisit, sitting: Json) -> Response:
+    asked = [each for each in sitting["questions"] if each["chosen"] is None]
+    result = None if asked else await visit.api.get(f"/v1/sittings/{sitting['id']}/result")
+    reviewed = result["questions"] if result else ()
+    return await visit.page(
+        "studying/question.html",
+        sitting=sitting,
+        question=asked[0] if asked else None,
+        answered=next((it for it in reviewed if it["number"] == sitting["answered"]), None),
+    )
+
+
+async def _title(visit: PageVisit, sitting: Json) -> str:
+    if sitting["exam"] is None:
+        return "Timed practice" if sitting["mode"] == "timed" else "Practice"
+    if visit.caller.role is not Role.STUDENT:
+        return str((await visit.api.get(f"/v1/exams/{sitting['exam']}"))["title"])
+    exams = await visit.api.get("/v1/me/exams")
+    return next((it["title"] for it in exams if it["id"] == sitting["exam"]), "Exam")
+
+
+@pages.get("/sittings/{sitting:uuid}/result", MEMBER)
+async def show_result(sitting: UUID, visit: Visit) -> Response:
+    api, path = visit.api, f"/v1/sittings/{sitting}"
+    held, result = await api.get(path), None
+    is_student = visit.caller.role is Role.STUDENT
+    if is_student and held["is_open"] and held["mode"] != "adaptive":
+        return go_to(f"/sittings/{sitting}")
+    try:
+        result = await api.get(f"{path}/result")
+    except Problem as problem:
+        if problem.status != 409:
+            raise
+    return await visit.page(
+        "studying/result.html",
+        sitting=held,
+        title=_title(visit, held),
+        result=result,
+        reviewed=Lists(visit, size=10).of(result["questions"] if result else ()),
+        student=None if is_student else api.if_there(api.get(f"/v1/people/{held['student']}")),
+    )

@@ -1,0 +1,53 @@
+"""The templates, and what they may call."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from lucide.jinja import lucide
+
+from journey_contracts.items import LETTERS
+from journey_contracts.phrasing import counted
+from journey_web import wording
+from journey_web.assets import asset_url
+from journey_web.highlighting import marked
+from journey_web.links import link, page_for
+
+# Each is a file of macros, which every template knows by this name.
+_MACROS = ("ui", "forms", "lists", "charts", "questions")
+
+
+class _Templates(Environment):
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        """The API has fields named `items` and `keys`, which a dict's methods would hide."""
+        if isinstance(obj, dict) and attribute in obj:
+            return obj[attribute]
+        return super().getattr(obj, attribute)
+
+
+@cache
+def _icon(name: str, size: int = 18) -> str:
+    return lucide(name, size=size, aria_hidden="true", **{"class": "icon"})
+
+
+@cache
+def templates() -> Environment:
+    made = _Templates(
+        loader=PackageLoader("journey_web"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    made.filters |= wording.FILTERS | {"counted": counted, "marked": marked, "page": page_for}
+    made.globals |= {"icon": _icon, "asset": asset_url, "link": link, "LETTERS": LETTERS}
+    made.globals |= wording.NAMES
+    for name in _MACROS:
+        made.globals[name] = made.get_template(f"macros/{name}.html").module
+    return made
+
+
+def render(template: str, parts: Mapping[str, object]) -> str:
+    return templates().get_template(template).render(parts)

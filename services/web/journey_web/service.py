@@ -1,0 +1,38 @@
+from journey_runtime.service import Service
+from journey_web import assets, bridge
+from journey_web.pages import (
+    account,
+    advising,
+    compliance,
+    concepts,
+    courses,
+    coverage,
+    entering,
+    exams,
+    home,
+    integrity,
+    items,
+    outcomes,
+    platform,
+    review,
+    school,
+    studying,
+    unknown,
+    workbench,
+)
+from journey_web.settings import WebSettings
+
+_FOR_EVERYONE = entering, home, account
+_FOR_FACULTY = courses, outcomes, concepts, review, workbench, items, exams, coverage
+_FOR_ADMINS = school, compliance, integrity, platform
+
+service = Service(
+    "web",
+    settings=WebSettings,
+    routes=[
+        assets.routes,
+        bridge.routes,
+        *(each.pages.routes for each in (*_FOR_EVERYONE, *_FOR_FACULTY, *_FOR_ADMINS)),
+        *(each.pages.routes for each in (studying, advising, unknown)),
+    ],
+)

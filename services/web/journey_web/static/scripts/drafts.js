@@ -1,0 +1,58 @@
+// What is typed is kept in this tab until it is saved, so that a reload or a sign-in loses none.
+import { fill, h, notice, on } from "./dom.js";
+import { onEachPage } from "./page.js";
+import { inTab } from "./storage.js";
+
+const KEPT = "form:is([data-request], [data-draft]):not([data-forgets], .act)";
+
+function nameOf(form) {
+  const alike = [...document.forms].filter((it) => it.dataset.request === form.dataset.request);
+  return `draft:${location.pathname}:${form.dataset.draft ?? `${form.dataset.request}:${alike.indexOf(form)}`}`;
+}
+
+const keyOf = (control) => (control.type === "checkbox" ? `${control.name}=${control.value}` : control.name);
+
+export const forgetDraft = (form) => inTab.remove(nameOf(form));
+
+on("input", KEPT, ({ target: control }, form) => {
+  if (!control.name || ["password", "file"].includes(control.type)) return;
+  const value = control.type === "checkbox" ? control.checked : control.value;
+  inTab.set(nameOf(form), { ...inTab.get(nameOf(form)), [keyOf(control)]: value });
+});
+
+function restore(form, draft) {
+  for (const control of form.elements) {
+    const value = draft[keyOf(control)];
+    if (value === undefined) continue;
+    if (control.type === "checkbox") control.checked = value;
+    else if (control.type === "radio") control.checked = control.value === value;
+    else control.value = value;
+  }
+  const outcome = form.querySelector(".outcome");
+  if (!outcome) return;
+  const discard = () => {
+    form.reset();
+    forgetDraft(form);
+    fill(outcome);
+  };
+  const told = notice("This holds changes that you have not saved.");
+  told.append(h("button.small", { type: "button", onclick: discard }, "Discard them"));
+  fill(outcome, told);
+}
+
+function inLocalTime(moment) {
+  const date = new Date(moment);
+  return new Date(date - 60_000 * date.getTimezoneOffset()).toISOString().slice(0, 16);
+}
+
+onEachPage((root) => {
+  for (const input of root.querySelectorAll('[data-moment]:not([data-moment=""])')) {
+    input.defaultValue = inLocalTime(input.dataset.moment);
+  }
+  for (const form of root.querySelectorAll(KEPT)) {
+    const draft = inTab.get(nameOf(form));
+    if (draft) restore(form, draft);
+  }
+});
+
+on("submit", "#sign-out", () => inTab.clear());

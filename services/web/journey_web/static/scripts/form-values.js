@@ -1,0 +1,68 @@
+// A form's fields, as the API's JSON.
+//
+//   name        a path, such as `admin.email`, `options[0].text`, or `roles[]` for checkboxes
+//   data-path   stands for the name. A radio button with one says whether it is chosen
+//   data-as     one of READERS
+//   data-empty  an empty field is left out, unless this says "null", "keep" or "drop-row"
+//   data-if-changed  leaves it out while it is as the page gave it
+//   data-upload      its file is sent there first, and the value is the reply's id
+import { api } from "./api.js";
+
+const split = (text, at) => text.split(at).map((part) => part.trim()).filter(Boolean);
+const DROPPED = Symbol("dropped");
+const READERS = {
+  number: Number,
+  share: (text) => Number(text) / 100,
+  list: (text) => split(text, /[,;]/),
+  lines: (text) => split(text, "\n"),
+  letters: (text) => split(text.toUpperCase(), /[,;\s]+/),
+  "datetime-local": (text) => new Date(text).toISOString(),
+};
+
+function pathOf(control) {
+  const written = control.dataset.path ?? control.name;
+  if (written.startsWith("[")) return JSON.parse(written);
+  return [...written.matchAll(/\[(\d+)\]|[^.[\]]+/g)].map(([name, index]) => (index ? Number(index) : name));
+}
+
+function holderOf(body, path) {
+  return path.slice(0, -1).reduce((at, step, depth) => (at[step] ??= typeof path[depth + 1] === "number" ? [] : {}), body);
+}
+
+async function valueOf(control) {
+  const { as, empty, upload } = control.dataset;
+  if (control.type === "radio" && control.dataset.path) return control.checked;
+  if (control.type === "radio") return control.checked ? control.value : undefined;
+  if (control.type === "checkbox" && !control.hasAttribute("value")) return control.checked;
+  if ("ifChanged" in control.dataset && control.value === control.defaultValue) return undefined;
+  const text = control.type === "checkbox" && !control.checked ? "" : control.value;
+  const read = READERS[as ?? control.type] ?? String;
+  if (!text.trim()) return { null: null, keep: read(""), "drop-row": DROPPED }[empty];
+  if (!upload) return control.type === "file" ? control.files[0] : read(text);
+  const body = new FormData();
+  body.set("file", control.files[0]);
+  return (await api("POST", upload, { body })).id;
+}
+
+function withoutDropped(value) {
+  if (Array.isArray(value)) {
+    return value.filter((row) => !Object.values(Object(row)).includes(DROPPED)).map(withoutDropped);
+  }
+  if (value?.constructor !== Object) return value;
+  return Object.fromEntries(Object.entries(value).map(([name, part]) => [name, withoutDropped(part)]));
+}
+
+export async function valuesOf(form, base = {}) {
+  const body = structuredClone(base);
+  for (const control of form.querySelectorAll(":is(input, select, textarea)[name]:enabled")) {
+    const path = pathOf(control);
+    if (control.name.endsWith("[]")) {
+      const listed = (holderOf(body, path)[path.at(-1)] ??= []);
+      if (control.checked) listed.push(control.value);
+      continue;
+    }
+    const value = await valueOf(control);
+    if (value !== undefined) holderOf(body, path)[path.at(-1)] = value;
+  }
+  return withoutDropped(body);
+}

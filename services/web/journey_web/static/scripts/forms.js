@@ -1,0 +1,121 @@
+// Sends the forms of templates/macros/forms.html. A refusal leaves a form as it was typed.
+import { request } from "./api.js";
+import { refusalOf } from "./decisions.js";
+import { showInDialog } from "./dialogs.js";
+import { fill, h, newId, notice, on, parsed } from "./dom.js";
+import { forgetDraft } from "./drafts.js";
+import { valuesOf } from "./form-values.js";
+import { refresh } from "./page.js";
+import { toast, toastOnNextPage } from "./toasts.js";
+
+const PLACEHOLDER = /\{(\w+)\}/g;
+const lastTries = new WeakMap();
+
+async function requestOf(form, options, submitter) {
+  const [own, pressed] = [form, submitter].map((it) => JSON.parse(it?.dataset.body ?? "null"));
+  const values = await valuesOf(form, { ...own, ...pressed });
+  const [method, template] = options.request.split(" ");
+  const path = template.replace(PLACEHOLDER, (_, name) => {
+    const value = values[name];
+    delete values[name];
+    return encodeURIComponent(value);
+  });
+  const said = JSON.stringify([path, values], (_, it) => (it instanceof File ? [it.name, it.size, it.lastModified] : it));
+  // The same request again has the same key, so one that did arrive takes no second effect.
+  if (lastTries.get(form)?.said !== said) lastTries.set(form, { said, key: newId() });
+  let body = options.part ? values[options.part] : values;
+  if (form.enctype === "multipart/form-data") {
+    body = new FormData();
+    for (const [name, value] of Object.entries(values)) body.set(name, value);
+  } else if (!own && !Object.keys(values).length) body = undefined;
+  return [method, `/api${path}`, { body, key: lastTries.get(form).key }];
+}
+
+/** The API names a field by its path. People know it by its label. */
+function inOwnWords(form, message) {
+  return message.replace(/body\.([\w.]+):/g, (_, path) => {
+    const control = [...form.elements].find((it) => it.name.replace(/\[(\d+)\]/g, ".$1").replace("[]", "") === path);
+    control?.setAttribute("aria-invalid", "true");
+    const label = control?.labels?.[0]?.querySelector(".caption")?.firstChild.textContent.trim();
+    return `${label ?? control?.ariaLabel ?? path.replaceAll("_", " ")}:`;
+  }).replace(/^body: /, "");
+}
+
+export function showRefusal(form, error) {
+  const message = inOwnWords(form, error.message);
+  if (form.matches(".act") && !form.closest("dialog")) return toast(message, "bad");
+  const faults = (error.faults ?? []).map(({ row, column, message: fault }) =>
+    h("li", {}, row ? `Row ${row}${column ? `, ${column}` : ""}: ` : "", fault));
+  const outcome = form.querySelector(".outcome");
+  fill(outcome, notice(message, "bad"), faults.length > 0 && h("ul.bullets", {}, faults));
+  outcome.scrollIntoView({ block: "nearest" });
+}
+
+async function send(form, options, submitter) {
+  const [method, url, sent] = await requestOf(form, options, submitter);
+  const reply = await request(method, url, { ...sent, headers: options.show && { "X-Show-As": options.show } });
+  const text = await reply.text();
+  lastTries.delete(form);
+  if (options.show) return { shown: parsed(text) };
+  const answer = text ? JSON.parse(text) : {};
+  const refusal = "follows" in options && (await refusalOf(answer.status_url));
+  if (refusal) throw new Error(refusal);
+  return { answer };
+}
+
+async function goOn(form, options, { answer, shown }) {
+  if ("stays" in options) {
+    const place = form.querySelector(".reply");
+    fill(place, shown);
+    place.tabIndex = -1;
+    return place.focus();
+  }
+  forgetDraft(form);
+  if (options.then) {
+    if (options.done) toastOnNextPage(options.done);
+    return location.assign(options.then.replace(PLACEHOLDER, (_, name) => encodeURIComponent(answer[name])));
+  }
+  for (const { dataset } of shown?.querySelectorAll("[data-decision]") ?? []) {
+    const refusal = await refusalOf(dataset.decision);
+    if (refusal) shown.append(notice(refusal, "bad"));
+  }
+  const isGoodNews = !shown?.querySelector(":is(.notice, code):not(.good)");
+  // A page that keeps its own state takes the news itself.
+  if (form.dispatchEvent(new CustomEvent("saved", { bubbles: true, cancelable: true }))) {
+    await refresh().catch(() => toast("It is saved, but the page could not be brought up to date. Reload it.", "bad"));
+  }
+  form.closest("dialog")?.close();
+  if (!isGoodNews) showInDialog(shown);
+  else if (shown || options.done) toast(shown?.textContent.trim() ?? options.done);
+}
+
+on("submit", "form[data-request]", async (event, form) => {
+  event.preventDefault();
+  const options = { ...form.dataset, ...event.submitter?.dataset };
+  if (form.ariaBusy === "true" || (options.confirm && !confirm(options.confirm))) return;
+  if ("needsChoice" in options && !form.querySelector(":checked")) {
+    return showRefusal(form, new Error("Tick at least one first."));
+  }
+  form.ariaBusy = "true";
+  fill(form.querySelector(".outcome"));
+  for (const control of form.querySelectorAll("[aria-invalid]")) control.removeAttribute("aria-invalid");
+  try {
+    await goOn(form, options, await send(form, options, event.submitter));
+    // It stays busy while the next page loads, or a second press would send it again.
+    if (options.then && !("stays" in options)) return;
+  } catch (error) {
+    showRefusal(form, error);
+  }
+  form.ariaBusy = "false";
+});
+
+// A report, and the button in it, are about the form as it was when it was checked.
+on("input", "form[data-request]", (_, form) => form.querySelector(".reply")?.replaceChildren());
+
+on("click", "[data-checks-all]", (_, button) => {
+  const boxes = [...button.form.querySelectorAll("input[type=checkbox]")];
+  const wanted = boxes.some((box) => !box.checked);
+  for (const box of boxes) box.checked = wanted;
+});
+
+addEventListener("pageshow", (event) => event.persisted && location.reload());

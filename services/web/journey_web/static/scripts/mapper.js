@@ -1,0 +1,77 @@
+// An objective is picked up, by a drag or by its button, and dropped on an ILO.
+import { api } from "./api.js";
+import { on } from "./dom.js";
+import { onEachPage, refresh } from "./page.js";
+import { toast } from "./toasts.js";
+
+let held = null;
+
+const ilos = () => [...document.querySelectorAll(".ilo")];
+
+function hold(objective) {
+  held = objective;
+  const suggested = objective?.dataset.suggested.split(" ") ?? [];
+  document.getElementById("mapper").classList.toggle("holding", Boolean(objective));
+  for (const each of document.querySelectorAll(".slo")) {
+    each.classList.toggle("held", each === objective);
+    each.querySelector("[data-pick]").ariaPressed = each === objective;
+  }
+  for (const ilo of ilos()) {
+    ilo.classList.toggle("suggested", suggested.includes(ilo.dataset.ilo));
+    ilo.classList.remove("over");
+  }
+  return ilos().find((ilo) => ilo.dataset.ilo === suggested[0]) ?? ilos()[0];
+}
+
+function putBack() {
+  held.querySelector("[data-pick]").focus({ preventScroll: true });
+  hold(null);
+}
+
+async function drop(ilo) {
+  const path = `${document.getElementById("mapper").dataset.path}/${held.dataset.objective}/fulfills/${ilo.dataset.ilo}`;
+  putBack();
+  try {
+    await api("PUT", path);
+    await refresh();
+    toast(`Mapped to ${ilo.dataset.code}.`);
+  } catch (error) {
+    toast(error.message, "bad");
+  }
+}
+
+on("click", "[data-pick]", (_, button) => {
+  const objective = button.closest(".slo");
+  if (objective === held) hold(null);
+  else hold(objective).querySelector("[data-drop]").focus();
+});
+on("click", ".ilo", (_, ilo) => held && drop(ilo));
+
+addEventListener("keydown", (event) => {
+  if (!held) return;
+  if (event.key === "Escape") putBack();
+  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  if (!step) return;
+  event.preventDefault();
+  const all = ilos();
+  all.at((all.indexOf(event.target.closest(".ilo")) + step) % all.length).querySelector("[data-drop]").focus();
+});
+
+on("dragstart", ".slo", (event, objective) => {
+  event.dataTransfer.setData("text/plain", objective.querySelector(".slo-text").textContent);
+  hold(objective);
+});
+on("dragend", ".slo", () => hold(null));
+on("dragleave", ".ilo", (_, ilo) => ilo.classList.remove("over"));
+on("dragover", ".ilo", (event, ilo) => {
+  if (!held) return;
+  event.preventDefault();
+  ilo.classList.add("over");
+});
+on("drop", ".ilo", (event, ilo) => {
+  event.preventDefault();
+  if (held) drop(ilo);
+});
+
+// The page may be drawn anew while the next objective is already in hand.
+onEachPage(() => held && hold(document.querySelector(`[data-objective="${held.dataset.objective}"]`)));

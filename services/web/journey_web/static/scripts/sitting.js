@@ -1,0 +1,139 @@
+// Sitting an exam: one question at a time, with the clock, the flags and the saving.
+import { Answers } from "./answers.js";
+import { api } from "./api.js";
+import { counted, fill, on, pause } from "./dom.js";
+import { showRefusal } from "./forms.js";
+import { toast } from "./toasts.js";
+
+const WARNINGS_AT_SECONDS = [300, 60];
+const CHECK_MILLISECONDS = 30_000;
+
+const { sitting, now, secondsLeft } = document.querySelector("main").dataset;
+const path = `/v1/sittings/${sitting}`;
+const answers = new Answers(sitting, Number(now));
+const questions = [...document.querySelectorAll("[data-number]")];
+const places = [...document.querySelectorAll(".navigator button")];
+const byId = (id) => document.getElementById(id);
+const refused = new Set();
+
+let deadline = Date.now() + 1000 * secondsLeft;
+let lastLeft = Number(secondsLeft);
+let hasEnded = false;
+
+const isAnswered = (question) => Boolean(question.querySelector(":checked"));
+const isFlagged = (question) => question.querySelector("[data-flag]").ariaPressed === "true";
+
+function count() {
+  questions.forEach((question, at) => {
+    const marks = { answered: isAnswered(question), flagged: isFlagged(question) };
+    for (const [name, holds] of Object.entries(marks)) places[at].classList.toggle(name, holds);
+    places[at].ariaLabel = `Question ${at + 1}, ${marks.answered ? "answered" : "not answered"}${marks.flagged ? ", flagged" : ""}`;
+    places[at].ariaCurrent = question.hidden ? null : "step";
+  });
+  const [answered, flagged] = [isAnswered, isFlagged].map((holds) => questions.filter(holds).length);
+  const tally = `${answered} of ${questions.length} answered${flagged ? `, ${flagged} flagged` : ""}.`;
+  byId("tally").textContent = byId("hand-in-tally").textContent = tally;
+}
+
+function show(number) {
+  const shown = questions[number - 1] ?? questions[0];
+  for (const question of questions) question.hidden = question !== shown;
+  history.replaceState(null, "", `#${shown.dataset.number}`);
+  count();
+  return shown;
+}
+
+function tell(text, tone) {
+  if (byId("saving").textContent !== text) byId("saving").textContent = text;
+  byId("saving").className = tone;
+}
+
+function choose(question, option) {
+  if (byId("saving").className !== "bad") tell("Saving…", "");
+  refused.delete(question.dataset.number);
+  answers.choose(question.dataset.number, option);
+  count();
+}
+
+function tick() {
+  const left = Math.max(0, Math.ceil((deadline - Date.now()) / 1000));
+  const parts = [Math.floor(left / 3600), Math.floor(left / 60) % 60, left % 60].slice(left < 3600 ? 1 : 0);
+  byId("clock").textContent = parts.map((part) => String(part).padStart(2, "0")).join(":");
+  byId("clock").parentElement.classList.toggle("bad", left <= WARNINGS_AT_SECONDS[0]);
+  const passed = WARNINGS_AT_SECONDS.find((at) => left <= at && at < lastLeft);
+  if (passed && left) toast(`${counted(Math.ceil(left / 60), "minute")} left.`, "warning");
+  lastLeft = left;
+}
+
+function end() {
+  hasEnded = true;
+  const lost = [...refused].join(", ");
+  byId("ended-text").textContent = lost
+    ? `Your change to question ${lost} did not reach us in time. Tell your teacher. All your other answers are handed in.`
+    : "The exam has ended, and all your answers are handed in.";
+  byId("hand-in").close();
+  byId("ended").showModal();
+}
+
+/** Only the server ends a sitting. A teacher may have given more time, or closed it early. */
+async function watchClock() {
+  while (!hasEnded) {
+    await pause(Math.max(1000, Math.min(CHECK_MILLISECONDS, deadline - Date.now())));
+    const listed = await api("GET", "/v1/sittings?limit=20", { quiet: true }).catch(() => null);
+    const own = listed?.items.find((each) => each.id === sitting);
+    if (own?.is_open) deadline = Date.now() + 1000 * own.seconds_left;
+    else if (own && !hasEnded) await answers.send().then(end);
+  }
+}
+
+answers.addEventListener("saved", ({ detail }) => (deadline = Date.now() + 1000 * detail.seconds_left));
+answers.addEventListener("delayed", () => tell("Not saved yet. Keep this page open: we keep trying.", "bad"));
+answers.addEventListener("refused", ({ detail }) => {
+  if (detail.path.startsWith("answers")) refused.add(detail.path.split("/")[1]);
+  toast(detail.message, "bad");
+});
+answers.addEventListener("settled", () => {
+  if (refused.size) tell(`Not saved: question ${[...refused].join(", ")}`, "bad");
+  else tell("All answers are saved", "good");
+});
+
+on("change", "[data-number]", (event, question) => choose(question, event.target.value));
+on("click", "[data-go]", (_, button) => show(button.dataset.go).querySelector("h2").focus());
+on("click", "[data-hand-in]", () => byId("hand-in").showModal());
+on("click", "[data-clear]", (_, button) => {
+  const question = button.closest("[data-number]");
+  for (const input of question.querySelectorAll("input")) input.checked = false;
+  choose(question, null);
+});
+on("click", "[data-flag]", (_, button) => {
+  button.ariaPressed = button.ariaPressed !== "true";
+  answers.flag(button.closest("[data-number]").dataset.number, button.ariaPressed === "true");
+  count();
+});
+on("submit", "#hand-in form", async (event, form) => {
+  event.preventDefault();
+  fill(form.querySelector(".outcome"));
+  try {
+    await Promise.race([answers.send(), pause(5000)]);
+    if (Object.keys(answers.unsent).length) {
+      throw new Error("Some answers are not saved yet, so it is not handed in. Check your connection, and try again.");
+    }
+    await api("PUT", `${path}/end`);
+    hasEnded = true;
+    location.replace(`/sittings/${sitting}/result`);
+  } catch (error) {
+    showRefusal(form, error);
+  }
+});
+addEventListener("beforeunload", (event) => Object.keys(answers.unsent).length > 0 && event.preventDefault());
+
+for (const [where, body] of Object.entries(answers.unsent)) {
+  const question = questions[where.split("/")[1] - 1];
+  if ("flagged" in body) question.querySelector("[data-flag]").ariaPressed = body.flagged;
+  else for (const input of question.querySelectorAll("input")) input.checked = input.value === body.option;
+}
+show(Number(location.hash.slice(1)));
+answers.send();
+tick();
+setInterval(tick, 250);
+watchClock();
