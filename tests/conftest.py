@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import settings
 
+from tests.harness.browser import NO_BROWSER, chromium
 from tests.harness.installation import Installation, own_corner
 from tests.harness.mailbox import Mailbox
 from tests.harness.school import School
@@ -40,6 +41,18 @@ def pytest_collection_modifyitems(items):
     # Stable, so that a file's tests keep their order. The longest work is handed out first.
     places = {group: place for place, group in enumerate(_GROUPS)}
     items.sort(key=lambda it: (places.get(_group_of(it), 3), not it.get_closest_marker("stack")))
+
+
+def pytest_terminal_summary(terminalreporter):
+    reasons = {str(each.longrepr[-1]) for each in terminalreporter.stats.get("skipped", ())}
+    for reason in (each for each in reasons if NO_BROWSER in each):
+        terminalreporter.write_line(reason.removeprefix("Skipped: "), yellow=True)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as started:
+        yield started
 
 
 @pytest.fixture(scope="session")

@@ -21,7 +21,9 @@ def with_mail(stores, mailbox, issuer, tmp_path_factory):
         own_corner(stores) as corner,
         Installation(corner, tmp_path_factory.mktemp("mail"), **settings) as made,
     ):
-        made.start("accounts", "curriculum", "gateway")
+        # As the issuer knows it. Nothing is sent there.
+        made.settings["JOURNEY_WEB_PUBLIC_URL"] = REDIRECT.removesuffix("/signed-in")
+        made.start("accounts", "curriculum", "gateway", "web")
         yield made
 
 
@@ -68,6 +70,29 @@ def test_a_reset_ends_the_old_password_and_its_sign_ins(school, stranger, mailbo
     stranger.post("/v1/tokens", old, 401)
     stranger.post("/v1/tokens/refresh", session, 401)
     stranger.post("/v1/tokens", old | {"password": "n" * 12}, 200)
+
+
+def test_a_mailed_link_leads_to_the_page_that_takes_its_code(school, stranger, mailbox):
+    address = school.details("teacher")["email"]
+    stranger.post("/v1/password-resets", {"email": address}, 202)
+    assert f"{school.installation.url}/password#jpc" in mailbox.take(address).get_content()
+
+
+def test_the_web_app_signs_in_through_the_provider_in_the_browser_that_began(school, issuer):
+    school.admin.put("/v1/sign-in-provider", issuer.settings)
+    browser = Client(school.installation)
+
+    def come_back(has_cookie):
+        begun = browser.raw("GET", f"/sign-in/{school.id}")
+        back = issuer.authorize(
+            begun.headers["location"], sub="1", email=f"teacher@{school.domain}"
+        )
+        cookie = begun.headers["set-cookie"].partition(";")[0] if has_cookie else "none=1"
+        return browser.raw("GET", "/signed-in", {"Cookie": cookie}, params=back)
+
+    assert come_back(has_cookie=False).status_code == 401
+    token = come_back(has_cookie=True).cookies["__Host-journey-access"]
+    assert Client(school.installation, token).get("/v1/me")["id"] == school.teacher.id
 
 
 @pytest.fixture

@@ -69,7 +69,7 @@ def hold_classes(school: SampleSchool, bank: Bank) -> None:
 
 def _enrol(school: SampleSchool, admin: Api) -> list[_Student]:
     """The first is the one who signs in, and the next two struggle."""
-    abilities = [0.9, -1.6, -1.2, *(0.4 + 0.15 * at for at in range(_CLASS_SIZE - 3))]
+    abilities = [0.0, -1.6, -1.2, *(0.4 + 0.15 * at for at in range(_CLASS_SIZE - 3))]
     students = [_Student(school.ids["student"], school.people["student"], abilities[0])]
     for number, ability in enumerate(abilities[1:], 2):
         details = school.newcomer(f"student {number:02}")

@@ -8,7 +8,7 @@ from journey_cli.chain_text import show_chain
 from journey_cli.demo import question
 from journey_cli.demo.furnishing import furnish
 from journey_cli.demo.mapping import map_to_standards
-from journey_cli.demo.school import found_school
+from journey_cli.demo.school import SampleSchool, found_school
 from journey_cli.errors import CommandFailed
 from journey_cli.item_text import show_item
 from journey_cli.local import bring_up
@@ -29,9 +29,22 @@ def demo(*files: Path, json: AsJson = False) -> None:
     settings = bring_up(Home.from_environment(), note)
     _step(2, "Setting up a sample school from spreadsheets")
     school = found_school(settings)
-    course = school.course
-    with school.sign_in("teacher") as api, tempfile.TemporaryDirectory() as scratch:
+    with school.sign_in("teacher") as api:
         remember(api)
+        item, chain = play(school, api, files)
+        api.refresh()
+    if json:
+        item["sources"] = [_with_page_or_slide(source) for source in item["sources"]]
+        ending = {"url": api.url, "token": api.token, "course": school.course}
+        print_json(ending | {"people": school.people, "item": item, "chain": chain})
+    else:
+        _show_ending(school, item, chain)
+
+
+def play(school: SampleSchool, api: Api, files: Sequence[Path]) -> tuple[Json, Json]:
+    """As the school's teacher. Gives the approved item and its chain."""
+    course = school.course
+    with tempfile.TemporaryDirectory() as scratch:
         _step(3, "Uploading your files" if files else "Uploading the sample lecture and syllabus")
         documents = _upload(api, course, files or write_samples(Path(scratch)))
         _step(4, "Confirming concept links in a teacher's place: no person has checked them")
@@ -45,12 +58,10 @@ def demo(*files: Path, json: AsJson = False) -> None:
         if not files:
             note("Filling the school, for the web app", style="bold")
             furnish(school, documents)
-        api.refresh()
-    if json:
-        item["sources"] = [_with_page_or_slide(source) for source in item["sources"]]
-        ending = {"url": api.url, "token": api.token, "course": course, "people": school.people}
-        print_json(ending | {"item": item, "chain": chain})
-        return
+    return item, chain
+
+
+def _show_ending(school: SampleSchool, item: Json, chain: Json) -> None:
     show_item(item)
     show_chain(chain)
     show()
@@ -60,8 +71,8 @@ def demo(*files: Path, json: AsJson = False) -> None:
     for role, person in school.people.items():
         email, password = person["email"], person["password"]
         show(f"The sample {role} signs in as {email} with the password {password}")
-    show(f"Web app: {api.url}")
-    show(f"API docs: {api.url}/docs")
+    show(f"Web app: {school.url}")
+    show(f"API docs: {school.url}/docs")
 
 
 def _step(number: int, title: str) -> None:

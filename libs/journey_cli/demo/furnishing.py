@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from journey_cli import following
 from journey_cli.api import Api, Json, poll
 from journey_cli.demo.bank import fill_bank
 from journey_cli.demo.classroom import hold_classes
@@ -10,13 +11,22 @@ from journey_cli.demo.school import SampleSchool
 from journey_contracts import reviews
 from journey_runtime.terminal import note
 
+_DRAFTED_ON = ["Renin", "Nitroglycerin", "Aldosterone", "Furosemide"]
+# The sample syllabus gives its objectives no weeks. One with none of these words goes in week 2.
+_WEEK_OF_WORD = {"renin": 1, "diuretic": 3, "nitrates": 4, "digoxin": 3}
+
 
 def furnish(school: SampleSchool, documents: Sequence[Json]) -> None:
     path = f"/v1/courses/{school.course}"
+    _schedule_objectives(school, path)
     _map_some_more(school, path)
     with school.sign_in("teacher") as teacher:
         note("Importing sample questions, and approving most of them")
         bank = fill_bank(teacher, school.course)
+        note("Drafting a batch, and leaving it for review")
+        batch = teacher.post(f"{path}/batches", {"concepts": _DRAFTED_ON})
+        started = teacher.post(f"{batch['status_url']}/actions", {"action": "start"})
+        following.batch_to_end(teacher, started)
         for document in documents:
             teacher.send("PUT", f"/v1/documents/{document['id']}/release")
         template = {
@@ -31,15 +41,26 @@ def furnish(school: SampleSchool, documents: Sequence[Json]) -> None:
     with school.sign_in("admin") as admin:
         note("Scanning the school, and issuing a report")
         _await(admin, admin.post("/v1/scans", {}), "running")
-        _await(admin, admin.post("/v1/reports", {"title": "Sample report"}), "preparing")
+        report = {"title": "Sample report", "course": school.course}
+        _await(admin, admin.post("/v1/reports", report), "preparing")
     with Api(school.url) as anyone:
         dean = school.newcomer("dean")
         anyone.post("/v1/waitlist", {"school": "Another sample school", **dean})
 
 
+def _schedule_objectives(school: SampleSchool, path: str) -> None:
+    with school.sign_in("teacher") as teacher:
+        sessions = {each["week"]: each["id"] for each in teacher.all(f"{path}/sessions")}
+        for each in list(teacher.all(f"{path}/objectives")):
+            week = next((it for word, it in _WEEK_OF_WORD.items() if word in each["text"]), 2)
+            placed = {"text": each["text"], "session": sessions.get(week)}
+            teacher.send("PUT", f"{path}/objectives/{each['id']}", json=placed)
+
+
 def _map_some_more(school: SampleSchool, path: str) -> None:
     """It leaves objectives in each state: verified, mapped and only suggested."""
     with school.sign_in("teacher") as teacher, school.sign_in("director") as director:
+        poll(lambda: teacher.get(f"{path}/suggestions"), lambda now: now["status"] != "working")
         objectives = teacher.all(f"{path}/objectives", status="approved")
         free = [it["id"] for it in objectives if it["suggestions"] and not it["fulfills"]]
         mapped = free[: 2 * len(free) // 3]

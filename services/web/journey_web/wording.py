@@ -7,6 +7,7 @@ from functools import reduce
 from operator import getitem
 from typing import Any
 
+from journey_contracts.base import BUILTIN
 from journey_contracts.concepts import ConceptType
 from journey_contracts.frameworks import shipped
 from journey_contracts.usmle import OUTLINE, Axis
@@ -48,6 +49,10 @@ def words(name: str) -> str:
     parts = spaced.lower().replace("_", " ").replace(".", " ").split()
     text = " ".join(it.upper() if it in _IN_CAPITALS else it for it in parts)
     return text[:1].upper() + text[1:]
+
+
+def author(provider: str | None) -> str:
+    return {BUILTIN: "built-in rules", None: _NONE}.get(provider, str(provider))
 
 
 def percent(share: float | None) -> str:
@@ -111,7 +116,19 @@ def _levels(framework: str, label: str) -> dict[str, str]:
 
 FILTERS: dict[str, Callable[..., Any]] = {
     each.__name__: each
-    for each in (words, percent, decimal, dollars, day, moment, place, by_id, pick, timeline)
+    for each in (
+        words,
+        author,
+        percent,
+        decimal,
+        dollars,
+        day,
+        moment,
+        place,
+        by_id,
+        pick,
+        timeline,
+    )
 } | {"tone": lambda word: _TONE_OF.get(word, "plain")}
 NAMES: dict[str, Any] = {
     "BLOOM": _levels("bloom", "BloomLevel"),

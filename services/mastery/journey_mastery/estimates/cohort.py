@@ -6,11 +6,13 @@ from uuid import UUID
 import numpy
 
 from journey_contracts.base import Model
+from journey_contracts.roles import Role
 from journey_contracts.usmle import OUTLINE, Axis
 from journey_mastery.access import courses_of, enrolled, require_cohort
 from journey_mastery.copies.items import concepts_tested
 from journey_mastery.statistics.analysis import NOT_ENOUGH
 from journey_mastery.structure import Structure
+from journey_runtime.database import fetch_all
 from journey_runtime.http.calls import Call
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.rules import MENTOR
@@ -21,11 +23,25 @@ _PERCENTILES = (10, 25, 50, 75, 90)
 # With fewer, the bands would tell an advisor of students who are not theirs.
 _FEWEST_STUDENTS = 5
 _WHOLE = ""
+_OF_EACH = """
+    SELECT student, avg(probability) AS probability, sum(evidence) AS evidence FROM estimates
+    WHERE concept = ANY($2) AND student = ANY(ARRAY(
+        SELECT id FROM students
+        WHERE $1 = ANY(courses) AND ($3::uuid IS NULL OR $3 = ANY(advisors))))
+    GROUP BY student ORDER BY 2, 1
+"""
 _MEANS = """
     SELECT system, student, avg(probability)
     FROM estimates JOIN unnest($1::uuid[], $2::text[]) AS member (concept, system) USING (concept)
     WHERE student = ANY($3) GROUP BY system, student
 """
+
+
+class CohortStudent(Model):
+    student: UUID
+    probability: float
+    """Their mean mastery over the concepts that they have attempted."""
+    evidence: int
 
 
 class Spread(Model):
@@ -63,6 +79,16 @@ async def get_cohort(course: UUID, call: Call, student: UUID | None = None) -> l
         k: it for k, it in OUTLINE[Axis.SYSTEM].items() if k in means
     }
     return [_spread(code, title, means[code], student) for code, title in titles.items()]
+
+
+@routes.get("/v1/courses/{course}/cohort/students", MENTOR)
+async def list_cohort_students(course: UUID, call: Call) -> list[CohortStudent]:
+    """Those who have attempted something, weakest first. An advisor gets only their advisees."""
+    await require_cohort(call, course)
+    advisor = UUID(call.caller.sub) if call.caller.role is Role.ADVISOR else None
+    async with call.work() as work:
+        concepts = [course, *await concepts_tested(work, [course])]
+        return await fetch_all(work.db, CohortStudent, _OF_EACH, course, concepts, advisor)
 
 
 def _spread(code: str, name: str, means: dict[UUID, float], student: UUID | None) -> Spread:

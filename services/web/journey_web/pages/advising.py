@@ -7,7 +7,6 @@ from fastapi import Response
 
 from journey_contracts.roles import Role
 from journey_runtime.http.rules import MEMBER, MENTOR
-from journey_web.api import Json
 from journey_web.listing import Lists
 from journey_web.pages.studying import mastery_parts
 from journey_web.visits import Pages, PageVisit, Visit, go_to
@@ -35,20 +34,15 @@ async def show_cohort(visit: Visit) -> Response:
     asked = visit.asked("course")
     course = asked if asked in courses else next(iter(courses), None)
     members = [each for each in students if course is None or course in each["courses"]]
-    listed = Lists(visit, size=15).of(sorted(members, key=lambda it: it["name"].casefold()))
-
-    async def standing(student: Json) -> Json | None:
-        path = f"/v1/students/{student['id']}/rollups"
-        rollups = course and await api.if_there(api.get(path, by="course", course=course))
-        return rollups[0] if rollups else None
-
+    listed = Lists(visit).of(sorted(members, key=lambda it: it["name"].casefold()))
+    path = f"/v1/courses/{course}/cohort"
     return await visit.page(
         "advising/cohort.html",
         course=course,
         courses=courses,
         students=listed,
-        standings=asyncio.gather(*map(standing, listed.rows)),
-        spreads=api.if_there(api.get(f"/v1/courses/{course}/cohort")) if course else None,
+        standings=api.if_there(api.get(f"{path}/students")) if course else None,
+        spreads=api.if_there(api.get(path)) if course else None,
         alerts=api.all("/v1/alerts", open=True),
     )
 

@@ -1,6 +1,7 @@
 """A course's structure, materials, students and settings."""
 
 import asyncio
+from urllib.parse import quote
 from uuid import UUID
 
 from fastapi import Response
@@ -101,9 +102,10 @@ async def show_course_settings(course: UUID, visit: Visit) -> Response:
 
 @pages.get("/search", STAFF)
 async def search_passages(visit: Visit) -> Response:
-    query = visit.filters("q", "course")
+    query, concept = visit.filters("q", "course"), quote(visit.asked("teaching") or "", safe="")
     return await visit.page(
         "courses/search.html",
         found=visit.api.get("/v1/search", **query, limit=20) if "q" in query else None,
         courses=visit.api.course_codes(),
+        concept=visit.api.get(f"/v1/concepts/{concept}") if concept else None,
     )

@@ -71,7 +71,9 @@ async def show_practice(visit: Visit) -> Response:
         "studying/practice.html",
         courses=api.all("/v1/courses"),
         recent=api.first("/v1/sittings", 10),
-        concepts=api.first(path, 1, concept=concept) if concept else [],
+        concepts=api.first(path, _WEAKEST, concept=concept)
+        if concept or visit.asked("weak")
+        else [],
     )
 
 

@@ -113,7 +113,8 @@ export class Review {
     try {
       const { item, task, taskVersion } = this.shown;
       const name = this.#panel.querySelector("h2[tabindex]").textContent;
-      const body = { verdict, version: Number(taskVersion), reason: form?.elements.reason.value };
+      const choice = form ? undefined : this.#panel.querySelector("[name=assessed]:checked")?.value;
+      const body = { verdict, choice, version: Number(taskVersion), reason: form?.elements.reason.value };
       const decision = await api("POST", `/v1/review/tasks/${task}/decisions`, { body });
       if (form) forgetDraft(form);
       this.#tell(decision, item, name);

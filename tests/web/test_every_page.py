@@ -1,0 +1,102 @@
+"""Follows every link as every role, in the demo's school and in an empty one."""
+
+import re
+
+import pytest
+from lxml import html
+
+from journey_cli.demo.command import play
+from journey_cli.demo.school import found_school
+from journey_runtime.service import load_service
+from tests.harness.browser import DESKTOP, MARKUP, PHONE
+from tests.harness.crawling import Surfer, kind_of
+from tests.harness.school import Client, School
+from tests.harness.waiting import until
+
+# No link leads to these. The journeys and the tests of signing in reach them.
+_NOT_LINKED = re.compile(
+    r"/(static|api|open|csrf-token|signed-in|sign-in/|workbench/items|\{path)|.*/swap$"
+)
+_SIGNED_OUT = "/sign-in", "/register", "/reset", "/password", "/apply"
+
+
+@pytest.fixture(scope="module")
+def demo(installation):
+    """With markup wherever people or their files choose the words."""
+    school = found_school(installation.settings)
+    with school.sign_in("teacher") as teacher:
+        item, _ = play(school, teacher, ())
+    with school.sign_in("admin") as api:
+        admin, path = Client(installation, api.token), f"/v1/courses/{school.course}"
+    slide = f"# A lecture\n\nAspirin is a drug that inhibits cyclooxygenase. `{MARKUP}`"
+    admin.call("POST", f"{path}/documents", files={"file": (f"{MARKUP}.md", slide)})
+    session = admin.post(f"{path}/sessions", {"title": MARKUP, "week": 0})["id"]
+    admin.post(f"{path}/objectives", {"text": f"Explain {MARKUP}", "session": session})
+    admin.post(f"{path}/ilos", {"code": "ILO-0", "text": MARKUP})
+    admin.put(path, admin.get(path) | {"title": MARKUP})
+    admin.post(f"/v1/items/{item['id']}/versions", {"version": 1, "vignette": MARKUP})
+    admin.call("PATCH", f"/v1/concepts/{item['concept']}", json={"definition": MARKUP})
+    admin.call("PATCH", f"/v1/people/{school.ids['student']}", json={"name": MARKUP})
+    admin.post("/v1/announcements", {"title": MARKUP, "body": MARKUP})
+    until(lambda: admin.get("/v1/review/tasks", q="Aspirin")["items"])
+    return school
+
+
+def sweep(url, people, visit, is_wanted):
+    """Gives the paths that were asked for, and each page's faults."""
+    asked, faults, looked_at = set(), {}, set()
+    for role, details in people.items():
+        with Surfer(url, details) as surfer:
+            replies = list(surfer.crawl())
+        visitor = visit(details, PHONE if role == "student" else DESKTOP)
+        for target, reply in replies:
+            asked.add(target.partition("?")[0])
+            is_page = reply.headers["content-type"].startswith("text/html")
+            if not reply.is_success or (is_page and html.fromstring(reply.text).xpath(_INLINE)):
+                faults[role, target] = reply.status_code
+            own = role if reply.url.path == "/" or role == "student" else None
+            kind = kind_of(reply.url.path), own
+            if is_page and kind not in looked_at and is_wanted(reply.text):
+                looked_at.add(kind)
+                visitor.page.goto(target)
+                visitor.page.wait_for_function("!document.body.innerText.includes('Loading the')")
+                faults[role, target] = visitor.faults()
+    return asked, {where: found for where, found in faults.items() if found}
+
+
+_INLINE = "//*[@id='planted' or @style or @onerror] | //script[not(@src)] | //style"
+
+
+def test_every_page_of_the_demo_opens_and_is_accessible_and_shows_markup_as_text(demo, visit):
+    people = {role: details for role, details in demo.people.items() if role != "director"}
+    asked, faults = sweep(demo.url, people, visit, lambda page: True)
+    assert faults == {}
+    routes = [route for each in load_service("web").routes for route in each.router.routes]
+    unseen = [
+        route.path
+        for route in routes
+        if not _NOT_LINKED.match(route.path)
+        and "GET" in route.methods
+        and not any(map(route.path_regex.match, [*asked, *_SIGNED_OUT]))
+    ]
+    assert unseen == []
+
+
+def test_every_page_of_an_empty_school_opens_and_is_accessible(installation, visit):
+    school = School(installation)
+    school.add_person("student", "student", school.course)
+    for name, role in ("advisor", "advisor"), ("newcomer", "faculty"):
+        school.add_person(name, role)
+    names = "teacher", "admin", "student", "advisor", "newcomer"
+    people = {name: school.details(name) for name in names}
+    _, faults = sweep(installation.url, people, visit, lambda page: 'class="empty"' in page)
+    assert faults == {}
+
+
+def test_the_signed_out_pages_are_accessible_and_the_check_can_fail(visit):
+    stranger = visit(viewport=PHONE)
+    for path in _SIGNED_OUT:
+        stranger.page.goto(path)
+        stranger.check()
+    stranger.page.evaluate("document.querySelector('main').append(document.createElement('input'))")
+    assert [fault[:2] for fault in stranger.faults()] == [["critical", "label"]]

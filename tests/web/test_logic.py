@@ -1,0 +1,64 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from journey_web.concept_map import Neighbour, laid_out, neighbours_of
+from journey_web.highlighting import marked
+from journey_web.links import own_page, page_for
+from journey_web.rendering import templates
+
+ID = "0" * 8 + "-0000" * 3 + "-" + "0" * 12
+
+
+def test_a_quote_is_found_whatever_its_case_and_spacing():
+    pieces = marked(
+        "Digoxin (a drug)\nslows the heart.", ["DRUG) slows", "slows the", "absent", " "]
+    )
+    assert pieces == [("Digoxin (a ", False), ("drug)\nslows the", True), (" heart.", False)]
+
+
+@given(st.text(), st.lists(st.text()))
+def test_highlighting_changes_no_text(text, quotes):
+    assert "".join(piece for piece, _ in marked(text, [*quotes, text[1:5]])) == text
+
+
+@pytest.mark.parametrize(
+    ("path", "page"),
+    [
+        (f"/v1/review/tasks?course={ID}", f"/review?course={ID}"),
+        (f"/v1/courses/{ID}/ilos/{ID}/mappings", f"/courses/{ID}/ilos/{ID}"),
+        (f"/v1/students/{ID}/root-causes", f"/students/{ID}"),
+        ("//elsewhere.example/v1/alerts", "/"),
+    ],
+)
+def test_a_path_of_the_api_leads_to_its_page(path, page):
+    assert page_for(path) == page
+
+
+@pytest.mark.parametrize(
+    "target", ["//a.example", "/\\a.example", "/\t/a.example", "https://a", None]
+)
+def test_signing_in_never_leads_to_another_site(target):
+    assert own_page(target) == "/"
+
+
+def test_hetionets_edges_are_told_apart_and_are_not_crowded_out():
+    own, gene = (
+        {"id": "D1", "name": "Lisinopril", "concept": ID},
+        {"id": "G1", "name": "ACE", "concept": None},
+    )
+    further = {"source": gene | {"id": "G2"}, "type": "BINDS", "target": gene}
+    paths = [{"edges": [{"source": own, "type": "BINDS", "target": gene}, further]}] * 2
+    related = [{"id": str(n), "name": f"Drug {n}", "reason": "same_system"} for n in range(30)]
+    structure = {"prerequisites": [], "prerequisite_of": [], "related": related}
+    found = neighbours_of({"id": ID, "relations": []}, structure, {"entities": [], "paths": paths})
+    binding = Neighbour("ACE", None, "binds", leads_here=False, from_hetionet=True)
+    assert found[30:] == [binding]
+    drawn = laid_out(found)
+    assert binding in [each for each, *_ in drawn.placed]
+    assert len({place[1:] for place in drawn.placed}) == len(found) - drawn.left_out == 20
+
+
+def test_every_template_compiles():
+    names = templates().list_templates()
+    assert len([templates().get_template(name) for name in names]) > 80
