@@ -55,6 +55,10 @@ def _axe_source():
     return files("axe_playwright_python").joinpath("axe.min.js").read_text("utf-8")
 
 
+def _starting(words):
+    return re.compile(r"^\s*" + re.escape(words).replace("/", r"\/"))
+
+
 class Visitor:
     def __init__(self, browser, url, viewport=DESKTOP):
         self.context = browser.new_context(base_url=url, viewport=viewport, reduced_motion="reduce")
@@ -81,24 +85,20 @@ class Visitor:
         return dialogs.last if dialogs.count() else self.page
 
     def field(self, label):
-        return (
-            self.scope.get_by_label(re.compile(rf"^\s*{re.escape(label)}"))
-            .locator("visible=true")
-            .first
-        )
+        return self.scope.get_by_label(_starting(label)).locator("visible=true").first
 
     def fill(self, label, text):
         self.field(label).fill(text)
 
     def button(self, name):
-        return self.scope.get_by_role("button", name=re.compile(f"^{re.escape(name)}")).first
+        return self.scope.get_by_role("button", name=_starting(name)).first
 
     def press(self, name):
         self.button(name).click()
 
     def follow(self, name):
         with self.page.expect_navigation():
-            self.page.get_by_role("link", name=re.compile(f"^{re.escape(name)}")).first.click()
+            self.page.get_by_role("link", name=_starting(name)).first.click()
 
     def attach(self, label, name, content):
         file = {"name": name, "mimeType": "text/plain", "buffer": content.encode()}

@@ -15,6 +15,10 @@ class Surfer(httpx2.Client):
         if details:
             self.submit("/sign-in", **details).raise_for_status()
 
+    def __enter__(self):
+        """Signing in has opened it already."""
+        return self
+
     def meta(self, name, path="/sign-in"):
         return html.fromstring(self.get(path).text).xpath(f"//meta[@name='{name}']/@content")[0]
 

@@ -1,6 +1,6 @@
 """A class's journeys, in Chromium: setting an exam, sitting it, practice, and advising."""
 
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from playwright.sync_api import expect
@@ -13,6 +13,52 @@ from tests.harness.waiting import until
 @pytest.fixture(scope="module")
 def school(installation):
     return Classroom(installation, use="practice")
+
+
+def test_an_advisor_goes_from_an_alert_to_an_intervention(school, visit):
+    """First, while no other test's students are in the class to take its few alerts."""
+    students = school.enrol(10)
+    account = school.add_person("advisor", "advisor")
+    school.admin.put(f"/v1/people/{students['S0']}/advisors/{account.id}")
+    school.record(
+        *(
+            attempt(name, number, name != "S0", number, exam="Quiz")
+            for name in students
+            for number in range(len(SAMPLES))
+        )
+    )
+    dates = [{"title": "Final", "day": str(datetime.now(UTC).date() + timedelta(weeks=3))}]
+    school.teacher.put(f"/v1/courses/{school.course}/exam-dates", {"dates": dates})
+    advisor = visit(school.details("advisor"))
+    page = advisor.page
+    school.admin.post("/v1/early-warning/forecasts", None)
+    until(lambda: account.get("/v1/alerts")["items"])
+    expect(page.locator("#bell")).to_contain_text("1 unread")
+
+    advisor.follow("Notifications")
+    advisor.press("Open")
+    advisor.sees("below the class")
+    advisor.follow("Sample S0")
+    expect(
+        page.locator(".card", has=page.get_by_role("heading", name="Root causes"))
+    ).to_contain_text("Digoxin")
+    advisor.press("Log an intervention")
+    advisor.field("What was done").select_option("tutoring")
+    advisor.fill("Note", "Twice a week until the final.")
+    advisor.check()
+    advisor.press("Log it")
+    advisor.sees("The intervention is logged.")
+    advisor.press("Close the alert")
+    advisor.sees("The alert is closed.")
+    advisor.follow("Interventions")
+    advisor.sees("Twice a week until the final.")
+
+    assert account.get("/v1/alerts")["items"] == []
+    seen = account.get(f"/v1/courses/{school.course}/cohort/students")
+    assert [each["student"] for each in seen] == [students["S0"]]
+    assert school.add_person("another", "advisor").get("/v1/interventions")["items"] == []
+    (week,) = account.get(f"/v1/students/{students['S0']}/progress")
+    assert week == {"monday": "2026-03-02", "answers": len(SAMPLES), "share_right": 0}
 
 
 def test_a_student_practices_on_a_phone_and_gets_feedback(school, visit):
@@ -137,53 +183,3 @@ def test_a_student_is_told_of_an_answer_that_came_after_the_end(school, visit):
     student.sees("Your change to question 1 did not reach us")
     student.forgive(409)
     school.student("other").put(f"/v1/sittings/{sitting}/flags/1", {"flagged": True}, 404)
-
-
-def test_an_advisor_goes_from_an_alert_to_an_intervention(school, visit):
-    students = school.enrol(10)
-    account = school.add_person("advisor", "advisor")
-    school.admin.put(f"/v1/people/{students['S0']}/advisors/{account.id}")
-    school.record(
-        *(
-            attempt(name, number, name != "S0", number, exam="Quiz")
-            for name in students
-            for number in range(len(SAMPLES))
-        )
-    )
-    dates = [
-        {
-            "title": "Final",
-            "day": str(date.fromordinal(datetime.now(UTC).toordinal()) + timedelta(21)),
-        }
-    ]
-    school.teacher.put(f"/v1/courses/{school.course}/exam-dates", {"dates": dates})
-    advisor = visit(school.details("advisor"))
-    page = advisor.page
-    school.admin.post("/v1/early-warning/forecasts", None)
-    until(lambda: account.get("/v1/alerts")["items"])
-    expect(page.locator("#bell")).to_contain_text("1 unread")
-
-    advisor.follow("Notifications")
-    advisor.press("Open")
-    advisor.sees("below the class")
-    advisor.follow("Sample S0")
-    expect(
-        page.locator(".card", has=page.get_by_role("heading", name="Root causes"))
-    ).to_contain_text("Digoxin")
-    advisor.press("Log an intervention")
-    advisor.field("What was done").select_option("tutoring")
-    advisor.fill("Note", "Twice a week until the final.")
-    advisor.check()
-    advisor.press("Log it")
-    advisor.sees("The intervention is logged.")
-    advisor.press("Close the alert")
-    advisor.sees("The alert is closed.")
-    advisor.follow("Interventions")
-    advisor.sees("Twice a week until the final.")
-
-    assert account.get("/v1/alerts")["items"] == []
-    seen = account.get(f"/v1/courses/{school.course}/cohort/students")
-    assert [each["student"] for each in seen] == [students["S0"]]
-    assert school.add_person("another", "advisor").get("/v1/interventions")["items"] == []
-    (week,) = account.get(f"/v1/students/{students['S0']}/progress")
-    assert week == {"monday": "2026-03-02", "answers": len(SAMPLES), "share_right": 0}

@@ -47,7 +47,7 @@ def test_a_new_teacher_goes_from_an_upload_to_an_approved_item(school, visit):
     teacher.follow("Draft a question")
     teacher.fill("Your message", "One question on digoxin")
     page.keyboard.press("Enter")
-    expect(page.locator(".chip.subject")).to_contain_text("Digoxin")
+    expect(page.locator(".chip.subject")).to_contain_text("digoxin")
     page.locator("#generate").click()
     expect(page.locator("#draft .options li")).to_have_count(5)
     expect(page.locator("#draft mark")).to_contain_text("cardiac glycoside")
@@ -55,6 +55,8 @@ def test_a_new_teacher_goes_from_an_upload_to_an_approved_item(school, visit):
     teacher.check()
     page.reload()
     teacher.sees("One question on digoxin")
+    teacher.press("Continue")
+    teacher.sees("Go on as it is")
     teacher.press("Continue")
     expect(teacher.button("Approve")).to_be_enabled()
     teacher.check()
@@ -126,7 +128,6 @@ def test_review_takes_one_key_for_each_step_and_can_be_undone(school, visit):
     becomes(last, "draft")
     is_on(last)
     assert school.item(first)["status"] == "draft"
-    teacher.forgive(404)
 
 
 def test_the_mapper_works_by_mouse_and_by_keyboard(school, visit):
@@ -183,4 +184,3 @@ def test_a_gap_in_the_heatmap_opens_the_workbench_on_its_concepts(school, visit)
     page.get_by_role("separator").press("ArrowRight")
     talk, stage = (page.locator(it).bounding_box()["width"] for it in (".talk", ".stage"))
     assert round(100 * talk / (talk + stage)) == 47
-    teacher.forgive(404)

@@ -44,7 +44,6 @@ def test_a_question_fills_in_as_it_is_written_and_a_pin_holds_for_a_stage(school
     page.keyboard.press("Enter")
     expect(page.locator("#item .vignette")).to_contain_text("She is pregnant.")
     teacher.sees("Version 2")
-    teacher.forgive(404)
 
 
 def test_a_teacher_edits_a_paused_draft_and_can_stop_and_resume(school, claude, teacher):
@@ -60,4 +59,3 @@ def test_a_teacher_edits_a_paused_draft_and_can_stop_and_resume(school, claude, 
     teacher.fill("Lead-in", "Which drug is the physician describing?")
     teacher.press("Go on with my edit")
     expect(page.locator("#item .lead-in")).to_have_text("Which drug is the physician describing?")
-    teacher.forgive(404)

@@ -37,7 +37,7 @@ async function valueOf(control) {
   if ("ifChanged" in control.dataset && control.value === control.defaultValue) return undefined;
   const text = control.type === "checkbox" && !control.checked ? "" : control.value;
   const read = READERS[as ?? control.type] ?? String;
-  if (!text.trim()) return { null: null, keep: read(""), "drop-row": DROPPED }[empty];
+  if (!text.trim()) return empty === "keep" ? read("") : { null: null, "drop-row": DROPPED }[empty];
   if (!upload) return control.type === "file" ? control.files[0] : read(text);
   const body = new FormData();
   body.set("file", control.files[0]);

@@ -137,13 +137,14 @@ function called(id, tool, given) {
   if (tool === "switch_view" && mode !== "review") views.suggest(given.view);
   if (tool === "suggest_objective") conversation.add("assistant", `It seems to assess this objective: ${given.text}`, id);
   if (tool === "highlight_element") {
-    conversation.add("assistant", given.message, id);
-    byId(given.element === "parameters" ? "parameters" : "draft").classList.add("highlighted");
+    // A finding's message has been said already, and stands beside the draft.
+    if (given.element === "parameters") conversation.add("assistant", given.message, id);
+    bench.dataset.highlighted = given.element;
   }
 }
 
 function send(thread, input) {
-  for (const each of bench.querySelectorAll(".highlighted")) each.classList.remove("highlighted");
+  delete bench.dataset.highlighted;
   return thread.send(input);
 }
 

@@ -42,11 +42,10 @@ export function passage(source, quote = source.quote) {
     h("blockquote", {}, marked(source.text ?? quote, quote)));
 }
 
-function option({ text, correct, reason }, at) {
-  return h(correct ? "li.key" : "li", {},
-    h("span.letter", {}, String.fromCharCode(65 + at)),
-    h("div", {}, h("p", {}, text, " ", correct && badge("drafted", "Key")), reason && h("p.quiet.small", {}, reason)));
-}
+const letter = (at) => h("span.letter", {}, String.fromCharCode(65 + at));
+const option = ({ text, correct }, at) =>
+  h(correct ? "li.key" : "li", {}, letter(at), h("p", {}, text, " ", correct && badge("drafted", "Key")));
+const reason = (each, at) => each.reason && h("li", {}, letter(at), h("span", {}, each.reason));
 
 export function draft({ draft: written, context, review }) {
   const isAtWork = written.stage in STEPS;
@@ -64,6 +63,7 @@ export function draft({ draft: written, context, review }) {
       written.lead_in ? h("p.lead-in", {}, written.lead_in) : toCome,
       h("ol.options", {}, written.options.map(option)),
       written.rationale && [label("Rationale"), h("p.prose", {}, written.rationale)],
+      h("ul.findings.quiet", {}, written.options.map(reason)),
       review?.diff.map(({ field, before, after }) => h("p.small", {}, h("b", {}, `${field}: `), h("del", {}, before), " ", h("ins", {}, after)))),
     h("div.flow.tight", {},
       sources.length > 0 && label("Source"),
