@@ -22,6 +22,7 @@ from tests.benchmarks import (
     review,
     search,
     students,
+    web,
 )
 from tests.harness.collector import Collector
 from tests.harness.installation import own_corner
@@ -95,7 +96,7 @@ def main(chosen):
         "generation": generation.rows,
         "students": students.rows,
     }
-    parts = [*on_stores, "parsing", "calibration", "hetionet", "insights", "backlog"]
+    parts = [*on_stores, "parsing", "calibration", "hetionet", "insights", "backlog", "web"]
     if unknown := set(chosen) - set(parts):
         note(f"There is no part {min(unknown)!r}. Choose from {', '.join(parts)}.")
         return 2
@@ -112,6 +113,8 @@ def main(chosen):
         rows += insights.rows()
     if "backlog" in chosen:
         rows += students.backlog_rows()
+    if "web" in chosen:
+        rows += web.rows()
     verdicts = {True: "met", False: "MISSED", None: ""}
     columns = ("Figure", "Ours", "Floor", "Ratio", "Target", "")
     print_table(columns, [(*row[:-1], verdicts[row[-1]]) for row in rows])

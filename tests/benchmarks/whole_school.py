@@ -32,9 +32,13 @@ class WholeSchool(School):
         note("  Uploading lectures")
         sent = [self.send_file(self._lecture(n), f"lecture-{n}.md") for n in range(UPLOADED)]
         self.lectures = [self._read(document["id"]) for document in sent]
-        self.courses = [self.course, *(self.add_course(f"CV-{n}") for n in range(2, COURSES + 1))]
+        self.take(
+            "courses",
+            "Code,Title\n" + "".join(f"CV-{n + 1},Sample course\n" for n in range(COURSES)),
+        )
+        self.courses = [each["id"] for each in self.admin.get("/v1/courses")["items"]]
         self.rest()
-        self._copy_rows()
+        self.copy_rows(_COPIED, DOCUMENTS // UPLOADED - 1)
         self._copy_graph()
 
     def rest(self):
@@ -66,9 +70,9 @@ class WholeSchool(School):
         told = "is a disorder that causes lasting pain and is treated with rest"
         return "\n\n".join(f"## {name}\n\n**{name}** {told}." for name in names)
 
-    def _copy_rows(self):
+    def copy_rows(self, tables, copies):
         sql, concept_copies = self.installation.sql, CONCEPTS // (UPLOADED * _PER_LECTURE)
-        for table in _COPIED.split():
+        for table in tables.split():
             note(f"  Filling {table}")
             columns = sql(
                 """
@@ -86,12 +90,12 @@ class WholeSchool(School):
                     copy = f"n % {concept_copies}" if of_concept else "n"
                     values.append(f"md5({name}::text || {copy})::uuid")
                 else:
-                    is_key = name in ("key", "scope", "aggregate", "folded")
+                    is_key = name in ("key", "scope", "aggregate", "folded", "sha256")
                     values.append(f"{name} || n" if is_key else name)
             sql(
                 f"""
                 INSERT INTO {table} SELECT {", ".join(values)}
-                FROM {table}, generate_series(1, {DOCUMENTS // UPLOADED - 1}) AS n
+                FROM {table}, generate_series(1, {copies}) AS n
                 WHERE institution = $1 ON CONFLICT DO NOTHING
                 """,
                 self.id,

@@ -28,9 +28,10 @@ class Surfer(httpx2.Client):
     def script_headers(self):
         return {"X-CSRF-Token": self.meta("csrf-token"), "X-Person": self.meta("person", "/start")}
 
-    def crawl(self, of_a_kind=2):
+    def crawl(self, of_a_kind=2, downloads=True):
         """Yields each address asked for and its reply, for a few of each kind."""
         waiting, asked, counts = ["/"], {"/"}, {}
+        passed_over = "/sign-in/" if downloads else ("/sign-in/", "/api/")
         while waiting:
             target = waiting.pop(0)
             reply = self.get(target)
@@ -39,7 +40,7 @@ class Surfer(httpx2.Client):
                 continue
             for link in html.fromstring(reply.text).xpath("//a/@href"):
                 kind = kind_of(link), *(name for name, _ in parse_qsl(urlsplit(link).query))
-                is_own = link.startswith("/") and not link.startswith("/sign-in/")
+                is_own = link.startswith("/") and not link.startswith(passed_over)
                 if is_own and link not in asked and counts.get(kind, 0) < of_a_kind:
                     counts[kind] = counts.get(kind, 0) + 1
                     asked.add(link)

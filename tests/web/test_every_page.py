@@ -4,6 +4,7 @@ import re
 
 import pytest
 from lxml import html
+from playwright.sync_api import expect
 
 from journey_cli.demo.command import play
 from journey_cli.demo.school import found_school
@@ -59,7 +60,8 @@ def sweep(url, people, visit, is_wanted):
             if is_page and kind not in looked_at and is_wanted(reply.text):
                 looked_at.add(kind)
                 visitor.page.goto(target)
-                visitor.page.wait_for_function("!document.body.innerText.includes('Loading the')")
+                if "workbench" in reply.url.path:
+                    expect(visitor.page.get_by_text("Loading the course")).to_have_count(0)
                 faults[role, target] = visitor.faults()
     return asked, {where: found for where, found in faults.items() if found}
 

@@ -25,7 +25,6 @@ def test_a_new_teacher_goes_from_an_upload_to_an_approved_item(school, visit):
     page.evaluate(_DROP, [f"{MARKUP}.md", lecture])
     teacher.attach("Choose files", "empty.pdf", "")
     teacher.sees("is empty")
-    teacher.forgive(422)
     expect(page.get_by_role("link", name="Review what it teaches")).to_be_visible()
     teacher.check()
 

@@ -25,6 +25,7 @@ _WORDS = {
     "outcomes": "Program outcomes",
     "osce": "OSCE",
     "ilos": "ILOs",
+    "ILOs": "ILOs",
     "miskey": "Probable miskey",
     "SubConcept": "Concept",
     "ContentChunk": "Passage",

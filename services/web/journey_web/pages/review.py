@@ -52,6 +52,7 @@ async def show_task(task: UUID, visit: Visit) -> Response:
         queue=link("/review", **filters),
         following=_following(api, held, filters),
         passages=with_passages(api, held["evidence"]["excerpts"], held["document"]),
+        document=held["document"] and api.if_there(api.get(f"/v1/documents/{held['document']}")),
         comments=api.all(f"{_TASKS}/{task}/comments") if held["comments"] else [],
         colleagues=api.names("/v1/people", course=held["course"], role="faculty"),
         course=api.get(f"/v1/courses/{held['course']}"),

@@ -28,7 +28,7 @@ async function follow() {
       if (old && !old.querySelector("dialog[open]")) replace(old, fresh);
     }
     if (hasEnded && !isLive()) {
-      toast("The work on this page has ended.", "plain");
+      toast("Finished. The page is up to date.", "plain");
       if (!isInUse()) await refresh().catch(() => {});
     }
   }

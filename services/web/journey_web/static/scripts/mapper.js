@@ -18,6 +18,7 @@ function hold(objective) {
   }
   for (const ilo of ilos()) {
     ilo.classList.toggle("suggested", suggested.includes(ilo.dataset.ilo));
+    ilo.classList.toggle("likeliest", suggested[0] === ilo.dataset.ilo);
     ilo.classList.remove("over");
   }
   return ilos().find((ilo) => ilo.dataset.ilo === suggested[0]) ?? ilos()[0];
