@@ -45,7 +45,8 @@ class WholeSchool(School):
         busy = "SELECT FROM curriculum.jobs UNION ALL SELECT FROM curriculum.outbox"
         installation = self.installation
         until(lambda: not (installation.sql(busy) or installation.topics.lag()), PATIENCE)
-        self.admin, self.teacher = self.sign_in("admin"), self.sign_in("teacher")
+        for name in "admin", "teacher":
+            getattr(self, name).token = self.sign_in(name).token
 
     def tables(self):
         names = self._names

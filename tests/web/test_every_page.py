@@ -13,11 +13,13 @@ from tests.harness.browser import DESKTOP, MARKUP, PHONE
 from tests.harness.crawling import Surfer, kind_of
 from tests.harness.school import Client, School
 from tests.harness.waiting import until
+from tests.web.forms import FormChecker
 
 # No link leads to these. The journeys and the tests of signing in reach them.
 _NOT_LINKED = re.compile(
     r"/(static|api|open|csrf-token|signed-in|sign-in/|workbench/items|\{path)|.*/swap$"
 )
+_INLINE = "//*[@id='planted' or @style or @onerror] | //script[not(@src)] | //style"
 _SIGNED_OUT = "/sign-in", "/register", "/reset", "/password", "/apply"
 
 
@@ -46,6 +48,8 @@ def demo(installation):
 def sweep(url, people, visit, is_wanted):
     """Gives the paths that were asked for, and each page's faults."""
     asked, faults, looked_at = set(), {}, set()
+    with Surfer(url) as stranger:
+        forms = FormChecker(stranger.get("/openapi.json").json())
     for role, details in people.items():
         with Surfer(url, details) as surfer:
             replies = list(surfer.crawl())
@@ -53,8 +57,10 @@ def sweep(url, people, visit, is_wanted):
         for target, reply in replies:
             asked.add(target.partition("?")[0])
             is_page = reply.headers["content-type"].startswith("text/html")
-            if not reply.is_success or (is_page and html.fromstring(reply.text).xpath(_INLINE)):
-                faults[role, target] = reply.status_code
+            found = faults[role, target] = [] if reply.is_success else [reply.status_code]
+            if is_page:
+                page = html.fromstring(reply.text)
+                found += [*page.xpath(_INLINE), *forms.faults(page)]
             own = role if reply.url.path == "/" or role == "student" else None
             kind = kind_of(reply.url.path), own
             if is_page and kind not in looked_at and is_wanted(reply.text):
@@ -62,11 +68,8 @@ def sweep(url, people, visit, is_wanted):
                 visitor.page.goto(target)
                 if "workbench" in reply.url.path:
                     expect(visitor.page.get_by_text("Loading the course")).to_have_count(0)
-                faults[role, target] = visitor.faults()
+                found += visitor.faults()
     return asked, {where: found for where, found in faults.items() if found}
-
-
-_INLINE = "//*[@id='planted' or @style or @onerror] | //script[not(@src)] | //style"
 
 
 def test_every_page_of_the_demo_opens_and_is_accessible_and_shows_markup_as_text(demo, visit):

@@ -48,7 +48,7 @@ async def _of_teacher(visit: PageVisit) -> list[Step]:
     return [
         Step(
             "Upload a lecture",
-            "Slides, a PDF or a Word file. It is read in about a minute.",
+            "Slides, a PDF or a Word file, just as you teach from it.",
             f"{path}/materials",
             any(uploaded),
         ),
