@@ -88,9 +88,9 @@ def _pages(school, visit):
         with Surfer(school.installation.url, school.details(role)) as surfer:
             replies = [reply for _, reply in surfer.crawl(1, downloads=False) if reply.is_success]
         page = visit(school.details(role)).page
-        for kind, url in {kind_of(it.url.path): str(it.url) for it in reversed(replies)}.items():
-            for _ in range(VISITS):
-                page.goto("about:blank")
+        urls = {kind_of(it.url.path): str(it.url) for it in reversed(replies)}
+        for _ in range(VISITS):
+            for kind, url in urls.items():
                 page.goto(url)
                 times.setdefault((role, kind), []).append(page.evaluate(_READY))
     for (role, kind), own in sorted(times.items(), key=lambda each: -median(each[1]))[:12]:

@@ -40,6 +40,7 @@ def test_every_cookie_is_hidden_from_scripts_and_other_sites(school, stranger, s
     assert len(cookies) == 3
     for cookie in cookies:
         assert cookie.startswith(prefix)
+        assert "Max-Age" not in cookie
         assert {"HttpOnly", "SameSite=lax"} <= set(cookie.split("; "))
         assert ("Secure" in cookie.split("; ")) == (scheme == "https")
 

@@ -72,6 +72,7 @@ def test_review_takes_one_key_for_each_step_and_can_be_undone(school, visit):
     until(lambda: len(school.tasks(kind="item")) == 3)
     teacher = visit(school.details("teacher"))
     page, keys = teacher.page, teacher.page.keyboard
+    page.clock.install()
 
     def is_on(item):
         expect(page.locator(f"[data-item='{item}'][data-ready=true]")).to_be_visible()
@@ -118,9 +119,12 @@ def test_review_takes_one_key_for_each_step_and_can_be_undone(school, visit):
     if page.locator(f"[data-item='{first}']").count():
         keys.press("n")
     is_on(last)
+    # A press just after a decision is taken for a bounce.
+    page.clock.fast_forward(1000)
     keys.down("a")
     becomes(last, "approved")
     is_on(first)
+    page.clock.fast_forward(1000)
     keys.down("a")
     keys.up("a")
     page.get_by_role("button", name="Undo").last.click()

@@ -27,10 +27,13 @@ class Structure:
         return [(UUID(before), UUID(after), name) for before, after, name in rows]
 
     async def systems(self, concepts: Collection[UUID]) -> dict[UUID, list[str]]:
-        query = "MATCH (concept)-[:MAPS_TO]->(system:USMLE_System) RETURN concept.id, system.id"
+        query = """
+            MATCH (concept)-[:MAPS_TO]->(system:USMLE_System) RETURN system.id, collect(concept.id)
+        """
         systems = defaultdict(list)
-        for concept, system in await self._rows(query, concepts):
-            systems[UUID(concept)].append(system)
+        for system, members in await self._rows(query, concepts):
+            for concept in members:
+                systems[UUID(concept)].append(system)
         return systems
 
     async def passages(self, concepts: Collection[UUID]) -> dict[UUID, list[UUID]]:

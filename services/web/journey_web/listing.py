@@ -4,9 +4,9 @@ import re
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import urlencode
 
 from journey_web.api import Json
-from journey_web.links import link
 from journey_web.visits import PageVisit
 
 _SIZE = 25
@@ -94,7 +94,9 @@ class Lists:
         request = self._visit.request
         asked = {name: it for name, it in request.query_params.items() if name != self._place_name}
         previous, following = (
-            None if place is None else link(request.url.path, **asked | {self._place_name: place})
+            None
+            if place is None
+            else f"{request.url.path}?{urlencode(asked | {self._place_name: place})}"
             for place in (before, after)
         )
         return Listing(rows, request.url.path, asked, self._search_name, previous, following, total)

@@ -1,11 +1,14 @@
 """One browser's sign-in. Its tokens are in cookies that no script can read."""
 
 import hmac
+import json
 import secrets
+import time
 from contextlib import suppress
 from typing import Any
 
 from fastapi import Request, Response
+from joserfc import jws
 
 from journey_runtime.http.calls import client_address
 from journey_runtime.http.problems import Problem
@@ -14,7 +17,7 @@ from journey_runtime.runtime import Runtime
 from journey_web.settings import WebSettings
 
 _ACCESS, _REFRESH, _CSRF = "access", "refresh", "csrf"
-# The browser drops a token this early, so that none runs out on its way to a service.
+# A token is renewed this early, so that none runs out on its way to a service.
 _MARGIN_SECONDS = 10
 
 
@@ -44,8 +47,14 @@ class Session:
 
     def write_to(self, response: Response) -> Response:
         for name, (value, seconds) in self._changes.items():
-            options = {"httponly": True, "secure": self._is_secure}
-            response.set_cookie(self._prefix + name, value, seconds, samesite="lax", **options)  # type: ignore[arg-type]
+            response.set_cookie(
+                self._prefix + name,
+                value,
+                seconds,
+                secure=self._is_secure,
+                httponly=True,
+                samesite="lax",
+            )
         return response
 
     @property
@@ -73,15 +82,17 @@ class Session:
         return reply.json() if reply.content else None
 
     def begin(self, tokens: dict[str, Any]) -> None:
-        seconds = max(1, tokens["expires_in"] - _MARGIN_SECONDS)
-        self.set_cookie(_ACCESS, tokens["access_token"], seconds)
+        self.set_cookie(_ACCESS, tokens["access_token"])
         if "refresh_token" in tokens:
             self.set_cookie(_REFRESH, tokens["refresh_token"])
 
     async def caller(self) -> Caller:
         if self.token:
             with suppress(Problem):
-                return await self._claims()
+                caller = await self._claims()
+                expiry = json.loads(jws.extract_compact(self.token.encode()).payload)["exp"]
+                if expiry > time.time() + _MARGIN_SECONDS:
+                    return caller
         return await self.renew()
 
     async def renew(self) -> Caller:

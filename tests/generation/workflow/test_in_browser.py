@@ -44,6 +44,7 @@ def test_a_question_fills_in_as_it_is_written_and_a_pin_holds_for_a_stage(school
     page.keyboard.press("Enter")
     expect(page.locator("#item .vignette")).to_contain_text("She is pregnant.")
     teacher.sees("Version 2")
+    expect(teacher.field("Your message")).to_be_focused()
 
 
 def test_a_teacher_edits_a_paused_draft_and_can_stop_and_resume(school, claude, teacher):
@@ -57,5 +58,7 @@ def test_a_teacher_edits_a_paused_draft_and_can_stop_and_resume(school, claude, 
     teacher.press("Resume")
     teacher.press("Edit the draft")
     teacher.fill("Lead-in", "Which drug is the physician describing?")
+    page.reload()
+    teacher.press("Edit the draft")
     teacher.press("Go on with my edit")
     expect(page.locator("#item .lead-in")).to_have_text("Which drug is the physician describing?")

@@ -50,6 +50,15 @@ async def ilos_for_a_prompt(course: UUID, call: Call) -> CourseOutcomes:
     return await _outcomes(call, course, None)
 
 
+@routes.get("/v1/courses/{course}/ilo-mappings", STAFF)
+async def list_ilo_mappings(
+    course: UUID, call: Call, offering: PastOffering = None
+) -> list[IloRecord]:
+    """Every ILO of the course, with its mappings and suggestions."""
+    ilos = (await read_plan(call, course, offering)).ilos.values()
+    return sorted(ilos, key=lambda each: natural_order(each.code))
+
+
 @routes.get(_ILO, STAFF)
 async def get_ilo(course: UUID, ilo: UUID, call: Call, offering: PastOffering = None) -> IloRecord:
     """With its mappings, and ranked suggestions from each framework."""

@@ -25,15 +25,16 @@ _FEWEST_STUDENTS = 5
 _WHOLE = ""
 _OF_EACH = """
     SELECT student, avg(probability) AS probability, sum(evidence) AS evidence FROM estimates
-    WHERE concept = ANY($2) AND student = ANY(ARRAY(
+    WHERE $2::jsonb ? concept::text AND student = ANY(ARRAY(
         SELECT id FROM students
         WHERE $1 = ANY(courses) AND ($3::uuid IS NULL OR $3 = ANY(advisors))))
     GROUP BY student ORDER BY 2, 1
 """
+# A look-up, as a join's cached plan would try every student with every concept.
 _MEANS = """
     SELECT system, student, avg(probability)
-    FROM estimates JOIN unnest($1::uuid[], $2::text[]) AS member (concept, system) USING (concept)
-    WHERE student = ANY($3) GROUP BY system, student
+    FROM estimates, jsonb_array_elements_text($1::jsonb -> concept::text) AS system
+    WHERE student = ANY($2) GROUP BY system, student
 """
 
 
@@ -69,11 +70,11 @@ async def get_cohort(course: UUID, call: Call, student: UUID | None = None) -> l
             await courses_of(work, call, student, course)
         concepts = list(await concepts_tested(work, [course]))
     systems = await Structure(call.runtime, call.caller.institution).systems(concepts)
-    members = [(it, code) for it in (course, *concepts) for code in (_WHOLE, *systems.get(it, ()))]
+    members = {str(it): [_WHOLE, *systems.get(it, ())] for it in (course, *concepts)}
     means: defaultdict[str, dict[UUID, float]] = defaultdict(dict)
     async with call.work() as work:
         students = await enrolled(work, course)
-        for code, who, mean in await work.db.fetch(_MEANS, *zip(*members, strict=True), students):
+        for code, who, mean in await work.db.fetch(_MEANS, members, students):
             means[code][who] = mean
     titles = {_WHOLE: "The whole course"} | {
         k: it for k, it in OUTLINE[Axis.SYSTEM].items() if k in means
@@ -87,7 +88,7 @@ async def list_cohort_students(course: UUID, call: Call) -> list[CohortStudent]:
     await require_cohort(call, course)
     advisor = UUID(call.caller.sub) if call.caller.role is Role.ADVISOR else None
     async with call.work() as work:
-        concepts = [course, *await concepts_tested(work, [course])]
+        concepts = dict.fromkeys(map(str, [course, *await concepts_tested(work, [course])]))
         return await fetch_all(work.db, CohortStudent, _OF_EACH, course, concepts, advisor)
 
 

@@ -54,5 +54,4 @@ async def show_concept(concept: UUID, visit: Visit) -> Response:
         passages=with_passages(api, held["passages"][:_PASSAGES_SHOWN]),
         term=api.if_there(api.get(f"{path}/term")),
         timeline=api.if_there(api.get(f"{path}/timeline")),
-        others=api.names(f"/v1/courses/{course}/concepts") if course else {},
     )

@@ -26,15 +26,12 @@ async def list_school_ilos(visit: Visit) -> Response:
 
 @pages.get("/courses/{course:uuid}/ilos", STAFF)
 async def list_ilos(course: UUID, visit: Visit) -> Response:
-    api, path = visit.api, f"/v1/courses/{course}/ilos"
-    outcomes = await api.get(path)
-    ilos = Lists(visit, size=10).of(outcomes["ilos"])
+    api, path = visit.api, f"/v1/courses/{course}"
     return await visit.page(
         "outcomes/ilos.html",
-        course=outcomes["course"],
+        course=api.get(path),
         courses=api.course_codes(),
-        ilos=ilos,
-        records=asyncio.gather(*(api.get(f"{path}/{each['id']}") for each in ilos.rows)),
+        ilos=Lists(visit, size=10).fetched(api.get(f"{path}/ilo-mappings")),
         titles=_titles(api, MappedFramework.LCME),
     )
 
@@ -95,14 +92,15 @@ async def show_objective(course: UUID, objective: UUID, visit: Visit) -> Respons
     api, path = visit.api, f"/v1/courses/{course}"
     held = await api.get(f"{path}/objectives/{objective}")
     origin = held["origin"]
+    tagged = [each["target"] for each in held["concepts"] if not each["removed"]]
     quotes = [origin["excerpt"] | origin] if origin else []
     return await visit.page(
         "outcomes/objective.html",
         objective=held,
         outcomes=api.get(f"{path}/ilos"),
         passages=with_passages(api, quotes),
-        sessions=api.names(f"{path}/sessions", "title", status="approved"),
-        concepts=api.names(f"{path}/concepts"),
+        sessions=api.names(f"{path}/sessions", "title"),
+        concepts=asyncio.gather(*(api.if_there(api.get(f"/v1/concepts/{it}")) for it in tagged)),
         assessments=api.get(f"{path}/assessments", objective=objective),
     )
 

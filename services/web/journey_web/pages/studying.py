@@ -1,5 +1,6 @@
 """A student's pages."""
 
+import asyncio
 import time
 from datetime import UTC, datetime
 from uuid import UUID
@@ -65,15 +66,23 @@ async def list_own_exams(visit: Visit) -> Response:
 
 @pages.get("/practice", STUDENT)
 async def show_practice(visit: Visit) -> Response:
-    api, concept = visit.api, visit.asked("concept")
-    path = f"/v1/students/{visit.caller.sub}/mastery"
+    api, concept, chosen = visit.api, visit.asked("concept"), visit.asked("course")
+    path, courses = f"/v1/students/{visit.caller.sub}/mastery", await api.all("/v1/courses")
+    weakest: dict[str, list[Json]] = {}
+    if concept or visit.asked("weak"):
+        # A concept can be practiced only in a course that tests it.
+        ids = [chosen] if chosen else [each["id"] for each in courses]
+        listed = await asyncio.gather(
+            *(api.first(path, _WEAKEST, concept=concept, course=each) for each in ids)
+        )
+        weakest = {course: own for course, own in zip(ids, listed, strict=True) if own}
+        chosen = min(weakest, key=lambda it: weakest[it][0]["probability"], default=chosen)
     return await visit.page(
         "studying/practice.html",
-        courses=api.all("/v1/courses"),
+        courses=courses,
+        course=chosen,
         recent=api.first("/v1/sittings", 10),
-        concepts=api.first(path, _WEAKEST, concept=concept)
-        if concept or visit.asked("weak")
-        else [],
+        concepts=weakest.get(chosen or "", []),
     )
 
 

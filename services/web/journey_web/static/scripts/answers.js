@@ -11,23 +11,28 @@ export class Answers extends EventTarget {
   #name;
   #sending = null;
   #sequence;
-  #began = Date.now();
   #serverNow;
 
   /** By the path under the sitting, the body that is still to be put there. */
   unsent;
 
+  /** The numbers of the questions whose last change the server has refused. */
+  refused;
+
   constructor(sitting, serverNow) {
     super();
     this.#path = `/v1/sittings/${sitting}`;
-    this.#name = `unsent:${sitting}`;
+    this.#name = `sitting:${sitting}`;
     this.#serverNow = serverNow;
-    this.unsent = inBrowser.get(this.#name) ?? {};
+    const kept = inBrowser.get(this.#name);
+    this.unsent = kept?.unsent ?? {};
+    this.refused = new Set(kept?.refused);
     this.#sequence = Math.max(0, ...Object.values(this.unsent).map((body) => body.sequence ?? 0));
   }
 
   choose(number, option) {
-    this.#sequence = Math.max(this.#sequence + 1, this.#serverNow + Date.now() - this.#began);
+    this.refused.delete(number);
+    this.#sequence = Math.max(this.#sequence + 1, this.#serverNow + Math.round(performance.now()));
     this.#put(`answers/${number}`, { option, sequence: this.#sequence });
   }
 
@@ -42,7 +47,8 @@ export class Answers extends EventTarget {
   }
 
   #keep() {
-    if (Object.keys(this.unsent).length) inBrowser.set(this.#name, this.unsent);
+    const { unsent, refused } = this;
+    if (Object.keys(unsent).length || refused.size) inBrowser.set(this.#name, { unsent, refused: [...refused] });
     else inBrowser.remove(this.#name);
   }
 
@@ -59,17 +65,21 @@ export class Answers extends EventTarget {
   async #sendAll() {
     for (let next; (next = Object.entries(this.unsent)[0]); ) {
       const [path, body] = next;
+      const number = path.split("/")[1];
       try {
         const signal = AbortSignal.timeout(PATIENCE_MILLISECONDS);
         const saved = await api("PUT", `${this.#path}/${path}`, { body, signal });
-        if (saved) this.#tell("saved", saved);
+        // A later answer from another device stands, and the student must see that it does.
+        const isOvertaken = saved?.option !== body.option && this.unsent[path] === body;
+        if (saved) this.#tell("saved", { ...saved, number, isOvertaken });
       } catch (error) {
         if (error.mayPass ?? true) {
           this.#tell("delayed");
           await pause(RETRY_MILLISECONDS);
           continue;
         }
-        this.#tell("refused", { path, message: error.message });
+        if ("option" in body) this.refused.add(number);
+        this.#tell("refused", error.message);
       }
       if (this.unsent[path] === body) delete this.unsent[path];
       this.#keep();

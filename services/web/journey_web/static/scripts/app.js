@@ -1,5 +1,6 @@
 // What every page has.
 import "./bell.js";
+import "./choices.js";
 import "./dialogs.js";
 import "./drafts.js";
 import "./forms.js";

@@ -12,8 +12,11 @@ export function h(name, attributes = {}, ...children) {
   return element;
 }
 
+/** A control that has the focus keeps it, if one with its id comes back. */
 export function fill(element, ...children) {
+  const focused = element.contains(document.activeElement) && document.activeElement.id;
   element.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));
+  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
 }
 
 /** For what our own server has rendered and escaped. */

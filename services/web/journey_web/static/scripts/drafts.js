@@ -5,9 +5,9 @@ import { inTab } from "./storage.js";
 
 const KEPT = "form:is([data-request], [data-draft]):not([data-forgets], .act)";
 
-function nameOf(form) {
-  const alike = [...document.forms].filter((it) => it.dataset.request === form.dataset.request);
-  return `draft:${location.pathname}:${form.dataset.draft ?? `${form.dataset.request}:${alike.indexOf(form)}`}`;
+/** A form's body names the version that it edits, so a draft is never laid over a later one. */
+function nameOf({ dataset: { draft, request, body } }) {
+  return `draft:${location.pathname}:${draft ?? `${request}:${body}`}`;
 }
 
 const keyOf = (control) => (control.type === "checkbox" ? `${control.name}=${control.value}` : control.name);
@@ -20,7 +20,9 @@ on("input", KEPT, ({ target: control }, form) => {
   inTab.set(nameOf(form), { ...inTab.get(nameOf(form)), [keyOf(control)]: value });
 });
 
-function restore(form, draft) {
+export function restoreDraft(form) {
+  const draft = inTab.get(nameOf(form));
+  if (!draft) return;
   for (const control of form.elements) {
     const value = draft[keyOf(control)];
     if (value === undefined) continue;
@@ -49,10 +51,7 @@ onEachPage((root) => {
   for (const input of root.querySelectorAll('[data-moment]:not([data-moment=""])')) {
     input.defaultValue = inLocalTime(input.dataset.moment);
   }
-  for (const form of root.querySelectorAll(KEPT)) {
-    const draft = inTab.get(nameOf(form));
-    if (draft) restore(form, draft);
-  }
+  for (const form of root.querySelectorAll(KEPT)) restoreDraft(form);
 });
 
 on("submit", "#sign-out", () => inTab.clear());

@@ -5,6 +5,7 @@
 //   data-as     one of READERS
 //   data-empty  an empty field is left out, unless this says "null", "keep" or "drop-row"
 //   data-if-changed  leaves it out while it is as the page gave it
+//   data-outdates    the fields beside it that the form can't show, and that its change makes untrue
 //   data-upload      its file is sent there first, and the value is the reply's id
 import { api } from "./api.js";
 
@@ -29,6 +30,16 @@ function holderOf(body, path) {
   return path.slice(0, -1).reduce((at, step, depth) => (at[step] ??= typeof path[depth + 1] === "number" ? [] : {}), body);
 }
 
+/** A browser refuses to read a file that has been saved again since it was chosen. */
+async function requireUnchanged(input) {
+  try {
+    await input.files[0].slice(0, 1).arrayBuffer();
+  } catch {
+    input.value = "";
+    throw new Error("The file has changed since you chose it. Choose it again.");
+  }
+}
+
 async function valueOf(control) {
   const { as, empty, upload } = control.dataset;
   if (control.type === "radio" && control.dataset.path) return control.checked;
@@ -38,6 +49,7 @@ async function valueOf(control) {
   const text = control.type === "checkbox" && !control.checked ? "" : control.value;
   const read = READERS[as ?? control.type] ?? String;
   if (!text.trim()) return empty === "keep" ? read("") : { null: null, "drop-row": DROPPED }[empty];
+  if (control.type === "file") await requireUnchanged(control);
   if (!upload) return control.type === "file" ? control.files[0] : read(text);
   const body = new FormData();
   body.set("file", control.files[0]);
@@ -58,11 +70,14 @@ export async function valuesOf(form, base = {}) {
     const path = pathOf(control);
     if (control.name.endsWith("[]")) {
       const listed = (holderOf(body, path)[path.at(-1)] ??= []);
-      if (control.checked) listed.push(control.value);
+      if (control.checked ?? control.value) listed.push(control.value);
       continue;
     }
     const value = await valueOf(control);
-    if (value !== undefined) holderOf(body, path)[path.at(-1)] = value;
+    if (value === undefined) continue;
+    const holder = holderOf(body, path);
+    if (holder[path.at(-1)] !== value) for (const name of control.dataset.outdates?.split(" ") ?? []) delete holder[name];
+    holder[path.at(-1)] = value;
   }
   return withoutDropped(body);
 }

@@ -65,6 +65,7 @@ async function send(form, options, submitter) {
 
 async function goOn(form, options, { answer, shown }) {
   if ("stays" in options) {
+    if (JSON.parse(options.body ?? "{}").apply) forgetDraft(form);
     const place = form.querySelector(".reply");
     fill(place, shown);
     place.tabIndex = -1;
@@ -93,7 +94,7 @@ on("submit", "form[data-request]", async (event, form) => {
   event.preventDefault();
   const options = { ...form.dataset, ...event.submitter?.dataset };
   if (form.ariaBusy === "true" || (options.confirm && !confirm(options.confirm))) return;
-  if ("needsChoice" in options && !form.querySelector(":checked")) {
+  if ("needsChoice" in options && !form.querySelector('[name$="[]"]:checked')) {
     return showRefusal(form, new Error("Tick at least one first."));
   }
   form.ariaBusy = "true";

@@ -9,7 +9,7 @@ addEventListener("keydown", (event) => {
   if (preferences().shortcuts === false || event.target.closest?.(TAKES_TEXT)) return;
   if (document.querySelector("dialog[open]")) return;
   const target = [...document.querySelectorAll("[data-key]")].find(
-    (it) => it.dataset.key === event.key.toLowerCase() && it.offsetParent,
+    (it) => it.dataset.key === event.key.toLowerCase() && it.offsetParent && !it.closest("[inert]"),
   );
   if (!target) return;
   event.preventDefault();

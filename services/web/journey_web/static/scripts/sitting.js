@@ -14,7 +14,7 @@ const answers = new Answers(sitting, Number(now));
 const questions = [...document.querySelectorAll("[data-number]")];
 const places = [...document.querySelectorAll(".navigator button")];
 const byId = (id) => document.getElementById(id);
-const refused = new Set();
+const { refused } = answers;
 
 let deadline = Date.now() + 1000 * secondsLeft;
 let lastLeft = Number(secondsLeft);
@@ -50,9 +50,12 @@ function tell(text, tone) {
 
 function choose(question, option) {
   if (byId("saving").className !== "bad") tell("Saving…", "");
-  refused.delete(question.dataset.number);
   answers.choose(question.dataset.number, option);
   count();
+}
+
+function mark(number, option) {
+  for (const input of questions[number - 1].querySelectorAll("input")) input.checked = input.value === option;
 }
 
 function tick() {
@@ -86,12 +89,15 @@ async function watchClock() {
   }
 }
 
-answers.addEventListener("saved", ({ detail }) => (deadline = Date.now() + 1000 * detail.seconds_left));
-answers.addEventListener("delayed", () => tell("Not saved yet. Keep this page open: we keep trying.", "bad"));
-answers.addEventListener("refused", ({ detail }) => {
-  if (detail.path.startsWith("answers")) refused.add(detail.path.split("/")[1]);
-  toast(detail.message, "bad");
+answers.addEventListener("saved", ({ detail: { seconds_left: left, number, option, isOvertaken } }) => {
+  deadline = Date.now() + 1000 * left;
+  if (!isOvertaken) return;
+  mark(number, option);
+  count();
+  toast(`Question ${number} was changed later, in another window. It now shows what is saved.`, "bad");
 });
+answers.addEventListener("delayed", () => tell("Not saved yet. Keep this page open: we keep trying.", "bad"));
+answers.addEventListener("refused", ({ detail }) => toast(detail, "bad"));
 answers.addEventListener("settled", () => {
   if (refused.size) tell(`Not saved: question ${[...refused].join(", ")}`, "bad");
   else tell("All answers are saved", "good");
@@ -113,8 +119,10 @@ on("click", "[data-flag]", (_, button) => {
 on("submit", "#hand-in form", async (event, form) => {
   event.preventDefault();
   fill(form.querySelector(".outcome"));
+  form.ariaBusy = "true";
   try {
     await Promise.race([answers.send(), pause(5000)]);
+    if (!byId("hand-in").open) return;
     if (Object.keys(answers.unsent).length) {
       throw new Error("Some answers are not saved yet, so it is not handed in. Check your connection, and try again.");
     }
@@ -123,14 +131,16 @@ on("submit", "#hand-in form", async (event, form) => {
     location.replace(`/sittings/${sitting}/result`);
   } catch (error) {
     showRefusal(form, error);
+  } finally {
+    form.ariaBusy = "false";
   }
 });
 addEventListener("beforeunload", (event) => Object.keys(answers.unsent).length > 0 && event.preventDefault());
 
 for (const [where, body] of Object.entries(answers.unsent)) {
-  const question = questions[where.split("/")[1] - 1];
-  if ("flagged" in body) question.querySelector("[data-flag]").ariaPressed = body.flagged;
-  else for (const input of question.querySelectorAll("input")) input.checked = input.value === body.option;
+  const number = where.split("/")[1];
+  if ("flagged" in body) questions[number - 1].querySelector("[data-flag]").ariaPressed = body.flagged;
+  else mark(number, body.option);
 }
 show(Number(location.hash.slice(1)));
 answers.send();

@@ -171,8 +171,9 @@ async function say(form) {
   const words = form.elements.words.value.trim();
   if (!words) return;
   if (mode === "review") {
-    if (!review.item) throw new Error("No question is open. To write one, go to Generate.");
-    const forwardedProps = revising.interrupts.length ? {} : { action: "review", item: review.item };
+    const { item, version } = review.shown ?? {};
+    if (!item) throw new Error("No question is open. To write one, go to Generate.");
+    const forwardedProps = revising.interrupts.length ? {} : { action: "review", item, version: Number(version) };
     await send(revising, { words, forwardedProps, state: { parameters: { mode: "auto" } } });
   } else {
     await whenIdle();

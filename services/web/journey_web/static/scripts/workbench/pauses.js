@@ -1,5 +1,6 @@
 // What a paused run or a priced batch asks of the teacher.
 import { counted, h } from "../dom.js";
+import { forgetDraft, restoreDraft } from "../drafts.js";
 import { valuesOf } from "../form-values.js";
 import { showRefusal } from "../forms.js";
 import { passage } from "./views.js";
@@ -9,27 +10,25 @@ export function priceOf({ items, dollars, dollars_with_retries: most }) {
   return `${counted(items, "question")}, ${cost}`;
 }
 
-function editDraft(draft, onlyVignette, answer) {
+function editDraft({ id, reason }, draft, answer) {
+  const onlyVignette = reason === "vignette";
   const dialog = document.getElementById("draft-dialog");
   const form = dialog.querySelector("form");
   const { elements } = form;
-  const shown = JSON.stringify(draft);
-  // What was typed stays, if the dialog is closed and opened again on the same draft.
-  if (form.dataset.shown !== shown) {
-    form.reset();
-    for (const name of ["vignette", "lead_in", "rationale"]) elements[name].value = draft[name];
-    draft.options.forEach(({ text, reason, correct }, at) => {
-      elements[`options[${at}].text`].value = text;
-      elements[`options[${at}].reason`].value = reason;
-      elements.key[at].checked = correct;
-    });
-  }
-  form.dataset.shown = shown;
+  for (const name of ["vignette", "lead_in", "rationale"]) elements[name].defaultValue = draft[name];
+  elements.key.forEach((key, at) => {
+    key.defaultChecked = Boolean(draft.options[at]?.correct);
+    for (const part of ["text", "reason"]) elements[`options[${at}].${part}`].defaultValue = draft.options[at]?.[part] ?? "";
+  });
+  form.reset();
+  form.dataset.draft = `pause-${id}`;
+  restoreDraft(form);
   for (const control of form.querySelectorAll("input, textarea")) control.disabled = onlyVignette && control.name !== "vignette";
   form.onsubmit = async (event) => {
     event.preventDefault();
     try {
       await answer({ edit: await valuesOf(form, onlyVignette ? {} : { options: draft.options }) });
+      forgetDraft(form);
       dialog.close();
     } catch (error) {
       showRefusal(form, error);
@@ -53,7 +52,7 @@ export function pauseCard(interrupt, state, answer, failed) {
   const attempt = (payload) => answer(payload).catch((error) => failed(error.message));
   const button = (name, payload, look = "") => h(`button${look}`, { onclick: () => attempt(payload) }, name);
   const { reason, message, metadata } = interrupt;
-  const edit = () => editDraft(state.draft, reason === "vignette", answer);
+  const edit = () => editDraft(interrupt, state.draft, answer);
   const [body, buttons] =
     reason === "estimate" ? [h("p", {}, `${priceOf(state.estimate)}.`), [button("Start the batch", {}, ".primary")]]
     : reason === "confirmation" ? confirmation(metadata, attempt)

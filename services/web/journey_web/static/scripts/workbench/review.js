@@ -9,7 +9,9 @@ import { toast } from "../toasts.js";
 import { empty } from "./views.js";
 
 const FETCHED_AHEAD = 2;
-const LONGEST_QUEUE = 200;
+const PAGE = 50;
+// No one reads a question in this time, so such a press was meant for the one before.
+const TOO_SOON_MILLISECONDS = 300;
 const LONG_PATIENCE = 120_000;
 
 export class Review {
@@ -18,28 +20,36 @@ export class Review {
   item = null;
   #panel = document.getElementById("item");
   #fetched = new Map();
-  #isDeciding = false;
-  #hasMore = false;
+  #decidedAt = -Infinity;
+  #unrecorded = 0;
+  #cursor = null;
+  #search = "";
 
   /** The bench has `conversation`, `isReviewing()`, `reviewChanged()` and `review(item)`. */
   constructor(course, bench) {
     Object.assign(this, { course, bench });
-    on("click", "[data-approve]", () => this.#decide("approve").catch((error) => this.#refused(error)));
-    on("click", "[data-next]", () => bench.review(this.#following()));
-    on("submit", "[data-reject]", async (event, form) => {
-      event.preventDefault();
-      await this.#decide("reject", form).catch((error) => showRefusal(form, error));
+    on("click", "[data-approve]", (event) => {
+      const isBounce = event.detail > 1 || performance.now() - this.#decidedAt < TOO_SOON_MILLISECONDS;
+      if (!isBounce && !this.#panel.inert) this.#approve();
     });
+    on("click", "[data-next]", () => bench.review(this.#following()));
+    on("submit", "[data-reject]", (event, form) => {
+      event.preventDefault();
+      this.#reject(form);
+    });
+    addEventListener("beforeunload", (event) => this.#unrecorded > 0 && event.preventDefault());
     this.#panel.addEventListener("saved", (event) => {
       event.preventDefault();
       this.show(this.item, true).then(() => this.list()).catch((error) => toast(error.message, "bad"));
     });
   }
 
-  async list() {
-    const page = await api("GET", `/v1/review/tasks?kind=item&course=${this.course}&limit=${LONGEST_QUEUE}`);
-    this.waiting = page.items;
-    this.#hasMore = Boolean(page.next);
+  async list(cursor) {
+    const query = { kind: "item", course: this.course, limit: PAGE, ...(cursor && { cursor }), ...(this.#search && { q: this.#search }) };
+    const page = await api("GET", `/v1/review/tasks?${new URLSearchParams(query)}`);
+    const before = cursor ? this.waiting : [];
+    this.waiting = [...before, ...page.items.filter(({ id }) => !before.some((each) => each.id === id))];
+    this.#cursor = page.next;
     this.#changed();
   }
 
@@ -73,33 +83,39 @@ export class Review {
     try {
       for (let wait = 100; this.item === item; wait = Math.min(1.5 * wait, 3000)) {
         if (afresh) this.#fetched.delete(item);
+        const isNew = this.shown?.item !== item;
         const html = await this.#fetch(item);
         this.#fetched.delete(item);
         if (this.item !== item) return;
-        this.#put(html);
+        this.#put(html, isNew);
         if (this.shown.ready === "true") return;
         await pause(wait);
       }
+    } catch (error) {
+      if (this.item === item) this.item = this.shown?.item ?? null;
+      throw error;
     } finally {
-      this.#panel.inert = false;
+      if (this.item === (this.shown?.item ?? null)) this.#panel.inert = false;
     }
   }
 
-  #put(html) {
+  #put(html, isNew) {
     if (this.#panel.querySelector("dialog[open]") && this.shown.ready === "false") return;
-    const isTyping = document.activeElement.matches(".talk :is(input, textarea)") && document.activeElement.value;
+    // Moving the focus out of a field would turn the next word into keys that approve.
+    const isTyping = document.activeElement.matches(".talk :is(input, textarea, select)");
     fill(this.#panel, parsed(html));
     this.#panel.inert = false;
     prepare(this.#panel);
     this.#changed();
-    this.#panel.parentElement.scrollTop = 0;
+    if (isNew) this.#panel.parentElement.scrollTop = 0;
     if (!isTyping) this.#panel.querySelector("h2[tabindex]").focus({ preventScroll: true });
   }
 
   #changed() {
     const at = this.waiting.findIndex(({ subject }) => subject === this.item);
     const place = this.#panel.querySelector("[data-place]");
-    if (place) place.textContent = at < 0 ? "" : `${at + 1} of ${this.waiting.length}${this.#hasMore ? " or more" : ""}`;
+    if (place) place.textContent = at < 0 ? "" : `${at + 1} of ${this.waiting.length}${this.#cursor ? " or more" : ""}`;
+    if (this.#cursor && at >= 0 && at + FETCHED_AHEAD >= this.waiting.length) this.#listMore();
     for (let steps = 1; this.item && steps <= FETCHED_AHEAD; steps += 1) {
       const ahead = this.#following(steps);
       if (ahead && ahead !== this.item) this.#fetch(ahead);
@@ -107,25 +123,71 @@ export class Review {
     this.bench.reviewChanged();
   }
 
-  async #decide(verdict, form) {
-    if (this.#isDeciding || this.#panel.inert) return;
-    this.#isDeciding = true;
+  #listMore() {
+    const cursor = this.#cursor;
+    this.#cursor = null;
+    this.list(cursor).catch((error) => toast(error.message, "bad"));
+  }
+
+  /** Gives the recording of the decision, which is still under way. */
+  #send(verdict, more) {
+    const { item, task, taskVersion } = this.shown;
+    const name = this.#panel.querySelector("h2[tabindex]").textContent;
+    const body = { verdict, version: Number(taskVersion), ...more };
+    this.#unrecorded += 1;
+    return api("POST", `/v1/review/tasks/${task}/decisions`, { body })
+      .then((decision) => void this.#tell(decision, item, name))
+      .finally(() => (this.#unrecorded -= 1));
+  }
+
+  /** The next question shows at once. If the approval fails, this one is back in the queue. */
+  async #approve() {
+    const name = this.#panel.querySelector("h2[tabindex]").textContent;
+    const choice = this.#panel.querySelector("[name=assessed]:checked")?.value;
+    const recording = this.#send("approve", { choice }).catch((error) => {
+      this.#report(`“${name}” is not approved. ${error.message}`);
+      this.list().catch(() => {});
+    });
+    await this.#leave(recording);
+  }
+
+  /** The reason stays on screen until it is recorded. */
+  async #reject(form) {
+    if (form.ariaBusy === "true") return;
+    form.ariaBusy = "true";
     try {
-      const { item, task, taskVersion } = this.shown;
-      const name = this.#panel.querySelector("h2[tabindex]").textContent;
-      const choice = form ? undefined : this.#panel.querySelector("[name=assessed]:checked")?.value;
-      const body = { verdict, choice, version: Number(taskVersion), reason: form?.elements.reason.value };
-      const decision = await api("POST", `/v1/review/tasks/${task}/decisions`, { body });
-      if (form) forgetDraft(form);
-      this.#tell(decision, item, name);
-      const next = this.#following();
-      this.waiting = this.waiting.filter(({ subject }) => subject !== item);
-      if (!this.bench.isReviewing()) return await this.show(item, true);
-      if (!this.waiting.length) await this.list();
-      await this.show(next && next !== item ? next : this.waiting[0]?.subject);
+      await this.#send("reject", { reason: form.elements.reason.value });
+    } catch (error) {
+      return showRefusal(form, error);
     } finally {
-      this.#isDeciding = false;
+      form.ariaBusy = "false";
     }
+    forgetDraft(form);
+    await this.#leave();
+  }
+
+  async #leave(recording) {
+    const [item, next] = [this.item, this.#following()];
+    const isReviewing = this.bench.isReviewing();
+    this.#panel.inert = true;
+    this.waiting = this.waiting.filter(({ subject }) => subject !== item);
+    try {
+      if (isReviewing && next && next !== item) await this.show(next);
+      else {
+        await recording;
+        if (isReviewing) await this.list();
+        await (isReviewing ? this.show(this.waiting[0]?.subject) : this.show(item, true));
+      }
+    } catch (error) {
+      toast(error.message, "bad");
+    }
+    this.#decidedAt = performance.now();
+    if (!this.item || this.item === this.shown?.item) this.#panel.inert = false;
+  }
+
+  #report(problem) {
+    this.bench.conversation.add("error", problem);
+    toast(problem, "bad");
   }
 
   async #tell({ task, verdict, status_url: status }, item, name) {
@@ -146,23 +208,27 @@ export class Review {
     const refusal = await refusalOf(status, LONG_PATIENCE);
     if (!refusal) return;
     button.remove();
-    this.bench.conversation.add("error", `Your decision on ${name} did not take effect. ${refusal}`);
-    toast(`${name}: ${refusal}`, "bad");
+    this.#report(`Your decision on “${name}” did not take effect. ${refusal}`);
     await this.list();
   }
 
-  /** Someone else may have decided it or changed it, so it is shown as it now is. */
-  #refused(error) {
-    toast(error.message, "bad");
-    if (error.status === 409) this.show(this.item, true).then(() => this.list());
-  }
-
   queue() {
-    if (!this.waiting.length) return empty("No question waits for review. Write some in Generate or Bulk mode.");
+    if (!this.waiting.length && !this.#search) return empty("No question waits for review. Write some in Generate or Bulk mode.");
+    const search = (event) => {
+      event.preventDefault();
+      this.#search = event.target.elements.q.value.trim();
+      this.list().catch((error) => toast(error.message, "bad"));
+    };
+    const field = h("input", { type: "search", name: "q", id: "queue-search", value: this.#search });
     const row = ({ subject, title, evidence }) =>
       h("li", { "aria-current": subject === this.item && "true" },
         h("div", {}, title, h("p.quiet.small", {}, evidence.summary.slice(0, 160))),
-        h("button.small", { onclick: () => this.bench.review(subject) }, "Open", h("span.unseen", {}, ` ${title}`)));
-    return [h("h2", {}, `${counted(this.waiting.length, "question")} to review`), h("ul.lines", {}, this.waiting.map(row))];
+        h("button.small", { id: `open-${subject}`, onclick: () => this.bench.review(subject) }, "Open", h("span.unseen", {}, ` ${title}`)));
+    return h("div.flow.tight", {},
+      h("h2", {}, `${counted(this.waiting.length, "question")}${this.#cursor ? " or more" : ""} to review`),
+      h("form.search", { role: "search", onsubmit: search },
+        h("label.chooser.grows", {}, h("span.label", {}, "Search the queue"), field), h("button", { id: "queue-find" }, "Search")),
+      h("ul.lines", {}, this.waiting.map(row)),
+      this.#cursor && h("div.actions", {}, h("button", { id: "queue-more", onclick: () => this.#listMore() }, "Show more")));
   }
 }

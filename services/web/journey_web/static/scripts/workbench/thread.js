@@ -60,18 +60,19 @@ export class Thread {
     for (let waited = 0; this.isBusy && waited < LONGEST_PAUSE; waited += 20) await pause(20);
   }
 
-  #connect(input, signal, lastSeen) {
+  #connect(input, signal, lastSeen, quiet = false) {
     const headers = { Accept: "text/event-stream", "Last-Event-ID": lastSeen };
-    if (this.watched) return request("GET", `/api/v1/threads/${encodeURIComponent(this.watched)}/events`, { headers, signal });
-    return request("POST", `/api/v1/courses/${this.course}/workbench`, { body: input, headers, signal });
+    if (this.watched) return request("GET", `/api/v1/threads/${encodeURIComponent(this.watched)}/events`, { headers, signal, quiet });
+    return request("POST", `/api/v1/courses/${this.course}/workbench`, { body: input, headers, signal, quiet });
   }
 
   /** A stream that breaks off is joined again. The same input only reconnects. */
   async #follow(first, input, signal) {
     let reply = first;
+    let quiet = false;
     for (let wait = 250; !signal.aborted; wait = Math.min(2 * wait, LONGEST_PAUSE)) {
       try {
-        reply ??= await this.#connect(input, signal, this.lastSeen);
+        reply ??= await this.#connect(input, signal, this.lastSeen, quiet);
         for await (const events of eventsOf(reply)) {
           if (signal.aborted) return;
           wait = 250;
@@ -79,7 +80,13 @@ export class Thread {
         }
         if (!this.isBusy) return;
       } catch (error) {
-        if (error.mayPass === false || error.status === 401) return this.listener.failed(error.message);
+        // Once they have put signing in off, it waits without asking again.
+        quiet ||= error.status === 401;
+        if (error.mayPass === false) {
+          this.isBusy = false;
+          this.listener.failed(error.message);
+          return this.listener.changed(this, new Set(["ending"]));
+        }
       }
       reply = null;
       await pause(wait);

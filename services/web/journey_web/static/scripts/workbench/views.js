@@ -124,5 +124,5 @@ export function batch({ batch: planned, queue }, review) {
       h("li", {},
         h("div", {}, name, (error ?? waiting) && h("p.quiet.small", {}, error ?? waiting)),
         badge(status, status === "running" ? (STEPS[step]?.[0] ?? status) : status),
-        item && h("button.small", { onclick: () => review(item) }, "Review", h("span.unseen", {}, ` ${name}`))))));
+        item && h("button.small", { id: `review-${item}`, onclick: () => review(item) }, "Review", h("span.unseen", {}, ` ${name}`))))));
 }
