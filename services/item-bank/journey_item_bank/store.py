@@ -7,7 +7,10 @@ from journey_runtime.database import fetch_all
 from journey_runtime.work import Work
 
 VERSIONS = "SELECT * FROM versions JOIN items ON id = item"
-IS_LATEST = "version = (SELECT max(version) FROM versions WHERE item = items.id)"
+# Put this way, the planner expects most rows to pass, and reads a page off the index.
+IS_LATEST = """NOT EXISTS (
+    SELECT FROM versions AS later WHERE later.item = items.id AND later.version > versions.version
+)"""
 
 _FIXED_OF_ITEM = (
     *("course", "original_concept", "run", "requested_by", "related", "outside_id"),

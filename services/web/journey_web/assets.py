@@ -2,6 +2,8 @@
 
 import hashlib
 import mimetypes
+import posixpath
+import re
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -21,6 +23,7 @@ _FONTS = {
     "fonts/source-sans-3.ttf": ("fontpkg_source_sans_3", "SourceSans3[wght].ttf"),
     "fonts/dm-mono.ttf": ("fontpkg_dm_mono", "DMMono-Medium.ttf"),
 }
+_IMPORT = re.compile(r'^import .*"(.+)";$', re.MULTILINE)
 _TYPES = {".js": "text/javascript", ".ttf": "font/ttf"}
 
 
@@ -38,6 +41,18 @@ def _digest() -> str:
 
 def asset_url(name: str) -> str:
     return f"/static/{_digest()}/{name}"
+
+
+@cache
+def modules_of(entry: str) -> list[str]:
+    """A script and all that it imports, so that a browser can ask for them in one go."""
+    found = [entry]
+    for name in found:
+        for imported in _IMPORT.findall(_assets()[name].read_text("utf-8")):
+            path = posixpath.normpath(posixpath.join(posixpath.dirname(name), imported))
+            if path not in found:
+                found.append(path)
+    return found
 
 
 @routes.get("/static/{digest}/{name:path}", ANYONE, public=False, json=False)

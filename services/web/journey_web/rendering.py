@@ -10,7 +10,7 @@ from lucide.jinja import lucide
 from journey_contracts.items import LETTERS
 from journey_contracts.phrasing import counted
 from journey_web import wording
-from journey_web.assets import asset_url
+from journey_web.assets import asset_url, modules_of
 from journey_web.highlighting import marked
 from journey_web.links import link, page_for
 
@@ -43,7 +43,7 @@ def templates() -> Environment:
     )
     made.filters |= wording.FILTERS | {"counted": counted, "marked": marked, "page": page_for}
     made.globals |= {"icon": _icon, "asset": asset_url, "link": link, "LETTERS": LETTERS}
-    made.globals |= wording.NAMES
+    made.globals |= wording.NAMES | {"modules_of": modules_of}
     for name in _MACROS:
         made.globals[name] = made.get_template(f"macros/{name}.html").module
     return made
