@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -41,6 +42,12 @@ def pytest_collection_modifyitems(items):
     # Stable, so that a file's tests keep their order. The longest work is handed out first.
     places = {group: place for place, group in enumerate(_GROUPS)}
     items.sort(key=lambda it: (places.get(_group_of(it), 3), not it.get_closest_marker("stack")))
+
+
+def pytest_collection_finish():
+    # Or the collector would keep walking all that has been imported.
+    gc.freeze()
+    gc.set_threshold(20_000, 10, 20)
 
 
 def pytest_terminal_summary(terminalreporter):

@@ -23,8 +23,13 @@ class Triple(NamedTuple):
     more: str = ""
 
 
+class Sourceless(Model):
+    # Or pydantic would search every loaded module for each made-up model's source.
+    model_config = ConfigDict(use_attribute_docstrings=False)
+
+
 def model(**fields):
-    return create_model("Part", __base__=Model, **fields)
+    return create_model("Part", __base__=Sourceless, **fields)
 
 
 def changes(old, new):

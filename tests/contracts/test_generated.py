@@ -27,8 +27,9 @@ def asyncapi(wanted):
 
 
 @pytest.fixture
-def stored(tmp_path):
+def stored(tmp_path, wanted, monkeypatch):
     """One event's schema, in a folder where all files have just been generated."""
+    monkeypatch.setattr("tools.generated.files.wanted_files", lambda: wanted)
     regenerate(tmp_path)
     return tmp_path / FOLDER / f"{AUDITED}.json"
 

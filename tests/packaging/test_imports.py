@@ -7,8 +7,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-
 from tests.packaging.project import PACKAGE_FOLDERS, SERVICES, package_of
 from tools import ROOT
 
@@ -16,6 +14,16 @@ HEAVY = {"anthropic", "voyageai", "onnxruntime", "pdfplumber", "pptx"}
 _TELL_AT_EXIT = """
 import atexit, sys
 atexit.register(lambda: print(*sys.modules, file=sys.stderr))
+"""
+_EACH_IN_A_FORK = """
+import os
+from journey_cli.running import chosen_services
+for name in sys.argv[1:]:
+    if not os.fork():
+        chosen_services([name])
+        print(*sys.modules, flush=True)
+        os._exit(0)
+    os.wait()
 """
 
 
@@ -26,10 +34,10 @@ def run(code, *arguments, **variables):
     return done.stdout, set(done.stderr.splitlines()[-1].split())
 
 
-@pytest.mark.parametrize("name", SERVICES)
-def test_running_a_service_loads_no_other_and_no_heavy_sdk(name):
-    _, loaded = run(f"from journey_cli.running import chosen_services; chosen_services([{name!r}])")
-    assert loaded & {*map(package_of, SERVICES), *HEAVY} == {package_of(name)}
+def test_running_a_service_loads_no_other_and_no_heavy_sdk():
+    printed, _ = run(_EACH_IN_A_FORK, *SERVICES)
+    for name, loaded in zip(SERVICES, printed.splitlines(), strict=True):
+        assert {*loaded.split()} & {*map(package_of, SERVICES), *HEAVY} == {package_of(name)}
 
 
 def test_parsing_a_file_loads_neither_fastapi_nor_kafka(tmp_path):
