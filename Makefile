@@ -3,7 +3,7 @@ BIN := .venv/bin
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help demo down test check lint test-live live-keys eval eval-live claude-key bench \
+.PHONY: help demo down test check lint test-live test-managed chaos live-keys eval eval-live claude-key bench \
 	generated lock compose install install-runtime
 
 help:
@@ -21,7 +21,7 @@ test: lint ## Lint, then run every test. The tests start and stop their own stac
 	$(BIN)/pytest --numprocesses 3 --dist loadgroup --no-loadscope-reorder
 
 check: lint ## Lint, then run the tests that need no stack
-	$(BIN)/pytest -m "not stack and not live"
+	$(BIN)/pytest -m "not stack and not live and not managed"
 
 lint: install ## Check style, types and the order of imports
 	$(BIN)/ruff check .
@@ -31,6 +31,12 @@ lint: install ## Check style, types and the order of imports
 
 test-live: live-keys install ## Run the path with real Claude and Voyage keys. This costs money
 	$(BIN)/pytest -m live tests/system
+
+test-managed: install ## Run the Helm chart's settings on stores with TLS, ACLs and no superuser
+	$(BIN)/pytest -m managed tests/deploy
+
+chaos: install ## Kill, pause and restart under load, and check that nothing is lost. SEEDS="1 2" FAULTS=10
+	@$(BIN)/python -m tests.chaos $(if $(SEEDS),--seeds $(SEEDS)) $(if $(FAULTS),--faults $(FAULTS))
 
 live-keys:
 	@test -n "$$JOURNEY_ANTHROPIC_API_KEY" && test -n "$$JOURNEY_VOYAGE_API_KEY" || { \

@@ -51,6 +51,7 @@ class AttemptsRecorded(OutsideEvent):
     """One attempt or many. Integrations send it on their own topics, and exams on this type's."""
 
     event_type = "journey.attempts.recorded.v1"
+    senders = ("exams",)
     channel = "attempts"
 
     system: Name | None = None
@@ -70,6 +71,7 @@ class ExamChanged(Event):
     """When an exam is sat, and by whom."""
 
     event_type = "journey.exam.changed.v1"
+    senders = ("exams",)
 
     exam: UUID
     version: int

@@ -66,6 +66,8 @@ class Event(Model):
     event_type: ClassVar[str]
     # Each lane has a consumer of its own, so a backlog in one never delays another.
     lane: ClassVar[Literal["main", "bulk", "outside"]] = "main"
+    # The services that may send it, which Kafka's ACLs are made from. Empty means any.
+    senders: ClassVar[tuple[str, ...]] = ()
 
     @classmethod
     def topics(cls) -> list[str]:

@@ -41,6 +41,7 @@ class ConceptChanged(Event):
     """The whole state of a concept in the school's register."""
 
     event_type = "journey.concept.changed.v1"
+    senders = ("extract",)
 
     concept: UUID
     version: int = Field(ge=1)
@@ -74,6 +75,7 @@ class ChunkLinked(Event):
     """All that one chunk teaches, without what is doubtful or rejected."""
 
     event_type = "journey.chunk.linked.v1"
+    senders = ("extract",)
 
     chunk: UUID
     version: int = Field(ge=1)

@@ -69,6 +69,7 @@ class ObjectivesChanged(Event):
     """A course's approved objectives, or the concepts that address them, are not what they were."""
 
     event_type = "journey.objectives.changed.v1"
+    senders = ("curriculum",)
 
     course: UUID
     successors: dict[UUID, UUID] = Field(default_factory=dict)

@@ -63,6 +63,7 @@ class DocumentChunked(Event):
     """
 
     event_type = "journey.document.chunked.v1"
+    senders = ("ingest",)
 
     document: UUID
     version: int = Field(ge=1)

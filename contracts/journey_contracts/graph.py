@@ -43,6 +43,7 @@ class PatchRefused(Event):
     """graph-writer will never apply this version of an aggregate."""
 
     event_type = "journey.graph.patch.refused.v1"
+    senders = ("graph-writer",)
 
     owner: str
     aggregate: str
@@ -91,6 +92,7 @@ class PatchesApplied(Event):
     """The graph holds each of these aggregates at the given version or a later one."""
 
     event_type = "journey.graph.patches.applied.v1"
+    senders = ("graph-writer",)
 
     owner: str
     versions: dict[str, int]

@@ -243,6 +243,7 @@ class ItemDrafted(Event):
     """A generation run has written an item, or a new version of one."""
 
     event_type = "journey.item.drafted.v1"
+    senders = ("generation",)
 
     item: UUID
     run: UUID
@@ -278,6 +279,7 @@ class ItemChanged(Event):
     """The state of one version of an item in the bank."""
 
     event_type = "journey.item.changed.v1"
+    senders = ("item-bank",)
 
     item: UUID
     item_version: int

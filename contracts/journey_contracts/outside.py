@@ -75,6 +75,7 @@ class OutsideEventAnswered(Event, Sender):
     """The result of an outside event. accounts passes it on to the integration's results topic."""
 
     event_type = "journey.outside-event.answered.v1"
+    senders = ("ingest", "mastery")
 
     accepted: bool
     reason: str | None = None

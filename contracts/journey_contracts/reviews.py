@@ -25,6 +25,8 @@ FRAMEWORK_MAPPING = "framework_mapping"
 STANDARD_TERM = "standard_term"
 SAME_CONCEPT = "same_concept"
 
+_TASK_OWNERS = ("curriculum", "extract", "item-bank", "lod-enricher", "mastery")
+
 
 class Detail(Model):
     label: str
@@ -88,6 +90,7 @@ class TaskStated(TaskEvent):
     """The whole state of a task, as its owner sees it."""
 
     event_type = "journey.task.stated.v1"
+    senders = _TASK_OWNERS
 
     version: int = Field(ge=1)
     title: str
@@ -117,6 +120,7 @@ class DecisionAnswered(Event):
     """What the owner did with a decision."""
 
     event_type = "journey.decision.answered.v1"
+    senders = _TASK_OWNERS
 
     decision: UUID
     outcome: Outcome
@@ -131,6 +135,7 @@ class TaskDecided(TaskEvent):
     """A person's decision. The one with a task's highest sequence stands."""
 
     event_type = "journey.task.decided.v1"
+    senders = ("review",)
 
     decision: UUID
     sequence: int = Field(ge=1)

@@ -2,15 +2,30 @@
 
 from uuid import UUID
 
-from pydantic import Field
+from pydantic import AwareDatetime, Field, JsonValue
 
-from journey_contracts.base import Event
+from journey_contracts.base import Event, Model, derived_id
+
+# All that one service holds of a student: rows, by what they are.
+StudentRecords = dict[str, list[dict[str, JsonValue]]]
+
+
+def outside_mark(institution: UUID, system: str, outside_id: str) -> UUID:
+    """What a tombstone keeps in an outside id's place."""
+    return derived_id(institution, "erased", system, outside_id)
+
+
+class Erasure(Model):
+    at: AwareDatetime
+    outside_marks: tuple[UUID, ...] = ()
+    """Attempts from before the erasure are dropped if they come again under one of these ids."""
 
 
 class StudentChanged(Event):
     """Someone who is a student, or has stopped being one."""
 
     event_type = "journey.student.changed.v1"
+    senders = ("accounts",)
 
     student: UUID
     version: int
@@ -21,6 +36,8 @@ class StudentChanged(Event):
     advisors: tuple[UUID, ...] = ()
     outside_ids: dict[str, str] = Field(default_factory=dict)
     """By the system's name, in lower case."""
+    erased: Erasure | None = None
+    """A tombstone: every service drops what it has of the student, and takes no more."""
 
     @property
     def key(self) -> str:

@@ -72,6 +72,7 @@ class SyllabusRead(Event):
     """
 
     event_type = "journey.syllabus.read.v1"
+    senders = ("extract",)
 
     document: UUID
     version: int = Field(ge=1)

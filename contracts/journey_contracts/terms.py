@@ -42,6 +42,7 @@ class ConceptGrounded(Event):
     """The whole state of a concept's grounding."""
 
     event_type = "journey.concept.grounded.v1"
+    senders = ("lod-enricher",)
 
     concept: UUID
     version: int = Field(ge=1)
@@ -72,6 +73,7 @@ class ConceptRelated(Event):
     """All that Hetionet says of a concept, in brief."""
 
     event_type = "journey.concept.related.v1"
+    senders = ("hetionet-importer",)
 
     concept: UUID
     version: int = Field(ge=1)

@@ -4,7 +4,6 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from functools import partial
 
-from opentelemetry.trace import SpanKind
 from pydantic import Field, Json, SecretStr
 
 from journey_claude.client import Claude
@@ -13,6 +12,7 @@ from journey_contracts.reports import CostIncurred, Subject
 from journey_runtime.budget import require_budget
 from journey_runtime.jobs import JobRun
 from journey_runtime.settings import HttpUrl, SettingsGroup
+from journey_runtime.telemetry import model_call
 from journey_runtime.waiting import outlast_outages
 from journey_runtime.work import Work
 
@@ -70,15 +70,10 @@ class PaidAsk:
             return question.reply.model_validate_json(kept)
 
         await require_budget(self._run)
-        attributes = {
-            "gen_ai.operation.name": "chat",
-            "gen_ai.provider.name": "anthropic",
-            "gen_ai.request.model": question.model,
-        }
-        telemetry = self._run.runtime.telemetry
         try:
-            with telemetry.span(f"chat {question.model}", SpanKind.CLIENT, attributes) as span:
+            with model_call("chat", "anthropic", question.model) as span:
                 answer = await self._claude.ask(question, listen)
+                span.set_attribute("gen_ai.response.model", answer.usage.model)
                 span.set_attribute("gen_ai.usage.input_tokens", answer.usage.prompt_tokens)
                 span.set_attribute("gen_ai.usage.output_tokens", answer.usage.output_tokens)
         except BadReply as fault:

@@ -1,35 +1,25 @@
 """journey dlq."""
 
 import os
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import Awaitable, Callable, Sequence
 
 from cyclopts import App
 
 from journey_cli.errors import CommandFailed
+from journey_cli.running import open_kafka
 from journey_runtime.events import dead_letters
 from journey_runtime.events.dead_letters import KeptLetter
 from journey_runtime.events.kafka import Kafka
-from journey_runtime.settings import KafkaSettings, load_settings
 from journey_runtime.terminal import AsJson, print_json, print_table, show
 
 app = App(name="dlq", help="List, retry or discard dead letters.")
-
-
-@asynccontextmanager
-async def _kafka() -> AsyncIterator[Kafka]:
-    kafka = Kafka(load_settings(KafkaSettings, os.environ, required=["kafka_servers"]))
-    try:
-        yield kafka
-    finally:
-        await kafka.close()
 
 
 @app.default
 @app.command(name="list")
 async def list_letters(*, json: AsJson = False) -> None:
     """List the messages that could not be handled, each with its cause."""
-    async with _kafka() as kafka:
+    async with open_kafka(os.environ) as kafka:
         letters = [kept.letter for kept in await dead_letters.read_dead_letters(kafka)]
     if json:
         print_json(letters)
@@ -57,7 +47,7 @@ async def discard(letter: str, /, *more: str, json: AsJson = False) -> None:
 async def _for_each(
     ids: Sequence[str], act: Callable[[Kafka, KeptLetter], Awaitable[None]], done: str, json: bool
 ) -> None:
-    async with _kafka() as kafka:
+    async with open_kafka(os.environ) as kafka:
         kept = {each.letter.id: each for each in await dead_letters.read_dead_letters(kafka)}
         chosen = list(kept if "all" in ids else dict.fromkeys(ids))
         if unknown := [each for each in chosen if each not in kept]:

@@ -104,7 +104,7 @@ def _start_services(home: Home, settings: Mapping[str, str], report: Callable[[s
         processes.wait_until_ready(
             home,
             SERVICES,
-            lambda: all(_state(client, name, url) == "ready" for name, url in urls.items()),
+            lambda: all(state_of(client, name, url) == "ready" for name, url in urls.items()),
             _READY_SECONDS,
         )
 
@@ -115,7 +115,7 @@ def _code_changed_at() -> float:
     return max(file.stat().st_mtime for each in packages for file in Path(each).rglob("*.py"))
 
 
-def _state(client: httpx2.Client, name: str, url: str) -> str:
+def state_of(client: httpx2.Client, name: str, url: str) -> str:
     try:
         reply = client.get(f"{url}/readyz")
         if reply.status_code == 503:
@@ -141,7 +141,7 @@ def status(*, json: AsJson = False) -> int:
     urls = jsonlib.loads(settings.get(variable("service_urls"), "{}"))
     with httpx2.Client(timeout=2, trust_env=False) as client:
         services = [
-            {"name": name, "address": url, "state": _state(client, name, url)}
+            {"name": name, "address": url, "state": state_of(client, name, url)}
             for name, url in urls.items()
         ]
     kept = stores.status(home)

@@ -38,6 +38,10 @@ _COMMANDS = {
         "migrate": ("running:migrate", "Create or update the roles, schemas and topics."),
         "download": ("running:download", "Fetch the embedding model and the vocabulary."),
         "secrets": ("credentials:secrets", "Print new secrets for a deployment."),
+        "doctor": ("doctor.command:doctor", "Name what is wrong, and the cure."),
+        "topics": ("topics.commands:app", "Set Kafka's topics up, and print the ACLs."),
+        "backup": ("backups.commands:backup", "Write all schools' data to one file."),
+        "restore": ("backups.commands:restore", "Fill an empty installation from a backup."),
         "dlq": ("dead_letters:app", "List, retry or discard dead letters."),
         "republish": ("republishing:republish", "Send services' present state to Kafka again."),
     },
@@ -70,7 +74,7 @@ def main() -> None:
     # A command reports its own failures. Only `run` has a log, and sets it up itself.
     logging.getLogger().addHandler(logging.NullHandler())
     # The local commands write these settings, and the others run with them.
-    if not set(sys.argv[1:2]) & set(_COMMANDS["On this machine"]):
+    if "--deployed" in sys.argv or not set(sys.argv[1:2]) & set(_COMMANDS["On this machine"]):
         os.environ.update(saved_settings(os.environ))
     try:
         build_app()(exit_on_error=False)

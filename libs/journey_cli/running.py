@@ -3,13 +3,13 @@
 import asyncio
 import gc
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from contextlib import asynccontextmanager
 
 import uvloop
 
-from journey_contracts.catalogue import EVENTS
 from journey_runtime import migrator
-from journey_runtime.events.kafka import DEAD_LETTERS, Kafka
+from journey_runtime.events.kafka import Kafka
 from journey_runtime.logs import log_as_json
 from journey_runtime.runtime import Runtime
 from journey_runtime.server import run_until_signalled
@@ -43,19 +43,42 @@ def migrate(*services: str, json: AsJson = False) -> None:
         show("\n".join(applied) or "The database is up to date.")
 
 
-def prepare_stores(services: Sequence[Service], environment: Mapping[str, str]) -> list[str]:
-    admin = load_settings(migrator.MigrationSettings, environment)
+def admin_url(environment: Mapping[str, str]) -> str:
+    settings = load_settings(migrator.MigrationSettings, environment)
+    return settings.postgres_admin_url.get_secret_value()
+
+
+@asynccontextmanager
+async def open_kafka(environment: Mapping[str, str]) -> AsyncIterator[Kafka]:
     kafka = Kafka(load_settings(KafkaSettings, environment, required=["kafka_servers"]))
+    try:
+        yield kafka
+    finally:
+        await kafka.close()
+
+
+def with_their_urls(
+    services: Sequence[Service], environment: Mapping[str, str]
+) -> list[tuple[Service, str]]:
+    """Those that have a database."""
     roles = []
     for service in services:
         if service.migrations is not None:
             url = load_settings(Settings, environment, service.name, ["postgres_url"]).postgres_url
             assert url is not None
             roles.append((service, url.get_secret_value()))
+    return roles
+
+
+def prepare_stores(services: Sequence[Service], environment: Mapping[str, str]) -> list[str]:
+    # Here, so that a service loads only the events that it uses.
+    from journey_cli.topics.shaping import OWN_TOPICS
 
     async def prepare() -> list[str]:
-        applied = await migrator.migrate(admin.postgres_admin_url.get_secret_value(), roles)
-        await kafka.ensure_topics([DEAD_LETTERS, *(t for kind in EVENTS for t in kind.topics())])
+        admin = admin_url(environment)
+        async with open_kafka(environment) as kafka:
+            applied = await migrator.migrate(admin, with_their_urls(services, environment))
+            await kafka.ensure_topics(OWN_TOPICS)
         return applied
 
     return asyncio.run(prepare())

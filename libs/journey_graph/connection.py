@@ -10,6 +10,7 @@ from pydantic import SecretStr
 
 from journey_runtime.failures import Unavailable
 from journey_runtime.settings import BadSettings, SettingsGroup, url_of
+from journey_runtime.telemetry import store_call
 
 _SCHEMES = ("bolt", "bolt+s", "bolt+ssc", "neo4j", "neo4j+s", "neo4j+ssc")
 
@@ -39,11 +40,17 @@ class Graph:
         self._database = database
 
     @asynccontextmanager
-    async def session(self) -> AsyncIterator[neo4j.AsyncSession]:
+    async def session(self, summary: str = "read graph") -> AsyncIterator[neo4j.AsyncSession]:
         """The driver's own retries are not used: they back off for too long, and then give up."""
+        attributes = {
+            "db.system.name": "neo4j",
+            "db.namespace": self._database,
+            "db.query.summary": summary,
+        }
         try:
-            async with self._driver.session(database=self._database) as session:
-                yield session
+            with store_call(summary, attributes):
+                async with self._driver.session(database=self._database) as session:
+                    yield session
         except (Neo4jError, DriverError) as error:
             code = getattr(error, "code", None) or type(error).__name__
             if "OutOfMemory" in code:

@@ -1,8 +1,10 @@
 """A service's connections to its own schema."""
 
 import asyncio
+import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, TypeVar
 from uuid import UUID
 
@@ -12,6 +14,7 @@ from pydantic_core import from_json, to_json
 
 from journey_runtime.failures import Unavailable
 from journey_runtime.settings import BadSettings
+from journey_runtime.telemetry import Attributes, Telemetry
 
 if TYPE_CHECKING:
     from asyncpg.pool import PoolConnectionProxy
@@ -38,6 +41,9 @@ _SERVER_SETTINGS = {
     # Those who wait for one school's lock must not fill the pool for all.
     "lock_timeout": "10s",
 }
+_ROUTINE = re.compile(r"BEGIN|COMMIT|ROLLBACK|SAVEPOINT|RELEASE|SELECT set_config")
+_CHANGE = re.compile(r"\b(INSERT|UPDATE|DELETE)\s+(?:INTO\s+|FROM\s+)?([a-z_.]+)")
+_READING = re.compile(r"(SELECT)\b(?:.*?\bFROM\s+([a-z_.]+))?", re.DOTALL)
 
 
 async def connect(
@@ -62,8 +68,9 @@ def _options(search_path: str) -> dict[str, Any]:
 
 
 class Database:
-    def __init__(self, url: str, schema: str, setting: str) -> None:
+    def __init__(self, url: str, schema: str, setting: str, telemetry: Telemetry) -> None:
         self.schema = schema
+        self._telemetry = telemetry
         self._url = url
         self._setting = setting
         self._search_path = f"{schema}, public"
@@ -71,11 +78,21 @@ class Database:
             url,
             min_size=0,
             max_size=POOL_SIZE,
-            init=_speak_json,
+            init=self._prepare,
             reset=_leave_as_it_is,
             command_timeout=_QUERY_SECONDS,
             **_options(self._search_path),
         )
+
+    async def _prepare(self, connection: "asyncpg.Connection[asyncpg.Record]") -> None:
+        await _speak_json(connection)
+        if self._telemetry.exporting:
+            connection.add_query_logger(self._trace)
+
+    def _trace(self, logged: Any) -> None:
+        if not _ROUTINE.match(logged.query):
+            name, attributes = _described(logged.query, self.schema)
+            self._telemetry.record_call(name, attributes, logged.elapsed, logged.exception)
 
     async def open(self) -> None:
         await self._pool
@@ -107,6 +124,19 @@ class Database:
         async with self.connection() as connection, connection.transaction():
             await enter_institution(connection, institution)
             yield connection
+
+
+@lru_cache(maxsize=1024)
+def _described(query: str, schema: str) -> tuple[str, Attributes]:
+    """Values are always parameters, so the text holds none of a user's."""
+    found = _CHANGE.search(query) or _READING.search(query)
+    summary = " ".join(filter(None, found.groups())) if found else schema
+    return summary, {
+        "db.system.name": "postgresql",
+        "db.namespace": schema,
+        "db.query.summary": summary,
+        "db.query.text": " ".join(query.split()),
+    }
 
 
 async def enter_institution(db: Connection, institution: UUID) -> None:

@@ -15,6 +15,7 @@ from journey_contracts.reports import Progress, ProgressReported, Subject
 from journey_runtime.database import fetch_one
 from journey_runtime.failures import Hopeless, HopelessInPrivate
 from journey_runtime.runtime import Runtime
+from journey_runtime.telemetry import mark_failed
 from journey_runtime.waiting import (
     TRIES,
     cause_of,
@@ -69,6 +70,16 @@ async def job_trouble(work: Work, kind: type[Job]) -> tuple[bool, str | None]:
     rows = await work.db.fetch(query, work.institution, kind.__name__)
     is_pending = any(row["failure"] is None for row in rows)
     return is_pending, rows[-1]["failure"] if rows and not is_pending else None
+
+
+def problem_of(kind: type[Job], field: str, column: str) -> str:
+    """SQL for why an unfinished row's last job has failed. Null while that may still succeed."""
+    return f"""(
+        SELECT CASE WHEN count(*) = 0 THEN 'its cause is no longer kept'
+                    ELSE (array_agg(failure ORDER BY jobs.id DESC))[1] END
+        FROM jobs WHERE name = '{kind.__name__}' AND jobs.institution = current_institution()
+        AND payload->>'{field}' = {column}::text
+    )"""
 
 
 class LeaseLost(Exception):
@@ -212,7 +223,7 @@ class Worker:
         finally:
             renewing.cancel()
             seconds = time.monotonic() - started
-            self._runtime.telemetry.job_seconds.record(seconds, {"journey.job": claim.name})
+            self._runtime.telemetry.metrics.job_seconds.record(seconds, {"journey.job": claim.name})
 
     async def _attempt(self, claim: Claim, run: JobRun) -> None:
         kind, handler = self._handlers[claim.name]
@@ -231,7 +242,7 @@ class Worker:
             except LeaseLost:
                 raise
             except Exception as error:
-                span.set_attribute("error.type", type(error).__name__)
+                mark_failed(span, error)
                 await outlast_outages(partial(self._after_error, claim, run, job, error))
 
     async def _after_error(

@@ -23,7 +23,7 @@ class Runtime:
     def __init__(self, service: Service, settings: Settings) -> None:
         self.service = service
         self.settings = settings
-        self.telemetry = Telemetry(service.name, settings.otlp_endpoint)
+        self.telemetry = Telemetry(service.name, settings)
         self.kafka = Kafka(settings)
         self.peers = Peers(service.name, settings)
         self.jobs_waiting = asyncio.Event()
@@ -48,9 +48,8 @@ class Runtime:
         if self.service.migrations is not None and self._database is None:
             assert self.settings.postgres_url is not None
             url = self.settings.postgres_url.get_secret_value()
-            database = Database(
-                url, self.service.schema, variable("postgres_url", self.service.name)
-            )
+            setting = variable("postgres_url", self.service.name)
+            database = Database(url, self.service.schema, setting, self.telemetry)
             first = await database.connect_apart()
             try:
                 await require_migrated(first, self.service)

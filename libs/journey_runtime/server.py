@@ -10,12 +10,15 @@ from functools import partial
 
 import uvicorn
 
+from journey_runtime.backlogs import report_backlogs
 from journey_runtime.events.relay import relay_outbox
 from journey_runtime.http.application import build_application
 from journey_runtime.jobs import Worker
 from journey_runtime.logs import current_service
+from journey_runtime.pruning import prune_hourly
 from journey_runtime.runtime import Runtime
 from journey_runtime.settings import BadSettings, variable
+from journey_runtime.telemetry import current_telemetry
 from journey_runtime.waiting import keep_running, outlast_outages
 
 log = logging.getLogger(__name__)
@@ -48,6 +51,7 @@ async def run_until_signalled(runtimes: Sequence[Runtime]) -> None:
 async def serve(runtime: Runtime) -> None:
     """Runs one service until it is cancelled. It answers /healthz while it waits for its stores."""
     current_service.set(runtime.service.name)
+    current_telemetry.set(runtime.telemetry)
     async with runtime, asyncio.TaskGroup() as group:
         listener = _listen(runtime)
         server = _HttpServer(
@@ -65,6 +69,8 @@ async def serve(runtime: Runtime) -> None:
         )
         answering = asyncio.create_task(server.serve([listener]))
         try:
+            if runtime.telemetry.exporting:
+                group.create_task(keep_running(partial(report_backlogs, runtime)))
             await outlast_outages(runtime.open)
             for task in _background_tasks(runtime):
                 group.create_task(keep_running(task))
@@ -80,7 +86,7 @@ def _background_tasks(runtime: Runtime) -> list[Callable[[], Awaitable[None]]]:
     service = runtime.service
     tasks: list[Callable[[], Awaitable[None]]] = [partial(task, runtime) for task in service.tasks]
     if service.migrations is not None:
-        tasks.append(partial(relay_outbox, runtime))
+        tasks += [partial(relay_outbox, runtime), partial(prune_hourly, runtime)]
     if service.jobs:
         tasks.append(Worker(runtime).run)
     if service.consumes:

@@ -5,7 +5,7 @@ from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, get_args, get_origin, get_type_hints
 
 from journey_contracts.base import Event
 from journey_runtime.settings import BadSettings, Settings, load_settings, variable
@@ -21,6 +21,29 @@ Handler = Callable[[Any, "Work"], Awaitable[None]]
 JobHandler = Callable[[Any, "JobRun"], Awaitable[None]]
 # Takes the service's settings, and holds something open for as long as the service runs.
 Resource = Callable[[Any], AbstractAsyncContextManager[Any]]
+
+
+class Subscription(NamedTuple):
+    event: type[Event]
+    handler: Handler
+    takes_list: bool
+
+    @classmethod
+    def of(cls, handler: Handler) -> "Subscription":
+        taken = next(iter(get_type_hints(handler).values()))
+        takes_list = get_origin(taken) is list
+        return cls(get_args(taken)[0] if takes_list else taken, handler, takes_list)
+
+
+class Files(Protocol):
+    """Written once and never removed, and always before the row that names them."""
+
+    async def add(self, name: str, file: Path) -> None:
+        """Durable once it returns. Whatever already has the name stays as it is."""
+
+    def open(self, name: str) -> AbstractAsyncContextManager[Path]: ...
+
+    async def names(self) -> list[str]: ...
 
 
 @dataclass(frozen=True)
@@ -41,6 +64,8 @@ class Service:
     """Yields the present state of each aggregate that it publishes, for one institution."""
     download: Callable[[Callable[[str], None]], object] | None = None
     """Fetches what it needs into the cache, reporting progress."""
+    files: Callable[[Any], AbstractAsyncContextManager[Files]] | None = None
+    """What it keeps outside Postgres, for backups. It takes the service's settings."""
     syncs_graph: bool = False
     """Lets its role into every owner's graph_sync tables."""
 

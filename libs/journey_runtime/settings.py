@@ -76,6 +76,8 @@ class KafkaSettings(SettingsGroup):
     """Partitions of each new topic."""
     kafka_replicas: int = Field(default=1, ge=1)
     """Replicas of each new topic."""
+    kafka_retention_days: int = Field(default=7, ge=1)
+    """How long a topic keeps an event. A service that is down for longer needs a republish."""
 
 
 class PublicSettings(SettingsGroup):
@@ -100,6 +102,10 @@ class Settings(KafkaSettings):
     """Jobs that one replica runs at a time."""
     otlp_endpoint: HttpUrl | None = None
     """An OpenTelemetry collector's OTLP/HTTP address, for traces and metrics."""
+    metrics_seconds: float = Field(default=30, ge=0.1)
+    """How often metrics are sent."""
+    keep_days: int = Field(default=30, ge=1)
+    """How long repeats are recognised and failed jobs are kept. Longer than Kafka's retention."""
     log_level: Annotated[
         Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)
     ] = "info"

@@ -1,8 +1,12 @@
 """A service's traces and metrics, and the trace context that events and jobs carry."""
 
+import os
 import re
+import socket
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 from opentelemetry import trace
 from opentelemetry.sdk.metrics import MeterProvider
@@ -12,7 +16,13 @@ from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import BatchSpanProcessor
 from opentelemetry.trace import NonRecordingSpan, Span, SpanContext, SpanKind, TraceFlags
 
+from journey_runtime.metrics import Metrics
+from journey_runtime.settings import Settings
+
 Attributes = Mapping[str, str | int]
+
+# For clients that are not handed the runtime.
+current_telemetry: ContextVar["Telemetry | None"] = ContextVar("current_telemetry", default=None)
 
 _TRACEPARENT = re.compile(r"00-([0-9a-f]{32})-([0-9a-f]{16})-([0-9a-f]{2})")
 
@@ -40,8 +50,11 @@ def _parent(traceparent: str) -> Span:
 class Telemetry:
     """Providers are per service, not global, so `journey run all` keeps the services apart."""
 
-    def __init__(self, service: str, endpoint: str | None) -> None:
-        resource = Resource({"service.namespace": "journey", "service.name": service})
+    def __init__(self, service: str, settings: Settings) -> None:
+        replica = settings.instance or f"{socket.gethostname()}-{os.getpid()}"
+        names = {"namespace": "journey", "name": service, "instance.id": replica}
+        resource = Resource({f"service.{key}": name for key, name in names.items()})
+        endpoint = settings.otlp_endpoint
         self.exporting = endpoint is not None
         self.traces = TracerProvider(resource=resource, shutdown_on_exit=False)
         readers = []
@@ -52,14 +65,10 @@ class Telemetry:
             spans = OTLPSpanExporter(f"{endpoint}/v1/traces", timeout=3)
             self.traces.add_span_processor(BatchSpanProcessor(spans, schedule_delay_millis=1000))
             metrics = OTLPMetricExporter(f"{endpoint}/v1/metrics", timeout=3)
-            readers.append(PeriodicExportingMetricReader(metrics))
-        self.metrics = MeterProvider(readers, resource, shutdown_on_exit=False)
+            readers.append(PeriodicExportingMetricReader(metrics, 1000 * settings.metrics_seconds))
+        self.meters = MeterProvider(readers, resource, shutdown_on_exit=False)
+        self.metrics = Metrics(self.meters.get_meter("journey"))
         self._tracer = self.traces.get_tracer("journey")
-        meter = self.metrics.get_meter("journey")
-        self.consumed = meter.create_counter("messaging.client.consumed.messages")
-        self.sent = meter.create_counter("messaging.client.sent.messages")
-        self.dead_letters = meter.create_counter("journey.dead_letters")
-        self.job_seconds = meter.create_histogram("journey.job.duration", unit="s")
 
     def start_span(
         self, name: str, kind: SpanKind, attributes: Attributes, traceparent: str | None = None
@@ -82,9 +91,60 @@ class Telemetry:
             try:
                 yield span
             except Exception as error:
-                span.set_status(trace.StatusCode.ERROR, type(error).__name__)
+                mark_failed(span, error)
                 raise
+
+    def record_call(
+        self, name: str, attributes: Attributes, seconds: float, error: BaseException | None
+    ) -> None:
+        """A call to a store that has just ended. Polling, which is in no trace, leaves none."""
+        if self.exporting and trace.get_current_span().is_recording():
+            began = time.time_ns() - int(seconds * 1e9)
+            span = self._tracer.start_span(name, None, SpanKind.CLIENT, attributes, None, began)
+            if error is not None:
+                mark_failed(span, error)
+            span.end()
 
     def close(self) -> None:
         self.traces.shutdown()
-        self.metrics.shutdown()
+        self.meters.shutdown()
+
+
+def mark_failed(span: Span, error: BaseException) -> None:
+    span.set_status(trace.StatusCode.ERROR)
+    span.set_attribute("error.type", type(error).__name__)
+
+
+@contextmanager
+def store_call(name: str, attributes: Attributes) -> Iterator[None]:
+    began, failure = time.monotonic(), None
+    try:
+        yield
+    except Exception as error:
+        failure = error
+        raise
+    finally:
+        if telemetry := current_telemetry.get():
+            telemetry.record_call(name, attributes, time.monotonic() - began, failure)
+
+
+@contextmanager
+def model_call(operation: str, provider: str, model: str) -> Iterator[Span]:
+    """The caller adds the tokens used."""
+    attributes = {
+        "gen_ai.operation.name": operation,
+        "gen_ai.provider.name": provider,
+        "gen_ai.request.model": model,
+    }
+    if (telemetry := current_telemetry.get()) is None:
+        yield trace.INVALID_SPAN
+        return
+    began, outcome = time.monotonic(), {}
+    try:
+        with telemetry.span(f"{operation} {model}", SpanKind.CLIENT, attributes) as span:
+            yield span
+    except Exception as error:
+        outcome["error.type"] = type(error).__name__
+        raise
+    finally:
+        telemetry.metrics.model_seconds.record(time.monotonic() - began, attributes | outcome)

@@ -8,7 +8,13 @@ from uuid import UUID
 
 from journey_contracts.base import Event, Model
 from journey_contracts.graph import BulkPatchIssued, Patch, PatchIssued
-from journey_contracts.reports import Progress, ProgressReported, Subject, graph_stage
+from journey_contracts.reports import (
+    CostIncurred,
+    Progress,
+    ProgressReported,
+    Subject,
+    graph_stage,
+)
 from journey_runtime.database import Connection, enter_institution
 from journey_runtime.events.delivery import Delivery
 from journey_runtime.events.envelope import Outgoing, Stamp
@@ -87,7 +93,11 @@ class Work:
         self, event: Event, *, cause: Event | None = None, topic: str | None = None
     ) -> None:
         """A handler that takes a list names the cause, so that each trace goes its own way."""
+        service = self.runtime.service.name
+        assert topic or service in (event.senders or [service]), "add the service to its senders"
         self._events.append(self._stamp.wrap(event, self._traceparent(cause), topic))
+        if isinstance(event, CostIncurred):
+            self.runtime.telemetry.metrics.count_cost(event)
 
     def forward(self, event: Outgoing) -> None:
         """Publishes an event under another's id and source."""

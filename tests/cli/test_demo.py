@@ -103,8 +103,10 @@ def test_a_first_admin_sets_a_school_up_from_the_sample_spreadsheets(journey):
 
 
 def test_data_outlives_a_stop_and_a_taken_port_is_no_obstacle(journey, lecture):
-    before = journey("demo", lecture, "--json")
+    journey("up")
+    before = journey("demo", lecture, "--deployed", "--json")
     journey("down")
+    assert "Postgres: Postgres does not answer" in journey("doctor", code=1).stdout
     assert not journey("status", "--json", code=1)["up"]
     assert "`journey up`" in journey("search", "digoxin", code=1).stderr
     with socket.create_server(("127.0.0.1", httpx2.URL(before["url"]).port)):

@@ -1,6 +1,7 @@
 """docker-compose.yml as Compose reads it, for the substitutions that the file uses."""
 
 import re
+from functools import cache
 
 import yaml
 
@@ -13,9 +14,13 @@ class MissingVariable(Exception):
     pass
 
 
+@cache
+def as_written():
+    return yaml.safe_load((ROOT / "docker-compose.yml").read_text(encoding="utf-8"))["services"]
+
+
 def containers(variables):
-    document = yaml.safe_load((ROOT / "docker-compose.yml").read_text(encoding="utf-8"))
-    return _substituted(document["services"], variables)
+    return _substituted(as_written(), variables)
 
 
 def _substituted(value, variables):

@@ -19,9 +19,10 @@ from journey_cli.installation import wire
 from journey_cli.running import chosen_services, download_for, prepare_stores
 from journey_runtime.events.kafka import Kafka
 from journey_runtime.service import service_names
-from journey_runtime.settings import KafkaSettings, load_settings
+from journey_runtime.settings import KafkaSettings, load_settings, variable
 from journey_stack import processes
 from journey_stack.home import Home
+from tests.deploy import compose
 from tests.harness.topics import Topics
 from tests.harness.waiting import run, run_with_connections
 
@@ -35,6 +36,8 @@ _FOR_TESTS = {
     "JOURNEY_QUIET_SECONDS": "86400",
     "JOURNEY_PASSWORD_MEMORY_MB": "1",
 }
+# Compose has a Kafka to itself, and the image says where to listen.
+_OF_A_CORNER = "JOURNEY_KAFKA_PREFIX", "JOURNEY_KAFKA_PARTITIONS", "JOURNEY_LISTEN"
 
 
 def outside_environment():
@@ -80,7 +83,8 @@ class Installation:
     def __init__(self, corner, folder, **extra):
         self.home = Home(folder)
         listens = {name: f"127.0.0.1:{self.home.port(name)}" for name in service_names()}
-        self.settings = wire(self.home, corner, listens) | _FOR_TESTS | extra
+        self._own_settings = _FOR_TESTS | extra
+        self.settings = wire(self.home, corner, listens) | self._own_settings
         self.url = self.settings["JOURNEY_URL"]
         self.urls = json.loads(self.settings["JOURNEY_SERVICE_URLS"])
         self.admin_url = self.settings["JOURNEY_POSTGRES_ADMIN_URL"]
@@ -107,13 +111,34 @@ class Installation:
             outside_environment() | {"JOURNEY_HOME": str(self.home.path)} | self.settings | changes
         )
 
+    def as_deployed(self, name):
+        """The command that Compose gives a service, and only the variables that it gives."""
+        container = compose.as_written()[name]
+        own = {
+            key: self.settings.get(key.replace("JOURNEY", variable("", name), 1))
+            or self.settings.get(key, "")
+            for key in [*container["environment"], *_OF_A_CORNER]
+        }
+        return container["command"], outside_environment() | own | self._own_settings
+
+    def launch(self, name, replica="", **changes):
+        """It does not wait. A further replica gets a port of its own, which nobody calls."""
+        if name == "all":
+            command, environment = ["run", name], self.environment(JOURNEY_POSTGRES_ADMIN_URL="")
+        else:
+            command, environment = self.as_deployed(name)
+            environment["JOURNEY_HOME"] = str(self.home.path)
+        if replica:
+            address = f"127.0.0.1:{self.home.port(name + replica)}"
+            environment |= {"JOURNEY_LISTEN": address, "JOURNEY_INSTANCE": f"test{replica}"}
+        processes.start(self.home, name + replica, [*JOURNEY, *command], environment | changes)
+        self._started.add(name + replica)
+
     def start(self, *names, **changes):
         """Each name, or "all", in a process of its own. Those that run already are left alone."""
         for name in names:
             if not processes.running(self.home, name):
-                environment = self.environment(**changes, JOURNEY_POSTGRES_ADMIN_URL="")
-                processes.start(self.home, name, [*JOURNEY, "run", name], environment)
-                self._started.add(name)
+                self.launch(name, **changes)
         for name in names:
             wanted = service_names() if name == "all" else [name]
             ready = lambda wanted=wanted: all(map(self.is_ready, wanted))  # noqa: E731
@@ -150,6 +175,17 @@ class Installation:
         command = [*JOURNEY, *map(str, arguments)]
         environment = self.environment(**changes)
         return subprocess.run(command, env=environment, input=stdin, capture_output=True, text=True)
+
+    @contextmanager
+    def command(self, *arguments):
+        """One that runs beside the test."""
+        command, pipe = [*JOURNEY, *map(str, arguments)], subprocess.PIPE
+        options = {"env": self.environment(), "stdout": pipe, "stderr": pipe, "text": True}
+        with subprocess.Popen(command, **options) as running:
+            try:
+                yield running
+            finally:
+                running.kill()
 
     def sql(self, statement, *arguments):
         """As the superuser, past row-level security."""

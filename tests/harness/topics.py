@@ -12,10 +12,9 @@ from aiokafka import AIOKafkaProducer, TopicPartition
 from aiokafka.errors import KafkaError
 
 from journey_runtime.events.dead_letters import read_dead_letters
-from journey_runtime.events.dispatch import Subscription
 from journey_runtime.events.envelope import Stamp
 from journey_runtime.events.kafka import Kafka
-from journey_runtime.service import load_service, service_names
+from journey_runtime.service import Subscription, load_service, service_names
 from tests.harness.waiting import run, run_with_connections
 
 

@@ -106,6 +106,10 @@ class StandIn:
         with self._lock:
             self._faults += [(kind, fault) for fault in faults]
 
+    def recover(self):
+        with self._lock:
+            self._faults.clear()
+
     @property
     def pending_faults(self):
         with self._lock:

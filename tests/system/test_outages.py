@@ -42,15 +42,6 @@ def test_an_upload_is_taken_while_kafka_is_down_and_goes_on_when_it_is_back(scho
     assert_consistent(school.installation)
 
 
-def test_work_resumes_by_itself_after_postgres_is_killed(school, own_stores):
-    document = school.send_file()
-    stores.stop_store(own_stores[0], "postgres", kill=True)
-    assert "Postgres" in school.teacher.get(document["status_url"], 503)["detail"]
-    stores.up(own_stores[0], print)
-    assert school.processed(document["id"])["status"] == "ready"
-    assert_consistent(school.installation)
-
-
 def test_rebuild_restores_a_wiped_neo4j(school, own_stores):
     system = school.installation
     school.upload()

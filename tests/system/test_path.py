@@ -66,6 +66,13 @@ def test_one_trace_covers_an_upload_from_the_request_to_the_graph_write(school, 
     }
     until(lambda: ways_to_the_graph() >= wanted)
     until(lambda: {"embed", "review"} <= {span.service for span in collector.spans_of(trace)})
+    named = {span.name: span.attributes for span in collector.spans_of(trace)}
+    for operation in ("send", "process"):
+        attributes = named[f"{operation} journey.document.chunked.v1"]
+        assert attributes["messaging.operation.name"] == operation
+        assert attributes["messaging.destination.name"].endswith("journey.document.chunked.v1")
+    assert named["INSERT outbox"]["db.system.name"] == "postgresql"
+    assert named["write graph"]["db.system.name"] == "neo4j"
 
 
 def test_no_log_or_span_holds_a_documents_text_a_query_or_a_token(school, collector):

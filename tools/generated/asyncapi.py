@@ -7,8 +7,7 @@ from importlib import metadata
 from journey_contracts.base import Event
 from journey_contracts.catalogue import EVENTS
 from journey_contracts.outside import OutsideEvent, OutsideEventAnswered, outside_topic
-from journey_runtime.events.dispatch import Subscription
-from journey_runtime.service import Service
+from journey_runtime.service import Service, Subscription
 from tools.generated.compatibility import Schema
 
 _INTRODUCTION = (

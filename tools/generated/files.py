@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from journey_runtime.service import load_service, service_names
-from tools.generated import asyncapi, events, ontology, openapi, settings
+from tools.generated import asyncapi, dashboard, events, ontology, openapi, settings
 from tools.generated.compatibility import Schema
 
 
@@ -20,6 +20,7 @@ def wanted_files() -> dict[str, str]:
         **{f"{events.FOLDER}/{name}.json": _json(schema) for name, schema in schemas.items()},
         "contracts/schemas/asyncapi.json": _json(asyncapi.document(services)),
         "contracts/schemas/openapi.json": _json(openapi.document(services)),
+        dashboard.PATH: _json(dashboard.document()),
         "docs/ontology.md": ontology.page(),
         "docs/settings.md": settings.page(services),
     }

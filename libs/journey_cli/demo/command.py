@@ -1,6 +1,10 @@
+import os
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
 
 from journey_cli import following
 from journey_cli.api import Api, Json
@@ -18,15 +22,22 @@ from journey_runtime.terminal import AsJson, note, print_json, show
 from journey_stack.home import Home
 
 
-def demo(*files: Path, json: AsJson = False) -> None:
+def demo(
+    *files: Path, deployed: Annotated[bool, Parameter(negative="")] = False, json: AsJson = False
+) -> None:
     """Go from the sample lecture, or your own files, to a question and its chain to a standard.
 
     It approves in the place of a teacher, a course director and an admin, and leaves the stack up.
     With the sample lecture, it adds a question bank and a class whose answers are simulated.
+
+    Parameters
+    ----------
+    deployed
+        Start nothing, and add the sample school to the installation at JOURNEY_URL.
     """
     following.require_files(files)
-    _step(1, "Starting Journey OS")
-    settings = bring_up(Home.from_environment(), note)
+    _step(1, "Using the installation at JOURNEY_URL" if deployed else "Starting Journey OS")
+    settings = os.environ if deployed else bring_up(Home.from_environment(), note)
     _step(2, "Setting up a sample school from spreadsheets")
     school = found_school(settings)
     with school.sign_in("teacher") as api:
@@ -38,7 +49,7 @@ def demo(*files: Path, json: AsJson = False) -> None:
         ending = {"url": api.url, "token": api.token, "course": school.course}
         print_json(ending | {"people": school.people, "item": item, "chain": chain})
     else:
-        _show_ending(school, item, chain)
+        _show_ending(school, item, chain, settings.get("JOURNEY_PUBLIC_URL") or school.url)
 
 
 def play(school: SampleSchool, api: Api, files: Sequence[Path]) -> tuple[Json, Json]:
@@ -61,18 +72,18 @@ def play(school: SampleSchool, api: Api, files: Sequence[Path]) -> tuple[Json, J
     return item, chain
 
 
-def _show_ending(school: SampleSchool, item: Json, chain: Json) -> None:
+def _show_ending(school: SampleSchool, item: Json, chain: Json, url: str) -> None:
     show_item(item)
     show_chain(chain)
     show()
     show("`journey search`, `upload`, `tasks` and `generate` now act as the teacher.")
-    show("The stack stays up until `journey down`.")
+    show("What it has started stays up until `journey down`.")
     show()
     for role, person in school.people.items():
         email, password = person["email"], person["password"]
         show(f"The sample {role} signs in as {email} with the password {password}")
-    show(f"Web app: {school.url}")
-    show(f"API docs: {school.url}/docs")
+    show(f"Web app: {url}")
+    show(f"API docs: {url}/docs")
 
 
 def _step(number: int, title: str) -> None:

@@ -1,6 +1,7 @@
 """A service's Kafka consumers, one for each lane, set up so that no message can be lost."""
 
 import asyncio
+import contextlib
 import logging
 import re
 from collections import defaultdict
@@ -15,11 +16,12 @@ from faststream.kafka import KafkaBroker
 from faststream.kafka.message import KafkaMessage
 
 from journey_contracts.outside import OUTSIDE_TOPICS, OutsideEvent
-from journey_runtime.events.dispatch import Dispatcher, Subscription
+from journey_runtime.events.dispatch import Dispatcher
 from journey_runtime.events.kafka import Kafka
 from journey_runtime.events.unreadable import is_unreadable, read_one_by_one
 from journey_runtime.failures import Unavailable
 from journey_runtime.runtime import Runtime
+from journey_runtime.service import Subscription
 
 log = logging.getLogger(__name__)
 
@@ -65,16 +67,33 @@ async def consume(runtime: Runtime, lane: str, subscriptions: Sequence[Subscript
         isolation_level="read_committed",
         parser=_unparsed,
     )
+    measuring = None
     try:
         await broker.start()
         _fetch_all_partitions_together(subscriber.consumer)
         runtime.starting.discard(lane)
+        if runtime.telemetry.exporting:
+            measuring = asyncio.create_task(_report_lag(runtime, lane, subscriber.consumer))
         await _take_batches(subscriber, Dispatcher(runtime, subscriptions), kafka)
     except KafkaError as error:
         # Starting again resumes from the committed offsets, whatever had been read.
         raise Unavailable(f"Kafka can't be read ({type(error).__name__})") from error
     finally:
+        if measuring is not None:
+            measuring.cancel()
         await asyncio.wait([asyncio.create_task(broker.stop())], timeout=4)
+
+
+async def _report_lag(runtime: Runtime, lane: str, consumer: AIOKafkaConsumer) -> None:
+    """Of this replica's partitions. It asks the broker, as a stuck handler stops all fetching."""
+    while True:
+        with contextlib.suppress(KafkaError):
+            own = list(consumer.assignment())
+            starts, ends = await consumer.beginning_offsets(own), await consumer.end_offsets(own)
+            done = await asyncio.gather(*map(consumer.committed, own))
+            lags = (ends[it] - max(starts[it], at or 0) for it, at in zip(own, done, strict=True))
+            runtime.telemetry.metrics.lag.set(sum(max(0, lag) for lag in lags), {"lane": lane})
+        await asyncio.sleep(runtime.settings.metrics_seconds / 2)
 
 
 async def _take_batches(subscriber: Any, dispatcher: Dispatcher, kafka: Kafka) -> None:

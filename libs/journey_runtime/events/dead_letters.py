@@ -8,6 +8,7 @@ from uuid import UUID
 from journey_contracts.base import Model, derived_id
 from journey_runtime.events.envelope import Headers
 from journey_runtime.events.kafka import DEAD_LETTERS, Kafka
+from journey_runtime.events.offsets import extent_of, records_in
 
 _NOTE_HEADER = "journey-dead-letter"
 _MOST_KEPT = 1_000_000
@@ -57,21 +58,14 @@ async def bury(
 
 async def read_dead_letters(kafka: Kafka) -> list[KeptLetter]:
     await kafka.ensure_topics([DEAD_LETTERS])
-    partitions = await kafka.partitions([DEAD_LETTERS])
     kept: dict[bytes, KeptLetter] = {}
-    # Closing waits for the fetch that is under way.
-    async with kafka.reader(fetch_max_wait_ms=20) as reader:
-        reader.assign(partitions)
-        await reader.seek_to_beginning()
-        for partition, end in (await reader.end_offsets(partitions)).items():
-            while await reader.position(partition) < end:
-                for record in (await reader.getmany(partition, timeout_ms=1000)).get(partition, ()):
-                    if record.value is None:
-                        kept.pop(record.key, None)
-                        continue
-                    *headers, (_, note) = record.headers
-                    letter = DeadLetter.model_validate(json.loads(note))
-                    kept[record.key] = KeptLetter(letter, headers, record.value)
+    async for record in records_in(kafka, await extent_of(kafka, [DEAD_LETTERS])):
+        if record.value is None:
+            kept.pop(record.key, None)
+            continue
+        *headers, (_, note) = record.headers
+        letter = DeadLetter.model_validate(json.loads(note))
+        kept[record.key] = KeptLetter(letter, headers, record.value)
     return sorted(kept.values(), key=lambda each: each.letter.failed_at)
 
 

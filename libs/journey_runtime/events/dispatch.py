@@ -3,11 +3,12 @@
 import asyncio
 import contextlib
 import logging
+import time
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
 from itertools import groupby
-from typing import Any, NamedTuple, get_args, get_origin, get_type_hints
+from typing import Any
 from uuid import UUID
 
 from opentelemetry.trace import SpanKind
@@ -19,7 +20,7 @@ from journey_runtime.events.delivery import Delivery, decode, outside_origin, se
 from journey_runtime.events.envelope import CloudEvent, Malformed
 from journey_runtime.failures import Hopeless
 from journey_runtime.runtime import Runtime
-from journey_runtime.service import Handler
+from journey_runtime.service import Subscription
 from journey_runtime.telemetry import traceparent_of
 from journey_runtime.waiting import TRIES, cause_of, outlast_outages, pause_after
 from journey_runtime.work import Work
@@ -28,18 +29,6 @@ log = logging.getLogger(__name__)
 
 # In a burst, events past this many keep their traces whole but get no span for this hop.
 _SPANS_PER_BATCH = 32
-
-
-class Subscription(NamedTuple):
-    event: type[Event]
-    handler: Handler
-    takes_list: bool
-
-    @classmethod
-    def of(cls, handler: Handler) -> "Subscription":
-        taken = next(iter(get_type_hints(handler).values()))
-        takes_list = get_origin(taken) is list
-        return cls(get_args(taken)[0] if takes_list else taken, handler, takes_list)
 
 
 class Dispatcher:
@@ -62,7 +51,7 @@ class Dispatcher:
                 by_institution[delivery.institution].append(delivery)
         for deliveries in by_institution.values():
             await self._settle(deliveries)
-        self._runtime.telemetry.consumed.add(len(records))
+        self._runtime.telemetry.metrics.consumed.add(len(records), {"messaging.system": "kafka"})
 
     async def _settle(self, deliveries: list[Delivery], failures: int = 0) -> None:
         try:
@@ -91,27 +80,37 @@ class Dispatcher:
                     await self._call(subscription, batch, work)
 
     async def _call(self, subscription: Subscription, batch: list[Delivery], work: Work) -> None:
-        telemetry = self._runtime.telemetry
-        name = f"process {subscription.event.event_type}"
-        attributes: dict[str, str | int] = {
+        runtime, kind, record = self._runtime, subscription.event, batch[0].record
+        telemetry, name = runtime.telemetry, f"process {kind.event_type}"
+        stage: dict[str, str | int] = {
             "messaging.system": "kafka",
-            "messaging.operation.type": "process",
-            "messaging.destination.name": batch[0].record.topic,
-            "messaging.batch.message_count": len(batch),
+            "messaging.operation.name": "process",
+            "messaging.destination.template": kind.event_type,
         }
+        attributes = stage | {
+            "messaging.operation.type": "process",
+            "messaging.destination.name": record.topic,
+            "messaging.consumer.group.name": runtime.kafka.group(runtime.service.name, kind.lane),
+        }
+        if len(batch) > 1:
+            attributes["messaging.batch.message_count"] = len(batch)
+        else:
+            attributes["messaging.destination.partition.id"] = str(record.partition)
+            attributes["messaging.kafka.offset"] = record.offset
         first, *others = dict.fromkeys(delivery.traceparent for delivery in batch)
         spans = {
             parent: telemetry.start_span(name, SpanKind.CONSUMER, attributes, parent)
             for parent in others[:_SPANS_PER_BATCH]
             if parent and telemetry.exporting
         }
-        events = [delivery.event for delivery in batch]
+        events, began = [delivery.event for delivery in batch], time.monotonic()
         try:
             with telemetry.span(name, SpanKind.CONSUMER, attributes, first) as span:
                 continued = {key: traceparent_of(each) for key, each in spans.items()}
                 work.take(batch, continued | {first: traceparent_of(span)})
                 await subscription.handler(events if subscription.takes_list else events[0], work)
         finally:
+            telemetry.metrics.handler_seconds.record(time.monotonic() - began, stage)
             for each in spans.values():
                 each.end()
 
@@ -143,7 +142,7 @@ class Dispatcher:
         if institution is not None and refusal is not None:
             async with runtime.work(institution) as work:
                 work.publish(refusal)
-        runtime.telemetry.dead_letters.add(1)
+        runtime.telemetry.metrics.dead_letters.add(1)
         log.error("dead letter from %s: %s", record.topic, cause)
 
 

@@ -11,13 +11,12 @@ from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, TopicPartition
 from aiokafka.admin import AIOKafkaAdminClient, NewTopic
 from aiokafka.errors import KafkaError, TopicAlreadyExistsError, for_code
 
+from journey_contracts.outside import OUTSIDE_TOPICS
 from journey_runtime.events.envelope import Headers, Outgoing
 from journey_runtime.failures import Unavailable
 from journey_runtime.settings import KafkaSettings
 
 DEAD_LETTERS = "journey.dead-letters"
-
-_TOPIC_CONFIGS = {DEAD_LETTERS: {"cleanup.policy": "compact"}}
 
 
 def _by_checksum(key: bytes, partitions: list[int], available: list[int]) -> int:
@@ -83,24 +82,42 @@ class Kafka:
         except KafkaError as error:
             raise _down(error) from error
         finally:
+            # Stopping one that has done nothing yet would raise CancelledError.
+            await asyncio.sleep(0)
             await consumer.stop()
 
-    async def ensure_topics(self, topics: Iterable[str], partitions: int | None = None) -> None:
+    def partitions_of(self, topic: str) -> int:
+        """Each integration has three topics, so many schools would add up."""
+        return 1 if topic.startswith(OUTSIDE_TOPICS) else self.settings.kafka_partitions
+
+    def config_of(self, topic: str) -> dict[str, str]:
+        # With three replicas or more, writing goes on while one is down.
+        safety = {"min.insync.replicas": str(max(1, self.settings.kafka_replicas - 1))}
+        if topic == DEAD_LETTERS:
+            return safety | {"cleanup.policy": "compact"}
+        return safety | {"retention.ms": str(self.settings.kafka_retention_days * 86_400_000)}
+
+    async def topics(self) -> set[str]:
+        """This installation's, as far as this user may see them."""
+        async with self.admin() as admin:
+            return self._own(await admin.list_topics())
+
+    def _own(self, names: Iterable[str]) -> set[str]:
+        return {name.removeprefix(self.prefix) for name in names if name.startswith(self.prefix)}
+
+    async def ensure_topics(self, topics: Iterable[str]) -> None:
         """Creates only what is missing, so it needs no right to create on a provisioned cluster."""
         wanted = set(topics)
         if wanted <= self._known_topics:
             return
         async with self.admin() as admin:
-            existing = await admin.list_topics()
-            self._known_topics |= {
-                name.removeprefix(self.prefix) for name in existing if name.startswith(self.prefix)
-            }
+            self._known_topics |= self._own(await admin.list_topics())
             missing = [
                 NewTopic(
                     self.prefix + topic,
-                    partitions or self.settings.kafka_partitions,
+                    self.partitions_of(topic),
                     self.settings.kafka_replicas,
-                    topic_configs=_TOPIC_CONFIGS.get(topic),
+                    topic_configs=self.config_of(topic),
                 )
                 for topic in sorted(wanted - self._known_topics)
             ]

@@ -3,9 +3,12 @@
 import asyncio
 import logging
 import time
+from collections import Counter
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from asyncpg import Record
+from opentelemetry.trace import Span, SpanKind
 
 from journey_runtime.events.envelope import Outgoing
 from journey_runtime.events.kafka import Kafka
@@ -20,6 +23,14 @@ log = logging.getLogger(__name__)
 _BATCH = 1000
 _BATCH_BYTES = 8 * 1024 * 1024
 _POLL_SECONDS = 2
+_SPANS_PER_BATCH = 32
+
+# A backup holds it for a moment, so that each event is in its snapshot of Kafka or of the outbox.
+OUTBOXES_LOCK = "hashtext('journey outboxes')"
+_DROP_SENT = f"""
+    DELETE FROM outbox WHERE position = ANY($1)
+    AND (SELECT pg_advisory_xact_lock_shared({OUTBOXES_LOCK})) IS NOT NULL
+"""
 
 # By what is still there and not from a cursor, because positions don't commit in order.
 _UNSENT = f"""
@@ -55,11 +66,34 @@ async def relay_outbox(runtime: "Runtime") -> None:
             if not rows:
                 await woken_or_after(wakes["outbox"], _POLL_SECONDS)
                 continue
+            spans = _start_spans(runtime, rows) if runtime.telemetry.exporting else []
             sent = await _send(runtime.kafka, rows, resting)
-            await db.execute("DELETE FROM outbox WHERE position = ANY($1)", sent, timeout=30)
-            runtime.telemetry.sent.add(len(sent))
+            # Or an outage would add to these traces for as long as it lasts.
+            for span in spans if len(sent) == len(rows) else ():
+                span.end()
+            await db.execute(_DROP_SENT, sent, timeout=30)
+            runtime.telemetry.metrics.sent.add(len(sent), {"messaging.system": "kafka"})
     finally:
         db.terminate()
+
+
+def _start_spans(runtime: "Runtime", rows: list[Record]) -> list[Span]:
+    """One for each trace and topic. The gap before it is the time spent in the outbox."""
+    counts = Counter((row["traceparent"], row["topic"], row["type"]) for row in rows)
+    spans = []
+    for (parent, topic, kind), count in islice(counts.items(), _SPANS_PER_BATCH):
+        attributes: dict[str, str | int] = {
+            "messaging.system": "kafka",
+            "messaging.operation.name": "send",
+            "messaging.operation.type": "send",
+            "messaging.destination.name": runtime.kafka.prefix + topic,
+            "messaging.destination.template": kind,
+        }
+        attributes |= {"messaging.batch.message_count": count} if count > 1 else {}
+        if parent:
+            start = runtime.telemetry.start_span
+            spans.append(start(f"send {kind}", SpanKind.CLIENT, attributes, parent))
+    return spans
 
 
 async def _send(kafka: Kafka, rows: list[Record], resting: dict[str, float]) -> list[int]:

@@ -35,7 +35,7 @@ def build_application(runtime: Runtime) -> FastAPI:
         redirect_slashes=False,
         telemetry={
             "tracer_provider": runtime.telemetry.traces,
-            "meter_provider": runtime.telemetry.metrics,
+            "meter_provider": runtime.telemetry.meters,
             "logs": False,
             "operation_spans": False,
             "exclude": lambda scope: scope.get("path") in (*_PROBES, DESCRIPTION_PATH),

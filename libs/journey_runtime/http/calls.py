@@ -24,9 +24,10 @@ def bearer_token(request: Request) -> str | None:
     return token.strip() if scheme.lower() == "bearer" and token.strip() else None
 
 
-def client_address(request: Request) -> str:
-    """The last that a proxy has named, as a client can write those before it."""
-    named = ",".join(request.headers.getlist("x-forwarded-for")).rpartition(",")[2].strip()
+def client_address(request: Request, proxies: int = 1) -> str:
+    """As the outermost of that many proxies has named it. A client can write those before."""
+    hops = ",".join(request.headers.getlist("x-forwarded-for")).split(",")
+    named = hops[-proxies].strip() if 0 < proxies <= len(hops) else ""
     return named or (request.client.host if request.client else "")
 
 

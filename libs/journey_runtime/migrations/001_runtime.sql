@@ -120,6 +120,16 @@ CREATE TABLE idempotent_replies (
     PRIMARY KEY (institution, actor, key)
 );
 
+-- With its owner's rights, as it reaches every institution. Returns how many it dropped.
+CREATE FUNCTION prune_replies(age interval, most integer) RETURNS bigint
+LANGUAGE sql SECURITY DEFINER BEGIN ATOMIC
+    WITH dropped AS (
+        DELETE FROM idempotent_replies WHERE ctid = ANY(ARRAY(
+            SELECT ctid FROM idempotent_replies WHERE created_at < now() - age LIMIT most))
+        RETURNING true)
+    SELECT count(*) FROM dropped;
+END;
+
 -- Each task, concept and chunk's links as other services were last told of it.
 CREATE TABLE announcements (
     institution uuid NOT NULL DEFAULT current_institution(),
@@ -131,3 +141,11 @@ CREATE TABLE announcements (
     PRIMARY KEY (institution, event_type, key)
 );
 CREATE INDEX announcements_in_scope ON announcements (scope) WHERE scope IS NOT NULL;
+
+-- Each erased student's last event, so that no replay brings them back.
+CREATE TABLE erased_students (
+    institution uuid NOT NULL DEFAULT current_institution(),
+    student     uuid NOT NULL,
+    tombstone   jsonb NOT NULL,
+    PRIMARY KEY (institution, student)
+);

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from journey_stack.native import commands, downloads
@@ -17,34 +18,39 @@ def prefix() -> Path:
 
 
 def install(report: Report) -> None:
-    if downloads.is_complete(prefix()):
+    download("PostgreSQL and Java", SPECS, prefix(), report)
+
+
+def download(title: str, specs: Sequence[str], folder: Path, report: Report) -> None:
+    if downloads.is_complete(folder):
         return
-    report(f"Downloading PostgreSQL and Java into {prefix().parent} (once)")
+    report(f"Downloading {title} into {folder.parent} (once)")
     # In a process of its own, so that Ctrl-C stops it and the solver's memory is given back.
     commands.run(
-        "download PostgreSQL and Java from conda-forge",
-        [sys.executable, "-P", "-m", __name__],
+        f"download {title} from conda-forge",
+        [sys.executable, "-P", "-m", __name__, folder, *specs],
         log=downloads.folder("programs.log"),
         cwd=Path.cwd(),
         cure=downloads.NETWORK_CURE,
     )
 
 
-async def _solve_and_install() -> None:
+async def _solve_and_install(folder: Path, specs: Sequence[str]) -> None:
     import rattler
 
     records = await rattler.solve(
         ["conda-forge"],
-        SPECS,
+        specs,
         gateway=rattler.Gateway(cache_dir=downloads.folder("conda-index")),
         virtual_packages=rattler.VirtualPackage.detect(),
     )
     await rattler.install(
-        records, prefix(), cache_dir=downloads.folder("conda-packages"), show_progress=False
+        records, folder, cache_dir=downloads.folder("conda-packages"), show_progress=False
     )
 
 
 if __name__ == "__main__":
-    downloads.fill_once(prefix(), lambda: asyncio.run(_solve_and_install()))
+    target = Path(sys.argv[1])
+    downloads.fill_once(target, lambda: asyncio.run(_solve_and_install(target, sys.argv[2:])))
     # rattler's threads can still be calling into Python, and now and then crash its shutdown.
     os._exit(0)

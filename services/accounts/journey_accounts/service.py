@@ -8,7 +8,7 @@ from journey_accounts.joining.invitations import mail_code
 from journey_accounts.ledger import audit, spending
 from journey_accounts.ledger.handlers import on_actions_audited, on_cost_incurred
 from journey_accounts.oidc import routes as oidc
-from journey_accounts.people import duties, roster_routes
+from journey_accounts.people import duties, privacy, roster_routes
 from journey_accounts.people import routes as people
 from journey_accounts.people.store import republish
 from journey_accounts.settings import AccountsSettings
@@ -33,6 +33,7 @@ service = Service(
         institutions.routes,
         people.routes,
         duties.routes,
+        privacy.routes,
         roster_routes.routes,
         integrations.routes,
         audit.routes,

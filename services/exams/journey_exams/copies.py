@@ -5,6 +5,7 @@ from uuid import UUID
 
 from journey_contracts.items import ItemChanged, ItemContent, ItemStatus
 from journey_contracts.students import StudentChanged
+from journey_runtime.erasure import obey_erasures
 from journey_runtime.work import Work
 
 # A vignette of 200 words then takes the 90 seconds that boards allow.
@@ -14,6 +15,7 @@ Edition = tuple[UUID, int]
 
 
 async def on_students_changed(changes: list[StudentChanged], work: Work) -> None:
+    changes = await obey_erasures(work, changes)
     await work.db.executemany(
         """
         INSERT INTO students AS kept (id, version, courses, sections) VALUES ($1, $2, $3, $4)

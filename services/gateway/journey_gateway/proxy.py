@@ -5,7 +5,8 @@ from fastapi.responses import RedirectResponse
 from opentelemetry import trace
 
 from journey_gateway.routing import WEB, open_routing
-from journey_runtime.http.calls import Call
+from journey_gateway.settings import GatewaySettings
+from journey_runtime.http.calls import Call, client_address
 from journey_runtime.http.passing import pass_on, passed_back, target_of
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.rules import ANYONE
@@ -26,6 +27,7 @@ async def hand_over(call: Call) -> Response:
     else:
         service = await runtime.use(open_routing).service_for(request.method, path)
     trace.get_current_span().update_name(f"{request.method} {service}")
-    client = b"x-forwarded-for", (request.client.host if request.client else "").encode()
+    proxies = runtime.settings_as(GatewaySettings).proxies
+    client = b"x-forwarded-for", client_address(request, proxies).encode("latin-1")
     headers = [*request.headers.raw, client]
     return passed_back(await pass_on(request, service, target_of(request), headers))

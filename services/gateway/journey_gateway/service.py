@@ -3,6 +3,9 @@ from journey_gateway.health import routes as health
 from journey_gateway.mcp_endpoint import routes as mcp
 from journey_gateway.proxy import routes as proxy
 from journey_gateway.routing import open_routing
+from journey_gateway.settings import GatewaySettings
 from journey_runtime.service import Service
 
-service = Service("gateway", resources=[open_routing], routes=[docs, health, mcp, proxy])
+service = Service(
+    "gateway", settings=GatewaySettings, resources=[open_routing], routes=[docs, health, mcp, proxy]
+)

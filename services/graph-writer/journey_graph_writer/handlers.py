@@ -1,8 +1,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from opentelemetry.trace import SpanKind
-
 from journey_contracts.graph import BulkPatchIssued, PatchesApplied, PatchIssued
 from journey_graph_writer.authority import check
 from journey_graph_writer.store import open_store
@@ -23,9 +21,7 @@ async def on_bulk_patches(patches: list[BulkPatchIssued], work: Work) -> None:
 async def _write(patches: Sequence[PatchIssued], work: Work) -> None:
     for patch in patches:
         check(patch, work.institution)
-    attributes = {"db.system.name": "neo4j", "db.operation.name": "write"}
-    with work.runtime.telemetry.span("write graph", SpanKind.CLIENT, attributes):
-        await work.runtime.use(open_store).apply(patches, work.institution)
+    await work.runtime.use(open_store).apply(patches, work.institution)
 
     applied: defaultdict[str, list[PatchIssued]] = defaultdict(list)
     for patch in sorted(patches, key=lambda patch: patch.version):

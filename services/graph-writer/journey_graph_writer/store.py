@@ -156,7 +156,7 @@ class GraphStore:
     async def _commit(self, patches: list[_Wanted], school: str) -> None:
         try:
             async with (
-                self._graph.session() as session,
+                self._graph.session("write graph") as session,
                 await session.begin_transaction() as transaction,
             ):
                 touched = await _apply(transaction, patches, school)
@@ -178,7 +178,7 @@ class GraphStore:
         ]
         if revisions and school != str(PLATFORM):
             asked = {"revisions": revisions, "institution": school}
-            async with self._graph.session() as session:
+            async with self._graph.session("mark changes") as session:
                 await (await session.run(_MARK_REVISIONS, asked)).consume()
 
 

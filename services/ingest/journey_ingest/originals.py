@@ -7,14 +7,15 @@ import os
 import shutil
 import tempfile
 from collections.abc import AsyncIterable, AsyncIterator, Iterator
-from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from contextlib import asynccontextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple
 from uuid import UUID
 
 from journey_ingest.parsing.parsed import MAX_FILE_BYTES
 from journey_ingest.settings import IngestSettings
 from journey_runtime.failures import Hopeless, Unavailable
+from journey_runtime.service import Files
 from journey_runtime.settings import BadSettings
 
 if TYPE_CHECKING:
@@ -27,13 +28,6 @@ _LOST = "The stored original is missing. Upload the file again."
 class Original(NamedTuple):
     sha256: str
     bytes: int
-
-
-class Originals(Protocol):
-    async def add(self, name: str, file: Path) -> None:
-        """Durable once it returns. Whatever already has the name stays as it is."""
-
-    def open(self, name: str) -> AbstractAsyncContextManager[Path]: ...
 
 
 def name_of(institution: UUID, sha256: str) -> str:
@@ -54,7 +48,7 @@ async def _spooled(content: AsyncIterable[bytes]) -> AsyncIterator[tuple[Path, O
         yield Path(spool.name), Original(digest.hexdigest(), size)
 
 
-async def keep(originals: Originals, institution: UUID, content: AsyncIterable[bytes]) -> Original:
+async def keep(originals: Files, institution: UUID, content: AsyncIterable[bytes]) -> Original:
     async with _spooled(content) as (file, original):
         await originals.add(name_of(institution, original.sha256), file)
     return original
@@ -94,6 +88,11 @@ class InFolder:
             raise Hopeless(_LOST)
         yield self._folder / name
 
+    async def names(self) -> list[str]:
+        # A name that begins with a dot is still being written.
+        files = await asyncio.to_thread(sorted, self._folder.glob("*/[!.]*"))
+        return [file.relative_to(self._folder).as_posix() for file in files]
+
 
 class OnS3:
     def __init__(self, url: str) -> None:
@@ -111,6 +110,10 @@ class OnS3:
     async def open(self, name: str) -> AsyncIterator[Path]:
         async with _spooled(read_s3(self._store, name, _LOST)) as (file, _):
             yield file
+
+    async def names(self) -> list[str]:
+        with _s3_outages():
+            return [each["path"] for each in await self._store.list().collect_async()]
 
 
 def s3_store(url: str) -> "S3Store":
@@ -145,7 +148,7 @@ def _s3_outages() -> Iterator[None]:
 
 
 @asynccontextmanager
-async def open_originals(settings: IngestSettings) -> AsyncIterator[Originals]:
+async def open_originals(settings: IngestSettings) -> AsyncIterator[Files]:
     if settings.originals.startswith("s3://"):
         yield OnS3(settings.originals)
     else:

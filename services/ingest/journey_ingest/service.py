@@ -23,4 +23,5 @@ service = Service(
     routes=[routes, release_routes, replay_routes],
     calls=["curriculum"],
     republish=republish,
+    files=open_originals,
 )

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from journey_graph.connection import open_graph
-from journey_mastery import nightly
+from journey_mastery import nightly, privacy
 from journey_mastery.attempts import imports, intake
 from journey_mastery.attempts import routes as attempts
 from journey_mastery.copies import handlers as copies
@@ -34,12 +34,13 @@ service = Service(
         nightly.start_night,
         nightly.fit_models,
         forecasting.forecast,
+        privacy.erase_student,
     ],
     routes=[
         each.routes
         for each in (
             *(attempts, imports, estimates, cohort, progress, nightly),
-            *(statistics, practice, warning, interventions),
+            *(statistics, practice, warning, interventions, privacy),
         )
     ],
     calls=["curriculum", "ingest"],

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from journey_notifications import announcements, delivering, mailing, routes, stream
+from journey_notifications import announcements, delivering, mailing, privacy, routes, stream
 from journey_notifications.mail_server import open_mail_server
 from journey_notifications.settings import NotificationsSettings
 from journey_runtime.listening import listen_for_watchers, open_watchers
@@ -11,9 +11,9 @@ service = Service(
     migrations=Path(__file__).parent / "migrations",
     settings=NotificationsSettings,
     resources=[open_watchers, open_mail_server],
-    consumes=[delivering.on_notification_requested],
-    jobs=[delivering.deliver, mailing.mail_at_once, mailing.mail_digest],
-    routes=[routes.routes, stream.routes, announcements.routes],
+    consumes=[delivering.on_notification_requested, privacy.on_students_changed],
+    jobs=[delivering.deliver, mailing.mail_at_once, mailing.mail_digest, privacy.erase_student],
+    routes=[routes.routes, stream.routes, announcements.routes, privacy.routes],
     tasks=[listen_for_watchers],
     calls=["accounts", "curriculum"],
 )

@@ -1,5 +1,6 @@
 """A school's own dead letters. `journey dlq` shows an operator everyone's."""
 
+import asyncio
 from uuid import UUID
 
 from journey_contracts.base import PLATFORM, derived_id
@@ -10,8 +11,16 @@ from journey_runtime.http.calls import Call, RouteCall
 from journey_runtime.http.problems import found
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.rules import ANY_ADMIN
+from journey_runtime.runtime import Runtime
 
 routes = Routes("dead letters")
+
+
+async def count_dead_letters(runtime: Runtime) -> None:
+    while runtime.telemetry.exporting:
+        kept = await dead_letters.read_dead_letters(runtime.kafka)
+        runtime.telemetry.metrics.dead_letters_kept.set(len(kept))
+        await asyncio.sleep(runtime.settings.metrics_seconds)
 
 
 @routes.get("/v1/dead-letters", ANY_ADMIN)

@@ -13,7 +13,7 @@ service = Service(
     resources=[open_graph],
     consumes=[on_patches_applied, on_patch_refused],
     routes=[drift.routes, dead_letters.routes],
-    tasks=[resend_main_lane, resend_bulk_lane],
+    tasks=[resend_main_lane, resend_bulk_lane, dead_letters.count_dead_letters],
     calls=["graph-writer"],
     syncs_graph=True,
 )

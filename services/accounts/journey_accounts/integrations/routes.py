@@ -93,7 +93,7 @@ async def create_integration(body: NewIntegration, call: CreatingCall) -> Integr
 
     # Before the commit, so that no integration is ever without its topics.
     topics = [outside_topic(call.caller.institution, new_id, name) for name in CHANNELS]
-    await call.runtime.kafka.ensure_topics(topics, partitions=1)
+    await call.runtime.kafka.ensure_topics(topics)
     integration = await call.once(body, create)
     return _described(call, integration, shown_key)
 

@@ -8,6 +8,7 @@ from journey_accounts.signing_in import store as sign_ins
 from journey_contracts.base import Event, Model
 from journey_contracts.reports import ActionAudited
 from journey_contracts.roles import Contact, ContactsAsked, Role
+from journey_contracts.students import StudentChanged
 from journey_runtime.database import fetch_all, fetch_one
 from journey_runtime.http.paging import Window
 from journey_runtime.http.problems import Problem, found
@@ -132,6 +133,8 @@ async def republish(work: Work) -> AsyncIterator[Event]:
     for each in await everyone(work):
         if each.role is Role.STUDENT:
             yield as_student(each)
+    for row in await work.db.fetch("SELECT tombstone FROM erased_students"):
+        yield StudentChanged.model_validate(row["tombstone"])
 
 
 async def _write(work: Work, people: Sequence[Person]) -> None:

@@ -6,6 +6,7 @@ from uuid import UUID
 
 from journey_contracts.base import Model
 from journey_curriculum.plans.records import Approval
+from journey_runtime.jobs import problem_of
 from journey_runtime.work import Job, Work
 
 _GATHERING = timedelta(seconds=0.5)
@@ -57,14 +58,11 @@ async def end_refresh(work: Work, course: UUID, ticket: int) -> bool:
 
 
 async def freshness(work: Work, course: UUID) -> Freshness:
-    if not await work.db.fetchval("SELECT done < wanted FROM refreshes WHERE course = $1", course):
+    await work.flush()
+    query = f"""
+        SELECT {problem_of(RefreshCourse, "course", "course")} AS problem
+        FROM refreshes WHERE course = $1 AND done < wanted
+    """
+    if (behind := await work.db.fetchrow(query, course)) is None:
         return Freshness(status="ready", problem=None)
-    problem = await work.db.fetchval(
-        """
-        SELECT failure FROM jobs WHERE name = $1 AND payload ->> 'course' = $2
-        ORDER BY id DESC LIMIT 1
-        """,
-        RefreshCourse.__name__,
-        str(course),
-    )
-    return Freshness(status="failed" if problem else "working", problem=problem)
+    return Freshness(status="failed" if behind["problem"] else "working", **behind)

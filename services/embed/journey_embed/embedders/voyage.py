@@ -13,6 +13,7 @@ from pydantic import BaseModel
 from journey_contracts.base import storable
 from journey_embed.embedders.embedder import Embedded, normalised
 from journey_runtime.failures import Hopeless, Unavailable
+from journey_runtime.telemetry import model_call
 
 if TYPE_CHECKING:
     from voyageai.error import VoyageError
@@ -76,7 +77,9 @@ class Voyage:
         tokens = 0
         # One empty text would fail its whole request.
         for batch in self._batches([storable(text) or " " for text in texts]):
-            reply = await self._request(batch, input_type)
+            with model_call("embeddings", "voyageai", self.model) as span:
+                reply = await self._request(batch, input_type)
+                span.set_attribute("gen_ai.usage.input_tokens", reply.usage.total_tokens)
             vectors += [[vector] for vector in self._in_order(reply.data, len(batch))]
             tokens += reply.usage.total_tokens
         return Embedded(vectors, tokens)

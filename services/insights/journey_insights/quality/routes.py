@@ -7,7 +7,7 @@ from pydantic import field_validator
 
 from journey_contracts.base import Model, Name
 from journey_insights.quality.rules import LintFinding, LintRule
-from journey_insights.quality.scanning import start_scan
+from journey_insights.quality.scanning import ScanSchool, start_scan
 from journey_runtime.conditions import Conditions
 from journey_runtime.database import fetch_all, fetch_one
 from journey_runtime.http.calls import Call, CreatingCall
@@ -15,17 +15,17 @@ from journey_runtime.http.paging import Page, Paging
 from journey_runtime.http.problems import found
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.rules import ADMIN, STAFF
+from journey_runtime.jobs import problem_of
 from journey_runtime.work import Work
 
 routes = Routes("data quality")
 
-_SCANS = """
+_SCANS = f"""
     SELECT *, '/v1/scans/' || id AS status_url,
         CASE WHEN finished_at IS NOT NULL THEN 'done' WHEN problem IS NOT NULL THEN 'failed'
              ELSE 'running' END AS status
     FROM scans LEFT JOIN LATERAL (
-        SELECT failure AS problem FROM jobs WHERE finished_at IS NULL AND name = 'ScanSchool'
-        AND jobs.institution = scans.institution AND payload->>'scan' = scans.id::text
+        SELECT {problem_of(ScanSchool, "scan", "scans.id")} AS problem WHERE finished_at IS NULL
     ) AS trouble ON true
 """
 
@@ -60,6 +60,7 @@ async def request_scan(call: CreatingCall) -> Scan:
         if running := await fetch_one(work.db, Scan, query):
             return running
         await start_scan(work, key := call.new_id())
+        await work.flush()
         return await _scan(work, key)
 
     return await call.once(None, create)

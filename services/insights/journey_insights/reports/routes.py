@@ -17,6 +17,7 @@ from journey_runtime.http.paging import Page, Paging
 from journey_runtime.http.problems import Problem, found
 from journey_runtime.http.routes import Routes, file_reply
 from journey_runtime.http.rules import STAFF
+from journey_runtime.jobs import problem_of
 from journey_runtime.work import Work
 
 routes = Routes("reports")
@@ -26,13 +27,12 @@ _MEDIA_TYPES = {
     "docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
     "csv": "text/csv",
 }
-_REPORTS = """
+_REPORTS = f"""
     SELECT *, '/v1/reports/' || id AS status_url,
         CASE WHEN issue IS NOT NULL THEN 'issued' WHEN problem IS NOT NULL THEN 'failed'
              ELSE 'preparing' END AS status
     FROM reports LEFT JOIN LATERAL (
-        SELECT failure AS problem FROM jobs WHERE issue IS NULL AND name = 'IssueReport'
-        AND jobs.institution = reports.institution AND payload->>'report' = reports.id::text
+        SELECT {problem_of(IssueReport, "report", "reports.id")} AS problem WHERE issue IS NULL
     ) AS trouble ON true
 """
 
@@ -80,6 +80,7 @@ async def request_report(body: NewReport, call: CreatingCall) -> Report:
         )
         work.queue(IssueReport(report=key))
         work.publish(ActionAudited(action="report.requested", target=key, course=body.course))
+        await work.flush()
         return await _report(work, call, key)
 
     return await call.once(body, create)

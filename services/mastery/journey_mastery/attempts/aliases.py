@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Collection
+from datetime import datetime
 from typing import Literal, NamedTuple
 from uuid import UUID
 
 from journey_contracts.base import derived_id
+from journey_contracts.students import outside_mark
 from journey_mastery import pending
 from journey_runtime.work import Work
 
@@ -70,6 +72,21 @@ async def targets_of(work: Work, aliases: dict[UUID, Alias]) -> dict[UUID, UUID 
         targets |= dict.fromkeys(new)
         targets |= {row["id"]: row["target"] for row in await work.db.fetch(_RESOLVE, new)}
     return targets
+
+
+async def erased_until(work: Work, aliases: dict[Alias, UUID]) -> dict[UUID, datetime]:
+    """For those that stand for an erased student, the time up to which no attempt is taken."""
+    students = {key: it for it, key in aliases.items() if it.kind == "student"}
+    query = """
+        SELECT alias, until FROM unnest($1::uuid[], $2::uuid[], $3::uuid[])
+            AS sent (alias, mark, own), LATERAL (
+            SELECT until FROM erased_ids WHERE mark = sent.mark UNION ALL
+            SELECT '9999-01-01' FROM erased_students WHERE student = own) AS erased
+        ORDER BY until
+    """
+    marks = [outside_mark(work.institution, it.system, it.name) for it in students.values()]
+    own = [our_id(it.name) for it in students.values()]
+    return {row[0]: row[1] for row in await work.db.fetch(query, list(students), marks, own)}
 
 
 async def of_targets(work: Work, targets: Collection[UUID]) -> list[UUID]:

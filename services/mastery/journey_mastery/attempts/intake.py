@@ -10,7 +10,7 @@ from journey_contracts.attempts import Attempt, AttemptsRecorded
 from journey_contracts.base import derived_id
 from journey_contracts.outside import OutsideEventAnswered
 from journey_mastery import pending
-from journey_mastery.attempts.aliases import Alias, our_id, targets_of, version_in
+from journey_mastery.attempts.aliases import Alias, erased_until, our_id, targets_of, version_in
 from journey_mastery.attempts.scoring import scored
 from journey_mastery.estimates.advancing import advance_learners
 from journey_runtime.work import Work
@@ -121,6 +121,7 @@ class Intake:
 
     async def take(self) -> None:
         work, logged = self._work, await self.logged()
+        await self._leave_out_the_erased()
         self.targets = await targets_of(work, {key: it for it, key in self.aliases.items()})
         seen = {each[:3] for each in logged}
         fresh = [
@@ -139,6 +140,16 @@ class Intake:
             [(key, name) for (_, name), key in self._exams.items()],
         )
         await pending.analyse(work, {each.exam for each in (*added, *ousted) if each.exam})
+
+    async def _leave_out_the_erased(self) -> None:
+        if until := await erased_until(self._work, self.aliases):
+            self.entries = [
+                each
+                for each in self.entries
+                if each.student_alias not in until or each.at > until[each.student_alias]
+            ]
+            gone = until.keys() - {each.student_alias for each in self.entries}
+            self.aliases = {it: key for it, key in self.aliases.items() if key not in gone}
 
     async def _log(self, fresh: list[Entry], now: dict[UUID, Entry], ousted: list[Entry]) -> None:
         if ousted:

@@ -8,6 +8,7 @@ from journey_mastery import pending
 from journey_mastery.attempts import aliases
 from journey_mastery.copies.items import Item, current, editions_of, items_by_id
 from journey_mastery.settings import MasterySettings
+from journey_runtime.erasure import obey_erasures
 from journey_runtime.waiting import until_next
 from journey_runtime.work import Work
 
@@ -17,6 +18,7 @@ _LIKELY_B = {Difficulty.EASY: -1.6, Difficulty.MEDIUM: -0.8, Difficulty.HARD: 0,
 
 async def on_students_changed(changes: list[StudentChanged], work: Work) -> None:
     await pending.lock_attempts(work)
+    changes = await obey_erasures(work, changes)
     latest = {each.student: each for each in sorted(changes, key=lambda it: it.version)}
     rows = await work.db.fetch(
         """

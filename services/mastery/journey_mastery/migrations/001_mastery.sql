@@ -100,7 +100,17 @@ CREATE INDEX attempts_of_exam ON attempts (exam) WHERE exam IS NOT NULL;
 CREATE TRIGGER append_only BEFORE DELETE OR TRUNCATE OR UPDATE OF
     id, revision, digest, outside_id, student_alias, item_alias, item_version, exam, at, option,
     score, held, withdrawn, received_at
-    ON attempts FOR EACH STATEMENT EXECUTE FUNCTION refuse_change();
+    ON attempts FOR EACH STATEMENT
+    WHEN (current_setting('journey.erasing', true) IS DISTINCT FROM 'on')
+    EXECUTE FUNCTION refuse_change();
+
+-- The outside ids of erased students, under which no attempt up to that time is taken again.
+CREATE TABLE erased_ids (
+    institution uuid NOT NULL DEFAULT current_institution(),
+    mark        uuid NOT NULL,
+    until       timestamptz NOT NULL,
+    PRIMARY KEY (institution, mark)
+);
 
 CREATE TABLE fits (
     institution uuid PRIMARY KEY DEFAULT current_institution(),

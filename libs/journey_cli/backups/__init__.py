@@ -1,0 +1,1 @@
+"""journey backup and journey restore."""

@@ -1,0 +1,74 @@
+"""A backup is a ZIP file. Its manifest says what the other entries are."""
+
+import re
+from datetime import datetime
+from typing import Annotated
+from zipfile import ZipFile
+
+from pydantic import StringConstraints, ValidationError
+
+from journey_cli.errors import CommandFailed
+from journey_contracts.base import Model
+
+FORMAT = 1
+MANIFEST = "manifest.json"
+EVENTS = "events.jsonl"
+
+# No part begins with a dot, so none leads out of a folder.
+FILE_NAME = re.compile(r"^[\w-][\w.-]*(/[\w-][\w.-]*)*$")
+FileName = Annotated[str, StringConstraints(pattern=FILE_NAME.pattern)]
+
+
+class Table(Model):
+    columns: tuple[str, ...]
+    rows: int
+
+
+class Share(Model):
+    """One service's."""
+
+    migrations: tuple[str, ...]
+    tables: dict[str, Table]
+    sequences: dict[str, int]
+    files: tuple[FileName, ...] = ()
+
+
+class Manifest(Model):
+    format: int = FORMAT
+    release: str
+    taken_at: datetime
+    services: dict[str, Share]
+    outside_topics: tuple[str, ...]
+    events: int
+    """Those that were on their way, and dead letters."""
+
+    @property
+    def summary(self) -> dict[str, int]:
+        shares = self.services.values()
+        rows = sum(table.rows for share in shares for table in share.tables.values())
+        return {"rows": rows, "files": sum(len(it.files) for it in shares), "events": self.events}
+
+
+def table_entry(service: str, table: str) -> str:
+    """In the text format of Postgres's COPY, which every version reads."""
+    return f"tables/{service}/{table}.tsv"
+
+
+def file_entry(service: str, name: str) -> str:
+    return f"files/{service}/{name}"
+
+
+def read_manifest(archive: ZipFile) -> Manifest:
+    try:
+        manifest = Manifest.model_validate_json(archive.read(MANIFEST))
+    except (KeyError, ValidationError):
+        message = "The file has no manifest that this release reads. Did `journey backup` write it?"
+        raise CommandFailed(message, CommandFailed.BAD_INPUT) from None
+    if manifest.format > FORMAT:
+        raise too_new(manifest)
+    return manifest
+
+
+def too_new(manifest: Manifest) -> CommandFailed:
+    message = f"The backup is of a newer release ({manifest.release}). Restore it with that one."
+    return CommandFailed(message, CommandFailed.BAD_INPUT)

@@ -1,0 +1,102 @@
+"""Loads a backup. Postgres changes in one transaction, last, so a failed try can be repeated."""
+
+import asyncio
+import tempfile
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+from zipfile import ZipFile
+
+from journey_cli.backups import events, tables
+from journey_cli.backups.manifest import EVENTS, Manifest, file_entry, too_new
+from journey_cli.errors import CommandFailed
+from journey_cli.running import admin_url, open_kafka, with_their_urls
+from journey_cli.topics.shaping import OWN_TOPICS
+from journey_runtime.database import Connection
+from journey_runtime.migrator import as_admin, migrate_service, migrations_of, run_ddl
+from journey_runtime.service import Service
+from journey_runtime.settings import load_settings
+
+
+def services_in(manifest: Manifest, services: Sequence[Service]) -> list[Service]:
+    known = {each.name: each for each in services if each.migrations is not None}
+    for name, share in manifest.services.items():
+        if name not in known or not set(share.migrations) <= migrations_of(known[name]).keys():
+            raise too_new(manifest)
+    return [known[name] for name in manifest.services]
+
+
+async def require_empty(services: Sequence[Service], environment: Mapping[str, str]) -> None:
+    async with as_admin(admin_url(environment)) as db:
+        await _replaceable(db, services)
+
+
+async def load_backup(
+    services: Sequence[Service],
+    environment: Mapping[str, str],
+    archive: ZipFile,
+    manifest: Manifest,
+    report: Callable[[str], None],
+) -> None:
+    saved = services_in(manifest, services)
+    async with as_admin(admin_url(environment)) as db, open_kafka(environment) as kafka:
+        present = await _replaceable(db, services)
+        roles = with_their_urls([it for it in services if it in saved + present], environment)
+        await _require_stopped(db, [url for _, url in roles])
+        for service in saved:
+            await _load_files(service, environment, archive, manifest, report)
+        async with db.transaction():
+            await db.execute("SET LOCAL maintenance_work_mem = '256MB'")
+            for service in present:
+                await run_ddl(db, "DROP SCHEMA %I CASCADE", service.schema)
+            for service, url in roles:
+                if service in saved:
+                    report(f"Loading the tables of {service.name}")
+                    await tables.load(db, service, manifest.services[service.name], archive)
+                await migrate_service(db, service, url)
+            report("Sending the events that were on their way")
+            await kafka.ensure_topics([*OWN_TOPICS, *manifest.outside_topics])
+            await events.rewind(kafka, services)
+            with archive.open(EVENTS) as entry:
+                await events.send_events(kafka, entry)
+
+
+async def _replaceable(db: Connection, services: Sequence[Service]) -> list[Service]:
+    present = [each for each in services if await tables.installed(db, each)]
+    for service in present:
+        if await tables.holds_a_school(db, service):
+            raise CommandFailed(
+                f"This installation is not empty: {service.name} holds a school's data. "
+                "Restore into a new database, or a new JOURNEY_HOME.",
+                CommandFailed.BAD_INPUT,
+            )
+    return present
+
+
+async def _require_stopped(db: Connection, urls: Sequence[str]) -> None:
+    query = """
+        SELECT min(usename) FROM pg_stat_activity
+        WHERE datname = current_database() AND usename = ANY($1)
+    """
+    if role := await db.fetchval(query, [unquote(urlsplit(it).username or "") for it in urls]):
+        message = f"A service is running: {role} is connected. Stop all of them, and try again."
+        raise CommandFailed(message, CommandFailed.BAD_INPUT)
+
+
+async def _load_files(
+    service: Service,
+    environment: Mapping[str, str],
+    archive: ZipFile,
+    manifest: Manifest,
+    report: Callable[[str], None],
+) -> None:
+    if service.files is None:
+        return
+    names = manifest.services[service.name].files
+    async with service.files(load_settings(service.settings, environment, service.name)) as files:
+        for done, name in enumerate(names):
+            if done % 100 == 0:
+                report(f"Loading the files of {service.name}: {done:,} of {len(names):,}")
+            with tempfile.TemporaryDirectory(prefix="journey-") as folder:
+                entry = file_entry(service.name, name)
+                await files.add(name, Path(await asyncio.to_thread(archive.extract, entry, folder)))

@@ -1,0 +1,96 @@
+"""Takes a backup while the services go on working."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from contextlib import asynccontextmanager
+from datetime import datetime
+from importlib import metadata
+from zipfile import ZIP_STORED, ZipFile
+
+from journey_cli.backups import events, tables
+from journey_cli.backups.manifest import EVENTS, FILE_NAME, MANIFEST, Manifest, file_entry
+from journey_cli.running import admin_url, open_kafka
+from journey_contracts.outside import OUTSIDE_TOPICS
+from journey_runtime.database import Connection, connect
+from journey_runtime.events.kafka import Kafka
+from journey_runtime.events.offsets import Extent, extent_of
+from journey_runtime.events.relay import OUTBOXES_LOCK
+from journey_runtime.migrator import as_admin
+from journey_runtime.service import Service
+from journey_runtime.settings import load_settings, variable
+
+
+async def take_backup(
+    services: Sequence[Service],
+    environment: Mapping[str, str],
+    archive: ZipFile,
+    report: Callable[[str], None],
+) -> Manifest:
+    url, shares = admin_url(environment), {}
+    async with open_kafka(environment) as kafka:
+        async with as_admin(url) as db:
+            services = [each for each in services if await tables.installed(db, each)]
+            async with _snapshot(db, url, kafka, services) as (taken_at, unread):
+                for service in services:
+                    report(f"Saving the tables of {service.name}")
+                    shares[service.name] = await tables.dump(db, service, archive)
+        report("Saving the events that are on their way")
+        with archive.open(EVENTS, "w", force_zip64=True) as entry:
+            count = await events.write_events(kafka, unread, entry)
+        outside = [topic for topic in await kafka.topics() if topic.startswith(OUTSIDE_TOPICS)]
+    # After the snapshot, so that they include each one that it names.
+    for service in services:
+        names = await _save_files(service, environment, archive, report)
+        shares[service.name] = shares[service.name].model_copy(update={"files": names})
+    manifest = Manifest(
+        release=metadata.version("journey-os"),
+        taken_at=taken_at,
+        services=shares,
+        outside_topics=sorted(outside),
+        events=count,
+    )
+    archive.writestr(MANIFEST, manifest.model_dump_json(indent=1))
+    return manifest
+
+
+@asynccontextmanager
+async def _snapshot(
+    db: Connection, url: str, kafka: Kafka, services: Sequence[Service]
+) -> AsyncIterator[tuple[datetime, Extent]]:
+    """One moment of Postgres, and the stretch of Kafka that belongs to it.
+
+    No outbox drops a row between reading Kafka's ends and the snapshot. So an event from before
+    the snapshot is in one or the other, and an event from after it is in neither.
+    """
+    oldest = await events.oldest_unread(kafka, services)
+    topics = {each.topic.removeprefix(kafka.prefix) for each in oldest}
+    async with db.transaction(isolation="repeatable_read", readonly=True):
+        holder = await connect(url, variable("postgres_admin_url"))
+        try:
+            await holder.execute(f"SELECT pg_advisory_lock({OUTBOXES_LOCK})")
+            _, ends = await extent_of(kafka, topics)
+            # A transaction's first query fixes its snapshot.
+            taken_at = await db.fetchval("SELECT clock_timestamp()")
+        finally:
+            await holder.close()
+        await db.execute("SET LOCAL DateStyle = ISO; SET LOCAL extra_float_digits = 1")
+        yield taken_at, Extent(oldest, ends)
+
+
+async def _save_files(
+    service: Service,
+    environment: Mapping[str, str],
+    archive: ZipFile,
+    report: Callable[[str], None],
+) -> tuple[str, ...]:
+    if service.files is None:
+        return ()
+    async with service.files(load_settings(service.settings, environment, service.name)) as files:
+        names = [name for name in await files.names() if FILE_NAME.fullmatch(name)]
+        for done, name in enumerate(names):
+            if done % 100 == 0:
+                report(f"Saving the files of {service.name}: {done:,} of {len(names):,}")
+            async with files.open(name) as path:
+                entry = file_entry(service.name, name)
+                await asyncio.to_thread(archive.write, path, entry, ZIP_STORED)
+    return tuple(names)

@@ -1,0 +1,98 @@
+import asyncio
+import os
+import shutil
+import tempfile
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+
+from journey_cli.doctor.findings import Examination
+from journey_cli.doctor.kafka import check_kafka
+from journey_cli.doctor.postgres import check_postgres
+from journey_cli.running import chosen_services
+from journey_contracts.base import PLATFORM
+from journey_graph.connection import Neo4jSettings, connect_to_graph
+from journey_runtime.failures import Unavailable
+from journey_runtime.http.peers import Peers
+from journey_runtime.http.problems import Problem
+from journey_runtime.service import Service
+from journey_runtime.settings import Settings, load_settings, variable
+from journey_runtime.terminal import AsJson, print_json, show
+from journey_stack.home import home_path
+
+_LEAST_FREE_BYTES = 2**30
+_PATIENCE_SECONDS = 5
+
+
+async def doctor(*services: str, json: AsJson = False) -> int:
+    """Check the settings, the stores and the services. Exits with 1 if something is wrong.
+
+    It changes nothing. It checks the services that are given, or else those in
+    JOURNEY_SERVICE_URLS, and needs their settings.
+    """
+    exam = Examination()
+    await examine(exam, services, os.environ)
+    if json:
+        print_json({"checked": exam.checked, "findings": exam.findings})
+        return int(exam.has_faults)
+    for finding in exam.findings:
+        show(f"{finding.part}{' (advice)' * finding.is_advice}: {finding.problem}", "bold")
+        show(f"  {finding.cure}")
+    if not exam.has_faults:
+        show(f"All is working. Checked: {', '.join(exam.checked)}.")
+    return int(exam.has_faults)
+
+
+async def examine(exam: Examination, names: Sequence[str], environment: Mapping[str, str]) -> None:
+    if not environment.get(variable("service_urls")):
+        problem = f"There is none in {home_path()}, and {variable('service_urls')} is not set"
+        exam.found("Installation", problem, "Run `journey up`, or set the installation's settings.")
+        return
+    wired = []
+    with exam.of("Settings", ""):
+        deployed = list(load_settings(Settings, environment).service_urls)
+        for service in chosen_services(names or deployed):
+            with exam.of(service.name, ""):
+                wired.append((service, service.load_settings(environment)))
+    await check_postgres(exam, wired)
+    if any(service.uses_kafka for service, _ in wired):
+        await check_kafka(exam, environment, wired)
+    if readers := [service for service, it in wired if isinstance(it, Neo4jSettings)]:
+        with exam.of("Neo4j", "Start it (`journey up` on one machine), or mend JOURNEY_NEO4J_URL."):
+            async with connect_to_graph(load_settings(Neo4jSettings, environment, readers[0].name)):
+                pass
+    await asyncio.gather(*(_check_service(exam, *each) for each in wired))
+    _check_disks(exam)
+
+
+async def _check_service(exam: Examination, service: Service, settings: Settings) -> None:
+    peers = Peers(service.name, settings)
+    try:
+        with exam.of(service.name, "Start it, or mend what it waits for. Its log says what."):
+            await peers.send(service.name, "GET", "/readyz", timeout=_PATIENCE_SECONDS)
+            if settings.secret is not None and service.calls:
+                await _check_secret(exam, peers, service.name, settings.secret.get_secret_value())
+    finally:
+        await peers.close()
+    if service.files is not None:
+        with exam.of(f"{service.name}'s files", "Mend the folder, or the AWS_* settings."):
+            async with service.files(settings) as files:
+                await files.names()
+
+
+async def _check_secret(exam: Examination, peers: Peers, service: str, secret: str) -> None:
+    asked = {"service": service, "secret": secret, "institution": str(PLATFORM)}
+    try:
+        # That accounts is down is a finding of its own.
+        with suppress(Unavailable):
+            await peers.send("accounts", "POST", "/internal/tokens", json=asked)
+    except Problem:
+        cure = "Give accounts its SHA-256 in JOURNEY_SECRET_DIGESTS, as `journey secrets` does."
+        exam.found(service, f"accounts refuses {variable('secret', service)}", cure)
+
+
+def _check_disks(exam: Examination) -> None:
+    folders = [str(home_path())] if home_path().exists() else []
+    for folder in (*folders, tempfile.gettempdir()):
+        with exam.of("Disks", ""):
+            if (free := shutil.disk_usage(folder).free) < _LEAST_FREE_BYTES:
+                exam.found("Disks", f"{folder} has {free // 2**20} MB free", "Make room there.")

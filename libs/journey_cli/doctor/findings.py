@@ -1,0 +1,43 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from journey_contracts.base import Model
+from journey_runtime.failures import Hopeless
+from journey_runtime.settings import BadSettings
+from journey_runtime.waiting import cause_of, is_outage
+
+
+class Finding(Model):
+    part: str
+    problem: str
+    cure: str
+    is_advice: bool = False
+    """Nothing has stopped working over it."""
+
+
+class Examination:
+    def __init__(self) -> None:
+        self.findings: list[Finding] = []
+        self.checked: list[str] = []
+
+    def found(self, part: str, problem: str, cure: str, *, is_advice: bool = False) -> None:
+        problem = problem.rstrip(".") + "."
+        self.findings.append(Finding(part=part, problem=problem, cure=cure, is_advice=is_advice))
+
+    @property
+    def has_faults(self) -> bool:
+        return not all(each.is_advice for each in self.findings)
+
+    @contextmanager
+    def of(self, part: str, if_down: str) -> Iterator[None]:
+        """A part that can't be reached is a finding, and the other checks go on."""
+        if part not in self.checked:
+            self.checked.append(part)
+        try:
+            yield
+        except (BadSettings, Hopeless) as error:
+            self.found(part, str(error), "Mend that, and start again what reads the setting.")
+        except Exception as error:
+            if not is_outage(error):
+                raise
+            self.found(part, cause_of(error), if_down)

@@ -1,0 +1,52 @@
+"""Kafka: its topics, what nobody reads, and dead letters."""
+
+from collections.abc import Mapping, Sequence
+from itertools import chain
+
+from journey_cli.doctor.findings import Examination
+from journey_cli.running import open_kafka
+from journey_cli.topics.shaping import OWN_TOPICS
+from journey_contracts.phrasing import counted
+from journey_runtime.events.dead_letters import read_dead_letters
+from journey_runtime.events.kafka import DEAD_LETTERS, Kafka
+from journey_runtime.events.offsets import extent_of, groups_of, positions_of
+from journey_runtime.service import Service
+from journey_runtime.settings import Settings
+
+_MOST_LAG = 10_000
+
+
+async def check_kafka(
+    exam: Examination, environment: Mapping[str, str], wired: Sequence[tuple[Service, Settings]]
+) -> None:
+    with exam.of("Kafka", "Start it (`journey up` on one machine), or mend those settings."):
+        async with open_kafka(environment) as kafka:
+            topics, retention = await kafka.topics(), kafka.settings.kafka_retention_days
+            if missing := [each for each in OWN_TOPICS if each not in topics]:
+                problem = f"It lacks {counted(len(missing), 'topic')}, such as {missing[0]}"
+                exam.found("Kafka", problem, "Run `journey topics apply`.")
+            if DEAD_LETTERS in topics and (letters := await read_dead_letters(kafka)):
+                problem = f"It holds {counted(len(letters), 'dead letter')}"
+                exam.found("Kafka", problem, "`journey dlq` gives the causes, and retries them.")
+            if any(settings.keep_days <= retention for _, settings in wired):
+                problem = "It keeps events for longer than services remember having read them"
+                cure = "Set JOURNEY_KEEP_DAYS above JOURNEY_KAFKA_RETENTION_DAYS."
+                exam.found("Kafka", problem, cure)
+            await _check_lag(exam, kafka, [service for service, _ in wired], topics)
+
+
+async def _check_lag(
+    exam: Examination, kafka: Kafka, services: Sequence[Service], topics: set[str]
+) -> None:
+    groups = groups_of(kafka, services, topics)
+    starts, ends = await extent_of(kafka, {*chain(*groups.values())})
+    # From zero, to see whether Kafka has dropped what a group had yet to read.
+    for group, done in (await positions_of(kafka, groups, dict.fromkeys(starts, 0))).items():
+        service = group.split(".")[-2]
+        if lost := sum(max(0, starts[each] - at) for each, at in done.items() if at):
+            problem = f"Kafka has dropped {counted(lost, 'event')} that it had not read"
+            exam.found(service, problem, "Start it, and run `journey republish`.")
+        lag = sum(ends[each] - max(at, starts[each]) for each, at in done.items())
+        if lag > _MOST_LAG:
+            cure = "If that doesn't fall, see its log. If it falls slowly, add a replica."
+            exam.found(service, f"It has {lag:,} events to read", cure)

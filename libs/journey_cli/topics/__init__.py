@@ -1,0 +1,1 @@
+"""journey topics: the topics' settings, and who may use each."""

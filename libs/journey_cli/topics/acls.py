@@ -1,0 +1,63 @@
+"""The least that each of Kafka's users must be allowed."""
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from journey_contracts.catalogue import EVENTS
+from journey_contracts.graph import PatchIssued
+from journey_contracts.outside import OUTSIDE_TOPICS, OutsideEvent
+from journey_runtime.events.kafka import DEAD_LETTERS
+from journey_runtime.service import Service, Subscription
+
+_ALL_OURS = "journey."
+_UPKEEP = "Create", "Alter", "DescribeConfigs", "AlterConfigs", "Read", "Write"
+
+
+class Acl(NamedTuple):
+    """Its name is without the installation's prefix."""
+
+    user: str
+    operation: str
+    resource: Literal["topic", "group"]
+    name: str
+    is_prefix: bool = False
+
+    def covers(self, name: str) -> bool:
+        return name.startswith(self.name) if self.is_prefix else name == self.name
+
+
+def acls_of(services: Sequence[Service], topics: Collection[str]) -> list[Acl]:
+    found = [Acl("journey-operator", each, "topic", _ALL_OURS, True) for each in _UPKEEP]
+    found.append(Acl("journey-operator", "Read", "group", _ALL_OURS, True))
+    for service in (each for each in services if each.uses_kafka):
+        found += sorted(set(_of_service(service)))
+    for topic in sorted(each for each in topics if each.startswith(OUTSIDE_TOPICS)):
+        *_, integration, channel = topic.split(".")
+        user = f"integration-{integration}"
+        found.append(Acl(user, "Read" if channel == "results" else "Write", "topic", topic))
+        if channel == "results":
+            found.append(Acl(user, "Read", "group", f"{user}.", True))
+    return found
+
+
+def _of_service(service: Service) -> Iterator[Acl]:
+    user = f"journey-{service.name}"
+    for kind in (Subscription.of(handler).event for handler in service.consumes):
+        yield Acl(user, "Read", "group", f"journey.{service.name}.", True)
+        yield from (Acl(user, "Read", "topic", topic) for topic in kind.topics())
+        if issubclass(kind, OutsideEvent):
+            yield Acl(user, "Read", "topic", OUTSIDE_TOPICS, True)
+    if service.syncs_graph:
+        # It resends every owner's patches, and sends dead letters back to their topics.
+        yield Acl(user, "Write", "topic", _ALL_OURS, True)
+        yield Acl(user, "Read", "topic", DEAD_LETTERS)
+        yield Acl(user, "Describe", "group", "journey.graph-writer.", True)
+        return
+    yield Acl(user, "Write", "topic", DEAD_LETTERS)
+    for kind in (each for each in EVENTS if service.name in (each.senders or [service.name])):
+        for topic in kind.topics():
+            if not issubclass(kind, PatchIssued) or topic.endswith(f".{service.name}"):
+                yield Acl(user, "Write", "topic", topic)
+    if service.name == "accounts":
+        # It registers integrations, and passes on what they post and what they are told.
+        yield from (Acl(user, each, "topic", OUTSIDE_TOPICS, True) for each in ("Create", "Write"))

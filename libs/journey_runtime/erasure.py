@@ -1,0 +1,60 @@
+"""What each service that holds students' data does for an export or an erasure."""
+
+from collections.abc import Mapping, Sequence
+from datetime import timedelta
+from uuid import UUID
+
+from journey_contracts.students import StudentChanged, StudentRecords
+from journey_runtime.work import Job, Work
+
+# No token lasts longer.
+_STRAGGLERS = timedelta(hours=1, minutes=1)
+
+
+class EraseStudent(Job):
+    """It runs at once, and again later for what a job or a token has written in between."""
+
+    tombstone: StudentChanged
+
+
+async def obey_erasures(work: Work, changes: Sequence[StudentChanged]) -> list[StudentChanged]:
+    """Queues the erasures among them. Returns the changes of students who are not erased."""
+    # Or another replica could store a change of someone whose tombstone it can't see yet.
+    await work.lock("students")
+    for tombstone in (each for each in changes if each.erased):
+        if await keep_tombstone(work, tombstone):
+            for delay in (timedelta(), _STRAGGLERS):
+                work.queue(EraseStudent(tombstone=tombstone), delay=delay)
+    gone = await erased_among(work, [each.student for each in changes])
+    return [each for each in changes if each.student not in gone]
+
+
+async def keep_tombstone(work: Work, tombstone: StudentChanged) -> bool:
+    """Whether it is news."""
+    query = """
+        INSERT INTO erased_students (student, tombstone) VALUES ($1, $2)
+        ON CONFLICT DO NOTHING RETURNING true
+    """
+    return bool(await work.db.fetchval(query, tombstone.student, tombstone))
+
+
+async def erased_among(work: Work, students: Sequence[UUID]) -> set[UUID]:
+    query = "SELECT student FROM erased_students WHERE student = ANY($1)"
+    return {row["student"] for row in await work.db.fetch(query, students)}
+
+
+async def forget_replies(work: Work, student: UUID) -> None:
+    """Those that are kept for an Idempotency-Key."""
+    query = "DELETE FROM idempotent_replies WHERE actor = $1 OR strpos(reply, $1) > 0"
+    await work.db.execute(query, str(student))
+
+
+async def records_of(work: Work, student: UUID, queries: Mapping[str, str]) -> StudentRecords:
+    """The rows of each query, in which $1 is the student."""
+    return {
+        name: await work.db.fetchval(
+            f"SELECT coalesce(jsonb_agg(to_jsonb(it) - 'institution'), '[]') FROM ({query}) AS it",
+            student,
+        )
+        for name, query in queries.items()
+    }

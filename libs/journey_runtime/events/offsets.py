@@ -1,0 +1,76 @@
+"""Which topics each consumer group reads, how far it has come, and reading a stretch of them."""
+
+from collections import defaultdict
+from collections.abc import AsyncIterator, Collection, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from aiokafka import TopicPartition
+
+from journey_contracts.outside import OUTSIDE_TOPICS, OutsideEvent
+from journey_runtime.events.kafka import Kafka
+from journey_runtime.service import Service, Subscription
+
+Offsets = dict[TopicPartition, int]
+
+
+class Extent(NamedTuple):
+    starts: Offsets
+    ends: Offsets
+
+
+def groups_of(
+    kafka: Kafka, services: Sequence[Service], existing: Collection[str]
+) -> dict[str, list[str]]:
+    """The topics, among those that exist, of each of the services' groups."""
+    groups = defaultdict[str, list[str]](list)
+    outside = [topic for topic in existing if topic.startswith(OUTSIDE_TOPICS)]
+    for service in services:
+        for kind in (Subscription.of(handler).event for handler in service.consumes):
+            topics = groups[kafka.group(service.name, kind.lane)]
+            topics += [topic for topic in kind.topics() if topic in existing]
+            if issubclass(kind, OutsideEvent):
+                topics += [topic for topic in outside if topic.endswith(f".{kind.channel}")]
+    return {group: topics for group, topics in groups.items() if topics}
+
+
+async def extent_of(kafka: Kafka, topics: Collection[str]) -> Extent:
+    if not topics:
+        return Extent({}, {})
+    partitions = await kafka.partitions(topics)
+    async with kafka.reader(fetch_max_wait_ms=20) as reader:
+        # Or the reader would look each topic up on its own.
+        reader.assign(partitions)
+        reader.pause(*partitions)
+        starts = await reader.beginning_offsets(partitions)
+        return Extent(starts, await reader.end_offsets(partitions))
+
+
+async def positions_of(
+    kafka: Kafka, groups: Mapping[str, Collection[str]], starts: Offsets
+) -> dict[str, Offsets]:
+    """For each group and partition, the next record that it has to deal with."""
+    positions = {}
+    async with kafka.admin() as admin:
+        for group, topics in groups.items():
+            own = [each for each in starts if each.topic.removeprefix(kafka.prefix) in topics]
+            done = await admin.list_consumer_group_offsets(group, partitions=own)
+            positions[group] = {
+                each: max(starts[each], done[each].offset if each in done else 0) for each in own
+            }
+    return positions
+
+
+async def records_in(kafka: Kafka, stretch: Extent) -> AsyncIterator[Any]:
+    wanted = [each for each, start in stretch.starts.items() if start < stretch.ends[each]]
+    if not wanted:
+        return
+    # Closing waits for the fetch that is under way.
+    options = {"fetch_max_wait_ms": 20, "isolation_level": "read_committed"}
+    async with kafka.reader(**options, auto_offset_reset="earliest") as reader:
+        for partition in wanted:
+            reader.assign([partition])
+            reader.seek(partition, stretch.starts[partition])
+            while await reader.position(partition) < (end := stretch.ends[partition]):
+                for record in (await reader.getmany(timeout_ms=1000)).get(partition, ()):
+                    if record.offset < end:
+                        yield record

@@ -1,0 +1,91 @@
+"""Exporting and erasing all that is held of one student."""
+
+import asyncio
+from datetime import UTC, datetime
+from uuid import UUID
+
+from fastapi import Response
+
+from journey_accounts.people import store
+from journey_accounts.people.person import Person
+from journey_accounts.rules import ADMIN
+from journey_contracts.base import Model, next_version
+from journey_contracts.reports import ActionAudited
+from journey_contracts.roles import Role
+from journey_contracts.students import Erasure, StudentChanged, StudentRecords, outside_mark
+from journey_runtime.erasure import erased_among, forget_replies, keep_tombstone, records_of
+from journey_runtime.http.calls import Call
+from journey_runtime.http.problems import found
+from journey_runtime.http.routes import Routes
+from journey_runtime.work import Work
+
+routes = Routes("people")
+
+_HOLDERS = ("exams", "mastery", "notifications")
+_RECORDS = {
+    "audit_log": "SELECT * FROM audit_log WHERE target = $1 OR actor = $1::text ORDER BY at",
+    "mcp_keys": "SELECT name, expires_at FROM mcp_keys WHERE person = $1",
+    "outside_sign_ins": "SELECT issuer, subject FROM provider_subjects WHERE person = $1",
+}
+_TABLES = (
+    *("course_people", "outside_ids", "passwords", "refresh_tokens"),
+    *("mcp_keys", "codes", "provider_subjects"),
+)
+
+
+class StudentExport(Model):
+    exported_at: datetime
+    student: Person
+    records: dict[str, StudentRecords]
+    """By service. They include results that have not been released."""
+
+
+async def _student(work: Work, student: UUID) -> Person:
+    person = await store.person(work, student)
+    return found(person if person and person.role is Role.STUDENT else None, "student")
+
+
+@routes.get("/v1/students/{student}/export", ADMIN)
+async def export_student(student: UUID, call: Call, reply: Response) -> StudentExport:
+    """All that every service holds of them. It fails while one of those services is down."""
+    async with call.work() as work:
+        person = await _student(work, student)
+        own = await records_of(work, student, _RECORDS)
+    holders = [name for name in _HOLDERS if name in call.runtime.settings.service_urls]
+    path = f"/internal/students/{student}/records"
+    theirs = await asyncio.gather(*(call.ask(name, path) for name in holders))
+    async with call.work() as work:
+        work.publish(ActionAudited(action="student.exported", target=student))
+    reply.headers["Content-Disposition"] = f'attachment; filename="student-{student}.json"'
+    records = {"accounts": own, **dict(zip(holders, theirs, strict=True))}
+    return StudentExport(exported_at=datetime.now(UTC), student=person, records=records)
+
+
+@routes.delete("/v1/students/{student}", ADMIN, status=204)
+async def erase_student(student: UUID, call: Call) -> None:
+    """For good. Their account goes at once, and their answers and mastery follow."""
+    async with call.work() as work:
+        await store.lock_people(work)
+        if await erased_among(work, [student]):
+            return
+        person = await _student(work, student)
+        await _drop(work, person)
+        marks = tuple(outside_mark(work.institution, *it) for it in person.outside_ids.items())
+        erasure = Erasure(at=datetime.now(UTC), outside_marks=marks)
+        tombstone = StudentChanged(student=student, version=next_version(), erased=erasure)
+        await keep_tombstone(work, tombstone)
+        work.publish(tombstone)
+        work.publish(ActionAudited(action="student.erased", target=student))
+
+
+async def _drop(work: Work, person: Person) -> None:
+    await forget_replies(work, person.id)
+    for table in _TABLES:
+        await work.db.execute(f"DELETE FROM {table} WHERE person = $1", person.id)
+    await work.db.execute("DELETE FROM advising WHERE student = $1", person.id)
+    await work.db.execute("DELETE FROM people WHERE id = $1", person.id)
+    await work.db.execute(
+        "DELETE FROM codes WHERE institution = $1 AND email = $2", work.institution, person.email
+    )
+    query = "DELETE FROM jobs WHERE payload->>'email' = $1 AND failure IS NOT NULL"
+    await work.db.execute(query, person.email)

@@ -1,0 +1,66 @@
+import json
+import subprocess
+
+from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
+
+from journey_cli.running import chosen_services
+from journey_cli.topics.acls import acls_of
+from journey_cli.topics.shaping import OWN_TOPICS, shape_topics
+from journey_contracts.outside import outside_topic
+from journey_runtime.events.kafka import Kafka
+from journey_runtime.settings import KafkaSettings, load_settings
+from tests.harness.installation import JOURNEY, outside_environment, own_corner
+from tests.harness.waiting import run, until
+
+CHUNKED = "journey.document.chunked.v1"
+
+
+def test_topics_are_made_and_then_follow_the_settings_and_keep_their_others(stores, monkeypatch):
+    monkeypatch.setattr("journey_cli.topics.shaping.OWN_TOPICS", (CHUNKED,))
+    with own_corner(stores) as corner:
+
+        def differences(dry_run=False, **changes):
+            kafka = Kafka(load_settings(KafkaSettings, corner | changes))
+            return [each[1:] for each in run(shape_topics(kafka, dry_run=dry_run))]
+
+        async def config(**changes):
+            kafka = Kafka(load_settings(KafkaSettings, corner))
+            topic = ConfigResourceType.TOPIC, kafka.prefix + CHUNKED
+            async with kafka.admin() as admin:
+                if changes:
+                    await admin.alter_configs([ConfigResource(*topic, changes)])
+                (reply,) = await admin.describe_configs([ConfigResource(*topic)])
+            return dict(entry[:2] for entry in reply.resources[0][4])
+
+        assert differences(dry_run=True) == differences() == [("exists", None, "yes", True)]
+        until(lambda: differences(dry_run=True) == [])
+        run(config(**{"segment.ms": "600000", "min.insync.replicas": "1"}))
+        until(lambda: differences(dry_run=True))
+        larger = {"JOURNEY_KAFKA_PARTITIONS": "3", "JOURNEY_KAFKA_RETENTION_DAYS": "1"}
+        assert differences(**larger, JOURNEY_KAFKA_REPLICAS="3") == [
+            ("replicas", "1", "3", False),
+            ("partitions", "2", "3", True),
+            ("retention.ms", None, "86400000", True),
+        ]
+        until(lambda: differences(dry_run=True, **larger) == [])
+        now = run(config())
+        assert (now["segment.ms"], now["min.insync.replicas"]) == ("600000", "1")
+
+        command = [*JOURNEY, "topics", "apply", "--dry-run", "--json"]
+        printed = subprocess.check_output(command, env=outside_environment() | corner)
+        assert all(it["name"].startswith("test_") for it in json.loads(printed)["acls"])
+
+
+def test_each_user_may_write_only_what_it_sends():
+    theirs = [outside_topic("school", "lms", each) for each in ("uploads", "results")]
+    acls = acls_of(chosen_services([]), [*OWN_TOPICS, *theirs])
+
+    def may(operation, topic):
+        users = {it.user for it in acls if it[1:3] == (operation, "topic") and it.covers(topic)}
+        return {each.removeprefix("journey-") for each in users} - {"operator", "sync-retry"}
+
+    assert may("Write", "journey.task.decided.v1") == {"review"}
+    assert may("Write", "journey.graph.patch.issued.v1.exams") == {"exams"}
+    assert may("Read", "journey.item.drafted.v1") == {"item-bank"}
+    assert may("Write", theirs[0]) == {"accounts", "integration-lms"}
+    assert may("Write", theirs[1]) == {"accounts"}
