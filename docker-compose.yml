@@ -1,10 +1,11 @@
 # Every service in a container of its own. `make compose` writes the secrets to .env and starts it.
-# A new service needs its URL in x-settings, its database under migrate, and a block at the end.
+# A new service needs its URL in x-settings, its database under migrate, a block near the end, and
+# its secret under operator.
 name: journey-os
 
 x-settings: &settings
   JOURNEY_LOG_LEVEL: ${JOURNEY_LOG_LEVEL:-}
-  JOURNEY_OTLP_ENDPOINT: ${JOURNEY_OTLP_ENDPOINT:-}
+  JOURNEY_OTLP_ENDPOINT: ${JOURNEY_OTLP_ENDPOINT:-http://collector:4318}
   JOURNEY_SERVICE_URLS: >-
     {
       "accounts": "http://accounts:8000",
@@ -73,6 +74,9 @@ volumes:
   neo4j:
   originals:
   vocabularies:
+  traces:
+  metrics:
+  grafana:
 
 services:
   postgres:
@@ -171,7 +175,7 @@ services:
     depends_on:
       postgres: {condition: service_healthy}
       kafka: {condition: service_healthy}
-    environment:
+    environment: &databases
       <<: *kafka
       JOURNEY_POSTGRES_ADMIN_URL: postgresql://postgres:${JOURNEY_ADMIN_POSTGRES_PASSWORD:?see docs/deployment.md}@postgres/journey
       JOURNEY_ACCOUNTS_POSTGRES_URL: &accounts-database
@@ -254,7 +258,9 @@ services:
     <<: *service
     command: [run, gateway]
     ports: ["127.0.0.1:${JOURNEY_PORT:-8000}:8000"]
-    environment: *settings
+    environment:
+      <<: *settings
+      JOURNEY_PROXIES: ${JOURNEY_PROXIES:-}
 
   generation:
     <<: *service
@@ -358,3 +364,73 @@ services:
     environment:
       <<: *settings
       JOURNEY_PUBLIC_URL: ${JOURNEY_PUBLIC_URL:-http://127.0.0.1:8000}
+
+  # For an operator's commands, such as `docker compose run --rm operator doctor`.
+  operator:
+    <<: *image
+    profiles: [operator]
+    volumes:
+      - originals:/var/lib/journey/originals
+      - vocabularies:/var/lib/journey/vocabularies
+    environment:
+      <<: [*settings, *databases, *neo4j]
+      JOURNEY_URL: http://gateway:8000
+      JOURNEY_PUBLIC_URL: ${JOURNEY_PUBLIC_URL:-http://127.0.0.1:8000}
+      JOURNEY_ORIGINALS: /var/lib/journey/originals
+      JOURNEY_VOCABULARY_FOLDER: /var/lib/journey/vocabularies
+      JOURNEY_OPERATOR_SECRET: ${JOURNEY_OPERATOR_SECRET:?see docs/deployment.md}
+      JOURNEY_ACCOUNTS_SIGNING_SEED: ${JOURNEY_ACCOUNTS_SIGNING_SEED:?see docs/deployment.md}
+      JOURNEY_ACCOUNTS_SECRET_DIGESTS: ${JOURNEY_ACCOUNTS_SECRET_DIGESTS:?see docs/deployment.md}
+      JOURNEY_CURRICULUM_SECRET: ${JOURNEY_CURRICULUM_SECRET:?see docs/deployment.md}
+      JOURNEY_EMBED_SECRET: ${JOURNEY_EMBED_SECRET:?see docs/deployment.md}
+      JOURNEY_EXAMS_SECRET: ${JOURNEY_EXAMS_SECRET:?see docs/deployment.md}
+      JOURNEY_EXTRACT_SECRET: ${JOURNEY_EXTRACT_SECRET:?see docs/deployment.md}
+      JOURNEY_GENERATION_SECRET: ${JOURNEY_GENERATION_SECRET:?see docs/deployment.md}
+      JOURNEY_HETIONET_IMPORTER_SECRET: ${JOURNEY_HETIONET_IMPORTER_SECRET:?see docs/deployment.md}
+      JOURNEY_INGEST_SECRET: ${JOURNEY_INGEST_SECRET:?see docs/deployment.md}
+      JOURNEY_INSIGHTS_SECRET: ${JOURNEY_INSIGHTS_SECRET:?see docs/deployment.md}
+      JOURNEY_ITEM_BANK_SECRET: ${JOURNEY_ITEM_BANK_SECRET:?see docs/deployment.md}
+      JOURNEY_LOD_ENRICHER_SECRET: ${JOURNEY_LOD_ENRICHER_SECRET:?see docs/deployment.md}
+      JOURNEY_MASTERY_SECRET: ${JOURNEY_MASTERY_SECRET:?see docs/deployment.md}
+      JOURNEY_NOTIFICATIONS_SECRET: ${JOURNEY_NOTIFICATIONS_SECRET:?see docs/deployment.md}
+      JOURNEY_REVIEW_SECRET: ${JOURNEY_REVIEW_SECRET:?see docs/deployment.md}
+      JOURNEY_SYNC_RETRY_SECRET: ${JOURNEY_SYNC_RETRY_SECRET:?see docs/deployment.md}
+
+  # Its image has nothing to run a health check with. The NoMetrics alert stands in for one.
+  collector:
+    image: otel/opentelemetry-collector:0.135.0
+    restart: unless-stopped
+    command: [--config, /etc/journey/collector.yaml]
+    volumes: ["./deploy/watching:/etc/journey:ro"]
+
+  jaeger:
+    image: jaegertracing/jaeger:2.10.0
+    restart: unless-stopped
+    command: [--config, /etc/journey/jaeger.yaml]
+    ports: ["127.0.0.1:${JOURNEY_JAEGER_PORT:-16686}:16686"]
+    volumes: ["./deploy/watching:/etc/journey:ro", "traces:/tmp"]
+    healthcheck:
+      <<: *probe
+      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:16686/"]
+
+  prometheus:
+    image: prom/prometheus:v3.5.0
+    restart: unless-stopped
+    command: [--config.file=/etc/journey/prometheus.yaml, --storage.tsdb.path=/prometheus]
+    volumes: ["./deploy/watching:/etc/journey:ro", "metrics:/prometheus"]
+    healthcheck:
+      <<: *probe
+      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:9090/-/ready"]
+
+  grafana:
+    image: grafana/grafana:12.1.0
+    restart: unless-stopped
+    ports: ["127.0.0.1:${JOURNEY_GRAFANA_PORT:-3000}:3000"]
+    volumes: ["./deploy/watching/grafana:/etc/grafana/provisioning:ro", "grafana:/var/lib/grafana"]
+    environment:
+      GF_SECURITY_ADMIN_PASSWORD: ${JOURNEY_GRAFANA_PASSWORD:?see docs/deployment.md}
+      GF_DASHBOARDS_DEFAULT_HOME_DASHBOARD_PATH: /etc/grafana/provisioning/dashboards/journey.json
+      GF_ANALYTICS_REPORTING_ENABLED: "false"
+    healthcheck:
+      <<: *probe
+      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:3000/api/health"]

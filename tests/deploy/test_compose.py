@@ -2,22 +2,25 @@ import contextlib
 import hashlib
 import io
 import json
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
 
+from journey_cli.api import OperatorSettings
 from journey_cli.credentials import secrets
-from journey_graph.connection import Neo4jSettings
 from journey_runtime.migrator import MigrationSettings
 from journey_runtime.service import load_service, service_names
 from journey_runtime.settings import KafkaSettings, Settings, load_settings, variable
 from journey_stack import containers as local
 from journey_stack.addresses import DEFAULT_PORTS
 from tests.deploy import compose
+from tests.deploy.tools import output_of
 
 each_service = pytest.mark.parametrize("name", service_names())
 
 KEYS = {"JOURNEY_ANTHROPIC_API_KEY": "key-of-claude", "JOURNEY_VOYAGE_API_KEY": "key-of-voyage"}
+WATCHING = "collector", "jaeger", "prometheus", "grafana"
 STORE_PASSWORDS = {
     "postgres": "JOURNEY_ADMIN_POSTGRES_PASSWORD",
     "kafka": "JOURNEY_KAFKA_PASSWORD",
@@ -48,15 +51,35 @@ def held_by(container, known):
 
 
 def readable_by(service):
-    """`journey graph` runs in the container of the service that syncs the graph."""
-    return {
-        *service.settings.model_fields,
-        *(Neo4jSettings.model_fields if service.syncs_graph else ()),
+    return service.settings.model_fields
+
+
+def test_compose_itself_reads_the_file_as_these_tests_do(containers, dotenv):
+    asked = "--profile", "operator", "config", "--format", "json"
+    read = json.loads(output_of("docker-compose", *asked, env=dotenv | KEYS))["services"]
+    assert {name: each.get("environment") for name, each in read.items()} == {
+        name: each.get("environment") for name, each in containers.items()
     }
+    for volume in (each for name in WATCHING for each in read[name]["volumes"]):
+        assert volume["type"] == "volume" or Path(volume["source"]).is_dir()
+
+
+def test_the_operator_has_every_services_settings(containers):
+    environment = containers["operator"]["environment"]
+    assert load_settings(OperatorSettings, environment).url == "http://gateway:8000"
+    for name in service_names():
+        given, own = load_service(name).load_settings(environment), settings_of(containers, name)
+        assert (given.secret, given.postgres_url) == (own.secret, own.postgres_url)
 
 
 def test_every_installed_service_has_a_container_that_runs_it_alone(containers):
-    assert containers.keys() == {*service_names(), *STORE_PASSWORDS, "migrate"}
+    assert containers.keys() == {
+        *service_names(),
+        *STORE_PASSWORDS,
+        *WATCHING,
+        "migrate",
+        "operator",
+    }
     for name in service_names():
         assert containers[name]["command"] == ["run", name]
         assert containers[name]["image"] == containers["migrate"]["image"]
@@ -159,9 +182,10 @@ def test_services_start_after_the_migration_and_it_after_its_stores(containers):
         assert waits_for == {"condition": "service_completed_successfully"}
 
 
-def test_only_the_gateway_is_published_and_only_on_loopback(containers):
+def test_only_the_gateway_and_the_dashboards_are_published_and_only_on_loopback(containers):
     published = {name: each["ports"] for name, each in containers.items() if "ports" in each}
-    assert published == {"gateway": ["127.0.0.1:8000:8000"]}
+    ports = {"gateway": 8000, "jaeger": 16686, "grafana": 3000}
+    assert published == {name: [f"127.0.0.1:{port}:{port}"] for name, port in ports.items()}
 
 
 def test_originals_are_kept_on_a_volume(containers):

@@ -12,12 +12,12 @@ from journey_contracts.base import derived_id
 from journey_contracts.documents import Chunk, DocumentChunked
 from journey_contracts.reports import Budget
 from journey_embed.service import service
-from journey_runtime.events.dispatch import Subscription
 from journey_runtime.http.application import build_application
 from journey_runtime.http.tokens import Caller
 from journey_runtime.jobs import Worker
 from journey_runtime.migrator import migrate
 from journey_runtime.runtime import Runtime
+from journey_runtime.service import Subscription
 from tests.harness.installation import query
 from tests.harness.sample_service import settings_for
 from tests.harness.waiting import eventually
