@@ -19,12 +19,25 @@ from journey_runtime.pruning import prune_hourly
 from journey_runtime.runtime import Runtime
 from journey_runtime.settings import BadSettings, variable
 from journey_runtime.telemetry import current_telemetry
-from journey_runtime.waiting import keep_running, outlast_outages
+from journey_runtime.waiting import keep_running, outlast_outages, woken_or_after
 
 log = logging.getLogger(__name__)
 
 
 class _HttpServer(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config) -> None:
+        super().__init__(config)
+        self._stopping = asyncio.Event()
+
+    def stop(self) -> None:
+        self.should_exit = True
+        self._stopping.set()
+
+    async def main_loop(self) -> None:
+        """uvicorn's own wakes ten times a second, which is much of what an idle service costs."""
+        while not await self.on_tick(0):
+            await woken_or_after(self._stopping, 1)
+
     @contextlib.contextmanager
     def capture_signals(self) -> Iterator[None]:
         """Several may share a process, so none of them takes its signals."""
@@ -77,7 +90,7 @@ async def serve(runtime: Runtime) -> None:
             log.info("started on %s", runtime.settings.listen)
             await asyncio.shield(answering)
         finally:
-            server.should_exit = True
+            server.stop()
             await asyncio.wait([answering])
             listener.close()
 

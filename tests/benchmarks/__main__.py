@@ -14,6 +14,7 @@ from journey_runtime.terminal import note, print_table, show
 from tests.benchmarks import (
     calibration,
     events,
+    footprint,
     generation,
     graph,
     hetionet,
@@ -96,7 +97,14 @@ def main(chosen):
         "generation": generation.rows,
         "students": students.rows,
     }
-    parts = [*on_stores, "parsing", "calibration", "hetionet", "insights", "backlog", "web"]
+    on_their_own = {
+        "hetionet": hetionet.rows,
+        "insights": insights.rows,
+        "backlog": students.backlog_rows,
+        "web": web.rows,
+        "footprint": footprint.rows,
+    }
+    parts = [*on_stores, "parsing", "calibration", *on_their_own]
     if unknown := set(chosen) - set(parts):
         note(f"There is no part {min(unknown)!r}. Choose from {', '.join(parts)}.")
         return 2
@@ -107,14 +115,7 @@ def main(chosen):
     if wanted := [name for name in chosen if name in on_stores]:
         with any_stores() as stores:
             rows += [row for name in wanted for row in on_stores[name](stores)]
-    if "hetionet" in chosen:
-        rows += hetionet.rows()
-    if "insights" in chosen:
-        rows += insights.rows()
-    if "backlog" in chosen:
-        rows += students.backlog_rows()
-    if "web" in chosen:
-        rows += web.rows()
+    rows += [row for name, measure in on_their_own.items() if name in chosen for row in measure()]
     verdicts = {True: "met", False: "MISSED", None: ""}
     columns = ("Figure", "Ours", "Floor", "Ratio", "Target", "")
     print_table(columns, [(*row[:-1], verdicts[row[-1]]) for row in rows])

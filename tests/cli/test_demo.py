@@ -106,7 +106,8 @@ def test_data_outlives_a_stop_and_a_taken_port_is_no_obstacle(journey, lecture):
     journey("up")
     before = journey("demo", lecture, "--deployed", "--json")
     journey("down")
-    assert "Postgres: Postgres does not answer" in journey("doctor", code=1).stdout
+    findings = journey("doctor", "--json", code=1)["findings"]
+    assert [each["part"] for each in findings] == ["Postgres", "Kafka", "Neo4j", "Services"]
     assert not journey("status", "--json", code=1)["up"]
     assert "`journey up`" in journey("search", "digoxin", code=1).stderr
     with socket.create_server(("127.0.0.1", httpx2.URL(before["url"]).port)):

@@ -1,6 +1,7 @@
 """A short run of `make chaos`'s traffic and checker, and a backup taken in the midst of it."""
 
 import json
+import subprocess
 import zipfile
 from contextlib import contextmanager
 from copy import copy
@@ -12,7 +13,7 @@ from tests.chaos.faults import Faults
 from tests.chaos.ledger import Outcome
 from tests.chaos.traffic import Traffic
 from tests.harness.classroom import Classroom
-from tests.harness.installation import Installation, own_corner
+from tests.harness.installation import JOURNEY, Installation, own_corner
 from tests.harness.school import Client
 from tests.harness.waiting import until
 from tests.system.checks import events_lost
@@ -103,8 +104,9 @@ def test_a_backup_under_load_holds_all_that_was_acknowledged(traffic, own_stores
         sent = len(attempts)
         until(lambda: len(attempts) > sent + 4)
         before = [list(each.entries) for each in traffic.workloads]
-        taken = system.journey("backup", file, "--json")
-    assert json.loads(taken.stdout)["events"] >= 4, taken.stderr
+        command = [*JOURNEY, "backup", "-"]
+        file.write_bytes(subprocess.check_output(command, env=system.environment()))
+    assert json.loads(zipfile.ZipFile(file).read("manifest.json"))["events"] >= 4
     assert "is not empty" in system.journey("restore", file).stderr
     traffic.room.rest()
 

@@ -8,10 +8,11 @@ import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
+from typing import IO, Annotated
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 import httpx2
+from cyclopts import Parameter
 
 from journey_cli import local
 from journey_cli.backups.manifest import Manifest, read_manifest
@@ -30,7 +31,9 @@ from journey_stack.home import Home
 _NEEDED = ("accounts", "gateway", "graph-writer")
 
 
-def backup(file: Path, /, *, json: AsJson = False) -> None:
+def backup(
+    file: Annotated[Path, Parameter(allow_leading_hyphen=True)], /, *, json: AsJson = False
+) -> None:
     """Write Postgres and the original files to one file, as of one moment. Work goes on meanwhile.
 
     Parameters

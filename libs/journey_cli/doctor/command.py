@@ -21,6 +21,7 @@ from journey_stack.home import home_path
 
 _LEAST_FREE_BYTES = 2**30
 _PATIENCE_SECONDS = 5
+_IF_DOWN = "Start it, or mend what it waits for. Its log says what."
 
 
 async def doctor(*services: str, json: AsJson = False) -> int:
@@ -61,13 +62,18 @@ async def examine(exam: Examination, names: Sequence[str], environment: Mapping[
             async with connect_to_graph(load_settings(Neo4jSettings, environment, readers[0].name)):
                 pass
     await asyncio.gather(*(_check_service(exam, *each) for each in wired))
+    down = [each for each in exam.findings if each.cure == _IF_DOWN]
+    if len(down) == len(wired) > 1:
+        exam.findings = [each for each in exam.findings if each not in down]
+        cure = "Start them (`journey up` on one machine), or mend JOURNEY_SERVICE_URLS."
+        exam.found("Services", f"None is ready: {down[0].problem}", cure)
     _check_disks(exam)
 
 
 async def _check_service(exam: Examination, service: Service, settings: Settings) -> None:
     peers = Peers(service.name, settings)
     try:
-        with exam.of(service.name, "Start it, or mend what it waits for. Its log says what."):
+        with exam.of(service.name, _IF_DOWN):
             await peers.send(service.name, "GET", "/readyz", timeout=_PATIENCE_SECONDS)
             if settings.secret is not None and service.calls:
                 await _check_secret(exam, peers, service.name, settings.secret.get_secret_value())

@@ -1,16 +1,26 @@
 """Which topics each consumer group reads, how far it has come, and reading a stretch of them."""
 
+import asyncio
 from collections import defaultdict
 from collections.abc import AsyncIterator, Collection, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from aiokafka import TopicPartition
+from aiokafka.errors import (
+    GroupCoordinatorNotAvailableError,
+    GroupLoadInProgressError,
+    NotCoordinatorError,
+)
 
 from journey_contracts.outside import OUTSIDE_TOPICS, OutsideEvent
 from journey_runtime.events.kafka import Kafka
+from journey_runtime.failures import Unavailable
 from journey_runtime.service import Service, Subscription
 
 Offsets = dict[TopicPartition, int]
+
+_COORDINATOR_TRIES = 60
 
 
 class Extent(NamedTuple):
@@ -53,11 +63,22 @@ async def positions_of(
     async with kafka.admin() as admin:
         for group, topics in groups.items():
             own = [each for each in starts if each.topic.removeprefix(kafka.prefix) in topics]
-            done = await admin.list_consumer_group_offsets(group, partitions=own)
+            done = await _committed(admin, group, own)
             positions[group] = {
                 each: max(starts[each], done[each].offset if each in done else 0) for each in own
             }
     return positions
+
+
+async def _committed(admin: Any, group: str, partitions: list[TopicPartition]) -> Any:
+    """A new or restarted Kafka needs a moment before it has a coordinator for the group."""
+    for _ in range(_COORDINATOR_TRIES):
+        with suppress(
+            GroupCoordinatorNotAvailableError, GroupLoadInProgressError, NotCoordinatorError
+        ):
+            return await admin.list_consumer_group_offsets(group, partitions=partitions)
+        await asyncio.sleep(0.25)
+    raise Unavailable(f"Kafka has no coordinator for the group {group}")
 
 
 async def records_in(kafka: Kafka, stretch: Extent) -> AsyncIterator[Any]:

@@ -18,6 +18,7 @@ const STEPS = {
   router: ["Routing", "checking"],
 };
 const TONES = { drafted: "good", running: "busy", paused: "warning", failed: "bad", declined: "bad", blocks: "bad", warns: "warning" };
+const UNWRITTEN = ["declined", "failed", "cancelled"];
 const SCORES = { faithfulness: "Faithfulness", contextual_recall: "Recall", answer_relevancy: "Relevancy", clinical_accuracy: "Accuracy" };
 
 export const stageOf = (draft) => STEPS[draft.stage]?.[1] ?? draft.stage;
@@ -49,6 +50,9 @@ const reason = (each, at) => each.reason && h("li", {}, letter(at), h("span", {}
 
 export function draft({ draft: written, context, review }) {
   const isAtWork = written.stage in STEPS;
+  if (UNWRITTEN.includes(written.stage) && !written.vignette && !written.lead_in) {
+    return empty("No question was written. The conversation says why.");
+  }
   const toCome = isAtWork && h("div.to-come");
   const quotes = new Map(written.sources.map((source) => [source.chunk, source.quote]));
   const offered = context?.passages ?? [];
