@@ -3,7 +3,7 @@ BIN := .venv/bin
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help demo down test check lint test-live test-managed chaos live-keys eval eval-live claude-key bench \
+.PHONY: help demo down test check lint test-live test-managed chaos fuzz live-keys eval eval-live claude-key bench \
 	generated lock compose install install-runtime
 
 help:
@@ -37,6 +37,9 @@ test-managed: install ## Run the Helm chart's settings on stores with TLS, ACLs 
 
 chaos: install ## Kill, pause and restart under load, and check that nothing is lost. SEEDS="1 2" FAULTS=10
 	@$(BIN)/python -m tests.chaos $(if $(SEEDS),--seeds $(SEEDS)) $(if $(FAULTS),--faults $(FAULTS))
+
+fuzz: install ## Give each parser thousands of damaged files
+	@$(BIN)/python -m tests.fuzzing
 
 live-keys:
 	@test -n "$$JOURNEY_ANTHROPIC_API_KEY" && test -n "$$JOURNEY_VOYAGE_API_KEY" || { \

@@ -101,7 +101,14 @@ def _sheets(data: bytes) -> list[Grid]:
             ]
     except PasswordError:
         raise UnreadableTable("The workbook has a password. Save it without one.") from None
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+    except (
+        CalamineError,
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        RuntimeError,
+        ValueError,
+    ) as error:
         message = "The file is damaged, or is no XLSX workbook. Save it as XLSX or CSV."
         raise UnreadableTable(message) from error
 

@@ -16,6 +16,8 @@ from journey_runtime.failures import Hopeless
 
 _OPENING_BYTES = 64 * 1024
 _HEADER_WITHIN = 30
+# A whole ontology in JSON may be one line.
+_LONGEST_LINE = 200_000_000
 _SEPARATORS = "\t,;|"
 _UTF16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
@@ -51,7 +53,11 @@ def lines(path: Path) -> Iterator[str]:
         encoding = "utf-16" if file.read(2) in _UTF16 else "utf-8-sig"
         file.seek(0)
         try:
-            yield from io.TextIOWrapper(file, encoding, "windows-1252")
+            text = io.TextIOWrapper(file, encoding, "windows-1252")
+            while line := text.readline(_LONGEST_LINE + 1):
+                if len(line) > _LONGEST_LINE:
+                    raise UnreadableText(f"It has a line of over {_LONGEST_LINE:,} characters.")
+                yield line
         except UnicodeError:
             raise UnreadableText("Its text is damaged.") from None
 

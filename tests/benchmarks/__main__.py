@@ -20,6 +20,7 @@ from tests.benchmarks import (
     hetionet,
     insights,
     parsing,
+    reading,
     review,
     search,
     students,
@@ -102,6 +103,7 @@ def main(chosen):
         "insights": insights.rows,
         "backlog": students.backlog_rows,
         "web": web.rows,
+        "reading": reading.rows,
         "footprint": footprint.rows,
     }
     parts = [*on_stores, "parsing", "calibration", *on_their_own]

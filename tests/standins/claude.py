@@ -55,6 +55,7 @@ class ClaudeStandIn(StandIn):
         "invented-quote",
     )
     KINDS = tuple(KIND_OF_SCHEMA.values())
+    KEY_HEADER = "x-api-key"
 
     def __init__(self):
         super().__init__()

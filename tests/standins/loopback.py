@@ -76,6 +76,8 @@ class StandIn:
     FAULTS = ()
     KINDS = ()
     PREFIX = ""
+    # Where a key is taken too, beside as a bearer token.
+    KEY_HEADER = ""
 
     def __init__(self):
         self.key = f"stand-in-{secrets.token_hex(8)}"
@@ -133,7 +135,8 @@ class StandIn:
         except ValueError:
             raise self.error(400, "The body is not valid JSON.") from None
         self.requests.append(body)
-        if exchange.headers.get("authorization") != f"Bearer {self.key}":
+        bearer = exchange.headers.get("authorization", "").partition("Bearer ")[2]
+        if self.key not in (bearer, exchange.headers.get(self.KEY_HEADER)):
             raise self.error(401, "The API key is invalid.")
         self.check(exchange, body)
         kind = self.kind_of(body)

@@ -24,7 +24,7 @@ class Package:
         """Without data it is empty, as beside a lone XML file."""
         try:
             self._archive = zipfile.ZipFile(io.BytesIO(data)) if data else None
-        except zipfile.BadZipFile:
+        except (zipfile.BadZipFile, NotImplementedError, ValueError):
             raise UnreadableItems("The zip file is damaged or cut short.") from None
         parts = self._archive.infolist() if self._archive else []
         if len(parts) > _MOST_FILES or sum(it.file_size for it in parts) > MOST_UNPACKED_BYTES:
@@ -47,7 +47,7 @@ class Package:
         assert self._archive is not None
         try:
             return self._archive.read(self._parts[name])
-        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
+        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
             raise UnreadableItems("The zip file is damaged, or has a password.") from None
 
     def find(self, address: str, beside: str) -> bytes | None:

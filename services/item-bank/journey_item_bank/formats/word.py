@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -25,17 +26,25 @@ _VALUE = qn("w:val")
 _MARKS = {qn("w:tab"): " ", qn("w:br"): "\n", qn("w:cr"): "\n", qn("w:noBreakHyphen"): "-"}
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
 _WIDEST = Inches(5.5)
+# python-docx raises the first two for a part that is not of the type that its name promises.
+_DAMAGE = (
+    *(AttributeError, TypeError, KeyError, ValueError, RuntimeError, EOFError),
+    *(zipfile.BadZipFile, zlib.error, etree.XMLSyntaxError),
+)
+_DAMAGED = "The Word file is damaged. Save it again as DOCX."
 
 
 def read(data: bytes, file: ItemFile) -> None:
     try:
         document = docx.Document(io.BytesIO(data))
-    except (KeyError, ValueError, zipfile.BadZipFile, etree.XMLSyntaxError):
-        raise UnreadableItems("The Word file is damaged. Save it again as DOCX.") from None
-    body = document.element.body
+        body, paragraphs = document.element.body, _Paragraphs(document)
+    except _DAMAGE:
+        raise UnreadableItems(_DAMAGED) from None
+    if body is None:
+        raise UnreadableItems(_DAMAGED)
     if next(body.iter(qn("m:oMath"), qn("w:sym"), qn("w:object")), None) is not None:
         file.remarks.append("It has equations or symbols, which may be misread. Check those items.")
-    numbered.read(_Paragraphs(document).within(body), file)
+    numbered.read(paragraphs.within(body), file)
 
 
 class _Paragraphs:
