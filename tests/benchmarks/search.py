@@ -5,56 +5,71 @@ import time
 from uuid import uuid4
 
 import asyncpg
+import pytest
 import uvloop
 
-from journey_embed.search.fusion import Way
+from journey_embed.search import rankings
 from journey_embed.settings import open_embedder
 from journey_runtime.terminal import note
 from tests.benchmarks.synthetic_school import PASSAGES, SyntheticSchool
 from tests.embed import alone
 from tests.harness.installation import own_corner
 
-QUERIES = 60
-TARGET_MS = 300
+WARMING, QUERIES, COMPARED = 15, 100, 40
+TARGET_MS, LEAST_RECALL = 50, 0.95
 
 
 def rows(stores):
-    note(f"Search among {PASSAGES:,} passages, p90 in ms")
+    note(f"Search among {PASSAGES:,} passages")
     with own_corner(stores) as corner:
-        timings = uvloop.run(_measure(corner))
-    for title, ours, floor in timings:
-        figures = f"{ours:.1f}", f"{floor:.1f}", f"{ours / floor:.2f}"
-        yield title, *figures, f"under {TARGET_MS} ms", ours < TARGET_MS
+        return uvloop.run(_load_and_measure(corner))
 
 
-async def _measure(corner):
-    """The floor is the same route with the ranking by vectors alone."""
+async def _load_and_measure(corner):
     async with alone.started(await alone.migrated(corner), uuid4()) as embed:
-        school = SyntheticSchool(embed.institution, embed.runtime.use(open_embedder))
+        other, embedder = embed.another_school(), embed.runtime.use(open_embedder)
+        large = SyntheticSchool(embed.institution, embedder)
+        small = SyntheticSchool(other.institution, embedder, PASSAGES // 99)
         db = await asyncpg.connect(embed.admin_url)
         try:
-            await school.load(db)
+            await large.load(db, small)
         finally:
             await db.close()
-        questions, names = school.questions(QUERIES), school.names(QUERIES)
-        cases = {
-            "Search, a question in all courses, p90 in ms": (questions, None),
-            "  a question in one course": (questions, school.courses[:1]),
-            "  a concept's name in all courses": (names, None),
-        }
-        timings = []
-        for title, (queries, teaches) in cases.items():
-            floor = await _p90(embed, queries, teaches=teaches, by=Way.VECTORS.value)
-            timings.append((title, await _p90(embed, queries, teaches=teaches), floor))
-        return timings
+        return await measured(embed, large, other, small)
 
 
-async def _p90(embed, queries, **options):
-    """The first queries warm the caches, and don't count."""
-    spent = []
-    for query in queries:
-        started = time.perf_counter()
-        found = await embed.search(query, **options)
-        spent.append((time.perf_counter() - started) * 1000)
-        assert (len(found["items"]), found["warnings"]) == (10, [])
-    return statistics.quantiles(spent[len(spent) // 6 :], n=10)[-1]
+async def measured(embed, large, other, small):
+    count, found = WARMING + QUERIES, []
+    cases = {
+        "A question, in all courses": (embed, large.questions(count), None),
+        "A question, in one course": (embed, large.questions(count), large.courses[:1]),
+        "A concept's name, in all courses": (embed, large.names(count), None),
+        "A question, in a school with 1% of the vectors": (other, small.questions(count), None),
+    }
+    for title, case in cases.items():
+        p95, recall = await _measure(*case)
+        found.append((f"{title}: p95 in ms", f"{p95:.0f}", "", "", "under 50", p95 < TARGET_MS))
+        found.append(("  recall@10", f"{recall:.3f}", "", "", "0.95", recall >= LEAST_RECALL))
+    return found
+
+
+async def _measure(embed, queries, teaches):
+    embedder = embed.runtime.use(open_embedder)
+    vectors = {query: await embedder.embed_query(query) for query in queries}
+
+    async def embedded_before(query):
+        return vectors[query]
+
+    async def search(query):
+        began, reply = time.perf_counter(), await embed.search(query, teaches=teaches)
+        assert (len(reply["items"]), reply["warnings"]) == (10, [])
+        return 1000 * (time.perf_counter() - began), {each["chunk"] for each in reply["items"]}
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(embedder, "embed_query", embedded_before)
+        times, hits = zip(*[await search(query) for query in queries], strict=True)
+        patch.setattr(rankings, "SCORED", 10**8)
+        patch.setattr(rankings, "MOST_COMPARED", 10**8)
+        exact = [(await search(query))[1] for query in queries[:COMPARED]]
+    recall = statistics.mean(len(it & ours) / 10 for it, ours in zip(exact, hits, strict=False))
+    return statistics.quantiles(times[WARMING:], n=20)[-1], recall

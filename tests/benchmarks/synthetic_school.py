@@ -17,10 +17,11 @@ _SYLLABLES = [consonant + vowel for consonant in "bdgkmnprtvz" for vowel in "aou
 
 
 class SyntheticSchool:
-    def __init__(self, institution, embedder):
+    def __init__(self, institution, embedder, passages=PASSAGES):
+        self.size = passages
         self.courses = [uuid4() for _ in range(COURSES)]
         self._institution, self._embedder = institution, embedder
-        self._chance = numpy.random.default_rng(1)
+        self._chance = numpy.random.default_rng(passages)
         made_up = ["".join(syllables) + "k" for syllables in product(_SYLLABLES, repeat=3)]
         self._words = [words_of(word)[0] for word in made_up[:VOCABULARY]]
         self._names = self._texts(CONCEPTS, 2)
@@ -31,28 +32,31 @@ class SyntheticSchool:
     def names(self, count):
         return [self._names[place] for place in self._unevenly(CONCEPTS, count)]
 
-    async def load(self, db):
+    async def load(self, db, *others):
         """As the superuser. The large indexes are built last, which is far quicker."""
         await db.execute("SET search_path = embed, public; SET maintenance_work_mem = '512MB'")
-        await db.execute(
-            "SELECT set_config('journey.institution', $1, false)", str(self._institution)
-        )
         indexes = await db.fetch(
             "SELECT indexname, indexdef FROM pg_indexes WHERE indexdef ~ 'USING (gin|hnsw)'"
         )
         await db.execute(f"DROP INDEX {', '.join(name for name, _ in indexes)}")
-        passages = [uuid4() for _ in range(PASSAGES)]
-        for load in (self._load_passages, self._load_vectors, self._load_links):
-            await load(db, passages)
+        for school in (self, *others):
+            await school._load_rows(db)
         for name, definition in indexes:
             note(f"  Building {name}")
             await db.execute(definition)
         await db.execute("VACUUM ANALYZE")
 
+    async def _load_rows(self, db):
+        entering = "SELECT set_config('journey.institution', $1, false)"
+        await db.execute(entering, str(self._institution))
+        passages = [uuid4() for _ in range(self.size)]
+        for load in (self._load_passages, self._load_vectors, self._load_links):
+            await load(db, passages)
+
     async def _load_passages(self, db, passages):
         note("  Loading passages")
         documents = [uuid4() for _ in range(DOCUMENTS)]
-        texts = self._texts(PASSAGES, WORDS_PER_PASSAGE)
+        texts = self._texts(self.size, WORDS_PER_PASSAGE)
         rows = []
         for place, (passage, text) in enumerate(zip(passages, texts, strict=True)):
             number = _document_at(place)
@@ -62,8 +66,9 @@ class SyntheticSchool:
         await db.copy_records_to_table("passages", records=rows, columns=columns.split())
         await db.execute(
             """
-            INSERT INTO wordings (passage, course, words, stems)
-            SELECT id, course, $1, to_tsvector('stemmed', text) FROM passages
+            INSERT INTO wordings (passage, words, stems)
+            SELECT id, $1, stems_of(text, course) FROM passages
+            WHERE institution = current_institution()
             """,
             WORDS_PER_PASSAGE,
         )
@@ -73,8 +78,8 @@ class SyntheticSchool:
         note("  Loading vectors")
         embedder = self._embedder
         topics = numpy.array((await embedder.embed_texts(self.questions(DOCUMENTS))).whole, "f4")
-        vectors = topics[_document_at(numpy.arange(PASSAGES))]
-        vectors += 0.7 * topics[self._chance.integers(DOCUMENTS, size=PASSAGES)]
+        vectors = topics[_document_at(numpy.arange(self.size))]
+        vectors += 0.7 * topics[self._chance.integers(DOCUMENTS, size=self.size)]
         vectors += self._chance.normal(0, 0.01, vectors.shape)
         await db.set_type_codec("vector", encoder=_binary, decoder=bytes, format="binary")
         rows = (
@@ -86,7 +91,7 @@ class SyntheticSchool:
 
     async def _load_links(self, db, passages):
         concepts = [uuid4() for _ in range(CONCEPTS)]
-        taught = self._unevenly(CONCEPTS, (PASSAGES, LINKS_PER_PASSAGE))
+        taught = self._unevenly(CONCEPTS, (self.size, LINKS_PER_PASSAGE))
         links = [
             (passage, concepts[place], self._chance.random(), False)
             for passage, places in zip(passages, taught.tolist(), strict=True)
@@ -111,7 +116,7 @@ class SyntheticSchool:
 
 
 def _document_at(place):
-    return place * DOCUMENTS // PASSAGES
+    return place * DOCUMENTS // PASSAGES % DOCUMENTS
 
 
 def _binary(vector):

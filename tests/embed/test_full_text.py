@@ -10,9 +10,11 @@ from hypothesis import strategies as st
 from journey_embed.words import words_of
 
 
-async def best(embed, query, most=10, courses=None):
+async def best(embed, query, most=10, courses=None, budget=1000):
     async with embed.runtime.work(embed.institution) as work:
-        rows = await work.db.fetch("SELECT * FROM best_by_words($1, $2, $3)", query, courses, most)
+        rows = await work.db.fetch(
+            "SELECT * FROM best_by_words($1, $2, $3, $4)", query, courses, most, budget
+        )
     return {row["passage"]: row["score"] for row in rows}
 
 
@@ -49,6 +51,13 @@ async def test_the_best_passages_are_those_of_plain_bm25_also_after_a_new_versio
         assert found == pytest.approx({chunk: expected[chunk] for chunk in found})
 
 
+async def test_past_its_budget_it_still_finds_the_rare_the_repeated_and_the_combined(embed):
+    common = [f"{word} {number}" for word in ("heart", "kidney") for number in range(100)]
+    *_, rare, repeated, both = await embed.add(*common, "renin", "heart heart", "heart kidney")
+    assert (await best(embed, "heart kidney renin", 3, budget=10)).keys() == {rare, repeated, both}
+    assert [*await best(embed, "heart", 1, budget=10)] == [repeated]
+
+
 async def test_another_schools_text_is_neither_found_nor_counted(embed):
     await embed.add("Renin cleaves angiotensinogen.", "Aldosterone retains sodium.")
     before = await best(embed, "renin sodium")
@@ -63,14 +72,14 @@ async def test_another_schools_text_is_neither_found_nor_counted(embed):
 async def test_the_function_gives_nothing_outside_a_school(embed):
     await embed.add("Renin cleaves angiotensinogen.")
     async with embed.runtime.database.connection() as db:
-        assert await db.fetch("SELECT * FROM best_by_words('renin', NULL, 5)") == []
+        assert await db.fetch("SELECT * FROM best_by_words('renin', NULL, 5, 100)") == []
 
 
 async def test_the_function_reads_its_own_tables_whatever_the_callers_path(embed):
     await embed.add("Renin cleaves angiotensinogen.")
     async with embed.runtime.work(embed.institution) as work:
         await work.db.execute("CREATE TEMP TABLE wordings (LIKE embed.wordings) ON COMMIT DROP")
-        assert len(await work.db.fetch("SELECT * FROM best_by_words('renin', NULL, 5)")) == 1
+        assert len(await work.db.fetch("SELECT * FROM best_by_words('renin', NULL, 5, 100)")) == 1
 
 
 async def test_the_function_uses_the_index_that_row_level_security_would_shut_out(embed):
@@ -81,7 +90,7 @@ async def test_the_function_uses_the_index_that_row_level_security_would_shut_ou
     scans = "SELECT pg_stat_get_xact_numscans('wordings_by_stem'::regclass)"
     async with embed.runtime.work(embed.institution) as work:
         before = await work.db.fetchval(scans)
-        await work.db.fetch("SELECT * FROM best_by_words('renin', NULL, 5)")
+        await work.db.fetch("SELECT * FROM best_by_words('renin', NULL, 5, 100)")
         assert await work.db.fetchval(scans) > before
 
 

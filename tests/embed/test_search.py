@@ -123,3 +123,16 @@ async def test_the_hnsw_index_can_serve_the_search_under_row_level_security(embe
         await work.db.execute("SET LOCAL enable_sort = off")
         plan = await work.db.fetch(f"EXPLAIN {nearest_query(size)}", str([1] * size), "model", None)
     assert f"Index Scan using vectors_of_{size}" in str([row[0] for row in plan])
+
+
+async def test_a_large_scope_goes_through_the_index_and_finds_the_same(embed, monkeypatch):
+    await embed.add("Renin rises in shock.", "Renin falls.", "Calcium starts a contraction.")
+    await embed.add("Renin elsewhere.", title="Other", course=uuid4())
+    await embed.work_off()
+    scopes = None, [embed.course]
+    compared = [await embed.search("renin shock", teaches=it, by="vectors") for it in scopes]
+    assert [len(each["items"]) for each in compared] == [4, 3]
+    monkeypatch.setattr("journey_embed.search.rankings.MOST_COMPARED", 0)
+    assert [
+        await embed.search("renin shock", teaches=it, by="vectors") for it in scopes
+    ] == compared

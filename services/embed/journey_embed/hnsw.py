@@ -9,8 +9,8 @@ def distance(dimensions: int, stored: str, other: str) -> str:
 
 
 async def prepare_scan(work: Work, candidates: int) -> None:
-    # Filters apply after the index, so a small school would find little without scanning on. And
-    # only a plan made for this school and these courses can see that no index is the quicker way.
+    # Filters apply after the index, so a school among many would find little without scanning on.
+    # And only a plan that is made for these very courses can leave out the filter on them.
     await work.db.execute(
         """
         SELECT set_config('hnsw.iterative_scan', 'relaxed_order', true),

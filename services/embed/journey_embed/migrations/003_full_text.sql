@@ -5,17 +5,25 @@ CREATE TEXT SEARCH DICTIONARY every_stem (TEMPLATE = snowball, LANGUAGE = englis
 CREATE TEXT SEARCH CONFIGURATION stemmed (COPY = english);
 ALTER TEXT SEARCH CONFIGURATION stemmed ALTER MAPPING REPLACE english_stem WITH every_stem;
 
+-- A passage's stems, and marks that the index finds as it finds a stem: "renin#2" for a stem that
+-- it has at least twice, and "@ID" for its school and its course.
+CREATE FUNCTION stems_of(wording text, course uuid) RETURNS tsvector LANGUAGE sql STABLE
+RETURN (
+    SELECT plain || array_to_tsvector(ARRAY['@' || current_institution(), '@' || course] || ARRAY(
+        SELECT lexeme || '#' || times FROM unnest(plain), unnest('{2,4}'::integer[]) AS times
+        WHERE cardinality(positions) >= times))
+    FROM to_tsvector('stemmed', wording) AS plain
+);
+
 -- Apart from passages, and never compressed, because one search reads thousands of these rows.
 -- They are added and removed, but never changed.
 CREATE TABLE wordings (
     institution uuid NOT NULL DEFAULT current_institution(),
     passage     uuid NOT NULL,
-    course      uuid NOT NULL,
     words       integer NOT NULL,
     stems       tsvector NOT NULL,
     PRIMARY KEY (institution, passage)
 ) WITH (toast_tuple_target = 8160);
-CREATE INDEX wordings_of_course ON wordings (course);
 -- Every search reads the whole list of pending entries, so it is kept short.
 CREATE INDEX wordings_by_stem ON wordings USING gin (stems) WITH (gin_pending_list_limit = 256);
 
@@ -56,66 +64,92 @@ CREATE TRIGGER added AFTER INSERT ON wordings REFERENCING NEW TABLE AS changed
 CREATE TRIGGER removed AFTER DELETE ON wordings REFERENCING OLD TABLE AS changed
     FOR EACH STATEMENT EXECUTE FUNCTION count_words();
 
-CREATE TYPE scored AS (score double precision, passage uuid);
+-- A tsvector's text quotes a stem just as a tsquery needs it.
+CREATE FUNCTION any_of(stems text[]) RETURNS tsquery LANGUAGE sql IMMUTABLE
+RETURN replace(array_to_tsvector(stems)::text, ' ', '|')::tsquery;
 
 -- Row-level security keeps @@ from using its index, so this runs with its owner's rights and
 -- filters by institution itself. Only a role that may use this schema can call it.
 --
--- It takes the query's stems rarest first, and scores each passage in full when it first meets
--- it. It stops once the remaining stems together could not lift a passage into the best.
-CREATE FUNCTION best_by_words(query text, courses uuid[], most integer) RETURNS SETOF scored
+-- It scores about `budget` passages, however large the school. They pass the finest sieves: a rare
+-- stem, a stem that comes again and again, or several common ones together. Where fewer than
+-- that have any of the stems, it is plain BM25.
+CREATE FUNCTION best_by_words(query text, courses uuid[], most integer, budget integer)
+RETURNS TABLE (score double precision, passage uuid)
 LANGUAGE plpgsql STABLE SECURITY DEFINER
 SET search_path = embed, pg_temp
-SET plan_cache_mode = force_custom_plan
+SET enable_seqscan = off
 AS $$
 DECLARE
     k1 constant double precision := 1.2;
     b constant double precision := 0.75;
     most_stems constant integer := 32;
+    most_combined constant integer := 4;
     school constant uuid := current_institution();
+    places constant text[] := ARRAY(SELECT '@' || unnest(coalesce(courses, ARRAY[school])));
     total double precision;
     mean_words double precision;
+    in_scope double precision;
     asked text[];
+    shares double precision[];
     rarities double precision[];
-    this_stem tsquery;
-    earlier_stems tsquery;
-    best scored[] := '{}';
+    sieves tsquery[];
 BEGIN
     SELECT passages, words::double precision / nullif(passages, 0) INTO total, mean_words
     FROM word_counts WHERE institution = school;
+    SELECT sum(passages) INTO in_scope
+    FROM stem_counts WHERE institution = school AND stem = ANY(places);
 
     SELECT array_agg(stem ORDER BY passages, stem),
+           array_agg(passages / total ORDER BY passages, stem),
            array_agg(ln(1 + (total - passages + 0.5) / (passages + 0.5)) ORDER BY passages, stem)
-    INTO asked, rarities
+    INTO asked, shares, rarities
     FROM (
         SELECT stem, passages FROM stem_counts
         WHERE institution = school AND stem = ANY(tsvector_to_array(to_tsvector('stemmed', query)))
         ORDER BY passages, stem LIMIT most_stems
     ) AS rarest;
+    IF asked IS NULL OR in_scope IS NULL THEN
+        RETURN;
+    END IF;
 
-    FOR turn IN 1..coalesce(cardinality(asked), 0) LOOP
-        EXIT WHEN (best[most]).score >= (k1 + 1) * (
-            SELECT sum(rarity) FROM unnest(rarities[turn:]) AS rarity);
+    WITH RECURSIVE single AS (
+        SELECT any_of(ARRAY[stem]) AS sieve, share, place, sum(share) OVER (ORDER BY place) AS so_far
+        FROM unnest(asked, shares) WITH ORDINALITY AS each (stem, share, place)
+    ), common AS (
+        SELECT * FROM single WHERE so_far * in_scope > budget / 2 ORDER BY place LIMIT most_combined
+    ), combined AS (
+        SELECT sieve, share, place, 1 AS size FROM common UNION ALL
+        SELECT combined.sieve && common.sieve, combined.share * common.share, common.place, size + 1
+        FROM combined JOIN common ON common.place > combined.place WHERE size < 3
+    ), every AS (
+        SELECT sieve, share FROM single
+        UNION ALL SELECT sieve, share FROM combined WHERE size > 1
+        UNION ALL SELECT any_of(ARRAY[stem]), passages / total FROM stem_counts
+        WHERE institution = school AND stem = ANY(ARRAY(
+            SELECT asked[place] || times FROM common, unnest('{#2,#4}'::text[]) AS times))
+    )
+    SELECT array_agg(sieve && any_of(places)) INTO sieves FROM (
+        SELECT sieve, sum(share) OVER (ORDER BY share ROWS UNBOUNDED PRECEDING) - share AS before
+        FROM every
+    ) AS finest_first
+    WHERE before * in_scope < budget OR (SELECT max(so_far) FROM single) * in_scope <= 2 * budget;
 
-        -- A tsvector's text quotes a stem just as a tsquery needs it.
-        this_stem := array_to_tsvector(asked[turn:turn])::text::tsquery;
-        best := ARRAY(
-            SELECT (score, passage)::scored FROM (
-                SELECT score, passage FROM unnest(best)
-                UNION ALL
-                SELECT (
-                    SELECT sum(
-                        rarities[array_position(asked, lexeme)] * cardinality(positions) * (k1 + 1)
-                        / (cardinality(positions) + k1 * (1 - b + b * words / mean_words)))
-                    FROM unnest(ts_filter(setweight(stems, 'A', asked), '{a}'))
-                ), passage
-                FROM wordings
-                WHERE institution = school AND (courses IS NULL OR course = ANY(courses))
-                  AND stems @@ coalesce(this_stem && !!earlier_stems, this_stem)
-                ORDER BY score DESC, passage LIMIT most
-            ) AS so_far
-        );
-        earlier_stems := coalesce(earlier_stems || this_stem, this_stem);
-    END LOOP;
-    RETURN QUERY SELECT * FROM unnest(best);
+    RETURN QUERY
+    SELECT (
+        SELECT sum(
+            rarities[array_position(asked, lexeme)] * cardinality(positions) * (k1 + 1)
+            / (cardinality(positions) + k1 * (1 - b + b * words / mean_words)))
+        FROM unnest(matched)
+    ), found.passage
+    FROM (
+        SELECT DISTINCT ON (passed.passage) passed.* FROM unnest(sieves) AS sieve, LATERAL (
+            SELECT wordings.passage, words, ts_filter(setweight(stems, 'A', asked), '{a}') AS matched
+            FROM wordings
+            -- IS TRUE keeps the planner from the primary key, which would read the whole school.
+            WHERE stems @@ sieve AND (institution = school) IS TRUE
+            LIMIT budget * 2
+        ) AS passed
+    ) AS found
+    ORDER BY 1 DESC, 2 LIMIT most;
 END $$;

@@ -29,8 +29,8 @@ async def save_passages(work: Work, batch: DocumentChunked) -> list[str]:
             SELECT $2, $3, $4, $5, id, heading, page, slide, transcribed_by, text, input_hash
             FROM jsonb_populate_recordset(NULL::passages, $1)
         )
-        INSERT INTO wordings (passage, course, words, stems)
-        SELECT id, $2, length, to_tsvector('stemmed', wording)
+        INSERT INTO wordings (passage, words, stems)
+        SELECT id, length, stems_of(wording, $2)
         FROM jsonb_to_recordset($1) AS chunk (id uuid, length integer, wording text)
         """,
         rows,

@@ -16,17 +16,22 @@ Courses = Sequence[UUID] | None
 
 # A passage is found through its best window, and its other windows take up places too.
 _WINDOWS = 2 * DEPTH
+# About how many passages are scored by their words, however many have one of them.
+SCORED = 900
+# Up to this many passages, comparing with each is quicker than sifting them out of the index.
+MOST_COMPARED = 6000
 # For a query that is nothing but a name, its links count as much as the other rankings together.
 _WEIGHT_OF_A_NAME = 2
 
 
 async def by_text(work: Work, query: str, courses: Courses) -> Ranking:
-    statement = "SELECT passage, score FROM best_by_words($1, $2, $3)"
-    return Ranking(await _scores(work, statement, " ".join(words_of(query)), courses, DEPTH))
+    statement = "SELECT passage, score FROM best_by_words($1, $2, $3, $4)"
+    words = " ".join(words_of(query))
+    return Ranking(await _scores(work, statement, words, courses, DEPTH, SCORED))
 
 
 def nearest_query(dimensions: int) -> str:
-    distance = hnsw.distance(dimensions, "embedding", "$1::text")
+    distance = hnsw.distance(dimensions, "embedding", f"(SELECT $1::text::vector({dimensions:d}))")
     return f"""
         WITH near AS MATERIALIZED (
             SELECT input_hash, {distance} AS distance FROM vectors
@@ -39,6 +44,22 @@ def nearest_query(dimensions: int) -> str:
         WHERE $3::uuid[] IS NULL OR course = ANY($3)
         GROUP BY id ORDER BY score DESC, id LIMIT {DEPTH}
     """
+
+
+# The school is named, so that the planner can see how few of the rows are its own.
+_EVERY_ONE = f"""
+    SELECT id AS passage, score FROM passages, LATERAL (
+        SELECT 1 - min(embedding <=> (SELECT $1::text::vector)) AS score FROM vectors
+        WHERE input_hash = passages.input_hash AND model = $2) AS best
+    WHERE institution = $4 AND ($3::uuid[] IS NULL OR course = ANY($3)) AND score IS NOT NULL
+    ORDER BY score DESC, id LIMIT {DEPTH}
+"""
+
+
+async def _passages_in(work: Work, courses: Courses) -> int:
+    marks = [f"@{each}" for each in ([work.institution] if courses is None else courses)]
+    query = "SELECT coalesce(sum(passages), 0) FROM stem_counts WHERE stem = ANY($1)"
+    return int(await work.db.fetchval(query, marks))
 
 
 async def by_vectors(
@@ -55,8 +76,11 @@ async def by_vectors(
         embedder.model,
     )
     await hnsw.prepare_scan(work, _WINDOWS)
-    statement = nearest_query(embedder.dimensions)
-    scores = await _scores(work, statement, Vector(query).to_text(), embedder.model, courses)
+    asked = Vector(query).to_text(), embedder.model, courses
+    if await _passages_in(work, courses) <= MOST_COMPARED:
+        scores = await _scores(work, _EVERY_ONE, *asked, work.institution)
+    else:
+        scores = await _scores(work, nearest_query(embedder.dimensions), *asked)
     return Ranking(scores, blind_to={row["id"] for row in waiting} - scores.keys())
 
 
