@@ -154,7 +154,8 @@ async def apply_migrations(db: Connection, service: Service, names: Collection[s
 async def _confine_tables(db: Connection, schema: str) -> None:
     """No table can be forgotten: one without an institution or an exemption fails here.
 
-    The owner sees all rows, for migrations and backups, even where it is no superuser.
+    The owner sees all rows, for migrations and backups, even where it is no superuser. The
+    subquery hides the school from the planner, which would take a new one to have no rows.
     """
     tables = await db.fetch(
         """
@@ -170,7 +171,8 @@ async def _confine_tables(db: Connection, schema: str) -> None:
             db,
             """
             ALTER TABLE %1$I ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
-            CREATE POLICY own_institution ON %1$I USING (institution = current_institution());
+            CREATE POLICY own_institution ON %1$I
+                USING (institution = (SELECT current_institution()));
             CREATE POLICY owner ON %1$I TO CURRENT_USER USING (true);
             """,
             table["relname"],

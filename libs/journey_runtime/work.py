@@ -106,6 +106,14 @@ class Work:
     def queue(self, job: Job, *, delay: timedelta = timedelta()) -> None:
         self._jobs.append((type(job).__name__, job, self.actor, traceparent_of(), delay))
 
+    async def queue_first(self, job: Job) -> None:
+        """Ahead of the institution's other jobs, for one that finishes what has been begun."""
+        query = """
+            SELECT least(min(due_at), now()) - now() - interval '1 ms' FROM jobs
+            WHERE institution = $1 AND failure IS NULL
+        """
+        self.queue(job, delay=await self.db.fetchval(query, self.institution))
+
     async def queue_unless_waiting(self, job: Job, *, delay: timedelta = timedelta()) -> None:
         """For a job that takes in all that is due when it starts, so that changes share a run."""
         name = type(job).__name__

@@ -35,7 +35,7 @@ async def main(texts):
     model = AnthropicLLM("claude-haiku-5-5", {"max_tokens": 8000}, **where)
     sign_in = setting("NEO4J_USER"), setting("NEO4J_PASSWORD")
     with neo4j.GraphDatabase.driver(setting("NEO4J_URL"), auth=sign_in) as driver:
-        options = {"from_pdf": False, "schema": "FREE", "on_error": "RAISE"}
+        options = {"from_file": False, "schema": "FREE", "on_error": "RAISE"}
         pipeline = SimpleKGPipeline(model, driver, Voyage(), **options)
         while sys.stdin.readline():
             began = time.monotonic()

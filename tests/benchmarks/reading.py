@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from itertools import pairwise
 from pathlib import Path
 from statistics import median, quantiles
+from threading import Event
 
 import pytest
 
@@ -29,20 +30,24 @@ from tests.standins.claude import ClaudeStandIn
 from tests.standins.voyage import VoyageStandIn
 from tests.system.checks import wait_until_quiet
 
-ROUNDS, SLOW_CALL_SECONDS, FLOOD = 3, 2, 8
+ROUNDS, SLOW_CALL_SECONDS, HANDOUTS, FLOOD = 3, 2, 80, 4
 _APOC = "org.neo4j.procedure:apoc-core:5.26.0:jar:core"
 
 
 class SharedClaude(ClaudeStandIn):
     """It finds the same concepts for either pipeline, and gives them in the form that each asks."""
 
-    seconds_a_call = 0
+    def __init__(self):
+        super().__init__()
+        self.seconds_a_call, self.gate = 0, Event()
+        self.gate.set()
 
     def check(self, exchange, body):
         if body.get("stream"):
             super().check(exchange, body)
 
     def reply(self, exchange, body, fault):
+        self.gate.wait()
         time.sleep(self.seconds_a_call)
         if body.get("stream"):
             return super().reply(exchange, body, fault)
@@ -146,20 +151,28 @@ def _ratio(title, ours, other, most):
 
 
 def _on_two_replicas(system, claude):
+    """The chapters take too few calls to tell, so this reads handouts of one call each."""
+
+    def seconds_for(count):
+        school = School(system)
+        claude.gate.clear()
+        for number in range(count):
+            school.send_file(f"Drug{number} is a sample drug.", f"{number}.txt")
+        until(lambda: system.count("extract.jobs WHERE name = 'ReadChunks'") == count, PATIENCE)
+        began = time.monotonic()
+        claude.gate.set()
+        until(lambda: _statuses(school) == {"ready"}, PATIENCE)
+        return time.monotonic() - began
+
     claude.seconds_a_call = SLOW_CALL_SECONDS
-    one = seconds_to_read(system)
+    one = seconds_for(HANDOUTS)
     system.launch("extract", "-2")
     until(lambda: "started on" in system.log("extract-2"))
     # So that it has loaded the SDK, as the first has.
-    School(system).upload(chapters()[0].text)
-    two = seconds_to_read(system)
+    seconds_for(10)
+    two = seconds_for(HANDOUTS)
     figures = f"{two:.1f}", f"{one:.1f}", f"{one / two:.2f}"
-    return (
-        "Seconds on two extract replicas, beside one",
-        *figures,
-        "1.7 times as fast",
-        one >= 1.7 * two,
-    )
+    return "Seconds on two extract replicas, beside one", *figures, "1.7", one >= 1.7 * two
 
 
 def _beside_a_flood(system):

@@ -47,6 +47,15 @@ async def test_schools_take_turns_however_much_one_has_queued(corner, tmp_path, 
     assert order[:4].count("other") == 2
 
 
+async def test_a_job_can_go_ahead_of_its_schools_others(corner, tmp_path, sql):
+    runtime = await migrated(corner | {"JOURNEY_JOB_SLOTS": "1"}, tmp_path, jobs=[write])
+    await queue(runtime, "a", "b")
+    async with runtime.work(SCHOOL) as work:
+        await work.queue_first(Write(text="first"))
+    async with serving(runtime):
+        assert await drained(sql) == ["first", "a", "b"]
+
+
 async def test_a_run_that_lost_its_lease_commits_nothing(corner, tmp_path, sql):
     runs = []
 

@@ -99,4 +99,4 @@ async def _report(work: Work, document: UUID) -> None:
     if reading := await store.reading_of(work, document):
         work.publish(reading.report(Progress.RUNNING))
         if reading.finished:
-            work.queue(FinishDocument(document=reading.subject))
+            await work.queue_first(FinishDocument(document=reading.subject))
