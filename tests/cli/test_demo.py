@@ -32,24 +32,15 @@ def journey(tmp_path_factory):
     run("down")
 
 
-@pytest.fixture
-def lecture(tmp_path):
-    file = tmp_path / "my [bold]lecture.md"
+@pytest.fixture(scope="module")
+def shown(journey, tmp_path_factory):
+    """The demo on a user's file. tests/web runs it on the samples."""
+    file = tmp_path_factory.mktemp("files") / "my [bold]lecture.md"
     file.write_text(LECTURE)
-    return file
+    return journey("demo", file)
 
 
-def test_the_demo_prints_an_approved_question_with_its_slide_and_leaves_the_api_up(journey):
-    demo = journey("demo", "--json")
-    item = demo["item"]
-    assert (item["status"], item["stem"][-1]) == ("approved", "?")
-    assert sorted(option["correct"] for option in item["options"]) == [False] * 4 + [True]
-    assert all(source["quote"] and source["slide"] > 0 for source in item["sources"])
-    assert demo["chain"]["complete"]
-    approvers = {it["approved"]["name"] for it in demo["chain"]["links"] if it["approved"]}
-    assert approvers == {"Sample teacher", "Sample director", "Sample admin"}
-    signed = {"Authorization": f"Bearer {demo['token']}"}
-    assert httpx2.get(f"{demo['url']}/v1/me", headers=signed).json()["role"] == "faculty"
+def test_the_demo_leaves_everything_up(journey, shown):
     assert journey("status", "--json")["up"]
     assert journey("graph", "verify", "--json")["matches"]
     assert any(it["items_banked"] for it in journey("insights", "compliance", "--json")["entries"])
@@ -57,9 +48,8 @@ def test_the_demo_prints_an_approved_question_with_its_slide_and_leaves_the_api_
 
 
 def test_the_demo_takes_a_users_file_and_the_teachers_commands_go_on_from_there(
-    journey, lecture, tmp_path
+    journey, shown, tmp_path
 ):
-    shown = journey("demo", lecture)
     assert "in a teacher's place" in shown.stderr
     assert "Source: my [bold]lecture.md" in shown.stdout
     assert "The chain is complete" in shown.stdout
@@ -89,6 +79,18 @@ def test_the_demo_names_what_is_wrong_with_a_file(journey, tmp_path):
     assert "is empty" in journey("demo", tmp_path / "empty.pdf", code=2).stderr
 
 
+def test_data_outlives_a_stop_and_a_taken_port_is_no_obstacle(journey, shown):
+    before = journey("status", "--json")
+    journey("down")
+    findings = journey("doctor", "--json", code=1)["findings"]
+    assert [each["part"] for each in findings] == ["Postgres", "Kafka", "Neo4j", "Services"]
+    assert not journey("status", "--json", code=1)["up"]
+    assert "`journey up`" in journey("search", "digoxin", code=1).stderr
+    with socket.create_server(("127.0.0.1", httpx2.URL(before["url"]).port)):
+        assert journey("up", "--json")["url"] != before["url"]
+        assert "Digoxin" in journey("search", "digoxin", "--json")[0]["text"]
+
+
 def test_a_first_admin_sets_a_school_up_from_the_sample_spreadsheets(journey):
     journey("up")
     founding = "accounts", "bootstrap", "dean@school.example", "--name", "Sample dean"
@@ -100,16 +102,3 @@ def test_a_first_admin_sets_a_school_up_from_the_sample_spreadsheets(journey):
         journey("import", kind, sample_table(kind), "--apply")
     journey("import", "objectives", sample_table("objectives"), "--apply", "--verify")
     assert '"Apply","ILO-2",""' in journey("export", "objectives").stdout
-
-
-def test_data_outlives_a_stop_and_a_taken_port_is_no_obstacle(journey, lecture):
-    journey("up")
-    before = journey("demo", lecture, "--deployed", "--json")
-    journey("down")
-    findings = journey("doctor", "--json", code=1)["findings"]
-    assert [each["part"] for each in findings] == ["Postgres", "Kafka", "Neo4j", "Services"]
-    assert not journey("status", "--json", code=1)["up"]
-    assert "`journey up`" in journey("search", "digoxin", code=1).stderr
-    with socket.create_server(("127.0.0.1", httpx2.URL(before["url"]).port)):
-        assert journey("up", "--json")["url"] != before["url"]
-        assert "Digoxin" in journey("search", "digoxin", "--json")[0]["text"]

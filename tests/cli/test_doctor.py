@@ -21,7 +21,7 @@ def findings_of(installation, service, **changes):
     ("service", "changes", "told"),
     [
         ("review", {"JOURNEY_REVIEW_SECRET": "s" * 24}, "accounts refuses JOURNEY_REVIEW_SECRET"),
-        ("review", {"JOURNEY_JOB_SLOTS": "many"}, "review: JOURNEY_JOB_SLOTS is wrong"),
+        ("review", {"JOURNEY_JOB_SLOTS": "many"}, "Settings: JOURNEY_JOB_SLOTS is wrong"),
         ("review", {"JOURNEY_KAFKA_PREFIX": "unmade."}, "Run `journey topics apply`"),
         ("review", {"JOURNEY_KEEP_DAYS": "3"}, "Set JOURNEY_KEEP_DAYS above"),
         ("graph-writer", {"JOURNEY_NEO4J_USER": "nobody"}, "Neo4j refuses them"),

@@ -50,6 +50,8 @@ def test_the_dependencies_are_what_the_source_imports():
 def test_tests_and_tools_import_only_what_is_declared():
     declared = names(RUNTIME + DEV)
     needed = providers("tests", "tools")
+    # Its benchmark installs it apart, for that run alone.
+    del needed["neo4j_graphrag"]
     assert [top for top, choices in needed.items() if not choices & declared] == []
 
 

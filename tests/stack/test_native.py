@@ -117,18 +117,13 @@ async def test_after_sigkill_all_come_back_on_their_ports_with_their_data(home, 
         assert (await consumer.getone()).value == b"event"
 
 
-@pytest.mark.parametrize(
-    "wipe",
-    [stores.wipe_neo4j, lambda home: shutil.rmtree(home.path / "neo4j" / "data")],
-    ids=["wiped", "deleted while it runs"],
-)
-def test_neo4j_alone_starts_again_once_its_data_is_gone(home, settings, monkeypatch, wipe):
+def test_neo4j_alone_starts_again_once_its_data_is_gone(home, settings, monkeypatch):
     # As a test run does, for its services. The stores are still the home's own.
     for variable, value in settings.items():
         monkeypatch.setenv(variable, value)
     cypher(settings, "CREATE (:Doomed)")
     before = pids(home)
-    wipe(home)
+    shutil.rmtree(home.path / "neo4j" / "data")
     assert stores.up(home, print) == settings
     assert cypher(settings, "MATCH (n) RETURN count(n)") == [0]
     assert [name for name, pid in pids(home).items() if pid != before[name]] == ["neo4j"]

@@ -52,7 +52,7 @@ def test_rebuild_restores_a_wiped_neo4j(school, own_stores):
         MATCH (node:Node) OPTIONAL MATCH (node)-[edge]->(end)
         RETURN properties(node) AS node, type(edge) AS type, end.uid AS end,
                properties(edge) AS edge
-        ORDER BY node.uid, type, end
+        ORDER BY node.uid, type, end, edge.aggregate
     """
     before = system.cypher(everything)
 

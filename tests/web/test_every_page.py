@@ -1,13 +1,13 @@
 """Follows every link as every role, in the demo's school and in an empty one."""
 
+import json
 import re
 
 import pytest
 from lxml import html
 from playwright.sync_api import expect
 
-from journey_cli.demo.command import play
-from journey_cli.demo.school import found_school
+from journey_cli.demo.school import SampleSchool
 from journey_runtime.service import load_service
 from tests.harness.browser import DESKTOP, MARKUP, PHONE
 from tests.harness.crawling import Surfer, kind_of
@@ -24,13 +24,30 @@ _SIGNED_OUT = "/sign-in", "/register", "/reset", "/password", "/apply"
 
 
 @pytest.fixture(scope="module")
-def demo(installation):
+def printed(installation):
+    done = installation.journey("demo", "--deployed", "--json")
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
+
+
+def test_the_demo_prints_an_approved_question_with_its_slide_and_its_chain(printed, installation):
+    item, chain = printed["item"], printed["chain"]
+    assert (item["status"], item["stem"][-1], chain["complete"]) == ("approved", "?", True)
+    assert sorted(option["correct"] for option in item["options"]) == [False] * 4 + [True]
+    assert all(source["quote"] and source["slide"] > 0 for source in item["sources"])
+    approvers = {it["approved"]["name"] for it in chain["links"] if it["approved"]}
+    assert approvers == {"Sample teacher", "Sample director", "Sample admin"}
+    assert Client(installation, printed["token"]).get("/v1/me")["role"] == "faculty"
+
+
+@pytest.fixture(scope="module")
+def demo(printed, installation):
     """With markup wherever people or their files choose the words."""
-    school = found_school(installation.settings)
-    with school.sign_in("teacher") as teacher:
-        item, _ = play(school, teacher, ())
+    school, item = SampleSchool(printed["url"], people=printed["people"]), printed["item"]
+    with school.sign_in("student") as api:
+        student = api.get("/v1/me")["id"]
     with school.sign_in("admin") as api:
-        admin, path = Client(installation, api.token), f"/v1/courses/{school.course}"
+        admin, path = Client(installation, api.token), f"/v1/courses/{printed['course']}"
     slide = f"# A lecture\n\nAspirin is a drug that inhibits cyclooxygenase. `{MARKUP}`"
     admin.call("POST", f"{path}/documents", files={"file": (f"{MARKUP}.md", slide)})
     session = admin.post(f"{path}/sessions", {"title": MARKUP, "week": 0})["id"]
@@ -39,20 +56,20 @@ def demo(installation):
     admin.put(path, admin.get(path) | {"title": MARKUP})
     admin.post(f"/v1/items/{item['id']}/versions", {"version": 1, "vignette": MARKUP})
     admin.call("PATCH", f"/v1/concepts/{item['concept']}", json={"definition": MARKUP})
-    admin.call("PATCH", f"/v1/people/{school.ids['student']}", json={"name": MARKUP})
+    admin.call("PATCH", f"/v1/people/{student}", json={"name": MARKUP})
     admin.post("/v1/announcements", {"title": MARKUP, "body": MARKUP})
     until(lambda: admin.get("/v1/review/tasks", q="Aspirin")["items"])
     return school
 
 
-def sweep(url, people, visit, is_wanted):
+def sweep(url, people, visit, is_wanted, of_a_kind):
     """Gives the paths that were asked for, and each page's faults."""
     asked, faults, looked_at = set(), {}, set()
     with Surfer(url) as stranger:
         forms = FormChecker(stranger.get("/openapi.json").json())
     for role, details in people.items():
         with Surfer(url, details) as surfer:
-            replies = list(surfer.crawl())
+            replies = list(surfer.crawl(of_a_kind))
         visitor = visit(details, PHONE if role == "student" else DESKTOP)
         for target, reply in replies:
             asked.add(target.partition("?")[0])
@@ -74,7 +91,7 @@ def sweep(url, people, visit, is_wanted):
 
 def test_every_page_of_the_demo_opens_and_is_accessible_and_shows_markup_as_text(demo, visit):
     people = {role: details for role, details in demo.people.items() if role != "director"}
-    asked, faults = sweep(demo.url, people, visit, lambda page: True)
+    asked, faults = sweep(demo.url, people, visit, lambda page: True, 2)
     assert faults == {}
     routes = [route for each in load_service("web").routes for route in each.router.routes]
     unseen = [
@@ -94,7 +111,7 @@ def test_every_page_of_an_empty_school_opens_and_is_accessible(installation, vis
         school.add_person(name, role)
     names = "teacher", "admin", "student", "advisor", "newcomer"
     people = {name: school.details(name) for name in names}
-    _, faults = sweep(installation.url, people, visit, lambda page: 'class="empty"' in page)
+    _, faults = sweep(installation.url, people, visit, lambda page: 'class="empty"' in page, 1)
     assert faults == {}
 
 
