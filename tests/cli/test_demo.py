@@ -72,13 +72,6 @@ def test_the_demo_takes_a_users_file_and_the_teachers_commands_go_on_from_there(
     until(lambda: "Question on Clopidogrel" in str(journey("tasks", "--kind", "item", "--json")))
 
 
-def test_the_demo_names_what_is_wrong_with_a_file(journey, tmp_path):
-    (line,) = journey("demo", tmp_path / "missing.pdf", code=2).stderr.splitlines()
-    assert "missing.pdf: No such file" in line
-    (tmp_path / "empty.pdf").touch()
-    assert "is empty" in journey("demo", tmp_path / "empty.pdf", code=2).stderr
-
-
 def test_data_outlives_a_stop_and_a_taken_port_is_no_obstacle(journey, shown):
     before = journey("status", "--json")
     journey("down")
@@ -89,6 +82,13 @@ def test_data_outlives_a_stop_and_a_taken_port_is_no_obstacle(journey, shown):
     with socket.create_server(("127.0.0.1", httpx2.URL(before["url"]).port)):
         assert journey("up", "--json")["url"] != before["url"]
         assert "Digoxin" in journey("search", "digoxin", "--json")[0]["text"]
+
+
+def test_the_demo_names_what_is_wrong_with_a_file(journey, tmp_path):
+    (line,) = journey("demo", tmp_path / "missing.pdf", code=2).stderr.splitlines()
+    assert "missing.pdf: No such file" in line
+    (tmp_path / "empty.pdf").touch()
+    assert "is empty" in journey("demo", tmp_path / "empty.pdf", code=2).stderr
 
 
 def test_a_first_admin_sets_a_school_up_from_the_sample_spreadsheets(journey):

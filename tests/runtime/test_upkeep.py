@@ -3,8 +3,11 @@
 import asyncio
 from uuid import uuid4
 
+import pytest
+
 from journey_contracts.reports import CostIncurred
 from journey_runtime import pruning
+from journey_runtime.events.consumer import _require_members
 from journey_runtime.failures import Unavailable
 from journey_runtime.work import Job
 from tests.harness.collector import Collector
@@ -33,6 +36,17 @@ async def test_only_what_is_old_and_done_with_is_pruned(corner, tmp_path, sql, m
     assert await sql("SELECT mark FROM notes.inbox") == ["29"]
     assert await sql("SELECT key FROM notes.idempotent_replies") == ["29"]
     assert await sql("SELECT name FROM notes.jobs ORDER BY name") == ["29", "400"]
+
+
+async def test_a_consumer_can_tell_that_its_group_is_empty(corner, tmp_path):
+    async def on_note(note: NoteTaken, work):
+        pass
+
+    async with serving(await migrated(corner, tmp_path, consumes=[on_note])) as runtime:
+        kafka = runtime.kafka
+        await _require_members(kafka, kafka.group("notes"))
+    with pytest.raises(Unavailable, match="no longer in its group"):
+        await _require_members(kafka, kafka.group("notes"))
 
 
 class Wait(Job):

@@ -18,6 +18,7 @@ from faststream.kafka.message import KafkaMessage
 from journey_contracts.outside import OUTSIDE_TOPICS, OutsideEvent
 from journey_runtime.events.dispatch import Dispatcher
 from journey_runtime.events.kafka import Kafka
+from journey_runtime.events.offsets import extent_of, positions_of
 from journey_runtime.events.unreadable import is_unreadable, read_one_by_one
 from journey_runtime.failures import Unavailable
 from journey_runtime.runtime import Runtime
@@ -43,6 +44,7 @@ def lanes_of(runtime: Runtime) -> dict[str, list[Subscription]]:
 
 async def consume(runtime: Runtime, lane: str, subscriptions: Sequence[Subscription]) -> None:
     kafka, instance = runtime.kafka, runtime.settings.instance
+    group = kafka.group(runtime.service.name, lane)
     topics = [topic for each in subscriptions for topic in each.event.topics()]
     await kafka.ensure_topics(topics)
     broker = KafkaBroker(
@@ -59,7 +61,7 @@ async def consume(runtime: Runtime, lane: str, subscriptions: Sequence[Subscript
     subscriber = broker.subscriber(
         *(() if pattern else (kafka.prefix + topic for topic in topics)),
         pattern=pattern,
-        group_id=kafka.group(runtime.service.name, lane),
+        group_id=group,
         group_instance_id=instance,
         ack_policy=AckPolicy.MANUAL,
         auto_offset_reset="earliest",
@@ -74,7 +76,7 @@ async def consume(runtime: Runtime, lane: str, subscriptions: Sequence[Subscript
         runtime.starting.discard(lane)
         if runtime.telemetry.exporting:
             measuring = asyncio.create_task(_report_lag(runtime, lane, subscriber.consumer))
-        await _take_batches(subscriber, Dispatcher(runtime, subscriptions), kafka)
+        await _take_batches(subscriber, Dispatcher(runtime, subscriptions), kafka, group)
     except KafkaError as error:
         # Starting again resumes from the committed offsets, whatever had been read.
         raise Unavailable(f"Kafka can't be read ({type(error).__name__})") from error
@@ -85,18 +87,20 @@ async def consume(runtime: Runtime, lane: str, subscriptions: Sequence[Subscript
 
 
 async def _report_lag(runtime: Runtime, lane: str, consumer: AIOKafkaConsumer) -> None:
-    """Of this replica's partitions. It asks the broker, as a stuck handler stops all fetching."""
+    """Of this replica's partitions. Other clients ask, so as not to cross its own rejoining."""
+    kafka, group = runtime.kafka, runtime.kafka.group(runtime.service.name, lane)
     while True:
-        with contextlib.suppress(KafkaError):
-            own = list(consumer.assignment())
-            starts, ends = await consumer.beginning_offsets(own), await consumer.end_offsets(own)
-            done = await asyncio.gather(*map(consumer.committed, own))
-            lags = (ends[it] - max(starts[it], at or 0) for it, at in zip(own, done, strict=True))
+        with contextlib.suppress(Unavailable):
+            own = consumer.assignment()
+            topics = {each.topic.removeprefix(kafka.prefix) for each in own}
+            starts, ends = await extent_of(kafka, topics)
+            done = (await positions_of(kafka, {group: topics}, starts))[group]
+            lags = (ends[each] - at for each, at in done.items() if each in own)
             runtime.telemetry.metrics.lag.set(sum(max(0, lag) for lag in lags), {"lane": lane})
         await asyncio.sleep(runtime.settings.metrics_seconds / 2)
 
 
-async def _take_batches(subscriber: Any, dispatcher: Dispatcher, kafka: Kafka) -> None:
+async def _take_batches(subscriber: Any, dispatcher: Dispatcher, kafka: Kafka, group: str) -> None:
     """One record wakes us at once, and whatever else is waiting joins it.
 
     We pull, because FastStream's own loop swallows errors and reads on, which loses records.
@@ -106,6 +110,7 @@ async def _take_batches(subscriber: Any, dispatcher: Dispatcher, kafka: Kafka) -
         try:
             first = await subscriber.get_one(timeout=60)
             if first is None:
+                await _require_members(kafka, group)
                 continue
             waiting = await consumer.getmany(timeout_ms=0, max_records=_BATCH - 1)
         except Exception as error:
@@ -114,6 +119,15 @@ async def _take_batches(subscriber: Any, dispatcher: Dispatcher, kafka: Kafka) -
             await _settle(consumer, dispatcher, await read_one_by_one(kafka, consumer, _BATCH))
             raise Unavailable("a record could not be read, so the consumer starts again") from None
         await _settle(consumer, dispatcher, [first.raw_message, *chain(*waiting.values())])
+
+
+async def _require_members(kafka: Kafka, group: str) -> None:
+    """After a broker's restart, aiokafka has been seen to stay out of its group without a word."""
+    async with kafka.admin() as admin:
+        (reply,) = await admin.describe_consumer_groups([group])
+    _, _, state, *_ = reply.groups[0]
+    if state in ("Empty", "Dead"):
+        raise Unavailable("the consumer is no longer in its group, so it starts again")
 
 
 async def _settle(consumer: AIOKafkaConsumer, dispatcher: Dispatcher, records: list[Any]) -> None:
