@@ -62,7 +62,8 @@ def read_manifest(archive: ZipFile) -> Manifest:
     try:
         manifest = Manifest.model_validate_json(archive.read(MANIFEST))
     except (KeyError, ValidationError):
-        message = "The file has no manifest that this release reads. Did `journey backup` write it?"
+        # A backup that is cut off opens as the last Office file in it.
+        message = "The file is not a whole backup: it has no manifest that this release reads."
         raise CommandFailed(message, CommandFailed.BAD_INPUT) from None
     if manifest.format > FORMAT:
         raise too_new(manifest)
