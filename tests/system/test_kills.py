@@ -13,7 +13,7 @@ from tests.harness.waiting import until
 from tests.system.checks import assert_consistent, census, wait_until_quiet
 from tests.system.path import walk_the_path
 
-# By test_under_load.
+# By test_chaos.
 KILLED_IN_CLASS = {"exams", "mastery"}
 # Those whose work here publishes nothing. Hetionet is not loaded, so its importer only keeps track.
 WRITES_FIRST = {
