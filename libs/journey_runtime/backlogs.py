@@ -1,14 +1,11 @@
 """How much work is waiting for a service, for its metrics and for `journey doctor`."""
 
 import asyncio
-from typing import TYPE_CHECKING
 
 from journey_contracts.base import Model
 from journey_runtime.database import Connection
+from journey_runtime.runtime import Runtime
 from journey_runtime.waiting import is_outage
-
-if TYPE_CHECKING:
-    from journey_runtime.runtime import Runtime
 
 _BACKLOG = """
     SELECT * FROM (
@@ -51,7 +48,7 @@ async def backlog_of(db: Connection) -> Backlog:
     return Backlog(**row)
 
 
-async def report_backlogs(runtime: "Runtime") -> None:
+async def report_backlogs(runtime: Runtime) -> None:
     while True:
         is_ready = runtime.opened and not runtime.starting
         try:
@@ -65,7 +62,7 @@ async def report_backlogs(runtime: "Runtime") -> None:
         await asyncio.sleep(runtime.settings.metrics_seconds / 2)
 
 
-async def _report(runtime: "Runtime") -> None:
+async def _report(runtime: Runtime) -> None:
     async with runtime.database.connection() as db:
         backlog = await backlog_of(db)
     metrics = runtime.telemetry.metrics

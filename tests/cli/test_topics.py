@@ -56,7 +56,10 @@ def test_each_user_may_write_only_what_it_sends():
     acls = acls_of(chosen_services([]), [*OWN_TOPICS, *theirs])
 
     def may(operation, topic):
-        users = {it.user for it in acls if it[1:3] == (operation, "topic") and it.covers(topic)}
+        covering = (
+            it for it in acls if topic == it.name or (it.is_prefix and topic.startswith(it.name))
+        )
+        users = {it.user for it in covering if it[1:3] == (operation, "topic")}
         return {each.removeprefix("journey-") for each in users} - {"operator", "sync-retry"}
 
     assert may("Write", "journey.task.decided.v1") == {"review"}

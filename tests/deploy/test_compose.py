@@ -50,10 +50,6 @@ def held_by(container, known):
     return {name for name, secret in known.items() if json.dumps(secret)[1:-1] in text}
 
 
-def readable_by(service):
-    return service.settings.model_fields
-
-
 def test_compose_itself_reads_the_file_as_these_tests_do(containers, dotenv):
     asked = "--profile", "operator", "config", "--format", "json"
     read = json.loads(output_of("docker-compose", *asked, env=dotenv | KEYS))["services"]
@@ -94,14 +90,14 @@ def test_a_service_accepts_its_settings_and_can_find_every_other(name, container
 @each_service
 def test_a_service_gets_no_setting_that_it_does_not_read(name, containers):
     assert containers[name]["environment"].keys() <= set(
-        map(variable, readable_by(load_service(name)))
+        map(variable, load_service(name).settings.model_fields)
     )
 
 
 @each_service
 def test_a_service_holds_the_secrets_that_it_needs_and_no_others(name, containers, dotenv):
     service = load_service(name)
-    reads = readable_by(service)
+    reads = service.settings.model_fields
     needs = {
         variable("postgres_password", name): service.migrations is not None,
         variable("secret", name): service.calls,

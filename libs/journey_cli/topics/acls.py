@@ -22,9 +22,6 @@ class Acl(NamedTuple):
     name: str
     is_prefix: bool = False
 
-    def covers(self, name: str) -> bool:
-        return name.startswith(self.name) if self.is_prefix else name == self.name
-
 
 def acls_of(services: Sequence[Service], topics: Collection[str]) -> list[Acl]:
     found = [Acl("journey-operator", each, "topic", _ALL_OURS, True) for each in _UPKEEP]
