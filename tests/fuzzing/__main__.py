@@ -1,4 +1,4 @@
-"""make fuzz: gives each parser damaged files and ones past its limits, under a cap on memory."""
+"""make fuzz: damaged files for each parser, and input past each limit, under a cap on memory."""
 
 import argparse
 import resource
@@ -7,6 +7,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from tests.fuzzing import front_door
 from tests.fuzzing.limits import PAST_THE_LIMITS
 from tests.fuzzing.running import REFUSALS, fuzz
 from tests.fuzzing.targets import targets
@@ -31,6 +32,11 @@ def main():
     parser.add_argument("--files", type=int, default=2000, help="for each parser")
     parser.add_argument("--first-seed", type=int, default=0)
     asked, is_sound = parser.parse_args(), True
+    if "front-door" in (asked.names or ["front-door"]):
+        for fault in front_door.faults():
+            print(f"  {fault}", flush=True)
+            is_sound = False
+    # Only now, or the stores would inherit it.
     resource.setrlimit(resource.RLIMIT_DATA, (MOST_BYTES, MOST_BYTES))
     seeds = range(asked.first_seed, asked.first_seed + asked.files)
     with tempfile.TemporaryDirectory() as folder:

@@ -3,6 +3,7 @@ from uuid import uuid4
 
 import pytest
 
+from tests.fuzzing.front_door import send_endlessly
 from tests.harness.school import Client
 
 
@@ -63,6 +64,11 @@ def test_a_body_over_its_limit_is_refused_whether_or_not_its_length_is_declared(
     for content in (piece * 3, iter([piece] * 3)):
         refusal = school.admin.call("POST", "/v1/courses", 413, headers=headers, content=content)
         assert "1 MiB" in refusal["detail"]
+
+
+def test_a_body_without_an_end_is_refused(school):
+    for path in ("/v1/courses", "/api/v1/courses", "/sign-in"):
+        assert send_endlessly(school.admin, "POST", path, "application/json", False) == 413
 
 
 def test_the_docs_page_loads_nothing_from_another_host(installation):

@@ -18,6 +18,8 @@ from journey_runtime.http.tokens import unauthorized
 Endpoint = TypeVar("Endpoint", bound=Callable[..., Any])
 
 MAX_JSON_BYTES = 1024 * 1024
+# In the OpenAPI document, of a route that takes more than that.
+LARGEST_BODY = "x-largest-body"
 # The headers of an image that a user sent. An SVG file may hold scripts.
 HARMLESS_IMAGE = {
     "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; sandbox",
@@ -54,7 +56,7 @@ class _GuardedRoute(APIRoute):
                 raise Unavailable("the service is still starting")
             await _admit(request, self.rule)
             if self.largest_body is not None:
-                request = _capped(request, self.largest_body)
+                request = capped(request, self.largest_body)
             return await handler(request)
 
         return guarded
@@ -80,7 +82,7 @@ async def _admit(request: Request, rule: Rule) -> None:
         await rule.confirm(request)
 
 
-def _capped(request: Request, limit: int) -> Request:
+def capped(request: Request, limit: int) -> Request:
     # While it reads a body, FastAPI turns any other exception into a 400.
     too_large = HTTPException(413, f"The request is over {limit // 2**20} MiB. Send less.")
     declared = request.headers.get("content-length", "")
@@ -122,6 +124,8 @@ class Routes:
     ) -> Callable[[Endpoint], Endpoint]:
         """Only public routes are in the OpenAPI document, and only those pass the gateway."""
         extra: dict[str, Any] = {"x-rule": rule.name, **(openapi or {})}
+        if largest_body not in (None, MAX_JSON_BYTES):
+            extra[LARGEST_BODY] = largest_body
         if rule is not ANYONE:
             extra["security"] = [{"apiKey" if rule.check_key else "token": []}]
         guard = type("Guarded", (_GuardedRoute,), {"rule": rule, "largest_body": largest_body})

@@ -4,6 +4,8 @@ import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from journey_runtime.http.routes import LARGEST_BODY, MAX_JSON_BYTES
+
 Document = dict[str, Any]
 
 _INTRODUCTION = (
@@ -16,6 +18,7 @@ class Route(NamedTuple):
     pattern: re.Pattern[str]
     method: str
     service: str
+    largest_body: int
 
 
 def merge(documents: Mapping[str, Document]) -> Document:
@@ -33,14 +36,14 @@ def merge(documents: Mapping[str, Document]) -> Document:
 def routes_of(documents: Mapping[str, Document]) -> list[Route]:
     """Paths with fewer parameters come first, so a fixed word beats a parameter."""
     described = [
-        (path, method, service)
+        (path, method, service, operation.get(LARGEST_BODY, MAX_JSON_BYTES))
         for service, document in documents.items()
         for path, operations in document.get("paths", {}).items()
-        for method in operations
+        for method, operation in operations.items()
     ]
     return [
-        Route(_pattern(path), method.upper(), service)
-        for path, method, service in sorted(described, key=lambda each: each[0].count("{"))
+        Route(_pattern(path), method.upper(), service, largest)
+        for path, method, service, largest in sorted(described, key=lambda each: each[0].count("{"))
     ]
 
 

@@ -18,7 +18,7 @@ class Acting(NamedTuple):
     async def ask(self, path: str, body: dict[str, Any] | None, query: dict[str, Any]) -> Any:
         """A body makes a POST."""
         method = "GET" if body is None else "POST"
-        service = await self.runtime.use(open_routing).service_for(method, path)
+        service = (await self.runtime.use(open_routing).route_for(method, path)).service
         options = {"params": _given(query), "json": body and _given(body)}
         return (await self.runtime.peers.send(service, method, path, self.token, **options)).json()
 

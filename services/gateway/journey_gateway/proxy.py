@@ -8,24 +8,33 @@ from journey_gateway.routing import WEB, open_routing
 from journey_gateway.settings import GatewaySettings
 from journey_runtime.http.calls import Call, client_address
 from journey_runtime.http.passing import pass_on, passed_back, target_of
-from journey_runtime.http.routes import Routes
+from journey_runtime.http.routes import MAX_JSON_BYTES, Routes, capped
 from journey_runtime.http.rules import ANYONE
 
 routes = Routes("gateway")
 
 _NOT_PAGES = ("/v1/", "/internal/", "/.well-known/")
+# The web app passes these on to the API, with the token that is in its cookie.
+_BRIDGED = "/api/v1/"
 
 
 @routes.route("GET POST PUT PATCH DELETE", "/{path:path}", ANYONE, largest_body=None, public=False)
 async def hand_over(call: Call) -> Response:
     request, runtime, path = call.request, call.runtime, call.request.scope["path"]
     is_page = not path.startswith(_NOT_PAGES) and ".." not in path.split("/")
+    routing = runtime.use(open_routing)
     if is_page and WEB in runtime.settings.service_urls:
-        service = WEB
+        service, largest_body = WEB, MAX_JSON_BYTES
+        if path.startswith(_BRIDGED):
+            route = await routing.route_for(request.method, path.removeprefix("/api"))
+            largest_body = route.largest_body
     elif path == "/":
         return RedirectResponse("docs")
     else:
-        service = await runtime.use(open_routing).service_for(request.method, path)
+        route = await routing.route_for(request.method, path)
+        service, largest_body = route.service, route.largest_body
+    # The service's own refusal would be read only after the whole body had been sent to it.
+    request = capped(request, largest_body)
     trace.get_current_span().update_name(f"{request.method} {service}")
     proxies = runtime.settings_as(GatewaySettings).proxies
     client = b"x-forwarded-for", client_address(request, proxies).encode("latin-1")

@@ -35,12 +35,12 @@ class Routing:
             raise Unavailable("no service answers")
         return merge(self._documents | self._own)
 
-    async def service_for(self, method: str, path: str) -> str:
-        if service := self._match(method, path):
-            return service
+    async def route_for(self, method: str, path: str) -> Route:
+        if found := self._match(method, path):
+            return found
         await self._learn()
-        if service := self._match(method, path):
-            return service
+        if found := self._match(method, path):
+            return found
         if unheard := [name for name in self._services if name not in self._documents]:
             raise Unavailable(f"this route may belong to {' or '.join(unheard)}, which is not up")
         if allowed := [route.method for route in self._routes if route.pattern.fullmatch(path)]:
@@ -49,10 +49,10 @@ class Routing:
             raise Problem(405, "method-not-allowed", detail, {"Allow": methods})
         raise Problem(404, "not-found", "There is no such route. /docs lists them.")
 
-    def _match(self, method: str, path: str) -> str | None:
+    def _match(self, method: str, path: str) -> Route | None:
         for route in self._routes:
             if route.method == method and route.pattern.fullmatch(path):
-                return route.service
+                return route
         return None
 
     async def _learn(self) -> None:
