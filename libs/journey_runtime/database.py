@@ -2,9 +2,10 @@
 
 import asyncio
 import re
+from collections import defaultdict
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any, TypeVar
 from uuid import UUID
 
@@ -26,6 +27,8 @@ else:
 M = TypeVar("M", bound=BaseModel)
 
 POOL_SIZE = 4
+# Or those that wait for one school's lock would fill the pool, for every school.
+_FOR_ONE_SCHOOLS_JOBS = 2
 _CONNECT_SECONDS = 10
 # A server that has vanished without closing its sockets would otherwise hold a query for ever.
 _QUERY_SECONDS = 120
@@ -74,6 +77,9 @@ class Database:
         self._url = url
         self._setting = setting
         self._search_path = f"{schema}, public"
+        self._shares = defaultdict[UUID, asyncio.Semaphore](
+            partial(asyncio.Semaphore, _FOR_ONE_SCHOOLS_JOBS)
+        )
         self._pool = asyncpg.create_pool(
             url,
             min_size=0,
@@ -102,6 +108,10 @@ class Database:
             await asyncio.wait_for(self._pool.close(), 2)
         except TimeoutError:
             self._pool.terminate()
+
+    def share_of_jobs(self, institution: UUID) -> asyncio.Semaphore:
+        """A job holds it for as long as it holds a connection."""
+        return self._shares[institution]
 
     async def connect_apart(self) -> "asyncpg.Connection[asyncpg.Record]":
         """A connection outside the pool, for listening and for session locks."""

@@ -38,7 +38,9 @@ _POLL_SECONDS = 2
 _CLAIM = """
     WITH chosen AS (
         SELECT job.id, turn.institution
-        FROM (SELECT institution FROM job_turns ORDER BY served_at) AS turn
+        FROM (
+            SELECT institution FROM job_turns WHERE institution <> ALL($3) ORDER BY served_at
+        ) AS turn
         CROSS JOIN LATERAL (
             SELECT id FROM jobs
             WHERE institution = turn.institution AND failure IS NULL AND due_at <= now()
@@ -176,7 +178,8 @@ class JobRun:
 
     @asynccontextmanager
     async def _fenced(self, fence: str, *arguments: object) -> AsyncIterator[Work]:
-        async with self.runtime.work(self.institution, self.actor) as work:
+        share = self.runtime.database.share_of_jobs(self.institution)
+        async with share, self.runtime.work(self.institution, self.actor) as work:
             yield work
             if await work.db.fetchval(fence, self._claim.id, self._claim.lease, *arguments) is None:
                 raise LeaseLost
@@ -185,25 +188,36 @@ class JobRun:
 class Worker:
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
+        self._running: dict[asyncio.Task[None], UUID] = {}
         self._handlers = {}
         for handler in runtime.service.jobs:
             kind: type[Job] = next(iter(get_type_hints(handler).values()))
             self._handlers[kind.__name__] = (kind, handler)
 
     async def run(self) -> None:
-        slots = asyncio.Semaphore(self._runtime.settings.job_slots)
-        async with asyncio.TaskGroup() as running:
+        async with asyncio.TaskGroup() as group:
             while True:
-                await slots.acquire()
-                while (claim := await outlast_outages(self._claim)) is None:
+                if (claim := await outlast_outages(self._claim)) is None:
                     await woken_or_after(self._runtime.jobs_waiting, _POLL_SECONDS)
-                running.create_task(self._see_through(claim)).add_done_callback(
-                    lambda _: slots.release()
-                )
+                    continue
+                task = group.create_task(self._see_through(claim))
+                self._running[task] = claim.institution
+                task.add_done_callback(self._free_slot)
+
+    def _free_slot(self, task: asyncio.Task[None]) -> None:
+        if len(self._running) >= self._runtime.settings.job_slots:
+            self._runtime.jobs_waiting.set()
+        del self._running[task]
 
     async def _claim(self) -> Claim | None:
+        """Past the slots there is one spare, for a school that has none of them."""
+        free = self._runtime.settings.job_slots - len(self._running)
+        if free < 0:
+            return None
+        passed_over = [] if free else list(self._running.values())
         async with self._runtime.database.connection() as db:
-            return await fetch_one(db, Claim, _CLAIM, list(self._handlers), LEASE_SECONDS)
+            asked = list(self._handlers), LEASE_SECONDS, passed_over
+            return await fetch_one(db, Claim, _CLAIM, *asked)
 
     async def _see_through(self, claim: Claim) -> None:
         run = JobRun(self._runtime, claim)

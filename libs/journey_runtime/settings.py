@@ -99,7 +99,7 @@ class Settings(KafkaSettings):
     instance: str | None = None
     """A name for this replica alone. With it, a restart rejoins Kafka in one second, not ten."""
     job_slots: int = Field(default=5, ge=1, le=100)
-    """Jobs that one replica runs at a time."""
+    """Jobs that one replica runs at a time. A school that has none of them may run one more."""
     otlp_endpoint: HttpUrl | None = None
     """An OpenTelemetry collector's OTLP/HTTP address, for traces and metrics."""
     metrics_seconds: float = Field(default=30, ge=0.1)

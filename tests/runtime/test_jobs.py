@@ -47,6 +47,27 @@ async def test_schools_take_turns_however_much_one_has_queued(corner, tmp_path, 
     assert order[:4].count("other") == 2
 
 
+async def test_a_school_whose_jobs_are_all_stuck_holds_up_no_other(corner, tmp_path, sql):
+    started, release = [], asyncio.Event()
+
+    async def in_turn(job: Write, run):
+        started.append(job.text)
+        async with run.finish() as work:
+            await work.lock("all of this school's notes")
+            if job.text == "flood":
+                await release.wait()
+            await work.db.execute("INSERT INTO notes (text) VALUES ($1)", job.text)
+
+    async with serving(await migrated(corner, tmp_path, jobs=[in_turn])) as runtime:
+        await queue(runtime, *["flood"] * 8)
+        await eventually(lambda: len(started) == 5)
+        await queue(runtime, "other", "other", school=uuid4())
+        await eventually(lambda: sql("SELECT 1 FROM notes.notes HAVING count(*) = 2"))
+        assert started == ["flood"] * 5 + ["other"] * 2
+        release.set()
+        assert len(await drained(sql)) == 10
+
+
 async def test_a_job_can_go_ahead_of_its_schools_others(corner, tmp_path, sql):
     runtime = await migrated(corner | {"JOURNEY_JOB_SLOTS": "1"}, tmp_path, jobs=[write])
     await queue(runtime, "a", "b")

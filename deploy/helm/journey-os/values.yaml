@@ -96,8 +96,8 @@ services:
   graph-writer: {}
   hetionet-importer: {}
   ingest:
-    # Two parsers of up to 2 GB each.
-    resources: {requests: {cpu: 250m, memory: 500Mi}, limits: {memory: 5Gi}}
+    # Three parsers of up to 2 GB each.
+    resources: {requests: {cpu: 250m, memory: 500Mi}, limits: {memory: 7Gi}}
   insights:
     resources: {requests: {memory: 500Mi}, limits: {memory: 4Gi}}
   item-bank: {}

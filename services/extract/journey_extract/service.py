@@ -7,7 +7,7 @@ from journey_extract.concepts import routes as concepts
 from journey_extract.decisions import on_tasks_decided
 from journey_extract.editing import routes as editing
 from journey_extract.following import republish
-from journey_extract.identity.groundings import on_concepts_grounded
+from journey_extract.identity.groundings import compare_groundings, on_concepts_grounded
 from journey_extract.reading.documents import on_document_chunked, read_document_chunks
 from journey_extract.reading.finishing import finish_document
 from journey_extract.settings import ExtractSettings
@@ -24,7 +24,7 @@ service = Service(
     settings=ExtractSettings,
     resources=[open_vocabulary, claude_if_keyed],
     consumes=[on_document_chunked, on_tasks_decided, on_concepts_grounded],
-    jobs=[read_document_chunks, finish_document],
+    jobs=[read_document_chunks, finish_document, compare_groundings],
     routes=[
         concepts.routes,
         evidence.routes,

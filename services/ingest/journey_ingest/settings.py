@@ -37,4 +37,4 @@ class IngestSettings(Settings, ClaudeSettings):
     most_pictures: int = Field(default=100, ge=1)
     """How many such pictures of one document Claude reads. A warning names the rest."""
     job_slots: int = Field(default=2, ge=1, le=100)
-    """Jobs that one replica runs at a time."""
+    """Jobs that one replica runs at a time. A school that has none of them may run one more."""

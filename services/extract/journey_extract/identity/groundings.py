@@ -1,16 +1,24 @@
 """Two concepts that ground to one standard term are put before a person as perhaps one."""
 
+from uuid import UUID
+
 from journey_contracts.reviews import SAME_CONCEPT
 from journey_contracts.terms import ConceptGrounded
 from journey_extract.concepts import concept_store
 from journey_extract.concepts import store as links
 from journey_extract.identity import doubts, store
 from journey_extract.identity.store import Doubt
-from journey_runtime.work import Work
+from journey_runtime.jobs import JobRun
+from journey_runtime.work import Job, Work
+
+
+class CompareGroundings(Job):
+    """A job, as a handler that waited for one school's register would hold up the others."""
+
+    concepts: tuple[UUID, ...]
 
 
 async def on_concepts_grounded(groundings: list[ConceptGrounded], work: Work) -> None:
-    await links.lock_register(work)
     await work.db.executemany(
         """
         INSERT INTO groundings AS kept (concept, version, term) VALUES ($1, $2, $3)
@@ -19,16 +27,26 @@ async def on_concepts_grounded(groundings: list[ConceptGrounded], work: Work) ->
         """,
         [(each.concept, each.version, each.term and each.term.id) for each in groundings],
     )
+    work.queue(CompareGroundings(concepts=tuple(each.concept for each in groundings)))
+
+
+async def compare_groundings(job: CompareGroundings, run: JobRun) -> None:
+    async with run.finish() as work:
+        await _doubt_pairs(work, job.concepts)
+
+
+async def _doubt_pairs(work: Work, concepts: tuple[UUID, ...]) -> None:
     pairs = await work.db.fetch(
         """
         SELECT own.concept, other.concept AS other, own.term
         FROM groundings AS own JOIN groundings AS other USING (term)
         WHERE own.concept = ANY($1) AND own.concept <> other.concept ORDER BY 1, 2
         """,
-        [each.concept for each in groundings],
+        concepts,
     )
     if not pairs:
         return
+    await links.lock_register(work)
     best = await links.best_links(work, {pair[end] for pair in pairs for end in (0, 1)})
     found = [
         Doubt.between(SAME_CONCEPT, best[own], best[other], f"both are {term}", 1)

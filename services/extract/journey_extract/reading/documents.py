@@ -34,7 +34,9 @@ class ReadChunks(Job):
 
 
 async def on_document_chunked(batch: DocumentChunked, work: Work) -> None:
-    await links.lock_register(work)
+    # A first version changes nothing in the register yet. Waiting would hold up other schools.
+    if batch.version > 1:
+        await links.lock_register(work)
     arrival = await admit(work, batch.document, batch.version, batch.batch, batch.batches)
     if arrival is Arrival.STALE:
         return
