@@ -70,6 +70,11 @@ class Service:
     """Lets its role into every owner's graph_sync tables."""
 
     @property
+    def keeps_what_it_reads(self) -> bool:
+        """The others read the graph's patches and their answers, which are sent again if lost."""
+        return self.migrations is not None and not self.syncs_graph
+
+    @property
     def schema(self) -> str:
         return schema_of(self.name)
 

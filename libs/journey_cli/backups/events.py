@@ -10,7 +10,7 @@ from aiokafka import TopicPartition
 
 from journey_contracts.base import Model
 from journey_contracts.outside import OUTSIDE_TOPICS
-from journey_runtime.events.kafka import DEAD_LETTERS, Kafka
+from journey_runtime.events.kafka import Kafka
 from journey_runtime.events.offsets import (
     Extent,
     Offsets,
@@ -53,8 +53,7 @@ class KeptEvent(Model):
 
 
 async def oldest_unread(kafka: Kafka, services: Sequence[Service]) -> Offsets:
-    """Not of the graph's patches and their answers, which a rebuild sends again."""
-    readers = [it for it in services if it.migrations is not None and not it.syncs_graph]
+    readers = [each for each in services if each.keeps_what_it_reads]
     groups = groups_of(kafka, readers, await kafka.topics())
     starts, _ = await extent_of(kafka, {*chain(*groups.values())})
     oldest: Offsets = {}
@@ -63,12 +62,11 @@ async def oldest_unread(kafka: Kafka, services: Sequence[Service]) -> Offsets:
     return oldest
 
 
-async def write_events(kafka: Kafka, unread: Extent, entry: IO[bytes]) -> int:
+async def write_events(kafka: Kafka, stretch: Extent, entry: IO[bytes]) -> int:
     count = 0
-    for stretch in (unread, await extent_of(kafka, {DEAD_LETTERS} & await kafka.topics())):
-        async for record in records_in(kafka, stretch):
-            entry.write(KeptEvent.of(kafka, record).model_dump_json().encode() + b"\n")
-            count += 1
+    async for record in records_in(kafka, stretch):
+        entry.write(KeptEvent.of(kafka, record).model_dump_json().encode() + b"\n")
+        count += 1
     return count
 
 

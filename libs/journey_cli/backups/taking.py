@@ -12,7 +12,7 @@ from journey_cli.backups.manifest import EVENTS, FILE_NAME, MANIFEST, Manifest, 
 from journey_cli.running import admin_url, open_kafka
 from journey_contracts.outside import OUTSIDE_TOPICS
 from journey_runtime.database import Connection, connect
-from journey_runtime.events.kafka import Kafka
+from journey_runtime.events.kafka import DEAD_LETTERS, Kafka
 from journey_runtime.events.offsets import Extent, extent_of
 from journey_runtime.events.relay import OUTBOXES_LOCK
 from journey_runtime.migrator import as_admin
@@ -30,13 +30,13 @@ async def take_backup(
     async with open_kafka(environment) as kafka:
         async with as_admin(url) as db:
             services = [each for each in services if await tables.installed(db, each)]
-            async with _snapshot(db, url, kafka, services) as (taken_at, unread):
+            async with _snapshot(db, url, kafka, services) as (taken_at, stretches):
                 for service in services:
                     report(f"Saving the tables of {service.name}")
                     shares[service.name] = await tables.dump(db, service, archive)
         report("Saving the events that are on their way")
         with archive.open(EVENTS, "w", force_zip64=True) as entry:
-            count = await events.write_events(kafka, unread, entry)
+            count = sum([await events.write_events(kafka, each, entry) for each in stretches])
         outside = [topic for topic in await kafka.topics() if topic.startswith(OUTSIDE_TOPICS)]
     # After the snapshot, so that they include each one that it names.
     for service in services:
@@ -56,14 +56,16 @@ async def take_backup(
 @asynccontextmanager
 async def _snapshot(
     db: Connection, url: str, kafka: Kafka, services: Sequence[Service]
-) -> AsyncIterator[tuple[datetime, Extent]]:
-    """One moment of Postgres, and the stretch of Kafka that belongs to it.
+) -> AsyncIterator[tuple[datetime, list[Extent]]]:
+    """One moment of Postgres, and the stretches of Kafka that belong to it.
 
     No outbox drops a row between reading Kafka's ends and the snapshot. So an event from before
     the snapshot is in one or the other, and an event from after it is in neither.
     """
     oldest = await events.oldest_unread(kafka, services)
     topics = {each.topic.removeprefix(kafka.prefix) for each in oldest}
+    # In this order, a letter that is buried or retried meanwhile is among the unread events.
+    letters = await extent_of(kafka, {DEAD_LETTERS} & await kafka.topics())
     async with db.transaction(isolation="repeatable_read", readonly=True):
         holder = await connect(url, variable("postgres_admin_url"))
         try:
@@ -74,7 +76,7 @@ async def _snapshot(
         finally:
             await holder.close()
         await db.execute("SET LOCAL DateStyle = ISO; SET LOCAL extra_float_digits = 1")
-        yield taken_at, Extent(oldest, ends)
+        yield taken_at, [Extent(oldest, ends), letters]
 
 
 async def _save_files(

@@ -94,7 +94,8 @@ class Kafka:
         # With three replicas or more, writing goes on while one is down.
         safety = {"min.insync.replicas": str(max(1, self.settings.kafka_replicas - 1))}
         if topic == DEAD_LETTERS:
-            return safety | {"cleanup.policy": "compact"}
+            # A backup that is under way still has to read a letter that has just been retried.
+            return safety | {"cleanup.policy": "compact", "min.compaction.lag.ms": "86400000"}
         return safety | {"retention.ms": str(self.settings.kafka_retention_days * 86_400_000)}
 
     async def topics(self) -> set[str]:
