@@ -1,7 +1,7 @@
 """journey dlq."""
 
 import os
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
 
 from cyclopts import App
 
@@ -35,27 +35,37 @@ async def list_letters(*, json: AsJson = False) -> None:
 @app.command
 async def retry(letter: str, /, *more: str, json: AsJson = False) -> None:
     """Send letters, by id or `all`, back to their topics. One that fails again gets a new id."""
-    await _for_each([letter, *more], dead_letters.retry, "retried", json)
+    async with open_kafka(os.environ) as kafka:
+        chosen = await _chosen(kafka, [letter, *more])
+        if "all" not in (letter, *more) and any(each.is_empty for each in chosen):
+            raise CommandFailed(dead_letters.NOTHING_TO_RETRY, CommandFailed.BAD_INPUT)
+        retried = [each for each in chosen if not each.is_empty]
+        for each in retried:
+            await dead_letters.retry(kafka, each)
+    _report("retried", retried, json)
 
 
 @app.command
 async def discard(letter: str, /, *more: str, json: AsJson = False) -> None:
     """Drop letters, by id or `all`."""
-    await _for_each([letter, *more], dead_letters.discard, "discarded", json)
-
-
-async def _for_each(
-    ids: Sequence[str], act: Callable[[Kafka, KeptLetter], Awaitable[None]], done: str, json: bool
-) -> None:
     async with open_kafka(os.environ) as kafka:
-        kept = {each.letter.id: each for each in await dead_letters.read_dead_letters(kafka)}
-        chosen = list(kept if "all" in ids else dict.fromkeys(ids))
-        if unknown := [each for each in chosen if each not in kept]:
-            message = f"There is no dead letter {unknown[0]}. `journey dlq` lists them."
-            raise CommandFailed(message, CommandFailed.BAD_INPUT)
+        chosen = await _chosen(kafka, [letter, *more])
         for each in chosen:
-            await act(kafka, kept[each])
+            await dead_letters.discard(kafka, each)
+    _report("discarded", chosen, json)
+
+
+async def _chosen(kafka: Kafka, ids: Sequence[str]) -> list[KeptLetter]:
+    kept = {each.letter.id: each for each in await dead_letters.read_dead_letters(kafka)}
+    chosen = list(kept if "all" in ids else dict.fromkeys(ids))
+    if unknown := [each for each in chosen if each not in kept]:
+        message = f"There is no dead letter {unknown[0]}. `journey dlq` lists them."
+        raise CommandFailed(message, CommandFailed.BAD_INPUT)
+    return [kept[each] for each in chosen]
+
+
+def _report(done: str, letters: Sequence[KeptLetter], json: bool) -> None:
     if json:
-        print_json({done: chosen})
+        print_json({done: [each.letter.id for each in letters]})
     else:
-        show(f"Dead letters {done}: {len(chosen)}")
+        show(f"Dead letters {done}: {len(letters)}")

@@ -24,6 +24,9 @@ Attributes = Mapping[str, str | int]
 # For clients that are not handed the runtime.
 current_telemetry: ContextVar["Telemetry | None"] = ContextVar("current_telemetry", default=None)
 
+# In a burst, events past this many keep their traces whole but get no span for the hop.
+SPANS_PER_BATCH = 32
+
 _TRACEPARENT = re.compile(r"00-([0-9a-f]{32})-([0-9a-f]{16})-([0-9a-f]{2})")
 
 

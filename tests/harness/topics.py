@@ -2,20 +2,26 @@
 
 import asyncio
 import json
-from collections import defaultdict
+import logging
 from contextlib import AsyncExitStack
 from functools import cache
 from itertools import chain
 from uuid import uuid4
 
 from aiokafka import AIOKafkaProducer, TopicPartition
+from aiokafka.admin import RecordsToDelete
 from aiokafka.errors import KafkaError
 
+from journey_cli.topics.shaping import OWN_TOPICS
 from journey_runtime.events.dead_letters import read_dead_letters
 from journey_runtime.events.envelope import Stamp
-from journey_runtime.events.kafka import Kafka
-from journey_runtime.service import Subscription, load_service, service_names
+from journey_runtime.events.kafka import DEAD_LETTERS, Kafka
+from journey_runtime.events.offsets import extent_of, groups_of
+from journey_runtime.service import load_service, service_names
 from tests.harness.waiting import run, run_with_connections
+
+# It warns of each sign-in without TLS, and the stores are on loopback.
+logging.getLogger("aiokafka.conn").setLevel(logging.ERROR)
 
 
 def binary(kind, data, event_id=None):
@@ -45,13 +51,8 @@ def stamped(event, institution, actor="test"):
 
 
 @cache
-def _subscriptions():
-    groups = defaultdict(list)
-    for service in map(load_service, service_names()):
-        for kind in (Subscription.of(handler).event for handler in service.consumes):
-            for topic in kind.topics():
-                groups[service.name, kind.lane].append(topic)
-    return groups
+def _services():
+    return [load_service(name) for name in service_names()]
 
 
 class Topics:
@@ -102,6 +103,17 @@ class Topics:
     def data(self, topic):
         return [json.loads(record.value) for record in self.read(topic)]
 
+    def drop_all(self):
+        """As retention would, in time."""
+
+        async def drop():
+            kafka = Kafka(self._settings)
+            _, ends = await extent_of(kafka, await kafka.topics() - {DEAD_LETTERS})
+            async with kafka.admin() as admin:
+                await admin.delete_records({it: RecordsToDelete(at) for it, at in ends.items()})
+
+        run(drop())
+
     def lag(self):
         """How many records the services have yet to deal with."""
         return run_with_connections(self._lag())
@@ -122,10 +134,8 @@ class Topics:
             self._clients = [await self._held.enter_async_context(each) for each in clients]
         admin, reader = self._clients
         groups = {
-            kafka.group(*name): [
-                TopicPartition(self._prefix + t, n) for t in topics for n in range(count)
-            ]
-            for name, topics in _subscriptions().items()
+            group: [TopicPartition(self._prefix + t, n) for t in topics for n in range(count)]
+            for group, topics in groups_of(kafka, _services(), OWN_TOPICS).items()
         }
         done = await asyncio.gather(
             *(admin.list_consumer_group_offsets(it, partitions=own) for it, own in groups.items())

@@ -1,10 +1,11 @@
-import json
 import random
 from uuid import uuid4
 
 from journey_contracts.catalogue import EVENTS
+from tests.harness.classroom import KEYS, Classroom, attempt, sit
 from tests.harness.school import DRUGS, LECTURE, SUBMITTED, inline_upload
 from tests.harness.topics import binary
+from tests.harness.waiting import until
 from tests.system.checks import assert_consistent, census, wait_until_quiet
 
 TOPICS = [topic for kind in EVENTS for topic in kind.topics()]
@@ -126,12 +127,29 @@ def test_a_restored_bank_ends_up_approved_though_the_decisions_come_first(school
     assert_consistent(system)
 
 
-def test_republish_fills_services_that_have_lost_their_copies(school):
-    system = school.installation
-    live_a_little(school)
-    before = state_after_healing(school)
-    forget_copies(school)
-    done = system.journey("republish", "--json")
-    assert json.loads(done.stdout)["events"]["ingest"] >= 1
-    assert state_after_healing(school) == before
+def test_services_that_start_after_kafka_has_dropped_their_events_catch_up(system):
+    room = Classroom(system)
+    student, exam = room.student(), room.set_exam(range(3))
+    before = state_after_healing(room)
+    system.stop("mastery")
+    sit(student, exam, KEYS[:3])
+    room.teacher.put(f"{exam}/release", {"scores": True})
+    room.send(attempt(student.id, 4))
+    until(lambda: not system.count("exams.outbox") + system.count("accounts.outbox"))
+    system.topics.drop_all()
+    # As if they had never seen this school.
+    forget_copies(room)
+    copies = "students item_versions items targets exams copy_versions inbox"
+    forget(room, *(f"mastery.{each}" for each in copies.split()))
+    assert "Kafka has dropped" in system.journey("doctor", "mastery").stdout
+
+    system.start("mastery")
+    (theirs,) = room.admin.get("/v1/dead-letters")
+    assert "1 unread event while the service was off. Ask the sender" in theirs["cause"]
+    room.admin.put(f"/v1/dead-letters/{theirs['id']}/retry", status=409)
+    assert "Run `journey republish`" in " ".join(it.cause for it in system.topics.dead_letters())
+    assert system.journey("republish", "--institution", room.id).returncode == 0
+    assert system.journey("dlq", "discard", "all").returncode == 0
+    assert state_after_healing(room)[1] == before[1]
+    assert room.mastery(student.id)["Digoxin"]["evidence"] == 3
     assert_consistent(system)

@@ -9,7 +9,7 @@ from journey_cli.topics.shaping import OWN_TOPICS
 from journey_contracts.phrasing import counted
 from journey_runtime.events.dead_letters import read_dead_letters
 from journey_runtime.events.kafka import DEAD_LETTERS, Kafka
-from journey_runtime.events.offsets import extent_of, groups_of, positions_of
+from journey_runtime.events.offsets import dropped_unread, extent_of, groups_of, positions_of
 from journey_runtime.service import Service
 from journey_runtime.settings import Settings
 
@@ -40,13 +40,13 @@ async def _check_lag(
 ) -> None:
     groups = groups_of(kafka, services, topics)
     starts, ends = await extent_of(kafka, {*chain(*groups.values())})
-    # From zero, to see whether Kafka has dropped what a group had yet to read.
-    for group, done in (await positions_of(kafka, groups, dict.fromkeys(starts, 0))).items():
+    dropped = await dropped_unread(kafka, groups, starts)
+    for group, done in (await positions_of(kafka, groups, starts)).items():
         service = group.split(".")[-2]
-        if lost := sum(max(0, starts[each] - at) for each, at in done.items() if at):
+        if lost := sum(dropped[group].values()):
             problem = f"Kafka has dropped {counted(lost, 'event')} that it had not read"
             exam.found(service, problem, "Start it, and run `journey republish`.")
-        lag = sum(ends[each] - max(at, starts[each]) for each, at in done.items())
+        lag = sum(ends[each] - at for each, at in done.items())
         if lag > _MOST_LAG:
             cure = "If that doesn't fall, see its log. If it falls slowly, add a replica."
             exam.found(service, f"It has {lag:,} events to read", cure)

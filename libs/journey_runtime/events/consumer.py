@@ -5,7 +5,7 @@ import contextlib
 import logging
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from itertools import chain
 from typing import Any
 
@@ -17,6 +17,7 @@ from faststream.kafka.message import KafkaMessage
 
 from journey_contracts.outside import OUTSIDE_TOPICS, OutsideEvent
 from journey_runtime.events.dispatch import Dispatcher
+from journey_runtime.events.gaps import PassingGaps, report_gaps
 from journey_runtime.events.kafka import Kafka
 from journey_runtime.events.offsets import extent_of, positions_of
 from journey_runtime.events.unreadable import is_unreadable, read_one_by_one
@@ -58,6 +59,7 @@ async def consume(runtime: Runtime, lane: str, subscriptions: Sequence[Subscript
         metadata_max_age_ms=2000 if lane == "outside" else 60_000,
     )
     pattern = _outside_pattern(kafka, subscriptions, topics)
+    passing = PassingGaps(await report_gaps(runtime, group), lambda: subscriber.consumer)
     subscriber = broker.subscriber(
         *(() if pattern else (kafka.prefix + topic for topic in topics)),
         pattern=pattern,
@@ -68,15 +70,17 @@ async def consume(runtime: Runtime, lane: str, subscriptions: Sequence[Subscript
         fetch_max_wait_ms=_LONG_POLL_MS,
         isolation_level="read_committed",
         parser=_unparsed,
+        listener=passing,
     )
-    measuring = None
+    measuring, dispatcher = None, Dispatcher(runtime, subscriptions)
     try:
         await broker.start()
         _fetch_all_partitions_together(subscriber.consumer)
         runtime.starting.discard(lane)
         if runtime.telemetry.exporting:
-            measuring = asyncio.create_task(_report_lag(runtime, lane, subscriber.consumer))
-        await _take_batches(subscriber, Dispatcher(runtime, subscriptions), kafka, group)
+            reporting = _report_lag(runtime, lane, subscriber.consumer, dispatcher)
+            measuring = asyncio.create_task(reporting)
+        await _take_batches(subscriber, dispatcher, kafka, group)
     except KafkaError as error:
         # Starting again resumes from the committed offsets, whatever had been read.
         raise Unavailable(f"Kafka can't be read ({type(error).__name__})") from error
@@ -86,18 +90,24 @@ async def consume(runtime: Runtime, lane: str, subscriptions: Sequence[Subscript
         await asyncio.wait([asyncio.create_task(broker.stop())], timeout=4)
 
 
-async def _report_lag(runtime: Runtime, lane: str, consumer: AIOKafkaConsumer) -> None:
-    """Of this replica's partitions. Other clients ask, so as not to cross its own rejoining."""
+async def _report_lag(
+    runtime: Runtime, lane: str, consumer: AIOKafkaConsumer, dispatcher: Dispatcher
+) -> None:
+    """Of this replica's partitions. One that is waiting for records has none, so needn't ask."""
     kafka, group = runtime.kafka, runtime.kafka.group(runtime.service.name, lane)
     while True:
         with contextlib.suppress(Unavailable):
-            own = consumer.assignment()
-            topics = {each.topic.removeprefix(kafka.prefix) for each in own}
-            starts, ends = await extent_of(kafka, topics)
-            done = (await positions_of(kafka, {group: topics}, starts))[group]
-            lags = (ends[each] - at for each, at in done.items() if each in own)
-            runtime.telemetry.metrics.lag.set(sum(max(0, lag) for lag in lags), {"lane": lane})
+            lag = 0 if dispatcher.is_idle else await _lag(kafka, group, consumer.assignment())
+            runtime.telemetry.metrics.lag.set(lag, {"lane": lane})
         await asyncio.sleep(runtime.settings.metrics_seconds / 2)
+
+
+async def _lag(kafka: Kafka, group: str, own: Set[TopicPartition]) -> int:
+    """Other clients ask, so as not to cross the consumer's own rejoining."""
+    topics = {each.topic.removeprefix(kafka.prefix) for each in own}
+    starts, ends = await extent_of(kafka, topics)
+    done = (await positions_of(kafka, {group: topics}, starts))[group]
+    return sum(max(0, ends[each] - at) for each, at in done.items() if each in own)
 
 
 async def _take_batches(subscriber: Any, dispatcher: Dispatcher, kafka: Kafka, group: str) -> None:

@@ -2,8 +2,11 @@
 
 import json
 from datetime import UTC, datetime
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 from uuid import UUID
+
+from aiokafka import TopicPartition
 
 from journey_contracts.base import Model, derived_id
 from journey_runtime.events.envelope import Headers
@@ -12,6 +15,7 @@ from journey_runtime.events.offsets import extent_of, records_in
 
 _NOTE_HEADER = "journey-dead-letter"
 _MOST_KEPT = 1_000_000
+NOTHING_TO_RETRY = "Only this letter's place is kept. Do what its cause says, and discard it."
 
 
 class DeadLetter(Model):
@@ -31,6 +35,11 @@ class KeptLetter(NamedTuple):
     letter: DeadLetter
     headers: Headers
     value: bytes
+
+    @property
+    def is_empty(self) -> bool:
+        """Only its place is known, so it can't be retried."""
+        return not (self.headers or self.value)
 
 
 async def bury(
@@ -54,6 +63,14 @@ async def bury(
     )
     headers.append((_NOTE_HEADER, letter.model_dump_json().encode()))
     await kafka.send_raw([(DEAD_LETTERS, letter.id, value, headers)])
+
+
+async def bury_loss(
+    kafka: Kafka, service: str, at: TopicPartition, start: int, cause: str, institution: UUID | None
+) -> None:
+    """A letter that stands for the records before `start`, which are gone."""
+    place = SimpleNamespace(**at._asdict(), offset=start - 1, key=None, value=None, headers=())
+    await bury(kafka, service, place, cause, institution)
 
 
 async def read_dead_letters(kafka: Kafka) -> list[KeptLetter]:

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import logging
+import math
 import time
 from collections import defaultdict
 from collections.abc import Sequence
@@ -21,14 +22,13 @@ from journey_runtime.events.envelope import CloudEvent, Malformed
 from journey_runtime.failures import Hopeless
 from journey_runtime.runtime import Runtime
 from journey_runtime.service import Subscription
-from journey_runtime.telemetry import traceparent_of
+from journey_runtime.telemetry import SPANS_PER_BATCH, traceparent_of
 from journey_runtime.waiting import TRIES, cause_of, outlast_outages, pause_after
 from journey_runtime.work import Work
 
 log = logging.getLogger(__name__)
 
-# In a burst, events past this many keep their traces whole but get no span for this hop.
-_SPANS_PER_BATCH = 32
+_BETWEEN_BATCHES_SECONDS = 0.5
 
 
 class Dispatcher:
@@ -36,10 +36,16 @@ class Dispatcher:
         self._runtime = runtime
         self._subscriptions = {each.event: each for each in subscriptions}
         self._types = {each.event.event_type: each.event for each in subscriptions}
+        self._busy_until = -math.inf
+
+    @property
+    def is_idle(self) -> bool:
+        """For longer than the pause between two batches of a backlog."""
+        return time.monotonic() > self._busy_until
 
     async def dispatch(self, records: Sequence[Any]) -> None:
         """Returns once every record has taken effect or is a dead letter."""
-        prefix = self._runtime.kafka.prefix
+        self._busy_until, prefix = math.inf, self._runtime.kafka.prefix
         by_institution: defaultdict[UUID, list[Delivery]] = defaultdict(list)
         for record in records:
             topic = record.topic.removeprefix(prefix)
@@ -51,6 +57,7 @@ class Dispatcher:
                 by_institution[delivery.institution].append(delivery)
         for deliveries in by_institution.values():
             await self._settle(deliveries)
+        self._busy_until = time.monotonic() + _BETWEEN_BATCHES_SECONDS
         self._runtime.telemetry.metrics.consumed.add(len(records), {"messaging.system": "kafka"})
 
     async def _settle(self, deliveries: list[Delivery], failures: int = 0) -> None:
@@ -100,7 +107,7 @@ class Dispatcher:
         first, *others = dict.fromkeys(delivery.traceparent for delivery in batch)
         spans = {
             parent: telemetry.start_span(name, SpanKind.CONSUMER, attributes, parent)
-            for parent in others[:_SPANS_PER_BATCH]
+            for parent in others[:SPANS_PER_BATCH]
             if parent and telemetry.exporting
         }
         events, began = [delivery.event for delivery in batch], time.monotonic()

@@ -63,11 +63,24 @@ async def positions_of(
     async with kafka.admin() as admin:
         for group, topics in groups.items():
             own = [each for each in starts if each.topic.removeprefix(kafka.prefix) in topics]
-            done = await _committed(admin, group, own)
+            done = await _committed(admin, group, own) if own else {}
             positions[group] = {
                 each: max(starts[each], done[each].offset if each in done else 0) for each in own
             }
     return positions
+
+
+async def dropped_unread(
+    kafka: Kafka, groups: Mapping[str, Collection[str]], starts: Offsets
+) -> dict[str, Offsets]:
+    """For each group and partition, how many records Kafka has dropped before they were read."""
+    trimmed = {each: 0 for each, start in starts.items() if start}
+    if not trimmed:
+        return {group: {} for group in groups}
+    return {
+        group: {each: starts[each] - at for each, at in positions.items() if at < starts[each]}
+        for group, positions in (await positions_of(kafka, groups, trimmed)).items()
+    }
 
 
 async def _committed(admin: Any, group: str, partitions: list[TopicPartition]) -> Any:

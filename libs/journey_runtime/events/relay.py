@@ -13,6 +13,7 @@ from opentelemetry.trace import Span, SpanKind
 from journey_runtime.events.envelope import Outgoing
 from journey_runtime.events.kafka import Kafka
 from journey_runtime.failures import Unavailable
+from journey_runtime.telemetry import SPANS_PER_BATCH
 from journey_runtime.waiting import woken_or_after
 
 if TYPE_CHECKING:
@@ -23,7 +24,6 @@ log = logging.getLogger(__name__)
 _BATCH = 1000
 _BATCH_BYTES = 8 * 1024 * 1024
 _POLL_SECONDS = 2
-_SPANS_PER_BATCH = 32
 
 # A backup holds it for a moment, so that each event is in its snapshot of Kafka or of the outbox.
 OUTBOXES_LOCK = "hashtext('journey outboxes')"
@@ -81,7 +81,7 @@ def _start_spans(runtime: "Runtime", rows: list[Record]) -> list[Span]:
     """One for each trace and topic. The gap before it is the time spent in the outbox."""
     counts = Counter((row["traceparent"], row["topic"], row["type"]) for row in rows)
     spans = []
-    for (parent, topic, kind), count in islice(counts.items(), _SPANS_PER_BATCH):
+    for (parent, topic, kind), count in islice(counts.items(), SPANS_PER_BATCH):
         attributes: dict[str, str | int] = {
             "messaging.system": "kafka",
             "messaging.operation.name": "send",

@@ -8,7 +8,7 @@ from journey_contracts.reports import ActionAudited
 from journey_runtime.events import dead_letters
 from journey_runtime.events.dead_letters import DeadLetter, KeptLetter
 from journey_runtime.http.calls import Call, RouteCall
-from journey_runtime.http.problems import found
+from journey_runtime.http.problems import Problem, found
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.rules import ANY_ADMIN
 from journey_runtime.runtime import Runtime
@@ -33,6 +33,8 @@ async def list_dead_letters(call: Call) -> list[DeadLetter]:
 async def retry_dead_letter(letter: str, call: Call) -> None:
     """Sends it to its topic again. If it fails again, it comes back with a new id."""
     kept = found((await _own(call)).get(letter), "dead letter")
+    if kept.is_empty:
+        raise Problem(409, "nothing-to-retry", dead_letters.NOTHING_TO_RETRY)
     await dead_letters.retry(call.runtime.kafka, kept)
     await _audit(call, "dead_letter.retried", kept.letter)
 
