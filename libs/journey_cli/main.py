@@ -74,7 +74,7 @@ def main() -> None:
     # A command reports its own failures. Only `run` has a log, and sets it up itself.
     logging.getLogger().addHandler(logging.NullHandler())
     # The local commands write these settings, and the others run with them.
-    if "--deployed" in sys.argv or not set(sys.argv[1:2]) & set(_COMMANDS["On this machine"]):
+    if not set(sys.argv[1:2]) & set(_COMMANDS["On this machine"]):
         os.environ.update(saved_settings(os.environ))
     try:
         build_app()(exit_on_error=False)

@@ -50,10 +50,11 @@ async def backlog_of(db: Connection) -> Backlog:
 
 async def report_backlogs(runtime: Runtime) -> None:
     while True:
-        is_ready = runtime.opened and not runtime.starting
+        is_ready = True
         try:
             if runtime.opened and runtime.service.migrations is not None:
                 await _report(runtime)
+            await runtime.require_ready()
         except Exception as error:
             if not is_outage(error):
                 raise

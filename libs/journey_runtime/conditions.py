@@ -4,8 +4,9 @@
 class Conditions:
     """Holds only those that apply, so that each mix of filters gets a plan of its own."""
 
-    def __init__(self) -> None:
-        self.values: list[object] = []
+    def __init__(self, *taken: object) -> None:
+        """`taken` are the query's own $1, $2 and so on."""
+        self.values = list(taken)
         self._clauses: list[str] = []
 
     def add(self, clause: str, value: object) -> None:

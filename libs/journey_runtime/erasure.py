@@ -5,8 +5,12 @@ from datetime import timedelta
 from uuid import UUID
 
 from journey_contracts.students import StudentChanged, StudentRecords
+from journey_runtime.http.calls import Call
+from journey_runtime.http.routes import Routes
+from journey_runtime.http.rules import ADMIN
 from journey_runtime.work import Job, Work
 
+RECORDS_PATH = "/internal/students/{student}/records"
 # No token lasts longer.
 _STRAGGLERS = timedelta(hours=1, minutes=1)
 
@@ -58,3 +62,15 @@ async def records_of(work: Work, student: UUID, queries: Mapping[str, str]) -> S
         )
         for name, query in queries.items()
     }
+
+
+def record_routes(queries: Mapping[str, str]) -> Routes:
+    """Where accounts fetches this service's part of an export."""
+    routes = Routes("privacy")
+
+    @routes.get(RECORDS_PATH, ADMIN, public=False)
+    async def get_student_records(student: UUID, call: Call) -> StudentRecords:
+        async with call.work() as work:
+            return await records_of(work, student, queries)
+
+    return routes

@@ -8,6 +8,7 @@ from uuid import UUID
 
 from journey_runtime.database import Database
 from journey_runtime.events.kafka import Kafka
+from journey_runtime.failures import Unavailable
 from journey_runtime.http.peers import Peers
 from journey_runtime.migrator import require_migrated
 from journey_runtime.service import Resource, Service
@@ -63,6 +64,14 @@ class Runtime:
                 opened = await self._held.enter_async_context(resource(self.settings))
                 self._resources[resource] = opened
         self.opened = True
+
+    async def require_ready(self) -> None:
+        """Kafka counts only at start: the outbox lets a service answer without it."""
+        if not self.opened or self.starting:
+            raise Unavailable("the service is still starting")
+        if self._database is not None:
+            async with self._database.connection() as db:
+                await db.execute("SELECT 1")
 
     @property
     def database(self) -> Database:

@@ -14,6 +14,7 @@ from journey_cli.demo.furnishing import furnish
 from journey_cli.demo.mapping import map_to_standards
 from journey_cli.demo.school import SampleSchool, found_school
 from journey_cli.errors import CommandFailed
+from journey_cli.home_settings import saved_settings
 from journey_cli.item_text import show_item
 from journey_cli.local import bring_up
 from journey_cli.samples import write_samples
@@ -37,7 +38,10 @@ def demo(
     """
     following.require_files(files)
     _step(1, "Using the installation at JOURNEY_URL" if deployed else "Starting Journey OS")
-    settings = os.environ if deployed else bring_up(Home.from_environment(), note)
+    if deployed:
+        settings = {**os.environ, **saved_settings(os.environ)}
+    else:
+        settings = bring_up(Home.from_environment(), note)
     _step(2, "Setting up a sample school from spreadsheets")
     school = found_school(settings)
     with school.sign_in("teacher") as api:

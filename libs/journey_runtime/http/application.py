@@ -14,7 +14,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from journey_runtime.failures import Hopeless, Unavailable
+from journey_runtime.failures import Hopeless
 from journey_runtime.http.problems import NOT_NOW, PROBLEM_JSON, Problem, ProblemDetails
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.tokens import TokenChecker
@@ -53,12 +53,7 @@ def build_application(runtime: Runtime) -> FastAPI:
 
     @app.get("/readyz")
     async def is_ready() -> dict[str, str]:
-        """Kafka counts only at start: the outbox lets a service answer without it."""
-        if not runtime.opened or runtime.starting:
-            raise Unavailable("the service is still starting")
-        if runtime.service.migrations is not None:
-            async with runtime.database.connection() as db:
-                await db.execute("SELECT 1")
+        await runtime.require_ready()
         return {"service": runtime.service.name, "status": "ready"}
 
     @app.get(DESCRIPTION_PATH)

@@ -2,16 +2,10 @@
 
 from uuid import UUID
 
-from journey_contracts.students import StudentRecords
 from journey_exams.papers import store as exams
-from journey_runtime.erasure import EraseStudent, forget_replies, records_of
-from journey_runtime.http.calls import Call
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import ADMIN
+from journey_runtime.erasure import EraseStudent, forget_replies, record_routes
 from journey_runtime.jobs import JobRun
 from journey_runtime.work import Work
-
-routes = Routes("privacy")
 
 _RECORDS = {
     "sittings": """
@@ -32,11 +26,7 @@ _EXAMS = """
     OR id IN (SELECT exam FROM sittings WHERE student = $1) ORDER BY id
 """
 
-
-@routes.get("/internal/students/{student}/records", ADMIN, public=False)
-async def get_student_records(student: UUID, call: Call) -> StudentRecords:
-    async with call.work() as work:
-        return await records_of(work, student, _RECORDS)
+routes = record_routes(_RECORDS)
 
 
 async def erase_student(job: EraseStudent, run: JobRun) -> None:

@@ -11,6 +11,7 @@ from journey_ingest.history import DocumentChange, DocumentVersion
 from journey_ingest.parsing.parsed import PARSER_VERSION
 from journey_ingest.status import Report
 from journey_ingest.wording import Wording
+from journey_runtime.conditions import Conditions
 from journey_runtime.database import fetch_all, fetch_one
 from journey_runtime.http.paging import Window
 from journey_runtime.telemetry import current_trace_id
@@ -102,13 +103,10 @@ async def with_same_name(work: Work, upload: Upload) -> list[StoredDocument]:
 
 
 async def documents_of(work: Work, course: UUID, window: Window) -> list[StoredDocument]:
-    query = f"""
-        {_DOCUMENTS} WHERE course = $1 AND NOT withdrawn AND (
-            $2::uuid IS NULL
-            OR (created_at, id) < (SELECT created_at, id FROM documents WHERE id = $2))
-        ORDER BY created_at DESC, id DESC LIMIT $3
-    """
-    return await fetch_all(work.db, StoredDocument, query, course, window.after, window.limit)
+    where = Conditions(course)
+    order = window.falling("created_at", "documents", where)
+    query = f"{_DOCUMENTS} WHERE course = $1 AND NOT withdrawn AND {where} {order}"
+    return await fetch_all(work.db, StoredDocument, query, *where.values)
 
 
 async def chunked_documents(work: Work) -> list[StoredDocument]:

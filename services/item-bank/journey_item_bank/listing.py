@@ -69,12 +69,9 @@ async def conditions_of(call: RouteCall, wanted: ItemFilter) -> Conditions:
 async def list_items(call: Call, window: Paging, wanted: Filtering) -> Page[Item]:
     """The latest version of each, newest item first."""
     where = await conditions_of(call, wanted)
-    where.add("(created_at, id) < (SELECT created_at, id FROM items WHERE id = ?)", window.after)
+    order = window.falling("created_at", "items", where)
     chosen = "true" if wanted.status is ItemStatus.APPROVED else store.IS_LATEST
-    query = f"""
-        {store.VERSIONS} WHERE {chosen} AND {where}
-        ORDER BY created_at DESC, id DESC LIMIT {window.limit:d}
-    """
+    query = f"{store.VERSIONS} WHERE {chosen} AND {where} {order}"
     async with call.work() as work:
         versions = await fetch_all(work.db, Version, query, *where.values)
     return window.page([described(each) for each in versions])

@@ -4,16 +4,11 @@ from datetime import datetime
 from uuid import UUID
 
 from journey_contracts.graph import Patch
-from journey_contracts.students import Erasure, StudentRecords, outside_mark
+from journey_contracts.students import Erasure, outside_mark
 from journey_mastery import pending
-from journey_runtime.erasure import EraseStudent, forget_replies, records_of
-from journey_runtime.http.calls import Call
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import ADMIN
+from journey_runtime.erasure import EraseStudent, forget_replies, record_routes
 from journey_runtime.jobs import JobRun
 from journey_runtime.work import Work
-
-routes = Routes("privacy")
 
 _RECORDS = {
     "attempts": """
@@ -39,11 +34,7 @@ _TABLES = (
     *("exposures", "outcomes", "alerts", "interventions"),
 )
 
-
-@routes.get("/internal/students/{student}/records", ADMIN, public=False)
-async def get_student_records(student: UUID, call: Call) -> StudentRecords:
-    async with call.work() as work:
-        return await records_of(work, student, _RECORDS)
+routes = record_routes(_RECORDS)
 
 
 async def erase_student(job: EraseStudent, run: JobRun) -> None:

@@ -80,12 +80,7 @@ async def list_announcements(
     """Those that have been made, newest first."""
     where = Conditions()
     where.add("course = ANY(?)", await call.courses(course))
-    where.add(
-        "(made_at, id) < (SELECT made_at, id FROM announcements_made WHERE id = ?)", window.after
-    )
-    query = f"""
-        SELECT * FROM announcements_made WHERE {where}
-        ORDER BY made_at DESC, id DESC LIMIT {window.limit:d}
-    """
+    order = window.falling("made_at", "announcements_made", where)
+    query = f"SELECT * FROM announcements_made WHERE {where} {order}"
     async with call.work() as work:
         return window.page(await fetch_all(work.db, Announcement, query, *where.values))

@@ -1,27 +1,16 @@
 """notifications' part in exporting or erasing a student."""
 
-from uuid import UUID
-
-from journey_contracts.students import StudentChanged, StudentRecords
-from journey_runtime.erasure import EraseStudent, obey_erasures, records_of
-from journey_runtime.http.calls import Call
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import ADMIN
+from journey_contracts.students import StudentChanged
+from journey_runtime.erasure import EraseStudent, obey_erasures, record_routes
 from journey_runtime.jobs import JobRun
 from journey_runtime.work import Work
-
-routes = Routes("privacy")
 
 _RECORDS = {
     "notifications": "SELECT * FROM notifications WHERE person = $1 ORDER BY number",
     "settings": "SELECT paces FROM inboxes WHERE person = $1",
 }
 
-
-@routes.get("/internal/students/{student}/records", ADMIN, public=False)
-async def get_student_records(student: UUID, call: Call) -> StudentRecords:
-    async with call.work() as work:
-        return await records_of(work, student, _RECORDS)
+routes = record_routes(_RECORDS)
 
 
 async def on_students_changed(changes: list[StudentChanged], work: Work) -> None:

@@ -50,8 +50,8 @@ class TaskCount(Model):
 async def list_tasks(call: Call, window: Paging, wanted: Filtering) -> Page[Task]:
     """Those that you may decide, the most useful first."""
     where = await _conditions(call, wanted)
-    where.add("(priority, id) < (SELECT priority, id FROM tasks WHERE id = ?)", window.after)
-    query = f"{store.TASKS} WHERE {where} ORDER BY priority DESC, id DESC LIMIT {window.limit:d}"
+    order = window.falling("priority", "tasks", where)
+    query = f"{store.TASKS} WHERE {where} {order}"
     async with call.work() as work:
         return window.page(await fetch_all(work.db, Task, query, *where.values))
 

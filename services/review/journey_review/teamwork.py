@@ -11,6 +11,7 @@ from journey_review import store
 from journey_review.deciding import MOST_AT_ONCE
 from journey_review.listing import visible
 from journey_review.queue import Comment, prohibition
+from journey_runtime.conditions import Conditions
 from journey_runtime.database import fetch_all
 from journey_runtime.http.calls import Call, CreatingCall
 from journey_runtime.http.paging import Page, Paging
@@ -72,12 +73,9 @@ async def add_comment(task: UUID, body: NewComment, call: CreatingCall) -> Comme
 @routes.get("/v1/review/tasks/{task}/comments", STAFF)
 async def list_comments(task: UUID, call: Call, window: Paging) -> Page[Comment]:
     """Oldest first."""
-    query = """
-        SELECT * FROM comments WHERE task = $1 AND ($2::uuid IS NULL
-            OR (written_at, id) > (SELECT written_at, id FROM comments WHERE id = $2))
-        ORDER BY written_at, id LIMIT $3
-    """
+    where = Conditions(task)
+    order = window.rising("written_at", "comments", where)
+    query = f"SELECT * FROM comments WHERE task = $1 AND {where} {order}"
     async with call.work() as work:
         await visible(work, call, [task])
-        rows = await fetch_all(work.db, Comment, query, task, window.after, window.limit)
-        return window.page(rows)
+        return window.page(await fetch_all(work.db, Comment, query, *where.values))

@@ -3,6 +3,7 @@ from enum import StrEnum
 from uuid import UUID
 
 from journey_contracts.base import PLATFORM, Model
+from journey_runtime.conditions import Conditions
 from journey_runtime.database import fetch_all, fetch_one
 from journey_runtime.http.paging import Window
 from journey_runtime.work import Work
@@ -37,13 +38,10 @@ async def add_institution(work: Work, name: str) -> Institution:
 
 
 async def institutions(work: Work, window: Window) -> list[Institution]:
-    query = """
-        SELECT * FROM institutions
-        WHERE id <> $3 AND ($1::uuid IS NULL
-              OR (created_at, id) > (SELECT created_at, id FROM institutions WHERE id = $1))
-        ORDER BY created_at, id LIMIT $2
-    """
-    return await fetch_all(work.db, Institution, query, window.after, window.limit, PLATFORM)
+    where = Conditions(PLATFORM)
+    order = window.rising("created_at", "institutions", where)
+    query = f"SELECT * FROM institutions WHERE id <> $1 AND {where} {order}"
+    return await fetch_all(work.db, Institution, query, *where.values)
 
 
 async def add_application(work: Work, school: str, name: str, email: str, text: str | None) -> None:
@@ -55,13 +53,10 @@ async def add_application(work: Work, school: str, name: str, email: str, text: 
 
 
 async def applications(work: Work, status: ApplicationStatus, window: Window) -> list[Application]:
-    query = """
-        SELECT * FROM applications
-        WHERE status = $3 AND ($1::uuid IS NULL
-              OR (created_at, id) > (SELECT created_at, id FROM applications WHERE id = $1))
-        ORDER BY created_at, id LIMIT $2
-    """
-    return await fetch_all(work.db, Application, query, window.after, window.limit, status)
+    where = Conditions(status)
+    order = window.rising("created_at", "applications", where)
+    query = f"SELECT * FROM applications WHERE status = $1 AND {where} {order}"
+    return await fetch_all(work.db, Application, query, *where.values)
 
 
 async def settle(work: Work, application: UUID, status: ApplicationStatus) -> Application | None:

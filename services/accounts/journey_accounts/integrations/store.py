@@ -5,6 +5,7 @@ from uuid import UUID
 
 from journey_contracts.base import Model
 from journey_contracts.outside import OutsideEventAnswered
+from journey_runtime.conditions import Conditions
 from journey_runtime.database import Connection, fetch_all, fetch_one
 from journey_runtime.http.paging import Window
 from journey_runtime.work import Work
@@ -57,18 +58,10 @@ async def registered(work: Work, integration: UUID) -> Registered | None:
 
 
 async def integrations(work: Work, window: Window) -> list[Registered]:
-    return await fetch_all(
-        work.db,
-        Registered,
-        f"""
-        {_REGISTERED}
-        WHERE $1::uuid IS NULL
-           OR (created_at, id) > (SELECT created_at, id FROM integrations WHERE id = $1)
-        ORDER BY created_at, id LIMIT $2
-        """,
-        window.after,
-        window.limit,
-    )
+    where = Conditions()
+    order = window.rising("created_at", "integrations", where)
+    query = f"{_REGISTERED} WHERE {where} {order}"
+    return await fetch_all(work.db, Registered, query, *where.values)
 
 
 async def replace_key(
@@ -99,18 +92,8 @@ async def add_results(work: Work, results: list[OutsideEventAnswered]) -> None:
 async def results(
     work: Work, integration: UUID, event_id: str | None, window: Window
 ) -> list[EventResult]:
-    return await fetch_all(
-        work.db,
-        EventResult,
-        """
-        SELECT * FROM event_results
-        WHERE integration = $1 AND ($2::text IS NULL OR event_id = $2)
-          AND ($3::uuid IS NULL
-               OR (answered_at, id) < (SELECT answered_at, id FROM event_results WHERE id = $3))
-        ORDER BY answered_at DESC, id DESC LIMIT $4
-        """,
-        integration,
-        event_id,
-        window.after,
-        window.limit,
-    )
+    where = Conditions(integration)
+    where.add("event_id = ?", event_id)
+    order = window.falling("answered_at", "event_results", where)
+    query = f"SELECT * FROM event_results WHERE integration = $1 AND {where} {order}"
+    return await fetch_all(work.db, EventResult, query, *where.values)

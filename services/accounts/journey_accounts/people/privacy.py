@@ -13,7 +13,13 @@ from journey_contracts.base import Model, next_version
 from journey_contracts.reports import ActionAudited
 from journey_contracts.roles import Role
 from journey_contracts.students import Erasure, StudentChanged, StudentRecords, outside_mark
-from journey_runtime.erasure import erased_among, forget_replies, keep_tombstone, records_of
+from journey_runtime.erasure import (
+    RECORDS_PATH,
+    erased_among,
+    forget_replies,
+    keep_tombstone,
+    records_of,
+)
 from journey_runtime.http.calls import Call
 from journey_runtime.http.problems import found
 from journey_runtime.http.routes import Routes
@@ -52,7 +58,7 @@ async def export_student(student: UUID, call: Call, reply: Response) -> StudentE
         person = await _student(work, student)
         own = await records_of(work, student, _RECORDS)
     holders = [name for name in _HOLDERS if name in call.runtime.settings.service_urls]
-    path = f"/internal/students/{student}/records"
+    path = RECORDS_PATH.format(student=student)
     theirs = await asyncio.gather(*(call.ask(name, path) for name in holders))
     async with call.work() as work:
         work.publish(ActionAudited(action="student.exported", target=student))

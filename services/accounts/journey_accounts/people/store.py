@@ -9,6 +9,7 @@ from journey_contracts.base import Event, Model
 from journey_contracts.reports import ActionAudited
 from journey_contracts.roles import Contact, ContactsAsked, Role
 from journey_contracts.students import StudentChanged
+from journey_runtime.conditions import Conditions
 from journey_runtime.database import fetch_all, fetch_one
 from journey_runtime.http.paging import Window
 from journey_runtime.http.problems import Problem, found
@@ -59,19 +60,18 @@ async def everyone(work: Work) -> list[Person]:
 
 
 async def visible(work: Work, caller: Caller, wanted: PeopleFilter, window: Window) -> list[Person]:
-    query = f"""
-        {_PEOPLE}
-        WHERE {_VISIBLE} AND ($4::uuid IS NULL OR id = $4) AND ($5::text IS NULL OR role = $5)
-          AND ($6::uuid IS NULL OR (id, $6) IN (SELECT person, course FROM course_people))
-          AND ($7::text IS NULL OR strpos(lower(name || ' ' || email), lower($7)) > 0
-               OR (id, $7) IN (SELECT person, value FROM outside_ids))
-          AND ($8::uuid IS NULL
-               OR (created_at, id) > (SELECT created_at, id FROM people WHERE id = $8))
-        ORDER BY created_at, id LIMIT $9
-    """
-    who = UUID(caller.sub), caller.role, caller.courses
-    filters = wanted.person, wanted.role, wanted.course, wanted.text
-    return await fetch_all(work.db, Person, query, *who, *filters, window.after, window.limit)
+    where = Conditions(UUID(caller.sub), caller.role, caller.courses)
+    where.add("id = ?", wanted.person)
+    where.add("role = ?", wanted.role)
+    where.add("id IN (SELECT person FROM course_people WHERE course = ?)", wanted.course)
+    where.add(
+        """(strpos(lower(name || ' ' || email), lower(?)) > 0
+            OR id IN (SELECT person FROM outside_ids WHERE value = ?))""",
+        wanted.text,
+    )
+    order = window.rising("created_at", "people", where)
+    query = f"{_PEOPLE} WHERE {_VISIBLE} AND {where} {order}"
+    return await fetch_all(work.db, Person, query, *where.values)
 
 
 async def names(work: Work, people: Collection[UUID]) -> dict[UUID, str]:

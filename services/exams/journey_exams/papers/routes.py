@@ -89,11 +89,8 @@ async def list_exams(call: Call, window: Paging, course: UUID | None = None) -> 
     """Newest first."""
     where = Conditions()
     where.add("course = ANY(?)", await call.courses(course))
-    where.add("(created_at, id) < (SELECT created_at, id FROM exams WHERE id = ?)", window.after)
-    query = f"""
-        SELECT id, course, title, publication, release FROM exams WHERE {where}
-        ORDER BY created_at DESC, id DESC LIMIT {window.limit:d}
-    """
+    order = window.falling("created_at", "exams", where)
+    query = f"SELECT id, course, title, publication, release FROM exams WHERE {where} {order}"
     async with call.work() as work:
         return window.page(await fetch_all(work.db, ExamSummary, query, *where.values))
 

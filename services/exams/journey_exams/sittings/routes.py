@@ -164,8 +164,8 @@ async def list_sittings(
         where.add("course = ANY(?)", call.caller.visible_courses)
     for name, value in (("course", course), ("student", student), ("mode", mode)):
         where.add(f"{name} = ?", value)
-    where.add("(started_at, id) < (SELECT started_at, id FROM sittings WHERE id = ?)", window.after)
-    condition = f"{where} ORDER BY started_at DESC, id DESC LIMIT {window.limit:d}"
+    order = window.falling("started_at", "sittings", where)
+    condition = f"{where} {order}"
     async with call.work() as work:
         listed, now = await store.where(work, condition, *where.values), await exams.now(work)
     return window.page([summary(each, now) for each in listed])

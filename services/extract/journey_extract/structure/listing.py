@@ -7,6 +7,7 @@ from journey_contracts.base import Model
 from journey_extract.structure import store
 from journey_extract.structure.lessons import TieType
 from journey_extract.structure.related import Kinship
+from journey_runtime.conditions import Conditions
 from journey_runtime.database import fetch_all
 from journey_runtime.http.paging import Window
 from journey_runtime.work import Work
@@ -43,17 +44,16 @@ class ConceptStructure(Model):
 
 
 async def groups_of_course(work: Work, course: UUID, window: Window) -> list[ConceptGroup]:
-    query = """
+    where = Conditions(course)
+    order = window.rising("lower(name)", "groups", where)
+    query = f"""
         SELECT *, to_jsonb(ARRAY(
             SELECT jsonb_build_object('id', concepts.id, 'name', concepts.name)
             FROM ties JOIN concepts ON concepts.id = concept
             WHERE start = shown.id ORDER BY lower(concepts.name))) AS concepts
-        FROM judged_groups AS shown
-        WHERE course = $1 AND size > 0 AND ($2::uuid IS NULL
-              OR (lower(name), id) > (SELECT lower(name), id FROM groups WHERE id = $2))
-        ORDER BY lower(name), id LIMIT $3
+        FROM judged_groups AS shown WHERE course = $1 AND size > 0 AND {where} {order}
     """
-    return await fetch_all(work.db, ConceptGroup, query, course, window.after, window.limit)
+    return await fetch_all(work.db, ConceptGroup, query, *where.values)
 
 
 async def structure_of(

@@ -51,10 +51,8 @@ async def list_batches(call: Call, window: Paging, course: UUID | None = None) -
     """Newest first."""
     where = Conditions()
     where.add("course = ANY(?)", await call.courses(course))
-    where.add("(created_at, id) < (SELECT created_at, id FROM batches WHERE id = ?)", window.after)
-    query = f"""
-        SELECT * FROM batches WHERE {where} ORDER BY created_at DESC, id DESC LIMIT {window.limit:d}
-    """
+    order = window.falling("created_at", "batches", where)
+    query = f"SELECT * FROM batches WHERE {where} {order}"
     async with call.work() as work:
         return window.page(await fetch_all(work.db, StoredBatch, query, *where.values))
 

@@ -97,7 +97,7 @@ async def conclude_scoring(job: ConcludeScoring, run: JobRun) -> None:
         await work.lock("golden set")
         where = Conditions()
         where.add("batch = ?", job.batch)
-        written = await runs.listed(work, where, 1000)
+        written = await runs.listed(work, where, "ORDER BY created_at DESC")
         composites = {
             each.specification.golden_item: each.state.appraisal.scores.composite
             for each in written

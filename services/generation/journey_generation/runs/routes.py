@@ -102,11 +102,9 @@ async def list_runs(
     where.add("batch = ?", batch)
     where.add("status = ?", status)
     where.add("requested_by = ?", call.caller.sub if mine else None)
-    where.add("(created_at, id) < (SELECT created_at, id FROM runs WHERE id = ?)", window.after)
+    order = window.falling("created_at", "runs", where)
     async with call.work() as work:
-        return window.page(
-            [described(each) for each in await store.listed(work, where, window.limit)]
-        )
+        return window.page([described(each) for each in await store.listed(work, where, order)])
 
 
 @routes.get("/v1/runs/{run}", STAFF)

@@ -57,11 +57,8 @@ async def add_cost(run: UUID, work: Work, usage: Usage) -> None:
     )
 
 
-async def listed(work: Work, where: Conditions, limit: int) -> list[StoredRun]:
-    query = f"""
-        SELECT {WITHOUT_CONTEXT} FROM runs WHERE {where}
-        ORDER BY created_at DESC, id DESC LIMIT {limit:d}
-    """
+async def listed(work: Work, where: Conditions, order: str) -> list[StoredRun]:
+    query = f"SELECT {WITHOUT_CONTEXT} FROM runs WHERE {where} {order}"
     return await fetch_all(work.db, StoredRun, query, *where.values)
 
 

@@ -70,10 +70,8 @@ async def request_scan(call: CreatingCall) -> Scan:
 async def list_scans(call: Call, window: Paging) -> Page[Scan]:
     """Newest first."""
     where = Conditions()
-    where.add(
-        "(requested_at, id) < (SELECT requested_at, id FROM scans WHERE id = ?)", window.after
-    )
-    query = f"{_SCANS} WHERE {where} ORDER BY requested_at DESC, id DESC LIMIT {window.limit:d}"
+    order = window.falling("requested_at", "scans", where)
+    query = f"{_SCANS} WHERE {where} {order}"
     async with call.work() as work:
         return window.page(await fetch_all(work.db, Scan, query, *where.values))
 

@@ -49,16 +49,15 @@ class Report(Model):
     issue: Issue | None
 
 
-async def _visible(work: Work, call: RouteCall, where: Conditions, limit: int) -> list[Report]:
+async def _visible(work: Work, call: RouteCall, where: Conditions, order: str = "") -> list[Report]:
     where.add("courses <@ ?", call.caller.visible_courses)
-    query = f"{_REPORTS} WHERE {where} ORDER BY requested_at DESC, id DESC LIMIT {limit:d}"
-    return await fetch_all(work.db, Report, query, *where.values)
+    return await fetch_all(work.db, Report, f"{_REPORTS} WHERE {where} {order}", *where.values)
 
 
 async def _report(work: Work, call: RouteCall, report: UUID) -> Report:
     where = Conditions()
     where.add("id = ?", report)
-    return found(next(iter(await _visible(work, call, where, 1)), None), "report")
+    return found(next(iter(await _visible(work, call, where)), None), "report")
 
 
 @routes.post("/v1/reports", STAFF, status=202)
@@ -90,11 +89,9 @@ async def request_report(body: NewReport, call: CreatingCall) -> Report:
 async def list_reports(call: Call, window: Paging) -> Page[Report]:
     """Newest first. Faculty see those that are of their own courses alone."""
     where = Conditions()
-    where.add(
-        "(requested_at, id) < (SELECT requested_at, id FROM reports WHERE id = ?)", window.after
-    )
+    order = window.falling("requested_at", "reports", where)
     async with call.work() as work:
-        return window.page(await _visible(work, call, where, window.limit))
+        return window.page(await _visible(work, call, where, order))
 
 
 @routes.get("/v1/reports/{report}", STAFF)

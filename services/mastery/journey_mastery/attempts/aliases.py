@@ -76,6 +76,8 @@ async def targets_of(work: Work, aliases: dict[UUID, Alias]) -> dict[UUID, UUID 
 
 async def erased_until(work: Work, aliases: dict[Alias, UUID]) -> dict[UUID, datetime]:
     """For those that stand for an erased student, the time up to which no attempt is taken."""
+    if not await work.db.fetchval("SELECT EXISTS (SELECT FROM erased_students)"):
+        return {}
     students = {key: it for it, key in aliases.items() if it.kind == "student"}
     query = """
         SELECT alias, until FROM unnest($1::uuid[], $2::uuid[], $3::uuid[])

@@ -78,7 +78,7 @@ async def list_outside_ids(
     where = Conditions()
     where.add("(target IS NULL) = ?", waiting)
     where.add("kind = ?", kind)
-    where.add("(name, id) > (SELECT name, id FROM aliases WHERE id = ?)", window.after)
+    order = window.rising("name", "aliases", where)
     counted = (
         "attempts WHERE stands AND NOT withdrawn AND aliases.id IN (student_alias, item_alias)"
     )
@@ -88,8 +88,7 @@ async def list_outside_ids(
              HAVING count(DISTINCT student) = 1) AS suggestion
         FROM aliases
         WHERE {where} AND (own IS NULL OR target IS DISTINCT FROM own)
-          AND EXISTS (SELECT FROM {counted})
-        ORDER BY name, id LIMIT {window.limit:d}
+          AND EXISTS (SELECT FROM {counted}) {order}
     """
     async with call.work() as work:
         return window.page(await fetch_all(work.db, OutsideId, query, *where.values))

@@ -37,11 +37,8 @@ async def list_item_analyses(
     """The exams that have attempts, here or elsewhere, newest first."""
     where = Conditions()
     where.add("courses && ?", await call.courses(course))
-    where.add("(created_at, id) < (SELECT created_at, id FROM exams WHERE id = ?)", window.after)
-    query = f"""
-        SELECT id, title FROM exams WHERE {where} AND courses <> '{{}}'
-        ORDER BY created_at DESC, id DESC LIMIT {window.limit:d}
-    """
+    order = window.falling("created_at", "exams", where)
+    query = f"SELECT id, title FROM exams WHERE {where} AND courses <> '{{}}' {order}"
     async with call.work() as work:
         return window.page(await fetch_all(work.db, AnalysedExam, query, *where.values))
 

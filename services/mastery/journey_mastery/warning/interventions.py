@@ -106,11 +106,8 @@ async def list_interventions(
 async def list_all_interventions(call: Call, window: Paging) -> Page[Intervention]:
     """For your own advisees and in your own courses, newest first."""
     where = in_care_of(call.caller)
-    where.add("(made_at, id) < (SELECT made_at, id FROM interventions WHERE id = ?)", window.after)
-    query = f"""
-        SELECT * FROM interventions WHERE {where}
-        ORDER BY made_at DESC, id DESC LIMIT {window.limit:d}
-    """
+    order = window.falling("made_at", "interventions", where)
+    query = f"SELECT * FROM interventions WHERE {where} {order}"
     followed: dict[UUID, Intervention] = {}
     async with call.work() as work:
         logged = await fetch_all(work.db, _Stored, query, *where.values)

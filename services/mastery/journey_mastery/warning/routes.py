@@ -81,11 +81,8 @@ async def list_alerts(
     where.add("course = ?", course)
     where.add("student = ?", student)
     where.add(f"{IS_OPEN} = ?", open)
-    where.add("(risk, id) < (SELECT risk, id FROM alerts WHERE id = ?)", window.after)
-    query = f"""
-        SELECT *, {IS_OPEN} AS is_open FROM alerts WHERE {where}
-        ORDER BY risk DESC, id DESC LIMIT {window.limit:d}
-    """
+    order = window.falling("risk", "alerts", where)
+    query = f"SELECT *, {IS_OPEN} AS is_open FROM alerts WHERE {where} {order}"
     async with call.work() as work:
         return window.page(await fetch_all(work.db, Alert, query, *where.values))
 
