@@ -14,8 +14,8 @@ from tests.harness.stores import any_stores
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
-# Over a run this short, the JVM's optimising compiler costs more than it saves.
-os.environ.setdefault("JOURNEY_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1")
+# Over a run this short, the JVM's optimising compiler and G1 cost more than they save.
+os.environ.setdefault("JOURNEY_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
 
 _NEED_STORES = {"stores", "own_stores"}
 # Each of three workers takes one of these, and starts stores for it. The tests that need no stores,

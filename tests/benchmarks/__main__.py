@@ -22,6 +22,7 @@ from tests.benchmarks import (
     parsing,
     reading,
     review,
+    scale,
     search,
     students,
     web,
@@ -105,6 +106,8 @@ def main(chosen):
         "web": web.rows,
         "reading": reading.rows,
         "footprint": footprint.rows,
+        "scale": scale.rows,
+        "scale-search": scale.search_rows,
     }
     parts = [*on_stores, "parsing", "calibration", *on_their_own]
     if unknown := set(chosen) - set(parts):

@@ -71,11 +71,11 @@ class GraphedSchool(School):
 
         run(write(iter(patches)))
 
-    def settle_graph(self):
+    def settle_graph(self, patience=PATIENCE):
         unsynced = " UNION ALL ".join(
             f"SELECT FROM {schema_of(owner)}.graph_sync WHERE state <> 'synced'" for owner in OWNERS
         )
-        until(lambda: not self.installation.sql(f"{unsynced} LIMIT 1"), PATIENCE)
+        until(lambda: not self.installation.sql(f"{unsynced} LIMIT 1"), patience)
 
     def _import_curriculum(self):
         note("  Importing the curriculum, and filling the graph")

@@ -20,16 +20,23 @@ TARGET_MS, LEAST_RECALL = 50, 0.95
 
 
 def rows(stores):
-    note(f"Search among {PASSAGES:,} passages")
+    for title, (p95, recall) in measured_among(stores, PASSAGES).items():
+        yield f"{title}: p95 in ms", f"{p95:.0f}", "", "", "under 50", p95 < TARGET_MS
+        yield "  recall@10", f"{recall:.3f}", "", "", "0.95", recall >= LEAST_RECALL
+
+
+def measured_among(stores, passages):
+    """Each case's p95 and recall."""
+    note(f"Search among {passages:,} passages")
     with own_corner(stores) as corner:
-        return uvloop.run(_load_and_measure(corner))
+        return uvloop.run(_load_and_measure(corner, passages))
 
 
-async def _load_and_measure(corner):
+async def _load_and_measure(corner, passages):
     async with alone.started(await alone.migrated(corner), uuid4()) as embed:
         other, embedder = embed.another_school(), embed.runtime.use(open_embedder)
-        large = SyntheticSchool(embed.institution, embedder)
-        small = SyntheticSchool(other.institution, embedder, PASSAGES // 99)
+        large = SyntheticSchool(embed.institution, embedder, passages)
+        small = SyntheticSchool(other.institution, embedder, passages // 99)
         db = await asyncpg.connect(embed.admin_url)
         try:
             await large.load(db, small)
@@ -39,18 +46,14 @@ async def _load_and_measure(corner):
 
 
 async def measured(embed, large, other, small):
-    count, found = WARMING + QUERIES, []
+    count = WARMING + QUERIES
     cases = {
         "A question, in all courses": (embed, large.questions(count), None),
         "A question, in one course": (embed, large.questions(count), large.courses[:1]),
         "A concept's name, in all courses": (embed, large.names(count), None),
         "A question, in a school with 1% of the vectors": (other, small.questions(count), None),
     }
-    for title, case in cases.items():
-        p95, recall = await _measure(*case)
-        found.append((f"{title}: p95 in ms", f"{p95:.0f}", "", "", "under 50", p95 < TARGET_MS))
-        found.append(("  recall@10", f"{recall:.3f}", "", "", "0.95", recall >= LEAST_RECALL))
-    return found
+    return {title: await _measure(*case) for title, case in cases.items()}
 
 
 async def _measure(embed, queries, teaches):

@@ -19,22 +19,25 @@ _SYLLABLES = [consonant + vowel for consonant in "bdgkmnprtvz" for vowel in "aou
 class SyntheticSchool:
     def __init__(self, institution, embedder, passages=PASSAGES):
         self.size = passages
-        self.courses = [uuid4() for _ in range(COURSES)]
+        # A larger school has more courses, documents and concepts, and not larger ones.
+        times = max(1, passages // PASSAGES)
+        self._documents, self._concepts = times * DOCUMENTS, times * CONCEPTS
+        self.courses = [uuid4() for _ in range(times * COURSES)]
         self._institution, self._embedder = institution, embedder
         self._chance = numpy.random.default_rng(passages)
         made_up = ["".join(syllables) + "k" for syllables in product(_SYLLABLES, repeat=3)]
         self._words = [words_of(word)[0] for word in made_up[:VOCABULARY]]
-        self._names = self._texts(CONCEPTS, 2)
+        self._names = self._texts(self._concepts, 2)
 
     def questions(self, count):
         return self._texts(count, WORDS_PER_QUESTION)
 
     def names(self, count):
-        return [self._names[place] for place in self._unevenly(CONCEPTS, count)]
+        return [self._names[place] for place in self._unevenly(self._concepts, count)]
 
     async def load(self, db, *others):
         """As the superuser. The large indexes are built last, which is far quicker."""
-        await db.execute("SET search_path = embed, public; SET maintenance_work_mem = '512MB'")
+        await db.execute("SET search_path = embed, public; SET maintenance_work_mem = '2GB'")
         indexes = await db.fetch(
             "SELECT indexname, indexdef FROM pg_indexes WHERE indexdef ~ 'USING (gin|hnsw)'"
         )
@@ -55,12 +58,12 @@ class SyntheticSchool:
 
     async def _load_passages(self, db, passages):
         note("  Loading passages")
-        documents = [uuid4() for _ in range(DOCUMENTS)]
+        documents = [uuid4() for _ in range(self._documents)]
         texts = self._texts(self.size, WORDS_PER_PASSAGE)
         rows = []
         for place, (passage, text) in enumerate(zip(passages, texts, strict=True)):
             number = _document_at(place)
-            course = self.courses[number % COURSES]
+            course = self.courses[number % len(self.courses)]
             rows.append((passage, documents[number], 1, course, "Sample", "", text, passage.hex))
         columns = "id document version course document_title heading text input_hash"
         await db.copy_records_to_table("passages", records=rows, columns=columns.split())
@@ -77,9 +80,10 @@ class SyntheticSchool:
         """One for each passage. To cluster, it blends its document's topic with another."""
         note("  Loading vectors")
         embedder = self._embedder
-        topics = numpy.array((await embedder.embed_texts(self.questions(DOCUMENTS))).whole, "f4")
+        about = await embedder.embed_texts(self.questions(self._documents))
+        topics = numpy.array(about.whole, "f4")
         vectors = topics[_document_at(numpy.arange(self.size))]
-        vectors += 0.7 * topics[self._chance.integers(DOCUMENTS, size=self.size)]
+        vectors += 0.7 * topics[self._chance.integers(self._documents, size=self.size)]
         vectors += self._chance.normal(0, 0.01, vectors.shape)
         await db.set_type_codec("vector", encoder=_binary, decoder=bytes, format="binary")
         rows = (
@@ -90,8 +94,8 @@ class SyntheticSchool:
         await db.copy_records_to_table("vectors", records=rows, columns=columns.split())
 
     async def _load_links(self, db, passages):
-        concepts = [uuid4() for _ in range(CONCEPTS)]
-        taught = self._unevenly(CONCEPTS, (self.size, LINKS_PER_PASSAGE))
+        concepts = [uuid4() for _ in range(self._concepts)]
+        taught = self._unevenly(self._concepts, (self.size, LINKS_PER_PASSAGE))
         links = [
             (passage, concepts[place], self._chance.random(), False)
             for passage, places in zip(passages, taught.tolist(), strict=True)
@@ -116,7 +120,7 @@ class SyntheticSchool:
 
 
 def _document_at(place):
-    return place * DOCUMENTS // PASSAGES % DOCUMENTS
+    return place * DOCUMENTS // PASSAGES
 
 
 def _binary(vector):

@@ -17,7 +17,7 @@ PATIENCE = 1800
 _PER_LECTURE = PASSAGES // DOCUMENTS
 _COPIED = """
     extract.documents extract.chunks extract.concepts extract.names extract.links
-    extract.announcements extract.graph_sync review.tasks curriculum.passages curriculum.concepts
+    extract.announcements review.tasks curriculum.passages curriculum.concepts
     curriculum.linked_chunks curriculum.teachings embed.links
 """
 _OF_CONCEPTS = {"concept", "proposed", "canonical", "subject"}
@@ -104,6 +104,7 @@ class WholeSchool(School):
         sql("ANALYZE")
 
     def _copy_graph(self):
+        self.copy_rows("extract.graph_sync", DOCUMENTS // UPLOADED - 1)
         note("  Filling the graph")
         concepts = "UNWIND range(0, $concepts) AS n CREATE (:Node:SubConcept {uid: $at + 'c' + n})"
         chunks = """

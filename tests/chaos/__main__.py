@@ -13,8 +13,10 @@ from journey_runtime.service import service_names
 from tests.chaos.faults import Faults
 from tests.chaos.traffic import Traffic
 from tests.harness.classroom import Classroom
+from tests.harness.collector import Collector
 from tests.harness.installation import Installation, own_corner
 from tests.harness.stores import temporary_stores
+from tests.harness.whole_files import LONG_SESSIONS
 from tests.standins.claude import ClaudeStandIn
 from tests.standins.voyage import VoyageStandIn
 
@@ -59,7 +61,10 @@ def main():
     with (
         temporary_stores() as (home, settings),
         own_corner(settings) as corner,
-        Installation(corner, folder, JOURNEY_TOKEN_SECONDS="3600") as system,
+        Collector() as collector,
+        Installation(
+            corner, folder, JOURNEY_OTLP_ENDPOINT=collector.url, **LONG_SESSIONS
+        ) as system,
         ClaudeStandIn() as claude,
         VoyageStandIn() as voyage,
     ):

@@ -9,8 +9,7 @@ from journey_stack.native import commands, jars, java
 from journey_stack.ports import LOOPBACK
 
 FLAGS = (
-    # The serial collector starts a little sooner, but pauses seven times as long in bulk writes.
-    "-XX:+UseG1GC",
+    # No collector is named. The serial one starts sooner, but pauses seven times as long as G1.
     "--add-opens=java.base/java.nio=ALL-UNNAMED",
     "--add-opens=java.base/java.io=ALL-UNNAMED",
     "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
