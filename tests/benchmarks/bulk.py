@@ -24,6 +24,7 @@ _INDEXES = """
     SELECT indexrelid::regclass::text AS name, pg_get_indexdef(indexrelid) AS definition,
            indisunique, indimmediate FROM pg_index WHERE indrelid = $1::text::regclass
 """
+# So sync-retry takes the copies to the graph.
 _RESENT_AT_ONCE = {"state": "'pending'", "sent_at": "now() - interval '1 day'"}
 
 _TWINS = """
@@ -58,9 +59,7 @@ def give_everyone_a_years_answers(installation):
 def multiply(school, times):
     """Copies all of its rows. Each copy changes every id alike, so its rows refer to each other."""
     installation = school.installation
-    tables = [each["name"] for each in installation.sql(_TABLES)]
-    # Last, as sync-retry takes these to the graph as soon as they are there.
-    for table in sorted(tables, key=lambda name: name.endswith(".graph_sync")):
+    for table in (each["name"] for each in installation.sql(_TABLES)):
         if rows := installation.count(f"{table} WHERE institution = $1", school.id):
             note(f"  Copying the {rows:,} rows of {table}")
             _copy(installation, table, school.id, times - 1)

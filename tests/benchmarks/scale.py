@@ -54,7 +54,9 @@ def search_rows():
 
 def grow(school):
     installation = school.installation
+    installation.stop("sync-retry")
     bulk.multiply(school, TIMES)
+    installation.start("sync-retry")
     note("  Filling the graph")
     school.settle_graph(2 * PATIENCE)
     until(lambda: not installation.topics.lag(), PATIENCE)

@@ -141,7 +141,7 @@ class Ledger:
             WHERE institution = $1 AND aggregate IN (
                 SELECT aggregate FROM {self._patches}
                 WHERE institution = $1 AND state = 'pending' AND bulk = $2 AND sent_at < $3
-                LIMIT {PAGE} FOR UPDATE SKIP LOCKED
+                ORDER BY sent_at LIMIT {PAGE} FOR UPDATE SKIP LOCKED
             )
             RETURNING *
             """,

@@ -1,6 +1,7 @@
 """A class's spread, and one student's place in it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping
 from uuid import UUID
 
 import numpy
@@ -16,6 +17,7 @@ from journey_runtime.database import fetch_all
 from journey_runtime.http.calls import Call
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.rules import MENTOR
+from journey_runtime.work import Work
 
 routes = Routes("mastery")
 
@@ -31,10 +33,9 @@ _OF_EACH = """
     GROUP BY student ORDER BY 2, 1
 """
 # A look-up, as a join's cached plan would try every student with every concept.
-_MEANS = """
-    SELECT system, student, avg(probability)
-    FROM estimates, jsonb_array_elements_text($1::jsonb -> concept::text) AS system
-    WHERE student = ANY($2) GROUP BY system, student
+_SUMS = """
+    SELECT ($1::jsonb -> concept::text)::integer, student, sum(probability), count(*)
+    FROM estimates WHERE student = ANY($2) GROUP BY 1, 2
 """
 
 
@@ -70,16 +71,13 @@ async def get_cohort(course: UUID, call: Call, student: UUID | None = None) -> l
             await courses_of(work, call, student, course)
         concepts = list(await concepts_tested(work, [course]))
     systems = await Structure(call.runtime, call.caller.institution).systems(concepts)
-    members = {str(it): [_WHOLE, *systems.get(it, ())] for it in (course, *concepts)}
-    means: defaultdict[str, dict[UUID, float]] = defaultdict(dict)
+    members = {it: (_WHOLE, *sorted(systems.get(it, ()))) for it in (course, *concepts)}
     async with call.work() as work:
-        students = await enrolled(work, course)
-        for code, who, mean in await work.db.fetch(_MEANS, members, students):
-            means[code][who] = mean
+        means = await _means(work, members, await enrolled(work, course))
     titles = {_WHOLE: "The whole course"} | {
         k: it for k, it in OUTLINE[Axis.SYSTEM].items() if k in means
     }
-    return [_spread(code, title, means[code], student) for code, title in titles.items()]
+    return [_spread(code, title, means.get(code, {}), student) for code, title in titles.items()]
 
 
 @routes.get("/v1/courses/{course}/cohort/students", MENTOR)
@@ -90,6 +88,21 @@ async def list_cohort_students(course: UUID, call: Call) -> list[CohortStudent]:
     async with call.work() as work:
         concepts = dict.fromkeys(map(str, [course, *await concepts_tested(work, [course])]))
         return await fetch_all(work.db, CohortStudent, _OF_EACH, course, concepts, advisor)
+
+
+async def _means(
+    work: Work, members: Mapping[UUID, tuple[str, ...]], students: Collection[UUID]
+) -> dict[str, dict[UUID, float]]:
+    """By system and student. Concepts of the same systems are summed together, in one pass."""
+    mixes = list(set(members.values()))
+    places = {str(concept): mixes.index(mix) for concept, mix in members.items()}
+    sums = defaultdict[str, Counter[UUID]](Counter)
+    counts = defaultdict[str, Counter[UUID]](Counter)
+    for place, student, total, count in await work.db.fetch(_SUMS, places, students):
+        for code in () if place is None else mixes[place]:
+            sums[code][student] += total
+            counts[code][student] += count
+    return {code: {it: own[it] / counts[code][it] for it in own} for code, own in sums.items()}
 
 
 def _spread(code: str, name: str, means: dict[UUID, float], student: UUID | None) -> Spread:
