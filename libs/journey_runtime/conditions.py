@@ -1,5 +1,7 @@
 """A WHERE clause that is put together from a list's filters."""
 
+from collections.abc import Collection
+
 
 class Conditions:
     """Holds only those that apply, so that each mix of filters gets a plan of its own."""
@@ -13,6 +15,13 @@ class Conditions:
         if value is not None:
             self.values.append(value)
             self._clauses.append(clause.replace("?", f"${len(self.values)}"))
+
+    def among(self, column: str, values: Collection[object] | None) -> None:
+        """With one value, equality lets an index give the rows' order."""
+        if values is not None and len(values) == 1:
+            self.add(f"{column} = ?", *values)
+        else:
+            self.add(f"{column} = ANY(?)", values)
 
     def __str__(self) -> str:
         return " AND ".join(self._clauses) or "true"

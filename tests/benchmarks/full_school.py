@@ -7,14 +7,14 @@ from journey_contracts.attempts import AttemptsRecorded
 from journey_runtime.terminal import note
 from tests.benchmarks.graphed_school import ITEMS, GraphedSchool
 from tests.benchmarks.large_class import LargeClass
-from tests.benchmarks.synthetic_school import DOCUMENTS
+from tests.benchmarks.synthetic_school import DOCUMENTS, PASSAGES
 from tests.benchmarks.whole_school import PATIENCE, UPLOADED, WholeSchool
 from tests.harness.classroom import table
 from tests.harness.school import DRUGS
 from tests.harness.topics import envelope
 from tests.harness.waiting import until
 
-DRAFTS = 50
+DRAFTS, RUNS = 50, 100
 # The students whose pages are opened have a year's answers. The others have a few.
 BUSY_STUDENTS, A_YEARS_ANSWERS, A_FEW_ANSWERS = 10, 1700, 30
 
@@ -25,6 +25,9 @@ class FullSchool(LargeClass, WholeSchool, GraphedSchool):
         self.copy_rows("ingest.documents", DOCUMENTS // UPLOADED - 1)
         self.upload()
         self.confirm(*DRUGS)
+        self.copy_rows("extract.verdicts", PASSAGES // 2 // len(DRUGS))
+        self.draft()
+        self.copy_rows("generation.runs", RUNS)
         self._fill_bank()
         self._fill_class()
         self.settle_graph()

@@ -20,7 +20,10 @@ from tests.harness.waiting import until
 
 TIMES, MOST_SLOWER, ROUNDS = 10, 3, 5
 # What sums the whole school up may grow with it.
-SUMMARIES = ()
+_SUMMARY = re.compile(
+    r"/(start|hierarchy|(coverage|compliance)\S*)? as admin"
+    r"|GET /v1/(coverage/\w+|review/counts|setup|headcounts|groundings|units)"
+)
 
 
 @contextmanager
@@ -133,7 +136,7 @@ def _median_ms(request):
 
 def compared(before, after):
     ratios = {title: after[title] / before[title] for title in before}
-    summaries = {title for title in ratios if title.startswith(SUMMARIES)}
+    summaries = {title for title in ratios if _SUMMARY.fullmatch(title)}
     for titles, most in ((ratios.keys() - summaries, MOST_SLOWER), (summaries, TIMES)):
         ranked = sorted(titles, key=ratios.get, reverse=True)
         for title in ranked[: max(5, sum(ratios[it] > most for it in ranked))]:

@@ -45,21 +45,15 @@ class Checklist(Model):
     """For the first step that is not done."""
 
 
-class _Member(Model):
-    role: str
-    active: bool
-    courses: list[str]
-
-
 @routes.get("/v1/setup", ADMIN)
 async def get_checklist(call: Call) -> Checklist:
     view, scope = await read_scope(call, Narrowing(), ILOS, SLOS, DOCUMENTS, CONCEPTS, ITEMS)
     graph = school_graph(call.runtime, call.caller.institution)
     sat = (await graph.read(SAT, since=scope.since, until=scope.until))[SAT]
-    people = [it for it in await call.ask_for_all("accounts", "/v1/people", _Member) if it.active]
+    people = await call.ask("accounts", "/v1/headcounts")
     reached = dict(_in_the_graph(view, scope)) | {
-        "faculty": (course for it in people if it.role != "student" for course in it.courses),
-        "students": (course for it in people if it.role == "student" for course in it.courses),
+        "faculty": (it["course"] for it in people if it["role"] != "student"),
+        "students": (it["course"] for it in people if it["role"] == "student"),
         "attempts": (it.course for it in view[ITEMS].values() if it.id in sat),
     }
     steps = [_step(name, set(reached[name]), scope) for name in _STEPS]

@@ -49,7 +49,7 @@ Filtering = Annotated[ItemFilter, Depends()]
 
 async def conditions_of(call: RouteCall, wanted: ItemFilter) -> Conditions:
     where = Conditions()
-    where.add("course = ANY(?)", await call.courses(wanted.course))
+    where.among("course", await call.courses(wanted.course))
     for column in ("status", "use", "imported_in"):
         where.add(f"{column} = ?", getattr(wanted, column))
     for word in (wanted.q or "").casefold().split():

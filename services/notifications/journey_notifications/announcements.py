@@ -79,7 +79,7 @@ async def list_announcements(
 ) -> Page[Announcement]:
     """Those that have been made, newest first."""
     where = Conditions()
-    where.add("course = ANY(?)", await call.courses(course))
+    where.among("course", await call.courses(course))
     order = window.falling("made_at", "announcements_made", where)
     query = f"SELECT * FROM announcements_made WHERE {where} {order}"
     async with call.work() as work:

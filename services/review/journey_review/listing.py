@@ -68,6 +68,25 @@ async def count_tasks(call: Call, wanted: Filtering) -> list[TaskCount]:
         return await fetch_all(work.db, TaskCount, query, *where.values)
 
 
+@routes.get("/v1/review/kinds", STAFF)
+async def list_task_kinds(call: Call, wanted: Filtering) -> list[str]:
+    """Those that the queue has with the same filters. It is quicker than counting them."""
+    where = await _conditions(call, wanted)
+    query = f"SELECT DISTINCT kind FROM tasks WHERE {where} ORDER BY 1"
+    if call.caller.visible_courses is None and not (wanted.course or wanted.document):
+        # It steps through the index from kind to kind, and reads no more of a whole school's tasks.
+        query = f"""
+            WITH RECURSIVE kinds (name) AS (
+                SELECT min(kind) FROM tasks UNION ALL
+                SELECT (SELECT min(kind) FROM tasks WHERE kind > name) FROM kinds
+                WHERE name IS NOT NULL)
+            SELECT name FROM kinds, LATERAL (
+                SELECT FROM tasks WHERE kind = name AND {where} ORDER BY priority LIMIT 1) AS first
+        """
+    async with call.work() as work:
+        return [row[0] for row in await work.db.fetch(query, *where.values)]
+
+
 @routes.get("/internal/tasks/open", services("insights"))
 async def list_open_tasks(kind: Name, call: Call) -> list[OpenTask]:
     query = "SELECT id, course, title FROM tasks WHERE kind = $1 AND status = 'open'"
@@ -93,12 +112,7 @@ async def _conditions(call: RouteCall, wanted: TaskFilter) -> Conditions:
     where, caller = Conditions(), call.caller
     for column in ("status", "kind", "document", "subject", "assignee"):
         where.add(f"{column} = ?", getattr(wanted, column))
-    courses = await call.courses(wanted.course)
-    # With one course, equality lets the index give the order.
-    if courses is not None and len(courses) == 1:
-        where.add("course = ?", courses[0])
-    else:
-        where.add("course = ANY(?)", courses)
+    where.among("course", await call.courses(wanted.course))
     where.add("(assignee IS NULL) = ?", wanted.unassigned or None)
     where.add("strpos(lower(title), lower(?)) > 0", wanted.q)
     if not wanted.for_others:

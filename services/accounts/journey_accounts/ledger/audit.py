@@ -13,6 +13,7 @@ from journey_accounts.rules import ANY_ADMIN
 from journey_contracts.base import Model, Name
 from journey_files.exchange import CSV, CSV_REPLY, attachment
 from journey_files.writing import csv_file, csv_rows
+from journey_runtime.conditions import Conditions
 from journey_runtime.database import fetch_all
 from journey_runtime.http.calls import Call, RouteCall
 from journey_runtime.http.paging import Page, Paging, Window
@@ -24,20 +25,17 @@ routes = Routes("audit and spending")
 _EXPORTED_AT_ONCE = 5000
 _HEADER = "Time", "Actor", "Actor name", "Action", "Target", "Target name", "Course", "Detail"
 _SEARCH = """
-    SELECT log.*, actors.name AS actor_name, targets.name AS target_name
-    FROM audit_log AS log
-    LEFT JOIN people AS actors ON actors.id::text = actor
-    LEFT JOIN people AS targets ON targets.id = target
-    WHERE ($1::text IS NULL OR actor = $1) AND ($2::text IS NULL OR action ^@ $2)
-      AND ($3::uuid IS NULL OR target = $3) AND ($4::uuid IS NULL OR course = $4)
-      AND at >= coalesce($5::timestamptz, '-infinity')
-      AND at < coalesce($6::timestamptz, 'infinity')
-      AND ($7::text IS NULL OR strpos(
-          lower(concat_ws(' ', action, detail, actors.name, targets.name)), lower($7)) > 0)
-      AND at <= coalesce((SELECT at FROM audit_log WHERE id = $8), 'infinity')
-      AND ($8::uuid IS NULL OR (at, log.id) < (SELECT at, id FROM audit_log WHERE id = $8))
-    ORDER BY at DESC, log.id DESC LIMIT $9
+    SELECT * FROM audit_log, LATERAL (
+        SELECT (SELECT name FROM people
+                WHERE id = CASE WHEN actor ~ '^[0-9a-f-]{36}$' THEN actor::uuid END) AS actor_name,
+               (SELECT name FROM people WHERE id = target) AS target_name
+    ) AS names
 """
+# In the order of the filters.
+_CONDITIONS = (
+    *("actor = ?", "action ^@ ?", "target = ?", "course = ?", "at >= ?", "at < ?"),
+    "strpos(lower(concat_ws(' ', action, detail, actor_name, target_name)), lower(?)) > 0",
+)
 
 
 class AuditEntry(Model):
@@ -95,6 +93,10 @@ async def export_audit_log(call: Call, filters: Filters) -> StreamingResponse:
 
 
 async def _page(call: RouteCall, filters: tuple[object, ...], window: Window) -> Page[AuditEntry]:
+    where = Conditions()
+    for condition, value in zip(_CONDITIONS, filters, strict=True):
+        where.add(condition, value)
+    order = window.falling("at", "audit_log", where)
+    query = f"{_SEARCH} WHERE {where} {order}"
     async with call.work() as work:
-        rows = await fetch_all(work.db, AuditEntry, _SEARCH, *filters, window.after, window.limit)
-    return window.page(rows)
+        return window.page(await fetch_all(work.db, AuditEntry, query, *where.values))

@@ -7,7 +7,7 @@ from pydantic import Field
 from journey_accounts.people import store
 from journey_accounts.people.adding import AddedPerson, Adding, Newcomer
 from journey_accounts.people.person import Person, SchoolRole, System
-from journey_accounts.people.store import PeopleFilter
+from journey_accounts.people.store import Headcount, PeopleFilter
 from journey_accounts.rules import ADMIN, MEMBER
 from journey_contracts.addresses import Email
 from journey_contracts.base import Model, Name
@@ -58,13 +58,21 @@ async def list_people(
     role: SchoolRole | None = None,
     course: UUID | None = None,
     q: Annotated[Name | None, Query(description="Part of a name, or an outside id.")] = None,
+    ids: Annotated[tuple[UUID, ...] | None, Query(alias="id", max_length=100)] = None,
 ) -> Page[Person]:
     """An admin sees all. Others see themselves, their advisees, and those whom they teach with."""
     if course is not None:
         await call.require_course(course)
-    wanted = PeopleFilter(role=role, course=course, text=q)
+    wanted = PeopleFilter(people=ids, role=role, course=course, text=q)
     async with call.work() as work:
         return window.page(await store.visible(work, call.caller, wanted, window))
+
+
+@routes.get("/v1/headcounts", MEMBER)
+async def list_headcounts(call: Call) -> list[Headcount]:
+    """Of the active people whom you may see, by course and role."""
+    async with call.work() as work:
+        return await store.headcounts(work, call.caller)
 
 
 @routes.get("/v1/me", MEMBER)
@@ -75,7 +83,9 @@ async def get_myself(call: Call) -> Person:
 @routes.get("/v1/people/{person}", MEMBER)
 async def get_person(person: UUID, call: Call) -> Person:
     async with call.work() as work:
-        seen = await store.visible(work, call.caller, PeopleFilter(person=person), Window(None, 1))
+        seen = await store.visible(
+            work, call.caller, PeopleFilter(people=[person]), Window(None, 1)
+        )
     return found(next(iter(seen), None), "person")
 
 

@@ -36,10 +36,25 @@ _VISIBLE = """(
 
 
 class PeopleFilter(Model):
-    person: UUID | None = None
+    people: tuple[UUID, ...] | None = None
     role: Role | None = None
     course: UUID | None = None
     text: str | None = None
+
+
+class Headcount(Model):
+    course: UUID
+    role: Role
+    people: int
+
+
+async def headcounts(work: Work, caller: Caller) -> list[Headcount]:
+    query = f"""
+        SELECT member.course, role, count(*) AS people
+        FROM people JOIN course_people AS member ON member.person = id
+        WHERE active AND {_VISIBLE} GROUP BY 1, 2 ORDER BY 1, 2
+    """
+    return await fetch_all(work.db, Headcount, query, UUID(caller.sub), caller.role, caller.courses)
 
 
 async def lock_people(work: Work) -> None:
@@ -61,7 +76,7 @@ async def everyone(work: Work) -> list[Person]:
 
 async def visible(work: Work, caller: Caller, wanted: PeopleFilter, window: Window) -> list[Person]:
     where = Conditions(UUID(caller.sub), caller.role, caller.courses)
-    where.add("id = ?", wanted.person)
+    where.add("id = ANY(?)", wanted.people)
     where.add("role = ?", wanted.role)
     where.add("id IN (SELECT person FROM course_people WHERE course = ?)", wanted.course)
     where.add(

@@ -20,6 +20,9 @@ _WINDOWS = 2 * DEPTH
 SCORED = 900
 # Up to this many passages, comparing with each is quicker than sifting them out of the index.
 MOST_COMPARED = 6000
+# Past an index of this size, that rises with its square root: the fewer of the index's passages are
+# wanted, the more of it has to be sifted.
+_MEASURED_AMONG = 65_000
 # For a query that is nothing but a name, its links count as much as the other rankings together.
 _WEIGHT_OF_A_NAME = 2
 
@@ -56,10 +59,15 @@ _EVERY_ONE = f"""
 """
 
 
-async def _passages_in(work: Work, courses: Courses) -> int:
+async def _are_few(work: Work, courses: Courses) -> bool:
     marks = [f"@{each}" for each in ([work.institution] if courses is None else courses)]
-    query = "SELECT coalesce(sum(passages), 0) FROM stem_counts WHERE stem = ANY($1)"
-    return int(await work.db.fetchval(query, marks))
+    query = """
+        SELECT coalesce(sum(passages), 0),
+               (SELECT reltuples FROM pg_class WHERE oid = 'passages'::regclass)
+        FROM stem_counts WHERE stem = ANY($1)
+    """
+    ((wanted, indexed),) = await work.db.fetch(query, marks)
+    return bool(wanted <= MOST_COMPARED * max(1, indexed / _MEASURED_AMONG) ** 0.5)
 
 
 async def by_vectors(
@@ -77,7 +85,7 @@ async def by_vectors(
     )
     await hnsw.prepare_scan(work, _WINDOWS)
     asked = Vector(query).to_text(), embedder.model, courses
-    if await _passages_in(work, courses) <= MOST_COMPARED:
+    if await _are_few(work, courses):
         scores = await _scores(work, _EVERY_ONE, *asked, work.institution)
     else:
         scores = await _scores(work, nearest_query(embedder.dimensions), *asked)

@@ -88,7 +88,7 @@ async def described(work: Work, exam: Exam) -> ExamView:
 async def list_exams(call: Call, window: Paging, course: UUID | None = None) -> Page[ExamSummary]:
     """Newest first."""
     where = Conditions()
-    where.add("course = ANY(?)", await call.courses(course))
+    where.among("course", await call.courses(course))
     order = window.falling("created_at", "exams", where)
     query = f"SELECT id, course, title, publication, release FROM exams WHERE {where} {order}"
     async with call.work() as work:

@@ -161,7 +161,7 @@ async def list_sittings(
     if call.caller.role is Role.STUDENT:
         where.add("student = ?", UUID(call.caller.sub))
     else:
-        where.add("course = ANY(?)", call.caller.visible_courses)
+        where.among("course", call.caller.visible_courses)
     for name, value in (("course", course), ("student", student), ("mode", mode)):
         where.add(f"{name} = ?", value)
     order = window.falling("started_at", "sittings", where)

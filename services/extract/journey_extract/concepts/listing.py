@@ -12,6 +12,7 @@ from journey_extract.concepts import concept_store
 from journey_extract.concepts.concept import Concept
 from journey_extract.concepts.store import BEST_FIRST
 from journey_extract.reading.proposal import Named, RelationType
+from journey_runtime.conditions import Conditions
 from journey_runtime.database import fetch_all
 from journey_runtime.http.calls import RouteCall
 from journey_runtime.http.paging import Window
@@ -136,6 +137,9 @@ async def details(work: Work, concept: UUID, courses: Sequence[UUID] | None) -> 
 async def concepts_of_course(
     work: Work, course: UUID, verified: bool | None, least_confidence: float, window: Window
 ) -> list[CourseConcept]:
+    where = Conditions(course, least_confidence)
+    where.add("(coalesce(verified_passages, 0) > 0) = ?", verified)
+    order = window.rising("lower(name)", "concepts", where)
     query = f"""
         WITH taught AS (
             SELECT concept AS id,
@@ -149,16 +153,17 @@ async def concepts_of_course(
         ), added AS (
             SELECT DISTINCT canonical AS id FROM additions JOIN concepts ON id = concept
             WHERE course = $1
+        ), listed AS MATERIALIZED (
+            -- Row-level security allows an index only for a plain column, which this makes of id.
+            SELECT *, added.id IS NOT NULL AS is_added FROM taught FULL JOIN added USING (id)
         )
         SELECT id, name, aliases, type, term, definition, tags, confidence,
                coalesce(provider, 'person') AS provider, coalesce(passages, 0) AS passages,
                coalesce(verified_passages, 0) AS verified_passages
-        FROM taught FULL JOIN added USING (id) JOIN concepts USING (id)
-        WHERE ($2::boolean IS NULL OR (coalesce(verified_passages, 0) > 0) = $2)
-          AND (coalesce(confidence, 1) >= $3 OR verified_passages > 0 OR added.id IS NOT NULL)
-          AND ($4::uuid IS NULL
-               OR (lower(name), id) > (SELECT lower(name), id FROM concepts WHERE id = $4))
-        ORDER BY lower(name), id LIMIT $5
+        FROM listed, LATERAL (
+            -- OFFSET keeps it to one look-up each, and from reading the whole school's.
+            SELECT name, aliases, type, term, definition, tags FROM concepts
+            WHERE concepts.id = listed.id OFFSET 0) AS concept
+        WHERE (coalesce(confidence, 1) >= $2 OR verified_passages > 0 OR is_added) AND {where} {order}
     """
-    filters = course, verified, least_confidence
-    return await fetch_all(work.db, CourseConcept, query, *filters, window.after, window.limit)
+    return await fetch_all(work.db, CourseConcept, query, *where.values)

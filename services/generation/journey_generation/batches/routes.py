@@ -50,7 +50,7 @@ async def propose_batch(course: UUID, body: Parameters, call: CreatingCall) -> B
 async def list_batches(call: Call, window: Paging, course: UUID | None = None) -> Page[StoredBatch]:
     """Newest first."""
     where = Conditions()
-    where.add("course = ANY(?)", await call.courses(course))
+    where.among("course", await call.courses(course))
     order = window.falling("created_at", "batches", where)
     query = f"SELECT * FROM batches WHERE {where} {order}"
     async with call.work() as work:

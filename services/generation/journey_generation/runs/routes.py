@@ -98,7 +98,7 @@ async def list_runs(
 ) -> Page[Run]:
     """Newest first."""
     where = Conditions()
-    where.add("course = ANY(?)", await call.courses(course))
+    where.among("course", await call.courses(course))
     where.add("batch = ?", batch)
     where.add("status = ?", status)
     where.add("requested_by = ?", call.caller.sub if mine else None)

@@ -20,9 +20,10 @@ from journey_insights.coverage.heatmap import (
     unknown_systems,
 )
 from journey_insights.coverage.tally import page_ranks, taught_in, tested_in
+from journey_insights.graph.records import Concept
 from journey_insights.graph.scope import Narrowed, Narrowing, read_scope
 from journey_insights.settings import InsightsSettings
-from journey_runtime.http.calls import Call, CreatingCall
+from journey_runtime.http.calls import Call, CreatingCall, RouteCall
 from journey_runtime.http.paging import Page, Paging
 from journey_runtime.http.problems import Problem
 from journey_runtime.http.routes import Routes
@@ -122,11 +123,6 @@ async def list_covered_concepts(
     view, scope = await read_scope(call, asked, *KINDS)
     courses, ranks = scope.courses, page_ranks(view)
     items = tested_in(view, courses).items
-    async with call.work() as work:
-        rows = await work.db.fetch("SELECT concept::text, betweenness FROM bridges")
-        is_scanned = await work.db.fetchval("SELECT true FROM snapshots LIMIT 1")
-    bridges = {row["concept"]: row["betweenness"] for row in rows}
-    order = ranks if by == "page_rank" else bridges
     chosen = [
         each
         for each in taught_in(view, courses).concepts.values()
@@ -135,8 +131,11 @@ async def list_covered_concepts(
         and _has(each.topics, topic)
         and tested in (None, each.id in items)
     ]
+    order = ranks if by == "page_rank" else await _betweenness(call, chosen) or {}
     chosen.sort(key=lambda each: (-order.get(each.id, 0), each.name.casefold(), each.id))
     start = window.start_among([each.id for each in chosen])
+    shown = chosen[start : start + window.limit]
+    bridges = await _betweenness(call, shown)
     return window.page(
         [
             CoveredConcept(
@@ -145,11 +144,20 @@ async def list_covered_concepts(
                 courses=[UUID(it) for it in scope.offerings if it in each.courses],
                 items=len(items.get(each.id, ())),
                 page_rank=ranks[each.id],
-                betweenness=bridges.get(each.id, 0 if is_scanned else None),
+                betweenness=None if bridges is None else bridges.get(each.id, 0),
             )
-            for each in chosen[start : start + window.limit]
+            for each in shown
         ]
     )
+
+
+async def _betweenness(call: RouteCall, concepts: Collection[Concept]) -> dict[str, float] | None:
+    """None until the first scan."""
+    query = "SELECT concept::text, betweenness FROM bridges WHERE concept = ANY($1)"
+    async with call.work() as work:
+        if not await work.db.fetchval("SELECT true FROM snapshots LIMIT 1"):
+            return None
+        return {row[0]: row[1] for row in await work.db.fetch(query, [it.id for it in concepts])}
 
 
 def _has(codes: Collection[str], wanted: str | None) -> bool:

@@ -25,13 +25,15 @@ from journey_runtime.http.rules import STAFF
 
 routes = Routes("coverage")
 
+# As one row, since the driver takes longer over a row than Neo4j does.
 _PASSAGES = """
     UNWIND $uids AS uid MATCH (concept:Node {uid: uid})
-    RETURN right(uid, 36),
+    RETURN collect([right(uid, 36),
         [(chunk)-[link:TEACHES_VERIFIED]->(concept)
          | [link.course, [(chunk)-[:FROM_SESSION]->(session) | right(session.uid, 36)]]],
-        [(slo:SLO)-[:ADDRESSED_BY]->(concept) | slo.offering]
+        [(slo:SLO)-[:ADDRESSED_BY]->(concept) | slo.offering]])
 """
+_READ_AT_ONCE = 5000
 
 
 class PrerequisiteTimeline(NamedConcept):
@@ -67,7 +69,10 @@ async def _timelines(
     """Across all the school's courses."""
     calendar = Calendar(view, scope_of(view, Narrowing(school_year=school_year)))
     uids = [node_uid(call.caller.institution, Ref("SubConcept", each)) for each in concepts]
-    rows = await call.runtime.use(open_graph).rows(_PASSAGES, uids=uids)
+    graph, rows = call.runtime.use(open_graph), []
+    for start in range(0, len(uids), _READ_AT_ONCE):
+        ((some,),) = await graph.rows(_PASSAGES, uids=uids[start : start + _READ_AT_ONCE])
+        rows += some
     read = await asyncio.to_thread(
         lambda: {key: calendar.timeline(Passages(*passages)) for key, *passages in rows}
     )

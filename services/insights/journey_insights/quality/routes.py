@@ -92,7 +92,7 @@ async def list_findings(
 ) -> Page[LintFinding]:
     """Those of the last scan, rule by rule."""
     where = Conditions()
-    where.add("course = ANY(?)", await call.courses(course))
+    where.among("course", await call.courses(course))
     where.add("rule = ?", rule)
     where.add("strpos(lower(message), lower(?)) > 0", q)
     where.add("place > (SELECT place FROM findings WHERE id = ?)", window.after)

@@ -22,6 +22,7 @@ CREATE TABLE tasks (
 CREATE INDEX tasks_in_order ON tasks (institution, status, priority, id);
 CREATE INDEX tasks_of_course ON tasks (course, status, priority, id);
 CREATE INDEX tasks_of_kind ON tasks (institution, kind, status, priority, id);
+CREATE INDEX tasks_to_count ON tasks (institution, status, course, kind) INCLUDE (barred, audience);
 CREATE INDEX tasks_of_document ON tasks (document);
 CREATE INDEX tasks_of_subject ON tasks (subject);
 CREATE INDEX tasks_of_assignee ON tasks (assignee) WHERE assignee IS NOT NULL;

@@ -7,7 +7,7 @@ from fastapi import Response
 
 from journey_contracts.roles import Role
 from journey_runtime.http.rules import MEMBER, MENTOR
-from journey_web.listing import Lists
+from journey_web.listing import Listing, Lists
 from journey_web.pages.studying import mastery_parts
 from journey_web.visits import Pages, PageVisit, Visit, go_to
 
@@ -26,13 +26,14 @@ def home_parts(visit: PageVisit) -> dict[str, object]:
 @pages.get("/cohort", MENTOR)
 async def show_cohort(visit: Visit) -> Response:
     api = visit.api
-    students, codes = await asyncio.gather(
-        api.all("/v1/people", role="student"), api.course_codes()
-    )
-    taken = {course for each in students for course in each["courses"]}
+    headcounts, codes = await asyncio.gather(api.get("/v1/headcounts"), api.course_codes())
+    taken = {each["course"] for each in headcounts if each["role"] == "student"}
     courses = {key: code for key, code in codes.items() if key in taken}
     asked = visit.asked("course")
     course = asked if asked in courses else next(iter(courses), None)
+    # An advisor may not list a course, and has few students in all.
+    within = None if visit.caller.role is Role.ADVISOR else course
+    students = await api.all("/v1/people", role="student", course=within)
     members = [each for each in students if course is None or course in each["courses"]]
     listed = Lists(visit).of(sorted(members, key=lambda it: it["name"].casefold()))
     path = f"/v1/courses/{course}/cohort"
@@ -43,15 +44,26 @@ async def show_cohort(visit: Visit) -> Response:
         students=listed,
         standings=api.if_there(api.get(f"{path}/students")) if course else None,
         spreads=api.if_there(api.get(path)) if course else None,
-        alerts=api.all("/v1/alerts", open=True),
+        alerts=api.all("/v1/alerts", open=True, course=within),
     )
+
+
+async def _of_students(
+    visit: PageVisit, path: str, /, **query: object
+) -> tuple[Listing, dict[str, str]]:
+    """A page of rows, and their students' names. Only a search needs everyone's."""
+    lists = Lists(visit)
+    names = await visit.api.names("/v1/people", role="student") if lists.search else {}
+    listed = await lists.paged(path, lambda it: names.get(it["student"]), **query)
+    if listed.rows and not names:
+        names = await visit.api.names("/v1/people", id=[it["student"] for it in listed.rows])
+    return listed, names
 
 
 @pages.get("/alerts", MENTOR)
 async def list_alerts(visit: Visit) -> Response:
-    students = await visit.api.names("/v1/people", role="student")
     filters = {"open": visit.asked("open") or True} | visit.filters("course", "student")
-    alerts = Lists(visit).paged("/v1/alerts", lambda it: students.get(it["student"]), **filters)
+    alerts, students = await _of_students(visit, "/v1/alerts", **filters)
     return await visit.page(
         "advising/alerts.html", alerts=alerts, students=students, courses=visit.api.course_codes()
     )
@@ -81,12 +93,10 @@ async def show_student(student: UUID, visit: Visit) -> Response:
 
 @pages.get("/interventions", MENTOR)
 async def list_interventions(visit: Visit) -> Response:
-    api = visit.api
-    students = await api.names("/v1/people", role="student")
-    listed = Lists(visit).paged("/v1/interventions", lambda it: students.get(it["student"]))
+    listed, students = await _of_students(visit, "/v1/interventions")
     return await visit.page(
         "advising/interventions.html",
         interventions=listed,
         students=students,
-        courses=api.course_codes(),
+        courses=visit.api.course_codes(),
     )

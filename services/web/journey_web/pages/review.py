@@ -24,7 +24,7 @@ async def _show_queue(visit: PageVisit, template: str, **fixed: object) -> Respo
         template,
         tasks=Lists(visit).searched_by_api(_TASKS, **filters),
         filters=filters,
-        counts=api.get("/v1/review/counts", **visit.filters("course", "document", "status")),
+        present=api.get("/v1/review/kinds", **visit.filters("course", "document", "status")),
         courses=api.course_codes(),
         policy=api.get("/v1/mapping-policy"),
     )
