@@ -26,7 +26,7 @@ class FullSchool(LargeClass, WholeSchool, GraphedSchool):
         self.upload()
         self.confirm(*DRUGS)
         self.copy_rows("extract.verdicts", PASSAGES // 2 // len(DRUGS))
-        self.draft()
+        self.ended(self.start_run("Digoxin"))
         self.copy_rows("generation.runs", RUNS)
         self._fill_bank()
         self._fill_class()

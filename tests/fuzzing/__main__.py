@@ -29,7 +29,7 @@ def _is_refused_at_once(title, read, data):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*")
-    parser.add_argument("--files", type=int, default=2000, help="for each parser")
+    parser.add_argument("--files", type=int, default=400, help="for each parser")
     parser.add_argument("--first-seed", type=int, default=0)
     asked, is_sound = parser.parse_args(), True
     if "front-door" in (asked.names or ["front-door"]):

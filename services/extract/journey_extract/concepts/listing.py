@@ -164,6 +164,7 @@ async def concepts_of_course(
             -- OFFSET keeps it to one look-up each, and from reading the whole school's.
             SELECT name, aliases, type, term, definition, tags FROM concepts
             WHERE concepts.id = listed.id OFFSET 0) AS concept
-        WHERE (coalesce(confidence, 1) >= $2 OR verified_passages > 0 OR is_added) AND {where} {order}
+        WHERE (coalesce(confidence, 1) >= $2 OR verified_passages > 0 OR is_added)
+          AND {where} {order}
     """
     return await fetch_all(work.db, CourseConcept, query, *where.values)
