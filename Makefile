@@ -4,7 +4,7 @@ BIN := .venv/bin
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
 .PHONY: help demo down test check lint test-live test-managed chaos fuzz live-keys eval eval-live claude-key bench \
-	generated lock compose install install-runtime
+	generated release lock compose install install-runtime
 
 help:
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' Makefile
@@ -38,7 +38,7 @@ test-managed: install ## Run the Helm chart's settings on stores with TLS, ACLs 
 chaos: install ## Kill, pause and restart under load, and check that nothing is lost. SEEDS="1 2" FAULTS=10
 	@$(BIN)/python -m tests.chaos $(if $(SEEDS),--seeds $(SEEDS)) $(if $(FAULTS),--faults $(FAULTS))
 
-fuzz: install ## Give each parser thousands of damaged files
+fuzz: install ## Give each parser damaged files, and each route input past its limits
 	@$(BIN)/python -m tests.fuzzing
 
 live-keys:
@@ -63,6 +63,9 @@ bench: install ## Measure throughput and latency, each beside its floor. It take
 
 generated: install ## Rewrite the schemas and reference pages. BREAKING=1 lets an unreleased event break
 	@$(BIN)/python -m tools.generated $(if $(filter 1,$(BREAKING)),--allow-breaking)
+
+release: install ## Record this version's events, routes and database, which later code must still read
+	@$(BIN)/python -m tests.releases
 
 # It does not depend on install, which would install the pins that are about to be replaced.
 lock: ## Pin pyproject.toml's dependencies in requirements/. UPGRADE=1 takes the newest

@@ -1,0 +1,57 @@
+"""A school that a release stored is loaded as that release had it, migrated, and used."""
+
+from hashlib import sha256
+from zipfile import ZipFile
+
+import pytest
+
+from journey_cli.backups.manifest import read_manifest
+from journey_cli.backups.restoring import load_backup
+from tests.harness.installation import Installation, own_corner
+from tests.harness.school import LECTURE, Client
+from tests.harness.waiting import run, until
+from tests.releases.recorded import SCHOOL, releases, services
+from tests.releases.replies import is_computed, lacking
+from tests.system.checks import WITH_DATABASE, wait_until_quiet
+
+# Not `journey restore`, whose rebuild would empty the Neo4j that other tests share.
+_RESENDING = {"JOURNEY_RESEND_AFTER_SECONDS": "1"}
+_UNSYNCED = " UNION ALL ".join(
+    f"SELECT FROM {schema}.graph_sync WHERE state <> 'synced'" for schema in WITH_DATABASE
+)
+
+
+@pytest.mark.parametrize("release", releases(), ids=lambda each: each.version)
+def test_it_opens_whole_answers_as_before_and_takes_new_work(release, stores, tmp_path):
+    stored = release.read("school")
+    with own_corner(stores) as corner, Installation(corner, tmp_path, **_RESENDING) as system:
+        with ZipFile(release.folder / SCHOOL) as archive:
+            manifest = read_manifest(archive)
+            run(load_backup(services(), system.environment(), archive, manifest, print))
+        system.start("all")
+        until(lambda: not system.sql(_UNSYNCED))
+        wait_until_quiet(system)
+        readers = {
+            name: Client(system, Client(system).post("/v1/tokens", details)["access_token"])
+            for name, details in stored["people"].items()
+        }
+        lost = [
+            f"{each['path']}{change}"
+            for each in stored["replies"]
+            for change in lacking(
+                each["reply"],
+                readers[each["reader"]].get(each["path"], **each["params"]),
+                only_shape=is_computed(each["path"]),
+            )
+        ]
+        assert lost == []
+        assert Client(system, stored["key"]).get("/v1/events/results", event_id="attempts")["items"]
+
+        admin = readers["admin"]
+        documents = f"/v1/courses/{admin.get('/v1/courses')['items'][0]['id']}/documents"
+        originals = {each.name: each for each in tmp_path.glob("originals/*/*")}
+        assert originals[sha256(LECTURE.encode()).hexdigest()].read_text() == LECTURE
+        revised = {"file": ("heart.md", LECTURE.replace("the liver", "hepatocytes"))}
+        status = admin.call("POST", documents, 202, files=revised)["status_url"]
+        assert until(lambda: (it := admin.get(status))["status"] == "ready" and it)["version"] == 2
+        assert system.topics.dead_letters() == []
