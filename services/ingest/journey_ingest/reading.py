@@ -11,7 +11,7 @@ from journey_contracts.documents import Chunk
 from journey_contracts.reports import Progress, ProgressReported, Subject
 from journey_ingest.chunks import identified
 from journey_ingest.originals import name_of, open_originals
-from journey_ingest.parsing.isolated import read_isolated
+from journey_ingest.parsing.isolated import Errand, open_parsers
 from journey_ingest.parsing.parsed import ParsedDocument, Picture
 from journey_ingest.pictures import transcribe
 from journey_ingest.settings import IngestSettings
@@ -33,11 +33,16 @@ async def parse(
     runtime: Runtime, institution: UUID, upload: Upload, pictures_to: Path | None = None
 ) -> ParsedDocument:
     settings = runtime.settings_as(IngestSettings)
-    limits = settings.parse_seconds, settings.parse_megabytes
     async with runtime.use(open_originals).open(name_of(institution, upload.sha256)) as file:
-        return await read_isolated(
-            file, upload.filename, *limits, kind=upload.kind, pictures_to=pictures_to
+        errand = Errand(
+            path=file,
+            filename=upload.filename,
+            seconds=settings.parse_seconds,
+            megabytes=settings.parse_megabytes,
+            kind=upload.kind,
+            pictures_to=pictures_to,
         )
+        return await runtime.use(open_parsers).read(errand)
 
 
 async def read(run: JobRun, document: StoredDocument, watched: Subject) -> Reading:

@@ -4,6 +4,7 @@ from journey_claude.paid import claude_if_keyed
 from journey_ingest.handlers import on_document_submitted, on_progress_reported
 from journey_ingest.namesakes import comparing_slots
 from journey_ingest.originals import open_originals
+from journey_ingest.parsing.isolated import open_parsers
 from journey_ingest.publishing import parse_document, republish
 from journey_ingest.releases import routes as release_routes
 from journey_ingest.replays.routes import routes as replay_routes
@@ -17,7 +18,7 @@ service = Service(
     "ingest",
     migrations=Path(__file__).parent / "migrations",
     settings=IngestSettings,
-    resources=[open_originals, claude_if_keyed, comparing_slots],
+    resources=[open_originals, open_parsers, claude_if_keyed, comparing_slots],
     consumes=[on_document_submitted, on_progress_reported],
     jobs=[take_submission, parse_document, replay_document],
     routes=[routes, release_routes, replay_routes],

@@ -8,9 +8,11 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from journey_ingest.parsing.isolated import read_isolated
+from journey_ingest.parsing import isolated
+from journey_ingest.parsing.isolated import Errand, open_parsers
 from journey_ingest.parsing.parsed import Unreadable
 from journey_ingest.parsing.reader import read_file
+from tests.harness.waiting import eventually
 
 
 @pytest.fixture
@@ -28,36 +30,47 @@ def slow(tmp_path):
     return path
 
 
-async def parser_of(path, parent=None):
-    while True:
-        for child in psutil.Process(parent).children():
-            # The second thread is its watcher, so it has finished starting.
-            with suppress(psutil.Error):
-                if str(path) in child.cmdline() and child.num_threads() > 1:
-                    return child
-        await asyncio.sleep(0.02)
+@pytest.fixture
+async def read_isolated():
+    async with open_parsers() as parsers:
+        yield lambda path, filename, seconds, megabytes: parsers.read(
+            Errand(path=path, filename=filename, seconds=seconds, megabytes=megabytes)
+        )
 
 
-async def test_the_child_gives_what_reading_in_place_gives(notes):
+def template_of(parent=None):
+    for child in psutil.Process(parent).children():
+        with suppress(psutil.Error):
+            if "journey_ingest.parsing.child" in child.cmdline():
+                return child
+    return None
+
+
+async def parser_of(parent=None):
+    template = await eventually(lambda: template_of(parent))
+    return (await eventually(lambda: [it for k in template.children() for it in k.children()]))[0]
+
+
+async def test_the_child_gives_what_reading_in_place_gives(read_isolated, notes):
     assert await read_isolated(notes, "é.md", 60, 500) == read_file(notes, "é.md")
 
 
-async def test_a_refusal_keeps_its_message(notes):
+async def test_a_refusal_keeps_its_message(read_isolated, notes):
     with pytest.raises(Unreadable, match="plain text"):
         await read_isolated(notes, "notes.pdf", 60, 500)
 
 
-async def test_a_stored_file_that_is_missing_is_not_the_users_fault(tmp_path):
+async def test_a_stored_file_that_is_missing_is_not_the_users_fault(read_isolated, tmp_path):
     with pytest.raises(RuntimeError, match="FileNotFoundError"):
         await read_isolated(tmp_path / "gone", "a.md", 60, 500)
 
 
-async def test_running_out_of_time_is_the_files_fault(slow):
+async def test_running_out_of_time_is_the_files_fault(read_isolated, slow):
     with pytest.raises(Unreadable, match="took longer"):
         await read_isolated(slow, "a.md", 0.3, 2000)
 
 
-async def test_running_out_of_memory_is_the_files_fault(slow):
+async def test_running_out_of_memory_is_the_files_fault(read_isolated, slow):
     with pytest.raises(Unreadable, match="memory than the limit of 80 MB"):
         await read_isolated(slow, "a.md", 120, 80)
 
@@ -71,16 +84,16 @@ async def test_running_out_of_memory_is_the_files_fault(slow):
         (signal.SIGSEGV, Unreadable),
     ],
 )
-async def test_only_a_crash_is_blamed_on_the_file(slow, sent, failure):
+async def test_only_a_crash_is_blamed_on_the_file(read_isolated, slow, sent, failure):
     reading = asyncio.create_task(read_isolated(slow, "a.md", 120, 2000))
-    os.kill((await parser_of(slow)).pid, sent)
+    os.kill((await parser_of()).pid, sent)
     with pytest.raises(failure):
         await reading
 
 
-async def test_cancelling_ends_the_child(slow):
+async def test_cancelling_ends_the_child(read_isolated, slow):
     reading = asyncio.create_task(read_isolated(slow, "a.md", 120, 2000))
-    child = await parser_of(slow)
+    child = await parser_of()
     reading.cancel()
     with pytest.raises(asyncio.CancelledError):
         await reading
@@ -89,17 +102,41 @@ async def test_cancelling_ends_the_child(slow):
 
 async def test_the_child_does_not_outlive_a_killed_parent(slow):
     program = (
-        "import asyncio, sys; from journey_ingest.parsing.isolated import read_isolated;"
-        "asyncio.run(read_isolated(sys.argv[1], 'a.md', 600, 4000))"
+        "import asyncio, sys; from journey_ingest.parsing.isolated import Errand, Parsers;"
+        "errand = Errand(path=sys.argv[1], filename='a.md', seconds=600, megabytes=4000);"
+        "asyncio.run(Parsers().read(errand))"
     )
     parent = await asyncio.create_subprocess_exec(sys.executable, "-c", program, slow)
-    child = await parser_of(slow, parent.pid)
+    child = await parser_of(parent.pid)
+    family = [child, child.parent(), template_of(parent.pid)]
     parent.kill()
     await parent.wait()
-    async with asyncio.timeout(20):
-        while is_alive(child):  # noqa: ASYNC110
-            await asyncio.sleep(0.02)
-    assert not is_alive(child)
+    assert await eventually(lambda: not any(map(is_alive, family)), 20)
+
+
+async def test_a_slow_file_holds_up_no_other_and_none_sees_a_secret(
+    read_isolated, slow, notes, monkeypatch
+):
+    monkeypatch.setenv("JOURNEY_SECRET", "sample")
+    reading = asyncio.create_task(read_isolated(slow, "a.md", 120, 2000))
+    assert "JOURNEY_SECRET" not in (await parser_of()).environ()
+    read = await asyncio.gather(*(read_isolated(notes, "a.md", 60, 500) for _ in range(5)))
+    assert (read, reading.done()) == ([read_file(notes, "a.md")] * 5, False)
+    reading.cancel()
+    await asyncio.wait([reading])
+
+
+async def test_a_template_that_was_killed_or_has_idled_is_replaced(
+    read_isolated, notes, monkeypatch
+):
+    first = await read_isolated(notes, "a.md", 60, 500)
+    template = template_of()
+    template.kill()
+    await eventually(lambda: not is_alive(template))
+    monkeypatch.setattr(isolated, "_IDLE_SECONDS", 0)
+    assert await read_isolated(notes, "a.md", 60, 500) == first
+    await eventually(lambda: template_of() is None)
+    assert await read_isolated(notes, "a.md", 60, 500) == first
 
 
 def is_alive(process):
