@@ -1,6 +1,7 @@
 """Checks that what Claude quotes is really in the source."""
 
 import re
+from collections.abc import Iterator, Sequence
 
 # "Lisinopril inhibits ACE" is about as short as a statement gets.
 _FEWEST_WORDS = 3
@@ -8,10 +9,8 @@ _FEWEST_WORDS = 3
 _FEWEST_WORDS_OF_A_PART = 8
 # What may stand between sentences, bullets or table cells.
 _BREAK = re.compile(r"[\n.!?:;|•)]")
-
-_SINGLE_QUOTES = "'‘’‚‛"
-_DOUBLE_QUOTES = '"“”„‟'
-_ALIKE = {mark: f"[{marks}]" for marks in (_SINGLE_QUOTES, _DOUBLE_QUOTES) for mark in marks}
+_SPACE = re.compile(r"\s+")
+_STRAIGHT = str.maketrans("‘’‚‛“”„‟", "''''" + '""""')
 
 
 def find_quote(quote: str, text: str) -> str | None:
@@ -20,33 +19,44 @@ def find_quote(quote: str, text: str) -> str | None:
     Only spacing and the shape of quotation marks may differ. Case, signs and dashes carry
     meaning in medicine.
     """
-    words = quote.split()
+    words = quote.translate(_STRAIGHT).split()
     length = sum(any(letter.isalnum() for letter in word) for word in words)
     if length < _FEWEST_WORDS:
         return None
-    pattern = r"\s+".join(_either_quotation_mark(word) for word in words)
-    # A match inside a word would find "typical" in "atypical".
-    if words[0][0].isalnum():
-        pattern = rf"(?<![^\W_]){pattern}"
-    if words[-1][-1].isalnum():
-        pattern = rf"{pattern}(?![^\W_])"
-    for found in re.finditer(pattern, text):
-        if length >= _FEWEST_WORDS_OF_A_PART or _stands_alone(found):
-            return found.group()
+    for start, end in _places(words, text.translate(_STRAIGHT)):
+        before, found, after = text[:start], text[start:end], text[end:]
+        # A match inside a word would find "typical" in "atypical".
+        if _runs_on(before, found) or _runs_on(found, after):
+            continue
+        if length >= _FEWEST_WORDS_OF_A_PART or _stands_alone(before, found, after):
+            return found
     return None
 
 
-def _stands_alone(found: re.Match[str]) -> bool:
-    before, after = found.string[: found.start()], found.string[found.end() :]
-    starts = _breaks_off(before[::-1]) or not found.group()[0].isalnum()
-    return starts and (_breaks_off(after) or found.group().endswith((".", "!", "?", "|")))
+def _places(words: Sequence[str], text: str) -> Iterator[tuple[int, int]]:
+    """A pattern for each quote would take far longer to compile than this takes to search."""
+    start = -1
+    while (start := text.find(words[0], start + 1)) >= 0:
+        end = start + len(words[0])
+        for word in words[1:]:
+            space = _SPACE.match(text, end)
+            if not (space and text.startswith(word, space.end())):
+                break
+            end = space.end() + len(word)
+        else:
+            yield start, end
+
+
+def _runs_on(left: str, right: str) -> bool:
+    return left[-1:].isalnum() and right[:1].isalnum()
+
+
+def _stands_alone(before: str, found: str, after: str) -> bool:
+    starts = _breaks_off(before[::-1]) or not found[0].isalnum()
+    return starts and (_breaks_off(after) or found.endswith((".", "!", "?", "|")))
 
 
 def _breaks_off(text: str) -> bool:
     """Whether the text ends or has a break before its first word."""
     gap = re.split(r"[^\W_]", text, maxsplit=1)[0]
     return gap == text or _BREAK.search(gap) is not None
-
-
-def _either_quotation_mark(word: str) -> str:
-    return "".join(_ALIKE.get(letter) or re.escape(letter) for letter in word)
