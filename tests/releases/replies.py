@@ -7,8 +7,9 @@ _COMPUTED = """
     .well-known health coverage compliance early-warning search scans findings setup graph budget
     spending lookups item-rules task-shells misconception-categories frameworks suggestions brief
     mastery mastery-model rollups root-causes progress cohort item-analyses statistics timeline
+    mcp-keys
 """
-_PASSING = {"now", "seconds_left", "exported_at", "topics"}
+_PASSING = {"now", "seconds_left", "exported_at", "topics", "unread"}
 
 
 def is_computed(path):

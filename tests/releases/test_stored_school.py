@@ -28,6 +28,8 @@ def test_it_opens_whole_answers_as_before_and_takes_new_work(release, stores, tm
         with ZipFile(release.folder / SCHOOL) as archive:
             manifest = read_manifest(archive)
             run(load_backup(services(), system.environment(), archive, manifest, print))
+        nights = "insights.jobs WHERE name = 'StartNight' AND due_at - now()"
+        assert system.count(f"{nights} BETWEEN '5 hours' AND '30 hours'") == 1
         system.start("all")
         until(lambda: not system.sql(_UNSYNCED))
         wait_until_quiet(system)
@@ -44,7 +46,7 @@ def test_it_opens_whole_answers_as_before_and_takes_new_work(release, stores, tm
                 only_shape=is_computed(each["path"]),
             )
         ]
-        assert lost == []
+        assert lost == [], "\n".join(lost)
         assert Client(system, stored["key"]).get("/v1/events/results", event_id="attempts")["items"]
 
         admin = readers["admin"]

@@ -17,6 +17,13 @@ from journey_runtime.migrator import as_admin, migrate_service, migrations_of, r
 from journey_runtime.service import Service
 from journey_runtime.settings import load_settings
 
+# A night's scan would find the graph still empty, and keep that in the trend of coverage.
+_PUT_NIGHTS_OFF = """
+    UPDATE %I.jobs SET due_at = due_at + interval '24 hours'
+        * ceil(extract(epoch FROM now() + interval '6 hours' - due_at) / 86400)
+    WHERE name = 'StartNight'
+"""
+
 
 def services_in(manifest: Manifest, services: Sequence[Service]) -> list[Service]:
     known = {each.name: each for each in services if each.migrations is not None}
@@ -54,6 +61,7 @@ async def load_backup(
                     report(f"Loading the tables of {service.name}")
                     await tables.load(db, service, manifest.services[service.name], archive)
                 await migrate_service(db, service, url)
+                await run_ddl(db, _PUT_NIGHTS_OFF, service.schema)
             report("Sending the events that were on their way")
             await kafka.ensure_topics([*OWN_TOPICS, *manifest.outside_topics])
             await events.rewind(kafka, services)
