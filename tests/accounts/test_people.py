@@ -24,6 +24,20 @@ def test_a_super_admin_approves_a_school_from_the_waitlist(installation, school)
     assert not platform.raw("POST", f"/v1/institutions/{founded['id']}/invitation").is_success
 
 
+def test_people_are_counted_and_found_by_id_only_where_the_caller_may_see_them(school):
+    other = school.add_course("CV-2")
+    near, far = (school.add_person(f"of-{it}", "student", it) for it in (school.course, other))
+
+    def seen_by(reader):
+        counts = {tuple(each.values()) for each in reader.get("/v1/headcounts")}
+        people = reader.get("/v1/people", id=[near.id, far.id])["items"]
+        return {it for it in counts if "student" in it}, {each["id"] for each in people}
+
+    own, others = (school.course, "student", 1), (other, "student", 1)
+    assert seen_by(school.teacher) == ({own}, {near.id})
+    assert seen_by(school.admin) == ({own, others}, {near.id, far.id})
+
+
 def test_guessing_is_throttled_even_once_the_guess_is_right(school):
     stranger, right = Client(school.installation), school.details("teacher")
     for _ in range(10):

@@ -29,6 +29,15 @@ def test_the_queue_pages_through_the_most_useful_first(school):
     assert [task["id"] for task in first["items"] + rest["items"]] == [ids[1], ids[2], ids[0]]
 
 
+def test_the_kinds_are_those_that_the_same_filters_would_list(school):
+    decided, *_ = opened(school, *(stated(school, kind=it) for it in ("b", "c", "a", "c")))
+    school.decide(decided, "reject")
+    for reader in (school.admin, school.teacher):
+        assert reader.get("/v1/review/kinds") == ["a", "c"]
+        assert reader.get("/v1/review/kinds", status="rejected") == ["b"]
+    assert school.add_person("newcomer", "faculty").get("/v1/review/kinds") == []
+
+
 def test_of_two_people_deciding_at_once_one_wins_and_the_other_is_told(school):
     (task,) = opened(school, stated(school))
 

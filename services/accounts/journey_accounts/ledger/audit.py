@@ -27,7 +27,8 @@ _HEADER = "Time", "Actor", "Actor name", "Action", "Target", "Target name", "Cou
 _SEARCH = """
     SELECT * FROM audit_log, LATERAL (
         SELECT (SELECT name FROM people
-                WHERE id = CASE WHEN actor ~ '^[0-9a-f-]{36}$' THEN actor::uuid END) AS actor_name,
+                WHERE id = (SELECT CASE WHEN actor ~ '^[0-9a-f-]{36}$' THEN actor::uuid END)
+               ) AS actor_name,
                (SELECT name FROM people WHERE id = target) AS target_name
     ) AS names
 """

@@ -18,7 +18,7 @@ CREATE TABLE passages (
     PRIMARY KEY (institution, id)
 );
 CREATE INDEX passages_of_document ON passages (document);
-CREATE INDEX passages_of_course ON passages (course);
+CREATE INDEX passages_of_course ON passages (institution, course) INCLUDE (input_hash);
 CREATE INDEX passages_by_input ON passages (institution, input_hash);
 
 CREATE TABLE vectors (

@@ -5,7 +5,7 @@ CREATE TEXT SEARCH DICTIONARY every_stem (TEMPLATE = snowball, LANGUAGE = englis
 CREATE TEXT SEARCH CONFIGURATION stemmed (COPY = english);
 ALTER TEXT SEARCH CONFIGURATION stemmed ALTER MAPPING REPLACE english_stem WITH every_stem;
 
--- A passage's stems, and marks that the index finds as it finds a stem: "renin#2" for a stem that
+-- A passage's stems, and marks that are found and counted as stems are: "renin#2" for a stem that
 -- it has at least twice, and "@ID" for its school and its course.
 CREATE FUNCTION stems_of(wording text, course uuid) RETURNS tsvector LANGUAGE sql STABLE
 RETURN (
@@ -24,8 +24,14 @@ CREATE TABLE wordings (
     stems       tsvector NOT NULL,
     PRIMARY KEY (institution, passage)
 ) WITH (toast_tuple_target = 8160);
+
+-- The index has each school's stems apart, so that a search never steps through another's.
+CREATE FUNCTION keys_of(school uuid, stems text[]) RETURNS tsvector LANGUAGE sql IMMUTABLE
+RETURN array_to_tsvector(ARRAY(SELECT right(school::text, 8) || unnest(stems)));
+
 -- Every search reads the whole list of pending entries, so it is kept short.
-CREATE INDEX wordings_by_stem ON wordings USING gin (stems) WITH (gin_pending_list_limit = 256);
+CREATE INDEX wordings_by_stem ON wordings USING gin (keys_of(institution, tsvector_to_array(stems)))
+    WITH (gin_pending_list_limit = 256);
 
 -- BM25's statistics, for each school apart. The triggers below keep them.
 CREATE TABLE stem_counts (
@@ -65,8 +71,8 @@ CREATE TRIGGER removed AFTER DELETE ON wordings REFERENCING OLD TABLE AS changed
     FOR EACH STATEMENT EXECUTE FUNCTION count_words();
 
 -- A tsvector's text quotes a stem just as a tsquery needs it.
-CREATE FUNCTION any_of(stems text[]) RETURNS tsquery LANGUAGE sql IMMUTABLE
-RETURN replace(array_to_tsvector(stems)::text, ' ', '|')::tsquery;
+CREATE FUNCTION any_of(school uuid, stems text[]) RETURNS tsquery LANGUAGE sql IMMUTABLE
+RETURN replace(keys_of(school, stems)::text, ' ', '|')::tsquery;
 
 -- Row-level security keeps @@ from using its index, so this runs with its owner's rights and
 -- filters by institution itself. Only a role that may use this schema can call it.
@@ -114,7 +120,8 @@ BEGIN
     END IF;
 
     WITH RECURSIVE single AS (
-        SELECT any_of(ARRAY[stem]) AS sieve, share, place, sum(share) OVER (ORDER BY place) AS so_far
+        SELECT any_of(school, ARRAY[stem]) AS sieve, share, place,
+               sum(share) OVER (ORDER BY place) AS so_far
         FROM unnest(asked, shares) WITH ORDINALITY AS each (stem, share, place)
     ), common AS (
         SELECT * FROM single WHERE so_far * in_scope > budget / 2 ORDER BY place LIMIT most_combined
@@ -125,11 +132,12 @@ BEGIN
     ), every AS (
         SELECT sieve, share FROM single
         UNION ALL SELECT sieve, share FROM combined WHERE size > 1
-        UNION ALL SELECT any_of(ARRAY[stem]), passages / total FROM stem_counts
+        UNION ALL SELECT any_of(school, ARRAY[stem]), passages / total FROM stem_counts
         WHERE institution = school AND stem = ANY(ARRAY(
             SELECT asked[place] || times FROM common, unnest('{#2,#4}'::text[]) AS times))
     )
-    SELECT array_agg(sieve && any_of(places)) INTO sieves FROM (
+    SELECT array_agg(CASE WHEN courses IS NULL THEN sieve ELSE sieve && any_of(school, places) END)
+    INTO sieves FROM (
         SELECT sieve, sum(share) OVER (ORDER BY share ROWS UNBOUNDED PRECEDING) - share AS before
         FROM every
     ) AS finest_first
@@ -147,7 +155,8 @@ BEGIN
             SELECT wordings.passage, words, ts_filter(setweight(stems, 'A', asked), '{a}') AS matched
             FROM wordings
             -- IS TRUE keeps the planner from the primary key, which would read the whole school.
-            WHERE stems @@ sieve AND (institution = school) IS TRUE
+            WHERE keys_of(institution, tsvector_to_array(stems)) @@ sieve
+              AND (institution = school) IS TRUE
             LIMIT budget * 2
         ) AS passed
     ) AS found

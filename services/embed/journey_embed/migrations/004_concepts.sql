@@ -25,4 +25,4 @@ CREATE TABLE links (
     verified    boolean NOT NULL,
     PRIMARY KEY (institution, chunk, concept)
 );
-CREATE INDEX links_to_concept ON links (concept);
+CREATE INDEX links_to_concept ON links (concept) INCLUDE (institution, chunk, confidence, verified);

@@ -1,6 +1,8 @@
 """The three rankings. Each keeps to the given courses, where None means all."""
 
+import math
 from collections.abc import Sequence, Set
+from typing import NamedTuple
 from uuid import UUID
 
 from pgvector import Vector
@@ -20,54 +22,73 @@ _WINDOWS = 2 * DEPTH
 SCORED = 900
 # Up to this many passages, comparing with each is quicker than sifting them out of the index.
 MOST_COMPARED = 6000
-# Past an index of this size, that rises with its square root: the fewer of the index's passages are
-# wanted, the more of it has to be sifted.
+# The size for which those were chosen.
 _MEASURED_AMONG = 65_000
 # For a query that is nothing but a name, its links count as much as the other rankings together.
 _WEIGHT_OF_A_NAME = 2
+_DISTANCE = "embedding <=> (SELECT $1::text::vector)"
 
 
-async def by_text(work: Work, query: str, courses: Courses) -> Ranking:
-    statement = "SELECT passage, score FROM best_by_words($1, $2, $3, $4)"
-    words = " ".join(words_of(query))
-    return Ranking(await _scores(work, statement, words, courses, DEPTH, SCORED))
+class _Haystack(NamedTuple):
+    wanted: int
+    """The passages of the courses."""
+    indexed: float
+    """Those of all schools."""
+
+    @property
+    def is_small(self) -> bool:
+        """The fewer of the index's passages are wanted, the more of it has to be sifted."""
+        return self.wanted <= MOST_COMPARED * math.sqrt(max(1, self.indexed / _MEASURED_AMONG))
+
+    def effort(self, usual: int) -> int:
+        """More passages need more candidates for a like recall. pgvector takes at most 1,000."""
+        return round(usual * min(max(1, self.wanted / _MEASURED_AMONG) ** 0.25, 5))
 
 
-def nearest_query(dimensions: int) -> str:
-    distance = hnsw.distance(dimensions, "embedding", f"(SELECT $1::text::vector({dimensions:d}))")
-    return f"""
-        WITH near AS MATERIALIZED (
-            SELECT input_hash, {distance} AS distance FROM vectors
-            WHERE dimensions = {dimensions:d} AND model = $2 AND (
-                $3::uuid[] IS NULL
-                OR input_hash IN (SELECT input_hash FROM passages WHERE course = ANY($3)))
-            ORDER BY distance LIMIT {_WINDOWS}
-        )
-        SELECT id AS passage, 1 - min(distance) AS score FROM near JOIN passages USING (input_hash)
-        WHERE $3::uuid[] IS NULL OR course = ANY($3)
-        GROUP BY id ORDER BY score DESC, id LIMIT {DEPTH}
-    """
-
-
-# The school is named, so that the planner can see how few of the rows are its own.
-_EVERY_ONE = f"""
-    SELECT id AS passage, score FROM passages, LATERAL (
-        SELECT 1 - min(embedding <=> (SELECT $1::text::vector)) AS score FROM vectors
-        WHERE input_hash = passages.input_hash AND model = $2) AS best
-    WHERE institution = $4 AND ($3::uuid[] IS NULL OR course = ANY($3)) AND score IS NOT NULL
-    ORDER BY score DESC, id LIMIT {DEPTH}
-"""
-
-
-async def _are_few(work: Work, courses: Courses) -> bool:
+async def _haystack(work: Work, courses: Courses) -> _Haystack:
     marks = [f"@{each}" for each in ([work.institution] if courses is None else courses)]
     query = """
         SELECT coalesce(sum(passages), 0),
                (SELECT reltuples FROM pg_class WHERE oid = 'passages'::regclass)
         FROM stem_counts WHERE stem = ANY($1)
     """
-    ((wanted, indexed),) = await work.db.fetch(query, marks)
-    return bool(wanted <= MOST_COMPARED * max(1, indexed / _MEASURED_AMONG) ** 0.5)
+    return _Haystack(*(await work.db.fetch(query, marks))[0])
+
+
+async def by_text(work: Work, query: str, courses: Courses) -> Ranking:
+    statement = "SELECT passage, score FROM best_by_words($1, $2, $3, $4)"
+    words, scored = " ".join(words_of(query)), (await _haystack(work, courses)).effort(SCORED)
+    return Ranking(await _scores(work, statement, words, courses, DEPTH, scored))
+
+
+def _passages_of(windows: str) -> str:
+    return f"""
+        WITH near AS MATERIALIZED ({windows})
+        SELECT id AS passage, 1 - min(distance) AS score FROM near JOIN passages USING (input_hash)
+        WHERE $3::uuid[] IS NULL OR course = ANY($3)
+        GROUP BY id ORDER BY score DESC, id LIMIT {DEPTH}
+    """
+
+
+def nearest_query(dimensions: int) -> str:
+    distance = hnsw.distance(dimensions, "embedding", f"(SELECT $1::text::vector({dimensions:d}))")
+    return _passages_of(f"""
+        SELECT input_hash, {distance} AS distance FROM vectors
+        WHERE dimensions = {dimensions:d} AND model = $2 AND (
+            $3::uuid[] IS NULL
+            OR input_hash IN (SELECT input_hash FROM passages WHERE course = ANY($3)))
+        ORDER BY distance LIMIT {_WINDOWS}
+    """)
+
+
+# The school is named, so that the planner can see how few of the rows are its own.
+_EVERY_ONE = _passages_of(f"""
+    SELECT input_hash, min({_DISTANCE}) AS distance FROM vectors
+    WHERE institution = $4 AND model = $2 AND (
+        $3::uuid[] IS NULL
+        OR input_hash = ANY(ARRAY(SELECT input_hash FROM passages WHERE course = ANY($3))))
+    GROUP BY input_hash ORDER BY distance LIMIT {_WINDOWS}
+""")
 
 
 async def by_vectors(
@@ -83,9 +104,10 @@ async def by_vectors(
         list(others),
         embedder.model,
     )
-    await hnsw.prepare_scan(work, _WINDOWS)
+    haystack = await _haystack(work, courses)
+    await hnsw.prepare_scan(work, haystack.effort(_WINDOWS))
     asked = Vector(query).to_text(), embedder.model, courses
-    if await _are_few(work, courses):
+    if haystack.is_small:
         scores = await _scores(work, _EVERY_ONE, *asked, work.institution)
     else:
         scores = await _scores(work, nearest_query(embedder.dimensions), *asked)
@@ -93,8 +115,8 @@ async def by_vectors(
 
 
 async def among(work: Work, query: list[float], passages: Sequence[UUID]) -> Ranking:
-    statement = """
-        SELECT id AS passage, 1 - min(embedding <=> (SELECT $1::text::vector)) AS score
+    statement = f"""
+        SELECT id AS passage, 1 - min({_DISTANCE}) AS score
         FROM passages JOIN vectors USING (input_hash) WHERE id = ANY($3) AND model = $2 GROUP BY id
     """
     model = work.runtime.use(open_embedder).model
@@ -110,27 +132,35 @@ _LINKS_OF_NAME = """
         SELECT named.counts_as AS id UNION SELECT id FROM concepts WHERE counts_as = named.counts_as
     ) AS same
     JOIN links ON links.concept = same.id
-    JOIN passages ON passages.id = links.chunk
-    WHERE name.key = ANY($1) AND ($2::uuid[] IS NULL OR passages.course = ANY($2))
+"""
+# As a value and not a join, so that it is asked only until enough have been found.
+_IS_IN_COURSES = """
+    (SELECT $2::uuid[] IS NULL OR course = ANY($2) FROM passages WHERE passages.id = chunk)
 """
 
 
 async def by_concepts(work: Work, query: str, courses: Courses) -> Ranking:
     phrases = phrases_of(query)
-    keys = [phrase.key for phrase in phrases]
-    taught = await work.db.fetch(f"SELECT DISTINCT name.key {_LINKS_OF_NAME}", keys, courses)
+    statement = f"""
+        SELECT key FROM unnest($1::text[]) AS asked (key)
+        WHERE (SELECT true {_LINKS_OF_NAME} WHERE name.key = asked.key AND {_IS_IN_COURSES} LIMIT 1)
+    """
+    taught = await work.db.fetch(statement, [phrase.key for phrase in phrases], courses)
     named = longest(phrases, {row["key"] for row in taught})
     if not named:
         return Ranking({}, weight=0)
     statement = f"""
-        SELECT chunk AS passage, sum(share * strength ORDER BY key) AS score
-        FROM (
-            -- The least sure verified link is stronger than the surest unverified one.
-            SELECT name.key, chunk, max(confidence + 2 * verified::integer) AS strength
-            {_LINKS_OF_NAME} GROUP BY name.key, chunk
-        ) AS teaching
-        JOIN unnest($1::text[], $3::double precision[]) AS asked (key, share) USING (key)
-        GROUP BY chunk ORDER BY score DESC, chunk LIMIT {DEPTH}
+        SELECT chunk AS passage, score FROM (
+            SELECT chunk, sum(share * strength ORDER BY key) AS score
+            FROM (
+                -- The least sure verified link is stronger than the surest unverified one.
+                SELECT name.key, chunk, max(confidence + 2 * verified::integer) AS strength
+                {_LINKS_OF_NAME} WHERE name.key = ANY($1) GROUP BY name.key, chunk
+            ) AS teaching
+            JOIN unnest($1::text[], $3::double precision[]) AS asked (key, share) USING (key)
+            GROUP BY chunk ORDER BY score DESC, chunk OFFSET 0
+        ) AS strongest_first
+        WHERE {_IS_IN_COURSES} ORDER BY score DESC, chunk LIMIT {DEPTH}
     """
     shares = [phrase.share for phrase in named]
     scores = await _scores(work, statement, [phrase.key for phrase in named], courses, shares)

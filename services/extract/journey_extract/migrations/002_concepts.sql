@@ -144,13 +144,14 @@ CREATE TABLE doubts (
     PRIMARY KEY (institution, kind, document, proposed)
 );
 
+-- Under row-level security, a bare coalesce would keep the key's index from being used.
 CREATE FUNCTION meant(named uuid, in_chunk uuid, in_document uuid) RETURNS uuid
 LANGUAGE sql STABLE
 RETURN (
-    SELECT canonical FROM concepts WHERE id = coalesce(
+    SELECT canonical FROM concepts WHERE id = (SELECT coalesce(
         (SELECT concept FROM moves WHERE source = in_chunk AND moves.named = meant.named),
         (SELECT concept FROM moves WHERE source = in_document AND moves.named = meant.named),
-        meant.named)
+        meant.named))
 );
 
 CREATE VIEW judged_links AS
