@@ -4,6 +4,7 @@ import os
 import pytest
 from hypothesis import settings
 
+from journey_stack import tuning
 from tests.harness.browser import NO_BROWSER, chromium
 from tests.harness.installation import Installation, own_corner
 from tests.harness.mailbox import Mailbox
@@ -16,6 +17,9 @@ settings.load_profile("seeded")
 
 # Over a run this short, the JVM's optimising compiler and G1 cost more than they save.
 os.environ.setdefault("JOURNEY_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
+
+# Tests kill processes, and what those have written stays with the kernel.
+tuning.POSTGRES |= {"fsync": "off", "full_page_writes": "off"}
 
 _NEED_STORES = {"stores", "own_stores"}
 # Each of three workers takes one of these, and starts stores for it. The tests that need no stores,

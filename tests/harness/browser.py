@@ -19,7 +19,7 @@ NO_BROWSER = "The browser tests were skipped"
 DESKTOP, PHONE = {"width": 1360, "height": 800}, {"width": 360, "height": 740}
 # It would run, load a file and change the page, if it were ever taken for markup.
 MARKUP = "<img src=x onerror=alert(1) id=planted><b id='planted'>\"&amp;"
-_PROGRAMS = "chromium", "chromium-browser", "google-chrome"
+_PROGRAMS = "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"
 _AXE = """async () => {
     const rules = { "target-size": { enabled: true } };
     const { violations } = await axe.run({ resultTypes: ["violations"], rules });
@@ -47,7 +47,9 @@ def _program(playwright):
 def chromium():
     """While it is open its thread has a running loop, so no async test may run meanwhile."""
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=_program(playwright))
+        # No page lives long enough to repay the optimising compilers.
+        flags = ["--js-flags=--no-maglev --no-opt"]
+        yield playwright.chromium.launch(executable_path=_program(playwright), args=flags)
 
 
 @cache
@@ -132,7 +134,8 @@ class Visitor:
         return found
 
     def check(self):
-        assert self.faults() == [], self.page.url
+        faults = self.faults()
+        assert faults == [], (self.page.url, faults)
 
 
 @contextmanager

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 from journey_stack import addresses, docker, stores
 from journey_stack.home import Home
+from journey_stack.native.stores import NativeStores
 
 
 @contextmanager
@@ -32,3 +33,9 @@ def temporary_stores():
             yield home, stores.up(home, print)
         finally:
             stores.down(home)
+
+
+if __name__ == "__main__":
+    # Only downloads them.
+    with tempfile.TemporaryDirectory() as scratch:
+        NativeStores(Home(scratch)).install(stores.NAMES, print)
