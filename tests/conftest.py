@@ -9,7 +9,7 @@ from tests.harness.browser import NO_BROWSER, chromium
 from tests.harness.installation import Installation, own_corner
 from tests.harness.mailbox import Mailbox
 from tests.harness.school import School
-from tests.harness.stores import any_stores
+from tests.harness.stores import UNSAFE_BUT_QUICK, any_stores
 
 # Every property test tries the same examples on every run.
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -18,8 +18,7 @@ settings.load_profile("seeded")
 # Over a run this short, the JVM's optimising compiler and G1 cost more than they save.
 os.environ.setdefault("JOURNEY_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
 
-# Tests kill processes, and what those have written stays with the kernel.
-tuning.POSTGRES |= {"fsync": "off", "full_page_writes": "off"}
+tuning.POSTGRES |= UNSAFE_BUT_QUICK
 
 _NEED_STORES = {"stores", "own_stores"}
 # Each of three workers takes one of these, and starts stores for it. The tests that need no stores,

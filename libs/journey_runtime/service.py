@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
+from functools import cache
 from importlib import metadata
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, get_args, get_origin, get_type_hints
@@ -105,13 +106,19 @@ def schema_of(service: str) -> str:
     return service.replace("-", "_")
 
 
+@cache
+def _installed() -> metadata.EntryPoints:
+    """Finding them reads every installed package's list."""
+    return metadata.entry_points(group="journey.services")
+
+
 def service_names() -> list[str]:
-    return sorted(metadata.entry_points(group="journey.services").names)
+    return sorted(_installed().names)
 
 
 def load_service(name: str) -> Service:
     """Imports this service and no other."""
-    for entry in metadata.entry_points(group="journey.services", name=name):
+    for entry in _installed().select(name=name):
         service: Service = entry.load()
         return service
     raise BadSettings(f"There is no service {name!r}. Choose from {', '.join(service_names())}.")
