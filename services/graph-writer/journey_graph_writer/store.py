@@ -24,9 +24,10 @@ _CONSTRAINTS = (
     "CREATE CONSTRAINT revision_uid IF NOT EXISTS FOR (r:Revision) REQUIRE r.uid IS UNIQUE",
 )
 
+# Lists come within `$given`, as Neo4j plans a query anew for each size of a list that it can see.
 # The first SET takes the lock, so the version is read after any rival has committed.
 _RAISE_VERSIONS = """
-    UNWIND $patches AS patch
+    UNWIND $given.patches AS patch
     MERGE (kept:Aggregate {uid: patch[0]})
     SET kept.institution = $institution
     WITH patch, kept, coalesce(kept.version, 0) AS version, kept.nodes AS nodes,
@@ -38,7 +39,7 @@ _RAISE_VERSIONS = """
 """
 
 _REMOVE_EDGES = """
-    UNWIND $starts AS start
+    UNWIND $given.starts AS start
     MATCH (a:Node {uid: start[0]})-[edge]->(b)
     WHERE edge.aggregate IN start[1]
     DELETE edge
@@ -49,31 +50,30 @@ _REMOVE_EDGES = """
 """
 
 _VACATE_NODES = """
-    UNWIND $nodes AS old
+    UNWIND $given.nodes AS old
     MATCH (node:Node {uid: old[0]}) WHERE node.aggregate = old[1]
     SET node = {uid: node.uid, institution: node.institution}
     REMOVE node:$([label IN labels(node) WHERE label <> 'Node'])
 """
 
 _WRITE_NODES = """
-    UNWIND $nodes AS wanted
+    UNWIND $given.nodes AS wanted
     MERGE (node:Node {uid: wanted[1].uid})
     SET node = wanted[1]
     REMOVE node:$([label IN labels(node) WHERE label <> 'Node' AND NOT label IN wanted[0]])
     SET node:$(wanted[0])
 """
 
-# The type is written in, once `check` has found it in the ontology. An end that has not arrived
-# becomes a placeholder.
+# An end that has not arrived becomes a placeholder.
 _WRITE_EDGES = """
-    UNWIND $edges AS wanted
+    UNWIND $given.edges AS wanted
     MERGE (a:Node {uid: wanted[0]}) ON CREATE SET a.institution = left(wanted[0], 36)
     MERGE (b:Node {uid: wanted[1]}) ON CREATE SET b.institution = left(wanted[1], 36)
-    CREATE (a)-[edge:%s]->(b) SET edge = wanted[2]
+    CREATE (a)-[edge:$(wanted[3])]->(b) SET edge = wanted[2]
 """
 
 _DROP_LONE_PLACEHOLDERS = """
-    UNWIND $uids AS uid
+    UNWIND $given.uids AS uid
     MATCH (node:Node {uid: uid})
     SET node.institution = node.institution
     WITH node WHERE node.aggregate IS NULL AND NOT EXISTS { (node)--() }
@@ -82,7 +82,7 @@ _DROP_LONE_PLACEHOLDERS = """
 
 # With no marks, the total rises past the list, which has readers read everything.
 _MARK_REVISIONS = f"""
-    UNWIND $revisions AS changed
+    UNWIND $given.revisions AS changed
     MERGE (kept:Revision {{uid: changed[0]}})
     ON CREATE SET kept.epoch = randomUUID(), kept.total = 0, kept.recent = [0]
     SET kept.institution = $institution
@@ -177,7 +177,7 @@ class GraphStore:
             for label, marks in sorted(touched.items())
         ]
         if revisions and school != str(PLATFORM):
-            asked = {"revisions": revisions, "institution": school}
+            asked = {"given": {"revisions": revisions}, "institution": school}
             async with self._graph.session("mark changes") as session:
                 await (await session.run(_MARK_REVISIONS, asked)).consume()
 
@@ -213,7 +213,9 @@ async def _apply(transaction: AsyncTransaction, patches: list[_Wanted], institut
         [each.uid, each.version, list(each.nodes), list({edge.start for edge in each.edges})]
         for each in patches
     ]
-    before = await _value(transaction, _RAISE_VERSIONS, patches=summaries, institution=institution)
+    before = await _value(
+        transaction, _RAISE_VERSIONS, given={"patches": summaries}, institution=institution
+    )
 
     fresh = {patch.uid: patch for patch in patches}
     old_starts: defaultdict[str, list[str]] = defaultdict(list)
@@ -231,14 +233,14 @@ async def _apply(transaction: AsyncTransaction, patches: list[_Wanted], institut
     ends = []
     if old_starts:
         ends, placeholders = await _value(
-            transaction, _REMOVE_EDGES, starts=list(old_starts.items())
+            transaction, _REMOVE_EDGES, given={"starts": list(old_starts.items())}
         )
         loose.update(placeholders)
     if vacated:
-        await transaction.run(_VACATE_NODES, nodes=vacated)
+        await transaction.run(_VACATE_NODES, given={"nodes": vacated})
     in_use = await _write(transaction, list(fresh.values()))
     if loose - in_use:
-        await transaction.run(_DROP_LONE_PLACEHOLDERS, uids=list(loose - in_use))
+        await transaction.run(_DROP_LONE_PLACEHOLDERS, given={"uids": list(loose - in_use)})
     # The first time may have ended between its commit and its marks.
     return _EVERY_NODE if is_repeat else marks_of({*ends, *loose, *in_use})
 
@@ -246,15 +248,13 @@ async def _apply(transaction: AsyncTransaction, patches: list[_Wanted], institut
 async def _write(transaction: AsyncTransaction, patches: list[_Wanted]) -> set[str]:
     """Returns the uids of the nodes that the patches hold or reach."""
     nodes = {uid: node for patch in patches for uid, node in patch.nodes.items()}
-    ends: set[str] = set()
-    edges_by_type: defaultdict[str, list[list[Any]]] = defaultdict(list)
-    for patch in patches:
-        for start, kind, end, properties in patch.edges:
-            ends.add(start)
-            ends.add(end)
-            edges_by_type[kind].append([start, end, properties])
+    edges = [
+        [start, end, properties, kind]
+        for patch in patches
+        for start, kind, end, properties in patch.edges
+    ]
     if nodes:
-        await transaction.run(_WRITE_NODES, nodes=[list(node) for node in nodes.values()])
-    for kind, edges in edges_by_type.items():
-        await transaction.run(_WRITE_EDGES % kind, edges=edges)
-    return ends | nodes.keys()
+        await transaction.run(_WRITE_NODES, given={"nodes": [*map(list, nodes.values())]})
+    if edges:
+        await transaction.run(_WRITE_EDGES, given={"edges": edges})
+    return {uid for edge in edges for uid in edge[:2]} | nodes.keys()
