@@ -39,6 +39,9 @@ def is_outage(error: BaseException) -> bool:
     if isinstance(error, asyncpg.InterfaceError):
         # asyncpg has no class of its own for using a connection that was lost.
         return "closed" in str(error) or "released back" in str(error)
+    if isinstance(error, asyncpg.InternalClientError):
+        # The server's last words have reached an idle connection, which is about to close.
+        return "cannot switch to state" in str(error)
     return isinstance(error, _OUTAGES)
 
 
