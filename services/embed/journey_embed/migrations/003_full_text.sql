@@ -138,10 +138,13 @@ BEGIN
     )
     SELECT array_agg(CASE WHEN courses IS NULL THEN sieve ELSE sieve && any_of(school, places) END)
     INTO sieves FROM (
-        SELECT sieve, sum(share) OVER (ORDER BY share ROWS UNBOUNDED PRECEDING) - share AS before
+        SELECT sieve, share * in_scope AS passing,
+               (sum(share) OVER (ORDER BY share ROWS UNBOUNDED PRECEDING) - share) * in_scope AS before
         FROM every
     ) AS finest_first
-    WHERE before * in_scope < budget OR (SELECT max(so_far) FROM single) * in_scope <= 2 * budget;
+    -- Only a few would be taken from one that lets too many through, so that is a last resort.
+    WHERE before < least(2 * most, budget) OR before < budget AND before + passing <= 2 * budget
+       OR (SELECT max(so_far) FROM single) * in_scope <= 2 * budget;
 
     RETURN QUERY
     SELECT (
