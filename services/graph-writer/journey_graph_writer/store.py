@@ -248,7 +248,7 @@ async def _apply(transaction: AsyncTransaction, patches: list[_Wanted], institut
 async def _write(transaction: AsyncTransaction, patches: list[_Wanted]) -> set[str]:
     """Returns the uids of the nodes that the patches hold or reach."""
     nodes = {uid: node for patch in patches for uid, node in patch.nodes.items()}
-    edges = [
+    edges: list[list[Any]] = [
         [start, end, properties, kind]
         for patch in patches
         for start, kind, end, properties in patch.edges

@@ -85,6 +85,8 @@ RETURNS TABLE (score double precision, passage uuid)
 LANGUAGE plpgsql STABLE SECURITY DEFINER
 SET search_path = embed, pg_temp
 SET enable_seqscan = off
+-- A bitmap that outgrows this has keys_of worked out again for each row, which is slow.
+SET work_mem = '64MB'
 AS $$
 DECLARE
     k1 constant double precision := 1.2;
