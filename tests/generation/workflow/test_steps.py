@@ -179,7 +179,9 @@ def test_a_duplicate_of_a_banked_item_is_dropped_before_it_is_judged(school, cla
     claude.requests.clear()
     claude.alter("vignette", {"vignette": first["vignette"]})
     run = school.ended(school.start_run("Warfarin"))
-    assert (run["status"], calls(claude)) == ("drafted", ONE_TRY[:5] + ONE_TRY)
+    assert run["status"] == "drafted"
+    # If its options fall in the same order too, the tags can come from the cache.
+    assert calls(claude) in (ONE_TRY[:5] + ONE_TRY, ONE_TRY[:4] + ONE_TRY)
     assert first["id"] in run["tries"][0]["faults"][0]
     assert first["lead_in"] in prompts(claude, "plan")[0]["already_asked"][0]
 
