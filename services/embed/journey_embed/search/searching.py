@@ -30,14 +30,14 @@ class Search(NamedTuple):
 
 async def best_passages(work: Work, search: Search, most: int) -> list[Hit]:
     query, vector, courses, ways = search
-    found = {}
+    found, haystack = {}, await rankings.haystack_of(work, courses)
     if Way.TEXT in ways:
-        found[Way.TEXT] = await rankings.by_text(work, query, courses)
+        found[Way.TEXT] = await rankings.by_text(work, query, courses, haystack)
     if Way.CONCEPTS in ways:
         found[Way.CONCEPTS] = await rankings.by_concepts(work, query, courses)
     if vector is not None:
         others = {passage for ranking in found.values() for passage in ranking.scores}
-        found[Way.VECTORS] = await rankings.by_vectors(work, vector, courses, others)
+        found[Way.VECTORS] = await rankings.by_vectors(work, vector, courses, haystack, others)
     best = fuse(found)[:most]
     rows = await work.db.fetch(
         "SELECT *, id AS chunk FROM passages WHERE id = ANY($1)", [each.passage for each in best]
