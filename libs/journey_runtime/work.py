@@ -126,6 +126,14 @@ class Work:
         if not (is_queued or await self.db.fetchval(query, self.institution, name, job)):
             self.queue(job, delay=delay)
 
+    async def drop_waiting(self, job: Job) -> None:
+        """For a job whose work this has just done."""
+        query = """
+            DELETE FROM jobs
+            WHERE institution = $1 AND name = $2 AND payload = $3 AND lease IS NULL
+        """
+        await self.db.execute(query, self.institution, type(job).__name__, job)
+
     def project(self, patch: Patch, *, bulk: bool = False, cause: Event | None = None) -> None:
         """Hold a lock on the aggregate from reading its state, or an older state could win."""
         self._patches[patch.aggregate] = (patch, bulk, self._stamp, self._traceparent(cause))

@@ -1,3 +1,7 @@
+from uuid import UUID
+
+from journey_contracts.reports import Subject
+from journey_extract.reading.finishing import FinishDocument
 from tests.harness.waiting import until
 
 KIDNEY = """\
@@ -49,3 +53,53 @@ def test_a_lecture_gets_groups_prerequisites_and_stated_edges_and_no_cycle_is_le
     path = f"/v1/courses/{school.course}/concept-groups/{group['id']}/domain"
     school.teacher.call("PUT", path, 204, json={"name": "Sample domain"})
     until(lambda: group["name"].lower() in school.edges("HAS_CONCEPT"))
+
+
+def lecture(first, second):
+    return (
+        f"# {first}\n\n{first} is a hormone that raises the blood pressure.\n\n"
+        f"# {second}\n\n{second} is a hormone that is secreted in response to {first.lower()}.\n"
+    )
+
+
+def prerequisites(school):
+    query = """
+        SELECT one.name AS start, other.name AS concept FROM extract.prerequisites AS tie
+        JOIN extract.concepts AS one ON one.id = start
+        JOIN extract.concepts AS other ON other.id = concept WHERE tie.institution = $1
+    """
+    return {(it["start"], it["concept"]) for it in school.installation.sql(query, school.id)}
+
+
+def test_a_cycle_through_three_courses_is_cut_until_one_of_them_withdraws(school):
+    ring = ("Aldosterone", "Cortisol"), ("Cortisol", "Glucagon"), ("Glucagon", "Aldosterone")
+    documents = {
+        pair: school.upload(lecture(*pair), course=school.add_course(f"RING-{number}"))
+        for number, pair in enumerate(ring)
+    }
+    kept = prerequisites(school)
+    assert len(kept) == 2
+    assert kept < set(ring)
+
+    withdrawn = min(kept)
+    school.admin.call("DELETE", f"/v1/documents/{documents[withdrawn]['id']}")
+    until(lambda: prerequisites(school) == set(ring) - {withdrawn})
+
+
+def test_documents_that_finish_together_all_get_their_structure(school):
+    pairs = {("Aldosterone", "Cortisol"), ("Glucagon", "Insulin"), ("Oxytocin", "Prolactin")}
+    sent = [school.send_file(lecture(*pair), f"{pair[0]}.md") for pair in pairs]
+    assert {school.processed(each["id"])["status"] for each in sent} == {"ready"}
+    assert prerequisites(school) == pairs
+
+
+def test_structure_does_not_wait_for_a_document_that_never_finishes(school):
+    stuck = school.upload(lecture("Glucagon", "Insulin"))["id"]
+    job = """
+        INSERT INTO extract.jobs (institution, name, payload, actor, traceparent, due_at)
+        VALUES ($1, 'FinishDocument', $2, 'service:extract', '', now() + interval '1 day')
+    """
+    payload = FinishDocument(document=Subject.document(UUID(stuck), 1))
+    school.installation.sql(job, school.id, payload.model_dump_json())
+    school.upload(lecture("Oxytocin", "Prolactin"), "second.md")
+    until(lambda: ("Oxytocin", "Prolactin") in prerequisites(school))

@@ -12,7 +12,7 @@ from journey_contracts.documents import Chunk
 from journey_contracts.reviews import TaskDecided
 from journey_extract.reading.store import Document
 from journey_runtime.jobs import JobRun
-from journey_runtime.work import Work
+from journey_runtime.work import Job, Work
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,12 @@ class Findings:
     """Replaces what earlier versions gave. It is not called if a newer version has come."""
     warnings: Sequence[str] = ()
     """Shown on the document."""
+    shared: Job | None = None
+    """Where `save` works on the whole course, a job that does the same.
+
+    Of a course's documents that are finished together, only the last is then saved. The job is
+    for when that one is long in coming.
+    """
 
 
 Decide = Callable[[Work, Sequence[TaskDecided]], Awaitable[Change | None]]

@@ -12,6 +12,7 @@ from journey_extract.reading.documents import on_document_chunked, read_document
 from journey_extract.reading.finishing import finish_document
 from journey_extract.settings import ExtractSettings
 from journey_extract.structure import routes as structure
+from journey_extract.structure.steps import restructure_course
 from journey_extract.syllabi import routes as syllabi
 from journey_extract.teaching import routes as teaching
 from journey_runtime.service import Service
@@ -24,7 +25,7 @@ service = Service(
     settings=ExtractSettings,
     resources=[open_vocabulary, claude_if_keyed],
     consumes=[on_document_chunked, on_tasks_decided, on_concepts_grounded],
-    jobs=[read_document_chunks, finish_document, compare_groundings],
+    jobs=[read_document_chunks, finish_document, restructure_course, compare_groundings],
     routes=[
         concepts.routes,
         evidence.routes,

@@ -70,3 +70,4 @@ CREATE TABLE prerequisites (
     PRIMARY KEY (institution, concept, start)
 );
 CREATE INDEX prerequisites_from ON prerequisites (start);
+CREATE INDEX prerequisites_stated ON prerequisites (institution) WHERE stated_by IS NOT NULL;

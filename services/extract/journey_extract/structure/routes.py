@@ -88,6 +88,6 @@ async def _rule(work: Work, call: Call, start: UUID, concept: UUID, holds: bool)
         path = " → ".join(known[each].name for each in (*cycle, concept))
         raise Problem(409, "prerequisite-cycle", f"That would make a cycle: {path}.")
     await store.rule(work, start, concept, holds)
-    await restructure(work, ())
+    await restructure(work, (), touched=[concept])
     action = "prerequisite.added" if holds else "prerequisite.removed"
     work.publish(ActionAudited(action=action, target=concept, detail=str(start)))

@@ -8,12 +8,13 @@ from uuid import UUID
 
 from journey_contracts.documents import Chunk
 from journey_contracts.reviews import TaskDecided
+from journey_extract.concepts.store import lock_register
 from journey_extract.features import Change, Feature, Findings
 from journey_extract.reading.store import Document
 from journey_extract.settings import ExtractSettings
 from journey_extract.structure import store
 from journey_extract.structure.groups import Group, Placement, grouping
-from journey_extract.structure.lessons import Lesson, Tie, in_teaching_order
+from journey_extract.structure.lessons import Lesson, Tie, TieType, in_teaching_order
 from journey_extract.structure.patches import (
     CONCEPT_GROUP,
     domain_patch,
@@ -25,10 +26,23 @@ from journey_extract.structure.prerequisites import implied, without_cycles
 from journey_extract.structure.related import related
 from journey_runtime.announcements import restate_tasks
 from journey_runtime.jobs import JobRun
-from journey_runtime.work import Work
+from journey_runtime.work import Job, Work
 
 
-async def restructure(work: Work, courses: Collection[UUID]) -> None:
+class RestructureCourse(Job):
+    course: UUID
+
+
+async def restructure_course(job: RestructureCourse, run: JobRun) -> None:
+    async with run.finish() as work:
+        await lock_register(work)
+        await restructure(work, [job.course])
+
+
+async def restructure(
+    work: Work, courses: Collection[UUID], touched: Collection[UUID] = ()
+) -> None:
+    """`touched` are concepts for which people's rulings may now mean something else."""
     threshold = work.runtime.settings_as(ExtractSettings).teaches_threshold
     changed: set[Tie] = set()
     for course in courses:
@@ -38,16 +52,26 @@ async def restructure(work: Work, courses: Collection[UUID]) -> None:
         await store.save_groups(work, course, groups)
         await restate_groups(work, course)
         changed |= await store.replace_ties(work, course, ties)
-    # Two courses may teach in opposite orders, so cycles are looked for across the school.
-    candidates = await store.stated_prerequisites(work) + await store.implied_prerequisites(work)
-    acyclic = await asyncio.to_thread(without_cycles, candidates)
-    changed |= await store.replace_prerequisites(work, acyclic)
+    moved = {tie.concept for tie in changed if tie.type == TieType.PREREQUISITE_OF}
+    changed |= await _settle_prerequisites(work, {*moved, *touched})
     concepts = {tie.concept for tie in changed}
     leading_to: dict[UUID, list[Tie]] = defaultdict(list)
     for tie in await store.ties_at(work, concepts):
         leading_to[tie.concept].append(tie)
     for concept in concepts:
         work.project(ties_patch(concept, leading_to[concept]))
+
+
+async def _settle_prerequisites(work: Work, moved: set[UUID]) -> set[Tie]:
+    """Across courses, as two may teach in opposite orders.
+
+    A cycle through an edge lies wholly downstream of it, so nothing else needs looking at.
+    """
+    stated = await store.stated_prerequisites(work)
+    reached = await store.downstream(work, moved | {tie.concept for tie in stated})
+    candidates = stated + await store.implied_prerequisites(work, reached)
+    acyclic = await asyncio.to_thread(without_cycles, candidates)
+    return await store.replace_prerequisites(work, reached, acyclic)
 
 
 def _structure(
@@ -67,11 +91,13 @@ async def restate_groups(work: Work, course: UUID, former_domains: Collection[st
 
 
 async def _read(run: JobRun, document: Document, chunks: Sequence[Chunk]) -> Findings:
-    return Findings(partial(restructure, courses=[document.course]))
+    shared = RestructureCourse(course=document.course)
+    return Findings(partial(restructure, courses=[document.course]), shared=shared)
 
 
 async def _follow(work: Work, change: Change) -> None:
-    await restructure(work, await store.courses_of(work, change.documents, change.concepts))
+    courses = await store.courses_of(work, change.documents, change.concepts)
+    await restructure(work, courses, change.concepts)
 
 
 async def _decide_domains(work: Work, decisions: Sequence[TaskDecided]) -> None:

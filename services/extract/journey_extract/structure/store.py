@@ -82,7 +82,10 @@ async def place(work: Work, course: UUID, concept: UUID, group: str) -> None:
 
 
 async def save_groups(work: Work, course: UUID, groups: Sequence[Group]) -> None:
-    await work.db.execute("UPDATE groups SET size = 0 WHERE course = $1 AND size > 0", course)
+    query = f"SELECT {', '.join(Group._fields)} FROM groups WHERE course = $1 AND size > 0"
+    held = {Group(*row) for row in await work.db.fetch(query, course)}
+    if emptied := {each.id for each in held} - {each.id for each in groups}:
+        await work.db.execute("UPDATE groups SET size = 0 WHERE id = ANY($1)", list(emptied))
     await work.db.executemany(
         """
         INSERT INTO groups (course, id, name, proposed_domain, agreement, size)
@@ -90,7 +93,7 @@ async def save_groups(work: Work, course: UUID, groups: Sequence[Group]) -> None
         ON CONFLICT (institution, id) DO UPDATE
         SET name = $3, proposed_domain = $4, agreement = $5, size = $6
         """,
-        [(course, *group) for group in groups],
+        [(course, *group) for group in groups if group not in held],
     )
 
 
@@ -147,22 +150,39 @@ async def stated_prerequisites(work: Work) -> list[Tie]:
     return await _ties(work, query)
 
 
-async def implied_prerequisites(work: Work) -> list[Tie]:
+async def downstream(work: Work, concepts: Collection[UUID]) -> list[UUID]:
+    """These, those that a stated prerequisite leads to, and all that any of them leads on to."""
+    query = """
+        WITH RECURSIVE reached (concept) AS (
+            SELECT unnest($1::uuid[])
+            UNION SELECT concept FROM prerequisites WHERE stated_by IS NOT NULL
+            UNION SELECT unnest(ARRAY(
+                SELECT concept FROM ties WHERE start = reached.concept AND type = $2)) FROM reached
+        )
+        SELECT concept FROM reached
+    """
+    return [row[0] for row in await work.db.fetch(query, list(concepts), TieType.PREREQUISITE_OF)]
+
+
+async def implied_prerequisites(work: Work, concepts: Sequence[UUID]) -> list[Tie]:
     """The surest first, without those that a person has ruled on."""
     query = f"""
         SELECT {_AS_A_TIE} FROM (
             SELECT start, concept, max(confidence) AS confidence, NULL::uuid AS stated_by
-            FROM ties WHERE type = $1 GROUP BY start, concept
+            FROM ties WHERE type = $1 AND concept = ANY($2) GROUP BY start, concept
         ) AS tie
         WHERE (start, concept) NOT IN (SELECT start, concept FROM ({_RULINGS}) AS ruling)
         ORDER BY confidence DESC, start, concept
     """
-    return await _ties(work, query, TieType.PREREQUISITE_OF)
+    return await _ties(work, query, TieType.PREREQUISITE_OF, concepts)
 
 
-async def replace_prerequisites(work: Work, wanted: Collection[Tie]) -> set[Tie]:
+async def replace_prerequisites(
+    work: Work, concepts: Sequence[UUID], wanted: Collection[Tie]
+) -> set[Tie]:
     """Returns those that came or went."""
-    held = set(await _ties(work, f"SELECT {_AS_A_TIE} FROM prerequisites"))
+    query = f"SELECT {_AS_A_TIE} FROM prerequisites WHERE concept = ANY($1)"
+    held = set(await _ties(work, query, concepts))
     gone, new = held - set(wanted), set(wanted) - held
     await work.db.executemany(
         "DELETE FROM prerequisites WHERE (start, concept) = ($1, $2)", [tie[1:3] for tie in gone]
