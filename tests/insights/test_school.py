@@ -238,6 +238,10 @@ def test_the_order_of_teaching_shows_a_late_prerequisite_and_an_unplanned_repeat
         ("late_prerequisite", "Digoxin"),
         ("unplanned_repeat", "Digoxin"),
     ]
+    one = school.admin.get("/v1/coverage/sequence", limit=1)
+    rest = school.admin.get("/v1/coverage/sequence", limit=1, cursor=one["next"])
+    assert (one["items"] + rest["items"], rest["next"]) == (faults, None)
+    school.admin.get("/v1/coverage/sequence", 404, cursor=school.course)
     assert counts(school)["CV", "PHAR"] == ("tested", 3, 2, 4)
 
 

@@ -1,6 +1,6 @@
 """Cursor pagination. A cursor is the id of the last row of the page before."""
 
-from collections.abc import Sequence
+from collections.abc import AsyncIterable, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Generic, Protocol, TypeVar
 from uuid import UUID
@@ -54,6 +54,20 @@ class Window:
     def page_of(self, everything: Sequence[Row]) -> "Page[Row]":
         start = self.start_among([str(each.id) for each in everything])
         return self.page(everything[start : start + self.limit])
+
+    async def page_from(self, everything: AsyncIterable[Row]) -> "Page[Row]":
+        """Takes no more of them than the page needs."""
+        rows: list[Row] = []
+        has_begun = self.after is None
+        async for row in everything:
+            if has_begun:
+                rows.append(row)
+                if len(rows) == self.limit:
+                    break
+            has_begun = has_begun or row.id == self.after
+        if not has_begun:
+            raise not_found("cursor")
+        return self.page(rows)
 
     def start_among(self, ids: Sequence[str]) -> int:
         """For a list that is held in memory."""

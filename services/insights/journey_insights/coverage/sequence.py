@@ -1,7 +1,8 @@
 """Routes on the order of teaching. They name other courses' sessions, and none of their text."""
 
 import asyncio
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import AsyncGenerator, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import aclosing
 from typing import Annotated, Literal
 from uuid import UUID
 
@@ -33,7 +34,7 @@ _PASSAGES = """
          | [link.course, [(chunk)-[:FROM_SESSION]->(session) | right(session.uid, 36)]]],
         [(slo:SLO)-[:ADDRESSED_BY]->(concept) | slo.offering]])
 """
-_READ_AT_ONCE = 5000
+_READ_AT_ONCE = 1000
 
 
 class PrerequisiteTimeline(NamedConcept):
@@ -63,16 +64,16 @@ def _named(concept: Concept) -> NamedConcept:
     return NamedConcept(id=UUID(concept.id), name=concept.name)
 
 
+def _calendar(view: View, school_year: str | None) -> Calendar:
+    """Of all the school's courses."""
+    return Calendar(view, scope_of(view, Narrowing(school_year=school_year)))
+
+
 async def _timelines(
-    call: RouteCall, view: View, school_year: str | None, concepts: Collection[str]
+    call: RouteCall, calendar: Calendar, concepts: Collection[str]
 ) -> dict[str, list[Lesson]]:
-    """Across all the school's courses."""
-    calendar = Calendar(view, scope_of(view, Narrowing(school_year=school_year)))
     uids = [node_uid(call.caller.institution, Ref("SubConcept", each)) for each in concepts]
-    graph, rows = call.runtime.use(open_graph), []
-    for start in range(0, len(uids), _READ_AT_ONCE):
-        ((some,),) = await graph.rows(_PASSAGES, uids=uids[start : start + _READ_AT_ONCE])
-        rows += some
+    ((rows,),) = await call.runtime.use(open_graph).rows(_PASSAGES, uids=uids)
     read = await asyncio.to_thread(
         lambda: {key: calendar.timeline(Passages(*passages)) for key, *passages in rows}
     )
@@ -92,7 +93,8 @@ async def get_timeline(
     if call.caller.visible_courses is not None:
         found(next((it for it in wanted.courses if call.caller.may_see(UUID(it))), None), "concept")
     before = [known[it] for it in wanted.prerequisites if it in known and known[it].courses]
-    taught = await _timelines(call, view, school_year, [wanted.id, *(it.id for it in before)])
+    calendar = _calendar(view, school_year)
+    taught = await _timelines(call, calendar, [wanted.id, *(it.id for it in before)])
     return Timeline(
         **dict(_named(wanted)),
         school_year=scope.shown.school_year,
@@ -112,21 +114,42 @@ async def get_timeline(
 async def list_sequence_faults(call: Call, asked: Narrowed, window: Paging) -> Page[SequenceFault]:
     """Prerequisites that are taught too late, and then unplanned repeats."""
     view, scope = await read_scope(call, asked, CONCEPTS, SESSIONS)
-    known = view[CONCEPTS]
     own = taught_in(view, scope.courses).concepts.values()
-    suspects = [each for each in own if each.prerequisites or len(each.courses) > 1]
-    wanted = {key for each in suspects for key in (each.id, *each.prerequisites) if key in known}
-    taught = await _timelines(call, view, asked.school_year, wanted)
-    faults = [fault for each in suspects for fault in _faults(each, known, taught)]
-    faults.sort(key=lambda it: (it.kind, it.concept.name.casefold(), it.id))
-    return window.page_of(faults)
+    async with aclosing(_faults(call, view, asked.school_year, own)) as faults:
+        return await window.page_from(faults)
 
 
-def _faults(
+async def _faults(
+    call: RouteCall, view: View, school_year: str | None, concepts: Iterable[Concept]
+) -> AsyncGenerator[SequenceFault]:
+    """In their order, so that no more is read than a page needs."""
+    known, calendar = view[CONCEPTS], _calendar(view, school_year)
+    by_name = sorted(concepts, key=lambda it: (it.name.casefold(), it.id))
+    taught: dict[str, list[Lesson]] = {}
+
+    async def read(keys: Iterable[str]) -> None:
+        unread = {key for key in keys if key in known and key not in taught}
+        taught.update(await _timelines(call, calendar, unread))
+
+    for some in _runs([each for each in by_name if each.prerequisites]):
+        await read(key for each in some for key in (each.id, *each.prerequisites))
+        for fault in (fault for each in some for fault in _late(each, known, taught)):
+            yield fault
+    for some in _runs([each for each in by_name if len(each.courses) > 1]):
+        await read(each.id for each in some)
+        for fault in (fault for each in some for fault in _repeats(each, taught[each.id])):
+            yield fault
+
+
+def _runs(concepts: Sequence[Concept]) -> Iterator[Sequence[Concept]]:
+    return (concepts[at : at + _READ_AT_ONCE] for at in range(0, len(concepts), _READ_AT_ONCE))
+
+
+def _late(
     concept: Concept, known: Mapping[str, Concept], taught: Mapping[str, list[Lesson]]
 ) -> Iterator[SequenceFault]:
     own = taught[concept.id]
-    for before in concept.prerequisites:
+    for before in sorted(concept.prerequisites):
         if is_late(taught.get(before, ()), own):
             yield SequenceFault(
                 id=derived_id(concept.id, before),
@@ -136,6 +159,9 @@ def _faults(
                 first=own[0],
                 later=taught[before][0],
             )
+
+
+def _repeats(concept: Concept, own: Sequence[Lesson]) -> Iterator[SequenceFault]:
     for course, repeat in {it.course: it for it in reversed(own) if it.is_unplanned_repeat}.items():
         yield SequenceFault(
             id=derived_id(concept.id, course),

@@ -3,6 +3,7 @@
 import datetime
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
+from functools import cache
 from typing import NamedTuple
 from uuid import UUID
 
@@ -76,6 +77,8 @@ class Calendar:
             )
             for course in scope.offerings
         }
+        # Many concepts share a lesson.
+        self._placed = cache(self._place)
 
     def timeline(self, passages: Passages) -> list[Lesson]:
         counts = Counter(
@@ -83,10 +86,11 @@ class Calendar:
             for course, sessions in passages.placed
             if course in self._offerings
         )
-        taught = sorted(
-            (self._teaching(*place, count, passages.offerings) for place, count in counts.items()),
-            key=_order,
+        placed = (
+            self._placed(*place, count, self._offerings[place[0]].offering in passages.offerings)
+            for place, count in counts.items()
         )
+        taught = [lesson for _, lesson in sorted(placed, key=lambda each: each[0])]
         return [
             each.model_copy(update={"is_unplanned_repeat": True})
             if _repeats(each, taught)
@@ -98,10 +102,10 @@ class Calendar:
         known = filter(None, map(self._view[SESSIONS].get, sessions))
         return next((it for it in known if it.offering == self._offerings[course].offering), None)
 
-    def _teaching(
-        self, course: str, session: Session | None, count: int, planned: Collection[str]
-    ) -> Lesson:
-        return Lesson(
+    def _place(
+        self, course: str, session: Session | None, count: int, has_objective: bool
+    ) -> tuple[tuple[object, ...], Lesson]:
+        lesson = Lesson(
             course=UUID(course),
             course_code=self._view[COURSES][course].code,
             year_of_study=self._years[course],
@@ -110,8 +114,9 @@ class Calendar:
             week=session.week if session else None,
             date=self._date(session) if session else None,
             passages=count,
-            has_objective=self._offerings[course].offering in planned,
+            has_objective=has_objective,
         )
+        return _order(lesson), lesson
 
     def _date(self, session: Session) -> datetime.date | None:
         if session.date:

@@ -100,7 +100,7 @@ async def list_topics(visit: Visit) -> Response:
 
 @pages.get("/coverage/sequence", STAFF)
 async def list_sequence_faults(visit: Visit) -> Response:
-    """A whole school takes seconds, so it opens on one course, and "All" is there to be chosen."""
+    """A whole school can take a second, so it opens on one course, with "All" to be chosen."""
     if "course" not in visit.request.query_params and not visit.asked("unit"):
         for course in await visit.api.first("/v1/courses", 1):
             return go_to("/coverage/sequence", **scope_of(visit), course=course["id"])
