@@ -68,8 +68,8 @@ _WRITE_NODES = """
 _WRITE_EDGES = """
     UNWIND $given.edges AS wanted
     MERGE (a:Node {uid: wanted[0]}) ON CREATE SET a.institution = left(wanted[0], 36)
-    MERGE (b:Node {uid: wanted[1]}) ON CREATE SET b.institution = left(wanted[1], 36)
-    CREATE (a)-[edge:$(wanted[3])]->(b) SET edge = wanted[2]
+    MERGE (b:Node {uid: wanted[2]}) ON CREATE SET b.institution = left(wanted[2], 36)
+    CREATE (a)-[edge:$(wanted[1])]->(b) SET edge = wanted[3]
 """
 
 _DROP_LONE_PLACEHOLDERS = """
@@ -248,13 +248,9 @@ async def _apply(transaction: AsyncTransaction, patches: list[_Wanted], institut
 async def _write(transaction: AsyncTransaction, patches: list[_Wanted]) -> set[str]:
     """Returns the uids of the nodes that the patches hold or reach."""
     nodes = {uid: node for patch in patches for uid, node in patch.nodes.items()}
-    edges: list[list[Any]] = [
-        [start, end, properties, kind]
-        for patch in patches
-        for start, kind, end, properties in patch.edges
-    ]
+    edges = [edge for patch in patches for edge in patch.edges]
     if nodes:
         await transaction.run(_WRITE_NODES, given={"nodes": [*map(list, nodes.values())]})
     if edges:
-        await transaction.run(_WRITE_EDGES, given={"edges": edges})
-    return {uid for edge in edges for uid in edge[:2]} | nodes.keys()
+        await transaction.run(_WRITE_EDGES, given={"edges": [*map(list, edges)]})
+    return {uid for edge in edges for uid in (edge.start, edge.end)} | nodes.keys()
