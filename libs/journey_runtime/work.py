@@ -37,6 +37,10 @@ class Job(Model):
         return ProgressReported.failed(self.watched, service, cause) if self.watched else None
 
 
+class StartNight(Job):
+    """Queues itself for the next night. One that fell due during downtime runs once after it."""
+
+
 class Work:
     """Scoped to one institution. Hold it for queries only, never across a network call."""
 

@@ -16,12 +16,13 @@ from journey_runtime.database import Connection
 from journey_runtime.migrator import as_admin, migrate_service, migrations_of, run_ddl
 from journey_runtime.service import Service
 from journey_runtime.settings import load_settings
+from journey_runtime.work import StartNight
 
 # A night's scan would find the graph still empty, and keep that in the trend of coverage.
-_PUT_NIGHTS_OFF = """
+_PUT_NIGHTS_OFF = f"""
     UPDATE %I.jobs SET due_at = due_at + interval '24 hours'
         * ceil(extract(epoch FROM now() + interval '6 hours' - due_at) / 86400)
-    WHERE name = 'StartNight'
+    WHERE name = '{StartNight.__name__}'
 """
 
 

@@ -22,7 +22,7 @@ from journey_runtime.http.routes import Routes
 from journey_runtime.http.rules import ADMIN
 from journey_runtime.jobs import JobRun, job_trouble
 from journey_runtime.waiting import until_next
-from journey_runtime.work import Job, Work
+from journey_runtime.work import Job, StartNight, Work
 
 routes = Routes("mastery")
 
@@ -52,7 +52,7 @@ class Fit(Model):
     problem: str | None
 
 
-async def start_night(job: pending.StartNight, run: JobRun) -> None:
+async def start_night(job: StartNight, run: JobRun) -> None:
     async with run.finish() as work:
         hour = work.runtime.settings_as(MasterySettings).fitting_hour
         await work.queue_unless_waiting(job, delay=until_next(hour))

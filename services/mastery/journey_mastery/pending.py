@@ -21,10 +21,6 @@ class AnalyseExams(Job):
     pass
 
 
-class StartNight(Job):
-    """Queues itself for the next night."""
-
-
 class Urgency(IntEnum):
     REFITTED = 1
     CHANGED = 2

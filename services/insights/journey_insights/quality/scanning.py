@@ -23,7 +23,7 @@ from journey_insights.quality.rules import RULE_TITLES, LintFinding, LintRule, O
 from journey_insights.settings import InsightsSettings
 from journey_runtime.jobs import JobRun
 from journey_runtime.waiting import until_next
-from journey_runtime.work import Job, Work
+from journey_runtime.work import Job, StartNight, Work
 
 # Below this many prerequisites, starting a process takes longer than the work.
 _WORTH_A_PROCESS = 1000
@@ -34,10 +34,6 @@ _TRIGGERS = """
     WHERE node.uid STARTS WITH $prefix AND node.trigger <> 'full'
     RETURN node.trigger, count(*)
 """
-
-
-class StartNight(Job):
-    """Queues itself for the next night. One that fell due during downtime runs once after it."""
 
 
 class ScanSchool(Job):

@@ -10,7 +10,7 @@ from journey_mastery.copies.items import Item, current, editions_of, items_by_id
 from journey_mastery.settings import MasterySettings
 from journey_runtime.erasure import obey_erasures
 from journey_runtime.waiting import until_next
-from journey_runtime.work import Work
+from journey_runtime.work import StartNight, Work
 
 # About 80%, 65% and 50% of a class get such items right.
 _LIKELY_B = {Difficulty.EASY: -1.6, Difficulty.MEDIUM: -0.8, Difficulty.HARD: 0, None: -0.8}
@@ -38,7 +38,7 @@ async def on_students_changed(changes: list[StudentChanged], work: Work) -> None
     await work.db.executemany(query, ids)
     await aliases.resolve_again(work, students, [value for *_, value in ids])
     hour = work.runtime.settings_as(MasterySettings).fitting_hour
-    await work.queue_unless_waiting(pending.StartNight(), delay=until_next(hour))
+    await work.queue_unless_waiting(StartNight(), delay=until_next(hour))
 
 
 async def on_items_changed(changes: list[ItemChanged], work: Work) -> None:
