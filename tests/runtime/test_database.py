@@ -9,6 +9,7 @@ from journey_runtime.copies import Arrival, admit
 from journey_runtime.migrator import migrate
 from journey_runtime.runtime import Runtime
 from journey_runtime.settings import BadSettings
+from journey_runtime.waiting import is_outage
 from tests.harness.sample_service import NOTES, migrated, settings_for
 
 SCHOOL, OTHER = uuid4(), uuid4()
@@ -91,3 +92,20 @@ async def test_a_copy_completes_its_latest_version_once_in_any_order(runtime):
             ]
             assert taken[-2:] == [(2, Arrival.PARTIAL), (2, Arrival.COMPLETE)]
             assert taken[:-2] in ([], [(1, Arrival.COMPLETE)])
+
+
+async def test_a_connection_that_postgres_has_just_ended_counts_as_an_outage(runtime, corner):
+    ender = await asyncpg.connect(corner["JOURNEY_POSTGRES_ADMIN_URL"])
+    # How it fails depends on how much of the server's farewell has arrived.
+    for turns in range(12):
+        db = await runtime.database.connect_apart()
+        await ender.execute("SELECT pg_terminate_backend($1)", db.get_server_pid())
+        for _ in range(turns % 3):
+            await asyncio.sleep(0)
+        try:
+            while True:
+                await db.execute("SELECT 1")
+        except Exception as error:
+            failure = error
+        assert is_outage(failure), repr(failure)
+    await ender.close()
