@@ -4,12 +4,11 @@ import os
 import pytest
 from hypothesis import settings
 
-from journey_stack import tuning
 from tests.harness.browser import NO_BROWSER, chromium
 from tests.harness.installation import Installation, own_corner
 from tests.harness.mailbox import Mailbox
 from tests.harness.school import School
-from tests.harness.stores import UNSAFE_BUT_QUICK, any_stores
+from tests.harness.stores import any_stores
 
 # Every property test tries the same examples on every run.
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -17,8 +16,8 @@ settings.load_profile("seeded")
 
 # Over a run this short, the JVM's optimising compiler and G1 cost more than they save.
 os.environ.setdefault("JOURNEY_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
-
-tuning.POSTGRES |= UNSAFE_BUT_QUICK
+# Tests kill processes, and what those wrote stays with the kernel.
+os.environ.setdefault("JOURNEY_POSTGRES_OPTIONS", "fsync=off full_page_writes=off")
 
 _NEED_STORES = {"stores", "own_stores"}
 # Each of three workers takes one of these, and starts stores for it. The tests that need no stores,

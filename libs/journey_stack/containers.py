@@ -35,7 +35,7 @@ def _postgres(password: str) -> Container:
         "POSTGRES_PASSWORD": password,
         "POSTGRES_INITDB_ARGS": "-E UTF8 --locale-provider=builtin --locale=C.UTF-8",
     }
-    command = ("postgres", *(f"--{key}={value}" for key, value in tuning.POSTGRES.items()))
+    command = ("postgres", *(f"--{key}={value}" for key, value in tuning.postgres().items()))
     return Container(
         IMAGES["postgres"], DEFAULT_PORTS["postgres"], "/var/lib/postgresql", environment, command
     )

@@ -10,7 +10,7 @@ from journey_stack.home import Home
 from journey_stack.parallel import for_each, one_at_a_time
 from journey_stack.probes import Probe, listens
 from journey_stack.provider import Provider, Report, Usage, Way
-from journey_stack.tuning import Neo4jMemory
+from journey_stack.tuning import Neo4jMemory, postgres
 
 NAMES = ("postgres", "kafka", "neo4j")
 TITLES = {"postgres": "PostgreSQL", "kafka": "Kafka", "neo4j": "Neo4j"}
@@ -29,7 +29,9 @@ class StoreStatus:
 
 def up(home: Home, report: Report) -> dict[str, str]:
     """Starts what is not running, and returns the settings once the home's stores answer."""
-    Neo4jMemory.from_environment()  # A wrong size should not wait for the downloads.
+    # A wrong setting should not wait for the downloads.
+    Neo4jMemory.from_environment()
+    postgres()
     report = one_at_a_time(report)
     with home.lock():
         given = {name: addresses.given(home, name, os.environ) for name in NAMES}

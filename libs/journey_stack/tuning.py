@@ -12,7 +12,6 @@ KAFKA_VERSION = "4.3.2"
 NEO4J_VERSION = "5.26.30"
 
 KAFKA_HEAP_MB = 384
-POSTGRES = {"max_connections": "200"}
 
 
 @dataclass(frozen=True)
@@ -26,6 +25,19 @@ class Neo4jMemory:
             heap_mb=_megabytes("JOURNEY_NEO4J_HEAP", default=640, least=256),
             page_cache_mb=_megabytes("JOURNEY_NEO4J_PAGE_CACHE", default=256, least=16),
         )
+
+
+def postgres() -> dict[str, str]:
+    settings = {"max_connections": "200"}
+    for option in os.environ.get("JOURNEY_POSTGRES_OPTIONS", "").split():
+        name, _, value = option.partition("=")
+        if not (re.fullmatch(r"[\w.]+", name) and value):
+            raise StackError(
+                f"JOURNEY_POSTGRES_OPTIONS has {option!r}. Give settings with spaces between "
+                "them, such as shared_buffers=2GB max_wal_size=4GB."
+            )
+        settings[name] = value
+    return settings
 
 
 def kafka(port: int, controller_port: int, password: str, bind: str = LOOPBACK) -> dict[str, str]:

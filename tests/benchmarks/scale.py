@@ -9,7 +9,6 @@ from statistics import median
 import pytest
 
 from journey_runtime.terminal import note
-from journey_stack import tuning
 from tests.benchmarks import bulk, search
 from tests.benchmarks.synthetic_school import PASSAGES
 from tests.benchmarks.web import full_school
@@ -32,8 +31,8 @@ def with_memory():
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("JOURNEY_NEO4J_HEAP", "2g")
         patch.setenv("JOURNEY_NEO4J_PAGE_CACHE", "3g")
-        for setting in ("shared_buffers", "maintenance_work_mem", "max_wal_size"):
-            patch.setitem(tuning.POSTGRES, setting, "2GB")
+        sized = "shared_buffers=2GB maintenance_work_mem=2GB max_wal_size=2GB"
+        patch.setenv("JOURNEY_POSTGRES_OPTIONS", sized)
         yield
 
 

@@ -96,7 +96,7 @@ class Managed:
         tls = {"ssl": "on", "ssl_cert_file": self.certificate, "ssl_key_file": self._key}
         patch.setattr(tuning, "kafka", with_a_managed_listener)
         patch.setattr(tuning, "neo4j", lambda memory: neo4j(memory) | bolt)
-        patch.setattr(tuning, "POSTGRES", tuning.POSTGRES | tls)
+        patch.setattr(tuning, "postgres", (tuning.postgres() | tls).copy)
         patch.setattr(commands, "run", with_users)
 
     def _start_s3(self):

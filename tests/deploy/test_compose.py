@@ -13,11 +13,9 @@ from journey_runtime.migrator import MigrationSettings
 from journey_runtime.service import load_service, service_names
 from journey_runtime.settings import KafkaSettings, Settings, load_settings, variable
 from journey_stack import containers as local
-from journey_stack import tuning
 from journey_stack.addresses import DEFAULT_PORTS
 from tests.deploy import compose
 from tests.deploy.tools import output_of
-from tests.harness.stores import UNSAFE_BUT_QUICK
 
 each_service = pytest.mark.parametrize("name", service_names())
 
@@ -157,8 +155,7 @@ def test_clients_are_given_the_stores_own_addresses_and_passwords(containers):
 def test_a_store_is_set_up_as_journey_up_sets_it_up(store, containers, dotenv, monkeypatch):
     monkeypatch.delenv("JOURNEY_NEO4J_HEAP", raising=False)
     monkeypatch.delenv("JOURNEY_NEO4J_PAGE_CACHE", raising=False)
-    for setting in UNSAFE_BUT_QUICK:
-        monkeypatch.delitem(tuning.POSTGRES, setting)
+    monkeypatch.delenv("JOURNEY_POSTGRES_OPTIONS")
     described = local.describe(store, DEFAULT_PORTS[store], dotenv[STORE_PASSWORDS[store]])
     on_a_network = {
         "postgres": {"POSTGRES_DB": "journey"},

@@ -42,7 +42,7 @@ _OF_A_CORNER = "JOURNEY_KAFKA_PREFIX", "JOURNEY_KAFKA_PARTITIONS", "JOURNEY_LIST
 
 def outside_environment():
     """Without the developer's own settings, and above all without their paid keys."""
-    kept = ("JOURNEY_CACHE", "JOURNEY_STACK", "JOURNEY_JAVA_OPTIONS")
+    kept = ("JOURNEY_CACHE", "JOURNEY_STACK", "JOURNEY_JAVA_OPTIONS", "JOURNEY_POSTGRES_OPTIONS")
     return {k: v for k, v in os.environ.items() if not k.startswith("JOURNEY_") or k in kept}
 
 

@@ -8,9 +8,6 @@ from journey_stack import addresses, docker, stores
 from journey_stack.home import Home
 from journey_stack.native.stores import NativeStores
 
-# For Postgres under pytest. Tests kill processes, and what those wrote stays with the kernel.
-UNSAFE_BUT_QUICK = {"fsync": "off", "full_page_writes": "off"}
-
 
 @contextmanager
 def any_stores():

@@ -75,6 +75,7 @@ def test_a_new_home_has_nothing_running_and_nothing_to_stop(home):
         ("JOURNEY_NEO4J_HEAP", "lots"),
         ("JOURNEY_NEO4J_HEAP", "8m"),
         ("JOURNEY_NEO4J_PAGE_CACHE", "256"),
+        ("JOURNEY_POSTGRES_OPTIONS", "-c fsync"),
     ],
 )
 def test_a_wrong_setting_stops_the_start_by_name(home, monkeypatch, variable, value):

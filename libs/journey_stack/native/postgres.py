@@ -22,7 +22,7 @@ def start(home: Home) -> None:
     # Its pid may be a zombie's or another program's by now, and either would stop the start.
     (data / "postmaster.pid").unlink(missing_ok=True)
     identity.take(data)
-    settings = tuning.POSTGRES | {
+    settings = tuning.postgres() | {
         "port": str(home.port("postgres")),
         "cluster_name": _cluster(home),
         "listen_addresses": LOOPBACK,
