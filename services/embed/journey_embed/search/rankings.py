@@ -92,25 +92,24 @@ _EVERY_ONE = _passages_of(f"""
 
 
 async def by_vectors(
-    work: Work, query: list[float], courses: Courses, haystack: Haystack, others: Set[UUID]
+    work: Work, query: list[float], courses: Courses, haystack: Haystack
 ) -> Ranking:
-    """`others` are what the other rankings found. Some may be waiting for this model's vectors."""
     embedder = work.runtime.use(open_embedder)
-    waiting = await work.db.fetch(
-        """
-        SELECT id FROM passages WHERE id = ANY($1)
-        AND NOT EXISTS (SELECT FROM vectors WHERE input_hash = passages.input_hash AND model = $2)
-        """,
-        list(others),
-        embedder.model,
-    )
     await hnsw.prepare_scan(work, haystack.effort(_WINDOWS))
     asked = Vector(query).to_text(), embedder.model, courses
     if haystack.is_small:
-        scores = await _scores(work, _EVERY_ONE, *asked, work.institution)
-    else:
-        scores = await _scores(work, nearest_query(embedder.dimensions), *asked)
-    return Ranking(scores, blind_to={row["id"] for row in waiting} - scores.keys())
+        return Ranking(await _scores(work, _EVERY_ONE, *asked, work.institution))
+    return Ranking(await _scores(work, nearest_query(embedder.dimensions), *asked))
+
+
+async def without_vectors(work: Work, passages: Set[UUID]) -> set[UUID]:
+    """Those that are still waiting for this model's."""
+    query = """
+        SELECT id FROM passages WHERE id = ANY($1)
+        AND NOT EXISTS (SELECT FROM vectors WHERE input_hash = passages.input_hash AND model = $2)
+    """
+    model = work.runtime.use(open_embedder).model
+    return {row["id"] for row in await work.db.fetch(query, list(passages), model)}
 
 
 async def among(work: Work, query: list[float], passages: Sequence[UUID]) -> Ranking:

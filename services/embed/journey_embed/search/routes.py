@@ -51,9 +51,10 @@ async def search_passages(
             if ways == {Way.VECTORS}:
                 raise
             warnings.append(f"This search had to do without vectors. {failure}")
-    async with call.work() as work:
-        report_cost(work, tokens)
-        hits = await best_passages(work, Search(q, vector, courses, ways), limit)
+    if tokens:
+        async with call.work() as work:
+            report_cost(work, tokens)
+    hits = await best_passages(call, Search(q, vector, courses, ways), limit)
     return SearchResults(model=embedder.model, items=hits, warnings=warnings)
 
 

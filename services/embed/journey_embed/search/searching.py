@@ -1,11 +1,12 @@
+import asyncio
 from collections.abc import Collection
 from typing import NamedTuple
 from uuid import UUID
 
 from journey_contracts.documents import Place
 from journey_embed.search import rankings
-from journey_embed.search.fusion import Way, fuse
-from journey_runtime.work import Work
+from journey_embed.search.fusion import Ranking, Way, fuse
+from journey_runtime.http.calls import RouteCall
 
 
 class Hit(Place):
@@ -28,20 +29,17 @@ class Search(NamedTuple):
     ways: Collection[Way]
 
 
-async def best_passages(work: Work, search: Search, most: int) -> list[Hit]:
-    query, vector, courses, ways = search
-    found, haystack = {}, await rankings.haystack_of(work, courses)
-    if Way.TEXT in ways:
-        found[Way.TEXT] = await rankings.by_text(work, query, courses, haystack)
-    if Way.CONCEPTS in ways:
-        found[Way.CONCEPTS] = await rankings.by_concepts(work, query, courses)
-    if vector is not None:
-        others = {passage for ranking in found.values() for passage in ranking.scores}
-        found[Way.VECTORS] = await rankings.by_vectors(work, vector, courses, haystack, others)
-    best = fuse(found)[:most]
-    rows = await work.db.fetch(
-        "SELECT *, id AS chunk FROM passages WHERE id = ANY($1)", [each.passage for each in best]
-    )
+async def best_passages(call: RouteCall, search: Search, most: int) -> list[Hit]:
+    # They take about as long as each other, so each has a connection of its own.
+    found, by_meaning = await asyncio.gather(_by_wording(call, search), _by_meaning(call, search))
+    async with call.work() as work:
+        if by_meaning is not None:
+            others = {passage for ranking in found.values() for passage in ranking.scores}
+            unseen = await rankings.without_vectors(work, others - by_meaning.scores.keys())
+            found[Way.VECTORS] = by_meaning._replace(blind_to=unseen)
+        best = fuse(found)[:most]
+        query = "SELECT *, id AS chunk FROM passages WHERE id = ANY($1)"
+        rows = await work.db.fetch(query, [each.passage for each in best])
     passages = {row["id"]: dict(row) for row in rows}
     return [
         Hit(**passages[each.passage], score=each.score, ranks=each.ranks)
@@ -49,3 +47,23 @@ async def best_passages(work: Work, search: Search, most: int) -> list[Hit]:
         # It may have been withdrawn since it was ranked.
         if each.passage in passages
     ]
+
+
+async def _by_wording(call: RouteCall, search: Search) -> dict[Way, Ranking]:
+    query, _, courses, ways = search
+    found = {}
+    async with call.work() as work:
+        if Way.TEXT in ways:
+            haystack = await rankings.haystack_of(work, courses)
+            found[Way.TEXT] = await rankings.by_text(work, query, courses, haystack)
+        if Way.CONCEPTS in ways:
+            found[Way.CONCEPTS] = await rankings.by_concepts(work, query, courses)
+    return found
+
+
+async def _by_meaning(call: RouteCall, search: Search) -> Ranking | None:
+    if search.vector is None:
+        return None
+    async with call.work() as work:
+        haystack = await rankings.haystack_of(work, search.courses)
+        return await rankings.by_vectors(work, search.vector, search.courses, haystack)
