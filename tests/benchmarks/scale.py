@@ -14,6 +14,7 @@ from tests.benchmarks.synthetic_school import PASSAGES
 from tests.benchmarks.web import full_school
 from tests.benchmarks.whole_school import PATIENCE
 from tests.harness.crawling import Surfer, kind_of
+from tests.harness.school import LECTURE
 from tests.harness.stores import temporary_stores
 from tests.harness.waiting import until
 
@@ -41,9 +42,20 @@ def rows():
     with with_memory(), full_school() as school:
         bulk.give_everyone_a_years_answers(school.installation)
         requests = Requests(school)
-        before = requests.timed()
+        before, read_before = requests.timed(), reading_ms(school)
         grow(school)
         yield from compared(before, requests.timed())
+        yield _ratio("A handout, until it is ready", reading_ms(school), read_before, MOST_SLOWER)
+
+
+def reading_ms(school):
+    school.admin, school.teacher = map(school.sign_in, ("admin", "teacher"))
+
+    def read():
+        mark = time.time_ns()
+        assert school.upload(f"{LECTURE}\nThis is {mark}.", f"{mark}.md")["status"] == "ready"
+
+    return _median_ms(read)
 
 
 def search_rows():
