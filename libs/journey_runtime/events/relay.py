@@ -24,6 +24,8 @@ log = logging.getLogger(__name__)
 _BATCH = 1000
 _BATCH_BYTES = 8 * 1024 * 1024
 _POLL_SECONDS = 2
+# Commits and a lost connection wake the relay, so this only keeps its session alive.
+_IDLE_SECONDS = 10
 
 # A backup holds it for a moment, so that each event is in its snapshot of Kafka or of the outbox.
 OUTBOXES_LOCK = "hashtext('journey outboxes')"
@@ -52,6 +54,7 @@ async def relay_outbox(runtime: "Runtime") -> None:
     db = await database.connect_apart()
     try:
         await db.add_listener(database.schema, lambda *notice: wakes[str(notice[-1])].set())
+        db.add_termination_listener(lambda _: wakes["outbox"].set())
         # A delete that a crash undoes only sends again, and inboxes drop the copy. A replica
         # that hangs loses its session, and with it the lock.
         await db.execute("SET synchronous_commit = off; SET idle_session_timeout = '30s'")
@@ -64,7 +67,7 @@ async def relay_outbox(runtime: "Runtime") -> None:
             resting = {topic: end for topic, end in resting.items() if end > time.monotonic()}
             rows = await db.fetch(_UNSENT, list(resting), timeout=30)
             if not rows:
-                await woken_or_after(wakes["outbox"], _POLL_SECONDS)
+                await woken_or_after(wakes["outbox"], _POLL_SECONDS if resting else _IDLE_SECONDS)
                 continue
             spans = _start_spans(runtime, rows) if runtime.telemetry.exporting else []
             sent = await _send(runtime.kafka, rows, resting)
