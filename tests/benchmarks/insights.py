@@ -109,6 +109,9 @@ def _views(school):
     yield _row("The LCME view, p90", p90(LCME), 200)
     yield _row("  the slowest just after an item is approved", after(LCME, "item-bank", item), 200)
     yield _row("The order of teaching, for the whole school", asking("/v1/coverage/sequence"))
+    # A cursor that is not there has all of it read, as a school without a fault has.
+    to_the_end = _ms(lambda: school.admin.get("/v1/coverage/sequence", 404, cursor=school.course))
+    yield _row("  read to its end", to_the_end)
 
 
 def _jobs(school):
