@@ -29,7 +29,7 @@ _WEIGHT_OF_A_NAME = 2
 _DISTANCE = "embedding <=> (SELECT $1::text::vector)"
 
 
-class Haystack(NamedTuple):
+class _Haystack(NamedTuple):
     wanted: int
     """The passages of the courses."""
     indexed: float
@@ -45,19 +45,19 @@ class Haystack(NamedTuple):
         return round(usual * min(max(1, self.wanted / _MEASURED_AMONG) ** 0.25, 5))
 
 
-async def haystack_of(work: Work, courses: Courses) -> Haystack:
+async def _haystack(work: Work, courses: Courses) -> _Haystack:
     marks = [f"@{each}" for each in ([work.institution] if courses is None else courses)]
     query = """
         SELECT coalesce(sum(passages), 0),
                (SELECT reltuples FROM pg_class WHERE oid = 'passages'::regclass)
         FROM stem_counts WHERE stem = ANY($1)
     """
-    return Haystack(*(await work.db.fetch(query, marks))[0])
+    return _Haystack(*(await work.db.fetch(query, marks))[0])
 
 
-async def by_text(work: Work, query: str, courses: Courses, haystack: Haystack) -> Ranking:
+async def by_text(work: Work, query: str, courses: Courses) -> Ranking:
     statement = "SELECT passage, score FROM best_by_words($1, $2, $3, $4)"
-    words, scored = " ".join(words_of(query)), haystack.effort(SCORED)
+    words, scored = " ".join(words_of(query)), (await _haystack(work, courses)).effort(SCORED)
     return Ranking(await _scores(work, statement, words, courses, DEPTH, scored))
 
 
@@ -91,10 +91,8 @@ _EVERY_ONE = _passages_of(f"""
 """)
 
 
-async def by_vectors(
-    work: Work, query: list[float], courses: Courses, haystack: Haystack
-) -> Ranking:
-    embedder = work.runtime.use(open_embedder)
+async def by_vectors(work: Work, query: list[float], courses: Courses) -> Ranking:
+    embedder, haystack = work.runtime.use(open_embedder), await _haystack(work, courses)
     await hnsw.prepare_scan(work, haystack.effort(_WINDOWS))
     asked = Vector(query).to_text(), embedder.model, courses
     if haystack.is_small:

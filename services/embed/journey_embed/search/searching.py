@@ -54,8 +54,7 @@ async def _by_wording(call: RouteCall, search: Search) -> dict[Way, Ranking]:
     found = {}
     async with call.work() as work:
         if Way.TEXT in ways:
-            haystack = await rankings.haystack_of(work, courses)
-            found[Way.TEXT] = await rankings.by_text(work, query, courses, haystack)
+            found[Way.TEXT] = await rankings.by_text(work, query, courses)
         if Way.CONCEPTS in ways:
             found[Way.CONCEPTS] = await rankings.by_concepts(work, query, courses)
     return found
@@ -65,5 +64,4 @@ async def _by_meaning(call: RouteCall, search: Search) -> Ranking | None:
     if search.vector is None:
         return None
     async with call.work() as work:
-        haystack = await rankings.haystack_of(work, search.courses)
-        return await rankings.by_vectors(work, search.vector, search.courses, haystack)
+        return await rankings.by_vectors(work, search.vector, search.courses)
