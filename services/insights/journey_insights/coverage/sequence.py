@@ -128,8 +128,8 @@ async def _faults(
     taught: dict[str, list[Lesson]] = {}
 
     async def read(keys: Iterable[str]) -> None:
-        unread = {key for key in keys if key in known and key not in taught}
-        taught.update(await _timelines(call, calendar, unread))
+        if unread := {key for key in keys if key in known and key not in taught}:
+            taught.update(await _timelines(call, calendar, unread))
 
     for some in _runs([each for each in by_name if each.prerequisites]):
         await read(key for each in some for key in (each.id, *each.prerequisites))
