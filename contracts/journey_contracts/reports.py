@@ -99,6 +99,12 @@ class ActionAudited(Event):
     target: UUID
     course: UUID | None = None
     detail: str | None = None
+    """In a teacher's words. The log shows a person's id in it as their name."""
+    target_name: str | None = None
+    """What was acted on, as pages call it: an exam's title, or a question's first words.
+
+    Never a person's name or outside id. Accounts names people, the school and its courses.
+    """
 
     @property
     def key(self) -> str:

@@ -26,6 +26,8 @@ class Rights(Model):
     """Those that faculty teach, or that a student is enrolled in."""
     directs: tuple[UUID, ...] = ()
     """Those of them in which faculty are course director."""
+    past_courses: tuple[UUID, ...] = ()
+    """Those that a student took in a term that has ended. They keep only their own records."""
 
     @property
     def visible_courses(self) -> tuple[UUID, ...] | None:

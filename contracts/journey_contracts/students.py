@@ -21,6 +21,17 @@ class Erasure(Model):
     """Attempts from before the erasure are dropped if they come again under one of these ids."""
 
 
+class Enrolment(Model):
+    """A student in a course for one term."""
+
+    course: UUID
+    offering: UUID
+    section: str | None = None
+    """Its name. With none, they are in the first."""
+    ended: bool = False
+    """The course has been rolled over, and this term's last day has passed or is not known."""
+
+
 class StudentChanged(Event):
     """Someone who is a student, or has stopped being one."""
 
@@ -30,7 +41,12 @@ class StudentChanged(Event):
     student: UUID
     version: int
     courses: tuple[UUID, ...] = ()
-    """Empty for one who is deactivated, or no longer a student."""
+    """Those that they are in now. Empty for one who is deactivated, or no longer a student."""
+    enrolments: tuple[Enrolment, ...] = ()
+    """Of every term. After an early rollover, two terms' students are in the course at once.
+
+    One of `courses` that has none here is taken in its current term.
+    """
     sections: dict[UUID, str] = Field(default_factory=dict)
     """The name of their section, by course. With none, they are in the course's first."""
     advisors: tuple[UUID, ...] = ()
