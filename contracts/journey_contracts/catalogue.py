@@ -3,7 +3,7 @@
 from journey_contracts.attempts import AttemptsRecorded, ExamChanged
 from journey_contracts.base import Event
 from journey_contracts.concepts import ChunkLinked, ConceptChanged
-from journey_contracts.courses import ObjectivesChanged
+from journey_contracts.courses import CourseChanged, ObjectivesChanged
 from journey_contracts.documents import DocumentChunked
 from journey_contracts.graph import BulkPatchIssued, PatchesApplied, PatchIssued, PatchRefused
 from journey_contracts.items import ItemChanged, ItemDrafted
@@ -28,6 +28,7 @@ EVENTS: tuple[type[Event], ...] = (
     ConceptGrounded,
     ConceptRelated,
     SyllabusRead,
+    CourseChanged,
     ObjectivesChanged,
     TaskStated,
     TaskDecided,

@@ -4,7 +4,7 @@ from datetime import date
 from enum import StrEnum
 from uuid import UUID
 
-from pydantic import Field
+from pydantic import AwareDatetime, Field
 
 from journey_contracts.base import Event, Model
 from journey_contracts.frameworks import FrameworkEntry
@@ -22,6 +22,67 @@ class Course(Model):
 class CourseEnd(Course):
     ends: date
     """The last day of its current term."""
+
+
+class OfferedTerm(Model):
+    id: UUID
+    name: str
+    school_year: str | None = None
+    """Such as 2026-27. A term that names none is a year of its own."""
+    starts: date | None = None
+    ends: date | None = None
+    """Its last day, in the school's time zone."""
+
+
+class OfferedSection(Model):
+    id: UUID
+    name: str
+
+
+class CourseOffering(Model):
+    """A course as it is taught in one term."""
+
+    id: UUID
+    number: int
+    """1 for the first, and one more with each rollover."""
+    term: OfferedTerm | None = None
+    sections: tuple[OfferedSection, ...] = ()
+    """A rollover copies their names, under new ids."""
+    rolled_over_at: AwareDatetime | None = None
+    """When the next offering took its place. Null for the current one, or if it is not known."""
+
+
+class CourseChanged(Event):
+    """A course's whole state. An offering that it no longer lists was a rollover, now undone."""
+
+    event_type = "journey.course.changed.v1"
+    senders = ("curriculum",)
+
+    course: UUID
+    version: int
+    code: str
+    title: str
+    current: UUID
+    """The offering that is being taught, which is the last."""
+    offerings: tuple[CourseOffering, ...]
+    """Oldest first."""
+    removed: bool = False
+    """The import that made the course was undone. The other fields are as they last were."""
+
+    @property
+    def key(self) -> str:
+        return str(self.course)
+
+    @property
+    def current_offering(self) -> CourseOffering:
+        return self.offerings[-1]
+
+
+class OfferingUse(Model):
+    """What a service has built on an offering. Any of it keeps a rollover from being undone."""
+
+    built: tuple[str, ...] = ()
+    """In an admin's words, such as "2 exams"."""
 
 
 class Ilo(Model):

@@ -7,12 +7,17 @@ from collections.abc import AsyncIterator, Collection, Mapping, Sequence
 from typing import TypeVar, get_args
 
 from journey_contracts.concepts import ChunkLinked, ConceptChanged
+from journey_contracts.courses import CourseChanged
 from journey_contracts.reviews import TaskStated
 from journey_contracts.terms import ConceptGrounded, ConceptRelated
 from journey_runtime.work import Work
 
-Announcement = TaskStated | ConceptChanged | ChunkLinked | ConceptGrounded | ConceptRelated
-A = TypeVar("A", TaskStated, ConceptChanged, ChunkLinked, ConceptGrounded, ConceptRelated)
+Announcement = (
+    TaskStated | ConceptChanged | ChunkLinked | ConceptGrounded | ConceptRelated | CourseChanged
+)
+A = TypeVar(
+    "A", TaskStated, ConceptChanged, ChunkLinked, ConceptGrounded, ConceptRelated, CourseChanged
+)
 
 _KINDS: dict[str, type[Announcement]] = {kind.event_type: kind for kind in get_args(Announcement)}
 

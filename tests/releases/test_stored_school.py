@@ -33,6 +33,8 @@ def test_it_opens_whole_answers_as_before_and_takes_new_work(release, stores, tm
         system.start("all")
         until(lambda: not system.sql(_UNSYNCED))
         wait_until_quiet(system)
+        told = {each["course"] for each in system.topics.data("journey.course.changed.v1")}
+        assert told == {str(row["id"]) for row in system.sql("SELECT id FROM curriculum.courses")}
         readers = {
             name: Client(system, Client(system).post("/v1/tokens", details)["access_token"])
             for name, details in stored["people"].items()

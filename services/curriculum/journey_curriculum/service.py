@@ -2,6 +2,7 @@ from pathlib import Path
 
 from journey_claude.paid import claude_if_keyed
 from journey_curriculum.chains.routes import routes as chains
+from journey_curriculum.courses.announcing import announce_stored_courses
 from journey_curriculum.courses.routes import routes as courses
 from journey_curriculum.decisions import on_tasks_decided
 from journey_curriculum.evidence import routes as evidence
@@ -37,7 +38,7 @@ service = Service(
         copies.on_chunks_linked,
         copies.on_item_changed,
     ],
-    jobs=[refresh_course],
+    jobs=[announce_stored_courses, refresh_course],
     routes=[
         *(units, terms, courses, frameworks, outcomes, sessions, objectives, mappings),
         *(placements, suggestions, chains, tables, outline, evidence),

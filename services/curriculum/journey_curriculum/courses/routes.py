@@ -1,3 +1,4 @@
+from datetime import UTC, datetime
 from uuid import UUID
 
 from journey_contracts.base import Model, Name, derived_id
@@ -144,6 +145,7 @@ async def roll_course_over(course: UUID, body: Rollover, call: CreatingCall) -> 
         new = rolled_over(old, call.new_id(), term.id, days_between(last, term))
         closed = old.copy()
         closed.course = new.course
+        closed.offering = changed(old.offering, rolled_over_at=datetime.now(UTC))
         await save_plan(work, old, closed)
         await save_plan(work, None, new)
         await copy_placements(work, old.offering.id, new.offering.id)

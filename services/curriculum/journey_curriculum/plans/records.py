@@ -38,6 +38,8 @@ class Offering(Record):
     term: UUID | None = None
     number: int = 1
     """Rises by one with each rollover."""
+    rolled_over_at: AwareDatetime | None = None
+    """When the next offering took its place, if that is known."""
 
 
 class CourseSection(Record):

@@ -6,6 +6,7 @@ from uuid import UUID, uuid4
 
 from journey_contracts.base import derived_id
 from journey_contracts.courses import ObjectivesChanged
+from journey_curriculum.courses.announcing import announce_courses
 from journey_curriculum.frameworks.editions import frameworks_in_force
 from journey_curriculum.plans import patches, tasks
 from journey_curriculum.plans.plan import FIRST_SECTION, Plan
@@ -91,6 +92,8 @@ async def save_plan(work: Work, before: Plan | None, plan: Plan, *, refresh: boo
     sessions = await SESSIONS.replace(work, old.sessions, plan.sessions)
     slos = await SLOS.replace(work, old.slos, plan.slos)
     await _index_concepts(work, [plan.slos[key] for key in slos if key in plan.slos])
+    if plan.is_current and (is_reframed or sections):
+        await announce_courses(work, [plan.course.id])
     if is_reframed:
         sections |= plan.sections.keys()
         ilos |= plan.ilos.keys()

@@ -7,6 +7,8 @@ from pydantic import model_validator
 
 from journey_contracts.base import Model, Name
 from journey_contracts.graph import Patch, Ref
+from journey_curriculum.courses.announcing import announce_courses
+from journey_curriculum.courses.store import courses_offered_in
 from journey_curriculum.plans.access import audit
 from journey_curriculum.plans.patches import node
 from journey_curriculum.storage import Record, Shelf, lock_curriculum
@@ -82,6 +84,7 @@ async def save_terms(work: Work, terms: Collection[AcademicTerm]) -> None:
     for term in terms:
         stated = node(Ref("AcademicTerm", str(term.id)), **term.model_dump(exclude={"id"}))
         work.project(Patch(aggregate=f"term/{term.id}", nodes=(stated,)))
+    await announce_courses(work, await courses_offered_in(work, [term.id for term in terms]))
 
 
 async def _state(work: Work, term: AcademicTerm) -> AcademicTerm:

@@ -1,0 +1,41 @@
+from collections.abc import Collection
+from uuid import UUID
+
+from journey_contracts.courses import CourseChanged
+from journey_runtime.database import fetch_all
+from journey_runtime.work import Work
+
+
+async def course_states(work: Work, courses: Collection[UUID]) -> list[CourseChanged]:
+    """Their versions are left to `announce`."""
+    query = """
+        SELECT id AS course, 0 AS version, code, title, offering AS current, (
+            SELECT jsonb_agg(jsonb_build_object(
+                'id', offerings.id,
+                'number', number,
+                'rolled_over_at', rolled_over_at,
+                'term', (SELECT to_jsonb(terms) FROM terms WHERE terms.id = term),
+                'sections', (
+                    SELECT coalesce(jsonb_agg(to_jsonb(sections) ORDER BY name), '[]')
+                    FROM sections WHERE sections.offering = offerings.id)
+            ) ORDER BY number)
+            FROM offerings WHERE course = courses.id
+        ) AS offerings
+        FROM courses WHERE id = ANY($1)
+    """
+    return await fetch_all(work.db, CourseChanged, query, list(courses))
+
+
+async def last_announced(work: Work, courses: Collection[UUID]) -> list[CourseChanged]:
+    query = "SELECT event FROM announcements WHERE event_type = $1 AND key = ANY($2)"
+    rows = await work.db.fetch(query, CourseChanged.event_type, [str(key) for key in courses])
+    return [CourseChanged.model_validate(row["event"]) for row in rows]
+
+
+async def course_ids(work: Work) -> list[UUID]:
+    return [row["id"] for row in await work.db.fetch("SELECT id FROM courses")]
+
+
+async def courses_offered_in(work: Work, terms: Collection[UUID]) -> list[UUID]:
+    query = "SELECT DISTINCT course FROM offerings WHERE term = ANY($1)"
+    return [row["course"] for row in await work.db.fetch(query, list(terms))]
