@@ -2,8 +2,9 @@ from datetime import UTC, datetime
 from uuid import UUID
 
 from journey_contracts.base import Model, Name, derived_id
-from journey_contracts.courses import Course, CourseEnd, ObjectivesChanged
+from journey_contracts.courses import Course, CourseChanged, CourseEnd, ObjectivesChanged
 from journey_contracts.roles import Role
+from journey_curriculum.courses import store
 from journey_curriculum.courses.rollover import days_between, rolled_over
 from journey_curriculum.plans.access import PastOffering, audit, editing, read_plan, require_sight
 from journey_curriculum.plans.plan import Plan
@@ -88,7 +89,8 @@ async def list_courses(call: Call, window: Paging) -> Page[CourseDetails]:
 
 @routes.get("/v1/courses/{course}", MEMBER)
 async def get_course(course: UUID, call: Call) -> CourseDetails:
-    require_sight(call, course)
+    if course not in call.caller.past_courses:
+        require_sight(call, course)
     async with call.work() as work:
         query = f"{_DETAILS} WHERE courses.id = $1"
         return found(await fetch_one(work.db, CourseDetails, query, course), "course")
@@ -110,6 +112,13 @@ async def find_course(id_or_code: Name, call: Call) -> Course:
         return found(await fetch_one(work.db, Course, query, id_or_code), "course")
 
 
+@routes.get("/internal/course-states", services("accounts", "exams", "mastery", "insights"))
+async def list_course_states(call: Call, course: UUID | None = None) -> list[CourseChanged]:
+    """Of one course or of all, for a service that can't wait for their events."""
+    async with call.work() as work:
+        return await store.course_states(work, [course] if course else await store.course_ids(work))
+
+
 @routes.get("/internal/course-ends", services("mastery"))
 async def list_course_ends(call: Call) -> list[CourseEnd]:
     query = """
@@ -124,7 +133,8 @@ async def list_course_ends(call: Call) -> list[CourseEnd]:
 @routes.get("/v1/courses/{course}/offerings", MEMBER)
 async def list_offerings(course: UUID, call: Call) -> list[Offering]:
     """Oldest first. The last is the current one."""
-    require_sight(call, course)
+    if course not in call.caller.past_courses:
+        require_sight(call, course)
     async with call.work() as work:
         found(await COURSES.get(work, course), "course")
         offerings = await OFFERINGS.load(work, course=course)

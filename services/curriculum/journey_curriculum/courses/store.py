@@ -7,9 +7,12 @@ from journey_runtime.work import Work
 
 
 async def course_states(work: Work, courses: Collection[UUID]) -> list[CourseChanged]:
-    """Their versions are left to `announce`."""
+    """Each under the version that was last announced."""
     query = """
-        SELECT id AS course, 0 AS version, code, title, offering AS current, (
+        SELECT id AS course, code, title, offering AS current, coalesce((
+            SELECT (event->>'version')::bigint FROM announcements
+            WHERE event_type = $2 AND key = courses.id::text
+        ), 0) AS version, (
             SELECT jsonb_agg(jsonb_build_object(
                 'id', offerings.id,
                 'number', number,
@@ -23,7 +26,7 @@ async def course_states(work: Work, courses: Collection[UUID]) -> list[CourseCha
         ) AS offerings
         FROM courses WHERE id = ANY($1)
     """
-    return await fetch_all(work.db, CourseChanged, query, list(courses))
+    return await fetch_all(work.db, CourseChanged, query, list(courses), CourseChanged.event_type)
 
 
 async def last_announced(work: Work, courses: Collection[UUID]) -> list[CourseChanged]:
