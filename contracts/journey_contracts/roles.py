@@ -3,6 +3,8 @@
 from enum import StrEnum
 from uuid import UUID
 
+from pydantic import AwareDatetime
+
 from journey_contracts.base import Model
 
 # Begins a key that only the gateway's MCP endpoint takes.
@@ -39,6 +41,19 @@ class Rights(Model):
 
     def manages(self, course: UUID) -> bool:
         return self.role is Role.ADMIN or course in self.directs
+
+    def covers(self, other: "Rights") -> bool:
+        """Whether all that the other allows is still allowed."""
+        kept_courses = set(other.courses) <= set(self.courses)
+        return self.role is other.role and kept_courses and set(other.directs) <= set(self.directs)
+
+
+class Revocations(Model):
+    """The stamps of tokens that accounts has ended early."""
+
+    stamps: tuple[UUID, ...] = ()
+    newest: AwareDatetime | None = None
+    """When the last of them was revoked. Ask for those after it next."""
 
 
 class PeopleAsked(Model):

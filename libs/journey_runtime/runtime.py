@@ -29,6 +29,8 @@ class Runtime:
         self.peers = Peers(service.name, settings)
         self.jobs_waiting = asyncio.Event()
         self.opened = False
+        # Set before the server waits for its open requests, so that long polls can answer.
+        self.stopping = asyncio.Event()
         # The lanes whose consumers have not joined yet.
         self.starting: set[str] = set()
         self._database: Database | None = None

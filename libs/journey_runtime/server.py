@@ -67,9 +67,10 @@ async def serve(runtime: Runtime) -> None:
     current_telemetry.set(runtime.telemetry)
     async with runtime, asyncio.TaskGroup() as group:
         listener = _listen(runtime)
+        application = build_application(runtime)
         server = _HttpServer(
             uvicorn.Config(
-                build_application(runtime),
+                application,
                 lifespan="off",
                 ws="none",
                 log_config=None,
@@ -84,12 +85,14 @@ async def serve(runtime: Runtime) -> None:
         try:
             if runtime.telemetry.exporting:
                 group.create_task(keep_running(partial(report_backlogs, runtime)))
+            group.create_task(keep_running(application.state.tokens.revocations.follow))
             await outlast_outages(runtime.open)
             for task in _background_tasks(runtime):
                 group.create_task(keep_running(task))
             log.info("started on %s", runtime.settings.listen)
             await asyncio.shield(answering)
         finally:
+            runtime.stopping.set()
             server.stop()
             await asyncio.wait([answering])
             listener.close()

@@ -49,11 +49,26 @@ def inline_upload(content=LECTURE, **changes):
 class Client:
     """Someone with a token. A call gives the reply's JSON, once its status is the expected one."""
 
-    def __init__(self, installation, token=None):
+    def __init__(self, installation, token=None, refresh_token=None):
         self.installation = installation
         self.token = token
+        self.refresh_token = refresh_token
 
     def raw(self, method, path, headers=None, **options):
+        """With a refresh token, it renews a token that has ended, as any client must."""
+        reply = self._send(method, path, headers, options)
+        if reply.status_code == 401 and self.refresh_token and self._refresh():
+            return self._send(method, path, headers, options)
+        return reply
+
+    def _refresh(self):
+        body = {"refresh_token": self.refresh_token}
+        reply = Client(self.installation).raw("POST", "/v1/tokens/refresh", json=body)
+        if reply.is_success:
+            self.token = reply.json()["access_token"]
+        return reply.is_success
+
+    def _send(self, method, path, headers, options):
         sent = {"Authorization": f"Bearer {self.token}"} if self.token else {}
         url = self.installation.url + path
         return self.installation.http.request(
@@ -96,7 +111,7 @@ class School:
 
     def sign_in(self, name):
         session = Client(self.installation).post("/v1/tokens", self.details(name))
-        return Client(self.installation, session["access_token"])
+        return Client(self.installation, session["access_token"], session["refresh_token"])
 
     def add_course(self, code):
         return self.admin.post("/v1/courses", {"code": code, "title": "Sample course"})["id"]

@@ -16,6 +16,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from journey_runtime.failures import Hopeless
 from journey_runtime.http.problems import NOT_NOW, PROBLEM_JSON, Problem, ProblemDetails
+from journey_runtime.http.revocations import REVOCATIONS_PATH
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.tokens import TokenChecker
 from journey_runtime.runtime import Runtime
@@ -26,7 +27,7 @@ log = logging.getLogger(__name__)
 
 # Where the gateway learns a service's routes.
 DESCRIPTION_PATH = "/internal/openapi.json"
-_PROBES = ("/healthz", "/readyz")
+_NOT_TRACED = ("/healthz", "/readyz", DESCRIPTION_PATH, REVOCATIONS_PATH)
 
 
 def build_application(runtime: Runtime) -> FastAPI:
@@ -38,7 +39,7 @@ def build_application(runtime: Runtime) -> FastAPI:
             "meter_provider": runtime.telemetry.meters,
             "logs": False,
             "operation_spans": False,
-            "exclude": lambda scope: scope.get("path") in (*_PROBES, DESCRIPTION_PATH),
+            "exclude": lambda scope: scope.get("path") in _NOT_TRACED,
         },
     )
     app.state.runtime = runtime

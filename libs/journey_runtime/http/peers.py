@@ -7,6 +7,7 @@ from functools import cache
 from http.cookiejar import CookieJar, DefaultCookiePolicy
 from typing import Any, TypeVar, cast
 from uuid import UUID
+from zoneinfo import ZoneInfo
 
 import httpx2
 from pydantic import BaseModel, TypeAdapter
@@ -17,6 +18,8 @@ from journey_runtime.settings import Settings, variable
 from journey_runtime.telemetry import traceparent_of
 
 T = TypeVar("T")
+
+TIME_ZONE_PATH = "/internal/institution/time-zone"
 
 _adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 _trusted = cache(ssl.create_default_context)
@@ -64,6 +67,10 @@ class Peers:
         options = {"params": query, "json": json, "timeout": _patience(seconds)}
         answer = await self.fetch(institution, service, path, method, **options)
         return cast(T, _adapter(reply).validate_json(answer.content))
+
+    async def school_zone(self, institution: UUID) -> ZoneInfo:
+        """For a job. A route has it in its caller's token."""
+        return ZoneInfo(await self.ask(institution, "accounts", TIME_ZONE_PATH, str))
 
     async def fetch(
         self, institution: UUID, service: str, path: str, method: str = "GET", **options: Any

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, ClassVar, TypeVar
 
 from fastapi import APIRouter, HTTPException, Request, Response
-from fastapi.responses import JSONResponse
+from fastapi.responses import JSONResponse, StreamingResponse
 from fastapi.routing import APIRoute
 from opentelemetry import trace
 
@@ -13,6 +13,7 @@ from journey_runtime.failures import Unavailable
 from journey_runtime.http.calls import bearer_token
 from journey_runtime.http.problems import PROBLEM_JSON, forbidden
 from journey_runtime.http.rules import ANYONE, Rule
+from journey_runtime.http.streams import RevocableStream
 from journey_runtime.http.tokens import unauthorized
 
 Endpoint = TypeVar("Endpoint", bound=Callable[..., Any])
@@ -57,7 +58,7 @@ class _GuardedRoute(APIRoute):
             await _admit(request, self.rule)
             if self.largest_body is not None:
                 request = capped(request, self.largest_body)
-            return await handler(request)
+            return _revocable(request, await handler(request))
 
         return guarded
 
@@ -80,6 +81,13 @@ async def _admit(request: Request, rule: Rule) -> None:
         raise forbidden(f"This is for {rule.name}, and you are {caller.role}.")
     if rule.confirm:
         await rule.confirm(request)
+
+
+def _revocable(request: Request, response: Response) -> Response:
+    caller = getattr(request.state, "caller", None)
+    if caller is None or caller.stamp is None or not isinstance(response, StreamingResponse):
+        return response
+    return RevocableStream(response, request.app.state.tokens.revocations, caller.stamp)
 
 
 def capped(request: Request, limit: int) -> Request:

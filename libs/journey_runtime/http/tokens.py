@@ -2,8 +2,9 @@
 
 import asyncio
 import time
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 from uuid import UUID
+from zoneinfo import ZoneInfo
 
 from joserfc import jwt
 from joserfc.errors import ExpiredTokenError, InvalidKeyIdError, JoseError
@@ -12,6 +13,7 @@ from joserfc.jwk import KeySet
 from journey_contracts.roles import Rights
 from journey_runtime.failures import Unavailable
 from journey_runtime.http.problems import Problem
+from journey_runtime.http.revocations import RevocationList
 
 if TYPE_CHECKING:
     from journey_runtime.http.peers import Peers
@@ -23,6 +25,8 @@ JWKS_PATH = "/.well-known/jwks.json"
 _KEYS_FRESH_SECONDS = 300
 # Forged key ids must not turn into a flood of requests to accounts.
 _REFETCH_SECONDS = 1
+# Every request waits for the keys, so an accounts that hangs must not be waited for.
+_ANSWER_SECONDS = 2
 
 
 class Caller(Rights):
@@ -31,6 +35,15 @@ class Caller(Rights):
     sub: str
     """A person's id, "operator" or "service:NAME"."""
     institution: UUID
+    stamp: UUID | None = None
+    """What accounts revokes a person's token by. It is the same in all tokens of one sign-in,
+    until their rights are cut."""
+    time_zone: str = "UTC"
+    """The school's, in a person's token."""
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
 
 
 def unauthorized(detail: str) -> Problem:
@@ -43,8 +56,23 @@ class TokenChecker:
         self._keys: KeySet | None = None
         self._fetched_at = float("-inf")
         self._fetching = asyncio.Lock()
+        self.revocations = RevocationList(peers)
 
     async def caller(self, token: str) -> Caller:
+        caller = await self._claims(token)
+        if caller.stamp is not None:
+            await self._require_in_force(caller.stamp)
+        return caller
+
+    async def _require_in_force(self, stamp: UUID) -> None:
+        is_revoked = await self.revocations.is_revoked(stamp)
+        if not self.revocations.is_loaded:
+            await self.revocations.fetch()
+            is_revoked = await self.revocations.is_revoked(stamp)
+        if is_revoked:
+            raise unauthorized("The token has been ended. Refresh it, or sign in again.")
+
+    async def _claims(self, token: str) -> Caller:
         try:
             try:
                 return _read(token, await self._keys_newer_than(_KEYS_FRESH_SECONDS))
@@ -60,7 +88,8 @@ class TokenChecker:
         async with self._fetching:
             if self._keys is None or time.monotonic() - self._fetched_at > seconds:
                 try:
-                    reply = await self._peers.send("accounts", "GET", JWKS_PATH)
+                    patience: dict[str, Any] = {"timeout": _ANSWER_SECONDS} if self._keys else {}
+                    reply = await self._peers.send("accounts", "GET", JWKS_PATH, **patience)
                     self._keys = KeySet.import_key_set(reply.json())
                 except Unavailable:
                     if self._keys is None:

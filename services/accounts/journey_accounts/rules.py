@@ -1,4 +1,4 @@
-"""A token outlives its rights by minutes. Here, where it could win them back, that is too long."""
+"""A revocation takes a moment to arrive. Here, where a right can be won back, that is too long."""
 
 from dataclasses import replace
 from uuid import UUID

@@ -1,6 +1,7 @@
 from pathlib import Path
 
 from journey_accounts.institutions import routes as institutions
+from journey_accounts.institutions import school_routes
 from journey_accounts.integrations import routes as integrations
 from journey_accounts.integrations.handlers import on_outside_events_answered
 from journey_accounts.joining import routes as joining
@@ -12,25 +13,29 @@ from journey_accounts.people import duties, privacy, roster_routes
 from journey_accounts.people import routes as people
 from journey_accounts.people.store import republish
 from journey_accounts.settings import AccountsSettings
-from journey_accounts.signing_in import mcp_keys
+from journey_accounts.signing_in import mcp_keys, revocations
 from journey_accounts.signing_in import routes as signing_in
 from journey_accounts.signing_in.signing import open_signer
+from journey_runtime.listening import listen_for_watchers, open_watchers
 from journey_runtime.service import Service
 
 service = Service(
     "accounts",
     migrations=Path(__file__).parent / "migrations",
     settings=AccountsSettings,
-    resources=[open_signer],
+    resources=[open_signer, open_watchers, revocations.open_feed],
+    tasks=[listen_for_watchers, revocations.watch_revocations],
     consumes=[on_outside_events_answered, on_actions_audited, on_cost_incurred],
     jobs=[mail_code],
     republish=republish,
     routes=[
         signing_in.routes,
         mcp_keys.routes,
+        revocations.routes,
         oidc.routes,
         joining.routes,
         institutions.routes,
+        school_routes.routes,
         people.routes,
         duties.routes,
         privacy.routes,

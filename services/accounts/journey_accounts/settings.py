@@ -12,7 +12,7 @@ class AccountsSettings(Settings, MailSettings):
     secret_digests: Json[dict[str, str]]
     """The SHA-256 of each service's secret, and of the operator's, as a JSON object by name."""
     token_seconds: int = Field(default=300, ge=1, le=3600)
-    """How long a token lasts, and so how long a withdrawn right can linger."""
+    """How long a token lasts. One whose rights are cut ends at once."""
     refresh_days: float = Field(default=14, gt=0)
     """How long a sign-in lasts."""
     password_memory_mb: int = Field(default=64, ge=1, le=4096)

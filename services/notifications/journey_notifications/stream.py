@@ -26,7 +26,7 @@ _FIELDS = {name: {"type": "string"} for name in ("event", "id", "data")}
 _EACH_EVENT = {"schema": {"type": "object", "properties": _FIELDS}}
 _REPLY = {"responses": {"200": {"content": {_EVENT_STREAM: _EACH_EVENT}}}}
 _POLL_SECONDS = 15
-# It then ends, so that it doesn't outlive the rights that it was opened with by much.
+# It then ends, so that a restarted replica gets its share of the streams again.
 _LIFE_SECONDS = 300
 _MOST_AT_ONCE = 200
 

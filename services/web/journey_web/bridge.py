@@ -15,7 +15,7 @@ from journey_web.visits import PageVisit, Visit
 
 routes = Routes("bridge")
 
-_SENT_ON = {b"accept", b"content-length", b"content-type", b"idempotency-key", b"last-event-id"}
+_SENT_ON = set(b"accept content-length content-type idempotency-key if-match last-event-id".split())
 _PLAIN_PATH = re.compile(r"(/[\w@-][\w@.-]*)+")
 # Their replies hold tokens, which no script may see.
 _WITHHELD = ("/tokens", "/passwords", "/me/password")

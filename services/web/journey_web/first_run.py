@@ -69,7 +69,9 @@ async def _of_teacher(visit: PageVisit) -> list[Step]:
 
 
 async def _of_admin(visit: PageVisit) -> list[Step]:
-    steps = []
+    is_zone_chosen = (await visit.api.get("/v1/school"))["time_zone"] is not None
+    zone_advice = "Exams, notices and imported times use it. Until you choose, it is UTC."
+    steps = [Step("Choose the school's time zone", zone_advice, "/school", is_zone_chosen)]
     for each in (await visit.api.get("/v1/setup"))["steps"]:
         fix, lacking = (
             each["next"] or {"advice": "", "path": "/v1/imports/courses"},

@@ -49,5 +49,6 @@ def templates() -> Environment:
     return made
 
 
-def render(template: str, parts: Mapping[str, object]) -> str:
+def render(template: str, parts: Mapping[str, Any]) -> str:
+    wording.school_zone.set((parts.get("me") or {}).get("time_zone", "UTC"))
     return templates().get_template(template).render(parts)

@@ -16,6 +16,7 @@ from journey_web.pages import (
     platform,
     review,
     school,
+    school_settings,
     studying,
     unknown,
     workbench,
@@ -24,7 +25,7 @@ from journey_web.settings import WebSettings
 
 _FOR_EVERYONE = entering, home, account
 _FOR_FACULTY = courses, outcomes, concepts, review, workbench, items, exams, coverage
-_FOR_ADMINS = school, compliance, integrity, platform
+_FOR_ADMINS = school, school_settings, compliance, integrity, platform
 
 service = Service(
     "web",

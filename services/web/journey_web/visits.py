@@ -107,12 +107,24 @@ class PageVisit:
         self, rule: Rule, framed: bool, show: Callable[[], Awaitable[Response]]
     ) -> Response:
         try:
-            if rule is not ANYONE:
-                await self.admit(rule, framed=framed)
-            response = await show()
+            response = await (show() if rule is ANYONE else self._signed_in(rule, framed, show))
         except Exception as error:
             response = await self.explain(error, framed)
         return self.session.write_to(response)
+
+    async def _signed_in(
+        self, rule: Rule, framed: bool, show: Callable[[], Awaitable[Response]]
+    ) -> Response:
+        await self.admit(rule, framed=framed)
+        try:
+            return await show()
+        except Problem as problem:
+            if problem.status != 401 or self.request.method != "GET":
+                raise
+        # A service has learnt a moment before us that the token was ended.
+        self.session.drop_token()
+        await self.admit(rule, framed=framed)
+        return await show()
 
     async def explain(self, error: Exception, framed: bool = True) -> Response:
         if isinstance(error, SignedOut) or (isinstance(error, Problem) and error.status == 401):

@@ -2,15 +2,20 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from datetime import UTC, date, datetime
+from contextvars import ContextVar
+from datetime import date, datetime
 from functools import reduce
 from operator import getitem
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from journey_contracts.base import BUILTIN
 from journey_contracts.concepts import ConceptType
 from journey_contracts.frameworks import shipped
 from journey_contracts.usmle import OUTLINE, Axis
+
+# Of the page that is being rendered. Macros can't see a template's own variables.
+school_zone: ContextVar[str] = ContextVar("school_zone", default="UTC")
 
 _NONE = "—"
 _WORDS = {
@@ -68,17 +73,36 @@ def dollars(amount: float | None) -> str:
     return _NONE if amount is None else f"${amount:,.2f}"
 
 
+def _at_school(written: str) -> datetime:
+    return datetime.fromisoformat(written).astimezone(ZoneInfo(school_zone.get()))
+
+
+def _date(written: str) -> date:
+    """Of a date, or of a moment."""
+    return _at_school(written).date() if "T" in written else date.fromisoformat(written)
+
+
 def day(written: str | None) -> str:
     if not written:
         return _NONE
-    read = date.fromisoformat(written[:10])
+    read = _date(written)
     return f"{read:%b} {read.day}, {read.year}"
 
 
 def moment(written: str) -> str:
-    """A script puts it in the reader's own zone."""
-    read = datetime.fromisoformat(written).astimezone(UTC)
-    return f"{day(read.isoformat())}, {read:%H:%M} UTC"
+    """With its zone, as the reader may be elsewhere."""
+    read = _at_school(written)
+    zone = f"{read:%Z}"
+    return f"{day(written)}, {read:%H:%M} {zone if zone.isalpha() else f'UTC{zone}'}"
+
+
+def wall_clock(written: str) -> str:
+    """For a date-time field."""
+    return f"{_at_school(written):%Y-%m-%dT%H:%M}"
+
+
+def zone_name() -> str:
+    return f"{school_zone.get().rpartition('/')[2].replace('_', ' ')} time"
 
 
 def place(passage: Mapping[str, Any]) -> str:
@@ -98,7 +122,7 @@ def pick(row: Any, *paths: str) -> tuple[Any, ...]:
 
 def timeline(rows: Sequence[Mapping[str, Any]], when: str, share: str) -> dict[str, object]:
     """For a line chart whose days are as far apart as they were."""
-    days = [date.fromisoformat(row[when]).toordinal() for row in rows]
+    days = [_date(row[when]).toordinal() for row in rows]
     span = days[-1] - days[0]
     points = [
         ((it - days[0]) / span if span else 0.5, row[share])
@@ -125,6 +149,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
         dollars,
         day,
         moment,
+        wall_clock,
         place,
         by_id,
         pick,
@@ -132,6 +157,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     )
 } | {"tone": lambda word: _TONE_OF.get(word, "plain")}
 NAMES: dict[str, Any] = {
+    "zone_name": zone_name,
     "BLOOM": _levels("bloom", "BloomLevel"),
     "CONCEPT_TYPES": [str(each) for each in ConceptType],
     "MILLER": _levels("miller", "MillerLevel"),

@@ -63,3 +63,19 @@ async def settle(work: Work, application: UUID, status: ApplicationStatus) -> Ap
     """None unless it was waiting."""
     query = "UPDATE applications SET status = $2 WHERE id = $1 AND status = 'waiting' RETURNING *"
     return await fetch_one(work.db, Application, query, application, status)
+
+
+async def name_and_time_zone(work: Work) -> tuple[str, str | None]:
+    query = "SELECT name, time_zone FROM institutions WHERE id = $1"
+    (row,) = await work.db.fetch(query, work.institution)
+    return row["name"], row["time_zone"]
+
+
+async def set_name_and_time_zone(work: Work, name: str, time_zone: str | None) -> None:
+    query = "UPDATE institutions SET name = $2, time_zone = $3 WHERE id = $1"
+    await work.db.execute(query, work.institution, name, time_zone)
+
+
+async def time_zone(work: Work) -> str:
+    query = "SELECT time_zone FROM institutions WHERE id = $1"
+    return await work.db.fetchval(query, work.institution) or "UTC"

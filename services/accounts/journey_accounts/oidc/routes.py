@@ -24,6 +24,7 @@ from journey_runtime.http.problems import Problem, forbidden, found
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.rules import ANYONE
 from journey_runtime.http.tokens import unauthorized
+from journey_runtime.http.versions import UNSET, UpdatingCall
 from journey_runtime.runtime import Runtime
 from journey_runtime.work import Work
 
@@ -61,13 +62,15 @@ class EndedVisit(Model):
 
 
 @routes.put("/v1/sign-in-provider", ADMIN)
-async def set_sign_in_provider(body: NewIdentityProvider, call: Call) -> IdentityProvider:
+async def set_sign_in_provider(body: NewIdentityProvider, call: UpdatingCall) -> IdentityProvider:
     """The school's OpenID Connect provider. It is tried before it is saved."""
     secret = body.client_secret.get_secret_value().encode(errors="replace")
     sealed = call.runtime.use(open_signer).seal.encrypt(secret).decode()
     stored = StoredProvider(**dict(body), sealed_secret=sealed)
     await _provider(call.runtime, stored).discover()
     async with call.work() as work:
+        before = await store.locked_provider(work)
+        call.require_unchanged(before.etag if before else UNSET)
         await store.set_provider(work, stored)
         work.publish(
             ActionAudited(action="provider.set", target=work.institution, detail=body.issuer)
@@ -84,7 +87,7 @@ async def get_sign_in_provider(call: Call) -> IdentityProvider:
 @routes.delete("/v1/sign-in-provider", ADMIN, status=204)
 async def remove_sign_in_provider(call: Call) -> None:
     async with call.work() as work:
-        found(await store.provider(work), _PROVIDER)
+        found(await store.locked_provider(work), _PROVIDER)
         await store.set_provider(work, None)
         work.publish(ActionAudited(action="provider.removed", target=work.institution))
 

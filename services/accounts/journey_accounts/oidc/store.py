@@ -1,8 +1,11 @@
 from uuid import UUID
 
+from pydantic import computed_field
+
 from journey_accounts import credentials
 from journey_contracts.base import Model
 from journey_runtime.database import Connection, fetch_one
+from journey_runtime.http.versions import etag_of
 from journey_runtime.work import Work
 
 
@@ -11,6 +14,11 @@ class IdentityProvider(Model):
     client_id: str
     redirect_uris: tuple[str, ...]
     trust_its_mail: bool
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def etag(self) -> str:
+        return etag_of(self.issuer, self.client_id, self.redirect_uris, self.trust_its_mail)
 
 
 class StoredProvider(IdentityProvider):
@@ -27,8 +35,13 @@ async def provider(work: Work) -> StoredProvider | None:
     return await fetch_one(work.db, StoredProvider, "SELECT * FROM identity_providers")
 
 
-async def set_provider(work: Work, stored: StoredProvider | None) -> None:
+async def locked_provider(work: Work) -> StoredProvider | None:
+    """Read it so before setting it."""
     await work.lock("identity provider")
+    return await provider(work)
+
+
+async def set_provider(work: Work, stored: StoredProvider | None) -> None:
     await work.db.execute("DELETE FROM identity_providers")
     if stored is not None:
         query = """

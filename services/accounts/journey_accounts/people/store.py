@@ -124,6 +124,8 @@ async def save(work: Work, changes: Sequence[tuple[Person | None, Person]]) -> N
             work.publish(as_student(after))
         if before is not None:
             await _follow(work, before, after)
+    if cut := [after.id for before, after in changes if before and not after.covers(before)]:
+        await sign_ins.revoke_tokens(work, cut)
     if any(before and before.role is Role.ADMIN for before, _ in changes):
         query = "SELECT true FROM people WHERE role = 'admin' AND active LIMIT 1"
         if not await work.db.fetchval(query):

@@ -87,9 +87,10 @@ async def revoke_mcp_key(mcp_key: UUID, call: Call) -> None:
 async def trade_mcp_key(body: KeyShown, call: Call) -> Token:
     """The gateway keeps the token to itself."""
     query = "SELECT * FROM mcp_keys WHERE digest = $1 AND expires_at > now()"
+    digest = credentials.digest(body.key.get_secret_value())
     async with call.runtime.database.connection() as db:
-        holder = await fetch_one(db, Holder, query, credentials.digest(body.key.get_secret_value()))
+        holder = await fetch_one(db, Holder, query, digest)
     if holder is None:
         raise unauthorized("The key is unknown or has ended. Make one at POST /v1/me/mcp-keys.")
     async with call.runtime.work(holder.institution) as work:
-        return await token_of_person(work, holder.person)
+        return await token_of_person(work, holder, digest)

@@ -49,7 +49,10 @@ class ServiceSignIn(Model):
 
 @routes.post("/v1/tokens", ANYONE)
 async def sign_in(body: SignIn, call: Call) -> Session:
-    """The token carries the person's role and courses. Refresh it to see a change in them."""
+    """The token carries the person's role and courses. Refresh it to use a right that was added.
+
+    When a right is withdrawn the token ends early, and every route answers 401: refresh it then.
+    """
     holder = await check_password(call, body.email, body.password)
     return await open_session(call.runtime, holder)
 
@@ -62,12 +65,12 @@ async def refresh_token(body: Refresh, call: Call) -> Token:
     if holder is None:
         raise unauthorized("The refresh token is unknown or has expired. Sign in again.")
     async with call.runtime.work(holder.institution) as work:
-        return await token_of_person(work, holder.person)
+        return await token_of_person(work, holder, digest)
 
 
 @routes.post("/v1/tokens/revocation", ANYONE, status=204)
 async def sign_out(body: Refresh, call: Call) -> None:
-    """Ends the refresh token. The last access token runs out by itself."""
+    """Ends the refresh token, and every token that was made from it."""
     digest = credentials.digest(body.refresh_token.get_secret_value())
     async with call.runtime.database.connection() as db:
         await store.drop_refresh_token(db, digest)

@@ -2,21 +2,23 @@
 
 from datetime import timedelta
 from typing import Literal
-from uuid import UUID
 
 from pydantic import SecretStr
 
 from journey_accounts import credentials
+from journey_accounts.institutions import store as institutions
 from journey_accounts.people import store as people
 from journey_accounts.settings import AccountsSettings
 from journey_accounts.signing_in import store, throttle
 from journey_accounts.signing_in.signing import open_signer
-from journey_accounts.signing_in.store import Holder
+from journey_accounts.signing_in.store import Holder, PasswordHolder
 from journey_contracts.base import Model
 from journey_runtime.http.calls import RouteCall
 from journey_runtime.http.tokens import Caller, unauthorized
 from journey_runtime.runtime import Runtime
 from journey_runtime.work import Work
+
+_WRONG_PASSWORD = "The e-mail address or the password is wrong."
 
 
 class Token(Model):
@@ -36,25 +38,37 @@ async def check_password(call: RouteCall, email: str, password: SecretStr) -> Ho
     hashed = holder.hash if holder else None
     matches = await credentials.password_matches(call.runtime, password.get_secret_value(), hashed)
     if not matches or not holder:
-        raise unauthorized("The e-mail address or the password is wrong.")
+        raise unauthorized(_WRONG_PASSWORD)
     await throttle.forgive(call, email)
     return holder
 
 
 async def open_session(runtime: Runtime, holder: Holder) -> Session:
     refresh_token = credentials.new_secret("jrt")
+    digest = credentials.digest(refresh_token)
     life = timedelta(days=runtime.settings_as(AccountsSettings).refresh_days)
     async with runtime.work(holder.institution) as work:
-        token = await token_of_person(work, holder.person)
-        await store.add_refresh_token(work, holder.person, credentials.digest(refresh_token), life)
+        await store.lock_person(work, holder.person)
+        # Checking a password takes long enough for it to be changed meanwhile.
+        if isinstance(holder, PasswordHolder) and not await store.is_current(work, holder):
+            raise unauthorized(_WRONG_PASSWORD)
+        await store.add_refresh_token(work, holder.person, digest, life)
+        token = await token_of_person(work, holder, digest)
     return Session(**dict(token), refresh_token=refresh_token)
 
 
-async def token_of_person(work: Work, person_id: UUID) -> Token:
-    person = await people.person(work, person_id)
+async def token_of_person(work: Work, holder: Holder, digest: str) -> Token:
+    """The digest is that of their refresh token or MCP key, which the token ends with."""
+    await store.lock_person(work, holder.person)
+    person = await people.person(work, holder.person)
     if person is None or not person.active:
         raise unauthorized("This account has been deactivated. Ask the school's admin.")
-    return token_for(work.runtime, Caller(sub=str(person.id), **dict(person)))
+    stamp = await store.stamp_of(work, digest)
+    if stamp is None:
+        raise unauthorized("Your sign-in has ended. Sign in again.")
+    time_zone = await institutions.time_zone(work)
+    caller = Caller(sub=str(person.id), stamp=stamp, time_zone=time_zone, **dict(person))
+    return token_for(work.runtime, caller)
 
 
 def token_for(runtime: Runtime, caller: Caller) -> Token:

@@ -1,10 +1,13 @@
-from datetime import timedelta
+from collections.abc import Collection
+from datetime import datetime, timedelta
 from uuid import UUID
 
 from journey_accounts.people.person import Person
 from journey_contracts.base import Model
+from journey_contracts.roles import Revocations
 from journey_runtime.database import Connection, fetch_one
 from journey_runtime.http.problems import Problem
+from journey_runtime.http.revocations import KEPT_FOR
 from journey_runtime.work import Work
 
 
@@ -22,9 +25,65 @@ async def password_of(db: Connection, email: str) -> PasswordHolder | None:
     return await fetch_one(db, PasswordHolder, query, email.lower())
 
 
+async def is_current(work: Work, password: PasswordHolder) -> bool:
+    query = "SELECT true FROM passwords WHERE person = $1 AND hash = $2"
+    return bool(await work.db.fetchval(query, password.person, password.hash))
+
+
 async def holder_of_refresh_token(db: Connection, digest: str) -> Holder | None:
     query = "SELECT * FROM refresh_tokens WHERE digest = $1 AND expires_at > now()"
     return await fetch_one(db, Holder, query, digest)
+
+
+async def lock_person(work: Work, person: UUID) -> None:
+    """While a token is made. Whatever cuts their rights then comes before it, or revokes it."""
+    await work.db.execute("SELECT FROM people WHERE id = $1 FOR SHARE", person)
+
+
+async def _lock_out_sign_ins(work: Work, people: Collection[UUID]) -> None:
+    query = "SELECT FROM people WHERE id = ANY($1) ORDER BY id FOR NO KEY UPDATE"
+    await work.db.execute(query, list(people))
+
+
+async def stamp_of(work: Work, digest: str) -> UUID | None:
+    """Of a refresh token or an MCP key."""
+    query = """
+        SELECT stamp FROM refresh_tokens WHERE digest = $1
+        UNION ALL SELECT stamp FROM mcp_keys WHERE digest = $1
+    """
+    stamp: UUID | None = await work.db.fetchval(query, digest)
+    return stamp
+
+
+async def revoke_tokens(work: Work, people: Collection[UUID]) -> None:
+    """They stay signed in, and get their present rights when they refresh."""
+    await _lock_out_sign_ins(work, people)
+    for table in ("refresh_tokens", "mcp_keys"):
+        query = f"UPDATE {table} SET stamp = DEFAULT WHERE person = ANY($1) AND expires_at > now()"
+        await work.db.execute(query, list(people))
+
+
+async def revoke_tokens_of_school(work: Work) -> None:
+    await revoke_tokens(work, [row["id"] for row in await work.db.fetch("SELECT id FROM people")])
+
+
+async def newest_revocation(db: Connection) -> datetime | None:
+    newest: datetime | None = await db.fetchval("SELECT max(at) FROM revocations")
+    return newest
+
+
+async def revocations_after(db: Connection, after: datetime) -> Revocations:
+    query = """
+        SELECT coalesce(array_agg(stamp), '{}') AS stamps, max(at) AS newest
+        FROM revocations WHERE at > $1
+    """
+    return await fetch_one(db, Revocations, query, after) or Revocations()
+
+
+async def drop_old_revocations(db: Connection) -> None:
+    """Measured from the newest, which stays, so that a reader that asks after it is answered."""
+    query = "DELETE FROM revocations WHERE at < (SELECT max(at) FROM revocations) - $1::interval"
+    await db.execute(query, KEPT_FOR)
 
 
 async def add_refresh_token(work: Work, person: UUID, digest: str, life: timedelta) -> None:
@@ -45,6 +104,7 @@ async def drop_refresh_token(db: Connection, digest: str) -> None:
 
 async def sign_out_everywhere(work: Work, person: UUID) -> None:
     """Unused invitations and reset codes end too, and so do MCP keys."""
+    await _lock_out_sign_ins(work, [person])
     await work.db.execute("DELETE FROM mcp_keys WHERE person = $1", person)
     await work.db.execute("DELETE FROM refresh_tokens WHERE person = $1", person)
     await work.db.execute("DELETE FROM codes WHERE person = $1", person)

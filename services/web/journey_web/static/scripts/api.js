@@ -12,6 +12,7 @@ export class Refusal extends Error {
   constructor(status, problem) {
     super(problem.detail);
     this.status = status;
+    this.type = problem.type;
     this.faults = problem.faults ?? [];
   }
 

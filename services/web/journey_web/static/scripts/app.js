@@ -10,12 +10,10 @@ import "./menus.js";
 import "./preferences.js";
 import { onEachPage } from "./page.js";
 
-const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
-
+// The browser's zone is the best first guess at the school's.
 onEachPage((root) => {
-  for (const time of root.querySelectorAll("time[datetime]")) {
-    time.textContent = MOMENT.format(new Date(time.dateTime));
-  }
+  const choice = root.querySelector("[data-guesses-zone] select");
+  if (choice && !choice.value) choice.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
 });
 
 // A mailed link holds its code after #, which reaches no server.

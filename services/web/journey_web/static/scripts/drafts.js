@@ -4,6 +4,8 @@ import { onEachPage } from "./page.js";
 import { inTab } from "./storage.js";
 
 const KEPT = "form:is([data-request], [data-draft]):not([data-forgets], .act)";
+// In a draft, the etag of the form when its typing began. No field has this name.
+const TYPED_OVER = " etag";
 
 /** A form's body names the version that it edits, so a draft is never laid over a later one. */
 function nameOf({ dataset: { draft, request, body } }) {
@@ -17,7 +19,7 @@ export const forgetDraft = (form) => inTab.remove(nameOf(form));
 on("input", KEPT, ({ target: control }, form) => {
   if (!control.name || ["password", "file"].includes(control.type)) return;
   const value = control.type === "checkbox" ? control.checked : control.value;
-  inTab.set(nameOf(form), { ...inTab.get(nameOf(form)), [keyOf(control)]: value });
+  inTab.set(nameOf(form), { [TYPED_OVER]: form.dataset.etag, ...inTab.get(nameOf(form)), [keyOf(control)]: value });
 });
 
 export function restoreDraft(form) {
@@ -37,20 +39,14 @@ export function restoreDraft(form) {
     forgetDraft(form);
     fill(outcome);
   };
-  const told = notice("This holds changes that you have not saved.");
+  const told = draft[TYPED_OVER] === form.dataset.etag
+    ? notice("This holds changes that you have not saved.")
+    : notice("This was changed while you were typing. What you typed is laid over the new version, and is not saved.", "warning");
   told.append(h("button.small", { type: "button", onclick: discard }, "Discard them"));
   fill(outcome, told);
 }
 
-function inLocalTime(moment) {
-  const date = new Date(moment);
-  return new Date(date - 60_000 * date.getTimezoneOffset()).toISOString().slice(0, 16);
-}
-
 onEachPage((root) => {
-  for (const input of root.querySelectorAll('[data-moment]:not([data-moment=""])')) {
-    input.defaultValue = inLocalTime(input.dataset.moment);
-  }
   for (const form of root.querySelectorAll(KEPT)) restoreDraft(form);
 });
 

@@ -8,6 +8,7 @@
 //   data-outdates    the fields beside it that the form can't show, and that its change makes untrue
 //   data-upload      its file is sent there first, and the value is the reply's id
 import { api } from "./api.js";
+import { momentOf } from "./school-time.js";
 
 const split = (text, at) => text.split(at).map((part) => part.trim()).filter(Boolean);
 const DROPPED = Symbol("dropped");
@@ -17,7 +18,7 @@ const READERS = {
   list: (text) => split(text, /[,;]/),
   lines: (text) => split(text, "\n"),
   letters: (text) => split(text.toUpperCase(), /[,;\s]+/),
-  "datetime-local": (text) => new Date(text).toISOString(),
+  "datetime-local": momentOf,
 };
 
 function pathOf(control) {
@@ -46,6 +47,7 @@ async function valueOf(control) {
   if (control.type === "radio") return control.checked ? control.value : undefined;
   if (control.type === "checkbox" && !control.hasAttribute("value")) return control.checked;
   if ("ifChanged" in control.dataset && control.value === control.defaultValue) return undefined;
+  if (control.dataset.moment && control.value === control.defaultValue) return control.dataset.moment;
   const text = control.type === "checkbox" && !control.checked ? "" : control.value;
   const read = READERS[as ?? control.type] ?? String;
   if (!text.trim()) return empty === "keep" ? read("") : { null: null, "drop-row": DROPPED }[empty];

@@ -9,6 +9,7 @@ import { refresh } from "./page.js";
 import { toast, toastOnNextPage } from "./toasts.js";
 
 const PLACEHOLDER = /\{(\w+)\}/g;
+const CHANGED_SINCE = "urn:journey:problem:changed-since";
 const lastTries = new WeakMap();
 
 async function requestOf(form, options, submitter) {
@@ -43,21 +44,32 @@ function inOwnWords(form, message) {
 
 export function showRefusal(form, error) {
   const message = inOwnWords(form, error.message);
-  if (form.matches(".act") && !form.closest("dialog")) return toast(message, "bad");
+  const isStale = error.type === CHANGED_SINCE;
+  if (form.matches(".act") && !form.closest("dialog")) {
+    if (isStale) refresh().catch(() => {});
+    return toast(message, "bad");
+  }
   const faults = (error.faults ?? []).map(({ row, column, message: fault }) =>
     h("li", {}, row ? `Row ${row}${column ? `, ${column}` : ""}: ` : "", fault));
   const outcome = form.querySelector(".outcome");
-  fill(outcome, notice(message, "bad"), faults.length > 0 && h("ul.bullets", {}, faults));
+  const told = notice(message, "bad");
+  if (isStale) told.append(h("button.small", { type: "button", onclick: () => location.reload() }, "Show it as it is now"));
+  fill(outcome, told, faults.length > 0 && h("ul.bullets", {}, faults));
   outcome.scrollIntoView({ block: "nearest" });
 }
 
 async function send(form, options, submitter) {
   const [method, url, sent] = await requestOf(form, options, submitter);
-  const reply = await request(method, url, { ...sent, headers: options.show && { "X-Show-As": options.show } });
+  const headers = {
+    ...(options.show && { "X-Show-As": options.show }),
+    ...(options.etag && { "If-Match": `"${options.etag}"` }),
+  };
+  const reply = await request(method, url, { ...sent, headers });
   const text = await reply.text();
   lastTries.delete(form);
   if (options.show) return { shown: parsed(text) };
   const answer = text ? JSON.parse(text) : {};
+  if (options.etag && answer.etag) form.dataset.etag = answer.etag;
   const refusal = "follows" in options && (await refusalOf(answer.status_url));
   if (refusal) throw new Error(refusal);
   return { answer };

@@ -1,0 +1,2 @@
+-- Null until an admin has chosen one, and UTC meanwhile.
+ALTER TABLE institutions ADD time_zone text;
