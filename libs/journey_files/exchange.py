@@ -1,18 +1,25 @@
 """Imports and exports over HTTP. A dry run does all that a real one does, and then rolls back."""
 
 import asyncio
-from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from hashlib import sha256
 from typing import Annotated
+from uuid import UUID
 
 from fastapi import Depends, Form, Response, UploadFile
 
-from journey_contracts.base import Model, Name, derived_id, storable
+from journey_contracts.base import Name, storable
+from journey_contracts.phrasing import counted
 from journey_contracts.reports import ActionAudited
 from journey_files.date_cells import DateOrder
 from journey_files.grids import MAX_SHEET_BYTES
+from journey_files.imports import store
+from journey_files.imports.changes import Changes
+from journey_files.imports.consent import MOST_LISTED, Consent, ConsentForm, preview_of
+from journey_files.imports.history import HISTORY_OF
+from journey_files.imports.names import Names, ask_accounts, with_students
+from journey_files.imports.reports import ImportReport as ImportReport
 from journey_files.tables import Layout, Table, read_table
 from journey_files.writing import csv_file
 from journey_runtime.http.calls import RouteCall
@@ -23,58 +30,27 @@ from journey_runtime.work import Work
 LARGEST_FORM = MAX_SHEET_BYTES + 1024**2
 CSV = "text/csv"
 CSV_REPLY = file_reply(CSV)
-_MOST_LISTED = 200
 
-
-class Tally(Model):
-    added: int = 0
-    changed: int = 0
-    unchanged: int = 0
-
-
-class ImportReport(Model):
-    applied: bool
-    """False for a dry run, which changes nothing."""
-    sheet: str | None
-    rows: int
-    counts: dict[str, Tally]
-    """By kind of thing."""
-    ignored_columns: list[str]
-    remarks: list[Fault]
-    """What was left as it is, or is worth a look. The first 200."""
-
-
-@dataclass
-class Counts:
-    _counted: dict[str, Counter[str]] = field(default_factory=dict)
-
-    def count(self, kind: str, before: object, after: object) -> bool:
-        """Whether there is something to save. What is new has None before."""
-        change = "added" if before is None else "unchanged" if before == after else "changed"
-        self._counted.setdefault(kind, Counter())[change] += 1
-        return change != "unchanged"
-
-    def tallies(self) -> dict[str, Tally]:
-        return {kind: Tally(**counted) for kind, counted in self._counted.items()}
+Counts = Changes
 
 
 @dataclass(frozen=True)
 class SentTable:
     data: bytes
     filename: str
-    apply: bool
+    consent: Consent
     sheet: str | None
     date_order: DateOrder | None
 
 
 async def _sent_table(
     file: UploadFile,
-    apply: Annotated[bool, Form(description="Without it, this is a dry run.")] = False,
+    consent: ConsentForm,
     sheet: Annotated[Name | None, Form(description="Where several have the columns.")] = None,
     date_order: Annotated[DateOrder | None, Form(description="Where no date shows it.")] = None,
 ) -> SentTable:
     name = storable(file.filename or "")[-255:]
-    return SentTable(await file.read(), name, apply, sheet, date_order)
+    return SentTable(await file.read(), name, consent, sheet, date_order)
 
 
 TableForm = Annotated[SentTable, Depends(_sent_table)]
@@ -92,7 +68,7 @@ def refuse_faults(table: Table) -> None:
         detail = (
             f"Nothing was imported. Faults: {count:,}. The first is in {where}: {first.message}"
         )
-        raise Problem(422, "faulty-table", detail, faults=faults[:_MOST_LISTED])
+        raise Problem(422, "faulty-table", detail, faults=faults[:MOST_LISTED])
 
 
 async def run_import(
@@ -100,36 +76,61 @@ async def run_import(
     sent: SentTable,
     kind: str,
     layout: Layout,
-    take: Callable[[Work, Table, Counts], Awaitable[None]],
+    take: Callable[[Work, Table, Changes], Awaitable[None]],
     options: object = None,
+    *,
+    course: UUID | None = None,
+    names: Names = ask_accounts,
 ) -> ImportReport:
-    """All or nothing: if `take` leaves a fault in the table, what it wrote is rolled back."""
+    """All or nothing: if `take` leaves a fault in the table, what it wrote is rolled back.
+
+    So it is if `take` does something else than was shown, or something that was not confirmed.
+    """
     table = await asyncio.to_thread(read_table, sent.data, layout, sent.sheet)
     digest = sha256(sent.data).hexdigest()
+    consent = sent.consent
+    request = [digest, kind, sent.sheet, sent.date_order, options]
 
     async def create(work: Work) -> ImportReport:
-        counts = Counts()
-        await take(work, table, counts)
+        changes = Changes()
+        changes.courses.update(filter(None, [course]))
+        await take(work, table, changes)
         refuse_faults(table)
         report = ImportReport(
-            applied=sent.apply,
+            **dict(preview_of(changes, consent, request)),
+            id=changes.import_id if consent.apply else None,
+            history=HISTORY_OF[call.runtime.service.name],
+            applied=consent.apply,
             sheet=table.sheet,
             rows=len(table.rows),
-            counts=counts.tallies(),
+            counts=changes.tallies(),
             ignored_columns=table.ignored,
-            remarks=_in_order(table.remarks)[:_MOST_LISTED],
+            remarks=_in_order(table.remarks)[:MOST_LISTED],
         )
-        if not sent.apply:
+        if report.id is None:
             raise _DryRun(report)
-        detail = f"{sent.filename}: {report.rows} rows, SHA-256 {digest}"
-        target = derived_id(digest)
-        work.publish(ActionAudited(action=f"{kind}.imported", target=target, detail=detail))
+        await store.add_import(work, kind, sent.filename, digest, changes)
+        work.publish(
+            ActionAudited(
+                action=f"{kind}.imported",
+                target=report.id,
+                target_name=sent.filename,
+                course=course,
+                detail=f"{counted(report.rows, 'row')}, {counted(report.total_changes, 'change')}",
+            )
+        )
         return report
 
     try:
-        return await call.once([digest, sent.apply, sent.sheet, sent.date_order, options], create)
+        report = await call.once(
+            [digest, consent.apply, sent.sheet, sent.date_order, options], create
+        )
     except _DryRun as ended:
-        return ended.report
+        report = ended.report
+    # Only now, as the reply that `once` keeps must hold no name.
+    changes = await with_students(call, report.changes, names)
+    matches = await with_students(call, report.matches, names)
+    return report.model_copy(update={"changes": tuple(changes), "matches": tuple(matches)})
 
 
 def _in_order(faults: Iterable[Fault]) -> list[Fault]:

@@ -11,6 +11,12 @@ from journey_runtime.http.rules import ADMIN
 from journey_runtime.work import Job, Work
 
 RECORDS_PATH = "/internal/students/{student}/records"
+# For the export of a service that imports anything about students.
+IMPORTED_RECORDS = """
+    SELECT kind, imported_at, shown AS change, undone
+    FROM import_changes JOIN import_records ON import_records.id = import
+    WHERE $1 = ANY(students) ORDER BY imported_at, position
+"""
 # No token lasts longer.
 _STRAGGLERS = timedelta(hours=1, minutes=1)
 
@@ -48,9 +54,20 @@ async def erased_among(work: Work, students: Sequence[UUID]) -> set[UUID]:
 
 
 async def forget_replies(work: Work, student: UUID) -> None:
-    """Those that are kept for an Idempotency-Key."""
+    """Those that are kept for an Idempotency-Key, and what the records of imports say of them."""
     query = "DELETE FROM idempotent_replies WHERE actor = $1 OR strpos(reply, $1) > 0"
     await work.db.execute(query, str(student))
+    await forget_imported(work, [student])
+
+
+async def forget_imported(work: Work, ids: Sequence[UUID]) -> None:
+    """So no undo can bring them back. The ids are a student's own, or those of their aliases."""
+    query = """
+        WITH dropped AS (DELETE FROM import_changes WHERE students && $1 RETURNING import)
+        DELETE FROM idempotent_replies USING (SELECT DISTINCT import FROM dropped) AS imports
+        WHERE strpos(reply, import::text) > 0
+    """
+    await work.db.execute(query, ids)
 
 
 async def records_of(work: Work, student: UUID, queries: Mapping[str, str]) -> StudentRecords:

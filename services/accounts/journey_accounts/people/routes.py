@@ -107,7 +107,9 @@ async def get_rights(person: UUID, call: Call) -> Rights:
     return Rights(**dict(found(known if known and known.active else None, "person")))
 
 
-@routes.post("/internal/people/names", services("curriculum", "exams", "insights"))
+@routes.post(
+    "/internal/people/names", services("curriculum", "exams", "insights", "item-bank", "mastery")
+)
 async def get_names(body: PeopleAsked, call: Call) -> dict[UUID, str]:
     async with call.work() as work:
         return await store.names(work, body.people)

@@ -1,0 +1,1 @@
+"""What every import shares: showing its changes, confirming them, its record, and its undo."""

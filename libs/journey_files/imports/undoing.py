@@ -1,0 +1,102 @@
+"""Taking an import back. A preview does all that an undo does, and then rolls back."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from hashlib import sha256
+from uuid import UUID
+
+from pydantic_core import to_json
+
+from journey_contracts.phrasing import counted
+from journey_contracts.reports import ActionAudited
+from journey_files.imports import store
+from journey_files.imports.reports import ImportRecord, UndoReport, UndoStep
+from journey_files.imports.store import StoredChange
+from journey_runtime.http.paging import Window
+from journey_runtime.http.problems import Problem
+from journey_runtime.http.rules import ADMIN, Rule
+from journey_runtime.work import Work
+
+CHANGED_SINCE = "It has been changed since."
+
+
+@dataclass
+class Undo:
+    """A service takes back each of the changes, or says with `keep` why it does not."""
+
+    record: ImportRecord
+    changes: list[StoredChange]
+    """Those that are still in force. None is about an erased student."""
+    kept: dict[UUID, str] = field(default_factory=dict)
+    remarks: dict[UUID, str] = field(default_factory=dict)
+
+    def of(self, what: str) -> list[StoredChange]:
+        return [change for change in self.changes if change.what == what]
+
+    def keep(self, change: StoredChange, reason: str = CHANGED_SINCE) -> None:
+        """It can be undone later, once what stands in the way is gone."""
+        self.kept[change.id] = reason
+
+    def remark(self, change: StoredChange, remark: str) -> None:
+        """For one that is taken back, but not simply to how it was."""
+        self.remarks[change.id] = remark
+
+
+@dataclass(frozen=True)
+class ImportKind:
+    name: str
+    lock: Callable[[Work], Awaitable[None]]
+    """The one that its imports hold, and that erasing a student holds."""
+    undo: Callable[[Work, Undo], Awaitable[None]]
+    rule: Rule = ADMIN
+    """Who may see and undo it. Faculty are held to their own courses."""
+
+
+async def undo_import(
+    work: Work, kind: ImportKind, record: ImportRecord, window: Window, shown: str | None = None
+) -> UndoReport:
+    await kind.lock(work)
+    undo = Undo(record, await store.changes_in_force(work, record.id))
+    if undo.changes:
+        await kind.undo(work, undo)
+    changes = sorted(undo.changes, key=lambda change: change.id not in undo.kept)
+    outcomes = [(change.id, change.id in undo.kept) for change in changes]
+    fingerprint = sha256(to_json([outcomes, sorted(undo.remarks.items())])).hexdigest()[:32]
+    taken_back = [change.id for change in changes if change.id not in undo.kept]
+    # With nothing to take back, as when it is sent twice, there is nothing to refuse.
+    if taken_back:
+        if shown not in (None, fingerprint):
+            detail = (
+                "Nothing was undone. Something has changed since the preview, so the undo would "
+                "now do other things than were shown. Look at the preview again."
+            )
+            raise Problem(409, "undo-outdated", detail)
+        await store.mark_undone(work, record.id, taken_back, wholly=not undo.kept)
+        work.publish(_audited(record, len(taken_back), len(undo.kept)))
+    page = window.page_of(changes)
+    return UndoReport(
+        applied=True,
+        taken_back=len(taken_back),
+        staying=len(undo.kept),
+        fingerprint=fingerprint,
+        items=[
+            UndoStep(
+                **dict(change),
+                stays=undo.kept.get(change.id),
+                undo_remark=undo.remarks.get(change.id),
+            )
+            for change in page.items
+        ],
+        next=page.next,
+    )
+
+
+def _audited(record: ImportRecord, taken_back: int, staying: int) -> ActionAudited:
+    detail = f"{counted(taken_back, 'change')} taken back"
+    return ActionAudited(
+        action="import.undone",
+        target=record.id,
+        target_name=record.filename,
+        course=record.courses[0] if len(record.courses) == 1 else None,
+        detail=f"{detail}, and {staying:,} left" if staying else detail,
+    )
