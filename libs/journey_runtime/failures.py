@@ -2,6 +2,8 @@
 
 from pydantic import ValidationError
 
+from journey_runtime.validation import advice, explained, worth_telling
+
 
 class Unavailable(Exception):
     """A dependency is down or busy. The work waits and is tried again, without limit."""
@@ -20,11 +22,14 @@ class HopelessInPrivate(Hopeless):
 
 
 def invalid_fields(error: ValidationError) -> str:
-    """What is wrong, by field. The values are left out, as they may be document text."""
+    """What is wrong, by each field's path. The values are left out, as they may be private."""
     faults = [
-        f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}".replace(
-            "Value error, ", ""
-        ).removeprefix(": ")
-        for fault in error.errors()[:5]
+        f"{'.'.join(map(str, fault['loc']))}: {advice(fault).rstrip('.')}".removeprefix(": ")
+        for fault in worth_telling(error.errors())[:5]
     ]
     return "; ".join(faults)
+
+
+def invalid_input(error: ValidationError) -> str:
+    """The same for someone who has never seen the fields' names."""
+    return " ".join(map(explained, worth_telling(error.errors())[:5]))

@@ -22,6 +22,7 @@ from journey_runtime.waiting import (
     is_outage,
     outlast_outages,
     pause_after,
+    plain_cause,
     woken_or_after,
 )
 from journey_runtime.work import Job, Work
@@ -265,7 +266,7 @@ class Worker:
         if is_outage(error):
             log.warning("job %s %d waits: %s", claim.name, claim.id, cause_of(error))
             if claim.waits == _QUIET_WAITS and job is not None and job.watched is not None:
-                await run.tell_of_wait(job.watched, cause_of(error))
+                await run.tell_of_wait(job.watched, plain_cause(error))
             await run.put_back(pause_after(error, claim.waits), waits=1)
         elif isinstance(error, Hopeless):
             cause = "its status says why" if isinstance(error, HopelessInPrivate) else error
@@ -276,4 +277,4 @@ class Worker:
             if claim.errors + 1 < TRIES:
                 await run.put_back(pause_after(error, claim.errors), errors=1)
             else:
-                await run.fail(job, f"an internal error, {TRIES} times: {cause_of(error)}")
+                await run.fail(job, plain_cause(error))

@@ -2,8 +2,10 @@
 
 import asyncio
 import contextlib
+import errno
 import logging
 import random
+import re
 from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime, timedelta
 from itertools import count
@@ -33,6 +35,8 @@ _OUTAGES = (
     asyncpg.LockNotAvailableError,
     asyncpg.IdleInTransactionSessionTimeoutError,
 )
+# An exception's class in brackets, or the setting that holds an address.
+_FOR_OPERATORS = re.compile(r" \([A-Z]\w*[A-Z][a-z]\w*\)| at JOURNEY_\w+")
 
 
 def is_outage(error: BaseException) -> bool:
@@ -45,8 +49,27 @@ def is_outage(error: BaseException) -> bool:
     return isinstance(error, _OUTAGES)
 
 
+def is_disk_full(error: BaseException | None) -> bool:
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return True
+    return isinstance(error, asyncpg.DiskFullError) or bool(error and is_disk_full(error.__cause__))
+
+
+def plain_cause(error: BaseException) -> str:
+    """What a teacher or a student is told. The log has `cause_of`, for the operator."""
+    if is_disk_full(error):
+        return "the server's disk is full, and its operator must make room"
+    if isinstance(error, Hopeless):
+        return str(error)
+    if isinstance(error, Unavailable):
+        return _FOR_OPERATORS.sub("", str(error))
+    if is_outage(error):
+        return "a store that this needs does not answer"
+    return "something failed on our side, and the operator's log says what"
+
+
 def cause_of(error: BaseException) -> str:
-    """One line that is safe to log and to show: no row's values, and no input."""
+    """One line for the operator that is safe to log: no row's values, and no input."""
     if isinstance(error, Hopeless | Unavailable):
         return str(error)
     if isinstance(error, ValidationError):

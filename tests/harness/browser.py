@@ -11,8 +11,10 @@ from importlib.resources import files
 from pathlib import Path
 
 import pytest
+from lxml import html
 from playwright.sync_api import expect, sync_playwright
 
+from tests.harness.developer_text import developer_text
 from tests.harness.waiting import PATIENCE
 
 NO_BROWSER = "The browser tests were skipped"
@@ -25,6 +27,13 @@ _AXE = """async () => {
     const { violations } = await axe.run({ resultTypes: ["violations"], rules });
     return violations.map(({ id, impact, nodes }) => [impact, id, nodes[0].html]);
 }"""
+# Toasts and refusals come and go, so each is reported as it appears.
+_WATCH_MESSAGES = """new MutationObserver((changes) => {
+    const added = changes.flatMap((change) => [...change.addedNodes]);
+    for (const node of added)
+        if (node.closest?.(".notice, .toasts, .outcome, .reply"))
+            reportMessage(node.outerHTML);
+}).observe(document, { childList: true, subtree: true });"""
 
 expect.set_options(timeout=1000 * PATIENCE)
 
@@ -67,10 +76,15 @@ class Visitor:
         self.context.set_default_timeout(1000 * PATIENCE)
         self.page = self.context.new_page()
         self.errors = []
+        self.context.expose_function("reportMessage", self._read_message)
+        self.context.add_init_script(_WATCH_MESSAGES)
         self.page.on("console", lambda it: it.type == "error" and self.errors.append(it.text))
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.page.on("dialog", lambda dialog: dialog.accept())
         self.page.on("request", lambda it: it.url.startswith(url) or self.errors.append(it.url))
+
+    def _read_message(self, markup):
+        self.errors += developer_text(html.fromstring(markup))
 
     def sign_in(self, details):
         self.page.goto("/")
@@ -117,11 +131,11 @@ class Visitor:
         ]
 
     def faults(self):
-        """What axe finds, markup that has taken effect, and a page too wide for its window."""
+        """What axe finds, developers' text, markup that has taken effect, and a page too wide."""
         page = self.page
         if not page.evaluate("'axe' in window"):
             page.evaluate(_axe_source() + ";null")
-        found = page.evaluate(_AXE)
+        found = page.evaluate(_AXE) + developer_text(html.fromstring(page.content()))
         if page.locator("#planted").count():
             found.append("markup took effect")
         if page.evaluate("document.documentElement.scrollWidth > innerWidth"):

@@ -116,7 +116,7 @@ async def test_each_malformed_message_is_dead_lettered_with_its_reason(in_order,
     headers = good.headers()
     malformed = {
         "neither a specversion header nor a JSON envelope": (b"\xff\xfe", []),
-        "not a valid test.note.taken.v1: text: Field required": (b"{}", headers),
+        "not a valid test.note.taken.v1: text: Fill this in": (b"{}", headers),
         "Invalid JSON": (None, headers),
         "institution is missing": (good.data, [h for h in headers if h[0] != "ce_institution"]),
         "id must be": (good.data, [*headers, ("ce_id", b"\x00")]),

@@ -137,7 +137,7 @@ async def test_a_job_that_cannot_succeed_tells_its_cause_once(corner, tmp_path, 
         assert await drained(sql) == []
         await eventually(lambda: sql("SELECT 1 WHERE NOT EXISTS (SELECT FROM notes.outbox)"))
     assert sorted(each["text"] for each in Topics(runtime.settings).data(NoteFiled.event_type)) == [
-        "buggy failed: an internal error, 3 times: KeyError: 'slip'",
+        "buggy failed: something failed on our side, and the operator's log says what",
         "deadly failed: the service stopped 10 times during this work",
         "hopeless failed: corrupt",
     ]

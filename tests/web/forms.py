@@ -6,6 +6,12 @@ import re
 from journey_gateway.document import routes_of
 
 
+def _overwrites(form, method):
+    """A form that names its target in a field has shown nothing of it."""
+    fields = form.xpath(".//*[@name and not(@type='hidden')]")
+    return method in ("PUT", "PATCH") and fields and "{" not in form.get("data-request")
+
+
 class FormChecker:
     def __init__(self, document):
         self._schemas = document["components"]["schemas"]
@@ -15,7 +21,7 @@ class FormChecker:
         self._paths = document["paths"]
 
     def faults(self, page):
-        """Requests that no route takes, and fields that their route does not know."""
+        """Requests that no route takes, fields that their route does not know, and stale writes."""
         for form in page.xpath("//form[@data-request]"):
             method, path = form.get("data-request").split()
             known = [
@@ -26,7 +32,13 @@ class FormChecker:
             if not known:
                 yield f"{method} {path}"
                 continue
-            bodies = self._paths[known[0]][method.lower()].get("requestBody", {}).get("content", {})
+            operation = self._paths[known[0]][method.lower()]
+            takes_etag = any(it["name"] == "if-match" for it in operation.get("parameters", ()))
+            if form.get("data-etag") and not takes_etag:
+                yield f"{method} {known[0]} ignores the form's etag"
+            if _overwrites(form, method) and not form.get("data-etag"):
+                yield f"{method} {known[0]} could undo a later change"
+            bodies = operation.get("requestBody", {}).get("content", {})
             schema = next((each["schema"] for each in bodies.values()), {})
             names = [it.get("data-path", it.get("name")) for it in form.xpath(".//*[@name]")]
             names += [name for body in form.xpath(".//@data-body") for name in json.loads(body)]

@@ -11,6 +11,7 @@ from journey_cli.demo.school import SampleSchool
 from journey_runtime.service import load_service
 from tests.harness.browser import DESKTOP, MARKUP, PHONE
 from tests.harness.crawling import Surfer, kind_of
+from tests.harness.developer_text import developer_text
 from tests.harness.school import Client, School
 from tests.harness.waiting import until
 from tests.web.forms import FormChecker
@@ -77,7 +78,7 @@ def sweep(url, people, visit, is_wanted, of_a_kind):
             found = faults[role, target] = [] if reply.is_success else [reply.status_code]
             if is_page:
                 page = html.fromstring(reply.text)
-                found += [*page.xpath(_INLINE), *forms.faults(page)]
+                found += [*page.xpath(_INLINE), *forms.faults(page), *developer_text(page)]
             own = role if reply.url.path == "/" or role == "student" else None
             kind = kind_of(reply.url.path), own
             if is_page and kind not in looked_at and is_wanted(reply.text):

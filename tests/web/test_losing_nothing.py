@@ -45,7 +45,7 @@ def test_a_refusal_and_a_reload_keep_the_text_and_a_lost_reply_saves_it_once(sch
     page = teacher.page
     teacher.fill("Code", "x" * 300)
     add(teacher)
-    teacher.sees("Code: String should have at most")
+    teacher.sees("Code: Use at most")
     page.reload()
     teacher.press("Add an objective")
     expect(teacher.field("Objective")).to_have_value(TYPED)

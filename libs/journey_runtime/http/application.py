@@ -14,14 +14,16 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from journey_contracts.base import storable
 from journey_runtime.failures import Hopeless
-from journey_runtime.http.problems import NOT_NOW, PROBLEM_JSON, Problem, ProblemDetails
+from journey_runtime.http.problems import NOT_NOW, PROBLEM_JSON, FieldError, Problem, ProblemDetails
 from journey_runtime.http.revocations import REVOCATIONS_PATH
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.tokens import TokenChecker
 from journey_runtime.runtime import Runtime
 from journey_runtime.telemetry import current_trace_id
-from journey_runtime.waiting import cause_of, is_outage
+from journey_runtime.validation import advice, explained, worth_telling
+from journey_runtime.waiting import is_disk_full, is_outage, plain_cause
 
 log = logging.getLogger(__name__)
 
@@ -108,7 +110,7 @@ class _ErrorsAsProblems:
 def _reply_to(error: Exception) -> Response:
     problem = _as_problem(error)
     details = problem.details(current_trace_id()).model_dump_json(
-        exclude=None if problem.faults else {"faults"}
+        exclude={name for name in ("faults", "fields") if not getattr(problem, name)}
     )
     return Response(details, problem.status, problem.headers, PROBLEM_JSON)
 
@@ -117,11 +119,7 @@ def _as_problem(error: Exception) -> Problem:
     if isinstance(error, Problem):
         return error
     if isinstance(error, RequestValidationError):
-        faults = [
-            f"{'.'.join(map(str, fault['loc']))}: {fault['msg'].removeprefix('Value error, ')}"
-            for fault in error.errors()[:10]
-        ]
-        return Problem(422, "invalid-request", "; ".join(faults).encode(errors="replace").decode())
+        return _invalid_request(error)
     if isinstance(error, HTTPException):
         code = HTTPStatus(error.status_code).name.lower().replace("_", "-")
         return Problem(error.status_code, code, error.detail, dict(error.headers or {}))
@@ -129,8 +127,18 @@ def _as_problem(error: Exception) -> Problem:
         return Problem(400, "bad-request", "The request broke off. Send it again.")
     if isinstance(error, Hopeless):
         return Problem(422, "cannot-be-done", str(error))
-    if is_outage(error):
-        detail = cause_of(error).rstrip(".").join(NOT_NOW)
+    if is_outage(error) or is_disk_full(error):
+        detail = plain_cause(error).rstrip(".").join(NOT_NOW)
         return Problem(503, "unavailable", detail, {"Retry-After": "1"})
     log.error("a request failed", exc_info=error)
     return Problem(500, "internal", "Something failed on our side. Give the operator the trace id.")
+
+
+def _invalid_request(error: RequestValidationError) -> Problem:
+    faults = worth_telling(error.errors())[:10]
+    fields = [
+        FieldError(path=storable(".".join(map(str, fault["loc"]))), message=storable(advice(fault)))
+        for fault in faults
+    ]
+    detail = storable(" ".join(dict.fromkeys(map(explained, faults))))
+    return Problem(422, "invalid-request", detail, fields=fields)

@@ -23,6 +23,12 @@ class Fault(Model):
     message: str
 
 
+class FieldError(Model):
+    path: str
+    """Where it is in the request, such as body.options.1.text."""
+    message: str
+
+
 class ProblemDetails(Model):
     type: str
     """Stable, for programs to branch on, such as urn:journey:problem:not-found."""
@@ -33,6 +39,8 @@ class ProblemDetails(Model):
     trace_id: str | None = None
     faults: tuple[Fault, ...] = ()
     """Of a table that was refused. The first 200."""
+    fields: tuple[FieldError, ...] = ()
+    """Of a request that is not valid. The first 10."""
 
 
 class Problem(Exception):
@@ -43,6 +51,7 @@ class Problem(Exception):
         detail: str,
         headers: dict[str, str] | None = None,
         faults: Sequence[Fault] = (),
+        fields: Sequence[FieldError] = (),
     ) -> None:
         super().__init__(detail)
         self.status = status
@@ -50,6 +59,7 @@ class Problem(Exception):
         self.detail = detail
         self.headers = headers
         self.faults = tuple(faults)
+        self.fields = tuple(fields)
 
     def details(self, trace_id: str | None) -> ProblemDetails:
         return ProblemDetails(
@@ -59,12 +69,13 @@ class Problem(Exception):
             detail=self.detail,
             trace_id=trace_id,
             faults=self.faults,
+            fields=self.fields,
         )
 
 
 def not_found(what: str) -> Problem:
     """The same for what doesn't exist and for what is someone else's."""
-    return Problem(404, "not-found", f"There is no such {what}, or it is not yours. Check the id.")
+    return Problem(404, "not-found", f"There is no such {what}, or it is not yours.")
 
 
 def forbidden(detail: str) -> Problem:

@@ -10,6 +10,7 @@ from fastapi.responses import JSONResponse, RedirectResponse
 from journey_runtime.failures import Unavailable
 from journey_runtime.http.problems import NOT_NOW, Problem
 from journey_runtime.http.rules import ANY_PERSON, ANYONE
+from journey_runtime.waiting import plain_cause
 from journey_web.links import own_page
 from journey_web.visits import Pages, PageVisit, Visit, go_to
 
@@ -58,8 +59,8 @@ async def _take(
 
 def _refusal(error: Problem | Unavailable) -> tuple[int, str]:
     if isinstance(error, Problem):
-        return error.status, error.detail.replace("body.", "")
-    return 503, str(error).join(NOT_NOW)
+        return error.status, error.detail
+    return 503, plain_cause(error).join(NOT_NOW)
 
 
 def _add_form(form: str, path: str, fields: str) -> None:

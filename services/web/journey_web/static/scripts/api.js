@@ -13,6 +13,7 @@ export class Refusal extends Error {
     super(problem.detail);
     this.status = status;
     this.type = problem.type;
+    this.fields = problem.fields ?? [];
     this.faults = problem.faults ?? [];
   }
 

@@ -32,18 +32,22 @@ async function requestOf(form, options, submitter) {
   return [method, `/api${path}`, { body, key: lastTries.get(form).key }];
 }
 
-/** The API names a field by its path. People know it by its label. */
-function inOwnWords(form, message) {
-  return message.replace(/body\.([\w.]+):/g, (_, path) => {
-    const control = [...form.elements].find((it) => it.name.replace(/\[(\d+)\]/g, ".$1").replace("[]", "") === path);
+/** The API names a field by its path. People know it by its label, if the form has that field. */
+function inOwnWords(form, error) {
+  const labelled = (error.fields ?? []).map(({ path, message }) => {
+    const control = [...form.elements].find((it) => `body.${it.name.replace(/\[(\d+)\]/g, ".$1").replace("[]", "")}` === path);
     control?.setAttribute("aria-invalid", "true");
-    const label = control?.labels?.[0]?.querySelector(".caption")?.firstChild.textContent.trim();
-    return `${label ?? control?.ariaLabel ?? path.replaceAll("_", " ")}:`;
-  }).replace(/^body: /, "");
+    const caption = control?.name.endsWith("[]")
+      ? control.closest("fieldset")?.querySelector("legend")
+      : control?.labels?.[0]?.querySelector(".caption");
+    const label = caption?.firstChild.textContent.trim() ?? control?.ariaLabel;
+    return label && `${label}: ${message}`;
+  });
+  return labelled.length && labelled.every(Boolean) ? labelled.join(" ") : error.message;
 }
 
 export function showRefusal(form, error) {
-  const message = inOwnWords(form, error.message);
+  const message = inOwnWords(form, error);
   const isStale = error.type === CHANGED_SINCE;
   if (form.matches(".act") && !form.closest("dialog")) {
     if (isStale) refresh().catch(() => {});
