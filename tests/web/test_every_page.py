@@ -87,13 +87,16 @@ def sweep(url, people, visit, is_wanted, of_a_kind):
                 if "workbench" in reply.url.path:
                     expect(visitor.page.get_by_text("Loading the course")).to_have_count(0)
                 found += visitor.faults()
-    return asked, {where: found for where, found in faults.items() if found}
+    told = {
+        f"{kind_of(target)}: {fault}" for (_, target), found in faults.items() for fault in found
+    }
+    return asked, sorted(told)
 
 
 def test_every_page_of_the_demo_opens_and_is_accessible_and_shows_markup_as_text(demo, visit):
     people = {role: details for role, details in demo.people.items() if role != "director"}
     asked, faults = sweep(demo.url, people, visit, lambda page: True, 2)
-    assert faults == {}
+    assert not faults, "\n".join(faults)
     routes = [route for each in load_service("web").routes for route in each.router.routes]
     unseen = [
         route.path
@@ -113,7 +116,7 @@ def test_every_page_of_an_empty_school_opens_and_is_accessible(installation, vis
     names = "teacher", "admin", "student", "advisor", "newcomer"
     people = {name: school.details(name) for name in names}
     _, faults = sweep(installation.url, people, visit, lambda page: 'class="empty"' in page, 1)
-    assert faults == {}
+    assert not faults, "\n".join(faults)
 
 
 def test_the_signed_out_pages_are_accessible_and_the_check_can_fail(visit):
