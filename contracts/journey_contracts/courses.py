@@ -135,6 +135,8 @@ class ObjectivesChanged(Event):
     course: UUID
     successors: dict[UUID, UUID] = Field(default_factory=dict)
     """After a rollover, the new term's copy of each objective."""
+    undone: bool = False
+    """A rollover was undone: `successors` leads from each copy, now gone, to its original."""
 
     @property
     def key(self) -> str:

@@ -15,6 +15,7 @@ from journey_extract.structure import routes as structure
 from journey_extract.structure.steps import restructure_course
 from journey_extract.syllabi import routes as syllabi
 from journey_extract.teaching import routes as teaching
+from journey_extract.teaching import verified_concepts
 from journey_runtime.service import Service
 from journey_terminology.shared import open_vocabulary
 from journey_terminology.starter import starter_vocabulary
@@ -31,6 +32,7 @@ service = Service(
         evidence.routes,
         editing.routes,
         teaching.routes,
+        verified_concepts.routes,
         syllabi.routes,
         structure.routes,
         chunk_graph.routes,

@@ -72,8 +72,12 @@ async def _roll_over(work: Work, change: ObjectivesChanged) -> None:
                 for each in version.assesses
                 if (new := change.successors.get(each.objective)) and new not in held
             }
-            if carried and version.is_live:
-                assesses = tuple((held | carried).values())
+            assesses = tuple(
+                link
+                for link in (held | carried if version.is_live or change.undone else held).values()
+                if not (change.undone and link.objective in change.successors)
+            )
+            if assesses != version.assesses:
                 versions[place] = await bank.restand(work, version, assesses=assesses)
         await bank.change(
             work, versions, placement=versions[-1].placement.rolled_over(change.successors)

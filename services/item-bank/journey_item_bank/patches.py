@@ -54,7 +54,8 @@ def _ties(version: Version) -> Iterator[tuple[str, Ref, dict[str, Property]]]:
         if target.confidence is not None:
             proof = {"provider": BUILTIN, "confidence": target.confidence}
         yield "TARGETS", Ref("SubConcept", str(target.concept)), proof
-    for each in version.assesses if version.status is ItemStatus.APPROVED else ():
+    # Only an approval fills these in. A retired version keeps them, as students may have sat it.
+    for each in version.assesses if version.status is not ItemStatus.DRAFT else ():
         proof = {"verified_by": str(each.verified_by), "verified_at": each.verified_at.isoformat()}
         yield "ASSESSES", Ref("SLO", str(each.objective)), proof
     for chunk in dict.fromkeys(source.chunk for source in version.content.sources):

@@ -9,6 +9,8 @@ from journey_item_bank.handlers import on_item_drafted, on_objectives_changed, o
 from journey_item_bank.imports import routes as imports
 from journey_item_bank.settings import ItemBankSettings
 from journey_item_bank.sources import following
+from journey_item_bank.term_records import project_retired_versions
+from journey_item_bank.term_records import routes as term_records
 from journey_runtime.service import Service
 from journey_terminology.shared import open_vocabulary
 from journey_terminology.starter import starter_vocabulary
@@ -26,10 +28,10 @@ service = Service(
         following.on_chunks_linked,
         following.on_concepts_changed,
     ],
-    jobs=[approve_item, examine_items, following.check_sources],
+    jobs=[approve_item, examine_items, following.check_sources, project_retired_versions],
     routes=[
-        each.routes
-        for each in (listing, editing, submitting, comments, images, imports, exports, peers)
+        *(each.routes for each in (listing, editing, submitting, comments, images, imports)),
+        *(exports.routes, peers.routes, term_records),
     ],
     calls=["accounts", "curriculum", "embed", "extract", "ingest"],
     republish=republish,

@@ -2,6 +2,7 @@ from collections.abc import Collection, Iterable
 from uuid import UUID
 
 from journey_contracts.reviews import TaskDecided
+from journey_contracts.term_records import ApprovedVersion
 from journey_item_bank.versions import Shared, Standing, Version
 from journey_runtime.database import fetch_all
 from journey_runtime.work import Work
@@ -97,6 +98,22 @@ async def histories(work: Work, items: Collection[UUID]) -> list[list[Version]]:
 
 async def all_versions(work: Work) -> list[Version]:
     return await fetch_all(work.db, Version, VERSIONS)
+
+
+async def retired_versions(work: Work) -> list[Version]:
+    return await fetch_all(work.db, Version, f"{VERSIONS} WHERE status = 'retired'")
+
+
+async def approved_versions(work: Work, course: UUID) -> list[ApprovedVersion]:
+    query = """
+        SELECT item, version, assesses, status = 'retired' AS is_retired,
+               CASE WHEN original_concept IS NOT NULL THEN created_at END AS drafted_at,
+               jsonb_path_query_array(targets, '$[*].concept') AS targets
+        FROM versions JOIN items ON id = item
+        WHERE course = $1 AND status IN ('approved', 'retired') AND decided_by IS NOT NULL
+        ORDER BY item, version
+    """
+    return await fetch_all(work.db, ApprovedVersion, query, course)
 
 
 async def latest_in_course(work: Work, course: UUID) -> list[Version]:

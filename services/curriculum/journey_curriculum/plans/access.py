@@ -36,7 +36,17 @@ async def editing(call: RouteCall, course: UUID) -> AsyncIterator[tuple[Work, Pl
 
 
 def audit(
-    work: Work, action: str, target: UUID, plan: Plan | None = None, detail: str | None = None
+    work: Work,
+    action: str,
+    target: UUID,
+    plan: Plan | None = None,
+    detail: str | None = None,
+    *,
+    name: str | None = None,
 ) -> None:
+    """Without a name, the target is called as the plan calls it."""
     course = plan.course.id if plan else None
-    work.publish(ActionAudited(action=action, target=target, course=course, detail=detail))
+    name = name or (plan.name_of(target) if plan else None)
+    work.publish(
+        ActionAudited(action=action, target=target, target_name=name, course=course, detail=detail)
+    )

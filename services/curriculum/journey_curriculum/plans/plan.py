@@ -2,7 +2,7 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 from uuid import UUID
 
-from journey_contracts.phrasing import natural_order
+from journey_contracts.phrasing import natural_order, shortened
 from journey_curriculum.frameworks.editions import Frameworks
 from journey_curriculum.plans.records import (
     ClassSession,
@@ -80,6 +80,16 @@ class Plan:
                 slo.text.casefold(),
             ),
         )
+
+    def name_of(self, key: UUID) -> str | None:
+        """What pages call one of its sections, ILOs, sessions or objectives."""
+        if key in self.sections:
+            return self.sections[key].name
+        if key in self.sessions:
+            return self.sessions[key].title
+        if key in self.ilos:
+            return shortened(self.ilos[key].label, 80)
+        return shortened(self.slos[key].text, 80) if key in self.slos else None
 
     def session_of(self, slo: Slo) -> ClassSession | None:
         return self.sessions[slo.session] if slo.session else None

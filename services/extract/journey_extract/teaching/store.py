@@ -50,3 +50,18 @@ async def verified_neighbours(
     """
     place = near.course, near.concept, near.document, near.position
     return await fetch_all(work.db, LinkWithText, query, *place, most, first)
+
+
+async def verified_passages(work: Work) -> dict[tuple[UUID, UUID], tuple[UUID, ...]]:
+    """The chunks, by course and concept."""
+    query = """
+        SELECT course, concept, array_agg(DISTINCT chunk) AS chunks FROM judged_links
+        WHERE verdict = 'approve' GROUP BY course, concept ORDER BY course, concept
+    """
+    rows = await work.db.fetch(query)
+    return {(row["course"], row["concept"]): tuple(row["chunks"]) for row in rows}
+
+
+async def prerequisite_pairs(work: Work) -> list[tuple[UUID, UUID]]:
+    rows = await work.db.fetch("SELECT start, concept FROM prerequisites ORDER BY start, concept")
+    return [(row["start"], row["concept"]) for row in rows]
