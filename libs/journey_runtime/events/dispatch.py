@@ -23,7 +23,7 @@ from journey_runtime.failures import Hopeless
 from journey_runtime.runtime import Runtime
 from journey_runtime.service import Subscription
 from journey_runtime.telemetry import SPANS_PER_BATCH, traceparent_of
-from journey_runtime.waiting import TRIES, cause_of, outlast_outages, pause_after
+from journey_runtime.waiting import TRIES, cause_of, outlast_outages, pause_after, plain_cause
 from journey_runtime.work import Work
 
 log = logging.getLogger(__name__)
@@ -70,7 +70,7 @@ class Dispatcher:
                 await self._settle(deliveries[:middle])
                 await self._settle(deliveries[middle:])
             elif isinstance(error, Hopeless) or failures + 1 == TRIES:
-                await outlast_outages(partial(self._bury, deliveries[0], cause_of(error)))
+                await outlast_outages(partial(self._bury, deliveries[0], error))
             else:
                 log.exception("handling %s failed", deliveries[0].event.event_type)
                 await asyncio.sleep(pause_after(error, failures))
@@ -121,11 +121,12 @@ class Dispatcher:
             for each in spans.values():
                 each.end()
 
-    async def _bury(self, delivery: Delivery, cause: str) -> None:
+    async def _bury(self, delivery: Delivery, error: Exception) -> None:
+        told, cause = plain_cause(error), cause_of(error)
         if delivery.sender is not None:
-            refusal: Event | None = OutsideEventAnswered.reject(delivery.sender, cause)
+            refusal: Event | None = OutsideEventAnswered.reject(delivery.sender, told)
         else:
-            refusal = delivery.event.refusal(self._runtime.service.name, cause)
+            refusal = delivery.event.refusal(self._runtime.service.name, told)
         with self._runtime.telemetry.span("dead-letter", traceparent=delivery.traceparent):
             await self._bury_and_tell(delivery.record, cause, delivery.institution, refusal)
 
