@@ -7,8 +7,8 @@ from journey_gateway.document import routes_of
 
 
 def _overwrites(form, method):
-    """A form that names its target in a field has shown nothing of it."""
-    fields = form.xpath(".//*[@name and not(@type='hidden')]")
+    """A form that names its target in a field has shown nothing of it, and nor has a file field."""
+    fields = form.xpath(".//*[@name and not(@type='hidden' or @type='file')]")
     return method in ("PUT", "PATCH") and fields and "{" not in form.get("data-request")
 
 

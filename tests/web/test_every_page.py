@@ -12,7 +12,7 @@ from journey_runtime.service import load_service
 from tests.harness.browser import DESKTOP, MARKUP, PHONE
 from tests.harness.crawling import Surfer, kind_of
 from tests.harness.developer_text import developer_text
-from tests.harness.school import Client, School
+from tests.harness.school import Client, School, operator
 from tests.harness.waiting import until
 from tests.web.forms import FormChecker
 
@@ -26,6 +26,7 @@ _SIGNED_OUT = "/sign-in", "/register", "/reset", "/password", "/apply"
 
 @pytest.fixture(scope="module")
 def printed(installation):
+    School(installation)
     done = installation.journey("demo", "--deployed", "--json")
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout)
@@ -41,10 +42,16 @@ def test_the_demo_prints_an_approved_question_with_its_slide_and_its_chain(print
     assert Client(installation, printed["token"]).get("/v1/me")["role"] == "faculty"
 
 
+def test_the_demo_makes_no_super_admin_beside_another_school(printed):
+    assert sorted(printed["people"]) == ["admin", "advisor", "director", "student", "teacher"]
+
+
 @pytest.fixture(scope="module")
 def demo(printed, installation):
     """With markup wherever people or their files choose the words."""
     school, item = SampleSchool(printed["url"], people=printed["people"]), printed["item"]
+    school.people = school.people | {"super admin": school.newcomer("super admin")}
+    operator(installation).post("/v1/super-admins", school.people["super admin"])
     with school.sign_in("student") as api:
         student = api.get("/v1/me")["id"]
     with school.sign_in("admin") as api:

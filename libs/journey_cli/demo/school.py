@@ -8,6 +8,7 @@ from journey_cli.api import Api, Json, as_operator
 from journey_cli.samples import sample_table
 from journey_cli.sign_in import course_id
 
+_NAME = "Sample school (demo)"
 _ROLES = {"teacher": "faculty", "director": "faculty", "student": "student", "advisor": "advisor"}
 
 
@@ -33,10 +34,12 @@ class SampleSchool:
 def found_school(settings: Mapping[str, str]) -> SampleSchool:
     with as_operator(settings) as operator:
         school = SampleSchool(operator.url)
-        school.people = {it: school.newcomer(it) for it in (*_ROLES, "admin", "super admin")}
-        founding = {"name": "Sample school (demo)", "admin": school.people["admin"]}
-        operator.post("/v1/institutions", founding)
-        operator.post("/v1/super-admins", school.people["super admin"])
+        school.people = {it: school.newcomer(it) for it in (*_ROLES, "admin")}
+        operator.post("/v1/institutions", {"name": _NAME, "admin": school.people["admin"]})
+        # A printed password must give no power over a real school.
+        if all(other["name"] == _NAME for other in operator.all("/v1/institutions")):
+            school.people["super admin"] = school.newcomer("super admin")
+            operator.post("/v1/super-admins", school.people["super admin"])
     with school.sign_in("admin") as admin:
         for kind in ("courses", "ilos", "objectives"):
             admin.upload(f"/v1/imports/{kind}", sample_table(kind), apply=True)
