@@ -15,6 +15,7 @@ from journey_contracts.reports import Progress, ProgressReported, Subject
 from journey_runtime.database import fetch_one
 from journey_runtime.failures import Hopeless, HopelessInPrivate
 from journey_runtime.runtime import Runtime
+from journey_runtime.service import JobHandler
 from journey_runtime.telemetry import mark_failed
 from journey_runtime.waiting import (
     TRIES,
@@ -187,11 +188,11 @@ class JobRun:
 
 
 class Worker:
-    def __init__(self, runtime: Runtime) -> None:
+    def __init__(self, runtime: Runtime, *more: JobHandler) -> None:
         self._runtime = runtime
         self._running: dict[asyncio.Task[None], UUID] = {}
         self._handlers = {}
-        for handler in runtime.service.jobs:
+        for handler in (*runtime.service.jobs, *more):
             kind: type[Job] = next(iter(get_type_hints(handler).values()))
             self._handlers[kind.__name__] = (kind, handler)
 

@@ -2,9 +2,19 @@
 
 from uuid import UUID
 
+from journey_runtime.jobs import JobRun
 from journey_runtime.runtime import Runtime
+from journey_runtime.work import Job
 
 _FLUSH_EVERY = 200
+
+
+class Republish(Job):
+    """Queued when Kafka has lost events that are no longer kept."""
+
+
+async def republish_as_job(job: Republish, run: JobRun) -> None:
+    await republish(run.runtime, run.institution)
 
 
 async def republish(runtime: Runtime, institution: UUID) -> int:

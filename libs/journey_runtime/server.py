@@ -16,6 +16,7 @@ from journey_runtime.http.application import build_application
 from journey_runtime.jobs import Worker
 from journey_runtime.logs import current_service
 from journey_runtime.pruning import prune_hourly
+from journey_runtime.republishing import republish_as_job
 from journey_runtime.runtime import Runtime
 from journey_runtime.settings import BadSettings, variable
 from journey_runtime.telemetry import current_telemetry
@@ -103,8 +104,8 @@ def _background_tasks(runtime: Runtime) -> list[Callable[[], Awaitable[None]]]:
     tasks: list[Callable[[], Awaitable[None]]] = [partial(task, runtime) for task in service.tasks]
     if service.migrations is not None:
         tasks += [partial(relay_outbox, runtime), partial(prune_hourly, runtime)]
-    if service.jobs:
-        tasks.append(Worker(runtime).run)
+    if service.jobs or service.republish:
+        tasks.append(Worker(runtime, republish_as_job).run)
     if service.consumes:
         from journey_runtime.events.consumer import consume, lanes_of
 

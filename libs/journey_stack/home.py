@@ -12,6 +12,7 @@ from pathlib import Path
 
 import platformdirs
 
+from journey_runtime.disks import sync_folders
 from journey_stack import ports
 from journey_stack.errors import StackError
 from journey_stack.locks import locked
@@ -92,6 +93,7 @@ class Home:
             stream.flush()
             os.fsync(descriptor)
         Path(draft).replace(file)
+        sync_folders(file.parent, self.path)
         return file
 
 

@@ -60,12 +60,15 @@ def kafka(port: int, controller_port: int, password: str, bind: str = LOOPBACK) 
         "listener.name.client.plain.sasl.jaas.config": login,
         "listener.name.controller.plain.sasl.jaas.config": login,
         "auto.create.topics.enable": "false",
+        # A lone broker has no other copy, so it syncs each write before it acknowledges it.
+        "log.flush.interval.messages": "1",
+        "log.message.timestamp.type": "LogAppendTime",
         "offsets.topic.replication.factor": "1",
         "offsets.topic.num.partitions": "1",
         "group.initial.rebalance.delay.ms": "0",
         "log.cleaner.dedupe.buffer.size": "8388608",
         "num.network.threads": "2",
-        "num.io.threads": "2",
+        "num.io.threads": "4",
         # After a crash the broker has to wait for its old session to run out: 9 s by default.
         "broker.session.timeout.ms": "4000",
         "broker.heartbeat.interval.ms": "500",

@@ -40,8 +40,11 @@ def test_topics_are_made_and_then_follow_the_settings_and_keep_their_others(stor
         assert differences(**larger, JOURNEY_KAFKA_REPLICAS="3") == [
             ("replicas", "1", "3", False),
             ("partitions", "2", "3", True),
+            ("message.timestamp.type", None, "LogAppendTime", True),
             ("retention.ms", None, "86400000", True),
         ]
+        until(lambda: len(differences(dry_run=True, **larger)) == 1)
+        assert differences(**larger) == [("flush.messages", None, "1", True)]
         until(lambda: differences(dry_run=True, **larger) == [])
         now = run(config())
         assert (now["segment.ms"], now["min.insync.replicas"]) == ("600000", "1")

@@ -10,7 +10,7 @@ from tests.harness.waiting import until
 _TABLES = """
     SELECT format('%I.%I', table_schema, table_name) AS name FROM information_schema.columns
     JOIN pg_tables ON (schemaname, tablename) = (table_schema, table_name)
-    WHERE column_name = 'institution' AND table_name NOT IN ('inbox', 'outbox')
+    WHERE column_name = 'institution' AND table_name NOT IN ('inbox', 'outbox', 'sent_events')
 """
 
 

@@ -44,6 +44,16 @@ def test_the_topic_says_which_school_speaks_whatever_the_event_claims():
     assert (delivery.institution, delivery.actor) == (SCHOOL, f"integration:{INTEGRATION}")
 
 
+def test_a_plain_header_is_no_attribute_of_the_event():
+    value, headers = binary(SUBMITTED, inline_upload(), "e1")
+    plain = [("id", b"2"), ("type", b"other"), ("source", b"framework"), ("time", b"now")]
+    delivery = from_outside(value, headers + plain)
+    assert (delivery.sender.event_id, delivery.sender.event_source) == ("e1", "lms")
+    assert delivery.time == ""
+    value, _ = structured(SUBMITTED, inline_upload(), "e2")
+    assert from_outside(value, [("specversion", b"1.0")]).sender.event_id == "e2"
+
+
 def test_a_patch_cannot_claim_an_owner_other_than_its_topics():
     sent = stamped(PatchIssued(aggregate="a", owner="extract", version=1), SCHOOL)
     record = SimpleNamespace(value=sent.data, headers=sent.headers())

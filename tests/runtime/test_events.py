@@ -6,11 +6,13 @@ import pytest
 from aiokafka import AIOKafkaProducer
 from aiokafka.record.default_records import _DefaultRecordBatchBuilderPy
 
+from journey_contracts.outside import DocumentSubmitted, outside_topic
 from journey_runtime.events import consumer
 from journey_runtime.events.dead_letters import read_dead_letters, retry
 from journey_runtime.failures import Hopeless, Unavailable
 from tests.harness.sample_service import NoteFiled, NoteTaken, migrated, serving
-from tests.harness.topics import Topics, stamped
+from tests.harness.school import SUBMITTED, inline_upload
+from tests.harness.topics import Topics, binary, stamped
 from tests.harness.waiting import eventually
 
 SCHOOL = uuid4()
@@ -252,3 +254,30 @@ async def test_an_event_over_the_size_limit_is_refused_by_its_sender(corner, tmp
     async with serving(await migrated(corner, tmp_path)) as runtime, runtime.work(SCHOOL) as work:
         with pytest.raises(Hopeless, match="over 512 KiB"):
             work.publish(NoteFiled(text="x" * 512 * 1024))
+
+
+async def test_a_named_replica_that_comes_back_reads_topics_that_are_new_to_it(
+    corner, tmp_path, sql
+):
+    """As after a restore that brings integrations, or an upgrade that brings a handler."""
+
+    async def on_upload(upload: DocumentSubmitted, work):
+        await file_note(NoteTaken(text=upload.id), work)
+
+    async def on_filed(note: NoteFiled, work):
+        await work.db.execute("INSERT INTO notes (text) VALUES ($1)", f"filed {note.text}")
+
+    named = corner | {"JOURNEY_INSTANCE": "local"}
+    first = await migrated(named, tmp_path, consumes=[file_note, on_upload])
+    second = await migrated(named, tmp_path, consumes=[file_note, on_upload, on_filed])
+    before, since = (outside_topic(SCHOOL, uuid4(), "uploads") for _ in "ab")
+
+    async def upload(runtime, topic, name):
+        await runtime.kafka.send_raw([(topic, name, *binary(SUBMITTED, inline_upload(id=name)))])
+
+    await upload(first, before, "before")
+    async with serving(first):
+        await notes_once(sql, "before")
+    await upload(second, since, "since")
+    async with serving(second):
+        await eventually(lambda: sql("SELECT 1 FROM notes.notes WHERE text = 'filed since'"), 30)

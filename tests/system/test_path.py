@@ -138,6 +138,7 @@ def test_every_table_is_confined_to_its_institution_or_says_why_not(system):
         WITH_DATABASE,
     )
     runtimes = {"migrations", "outbox", "inbox", "jobs", "job_turns", "graph_sync"}
+    runtimes |= {"sent_events", "sent_offsets"}
     look_ups = {"institutions", "passwords", "refresh_tokens", "api_keys", "codes", "tries"}
     look_ups |= {"applications", "registration_domains", "provider_visits", "mcp_keys"}
     assert {row["relname"] for row in exempt} == runtimes | look_ups

@@ -22,6 +22,7 @@ from journey_cli.errors import CommandFailed
 from journey_cli.home_settings import saved_settings
 from journey_cli.running import chosen_services
 from journey_contracts.phrasing import counted
+from journey_runtime.disks import sync_folders
 from journey_runtime.settings import Settings, load_settings, variable
 from journey_runtime.terminal import AsJson, note, print_json
 from journey_stack import processes
@@ -64,6 +65,7 @@ def _new_file(file: Path) -> Iterator[IO[bytes]]:
                 stream.flush()
                 os.fsync(descriptor)
             Path(draft).rename(file)
+            sync_folders(file.parent)
         finally:
             Path(draft).unlink(missing_ok=True)
     except (ConnectionError, TimeoutError):

@@ -10,6 +10,7 @@ from journey_cli.backups.manifest import Share, Table, table_entry
 from journey_cli.errors import CommandFailed
 from journey_contracts.base import PLATFORM
 from journey_runtime.database import Connection
+from journey_runtime.events.sent import SENT_TABLES
 from journey_runtime.migrator import (
     applied_migrations,
     apply_migrations,
@@ -58,6 +59,8 @@ async def dump(db: Connection, service: Service, archive: ZipFile) -> Share:
     await run_ddl(db, "SET LOCAL search_path = %I, public", service.schema)
     tables = {}
     for name, columns in await db.fetch(_TABLES, service.schema):
+        if name in SENT_TABLES:
+            continue
         with archive.open(table_entry(service.name, name), "w", force_zip64=True) as entry:
             tables[name] = Table(columns=columns, rows=await _copy_out(db, name, columns, entry))
     query = """

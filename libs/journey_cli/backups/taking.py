@@ -14,7 +14,7 @@ from journey_contracts.outside import OUTSIDE_TOPICS
 from journey_runtime.database import Connection, connect
 from journey_runtime.events.kafka import DEAD_LETTERS, Kafka
 from journey_runtime.events.offsets import Extent, extent_of
-from journey_runtime.events.relay import OUTBOXES_LOCK
+from journey_runtime.events.sent import OUTBOXES_LOCK
 from journey_runtime.migrator import as_admin
 from journey_runtime.service import Service
 from journey_runtime.settings import load_settings, variable

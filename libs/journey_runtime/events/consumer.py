@@ -4,12 +4,13 @@ import asyncio
 import contextlib
 import logging
 import re
+import time
 from collections import defaultdict
-from collections.abc import Sequence, Set
+from collections.abc import Callable, Sequence, Set
 from itertools import chain
 from typing import Any
 
-from aiokafka import AIOKafkaConsumer, TopicPartition
+from aiokafka import AIOKafkaConsumer, ConsumerRebalanceListener, TopicPartition
 from aiokafka.errors import KafkaError
 from faststream import AckPolicy, security
 from faststream.kafka import KafkaBroker
@@ -17,9 +18,10 @@ from faststream.kafka.message import KafkaMessage
 
 from journey_contracts.outside import OUTSIDE_TOPICS, OutsideEvent
 from journey_runtime.events.dispatch import Dispatcher
-from journey_runtime.events.gaps import PassingGaps, report_gaps
+from journey_runtime.events.gaps import pass_gaps, report_gaps
 from journey_runtime.events.kafka import Kafka
-from journey_runtime.events.offsets import extent_of, positions_of
+from journey_runtime.events.offsets import Offsets, extent_of, positions_of
+from journey_runtime.events.positions import CHECK_SECONDS, Positions
 from journey_runtime.events.unreadable import is_unreadable, read_one_by_one
 from journey_runtime.failures import Unavailable
 from journey_runtime.runtime import Runtime
@@ -29,6 +31,7 @@ log = logging.getLogger(__name__)
 
 _BATCH = 1000
 _LONG_POLL_MS = 2000
+_SILENT_SECONDS = 60
 _SASL = {
     "PLAIN": security.SASLPlaintext,
     "SCRAM-SHA-256": security.SASLScram256,
@@ -59,7 +62,9 @@ async def consume(runtime: Runtime, lane: str, subscriptions: Sequence[Subscript
         metadata_max_age_ms=2000 if lane == "outside" else 60_000,
     )
     pattern = _outside_pattern(kafka, subscriptions, topics)
-    passing = PassingGaps(await report_gaps(runtime, group), lambda: subscriber.consumer)
+    positions = Positions(runtime, group)
+    gaps = await report_gaps(runtime, group)
+    listener = _Rebalances(lambda: subscriber.consumer, positions, gaps, is_static=bool(instance))
     subscriber = broker.subscriber(
         *(() if pattern else (kafka.prefix + topic for topic in topics)),
         pattern=pattern,
@@ -70,7 +75,7 @@ async def consume(runtime: Runtime, lane: str, subscriptions: Sequence[Subscript
         fetch_max_wait_ms=_LONG_POLL_MS,
         isolation_level="read_committed",
         parser=_unparsed,
-        listener=passing,
+        listener=listener,
     )
     measuring, dispatcher = None, Dispatcher(runtime, subscriptions)
     try:
@@ -80,7 +85,7 @@ async def consume(runtime: Runtime, lane: str, subscriptions: Sequence[Subscript
         if runtime.telemetry.exporting:
             reporting = _report_lag(runtime, lane, subscriber.consumer, dispatcher)
             measuring = asyncio.create_task(reporting)
-        await _take_batches(subscriber, dispatcher, kafka, group)
+        await _take_batches(subscriber, dispatcher, positions, kafka, group)
     except KafkaError as error:
         # Starting again resumes from the committed offsets, whatever had been read.
         raise Unavailable(f"Kafka can't be read ({type(error).__name__})") from error
@@ -88,6 +93,33 @@ async def consume(runtime: Runtime, lane: str, subscriptions: Sequence[Subscript
         if measuring is not None:
             measuring.cancel()
         await asyncio.wait([asyncio.create_task(broker.stop())], timeout=4)
+
+
+class _Rebalances(ConsumerRebalanceListener):  # type: ignore[misc]
+    def __init__(
+        self,
+        consumer: Callable[[], AIOKafkaConsumer],
+        positions: Positions,
+        gaps: Offsets,
+        *,
+        is_static: bool,
+    ) -> None:
+        self._consumer = consumer
+        self._positions = positions
+        self._gaps = gaps
+        self._must_join_again = is_static
+
+    async def on_partitions_revoked(self, revoked: Set[TopicPartition]) -> None:
+        pass
+
+    async def on_partitions_assigned(self, assigned: Set[TopicPartition]) -> None:
+        self._positions.are_stale = True
+        if self._must_join_again:
+            # Kafka hands a static member that comes back its old partitions, whatever it now
+            # subscribes to. Only a second join, as a known member, makes the group rebalance.
+            self._must_join_again = False
+            self._consumer()._coordinator.request_rejoin()
+        await pass_gaps(self._consumer(), self._gaps)
 
 
 async def _report_lag(
@@ -110,25 +142,39 @@ async def _lag(kafka: Kafka, group: str, own: Set[TopicPartition]) -> int:
     return sum(max(0, ends[each] - at) for each, at in done.items() if each in own)
 
 
-async def _take_batches(subscriber: Any, dispatcher: Dispatcher, kafka: Kafka, group: str) -> None:
+async def _take_batches(
+    subscriber: Any, dispatcher: Dispatcher, positions: Positions, kafka: Kafka, group: str
+) -> None:
     """One record wakes us at once, and whatever else is waiting joins it.
 
     We pull, because FastStream's own loop swallows errors and reads on, which loses records.
     """
     consumer: AIOKafkaConsumer = subscriber.consumer
+    heard_at = time.monotonic()
+
+    async def settle(fetched: list[Any]) -> None:
+        if records := await positions.verified(consumer, fetched):
+            await dispatcher.dispatch(records)
+            await positions.commit(consumer, records)
+
     while True:
+        fetched = []
         try:
-            first = await subscriber.get_one(timeout=60)
-            if first is None:
-                await _require_members(kafka, group)
-                continue
-            waiting = await consumer.getmany(timeout_ms=0, max_records=_BATCH - 1)
+            first = await subscriber.get_one(timeout=1 if positions.are_stale else CHECK_SECONDS)
+            if first is not None:
+                waiting = await consumer.getmany(timeout_ms=0, max_records=_BATCH - 1)
+                fetched = [first.raw_message, *chain(*waiting.values())]
         except Exception as error:
             if not is_unreadable(error):
                 raise
-            await _settle(consumer, dispatcher, await read_one_by_one(kafka, consumer, _BATCH))
+            await settle(await read_one_by_one(kafka, consumer, _BATCH))
             raise Unavailable("a record could not be read, so the consumer starts again") from None
-        await _settle(consumer, dispatcher, [first.raw_message, *chain(*waiting.values())])
+        await settle(fetched)
+        if fetched:
+            heard_at = time.monotonic()
+        elif time.monotonic() - heard_at >= _SILENT_SECONDS:
+            await _require_members(kafka, group)
+            heard_at = time.monotonic()
 
 
 async def _require_members(kafka: Kafka, group: str) -> None:
@@ -138,15 +184,6 @@ async def _require_members(kafka: Kafka, group: str) -> None:
     _, _, state, *_ = reply.groups[0]
     if state in ("Empty", "Dead"):
         raise Unavailable("the consumer is no longer in its group, so it starts again")
-
-
-async def _settle(consumer: AIOKafkaConsumer, dispatcher: Dispatcher, records: list[Any]) -> None:
-    await dispatcher.dispatch(records)
-    offsets = {TopicPartition(each.topic, each.partition): each.offset + 1 for each in records}
-    try:
-        await consumer.commit(offsets)
-    except KafkaError as error:
-        log.warning("offsets not committed, so copies will follow: %s", type(error).__name__)
 
 
 def _fetch_all_partitions_together(consumer: Any) -> None:

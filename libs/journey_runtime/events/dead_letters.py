@@ -2,7 +2,6 @@
 
 import json
 from datetime import UTC, datetime
-from types import SimpleNamespace
 from typing import Any, NamedTuple
 from uuid import UUID
 
@@ -12,6 +11,7 @@ from journey_contracts.base import Model, derived_id
 from journey_runtime.events.envelope import Headers
 from journey_runtime.events.kafka import DEAD_LETTERS, Kafka
 from journey_runtime.events.offsets import extent_of, records_in
+from journey_runtime.events.unreadable import UnreadableRecord
 
 _NOTE_HEADER = "journey-dead-letter"
 _MOST_KEPT = 1_000_000
@@ -45,13 +45,17 @@ class KeptLetter(NamedTuple):
 async def bury(
     kafka: Kafka, service: str, record: Any, cause: str, institution: UUID | None
 ) -> None:
-    """Keyed by where the record stood, so burying it twice makes one letter."""
+    """Keyed by where the record stood, so burying it twice makes one letter.
+
+    Its time is part of the key, as an offset is used again after a restore or a truncation.
+    """
+    place = record.topic, record.partition, record.offset, record.timestamp
     value, headers = record.value or b"", list(record.headers)
     # A broker limits only the compressed size, so a record can be larger than any that we may send.
     if len(value) + sum(len(name) + len(text or b"") + 8 for name, text in headers) > _MOST_KEPT:
         value, headers, cause = b"", [], f"{cause} (too large to keep: it is only on its topic)"
     letter = DeadLetter(
-        id=derived_id(service, record.topic, record.partition, record.offset).hex[:12],
+        id=derived_id(service, *place).hex[:12],
         service=service,
         topic=record.topic.removeprefix(kafka.prefix),
         partition=record.partition,
@@ -69,7 +73,7 @@ async def bury_loss(
     kafka: Kafka, service: str, at: TopicPartition, start: int, cause: str, institution: UUID | None
 ) -> None:
     """A letter that stands for the records before `start`, which are gone."""
-    place = SimpleNamespace(**at._asdict(), offset=start - 1, key=None, value=None, headers=())
+    place = UnreadableRecord(at.topic, at.partition, start - 1, cause)
     await bury(kafka, service, place, cause, institution)
 
 

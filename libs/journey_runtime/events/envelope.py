@@ -15,6 +15,7 @@ Headers = list[tuple[str, bytes]]
 
 STRUCTURED = "application/cloudevents+json"
 _LONGEST_ATTRIBUTE = 255
+_WITHOUT_PREFIX = ("content-type", "traceparent")
 
 
 class Malformed(Hopeless):
@@ -81,6 +82,15 @@ class Stamp(NamedTuple):
         )
 
 
+def attributes_in(headers: Iterable[tuple[str, str]], prefix: str) -> dict[str, str]:
+    """A sender's framework may add headers of its own, such as `id` or `type`, which are none."""
+    return {
+        name.removeprefix(prefix): value
+        for name, value in headers
+        if name.startswith(prefix) or name in _WITHOUT_PREFIX
+    }
+
+
 class CloudEvent(NamedTuple):
     """An event as it arrived. Nothing in it has been checked yet."""
 
@@ -89,12 +99,8 @@ class CloudEvent(NamedTuple):
 
     @classmethod
     def from_kafka(cls, headers: Iterable[tuple[str, bytes | None]], value: bytes | None) -> Self:
-        attributes = {
-            name.removeprefix("ce_"): content.decode(errors="replace")
-            for name, content in headers
-            if content is not None
-        }
-        return cls.read(attributes, value or b"")
+        texts = [(name, raw.decode(errors="replace")) for name, raw in headers if raw is not None]
+        return cls.read(attributes_in(texts, "ce_"), value or b"")
 
     @classmethod
     def read(cls, attributes: dict[str, str], body: bytes) -> Self:

@@ -3,13 +3,16 @@
 import asyncio
 import ssl
 import zlib
-from collections.abc import AsyncIterator, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from typing import Any
 
-from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, TopicPartition
+from aiokafka import AIOKafkaClient, AIOKafkaConsumer, AIOKafkaProducer, TopicPartition
 from aiokafka.admin import AIOKafkaAdminClient, NewTopic
 from aiokafka.errors import KafkaError, TopicAlreadyExistsError, for_code
+from aiokafka.protocol.offset import OffsetRequest
+from aiokafka.structs import OffsetAndTimestamp, RecordMetadata
 
 from journey_contracts.outside import OUTSIDE_TOPICS
 from journey_runtime.events.envelope import Headers, Outgoing
@@ -17,6 +20,10 @@ from journey_runtime.failures import Unavailable
 from journey_runtime.settings import KafkaSettings
 
 DEAD_LETTERS = "journey.dead-letters"
+# What may be asked for in a timestamp's place.
+LATEST = -1
+EARLIEST = -2
+_NO_RECORD = OffsetAndTimestamp(-1, -1)
 
 
 def _by_checksum(key: bytes, partitions: list[int], available: list[int]) -> int:
@@ -31,6 +38,24 @@ def _down(error: BaseException) -> Unavailable:
     )
 
 
+async def _list_offsets(
+    client: AIOKafkaClient, timestamps: Mapping[TopicPartition, int]
+) -> dict[TopicPartition, OffsetAndTimestamp]:
+    by_leader: defaultdict[int, dict[str, list[tuple[int, int]]]] = defaultdict(dict)
+    for partition, timestamp in timestamps.items():
+        if (leader := client.cluster.leader_for_partition(partition)) not in (None, -1):
+            asked = by_leader[leader].setdefault(partition.topic, [])
+            asked.append((partition.partition, timestamp))
+    found = {}
+    for leader, topics in by_leader.items():
+        reply = await client.send(leader, OffsetRequest(-1, 0, list(topics.items())))
+        for topic, partitions in reply.topics:
+            for number, error, timestamp, offset in partitions:
+                if not error:
+                    found[TopicPartition(topic, number)] = OffsetAndTimestamp(offset, timestamp)
+    return found
+
+
 class Kafka:
     """Takes topic names without the installation's prefix. Connects on first use."""
 
@@ -38,6 +63,7 @@ class Kafka:
         self.settings = settings
         self.prefix = settings.kafka_prefix
         self._producer: AIOKafkaProducer | None = None
+        self._client: AIOKafkaClient | None = None
         self._connecting = asyncio.Lock()
         self._known_topics: set[str] = set()
 
@@ -93,6 +119,11 @@ class Kafka:
     def config_of(self, topic: str) -> dict[str, str]:
         # With three replicas or more, writing goes on while one is down.
         safety = {"min.insync.replicas": str(max(1, self.settings.kafka_replicas - 1))}
+        # By the broker's own times, a log that has lost its end can be told from one that has not.
+        safety["message.timestamp.type"] = "LogAppendTime"
+        if self.settings.kafka_replicas == 1:
+            # No other copy would outlast a power cut, so each write is synced before its answer.
+            safety["flush.messages"] = "1"
         if topic == DEAD_LETTERS:
             # A backup that is under way still has to read a letter that has just been retried.
             return safety | {"cleanup.policy": "compact", "min.compaction.lag.ms": "86400000"}
@@ -137,10 +168,53 @@ class Kafka:
             for each in topic["partitions"]
         ]
 
-    async def send(self, events: Sequence[Outgoing]) -> None:
-        await self.send_raw([(each.topic, each.key, each.data, each.headers()) for each in events])
+    async def list_offsets(
+        self, timestamps: Mapping[TopicPartition, int]
+    ) -> dict[TopicPartition, OffsetAndTimestamp]:
+        """Each partition's first record at or after its timestamp, or else the offset -1.
 
-    async def send_raw(self, records: Sequence[tuple[str, str, bytes | None, Headers]]) -> None:
+        One that has no leader just now is left out, where a consumer would wait for it.
+        """
+        if not timestamps:
+            return {}
+        try:
+            client = await self._connected_client()
+            found = await _list_offsets(client, timestamps)
+            if rest := {key: at for key, at in timestamps.items() if key not in found}:
+                existing = await self.topics()
+                gone = {key for key in rest if key.topic.removeprefix(self.prefix) not in existing}
+                self._known_topics &= existing
+                for partition in rest.keys() - gone:
+                    client.add_topic(partition.topic)
+                await client.force_metadata_update()
+                found |= await _list_offsets(client, rest) | dict.fromkeys(gone, _NO_RECORD)
+        except KafkaError as error:
+            if self._client is not None:
+                # The leader that failed may have been replaced.
+                self._client.force_metadata_update()
+            raise _down(error) from error
+        return found
+
+    async def _connected_client(self) -> AIOKafkaClient:
+        """Its own, as a consumer's connection is taken up by its long poll."""
+        async with self._connecting:
+            if self._client is None:
+                client = AIOKafkaClient(**self.options())
+                try:
+                    await client.bootstrap()
+                except BaseException:
+                    await client.close()
+                    raise
+                self._client = client
+            return self._client
+
+    async def send(self, events: Sequence[Outgoing]) -> list[RecordMetadata]:
+        records = [(event.topic, event.key, event.data, event.headers()) for event in events]
+        return await self.send_raw(records)
+
+    async def send_raw(
+        self, records: Sequence[tuple[str, str, bytes | None, Headers]]
+    ) -> list[RecordMetadata]:
         """Returns once every replica has each (topic, key, value, headers)."""
         await self.ensure_topics(record[0] for record in records)
         producer = await self.producer()
@@ -149,13 +223,12 @@ class Kafka:
                 await producer.send(self.prefix + topic, value, key.encode(), headers=headers)
                 for topic, key, value, headers in records
             ]
-            for receipt in receipts:
-                await receipt
+            return [await receipt for receipt in receipts]
         except KafkaError as error:
             # Some errors leave an idempotent producer unusable, and a topic may have been deleted.
             self._known_topics.clear()
             if self._producer is producer:
-                await self.close()
+                await self._close_producer()
             raise _down(error) from error
 
     async def producer(self) -> AIOKafkaProducer:
@@ -176,6 +249,12 @@ class Kafka:
             return self._producer
 
     async def close(self) -> None:
+        await self._close_producer()
+        client, self._client = self._client, None
+        if client is not None:
+            await client.close()
+
+    async def _close_producer(self) -> None:
         producer, self._producer = self._producer, None
         if producer is not None:
             # Stopping flushes, which never ends while the broker is down. What is unsent is

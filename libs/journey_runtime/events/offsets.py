@@ -63,7 +63,7 @@ async def positions_of(
     async with kafka.admin() as admin:
         for group, topics in groups.items():
             own = [each for each in starts if each.topic.removeprefix(kafka.prefix) in topics]
-            done = await _committed(admin, group, own) if own else {}
+            done = await committed_offsets(admin, group, own) if own else {}
             positions[group] = {
                 each: max(starts[each], done[each].offset if each in done else 0) for each in own
             }
@@ -83,7 +83,7 @@ async def dropped_unread(
     }
 
 
-async def _committed(admin: Any, group: str, partitions: list[TopicPartition]) -> Any:
+async def committed_offsets(admin: Any, group: str, partitions: list[TopicPartition]) -> Any:
     """A new or restarted Kafka needs a moment before it has a coordinator for the group."""
     for _ in range(_COORDINATOR_TRIES):
         with suppress(

@@ -5,34 +5,23 @@ import logging
 import time
 from collections import Counter
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from asyncpg import Record
 from opentelemetry.trace import Span, SpanKind
 
 from journey_runtime.events.envelope import Outgoing
 from journey_runtime.events.kafka import Kafka
+from journey_runtime.events.sent import CHECK_SECONDS, Sent, SentEvents
 from journey_runtime.failures import Unavailable
+from journey_runtime.runtime import Runtime
 from journey_runtime.telemetry import SPANS_PER_BATCH
 from journey_runtime.waiting import woken_or_after
-
-if TYPE_CHECKING:
-    from journey_runtime.runtime import Runtime
 
 log = logging.getLogger(__name__)
 
 _BATCH = 1000
 _BATCH_BYTES = 8 * 1024 * 1024
 _POLL_SECONDS = 2
-# Commits and a lost connection wake the relay, so this only keeps its session alive.
-_IDLE_SECONDS = 10
-
-# A backup holds it for a moment, so that each event is in its snapshot of Kafka or of the outbox.
-OUTBOXES_LOCK = "hashtext('journey outboxes')"
-_DROP_SENT = f"""
-    DELETE FROM outbox WHERE position = ANY($1)
-    AND (SELECT pg_advisory_xact_lock_shared({OUTBOXES_LOCK})) IS NOT NULL
-"""
 
 # By what is still there and not from a cursor, because positions don't commit in order.
 _UNSENT = f"""
@@ -47,7 +36,7 @@ _UNSENT = f"""
 """
 
 
-async def relay_outbox(runtime: "Runtime") -> None:
+async def relay_outbox(runtime: Runtime) -> None:
     """Every replica listens, and the one that holds the lock sends."""
     database = runtime.database
     wakes = {"outbox": asyncio.Event(), "jobs": runtime.jobs_waiting}
@@ -62,25 +51,27 @@ async def relay_outbox(runtime: "Runtime") -> None:
         while not await db.fetchval(lock, timeout=30):  # noqa: ASYNC110
             await asyncio.sleep(_POLL_SECONDS)
         await runtime.kafka.producer()
+        kept = await SentEvents.load(runtime, db)
         resting: dict[str, float] = {}
         while True:
             resting = {topic: end for topic, end in resting.items() if end > time.monotonic()}
+            await kept.check_if_due()
             rows = await db.fetch(_UNSENT, list(resting), timeout=30)
             if not rows:
-                await woken_or_after(wakes["outbox"], _POLL_SECONDS if resting else _IDLE_SECONDS)
+                await woken_or_after(wakes["outbox"], _POLL_SECONDS if resting else CHECK_SECONDS)
                 continue
             spans = _start_spans(runtime, rows) if runtime.telemetry.exporting else []
             sent = await _send(runtime.kafka, rows, resting)
             # Or an outage would add to these traces for as long as it lasts.
             for span in spans if len(sent) == len(rows) else ():
                 span.end()
-            await db.execute(_DROP_SENT, sent, timeout=30)
+            await kept.keep(sent)
             runtime.telemetry.metrics.sent.add(len(sent), {"messaging.system": "kafka"})
     finally:
         db.terminate()
 
 
-def _start_spans(runtime: "Runtime", rows: list[Record]) -> list[Span]:
+def _start_spans(runtime: Runtime, rows: list[Record]) -> list[Span]:
     """One for each trace and topic. The gap before it is the time spent in the outbox."""
     counts = Counter((row["traceparent"], row["topic"], row["type"]) for row in rows)
     spans = []
@@ -99,16 +90,16 @@ def _start_spans(runtime: "Runtime", rows: list[Record]) -> list[Span]:
     return spans
 
 
-async def _send(kafka: Kafka, rows: list[Record], resting: dict[str, float]) -> list[int]:
-    """Returns the positions sent. A topic that takes nothing rests, so the others go on."""
+async def _send(kafka: Kafka, rows: list[Record], resting: dict[str, float]) -> list[Sent]:
+    """A topic that takes nothing rests, so the others go on."""
     try:
-        await kafka.send([Outgoing._make(row[1:]) for row in rows])
+        receipts = await kafka.send([Outgoing._make(row[1:]) for row in rows])
     except Unavailable as error:
         topic, *others = dict.fromkeys(row["topic"] for row in rows)
         if others:
             parts = ([row for row in rows if row["topic"] == each] for each in (topic, *others))
-            return [position for part in parts for position in await _send(kafka, part, resting)]
+            return [sent for part in parts for sent in await _send(kafka, part, resting)]
         log.warning("waiting to send to %s: %s", topic, error)
         resting[topic] = time.monotonic() + _POLL_SECONDS
         return []
-    return [row[0] for row in rows]
+    return [Sent(row[0], receipt) for row, receipt in zip(rows, receipts, strict=True)]

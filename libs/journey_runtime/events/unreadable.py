@@ -19,6 +19,7 @@ class UnreadableRecord(NamedTuple):
     partition: int
     offset: int
     cause: str
+    timestamp: None = None
     key: None = None
     value: None = None
     headers: tuple[()] = ()

@@ -3,6 +3,7 @@
 import shutil
 from pathlib import Path
 
+from journey_runtime.disks import sync_folders
 from journey_stack import addresses, processes, tuning
 from journey_stack.home import Home
 from journey_stack.native import commands, jars, java
@@ -55,6 +56,8 @@ def has_data(home: Home) -> bool:
 
 def mark_finished(home: Home) -> None:
     (_data(home) / UNFINISHED).unlink(missing_ok=True)
+    # Or a power cut could bring the mark back, and the next start would wipe the graph.
+    sync_folders(_data(home))
 
 
 def wipe(home: Home) -> None:

@@ -8,6 +8,7 @@ from signal import SIGQUIT
 
 import psutil
 
+from journey_runtime.disks import sync_folders
 from journey_stack import addresses, processes, tuning
 from journey_stack.home import Home
 from journey_stack.native import commands, programs, unprivileged
@@ -74,6 +75,7 @@ def _create(home: Home, identity: unprivileged.Identity) -> None:
     finally:
         password.unlink()
     draft.rename(_data(home))
+    sync_folders(draft.parent)
 
 
 def _cluster(home: Home) -> str:

@@ -14,6 +14,7 @@ from uuid import UUID
 
 from journey_ingest.parsing.parsed import MAX_FILE_BYTES
 from journey_ingest.settings import IngestSettings
+from journey_runtime.disks import sync_folders
 from journey_runtime.failures import Hopeless, Unavailable
 from journey_runtime.service import Files
 from journey_runtime.settings import BadSettings
@@ -65,22 +66,17 @@ class InFolder:
             raise Unavailable(f"the originals can't be written ({error.strerror})") from error
 
     def _add(self, target: Path, file: Path) -> None:
-        if target.exists():
-            return
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=target.parent, prefix=".") as draft:
-            shutil.copyfile(file, draft.name)
-            os.fchmod(draft.fileno(), 0o444)
-            os.fsync(draft.fileno())
-            # Unlike a rename, a link never replaces.
-            with contextlib.suppress(FileExistsError):
-                os.link(draft.name, target)
-        for folder in (target.parent, self._folder):
-            descriptor = os.open(folder, os.O_RDONLY)
-            try:
-                os.fsync(descriptor)
-            finally:
-                os.close(descriptor)
+        if not target.exists():
+            target.parent.mkdir(parents=True, exist_ok=True)
+            with tempfile.NamedTemporaryFile(dir=target.parent, prefix=".") as draft:
+                shutil.copyfile(file, draft.name)
+                os.fchmod(draft.fileno(), 0o444)
+                os.fsync(draft.fileno())
+                # Unlike a rename, a link never replaces.
+                with contextlib.suppress(FileExistsError):
+                    os.link(draft.name, target)
+        # Also for a name that is there, as whoever made it may not have come this far.
+        sync_folders(target.parent, self._folder)
 
     @asynccontextmanager
     async def open(self, name: str) -> AsyncIterator[Path]:

@@ -14,7 +14,13 @@ from journey_contracts.catalogue import EVENTS
 from journey_contracts.outside import CHANNELS, OutsideEvent, outside_topic
 from journey_contracts.reports import ActionAudited
 from journey_runtime.events.delivery import read_event
-from journey_runtime.events.envelope import STRUCTURED, CloudEvent, Malformed, Outgoing
+from journey_runtime.events.envelope import (
+    STRUCTURED,
+    CloudEvent,
+    Malformed,
+    Outgoing,
+    attributes_in,
+)
 from journey_runtime.http.calls import Call, CreatingCall, RouteCall
 from journey_runtime.http.paging import Page, Paging
 from journey_runtime.http.problems import Problem, forbidden, found
@@ -141,11 +147,9 @@ def _require_scope(holder: KeyHolder, scope: str) -> None:
 async def send_event(call: Call) -> EventReceipt:
     """Takes what the integration could send to its topics, in either CloudEvents mode."""
     holder: KeyHolder = call.request.state.key_holder
-    headers = {
-        name.removeprefix("ce-"): unquote(value) for name, value in call.request.headers.items()
-    }
+    headers = [(name, unquote(value)) for name, value in call.request.headers.items()]
     try:
-        message = CloudEvent.read(headers, await call.request.body())
+        message = CloudEvent.read(attributes_in(headers, "ce-"), await call.request.body())
         event = read_event(message, _OUTSIDE_TYPES)
     except Malformed as fault:
         raise Problem(422, "malformed-event", f"The event was not taken: {fault}.") from None
