@@ -34,7 +34,7 @@ def test_binary_mode_is_taken_over_http_too(school):
     school.integration.post("/v1/events", inline_upload(), 202, headers=headers)
     assert school.result_of("e1")["accepted"]
     refusal = school.integration.post("/v1/events", {"id": "x"}, 422, headers=headers)
-    assert "give course and filename" in refusal["detail"]
+    assert "Give course and filename" in refusal["detail"]
 
 
 def test_a_malformed_event_is_dead_lettered_and_answered_with_its_reason(school):
