@@ -67,6 +67,14 @@ class AttemptsRecorded(OutsideEvent):
         return self.attempts[0].student
 
 
+class ExamQuestion(Model):
+    item: UUID
+    version: int
+    dropped: bool = False
+    rekeyed_to: tuple[Letter, ...] = ()
+    """The options that earn the mark, if faculty have rekeyed it in this exam."""
+
+
 class ExamChanged(Event):
     """When an exam is sat, and by whom."""
 
@@ -83,6 +91,7 @@ class ExamChanged(Event):
     students: tuple[UUID, ...] | None
     """Those who were to sit it. Null until it has closed."""
     pass_mark: float | None
+    questions: tuple[ExamQuestion, ...] = ()
 
     @property
     def key(self) -> str:

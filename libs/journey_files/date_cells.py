@@ -20,6 +20,7 @@ _CLOCK = re.compile(
     r"[T,\s]+(?:at )?(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))? ?(?:([ap])\.?m\.?)? ?(?:Z|UTC|GMT)?$",
     re.IGNORECASE,
 )
+_IN_UTC = re.compile(r"(?:Z|UTC|GMT)$", re.IGNORECASE)
 
 
 class DateOrder(StrEnum):
@@ -55,17 +56,18 @@ def dates_in(
 
 
 def moments_in(
-    table: Table, column: Column, order: DateOrder | None
+    table: Table, column: Column, order: DateOrder | None, zone: datetime.tzinfo = datetime.UTC
 ) -> dict[int, datetime.datetime]:
-    """By row number. A time with no zone is in UTC, and a date alone stands for its start."""
+    """By row number. A time with no zone is in `zone`, and a date alone stands for its start."""
     moments, days = {}, replace(table, rows=[])
     clocks: dict[int, datetime.timedelta] = {}
+    in_utc = {row.number for row in table.rows if _IN_UTC.search(row[column])}
     for row in table.rows:
         if not (text := row[column]):
             continue
         with suppress(ValueError):
             moment = datetime.datetime.fromisoformat(text.upper())
-            moments[row.number] = moment if moment.tzinfo else moment.replace(tzinfo=datetime.UTC)
+            moments[row.number] = moment if moment.tzinfo else moment.replace(tzinfo=zone)
             continue
         day, clocks[row.number] = _day_and_clock(text)
         if ":" in day or clocks[row.number].days:
@@ -73,7 +75,9 @@ def moments_in(
         else:
             days.rows.append(Row(table, row.number, {column: day}))
     for (number, _), date in dates_in(days, [column], order).items():
-        start = datetime.datetime.combine(date, datetime.time(), datetime.UTC)
+        start = datetime.datetime.combine(
+            date, datetime.time(), datetime.UTC if number in in_utc else zone
+        )
         moments[number] = start + clocks[number]
     return moments
 

@@ -46,6 +46,8 @@ class Grid(NamedTuple):
     """From the first row, so that a row's place gives the number that a spreadsheet shows."""
     broken_at: int | None = None
     """The number of a row whose quotation mark is never closed. The rows end before it."""
+    added_rows: int = 0
+    """How many at its top are not in the file, such as a header for one that has none."""
 
 
 def grids(data: bytes, most_bytes: int = MAX_SHEET_BYTES) -> list[Grid]:

@@ -113,6 +113,8 @@ class Layout(NamedTuple):
     """The column for a heading that none of the others has."""
     most_rows: int = MOST_ROWS
     most_bytes: int = MAX_SHEET_BYTES
+    reshape: Callable[[Grid], Grid] = lambda grid: grid
+    """Rewrites another program's export, before the header is looked for."""
 
 
 class _Header(NamedTuple):
@@ -123,7 +125,8 @@ class _Header(NamedTuple):
 
 def read_table(data: bytes, layout: Layout, sheet: str | None = None) -> Table:
     """Raises UnreadableTable if there is no table. Faults of single rows are left in it."""
-    header = _header(grids(data, layout.most_bytes), layout, sheet)
+    found = [layout.reshape(grid) for grid in grids(data, layout.most_bytes)]
+    header = _header(found, layout, sheet)
     grid, places = header.grid, dict(header.places)
     written = [heading[:_LONGEST_HEADING] for heading in grid.rows[header.line][:_WIDEST]]
     for place, heading in enumerate(written):
@@ -135,13 +138,13 @@ def read_table(data: bytes, layout: Layout, sheet: str | None = None) -> Table:
         headings={it: written[places[it]] for it in sorted(places, key=places.__getitem__)},
         ignored=[each for at, each in enumerate(written) if each and at not in places.values()],
     )
-    top = Row(table, header.line + 1, {})
+    top = Row(table, header.line + 1 - grid.added_rows, {})
     for column, heading in table.headings.items():
         if any(_heading_key(heading) == _heading_key(other) for other in table.ignored):
             top.fault(column, "Two columns have this heading. Delete or rename one.")
     body = [
         (number, cells)
-        for number, cells in enumerate(grid.rows[header.line + 1 :], header.line + 2)
+        for number, cells in enumerate(grid.rows[header.line + 1 :], top.number + 1)
         # Pasting two exports together repeats the header.
         if any(cells) and cells != written and not _NO_RECORD.fullmatch(" ".join(cells).strip())
     ]
