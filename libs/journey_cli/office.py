@@ -21,6 +21,7 @@ _TAKEN_BY = {
     "course": ("ilos", "objectives", "roster"),
     "verify": ("objectives",),
     "role": ("roster",),
+    "term": ("roster",),
     "send_invitations": ("roster",),
     "framework": ("framework",),
     "edition": ("framework",),
@@ -38,6 +39,7 @@ def import_table(
     course: str | None = None,
     verify: Switch = False,
     role: Literal["admin", "faculty", "advisor", "student"] | None = None,
+    term: str | None = None,
     send_invitations: Switch = False,
     framework: Framework | None = None,
     edition: str | None = None,
@@ -59,8 +61,10 @@ def import_table(
         Verify the mappings of an objective map in your name.
     role
         For a roster that names none.
+    term
+        The name of the term that a roster is for, where it names none.
     send_invitations
-        Mail those on a roster who have no password.
+        Mail those on a roster who have never been invited.
     framework
         The one that the file is an edition of. `outcomes` are the school's own.
     edition
@@ -68,11 +72,13 @@ def import_table(
     """
     following.require_files([file])
     options = {"course": course, "verify": verify, "role": role, "edition": edition}
-    options |= {"send_invitations": send_invitations, "framework": framework}
+    options |= {"send_invitations": send_invitations, "framework": framework, "term": term}
     given = _taken_by(kind, options)
     with signed_in() as api:
         if course:
             given["course"] = course_id(api, course)
+        if term:
+            given["term"] = _term_id(api, term)
         given |= {"apply": apply, "sheet": sheet, "date_order": date_order}
         send_table(api, f"/v1/imports/{kind}", file, given, json)
 
@@ -97,17 +103,31 @@ def export_table(
     kind: Literal["courses", "ilos", "objectives", "roster", "framework", "audit"],
     /,
     *,
-    course: Annotated[str | None, Parameter(help="Only this course's ILOs or objectives.")] = None,
+    course: Annotated[
+        str | None, Parameter(help="Only this course's ILOs, objectives or roster.")
+    ] = None,
+    term: Annotated[str | None, Parameter(help="The roster of the term with this name.")] = None,
     framework: Framework | None = None,
 ) -> None:
     """Write CSV to standard output, in the columns that `journey import` reads."""
-    if course and kind not in ("ilos", "objectives", "audit"):
+    if course and kind not in ("ilos", "objectives", "roster", "audit"):
         raise CommandFailed(f"--course does not go with {kind}.", CommandFailed.BAD_INPUT)
-    query = _taken_by(kind, {"framework": framework})
+    query = _taken_by(kind, {"framework": framework, "term": term})
     with signed_in() as api:
         if course:
             query["course"] = course_id(api, course)
+        if term:
+            query["term"] = _term_id(api, term)
         sys.stdout.buffer.write(api.fetch("GET", f"/v1/exports/{kind}", params=query))
+
+
+def _term_id(api: Api, name: str) -> str:
+    terms = api.get("/v1/terms")
+    for term in terms:
+        if term["name"].casefold() == name.strip().casefold():
+            return str(term["id"])
+    names = ", ".join(term["name"] for term in terms) or "none"
+    raise CommandFailed(f'There is no term "{name}". The terms: {names}.', CommandFailed.BAD_INPUT)
 
 
 def chain(

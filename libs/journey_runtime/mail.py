@@ -1,5 +1,8 @@
 """Sends one plain message through the installation's mail server."""
 
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from email.message import EmailMessage
 from email.utils import formatdate, make_msgid
 from typing import Annotated
@@ -11,6 +14,14 @@ from pydantic import Field, SecretStr, ValidationInfo, field_validator
 from journey_contracts.addresses import Email
 from journey_runtime.failures import Hopeless, Unavailable
 from journey_runtime.settings import PublicSettings, url_of
+
+_REST_SECONDS = 30
+# Servers lock an account that keeps trying a wrong password.
+_REST_AFTER_REFUSAL_SECONDS = 300
+
+
+class SenderRefused(Unavailable):
+    """No mail can go until the operator mends the settings, or the account at the server."""
 
 
 class MailSettings(PublicSettings):
@@ -56,9 +67,51 @@ async def send_mail(settings: MailSettings, to: str, subject: str, text: str) ->
         if refusal.recipients[0].code >= 500:
             raise Hopeless("the mail server refuses the address") from None
         raise Unavailable("the mail server puts the address off", retry_after=60) from None
+    except aiosmtplib.SMTPAuthenticationError as refusal:
+        raise _refused("the user name and password", refusal.code) from None
+    except aiosmtplib.SMTPSenderRefused as refusal:
+        raise _refused(f"the sender {settings.mail_from}", refusal.code) from None
     except (aiosmtplib.SMTPDataError, aiosmtplib.SMTPNotSupported) as refusal:
         if getattr(refusal, "code", 500) >= 500:
             raise Hopeless("the mail server refuses the message") from None
         raise Unavailable("the mail server puts the message off", retry_after=60) from None
-    except (aiosmtplib.SMTPException, OSError) as error:
-        raise Unavailable(f"the mail server takes no mail ({type(error).__name__})") from None
+    except OSError:
+        raise Unavailable("the mail server takes no mail, as it can't be reached") from None
+    except aiosmtplib.SMTPException as error:
+        cause = error.message.rstrip(".")[:200]
+        raise Unavailable(f"the mail server takes no mail ({cause})") from None
+
+
+def _refused(what: str, code: int) -> Unavailable:
+    if code < 500:
+        return Unavailable(f"the mail server takes no mail for now (code {code})")
+    cause = f"the mail server refuses {what} (code {code}), which the operator must mend"
+    return SenderRefused(cause, retry_after=_REST_AFTER_REFUSAL_SECONDS)
+
+
+class MailServer:
+    """Left alone for a while once it has failed, or a class's mail would hold up all other jobs."""
+
+    def __init__(self, settings: MailSettings) -> None:
+        self._settings = settings
+        self._rests_until = 0.0
+        self._cause = ""
+
+    def require_up(self) -> None:
+        if (left := self._rests_until - time.monotonic()) > 0:
+            raise Unavailable(f"just now, {self._cause}", retry_after=left)
+
+    async def send(self, to: str, subject: str, text: str) -> None:
+        try:
+            await send_mail(self._settings, to, subject, text)
+        except Unavailable as outage:
+            # Any other that names a wait is about this address or this message alone.
+            if isinstance(outage, SenderRefused) or outage.retry_after is None:
+                self._rests_until = time.monotonic() + (outage.retry_after or _REST_SECONDS)
+                self._cause = str(outage)
+            raise
+
+
+@asynccontextmanager
+async def open_mail_server(settings: MailSettings) -> AsyncIterator[MailServer]:
+    yield MailServer(settings)

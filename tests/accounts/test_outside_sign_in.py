@@ -5,6 +5,7 @@ from joserfc.jwk import RSAKey
 
 from tests.harness.installation import Installation, own_corner
 from tests.harness.school import PASSWORD, Client, School
+from tests.harness.waiting import until
 from tests.standins.issuer import REDIRECT, Issuer
 
 
@@ -43,10 +44,70 @@ def me(stranger, session):
 
 def test_an_invitation_is_mailed_and_works_once(school, stranger, mailbox):
     new = {"name": "Sample newcomer", "email": f"new@{school.domain}", "role": "advisor"}
-    assert school.admin.post("/v1/people", new)["invitation"] == {"mailed": True, "code": None}
+    invitation = school.admin.post("/v1/people", new)["invitation"]
+    assert (invitation["mailed"], invitation["code"]) == (True, None)
     chosen = {"code": mailbox.code_for(new["email"]), "password": PASSWORD}
     assert me(stranger, stranger.post("/v1/passwords", chosen))["role"] == "advisor"
     stranger.post("/v1/passwords", chosen, 410)
+
+
+def access_of(school, email):
+    (person,) = school.admin.get("/v1/people", q=email)["items"]
+    return person["access"]
+
+
+def test_an_invitation_that_the_mail_server_refuses_is_not_on_its_way(school, stranger, mailbox):
+    new = {"name": "Sample newcomer", "email": f"unknown@{school.domain}", "role": "advisor"}
+    mailbox.refusals[new["email"]].append("550 No such user")
+    added = school.admin.post("/v1/people", new)
+    invitation = added["invitation"]
+    assert (invitation["mailed"], invitation["state"]) == (False, "failed")
+    assert invitation["problem"] == "The mail server refuses the address."
+    assert [p["id"] for p in school.admin.get("/v1/people", access="failed")["items"]] == [
+        added["id"]
+    ]
+    stranger.post("/v1/passwords", {"code": invitation["code"], "password": PASSWORD})
+    assert access_of(school, new["email"])["state"] == "signed_in"
+
+
+def test_an_invitation_that_is_put_off_says_so_and_can_be_handed_on(school, stranger, mailbox):
+    new = {"name": "Sample newcomer", "email": f"full@{school.domain}", "role": "advisor"}
+    mailbox.refusals[new["email"]].append("452 Mailbox full")
+    added = school.admin.post("/v1/people", new)
+    assert added["invitation"]["state"] == access_of(school, new["email"])["state"] == "delayed"
+    by_hand = school.admin.post(f"/v1/people/{added['id']}/invitation?by_hand=true", None)
+    stranger.post("/v1/passwords", {"code": by_hand["code"], "password": PASSWORD})
+
+
+def test_an_import_mails_no_one_twice_and_kills_no_link(school, stranger, mailbox):
+    first, second = (f"{name}@{school.domain}" for name in ("first", "second"))
+    roster = f"Name,Email,Role\nSample first,{first},student\n"
+    school.take("roster", roster, send_invitations=True)
+    code = mailbox.code_for(first)
+    longer = f"{roster}Sample second,{second},student\n"
+    report = school.take("roster", longer, send_invitations=True)
+    assert report["counts"]["invitations"]["added"] == 1
+    mailbox.take(second)
+    assert mailbox.letters[first] == []
+    # Nor can a stranger kill it, by asking to register the address.
+    school.admin.put(f"/v1/registration-domains/{school.domain}", {})
+    stranger.post("/v1/registrations", {"email": first}, 202)
+    mailbox.take(first)
+    stranger.post("/v1/passwords", {"code": code, "password": PASSWORD})
+
+
+def test_those_whose_invitation_has_lapsed_are_shown_and_invited_together(school, mailbox):
+    late = f"late@{school.domain}"
+    school.take("roster", f"Name,Email,Role\nSample late,{late},student\n")
+    assert access_of(school, late)["state"] == "not_invited"
+    assert school.admin.post("/v1/invitations", {"access": "not_invited"}) == {"people": 1}
+    mailbox.take(late)
+    until(lambda: access_of(school, late)["state"] == "invited")
+    week_on = "UPDATE accounts.invitations SET expires_at = now() WHERE institution = $1"
+    school.installation.sql(week_on, school.id)
+    assert school.admin.get("/v1/invitations") == {"signed_in": 2, "lapsed": 1}
+    assert school.admin.post("/v1/invitations", {"access": "lapsed"}) == {"people": 1}
+    mailbox.take(late)
 
 
 def test_registering_takes_an_open_domain_and_a_proved_address(school, stranger, mailbox):

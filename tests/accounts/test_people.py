@@ -4,7 +4,7 @@ import io
 import asyncpg
 import pytest
 
-from tests.harness.school import PASSWORD, SUBMITTED, Client, inline_upload, operator
+from tests.harness.school import PASSWORD, SUBMITTED, Client, School, inline_upload, operator
 from tests.harness.waiting import until
 
 
@@ -77,3 +77,94 @@ def test_the_audit_log_is_searched_and_exported_but_never_changed(school):
     for change in ("UPDATE accounts.audit_log SET detail = ''", "DELETE FROM accounts.audit_log"):
         with pytest.raises(asyncpg.PostgresError):
             school.installation.sql(f"{change} WHERE institution = $1", school.id)
+
+
+def test_an_address_of_another_school_founds_none_that_nobody_can_enter(installation, school):
+    stranger, platform = Client(installation), operator(installation)
+    applicant = school.details("teacher") | {"school": "Sample second college"}
+    stranger.post("/v1/waitlist", applicant, 202)
+    waiting = platform.get("/v1/waitlist", limit=500)["items"]
+    (application,) = [one for one in waiting if one["email"] == applicant["email"]]
+    approval = f"/v1/waitlist/{application['id']}/approval"
+    assert "another school" in platform.post(approval, None, 409)["detail"]
+    assert application["in_another_school"]
+    admin = {"name": "Sample", "email": applicant["email"]}
+    platform.post("/v1/institutions", {"name": "Sample third college", "admin": admin}, 409)
+    platform.post("/v1/super-admins", admin, 409)
+
+    founded = platform.post(approval, {"email": f"mistyped@{school.domain}"}, 201)
+    again = f"/v1/institutions/{founded['id']}/invitation"
+    code = platform.post(again, {"email": f"dean@{school.domain}"}, 201)["code"]
+    stranger.post("/v1/passwords", {"code": code, "password": PASSWORD})
+    assert school.sign_in("dean").get("/v1/me")["institution"] == founded["id"]
+
+
+def test_an_address_of_another_school_is_not_claimed_to_be_invited(school):
+    other = School(school.installation)
+    new = {"name": "Sample visitor", "email": other.details("teacher")["email"], "role": "faculty"}
+    added = school.admin.post("/v1/people", new)
+    assert (added["invitation"]["state"], added["invitation"]["code"]) == ("failed", None)
+    school.admin.post(f"/v1/people/{added['id']}/invitation", None, 409)
+    assert "another school" in school.admin.get(f"/v1/people/{added['id']}")["access"]["problem"]
+    roster = f"Name,Email,Role\nSample guest,{other.details('admin')['email']},faculty\n"
+    (remark,) = school.take("roster", roster, apply=False)["remarks"]
+    assert "another school" in remark["message"]
+
+
+def test_only_an_admin_sees_who_has_signed_in(school):
+    student = school.add_person("student", "student", school.course)
+    assert school.admin.get(f"/v1/people/{student.id}")["access"]["signed_in_at"]
+    assert school.teacher.get(f"/v1/people/{student.id}")["access"] is None
+    school.teacher.get("/v1/people", 403, access="signed_in")
+
+
+def test_adding_a_director_to_their_course_again_keeps_the_directorship(school):
+    duty = f"/v1/courses/{school.course}/teachers/{school.director.id}"
+    for body in (None, {}):
+        school.admin.put(duty, body)
+        assert school.admin.get(f"/v1/people/{school.director.id}")["directs"] == [school.course]
+    school.admin.put(duty, {"director": False})
+    assert school.admin.get(f"/v1/people/{school.director.id}")["directs"] == []
+
+
+def test_a_form_that_was_opened_earlier_overwrites_nothing(school):
+    admin, person = school.admin, f"/v1/people/{school.teacher.id}"
+    duty = f"/v1/courses/{school.course}/teachers/{school.teacher.id}"
+    domain = f"/v1/registration-domains/{school.domain}"
+    shown = admin.get(person)
+    for method, path, etag, meanwhile, stale in (
+        ("PUT", duty, shown["duties_etag"], {"director": True}, {"director": False}),
+        ("PATCH", person, shown["etag"], {"active": False}, {"name": "Sample", "active": True}),
+        ("PUT", domain, "unset", {"role": "student"}, {"role": "faculty"}),
+        (
+            *("PUT", "/v1/budget", admin.get("/v1/budget")["etag"]),
+            *({"monthly_dollars": 5}, {"monthly_dollars": None}),
+        ),
+    ):
+        admin.call(method, path, json=meanwhile, headers={"If-Match": etag})
+        admin.call(method, path, 412, json=stale, headers={"If-Match": etag})
+    assert admin.get(person)["active"] is False
+
+
+def test_a_password_follows_a_corrected_address_but_not_another_person(school):
+    stranger, person = Client(school.installation), f"/v1/people/{school.teacher.id}"
+    school.admin.call("PATCH", person, json={"email": f"corrected@{school.domain}"})
+    school.sign_in("corrected")
+    successor = {"name": "Sample successor", "email": f"successor@{school.domain}"}
+    school.admin.call("PATCH", person, json=successor)
+    stranger.post("/v1/tokens", school.details("successor"), 401)
+
+
+def test_the_budgets_month_is_the_schools(school):
+    school.admin.put("/v1/school", {"time_zone": "America/Chicago"})
+    school.installation.sql(
+        """
+        INSERT INTO accounts.costs
+        SELECT $1, date_trunc('month', now(), 'America/Chicago') + shift, 'extract', 'sample',
+               NULL, 1, 1, dollars
+        FROM (VALUES (interval '-1 second', 5), (interval '0', 2)) AS calls (shift, dollars)
+        """,
+        school.id,
+    )
+    assert school.admin.get("/v1/budget")["spent_dollars"] == 2
+    assert [month["dollars"] for month in school.admin.get("/v1/spending")] == [2, 5]

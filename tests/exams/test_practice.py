@@ -67,6 +67,7 @@ def test_timed_practice_tells_nothing_until_it_ends(room):
 
 
 def test_what_is_mastered_secure_or_in_a_coming_exam_is_not_practised(room):
+    section = room.admin.post(f"/v1/courses/{room.course}/sections", {"name": "Evening"})["id"]
     student = room.student(section="Evening")
     assert "No concept is weak" in start(room, student, 409, weak_areas=True)["detail"]
     room.record(*(attempt(student.id, n % 3, minute=n) for n in range(15)))
@@ -75,7 +76,6 @@ def test_what_is_mastered_secure_or_in_a_coming_exam_is_not_practised(room):
     assert "mastered" in sitting["note"]
     student.put(f"/v1/sittings/{sitting['id']}/end")
 
-    section = room.admin.post(f"/v1/courses/{room.course}/sections", {"name": "Evening"})["id"]
     room.set_exam([3], opens=600, section=section)
     room.teacher.call("PATCH", f"/v1/items/{room.items[4]}", json={"use": "secure"})
     room.record(*(attempt(student.id, 5, False, minute=20 + n) for n in range(12)))

@@ -1,10 +1,10 @@
 import socket
 
+import aiosmtplib
 import pytest
 
-from journey_notifications.mail_server import MailServer
 from journey_runtime.failures import Unavailable
-from journey_runtime.mail import MailSettings
+from journey_runtime.mail import MailServer, MailSettings
 
 
 def server_at(url):
@@ -30,3 +30,25 @@ async def test_one_address_that_is_put_off_holds_up_no_other(mailbox):
     server.require_up()
     await server.send("other@school.example", "Subject", "Text")
     assert mailbox.take("other@school.example")["Subject"] == "Subject"
+
+
+@pytest.mark.parametrize(
+    ("refusal", "cause"),
+    [
+        (aiosmtplib.SMTPAuthenticationError(535, "Disabled"), r"user name and password \(code 535"),
+        (aiosmtplib.SMTPSenderRefused(530, "Sign in first", "journey"), r"sender .* \(code 530"),
+    ],
+)
+async def test_a_refused_login_or_sender_is_named_and_not_tried_again_soon(
+    refusal, cause, mailbox, monkeypatch
+):
+    async def refuse(*_, **__):
+        raise refusal
+
+    monkeypatch.setattr(aiosmtplib, "send", refuse)
+    server = server_at(mailbox.settings["JOURNEY_SMTP_URL"])
+    with pytest.raises(Unavailable, match=cause):
+        await server.send("a@school.example", "Subject", "Text")
+    with pytest.raises(Unavailable, match=cause) as resting:
+        server.require_up()
+    assert resting.value.retry_after > 60

@@ -60,21 +60,35 @@ def reset(email: str, /) -> None:
     """Ask for a code by mail, with which `journey accounts accept` sets a new password."""
     with Api(load_settings(ApiSettings, os.environ).url) as api:
         api.post("/v1/password-resets", {"email": email})
-    note(f"If {email} has a password here, a code is on its way.")
+    note(f"If {email} has a password here, a code will be mailed to it.")
 
 
 @app.command
-def invite(email: str, /) -> None:
-    """As an admin, invite someone on the roster. With no mail server, it prints their code."""
+def invite(email: str, /, *, by_hand: bool = False) -> None:
+    """As an admin, invite someone on the roster. Where it can't be mailed, it prints their code.
+
+    Parameters
+    ----------
+    by_hand
+        Print the code, and mail nothing.
+    """
     with signed_in() as api:
         listed = [each for each in api.all("/v1/people", q=email) if each["email"] == email.lower()]
         if not listed:
             message = f"No one has the address {email}. `journey import roster` adds people."
             raise CommandFailed(message, CommandFailed.BAD_INPUT)
-        invitation = api.post(f"/v1/people/{listed[0]['id']}/invitation", {})
-    if invitation["mailed"]:
-        note(f"An invitation is on its way to {email}.")
+        path = f"/v1/people/{listed[0]['id']}/invitation"
+        invitation = api.post(f"{path}?by_hand=true" if by_hand else path, {})
+    if invitation["state"] == "invited" and invitation["mailed"]:
+        note(f"The mail server has taken the invitation for {email}.")
+    elif invitation["mailed"]:
+        cause = invitation["problem"] or "The mail server has not answered yet."
+        note(
+            f"It is not sent yet. {cause} It is tried again, and the People page shows how it goes."
+        )
     else:
+        if invitation["problem"]:
+            note(f"It was not mailed. {invitation['problem']}")
         note(f"Hand this code to {email}, for `journey accounts accept`:")
         show(invitation["code"])
 

@@ -1,5 +1,6 @@
 from pathlib import Path
 
+from journey_accounts.courses import following
 from journey_accounts.institutions import routes as institutions
 from journey_accounts.institutions import school_routes
 from journey_accounts.integrations import routes as integrations
@@ -9,24 +10,31 @@ from journey_accounts.joining.invitations import mail_code
 from journey_accounts.ledger import audit, spending
 from journey_accounts.ledger.handlers import on_actions_audited, on_cost_incurred
 from journey_accounts.oidc import routes as oidc
-from journey_accounts.people import duties, privacy, roster_routes
+from journey_accounts.people import duties, privacy
 from journey_accounts.people import routes as people
 from journey_accounts.people.store import republish
+from journey_accounts.rosters import routes as rosters
 from journey_accounts.settings import AccountsSettings
 from journey_accounts.signing_in import mcp_keys, revocations
 from journey_accounts.signing_in import routes as signing_in
 from journey_accounts.signing_in.signing import open_signer
 from journey_runtime.listening import listen_for_watchers, open_watchers
+from journey_runtime.mail import open_mail_server
 from journey_runtime.service import Service
 
 service = Service(
     "accounts",
     migrations=Path(__file__).parent / "migrations",
     settings=AccountsSettings,
-    resources=[open_signer, open_watchers, revocations.open_feed],
+    resources=[open_signer, open_mail_server, open_watchers, revocations.open_feed],
     tasks=[listen_for_watchers, revocations.watch_revocations],
-    consumes=[on_outside_events_answered, on_actions_audited, on_cost_incurred],
-    jobs=[mail_code],
+    consumes=[
+        on_outside_events_answered,
+        on_actions_audited,
+        on_cost_incurred,
+        following.on_courses_changed,
+    ],
+    jobs=[mail_code, following.end_terms],
     republish=republish,
     routes=[
         signing_in.routes,
@@ -38,8 +46,10 @@ service = Service(
         school_routes.routes,
         people.routes,
         duties.routes,
+        following.routes,
         privacy.routes,
-        roster_routes.routes,
+        rosters.routes,
+        rosters.history,
         integrations.routes,
         audit.routes,
         spending.routes,

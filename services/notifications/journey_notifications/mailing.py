@@ -6,12 +6,12 @@ from uuid import UUID
 
 from journey_contracts.phrasing import counted
 from journey_contracts.roles import Contact, ContactsAsked
-from journey_notifications.mail_server import open_mail_server
 from journey_notifications.notices import Notification, Pace
 from journey_notifications.settings import NotificationsSettings
 from journey_runtime.database import fetch_all
 from journey_runtime.failures import Hopeless
 from journey_runtime.jobs import JobRun
+from journey_runtime.mail import open_mail_server
 from journey_runtime.waiting import until_next
 from journey_runtime.work import Job, Work
 

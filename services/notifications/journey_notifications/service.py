@@ -1,9 +1,9 @@
 from pathlib import Path
 
 from journey_notifications import announcements, delivering, mailing, privacy, routes, stream
-from journey_notifications.mail_server import open_mail_server
 from journey_notifications.settings import NotificationsSettings
 from journey_runtime.listening import listen_for_watchers, open_watchers
+from journey_runtime.mail import open_mail_server
 from journey_runtime.service import Service
 
 service = Service(

@@ -13,6 +13,7 @@ from journey_web.pages import (
     integrity,
     items,
     outcomes,
+    people,
     platform,
     review,
     school,
@@ -25,7 +26,7 @@ from journey_web.settings import WebSettings
 
 _FOR_EVERYONE = entering, home, account
 _FOR_FACULTY = courses, outcomes, concepts, review, workbench, items, exams, coverage
-_FOR_ADMINS = school, school_settings, compliance, integrity, platform
+_FOR_ADMINS = people, school, school_settings, compliance, integrity, platform
 
 service = Service(
     "web",

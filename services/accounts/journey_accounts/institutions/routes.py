@@ -2,11 +2,19 @@ from uuid import UUID, uuid4
 
 from journey_accounts.institutions import store
 from journey_accounts.institutions.store import Application, ApplicationStatus, Institution
-from journey_accounts.joining.invitations import Invitation, invite
+from journey_accounts.joining import access
+from journey_accounts.joining.access import Access, AccessState
+from journey_accounts.joining.invitations import (
+    Invitation,
+    invite,
+    outcome_of,
+    require_free_address,
+)
 from journey_accounts.joining.store import institution_name
 from journey_accounts.people import store as people
 from journey_accounts.people.adding import AddedPerson, Adding, Newcomer
 from journey_accounts.people.person import Person
+from journey_accounts.people.views import PersonView, viewed
 from journey_accounts.rules import OPERATOR, SUPER_ADMIN
 from journey_accounts.signing_in import throttle
 from journey_accounts.signing_in.store import has_password
@@ -16,7 +24,7 @@ from journey_contracts.reports import ActionAudited
 from journey_contracts.roles import Role
 from journey_runtime.http.calls import Call, CreatingCall
 from journey_runtime.http.paging import Page, Paging
-from journey_runtime.http.problems import Problem, forbidden, found
+from journey_runtime.http.problems import Problem, forbidden, found, not_found
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.rules import ANYONE, services
 from journey_runtime.work import Work
@@ -39,6 +47,26 @@ class NewInstitution(Model):
     admin: Newcomer
 
 
+class OtherAddress(Model):
+    email: Email | None = None
+    """For the first admin, in place of one that is wrong or belongs to another school."""
+
+
+class ListedApplication(Application):
+    in_another_school: bool
+    """Whether its address is, so that it can be approved only with another."""
+
+
+class FirstAdmin(Model):
+    email: str
+    access: Access
+
+
+class ListedInstitution(Institution):
+    awaited_admin: FirstAdmin | None
+    """While no one has entered the school."""
+
+
 class FoundedInstitution(Institution):
     invitation: Invitation | None
     """Its first admin's."""
@@ -55,25 +83,33 @@ async def join_waitlist(body: NewApplication, call: Call) -> None:
 @routes.get("/v1/waitlist", SUPER_ADMIN)
 async def list_waitlist(
     call: Call, window: Paging, status: ApplicationStatus = ApplicationStatus.WAITING
-) -> Page[Application]:
+) -> Page[ListedApplication]:
     async with call.work() as work:
-        return window.page(await store.applications(work, status, window))
+        listed = await store.applications(work, status, window)
+        waiting = [one.email for one in listed if one.status is ApplicationStatus.WAITING]
+        taken = await access.in_any_school(work, waiting)
+    return window.page(
+        [ListedApplication(**dict(one), in_another_school=one.email in taken) for one in listed]
+    )
 
 
 @routes.post("/v1/waitlist/{application}/approval", SUPER_ADMIN, status=201)
-async def approve_application(application: UUID, call: CreatingCall) -> FoundedInstitution:
+async def approve_application(
+    application: UUID, call: CreatingCall, body: OtherAddress | None = None
+) -> FoundedInstitution:
     """Founds the institution, and invites the applicant as its admin."""
-    invitation = None
+    adding: Adding | None = None
 
     async def create(work: Work) -> Institution:
-        nonlocal invitation
+        nonlocal adding
         applied = found(await store.settle(work, application, ApplicationStatus.APPROVED), _WAITING)
-        adding = Adding(Newcomer(name=applied.name, email=applied.email), hashed=None)
-        institution = await _found(work, applied.school, adding)
-        invitation = adding.invitation
-        return institution
+        email = (body and body.email) or applied.email
+        adding = Adding(Newcomer(name=applied.name, email=email), hashed=None)
+        return await _found(work, applied.school, adding)
 
-    return FoundedInstitution(**dict(await call.once(None, create)), invitation=invitation)
+    institution = await call.once(body, create)
+    invitation = await adding.outcome(call) if adding else None
+    return FoundedInstitution(**dict(institution), invitation=invitation)
 
 
 @routes.post("/v1/waitlist/{application}/refusal", SUPER_ADMIN)
@@ -94,24 +130,49 @@ async def create_institution(body: NewInstitution, call: CreatingCall) -> Founde
     async def create(work: Work) -> Institution:
         return await _found(work, body.name, adding)
 
-    return FoundedInstitution(**dict(await call.once(body, create)), invitation=adding.invitation)
+    institution = await call.once(body, create)
+    return FoundedInstitution(**dict(institution), invitation=await adding.outcome(call))
 
 
 @routes.get("/v1/institutions", SUPER_ADMIN)
-async def list_institutions(call: Call, window: Paging) -> Page[Institution]:
-    async with call.work() as work:
-        return window.page(await store.institutions(work, window))
+async def list_institutions(call: Call, window: Paging) -> Page[ListedInstitution]:
+    listed = []
+    async with call.work() as platform:
+        for institution in await store.institutions(platform, window):
+            async with platform.within(institution.id) as work:
+                awaited = None
+                if admin := await _awaited_admin(work):
+                    standing = await access.access_of(work, [admin.id])
+                    awaited = FirstAdmin(email=admin.email, access=standing[admin.id])
+            listed.append(ListedInstitution(**dict(institution), awaited_admin=awaited))
+    return window.page(listed)
 
 
 @routes.post("/v1/institutions/{institution}/invitation", SUPER_ADMIN, status=201)
-async def invite_first_admin_again(institution: UUID, call: Call) -> Invitation:
+async def invite_first_admin_again(
+    institution: UUID, call: Call, body: OtherAddress | None = None
+) -> Invitation:
     """Only while the school holds no one but that admin, who has not yet chosen a password."""
     async with call.work() as platform, platform.within(institution) as work:
-        members = await people.everyone(work)
-        admin = found(next((p for p in members if p.role is Role.ADMIN), None), "institution")
-        if len(members) > 1 or await has_password(work, admin.id):
+        await people.lock_people(work)
+        if institution == PLATFORM or not await people.first_people(work, 1):
+            raise not_found("institution")
+        before = await _awaited_admin(work)
+        if before is None:
             raise Problem(409, "school-in-use", "The school is in use. Its own admins invite now.")
-        return await invite(work, admin)
+        admin = before.changed(email=(body and body.email) or before.email)
+        await require_free_address(work, admin.email)
+        await people.save(work, [(before, admin)])
+        invitation = await invite(work, admin)
+    return await outcome_of(call, admin, invitation)
+
+
+async def _awaited_admin(work: Work) -> Person | None:
+    members = await people.first_people(work, 2)
+    if len(members) != 1 or await has_password(work, members[0].id):
+        return None
+    standing = await access.access_of(work, [members[0].id])
+    return None if standing[members[0].id].state is AccessState.SIGNED_IN else members[0]
 
 
 @routes.post("/v1/super-admins", SUPER_ADMIN, status=201)
@@ -119,15 +180,30 @@ async def add_super_admin(body: Newcomer, call: CreatingCall) -> AddedPerson:
     adding = await Adding.of(call.runtime, body)
 
     async def create(work: Work) -> Person:
+        await require_free_address(work, body.email)
         return await adding.add(work, Role.SUPER_ADMIN)
 
-    return AddedPerson(**dict(await call.once(body, create)), invitation=adding.invitation)
+    person = await call.once(body, create)
+    return AddedPerson(**dict(person), invitation=await adding.outcome(call))
 
 
 @routes.get("/v1/super-admins", SUPER_ADMIN)
-async def list_super_admins(call: Call) -> list[Person]:
+async def list_super_admins(call: Call) -> list[PersonView]:
     async with call.work() as work:
-        return await people.everyone(work)
+        return await viewed(work, call.caller, await people.everyone(work))
+
+
+@routes.post("/v1/super-admins/{person}/invitation", SUPER_ADMIN, status=201)
+async def invite_super_admin_again(person: UUID, call: Call) -> Invitation:
+    """Only one who has not yet chosen a password."""
+    async with call.work() as work:
+        await people.lock_people(work)
+        invited = found(await people.person(work, person), "super admin")
+        if not invited.active or await has_password(work, person):
+            raise Problem(409, "not-awaited", "They have a password, or are deactivated.")
+        await require_free_address(work, invited.email)
+        invitation = await invite(work, invited)
+    return await outcome_of(call, invited, invitation)
 
 
 @routes.delete("/v1/super-admins/{person}", SUPER_ADMIN, status=204)
@@ -140,6 +216,7 @@ async def deactivate_super_admin(person: UUID, call: Call) -> None:
 
 async def _found(platform: Work, name: str, admin: Adding) -> Institution:
     async with platform.within(uuid4()) as work:
+        await require_free_address(work, admin.new.email)
         institution = await store.add_institution(work, name)
         await admin.add(work, Role.ADMIN)
     platform.publish(ActionAudited(action="institution.founded", target=institution.id))

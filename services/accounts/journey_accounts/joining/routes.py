@@ -1,11 +1,20 @@
-from typing import Literal
+from typing import Annotated, Literal
 from uuid import UUID, uuid4
 
+from fastapi import Query
 from pydantic import Field, SecretStr
 
 from journey_accounts import credentials
-from journey_accounts.joining import store
-from journey_accounts.joining.invitations import Invitation, MailCode, Purpose, invite, require_mail
+from journey_accounts.joining import access, store
+from journey_accounts.joining.access import IN_ANOTHER_SCHOOL, AccessState
+from journey_accounts.joining.invitations import (
+    Invitation,
+    MailCode,
+    Purpose,
+    invite,
+    outcome_of,
+    require_mail,
+)
 from journey_accounts.joining.store import Code, RegistrationDomain
 from journey_accounts.people import store as people
 from journey_accounts.people.person import Password, Person
@@ -21,6 +30,7 @@ from journey_runtime.http.calls import Call, RouteCall
 from journey_runtime.http.problems import Problem, found, not_found
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.rules import ANYONE
+from journey_runtime.http.versions import UNSET, UpdatingCall, etag_of
 from journey_runtime.work import Work
 
 routes = Routes("joining")
@@ -48,14 +58,58 @@ class Registering(Model):
     """It comes with no courses and no advisees."""
 
 
+class OpenDomain(RegistrationDomain):
+    etag: str
+    """Of all the school's open domains."""
+
+
+class Uninvited(Model):
+    access: Literal[AccessState.NOT_INVITED, AccessState.LAPSED, AccessState.FAILED]
+
+
+class Invited(Model):
+    people: int
+
+
 @routes.post("/v1/people/{person}/invitation", ADMIN, status=201)
-async def invite_person(person: UUID, call: Call) -> Invitation:
+async def invite_person(
+    person: UUID,
+    call: Call,
+    by_hand: Annotated[bool, Query(description="Gives its code, and mails nothing.")] = False,
+) -> Invitation:
     """Earlier codes end. It also serves someone who has lost their password."""
     async with call.work() as work:
+        await people.lock_people(work)
         invited = found(await people.person(work, person), "person")
         if not invited.active:
             raise Problem(409, "deactivated", "This person is deactivated. Reactivate them first.")
-        return await invite(work, invited)
+        if await access.signs_in_elsewhere(work, [invited.email]):
+            raise Problem(409, "email-taken", IN_ANOTHER_SCHOOL)
+        invitation = await invite(work, invited, by_hand=by_hand)
+    return await outcome_of(call, invited, invitation)
+
+
+@routes.get("/v1/invitations", ADMIN)
+async def count_people_by_access(call: Call) -> dict[AccessState, int]:
+    """How many have signed in, are invited, and so on."""
+    async with call.work() as work:
+        return await access.count_by_state(work)
+
+
+@routes.post("/v1/invitations", ADMIN)
+async def invite_all(body: Uninvited, call: Call) -> Invited:
+    """Mails everyone who was never invited, or everyone whose invitation has lapsed or failed."""
+    require_mail(call.runtime)
+    async with call.work() as work:
+        await people.lock_people(work)
+        everyone = await people.everyone(work)
+        states = await access.access_of(work, [person.id for person in everyone])
+        invitations = [
+            await invite(work, person)
+            for person in everyone
+            if states[person.id].state == body.access
+        ]
+    return Invited(people=sum(invitation.mailed for invitation in invitations))
 
 
 @routes.post("/v1/registrations", ANYONE, status=202, json=False)
@@ -107,16 +161,20 @@ async def change_password(body: PasswordChange, call: Call) -> Session:
 
 
 @routes.get("/v1/registration-domains", ADMIN)
-async def list_registration_domains(call: Call) -> list[RegistrationDomain]:
+async def list_registration_domains(call: Call) -> list[OpenDomain]:
     async with call.work() as work:
-        return await store.domains(work)
+        domains = await store.domains(work)
+    return [OpenDomain(**dict(domain), etag=etag_of(domains)) for domain in domains]
 
 
 @routes.put("/v1/registration-domains/{domain}", ADMIN)
-async def open_registration(domain: Name, body: Registering, call: Call) -> RegistrationDomain:
+async def open_registration(domain: Name, body: Registering, call: UpdatingCall) -> OpenDomain:
     """Lets anyone who proves an address there join. It is your own domain, or one below it."""
     domain = domain.lower().removeprefix("@")
     async with call.work() as work:
+        await work.lock("domains")
+        before = await store.domains(work)
+        call.require_unchanged(etag_of(before) if before else UNSET)
         admin = found(await people.person(work, UUID(call.caller.sub)), "person")
         own = admin.email.rpartition("@")[2]
         if not (DOMAIN.fullmatch(domain) and f".{domain}".endswith(f".{own}")):
@@ -125,12 +183,13 @@ async def open_registration(domain: Name, body: Registering, call: Call) -> Regi
         if opened is None:
             raise Problem(409, "domain-taken", "Another school has that domain. Ask the operator.")
         _audit(work, "registration.opened", f"{domain}, as {body.role}")
-    return opened
+        return OpenDomain(**dict(opened), etag=etag_of(await store.domains(work)))
 
 
 @routes.delete("/v1/registration-domains/{domain}", ADMIN, status=204)
 async def close_registration(domain: Name, call: Call) -> None:
     async with call.work() as work:
+        await work.lock("domains")
         if not await store.close_domain(work, domain.lower()):
             raise not_found("domain")
         _audit(work, "registration.closed", domain.lower())
@@ -154,7 +213,7 @@ async def _registered(work: Work, code: Code, person_id: UUID, name: str | None)
     if domain is None or domain.institution != work.institution:
         raise Problem(410, "code-spent", "The school has closed registration. Ask its admin.")
     if name is None:
-        raise Problem(422, "name-needed", "You are new here, so give your `name` too.")
+        raise Problem(422, "name-needed", "You are new here, so give your name too.")
     person = Person(id=person_id, name=name, email=code.email, **dict(domain))
     await people.save(work, [(None, person)])
     return person
@@ -162,6 +221,7 @@ async def _registered(work: Work, code: Code, person_id: UUID, name: str | None)
 
 async def _set(work: Work, person: Person, hashed: str) -> None:
     await set_password(work, person, hashed)
+    await access.forget_invitation(work, person.id)
     work.publish(ActionAudited(action="password.set", target=person.id))
 
 

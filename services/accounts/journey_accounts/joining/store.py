@@ -45,6 +45,10 @@ async def use_up_codes(work: Work, email: str) -> None:
     await work.db.execute(query, work.institution, email)
 
 
+async def drop_code(work: Work, code: str) -> None:
+    await work.db.execute("DELETE FROM codes WHERE digest = $1", credentials.digest(code))
+
+
 async def domain_of(db: Connection, email: str) -> RegistrationDomain | None:
     query = "SELECT * FROM registration_domains WHERE domain = $1"
     return await fetch_one(db, RegistrationDomain, query, email.rpartition("@")[2])

@@ -1,21 +1,11 @@
+from journey_accounts.ledger import store
 from journey_accounts.ledger.spending import budget_of, warning_between
 from journey_contracts.reports import ActionAudited, CostIncurred
 from journey_runtime.work import Work
 
 
 async def on_actions_audited(actions: list[ActionAudited], work: Work) -> None:
-    rows = []
-    for each in actions:
-        delivery = work.delivery_of(each)
-        when, who = delivery.happened_at, delivery.actor
-        rows.append((when, who, each.action, each.target, each.course, each.detail))
-    await work.db.executemany(
-        """
-        INSERT INTO audit_log (at, actor, action, target, course, detail)
-        VALUES ($1, $2, $3, $4, $5, $6)
-        """,
-        rows,
-    )
+    await store.add_entries(work, actions)
 
 
 async def on_cost_incurred(cost: CostIncurred, work: Work) -> None:

@@ -2,8 +2,9 @@
 
 from datetime import date
 
-from pydantic import Field
+from pydantic import Field, computed_field
 
+from journey_accounts.institutions.store import time_zone
 from journey_accounts.rules import ADMIN
 from journey_contracts.base import Model
 from journey_contracts.reports import ActionAudited, Budget, NotificationKind, NotificationRequested
@@ -12,6 +13,7 @@ from journey_runtime.database import fetch_all
 from journey_runtime.http.calls import Call
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.rules import services
+from journey_runtime.http.versions import UpdatingCall, etag_of
 from journey_runtime.work import Work
 
 routes = Routes("audit and spending")
@@ -29,6 +31,13 @@ class Spending(Model):
     """At the configured prices. Null for a model that has none."""
 
 
+class SchoolBudget(Budget):
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def etag(self) -> str:
+        return etag_of(self.monthly_dollars)
+
+
 class NewBudget(Model):
     monthly_dollars: float | None = Field(ge=0, le=10**9)
     """Null lifts the limit."""
@@ -36,15 +45,15 @@ class NewBudget(Model):
 
 @routes.get("/v1/spending", ADMIN)
 async def list_spending(call: Call) -> list[Spending]:
-    """Paid calls by month, in UTC, and by model."""
+    """Paid calls by month, in the school's time zone, and by model."""
     query = """
-        SELECT date_trunc('month', at AT TIME ZONE 'UTC')::date AS month, model, count(*) AS calls,
+        SELECT date_trunc('month', at AT TIME ZONE $1)::date AS month, model, count(*) AS calls,
                sum(input_tokens) AS input_tokens, sum(output_tokens) AS output_tokens,
                sum(dollars) AS dollars
         FROM costs GROUP BY month, model ORDER BY month DESC, model
     """
     async with call.work() as work:
-        return await fetch_all(work.db, Spending, query)
+        return await fetch_all(work.db, Spending, query, await time_zone(work))
 
 
 @routes.get(
@@ -52,13 +61,13 @@ async def list_spending(call: Call) -> list[Spending]:
     services("curriculum", "embed", "extract", "generation", "ingest", "item-bank"),
 )
 @routes.get("/v1/budget", ADMIN)
-async def get_budget(call: Call) -> Budget:
+async def get_budget(call: Call) -> SchoolBudget:
     async with call.work() as work:
         return await budget_of(work)
 
 
 @routes.put("/v1/budget", ADMIN)
-async def set_budget(body: NewBudget, call: Call) -> Budget:
+async def set_budget(body: NewBudget, call: UpdatingCall) -> SchoolBudget:
     """Once it is spent, paid work waits for the next month or for a higher budget."""
     query = """
         INSERT INTO budgets (monthly_dollars) VALUES ($1)
@@ -66,18 +75,20 @@ async def set_budget(body: NewBudget, call: Call) -> Budget:
     """
     detail = "no limit" if body.monthly_dollars is None else f"${body.monthly_dollars:,.2f}"
     async with call.work() as work:
+        await work.lock("budget")
+        call.require_unchanged((await budget_of(work)).etag)
         await work.db.execute(query, body.monthly_dollars)
         work.publish(ActionAudited(action="budget.set", target=work.institution, detail=detail))
         return await budget_of(work)
 
 
-async def budget_of(work: Work) -> Budget:
+async def budget_of(work: Work) -> SchoolBudget:
     query = """
         SELECT (SELECT monthly_dollars FROM budgets), coalesce(sum(dollars), 0) AS spent_dollars,
                count(*) - count(dollars) AS unpriced_calls
-        FROM costs WHERE at >= date_trunc('month', now(), 'UTC')
+        FROM costs WHERE at >= date_trunc('month', now(), $1)
     """
-    (budget,) = await fetch_all(work.db, Budget, query)
+    (budget,) = await fetch_all(work.db, SchoolBudget, query, await time_zone(work))
     return budget
 
 

@@ -6,13 +6,14 @@ from uuid import uuid4
 from pydantic import Field
 
 from journey_accounts import credentials
-from journey_accounts.joining.invitations import Invitation, invite
+from journey_accounts.joining.invitations import Invitation, invite, outcome_of
 from journey_accounts.people import store
 from journey_accounts.people.person import Password, Person
 from journey_accounts.signing_in.store import set_password
 from journey_contracts.addresses import Email
 from journey_contracts.base import Model, Name
 from journey_contracts.roles import Role
+from journey_runtime.http.calls import RouteCall
 from journey_runtime.runtime import Runtime
 from journey_runtime.work import Work
 
@@ -33,7 +34,7 @@ class Adding:
 
     new: Newcomer
     hashed: str | None
-    invitation: Invitation | None = None
+    invited: tuple[Person, Invitation] | None = None
 
     @classmethod
     async def of(cls, runtime: Runtime, new: Newcomer) -> "Adding":
@@ -56,5 +57,9 @@ class Adding:
         if self.hashed:
             await set_password(work, person, self.hashed)
         else:
-            self.invitation = await invite(work, person)
+            self.invited = person, await invite(work, person)
         return person
+
+    async def outcome(self, call: RouteCall) -> Invitation | None:
+        """Once the work has committed."""
+        return await outcome_of(call, *self.invited) if self.invited else None

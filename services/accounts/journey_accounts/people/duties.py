@@ -1,15 +1,23 @@
-"""Who teaches, directs, is enrolled and advises. It shows in each person's next token."""
+"""Who teaches, directs, is enrolled and advises."""
 
+from typing import Annotated
 from uuid import UUID
 
+from fastapi import Query
+
+from journey_accounts.courses import store as courses
+from journey_accounts.courses import terms
+from journey_accounts.courses.following import catch_up, watch_ends_of_terms
 from journey_accounts.people import store
 from journey_accounts.people.person import ADVISING, TEACHING, Person, with_or_without
+from journey_accounts.people.views import duties_etag
 from journey_accounts.rules import ADMIN
 from journey_contracts.base import Model, Name
+from journey_contracts.courses import CourseChanged, CourseOffering
 from journey_contracts.roles import Role
-from journey_runtime.http.calls import Call, RouteCall
-from journey_runtime.http.problems import Problem, found
+from journey_runtime.http.problems import Problem, found, not_found
 from journey_runtime.http.routes import Routes
+from journey_runtime.http.versions import ConditionalCall, UpdatingCall
 from journey_runtime.work import Work
 
 routes = Routes("people")
@@ -18,79 +26,128 @@ _STUDYING = (Role.STUDENT,)
 
 
 class Teaching(Model):
-    director: bool = False
-    """A course director also manages the course's queue and verifies its mappings."""
+    director: bool | None = None
+    """A course director also manages the course's queue and verifies its mappings.
+
+    Left out, a director stays one.
+    """
 
 
 class Enrolment(Model):
     section: Name | None = None
-    """Its name. With none, the student is in the course's first section."""
+    """Its name, or null for the course's first. Left out, a student stays in theirs."""
+    offering: UUID | None = None
+    """Left out, it is the current one. An earlier one must still be running."""
 
 
 @routes.put("/v1/courses/{course}/teachers/{person}", ADMIN, status=204)
-async def add_teacher(course: UUID, person: UUID, call: Call, body: Teaching | None = None) -> None:
-    """It shows in the person's next token."""
-    await _set_course(call, course, person, TEACHING, True, bool(body and body.director))
+async def add_teacher(
+    course: UUID, person: UUID, call: UpdatingCall, body: Teaching | None = None
+) -> None:
+    """It shows in the person's next token. If-Match takes their `duties_etag`."""
+    await _require_course(call, course)
+    async with call.work() as work:
+        before = await _locked(work, call, person, TEACHING)
+        directs = course in before.directs if not body or body.director is None else body.director
+        await store.save(work, [(before, before.teaching(course, True, directs))])
 
 
 @routes.delete("/v1/courses/{course}/teachers/{person}", ADMIN, status=204)
-async def remove_teacher(course: UUID, person: UUID, call: Call) -> None:
-    await _set_course(call, course, person, TEACHING, False)
+async def remove_teacher(course: UUID, person: UUID, call: UpdatingCall) -> None:
+    await call.require_course(course)
+    async with call.work() as work:
+        before = await _locked(work, call, person, TEACHING)
+        await store.save(work, [(before, before.teaching(course, False))])
 
 
 @routes.put("/v1/courses/{course}/students/{student}", ADMIN, status=204)
 async def enrol_student(
-    course: UUID, student: UUID, call: Call, body: Enrolment | None = None
+    course: UUID, student: UUID, call: UpdatingCall, body: Enrolment | None = None
 ) -> None:
-    """With no body, one who is enrolled already stays in their section."""
-    await _set_course(call, course, student, _STUDYING, True, enrolment=body)
+    """For one term. One who took the course in an earlier term repeats it."""
+    body = body or Enrolment()
+    await _require_course(call, course)
+    async with call.work() as work:
+        before = await _locked(work, call, student, _STUDYING)
+        state = (await courses.courses(work, [course]))[course]
+        offering = await _running(work, state, body.offering or state.current)
+        section = before.section_in(offering.id)
+        if "section" in body.model_fields_set:
+            section = body.section and _section(state, offering, body.section)
+        await store.save(work, [(before, before.enrolled(state, offering.id, section))])
+        await watch_ends_of_terms(work)
 
 
 @routes.delete("/v1/courses/{course}/students/{student}", ADMIN, status=204)
-async def unenrol_student(course: UUID, student: UUID, call: Call) -> None:
-    await _set_course(call, course, student, _STUDYING, False)
+async def unenrol_student(
+    course: UUID,
+    student: UUID,
+    call: UpdatingCall,
+    offering: Annotated[UUID | None, Query(description="Without it, all that run.")] = None,
+) -> None:
+    """The roster of a term that has ended keeps them."""
+    await _require_course(call, course)
+    async with call.work() as work:
+        before = await _locked(work, call, student, _STUDYING)
+        state = (await courses.courses(work, [course]))[course]
+        if offering:
+            await _running(work, state, offering)
+        kept = [
+            enrolment
+            for enrolment in before.enrolments_in(course)
+            if enrolment.ended or offering not in (None, enrolment.offering)
+        ]
+        await store.save(work, [(before, before.with_enrolments(state, kept))])
 
 
 @routes.put("/v1/people/{student}/advisors/{advisor}", ADMIN, status=204)
-async def add_advisor(student: UUID, advisor: UUID, call: Call) -> None:
+async def add_advisor(student: UUID, advisor: UUID, call: UpdatingCall) -> None:
     """An advisor, or one of the faculty."""
     await _set_advisor(call, student, advisor, True)
 
 
 @routes.delete("/v1/people/{student}/advisors/{advisor}", ADMIN, status=204)
-async def remove_advisor(student: UUID, advisor: UUID, call: Call) -> None:
+async def remove_advisor(student: UUID, advisor: UUID, call: UpdatingCall) -> None:
     await _set_advisor(call, student, advisor, False)
 
 
-async def _set_course(
-    call: RouteCall,
-    course: UUID,
-    person: UUID,
-    roles: tuple[Role, ...],
-    member: bool,
-    directs: bool = False,
-    enrolment: Enrolment | None = None,
-) -> None:
-    await call.require_course(course)
-    async with call.work() as work:
-        await store.lock_people(work)
-        before = await _in_role(work, person, roles)
-        section = enrolment.section if enrolment else before.sections.get(course)
-        await store.save(work, [(before, before.in_course(course, member, directs, section))])
+async def _require_course(call: ConditionalCall, course: UUID) -> None:
+    if not await catch_up(call, course):
+        raise not_found("course")
 
 
-async def _set_advisor(call: RouteCall, student: UUID, advisor: UUID, advises: bool) -> None:
+async def _running(work: Work, course: CourseChanged, key: UUID) -> CourseOffering:
+    offering = found({offering.id: offering for offering in course.offerings}.get(key), "offering")
+    if terms.has_ended(course, offering, await courses.today(work)):
+        detail = f"{course.code} has ended for {terms.term_name(offering)}, so its roster stays."
+        raise Problem(409, "term-ended", detail)
+    return offering
+
+
+def _section(course: CourseChanged, offering: CourseOffering, name: str) -> str:
+    section = terms.section_named(offering, name)
+    if section is None:
+        raise Problem(422, "unknown-section", terms.no_such_section(course, offering, name))
+    return section
+
+
+async def _set_advisor(call: ConditionalCall, student: UUID, advisor: UUID, advises: bool) -> None:
     async with call.work() as work:
-        await store.lock_people(work)
-        before = await _in_role(work, student, _STUDYING)
-        await _in_role(work, advisor, ADVISING)
+        before = await _locked(work, call, student, _STUDYING)
+        _require_role(found(await store.person(work, advisor), "person"), ADVISING)
         advisors = with_or_without(before.advisors, advisor, advises)
         await store.save(work, [(before, before.changed(advisors=advisors))])
 
 
-async def _in_role(work: Work, person: UUID, roles: tuple[Role, ...]) -> Person:
-    known = found(await store.person(work, person), "person")
-    if known.role not in roles:
-        detail = f"This takes the role {roles[0]}, and {known.name} has the role {known.role}."
+async def _locked(work: Work, call: ConditionalCall, key: UUID, roles: tuple[Role, ...]) -> Person:
+    await store.lock_people(work)
+    person = found(await store.person(work, key), "person")
+    call.require_unchanged(duties_etag(person))
+    _require_role(person, roles)
+    return person
+
+
+def _require_role(person: Person, roles: tuple[Role, ...]) -> None:
+    if person.role not in roles:
+        detail = f"This takes the role {roles[0]}, and {person.name} has the role {person.role}."
         raise Problem(409, f"not-{roles[0]}", detail)
-    return known

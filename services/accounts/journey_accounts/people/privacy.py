@@ -6,14 +6,17 @@ from uuid import UUID
 
 from fastapi import Response
 
+from journey_accounts.ledger.store import strike_student
 from journey_accounts.people import store
 from journey_accounts.people.person import Person
+from journey_accounts.rosters.store import keep_erased_address
 from journey_accounts.rules import ADMIN
 from journey_contracts.base import Model, next_version
 from journey_contracts.reports import ActionAudited
 from journey_contracts.roles import Role
 from journey_contracts.students import Erasure, StudentChanged, StudentRecords, outside_mark
 from journey_runtime.erasure import (
+    IMPORTED_RECORDS,
     RECORDS_PATH,
     erased_among,
     forget_replies,
@@ -29,14 +32,15 @@ routes = Routes("people")
 
 _HOLDERS = ("exams", "mastery", "notifications")
 _RECORDS = {
-    "audit_log": "SELECT * FROM audit_log WHERE target = $1 OR actor = $1::text ORDER BY at",
+    "audit_log": """
+        SELECT * FROM audit_log WHERE $1 IN (target, mentions) OR actor = $1::text ORDER BY at
+    """,
+    "imports": IMPORTED_RECORDS,
+    "invitations": "SELECT state, problem, invited_at FROM invitations WHERE person = $1",
+    "last_sign_in": "SELECT at FROM last_sign_ins WHERE person = $1",
     "mcp_keys": "SELECT name, expires_at FROM mcp_keys WHERE person = $1",
     "outside_sign_ins": "SELECT issuer, subject FROM provider_subjects WHERE person = $1",
 }
-_TABLES = (
-    *("course_people", "outside_ids", "passwords", "refresh_tokens"),
-    *("mcp_keys", "codes", "provider_subjects"),
-)
 
 
 class StudentExport(Model):
@@ -75,23 +79,14 @@ async def erase_student(student: UUID, call: Call) -> None:
         if await erased_among(work, [student]):
             return
         person = await _student(work, student)
-        await _drop(work, person)
+        await strike_student(work, student, person.name, person.email)
+        await keep_erased_address(work, person.email)
+        await forget_replies(work, student)
+        await store.forget_replies_naming(work, person.email)
+        await store.delete(work, person)
         marks = tuple(outside_mark(work.institution, *it) for it in person.outside_ids.items())
         erasure = Erasure(at=datetime.now(UTC), outside_marks=marks)
         tombstone = StudentChanged(student=student, version=next_version(), erased=erasure)
         await keep_tombstone(work, tombstone)
         work.publish(tombstone)
         work.publish(ActionAudited(action="student.erased", target=student))
-
-
-async def _drop(work: Work, person: Person) -> None:
-    await forget_replies(work, person.id)
-    for table in _TABLES:
-        await work.db.execute(f"DELETE FROM {table} WHERE person = $1", person.id)
-    await work.db.execute("DELETE FROM advising WHERE student = $1", person.id)
-    await work.db.execute("DELETE FROM people WHERE id = $1", person.id)
-    await work.db.execute(
-        "DELETE FROM codes WHERE institution = $1 AND email = $2", work.institution, person.email
-    )
-    query = "DELETE FROM jobs WHERE payload->>'email' = $1 AND failure IS NOT NULL"
-    await work.db.execute(query, person.email)

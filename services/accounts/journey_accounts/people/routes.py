@@ -1,22 +1,28 @@
+from contextlib import suppress
 from typing import Annotated
 from uuid import UUID
 
 from fastapi import Query
 from pydantic import Field
 
+from journey_accounts.courses.following import catch_up
+from journey_accounts.joining.access import AccessState
 from journey_accounts.people import store
 from journey_accounts.people.adding import AddedPerson, Adding, Newcomer
 from journey_accounts.people.person import Person, SchoolRole, System
 from journey_accounts.people.store import Headcount, PeopleFilter
+from journey_accounts.people.views import PersonView, account_etag, viewed
 from journey_accounts.rules import ADMIN, MEMBER
 from journey_contracts.addresses import Email
 from journey_contracts.base import Model, Name
-from journey_contracts.roles import Contact, ContactsAsked, PeopleAsked, Rights
+from journey_contracts.roles import Contact, ContactsAsked, PeopleAsked, Rights, Role
+from journey_runtime.failures import Unavailable
 from journey_runtime.http.calls import Call, CreatingCall
 from journey_runtime.http.paging import Page, Paging, Window
-from journey_runtime.http.problems import found
+from journey_runtime.http.problems import forbidden, found
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.rules import services
+from journey_runtime.http.versions import UpdatingCall
 from journey_runtime.work import Work
 
 routes = Routes("people")
@@ -34,6 +40,7 @@ class PersonChange(Model):
 
     name: Name | None = None
     email: Email | None = None
+    """Changed together with the name, it ends their password."""
     role: SchoolRole | None = None
     """A new role ends their courses, unless it is between faculty and admin."""
     active: bool | None = None
@@ -48,7 +55,8 @@ async def create_person(body: NewPerson, call: CreatingCall) -> AddedPerson:
     async def create(work: Work) -> Person:
         return await adding.add(work, body.role, body.outside_ids)
 
-    return AddedPerson(**dict(await call.once(body, create)), invitation=adding.invitation)
+    person = await call.once(body, create)
+    return AddedPerson(**dict(person), invitation=await adding.outcome(call))
 
 
 @routes.get("/v1/people", MEMBER)
@@ -56,16 +64,33 @@ async def list_people(
     call: Call,
     window: Paging,
     role: SchoolRole | None = None,
-    course: UUID | None = None,
+    course: Annotated[UUID | None, Query(description="Those who are in it now.")] = None,
+    offering: Annotated[UUID | None, Query(description="The students of one term.")] = None,
+    any_term: Annotated[bool, Query(description="Also the course's former students.")] = False,
+    access: Annotated[AccessState | None, Query(description="For admins.")] = None,
     q: Annotated[Name | None, Query(description="Part of a name, or an outside id.")] = None,
     ids: Annotated[tuple[UUID, ...] | None, Query(alias="id", max_length=100)] = None,
-) -> Page[Person]:
+) -> Page[PersonView]:
     """An admin sees all. Others see themselves, their advisees, and those whom they teach with."""
     if course is not None:
         await call.require_course(course)
-    wanted = PeopleFilter(people=ids, role=role, course=course, text=q)
+        # So that a rollover shows at once. A list can do without, while curriculum is down.
+        with suppress(Unavailable):
+            await catch_up(call, course)
+    if access and call.caller.role is not Role.ADMIN:
+        raise forbidden("Only an admin sees who has signed in.")
+    wanted = PeopleFilter(
+        people=ids,
+        role=role,
+        course=course,
+        offering=offering,
+        any_term=any_term,
+        access=access,
+        text=q,
+    )
     async with call.work() as work:
-        return window.page(await store.visible(work, call.caller, wanted, window))
+        people = await store.visible(work, call.caller, wanted, window)
+        return window.page(await viewed(work, call.caller, people))
 
 
 @routes.get("/v1/headcounts", MEMBER)
@@ -76,28 +101,30 @@ async def list_headcounts(call: Call) -> list[Headcount]:
 
 
 @routes.get("/v1/me", MEMBER)
-async def get_myself(call: Call) -> Person:
+async def get_myself(call: Call) -> PersonView:
     return await get_person(UUID(call.caller.sub), call)
 
 
 @routes.get("/v1/people/{person}", MEMBER)
-async def get_person(person: UUID, call: Call) -> Person:
+async def get_person(person: UUID, call: Call) -> PersonView:
     async with call.work() as work:
         seen = await store.visible(
             work, call.caller, PeopleFilter(people=[person]), Window(None, 1)
         )
-    return found(next(iter(seen), None), "person")
+        return found(next(iter(await viewed(work, call.caller, seen)), None), "person")
 
 
 @routes.patch("/v1/people/{person}", ADMIN)
-async def change_person(person: UUID, body: PersonChange, call: Call) -> Person:
+async def change_person(person: UUID, body: PersonChange, call: UpdatingCall) -> PersonView:
     async with call.work() as work:
         await store.lock_people(work)
         before = found(await store.person(work, person), "person")
+        call.require_unchanged(account_etag(before))
         after = before.in_role(body.role or before.role)
         after = after.changed(**body.model_dump(exclude_none=True))
         await store.save(work, [(before, after)])
-    return after
+        (view,) = await viewed(work, call.caller, [after])
+    return view
 
 
 @routes.get("/internal/people/{person}/rights", services("review"))

@@ -3,7 +3,8 @@ from uuid import UUID
 
 from asyncpg import UniqueViolationError
 
-from journey_accounts.people.person import ADVISING, Person, as_student, audit_of
+from journey_accounts.joining.access import ACCESS, AccessState, forget_invitation
+from journey_accounts.people.person import ADVISING, Person, as_student, audit_of, is_same_name
 from journey_accounts.signing_in import store as sign_ins
 from journey_contracts.base import Event, Model
 from journey_contracts.reports import ActionAudited
@@ -24,7 +25,11 @@ _PEOPLE = """
         (SELECT coalesce(jsonb_object_agg(system, value), '{}') FROM outside_ids WHERE person = id)
             AS outside_ids,
         (SELECT coalesce(jsonb_object_agg(course, section), '{}') FROM course_people
-         WHERE person = id AND section IS NOT NULL) AS sections
+         WHERE person = id AND section IS NOT NULL) AS sections,
+        (SELECT coalesce(jsonb_agg(enrolments ORDER BY offering), '[]') FROM enrolments
+         WHERE student = id) AS enrolments,
+        ARRAY(SELECT course FROM enrolments WHERE student = id AND role = 'student'
+              EXCEPT SELECT course FROM course_people WHERE person = id ORDER BY 1) AS past_courses
     FROM people
 """
 # $1 is the caller, $2 their role and $3 their courses.
@@ -32,13 +37,21 @@ _VISIBLE = """(
     $2 = 'admin' OR id = $1
     OR EXISTS (SELECT FROM advising WHERE student = id AND advisor = $1)
     OR $2 = 'faculty' AND EXISTS (SELECT FROM course_people WHERE person = id AND course = ANY($3))
+    OR $2 = 'faculty' AND EXISTS (SELECT FROM enrolments WHERE student = id AND course = ANY($3))
 )"""
+_TABLES_OF_A_PERSON = (
+    *("course_people", "outside_ids", "passwords", "refresh_tokens", "mcp_keys", "codes"),
+    *("provider_subjects", "invitations", "last_sign_ins"),
+)
 
 
 class PeopleFilter(Model):
     people: tuple[UUID, ...] | None = None
     role: Role | None = None
     course: UUID | None = None
+    offering: UUID | None = None
+    any_term: bool = False
+    access: AccessState | None = None
     text: str | None = None
 
 
@@ -74,11 +87,29 @@ async def everyone(work: Work) -> list[Person]:
     return await fetch_all(work.db, Person, f"{_PEOPLE} ORDER BY email")
 
 
+async def first_people(work: Work, most: int) -> list[Person]:
+    return await fetch_all(work.db, Person, f"{_PEOPLE} ORDER BY created_at LIMIT $1", most)
+
+
+async def ever_in_course(work: Work, course: UUID) -> list[Person]:
+    query = f"""
+        {_PEOPLE} WHERE id IN (
+            SELECT person FROM course_people WHERE course = $1
+            UNION SELECT student FROM enrolments WHERE course = $1)
+    """
+    return await fetch_all(work.db, Person, query, course)
+
+
 async def visible(work: Work, caller: Caller, wanted: PeopleFilter, window: Window) -> list[Person]:
     where = Conditions(UUID(caller.sub), caller.role, caller.courses)
     where.add("id = ANY(?)", wanted.people)
     where.add("role = ?", wanted.role)
-    where.add("id IN (SELECT person FROM course_people WHERE course = ?)", wanted.course)
+    members = "SELECT person FROM course_people WHERE course = ?"
+    if wanted.any_term or wanted.offering:
+        members += " UNION SELECT student FROM enrolments WHERE course = ?"
+    where.add(f"id IN ({members})", wanted.course)
+    where.add("id IN (SELECT student FROM enrolments WHERE offering = ?)", wanted.offering)
+    where.add(f"id IN (SELECT person FROM ({ACCESS}) AS access WHERE state = ?)", wanted.access)
     where.add(
         """(strpos(lower(name || ' ' || email), lower(?)) > 0
             OR id IN (SELECT person FROM outside_ids WHERE value = ?))""",
@@ -107,18 +138,21 @@ async def contacts(work: Work, asked: ContactsAsked) -> list[Contact]:
     return await fetch_all(work.db, Contact, query, *arguments)
 
 
-async def save(work: Work, changes: Sequence[tuple[Person | None, Person]]) -> None:
-    """Takes each person before and after. Every change of rights passes here, and is audited."""
+async def save(
+    work: Work, changes: Sequence[tuple[Person | None, Person]], *, audited: bool = True
+) -> None:
+    """Takes each person before and after. Every change of rights passes here."""
     changes = [(before, after) for before, after in changes if before != after]
+    if not changes:
+        return
     try:
         await _write(work, [after for _, after in changes])
     except UniqueViolationError as clash:
         what = "id" if "outside_ids" in str(clash) else "email"
-        raise Problem(
-            409, f"{what}-taken", f"Someone else has that {what}. Give another."
-        ) from None
+        detail = f"Someone else has that {'id' if what == 'id' else 'address'}. Give another."
+        raise Problem(409, f"{what}-taken", detail) from None
     for before, after in changes:
-        for entry in audit_of(before, after):
+        for entry in audit_of(before, after) if audited else ():
             work.publish(entry)
         if Role.STUDENT in (after.role, before and before.role):
             work.publish(as_student(after))
@@ -134,8 +168,12 @@ async def save(work: Work, changes: Sequence[tuple[Person | None, Person]]) -> N
 
 async def _follow(work: Work, before: Person, after: Person) -> None:
     if before.email != after.email:
+        # With a new name too it may be another person, whom the old password must not open.
+        if not is_same_name(before.name, after.name):
+            await end_ways_in(work, after.id)
         await sign_ins.follow_new_address(work, after)
     if before.email != after.email or not after.active:
+        await forget_invitation(work, after.id)
         await sign_ins.sign_out_everywhere(work, after.id)
     if before.role in ADVISING and after.role not in ADVISING:
         query = "DELETE FROM advising WHERE advisor = $1 RETURNING student"
@@ -145,10 +183,37 @@ async def _follow(work: Work, before: Person, after: Person) -> None:
             work.publish(as_student(found(await person(work, student), "student")))
 
 
+async def end_ways_in(work: Work, person_id: UUID) -> None:
+    """Their password, and their account at the school's provider."""
+    for table in ("passwords", "provider_subjects", "last_sign_ins"):
+        await work.db.execute(f"DELETE FROM {table} WHERE person = $1", person_id)
+
+
+async def delete(work: Work, gone: Person) -> None:
+    """The audit log and the records of imports are left."""
+    for table in _TABLES_OF_A_PERSON:
+        await work.db.execute(f"DELETE FROM {table} WHERE person = $1", gone.id)
+    await work.db.execute("DELETE FROM enrolments WHERE student = $1", gone.id)
+    await work.db.execute("DELETE FROM advising WHERE $1 IN (student, advisor)", gone.id)
+    await work.db.execute("DELETE FROM people WHERE id = $1", gone.id)
+    await work.db.execute(
+        "DELETE FROM codes WHERE institution = $1 AND email = $2", work.institution, gone.email
+    )
+    query = """
+        DELETE FROM jobs WHERE payload->>'email' = $1 AND (failure IS NOT NULL OR institution = $2)
+    """
+    await work.db.execute(query, gone.email, work.institution)
+
+
+async def forget_replies_naming(work: Work, email: str) -> None:
+    """An import's remarks name people by their address."""
+    await work.db.execute("DELETE FROM idempotent_replies WHERE strpos(reply, $1) > 0", email)
+
+
 async def republish(work: Work) -> AsyncIterator[Event]:
     await lock_people(work)
     for each in await everyone(work):
-        if each.role is Role.STUDENT:
+        if each.role is Role.STUDENT or each.enrolments:
             yield as_student(each)
     for row in await work.db.fetch("SELECT tombstone FROM erased_students"):
         yield StudentChanged.model_validate(row["tombstone"])
@@ -173,6 +238,18 @@ async def _write(work: Work, people: Sequence[Person]) -> None:
             (each.id, course, course in each.directs, each.sections.get(course))
             for each in people
             for course in each.courses
+        ],
+    )
+    await db.execute("DELETE FROM enrolments WHERE student = ANY($1)", ids)
+    await db.executemany(
+        """
+        INSERT INTO enrolments (student, course, offering, section, ended)
+        VALUES ($1, $2, $3, $4, $5)
+        """,
+        [
+            (student.id, enrolment.course, enrolment.offering, enrolment.section, enrolment.ended)
+            for student in people
+            for enrolment in student.enrolments
         ],
     )
     await db.execute("DELETE FROM advising WHERE student = ANY($1)", ids)

@@ -7,6 +7,7 @@ from pydantic import SecretStr
 
 from journey_accounts import credentials
 from journey_accounts.institutions import store as institutions
+from journey_accounts.joining.access import record_sign_in
 from journey_accounts.people import store as people
 from journey_accounts.settings import AccountsSettings
 from journey_accounts.signing_in import store, throttle
@@ -54,6 +55,7 @@ async def open_session(runtime: Runtime, holder: Holder) -> Session:
             raise unauthorized(_WRONG_PASSWORD)
         await store.add_refresh_token(work, holder.person, digest, life)
         token = await token_of_person(work, holder, digest)
+        await record_sign_in(work, holder.person)
     return Session(**dict(token), refresh_token=refresh_token)
 
 

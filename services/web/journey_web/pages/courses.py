@@ -1,4 +1,4 @@
-"""A course's structure, materials, students and settings."""
+"""A course's structure, materials and settings."""
 
 import asyncio
 from urllib.parse import quote
@@ -71,18 +71,6 @@ async def show_document(document: UUID, visit: Visit) -> Response:
         versions=api.get(f"{path}/versions"),
         counts=api.get("/v1/review/counts", document=document),
         sessions=api.names(f"{course}/sessions", "title", status="approved"),
-    )
-
-
-@pages.get("/courses/{course:uuid}/students", STAFF)
-async def list_students(course: UUID, visit: Visit) -> Response:
-    api = visit.api
-    return await visit.page(
-        "courses/students.html",
-        course=api.get(f"/v1/courses/{course}"),
-        students=Lists(visit).searched_by_api("/v1/people", course=course, role="student"),
-        spreads=api.if_there(api.get(f"/v1/courses/{course}/cohort")),
-        alerts=api.if_there(api.all("/v1/alerts", course=course, open=True)),
     )
 
 

@@ -1,14 +1,13 @@
-"""What an admin runs: people, the hierarchy, imports, spending, integrations and the audit log."""
+"""What an admin runs: the hierarchy, imports, spending and integrations."""
 
 from collections import defaultdict
 from collections.abc import Iterator
-from uuid import UUID
 
 from fastapi import Response
 
 from journey_contracts.courses import MappedFramework
 from journey_runtime.http.problems import not_found
-from journey_runtime.http.rules import ADMIN, ANY_ADMIN
+from journey_runtime.http.rules import ADMIN
 from journey_web.api import Json
 from journey_web.listing import Lists
 from journey_web.visits import Pages, Visit, go_to
@@ -16,25 +15,6 @@ from journey_web.visits import Pages, Visit, go_to
 pages = Pages()
 
 _IMPORTS = "courses", "ilos", "roster", "objectives", "framework"
-
-
-@pages.get("/people", ADMIN)
-async def list_people(visit: Visit) -> Response:
-    return await visit.page(
-        "school/people.html",
-        people=Lists(visit).searched_by_api("/v1/people", **visit.filters("role", "course")),
-        courses=visit.api.course_codes(),
-    )
-
-
-@pages.get("/people/{who:uuid}", ADMIN)
-async def show_person(who: UUID, visit: Visit) -> Response:
-    return await visit.page(
-        "school/person.html",
-        who=visit.api.get(f"/v1/people/{who}"),
-        courses=visit.api.course_codes(),
-        advisors=visit.api.names("/v1/people", role="advisor"),
-    )
 
 
 @pages.get("/hierarchy", ADMIN)
@@ -72,6 +52,7 @@ async def show_import(kind: str, visit: Visit) -> Response:
     return await visit.page(
         "school/import.html",
         kind=kind,
+        terms=visit.api.get("/v1/terms"),
         courses=visit.api.course_codes(),
         frameworks=[str(each) for each in MappedFramework],
     )
@@ -110,15 +91,4 @@ async def list_outside_ids(visit: Visit) -> Response:
         "school/outside-ids.html",
         ids=ids,
         students=visit.api.names("/v1/people", role="student") if has_students else {},
-    )
-
-
-@pages.get("/audit", ANY_ADMIN)
-async def list_audit_entries(visit: Visit) -> Response:
-    filters = visit.filters("course", "target", "actor")
-    filters |= {name: f"{day}T00:00Z" for name, day in visit.filters("since", "before").items()}
-    return await visit.page(
-        "school/audit.html",
-        entries=Lists(visit).searched_by_api("/v1/audit", **filters),
-        filters=filters | visit.filters("q"),
     )

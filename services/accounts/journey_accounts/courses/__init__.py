@@ -1,0 +1,1 @@
+"""The copy of each course's terms and sections, which enrolments follow."""

@@ -1,0 +1,211 @@
+import re
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from uuid import UUID
+
+from pydantic import computed_field
+
+from journey_accounts.ledger import wording
+from journey_contracts.base import Model
+from journey_contracts.reports import ActionAudited
+from journey_runtime.conditions import Conditions
+from journey_runtime.database import fetch_all
+from journey_runtime.erasure import erased_among
+from journey_runtime.http.paging import Window
+from journey_runtime.work import Work
+
+ERASED = "An erased student"
+
+_ID = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+# People are named only as the log is read, so that no entry holds a student's name.
+_ENTRIES = f"""
+    WITH names AS (
+        SELECT DISTINCT ON (id) id, name FROM (
+            SELECT id, name, 1 FROM people
+            UNION ALL SELECT student, '{ERASED}', 2 FROM erased_students
+            UNION ALL SELECT id, code || ' ' || title, 3 FROM courses
+            UNION ALL SELECT id, name, 4 FROM integrations
+            UNION ALL SELECT id, name, 5 FROM institutions
+                      WHERE current_institution() IN (id, '00000000-0000-0000-0000-000000000000')
+            UNION ALL SELECT id, school, 6 FROM applications
+                      WHERE current_institution() = '00000000-0000-0000-0000-000000000000'
+            UNION ALL SELECT target, name, 7 FROM audit_names WHERE name IS NOT NULL
+        ) AS known (id, name, rank) ORDER BY id, rank
+    )
+    SELECT * FROM (
+        SELECT entry.id, at, actor, action, target, course, detail, mentions,
+               acting.name AS actor_name,
+               coalesce(subject.name, target_name) AS target_name,
+               courses.code AS course_code,
+               coalesce(actors.name, CASE
+                   WHEN actor = 'operator' THEN 'The operator'
+                   WHEN actor ^@ 'integration:' THEN 'An integration'
+                   WHEN actor ~ '^{_ID}$' THEN 'A super admin'
+                   ELSE 'Journey OS' END) AS who,
+               coalesce(subject.name, target_name, targets.name, CASE
+                   WHEN action ~ '^(person|role|student|teacher|director|advisor)\\.'
+                   THEN 'A person whose import was undone' END) AS about,
+               CASE WHEN mentions IS NULL THEN note ELSE regexp_replace(
+                   replace(note, mentions::text, coalesce(mentioned.name, 'one that has gone')),
+                   '{_ID}', 'another', 'g') END AS note
+        FROM audit_log AS entry
+        LEFT JOIN people AS acting ON acting.id::text = actor
+        LEFT JOIN people AS subject ON subject.id = target
+        LEFT JOIN names AS actors ON actors.id::text = replace(actor, 'integration:', '')
+        LEFT JOIN names AS targets ON targets.id = target
+        LEFT JOIN names AS mentioned ON mentioned.id = mentions
+        LEFT JOIN courses ON courses.id = course
+        WHERE entry.id IN (SELECT id FROM audit_log WHERE {{narrowing}})
+    ) AS entries
+"""
+# $1 has each action's wording. What programs read, the action and the detail, is searched too.
+_TEXT = """
+    regexp_replace(
+        lower(concat_ws(' ', who, $1::jsonb->>action, about, note, course_code, action, detail)),
+        '[:,.…]*(\\s+|$)', ' ', 'g')
+"""
+
+
+class AuditEntry(Model):
+    id: UUID
+    at: datetime
+    actor: str
+    actor_name: str | None
+    """Where the actor is a person of the school."""
+    action: str
+    target: UUID
+    target_name: str | None
+    course: UUID | None
+    detail: str | None
+    who: str
+    """The actor, whoever it is. This, `did`, `about` and `note` are the entry in words."""
+    about: str | None
+    note: str | None
+    course_code: str | None
+    mentions: UUID | None
+    """Someone or something else that the detail names by id."""
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def did(self) -> str:
+        return wording.action_in_words(self.action)
+
+
+class AuditFilter(Model):
+    actor: str | None = None
+    action: str | None = None
+    target: UUID | None = None
+    course: UUID | None = None
+    since: datetime | None = None
+    before: datetime | None = None
+    text: str | None = None
+
+
+async def add_entries(work: Work, actions: Sequence[ActionAudited]) -> None:
+    rows = []
+    for action in actions:
+        delivery = work.delivery_of(action)
+        # A student's own words, such as a key's name, may arrive after their erasure.
+        if action.action.startswith("mcp_key.") and await _is_erased(work, delivery.actor):
+            action = action.model_copy(update={"detail": None, "target_name": None})
+        rows.append(
+            (
+                *(delivery.happened_at, delivery.actor, action.action, action.course),
+                *(action.target, action.target_name, action.detail),
+                *(wording.note_of(action.detail), wording.mentioned_in(action.detail)),
+            )
+        )
+    query = """
+        INSERT INTO audit_log
+            (at, actor, action, course, target, target_name, detail, note, mentions)
+        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
+    """
+    await work.db.executemany(query, rows)
+
+
+async def _is_erased(work: Work, actor: str) -> bool:
+    return bool(re.fullmatch(_ID, actor) and await erased_among(work, [UUID(actor)]))
+
+
+async def entries(work: Work, wanted: AuditFilter, window: Window) -> list[AuditEntry]:
+    """Newest first. A text is looked for as it stands or, where no entry has that, word by word."""
+    words = wording.search_words(wanted.text or "")
+    if not words:
+        where = _narrowed(Conditions(), wanted)
+        order = window.falling("at", "audit_log", where)
+        query = _ENTRIES.replace("{narrowing}", f"{where} {order}")
+        return await fetch_all(work.db, AuditEntry, f"{query} {order}", *where.values)
+    phrase = [" ".join(words)]
+    found = await _search(work, wanted, phrase, window)
+    if found or len(words) == 1:
+        return found
+    if window.after and await _search(work, wanted, phrase, Window(None, 0)):
+        return []
+    return await _search(work, wanted, words, window)
+
+
+async def _search(
+    work: Work, wanted: AuditFilter, parts: Sequence[str], window: Window
+) -> list[AuditEntry]:
+    actions = await work.db.fetch("SELECT DISTINCT action FROM audit_log")
+    wordings = {action: wording.action_in_words(action) for (action,) in actions}
+    patterns = ["%" + re.sub(r"[\\%_]", r"\\\g<0>", part) + "%" for part in parts]
+    where = _narrowed(Conditions(wordings, patterns), wanted)
+    order = window.falling("at", "audit_log", where)
+    query = f"{_ENTRIES.replace('{narrowing}', str(where))} WHERE {_TEXT} LIKE ALL($2) {order}"
+    return await fetch_all(work.db, AuditEntry, query, *where.values)
+
+
+def _narrowed(where: Conditions, wanted: AuditFilter) -> Conditions:
+    where.add("actor = ?", wanted.actor)
+    where.add("action ^@ ?", wanted.action)
+    where.add("target = ?", wanted.target)
+    where.add("course = ?", wanted.course)
+    where.add("at >= ?", wanted.since)
+    where.add("at < ?", wanted.before)
+    return where
+
+
+async def never_looked_up(work: Work, targets: Sequence[UUID]) -> set[UUID]:
+    query = """
+        SELECT unnest($1::uuid[]) EXCEPT SELECT target FROM audit_names WHERE target = ANY($1)
+        EXCEPT SELECT id FROM people WHERE id = ANY($1) EXCEPT SELECT student FROM erased_students
+    """
+    return {target for (target,) in await work.db.fetch(query, targets)}
+
+
+async def keep_names(work: Work, names: Mapping[UUID, str | None]) -> None:
+    query = "INSERT INTO audit_names (target, name) VALUES ($1, $2) ON CONFLICT DO NOTHING"
+    await work.db.executemany(query, sorted(names.items()))
+
+
+async def strike_student(work: Work, student: UUID, name: str, email: str) -> None:
+    """Takes out what they wrote, and their name and address wherever someone has typed them."""
+    # A single word is as likely to be a drug or a disease.
+    typed = [email, name] if " " in name else [email]
+    pattern = rf"(?<!\w)(?:{'|'.join(map(re.escape, typed))})(?!\w)"
+    await work.db.execute("SELECT set_config('journey.erasing', 'on', true)")
+    await work.db.execute(
+        """
+        UPDATE audit_log SET detail = NULL, note = NULL, target_name = NULL
+        WHERE actor = $1 AND action ^@ 'mcp_key.'
+        """,
+        str(student),
+    )
+    await work.db.execute(
+        """
+        UPDATE audit_log SET detail = regexp_replace(detail, $1, $2, 'gi'),
+                             note = regexp_replace(note, $1, $2, 'gi'),
+                             target_name = regexp_replace(target_name, $1, $2, 'gi')
+        WHERE detail ~* $1 OR target_name ~* $1
+        """,
+        pattern,
+        ERASED.lower(),
+    )
+    query = "UPDATE audit_names SET name = regexp_replace(name, $1, $2, 'gi') WHERE name ~* $1"
+    await work.db.execute(query, pattern, ERASED.lower())
+    query = """
+        UPDATE import_records SET filename = regexp_replace(filename, $1, $2, 'gi')
+        WHERE filename ~* $1
+    """
+    await work.db.execute(query, pattern, ERASED.lower())

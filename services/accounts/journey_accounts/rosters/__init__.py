@@ -1,0 +1,1 @@
+"""Importing a roster, undoing that, and exporting one."""

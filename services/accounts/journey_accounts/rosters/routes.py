@@ -1,0 +1,147 @@
+from collections.abc import Collection, Mapping, Sequence
+from typing import Annotated
+from uuid import UUID
+
+from fastapi import Form, Query, Response
+
+from journey_accounts.courses import store as courses
+from journey_accounts.courses.following import catch_up, watch_ends_of_terms
+from journey_accounts.joining import access
+from journey_accounts.joining.access import AccessState
+from journey_accounts.joining.invitations import invite, require_mail
+from journey_accounts.people import store as people
+from journey_accounts.people.person import SchoolRole
+from journey_accounts.rosters import store
+from journey_accounts.rosters.columns import EMAIL, LAYOUT
+from journey_accounts.rosters.enrolling import Enrolling
+from journey_accounts.rosters.reading import Listed, Roster
+from journey_accounts.rosters.undoing import PEOPLE, undo_roster
+from journey_accounts.rosters.writing import RosterWriter
+from journey_accounts.rules import ADMIN
+from journey_files import exchange
+from journey_files.exchange import CSV_REPLY, LARGEST_FORM, ImportReport, TableForm
+from journey_files.imports.changes import Changes
+from journey_files.imports.history import history_routes
+from journey_files.imports.undoing import ImportKind
+from journey_files.tables import Table
+from journey_runtime.http.calls import Call, CreatingCall, RouteCall
+from journey_runtime.http.problems import not_found
+from journey_runtime.http.routes import Routes
+from journey_runtime.work import Work
+
+routes = Routes("imports and exports")
+
+
+async def _names(call: RouteCall, ids: Collection[UUID]) -> Mapping[UUID, str]:
+    async with call.work() as work:
+        return await people.names(work, ids)
+
+
+history = history_routes(
+    "people", [ImportKind("roster", people.lock_people, undo_roster, ADMIN)], ADMIN, _names
+)
+
+
+@routes.post("/v1/imports/roster", ADMIN, largest_body=LARGEST_FORM)
+async def import_roster(
+    sent: TableForm,
+    call: CreatingCall,
+    role: Annotated[SchoolRole | None, Form(description="For rows that name none.")] = None,
+    course: Annotated[UUID | None, Form(description="For rows that name none.")] = None,
+    term: Annotated[UUID | None, Form(description="For rows that name none.")] = None,
+    send_invitations: Annotated[bool, Form(description="To those never invited.")] = False,
+) -> ImportReport:
+    """People with their roles, courses, advisors and outside ids. It takes no one off a course."""
+    if send_invitations:
+        require_mail(call.runtime)
+    existing = await catch_up(call)
+    if course is not None and course not in existing:
+        raise not_found("course")
+
+    async def take(work: Work, table: Table, changes: Changes) -> None:
+        await people.lock_people(work)
+        known = await people.everyone(work)
+        states = await courses.courses(work, existing)
+        enrolling = Enrolling(states, await courses.today(work), course, term)
+        roster = Roster(work.institution, enrolling, role, await store.erased_marks(work))
+        listed = roster.read(table, known)
+        await _check_addresses(work, listed)
+        exchange.refuse_faults(table)
+        writer = RosterWriter([*known, *(entry.after for entry in listed)], states)
+        for entry in listed:
+            _record(changes, entry, writer)
+            if entry.before and entry.before.email != entry.after.email:
+                await store.set_password_aside(work, changes.import_id, entry.after.id)
+                await people.end_ways_in(work, entry.after.id)
+        await people.save(work, [(entry.before, entry.after) for entry in listed])
+        await watch_ends_of_terms(work)
+        if send_invitations:
+            await _invite_newcomers(work, listed, changes)
+
+    options = role, course, term, send_invitations
+    return await exchange.run_import(
+        call, sent, "roster", LAYOUT, take, options, course=course, names=_names
+    )
+
+
+def _record(changes: Changes, entry: Listed, writer: RosterWriter) -> None:
+    before = entry.before
+    after = entry.after
+    changes.record(
+        PEOPLE,
+        before,
+        after,
+        writer.cells,
+        key=after.id,
+        label=(before or after).name,
+        row=entry.row.number if entry.row else 0,
+        students=[after.id],
+        to_confirm=entry.to_confirm,
+    )
+    changes.courses.update({*after.courses} - {*(before.courses if before else ())})
+
+
+async def _check_addresses(work: Work, listed: Sequence[Listed]) -> None:
+    barred = await access.signs_in_elsewhere(work, [entry.after.email for entry in listed])
+    for entry in listed:
+        if entry.row and entry.after.email in barred:
+            entry.row.remark(
+                EMAIL,
+                f"{entry.after.email} already signs in to another school, so it can't be invited "
+                "or have a password here.",
+            )
+
+
+async def _invite_newcomers(work: Work, listed: Sequence[Listed], changes: Changes) -> None:
+    """An earlier invitation stays as it is, and so does its link."""
+    named = [entry.after for entry in listed if entry.row]
+    standing = await access.access_of(work, [person.id for person in named])
+    for person in named:
+        is_new = standing[person.id].state is AccessState.NOT_INVITED
+        if is_new and (invitation := await invite(work, person)).mailed:
+            changes.count("invitations", None, invitation)
+
+
+@routes.get("/v1/exports/roster", ADMIN, json=False, openapi=CSV_REPLY)
+async def export_roster(
+    call: Call,
+    course: UUID | None = None,
+    term: Annotated[UUID | None, Query(description="Only the students of that term.")] = None,
+    offering: Annotated[UUID | None, Query(description="Only its students.")] = None,
+) -> Response:
+    """Everyone, with the courses that they are in now."""
+    existing = await catch_up(call)
+    if course is not None and course not in existing:
+        raise not_found("course")
+    async with call.work() as work:
+        states = await courses.courses(work)
+        writer = RosterWriter(await people.everyone(work), states)
+    chosen = None
+    if term or offering:
+        chosen = {
+            offered.id
+            for state in states.values()
+            for offered in state.offerings
+            if offering in (None, offered.id) and term in (None, offered.term and offered.term.id)
+        }
+    return exchange.csv_reply("roster", *writer.exported(course, chosen))

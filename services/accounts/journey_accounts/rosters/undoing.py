@@ -1,0 +1,99 @@
+"""Taking a roster import back."""
+
+from collections.abc import Mapping
+from uuid import UUID
+
+from journey_accounts.courses import store as courses
+from journey_accounts.courses.following import watch_ends_of_terms
+from journey_accounts.people import store as people
+from journey_accounts.people.person import ADVISING, Person, as_student
+from journey_accounts.rosters import store
+from journey_accounts.rosters.reverting import Stays, require_as_imported, reverted
+from journey_contracts.reports import ActionAudited
+from journey_contracts.roles import Role
+from journey_files.imports.store import StoredChange
+from journey_files.imports.undoing import Undo
+from journey_runtime.work import Work
+
+PEOPLE = "people"
+_SIGNED_IN = "They have signed in since, so their account stays, deactivated and with no courses."
+
+
+async def undo_roster(work: Work, undo: Undo) -> None:
+    stored = {person.id: person for person in await people.everyone(work)}
+    states = {
+        key: state for key, state in (await courses.courses(work)).items() if not state.removed
+    }
+    today = await courses.today(work)
+    wanted: dict[UUID, Person] = {}
+    added: dict[UUID, StoredChange] = {}
+    changes = {UUID(change.key): change for change in undo.of(PEOPLE) if UUID(change.key) in stored}
+    holders = {mark: person.id for person in stored.values() for mark in _marks(person)}
+    for key, change in changes.items():
+        after = Person.model_validate(change.after)
+        try:
+            if change.before is None:
+                require_as_imported(after, stored[key])
+                if str(key) == work.actor:
+                    raise Stays("This is your own account.")
+                added[key] = change
+                continue
+            before = Person.model_validate(change.before)
+            person = reverted(before, after, stored[key], states, today)
+            if any(holders.get(mark, key) != key for mark in _marks(person)):
+                raise Stays("Someone else has their old address or id now.")
+            wanted[key] = person
+        except Stays as reason:
+            undo.keep(change, str(reason))
+
+    everyone = stored | wanted
+    for key, person in wanted.items():
+        wanted[key] = person.changed(advisors=_still_advising(person, everyone))
+    for student in (stored | wanted).values():
+        for advisor in added.keys() & student.advisors if student.id not in added else ():
+            undo.keep(added.pop(advisor), "They advise a student who stays.")
+
+    signed_in = await store.ever_signed_in(work)
+    for key, change in added.items():
+        wanted[key] = _stripped(stored[key])
+        if key in signed_in:
+            undo.remark(change, _SIGNED_IN)
+    moved = [person for key, person in wanted.items() if person.email != stored[key].email]
+    for person in moved:
+        await people.end_ways_in(work, person.id)
+    await people.save(work, [(stored[key], person) for key, person in wanted.items()])
+    for person in moved:
+        await store.restore_password(work, undo.record.id, person)
+    for key in added.keys() - signed_in:
+        await _remove(work, wanted[key])
+    await watch_ends_of_terms(work)
+
+
+def _marks(person: Person) -> list[object]:
+    return [person.email, *person.outside_ids.items()]
+
+
+def _still_advising(student: Person, everyone: Mapping[UUID, Person]) -> tuple[UUID, ...]:
+    return tuple(
+        key for key in student.advisors if key in everyone and everyone[key].role in ADVISING
+    )
+
+
+def _stripped(person: Person) -> Person:
+    return person.changed(
+        active=False,
+        courses=(),
+        directs=(),
+        past_courses=(),
+        enrolments=(),
+        sections={},
+        advisors=(),
+    )
+
+
+async def _remove(work: Work, person: Person) -> None:
+    """It is no erasure: results that came under their outside id wait for a student again."""
+    await people.delete(work, person)
+    if person.role is Role.STUDENT:
+        work.publish(as_student(person.changed(outside_ids={})))
+    work.publish(ActionAudited(action="person.removed", target=person.id))
