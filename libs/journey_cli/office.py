@@ -122,7 +122,7 @@ def export_table(
 
 
 def _term_id(api: Api, name: str) -> str:
-    terms = api.get("/v1/terms")
+    terms = api.listed("/v1/terms")
     for term in terms:
         if term["name"].casefold() == name.strip().casefold():
             return str(term["id"])
