@@ -112,6 +112,26 @@ def test_an_early_rollover_leaves_students_in_until_their_term_ends(school):
     assert names(school.admin, offering=old) == ["Sample student"]
 
 
+def test_a_student_from_before_enrolments_had_terms_is_placed_and_told_of(school):
+    _, old = taught_until(school, -10)
+    student = school.add_person("student", "student")
+    roll_over(school)
+    names(school.admin, course=school.course)
+    # As the upgrade leaves one who was enrolled before a rollover of which no time is known.
+    for statement in (
+        """UPDATE curriculum.offerings SET rolled_over_at = NULL
+           WHERE institution = $1 AND course = $3 AND $2::uuid IS NOT NULL""",
+        "INSERT INTO accounts.course_people VALUES ($1, $2, $3, false, 'Main')",
+        "INSERT INTO accounts.termless_enrolments VALUES ($1, $2, $3, now() - interval '99d', 1)",
+    ):
+        school.installation.sql(statement, school.id, student.id, school.course)
+    school.admin.post(f"/v1/courses/{school.course}/sections", {"name": "Any change"})
+    placed = {"course": school.course, "offering": old, "section": "Main", "ended": True}
+    until(lambda: school.admin.get(f"/v1/people/{student.id}")["enrolments"] == [placed])
+    until(lambda: last_told(school, student)["enrolments"] == [placed])
+    assert names(school.admin, course=school.course) == []
+
+
 def test_a_section_must_exist_and_its_students_follow_its_name(school):
     student = school.add_person("student", "student", school.course)
     enrolment = f"/v1/courses/{school.course}/students/{student.id}"

@@ -75,7 +75,7 @@ def test_an_invitation_that_is_put_off_says_so_and_can_be_handed_on(school, stra
     mailbox.refusals[new["email"]].append("452 Mailbox full")
     added = school.admin.post("/v1/people", new)
     assert added["invitation"]["state"] == access_of(school, new["email"])["state"] == "delayed"
-    by_hand = school.admin.post(f"/v1/people/{added['id']}/invitation?by_hand=true", None)
+    by_hand = school.admin.post(f"/v1/people/{added['id']}/invitation", {"by_hand": True})
     stranger.post("/v1/passwords", {"code": by_hand["code"], "password": PASSWORD})
 
 
@@ -105,7 +105,7 @@ def test_those_whose_invitation_has_lapsed_are_shown_and_invited_together(school
     until(lambda: access_of(school, late)["state"] == "invited")
     week_on = "UPDATE accounts.invitations SET expires_at = now() WHERE institution = $1"
     school.installation.sql(week_on, school.id)
-    assert school.admin.get("/v1/invitations") == {"signed_in": 2, "lapsed": 1}
+    assert school.admin.get("/v1/invitations")["people"] == {"signed_in": 2, "lapsed": 1}
     assert school.admin.post("/v1/invitations", {"access": "lapsed"}) == {"people": 1}
     mailbox.take(late)
 

@@ -78,7 +78,7 @@ def invite(email: str, /, *, by_hand: bool = False) -> None:
             message = f"No one has the address {email}. `journey import roster` adds people."
             raise CommandFailed(message, CommandFailed.BAD_INPUT)
         path = f"/v1/people/{listed[0]['id']}/invitation"
-        invitation = api.post(f"{path}?by_hand=true" if by_hand else path, {})
+        invitation = api.post(path, {"by_hand": by_hand})
     if invitation["state"] == "invited" and invitation["mailed"]:
         note(f"The mail server has taken the invitation for {email}.")
     elif invitation["mailed"]:

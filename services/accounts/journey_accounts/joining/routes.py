@@ -1,7 +1,6 @@
-from typing import Annotated, Literal
+from typing import Literal
 from uuid import UUID, uuid4
 
-from fastapi import Query
 from pydantic import Field, SecretStr
 
 from journey_accounts import credentials
@@ -11,6 +10,7 @@ from journey_accounts.joining.invitations import (
     Invitation,
     MailCode,
     Purpose,
+    has_mail,
     invite,
     outcome_of,
     require_mail,
@@ -63,6 +63,17 @@ class OpenDomain(RegistrationDomain):
     """Of all the school's open domains."""
 
 
+class Inviting(Model):
+    by_hand: bool = False
+    """Gives its code, and mails nothing."""
+
+
+class AccessCounts(Model):
+    people: dict[AccessState, int]
+    sends_mail: bool
+    """Whether this installation has a mail server."""
+
+
 class Uninvited(Model):
     access: Literal[AccessState.NOT_INVITED, AccessState.LAPSED, AccessState.FAILED]
 
@@ -72,11 +83,7 @@ class Invited(Model):
 
 
 @routes.post("/v1/people/{person}/invitation", ADMIN, status=201)
-async def invite_person(
-    person: UUID,
-    call: Call,
-    by_hand: Annotated[bool, Query(description="Gives its code, and mails nothing.")] = False,
-) -> Invitation:
+async def invite_person(person: UUID, call: Call, body: Inviting | None = None) -> Invitation:
     """Earlier codes end. It also serves someone who has lost their password."""
     async with call.work() as work:
         await people.lock_people(work)
@@ -85,15 +92,16 @@ async def invite_person(
             raise Problem(409, "deactivated", "This person is deactivated. Reactivate them first.")
         if await access.signs_in_elsewhere(work, [invited.email]):
             raise Problem(409, "email-taken", IN_ANOTHER_SCHOOL)
-        invitation = await invite(work, invited, by_hand=by_hand)
+        invitation = await invite(work, invited, by_hand=bool(body and body.by_hand))
     return await outcome_of(call, invited, invitation)
 
 
 @routes.get("/v1/invitations", ADMIN)
-async def count_people_by_access(call: Call) -> dict[AccessState, int]:
+async def count_people_by_access(call: Call) -> AccessCounts:
     """How many have signed in, are invited, and so on."""
     async with call.work() as work:
-        return await access.count_by_state(work)
+        people_by_state = await access.count_by_state(work)
+    return AccessCounts(people=people_by_state, sends_mail=has_mail(call.runtime))
 
 
 @routes.post("/v1/invitations", ADMIN)

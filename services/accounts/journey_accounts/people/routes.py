@@ -1,3 +1,4 @@
+import asyncio
 from contextlib import suppress
 from typing import Annotated
 from uuid import UUID
@@ -26,6 +27,8 @@ from journey_runtime.http.versions import UpdatingCall
 from journey_runtime.work import Work
 
 routes = Routes("people")
+
+_CATCH_UP_SECONDS = 3
 
 OutsideIds = Annotated[dict[System, Name], Field(max_length=20)]
 
@@ -75,8 +78,9 @@ async def list_people(
     if course is not None:
         await call.require_course(course)
         # So that a rollover shows at once. A list can do without, while curriculum is down.
-        with suppress(Unavailable):
-            await catch_up(call, course)
+        with suppress(Unavailable, TimeoutError):
+            async with asyncio.timeout(_CATCH_UP_SECONDS):
+                await catch_up(call, course)
     if access and call.caller.role is not Role.ADMIN:
         raise forbidden("Only an admin sees who has signed in.")
     wanted = PeopleFilter(

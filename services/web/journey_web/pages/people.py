@@ -20,7 +20,7 @@ async def list_people(visit: Visit) -> Response:
         "school/people.html",
         people=Lists(visit).searched_by_api("/v1/people", **filters),
         courses=visit.api.course_codes(),
-        standing=visit.api.get("/v1/invitations"),
+        invitations=visit.api.get("/v1/invitations"),
     )
 
 
