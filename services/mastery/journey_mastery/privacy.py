@@ -4,9 +4,12 @@ from datetime import datetime
 from uuid import UUID
 
 from journey_contracts.graph import Patch
+from journey_contracts.roles import PeopleAsked
 from journey_contracts.students import Erasure, outside_mark
 from journey_mastery import pending
 from journey_runtime.erasure import EraseStudent, forget_replies, record_routes
+from journey_runtime.http.calls import Call
+from journey_runtime.http.rules import ADMIN
 from journey_runtime.jobs import JobRun
 from journey_runtime.work import Work
 
@@ -35,6 +38,19 @@ _TABLES = (
 )
 
 routes = record_routes(_RECORDS)
+
+
+@routes.post("/internal/students/with-records", ADMIN, public=False)
+async def list_students_with_records(body: PeopleAsked, call: Call) -> list[UUID]:
+    """Accounts asks before it undoes the import that added them."""
+    query = """
+        SELECT target FROM aliases WHERE target = ANY($1) AND EXISTS (
+            SELECT FROM attempts WHERE student_alias = aliases.id AND NOT withdrawn)
+        UNION SELECT student FROM outcomes WHERE student = ANY($1)
+        UNION SELECT student FROM interventions WHERE student = ANY($1)
+    """
+    async with call.work() as work:
+        return [student for (student,) in await work.db.fetch(query, body.people)]
 
 
 async def erase_student(job: EraseStudent, run: JobRun) -> None:
