@@ -89,12 +89,14 @@ def test_a_roster_says_which_term_it_is_for_and_a_student_can_repeat(school):
 
 
 def test_an_early_rollover_leaves_students_in_until_their_term_ends(school):
-    _, old = taught_until(school, 10)
+    term, old = taught_until(school, 10)
     student = school.add_person("student", "student", school.course)
     new = roll_over(school)
     assert names(school.admin, course=school.course) == ["Sample student"]
     assert names(school.admin, course=school.course, offering=new) == []
     assert school.take("roster", school.export("roster"))["total_changes"] == 0
+    late = school.add_person("late", "student")
+    school.admin.put(f"/v1/courses/{school.course}/students/{late.id}", {"term": term})
 
     # As if the days had passed, and it were time to look again.
     school.installation.sql(
@@ -109,7 +111,7 @@ def test_an_early_rollover_leaves_students_in_until_their_term_ends(school):
         school.id,
     )
     until(lambda: school.admin.get(f"/v1/people/{student.id}")["courses"] == [])
-    assert names(school.admin, offering=old) == ["Sample student"]
+    assert names(school.admin, offering=old) == ["Sample student", "Sample late"]
 
 
 def test_a_student_from_before_enrolments_had_terms_is_placed_and_told_of(school):

@@ -36,8 +36,8 @@ class Teaching(Model):
 class Enrolment(Model):
     section: Name | None = None
     """Its name, or null for the course's first. Left out, a student stays in theirs."""
-    offering: UUID | None = None
-    """Left out, it is the current one. An earlier one must still be running."""
+    term: UUID | None = None
+    """Left out, it is the course's current one. An earlier one must still be running."""
 
 
 @routes.put("/v1/courses/{course}/teachers/{person}", ADMIN, status=204)
@@ -70,7 +70,7 @@ async def enrol_student(
     async with call.work() as work:
         before = await _locked(work, call, student, _STUDYING)
         state = (await courses.courses(work, [course]))[course]
-        offering = await _running(work, state, body.offering or state.current)
+        offering = await _running(work, state, _offering_in(state, body.term))
         section = before.section_in(offering.id)
         if "section" in body.model_fields_set:
             section = body.section and _section(state, offering, body.section)
@@ -114,6 +114,15 @@ async def remove_advisor(student: UUID, advisor: UUID, call: UpdatingCall) -> No
 async def _require_course(call: ConditionalCall, course: UUID) -> None:
     if not await catch_up(call, course):
         raise not_found("course")
+
+
+def _offering_in(course: CourseChanged, term: UUID | None) -> UUID:
+    if term is None:
+        return course.current
+    for offering in course.offerings:
+        if offering.term and offering.term.id == term:
+            return offering.id
+    raise Problem(422, "not-offered", f"{course.code} is not taught in that term.")
 
 
 async def _running(work: Work, course: CourseChanged, key: UUID) -> CourseOffering:
