@@ -1,6 +1,7 @@
 """Names, codes and counts, as people read them."""
 
 import re
+from datetime import datetime, tzinfo
 
 
 def shortened(text: str, longest: int = 120) -> str:
@@ -17,3 +18,18 @@ def natural_order(code: str) -> list[tuple[int, str]]:
 def counted(number: int, one: str, many: str | None = None) -> str:
     """1 item, 2 items."""
     return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def duration(seconds: float) -> str:
+    """45 seconds, 2 minutes 5 seconds, 1 hour 30 minutes."""
+    minutes, rest = divmod(max(1, round(seconds)), 60)
+    hours, minutes = divmod(minutes, 60)
+    parts = {"hour": hours, "minute": minutes, "second": 0 if hours else rest}
+    return " ".join(counted(number, unit) for unit, number in parts.items() if number)
+
+
+def moment(when: datetime, zone: tzinfo) -> str:
+    """Mar 2, 2026, 09:00 CST. It names its zone, as the reader may be elsewhere."""
+    local = when.astimezone(zone)
+    name = f"{local:%Z}"
+    return f"{local:%b} {local.day}, {local:%Y, %H:%M} {name if name.isalpha() else f'UTC{name}'}"

@@ -67,6 +67,8 @@ class Service:
     """Fetches what it needs into the cache, reporting progress."""
     files: Callable[[Any], AbstractAsyncContextManager[Files]] | None = None
     """What it keeps outside Postgres, for backups. It takes the service's settings."""
+    has_course_material: bool = True
+    """If not, all its routes stay open to a student who is sitting an exam."""
     syncs_graph: bool = False
     """Lets its role into every owner's graph_sync tables."""
 

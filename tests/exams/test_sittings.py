@@ -1,6 +1,8 @@
 """Setting, sitting and releasing exams, through the public API."""
 
 import json
+from datetime import datetime
+from zoneinfo import ZoneInfo
 
 import pytest
 
@@ -161,11 +163,7 @@ def test_a_blueprint_leaves_out_what_was_seen_and_can_be_pinned_and_swapped(room
 
 def test_an_exam_keeps_its_version_and_shows_its_images_only_during_the_sitting(room, section):
     student, item = room.student(section=section[0]), room.items[7]
-    image = room.teacher.call(
-        "POST", f"/v1/courses/{room.course}/images", files={"file": ("a.png", png())}
-    )
-    room.teacher.post(f"/v1/items/{item}/versions", {"version": 1, "images": [{"id": image["id"]}]})
-    room.approve(item)
+    room.illustrate(7)
     exam = room.set_exam([7], section=section[1])
     room.teacher.post(
         f"/v1/items/{item}/versions", {"version": 2, "lead_in": "Which drug kills rats?"}
@@ -176,3 +174,84 @@ def test_an_exam_keeps_its_version_and_shows_its_images_only_during_the_sitting(
     assert student.raw("GET", question["images"][0]["url"]).content == png()
     sit(student, exam, KEYS[7])
     student.get(question["images"][0]["url"], 404)
+
+
+def test_a_score_that_is_shown_as_the_pass_mark_passes(room, section):
+    student = room.student(section=section[0])
+    exam = room.set_exam(range(3), section=section[1], pass_mark=0.667)
+    sit(student, exam, "ABD")
+    assert '"2","3","66.7","True"' in room.teacher.raw("GET", f"{exam}/results.csv").text
+    room.publish(exam, section=section[1], pass_mark=0.668)
+    assert '"2","3","66.7","False"' in room.teacher.raw("GET", f"{exam}/results.csv").text
+
+
+def test_a_form_that_was_opened_earlier_changes_nothing(room, section):
+    student = room.student(section=section[0])
+    exam = room.set_exam(section=section[1])
+    sitting = sit(student, exam, "A", finish=False)
+    shown = room.teacher.get(exam)
+    (row,) = room.teacher.get(f"{exam}/results")
+    room.publish(exam, section=section[1], minutes=50)
+    room.teacher.put(f"{exam}/extra-time/{student.id}", {"minutes": 10})
+    room.teacher.put(f"{exam}/questions/1/ruling", {"dropped": True, "reason": "Not taught."})
+    before = room.teacher.get(exam)
+    stale_forms = [
+        ("PUT", "/publication", shown["publication"], shown),
+        ("PATCH", "", {"title": "Old"}, shown),
+        ("PUT", "/release", {}, shown),
+        ("PUT", f"/extra-time/{student.id}", {"minutes": 0}, row),
+        ("PUT", "/questions/1/ruling", {"reason": "As it was."}, shown["questions"][0]),
+    ]
+    for method, path, body, seen in stale_forms:
+        headers = {"If-Match": seen.get("etag", "none")}
+        room.teacher.call(method, exam + path, 412, json=body, headers=headers)
+    assert room.teacher.get(exam) == before
+    assert student.get(sitting)["seconds_left"] == pytest.approx(3600, abs=90)
+    # Another question's ruling is no change to this one.
+    headers = {"If-Match": shown["questions"][1]["etag"]}
+    ruling = {"rekeyed_to": ["A"], "reason": "Miskeyed."}
+    room.teacher.call("PUT", f"{exam}/questions/2/ruling", json=ruling, headers=headers)
+
+
+def test_a_draft_is_not_published_pinned_or_swapped_from_a_page_that_showed_other_questions(room):
+    selection = {"items": room.items[:2]}
+    shown = room.teacher.post(
+        f"/v1/courses/{room.course}/exams", {"title": "Draft", "selection": selection}
+    )
+    exam = f"/v1/exams/{shown['id']}"
+    room.teacher.post(f"{exam}/questions/1/swaps", {"item": room.items[2]})
+    window = {"opens_at": "2100-01-01T09:00Z", "closes_at": "2100-01-01T10:00Z", "minutes": 9}
+    for method, path, body, seen in (
+        ("PUT", "/publication", window, shown),
+        ("PUT", "/questions/1/pin", {"pinned": False}, shown["questions"][0]),
+        ("POST", "/questions/1/swaps", {"item": room.items[3]}, shown["questions"][0]),
+    ):
+        headers = {"If-Match": seen.get("etag", "none")}
+        room.teacher.call(method, exam + path, 412, json=body, headers=headers)
+
+
+def test_a_student_who_is_taken_out_of_the_course_can_answer_no_more(room, section):
+    student = room.student(section=section[0])
+    sitting = sit(student, room.set_exam(section=section[1]), "A", finish=False)
+    room.admin.call("DELETE", f"/v1/courses/{room.course}/students/{student.id}")
+    until(lambda: student.raw("GET", sitting).status_code == 403, 5)
+    student.put(f"{sitting}/answers/2", {"option": "B"}, 403)
+    assert student.put(f"{sitting}/end")["answered"] == 1
+
+
+def test_notices_and_exports_are_in_the_schools_time_zone(room, section):
+    """Last, as it changes the school."""
+    room.admin.put("/v1/school", room.admin.get("/v1/school") | {"time_zone": "Asia/Tokyo"})
+    room.teacher = room.sign_in("teacher")
+    student = room.student(section=section[0])
+    window = {"opens_at": "2100-01-01T20:00Z", "closes_at": "2100-01-01T22:00Z"}
+    exam = room.set_exam(section=section[1], **window)
+    (notice,) = until(lambda: student.get("/v1/notifications")["items"])
+    assert notice["body"] == "It opens on Jan 2, 2100, 05:00 JST."
+    assert "Jan 2, 2100, 05:00 JST" in student.post(f"{exam}/sittings", None, 409)["detail"]
+
+    room.publish(exam, section=section[1])
+    until(lambda: "2100" not in student.get("/v1/notifications")["items"][0]["body"])
+    started = datetime.fromisoformat(student.get(sit(student, exam, "A"))["started_at"])
+    in_tokyo = f"{started.astimezone(ZoneInfo('Asia/Tokyo')):%Y-%m-%d %H:%M:%S}+09:00"
+    assert in_tokyo in room.teacher.raw("GET", f"{exam}/results.csv").text

@@ -7,6 +7,7 @@ from itertools import count
 from uuid import uuid4
 
 from journey_contracts.attempts import AttemptsRecorded
+from tests.harness.questions import png
 from tests.harness.school import School
 from tests.harness.topics import envelope
 from tests.harness.waiting import until
@@ -84,6 +85,15 @@ class Classroom(School):
         for decision in made["decisions"]:
             self.once(decision["status_url"], "in_graph")
         self.rest()
+
+    def illustrate(self, number):
+        """Gives that item a second version, with an image."""
+        item = self.items[number]
+        file = {"file": ("a.png", png())}
+        image = self.teacher.call("POST", f"/v1/courses/{self.course}/images", files=file)
+        edit = {"version": 1, "images": [{"id": image["id"]}]}
+        self.teacher.post(f"/v1/items/{item}/versions", edit)
+        self.approve(item)
 
     def student(self, name=None, section=None):
         client = self.add_person(name or uuid4().hex, "student", self.course)

@@ -35,6 +35,8 @@ _FOR_TESTS = {
     "JOURNEY_SETTLING_SECONDS": "0.05",
     "JOURNEY_QUIET_SECONDS": "86400",
     "JOURNEY_PASSWORD_MEMORY_MB": "1",
+    # A busy machine's stalls must not lengthen exams.
+    "JOURNEY_OUTAGE_SECONDS": "30",
 }
 # Compose has a Kafka to itself, and the image says where to listen.
 _OF_A_CORNER = "JOURNEY_KAFKA_PREFIX", "JOURNEY_KAFKA_PARTITIONS", "JOURNEY_LISTEN"

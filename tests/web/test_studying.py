@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.harness.browser import PHONE
-from tests.harness.classroom import KEYS, SAMPLES, Classroom, attempt
+from tests.harness.classroom import KEYS, SAMPLES, Classroom, attempt, sit
 from tests.harness.waiting import until
 
 
@@ -190,3 +190,29 @@ def test_a_student_is_told_of_an_answer_that_came_after_the_end(school, visit):
     student.sees("Your last change to question 1 did not reach us")
     student.forgive(409)
     school.student("other").put(f"/v1/sittings/{sitting}/flags/1", {"flagged": True}, 404)
+
+
+def test_pages_are_closed_during_an_exam_and_lead_back_to_it(school, visit):
+    section = school.admin.post(f"/v1/courses/{school.course}/sections", {"name": "Apart"})["id"]
+    account = school.student("tempted", "Apart")
+    exam = school.set_exam(range(3), section=section, pass_mark=0.667)
+    sitting = sit(account, exam, "AB", finish=False).removeprefix("/v1")
+    student = visit(school.details("tempted"))
+    student.sees("Quiz is under way")
+    for path in ("/practice", "/my/mastery", "/history", f"/courses/{school.course}"):
+        student.page.goto(path)
+        student.sees("You are sitting Quiz")
+    student.check()
+    student.forgive(409)
+    student.follow("Go back to the exam")
+    student.press("Hand in")
+    student.press("Hand in now")
+    student.sees("2 of 3 answers are saved")
+
+    school.teacher.put(f"{exam}/release", {"scores": True})
+    teacher = visit(school.details("teacher"))
+    for reader, path in (student, f"{sitting}/result"), (teacher, f"{exam[3:]}/results"):
+        reader.page.goto(path)
+        reader.sees("The pass mark is 66.7%")
+        expect(reader.page.get_by_text("66.7%", exact=True).first).to_be_visible()
+        expect(reader.page.get_by_text("Passed", exact=True)).to_be_visible()

@@ -15,6 +15,7 @@ from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from journey_contracts.base import storable
+from journey_contracts.sittings import FRONT_DOOR_PATH
 from journey_runtime.failures import Hopeless
 from journey_runtime.http.problems import NOT_NOW, PROBLEM_JSON, FieldError, Problem, ProblemDetails
 from journey_runtime.http.revocations import REVOCATIONS_PATH
@@ -29,7 +30,7 @@ log = logging.getLogger(__name__)
 
 # Where the gateway learns a service's routes.
 DESCRIPTION_PATH = "/internal/openapi.json"
-_NOT_TRACED = ("/healthz", "/readyz", DESCRIPTION_PATH, REVOCATIONS_PATH)
+_NOT_TRACED = ("/healthz", "/readyz", DESCRIPTION_PATH, REVOCATIONS_PATH, FRONT_DOOR_PATH)
 
 
 def build_application(runtime: Runtime) -> FastAPI:

@@ -9,8 +9,10 @@ from fastapi.responses import JSONResponse, StreamingResponse
 from fastapi.routing import APIRoute
 from opentelemetry import trace
 
+from journey_contracts.roles import Role
 from journey_runtime.failures import Unavailable
 from journey_runtime.http.calls import bearer_token
+from journey_runtime.http.exam_lock import require_no_exam
 from journey_runtime.http.problems import PROBLEM_JSON, forbidden
 from journey_runtime.http.rules import ANYONE, Rule
 from journey_runtime.http.streams import RevocableStream
@@ -45,6 +47,7 @@ class _GuardedRoute(APIRoute):
 
     rule: ClassVar[Rule]
     largest_body: ClassVar[int | None]
+    during_exam: ClassVar[bool]
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handler = super().get_route_handler()
@@ -55,7 +58,7 @@ class _GuardedRoute(APIRoute):
                 trace.get_current_span().set_attribute("url.query", "REDACTED")
             if not request.app.state.runtime.opened:
                 raise Unavailable("the service is still starting")
-            await _admit(request, self.rule)
+            await _admit(request, self.rule, self.during_exam)
             if self.largest_body is not None:
                 request = capped(request, self.largest_body)
             return _revocable(request, await handler(request))
@@ -63,7 +66,7 @@ class _GuardedRoute(APIRoute):
         return guarded
 
 
-async def _admit(request: Request, rule: Rule) -> None:
+async def _admit(request: Request, rule: Rule, during_exam: bool) -> None:
     if rule is ANYONE:
         return
     token = bearer_token(request)
@@ -76,11 +79,17 @@ async def _admit(request: Request, rule: Rule) -> None:
     if rule.check_key:
         await rule.check_key(request, token)
         return
-    request.state.caller = caller = await request.app.state.tokens.caller(token)
+    if rule.identify:
+        caller = await rule.identify(request, token)
+    else:
+        caller = await request.app.state.tokens.caller(token)
+    request.state.caller = caller
     if not rule.allows(caller):
         raise forbidden(f"This is for {rule.name}, and you are {caller.role}.")
     if rule.confirm:
         await rule.confirm(request)
+    if caller.role is Role.STUDENT and not during_exam:
+        await require_no_exam(request.app.state.runtime, token)
 
 
 def _revocable(request: Request, response: Response) -> Response:
@@ -129,14 +138,20 @@ class Routes:
         public: bool = True,
         openapi: dict[str, Any] | None = None,
         json: bool = True,
+        during_exam: bool = False,
     ) -> Callable[[Endpoint], Endpoint]:
-        """Only public routes are in the OpenAPI document, and only those pass the gateway."""
+        """Only public routes are in the OpenAPI document, and only those pass the gateway.
+
+        A student who is sitting an exam gets 409, unless `during_exam` says that nothing here
+        could give an answer away.
+        """
         extra: dict[str, Any] = {"x-rule": rule.name, **(openapi or {})}
         if largest_body not in (None, MAX_JSON_BYTES):
             extra[LARGEST_BODY] = largest_body
         if rule is not ANYONE:
             extra["security"] = [{"apiKey" if rule.check_key else "token": []}]
-        guard = type("Guarded", (_GuardedRoute,), {"rule": rule, "largest_body": largest_body})
+        guards = {"rule": rule, "largest_body": largest_body, "during_exam": during_exam}
+        guard = type("Guarded", (_GuardedRoute,), guards)
 
         def add(endpoint: Endpoint) -> Endpoint:
             self.router.add_api_route(

@@ -18,6 +18,8 @@ class Rule:
     """For a route that takes an API key in place of a token."""
     confirm: Callable[[Request], Awaitable[None]] | None = None
     """A further check of a caller whose token allows the route."""
+    identify: Callable[[Request, str], Awaitable[Caller]] | None = None
+    """In place of the usual check of the token."""
 
     def allows(self, caller: Caller) -> bool:
         if caller.role is Role.SERVICE:

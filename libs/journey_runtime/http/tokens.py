@@ -1,12 +1,13 @@
 """What a token says, and how every service checks one for itself."""
 
 import asyncio
+import json
 import time
 from typing import TYPE_CHECKING, Any
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
-from joserfc import jwt
+from joserfc import jws, jwt
 from joserfc.errors import ExpiredTokenError, InvalidKeyIdError, JoseError
 from joserfc.jwk import KeySet
 
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 ALGORITHM = "ES256"
 ISSUER = AUDIENCE = "journey"
 JWKS_PATH = "/.well-known/jwks.json"
+LEEWAY_SECONDS = 5
 
 _KEYS_FRESH_SECONDS = 300
 # Forged key ids must not turn into a flood of requests to accounts.
@@ -50,6 +52,12 @@ def unauthorized(detail: str) -> Problem:
     return Problem(401, "unauthorized", detail, {"WWW-Authenticate": "Bearer"})
 
 
+class TokenLapsed(Problem):
+    def __init__(self) -> None:
+        detail = "The token has expired. Refresh it, or sign in again."
+        super().__init__(401, "unauthorized", detail, {"WWW-Authenticate": "Bearer"})
+
+
 class TokenChecker:
     def __init__(self, peers: "Peers") -> None:
         self._peers = peers
@@ -75,11 +83,11 @@ class TokenChecker:
     async def _claims(self, token: str) -> Caller:
         try:
             try:
-                return _read(token, await self._keys_newer_than(_KEYS_FRESH_SECONDS))
+                return read_token(token, await self._keys_newer_than(_KEYS_FRESH_SECONDS))
             except InvalidKeyIdError:
-                return _read(token, await self._keys_newer_than(_REFETCH_SECONDS))
+                return read_token(token, await self._keys_newer_than(_REFETCH_SECONDS))
         except ExpiredTokenError:
-            raise unauthorized("The token has expired. Refresh it, or sign in again.") from None
+            raise TokenLapsed from None
         except (JoseError, ValueError, TypeError):
             raise unauthorized("The token is not valid. Sign in at POST /v1/tokens.") from None
 
@@ -98,12 +106,18 @@ class TokenChecker:
             return self._keys
 
 
-def _read(token: str, keys: KeySet) -> Caller:
+def unchecked_claims(token: str) -> dict[str, Any]:
+    """What it says, which anyone could have written."""
+    return dict(json.loads(jws.extract_compact(token.encode()).payload))
+
+
+def read_token(token: str, keys: KeySet, leeway: int = LEEWAY_SECONDS) -> Caller:
+    """It may have expired that many seconds ago."""
     claims = jwt.decode(token, keys, [ALGORITHM]).claims
     jwt.JWTClaimsRegistry(
         iss={"essential": True, "value": ISSUER},
         aud={"essential": True, "value": AUDIENCE},
         exp={"essential": True},
-        leeway=5,
+        leeway=leeway,
     ).validate(claims)
     return Caller.model_validate(claims)

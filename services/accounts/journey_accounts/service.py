@@ -36,6 +36,7 @@ service = Service(
     ],
     jobs=[mail_code, following.end_terms],
     republish=republish,
+    has_course_material=False,
     routes=[
         signing_in.routes,
         mcp_keys.routes,

@@ -1,8 +1,9 @@
-"""What exams keeps of students and items."""
+"""What exams keeps of students, courses and items."""
 
 from collections.abc import Iterable
 from uuid import UUID
 
+from journey_contracts.courses import CourseChanged
 from journey_contracts.items import ItemChanged, ItemContent, ItemStatus
 from journey_contracts.students import StudentChanged
 from journey_runtime.erasure import obey_erasures
@@ -18,12 +19,30 @@ async def on_students_changed(changes: list[StudentChanged], work: Work) -> None
     changes = await obey_erasures(work, changes)
     await work.db.executemany(
         """
-        INSERT INTO students AS kept (id, version, courses, sections) VALUES ($1, $2, $3, $4)
-        ON CONFLICT (institution, id) DO UPDATE SET version = $2, courses = $3, sections = $4
+        INSERT INTO students AS kept (id, version, courses, sections, enrolments)
+        VALUES ($1, $2, $3, $4, $5)
+        ON CONFLICT (institution, id) DO UPDATE
+        SET version = $2, courses = $3, sections = $4, enrolments = $5
         WHERE kept.version < $2
         """,
-        [(each.student, each.version, each.courses, each.sections) for each in changes],
+        [
+            (each.student, each.version, each.courses, each.sections, each.enrolments)
+            for each in changes
+        ],
     )
+
+
+async def keep_course(work: Work, course: CourseChanged) -> None:
+    query = """
+        INSERT INTO courses AS kept (id, version, state) VALUES ($1, $2, $3)
+        ON CONFLICT (institution, id) DO UPDATE SET version = $2, state = $3 WHERE kept.version < $2
+    """
+    await work.db.execute(query, course.course, course.version, course)
+
+
+async def course_of(work: Work, course: UUID) -> CourseChanged | None:
+    state = await work.db.fetchval("SELECT state FROM courses WHERE id = $1", course)
+    return None if state is None else CourseChanged.model_validate(state)
 
 
 async def on_items_changed(changes: list[ItemChanged], work: Work) -> None:

@@ -1,23 +1,35 @@
 from pathlib import Path
 
 from journey_exams import copies, privacy
+from journey_exams.access import following
 from journey_exams.assembly import routes as assembly
-from journey_exams.papers import closing, publishing, results, store
+from journey_exams.outages import heartbeat
+from journey_exams.papers import closing, publishing, results, store, terms
 from journey_exams.papers import routes as papers
-from journey_exams.sittings import ending, flags, practice, reviewing
+from journey_exams.settings import ExamsSettings
+from journey_exams.sittings import ending, flags, images, practice, reviewing
 from journey_exams.sittings import routes as sittings
 from journey_runtime.service import Service
 
 service = Service(
     "exams",
     migrations=Path(__file__).parent / "migrations",
-    consumes=[copies.on_students_changed, copies.on_items_changed],
-    jobs=[ending.end_in_time, ending.send_attempts, closing.close_exam, privacy.erase_student],
+    settings=ExamsSettings,
+    resources=[heartbeat.open_heartbeat, following.open_accounts],
+    tasks=[heartbeat.keep_beating, following.follow_accounts],
+    consumes=[copies.on_students_changed, copies.on_items_changed, terms.on_course_changed],
+    jobs=[
+        ending.end_in_time,
+        ending.send_attempts,
+        closing.close_exam,
+        images.copy_images,
+        privacy.erase_student,
+    ],
     routes=[
         each.routes
         for each in (
-            *(papers, assembly, publishing, results, sittings),
-            *(flags, practice, reviewing, privacy),
+            *(papers, assembly, publishing, results, terms),
+            *(sittings, images, flags, practice, reviewing, privacy),
         )
     ],
     calls=["accounts", "curriculum", "ingest", "item-bank", "mastery"],

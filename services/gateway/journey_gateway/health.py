@@ -2,12 +2,13 @@ import asyncio
 import time
 
 from journey_contracts.base import Model
+from journey_contracts.sittings import FRONT_DOOR_PATH, FrontDoor
 from journey_runtime.failures import Unavailable
 from journey_runtime.http.calls import Call
 from journey_runtime.http.peers import Peers
 from journey_runtime.http.problems import Problem
 from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import SUPER_ADMIN
+from journey_runtime.http.rules import ANYONE, SUPER_ADMIN
 
 routes = Routes("health")
 
@@ -26,6 +27,24 @@ async def get_health(call: Call) -> list[ServiceHealth]:
     """Asks each service whether it is ready. Of several replicas, one answers."""
     names = sorted(call.runtime.settings.service_urls)
     return await asyncio.gather(*(_probe(call.runtime.peers, name) for name in names))
+
+
+@routes.get(FRONT_DOOR_PATH, ANYONE, public=False)
+async def get_front_door(call: Call) -> FrontDoor:
+    """exams stops the clocks of sittings while this fails, or is slow."""
+    peers = call.runtime.peers
+    has_web = "web" in call.runtime.settings.service_urls
+    return FrontDoor(
+        exams=await _answers(peers, "exams"), web=await _answers(peers, "web") if has_web else None
+    )
+
+
+async def _answers(peers: Peers, service: str) -> bool:
+    try:
+        await peers.send(service, "GET", "/healthz")
+    except Unavailable:
+        return False
+    return True
 
 
 async def _probe(peers: Peers, service: str) -> ServiceHealth:

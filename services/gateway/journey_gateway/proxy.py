@@ -1,11 +1,12 @@
 """Hands a request to its service, which checks the token."""
 
 from fastapi import Response
-from fastapi.responses import RedirectResponse
+from fastapi.responses import PlainTextResponse, RedirectResponse
 from opentelemetry import trace
 
 from journey_gateway.routing import WEB, open_routing
 from journey_gateway.settings import GatewaySettings
+from journey_runtime.failures import Unavailable
 from journey_runtime.http.calls import Call, client_address
 from journey_runtime.http.passing import pass_on, passed_back, target_of
 from journey_runtime.http.routes import MAX_JSON_BYTES, Routes, capped
@@ -16,6 +17,7 @@ routes = Routes("gateway")
 _NOT_PAGES = ("/v1/", "/internal/", "/.well-known/")
 # The web app passes these on to the API, with the token that is in its cookie.
 _BRIDGED = "/api/v1/"
+_NO_PAGES = "Journey OS does not answer just now. Keep this page open: it tries again by itself."
 
 
 @routes.route("GET POST PUT PATCH DELETE", "/{path:path}", ANYONE, largest_body=None, public=False)
@@ -39,4 +41,11 @@ async def hand_over(call: Call) -> Response:
     proxies = runtime.settings_as(GatewaySettings).proxies
     client = b"x-forwarded-for", client_address(request, proxies).encode("latin-1")
     headers = [*request.headers.raw, client]
-    return passed_back(await pass_on(request, service, target_of(request), headers))
+    try:
+        return passed_back(await pass_on(request, service, target_of(request), headers))
+    except Unavailable:
+        is_opened = request.method == "GET" and "text/html" in request.headers.get("accept", "")
+        if service == WEB and is_opened:
+            # A student who has reloaded gets back to their exam, whose answers the browser holds.
+            return PlainTextResponse(_NO_PAGES, 503, {"Refresh": "3", "Cache-Control": "no-store"})
+        raise

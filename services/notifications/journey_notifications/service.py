@@ -15,5 +15,6 @@ service = Service(
     jobs=[delivering.deliver, mailing.mail_at_once, mailing.mail_digest, privacy.erase_student],
     routes=[routes.routes, stream.routes, announcements.routes, privacy.routes],
     tasks=[listen_for_watchers],
+    has_course_material=False,
     calls=["accounts", "curriculum"],
 )

@@ -8,7 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from lucide.jinja import lucide
 
 from journey_contracts.items import LETTERS
-from journey_contracts.phrasing import counted
+from journey_contracts.phrasing import counted, duration
 from journey_web import wording
 from journey_web.assets import asset_url, modules_of
 from journey_web.highlighting import marked
@@ -42,6 +42,7 @@ def templates() -> Environment:
         auto_reload=False,
     )
     made.filters |= wording.FILTERS | {"counted": counted, "marked": marked, "page": page_for}
+    made.filters["duration"] = duration
     made.globals |= {"icon": _icon, "asset": asset_url, "link": link, "LETTERS": LETTERS}
     made.globals |= wording.NAMES | {"modules_of": modules_of}
     for name in _MACROS:

@@ -1,24 +1,32 @@
 """One browser's sign-in. Its tokens are in cookies that no script can read."""
 
+import asyncio
 import hmac
-import json
 import secrets
 import time
 from contextlib import suppress
 from typing import Any
 
 from fastapi import Request, Response
-from joserfc import jws
+from joserfc.errors import JoseError
 
+from journey_contracts.roles import Role
+from journey_runtime.failures import Unavailable
 from journey_runtime.http.calls import client_address
 from journey_runtime.http.problems import Problem
-from journey_runtime.http.tokens import Caller
+from journey_runtime.http.tokens import Caller, unchecked_claims
 from journey_runtime.runtime import Runtime
 from journey_web.settings import WebSettings
 
 _ACCESS, _REFRESH, _CSRF = "access", "refresh", "csrf"
 # A token is renewed this early, so that none runs out on its way to a service.
 _MARGIN_SECONDS = 10
+# An answer's request gives up after ten seconds, so an accounts that hangs is not waited for, and
+# is then left alone for a while.
+_STUDENTS_PATIENCE_SECONDS = 4
+_LEFT_ALONE_SECONDS = 10
+
+NO_SIGN_IN = "the accounts service does not answer"
 
 
 class SignedOut(Exception):
@@ -35,6 +43,8 @@ class Session:
         # With this prefix, a neighbouring subdomain can't plant a cookie of its own.
         self._prefix = "__Host-journey-" if self._is_secure else "journey-"
         self._changes: dict[str, tuple[str, int | None]] = {}
+        # accounts is down, and the student's token could not be checked or renewed.
+        self.is_unchecked = False
 
     def cookie(self, name: str) -> str:
         if name in self._changes:
@@ -87,11 +97,37 @@ class Session:
             self.set_cookie(_REFRESH, tokens["refresh_token"])
 
     async def caller(self) -> Caller:
+        """While accounts is down, a student is taken for who their token says.
+
+        That shows no one's data: the API checks the token, and takes it only for an open sitting.
+        """
+        student = self._claimed_student()
+        if student is None:
+            return await self._checked_caller()
+        state = self._request.app.state
+        if getattr(state, "accounts_hangs_until", 0) < time.monotonic():
+            try:
+                async with asyncio.timeout(_STUDENTS_PATIENCE_SECONDS):
+                    return await self._checked_caller()
+            except TimeoutError:
+                state.accounts_hangs_until = time.monotonic() + _LEFT_ALONE_SECONDS
+            except Unavailable:
+                pass
+        self.is_unchecked = True
+        return student
+
+    def _claimed_student(self) -> Caller | None:
+        with suppress(JoseError, ValueError, TypeError):
+            claimed = Caller.model_validate(unchecked_claims(self.token))
+            if claimed.role is Role.STUDENT:
+                return claimed
+        return None
+
+    async def _checked_caller(self) -> Caller:
         if self.token:
             with suppress(Problem):
                 caller = await self._claims()
-                expiry = json.loads(jws.extract_compact(self.token.encode()).payload)["exp"]
-                if expiry > time.time() + _MARGIN_SECONDS:
+                if unchecked_claims(self.token)["exp"] > time.time() + _MARGIN_SECONDS:
                     return caller
         return await self.renew()
 

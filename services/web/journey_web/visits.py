@@ -13,6 +13,7 @@ from fastapi import Depends, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
 from journey_contracts.roles import Rights, Role
+from journey_contracts.sittings import EXAM_UNDER_WAY
 from journey_runtime.failures import Unavailable
 from journey_runtime.http.passing import target_of
 from journey_runtime.http.problems import NOT_NOW, Problem, forbidden
@@ -65,7 +66,7 @@ class PageVisit:
 
     async def admit(self, rule: Rule, *, framed: bool = True) -> None:
         self._caller = await self.session.caller()
-        if framed and self.caller.role is not Role.SUPER_ADMIN:
+        if framed and self.caller.role is not Role.SUPER_ADMIN and not self.session.is_unchecked:
             with suppress(TimeoutError):
                 async with asyncio.timeout(_FRAME_SECONDS):
                     await asyncio.gather(self._meet(), self._count_unread())
@@ -126,6 +127,10 @@ class PageVisit:
         await self.admit(rule, framed=framed)
         return await show()
 
+    async def exam_under_way(self) -> Json | None:
+        exams = await self.api.if_there(self.api.get("/v1/me/exams")) or ()
+        return next((exam for exam in exams if exam["status"] == "sitting"), None)
+
     async def explain(self, error: Exception, framed: bool = True) -> Response:
         if isinstance(error, SignedOut) or (isinstance(error, Problem) and error.status == 401):
             self.session.drop_token()
@@ -133,6 +138,8 @@ class PageVisit:
             if not framed or (is_fetched and "x-person" in self.request.headers):
                 return Response(status_code=401)
             return go_to("/sign-in", then=target_of(self.request))
+        if isinstance(error, Problem) and error.code == EXAM_UNDER_WAY:
+            return await self.page("studying/closed.html", 409, exam=self.exam_under_way())
         if isinstance(error, Unavailable):
             error = Problem(503, "unavailable", str(error).rstrip(".").join(NOT_NOW))
         if not isinstance(error, Problem):

@@ -73,7 +73,7 @@ async def create_course(body: NewCourse, call: CreatingCall) -> CourseDetails:
     return await call.once(body, create)
 
 
-@routes.get("/v1/courses", MEMBER)
+@routes.get("/v1/courses", MEMBER, during_exam=True)
 async def list_courses(call: Call, window: Paging) -> Page[CourseDetails]:
     """Admins and advisors see all of the institution's courses, and others their own."""
     query = f"""
@@ -87,7 +87,7 @@ async def list_courses(call: Call, window: Paging) -> Page[CourseDetails]:
         return window.page(await fetch_all(work.db, CourseDetails, query, *arguments))
 
 
-@routes.get("/v1/courses/{course}", MEMBER)
+@routes.get("/v1/courses/{course}", MEMBER, during_exam=True)
 async def get_course(course: UUID, call: Call) -> CourseDetails:
     if course not in call.caller.past_courses:
         require_sight(call, course)

@@ -52,7 +52,7 @@ async def add_term(body: NewTerm, call: CreatingCall) -> AcademicTerm:
     return await call.once(body, create)
 
 
-@routes.get("/v1/terms", MEMBER)
+@routes.get("/v1/terms", MEMBER, during_exam=True)
 async def list_terms(call: Call) -> list[AcademicTerm]:
     async with call.work() as work:
         terms = (await TERMS.load(work)).values()

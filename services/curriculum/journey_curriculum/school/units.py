@@ -64,7 +64,7 @@ async def add_unit(body: NewUnit, call: CreatingCall) -> Unit:
     return await call.once(body, create)
 
 
-@routes.get("/v1/units", MEMBER)
+@routes.get("/v1/units", MEMBER, during_exam=True)
 async def list_units(call: Call) -> list[Unit]:
     """The whole hierarchy above courses, each unit after its parent."""
     async with call.work() as work:

@@ -69,8 +69,12 @@ async def pool_of(
         dict[UUID, ItemMeasure],
         body=asked,
     )
-    if missing := {*pinned} - {row["item"] for row in rows}:
-        raise Problem(422, "unfit-item", f"Item {min(missing)} is no approved item of this course.")
+    if {*pinned} - {row["item"] for row in rows}:
+        raise Problem(
+            422,
+            "unfit-item",
+            "A pinned question is not an approved one of this course. Swap it first.",
+        )
     items, seen, unfit = [], 0, 0
     for item, *facts, use in rows:
         measure = measures.get(item, _USUAL)

@@ -21,6 +21,7 @@ from journey_runtime.http.calls import Call, CreatingCall, RouteCall
 from journey_runtime.http.problems import Problem
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.rules import STAFF
+from journey_runtime.http.versions import UpdatingCall
 from journey_runtime.work import Work
 
 routes = Routes("exams")
@@ -136,9 +137,9 @@ async def _selected(call: RouteCall, course: UUID, wanted: Selection) -> list[Qu
         versions = {row[0]: row[1] for row in await work.db.fetch(query, *where.values)}
     items = list(dict.fromkeys(wanted.items or versions))
     if missing := [each for each in items if each not in versions]:
-        raise Problem(
-            422, "unfit-item", f"Item {missing[0]} is no approved item of this course that fits."
-        )
+        place = items.index(missing[0]) + 1
+        detail = f"Question {place} of those chosen is no approved item of this course that fits."
+        raise Problem(422, "unfit-item", detail)
     count = wanted.count or len(items)
     if not 0 < count <= min(len(items), MOST_QUESTIONS):
         detail = f"{len(items)} approved items fit. An exam has 1 to {MOST_QUESTIONS} of them."
@@ -168,11 +169,12 @@ async def _replace(
 
 
 @routes.post("/v1/exams/{exam}/assemblies", STAFF)
-async def assemble_again(exam: UUID, body: Reassembly, call: Call) -> ExamView:
+async def assemble_again(exam: UUID, body: Reassembly, call: UpdatingCall) -> ExamView:
     """Keeps the pinned items, and chooses the others afresh."""
     held = await _draft(call, exam)
+    call.require_unchanged(held.current_etag())
     if (blueprint := body.blueprint or held.blueprint) is None:
-        raise Problem(422, "no-blueprint", "This exam is a simple set. Give a `blueprint`.")
+        raise Problem(422, "no-blueprint", "This exam is a simple set. Give it a blueprint first.")
     pinned = (
         {it.item for it in held.questions if it.pinned} if body.pinned is None else set(body.pinned)
     )
@@ -181,15 +183,17 @@ async def assemble_again(exam: UUID, body: Reassembly, call: Call) -> ExamView:
 
 
 @routes.put("/v1/exams/{exam}/questions/{number}/pin", STAFF)
-async def pin_question(exam: UUID, number: int, body: Pin, call: Call) -> ExamView:
+async def pin_question(exam: UUID, number: int, body: Pin, call: UpdatingCall) -> ExamView:
     held = await _draft(call, exam)
+    call.require_unchanged(held.question(number).current_etag())
     return await _replace(call, held, held.with_question(number, pinned=body.pinned))
 
 
 @routes.post("/v1/exams/{exam}/questions/{number}/swaps", STAFF)
-async def swap_question(exam: UUID, number: int, body: Swap, call: Call) -> ExamView:
+async def swap_question(exam: UUID, number: int, body: Swap, call: UpdatingCall) -> ExamView:
     """A swap of your own may depart from the blueprint. `departures` then says where."""
     held = await _draft(call, exam)
+    call.require_unchanged(held.question(number).current_etag())
     out = held.question(number).item
     kept = {each.item for each in held.questions} - {out}
     if body.item in kept:
@@ -198,7 +202,7 @@ async def swap_question(exam: UUID, number: int, body: Swap, call: Call) -> Exam
         (new,) = await _selected(call, held.course, Selection(items=(body.item,)))
     elif held.blueprint is None:
         raise Problem(
-            422, "no-blueprint", "This exam is a simple set. Name the `item` to take its place."
+            422, "no-blueprint", "This exam is a simple set. Choose the question to put in."
         )
     else:
         pool = await pool_of(call, held.course, held.blueprint, kept, [out])

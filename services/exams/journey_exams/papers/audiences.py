@@ -1,19 +1,55 @@
-"""Who is to sit an exam. It follows the roster until the exam closes."""
+"""Who is to sit an exam: one term's students. It follows their roster until the exam closes."""
 
+from collections.abc import Mapping
 from uuid import UUID
 
+from journey_contracts.base import Model
+from journey_contracts.students import Enrolment
+from journey_exams.copies import course_of
 from journey_exams.papers.exam import Exam, ExamAudience
 from journey_files.tables import folded
-from journey_runtime.http.calls import RouteCall, bearer_token
+from journey_runtime.database import fetch_all
+from journey_runtime.http.calls import RouteCall
 from journey_runtime.http.problems import found
 from journey_runtime.work import Work
 
+_STUDENTS = """
+    SELECT * FROM students
+    WHERE ($1 = ANY(courses) OR enrolments @> jsonb_build_array(jsonb_build_object('course', $1)))
+"""
+
+
+class Student(Model):
+    id: UUID
+    courses: tuple[UUID, ...]
+    sections: Mapping[UUID, str]
+    enrolments: tuple[Enrolment, ...]
+
+    def is_in(self, course: UUID, audience: ExamAudience, current: UUID | None) -> bool:
+        own = {taken.offering: taken for taken in self.enrolments if taken.course == course}
+        is_active = course in self.courses
+        if audience.offering is None or not own:
+            is_member = is_active and (current is None or audience.offering in (None, current))
+            section = self.sections.get(course)
+        elif enrolment := own.get(audience.offering):
+            is_member = is_active or enrolment.ended
+            section = enrolment.section
+        else:
+            return False
+        if not is_member or audience.section is None:
+            return is_member
+        return folded(section) == folded(audience.section) if section else audience.is_first
+
 
 async def audience_of(call: RouteCall, course: UUID, section: UUID | None) -> ExamAudience:
+    """Of the current term, or of the one that has that section."""
     if section is None:
         return ExamAudience()
-    path, token = f"/v1/courses/{course}/sections", bearer_token(call.request)
-    listed = (await call.runtime.peers.send("curriculum", "GET", path, token)).json()
+    async with call.work() as work:
+        state = await course_of(work, course)
+    offerings = state.offerings if state else ()
+    owner = next((it.id for it in offerings if section in {own.id for own in it.sections}), None)
+    listed = await call.ask("curriculum", f"/v1/courses/{course}/sections", offering=owner)
     name = found({each["id"]: each["name"] for each in listed}.get(str(section)), "section")
     return ExamAudience(section=name, is_first=listed[0]["id"] == str(section))
 
@@ -21,18 +57,13 @@ async def audience_of(call: RouteCall, course: UUID, section: UUID | None) -> Ex
 async def members_of(
     work: Work, course: UUID, audience: ExamAudience, only: UUID | None = None
 ) -> set[UUID]:
-    query = "SELECT id, sections->>$1::uuid::text FROM students WHERE $1 = ANY(courses)"
-    rows = await (
-        work.db.fetch(f"{query} AND id = $2", course, only)
-        if only
-        else work.db.fetch(query, course)
-    )
-    return {
-        student
-        for student, section in rows
-        if audience.section is None
-        or (folded(section) == folded(audience.section) if section else audience.is_first)
-    }
+    if only:
+        students = await fetch_all(work.db, Student, f"{_STUDENTS} AND id = $2", course, only)
+    else:
+        students = await fetch_all(work.db, Student, _STUDENTS, course)
+    state = await course_of(work, course)
+    current = state.current if state else None
+    return {student.id for student in students if student.is_in(course, audience, current)}
 
 
 async def students_of(work: Work, exam: Exam, only: UUID | None = None) -> set[UUID]:

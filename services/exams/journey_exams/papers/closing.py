@@ -2,15 +2,17 @@
 
 from uuid import UUID
 
+from journey_exams.outages.store import accounted_until
 from journey_exams.papers import store
 from journey_exams.papers.audiences import students_of
 from journey_exams.papers.exam import Exam
+from journey_exams.sittings.ending import wait_until
 from journey_runtime.jobs import JobRun
 from journey_runtime.work import Job, Work
 
 
 class CloseExam(Job):
-    """Each change of the window queues one. Those that come too early do nothing."""
+    """Each change of the window queues one. It comes back until the exam has closed."""
 
     exam: UUID
 
@@ -25,10 +27,9 @@ async def close_exam(job: CloseExam, run: JobRun) -> None:
     async with run.finish() as work:
         await work.lock(f"exam/{job.exam}")
         exam = await store.get(work, job.exam)
-        if (
-            exam
-            and exam.publication
-            and exam.students is None
-            and exam.closes_for_all <= await store.now(work)
-        ):
+        if exam is None or exam.publication is None or exam.students is not None:
+            return
+        if exam.closes_for_all <= await accounted_until(work):
             await store.save(work, await closed(work, exam))
+        else:
+            work.queue(job, delay=await wait_until(work, exam.closes_for_all))

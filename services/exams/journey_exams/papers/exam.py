@@ -1,14 +1,15 @@
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from typing import Self
 from uuid import UUID
 
-from pydantic import Field, model_validator
+from pydantic import Field, computed_field, model_validator
 
 from journey_contracts.attempts import Letter, Moment
 from journey_contracts.base import Confidence, Model
 from journey_contracts.items import ItemContent
 from journey_exams.assembly.blueprint import Blueprint
 from journey_runtime.http.problems import Problem, not_found
+from journey_runtime.http.versions import etag_of
 
 
 class Question(Model):
@@ -22,6 +23,9 @@ class Question(Model):
     def accepted(self, content: ItemContent) -> tuple[str, ...]:
         return self.rekeyed_to or (content.key_letter,)
 
+    def current_etag(self) -> str:
+        return etag_of(self.item, self.version, self.pinned, self.dropped, self.rekeyed_to)
+
 
 class Window(Model):
     opens_at: Moment
@@ -30,13 +34,15 @@ class Window(Model):
     minutes: int = Field(ge=1, le=1440)
     section: UUID | None = None
     """By default, the whole course."""
+    offering: UUID | None = None
+    """The term whose students sit it. By default the one that it opens in, or else the current."""
     pass_mark: Confidence | None = None
     """As a share. With one, early warning learns from the exam's results."""
 
     @model_validator(mode="after")
     def _is_in_order(self) -> Self:
         if self.closes_at <= self.opens_at:
-            raise ValueError("closes_at must be after opens_at")
+            raise ValueError("it must close after it opens")
         return self
 
 
@@ -45,10 +51,16 @@ class ExamAudience(Model):
     """Its name. None is the whole course."""
     is_first: bool = False
     """The first section takes in the students who are in none."""
+    offering: UUID | None = None
+    """Null for an exam that had closed before exams knew of terms."""
+    term: str | None = None
+    """The name of that offering's term."""
 
 
 class Publication(Window):
     audience: ExamAudience
+    opens_on: date | None = None
+    """The day in the school's time zone."""
     published_by: UUID
     published_at: datetime
 
@@ -70,6 +82,22 @@ class Release(Model):
         return self
 
 
+class Outage(Model):
+    """A time in which students could not be served, as the server has recorded it."""
+
+    began_at: datetime
+    ended_at: datetime
+    sittings: int = 0
+    """How many of the exam's were under way, and got the time back."""
+    window_seconds: float = 0
+    """By how much `closes_at` was put off."""
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def seconds(self) -> float:
+        return (self.ended_at - self.began_at).total_seconds()
+
+
 class Exam(Model):
     id: UUID
     course: UUID
@@ -84,9 +112,18 @@ class Exam(Model):
     release: Release = Release()
     students: tuple[UUID, ...] | None = Field(default=None, exclude=True)
     created_at: datetime
+    outages: tuple[Outage, ...] = ()
 
     def changed(self, **changes: object) -> Self:
         return self.model_copy(update=changes)
+
+    def current_etag(self) -> str:
+        """It covers which questions there are, so that no one publishes what they did not see."""
+        window = self.publication and Window.model_construct(**dict(self.publication))
+        return etag_of(self.title, window, self.release, self.editions)
+
+    def extra_time_etag(self, student: UUID) -> str:
+        return etag_of(self.extra_time.get(student, 0))
 
     @property
     def published(self) -> Publication:
@@ -96,7 +133,7 @@ class Exam(Model):
 
     def require_draft(self) -> None:
         if self.publication:
-            detail = "The exam is published. Withdraw it first, or drop or rekey the question."
+            detail = "The exam is published. Make it a draft again, or drop or rekey the question."
             raise Problem(409, "exam-is-published", detail)
 
     def question(self, number: int) -> Question:
@@ -118,10 +155,11 @@ class Exam(Model):
     def minutes_for(self, student: UUID) -> int:
         return self.published.minutes + self.extra_time.get(student, 0)
 
-    def deadline_for(self, student: UUID, started_at: datetime) -> datetime:
-        return min(
-            started_at + timedelta(minutes=self.minutes_for(student)), self.closes_for(student)
-        )
+    def deadline_for(
+        self, student: UUID, started_at: datetime, given_back: timedelta = timedelta()
+    ) -> datetime:
+        allowed = timedelta(minutes=self.minutes_for(student)) + given_back
+        return min(started_at + allowed, self.closes_for(student))
 
     @property
     def closes_for_all(self) -> datetime:

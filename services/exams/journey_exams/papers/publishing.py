@@ -7,20 +7,27 @@ from pydantic import Field
 
 from journey_contracts.attempts import Letter
 from journey_contracts.base import Model, Note, next_version
+from journey_contracts.courses import CourseChanged
 from journey_contracts.items import LETTERS
+from journey_contracts.phrasing import counted, moment
 from journey_contracts.reports import NotificationKind, NotificationRequested
 from journey_exams.copies import contents_of
+from journey_exams.outages.heartbeat import catch_up
+from journey_exams.outages.store import accounted_until
 from journey_exams.papers import store
 from journey_exams.papers.audiences import audience_of, members_of, students_of
 from journey_exams.papers.closing import CloseExam, closed
 from journey_exams.papers.exam import Exam, ExamAudience, Publication, Release, Window
 from journey_exams.papers.routes import ExamView, described, visible
+from journey_exams.papers.terms import in_term, latest_course, offering_for
 from journey_exams.sittings import store as sittings
 from journey_exams.sittings.ending import SendAttempts, end_sitting, set_deadline
-from journey_runtime.http.calls import Call
+from journey_exams.sittings.images import queue_copies
+from journey_exams.sittings.sitting import Sitting
 from journey_runtime.http.problems import Problem, not_found
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.rules import STAFF
+from journey_runtime.http.versions import UpdatingCall
 from journey_runtime.work import Work
 
 routes = Routes("exams")
@@ -47,39 +54,74 @@ class Ruling(Model):
 
 
 @routes.put("/v1/exams/{exam}/publication", STAFF)
-async def publish_exam(exam: UUID, body: Window, call: Call) -> ExamView:
+async def publish_exam(exam: UUID, body: Window, call: UpdatingCall) -> ExamView:
     """Sets or changes its window. Sittings that are under way follow. None is opened again."""
     async with call.work() as work:
-        course = (await visible(work, call, exam)).course
-    audience = await audience_of(call, course, body.section)
+        seen = await visible(work, call, exam)
+    course = await latest_course(call, seen.course)
+    if body.offering not in (None, *(offering.id for offering in course.offerings)):
+        raise not_found("term")
+    if seen.publication and seen.publication.section == body.section:
+        audience = seen.publication.audience
+    else:
+        audience = await audience_of(call, seen.course, body.section)
+    # Or an outage that has just ended would be added to the times that are set here.
+    await catch_up(call.runtime)
     async with call.work() as work:
-        held, now = await store.locked(work, exam), await store.now(work)
+        held = await store.locked(work, exam)
+        call.require_unchanged(held.current_etag())
+        now = await store.now(work)
         before = held.publication
         if before is None:
             await _require_fit(work, held, body.closes_at <= now)
-        elif before.audience != audience and await _has_sittings(work, exam):
-            raise Problem(
-                409, "exam-was-sat", "Students have begun it, so its section can't change."
-            )
-        signed = dict(before) if before else {"published_by": call.caller.sub, "published_at": now}
-        publication = Publication(**signed | dict(body) | {"audience": audience})
-        detail = (
-            f"{body.opens_at.isoformat()} to {body.closes_at.isoformat()}, {body.minutes} minutes"
+            await queue_copies(work, held.course, held.editions)
+        wanted = Publication(
+            **dict(body),
+            audience=audience,
+            opens_on=body.opens_at.astimezone(call.caller.zone).date(),
+            published_by=before.published_by if before else UUID(call.caller.sub),
+            published_at=before.published_at if before else now,
         )
-        saved = await _retimed(work, held.changed(publication=publication), "published", detail)
-        if before is None:
-            await _tell(
-                work,
-                saved,
-                NotificationKind.EXAM_AVAILABLE,
-                f"It opens at {body.opens_at:%Y-%m-%d %H:%M %Z}.",
-            )
-        return await described(work, saved)
+        window = await _with_term(work, held, wanted, course)
+        opens = moment(body.opens_at, call.caller.zone)
+        closes = moment(body.closes_at, call.caller.zone)
+        detail = f"{opens} to {closes}, {counted(body.minutes, 'minute')}"
+        saved = await _retimed(work, held, held.changed(publication=window), "published", detail)
+        has_moved = before is not None and now < body.closes_at and _is_news(before, window)
+        if before is None or has_moved:
+            await _tell(work, saved, NotificationKind.EXAM_AVAILABLE, f"It opens on {opens}.")
+        view = await described(work, saved)
+    # What was closed early is closed by the time of the reply.
+    await catch_up(call.runtime)
+    return view
+
+
+def _is_news(before: Publication, after: Publication) -> bool:
+    return (before.opens_at, before.audience) != (after.opens_at, after.audience)
+
+
+async def _with_term(
+    work: Work, exam: Exam, wanted: Publication, course: CourseChanged
+) -> Publication:
+    before = exam.publication
+    if before is None:
+        return in_term(wanted, offering_for(course, wanted, stays=False))
+    term = {"offering": before.audience.offering, "term": before.audience.term}
+    wanted = wanted.model_copy(update={"audience": wanted.audience.model_copy(update=term)})
+    if await store.has_sittings(work, exam.id):
+        is_other_term = before.audience.offering and wanted.offering not in (None, term["offering"])
+        if wanted.audience.section != before.audience.section or is_other_term:
+            detail = "Students have begun it, so its section and its term can't change."
+            raise Problem(409, "exam-was-sat", detail)
+        return wanted
+    # One that no one sat may be set anew, for the students of today.
+    is_set_anew = exam.students is not None and wanted.opens_at != before.opens_at
+    return in_term(wanted, offering_for(course, wanted, stays=not is_set_anew))
 
 
 async def _require_fit(work: Work, exam: Exam, is_past: bool) -> None:
     if is_past:
-        raise Problem(422, "invalid-request", "closes_at has passed.")
+        raise Problem(422, "invalid-request", "Its closing time has passed. Choose a later one.")
     for each in (await described(work, exam)).questions:
         if not each.is_approved:
             raise Problem(
@@ -87,20 +129,28 @@ async def _require_fit(work: Work, exam: Exam, is_past: bool) -> None:
             )
 
 
-async def _has_sittings(work: Work, exam: UUID) -> bool:
-    return bool(await work.db.fetchval("SELECT true FROM sittings WHERE exam = $1 LIMIT 1", exam))
-
-
-async def _retimed(work: Work, exam: Exam, action: str, detail: str) -> Exam:
+async def _retimed(work: Work, before: Exam, exam: Exam, action: str, detail: str) -> Exam:
     if exam.release.scores:
         raise Problem(
             409, "results-are-released", "Its results are out, so its times can't change."
         )
     for sitting in await sittings.where(work, "exam = $1 AND ended_at IS NULL", exam.id, lock=True):
-        await set_deadline(work, sitting, exam.deadline_for(sitting.student, sitting.started_at))
+        if sitting.is_open:
+            await set_deadline(work, sitting, _new_deadline(sitting, before, exam))
     left = exam.closes_for_all - await store.now(work)
-    work.queue(CloseExam(exam=exam.id), delay=left + _MARGIN)
-    return await store.save(work, exam.changed(students=None), action, detail)
+    if exam.students is None or left > timedelta():
+        # One that stays closed keeps the roster that it closed with.
+        exam = exam.changed(students=None)
+        work.queue(CloseExam(exam=exam.id), delay=left + _MARGIN)
+    return await store.save(work, exam, action, detail)
+
+
+def _new_deadline(sitting: Sitting, before: Exam, after: Exam) -> datetime:
+    """What an outage gave it beyond the window stays, unless its time is being cut."""
+    start = sitting.student, sitting.started_at, sitting.given_back
+    wanted = after.deadline_for(*start)
+    is_cut = wanted < before.deadline_for(*start)
+    return wanted if is_cut else max(wanted, sitting.deadline or wanted)
 
 
 async def _tell(work: Work, exam: Exam, kind: NotificationKind, body: str) -> None:
@@ -119,39 +169,49 @@ async def _tell(work: Work, exam: Exam, kind: NotificationKind, body: str) -> No
 
 
 @routes.delete("/v1/exams/{exam}/publication", STAFF)
-async def withdraw_exam(exam: UUID, call: Call) -> ExamView:
+async def withdraw_exam(exam: UUID, call: UpdatingCall) -> ExamView:
     """Makes it a draft again, if no one has begun it."""
     async with call.work() as work:
         held = await visible(work, call, exam, lock=True)
-        if await _has_sittings(work, exam):
+        call.require_unchanged(held.current_etag())
+        if await store.has_sittings(work, exam):
             raise Problem(409, "exam-was-sat", "Students have begun it. Close it early instead.")
         draft = held.changed(publication=None, students=None, release=Release())
         return await described(work, await store.save(work, draft, "withdrawn"))
 
 
 @routes.put("/v1/exams/{exam}/extra-time/{student}", STAFF)
-async def give_extra_time(exam: UUID, student: UUID, body: ExtraTime, call: Call) -> ExamView:
+async def give_extra_time(
+    exam: UUID, student: UUID, body: ExtraTime, call: UpdatingCall
+) -> ExamView:
     """It lengthens both their time limit and their window, also while they are sitting it."""
     async with call.work() as work:
         held = await visible(work, call, exam, lock=True)
-        if not await members_of(work, held.course, ExamAudience(), student):
+        call.require_unchanged(held.extra_time_etag(student))
+        in_course = await members_of(work, held.course, ExamAudience(), student)
+        if not (in_course or await students_of(work, held, student)):
             raise not_found("student")
         minutes = {key: it for key, it in (held.extra_time | {student: body.minutes}).items() if it}
         wanted, said = (
             held.changed(extra_time=minutes),
             ("extra_time_given", f"{body.minutes} minutes for {student}"),
         )
-        saved = await (_retimed if held.publication else store.save)(work, wanted, *said)
+        if held.publication:
+            saved = await _retimed(work, held, wanted, *said)
+        else:
+            saved = await store.save(work, wanted, *said)
         return await described(work, saved)
 
 
 @routes.put("/v1/exams/{exam}/release", STAFF)
-async def release_results(exam: UUID, body: Release, call: Call) -> ExamView:
+async def release_results(exam: UUID, body: Release, call: UpdatingCall) -> ExamView:
     """Once everyone has finished, or the window has closed. Change the window to close early."""
+    await catch_up(call.runtime)
     async with call.work() as work:
-        held, now = await visible(work, call, exam, lock=True), await store.now(work)
+        held = await visible(work, call, exam, lock=True)
+        call.require_unchanged(held.current_etag())
         if body.scores and not held.release.scores:
-            await _require_over(work, held, now)
+            await _require_over(work, held)
             held = await closed(work, held)
             await _tell(work, held, NotificationKind.RESULTS_RELEASED, "You can read it now.")
         if body.scores != held.release.scores:
@@ -162,18 +222,20 @@ async def release_results(exam: UUID, body: Release, call: Call) -> ExamView:
         )
 
 
-async def _require_over(work: Work, exam: Exam, now: datetime) -> None:
+async def _require_over(work: Work, exam: Exam) -> None:
+    now = await accounted_until(work)
     sat = {
         each.student: each for each in await sittings.where(work, "exam = $1", exam.id, lock=True)
     }
     absent = await students_of(work, exam) - sat.keys()
     waiting = sum(now < exam.closes_for(each) for each in absent) + sum(
-        it.is_open(now) for it in sat.values()
+        it.is_open for it in sat.values()
     )
     if waiting or (not sat and now < exam.published.closes_at):
-        raise Problem(
-            409, "exam-is-open", f"{waiting} students may still answer. Wait, or close it early."
-        )
+        detail = f"{counted(waiting, 'student')} may still answer. Wait, or close it early."
+        if exam.closes_for_all <= await store.now(work):
+            detail = "Students are getting back the time of an outage. Try again after it."
+        raise Problem(409, "exam-is-open", detail)
     for sitting in sat.values():
         await end_sitting(work, sitting, exam)
 
@@ -184,11 +246,12 @@ def _marked_again(work: Work, exam: Exam) -> Exam:
 
 
 @routes.put("/v1/exams/{exam}/questions/{number}/ruling", STAFF)
-async def rule_on_question(exam: UUID, number: int, body: Ruling, call: Call) -> ExamView:
+async def rule_on_question(exam: UUID, number: int, body: Ruling, call: UpdatingCall) -> ExamView:
     """Drops or rekeys it in this exam, and not in the bank. Scores and mastery follow."""
     async with call.work() as work:
         held = await visible(work, call, exam, lock=True)
         question, _ = held.question(number), held.published
+        call.require_unchanged(question.current_etag())
         (content,) = await contents_of(work, [(question.item, question.version)])
         if {*body.rekeyed_to} - {*LETTERS[: len(content.options)]}:
             raise Problem(

@@ -14,6 +14,7 @@ from journey_runtime.http.paging import Page, Paging
 from journey_runtime.http.problems import not_found
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.rules import STAFF
+from journey_runtime.http.versions import UpdatingCall
 from journey_runtime.work import Work
 
 routes = Routes("exams")
@@ -29,6 +30,8 @@ class QuestionView(Question):
     objectives: list[UUID]
     is_approved: bool
     """False once the bank has retired or replaced this version."""
+    etag: str
+    """For its pin, its swap and its ruling."""
 
 
 class ExamView(Exam):
@@ -38,6 +41,8 @@ class ExamView(Exam):
     expected_minutes: int
     departures: tuple[str, ...] = ()
     """After a swap, the blueprint's requirements that it no longer meets."""
+    etag: str
+    """For its title, its publication and its release."""
 
 
 class ExamSummary(Model):
@@ -69,7 +74,11 @@ async def described(work: Work, exam: Exam) -> ExamView:
         content = ItemContent.model_validate(row["content"])
         questions.append(
             QuestionView(
-                **dict(row) | dict(each), number=number, stem=content.stem, key=content.key_letter
+                **dict(row) | dict(each),
+                number=number,
+                stem=content.stem,
+                key=content.key_letter,
+                etag=each.current_etag(),
             )
         )
     return ExamView(
@@ -79,6 +88,7 @@ async def described(work: Work, exam: Exam) -> ExamView:
         else "published"
         if exam.publication
         else "draft",
+        etag=exam.current_etag(),
         objectives_covered=len({it for each in questions for it in each.objectives}),
         expected_minutes=-(-sum(held[each]["seconds"] for each in exam.editions) // 60),
     )
@@ -102,17 +112,19 @@ async def get_exam(exam: UUID, call: Call) -> ExamView:
 
 
 @routes.patch("/v1/exams/{exam}", STAFF)
-async def retitle_exam(exam: UUID, body: Retitling, call: Call) -> ExamView:
+async def retitle_exam(exam: UUID, body: Retitling, call: UpdatingCall) -> ExamView:
     async with call.work() as work:
         held = await visible(work, call, exam, lock=True)
+        call.require_unchanged(held.current_etag())
         return await described(work, await store.save(work, held.changed(title=body.title)))
 
 
 @routes.delete("/v1/exams/{exam}", STAFF, status=204)
-async def delete_exam(exam: UUID, call: Call) -> None:
+async def delete_exam(exam: UUID, call: UpdatingCall) -> None:
     """Only a draft."""
     async with call.work() as work:
         held = await visible(work, call, exam, lock=True)
+        call.require_unchanged(held.current_etag())
         held.require_draft()
         await store.save(work, held, "deleted")
         await work.db.execute("DELETE FROM exams WHERE id = $1", exam)

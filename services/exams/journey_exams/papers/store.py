@@ -2,7 +2,7 @@ from collections.abc import AsyncIterator, Collection
 from datetime import UTC, datetime
 from uuid import UUID
 
-from journey_contracts.attempts import ExamChanged
+from journey_contracts.attempts import ExamChanged, ExamQuestion
 from journey_contracts.base import Event, next_version
 from journey_contracts.graph import Edge, Node, Patch, Property, Ref
 from journey_contracts.reports import ActionAudited
@@ -39,6 +39,16 @@ async def published_in(work: Work, courses: Collection[UUID]) -> list[Exam]:
     return await fetch_all(work.db, Exam, query, courses)
 
 
+async def has_sittings(work: Work, exam: UUID) -> bool:
+    return bool(await work.db.fetchval("SELECT true FROM sittings WHERE exam = $1 LIMIT 1", exam))
+
+
+async def count_in_offering(work: Work, offering: UUID) -> int:
+    query = "SELECT count(*) FROM exams WHERE (publication->'audience'->>'offering')::uuid = $1"
+    count: int = await work.db.fetchval(query, offering)
+    return count
+
+
 async def items_set_for(work: Work, course: UUID, students: set[UUID]) -> set[UUID]:
     exams = [
         it for it in await published_in(work, [course]) if students & await students_of(work, it)
@@ -68,11 +78,11 @@ async def save(
     await work.db.execute(
         """
         INSERT INTO exams (id, course, title, version, marking, blueprint, questions, publication,
-                           extra_time, release, students, created_at)
-        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)
+                           extra_time, release, students, created_at, outages)
+        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)
         ON CONFLICT (id) DO UPDATE
         SET title = $3, version = $4, marking = $5, blueprint = $6, questions = $7,
-            publication = $8, extra_time = $9, release = $10, students = $11
+            publication = $8, extra_time = $9, release = $10, students = $11, outages = $13
         """,
         *(value for _, value in exam),
     )
@@ -81,7 +91,11 @@ async def save(
     if action:
         work.publish(
             ActionAudited(
-                action=f"exam.{action}", target=exam.id, course=exam.course, detail=detail
+                action=f"exam.{action}",
+                target=exam.id,
+                target_name=exam.title,
+                course=exam.course,
+                detail=detail,
             )
         )
     return exam
@@ -98,6 +112,7 @@ def _change(exam: Exam) -> ExamChanged:
         closes_at=window.closes_at if window else None,
         students=exam.students,
         pass_mark=window.pass_mark if window else None,
+        questions=tuple(ExamQuestion(**dict(question)) for question in exam.questions),
     )
 
 

@@ -1,8 +1,9 @@
 """The server's clock, and what a sitting's end sets off."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from uuid import UUID
 
+from journey_exams.outages.store import accounted_until
 from journey_exams.papers import store as exams
 from journey_exams.papers.exam import Exam
 from journey_exams.sittings import store
@@ -12,10 +13,12 @@ from journey_runtime.jobs import JobRun
 from journey_runtime.work import Job, Work
 
 _AT_ONCE = 20
+_SHORTEST_WAIT = timedelta(seconds=1)
+_LONGEST_WAIT = timedelta(seconds=30)
 
 
 class EndInTime(Job):
-    """Each deadline that is set queues one."""
+    """Each deadline that is set queues one. It comes back until the sitting is over."""
 
     sitting: UUID
 
@@ -35,6 +38,15 @@ async def set_deadline(work: Work, sitting: Sitting, deadline: datetime) -> Sitt
     return await store.save(work, sitting.changed(deadline=deadline))
 
 
+async def wait_until(work: Work, moment: datetime) -> timedelta:
+    """The delay of a job that wants the heartbeat to have passed that moment."""
+    now = await exams.now(work)
+    if now < moment:
+        return moment - now + _SHORTEST_WAIT
+    stopped_for = now - await accounted_until(work)
+    return min(max(stopped_for / 4, _SHORTEST_WAIT), _LONGEST_WAIT)
+
+
 async def locked_with_exam(work: Work, sitting: Sitting) -> tuple[Sitting, Exam | None]:
     exam = await exams.locked(work, sitting.exam, shared=True) if sitting.exam else None
     return await store.get(work, sitting.id, lock=True) or sitting, exam
@@ -45,7 +57,8 @@ async def end_sitting(work: Work, sitting: Sitting, exam: Exam | None) -> Sittin
     if sitting.ended_at:
         return sitting
     now = await exams.now(work)
-    ended = await store.save(work, sitting.changed(ended_at=min(now, sitting.deadline or now)))
+    ended_at = min(now, sitting.deadline or now)
+    ended = await store.save(work, sitting.changed(ended_at=ended_at, is_open=False))
     if sitting.mode is not SittingMode.ADAPTIVE and (event := recorded(ended, exam)):
         work.publish(event)
     return ended
@@ -55,7 +68,9 @@ async def end_in_time(job: EndInTime, run: JobRun) -> None:
     async with run.finish() as work:
         if found := await store.get(work, job.sitting):
             sitting, exam = await locked_with_exam(work, found)
-            if not sitting.is_open(await exams.now(work)):
+            if sitting.is_open and sitting.deadline:
+                work.queue(job, delay=await wait_until(work, sitting.deadline))
+            else:
                 await end_sitting(work, sitting, exam)
 
 

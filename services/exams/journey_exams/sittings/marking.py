@@ -3,6 +3,7 @@ from uuid import UUID
 
 from journey_contracts.base import Model
 from journey_contracts.items import ItemContent
+from journey_contracts.sittings import passes, score_percent
 from journey_exams.papers.exam import Exam, Question
 from journey_exams.sittings.sitting import Sitting, SittingMode
 
@@ -11,7 +12,11 @@ class Score(Model):
     right: int
     out_of: int
     share: float
+    percent: float
+    """To one decimal, as pages and exports show it."""
+    pass_mark: float | None = None
     passed: bool | None = None
+    """Whether it reaches the pass mark, exactly or as it is shown."""
 
 
 def questions_of(sitting: Sitting, exam: Exam | None) -> Sequence[Question]:
@@ -37,5 +42,11 @@ def score_of(
     ]
     share = sum(marks) / max(1, len(marks))
     pass_mark = exam.published.pass_mark if exam else None
-    passed = None if pass_mark is None else share >= pass_mark - 1e-9
-    return Score(right=sum(marks), out_of=len(marks), share=share, passed=passed)
+    return Score(
+        right=sum(marks),
+        out_of=len(marks),
+        share=share,
+        percent=score_percent(share),
+        pass_mark=pass_mark,
+        passed=None if pass_mark is None else passes(share, pass_mark),
+    )

@@ -15,6 +15,7 @@ from journey_exams.sittings import store
 from journey_exams.sittings.attempts import recorded
 from journey_exams.sittings.ending import end_sitting, set_deadline
 from journey_exams.sittings.feedback import Feedback, feedback_of, released_for
+from journey_exams.sittings.images import queue_copies
 from journey_exams.sittings.sitting import Sitting, SittingMode
 from journey_exams.sittings.views import SittingView, described, visible
 from journey_runtime.failures import Unavailable
@@ -69,6 +70,7 @@ async def start_practice(course: UUID, body: NewPractice, call: CreatingCall) ->
             seconds=60 * (body.minutes or 0) or _SECONDS_AN_ITEM * len(sitting.items)
         )
         sitting = sitting.changed(length=len(sitting.items))
+        await queue_copies(work, course, sitting.editions)
         return await described(
             work, await set_deadline(work, sitting, await exams.now(work) + allowed)
         )

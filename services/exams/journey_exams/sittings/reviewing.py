@@ -51,7 +51,7 @@ async def get_result(sitting: UUID, call: Call) -> SittingResult:
         release = exam.release if exam and is_student else _ALL
         if not release.scores:
             raise Problem(409, "not-released", "Faculty have not released this exam's results yet.")
-        if held.mode is not SittingMode.ADAPTIVE and held.is_open(await exams.now(work)):
+        if held.mode is not SittingMode.ADAPTIVE and held.is_open:
             raise Problem(409, "sitting-is-open", "The sitting has not ended yet.")
         hidden = await hidden_items(work, held) if is_student else set()
         contents = await contents_of(work, held.editions)

@@ -4,15 +4,19 @@ from datetime import datetime
 from typing import Annotated, Literal
 from uuid import UUID, uuid4
 
-from fastapi import Path, Response
+from fastapi import Path
 from pydantic import Field
 
 from journey_contracts.attempts import Letter
 from journey_contracts.base import Model
 from journey_contracts.items import LETTERS
+from journey_contracts.phrasing import moment
 from journey_contracts.roles import Role
+from journey_contracts.sittings import EXAM_UNDER_WAY_PATH, ExamUnderWay
+from journey_exams.access.rules import SITTER, SITTER_OR_STAFF, require_fresh_token
 from journey_exams.assembly.blueprint import MOST_QUESTIONS
 from journey_exams.copies import contents_of
+from journey_exams.outages.store import accounted_until
 from journey_exams.papers import store as exams
 from journey_exams.papers.audiences import students_of
 from journey_exams.papers.exam import Release
@@ -20,21 +24,30 @@ from journey_exams.sittings import practice, store
 from journey_exams.sittings.ending import end_sitting, locked_with_exam, set_deadline
 from journey_exams.sittings.feedback import Feedback
 from journey_exams.sittings.sitting import Sitting, SittingMode
-from journey_exams.sittings.views import SittingSummary, SittingView, described, summary, visible
+from journey_exams.sittings.views import (
+    SittingSummary,
+    SittingView,
+    described,
+    require_enrolled,
+    require_no_exam,
+    summary,
+    visible,
+)
 from journey_runtime.conditions import Conditions
 from journey_runtime.http.calls import Call
+from journey_runtime.http.exam_lock import exam_under_way
 from journey_runtime.http.paging import Page, Paging
 from journey_runtime.http.problems import Problem, found, not_found
-from journey_runtime.http.routes import HARMLESS_IMAGE, Routes, file_reply
-from journey_runtime.http.rules import MEMBER, STUDENT
+from journey_runtime.http.routes import Routes
+from journey_runtime.http.rules import STUDENT
 
 routes = Routes("sittings")
 
 # One statement, as a whole class saves at once. The lock keeps the sitting from ending under it.
 _SAVE = """
     WITH own AS (
-        SELECT mode, widths[$3] AS width, deadline - clock_timestamp() AS time_left,
-               ended_at IS NULL AND coalesce(clock_timestamp() < deadline, true) AS is_open
+        SELECT mode, course, widths[$3] AS width, deadline - clock_timestamp() AS time_left,
+               ended_at IS NULL AND coalesce(deadline > accounted_until(), true) AS is_open
         FROM sittings WHERE id = $1 AND student = $2 FOR SHARE
     ), saved AS (
         INSERT INTO answers AS kept (sitting, number, option, sequence, answered_at)
@@ -78,7 +91,7 @@ class SavedAnswer(Model):
     """Only in adaptive practice."""
 
 
-@routes.get("/v1/me/exams", STUDENT)
+@routes.get("/v1/me/exams", SITTER, during_exam=True)
 async def list_own_exams(call: Call) -> list[OwnExam]:
     student, listed = UUID(call.caller.sub), []
     async with call.work() as work:
@@ -87,21 +100,21 @@ async def list_own_exams(call: Call) -> list[OwnExam]:
             for it in await store.where(work, "student = $1 AND exam IS NOT NULL", student)
         }
         now = await exams.now(work)
-        for exam in await exams.published_in(
-            work, {*call.caller.courses, *(it.course for it in sat.values())}
-        ):
+        accounted = await accounted_until(work)
+        courses = *call.caller.courses, *call.caller.past_courses
+        for exam in await exams.published_in(work, {*courses, *(it.course for it in sat.values())}):
             sitting, opens_at, closes_at = (
                 sat.get(exam.id),
                 exam.published.opens_at,
                 exam.closes_for(student),
             )
-            status = "upcoming" if now < opens_at else "open" if now < closes_at else "missed"
+            status = "upcoming" if now < opens_at else "open" if accounted < closes_at else "missed"
             if sitting or await students_of(work, exam, student):
                 own = {
                     "status": status
                     if sitting is None
                     else "sitting"
-                    if sitting.is_open(now)
+                    if sitting.is_open
                     else "finished",
                     "questions": len(exam.questions),
                     "sitting": sitting.id if sitting else None,
@@ -115,7 +128,13 @@ async def list_own_exams(call: Call) -> list[OwnExam]:
     return listed
 
 
-@routes.post("/v1/exams/{exam}/sittings", STUDENT)
+@routes.get(EXAM_UNDER_WAY_PATH, STUDENT, public=False, during_exam=True)
+async def get_exam_under_way(call: Call) -> ExamUnderWay | None:
+    async with call.work() as work:
+        return await store.exam_under_way(work, UUID(call.caller.sub))
+
+
+@routes.post("/v1/exams/{exam}/sittings", SITTER, during_exam=True)
 async def start_sitting(exam: UUID, call: Call) -> SittingView:
     """Starts the clock. Asking again gives the same sitting, with its answers and its time left."""
     student = UUID(call.caller.sub)
@@ -123,12 +142,19 @@ async def start_sitting(exam: UUID, call: Call) -> SittingView:
         held = await exams.locked(work, exam, shared=True)
         await work.lock(f"sitting/{exam}/{student}")
         if begun := await store.where(work, "exam = $1 AND student = $2", exam, student):
+            if begun[0].is_open:
+                require_enrolled(call.caller, held.course)
             return await described(work, begun[0])
-        if not await students_of(work, held, student):
+        require_fresh_token(call.request)
+        is_theirs = held.course in (*call.caller.courses, *call.caller.past_courses)
+        if not (is_theirs and await students_of(work, held, student)):
             raise not_found("exam")
         now, opens_at = await exams.now(work), held.published.opens_at
-        if held.release.scores or not opens_at <= now < held.closes_for(student):
-            when = f"opens at {opens_at.isoformat()}" if now < opens_at else "has closed"
+        has_closed = held.release.scores or held.closes_for(student) <= await accounted_until(work)
+        if has_closed or now < opens_at:
+            when = (
+                f"opens on {moment(opens_at, call.caller.zone)}" if now < opens_at else "has closed"
+            )
             raise Problem(409, "exam-is-not-open", f"The exam {when}.")
         items, versions = zip(*held.editions, strict=True)
         sitting = Sitting(
@@ -148,7 +174,7 @@ async def start_sitting(exam: UUID, call: Call) -> SittingView:
         )
 
 
-@routes.get("/v1/sittings", MEMBER)
+@routes.get("/v1/sittings", SITTER_OR_STAFF, during_exam=True)
 async def list_sittings(
     call: Call,
     window: Paging,
@@ -156,10 +182,18 @@ async def list_sittings(
     student: UUID | None = None,
     mode: SittingMode | None = None,
 ) -> Page[SittingSummary]:
-    """A student's own, or those of a teacher's courses. Newest first."""
+    """A student's own, or those of a teacher's courses. Newest first.
+
+    While a student sits an exam, their practice is left out.
+    """
     where = Conditions()
     if call.caller.role is Role.STUDENT:
         where.add("student = ?", UUID(call.caller.sub))
+        async with call.work() as work:
+            if exam := await store.exam_under_way(work, UUID(call.caller.sub)):
+                if mode not in (None, SittingMode.EXAM):
+                    raise exam_under_way(exam.title)
+                mode = SittingMode.EXAM
     else:
         where.among("course", call.caller.visible_courses)
     for name, value in (("course", course), ("student", student), ("mode", mode)):
@@ -171,13 +205,20 @@ async def list_sittings(
     return window.page([summary(each, now) for each in listed])
 
 
-@routes.get("/v1/sittings/{sitting}", MEMBER)
+@routes.get("/v1/sittings/{sitting}", SITTER_OR_STAFF, during_exam=True)
 async def get_sitting(sitting: UUID, call: Call) -> SittingView:
     async with call.work() as work:
         return await described(work, await visible(work, call, sitting))
 
 
-@routes.put("/v1/sittings/{sitting}/answers/{number}", STUDENT)
+@routes.get("/v1/sittings/{sitting}/clock", SITTER_OR_STAFF, during_exam=True)
+async def get_sitting_clock(sitting: UUID, call: Call) -> SittingSummary:
+    """The sitting without its questions, to learn of extra time, time given back, or its end."""
+    async with call.work() as work:
+        return summary(await visible(work, call, sitting), await exams.now(work))
+
+
+@routes.put("/v1/sittings/{sitting}/answers/{number}", SITTER, during_exam=True)
 async def save_answer(
     sitting: UUID,
     number: Annotated[int, Path(ge=1, le=MOST_QUESTIONS)],
@@ -188,7 +229,13 @@ async def save_answer(
     option, place = body.option, LETTERS.index(body.option or "A")
     async with call.work() as work:
         asked = sitting, UUID(call.caller.sub), number, option, place, body.sequence
-        mode, width, left, is_open, is_new = found(await work.db.fetchrow(_SAVE, *asked), "sitting")
+        row = found(await work.db.fetchrow(_SAVE, *asked), "sitting")
+        mode, course, width, left, is_open, is_new = row
+        # A refusal takes the answer back with it.
+        if is_open:
+            require_enrolled(call.caller, course)
+        if mode != SittingMode.EXAM:
+            await require_no_exam(work, UUID(call.caller.sub))
         if not is_new:
             query = "SELECT option FROM answers WHERE sitting = $1 AND number = $2"
             option = await work.db.fetchval(query, sitting, number)
@@ -218,26 +265,9 @@ def _require_saved(
         raise Problem(409, "already-answered", f"You chose {held}, and the first answer is final.")
 
 
-@routes.put("/v1/sittings/{sitting}/end", STUDENT)
+@routes.put("/v1/sittings/{sitting}/end", SITTER, during_exam=True)
 async def finish_sitting(sitting: UUID, call: Call) -> SittingSummary:
     """Hands it in. At its deadline, the server does so with the answers that were saved."""
     async with call.work() as work:
-        held = await locked_with_exam(work, await visible(work, call, sitting))
+        held = await locked_with_exam(work, await visible(work, call, sitting, to_end=True))
         return summary(await end_sitting(work, *held), await exams.now(work))
-
-
-@routes.get(
-    "/v1/sittings/{sitting}/images/{image}", MEMBER, json=False, openapi=file_reply("image/*")
-)
-async def get_sitting_image(sitting: UUID, image: UUID, call: Call) -> Response:
-    async with call.work() as work:
-        held = await visible(work, call, sitting)
-        contents = await contents_of(work, held.editions)
-        exam = await exams.get(work, held.exam) if held.exam else None
-        is_shown = exam is None or exam.release.answers or held.is_open(await exams.now(work))
-    is_allowed = is_shown or call.caller.role is not Role.STUDENT
-    if not is_allowed or all(it.id != image for each in contents for it in each.all_images):
-        raise not_found("image")
-    path = f"/internal/courses/{held.course}/images/{image}"
-    reply = await call.runtime.peers.fetch(call.caller.institution, "item-bank", path)
-    return Response(reply.content, media_type=reply.headers["content-type"], headers=HARMLESS_IMAGE)

@@ -1,4 +1,4 @@
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import StrEnum
 from uuid import UUID
 
@@ -38,13 +38,13 @@ class Sitting(Model):
     ended_at: datetime | None = None
     answers: tuple[GivenAnswer, ...] = ()
     flags: tuple[int, ...] = ()
+    given_back: timedelta = timedelta()
+    """For outages. The deadline includes it."""
+    is_open: bool = True
+    """As it was read. It is over at its deadline, whether or not the job that ends it has run."""
 
     def changed(self, **changes: object) -> "Sitting":
         return self.model_copy(update=changes)
-
-    def is_open(self, now: datetime) -> bool:
-        """It is over at its deadline, whether or not the job that ends it has run."""
-        return self.ended_at is None and (self.deadline is None or now < self.deadline)
 
     @property
     def editions(self) -> list[tuple[UUID, int]]:

@@ -11,7 +11,9 @@ from journey_exams.papers import store as exams
 from journey_exams.sittings import store
 from journey_exams.sittings.sitting import Sitting, SittingMode
 from journey_runtime.http.calls import RouteCall
-from journey_runtime.http.problems import not_found
+from journey_runtime.http.exam_lock import exam_under_way
+from journey_runtime.http.problems import forbidden, not_found
+from journey_runtime.http.tokens import Caller
 from journey_runtime.work import Work
 
 
@@ -48,7 +50,9 @@ class SittingSummary(Model):
     started_at: datetime
     deadline: datetime | None
     seconds_left: float | None
-    """By the server's clock."""
+    """By the server's clock. At 0 it may still be open, while an outage is being accounted for."""
+    seconds_given_back: float = 0
+    """For outages. The deadline includes them."""
     note: str | None
     """Why practice has fewer questions than were asked for."""
 
@@ -81,10 +85,14 @@ def shown(sitting: Sitting, number: int, content: ItemContent) -> ShownQuestion:
 
 
 def summary(sitting: Sitting, now: datetime) -> SittingSummary:
-    is_open = sitting.is_open(now)
-    left = (sitting.deadline - now).total_seconds() if is_open and sitting.deadline else None
+    left = None
+    if sitting.is_open and sitting.deadline:
+        left = max(0, (sitting.deadline - now).total_seconds())
     return SittingSummary(
-        **dict(sitting), answered=len(sitting.chosen), is_open=is_open, seconds_left=left
+        **dict(sitting),
+        answered=len(sitting.chosen),
+        seconds_left=left,
+        seconds_given_back=sitting.given_back.total_seconds(),
     )
 
 
@@ -92,16 +100,32 @@ async def described(work: Work, sitting: Sitting) -> SittingView:
     contents, now = await contents_of(work, sitting.editions), await exams.now(work)
     questions = [shown(sitting, number, each) for number, each in enumerate(contents, 1)]
     return SittingView(
-        **dict(summary(sitting, now)), questions=questions if sitting.is_open(now) else []
+        **dict(summary(sitting, now)), questions=questions if sitting.is_open else []
     )
 
 
-async def visible(work: Work, call: RouteCall, sitting: UUID) -> Sitting:
-    """To its student, and to those who teach its course."""
+async def visible(work: Work, call: RouteCall, sitting: UUID, *, to_end: bool = False) -> Sitting:
+    """To its student, and to those who teach its course. One who has left it may still hand in."""
     held, caller = await store.get(work, sitting), call.caller
     is_staff = caller.role in (Role.ADMIN, Role.FACULTY)
     if held is None or not (
         caller.may_see(held.course) if is_staff else str(held.student) == caller.sub
     ):
         raise not_found("sitting")
+    if not is_staff and held.exam is None:
+        await require_no_exam(work, held.student)
+    if not is_staff and held.is_open and held.deadline and not to_end:
+        require_enrolled(caller, held.course)
     return held
+
+
+def require_enrolled(student: Caller, course: UUID) -> None:
+    """A rollover during a sitting does not end it."""
+    if course not in (*student.courses, *student.past_courses):
+        raise forbidden("You are no longer in this course, so you can't go on. Tell your teacher.")
+
+
+async def require_no_exam(work: Work, student: UUID) -> None:
+    """For the routes that serve exams and practice alike, and so are open during an exam."""
+    if exam := await store.exam_under_way(work, student):
+        raise exam_under_way(exam.title)

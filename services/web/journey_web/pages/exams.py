@@ -6,7 +6,9 @@ from uuid import UUID
 
 from fastapi import Response
 
+from journey_contracts.sittings import score_percent
 from journey_runtime.http.rules import STAFF
+from journey_web.api import Api, Json
 from journey_web.listing import Lists
 from journey_web.pages.studying import has_closed
 from journey_web.visits import Pages, Visit, go_to
@@ -47,14 +49,33 @@ async def show_exam_builder(course: UUID, visit: Visit) -> Response:
 async def show_exam(exam: UUID, visit: Visit) -> Response:
     api = visit.api
     held = await api.get(f"/v1/exams/{exam}")
-    path = f"/v1/courses/{held['course']}"
     return await visit.page(
         "exams/exam.html",
         exam=held,
         questions=Lists(visit).of(held["questions"]),
-        course=api.get(path),
-        sections=api.get(f"{path}/sections"),
+        sections=_sections(api, held),
+        terms=_terms(api, held),
     )
+
+
+async def _sections(api: Api, exam: Json) -> dict[str, str]:
+    """The exam's own is always among them, or saving the form would open it to every section."""
+    listed = await api.if_there(api.get(f"/v1/courses/{exam['course']}/sections"))
+    ids = {section["name"]: section["id"] for section in listed or ()}
+    if (window := exam["publication"]) and window["section"]:
+        ids[window["audience"]["section"]] = window["section"]
+    return {key: name for name, key in ids.items()}
+
+
+async def _terms(api: Api, exam: Json) -> dict[str, str]:
+    """By offering, newest first."""
+    offerings, terms = await asyncio.gather(
+        api.if_there(api.get(f"/v1/courses/{exam['course']}/offerings")),
+        api.if_there(api.get("/v1/terms")),
+    )
+    names = {term["id"]: term["name"] for term in terms or ()}
+    newest_first = sorted(offerings or (), key=lambda offering: -offering["number"])
+    return {it["id"]: names.get(it["term"], f"Term {it['number']}") for it in newest_first}
 
 
 @pages.get("/exams/{exam:uuid}/questions/{number:int}/swap", STAFF)
@@ -67,18 +88,18 @@ async def choose_other_item(exam: UUID, number: int, visit: Visit) -> Response:
 @pages.get("/exams/{exam:uuid}/results", STAFF)
 async def show_results(exam: UUID, visit: Visit) -> Response:
     api, path = visit.api, f"/v1/exams/{exam}"
-    held, results = await asyncio.gather(api.get(path), api.get(f"{path}/results"))
-    names = await api.names("/v1/people", course=held["course"], role="student")
-    rows = [each | {"name": names.get(each["student"], "No longer enrolled")} for each in results]
-    shares = [it["score"]["share"] for it in rows if it["status"] == "finished" and it["score"]]
+    held, results = await asyncio.gather(api.get(path), api.get(f"{path}/results", names=True))
+    rows = [each | {"name": each["name"] or "A former student"} for each in results]
+    scores = [row["score"] for row in rows if row["score"]]
+    tenths = [min(int(score["percent"] // 10), 9) for score in scores]
     return await visit.page(
         "exams/results.html",
         exam=held,
         results=Lists(visit).of(sorted(rows, key=lambda it: it["name"].casefold())),
         students=len(rows),
-        finished=len(shares),
-        mean=fmean(shares) if shares else None,
-        histogram=[sum(min(int(it * 10 + 1e-9), 9) == bar for it in shares) for bar in range(10)],
+        finished=len(scores),
+        mean=score_percent(fmean(score["share"] for score in scores)) if scores else None,
+        histogram=[tenths.count(bar) for bar in range(10)],
     )
 
 

@@ -18,10 +18,11 @@ _SHOWN = 5
 
 @pages.get("/", ANY_PERSON)
 async def show_home(visit: Visit) -> Response:
+    if visit.caller.role is Role.STUDENT:
+        return await studying.show_home(visit)
     of_role = {
         Role.FACULTY: _of_teacher,
         Role.ADMIN: _of_admin,
-        Role.STUDENT: studying.home_parts,
         Role.ADVISOR: advising.home_parts,
         Role.SUPER_ADMIN: _of_super_admin,
     }

@@ -2,21 +2,32 @@
 
 import asyncio
 import time
+from collections.abc import Awaitable
 from datetime import UTC, datetime
+from typing import TypeVar
 from uuid import UUID
 
 from fastapi import Response
 
 from journey_contracts.roles import Role
+from journey_contracts.sittings import EXAM_UNDER_WAY
+from journey_runtime.failures import Unavailable
+from journey_runtime.http.exam_lock import exam_under_way
 from journey_runtime.http.problems import Problem
 from journey_runtime.http.rules import MEMBER, STUDENT
 from journey_web.api import Json
+from journey_web.first_run import steps_for
 from journey_web.listing import Lists
 from journey_web.visits import Pages, PageVisit, Visit, go_to
 
 pages = Pages()
 
+T = TypeVar("T")
+
 _WEAKEST = 5
+# A service that hangs must not keep a student from their exams.
+_PATIENCE_SECONDS = 8
+_RETRY = {"Refresh": "3"}
 _SOONEST_FIRST = "sitting", "open", "upcoming", "finished", "missed"
 
 
@@ -25,7 +36,9 @@ def has_closed(exam: Json) -> bool:
     return bool(window) and datetime.fromisoformat(window["closes_at"]) <= datetime.now(UTC)
 
 
-def mastery_parts(visit: PageVisit, student: object, course: str | None) -> dict[str, object]:
+def mastery_parts(
+    visit: PageVisit, student: object, course: str | None
+) -> dict[str, Awaitable[object]]:
     """Each is null for a student whom mastery has not yet heard of."""
     api, path = visit.api, f"/v1/students/{student}"
     return {
@@ -33,13 +46,42 @@ def mastery_parts(visit: PageVisit, student: object, course: str | None) -> dict
         "levels": api.if_there(api.get(f"{path}/rollups", by="bloom", course=course)),
         "weakest": api.if_there(api.first(f"{path}/mastery", _WEAKEST, course=course)),
         "weeks": api.if_there(api.get(f"{path}/progress", course=course)),
-        "courses": api.course_codes(),
+        "courses": _course_codes(visit),
     }
 
 
-def home_parts(visit: PageVisit) -> dict[str, object]:
-    exams = visit.api.if_there(_own_exams(visit))
-    return mastery_parts(visit, visit.caller.sub, visit.asked("course")) | {"exams": exams}
+async def _in_time(visit: PageVisit, asking: Awaitable[T]) -> T | None:
+    try:
+        async with asyncio.timeout(_PATIENCE_SECONDS):
+            return await visit.api.if_there(asking)
+    except TimeoutError:
+        visit.api.outages.append("a service is slow to answer")
+        return None
+
+
+async def _course_codes(visit: PageVisit) -> dict[str, str]:
+    return await _in_time(visit, visit.api.course_codes()) or {}
+
+
+async def _require_no_exam(visit: PageVisit) -> None:
+    """For a page that leads only to what is closed."""
+    if exam := await visit.exam_under_way():
+        raise exam_under_way(exam["title"])
+
+
+async def show_home(visit: PageVisit) -> Response:
+    exams = await _in_time(visit, _own_exams(visit))
+    if exams and exams[0]["status"] == "sitting":
+        return await visit.page("home/sitting.html", exams=exams)
+    parts = mastery_parts(visit, visit.caller.sub, visit.asked("course"))
+    courses = parts.pop("courses")
+    return await visit.page(
+        "home/student.html",
+        exams=exams,
+        courses=courses,
+        steps=_in_time(visit, steps_for(visit)),
+        **{name: _in_time(visit, part) for name, part in parts.items()},
+    )
 
 
 async def _own_exams(visit: PageVisit) -> list[Json]:
@@ -54,18 +96,19 @@ async def list_own_mastery(visit: Visit) -> Response:
         "studying/mastery.html",
         concepts=api.if_there(Lists(visit).paged(f"{path}/mastery", **course)),
         causes=api.if_there(api.get(f"{path}/root-causes", **course)),
-        courses=api.course_codes(),
+        courses=_course_codes(visit),
     )
 
 
 @pages.get("/my/exams", STUDENT)
 async def list_own_exams(visit: Visit) -> Response:
     exams = Lists(visit).fetched(_own_exams(visit))
-    return await visit.page("studying/exams.html", exams=exams, courses=visit.api.course_codes())
+    return await visit.page("studying/exams.html", exams=exams, courses=_course_codes(visit))
 
 
 @pages.get("/practice", STUDENT)
 async def show_practice(visit: Visit) -> Response:
+    await _require_no_exam(visit)
     api, concept, chosen = visit.api, visit.asked("concept"), visit.asked("course")
     path, courses = f"/v1/students/{visit.caller.sub}/mastery", await api.all("/v1/courses")
     weakest: dict[str, list[Json]] = {}
@@ -88,9 +131,10 @@ async def show_practice(visit: Visit) -> Response:
 
 @pages.get("/history", STUDENT)
 async def list_own_sittings(visit: Visit) -> Response:
+    await _require_no_exam(visit)
     api = visit.api
     exams = {each["id"]: each for each in await api.get("/v1/me/exams")}
-    courses = await api.course_codes()
+    courses = await _course_codes(visit)
 
     def named(sitting: Json) -> list[object]:
         return [
@@ -106,8 +150,16 @@ async def list_own_sittings(visit: Visit) -> Response:
 
 @pages.get("/sittings/{sitting:uuid}", STUDENT)
 async def show_sitting(sitting: UUID, visit: Visit) -> Response:
-    api, path = visit.api, f"/v1/sittings/{sitting}"
-    held = await api.get(path)
+    try:
+        return await _show_sitting(sitting, visit)
+    except Unavailable:
+        waiting = await visit.page("studying/waiting.html", 503)
+        waiting.headers.update(_RETRY)
+        return waiting
+
+
+async def _show_sitting(sitting: UUID, visit: PageVisit) -> Response:
+    held = await visit.api.get(f"/v1/sittings/{sitting}")
     if held["mode"] == "adaptive" and (held["is_open"] or visit.asked("answered")):
         return await _show_practice_question(visit, held)
     if not held["is_open"]:
@@ -148,9 +200,9 @@ async def show_result(sitting: UUID, visit: Visit) -> Response:
     if is_student and held["is_open"] and held["mode"] != "adaptive":
         return go_to(f"/sittings/{sitting}")
     try:
-        result = await api.get(f"{path}/result")
+        result = await api.if_there(api.get(f"{path}/result"))
     except Problem as problem:
-        if problem.status != 409:
+        if problem.status != 409 or problem.code == EXAM_UNDER_WAY:
             raise
     return await visit.page(
         "studying/result.html",

@@ -1,14 +1,19 @@
 // Sitting an exam: one question at a time, with the clock, the flags and the saving.
 import { Answers } from "./answers.js";
 import { api } from "./api.js";
-import { counted, fill, on, pause } from "./dom.js";
+import { counted, fill, notice, on, pause } from "./dom.js";
 import { showRefusal } from "./forms.js";
 import { toast } from "./toasts.js";
 
 const WARNINGS_AT_SECONDS = [300, 60];
 const CHECK_MILLISECONDS = 30_000;
+const RETRY_MILLISECONDS = 2000;
+const PATIENCE_MILLISECONDS = 10_000;
+const OUT_OF_REACH =
+  "The server can't be reached. Keep this page open, even if the clock runs out: your answers are kept here, " +
+  "and we keep trying. If the server is down, you get that time back.";
 
-const { sitting, now, secondsLeft } = document.querySelector("main").dataset;
+const { sitting, now, secondsLeft, givenBack } = document.querySelector("main").dataset;
 const path = `/v1/sittings/${sitting}`;
 const answers = new Answers(sitting, Number(now));
 const questions = [...document.querySelectorAll("[data-number]")];
@@ -19,6 +24,9 @@ const { refused } = answers;
 let deadline = Date.now() + 1000 * secondsLeft;
 let lastLeft = Number(secondsLeft);
 let hasEnded = false;
+let secondsGivenBack = Number(givenBack);
+let isOutOfReach = false;
+let checkAt = Date.now() + CHECK_MILLISECONDS;
 
 const isAnswered = (question) => Boolean(question.querySelector(":checked"));
 const isFlagged = (question) => question.querySelector("[data-flag]").ariaPressed === "true";
@@ -46,6 +54,17 @@ function show(number) {
 function tell(text, tone) {
   if (byId("saving").textContent !== text) byId("saving").textContent = text;
   byId("saving").className = tone;
+}
+
+function showNews(text, tone) {
+  if (byId("news").textContent !== text) fill(byId("news"), text && notice(text, tone));
+}
+
+function showStanding() {
+  const seconds = Math.round(secondsGivenBack);
+  const given = seconds < 120 ? counted(seconds, "second") : counted(Math.round(seconds / 60), "minute");
+  if (isOutOfReach) showNews(OUT_OF_REACH, "warning");
+  else showNews(seconds ? `The server was down, so you have got ${given} back. The clock includes that.` : "", "good");
 }
 
 function choose(question, option) {
@@ -78,14 +97,39 @@ function end() {
   byId("ended").showModal();
 }
 
-/** Only the server ends a sitting. A teacher may have given more time, or closed it early. */
+function reloadMissingImages() {
+  for (const image of document.images) {
+    if (image.complete && !image.naturalWidth) image.setAttribute("src", image.getAttribute("src"));
+  }
+}
+
+async function checkClock() {
+  try {
+    const signal = AbortSignal.timeout(PATIENCE_MILLISECONDS);
+    const own = await api("GET", `${path}/clock`, { quiet: true, signal });
+    isOutOfReach = false;
+    secondsGivenBack = own.seconds_given_back;
+    showStanding();
+    reloadMissingImages();
+    if (own.is_open) deadline = Date.now() + 1000 * own.seconds_left;
+    else if (!hasEnded) await answers.send().then(end);
+  } catch (error) {
+    isOutOfReach = (error.mayPass ?? true) && error.status !== 401;
+    if (isOutOfReach) showStanding();
+    else showNews(error.message, "bad");
+  }
+}
+
+/** Only the server ends a sitting. An outage or a teacher may have given more time. */
 async function watchClock() {
   while (!hasEnded) {
-    await pause(Math.max(1000, Math.min(CHECK_MILLISECONDS, deadline - Date.now())));
-    const listed = await api("GET", "/v1/sittings?limit=20", { quiet: true }).catch(() => null);
-    const own = listed?.items.find((each) => each.id === sitting);
-    if (own?.is_open) deadline = Date.now() + 1000 * own.seconds_left;
-    else if (own && !hasEnded) await answers.send().then(end);
+    const wasOutOfReach = isOutOfReach;
+    if (isOutOfReach || Date.now() >= Math.min(checkAt, deadline)) {
+      await checkClock();
+      // Time is given back a moment after the server answers again.
+      checkAt = Date.now() + (wasOutOfReach ? RETRY_MILLISECONDS : CHECK_MILLISECONDS);
+    }
+    await pause(isOutOfReach ? RETRY_MILLISECONDS : 1000);
   }
 }
 
@@ -96,7 +140,10 @@ answers.addEventListener("saved", ({ detail: { seconds_left: left, number, optio
   count();
   toast(`Question ${number} was changed later, in another window. It now shows what is saved.`, "bad");
 });
-answers.addEventListener("delayed", () => tell("Not saved yet. Keep this page open: we keep trying.", "bad"));
+answers.addEventListener("delayed", () => {
+  tell("Not saved yet. Keep this page open: we keep trying.", "bad");
+  checkAt = 0;
+});
 answers.addEventListener("refused", ({ detail }) => toast(detail, "bad"));
 answers.addEventListener("settled", () => {
   if (refused.size) tell(`Not saved: question ${[...refused].join(", ")}`, "bad");
@@ -144,6 +191,7 @@ for (const [where, body] of Object.entries(answers.unsent)) {
 }
 show(Number(location.hash.slice(1)));
 answers.send();
+showStanding();
 tick();
 setInterval(tick, 250);
 watchClock();

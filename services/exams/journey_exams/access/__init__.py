@@ -1,0 +1,1 @@
+"""Who is calling, also while accounts is down."""

@@ -1,0 +1,1 @@
+"""Noticing when students could not be served, and giving that time back."""

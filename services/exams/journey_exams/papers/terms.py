@@ -1,0 +1,108 @@
+"""Which of a course's terms an exam belongs to."""
+
+from datetime import date
+from uuid import UUID
+
+from journey_contracts.courses import CourseChanged, CourseOffering, OfferingUse
+from journey_contracts.phrasing import counted
+from journey_exams.copies import course_of, keep_course
+from journey_exams.papers import store
+from journey_exams.papers.exam import Exam, Publication
+from journey_runtime.failures import Unavailable
+from journey_runtime.http.calls import Call, RouteCall
+from journey_runtime.http.problems import found
+from journey_runtime.http.routes import Routes
+from journey_runtime.http.rules import services
+from journey_runtime.work import Work
+
+routes = Routes("exams")
+
+
+async def latest_course(call: RouteCall, course: UUID) -> CourseChanged:
+    """From curriculum, as it may have been rolled over a moment ago. Our copy is second best."""
+    try:
+        states = await call.runtime.peers.ask(
+            call.caller.institution,
+            "curriculum",
+            "/internal/course-states",
+            list[CourseChanged],
+            query={"course": str(course)},
+            seconds=10,
+        )
+    except Unavailable:
+        async with call.work() as work:
+            if kept := await course_of(work, course):
+                return kept
+        raise
+    state = found(next(iter(states), None), "course")
+    async with call.work() as work:
+        await keep_course(work, state)
+    return state
+
+
+def offering_on(course: CourseChanged, day: date | None) -> CourseOffering | None:
+    """The newest whose term's dates hold that day."""
+    for offering in reversed(course.offerings):
+        term = offering.term
+        if day is None or term is None:
+            continue
+        # With no first day, a term takes what no earlier one's dates hold.
+        earlier = (it.term.ends for it in course.offerings[: offering.number - 1] if it.term)
+        has_begun = term.starts <= day if term.starts else all(not it or it < day for it in earlier)
+        if (term.starts or term.ends) and has_begun and day <= (term.ends or date.max):
+            return offering
+    return None
+
+
+def offering_for(course: CourseChanged, window: Publication, *, stays: bool) -> CourseOffering:
+    """With `stays`, it keeps the term that it has, unless the dates or its teacher name another."""
+    by_id = {offering.id: offering for offering in course.offerings}
+    if window.offering in by_id:
+        return by_id[window.offering]
+    if dated := offering_on(course, window.opens_on):
+        return dated
+    if not stays:
+        return course.current_offering
+    if window.audience.offering in by_id:
+        return by_id[window.audience.offering]
+    # The one that was current when it was published.
+    return next(
+        (
+            it
+            for it in course.offerings
+            if it.rolled_over_at and it.rolled_over_at > window.published_at
+        ),
+        course.current_offering,
+    )
+
+
+def in_term(window: Publication, offering: CourseOffering) -> Publication:
+    term = {"offering": offering.id, "term": offering.term.name if offering.term else None}
+    return window.model_copy(update={"audience": window.audience.model_copy(update=term)})
+
+
+async def on_course_changed(change: CourseChanged, work: Work) -> None:
+    """An exam that was set ahead for next term goes to that term's students, once it exists."""
+    await work.lock(f"course/{change.course}")
+    await keep_course(work, change)
+    course = await course_of(work, change.course) or change
+    published = await store.published_in(work, [course.course])
+    for key in sorted(exam.id for exam in published if exam.students is None):
+        await work.lock(f"exam/{key}")
+        exam = await store.get(work, key)
+        if exam and exam.publication and await _may_move(work, exam):
+            window = in_term(exam.publication, offering_for(course, exam.publication, stays=True))
+            if window != exam.publication:
+                await store.save(work, exam.changed(publication=window))
+
+
+async def _may_move(work: Work, exam: Exam) -> bool:
+    has_no_term = exam.published.audience.offering is None
+    return exam.students is None and (has_no_term or not await store.has_sittings(work, exam.id))
+
+
+@routes.get("/internal/offerings/{offering}/use", services("curriculum"))
+async def get_offering_use(offering: UUID, call: Call) -> OfferingUse:
+    async with call.work() as work:
+        exams = await store.count_in_offering(work, offering)
+    return OfferingUse(built=(counted(exams, "exam"),) if exams else ())
