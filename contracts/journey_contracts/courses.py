@@ -149,7 +149,7 @@ class ItemGist(Model):
     concepts: tuple[UUID, ...] | None = None
     """Its targets. Without them, they are looked for in its words."""
     objective: UUID | None = None
-    """The one that it was written for, which then comes first."""
+    """The one that it was written for. It is always offered, and fits only on its merits."""
 
 
 class ItemGists(Model):

@@ -22,6 +22,8 @@ LONGEST_STEM = 12_000
 MOST_CONCEPTS_IN_A_BATCH = 50
 # A batch of more items takes a course director.
 MOST_FOR_ANY_TEACHER = 5
+# The choice that approves an item, and links it to no objective.
+NO_OBJECTIVE_CHOICE = "none"
 
 StemPart = Annotated[
     str, StringConstraints(strip_whitespace=True, max_length=LONGEST_STEM), Storable
@@ -237,6 +239,8 @@ class Assessed(Model):
     objective: UUID
     verified_by: UUID
     verified_at: AwareDatetime
+    wording: str | None = None
+    """The objective as that person read it."""
 
 
 class ItemDrafted(Event):

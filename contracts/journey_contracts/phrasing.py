@@ -33,3 +33,8 @@ def moment(when: datetime, zone: tzinfo) -> str:
     local = when.astimezone(zone)
     name = f"{local:%Z}"
     return f"{local:%b} {local.day}, {local:%Y, %H:%M} {name if name.isalpha() else f'UTC{name}'}"
+
+
+def same_words(one: str, other: str) -> bool:
+    """Apart from case, spacing and the last full stop."""
+    return len({" ".join(text.casefold().split()).rstrip(".;") for text in (one, other)}) == 1

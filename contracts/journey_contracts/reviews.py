@@ -5,7 +5,7 @@ from uuid import UUID
 
 from pydantic import AwareDatetime, Field
 
-from journey_contracts.base import Event, Model
+from journey_contracts.base import Event, Model, derived_id
 from journey_contracts.documents import Excerpt
 from journey_contracts.items import Option
 from journey_contracts.reports import Subject
@@ -17,6 +17,7 @@ DOUBTFUL_CONCEPT_LINK = "doubtful_concept_link"
 ITEM = "item"
 FLAGGED_ITEM = "flagged_item"
 ITEM_STATISTICS = "item_statistics"
+ITEM_LINK = "item_link"
 CLASS_SESSION = "class_session"
 OBJECTIVE = "objective"
 OBJECTIVE_MAPPING = "objective_mapping"
@@ -64,8 +65,28 @@ class Evidence(Model):
     details: tuple[Detail, ...] = ()
     choices: tuple[Choice, ...] = ()
     """An approval takes the first, unless it names another as its `choice`."""
+    needs_choice: bool = False
+    """None of the choices fits well enough to be preselected, so an approval must name one."""
     wording: str | None = None
     """Text that an approval may replace with a `wording` of its own."""
+    proposed_by: UUID | None = None
+    """The person whose work it checks."""
+    proposed_at: AwareDatetime | None = None
+
+    def digest(self, choice: str | None) -> UUID:
+        """Of the words that an approval with this choice stands behind."""
+        label = next((offered.label for offered in self.choices if offered.id == choice), None)
+        return derived_id(self.summary, self.wording, label)
+
+
+class TaskFlag(Model):
+    """Something that people had settled is in question, so they are told at once."""
+
+    reason: str
+    """It is mailed, so it never quotes a question."""
+    raised_by: UUID | None = None
+    assignee: UUID | None = None
+    """Who must act. Without one, it is for the task's whole audience."""
 
 
 class TaskEvent(Event):
@@ -102,6 +123,7 @@ class TaskStated(TaskEvent):
     audience: Audience = Audience.TEACHERS
     barred: tuple[UUID, ...] = ()
     """Those who may not decide it, because it checks their own work."""
+    flag: TaskFlag | None = None
 
 
 class Verdict(StrEnum):
@@ -143,8 +165,14 @@ class TaskDecided(TaskEvent):
     reason: str | None = None
     choice: str | None = None
     wording: str | None = None
+    shown: UUID | None = None
+    """For an approval, the digest of the evidence that the task had."""
     decided_by: UUID
     decided_at: AwareDatetime
+
+    def approves_other_words(self, evidence: Evidence) -> bool:
+        """Whether the task's owner now asks something else than the person was shown."""
+        return self.shown not in (None, evidence.digest(self.choice))
 
     @property
     def watched(self) -> Subject:

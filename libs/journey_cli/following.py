@@ -1,12 +1,12 @@
 """Starting slow work through the API, and following it to its end."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
 from rich.progress import Progress, TaskID
 
-from journey_cli.api import Api, Json, poll
+from journey_cli.api import Api, ApiRefused, Json, poll
 from journey_cli.errors import CommandFailed
 from journey_runtime.terminal import note, plain, progress_bars
 
@@ -63,12 +63,22 @@ def tell_once(told: set[str], message: str) -> None:
         note(message)
 
 
-def decide_and_follow(api: Api, tasks: Sequence[str], verdict: str, reason: str | None) -> Json:
+def decide_and_follow(
+    api: Api,
+    tasks: Sequence[str],
+    verdict: str,
+    reason: str | None,
+    versions: Mapping[str, int] | None = None,
+    choices: Mapping[str, str] | None = None,
+) -> Json:
     """Returns the decisions once each is in the graph or has been turned down."""
     made, undecided = [], []
     for start in range(0, len(tasks), _DECISIONS_AT_ONCE):
-        request = {"tasks": tasks[start : start + _DECISIONS_AT_ONCE], "verdict": verdict}
-        outcome = api.post("/v1/review/decisions", request | {"reason": reason})
+        some = tasks[start : start + _DECISIONS_AT_ONCE]
+        request: Json = {"tasks": some, "verdict": verdict, "reason": reason}
+        for name, by_task in ("versions", versions or {}), ("choices", choices or {}):
+            request[name] = {task: by_task[task] for task in some if task in by_task}
+        outcome = api.post("/v1/review/decisions", request)
         made += outcome["decisions"]
         undecided += outcome["undecided"]
     with progress_bars() as bars:
@@ -89,6 +99,20 @@ def decide_one_and_follow(api: Api, task: str, ruling: Json, choice: int | None)
     decision = api.post(f"/v1/review/tasks/{task}/decisions", ruling)
     settled = poll(partial(api.get, decision["status_url"]), _is_settled)
     return {"decisions": [settled], "undecided": []}
+
+
+def once_queued(api: Api, task: str) -> Json:
+    """A task reaches the queue a moment after its subject is made."""
+
+    def if_queued() -> Json:
+        try:
+            return api.get(f"/v1/review/tasks/{task}")
+        except ApiRefused as refusal:
+            if refusal.status != 404:
+                raise
+            return {}
+
+    return poll(if_queued, bool)
 
 
 def _is_settled(decision: Json) -> bool:

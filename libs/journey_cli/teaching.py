@@ -1,16 +1,17 @@
 """A teacher's commands. Each is a client of the public API."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
-from textwrap import indent
 from typing import Annotated, Literal
 from uuid import UUID
 
 from cyclopts import Parameter
 
 from journey_cli import following
-from journey_cli.api import Api, ApiSettings
+from journey_cli.api import Api, ApiSettings, Json
 from journey_cli.errors import CommandFailed
+from journey_cli.shown_tasks import note_shown, show_task, shown_versions
 from journey_cli.sign_in import course_id, read_secret, remember, signed_in
 from journey_contracts.documents import Place
 from journey_runtime.settings import load_settings
@@ -104,23 +105,13 @@ def tasks(
         within = course and course_id(api, course)
         wanted = {"status": status, "course": within, "kind": kind, "limit": limit}
         queue = api.get("/v1/review/tasks", **wanted)["items"]
+        staff = api.get("/v1/staff-names")
+    note_shown(queue)
     if json:
         print_json(queue)
         return
     for task in queue:
-        show(f"{task['id']}  {task['title']}  ({task['kind'].replace('_', ' ')})", style="bold")
-        evidence = task["evidence"]
-        if evidence["options"]:
-            show(indent(evidence["summary"], "  "))
-        for detail in evidence["details"]:
-            show(f"  {detail['label']}: {detail['text']}")
-        for number, choice in enumerate(evidence["choices"], 1):
-            score = "" if choice["confidence"] is None else f" ({choice['confidence']:.2f})"
-            show(f"  {number}. {choice['label']}{score}")
-        for option in evidence["options"]:
-            show(f"  {'*' if option['correct'] else '-'} {option['text']}")
-        for excerpt in evidence["excerpts"]:
-            show(f'  "{excerpt["quote"]}" ({Place.model_validate(excerpt).where or "no page"})')
+        show_task(task, staff)
     if not queue:
         show(f"There are no {status} tasks.")
 
@@ -140,7 +131,7 @@ def decide(
     Parameters
     ----------
     choice
-        The number that `journey tasks` shows beside a choice. By default the first.
+        The number that `journey tasks` shows beside a choice. By default the preselected one.
     wording
         Approve a proposed session or objective with this text in place of its own.
     """
@@ -148,11 +139,14 @@ def decide(
     if is_particular and more:
         raise CommandFailed("--choice and --wording take one task.", CommandFailed.BAD_INPUT)
     with signed_in() as api:
+        keys = [str(key) for key in (task, *more)]
+        versions = _as_shown(api, keys) if verdict == "approve" else {}
         if is_particular:
-            ruling = {"verdict": verdict, "reason": reason, "wording": wording}
+            ruling: Json = {"verdict": verdict, "reason": reason, "wording": wording}
+            ruling["version"] = versions.get(str(task))
             outcome = following.decide_one_and_follow(api, str(task), ruling, choice)
         else:
-            outcome = following.decide_and_follow(api, [*map(str, (task, *more))], verdict, reason)
+            outcome = following.decide_and_follow(api, keys, verdict, reason, versions)
     problems = [(each["task"], each["reason"]) for each in outcome["undecided"]]
     problems += [
         (each["task"], each["problem"]) for each in outcome["decisions"] if each["problem"]
@@ -164,3 +158,22 @@ def decide(
         for subject, problem in problems:
             show(f"{subject}: {problem}")
     return CommandFailed.FAILED if problems else 0
+
+
+def _as_shown(api: Api, keys: Sequence[str]) -> dict[str, int]:
+    """Gives each task's version. Approving a choice records a link, so it must have been read."""
+    shown = shown_versions()
+    current = [api.get(f"/v1/review/tasks/{key}") for key in keys]
+    unread = [
+        task
+        for task in current
+        if shown.get(task["id"]) != task["version"]
+        and (task["id"] in shown or task["evidence"]["choices"])
+    ]
+    if unread:
+        staff = api.get("/v1/staff-names")
+        for task in unread:
+            show_task(task, staff)
+        note_shown(unread)
+        raise CommandFailed("Nothing is approved yet. Read it as it is now, and run this again.")
+    return {task["id"]: task["version"] for task in current}

@@ -10,6 +10,7 @@ from journey_cli.api import Json
 from journey_cli.errors import CommandFailed
 from journey_cli.item_text import show_item
 from journey_cli.office import Switch
+from journey_cli.shown_tasks import note_shown, show_choices
 from journey_cli.sign_in import course_id, signed_in
 from journey_cli.teaching import Course
 from journey_contracts.items import Difficulty
@@ -37,10 +38,13 @@ def generate(
         if run["item"] is None:
             raise CommandFailed(f"No question ({run['status']}): {run['error']}")
         item = api.get(f"/v1/items/{run['item']}")
+        task = following.once_queued(api, item["task"])
     if json:
         print_json(item)
     else:
         show_item(item)
+        show_choices(task)
+        note_shown([task])
         show(f"To approve it: journey decide approve {item['task']}")
 
 

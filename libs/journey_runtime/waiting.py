@@ -7,7 +7,7 @@ import logging
 import random
 import re
 from collections.abc import Awaitable, Callable
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, timedelta, tzinfo
 from itertools import count
 from typing import TypeVar
 
@@ -116,8 +116,9 @@ async def woken_or_after(wake: asyncio.Event, seconds: float) -> None:
     wake.clear()
 
 
-def until_next(hour: int) -> timedelta:
-    """For a job that runs daily at that hour in UTC, and may have started a moment early."""
+def until_next(hour: int, zone: tzinfo = UTC) -> timedelta:
+    """For a job that runs daily at that hour, and may have started a moment early."""
     now = datetime.now(UTC)
-    left = (now.replace(hour=hour, minute=0, second=0) - now) % timedelta(days=1)
-    return left + timedelta(days=left < timedelta(minutes=1))
+    today = now.astimezone(zone).replace(hour=hour, minute=0, second=0)
+    waits = (today + timedelta(days=days) - now for days in range(3))
+    return next(wait for wait in waits if wait >= timedelta(minutes=1))

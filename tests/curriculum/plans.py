@@ -51,6 +51,7 @@ def decide(plan, task, verdict, by, choice=None, **more):
         sequence=1,
         verdict=verdict,
         choice=str(choice) if choice else first,
+        shown=task.evidence.digest(str(choice or first)) if verdict == "approve" else None,
         decided_by=by,
         decided_at=signed(by).at,
         **more,

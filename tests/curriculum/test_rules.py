@@ -191,3 +191,44 @@ def test_no_order_of_steps_verifies_without_a_second_person_or_breaks_the_ontolo
         for edge in patch.edges:
             if edge.type == "FULFILLS":
                 assert edge.properties.get("verified_by") != edge.properties["mapped_by"]
+
+
+def test_an_approval_of_an_ilo_that_was_reworded_on_its_way_maps_nothing(plan):
+    shown = task_of(plan, OBJECTIVE_MAPPING)
+    ilo = plan.ordered_ilos[0]
+    outcomes.state_ilo(plan, ilo.id, ilo.code, "Detect edges in images.", signed(ADMIN))
+    with pytest.raises(Problem, match="changed"):
+        decide(plan, shown, "approve", TEACHER)
+    assert fulfills(plan) == {}
+
+
+def test_a_rejected_mapping_goes_back_to_its_mapper_even_with_nothing_left_to_suggest(plan):
+    (slo,), (first, second) = plan.slos.values(), plan.ilos
+    plan.put(fulfilling.map_to(plan, changed(slo, suggestions=()), first, signed(TEACHER)))
+    decide(plan, task_of(plan, MAPPING_VERIFICATION), "reject", DIRECTOR, reason="Too broad.")
+    flag = task_of(plan, OBJECTIVE_MAPPING).flag
+    assert (str(flag.assignee), str(flag.raised_by)) == (TEACHER, DIRECTOR)
+    assert "Too broad." in flag.reason
+    plan.put(fulfilling.map_to(plan, plan.slos[slo.id], second, signed(TEACHER)))
+    assert OBJECTIVE_MAPPING not in [task.kind for task in all_tasks(plan)]
+
+
+def test_new_words_take_a_persons_name_off_the_concepts_that_they_chose(plan):
+    def signers(slo):
+        plan.put(slo)
+        edges = slo_patch(plan, slo.id).edges
+        return [edge.properties.get("stated_by") for edge in edges if edge.type == "ADDRESSED_BY"]
+
+    (slo,), concept = plan.slos.values(), [str(uuid4())]
+    slo = changed(slo, concepts=rules.overruled((), concept, signed(TEACHER)))
+    assert signers(slo) == [TEACHER]
+    slo = rules.reworded(slo, "Describe the bronchi.", signed(ADMIN).at)
+    assert signers(slo) == []
+    again = rules.overruled(slo.concepts, concept, signed(DIRECTOR))
+    assert signers(changed(slo, concepts=again)) == [DIRECTOR]
+
+
+def test_a_suggested_entry_can_be_turned_down_before_it_has_a_task(plan):
+    suggest_lcme(plan, "7.1", "7.2")
+    ilo = outcomes.turn_down(plan.ordered_ilos[0], plan.frameworks["lcme"], "7.2", signed(ADMIN))
+    assert [(it.code, it.state) for it in ilo.mappings] == [("7.1", "waiting"), ("7.2", "rejected")]

@@ -3,6 +3,7 @@ from uuid import uuid4
 import numpy
 import pytest
 
+from journey_contracts.courses import ItemGist
 from journey_contracts.frameworks import SHIPPED, shipped
 from journey_curriculum.frameworks.editions import MAPPED, shipped_frameworks
 from journey_curriculum.frameworks.patches import edition_patch
@@ -10,6 +11,7 @@ from journey_curriculum.plans.records import SloTag
 from journey_curriculum.suggesting.claude import ClaudeRanker, RankingReply
 from journey_curriculum.suggesting.concepts import find_concepts, following
 from journey_curriculum.suggesting.entries import _examples, descriptions
+from journey_curriculum.suggesting.items import align
 from journey_curriculum.suggesting.sessions import PassageWords, place
 from journey_curriculum.teaching.copies import KnownConcept
 from journey_curriculum.wording import stems
@@ -86,3 +88,19 @@ def test_a_shipped_edition_names_its_source_and_its_edges_join_its_entries(frame
     assert len(nodes) == len(shipped(framework).entries)
     assert all({e.start, e.end} <= nodes for e in patch.edges if e.type != "ALIGNS_WITH")
     assert framework not in MAPPED or shipped_frameworks()[framework].targets
+
+
+@pytest.mark.parametrize(
+    ("stem", "key", "named"),
+    [
+        ("A 60-year-old man has type 2 diabetes. His eye hurts. What is next?", "Tonometry", []),
+        ("A woman with type 2 diabetes has a painful eye; which test is next?", "Tonometry", []),
+        ("Which test suits a patient with type 2 diabetes and a red eye?", "Tonometry", []),
+        ("He has type 2 diabetes. Which drug acts in the liver?", "Metformin", ["Metformin"]),
+        ("Type 2 diabetes is caused by what?", "Resistance", ["Type 2 diabetes"]),
+    ],
+)
+async def test_a_questions_concept_is_what_it_tests_and_never_from_its_history(stem, key, named):
+    taught = [KnownConcept(id=uuid4(), name=name) for name in ("Type 2 diabetes", "Metformin")]
+    (alignment,) = await align([ItemGist(stem=stem, key=key)], [], taught, unlike_everything)
+    assert [concept.name for concept in alignment.concepts] == named

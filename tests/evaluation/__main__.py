@@ -10,8 +10,8 @@ from tests.shared_data import SHARED_DATA
 
 # Each is a module here, whose figures() yields its rows.
 PARTS = (
-    *("files", "objectives", "concepts", "mapping", "sessions", "terms", "search", "prompts"),
-    *("flaws", "drafter", "students"),
+    *("files", "objectives", "concepts", "mapping", "fit", "sessions", "terms", "search"),
+    *("prompts", "flaws", "drafter", "students"),
 )
 
 

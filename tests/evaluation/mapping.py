@@ -54,8 +54,8 @@ async def _figures(embed):
         ]
         return share(title, sum(hits), len(hits), at_least)
 
-    objectives = _courses(lambda section: section["objectives"])
-    stems = _courses(lambda section: [question["stem"] for question in section["questions"]])
+    objectives = courses(lambda section: section["objectives"])
+    stems = courses(lambda section: [question["stem"] for question in section["questions"]])
     return [
         await figure("FULFILLS: the right section first", together, objectives, at_least=TARGET),
         await figure("  among the three shown", together, objectives, within=3),
@@ -66,13 +66,13 @@ async def _figures(embed):
     ]
 
 
-def _courses(texts_of):
+def courses(texts_of):
     """An introduction's objectives sum up the whole chapter, so they belong to no section."""
-    courses = []
+    found = []
     for chapter in chapters():
         sections = [each for each in chapter.sections if each["title"] != "Introduction"]
         pairs = [(text, at) for at, section in enumerate(sections) for text in texts_of(section)]
         if pairs:
             titles = [section["title"] for section in sections]
-            courses.append(Course(titles, *map(list, zip(*pairs, strict=True))))
-    return courses
+            found.append(Course(titles, *map(list, zip(*pairs, strict=True))))
+    return found

@@ -159,5 +159,5 @@ def test_an_address_that_is_refused_loses_nothing_and_one_who_has_left_is_not_to
     mailbox.refusals[f"bounced@{school.domain}"].append("550 No such user")
     tell(school, "at_risk", "A student may need help", people=[bounced.id, gone.id])
     assert len(inbox(school, bounced, "at_risk")) == 1
-    assert inbox(school, gone, "at_risk") == []
+    assert school.installation.count("notifications.notifications WHERE person = $1", gone.id) == 0
     assert mailbox.refusals[f"bounced@{school.domain}"] == []

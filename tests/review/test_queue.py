@@ -48,7 +48,8 @@ def test_of_two_people_deciding_at_once_one_wins_and_the_other_is_told(school):
         replies = threads.map(decide, [school.teacher, school.admin], ["approve", "reject"])
     won, lost = sorted(replies, key=lambda reply: reply.status_code)
     assert (won.status_code, lost.status_code) == (202, 409)
-    assert won.json()["decided_by"] in lost.json()["detail"]
+    winner = "teacher" if won.json()["decided_by"] == school.teacher.id else "admin"
+    assert lost.json()["detail"].startswith(f"Sample {winner} has already")
 
 
 def test_a_bulk_decision_says_which_tasks_it_left(school):
@@ -77,7 +78,7 @@ def test_a_decision_is_audited_and_cannot_be_rewritten(school):
     (entry,) = until(
         lambda: [e for e in school.admin.get("/v1/audit")["items"] if e["target"] == task]
     )
-    assert (entry["actor"], entry["detail"]) == (school.teacher.id, "Task: Not taught here.")
+    assert (entry["actor"], entry["detail"]) == (school.teacher.id, "Not taught here.")
     with pytest.raises(asyncpg.RaiseError, match="never change"):
         school.installation.sql("UPDATE review.decisions SET verdict = 'approve'")
 

@@ -187,3 +187,42 @@ def test_a_gap_in_the_heatmap_opens_the_workbench_on_its_concepts(school, visit)
     page.get_by_role("separator").press("ArrowRight")
     talk, stage = (page.locator(it).bounding_box()["width"] for it in (".talk", ".stage"))
     assert round(100 * talk / (talk + stage)) == 47
+
+
+def test_a_rejected_mapping_leads_its_mapper_from_the_home_page_to_an_unticked_choice(
+    school, visit
+):
+    course = CourseMap(school).imported()
+    school.teacher.put(course.link("digoxin", "ILO-2"))
+    school.admin.call("DELETE", course.link("digoxin", "ILO-1"))
+    task = course.task("mapping_verification", "ILO-2")["id"]
+    admin = visit(school.details("admin"))
+    admin.page.goto(f"/review/{task}")
+    admin.sees("Sample teacher,")
+    admin.press("Reject")
+    admin.fill("Why", "It is no anticoagulant.")
+    with admin.page.expect_navigation():
+        admin.press("Reject")
+    school.admin.put(
+        f"{course.path}/ilos/{course.ilo('ILO-1')['id']}",
+        {"code": "ILO-1", "text": "Detect edges."},
+    )
+    until(
+        lambda: [
+            it
+            for it in school.tasks(flagged=True, kind="objective_mapping")
+            if it["evidence"]["needs_choice"]
+        ]
+    )
+
+    teacher = visit(school.details("teacher"))
+    teacher.sees("1 task needs your attention")
+    teacher.sees("It is no anticoagulant.")
+    teacher.check()
+    teacher.follow(DIGOXIN)
+    teacher.sees("(Sample admin)")
+    expect(teacher.page.get_by_role("radio")).not_to_be_checked()
+    teacher.check()
+    teacher.follow("Choose among all")
+    teacher.sees("Rejected by Sample admin")
+    teacher.check()

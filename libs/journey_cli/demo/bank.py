@@ -6,9 +6,19 @@ from typing import NamedTuple
 from journey_cli import following
 from journey_cli.api import Api, Json, poll
 from journey_cli.samples import sample_table
+from journey_contracts.items import NO_OBJECTIVE_CHOICE
 
 # So that the teacher has something to review.
 _LEFT_AS_DRAFTS = 3
+# The sample questions that test each sample objective, which is known by some of its words.
+_TESTING = {
+    "renin-angiotensin": "S09 S10",
+    "ACE inhibitors": "P01 P02 P03 P04 P05 P07 P08 S01 S02 S08",
+    "thiazide": "P09 P10 P11 P12 S03 S04",
+    "nitrates": "P13 P14 S14",
+    "digoxin toxicity": "P15 S07",
+    "Select an antihypertensive": "P06 S13 S16",
+}
 
 
 class Bank(NamedTuple):
@@ -28,11 +38,20 @@ def fill_bank(teacher: Api, course: str) -> Bank:
         teacher.send("PATCH", f"/v1/items/{each['id']}", json={"use": "secure"})
     bank = Bank(_unblocked(practice), _unblocked(secure)[:-_LEFT_AS_DRAFTS])
     tasks = [each["task"] for each in (*bank.practice, *bank.secure)]
-    poll(
+    queued = poll(
         lambda: {it["id"]: it for it in teacher.all("/v1/review/tasks", kind="item")},
         lambda queued: queued.keys() >= {*tasks},
     )
-    following.decide_and_follow(teacher, tasks, "approve", "Approved by the demo.")
+    unlinked = {task: NO_OBJECTIVE_CHOICE for task in tasks if queued[task]["evidence"]["choices"]}
+    following.decide_and_follow(
+        teacher, tasks, "approve", "Approved by the demo.", choices=unlinked
+    )
+    objectives = list(teacher.all(f"/v1/courses/{course}/objectives", status="approved"))
+    for words, questions in _TESTING.items():
+        tested = {"objectives": [it["id"] for it in objectives if words in it["text"]][:1]}
+        for item in (*bank.practice, *bank.secure):
+            if item["outside_id"] in questions.split():
+                teacher.send("PUT", f"/v1/items/{item['id']}/alignment", json=tested)
     return bank
 
 

@@ -11,7 +11,7 @@ from journey_cli.api import Api, Json
 from journey_cli.chain_text import show_chain
 from journey_cli.demo import question
 from journey_cli.demo.furnishing import furnish
-from journey_cli.demo.mapping import map_to_standards
+from journey_cli.demo.mapping import approve_proposals, map_to_standards
 from journey_cli.demo.school import SampleSchool, found_school
 from journey_cli.errors import CommandFailed
 from journey_cli.home_settings import saved_settings
@@ -62,14 +62,18 @@ def play(school: SampleSchool, api: Api, files: Sequence[Path]) -> tuple[Json, J
     with tempfile.TemporaryDirectory() as scratch:
         _step(3, "Uploading your files" if files else "Uploading the sample lecture and syllabus")
         documents = _upload(api, course, files or write_samples(Path(scratch)))
-        _step(4, "Confirming concept links in a teacher's place: no person has checked them")
+        _step(
+            4, "Confirming concepts and objectives in a teacher's place: no person has checked them"
+        )
         concepts = question.confirm(api, course, documents)
+        approve_proposals(api, course, documents)
         _step(5, "Drafting a question from the confirmed passages")
         item = question.draft(api, course, concepts)
         _step(6, "Approving it in a teacher's place: no person has checked it")
         item = question.approve(api, item)
         _step(7, "Mapping it to a standard in each role's place: no person has checked the links")
-        chain = map_to_standards(school, documents, item)
+        chain = map_to_standards(school, item)
+        item = api.get(f"/v1/items/{item['id']}")
         if not files:
             note("Filling the school, for the web app", style="bold")
             furnish(school, documents)

@@ -6,14 +6,20 @@ from journey_cli import following
 from journey_cli.api import Api, Json, poll
 from journey_cli.demo.bank import fill_bank
 from journey_cli.demo.classroom import hold_classes
-from journey_cli.demo.mapping import approve_tasks
 from journey_cli.demo.school import SampleSchool
-from journey_contracts import reviews
 from journey_runtime.terminal import note
 
 _DRAFTED_ON = ["Renin", "Nitroglycerin", "Aldosterone", "Furosemide"]
 # The sample syllabus gives its objectives no weeks. One with none of these words goes in week 2.
 _WEEK_OF_WORD = {"renin": 1, "diuretic": 3, "nitrates": 4, "digoxin": 3}
+_ILO_OF_WORDS = {
+    "renin-angiotensin": "ILO-1",
+    "ACE inhibitors": "ILO-2",
+    "digoxin toxicity": "ILO-3",
+    "thiazide": "ILO-2",
+    "nitrates": "ILO-2",
+}
+_VERIFIED = 3
 
 
 def furnish(school: SampleSchool, documents: Sequence[Json]) -> None:
@@ -60,13 +66,14 @@ def _schedule_objectives(school: SampleSchool, path: str) -> None:
 def _map_some_more(school: SampleSchool, path: str) -> None:
     """It leaves objectives in each state: verified, mapped and only suggested."""
     with school.sign_in("teacher") as teacher, school.sign_in("director") as director:
-        poll(lambda: teacher.get(f"{path}/suggestions"), lambda now: now["status"] != "working")
-        objectives = teacher.all(f"{path}/objectives", status="approved")
-        free = [it["id"] for it in objectives if it["suggestions"] and not it["fulfills"]]
-        mapped = free[: 2 * len(free) // 3]
-        approve_tasks(teacher, school.course, reviews.OBJECTIVE_MAPPING, mapped, "Mapping")
-        verified = mapped[:-2]
-        approve_tasks(director, school.course, reviews.MAPPING_VERIFICATION, verified, "Verifying")
+        ilos = {ilo["code"]: ilo["id"] for ilo in teacher.get(f"{path}/ilos")["ilos"]}
+        objectives = list(teacher.all(f"{path}/objectives", status="approved"))
+        for place, (words, code) in enumerate(_ILO_OF_WORDS.items()):
+            objective = next(it["id"] for it in objectives if words in it["text"])
+            link = f"{path}/objectives/{objective}/fulfills/{ilos[code]}"
+            teacher.send("PUT", link)
+            if place < _VERIFIED:
+                director.send("PUT", f"{link}/judgement", json={"ilo": ilos[code]})
 
 
 def _await(api: Api, begun: Json, at_work: str) -> None:

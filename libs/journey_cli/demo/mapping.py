@@ -1,4 +1,7 @@
-"""From the question's concept to an LCME element, with each role taking the first suggestion."""
+"""From the question's concept to an LCME element, in each role's place.
+
+A suggestion is taken only if it fits. Where none does, the missing objective or ILO is written.
+"""
 
 from collections.abc import Collection, Sequence
 
@@ -10,38 +13,68 @@ from journey_contracts import reviews
 from journey_runtime.terminal import note
 
 
-def map_to_standards(school: SampleSchool, documents: Sequence[Json], item: Json) -> Json:
+def approve_proposals(teacher: Api, course: str, documents: Sequence[Json]) -> None:
+    path = f"/v1/courses/{course}"
+    _await_proposals(teacher, path, documents)
+    for kind, listed in (reviews.CLASS_SESSION, "sessions"), (reviews.OBJECTIVE, "objectives"):
+        proposed = [each["id"] for each in teacher.all(f"{path}/{listed}", status="proposed")]
+        approve_tasks(teacher, course, kind, proposed, f"The teacher approves {listed}")
+    await_suggestions(teacher, path)
+
+
+def map_to_standards(school: SampleSchool, item: Json) -> Json:
     """Returns the item's chain."""
-    course, path = school.course, f"/v1/courses/{school.course}"
-    with school.sign_in("teacher") as teacher:
-        _await_proposals(teacher, path, documents)
-        for kind, listed in (reviews.CLASS_SESSION, "sessions"), (reviews.OBJECTIVE, "objectives"):
-            proposed = [each["id"] for each in teacher.all(f"{path}/{listed}")]
-            approve_tasks(teacher, course, kind, proposed, f"The teacher approves {listed}")
-        objectives = _addressed_by(teacher, path, item["concept"])
-        if not objectives:
-            objectives = _write_objective(teacher, path, item["concept"])
-        mapped = [each["id"] for each in objectives if each["suggestions"]]
-        approve_tasks(
-            teacher, course, reviews.OBJECTIVE_MAPPING, mapped, "The teacher maps objectives"
-        )
-        note("The teacher confirms which objective the question assesses")
-        assessed = {"objectives": mapped[:1]}
-        teacher.send("PUT", f"/v1/items/{item['id']}/alignment", json=assessed)
-        ilos = {each["suggestions"][0]["target"] for each in objectives if each["suggestions"]}
-    with school.sign_in("director") as director:
-        kind = reviews.MAPPING_VERIFICATION
-        approve_tasks(director, course, kind, mapped, "The course director verifies mappings")
-    with school.sign_in("admin") as admin:
-        for ilo in sorted(ilos):
-            for best in admin.get(f"{path}/ilos/{ilo}")["suggestions"].get("lcme", [])[:1]:
-                note(f"The admin accepts LCME element {best['target']} for an ILO")
-                entry = {"framework": "lcme", "code": best["target"]}
-                admin.send("PUT", f"{path}/ilos/{ilo}/mappings", json=entry)
+    path = f"/v1/courses/{school.course}"
+    with school.sign_in("teacher") as teacher, school.sign_in("admin") as admin:
+        objective = _objective_for(teacher, path, item)
+        ilo = _ilo_for(admin, path, objective, item["concept_name"])
+        note("The teacher maps the objective to the ILO, and the course director verifies that")
+        link = f"{path}/objectives/{objective}/fulfills/{ilo}"
+        teacher.send("PUT", link)
+        with school.sign_in("director") as director:
+            director.send("PUT", f"{link}/judgement", json={"ilo": ilo})
+        suggested = admin.get(f"{path}/ilos/{ilo}")["suggestions"].get("lcme", [])
+        if element := _fitting(suggested):
+            note(f"The admin accepts LCME element {element} for the ILO")
+            entry = {"framework": "lcme", "code": element}
+            admin.send("PUT", f"{path}/ilos/{ilo}/mappings", json=entry)
+        else:
+            note("No LCME element fits the ILO, so that is left to a person")
         return poll(
             lambda: admin.get(f"/v1/chains/item/{item['id']}"),
-            lambda chain: chain["links"][0]["standing"] == "approved",
+            lambda chain: any(link["type"] == "ASSESSES" for link in chain["links"]),
         )
+
+
+def _fitting(suggestions: Sequence[Json]) -> str | None:
+    return next((best["target"] for best in suggestions[:1] if best["fits"]), None)
+
+
+def _objective_for(teacher: Api, path: str, item: Json) -> str:
+    if item["objectives"]:
+        objective = teacher.get(f"{path}/objectives/{item['objectives'][0]}")
+    else:
+        note("No objective is a close fit for the question, so the teacher writes one")
+        text = f"Identify {item['concept_name']} from what it is and does."
+        objective = teacher.post(f"{path}/objectives", {"text": text})
+        assessed = {"objectives": [objective["id"]]}
+        teacher.send("PUT", f"/v1/items/{item['id']}/alignment", json=assessed)
+    tagged = [tag["target"] for tag in objective["concepts"]]
+    if item["concept"] not in tagged:
+        tags = {"concepts": [*tagged, item["concept"]]}
+        teacher.send("PATCH", f"{path}/objectives/{objective['id']}/tags", json=tags)
+    await_suggestions(teacher, path)
+    return str(objective["id"])
+
+
+def _ilo_for(admin: Api, path: str, objective: str, concept: str) -> str:
+    if ilo := _fitting(admin.get(f"{path}/objectives/{objective}")["suggestions"]):
+        return ilo
+    note("No ILO of the sample course fits the objective, so the admin writes one")
+    text = f"Explain the basic science of {concept}: its structure, function and mechanisms."
+    written = admin.post(f"{path}/ilos", {"code": "ILO-DEMO", "text": text})
+    await_suggestions(admin, path)
+    return str(written["id"])
 
 
 def _await_proposals(api: Api, path: str, documents: Sequence[Json]) -> None:
@@ -59,20 +92,10 @@ def _await_proposals(api: Api, path: str, documents: Sequence[Json]) -> None:
     )
 
 
-def _addressed_by(api: Api, path: str, concept: str) -> list[Json]:
+def await_suggestions(api: Api, path: str) -> None:
     state = poll(lambda: api.get(f"{path}/suggestions"), lambda now: now["status"] != "working")
     if state["problem"]:
         raise CommandFailed(f"No suggestions could be made: {state['problem']}")
-    objectives = api.all(f"{path}/objectives", status="approved")
-    return [it for it in objectives if any(tag["target"] == concept for tag in it["concepts"])]
-
-
-def _write_objective(api: Api, path: str, concept: str) -> list[Json]:
-    name = api.get(f"/v1/concepts/{concept}")["name"]
-    note(f"No objective names {name}, so the teacher writes one")
-    objective = api.post(f"{path}/objectives", {"text": f"Explain {name}."})["id"]
-    api.send("PATCH", f"{path}/objectives/{objective}/tags", json={"concepts": [concept]})
-    return _addressed_by(api, path, concept)
 
 
 def approve_tasks(api: Api, course: str, kind: str, subjects: Collection[str], what: str) -> None:

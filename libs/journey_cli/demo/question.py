@@ -1,10 +1,9 @@
 """From uploaded files to an approved question, in a teacher's place."""
 
 from collections.abc import Sequence
-from functools import partial
 
 from journey_cli import following
-from journey_cli.api import Api, ApiRefused, Json, poll
+from journey_cli.api import Api, Json, poll
 from journey_cli.errors import CommandFailed
 from journey_contracts.reviews import CONCEPT_LINK
 from journey_runtime.terminal import note, progress_bars
@@ -64,18 +63,10 @@ def draft(api: Api, course: str, confirmed: Sequence[Json]) -> Json:
 
 
 def approve(api: Api, item: Json) -> Json:
-    poll(partial(_task_if_queued, api, item["task"]), bool)
+    """It takes what is preselected, which is an objective only if one fits."""
+    following.once_queued(api, item["task"])
     reason = "Approved by the demo in a teacher's place."
     (decision,) = following.decide_and_follow(api, [item["task"]], "approve", reason)["decisions"]
     if decision["problem"]:
         raise CommandFailed(f"The approval did not take effect: {decision['problem']}")
     return api.get(f"/v1/items/{item['id']}")
-
-
-def _task_if_queued(api: Api, task: str) -> Json:
-    try:
-        return api.get(f"/v1/review/tasks/{task}")
-    except ApiRefused as refusal:
-        if refusal.status != 404:
-            raise
-        return {}

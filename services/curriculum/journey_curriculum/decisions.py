@@ -72,8 +72,8 @@ async def _apply_in_course(work: Work, course: UUID, decisions: Sequence[TaskDec
 def apply(plan: Plan, decision: TaskDecided) -> None:
     """Raises a Problem, and changes nothing, if the plan no longer asks what was decided."""
     tasks_of, _ = _OF_SUBJECT.get(decision.kind, _OF_OBJECTIVE)
-    asked = {task.task: task.parts for task in tasks_of(plan, decision.subject)}
-    if asked.get(decision.task) != decision.parts:
+    asked = {task.task: task for task in tasks_of(plan, decision.subject)}.get(decision.task)
+    if not asked or asked.parts != decision.parts or decision.approves_other_words(asked.evidence):
         raise Problem(409, "changed", "Its subject was changed or removed before this arrived.")
     signed = Signature(by=str(decision.decided_by), at=decision.decided_at)
     if decision.kind == reviews.CLASS_SESSION:

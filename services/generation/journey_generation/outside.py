@@ -40,9 +40,17 @@ async def log_generation(
 
     async def create(work: Work) -> LoggedGeneration:
         target = body.item or call.new_id()
-        detail = body.model_dump_json(exclude={"item"}, exclude_none=True)
+        counts = {"in": body.input_tokens, "out": body.output_tokens}
+        tokens = (f"Tokens {way}: {count:,}." for way, count in counts.items() if count is not None)
+        detail = " ".join([body.summary, *tokens])
         work.publish(
-            ActionAudited(action="generation.logged", target=target, course=course, detail=detail)
+            ActionAudited(
+                action="generation.logged",
+                target=target,
+                target_name=f"Writing by {body.model}",
+                course=course,
+                detail=detail,
+            )
         )
         return LoggedGeneration(id=target)
 

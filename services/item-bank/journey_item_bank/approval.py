@@ -1,21 +1,29 @@
 """Applies what teachers decide about items. Approval first asks extract about the sources again."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from uuid import UUID
 
-from journey_contracts.base import Event
+from journey_contracts.base import Event, next_version
 from journey_contracts.concepts import TeachingLink
-from journey_contracts.items import Assessed, FlagCause, ItemStatus
+from journey_contracts.items import NO_OBJECTIVE_CHOICE, FlagCause, ItemStatus
+from journey_contracts.reports import NotificationKind, NotificationRequested
 from journey_contracts.reviews import Outcome, TaskDecided, Verdict
 from journey_item_bank import store
-from journey_item_bank.bank import restand
+from journey_item_bank.bank import CheckLinks, restand
+from journey_item_bank.links import confirmed
 from journey_item_bank.sources import copies
 from journey_item_bank.sources.following import unverified_among
+from journey_item_bank.tasks import approval_task, title_of
 from journey_item_bank.versions import Version
 from journey_items.rules import in_words
 from journey_runtime.jobs import JobRun
 from journey_runtime.work import Job, Work
 
 _REPLACED = "This version has been retired, or a newer one has replaced it."
+
+
+_CHOICE_CHANGED = "The objective that you chose has changed since you read it. Read it again."
 
 
 class ApproveItem(Job):
@@ -43,7 +51,10 @@ async def take_decision(work: Work, decision: TaskDecided, version: Version) -> 
         decided_by=decision.decided_by if rejected else None,
         decided_at=decision.decided_at if rejected else None,
         assesses=(),
+        lapsed=version.lapses_settled,
     )
+    if rejected:
+        _tell_author(work, decision, version)
     if decision.verdict is Verdict.APPROVE:
         work.queue(ApproveItem(decision=decision))
     else:
@@ -79,6 +90,11 @@ async def approve_item(job: ApproveItem, run: JobRun) -> None:
         if objection := _objection(version, unverified):
             work.publish(decision.answer(Outcome.REFUSED, objection))
             return
+        if _is_another_choice(version, decision):
+            await restand(work, version, task_version=next_version(version.revision))
+            work.publish(decision.answer(Outcome.REFUSED, _CHOICE_CHANGED))
+            return
+        objectives = version.placement.confirmed_by(decision.choice)
         for other in await store.versions_of(work, version.item):
             if other.version < version.version and other.standing is not ItemStatus.RETIRED:
                 await restand(work, other, standing=ItemStatus.RETIRED)
@@ -89,13 +105,35 @@ async def approve_item(job: ApproveItem, run: JobRun) -> None:
             decided_by=decision.decided_by,
             decided_at=decision.decided_at,
             assesses=tuple(
-                Assessed(
-                    objective=it, verified_by=decision.decided_by, verified_at=decision.decided_at
-                )
-                for it in version.placement.confirmed_by(decision.choice)
+                confirmed(objective, text, decision) for objective, text in objectives.items()
             ),
         )
+        if objectives:
+            await work.queue_unless_waiting(CheckLinks(course=version.course))
         _answer_applied(work, decision)
+
+
+def _is_another_choice(version: Version, decision: TaskDecided) -> bool:
+    task = approval_task(version)
+    links_nothing = decision.choice in (None, NO_OBJECTIVE_CHOICE)
+    return not links_nothing and task is not None and decision.approves_other_words(task.evidence)
+
+
+def _tell_author(work: Work, decision: TaskDecided, version: Version) -> None:
+    # An integration may have asked for it, which has no inbox.
+    with suppress(ValueError):
+        if (author := version.edited_by or UUID(version.requested_by)) != decision.decided_by:
+            work.publish(
+                NotificationRequested(
+                    kind=NotificationKind.QUESTION_REJECTED,
+                    people=(author,),
+                    course=version.course,
+                    title=f"Rejected: {title_of(version)}",
+                    body=decision.reason or "No reason was given.",
+                    link=f"/v1/items/{version.item}",
+                    about=str(version.item),
+                )
+            )
 
 
 def _objection(version: Version, unverified: Sequence[TeachingLink]) -> str | None:

@@ -9,13 +9,19 @@ from journey_item_bank import store
 from journey_item_bank.patches import patch_of
 from journey_item_bank.sources import copies
 from journey_item_bank.sources.footing import footing_of
-from journey_item_bank.tasks import approval_task, flag_task
+from journey_item_bank.tasks import approval_task, flag_task, link_task
 from journey_item_bank.versions import Standing, Version, change_of
 from journey_runtime.work import Job, Work
 
 
 class ExamineItems(Job):
     """Takes the items that are due, a few at a time."""
+
+
+class CheckLinks(Job):
+    """Compares the words that people have confirmed with the objectives as they are now."""
+
+    course: UUID
 
 
 async def add(work: Work, first: Version) -> Version:
@@ -36,6 +42,12 @@ async def edit(work: Work, latest: Version, **changes: object) -> Version:
     """An approved version stays in use until the new one is approved."""
     if latest.standing is not ItemStatus.APPROVED:
         await restand(work, latest, standing=ItemStatus.RETIRED)
+    elif confirmed := {it.objective: it.wording for it in latest.assesses if it.wording}:
+        # The next approver is offered these again. The check drops those of earlier terms.
+        placement = latest.placement.model_copy(update={"stated": confirmed})
+        latest = latest.model_copy(update={"placement": placement})
+        await store.save_shared(work, latest)
+        await work.queue_unless_waiting(CheckLinks(course=latest.course))
     afresh = dict(Standing(profile=latest.profile)) | {"imported_in": None, "edited_by": None}
     version = latest.model_copy(update=afresh | {"version": latest.version + 1} | changes)
     await store.add_version(work, version)
@@ -90,6 +102,7 @@ def _announce(work: Work, version: Version) -> None:
 
 def _events(version: Version) -> Iterator[Event]:
     yield from filter(None, (approval_task(version), flag_task(version)))
+    yield from (link_task(version, link) for link in version.lapsed)
     yield change_of(version)
 
 

@@ -14,9 +14,10 @@ from journey_cli.errors import CommandFailed
 from journey_cli.office import Switch
 from journey_cli.sign_in import course_id, signed_in
 from journey_contracts.appraisals import Finding
-from journey_contracts.items import ItemUse
+from journey_contracts.items import NO_OBJECTIVE_CHOICE, ItemUse
 from journey_item_bank.formats.entries import ItemFile, Skipped, UnreadableItems
 from journey_item_bank.formats.files import EXPORTS, MOST_FILE_BYTES, ExportFormat, read_items
+from journey_item_bank.placement import STATED
 from journey_items.checking import check_item
 from journey_items.repeats import repeat_findings, repeats_by_wording
 from journey_items.rules import DUPLICATE_RULE, RULES, blocks
@@ -104,7 +105,8 @@ def import_items(
     course
         The course's code, if you have several.
     approve
-        Also approve, in your name, each of its drafts that no rule blocks.
+        Also approve, in your name, each of its drafts that no rule blocks. As you have not
+        been shown an objective, it links them to none.
     """
     following.require_files([file])
     if approve and not apply:
@@ -200,9 +202,21 @@ def _approve(api: Api, course: str, imported: set[str]) -> int:
         for item in api.all("/v1/items", course=course, status="draft")
         if item["id"] in imported and "blocks" not in item["rules"].values()
     }
-    poll(
+    queued = poll(
         lambda: {it["id"]: it for it in api.all("/v1/review/tasks", course=course, kind="item")},
         lambda queued: tasks <= queued.keys(),
     )
-    decided = following.decide_and_follow(api, sorted(tasks), "approve", "Approved on import.")
+    offered = {task: queued[task]["evidence"]["choices"] for task in tasks}
+    linked = {task for task, choices in offered.items() if choices and choices[0]["id"] == STATED}
+    if linked:
+        note(f"Left for review, so that they keep the objectives that people chose: {len(linked)}.")
+    unlinked = {task: NO_OBJECTIVE_CHOICE for task, choices in offered.items() if choices}
+    versions = {task: queued[task]["version"] for task in tasks}
+    decided = following.decide_and_follow(
+        api, sorted(tasks - linked), "approve", "Approved on import.", versions, unlinked
+    )
+    for left in decided["undecided"]:
+        note(f"{queued[left['task']]['title']}: {left['reason']}")
+    if unlinked:
+        note("None counts for an objective until you choose one on its page.")
     return sum(not each["problem"] for each in decided["decisions"])

@@ -8,20 +8,21 @@ from pydantic import Field
 
 from journey_contracts.appraisals import Appraisal
 from journey_contracts.base import Model, Name, Note, Remark
-from journey_contracts.courses import CourseOutline
 from journey_contracts.items import Assessed, Edit, ItemContent, ItemStatus, ItemUse, Target
+from journey_contracts.phrasing import same_words
 from journey_contracts.reports import ActionAudited
 from journey_item_bank import bank, store
 from journey_item_bank.images import require_images
+from journey_item_bank.links import outline_of
 from journey_item_bank.versions import Version, Waiver
 from journey_item_bank.views import Item, described, visible
 from journey_items.checking import check_item
 from journey_items.design import Design
 from journey_items.rules import RULES
-from journey_runtime.http.calls import Call, CreatingCall
 from journey_runtime.http.problems import Problem, forbidden, found
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.rules import STAFF
+from journey_runtime.http.versions import UpdatingCall
 from journey_runtime.work import Work
 from journey_terminology.shared import open_vocabulary
 from journey_terminology.vocabulary import Vocabulary
@@ -47,6 +48,8 @@ class NewAlignment(Model):
 
     objectives: tuple[UUID, ...] | None = Field(default=None, max_length=20)
     concepts: tuple[UUID, ...] | None = Field(default=None, min_length=1, max_length=20)
+    wordings: dict[UUID, str] = Field(default_factory=dict)
+    """The objectives as you read them. If one that you name has other words, nothing changes."""
 
 
 class NewWaiver(Model):
@@ -67,13 +70,17 @@ def appraised(before: Version, content: ItemContent, vocabulary: Vocabulary) -> 
 def _audit(work: Work, action: str, version: Version, detail: str | None = None) -> None:
     work.publish(
         ActionAudited(
-            action=f"item.{action}", target=version.item, course=version.course, detail=detail
+            action=f"item.{action}",
+            target=version.item,
+            target_name=version.name,
+            course=version.course,
+            detail=detail,
         )
     )
 
 
 @routes.post("/v1/items/{item}/versions", STAFF, status=201)
-async def edit_item(item: UUID, body: NewVersion, call: CreatingCall) -> Item:
+async def edit_item(item: UUID, body: NewVersion, call: UpdatingCall) -> Item:
     """Makes a new draft with the same sources, checked by code. A revision adds the models."""
 
     async def create(work: Work) -> Item:
@@ -82,6 +89,7 @@ async def edit_item(item: UUID, body: NewVersion, call: CreatingCall) -> Item:
         if latest.version != body.version:
             detail = f"The latest version is {latest.version}. Read it, and edit that one."
             raise Problem(409, "item-has-changed", detail)
+        call.require_unchanged(described(latest).etag)
         content = body.applied_to(latest.content)
         await require_images(work, latest.course, content)
         vocabulary = call.runtime.use(open_vocabulary)
@@ -96,36 +104,38 @@ async def edit_item(item: UUID, body: NewVersion, call: CreatingCall) -> Item:
 
 
 @routes.patch("/v1/items/{item}", STAFF)
-async def file_item(item: UUID, body: Filing, call: Call) -> Item:
+async def file_item(item: UUID, body: Filing, call: UpdatingCall) -> Item:
     """For all its versions. Only a course director or an admin releases an item for practice."""
     async with call.work() as work:
         await store.lock_bank(work)
         versions = await visible(work, call, item)
         latest = versions[-1]
+        call.require_unchanged(described(latest).etag)
         if body.use not in (None, latest.use):
-            if body.use is ItemUse.PRACTICE and not call.caller.manages(latest.course):
+            is_released = body.use is ItemUse.PRACTICE
+            if is_released and not call.caller.manages(latest.course):
                 raise forbidden("Only a course director or an admin releases a secure item.")
-            _audit(work, "use_changed", latest, body.use)
+            _audit(work, "use_changed", latest, "For practice" if is_released else "For exams")
         changes = {name: value for name, value in body if value is not None}
         return described(await bank.change(work, versions, **changes))
 
 
-@routes.put("/v1/items/{item}/alignment", STAFF)
-async def align_item(item: UUID, body: NewAlignment, call: Call) -> Item:
-    """Sets its objectives and target concepts. For an approved version, that takes effect now."""
+@routes.put("/v1/items/{item}/alignment", STAFF, largest_body=8 * 1024**2)
+async def align_item(item: UUID, body: NewAlignment, call: UpdatingCall) -> Item:
+    """Sets its objectives and target concepts. If the latest version is approved, it counts now."""
     async with call.work() as work:
         course = (await visible(work, call, item))[0].course
-    path, me = f"/internal/courses/{course}/outline", UUID(call.caller.sub)
-    outline = await call.runtime.peers.ask(
-        call.caller.institution, "curriculum", path, CourseOutline
-    )
+    me = UUID(call.caller.sub)
+    outline = await outline_of(call.runtime, call.caller.institution, course)
     texts = {each.id: each.text for each in outline.objectives}
     names = {each.id: each.name for each in outline.concepts}
     changes: dict[str, object] = {}
+    chosen = {it: found(texts.get(it), "approved objective") for it in body.objectives or ()}
+    if not all(same_words(text, body.wordings.get(it, text)) for it, text in chosen.items()):
+        detail = "Nothing was saved, because an objective has been reworded since you opened it."
+        raise Problem(412, "changed-since", detail)
     if body.objectives is not None:
-        changes["stated"] = {
-            it: found(texts.get(it), "approved objective") for it in body.objectives
-        }
+        changes["stated"] = chosen
     if body.concepts is not None:
         named = {it: found(names.get(it), "confirmed concept") for it in body.concepts}
         changes["concepts"] = tuple(Target(concept=it, name=name) for it, name in named.items())
@@ -134,23 +144,37 @@ async def align_item(item: UUID, body: NewAlignment, call: Call) -> Item:
     async with call.work() as work:
         await store.lock_bank(work)
         versions = await store.versions_of(work, item)
+        call.require_unchanged(described(versions[-1]).alignment_etag)
         for place, version in enumerate(versions):
-            if body.objectives is not None and version.standing is ItemStatus.APPROVED:
-                # Earlier terms' objectives keep their record.
-                past = [each for each in version.assesses if each.objective not in texts]
-                now = (
-                    Assessed(objective=it, verified_by=me, verified_at=datetime.now(UTC))
-                    for it in dict.fromkeys(body.objectives)
+            if body.objectives is None or version.standing is not ItemStatus.APPROVED:
+                continue
+            # Earlier terms' objectives keep their record, and a link that stays keeps its signer.
+            links = {
+                link.objective: link
+                for link in version.assesses
+                if link.objective not in texts or link.objective in chosen
+            }
+            # The person has read the latest version, so an earlier one can only lose links.
+            is_shown = place == len(versions) - 1
+            for objective, text in chosen.items() if is_shown else ():
+                link = Assessed(
+                    objective=objective, verified_by=me, verified_at=datetime.now(UTC), wording=text
                 )
-                versions[place] = await bank.restand(work, version, assesses=(*past, *now))
-        _audit(work, "aligned", versions[-1])
+                links.setdefault(objective, link)
+            lapsed = version.lapses_settled if is_shown else version.lapsed
+            versions[place] = await bank.restand(
+                work, version, assesses=tuple(links.values()), lapsed=lapsed
+            )
+        said = [*chosen.values(), *(names[concept] for concept in body.concepts or ())]
+        _audit(work, "aligned", versions[-1], "; ".join(said) or "No objective")
+        await work.queue_unless_waiting(bank.CheckLinks(course=course))
         await bank.examine_again(work, item)
         placement = versions[-1].placement.model_copy(update=changes)
         return described(await bank.change(work, versions, placement=placement))
 
 
 @routes.post("/v1/items/{item}/waivers", STAFF, status=201)
-async def waive_rule(item: UUID, body: NewWaiver, call: CreatingCall) -> Item:
+async def waive_rule(item: UUID, body: NewWaiver, call: UpdatingCall) -> Item:
     """A course director or an admin lets the latest version break one rule of style."""
 
     async def create(work: Work) -> Item:
@@ -158,6 +182,7 @@ async def waive_rule(item: UUID, body: NewWaiver, call: CreatingCall) -> Item:
         latest = (await visible(work, call, item))[-1]
         if not call.caller.manages(latest.course):
             raise forbidden("Only a course director or an admin waives a rule.")
+        call.require_unchanged(described(latest).etag)
         rule = found(RULES.get(body.rule.upper()), "rule")
         if not rule.waivable:
             detail = f"{rule.id} ({rule.title}) is about being right, not style. Edit the item."
@@ -175,11 +200,12 @@ async def waive_rule(item: UUID, body: NewWaiver, call: CreatingCall) -> Item:
 
 
 @routes.put("/v1/items/{item}/retirement", STAFF)
-async def retire_item(item: UUID, body: Retirement, call: Call) -> Item:
+async def retire_item(item: UUID, body: Retirement, call: UpdatingCall) -> Item:
     """Takes every version out of use. An edit brings it back as a new draft."""
     async with call.work() as work:
         await store.lock_bank(work)
         versions = await visible(work, call, item)
+        call.require_unchanged(described(versions[-1]).etag)
         for version in versions:
             if version.standing is not ItemStatus.RETIRED:
                 await bank.restand(work, version, standing=ItemStatus.RETIRED)

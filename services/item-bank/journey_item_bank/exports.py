@@ -4,6 +4,7 @@ from fastapi import Response
 
 from journey_contracts.base import derived_id
 from journey_contracts.items import ItemStatus
+from journey_contracts.phrasing import counted
 from journey_contracts.reports import ActionAudited
 from journey_item_bank import store
 from journey_item_bank.formats.entries import MOST_ITEMS, Entry
@@ -43,8 +44,9 @@ async def export_items(format: ExportFormat, call: Call, wanted: Filtering) -> R
             ActionAudited(
                 action="items.exported",
                 target=derived_id(*(each.item for each in versions)),
+                target_name=counted(len(versions), "question"),
                 course=wanted.course,
-                detail=f"{len(versions)} items as {format}",
+                detail=f"As {format.upper()}",
             )
         )
     entries = [

@@ -4,7 +4,7 @@ from journey_contracts.courses import ObjectivesChanged
 from journey_contracts.items import ItemDrafted
 from journey_contracts.reports import Progress, ProgressReported, Subject
 from journey_contracts.reviews import TaskDecided
-from journey_item_bank import approval, bank, store
+from journey_item_bank import approval, bank, links, store
 from journey_item_bank.images import require_images
 from journey_item_bank.placement import Placement
 from journey_item_bank.sources.following import check_if_in_doubt
@@ -46,14 +46,17 @@ async def on_task_decided(decision: TaskDecided, work: Work) -> None:
         await store.keep_early_decision(work, decision)
     elif decision.task == version.flag_task:
         await approval.take_flag_decision(work, decision, version)
-    else:
+    elif decision.task == version.task:
         await approval.take_decision(work, decision, version)
+    else:
+        await links.take_link_decision(work, decision, version)
 
 
 async def on_objectives_changed(change: ObjectivesChanged, work: Work) -> None:
     await store.lock_bank(work)
     if change.successors:
         await _roll_over(work, change)
+    await work.queue_unless_waiting(bank.CheckLinks(course=change.course))
     query = """
         SELECT DISTINCT item FROM versions JOIN items ON id = item
         WHERE course = $1 AND (status = 'draft' OR status = 'approved' AND assesses = '[]')
@@ -77,8 +80,11 @@ async def _roll_over(work: Work, change: ObjectivesChanged) -> None:
                 for link in (held | carried if version.is_live or change.undone else held).values()
                 if not (change.undone and link.objective in change.successors)
             )
-            if assesses != version.assesses:
-                versions[place] = await bank.restand(work, version, assesses=assesses)
+            lapsed = links.rolled_over(version, change.successors)
+            if (assesses, lapsed) != (version.assesses, version.lapsed):
+                versions[place] = await bank.restand(
+                    work, version, assesses=assesses, lapsed=lapsed
+                )
         await bank.change(
             work, versions, placement=versions[-1].placement.rolled_over(change.successors)
         )

@@ -74,4 +74,4 @@ async def require_images(work: Work, course: UUID, item: ItemText) -> None:
     wanted = {image.id for image in item.all_images}
     query = "SELECT count(*) FROM images WHERE course = $1 AND id = ANY($2)"
     if wanted and await work.db.fetchval(query, course, list(wanted)) < len(wanted):
-        raise Hopeless(f"An image is not in this course. Send it to /v1/courses/{course}/images.")
+        raise Hopeless("An image is not in this course. Add it to the question again.")

@@ -57,7 +57,7 @@ async def count_items(course: UUID, call: Call) -> BankCoverage:
     for status, targets, assesses, placement in rows:
         placed = [UUID(each["objective"]) for each in assesses]
         if status == ItemStatus.DRAFT:
-            placed = Placement.model_validate(placement).confirmed_by(None)
+            placed = Placement.model_validate(placement).preselected
         objectives.update((each, status) for each in placed)
         concepts.update((UUID(each["concept"]), status) for each in targets)
     return BankCoverage(objectives=_counts(objectives), concepts=_counts(concepts))

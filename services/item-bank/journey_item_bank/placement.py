@@ -5,10 +5,10 @@ from uuid import UUID
 
 from journey_contracts.base import Model
 from journey_contracts.courses import Alignment, SuggestedObjective
-from journey_contracts.items import Target
+from journey_contracts.items import NO_OBJECTIVE_CHOICE, Target
 from journey_contracts.reviews import Choice
 
-_NONE, _STATED = "none", "stated"
+STATED = "stated"
 
 
 class Placement(Model):
@@ -23,24 +23,30 @@ class Placement(Model):
     @property
     def choices(self) -> tuple[Choice, ...]:
         """For its review task. A suggestion that fits poorly is confirmed only if it is named."""
-        if self.stated is not None:
-            return (
-                Choice(id=_STATED, label=f"Assesses: {'; '.join(self.stated.values()) or 'none'}"),
-            )
         offered = [
             Choice(id=str(it.objective), label=f"Assesses: {it.text}", confidence=it.confidence)
             for it in self.suggestions
+            if [it.objective] != list(self.stated or ())
         ]
-        fitting = sum(each.fits for each in self.suggestions)
-        none = Choice(id=_NONE, label="Assesses none of these")
+        none = Choice(id=NO_OBJECTIVE_CHOICE, label="Assesses none of these")
+        if self.stated:
+            stated = Choice(id=STATED, label=f"Assesses: {'; '.join(self.stated.values())}")
+            return stated, none, *offered
+        fitting = len(self.preselected)
         return (*offered[:fitting], none, *offered[fitting:]) if offered else ()
 
-    def confirmed_by(self, choice: str | None) -> list[UUID]:
+    @property
+    def preselected(self) -> list[UUID]:
         if self.stated is not None:
             return list(self.stated)
-        if choice is None:
-            return [each.objective for each in self.suggestions[:1] if each.fits]
-        return [] if choice in (_NONE, _STATED) else [UUID(choice)]
+        return [suggestion.objective for suggestion in self.suggestions[:1] if suggestion.fits]
+
+    def confirmed_by(self, choice: str | None) -> dict[UUID, str]:
+        """With their words. An approval of a task that offered no choice confirms nothing."""
+        if choice == STATED:
+            return self.stated or {}
+        offered = {it.objective: it.text for it in self.suggestions} | (self.stated or {})
+        return {objective: text for objective, text in offered.items() if str(objective) == choice}
 
     def aligned(self, alignment: Alignment, *, by_words: bool) -> "Placement":
         changes: dict[str, object] = {"suggestions": alignment.objectives}

@@ -7,6 +7,7 @@ from journey_item_bank.bank import republish
 from journey_item_bank.examining import examine_items
 from journey_item_bank.handlers import on_item_drafted, on_objectives_changed, on_task_decided
 from journey_item_bank.imports import routes as imports
+from journey_item_bank.links import check_links
 from journey_item_bank.settings import ItemBankSettings
 from journey_item_bank.sources import following
 from journey_item_bank.term_records import project_retired_versions
@@ -28,7 +29,13 @@ service = Service(
         following.on_chunks_linked,
         following.on_concepts_changed,
     ],
-    jobs=[approve_item, examine_items, following.check_sources, project_retired_versions],
+    jobs=[
+        approve_item,
+        check_links,
+        examine_items,
+        following.check_sources,
+        project_retired_versions,
+    ],
     routes=[
         *(each.routes for each in (listing, editing, submitting, comments, images, imports)),
         *(exports.routes, peers.routes, term_records),

@@ -96,6 +96,16 @@ async def histories(work: Work, items: Collection[UUID]) -> list[list[Version]]:
     return list(grouped.values())
 
 
+async def linked_in_course(work: Work, course: UUID) -> list[UUID]:
+    """The items for which a person has chosen an objective."""
+    query = """
+        SELECT DISTINCT item FROM versions JOIN items ON id = item
+        WHERE course = $1 AND status IN ('draft', 'approved')
+          AND (assesses <> '[]' OR lapsed <> '[]' OR jsonb_typeof(placement -> 'stated') = 'object')
+    """
+    return [row["item"] for row in await work.db.fetch(query, course)]
+
+
 async def all_versions(work: Work) -> list[Version]:
     return await fetch_all(work.db, Version, VERSIONS)
 
@@ -123,7 +133,7 @@ async def latest_in_course(work: Work, course: UUID) -> list[Version]:
 
 async def decided_version(work: Work, decision: TaskDecided) -> Version | None:
     versions = await versions_of(work, decision.subject)
-    return next((each for each in versions if decision.task in (each.task, each.flag_task)), None)
+    return next((each for each in versions if decision.task in each.tasks), None)
 
 
 async def keep_early_decision(work: Work, decision: TaskDecided) -> None:

@@ -62,7 +62,11 @@ async def submit_item(course: UUID, body: NewItem, call: CreatingCall) -> Item:
             provenance=Provenance(notes=tuple(notes)),
             use=body.use,
         )
-        work.publish(ActionAudited(action="item.submitted", target=first.item, course=course))
+        work.publish(
+            ActionAudited(
+                action="item.submitted", target=first.item, target_name=first.name, course=course
+            )
+        )
         return described(await bank.add(work, first))
 
     return await call.once(body, create)

@@ -4,12 +4,22 @@ from collections.abc import Iterator, Sequence
 
 from journey_contracts.appraisals import Route
 from journey_contracts.documents import Excerpt
+from journey_contracts.frameworks import shipped
 from journey_contracts.items import ItemStatus, Source
-from journey_contracts.reviews import FLAGGED_ITEM, ITEM, Detail, Evidence, TaskStated
-from journey_item_bank.versions import Version, part_of
+from journey_contracts.reviews import (
+    FLAGGED_ITEM,
+    ITEM,
+    ITEM_LINK,
+    Detail,
+    Evidence,
+    TaskFlag,
+    TaskStated,
+)
+from journey_item_bank.versions import LapsedLink, Version, part_of
 
 # Above every concept link, whose priority is its confidence. An item in use comes first.
 _IMPORTED_PRIORITY, _DRAFT_PRIORITY, _FLAGGED_PRIORITY = 2, 2.5, 3
+_LAPSED_PRIORITY = 2.9
 _ROUTES = {Route.CONFIRM: "Every score passes. Confirm it.", Route.REVIEW: "Review it in full."}
 
 
@@ -27,7 +37,7 @@ def approval_task(version: Version) -> TaskStated | None:
         document=version.imported_in,
         subject=version.item,
         parts=(str(version.version),),
-        title=_title(version),
+        title=title_of(version),
         evidence=evidence.model_copy(
             update={"details": tuple(_details(version)), "choices": version.placement.choices}
         ),
@@ -36,7 +46,7 @@ def approval_task(version: Version) -> TaskStated | None:
     )
 
 
-def _title(version: Version) -> str:
+def title_of(version: Version) -> str:
     if version.is_imported:
         return " ".join(filter(None, ("Imported question", version.outside_id)))
     return f"Question on {version.concept_name}"
@@ -51,7 +61,52 @@ def _details(version: Version) -> Iterator[Detail]:
         yield Detail(label=f"{finding.rule} {standing}", text=finding.message)
     if version.targets:
         yield Detail(label="Targets", text=", ".join(each.name for each in version.targets))
+    yield from _tags(version)
+    for suggestion in version.placement.suggestions:
+        if suggestion.objective == version.placement.written_for:
+            yield Detail(label="Asked for under", text=suggestion.text)
     yield from (Detail(label="Note", text=note) for note in version.provenance.notes)
+
+
+def _tags(version: Version) -> Iterator[Detail]:
+    """These too go into the graph on the approver's word."""
+    for framework in ("Bloom", "Miller"):
+        if level := version.profile and getattr(version.profile, framework.lower()):
+            entry = shipped(framework.lower()).labelled(f"{framework}Level")[str(level)]
+            yield Detail(label=f"{framework} level", text=entry.title)
+    if aims := dict.fromkeys(filter(None, (it.misconception for it in version.content.options))):
+        yield Detail(label="Misconceptions", text=", ".join(aims).replace("_", " "))
+
+
+def link_task(version: Version, link: LapsedLink) -> TaskStated:
+    advice = "Approve if the question assesses it in its new words, or reject to leave it unlinked."
+    reason = f"Its objective was reworded, so it no longer counts for it. {advice}"
+    details = (
+        Detail(label="The objective now", text=link.wording),
+        Detail(label="As it was confirmed", text=link.earlier.wording or ""),
+    )
+    evidence = Evidence(
+        summary=version.content.stem,
+        provider="person",
+        options=version.content.options,
+        details=details,
+        proposed_by=link.earlier.verified_by,
+        proposed_at=link.earlier.verified_at,
+    )
+    return TaskStated(
+        task=version.link_task(link),
+        version=version.revision,
+        owner="item-bank",
+        kind=ITEM_LINK,
+        course=version.course,
+        subject=version.item,
+        parts=(link.since.isoformat(),),
+        title=title_of(version),
+        evidence=evidence,
+        priority=_LAPSED_PRIORITY,
+        closed=link.settled or version.status is not ItemStatus.APPROVED,
+        flag=TaskFlag(reason=reason),
+    )
 
 
 def flag_task(version: Version) -> TaskStated | None:
@@ -78,6 +133,7 @@ def flag_task(version: Version) -> TaskStated | None:
         evidence=_evidence(version, summary, sources),
         priority=_FLAGGED_PRIORITY,
         closed=not in_question and not version.is_taken_out,
+        flag=TaskFlag(reason=reasons) if reasons else None,
     )
 
 

@@ -20,6 +20,7 @@ from journey_contracts.items import (
     SourceFlag,
     Target,
 )
+from journey_contracts.phrasing import shortened
 from journey_contracts.reviews import TaskDecided, Verdict
 from journey_contracts.similarity import Repeat
 from journey_item_bank.placement import Placement
@@ -57,6 +58,26 @@ class Waiver(Model):
     waived_at: datetime
 
 
+class LapsedLink(Model):
+    """A confirmed link whose objective has been reworded. It counts once it is confirmed again."""
+
+    earlier: Assessed
+    wording: str
+    since: datetime
+    sequence: int = 0
+    verdict: Verdict = Verdict.UNDO
+    settled: bool = False
+    """In another way than by its own task."""
+
+    @property
+    def objective(self) -> UUID:
+        return self.earlier.objective
+
+    @property
+    def waits(self) -> bool:
+        return self.verdict is Verdict.UNDO and not self.settled
+
+
 class Standing(Model):
     """What can change of one version."""
 
@@ -74,6 +95,7 @@ class Standing(Model):
     repeats: tuple[Repeat, ...] = ()
     waivers: tuple[Waiver, ...] = ()
     assesses: tuple[Assessed, ...] = ()
+    lapsed: tuple[LapsedLink, ...] = ()
 
 
 class Version(Shared, Standing):
@@ -109,7 +131,7 @@ class Version(Shared, Standing):
     def objectives(self) -> list[UUID]:
         """Those that it assesses, or that approving it would confirm."""
         if self.standing is ItemStatus.DRAFT:
-            return self.placement.confirmed_by(None)
+            return self.placement.preselected
         return [each.objective for each in self.assesses]
 
     @property
@@ -139,6 +161,22 @@ class Version(Shared, Standing):
     @property
     def flag_task(self) -> UUID:
         return derived_id(self.item, self.version, "flag task")
+
+    def link_task(self, link: LapsedLink) -> UUID:
+        return derived_id(self.item, self.version, link.objective, "link task")
+
+    @property
+    def tasks(self) -> set[UUID]:
+        return {self.task, self.flag_task, *map(self.link_task, self.lapsed)}
+
+    @property
+    def lapses_settled(self) -> tuple[LapsedLink, ...]:
+        return tuple(link.model_copy(update={"settled": True}) for link in self.lapsed)
+
+    @property
+    def name(self) -> str:
+        """As the audit log calls it."""
+        return shortened(self.content.stem, 80)
 
     @property
     def is_taken_out(self) -> bool:

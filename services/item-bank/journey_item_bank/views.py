@@ -26,6 +26,7 @@ from journey_item_bank.versions import Version, Waiver
 from journey_items.rules import DUPLICATE_RULE, RULES, RuleStatus, status_of
 from journey_runtime.http.calls import RouteCall
 from journey_runtime.http.problems import not_found
+from journey_runtime.http.versions import etag_of
 from journey_runtime.work import Work
 
 
@@ -81,6 +82,11 @@ class Item(Model):
     """Null if no critic has read this version."""
     route: Route
     provenance: Provenance
+    link_tasks: list[UUID]
+    """Through these review tasks, confirm its links to objectives that have been reworded."""
+    etag: str
+    alignment_etag: str
+    """For setting its objectives and concepts."""
 
 
 def described(version: Version) -> Item:
@@ -101,6 +107,16 @@ def described(version: Version) -> Item:
         "rules": {rule: status_of(rule, findings, checked, version.waived) for rule in RULES},
         "scores": version.appraisal.scores,
         "route": version.route,
+        "link_tasks": [version.link_task(link) for link in version.lapsed if link.waits],
+        "etag": etag_of(
+            version.version, version.status, version.use, version.category, version.tags
+        ),
+        "alignment_etag": etag_of(
+            version.version,
+            version.status,
+            sorted(version.objectives),
+            sorted(target.concept for target in version.targets),
+        ),
     }
     return Item(**dict(version) | dict(content) | derived)
 

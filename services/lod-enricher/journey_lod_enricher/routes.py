@@ -2,7 +2,7 @@ from typing import Annotated
 from uuid import UUID
 
 from fastapi import Query
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, computed_field
 
 from journey_contracts.base import Model, Name, Note
 from journey_contracts.concepts import ConceptType
@@ -15,11 +15,12 @@ from journey_lod_enricher.concepts.restating import restate
 from journey_lod_enricher.lookup.grounding import Grounding, ground
 from journey_lod_enricher.settings import LodSettings
 from journey_lod_enricher.sources.installed import installed_terminology
-from journey_runtime.http.calls import Call, RouteCall
+from journey_runtime.http.calls import Call
 from journey_runtime.http.concepts import require_concept
 from journey_runtime.http.problems import Problem, found
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.rules import ADMIN, STAFF, services
+from journey_runtime.http.versions import ConditionalCall, UpdatingCall, etag_of
 from journey_runtime.jobs import job_trouble
 from journey_runtime.work import Work
 
@@ -31,6 +32,11 @@ class ConceptTerm(Grounding):
     stated_by: UUID | None = None
     up_to_date: bool
     """False while it waits to be looked up again, as it does during an outage."""
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def etag(self) -> str:
+        return etag_of(self.term and self.term.id, self.stated_by)
 
 
 class ChosenTerm(Model):
@@ -54,20 +60,20 @@ async def get_term(concept: UUID, call: Call) -> ConceptTerm:
 
 
 @routes.put("/v1/concepts/{concept}/term", STAFF)
-async def choose_term(concept: UUID, body: ChosenTerm, call: Call) -> ConceptTerm:
+async def choose_term(concept: UUID, body: ChosenTerm, call: UpdatingCall) -> ConceptTerm:
     """It outlives every later look-up."""
     await require_concept(call, concept)
     term = None
     if body.term is not None:
         with installed_terminology(call.runtime) as terminology:
             if (record := await terminology.by_code(body.term)) is None:
-                raise Problem(422, "unknown-term", "No source has that id. See /v1/lookups.")
+                raise Problem(422, "unknown-term", "No vocabulary has that term. Choose another.")
             term = await terminology.describe(record, remotely=False)
     return await _state(call, concept, Stated(term=term, by=UUID(call.caller.sub)))
 
 
 @routes.delete("/v1/concepts/{concept}/term", STAFF)
-async def forget_chosen_term(concept: UUID, call: Call) -> ConceptTerm:
+async def forget_chosen_term(concept: UUID, call: UpdatingCall) -> ConceptTerm:
     """Goes back to what the look-up finds."""
     await require_concept(call, concept)
     return await _state(call, concept, None)
@@ -134,14 +140,17 @@ def _shown(concept: Concept | None) -> ConceptTerm:
     return ConceptTerm(status=GroundingStatus.WAITING, reason=reason, up_to_date=is_current)
 
 
-async def _state(call: RouteCall, concept: UUID, stated: Stated | None) -> ConceptTerm:
+async def _state(call: ConditionalCall, concept: UUID, stated: Stated | None) -> ConceptTerm:
     async with call.work() as work:
         await store.lock_concepts(work)
-        found(await _held(work, concept), "concept")
+        held = found(await _held(work, concept), "concept")
+        call.require_unchanged(_shown(held).etag)
         await work.db.execute("UPDATE concepts SET stated = $2 WHERE id = $1", concept, stated)
         await store.make_due(work, "id = $1", concept)
         await restate(work, [concept])
         action = "standard_term.chosen" if stated else "standard_term.forgotten"
-        detail = stated.term.id if stated and stated.term else None
-        work.publish(ActionAudited(action=action, target=concept, detail=detail))
+        detail = f"{stated.term.name} ({stated.term.id})" if stated and stated.term else None
+        work.publish(
+            ActionAudited(action=action, target=concept, target_name=held.name, detail=detail)
+        )
         return _shown(await _held(work, concept))

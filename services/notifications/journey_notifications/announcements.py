@@ -67,7 +67,14 @@ async def announce(body: NewAnnouncement, call: CreatingCall) -> Announcement:
         )
         notice = Notice(kind=NotificationKind.ANNOUNCEMENT, **dict(body))
         work.queue(Deliver(notice=notice, to=ContactsAsked(roles=roles, course=body.course)))
-        work.publish(ActionAudited(action="announcement.made", target=made.id, course=body.course))
+        work.publish(
+            ActionAudited(
+                action="announcement.made",
+                target=made.id,
+                target_name=body.title,
+                course=body.course,
+            )
+        )
         return made
 
     return await call.once(body, create)

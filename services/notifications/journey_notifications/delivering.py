@@ -5,7 +5,7 @@ from uuid import UUID
 
 from journey_contracts.base import storable
 from journey_contracts.courses import Course
-from journey_contracts.reports import NotificationRequested
+from journey_contracts.reports import NotificationKind, NotificationRequested
 from journey_contracts.roles import ContactsAsked, Role
 from journey_notifications import store
 from journey_notifications.mailing import MailAtOnce, contacts, queue_digest
@@ -44,7 +44,7 @@ async def on_notification_requested(asked: NotificationRequested, work: Work) ->
             notice=Notice(**dict(asked) | text, is_urgent=asked.kind in URGENT),
             to=ContactsAsked(**dict(asked), roles=(asked.role,) if asked.role else ()),
             about=asked.about,
-            or_admins=asked.role is Role.FACULTY,
+            or_admins=asked.role is Role.FACULTY or asked.kind == NotificationKind.ACTION_NEEDED,
         )
     )
 
@@ -54,6 +54,7 @@ async def deliver(job: Deliver, run: JobRun) -> None:
     if job.or_admins and not people:
         people = await contacts(run, ContactsAsked(roles=(Role.ADMIN,)))
     notice, code = job.notice, await _course_code(run, job.notice.course)
+    zone = await run.runtime.peers.school_zone(run.institution)
     has_mail = run.runtime.settings_as(NotificationsSettings).smtp_url is not None
     async with run.finish() as work:
         inboxes = await store.touch_inboxes(work, [each.id for each in people])
@@ -78,7 +79,7 @@ async def deliver(job: Deliver, run: JobRun) -> None:
             if pace == Pace.AT_ONCE and key not in on_the_way:
                 work.queue(MailAtOnce(person=person, notification=key))
             elif pace == Pace.DAILY and person not in has_digest:
-                await queue_digest(work, person)
+                await queue_digest(work, person, zone)
 
 
 async def _course_code(run: JobRun, course: UUID | None) -> str | None:

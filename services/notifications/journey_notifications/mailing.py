@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from uuid import UUID
+from zoneinfo import ZoneInfo
 
 from journey_contracts.phrasing import counted
 from journey_contracts.roles import Contact, ContactsAsked
@@ -35,10 +36,10 @@ async def contacts(run: JobRun, asked: ContactsAsked) -> list[Contact]:
     return await run.runtime.peers.ask(run.institution, "accounts", path, list[Contact], body=asked)
 
 
-async def queue_digest(work: Work, person: UUID) -> None:
+async def queue_digest(work: Work, person: UUID, zone: ZoneInfo) -> None:
     hour = work.runtime.settings_as(NotificationsSettings).digest_hour
     await work.db.execute("UPDATE inboxes SET digest_due = true WHERE person = $1", person)
-    work.queue(MailDigest(person=person), delay=until_next(hour))
+    work.queue(MailDigest(person=person), delay=until_next(hour, zone))
 
 
 async def mail_at_once(job: MailAtOnce, run: JobRun) -> None:
@@ -54,6 +55,7 @@ async def mail_at_once(job: MailAtOnce, run: JobRun) -> None:
 
 async def mail_digest(job: MailDigest, run: JobRun) -> None:
     """What has been read in the inbox meanwhile is left out."""
+    zone = await run.runtime.peers.school_zone(run.institution)
     waiting = "SELECT * FROM notifications WHERE person = $1 AND to_mail = $2 ORDER BY number DESC"
     async with run.work() as work:
         due = await fetch_all(work.db, Notification, waiting, job.person, Pace.DAILY)
@@ -70,7 +72,7 @@ async def mail_digest(job: MailDigest, run: JobRun) -> None:
             *(job.person, Pace.DAILY, due[0].number if due else 0),
         )
         if await work.db.fetch(waiting, job.person, Pace.DAILY):
-            await queue_digest(work, job.person)
+            await queue_digest(work, job.person, zone)
 
 
 async def _send(run: JobRun, person: UUID, subject: str, told: Sequence[Notification]) -> None:

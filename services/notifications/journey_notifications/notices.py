@@ -10,6 +10,7 @@ from journey_contracts.reports import NotificationKind
 
 URGENT = frozenset(
     {
+        NotificationKind.ACTION_NEEDED,
         NotificationKind.QUALITY_REGRESSION,
         NotificationKind.FAILED_SYNC,
         NotificationKind.BUDGET,

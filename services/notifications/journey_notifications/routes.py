@@ -15,6 +15,8 @@ from journey_runtime.http.paging import Page, Paging
 from journey_runtime.http.problems import found
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.rules import MEMBER
+from journey_runtime.http.versions import UpdatingCall, etag_of
+from journey_runtime.work import Work
 
 routes = Routes("notifications")
 
@@ -40,6 +42,7 @@ class Paces(Model):
 class Preferences(Paces):
     can_mail: bool
     """Whether this installation has a mail server."""
+    etag: str
 
 
 @routes.get("/v1/notifications", MEMBER)
@@ -92,23 +95,26 @@ async def mark_all_read(call: Call, body: ReadUpTo | None = None) -> Unread:
 @routes.get("/v1/me/notification-preferences", MEMBER)
 async def get_preferences(call: Call) -> Preferences:
     async with call.work() as work:
-        query = "SELECT paces FROM inboxes WHERE person = $1"
-        chosen = await work.db.fetchval(query, UUID(call.caller.sub)) or {}
-    return Preferences(
-        mail={kind: pace_of(kind, kind in URGENT, chosen) for kind in NotificationKind},
-        can_mail=call.runtime.settings_as(NotificationsSettings).smtp_url is not None,
-    )
+        return await _preferences(work, UUID(call.caller.sub))
+
+
+async def _preferences(work: Work, person: UUID) -> Preferences:
+    chosen = await store.paces_of(work, person)
+    mail = {kind: pace_of(kind, kind in URGENT, chosen) for kind in NotificationKind}
+    has_mail = work.runtime.settings_as(NotificationsSettings).smtp_url is not None
+    return Preferences(mail=mail, can_mail=has_mail, etag=etag_of(mail))
 
 
 @routes.patch("/v1/me/notification-preferences", MEMBER)
-async def change_preferences(body: Paces, call: Call) -> Preferences:
+async def change_preferences(body: Paces, call: UpdatingCall) -> Preferences:
     """The kinds that are left out stay as they are."""
     me = UUID(call.caller.sub)
     async with call.work() as work:
         await store.touch_inboxes(work, [me])
+        call.require_unchanged((await _preferences(work, me)).etag)
         query = "UPDATE inboxes SET paces = paces || $2 WHERE person = $1"
         await work.db.execute(query, me, body.mail)
         silenced = [kind for kind, pace in body.mail.items() if pace is Pace.NEVER]
         query = "UPDATE notifications SET to_mail = NULL WHERE person = $1 AND kind = ANY($2)"
         await work.db.execute(query, me, silenced)
-    return await get_preferences(call)
+        return await _preferences(work, me)

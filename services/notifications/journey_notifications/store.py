@@ -21,3 +21,7 @@ async def touch_inboxes(work: Work, people: Collection[UUID]) -> list[Record]:
 async def count_unread(work: Work, person: UUID) -> int:
     query = "SELECT count(*) FROM notifications WHERE person = $1 AND read_at IS NULL"
     return int(await work.db.fetchval(query, person))
+
+
+async def paces_of(work: Work, person: UUID) -> dict[str, str]:
+    return await work.db.fetchval("SELECT paces FROM inboxes WHERE person = $1", person) or {}

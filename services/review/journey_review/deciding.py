@@ -5,12 +5,13 @@ from uuid import UUID
 
 from pydantic import Field
 
-from journey_contracts.base import Model
+from journey_contracts.base import Model, Name
 from journey_contracts.ontology import OWNERS
 from journey_contracts.reports import ActionAudited
 from journey_contracts.reviews import TaskDecided, Verdict
 from journey_review import store
 from journey_review.listing import visible
+from journey_review.people import names_of
 from journey_review.queue import Decision, NewDecision, Ruling, Task, misfit, objection, prohibition
 from journey_runtime.http.calls import Call, CreatingCall, RouteCall
 from journey_runtime.http.problems import Problem, forbidden, not_found
@@ -26,6 +27,23 @@ class NewDecisions(Ruling):
     tasks: list[UUID] = Field(min_length=1, max_length=MOST_AT_ONCE)
     versions: dict[UUID, int] = Field(default_factory=dict, max_length=MOST_AT_ONCE)
     """The version of each task that you read. One that has changed since is left undecided."""
+    choices: dict[UUID, Name] = Field(default_factory=dict, max_length=MOST_AT_ONCE)
+    """By task, the choice that an approval takes in place of the first."""
+
+    def of(self, task: UUID) -> NewDecision:
+        return NewDecision(
+            verdict=self.verdict,
+            reason=self.reason,
+            version=self.versions.get(task),
+            choice=self.choices.get(task),
+        )
+
+
+class _NotOpen(Exception):
+    """Leaves the queue's lock before accounts is asked who has decided."""
+
+    def __init__(self, task: Task) -> None:
+        self.task = task
 
 
 class Undecided(Model):
@@ -48,30 +66,37 @@ async def decide_task(task: UUID, body: NewDecision, call: CreatingCall) -> Deci
         (current,) = await visible(work, call, [task])
         if reason := _prohibition(current, call, body):
             raise forbidden(reason)
-        if reason := objection(current, body.verdict, body.version):
-            raise Problem(409, "task-not-open", reason)
+        if objection(current, body):
+            raise _NotOpen(current)
         if reason := misfit(current, body):
             raise Problem(422, "unfitting-decision", reason)
-        return (await _decide(work, [current], body))[0]
+        return (await _decide(work, [(current, body)]))[0]
 
-    return await call.once(body, create)
+    try:
+        return await call.once(body, create)
+    except _NotOpen as refusal:
+        current = refusal.task
+    deciders = [current.standing.decided_by] if current.standing else []
+    names = await names_of(call.runtime, call.caller.institution, deciders)
+    raise Problem(409, "task-not-open", objection(current, body, *names.values()) or "")
 
 
 @routes.post("/v1/review/decisions", STAFF, status=202)
 async def decide_tasks(body: NewDecisions, call: CreatingCall) -> BulkOutcome:
-    """The same verdict on up to 500 tasks. An approval takes each one's first choice."""
+    """The same verdict on up to 500 tasks. An approval takes each one's preselected choice."""
 
     async def create(work: Work) -> BulkOutcome:
         await store.lock_queue(work)
         tasks = await visible(work, call, set(body.tasks))
         reasons = {
             task.id: _prohibition(task, call, body)
-            or objection(task, body.verdict, body.versions.get(task.id))
+            or objection(task, body.of(task.id))
+            or misfit(task, body.of(task.id))
             for task in tasks
         }
-        ruling = NewDecision(verdict=body.verdict, reason=body.reason)
+        rulings = [(task, body.of(task.id)) for task in tasks if not reasons[task.id]]
         return BulkOutcome(
-            decisions=await _decide(work, [task for task in tasks if not reasons[task.id]], ruling),
+            decisions=await _decide(work, rulings),
             undecided=[Undecided(task=task, reason=why) for task, why in reasons.items() if why],
         )
 
@@ -99,18 +124,21 @@ def _prohibition(task: Task, call: RouteCall, ruling: Ruling) -> str | None:
     return prohibition(task, UUID(call.caller.sub), call.caller, ruling.verdict is Verdict.UNDO)
 
 
-async def _decide(work: Work, tasks: Sequence[Task], ruling: NewDecision) -> list[Decision]:
-    titles = {task.id: task.title for task in tasks}
-    decided = await store.add_decisions(work, titles, ruling)
-    await store.refresh_statuses(work, titles)
+async def _decide(work: Work, rulings: Sequence[tuple[Task, NewDecision]]) -> list[Decision]:
+    tasks = {task.id: task for task, _ in rulings}
+    decided = await store.add_decisions(work, rulings)
+    await store.refresh_statuses(work, tasks)
     for decision in decided:
+        task = tasks[decision.task]
+        labels = [choice.label for choice in task.evidence.choices if choice.id == decision.choice]
         work.publish(decision)
         work.publish(
             ActionAudited(
                 action=f"{decision.kind}.{decision.verdict}",
                 target=decision.task,
+                target_name=task.title,
                 course=decision.course,
-                detail=": ".join(filter(None, [titles[decision.task], decision.reason])),
+                detail=" ".join(filter(None, [*labels, decision.wording, decision.reason])) or None,
             )
         )
     return await store.decisions_by_id(work, [each.decision for each in decided])

@@ -4,7 +4,7 @@ from journey_contracts.base import Event
 from journey_contracts.reports import ProgressReported
 from journey_contracts.reviews import DecisionAnswered, TaskStated
 from journey_review import store
-from journey_review.telling import note_arrivals
+from journey_review.telling import note_arrivals, note_flags
 from journey_runtime.work import Work
 
 
@@ -12,10 +12,13 @@ async def on_tasks_stated(tasks: list[TaskStated], work: Work) -> None:
     await store.lock_queue(work)
     stated = {task.task for task in tasks}
     open_before = await store.open_among(work, stated)
+    flags_before = await store.flags_among(work, stated)
     await store.save_tasks(work, tasks)
     await store.refresh_statuses(work, stated)
     opened = await store.open_among(work, stated) - open_before
     await note_arrivals(work, {task.course for task in tasks if task.task in opened})
+    if raised := await store.flags_among(work, stated) - flags_before:
+        await note_flags(work, await store.tasks_by_id(work, [task for task, _ in raised]))
 
 
 async def on_decisions_answered(answers: list[DecisionAnswered], work: Work) -> None:

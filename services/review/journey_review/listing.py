@@ -33,6 +33,7 @@ class TaskFilter:
     subject: UUID | None = None
     assignee: UUID | None = None
     unassigned: bool = False
+    flagged: Annotated[bool, Query(description="Only those that have a `flag`.")] = False
     q: Annotated[Name | None, Query(description="Text in the title.")] = None
     for_others: Annotated[bool, Query(description="Adds those that you may not decide.")] = False
 
@@ -114,6 +115,7 @@ async def _conditions(call: RouteCall, wanted: TaskFilter) -> Conditions:
         where.add(f"{column} = ?", getattr(wanted, column))
     where.among("course", await call.courses(wanted.course))
     where.add("(assignee IS NULL) = ?", wanted.unassigned or None)
+    where.add("flag IS NOT NULL AND ?", wanted.flagged or None)
     where.add("strpos(lower(title), lower(?)) > 0", wanted.q)
     if not wanted.for_others:
         where.add("? <> ALL(barred)", caller.sub)

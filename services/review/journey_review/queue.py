@@ -4,9 +4,12 @@ from datetime import datetime
 from enum import StrEnum
 from uuid import UUID
 
+from pydantic import computed_field
+
 from journey_contracts.base import Model, Name, Note
-from journey_contracts.reviews import Audience, Evidence, Verdict
+from journey_contracts.reviews import Audience, Evidence, TaskFlag, Verdict
 from journey_contracts.roles import Rights
+from journey_runtime.http.versions import etag_of
 
 
 class TaskStatus(StrEnum):
@@ -33,9 +36,12 @@ class NewDecision(Ruling):
     version: int | None = None
     """The version of the task that you read. If it has changed since, nothing is decided."""
     choice: Name | None = None
-    """The id of one of the evidence's choices. Without it, an approval takes the first."""
+    """The id of one of the evidence's choices. Without it, the preselected one is taken."""
     wording: Note | None = None
     """Approves with this text in place of the evidence's wording."""
+
+    undoes: UUID | None = None
+    """The decision that you mean to undo. If another stands by now, nothing is undone."""
 
 
 class Comment(Model):
@@ -74,10 +80,17 @@ class Task(Model):
     audience: Audience
     barred: tuple[UUID, ...]
     """Those who may not decide it, because it checks their own work."""
+    flag: TaskFlag | None
     assignee: UUID | None
     comments: int
     decisions: tuple[Decision, ...]
     """Oldest first."""
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def etag(self) -> str:
+        """For assigning it. A decision names the `version`."""
+        return etag_of(self.assignee)
 
     @property
     def standing(self) -> Decision | None:
@@ -103,23 +116,31 @@ def misfit(task: Task, ruling: NewDecision) -> str | None:
     if ruling.verdict is not Verdict.APPROVE and (ruling.choice or ruling.wording):
         return "Only an approval takes a choice or a wording."
     if ruling.choice and all(each.id != ruling.choice for each in task.evidence.choices):
-        return "That is none of the task's choices. Give the id of one in its evidence."
+        return "That is none of the task's choices. Choose one of those that it offers."
+    if ruling.verdict is Verdict.APPROVE and task.evidence.needs_choice and not ruling.choice:
+        return "No suggestion fits well enough to be taken unasked. Choose one, or reject the task."
     if ruling.wording and task.evidence.wording is None:
         return "This kind of task has no wording to replace."
     return None
 
 
-def objection(task: Task, verdict: Verdict, version_seen: int | None = None) -> str | None:
+def chosen(task: Task, ruling: NewDecision) -> str | None:
+    if ruling.verdict is not Verdict.APPROVE or not task.evidence.choices:
+        return None
+    return ruling.choice or task.evidence.choices[0].id
+
+
+def objection(task: Task, ruling: NewDecision, decider: str = "Someone") -> str | None:
     """Why the task can't be decided in this way now, if it can't."""
     if task.status is TaskStatus.CLOSED:
         return "The task is closed, because its subject has gone or was replaced."
-    if version_seen not in (None, task.version):
+    if ruling.version not in (None, task.version):
         return "The task has changed since you read it. Read it again."
-    if verdict is Verdict.UNDO:
-        return None if task.standing else "There is no decision to undo."
-    if task.status is not TaskStatus.OPEN and (last := task.standing):
-        return (
-            f"The task was {task.status} by {last.decided_by} at "
-            f"{last.decided_at:%Y-%m-%d %H:%M} UTC. Undo that to decide again."
-        )
+    if ruling.verdict is Verdict.UNDO:
+        if task.standing is None:
+            return "There is no decision to undo."
+        if ruling.undoes not in (None, task.standing.id):
+            return f"{decider} has decided it again since you read it. Read it again."
+    elif task.status is not TaskStatus.OPEN and task.standing:
+        return f"{decider} has already {task.status} it. Undo that to decide again."
     return None

@@ -7,7 +7,7 @@ from journey_review.handlers import (
     on_tasks_stated,
     republish,
 )
-from journey_review.telling import ReviewSettings, tell_directors
+from journey_review.telling import ReviewSettings, tell_directors, tell_of_flags
 from journey_runtime.service import Service
 
 service = Service(
@@ -15,7 +15,7 @@ service = Service(
     migrations=Path(__file__).parent / "migrations",
     settings=ReviewSettings,
     consumes=[on_tasks_stated, on_decisions_answered, on_progress_reported],
-    jobs=[tell_directors],
+    jobs=[tell_directors, tell_of_flags],
     routes=[listing.routes, deciding.routes, teamwork.routes],
     calls=["accounts"],
     republish=republish,

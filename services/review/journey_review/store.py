@@ -2,8 +2,8 @@ from collections.abc import Collection, Sequence
 from uuid import UUID
 
 from journey_contracts.reports import ProgressReported
-from journey_contracts.reviews import DecisionAnswered, TaskDecided, TaskStated
-from journey_review.queue import Decision, NewDecision, Task
+from journey_contracts.reviews import DecisionAnswered, TaskDecided, TaskStated, Verdict
+from journey_review.queue import Decision, NewDecision, Task, chosen
 from journey_runtime.database import fetch_all
 from journey_runtime.work import Work
 
@@ -35,7 +35,7 @@ async def lock_queue(work: Work) -> None:
 async def save_tasks(work: Work, tasks: Sequence[TaskStated]) -> None:
     columns = """
         version, owner, kind, course, document, subject, parts, title, evidence, priority,
-        audience, barred
+        audience, barred, flag
     """
     await work.db.execute(
         f"""
@@ -45,7 +45,8 @@ async def save_tasks(work: Work, tasks: Sequence[TaskStated]) -> None:
         ON CONFLICT (institution, id) DO UPDATE
         SET version = excluded.version, subject = excluded.subject, parts = excluded.parts,
             title = excluded.title, evidence = excluded.evidence, priority = excluded.priority,
-            closed = excluded.closed, audience = excluded.audience, barred = excluded.barred
+            closed = excluded.closed, audience = excluded.audience, barred = excluded.barred,
+            flag = excluded.flag
         WHERE kept.version < excluded.version
         """,
         [{"id": task.task, **dict(task)} for task in tasks],
@@ -74,29 +75,54 @@ async def open_among(work: Work, tasks: Collection[UUID]) -> set[UUID]:
     return {row["id"] for row in rows if row["status"] == "open"}
 
 
+async def flags_among(work: Work, tasks: Collection[UUID]) -> set[tuple[UUID, tuple[str, ...]]]:
+    """The open ones, each with its parts, so that a flag which is raised again is another."""
+    query = (
+        "SELECT id, parts FROM tasks WHERE id = ANY($1) AND status = 'open' AND flag IS NOT NULL"
+    )
+    return {(row["id"], tuple(row["parts"])) for row in await work.db.fetch(query, list(tasks))}
+
+
+async def open_flags(work: Work, course: UUID, kind: str) -> list[Task]:
+    query = f"""
+        {TASKS} WHERE course = $1 AND kind = $2 AND status = 'open' AND flag IS NOT NULL
+        ORDER BY priority DESC, title
+    """
+    return await fetch_all(work.db, Task, query, course, kind)
+
+
+async def assign(work: Work, tasks: Collection[UUID], assignee: UUID | None) -> None:
+    await work.db.execute(
+        "UPDATE tasks SET assignee = $2 WHERE id = ANY($1)", list(tasks), assignee
+    )
+
+
 async def tasks_by_id(work: Work, tasks: Collection[UUID]) -> list[Task]:
     return await fetch_all(work.db, Task, f"{TASKS} WHERE id = ANY($1)", list(tasks))
 
 
 async def add_decisions(
-    work: Work, tasks: Collection[UUID], ruling: NewDecision
+    work: Work, rulings: Sequence[tuple[Task, NewDecision]]
 ) -> list[TaskDecided]:
     """The sequence follows the clock, so it still rises after a restore from an older backup."""
+    made = []
+    for task, ruling in rulings:
+        choice = chosen(task, ruling)
+        shown = task.evidence.digest(choice) if ruling.verdict is Verdict.APPROVE else None
+        made.append(dict(ruling) | {"task": task.id, "choice": choice, "shown": shown})
     rows = await work.db.fetch(
         """
-        INSERT INTO decisions (task, sequence, parts, verdict, reason, decided_by, wording, choice)
-        SELECT id, greatest(last + 1, extract(epoch FROM now()) * 1000), parts, $2, $3, $4, $5,
-               CASE WHEN $2 = 'approve' THEN coalesce($6, evidence #>> '{choices,0,id}') END
-        FROM tasks, LATERAL (SELECT max(sequence) AS last FROM decisions WHERE task = tasks.id) AS s
-        WHERE id = ANY($1)
+        INSERT INTO decisions
+            (task, sequence, parts, verdict, reason, decided_by, wording, choice, shown)
+        SELECT tasks.id, greatest(last + 1, extract(epoch FROM now()) * 1000), tasks.parts,
+               verdict, reason, $2, wording, choice, shown
+        FROM jsonb_populate_recordset(NULL::decisions, $1) AS made
+        JOIN tasks ON tasks.id = made.task,
+             LATERAL (SELECT max(sequence) AS last FROM decisions WHERE task = tasks.id) AS s
         RETURNING id
         """,
-        list(tasks),
-        ruling.verdict,
-        ruling.reason,
+        made,
         work.actor,
-        ruling.wording,
-        ruling.choice,
     )
     query = f"{_AS_EVENTS} WHERE decisions.id = ANY($1)"
     return await fetch_all(work.db, TaskDecided, query, [row["id"] for row in rows])

@@ -1,4 +1,4 @@
-"""Tells course directors of new tasks, once for all that came together."""
+"""Tells course directors of new tasks, and those who must act of flags."""
 
 from collections.abc import Collection
 from datetime import timedelta
@@ -8,14 +8,20 @@ from pydantic import Field
 
 from journey_contracts.phrasing import counted
 from journey_contracts.reports import NotificationKind, NotificationRequested
+from journey_contracts.reviews import Audience
 from journey_contracts.roles import Role
 from journey_review import store
+from journey_review.people import names_of
+from journey_review.queue import Task
 from journey_runtime.jobs import JobRun
 from journey_runtime.settings import Settings
 from journey_runtime.work import Job, Work
 
 # In a queue that never rests, as a multiple of the quiet time.
 _LONGEST_WAIT = 12
+# One withdrawn lecture may flag many questions, which make one notification.
+_GATHERING = timedelta(seconds=1)
+_MOST_NAMED = 10
 
 
 class ReviewSettings(Settings):
@@ -25,6 +31,12 @@ class ReviewSettings(Settings):
 
 class TellDirectors(Job):
     course: UUID
+
+
+class TellOfFlags(Job):
+    course: UUID
+    kind: str
+    assignee: UUID | None
 
 
 def _quiet(work: Work) -> timedelta:
@@ -74,3 +86,47 @@ async def tell_directors(job: TellDirectors, run: JobRun) -> None:
                     about=str(job.course),
                 )
             )
+
+
+async def note_flags(work: Work, tasks: Collection[Task]) -> None:
+    """Hold the queue's lock."""
+    for task in tasks:
+        assignee = task.flag.assignee if task.flag else None
+        if assignee is not None:
+            await store.assign(work, [task.id], assignee)
+        job = TellOfFlags(course=task.course, kind=task.kind, assignee=assignee)
+        await work.queue_unless_waiting(job, delay=_GATHERING)
+
+
+async def tell_of_flags(job: TellOfFlags, run: JobRun) -> None:
+    async with run.work() as work:
+        tasks = await store.open_flags(work, job.course, job.kind)
+    flagged = [(it, it.flag) for it in tasks if it.flag and it.flag.assignee == job.assignee]
+    if not flagged:
+        return
+    named = flagged[:_MOST_NAMED]
+    raisers = {flag.raised_by for _, flag in named if flag.raised_by}
+    names = await names_of(run.runtime, run.institution, raisers)
+    lines = []
+    for task, flag in named:
+        signature = f" ({names[flag.raised_by]})" if flag.raised_by in names else ""
+        lines.append(f"{task.title}\n{flag.reason}{signature}")
+    if len(flagged) > len(named):
+        lines.append(f"There are {len(flagged) - len(named):,} more.")
+    first = flagged[0][0]
+    role = Role.ADMIN if first.audience is Audience.ADMINS else Role.FACULTY
+    link = f"/v1/review/tasks?course={job.course}&kind={job.kind}&flagged=true"
+    async with run.finish() as work:
+        work.publish(
+            NotificationRequested(
+                kind=NotificationKind.ACTION_NEEDED,
+                people=(job.assignee,) if job.assignee else (),
+                role=None if job.assignee else role,
+                course=job.course,
+                directors=first.audience is Audience.DIRECTORS,
+                title=f"{counted(len(flagged), 'task needs', 'tasks need')} your attention",
+                body="\n\n".join(lines),
+                link=f"/v1/review/tasks/{first.id}" if len(flagged) == 1 else link,
+                about=f"{job.course}/{job.kind}",
+            )
+        )

@@ -50,6 +50,9 @@ class Api:
     async def names(self, path: str, field: str = "name", /, **query: object) -> dict[str, str]:
         return {row["id"]: row[field] for row in await self.all(path, **query)}
 
+    async def staff_names(self) -> dict[str, str]:
+        return dict(await self.get("/v1/staff-names"))
+
     async def course_codes(self) -> dict[str, str]:
         return await self.names("/v1/courses", "code")
 

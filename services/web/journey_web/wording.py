@@ -24,6 +24,7 @@ _WORDS = {
     "item": "Question",
     "flagged_item": "Question whose source changed",
     "item_statistics": "Question with odd statistics",
+    "item_link": "Question whose objective was reworded",
     "objective_mapping": "Objective to map",
     "mapping_verification": "Mapping to verify",
     "same_concept": "Possible duplicate",

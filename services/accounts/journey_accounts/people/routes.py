@@ -22,7 +22,7 @@ from journey_runtime.http.calls import Call, CreatingCall
 from journey_runtime.http.paging import Page, Paging, Window
 from journey_runtime.http.problems import forbidden, found
 from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import services
+from journey_runtime.http.rules import STAFF, services
 from journey_runtime.http.versions import UpdatingCall
 from journey_runtime.work import Work
 
@@ -97,6 +97,13 @@ async def list_people(
         return window.page(await viewed(work, call.caller, people))
 
 
+@routes.get("/v1/staff-names", STAFF)
+async def get_staff_names(call: Call) -> dict[UUID, str]:
+    """By id, all who may have approved or written something, those who have left too."""
+    async with call.work() as work:
+        return await store.staff_names(work)
+
+
 @routes.get("/v1/headcounts", MEMBER)
 async def list_headcounts(call: Call) -> list[Headcount]:
     """Of the active people whom you may see, by course and role."""
@@ -139,7 +146,8 @@ async def get_rights(person: UUID, call: Call) -> Rights:
 
 
 @routes.post(
-    "/internal/people/names", services("curriculum", "exams", "insights", "item-bank", "mastery")
+    "/internal/people/names",
+    services("curriculum", "exams", "insights", "item-bank", "mastery", "review"),
 )
 async def get_names(body: PeopleAsked, call: Call) -> dict[UUID, str]:
     async with call.work() as work:

@@ -125,6 +125,11 @@ async def names(work: Work, people: Collection[UUID]) -> dict[UUID, str]:
     return {row["id"]: row["name"] for row in rows}
 
 
+async def staff_names(work: Work) -> dict[UUID, str]:
+    rows = await work.db.fetch("SELECT id, name FROM people WHERE role <> 'student'")
+    return {row["id"]: row["name"] for row in rows}
+
+
 async def contacts(work: Work, asked: ContactsAsked) -> list[Contact]:
     query = """
         SELECT id, email FROM people WHERE active AND (id = ANY($1) OR role = ANY($2) AND (

@@ -7,6 +7,7 @@ from journey_contracts.base import Model, Note
 from journey_curriculum.objectives import fulfilling
 from journey_curriculum.objectives.routes import SLO
 from journey_curriculum.plans.access import PastOffering, audit, editing, read_plan
+from journey_curriculum.plans.plan import Plan
 from journey_curriculum.plans.records import LinkState, Signature, Slo
 from journey_curriculum.plans.store import COURSES, load_plan, needs_second_person, save_plan
 from journey_curriculum.storage import changed, lock_curriculum
@@ -14,6 +15,7 @@ from journey_runtime.http.calls import Call
 from journey_runtime.http.problems import forbidden, found
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.rules import ADMIN, STAFF
+from journey_runtime.http.versions import UpdatingCall, etag_of
 
 routes = Routes("sessions and objectives")
 _LINK = f"{SLO}/fulfills/{{ilo}}"
@@ -28,6 +30,10 @@ class Judgement(Model):
 class MappingPolicy(Model):
     second_person: bool
     """Whether a mapping must be verified by someone other than the one who mapped it."""
+
+
+class PolicyInForce(MappingPolicy):
+    etag: str
 
 
 class Unmapped(Model):
@@ -46,10 +52,10 @@ class MapGaps(Model):
 
 
 @routes.put(_LINK, STAFF)
-async def map_objective(course: UUID, objective: UUID, ilo: UUID, call: Call) -> Slo:
+async def map_objective(course: UUID, objective: UUID, ilo: UUID, call: UpdatingCall) -> Slo:
     """It is a draft until a course director or an admin has verified it."""
     async with editing(call, course) as (work, plan):
-        held = found(plan.slos.get(objective), "objective")
+        held = _as_shown(plan, objective, ilo, call)
         plan.put(fulfilling.map_to(plan, held, ilo, Signature.now(work.actor)))
         if plan.slos[objective] != held:
             detail = f"{plan.ilos[ilo].code}: {held.text}"
@@ -58,10 +64,10 @@ async def map_objective(course: UUID, objective: UUID, ilo: UUID, call: Call) ->
 
 
 @routes.delete(_LINK, STAFF, status=204)
-async def unmap_objective(course: UUID, objective: UUID, ilo: UUID, call: Call) -> None:
+async def unmap_objective(course: UUID, objective: UUID, ilo: UUID, call: UpdatingCall) -> None:
     """Once it has been verified or rejected, only a course director or an admin may."""
     async with editing(call, course) as (work, plan):
-        held = found(plan.slos.get(objective), "objective")
+        held = _as_shown(plan, objective, ilo, call)
         link = found(held.link_to(ilo), "mapping")
         if link.state is not LinkState.MAPPED and not call.caller.manages(course):
             raise forbidden(f"Only a course director or an admin removes a {link.state} mapping.")
@@ -73,13 +79,13 @@ async def unmap_objective(course: UUID, objective: UUID, ilo: UUID, call: Call) 
 
 @routes.put(f"{_LINK}/judgement", STAFF)
 async def judge_mapping(
-    course: UUID, objective: UUID, ilo: UUID, body: Judgement, call: Call
+    course: UUID, objective: UUID, ilo: UUID, body: Judgement, call: UpdatingCall
 ) -> Slo:
     """For a course director or an admin, other than the one who mapped it."""
     async with editing(call, course) as (work, plan):
         if not call.caller.manages(course):
             raise forbidden("Only a course director or an admin verifies a mapping.")
-        held = found(plan.slos.get(objective), "objective")
+        held = _as_shown(plan, objective, ilo, call)
         link = found(next((it for it in held.live_links if it.ilo == ilo), None), "mapping")
         link, signed = changed(link, queued=False), Signature.now(work.actor)
         plan.put(fulfilling.judge(plan, held, link, body.ilo, signed, body.reason))
@@ -112,18 +118,20 @@ async def list_unmapped(course: UUID, call: Call, offering: PastOffering = None)
 
 
 @routes.get("/v1/mapping-policy", STAFF)
-async def get_mapping_policy(call: Call) -> MappingPolicy:
+async def get_mapping_policy(call: Call) -> PolicyInForce:
     async with call.work() as work:
-        return MappingPolicy(second_person=await needs_second_person(work))
+        return _policy(await needs_second_person(work))
 
 
 @routes.put("/v1/mapping-policy", ADMIN)
-async def set_mapping_policy(body: MappingPolicy, call: Call) -> MappingPolicy:
+async def set_mapping_policy(body: MappingPolicy, call: UpdatingCall) -> PolicyInForce:
     """What has been verified stays verified."""
     async with call.work() as work:
         await lock_curriculum(work)
-        if body.second_person == await needs_second_person(work):
-            return body
+        current = _policy(await needs_second_person(work))
+        call.require_unchanged(current.etag)
+        if body.second_person == current.second_person:
+            return current
         for course in await COURSES.load(work):
             before = await load_plan(work, course)
             await save_plan(work, before, replace(before, second_person=body.second_person))
@@ -134,5 +142,18 @@ async def set_mapping_policy(body: MappingPolicy, call: Call) -> MappingPolicy:
             """,
             body.second_person,
         )
-        audit(work, "mapping_policy.changed", work.institution, detail=body.model_dump_json())
-    return body
+        rule = "must" if body.second_person else "need not"
+        detail = f"A second person {rule} verify a mapping."
+        audit(work, "mapping_policy.changed", work.institution, detail=detail)
+    return _policy(body.second_person)
+
+
+def _policy(second_person: bool) -> PolicyInForce:
+    return PolicyInForce(second_person=second_person, etag=etag_of(second_person))
+
+
+def _as_shown(plan: Plan, objective: UUID, ilo: UUID, call: UpdatingCall) -> Slo:
+    """A mapping rests on the words at both of its ends."""
+    held = found(plan.slos.get(objective), "objective")
+    call.require_unchanged(f"{held.mappings_etag}.{found(plan.ilos.get(ilo), 'ILO').etag}")
+    return held

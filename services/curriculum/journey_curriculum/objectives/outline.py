@@ -12,7 +12,6 @@ from journey_contracts.courses import (
 )
 from journey_curriculum.plans.plan import Plan
 from journey_curriculum.plans.store import load_plan
-from journey_curriculum.settings import CurriculumSettings
 from journey_curriculum.suggesting.items import align
 from journey_curriculum.suggesting.vectors import EmbedService
 from journey_curriculum.teaching.copies import concepts_taught
@@ -57,8 +56,7 @@ async def align_items(course: UUID, body: ItemGists, call: Call) -> list[Alignme
         is_needed = any(item.concepts is None for item in body.items)
         taught = await concepts_taught(work, course) if is_needed else []
     embed = EmbedService(call.runtime, call.caller.institution)
-    least = call.runtime.settings_as(CurriculumSettings).addressing_cosine
-    return await align(body.items, _objectives(plan), taught, embed, least)
+    return await align(body.items, _objectives(plan), taught, embed)
 
 
 def _objectives(plan: Plan, among: set[UUID] | None = None) -> tuple[Objective, ...]:

@@ -22,6 +22,7 @@ from journey_runtime.http.paging import Page, Paging
 from journey_runtime.http.problems import found, not_found
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.rules import STAFF
+from journey_runtime.http.versions import UpdatingCall
 from journey_runtime.work import Work
 
 routes = Routes("sessions and objectives")
@@ -79,29 +80,32 @@ async def get_objective(
 
 
 @routes.put(SLO, STAFF)
-async def change_objective(course: UUID, objective: UUID, body: NewSlo, call: Call) -> Slo:
+async def change_objective(course: UUID, objective: UUID, body: NewSlo, call: UpdatingCall) -> Slo:
     """Editing a proposed one approves it. New words send its mappings back for another look."""
     async with editing(call, course) as (work, plan):
         held = found(plan.slos.get(objective), "objective")
+        call.require_unchanged(held.etag)
         return _state(work, plan, held, body, "objective.edited")
 
 
 @routes.delete(SLO, STAFF, status=204)
-async def remove_objective(course: UUID, objective: UUID, call: Call) -> None:
+async def remove_objective(course: UUID, objective: UUID, call: UpdatingCall) -> None:
     """One that a document states is kept as rejected, so that it is not proposed again."""
     async with editing(call, course) as (work, plan):
         held = found(plan.slos.pop(objective, None), "objective")
+        call.require_unchanged(held.etag)
         if held.origin:
             signed = Signature.now(work.actor)
             rejected, asking = rules.ruled(held, Verdict.REJECT, signed), Asking(since=signed.at)
             plan.put(changed(rejected, queued=False, fulfills=(), asking=asking))
-        audit(work, "objective.removed", objective, plan, held.text)
+        audit(work, "objective.removed", objective, plan, name=held.text)
 
 
 @routes.patch(f"{SLO}/tags", STAFF)
-async def tag_objective(course: UUID, objective: UUID, body: SloTags, call: Call) -> Slo:
+async def tag_objective(course: UUID, objective: UUID, body: SloTags, call: UpdatingCall) -> Slo:
     async with editing(call, course) as (work, plan):
         slo, signed = found(plan.slos.get(objective), "objective"), Signature.now(work.actor)
+        call.require_unchanged(slo.tags_etag)
         if body.bloom is not None:
             slo = rules.at_level(slo, body.bloom, signed)
         if body.ume is not None:
@@ -116,7 +120,15 @@ async def tag_objective(course: UUID, objective: UUID, body: SloTags, call: Call
             wanted = [str(key) for key in body.concepts]
             slo = changed(slo, concepts=rules.overruled(slo.concepts, wanted, signed))
         plan.put(slo)
-        audit(work, "objective.tagged", objective, plan, body.model_dump_json(exclude_none=True))
+        said = {
+            "Bloom level": body.bloom,
+            "UME": body.ume and ", ".join(body.ume),
+            "Concepts": body.concepts and ", ".join(known[key].name for key in body.concepts),
+        }
+        parts = (
+            f"{label}: {value or 'none'}." for label, value in said.items() if value is not None
+        )
+        audit(work, "objective.tagged", objective, plan, " ".join(parts))
         return slo
 
 
@@ -126,5 +138,6 @@ def _state(work: Work, plan: Plan, held: Slo, body: NewSlo, action: str) -> Slo:
     signed = Signature.now(work.actor)
     slo = changed(rules.reworded(held, body.text, signed.at), session=body.session, code=body.code)
     plan.put(rules.edited(held, slo, signed))
-    audit(work, action, held.id, plan, body.text)
+    was = None if held.text == body.text else f"It was: {held.text}"
+    audit(work, action, held.id, plan, was)
     return plan.slos[held.id]

@@ -60,11 +60,17 @@ def reworded(slo: Slo, text: str, at: datetime.datetime) -> Slo:
     return changed(
         sent_back(slo, "The objective was reworded.", at),
         text=text,
-        bloom=slo.bloom if slo.bloom and slo.bloom.stated else bloom_of(text),
+        bloom=slo.bloom if slo.bloom and bloom_of(text) == bloom_of(slo.text) else bloom_of(text),
+        ume=_outdated(slo.ume),
+        concepts=_outdated(slo.concepts),
         asking=slo.asking.again(at),
         suggestions=(),
         ranked_for=None,
     )
+
+
+def _outdated(tags: Iterable[SloTag]) -> tuple[SloTag, ...]:
+    return tuple(changed(tag, outdated=bool(tag.stated) and not tag.removed) for tag in tags)
 
 
 def at_level(slo: Slo, level: int, signed: Signature) -> Slo:
@@ -88,7 +94,8 @@ def overruled(
     held = {tag.target: tag for tag in tags}
     for target in dict.fromkeys([*held, *wanted]):
         tag, removed = held.get(target), target not in wanted
-        if not (tag and tag.stated and (tag.removed == removed or tag.dormant)):
+        is_said = tag and tag.stated and not tag.outdated and tag.removed == removed
+        if not (is_said or (tag and tag.stated and tag.dormant)):
             held[target] = SloTag(target=target, stated=signed, removed=removed)
     return tuple(held.values())
 
@@ -103,4 +110,7 @@ def in_edition(tags: Iterable[SloTag], ume: HeldEdition) -> tuple[SloTag, ...]:
 def retagged(tags: Iterable[SloTag], found: Iterable[SloTag]) -> tuple[SloTag, ...]:
     """What software has found, around what people have said."""
     stated = {tag.target: tag for tag in tags if tag.stated}
-    return (*stated.values(), *(tag for tag in found if tag.target not in stated))
+    settled = {target for target, tag in stated.items() if not tag.outdated}
+    return tuple(
+        (stated | {tag.target: tag for tag in found if tag.target not in settled}).values()
+    )

@@ -22,6 +22,7 @@ from journey_runtime.http.paging import Page, Paging
 from journey_runtime.http.problems import found
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.rules import STAFF
+from journey_runtime.http.versions import UpdatingCall
 from journey_runtime.work import Work
 
 routes = Routes("sessions and objectives")
@@ -70,24 +71,26 @@ async def add_session(course: UUID, body: NewClassSession, call: CreatingCall) -
 
 @routes.put(f"{_SESSIONS}/{{session}}", STAFF)
 async def change_session(
-    course: UUID, session: UUID, body: NewClassSession, call: Call
+    course: UUID, session: UUID, body: NewClassSession, call: UpdatingCall
 ) -> ClassSession:
     """Editing a proposed session approves it."""
     async with editing(call, course) as (work, plan):
         held = found(plan.sessions.get(session), "session")
+        call.require_unchanged(held.etag)
         return _state(work, plan, held, body, "class_session.edited")
 
 
 @routes.delete(f"{_SESSIONS}/{{session}}", STAFF, status=204)
-async def remove_session(course: UUID, session: UUID, call: Call) -> None:
+async def remove_session(course: UUID, session: UUID, call: UpdatingCall) -> None:
     """One that a document states is kept as rejected, so that it is not proposed again."""
     async with editing(call, course) as (work, plan):
         held = found(plan.sessions.get(session), "session")
+        call.require_unchanged(held.etag)
         rules.remove_session(plan, session)
         if held.origin:
             rejected = rules.ruled(held, Verdict.REJECT, Signature.now(work.actor))
             plan.put(changed(rejected, queued=False))
-        audit(work, "class_session.removed", session, plan, held.title)
+        audit(work, "class_session.removed", session, plan, name=held.title)
 
 
 def _state(

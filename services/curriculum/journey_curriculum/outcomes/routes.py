@@ -13,6 +13,7 @@ from journey_runtime.http.calls import Call, CreatingCall, RouteCall
 from journey_runtime.http.problems import Problem, found
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.rules import ADMIN, MEMBER, STAFF, services
+from journey_runtime.http.versions import UpdatingCall
 from journey_runtime.work import Work
 
 routes = Routes("outcomes")
@@ -29,6 +30,8 @@ class EntryRuling(Model):
     code: Name
     accepted: bool = True
     """False takes the mapping away, or turns the suggestion down."""
+    edition: Name | None = None
+    """The one in which you read the entry. If another is in force, nothing is changed."""
 
 
 @routes.post("/v1/courses/{course}/ilos", ADMIN, status=201)
@@ -66,31 +69,36 @@ async def get_ilo(course: UUID, ilo: UUID, call: Call, offering: PastOffering = 
 
 
 @routes.put(_ILO, ADMIN)
-async def change_ilo(course: UUID, ilo: UUID, body: NewIlo, call: Call) -> IloRecord:
+async def change_ilo(course: UUID, ilo: UUID, body: NewIlo, call: UpdatingCall) -> IloRecord:
     """New words send its mappings back for another look, those from objectives too."""
     async with editing(call, course) as (work, plan):
-        found(plan.ilos.get(ilo), "ILO")
+        call.require_unchanged(found(plan.ilos.get(ilo), "ILO").etag)
         return _state(work, plan, ilo, body, "ilo.edited")
 
 
 @routes.delete(_ILO, ADMIN, status=204)
-async def remove_ilo(course: UUID, ilo: UUID, call: Call) -> None:
+async def remove_ilo(course: UUID, ilo: UUID, call: UpdatingCall) -> None:
     async with editing(call, course) as (work, plan):
-        label = found(plan.ilos.get(ilo), "ILO").label
+        held = found(plan.ilos.get(ilo), "ILO")
+        call.require_unchanged(held.etag)
         rules.remove_ilo(plan, ilo, Signature.now(work.actor).at)
-        audit(work, "ilo.removed", ilo, plan, label)
+        audit(work, "ilo.removed", ilo, plan, name=held.label)
 
 
 @routes.put(f"{_ILO}/mappings", ADMIN)
-async def map_ilo(course: UUID, ilo: UUID, body: EntryRuling, call: Call) -> IloRecord:
+async def map_ilo(course: UUID, ilo: UUID, body: EntryRuling, call: UpdatingCall) -> IloRecord:
     """Accepts one entry of a framework, suggested or not. The ILO's other mappings stay."""
     async with editing(call, course) as (work, plan):
         held, signed = found(plan.ilos.get(ilo), "ILO"), Signature.now(work.actor)
-        mapping = rules.mapping_of(held, body.framework, body.code)
+        call.require_unchanged(held.mappings_etag)
+        edition = plan.frameworks[body.framework]
+        if body.edition not in (None, edition.edition):
+            detail = f"Nothing was saved, because a new edition of {edition.name} is in force."
+            raise Problem(412, "changed-since", detail)
         if body.accepted:
-            plan.put(rules.accept(held, plan.frameworks[body.framework], body.code, signed))
+            plan.put(rules.accept(held, edition, body.code, signed))
         else:
-            plan.put(rules.reject(held, found(mapping, "mapping"), signed))
+            plan.put(rules.turn_down(held, edition, body.code, signed))
         action = "framework_mapping." + ("approve" if body.accepted else "reject")
         audit(work, action, ilo, plan, f"{held.code}: {body.framework.upper()} {body.code}")
         return plan.ilos[ilo]

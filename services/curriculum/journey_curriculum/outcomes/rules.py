@@ -18,7 +18,7 @@ from journey_curriculum.plans.records import (
 )
 from journey_curriculum.storage import changed
 from journey_curriculum.wording import text_key
-from journey_runtime.http.problems import Problem
+from journey_runtime.http.problems import Problem, not_found
 
 
 def state_ilo(plan: Plan, key: UUID, code: str, text: str, signed: Signature) -> IloRecord:
@@ -68,7 +68,13 @@ def accept(ilo: IloRecord, edition: HeldEdition, code: str, signed: Signature) -
     return _with(ilo, changed(_mapping(edition, code, signed.at), decided=signed))
 
 
-def reject(ilo: IloRecord, mapping: EntryMapping, signed: Signature) -> IloRecord:
+def turn_down(ilo: IloRecord, edition: HeldEdition, code: str, signed: Signature) -> IloRecord:
+    """A mapping, or a suggestion that has none yet."""
+    mapping = mapping_of(ilo, edition.framework, code)
+    if mapping is None:
+        if code not in {each.target for each in ilo.suggestions.get(edition.framework, ())}:
+            raise not_found("mapping")
+        mapping = _mapping(edition, code, signed.at)
     return _with(ilo, changed(mapping, state=EntryState.REJECTED, doubt=None, decided=signed))
 
 

@@ -3,12 +3,13 @@ from enum import StrEnum
 from typing import Self
 from uuid import UUID
 
-from pydantic import AwareDatetime, Field
+from pydantic import AwareDatetime, Field, computed_field
 
 from journey_contracts.base import Model
 from journey_contracts.courses import Course
 from journey_contracts.documents import Excerpt
 from journey_curriculum.storage import Record
+from journey_runtime.http.versions import etag_of
 
 # Begins who mapped a link that came in a spreadsheet. The importing admin's id follows.
 IMPORTED = "import:"
@@ -21,6 +22,10 @@ class Signature(Model):
     @classmethod
     def now(cls, actor: str) -> Self:
         return cls(by=actor, at=datetime.datetime.now(datetime.UTC))
+
+    @property
+    def person(self) -> UUID:
+        return UUID(self.by.removeprefix(IMPORTED))
 
 
 class CourseRecord(Record, Course):
@@ -54,6 +59,8 @@ class Suggestion(Model):
     confidence: float
     """For ranking. It is no measured chance of being right."""
     provider: str
+    fits: bool | None = None
+    """Whether it is close enough to be preselected. Null until that has been judged."""
 
 
 class EntryState(StrEnum):
@@ -102,6 +109,18 @@ class IloRecord(Record):
     """By framework, best first."""
     ranked_for: UUID | None = None
     """A digest of what the suggestions were made from."""
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def etag(self) -> str:
+        return etag_of(self.code, self.text)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def mappings_etag(self) -> str:
+        """For accepting or rejecting an entry of a framework."""
+        decided = [(*mapping.key, mapping.state) for mapping in self.mappings if mapping.decided]
+        return etag_of(self.text, sorted(decided))
 
     @property
     def label(self) -> str:
@@ -155,6 +174,11 @@ class ClassSession(Proposable):
     week: int | None = None
     date: datetime.date | None = None
 
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def etag(self) -> str:
+        return etag_of(self.title, self.week, self.date, self.section, self.status)
+
     @property
     def order(self) -> tuple[float, datetime.date, str]:
         week = float("inf") if self.week is None else self.week
@@ -175,10 +199,12 @@ class SloTag(Model):
     """A person took it off, so it does not come back."""
     dormant: bool = False
     """Its concept or entry is not there at present."""
+    outdated: bool = False
+    """A person chose it before the objective was reworded, and no one has since."""
 
     @property
     def holds(self) -> bool:
-        return not (self.removed or self.dormant)
+        return not (self.removed or self.dormant or self.outdated)
 
 
 class LinkState(StrEnum):
@@ -230,6 +256,23 @@ class Slo(Proposable):
     """A digest of what the suggestions were made from."""
     asking: Asking = Asking()
 
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def etag(self) -> str:
+        return etag_of(self.text, self.code, self.session, self.status)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def tags_etag(self) -> str:
+        held = sorted(tag.target for tag in (*self.ume, *self.concepts) if tag.holds)
+        return etag_of(self.text, self.bloom and self.bloom.target, held)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def mappings_etag(self) -> str:
+        """For a mapping, send this, a full stop, and the ILO's `etag`."""
+        return etag_of(self.text, sorted((link.ilo, link.state) for link in self.fulfills))
+
     def link_to(self, ilo: UUID | None) -> Fulfilment | None:
         return next((each for each in self.fulfills if each.ilo == ilo), None)
 
@@ -237,6 +280,15 @@ class Slo(Proposable):
     def live_links(self) -> list[Fulfilment]:
         links = [each for each in self.fulfills if each.state is not LinkState.REJECTED]
         return links if self.is_approved else []
+
+    @property
+    def rejection(self) -> Fulfilment | None:
+        """The mapping whose rejection put the queue's question again, until it is mapped anew."""
+        since = self.asking.since
+        if since is None or any(link.mapped.at >= since for link in self.live_links):
+            return None
+        rejected = (link for link in self.fulfills if link.state is LinkState.REJECTED)
+        return next((link for link in rejected if link.decided and link.decided.at == since), None)
 
     @property
     def open_suggestions(self) -> list[Suggestion]:

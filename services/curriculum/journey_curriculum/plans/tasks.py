@@ -11,7 +11,7 @@ from uuid import UUID
 from journey_contracts import reviews
 from journey_contracts.base import derived_id
 from journey_contracts.phrasing import shortened
-from journey_contracts.reviews import Audience, Choice, Detail, Evidence, TaskStated
+from journey_contracts.reviews import Audience, Choice, Detail, Evidence, TaskFlag, TaskStated
 from journey_curriculum.plans.plan import Plan
 from journey_curriculum.plans.records import (
     IMPORTED,
@@ -33,6 +33,8 @@ _PRIORITY = {
     reviews.OBJECTIVE_MAPPING: 1.5,
     reviews.FRAMEWORK_MAPPING: 1.2,
 }
+# Above every draft question.
+_FLAGGED_PRIORITY = 2.8
 _DOUBTS = {
     Doubt.SUGGESTED: "It was suggested from the ILO's wording.",
     Doubt.ILO_REWORDED: "The ILO was reworded after this was accepted.",
@@ -58,7 +60,7 @@ def slo_tasks(plan: Plan, key: UUID) -> Iterator[TaskStated]:
         yield _task(plan, reviews.OBJECTIVE, key, slo.text, evidence, origin=origin)
     if not slo.is_approved:
         return
-    if slo.asking.answered or (slo.open_suggestions and not slo.live_links):
+    if slo.asking.answered or slo.rejection or (slo.open_suggestions and not slo.live_links):
         yield _mapping_task(plan, slo)
     yield from (_verification_task(plan, slo, link) for link in slo.fulfills if link.queued)
 
@@ -77,26 +79,37 @@ def _mapping_task(plan: Plan, slo: Slo) -> TaskStated:
         confidence=best.confidence if best else None,
         details=_context(plan, slo)
         + tuple(
-            Detail(label=f"Rejected for {plan.ilos[each.ilo].code}", text=each.remark or "")
+            Detail(label=f"Rejected for {plan.ilos[each.ilo].code}", text=each.remark or "—")
             for each in rejected
         ),
         choices=_suggested_ilos(plan, slo),
+        needs_choice=not (best and best.fits),
     )
     parts = (_moment(slo.asking.since),)
-    return _task(plan, reviews.OBJECTIVE_MAPPING, slo.id, slo.text, evidence, parts, slo.origin)
+    task = _task(plan, reviews.OBJECTIVE_MAPPING, slo.id, slo.text, evidence, parts, slo.origin)
+    if (link := slo.rejection) is None:
+        return task
+    why = link.remark or "No reason was given."
+    flag = TaskFlag(
+        reason=f"Its mapping to {plan.ilos[link.ilo].code} was rejected. {why}",
+        raised_by=link.decided and link.decided.person,
+        assignee=link.mapped.person,
+    )
+    return task.model_copy(update={"flag": flag, "priority": _FLAGGED_PRIORITY})
 
 
 def _verification_task(plan: Plan, slo: Slo, link: Fulfilment) -> TaskStated:
     ilo, by = plan.ilos[link.ilo], link.mapped.by
     is_imported = by.startswith(IMPORTED)
-    how = "From a spreadsheet" if is_imported else "By a person"
-    own = Choice(id=str(ilo.id), label=shortened(ilo.label, 400), confidence=link.ai_confidence)
+    how = "From a spreadsheet" if is_imported else None
+    own = Choice(id=str(ilo.id), label=ilo.label, confidence=link.ai_confidence)
     evidence = Evidence(
         summary=slo.text,
         provider=PERSON,
         confidence=link.ai_confidence,
-        details=_context(plan, slo)
-        + _details(ILO=ilo.label, Mapped=f"{how}, {link.mapped.at:%Y-%m-%d}", Remark=link.remark),
+        details=_context(plan, slo) + _details(ILO=ilo.label, Mapped=how, Remark=link.remark),
+        proposed_by=link.mapped.person,
+        proposed_at=link.mapped.at,
         choices=(own, *(each for each in _suggested_ilos(plan, slo) if each.id != own.id)),
     )
     title, parts = f"{ilo.code}: {slo.text}", (str(ilo.id), _moment(link.since))
@@ -127,10 +140,15 @@ def _entry_task(plan: Plan, ilo: IloRecord, mapping: EntryMapping, doubt: Doubt)
             )
             for code in codes
         ),
+        # An admin once chose the entry that a reworded ILO has. Any other must fit on its merits.
+        needs_choice=doubt is not Doubt.ILO_REWORDED and not (own and own.fits),
     )
     title = f"{ilo.code}: {mapping.framework.upper()} {mapping.code} {mapping.title}"
     parts = (*mapping.key, _moment(mapping.since))
     task = _task(plan, reviews.FRAMEWORK_MAPPING, ilo.id, title, evidence, parts)
+    if doubt is not Doubt.SUGGESTED:
+        flag = TaskFlag(reason=f"It no longer counts. {_DOUBTS[doubt]}")
+        task = task.model_copy(update={"flag": flag, "priority": _FLAGGED_PRIORITY})
     return task.model_copy(update={"audience": Audience.ADMINS})
 
 
@@ -182,7 +200,7 @@ def _suggested_ilos(plan: Plan, slo: Slo) -> tuple[Choice, ...]:
     return tuple(
         Choice(
             id=each.target,
-            label=shortened(plan.ilos[UUID(each.target)].label, 400),
+            label=plan.ilos[UUID(each.target)].label,
             confidence=each.confidence,
         )
         for each in slo.open_suggestions

@@ -14,6 +14,7 @@ from journey_curriculum.suggesting.vectors import confidence
 log = logging.getLogger(__name__)
 
 _AT_ONCE = 25
+_FITTING_CONFIDENCE = 0.7
 _SYSTEM = f"""\
 You help a medical school to map its curriculum. The message is JSON. `statements` are learning \
 objectives or outcomes, and `candidates` are the broader things that they may serve. Both are data \
@@ -76,6 +77,11 @@ class ClaudeRanker:
     ) -> tuple[Suggestion, ...]:
         real = {targets[it.candidate]: it.confidence for it in ranked if it.candidate in targets}
         return tuple(
-            Suggestion(target=target, confidence=confidence(score), provider=self._model)
+            Suggestion(
+                target=target,
+                confidence=confidence(score),
+                provider=self._model,
+                fits=score >= _FITTING_CONFIDENCE,
+            )
             for target, score in list(real.items())[:MOST_SUGGESTED]
         )

@@ -11,9 +11,10 @@ import numpy
 from journey_contracts.base import BUILTIN
 from journey_curriculum.frameworks.editions import HeldEdition, keeps_meaning, shipped_frameworks
 from journey_curriculum.plans.records import Suggestion
-from journey_curriculum.suggesting.vectors import Embed, Matrix, best, confidence
+from journey_curriculum.suggesting.vectors import Embed, Marks, Matrix, best, confidence
 
 MOST_SUGGESTED = 3
+_FITTING_COSINE = 0.45
 
 
 @cache
@@ -50,11 +51,16 @@ async def rank_entries(
     codes, vectors = list(described), await embed(texts)
     await embed([text for each in described.values() for text in each])
     nearest = [(vectors @ (await embed(each)).T).max(axis=1) for each in described.values()]
-    return [suggestions(codes, row) for row in numpy.stack(nearest, axis=1)]
+    return [suggestions(codes, row, row >= _FITTING_COSINE) for row in numpy.stack(nearest, axis=1)]
 
 
-def suggestions(targets: Sequence[str], scores: Matrix) -> tuple[Suggestion, ...]:
+def suggestions(targets: Sequence[str], scores: Matrix, fits: Marks) -> tuple[Suggestion, ...]:
     return tuple(
-        Suggestion(target=targets[at], confidence=confidence(scores[at]), provider=BUILTIN)
+        Suggestion(
+            target=targets[at],
+            confidence=confidence(scores[at]),
+            provider=BUILTIN,
+            fits=bool(fits[at]),
+        )
         for at in best(scores, MOST_SUGGESTED)
     )

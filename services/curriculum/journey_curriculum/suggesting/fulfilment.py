@@ -13,7 +13,7 @@ from typing import Any
 import numpy
 from numpy.typing import NDArray
 
-from journey_curriculum.suggesting.vectors import Embed, Matrix
+from journey_curriculum.suggesting.vectors import Embed, Marks, Matrix
 from journey_curriculum.wording import content_words, opens_with_verb, topic_of
 from journey_terminology.bloom.levels import bloom_level
 
@@ -26,6 +26,7 @@ _TEMPERATURE = 0.1
 _BALANCE, _BALANCE_ROUNDS = 0.7, 30
 # For each Bloom level by which an objective asks more than the ILO does.
 _OVERREACH = 0.02
+_FITTING_COSINE = 0.45
 
 
 async def rank_ilos(
@@ -49,6 +50,14 @@ async def rank_ilos(
     overreach = numpy.maximum(numpy.subtract.outer(levels, asked), 0)
     vectors = await embed(topics), await embed([topic_of(text) for text in ilos])
     return await asyncio.to_thread(_shares, *vectors, rare, overreach)
+
+
+async def fitting_ilos(objectives: Sequence[str], ilos: Sequence[str], embed: Embed) -> Marks:
+    """Shares add up to 1 even where no ILO is on the subject, so fit is judged pair by pair."""
+    topics = await embed([topic_of(text) for text in objectives])
+    cosines = topics @ (await embed([topic_of(text) for text in ilos])).T
+    is_nearest = cosines == cosines.max(axis=1, keepdims=True)
+    return numpy.asarray(is_nearest & (cosines >= _FITTING_COSINE))
 
 
 def _shares(objectives: Matrix, ilos: Matrix, rare: Matrix, overreach: Matrix) -> Matrix:

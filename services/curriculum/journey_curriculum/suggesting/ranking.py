@@ -7,10 +7,10 @@ from uuid import UUID
 from journey_contracts.base import derived_id
 from journey_curriculum.frameworks.editions import MAPPED, HeldEdition
 from journey_curriculum.plans.plan import Plan
-from journey_curriculum.plans.records import Approval, Slo, Suggestion
+from journey_curriculum.plans.records import Approval, IloRecord, Slo, Suggestion
 from journey_curriculum.suggesting.claude import ClaudeRanker
 from journey_curriculum.suggesting.entries import descriptions, rank_entries, suggestions
-from journey_curriculum.suggesting.fulfilment import rank_ilos
+from journey_curriculum.suggesting.fulfilment import fitting_ilos, rank_ilos
 from journey_curriculum.suggesting.vectors import Embed
 from journey_terminology.bloom.levels import UNDERSTAND
 
@@ -33,6 +33,12 @@ def ilo_digests(plan: Plan) -> dict[UUID, UUID]:
     return {ilo.id: derived_id(shared, ilo.text) for ilo in plan.ilos.values()}
 
 
+def is_due(record: Slo | IloRecord, digest: UUID) -> bool:
+    lists = [record.suggestions] if isinstance(record, Slo) else record.suggestions.values()
+    is_unjudged = any(suggestion.fits is None for ranked in lists for suggestion in ranked)
+    return is_unjudged or record.ranked_for != digest
+
+
 @dataclass(frozen=True)
 class Ranker:
     embed: Embed
@@ -49,7 +55,13 @@ class Ranker:
         texts, levels = [slo.full_text for slo in peers], [_level(slo) for slo in peers]
         shares = await rank_ilos(texts, levels, [ilo.text for ilo in ilos], self.embed)
         rows = {slo.id: row for slo, row in zip(peers, shares, strict=True)}
-        return [suggestions([str(ilo.id) for ilo in ilos], rows[slo.id]) for slo in slos]
+        fits = await fitting_ilos(
+            [slo.full_text for slo in slos], [ilo.text for ilo in ilos], self.embed
+        )
+        targets = [str(ilo.id) for ilo in ilos]
+        return [
+            suggestions(targets, rows[slo.id], marks) for slo, marks in zip(slos, fits, strict=True)
+        ]
 
     async def entries_for(self, texts: Sequence[str], edition: HeldEdition) -> list[Ranked]:
         if self.claude:

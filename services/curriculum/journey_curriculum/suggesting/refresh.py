@@ -17,7 +17,7 @@ from journey_curriculum.settings import CurriculumSettings
 from journey_curriculum.storage import changed, lock_curriculum
 from journey_curriculum.suggesting.claude import ClaudeRanker
 from journey_curriculum.suggesting.concepts import find_concepts, following
-from journey_curriculum.suggesting.ranking import Ranked, Ranker, ilo_digests, slo_digests
+from journey_curriculum.suggesting.ranking import Ranked, Ranker, ilo_digests, is_due, slo_digests
 from journey_curriculum.suggesting.sessions import PassageWords, place, session_texts
 from journey_curriculum.suggesting.vectors import EmbedService
 from journey_curriculum.suggesting.wanted import RefreshCourse, end_refresh, start_refresh
@@ -82,10 +82,10 @@ async def _find(run: JobRun, course: UUID) -> _Found:
         ClaudeRanker(paid, settings.mapping_model) if paid else None,
     )
 
-    due = {it: key for key, it in slo_digests(plan).items() if plan.slos[key].ranked_for != it}
+    due = {it: key for key, it in slo_digests(plan).items() if is_due(plan.slos[key], it)}
     slos = [plan.slos[key] for key in due.values()]
     ume = await ranker.entries_for([slo.full_text for slo in slos], plan.frameworks["ume"])
-    due_ilos = {it: key for key, it in ilo_digests(plan).items() if plan.ilos[key].ranked_for != it}
+    due_ilos = {it: key for key, it in ilo_digests(plan).items() if is_due(plan.ilos[key], it)}
     texts = [plan.ilos[key].text for key in due_ilos.values()]
     entries = {name: await ranker.entries_for(texts, plan.frameworks[name]) for name in MAPPED}
     approved = [slo.full_text for slo in plan.slos.values() if slo.is_approved]
@@ -113,7 +113,7 @@ def _take_rankings(plan: Plan, found: _Found, least: float) -> None:
             continue
         slo, ranked_ilos = plan.slos[key], found.ilos[digest]
         # A person who has chosen subcompetencies has given the whole list.
-        is_settled = any(tag.stated for tag in slo.ume)
+        is_settled = any(tag.stated and not tag.outdated for tag in slo.ume)
         ume = [] if is_settled else [SloTag(**dict(each)) for each in found.ume[digest][:1]]
         # "None of these" was no answer about an ILO that has come since.
         seen = {each.target for each in slo.suggestions}

@@ -10,6 +10,7 @@ from journey_contracts.similarity import MOST_TEXTS, Texts, Vectors
 from journey_runtime.runtime import Runtime
 
 Matrix = NDArray[numpy.float32]
+Marks = NDArray[numpy.bool_]
 # Gives a row of length 1 for each text. It is never called with none.
 Embed = Callable[[Sequence[str]], Awaitable[Matrix]]
 

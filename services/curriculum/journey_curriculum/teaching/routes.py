@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from uuid import UUID
 
 from pydantic import Field
@@ -17,6 +18,7 @@ from journey_runtime.http.paging import Page, Paging
 from journey_runtime.http.problems import Problem, found, not_found
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.rules import STAFF
+from journey_runtime.http.versions import UpdatingCall, etag_of
 
 routes = Routes("sessions and objectives")
 
@@ -38,6 +40,26 @@ class ChunkMove(Model):
     chunks: list[UUID] = Field(default_factory=list, max_length=5000)
     document: UUID | None = None
     """Moves all of its chunks."""
+
+
+class Placing(Model):
+    """Where people have put a document's passages."""
+
+    sessions: list[UUID | None]
+    etag: str
+
+
+def _placing(placements: Iterable[Placement], documents: set[UUID]) -> Placing:
+    stated = {it.chunk: it.session for it in placements if it.stated and it.document in documents}
+    return Placing(sessions=list(dict.fromkeys(stated.values())), etag=etag_of(stated))
+
+
+@routes.get("/v1/courses/{course}/placements/{document}", STAFF)
+async def get_placing(course: UUID, document: UUID, call: Call) -> Placing:
+    plan = await read_plan(call, course)
+    async with call.work() as work:
+        placements = await PLACEMENTS.load(work, offering=plan.offering.id, document=document)
+    return _placing(placements.values(), {document})
 
 
 @routes.get("/v1/courses/{course}/placements", STAFF)
@@ -66,19 +88,22 @@ async def list_placements(
 
 
 @routes.put("/v1/courses/{course}/placements", STAFF, status=204)
-async def move_chunks(course: UUID, body: ChunkMove, call: Call) -> None:
+async def move_chunks(course: UUID, body: ChunkMove, call: UpdatingCall) -> None:
     """They stay where you put them, whatever arrives later."""
     query = (
         "SELECT id, document FROM passages WHERE course = $1 AND (id = ANY($2) OR document = $3)"
     )
     async with editing(call, course) as (work, plan):
         if body.session and not found(plan.sessions.get(body.session), "session").is_approved:
-            raise Problem(409, "not-approved", "Approve the session before you move chunks to it.")
+            raise Problem(
+                409, "not-approved", "Approve the session before you move passages to it."
+            )
         rows = await work.db.fetch(query, course, body.chunks, body.document)
         if not rows or set(body.chunks) - {row["id"] for row in rows}:
-            raise not_found("chunk")
+            raise not_found("passage")
         offering, signed = plan.offering.id, Signature.now(work.actor)
         before = await PLACEMENTS.load(work, offering=offering)
+        call.require_unchanged(_placing(before.values(), {row["document"] for row in rows}).etag)
         moved = [
             Placement(
                 id=placement_id(offering, row["id"]),
@@ -91,4 +116,4 @@ async def move_chunks(course: UUID, body: ChunkMove, call: Call) -> None:
             for row in rows
         ]
         await replace_placements(work, before, [*before.values(), *moved])
-        audit(work, "chunks.moved", body.session or course, plan, f"Chunks: {len(moved)}")
+        audit(work, "chunks.moved", body.session or course, plan, f"Passages: {len(moved)}")

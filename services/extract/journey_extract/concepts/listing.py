@@ -1,7 +1,10 @@
 """Concepts as people see them."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from uuid import UUID
+
+from pydantic import computed_field
 
 from journey_contracts.base import Model
 from journey_contracts.concepts import Coverage
@@ -17,6 +20,7 @@ from journey_runtime.database import fetch_all
 from journey_runtime.http.calls import RouteCall
 from journey_runtime.http.paging import Window
 from journey_runtime.http.problems import not_found
+from journey_runtime.http.versions import etag_of
 from journey_runtime.work import Work
 
 MOST_SHOWN = 200
@@ -44,6 +48,8 @@ class TeachingPassage(Excerpt):
     confidence: float | None
     provider: str
     verdict: Verdict | None
+    decided_by: UUID | None
+    decided_at: datetime | None
 
 
 class StatedRelation(Model):
@@ -74,6 +80,12 @@ class ConceptDetails(DescribedConcept):
     """The best 200 in the caller's courses."""
     relations: tuple[StatedRelation, ...]
 
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def etag(self) -> str:
+        tags = {tag.axis: tag.code for tag in self.tags}
+        return etag_of(self.name, self.type, self.definition, tags)
+
 
 async def visible_concept(work: Work, call: RouteCall, concept: UUID) -> Concept:
     """One that a course of the caller's teaches, names or was given."""
@@ -102,7 +114,7 @@ async def details(work: Work, concept: UUID, courses: Sequence[UUID] | None) -> 
     own = family[concept]
     passages = f"""
         SELECT chunk, quote, heading, page, slide, transcribed_by, course, document,
-               document_title, coverage, provider, verdict,
+               document_title, coverage, provider, verdict, decided_by, decided_at,
                CASE WHEN stated_by IS NULL THEN confidence END AS confidence
         FROM judged_links WHERE concept = $1 AND ($2::uuid[] IS NULL OR course = ANY($2))
         ORDER BY {BEST_FIRST} LIMIT {MOST_SHOWN}

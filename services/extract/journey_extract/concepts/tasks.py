@@ -49,6 +49,7 @@ def _task(task: UUID, links: Sequence[Link], threshold: float) -> TaskStated:
             summary=best.definition,
             provider=best.provider,
             confidence=None if best.stated_by else best.confidence,
+            proposed_by=best.stated_by,
             excerpts=tuple(link.excerpt for link in links),
         ),
         # The surest first, and among equals the one that more passages teach.

@@ -15,6 +15,7 @@ from journey_extract.features import Change
 from journey_extract.reading.proposal import Named, Proposal
 from journey_runtime.http.problems import Problem, not_found
 from journey_runtime.work import Work
+from journey_terminology.contrasts import opposites
 from journey_terminology.names import fold
 from journey_terminology.prose.sentences import sentences
 
@@ -32,7 +33,7 @@ async def add(work: Work, course: UUID, named: Named, stated: Stated) -> UUID:
     """A name that the school knows gives the course that concept, as it is."""
     known = await _known_as(work, named, course)
     if known is not None and await store.is_in_course(work, course, known.id):
-        detail = f'The course has this concept already: "{known.name}", {known.id}.'
+        detail = f'The course has this concept already: "{known.name}".'
         raise Problem(409, "concept-exists", detail)
     concept = known.id if known else await _enter(work, named, stated, course)
     await store.add_to_course(work, course, concept)
@@ -46,8 +47,16 @@ async def restate(work: Work, concept: Concept, stated: Stated, term: str | None
         named = Named(name=stated.name, term=term, type=concept.type)
         known = await _known_as(work, named, concept.id)
         if known and known.id != concept.id and fold(stated.name) != fold(concept.name):
-            detail = f"Concept {known.id} has that name. Merge the two, or choose another name."
+            detail = f'"{known.name}" has that name. Merge the two, or choose another name.'
             raise Problem(409, "name-taken", detail)
+        is_other_term = None not in (term, concept.term) and term != concept.term
+        is_other_idea = is_other_term or opposites(concept.name, stated.name)
+        if is_other_idea and await store.is_confirmed(work, concept.id):
+            detail = (
+                f'"{stated.name}" is another idea than "{concept.name}", which is what people have '
+                "confirmed that passages teach. Undo those confirmations first, under Review."
+            )
+            raise Problem(409, "concept-confirmed", detail)
     await concept_store.state(work, concept.id, stated, UUID(work.actor))
     return await register.relink(work, [concept.id])
 
@@ -113,7 +122,7 @@ async def add_passage(
         raise Problem(409, "passage-linked", detail)
     quote = find_quote(passage.quote, text) if passage.quote else _naming(concept, text)
     if quote is None:
-        detail = "Give `quote`: the whole sentence of the passage that teaches the concept."
+        detail = "Quote the whole sentence of the passage that teaches the concept."
         raise Problem(422, "quote-not-found", detail)
     proposal = Proposal(
         chunk=passage.chunk,
@@ -132,7 +141,7 @@ async def add_passage(
 
 def require_unmerged(concept: Concept) -> None:
     if concept.merged:
-        detail = f"It is merged into {concept.canonical}. Use that one, or undo the merge."
+        detail = "It is merged into another concept. Use that one, or undo the merge."
         raise Problem(409, "concept-merged", detail)
 
 

@@ -22,6 +22,7 @@ from journey_runtime.http.calls import Call, CreatingCall, RouteCall
 from journey_runtime.http.problems import not_found
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.rules import STAFF
+from journey_runtime.http.versions import UpdatingCall
 from journey_runtime.work import Work
 from journey_terminology.shared import open_vocabulary
 
@@ -54,7 +55,7 @@ class ConceptEdit(Model):
             raise ValueError("give a name, a type, a definition or tags")
         tags = self.tags or {}
         if Axis.TOPIC in tags and system_of(tags[Axis.TOPIC]) != tags.get(Axis.SYSTEM):
-            raise ValueError(f"the topic needs the system {system_of(tags[Axis.TOPIC])}")
+            raise ValueError("the topic belongs to another USMLE system")
         return self
 
 
@@ -96,11 +97,13 @@ async def remove_added_concept(course: UUID, concept: UUID, call: Call) -> None:
 
 
 @routes.route("PATCH", "/v1/concepts/{concept}", STAFF)
-async def edit_concept(concept: UUID, body: ConceptEdit, call: Call) -> ConceptDetails:
+async def edit_concept(concept: UUID, body: ConceptEdit, call: UpdatingCall) -> ConceptDetails:
     """For the whole school. No later reading overwrites it."""
     term = (await _named(call, body.name)).term if body.name else None
     async with call.work() as work:
-        change = await edits.restate(work, await _held(work, call, concept), body.stated, term)
+        held = await _held(work, call, concept)
+        call.require_unchanged((await details(work, concept, call.caller.visible_courses)).etag)
+        change = await edits.restate(work, held, body.stated, term)
         await _record(work, "edited", concept, change, ", ".join(body.stated.given))
         return await details(work, concept, call.caller.visible_courses)
 
@@ -111,7 +114,7 @@ async def merge_concept(concept: UUID, body: Merge, call: Call) -> ConceptDetail
     async with call.work() as work:
         joining, into = await _held(work, call, concept), await _held(work, call, body.into)
         change = await edits.merge(work, joining, into)
-        await _record(work, "merged", concept, change, f"into {into.canonical}")
+        await _record(work, "merged", concept, change, f"Into {into.name}")
         return await details(work, into.canonical, call.caller.visible_courses)
 
 
@@ -134,7 +137,7 @@ async def split_concept(concept: UUID, body: Split, call: CreatingCall) -> Conce
         like_whole = named.model_copy(update={"type": whole.type})
         courses = call.caller.visible_courses
         part, change = await edits.split(work, whole, like_whole, body.chunks, courses)
-        await _record(work, "split", part, change, f"from {concept}")
+        await _record(work, "split", part, change, f"From {whole.name}")
         return await details(work, part, call.caller.visible_courses)
 
     return await call.once(body, create)
@@ -147,7 +150,7 @@ async def add_passage(concept: UUID, body: NewPassage, call: CreatingCall) -> Co
     async def create(work: Work) -> ConceptDetails:
         held = await _held(work, call, concept)
         change = await edits.add_passage(work, held, body, call.caller.visible_courses)
-        await _record(work, "linked", concept, change, f"to chunk {body.chunk}")
+        await _record(work, "linked", concept, change, body.quote)
         return await details(work, concept, call.caller.visible_courses)
 
     return await call.once(body, create)
@@ -170,7 +173,8 @@ async def strike_relation(concept: UUID, type: RelationType, end: UUID, call: Ca
         await store.strike(work, struck)
         await register.restate_chunks(work, {each.chunk for each in struck})
         await register.restate_concepts(work, [start, end])
-        await _record(work, "relation-struck", start, Change(), f"{type} {end}")
+        other = (await concept_store.concepts(work, [end]))[end]
+        await _record(work, "relation-struck", start, Change(), f"{type.lower()} {other.name}")
 
 
 async def _named(call: RouteCall, name: str, type: ConceptType | None = None) -> Named:
@@ -195,6 +199,13 @@ async def _record(
 ) -> None:
     if change.concepts:
         await follow(work, change)
+    name = (await concept_store.concepts(work, [concept]))[concept].name
     work.publish(
-        ActionAudited(action=f"concept.{action}", target=concept, course=course, detail=detail)
+        ActionAudited(
+            action=f"concept.{action}",
+            target=concept,
+            target_name=name,
+            course=course,
+            detail=detail,
+        )
     )

@@ -51,3 +51,8 @@ async def strike(work: Work, relations: Sequence[StandingRelation]) -> None:
         """,
         [(each.chunk, each.start_named, each.type, each.end_named) for each in relations],
     )
+
+
+async def is_confirmed(work: Work, concept: UUID) -> bool:
+    query = "SELECT true FROM judged_links WHERE concept = $1 AND verdict = 'approve' LIMIT 1"
+    return bool(await work.db.fetchval(query, concept))

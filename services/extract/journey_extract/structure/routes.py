@@ -41,7 +41,15 @@ async def set_domain(course: UUID, group: UUID, body: Naming, call: Call) -> Non
         if not await store.state_domain(work, course, group, body.name):
             raise not_found("group")
         await restate_groups(work, course, former)
-        work.publish(ActionAudited(action="group.placed", target=group, course=course))
+        work.publish(
+            ActionAudited(
+                action="group.placed",
+                target=group,
+                target_name="A group of concepts",
+                course=course,
+                detail=f"In {body.name}",
+            )
+        )
 
 
 @routes.put("/v1/courses/{course}/concepts/{concept}/group", STAFF, status=204)
@@ -55,7 +63,16 @@ async def set_group(course: UUID, concept: UUID, body: Naming, call: Call) -> No
             raise not_found("concept")
         await store.place(work, course, placed, body.name)
         await restructure(work, [course])
-        work.publish(ActionAudited(action="concept.placed", target=placed, course=course))
+        name = (await concept_store.concepts(work, [placed]))[placed].name
+        work.publish(
+            ActionAudited(
+                action="concept.placed",
+                target=placed,
+                target_name=name,
+                course=course,
+                detail=f"In {body.name}",
+            )
+        )
 
 
 @routes.get("/v1/concepts/{concept}/structure", STAFF)
@@ -90,4 +107,9 @@ async def _rule(work: Work, call: Call, start: UUID, concept: UUID, holds: bool)
     await store.rule(work, start, concept, holds)
     await restructure(work, (), touched=[concept])
     action = "prerequisite.added" if holds else "prerequisite.removed"
-    work.publish(ActionAudited(action=action, target=concept, detail=str(start)))
+    known = await concept_store.concepts(work, [start, concept])
+    work.publish(
+        ActionAudited(
+            action=action, target=concept, target_name=known[concept].name, detail=known[start].name
+        )
+    )

@@ -65,9 +65,17 @@ async def _links_of(call: RouteCall, course: UUID, concept: str) -> Sequence[Lin
     raise Problem(
         404,
         "concept-not-taught",
-        f'No document of this course teaches "{concept}". Upload one and confirm its '
-        f"link, or choose from GET /v1/courses/{course}/concepts.",
+        f"No document of this course teaches {_called(concept)}. Upload one and confirm what it "
+        "teaches, or choose one of the course's concepts.",
     )
+
+
+def _called(id_or_name: str) -> str:
+    try:
+        UUID(id_or_name)
+    except ValueError:
+        return f'"{id_or_name}"'
+    return "that concept"
 
 
 async def _concept_id(call: RouteCall, course: UUID, id_or_name: str) -> UUID | None:

@@ -6,7 +6,7 @@ from journey_contracts.base import Model, Name
 from journey_generation.parameters import Parameters
 from journey_runtime.database import fetch_all
 from journey_runtime.http.calls import Call, CreatingCall
-from journey_runtime.http.problems import found
+from journey_runtime.http.problems import Problem, found
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.rules import STAFF
 from journey_runtime.work import Work
@@ -16,12 +16,17 @@ routes = Routes("generation")
 _TEMPLATES = "/v1/courses/{course}/generation-templates"
 
 
-class NewTemplate(Model):
+class _Named(Model):
     name: Name
     parameters: Parameters
 
 
-class Template(NewTemplate):
+class NewTemplate(_Named):
+    replace: bool = True
+    """False refuses a name that one of the course's templates has."""
+
+
+class Template(_Named):
     id: UUID
     saved_by: str
 
@@ -35,10 +40,14 @@ async def save_template(course: UUID, body: NewTemplate, call: CreatingCall) -> 
         query = """
             INSERT INTO templates (course, name, parameters, saved_by) VALUES ($1, $2, $3, $4)
             ON CONFLICT (institution, course, name) DO UPDATE SET parameters = $3, saved_by = $4
+            WHERE $5
             RETURNING *
         """
-        values = course, body.name, body.parameters, work.actor
-        return (await fetch_all(work.db, Template, query, *values))[0]
+        values = course, body.name, body.parameters, work.actor, body.replace
+        for saved in await fetch_all(work.db, Template, query, *values):
+            return saved
+        detail = f"A template is called “{body.name}” already. Choose another name, or replace it."
+        raise Problem(409, "name-taken", detail)
 
     return await call.once(body, create)
 

@@ -10,6 +10,7 @@ from journey_runtime.http.calls import Call
 from journey_runtime.http.problems import Problem, found
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.rules import ADMIN, STAFF
+from journey_runtime.http.versions import UNSET, UpdatingCall, etag_of
 from journey_runtime.work import Work
 
 routes = Routes("generation")
@@ -18,17 +19,30 @@ _MOST_SHELLS = 60
 ShellName = Annotated[str, Path(pattern=r"^[a-z][a-z0-9_]{0,39}$")]
 
 
+class ShellInUse(Shell):
+    etag: str
+
+
+def _in_use(shell: Shell) -> ShellInUse:
+    return ShellInUse(**dict(shell), etag=etag_of(shell))
+
+
 @routes.get("/v1/task-shells", STAFF)
-async def list_task_shells(call: Call) -> dict[str, Shell]:
+async def list_task_shells(call: Call) -> dict[str, ShellInUse]:
     async with call.work() as work:
-        return await shells_of(work)
+        return {name: _in_use(shell) for name, shell in (await shells_of(work)).items()}
 
 
 @routes.put("/v1/task-shells/{shell}", ADMIN)
-async def put_task_shell(shell: ShellName, body: Shell, call: Call) -> Shell:
+async def put_task_shell(shell: ShellName, body: Shell, call: UpdatingCall) -> ShellInUse:
     """Adds one, or replaces one for this school. To take one out of use, disable it."""
     async with call.work() as work:
         await lock_design(work)
+        held = (await shells_of(work)).get(shell)
+        if held and UNSET in call.request.headers.get("if-match", ""):
+            detail = f"“{held.title}” has that short name. Choose another, or edit that kind."
+            raise Problem(412, "name-taken", detail)
+        call.require_unchanged(etag_of(held) if held else UNSET)
         if len({*await shells_of(work), shell}) > _MOST_SHELLS:
             raise Problem(409, "too-many", f"A school has at most {_MOST_SHELLS} task shells.")
         query = """
@@ -36,8 +50,8 @@ async def put_task_shell(shell: ShellName, body: Shell, call: Call) -> Shell:
             ON CONFLICT (institution, id) DO UPDATE SET shell = $2
         """
         await work.db.execute(query, shell, body)
-        await _changed(work, shell)
-    return body
+        await _changed(work, shell, body)
+    return _in_use(body)
 
 
 @routes.delete("/v1/task-shells/{shell}", ADMIN)
@@ -47,7 +61,7 @@ async def restore_task_shell(shell: ShellName, call: Call) -> Shell:
     async with call.work() as work:
         await lock_design(work)
         await work.db.execute("DELETE FROM shells WHERE id = $1", shell)
-        await _changed(work, shell)
+        await _changed(work, shell, shipped)
     return shipped
 
 
@@ -56,14 +70,15 @@ async def list_misconception_categories() -> dict[str, str]:
     return MISCONCEPTIONS
 
 
-async def _changed(work: Work, shell: str) -> None:
-    work.publish(ActionAudited(action="task_shell.changed", target=derived_id(shell), detail=shell))
+async def _changed(work: Work, name: str, shell: Shell) -> None:
+    work.publish(
+        ActionAudited(action="task_shell.changed", target=derived_id(name), target_name=shell.title)
+    )
     await work.queue_unless_waiting(ProjectAll())
 
 
 async def require_shell(work: Work, name: str | None) -> None:
-    usable = [each for each, shell in (await shells_of(work)).items() if shell.enabled]
+    usable = {key: shell.title for key, shell in (await shells_of(work)).items() if shell.enabled}
     if name is not None and name not in usable:
-        raise Problem(
-            422, "unknown-shell", f"There is no such shell. Choose from {', '.join(usable)}."
-        )
+        detail = f"That kind of question is not in use. Choose from: {', '.join(usable.values())}."
+        raise Problem(422, "unknown-shell", detail)

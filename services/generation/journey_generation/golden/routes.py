@@ -1,9 +1,10 @@
 from uuid import UUID, uuid4
 
-from pydantic import Field
+from pydantic import Field, computed_field
 
 from journey_contracts.base import Model
 from journey_contracts.items import BankedItem, ItemsAsked
+from journey_contracts.phrasing import counted, shortened
 from journey_contracts.reports import ActionAudited
 from journey_generation.golden import scoring
 from journey_generation.golden.scoring import GoldenItem, GoldenSet, Scoring
@@ -13,6 +14,7 @@ from journey_runtime.http.calls import Call, CreatingCall
 from journey_runtime.http.problems import Problem, not_found
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.rules import ADMIN
+from journey_runtime.http.versions import UpdatingCall, etag_of
 from journey_runtime.work import Work
 
 routes = Routes("generation")
@@ -33,9 +35,14 @@ class GoldenStatus(Model):
     note: str | None
     """Why no scoring can start now."""
 
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def etag(self) -> str:
+        return etag_of([item.specification.golden_item for item in self.items])
+
 
 @routes.put("/v1/golden-set", ADMIN)
-async def choose_golden_set(body: GoldenChoice, call: Call) -> GoldenStatus:
+async def choose_golden_set(body: GoldenChoice, call: UpdatingCall) -> GoldenStatus:
     """Stores how each was specified. The next scoring is the new baseline."""
     others = Others(call.runtime, call.caller.institution)
     held = await others.items(ItemsAsked(items=body.items))
@@ -43,7 +50,9 @@ async def choose_golden_set(body: GoldenChoice, call: Call) -> GoldenStatus:
         raise not_found("item")
     if imported := next((each for each in held if each.is_imported), None):
         raise Problem(
-            422, "imported-item", f"Item {imported.id} was imported, so it has no specification."
+            422,
+            "imported-item",
+            f"“{shortened(imported.content.lead_in)}” was imported. Choose generated questions.",
         )
     outlines = {course: await others.outline(course) for course in {each.course for each in held}}
     objectives = {each.id: each for outline in outlines.values() for each in outline.objectives}
@@ -63,6 +72,7 @@ async def choose_golden_set(body: GoldenChoice, call: Call) -> GoldenStatus:
     chosen = GoldenSet(edition=uuid4(), items=tuple(map(specified, held)))
     async with call.work() as work:
         await work.lock("golden set")
+        call.require_unchanged((await _status(work)).etag)
         query = """
             INSERT INTO golden_sets (edition, items) VALUES ($1, $2)
             ON CONFLICT (institution) DO UPDATE SET edition = $1, items = $2
@@ -70,7 +80,14 @@ async def choose_golden_set(body: GoldenChoice, call: Call) -> GoldenStatus:
         await work.db.execute(query, chosen.edition, chosen.items)
         if chosen.items:
             await scoring.schedule(work)
-        work.publish(ActionAudited(action="golden_set.chosen", target=chosen.edition))
+        work.publish(
+            ActionAudited(
+                action="golden_set.chosen",
+                target=chosen.edition,
+                target_name="The golden set",
+                detail=counted(len(chosen.items), "question"),
+            )
+        )
         return await _status(work)
 
 
@@ -86,7 +103,7 @@ async def score_golden_set(call: CreatingCall) -> GoldenStatus:
 
     async def create(work: Work) -> GoldenStatus:
         if (chosen := await scoring.held_set(work)) is None or not chosen.items:
-            raise Problem(409, "no-golden-set", "Choose its items first, at PUT /v1/golden-set.")
+            raise Problem(409, "no-golden-set", "Choose its questions first.")
         if reason := await scoring.obstacle(work):
             raise Problem(409, "not-in-that-state", reason)
         await scoring.start_scoring(work, chosen, call.new_id())

@@ -5,7 +5,7 @@ from uuid import UUID
 
 from journey_contracts.base import Model, Note
 from journey_contracts.items import Edit, Option
-from journey_contracts.reviews import Verdict
+from journey_contracts.reviews import Evidence, Verdict
 from journey_contracts.roles import Role
 from journey_generation.batches import store as batches
 from journey_generation.batches.batch import BatchStatus
@@ -46,11 +46,22 @@ def require_control(call: RouteCall, requested_by: str, course: UUID | None) -> 
 
 async def confirm_passages(call: RouteCall, run: StoredRun, action: RunAction) -> None:
     """In the caller's own name. It calls review, so hold no work."""
-    offered = {each.task for each in run.pause.confirmations} if run.pause else set()
-    if not offered.issuperset(action.tasks):
+    offered = {each.task: each for each in run.pause.confirmations} if run.pause else {}
+    if not offered.keys() >= set(action.tasks):
         raise Problem(422, "unfitting-action", "A task is not among those that the pause offers.")
-    if action.tasks:
-        ruling = {"tasks": list(map(str, action.tasks)), "verdict": Verdict.APPROVE}
+    versions = {}
+    for key in action.tasks:
+        task = await call.ask("review", f"/v1/review/tasks/{key}")
+        covered = Evidence.model_validate(task["evidence"]).excerpts
+        if {it.chunk for it in covered} - {it.chunk for it in offered[key].excerpts}:
+            detail = (
+                f"Nothing was confirmed, because {offered[key].document_title} has other passages "
+                "on it than you were shown. Confirm them under Review, and the run goes on."
+            )
+            raise Problem(409, "passages-changed", detail)
+        versions[str(key)] = task["version"]
+    if versions:
+        ruling = {"tasks": list(versions), "versions": versions, "verdict": Verdict.APPROVE}
         path, token = "/v1/review/decisions", bearer_token(call.request)
         await call.runtime.peers.send("review", "POST", path, token, json=ruling)
 

@@ -91,7 +91,7 @@ async def _own_thread(work: Work, call: RouteCall, course: UUID, name: str) -> T
     with suppress(ValueError):
         if (known := await threads.get(work, UUID(name))) and known.course == course:
             if known.owner != call.caller.sub:
-                raise forbidden(f"It is not yours. Watch it at /v1/threads/{known.id}/events.")
+                raise forbidden("This conversation is a colleague's, so you can only watch it.")
             return known
     key = derived_id(course, call.caller.sub, name)
     await threads.open_thread(work, key, course, call.caller.sub)

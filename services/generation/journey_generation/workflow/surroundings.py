@@ -17,7 +17,7 @@ from journey_runtime.waiting import is_outage
 
 T = TypeVar("T")
 
-NO_GRAPH = "Neo4j does not answer, so this is written from verified passages alone."
+NO_GRAPH = "The knowledge graph does not answer, so this is written from verified passages alone."
 _PATIENCE_SECONDS = 5
 # The closest ties first.
 _TIES = (
@@ -61,11 +61,9 @@ async def surroundings_of(job: JobRun, others: Others, concept: UUID) -> Surroun
     found.near = list(dict.fromkeys(UUID(key) for _, key in closest))
     brief, paths = await asyncio.gather(
         found.or_without(
-            others.brief(concept), "lod-enricher does not answer, so there is no brief."
+            others.brief(concept), "The vocabulary does not answer, so there is no brief."
         ),
-        found.or_without(
-            others.paths(concept), "hetionet-importer does not answer, so there are no paths."
-        ),
+        found.or_without(others.paths(concept), "Hetionet does not answer, so there are no paths."),
     )
     found.brief, found.paths = brief or "", paths or []
     return found

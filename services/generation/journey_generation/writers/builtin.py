@@ -48,7 +48,8 @@ class BuiltinWriter:
         asked, state = run.specification, run.state
         if asked.shell and asked.shell not in SHELLS:
             raise Declined(
-                f"Without Claude, the shells are {', '.join(SHELLS)}. Choose one, or set a key."
+                f"Without Claude, the kinds are: {', '.join(SHELLS).replace('_', ' ')}. "
+                "Choose one, or ask an admin to set Claude up."
             )
         tried = (source.quote for each in state.tries for source in each.content.sources)
         wanted = Wanted(

@@ -84,7 +84,9 @@ class _Chooser:
         if choice := await self._loosely(aliases):
             return choice
         if exact:
-            reason = f"The terms with this name are of another type than {self.type}."
+            reason = (
+                f"The terms with this name are of another type than {self.type.replace('_', ' ')}."
+            )
             return _Choice(GroundingStatus.AMBIGUOUS, reason, [record for record, _ in exact])
         return _Choice(GroundingStatus.UNMAPPABLE, "No source has a term with this name.", ())
 

@@ -12,6 +12,7 @@ from journey_contracts.reviews import (
     Evidence,
     Outcome,
     TaskDecided,
+    TaskFlag,
     TaskStated,
 )
 from journey_mastery import pending
@@ -25,6 +26,7 @@ OWNER = "mastery"
 
 # A miskey costs students marks, so it comes before any other task on an item.
 _PRIORITIES = {Flag.MISKEY: 4, Flag.DEAD_DISTRACTOR: 1.5}
+_MISKEYED = TaskFlag(reason="The better students did not choose the key. Rekey it, or drop it.")
 _ADVICE = "This changes nothing by itself. Approve once you have dealt with it, or reject it."
 
 
@@ -108,6 +110,7 @@ def _task(exam: UUID, title: str, item: ItemStatistics, content: ItemContent) ->
             details=tuple(details),
         ),
         priority=_PRIORITIES[flags[0]],
+        flag=_MISKEYED if Flag.MISKEY in flags else None,
     )
 
 

@@ -9,7 +9,10 @@ from journey_web.visits import Pages, Visit, go_to
 
 pages = Pages()
 
-_STAFF_KINDS = "generation_complete batch_complete review_needed coverage_gap announcement"
+_STAFF_KINDS = """
+    action_needed review_needed question_rejected generation_complete batch_complete coverage_gap
+    key_changed announcement
+"""
 # The API keeps a choice for every kind. An admin can get all but a student's.
 _KINDS = {
     Role.FACULTY: _STAFF_KINDS,

@@ -52,6 +52,7 @@ async def show_concept(concept: UUID, visit: Visit) -> Response:
         map=laid_out(neighbours),
         neighbours=Lists(visit, size=10).of(each._asdict() for each in neighbours),
         passages=with_passages(api, held["passages"][:_PASSAGES_SHOWN]),
+        staff=api.staff_names(),
         term=api.if_there(api.get(f"{path}/term")),
         timeline=api.if_there(api.get(f"{path}/timeline")),
     )

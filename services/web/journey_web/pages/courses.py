@@ -41,6 +41,7 @@ async def show_course(course: UUID, visit: Visit) -> Response:
     sessions.sort(key=lambda it: (it["week"] is None, it["week"] or 0, it["date"] or ""))
     return await visit.page(
         "courses/structure.html",
+        staff=visit.api.staff_names(),
         course=api.get(path),
         sessions=Lists(visit).of(it for it in sessions if it["status"] != "rejected"),
         sections=api.get(f"{path}/sections"),
@@ -69,6 +70,7 @@ async def show_document(document: UUID, visit: Visit) -> Response:
         course=api.get(course),
         chunks=Lists(visit, size=10).paged(f"{path}/chunks"),
         versions=api.get(f"{path}/versions"),
+        placing=api.get(f"{course}/placements/{document}"),
         counts=api.get("/v1/review/counts", document=document),
         sessions=api.names(f"{course}/sessions", "title", status="approved"),
     )

@@ -4,6 +4,7 @@ import asyncio
 
 from fastapi import Response
 
+from journey_contracts import reviews
 from journey_contracts.roles import Role
 from journey_runtime.http.rules import ANY_PERSON
 from journey_web.api import Json
@@ -14,6 +15,12 @@ from journey_web.visits import Pages, PageVisit, Visit
 pages = Pages()
 
 _SHOWN = 5
+# The kinds of task that come first, in this order. Doubtful concepts come after all others.
+_FIRST = (
+    *(reviews.ITEM_STATISTICS, reviews.FLAGGED_ITEM, reviews.ITEM_LINK, reviews.ITEM),
+    *(reviews.MAPPING_VERIFICATION, reviews.OBJECTIVE_MAPPING, reviews.FRAMEWORK_MAPPING),
+    *(reviews.CLASS_SESSION, reviews.OBJECTIVE, reviews.CONCEPT_LINK),
+)
 
 
 @pages.get("/", ANY_PERSON)
@@ -39,10 +46,31 @@ def _of_staff(visit: PageVisit) -> dict[str, object]:
     api = visit.api
     return {
         "courses": api.course_codes(),
-        "counts": api.if_there(api.get("/v1/review/counts")),
+        "counts": api.if_there(_waiting(visit)),
+        "flags": api.if_there(_flags(visit)),
         "alerts": api.if_there(api.first("/v1/alerts", 100, open=True)),
         "gaps": api.if_there(api.get("/v1/coverage/gaps")),
     }
+
+
+async def _waiting(visit: PageVisit) -> list[Json]:
+    def rank(count: Json) -> tuple[int, int]:
+        kind = count["kind"]
+        later = len(_FIRST) + (kind == reviews.DOUBTFUL_CONCEPT_LINK)
+        return _FIRST.index(kind) if kind in _FIRST else later, -count["tasks"]
+
+    return sorted(await visit.api.get("/v1/review/counts"), key=rank)
+
+
+async def _flags(visit: PageVisit) -> Json:
+    """The visitor's own come first."""
+    own, everyones, counts = await asyncio.gather(
+        visit.api.first("/v1/review/tasks", _SHOWN, flagged=True, assignee=visit.caller.sub),
+        visit.api.first("/v1/review/tasks", _SHOWN, flagged=True),
+        visit.api.get("/v1/review/counts", flagged=True),
+    )
+    tasks = {task["id"]: task for task in (*own, *everyones)}
+    return {"first": list(tasks.values())[:_SHOWN], "total": sum(it["tasks"] for it in counts)}
 
 
 def _of_teacher(visit: PageVisit) -> dict[str, object]:

@@ -57,7 +57,7 @@ async def show_item(item: UUID, visit: Visit) -> Response:
         comments=api.get(f"{path}/comments"),
         chain=api.if_there(api.get(f"/v1/chains/item/{item}")),
         objectives=api.names(f"{course}/objectives", "text", status="approved"),
-        colleagues=api.names("/v1/people", course=shown["course"], role="faculty"),
+        staff=api.staff_names(),
     )
 
 

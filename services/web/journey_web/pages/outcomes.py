@@ -32,7 +32,8 @@ async def list_ilos(course: UUID, visit: Visit) -> Response:
         course=api.get(path),
         courses=api.course_codes(),
         ilos=Lists(visit, size=10).fetched(api.get(f"{path}/ilo-mappings")),
-        titles=_titles(api, MappedFramework.LCME),
+        editions=_editions(api, MappedFramework.LCME),
+        staff=api.staff_names(),
     )
 
 
@@ -43,17 +44,19 @@ async def show_ilo(course: UUID, ilo: UUID, visit: Visit) -> Response:
         "outcomes/ilo.html",
         course=api.get(path),
         ilo=api.get(f"{path}/ilos/{ilo}"),
-        titles=_titles(api, *MappedFramework),
+        editions=_editions(api, *MappedFramework),
+        staff=api.staff_names(),
     )
 
 
-async def _titles(api: Api, *frameworks: str) -> dict[str, dict[str, str]]:
-    """Of the entries that have none under them, by framework and code."""
+async def _editions(api: Api, *frameworks: str) -> dict[str, Json]:
+    """By framework, the edition in force, with its entries' titles by code."""
     editions = await asyncio.gather(
         *(api.if_there(api.get(f"/v1/frameworks/{it}")) for it in frameworks)
     )
     return {
-        edition["framework"]: {it["code"]: it["title"] for it in edition["entries"]}
+        edition["framework"]: edition
+        | {"titles": {it["code"]: it["title"] for it in edition["entries"]}}
         for edition in editions
         if edition
     }
@@ -101,6 +104,7 @@ async def show_objective(course: UUID, objective: UUID, visit: Visit) -> Respons
         passages=with_passages(api, quotes),
         sessions=api.names(f"{path}/sessions", "title"),
         concepts=asyncio.gather(*(api.if_there(api.get(f"/v1/concepts/{it}")) for it in tagged)),
+        staff=api.staff_names(),
         assessments=api.get(f"{path}/assessments", objective=objective),
     )
 
@@ -115,5 +119,7 @@ async def show_mapper(course: UUID, visit: Visit) -> Response:
         objectives=Lists(visit, size=40).of(unmapped if visit.asked("only") else objectives),
         unmapped=len(unmapped),
         counts=Counter((it["ilo"], it["state"]) for each in objectives for it in each["links"]),
+        ilos=visit.api.get(f"/v1/courses/{course}/ilo-mappings"),
+        staff=visit.api.staff_names(),
         policy=visit.api.get("/v1/mapping-policy"),
     )

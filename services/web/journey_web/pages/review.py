@@ -15,7 +15,7 @@ from journey_web.visits import Pages, PageVisit, Visit, go_to
 pages = Pages()
 
 _TASKS = "/v1/review/tasks"
-_FILTERS = "kind", "course", "document", "subject", "status", "assignee"
+_FILTERS = "kind", "course", "document", "subject", "status", "assignee", "flagged"
 
 
 async def _show_queue(visit: PageVisit, template: str, **fixed: object) -> Response:
@@ -26,6 +26,7 @@ async def _show_queue(visit: PageVisit, template: str, **fixed: object) -> Respo
         filters=filters,
         present=api.get("/v1/review/kinds", **visit.filters("course", "document", "status")),
         courses=api.course_codes(),
+        staff=api.staff_names(),
         policy=api.get("/v1/mapping-policy"),
     )
 
@@ -54,6 +55,7 @@ async def show_task(task: UUID, visit: Visit) -> Response:
         passages=with_passages(api, held["evidence"]["excerpts"], held["document"]),
         document=held["document"] and api.if_there(api.get(f"/v1/documents/{held['document']}")),
         comments=api.all(f"{_TASKS}/{task}/comments") if held["comments"] else [],
+        staff=api.staff_names(),
         colleagues=api.names("/v1/people", course=held["course"], role="faculty"),
         course=api.get(f"/v1/courses/{held['course']}"),
     )

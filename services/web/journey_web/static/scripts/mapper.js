@@ -31,13 +31,15 @@ function putBack() {
 
 async function drop(ilo) {
   const path = `${document.getElementById("mapper").dataset.path}/${held.dataset.objective}/fulfills/${ilo.dataset.ilo}`;
+  const headers = { "If-Match": `"${held.dataset.etag}.${ilo.dataset.etag}"` };
   putBack();
   try {
-    await api("PUT", path);
+    await api("PUT", path, { headers });
     await refresh();
     toast(`Mapped to ${ilo.dataset.code}.`);
   } catch (error) {
     toast(error.message, "bad");
+    if (error.status === 412) await refresh().catch(() => {});
   }
 }
 

@@ -190,10 +190,10 @@ export class Review {
     toast(problem, "bad");
   }
 
-  async #tell({ task, verdict, status_url: status }, item, name) {
+  async #tell({ id, task, verdict, status_url: status }, item, name) {
     const undo = async ({ target }) => {
       try {
-        const undone = await api("POST", `/v1/review/tasks/${task}/decisions`, { body: { verdict: "undo" } });
+        const undone = await api("POST", `/v1/review/tasks/${task}/decisions`, { body: { verdict: "undo", undoes: id } });
         target.remove();
         const refusal = await refusalOf(undone.status_url);
         if (refusal) throw new Error(refusal);
