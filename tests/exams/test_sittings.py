@@ -239,6 +239,15 @@ def test_a_student_who_is_taken_out_of_the_course_can_answer_no_more(room, secti
     assert student.put(f"{sitting}/end")["answered"] == 1
 
 
+def test_an_exam_follows_its_section_to_a_new_name(room, section):
+    begun, waiting = (room.student(section=section[0]) for _ in range(2))
+    exam = room.set_exam(section=section[1])
+    sit(begun, exam, "A")
+    room.admin.put(f"/v1/courses/{room.course}/sections/{section[1]}", {"name": "Renamed"})
+    room.rest()
+    sit(waiting, exam, "A")
+
+
 def test_notices_and_exports_are_in_the_schools_time_zone(room, section):
     """Last, as it changes the school."""
     room.admin.put("/v1/school", room.admin.get("/v1/school") | {"time_zone": "Asia/Tokyo"})

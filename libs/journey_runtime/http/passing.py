@@ -29,6 +29,13 @@ def target_of(request: Request) -> str:
     return target.decode("latin-1").removesuffix("?")
 
 
+def retrying(request: Request) -> dict[str, str]:
+    """The headers of a page that a browser asks for again by itself."""
+    # Without a URL, a browser whose address has a fragment would only scroll.
+    query = request.scope["query_string"].decode("latin-1")
+    return {"Refresh": f"3; url=?{query}", "Cache-Control": "no-store"}
+
+
 async def pass_on(
     request: Request, service: str, target: str, headers: RawHeaders
 ) -> httpx2.Response:

@@ -8,7 +8,7 @@ from journey_gateway.routing import WEB, open_routing
 from journey_gateway.settings import GatewaySettings
 from journey_runtime.failures import Unavailable
 from journey_runtime.http.calls import Call, client_address
-from journey_runtime.http.passing import pass_on, passed_back, target_of
+from journey_runtime.http.passing import pass_on, passed_back, retrying, target_of
 from journey_runtime.http.routes import MAX_JSON_BYTES, Routes, capped
 from journey_runtime.http.rules import ANYONE
 
@@ -47,5 +47,5 @@ async def hand_over(call: Call) -> Response:
         is_opened = request.method == "GET" and "text/html" in request.headers.get("accept", "")
         if service == WEB and is_opened:
             # A student who has reloaded gets back to their exam, whose answers the browser holds.
-            return PlainTextResponse(_NO_PAGES, 503, {"Refresh": "3", "Cache-Control": "no-store"})
+            return PlainTextResponse(_NO_PAGES, 503, retrying(request))
         raise

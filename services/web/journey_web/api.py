@@ -8,7 +8,7 @@ from pydantic_core import to_jsonable_python
 from journey_runtime.failures import Unavailable
 from journey_runtime.http.peers import Peers
 from journey_runtime.http.problems import Problem
-from journey_web.session import NO_SIGN_IN, Session
+from journey_web.session import Session
 
 Json = dict[str, Any]
 T = TypeVar("T")
@@ -27,9 +27,8 @@ class Api:
         try:
             reply = await self._peers.send("gateway", "GET", path, token, params=given)
         except Problem as problem:
-            # The token is kept, as it is all that an open sitting has.
             if problem.status == 401 and self._session.is_unchecked:
-                raise Unavailable(NO_SIGN_IN) from problem
+                raise self._session.unrenewed(path) from problem
             raise
         return reply.json()
 

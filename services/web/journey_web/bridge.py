@@ -5,13 +5,12 @@ import re
 import httpx2
 from fastapi import Request, Response
 
-from journey_runtime.failures import Unavailable
 from journey_runtime.http.passing import pass_on, passed_back, target_of
 from journey_runtime.http.problems import Problem, not_found
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.rules import ANY_PERSON, ANYONE
 from journey_runtime.http.tokens import unauthorized
-from journey_web.session import NO_SIGN_IN, SignedOut
+from journey_web.session import SignedOut
 from journey_web.visits import PageVisit, Visit
 
 routes = Routes("bridge")
@@ -38,9 +37,6 @@ async def cross(path: str, visit: Visit) -> Response:
         return await visit.answer(ANY_PERSON, True, lambda: _download(visit))
     await _admit(visit)
     reply = await _send(visit)
-    if reply.status_code == 401 and visit.session.is_unchecked:
-        await reply.aclose()
-        raise Unavailable(NO_SIGN_IN)
     if reply.status_code == 401:
         visit.session.drop_token()
     shown_as = visit.request.headers.get("x-show-as")
@@ -71,7 +67,12 @@ async def _send(visit: PageVisit) -> httpx2.Response:
     request = visit.request
     headers = [(name, value) for name, value in request.headers.raw if name in _SENT_ON]
     headers.append((b"authorization", f"Bearer {visit.session.token}".encode()))
-    return await pass_on(request, "gateway", target_of(request).removeprefix("/api"), headers)
+    target = target_of(request).removeprefix("/api")
+    reply = await pass_on(request, "gateway", target, headers)
+    if reply.status_code == 401 and visit.session.is_unchecked:
+        await reply.aclose()
+        raise visit.session.unrenewed(target)
+    return reply
 
 
 async def _download(visit: PageVisit) -> Response:

@@ -26,8 +26,6 @@ _MARGIN_SECONDS = 10
 _STUDENTS_PATIENCE_SECONDS = 4
 _LEFT_ALONE_SECONDS = 10
 
-NO_SIGN_IN = "the accounts service does not answer"
-
 
 class SignedOut(Exception):
     pass
@@ -115,6 +113,13 @@ class Session:
                 pass
         self.is_unchecked = True
         return student
+
+    def unrenewed(self, path: str) -> Unavailable:
+        """For a 401 to an unchecked token, which is kept, as it is all that an open sitting has."""
+        if path.startswith("/v1/sittings/"):
+            # exams refuses a lapsed token once accounts answers again.
+            self._request.app.state.accounts_hangs_until = 0
+        return Unavailable("the accounts service does not answer")
 
     def _claimed_student(self) -> Caller | None:
         with suppress(JoseError, ValueError, TypeError):

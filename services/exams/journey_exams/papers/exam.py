@@ -51,6 +51,8 @@ class ExamAudience(Model):
     """Its name. None is the whole course."""
     is_first: bool = False
     """The first section takes in the students who are in none."""
+    section_id: UUID | None = None
+    """That of the section in the exam's own term, by which a new name is followed."""
     offering: UUID | None = None
     """Null for an exam that had closed before exams knew of terms."""
     term: str | None = None

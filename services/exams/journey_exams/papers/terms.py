@@ -1,13 +1,15 @@
 """Which of a course's terms an exam belongs to."""
 
 from datetime import date
+from itertools import chain
 from uuid import UUID
 
-from journey_contracts.courses import CourseChanged, CourseOffering, OfferingUse
+from journey_contracts.courses import CourseChanged, CourseOffering, OfferedSection, OfferingUse
 from journey_contracts.phrasing import counted
 from journey_exams.copies import course_of, keep_course
 from journey_exams.papers import store
 from journey_exams.papers.exam import Exam, Publication
+from journey_files.tables import folded
 from journey_runtime.failures import Unavailable
 from journey_runtime.http.calls import Call, RouteCall
 from journey_runtime.http.problems import found
@@ -78,11 +80,28 @@ def offering_for(course: CourseChanged, window: Publication, *, stays: bool) -> 
 
 def in_term(window: Publication, offering: CourseOffering) -> Publication:
     term = {"offering": offering.id, "term": offering.term.name if offering.term else None}
-    return window.model_copy(update={"audience": window.audience.model_copy(update=term)})
+    audience = window.audience.model_copy(update=term)
+    if section := _section_in(offering, window):
+        audience = audience.model_copy(update={"section": section.name, "section_id": section.id})
+    return window.model_copy(update={"audience": audience})
+
+
+def _section_in(offering: CourseOffering, window: Publication) -> OfferedSection | None:
+    """Another term's section stands for this term's of the same name."""
+    if window.audience.section is None:
+        return None
+    ids = window.section, window.audience.section_id
+    name = folded(window.audience.section)
+    by_id = (section for section in offering.sections if section.id in ids)
+    by_name = (section for section in offering.sections if folded(section.name) == name)
+    return next(chain(by_id, by_name), None)
 
 
 async def on_course_changed(change: CourseChanged, work: Work) -> None:
-    """An exam that was set ahead for next term goes to that term's students, once it exists."""
+    """An exam that was set ahead for next term goes to that term's students, once it exists.
+
+    And one that was set for a section follows its new name, as its students do.
+    """
     await work.lock(f"course/{change.course}")
     await keep_course(work, change)
     course = await course_of(work, change.course) or change
@@ -90,15 +109,17 @@ async def on_course_changed(change: CourseChanged, work: Work) -> None:
     for key in sorted(exam.id for exam in published if exam.students is None):
         await work.lock(f"exam/{key}")
         exam = await store.get(work, key)
-        if exam and exam.publication and await _may_move(work, exam):
-            window = in_term(exam.publication, offering_for(course, exam.publication, stays=True))
+        if exam and exam.publication and exam.students is None:
+            window = in_term(exam.publication, await _offering_now(work, course, exam))
             if window != exam.publication:
                 await store.save(work, exam.changed(publication=window))
 
 
-async def _may_move(work: Work, exam: Exam) -> bool:
-    has_no_term = exam.published.audience.offering is None
-    return exam.students is None and (has_no_term or not await store.has_sittings(work, exam.id))
+async def _offering_now(work: Work, course: CourseChanged, exam: Exam) -> CourseOffering:
+    own = next((it for it in course.offerings if it.id == exam.published.audience.offering), None)
+    if own and await store.has_sittings(work, exam.id):
+        return own
+    return offering_for(course, exam.published, stays=True)
 
 
 @routes.get("/internal/offerings/{offering}/use", services("curriculum"))

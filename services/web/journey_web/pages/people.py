@@ -34,7 +34,11 @@ async def show_person(who: UUID, visit: Visit) -> Response:
     if others := [key for key in person["advisors"] if key not in advisors]:
         advisors |= await api.names("/v1/people", id=others)
     return await visit.page(
-        "school/person.html", who=person, courses=api.course_codes(), advisors=advisors, terms=api.get("/v1/terms")
+        "school/person.html",
+        who=person,
+        courses=api.course_codes(),
+        advisors=advisors,
+        terms=api.get("/v1/terms"),
     )
 
 

@@ -13,6 +13,7 @@ from journey_contracts.roles import Role
 from journey_contracts.sittings import EXAM_UNDER_WAY
 from journey_runtime.failures import Unavailable
 from journey_runtime.http.exam_lock import exam_under_way
+from journey_runtime.http.passing import retrying
 from journey_runtime.http.problems import Problem
 from journey_runtime.http.rules import MEMBER, STUDENT
 from journey_web.api import Json
@@ -27,7 +28,6 @@ T = TypeVar("T")
 _WEAKEST = 5
 # A service that hangs must not keep a student from their exams.
 _PATIENCE_SECONDS = 8
-_RETRY = {"Refresh": "3"}
 _SOONEST_FIRST = "sitting", "open", "upcoming", "finished", "missed"
 
 
@@ -154,7 +154,7 @@ async def show_sitting(sitting: UUID, visit: Visit) -> Response:
         return await _show_sitting(sitting, visit)
     except Unavailable:
         waiting = await visit.page("studying/waiting.html", 503)
-        waiting.headers.update(_RETRY)
+        waiting.headers.update(retrying(visit.request))
         return waiting
 
 
