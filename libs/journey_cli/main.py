@@ -30,6 +30,7 @@ _COMMANDS = {
     },
     "As a curriculum office": {
         "import": ("office:import_table", "Check or import a spreadsheet."),
+        "imports": ("imports:app", "List imports, show what one changed, or undo it."),
         "export": ("office:export_table", "Write courses, ILOs, objectives or people as CSV."),
         "chain": ("office:chain", "Show who approved each link from a passage to a standard."),
     },

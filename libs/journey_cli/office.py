@@ -11,6 +11,7 @@ from journey_cli import following
 from journey_cli.api import Api, ApiRefused, Json
 from journey_cli.chain_text import show_chain
 from journey_cli.errors import CommandFailed
+from journey_cli.imports import Confirm, next_step, send_import, show_preview
 from journey_cli.sign_in import course_id, signed_in
 from journey_runtime.terminal import AsJson, note, print_json, print_table, show
 
@@ -34,6 +35,7 @@ def import_table(
     /,
     *,
     apply: Switch = False,
+    confirm: Confirm = None,
     sheet: str | None = None,
     date_order: Literal["month_first", "day_first"] | None = None,
     course: str | None = None,
@@ -79,18 +81,18 @@ def import_table(
             given["course"] = course_id(api, course)
         if term:
             given["term"] = _term_id(api, term)
-        given |= {"apply": apply, "sheet": sheet, "date_order": date_order}
+        given |= {"apply": apply, "confirm": confirm, "sheet": sheet, "date_order": date_order}
         send_table(api, f"/v1/imports/{kind}", file, given, json)
 
 
 def send_table(api: Api, path: str, file: Path, form: Json, json: bool) -> None:
     note(f"Reading {file.name}")
     try:
-        report = api.upload(path, file, **form)
+        report = send_import(api, path, file, form)
     except ApiRefused as refusal:
         if json and refusal.faults:
             print_json({"faults": refusal.faults})
-        elif len(refusal.faults) > 1:
+        elif len(refusal.faults) > 1 or refusal.status == 409:
             _show_places(refusal.faults)
         raise
     if json:
@@ -157,13 +159,13 @@ def _taken_by(kind: str, options: Json) -> Json:
 
 
 def _show_report(report: Json) -> None:
+    show_preview(report)
     counts = [(kind, *tally.values()) for kind, tally in report["counts"].items()]
     print_table(("", "Added", "Changed", "Unchanged"), counts)
     if report["ignored_columns"]:
         show(f"Columns that were not read: {', '.join(report['ignored_columns'])}")
     _show_places(report["remarks"])
-    ending = "Imported." if report["applied"] else "This was a dry run. Add --apply to import it."
-    show(f"Rows: {report['rows']}. {ending}", style="bold")
+    show(f"Rows: {report['rows']}. {next_step(report)}", style="bold")
 
 
 def _show_places(faults: list[Json]) -> None:

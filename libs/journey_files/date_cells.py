@@ -50,7 +50,7 @@ def dates_in(
             dates[row.number, column] = possible.pop()
         else:
             either = " or ".join(f"{each.day} {each:%B}" for each in by_order.values())
-            cure = "Give `date_order` as month_first or day_first."
+            cure = "Give the date order: month first or day first."
             row.fault(column, f'"{text}" could be {either}. {cure}')
     return dates
 

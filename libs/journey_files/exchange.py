@@ -13,12 +13,13 @@ from journey_contracts.base import Name, storable
 from journey_contracts.phrasing import counted
 from journey_contracts.reports import ActionAudited
 from journey_files.date_cells import DateOrder
-from journey_files.grids import MAX_SHEET_BYTES
+from journey_files.grids import MAX_SHEET_BYTES, UnreadableTable
 from journey_files.imports import store
 from journey_files.imports.changes import Changes
 from journey_files.imports.consent import MOST_LISTED, Consent, ConsentForm, preview_of
 from journey_files.imports.history import HISTORY_OF
 from journey_files.imports.names import Names, ask_accounts, with_students
+from journey_files.imports.recognising import refuse_another_kind, refuse_unread_kind
 from journey_files.imports.reports import ImportReport as ImportReport
 from journey_files.tables import Layout, Table, read_table
 from journey_files.writing import csv_file
@@ -86,7 +87,7 @@ async def run_import(
 
     So it is if `take` does something else than was shown, or something that was not confirmed.
     """
-    table = await asyncio.to_thread(read_table, sent.data, layout, sent.sheet)
+    table = await asyncio.to_thread(_read, sent, kind, layout)
     digest = sha256(sent.data).hexdigest()
     consent = sent.consent
     request = [digest, kind, sent.sheet, sent.date_order, options]
@@ -131,6 +132,16 @@ async def run_import(
     changes = await with_students(call, report.changes, names)
     matches = await with_students(call, report.matches, names)
     return report.model_copy(update={"changes": tuple(changes), "matches": tuple(matches)})
+
+
+def _read(sent: SentTable, kind: str, layout: Layout) -> Table:
+    try:
+        table = read_table(sent.data, layout, sent.sheet)
+    except UnreadableTable:
+        refuse_unread_kind(kind, sent.data)
+        raise
+    refuse_another_kind(kind, [*table.headings.values(), *table.ignored])
+    return table
 
 
 def _in_order(faults: Iterable[Fault]) -> list[Fault]:

@@ -200,7 +200,9 @@ def _header(found: Sequence[Grid], layout: Layout, sheet: str | None) -> _Header
     named = [each for each in fitting if _heading_key(each.grid.sheet or "") in usual]
     if len(named or fitting) > 1:
         choice = ", ".join(f'"{each.grid.sheet}"' for each in named or fitting)
-        raise UnreadableTable(f"Several sheets have these columns: {choice}. Name one as `sheet`.")
+        raise UnreadableTable(
+            f"Several sheets have these columns: {choice}. Name the sheet to read."
+        )
     return (named or fitting)[0]
 
 

@@ -65,7 +65,7 @@ def test_a_workbooks_numbers_dates_and_merged_cells_read_as_they_show():
         (b"Title\nHeart", '"Code"'),
         (b"Code,Title\n", "no rows"),
         (b"Code\n" + b"x\n" * (MOST_ROWS + 1), "Split it"),
-        (workbook(A=[HEADER, ROWS[0]], B=[HEADER, ROWS[1]]), "Name one as `sheet`"),
+        (workbook(A=[HEADER, ROWS[0]], B=[HEADER, ROWS[1]]), "Name the sheet to read"),
         (workbook(A=[HEADER, ROWS[0]])[:600], "(?i)workbook|damaged"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

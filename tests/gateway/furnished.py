@@ -21,7 +21,7 @@ _ALERT = """
 class Furnished(School):
     def __init__(self, installation):
         super().__init__(installation)
-        self.take("courses", "Code,Title,Block,Term\nCV-1,Heart,Heart,Spring")
+        courses = self.take("courses", "Code,Title,Block,Term\nCV-1,Heart,Heart,Spring")
         course = CourseMap(self).imported()
         document = self.processed(self.send_file(data={"kind": "textbook"})["id"])["id"]
         task, other_task, *_ = self.confirm(*DRUGS)
@@ -46,6 +46,7 @@ class Furnished(School):
             "template": template["id"],
             "image": image["id"],
             "import_id": imported["id"],
+            "imports": {"curriculum": courses["id"], "items": imported["id"], **self._imported()},
             "shell": "mechanism",
             "report": self.once(self.admin.post("/v1/reports", {})["status_url"], "issued")["id"],
             "scan": self.admin.post("/v1/scans", None)["id"],
@@ -78,6 +79,16 @@ class Furnished(School):
         }
         wait_until_quiet(installation)
 
+    def _imported(self):
+        roster = self.take("roster", f"Name,Email,Role\nSample new,new@{self.domain},advisor")
+        results = self.teacher.call(
+            "POST",
+            f"/v1/courses/{self.course}/result-imports",
+            files={"file": ("a.csv", f"Student,Item,Score\n{self.student.id},Q-1,1")},
+            data={"apply": True, "exam": "Paper quiz", "date": "2026-01-05"},
+        )
+        return {"people": roster["id"], "results": results["id"]}
+
     def _sat(self, item, image):
         self.teacher.post(f"/v1/items/{item}/versions", {"version": 1, "images": [{"id": image}]})
         self.settle(self.item(item)["task"], "approve")
@@ -102,6 +113,8 @@ class Requests:
             for each in operation.get("parameters", ())
             if each["required"]
         }
+        if path.startswith("/v1/import-history/"):
+            values["path", "import_id"] = self._ids["imports"][path.split("/")[3]]
         options = {"params": {name: v for (at, name), v in values.items() if at == "query"}}
         for media, content in operation.get("requestBody", {}).get("content", {}).items():
             body = self._value("", content.get("schema", {}))

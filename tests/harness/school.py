@@ -130,10 +130,17 @@ class School:
         return self.add_person("director", "faculty", self.course, director=True)
 
     def take(self, kind, table, status=200, **form):
-        """Imports a table, and applies it unless told not to."""
+        """Imports a table, and applies it unless told not to.
+
+        Unless a refusal is expected, it confirms what a table of the curriculum asks it to.
+        """
         file = ("table.csv", table.encode() if isinstance(table, str) else table)
-        options = {"files": {"file": file}, "data": {"apply": True} | form}
-        return self.admin.call("POST", f"/v1/imports/{kind}", status, **options)
+        path, options = f"/v1/imports/{kind}", {"files": {"file": file}}
+        form = {"apply": True} | form
+        if status == 200 and kind != "roster" and form["apply"] and "confirm" not in form:
+            checked = self.admin.call("POST", path, data=form | {"apply": False}, **options)
+            form |= {"confirm": checked["confirmation"]} if checked["confirmation"] else {}
+        return self.admin.call("POST", path, status, data=form, **options)
 
     def export(self, kind, **query):
         reply = self.admin.raw("GET", f"/v1/exports/{kind}", params=query)

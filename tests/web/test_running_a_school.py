@@ -16,6 +16,9 @@ def take(admin, tab, table):
     admin.follow(tab)
     admin.attach("File", "table.csv", table)
     admin.press("Check the file")
+    admin.sees("What it would change")
+    for box in admin.page.get_by_label("I have read each warning").all():
+        box.check()
     admin.press("Apply the import")
     expect(admin.page.get_by_role("heading", name="Imported")).to_be_visible()
 

@@ -37,6 +37,8 @@ class Changes:
         self.listed: list[Change] = []
         self.matches: list[Match] = []
         """A dry run shows them all, and they are never stored."""
+        self.cautions: list[str] = []
+        """What must be confirmed of the import as a whole, if it changes anything."""
         self.courses: set[UUID] = set()
         """The import is listed under these."""
         self._counted: dict[str, Counter[str]] = {}

@@ -45,6 +45,9 @@ def preview_of(changes: Changes, consent: Consent, request: object) -> Preview:
     """Refuses to apply anything but what was agreed to. `request` is the file and its options."""
     listed = changes.in_order()
     doubtful = [change for change in listed if change.shown.to_confirm]
+    cautions = tuple(dict.fromkeys(changes.cautions)) if listed else ()
+    # A caution is about all that the import does.
+    confirmed = listed if cautions else doubtful
     end = max(consent.offset + consent.limit, len(doubtful))
     preview = Preview(
         changes=tuple(change.shown for change in listed[consent.offset : end]),
@@ -52,7 +55,8 @@ def preview_of(changes: Changes, consent: Consent, request: object) -> Preview:
         total_changes=len(listed),
         matches=() if consent.apply else tuple(changes.matches),
         fingerprint=fingerprint_of([request, changes.matches], listed),
-        confirmation=fingerprint_of(["confirm", request], doubtful) if doubtful else None,
+        cautions=cautions,
+        confirmation=fingerprint_of([cautions, request], confirmed) if confirmed else None,
     )
     if not consent.apply:
         return preview
@@ -62,14 +66,15 @@ def preview_of(changes: Changes, consent: Consent, request: object) -> Preview:
             "now do other things than were shown. Check the file again."
         )
         raise Problem(409, "import-outdated", detail)
-    if doubtful and consent.confirm != preview.confirmation:
-        faults = [
+    if confirmed and consent.confirm != preview.confirmation:
+        faults = [Fault(row=0, column=None, message=caution) for caution in cautions]
+        faults += [
             Fault(row=shown.row, column=None, message=f"{shown.label}: {shown.to_confirm}")
-            for shown in (change.shown for change in doubtful[:MOST_LISTED])
+            for shown in (change.shown for change in doubtful)
         ]
         detail = (
-            f"Nothing was imported. {counted(len(doubtful), 'change')} must be confirmed first. "
+            f"Nothing was imported. {counted(len(faults), 'point')} must be confirmed first. "
             "Read what the dry run shows, and confirm it only if it is what you mean."
         )
-        raise Problem(409, "confirmation-needed", detail, faults=faults)
+        raise Problem(409, "confirmation-needed", detail, faults=faults[:MOST_LISTED])
     return preview

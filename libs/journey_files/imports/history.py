@@ -1,12 +1,11 @@
 """The routes under which a service lists its own imports, and undoes them."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 from uuid import UUID
 
-from pydantic import AwareDatetime
-
 from journey_contracts.base import Model, Name
+from journey_contracts.imports import History
 from journey_files.imports import store
 from journey_files.imports.names import Names, ask_accounts, with_importers, with_students
 from journey_files.imports.reports import ImportRecord, PastChange, UndoReport
@@ -16,12 +15,9 @@ from journey_runtime.http.paging import Page, Paging, Window
 from journey_runtime.http.problems import not_found
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.rules import ADMIN, Rule
-from journey_runtime.work import Work
 
 Endpoint = TypeVar("Endpoint", bound=Callable[..., Any])
 
-# The gateway finds a service by the path, so each has a part of the history to itself.
-History = Literal["curriculum", "people", "results", "items"]
 HISTORY_OF: dict[str, History] = {
     "curriculum": "curriculum",
     "accounts": "people",
@@ -34,11 +30,6 @@ _FIRST_PAGE = Window(None, 200)
 class UndoAsked(Model):
     shown: Name | None = None
     """The preview's `fingerprint`."""
-
-
-class _Previewed(Exception):
-    def __init__(self, report: UndoReport) -> None:
-        self.report = report
 
 
 def history_routes(
@@ -58,8 +49,9 @@ def history_routes(
     def kinds_for(call: RouteCall) -> list[str]:
         return [kind.name for kind in kinds if kind.rule.allows(call.caller)]
 
-    async def visible(call: RouteCall, work: Work, import_id: UUID) -> ImportRecord:
-        record = await store.import_record(work, import_id)
+    async def visible(call: RouteCall, import_id: UUID) -> ImportRecord:
+        async with call.work() as work:
+            record = await store.import_record(work, import_id)
         if record is None or record.kind not in kinds_for(call):
             raise not_found("import")
         courses = call.caller.visible_courses
@@ -73,7 +65,7 @@ def history_routes(
     @routes.get(path, rule)
     @named
     async def list_imports(
-        call: Call, window: Paging, course: UUID | None = None, before: AwareDatetime | None = None
+        call: Call, window: Paging, course: UUID | None = None
     ) -> Page[ImportRecord]:
         """Those that were applied, the latest first."""
         courses = call.caller.visible_courses
@@ -82,22 +74,21 @@ def history_routes(
                 raise not_found("course")
             courses = (course,)
         async with call.work() as work:
-            records = await store.import_records(work, window, kinds_for(call), courses, before)
+            records = await store.import_records(work, window, kinds_for(call), courses)
         return window.page(await with_importers(call, records, names))
 
     @routes.get(path + "/{import_id}", rule)
     @named
     async def get_import(import_id: UUID, call: Call) -> ImportRecord:
-        async with call.work() as work:
-            record = await visible(call, work, import_id)
+        record = await visible(call, import_id)
         return (await with_importers(call, [record], names))[0]
 
     @routes.get(path + "/{import_id}/changes", rule)
     @named
     async def list_import_changes(import_id: UUID, call: Call, window: Paging) -> Page[PastChange]:
         """Each with its old and new values. Those about a student go when they are erased."""
+        await visible(call, import_id)
         async with call.work() as work:
-            await visible(call, work, import_id)
             changes = await store.past_changes(work, import_id, window)
         return window.page(await with_students(call, changes, names))
 
@@ -105,12 +96,9 @@ def history_routes(
     @named
     async def preview_import_undo(import_id: UUID, call: Call, window: Paging) -> UndoReport:
         """What an undo would take back, what would stay, and why. It changes nothing."""
-        try:
-            async with call.work() as work:
-                record = await visible(call, work, import_id)
-                raise _Previewed(await undo_import(work, by_name[record.kind], record, window))
-        except _Previewed as previewed:
-            return await with_names(call, previewed.report.model_copy(update={"applied": False}))
+        record = await visible(call, import_id)
+        report = await undo_import(call, by_name[record.kind], record, window, apply=False)
+        return await with_names(call, report)
 
     @routes.post(path + "/{import_id}/undo", rule)
     @named
@@ -118,10 +106,10 @@ def history_routes(
         import_id: UUID, call: Call, body: UndoAsked | None = None
     ) -> UndoReport:
         """What has been changed or built upon since stays. Sending it twice does no more."""
-        async with call.work() as work:
-            record = await visible(call, work, import_id)
-            shown = body.shown if body else None
-            report = await undo_import(work, by_name[record.kind], record, _FIRST_PAGE, shown)
+        record = await visible(call, import_id)
+        shown = body.shown if body else None
+        kind = by_name[record.kind]
+        report = await undo_import(call, kind, record, _FIRST_PAGE, apply=True, shown=shown)
         return await with_names(call, report)
 
     return routes

@@ -65,8 +65,10 @@ class Preview(Model):
     """Only a dry run has them."""
     fingerprint: str | None = None
     """Send it as `shown`, and the import is refused if it would now do anything else."""
+    cautions: tuple[str, ...] = ()
+    """What needs confirming of the import as a whole."""
     confirmation: str | None = None
-    """Set if any change needs confirming. The import is refused unless it is sent as `confirm`."""
+    """Set if anything needs confirming. The import is refused unless it is sent as `confirm`."""
 
 
 class ImportReport(Preview):

@@ -1,17 +1,18 @@
 """The records of this service's own imports."""
 
 from collections.abc import Collection
-from datetime import datetime
-from typing import Any
+from typing import Any, TypeVar
 from uuid import UUID
 
-from journey_contracts.base import derived_id
-from journey_files.imports.changes import Changes
-from journey_files.imports.reports import ImportRecord, PastChange
+from journey_contracts.base import Model, derived_id
+from journey_files.imports.changes import Change, Changes
+from journey_files.imports.reports import ImportRecord, PastChange, RowChange
 from journey_runtime.conditions import Conditions
 from journey_runtime.database import fetch_all, fetch_one
 from journey_runtime.http.paging import Window
 from journey_runtime.work import Work
+
+M = TypeVar("M", bound=Model)
 
 # An erased student's changes are deleted by a job, and must count for nothing until it has run.
 _NOT_ERASED = "NOT students && ARRAY(SELECT student FROM erased_students)"
@@ -23,6 +24,12 @@ class StoredChange(PastChange):
     """As JSON, or None for what the import added."""
     after: Any
     """As JSON, or None for what the import removed."""
+
+    def states(self, model: type[M]) -> tuple[M | None, M | None]:
+        """Before the import, and after it."""
+        before = None if self.before is None else model.model_validate(self.before)
+        after = None if self.after is None else model.model_validate(self.after)
+        return before, after
 
 
 async def add_import(work: Work, kind: str, filename: str, digest: str, changes: Changes) -> None:
@@ -61,12 +68,10 @@ async def import_records(
     window: Window,
     kinds: Collection[str],
     courses: Collection[UUID] | None,
-    before: datetime | None,
 ) -> list[ImportRecord]:
     where = Conditions()
     where.among("kind", list(kinds))
     where.add("courses && ?", None if courses is None else list(courses))
-    where.add("imported_at < ?", before)
     order = window.falling("imported_at", "import_records", where)
     query = f"SELECT * FROM import_records WHERE {where} {order}"
     return await fetch_all(work.db, ImportRecord, query, *where.values)
@@ -87,6 +92,31 @@ async def changes_in_force(work: Work, import_id: UUID) -> list[StoredChange]:
         WHERE import = $1 AND NOT undone AND {_NOT_ERASED} ORDER BY position
     """
     return [StoredChange(**row, **row["shown"]) for row in await work.db.fetch(query, import_id)]
+
+
+async def earlier_changes(work: Work, changes: Collection[Change]) -> list[tuple[str, RowChange]]:
+    """With their keys, those in force that have a key or a label of these. The oldest first."""
+    rows = await work.db.fetch(
+        """
+        SELECT key, shown FROM import_changes JOIN import_records ON import_records.id = import
+        WHERE NOT undone AND (
+            key IN (SELECT unnest($1::text[])) OR shown->>'label' IN (SELECT unnest($2::text[])))
+        ORDER BY imported_at
+        """,
+        [change.key for change in changes],
+        [change.shown.label for change in changes],
+    )
+    return [(row["key"], RowChange(**row["shown"])) for row in rows]
+
+
+async def undone_additions(work: Work, course: UUID) -> set[UUID]:
+    """The keys of what the course's imports have added, if the last to add it was undone."""
+    query = """
+        SELECT DISTINCT ON (key) key, undone
+        FROM import_changes JOIN import_records ON import_records.id = import
+        WHERE before IS NULL AND $1 = ANY(courses) ORDER BY key, imported_at DESC
+    """
+    return {UUID(row["key"]) for row in await work.db.fetch(query, course) if row["undone"]}
 
 
 async def mark_undone(

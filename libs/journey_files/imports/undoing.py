@@ -1,9 +1,10 @@
 """Taking an import back. A preview does all that an undo does, and then rolls back."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection
 from dataclasses import dataclass, field
 from hashlib import sha256
 from uuid import UUID
+from zoneinfo import ZoneInfo
 
 from pydantic_core import to_json
 
@@ -12,12 +13,14 @@ from journey_contracts.reports import ActionAudited
 from journey_files.imports import store
 from journey_files.imports.reports import ImportRecord, UndoReport, UndoStep
 from journey_files.imports.store import StoredChange
+from journey_runtime.http.calls import RouteCall
 from journey_runtime.http.paging import Window
 from journey_runtime.http.problems import Problem
 from journey_runtime.http.rules import ADMIN, Rule
 from journey_runtime.work import Work
 
 CHANGED_SINCE = "It has been changed since."
+REMOVED_SINCE = "It has been removed since."
 
 
 @dataclass
@@ -27,6 +30,9 @@ class Undo:
     record: ImportRecord
     changes: list[StoredChange]
     """Those that are still in force. None is about an erased student."""
+    zone: ZoneInfo
+    in_use: Collection[str] = ()
+    """What its kind's `ask_peers` has found."""
     kept: dict[UUID, str] = field(default_factory=dict)
     remarks: dict[UUID, str] = field(default_factory=dict)
 
@@ -36,6 +42,10 @@ class Undo:
     def keep(self, change: StoredChange, reason: str = CHANGED_SINCE) -> None:
         """It can be undone later, once what stands in the way is gone."""
         self.kept[change.id] = reason
+
+    def keep_all(self, changes: Collection[StoredChange], reason: str) -> None:
+        for change in changes:
+            self.keep(change, reason)
 
     def remark(self, change: StoredChange, remark: str) -> None:
         """For one that is taken back, but not simply to how it was."""
@@ -50,15 +60,42 @@ class ImportKind:
     undo: Callable[[Work, Undo], Awaitable[None]]
     rule: Rule = ADMIN
     """Who may see and undo it. Faculty are held to their own courses."""
+    ask_peers: Callable[[RouteCall, ImportRecord], Awaitable[Collection[str]]] | None = None
+    """What other services have built upon. It runs first, as no work may wait for the network."""
+
+
+class _Previewed(Exception):
+    def __init__(self, report: UndoReport) -> None:
+        self.report = report
 
 
 async def undo_import(
-    work: Work, kind: ImportKind, record: ImportRecord, window: Window, shown: str | None = None
+    call: RouteCall,
+    kind: ImportKind,
+    record: ImportRecord,
+    window: Window,
+    *,
+    apply: bool,
+    shown: str | None = None,
 ) -> UndoReport:
-    await kind.lock(work)
-    undo = Undo(record, await store.changes_in_force(work, record.id))
-    if undo.changes:
-        await kind.undo(work, undo)
+    in_use = await kind.ask_peers(call, record) if kind.ask_peers else ()
+    try:
+        async with call.work() as work:
+            await kind.lock(work)
+            changes = await store.changes_in_force(work, record.id)
+            undo = Undo(record, changes, call.caller.zone, in_use)
+            if undo.changes:
+                await kind.undo(work, undo)
+            report = await _conclude(work, undo, window, shown)
+            if not apply:
+                raise _Previewed(report)
+            return report
+    except _Previewed as previewed:
+        return previewed.report.model_copy(update={"applied": False})
+
+
+async def _conclude(work: Work, undo: Undo, window: Window, shown: str | None) -> UndoReport:
+    record = undo.record
     changes = sorted(undo.changes, key=lambda change: change.id not in undo.kept)
     outcomes = [(change.id, change.id in undo.kept) for change in changes]
     fingerprint = sha256(to_json([outcomes, sorted(undo.remarks.items())])).hexdigest()[:32]

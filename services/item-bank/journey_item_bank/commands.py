@@ -11,6 +11,7 @@ import cyclopts
 from journey_cli import following
 from journey_cli.api import Api, Json, poll
 from journey_cli.errors import CommandFailed
+from journey_cli.imports import Confirm, next_step, send_import, show_preview
 from journey_cli.office import Switch
 from journey_cli.sign_in import course_id, signed_in
 from journey_contracts.appraisals import Finding
@@ -93,6 +94,7 @@ def import_items(
     *,
     course: str | None = None,
     apply: Switch = False,
+    confirm: Confirm = None,
     approve: Switch = False,
     use: ItemUse = ItemUse.SECURE,
     sheet: str | None = None,
@@ -113,13 +115,16 @@ def import_items(
         raise CommandFailed("--approve needs --apply.", CommandFailed.BAD_INPUT)
     with signed_in() as api:
         path = f"/v1/courses/{(within := course_id(api, course))}/item-imports"
-        report = api.upload(path, file, apply=apply, use=use.value, sheet=sheet)
-        report = _examined(api, report) if apply else report
+        form = {"apply": apply, "confirm": confirm, "use": use.value, "sheet": sheet}
+        report = send_import(api, path, file, form)
+        if apply:
+            report = _examined(api, report) | {"changes": report["changes"]}
         if approve:
             report["approved"] = _approve(api, within, {each["item"] for each in report["items"]})
     if json:
         print_json(report)
         return
+    show_preview(report)
     for each in report["items"]:
         for remark in each["remarks"]:
             note(f"{each['id'] or each['place']}: {remark}")
@@ -128,8 +133,9 @@ def import_items(
         report["counts"], skipped=len(report["skipped"]), approved=report.get("approved", 0)
     )
     show(" ".join(f"{name.capitalize()}: {count}." for name, count in (+counts).items()))
-    if not approve:
-        show("`journey tasks --kind item` lists them." if apply else "A dry run. Add --apply.")
+    show(next_step(report))
+    if apply and not approve:
+        show("`journey tasks --kind item` lists the questions to review.")
 
 
 @app.command

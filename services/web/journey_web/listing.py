@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 from urllib.parse import urlencode
 
@@ -25,6 +25,8 @@ class Listing:
     previous: str | None
     next: str | None
     total: int | None = None
+    reply: Json | None = None
+    """The API's whole page, for one that says more than its rows."""
 
     @property
     def search(self) -> str:
@@ -86,7 +88,7 @@ class Lists:
         page = await self._visit.api.get(path, **query, limit=self._size, cursor=cursor)
         before = ".".join(trail[:-1]) if trail else None
         after = page["next"] and ".".join([*trail, page["next"]][-_LONGEST_TRAIL:])
-        return self._listing(page["items"], before, after, None)
+        return replace(self._listing(page["items"], before, after, None), reply=page)
 
     def _listing(
         self, rows: Sequence[Json], before: str | None, after: str | None, total: int | None

@@ -10,6 +10,7 @@ from journey_web.pages import (
     entering,
     exams,
     home,
+    imports,
     integrity,
     items,
     outcomes,
@@ -26,7 +27,7 @@ from journey_web.settings import WebSettings
 
 _FOR_EVERYONE = entering, home, account
 _FOR_FACULTY = courses, outcomes, concepts, review, workbench, items, exams, coverage
-_FOR_ADMINS = people, school, school_settings, compliance, integrity, platform
+_FOR_ADMINS = imports, people, school, school_settings, compliance, integrity, platform
 
 service = Service(
     "web",

@@ -47,6 +47,8 @@ class _Found:
 async def refresh_course(job: RefreshCourse, run: JobRun) -> None:
     async with run.work() as work:
         ticket = await start_refresh(work, job.course)
+    if ticket is None:
+        return
     found = await _find(run, job.course)
     least = run.runtime.settings_as(CurriculumSettings).least_queued_confidence
     async with run.finish() as work:

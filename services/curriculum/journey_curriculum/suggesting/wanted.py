@@ -45,10 +45,11 @@ async def want_refresh(work: Work, courses: Collection[UUID]) -> None:
             work.queue(RefreshCourse(course=row["course"]), delay=_GATHERING)
 
 
-async def start_refresh(work: Work, course: UUID) -> int:
-    """Gives the number of the last change that this run will take in."""
+async def start_refresh(work: Work, course: UUID) -> int | None:
+    """Gives the number of the last change that this run will take in. None if the course went."""
     query = "UPDATE refreshes SET started = wanted WHERE course = $1 RETURNING wanted"
-    return int(await work.db.fetchval(query, course))
+    ticket: int | None = await work.db.fetchval(query, course)
+    return ticket
 
 
 async def end_refresh(work: Work, course: UUID, ticket: int) -> bool:

@@ -1,1 +1,1 @@
-"""Imports from spreadsheets, and exports in the same columns. An import removes nothing."""
+"""Imports from spreadsheets, their undoing, and exports in the same columns."""

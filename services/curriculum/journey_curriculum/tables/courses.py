@@ -3,17 +3,23 @@
 import datetime
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from typing import Self
 from uuid import UUID, uuid4
 
+from journey_contracts.base import Model
 from journey_curriculum.plans.plan import Plan
-from journey_curriculum.plans.records import CourseSection
+from journey_curriculum.plans.records import CourseRecord, CourseSection
 from journey_curriculum.plans.store import COURSES, load_plan, new_plan
 from journey_curriculum.school.terms import TERMS, AcademicTerm, save_terms
 from journey_curriculum.school.units import UNITS, Unit, UnitKind, save_units
 from journey_curriculum.storage import changed
+from journey_curriculum.tables.ended_terms import EndedTerms, question_ended_term
+from journey_curriculum.tables.plan_changes import is_other_topic
 from journey_curriculum.tables.workspace import Lookup, agree, code_key, current_plans, save_plans
 from journey_files.date_cells import DateOrder, dates_in
-from journey_files.exchange import Counts, refuse_faults
+from journey_files.exchange import refuse_faults
+from journey_files.imports.changes import Cells, Changes
 from journey_files.tables import Column, Layout, Row, Table, folded
 from journey_runtime.work import Work
 
@@ -35,9 +41,40 @@ SECTIONS = Column("Sections", "Section name", longest=4000)
 COLUMNS = (CODE, TITLE, *LEVELS.values(), TRACK, TERM, SCHOOL_YEAR, STARTS, ENDS, SECTIONS)
 LAYOUT = Layout(COLUMNS, "Courses,Course list")
 _MOST_COURSES, _LONGEST_NAME = 1000, 255
+_ENDED = "This term has ended. If the file is for a later term, give that another name."
 
 
-async def take_courses(work: Work, table: Table, counts: Counts, order: DateOrder | None) -> None:
+class StatedCourse(Model):
+    """What this table can say of a course."""
+
+    course: CourseRecord
+    term: UUID | None
+    sections: dict[UUID, str]
+
+    @classmethod
+    def of(cls, plan: Plan) -> Self:
+        sections = {section.id: section.name for section in plan.ordered_sections}
+        return cls(course=plan.course, term=plan.offering.term, sections=sections)
+
+    @property
+    def said(self) -> object:
+        """Whoever has said it."""
+        return changed(self.course, stated_by=""), self.term, self.sections
+
+    def cells(self, units: Mapping[UUID, Unit], terms: Mapping[UUID, AcademicTerm]) -> Cells:
+        path = path_to(units, self.course.block)
+        return {
+            TITLE.heading: self.course.title,
+            **{LEVELS[kind].heading: path[kind].name for kind in LEVELS if kind in path},
+            TRACK.heading: self.course.track and units[self.course.track].name,
+            TERM.heading: self.term and terms[self.term].name,
+            SECTIONS.heading: list(self.sections.values()),
+        }
+
+
+async def take_courses(
+    work: Work, table: Table, changes: Changes, ended: EndedTerms, order: DateOrder | None
+) -> None:
     courses = Lookup({each.code: each.id for each in (await COURSES.load(work)).values()})
     grouped: dict[UUID | str, list[Row]] = defaultdict(list)
     for row in table.rows:
@@ -46,8 +83,10 @@ async def take_courses(work: Work, table: Table, counts: Counts, order: DateOrde
     if len(grouped) > _MOST_COURSES:
         table.rows[-1].fault(None, f"The table has over {_MOST_COURSES:,} courses. Split it.")
     refuse_faults(table)
-    hierarchy = _Hierarchy(await UNITS.load(work), work.actor)
-    terms = await _take_terms(work, table, counts, dates_in(table, (STARTS, ENDS), order))
+    units = await UNITS.load(work)
+    hierarchy = _Hierarchy(units, work.actor)
+    terms = await _take_terms(work, table, changes, ended, dates_in(table, (STARTS, ENDS), order))
+    cells = partial(StatedCourse.cells, units=units, terms=await TERMS.load(work))
     plans = []
     for rows in grouped.values():
         row = _merged(rows)
@@ -62,11 +101,32 @@ async def take_courses(work: Work, table: Table, counts: Counts, order: DateOrde
         if row[TERM]:
             _set_term(plan, terms[folded(row[TERM])], row)
         _add_sections(plan, rows, work.actor, is_new=before is None)
-        counts.count("courses", before, plan)
+        doubt = None
+        if before and is_other_topic(before.course.title, title):
+            doubt = (
+                f"{course.code} gets a wholly other title, and keeps its people, documents and "
+                "questions. If it is another course, give it another code."
+            )
+        changes.record(
+            *("courses", before and StatedCourse.of(before), StatedCourse.of(plan), cells),
+            key=course.id,
+            label=course.code,
+            row=row.number,
+            course=course.id,
+            to_confirm=doubt,
+        )
+        if before:
+            question_ended_term(changes, ended, before)
         plans.append((before, plan, row))
-    for unit in hierarchy.added:
-        counts.count(f"{unit.kind}s", None, unit)
-    await save_units(work, hierarchy.added)
+    for unit, number in hierarchy.added:
+        changes.record(
+            *(f"{unit.kind}s", None, unit),
+            lambda added: {"In": added.parent and units[added.parent].name},
+            key=unit.id,
+            label=unit.name,
+            row=number,
+        )
+    await save_units(work, [unit for unit, _ in hierarchy.added])
     await save_plans(work, table, plans)
 
 
@@ -81,10 +141,15 @@ def _merged(rows: Sequence[Row]) -> Row:
 
 
 async def _take_terms(
-    work: Work, table: Table, counts: Counts, dates: Mapping[tuple[int, Column], datetime.date]
+    work: Work,
+    table: Table,
+    changes: Changes,
+    ended: EndedTerms,
+    dates: Mapping[tuple[int, Column], datetime.date],
 ) -> dict[str, AcademicTerm]:
     before = {folded(term.name): term for term in (await TERMS.load(work)).values()}
     terms: dict[str, AcademicTerm] = {}
+    numbers: dict[str, int] = {}
     given: dict[str, dict[Column, tuple[object, int]]] = defaultdict(dict)
     for row in table.rows:
         if not (key := folded(row[TERM])):
@@ -101,9 +166,26 @@ async def _take_terms(
         if term.starts and term.ends and term.ends < term.starts:
             row.fault(ENDS, "The term ends before it starts.")
         terms[key] = term
-    news = [term for key, term in terms.items() if counts.count("terms", before.get(key), term)]
+        numbers.setdefault(key, row.number)
+    news = [term for key, term in terms.items() if term != before.get(key)]
+    for key, term in terms.items():
+        changes.record(
+            *("terms", before.get(key), term, _term_cells),
+            key=term.id,
+            label=term.name,
+            row=numbers[key],
+            to_confirm=_ENDED if term.id in ended else None,
+        )
     await save_terms(work, news)
     return terms
+
+
+def _term_cells(term: AcademicTerm) -> Cells:
+    return {
+        SCHOOL_YEAR.heading: term.school_year,
+        STARTS.heading: term.starts,
+        ENDS.heading: term.ends,
+    }
 
 
 def _set_term(plan: Plan, term: AcademicTerm, row: Row) -> None:
@@ -134,7 +216,8 @@ class _Hierarchy:
     def __init__(self, units: dict[UUID, Unit], actor: str) -> None:
         self._units = units
         self._actor = actor
-        self.added: list[Unit] = []
+        self.added: list[tuple[Unit, int]] = []
+        """Each with the number of its first row."""
 
     def place(
         self, row: Row, block: UUID | None, track: UUID | None
@@ -164,7 +247,7 @@ class _Hierarchy:
             row.remark(LEVELS[kind], f'No {kind} is given, so "{wanted}" stands in its place.')
         unit = Unit(id=uuid4(), kind=kind, name=wanted, parent=parent, stated_by=self._actor)
         self._units[unit.id] = unit
-        self.added.append(unit)
+        self.added.append((unit, row.number))
         return unit.id
 
 

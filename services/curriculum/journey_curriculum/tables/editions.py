@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from uuid import UUID
 
-from journey_contracts.base import derived_id
+from journey_contracts.base import Model, derived_id
 from journey_contracts.frameworks import FrameworkEntry
 from journey_curriculum.frameworks.editions import (
     EDITIONS,
@@ -12,17 +13,19 @@ from journey_curriculum.frameworks.editions import (
     HeldEdition,
     OwnEdition,
     frameworks_in_force,
+    keeps_meaning,
     shipped_frameworks,
 )
 from journey_curriculum.frameworks.patches import edition_patch
 from journey_curriculum.objectives.rules import in_edition
-from journey_curriculum.outcomes.rules import under_edition
+from journey_curriculum.outcomes.rules import mapping_of, under_edition
 from journey_curriculum.plans.plan import Plan
-from journey_curriculum.plans.records import Doubt, Signature
+from journey_curriculum.plans.records import Doubt, EntryMapping, Signature
 from journey_curriculum.plans.store import OFFERINGS, load_plan, save_plan
 from journey_curriculum.storage import changed
 from journey_curriculum.tables.workspace import code_key, current_plans
-from journey_files.exchange import Counts, refuse_faults
+from journey_files.exchange import refuse_faults
+from journey_files.imports.changes import Changes
 from journey_files.tables import Column, Layout, Row, Table, folded
 from journey_runtime.http.problems import Problem
 from journey_runtime.work import Work
@@ -32,10 +35,27 @@ TITLE = Column("Title", "Name,Text,Description,Outcome,Program outcome,Statement
 PARENT = Column("Parent", "Parent code,Group", 50)
 COLUMNS = (CODE, TITLE, PARENT)
 LAYOUT = Layout(COLUMNS, "Program outcomes,Framework,Entries")
+EDITION, STRANDED = "editions", "stranded mappings"
 _MOST_ENTRIES = 500
 
 
-async def take_edition(work: Work, table: Table, counts: Counts, framework: str, name: str) -> None:
+class InForce(Model):
+    edition: str
+    own: OwnEdition | None = None
+    namesake: OwnEdition | None = None
+    """What the school held under the imported edition's name."""
+
+
+class Stranding(Model):
+    offering: UUID
+    ilo: UUID
+    ilo_text: str
+    mapping: EntryMapping
+
+
+async def take_edition(
+    work: Work, table: Table, changes: Changes, framework: str, name: str
+) -> None:
     entries = read_entries(table, framework)
     refuse_faults(table)
     signed, old = Signature.now(work.actor), (await frameworks_in_force(work))[framework]
@@ -48,19 +68,61 @@ async def take_edition(work: Work, table: Table, counts: Counts, framework: str,
         entries=entries,
         imported_at=signed.at,
     )
-    held = {(each.label, each.code): each for each in old.entries}
-    for entry in entries:
-        counts.count("entries", held.get((entry.label, entry.code)), entry)
-    if isinstance(old, OwnEdition) and (old.id, old.entries) == (edition.id, entries):
+    is_correction = isinstance(old, OwnEdition) and old.id == edition.id
+    _record_entries(changes, table, old, edition, is_correction)
+    if is_correction and old.entries == entries:
         return
+    namesake = await EDITIONS.get(work, edition.id)
+    changes.record(
+        EDITION,
+        InForce(edition=old.edition, namesake=namesake),
+        InForce(edition=name, own=edition),
+        lambda in_force: {"Edition in force": in_force.edition},
+        key=edition.id,
+        label=edition.name,
+        remark="It is corrected under the same name." if is_correction else None,
+        counted=False,
+    )
+    if namesake and not is_correction:
+        changes.cautions.append(
+            f"{old.edition} was imported after {namesake.edition}. This puts the older edition "
+            "in force again."
+        )
+    if 2 * len(old.targets.keys() & edition.targets.keys()) < len(old.targets):
+        changes.cautions.append(
+            f"The file lacks most of the entries of {old.name} ({old.edition}), and takes its "
+            "place whole. Check that you chose the right framework."
+        )
     await _keep_the_past_whole(work, edition)
     plans = await current_plans(work, None)
     await EDITIONS.save(work, [edition])
     work.project(edition_patch(edition))
     for before in plans:
-        plan = _under(before, edition, signed)
-        _report_stranded(plan, edition, table, counts)
+        plan = plan_under(before, edition, signed)
+        _report_stranded(before, plan, edition, table, changes)
         await save_plan(work, before, plan)
+
+
+def _record_entries(
+    changes: Changes, table: Table, old: HeldEdition, edition: OwnEdition, is_correction: bool
+) -> None:
+    numbers = {_code(row[CODE]): row.number for row in table.rows}
+    held = {(entry.label, entry.code): entry for entry in old.entries}
+    stated = {(entry.label, entry.code): entry for entry in edition.entries}
+    for label, code in {**stated, **held}:
+        before, after = held.get((label, code)), stated.get((label, code))
+        doubt = None
+        if is_correction and before and after and not keeps_meaning(before.title, after.title):
+            doubt = f"{code} gets wholly other words within one edition."
+        changes.record(
+            *("entries", before, after),
+            lambda entry: {"Title": entry.title, "Parent": entry.parent},
+            key=f"{edition.id}/{label}/{code}",
+            label=f"{edition.name} {code}",
+            row=numbers.get(code, 0),
+            to_confirm=doubt,
+            counted=after is not None,
+        )
 
 
 def read_entries(table: Table, framework: str) -> tuple[FrameworkEntry, ...]:
@@ -110,12 +172,12 @@ async def _keep_the_past_whole(work: Work, edition: OwnEdition) -> None:
         if lost & used and not plan.is_current:
             detail = (
                 f"An earlier term of {plan.course.code} is mapped to an entry that this leaves "
-                "out. Import it under a new `edition` name."
+                "out. Import it as an edition with a new name."
             )
             raise Problem(409, "edition-in-use", detail)
 
 
-def _under(before: Plan, edition: HeldEdition, signed: Signature) -> Plan:
+def plan_under(before: Plan, edition: HeldEdition, signed: Signature) -> Plan:
     plan = before.copy()
     plan.frameworks = {**plan.frameworks, edition.framework: edition}
     for ilo in before.ilos.values():
@@ -125,17 +187,37 @@ def _under(before: Plan, edition: HeldEdition, signed: Signature) -> Plan:
     return plan
 
 
-def _report_stranded(plan: Plan, edition: HeldEdition, table: Table, counts: Counts) -> None:
+def _report_stranded(
+    before: Plan, plan: Plan, edition: HeldEdition, table: Table, changes: Changes
+) -> None:
     rows = {_code(row[CODE]): row for row in table.rows}
     for ilo in plan.ordered_ilos:
-        for each in ilo.mappings:
-            is_stranded = each.doubt in (Doubt.STRANDED, Doubt.ENTRY_RETITLED) and not each.decided
-            if each.framework == edition.framework and is_stranded:
-                counts.count("stranded mappings", None, each)
-                row = rows.get(each.code) or Row(table, 0, {})
+        for waiting in ilo.mappings:
+            is_stranded = (
+                waiting.doubt in (Doubt.STRANDED, Doubt.ENTRY_RETITLED) and not waiting.decided
+            )
+            if waiting.framework == edition.framework and is_stranded:
+                changes.count(STRANDED, None, waiting)
+                row = rows.get(waiting.code) or Row(table, 0, {})
                 what = "has another title here" if row.number else "this edition lacks"
-                mapping = f"{plan.course.code} {ilo.code} is mapped to {each.code} {each.title}"
+                mapping = (
+                    f"{plan.course.code} {ilo.code} is mapped to {waiting.code} {waiting.title}"
+                )
                 row.remark(None, f"{mapping}, which {what}.")
+                held = mapping_of(before.ilos[ilo.id], *waiting.key)
+                if held and held.decided:
+                    old = Stranding(
+                        offering=plan.offering.id, ilo=ilo.id, ilo_text=ilo.text, mapping=held
+                    )
+                    changes.record(
+                        *(STRANDED, old, changed(old, mapping=waiting)),
+                        lambda stranding: {"Mapping": stranding.mapping.state},
+                        key=f"{ilo.id}/{waiting.code}",
+                        label=f"{plan.course.code} {ilo.code} to {waiting.code}",
+                        row=row.number,
+                        course=plan.course.id,
+                        counted=False,
+                    )
 
 
 def entry_rows(edition: HeldEdition) -> Iterator[Sequence[object]]:

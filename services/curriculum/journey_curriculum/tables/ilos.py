@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from uuid import UUID, uuid4
 
-from journey_contracts.phrasing import natural_order
 from journey_curriculum.frameworks.editions import MAPPED, OUTCOMES, HeldEdition
-from journey_curriculum.outcomes.rules import accept, state_ilo
+from journey_curriculum.outcomes.rules import accept, mapping_of, state_ilo
 from journey_curriculum.plans.plan import MOST_ILOS, Plan
-from journey_curriculum.plans.records import Signature
+from journey_curriculum.plans.records import EntryState, Signature
+from journey_curriculum.tables.ended_terms import EndedTerms, question_ended_term
+from journey_curriculum.tables.plan_changes import PlanChanges, accepted_codes
 from journey_curriculum.tables.workspace import (
     COURSE,
     Lookup,
@@ -19,7 +20,7 @@ from journey_curriculum.tables.workspace import (
     save_plans,
 )
 from journey_curriculum.wording import text_key
-from journey_files.exchange import Counts
+from journey_files.imports.changes import Changes
 from journey_files.tables import Column, Layout, Row, Table, folded
 from journey_runtime.work import Work
 
@@ -49,18 +50,25 @@ LAYOUT = Layout(
 )
 
 
-async def take_ilos(work: Work, table: Table, counts: Counts, course: UUID | None) -> None:
+async def take_ilos(
+    work: Work, table: Table, changes: Changes, ended: EndedTerms, course: UUID | None
+) -> None:
     signed, plans = Signature.now(work.actor), []
     for before, rows in await rows_by_plan(work, table, course):
         plan = before.copy()
-        for key in read_ilos(plan, rows, signed):
-            counts.count("ILOs", before.ilos.get(key), plan.ilos[key])
+        numbers = read_ilos(plan, rows, signed)
+        recorded = PlanChanges(changes, before, plan)
+        for key, number in numbers.items():
+            recorded.ilo(key, number)
+        recorded.mappings(numbers)
+        if before.ilos:
+            question_ended_term(changes, ended, plan)
         plans.append((before, plan, rows[-1]))
     await save_plans(work, table, plans)
 
 
-def read_ilos(plan: Plan, rows: Sequence[Row], signed: Signature) -> list[UUID]:
-    """An ILO is known by its code or, in a row with none, by its text. It may have several rows."""
+def read_ilos(plan: Plan, rows: Sequence[Row], signed: Signature) -> dict[UUID, int]:
+    """An ILO is known by its code or, in a row with none, by its text. Gives their first rows."""
     lookups = {name: _entries(plan.frameworks[name]) for name in MAPPED}
     by_code = {code_key(ilo.code): ilo.id for ilo in plan.ilos.values()}
     exact = {folded(ilo.code): ilo.id for ilo in plan.ilos.values()}
@@ -68,6 +76,7 @@ def read_ilos(plan: Plan, rows: Sequence[Row], signed: Signature) -> list[UUID]:
     taken = by_code.keys() | {code_key(row[CODE]) for row in rows}
     free_codes = (code for code in (f"ILO-{n}" for n in count(1)) if code_key(code) not in taken)
     given: dict[UUID, dict[Column, tuple[object, int]]] = {}
+    numbers: dict[UUID, int] = {}
     for row in rows:
         if row[CODE]:
             key = exact.get(folded(row[CODE])) or by_code.setdefault(code_key(row[CODE]), uuid4())
@@ -76,6 +85,7 @@ def read_ilos(plan: Plan, rows: Sequence[Row], signed: Signature) -> list[UUID]:
         held = plan.ilos.get(key)
         if not (held or row.needed(TEXT)) or len(plan.ilos) > MOST_ILOS:
             continue
+        numbers.setdefault(key, row.number)
         agree(given.setdefault(key, {}), row, TEXT, row[TEXT])
         code, text = (held.code, held.text) if held else (row[CODE] or next(free_codes), "")
         ilo = state_ilo(plan, key, code, row[TEXT] or text, signed)
@@ -84,9 +94,13 @@ def read_ilos(plan: Plan, rows: Sequence[Row], signed: Signature) -> list[UUID]:
             edition = plan.frameworks[name]
             what = f"an entry of {edition.name} ({edition.edition})"
             for entry in lookups[name].listed_in(row, column, what):
-                ilo = accept(ilo, edition, entry, signed)
+                earlier = mapping_of(ilo, name, entry)
+                if earlier and earlier.state is EntryState.REJECTED:
+                    row.remark(column, f"An admin has rejected {entry} for it, so it is left out.")
+                else:
+                    ilo = accept(ilo, edition, entry, signed)
         plan.put(ilo)
-    return list(given)
+    return numbers
 
 
 def _entries(edition: HeldEdition) -> Lookup[str]:
@@ -103,6 +117,5 @@ def _entries(edition: HeldEdition) -> Lookup[str]:
 
 def ilo_rows(plan: Plan) -> Iterator[Sequence[object]]:
     for ilo in plan.ordered_ilos:
-        accepted = sorted(ilo.accepted, key=lambda each: natural_order(each.code))
-        lists = ["; ".join(it.code for it in accepted if it.framework == name) for name in MAPPED]
+        lists = ["; ".join(codes) for codes in accepted_codes(ilo).values()]
         yield plan.course.code, ilo.code, ilo.text, *lists

@@ -5,16 +5,19 @@ from collections.abc import Iterator, Sequence
 from uuid import UUID, uuid4
 
 from journey_contracts.phrasing import shortened
+from journey_contracts.reviews import Verdict
 from journey_curriculum.objectives import fulfilling, rules
 from journey_curriculum.plans.plan import MOST_SLOS, Plan
-from journey_curriculum.plans.records import IMPORTED, Approval, LinkState, Signature, Slo
+from journey_curriculum.plans.records import IMPORTED, Approval, Asking, LinkState, Signature, Slo
 from journey_curriculum.storage import changed
 from journey_curriculum.tables import map_sessions
+from journey_curriculum.tables.ended_terms import EndedTerms, question_ended_term
 from journey_curriculum.tables.map_sessions import DATE, SECTION, SESSION, TEXT, WEEK
+from journey_curriculum.tables.plan_changes import PlanChanges, is_other_topic
 from journey_curriculum.tables.workspace import COURSE, Lookup, agree, rows_by_plan, save_plans
 from journey_curriculum.wording import stems, text_key
 from journey_files.date_cells import DateOrder, dates_in
-from journey_files.exchange import Counts
+from journey_files.imports.changes import Changes
 from journey_files.tables import Column, Layout, Row, Table, folded
 from journey_runtime.work import Work
 
@@ -52,7 +55,8 @@ _Placed = tuple[Row, UUID | None]
 async def take_map(
     work: Work,
     table: Table,
-    counts: Counts,
+    changes: Changes,
+    ended: EndedTerms,
     course: UUID | None,
     order: DateOrder | None,
     verify: bool,
@@ -61,25 +65,25 @@ async def take_map(
     for before, rows in await rows_by_plan(work, table, course):
         plan = before.copy()
         sessions = map_sessions.read_sessions(plan, rows, dates, signed)
-        slos = read_objectives(plan, list(zip(rows, sessions, strict=True)), signed, verify)
-        for session in filter(None, dict.fromkeys(sessions)):
-            counts.count("sessions", before.sessions.get(session), plan.sessions[session])
-        for key in slos:
-            old, new = before.slos.get(key), plan.slos[key]
-            counts.count("objectives", old and _wording(old), _wording(new))
-            for link in new.live_links:
-                counts.count("mappings", old and old.link_to(link.ilo), link)
+        placed = list(zip(rows, sessions, strict=True))
+        numbers = read_objectives(plan, placed, signed, verify)
+        recorded = PlanChanges(changes, before, plan)
+        first_rows = {session: row.number for row, session in reversed(placed) if session}
+        for session, number in first_rows.items():
+            recorded.session(session, number)
+        for key, number in numbers.items():
+            recorded.objective(key, number)
+        recorded.mappings(numbers)
+        if any(slo.is_approved for slo in before.slos.values()):
+            question_ended_term(changes, ended, plan)
         plans.append((before, plan, rows[-1]))
     await save_plans(work, table, plans)
 
 
-def _wording(slo: Slo) -> object:
-    return slo.text, slo.code, slo.session, slo.status, slo.bloom
-
-
 def read_objectives(
     plan: Plan, placed: Sequence[_Placed], signed: Signature, verify: bool
-) -> list[UUID]:
+) -> dict[UUID, int]:
+    """Gives the first row of each objective that the table names, or puts another in place of."""
     ilos = _ilos(plan)
     for row, _ in placed:
         if not row[TEXT] and any(row[column] for column in (CODE, BLOOM, ILOS, DRAFTS)):
@@ -88,17 +92,25 @@ def read_objectives(
     keys = _identify(plan, stated)
     if len(keys) > MOST_SLOS:
         stated[-1][0].fault(None, f"A course has at most {MOST_SLOS:,} objectives.")
-        return []
+        return {}
     left_alone = _left_alone(plan, set(keys.values()))
     given: dict[UUID, dict[Column, tuple[object, int]]] = {}
+    numbers: dict[UUID, int] = {}
     for row, session in stated:
         key = keys[session, text_key(row[TEXT])]
+        if (other := plan.slos.get(key)) and is_other_topic(other.text, row[TEXT]):
+            # Under a new id, so that nothing approved of the old words counts for these.
+            if other.status is not Approval.REJECTED:
+                _make_way(plan, other, signed)
+                numbers[key] = row.number
+            key = keys[session, text_key(row[TEXT])] = uuid4()
         held = plan.slos.get(key) or rules.written(plan, key, row[TEXT], signed)
         if held.status is Approval.REJECTED:
             row.remark(TEXT, "A person has rejected this objective, so it is left out.")
             continue
         if key not in plan.slos:
             _remark_on_likeness(row, left_alone.get(session, ()))
+        numbers.setdefault(key, row.number)
         level = _level(row)
         agree(given.setdefault(key, {}), row, BLOOM, level)
         slo = rules.reworded(held, row[TEXT], signed.at)
@@ -108,7 +120,15 @@ def read_objectives(
             for ilo in ilos.listed_in(row, column, f"an ILO of {plan.course.code}"):
                 slo = _link(plan, slo, ilo, row, signed, verify and column is ILOS)
         plan.put(slo)
-    return list(given)
+    return numbers
+
+
+def _make_way(plan: Plan, slo: Slo, signed: Signature) -> None:
+    """One that a document states is kept as rejected, so that it is not proposed again."""
+    del plan.slos[slo.id]
+    if slo.origin:
+        rejected = rules.ruled(slo, Verdict.REJECT, signed)
+        plan.put(changed(rejected, queued=False, fulfills=(), asking=Asking(since=signed.at)))
 
 
 def _left_alone(plan: Plan, named: set[UUID]) -> dict[UUID | None, list[tuple[str, set[str]]]]:

@@ -10,39 +10,57 @@ from journey_contracts.courses import MappedFramework
 from journey_curriculum.frameworks.editions import frameworks_in_force
 from journey_curriculum.storage import lock_curriculum
 from journey_curriculum.tables import courses, editions, ilos, objective_map
+from journey_curriculum.tables.ended_terms import EndedTerms, ended_terms
+from journey_curriculum.tables.plan_changes import ILOS, MAPPINGS, OBJECTIVES, SESSIONS
+from journey_curriculum.tables.undo_courses import undo_courses, with_people
+from journey_curriculum.tables.undo_editions import undo_edition
+from journey_curriculum.tables.undo_plans import assessed_otherwise, undo_plans
 from journey_curriculum.tables.workspace import current_plans
 from journey_files.exchange import (
     CSV_REPLY,
     LARGEST_FORM,
-    Counts,
     ImportReport,
     TableForm,
     csv_reply,
     run_import,
 )
+from journey_files.imports.changes import Changes
+from journey_files.imports.history import history_routes
+from journey_files.imports.reversals import question_reversals
+from journey_files.imports.undoing import ImportKind
 from journey_files.tables import Column, Table
-from journey_runtime.http.calls import Call, CreatingCall
-from journey_runtime.http.routes import Routes
+from journey_runtime.http.calls import Call, CreatingCall, RouteCall
 from journey_runtime.http.rules import ADMIN
 from journey_runtime.work import Work
 
-routes = Routes("imports and exports")
+routes = history_routes(
+    "curriculum",
+    [
+        ImportKind("courses", lock_curriculum, undo_courses, ask_peers=with_people),
+        ImportKind("ilos", lock_curriculum, undo_plans),
+        ImportKind("objectives", lock_curriculum, undo_plans, ask_peers=assessed_otherwise),
+        ImportKind("framework", lock_curriculum, undo_edition),
+    ],
+)
 
-Take = Callable[[Work, Table, Counts], Awaitable[None]]
+_EDITED = "courses", "terms", ILOS, SESSIONS, OBJECTIVES
+
+Take = Callable[[Work, Table, Changes], Awaitable[None]]
+TakeInTerms = Callable[[Work, Table, Changes, EndedTerms], Awaitable[None]]
 OfCourse = Annotated[UUID | None, Form(description="For a table that names no course.")]
 
 
 @routes.post("/v1/imports/courses", ADMIN, largest_body=LARGEST_FORM)
 async def import_courses(sent: TableForm, call: CreatingCall) -> ImportReport:
     """Courses, with the hierarchy above them, their terms and their sections."""
-    take = _locked(partial(courses.take_courses, order=sent.date_order))
+    take = _guarded(call, partial(courses.take_courses, order=sent.date_order))
     return await run_import(call, sent, "courses", courses.LAYOUT, take)
 
 
 @routes.post("/v1/imports/ilos", ADMIN, largest_body=LARGEST_FORM)
 async def import_ilos(sent: TableForm, call: CreatingCall, course: OfCourse = None) -> ImportReport:
     """You accept the mappings to frameworks that the table lists."""
-    take = _locked(partial(ilos.take_ilos, course=course))
+    take = _guarded(call, partial(ilos.take_ilos, course=course))
     return await run_import(call, sent, "ilos", ilos.LAYOUT, take, course)
 
 
@@ -56,7 +74,9 @@ async def import_objectives(
     """Sessions, their objectives, and the ILOs that those fulfill."""
     take = partial(objective_map.take_map, course=course, order=sent.date_order, verify=verify)
     options = course, verify
-    return await run_import(call, sent, "objectives", objective_map.LAYOUT, _locked(take), options)
+    return await run_import(
+        call, sent, "objectives", objective_map.LAYOUT, _guarded(call, take), options
+    )
 
 
 @routes.post("/v1/imports/framework", ADMIN, largest_body=LARGEST_FORM)
@@ -67,7 +87,11 @@ async def import_framework(
     edition: Annotated[Name, Form(description="Such as 2027-28. The same name corrects it.")],
 ) -> ImportReport:
     """Puts an edition in force for the school. The remarks name the mappings that it strands."""
-    take = _locked(partial(editions.take_edition, framework=framework.value, name=edition))
+
+    async def take(work: Work, table: Table, changes: Changes) -> None:
+        await lock_curriculum(work)
+        await editions.take_edition(work, table, changes, framework.value, edition)
+
     return await run_import(call, sent, "framework", editions.LAYOUT, take, (framework, edition))
 
 
@@ -99,10 +123,11 @@ async def export_framework(call: Call, framework: MappedFramework) -> Response:
     return _csv(framework.value, editions.COLUMNS, editions.entry_rows(edition))
 
 
-def _locked(take: Take) -> Take:
-    async def under_lock(work: Work, table: Table, counts: Counts) -> None:
+def _guarded(call: RouteCall, take: TakeInTerms) -> Take:
+    async def under_lock(work: Work, table: Table, changes: Changes) -> None:
         await lock_curriculum(work)
-        await take(work, table, counts)
+        await take(work, table, changes, await ended_terms(work, call.caller.zone))
+        await question_reversals(work, changes, _EDITED, (*_EDITED, MAPPINGS))
 
     return under_lock
 

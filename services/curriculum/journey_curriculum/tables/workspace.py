@@ -69,7 +69,7 @@ async def rows_by_plan(
             if course is None:
                 row.fault(COURSE, f'There is no course "{row[COURSE]}". Import courses first.')
         elif course is None and not table.faults:
-            row.fault(COURSE, "This names no course. Fill it in, or give `course` for the file.")
+            row.fault(COURSE, "This names no course. Fill it in, or choose a course for the file.")
         if course is not None:
             rows.setdefault(course, []).append(row)
     return [(await load_plan(work, course), its) for course, its in rows.items()]

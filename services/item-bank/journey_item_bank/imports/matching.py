@@ -8,7 +8,7 @@ from journey_contracts.base import derived_id
 from journey_contracts.items import ItemContent, ItemStyle, ItemText
 from journey_item_bank.formats.entries import Entry, even
 from journey_item_bank.versions import Version
-from journey_items.reading import evened
+from journey_items.reading import content_words, evened
 from journey_items.repeats import likeness
 
 _LEAST_LIKENESS = 0.3
@@ -62,6 +62,12 @@ def _is_reworded(one: ItemText, other: ItemText) -> bool:
     # All true-or-false questions have the same options.
     shares = len(one.options) > 2 and _share_options(one, other)
     return shares or likeness(one, other) >= _LEAST_LIKENESS
+
+
+def is_other_question(one: ItemText, other: ItemText) -> bool:
+    """Questions of one set share their options, so only the stems tell."""
+    first, second = (set(content_words(item.stem)) for item in (one, other))
+    return first != second and 2 * len(first & second) <= min(len(first), len(second))
 
 
 def content_of(item: ItemText, before: ItemContent | None = None) -> ItemContent:

@@ -9,27 +9,38 @@ from fastapi import Form, UploadFile
 from journey_contracts.appraisals import Appraisal, Finding
 from journey_contracts.base import Model, Name, derived_id, storable
 from journey_contracts.items import ItemUse, Provenance
+from journey_contracts.phrasing import counted
 from journey_contracts.reports import ActionAudited
+from journey_files.imports import store as records
+from journey_files.imports.changes import Changes
+from journey_files.imports.consent import ConsentForm, preview_of
+from journey_files.imports.history import history_routes
+from journey_files.imports.recognising import refuse_unread_kind
+from journey_files.imports.reports import Preview
+from journey_files.imports.reversals import question_reversals
+from journey_files.imports.undoing import ImportKind
 from journey_item_bank import bank, store
 from journey_item_bank.editing import appraised
-from journey_item_bank.formats.entries import Entry, Skipped
+from journey_item_bank.formats.entries import ItemFile, Skipped, UnreadableItems
 from journey_item_bank.formats.files import MOST_FILE_BYTES, read_items
 from journey_item_bank.images import keep_images
-from journey_item_bank.imports.matching import content_of, digest_of, match
+from journey_item_bank.imports.matching import match
+from journey_item_bank.imports.planning import QUESTIONS, Change, Planned, plan
+from journey_item_bank.imports.undoing import undo_questions
 from journey_item_bank.versions import Version
 from journey_items.checking import check_item
 from journey_runtime.http.calls import Call, CreatingCall
 from journey_runtime.http.problems import not_found
-from journey_runtime.http.routes import Routes
 from journey_runtime.http.rules import STAFF
 from journey_runtime.jobs import job_trouble
 from journey_runtime.work import Work
 from journey_terminology.shared import open_vocabulary
 
-routes = Routes("items")
+routes = history_routes(
+    "items", [ImportKind("items", store.lock_bank, undo_questions, STAFF)], STAFF
+)
 
 IMPORTED = "import"
-Change = Literal["added", "changed", "unchanged", "outdated"]
 
 
 class ImportedItem(Model):
@@ -45,7 +56,7 @@ class ImportedItem(Model):
     remarks: tuple[str, ...]
 
 
-class ItemImport(Model):
+class ItemImport(Preview):
     id: UUID | None
     status_url: str | None
     status: Literal["dry_run", "examining", "queued", "failed"]
@@ -67,15 +78,15 @@ async def import_items(
     course: UUID,
     file: UploadFile,
     call: CreatingCall,
-    apply: Annotated[bool, Form(description="Without it, this is a dry run.")] = False,
+    consent: ConsentForm,
     use: Annotated[ItemUse, Form(description="For the items that are new.")] = ItemUse.SECURE,
     sheet: Annotated[Name | None, Form(description="Where several have the columns.")] = None,
 ) -> ItemImport:
     """CSV, XLSX, Word, QTI 1.2 or 2.1, Moodle XML, GIFT or Aiken. Each item waits for review."""
     await call.require_course(course)
     data, filename = await file.read(), storable(file.filename or "")[-255:]
-    read = await asyncio.to_thread(read_items, data, sheet)
-    read.skip_unfit()
+    read = await asyncio.to_thread(_read, data, sheet)
+    apply = consent.apply
     vocabulary = call.runtime.use(open_vocabulary)
     appraisals = await asyncio.to_thread(
         lambda: [check_item(entry.item, vocabulary) for entry in read.entries]
@@ -84,35 +95,64 @@ async def import_items(
 
     async def create(work: Work) -> ItemImport:
         await store.lock_bank(work)
-        taker = _Taker(work, course, key, use)
+        changes = Changes()
+        changes.import_id = key or changes.import_id
+        changes.courses.add(course)
         matched = match(read.entries, await store.latest_in_course(work, course))
-        items = [
-            await taker.take(*it) for it in zip(read.entries, matched, appraisals, strict=True)
+        undone = await records.undone_additions(work, course)
+        plans = [
+            plan(entry, held, derived_id(changes.import_id, entry.place), use, undone)
+            for entry, held in zip(read.entries, matched, strict=True)
         ]
+        for planned in plans:
+            planned.record(changes)
+        await question_reversals(work, changes, edited=[QUESTIONS])
+        appraised_plans = list(zip(plans, appraisals, strict=True))
         report = ItemImport(
+            **dict(preview_of(changes, consent, [digest, course, use, sheet])),
             id=key,
             status_url=key and f"/v1/item-imports/{key}",
             status="examining" if apply else "dry_run",
             filename=filename,
-            counts=Counter(each.change for each in items),
-            items=items,
+            counts=Counter(planned.change for planned in plans),
+            items=[_reported(*pair, apply) for pair in appraised_plans],
             skipped=read.skipped,
             remarks=read.remarks,
         )
         if key is None:
             return report
+        for planned, appraisal in appraised_plans:
+            await _carry_out(work, course, key, planned, appraisal)
         await keep_images(work, course, read.images.values())
         query = "INSERT INTO imports (id, course, report) VALUES ($1, $2, $3)"
         await work.db.execute(query, key, course, report)
+        await records.add_import(work, "items", filename, digest, changes)
         # The same file again takes up what a failed examination has left.
         await work.queue_unless_waiting(bank.ExamineItems())
-        detail = f"{filename}: {len(items)} items, SHA-256 {digest}"
         work.publish(
-            ActionAudited(action="items.imported", target=key, course=course, detail=detail)
+            ActionAudited(
+                action="items.imported",
+                target=key,
+                target_name=filename,
+                course=course,
+                detail=counted(report.total_changes, "change"),
+            )
         )
         return await _as_now(work, report)
 
     return await call.once([digest, apply, use, sheet], create)
+
+
+def _read(data: bytes, sheet: str | None) -> ItemFile:
+    try:
+        read = read_items(data, sheet)
+    except UnreadableItems:
+        refuse_unread_kind("items", data)
+        raise
+    read.skip_unfit()
+    if not read.entries:
+        refuse_unread_kind("items", data)
+    return read
 
 
 @routes.get("/v1/item-imports/{import_id}", STAFF)
@@ -139,68 +179,47 @@ async def _as_now(work: Work, report: ItemImport) -> ItemImport:
     )
 
 
-class _Taker:
-    """With no import id, it only says what would happen."""
+def _reported(planned: Planned, appraisal: Appraisal, apply: bool) -> ImportedItem:
+    return ImportedItem(
+        id=planned.entry.id,
+        place=planned.entry.place,
+        item=planned.after.item if apply or planned.change != "added" else None,
+        change=planned.change,
+        findings=appraisal.findings,
+        remarks=planned.entry.remarks,
+    )
 
-    def __init__(self, work: Work, course: UUID, import_id: UUID | None, use: ItemUse) -> None:
-        self._work, self._course, self._id, self._use = work, course, import_id, use
 
-    async def take(self, entry: Entry, held: Version | None, appraisal: Appraisal) -> ImportedItem:
-        change: Change = "added"
-        item = held.item if held else self._id and derived_id(self._id, entry.place)
-        if held is not None:
-            change = await self._update(entry, held)
-        elif item is not None:
-            first = Version(
-                item=item,
-                course=self._course,
-                requested_by=self._work.actor,
-                outside_id=entry.id,
-                content=content_of(entry.item),
-                provider=IMPORTED,
-                imported_in=self._id,
-                appraisal=appraisal,
-                provenance=Provenance(notes=entry.remarks),
-                use=self._use,
-                category=entry.category,
-                tags=entry.tags,
-                import_digest=digest_of(entry),
-            )
-            await bank.add(self._work, first)
-        return ImportedItem(
-            id=entry.id,
-            place=entry.place,
-            item=item,
-            change=change,
-            findings=appraisal.findings,
-            remarks=entry.remarks,
+async def _carry_out(
+    work: Work, course: UUID, import_id: UUID, planned: Planned, appraisal: Appraisal
+) -> None:
+    if planned.change in ("unchanged", "outdated"):
+        return
+    entry, after = planned.entry, planned.after
+    filing = {name: getattr(after, name) for name in ("use", "category", "tags", "import_digest")}
+    if planned.held is None:
+        first = Version(
+            item=after.item,
+            course=course,
+            requested_by=work.actor,
+            outside_id=entry.id,
+            content=after.content,
+            provider=IMPORTED,
+            imported_in=import_id,
+            appraisal=appraisal,
+            provenance=Provenance(notes=entry.remarks),
+            **filing,
         )
-
-    async def _update(self, entry: Entry, held: Version) -> Change:
-        if held.import_digest == digest_of(entry):
-            return "unchanged"
-        if entry.id == str(held.item) and (entry.version or held.version) < held.version:
-            return "outdated"
-        content = content_of(entry.item, held.content)
-        filing = {
-            "category": entry.category or held.category,
-            "tags": tuple(dict.fromkeys((*held.tags, *entry.tags))),
-        }
-        if content == held.content and held.model_copy(update=filing) == held:
-            return "unchanged"
-        if self._id is not None:
-            versions = await store.versions_of(self._work, held.item)
-            held = await bank.change(
-                self._work, versions, (), **filing, import_digest=digest_of(entry)
-            )
-        if self._id is not None and content != held.content:
-            await bank.edit(
-                self._work,
-                held,
-                content=content,
-                appraisal=appraised(held, content, self._work.runtime.use(open_vocabulary)),
-                provenance=held.provenance.model_copy(update={"notes": entry.remarks}),
-                imported_in=self._id,
-                edited_by=UUID(self._work.actor),
-            )
-        return "changed"
+        await bank.add(work, first)
+        return
+    held = await bank.change(work, await store.versions_of(work, after.item), (), **filing)
+    if after.version != held.version:
+        await bank.edit(
+            work,
+            held,
+            content=after.content,
+            appraisal=appraised(held, after.content, work.runtime.use(open_vocabulary)),
+            provenance=held.provenance.model_copy(update={"notes": entry.remarks}),
+            imported_in=import_id,
+            edited_by=UUID(work.actor),
+        )

@@ -1,20 +1,16 @@
-"""What an admin runs: the hierarchy, imports, spending and integrations."""
+"""What an admin runs: the hierarchy, spending and integrations."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 
 from fastapi import Response
 
-from journey_contracts.courses import MappedFramework
-from journey_runtime.http.problems import not_found
 from journey_runtime.http.rules import ADMIN
 from journey_web.api import Json
 from journey_web.listing import Lists
-from journey_web.visits import Pages, Visit, go_to
+from journey_web.visits import Pages, Visit
 
 pages = Pages()
-
-_IMPORTS = "courses", "ilos", "roster", "objectives", "framework"
 
 
 @pages.get("/hierarchy", ADMIN)
@@ -38,24 +34,6 @@ def _in_order(
     for each in under.get(parent, ()):
         yield each | {"depth": depth}
         yield from _in_order(under, each["id"], depth + 1)
-
-
-@pages.get("/imports", ADMIN)
-async def show_first_import(visit: Visit) -> Response:
-    return go_to(f"/imports/{_IMPORTS[0]}")
-
-
-@pages.get("/imports/{kind}", ADMIN)
-async def show_import(kind: str, visit: Visit) -> Response:
-    if kind not in _IMPORTS:
-        raise not_found("import")
-    return await visit.page(
-        "school/import.html",
-        kind=kind,
-        terms=visit.api.get("/v1/terms"),
-        courses=visit.api.course_codes(),
-        frameworks=[str(each) for each in MappedFramework],
-    )
 
 
 @pages.get("/spending", ADMIN)

@@ -127,7 +127,9 @@ on("submit", "form[data-request]", async (event, form) => {
 });
 
 // A report, and the button in it, are about the form as it was when it was checked.
-on("input", "form[data-request]", (_, form) => form.querySelector(".reply")?.replaceChildren());
+on("input", "form[data-request]", (event, form) => {
+  if (!event.target.closest(".reply")) form.querySelector(".reply")?.replaceChildren();
+});
 
 on("click", "[data-checks-all]", (_, button) => {
   const boxes = [...button.form.querySelectorAll("input[type=checkbox]")];

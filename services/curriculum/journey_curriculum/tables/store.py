@@ -1,0 +1,31 @@
+"""What an undo must know of the things that rest on an import's."""
+
+import datetime
+from uuid import UUID
+
+from journey_runtime.work import Work
+
+
+async def last_assessed(work: Work, course: UUID) -> dict[UUID, datetime.datetime]:
+    """For each objective that a question in use assesses, when that was last confirmed."""
+    query = """
+        SELECT (link->>'objective')::uuid AS objective,
+               max((link->>'verified_at')::timestamptz) AS verified_at
+        FROM items, jsonb_array_elements(event->'assesses') AS link
+        WHERE event->>'course' = $1 AND event->>'status' = 'approved' GROUP BY 1
+    """
+    rows = await work.db.fetch(query, str(course))
+    return {row["objective"]: row["verified_at"] for row in rows}
+
+
+async def courses_with_material(work: Work) -> set[UUID]:
+    """Those that have a document, or a question that is not retired."""
+    query = """
+        SELECT course FROM passages UNION
+        SELECT (event->>'course')::uuid FROM items WHERE event->>'status' <> 'retired'
+    """
+    return {row["course"] for row in await work.db.fetch(query)}
+
+
+async def drop_refreshes(work: Work, course: UUID) -> None:
+    await work.db.execute("DELETE FROM refreshes WHERE course = $1", course)

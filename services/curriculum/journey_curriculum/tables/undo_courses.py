@@ -1,0 +1,141 @@
+"""Takes back an import of courses, with the hierarchy, terms and sections that it made."""
+
+from uuid import UUID
+
+from journey_contracts.base import Model
+from journey_contracts.graph import Patch
+from journey_curriculum.courses.announcing import announce_courses
+from journey_curriculum.plans.plan import Plan
+from journey_curriculum.plans.store import COURSES, OFFERINGS, SECTIONS, load_plan, save_plan
+from journey_curriculum.school.terms import TERMS, AcademicTerm, save_terms
+from journey_curriculum.school.units import UNITS, Unit, UnitKind, save_units
+from journey_curriculum.storage import changed
+from journey_curriculum.tables import store
+from journey_curriculum.tables.courses import StatedCourse
+from journey_curriculum.tables.undo_plans import ROLLED_OVER
+from journey_files.imports.reports import ImportRecord
+from journey_files.imports.undoing import CHANGED_SINCE, REMOVED_SINCE, Undo
+from journey_files.tables import folded
+from journey_runtime.http.calls import RouteCall
+from journey_runtime.work import Work
+
+
+class _Member(Model):
+    courses: tuple[UUID, ...]
+    past_courses: tuple[UUID, ...] = ()
+    sections: dict[UUID, str]
+
+
+async def with_people(call: RouteCall, record: ImportRecord) -> set[str]:
+    """The courses and the sections that anyone is in."""
+    in_use: set[str] = set()
+    for person in await call.ask_for_all("accounts", "/v1/people", _Member):
+        in_use.update(map(str, (*person.courses, *person.past_courses)))
+        in_use.update(f"{course}/{folded(name)}" for course, name in person.sections.items())
+    return in_use
+
+
+async def undo_courses(work: Work, undo: Undo) -> None:
+    with_material = await store.courses_with_material(work)
+    for change in undo.of("courses"):
+        if obstacle := await _course(work, undo, with_material, *change.states(StatedCourse)):
+            undo.keep(change, obstacle)
+    for change in undo.of("terms"):
+        if obstacle := await _term(work, *change.states(AcademicTerm)):
+            undo.keep(change, obstacle)
+    for kind in reversed(UnitKind):
+        for change in undo.of(f"{kind}s"):
+            if obstacle := await _unit(work, *change.states(Unit)):
+                undo.keep(change, obstacle)
+
+
+async def _course(
+    work: Work,
+    undo: Undo,
+    with_material: set[UUID],
+    before: StatedCourse | None,
+    after: StatedCourse | None,
+) -> str | None:
+    assert after is not None
+    if await COURSES.get(work, after.course.id) is None:
+        return REMOVED_SINCE if before else None
+    now = await load_plan(work, after.course.id)
+    if now.offering.id != after.course.offering:
+        return ROLLED_OVER
+    if StatedCourse.of(now).said != after.said:
+        return CHANGED_SINCE
+    if before is not None:
+        return await _restore_course(work, undo, now, before)
+    if str(now.course.id) in undo.in_use:
+        return "People have been put in it since. Take them out, or undo their roster, first."
+    if now.ilos or now.sessions or now.slos:
+        return "It has ILOs, sessions or objectives now. Remove them, or undo their import, first."
+    if now.course.id in with_material:
+        return "It has documents or questions now."
+    await _remove_course(work, now)
+    return None
+
+
+async def _restore_course(work: Work, undo: Undo, now: Plan, before: StatedCourse) -> str | None:
+    units = await UNITS.load(work)
+    if any(unit and unit not in units for unit in (before.course.block, before.course.track)):
+        return "The block or the track that it was in has been removed since."
+    plan = now.copy()
+    for key in now.sections.keys() - before.sections.keys():
+        name = plan.sections.pop(key).name
+        has_sessions = any(session.section == key for session in now.sessions.values())
+        if has_sessions or f"{now.course.id}/{folded(name)}" in undo.in_use:
+            return f"Its section {name} has students or sessions now. Move them first."
+    plan.course = before.course
+    plan.offering = changed(plan.offering, term=before.term)
+    await save_plan(work, now, plan)
+    return None
+
+
+async def _remove_course(work: Work, plan: Plan) -> None:
+    course = plan.course.id
+    await store.drop_refreshes(work, course)
+    await SECTIONS.delete(work, plan.sections)
+    await OFFERINGS.delete(work, [plan.offering.id])
+    await COURSES.delete(work, [course])
+    for aggregate in (f"course/{course}", *(f"section/{key}" for key in plan.sections)):
+        work.project(Patch(aggregate=aggregate))
+    await announce_courses(work, [course])
+
+
+async def _term(work: Work, before: AcademicTerm | None, after: AcademicTerm | None) -> str | None:
+    assert after is not None
+    held = await TERMS.get(work, after.id)
+    if held is None:
+        return REMOVED_SINCE if before else None
+    if held != after:
+        return CHANGED_SINCE
+    if before is not None:
+        await save_terms(work, [before])
+    elif await OFFERINGS.load(work, term=held.id):
+        return "A course that stays is taught in it."
+    else:
+        await TERMS.delete(work, [held.id])
+        work.project(Patch(aggregate=f"term/{held.id}"))
+    return None
+
+
+async def _unit(work: Work, before: Unit | None, after: Unit | None) -> str | None:
+    assert after is not None
+    held = await UNITS.get(work, after.id)
+    if held is None:
+        return REMOVED_SINCE if before else None
+    if (held.name, held.parent) != (after.name, after.parent):
+        return CHANGED_SINCE
+    if before is not None:
+        await save_units(work, [before])
+    elif (
+        await UNITS.load(work, parent=held.id)
+        or await COURSES.load(work, block=held.id)
+        or await COURSES.load(work, track=held.id)
+    ):
+        return "Something that stays is in it."
+    else:
+        await UNITS.delete(work, [held.id])
+        work.project(Patch(aggregate=f"unit/{held.id}"))
+    return None

@@ -1,0 +1,248 @@
+"""Takes back an import of ILOs or of an objective map."""
+
+import datetime
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+from uuid import UUID
+
+from journey_contracts.base import Model
+from journey_curriculum.objectives import fulfilling, rules
+from journey_curriculum.outcomes.rules import remove_ilo, state_ilo, under_edition
+from journey_curriculum.plans.plan import Plan
+from journey_curriculum.plans.records import (
+    ClassSession,
+    EntryMapping,
+    Fulfilment,
+    IloRecord,
+    LinkState,
+    Signature,
+    Slo,
+)
+from journey_curriculum.plans.store import OFFERINGS, load_plan, save_plan
+from journey_curriculum.storage import changed
+from journey_curriculum.tables import store
+from journey_curriculum.tables.ended_terms import ended_terms
+from journey_curriculum.tables.plan_changes import (
+    ILOS,
+    MAPPINGS,
+    OBJECTIVES,
+    SESSIONS,
+    WordedLink,
+    standing_of,
+)
+from journey_curriculum.teaching.placements import PLACEMENTS
+from journey_curriculum.wording import text_key
+from journey_files.imports.reports import ImportRecord
+from journey_files.imports.store import StoredChange
+from journey_files.imports.undoing import CHANGED_SINCE, REMOVED_SINCE, Undo
+from journey_runtime.http.calls import RouteCall
+from journey_runtime.http.problems import Problem
+from journey_runtime.work import Work
+
+M = TypeVar("M", bound=Model)
+
+ROLLED_OVER = "The course has been rolled over since, and an earlier term stays as it was."
+_MAPPED_SINCE = "It has been mapped or verified since, in these words. Take that back first."
+
+
+async def assessed_otherwise(call: RouteCall, record: ImportRecord) -> set[str]:
+    """The objectives that have an assessment such as an OSCE."""
+    objectives: set[str] = set()
+    for course in record.courses if "insights" in call.runtime.settings.service_urls else ():
+        try:
+            recorded = await call.ask("insights", f"/v1/courses/{course}/assessments")
+        except Problem as problem:
+            if problem.status != 404:
+                raise
+        else:
+            objectives.update(assessment["objective"] for assessment in recorded)
+    return objectives
+
+
+async def undo_plans(work: Work, undo: Undo) -> None:
+    by_offering: dict[UUID, list[StoredChange]] = defaultdict(list)
+    for change in undo.changes:
+        by_offering[UUID((change.after or change.before)["offering"])].append(change)
+    offerings, ended = await OFFERINGS.load(work), await ended_terms(work, undo.zone)
+    imported_on = undo.record.imported_at.astimezone(undo.zone).date()
+    for key, changes in by_offering.items():
+        if key not in offerings:
+            continue
+        before = await load_plan(work, offerings[key].course, key)
+        term = ended.get(before.offering.term)
+        if not before.is_current:
+            undo.keep_all(changes, ROLLED_OVER)
+        elif term and term.ends and imported_on <= term.ends:
+            undo.keep_all(changes, f"{term.name} has ended since, and stays as it was taught.")
+        else:
+            placements = (await PLACEMENTS.load(work, offering=key)).values()
+            undoing = PlanUndo(
+                undo,
+                before,
+                before.copy(),
+                Signature.now(work.actor),
+                await store.last_assessed(work, before.course.id),
+                {placement.session for placement in placements if placement.stated},
+            )
+            undoing.take_back(changes)
+            await save_plan(work, before, undoing.plan)
+
+
+@dataclass
+class PlanUndo:
+    """Only what people have said counts as a change. Suggestions are made again."""
+
+    undo: Undo
+    now: Plan
+    """As it is before the undo."""
+    plan: Plan
+    signed: Signature
+    assessed: Mapping[UUID, datetime.datetime]
+    placed_by_hand: Collection[UUID | None]
+
+    def take_back(self, changes: Sequence[StoredChange]) -> None:
+        # Mappings follow the words that they were given to, and a session goes once it is empty.
+        for change, *ilos in _of(changes, ILOS, IloRecord):
+            self._keep_if(change, self._ilo(UUID(change.key), *ilos))
+        for change, *slos in _of(changes, OBJECTIVES, Slo):
+            self._keep_if(change, self._objective(UUID(change.key), *slos))
+        for change, *links in _of(changes, MAPPINGS, WordedLink):
+            self._keep_if(change, self._mapping(*links))
+        for change, *sessions in _of(changes, SESSIONS, ClassSession):
+            self._keep_if(change, self._session(UUID(change.key), *sessions))
+
+    def _keep_if(self, change: StoredChange, obstacle: str | None) -> None:
+        if obstacle:
+            self.undo.keep(change, obstacle)
+
+    def _ilo(self, key: UUID, before: IloRecord | None, after: IloRecord | None) -> str | None:
+        held = self.now.ilos.get(key)
+        if held is None or after is None:
+            return REMOVED_SINCE if before else None
+        if _said_of_ilo(held) != _said_of_ilo(after):
+            return CHANGED_SINCE
+        links = [link for slo in self.now.slos.values() if (link := slo.link_to(key))]
+        if _is_reworded(before, after) and _any_since(links, after.stated):
+            return _MAPPED_SINCE
+        if before is None:
+            remove_ilo(self.plan, key, self.signed.at)
+            return None
+        state_ilo(self.plan, key, before.code, before.text, self.signed)
+        mappings = tuple(restored(mapping, self.signed) for mapping in before.mappings)
+        ilo = changed(before, mappings=mappings, suggestions={}, ranked_for=None)
+        for mapping in before.accepted:
+            edition = self.plan.frameworks[mapping.framework]
+            if mapping.node != edition.node(mapping.code) or mapping.code not in edition.targets:
+                ilo = under_edition(ilo, edition, self.signed.at)
+        self.plan.put(ilo)
+        return None
+
+    def _objective(self, key: UUID, before: Slo | None, after: Slo | None) -> str | None:
+        held = self.now.slos.get(key)
+        if before and before.session and before.session not in self.plan.sessions:
+            return "The session that it was in has been removed since."
+        if after is None and before:
+            self.plan.put(changed(before, fulfills=(), suggestions=(), ranked_for=None))
+            return None
+        if held is None or after is None:
+            return REMOVED_SINCE if before else None
+        tags = (*held.ume, *held.concepts) if before is None else ()
+        if _said_of_slo(held) != _said_of_slo(after) or any(tag.stated for tag in tags):
+            return CHANGED_SINCE
+        if _is_reworded(before, after) or (before and not before.is_approved):
+            if _any_since(held.fulfills, after.decided):
+                return _MAPPED_SINCE
+            if key in self.assessed and after.decided and self.assessed[key] > after.decided.at:
+                return "A question has been approved as assessing it since."
+        if before is None:
+            if str(key) in self.undo.in_use:
+                return "An assessment has been recorded for it since."
+            del self.plan.slos[key]
+            return None
+        slo = rules.reworded(self.plan.slos[key], before.text, self.signed.at)
+        stated = ("code", "session", "status", "decided", "queued", "bloom")
+        self.plan.put(changed(slo, **{name: getattr(before, name) for name in stated}))
+        return None
+
+    def _mapping(self, before: WordedLink | None, after: WordedLink | None) -> str | None:
+        worded = before or after
+        assert worded is not None
+        slo, ilo = self.plan.slos.get(worded.objective), self.plan.ilos.get(worded.link.ilo)
+        if slo is None or ilo is None:
+            return "Its objective or its ILO has been removed since." if before else None
+        held = self.now.slos[slo.id].link_to(ilo.id) if slo.id in self.now.slos else None
+        if held is None and before is None:
+            return None
+        if (held and standing_of(held)) != (after and standing_of(after.link)):
+            return CHANGED_SINCE if held else REMOVED_SINCE
+        others = fulfilling.unmap(slo, ilo.id)
+        if before is None:
+            self.plan.put(changed(others, asking=slo.asking.again(self.signed.at)))
+            return None
+        words = text_key(slo.text), text_key(ilo.text)
+        if words != (text_key(before.objective_text), text_key(before.ilo_text)):
+            return "It was given to other words than its objective and its ILO have now."
+        # A verdict comes back without its task, which the import has closed or put again.
+        link = changed(before.link, queued=before.link.decided is None, since=self.signed.at)
+        self.plan.put(changed(others, fulfills=(*others.fulfills, link)))
+        return None
+
+    def _session(
+        self, key: UUID, before: ClassSession | None, after: ClassSession | None
+    ) -> str | None:
+        held = self.now.sessions.get(key)
+        if held is None or after is None:
+            return REMOVED_SINCE if before else None
+        if _said_of_session(held) != _said_of_session(after):
+            return CHANGED_SINCE
+        if before is None or not before.is_approved:
+            objectives = (slo for slo in self.plan.slos.values() if slo.session == key)
+            if before is None and any(slo.is_approved for slo in objectives):
+                return "It has objectives that stay."
+            if key in self.placed_by_hand:
+                return "A teacher has put passages in it since."
+        if before is None:
+            rules.remove_session(self.plan, key)
+        else:
+            self.plan.put(changed(before, origin=held.origin))
+        return None
+
+
+def restored(mapping: EntryMapping, signed: Signature) -> EntryMapping:
+    """A verdict comes back without its task, and an open question is put again."""
+    return changed(mapping, doubt=None) if mapping.decided else changed(mapping, since=signed.at)
+
+
+def _of(
+    changes: Sequence[StoredChange], what: str, model: type[M]
+) -> Iterator[tuple[StoredChange, M | None, M | None]]:
+    return ((change, *change.states(model)) for change in changes if change.what == what)
+
+
+def _is_reworded(before: IloRecord | Slo | None, after: IloRecord | Slo) -> bool:
+    return before is None or text_key(before.text) != text_key(after.text)
+
+
+def _any_since(links: Collection[Fulfilment], imported: Signature | None) -> bool:
+    return imported is not None and any(
+        signature and signature.at > imported.at
+        for link in links
+        if link.state is not LinkState.REJECTED
+        for signature in (link.mapped, link.decided)
+    )
+
+
+def _said_of_ilo(ilo: IloRecord) -> object:
+    decided = {(mapping.key, mapping.state) for mapping in ilo.mappings if mapping.decided}
+    return ilo.code, ilo.text, decided
+
+
+def _said_of_slo(slo: Slo) -> object:
+    level = slo.bloom.target if slo.bloom and slo.bloom.stated else None
+    return slo.text, slo.code, slo.session, slo.status, level
+
+
+def _said_of_session(session: ClassSession) -> object:
+    return session.title, session.section, session.week, session.date, session.status
