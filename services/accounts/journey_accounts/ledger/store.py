@@ -43,7 +43,7 @@ _ENTRIES = f"""
                    WHEN actor ~ '^{_ID}$' THEN 'A super admin'
                    ELSE 'Journey OS' END) AS who,
                coalesce(subject.name, target_name, targets.name, CASE
-                   WHEN action ~ '^(person|role|student|teacher|director|advisor)\\.'
+                   WHEN action ~ '^(person|invitation|role|student|teacher|director|advisor)\\.'
                    THEN 'A person whose import was undone' END) AS about,
                CASE WHEN mentions IS NOT NULL THEN regexp_replace(
                         replace(note, mentions::text, coalesce(mentioned.name, 'one that has gone')),
@@ -61,9 +61,9 @@ _ENTRIES = f"""
 """
 # $1 has each action's wording. What programs read, the action and the detail, is searched too.
 _TEXT = """
-    regexp_replace(
+    replace(replace(replace(replace(
         lower(concat_ws(' ', who, $1::jsonb->>action, about, note, course_code, action, detail)),
-        '[:,.…]*(\\s+|$)', ' ', 'g')
+        '…', ''), ': ', ' '), ', ', ' '), '. ', ' ')
 """
 
 

@@ -83,7 +83,7 @@ async def erase_student(student: UUID, call: Call) -> None:
         await keep_erased_address(work, person.email)
         await forget_replies(work, student)
         await store.forget_replies_naming(work, person.email)
-        await store.delete(work, person)
+        await store.delete(work, [person])
         marks = tuple(outside_mark(work.institution, *it) for it in person.outside_ids.items())
         erasure = Erasure(at=datetime.now(UTC), outside_marks=marks)
         tombstone = StudentChanged(student=student, version=next_version(), erased=erasure)

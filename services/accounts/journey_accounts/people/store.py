@@ -194,20 +194,22 @@ async def end_ways_in(work: Work, person_id: UUID) -> None:
         await work.db.execute(f"DELETE FROM {table} WHERE person = $1", person_id)
 
 
-async def delete(work: Work, gone: Person) -> None:
+async def delete(work: Work, gone: Collection[Person]) -> None:
     """The audit log and the records of imports are left."""
+    ids = [person.id for person in gone]
+    emails = [person.email for person in gone]
     for table in _TABLES_OF_A_PERSON:
-        await work.db.execute(f"DELETE FROM {table} WHERE person = $1", gone.id)
-    await work.db.execute("DELETE FROM enrolments WHERE student = $1", gone.id)
-    await work.db.execute("DELETE FROM advising WHERE $1 IN (student, advisor)", gone.id)
-    await work.db.execute("DELETE FROM people WHERE id = $1", gone.id)
-    await work.db.execute(
-        "DELETE FROM codes WHERE institution = $1 AND email = $2", work.institution, gone.email
-    )
+        await work.db.execute(f"DELETE FROM {table} WHERE person = ANY($1)", ids)
+    await work.db.execute("DELETE FROM enrolments WHERE student = ANY($1)", ids)
+    await work.db.execute("DELETE FROM advising WHERE student = ANY($1) OR advisor = ANY($1)", ids)
+    await work.db.execute("DELETE FROM people WHERE id = ANY($1)", ids)
+    query = "DELETE FROM codes WHERE institution = $1 AND email = ANY($2)"
+    await work.db.execute(query, work.institution, emails)
     query = """
-        DELETE FROM jobs WHERE payload->>'email' = $1 AND (failure IS NOT NULL OR institution = $2)
+        DELETE FROM jobs
+        WHERE payload->>'email' = ANY($2) AND (failure IS NOT NULL OR institution = $1)
     """
-    await work.db.execute(query, gone.email, work.institution)
+    await work.db.execute(query, work.institution, emails)
 
 
 async def forget_replies_naming(work: Work, email: str) -> None:

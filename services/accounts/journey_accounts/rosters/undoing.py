@@ -1,6 +1,6 @@
 """Taking a roster import back."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from uuid import UUID
 
 from journey_accounts.courses import store as courses
@@ -54,18 +54,16 @@ async def undo_roster(work: Work, undo: Undo) -> None:
             undo.keep(added.pop(advisor), "They advise a student who stays.")
 
     signed_in = await store.ever_signed_in(work)
-    for key, change in added.items():
+    for key in added.keys() & signed_in:
         wanted[key] = _stripped(stored[key])
-        if key in signed_in:
-            undo.remark(change, _SIGNED_IN)
+        undo.remark(added[key], _SIGNED_IN)
     moved = [person for key, person in wanted.items() if person.email != stored[key].email]
     for person in moved:
         await people.end_ways_in(work, person.id)
     await people.save(work, [(stored[key], person) for key, person in wanted.items()])
     for person in moved:
         await store.restore_password(work, undo.record.id, person)
-    for key in added.keys() - signed_in:
-        await _remove(work, wanted[key])
+    await _remove(work, [stored[key] for key in added if key not in signed_in])
     await watch_ends_of_terms(work)
 
 
@@ -91,9 +89,10 @@ def _stripped(person: Person) -> Person:
     )
 
 
-async def _remove(work: Work, person: Person) -> None:
-    """It is no erasure: results that came under their outside id wait for a student again."""
-    await people.delete(work, person)
-    if person.role is Role.STUDENT:
-        work.publish(as_student(person.changed(outside_ids={})))
-    work.publish(ActionAudited(action="person.removed", target=person.id))
+async def _remove(work: Work, gone: Sequence[Person]) -> None:
+    """It is no erasure, so the same roster can be imported again."""
+    await people.delete(work, gone)
+    for person in gone:
+        if person.role is Role.STUDENT:
+            work.publish(as_student(_stripped(person).changed(outside_ids={})))
+        work.publish(ActionAudited(action="person.removed", target=person.id))
