@@ -101,7 +101,7 @@ def test_a_new_edition_names_the_mappings_that_it_strands(school, apply):
         until(lambda: not school.edges("ADDRESSES_LCME"))
         until(lambda: course.task("framework_mapping", "ILO-1: LCME 7.1")["evidence"]["choices"])
         task = course.task("framework_mapping", "ILO-1: LCME 7.1")
-        school.settle(task["id"], "approve", by=school.admin)
+        school.settle(task["id"], "approve", by=school.admin, choice="7.20")
         assert list(school.edges("ADDRESSES_LCME")) == ["foundational sciences"]
         assert School(school.installation).admin.get("/v1/frameworks/lcme")["edition"] != "2030"
 

@@ -178,6 +178,20 @@ def test_an_undo_leaves_an_earlier_term_alone(school):
     assert "rolled over since" in undo(school.admin, report)["CV-1 ILO-1"]
 
 
+def test_an_undo_leaves_a_term_that_has_ended_since_the_import(school):
+    reports = [
+        school.take("courses", "Code,Title,Term,Term ends\nGI-1,Gut,Spring 2020,2020-05-01"),
+        school.take("ilos", "Course,Code,Text\nGI-1,ILO-1,Explain digestion."),
+    ]
+    school.installation.sql(
+        "UPDATE curriculum.import_records SET imported_at = '2020-01-10' WHERE institution = $1",
+        school.id,
+    )
+    staying = undo(school.admin, reports[1]) | undo(school.admin, reports[0])
+    assert staying.keys() == {"GI-1", "GI-1 ILO-1", "Spring 2020"}
+    assert all("has ended since" in why for why in staying.values())
+
+
 def test_undoing_an_edition_gives_back_the_mappings_that_it_stranded(school):
     school.take("ilos", ILOS)
     before = school.export("ilos"), school.export("framework", framework="lcme")

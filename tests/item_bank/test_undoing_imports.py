@@ -87,3 +87,15 @@ def test_imports_from_before_there_was_a_history_join_it(school):
     assert (latest["imported_by_name"], latest["total_changes"]) == ("Sample teacher", 2)
     assert undo(school.teacher, report, "items") == {}
     assert (key_of(bank(school)["Q-1"]), bank(school)["Q-4"]["status"]) == ("Digoxin", "retired")
+
+
+def test_approving_on_import_leaves_a_draft_that_was_edited_here(school, tmp_path):
+    school.take_items(QUESTIONS)
+    edit = {"version": 1, "rationale": "Not in the file."}
+    school.teacher.post(f"/v1/items/{bank(school)['Q-3']['id']}/versions", edit)
+    file = tmp_path / "quiz.csv"
+    file.write_text(QUESTIONS)
+    arguments = "item-bank", "import", file, "--apply", "--approve"
+    done = school.installation.journey(*arguments, JOURNEY_TOKEN=school.teacher.token)
+    assert done.returncode == 0, done.stderr
+    assert [bank(school)[name]["status"] for name in ("Q-1", "Q-3")] == ["approved", "draft"]

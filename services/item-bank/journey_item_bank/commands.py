@@ -120,11 +120,13 @@ def import_items(
         if apply:
             report = _examined(api, report) | {"changes": report["changes"]}
         if approve:
-            report["approved"] = _approve(api, within, {each["item"] for each in report["items"]})
+            report["approved"] = _approve(api, within, report["items"])
     if json:
         print_json(report)
         return
     show_preview(report)
+    for remark in report["remarks"]:
+        note(f"{file.name}: {remark}")
     for each in report["items"]:
         for remark in each["remarks"]:
             note(f"{each['id'] or each['place']}: {remark}")
@@ -202,11 +204,14 @@ def _examined(api: Api, report: Json) -> Json:
     return ended
 
 
-def _approve(api: Api, course: str, imported: set[str]) -> int:
+def _approve(api: Api, course: str, imported: list[Json]) -> int:
+    """A draft that someone has edited here has other words than the file, so it is left."""
+    changes = {question["item"]: question["change"] for question in imported}
     tasks = {
         item["task"]
         for item in api.all("/v1/items", course=course, status="draft")
-        if item["id"] in imported and "blocks" not in item["rules"].values()
+        if item["id"] in changes and "blocks" not in item["rules"].values()
+        if changes[item["id"]] in ("added", "changed") or not item["edited_by"]
     }
     queued = poll(
         lambda: {it["id"]: it for it in api.all("/v1/review/tasks", course=course, kind="item")},

@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 from journey_curriculum.plans.plan import Plan
 from journey_curriculum.school.terms import TERMS, AcademicTerm
 from journey_files.imports.changes import Changes
+from journey_files.imports.undoing import Undo
 from journey_runtime.work import Work
 
 EndedTerms = dict[UUID | None, AcademicTerm]
@@ -16,6 +17,15 @@ async def ended_terms(work: Work, zone: ZoneInfo) -> EndedTerms:
     today = datetime.datetime.now(zone).date()
     terms = (await TERMS.load(work)).values()
     return {term.id: term for term in terms if term.ends and term.ends < today}
+
+
+def ended_since(undo: Undo, term: AcademicTerm | None) -> str | None:
+    """Why an undo leaves it alone, if it is a term that has ended since the import."""
+    today = datetime.datetime.now(undo.zone).date()
+    imported_on = undo.record.imported_at.astimezone(undo.zone).date()
+    if term and term.ends and imported_on <= term.ends < today:
+        return f"{term.name} has ended since, and stays as it was taught."
+    return None
 
 
 def question_ended_term(changes: Changes, ended: EndedTerms, plan: Plan) -> None:

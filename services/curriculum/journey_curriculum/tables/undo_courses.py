@@ -12,6 +12,7 @@ from journey_curriculum.school.units import UNITS, Unit, UnitKind, save_units
 from journey_curriculum.storage import changed
 from journey_curriculum.tables import store
 from journey_curriculum.tables.courses import StatedCourse
+from journey_curriculum.tables.ended_terms import ended_since
 from journey_curriculum.tables.undo_plans import ROLLED_OVER
 from journey_files.imports.reports import ImportRecord
 from journey_files.imports.undoing import CHANGED_SINCE, REMOVED_SINCE, Undo
@@ -41,7 +42,7 @@ async def undo_courses(work: Work, undo: Undo) -> None:
         if obstacle := await _course(work, undo, with_material, *change.states(StatedCourse)):
             undo.keep(change, obstacle)
     for change in undo.of("terms"):
-        if obstacle := await _term(work, *change.states(AcademicTerm)):
+        if obstacle := await _term(work, undo, *change.states(AcademicTerm)):
             undo.keep(change, obstacle)
     for kind in reversed(UnitKind):
         for change in undo.of(f"{kind}s"):
@@ -62,6 +63,8 @@ async def _course(
     now = await load_plan(work, after.course.id)
     if now.offering.id != after.course.offering:
         return ROLLED_OVER
+    if after.term and (ended := ended_since(undo, await TERMS.get(work, after.term))):
+        return ended
     if StatedCourse.of(now).said != after.said:
         return CHANGED_SINCE
     if before is not None:
@@ -103,13 +106,17 @@ async def _remove_course(work: Work, plan: Plan) -> None:
     await announce_courses(work, [course])
 
 
-async def _term(work: Work, before: AcademicTerm | None, after: AcademicTerm | None) -> str | None:
+async def _term(
+    work: Work, undo: Undo, before: AcademicTerm | None, after: AcademicTerm | None
+) -> str | None:
     assert after is not None
     held = await TERMS.get(work, after.id)
     if held is None:
         return REMOVED_SINCE if before else None
     if held != after:
         return CHANGED_SINCE
+    if ended := ended_since(undo, held):
+        return ended
     if before is not None:
         await save_terms(work, [before])
     elif await OFFERINGS.load(work, term=held.id):

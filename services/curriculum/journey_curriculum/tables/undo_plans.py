@@ -21,9 +21,10 @@ from journey_curriculum.plans.records import (
     Slo,
 )
 from journey_curriculum.plans.store import OFFERINGS, load_plan, save_plan
+from journey_curriculum.school.terms import TERMS
 from journey_curriculum.storage import changed
 from journey_curriculum.tables import store
-from journey_curriculum.tables.ended_terms import ended_terms
+from journey_curriculum.tables.ended_terms import ended_since
 from journey_curriculum.tables.plan_changes import (
     ILOS,
     MAPPINGS,
@@ -65,17 +66,16 @@ async def undo_plans(work: Work, undo: Undo) -> None:
     by_offering: dict[UUID, list[StoredChange]] = defaultdict(list)
     for change in undo.changes:
         by_offering[UUID((change.after or change.before)["offering"])].append(change)
-    offerings, ended = await OFFERINGS.load(work), await ended_terms(work, undo.zone)
-    imported_on = undo.record.imported_at.astimezone(undo.zone).date()
+    offerings = await OFFERINGS.load(work)
     for key, changes in by_offering.items():
         if key not in offerings:
             continue
         before = await load_plan(work, offerings[key].course, key)
-        term = ended.get(before.offering.term)
+        term = await TERMS.get(work, before.offering.term) if before.offering.term else None
         if not before.is_current:
             undo.keep_all(changes, ROLLED_OVER)
-        elif term and term.ends and imported_on <= term.ends:
-            undo.keep_all(changes, f"{term.name} has ended since, and stays as it was taught.")
+        elif ended := ended_since(undo, term):
+            undo.keep_all(changes, ended)
         else:
             placements = (await PLACEMENTS.load(work, offering=key)).values()
             undoing = PlanUndo(
