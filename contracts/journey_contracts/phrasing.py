@@ -1,6 +1,7 @@
 """Names, codes and counts, as people read them."""
 
 import re
+from collections.abc import Sequence
 from datetime import datetime, tzinfo
 
 
@@ -38,3 +39,8 @@ def moment(when: datetime, zone: tzinfo) -> str:
 def same_words(one: str, other: str) -> bool:
     """Apart from case, spacing and the last full stop."""
     return len({" ".join(text.casefold().split()).rstrip(".;") for text in (one, other)}) == 1
+
+
+def listed(words: Sequence[str]) -> str:
+    """A, B and C."""
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

@@ -297,7 +297,7 @@ def test_a_course_that_is_rolled_over_counts_once_in_each_year(school):
         sat + banked,
     )
     assert (
-        "2024-25, 2190-91"
+        "2024-25 and 2190-91"
         in school.admin.get("/v1/coverage/heatmap", 404, school_year="1999")["detail"]
     )
 
@@ -339,16 +339,17 @@ def test_a_walk_of_the_graph_is_bounded_and_keeps_to_the_callers_rights(school):
 
 
 def test_a_reader_that_has_missed_more_marks_than_are_kept_reads_everything(school):
-    before, system = counts(school), school.installation
+    running = {"school_year": "2190-91"}
+    before, system = counts(school, **running), school.installation
     unconfirm = """
         MATCH ()-[link:TEACHES_VERIFIED]->(:Drug {institution: $school, name: 'Amlodipine'})
         DELETE link
     """
     system.cypher(unconfirm, school=str(school.id))
-    assert counts(school) == before
+    assert counts(school, **running) == before
     missed = """
         MATCH (kept:Revision {uid: $school + '/extract/SubConcept'})
         WITH kept, kept.total + 2 AS total SET kept.total = total, kept.recent = [total, 0]
     """
     system.cypher(missed, school=str(school.id))
-    assert before.keys() - counts(school).keys() == {("CV", "PHYS")}
+    assert before.keys() - counts(school, **running).keys() == {("CV", "PHYS")}

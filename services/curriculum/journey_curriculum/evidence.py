@@ -8,6 +8,7 @@ from journey_curriculum.suggesting.entries import descriptions
 from journey_runtime.http.calls import Call
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.rules import services
+from journey_runtime.work import Work
 
 routes = Routes("frameworks")
 
@@ -17,9 +18,13 @@ _CURRICULAR_STANDARDS = ("6", "7", None)
 
 @routes.get("/internal/frameworks/{framework}/editions", services("insights"))
 async def list_editions(framework: MappedFramework, call: Call) -> list[MappableEdition]:
-    """The one in force comes first."""
     async with call.work() as work:
-        own = (await EDITIONS.load(work, framework=framework)).values()
+        return await mappable_editions(work, framework)
+
+
+async def mappable_editions(work: Work, framework: MappedFramework) -> list[MappableEdition]:
+    """The one in force comes first."""
+    own = (await EDITIONS.load(work, framework=framework)).values()
     newest_first = sorted(own, key=lambda each: each.imported_at, reverse=True)
     return [_mappable(each) for each in (*newest_first, shipped_frameworks()[framework])]
 

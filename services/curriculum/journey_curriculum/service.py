@@ -3,6 +3,7 @@ from pathlib import Path
 from journey_claude.paid import claude_if_keyed
 from journey_curriculum.chains.routes import routes as chains
 from journey_curriculum.courses.announcing import announce_stored_courses
+from journey_curriculum.courses.offering_routes import routes as offerings
 from journey_curriculum.courses.routes import routes as courses
 from journey_curriculum.decisions import on_tasks_decided
 from journey_curriculum.evidence import routes as evidence
@@ -15,6 +16,7 @@ from journey_curriculum.objectives.routes import routes as objectives
 from journey_curriculum.objectives.session_routes import routes as sessions
 from journey_curriculum.outcomes.routes import routes as outcomes
 from journey_curriculum.school.terms import routes as terms
+from journey_curriculum.school.units import order_years
 from journey_curriculum.school.units import routes as units
 from journey_curriculum.settings import CurriculumSettings
 from journey_curriculum.suggesting.refresh import refresh_course
@@ -22,6 +24,8 @@ from journey_curriculum.suggesting.routes import routes as suggestions
 from journey_curriculum.tables.routes import routes as tables
 from journey_curriculum.teaching import copies
 from journey_curriculum.teaching.routes import routes as placements
+from journey_curriculum.term_records.closing import close_ended_terms
+from journey_curriculum.term_records.routes import routes as term_records
 from journey_runtime.announcements import announced
 from journey_runtime.service import Service
 
@@ -38,12 +42,13 @@ service = Service(
         copies.on_chunks_linked,
         copies.on_item_changed,
     ],
-    jobs=[announce_stored_courses, refresh_course],
+    jobs=[announce_stored_courses, close_ended_terms, order_years, refresh_course],
     routes=[
         *(units, terms, courses, frameworks, outcomes, sessions, objectives, mappings),
+        *(offerings, term_records),
         *(placements, suggestions, chains, tables, outline, evidence),
     ],
     tasks=[project_shipped_frameworks],
-    calls=["accounts", "embed"],
+    calls=["accounts", "embed", "exams", "extract", "insights", "item-bank"],
     republish=announced,
 )

@@ -5,17 +5,18 @@ from collections.abc import Iterable, Iterator
 from importlib.resources import files
 
 from journey_contracts.base import Model
-from journey_insights.graph.memory import View, school_graph
+from journey_insights.compliance.evidence import read_sat
+from journey_insights.graph.memory import View
 from journey_insights.graph.records import (
     CONCEPTS,
     COURSES,
     DOCUMENTS,
     ILOS,
     ITEMS,
-    SAT,
     SLOS,
 )
-from journey_insights.graph.scope import Narrowing, Scope, above, read_scope
+from journey_insights.graph.school_year import above
+from journey_insights.graph.scope import Narrowing, Scope, read_scope
 from journey_insights.quality.rules import Fix
 from journey_runtime.http.calls import Call
 from journey_runtime.http.routes import Routes
@@ -47,9 +48,9 @@ class Checklist(Model):
 
 @routes.get("/v1/setup", ADMIN)
 async def get_checklist(call: Call) -> Checklist:
-    view, scope = await read_scope(call, Narrowing(), ILOS, SLOS, DOCUMENTS, CONCEPTS, ITEMS)
-    graph = school_graph(call.runtime, call.caller.institution)
-    sat = (await graph.read(SAT, since=scope.since, until=scope.until))[SAT]
+    kinds = ILOS, SLOS, DOCUMENTS, CONCEPTS, ITEMS
+    view, scope = await read_scope(call, Narrowing(), *kinds, as_now=True)
+    sat = await read_sat(call.runtime, call.caller.institution, scope.year)
     people = await call.ask("accounts", "/v1/headcounts")
     reached = dict(_in_the_graph(view, scope)) | {
         "faculty": (it["course"] for it in people if it["role"] != "student"),
@@ -71,7 +72,7 @@ def _in_the_graph(view: View, scope: Scope) -> Iterator[tuple[str, Iterable[str]
     ilos = [each for each in view[ILOS].values() if each.offering in offerings]
     slos = [each for each in view[SLOS].values() if each.offering in offerings]
     yield "hierarchy", (it.id for it in view[COURSES].values() if any(above(view, it)))
-    yield "terms", (course for course, section in scope.offerings.items() if section.term)
+    yield "terms", (course for course, offered in scope.offerings.items() if offered.term)
     yield "ilos", (it.course for it in ilos)
     yield "frameworks", {it.course for it in ilos} - {it.course for it in ilos if not it.mappings}
     yield "material", (it.course for it in view[DOCUMENTS].values())

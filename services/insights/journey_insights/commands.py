@@ -37,6 +37,8 @@ def _narrowing(api: Api, course: str | None, unit: str | None, school_year: str 
 
 def _show_scope(scope: Json) -> None:
     show(", ".join(filter(None, [scope["name"], scope["school_year"]])), style="bold")
+    if ended := [f"{held['code']} {held['recorded_at'][:10]}" for held in scope["ended"]]:
+        show(f"Ended, and shown as recorded on these days (UTC): {', '.join(ended)}")
 
 
 @app.command

@@ -8,6 +8,7 @@ from journey_insights.coverage import routes as coverage
 from journey_insights.coverage import sequence, trends
 from journey_insights.graph import traversal
 from journey_insights.graph.memory import open_memory
+from journey_insights.graph.recorded import open_records
 from journey_insights.quality import routes as quality
 from journey_insights.quality import scanning
 from journey_insights.reports import issuing
@@ -19,7 +20,7 @@ service = Service(
     "insights",
     migrations=Path(__file__).parent / "migrations",
     settings=InsightsSettings,
-    resources=[open_graph, open_memory],
+    resources=[open_graph, open_memory, open_records],
     consumes=[scanning.on_actions_audited],
     jobs=[scanning.start_night, scanning.scan_school, issuing.issue_report],
     routes=[

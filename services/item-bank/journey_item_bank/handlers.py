@@ -65,7 +65,10 @@ async def on_objectives_changed(change: ObjectivesChanged, work: Work) -> None:
 
 
 async def _roll_over(work: Work, change: ObjectivesChanged) -> None:
-    """What assessed last term's objective assesses its copy too, on the same person's word."""
+    """What assessed last term's objective assesses its copy too, on the same person's word.
+
+    So does a retired version, which students may have sat earlier in the same school year.
+    """
     rows = await work.db.fetch("SELECT id FROM items WHERE course = $1", change.course)
     for versions in await store.histories(work, [row["id"] for row in rows]):
         for place, version in enumerate(versions):
@@ -77,7 +80,7 @@ async def _roll_over(work: Work, change: ObjectivesChanged) -> None:
             }
             assesses = tuple(
                 link
-                for link in (held | carried if version.is_live or change.undone else held).values()
+                for link in (held | carried).values()
                 if not (change.undone and link.objective in change.successors)
             )
             lapsed = links.rolled_over(version, change.successors)

@@ -14,6 +14,7 @@ from journey_web.pages import (
     integrity,
     items,
     outcomes,
+    past_terms,
     people,
     platform,
     review,
@@ -26,7 +27,7 @@ from journey_web.pages import (
 from journey_web.settings import WebSettings
 
 _FOR_EVERYONE = entering, home, account
-_FOR_FACULTY = courses, outcomes, concepts, review, workbench, items, exams, coverage
+_FOR_FACULTY = courses, past_terms, outcomes, concepts, review, workbench, items, exams, coverage
 _FOR_ADMINS = imports, people, school, school_settings, compliance, integrity, platform
 
 service = Service(

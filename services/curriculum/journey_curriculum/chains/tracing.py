@@ -1,6 +1,7 @@
 """Gathers the links around an item, a chunk, a concept, an objective or an ILO."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import groupby, islice
 from uuid import UUID
 
 from journey_contracts.items import ItemChanged, ItemStatus
@@ -17,8 +18,11 @@ from journey_curriculum.chains.chain import (
 )
 from journey_curriculum.plans.plan import Plan
 from journey_curriculum.plans.records import Slo
-from journey_curriculum.plans.store import ILOS, OFFERINGS, SLOS, load_plan
+from journey_curriculum.plans.store import OFFERINGS, load_as_recorded, load_plan
 from journey_curriculum.teaching.copies import concepts_by_id
+from journey_curriculum.term_records.schemas import RecordedTeaching, TeachingLink
+from journey_curriculum.term_records.store import offering_that_holds, recorded_teaching
+from journey_runtime.database import fetch_all
 from journey_runtime.http.problems import found, not_found
 from journey_runtime.work import Work
 
@@ -27,9 +31,12 @@ MOST_PASSAGES = 20
 
 
 class Tracer:
-    def __init__(self, work: Work, caller: Rights) -> None:
+    def __init__(self, work: Work, caller: Rights, offering: UUID | None = None) -> None:
+        """With `offering`, an ILO or an objective is traced as it was when that term ended."""
         self._work = work
         self._caller = caller
+        self._asked_offering = offering
+        self._recorded: RecordedTeaching | None = None
 
     async def item(self, key: UUID) -> list[ChainLink]:
         held = await self._work.db.fetchval("SELECT event FROM items WHERE id = $1", key)
@@ -92,20 +99,27 @@ class Tracer:
         return links
 
     async def objective(self, key: UUID) -> list[ChainLink]:
-        offering = found(await SLOS.get(self._work, key), "objective").offering
-        plan = await self._offering(offering, "objective")
-        slos = [slo for slo in plan.slos.values() if slo.id == key and slo.is_approved]
+        plan = await self._holding(key, "objective")
+        slo = found(plan.slos.get(key), "objective")
+        slos = [slo] if slo.is_approved else []
         return await self._through(plan, slos, _tagged(slos))
 
     async def ilo(self, key: UUID) -> list[ChainLink]:
-        ilo = found(await ILOS.get(self._work, key), "ILO")
-        plan = await self._offering(ilo.offering, "ILO")
+        plan = await self._holding(key, "ILO")
+        ilo = found(plan.ilos.get(key), "ILO")
         slos = [slo for slo in plan.ordered_slos if slo.link_to(key) in slo.live_links]
         links = await self._through(plan, slos, _tagged(slos), ilo=key)
         return [*links, *links_to_frameworks(plan, ilo)]
 
-    async def _offering(self, key: UUID, what: str) -> Plan:
-        return await self._plan(found(await OFFERINGS.get(self._work, key), what).course, what, key)
+    async def _holding(self, key: UUID, what: str) -> Plan:
+        """The plan with this ILO or objective. If its term has ended, the rest is as then too."""
+        holder = self._asked_offering or found(await offering_that_holds(self._work, key), what)
+        offering = found(await OFFERINGS.get(self._work, holder), what)
+        plan = await self._plan(offering.course, what, holder)
+        if plan.is_current and not self._asked_offering and key in {*plan.ilos, *plan.slos}:
+            return plan
+        self._recorded = await recorded_teaching(self._work, holder)
+        return await load_as_recorded(self._work, offering.course, holder)
 
     async def _plan(self, course: UUID, what: str, offering: UUID | None = None) -> Plan:
         if not self._caller.may_see(course):
@@ -133,38 +147,51 @@ class Tracer:
         return links
 
     async def _concepts(self, keys: Collection[UUID]) -> dict[UUID, ChainNode]:
-        known = await concepts_by_id(self._work, keys)
+        if self._recorded:
+            names = {key: name for key, name in self._recorded.concepts.items() if key in keys}
+        else:
+            names = {
+                key: held.name for key, held in (await concepts_by_id(self._work, keys)).items()
+            }
         return {
-            key: ChainNode(label="SubConcept", id=str(key), name=concept.name)
-            for key, concept in known.items()
+            key: ChainNode(label="SubConcept", id=str(key), name=name)
+            for key, name in names.items()
         }
 
     async def _teaching(
         self, course: UUID, concepts: Mapping[UUID, ChainNode], chunks: Sequence[UUID] | None
     ) -> list[ChainLink]:
-        rows = await self._work.db.fetch(
+        if self._recorded:
+            taught = (link for link in self._recorded.links if link.concept in concepts)
+            by_concept = groupby(taught, lambda link: link.concept)
+            links = [link for _, group in by_concept for link in islice(group, MOST_PASSAGES)]
+        else:
+            query = """
+                SELECT * FROM (
+                    SELECT teachings.*, citation, row_number() OVER (
+                        PARTITION BY concept ORDER BY verified_at IS NULL, title, position) AS rank
+                    FROM teachings JOIN passages ON passages.id = chunk
+                    WHERE concept = ANY($2) AND (chunk = ANY($3)
+                        OR $3 IS NULL AND course = $1 AND kind <> 'syllabus')
+                ) AS ranked WHERE rank <= $4 ORDER BY concept, rank
             """
-            SELECT * FROM (
-                SELECT teachings.*, citation, row_number() OVER (
-                    PARTITION BY concept ORDER BY verified_at IS NULL, title, position) AS rank
-                FROM teachings JOIN passages ON passages.id = chunk
-                WHERE concept = ANY($2) AND (chunk = ANY($3)
-                    OR $3 IS NULL AND course = $1 AND kind <> 'syllabus')
-            ) AS ranked WHERE rank <= $4 ORDER BY concept, rank
-            """,
-            *(course, list(concepts), chunks, MOST_PASSAGES),
-        )
-        return [
-            ChainLink(
-                start=_chunk(row["chunk"], row["citation"]),
-                type="TEACHES_VERIFIED" if by else "TEACHES",
-                end=concepts[row["concept"]],
-                standing=Standing.APPROVED if by else Standing.DRAFT,
-                approved=Signer(id=by, at=row["verified_at"]) if by else None,
-                confidence=row["confidence"],
-            )
-            for row, by in ((row, row["verified_by"]) for row in rows)
-        ]
+            asked = course, list(concepts), chunks, MOST_PASSAGES
+            links = await fetch_all(self._work.db, TeachingLink, query, *asked)
+        return [_teaches(link, concepts[link.concept]) for link in links]
+
+
+def _teaches(link: TeachingLink, concept: ChainNode) -> ChainLink:
+    approved = None
+    if link.verified_by and link.verified_at:
+        approved = Signer(id=link.verified_by, at=link.verified_at)
+    return ChainLink(
+        start=_chunk(link.chunk, link.citation),
+        type="TEACHES_VERIFIED" if approved else "TEACHES",
+        end=concept,
+        standing=Standing.APPROVED if approved else Standing.DRAFT,
+        approved=approved,
+        confidence=link.confidence,
+    )
 
 
 def _chunk(key: UUID, citation: str) -> ChainNode:

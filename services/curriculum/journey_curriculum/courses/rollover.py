@@ -1,6 +1,7 @@
 """A new offering that starts as a copy of the last. Approvals keep their people and times."""
 
 import datetime
+from collections.abc import Iterable
 from uuid import UUID
 
 from journey_contracts.base import derived_id
@@ -15,6 +16,7 @@ from journey_curriculum.plans.records import (
 )
 from journey_curriculum.school.terms import AcademicTerm
 from journey_curriculum.storage import R, changed
+from journey_curriculum.teaching.placements import Placement
 
 
 def days_between(last: AcademicTerm | None, new: AcademicTerm) -> datetime.timedelta | None:
@@ -59,6 +61,53 @@ def rolled_over(old: Plan, offering: UUID, term: UUID, shift: datetime.timedelta
     for slo in old.slos.values():
         plan.put(copy(slo, **_links(slo, offering), queued=slo.status is Approval.PROPOSED))
     return plan
+
+
+def changes_since_rollover(
+    old: Plan, new: Plan, old_placements: Iterable[Placement], new_placements: Iterable[Placement]
+) -> list[str]:
+    """What people and documents have changed in the copy. Software's suggestions come again."""
+    offering = new.offering
+    copy = rolled_over(old, offering.id, offering.term or offering.id, _shift_made(old, new))
+    before = _as_stated(copy)
+    changes = [f"changed {part}" for part, held in _as_stated(new).items() if held != before[part]]
+    moved = {(held.chunk, held.stated) for held in new_placements if held.stated}
+    if moved - {(held.chunk, held.stated) for held in old_placements}:
+        changes.append("passages that were moved")
+    return changes
+
+
+def _shift_made(old: Plan, new: Plan) -> datetime.timedelta | None:
+    """Not from the terms' dates, which may have been corrected since."""
+    for session in old.sessions.values():
+        copy = new.sessions.get(derived_id(new.offering.id, session.id))
+        if session.date and copy and copy.date:
+            return copy.date - session.date
+    return None
+
+
+def _as_stated(plan: Plan) -> dict[str, object]:
+    return {
+        "sections": {(section.id, section.name) for section in plan.sections.values()},
+        "ILOs": {
+            ilo.id: (ilo.code, ilo.text, {(m.node, m.decided) for m in ilo.mappings if m.decided})
+            for ilo in plan.ilos.values()
+        },
+        "sessions": {
+            (held.id, held.title, held.week, held.date, held.section, held.status)
+            for held in plan.sessions.values()
+        },
+        "objectives": {slo.id: _objective_as_stated(slo) for slo in plan.slos.values()},
+    }
+
+
+def _objective_as_stated(slo: Slo) -> object:
+    tags = (slo.bloom, *slo.ume, *slo.concepts)
+    return (
+        (slo.code, slo.text, slo.status, slo.is_approved and slo.session),
+        {(link.ilo, link.state, link.mapped, link.decided) for link in slo.fulfills},
+        {tag.stated for tag in tags if tag and tag.stated},
+    )
 
 
 def _shifted(date: datetime.date | None, shift: datetime.timedelta | None) -> datetime.date | None:

@@ -1,26 +1,25 @@
-from datetime import UTC, datetime
+from datetime import date, datetime
 from uuid import UUID
 
-from journey_contracts.base import Model, Name, derived_id
-from journey_contracts.courses import Course, CourseChanged, CourseEnd, ObjectivesChanged
+from pydantic import AwareDatetime, computed_field
+
+from journey_contracts.base import Model, Name
+from journey_contracts.courses import Course, CourseChanged, CourseEnd
 from journey_contracts.roles import Role
 from journey_curriculum.courses import store
-from journey_curriculum.courses.rollover import days_between, rolled_over
+from journey_curriculum.courses.ordering import require_next_term
 from journey_curriculum.plans.access import PastOffering, audit, editing, read_plan, require_sight
 from journey_curriculum.plans.plan import Plan
-from journey_curriculum.plans.records import CourseRecord, CourseSection, Offering
+from journey_curriculum.plans.records import CourseRecord, CourseSection
 from journey_curriculum.plans.store import (
     COURSES,
-    OFFERINGS,
-    load_plan,
     new_plan,
     revising,
     save_plan,
 )
-from journey_curriculum.school.terms import TERMS
 from journey_curriculum.school.units import UNITS, UnitKind, require_kind
 from journey_curriculum.storage import changed, lock_curriculum
-from journey_curriculum.teaching.placements import copy_placements
+from journey_curriculum.term_records.store import drop_records, offering_states
 from journey_files.tables import folded
 from journey_runtime.database import fetch_all, fetch_one
 from journey_runtime.http.calls import Call, CreatingCall
@@ -28,6 +27,7 @@ from journey_runtime.http.paging import Page, Paging
 from journey_runtime.http.problems import Problem, found
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.rules import ADMIN, MEMBER, services
+from journey_runtime.http.versions import UpdatingCall, etag_of
 from journey_runtime.work import Work
 
 routes = Routes("courses")
@@ -39,7 +39,8 @@ class NewCourse(Model):
     block: UUID | None = None
     track: UUID | None = None
     term: UUID | None = None
-    """That of the current offering. To teach it again in another term, roll it over."""
+    """That of the current offering, which stays if this is left out. To teach the course again
+    in another term, roll it over."""
 
 
 class CourseDetails(Course):
@@ -48,17 +49,31 @@ class CourseDetails(Course):
     offering: UUID
     """The one that is being taught. Only it can be changed."""
     term: UUID | None
+    recorded_at: AwareDatetime | None = None
+    """If its school year has ended, when its record was taken. Later changes are not in that."""
 
-
-class Rollover(Model):
-    term: UUID
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def etag(self) -> str:
+        return etag_of(self.code, self.title, self.block, self.track, self.term)
 
 
 class NewSection(Model):
     name: Name
 
 
-_DETAILS = "SELECT courses.*, term FROM courses JOIN offerings ON offerings.id = offering"
+class SectionDetails(CourseSection):
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def etag(self) -> str:
+        return etag_of(self.name)
+
+
+_DETAILS = """
+    SELECT courses.*, term, (
+        SELECT recorded_at FROM term_records WHERE offering = courses.offering AND in_force)
+    FROM courses JOIN offerings ON offerings.id = offering
+"""
 
 
 @routes.post("/v1/courses", ADMIN, status=201)
@@ -66,9 +81,9 @@ async def create_course(body: NewCourse, call: CreatingCall) -> CourseDetails:
     async def create(work: Work) -> CourseDetails:
         await lock_curriculum(work)
         plan = await new_plan(work, body.code, body.title)
-        details = await _describe(work, plan, body)
+        await _describe(work, plan, body, datetime.now(call.caller.zone).date())
         await save_plan(work, None, plan)
-        return details
+        return await _details(work, plan.course.id)
 
     return await call.once(body, create)
 
@@ -92,14 +107,16 @@ async def get_course(course: UUID, call: Call) -> CourseDetails:
     if course not in call.caller.past_courses:
         require_sight(call, course)
     async with call.work() as work:
-        query = f"{_DETAILS} WHERE courses.id = $1"
-        return found(await fetch_one(work.db, CourseDetails, query, course), "course")
+        return await _details(work, course)
 
 
 @routes.put("/v1/courses/{course}", ADMIN)
-async def change_course(course: UUID, body: NewCourse, call: Call) -> CourseDetails:
-    async with editing(call, course) as (work, plan):
-        return await _describe(work, plan, body)
+async def change_course(course: UUID, body: NewCourse, call: UpdatingCall) -> CourseDetails:
+    async with call.work() as work:
+        async with revising(work, course) as plan:
+            call.require_unchanged((await _details(work, course)).etag)
+            await _describe(work, plan, body, datetime.now(call.caller.zone).date())
+        return await _details(work, course)
 
 
 @routes.get("/internal/courses", services("ingest", "notifications"))
@@ -130,53 +147,16 @@ async def list_course_ends(call: Call) -> list[CourseEnd]:
         return await fetch_all(work.db, CourseEnd, query)
 
 
-@routes.get("/v1/courses/{course}/offerings", MEMBER)
-async def list_offerings(course: UUID, call: Call) -> list[Offering]:
-    """Oldest first. The last is the current one."""
-    if course not in call.caller.past_courses:
-        require_sight(call, course)
-    async with call.work() as work:
-        found(await COURSES.get(work, course), "course")
-        offerings = await OFFERINGS.load(work, course=course)
-    return sorted(offerings.values(), key=lambda offering: offering.number)
-
-
-@routes.post("/v1/courses/{course}/offerings", ADMIN, status=201)
-async def roll_course_over(course: UUID, body: Rollover, call: CreatingCall) -> Offering:
-    """Copies its sections, ILOs, sessions, objectives and mappings, and keeps the old as it was."""
-
-    async def create(work: Work) -> Offering:
-        await lock_curriculum(work)
-        old = await load_plan(work, course)
-        terms = await TERMS.load(work)
-        term = found(terms.get(body.term), "term")
-        await _require_new_term(work, course, term.id)
-        last = terms[old.offering.term] if old.offering.term else None
-        new = rolled_over(old, call.new_id(), term.id, days_between(last, term))
-        closed = old.copy()
-        closed.course = new.course
-        closed.offering = changed(old.offering, rolled_over_at=datetime.now(UTC))
-        await save_plan(work, old, closed)
-        await save_plan(work, None, new)
-        await copy_placements(work, old.offering.id, new.offering.id)
-        successors = {key: derived_id(new.offering.id, key) for key in old.slos}
-        work.publish(ObjectivesChanged(course=course, successors=successors))
-        audit(work, "course.rolled_over", course, new, term.name)
-        return new.offering
-
-    return await call.once(body, create)
-
-
 @routes.get("/v1/courses/{course}/sections", MEMBER)
 async def list_sections(
     course: UUID, call: Call, offering: PastOffering = None
-) -> list[CourseSection]:
-    return (await read_plan(call, course, offering)).ordered_sections
+) -> list[SectionDetails]:
+    return list(map(_shown, (await read_plan(call, course, offering)).ordered_sections))
 
 
 @routes.post("/v1/courses/{course}/sections", ADMIN, status=201)
-async def add_section(course: UUID, body: NewSection, call: CreatingCall) -> CourseSection:
-    async def create(work: Work) -> CourseSection:
+async def add_section(course: UUID, body: NewSection, call: CreatingCall) -> SectionDetails:
+    async def create(work: Work) -> SectionDetails:
         async with revising(work, course) as plan:
             return _name_section(work, plan, call.new_id(), body.name)
 
@@ -185,10 +165,10 @@ async def add_section(course: UUID, body: NewSection, call: CreatingCall) -> Cou
 
 @routes.put("/v1/courses/{course}/sections/{section}", ADMIN)
 async def rename_section(
-    course: UUID, section: UUID, body: NewSection, call: Call
-) -> CourseSection:
+    course: UUID, section: UUID, body: NewSection, call: UpdatingCall
+) -> SectionDetails:
     async with editing(call, course) as (work, plan):
-        found(plan.sections.get(section), "section")
+        call.require_unchanged(_shown(found(plan.sections.get(section), "section")).etag)
         return _name_section(work, plan, section, body.name)
 
 
@@ -203,10 +183,10 @@ async def remove_section(course: UUID, section: UUID, call: Call) -> None:
                 raise Problem(409, "not-empty", f"Move the sessions of {name} first.")
             if session.section == section:
                 plan.put(changed(session, section=plan.ordered_sections[0].id))
-        audit(work, "section.removed", section, plan, name)
+        audit(work, "section.removed", section, plan, name=name)
 
 
-async def _describe(work: Work, plan: Plan, body: NewCourse) -> CourseDetails:
+async def _describe(work: Work, plan: Plan, body: NewCourse, today: date) -> None:
     for other in (await COURSES.load(work)).values():
         if other.id != plan.course.id and folded(other.code) == folded(body.code):
             raise Problem(409, "code-taken", f"A course has the code {body.code}. Choose another.")
@@ -214,26 +194,43 @@ async def _describe(work: Work, plan: Plan, body: NewCourse) -> CourseDetails:
     for unit, kind in ((body.block, UnitKind.BLOCK), (body.track, UnitKind.TRACK)):
         if unit is not None:
             require_kind(units, unit, kind)
-    if body.term and body.term != plan.offering.term:
-        found(await TERMS.get(work, body.term), "term")
-        await _require_new_term(work, plan.course.id, body.term)
+    if "term" in body.model_fields_set and body.term != plan.offering.term:
+        await _require_movable(work, plan, body.term, today)
+        plan.offering = changed(plan.offering, term=body.term)
     plan.course = CourseRecord(
         id=plan.course.id, offering=plan.offering.id, stated_by=work.actor, **dict(body)
     )
-    plan.offering = changed(plan.offering, term=body.term)
     audit(work, "course.stated", plan.course.id, plan, f"{body.code} {body.title}")
-    return CourseDetails(term=body.term, **dict(plan.course))
 
 
-async def _require_new_term(work: Work, course: UUID, term: UUID) -> None:
-    if await OFFERINGS.load(work, course=course, term=term):
-        raise Problem(409, "term-taken", "The course has been offered in that term already.")
+async def _require_movable(work: Work, plan: Plan, term: UUID | None, today: date) -> None:
+    """Changing its term corrects a slip. It must not carry an ended term's work to another."""
+    if plan.offering.term:
+        held = await store.offered_term(work, plan.offering.term)
+        state = (await offering_states(work, plan.course.id))[-1]
+        if state.in_force or (state.was_running and held.ends and held.ends < today):
+            detail = f"{held.name} has ended. To teach the course again, roll it over."
+            raise Problem(409, "term-ended", detail)
+    if term:
+        await require_next_term(work, plan.course.id, term, after=plan.offering.number - 1)
+    elif plan.offering.number > 1:
+        raise Problem(409, "term-needed", "A course that has been rolled over needs a term.")
+    await drop_records(work, [plan.offering.id])
 
 
-def _name_section(work: Work, plan: Plan, key: UUID, name: str) -> CourseSection:
+async def _details(work: Work, course: UUID) -> CourseDetails:
+    query = f"{_DETAILS} WHERE courses.id = $1"
+    return found(await fetch_one(work.db, CourseDetails, query, course), "course")
+
+
+def _shown(section: CourseSection) -> SectionDetails:
+    return SectionDetails(**dict(section))
+
+
+def _name_section(work: Work, plan: Plan, key: UUID, name: str) -> SectionDetails:
     if any(each.id != key and folded(each.name) == folded(name) for each in plan.sections.values()):
         raise Problem(409, "name-taken", f"The course has a section {name} already.")
     section = CourseSection(id=key, offering=plan.offering.id, name=name, stated_by=work.actor)
     plan.put(section)
-    audit(work, "section.stated", key, plan, name)
-    return section
+    audit(work, "section.stated", key, plan)
+    return _shown(section)

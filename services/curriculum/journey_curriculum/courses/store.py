@@ -1,8 +1,9 @@
 from collections.abc import Collection
 from uuid import UUID
 
-from journey_contracts.courses import CourseChanged
-from journey_runtime.database import fetch_all
+from journey_contracts.courses import CourseChanged, OfferedTerm
+from journey_runtime.database import fetch_all, fetch_one
+from journey_runtime.http.problems import found
 from journey_runtime.work import Work
 
 
@@ -42,3 +43,17 @@ async def course_ids(work: Work) -> list[UUID]:
 async def courses_offered_in(work: Work, terms: Collection[UUID]) -> list[UUID]:
     query = "SELECT DISTINCT course FROM offerings WHERE term = ANY($1)"
     return [row["course"] for row in await work.db.fetch(query, list(terms))]
+
+
+async def offered_term(work: Work, term: UUID) -> OfferedTerm:
+    query = "SELECT * FROM terms WHERE id = $1"
+    return found(await fetch_one(work.db, OfferedTerm, query, term), "term")
+
+
+async def is_taught_before(work: Work, first: UUID, second: UUID) -> bool:
+    """Whether some course has gone from the one term to the other."""
+    query = """
+        SELECT true FROM offerings AS earlier JOIN offerings AS later USING (course)
+        WHERE earlier.term = $1 AND later.term = $2 AND earlier.number < later.number LIMIT 1
+    """
+    return bool(await work.db.fetchval(query, first, second))

@@ -10,6 +10,7 @@ from journey_curriculum.plans.access import (
     audit,
     editing,
     read_plan,
+    read_plan_with,
     require_sight,
 )
 from journey_curriculum.plans.plan import Plan
@@ -76,7 +77,8 @@ async def add_objective(course: UUID, body: NewSlo, call: CreatingCall) -> Slo:
 async def get_objective(
     course: UUID, objective: UUID, call: Call, offering: PastOffering = None
 ) -> Slo:
-    return found((await read_plan(call, course, offering)).slos.get(objective), "objective")
+    plan = await read_plan_with(call, course, offering, objective)
+    return found(plan.slos.get(objective), "objective")
 
 
 @routes.put(SLO, STAFF)

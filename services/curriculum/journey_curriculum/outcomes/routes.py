@@ -4,10 +4,17 @@ from journey_contracts.base import Model, Name, Note
 from journey_contracts.courses import Course, CourseOutcomes, Ilo, MappedFramework
 from journey_contracts.phrasing import natural_order
 from journey_curriculum.outcomes import rules
-from journey_curriculum.plans.access import PastOffering, audit, editing, read_plan, require_sight
+from journey_curriculum.plans.access import (
+    PastOffering,
+    audit,
+    editing,
+    read_plan,
+    read_plan_with,
+    require_sight,
+)
 from journey_curriculum.plans.plan import Plan
 from journey_curriculum.plans.records import IloRecord, Signature
-from journey_curriculum.plans.store import COURSES, ILOS, OFFERINGS, revising
+from journey_curriculum.plans.store import COURSES, ILOS, revising
 from journey_files.tables import folded
 from journey_runtime.http.calls import Call, CreatingCall, RouteCall
 from journey_runtime.http.problems import Problem, found
@@ -65,7 +72,7 @@ async def list_ilo_mappings(
 @routes.get(_ILO, STAFF)
 async def get_ilo(course: UUID, ilo: UUID, call: Call, offering: PastOffering = None) -> IloRecord:
     """With its mappings, and ranked suggestions from each framework."""
-    return found((await read_plan(call, course, offering)).ilos.get(ilo), "ILO")
+    return found((await read_plan_with(call, course, offering, ilo)).ilos.get(ilo), "ILO")
 
 
 @routes.put(_ILO, ADMIN)
@@ -114,11 +121,14 @@ def _state(work: Work, plan: Plan, key: UUID, body: NewIlo, action: str) -> IloR
 
 async def _outcomes(call: RouteCall, course: UUID, offering: UUID | None) -> CourseOutcomes:
     require_sight(call, course)
-    async with call.work() as work:
-        record = found(await COURSES.get(work, course), "course")
-        offerings = await OFFERINGS.load(work, course=course)
-        chosen = found(offerings.get(offering or record.offering), "offering")
-        ilos = (await ILOS.load(work, offering=chosen.id)).values()
+    if offering:
+        plan = await read_plan(call, course, offering)
+        record = plan.course
+        ilos = plan.ilos.values()
+    else:
+        async with call.work() as work:
+            record = found(await COURSES.get(work, course), "course")
+            ilos = (await ILOS.load(work, offering=record.offering)).values()
     ordered = sorted(ilos, key=lambda ilo: natural_order(ilo.code))
     return CourseOutcomes(
         course=Course(**dict(record)), ilos=tuple(Ilo(**dict(ilo)) for ilo in ordered)

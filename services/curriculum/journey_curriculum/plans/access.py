@@ -9,12 +9,13 @@ from fastapi import Query
 
 from journey_contracts.reports import ActionAudited
 from journey_curriculum.plans.plan import Plan
-from journey_curriculum.plans.store import load_plan, revising
+from journey_curriculum.plans.store import OFFERINGS, load_as_recorded, load_plan, revising
+from journey_curriculum.term_records.store import offering_that_holds
 from journey_runtime.http.calls import RouteCall
 from journey_runtime.http.problems import not_found
 from journey_runtime.work import Work
 
-PastOffering = Annotated[UUID | None, Query(description="An earlier one, in place of the current.")]
+PastOffering = Annotated[UUID | None, Query(description="One that has ended, as it was then.")]
 
 
 def require_sight(call: RouteCall, course: UUID) -> None:
@@ -25,7 +26,21 @@ def require_sight(call: RouteCall, course: UUID) -> None:
 async def read_plan(call: RouteCall, course: UUID, offering: UUID | None = None) -> Plan:
     require_sight(call, course)
     async with call.work() as work:
-        return await load_plan(work, course, offering)
+        if offering is None:
+            return await load_plan(work, course)
+        return await load_as_recorded(work, course, offering)
+
+
+async def read_plan_with(call: RouteCall, course: UUID, offering: UUID | None, key: UUID) -> Plan:
+    """With no offering named, it is the one that holds this ILO or objective."""
+    plan = await read_plan(call, course, offering)
+    if offering or key in plan.ilos or key in plan.slos:
+        return plan
+    async with call.work() as work:
+        holder = await offering_that_holds(work, key)
+        if holder is None or not await OFFERINGS.load(work, id=holder, course=course):
+            return plan
+        return await load_as_recorded(work, course, holder)
 
 
 @asynccontextmanager

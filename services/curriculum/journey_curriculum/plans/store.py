@@ -18,9 +18,10 @@ from journey_curriculum.plans.records import (
     Offering,
     Slo,
 )
-from journey_curriculum.storage import Shelf, lock_curriculum
+from journey_curriculum.storage import Shelf, changed, lock_curriculum
 from journey_curriculum.suggesting.wanted import want_refresh
 from journey_curriculum.teaching.placements import drop_placements
+from journey_curriculum.term_records.store import recorded_plan, want_closing
 from journey_runtime.announcements import restate_tasks
 from journey_runtime.http.problems import Problem, found
 from journey_runtime.work import Work
@@ -56,6 +57,18 @@ async def load_plan(work: Work, course: UUID, offering: UUID | None = None) -> P
     )
 
 
+async def load_as_recorded(work: Work, course: UUID, offering: UUID) -> Plan:
+    """For reading. An offering whose term has ended is as it was then."""
+    plan = await load_plan(work, course, offering)
+    if record := await recorded_plan(work, offering):
+        plan.course = changed(record.course, offering=plan.course.offering)
+        plan.sections = {section.id: section for section in record.sections}
+        plan.ilos = {ilo.id: ilo for ilo in record.ilos}
+        plan.sessions = {session.id: session for session in record.sessions}
+        plan.slos = {slo.id: slo for slo in record.slos}
+    return plan
+
+
 async def new_plan(work: Work, code: str, title: str) -> Plan:
     """Of a course that is not saved yet."""
     course, offering = uuid4(), uuid4()
@@ -87,6 +100,10 @@ async def save_plan(work: Work, before: Plan | None, plan: Plan, *, refresh: boo
     if is_reframed:
         await COURSES.save(work, [plan.course])
         await OFFERINGS.save(work, [plan.offering])
+    if (old.offering.term or plan.offering.term) and (
+        before is None or old.offering != plan.offering
+    ):
+        await want_closing(work)
     sections = await SECTIONS.replace(work, old.sections, plan.sections)
     ilos = await ILOS.replace(work, old.ilos, plan.ilos)
     sessions = await SESSIONS.replace(work, old.sessions, plan.sessions)

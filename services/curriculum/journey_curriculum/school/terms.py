@@ -3,20 +3,23 @@ from collections.abc import Collection
 from typing import Self
 from uuid import UUID
 
-from pydantic import model_validator
+from pydantic import computed_field, model_validator
 
 from journey_contracts.base import Model, Name
 from journey_contracts.graph import Patch, Ref
 from journey_curriculum.courses.announcing import announce_courses
-from journey_curriculum.courses.store import courses_offered_in
+from journey_curriculum.courses.ordering import require_same_history
+from journey_curriculum.courses.store import course_states, courses_offered_in
 from journey_curriculum.plans.access import audit
 from journey_curriculum.plans.patches import node
 from journey_curriculum.storage import Record, Shelf, lock_curriculum
+from journey_curriculum.term_records.store import want_closing
 from journey_files.tables import folded
 from journey_runtime.http.calls import Call, CreatingCall
 from journey_runtime.http.problems import Problem, found
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.rules import ADMIN, MEMBER
+from journey_runtime.http.versions import UpdatingCall, etag_of
 from journey_runtime.work import Work
 
 routes = Routes("hierarchy")
@@ -40,12 +43,19 @@ class AcademicTerm(Record, NewTerm):
     pass
 
 
+class TermDetails(AcademicTerm):
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def etag(self) -> str:
+        return etag_of(self.name, self.school_year, self.starts, self.ends)
+
+
 TERMS = Shelf("terms", AcademicTerm)
 
 
 @routes.post("/v1/terms", ADMIN, status=201)
-async def add_term(body: NewTerm, call: CreatingCall) -> AcademicTerm:
-    async def create(work: Work) -> AcademicTerm:
+async def add_term(body: NewTerm, call: CreatingCall) -> TermDetails:
+    async def create(work: Work) -> TermDetails:
         await lock_curriculum(work)
         return await _state(work, AcademicTerm(id=call.new_id(), **dict(body)))
 
@@ -53,17 +63,18 @@ async def add_term(body: NewTerm, call: CreatingCall) -> AcademicTerm:
 
 
 @routes.get("/v1/terms", MEMBER, during_exam=True)
-async def list_terms(call: Call) -> list[AcademicTerm]:
+async def list_terms(call: Call) -> list[TermDetails]:
     async with call.work() as work:
-        terms = (await TERMS.load(work)).values()
+        terms = [TermDetails(**dict(term)) for term in (await TERMS.load(work)).values()]
     return sorted(terms, key=lambda term: (term.starts or datetime.date.max, term.name))
 
 
 @routes.put("/v1/terms/{term}", ADMIN)
-async def change_term(term: UUID, body: NewTerm, call: Call) -> AcademicTerm:
+async def change_term(term: UUID, body: NewTerm, call: UpdatingCall) -> TermDetails:
     async with call.work() as work:
         await lock_curriculum(work)
-        found(await TERMS.get(work, term), "term")
+        held = found(await TERMS.get(work, term), "term")
+        call.require_unchanged(TermDetails(**dict(held)).etag)
         return await _state(work, AcademicTerm(id=term, **dict(body)))
 
 
@@ -76,21 +87,29 @@ async def remove_term(term: UUID, call: Call) -> None:
             raise Problem(409, "not-empty", f"A course is, or was, taught in {held.name}.")
         await TERMS.delete(work, [term])
         work.project(Patch(aggregate=f"term/{term}"))
-        audit(work, "term.removed", term, detail=held.name)
+        await want_closing(work)
+        audit(work, "term.removed", term, name=held.name)
 
 
 async def save_terms(work: Work, terms: Collection[AcademicTerm]) -> None:
+    if not terms:
+        return
+    courses = await courses_offered_in(work, [term.id for term in terms])
+    before = {state.course: state for state in await course_states(work, courses)}
     await TERMS.save(work, terms)
+    for state in await course_states(work, courses):
+        require_same_history(before[state.course], state)
     for term in terms:
         stated = node(Ref("AcademicTerm", str(term.id)), **term.model_dump(exclude={"id"}))
         work.project(Patch(aggregate=f"term/{term.id}", nodes=(stated,)))
-    await announce_courses(work, await courses_offered_in(work, [term.id for term in terms]))
+    await announce_courses(work, courses)
+    await want_closing(work)
 
 
-async def _state(work: Work, term: AcademicTerm) -> AcademicTerm:
+async def _state(work: Work, term: AcademicTerm) -> TermDetails:
     for other in (await TERMS.load(work)).values():
         if other.id != term.id and folded(other.name) == folded(term.name):
             raise Problem(409, "name-taken", f"There is a term {other.name} already.")
     await save_terms(work, [term])
-    audit(work, "term.stated", term.id, detail=term.name)
-    return term
+    audit(work, "term.stated", term.id, name=term.name)
+    return TermDetails(**dict(term))

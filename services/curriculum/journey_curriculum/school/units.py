@@ -1,17 +1,25 @@
-from collections.abc import Collection, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
 from enum import StrEnum
 from uuid import UUID
 
+from pydantic import Field, computed_field
+
 from journey_contracts.base import Model, Name
 from journey_contracts.graph import Edge, Node, Patch, Ref
+from journey_contracts.phrasing import natural_order
 from journey_curriculum.plans.access import audit
+from journey_curriculum.plans.patches import node
+from journey_curriculum.school.years import likely_place
 from journey_curriculum.storage import Record, Shelf, changed, lock_curriculum
 from journey_files.tables import folded
 from journey_runtime.http.calls import Call, CreatingCall
 from journey_runtime.http.problems import Problem, found
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.rules import ADMIN, MEMBER
-from journey_runtime.work import Work
+from journey_runtime.http.versions import UpdatingCall, etag_of
+from journey_runtime.jobs import JobRun
+from journey_runtime.work import Job, Work
 
 routes = Routes("hierarchy")
 
@@ -40,6 +48,9 @@ class UnitPlace(Model):
     name: Name
     parent: UUID | None = None
     """School, program, year, phase and block nest in that order. A track is in a program."""
+    position: int | None = Field(default=None, ge=1, le=1000)
+    """Of a year of study in its program, from 1. The others make room. Without it a year stays
+    where it is, and a new one goes by the number in its name, or else last."""
 
 
 class NewUnit(UnitPlace):
@@ -50,14 +61,25 @@ class Unit(Record, NewUnit):
     stated_by: str
 
 
+class UnitDetails(Unit):
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def etag(self) -> str:
+        return etag_of(self.name, self.parent, self.position)
+
+
+class OrderYears(Job):
+    """A migration queues it, for the years of study that were stored with no order."""
+
+
 UNITS = Shelf("units", Unit)
 
 
 @routes.post("/v1/units", ADMIN, status=201)
-async def add_unit(body: NewUnit, call: CreatingCall) -> Unit:
+async def add_unit(body: NewUnit, call: CreatingCall) -> UnitDetails:
     """A school, program, track, year of study, phase or block."""
 
-    async def create(work: Work) -> Unit:
+    async def create(work: Work) -> UnitDetails:
         await lock_curriculum(work)
         return await _place(work, Unit(id=call.new_id(), stated_by=work.actor, **dict(body)))
 
@@ -65,18 +87,19 @@ async def add_unit(body: NewUnit, call: CreatingCall) -> Unit:
 
 
 @routes.get("/v1/units", MEMBER, during_exam=True)
-async def list_units(call: Call) -> list[Unit]:
-    """The whole hierarchy above courses, each unit after its parent."""
+async def list_units(call: Call) -> list[UnitDetails]:
+    """The whole hierarchy above courses, each unit after its parent, and years in their order."""
     async with call.work() as work:
-        units = (await UNITS.load(work)).values()
-    return sorted(units, key=lambda unit: (list(UnitKind).index(unit.kind), folded(unit.name)))
+        units = [UnitDetails(**dict(unit)) for unit in (await UNITS.load(work)).values()]
+    return sorted(units, key=lambda unit: (list(UnitKind).index(unit.kind), _stored_order(unit)))
 
 
 @routes.put("/v1/units/{unit}", ADMIN)
-async def change_unit(unit: UUID, body: UnitPlace, call: Call) -> Unit:
+async def change_unit(unit: UUID, body: UnitPlace, call: UpdatingCall) -> UnitDetails:
     async with call.work() as work:
         await lock_curriculum(work)
         held = found(await UNITS.get(work, unit), "unit")
+        call.require_unchanged(UnitDetails(**dict(held)).etag)
         return await _place(work, changed(held, stated_by=work.actor, **dict(body)))
 
 
@@ -93,15 +116,20 @@ async def remove_unit(unit: UUID, call: Call) -> None:
             raise Problem(409, "not-empty", f"Move what is in {held.name} first.")
         await UNITS.delete(work, [unit])
         work.project(Patch(aggregate=f"unit/{unit}"))
-        audit(work, f"{held.kind}.removed", unit, detail=held.name)
+        await save_units(work, ())
+        audit(work, f"{held.kind}.removed", unit, name=held.name)
 
 
 def require_kind(units: Mapping[UUID, Unit], unit: UUID | None, kind: UnitKind) -> None:
     if unit is None or unit not in units or units[unit].kind is not kind:
-        raise Problem(422, "wrong-unit", f"Give the id of one of the institution's {kind}s.")
+        raise Problem(422, "wrong-unit", f"Choose one of the institution's {kind}s.")
 
 
 async def save_units(work: Work, units: Collection[Unit]) -> None:
+    """With them go the years of study that have to move."""
+    stored = await UNITS.load(work)
+    years = [year for year in _years_in_order(stored, units) if year != stored.get(year.id)]
+    units = [*(unit for unit in units if unit.kind is not UnitKind.YEAR), *years]
     await UNITS.save(work, units)
     institution = Ref("Institution", str(work.institution))
     patches = [Patch(aggregate="institution", nodes=(Node(ref=institution),))] if units else []
@@ -110,21 +138,53 @@ async def save_units(work: Work, units: Collection[Unit]) -> None:
         ref = Ref(label, str(unit.id))
         start = Ref(_LEVELS[above][0], str(unit.parent)) if above else institution
         edge = Edge(start=start, type=edge_type, end=ref, properties={"stated_by": unit.stated_by})
-        node = Node(ref=ref, properties={"name": unit.name})
-        patches.append(Patch(aggregate=f"unit/{unit.id}", nodes=(node,), edges=(edge,)))
+        stated = node(ref, name=unit.name, position=unit.position)
+        patches.append(Patch(aggregate=f"unit/{unit.id}", nodes=(stated,), edges=(edge,)))
     await work.project_changed(patches)
 
 
-async def _place(work: Work, unit: Unit) -> Unit:
+def _years_in_order(stored: Mapping[UUID, Unit], saved: Collection[Unit]) -> Iterator[Unit]:
+    """Every year of study, numbered from 1 within its program."""
+    given = {unit.id: unit for unit in saved if unit.kind is UnitKind.YEAR}
+    programs: dict[UUID | None, list[Unit]] = defaultdict(list)
+    for held in sorted(stored.values(), key=_stored_order):
+        year = given.get(held.id, held)
+        has_place = held.position is not None and year.position in (None, held.position)
+        if has_place and year.parent == held.parent:
+            programs[year.parent].append(given.pop(held.id, held))
+        elif held.kind is UnitKind.YEAR:
+            given[held.id] = year
+    for year in given.values():
+        beside = programs[year.parent]
+        likely = likely_place(year.name, [other.name for other in beside])
+        beside.insert(year.position - 1 if year.position else likely, year)
+    for years in programs.values():
+        yield from (changed(year, position=place) for place, year in enumerate(years, 1))
+
+
+def _stored_order(unit: Unit) -> tuple[int, list[tuple[int, str]]]:
+    return unit.position or 0, natural_order(unit.name)
+
+
+async def order_years(job: OrderYears, run: JobRun) -> None:
+    async with run.finish() as work:
+        await lock_curriculum(work)
+        await save_units(work, ())
+
+
+async def _place(work: Work, unit: Unit) -> UnitDetails:
     units = await UNITS.load(work)
     if above := _LEVELS[unit.kind][2]:
-        require_kind(units, unit.parent, above)
+        if unit.parent not in units or units[unit.parent].kind is not above:
+            raise Problem(422, "wrong-unit", f"A {unit.kind} goes under a {above}. Choose one.")
     elif unit.parent is not None:
-        raise Problem(422, "wrong-unit", "A school has no parent.")
+        raise Problem(422, "wrong-unit", "A school goes directly under the institution.")
+    if unit.position is not None and unit.kind is not UnitKind.YEAR:
+        raise Problem(422, "wrong-unit", "Only a year of study has a place in an order.")
     for other in units.values():
         is_beside = other.id != unit.id and (other.kind, other.parent) == (unit.kind, unit.parent)
         if is_beside and folded(other.name) == folded(unit.name):
             raise Problem(409, "name-taken", f"There is a {unit.kind} {other.name} there already.")
     await save_units(work, [unit])
-    audit(work, f"{unit.kind}.stated", unit.id, detail=unit.name)
-    return unit
+    audit(work, f"{unit.kind}.stated", unit.id, name=unit.name)
+    return UnitDetails(**dict(found(await UNITS.get(work, unit.id), "unit")))

@@ -12,6 +12,7 @@ from journey_curriculum.teaching.placements import (
     placement_id,
     replace_placements,
 )
+from journey_curriculum.term_records.store import recorded_teaching
 from journey_runtime.database import fetch_all
 from journey_runtime.http.calls import Call
 from journey_runtime.http.paging import Page, Paging
@@ -84,6 +85,16 @@ async def list_placements(
     """
     arguments = course, plan.offering.id, session, document, window.after, window.limit
     async with call.work() as work:
+        if offering and (recorded := await recorded_teaching(work, offering)):
+            return window.page_of(
+                [
+                    PlacedChunk(**dict(passage))
+                    for passage in recorded.passages
+                    if passage.kind != "syllabus"
+                    and session in (None, passage.session)
+                    and document in (None, passage.document)
+                ]
+            )
         return window.page(await fetch_all(work.db, PlacedChunk, query, *arguments))
 
 

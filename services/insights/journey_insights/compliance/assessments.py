@@ -1,10 +1,14 @@
 """Assessments of an objective that are no items, such as an OSCE."""
 
 import datetime
-from collections.abc import Collection
+from collections.abc import Mapping
 from enum import StrEnum
+from typing import Annotated
 from uuid import UUID
 
+from fastapi import Query
+
+from journey_contracts.attempts import Moment
 from journey_contracts.base import Model, Name
 from journey_contracts.reports import ActionAudited
 from journey_runtime.database import fetch_all
@@ -42,9 +46,17 @@ class OtherAssessment(NewAssessment):
     recorded_at: datetime.datetime
 
 
-async def assessments_in(work: Work, courses: Collection[UUID | str]) -> list[OtherAssessment]:
-    query = "SELECT * FROM other_assessments WHERE course = ANY($1) ORDER BY recorded_at, id"
-    return await fetch_all(work.db, OtherAssessment, query, list(courses))
+async def assessments_in(
+    work: Work, courses: Mapping[str, datetime.datetime | None]
+) -> list[OtherAssessment]:
+    """Each course's as they stood at its time or, with none, as they stand."""
+    query = """
+        SELECT other_assessments.* FROM other_assessments
+        JOIN unnest($1::uuid[], $2::timestamptz[]) AS asked (course, at) USING (course)
+        WHERE tstzrange(recorded_at, removed_at) @> coalesce(at, clock_timestamp())
+        ORDER BY recorded_at, id
+    """
+    return await fetch_all(work.db, OtherAssessment, query, list(courses), list(courses.values()))
 
 
 @routes.post("/v1/courses/{course}/objectives/{objective}/assessments", STAFF, status=201)
@@ -53,13 +65,22 @@ async def record_assessment(
 ) -> OtherAssessment:
     """It is shown beside the items, changes no colour, and stays with this term's objective."""
     stated = await call.ask("curriculum", f"/v1/courses/{course}/objectives/{objective}")
+    if stated["offering"] != (await call.ask("curriculum", f"/v1/courses/{course}"))["offering"]:
+        raise Problem(409, "term-ended", "That term has ended, and its record stays as it is.")
     if stated["status"] != "approved":
         raise Problem(409, "not-approved", "The objective is not approved. Approve it first.")
 
     async def create(work: Work) -> OtherAssessment:
-        query = "SELECT count(*) FROM other_assessments WHERE course = $1 AND objective = $2"
+        query = """
+            SELECT count(*) FROM other_assessments
+            WHERE course = $1 AND objective = $2 AND removed_at IS NULL
+        """
         if await work.db.fetchval(query, course, objective) >= _MOST_OF_AN_OBJECTIVE:
-            raise Problem(409, "too-many", f"An objective has at most {_MOST_OF_AN_OBJECTIVE}.")
+            raise Problem(
+                409,
+                "too-many",
+                f"An objective has at most {_MOST_OF_AN_OBJECTIVE} recorded assessments.",
+            )
         query = """
             INSERT INTO other_assessments
                 (id, course, objective, method, title, held_on, recorded_by)
@@ -77,18 +98,27 @@ async def record_assessment(
 
 @routes.get("/v1/courses/{course}/assessments", STAFF)
 async def list_assessments(
-    course: UUID, call: Call, objective: UUID | None = None
+    course: UUID,
+    call: Call,
+    objective: UUID | None = None,
+    as_of: Annotated[
+        Moment | None, Query(description="Such as the time of a term's record.")
+    ] = None,
 ) -> list[OtherAssessment]:
     await call.require_course(course)
     async with call.work() as work:
-        recorded = await assessments_in(work, [course])
+        recorded = await assessments_in(work, {str(course): as_of})
     return [each for each in recorded if objective in (None, each.objective)]
 
 
 @routes.delete("/v1/courses/{course}/assessments/{assessment}", STAFF, status=204)
 async def remove_assessment(course: UUID, assessment: UUID, call: Call) -> None:
+    """A term that has ended keeps it."""
     await call.require_course(course)
-    query = "DELETE FROM other_assessments WHERE course = $1 AND id = $2 RETURNING objective, title"
+    query = """
+        UPDATE other_assessments SET removed_at = greatest(clock_timestamp(), recorded_at)
+        WHERE course = $1 AND id = $2 AND removed_at IS NULL RETURNING objective, title
+    """
     async with call.work() as work:
         removed = found(await work.db.fetchrow(query, course, assessment), "assessment")
         _audit(work, "removed", course, *removed)
@@ -96,5 +126,7 @@ async def remove_assessment(course: UUID, assessment: UUID, call: Call) -> None:
 
 def _audit(work: Work, action: str, course: UUID, objective: UUID, title: str) -> None:
     work.publish(
-        ActionAudited(action=f"assessment.{action}", target=objective, course=course, detail=title)
+        ActionAudited(
+            action=f"assessment.{action}", target=objective, target_name=title, course=course
+        )
     )

@@ -1,9 +1,11 @@
 """Each entry of a framework, with its ILOs and its colour."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import compress
 from typing import NamedTuple
 from uuid import UUID
 
@@ -11,6 +13,8 @@ from journey_contracts.base import Model
 from journey_contracts.courses import MappableEdition, MappedFramework
 from journey_contracts.frameworks import FrameworkEntry
 from journey_insights.compliance.evidence import Chain, Evidence, Signed
+from journey_insights.graph.scope import Scope
+from journey_runtime.http.problems import found
 from journey_runtime.runtime import Runtime
 
 GREEN_AT = 3
@@ -39,7 +43,7 @@ class EntryCoverage(Model):
     colour: Colour
     ilos: int
     assessed_ilos: int
-    """Those that an approved item assesses, through a verified objective."""
+    """Those that an item assesses, through a verified objective. It is approved, or was sat."""
     sat_ilos: int
     """Those of them on which students have sat an item."""
     otherwise_assessed_ilos: int
@@ -66,14 +70,23 @@ class Alignment:
     edition: MappableEdition
     entries: Sequence[Entry]
     in_other_editions: int
-    """Mappings that are left out, as they lead to another edition's entries."""
+    """Mappings that are left out, as this edition lacks their entry."""
+    editions: Sequence[str]
+    """Those that the scope can be shown in."""
 
 
 async def editions_of(
-    runtime: Runtime, institution: UUID, framework: MappedFramework
+    runtime: Runtime, institution: UUID, framework: MappedFramework, scope: Scope
 ) -> list[MappableEdition]:
-    path = f"/internal/frameworks/{framework}/editions"
-    return await runtime.peers.ask(institution, "curriculum", path, list[MappableEdition])
+    """The newest first. Ended terms know only those of their time."""
+    editions = []
+    if scope.ended_at is None:
+        path = f"/internal/frameworks/{framework}/editions"
+        editions = await runtime.peers.ask(institution, "curriculum", path, list[MappableEdition])
+    for record in sorted(scope.records, key=lambda held: held.recorded_at, reverse=True):
+        editions += record.editions[framework]
+    newest = {edition.id_prefix: edition for edition in reversed(editions)}
+    return [newest[prefix] for prefix in dict.fromkeys(edition.id_prefix for edition in editions)]
 
 
 def colour_of(ilos: int, assessed: int, is_institutional: bool) -> Colour:
@@ -83,24 +96,44 @@ def colour_of(ilos: int, assessed: int, is_institutional: bool) -> Colour:
 
 
 def align(
-    framework: MappedFramework, editions: Sequence[MappableEdition], evidence: Evidence
+    framework: MappedFramework,
+    editions: Sequence[MappableEdition],
+    evidence: Evidence,
+    wanted: str | None = None,
 ) -> Alignment:
-    """In the edition that most of the mappings were made in, so that a past year keeps its own."""
-    mapped = defaultdict(list)
+    """In the edition that is wanted, or else the one that most of the mappings were made in.
+
+    Courses of one year end on different days, and so under different editions. A mapping counts
+    in any edition that has its entry, by code and title.
+    """
+    by_end = defaultdict(list)
     for chain in evidence.chains:
         for end, by, at in chain.ilo.mappings:
-            mapped[end].append(Mapped(chain, Signed(by, at)))
-
-    def ilos(edition: MappableEdition, entry: FrameworkEntry) -> list[Mapped]:
-        return mapped.get(f"{entry.label}/{edition.id_prefix}{entry.code}", [])
-
-    counts = [sum(len(ilos(edition, it)) for it in edition.entries) for edition in editions]
+            by_end[end].append(Mapped(chain, Signed(by, at)))
+    by_entry: dict[object, list[Mapped]] = defaultdict(list)
+    counts = []
+    for edition in editions:
+        counts.append(0)
+        for entry in edition.entries:
+            own = by_end.get(f"{entry.label}/{edition.id_prefix}{entry.code}", [])
+            by_entry[_identity(entry)] += own
+            counts[-1] += len(own)
+    usable = [editions[0], *compress(editions[1:], counts[1:])]
     edition = editions[counts.index(max(counts))]
-    entries = [
-        _entry(each, ilos(edition, each), each.code in edition.institutional, evidence)
-        for each in edition.entries
-    ]
-    return Alignment(framework, edition, entries, sum(counts) - max(counts))
+    if wanted is not None:
+        edition = found(next((held for held in usable if held.edition == wanted), None), "edition")
+    order = {chain.ilo.id: place for place, chain in enumerate(evidence.chains)}
+    entries = []
+    for entry in edition.entries:
+        ilos = {mapped.chain.ilo.id: mapped for mapped in by_entry[_identity(entry)]}
+        in_order = [ilos[key] for key in sorted(ilos, key=order.__getitem__)]
+        entries.append(_entry(entry, in_order, entry.code in edition.institutional, evidence))
+    left_out = sum(counts) - sum(len(by_entry[_identity(entry)]) for entry in edition.entries)
+    return Alignment(framework, edition, entries, left_out, [held.edition for held in usable])
+
+
+def _identity(entry: FrameworkEntry) -> tuple[str, tuple[str, ...]]:
+    return entry.code, tuple(re.findall(r"\w+", entry.title.casefold()))
 
 
 def _entry(

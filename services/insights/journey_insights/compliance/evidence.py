@@ -1,6 +1,6 @@
-"""The verified chain below each ILO: its objectives, and the approved items that assess them."""
+"""The verified chain below each ILO: its objectives, and the items that assess them."""
 
-from collections import Counter, defaultdict
+from collections import ChainMap, Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -9,7 +9,8 @@ from uuid import UUID
 from journey_contracts.phrasing import natural_order
 from journey_insights.compliance.assessments import OtherAssessment, assessments_in
 from journey_insights.graph.memory import View, school_graph
-from journey_insights.graph.records import COURSES, ILOS, ITEMS, SAT, SLOS, Ilo, Item, Slo
+from journey_insights.graph.records import COURSES, ILOS, ITEMS, SAT, SLOS, Ilo, Item, Sat, Slo
+from journey_insights.graph.school_year import SchoolYear
 from journey_insights.graph.scope import Scope
 from journey_runtime.runtime import Runtime
 
@@ -47,27 +48,46 @@ class Evidence:
     """The items that students have answered in the school year."""
     others: Mapping[str, Sequence[OtherAssessment]]
     """By objective."""
+    texts: Mapping[str, str]
+    """Of the ILOs and objectives of terms that have ended."""
 
     def others_of(self, chain: Chain) -> list[OtherAssessment]:
         return [it for each in chain.objectives for it in self.others.get(each.slo.id, ())]
 
 
+async def read_sat(runtime: Runtime, institution: UUID, year: SchoolYear) -> Mapping[str, Sat]:
+    """From the answers themselves even in an ended term, so that an erasure reaches it."""
+    periods = tuple(
+        (course, offered.answers_from, offered.answers_until)
+        for course, offered in sorted(year.offerings.items())
+    )
+    return (await school_graph(runtime, institution).read(SAT, periods=periods))[SAT]
+
+
 async def gather_evidence(
     runtime: Runtime, institution: UUID, view: View, scope: Scope
 ) -> Evidence:
-    graph = school_graph(runtime, institution)
-    answered = await graph.read(SAT, since=scope.since, until=scope.until)
+    answered = await read_sat(runtime, institution, scope.year)
+    ended = {record.course.id: record.recorded_at for record in scope.records}
     async with runtime.work(institution) as work:
-        recorded = await assessments_in(work, scope.courses)
+        recorded = await assessments_in(work, {key: ended.get(key) for key in scope.courses})
     others = defaultdict(list)
     for each in recorded:
         others[str(each.objective)].append(each)
-    chains = view.derive(chains_of, (*KINDS, COURSES), scope.offering_ids)
-    return Evidence(chains, {each.item for each in answered[SAT].values()}, dict(others))
+    retired_sat = frozenset(view.derive(_retired, (ITEMS,)).intersection(answered))
+    chains = view.derive(chains_of, (*KINDS, COURSES), scope.offering_ids, retired_sat)
+    texts = ChainMap(*(record.texts for record in scope.records))
+    return Evidence(chains, {each.item for each in answered.values()}, dict(others), texts)
 
 
-def chains_of(view: View, offerings: frozenset[str]) -> list[Chain]:
-    assessing = _assessing(view[ITEMS].values())
+def _retired(view: View) -> set[str]:
+    return {key for key, held in view[ITEMS].items() if held.assesses and not held.is_approved}
+
+
+def chains_of(view: View, offerings: frozenset[str], retired_sat: frozenset[str]) -> list[Chain]:
+    objectives = {key for key, slo in view[SLOS].items() if slo.offering in offerings}
+    versions = (held for key, held in view[ITEMS].items() if held.is_approved or key in retired_sat)
+    assessing = _assessing(versions, objectives)
     fulfilling, unverified = defaultdict(list), Counter[str]()
     for slo in view[SLOS].values():
         if slo.offering in offerings:
@@ -90,11 +110,14 @@ def chains_of(view: View, offerings: frozenset[str]) -> list[Chain]:
     )
 
 
-def _assessing(versions: Iterable[Item]) -> dict[str, list[tuple[Item, Signed]]]:
-    """By objective. For a moment after an approval, the graph may hold two approved versions."""
-    approved = sorted((each for each in versions if each.is_approved), key=lambda it: it.version)
+def _assessing(
+    versions: Iterable[Item], objectives: Collection[str]
+) -> dict[str, list[tuple[Item, Signed]]]:
+    """By objective. An item counts once, in the last of these versions that assesses any."""
+    linked = (held for held in versions if any(slo in objectives for slo, *_ in held.assesses))
+    latest = {held.item: held for held in sorted(linked, key=lambda held: held.version)}
     assessing = defaultdict(list)
-    for _, item in sorted({each.item: each for each in approved}.items()):
+    for _, item in sorted(latest.items()):
         for slo, by, at in item.assesses:
             assessing[slo].append((item, Signed(by, at)))
     return assessing

@@ -18,7 +18,7 @@ class Names:
     people: Mapping[str, str]
 
     def person(self, key: UUID | str) -> str:
-        return self.people.get(str(key), str(key))
+        return self.people.get(str(key), "someone who has left")
 
 
 async def names_for(
@@ -34,10 +34,13 @@ async def names_for(
         for slo, verified, items in chain.objectives:
             worded.add(slo.id)
             people.update([verified.by, *(approved.by for _, approved in items)])
-    ask, of_texts = runtime.peers.ask, WordingsAsked(ids=tuple(map(UUID, worded)))
+    recorded = {key: evidence.texts[key] for key in worded if key in evidence.texts}
+    ask = runtime.peers.ask
+    of_texts = WordingsAsked(ids=tuple(map(UUID, worded - recorded.keys())))
     of_people = PeopleAsked(people=tuple(map(UUID, people)))
     return Names(
-        await ask(institution, "curriculum", "/internal/wordings", dict[str, str], body=of_texts),
+        await ask(institution, "curriculum", "/internal/wordings", dict[str, str], body=of_texts)
+        | recorded,
         await ask(
             institution, "accounts", "/internal/people/names", dict[str, str], body=of_people
         ),

@@ -1,6 +1,9 @@
 import asyncio
 from datetime import datetime
+from typing import Annotated
 from uuid import UUID
+
+from fastapi import Query
 
 from journey_contracts.base import Model, Name
 from journey_contracts.courses import MappedFramework
@@ -25,6 +28,10 @@ from journey_runtime.http.rules import STAFF
 
 routes = Routes("compliance")
 
+EditionAsked = Annotated[
+    Name | None, Query(description="By default, the one that most mappings were made in.")
+]
+
 
 class GroupCoverage(Model):
     code: str
@@ -42,7 +49,9 @@ class FrameworkCoverage(Model):
     groups: list[GroupCoverage]
     entries: list[EntryCoverage]
     in_other_editions: int
-    """Mappings that are left out, as they lead to another edition's entries."""
+    """Mappings that are left out, as this edition lacks their entry."""
+    editions: list[str]
+    """Those that can be asked for: the newest, and any other that a mapping was made in."""
 
 
 class Approver(Model):
@@ -56,6 +65,8 @@ class ItemEvidence(Model):
     version: int
     approved: Approver
     is_sat: bool
+    is_retired: bool = False
+    """It counts because students sat this version while it was in use."""
 
 
 class ObjectiveEvidence(Model):
@@ -76,6 +87,7 @@ class IloEvidence(Model):
     objectives: list[ObjectiveEvidence]
     unverified_objectives: int
     """Those whose mapping to it waits to be verified. They count for nothing."""
+    offering: UUID
 
 
 class EntryEvidence(Model):
@@ -83,25 +95,27 @@ class EntryEvidence(Model):
     caveat: str = CAVEAT
     entry: EntryCoverage
     ilos: list[IloEvidence]
+    scope: ScopeShown
 
 
 async def _aligned(
-    call: RouteCall, framework: MappedFramework, asked: Narrowing
+    call: RouteCall, framework: MappedFramework, asked: Narrowing, edition: str | None
 ) -> tuple[Scope, Evidence, Alignment]:
     runtime, school = call.runtime, call.caller.institution
-    (view, scope), editions = await asyncio.gather(
-        read_scope(call, asked, *KINDS), editions_of(runtime, school, framework)
+    view, scope = await read_scope(call, asked, *KINDS)
+    editions, evidence = await asyncio.gather(
+        editions_of(runtime, school, framework, scope),
+        gather_evidence(runtime, school, view, scope),
     )
-    evidence = await gather_evidence(runtime, school, view, scope)
-    return scope, evidence, align(framework, editions, evidence)
+    return scope, evidence, align(framework, editions, evidence, edition)
 
 
 @routes.get("/v1/compliance/{framework}", STAFF)
 async def get_compliance(
-    framework: MappedFramework, call: Call, asked: Narrowed
+    framework: MappedFramework, call: Call, asked: Narrowed, edition: EditionAsked = None
 ) -> FrameworkCoverage:
-    """Only verified links and approved items count."""
-    scope, _, aligned = await _aligned(call, framework, asked)
+    """Only verified links count, with items that are approved or that students have sat."""
+    scope, _, aligned = await _aligned(call, framework, asked, edition)
     return FrameworkCoverage(
         scope=scope.shown,
         framework=framework,
@@ -118,22 +132,28 @@ async def get_compliance(
         ],
         entries=[each.coverage for each in aligned.entries],
         in_other_editions=aligned.in_other_editions,
+        editions=list(aligned.editions),
     )
 
 
 @routes.get("/v1/compliance/{framework}/evidence", STAFF)
 async def get_evidence(
-    framework: MappedFramework, code: Name, call: Call, asked: Narrowed
+    framework: MappedFramework,
+    code: Name,
+    call: Call,
+    asked: Narrowed,
+    edition: EditionAsked = None,
 ) -> EntryEvidence:
     """One entry's ILOs, objectives and items, with who approved each link."""
-    _, evidence, aligned = await _aligned(call, framework, asked)
+    scope, evidence, aligned = await _aligned(call, framework, asked, edition)
     wanted = (it for it in aligned.entries if it.coverage.code.casefold() == code.casefold())
     if (entry := next(wanted, None)) is None:
-        detail = f"The edition has no such entry. GET /v1/compliance/{framework} lists them."
+        detail = f"The edition “{aligned.edition.edition}” has no entry {code}."
         raise Problem(404, "not-found", detail)
     names = await names_for(call.runtime, call.caller.institution, entry.ilos, evidence)
     return EntryEvidence(
         edition=aligned.edition.edition,
+        scope=scope.shown,
         entry=entry.coverage,
         ilos=[_ilo_evidence(each, evidence, names) for each in entry.ilos],
     )
@@ -156,6 +176,7 @@ def _ilo_evidence(mapped: Mapped, evidence: Evidence, names: Names) -> IloEviden
                     version=each.version,
                     approved=approver(approved),
                     is_sat=each.item in evidence.sat,
+                    is_retired=not each.is_approved,
                 )
                 for each, approved in items
             ],
@@ -166,6 +187,7 @@ def _ilo_evidence(mapped: Mapped, evidence: Evidence, names: Names) -> IloEviden
     return IloEvidence(
         id=UUID(chain.ilo.id),
         course=UUID(chain.ilo.course),
+        offering=UUID(chain.ilo.offering),
         label=chain.label,
         text=names.texts.get(chain.ilo.id, ""),
         approved=approver(mapped.approved),

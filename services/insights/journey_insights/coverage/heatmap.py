@@ -122,7 +122,8 @@ def coverage_of(count: Count, is_unknown: bool) -> ConceptCoverage:
 def heatmap_of(view: View, scope: Scope, recovery_days: float) -> Heatmap:
     tallies, total, untagged = view.derive(_tally, (CONCEPTS, ITEMS), scope.courses)
     unknown, lacking = unknown_systems(view, scope), without_material(view, scope)
-    now, recovery = datetime.now(UTC), timedelta(days=recovery_days)
+    now = scope.ended_at or datetime.now(UTC)
+    recovery = timedelta(days=recovery_days)
     cells = []
     for (system, discipline), weight in weights().items():
         count, rank, drafted_at = tallies.get((system, discipline), _Tallied())

@@ -21,7 +21,7 @@ from journey_insights.coverage.heatmap import (
 )
 from journey_insights.coverage.tally import page_ranks, taught_in, tested_in
 from journey_insights.graph.records import Concept
-from journey_insights.graph.scope import Narrowed, Narrowing, read_scope
+from journey_insights.graph.scope import Narrowed, Narrowing, Scope, ScopeShown, read_scope
 from journey_insights.settings import InsightsSettings
 from journey_runtime.http.calls import Call, CreatingCall, RouteCall
 from journey_runtime.http.paging import Page, Paging
@@ -35,6 +35,11 @@ UsmleSystem = StrEnum("UsmleSystem", {it: it for it in OUTLINE[Axis.SYSTEM]})  #
 UsmleDiscipline = StrEnum(  # type: ignore[misc]
     "UsmleDiscipline", {it: it for it in OUTLINE[Axis.DISCIPLINE]}
 )
+
+
+AsNow = Annotated[
+    bool, Query(description="Courses as they are today even if they have ended, to plan work.")
+]
 
 
 class TopicCoverage(ConceptCoverage):
@@ -71,17 +76,24 @@ class GapBatch(Model):
     """As at GET /v1/batches/{batch}. Nothing is spent until it is started."""
 
 
+@routes.get("/v1/coverage/scope", STAFF)
+async def get_scope(call: Call, asked: Narrowed) -> ScopeShown:
+    """The courses that a view is of, and as of when each whose term has ended is shown."""
+    _, scope = await read_scope(call, asked)
+    return scope.shown
+
+
 @routes.get("/v1/coverage/heatmap", STAFF)
-async def get_heatmap(call: Call, asked: Narrowed) -> Heatmap:
+async def get_heatmap(call: Call, asked: Narrowed, as_now: AsNow = False) -> Heatmap:
     """Verified concepts and approved items, by USMLE system and discipline."""
-    view, scope = await read_scope(call, asked, *KINDS)
+    view, scope = await read_scope(call, asked, *KINDS, as_now=as_now)
     return heatmap_of(view, scope, call.runtime.settings_as(InsightsSettings).recovery_days)
 
 
 @routes.get("/v1/coverage/gaps", STAFF)
-async def list_gaps(call: Call, asked: Narrowed) -> list[Cell]:
+async def list_gaps(call: Call, asked: Narrowed, as_now: AsNow = False) -> list[Cell]:
     """The cells that have an untested concept, highest priority first."""
-    gaps = [each for each in (await get_heatmap(call, asked)).cells if each.priority]
+    gaps = [each for each in (await get_heatmap(call, asked, as_now)).cells if each.priority]
     return sorted(gaps, key=lambda cell: -(cell.priority or 0))
 
 
@@ -118,9 +130,10 @@ async def list_covered_concepts(
     topic: Annotated[str | None, Query(max_length=40)] = None,
     tested: bool | None = None,
     by: Literal["page_rank", "betweenness"] = "page_rank",
+    as_now: AsNow = False,
 ) -> Page[CoveredConcept]:
     """The verified concepts of a cell, a topic or all, the most central first."""
-    view, scope = await read_scope(call, asked, *KINDS)
+    view, scope = await read_scope(call, asked, *KINDS, as_now=as_now)
     courses, ranks = scope.courses, page_ranks(view)
     items = tested_in(view, courses).items
     chosen = [
@@ -131,11 +144,11 @@ async def list_covered_concepts(
         and _has(each.topics, topic)
         and tested in (None, each.id in items)
     ]
-    order = ranks if by == "page_rank" else await _betweenness(call, chosen) or {}
+    order = ranks if by == "page_rank" else await _betweenness(call, scope, chosen) or {}
     chosen.sort(key=lambda each: (-order.get(each.id, 0), each.name.casefold(), each.id))
     start = window.start_among([each.id for each in chosen])
     shown = chosen[start : start + window.limit]
-    bridges = await _betweenness(call, shown)
+    bridges = await _betweenness(call, scope, shown)
     return window.page(
         [
             CoveredConcept(
@@ -151,11 +164,17 @@ async def list_covered_concepts(
     )
 
 
-async def _betweenness(call: RouteCall, concepts: Collection[Concept]) -> dict[str, float] | None:
-    """None until the first scan."""
+async def _betweenness(
+    call: RouteCall, scope: Scope, concepts: Collection[Concept]
+) -> dict[str, float] | None:
+    """None until the first scan, and for terms that have ended."""
+    if scope.ended_at:
+        return None
     query = "SELECT concept::text, betweenness FROM bridges WHERE concept = ANY($1)"
     async with call.work() as work:
-        if not await work.db.fetchval("SELECT true FROM snapshots LIMIT 1"):
+        if not await work.db.fetchval(
+            "SELECT true FROM scans WHERE finished_at IS NOT NULL LIMIT 1"
+        ):
             return None
         return {row[0]: row[1] for row in await work.db.fetch(query, [it.id for it in concepts])}
 
@@ -167,7 +186,7 @@ def _has(codes: Collection[str], wanted: str | None) -> bool:
 @routes.post("/v1/coverage/batches", STAFF, status=201)
 async def propose_batch_for_gap(body: GapRequest, call: CreatingCall) -> GapBatch:
     """Plans and prices an item on each of a cell's untested concepts, the most central first."""
-    view, scope = await read_scope(call, body, *KINDS)
+    view, scope = await read_scope(call, body, *KINDS, as_now=True)
     taught, ranks = taught_in(view, scope.courses), page_ranks(view)
     in_cell = taught.cells.get((body.system, body.discipline), set())
     untested = sorted(

@@ -15,9 +15,8 @@ from journey_graph.connection import open_graph
 from journey_graph.layout import node_uid
 from journey_insights.coverage.tally import taught_in
 from journey_insights.coverage.timelines import Calendar, Lesson, Passages, is_late
-from journey_insights.graph.memory import View
 from journey_insights.graph.records import CONCEPTS, SESSIONS, Concept
-from journey_insights.graph.scope import Narrowed, Narrowing, read_scope, scope_of
+from journey_insights.graph.scope import Narrowed, Narrowing, Scope, read_scope, scope_of
 from journey_runtime.http.calls import Call, RouteCall
 from journey_runtime.http.paging import Page, Paging
 from journey_runtime.http.problems import found
@@ -64,9 +63,9 @@ def _named(concept: Concept) -> NamedConcept:
     return NamedConcept(id=UUID(concept.id), name=concept.name)
 
 
-def _calendar(view: View, school_year: str | None) -> Calendar:
-    """Of all the school's courses."""
-    return Calendar(view, scope_of(view, Narrowing(school_year=school_year)))
+def _whole_school(scope: Scope) -> tuple[Mapping[str, Concept], Calendar]:
+    view, whole = scope_of(scope.year, Narrowing())
+    return view[CONCEPTS], Calendar(view, whole)
 
 
 async def _timelines(
@@ -74,10 +73,10 @@ async def _timelines(
 ) -> dict[str, list[Lesson]]:
     uids = [node_uid(call.caller.institution, Ref("SubConcept", each)) for each in concepts]
     ((rows,),) = await call.runtime.use(open_graph).rows(_PASSAGES, uids=uids)
-    read = await asyncio.to_thread(
-        lambda: {key: calendar.timeline(Passages(*passages)) for key, *passages in rows}
+    read = {key: Passages(*passages) for key, *passages in rows}
+    return await asyncio.to_thread(
+        lambda: {key: calendar.timeline(key, read.get(key, Passages((), ()))) for key in concepts}
     )
-    return {each: read.get(each, []) for each in concepts}
 
 
 @routes.get("/v1/concepts/{concept}/timeline", STAFF)
@@ -87,13 +86,16 @@ async def get_timeline(
     school_year: Annotated[Name | None, Query(description="By default, the present one.")] = None,
 ) -> Timeline:
     """Where every course teaches a concept that one of yours does, and its prerequisites."""
-    view, scope = await read_scope(call, Narrowing(school_year=school_year), CONCEPTS, SESSIONS)
-    known = view[CONCEPTS]
-    wanted = found(known.get(str(concept)), "concept")
+    _, scope = await read_scope(call, Narrowing(school_year=school_year), CONCEPTS, SESSIONS)
+    known, calendar = _whole_school(scope)
+    wanted = found(
+        known.get(str(concept)) or scope.year.view[CONCEPTS].get(str(concept)), "concept"
+    )
     if call.caller.visible_courses is not None:
-        found(next((it for it in wanted.courses if call.caller.may_see(UUID(it))), None), "concept")
+        now = scope.year.view[CONCEPTS].get(wanted.id, wanted)
+        teaching = (*wanted.courses, *now.courses)
+        found(next((key for key in teaching if call.caller.may_see(UUID(key))), None), "concept")
     before = [known[it] for it in wanted.prerequisites if it in known and known[it].courses]
-    calendar = _calendar(view, school_year)
     taught = await _timelines(call, calendar, [wanted.id, *(it.id for it in before)])
     return Timeline(
         **dict(_named(wanted)),
@@ -115,16 +117,18 @@ async def list_sequence_faults(call: Call, asked: Narrowed, window: Paging) -> P
     """Prerequisites that are taught too late, and then unplanned repeats."""
     view, scope = await read_scope(call, asked, CONCEPTS, SESSIONS)
     own = taught_in(view, scope.courses).concepts.values()
-    async with aclosing(_faults(call, view, asked.school_year, own)) as faults:
+    async with aclosing(_faults(call, scope, own)) as faults:
         return await window.page_from(faults)
 
 
 async def _faults(
-    call: RouteCall, view: View, school_year: str | None, concepts: Iterable[Concept]
+    call: RouteCall, scope: Scope, concepts: Iterable[Concept]
 ) -> AsyncGenerator[SequenceFault]:
     """In their order, so that no more is read than a page needs."""
-    known, calendar = view[CONCEPTS], _calendar(view, school_year)
-    by_name = sorted(concepts, key=lambda it: (it.name.casefold(), it.id))
+    known, calendar = _whole_school(scope)
+    by_name = sorted(
+        (known[concept.id] for concept in concepts), key=lambda it: (it.name.casefold(), it.id)
+    )
     taught: dict[str, list[Lesson]] = {}
 
     async def read(keys: Iterable[str]) -> None:

@@ -75,7 +75,10 @@ def page_ranks(view: View) -> Mapping[str, float]:
 
 
 def _page_ranks(view: View) -> dict[str, float]:
-    verified = [each.id for each in view[CONCEPTS].values() if each.courses]
+    verified = {key: held.page_rank for key, held in view[CONCEPTS].items() if held.courses}
+    recorded = {key: rank for key, rank in verified.items() if rank is not None}
+    if len(recorded) == len(verified):
+        return recorded
     ranks = centrality(verified, verified_pairs(view))
     return {concept: rank * len(ranks) for concept, rank in ranks.items()}
 

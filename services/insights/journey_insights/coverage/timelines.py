@@ -10,8 +10,8 @@ from uuid import UUID
 from journey_contracts.base import Model
 from journey_contracts.phrasing import natural_order
 from journey_insights.graph.memory import View
-from journey_insights.graph.records import COURSES, SESSIONS, TERMS, Session
-from journey_insights.graph.scope import Scope, above
+from journey_insights.graph.records import CONCEPTS, SESSIONS, Session
+from journey_insights.graph.scope import Scope
 
 _LONG_AGO = datetime.date.min
 
@@ -22,6 +22,8 @@ class Lesson(Model):
     course: UUID
     course_code: str
     year_of_study: str | None
+    year_position: int | None = None
+    """That year's place in its program, from 1."""
     session: UUID | None
     session_title: str | None
     week: int | None
@@ -45,10 +47,8 @@ class Passages(NamedTuple):
 
 def comes_before(one: Lesson, other: Lesson) -> bool:
     """Only where the calendar shows it. Years of study run side by side, so they count first."""
-    if one.year_of_study != other.year_of_study:
-        first, second = one.year_of_study, other.year_of_study
-        if first and second:
-            return natural_order(first) < natural_order(second)
+    if one.year_position and other.year_position and one.year_position != other.year_position:
+        return one.year_position < other.year_position
     if one.date and other.date:
         return one.date < other.date
     if one.course == other.course and one.week is not None and other.week is not None:
@@ -65,30 +65,30 @@ def is_late(prerequisite: Sequence[Lesson], concept: Sequence[Lesson]) -> bool:
 
 class Calendar:
     def __init__(self, view: View, scope: Scope) -> None:
-        self._view, self._offerings = view, scope.offerings
-        self._years = {
-            course: next(
-                (
-                    it.name
-                    for it in above(view, view[COURSES][course])
-                    if it.label == "AcademicYear"
-                ),
-                None,
-            )
-            for course in scope.offerings
-        }
+        self._offerings = scope.offerings
+        self._concepts = view[CONCEPTS]
+        self._sessions = view[SESSIONS]
         # Many concepts share a lesson.
         self._placed = cache(self._place)
 
-    def timeline(self, passages: Passages) -> list[Lesson]:
+    def timeline(self, concept: str, passages: Passages) -> list[Lesson]:
+        """The passages are the graph's, which count for the courses that have not ended."""
         counts = Counter(
             (course, self._session(course, sessions))
             for course, sessions in passages.placed
-            if course in self._offerings
+            if course in self._offerings and not self._offerings[course].record
         )
+        addressing = set(passages.offerings)
+        for course in self._concepts[concept].courses if concept in self._concepts else ():
+            if (offered := self._offerings.get(course)) and offered.record:
+                sessions = offered.record.passages[concept]
+                counts.update((course, self._session(course, [str(key)])) for key in sessions)
+                addressing.discard(offered.offering)
+                if concept in offered.record.addressed:
+                    addressing.add(offered.offering)
         placed = (
-            self._placed(*place, count, self._offerings[place[0]].offering in passages.offerings)
-            for place, count in counts.items()
+            self._placed(course, session, count, self._offerings[course].offering in addressing)
+            for (course, session), count in counts.items()
         )
         taught = [lesson for _, lesson in sorted(placed, key=lambda each: each[0])]
         return [
@@ -99,16 +99,19 @@ class Calendar:
         ]
 
     def _session(self, course: str, sessions: Iterable[str]) -> Session | None:
-        known = filter(None, map(self._view[SESSIONS].get, sessions))
+        known = filter(None, map(self._sessions.get, sessions))
         return next((it for it in known if it.offering == self._offerings[course].offering), None)
 
     def _place(
         self, course: str, session: Session | None, count: int, has_objective: bool
     ) -> tuple[tuple[object, ...], Lesson]:
+        offered = self._offerings[course]
+        year = next((unit for unit in offered.above if unit.label == "AcademicYear"), None)
         lesson = Lesson(
             course=UUID(course),
-            course_code=self._view[COURSES][course].code,
-            year_of_study=self._years[course],
+            course_code=offered.course.code,
+            year_of_study=year.name if year else None,
+            year_position=year.position if year else None,
             session=UUID(session.id) if session else None,
             session_title=session.title if session else None,
             week=session.week if session else None,
@@ -121,10 +124,10 @@ class Calendar:
     def _date(self, session: Session) -> datetime.date | None:
         if session.date:
             return datetime.date.fromisoformat(session.date)
-        term = self._view[TERMS].get(self._offerings[session.course].term)
-        if session.week is None or not (term and term.starts):
+        starts = self._offerings[session.course].starts
+        if session.week is None or starts is None:
             return None
-        day = datetime.date.fromisoformat(term.starts).toordinal() + 7 * (session.week - 1)
+        day = datetime.date.fromisoformat(starts).toordinal() + 7 * (session.week - 1)
         return datetime.date.fromordinal(min(max(day, 1), datetime.date.max.toordinal()))
 
 
@@ -134,7 +137,7 @@ def _repeats(teaching: Lesson, taught: Iterable[Lesson]) -> bool:
 
 
 def _order(it: Lesson) -> tuple[object, ...]:
-    year = it.year_of_study is None, natural_order(it.year_of_study or "")
+    year = it.year_position is None, it.year_position or 0
     day = it.date is None, it.date or _LONG_AGO
     week = it.week is None, it.week or 0
     return *year, *day, natural_order(it.course_code), *week, it.session_title or ""

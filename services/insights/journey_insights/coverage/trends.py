@@ -1,6 +1,6 @@
 """Each night's heatmaps, and the cells that have fallen since the last."""
 
-from datetime import UTC, date, datetime
+from datetime import date
 from uuid import UUID
 
 from journey_contracts.base import Model
@@ -10,9 +10,9 @@ from journey_contracts.roles import Role
 from journey_insights.coverage.heatmap import Cell, Heatmap
 from journey_insights.coverage.routes import UsmleDiscipline, UsmleSystem
 from journey_insights.coverage.tally import Count
-from journey_insights.graph.memory import View
 from journey_insights.graph.records import UNITS
-from journey_insights.graph.scope import Narrowed, Narrowing, read_scope, scope_of
+from journey_insights.graph.school_year import SchoolYear
+from journey_insights.graph.scope import Narrowed, Narrowing, read_scope, unit_in
 from journey_insights.settings import InsightsSettings
 from journey_runtime.http.calls import Call
 from journey_runtime.http.problems import Problem
@@ -34,12 +34,12 @@ class TrendPoint(Model):
     coverage: float | None
 
 
-def tracked(view: View) -> list[Narrowing]:
-    units = (each for each in view[UNITS].values() if each.label in _TRACKED_UNITS)
+def tracked(year: SchoolYear) -> list[Narrowing]:
+    units = (each for each in year.view[UNITS].values() if each.label in _TRACKED_UNITS)
     return [
         Narrowing(),
         *(Narrowing(unit=UUID(each.id)) for each in units),
-        *(Narrowing(course=each.id) for each in scope_of(view, Narrowing()).shown.courses),
+        *(Narrowing(course=UUID(course)) for course in year.offerings),
     ]
 
 
@@ -47,7 +47,7 @@ def _key(system: str | None, discipline: str | None) -> str:
     return f"{system}/{discipline}" if system else ""
 
 
-async def keep_snapshot(work: Work, of: Narrowing, heatmap: Heatmap) -> None:
+async def keep_snapshot(work: Work, of: Narrowing, heatmap: Heatmap, today: date) -> None:
     scope = of.course or of.unit or work.institution
     query = "SELECT cells FROM snapshots WHERE scope = $1 ORDER BY day DESC LIMIT 1"
     before = await work.db.fetchval(query, scope) or {}
@@ -60,7 +60,7 @@ async def keep_snapshot(work: Work, of: Narrowing, heatmap: Heatmap) -> None:
         INSERT INTO snapshots (scope, day, school_year, cells) VALUES ($1, $2, $3, $4)
         ON CONFLICT (institution, scope, day) DO UPDATE SET school_year = $3, cells = $4
         """,
-        *(scope, datetime.now(UTC).date(), heatmap.scope.school_year, cells),
+        *(scope, today, heatmap.scope.school_year, cells),
     )
     least = work.runtime.settings_as(InsightsSettings).gap_coverage
 
@@ -104,12 +104,12 @@ async def get_trend(
 ) -> list[TrendPoint]:
     """A point for each day with a scan, of one cell or of all. A unit is a program or a year."""
     course, unit = asked.course, asked.unit
-    view, scope = await read_scope(call, asked)
+    _, scope = await read_scope(call, asked)
     if course is None and call.caller.visible_courses is not None:
-        raise Problem(422, "invalid-request", "Name one of your courses as `course`.")
+        raise Problem(422, "invalid-request", "Choose one of your courses.")
     if (system is None) != (discipline is None):
         raise Problem(422, "invalid-request", "Give both a system and a discipline, or neither.")
-    if course is None and unit and view[UNITS][str(unit)].label not in _TRACKED_UNITS:
+    if course is None and unit and unit_in(scope.year, unit).label not in _TRACKED_UNITS:
         raise Problem(422, "wrong-unit", "Trends are kept for programs and years of study.")
     query = """
         SELECT day, cells->$3::text FROM snapshots

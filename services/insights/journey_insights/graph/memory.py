@@ -46,7 +46,7 @@ class _Revision(NamedTuple):
 class _Shelf:
     """The records of one kind."""
 
-    def __init__(self, institution: UUID, kind: Kind[Any], given: Mapping[str, str]) -> None:
+    def __init__(self, institution: UUID, kind: Kind[Any], given: Mapping[str, Hashable]) -> None:
         self._kind, self._given = kind, given
         labels = kind.labels.split()
         self._uids = [
@@ -98,7 +98,7 @@ class View:
 
     def derive(self, compute: Callable[..., T], kinds: tuple[Kind[Any], ...], *key: Hashable) -> T:
         """`compute(view, *key)`, which is kept for as long as those kinds don't change."""
-        sources = [self._records[kind] for kind in kinds]
+        sources = [self[kind] for kind in kinds]
         kept = self._derived.pop((compute, key), None)
         if kept is None or any(old is not new for old, new in zip(kept[0], sources, strict=True)):
             kept = sources, compute(self, *key)
@@ -111,11 +111,11 @@ class View:
 class SchoolGraph:
     def __init__(self, graph: Graph, institution: UUID) -> None:
         self.graph, self.institution = graph, institution
-        self.derived: dict[Hashable, tuple[list[dict[str, Any]], Any]] = {}
+        self.derived: dict[Hashable, tuple[list[Mapping[str, Any]], Any]] = {}
         self._shelves: dict[Hashable, _Shelf] = {}
         self._reading = asyncio.Lock()
 
-    async def read(self, *kinds: Kind[Any], **given: str) -> View:
+    async def read(self, *kinds: Kind[Any], **given: Hashable) -> View:
         """`given` are the parameters of the kinds' conditions."""
         shelves = {kind: self._shelf(kind, given) for kind in kinds}
         async with self._reading:
@@ -128,7 +128,7 @@ class SchoolGraph:
             self._forget_outdated()
         return View(records, self)
 
-    def _shelf(self, kind: Kind[Any], given: Mapping[str, str]) -> _Shelf:
+    def _shelf(self, kind: Kind[Any], given: Mapping[str, Hashable]) -> _Shelf:
         key = kind, *given.items()
         if key not in self._shelves:
             self._shelves[key] = _Shelf(self.institution, kind, given)

@@ -27,6 +27,8 @@ class Unit(NamedTuple):
     label: str
     name: str | None
     parent: str
+    position: int | None
+    """Of a year of study in its program."""
 
 
 UNITS = Kind(
@@ -35,7 +37,7 @@ UNITS = Kind(
     Unit,
     """node.id, split(node.uid, '/')[1], node.name, head(
         [(above)-[:HAS_SCHOOL|HAS_PROGRAM|HAS_TRACK|HAS_YEAR|HAS_PHASE|HAS_BLOCK]->(node)
-         | right(above.uid, 36)] + '')""",
+         | right(above.uid, 36)] + ''), node.position""",
 )
 
 
@@ -84,14 +86,14 @@ class Term(NamedTuple):
     school_year: str
     """A term that names none is a year of its own."""
     starts: str | None
-    ends: str | None
+    name: str
 
 
 TERMS = Kind(
     "AcademicTerm",
     "curriculum",
     Term,
-    "node.id, coalesce(node.school_year, node.name), node.starts, node.ends",
+    "node.id, coalesce(node.school_year, node.name), node.starts, node.name",
 )
 
 
@@ -173,6 +175,8 @@ class Concept(NamedTuple):
     topics: list[str]
     prerequisites: list[str]
     is_grounded: bool
+    page_rank: float | None = None
+    """As a record of an ended term has it."""
 
 
 def _concept(
@@ -211,6 +215,7 @@ class Item(NamedTuple):
     flags: list[str]
     targets: list[str]
     assesses: list[Approved]
+    """A retired version keeps these."""
 
 
 ITEMS = Kind(
@@ -228,11 +233,12 @@ class Sat(NamedTuple):
     item: str
 
 
-# The versions that a student has answered from $since and before $until.
+# The versions that a student has answered. Each of $periods is a course, a start and an end.
 SAT = Kind(
     "AssessmentItem",
     "item-bank mastery",
     Sat,
     "node.id, node.item",
-    "EXISTS { (attempt)-[:ON_ITEM]->(node) WHERE $since <= attempt.at < $until }",
+    """any(period IN [held IN $periods WHERE held[0] = node.course] WHERE
+        EXISTS { (attempt)-[:ON_ITEM]->(node) WHERE period[1] <= attempt.at < period[2] })""",
 )

@@ -1,9 +1,8 @@
 """Which courses a view is of, and which offering of each."""
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Annotated, Any
 from uuid import UUID
 
@@ -12,23 +11,13 @@ from fastapi import Depends, Query
 from journey_contracts import courses as contracts
 from journey_contracts.base import Model, Name
 from journey_contracts.phrasing import natural_order
+from journey_contracts.term_records import RecordCause
 from journey_insights.graph.memory import View, school_graph
-from journey_insights.graph.records import (
-    COURSES,
-    SECTIONS,
-    TERMS,
-    UNITS,
-    Course,
-    Kind,
-    Section,
-    Term,
-    Unit,
-)
+from journey_insights.graph.recorded import Recorded, RecordedView
+from journey_insights.graph.records import COURSES, UNITS, Kind, Unit
+from journey_insights.graph.school_year import FRAME, Offered, SchoolYear, read_school_year
 from journey_runtime.http.calls import RouteCall
 from journey_runtime.http.problems import Problem, found
-
-FRAME = (UNITS, COURSES, SECTIONS, TERMS)
-_EVER, _FOR_EVER = "0000", "9999"
 
 
 class Narrowing(Model):
@@ -39,17 +28,30 @@ class Narrowing(Model):
     """A school, program, track, year of study, phase or block."""
     school_year: Name | None = None
     """By default, the present one."""
+    term: UUID | None = None
+    """One term, in place of a school year."""
 
 
 async def _narrowing(
     course: UUID | None = None,
     unit: Annotated[UUID | None, Query(description="Such as a program or a year of study.")] = None,
     school_year: Annotated[Name | None, Query(description="By default, the present one.")] = None,
+    term: Annotated[UUID | None, Query(description="One term, in place of a school year.")] = None,
 ) -> Narrowing:
-    return Narrowing(course=course, unit=unit, school_year=school_year)
+    return Narrowing(course=course, unit=unit, school_year=school_year, term=term)
 
 
 Narrowed = Annotated[Narrowing, Depends(_narrowing)]
+
+
+class EndedCourse(Model):
+    """A course whose term has ended, and that is shown as it was then."""
+
+    course: UUID
+    code: str
+    offering: UUID
+    recorded_at: datetime
+    cause: RecordCause
 
 
 class ScopeShown(Model):
@@ -59,16 +61,18 @@ class ScopeShown(Model):
     school_years: list[str]
     """All that can be asked for, oldest first."""
     courses: list[contracts.Course]
+    term: str | None
+    """Its name, if one was asked for."""
+    ended: list[EndedCourse]
+    """The other courses are shown as they are now."""
 
 
 @dataclass(frozen=True)
 class Scope:
     shown: ScopeShown
-    offerings: Mapping[str, Section]
-    """By course, in the order of their codes, a section of its last offering in the year."""
-    since: str
-    until: str
-    """The days that belong to the school year, which runs until the next one starts."""
+    offerings: Mapping[str, Offered]
+    """By course, in the order of their codes."""
+    year: SchoolYear
 
     @property
     def courses(self) -> frozenset[str]:
@@ -76,113 +80,100 @@ class Scope:
 
     @property
     def offering_ids(self) -> frozenset[str]:
-        return frozenset(each.offering for each in self.offerings.values())
+        return frozenset(offered.offering for offered in self.offerings.values())
+
+    @property
+    def records(self) -> list[Recorded]:
+        return [offered.record for offered in self.offerings.values() if offered.record]
+
+    @property
+    def ended_at(self) -> datetime | None:
+        """When the last of its courses ended, if they all have."""
+        records = self.records
+        if len(records) < len(self.offerings):
+            return None
+        return max((record.recorded_at for record in records), default=None)
 
 
-async def read_scope(call: RouteCall, asked: Narrowing, *kinds: Kind[Any]) -> tuple[View, Scope]:
-    if asked.course is not None and not call.caller.may_see(asked.course):
+async def read_scope(
+    call: RouteCall, asked: Narrowing, *kinds: Kind[Any], as_now: bool = False
+) -> tuple[View, Scope]:
+    caller = call.caller
+    if asked.course is not None and not caller.may_see(asked.course):
         await call.require_course(asked.course)
-    view = await school_graph(call.runtime, call.caller.institution).read(*FRAME, *kinds)
+    view = await school_graph(call.runtime, caller.institution).read(*FRAME, *kinds)
     if asked.course is not None and str(asked.course) not in view[COURSES]:
         await call.require_course(asked.course)
-        detail = "The course has not reached the graph yet. Try again shortly."
+        detail = "The course has only just been added. Try again shortly."
         raise Problem(503, "unavailable", detail, {"Retry-After": "1"})
-    return view, scope_of(view, asked, call.caller.visible_courses)
+    when = asked.school_year, asked.term
+    year = await read_school_year(
+        call.runtime, caller.institution, caller.zone, view, *when, as_now=as_now
+    )
+    return scope_of(year, asked, caller.visible_courses)
 
 
-def scope_of(view: View, asked: Narrowing, visible: Collection[UUID] | None = None) -> Scope:
-    terms, courses = view[TERMS], view[COURSES]
-    sections = [each for each in view[SECTIONS].values() if each.course in courses]
-    years = _school_years([terms[each.term] for each in sections if each.term in terms])
-    present = _present_year(view, sections, years)
-    if asked.school_year not in (None, *years):
-        known = f"It has {', '.join(years)}." if years else "No course has a term yet."
-        raise Problem(404, "not-found", f"The school has no such school year. {known}")
-    year = asked.school_year or present
-    latest = {}
-    for each in sorted(sections, key=lambda section: section.number):
-        if each.term in terms:
-            is_in_year = terms[each.term].school_year == year
-        else:
-            is_in_year = year == present and courses[each.course].offering == each.offering
-        if is_in_year:
-            latest[each.course] = each
-    name, chosen = _chosen(view, asked, visible)
-    listed = sorted((it for it in chosen if it.id in latest), key=lambda it: natural_order(it.code))
+def scope_of(
+    year: SchoolYear, asked: Narrowing, visible: Collection[UUID] | None = None
+) -> tuple[View, Scope]:
+    """In the view, a course whose term has ended is as its record has it."""
+    name, chosen = _chosen(year, asked, visible)
+    chosen.sort(key=lambda offered: natural_order(offered.course.code))
     shown = ScopeShown(
         name=name,
-        school_year=year,
-        school_years=list(years),
-        courses=[contracts.Course(id=UUID(it.id), code=it.code, title=it.title) for it in listed],
+        school_year=year.name,
+        school_years=year.names,
+        term=year.term.name if year.term else None,
+        courses=[contracts.Course.model_validate(held.course._asdict()) for held in chosen],
+        ended=[
+            EndedCourse(
+                course=UUID(offered.course.id),
+                code=offered.course.code,
+                offering=UUID(offered.offering),
+                recorded_at=offered.record.recorded_at,
+                cause=offered.record.cause,
+            )
+            for offered in chosen
+            if offered.record
+        ],
     )
-    return Scope(shown, {it.id: latest[it.id] for it in listed}, *_days_of(year, years))
-
-
-def above(view: View, course: Course) -> Iterator[Unit]:
-    """From its block upwards, as far as the graph leads."""
-    units, key, seen = view[UNITS], course.block, set()
-    while key in units and key not in seen:
-        seen.add(key)
-        yield units[key]
-        key = units[key].parent
+    scope = Scope(shown, {offered.course.id: offered for offered in chosen}, year)
+    if not scope.records:
+        return year.view, scope
+    return RecordedView(year.view, scope.records, alone=scope.ended_at is not None), scope
 
 
 def _chosen(
-    view: View, asked: Narrowing, visible: Collection[UUID] | None
-) -> tuple[str, list[Course]]:
+    year: SchoolYear, asked: Narrowing, visible: Collection[UUID] | None
+) -> tuple[str, list[Offered]]:
     name = "All courses" if visible is None else "Your courses"
-    chosen = [it for it in view[COURSES].values() if visible is None or UUID(it.id) in visible]
+    chosen = [
+        held for key, held in year.offerings.items() if visible is None or UUID(key) in visible
+    ]
     if asked.unit is not None:
-        unit = found(view[UNITS].get(str(asked.unit)), "unit")
+        unit = unit_in(year, asked.unit)
         name = (unit.name or "All courses") + ("" if visible is None else ", your courses")
-        chosen = [it for it in chosen if _is_within(view, it, unit)]
+        chosen = [offered for offered in chosen if _is_within(offered, unit)]
     if asked.course is not None:
-        course = found(view[COURSES].get(str(asked.course)), "course")
-        name, chosen = f"{course.code} {course.title}", [it for it in chosen if it == course]
+        key = str(asked.course)
+        course = found(year.view[COURSES].get(key), "course")
+        course = year.offerings[key].course if key in year.offerings else course
+        name = f"{course.code} {course.title}"
+        chosen = [offered for offered in chosen if offered.course.id == key]
     return name, chosen
 
 
-def _is_within(view: View, course: Course, unit: Unit) -> bool:
+def unit_in(year: SchoolYear, key: UUID) -> Unit:
+    """As it was then, for it may since have been renamed or removed."""
+    ended = (offered for offered in year.offerings.values() if offered.record)
+    then = next((unit for offered in ended for unit in offered.above if unit.id == str(key)), None)
+    return found(then or year.view[UNITS].get(str(key)), "unit")
+
+
+def _is_within(offered: Offered, unit: Unit) -> bool:
     """A track's students also take those of its program's courses that are for no one track."""
-    ancestors = {each.id for each in above(view, course)}
+    ancestors = {ancestor.id for ancestor in offered.above}
+    track = offered.course.track
     if unit.label == "ProgramTrack":
-        return course.track == unit.id or (course.track is None and unit.parent in ancestors)
-    return unit.id in ancestors
-
-
-def _school_years(terms: Collection[Term]) -> dict[str, str | None]:
-    """Each one's first day, oldest first."""
-    starts = defaultdict(list)
-    for term in terms:
-        starts[term.school_year].append(term.starts)
-    first = {year: min(filter(None, days), default=None) for year, days in starts.items()}
-    is_dated = all(first.values())
-    order = sorted(first, key=lambda it: (is_dated and first[it], natural_order(it)))
-    return {year: first[year] for year in order}
-
-
-def _present_year(
-    view: View, sections: Collection[Section], years: Mapping[str, str | None]
-) -> str | None:
-    """The last that has begun. Without dates, the one that most courses are now in."""
-    if all(years.values()):
-        today = datetime.now(UTC).date().isoformat()
-        begun = [year for year, first in years.items() if first and first <= today]
-        return begun[-1] if begun else next(iter(years), None)
-    terms, courses = view[TERMS], view[COURSES]
-    current = {
-        each.course: terms[each.term].school_year
-        for each in sections
-        if each.term in terms and courses[each.course].offering == each.offering
-    }
-    counts = Counter(current.values())
-    return max(reversed(list(years)), key=counts.__getitem__)
-
-
-def _days_of(year: str | None, years: Mapping[str, str | None]) -> tuple[str, str]:
-    own = years.get(year) if year else None
-    if own is None:
-        return _EVER, _FOR_EVER
-    others = [first for first in years.values() if first]
-    since = own if any(first < own for first in others) else _EVER
-    return since, min((first for first in others if first > own), default=_FOR_EVER)
+        return track == unit.id or (track is None and unit.parent in ancestors)
+    return unit.id in ancestors or (unit.label == "Institution" and bool(ancestors))

@@ -16,7 +16,7 @@ from journey_graph.centrality import cycles
 from journey_insights.coverage.tally import prerequisite_pairs
 from journey_insights.graph.memory import View
 from journey_insights.graph.records import CONCEPTS, COURSES, ILOS, ITEMS, SECTIONS, SLOS, Ilo
-from journey_insights.graph.scope import above
+from journey_insights.graph.school_year import above
 
 _MOST_NAMED = 8
 _FLAGS = {
@@ -184,7 +184,7 @@ def _duplicates(observed: Observed) -> Findings:
     for kept, *others in map(sorted, alike.values()):
         for each in others:
             message = f"“{each.name}” and “{kept.name}” are two concepts with one name."
-            advice = f"Merge it into {kept.id}, or rename one of them."
+            advice = f"Merge it into the other, “{kept.name}”, or rename one of them."
             request = f"POST /v1/concepts/{each.id}/merge"
             yield _finding(rule, min(each.courses), each.id, message, advice, request)
 
@@ -214,7 +214,7 @@ def _unsupported(observed: Observed) -> Findings:
                 LintRule.UNSUPPORTED_ITEM,
                 each.course,
                 each.item,
-                f"The approved item {each.item[:8]} cites {causes}.",
+                f"The approved question {each.item[:8]} cites {causes}.",
                 "Keep it in use, or take it out.",
                 f"GET /v1/review/tasks?kind=flagged_item&subject={each.item}",
             )
@@ -222,7 +222,7 @@ def _unsupported(observed: Observed) -> Findings:
 
 def _drift(observed: Observed) -> Findings:
     rule = LintRule.DRIFT
-    advice = "Have the operator run `journey graph verify`, and then `journey graph rebuild`."
+    advice = "Ask whoever runs your installation to check the graph and rebuild it."
     for each in observed.sync:
         faults = ["differs from its records"] if each.differs else []
         if lost := each.overdue + each.failed:

@@ -3,6 +3,7 @@
 import asyncio
 from collections import Counter
 from collections.abc import Sequence
+from datetime import datetime
 from uuid import UUID, uuid4
 
 from journey_contracts.base import PLATFORM
@@ -18,7 +19,8 @@ from journey_insights.compliance import evidence
 from journey_insights.coverage import heatmap, trends
 from journey_insights.coverage.tally import verified_pairs
 from journey_insights.graph.memory import read_afresh
-from journey_insights.graph.scope import FRAME, scope_of
+from journey_insights.graph.school_year import FRAME, read_school_year
+from journey_insights.graph.scope import scope_of
 from journey_insights.quality.rules import RULE_TITLES, LintFinding, LintRule, Observed, lint
 from journey_insights.settings import InsightsSettings
 from journey_runtime.jobs import JobRun
@@ -70,8 +72,12 @@ async def scan_school(job: ScanSchool, run: JobRun) -> None:
     is_large = len(pairs) > _WORTH_A_PROCESS
     bridges = await run_apart(betweenness, pairs) if is_large else betweenness(pairs)
     heatmaps = {}
-    for each in trends.tracked(view):
-        heatmaps[each] = heatmap.heatmap_of(view, scope_of(view, each), recovery)
+    zone = await run.runtime.peers.school_zone(run.institution)
+    year = await read_school_year(run.runtime, run.institution, zone, view)
+    for each in trends.tracked(year):
+        seen, scope = scope_of(year, each)
+        if scope.ended_at is None:
+            heatmaps[each] = heatmap.heatmap_of(seen, scope, recovery)
         await asyncio.sleep(0)
     findings = await asyncio.to_thread(lint, observed)
     counts = Counter(each.rule for each in findings)
@@ -92,7 +98,7 @@ async def scan_school(job: ScanSchool, run: JobRun) -> None:
                 *(list(bridges), list(bridges.values())),
             )
             for each, drawn in heatmaps.items():
-                await trends.keep_snapshot(work, each, drawn)
+                await trends.keep_snapshot(work, each, drawn, datetime.now(zone).date())
         query = "UPDATE scans SET finished_at = clock_timestamp(), counts = $2 WHERE id = $1"
         await work.db.execute(query, job.scan, {rule: counts[rule] for rule in LintRule})
 

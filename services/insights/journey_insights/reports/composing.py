@@ -5,11 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from journey_contracts.courses import MappedFramework
-from journey_contracts.phrasing import counted, natural_order, shortened
+from journey_contracts.phrasing import counted, listed, natural_order, shortened
+from journey_contracts.term_records import RecordCause
 from journey_insights.compliance.assessments import AssessmentMethod, OtherAssessment
 from journey_insights.compliance.colours import CAVEAT, GREEN_AT, Alignment, Colour, Entry
 from journey_insights.compliance.evidence import Chain, Fulfilling, Signed
 from journey_insights.coverage.heatmap import Cell, CoverageState
+from journey_insights.graph.records import Item
 from journey_insights.reports.blocks import TEXT_WIDTH, Box, Document, Grid, Text
 from journey_insights.reports.facts import Facts
 
@@ -26,7 +28,7 @@ def compose(facts: Facts) -> Document:
     for aligned in facts.alignments:
         blocks += _framework(facts, aligned) if aligned.entries else ()
     blocks += _evidence(facts)
-    title, issued = facts.request.title, facts.issue.issued_at
+    title, issued = facts.request.title, facts.in_zone(facts.issue.issued_at)
     footer = f"{shortened(facts.school, 45)} · {shortened(title, 45)} · {issued:%Y-%m-%d}"
     return Document(title, facts.school, footer, issued, blocks)
 
@@ -47,12 +49,8 @@ def short_name(framework: MappedFramework) -> str:
     return _SHORT_NAMES.get(framework, framework.upper())
 
 
-def _listed(words: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
-
-
 def _signed(facts: Facts, signed: Signed) -> str:
-    return f"{facts.names.person(signed.by)} on {signed.at[:10]}"
+    return f"{facts.names.person(signed.by)} on {facts.in_zone(signed.at):%Y-%m-%d}"
 
 
 def _opening(facts: Facts) -> Blocks:
@@ -65,14 +63,31 @@ def _opening(facts: Facts) -> Blocks:
         "Scope": scope.name,
         "Standards": ", ".join(facts.request.standards),
         "School year": scope.school_year or "None, as no course has a term",
-        "Courses": "\n".join(f"{each.code} {each.title}" for each in scope.courses) or "None",
+        "Term": scope.term or "",
+        "Courses": "\n".join(_courses(facts)) or "None",
         "Frameworks": "\n".join(editions),
-        "Issued": f"{issue.issued_at:%Y-%m-%d %H:%M} UTC, for {facts.requested_by}",
+        "Issued": f"{facts.in_zone(issue.issued_at):%Y-%m-%d %H:%M %Z}, for {facts.requested_by}",
     }
     rows = [[Box(name, "head"), Box(value)] for name, value in about.items() if value]
     yield Grid([80, TEXT_WIDTH - 80], [[Box("Report", "head"), Box(str(facts.id), "head")], *rows])
     if lag := lag_of(facts):
         yield Text("warning", lag)
+
+
+def _courses(facts: Facts) -> Iterator[str]:
+    ended = {held.course: held for held in facts.heatmap.scope.ended}
+    for course in facts.heatmap.scope.courses:
+        name = f"{course.code} {course.title}"
+        if record := ended.get(course.id):
+            how = "pieced together" if record.cause is RecordCause.RECOVERED else "as recorded"
+            name += f", {how} on {facts.in_zone(record.recorded_at):%Y-%m-%d}"
+        yield name
+
+
+def standing_of(facts: Facts, item: Item) -> str:
+    if not item.is_approved:
+        return "sat, then retired"
+    return "sat" if item.item in facts.evidence.sat else "banked"
 
 
 def _summary(facts: Facts) -> Blocks:
@@ -92,7 +107,8 @@ def _summary(facts: Facts) -> Blocks:
         "An ILO is an outcome that the school promises for a course, and an SLO is the objective "
         "of one class session. An item counts toward an entry only if a person has approved each "
         "link: the item to its SLO, the SLO to an ILO, and the ILO to the entry. An item is sat "
-        "once a student has answered it in the school year, and banked until then.",
+        "once a student has answered it in the school year, and banked until then. One that "
+        "was sat still counts after it is retired.",
     )
     meanings = {
         Colour.GREEN: f"Approved items assess {GREEN_AT} or more of the entry's ILOs.",
@@ -116,7 +132,7 @@ def _summed_up(aligned: Alignment) -> str:
         if (own := codes.get(colour))
     ]
     judged = counted(len(aligned.entries) - len(apart), "entry", "entries")
-    sentences = [f"of {judged}, {_listed(shares)}."] if shares else []
+    sentences = [f"of {judged}, {listed(shares)}."] if shares else []
     if apart:
         sentences.append(
             f"{counted(len(apart), 'element is', 'elements are')} about the school itself, and "
@@ -147,7 +163,7 @@ def _heatmap(facts: Facts) -> Blocks:
     )
     yield Text("note", "; ".join(map(": ".join, heatmap.disciplines.items())) + ".")
     if heatmap.without_material:
-        yield Text("note", f"No material is loaded for {_listed(heatmap.without_material)}.")
+        yield Text("note", f"No material is loaded for {listed(heatmap.without_material)}.")
     if heatmap.untagged:
         lacking = counted(heatmap.untagged, "concept lacks", "concepts lack")
         yield Text("note", f"{lacking} a system or a discipline, and so a cell.")
@@ -169,7 +185,7 @@ def _framework(facts: Facts, aligned: Alignment) -> Blocks:
     yield Text("note", f"Edition: {edition.edition}. Source: {edition.source}")
     if aligned.in_other_editions:
         mappings = counted(aligned.in_other_editions, "mapping is", "mappings are")
-        yield Text("warning", f"{mappings} to another edition, and left out.")
+        yield Text("warning", f"{mappings} to entries that this edition lacks, and left out.")
     judged: dict[str | None, list[Entry]] = defaultdict(list)
     apart: dict[str | None, list[Entry]] = defaultdict(list)
     for entry in aligned.entries:
@@ -218,7 +234,7 @@ def _findings(entry: Entry, facts: Facts) -> str:
     chains = [each.chain for each in entry.ilos]
     sentences = [
         f"{counted(counts.ilos, 'ILO is', 'ILOs are')} mapped to it, as approved by "
-        f"{_listed(approvers)}, with {counted(counts.objectives, 'verified SLO')}."
+        f"{listed(approvers)}, with {counted(counts.objectives, 'verified SLO')}."
     ]
     if assessed := _by_course(each for each in chains if each.items):
         items = counted(counts.items_sat + counts.items_banked, "approved item")
@@ -247,7 +263,7 @@ def _evidence(facts: Facts) -> Blocks:
     yield Text(
         "note",
         "Items are secure, so each is cited by the start of its id and its version. The report's "
-        "CSV file has the whole ids. Dates are in UTC.",
+        f"CSV file has the whole ids. Dates are in the time zone {facts.zone.key}.",
     )
     titles = {str(each.id): f"{each.code} {each.title}" for each in facts.heatmap.scope.courses}
     cited = (each for each in facts.evidence.chains if each.ilo.id in mappings)
@@ -261,7 +277,7 @@ def _chain(facts: Facts, chain: Chain, mappings: Sequence[str]) -> Blocks:
     texts = facts.names.texts
     yield Text("h3", f"{chain.label}: {texts.get(chain.ilo.id, '')}".removesuffix(": "))
     lack = "" if chain.objectives else " No SLO is verified as fulfilling it."
-    yield Text("note", f"Mapped to {_listed(mappings)}.{lack}")
+    yield Text("note", f"Mapped to {listed(mappings)}.{lack}")
     worded = [(texts.get(each.slo.id, each.slo.name), each) for each in chain.objectives]
     for text, objective in sorted(worded, key=lambda pair: natural_order(pair[0])):
         yield Text("entry", text)
@@ -272,11 +288,10 @@ def _assessed(facts: Facts, objective: Fulfilling) -> str:
     sentences = [f"Verified by {_signed(facts, objective.verified)}."]
     cited = defaultdict(list)
     for item, approved in objective.items:
-        standing = "sat" if item.item in facts.evidence.sat else "banked"
-        name = f"{item.item[:_ITEM_ID_LENGTH]} v{item.version} ({standing})"
+        name = f"{item.item[:_ITEM_ID_LENGTH]} v{item.version} ({standing_of(facts, item)})"
         cited[_signed(facts, approved)].append(name)
     for approval, items in cited.items():
-        sentences.append(f"Assessed by {_listed(items)}, approved by {approval}.")
+        sentences.append(f"Assessed by {listed(items)}, approved by {approval}.")
     if not cited:
         sentences.append("No approved item assesses it.")
     for other in facts.evidence.others.get(objective.slo.id, ()):

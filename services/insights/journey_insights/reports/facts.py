@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Self
 from uuid import UUID
+from zoneinfo import ZoneInfo
 
 from pydantic import Field, model_validator
 
@@ -26,11 +27,13 @@ class NewReport(Narrowing):
     )
     standards: tuple[Name, ...] = Field(default=(), max_length=200)
     """Only these standards or elements of the one framework, by their codes."""
+    edition: Name | None = None
+    """Of the one framework. By default, the one that most mappings were made in."""
 
     @model_validator(mode="after")
     def _standards_are_of_one_framework(self) -> Self:
-        if self.standards and len(set(self.frameworks)) > 1:
-            raise ValueError("standards go with one framework")
+        if (self.standards or self.edition) and len(set(self.frameworks)) > 1:
+            raise ValueError("choose one framework to go with those standards or that edition")
         return self
 
 
@@ -42,6 +45,7 @@ class Issue(Model):
     """By framework."""
     unsynced_changes: int
     """How many the graph lacked at the time. The report says so on its first page."""
+    term: str | None = None
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,7 @@ class Facts:
     id: UUID
     request: NewReport
     school: str
+    zone: ZoneInfo
     requested_by: str
     issue: Issue
     sync: Sequence[OwnerSync]
@@ -58,14 +63,16 @@ class Facts:
     evidence: Evidence
     names: Names
 
+    def in_zone(self, moment: datetime | str) -> datetime:
+        parsed = datetime.fromisoformat(moment) if isinstance(moment, str) else moment
+        return parsed.astimezone(self.zone)
+
 
 def require_standards(standards: Sequence[str], editions: Sequence[MappableEdition]) -> None:
     entries = (entry for edition in editions for entry in edition.entries)
     known = {(code or "").casefold() for entry in entries for code in (entry.code, entry.parent)}
     if unknown := [code for code in standards if code.casefold() not in known]:
-        detail = (
-            f"The framework has no {', '.join(unknown)}. Its view at /v1/compliance lists them."
-        )
+        detail = f"The framework has no {', '.join(unknown)}. Use the codes that Compliance shows."
         raise Problem(422, "invalid-request", detail)
 
 

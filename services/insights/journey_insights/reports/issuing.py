@@ -11,7 +11,8 @@ from journey_insights.compliance.colours import align, editions_of
 from journey_insights.compliance.names import names_for
 from journey_insights.coverage import heatmap
 from journey_insights.graph.memory import school_graph
-from journey_insights.graph.scope import FRAME, scope_of
+from journey_insights.graph.school_year import FRAME, read_school_year
+from journey_insights.graph.scope import scope_of
 from journey_insights.reports.composing import compose
 from journey_insights.reports.facts import Facts, Issue, NewReport, narrowed
 from journey_insights.reports.table import as_csv
@@ -23,6 +24,7 @@ from journey_runtime.work import Job
 
 # The others write nothing that a report shows.
 _OWNERS_READ = ("curriculum", "ingest", "extract", "item-bank", "mastery")
+_OWNERS_READ_WHEN_ENDED = ("curriculum", "mastery")
 
 
 class IssueReport(Job):
@@ -62,14 +64,18 @@ async def _gather(
     settings, issued_at = runtime.settings_as(InsightsSettings), datetime.now(UTC)
     # Before the graph is read, so that all that it calls arrived is in the report.
     states = await runtime.peers.ask(school, "sync-retry", "/internal/graph/sync", list[OwnerSync])
-    sync = [each for each in states if each.owner in _OWNERS_READ]
-    view = await school_graph(runtime, school).read(*FRAME, *heatmap.KINDS, *chains.KINDS)
-    scope = scope_of(view, request, courses)
+    zone = await runtime.peers.school_zone(school)
+    graph = await school_graph(runtime, school).read(*FRAME, *heatmap.KINDS, *chains.KINDS)
+    year = await read_school_year(runtime, school, zone, graph, request.school_year, request.term)
+    view, scope = scope_of(year, request, courses)
+    owners = _OWNERS_READ_WHEN_ENDED if scope.ended_at else _OWNERS_READ
+    sync = [each for each in states if each.owner in owners]
     evidence = await chains.gather_evidence(runtime, school, view, scope)
-    alignments = [
-        narrowed(align(it, await editions_of(runtime, school, it), evidence), request.standards)
-        for it in dict.fromkeys(request.frameworks)
-    ]
+    alignments = []
+    for framework in dict.fromkeys(request.frameworks):
+        known = await editions_of(runtime, school, framework, scope)
+        aligned = align(framework, known, evidence, request.edition)
+        alignments.append(narrowed(aligned, request.standards))
     mapped = (it for aligned in alignments for entry in aligned.entries for it in entry.ilos)
     names = await names_for(runtime, school, mapped, evidence, requester)
     drawn = heatmap.heatmap_of(view, scope, settings.recovery_days)
@@ -78,11 +84,13 @@ async def _gather(
         id=key,
         request=request,
         school=await runtime.peers.ask(school, "accounts", "/internal/institution/name", str),
+        zone=zone,
         requested_by=names.person(requester),
         issue=Issue(
             issued_at=issued_at,
             scope=scope.shown.name,
             school_year=scope.shown.school_year,
+            term=scope.shown.term,
             editions=editions | {"usmle": drawn.edition},
             unsynced_changes=sum(each.pending + each.failed for each in sync),
         ),

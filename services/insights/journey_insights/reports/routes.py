@@ -67,7 +67,9 @@ async def request_report(body: NewReport, call: CreatingCall) -> Report:
     if not scope.courses:
         raise Problem(409, "no-courses", "No course of yours is taught there in that school year.")
     if body.standards:
-        editions = await editions_of(call.runtime, call.caller.institution, body.frameworks[0])
+        editions = await editions_of(
+            call.runtime, call.caller.institution, body.frameworks[0], scope
+        )
         require_standards(body.standards, editions)
     is_limited = body.course is not None or call.caller.visible_courses is not None
 
@@ -78,7 +80,11 @@ async def request_report(body: NewReport, call: CreatingCall) -> Report:
             *(key, body, list(scope.courses) if is_limited else None, UUID(work.actor)),
         )
         work.queue(IssueReport(report=key))
-        work.publish(ActionAudited(action="report.requested", target=key, course=body.course))
+        work.publish(
+            ActionAudited(
+                action="report.requested", target=key, target_name=body.title, course=body.course
+            )
+        )
         await work.flush()
         return await _report(work, call, key)
 
@@ -115,6 +121,7 @@ async def get_report_file(
             raise Problem(409, "not-issued", held.problem or "It is still being prepared.")
         query = "SELECT content FROM report_files WHERE report = $1 AND format = $2"
         content = await work.db.fetchval(query, report, format)
-    name = f"coverage-{held.issue.issued_at:%Y-%m-%d}-{report.hex[:8]}.{format}"
+    issued = held.issue.issued_at.astimezone(call.caller.zone)
+    name = f"coverage-{issued:%Y-%m-%d}-{report.hex[:8]}.{format}"
     headers = {"Content-Disposition": f'attachment; filename="{name}"'}
     return Response(content, media_type=_MEDIA_TYPES[format], headers=headers)

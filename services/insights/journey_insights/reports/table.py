@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from journey_files.writing import csv_file
 from journey_insights.compliance.colours import Entry
 from journey_insights.compliance.evidence import Fulfilling, Signed
-from journey_insights.reports.composing import described, short_name
+from journey_insights.reports.composing import described, short_name, standing_of
 from journey_insights.reports.facts import Facts
 
 _HEADER = (
@@ -27,7 +27,8 @@ Row = tuple[object, ...]
 
 def as_csv(facts: Facts) -> bytes:
     issue = facts.issue
-    about = issue.issued_at.isoformat(timespec="seconds"), issue.school_year, issue.unsynced_changes
+    issued = facts.in_zone(issue.issued_at).isoformat(timespec="seconds")
+    about = issued, issue.school_year, issue.unsynced_changes
     rows = (
         (*about, short_name(aligned.framework), aligned.edition.edition, *row)
         for aligned in facts.alignments
@@ -38,7 +39,7 @@ def as_csv(facts: Facts) -> bytes:
 
 
 def _signed(facts: Facts, signed: Signed) -> Row:
-    return facts.names.person(signed.by), f"{signed.at[:19]}+00:00"
+    return facts.names.person(signed.by), facts.in_zone(signed.at).isoformat(timespec="seconds")
 
 
 def _of_entry(facts: Facts, entry: Entry) -> Iterator[Row]:
@@ -56,13 +57,8 @@ def _of_objective(facts: Facts, objective: Fulfilling) -> list[Row]:
     slo, verified, items = objective
     own = slo.id, facts.names.texts.get(slo.id, slo.name), *_signed(facts, verified)
     below: list[Row] = [
-        (
-            it.item,
-            it.version,
-            "sat" if it.item in facts.evidence.sat else "banked",
-            *_signed(facts, by),
-        )
-        for it, by in items
+        (item.item, item.version, standing_of(facts, item), *_signed(facts, approved))
+        for item, approved in items
     ]
     for other in facts.evidence.others.get(slo.id, ()):
         recorded = Signed(str(other.recorded_by), other.recorded_at.isoformat())

@@ -1,6 +1,7 @@
 """A report as a Word document, with real styles so that it can be edited and navigated."""
 
 import io
+from datetime import UTC
 from typing import Any, NamedTuple
 
 import docx
@@ -60,7 +61,7 @@ def as_docx(document: Document) -> bytes:
     word = docx.Document()
     about = word.core_properties
     about.title, about.author = printable(document.title), printable(document.author)
-    about.created = about.modified = document.issued_at
+    about.created = about.modified = document.issued_at.astimezone(UTC)
     about.comments = about.last_modified_by = ""
     styles = {key: _define(word, look) for key, look in _LOOKS.items()}
     _lay_out_pages(word, document.footer)

@@ -24,7 +24,8 @@ def _framework(visit: PageVisit) -> str:
 @pages.get("/compliance", STAFF)
 async def show_compliance(visit: Visit) -> Response:
     api, framework, colour = visit.api, _framework(visit), visit.asked("colour")
-    view = await api.if_there(api.get(f"/v1/compliance/{framework}", **scope_of(visit)))
+    asked = scope_of(visit) | visit.filters("edition")
+    view = await api.if_there(api.get(f"/v1/compliance/{framework}", **asked))
     entries = [
         each
         for each in (view["entries"] if view else ())
@@ -42,7 +43,7 @@ async def show_compliance(visit: Visit) -> Response:
 
 @pages.get("/compliance/evidence", STAFF)
 async def show_evidence(visit: Visit) -> Response:
-    framework, asked = _framework(visit), scope_of(visit) | visit.filters("code")
+    framework, asked = _framework(visit), scope_of(visit) | visit.filters("code", "edition")
     evidence = await visit.api.get(f"/v1/compliance/{framework}/evidence", **asked)
     return await visit.page(
         "compliance/evidence.html",

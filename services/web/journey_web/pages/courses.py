@@ -85,6 +85,7 @@ async def show_course_settings(course: UUID, visit: Visit) -> Response:
         terms=api.get("/v1/terms"),
         units=api.get("/v1/units"),
         offerings=api.get(f"{path}/offerings"),
+        next_terms=api.get(f"{path}/next-terms"),
         faculty=api.all("/v1/people", role="faculty"),
         exam_dates=api.get(f"{path}/exam-dates"),
     )

@@ -17,7 +17,7 @@ _SMALL_BATCH, _LARGE_BATCH = 5, 20
 
 
 def scope_of(visit: PageVisit) -> Json:
-    return visit.filters("course", "unit", "school_year")
+    return visit.filters("course", "unit", "school_year", "term")
 
 
 def scope_parts(visit: PageVisit) -> dict[str, Json | Awaitable[object]]:
@@ -28,7 +28,15 @@ def scope_parts(visit: PageVisit) -> dict[str, Json | Awaitable[object]]:
         "courses": api.course_codes(),
         "units": api.get("/v1/units"),
         "terms": api.get("/v1/terms"),
+        "school_years": _school_years(visit),
+        "shown": api.if_there(api.get("/v1/coverage/scope", **scope_of(visit))),
     }
+
+
+async def _school_years(visit: PageVisit) -> dict[str, str]:
+    """Those in which some course is taught, oldest first."""
+    whole = await visit.api.if_there(visit.api.get("/v1/coverage/scope"))
+    return {year: year for year in whole["school_years"]} if whole else {}
 
 
 @pages.get("/coverage", STAFF)
@@ -48,7 +56,7 @@ async def _trend(visit: PageVisit, heatmap: Json) -> list[Json]:
     """None is kept for a block, or for a teacher's several courses together."""
     scope, courses = scope_of(visit), heatmap["scope"]["courses"]
     if len(courses) == 1:
-        scope = visit.filters("school_year") | {"course": courses[0]["id"]}
+        scope = visit.filters("school_year", "term") | {"course": courses[0]["id"]}
     try:
         return list(await visit.api.get("/v1/coverage/trend", **scope))
     except Problem as problem:
@@ -61,7 +69,9 @@ async def _trend(visit: PageVisit, heatmap: Json) -> list[Json]:
 async def fill_gap(visit: Visit) -> Response:
     """Opens the workbench on a cell's untested concepts, in the course that teaches the most."""
     asked = scope_of(visit) | visit.filters("system", "discipline")
-    concepts = await visit.api.first("/v1/coverage/concepts", 200, **asked, tested=False)
+    concepts = await visit.api.first(
+        "/v1/coverage/concepts", 200, **asked, tested=False, as_now=True
+    )
     courses = Counter(it for each in concepts for it in each["courses"])
     own = [it for it, _ in courses.most_common() if visit.caller.may_see(UUID(it))]
     if not own:

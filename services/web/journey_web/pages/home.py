@@ -49,7 +49,7 @@ def _of_staff(visit: PageVisit) -> dict[str, object]:
         "counts": api.if_there(_waiting(visit)),
         "flags": api.if_there(_flags(visit)),
         "alerts": api.if_there(api.first("/v1/alerts", 100, open=True)),
-        "gaps": api.if_there(api.get("/v1/coverage/gaps")),
+        "gaps": api.if_there(api.get("/v1/coverage/gaps", as_now=True)),
     }
 
 

@@ -10,6 +10,7 @@ from journey_contracts.courses import MappedFramework
 from journey_runtime.http.rules import ADMIN, STAFF
 from journey_web.api import Api, Json
 from journey_web.listing import Lists
+from journey_web.pages.past_terms import page_if_ended
 from journey_web.sources import with_passages
 from journey_web.visits import Pages, PageVisit, Visit, go_to
 
@@ -39,6 +40,8 @@ async def list_ilos(course: UUID, visit: Visit) -> Response:
 
 @pages.get("/courses/{course:uuid}/ilos/{ilo:uuid}", STAFF)
 async def show_ilo(course: UUID, ilo: UUID, visit: Visit) -> Response:
+    if ended := await page_if_ended(visit, course, "ilos", ilo):
+        return ended
     api, path = visit.api, f"/v1/courses/{course}"
     return await visit.page(
         "outcomes/ilo.html",
@@ -92,6 +95,8 @@ async def list_objectives(course: UUID, visit: Visit) -> Response:
 
 @pages.get("/courses/{course:uuid}/objectives/{objective:uuid}", STAFF)
 async def show_objective(course: UUID, objective: UUID, visit: Visit) -> Response:
+    if ended := await page_if_ended(visit, course, "objectives", objective):
+        return ended
     api, path = visit.api, f"/v1/courses/{course}"
     held = await api.get(f"{path}/objectives/{objective}")
     origin = held["origin"]

@@ -1,0 +1,1 @@
+"""What is kept of an offering once its term has ended."""

@@ -1,0 +1,146 @@
+from collections import defaultdict
+from itertools import groupby
+from uuid import UUID
+from zoneinfo import ZoneInfo
+
+from pydantic import AwareDatetime
+
+from journey_contracts.base import Model
+from journey_contracts.courses import Course, NamedConcept, OfferedTerm
+from journey_contracts.term_records import OfferingPeriod, RecordCause, TermEvidence
+from journey_curriculum.plans.access import audit, require_sight
+from journey_curriculum.plans.store import load_plan
+from journey_curriculum.storage import lock_curriculum
+from journey_curriculum.term_records import store
+from journey_curriculum.term_records.closing import gather_sources, keep_record, load_endings
+from journey_runtime.http.calls import Call
+from journey_runtime.http.problems import Problem, found
+from journey_runtime.http.routes import Routes
+from journey_runtime.http.rules import ADMIN, STAFF, services
+from journey_runtime.work import Work
+
+routes = Routes("courses")
+_RECORD = "/v1/courses/{course}/offerings/{offering}/record"
+
+
+class RecordedDocument(Model):
+    id: UUID
+    title: str
+    kind: str
+    passages: int
+
+
+class RecordedConcept(NamedConcept):
+    passages: int
+    """The confirmed ones."""
+    items: int
+
+
+class RecordedItem(Model):
+    id: UUID
+    version: int
+    is_retired: bool
+    objectives: list[UUID]
+
+
+class TermRecord(Model):
+    """Its ILOs, sessions and objectives are at the course's own routes, with `offering`."""
+
+    offering: UUID
+    recorded_at: AwareDatetime
+    cause: RecordCause
+    course: Course
+    term: OfferedTerm | None
+    units: list[str]
+    """From the school down to the block."""
+    documents: list[RecordedDocument]
+    concepts: list[RecordedConcept]
+    items: list[RecordedItem]
+
+
+@routes.get(_RECORD, STAFF)
+async def get_term_record(course: UUID, offering: UUID, call: Call) -> TermRecord:
+    """What the course held when this term ended."""
+    require_sight(call, course)
+    async with call.work() as work:
+        return await _term_record(work, course, offering)
+
+
+@routes.put(_RECORD, ADMIN)
+async def update_term_record(course: UUID, offering: UUID, call: Call) -> TermRecord:
+    """Takes it again, for a course whose year has ended and that is not rolled over yet."""
+    sources = await gather_sources(call.runtime, call.caller.institution, [course])
+    async with call.work() as work:
+        await lock_curriculum(work)
+        endings = await load_endings(work, call.caller.zone)
+        own = {state.id: state for state in endings.offerings if state.course == course}
+        state = found(own.get(offering), "offering")
+        if not state.is_current:
+            detail = "The course has been rolled over, so that term's record stays as it is."
+            raise Problem(409, "term-ended", detail)
+        if not state.in_force:
+            detail = "The term has not ended, so every view shows the course as it is now."
+            raise Problem(409, "term-running", detail)
+        await keep_record(work, endings, state, RecordCause.UPDATED, sources)
+        record = await _term_record(work, course, offering)
+        plan = await load_plan(work, course)
+        audit(work, "term_record.updated", course, plan, record.term.name if record.term else None)
+        return record
+
+
+@routes.get("/internal/offering-periods", services("insights"))
+async def list_offering_periods(time_zone: str, call: Call) -> list[OfferingPeriod]:
+    async with call.work() as work:
+        return list((await load_endings(work, ZoneInfo(time_zone))).periods())
+
+
+@routes.get("/internal/offerings/{offering}/evidence", services("insights"))
+async def get_term_evidence(offering: UUID, call: Call) -> TermEvidence:
+    async with call.work() as work:
+        return found(await store.recorded_evidence(work, offering), "record")
+
+
+async def _term_record(work: Work, course: UUID, offering: UUID) -> TermRecord:
+    await work.lock("curriculum", shared=True)
+    teaching = found(await store.recorded_teaching(work, offering), "record")
+    evidence = await store.recorded_evidence(work, offering)
+    evidence = found(evidence if evidence and evidence.course.id == course else None, "record")
+    documents = []
+    for document, group in groupby(teaching.passages, lambda passage: passage.document):
+        first, *rest = group
+        documents.append(
+            RecordedDocument(
+                id=document, title=first.title, kind=first.kind, passages=len(rest) + 1
+            )
+        )
+    targeting = defaultdict(set)
+    for version in evidence.items:
+        for concept in () if version.is_retired else version.targets:
+            targeting[concept].add(version.item)
+    return TermRecord(
+        offering=offering,
+        recorded_at=evidence.recorded_at,
+        cause=evidence.cause,
+        course=evidence.course,
+        term=evidence.term,
+        units=[unit.name for unit in reversed(evidence.units)],
+        documents=sorted(documents, key=lambda document: document.title.casefold()),
+        concepts=[
+            RecordedConcept(
+                id=concept.id,
+                name=concept.name,
+                passages=len(concept.chunks),
+                items=len(targeting[concept.id]),
+            )
+            for concept in sorted(evidence.concepts, key=lambda concept: concept.name.casefold())
+        ],
+        items=[
+            RecordedItem(
+                id=version.item,
+                version=version.version,
+                is_retired=version.is_retired,
+                objectives=[link.objective for link in version.assesses],
+            )
+            for version in evidence.items
+        ],
+    )

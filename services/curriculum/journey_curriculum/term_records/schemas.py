@@ -1,0 +1,71 @@
+from uuid import UUID
+
+from pydantic import AwareDatetime
+
+from journey_contracts.base import Model
+from journey_contracts.term_records import RecordCause
+from journey_curriculum.plans.records import (
+    ClassSession,
+    CourseRecord,
+    CourseSection,
+    IloRecord,
+    Signature,
+    Slo,
+)
+
+
+class OfferingState(Model):
+    """An offering, with its record if it has one."""
+
+    id: UUID
+    course: UUID
+    number: int
+    term: UUID | None
+    is_current: bool
+    was_running: bool
+    """Whether it was in this term before the term's school year was over."""
+    recorded_at: AwareDatetime | None = None
+    cause: RecordCause | None = None
+    in_force: bool = False
+    answers_from: AwareDatetime | None = None
+    answers_until: AwareDatetime | None = None
+
+
+class RecordedPlan(Model):
+    course: CourseRecord
+    sections: tuple[CourseSection, ...]
+    ilos: tuple[IloRecord, ...]
+    sessions: tuple[ClassSession, ...]
+    slos: tuple[Slo, ...]
+
+
+class RecordedPassage(Model):
+    id: UUID
+    document: UUID
+    title: str
+    """Its document's."""
+    kind: str
+    position: int
+    citation: str
+    opening: str
+    session: UUID | None
+    confidence: float | None
+    stated: Signature | None
+
+
+class TeachingLink(Model):
+    chunk: UUID
+    citation: str
+    concept: UUID
+    confidence: float
+    verified_by: UUID | None
+    verified_at: AwareDatetime | None
+
+
+class RecordedTeaching(Model):
+    passages: tuple[RecordedPassage, ...]
+    """In reading order."""
+    links: tuple[TeachingLink, ...]
+    """By concept, the confirmed ones first."""
+    concepts: dict[UUID, str]
+    """The names of those that a passage teaches or an objective is addressed by."""

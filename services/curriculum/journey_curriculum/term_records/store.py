@@ -1,0 +1,155 @@
+from collections.abc import Collection
+from datetime import datetime
+from uuid import UUID
+from zoneinfo import ZoneInfo
+
+from journey_contracts.courses import OfferedTerm
+from journey_contracts.term_records import RecordedUnit, TermEvidence
+from journey_curriculum.school.calendar import Calendar
+from journey_curriculum.term_records.schemas import (
+    OfferingState,
+    RecordedPassage,
+    RecordedPlan,
+    RecordedTeaching,
+    TeachingLink,
+)
+from journey_runtime.database import fetch_all
+from journey_runtime.work import Job, Work
+
+
+class CloseEndedTerms(Job):
+    """Takes the records that are due, and queues itself for the next year's end."""
+
+
+async def want_closing(work: Work) -> None:
+    """After a change to the calendar, or to the term that a course is in."""
+    await work.drop_waiting(CloseEndedTerms())
+    await work.queue_unless_waiting(CloseEndedTerms())
+
+
+async def load_calendar(work: Work, zone: ZoneInfo) -> Calendar:
+    terms = await fetch_all(work.db, OfferedTerm, "SELECT * FROM terms")
+    rows = await work.db.fetch("SELECT DISTINCT term FROM offerings")
+    return Calendar(terms, {row["term"] for row in rows}, zone)
+
+
+async def offering_states(work: Work, course: UUID | None = None) -> list[OfferingState]:
+    """Each course's, oldest first."""
+    query = """
+        SELECT offerings.id, course, number, term, offerings.id = courses.offering AS is_current,
+               coalesce(running_in = term, false) AS was_running,
+               recorded_at, cause, coalesce(in_force, false) AS in_force,
+               answers_from, answers_until
+        FROM offerings JOIN courses ON courses.id = course
+        LEFT JOIN term_records ON term_records.offering = offerings.id
+        WHERE $1::uuid IS NULL OR course = $1 ORDER BY course, number
+    """
+    return await fetch_all(work.db, OfferingState, query, course)
+
+
+async def mark_running(work: Work, offerings: Collection[UUID]) -> None:
+    query = "UPDATE offerings SET running_in = term WHERE id = ANY($1)"
+    await work.db.execute(query, list(offerings))
+
+
+async def set_in_force(work: Work, offering: UUID, in_force: bool) -> None:
+    query = "UPDATE term_records SET in_force = $2 WHERE offering = $1"
+    await work.db.execute(query, offering, in_force)
+
+
+async def drop_records(work: Work, offerings: Collection[UUID]) -> None:
+    await work.db.execute("DELETE FROM term_records WHERE offering = ANY($1)", list(offerings))
+
+
+async def save_record(
+    work: Work,
+    plan: RecordedPlan,
+    teaching: RecordedTeaching,
+    evidence: TermEvidence,
+    answers: tuple[datetime | None, datetime],
+) -> None:
+    await drop_records(work, [evidence.offering])
+    await work.db.execute(
+        """
+        INSERT INTO term_records (
+            offering, recorded_at, cause, answers_from, answers_until,
+            holds, plan, teaching, evidence)
+        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
+        """,
+        *(evidence.offering, evidence.recorded_at, evidence.cause, *answers),
+        *([held.id for held in (*plan.ilos, *plan.slos)], plan, teaching, evidence),
+    )
+
+
+async def recorded_plan(work: Work, offering: UUID) -> RecordedPlan | None:
+    query = "SELECT plan FROM term_records WHERE offering = $1 AND in_force"
+    held = await work.db.fetchval(query, offering)
+    return None if held is None else RecordedPlan.model_validate(held)
+
+
+async def recorded_teaching(work: Work, offering: UUID) -> RecordedTeaching | None:
+    query = "SELECT teaching FROM term_records WHERE offering = $1 AND in_force"
+    held = await work.db.fetchval(query, offering)
+    return None if held is None else RecordedTeaching.model_validate(held)
+
+
+async def recorded_evidence(work: Work, offering: UUID) -> TermEvidence | None:
+    query = "SELECT evidence FROM term_records WHERE offering = $1"
+    held = await work.db.fetchval(query, offering)
+    return None if held is None else TermEvidence.model_validate(held)
+
+
+async def offering_that_holds(work: Work, key: UUID) -> UUID | None:
+    """Of an ILO or an objective, even one that only a record still has."""
+    query = """
+        SELECT offering FROM ilos WHERE id = $1
+        UNION ALL SELECT offering FROM slos WHERE id = $1
+        UNION ALL SELECT offering FROM term_records WHERE in_force AND $1 = ANY(holds)
+        LIMIT 1
+    """
+    offering: UUID | None = await work.db.fetchval(query, key)
+    return offering
+
+
+async def present_teaching(work: Work, course: UUID, offering: UUID) -> RecordedTeaching:
+    passages = """
+        SELECT passages.*, session, confidence, stated
+        FROM passages LEFT JOIN placements ON chunk = passages.id AND offering = $2
+        WHERE course = $1 ORDER BY passages.document, position, passages.id
+    """
+    links = """
+        SELECT teachings.*, citation FROM teachings JOIN passages ON passages.id = chunk
+        WHERE course = $1 AND kind <> 'syllabus'
+        ORDER BY concept, verified_at IS NULL, title, position
+    """
+    names = """
+        SELECT id, name FROM concepts WHERE id IN (
+            SELECT concept FROM teachings JOIN passages ON passages.id = chunk WHERE course = $1
+            UNION SELECT concept FROM slo_concepts WHERE offering = $2)
+    """
+    return RecordedTeaching(
+        passages=tuple(await fetch_all(work.db, RecordedPassage, passages, course, offering)),
+        links=tuple(await fetch_all(work.db, TeachingLink, links, course)),
+        concepts={row["id"]: row["name"] for row in await work.db.fetch(names, course, offering)},
+    )
+
+
+async def units_from(work: Work, block: UUID | None) -> list[RecordedUnit]:
+    """The block, and all above it."""
+    query = """
+        WITH RECURSIVE path AS (
+            SELECT units.*, 0 AS height FROM units WHERE id = $1
+            UNION ALL SELECT units.*, height + 1 FROM units JOIN path ON units.id = path.parent
+        )
+        SELECT * FROM path ORDER BY height
+    """
+    return await fetch_all(work.db, RecordedUnit, query, block)
+
+
+async def objectives_after(work: Work, course: UUID, number: int) -> set[UUID]:
+    """Those of the course's later offerings."""
+    query = """
+        SELECT slos.id FROM slos JOIN offerings ON offerings.id = offering
+        WHERE course = $1 AND number > $2
+    """
+    return {row["id"] for row in await work.db.fetch(query, course, number)}

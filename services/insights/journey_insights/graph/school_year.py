@@ -1,0 +1,161 @@
+"""A school year, or one of its terms, with the offering of each course that counts in it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+from uuid import UUID
+from zoneinfo import ZoneInfo
+
+from journey_contracts.phrasing import listed, natural_order
+from journey_contracts.term_records import OfferingPeriod
+from journey_insights.graph.memory import View
+from journey_insights.graph.recorded import Recorded, in_utc, read_record
+from journey_insights.graph.records import (
+    COURSES,
+    SECTIONS,
+    TERMS,
+    UNITS,
+    Course,
+    Section,
+    Term,
+    Unit,
+)
+from journey_runtime.http.problems import Problem, found
+from journey_runtime.runtime import Runtime
+
+FRAME = (UNITS, COURSES, SECTIONS, TERMS)
+_EVER = "0000"
+_FOR_EVER = "9999"
+
+
+class Offered(NamedTuple):
+    """A course in one term. If that has ended, all of this is as it was then."""
+
+    course: Course
+    offering: str
+    term: str
+    """Empty if it has none."""
+    starts: str | None
+    above: tuple[Unit, ...]
+    answers_from: str
+    answers_until: str
+    record: Recorded | None
+
+
+@dataclass(frozen=True)
+class SchoolYear:
+    view: View
+    """The graph as it is now."""
+    name: str | None
+    names: list[str]
+    """Of all the school's years, oldest first."""
+    term: Term | None
+    offerings: Mapping[str, Offered]
+    """By course, its last in the year."""
+
+
+async def read_school_year(
+    runtime: Runtime,
+    institution: UUID,
+    zone: ZoneInfo,
+    view: View,
+    name: str | None = None,
+    term: UUID | None = None,
+    *,
+    as_now: bool = False,
+) -> SchoolYear:
+    """By default the present one. `as_now` passes over records, for deciding what to do next."""
+    terms = view[TERMS]
+    sections = [section for section in view[SECTIONS].values() if section.course in view[COURSES]]
+    years = _school_years([terms[section.term] for section in sections if section.term in terms])
+    present = _present_year(view, sections, years, zone)
+    if name not in (None, *years):
+        known = f"It has {listed(list(years))}." if years else "No course has a term yet."
+        raise Problem(404, "not-found", f"No course is taught in that school year. {known}")
+    chosen = found(terms.get(str(term)), "term") if term else None
+    year = chosen.school_year if chosen else name or present
+    latest = {}
+    for section in sorted(sections, key=lambda held: held.number):
+        if chosen:
+            counts = section.term == chosen.id
+        elif section.term in terms:
+            counts = terms[section.term].school_year == year
+        else:
+            counts = year == present and view[COURSES][section.course].offering == section.offering
+        if counts:
+            latest[section.course] = section
+    # From curriculum and not from the graph, which may not have heard of a rollover yet.
+    path = "/internal/offering-periods"
+    periods = await runtime.peers.ask(
+        institution, "curriculum", path, list[OfferingPeriod], query={"time_zone": zone.key}
+    )
+    by_offering = {str(period.offering): period for period in periods}
+    offerings = {}
+    for course, section in latest.items():
+        period = by_offering.get(section.offering)
+        is_recorded = period and period.recorded_at and not as_now
+        record = await read_record(runtime, institution, period) if period and is_recorded else None
+        offerings[course] = _offered(view, section, period, record)
+    return SchoolYear(view, year, list(years), chosen, offerings)
+
+
+def above(view: View, course: Course) -> Iterator[Unit]:
+    """From its block upwards, as far as the graph leads."""
+    units, key, seen = view[UNITS], course.block, set()
+    while key in units and key not in seen:
+        seen.add(key)
+        yield units[key]
+        key = units[key].parent
+
+
+def _offered(
+    view: View, section: Section, period: OfferingPeriod | None, record: Recorded | None
+) -> Offered:
+    course = view[COURSES][section.course]
+    term = view[TERMS].get(section.term)
+    starts = term.starts if term else None
+    if record:
+        starts = record.term.starts.isoformat() if record.term and record.term.starts else None
+    return Offered(
+        course=record.course if record else course,
+        offering=section.offering,
+        term=section.term,
+        starts=starts,
+        above=record.above if record else tuple(above(view, course)),
+        answers_from=in_utc(period.answers_from) if period and period.answers_from else _EVER,
+        answers_until=in_utc(period.answers_until)
+        if period and period.answers_until
+        else _FOR_EVER,
+        record=record,
+    )
+
+
+def _school_years(terms: Collection[Term]) -> dict[str, str | None]:
+    """Each one's first day, oldest first."""
+    starts = defaultdict(list)
+    for term in terms:
+        starts[term.school_year].append(term.starts)
+    first = {year: min(filter(None, days), default=None) for year, days in starts.items()}
+    is_dated = all(first.values())
+    order = sorted(first, key=lambda it: (is_dated and first[it], natural_order(it)))
+    return {year: first[year] for year in order}
+
+
+def _present_year(
+    view: View, sections: Collection[Section], years: Mapping[str, str | None], zone: ZoneInfo
+) -> str | None:
+    """The last that has begun. Without dates, the one that most courses are now in."""
+    if all(years.values()):
+        today = datetime.now(zone).date().isoformat()
+        begun = [year for year, first in years.items() if first and first <= today]
+        return begun[-1] if begun else next(iter(years), None)
+    terms, courses = view[TERMS], view[COURSES]
+    current = {
+        each.course: terms[each.term].school_year
+        for each in sections
+        if each.term in terms and courses[each.course].offering == each.offering
+    }
+    counts = Counter(current.values())
+    return max(reversed(list(years)), key=counts.__getitem__)
