@@ -56,11 +56,13 @@ async def _verify(
     runtime: Runtime, graph: Graph, bars: Progress, total: int, patience: float
 ) -> verifying.Verification:
     writing = bars.add_task("Waiting for graph-writer", total=total)
+    async with runtime.database.connection() as db:
+        began = await db.fetchval("SELECT now()")
     await rebuilding.wait_for_pending(
-        runtime, patience, lambda pending: bars.update(writing, completed=total - pending)
+        runtime, began, patience, lambda pending: bars.update(writing, completed=total - pending)
     )
     comparing = bars.add_task("Comparing", total=2 * total)
-    return await verifying.verify(runtime.database, graph, partial(bars.advance, comparing))
+    return await verifying.verify(runtime.database, graph, began, partial(bars.advance, comparing))
 
 
 def _describe(result: verifying.Verification) -> None:

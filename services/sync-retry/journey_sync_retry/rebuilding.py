@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import time
 from collections.abc import Callable, Sequence
+from datetime import datetime
 from itertools import groupby
 
 from journey_contracts.base import PLATFORM
@@ -47,15 +48,23 @@ async def _mark_all_pending(runtime: Runtime, ledgers: Sequence[Ledger]) -> None
             await ledger.mark_all_pending(db)
 
 
-async def count_patches(runtime: Runtime, state: str | None = None) -> int:
+async def count_patches(runtime: Runtime) -> int:
     async with runtime.database.connection() as db:
-        return sum([await ledger.count(db, state) for ledger in await installed_owners(db)])
+        return sum([await ledger.count(db) for ledger in await installed_owners(db)])
 
 
-async def wait_for_pending(runtime: Runtime, patience: float, show: Callable[[int], None]) -> None:
-    """Returns when nothing is pending, or when the backlog hasn't shrunk for `patience` seconds."""
+async def _count_pending_at(runtime: Runtime, moment: datetime) -> int:
+    async with runtime.database.connection() as db:
+        ledgers = await installed_owners(db)
+        return sum([await ledger.count_pending_at(db, moment) for ledger in ledgers])
+
+
+async def wait_for_pending(
+    runtime: Runtime, moment: datetime, patience: float, show: Callable[[int], None]
+) -> None:
+    """For the patches up to that moment, or until they haven't shrunk for `patience` seconds."""
     fewest, since = float("inf"), time.monotonic()
-    while pending := await count_patches(runtime, "pending"):
+    while pending := await _count_pending_at(runtime, moment):
         show(pending)
         if pending < fewest:
             fewest, since = pending, time.monotonic()

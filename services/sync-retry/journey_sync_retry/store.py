@@ -163,6 +163,20 @@ class Ledger:
         query = f"SELECT count(*) FROM {self._patches} WHERE $1::text IS NULL OR state = $1"
         return int(await db.fetchval(query, state))
 
+    async def count_pending_at(self, db: Connection, moment: datetime) -> int:
+        """Those that were already pending then, and still are."""
+        query = f"""
+            SELECT count(*) FROM {self._patches}
+            WHERE state = 'pending' AND (sent_at <= $1 OR resends > 0)
+        """
+        return int(await db.fetchval(query, moment))
+
+    async def changed_after(self, db: Connection, moment: datetime) -> list[tuple[UUID, str]]:
+        query = f"""
+            SELECT institution, aggregate FROM {self._patches} WHERE sent_at > $1 AND resends = 0
+        """
+        return [(row["institution"], row["aggregate"]) for row in await db.fetch(query, moment)]
+
     async def backlog(self, work: Work, patience: timedelta) -> OwnerSync:
         query = f"""
             SELECT count(*) FILTER (WHERE state = 'pending') AS pending,

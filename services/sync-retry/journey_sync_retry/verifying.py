@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping
+from datetime import datetime
 from typing import Any
 
 from neo4j import Query
@@ -43,15 +44,21 @@ class Verification(Model):
     """The first 50."""
 
 
-async def verify(database: Database, graph: Graph, advance: Callable[[int], None]) -> Verification:
-    """Holds one number for each aggregate, and reads again only to explain what differs."""
+async def verify(
+    database: Database, graph: Graph, began: datetime, advance: Callable[[int], None]
+) -> Verification:
+    """Holds one number for each aggregate, and reads again only to explain what differs.
+
+    One that has changed since `began` is left out, as its patch may be on its way.
+    """
     balance: defaultdict[str, int] = defaultdict(int)
     async for fact in _wanted(database, advance):
         balance[fact[0]] += hash(fact)
     aggregates = len(balance)
     async for fact in _present(graph, advance):
         balance[fact[0]] -= hash(fact)
-    suspects = sorted(aggregate for aggregate, total in balance.items() if total)
+    differing_now = {aggregate for aggregate, total in balance.items() if total}
+    suspects = sorted(differing_now - await _changed_after(database, began))
     differences = await _explain(database, graph, set(suspects[:_MOST_EXPLAINED]))
     differing = len(differences) + len(suspects[_MOST_EXPLAINED:])
     async with database.connection() as db:
@@ -66,6 +73,15 @@ async def verify(database: Database, graph: Graph, advance: Callable[[int], None
         differing=differing,
         differences=differences,
     )
+
+
+async def _changed_after(database: Database, moment: datetime) -> set[str]:
+    async with database.connection() as db:
+        return {
+            aggregate_uid(str(institution), ledger.owner, aggregate)
+            for ledger in await installed_owners(db)
+            for institution, aggregate in await ledger.changed_after(db, moment)
+        }
 
 
 async def _explain(database: Database, graph: Graph, suspects: set[str]) -> list[Difference]:
