@@ -74,6 +74,7 @@ volumes:
   neo4j:
   originals:
   vocabularies:
+  withdrawals:
   traces:
   metrics:
   grafana:
@@ -214,9 +215,11 @@ services:
   accounts:
     <<: *service
     command: [run, accounts]
+    volumes: ["withdrawals:/var/lib/journey/withdrawals"]
     environment:
       <<: [*settings, *kafka]
       JOURNEY_POSTGRES_URL: *accounts-database
+      JOURNEY_WITHDRAWALS: /var/lib/journey/withdrawals
       JOURNEY_SIGNING_SEED: ${JOURNEY_ACCOUNTS_SIGNING_SEED:?see docs/deployment.md}
       JOURNEY_SECRET_DIGESTS: ${JOURNEY_ACCOUNTS_SECRET_DIGESTS:?see docs/deployment.md}
       JOURNEY_SMTP_URL: ${JOURNEY_SMTP_URL:-}

@@ -26,7 +26,8 @@ RUN apt-get update \
     && rm -rf /var/lib/apt/lists/*
 # A new volume takes its owner from the folder that it is mounted on.
 RUN useradd --uid 10001 --user-group --create-home journey \
-    && install -d -o journey -g journey /var/lib/journey/originals /var/lib/journey/vocabularies
+    && install -d -o journey -g journey /var/lib/journey/originals /var/lib/journey/vocabularies \
+        /var/lib/journey/withdrawals
 COPY --from=build /opt/journey /opt/journey
 ENV PATH=/opt/journey/venv/bin:$PATH \
     PYTHONUNBUFFERED=1 \

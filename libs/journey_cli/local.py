@@ -19,7 +19,7 @@ from journey_runtime.service import Service, load_service, service_names
 from journey_runtime.settings import variable
 from journey_runtime.terminal import AsJson, note, print_json, print_table, show
 from journey_stack import processes, stores
-from journey_stack.home import Home
+from journey_stack.home import Home, withdrawals_path
 
 SERVICES = "services"
 _READY_SECONDS = 180
@@ -60,7 +60,8 @@ def bring_up(
 
     with home.lock(), ThreadPoolExecutor(1) as beside:
         loading = beside.submit(load_and_download)
-        generated = wire(home, stores.up(home, report), _listens(home))
+        generated = wire(home, stores.up(home, report), _listens(home, stores_only))
+        generated[variable("withdrawals")] = str(withdrawals_path(home.secret("id")[:16]))
         services = loading.result()
         save_settings(home, generated)
         settings = {**os.environ, **not_overridden(generated, os.environ)}
@@ -72,10 +73,13 @@ def bring_up(
     return settings
 
 
-def _listens(home: Home) -> dict[str, str]:
-    """A service that is running keeps its port. Any other gets a new one if its own is taken."""
+def _listens(home: Home, stores_only: bool) -> dict[str, str]:
+    """A service that is running keeps its port. Any other gets a new one if its own is taken.
+
+    Where the services are left to `journey run`, they may well be what has taken those ports.
+    """
     before = jsonlib.loads(saved_settings({}).get(variable("service_urls"), "{}"))
-    ours = processes.running(home, SERVICES) is not None
+    ours = stores_only or processes.running(home, SERVICES) is not None
     listens = {}
     for name in service_names():
         port = home.remembered_port(name) if ours and name in before else None

@@ -1,6 +1,8 @@
-"""What it takes for a file's name, and not only its content, to outlast a power cut."""
+"""What it takes for a file, and its name, to outlast a power cut."""
 
 import os
+import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 
@@ -11,3 +13,18 @@ def sync_folders(*folders: Path) -> None:
             os.fsync(descriptor)
         finally:
             os.close(descriptor)
+
+
+def write_durably(file: Path, text: str) -> None:
+    """For its owner alone. It replaces the file in one step, so a reader never sees half of it."""
+    file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    descriptor, draft = tempfile.mkstemp(dir=file.parent, prefix=f".{file.name}.")
+    with os.fdopen(descriptor, "w", encoding="utf-8") as stream:
+        stream.write(text)
+        stream.flush()
+        os.fsync(descriptor)
+    Path(draft).replace(file)
+    sync_folders(file.parent)
+    # The folder may be new too, and the one above it someone else's.
+    with suppress(PermissionError):
+        sync_folders(file.parent.parent)

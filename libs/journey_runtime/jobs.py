@@ -86,6 +86,11 @@ def problem_of(kind: type[Job], field: str, column: str) -> str:
     )"""
 
 
+def kind_of(handler: JobHandler) -> type[Job]:
+    kind: type[Job] = next(iter(get_type_hints(handler).values()))
+    return kind
+
+
 class LeaseLost(Exception):
     """Another worker has the job now, so nothing of this run may commit."""
 
@@ -191,10 +196,10 @@ class Worker:
     def __init__(self, runtime: Runtime, *more: JobHandler) -> None:
         self._runtime = runtime
         self._running: dict[asyncio.Task[None], UUID] = {}
-        self._handlers = {}
-        for handler in (*runtime.service.jobs, *more):
-            kind: type[Job] = next(iter(get_type_hints(handler).values()))
-            self._handlers[kind.__name__] = (kind, handler)
+        self._handlers = {
+            kind_of(handler).__name__: (kind_of(handler), handler)
+            for handler in (*runtime.service.jobs, *more)
+        }
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as group:

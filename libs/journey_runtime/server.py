@@ -19,6 +19,7 @@ from journey_runtime.pruning import prune_hourly
 from journey_runtime.republishing import republish_as_job
 from journey_runtime.runtime import Runtime
 from journey_runtime.settings import BadSettings, variable
+from journey_runtime.stalls import revive_stalled
 from journey_runtime.telemetry import current_telemetry
 from journey_runtime.waiting import keep_running, outlast_outages, woken_or_after
 
@@ -104,6 +105,7 @@ def _background_tasks(runtime: Runtime) -> list[Callable[[], Awaitable[None]]]:
     tasks: list[Callable[[], Awaitable[None]]] = [partial(task, runtime) for task in service.tasks]
     if service.migrations is not None:
         tasks += [partial(relay_outbox, runtime), partial(prune_hourly, runtime)]
+    tasks += [partial(revive_stalled, runtime, stall) for stall in service.stalls]
     if service.jobs or service.republish:
         tasks.append(Worker(runtime, republish_as_job).run)
     if service.consumes:

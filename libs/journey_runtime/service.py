@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from journey_runtime.http.routes import Routes
     from journey_runtime.jobs import JobRun
     from journey_runtime.runtime import Runtime
+    from journey_runtime.stalls import Stall
     from journey_runtime.work import Work
 
 # The first parameter's annotation says which event, list of events or job it takes.
@@ -63,6 +64,8 @@ class Service:
     """The services that it calls in its own name."""
     republish: Callable[["Work"], AsyncIterator[Event]] | None = None
     """Yields the present state of each aggregate that it publishes, for one institution."""
+    stalls: Sequence["Stall"] = ()
+    """What a user watches here that waits for an event, and how it is taken up if none comes."""
     download: Callable[[Callable[[str], None]], object] | None = None
     """Fetches what it needs into the cache, reporting progress."""
     files: Callable[[Any], AbstractAsyncContextManager[Files]] | None = None

@@ -100,6 +100,8 @@ class Settings(KafkaSettings):
     """A name for this replica alone. With it, a restart rejoins Kafka in one second, not ten."""
     job_slots: int = Field(default=5, ge=1, le=100)
     """Jobs that one replica runs at a time. A school that has none of them may run one more."""
+    stalled_seconds: float = Field(default=600, gt=0)
+    """How long a document, run or decision may stand still before it is taken up again."""
     otlp_endpoint: HttpUrl | None = None
     """An OpenTelemetry collector's OTLP/HTTP address, for traces and metrics."""
     metrics_seconds: float = Field(default=30, ge=0.1)

@@ -46,7 +46,7 @@ def is_outage(error: BaseException) -> bool:
     if isinstance(error, asyncpg.InternalClientError):
         # The server's last words have reached an idle connection, which is about to close.
         return "cannot switch to state" in str(error)
-    return isinstance(error, _OUTAGES)
+    return isinstance(error, _OUTAGES) or is_disk_full(error)
 
 
 def is_disk_full(error: BaseException | None) -> bool:

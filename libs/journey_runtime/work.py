@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 from uuid import UUID
 
@@ -39,6 +39,12 @@ class Job(Model):
 
 class StartNight(Job):
     """Queues itself for the next night. One that fell due during downtime runs once after it."""
+
+
+class FollowRestore(Job):
+    """A restore queues it, for the platform, in each service that has a handler for it."""
+
+    taken_at: datetime
 
 
 class Work:

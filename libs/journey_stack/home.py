@@ -5,14 +5,13 @@ import json
 import os
 import secrets
 import stat
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import platformdirs
 
-from journey_runtime.disks import sync_folders
+from journey_runtime.disks import write_durably
 from journey_stack import ports
 from journey_stack.errors import StackError
 from journey_stack.locks import locked
@@ -24,6 +23,11 @@ def home_path() -> Path:
     """Where the home is, or would be. Nothing is created."""
     chosen = os.environ.get("JOURNEY_HOME")
     return Path(chosen).expanduser() if chosen else platformdirs.user_data_path("journey-os")
+
+
+def withdrawals_path(name: str) -> Path:
+    """Outside every home, as a restore goes into a new one and the old one may be gone."""
+    return platformdirs.user_state_path("journey-os") / "withdrawals" / name
 
 
 class Home:
@@ -84,16 +88,8 @@ class Home:
             yield
 
     def write_private(self, name: str, text: str) -> Path:
-        """Replaces the file in one step, so a reader never sees half of it."""
         file = self.path / name
-        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        descriptor, draft = tempfile.mkstemp(dir=file.parent, prefix=f".{file.name}.")
-        with os.fdopen(descriptor, "w", encoding="utf-8") as stream:
-            stream.write(text)
-            stream.flush()
-            os.fsync(descriptor)
-        Path(draft).replace(file)
-        sync_folders(file.parent, self.path)
+        write_durably(file, text)
         return file
 
 

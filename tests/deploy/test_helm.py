@@ -49,7 +49,8 @@ def test_a_service_gets_the_command_and_settings_that_the_system_tests_run_it_wi
     deployment, proven = chart["Deployment"][name], compose.as_written()[name]
     assert container_of(deployment)["args"] == proven["command"]
     needed = {key for key, value in proven["environment"].items() if not value.endswith(":-}")}
-    assert needed - {"JOURNEY_VOCABULARY_FOLDER"} <= environment_of(deployment, HELD).keys()
+    on_claims = {"JOURNEY_VOCABULARY_FOLDER", "JOURNEY_WITHDRAWALS"}
+    assert needed - on_claims <= environment_of(deployment, HELD).keys()
     urls = settings_of(chart, name).service_urls
     assert urls == {
         key: f"http://{each['metadata']['name']}:8000" for key, each in chart["Service"].items()

@@ -85,7 +85,9 @@ class Installation:
     def __init__(self, corner, folder, **extra):
         self.home = Home(folder)
         listens = {name: f"127.0.0.1:{self.home.port(name)}" for name in service_names()}
-        self._own_settings = _FOR_TESTS | extra
+        self._own_settings = (
+            _FOR_TESTS | {"JOURNEY_WITHDRAWALS": str(self.home.path / "withdrawals")} | extra
+        )
         self.settings = wire(self.home, corner, listens) | self._own_settings
         self.url = self.settings["JOURNEY_URL"]
         self.urls = json.loads(self.settings["JOURNEY_SERVICE_URLS"])

@@ -1,5 +1,5 @@
 # What each service is given. tests/deploy holds this to the services' own settings.
-accounts: [postgres, kafka, signing, mail, publicUrl]
+accounts: [postgres, kafka, signing, mail, publicUrl, withdrawals]
 curriculum: [postgres, kafka, secret, claude]
 embed: [postgres, kafka, secret, voyage]
 exams: [postgres, kafka, secret]

@@ -54,6 +54,11 @@ originals:
 vocabularies:
   claim: ""
 
+# A claim on which accounts records erasures and withdrawn rights, so that a restore repeats them.
+# With several replicas it must be ReadWriteMany.
+withdrawals:
+  claim: ""
+
 # A ConfigMap whose ca.crt takes the place of the system's certificates. Put the public ones in too.
 trust:
   configMap: ""

@@ -1,5 +1,6 @@
 import asyncio
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -26,7 +27,7 @@ from journey_runtime.disks import sync_folders
 from journey_runtime.settings import Settings, load_settings, variable
 from journey_runtime.terminal import AsJson, note, print_json
 from journey_stack import processes
-from journey_stack.home import Home
+from journey_stack.home import Home, withdrawals_path
 
 # What republishing and rebuilding call.
 _NEEDED = ("accounts", "gateway", "graph-writer")
@@ -91,6 +92,7 @@ def restore(file: Path, /) -> int:
             environment = local.bring_up(home, note, stores_only=True)
             asyncio.run(require_empty(services, environment))
             processes.stop(home, local.SERVICES)
+            _take_over_withdrawals(manifest, Path(environment[variable("withdrawals")]))
         asyncio.run(load_backup(services, environment, archive, manifest, note))
     note(f"Loaded {_contents(manifest)}.")
     if is_local:
@@ -104,6 +106,14 @@ def restore(file: Path, /) -> int:
             note("The data is loaded. `journey republish` and `journey graph rebuild` finish it.")
             return code
     return 0
+
+
+def _take_over_withdrawals(manifest: Manifest, own: Path) -> None:
+    """A copy, so that what is done in a trial restore never reaches the school's real one."""
+    if (manifest.withdrawals or "").isalnum():
+        earlier = withdrawals_path(str(manifest.withdrawals))
+        if earlier.is_dir() and earlier != own:
+            shutil.copytree(earlier, own, dirs_exist_ok=True)
 
 
 @contextmanager

@@ -52,9 +52,17 @@ class KeptEvent(Model):
         return self.topic, self.key, None if self.value is None else b64decode(self.value), headers
 
 
+async def _groups(kafka: Kafka, services: Sequence[Service]) -> dict[str, list[str]]:
+    readers = [service for service in services if service.keeps_what_it_reads]
+    return groups_of(kafka, readers, await kafka.topics())
+
+
+async def topics_read(kafka: Kafka, services: Sequence[Service]) -> set[str]:
+    return {*chain(*(await _groups(kafka, services)).values())}
+
+
 async def oldest_unread(kafka: Kafka, services: Sequence[Service]) -> Offsets:
-    readers = [each for each in services if each.keeps_what_it_reads]
-    groups = groups_of(kafka, readers, await kafka.topics())
+    groups = await _groups(kafka, services)
     starts, _ = await extent_of(kafka, {*chain(*groups.values())})
     oldest: Offsets = {}
     for positions in (await positions_of(kafka, groups, starts)).values():

@@ -41,6 +41,8 @@ class Manifest(Model):
     outside_topics: tuple[str, ...]
     events: int
     """Those that were on their way, and dead letters."""
+    withdrawals: str | None = None
+    """The name of the folder in which the installation goes on recording them."""
 
     @property
     def summary(self) -> dict[str, int]:

@@ -12,17 +12,28 @@ from journey_cli.backups.manifest import EVENTS, Manifest, file_entry, too_new
 from journey_cli.errors import CommandFailed
 from journey_cli.running import admin_url, open_kafka, with_their_urls
 from journey_cli.topics.shaping import OWN_TOPICS
+from journey_contracts.base import PLATFORM
 from journey_runtime.database import Connection
+from journey_runtime.jobs import kind_of
 from journey_runtime.migrator import as_admin, migrate_service, migrations_of, run_ddl
 from journey_runtime.service import Service
 from journey_runtime.settings import load_settings
-from journey_runtime.work import StartNight
+from journey_runtime.work import FollowRestore, StartNight
 
 # A night's scan would find the graph still empty, and keep that in the trend of coverage.
 _PUT_NIGHTS_OFF = f"""
     UPDATE %I.jobs SET due_at = due_at + interval '24 hours'
         * ceil(extract(epoch FROM now() + interval '6 hours' - due_at) / 86400)
     WHERE name = '{StartNight.__name__}'
+"""
+_FOLLOW = f"""
+    WITH turn AS (
+        INSERT INTO job_turns (institution) VALUES ($1)
+        ON CONFLICT (institution) DO UPDATE SET served_at = DEFAULT
+    )
+    INSERT INTO jobs (institution, name, payload, actor, traceparent, due_at)
+    VALUES ($1, '{FollowRestore.__name__}', jsonb_build_object('taken_at', $2::timestamptz),
+            'service:operator', '', now())
 """
 
 
@@ -63,6 +74,8 @@ async def load_backup(
                     await tables.load(db, service, manifest.services[service.name], archive)
                 await migrate_service(db, service, url)
                 await run_ddl(db, _PUT_NIGHTS_OFF, service.schema)
+                if FollowRestore in map(kind_of, service.jobs):
+                    await db.execute(_FOLLOW, PLATFORM, manifest.taken_at)
             report("Sending the events that were on their way")
             await kafka.ensure_topics([*OWN_TOPICS, *manifest.outside_topics])
             await events.rewind(kafka, services)

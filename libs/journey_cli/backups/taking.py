@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from datetime import datetime
 from importlib import metadata
+from pathlib import Path
 from zipfile import ZIP_STORED, ZipFile
 
 from journey_cli.backups import events, tables
@@ -48,6 +49,7 @@ async def take_backup(
         services=shares,
         outside_topics=sorted(outside),
         events=count,
+        withdrawals=Path(environment.get(variable("withdrawals"), "")).name or None,
     )
     archive.writestr(MANIFEST, manifest.model_dump_json(indent=1))
     return manifest
@@ -63,20 +65,20 @@ async def _snapshot(
     the snapshot is in one or the other, and an event from after it is in neither.
     """
     oldest = await events.oldest_unread(kafka, services)
-    topics = {each.topic.removeprefix(kafka.prefix) for each in oldest}
     # In this order, a letter that is buried or retried meanwhile is among the unread events.
     letters = await extent_of(kafka, {DEAD_LETTERS} & await kafka.topics())
     async with db.transaction(isolation="repeatable_read", readonly=True):
         holder = await connect(url, variable("postgres_admin_url"))
         try:
             await holder.execute(f"SELECT pg_advisory_lock({OUTBOXES_LOCK})")
-            _, ends = await extent_of(kafka, topics)
+            # Listed again, for an integration that has just been added.
+            starts, ends = await extent_of(kafka, await events.topics_read(kafka, services))
             # A transaction's first query fixes its snapshot.
             taken_at = await db.fetchval("SELECT clock_timestamp()")
         finally:
             await holder.close()
         await db.execute("SET LOCAL DateStyle = ISO; SET LOCAL extra_float_digits = 1")
-        yield taken_at, [Extent(oldest, ends), letters]
+        yield taken_at, [Extent(starts | oldest, ends), letters]
 
 
 async def _save_files(

@@ -1,12 +1,11 @@
 import asyncio
 import os
-import shutil
-import tempfile
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
+from journey_cli.doctor.disks import check_disks
 from journey_cli.doctor.findings import Examination
-from journey_cli.doctor.kafka import check_kafka
+from journey_cli.doctor.kafka import IF_UNASSIGNED, check_kafka
 from journey_cli.doctor.postgres import check_postgres
 from journey_cli.running import chosen_services
 from journey_contracts.base import PLATFORM
@@ -19,7 +18,6 @@ from journey_runtime.settings import Settings, load_settings, variable
 from journey_runtime.terminal import AsJson, print_json, show
 from journey_stack.home import home_path
 
-_LEAST_FREE_BYTES = 2**30
 _PATIENCE_SECONDS = 5
 _IF_DOWN = "Start it, or mend what it waits for. Its log says what."
 
@@ -63,11 +61,18 @@ async def examine(exam: Examination, names: Sequence[str], environment: Mapping[
                 pass
     await asyncio.gather(*(_check_service(exam, *each) for each in wired))
     down = [each for each in exam.findings if each.cure == _IF_DOWN]
+    # A service that is down reads nothing, which need not be said too.
+    stopped = {finding.part for finding in down}
+    exam.findings = [
+        finding
+        for finding in exam.findings
+        if not (finding.cure == IF_UNASSIGNED and finding.part in stopped)
+    ]
     if len(down) == len(wired) > 1:
         exam.findings = [each for each in exam.findings if each not in down]
         cure = "Start them (`journey up` on one machine), or mend JOURNEY_SERVICE_URLS."
         exam.found("Services", f"None is ready: {down[0].problem}", cure)
-    _check_disks(exam)
+    check_disks(exam, environment)
 
 
 async def _check_service(exam: Examination, service: Service, settings: Settings) -> None:
@@ -94,11 +99,3 @@ async def _check_secret(exam: Examination, peers: Peers, service: str, secret: s
     except Problem:
         cure = "Give accounts its SHA-256 in JOURNEY_SECRET_DIGESTS, as `journey secrets` does."
         exam.found(service, f"accounts refuses {variable('secret', service)}", cure)
-
-
-def _check_disks(exam: Examination) -> None:
-    folders = [str(home_path())] if home_path().exists() else []
-    for folder in (*folders, tempfile.gettempdir()):
-        with exam.of("Disks", ""):
-            if (free := shutil.disk_usage(folder).free) < _LEAST_FREE_BYTES:
-                exam.found("Disks", f"{folder} has {free // 2**20} MB free", "Make room there.")

@@ -1,7 +1,10 @@
 """Kafka: its topics, what nobody reads, and dead letters."""
 
+import asyncio
 from collections.abc import Mapping, Sequence
 from itertools import chain
+
+from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
 
 from journey_cli.doctor.findings import Examination
 from journey_cli.running import open_kafka
@@ -9,11 +12,20 @@ from journey_cli.topics.shaping import OWN_TOPICS
 from journey_contracts.phrasing import counted
 from journey_runtime.events.dead_letters import read_dead_letters
 from journey_runtime.events.kafka import DEAD_LETTERS, Kafka
-from journey_runtime.events.offsets import dropped_unread, extent_of, groups_of, positions_of
+from journey_runtime.events.offsets import (
+    dropped_unread,
+    extent_of,
+    groups_of,
+    positions_of,
+    unassigned,
+)
 from journey_runtime.service import Service
 from journey_runtime.settings import Settings
 
+IF_UNASSIGNED = "Start it, or restart it if it is running."
 _MOST_LAG = 10_000
+# A group takes this long to find a new topic and rebalance.
+_REBALANCE_SECONDS = 6
 
 
 async def check_kafka(
@@ -32,7 +44,10 @@ async def check_kafka(
                 problem = "It keeps events for longer than services remember having read them"
                 cure = "Set JOURNEY_KEEP_DAYS above JOURNEY_KAFKA_RETENTION_DAYS."
                 exam.found("Kafka", problem, cure)
-            await _check_lag(exam, kafka, [service for service, _ in wired], topics)
+            services = [service for service, _ in wired]
+            await _check_lag(exam, kafka, services, topics)
+            await _check_assignments(exam, kafka, groups_of(kafka, services, topics))
+            await _check_durability(exam, kafka, topics)
 
 
 async def _check_lag(
@@ -50,3 +65,33 @@ async def _check_lag(
         if lag > _MOST_LAG:
             cure = "If that doesn't fall, see its log. If it falls slowly, add a replica."
             exam.found(service, f"It has {lag:,} events to read", cure)
+
+
+async def _check_assignments(
+    exam: Examination, kafka: Kafka, groups: Mapping[str, Sequence[str]]
+) -> None:
+    unread = await unassigned(kafka, groups)
+    for _ in range(_REBALANCE_SECONDS):
+        if unread:
+            await asyncio.sleep(1)
+            unread = await unassigned(kafka, {group: groups[group] for group in unread})
+    for group, partitions in unread.items():
+        topic = min(partitions).topic
+        problem = f"No consumer is assigned {counted(len(partitions), 'partition')}, as of {topic}"
+        exam.found(group.split(".")[-2], problem, IF_UNASSIGNED)
+
+
+async def _check_durability(exam: Examination, kafka: Kafka, topics: set[str]) -> None:
+    """By the settings in force, which a topic may have from its broker."""
+    own = [topic for topic in OWN_TOPICS if topic in topics]
+    asked = [ConfigResource(ConfigResourceType.TOPIC, kafka.prefix + topic) for topic in own]
+    async with kafka.admin() as admin:
+        replies = await admin.describe_configs(asked) if asked else []
+    for *_, name, entries in chain.from_iterable(reply.resources for reply in replies):
+        found = {setting: value for setting, value, *_ in entries}
+        wanted = kafka.config_of(name.removeprefix(kafka.prefix))
+        for setting in ("flush.messages", "message.timestamp.type"):
+            if setting in wanted and found.get(setting, wanted[setting]) != wanted[setting]:
+                problem = f"A power cut could lose events: {name} lacks {setting}={wanted[setting]}"
+                exam.found("Kafka", problem, "Run `journey topics apply`.")
+                return

@@ -3,13 +3,18 @@
 import time
 from collections.abc import Sequence
 
+import asyncpg
+
 from journey_cli.doctor.findings import Examination
 from journey_contracts.phrasing import counted
 from journey_runtime.backlogs import Backlog, backlog_of
-from journey_runtime.database import Connection, connect
+from journey_runtime.database import Connection, connect, enter_institution
+from journey_runtime.jobs import MOST_LOST_LEASES
 from journey_runtime.migrator import require_migrated
 from journey_runtime.service import Service
 from journey_runtime.settings import Settings, variable
+from journey_runtime.stalls import active_institutions, stalled
+from journey_runtime.waiting import TRIES
 
 _IF_DOWN = "Start it (`journey up` on one machine), or mend its address."
 _OUTBOX_SECONDS, _STUCK_SECONDS, _CLOCK_SECONDS = 60, 600, 30
@@ -18,7 +23,20 @@ _SERVER = """
     SELECT (SELECT extversion FROM pg_extension WHERE extname = 'vector'),
            (SELECT sum(numbackends) FROM pg_stat_database),
            current_setting('max_connections')::integer,
-           extract(epoch FROM clock_timestamp())::float8
+           extract(epoch FROM clock_timestamp())::float8,
+           current_setting('fsync') = 'on' AND current_setting('synchronous_commit') <> 'off'
+"""
+# SQL can't ask how much room is left, and Postgres may be on another machine.
+_TAKE_16_MB = """
+    CREATE TEMPORARY TABLE room ON COMMIT DROP AS
+    SELECT repeat('x', 1000) FROM generate_series(1, 14000)
+"""
+_TRUNCATED = (
+    "SELECT max(truncated_at) FROM sent_offsets WHERE truncated_at > now() - interval '7 days'"
+)
+_BROKEN_JOBS = f"""
+    SELECT count(*), min(name) FROM jobs WHERE failure IS NOT NULL
+    AND (errors + 1 >= {TRIES} OR lost_leases >= {MOST_LOST_LEASES})
 """
 
 
@@ -36,6 +54,8 @@ async def check_postgres(exam: Examination, wired: Sequence[tuple[Service, Setti
                     await _check_server(exam, db)
                 await require_migrated(db, service)
                 _check_backlog(exam, service.name, await backlog_of(db))
+                await _check_stalls(exam, db, service, settings.stalled_seconds)
+                await _check_history(exam, db, service.name)
             finally:
                 await db.close()
         if is_first and any(each.cure == _IF_DOWN for each in exam.findings):
@@ -43,7 +63,7 @@ async def check_postgres(exam: Examination, wired: Sequence[tuple[Service, Setti
 
 
 async def _check_server(exam: Examination, db: Connection) -> None:
-    ((pgvector, used, most, clock),) = await db.fetch(_SERVER)
+    ((pgvector, used, most, clock, is_synced),) = await db.fetch(_SERVER)
     if pgvector and tuple(map(int, pgvector.split("."))) < _LEAST_PGVECTOR:
         problem = f"pgvector is {pgvector}, whose vacuum can damage the search index"
         cure = "For production, install 0.8.4 or later, and run ALTER EXTENSION vector UPDATE."
@@ -54,6 +74,48 @@ async def _check_server(exam: Examination, db: Connection) -> None:
     if (apart := abs(clock - time.time())) > _CLOCK_SECONDS:
         cure = "Keep every machine's time with NTP. Tokens and exams depend on it."
         exam.found("Postgres", f"Its clock is {apart:.0f} s from this machine's", cure)
+    if not is_synced:
+        problem = "It acknowledges commits before it has synced them, so a power cut loses work"
+        exam.found("Postgres", problem, "Turn fsync and synchronous_commit on.", is_advice=True)
+    try:
+        await db.execute(_TAKE_16_MB)
+    except asyncpg.DiskFullError:
+        exam.found("Postgres", "Its disk is full", "Make room there. Waiting work then goes on.")
+    except asyncpg.ReadOnlySQLTransactionError:
+        cure = "Managed servers do that when their disk is full. Make room, or name the primary."
+        exam.found("Postgres", "It only reads", cure)
+    except asyncpg.InsufficientPrivilegeError:
+        problem = "The room on its disk was not checked"
+        exam.found("Postgres", problem, "Grant TEMPORARY on the database.", is_advice=True)
+
+
+async def _check_stalls(
+    exam: Examination, db: Connection, service: Service, seconds: float
+) -> None:
+    institutions = await active_institutions(db)
+    for stall in service.stalls:
+        count = 0
+        for institution in institutions:
+            async with db.transaction():
+                await enter_institution(db, institution)
+                # Sooner than the service takes them up, or most would never be seen.
+                count += len(await stalled(db, stall, seconds / 10))
+        if count:
+            problem = f"It has {counted(count, stall.noun)} standing still"
+            cure = "See that every service is ready. Stalled work is then taken up by itself."
+            exam.found(service.name, problem, cure)
+
+
+async def _check_history(exam: Examination, db: Connection, service: str) -> None:
+    if truncated_at := await db.fetchval(_TRUNCATED):
+        problem = f"On {truncated_at:%Y-%m-%d at %H:%M} UTC it sent again what Kafka had lost"
+        cure = "If nobody put older data back, Kafka's disk does not keep what it has synced."
+        exam.found(service, problem, cure, is_advice=True)
+    ((count, name),) = await db.fetch(_BROKEN_JOBS)
+    if count:
+        problem = f"{counted(count, 'job')} ended in an internal error, such as {name}"
+        cure = "Its log has the stack. Please report it."
+        exam.found(service, problem, cure, is_advice=True)
 
 
 def _check_backlog(exam: Examination, service: str, backlog: Backlog) -> None:

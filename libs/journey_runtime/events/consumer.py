@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence, Set
 from itertools import chain
 from typing import Any
 
-from aiokafka import AIOKafkaConsumer, ConsumerRebalanceListener, TopicPartition
+from aiokafka import AIOKafkaConsumer, TopicPartition
 from aiokafka.errors import KafkaError
 from faststream import AckPolicy, security
 from faststream.kafka import KafkaBroker
@@ -18,7 +18,7 @@ from faststream.kafka.message import KafkaMessage
 
 from journey_contracts.outside import OUTSIDE_TOPICS, OutsideEvent
 from journey_runtime.events.dispatch import Dispatcher
-from journey_runtime.events.gaps import pass_gaps, report_gaps
+from journey_runtime.events.gaps import PassingGaps, report_gaps
 from journey_runtime.events.kafka import Kafka
 from journey_runtime.events.offsets import Offsets, extent_of, positions_of
 from journey_runtime.events.positions import CHECK_SECONDS, Positions
@@ -95,7 +95,7 @@ async def consume(runtime: Runtime, lane: str, subscriptions: Sequence[Subscript
         await asyncio.wait([asyncio.create_task(broker.stop())], timeout=4)
 
 
-class _Rebalances(ConsumerRebalanceListener):  # type: ignore[misc]
+class _Rebalances(PassingGaps):
     def __init__(
         self,
         consumer: Callable[[], AIOKafkaConsumer],
@@ -104,13 +104,9 @@ class _Rebalances(ConsumerRebalanceListener):  # type: ignore[misc]
         *,
         is_static: bool,
     ) -> None:
-        self._consumer = consumer
+        super().__init__(gaps, consumer)
         self._positions = positions
-        self._gaps = gaps
         self._must_join_again = is_static
-
-    async def on_partitions_revoked(self, revoked: Set[TopicPartition]) -> None:
-        pass
 
     async def on_partitions_assigned(self, assigned: Set[TopicPartition]) -> None:
         self._positions.are_stale = True
@@ -119,7 +115,7 @@ class _Rebalances(ConsumerRebalanceListener):  # type: ignore[misc]
             # subscribes to. Only a second join, as a known member, makes the group rebalance.
             self._must_join_again = False
             self._consumer()._coordinator.request_rejoin()
-        await pass_gaps(self._consumer(), self._gaps)
+        await super().on_partitions_assigned(assigned)
 
 
 async def _report_lag(

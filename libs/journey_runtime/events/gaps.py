@@ -1,9 +1,10 @@
 """Events that Kafka dropped while a service was off. They must not go missing without a word."""
 
 import logging
+from collections.abc import Callable, Set
 from itertools import groupby
 
-from aiokafka import AIOKafkaConsumer, TopicPartition
+from aiokafka import AIOKafkaConsumer, ConsumerRebalanceListener, TopicPartition
 
 from journey_contracts.phrasing import counted
 from journey_runtime.events.dead_letters import bury_loss
@@ -27,10 +28,18 @@ async def report_gaps(runtime: Runtime, group: str) -> Offsets:
     return {each: starts[each] for each in gaps}
 
 
-async def pass_gaps(consumer: AIOKafkaConsumer, ends: Offsets) -> None:
+class PassingGaps(ConsumerRebalanceListener):  # type: ignore[misc]
     """Commits past each gap once its partition is ours, or the next start would report it again."""
-    if own := {gap: ends.pop(gap) for gap in consumer.assignment() & ends.keys()}:
-        await consumer.commit(own)
+
+    def __init__(self, ends: Offsets, consumer: Callable[[], AIOKafkaConsumer]) -> None:
+        self._ends, self._consumer = ends, consumer
+
+    async def on_partitions_revoked(self, revoked: Set[TopicPartition]) -> None:
+        pass
+
+    async def on_partitions_assigned(self, assigned: Set[TopicPartition]) -> None:
+        if own := {each: self._ends.pop(each) for each in assigned & self._ends.keys()}:
+            await self._consumer().commit(own)
 
 
 async def _report(runtime: Runtime, partition: TopicPartition, start: int, count: int) -> None:

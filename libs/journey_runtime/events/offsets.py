@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from aiokafka import TopicPartition
+from aiokafka.coordinator.protocol import ConsumerProtocol
 from aiokafka.errors import (
     GroupCoordinatorNotAvailableError,
     GroupLoadInProgressError,
@@ -81,6 +82,26 @@ async def dropped_unread(
         group: {each: starts[each] - at for each, at in positions.items() if at < starts[each]}
         for group, positions in (await positions_of(kafka, groups, trimmed)).items()
     }
+
+
+async def unassigned(
+    kafka: Kafka, groups: Mapping[str, Collection[str]]
+) -> dict[str, set[TopicPartition]]:
+    """Of each group that has any, the partitions that are assigned to none of its members."""
+    topics = {topic for own in groups.values() for topic in own}
+    partitions = await kafka.partitions(topics) if topics else []
+    found = {}
+    async with kafka.admin() as admin:
+        for group, own in groups.items():
+            unread = {key for key in partitions if key.topic.removeprefix(kafka.prefix) in own}
+            (reply,) = await admin.describe_consumer_groups([group])
+            _, _, _, _, _, members, *_ = reply.groups[0]
+            for *_, assignment in members:
+                if assignment:
+                    unread -= set(ConsumerProtocol.ASSIGNMENT.decode(assignment).partitions())
+            if unread:
+                found[group] = unread
+    return found
 
 
 async def committed_offsets(admin: Any, group: str, partitions: list[TopicPartition]) -> Any:

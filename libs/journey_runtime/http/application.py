@@ -121,14 +121,15 @@ def _as_problem(error: Exception) -> Problem:
         return error
     if isinstance(error, RequestValidationError):
         return _invalid_request(error)
-    if isinstance(error, HTTPException):
+    # The framework turns any failure to take in an upload into a 400.
+    if isinstance(error, HTTPException) and not is_disk_full(error):
         code = HTTPStatus(error.status_code).name.lower().replace("_", "-")
         return Problem(error.status_code, code, error.detail, dict(error.headers or {}))
     if isinstance(error, ClientDisconnect):
         return Problem(400, "bad-request", "The request broke off. Send it again.")
     if isinstance(error, Hopeless):
         return Problem(422, "cannot-be-done", str(error))
-    if is_outage(error) or is_disk_full(error):
+    if is_outage(error):
         detail = plain_cause(error).rstrip(".").join(NOT_NOW)
         return Problem(503, "unavailable", detail, {"Retry-After": "1"})
     log.error("a request failed", exc_info=error)

@@ -13,6 +13,8 @@ from journey_accounts.oidc import routes as oidc
 from journey_accounts.people import duties, privacy
 from journey_accounts.people import routes as people
 from journey_accounts.people.store import republish
+from journey_accounts.restores.jobs import follow_restore
+from journey_accounts.restores.journal import begin_journal, write_journal
 from journey_accounts.rosters import routes as rosters
 from journey_accounts.settings import AccountsSettings
 from journey_accounts.signing_in import mcp_keys, revocations
@@ -27,14 +29,14 @@ service = Service(
     migrations=Path(__file__).parent / "migrations",
     settings=AccountsSettings,
     resources=[open_signer, open_mail_server, open_watchers, revocations.open_feed],
-    tasks=[listen_for_watchers, revocations.watch_revocations],
+    tasks=[listen_for_watchers, revocations.watch_revocations, begin_journal],
     consumes=[
         on_outside_events_answered,
         on_actions_audited,
         on_cost_incurred,
         following.on_courses_changed,
     ],
-    jobs=[mail_code, following.end_terms],
+    jobs=[mail_code, following.end_terms, write_journal, follow_restore],
     republish=republish,
     has_course_material=False,
     routes=[

@@ -3,7 +3,7 @@ from typing import Annotated
 from pydantic import Field, Json
 
 from journey_runtime.mail import MailSettings
-from journey_runtime.settings import CommaSeparated, HttpUrl, LongSecret, Settings
+from journey_runtime.settings import CommaSeparated, Folder, HttpUrl, LongSecret, Settings
 
 
 class AccountsSettings(Settings, MailSettings):
@@ -19,5 +19,7 @@ class AccountsSettings(Settings, MailSettings):
     """What Argon2 takes to hash a new password. Below 19 is for tests only."""
     private_issuers: Annotated[tuple[HttpUrl, ...], CommaSeparated] = ()
     """Origins of OIDC providers that may be plain HTTP or on a private network."""
+    withdrawals: Folder | None = None
+    """A folder that outlives the database. A restore repeats the erasures and withdrawals in it."""
     tries_per_client: int = Field(default=300, ge=1)
     """Failed sign-ins, and requests for mail, that one network address may make in 15 minutes."""

@@ -10,6 +10,7 @@ from journey_generation.golden import routes as golden
 from journey_generation.golden.scoring import conclude_scoring, score_nightly
 from journey_generation.runs import handlers
 from journey_generation.runs import routes as runs
+from journey_generation.runs.stalls import STALLED_RUNS
 from journey_generation.settings import GenerationSettings
 from journey_generation.workbench import routes as workbench
 from journey_generation.workbench.turns import take_turn
@@ -52,5 +53,6 @@ service = Service(
         "review",
     ],
     republish=handlers.republish,
+    stalls=[STALLED_RUNS],
     download=starter_vocabulary,
 )

@@ -37,8 +37,8 @@ async def predecessor(
             409,
             "name-taken",
             f"The course already has a {upload.filename}, and comparing the two took too long. "
-            f"To replace it, send the file to /v1/documents/{rivals[0].id}/versions "
-            "(`journey upload --replace ID`). To keep both, send separate=true (`--separate`).",
+            "To replace it, add the file as a new version of that document. To keep both, give "
+            "this one another name.",
         ) from None
     return revised or next(iter(unreadable), None)
 

@@ -18,6 +18,7 @@ from journey_runtime.disks import sync_folders
 from journey_runtime.failures import Hopeless, Unavailable
 from journey_runtime.service import Files
 from journey_runtime.settings import BadSettings
+from journey_runtime.waiting import is_disk_full
 
 if TYPE_CHECKING:
     from obstore.store import S3Store
@@ -157,6 +158,9 @@ def _writable(place: str) -> Path:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
     except OSError as error:
+        if is_disk_full(error):
+            # All but uploading still works, and that says why it does not.
+            return folder
         raise BadSettings(
             f"JOURNEY_ORIGINALS is wrong: can't write in {folder} ({error.strerror})."
         ) from None

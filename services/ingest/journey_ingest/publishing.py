@@ -16,8 +16,8 @@ from journey_ingest.store import StoredDocument, Upload
 from journey_runtime.jobs import JobRun
 from journey_runtime.work import Job, Work
 
-# A report can be lost with Kafka's data, so a document that is still not ready may be retried.
-_STUCK_AFTER = timedelta(hours=1)
+# The same file that comes sooner than this after a sign of progress is only a double click.
+_SILENT_FOR = timedelta(seconds=30)
 _OVERTAKEN = "The file was replaced or withdrawn before it had been read."
 
 
@@ -33,12 +33,18 @@ async def take_in(work: Work, document_id: UUID, upload: Upload) -> DocumentChan
     """Adds the document or gives it its next version. None if that would change nothing."""
     change = _change(await store.document(work, document_id), upload)
     if change is not None:
-        subject = (await store.save_version(work, document_id, upload, change)).subject
-        work.queue(ParseDocument(document=subject))
-        await store.record(
-            work, ProgressReported(subject=subject, stage="ingest", state=Progress.RUNNING)
-        )
+        await read_anew(work, document_id, upload, change)
     return change
+
+
+async def read_anew(work: Work, document_id: UUID, upload: Upload, change: DocumentChange) -> None:
+    subject = (await store.save_version(work, document_id, upload, change)).subject
+    if change is DocumentChange.RETRIED:
+        await senders.wait_for_next_version(work, subject)
+    work.queue(ParseDocument(document=subject))
+    await store.record(
+        work, ProgressReported(subject=subject, stage="ingest", state=Progress.RUNNING)
+    )
 
 
 def _change(earlier: StoredDocument | None, upload: Upload) -> DocumentChange | None:
@@ -55,11 +61,18 @@ def _change(earlier: StoredDocument | None, upload: Upload) -> DocumentChange | 
     return None
 
 
+def _status(document: StoredDocument) -> DocumentStatus:
+    return status_from(stages_from(document.reports), document.withdrawn)
+
+
+def is_processing(document: StoredDocument) -> bool:
+    return _status(document) is DocumentStatus.PROCESSING
+
+
 def needs_another_try(document: StoredDocument) -> bool:
-    status = status_from(stages_from(document.reports), document.withdrawn)
-    if status is DocumentStatus.PROCESSING:
-        return datetime.now(UTC) - document.version_at > _STUCK_AFTER
-    return status is DocumentStatus.FAILED
+    if is_processing(document):
+        return datetime.now(UTC) - document.heard_at > _SILENT_FOR
+    return _status(document) is DocumentStatus.FAILED
 
 
 async def parse_document(job: ParseDocument, run: JobRun) -> None:

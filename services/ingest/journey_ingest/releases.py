@@ -3,13 +3,15 @@
 from uuid import UUID
 
 from journey_contracts.practice import PassagesAsked, Released, ReleasedPassage
-from journey_contracts.reports import ActionAudited
+from journey_ingest import store
 from journey_ingest.parsing.parsed import NOTES_LABEL
 from journey_ingest.routes import visible_document
+from journey_ingest.uploads import audited
 from journey_runtime.database import fetch_all
-from journey_runtime.http.calls import Call, RouteCall
+from journey_runtime.http.calls import Call
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.rules import STAFF, services
+from journey_runtime.http.versions import ConditionalCall, UpdatingCall
 
 routes = Routes("documents")
 
@@ -26,25 +28,27 @@ _READABLE = """
 
 
 @routes.put("/v1/documents/{document}/release", STAFF, status=204)
-async def release_document(document: UUID, call: Call) -> None:
+async def release_document(document: UUID, call: UpdatingCall) -> None:
     """Lets the course's students see its passages, in this version and later ones."""
     await _set(call, document, True)
 
 
 @routes.delete("/v1/documents/{document}/release", STAFF, status=204)
-async def withhold_document(document: UUID, call: Call) -> None:
+async def withhold_document(document: UUID, call: UpdatingCall) -> None:
     await _set(call, document, False)
 
 
-async def _set(call: RouteCall, document: UUID, released: bool) -> None:
+async def _set(call: ConditionalCall, document: UUID, released: bool) -> None:
     async with call.work() as work:
+        await store.lock_documents(work)
         stored = await visible_document(work, call, document)
+        call.require_unchanged(stored.etag)
         await work.db.execute(
             "UPDATE documents SET released = $2 WHERE id = $1", document, released
         )
         if stored.released != released:
             action = "document.released" if released else "document.withheld"
-            work.publish(ActionAudited(action=action, target=document, course=stored.course))
+            work.publish(audited(stored, action))
 
 
 @routes.post("/internal/passages/released", services("exams", "mastery"))

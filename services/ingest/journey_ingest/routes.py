@@ -8,7 +8,6 @@ from fastapi import Form, Query, UploadFile
 
 from journey_contracts.base import Name, storable
 from journey_contracts.documents import Chunk, DocumentKind
-from journey_contracts.reports import ActionAudited
 from journey_ingest import history, publishing, store, uploads
 from journey_ingest.history import DocumentChange, DocumentVersion
 from journey_ingest.originals import keep, open_originals
@@ -21,6 +20,7 @@ from journey_runtime.http.paging import Page, Paging
 from journey_runtime.http.problems import Problem, not_found
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.rules import STAFF, services
+from journey_runtime.http.versions import UpdatingCall
 from journey_runtime.work import Work
 
 routes = Routes("documents")
@@ -48,6 +48,7 @@ class Document(Upload):
     """Whether the course's students may be shown its passages."""
     trace_id: str | None
     created_at: datetime
+    etag: str = ""
 
 
 class UploadedDocument(Document):
@@ -63,6 +64,7 @@ def _described(stored: StoredDocument) -> Document:
     warnings = [stage.detail for stage in stages if stage.state == "done" and stage.detail]
     return Document(
         **stored.model_dump(exclude={"warnings"}),
+        etag=stored.etag,
         status_url=f"/v1/documents/{stored.id}",
         status=status_from(stages, stored.withdrawn),
         stages=stages,
@@ -126,6 +128,7 @@ async def upload_document(
 async def add_document_version(
     document: UUID,
     call: CreatingCall,
+    update: UpdatingCall,
     file: UploadFile | None = None,
     kind: Kind = None,
     title: Title = None,
@@ -136,7 +139,7 @@ async def add_document_version(
     Unchanged passages keep their confirmations. Until the new file is read, the old stays in use.
     """
     if file is not None and back_to is not None:
-        raise Problem(422, "invalid-request", "Give a file or back_to, and not both.")
+        raise Problem(422, "invalid-request", "Give a file or an earlier version, and not both.")
     async with call.work() as work:
         await visible_document(work, call, document)
     sent = await _kept(call, file, kind, title) if file else None
@@ -144,8 +147,9 @@ async def add_document_version(
     async def create(work: Work) -> UploadedDocument:
         await store.lock_documents(work)
         earlier = await store.existing(work, document)
+        update.require_unchanged(earlier.etag)
         if sent is None and not (kind or title or back_to is not None or earlier.withdrawn):
-            detail = "Give a file, kind, title or back_to, as the fields of a form."
+            detail = "Give a file, a kind, a title or an earlier version, in a form."
             raise Problem(422, "invalid-request", detail)
         wanted = sent or await uploads.stored_file(work, earlier, back_to, kind, title)
         return _receipt(await uploads.replace(work, earlier, wanted))
@@ -189,16 +193,15 @@ async def list_chunks(
 
 
 @routes.delete("/v1/documents/{document}", STAFF, status=204)
-async def withdraw_document(document: UUID, call: Call) -> None:
+async def withdraw_document(document: UUID, call: UpdatingCall) -> None:
     """Its passages leave search, the review queue and the graph."""
     async with call.work() as work:
         await store.lock_documents(work)
         stored = await visible_document(work, call, document)
         if not stored.withdrawn:
+            call.require_unchanged(stored.etag)
             await publishing.withdraw(work, document)
-            work.publish(
-                ActionAudited(action="document.withdrawn", target=document, course=stored.course)
-            )
+            work.publish(uploads.audited(stored, "document.withdrawn"))
 
 
 @routes.get("/internal/documents/versions", services("extract", "item-bank"))

@@ -4,6 +4,7 @@ from uuid import UUID
 
 from journey_contracts.base import Model
 from journey_contracts.outside import Sender
+from journey_contracts.reports import Subject
 from journey_ingest.store import StoredDocument
 from journey_runtime.database import fetch_one
 from journey_runtime.work import Work
@@ -49,3 +50,9 @@ async def take_waiting_senders(work: Work, document_id: UUID, up_to: int) -> lis
     query = "DELETE FROM waiting_senders WHERE document = $1 AND version <= $2 RETURNING sender"
     rows = await work.db.fetch(query, document_id, up_to)
     return [Sender.model_validate(row["sender"]) for row in rows]
+
+
+async def wait_for_next_version(work: Work, retried: Subject) -> None:
+    """The file is the same, so those who wait for the version before have not been overtaken."""
+    query = "UPDATE waiting_senders SET version = $2 WHERE document = $1 AND version = $2 - 1"
+    await work.db.execute(query, retried.id, retried.version)

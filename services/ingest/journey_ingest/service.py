@@ -11,6 +11,7 @@ from journey_ingest.replays.routes import routes as replay_routes
 from journey_ingest.replays.turns import replay_document
 from journey_ingest.routes import routes
 from journey_ingest.settings import IngestSettings
+from journey_ingest.stalls import STALLS
 from journey_ingest.submissions import take_submission
 from journey_runtime.service import Service
 
@@ -24,5 +25,6 @@ service = Service(
     routes=[routes, release_routes, replay_routes],
     calls=["curriculum"],
     republish=republish,
+    stalls=STALLS,
     files=open_originals,
 )

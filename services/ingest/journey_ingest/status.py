@@ -1,6 +1,7 @@
 """A document's status, from what each service has reported."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from enum import StrEnum
 from typing import Literal
 
@@ -14,6 +15,7 @@ _STAGES = {
     "extracted": ("extract",),
     "in_graph": (graph_stage("ingest"), graph_stage("extract")),
 }
+REPORTED_STAGES = tuple(part for parts in _STAGES.values() for part in parts)
 
 
 class DocumentStatus(StrEnum):
@@ -30,6 +32,7 @@ class Report(Model):
     total: int | None = None
     provider: str | None = None
     detail: str | None = None
+    reported_at: datetime | None = None
 
 
 class Stage(Model):

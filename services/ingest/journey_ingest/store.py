@@ -14,6 +14,7 @@ from journey_ingest.wording import Wording
 from journey_runtime.conditions import Conditions
 from journey_runtime.database import fetch_all, fetch_one
 from journey_runtime.http.paging import Window
+from journey_runtime.http.versions import etag_of
 from journey_runtime.telemetry import current_trace_id
 from journey_runtime.work import Work
 
@@ -49,6 +50,15 @@ class StoredDocument(Upload):
     @property
     def parsing(self) -> Progress | None:
         return next((report.state for report in self.reports if report.stage == "ingest"), None)
+
+    @property
+    def heard_at(self) -> datetime:
+        times = (report.reported_at for report in self.reports if report.reported_at)
+        return max((self.version_at, *times))
+
+    @property
+    def etag(self) -> str:
+        return etag_of(self.sha256, self.title, self.kind, self.withdrawn, self.released)
 
     def as_of(self, version: DocumentVersion) -> Self:
         then = version.model_dump(include={"version", *Upload.model_fields})
@@ -209,7 +219,7 @@ async def record(work: Work, progress: ProgressReported) -> None:
         VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
         ON CONFLICT (institution, document, version, stage) DO UPDATE
         SET state = $4, done = coalesce($5, kept.done), total = coalesce($6, kept.total),
-            provider = coalesce($7, kept.provider), detail = $8
+            provider = coalesce($7, kept.provider), detail = $8, reported_at = now()
         WHERE (kept.state, coalesce(kept.done, -1)) < (excluded.state, coalesce(excluded.done, -1))
            OR kept.state = 'running' AND excluded.detail IS NOT NULL
         """,

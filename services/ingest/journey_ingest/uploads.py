@@ -25,9 +25,13 @@ _MESSAGES = {
     DocumentChange.RETRIED: 'The file is the same as "{title}", which is being tried again.',
     DocumentChange.RESTORED: '"{title}" had been withdrawn, and is back as version {version}.',
 }
+_STILL_AT_WORK = (
+    '"{title}" has this very file, and is still being read. If it stands still for half a minute,'
+    " uploading it again starts it afresh."
+)
 _BESIDE = (
     " The course has another {filename}, which stays, as the two were not found to share most of"
-    " their text. If this one replaces it, withdraw that one: {namesake}."
+    " their text. If this one replaces it, withdraw that one."
 )
 
 
@@ -95,7 +99,7 @@ async def add(work: Work, course: UUID, sent: Sent, compared: Comparison | None)
     taken = await _take(work, uuid4(), upload)
     if compared is None or not compared.namesakes:
         return taken
-    beside = _BESIDE.format(filename=sent.filename, namesake=compared.namesakes[0].id)
+    beside = _BESIDE.format(filename=sent.filename)
     return taken._replace(message=taken.message + beside)
 
 
@@ -103,7 +107,7 @@ async def replace(work: Work, earlier: StoredDocument, sent: Sent) -> Taken:
     upload = sent.after(earlier)
     twin = await store.with_same_content(work, upload)
     if twin is not None and twin.id != earlier.id:
-        detail = f'The course has this file as "{twin.title}" ({twin.id}). Withdraw that first.'
+        detail = f'The course has this file as "{twin.title}". Withdraw that first.'
         raise Problem(409, "file-is-another-document", detail)
     return await _take(work, earlier.id, upload)
 
@@ -118,10 +122,16 @@ async def stored_file(
     """The file of that version or of the latest, as if it had just been sent."""
     versions = await history.versions_of(work, document.id)
     if version is not None and not 1 <= version <= len(versions):
-        detail = f"back_to: the document has the versions 1 to {len(versions)}."
+        detail = f"The document has only the versions 1 to {len(versions)}."
         raise Problem(422, "invalid-request", detail)
     then = versions[version - 1 if version else -1]
     return Sent(**dict(then) | {"kind": kind or then.kind, "title": title or then.title})
+
+
+def audited(document: StoredDocument, action: str) -> ActionAudited:
+    return ActionAudited(
+        action=action, target=document.id, target_name=document.title, course=document.course
+    )
 
 
 def _files(documents: Sequence[StoredDocument]) -> dict[UUID, str]:
@@ -132,11 +142,11 @@ async def _take(work: Work, document_id: UUID, upload: Upload) -> Taken:
     change = await publishing.take_in(work, document_id, upload)
     await store.mark_uploaded(work, document_id)
     await publishing.answer_senders(work, document_id)
-    if change in (DocumentChange.REPLACED, DocumentChange.CORRECTED, DocumentChange.RESTORED):
-        action = f"document.{change}"
-        work.publish(ActionAudited(action=action, target=document_id, course=upload.course))
     document = await store.existing(work, document_id)
-    message = _MESSAGES[change].format(
+    if change in (DocumentChange.REPLACED, DocumentChange.CORRECTED, DocumentChange.RESTORED):
+        work.publish(audited(document, f"document.{change}"))
+    is_at_work = change is None and publishing.is_processing(document)
+    message = (_STILL_AT_WORK if is_at_work else _MESSAGES[change]).format(
         title=document.title, version=document.version, kind=document.kind.replace("_", " ")
     )
     return Taken(document, change, message)

@@ -1,10 +1,12 @@
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
+from uuid import UUID
 
 from journey_contracts.base import Event
 from journey_contracts.reports import ProgressReported
 from journey_contracts.reviews import DecisionAnswered, TaskStated
 from journey_review import store
 from journey_review.telling import note_arrivals, note_flags
+from journey_runtime.stalls import Stall
 from journey_runtime.work import Work
 
 
@@ -35,3 +37,12 @@ async def on_progress_reported(reports: list[ProgressReported], work: Work) -> N
 async def republish(work: Work) -> AsyncIterator[Event]:
     for decision in await store.standing_decisions(work):
         yield decision
+
+
+async def _ask_again(work: Work, decisions: Sequence[UUID]) -> None:
+    """An owner answers again for a decision that it has seen."""
+    for decision in await store.unanswered_among(work, decisions):
+        work.publish(decision)
+
+
+STALLED_DECISIONS = Stall("decision", store.LONG_UNANSWERED, _ask_again)

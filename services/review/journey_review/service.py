@@ -2,6 +2,7 @@ from pathlib import Path
 
 from journey_review import deciding, listing, teamwork
 from journey_review.handlers import (
+    STALLED_DECISIONS,
     on_decisions_answered,
     on_progress_reported,
     on_tasks_stated,
@@ -19,4 +20,5 @@ service = Service(
     routes=[listing.routes, deciding.routes, teamwork.routes],
     calls=["accounts"],
     republish=republish,
+    stalls=[STALLED_DECISIONS],
 )

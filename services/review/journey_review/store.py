@@ -13,6 +13,10 @@ _DECISIONS = """
     FROM decisions
 """
 
+LONG_UNANSWERED = """
+    SELECT id FROM decisions WHERE outcome IS NULL AND decided_at < now() - $1::interval
+"""
+
 TASKS = f"""
     SELECT *, (
         SELECT coalesce(jsonb_agg(made ORDER BY sequence), '[]')
@@ -158,6 +162,11 @@ async def record_graph_progress(work: Work, reports: Sequence[ProgressReported])
 async def unanswered(work: Work, owner: str, course: UUID) -> list[TaskDecided]:
     query = f"{_AS_EVENTS} WHERE outcome IS NULL AND owner = $1 AND course = $2 ORDER BY sequence"
     return await fetch_all(work.db, TaskDecided, query, owner, course)
+
+
+async def unanswered_among(work: Work, decisions: Collection[UUID]) -> list[TaskDecided]:
+    query = f"{_AS_EVENTS} WHERE outcome IS NULL AND decisions.id = ANY($1) ORDER BY sequence"
+    return await fetch_all(work.db, TaskDecided, query, list(decisions))
 
 
 async def standing_decisions(work: Work) -> list[TaskDecided]:

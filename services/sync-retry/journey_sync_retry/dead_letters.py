@@ -59,6 +59,11 @@ def _owner(letter: DeadLetter) -> UUID:
 
 
 async def _audit(call: RouteCall, action: str, letter: DeadLetter) -> None:
-    detail = f"{letter.id}, from {letter.topic}"
+    name = f"A message for {letter.service}"
+    detail = f"It failed on {letter.failed_at.astimezone(call.caller.zone):%d %b %Y at %H:%M}"
     async with call.work() as work:
-        work.publish(ActionAudited(action=action, target=derived_id(letter.id), detail=detail))
+        work.publish(
+            ActionAudited(
+                action=action, target=derived_id(letter.id), target_name=name, detail=detail
+            )
+        )

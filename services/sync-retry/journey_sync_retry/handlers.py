@@ -51,7 +51,7 @@ async def tell_of_failure(
             kind=NotificationKind.FAILED_SYNC,
             role=Role.ADMIN,
             title=f"Changes from {ledger.owner} did not reach the graph: {failed}",
-            body=f"{cause} `journey graph verify` lists what differs.",
+            body=f"{cause} Data integrity shows what differs.",
             about=ledger.owner,
         )
     )

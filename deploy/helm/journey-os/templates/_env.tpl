@@ -89,6 +89,9 @@
 {{- if and (has "vocabularies" $needs) $values.vocabularies.claim }}
   {{- $_ := set $plain "JOURNEY_VOCABULARY_FOLDER" "/var/lib/journey/vocabularies" }}
 {{- end }}
+{{- if and (has "withdrawals" $needs) $values.withdrawals.claim }}
+  {{- $_ := set $plain "JOURNEY_WITHDRAWALS" "/var/lib/journey/withdrawals" }}
+{{- end }}
 {{- if has "publicUrl" $needs }}
   {{- $_ := set $plain "JOURNEY_PUBLIC_URL" (required "Set publicUrl." $values.publicUrl) }}
 {{- end }}

@@ -5,7 +5,7 @@ caller goes on with the command and the variables, indented by four.
 {{- define "journey.pod" -}}
 {{- $root := first . }}{{ $own := last . }}
 {{- $claims := dict }}
-{{- range list "originals" "vocabularies" }}
+{{- range list "originals" "vocabularies" "withdrawals" }}
   {{- if and (has . $own.needs) (get $root.Values .).claim }}{{ $_ := set $claims . (get $root.Values .).claim }}{{ end }}
 {{- end -}}
 # Or a Service's address would be read as a JOURNEY_* setting.

@@ -2,7 +2,7 @@
 {{- $services := include "journey.services" . | fromYaml }}
 {{- $needs := list "admin" "kafka" }}
 {{- range $services }}{{ $needs = concat $needs .needs }}{{ end }}
-{{- $needs = without (uniq $needs) "claude" "voyage" "umls" "mail" }}
+{{- $needs = without (uniq $needs) "claude" "voyage" "umls" "mail" "withdrawals" }}
 {{- $own := mergeOverwrite (deepCopy .Values.defaults) .Values.operator (dict "needs" $needs) }}
 {{- $it := list . "operator" }}
 {{- $urls := include "journey.urls" (list . false) }}

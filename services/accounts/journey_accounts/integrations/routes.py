@@ -8,6 +8,8 @@ from pydantic import Field
 from journey_accounts import credentials
 from journey_accounts.integrations import store
 from journey_accounts.integrations.store import EventResult, KeyHolder, Registered, Scope
+from journey_accounts.restores import journal
+from journey_accounts.restores.withdrawal import Withdrawal, Withdrawn
 from journey_accounts.rules import ADMIN
 from journey_contracts.base import Model, Name
 from journey_contracts.catalogue import EVENTS
@@ -27,6 +29,7 @@ from journey_runtime.http.problems import Problem, forbidden, found
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.rules import Rule
 from journey_runtime.http.tokens import unauthorized
+from journey_runtime.http.versions import ConditionalCall, UpdatingCall
 from journey_runtime.telemetry import traceparent_of
 from journey_runtime.work import Work
 
@@ -94,7 +97,11 @@ async def create_integration(body: NewIntegration, call: CreatingCall) -> Integr
         await store.add(work, new_id, body.name)
         await store.replace_key(work, new_id, credentials.digest(key), body.scopes)
         detail = ", ".join(body.scopes)
-        work.publish(ActionAudited(action="integration.added", target=new_id, detail=detail))
+        work.publish(
+            ActionAudited(
+                action="integration.added", target=new_id, target_name=body.name, detail=detail
+            )
+        )
         return found(await store.registered(work, new_id), "integration")
 
     # Before the commit, so that no integration is ever without its topics.
@@ -112,29 +119,36 @@ async def list_integrations(call: Call, window: Paging) -> Page[Integration]:
 
 
 @routes.put("/v1/integrations/{integration}/key", ADMIN)
-async def replace_key(integration: UUID, call: Call, body: NewKey | None = None) -> Integration:
+async def replace_key(
+    integration: UUID, call: UpdatingCall, body: NewKey | None = None
+) -> Integration:
     """The old key stops working at once. With no body, the new one has the scopes that it had."""
     key = credentials.new_secret("jik")
     return _described(call, await _set_key(call, integration, key, body), key)
 
 
 @routes.delete("/v1/integrations/{integration}/key", ADMIN, status=204)
-async def revoke_key(integration: UUID, call: Call) -> None:
+async def revoke_key(integration: UUID, call: UpdatingCall) -> None:
     """Its access to its Kafka topics is for the operator's ACLs to end."""
     await _set_key(call, integration, None)
 
 
 async def _set_key(
-    call: RouteCall, integration: UUID, key: str | None, wanted: NewKey | None = None
+    call: ConditionalCall, integration: UUID, key: str | None, wanted: NewKey | None = None
 ) -> Registered:
     async with call.work() as work:
+        await work.lock(integration)
         before = found(await store.registered(work, integration), "integration")
+        call.require_unchanged(before.etag)
         if key and wanted is None and not before.scopes:
-            raise Problem(409, "scopes-needed", "Its key was revoked. Name the new one's `scopes`.")
+            raise Problem(409, "scopes-needed", "Its key was revoked. Say what the new one may do.")
         scopes = wanted.scopes if wanted else before.scopes
         await store.replace_key(work, integration, key and credentials.digest(key), scopes)
+        await journal.record(work, [Withdrawal(what=Withdrawn.API_KEY, target=integration)])
         action, detail = ("key.replaced", ", ".join(scopes)) if key else ("key.revoked", None)
-        work.publish(ActionAudited(action=action, target=integration, detail=detail))
+        work.publish(
+            ActionAudited(action=action, target=integration, target_name=before.name, detail=detail)
+        )
         return found(await store.registered(work, integration), "integration")
 
 

@@ -24,6 +24,8 @@ class Registered(Model):
     name: str
     scopes: tuple[Scope, ...]
     """Those of its key. There are none once that is revoked."""
+    etag: str = ""
+    """It changes with the key."""
 
 
 class KeyHolder(Model):
@@ -43,7 +45,8 @@ class EventResult(Model):
 
 
 _REGISTERED = """
-    SELECT *, ARRAY(SELECT unnest(scopes) FROM api_keys WHERE integration = id) AS scopes
+    SELECT *, ARRAY(SELECT unnest(scopes) FROM api_keys WHERE integration = id) AS scopes,
+           left(md5(coalesce((SELECT digest FROM api_keys WHERE integration = id), '')), 20) AS etag
     FROM integrations
 """
 
@@ -67,7 +70,6 @@ async def integrations(work: Work, window: Window) -> list[Registered]:
 async def replace_key(
     work: Work, integration: UUID, digest: str | None, scopes: Sequence[Scope]
 ) -> None:
-    await work.lock(integration)
     await work.db.execute("DELETE FROM api_keys WHERE integration = $1", integration)
     if digest is not None:
         query = "INSERT INTO api_keys (digest, integration, scopes) VALUES ($1, $2, $3)"

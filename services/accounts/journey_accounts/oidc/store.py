@@ -3,6 +3,8 @@ from uuid import UUID
 from pydantic import computed_field
 
 from journey_accounts import credentials
+from journey_accounts.restores import journal
+from journey_accounts.restores.withdrawal import Withdrawal, Withdrawn
 from journey_contracts.base import Model
 from journey_runtime.database import Connection, fetch_one
 from journey_runtime.http.versions import etag_of
@@ -87,3 +89,4 @@ async def bind(work: Work, issuer: str, subject: str, person: UUID) -> bool:
 
 async def unbind(work: Work, person: UUID) -> None:
     await work.db.execute("DELETE FROM provider_subjects WHERE person = $1", person)
+    await journal.record(work, [Withdrawal(what=Withdrawn.PROVIDER_ACCOUNT, target=person)])

@@ -9,6 +9,8 @@ from fastapi import Response
 from journey_accounts.ledger.store import strike_student
 from journey_accounts.people import store
 from journey_accounts.people.person import Person
+from journey_accounts.restores import journal
+from journey_accounts.restores.withdrawal import Withdrawal, Withdrawn
 from journey_accounts.rosters.store import keep_erased_address
 from journey_accounts.rules import ADMIN
 from journey_contracts.base import Model, next_version
@@ -79,14 +81,20 @@ async def erase_student(student: UUID, call: Call) -> None:
         if await erased_among(work, [student]):
             return
         person = await _student(work, student)
-        await strike_student(work, student, person.name, person.email)
-        await keep_erased_address(work, person.email)
-        await forget_replies(work, student)
-        await store.forget_replies_naming(work, person.email)
-        await store.delete(work, [person])
-        marks = tuple(outside_mark(work.institution, *it) for it in person.outside_ids.items())
-        erasure = Erasure(at=datetime.now(UTC), outside_marks=marks)
-        tombstone = StudentChanged(student=student, version=next_version(), erased=erasure)
-        await keep_tombstone(work, tombstone)
-        work.publish(tombstone)
-        work.publish(ActionAudited(action="student.erased", target=student))
+        await erase(work, person, datetime.now(UTC))
+
+
+async def erase(work: Work, person: Person, at: datetime) -> None:
+    student = person.id
+    await journal.record(work, [Withdrawal(what=Withdrawn.STUDENT, target=student, at=at)])
+    await strike_student(work, student, person.name, person.email)
+    await keep_erased_address(work, person.email)
+    await forget_replies(work, student)
+    await store.forget_replies_naming(work, person.email)
+    await store.delete(work, [person])
+    marks = tuple(outside_mark(work.institution, *it) for it in person.outside_ids.items())
+    erasure = Erasure(at=at, outside_marks=marks)
+    tombstone = StudentChanged(student=student, version=next_version(), erased=erasure)
+    await keep_tombstone(work, tombstone)
+    work.publish(tombstone)
+    work.publish(ActionAudited(action="student.erased", target=student))

@@ -5,6 +5,8 @@ from asyncpg import UniqueViolationError
 
 from journey_accounts.joining.access import ACCESS, AccessState, forget_invitation
 from journey_accounts.people.person import ADVISING, Person, as_student, audit_of, is_same_name
+from journey_accounts.restores import journal
+from journey_accounts.restores.withdrawal import rights_withdrawn
 from journey_accounts.signing_in import store as sign_ins
 from journey_contracts.base import Event, Model
 from journey_contracts.reports import ActionAudited
@@ -163,6 +165,8 @@ async def save(
             work.publish(as_student(after))
         if before is not None:
             await _follow(work, before, after)
+    cuts = (rights_withdrawn(before, after) for before, after in changes if before)
+    await journal.record(work, cuts)
     if cut := [after.id for before, after in changes if before and not after.covers(before)]:
         await sign_ins.revoke_tokens(work, cut)
     if any(before and before.role is Role.ADMIN for before, _ in changes):

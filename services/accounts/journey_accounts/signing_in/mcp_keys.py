@@ -6,6 +6,8 @@ from uuid import UUID, uuid4
 from pydantic import Field, SecretStr
 
 from journey_accounts import credentials
+from journey_accounts.restores import journal
+from journey_accounts.restores.withdrawal import Withdrawal, Withdrawn
 from journey_accounts.rules import MEMBER
 from journey_accounts.signing_in.sessions import Token, token_of_person
 from journey_accounts.signing_in.store import Holder
@@ -80,6 +82,7 @@ async def revoke_mcp_key(mcp_key: UUID, call: Call) -> None:
     query = "DELETE FROM mcp_keys WHERE id = $1 AND person = $2 RETURNING name"
     async with call.work() as work:
         name = found(await work.db.fetchval(query, mcp_key, UUID(call.caller.sub)), "key")
+        await journal.record(work, [Withdrawal(what=Withdrawn.MCP_KEY, target=mcp_key)])
         work.publish(ActionAudited(action="mcp_key.revoked", target=mcp_key, detail=name))
 
 

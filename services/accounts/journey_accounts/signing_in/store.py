@@ -3,6 +3,8 @@ from datetime import datetime, timedelta
 from uuid import UUID
 
 from journey_accounts.people.person import Person
+from journey_accounts.restores import journal
+from journey_accounts.restores.withdrawal import Withdrawal, Withdrawn
 from journey_contracts.base import Model
 from journey_contracts.roles import Revocations
 from journey_runtime.database import Connection, fetch_one
@@ -115,7 +117,8 @@ async def has_password(work: Work, person: UUID) -> bool:
 
 
 async def set_password(work: Work, person: Person, hashed: str) -> None:
-    await work.db.execute("DELETE FROM passwords WHERE person = $1", person.id)
+    if await work.db.fetchval("DELETE FROM passwords WHERE person = $1 RETURNING true", person.id):
+        await journal.record(work, [Withdrawal(what=Withdrawn.PASSWORD, target=person.id)])
     query = """
         INSERT INTO passwords (email, person, hash) VALUES ($1, $2, $3)
         ON CONFLICT DO NOTHING RETURNING true

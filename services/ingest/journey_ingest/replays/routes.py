@@ -45,7 +45,12 @@ async def start_replay(body: NewReplay, call: CreatingCall, institution: School 
                 await _require_document(work, body.document, courses)
             replay = await store.add(work, courses, body.document, body.all)
             await turns.queue_next(work, replay)
-            work.publish(ActionAudited(action="replay.started", target=replay, course=body.course))
+            name = "Stored documents" if body.document is None else "One stored document"
+            work.publish(
+                ActionAudited(
+                    action="replay.started", target=replay, target_name=name, course=body.course
+                )
+            )
             return await _described(work, call, replay)
 
     return await call.once([body, school], create)
@@ -65,7 +70,7 @@ def _school(call: RouteCall, named: UUID | None) -> UUID:
             raise not_found("institution")
         return call.caller.institution
     if named is None:
-        raise Problem(422, "invalid-request", "institution: a super admin must name one.")
+        raise Problem(422, "invalid-request", "A super admin must name the institution.")
     return named
 
 

@@ -162,9 +162,13 @@ async def get_item_import(import_id: UUID, call: Call) -> ItemImport:
         if row is None or not call.caller.may_see(row["course"]):
             raise not_found("import")
         report = await _as_now(work, ItemImport.model_validate(row["report"]))
-        _, problem = await job_trouble(work, bank.ExamineItems)
-    if report.waiting and problem:
-        cure = f"{problem} Once that is mended, import the file again."
+        is_examining, problem = await job_trouble(work, bank.ExamineItems)
+        if not is_examining:
+            # The job may have finished since they were counted.
+            report = await _as_now(work, report)
+    if report.waiting and not is_examining:
+        cause = problem or "Checking its questions has stopped."
+        cure = f"{cause} Once that is mended, import the file again."
         return report.model_copy(update={"status": "failed", "problem": cure})
     return report
 

@@ -1,0 +1,37 @@
+"""Room on the disks that this machine can see."""
+
+import shutil
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+
+from journey_cli.doctor.findings import Examination
+from journey_runtime.settings import variable
+from journey_stack.home import home_path
+
+_LEAST_FREE_BYTES = 2**30
+
+
+def check_disks(exam: Examination, environment: Mapping[str, str]) -> None:
+    home = home_path()
+    originals = environment.get(variable("originals", "ingest")) or environment.get(
+        variable("originals")
+    )
+    folders = {
+        "the originals": Path(originals).expanduser() if originals else home / "originals",
+        "Postgres": home / "postgres" / "data",
+        "Kafka": home / "kafka" / "data",
+        "Neo4j": home / "neo4j" / "data",
+        "the logs": home / "logs",
+        "uploads on their way": Path(tempfile.gettempdir()),
+    }
+    with exam.of("Disks", ""):
+        by_disk: dict[int, list[str]] = {}
+        for name, folder in folders.items():
+            if folder.is_dir():
+                by_disk.setdefault(folder.stat().st_dev, []).append(name)
+        for names in by_disk.values():
+            folder = folders[names[0]]
+            if (free := shutil.disk_usage(folder).free) < _LEAST_FREE_BYTES:
+                problem = f"The disk under {', '.join(names)} has {free // 2**20} MB free"
+                exam.found("Disks", problem, f"Make room on the one that holds {folder}.")

@@ -1,0 +1,1 @@
+"""What was erased or withdrawn since a backup stays so when that backup is restored."""
