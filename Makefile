@@ -35,8 +35,9 @@ test-live: live-keys install ## Run the path with real Claude and Voyage keys. T
 test-managed: install ## Run the Helm chart's settings on stores with TLS, ACLs and no superuser
 	$(BIN)/pytest -m managed tests/deploy
 
-chaos: install ## Kill, pause and restart under load, and check that nothing is lost. SEEDS="1 2" FAULTS=10
-	@$(BIN)/python -m tests.chaos $(if $(SEEDS),--seeds $(SEEDS)) $(if $(FAULTS),--faults $(FAULTS))
+chaos: install ## Kill, pause and restart under load, and check that nothing is lost. SEEDS="1 2" FAULTS=10 DRILLS=none
+	@$(BIN)/python -m tests.chaos $(if $(SEEDS),--seeds $(SEEDS)) $(if $(FAULTS),--faults $(FAULTS)) \
+		$(if $(DRILLS),--drills $(DRILLS))
 
 fuzz: install ## Give each parser damaged files, and each route input past its limits
 	@$(BIN)/python -m tests.fuzzing

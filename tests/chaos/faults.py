@@ -1,20 +1,27 @@
 """What goes wrong, and how each is put right. Only processes of the installation are signalled."""
 
 import signal
-from contextlib import ExitStack, contextmanager
+import time
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 
 import psutil
 
 from journey_runtime.service import service_names
 from journey_stack import processes, stores
+from tests.chaos.kafka_disk import is_native, kafka_going_back
 
 BUSY = "ingest", "extract", "generation", "graph-writer", "mastery"
+# How far Kafka's data goes back.
+LOST_SECONDS = 5
+REWIND = "take kafka back"
 
 
 class Faults:
     def __init__(self, system, stores_home, stand_ins, settings_of, twice=BUSY):
-        self._system, self._stores, self._settings_of = system, stores_home, settings_of
+        self._system, self._settings_of = system, settings_of
+        self.stores_home = stores_home
+        self.is_native = is_native(stores_home)
         self.replicas = [(name, "") for name in service_names()] + [(name, "-2") for name in twice]
         self._stand_ins = stand_ins
 
@@ -42,8 +49,28 @@ class Faults:
             *[(f"restart {name}", partial(self.restart, name)) for name in stores.NAMES] * 2,
             *[(f"fail {name}", partial(self.fail, name, chance)) for name in self._stand_ins] * 2,
         ]
+        targets += [(REWIND, self.rewind_kafka)] * 4 * self.is_native
         chance.shuffle(targets)
-        return dict(list(dict(targets).items())[:count])
+        drawn = dict(list(dict(targets).items())[:count])
+        if REWIND in drawn:
+            # It needs a broker to copy. Coming last, it strikes while the other faults still hold.
+            drawn.pop("restart kafka", None)
+            drawn[REWIND] = drawn.pop(REWIND)
+        return drawn
+
+    def kill_all(self):
+        running = [processes.running(self._system.home, "".join(name)) for name in self.replicas]
+        processes.end([psutil.Process(pid) for pid in running], signal.SIGKILL, grace=30)
+
+    def kafka_going_back(self):
+        return kafka_going_back(self.stores_home)
+
+    @contextmanager
+    def rewind_kafka(self):
+        with self.kafka_going_back():
+            # This is how far back the data goes, and no wait for anything.
+            time.sleep(LOST_SECONDS)
+        yield
 
     @contextmanager
     def kill(self, name, replica=""):
@@ -61,11 +88,12 @@ class Faults:
         try:
             yield
         finally:
-            process.send_signal(signal.SIGCONT)
+            with suppress(psutil.NoSuchProcess):
+                process.send_signal(signal.SIGCONT)
 
     @contextmanager
     def restart(self, store):
-        stores.stop_store(self._stores, store, kill=True)
+        stores.stop_store(self.stores_home, store, kill=True)
         yield
 
     @contextmanager
@@ -86,4 +114,4 @@ class Faults:
             try:
                 yield
             finally:
-                stores.up(self._stores, lambda line: None)
+                stores.up(self.stores_home, lambda line: None)

@@ -18,6 +18,7 @@ class Traffic:
     def __init__(self, room, seed=0, kinds=KINDS):
         self.room, self._seed = room, seed
         self.workloads = [kind(room) for kind in kinds]
+        self.deadlines = None
 
     @contextmanager
     def flowing(self):
@@ -64,8 +65,9 @@ class Traffic:
     def faults(self):
         """Once all has drained."""
         system = self.room.installation
+        found = list(self.deadlines.faults()) if self.deadlines else []
         wait_until_quiet(system)
-        found = [f"{each.name}: {fault}" for each in self.workloads for fault in each.faults()]
+        found += [f"{each.name}: {fault}" for each in self.workloads for fault in each.faults()]
         graph = verify(system)
         if graph["differing"] or graph["pending"] or graph["failed"]:
             found.append(f"drift: {graph}")

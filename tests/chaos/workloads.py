@@ -1,7 +1,11 @@
 """What people and other systems keep doing meanwhile, and how each effect is found afterwards."""
 
 from collections import Counter
+from contextlib import suppress
 from itertools import count
+
+import asyncpg
+import httpx2
 
 from journey_contracts.attempts import AttemptsRecorded
 from tests.chaos.ledger import Outcome, discrepancies, send
@@ -131,6 +135,15 @@ class Decisions(Workload):
         body = {"verdict": "undo" if (number - 1) // 2 % 2 else "approve", "reason": mark}
         return send(self.room.teacher, mark, tries, "POST", path, json=body)
 
+    def faults(self):
+        """An audit entry is no state, so no republishing would bring it back."""
+        yield from super().faults()
+        query = """
+            SELECT substring(detail FROM 'decisions-[0-9]+$') AS mark FROM accounts.audit_log
+            WHERE institution = $1
+        """
+        yield from (f"audit {fault}" for fault in discrepancies(self.entries, self.marks(query)))
+
 
 class Runs(Workload):
     seconds_between = 4.0
@@ -187,4 +200,37 @@ class Answers(Workload):
                 yield f"wrong: answer {sent} stands as {stands['option']}, and was {entry.outcome}"
 
 
-KINDS = Uploads, Submissions, Attempts, Decisions, Runs, Answers
+class HandIns(Workload):
+    """One student sits one short exam after another. Each hand-in must reach mastery."""
+
+    effects = "SELECT exam::text AS mark FROM mastery.attempts WHERE institution = $1 AND stands"
+
+    def __init__(self, room):
+        super().__init__(room)
+        self._student = room.student()
+        self._exam = None
+        self._sitting = None
+
+    def request(self, mark, number, tries):
+        try:
+            self._exam = self._exam or self.room.set_exam([0], closes=86_400, minutes=1440)
+            self._sitting = (
+                self._sitting or self._student.post(f"{self._exam}/sittings", None)["id"]
+            )
+            self._student.put(f"/v1/sittings/{self._sitting}/answers/1", {"option": "A"})
+        except (AssertionError, httpx2.TransportError) as error:
+            if "not-found" in str(error):
+                # A restore has taken it away.
+                self._exam = self._sitting = None
+            return None
+        mark, path = self._exam.rpartition("/")[2], f"/v1/sittings/{self._sitting}/end"
+        self._exam = self._sitting = None
+        return send(self._student, mark, tries, "PUT", path)
+
+    def has_finished(self, entry):
+        with suppress(OSError, asyncpg.PostgresError, asyncpg.InterfaceError):
+            return self.room.installation.count("mastery.attempts WHERE exam = $1", entry.mark) > 0
+        return False
+
+
+KINDS = Uploads, Submissions, Attempts, Decisions, Runs, HandIns, Answers

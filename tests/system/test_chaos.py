@@ -11,8 +11,8 @@ import pytest
 
 from tests.chaos.faults import Faults
 from tests.chaos.ledger import Outcome
+from tests.chaos.room import Room
 from tests.chaos.traffic import Traffic
-from tests.harness.classroom import Classroom
 from tests.harness.installation import JOURNEY, Installation, own_corner
 from tests.harness.school import Client
 from tests.harness.waiting import until
@@ -22,7 +22,7 @@ from tests.system.checks import events_lost
 @pytest.fixture(scope="module")
 def traffic_of():
     made = {}
-    return lambda system: made.get(system) or made.setdefault(system, Traffic(Classroom(system)))
+    return lambda system: made.get(system) or made.setdefault(system, Traffic(Room(system)))
 
 
 @pytest.fixture

@@ -1,0 +1,80 @@
+"""An exam whose deadline passes during a fault, sat by browsers that hold what they can't save."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from threading import Event
+
+import httpx2
+
+from tests.harness.classroom import KEYS
+from tests.harness.waiting import PATIENCE, until
+
+# Stopping one of these stops saving, so its time must be given back.
+NEEDED = "exams", "gateway", "web", "postgres"
+_QUESTIONS = 4
+_EXAM_SECONDS = 8
+_BEFORE_DEADLINE = 4
+_AFTER_DEADLINE = 1.5
+_RETRY_SECONDS = 1
+
+
+class Deadlines:
+    name = "deadlines"
+
+    def __init__(self, room, count=3):
+        self._room = room
+        self._students = [room.student() for _ in range(count)]
+        self._exams = []
+
+    def across(self, fault):
+        """The fault begins before the deadline and ends after it. Gives what was found wrong."""
+        deadline = time.monotonic() + _EXAM_SECONDS
+        exam = self._room.set_exam(range(_QUESTIONS), closes=_EXAM_SECONDS)
+        self._exams.append(exam.rpartition("/")[2])
+        sittings = [student.post(f"{exam}/sittings", None)["id"] for student in self._students]
+        has_begun = Event()
+
+        def sit(student, sitting):
+            """Every answer is chosen in time, and all but the first during the fault."""
+            statuses = [_save(student, sitting, 1)]
+            has_begun.wait()
+            return statuses + [_save(student, sitting, n) for n in range(2, _QUESTIONS + 1)]
+
+        with ThreadPoolExecutor(len(sittings)) as browsers:
+            saving = browsers.map(sit, self._students, sittings)
+            try:
+                # These are the fault's beginning and end, and no wait for anything.
+                time.sleep(max(0, deadline - _BEFORE_DEADLINE - time.monotonic()))
+                with fault:
+                    has_begun.set()
+                    assert time.monotonic() < deadline - 1, "the machine is too busy for this"
+                    time.sleep(deadline + _AFTER_DEADLINE - time.monotonic())
+            finally:
+                has_begun.set()
+            refused = [status for statuses in saving for status in statuses if status != 200]
+        return [f"{len(refused)} held answers were refused: {set(refused)}"] if refused else []
+
+    def faults(self):
+        """Each sitting has ended by itself, and each of its answers counts as right in mastery."""
+        system, wanted = self._room.installation, len(self._students) * _QUESTIONS
+        right = "mastery.attempts WHERE exam = $1 AND stands AND score = 1"
+        for exam in self._exams:
+            with suppress(AssertionError):
+                until(lambda exam=exam: system.count(right, exam) >= wanted)
+            if (counted := system.count(right, exam)) != wanted:
+                yield f"lost: {counted} of the {wanted} answers to the exam {exam} count"
+
+
+def _save(student, sitting, number):
+    """As the page does: again after any failure that is not a refusal."""
+    path = f"/v1/sittings/{sitting}/answers/{number}"
+    answer = {"option": KEYS[number - 1], "sequence": 1}
+    give_up = time.monotonic() + PATIENCE
+    while time.monotonic() < give_up:
+        with suppress(httpx2.TransportError):
+            reply = student.raw("PUT", path, json=answer, timeout=5)
+            if not reply.is_server_error:
+                return reply.status_code
+        time.sleep(_RETRY_SECONDS)
+    return "no answer"
