@@ -12,6 +12,7 @@ from journey_contracts.reports import ActionAudited
 from tests.harness.waiting import until
 
 ROOT = Path(__file__).parents[2]
+NAMED_BY_ACCOUNTS = {"student", "person", "course", "work.institution", "PLATFORM"}
 RAW = re.compile(r"[0-9a-f]{8}-[0-9a-f]{4}|[0-9a-f]{32}|\w_\w|service:|[{}]")
 
 
@@ -24,8 +25,12 @@ def shown(entry):
     return [entry["who"], entry["did"], about]
 
 
+def is_named(call):
+    given = {keyword.arg: ast.unparse(keyword.value) for keyword in call.keywords}
+    return given.get("target_name", "None") != "None" or given["target"] in NAMED_BY_ACCOUNTS
+
+
 def test_every_publisher_names_its_target():
-    """Accounts itself names people, schools and courses, so there `target_name=None` says so."""
     sources = [*ROOT.glob("services/*/journey_*/**/*.py"), *ROOT.glob("libs/**/*.py")]
     calls = [
         (path, node)
@@ -35,9 +40,7 @@ def test_every_publisher_names_its_target():
         if isinstance(node, ast.Call) and getattr(node.func, "id", None) == "ActionAudited"
     ]
     unnamed = [
-        f"{path.relative_to(ROOT)}:{call.lineno}"
-        for path, call in calls
-        if "target_name" not in {keyword.arg for keyword in call.keywords}
+        f"{path.relative_to(ROOT)}:{call.lineno}" for path, call in calls if not is_named(call)
     ]
     assert len(calls) > 20
     assert unnamed == []

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.harness.school import PASSWORD, Client
+from tests.harness.waiting import until
 from tests.shared_data import shared_file
 
 
@@ -136,6 +137,17 @@ def test_an_import_is_listed_and_undone_but_later_work_is_kept(school):
     school.admin.call("DELETE", moved)
     assert undo(school, report)["taken_back"] == 1
     assert "Sample moved" not in students(school)
+
+
+def test_an_undo_removes_no_student_whose_results_would_be_left_behind(school):
+    table = roster(school, "Name,Email,Role", "Ann Sample,ann@,student")
+    report = school.take("roster", table, course=school.course)
+    path = f"/v1/students/{students(school)['Ann Sample']['id']}/interventions"
+    logged = {"course": school.course, "kind": "meeting", "note": "Talked."}
+    until(lambda: school.admin.raw("POST", path, json=logged).is_success)
+    (step,) = undo(school, report)["items"]
+    assert "They have results" in step["stays"]
+    assert list(students(school)) == ["Ann Sample"]
 
 
 def test_undoing_a_change_of_role_gives_back_courses_and_advisees(school):

@@ -49,14 +49,13 @@ _ENTRIES = f"""
                         replace(note, mentions::text, coalesce(mentioned.name, 'one that has gone')),
                         '{_ID}', 'another', 'g')
                     ELSE nullif(note, coalesce(target_name, targets.name)) END AS note
-        FROM audit_log AS entry
+        FROM (SELECT * FROM audit_log WHERE {{narrowing}}) AS entry
         LEFT JOIN people AS acting ON acting.id::text = actor
         LEFT JOIN people AS subject ON subject.id = target
         LEFT JOIN names AS actors ON actors.id::text = replace(actor, 'integration:', '')
         LEFT JOIN names AS targets ON targets.id = target
         LEFT JOIN names AS mentioned ON mentioned.id = mentions
         LEFT JOIN courses ON courses.id = course
-        WHERE entry.id IN (SELECT id FROM audit_log WHERE {{narrowing}})
     ) AS entries
 """
 # $1 has each action's wording. What programs read, the action and the detail, is searched too.
@@ -130,6 +129,8 @@ async def _is_erased(work: Work, actor: str) -> bool:
 
 async def entries(work: Work, wanted: AuditFilter, window: Window) -> list[AuditEntry]:
     """Newest first. A text is looked for as it stands or, where no entry has that, word by word."""
+    # The planner expects few entries, and would go through all the names for each.
+    await work.db.execute("SET LOCAL enable_nestloop = off")
     words = wording.search_words(wanted.text or "")
     if not words:
         where = _narrowed(Conditions(), wanted)

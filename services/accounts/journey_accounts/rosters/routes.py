@@ -15,7 +15,7 @@ from journey_accounts.rosters import store
 from journey_accounts.rosters.columns import EMAIL, LAYOUT
 from journey_accounts.rosters.enrolling import Enrolling
 from journey_accounts.rosters.reading import Listed, Roster
-from journey_accounts.rosters.undoing import PEOPLE, undo_roster
+from journey_accounts.rosters.undoing import PEOPLE, students_with_results, undo_roster
 from journey_accounts.rosters.writing import RosterWriter
 from journey_accounts.rules import ADMIN
 from journey_files import exchange
@@ -37,9 +37,8 @@ async def _names(call: RouteCall, ids: Collection[UUID]) -> Mapping[UUID, str]:
         return await people.names(work, ids)
 
 
-history = history_routes(
-    "people", [ImportKind("roster", people.lock_people, undo_roster, ADMIN)], ADMIN, _names
-)
+_ROSTER = ImportKind("roster", people.lock_people, undo_roster, ADMIN, students_with_results)
+history = history_routes("people", [_ROSTER], ADMIN, _names)
 
 
 @routes.post("/v1/imports/roster", ADMIN, largest_body=LARGEST_FORM)

@@ -11,12 +11,24 @@ from journey_accounts.rosters import store
 from journey_accounts.rosters.reverting import Stays, require_as_imported, reverted
 from journey_contracts.reports import ActionAudited
 from journey_contracts.roles import Role
-from journey_files.imports.store import StoredChange
+from journey_files.imports.reports import ImportRecord
+from journey_files.imports.store import StoredChange, changes_in_force
 from journey_files.imports.undoing import Undo
+from journey_runtime.http.calls import RouteCall
 from journey_runtime.work import Work
 
 PEOPLE = "people"
 _SIGNED_IN = "They have signed in since, so their account stays, deactivated and with no courses."
+
+
+async def students_with_results(call: RouteCall, record: ImportRecord) -> list[str]:
+    if "mastery" not in call.runtime.settings.service_urls:
+        return []
+    async with call.work() as work:
+        changes = await changes_in_force(work, record.id)
+    added = [change.key for change in changes if change.before is None]
+    path = "/internal/students/with-records"
+    return list(await call.ask("mastery", path, {"people": added})) if added else []
 
 
 async def undo_roster(work: Work, undo: Undo) -> None:
@@ -36,6 +48,8 @@ async def undo_roster(work: Work, undo: Undo) -> None:
                 require_as_imported(after, stored[key])
                 if str(key) == work.actor:
                     raise Stays("This is your own account.")
+                if change.key in undo.in_use:
+                    raise Stays("They have results. Undo the import of those, or erase them.")
                 added[key] = change
                 continue
             before = Person.model_validate(change.before)
