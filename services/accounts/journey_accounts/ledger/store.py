@@ -45,10 +45,10 @@ _ENTRIES = f"""
                coalesce(subject.name, target_name, targets.name, CASE
                    WHEN action ~ '^(person|invitation|role|student|teacher|director|advisor)\\.'
                    THEN 'A person whose import was undone' END) AS about,
-               CASE WHEN mentions IS NOT NULL THEN regexp_replace(
-                        replace(note, mentions::text, coalesce(mentioned.name, 'one that has gone')),
-                        '{_ID}', 'another', 'g')
-                    ELSE nullif(note, coalesce(target_name, targets.name)) END AS note
+               CASE WHEN mentions IS NULL THEN nullif(note, coalesce(target_name, targets.name))
+               ELSE regexp_replace(
+                   replace(note, mentions::text, coalesce(mentioned.name, 'one that has gone')),
+                   '{_ID}', 'another', 'g') END AS note
         FROM (SELECT * FROM audit_log WHERE {{narrowing}}) AS entry
         LEFT JOIN people AS acting ON acting.id::text = actor
         LEFT JOIN people AS subject ON subject.id = target

@@ -63,6 +63,12 @@ async def _course_codes(visit: PageVisit) -> dict[str, str]:
     return await _in_time(visit, visit.api.course_codes()) or {}
 
 
+async def _past_course_codes(visit: PageVisit) -> dict[str, str]:
+    asking = (visit.api.get(f"/v1/courses/{course}") for course in visit.caller.past_courses)
+    courses = await asyncio.gather(*(_in_time(visit, asked) for asked in asking))
+    return {course["id"]: course["code"] for course in courses if course}
+
+
 async def _require_no_exam(visit: PageVisit) -> None:
     """For a page that leads only to what is closed."""
     if exam := await visit.exam_under_way():
@@ -134,7 +140,7 @@ async def list_own_sittings(visit: Visit) -> Response:
     await _require_no_exam(visit)
     api = visit.api
     exams = {each["id"]: each for each in await api.get("/v1/me/exams")}
-    courses = await _course_codes(visit)
+    courses = await _course_codes(visit) | await _past_course_codes(visit)
 
     def named(sitting: Json) -> list[object]:
         return [
