@@ -26,7 +26,7 @@ JOBS_HAVE_RUN = timedelta(seconds=3)
 def classroom(installed, own_stores):
     stores.up(own_stores[0], print)
     installed.start(*service_names())
-    made = Classroom(installed)
+    made = Classroom(installed, use="practice")
     made.illustrate(1)
     return made
 
@@ -64,6 +64,7 @@ def test_an_outage_across_the_deadline_gives_its_time_back(room, section, own_st
     student, latecomer = (room.student(section=section[0]) for _ in range(2))
     exam = room.set_exam(section=section[1])
     sitting = sit(student, exam, "A", finish=False)
+    practice = latecomer.post(f"/v1/courses/{room.course}/practice", {"mode": "timed"})
     if part == "exams":
         # It reaches Postgres and no student, and so must end nothing.
         system.launch("exams", "2")
@@ -89,6 +90,7 @@ def test_an_outage_across_the_deadline_gives_its_time_back(room, section, own_st
     assert datetime.fromisoformat(outage["began_at"]) <= stopped_at
     assert outage["sittings"] == 1
     assert student.get(sitting)["seconds_given_back"] >= outage["seconds"] > JOBS_HAVE_RUN.seconds
+    assert latecomer.get(f"/v1/sittings/{practice['id']}")["seconds_given_back"] > 0
     sit(latecomer, exam, "A", finish=False)
 
     # A change to something else keeps what was given, and closing early still closes.
