@@ -32,8 +32,6 @@ LARGEST_FORM = MAX_SHEET_BYTES + 1024**2
 CSV = "text/csv"
 CSV_REPLY = file_reply(CSV)
 
-Counts = Changes
-
 
 @dataclass(frozen=True)
 class SentTable:

@@ -39,7 +39,7 @@ _TWINS = """
     ), estimated AS (
         INSERT INTO mastery.estimates
         SELECT institution, twins.student, concept, state, probability, low, high, evidence,
-               earlier, last_at
+               earlier, last_at, courses
         FROM twins JOIN mastery.estimates ON estimates.student = busy_student
         ON CONFLICT DO NOTHING
     )

@@ -12,6 +12,8 @@ from pathlib import Path
 import numpy
 
 from journey_mastery.numbers import auc, calibration_error
+from journey_mastery.tracing.models import FITTERS
+from journey_mastery.tracing.tracer import Answer, Learner
 from journey_mastery.warning.risk import fit_risk
 from journey_mastery.warning.signs import Assessment, Cohort, Result, signs_of
 from tests.evaluation.figures import Figure
@@ -32,6 +34,7 @@ TESTED_ON, DAY_ZERO = "2014J", date(2000, 1, 1)
 
 def figures():
     yield from _tracing()
+    yield from _shown_mastery()
     yield from _calibration()
     adaptive, at_random, reach = practised(1000)
     measured = f"{adaptive:.3f}, and {at_random:.3f} after 30 random ones"
@@ -83,6 +86,35 @@ def _tracing():
     yield Figure("FORGET-SE: AUC", f"{area:.3f}", "at least 0.76", area >= 0.76)
     yield Figure("  calibration error", f"{error:.3f}", "under 0.02", error < 0.02)
     yield Figure("  AUC of BKT", f"{auc(*bkt):.3f}")
+
+
+def _shown_mastery():
+    """Fitted on the students of even rank, and measured on the others."""
+    rows = _rows(shared_file("responses/forget_se/forget_se.csv"))
+    rows.sort(key=lambda row: (int(row["user_id"]), float(row["log_id"])))
+    ranks = {key: rank for rank, key in enumerate(dict.fromkeys(row["user_id"] for row in rows))}
+    halves = [], []
+    for row in rows:
+        is_right = float(float(row["correct"]) >= 0.5)
+        answer = Answer(row["user_id"], f"item {row['qid']}", (row["sequence_id"],), is_right)
+        halves[ranks[row["user_id"]] % 2].append(answer)
+    for model, fit in FITTERS.items():
+        tracer = fit(halves[0])
+        learners = defaultdict(Learner)
+        shown = {}
+        steps = []
+        for answer in halves[1]:
+            learner = learners[answer.student]
+            tracer.observe(learner, answer)
+            after = tracer.belief(learner, answer.concepts[0], 1).probability
+            if (before := shown.get((answer.student, answer.concepts))) is not None:
+                steps.append((before, after, answer.correct))
+            shown[answer.student, answer.concepts] = after
+        before, after, correct = numpy.array(steps).T
+        against = int(((after - before) * (correct - 0.5) < 0).sum())
+        name = f"  changes of mastery against the answer, {model}"
+        yield Figure(name, f"{against:,} of {len(steps):,}", "none", against == 0)
+        yield Figure("    AUC of that mastery for the next answer", f"{auc(before, correct):.3f}")
 
 
 def _calibration():

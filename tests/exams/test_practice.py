@@ -50,6 +50,27 @@ def test_adaptive_practice_gives_feedback_and_takes_each_concept_before_any_agai
     assert [each["answered"] for each in student.get("/v1/sittings")["items"]] == [4]
 
 
+def test_each_change_of_mastery_follows_its_answer_and_starts_where_the_last_ended(room):
+    """Right answers on the other concepts come between the wrong ones on digoxin."""
+    student = room.student()
+    shown = {}
+    for _ in range(2):
+        sitting = start(room, student, length=8, concepts=list(room.concepts.values()))
+        path = f"/v1/sittings/{sitting['id']}"
+        while sitting["is_open"]:
+            question = sitting["questions"][-1]
+            number = number_of(question)
+            is_right = SAMPLES[number][1] != "Digoxin"
+            answer = {"option": KEYS[number] if is_right else wrong(KEYS[number])}
+            saved = student.put(f"{path}/answers/{question['number']}", answer)
+            (change,) = saved["feedback"]["mastery"]
+            assert change["before"] == shown.get(change["name"])
+            assert change["before"] is None or (change["after"] > change["before"]) == is_right
+            shown[change["name"]] = change["after"]
+            sitting = student.post(f"{path}/questions", None)
+    assert {name: it["probability"] for name, it in room.mastery(student.id).items()} == shown
+
+
 def test_timed_practice_tells_nothing_until_it_ends(room):
     student = room.student()
     sitting = start(room, student, mode="timed", concepts=[room.concepts["Warfarin"]])

@@ -98,7 +98,14 @@ class Furnished(School):
         self.teacher.put(f"/v1/exams/{exam}/publication", _WINDOW)
         sitting = sit(self.student, f"/v1/exams/{exam}", "A").rpartition("/")[2]
         (alert,) = self.installation.sql(_ALERT, self.id, self.student.id, self.course)
-        return {"exam": exam, "sitting": sitting, "alert": alert["id"]}
+        meeting = {"course": self.course, "kind": "meeting"}
+        logged = self.admin.post(f"/v1/students/{self.student.id}/interventions", meeting)
+        return {
+            "exam": exam,
+            "sitting": sitting,
+            "alert": alert["id"],
+            "intervention": logged["id"],
+        }
 
 
 class Requests:

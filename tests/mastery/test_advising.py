@@ -48,12 +48,26 @@ def test_mastery_has_an_interval_and_a_trend_and_rolls_up(room, students):
     assert (course["probability"], course["evidence"]) == (pytest.approx(mean), 24)
     assert sum(each["attempted"] for each in room.advisor.get(f"{path}/rollups", by="system")) == 3
     assert sum(each["evidence"] for each in room.advisor.get(f"{path}/rollups", by="bloom")) == 24
-    room.teacher.post(
-        f"/v1/courses/{room.course}/objectives", {"text": "Explain how digoxin acts."}
-    )
+
+
+def test_nothing_has_a_mastery_until_a_question_has_assessed_it(room, students):
+    path = f"/v1/students/{students['S0']}/rollups"
+    text = {"text": "Explain how digoxin acts."}
+    made = room.teacher.post(f"/v1/courses/{room.course}/objectives", text)
     room.rest()
-    (objective,) = room.advisor.get(f"{path}/rollups", by="objective")
-    assert objective["probability"] == digoxin["probability"]
+    (objective,) = room.advisor.get(path, by="objective")
+    assert (objective["concepts"], objective["probability"], objective["evidence"]) == (1, None, 0)
+    room.teacher.put(f"/v1/items/{room.items[0]}/alignment", {"objectives": [made["id"]]})
+    room.rest()
+    (objective,) = room.advisor.get(path, by="objective")
+    assert (objective["probability"] < 0.5, objective["evidence"]) == (True, 3)
+
+    # A concept that another course's questions have assessed says nothing of this course.
+    moved = "UPDATE mastery.estimates SET courses = $2 WHERE student = $1"
+    room.installation.sql(moved, students["S0"], [room.id])
+    assert room.advisor.get(path, by="course")[0]["probability"] is None
+    assert room.advisor.get(f"/v1/courses/{room.course}/cohort/students") == []
+    room.installation.sql(moved, students["S0"], [room.course])
 
 
 def test_advisors_see_their_own_students_and_students_only_themselves(room, students):
@@ -133,6 +147,12 @@ def test_an_alert_comes_weeks_ahead_with_reasons_and_the_model_fits_itself(room,
     )
     room.advisor.put(f"/v1/alerts/{alert['id']}/closure", None, 204)
     assert room.advisor.get("/v1/alerts")["items"] == []
+    room.advisor.call("DELETE", f"/v1/alerts/{alert['id']}/closure", 204)
+    assert room.advisor.get("/v1/alerts")["items"] == [alert]
+    room.advisor.post(path, {"course": room.course, "kind": "other", "made_at": days_ago(-1)}, 422)
+    mistake = room.advisor.post(path, {"course": room.course, "kind": "other"})
+    room.teacher.call("DELETE", f"{path}/{mistake['id']}", 403)
+    room.advisor.call("DELETE", f"{path}/{mistake['id']}", 204)
     room.record(attempt("S0", 0, time=days_ago(1)))
     (logged,) = room.advisor.get(path)
     assert (logged["before"]["share_right"], logged["after"]) == (

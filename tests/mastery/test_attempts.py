@@ -142,12 +142,12 @@ def test_results_import_from_either_layout_with_a_dry_run_and_corrections(room):
         path, files = f"/v1/courses/{room.course}/result-imports", {"file": (name, content)}
         return room.teacher.call("POST", path, status, files=files, data={"exam": "Midterm"} | form)
 
-    wide = "Results\n\nStudent ID;Name;Q0;Q3;Q99;Total\nKey;;A;D;A;\nI0;A;a;D;B;2\nI1;B;B;;A;0\n"
-    assert "`date`" in send(wide, 422)["detail"]
+    wide = "Results\n\nStudent ID;Name;Q0;Q3;Q99;Total\nI0;A;a;D;B;2\nI1;B;B;;A;0\n"
+    assert "the exam's day" in send(wide, 422)["detail"]
     report = send(wide, date="2026-03-02")
     assert report["counts"]["attempts"]["added"] == 6
-    assert [each["message"][:30] for each in report["remarks"]] == [
-        'No one item is known as "Q99".'
+    assert [each["message"][:32] for each in report["remarks"]] == [
+        "No one question is known as Q99."
     ]
     assert room.mastery(students["I0"]) == {}
     send(wide, date="2026-03-02", apply=True)

@@ -53,11 +53,12 @@ def test_a_long_run_of_right_answers_can_still_be_undone(model):
 
 def test_bkt_recovers_the_parameters_that_made_the_answers():
     chance, answers = random.Random(0), []
-    for student in range(1500):
+    for student in range(4000):
         knows = chance.random() < 0.25
         for _ in range(chance.randint(1, 14)):
-            answers.append(Answer(student, "p", (0,), chance.random() < (0.95 if knows else 0.3)))
-            knows = knows or chance.random() < 0.2
+            is_right = chance.random() < (0.95 if knows else 0.3)
+            answers.append(Answer(student, "p", (0,), is_right))
+            knows = knows or (is_right and chance.random() < 0.2)
     assert fit_bkt(answers).parameters[0] == pytest.approx([0.25, 0.2, 0.3, 0.05], abs=0.04)
 
 

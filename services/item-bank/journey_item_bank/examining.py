@@ -109,7 +109,9 @@ async def _record(
     work: Work, seen: Version, alignment: Alignment, profile: Profile, repeats: tuple[Repeat, ...]
 ) -> None:
     versions = await store.versions_of(work, seen.item)
-    placement = versions[-1].placement.aligned(alignment, by_words=seen.is_imported)
+    # An edit that names no concept keeps the earlier ones, and so what students' answers showed.
+    is_rematched = seen.is_imported and bool(alignment.concepts or len(versions) == 1)
+    placement = versions[-1].placement.aligned(alignment, by_words=is_rematched)
     await bank.change(work, versions, placement=placement)
     version = (await store.versions_of(work, seen.item))[seen.version - 1]
     if (version.examined, version.profile, version.repeats) != (True, profile, repeats):

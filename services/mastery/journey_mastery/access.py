@@ -25,9 +25,9 @@ async def courses_of(
     return [chosen] if chosen else None
 
 
-def in_care_of(caller: Caller) -> Conditions:
+def in_care_of(caller: Caller, *taken: object) -> Conditions:
     """For a table with a student and a course: the rows of the caller's advisees and courses."""
-    where = Conditions()
+    where = Conditions(*taken)
     where.add(
         """(course IN (SELECT jsonb_array_elements_text(?::jsonb->'courses')::uuid)
             OR student IN (SELECT id FROM students

@@ -10,6 +10,7 @@ import numpy
 
 from journey_cli import following
 from journey_cli.errors import CommandFailed
+from journey_cli.imports import Confirm
 from journey_cli.office import Switch, send_table
 from journey_cli.sign_in import course_id, signed_in
 from journey_files.date_cells import DateOrder
@@ -18,6 +19,7 @@ from journey_files.writing import csv_rows
 from journey_mastery.files.histories import MOST_BYTES, History, predict, read_history
 from journey_mastery.files.responses import Blank, read_key, read_responses
 from journey_mastery.numbers import auc, calibration_error, log_loss
+from journey_mastery.results.earlier import EarlierResults
 from journey_mastery.statistics.analysis import NOT_ENOUGH, ItemFigures, analyse
 from journey_mastery.tracing.tracer import ModelName
 from journey_runtime.terminal import AsJson, note, print_json, print_table, show
@@ -155,7 +157,9 @@ def import_results(
     course: str | None = None,
     system: str | None = None,
     held: Switch = False,
+    earlier: EarlierResults | None = None,
     apply: Switch = False,
+    confirm: Confirm = None,
     sheet: str | None = None,
     date_order: DateOrder | None = None,
     json: AsJson = False,
@@ -169,15 +173,18 @@ def import_results(
     exam
         Its name, if no column gives it.
     date
-        Its day, as 2027-03-15, if no column gives a time.
+        Its day, as 2026-03-15, if no column gives a time.
     system
         Whose ids the students have, as the roster names it. By default, the best match.
     held
         Keep it out of mastery, until you import it again without this.
+    earlier
+        Whether the file replaces earlier results, adds to them, or is a separate exam.
     """
     following.require_files([file])
     form = {"exam": exam, "date": date and str(date), "system": system, "held": held}
     form |= {"apply": apply, "sheet": sheet, "date_order": date_order and date_order.value}
+    form |= {"earlier": earlier and earlier.value, "confirm": confirm}
     with signed_in() as api:
         send_table(api, f"/v1/courses/{course_id(api, course)}/result-imports", file, form, json)
 

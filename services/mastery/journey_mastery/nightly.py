@@ -123,7 +123,10 @@ async def fit_mastery_model(call: Call, body: NewFit | None = None) -> Fit:
     async with call.work() as work:
         await work.queue_unless_waiting(job)
         audited = ActionAudited(
-            action="mastery_model.fitted", target=work.institution, detail=job.model
+            action="mastery_model.fitted",
+            target=work.institution,
+            target_name=None,
+            detail=job.model,
         )
         work.publish(audited)
         await work.flush()

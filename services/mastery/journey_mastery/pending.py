@@ -21,6 +21,12 @@ class AnalyseExams(Job):
     pass
 
 
+class ReassessAlerts(Job):
+    """It raises none, so that an import that is undone within the day has worried no one."""
+
+    course: UUID
+
+
 class Urgency(IntEnum):
     REFITTED = 1
     CHANGED = 2
@@ -68,6 +74,16 @@ async def analyse(work: Work, exams: Collection[UUID]) -> None:
         await work.queue_unless_waiting(AnalyseExams(), delay=settling(work))
 
 
+async def reassess_alerts(work: Work, students: Collection[UUID | None]) -> None:
+    """After a correction of their results, which moves the others' standing in the class too."""
+    query = """
+        SELECT DISTINCT course FROM alerts WHERE closed_by IS NULL AND day >= current_date - 1
+        AND course IN (SELECT unnest(courses) FROM students WHERE id = ANY($1))
+    """
+    for row in await work.db.fetch(query, list(students)) if students else ():
+        await work.queue_unless_waiting(ReassessAlerts(course=row["course"]), delay=settling(work))
+
+
 async def rescore(work: Work, aliases: Collection[UUID], also: Collection[UUID] = ()) -> None:
     """For all that the attempts under these aliases touch, and for the students in `also`."""
     if not aliases:
@@ -82,3 +98,4 @@ async def rescore(work: Work, aliases: Collection[UUID], also: Collection[UUID] 
     )
     await replay(work, {each: date(1970, 1, 1) for each in (*(students or ()), *also) if each})
     await analyse(work, [each for each in exams or () if each])
+    await reassess_alerts(work, {*(students or ()), *also})

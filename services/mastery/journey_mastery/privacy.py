@@ -7,7 +7,13 @@ from journey_contracts.graph import Patch
 from journey_contracts.roles import PeopleAsked
 from journey_contracts.students import Erasure, outside_mark
 from journey_mastery import pending
-from journey_runtime.erasure import EraseStudent, forget_replies, record_routes
+from journey_runtime.erasure import (
+    IMPORTED_RECORDS,
+    EraseStudent,
+    forget_imported,
+    forget_replies,
+    record_routes,
+)
 from journey_runtime.http.calls import Call
 from journey_runtime.http.rules import ADMIN
 from journey_runtime.jobs import JobRun
@@ -27,6 +33,7 @@ _RECORDS = {
         FROM estimates WHERE student = $1 ORDER BY name
     """,
     "outside_ids": "SELECT system, name AS id FROM aliases WHERE target = $1",
+    "imports": IMPORTED_RECORDS,
     **{
         table: f"SELECT * FROM {table} WHERE student = $1"
         for table in ("exposures", "outcomes", "alerts", "interventions")
@@ -45,7 +52,7 @@ async def list_students_with_records(body: PeopleAsked, call: Call) -> list[UUID
     """Accounts asks before it undoes the import that added them."""
     query = """
         SELECT target FROM aliases WHERE target = ANY($1) AND EXISTS (
-            SELECT FROM attempts WHERE student_alias = aliases.id AND NOT withdrawn)
+            SELECT FROM attempts WHERE student_alias = aliases.id AND stands AND NOT withdrawn)
         UNION SELECT student FROM outcomes WHERE student = ANY($1)
         UNION SELECT student FROM interventions WHERE student = ANY($1)
     """
@@ -110,4 +117,5 @@ async def _drop_attempts(work: Work, student: UUID, erasure: Erasure) -> None:
         """,
         list(ends),
     )
+    await forget_imported(work, list(ends))
     await pending.analyse(work, exams)

@@ -1,18 +1,22 @@
 from pathlib import Path
 
+from journey_files.imports.history import history_routes
 from journey_graph.connection import open_graph
 from journey_mastery import nightly, privacy
-from journey_mastery.attempts import imports, intake
+from journey_mastery.attempts import intake, links
 from journey_mastery.attempts import routes as attempts
 from journey_mastery.copies import handlers as copies
 from journey_mastery.estimates import cohort, progress, projection, replaying
 from journey_mastery.estimates import routes as estimates
+from journey_mastery.keys import routes as keys
 from journey_mastery.practice import routes as practice
+from journey_mastery.results import routes as results
 from journey_mastery.settings import MasterySettings
 from journey_mastery.statistics import reviewing
 from journey_mastery.statistics import routes as statistics
-from journey_mastery.warning import forecasting, interventions
+from journey_mastery.warning import forecasting, interventions, outcomes, reassessing
 from journey_mastery.warning import routes as warning
+from journey_runtime.http.rules import STAFF
 from journey_runtime.service import Service
 
 service = Service(
@@ -34,15 +38,27 @@ service = Service(
         nightly.start_night,
         nightly.fit_models,
         forecasting.forecast,
+        reassessing.reassess_alerts,
+        copies.rebuild_items,
         privacy.erase_student,
     ],
     routes=[
-        each.routes
-        for each in (
-            *(attempts, imports, estimates, cohort, progress, nightly),
-            *(statistics, practice, warning, interventions, privacy),
-        )
+        attempts.routes,
+        links.routes,
+        results.routes,
+        history_routes("results", [results.KIND, outcomes.KIND], STAFF),
+        estimates.routes,
+        cohort.routes,
+        progress.routes,
+        nightly.routes,
+        statistics.routes,
+        keys.routes,
+        practice.routes,
+        warning.routes,
+        outcomes.routes,
+        interventions.routes,
+        privacy.routes,
     ],
-    calls=["curriculum", "ingest"],
+    calls=["accounts", "curriculum", "ingest"],
     republish=reviewing.republish,
 )

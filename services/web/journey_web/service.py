@@ -3,6 +3,7 @@ from journey_web import assets, bridge
 from journey_web.pages import (
     account,
     advising,
+    analyses,
     compliance,
     concepts,
     courses,
@@ -37,6 +38,6 @@ service = Service(
         assets.routes,
         bridge.routes,
         *(each.pages.routes for each in (*_FOR_EVERYONE, *_FOR_FACULTY, *_FOR_ADMINS)),
-        *(each.pages.routes for each in (studying, advising, unknown)),
+        *(each.pages.routes for each in (studying, advising, analyses, unknown)),
     ],
 )

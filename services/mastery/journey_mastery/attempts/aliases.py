@@ -4,9 +4,8 @@ import re
 from collections.abc import Collection
 from datetime import datetime
 from typing import Literal, NamedTuple
-from uuid import UUID
+from uuid import UUID, uuid4
 
-from journey_contracts.base import derived_id
 from journey_contracts.students import outside_mark
 from journey_mastery import pending
 from journey_runtime.work import Work
@@ -17,16 +16,27 @@ Kind = Literal["student", "item"]
 _OUR_ID = re.compile(
     r"([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})(?: v(\d{1,6}))?", re.IGNORECASE
 )
-# An id that two students or two items have stands for neither.
+# An id that two students or two items have stands for neither. An exam keeps the item that it had,
+# and an import's student the answers that they had, when a second item or a dropped course follows.
 _RESOLVE = """
     UPDATE aliases SET target = now.target FROM (
         SELECT id, target AS was, coalesce(linked, CASE kind
             WHEN 'student' THEN coalesce(
                 (SELECT id FROM students WHERE id = own),
-                (SELECT min(student::text)::uuid FROM roster_ids
-                 WHERE value = alias.name AND system = alias.system HAVING count(*) = 1))
+                (SELECT id FROM students WHERE id = coalesce(
+                    (SELECT linked FROM aliases
+                     WHERE alias.course IS NOT NULL AND course IS NULL AND kind = 'student'
+                       AND name = alias.name AND system = alias.system LIMIT 1),
+                    (SELECT min(student::text)::uuid FROM roster_ids
+                     WHERE value = alias.name AND system = alias.system HAVING count(*) = 1))
+                 AND (alias.course IS NULL OR id = alias.target
+                      OR has_taken(courses, enrolments, alias.course))))
             ELSE coalesce(
+                (SELECT linked FROM aliases
+                 WHERE everywhere AND name = alias.name AND system = alias.system LIMIT 1),
                 (SELECT id FROM items WHERE id = own AND course = coalesce(alias.course, course)),
+                (SELECT id FROM items
+                 WHERE id = alias.target AND outside_id = alias.name AND alias.in_exam IS NOT NULL),
                 (SELECT min(id::text)::uuid FROM items
                  WHERE outside_id = alias.name AND course = coalesce(alias.course, course)
                  HAVING count(*) = 1))
@@ -44,9 +54,17 @@ class Alias(NamedTuple):
     course: UUID | None
     """If set, the name is looked for in this course alone."""
     name: str
+    in_exam: UUID | None = None
+    """Every quiz has a Q1, so an item's name holds in one exam."""
 
-    def id_in(self, institution: UUID) -> UUID:
-        return derived_id(institution, *self)
+
+class StoredAlias(NamedTuple):
+    id: UUID
+    target: UUID | None
+
+
+def of_item(sender: str, course: UUID | None, name: str, exam: UUID | None) -> Alias:
+    return Alias("item", sender, course, name, None if our_id(name) else exam)
 
 
 def our_id(name: str) -> UUID | None:
@@ -57,38 +75,50 @@ def version_in(name: str) -> int | None:
     return int(found[2]) if " v" in name and (found := _OUR_ID.fullmatch(name)) else None
 
 
-async def targets_of(work: Work, aliases: dict[UUID, Alias]) -> dict[UUID, UUID | None]:
-    """Adds those that are new."""
-    query = "SELECT id, target FROM aliases WHERE id = ANY($1)"
-    targets = {row["id"]: row["target"] for row in await work.db.fetch(query, list(aliases))}
-    if new := [key for key in aliases if key not in targets]:
+async def known(work: Work, aliases: Collection[Alias]) -> dict[Alias, StoredAlias]:
+    query = f"SELECT id, target, {', '.join(Alias._fields)} FROM aliases WHERE name = ANY($1)"
+    rows = await work.db.fetch(query, {alias.name for alias in aliases})
+    held = {Alias(*alias): StoredAlias(key, target) for key, target, *alias in rows}
+    return {alias: held[alias] for alias in aliases if alias in held}
+
+
+async def stored(work: Work, aliases: Collection[Alias]) -> dict[Alias, StoredAlias]:
+    """Adds those that are new. Hold the lock on attempts."""
+    held = await known(work, aliases)
+    if new := {alias: uuid4() for alias in aliases if alias not in held}:
         await work.db.executemany(
             """
-            INSERT INTO aliases (id, kind, system, course, name, own)
-            VALUES ($1, $2, $3, $4, $5, $6)
+            INSERT INTO aliases (id, kind, system, course, name, in_exam, own)
+            VALUES ($1, $2, $3, $4, $5, $6, $7)
             """,
-            [(key, *aliases[key], our_id(aliases[key].name)) for key in new],
+            [(key, *alias, our_id(alias.name)) for alias, key in new.items()],
         )
-        targets |= dict.fromkeys(new)
-        targets |= {row["id"]: row["target"] for row in await work.db.fetch(_RESOLVE, new)}
-    return targets
+        resolved = await work.db.fetch(_RESOLVE, list(new.values()))
+        targets = {row["id"]: row["target"] for row in resolved}
+        held |= {alias: StoredAlias(key, targets.get(key)) for alias, key in new.items()}
+    return held
 
 
-async def erased_until(work: Work, aliases: dict[Alias, UUID]) -> dict[UUID, datetime]:
+async def targets_of(work: Work, aliases: Collection[UUID]) -> dict[UUID, UUID | None]:
+    rows = await work.db.fetch("SELECT id, target FROM aliases WHERE id = ANY($1)", aliases)
+    return {row["id"]: row["target"] for row in rows}
+
+
+async def erased_until(work: Work, students: Collection[Alias]) -> dict[Alias, datetime]:
     """For those that stand for an erased student, the time up to which no attempt is taken."""
     if not await work.db.fetchval("SELECT EXISTS (SELECT FROM erased_students)"):
         return {}
-    students = {key: it for it, key in aliases.items() if it.kind == "student"}
     query = """
-        SELECT alias, until FROM unnest($1::uuid[], $2::uuid[], $3::uuid[])
-            AS sent (alias, mark, own), LATERAL (
+        SELECT place, until FROM unnest($1::uuid[], $2::uuid[]) WITH ORDINALITY
+            AS sent (mark, own, place), LATERAL (
             SELECT until FROM erased_ids WHERE mark = sent.mark UNION ALL
             SELECT '9999-01-01' FROM erased_students WHERE student = own) AS erased
         ORDER BY until
     """
-    marks = [outside_mark(work.institution, it.system, it.name) for it in students.values()]
-    own = [our_id(it.name) for it in students.values()]
-    return {row[0]: row[1] for row in await work.db.fetch(query, list(students), marks, own)}
+    aliases = list(students)
+    marks = [outside_mark(work.institution, alias.system, alias.name) for alias in aliases]
+    own = [our_id(alias.name) for alias in aliases]
+    return {aliases[place - 1]: until for place, until in await work.db.fetch(query, marks, own)}
 
 
 async def of_targets(work: Work, targets: Collection[UUID]) -> list[UUID]:

@@ -1,5 +1,6 @@
 """The attempts that count, each with its score."""
 
+import math
 from collections.abc import Iterable
 from datetime import datetime
 from operator import attrgetter
@@ -7,6 +8,7 @@ from typing import Any, NamedTuple
 from uuid import UUID
 
 from journey_mastery.copies.items import Edition, Item, items_by_id
+from journey_mastery.keys.store import Keying, keyings_of
 from journey_mastery.tracing.tracer import Answer
 from journey_runtime.work import Work
 
@@ -19,6 +21,8 @@ _COLUMNS = (
     "attempts.id, outside_id, whose.target, what.target, exam, at, option, item_version, score"
 )
 OF_COURSE = "what.target = ANY(ARRAY(SELECT id FROM items WHERE course = $1))"
+# It gives no grade, so it follows every correction of a key.
+_PRACTICE = Keying(math.inf, {})
 
 
 class Scored(NamedTuple):
@@ -30,6 +34,8 @@ class Scored(NamedTuple):
     at: datetime
     option: str | None
     edition: Edition
+    key: str
+    """It may not be what gave the score, if that came with the attempt."""
     score: float
     facts: Item
 
@@ -42,13 +48,18 @@ async def scored(work: Work, rows: Iterable[Any]) -> list[Scored]:
     """In the one order that does not depend on when they arrived."""
     rows = list(rows)
     items = await items_by_id(work, {row[3] for row in rows})
+    keyings = await keyings_of(work, {row[4] for row in rows if row[4]})
     attempts = []
     for key, outside_id, student, item, exam, at, option, version, score in rows:
         facts = items[item]
-        edition = facts.edition(version, at)
-        score = float(option == edition.key) if score is None else score
+        keying = keyings.get(exam, _PRACTICE)
+        edition = facts.edition(version, at, keying.keyed_at)
+        rescored = keying.rescored.get((item, edition.version)) if keying.rescored else None
+        right = rescored or edition.key_at(keying.keyed_at)
+        if score is None or (rescored and option):
+            score = float(option == right)
         attempts.append(
-            Scored(key, outside_id, student, item, exam, at, option, edition, score, facts)
+            Scored(key, outside_id, student, item, exam, at, option, edition, right, score, facts)
         )
     return sorted(attempts, key=attrgetter("at", "outside_id", "id"))
 

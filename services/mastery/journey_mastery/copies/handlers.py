@@ -1,4 +1,5 @@
-from collections import defaultdict
+from collections.abc import Collection
+from datetime import date
 from uuid import UUID
 
 from journey_contracts.attempts import ExamChanged
@@ -6,14 +7,22 @@ from journey_contracts.items import Difficulty, ItemChanged, ItemStatus, ItemUse
 from journey_contracts.students import StudentChanged
 from journey_mastery import pending
 from journey_mastery.attempts import aliases
+from journey_mastery.copies import store
 from journey_mastery.copies.items import Item, current, editions_of, items_by_id
+from journey_mastery.keys.notices import tell_of_changed_keys
 from journey_mastery.settings import MasterySettings
 from journey_runtime.erasure import obey_erasures
+from journey_runtime.jobs import JobRun
 from journey_runtime.waiting import until_next
-from journey_runtime.work import StartNight, Work
+from journey_runtime.work import Job, StartNight, Work
 
 # About 80%, 65% and 50% of a class get such items right.
 _LIKELY_B = {Difficulty.EASY: -1.6, Difficulty.MEDIUM: -0.8, Difficulty.HARD: 0, None: -0.8}
+_REBUILT_AT_ONCE = 500
+
+
+class RebuildItems(Job):
+    """A migration queues it, to work out afresh what is kept of items, and all that follows."""
 
 
 async def on_students_changed(changes: list[StudentChanged], work: Work) -> None:
@@ -22,11 +31,12 @@ async def on_students_changed(changes: list[StudentChanged], work: Work) -> None
     latest = {each.student: each for each in sorted(changes, key=lambda it: it.version)}
     rows = await work.db.fetch(
         """
-        INSERT INTO students AS kept (id, version, courses, advisors)
+        INSERT INTO students AS kept (id, version, courses, advisors, enrolments)
         SELECT * FROM jsonb_to_recordset($1)
-            AS (student uuid, version bigint, courses uuid[], advisors uuid[])
+            AS (student uuid, version bigint, courses uuid[], advisors uuid[], enrolments jsonb)
         ON CONFLICT (institution, id) DO UPDATE
-        SET version = excluded.version, courses = excluded.courses, advisors = excluded.advisors
+        SET version = excluded.version, courses = excluded.courses, advisors = excluded.advisors,
+            enrolments = excluded.enrolments
         WHERE kept.version < excluded.version RETURNING id
         """,
         list(latest.values()),
@@ -43,33 +53,6 @@ async def on_students_changed(changes: list[StudentChanged], work: Work) -> None
 
 async def on_items_changed(changes: list[ItemChanged], work: Work) -> None:
     await pending.lock_attempts(work)
-    histories = await _with_earlier_versions(work, changes)
-    before = await items_by_id(work, histories)
-    now = {key: current(versions) for key, versions in histories.items()}
-    items = {
-        key: Item(
-            each.course,
-            sorted({target.concept for target in each.targets}),
-            each.profile.bloom if each.profile else None,
-            editions_of(histories[key]),
-        )
-        for key, each in now.items()
-    }
-    await _save(work, items, now)
-    await aliases.resolve_again(
-        work, items, [it.outside_id for it in now.values() if it.outside_id]
-    )
-    rescored = [key for key, item in before.items() if _scoring(item) != _scoring(items[key])]
-    await pending.rescore(work, await aliases.of_targets(work, rescored))
-
-
-def _scoring(item: Item) -> object:
-    return item.traced, item.editions
-
-
-async def _with_earlier_versions(
-    work: Work, changes: list[ItemChanged]
-) -> dict[UUID, list[ItemChanged]]:
     await work.db.executemany(
         """
         INSERT INTO item_versions AS kept (item, version, revision, change) VALUES ($1, $2, $3, $4)
@@ -78,20 +61,69 @@ async def _with_earlier_versions(
         """,
         [(each.item, each.item_version, each.revision, each) for each in changes],
     )
-    histories = defaultdict(list)
-    query = "SELECT item, change FROM item_versions WHERE item = ANY($1)"
-    for item, change in await work.db.fetch(query, [each.item for each in changes]):
-        histories[item].append(ItemChanged.model_validate(change))
-    return histories
+    changed = {change.item for change in changes}
+    before = await items_by_id(work, changed)
+    now = await _summarise(work, changed)
+    items = await items_by_id(work, changed)
+    names = [version.outside_id for version in now.values() if version.outside_id]
+    await aliases.resolve_again(work, items, names)
+    rescored = [key for key, item in before.items() if _scoring(item) != _scoring(items[key])]
+    await pending.rescore(work, await aliases.of_targets(work, rescored))
+    replaced = {
+        key: item.version
+        for key, item in before.items()
+        if item.version is not None and item.version != items[key].version
+    }
+    await tell_of_changed_keys(work, replaced)
+
+
+async def rebuild_items(job: RebuildItems, run: JobRun) -> None:
+    async with run.finish() as work:
+        await pending.lock_attempts(work)
+        if items := await store.items_to_rebuild(work, _REBUILT_AT_ONCE):
+            await _summarise(work, items)
+            work.queue(job)
+            return
+        students, exams = await store.everything_answered(work)
+        whole_history = dict.fromkeys(students, date(1970, 1, 1))
+        await pending.replay(work, whole_history, pending.Urgency.REFITTED)
+        await pending.analyse(work, exams)
+
+
+def _scoring(item: Item) -> object:
+    return item.traced, item.editions
+
+
+async def _summarise(work: Work, keys: Collection[UUID]) -> dict[UUID, ItemChanged]:
+    """Saves what each item's versions come to, and returns its current one."""
+    now = {}
+    items = {}
+    for key, history in (await store.histories_of(work, keys)).items():
+        versions = list(history.versions.values())
+        latest = current(versions)
+        now[key] = latest
+        items[key] = Item(
+            latest.course,
+            sorted({target.concept for target in latest.targets}),
+            latest.profile.bloom if latest.profile else None,
+            editions_of(versions, history.seen),
+            sorted({assessed.objective for assessed in latest.assesses}),
+            latest.item_version,
+        )
+    await _save(work, items, now)
+    return now
 
 
 async def _save(work: Work, items: dict[UUID, Item], now: dict[UUID, ItemChanged]) -> None:
     await work.db.executemany(
         """
-        INSERT INTO items (id, course, concepts, bloom, editions, outside_id, is_practice, likely_b)
-        VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+        INSERT INTO items (
+            id, course, concepts, bloom, editions, objectives, version, outside_id, is_practice,
+            likely_b)
+        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
         ON CONFLICT (institution, id) DO UPDATE
-        SET concepts = $3, bloom = $4, editions = $5, is_practice = $7, likely_b = $8
+        SET concepts = $3, bloom = $4, editions = $5, objectives = $6, version = $7,
+            is_practice = $9, likely_b = $10
         """,
         [
             (
@@ -121,11 +153,11 @@ async def on_exams_changed(changes: list[ExamChanged], work: Work) -> None:
     await work.db.executemany(
         """
         INSERT INTO exams AS kept
-            (id, version, course, title, opens_at, closes_at, students, pass_mark)
-        VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+            (id, version, course, title, opens_at, closes_at, students, pass_mark, questions)
+        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
         ON CONFLICT (institution, id) DO UPDATE
         SET version = $2, course = $3, title = $4, opens_at = $5, closes_at = $6, students = $7,
-            pass_mark = $8
+            pass_mark = $8, questions = $9
         WHERE kept.version < $2
         """,
         [
@@ -138,6 +170,7 @@ async def on_exams_changed(changes: list[ExamChanged], work: Work) -> None:
                 it.closes_at,
                 it.students,
                 it.pass_mark,
+                it.questions,
             )
             for it in changes
         ],

@@ -1,20 +1,31 @@
 """An item as mastery needs it: what it tests, and which option is right."""
 
-from collections.abc import Collection, Sequence
+import math
+from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
 
-from journey_contracts.items import LETTERS, ItemChanged, ItemContent, ItemStatus
+from journey_contracts.items import LETTERS, ItemChanged, ItemContent, ItemStatus, Option
 from journey_runtime.work import Work
 
 
 class Edition(NamedTuple):
+    """Its times are in seconds since 1970."""
+
     version: int
-    since: float
-    """When it came into use, in seconds since 1970."""
+    since: float | None
+    """When it was approved, if it ever was."""
     options: int
     key: str
+    seen: float = 0
+    """When it first reached mastery."""
+    corrections: Sequence[tuple[float, str]] = ()
+    """Each later version that differs only in its key: when it was approved, and that key here."""
+
+    def key_at(self, moment: float = math.inf) -> str:
+        keys = [key for since, key in self.corrections if since <= moment]
+        return keys[-1] if keys else self.key
 
 
 class Item(NamedTuple):
@@ -23,17 +34,39 @@ class Item(NamedTuple):
     bloom: int | None
     editions: Sequence[Edition]
     """Oldest first."""
+    objectives: Sequence[UUID]
+    """Those that a person has said it assesses."""
+    version: int | None
 
     @property
     def traced(self) -> tuple[UUID, ...]:
         return tuple(self.concepts) or (self.course,)
 
-    def edition(self, version: int | None, at: datetime) -> Edition:
+    def edition(self, version: int | None, at: datetime, known_at: float = math.inf) -> Edition:
+        """The one that is named, or was in use at the time.
+
+        An item that was sat elsewhere may have had none in use. It is then taken as the bank had
+        it at `known_at`, so that no later edit changes what was sat.
+        """
         if len(self.editions) == 1:
             return self.editions[0]
-        named = [each for each in self.editions if each.version == version]
-        in_use = [each for each in self.editions if each.since <= at.timestamp()]
-        return (named or in_use or self.editions[:1])[-1]
+        named = [edition for edition in self.editions if edition.version == version]
+        seen = [edition for edition in self.editions if edition.seen <= known_at]
+        matches = (
+            named
+            or self._approved_by(at.timestamp())
+            or self._approved_by(known_at)[:1]
+            or seen
+            or self.editions[:1]
+        )
+        return matches[-1]
+
+    def _approved_by(self, moment: float) -> list[Edition]:
+        return [
+            edition
+            for edition in self.editions
+            if edition.since is not None and edition.since <= moment
+        ]
 
 
 def current(versions: Sequence[ItemChanged]) -> ItemChanged:
@@ -47,34 +80,73 @@ def current(versions: Sequence[ItemChanged]) -> ItemChanged:
     return max(versions, key=rank)
 
 
-def editions_of(versions: Sequence[ItemChanged]) -> list[Edition]:
-    """A version that differs from the current one only in its key was miskeyed."""
+def editions_of(versions: Sequence[ItemChanged], seen: Mapping[int, float]) -> list[Edition]:
     latest = current(versions)
-    used = [it for it in versions if it.decided_at and it.status is not ItemStatus.REJECTED]
+    kept = [
+        version
+        for version in sorted(versions, key=lambda version: version.item_version)
+        if version.status is not ItemStatus.REJECTED
+        or version is latest
+        or version.item_version == 1
+    ]
     return [
         Edition(
-            each.item_version,
-            each.decided_at.timestamp() if each.decided_at else 0,
-            len(each.content.options),
-            _key(each.content, latest.content),
+            version.item_version,
+            _approved_at(version),
+            len(version.content.options),
+            version.content.key_letter,
+            seen[version.item_version],
+            _corrections(version.content, kept[place + 1 :]),
         )
-        for each in sorted(used or [latest], key=lambda it: it.item_version)
+        for place, version in enumerate(kept)
     ]
 
 
-def _key(content: ItemContent, latest: ItemContent) -> str:
-    shown, now = ([(it.text, it.images) for it in each.options] for each in (content, latest))
-    is_same = (content.stem, content.images, {*shown}) == (latest.stem, latest.images, {*now})
-    if is_same and len({*shown}) == len(shown):
-        return LETTERS[shown.index((latest.key.text, latest.key.images))]
+def _approved_at(version: ItemChanged) -> float | None:
+    if version.decided_at is None or version.status is ItemStatus.REJECTED:
+        return None
+    return version.decided_at.timestamp()
+
+
+def _corrections(content: ItemContent, later: Sequence[ItemChanged]) -> list[tuple[float, str]]:
+    return [
+        (since, key_now(content, version.content))
+        for version in later
+        if (since := _approved_at(version)) and is_same_question(content, version.content)
+    ]
+
+
+def _shown(options: Sequence[Option]) -> list[object]:
+    return [(option.text, option.images) for option in options]
+
+
+def is_same_question(content: ItemContent, later: ItemContent) -> bool:
+    """Apart from its key, its explanations and the order of its options."""
+    is_same_stem = (content.stem, content.images) == (later.stem, later.images)
+    return is_same_stem and set(_shown(content.options)) == set(_shown(later.options))
+
+
+def key_now(content: ItemContent, later: ItemContent) -> str:
+    """The letter, among this version's options, of the one that a later version counts as right."""
+    options = _shown(content.options)
+    (old_key,) = _shown(content.keyed)
+    (new_key,) = _shown(later.keyed)
+    if options.count(new_key) == 1:
+        return LETTERS[options.index(new_key)]
+    # The new key was reworded as well, in its place.
+    if old_key in _shown(later.distractors) and len(later.options) == len(options):
+        reworded = options[LETTERS.index(later.key_letter)]
+        if reworded not in _shown(later.options):
+            return later.key_letter
     return content.key_letter
 
 
 async def items_by_id(work: Work, ids: Collection[UUID]) -> dict[UUID, Item]:
-    query = "SELECT id, course, concepts, bloom, editions FROM items WHERE id = ANY($1)"
+    query = f"SELECT id, {', '.join(Item._fields)} FROM items WHERE id = ANY($1)"
+    items = {key: Item(*facts) for key, *facts in await work.db.fetch(query, list(ids))}
     return {
-        key: Item(course, concepts, bloom, [Edition(*each) for each in editions])
-        for key, course, concepts, bloom, editions in await work.db.fetch(query, list(ids))
+        key: item._replace(editions=[Edition(*edition) for edition in item.editions])
+        for key, item in items.items()
     }
 
 

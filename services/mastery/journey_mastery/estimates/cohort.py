@@ -1,7 +1,7 @@
 """A class's spread, and one student's place in it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from uuid import UUID
 
 import numpy
@@ -27,15 +27,15 @@ _FEWEST_STUDENTS = 5
 _WHOLE = ""
 _OF_EACH = """
     SELECT student, avg(probability) AS probability, sum(evidence) AS evidence FROM estimates
-    WHERE $2::jsonb ? concept::text AND student = ANY(ARRAY(
+    WHERE $1 = ANY(courses) AND student = ANY(ARRAY(
         SELECT id FROM students
-        WHERE $1 = ANY(courses) AND ($3::uuid IS NULL OR $3 = ANY(advisors))))
+        WHERE $1 = ANY(courses) AND ($2::uuid IS NULL OR $2 = ANY(advisors))))
     GROUP BY student ORDER BY 2, 1
 """
 # A look-up, as a join's cached plan would try every student with every concept.
 _SUMS = """
     SELECT ($1::jsonb -> concept::text)::integer, student, sum(probability), count(*)
-    FROM estimates WHERE student = ANY($2) GROUP BY 1, 2
+    FROM estimates WHERE student = ANY($2) AND $3 = ANY(courses) GROUP BY 1, 2
 """
 
 
@@ -73,7 +73,7 @@ async def get_cohort(course: UUID, call: Call, student: UUID | None = None) -> l
     systems = await Structure(call.runtime, call.caller.institution).systems(concepts)
     members = {it: (_WHOLE, *sorted(systems.get(it, ()))) for it in (course, *concepts)}
     async with call.work() as work:
-        means = await _means(work, members, await enrolled(work, course))
+        means = await _means(work, course, members)
     titles = {_WHOLE: "The whole course"} | {
         k: it for k, it in OUTLINE[Axis.SYSTEM].items() if k in means
     }
@@ -86,19 +86,19 @@ async def list_cohort_students(course: UUID, call: Call) -> list[CohortStudent]:
     await require_cohort(call, course)
     advisor = UUID(call.caller.sub) if call.caller.role is Role.ADVISOR else None
     async with call.work() as work:
-        concepts = dict.fromkeys(map(str, [course, *await concepts_tested(work, [course])]))
-        return await fetch_all(work.db, CohortStudent, _OF_EACH, course, concepts, advisor)
+        return await fetch_all(work.db, CohortStudent, _OF_EACH, course, advisor)
 
 
 async def _means(
-    work: Work, members: Mapping[UUID, tuple[str, ...]], students: Collection[UUID]
+    work: Work, course: UUID, members: Mapping[UUID, tuple[str, ...]]
 ) -> dict[str, dict[UUID, float]]:
     """By system and student. Concepts of the same systems are summed together, in one pass."""
+    students = await enrolled(work, course)
     mixes = list(set(members.values()))
     places = {str(concept): mixes.index(mix) for concept, mix in members.items()}
     sums = defaultdict[str, Counter[UUID]](Counter)
     counts = defaultdict[str, Counter[UUID]](Counter)
-    for place, student, total, count in await work.db.fetch(_SUMS, places, students):
+    for place, student, total, count in await work.db.fetch(_SUMS, places, students, course):
         for code in () if place is None else mixes[place]:
             sums[code][student] += total
             counts[code][student] += count

@@ -9,7 +9,7 @@ from journey_mastery.attempts.scoring import Scored
 from journey_mastery.tracing.tracer import Learner, Tracer
 
 WEAK, MASTERED, FEWEST_TO_JUDGE = 0.5, 0.85, 3
-_TREND_OVER = 5
+TREND_OVER = 5
 
 
 class Estimate(NamedTuple):
@@ -25,6 +25,8 @@ class Estimate(NamedTuple):
     earlier: Sequence[float]
     """The probability before each of the last five attempts, apart from the very first."""
     last_at: datetime
+    courses: Sequence[UUID]
+    """Those whose questions it rests on."""
 
     @property
     def trend(self) -> float | None:
@@ -63,7 +65,8 @@ def advanced(
                 list(learner.concepts[concept]),
                 *tracer.belief(learner, concept, evidence),
                 evidence,
-                [*last.earlier, last.probability][-_TREND_OVER:] if last else [],
+                [*last.earlier, last.probability][-TREND_OVER:] if last else [],
                 attempt.at,
+                sorted({attempt.facts.course, *(last.courses if last else ())}),
             )
     return learner.general, estimates

@@ -15,7 +15,7 @@ routes = Routes("mastery")
 
 class WeekOfAnswers(Model):
     monday: date
-    """In UTC."""
+    """In the school's time zone."""
     answers: int
     share_right: float
 
@@ -31,7 +31,8 @@ async def list_progress(
     scores = defaultdict(list)
     for each in attempts:
         if courses is None or each.facts.course in courses:
-            scores[each.at.date() - timedelta(days=each.at.weekday())].append(each.score)
+            day = each.at.astimezone(call.caller.zone).date()
+            scores[day - timedelta(days=day.weekday())].append(each.score)
     return [
         WeekOfAnswers(monday=monday, answers=len(own), share_right=fmean(own))
         for monday, own in scores.items()

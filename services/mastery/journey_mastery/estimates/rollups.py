@@ -1,15 +1,16 @@
 """Mastery of something wider than a concept."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from statistics import fmean
 from uuid import UUID
 
 from journey_contracts.base import Model
+from journey_contracts.courses import Objective
 from journey_contracts.frameworks import shipped
 from journey_mastery.attempts.scoring import Scored
-from journey_mastery.estimates.estimate import Estimate
-from journey_mastery.tracing.tracer import wilson
+from journey_mastery.estimates.estimate import TREND_OVER, Estimate
+from journey_mastery.tracing.tracer import Learner, Tracer, wilson
 
 _BLOOM = shipped("bloom").labelled("BloomLevel")
 _RECENT = 50
@@ -51,6 +52,39 @@ def rolled_up(
     return rollup.model_copy(
         update=figures | {"trend": fmean(trends) if trends else None, "evidence": evidence}
     )
+
+
+def by_objective(
+    objectives: Iterable[Objective], attempts: Sequence[Scored], tracer: Tracer
+) -> list[Rollup]:
+    """From the questions that assess each. Sharing a concept with a question is no evidence."""
+    assessing = defaultdict(list)
+    for attempt in attempts:
+        for key in attempt.facts.objectives:
+            assessing[key].append(attempt)
+    return [_traced(objective, assessing[objective.id], tracer) for objective in objectives]
+
+
+def _traced(objective: Objective, attempts: Sequence[Scored], tracer: Tracer) -> Rollup:
+    """The model follows the objective as it does a concept."""
+    asked_about = {concept for attempt in attempts for concept in attempt.facts.concepts}
+    rollup = Rollup(
+        key=str(objective.id),
+        name=objective.text,
+        evidence=len(attempts),
+        concepts=len(objective.concepts),
+        attempted=len(asked_about.intersection(objective.concepts)),
+    )
+    learner = Learner()
+    beliefs = []
+    for evidence, attempt in enumerate(attempts, 1):
+        tracer.observe(learner, attempt.answer._replace(concepts=(objective.id,)))
+        beliefs.append(tracer.belief(learner, objective.id, evidence))
+    if not beliefs:
+        return rollup
+    *earlier, latest = beliefs[-TREND_OVER - 1 :]
+    trend = latest.probability - earlier[0].probability if earlier else None
+    return rollup.model_copy(update=latest._asdict() | {"trend": trend})
 
 
 def by_bloom(attempts: Iterable[Scored]) -> list[Rollup]:

@@ -12,10 +12,11 @@ from journey_contracts.usmle import OUTLINE, Axis
 from journey_mastery.access import courses_of
 from journey_mastery.attempts.scoring import known_to
 from journey_mastery.copies.items import concepts_tested
+from journey_mastery.copies.store import courses_taken
 from journey_mastery.estimates import store
 from journey_mastery.estimates.causes import root_causes
 from journey_mastery.estimates.estimate import Estimate
-from journey_mastery.estimates.rollups import Mastery, Rollup, by_bloom, rolled_up
+from journey_mastery.estimates.rollups import Mastery, Rollup, by_bloom, by_objective, rolled_up
 from journey_mastery.structure import Structure
 from journey_runtime.conditions import Conditions
 from journey_runtime.http.calls import Call, RouteCall
@@ -84,7 +85,7 @@ async def list_mastery(
         where.add("courses && ?", await courses_of(work, call, student, course))
         query = f"""
             SELECT name, {store.COLUMNS} FROM estimates, LATERAL (
-                SELECT min(name) AS name, array_agg(course) AS courses FROM targets
+                SELECT min(name) AS name FROM targets
                 WHERE targets.concept = estimates.concept) AS tested
             WHERE {where} AND name IS NOT NULL ORDER BY probability, concept LIMIT {window.limit:d}
         """
@@ -99,34 +100,51 @@ async def list_rollups(
     call: Call,
     course: UUID | None = None,
 ) -> list[Rollup]:
-    """Courses and objectives are those of the student's present courses, unless one is named."""
+    """Courses and objectives are those of the student's courses in any term, unless one is named.
+
+    Nothing has a figure until the student has answered a question on it.
+    """
     async with call.work() as work:
         courses = await courses_of(work, call, student, course)
+        if by in ("bloom", "objective"):
+            attempts = [
+                attempt
+                for attempt in await known_to(work, [student])
+                if courses is None or attempt.facts.course in courses
+            ]
+            tracer = await store.tracer_for(work, attempts)
         if by == "bloom":
-            attempts = await known_to(work, [student])
-            return by_bloom(it for it in attempts if courses is None or it.facts.course in courses)
+            return by_bloom(attempts)
         estimates = await store.estimates_of(work, student)
-        present = courses or await work.db.fetchval(
-            "SELECT courses FROM students WHERE id = $1", student
-        )
-        scopes = [courses] if by == "system" else [[each] for each in present]
+        taken = courses or await courses_taken(work, student)
+        scopes = [courses] if by == "system" else [[key] for key in taken]
         tested = [await concepts_tested(work, scope) for scope in scopes]
     if by == "system":
-        return await _by_system(call, list(tested[0]), estimates)
+        return await _by_system(call, list(tested[0]), _assessed_in(courses, estimates))
     rollups = []
-    for each, concepts in zip(present, tested, strict=True):
-        path = f"/internal/courses/{each}/outline"
+    for key, concepts in zip(taken, tested, strict=True):
+        path = f"/internal/courses/{key}/outline"
         outline = await call.runtime.peers.ask(
             call.caller.institution, "curriculum", path, CourseOutline
         )
-        if by == "course":
-            whole = {*concepts, *(it.id for it in outline.concepts), *{each} & estimates.keys()}
-            rollups.append(rolled_up(each, outline.course.title, whole, estimates))
-        else:
-            rollups += [
-                rolled_up(it.id, it.text, it.concepts, estimates) for it in outline.objectives
-            ]
+        if by == "objective":
+            rollups += by_objective(outline.objectives, attempts, tracer)
+            continue
+        assessed = _assessed_in([key], estimates)
+        whole = {*concepts, *(concept.id for concept in outline.concepts), *assessed}
+        rollups.append(rolled_up(key, outline.course.title, whole, assessed))
     return rollups
+
+
+def _assessed_in(
+    courses: list[UUID] | None, estimates: dict[UUID, Estimate]
+) -> dict[UUID, Estimate]:
+    """A concept that two courses share says nothing of the one that never asked about it."""
+    return {
+        concept: estimate
+        for concept, estimate in estimates.items()
+        if courses is None or not set(courses).isdisjoint(estimate.courses)
+    }
 
 
 async def _by_system(
@@ -158,7 +176,8 @@ async def list_root_causes(
         estimates = {
             k: it for k, it in (await store.estimates_of(work, student)).items() if k in names
         }
-    weak = [key for key, each in estimates.items() if each.is_weak and key in tested]
+    assessed = _assessed_in(courses, estimates)
+    weak = [key for key, each in assessed.items() if each.is_weak and key in tested]
     structure = Structure(call.runtime, call.caller.institution)
     causes = await root_causes(
         structure, estimates, [concept] if concept in tested else [] if concept else weak

@@ -78,7 +78,7 @@ async def save(
         ON CONFLICT (student, concept, institution) DO UPDATE
         SET state = excluded.state, probability = excluded.probability, low = excluded.low,
             high = excluded.high, evidence = excluded.evidence, earlier = excluded.earlier,
-            last_at = excluded.last_at
+            last_at = excluded.last_at, courses = excluded.courses
         """,
         [each._asdict() for each in estimates],
     )
@@ -100,3 +100,15 @@ async def save(
         *([each._asdict() for each in moved], delay * (4 if is_backlog else 1), is_backlog),
     )
     await work.queue_unless_waiting(pending.ProjectLearners(), delay=delay)
+
+
+async def last_attempt_of(work: Work, student: UUID) -> str | None:
+    """The sender's id for the one that their state ends with. None while they wait for a replay."""
+    query = "SELECT last_id FROM learners WHERE student = $1 AND urgency = 0"
+    last: str | None = await work.db.fetchval(query, student)
+    return last
+
+
+async def concept_names(work: Work, item: UUID) -> dict[UUID, str]:
+    query = "SELECT concept, name FROM targets WHERE item = $1 ORDER BY name"
+    return {row["concept"]: row["name"] for row in await work.db.fetch(query, item)}

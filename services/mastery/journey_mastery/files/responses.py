@@ -2,27 +2,22 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
 import numpy
 
-from journey_files.grids import MOST_ROWS, UnreadableTable, grids
+from journey_files.grids import MOST_ROWS, Grid, UnreadableTable, grids
 from journey_files.tables import folded
 from journey_mastery.cells import as_number
+from journey_mastery.files.platforms import NO_QUESTION, plain_results, question_in
 from journey_mastery.numbers import Floats
 from journey_mastery.statistics.analysis import Choices
 
 MOST_ITEMS = 2000
 Blank = Literal["wrong", "unseen"]
 
-_ABOUT_THE_STUDENT = re.compile(
-    r"""(?: (?: student | user | examinee | candidate | person | respondent | learner | sis | first
-              | last | full ) [\s_-]? )? (?: id | name | number | no | \# )?
-    | e-?mail | section | total (?: [\s_]score )? | score | unnamed: \s 0""",
-    re.IGNORECASE | re.VERBOSE,
-)
 _EMPTY = frozenset({"", "-", ".", "na", "n/a", "nan", "null", "none"})
 _SUMMARY = re.compile(r"```|(?:grand )?totals?:?|average|mean", re.IGNORECASE)
 _KEY_HEADING = re.compile(r"(?:answer |correct )?(?:key|answer|option)s?|correct", re.IGNORECASE)
@@ -36,7 +31,9 @@ class Responses(NamedTuple):
     remarks: list[str]
 
 
-def _table(data: bytes) -> list[tuple[int, list[str]]]:
+def _table(
+    data: bytes, reshape: Callable[[Grid], Grid] = lambda grid: grid
+) -> list[tuple[int, list[str]]]:
     """Its header and its rows, numbered, and all of one width."""
 
     def usual_width(rows: Sequence[Sequence[str]]) -> int:
@@ -54,11 +51,22 @@ def _table(data: bytes) -> list[tuple[int, list[str]]]:
     )
     if grid.broken_at:
         raise UnreadableTable(f"A quotation mark in row {grid.broken_at} is never closed.")
-    rows = [(number, row) for number, row in enumerate(grid.rows, 1) if any(row)]
-    fullest = max(_filled(row) for _, row in rows[:50])
+    plain = reshape(grid)
+    # A reshaped header may have fewer names, so it is found among the file's own rows.
+    fullest = max(map(_filled, filter(any, grid.rows[:50])), default=0)
+    rows = [
+        (number, row) for number, row in enumerate(plain.rows, 1 - plain.added_rows) if any(row)
+    ]
     start = next(
-        at for at, (_, row) in enumerate(rows) if _filled(row) >= max(min(2, fullest), fullest - 1)
+        (
+            at
+            for at, (number, _) in enumerate(rows)
+            if not number or _filled(grid.rows[number - 1]) >= max(min(2, fullest), fullest - 1)
+        ),
+        None,
     )
+    if start is None:
+        raise UnreadableTable("It needs the items' names, and below them each student's answers.")
     header = rows[start][1]
     body = [it for it in rows[start + 1 :] if it[1] != header and not _SUMMARY.fullmatch(it[1][0])]
     if len(body) > MOST_ROWS or len(header) > MOST_ITEMS + 10:
@@ -112,12 +120,21 @@ def _is_remarks(cells: Iterable[str]) -> bool:
 
 
 def read_responses(data: bytes, key: Mapping[str, str] | None, blank: Blank | None) -> Responses:
-    (_, header), *rows = _table(data)
+    (_, written), *rows = _table(data, plain_results)
+    questions = [question_in(heading) for heading in written]
+    header = [question.name for question in questions]
+    own_key = {folded(it.name): _option(it.keys[0]) for it in questions if it.keys}
+    differing = [
+        name for name, option in own_key.items() if key and key.get(name, option) != option
+    ]
+    key = key or own_key or None
     places = [
         at
         for at, heading in enumerate(header)
         if (key and folded(heading) in key)
-        or not (_ABOUT_THE_STUDENT.fullmatch(heading) or _is_remarks(row[at] for _, row in rows))
+        or not (
+            not heading or NO_QUESTION.fullmatch(heading) or _is_remarks(row[at] for _, row in rows)
+        )
     ]
     items = [header[at] for at in places]
     if not rows or not items:
@@ -128,10 +145,14 @@ def read_responses(data: bytes, key: Mapping[str, str] | None, blank: Blank | No
         raise UnreadableTable(f'Two columns have the heading "{twice[0]}".')
     others = [heading for at, heading in enumerate(header) if heading and at not in places]
     remarks = [f"These columns are not items: {', '.join(others)}."] if others else []
+    if differing:
+        remarks.append(f"The file's own key differs on {len(differing):,} items, and is not used.")
     cells = numpy.array([[_option(row[at]) for at in places] for _, row in rows], object)
     empty = cells == ""
     if key is None:
-        scores, choices = _scores(cells, items, [number for number, _ in rows]), list[Choices]()
+        points = [as_number(questions[at].points) or 1 for at in places]
+        scores = _scores(cells, items, [number for number, _ in rows], points)
+        choices = list[Choices]()
     else:
         scores, choices = _marked(cells, items, key)
     blank = blank or ("wrong" if key and empty.mean() < _FEW_BLANKS else "unseen")
@@ -142,15 +163,18 @@ def read_responses(data: bytes, key: Mapping[str, str] | None, blank: Blank | No
     return Responses(items, scores, choices, remarks)
 
 
-def _scores(cells: Floats, items: Sequence[str], numbers: Sequence[int]) -> Floats:
+def _scores(
+    cells: Floats, items: Sequence[str], numbers: Sequence[int], points: Sequence[float]
+) -> Floats:
     values = {text: as_number(text) if text else 0 for text in set(cells.flat)}
-    if unfit := [text for text, value in values.items() if value is None or value > 1]:
-        row, column = numpy.argwhere(numpy.isin(cells, unfit))[0]
+    scores: Floats = numpy.array([[values[text] for text in row] for row in cells], float) / points
+    if (unfit := numpy.argwhere(~(scores <= 1))).size:
+        row, column = unfit[0]
         raise UnreadableTable(
-            f'Row {numbers[row]}, {items[column]}: "{cells[row, column]}" is no score from 0 to 1. '
-            "If the cells are the options chosen, give --key."
+            f'Row {numbers[row]}, {items[column]}: "{cells[row, column]}" is no score from 0 to '
+            f"{points[column]:g}. If the cells are the options chosen, give --key."
         )
-    return numpy.array([[values[text] for text in row] for row in cells], float)
+    return scores
 
 
 def _marked(

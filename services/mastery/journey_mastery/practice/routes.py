@@ -15,7 +15,7 @@ from journey_mastery.attempts.scoring import COUNTED, OF_COURSE, Scored, attempt
 from journey_mastery.copies.items import concepts_tested
 from journey_mastery.estimates import store
 from journey_mastery.estimates.estimate import Estimate
-from journey_mastery.estimates.replaying import replay_now
+from journey_mastery.practice.changes import changes_by
 from journey_mastery.practice.choosing import Candidate, choose, concept_weights
 from journey_mastery.settings import MasterySettings
 from journey_mastery.statistics.irt import ability
@@ -136,19 +136,11 @@ def _in_focus(
 @routes.post("/internal/practice/answers", services("exams"))
 async def take_answer(body: AttemptsRecorded, call: Call) -> list[MasteryChange]:
     """Ahead of its event, which then counts for nothing, so that the student sees the change."""
-    student, item = UUID(body.attempts[-1].student), UUID(body.attempts[-1].item)
     async with call.work() as work:
         intake = Intake(work)
         intake.add(Origin(EXAMS, EXAMS), body.attempts)
         await intake.take()
-        if await work.db.fetchval("SELECT urgency FROM learners WHERE student = $1", student):
-            await replay_now(work, [student])
-        query = """
-            SELECT concept, name, earlier[cardinality(earlier)] AS before, probability AS after
-            FROM targets JOIN estimates USING (concept) WHERE item = $1 AND student = $2
-            ORDER BY name
-        """
-        return [MasteryChange(**row) for row in await work.db.fetch(query, item, student)]
+        return await changes_by(work, body.attempts[-1])
 
 
 @routes.post("/internal/courses/{course}/pool", services("exams"))

@@ -42,8 +42,11 @@ async def analyse_exams(job: pending.AnalyseExams, run: JobRun) -> None:
     async with run.finish() as work:
         await pending.lock_attempts(work)
         query = """
-            UPDATE exams SET changed_at = NULL, courses = $3 WHERE id = $1 AND changed_at = $2
-            RETURNING id
+            UPDATE exams SET changed_at = NULL, courses = CASE
+                WHEN imported_into IS NOT NULL AND cardinality($3::uuid[]) = 0 AND EXISTS (
+                    SELECT FROM attempts WHERE exam = $1 AND stands AND NOT withdrawn)
+                THEN ARRAY[imported_into] ELSE $3 END
+            WHERE id = $1 AND changed_at = $2 RETURNING id
         """
         courses = list({each.course for each in items})
         if exam and await work.db.fetchval(query, exam["id"], exam["changed_at"], courses):

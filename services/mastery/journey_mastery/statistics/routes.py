@@ -3,6 +3,7 @@ from uuid import UUID
 
 from journey_contracts.base import Model
 from journey_mastery.attempts.scoring import COUNTED, OF_COURSE, attempts_where
+from journey_mastery.keys.changed import ChangedKey, changed_keys
 from journey_mastery.statistics.analysis import NOT_ENOUGH
 from journey_mastery.statistics.sheets import ItemStatistics, statistics_of
 from journey_runtime.conditions import Conditions
@@ -28,6 +29,10 @@ class ItemAnalysis(AnalysedExam):
     note: str | None
     items: list[ItemStatistics]
     """Those of your own courses."""
+    changed_keys: list[ChangedKey]
+    """The questions whose key the bank has changed since."""
+    imported_into: UUID | None
+    """The course, if its results were imported."""
 
 
 @routes.get("/v1/item-analyses", STAFF)
@@ -47,9 +52,12 @@ async def list_item_analyses(
 async def get_item_analysis(exam: UUID, call: Call) -> ItemAnalysis:
     """From every sitting that has ended, whether or not results are released."""
     async with call.work() as work:
-        row = await work.db.fetchrow("SELECT title, course FROM exams WHERE id = $1", exam)
+        row = await work.db.fetchrow("SELECT * FROM exams WHERE id = $1", exam)
         attempts = await attempts_where(work, "exam = $1", exam)
-    courses = {row["course"] if row else None, *(each.facts.course for each in attempts)}
+        changed = await changed_keys(work, [exam], attempts)
+    home = (row["course"] or row["imported_into"]) if row else None
+    courses = {home, *(each.facts.course for each in attempts)}
+    hidden = {each.item for each in attempts if not call.caller.may_see(each.facts.course)}
     if row is None or not any(map(call.caller.may_see, filter(None, courses))):
         raise not_found("exam")
     kr20, items = await asyncio.to_thread(statistics_of, attempts)
@@ -60,6 +68,8 @@ async def get_item_analysis(exam: UUID, call: Call) -> ItemAnalysis:
         kr20=kr20,
         note=NOT_ENOUGH if kr20 is None else None,
         items=[each for each in items if call.caller.may_see(each.course)],
+        changed_keys=[key for key in changed if key.item not in hidden],
+        imported_into=row["imported_into"],
     )
 
 

@@ -40,13 +40,13 @@ def sheet_of(attempts: Sequence[Scored]) -> Sheet:
         scores[cell], chosen[cell] = each.score, each.option or ""
         credit[cell[1]][each.option or ""] += 1 if each.score >= 0.5 else -1
     choices = [
-        Choices(chosen[:, at], LETTERS[: it.edition.options], _keys(credit[at], it.edition.key))
+        Choices(chosen[:, at], LETTERS[: it.edition.options], keys_by(credit[at], it.key))
         for at, it in enumerate(columns.values())
     ]
     return Sheet(list(columns.values()), scores, choices)
 
 
-def _keys(credit: Counter[str], banked: str) -> set[str]:
+def keys_by(credit: Counter[str], banked: str) -> set[str]:
     """An exam may have been rekeyed, so the keys are the options that earned the mark."""
     return {option for option, votes in credit.items() if option and votes > 0} or {banked}
 

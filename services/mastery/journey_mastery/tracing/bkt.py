@@ -1,4 +1,8 @@
-"""Bayesian knowledge tracing, with four parameters for each concept, fitted by EM."""
+"""Bayesian knowledge tracing, with four parameters for each concept, fitted by EM.
+
+A concept is learned only with a right answer. In the textbook model any attempt may teach it, which
+lifts a low estimate even after a wrong answer.
+"""
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
@@ -36,10 +40,13 @@ class Bkt:
             chance = known * (1 - slip) + (1 - known) * guess
             if_right, if_wrong = known * (1 - slip) / chance, known * slip / (1 - chance)
             known = answer.correct * if_right + (1 - answer.correct) * if_wrong
+            known += (1 - known) * learn * answer.correct
             # At exactly 1, no run of wrong answers could bring it down again.
-            learner.concepts[concept] = (min(known + (1 - known) * learn, 1 - 1e-6),)
+            learner.concepts[concept] = (min(known, 1 - 1e-6),)
             total += chance
         return total / len(answer.concepts)
+
+    predict = observe
 
     def belief(self, learner: Learner, concept: Hashable, evidence: int) -> Belief:
         """BKT has no variance, so the interval says only how much evidence there is."""
@@ -85,7 +92,7 @@ def _expected_counts(chances: Floats, steps: Sequence[Floats]) -> Floats:
         if_known = known[:size] * (1 - slip[:size]) ** correct * slip[:size] ** (1 - correct)
         if_not = (1 - known[:size]) * guess[:size] ** correct * (1 - guess[:size]) ** (1 - correct)
         filtered.append(if_known / (if_known + if_not))
-        known = filtered[-1] + (1 - filtered[-1]) * learn[:size]
+        known = filtered[-1] + (1 - filtered[-1]) * learn[:size] * correct
 
     counts = numpy.zeros((2, *chances.shape))
     hits, cases = counts
@@ -93,9 +100,11 @@ def _expected_counts(chances: Floats, steps: Sequence[Floats]) -> Floats:
     for correct, now in zip(reversed(steps), reversed(filtered), strict=True):
         size, going_on = len(correct), len(later)
         before = now[:going_on]
-        stayed = later * before / (before + (1 - before) * learn[:going_on])
+        was_right = correct[:going_on]
+        known = before + (1 - before) * learn[:going_on] * was_right
+        stayed = later * before / known.clip(min=1e-300)
         hits[1, :going_on] += later - stayed
-        cases[1, :going_on] += 1 - stayed
+        cases[1, :going_on] += (1 - stayed) * was_right
         later = numpy.concatenate([stayed, now[going_on:]])
         hits[2:, :size] += (1 - later) * correct, later * (1 - correct)
         cases[2:, :size] += 1 - later, later

@@ -51,15 +51,21 @@ class Tracer(Protocol):
     def observe(self, learner: Learner, answer: Answer) -> float:
         """Takes the answer in, and returns the chance of a right one as it stood before."""
 
+    def predict(self, learner: Learner, answer: Answer) -> float:
+        """As `observe`, for a learner of whom no belief will be asked."""
+
     def belief(self, learner: Learner, concept: Hashable, evidence: int) -> Belief:
-        """Of a concept that has been observed `evidence` times."""
+        """Of a concept that has been observed `evidence` times.
+
+        Only answers on the concept move it: a right one never down, and a wrong one never up.
+        """
 
 
 def predictions(tracer: Tracer, answers: Iterable[Answer]) -> Iterator[float]:
     learners: dict[Hashable, Learner] = {}
     for answer in answers:
         learner = learners.get(answer.student) or learners.setdefault(answer.student, Learner())
-        yield tracer.observe(learner, answer)
+        yield tracer.predict(learner, answer)
 
 
 def sigmoid(logit: float) -> float:

@@ -5,18 +5,20 @@ from datetime import UTC, datetime, timedelta
 from statistics import fmean
 from typing import Literal
 from uuid import UUID
+from zoneinfo import ZoneInfo
 
 from pydantic import Field
 
 from journey_contracts.attempts import Moment
 from journey_contracts.base import Model, Remark
 from journey_contracts.reports import ActionAudited
+from journey_contracts.roles import Role
 from journey_mastery.access import courses_of, in_care_of
 from journey_mastery.attempts.scoring import Scored, attempts_where
 from journey_runtime.database import fetch_all
 from journey_runtime.http.calls import Call, CreatingCall
 from journey_runtime.http.paging import Page, Paging
-from journey_runtime.http.problems import not_found
+from journey_runtime.http.problems import Problem, found, not_found
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.rules import MENTOR
 from journey_runtime.work import Work
@@ -24,6 +26,7 @@ from journey_runtime.work import Work
 routes = Routes("early warning")
 
 _SPAN = timedelta(weeks=4)
+_CLOCK_SKEW = timedelta(minutes=5)
 
 
 class NewIntervention(Model):
@@ -63,6 +66,10 @@ class Intervention(_Stored):
 async def log_intervention(
     student: UUID, body: NewIntervention, call: CreatingCall
 ) -> Intervention:
+    if body.made_at and body.made_at > datetime.now(UTC) + _CLOCK_SKEW:
+        detail = "That time has not come yet. Log an intervention once it has taken place."
+        raise Problem(422, "invalid-request", detail)
+
     async def create(work: Work) -> Intervention:
         await courses_of(work, call, student, body.course)
         query = "SELECT $2 = ANY(courses) FROM students WHERE id = $1"
@@ -79,11 +86,31 @@ async def log_intervention(
             made,
         )
         work.publish(
-            ActionAudited(action="intervention.logged", target=student, course=body.course)
+            ActionAudited(
+                action="intervention.logged", target=student, target_name=None, course=body.course
+            )
         )
-        return (await _followed(work, student, [made]))[0]
+        return (await _followed(work, call.caller.zone, student, [made]))[0]
 
     return await call.once(body, create)
+
+
+@routes.delete("/v1/students/{student}/interventions/{intervention}", MENTOR, status=204)
+async def delete_intervention(student: UUID, intervention: UUID, call: Call) -> None:
+    """For one that was logged by mistake. Only its author or an admin may."""
+    async with call.work() as work:
+        query = "SELECT course, made_by FROM interventions WHERE id = $1 AND student = $2"
+        row = await work.db.fetchrow(query, intervention, student)
+        course, made_by = found(row, "intervention")
+        await courses_of(work, call, student, course)
+        if call.caller.role is not Role.ADMIN and made_by != UUID(call.caller.sub):
+            raise Problem(403, "forbidden", "Only whoever logged it, or an admin, can delete it.")
+        await work.db.execute("DELETE FROM interventions WHERE id = $1", intervention)
+        work.publish(
+            ActionAudited(
+                action="intervention.deleted", target=student, target_name=None, course=course
+            )
+        )
 
 
 @routes.get("/v1/students/{student}/interventions", MENTOR)
@@ -98,7 +125,10 @@ async def list_interventions(
     async with call.work() as work:
         courses = await courses_of(work, call, student, course)
         return await _followed(
-            work, student, await fetch_all(work.db, _Stored, query, student, courses)
+            work,
+            call.caller.zone,
+            student,
+            await fetch_all(work.db, _Stored, query, student, courses),
         )
 
 
@@ -113,11 +143,15 @@ async def list_all_interventions(call: Call, window: Paging) -> Page[Interventio
         logged = await fetch_all(work.db, _Stored, query, *where.values)
         for student in {each.student for each in logged}:
             own = [each for each in logged if each.student == student]
-            followed |= {each.id: each for each in await _followed(work, student, own)}
+            followed |= {
+                each.id: each for each in await _followed(work, call.caller.zone, student, own)
+            }
     return window.page([followed[each.id] for each in logged])
 
 
-async def _followed(work: Work, student: UUID, logged: Sequence[_Stored]) -> list[Intervention]:
+async def _followed(
+    work: Work, zone: ZoneInfo, student: UUID, logged: Sequence[_Stored]
+) -> list[Intervention]:
     attempts = await attempts_where(work, "whose.target = $1", student)
     query = (
         "SELECT failed FROM outcomes WHERE course = $1 AND student = $2 AND day >= $3 ORDER BY day"
@@ -127,7 +161,9 @@ async def _followed(work: Work, student: UUID, logged: Sequence[_Stored]) -> lis
             **dict(each),
             before=_answers(attempts, each, each.made_at - _SPAN),
             after=_answers(attempts, each, each.made_at),
-            failed=await work.db.fetchval(query, each.course, student, each.made_at.date()),
+            failed=await work.db.fetchval(
+                query, each.course, student, each.made_at.astimezone(zone).date()
+            ),
         )
         for each in logged
     ]

@@ -6,9 +6,12 @@ from datetime import date, timedelta
 from statistics import fmean, median_low
 from typing import NamedTuple
 from uuid import UUID
+from zoneinfo import ZoneInfo
 
+from journey_contracts.sittings import passes
 from journey_mastery.attempts.scoring import OF_COURSE, Scored, attempts_where
 from journey_mastery.warning.signs import Assessment, Cohort, Result, Signs, signs_of
+from journey_mastery.warning.store import outcomes_of
 from journey_runtime.work import Work
 
 # The middle of the two to four weeks in which alerts are raised.
@@ -36,19 +39,19 @@ class Record(NamedTuple):
                 yield signs, outcomes[student]
 
 
-async def record_of(work: Work, course: UUID, today: date) -> Record:
+async def record_of(work: Work, course: UUID, today: date, zone: ZoneInfo) -> Record:
     sat: defaultdict[UUID, defaultdict[UUID, list[Scored]]] = defaultdict(lambda: defaultdict(list))
     practice = defaultdict(list)
     for each in await attempts_where(work, OF_COURSE, course):
         if each.exam:
             sat[each.exam][each.student].append(each)
         else:
-            practice[each.student].append(Result(each.at.date(), each.score))
+            practice[each.student].append(Result(each.at.astimezone(zone).date(), each.score))
     query = "SELECT id, closes_at, students, pass_mark FROM exams WHERE id = ANY($1) ORDER BY id"
     assessments, exam_outcomes = [], []
     for exam, closes_at, students, pass_mark in await work.db.fetch(query, list(sat)):
         results = {
-            student: Result(own[-1].at.date(), fmean(it.score for it in own))
+            student: Result(own[-1].at.astimezone(zone).date(), fmean(it.score for it in own))
             for student, own in sat[exam].items()
         }
         if closes_at is None:
@@ -58,9 +61,7 @@ async def record_of(work: Work, course: UUID, today: date) -> Record:
             due = min(today, max(it.day for it in results.values()))
             assessments.append(Assessment(due, results, set(students)))
             if pass_mark is not None:
-                exam_outcomes.append((due, {k: it.score < pass_mark for k, it in results.items()}))
-    outcomes: defaultdict[date, dict[UUID, bool]] = defaultdict(dict)
-    query = "SELECT day, student, failed FROM outcomes WHERE course = $1 ORDER BY day"
-    for day, student, failed in await work.db.fetch(query, course):
-        outcomes[day][student] = failed
-    return Record(assessments, practice, outcomes, exam_outcomes)
+                exam_outcomes.append(
+                    (due, {k: not passes(it.score, pass_mark) for k, it in results.items()})
+                )
+    return Record(assessments, practice, await outcomes_of(work, course), exam_outcomes)

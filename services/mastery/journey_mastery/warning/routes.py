@@ -5,33 +5,21 @@ from pydantic import Field
 
 from journey_contracts.base import Model, Name
 from journey_contracts.reports import ActionAudited
-from journey_files import exchange
-from journey_files.date_cells import dates_in
-from journey_files.exchange import LARGEST_FORM, Counts, ImportReport, TableForm
-from journey_files.tables import Column, Layout, Table
 from journey_mastery.access import courses_of, in_care_of
-from journey_mastery.attempts.imports import RosterSystem
-from journey_mastery.attempts.roster import STUDENT, Roster, visible_students
-from journey_mastery.warning.forecasting import IS_OPEN, Forecast
+from journey_mastery.warning.forecasting import Forecast
 from journey_mastery.warning.risk import RiskModel
+from journey_mastery.warning.store import IS_OPEN
 from journey_runtime.database import fetch_all
-from journey_runtime.http.calls import Call, CreatingCall
+from journey_runtime.http.calls import Call, RouteCall
 from journey_runtime.http.paging import Page, Paging
 from journey_runtime.http.problems import found
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.rules import ADMIN, MENTOR, STAFF
+from journey_runtime.http.versions import UpdatingCall, etag_of
 from journey_runtime.jobs import job_trouble
 from journey_runtime.work import Work
 
 routes = Routes("early warning")
-
-_DATE = Column("Date", "End date, Course end, Exam date, Decided on", required=True)
-_OUTCOME = Column("Outcome", "Result, Final result, Passed, Status", required=True)
-_FAILED = dict.fromkeys(
-    ("fail", "failed", "f", "no", "false", "withdrawn", "withdrew"), True
-) | dict.fromkeys(
-    ("pass", "passed", "p", "yes", "true", "distinction", "honors", "honours", "high pass"), False
-)
 
 
 class Alert(Model):
@@ -48,7 +36,9 @@ class Alert(Model):
     root_causes: list[str]
     raised_at: datetime.datetime
     is_open: bool
-    """Until someone closes it, or its day has passed."""
+    """Until someone closes it, it lapses, its day has passed or the student leaves the course."""
+    lapsed: bool
+    """The student's record no longer gives cause for it, as after a corrected import."""
     closed_by: UUID | None
 
 
@@ -68,6 +58,10 @@ class ExamDates(Model):
     dates: tuple[ExamDate, ...] = Field(max_length=200)
 
 
+class StoredExamDates(ExamDates):
+    etag: str
+
+
 @routes.get("/v1/alerts", MENTOR)
 async def list_alerts(
     call: Call,
@@ -77,7 +71,7 @@ async def list_alerts(
     open: bool = True,
 ) -> Page[Alert]:
     """Of your own advisees and your own courses, the highest risk first."""
-    where = in_care_of(call.caller)
+    where = in_care_of(call.caller, datetime.datetime.now(call.caller.zone).date())
     where.add("course = ?", course)
     where.add("student = ?", student)
     where.add(f"{IS_OPEN} = ?", open)
@@ -90,13 +84,29 @@ async def list_alerts(
 @routes.put("/v1/alerts/{alert}/closure", MENTOR, status=204)
 async def close_alert(alert: UUID, call: Call) -> None:
     """Says that it has been dealt with, which makes room under the cap for another student."""
+    await _set_closure(call, alert, UUID(call.caller.sub), "alert.closed")
+
+
+@routes.delete("/v1/alerts/{alert}/closure", MENTOR, status=204)
+async def reopen_alert(alert: UUID, call: Call) -> None:
+    """For one that was closed by mistake."""
+    await _set_closure(call, alert, None, "alert.reopened")
+
+
+async def _set_closure(call: RouteCall, alert: UUID, closed_by: UUID | None, action: str) -> None:
     async with call.work() as work:
-        query = "SELECT student, course FROM alerts WHERE id = $1"
-        student, course = found(await work.db.fetchrow(query, alert), "alert")
+        query = "SELECT student, course, milestone FROM alerts WHERE id = $1"
+        student, course, milestone = found(await work.db.fetchrow(query, alert), "alert")
         await courses_of(work, call, student, course)
-        query = "UPDATE alerts SET closed_by = $2 WHERE id = $1 AND closed_by IS NULL RETURNING id"
-        if await work.db.fetchval(query, alert, UUID(call.caller.sub)):
-            work.publish(ActionAudited(action="alert.closed", target=alert, course=course))
+        query = """
+            UPDATE alerts SET closed_by = $2
+            WHERE id = $1 AND (closed_by IS NULL) <> ($2::uuid IS NULL) RETURNING id
+        """
+        if await work.db.fetchval(query, alert, closed_by):
+            name = f"An alert before {milestone}"
+            work.publish(
+                ActionAudited(action=action, target=alert, target_name=name, course=course)
+            )
 
 
 @routes.get("/v1/early-warning", MENTOR)
@@ -128,68 +138,27 @@ async def _status(work: Work) -> WarningModel:
 
 
 @routes.get("/v1/courses/{course}/exam-dates", STAFF)
-async def get_exam_dates(course: UUID, call: Call) -> ExamDates:
+async def get_exam_dates(course: UUID, call: Call) -> StoredExamDates:
     await call.require_course(course)
-    query = "SELECT title, day FROM exam_dates WHERE course = $1 ORDER BY day, title"
     async with call.work() as work:
-        return ExamDates(dates=tuple(await fetch_all(work.db, ExamDate, query, course)))
+        return await _exam_dates(work, course)
 
 
 @routes.put("/v1/courses/{course}/exam-dates", STAFF)
-async def put_exam_dates(course: UUID, body: ExamDates, call: Call) -> ExamDates:
+async def put_exam_dates(course: UUID, body: ExamDates, call: UpdatingCall) -> StoredExamDates:
     """For exams that are sat elsewhere or not published yet, so that warnings come before them."""
     await call.require_course(course)
     async with call.work() as work:
         await work.lock(f"exam dates/{course}")
+        call.require_unchanged((await _exam_dates(work, course)).etag)
         await work.db.execute("DELETE FROM exam_dates WHERE course = $1", course)
         query = "INSERT INTO exam_dates (course, title, day) VALUES ($1, $2, $3)"
         await work.db.executemany(query, [(course, each.title, each.day) for each in body.dates])
         await work.queue_unless_waiting(Forecast())
-    return body
+        return StoredExamDates(dates=body.dates, etag=(await _exam_dates(work, course)).etag)
 
 
-@routes.post("/v1/courses/{course}/outcome-imports", ADMIN, largest_body=LARGEST_FORM)
-async def import_outcomes(
-    course: UUID, sent: TableForm, call: CreatingCall, system: RosterSystem = None
-) -> ImportReport:
-    """Who passed and who failed, for early warning to learn from. One class shares one date."""
-    await call.require_course(course)
-    students = await visible_students(call)
-
-    async def take(work: Work, table: Table, counts: Counts) -> None:
-        await work.lock(f"outcomes/{course}")
-        rows = await work.db.fetch(
-            "SELECT day, student, failed FROM outcomes WHERE course = $1", course
-        )
-        before = {(day, who): failed for day, who, failed in rows}
-        stated: dict[tuple[datetime.date, UUID], bool | None] = {}
-        roster, days = (
-            Roster(students, table.rows, system),
-            dates_in(table, [_DATE], sent.date_order),
-        )
-        for row in table.rows:
-            student, failed = roster.find(row), row.one_of(_OUTCOME, _FAILED, "pass or fail")
-            if row.needed(STUDENT) and student is None:
-                row.fault(
-                    STUDENT, f'No student is known as "{row[STUDENT]}". Add them to the roster.'
-                )
-            day = days.get((row.number, _DATE)) if row.needed(_DATE) else None
-            is_whole = row.needed(_OUTCOME) and failed is not None
-            if is_whole and day and student and stated.setdefault((day, student), failed) != failed:
-                row.fault(_OUTCOME, "An earlier row gives this student another outcome.")
-        exchange.refuse_faults(table)
-        await work.db.executemany(
-            """
-            INSERT INTO outcomes (course, day, student, failed) VALUES ($1, $2, $3, $4)
-            ON CONFLICT (course, day, student) DO UPDATE SET failed = $4
-            """,
-            [
-                (course, *k, it)
-                for k, it in stated.items()
-                if counts.count("outcomes", before.get(k), it)
-            ],
-        )
-        await work.queue_unless_waiting(Forecast())
-
-    layout = Layout((STUDENT, _DATE, _OUTCOME), "Outcomes")
-    return await exchange.run_import(call, sent, "outcomes", layout, take, [course, system])
+async def _exam_dates(work: Work, course: UUID) -> StoredExamDates:
+    query = "SELECT title, day FROM exam_dates WHERE course = $1 ORDER BY day, title"
+    dates = tuple(await fetch_all(work.db, ExamDate, query, course))
+    return StoredExamDates(dates=dates, etag=etag_of(dates))

@@ -101,37 +101,3 @@ async def show_results(exam: UUID, visit: Visit) -> Response:
         mean=score_percent(fmean(score["share"] for score in scores)) if scores else None,
         histogram=[tenths.count(bar) for bar in range(10)],
     )
-
-
-@pages.get("/analyses", STAFF)
-async def list_analyses(visit: Visit) -> Response:
-    return await visit.page(
-        "exams/analyses.html",
-        analyses=Lists(visit).paged("/v1/item-analyses", **visit.filters("course")),
-        courses=visit.api.course_codes(),
-    )
-
-
-@pages.get("/analyses/{exam:uuid}", STAFF)
-async def show_analysis(exam: UUID, visit: Visit) -> Response:
-    """Of one of our exams, or of one whose results were imported."""
-    api = visit.api
-    analysis, held = await asyncio.gather(
-        api.if_there(api.get(f"/v1/item-analyses/{exam}")),
-        api.if_there(api.get(f"/v1/exams/{exam}")),
-    )
-    if analysis is None and held is None:
-        analysis = await api.get(f"/v1/item-analyses/{exam}")
-    questions = {each["item"]: each for each in held["questions"]} if held else {}
-    rows = [
-        each | {"question": questions.get(each["item"])}
-        for each in (analysis["items"] if analysis else ())
-    ]
-    rows.sort(key=lambda it: it["question"]["number"] if it["question"] else 0)
-    listed = Lists(visit).of(rows)
-    unnamed = [each["item"] for each in listed.rows if each["question"] is None]
-    items = await asyncio.gather(*(api.get(f"/v1/items/{each}") for each in unnamed))
-    stems = {each["id"]: each["stem"] for each in items}
-    return await visit.page(
-        "exams/analysis.html", exam=held, analysis=analysis, items=listed, stems=stems
-    )

@@ -52,6 +52,7 @@ async def show_item(item: UUID, visit: Visit) -> Response:
         changes={new["version"]: _changed(old, new) for old, new in pairwise(versions)},
         manages=visit.caller.manages(UUID(shown["course"])),
         statistics=own,
+        changed=api.if_there(api.get(f"{path}/changed-keys")),
         curve=_curve(own["a"], own["b"]) if own and own["a"] is not None else None,
         passages=with_passages(api, shown["sources"]),
         comments=api.get(f"{path}/comments"),

@@ -59,14 +59,3 @@ async def show_ways_in(visit: Visit) -> Response:
         domains=api.get("/v1/registration-domains"),
         url=visit.session.public_url,
     )
-
-
-@pages.get("/integrations/ids", ADMIN)
-async def list_outside_ids(visit: Visit) -> Response:
-    ids = await Lists(visit, size=10).paged("/v1/outside-ids", **visit.filters("waiting", "kind"))
-    has_students = any(each["kind"] == "student" for each in ids.rows)
-    return await visit.page(
-        "school/outside-ids.html",
-        ids=ids,
-        students=visit.api.names("/v1/people", role="student") if has_students else {},
-    )

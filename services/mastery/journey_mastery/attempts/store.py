@@ -1,0 +1,88 @@
+from uuid import UUID
+
+from journey_contracts.base import Model
+from journey_contracts.phrasing import shortened
+from journey_mastery.attempts.aliases import Kind
+from journey_runtime.conditions import Conditions
+from journey_runtime.http.paging import Window
+from journey_runtime.http.versions import etag_of
+from journey_runtime.work import Work
+
+_COUNTED = "attempts WHERE stands AND NOT withdrawn AND aliases.id IN (student_alias, item_alias)"
+_STEM = """
+    SELECT concat_ws(' ', change->'content'->>'vignette', change->'content'->>'lead_in')
+    FROM items JOIN item_versions ON item = items.id AND item_versions.version = items.version
+    WHERE items.id = aliases.target
+"""
+
+
+class OutsideId(Model):
+    id: UUID
+    kind: Kind
+    system: str
+    """An integration's id, a course's imports, or a system that the roster names."""
+    name: str
+    course: UUID | None
+    """The one that it was imported into."""
+    exam: UUID | None
+    """An item's id holds in this exam alone."""
+    exam_title: str | None
+    target: UUID | None
+    """The student or item that it stands for. While it is null, its attempts wait."""
+    target_stem: str | None
+    linked: UUID | None
+    """Set if a person chose the target."""
+    everywhere: bool
+    attempts: int
+    suggestion: UUID | None
+    """The one student who has this id in another of the roster's systems."""
+    etag: str
+
+
+async def outside_ids(
+    work: Work, where: Conditions, window: Window, *, unused_too: bool = False
+) -> list[OutsideId]:
+    order = window.rising("name", "aliases", where)
+    in_use = f"(own IS NULL OR target IS DISTINCT FROM own) AND EXISTS (SELECT FROM {_COUNTED})"
+    query = f"""
+        SELECT *, in_exam AS exam, (SELECT count(*) FROM {_COUNTED}) AS attempts,
+            (SELECT title FROM exams WHERE exams.id = in_exam) AS exam_title,
+            ({_STEM}) AS stem,
+            (SELECT min(student::text)::uuid FROM roster_ids JOIN students ON students.id = student
+             WHERE value = name AND kind = 'student'
+               AND (aliases.course IS NULL OR has_taken(courses, enrolments, aliases.course))
+             HAVING count(DISTINCT student) = 1) AS suggestion
+        FROM aliases WHERE {where} AND {"true" if unused_too else in_use} {order}
+    """
+    return [
+        OutsideId(
+            **row,
+            target_stem=row["stem"] and shortened(row["stem"]),
+            etag=etag_of(row["id"], row["target"], row["everywhere"]),
+        )
+        for row in await work.db.fetch(query, *where.values)
+    ]
+
+
+async def link(work: Work, alias: UUID, target: UUID | None, *, everywhere: bool) -> bool:
+    """Whether there is such a student or item, in the course that the id was imported into."""
+    query = """
+        UPDATE aliases SET linked = $2, everywhere = $3 AND $2::uuid IS NOT NULL
+        WHERE id = $1 AND ($2::uuid IS NULL OR CASE kind
+            WHEN 'student' THEN EXISTS (
+                SELECT FROM students WHERE id = $2
+                AND (aliases.course IS NULL OR has_taken(courses, enrolments, aliases.course)))
+            ELSE EXISTS (
+                SELECT FROM items WHERE id = $2 AND course = coalesce(aliases.course, course))
+            END)
+        RETURNING true
+    """
+    if not await work.db.fetchval(query, alias, target, everywhere):
+        return False
+    if everywhere:
+        query = """
+            UPDATE aliases SET everywhere = false WHERE id <> $1 AND everywhere
+            AND (system, name) = (SELECT system, name FROM aliases WHERE id = $1)
+        """
+        await work.db.execute(query, alias)
+    return True

@@ -1,0 +1,1 @@
+"""The key that each exam is marked with, where the bank has changed its own since."""

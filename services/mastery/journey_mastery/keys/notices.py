@@ -1,0 +1,43 @@
+"""Tells those who change a key which exams still have the old one."""
+
+from collections.abc import Mapping
+from uuid import UUID
+
+from journey_contracts.phrasing import counted, shortened
+from journey_contracts.reports import NotificationKind, NotificationRequested
+from journey_contracts.roles import Role
+from journey_mastery.copies.items import current, key_now
+from journey_mastery.copies.store import histories_of
+from journey_mastery.keys.changed import changed_keys_of_item
+from journey_runtime.work import Work
+
+_MOST_NAMED = 5
+
+
+async def tell_of_changed_keys(work: Work, replaced: Mapping[UUID, int]) -> None:
+    """Takes each item that has a new current version, with the version that it had before."""
+    if not replaced:
+        return
+    for item, history in (await histories_of(work, replaced)).items():
+        before = history.versions[replaced[item]].content
+        latest = current(list(history.versions.values()))
+        if key_now(before, latest.content) == before.key_letter:
+            continue
+        changed = await changed_keys_of_item(work, item)
+        titles = list({key.exam: key.title for key in changed if key.is_outdated}.values())
+        if not titles:
+            continue
+        named = ", ".join(titles[:_MOST_NAMED]) + (" and more" if titles[_MOST_NAMED:] else "")
+        work.publish(
+            NotificationRequested(
+                kind=NotificationKind.KEY_CHANGED,
+                people=(latest.decided_by,) if latest.decided_by else (),
+                role=Role.FACULTY,
+                course=latest.course,
+                title=f"{counted(len(titles), 'exam still has', 'exams still have')} the old key",
+                body=f"The key of “{shortened(latest.content.stem, 80)}” was changed in the bank. "
+                f"That changed no score in {named}. The question's page shows how to rescore each.",
+                link=f"/v1/items/{item}",
+                about=str(item),
+            )
+        )

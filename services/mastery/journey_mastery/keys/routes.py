@@ -1,0 +1,89 @@
+from datetime import date
+from uuid import UUID
+
+from pydantic import Field
+
+from journey_contracts.attempts import Letter
+from journey_contracts.base import Model
+from journey_contracts.items import LETTERS
+from journey_contracts.reports import ActionAudited
+from journey_mastery import pending
+from journey_mastery.attempts.scoring import attempts_where
+from journey_mastery.copies.items import Item, items_by_id
+from journey_mastery.keys import store
+from journey_mastery.keys.changed import ChangedKey, changed_keys_of_item, rescoring_etag
+from journey_runtime.http.calls import Call, RouteCall
+from journey_runtime.http.problems import Problem, not_found
+from journey_runtime.http.routes import Routes
+from journey_runtime.http.rules import STAFF
+from journey_runtime.http.versions import UpdatingCall
+from journey_runtime.work import Work
+
+routes = Routes("item statistics")
+
+
+class Rescoring(Model):
+    item_version: int = Field(ge=1, lt=2**31)
+    """The one that the exam used."""
+    key: Letter | None
+    """Among that version's options. Null goes back to how the exam was first marked."""
+
+
+async def _visible(work: Work, call: RouteCall, item: UUID) -> Item:
+    facts = (await items_by_id(work, [item])).get(item)
+    if facts is None or not call.caller.may_see(facts.course):
+        raise not_found("item")
+    return facts
+
+
+@routes.get("/v1/items/{item}/changed-keys", STAFF)
+async def list_changed_keys(item: UUID, call: Call) -> list[ChangedKey]:
+    """The exams that have a key which the bank has changed since, and those that were rescored."""
+    async with call.work() as work:
+        await _visible(work, call, item)
+        return await changed_keys_of_item(work, item)
+
+
+@routes.put("/v1/item-analyses/{exam}/keys/{item}", STAFF, status=204)
+async def rescore_question(exam: UUID, item: UUID, body: Rescoring, call: UpdatingCall) -> None:
+    """Marks an exam from elsewhere again. Its analysis, mastery and alerts follow."""
+    async with call.work() as work:
+        await pending.lock_attempts(work)
+        facts = await _visible(work, call, item)
+        attempts = await attempts_where(work, "exam = $1 AND what.target = $2", exam, item)
+        answers = [attempt for attempt in attempts if attempt.edition.version == body.item_version]
+        if not answers:
+            raise not_found("question in this exam")
+        (held,) = await store.exams_among(work, [exam])
+        if held.is_ours:
+            detail = "This exam was sat here. Rekey the question in the exam, and all else follows."
+            raise Problem(409, "exam-is-ours", detail)
+        if not any(answer.option for answer in answers):
+            detail = "Only scores were sent, and not the options chosen. Import corrected scores."
+            raise Problem(409, "options-not-known", detail)
+        letters = LETTERS[: answers[0].edition.options]
+        if body.key and body.key not in letters:
+            detail = f"The question has the options A to {letters[-1]}."
+            raise Problem(422, "invalid-request", detail)
+        keying = (await store.keyings_of(work, [exam]))[exam]
+        before = keying.rescored.get((item, body.item_version))
+        call.require_unchanged(rescoring_etag(before))
+        if before == body.key:
+            return
+        await store.set_rescoring(work, exam, item, body.item_version, body.key)
+        since: dict[UUID, date | None] = {
+            answer.student: answer.at.date() for answer in reversed(answers)
+        }
+        await pending.replay(work, since)
+        await pending.analyse(work, [exam])
+        await pending.reassess_alerts(work, since)
+        marked = f"with the key {body.key}" if body.key else "as it first was"
+        work.publish(
+            ActionAudited(
+                action="exam.rescored",
+                target=exam,
+                target_name=held.title,
+                course=facts.course,
+                detail=f"One question is now marked {marked}",
+            )
+        )

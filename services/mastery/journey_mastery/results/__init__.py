@@ -1,0 +1,1 @@
+"""Importing an exam platform's results, correcting them, and undoing that."""

@@ -1,0 +1,281 @@
+"""Takes a file's answers into the log, in the place of those that it corrects."""
+
+import asyncio
+import re
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from uuid import UUID, uuid4
+
+from journey_files import exchange
+from journey_files.imports.changes import Changes
+from journey_files.tables import Table, folded
+from journey_mastery import pending
+from journey_mastery.attempts import aliases
+from journey_mastery.attempts.aliases import Alias, StoredAlias, our_id, version_in
+from journey_mastery.attempts.log import Entry, append, digest_of
+from journey_mastery.files.platforms import question_in
+from journey_mastery.results import store
+from journey_mastery.results.earlier import (
+    Cell,
+    EarlierFile,
+    EarlierResults,
+    Placement,
+    Sitting,
+    Undecided,
+    place,
+)
+from journey_mastery.results.matching import check_questions
+from journey_mastery.results.reading import whole_file
+from journey_mastery.results.roster import STUDENT, Roster, of_other_terms
+from journey_mastery.results.showing import Revised, Wording, record_revisions
+from journey_mastery.results.sittings import Defaults, FileSitting, Given, days_of, sittings_in
+from journey_mastery.results.store import Imported
+from journey_runtime.http.problems import Problem
+from journey_runtime.work import Work
+
+_YEAR_OR_DAY = re.compile(r" \(\d{4}(?:-\d\d-\d\d)?\)$")
+
+Held = dict[tuple[UUID | None, UUID | None], dict[Cell, Imported]]
+"""Earlier answers, by their exam and their file."""
+
+
+def name_in(title: str) -> str:
+    return _YEAR_OR_DAY.sub("", title)
+
+
+def column_key(name: str) -> str:
+    return folded(question_in(name).name)
+
+
+@dataclass
+class ResultsImport:
+    work: Work
+    table: Table
+    changes: Changes
+    course: UUID
+    roster: Roster
+    defaults: Defaults
+    choice: EarlierResults | None
+    held: bool
+
+    async def take(self) -> None:
+        await pending.lock_attempts(self.work)
+        self._bank = await store.bank_ids(self.work, self.course)
+        sittings = await asyncio.to_thread(sittings_in, self.table, self._bank, self.defaults)
+        self._students = await self.roster.aliases_of(self.work, self.table.rows, self.changes)
+        exchange.refuse_faults(self.table)
+        self._taken: set[UUID] = set()
+        self._names = {folded(sitting.name) for sitting in sittings}
+        for sitting in sittings:
+            if answers := self._by_cell(sitting):
+                await self._take_sitting(sitting.name, answers)
+
+    def _by_cell(self, sitting: FileSitting) -> dict[Cell, Given]:
+        columns = {name: column_key(name) for name in {it.mark.item for it in sitting.answers}}
+        answers: dict[Cell, Given] = {}
+        for given in sitting.answers:
+            mark = given.mark
+            student = self._students[mark.row[STUDENT]]
+            if student.erased_until and given.at <= student.erased_until:
+                mark.row.remark(STUDENT, "This student has been erased, so the row is left out.")
+                continue
+            first = answers.setdefault((student.identity, columns[mark.item]), given)
+            if (first.mark.option, first.mark.score, first.at) != (
+                mark.option,
+                mark.score,
+                given.at,
+            ):
+                other = first.mark.row.number
+                mark.row.fault(None, f"Row {other} has another answer by this student to it.")
+        exchange.refuse_faults(self.table)
+        return answers
+
+    async def _take_sitting(self, name: str, answers: dict[Cell, Given]) -> None:
+        days = days_of([given.at for given in answers.values()], self.defaults.zone)
+        said = {cell: given.mark.option or given.mark.score for cell, given in answers.items()}
+        sitting = Sitting(name, *days, said)
+        summaries = await store.files_of(self.work, self.course)
+        held = await self._earlier_answers(sitting, summaries, answers)
+        titles = {summary.exam: summary.title for summary in summaries}
+        files = list(self._earlier_files(held, summaries))
+        try:
+            placement = await asyncio.to_thread(place, sitting, files, self.choice)
+        except Undecided as undecided:
+            raise Problem(409, "earlier-results", f"Nothing was imported. {undecided}") from None
+        exam = placement.exam or await self._new_exam(sitting, placement, titles)
+        self._taken.add(exam)
+        names = {given.mark.item for given in answers.values()}
+        wanted = {
+            it: aliases.of_item(f"imports/{self.course}", self.course, it, exam) for it in names
+        }
+        stored = await aliases.stored(self.work, wanted.values())
+        columns = {name: stored[alias] for name, alias in wanted.items()}
+        targets = {name: alias.target for name, alias in columns.items()}
+        await check_questions(self.work, exam, list(answers.values()), targets, self.changes)
+        exchange.refuse_faults(self.table)
+
+        gone = {(file.exam, file.file) for file in placement.replaced}
+        kept = [own for key, own in held.items() if key[0] == exam and key not in gone]
+        replaced = [held[file.exam, file.file] for file in placement.replaced]
+        by_row = await aliases.stored(
+            self.work, {self._students[it.mark.row[STUDENT]].alias for it in answers.values()}
+        )
+        file = placement.replaced[0].file if placement.replaced else uuid4()
+        place_in_log = _Place(exam, file, columns, by_row)
+        revisions = await asyncio.to_thread(self._revisions, answers, kept, replaced, place_in_log)
+        doubts = await of_other_terms(self.work, self.course, {student for student, _ in answers})
+        wording = Wording(titles[exam], titles, self.defaults.zone)
+        await asyncio.to_thread(record_revisions, self.changes, revisions, wording, doubts)
+        self._remark_on(placement, titles[exam], exam, kept, answers)
+        await append(self.work, [_logged(revised) for _, revised in revisions])
+
+    async def _earlier_answers(
+        self,
+        sitting: Sitting,
+        summaries: Sequence[store.FileSummary],
+        answers: Mapping[Cell, Given],
+    ) -> Held:
+        """Of the exams that have its name, or have about its size and may be it."""
+        sizes = Counter[UUID]()
+        for summary in summaries:
+            sizes[summary.exam] += summary.answers
+        exams = set()
+        for summary in summaries:
+            name = folded(name_in(summary.title))
+            is_near = summary.answers <= 2 * len(answers) <= 4 * sizes[summary.exam]
+            is_free = name not in self._names and summary.exam not in self._taken
+            if (name == folded(sitting.name) and summary.exam not in self._taken) or (
+                is_near and is_free
+            ):
+                exams.add(summary.exam)
+        names = {given.mark.item for given in answers.values()}
+        by_item = {self._bank.get(name) or our_id(name): column_key(name) for name in names}
+        columns = set(by_item.values()) | {column for _, column in answers}
+        held: Held = defaultdict(dict)
+        keys: dict[str, str] = {}
+        for earlier in await store.imported_in(self.work, exams):
+            written = earlier.item_as_written
+            column = keys.get(written) or keys.setdefault(written, column_key(written))
+            if earlier.item and column not in columns:
+                column = by_item.get(earlier.item, column)
+            student = earlier.student or self.roster.identity_of(earlier.student_as_written)
+            held[earlier.entry.exam, earlier.entry.file][student, column] = earlier
+        return held
+
+    def _earlier_files(
+        self, held: Held, summaries: Sequence[store.FileSummary]
+    ) -> Iterator[EarlierFile]:
+        for summary in summaries:
+            if own := held.get((summary.exam, summary.file)):
+                said = {cell: it.entry.option or it.entry.score for cell, it in own.items()}
+                days = days_of([summary.first_at, summary.last_at], self.defaults.zone)
+                sitting = Sitting(name_in(summary.title), *days, said)
+                yield EarlierFile(summary.exam, summary.file, summary.title, sitting)
+
+    async def _new_exam(
+        self, sitting: Sitting, placement: Placement, titles: dict[UUID, str]
+    ) -> UUID:
+        exam = uuid4()
+        title = f"{sitting.name} ({sitting.first_day.year})"
+        if folded(title) in map(folded, titles.values()):
+            title = f"{sitting.name} ({sitting.first_day})"
+        titles[exam] = title
+        was = placement.replaced[0].exam if placement.replaced else None
+        await store.add_exam(self.work, exam, title, self.course, was)
+        return exam
+
+    def _revisions(
+        self,
+        answers: Mapping[Cell, Given],
+        kept: Sequence[Mapping[Cell, Imported]],
+        replaced: Sequence[Mapping[Cell, Imported]],
+        where: "_Place",
+    ) -> list[tuple[Hashable, Revised]]:
+        earlier = defaultdict(list)
+        for own in (*kept, *replaced):
+            for cell, answer in own.items():
+                earlier[cell].append(answer)
+        revisions: list[tuple[Hashable, Revised]] = []
+        removed = [
+            (cell, it) for own in replaced for cell, it in own.items() if cell not in answers
+        ]
+        rows = {}
+        for cell, given in answers.items():
+            before = earlier[cell].pop(0) if earlier[cell] else None
+            removed += [(cell, double) for double in earlier[cell]]
+            after = self._answer(cell, given, before, where)
+            rows[cell[0]] = given.mark.row.number
+            if self.changes.count("attempts", before and _content(before), _content(after)):
+                revisions.append((cell[0], Revised(before, after, given.mark.row.number)))
+        for (student, _), before in removed:
+            self.changes.count("attempts", before, None)
+            revisions.append((student, Revised(before, None, rows.get(student, 0))))
+        return revisions
+
+    def _answer(
+        self, cell: Cell, given: Given, before: Imported | None, where: "_Place"
+    ) -> Imported:
+        mark = given.mark
+        student = self._students[mark.row[STUDENT]]
+        item = where.columns[mark.item]
+        entry = Entry(
+            id=before.entry.id if before else uuid4(),
+            revision=before.entry.revision + 1 if before else 1,
+            digest=0,
+            # Answers of one moment count in the order of this, which must not be left to chance.
+            outside_id=f"{student.prefix}/{mark.item}"[:255],
+            student_alias=where.students[student.alias].id,
+            item_alias=item.id,
+            item_version=version_in(mark.item),
+            exam=where.exam,
+            at=given.at,
+            option=mark.option,
+            score=mark.score,
+            held=self.held,
+            withdrawn=False,
+            file=before.entry.file if before else where.file,
+        )
+        known = cell[0] if isinstance(cell[0], UUID) else None
+        entry = entry._replace(digest=digest_of(entry))
+        return Imported(entry, known, student.alias.name, item.target, mark.item)
+
+    def _remark_on(
+        self,
+        placement: Placement,
+        title: str,
+        exam: UUID,
+        kept: Sequence[Mapping[Cell, Imported]],
+        answers: Mapping[Cell, Given],
+    ) -> None:
+        whole = whole_file(self.table)
+        for moved in {file.title for file in placement.replaced if file.exam != exam}:
+            whole.remark(None, f'These are the results of "{moved}", so they move to "{title}".')
+        if staying := sum(cell not in answers for own in kept for cell in own):
+            whole.remark(
+                None,
+                f'Earlier answers in "{title}" that this file does not have stay: {staying:,}. '
+                "To remove them, say that the file replaces the earlier results.",
+            )
+
+
+@dataclass(frozen=True)
+class _Place:
+    exam: UUID
+    file: UUID
+    columns: Mapping[str, StoredAlias]
+    students: Mapping[Alias, StoredAlias]
+
+
+def _content(answer: Imported) -> tuple[object, ...]:
+    entry = answer.entry
+    student = answer.student or entry.student_alias
+    item = answer.item or entry.item_alias
+    return student, item, entry.exam, entry.at, entry.option, entry.score, entry.held
+
+
+def _logged(revised: Revised) -> Entry:
+    if revised.after:
+        return revised.after.entry
+    assert revised.before is not None
+    return revised.before.entry.withdrawal()

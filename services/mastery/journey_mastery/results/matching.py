@@ -1,0 +1,79 @@
+"""Which question each column of a file stands for, and what is worth a look about that."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from uuid import UUID
+
+from journey_contracts.items import LETTERS
+from journey_contracts.phrasing import shortened
+from journey_files.imports.changes import Changes
+from journey_files.imports.reports import Match
+from journey_mastery.attempts.aliases import version_in
+from journey_mastery.copies.items import items_by_id
+from journey_mastery.copies.store import histories_of
+from journey_mastery.keys.store import keyings_of
+from journey_mastery.results.reading import whole_file
+from journey_mastery.results.sittings import Given
+from journey_runtime.work import Work
+
+_MOST_NAMED = 20
+
+
+async def check_questions(
+    work: Work,
+    exam: UUID,
+    answers: Sequence[Given],
+    targets: Mapping[str, UUID | None],
+    changes: Changes,
+) -> None:
+    """`targets` are the items by their names in the file."""
+    known = list(filter(None, targets.values()))
+    items = await items_by_id(work, known)
+    histories = await histories_of(work, known)
+    keying = (await keyings_of(work, [exam]))[exam]
+    whole = whole_file(answers[0].mark.row.table)
+    by_name = defaultdict(list)
+    for given in answers:
+        by_name[given.mark.item].append(given)
+    other_keys = []
+    for name, own in by_name.items():
+        item = targets[name]
+        if item is None:
+            changes.matches.append(Match(row=0, written=name))
+            continue
+        edition = items[item].edition(version_in(name), own[0].at, keying.keyed_at)
+        stem = histories[item].versions[edition.version].content.stem
+        changes.matches.append(Match(row=0, written=name, matched_name=shortened(stem)))
+        _require_options(own, LETTERS[: edition.options])
+        key = edition.key_at(keying.keyed_at)
+        file_keys = next((given.mark.keys for given in own if given.mark.keys), (key,))
+        if rescored := keying.rescored.get((item, edition.version)):
+            whole.remark(None, f"{name} was rescored here with the key {rescored}, which stands.")
+        elif file_keys != (key,):
+            other_keys.append(f"{name} ({', '.join(file_keys)} here, {key} in the bank)")
+    if other_keys:
+        whole.remark(
+            None,
+            f"The file's key differs from the bank's for {_listed(other_keys)}. The file's is "
+            "used, as it gave the students' scores. Check that these are the same questions.",
+        )
+    if waiting := [name for name in by_name if targets[name] is None]:
+        whole.remark(
+            None,
+            f"No one question is known as {_listed(waiting)}. Those answers wait until you link "
+            "them, on the exam's analysis page.",
+        )
+
+
+def _listed(names: Sequence[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMED:,} more" if names[_MOST_NAMED:] else ""
+    return ", ".join(names[:_MOST_NAMED]) + more
+
+
+def _require_options(answers: Sequence[Given], letters: str) -> None:
+    """Or Y and N, meant as right and wrong, would both count as wrong."""
+    for mark, _ in answers:
+        if mark.option and mark.score is None and mark.option not in letters:
+            known = f"{mark.item} has the options A to {letters[-1]}"
+            cure = "Write right and wrong as 1 and 0."
+            mark.row.fault(None, f'{known}, and no "{mark.option}". {cure}')

@@ -1,0 +1,158 @@
+"""An exam platform's results, with a row for each answer or for each student."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Container, Iterator, Sequence
+from typing import NamedTuple
+
+from journey_files.tables import Column, Layout, Row, Table, folded
+from journey_mastery.cells import as_number, score_in
+from journey_mastery.files.platforms import FORM, NO_QUESTION, Question, plain_results, question_in
+from journey_mastery.results.roster import STUDENT
+
+MOST_ANSWERS = 200_000
+
+ITEM = Column("Item", "Item ID, Question ID, Question, QID, Question title")
+OPTION = Column(
+    "Option", "Response, Answer, Choice, Chosen, Selected, Answer selected", literal=True
+)
+SCORE = Column("Score", "Correct, Is correct, Points, Points earned, Result")
+POSSIBLE = Column("Points possible", "Max points, Max score, Out of, Possible")
+EXAM = Column("Exam", "Exam name, Assessment, Assessment name, Test, Quiz")
+TIME = Column(
+    "Time", "Timestamp, Answered at, Submitted at, Submitted, Date, Date taken, Exam date"
+)
+
+_LETTER = re.compile(r"(?:(?:option|choice) ?)?\(?([a-z])[.)]?", re.IGNORECASE)
+_SEVERAL_LETTERS = re.compile(r"\(?[A-H](?:[,/|;+& ]{0,3}[A-H])+\)?|(?i:mult(?:i|iple)?)")
+_LEFT_OUT = re.compile(
+    r"|[-–—*]|omit(?:ted)?|blank|skipped|unanswered|no (?:answer|response)", re.I
+)
+# With this many alike and none higher, a score of a half or less is the question's full points.
+_FEWEST_TO_DOUBT = 10
+
+
+def _item_column(heading: str) -> Column | None:
+    if NO_QUESTION.fullmatch(heading) and not FORM.fullmatch(heading):
+        return None
+    return Column(heading, also="item", literal=True)
+
+
+LAYOUT = Layout(
+    (STUDENT, ITEM, OPTION, SCORE, POSSIBLE, EXAM, TIME),
+    "Results, Responses, Answers",
+    _item_column,
+    most_rows=MOST_ANSWERS,
+    reshape=plain_results,
+)
+
+
+class Marked(NamedTuple):
+    row: Row
+    item: str
+    option: str | None
+    score: float | None
+    keys: tuple[str, ...] = ()
+    """The file's own, which then gave the score."""
+
+
+def whole_file(table: Table) -> Row:
+    """Where to leave what no one row causes."""
+    return Row(table, 0, {})
+
+
+def marks_in(table: Table, items: Collection[str]) -> list[Marked]:
+    """`items` are the ids that the course's own are known by. Faults are left in the table."""
+    spellings = Counter(map(folded, items))
+    known = {folded(name): name for name in items if spellings[folded(name)] == 1}
+    marks = list(_marks(table, spellings.keys()))
+    # Of two spellings in one file, the first stands for both.
+    for name in dict.fromkeys(mark.item for mark in marks):
+        known.setdefault(folded(name), name)
+    _require_full_points(table, marks)
+    return [mark._replace(item=known[folded(mark.item)]) for mark in marks]
+
+
+def _require_full_points(table: Table, marks: Sequence[Marked]) -> None:
+    earned = Counter(mark.score for mark in marks if mark.score)
+    if len(earned) == 1 and earned.total() >= _FEWEST_TO_DOUBT and max(earned) <= 0.5:
+        whole_file(table).fault(
+            None,
+            f"No score is above {max(earned):g}, so that may be a question's full points. "
+            'Add a row or a column "Points possible", or write right and wrong as 1 and 0.',
+        )
+
+
+def _holds_answers(column: Column, rows: Sequence[Row], items: Container[str]) -> bool:
+    """An empty column was not asked, and one of other words under no item's id is a remark."""
+    cells = [row[column] for row in rows if row[column]]
+    is_item = folded(question_in(column.heading).name) in items
+    return any(is_item or _LETTER.fullmatch(it) or as_number(it) is not None for it in cells)
+
+
+def _marks(table: Table, items: Container[str]) -> Iterator[Marked]:
+    further = [column for column in table.headings if column not in LAYOUT.columns]
+    forms = [column for column in further if FORM.fullmatch(column.heading)]
+    questions = {
+        column: question_in(column.heading)
+        for column in further
+        if ITEM not in table.headings
+        and column not in forms
+        and _holds_answers(column, table.rows, items)
+    }
+    table.ignored += [table.headings[column] for column in further if column not in questions]
+    if ITEM in table.headings:
+        yield from map(_one_answer, table.rows)
+    elif len(questions) * len(table.rows) > MOST_ANSWERS:
+        whole_file(table).fault(None, f"It holds over {MOST_ANSWERS:,} answers. Split it.")
+    elif not questions:
+        whole_file(table).fault(None, 'It needs a column "Item", or a column for each item.')
+    else:
+        _require_one_form(table, forms)
+        for row in table.rows:
+            if any(row[column] not in ("", "-") for column in questions):
+                yield from (_cell(row, column, question) for column, question in questions.items())
+            else:
+                row.remark(STUDENT, "This row has no answer, so the student counts as absent.")
+
+
+def _require_one_form(table: Table, columns: Sequence[Column]) -> None:
+    for column in columns:
+        if len(forms := sorted({row[column].upper() for row in table.rows} - {""})) > 1:
+            whole_file(table).fault(
+                column,
+                f"The students sat different forms ({', '.join(forms[:5])}), in which a column "
+                "may be another question. Import each form under a name of its own. If all the "
+                "answers are already in one order, delete this column.",
+            )
+
+
+def _is_double_mark(row: Row, column: Column) -> bool:
+    if not _SEVERAL_LETTERS.fullmatch(row[column]):
+        return False
+    row.remark(column, f'"{row[column]}" marks several options, so it counts as wrong.')
+    return True
+
+
+def _one_answer(row: Row) -> Marked:
+    item = row.needed(ITEM)
+    letter = _LETTER.fullmatch(row[OPTION])
+    option = letter[1].upper() if letter else None
+    if row[SCORE]:
+        return Marked(row, item, option, score_in(row, SCORE, row[POSSIBLE]))
+    if OPTION not in row.table.headings:
+        row.fault(SCORE, "This is empty, and no column gives the option that was chosen.")
+    elif not (letter or _LEFT_OUT.fullmatch(row[OPTION]) or _is_double_mark(row, OPTION)):
+        row.fault(OPTION, f'"{row[OPTION]}" is no option\'s letter. Give that, or a score.')
+    return Marked(row, item, option, None if option else 0)
+
+
+def _cell(row: Row, column: Column, question: Question) -> Marked:
+    """A letter is the option chosen, and a number is a score."""
+    if letter := _LETTER.fullmatch(row[column]):
+        option = letter[1].upper()
+        score = float(option in question.keys) if question.keys else None
+        return Marked(row, question.name, option, score, question.keys)
+    if _LEFT_OUT.fullmatch(row[column]) or _is_double_mark(row, column):
+        return Marked(row, question.name, None, 0)
+    return Marked(row, question.name, None, score_in(row, column, question.points))

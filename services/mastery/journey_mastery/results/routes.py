@@ -1,0 +1,55 @@
+import datetime
+from typing import Annotated
+from uuid import UUID
+
+from fastapi import Form
+
+from journey_contracts.base import Name
+from journey_files import exchange
+from journey_files.exchange import LARGEST_FORM, ImportReport, TableForm
+from journey_files.imports.changes import Changes
+from journey_files.imports.undoing import ImportKind
+from journey_files.tables import Table
+from journey_mastery import pending
+from journey_mastery.results.earlier import EarlierResults
+from journey_mastery.results.importing import ResultsImport
+from journey_mastery.results.reading import LAYOUT
+from journey_mastery.results.roster import Roster, RosterSystem, students_of
+from journey_mastery.results.showing import RESULTS
+from journey_mastery.results.sittings import Defaults
+from journey_mastery.results.undoing import undo_results
+from journey_runtime.http.calls import CreatingCall
+from journey_runtime.http.routes import Routes
+from journey_runtime.http.rules import STAFF
+from journey_runtime.work import Work
+
+routes = Routes("attempts")
+
+KIND = ImportKind(RESULTS, pending.lock_attempts, undo_results, STAFF)
+
+
+@routes.post("/v1/courses/{course}/result-imports", STAFF, largest_body=LARGEST_FORM)
+async def import_results(
+    course: UUID,
+    sent: TableForm,
+    call: CreatingCall,
+    exam: Annotated[Name | None, Form(description="Its name, for rows that give none.")] = None,
+    date: Annotated[datetime.date | None, Form(description="For rows that give no time.")] = None,
+    system: RosterSystem = None,
+    held: Annotated[bool, Form(description="Keep it out of mastery for now.")] = False,
+    earlier: Annotated[
+        EarlierResults | None,
+        Form(description="How it stands to earlier results. By default, that is worked out."),
+    ] = None,
+) -> ImportReport:
+    """A row for each answer, or for each student. A corrected file replaces the earlier one."""
+    await call.require_course(course)
+    students = await students_of(call, course)
+    defaults = Defaults(exam, date, call.caller.zone, sent.date_order)
+
+    async def take(work: Work, table: Table, changes: Changes) -> None:
+        roster = Roster(course, students, table.rows, system)
+        await ResultsImport(work, table, changes, course, roster, defaults, earlier, held).take()
+
+    options = course, exam, date, system, held, earlier
+    return await exchange.run_import(call, sent, RESULTS, LAYOUT, take, options, course=course)

@@ -1,0 +1,82 @@
+"""The answers in a file, by the exam that they were given in."""
+
+import unicodedata
+from collections.abc import Collection, Sequence
+from datetime import UTC, date, datetime, time, timedelta
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
+
+from journey_files.date_cells import DateOrder, moments_in
+from journey_files.tables import Row, Table, folded
+from journey_mastery.results.reading import EXAM, TIME, Marked, marks_in, whole_file
+
+_FIRST_YEAR = 1970
+_CLOCK_SKEW = timedelta(minutes=5)
+_LONGEST_NAME = 240
+
+
+class Given(NamedTuple):
+    mark: Marked
+    at: datetime
+
+
+class FileSitting(NamedTuple):
+    name: str
+    answers: list[Given]
+
+
+class Defaults(NamedTuple):
+    """For rows that do not say."""
+
+    exam: str | None
+    day: date | None
+    zone: ZoneInfo
+    date_order: DateOrder | None
+
+
+def sittings_in(table: Table, bank_ids: Collection[str], defaults: Defaults) -> list[FileSitting]:
+    """Next year's exam has the same name, so each year's is one of its own."""
+    marks = marks_in(table, bank_ids)
+    table.rows = list({mark.row.number: mark.row for mark in marks}.values())
+    times = moments_in(table, TIME, defaults.date_order, defaults.zone)
+    sittings: dict[tuple[str, int], FileSitting] = {}
+    placed = {}
+    for row in table.rows:
+        name = row[EXAM] or defaults.exam
+        at = _time_of(row, times.get(row.number), defaults)
+        if name is None:
+            whole_file(table).fault(None, 'Give the exam\'s name, or add a column "Exam".')
+        elif at:
+            empty = FileSitting(unicodedata.normalize("NFC", name)[:_LONGEST_NAME], [])
+            year = at.astimezone(defaults.zone).year
+            placed[row.number] = sittings.setdefault((folded(name), year), empty), at
+    for mark in marks:
+        if mark.row.number in placed:
+            sitting, at = placed[mark.row.number]
+            sitting.answers.append(Given(mark, at))
+    return list(sittings.values())
+
+
+def _time_of(row: Row, written: datetime | None, defaults: Defaults) -> datetime | None:
+    where, column = (row, TIME) if row[TIME] else (whole_file(row.table), None)
+    at = written
+    if not row[TIME]:
+        if defaults.day is None:
+            where.fault(None, 'Give the exam\'s day, or add a column "Date".')
+            return None
+        at = datetime.combine(defaults.day, time(), defaults.zone)
+    if at is None:
+        return None
+    if at.year < _FIRST_YEAR:
+        where.fault(column, f"The year {at.year} can't be right.")
+    elif at > datetime.now(UTC) + _CLOCK_SKEW:
+        clock = f" at {at:%H:%M}" if at.time() != time() else ""
+        where.fault(column, f"{at.date()}{clock} is in the future. Give the day of the exam.")
+    else:
+        return at.astimezone(UTC)
+    return None
+
+
+def days_of(moments: Sequence[datetime], zone: ZoneInfo) -> tuple[date, date]:
+    """The first and the last."""
+    return min(moments).astimezone(zone).date(), max(moments).astimezone(zone).date()
