@@ -41,6 +41,9 @@ def test_a_year_is_over_at_midnight_in_the_schools_zone_after_its_last_term():
     assert calendar.year_end(autumn.id) == datetime(2027, 5, 29, 7, tzinfo=UTC)
     undated = Calendar([autumn, term("Summer", "2026-27")], {autumn.id}, ZoneInfo("UTC"))
     assert undated.year_end(autumn.id) is None
+    following = term("Autumn 2027", "2027-28", starts=date(2027, 8, 2))
+    open_ended = Calendar([*undated.terms.values(), following], {autumn.id}, ZoneInfo("UTC"))
+    assert open_ended.year_end(autumn.id) == datetime(2027, 8, 2, tzinfo=UTC)
     far = term(ends=date.max)
     assert not Calendar([far], (), ZoneInfo("Etc/GMT+12")).is_over(far.id, datetime.now(UTC))
 

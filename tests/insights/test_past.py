@@ -16,6 +16,7 @@ from tests.system.checks import wait_until_quiet
 
 LAST_YEAR = {"school_year": "2024-25"}
 THIS_YEAR = {"school_year": "2026-27"}
+_MOVING = "ended", "school_years"
 NEW_EDITION = "Code,Title\n7,Content\n7.1,Ethics\n7.2,Law"
 
 
@@ -40,9 +41,9 @@ def cited(school, code, **scope):
 
 
 def rounded(value):
-    """Sums of ranks differ in their last digits with their order."""
+    """Without the list of years and the times of records. A rank's last digits are noise."""
     if isinstance(value, dict):
-        return {name: rounded(part) for name, part in value.items() if name != "ended"}
+        return {name: rounded(part) for name, part in value.items() if name not in _MOVING}
     if isinstance(value, list):
         return [rounded(part) for part in value]
     return round(value, 6) if isinstance(value, float) else value
@@ -67,6 +68,10 @@ def last_year(school):
     for kind, key in (("ilo", school.first_ilo), ("objective", school.slos["S1"])):
         paths += [f"/v1/chains/{kind}/{key}", f"{school.map.path}/{kind}s/{key}"]
     return {path: rounded(school.admin.get(path)) for path in paths}
+
+
+def changed(before, after):
+    return {path: (before[path], reply) for path, reply in after.items() if reply != before[path]}
 
 
 def report_rows(school):
@@ -134,7 +139,7 @@ def test_a_rollover_records_what_was_shown_even_if_the_graph_lags(school):
     assert entry(school, "7.1")["assessed_ilos"] == 0
     roll_over(school, "Autumn 2026", "2026-27", "2026-08-03")
     school.rest()
-    assert last_year(school) == shown
+    assert changed(shown, last_year(school)) == {}
     ended = school.admin.get("/v1/coverage/scope", **LAST_YEAR)["ended"]
     assert [(held["code"], held["cause"]) for held in ended] == [
         ("CV-1", "rolled_over"),
@@ -152,7 +157,8 @@ def test_nothing_done_after_a_rollover_changes_last_year(school):
     ilo = school.map.ilo("ILO-1")
     admin.put(f"{school.map.path}/ilos/{ilo['id']}", {"code": "X-1", "text": "Say other things."})
     school.take("framework", NEW_EDITION, framework="lcme", edition="2027")
-    school.take("ilos", "Course,Code,Text,LCME\nREN-1,ILO-1,Describe the nephron.,7.2")
+    late = school.take("ilos", "Course,Code,Text,LCME\nREN-1,ILO-1,Describe the nephron.,7.2")
+    assert "does not change its record" in str(late)
     teacher.call("DELETE", f"{school.map.path}/assessments/{school.osce}")
     school.settle(school.task("Amlodipine", "approved")["id"], "undo")
     tags = {"tags": {"system": "GI", "discipline": "PATH"}}
@@ -163,10 +169,10 @@ def test_nothing_done_after_a_rollover_changes_last_year(school):
     admin.put(f"/v1/units/{school.units['M1']}", {"name": "M3", "parent": school.units["MD"]})
     school.upload(LECTURE.replace("inhibits", "blocks"))
     school.rest()
-    assert last_year(school) == shown
+    assert changed(shown, last_year(school)) == {}
     teacher.call("DELETE", f"/v1/documents/{school.document}")
     school.rest()
-    assert last_year(school) == shown
+    assert changed(shown, last_year(school)) == {}
     assert report_rows(school) == rows
     now = admin.get("/v1/coverage/heatmap", **THIS_YEAR)
     assert (now["total"]["concepts"], now["scope"]["ended"]) == (0, [])

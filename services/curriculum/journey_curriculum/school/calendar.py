@@ -52,18 +52,22 @@ class Calendar:
             self._years[year].append(term)
             if term.starts and term.id in offered:
                 self._first_days[year] = min(term.starts, self._first_days.get(year, date.max))
+        starts = ([term.starts for term in held if term.starts] for held in self._years.values())
+        self._year_starts = [min(days) for days in starts if days]
 
     def year(self, term: UUID | None) -> str | None:
         return year_of(self.terms[term]) if term else None
 
     def year_end(self, term: UUID | None) -> datetime | None:
-        """The midnight after its school year's last day, if each of the year's terms has one."""
+        """The midnight after its school year's last day or, with none, the next year's start."""
         if (year := self.year(term)) is None:
             return None
         last_days = [held.ends for held in self._years[year] if held.ends]
-        if len(last_days) < len(self._years[year]):
-            return None
-        return self._midnight(min(max(last_days), _LATEST) + timedelta(days=1))
+        if len(last_days) == len(self._years[year]):
+            return self._midnight(min(max(last_days), _LATEST) + timedelta(days=1))
+        days = [day for held in self._years[year] for day in (held.starts, held.ends) if day]
+        later = [start for start in self._year_starts if days and start > max(days)]
+        return self._midnight(min(later)) if later else None
 
     def is_over(self, term: UUID | None, now: datetime) -> bool:
         end = self.year_end(term)

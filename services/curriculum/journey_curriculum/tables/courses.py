@@ -174,7 +174,7 @@ async def _take_terms(
             key=term.id,
             label=term.name,
             row=numbers[key],
-            to_confirm=_ENDED if term.id in ended else None,
+            to_confirm=_ENDED if term.id in ended.terms else None,
         )
     await save_terms(work, news)
     return terms

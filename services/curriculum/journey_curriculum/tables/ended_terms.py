@@ -1,22 +1,31 @@
 """A course stays in its term until it is rolled over, so next year's file can land in last year."""
 
 import datetime
+from typing import NamedTuple
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
 from journey_curriculum.plans.plan import Plan
 from journey_curriculum.school.terms import TERMS, AcademicTerm
+from journey_curriculum.term_records.store import offering_states
 from journey_files.imports.changes import Changes
 from journey_files.imports.undoing import Undo
 from journey_runtime.work import Work
 
-EndedTerms = dict[UUID | None, AcademicTerm]
+
+class EndedTerms(NamedTuple):
+    terms: dict[UUID | None, AcademicTerm]
+    recorded: set[UUID]
+    """The offerings that have a record, which no import changes."""
 
 
 async def ended_terms(work: Work, zone: ZoneInfo) -> EndedTerms:
     today = datetime.datetime.now(zone).date()
     terms = (await TERMS.load(work)).values()
-    return {term.id: term for term in terms if term.ends and term.ends < today}
+    return EndedTerms(
+        {term.id: term for term in terms if term.ends and term.ends < today},
+        {offering.id for offering in await offering_states(work) if offering.in_force},
+    )
 
 
 def ended_since(undo: Undo, term: AcademicTerm | None) -> str | None:
@@ -30,8 +39,14 @@ def ended_since(undo: Undo, term: AcademicTerm | None) -> str | None:
 
 def question_ended_term(changes: Changes, ended: EndedTerms, plan: Plan) -> None:
     """Call it once the plan's changes are recorded."""
-    term = ended.get(plan.offering.term)
-    if term and plan.course.id in changes.courses:
+    if plan.course.id not in changes.courses:
+        return
+    if plan.offering.id in ended.recorded:
+        changes.cautions.append(
+            f"The school year of {plan.course.code} has ended, and this does not change its "
+            "record. It goes into the course's next term, when that is rolled over."
+        )
+    elif term := ended.terms.get(plan.offering.term):
         changes.cautions.append(
             f"This changes {plan.course.code} as it was taught in {term.name}, which ended on "
             f"{term.ends}. If the file is for a later term, roll the course over first."
