@@ -22,6 +22,9 @@ class Furnished(School):
     def __init__(self, installation):
         super().__init__(installation)
         courses = self.take("courses", "Code,Title,Block,Term\nCV-1,Heart,Heart,Spring")
+        ended = self.admin.get(f"/v1/courses/{self.course}")["offering"]
+        summer = self.admin.post("/v1/terms", {"name": "Summer"})["id"]
+        self.admin.post(f"/v1/courses/{self.course}/offerings", {"term": summer})
         course = CourseMap(self).imported()
         document = self.processed(self.send_file(data={"kind": "textbook"})["id"])["id"]
         task, other_task, *_ = self.confirm(*DRUGS)
@@ -62,6 +65,7 @@ class Furnished(School):
             "integration": self.integration.id,
             "unit": self.admin.get("/v1/units")[0]["id"],
             "term": self.admin.get("/v1/terms")[0]["id"],
+            "offering": ended,
             "section": self.admin.get(f"{course.path}/sections")[0]["id"],
             "ilo": course.ilo("ILO-1")["id"],
             "session": course.listed("sessions")[0]["id"],
