@@ -13,7 +13,8 @@ from journey_items.rules import blocks, warns
 GENERATED_OPTIONS = 5
 VIGNETTE_WORDS = (150, 200)
 APPLY = 3
-NO_OBJECTIVE = warns("X03", "No approved objective of the course fits it.")
+UNPLACED = "No approved objective of the course fits it"
+NO_OBJECTIVE = warns("X03", f"{UNPLACED} closely. If it tests one, choose that.")
 _FEWEST_WORDS_OF_A_REASON = 3
 
 

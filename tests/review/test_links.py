@@ -64,6 +64,15 @@ def test_a_confirmed_concept_cannot_be_renamed_into_another_idea(taught):
     assert taught.teacher.get("/v1/staff-names")[passage["decided_by"]] == "Sample teacher"
 
 
+def test_a_passage_that_is_split_off_is_confirmed_in_the_splitters_name_until_it_is_undone(taught):
+    task = taught.task("Atorvastatin", "approved")
+    split = {"name": "Sample statin", "chunks": [task["evidence"]["excerpts"][0]["chunk"]]}
+    part = taught.director.post(f"/v1/concepts/{task['subject']}/splits", split)
+    assert [passage["decided_by"] for passage in part["passages"]] == [taught.director.id]
+    taught.settle(task["id"], "undo")
+    assert taught.teacher.get(f"/v1/concepts/{part['id']}")["passages"][0]["verdict"] is None
+
+
 def test_an_objective_that_no_ilo_fits_gets_none_preselected(school):
     ilos = "Course,Code,Text\nCV-1,I-1,Edge and Feature Detection\nCV-1,I-2,Rigid Registration"
     school.take("ilos", ilos)

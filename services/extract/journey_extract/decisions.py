@@ -12,6 +12,7 @@ from journey_contracts.reviews import (
 from journey_extract.concepts import register, store
 from journey_extract.concepts.links import grouped
 from journey_extract.concepts.tags import USMLE_TAGS
+from journey_extract.editing.store import unsign_moves
 from journey_extract.features import Change, Decide
 from journey_extract.following import FEATURES, follow
 from journey_runtime.work import Work
@@ -53,6 +54,7 @@ async def apply(work: Work, decisions: Sequence[TaskDecided]) -> list[TaskDecide
 
 
 async def _apply_to_links(work: Work, decisions: Sequence[TaskDecided]) -> None:
+    await unsign_moves(work, decisions)
     links = await store.links_decided(work, decisions)
     patches = await register.announce_chunks(work, {link.chunk for link in links})
     decided_on = grouped(links, lambda link: f"{link.document}/{link.proposed}")

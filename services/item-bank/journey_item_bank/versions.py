@@ -24,7 +24,7 @@ from journey_contracts.phrasing import shortened
 from journey_contracts.reviews import TaskDecided, Verdict
 from journey_contracts.similarity import Repeat
 from journey_item_bank.placement import Placement
-from journey_items.design import NO_OBJECTIVE
+from journey_items.design import NO_OBJECTIVE, UNPLACED
 from journey_items.repeats import repeat_findings
 from journey_items.rules import DUPLICATE_RULE
 
@@ -138,7 +138,11 @@ class Version(Shared, Standing):
     def findings(self) -> list[Finding]:
         """Duplicates and objectives come and go after the text has been checked."""
         found = self.appraisal.findings
-        lasting = [each for each in found if each.rule != DUPLICATE_RULE and each != NO_OBJECTIVE]
+        lasting = [
+            each
+            for each in found
+            if each.rule != DUPLICATE_RULE and not each.message.startswith(UNPLACED)
+        ]
         unplaced = [] if self.is_imported or self.objectives else [NO_OBJECTIVE]
         return [*lasting, *unplaced, *repeat_findings(self.repeats)]
 

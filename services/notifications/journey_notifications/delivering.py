@@ -15,7 +15,7 @@ from journey_runtime.http.problems import Problem
 from journey_runtime.jobs import JobRun
 from journey_runtime.work import Job, Work
 
-# What replaces an unread one that was mailed within the hour is not mailed at once again.
+# What replaces an unread one that was mailed within the hour waits for the digest.
 _ADD = """
     INSERT INTO notifications AS kept
         (person, number, to_mail, kind, is_urgent, course, course_code, title, body, link, about)
@@ -24,7 +24,7 @@ _ADD = """
     SET number = excluded.number, title = $8, body = $9, link = $10, created_at = now(),
         to_mail = CASE WHEN excluded.to_mail = 'at_once' AND (
             kept.to_mail = 'at_once' OR kept.mailed_at > now() - interval '1 hour'
-        ) THEN kept.to_mail ELSE excluded.to_mail END
+        ) THEN coalesce(kept.to_mail, 'daily') ELSE excluded.to_mail END
     RETURNING id, person, to_mail
 """
 

@@ -52,11 +52,7 @@ async def restate(work: Work, concept: Concept, stated: Stated, term: str | None
         is_other_term = None not in (term, concept.term) and term != concept.term
         is_other_idea = is_other_term or opposites(concept.name, stated.name)
         if is_other_idea and await store.is_confirmed(work, concept.id):
-            detail = (
-                f'"{stated.name}" is another idea than "{concept.name}", which is what people have '
-                "confirmed that passages teach. Undo those confirmations first, under Review."
-            )
-            raise Problem(409, "concept-confirmed", detail)
+            raise _another_idea(concept, stated.name)
     await concept_store.state(work, concept.id, stated, UUID(work.actor))
     return await register.relink(work, [concept.id])
 
@@ -68,6 +64,8 @@ async def merge(work: Work, concept: Concept, into: Concept) -> Change:
     if concept.canonical == into.canonical:
         return Change()
     require_unmerged(concept)
+    if opposites(concept.name, into.name) and await store.is_confirmed(work, concept.id):
+        raise _another_idea(concept, into.name)
     await concept_store.set_merge(work, concept.id, into.canonical, work.actor)
     return await register.relink(work, [concept.id])
 
@@ -94,8 +92,8 @@ async def split(
         for link in await links.links_of_chunks(work, chunks)
         if link.concept == concept.id and (courses is None or link.course in courses)
     ]
-    if strays := set(chunks) - {link.chunk for link in moved}:
-        detail = f"Chunk {min(strays)} is not among the concept's passages in your courses."
+    if set(chunks) - {link.chunk for link in moved}:
+        detail = "A passage is not among the concept's own in your courses."
         raise Problem(422, "passage-not-linked", detail)
     known = await _known_as(work, named, concept.id)
     if known is not None and known.id == concept.id:
@@ -104,6 +102,7 @@ async def split(
     part = known.id if known else await _enter(work, named, Stated(name=named.name), concept.id)
     await concept_store.keep_apart(work, concept.id, part)
     await links.save_moves(work, [(link.chunk, link.proposed) for link in moved], part)
+    await store.sign_moves(work, [link for link in moved if link.verified])
     return part, await register.relink(work, [concept.id, part])
 
 
@@ -137,6 +136,14 @@ async def add_passage(
     )
     await links.add_links(work, document, [(concept.id, proposal)], PERSON, UUID(work.actor))
     return await register.relink(work, [concept.id])
+
+
+def _another_idea(concept: Concept, name: str) -> Problem:
+    detail = (
+        f'"{name}" is another idea than "{concept.name}", which is what people have confirmed '
+        "that passages teach. Undo those confirmations first, under Review."
+    )
+    return Problem(409, "concept-confirmed", detail)
 
 
 def require_unmerged(concept: Concept) -> None:

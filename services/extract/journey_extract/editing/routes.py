@@ -129,7 +129,7 @@ async def undo_merge(concept: UUID, call: Call) -> ConceptDetails:
 
 @routes.post("/v1/concepts/{concept}/splits", STAFF, status=201)
 async def split_concept(concept: UUID, body: Split, call: CreatingCall) -> ConceptDetails:
-    """Moves passages, with their confirmations and items, to another concept. Merge to undo it."""
+    """Moves passages, with their items, to another concept. Confirmations pass into your name."""
     named = await _named(call, body.name)
 
     async def create(work: Work) -> ConceptDetails:

@@ -1,7 +1,9 @@
 from collections.abc import Sequence
 from uuid import UUID
 
-from journey_extract.concepts.links import StandingRelation
+from journey_contracts.base import derived_id
+from journey_contracts.reviews import TaskDecided
+from journey_extract.concepts.links import Link, StandingRelation
 from journey_extract.reading.store import Document
 from journey_runtime.work import Work
 
@@ -56,3 +58,35 @@ async def strike(work: Work, relations: Sequence[StandingRelation]) -> None:
 async def is_confirmed(work: Work, concept: UUID) -> bool:
     query = "SELECT true FROM judged_links WHERE concept = $1 AND verdict = 'approve' LIMIT 1"
     return bool(await work.db.fetchval(query, concept))
+
+
+async def sign_moves(work: Work, confirmed: Sequence[Link]) -> None:
+    """Whoever moves a confirmed passage to another concept has confirmed it there.
+
+    Sequence 0 marks such a verdict, which gives way to the next decision on the passage's task.
+    """
+    await work.db.executemany(
+        """
+        INSERT INTO verdicts
+            (task, sequence, kind, document, subject, parts, verdict, decided_by, decided_at)
+        VALUES ($1, 0, 'concept_link', $2, $3, $4, 'approve', $5, now())
+        ON CONFLICT (institution, task) DO UPDATE SET decided_by = $5, decided_at = now()
+        """,
+        [
+            (
+                derived_id(it.chunk, it.proposed),
+                it.document,
+                it.proposed,
+                [str(it.chunk)],
+                work.actor,
+            )
+            for it in confirmed
+        ],
+    )
+
+
+async def unsign_moves(work: Work, decisions: Sequence[TaskDecided]) -> None:
+    await work.db.executemany(
+        "DELETE FROM verdicts WHERE sequence = 0 AND subject = $1 AND document = $2 AND parts && $3",
+        [(decision.subject, decision.document, decision.parts) for decision in decisions],
+    )
