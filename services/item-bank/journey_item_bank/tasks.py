@@ -88,6 +88,7 @@ def link_task(version: Version, link: LapsedLink) -> TaskStated:
     evidence = Evidence(
         summary=version.content.stem,
         provider="person",
+        excerpts=tuple(Excerpt(**dict(source)) for source in version.content.sources),
         options=version.content.options,
         details=details,
         proposed_by=link.earlier.verified_by,

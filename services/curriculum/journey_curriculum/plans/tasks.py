@@ -76,7 +76,8 @@ def _mapping_task(plan: Plan, slo: Slo) -> TaskStated:
     evidence = Evidence(
         summary=slo.text,
         provider=best.provider if best else PERSON,
-        confidence=best.confidence if best else None,
+        # A share of the ILOs on offer is high even where none of them fits.
+        confidence=best.confidence if best and best.fits else None,
         details=_context(plan, slo)
         + tuple(
             Detail(label=f"Rejected for {plan.ilos[each.ilo].code}", text=each.remark or "—")

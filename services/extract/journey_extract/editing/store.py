@@ -87,6 +87,8 @@ async def sign_moves(work: Work, confirmed: Sequence[Link]) -> None:
 
 async def unsign_moves(work: Work, decisions: Sequence[TaskDecided]) -> None:
     await work.db.executemany(
-        "DELETE FROM verdicts WHERE sequence = 0 AND subject = $1 AND document = $2 AND parts && $3",
+        """
+        DELETE FROM verdicts WHERE sequence = 0 AND subject = $1 AND document = $2 AND parts && $3
+        """,
         [(decision.subject, decision.document, decision.parts) for decision in decisions],
     )
