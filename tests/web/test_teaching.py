@@ -226,3 +226,19 @@ def test_a_rejected_mapping_leads_its_mapper_from_the_home_page_to_an_unticked_c
     teacher.follow("Choose among all")
     teacher.sees("Rejected by Sample admin")
     teacher.check()
+
+
+def test_the_objective_that_an_approval_confirms_stands_beside_its_button(school, visit):
+    course = CourseMap(school).imported()
+    item = school.item(school.take_items(QUESTIONS)["items"][2]["item"])["id"]
+    teacher = visit(school.details("teacher"))
+    teacher.page.goto(f"/courses/{school.course}/workbench?mode=review&item={item}")
+    beside = teacher.page.locator(".decision")
+    expect(beside).to_contain_text("Assesses no objective")
+    teacher.press("Choose an objective")
+    teacher.field(f"Assesses: {WARFARIN}").check()
+    expect(beside).to_contain_text(WARFARIN)
+    teacher.check()
+    teacher.press("Approve")
+    (link,) = until(lambda: school.item(item)["assesses"])
+    assert link["objective"] == course.slo("warfarin")["id"]

@@ -71,7 +71,8 @@ def _ilo_for(admin: Api, path: str, objective: str, concept: str) -> str:
     if ilo := _fitting(admin.get(f"{path}/objectives/{objective}")["suggestions"]):
         return ilo
     note("No ILO of the sample course fits the objective, so the admin writes one")
-    text = f"Explain the mechanisms of normal function, disease and drug action that involve {concept}."
+    science = "the mechanisms of normal function, disease and drug action"
+    text = f"Explain {science} that involve {concept}."
     written = admin.post(f"{path}/ilos", {"code": "ILO-DEMO", "text": text})
     await_suggestions(admin, path)
     return str(written["id"])

@@ -19,6 +19,7 @@ from journey_item_bank.views import Item, described, visible
 from journey_items.checking import check_item
 from journey_items.design import Design
 from journey_items.rules import RULES
+from journey_runtime.http.calls import CreatingCall
 from journey_runtime.http.problems import Problem, forbidden, found
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.rules import STAFF
@@ -80,7 +81,7 @@ def _audit(work: Work, action: str, version: Version, detail: str | None = None)
 
 
 @routes.post("/v1/items/{item}/versions", STAFF, status=201)
-async def edit_item(item: UUID, body: NewVersion, call: UpdatingCall) -> Item:
+async def edit_item(item: UUID, body: NewVersion, call: CreatingCall, update: UpdatingCall) -> Item:
     """Makes a new draft with the same sources, checked by code. A revision adds the models."""
 
     async def create(work: Work) -> Item:
@@ -89,7 +90,7 @@ async def edit_item(item: UUID, body: NewVersion, call: UpdatingCall) -> Item:
         if latest.version != body.version:
             detail = f"The latest version is {latest.version}. Read it, and edit that one."
             raise Problem(409, "item-has-changed", detail)
-        call.require_unchanged(described(latest).etag)
+        update.require_unchanged(described(latest).etag)
         content = body.applied_to(latest.content)
         await require_images(work, latest.course, content)
         vocabulary = call.runtime.use(open_vocabulary)
@@ -174,7 +175,7 @@ async def align_item(item: UUID, body: NewAlignment, call: UpdatingCall) -> Item
 
 
 @routes.post("/v1/items/{item}/waivers", STAFF, status=201)
-async def waive_rule(item: UUID, body: NewWaiver, call: UpdatingCall) -> Item:
+async def waive_rule(item: UUID, body: NewWaiver, call: CreatingCall, update: UpdatingCall) -> Item:
     """A course director or an admin lets the latest version break one rule of style."""
 
     async def create(work: Work) -> Item:
@@ -182,7 +183,7 @@ async def waive_rule(item: UUID, body: NewWaiver, call: UpdatingCall) -> Item:
         latest = (await visible(work, call, item))[-1]
         if not call.caller.manages(latest.course):
             raise forbidden("Only a course director or an admin waives a rule.")
-        call.require_unchanged(described(latest).etag)
+        update.require_unchanged(described(latest).etag)
         rule = found(RULES.get(body.rule.upper()), "rule")
         if not rule.waivable:
             detail = f"{rule.id} ({rule.title}) is about being right, not style. Edit the item."

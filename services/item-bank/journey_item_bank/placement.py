@@ -28,7 +28,7 @@ class Placement(Model):
             for it in self.suggestions
             if [it.objective] != list(self.stated or ())
         ]
-        none = Choice(id=NO_OBJECTIVE_CHOICE, label="Assesses none of these")
+        none = Choice(id=NO_OBJECTIVE_CHOICE, label="Assesses no objective")
         if self.stated:
             stated = Choice(id=STATED, label=f"Assesses: {'; '.join(self.stated.values())}")
             return stated, none, *offered

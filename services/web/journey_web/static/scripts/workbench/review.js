@@ -32,6 +32,12 @@ export class Review {
       const isBounce = event.detail > 1 || performance.now() - this.#decidedAt < TOO_SOON_MILLISECONDS;
       if (!isBounce && !this.#panel.inert) this.#approve();
     });
+    on("change", "[name=assessed]", (_, radio) => fill(this.#panel.querySelector("[data-linking]"), radio.labels[0].textContent.trim()));
+    on("click", "[data-shows-choices]", () => {
+      const chosen = this.#panel.querySelector("[name=assessed]:checked");
+      chosen.focus({ preventScroll: true });
+      chosen.closest("fieldset").scrollIntoView({ block: "end" });
+    });
     on("click", "[data-next]", () => bench.review(this.#following()));
     on("submit", "[data-reject]", (event, form) => {
       event.preventDefault();
