@@ -18,6 +18,7 @@ RIGHT_AND_WRONG = [("11", "Q1", 1), ("11", "Q2", 0), ("12", "Q1", 0), ("12", "Q2
 EXPORTS = {
     "a row of points": "Student,Q1,Q2\nPoints Possible,0.25,2\n11,0.25,0\n12,0,2\n",
     "a row of keys": "Name,Student,Q1,Q2\nKEY,,B,D\nKey,11,B,A\nMean,12,C,d\n",
+    "the id last": "Q1,Q2,Student\nB,D,Key\nB,A,11\nC,D,12\n",
     "two keys": 'Student,Q1,Q2\nKey,"A,B",D\n11,A,A\n12,C,D\n',
     "double marks": 'Student,Q1,Q2\n11,1,"(A,B)"\n12,BD,1\n',
     "moodle": "Last name,Student,Status,Grade/3.00,Q. 1 /1.00,Q. 2 /2.00\n"
@@ -56,6 +57,7 @@ def test_a_scanners_file_needs_no_header_and_keeps_its_row_numbers():
 
 def test_what_would_be_marked_wrongly_is_refused():
     assert "different forms" in read("Student,Form,Q1\n11,A,B\n12,B,C\n")[1][0]
+    assert "of Q2 are missing" in read("Student,Q1,Q2\nPoints possible,2,#N/A\n11,2,1\n")[1][0]
     quarters = "Student,Q1,Q2\n" + "".join(f"{n},0.25,0\n" for n in range(12))
     assert "full points" in read(quarters)[1][0]
     with pytest.raises(UnreadableTable, match="several versions"):

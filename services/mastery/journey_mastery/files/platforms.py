@@ -65,6 +65,14 @@ def question_in(heading: str) -> Question:
     )
 
 
+def lacking_points(questions: Sequence[Question]) -> str | None:
+    """Where a file gives the points of some questions, those of the rest can't be taken for 1."""
+    lacking = [question.name for question in questions if not question.points]
+    if 0 < len(lacking) < len(questions):
+        return f"The points possible of {', '.join(lacking[:10])} are missing, or are no number."
+    return None
+
+
 def _heading(question: Question) -> str:
     points = f" /{question.points}" if question.points else ""
     key = f" (key {','.join(question.keys)})" if question.keys else ""
@@ -81,10 +89,11 @@ def plain_results(grid: Grid) -> Grid:
     if line is None:
         return grid
     header = _from_zipgrade(_from_canvas(rows[line]), rows[line + 1 :])
+    people = [place for place, heading in enumerate(header) if _ABOUT_A_PERSON.search(heading)]
     for place, cells in enumerate(rows):
         if cells == grid.rows[line]:
             rows[place] = []
-        elif label := _label_of(cells, header):
+        elif label := _label_of(cells, header, people):
             header = _with_row(header, label, cells)
             rows[place] = []
     rows[line] = header
@@ -109,19 +118,17 @@ def _header_line(rows: Sequence[Sequence[str]]) -> int | None:
     return next((line for line, filled in top.items() if filled >= max(2, fullest - 1)), None)
 
 
-def _label_of(cells: Sequence[str], header: Sequence[str]) -> str | None:
-    """Of a row of keys, points or averages. A student may be called Key, and has more than that."""
-    label = _first_filled(cells)
-    if not _is_label(label) or label in header:
+def _label_of(cells: Sequence[str], header: Sequence[str], people: Sequence[int]) -> str | None:
+    """Of a row of keys, points or averages. `people` are the columns that say who a student is.
+
+    A student may be called Key, and has more there than that.
+    """
+    about = [cells[place] for place in people if place < len(cells) and cells[place].strip("0")]
+    label = next(filter(_is_label, [*about, _first_filled(cells)]), None)
+    if label is None or label in header:
         return None
-    place = cells.index(label)
-    if "name" not in "".join(header[place : place + 1]).lower():
-        return label
-    has_more = any(
-        _ABOUT_A_PERSON.search(heading) and cell.strip("0") and not _is_label(cell)
-        for heading, cell in zip(header, cells, strict=False)
-    )
-    return None if has_more else label
+    is_name = "name" in "".join(header[cells.index(label) :][:1]).lower()
+    return None if is_name and not all(map(_is_label, about)) else label
 
 
 def _with_row(header: Sequence[str], label: str, cells: Sequence[str]) -> list[str]:

@@ -11,7 +11,7 @@ import numpy
 from journey_files.grids import MOST_ROWS, Grid, UnreadableTable, grids
 from journey_files.tables import folded
 from journey_mastery.cells import as_number
-from journey_mastery.files.platforms import NO_QUESTION, plain_results, question_in
+from journey_mastery.files.platforms import NO_QUESTION, lacking_points, plain_results, question_in
 from journey_mastery.numbers import Floats
 from journey_mastery.statistics.analysis import Choices
 
@@ -150,6 +150,8 @@ def read_responses(data: bytes, key: Mapping[str, str] | None, blank: Blank | No
     cells = numpy.array([[_option(row[at]) for at in places] for _, row in rows], object)
     empty = cells == ""
     if key is None:
+        if lacking := lacking_points([questions[at] for at in places]):
+            raise UnreadableTable(lacking)
         points = [as_number(questions[at].points) or 1 for at in places]
         scores = _scores(cells, items, [number for number, _ in rows], points)
         choices = list[Choices]()

@@ -7,7 +7,14 @@ from typing import NamedTuple
 
 from journey_files.tables import Column, Layout, Row, Table, folded
 from journey_mastery.cells import as_number, score_in
-from journey_mastery.files.platforms import FORM, NO_QUESTION, Question, plain_results, question_in
+from journey_mastery.files.platforms import (
+    FORM,
+    NO_QUESTION,
+    Question,
+    lacking_points,
+    plain_results,
+    question_in,
+)
 from journey_mastery.results.roster import STUDENT
 
 MOST_ANSWERS = 200_000
@@ -109,6 +116,8 @@ def _marks(table: Table, items: Container[str]) -> Iterator[Marked]:
         whole_file(table).fault(None, 'It needs a column "Item", or a column for each item.')
     else:
         _require_one_form(table, forms)
+        if lacking := lacking_points(list(questions.values())):
+            whole_file(table).fault(None, lacking)
         for row in table.rows:
             if any(row[column] not in ("", "-") for column in questions):
                 yield from (_cell(row, column, question) for column, question in questions.items())
