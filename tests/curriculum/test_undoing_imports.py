@@ -171,11 +171,31 @@ def test_an_undo_leaves_what_was_changed_or_built_upon_and_can_be_finished_later
     assert [ilo["code"] for ilo in school.admin.get(f"{course.path}/ilos")["ilos"]] == ["ILO-2"]
 
 
+def test_years_of_study_take_their_order_from_the_file(school):
+    def years():
+        return [unit["name"] for unit in school.admin.get("/v1/units") if unit["kind"] == "year"]
+
+    school.take("courses", "Code,Title,Year\nB,Bones,Foundations\nA,Acute care,Clerkships")
+    assert years() == ["Foundations", "Clerkships"]
+    table = "Code,Title,Year,Year order\nB,,,3\nA,,,1\nC,Cells,Bridge,2"
+    for slip in ("Bridge,3", "Bridge,soon"):
+        (fault,) = school.take("courses", table.replace("Bridge,2", slip), 422)["faults"]
+        assert (fault["row"], fault["column"]) == (4, "Year order")
+    report = school.take("courses", table)
+    assert values(report, "years")["Foundations"] == {"Year order": ("1", "3")}
+    assert years() == ["Clerkships", "Bridge", "Foundations"]
+    assert school.take("courses", school.export("courses"))["changes"] == []
+    assert undo(school.admin, report) == {}
+    assert years() == ["Foundations", "Clerkships"]
+
+
 def test_an_undo_leaves_an_earlier_term_alone(school):
     report = school.take("ilos", ILOS)
     term = school.admin.post("/v1/terms", {"name": "Next year"})["id"]
     school.admin.post(f"/v1/courses/{school.course}/offerings", {"term": term})
     assert "rolled over since" in undo(school.admin, report)["CV-1 ILO-1"]
+    edit_ilo(school, "ILO-1", REWORDED)
+    assert to_confirm(check(school, "ilos", ILOS)).keys() == {"CV-1 ILO-1"}
 
 
 def test_an_undo_leaves_a_term_that_has_ended_since_the_import(school):

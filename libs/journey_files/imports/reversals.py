@@ -14,13 +14,24 @@ _BROUGHT_BACK = (
 
 
 async def question_reversals(
-    work: Work, changes: Changes, edited: Collection[str], removed: Collection[str] = ()
+    work: Work,
+    changes: Changes,
+    edited: Collection[str],
+    removed: Collection[str] = (),
+    known_by_label: Collection[str] = (),
 ) -> None:
-    """Asks to confirm what takes back an edit of the first kinds, or a removal of the second."""
+    """Asks to confirm what takes back an edit of the first kinds, or a removal of the second.
+
+    Things of the third kinds get new keys, as ILOs do in each term, and keep their labels.
+    """
+
+    def identity(change: RowChange, key: str) -> tuple[str, str]:
+        return change.what, change.label if change.what in known_by_label else key
+
     by_key: dict[tuple[str, str], list[RowChange]] = defaultdict(list)
     added: set[object] = set()
     for key, earlier in await store.earlier_changes(work, changes.listed):
-        by_key[earlier.what, key].append(earlier)
+        by_key[identity(earlier, key)].append(earlier)
         if earlier.action is Action.ADDED:
             added.add(_likeness(earlier))
     for change in changes.listed:
@@ -29,7 +40,7 @@ async def question_reversals(
         if shown.action is Action.ADDED and shown.what in removed and _likeness(shown) in added:
             doubt = _BROUGHT_BACK
         elif shown.action is Action.CHANGED and shown.what in edited:
-            doubt = reversal_in(shown, by_key[shown.what, change.key])
+            doubt = reversal_in(shown, by_key[identity(shown, change.key)])
         if doubt and not shown.to_confirm:
             change.shown = shown.model_copy(update={"to_confirm": doubt})
 

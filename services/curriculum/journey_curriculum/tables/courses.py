@@ -12,9 +12,10 @@ from journey_curriculum.plans.plan import Plan
 from journey_curriculum.plans.records import CourseRecord, CourseSection
 from journey_curriculum.plans.store import COURSES, load_plan, new_plan
 from journey_curriculum.school.terms import TERMS, AcademicTerm, save_terms
-from journey_curriculum.school.units import UNITS, Unit, UnitKind, save_units
+from journey_curriculum.school.units import UNITS, Unit, UnitKind
 from journey_curriculum.storage import changed
 from journey_curriculum.tables.ended_terms import EndedTerms, question_ended_term
+from journey_curriculum.tables.hierarchy import LEVELS, TRACK, YEAR_ORDER, Hierarchy, path_to
 from journey_curriculum.tables.plan_changes import is_other_topic
 from journey_curriculum.tables.workspace import Lookup, agree, code_key, current_plans, save_plans
 from journey_files.date_cells import DateOrder, dates_in
@@ -25,20 +26,23 @@ from journey_runtime.work import Work
 
 CODE = Column("Code", "Course code,Course number,Course ID,Course no,Number,Course", required=True)
 TITLE = Column("Title", "Course title,Course name,Name,Course", required=True)
-LEVELS = {
-    UnitKind.SCHOOL: Column("School", "College"),
-    UnitKind.PROGRAM: Column("Program", "Programme,Degree"),
-    UnitKind.YEAR: Column("Year", "Year of study,Program year,Class year"),
-    UnitKind.PHASE: Column("Phase", "Curricular phase"),
-    UnitKind.BLOCK: Column("Block", "Module,Unit"),
-}
-TRACK = Column("Track", "Program track")
 TERM = Column("Term", "Semester,Term name")
 SCHOOL_YEAR = Column("School year", "Academic year")
 STARTS = Column("Term starts", "Term start date,Term begins")
 ENDS = Column("Term ends", "Term end date")
 SECTIONS = Column("Sections", "Section name", longest=4000)
-COLUMNS = (CODE, TITLE, *LEVELS.values(), TRACK, TERM, SCHOOL_YEAR, STARTS, ENDS, SECTIONS)
+COLUMNS = (
+    CODE,
+    TITLE,
+    *LEVELS.values(),
+    TRACK,
+    TERM,
+    SCHOOL_YEAR,
+    STARTS,
+    ENDS,
+    SECTIONS,
+    YEAR_ORDER,
+)
 LAYOUT = Layout(COLUMNS, "Courses,Course list")
 _MOST_COURSES, _LONGEST_NAME = 1000, 255
 _ENDED = "This term has ended. If the file is for a later term, give that another name."
@@ -84,7 +88,7 @@ async def take_courses(
         table.rows[-1].fault(None, f"The table has over {_MOST_COURSES:,} courses. Split it.")
     refuse_faults(table)
     units = await UNITS.load(work)
-    hierarchy = _Hierarchy(units, work.actor)
+    hierarchy = Hierarchy(units, work.actor)
     terms = await _take_terms(work, table, changes, ended, dates_in(table, (STARTS, ENDS), order))
     cells = partial(StatedCourse.cells, units=units, terms=await TERMS.load(work))
     plans = []
@@ -118,15 +122,7 @@ async def take_courses(
         if before:
             question_ended_term(changes, ended, before)
         plans.append((before, plan, row))
-    for unit, number in hierarchy.added:
-        changes.record(
-            *(f"{unit.kind}s", None, unit),
-            lambda added: {"In": added.parent and units[added.parent].name},
-            key=unit.id,
-            label=unit.name,
-            row=number,
-        )
-    await save_units(work, [unit for unit, _ in hierarchy.added])
+    await hierarchy.save(work, changes)
     await save_plans(work, table, plans)
 
 
@@ -134,7 +130,7 @@ def _merged(rows: Sequence[Row]) -> Row:
     """A course may have a row for each of its sections."""
     held: dict[Column, tuple[object, int]] = {}
     for row in rows:
-        for column in (TITLE, *LEVELS.values(), TRACK, TERM):
+        for column in (TITLE, *LEVELS.values(), TRACK, TERM, YEAR_ORDER):
             agree(held, row, column, row[column])
     cells = {column: str(value) for column, (value, _) in held.items()}
     return Row(rows[0].table, rows[0].number, {CODE: rows[0][CODE], **cells})
@@ -212,49 +208,6 @@ def _add_sections(plan: Plan, rows: Sequence[Row], actor: str, *, is_new: bool) 
             plan.put(CourseSection(id=uuid4(), offering=offering, name=name, stated_by=actor))
 
 
-class _Hierarchy:
-    def __init__(self, units: dict[UUID, Unit], actor: str) -> None:
-        self._units = units
-        self._actor = actor
-        self.added: list[tuple[Unit, int]] = []
-        """Each with the number of its first row."""
-
-    def place(
-        self, row: Row, block: UUID | None, track: UUID | None
-    ) -> tuple[UUID | None, UUID | None]:
-        """The course's block and track. A level that the row leaves out stays as it was."""
-        if not any(row[column] for column in (*LEVELS.values(), TRACK)):
-            return block, track
-        held = path_to(self._units, block)
-        path: dict[UnitKind, UUID] = {}
-        parent = None
-        for kind, column in LEVELS.items():
-            name = row[column] or (held[kind].name if kind in held else None)
-            parent = path[kind] = self._unit(row, kind, name, parent)
-        if row[TRACK]:
-            track = self._unit(row, UnitKind.TRACK, row[TRACK], path[UnitKind.PROGRAM])
-        return parent, track
-
-    def _unit(self, row: Row, kind: UnitKind, name: str | None, parent: UUID | None) -> UUID:
-        beside = [it for it in self._units.values() if (it.kind, it.parent) == (kind, parent)]
-        # An institution's only school or program goes without saying.
-        if name is None and len(beside) == 1 and kind in (UnitKind.SCHOOL, UnitKind.PROGRAM):
-            return beside[0].id
-        wanted = name or f"Unnamed {kind}"
-        if known := next((it for it in beside if folded(it.name) == folded(wanted)), None):
-            return known.id
-        if name is None:
-            row.remark(LEVELS[kind], f'No {kind} is given, so "{wanted}" stands in its place.')
-        unit = Unit(id=uuid4(), kind=kind, name=wanted, parent=parent, stated_by=self._actor)
-        self._units[unit.id] = unit
-        self.added.append((unit, row.number))
-        return unit.id
-
-
-def path_to(units: Mapping[UUID, Unit], unit: UUID | None) -> dict[UnitKind, Unit]:
-    return {units[unit].kind: units[unit], **path_to(units, units[unit].parent)} if unit else {}
-
-
 async def course_rows(work: Work) -> Iterator[Sequence[object]]:
     units, terms = await UNITS.load(work), await TERMS.load(work)
 
@@ -267,6 +220,7 @@ async def course_rows(work: Work) -> Iterator[Sequence[object]]:
             units[course.track].name if course.track else None,
             *((term.name, term.school_year, term.starts, term.ends) if term else [None] * 4),
             "; ".join(section.name for section in plan.ordered_sections),
+            path[UnitKind.YEAR].position if path else None,
         )
 
     return map(row, await current_plans(work, None))

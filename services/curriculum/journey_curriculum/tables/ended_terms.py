@@ -48,6 +48,6 @@ def question_ended_term(changes: Changes, ended: EndedTerms, plan: Plan) -> None
         )
     elif term := ended.terms.get(plan.offering.term):
         changes.cautions.append(
-            f"This changes {plan.course.code} as it was taught in {term.name}, which ended on "
-            f"{term.ends}. If the file is for a later term, roll the course over first."
+            f"{plan.course.code} is still in {term.name}, which ended on {term.ends}. "
+            "If the file is for a later term, roll the course over first."
         )

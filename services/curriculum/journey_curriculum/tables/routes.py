@@ -127,7 +127,7 @@ def _guarded(call: RouteCall, take: TakeInTerms) -> Take:
     async def under_lock(work: Work, table: Table, changes: Changes) -> None:
         await lock_curriculum(work)
         await take(work, table, changes, await ended_terms(work, call.caller.zone))
-        await question_reversals(work, changes, _EDITED, (*_EDITED, MAPPINGS))
+        await question_reversals(work, changes, (*_EDITED, "years"), (*_EDITED, MAPPINGS), [ILOS])
 
     return under_lock
 

@@ -13,8 +13,10 @@ from journey_curriculum.storage import changed
 from journey_curriculum.tables import store
 from journey_curriculum.tables.courses import StatedCourse
 from journey_curriculum.tables.ended_terms import ended_since
+from journey_curriculum.tables.hierarchy import save_years
 from journey_curriculum.tables.undo_plans import ROLLED_OVER
 from journey_files.imports.reports import ImportRecord
+from journey_files.imports.store import StoredChange
 from journey_files.imports.undoing import CHANGED_SINCE, REMOVED_SINCE, Undo
 from journey_files.tables import folded
 from journey_runtime.http.calls import RouteCall
@@ -44,10 +46,7 @@ async def undo_courses(work: Work, undo: Undo) -> None:
     for change in undo.of("terms"):
         if obstacle := await _term(work, undo, *change.states(AcademicTerm)):
             undo.keep(change, obstacle)
-    for kind in reversed(UnitKind):
-        for change in undo.of(f"{kind}s"):
-            if obstacle := await _unit(work, *change.states(Unit)):
-                undo.keep(change, obstacle)
+    await _undo_units(work, undo)
 
 
 async def _course(
@@ -127,22 +126,37 @@ async def _term(
     return None
 
 
-async def _unit(work: Work, before: Unit | None, after: Unit | None) -> str | None:
-    assert after is not None
-    held = await UNITS.get(work, after.id)
-    if held is None:
-        return REMOVED_SINCE if before else None
-    if (held.name, held.parent) != (after.name, after.parent):
-        return CHANGED_SINCE
-    if before is not None:
-        await save_units(work, [before])
-    elif (
-        await UNITS.load(work, parent=held.id)
-        or await COURSES.load(work, block=held.id)
-        or await COURSES.load(work, track=held.id)
-    ):
-        return "Something that stays is in it."
+async def _undo_units(work: Work, undo: Undo) -> None:
+    """Of a unit that was there before, an import changes only a year's place in the order."""
+    units = await UNITS.load(work)
+    moved: dict[UUID, tuple[StoredChange, Unit]] = {}
+    for change in (change for kind in reversed(UnitKind) for change in undo.of(f"{kind}s")):
+        before, after = change.states(Unit)
+        assert after is not None
+        held = units.get(after.id)
+        if held is None:
+            continue
+        is_moved = before is not None and held.position != after.position
+        if is_moved or (held.name, held.parent) != (after.name, after.parent):
+            undo.keep(change)
+        elif before is not None:
+            moved[change.id] = change, before
+        elif await _holds_anything(work, held.id):
+            undo.keep(change, "Something that stays is in it.")
+        else:
+            await UNITS.delete(work, [held.id])
+            work.project(Patch(aggregate=f"unit/{held.id}"))
+    # This numbers the years that are left from 1 again.
+    await save_units(work, ())
+    if any(change.id in undo.kept for change in undo.of("years")):
+        undo.keep_all([change for change, _ in moved.values()], "A year beside it stays.")
     else:
-        await UNITS.delete(work, [held.id])
-        work.project(Patch(aggregate=f"unit/{held.id}"))
-    return None
+        await save_years(work, (year for _, year in moved.values()))
+
+
+async def _holds_anything(work: Work, unit: UUID) -> bool:
+    return bool(
+        await UNITS.load(work, parent=unit)
+        or await COURSES.load(work, block=unit)
+        or await COURSES.load(work, track=unit)
+    )
