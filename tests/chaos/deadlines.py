@@ -3,6 +3,7 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from datetime import UTC, datetime
 from threading import Event
 
 import httpx2
@@ -13,26 +14,22 @@ from tests.harness.waiting import PATIENCE, until
 # Stopping one of these stops saving, so its time must be given back.
 NEEDED = "exams", "gateway", "web", "postgres"
 _QUESTIONS = 4
-_EXAM_SECONDS = 8
+_EXAM_SECONDS = 6
 _BEFORE_DEADLINE = 4
 _AFTER_DEADLINE = 1.5
 _RETRY_SECONDS = 1
 
 
 class Deadlines:
-    name = "deadlines"
-
     def __init__(self, room, count=3):
         self._room = room
-        self._students = [room.student() for _ in range(count)]
+        self._students = [room.add_person(f"sitter{n}", "student", room.course) for n in range(count)]
+        room.rest()
         self._exams = []
 
     def across(self, fault):
         """The fault begins before the deadline and ends after it. Gives what was found wrong."""
-        deadline = time.monotonic() + _EXAM_SECONDS
-        exam = self._room.set_exam(range(_QUESTIONS), closes=_EXAM_SECONDS)
-        self._exams.append(exam.rpartition("/")[2])
-        sittings = [student.post(f"{exam}/sittings", None)["id"] for student in self._students]
+        deadline, sittings = self._begin()
         has_begun = Event()
 
         def sit(student, sitting):
@@ -48,12 +45,23 @@ class Deadlines:
                 time.sleep(max(0, deadline - _BEFORE_DEADLINE - time.monotonic()))
                 with fault:
                     has_begun.set()
-                    assert time.monotonic() < deadline - 1, "the machine is too busy for this"
-                    time.sleep(deadline + _AFTER_DEADLINE - time.monotonic())
+                    time.sleep(max(0, deadline + _AFTER_DEADLINE - time.monotonic()))
             finally:
                 has_begun.set()
             refused = [status for statuses in saving for status in statuses if status != 200]
         return [f"{len(refused)} held answers were refused: {set(refused)}"] if refused else []
+
+    def _begin(self):
+        """Where the machine is too busy to start the sittings in time, the next exam is longer."""
+        for seconds in (_EXAM_SECONDS * 2**tries for tries in range(4)):
+            with suppress(AssertionError):
+                exam = self._room.set_exam(range(_QUESTIONS), closes=seconds)
+                started = [student.post(f"{exam}/sittings", None) for student in self._students]
+                ends = datetime.fromisoformat(started[0]["deadline"])
+                if (left := (ends - datetime.now(UTC)).total_seconds()) > _BEFORE_DEADLINE:
+                    self._exams.append(exam.rpartition("/")[2])
+                    return time.monotonic() + left, [sitting["id"] for sitting in started]
+        raise AssertionError("no exam could be started in time")
 
     def faults(self):
         """Each sitting has ended by itself, and each of its answers counts as right in mastery."""

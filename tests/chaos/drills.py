@@ -8,7 +8,7 @@ from pathlib import Path
 
 from journey_runtime.service import service_names
 from journey_stack import stores
-from tests.chaos.deadlines import NEEDED, Deadlines
+from tests.chaos.deadlines import NEEDED
 from tests.chaos.faults import LOST_SECONDS
 from tests.chaos.ledger import Outcome
 from tests.system.checks import WITH_DATABASE
@@ -78,8 +78,6 @@ def restore(faults, traffic):
 
 
 def stop(names, faults, traffic):
-    if traffic.deadlines is None:
-        traffic.deadlines = Deadlines(traffic.room)
     stopped = [partial(faults.restart, name) for name in names if name in stores.NAMES]
     stopped += [
         partial(faults.kill, *replica) for replica in faults.replicas if replica[0] in names

@@ -8,6 +8,7 @@ from time import monotonic
 
 import httpx2
 
+from tests.chaos.deadlines import Deadlines
 from tests.chaos.ledger import Outcome
 from tests.chaos.workloads import KINDS
 from tests.harness.waiting import until
@@ -18,7 +19,7 @@ class Traffic:
     def __init__(self, room, seed=0, kinds=KINDS):
         self.room, self._seed = room, seed
         self.workloads = [kind(room) for kind in kinds]
-        self.deadlines = None
+        self.deadlines = Deadlines(room)
 
     @contextmanager
     def flowing(self):
@@ -65,7 +66,7 @@ class Traffic:
     def faults(self):
         """Once all has drained."""
         system = self.room.installation
-        found = list(self.deadlines.faults()) if self.deadlines else []
+        found = list(self.deadlines.faults())
         wait_until_quiet(system)
         found += [f"{each.name}: {fault}" for each in self.workloads for fault in each.faults()]
         graph = verify(system)

@@ -54,6 +54,20 @@ def test_kills_a_pause_and_a_store_restart_lose_and_double_nothing(traffic, own_
     assert (faults.gone(), traffic.faults()) == ([], [])
 
 
+def test_kafkas_data_going_back_under_load_loses_nothing_and_the_admin_is_told(traffic, own_stores):
+    faults = Faults(traffic.room.installation, own_stores[0], {}, lambda name: {}, twice=())
+    if not faults.is_native:
+        pytest.skip("Kafka's files are in a container.")
+    readers = [partial(faults.kill, name) for name in ("mastery", "embed")]
+    with traffic.flowing():
+        with faults.together([*readers, faults.rewind_kafka]):
+            pass
+        assert_resumes(traffic)
+    assert traffic.faults() == []
+    notices = traffic.room.admin.get("/v1/notifications", limit=500)["items"]
+    assert [notice for notice in notices if "lost its newest messages" in notice["title"]]
+
+
 def test_the_checker_catches_planted_bugs(traffic):
     room, system = traffic.room, traffic.room.installation
     attempts = copy(next(each for each in traffic.workloads if each.name == "attempts"))
