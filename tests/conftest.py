@@ -58,6 +58,14 @@ def pytest_terminal_summary(terminalreporter):
         terminalreporter.write_line(reason.removeprefix("Skipped: "), yellow=True)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_state_folder(tmp_path_factory):
+    """`journey up` keeps its journal of withdrawals there, outside its home."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
+        yield
+
+
 @pytest.fixture(scope="module")
 def browser():
     with chromium() as started:

@@ -64,14 +64,17 @@ class Deadlines:
         raise AssertionError("no exam could be started in time")
 
     def faults(self):
-        """Each sitting has ended by itself, and each of its answers counts as right in mastery."""
-        system, wanted = self._room.installation, len(self._students) * _QUESTIONS
-        right = "mastery.attempts WHERE exam = $1 AND stands AND score = 1"
+        """Each sitting has ended by itself, and each of its answers has reached mastery."""
+        wanted = sorted(KEYS[:_QUESTIONS] * len(self._students))
+        with suppress(AssertionError):
+            until(lambda: all(self._counted(exam) == wanted for exam in self._exams))
         for exam in self._exams:
-            with suppress(AssertionError):
-                until(lambda exam=exam: system.count(right, exam) >= wanted)
-            if (counted := system.count(right, exam)) != wanted:
-                yield f"lost: {counted} of the {wanted} answers to the exam {exam} count"
+            if (counted := self._counted(exam)) != wanted:
+                yield f"lost: of the answers {wanted} to the exam {exam}, {counted} count"
+
+    def _counted(self, exam):
+        query = "SELECT option FROM mastery.attempts WHERE exam = $1 AND stands ORDER BY option"
+        return [row["option"] for row in self._room.installation.sql(query, exam)]
 
 
 def _save(student, sitting, number):
