@@ -124,7 +124,7 @@ def audit_of(before: Person | None, after: Person) -> Iterator[ActionAudited]:
         return ActionAudited(action=action, target=after.id, course=course, detail=detail)
 
     if before is None:
-        yield entry("person.added", after.role)
+        yield entry("person.added", after.role.replace("_", " "))
         before = after.changed(courses=(), directs=(), advisors=(), enrolments=())
     if before.role != after.role:
         yield entry("role.changed", f"{before.role} to {after.role}")

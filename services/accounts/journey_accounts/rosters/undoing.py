@@ -7,6 +7,8 @@ from journey_accounts.courses import store as courses
 from journey_accounts.courses.following import watch_ends_of_terms
 from journey_accounts.people import store as people
 from journey_accounts.people.person import ADVISING, Person, as_student
+from journey_accounts.restores import journal
+from journey_accounts.restores.withdrawal import rights_withdrawn
 from journey_accounts.rosters import store
 from journey_accounts.rosters.reverting import Stays, require_as_imported, reverted
 from journey_contracts.reports import ActionAudited
@@ -106,6 +108,7 @@ def _stripped(person: Person) -> Person:
 async def _remove(work: Work, gone: Sequence[Person]) -> None:
     """It is no erasure, so the same roster can be imported again."""
     await people.delete(work, gone)
+    await journal.record(work, (rights_withdrawn(person, _stripped(person)) for person in gone))
     for person in gone:
         if person.role is Role.STUDENT:
             work.publish(as_student(_stripped(person).changed(outside_ids={})))
