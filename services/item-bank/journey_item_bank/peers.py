@@ -36,7 +36,7 @@ async def find_items(asked: ItemsAsked, call: Call) -> list[BankedItem]:
             **dict(each),
             id=each.item,
             concept=each.linked_concept,
-            objective=next(reversed(each.objectives), None),
+            objective=next(reversed(each.objectives), each.placement.written_for),
             is_imported=each.is_imported,
         )
         for each in versions

@@ -143,7 +143,9 @@ class Version(Shared, Standing):
             for each in found
             if each.rule != DUPLICATE_RULE and not each.message.startswith(UNPLACED)
         ]
-        unplaced = [] if self.is_imported or self.objectives else [NO_OBJECTIVE]
+        # Whether a draft tests the objective that it was asked for is left to its reviewer.
+        is_offered = self.standing is ItemStatus.DRAFT and self.placement.written_for
+        unplaced = [] if self.is_imported or self.objectives or is_offered else [NO_OBJECTIVE]
         return [*lasting, *unplaced, *repeat_findings(self.repeats)]
 
     @property

@@ -49,7 +49,11 @@ def test_a_batch_is_priced_first_runs_five_at_a_time_and_resumes_after_a_cancel(
     assert sorted(keys) == [0, 1, 2, 3, 4]
     assert max(keys.values()) == 2
 
-    school.settle(next(it for it in items if it["concept_name"] == "Digoxin")["task"], "approve")
+    school.settle(
+        next(it for it in items if it["concept_name"] == "Digoxin")["task"],
+        "approve",
+        choice=school.map.slo("digoxin")["id"],
+    )
     assert "Digoxin" not in {
         each["concept_name"] for each in propose(school, scope="gaps")["queue"]
     }

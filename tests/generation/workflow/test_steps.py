@@ -53,7 +53,7 @@ def test_a_sound_item_goes_through_each_step_once_and_is_confirmed_with_one_clic
     slo = school.map.slo("digoxin")["id"]
     assert item["suggestions"][0]["objective"] == slo
     assert school.edges("ASSESSES") == {}
-    school.settle(item["task"], "approve")
+    school.settle(item["task"], "approve", choice=slo)
     (assessed,) = school.edges("ASSESSES").values()
     assert assessed["verified_by"] == school.teacher.id
     assert school.item(item["id"])["objectives"] == [slo]

@@ -47,7 +47,9 @@ def test_a_client_drives_a_run_through_its_pause_and_then_revises_it_in_words(sc
     # The same conversation again, as after a tool call, does nothing more.
     asked = len(claude.requests)
     bench.send()
-    assert (len(claude.requests), bench.state["objectives"][0]["drafts"]) == (asked, 1)
+    assert len(claude.requests) == asked
+    # It was asked for under this objective, but is no close fit for it.
+    assert bench.state["objectives"][0]["drafts"] == 0
 
 
 def test_words_become_parameters_that_the_teacher_edits_before_anything_is_written(school, claude):

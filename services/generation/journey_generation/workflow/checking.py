@@ -61,10 +61,11 @@ async def validate(run: StoredRun, tools: Tools) -> Outcome:
 async def appraised(run: StoredRun, tools: Tools) -> Appraisal:
     """By code and then, unless that has blocked it, by a model that does not see the key."""
     state, context = run.state, run.state.known_context
+    objective = state.objective or (state.before and state.before.objective)
     design = Design(
         shell=state.provenance.shell,
         bloom=run.specification.bloom or context.plan.bloom,
-        has_objective=bool(state.objective) or any(each.fits for each in state.suggestions),
+        has_objective=bool(objective) or any(each.fits for each in state.suggestions),
         passages={passage.chunk: passage.text for passage in context.passages},
     )
     is_imported = state.before is not None and state.before.is_imported
