@@ -163,6 +163,8 @@ class Requests:
                 )
             case "string" if schema.get("format") == "uuid" or name in self._ids:
                 return self._ids[name]
+            case "string" if schema.get("pattern") == "^[A-Za-z]$":
+                return "A"
             case "string":
                 return _BY_FORMAT.get(schema.get("format"), "Sample")
         return 1
