@@ -5,7 +5,7 @@ from functools import partial
 import docx
 import openpyxl
 
-from journey_accounts.people import roster
+from journey_accounts.rosters import columns as roster
 from journey_cli.samples import sample_table, write_samples
 from journey_contracts.documents import DocumentKind
 from journey_contracts.outside import DocumentSubmitted
