@@ -23,7 +23,9 @@ _RETRY_SECONDS = 1
 class Deadlines:
     def __init__(self, room, count=3):
         self._room = room
-        self._students = [room.add_person(f"sitter{n}", "student", room.course) for n in range(count)]
+        self._students = [
+            room.add_person(f"sitter{n}", "student", room.course) for n in range(count)
+        ]
         room.rest()
         self._exams = []
 

@@ -44,7 +44,8 @@ def question_ended_term(changes: Changes, ended: EndedTerms, plan: Plan) -> None
     if plan.offering.id in ended.recorded:
         changes.cautions.append(
             f"The school year of {plan.course.code} has ended, and this does not change its "
-            "record. It goes into the course's next term, when that is rolled over."
+            "record. It goes into the next term. If it belongs to the ended one, update the record "
+            "afterwards, in the course's settings."
         )
     elif term := ended.terms.get(plan.offering.term):
         changes.cautions.append(

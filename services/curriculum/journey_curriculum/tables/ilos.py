@@ -61,7 +61,7 @@ async def take_ilos(
         for key, number in numbers.items():
             recorded.ilo(key, number)
         recorded.mappings(numbers)
-        if before.ilos:
+        if before.ilos or before.offering.id in ended.recorded:
             question_ended_term(changes, ended, plan)
         plans.append((before, plan, rows[-1]))
     await save_plans(work, table, plans)

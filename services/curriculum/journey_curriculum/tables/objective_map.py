@@ -74,7 +74,8 @@ async def take_map(
         for key, number in numbers.items():
             recorded.objective(key, number)
         recorded.mappings(numbers)
-        if any(slo.is_approved for slo in before.slos.values()):
+        has_objectives = any(slo.is_approved for slo in before.slos.values())
+        if has_objectives or before.offering.id in ended.recorded:
             question_ended_term(changes, ended, plan)
         plans.append((before, plan, rows[-1]))
     await save_plans(work, table, plans)
