@@ -16,6 +16,27 @@ def is_computed(path):
     return not {*_COMPUTED.split()}.isdisjoint(path.split("/"))
 
 
+def without_estimates(reply):
+    """Leaves out what software guessed and no person confirmed, which a release may guess anew."""
+    if isinstance(reply, list):
+        return [without_estimates(part) for part in reply]
+    if not isinstance(reply, dict):
+        return reply
+    guessed = {"suggestions"}
+    if "probability" in reply:
+        guessed |= {"probability", "low", "high"}
+    elif reply.get("status") == "draft" and "stem" in reply:
+        guessed |= {"objectives", "rules"}
+    elif reply.get("status") == "open" and "evidence" in reply:
+        guessed |= {"version", "choices", "details"}
+        reply = reply | {"evidence": _without(reply["evidence"], guessed)}
+    return {name: without_estimates(part) for name, part in _without(reply, guessed).items()}
+
+
+def _without(fields, names):
+    return {name: value for name, value in fields.items() if name not in names}
+
+
 def readings(school, document):
     """Each JSON reply that the admin or the student gets to a GET, with the school's own ids."""
     requests = Requests(document, school.ids)

@@ -6,6 +6,8 @@ new fields in a reply, and to bear a new member of an enum.
 
 import re
 
+from journey_runtime.http import rules
+
 _FLOORS = "minimum", "exclusiveMinimum", "minLength", "minItems", "minProperties"
 _CEILINGS = "maximum", "exclusiveMaximum", "maxLength", "maxItems", "maxProperties"
 
@@ -35,13 +37,18 @@ def _as_object(parameters):
     }
 
 
+def _admits_as_before(old, new):
+    roles = {it.name: it.roles for it in vars(rules).values() if isinstance(it, rules.Rule)}
+    return old == new or (bool(roles.get(old)) and roles[old] <= roles.get(new, set()))
+
+
 class _Comparison:
     def __init__(self, old, new):
         self._schemas = [each.get("components", {}).get("schemas", {}) for each in (old, new)]
         self._within = set()
 
     def operations(self, old, new):
-        if old.get("x-rule") != new.get("x-rule"):
+        if not _admits_as_before(old.get("x-rule"), new.get("x-rule")):
             yield f"it was for {old.get('x-rule')}, and is for {new.get('x-rule')}"
         parameters = (_as_object(each.get("parameters", ())) for each in (old, new))
         yield from self._compare(*parameters, "parameters", is_sent=True)

@@ -8,9 +8,10 @@ import pytest
 
 from journey_contracts.catalogue import EVENTS
 from journey_runtime.events.delivery import decode
+from journey_runtime.http.rules import STAFF
 from tests.releases.names import public_names
 from tests.releases.recorded import migration_digests, releases, services
-from tests.releases.replies import lacking
+from tests.releases.replies import lacking, without_estimates
 from tests.releases.routes import broken_routes
 from tools.generated.events import breaks, current_schemas
 from tools.generated.openapi import document
@@ -98,6 +99,8 @@ def test_a_break_of_a_route_is_caught_and_its_opposite_is_allowed(old, new):
 def test_a_moved_route_and_another_rule_are_caught_and_a_renamed_parameter_is_not():
     assert broken_routes(_api(), _api(path="/v1/memos/{note}")) == ["PUT /v1/notes/{}: is gone"]
     assert "is for student" in broken_routes(_api(), _api(rule="student"))[0]
+    assert broken_routes(_api(rule=STAFF.name), _api(rule="admin"))
+    assert broken_routes(_api(rule="admin"), _api(rule=STAFF.name)) == []
     assert broken_routes(_api(), _api(path="/v1/notes/{id}")) == []
 
 
@@ -108,3 +111,12 @@ def test_a_reply_may_gain_but_a_changed_key_is_caught():
     assert list(lacking(old, new | {"more": 1})) == []
     new["items"][1]["options"][0]["correct"] = False
     assert list(lacking(old, new)) == [".items[0].options[0].correct was True, and is False"]
+
+
+def test_what_a_person_approved_is_compared_and_what_was_only_suggested_is_not():
+    draft = {"status": "draft", "stem": "Why?", "objectives": [1], "suggestions": [1, 2]}
+    approved = draft | {"status": "approved"}
+    assert without_estimates([draft, approved]) == [
+        {"status": "draft", "stem": "Why?"},
+        {"status": "approved", "stem": "Why?", "objectives": [1]},
+    ]

@@ -11,7 +11,7 @@ from tests.harness.installation import Installation, own_corner
 from tests.harness.school import LECTURE, Client
 from tests.harness.waiting import run, until
 from tests.releases.recorded import SCHOOL, releases, services
-from tests.releases.replies import is_computed, lacking
+from tests.releases.replies import is_computed, lacking, without_estimates
 from tests.system.checks import WITH_DATABASE, wait_until_quiet
 
 # Not `journey restore`, whose rebuild would empty the Neo4j that other tests share.
@@ -43,7 +43,7 @@ def test_it_opens_whole_answers_as_before_and_takes_new_work(release, stores, tm
             f"{each['path']}{change}"
             for each in stored["replies"]
             for change in lacking(
-                each["reply"],
+                without_estimates(each["reply"]),
                 readers[each["reader"]].get(each["path"], **each["params"]),
                 only_shape=is_computed(each["path"]),
             )
