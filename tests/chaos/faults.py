@@ -60,7 +60,7 @@ class Faults:
 
     def kill_all(self):
         running = [processes.running(self._system.home, "".join(name)) for name in self.replicas]
-        processes.end([psutil.Process(pid) for pid in running], signal.SIGKILL, grace=30)
+        processes.end([psutil.Process(pid) for pid in running if pid], signal.SIGKILL, grace=30)
 
     def kafka_going_back(self):
         return kafka_going_back(self.stores_home)

@@ -124,3 +124,16 @@ def test_a_long_document_goes_out_in_batches_and_arrives_whole(school):
     sent = school.installation.topics.data("journey.document.chunked.v1")
     assert {each["batch"] for each in sent if each["document"] == document["id"]} == {1, 2}
     assert {stage["done"] for stage in document["stages"][1:4]} == {76}
+
+
+def test_a_plain_http_header_is_no_attribute_and_an_old_form_replaces_no_key(school):
+    headers = {"ce-specversion": "1.0", "ce-id": "e1", "ce-source": "lms", "ce-type": SUBMITTED}
+    plain = {"id": "e2", "type": "other"}
+    receipt = school.integration.post("/v1/events", inline_upload(), 202, headers=headers | plain)
+    assert receipt["result_url"].endswith("=e1")
+
+    (shown,) = school.admin.get("/v1/integrations")["items"]
+    path = f"/v1/integrations/{shown['id']}/key"
+    school.admin.call("DELETE", path, 204)
+    stale = {"json": {"scopes": ["uploads"]}, "headers": {"If-Match": shown["etag"]}}
+    school.admin.call("PUT", path, 412, **stale)

@@ -117,7 +117,7 @@ def test_a_patch_that_never_arrives_fails_tells_the_admin_once_and_can_heal(scho
 
         def told():
             sent = system.topics.data("journey.notification.requested.v1")
-            return [each["role"] for each in sent if each["kind"] == "failed_sync"]
+            return [each["role"] for each in sent if "did not reach the graph" in each["title"]]
 
         assert until(told) == ["admin"]
         assert verify(system)["failed"] == 7
