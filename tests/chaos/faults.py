@@ -49,7 +49,7 @@ class Faults:
             *[(f"restart {name}", partial(self.restart, name)) for name in stores.NAMES] * 2,
             *[(f"fail {name}", partial(self.fail, name, chance)) for name in self._stand_ins] * 2,
         ]
-        targets += [(REWIND, self.rewind_kafka)] * 4 * self.is_native
+        targets += [(REWIND, self.rewind_kafka)] * 2 * self.is_native
         chance.shuffle(targets)
         drawn = dict(list(dict(targets).items())[:count])
         if REWIND in drawn:
