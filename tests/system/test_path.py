@@ -141,7 +141,8 @@ def test_every_table_is_confined_to_its_institution_or_says_why_not(system):
     runtimes |= {"sent_events", "sent_offsets"}
     look_ups = {"institutions", "passwords", "refresh_tokens", "api_keys", "codes", "tries"}
     look_ups |= {"applications", "registration_domains", "provider_visits", "mcp_keys"}
-    assert {row["relname"] for row in exempt} == runtimes | look_ups
+    of_no_school = {"revocations", "revoked_stamps", "signing_keys", "heartbeat"}
+    assert {row["relname"] for row in exempt} == runtimes | look_ups | of_no_school
 
 
 def test_a_service_stops_cleanly_on_sigterm(system):
