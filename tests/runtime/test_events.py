@@ -119,7 +119,7 @@ async def test_each_malformed_message_is_dead_lettered_with_its_reason(in_order,
     malformed = {
         "neither a specversion header nor a JSON envelope": (b"\xff\xfe", []),
         "not a valid test.note.taken.v1: text: Fill this in": (b"{}", headers),
-        "Invalid JSON": (None, headers),
+        "not valid JSON": (None, headers),
         "institution is missing": (good.data, [h for h in headers if h[0] != "ce_institution"]),
         "id must be": (good.data, [*headers, ("ce_id", b"\x00")]),
         "the type other is not taken here": (good.data, [*headers, ("ce_type", b"other")]),
