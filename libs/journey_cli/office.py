@@ -161,7 +161,7 @@ def _taken_by(kind: str, options: Json) -> Json:
 def _show_report(report: Json) -> None:
     show_preview(report)
     counts = [(kind, *tally.values()) for kind, tally in report["counts"].items()]
-    print_table(("", "Added", "Changed", "Unchanged"), counts)
+    print_table(("", "Added", "Changed", "Unchanged", "Removed"), counts)
     if report["ignored_columns"]:
         show(f"Columns that were not read: {', '.join(report['ignored_columns'])}")
     _show_places(report["remarks"])

@@ -62,11 +62,14 @@ class _DryRun(Exception):
 
 def refuse_faults(table: Table) -> None:
     if faults := _in_order(table.faults):
-        first, count = faults[0], len(faults)
-        where = f"row {first.row}" + (f", {first.column}" if first.column else "")
-        detail = (
-            f"Nothing was imported. Faults: {count:,}. The first is in {where}: {first.message}"
-        )
+        first = faults[0]
+        where = ", ".join(filter(None, [f"row {first.row}" if first.row else None, first.column]))
+        if faults[1:]:
+            place = f" is in {where}" if where else ""
+            lead = f"Faults: {len(faults):,}. The first{place}: "
+        else:
+            lead = f"The fault is in {where}: " if where else ""
+        detail = f"Nothing was imported. {lead}{first.message}"
         raise Problem(422, "faulty-table", detail, faults=faults[:MOST_LISTED])
 
 

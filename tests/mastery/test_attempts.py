@@ -140,7 +140,9 @@ def test_results_import_from_either_layout_with_a_dry_run_and_corrections(room):
 
     def send(content, status=200, name="results.csv", **form):
         path, files = f"/v1/courses/{room.course}/result-imports", {"file": (name, content)}
-        return room.teacher.call("POST", path, status, files=files, data={"exam": "Midterm"} | form)
+        return room.teacher.call(
+            "POST", path, status, files=files, data={"exam": "Midterm", "numbered": "link"} | form
+        )
 
     wide = "Results\n\nStudent ID;Name;Q0;Q3;Q99;Total\nI0;A;a;D;B;2\nI1;B;B;;A;0\n"
     assert "the exam's day" in send(wide, 422)["detail"]
@@ -167,7 +169,7 @@ def test_results_import_from_either_layout_with_a_dry_run_and_corrections(room):
     rows = [["I0", "Q0", "A", day], [f"i1@{room.domain}", "Q0", "A", day + timedelta(hours=9)]]
     long = workbook(Results=[["Student", "Question", "Response", "Submitted"], *rows])
     counts = send(long, name="results.xlsx", apply=True)["counts"]["attempts"]
-    assert counts == {"added": 0, "changed": 1, "unchanged": 1}
+    assert counts == {"added": 0, "changed": 1, "unchanged": 1, "removed": 0}
     room.rest()
     latest = room.teacher.get(f"/v1/students/{students['I1']}/attempts")["items"][0]
     assert (latest["score"], latest["at"]) == (1, "2026-03-02T09:00:00Z")

@@ -18,7 +18,8 @@ def students(room):
 
 
 def send(room, content, exam, status=200, by=None, **form):
-    form = {"exam": exam, "date": "2026-03-02", "apply": True} | form
+    form = {"exam": exam, "date": "2026-03-02", "apply": True, "numbered": "link"} | form
+    form = {name: value for name, value in form.items() if value is not None}
     path = f"/v1/courses/{room.course}/result-imports"
     files = {"file": ("results.csv", content)}
     report = (by or room.teacher).call("POST", path, status, files=files, data=form)
@@ -81,11 +82,15 @@ def test_a_corrected_file_replaces_the_earlier_one_and_each_can_be_undone(room, 
         ("added", "Sample S2"),
     ]
     assert dry["changes"][1]["fields"] == [{"name": "Answer to Q0", "old": "B", "new": "A"}]
+    assert dry["counts"]["attempts"] == {"added": 2, "changed": 1, "unchanged": 3, "removed": 2}
+    assert "replaces the earlier results" in dry["remarks"][0]["message"]
     second = send(room, corrected, "Typo", shown=dry["fingerprint"])
     assert [scores(room, students[it]) for it in ("S1", "S2", "S3")] == [[1, 1], [1, 0], []]
     assert (room.mastery(students["S3"]), in_graph(room, students["S3"])) == ({}, 1)
     assert tables_that_hold(room, "Sample S1") <= {"accounts.people", "accounts.import_changes"}
     assert [it["id"] for it in room.teacher.get(HISTORY)["items"]] == [second["id"], first["id"]]
+
+    assert room.teacher.get(HISTORY)["items"][0]["subjects"] == ["Typo (2026)"]
 
     assert undo(room, second) == (3, 0)
     assert (room.mastery(students["S1"]), scores(room, students["S2"])) == (as_first, [])
@@ -107,7 +112,7 @@ def test_the_same_results_under_a_corrected_year_or_name_count_once(room, studen
     ]
     assert (list(exams(room, "Blo")), scores(room, students["S1"])) == (["Block 2 (2026)"], [0, 1])
     future = send(room, results, "Block 2", 422, date=str(TODAY + timedelta(days=2)))
-    assert "is in the future" in future["detail"]
+    assert future["detail"].startswith(f"Nothing was imported. {TODAY + timedelta(days=2)} is in")
     assert undo(room, first) == (0, 2)
     assert [undo(room, name), undo(room, year)] == [(2, 0), (2, 0)]
     assert (list(exams(room, "Blo")), scores(room, students["S1"])) == (["Blok 2 (2025)"], [0, 1])
@@ -162,6 +167,70 @@ def test_a_linked_column_belongs_to_its_own_quiz(room, students):
     assert (scores(room, students["S5"]), waiting()) == ([1, 1, 1], {})
 
 
+def test_a_mere_number_links_a_column_only_if_the_file_agrees_or_a_person_says_so(room):
+    (student,) = room.enrol(1, "N").values()
+    header = ["Student", *(f"Q{number}" for number in range(len(KEYS)))]
+    ours = table(header, [["N0", *KEYS]])
+    other = table(header, [["N0", *map(wrong, KEYS)]])
+
+    def cautions(content, numbered=None):
+        return send(room, content, "Numbers", apply=False, numbered=numbered)["cautions"]
+
+    def columns(name):
+        (exam,) = exams(room, name).values()
+        return {it["name"]: it for it in room.teacher.get("/v1/outside-ids", exam=exam)["items"]}
+
+    assert cautions(ours) == []
+    assert "Only a number ties Q0" in cautions(ours, "ask")[0]
+    assert "the commonest answer is not the bank's key" in cautions(other)[0]
+    assert "the same numbers" in cautions("Student,Q1,Q2,Q3\nN0,1,0,1")[0]
+    send(room, other, "Numbers", 409, numbered=None)
+    left = send(room, other, "Numbers", numbered="leave")
+    assert send(room, other, "Numbers", numbered=None)["total_changes"] == 0
+    assert (scores(room, student), columns("Numbers")["Q0"]["suggestion"]) == ([], room.items[0])
+    undo(room, left)
+
+    early = "Student,Q0,No. 9\nN0,A,A"
+    confirmation = send(room, early, "Early", apply=False, numbered=None)["confirmation"]
+    confirmed = send(room, early, "Early", numbered=None, confirm=confirmation)
+    room.take_items("id,stem,A,B,answer\nNo. 9,Which nerve moves the diaphragm?,Phrenic,Vagus,A")
+    room.rest()
+    assert (scores(room, student), columns("Early")["No. 9"]["target"]) == ([1], None)
+    room.teacher.put("/v1/outside-ids", {"links": {columns("Early")["Q0"]["id"]: None}})
+    room.rest()
+    assert scores(room, student) == []
+    undo(room, confirmed)
+
+
+def test_an_answer_counts_for_what_its_version_tested_until_a_person_corrects_that(room):
+    (student,) = room.enrol(1, "V").values()
+    bank = "id,stem,A,B,C,answer\nSWAP,Which drug slows the AV node?,Digoxin,Aspirin,Insulin,A"
+    (item,) = (it["item"] for it in room.take_items(bank)["items"])
+    room.approve(item)
+    room.record(attempt("V0", 0, item="SWAP", item_version=1))
+    before = room.mastery(student)
+
+    def evidence():
+        room.rest()
+        return {name: it["evidence"] for name, it in room.mastery(student).items()}
+
+    key, *others = room.item(item)["options"]
+    options = [key | {"text": "Warfarin"}, *others]
+    edit = {"version": 1, "lead_in": "Which drug does vitamin K reverse?", "options": options}
+    room.teacher.post(f"/v1/items/{item}/versions", edit)
+    assert (evidence(), room.item(item)["concept_name"]) == ({"Digoxin": 1}, "Warfarin")
+    room.approve(item)
+    assert room.mastery(student) == before
+    room.record(attempt("V0", 0, minute=1, item="SWAP", item_version=2))
+    assert evidence() == {"Digoxin": 1, "Warfarin": 1}
+
+    aligned = {"concepts": [room.concepts["Furosemide"]]}
+    room.teacher.put(f"/v1/items/{item}/alignment", aligned | {"latest_only": True})
+    assert evidence() == {"Digoxin": 1, "Furosemide": 1}
+    room.teacher.put(f"/v1/items/{item}/alignment", aligned)
+    assert evidence() == {"Furosemide": 2}
+
+
 def test_a_time_with_no_zone_is_the_schools(room, students):
     school = room.admin.get("/v1/school")
     room.admin.put("/v1/school", school | {"time_zone": "Asia/Tokyo"})
@@ -195,6 +264,15 @@ def test_alerts_follow_an_undo(room, students):
     undo(room, first)
     assert alerted(room, weakest) == []
     send(room, results, "Midterm", date=yesterday)
+    assert alerted(room, weakest) == [weakest]
+
+    room.admin.call("DELETE", f"{path}/students/{weakest}")
+    room.rest()
+    meanwhile = send(room, "Student,Q7\nS9,D", "Meanwhile", date=yesterday)
+    undo(room, meanwhile)
+    assert alerted(room, weakest) == []
+    room.admin.put(f"{path}/students/{weakest}", {})
+    room.rest()
     assert alerted(room, weakest) == [weakest]
 
 

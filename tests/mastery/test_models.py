@@ -148,6 +148,8 @@ def test_signs_use_only_what_was_known_and_was_the_students_to_do():
     assert signs[students[1]].late == 0.5
     assert RiskModel().reasons(signs[students[0]])[0].startswith("Has missed 50% of the work")
     assert RiskModel().reasons(signs[students[4]]) == []
+    like_the_class = signs[students[4]]._replace(missed=0.5, missed_beyond_class=0.02)
+    assert RiskModel().reasons(like_the_class) == []
     assert signs_of(Cohort(students, assessments), day - timedelta(30)) == {}
 
 

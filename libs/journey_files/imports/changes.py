@@ -41,11 +41,15 @@ class Changes:
         """What must be confirmed of the import as a whole, if it changes anything."""
         self.courses: set[UUID] = set()
         """The import is listed under these."""
+        self.subjects: list[str] = []
+        """They tell it from other files of its name in the history, as an exam's title does."""
         self._counted: dict[str, Counter[str]] = {}
 
     def count(self, what: str, before: object, after: object) -> bool:
         """Whether there is something to save. What is new has None before. It lists nothing."""
         change = "added" if before is None else "unchanged" if before == after else "changed"
+        if after is None and before is not None:
+            change = "removed"
         self._counted.setdefault(what, Counter())[change] += 1
         return change != "unchanged"
 

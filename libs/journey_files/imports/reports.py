@@ -13,6 +13,7 @@ class Tally(Model):
     added: int = 0
     changed: int = 0
     unchanged: int = 0
+    removed: int = 0
 
 
 class Action(StrEnum):
@@ -91,6 +92,8 @@ class ImportRecord(Model):
     id: UUID
     kind: str
     filename: str
+    subjects: tuple[str, ...] = ()
+    """For results, the titles of their exams."""
     sha256: str | None
     courses: tuple[UUID, ...]
     """Those that it was for, or that it changed."""

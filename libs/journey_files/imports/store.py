@@ -38,11 +38,11 @@ async def add_import(work: Work, kind: str, filename: str, digest: str, changes:
     await work.db.execute(
         """
         INSERT INTO import_records
-            (id, kind, filename, sha256, courses, imported_by, counts, total_changes)
-        VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+            (id, kind, filename, sha256, courses, imported_by, counts, total_changes, subjects)
+        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
         """,
         *(import_id, kind, filename, digest, sorted(changes.courses), UUID(work.actor)),
-        *(changes.tallies(), len(listed)),
+        *(changes.tallies(), len(listed), changes.subjects),
     )
     rows = [
         {"id": derived_id(import_id, position), "position": position, **vars(change)}

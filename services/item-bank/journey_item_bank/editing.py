@@ -49,6 +49,8 @@ class NewAlignment(Model):
 
     objectives: tuple[UUID, ...] | None = Field(default=None, max_length=20)
     concepts: tuple[UUID, ...] | None = Field(default=None, min_length=1, max_length=20)
+    latest_only: bool = False
+    """The concepts hold from the latest version on, and answers to earlier ones keep theirs."""
     wordings: dict[UUID, str] = Field(default_factory=dict)
     """The objectives as you read them. If one that you name has other words, nothing changes."""
 
@@ -170,6 +172,9 @@ async def align_item(item: UUID, body: NewAlignment, call: UpdatingCall) -> Item
         _audit(work, "aligned", versions[-1], "; ".join(said) or "No objective")
         await work.queue_unless_waiting(bank.CheckLinks(course=course))
         await bank.examine_again(work, item)
+        if body.concepts is not None:
+            kept = versions[:-1] if body.latest_only else []
+            changes["version_concepts"] = {version.version: version.tested for version in kept}
         placement = versions[-1].placement.model_copy(update=changes)
         return described(await bank.change(work, versions, placement=placement))
 

@@ -7,11 +7,12 @@ from uuid import UUID
 from journey_claude.paid import PaidAsk, claude_if_keyed
 from journey_claude.questions import BadReply
 from journey_contracts.courses import MOST_ITEMS_ALIGNED, Alignment, ItemGist, ItemGists
-from journey_contracts.items import Profile
+from journey_contracts.items import Profile, Target
 from journey_contracts.reports import Subject
 from journey_contracts.similarity import IndexedQuestion, QuestionsAsked, Repeat
 from journey_item_bank import bank, store
 from journey_item_bank.bank import ExamineItems
+from journey_item_bank.placement import Placement
 from journey_item_bank.settings import ItemBankSettings
 from journey_item_bank.versions import Version
 from journey_items.tagging import profile_by_wording, tagging_question
@@ -76,7 +77,7 @@ async def _alignments(run: JobRun, course: UUID, live: Sequence[Version]) -> lis
         ItemGist(
             stem=each.content.stem,
             key=each.content.key.text,
-            concepts=None if _is_known_by_words(each) else tuple(it.concept for it in each.targets),
+            concepts=None if _is_known_by_words(each) else tuple(it.concept for it in each.tested),
             objective=each.placement.written_for,
         )
         for each in live
@@ -112,10 +113,35 @@ async def _record(
     # An edit that names no concept keeps the earlier ones, and so what students' answers showed.
     is_rematched = seen.is_imported and bool(alignment.concepts or len(versions) == 1)
     placement = versions[-1].placement.aligned(alignment, by_words=is_rematched)
+    if is_rematched and placement.concepts_by is None:
+        kept = _concepts_kept(versions, seen, placement)
+        placement = placement.model_copy(update={"version_concepts": kept})
     await bank.change(work, versions, placement=placement)
     version = (await store.versions_of(work, seen.item))[seen.version - 1]
     if (version.examined, version.profile, version.repeats) != (True, profile, repeats):
         await bank.restand(work, version, examined=True, profile=profile, repeats=repeats)
+
+
+def _concepts_kept(
+    versions: Sequence[Version], matched: Version, placement: Placement
+) -> dict[int, tuple[Target, ...]]:
+    """A match of one version's words says nothing of the versions that have other words."""
+    before = versions[-1].placement
+    has_moved = _ids(before.concepts) != _ids(placement.concepts)
+    return {
+        version.version: before.version_concepts.get(version.version, before.concepts)
+        for version in versions
+        if _matched_words(version) != _matched_words(matched)
+        and (version.version in before.version_concepts or (has_moved and version.examined))
+    }
+
+
+def _ids(targets: Sequence[Target]) -> set[UUID]:
+    return {target.concept for target in targets}
+
+
+def _matched_words(version: Version) -> tuple[str, str]:
+    return version.content.lead_in, version.content.key.text
 
 
 async def _repeating(work: Work, course: UUID, items: Sequence[UUID]) -> set[UUID]:

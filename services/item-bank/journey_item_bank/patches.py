@@ -47,7 +47,7 @@ def _approval(version: Version) -> dict[str, Property]:
 
 
 def _ties(version: Version) -> Iterator[tuple[str, Ref, dict[str, Property]]]:
-    for target in version.targets:
+    for target in version.tested:
         proof: dict[str, Property] = {
             "stated_by": str(version.placement.concepts_by or version.requested_by)
         }

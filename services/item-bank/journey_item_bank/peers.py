@@ -45,8 +45,8 @@ async def find_items(asked: ItemsAsked, call: Call) -> list[BankedItem]:
 
 @routes.get("/internal/courses/{course}/coverage", services("generation"))
 async def count_items(course: UUID, call: Call) -> BankCoverage:
-    query = """
-        SELECT DISTINCT ON (item) status, targets, assesses, placement
+    query = f"""
+        SELECT DISTINCT ON (item) status, {store.TESTED}, assesses, placement
         FROM versions JOIN items ON id = item
         WHERE course = $1 AND status IN ('draft', 'approved') ORDER BY item, status = 'draft'
     """

@@ -1,7 +1,10 @@
 """Where an item belongs in its course: what software suggests, and what a person has said."""
 
 from collections.abc import Mapping
+from itertools import chain
 from uuid import UUID
+
+from pydantic import Field
 
 from journey_contracts.base import Model
 from journey_contracts.courses import Alignment, SuggestedObjective
@@ -19,6 +22,12 @@ class Placement(Model):
     concepts: tuple[Target, ...] = ()
     """Those matched to an imported item's words, or those that a person has chosen."""
     concepts_by: UUID | None = None
+    version_concepts: dict[int, tuple[Target, ...]] = Field(default_factory=dict)
+    """Of the versions that tested something else, so that their answers stay where they were."""
+
+    @property
+    def all_concepts(self) -> list[Target]:
+        return [*self.concepts, *chain.from_iterable(self.version_concepts.values())]
 
     @property
     def choices(self) -> tuple[Choice, ...]:

@@ -8,6 +8,7 @@ from journey_runtime.database import fetch_all
 from journey_runtime.work import Work
 
 VERSIONS = "SELECT * FROM versions JOIN items ON id = item"
+TESTED = "coalesce(version_targets -> version::text, targets)"
 # Put this way, the planner expects most rows to pass, and reads a page off the index.
 IS_LATEST = """NOT EXISTS (
     SELECT FROM versions AS later WHERE later.item = items.id AND later.version > versions.version
@@ -29,7 +30,7 @@ async def lock_bank(work: Work) -> None:
 
 
 def _shared(version: Version) -> dict[str, object]:
-    named = (*version.targets, *version.placement.concepts)
+    named = (*version.targets, *version.placement.all_concepts)
     followed = {version.linked_concept, *(each.concept for each in named)} - {None}
     return _columns(version, Shared.model_fields) | {"followed": list(followed)}
 
@@ -115,10 +116,10 @@ async def retired_versions(work: Work) -> list[Version]:
 
 
 async def approved_versions(work: Work, course: UUID) -> list[ApprovedVersion]:
-    query = """
+    query = f"""
         SELECT item, version, assesses, status = 'retired' AS is_retired,
                CASE WHEN original_concept IS NOT NULL THEN created_at END AS drafted_at,
-               jsonb_path_query_array(targets, '$[*].concept') AS targets
+               jsonb_path_query_array({TESTED}, '$[*].concept') AS targets
         FROM versions JOIN items ON id = item
         WHERE course = $1 AND status IN ('approved', 'retired') AND decided_by IS NOT NULL
         ORDER BY item, version

@@ -59,8 +59,8 @@ def _details(version: Version) -> Iterator[Detail]:
     for finding in version.findings:
         standing = "waived" if finding.rule in version.waived else finding.severity
         yield Detail(label=f"{finding.rule} {standing}", text=finding.message)
-    if version.targets:
-        yield Detail(label="Targets", text=", ".join(each.name for each in version.targets))
+    if version.tested:
+        yield Detail(label="Targets", text=", ".join(each.name for each in version.tested))
     yield from _tags(version)
     for suggestion in version.placement.suggestions:
         if suggestion.objective == version.placement.written_for:

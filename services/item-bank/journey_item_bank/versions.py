@@ -36,6 +36,8 @@ class Footing(Model):
     """The concept that its sources teach, before `merged_into` is followed."""
     concept_name: str = ""
     targets: tuple[Target, ...] = ()
+    version_targets: dict[int, tuple[Target, ...]] = Field(default_factory=dict)
+    """Of the versions that tested other concepts than these."""
     unverified: tuple[UUID, ...] = ()
     """The cited chunks of which extract itself has said that their link is not verified."""
     flags: tuple[SourceFlag, ...] = ()
@@ -124,8 +126,13 @@ class Version(Shared, Standing):
         return self.status in (ItemStatus.DRAFT, ItemStatus.APPROVED)
 
     @property
+    def tested(self) -> tuple[Target, ...]:
+        """By this version."""
+        return self.version_targets.get(self.version, self.targets)
+
+    @property
     def concept(self) -> UUID | None:
-        return self.targets[0].concept if self.targets else None
+        return self.tested[0].concept if self.tested else None
 
     @property
     def objectives(self) -> list[UUID]:
@@ -231,6 +238,11 @@ def part_of(flag: SourceFlag) -> str:
 
 
 def change_of(version: Version) -> ItemChanged:
-    derived = {"status": version.status, "flags": version.weighed_flags, "concept": version.concept}
+    derived = {
+        "status": version.status,
+        "flags": version.weighed_flags,
+        "concept": version.concept,
+        "targets": version.tested,
+    }
     resembles = tuple(UUID(each.item) for each in version.repeats)
     return ItemChanged(**dict(version) | derived, item_version=version.version, resembles=resembles)

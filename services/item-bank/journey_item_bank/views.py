@@ -97,7 +97,8 @@ def described(version: Version) -> Item:
         "status": version.status,
         "task": version.task,
         "concept": version.concept,
-        "concept_name": version.targets[0].name if version.targets else None,
+        "concept_name": version.tested[0].name if version.tested else None,
+        "targets": version.tested,
         "suggestions": version.placement.suggestions,
         "objectives": version.objectives,
         "flags": version.weighed_flags,
@@ -115,7 +116,7 @@ def described(version: Version) -> Item:
             version.version,
             version.status,
             sorted(version.objectives),
-            sorted(target.concept for target in version.targets),
+            sorted(target.concept for target in version.tested),
         ),
     }
     return Item(**dict(version) | dict(content) | derived)

@@ -20,6 +20,7 @@ from journey_mastery.files.histories import MOST_BYTES, History, predict, read_h
 from journey_mastery.files.responses import Blank, read_key, read_responses
 from journey_mastery.numbers import auc, calibration_error, log_loss
 from journey_mastery.results.earlier import EarlierResults
+from journey_mastery.results.numbering import NumberedColumns
 from journey_mastery.statistics.analysis import NOT_ENOUGH, ItemFigures, analyse
 from journey_mastery.tracing.tracer import ModelName
 from journey_runtime.terminal import AsJson, note, print_json, print_table, show
@@ -158,6 +159,7 @@ def import_results(
     system: str | None = None,
     held: Switch = False,
     earlier: EarlierResults | None = None,
+    numbered: NumberedColumns | None = None,
     apply: Switch = False,
     confirm: Confirm = None,
     sheet: str | None = None,
@@ -180,11 +182,14 @@ def import_results(
         Keep it out of mastery, until you import it again without this.
     earlier
         Whether the file replaces earlier results, adds to them, or is a separate exam.
+    numbered
+        Whether to link columns such as Q1 to the bank's questions with those ids, or leave them.
     """
     following.require_files([file])
     form = {"exam": exam, "date": date and str(date), "system": system, "held": held}
     form |= {"apply": apply, "sheet": sheet, "date_order": date_order and date_order.value}
     form |= {"earlier": earlier and earlier.value, "confirm": confirm}
+    form |= {"numbered": numbered and numbered.value}
     with signed_in() as api:
         send_table(api, f"/v1/courses/{course_id(api, course)}/result-imports", file, form, json)
 

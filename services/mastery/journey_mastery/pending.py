@@ -84,6 +84,17 @@ async def reassess_alerts(work: Work, students: Collection[UUID | None]) -> None
         await work.queue_unless_waiting(ReassessAlerts(course=row["course"]), delay=settling(work))
 
 
+async def reassess_own_alerts(work: Work, students: Collection[UUID]) -> None:
+    """An alert that lapsed while its student was out of the course comes back with them."""
+    query = """
+        SELECT DISTINCT course FROM alerts JOIN students ON students.id = student
+        WHERE closed_by IS NULL AND day >= current_date - 1 AND student = ANY($1)
+          AND course = ANY(courses)
+    """
+    for row in await work.db.fetch(query, list(students)):
+        await work.queue_unless_waiting(ReassessAlerts(course=row["course"]), delay=settling(work))
+
+
 async def rescore(work: Work, aliases: Collection[UUID], also: Collection[UUID] = ()) -> None:
     """For all that the attempts under these aliases touch, and for the students in `also`."""
     if not aliases:

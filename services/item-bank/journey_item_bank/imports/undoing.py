@@ -47,7 +47,10 @@ async def _withdraw(work: Work, latest: Version) -> str:
     if not latest.is_live:
         return f"It has been {latest.status} already."
     await bank.restand(work, latest, standing=ItemStatus.RETIRED)
-    return "It is retired, and leaves the review queue."
+    return (
+        "It is retired, and leaves the review queue. Results that were linked to it still count, "
+        "until you unlink them on their exam's analysis page."
+    )
 
 
 async def _restore(work: Work, versions: list[Version], before: FiledQuestion) -> str | None:

@@ -89,7 +89,9 @@ async def known_of(work: Work, version: Version) -> Known:
     relied_on = version.relies_on
     query = "SELECT * FROM chunk_links WHERE chunk = ANY($1)"
     linked = await fetch_all(work.db, ChunkLinked, query, [link.chunk for link in relied_on])
-    named = {link.concept for link in relied_on} | {it.concept for it in version.placement.concepts}
+    named = {link.concept for link in relied_on} | {
+        target.concept for target in version.placement.all_concepts
+    }
     named.update(link.concept for chunk in linked for link in chunk.links)
     query = """
         SELECT * FROM concepts

@@ -48,6 +48,9 @@ class Known(NamedTuple):
         name = self.concepts[concept].name if concept in self.concepts else target.name
         return Target(concept=concept, name=name, confidence=target.confidence)
 
+    def merged(self, targets: Sequence[Target]) -> tuple[Target, ...]:
+        return tuple({target.concept: target for target in map(self.current, targets)}.values())
+
     def as_now(self, link: TeachingLink) -> TeachingLink:
         successor = self.successor(link)
         concept = successor.concept if successor else self.after_merges(link.concept)
@@ -67,14 +70,16 @@ def footing_of(version: Version, known: Known, confirmed: Sequence[UUID] = ()) -
     taught = [known.current(Target(concept=linked, name=version.concept_name))] if linked else []
     name = taught[0].name if taught else ""
     placed = version.placement
-    chosen = map(known.current, placed.concepts) if placed.concepts_by or not taught else taught
-    targets = tuple({target.concept: target for target in chosen}.values())
+    chosen = known.merged(placed.concepts) if placed.concepts_by or not taught else taught
     said = {*version.unverified, *confirmed}
     unverified = tuple(link.chunk for link in doubted(version, known) if link.chunk in said)
     causes = dict.fromkeys(unverified, FlagCause.LINK_UNVERIFIED) | dict(known.departed)
     return Footing(
         linked_concept=linked,
-        targets=targets,
+        targets=tuple({target.concept: target for target in chosen}.values()),
+        version_targets={
+            number: known.merged(targets) for number, targets in placed.version_concepts.items()
+        },
         concept_name=name,
         unverified=unverified,
         flags=_flags(version, causes, name),

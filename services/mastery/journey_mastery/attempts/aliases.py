@@ -16,6 +16,7 @@ Kind = Literal["student", "item"]
 _OUR_ID = re.compile(
     r"([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})(?: v(\d{1,6}))?", re.IGNORECASE
 )
+_QUESTION_NUMBER = re.compile(r"((?:q|qu|question|item|no|#)?[ ._-]*)([0-9]{1,3})[a-z]?", re.I)
 # An id that two students or two items have stands for neither. An exam keeps the item that it had,
 # and an import's student the answers that they had, when a second item or a dropped course follows.
 _RESOLVE = """
@@ -36,9 +37,11 @@ _RESOLVE = """
                  WHERE everywhere AND name = alias.name AND system = alias.system LIMIT 1),
                 (SELECT id FROM items WHERE id = own AND course = coalesce(alias.course, course)),
                 (SELECT id FROM items
-                 WHERE id = alias.target AND outside_id = alias.name AND alias.in_exam IS NOT NULL),
+                 WHERE id = alias.target AND outside_id = alias.name AND alias.in_exam IS NOT NULL
+                   AND NOT alias.needs_link),
                 (SELECT min(id::text)::uuid FROM items
                  WHERE outside_id = alias.name AND course = coalesce(alias.course, course)
+                   AND NOT alias.needs_link
                  HAVING count(*) = 1))
             END) AS target
         FROM aliases AS alias WHERE id = ANY($1)
@@ -63,6 +66,17 @@ class StoredAlias(NamedTuple):
     target: UUID | None
 
 
+class QuestionNumber(NamedTuple):
+    prefix: str
+    number: int
+
+
+def question_number(name: str) -> QuestionNumber | None:
+    """For a name such as Q1 or 7, which any quiz may have."""
+    found = _QUESTION_NUMBER.fullmatch(name)
+    return QuestionNumber(found[1].lower(), int(found[2])) if found else None
+
+
 def of_item(sender: str, course: UUID | None, name: str, exam: UUID | None) -> Alias:
     return Alias("item", sender, course, name, None if our_id(name) else exam)
 
@@ -82,16 +96,24 @@ async def known(work: Work, aliases: Collection[Alias]) -> dict[Alias, StoredAli
     return {alias: held[alias] for alias in aliases if alias in held}
 
 
-async def stored(work: Work, aliases: Collection[Alias]) -> dict[Alias, StoredAlias]:
-    """Adds those that are new. Hold the lock on attempts."""
+async def stored(
+    work: Work, aliases: Collection[Alias], needing_links: Collection[Alias] = ()
+) -> dict[Alias, StoredAlias]:
+    """Adds those that are new. Hold the lock on attempts.
+
+    New ones in `needing_links` stand for nothing until a person links them.
+    """
     held = await known(work, aliases)
     if new := {alias: uuid4() for alias in aliases if alias not in held}:
         await work.db.executemany(
             """
-            INSERT INTO aliases (id, kind, system, course, name, in_exam, own)
-            VALUES ($1, $2, $3, $4, $5, $6, $7)
+            INSERT INTO aliases (id, kind, system, course, name, in_exam, own, needs_link)
+            VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
             """,
-            [(key, *alias, our_id(alias.name)) for alias, key in new.items()],
+            [
+                (key, *alias, our_id(alias.name), alias in needing_links)
+                for alias, key in new.items()
+            ],
         )
         resolved = await work.db.fetch(_RESOLVE, list(new.values()))
         targets = {row["id"]: row["target"] for row in resolved}

@@ -79,7 +79,7 @@ async def link_outside_ids(body: Links, call: UpdatingCall) -> None:
                 raise Problem(422, "invalid-request", detail)
         for alias in held:
             target = body.links[alias.id]
-            if not await store.link(work, alias.id, target, everywhere=body.everywhere):
+            if not await store.link(work, alias, target, everywhere=body.everywhere):
                 raise not_found("student or question of that course")
             work.publish(_audited(alias, target))
         await aliases.resolve_again(work, [], [alias.name for alias in held])

@@ -54,6 +54,7 @@ async def scored(work: Work, rows: Iterable[Any]) -> list[Scored]:
         facts = items[item]
         keying = keyings.get(exam, _PRACTICE)
         edition = facts.edition(version, at, keying.keyed_at)
+        facts = facts.as_answered(edition)
         rescored = keying.rescored.get((item, edition.version)) if keying.rescored else None
         right = rescored or edition.key_at(keying.keyed_at)
         if score is None or (rescored and option):

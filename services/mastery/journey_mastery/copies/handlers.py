@@ -8,7 +8,14 @@ from journey_contracts.students import StudentChanged
 from journey_mastery import pending
 from journey_mastery.attempts import aliases
 from journey_mastery.copies import store
-from journey_mastery.copies.items import Item, current, editions_of, items_by_id
+from journey_mastery.copies.items import (
+    Item,
+    concepts_of,
+    current,
+    editions_of,
+    items_by_id,
+    objectives_of,
+)
 from journey_mastery.keys.notices import tell_of_changed_keys
 from journey_mastery.settings import MasterySettings
 from journey_runtime.erasure import obey_erasures
@@ -47,6 +54,7 @@ async def on_students_changed(changes: list[StudentChanged], work: Work) -> None
     query = "INSERT INTO roster_ids (student, system, value) VALUES ($1, $2, $3)"
     await work.db.executemany(query, ids)
     await aliases.resolve_again(work, students, [value for *_, value in ids])
+    await pending.reassess_own_alerts(work, students)
     hour = work.runtime.settings_as(MasterySettings).fitting_hour
     await work.queue_unless_waiting(StartNight(), delay=until_next(hour))
 
@@ -98,19 +106,22 @@ async def _summarise(work: Work, keys: Collection[UUID]) -> dict[UUID, ItemChang
     """Saves what each item's versions come to, and returns its current one."""
     now = {}
     items = {}
+    answerable: list[ItemChanged] = []
     for key, history in (await store.histories_of(work, keys)).items():
         versions = list(history.versions.values())
         latest = current(versions)
         now[key] = latest
         items[key] = Item(
             latest.course,
-            sorted({target.concept for target in latest.targets}),
+            concepts_of(latest),
             latest.profile.bloom if latest.profile else None,
             editions_of(versions, history.seen),
-            sorted({assessed.objective for assessed in latest.assesses}),
+            objectives_of(latest),
             latest.item_version,
         )
+        answerable += (history.versions[edition.version] for edition in items[key].editions)
     await _save(work, items, now)
+    await _save_targets(work, [*now.values(), *answerable])
     return now
 
 
@@ -134,6 +145,11 @@ async def _save(work: Work, items: dict[UUID, Item], now: dict[UUID, ItemChanged
             for key, each in now.items()
         ],
     )
+
+
+async def _save_targets(work: Work, versions: Collection[ItemChanged]) -> None:
+    """Earlier versions' too, as students' answers to them still count."""
+    items = {version.item for version in versions}
     await work.db.execute("DELETE FROM targets WHERE item = ANY($1)", list(items))
     await work.db.executemany(
         """
@@ -141,9 +157,9 @@ async def _save(work: Work, items: dict[UUID, Item], now: dict[UUID, ItemChanged
         ON CONFLICT DO NOTHING
         """,
         [
-            (key, each.course, it.concept, it.name)
-            for key, each in now.items()
-            for it in each.targets
+            (version.item, version.course, target.concept, target.name)
+            for version in versions
+            for target in version.targets
         ],
     )
 

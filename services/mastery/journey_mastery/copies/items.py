@@ -22,6 +22,9 @@ class Edition(NamedTuple):
     """When it first reached mastery."""
     corrections: Sequence[tuple[float, str]] = ()
     """Each later version that differs only in its key: when it was approved, and that key here."""
+    concepts: Sequence[UUID] | None = None
+    """Set, with its objectives, if it tested other concepts than the current version does."""
+    objectives: Sequence[UUID] | None = None
 
     def key_at(self, moment: float = math.inf) -> str:
         keys = [key for since, key in self.corrections if since <= moment]
@@ -41,6 +44,12 @@ class Item(NamedTuple):
     @property
     def traced(self) -> tuple[UUID, ...]:
         return tuple(self.concepts) or (self.course,)
+
+    def as_answered(self, edition: Edition) -> "Item":
+        """An answer counts for what its version tested."""
+        if edition.concepts is None or edition.objectives is None:
+            return self
+        return self._replace(concepts=edition.concepts, objectives=edition.objectives)
 
     def edition(self, version: int | None, at: datetime, known_at: float = math.inf) -> Edition:
         """The one that is named, or was in use at the time.
@@ -89,6 +98,9 @@ def editions_of(versions: Sequence[ItemChanged], seen: Mapping[int, float]) -> l
         or version is latest
         or version.item_version == 1
     ]
+    others = {
+        version.item_version for version in kept if concepts_of(version) != concepts_of(latest)
+    }
     return [
         Edition(
             version.item_version,
@@ -97,9 +109,19 @@ def editions_of(versions: Sequence[ItemChanged], seen: Mapping[int, float]) -> l
             version.content.key_letter,
             seen[version.item_version],
             _corrections(version.content, kept[place + 1 :]),
+            concepts_of(version) if version.item_version in others else None,
+            objectives_of(version) if version.item_version in others else None,
         )
         for place, version in enumerate(kept)
     ]
+
+
+def concepts_of(version: ItemChanged) -> list[UUID]:
+    return sorted({target.concept for target in version.targets})
+
+
+def objectives_of(version: ItemChanged) -> list[UUID]:
+    return sorted({assessed.objective for assessed in version.assesses})
 
 
 def _approved_at(version: ItemChanged) -> float | None:
@@ -145,9 +167,18 @@ async def items_by_id(work: Work, ids: Collection[UUID]) -> dict[UUID, Item]:
     query = f"SELECT id, {', '.join(Item._fields)} FROM items WHERE id = ANY($1)"
     items = {key: Item(*facts) for key, *facts in await work.db.fetch(query, list(ids))}
     return {
-        key: item._replace(editions=[Edition(*edition) for edition in item.editions])
+        key: item._replace(editions=[_read(Edition(*edition)) for edition in item.editions])
         for key, item in items.items()
     }
+
+
+def _read(stored: Edition) -> Edition:
+    """JSON holds its ids as text."""
+    if stored.concepts is None or stored.objectives is None:
+        return stored
+    concepts = [UUID(str(concept)) for concept in stored.concepts]
+    objectives = [UUID(str(objective)) for objective in stored.objectives]
+    return stored._replace(concepts=concepts, objectives=objectives)
 
 
 async def concepts_tested(work: Work, courses: Collection[UUID] | None) -> dict[UUID, str]:

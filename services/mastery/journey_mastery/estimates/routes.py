@@ -206,6 +206,7 @@ async def _remedies(
     query = """
         SELECT concept, items.course, count(*) FROM targets JOIN items ON id = item
         WHERE concept = ANY($1) AND items.course = ANY($2) AND is_practice
+          AND concept = ANY(concepts)
         GROUP BY 1, 2 ORDER BY 3 DESC
     """
     async with call.work() as work:

@@ -109,6 +109,6 @@ async def last_attempt_of(work: Work, student: UUID) -> str | None:
     return last
 
 
-async def concept_names(work: Work, item: UUID) -> dict[UUID, str]:
-    query = "SELECT concept, name FROM targets WHERE item = $1 ORDER BY name"
-    return {row["concept"]: row["name"] for row in await work.db.fetch(query, item)}
+async def concept_names(work: Work, item: UUID, concepts: Sequence[UUID]) -> dict[UUID, str]:
+    query = "SELECT concept, name FROM targets WHERE item = $1 AND concept = ANY($2) ORDER BY name"
+    return {row["concept"]: row["name"] for row in await work.db.fetch(query, item, concepts)}

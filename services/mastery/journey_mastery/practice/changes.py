@@ -22,7 +22,7 @@ async def changes_by(work: Work, attempt: Attempt) -> list[MasteryChange]:
     if edition.key_at() != edition.key:
         # The bank has corrected the key by which the student is told right or wrong.
         return []
-    names = await store.concept_names(work, item)
+    names = await store.concept_names(work, item, facts.as_answered(edition).concepts)
     estimates = await _estimates_after(work, attempt, list(names))
     return [
         MasteryChange(

@@ -73,7 +73,7 @@ async def pick_items(asked: PicksAsked, call: Call) -> Picks:
         own = f"{OF_COURSE} AND whose.target = $2 AND NOT held"
         attempts = await attempts_where(work, own, asked.course, asked.student)
         level = await _ability(work, attempts)
-        query = "SELECT ARRAY(SELECT concept FROM targets WHERE item = ANY($1))"
+        query = "SELECT ARRAY(SELECT unnest(concepts) FROM items WHERE id = ANY($1))"
         asked_about = set(await work.db.fetchval(query, asked.given))
 
         await work.lock(f"exposures/{asked.course}")

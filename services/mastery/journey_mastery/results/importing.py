@@ -25,7 +25,8 @@ from journey_mastery.results.earlier import (
     Undecided,
     place,
 )
-from journey_mastery.results.matching import check_questions
+from journey_mastery.results.matching import Numbering, check_questions
+from journey_mastery.results.numbering import NumberedColumns, numbered
 from journey_mastery.results.reading import whole_file
 from journey_mastery.results.roster import STUDENT, Roster, of_other_terms
 from journey_mastery.results.showing import Revised, Wording, record_revisions
@@ -58,6 +59,7 @@ class ResultsImport:
     defaults: Defaults
     choice: EarlierResults | None
     held: bool
+    numbered_columns: NumberedColumns | None
 
     async def take(self) -> None:
         await pending.lock_attempts(self.work)
@@ -105,14 +107,8 @@ class ResultsImport:
             raise Problem(409, "earlier-results", f"Nothing was imported. {undecided}") from None
         exam = placement.exam or await self._new_exam(sitting, placement, titles)
         self._taken.add(exam)
-        names = {given.mark.item for given in answers.values()}
-        wanted = {
-            it: aliases.of_item(f"imports/{self.course}", self.course, it, exam) for it in names
-        }
-        stored = await aliases.stored(self.work, wanted.values())
-        columns = {name: stored[alias] for name, alias in wanted.items()}
-        targets = {name: alias.target for name, alias in columns.items()}
-        await check_questions(self.work, exam, list(answers.values()), targets, self.changes)
+        self.changes.subjects.append(titles[exam])
+        columns = await self._match_columns(exam, list(answers.values()))
         exchange.refuse_faults(self.table)
 
         gone = {(file.exam, file.file) for file in placement.replaced}
@@ -129,6 +125,23 @@ class ResultsImport:
         await asyncio.to_thread(record_revisions, self.changes, revisions, wording, doubts)
         self._remark_on(placement, titles[exam], exam, kept, answers)
         await append(self.work, [_logged(revised) for _, revised in revisions])
+
+    async def _match_columns(self, exam: UUID, answers: Sequence[Given]) -> dict[str, StoredAlias]:
+        """A number that is not matched now is never matched unseen, by a later question's id."""
+        wanted = {
+            name: aliases.of_item(f"imports/{self.course}", self.course, name, exam)
+            for name in {given.mark.item for given in answers}
+        }
+        earlier = await aliases.known(self.work, wanted.values())
+        new = {name for name in numbered(wanted) if wanted[name] not in earlier}
+        is_left = self.numbered_columns is NumberedColumns.LEAVE
+        unlinked = {wanted[name] for name in new if is_left or not self._bank.get(name)}
+        stored = await aliases.stored(self.work, wanted.values(), unlinked)
+        columns = {name: stored[alias] for name, alias in wanted.items()}
+        targets = {name: alias.target for name, alias in columns.items()}
+        numbering = Numbering(self.numbered_columns, new, self._bank)
+        await check_questions(self.work, exam, answers, targets, numbering, self.changes)
+        return columns
 
     async def _earlier_answers(
         self,
@@ -251,6 +264,8 @@ class ResultsImport:
         whole = whole_file(self.table)
         for moved in {file.title for file in placement.replaced if file.exam != exam}:
             whole.remark(None, f'These are the results of "{moved}", so they move to "{title}".')
+        if any(file.exam == exam for file in placement.replaced):
+            whole.remark(None, f'This file replaces the earlier results of "{title}".')
         if staying := sum(cell not in answers for own in kept for cell in own):
             whole.remark(
                 None,

@@ -13,6 +13,7 @@ from journey_files.tables import Table
 from journey_mastery import pending
 from journey_mastery.results.earlier import EarlierResults
 from journey_mastery.results.importing import ResultsImport
+from journey_mastery.results.numbering import NumberedColumns
 from journey_mastery.results.reading import LAYOUT
 from journey_mastery.results.roster import Roster, RosterSystem, students_of
 from journey_mastery.results.showing import RESULTS
@@ -41,6 +42,10 @@ async def import_results(
         EarlierResults | None,
         Form(description="How it stands to earlier results. By default, that is worked out."),
     ] = None,
+    numbered: Annotated[
+        NumberedColumns | None,
+        Form(description="Whether a column Q1 is the bank's Q1. By default, it asks if in doubt."),
+    ] = None,
 ) -> ImportReport:
     """A row for each answer, or for each student. A corrected file replaces the earlier one."""
     await call.require_course(course)
@@ -49,7 +54,9 @@ async def import_results(
 
     async def take(work: Work, table: Table, changes: Changes) -> None:
         roster = Roster(course, students, table.rows, system)
-        await ResultsImport(work, table, changes, course, roster, defaults, earlier, held).take()
+        await ResultsImport(
+            work, table, changes, course, roster, defaults, earlier, held, numbered
+        ).take()
 
-    options = course, exam, date, system, held, earlier
+    options = course, exam, date, system, held, earlier, numbered
     return await exchange.run_import(call, sent, RESULTS, LAYOUT, take, options, course=course)

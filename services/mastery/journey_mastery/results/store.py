@@ -105,8 +105,8 @@ async def add_exam(work: Work, exam: UUID, title: str, course: UUID, was: UUID |
     """
     await work.db.execute(query, exam, was)
     query = """
-        INSERT INTO aliases (id, kind, system, course, name, in_exam, linked, target)
-        SELECT gen_random_uuid(), kind, system, course, name, $1, linked, target
+        INSERT INTO aliases (id, kind, system, course, name, in_exam, linked, target, needs_link)
+        SELECT gen_random_uuid(), kind, system, course, name, $1, linked, target, needs_link
         FROM aliases WHERE in_exam = $2
     """
     await work.db.execute(query, exam, was)

@@ -25,6 +25,8 @@ _DEFAULT_WEIGHTS = Signs(
 # How far a school's own outcomes may readily move each weight from its default.
 _PRIOR_SD, _INTERCEPT_SD = 0.5, 2
 _WORTH_SAYING = 0.5
+# To have missed what the whole class missed says nothing of one student.
+_MISSED_WORTH_SAYING = 0.05
 
 
 class RiskModel(Model):
@@ -56,7 +58,7 @@ class RiskModel(Model):
         adds["missed"] += adds["missed_beyond_class"]
         class_missed = signs.missed - signs.missed_beyond_class
         said = {
-            "missed": signs.missed > 0
+            "missed": signs.missed_beyond_class >= _MISSED_WORTH_SAYING
             and f"Has missed {signs.missed:.0%} of the work due, and the class {class_missed:.0%}.",
             "missed_last": signs.missed_last and "Missed the latest assessment.",
             "late": signs.late and f"Handed in {signs.late:.0%} of their work late.",

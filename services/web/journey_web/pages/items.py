@@ -50,6 +50,7 @@ async def show_item(item: UUID, visit: Visit) -> Response:
         item=shown,
         versions=versions,
         changes={new["version"]: _changed(old, new) for old, new in pairwise(versions)},
+        earlier={new["version"]: old for old, new in pairwise(versions)},
         manages=visit.caller.manages(UUID(shown["course"])),
         statistics=own,
         changed=api.if_there(api.get(f"{path}/changed-keys")),

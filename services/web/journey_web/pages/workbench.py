@@ -44,8 +44,18 @@ async def show_item_to_review(item: UUID, visit: Visit) -> Response:
         item=held,
         manages=visit.caller.manages(UUID(held["course"])),
         task=_task_of(api, held),
+        earlier=_version_before(api, held),
         passages=with_passages(api, held["sources"]),
     )
+
+
+async def _version_before(api: Api, item: Json) -> Json | None:
+    """The one that approving this would replace, or else the one that it was edited from."""
+    if item["version"] == 1:
+        return None
+    versions = await api.get(f"/v1/items/{item['id']}/versions")
+    earlier: list[Json] = [version for version in versions if version["version"] < item["version"]]
+    return max(earlier, key=lambda version: (version["status"] == "approved", version["version"]))
 
 
 async def _task_of(api: Api, item: Json) -> Json | None:
