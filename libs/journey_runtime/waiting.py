@@ -37,6 +37,12 @@ _OUTAGES = (
 )
 # An exception's class in brackets, or the setting that holds an address.
 _FOR_OPERATORS = re.compile(r" \([A-Z]\w*[A-Z][a-z]\w*\)| at JOURNEY_\w+")
+_STORES = {
+    "Postgres": "the database",
+    "Neo4j": "the knowledge graph",
+    "Kafka": "the message queue",
+    "S3": "the file store",
+}
 
 
 def is_outage(error: BaseException) -> bool:
@@ -62,7 +68,9 @@ def plain_cause(error: BaseException) -> str:
     if isinstance(error, Hopeless):
         return str(error)
     if isinstance(error, Unavailable):
-        return _FOR_OPERATORS.sub("", str(error))
+        told = _FOR_OPERATORS.sub("", str(error))
+        product, _, rest = told.partition(" ")
+        return f"{_STORES[product]} {rest}" if product in _STORES else told
     if is_outage(error):
         return "a store that this needs does not answer"
     return "something failed on our side, and the operator's log says what"

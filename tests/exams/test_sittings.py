@@ -93,6 +93,7 @@ def test_nothing_tells_of_a_key_until_release_and_scores_follow_rulings(room, se
     assert second["shares"] == {"B": 0.5, "C": 0.5}
     room.rest()
     assert room.mastery(good.id).keys() == {"Digoxin"}
+    assert poor.get("/v1/notifications")["items"][0]["title"] == "Your result has changed: Quiz"
     assert len(room.edges("INCLUDES")) == 1
     assert '"finished","2","3","66.7","True"' in room.teacher.raw("GET", f"{exam}/results.csv").text
 

@@ -76,7 +76,7 @@ def test_no_invalid_input_is_answered_in_pydantics_words(typed):
     [
         (asyncpg.DiskFullError("could not extend file"), "disk is full"),
         (OSError(errno.ENOSPC, "No space left on device"), "disk is full"),
-        (Unavailable("Postgres does not answer (ConnectionRefusedError)"), "does not answer"),
+        (Unavailable("Postgres does not answer (ConnectionRefusedError)"), "the database does"),
         (Unavailable("Postgres does not answer at JOURNEY_POSTGRES_URL"), "does not answer"),
         (asyncpg.AdminShutdownError("terminating connection"), "does not answer"),
         (KeyError("confused_concepts"), "failed on our side"),

@@ -48,7 +48,7 @@ def test_kills_a_pause_and_a_store_restart_lose_and_double_nothing(traffic, own_
                 sent = len(answers)
                 until(lambda sent=sent: len(answers) > sent + 2)
                 told = traffic.room.teacher.get("/v1/exams", 503)["detail"]
-                assert "exams service" in told or "Postgres" in told
+                assert "exams service" in told or "the database" in told
             assert_resumes(traffic)
     assert Outcome.UNKNOWN in {each.outcome for each in answers}
     assert (faults.gone(), traffic.faults()) == ([], [])

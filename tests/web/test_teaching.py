@@ -227,6 +227,14 @@ def test_a_rejected_mapping_leads_its_mapper_from_the_home_page_to_an_unticked_c
     teacher.sees("Rejected by Sample admin")
     teacher.check()
 
+    task = course.task("objective_mapping", "digoxin")["id"]
+    ilo = course.ilo("ILO-1")["id"]
+    school.settle(task, "approve", choice=ilo)
+    school.admin.put(f"{course.link('digoxin', 'ILO-1')}/judgement", {"ilo": ilo})
+    teacher.page.goto(f"/review/{task}")
+    teacher.press("Undo")
+    teacher.sees("The mapping has since been verified.")
+
 
 def test_the_objective_that_an_approval_confirms_stands_beside_its_button(school, visit):
     course = CourseMap(school).imported()

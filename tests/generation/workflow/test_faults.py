@@ -67,7 +67,7 @@ def test_with_neo4j_down_the_run_goes_on_from_verified_passages_alone_and_says_s
             watching.watch(run["id"])
     system.start("generation", **claude.settings)
     (note,) = school.item(watching.state["draft"]["item"])["provenance"]["notes"]
-    assert "Neo4j" in note
+    assert "knowledge graph does not answer" in note
     assert any(note in each for each in watching.said)
     prompt = prompt_of(claude.requests_of("vignette")[-1])
     assert (len(prompt["passages"]), prompt["brief"], prompt["paths"]) == (1, "", [])

@@ -23,6 +23,7 @@ from journey_exams.papers.terms import in_term, latest_course, offering_for
 from journey_exams.sittings import store as sittings
 from journey_exams.sittings.ending import SendAttempts, end_sitting, set_deadline
 from journey_exams.sittings.images import queue_copies
+from journey_exams.sittings.marking import score_of
 from journey_exams.sittings.sitting import Sitting
 from journey_runtime.http.problems import Problem, not_found
 from journey_runtime.http.routes import Routes
@@ -263,5 +264,28 @@ async def rule_on_question(exam: UUID, number: int, body: Ruling, call: Updating
             raise Problem(409, "last-question", "An exam needs one question that counts.")
         ruling = "dropped" if body.dropped else f"keyed {', '.join(keys)}" if keys else "restored"
         wanted = _marked_again(work, held.changed(questions=questions))
+        if held.release.scores:
+            await _tell_of_new_scores(work, held, wanted)
         detail = f"question {number} {ruling}: {body.reason}"
         return await described(work, await store.save(work, wanted, "ruled_on", detail))
+
+
+async def _tell_of_new_scores(work: Work, before: Exam, after: Exam) -> None:
+    contents = await contents_of(work, after.editions)
+    people = sorted(
+        sitting.student
+        for sitting in await sittings.where(work, "exam = $1", after.id)
+        if score_of(sitting, contents, before) != score_of(sitting, contents, after)
+    )
+    if people:
+        work.publish(
+            NotificationRequested(
+                kind=NotificationKind.RESULTS_RELEASED,
+                people=tuple(people),
+                course=after.course,
+                title=f"Your result has changed: {after.title}",
+                body="A question has been marked again. You can read your new result now.",
+                link="/v1/me/exams",
+                about=str(after.id),
+            )
+        )

@@ -53,7 +53,9 @@ export function showRefusal(form, error) {
     if (isStale) refresh().catch(() => {});
     return toast(message, "bad");
   }
-  const faults = (error.faults ?? []).map(({ row, column, message: fault }) =>
+  const places = error.faults ?? [];
+  const isToldAlready = places.length === 1 && message.includes(places[0].message);
+  const faults = (isToldAlready ? [] : places).map(({ row, column, message: fault }) =>
     h("li", {}, row ? `Row ${row}${column ? `, ${column}` : ""}: ` : "", fault));
   const outcome = form.querySelector(".outcome");
   const told = notice(message, "bad");

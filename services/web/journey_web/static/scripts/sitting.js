@@ -146,6 +146,8 @@ answers.addEventListener("delayed", () => {
 });
 answers.addEventListener("refused", ({ detail }) => toast(detail, "bad"));
 answers.addEventListener("settled", () => {
+  // A refused hand-in may still say that answers are not saved.
+  fill(byId("hand-in").querySelector(".outcome"));
   if (refused.size) tell(`Not saved: question ${[...refused].join(", ")}`, "bad");
   else tell("All answers are saved", "good");
 });
