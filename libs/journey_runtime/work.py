@@ -99,6 +99,11 @@ class Work:
             f"/{self.institution}/{name}",
         )
 
+    @property
+    def stamped_at(self) -> datetime:
+        """The time that its events carry."""
+        return datetime.fromisoformat(self._stamp.time)
+
     def publish(
         self, event: Event, *, cause: Event | None = None, topic: str | None = None
     ) -> None:

@@ -115,3 +115,48 @@ def test_days_are_those_of_the_school(school):
 
     assert entry in on(day)
     assert entry not in on(now.date())
+
+
+def test_an_entry_keeps_the_names_of_its_time_and_a_rename_says_from_what_to_what(school):
+    teacher = school.add_person("leaver", "faculty", school.course)
+    path = f"/v1/people/{teacher.id}"
+    logged(school, "password.", actor=teacher.id)
+    assert logged(school, "teacher.added", target=teacher.id)["course_code"] == "CV-1"
+    before = school.admin.get("/v1/audit")["items"]
+    school.admin.call("PATCH", path, json={"name": "Hal Sample", "email": f"hal@{school.domain}"})
+    school.admin.call("PATCH", path, json={"name": "Ida Sample"})
+    school.admin.put("/v1/school", {"name": "Sample college"})
+    school.admin.put(f"/v1/courses/{school.course}", {"code": "CV-9", "title": "Heart"})
+    until(lambda: school.installation.count("accounts.courses WHERE code = 'CV-9'"))
+    second = logged(school, "person.edited", q="Ida")
+    assert shown(second)[2] == "Ida Sample: name from Hal Sample to Ida Sample"
+    assert shown(logged(school, "person.edited", q="leaver"))[2] == (
+        "Hal Sample: name from Sample leaver to Hal Sample, "
+        f"address from leaver@{school.domain} to hal@{school.domain}"
+    )
+    after = school.admin.get("/v1/audit")["items"]
+    assert [entry for entry in before if entry not in after] == []
+
+
+def test_an_undone_roster_keeps_its_names_in_the_log_and_an_erasure_takes_all_of_them(school):
+    roster = f"Name,Email,Role\nFay Mistaken,fay@{school.domain},student\n"
+    report = school.take("roster", roster)
+    school.admin.post(f"/v1/import-history/people/{report['id']}/undo", {})
+    removed = logged(school, "person.removed")
+    assert removed["about"] == "Fay Mistaken"
+    assert logged(school, "person.added", target=removed["target"])["about"] == "Fay Mistaken"
+
+    again = {"name": "Fay Mistaken", "email": f"fay@{school.domain}", "role": "student"}
+    student = school.admin.post("/v1/people", again)["id"]
+    school.admin.call("PATCH", f"/v1/people/{student}", json={"name": "Fay Married"})
+    typed = ActionAudited(action="exam.ruled_on", target=uuid4(), detail="Fay Mistaken is right")
+    school.installation.topics.publish(school.id, typed)
+    logged(school, "exam.ruled_on")
+    records = school.admin.get(f"/v1/students/{student}/export")["records"]["accounts"]
+    assert [former["name"] for former in records["former_names"]] == ["Fay Mistaken"]
+    school.admin.call("DELETE", f"/v1/students/{student}")
+    assert logged(school, "person.removed")["about"] == "An erased student"
+    assert shown(logged(school, "person.edited"))[2] == "An erased student: name"
+    for table in ("audit_log", "former_names", "import_changes"):
+        rows = f"accounts.{table} AS held WHERE institution = $1 AND held::text ILIKE '%fay%'"
+        assert school.installation.count(rows, school.id) == 0

@@ -14,7 +14,7 @@ from journey_curriculum.suggesting.entries import _examples, descriptions
 from journey_curriculum.suggesting.items import align
 from journey_curriculum.suggesting.sessions import PassageWords, place
 from journey_curriculum.teaching.copies import KnownConcept
-from journey_curriculum.wording import stems
+from journey_terminology.prose.stems import stems
 from tests.curriculum.plans import TEACHER, signed
 
 

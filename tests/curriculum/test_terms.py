@@ -110,7 +110,8 @@ def test_a_rollover_is_undone_until_something_is_built_on_it(school):
 
     undo = roll_over()
     added = school.teacher.post(f"{course.path}/objectives", {"text": "List the statins."})
-    assert "changed objectives" in school.admin.call("DELETE", undo, 409)["detail"]
+    refusal = school.admin.call("DELETE", undo, 409)["detail"]
+    assert "changed objectives (“List the statins.”)" in refusal
     school.teacher.call("DELETE", f"{course.path}/objectives/{added['id']}")
     school.add_person("student", "student", school.course)
     assert "enrol" in school.admin.call("DELETE", undo, 409)["detail"]

@@ -1,5 +1,7 @@
 """An import shows what it changes, asks before it destroys, and can be taken back."""
 
+import pytest
+
 from tests.harness.course_map import DIGOXIN, ILOS, OBJECTIVES, WARFARIN, CourseMap
 from tests.harness.imports import path_of, to_confirm, undo, values
 from tests.harness.waiting import until
@@ -98,6 +100,22 @@ def test_an_import_into_a_term_that_has_ended_asks_first(school):
     assert "Spring 2020, which ended on 2020-05-01" in refusal["faults"][0]["message"]
     moved = check(school, "courses", "Code,Title,Term,Term ends\nCV-1,,Spring 2020,2090-05-01")
     assert to_confirm(moved).keys() == {"Spring 2020"}
+
+
+@pytest.mark.parametrize("starts", ["2091-01-08", None])
+def test_last_years_files_say_that_the_course_has_moved_on(school, starts):
+    courses = "Code,Title,Term,Term starts\nCV-1,Sample course,Spring 2090,2090-01-09"
+    objectives = f"Course,Session,Date,Objective\nCV-1,Inotropes,2090-01-10,{DIGOXIN}"
+    school.take("courses", courses)
+    school.take("objectives", objectives)
+    term = school.admin.post("/v1/terms", {"name": "Spring 2091", "starts": starts})
+    school.admin.post(f"/v1/courses/{school.course}/offerings", {"term": term["id"]})
+    (fault,) = school.take("courses", courses, 422)["faults"]
+    assert "is now in Spring 2091. It can't go back to Spring 2090" in fault["message"]
+    (fault,) = school.take("courses", courses.replace("2090", "2092"), 422)["faults"]
+    assert "Roll it over to Spring 2092 first" in fault["message"]
+    assert "1 session outside that term" in str(school.take("objectives", objectives, 409))
+    assert check(school, "objectives", objectives.replace("2090", "2091"))["confirmation"] is None
 
 
 def test_a_course_code_with_a_wholly_other_title_asks_first(school):

@@ -4,7 +4,7 @@ import re
 
 from journey_contracts.base import derived_id
 from journey_curriculum.suggesting.sessions import PassageWords, place
-from journey_curriculum.wording import stems
+from journey_terminology.prose.stems import stems
 from tests.evaluation.chapters import chapters
 from tests.evaluation.figures import share
 

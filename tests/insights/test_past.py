@@ -286,6 +286,27 @@ def test_courses_that_end_under_different_editions_count_together(year):
         assert entry(school, "7.1", edition=edition)["ilos"] == 2
 
 
+def test_a_new_edition_takes_no_evidence_from_a_course_that_ended_while_others_run(year):
+    school = year.school
+    school.take("ilos", "Course,Code,Text,LCME\nREN-1,C,Bladder.,7.2")
+    new = roll_over(school, "Autumn 2190", "2190-91", "2190-08-02")
+    table = f'Code,Title\n7,Content\n7.1,Ethics\n7.2,"{entry(school, "7.2")["title"]} Anew"'
+    school.take("framework", table, framework="lcme", edition="2190")
+    wait_until_quiet(school.installation)
+    assert (entry(school, "7.1")["ilos"], entry(school, "7.2")["ilos"]) == (1, 2)
+    newer = school.admin.get("/v1/compliance/lcme/evidence", code="7.1", edition="2190")
+    assert (newer["ilos"], newer["other_editions"]) == ([], ["undated"])
+    undo = f"/v1/courses/{school.course}/offerings/{new['id']}"
+    refusal = school.admin.call("DELETE", undo, 409)["detail"]
+    assert "the edition “2190”" in refusal
+    assert "changed" not in refusal
+
+    (later,) = school.admin.get(f"{year.kidney.path}/next-terms")
+    school.admin.post(f"{year.kidney.path}/offerings", {"term": later["id"]})
+    wait_until_quiet(school.installation)
+    assert (entry(school, "7.1")["ilos"], entry(school, "7.2")["ilos"]) == (1, 2)
+
+
 def test_a_term_keeps_its_record_when_the_course_goes_on_in_the_same_year(year):
     school = year.school
     (spring,) = school.admin.get("/v1/terms")

@@ -2,6 +2,8 @@
 
 from lxml import html
 
+from tests.accounts.test_enrolments import add_term, taught_until
+from tests.harness.classroom import Classroom, attempt
 from tests.harness.crawling import Surfer
 from tests.harness.mapped_school import MappedSchool
 from tests.harness.waiting import until
@@ -65,3 +67,28 @@ def test_last_year_opens_from_its_evidence_read_only_and_a_rollover_is_undone(in
                 seen |= links
                 waiting += links
     assert len([target for target in seen if "/terms/" in target]) > 8
+
+
+def test_an_early_rollover_names_the_exams_to_come_and_the_new_term_has_no_class(
+    installation, visit
+):
+    room = Classroom(installation)
+    taught_until(room, 20)
+    room.set_exam(opens=3600, closes=7200)
+    room.enrol(5)
+    room.record(*(attempt(f"S{number}", 0) for number in range(5)))
+    add_term(room, "New term", 30, 200)
+    admin = visit(room.details("admin"))
+    admin.page.goto(f"/courses/{room.course}/settings")
+    admin.press("Roll over")
+    admin.sees("Old term runs until")
+    admin.sees("still to come: Quiz.")
+    admin.check()
+    admin.press("Roll over")
+    admin.sees("Undo the rollover")
+    room.rest()
+    admin.page.goto(f"/courses/{room.course}/students")
+    admin.sees("No one is enrolled")
+    assert "Mastery in the class" not in admin.page.content()
+    admin.follow("Old term")
+    admin.sees("Mastery in the class")

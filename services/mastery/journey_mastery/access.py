@@ -46,7 +46,14 @@ async def require_cohort(call: RouteCall, course: UUID) -> None:
         await call.require_course(course)
 
 
-async def enrolled(work: Work, course: UUID) -> list[UUID]:
-    query = "SELECT ARRAY(SELECT id FROM students WHERE $1 = ANY(courses) ORDER BY id)"
-    students: list[UUID] = await work.db.fetchval(query, course)
+async def enrolled(work: Work, course: UUID, offering: UUID | None = None) -> list[UUID]:
+    """Last term's students stay until its last day. `offering` keeps to those of one term."""
+    query = """
+        SELECT ARRAY(
+            SELECT id FROM students WHERE $1 = ANY(courses) AND (
+                $2::uuid IS NULL OR enrolments = '[]'
+                OR enrolments @> jsonb_build_array(jsonb_build_object('offering', $2::uuid))
+            ) ORDER BY id)
+    """
+    students: list[UUID] = await work.db.fetchval(query, course, offering)
     return students

@@ -3,6 +3,7 @@ from datetime import date
 from uuid import UUID
 
 from journey_accounts.institutions.store import time_zone
+from journey_accounts.ledger.former_names import FormerName, keep_replaced
 from journey_contracts.base import Model
 from journey_contracts.courses import CourseChanged
 from journey_runtime.database import fetch_all
@@ -23,6 +24,12 @@ async def courses(work: Work, ids: Collection[UUID] | None = None) -> dict[UUID,
 
 
 async def save_course(work: Work, course: CourseChanged) -> None:
+    query = """
+        SELECT id, code || ' ' || title AS name, code FROM courses
+        WHERE id = $1 AND (code, title) <> ($2, $3)
+    """
+    renamed = await work.db.fetch(query, course.course, course.code, course.title)
+    await keep_replaced(work, [FormerName(**row) for row in renamed])
     query = """
         INSERT INTO courses (id, code, title, state) VALUES ($1, $2, $3, $4)
         ON CONFLICT (id) DO UPDATE SET code = $2, title = $3, state = $4

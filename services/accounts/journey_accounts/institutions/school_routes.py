@@ -6,6 +6,7 @@ from pydantic import computed_field
 
 from journey_accounts.institutions import store
 from journey_accounts.institutions.time_zones import TimeZone
+from journey_accounts.ledger.former_names import FormerName, keep_replaced
 from journey_accounts.rules import ADMIN, MEMBER
 from journey_accounts.signing_in import store as sign_ins
 from journey_contracts.base import Model, Name
@@ -63,6 +64,8 @@ async def change_school(body: SchoolChange, call: UpdatingCall) -> School:
         if after == before:
             return after
         await store.set_name_and_time_zone(work, after.name, after.time_zone)
+        if after.name != before.name:
+            await keep_replaced(work, [FormerName(before.id, before.name)])
         if (after.time_zone or "UTC") != (before.time_zone or "UTC"):
             await sign_ins.revoke_tokens_of_school(work)
         detail = f"{after.name}, in the time zone {after.time_zone or 'UTC'}"

@@ -6,6 +6,7 @@ from uuid import UUID
 from pydantic import computed_field
 
 from journey_accounts.ledger import wording
+from journey_accounts.ledger.former_names import ERASED, FormerName
 from journey_contracts.base import Model
 from journey_contracts.reports import ActionAudited
 from journey_runtime.conditions import Conditions
@@ -14,48 +15,63 @@ from journey_runtime.erasure import erased_among
 from journey_runtime.http.paging import Window
 from journey_runtime.work import Work
 
-ERASED = "An erased student"
-
 _ID = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
-# People are named only as the log is read, so that no entry holds a student's name.
+# People are named only as the log is read, so that no entry holds a student's name. Each name has
+# its span of time, and an entry gets the one that it falls in.
 _ENTRIES = f"""
-    WITH names AS (
-        SELECT DISTINCT ON (id) id, name FROM (
-            SELECT id, name, 1 FROM people
-            UNION ALL SELECT student, '{ERASED}', 2 FROM erased_students
-            UNION ALL SELECT id, code || ' ' || title, 3 FROM courses
-            UNION ALL SELECT id, name, 4 FROM integrations
-            UNION ALL SELECT id, name, 5 FROM institutions
+    WITH last_names AS (
+        SELECT DISTINCT ON (id) id, name, email, code FROM (
+            SELECT id, name, email, NULL, 1 FROM people
+            UNION ALL SELECT student, '{ERASED}', NULL, NULL, 2 FROM erased_students
+            UNION ALL SELECT id, name, email, code, 3 FROM former_names WHERE until = 'infinity'
+            UNION ALL SELECT id, code || ' ' || title, NULL, code, 4 FROM courses
+            UNION ALL SELECT id, name, NULL, NULL, 5 FROM integrations
+            UNION ALL SELECT id, name, NULL, NULL, 6 FROM institutions
                       WHERE current_institution() IN (id, '00000000-0000-0000-0000-000000000000')
-            UNION ALL SELECT id, school, 6 FROM applications
+            UNION ALL SELECT id, school, NULL, NULL, 7 FROM applications
                       WHERE current_institution() = '00000000-0000-0000-0000-000000000000'
-            UNION ALL SELECT target, name, 7 FROM audit_names WHERE name IS NOT NULL
-        ) AS known (id, name, rank) ORDER BY id, rank
+            UNION ALL SELECT target, name, NULL, NULL, 8 FROM audit_names WHERE name IS NOT NULL
+        ) AS known (id, name, email, code, rank) ORDER BY id, rank
+    ), names AS (
+        SELECT id, name, email, code, tstzrange(lag(until) OVER in_turn, until) AS span,
+               nullif(lag(name) OVER in_turn, name) AS old_name,
+               nullif(lag(email) OVER in_turn, email) AS old_email
+        FROM (
+            SELECT id, name, email, code, until FROM former_names WHERE isfinite(until)
+            UNION ALL SELECT id, name, email, code, 'infinity' FROM last_names
+        ) AS every_name
+        WINDOW in_turn AS (PARTITION BY id ORDER BY until)
     )
     SELECT * FROM (
         SELECT entry.id, at, actor, action, target, course, detail, mentions,
-               acting.name AS actor_name,
-               coalesce(subject.name, target_name) AS target_name,
+               CASE WHEN actors.email IS NOT NULL THEN actors.name END AS actor_name,
+               CASE WHEN targets.email IS NULL THEN target_name ELSE targets.name END
+                   AS target_name,
                courses.code AS course_code,
                coalesce(actors.name, CASE
                    WHEN actor = 'operator' THEN 'The operator'
                    WHEN actor ^@ 'integration:' THEN 'An integration'
                    WHEN actor ~ '^{_ID}$' THEN 'A super admin'
                    ELSE 'Journey OS' END) AS who,
-               coalesce(subject.name, target_name, targets.name, CASE
-                   WHEN action ~ '^(person|invitation|role|student|teacher|director|advisor)\\.'
-                   THEN 'A person whose import was undone' END) AS about,
-               CASE WHEN mentions IS NULL THEN nullif(note, coalesce(target_name, targets.name))
-               ELSE regexp_replace(
-                   replace(note, mentions::text, coalesce(mentioned.name, 'one that has gone')),
-                   '{_ID}', 'another', 'g') END AS note
+               CASE WHEN targets.email IS NULL THEN coalesce(target_name, targets.name)
+                    ELSE targets.name END AS about,
+               CASE
+                   WHEN action = 'person.edited' AND note ~ '^(name|address)'
+                        AND coalesce(targets.old_name, targets.old_email) IS NOT NULL
+                   THEN concat_ws(', ',
+                       'name from ' || targets.old_name || ' to ' || targets.name,
+                       'address from ' || targets.old_email || ' to ' || targets.email,
+                       substring(note FROM 'outside ids'))
+                   WHEN mentions IS NULL THEN nullif(note, coalesce(target_name, targets.name))
+                   ELSE regexp_replace(
+                       replace(note, mentions::text, coalesce(mentioned.name, 'one that has gone')),
+                       '{_ID}', 'another', 'g') END AS note
         FROM (SELECT * FROM audit_log WHERE {{narrowing}}) AS entry
-        LEFT JOIN people AS acting ON acting.id::text = actor
-        LEFT JOIN people AS subject ON subject.id = target
-        LEFT JOIN names AS actors ON actors.id::text = replace(actor, 'integration:', '')
-        LEFT JOIN names AS targets ON targets.id = target
-        LEFT JOIN names AS mentioned ON mentioned.id = mentions
-        LEFT JOIN courses ON courses.id = course
+        LEFT JOIN names AS actors
+            ON actors.id::text = replace(actor, 'integration:', '') AND at <@ actors.span
+        LEFT JOIN names AS targets ON targets.id = target AND at <@ targets.span
+        LEFT JOIN names AS mentioned ON mentioned.id = mentions AND at <@ mentioned.span
+        LEFT JOIN names AS courses ON courses.id = course AND at <@ courses.span
     ) AS entries
 """
 # $1 has each action's wording. What programs read, the action and the detail, is searched too.
@@ -181,10 +197,12 @@ async def keep_names(work: Work, names: Mapping[UUID, str | None]) -> None:
     await work.db.executemany(query, sorted(names.items()))
 
 
-async def strike_student(work: Work, student: UUID, name: str, email: str) -> None:
-    """Takes out what they wrote, and their name and address wherever someone has typed them."""
+async def strike_student(work: Work, student: UUID, names: Sequence[FormerName]) -> None:
+    """Takes out what they wrote, and their names and addresses wherever someone has typed them."""
     # A single word is as likely to be a drug or a disease.
-    typed = [email, name] if " " in name else [email]
+    full_names = {held.name for held in names if " " in held.name}
+    addresses = {held.email for held in names if held.email}
+    typed = sorted(full_names | addresses, key=len, reverse=True)
     pattern = rf"(?<!\w)(?:{'|'.join(map(re.escape, typed))})(?!\w)"
     await work.db.execute("SELECT set_config('journey.erasing', 'on', true)")
     await work.db.execute(

@@ -6,6 +6,8 @@ from uuid import UUID
 
 from fastapi import Response
 
+from journey_accounts.ledger import former_names
+from journey_accounts.ledger.former_names import FormerName
 from journey_accounts.ledger.store import strike_student
 from journey_accounts.people import store
 from journey_accounts.people.person import Person
@@ -37,6 +39,7 @@ _RECORDS = {
     "audit_log": """
         SELECT * FROM audit_log WHERE $1 IN (target, mentions) OR actor = $1::text ORDER BY at
     """,
+    "former_names": "SELECT name, email, until FROM former_names WHERE id = $1 ORDER BY until",
     "imports": IMPORTED_RECORDS,
     "invitations": "SELECT state, problem, invited_at FROM invitations WHERE person = $1",
     "last_sign_in": "SELECT at FROM last_sign_ins WHERE person = $1",
@@ -87,9 +90,12 @@ async def erase_student(student: UUID, call: Call) -> None:
 async def erase(work: Work, person: Person, at: datetime) -> None:
     student = person.id
     await journal.record(work, [Withdrawal(what=Withdrawn.STUDENT, target=student, at=at)])
-    await strike_student(work, student, person.name, person.email)
+    removed = await former_names.removed_with(work, person.email)
+    present = FormerName(student, person.name, person.email)
+    await strike_student(work, student, await former_names.forget_student(work, present, removed))
     await keep_erased_address(work, person.email)
-    await forget_replies(work, student)
+    for account in (student, *removed):
+        await forget_replies(work, account)
     await store.forget_replies_naming(work, person.email)
     await store.delete(work, [person])
     marks = tuple(outside_mark(work.institution, *it) for it in person.outside_ids.items())

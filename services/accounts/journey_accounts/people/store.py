@@ -4,6 +4,7 @@ from uuid import UUID
 from asyncpg import UniqueViolationError
 
 from journey_accounts.joining.access import ACCESS, AccessState, forget_invitation
+from journey_accounts.ledger.former_names import FormerName, keep_replaced
 from journey_accounts.people.person import ADVISING, Person, as_student, audit_of, is_same_name
 from journey_accounts.restores import journal
 from journey_accounts.restores.withdrawal import rights_withdrawn
@@ -158,6 +159,12 @@ async def save(
         what = "id" if "outside_ids" in str(clash) else "email"
         detail = f"Someone else has that {'id' if what == 'id' else 'address'}. Give another."
         raise Problem(409, f"{what}-taken", detail) from None
+    renamed = [
+        FormerName(before.id, before.name, before.email)
+        for before, after in changes
+        if before and (before.name, before.email) != (after.name, after.email)
+    ]
+    await keep_replaced(work, renamed)
     for before, after in changes:
         for entry in audit_of(before, after) if audited else ():
             work.publish(entry)

@@ -5,6 +5,7 @@ from uuid import UUID
 
 from journey_accounts.courses import store as courses
 from journey_accounts.courses.following import watch_ends_of_terms
+from journey_accounts.ledger.former_names import FormerName, keep_removed
 from journey_accounts.people import store as people
 from journey_accounts.people.person import ADVISING, Person, as_student
 from journey_accounts.restores import journal
@@ -108,6 +109,7 @@ def _stripped(person: Person) -> Person:
 async def _remove(work: Work, gone: Sequence[Person]) -> None:
     """It is no erasure, so the same roster can be imported again."""
     await people.delete(work, gone)
+    await keep_removed(work, [FormerName(person.id, person.name, person.email) for person in gone])
     await journal.record(work, (rights_withdrawn(person, _stripped(person)) for person in gone))
     for person in gone:
         if person.role is Role.STUDENT:

@@ -1,10 +1,13 @@
 """A new offering that starts as a copy of the last. Approvals keep their people and times."""
 
 import datetime
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 from uuid import UUID
 
 from journey_contracts.base import derived_id
+from journey_contracts.phrasing import listed, shortened
+from journey_curriculum.frameworks.editions import OwnEdition
 from journey_curriculum.plans.plan import Plan
 from journey_curriculum.plans.records import (
     Approval,
@@ -12,11 +15,20 @@ from journey_curriculum.plans.records import (
     EntryState,
     LinkState,
     Offering,
+    Signature,
     Slo,
 )
 from journey_curriculum.school.terms import AcademicTerm
 from journey_curriculum.storage import R, changed
+from journey_curriculum.tables.editions import plan_under
 from journey_curriculum.teaching.placements import Placement
+
+_MOST_NAMED = 3
+
+
+class _Stated(NamedTuple):
+    name: str
+    rest: object
 
 
 def days_between(last: AcademicTerm | None, new: AcademicTerm) -> datetime.timedelta | None:
@@ -69,8 +81,19 @@ def changes_since_rollover(
     """What people and documents have changed in the copy. Software's suggestions come again."""
     offering = new.offering
     copy = rolled_over(old, offering.id, offering.term or offering.id, _shift_made(old, new))
+    changes = []
+    for edition in _editions_since(old):
+        as_copied = _as_stated(copy)
+        copy = plan_under(copy, edition, Signature(by="", at=edition.imported_at))
+        if _as_stated(copy) != as_copied:
+            changes.append(
+                f"been moved to the edition “{edition.edition}” of {edition.name} "
+                "(undo that import first)"
+            )
     before = _as_stated(copy)
-    changes = [f"changed {part}" for part, held in _as_stated(new).items() if held != before[part]]
+    for part, stated in _as_stated(new).items():
+        if names := _differing(before[part], stated):
+            changes.append(f"changed {part} ({names})")
     moved = {(held.chunk, held.stated) for held in new_placements if held.stated}
     if moved - {(held.chunk, held.stated) for held in old_placements}:
         changes.append("passages that were moved")
@@ -86,18 +109,39 @@ def _shift_made(old: Plan, new: Plan) -> datetime.timedelta | None:
     return None
 
 
-def _as_stated(plan: Plan) -> dict[str, object]:
+def _editions_since(old: Plan) -> list[OwnEdition]:
+    since = old.offering.rolled_over_at
+    return [
+        edition
+        for edition in old.frameworks.values()
+        if isinstance(edition, OwnEdition) and since and edition.imported_at > since
+    ]
+
+
+def _differing(before: Mapping[UUID, _Stated], after: Mapping[UUID, _Stated]) -> str:
+    either = {**before, **after}
+    names = sorted(held.name for key, held in either.items() if before.get(key) != after.get(key))
+    named = [f"“{shortened(name, 40)}”" for name in names[:_MOST_NAMED]]
+    more = len(names) - len(named)
+    return listed([*named, f"{more} more"] if more else named)
+
+
+def _as_stated(plan: Plan) -> dict[str, dict[UUID, _Stated]]:
     return {
-        "sections": {(section.id, section.name) for section in plan.sections.values()},
+        "sections": {key: _Stated(section.name, ()) for key, section in plan.sections.items()},
         "ILOs": {
-            ilo.id: (ilo.code, ilo.text, {(m.node, m.decided) for m in ilo.mappings if m.decided})
-            for ilo in plan.ilos.values()
+            key: _Stated(
+                ilo.code, (ilo.text, {(m.node, m.decided) for m in ilo.mappings if m.decided})
+            )
+            for key, ilo in plan.ilos.items()
         },
         "sessions": {
-            (held.id, held.title, held.week, held.date, held.section, held.status)
-            for held in plan.sessions.values()
+            key: _Stated(held.title, (held.week, held.date, held.section, held.status))
+            for key, held in plan.sessions.items()
         },
-        "objectives": {slo.id: _objective_as_stated(slo) for slo in plan.slos.values()},
+        "objectives": {
+            key: _Stated(slo.text, _objective_as_stated(slo)) for key, slo in plan.slos.items()
+        },
     }
 
 

@@ -7,7 +7,6 @@ from pydantic import AwareDatetime
 from journey_contracts.frameworks import SHIPPED, Edition, FrameworkEntry, shipped
 from journey_contracts.ontology import OWN_EDITION
 from journey_curriculum.storage import Record, Shelf
-from journey_curriculum.wording import stems
 from journey_runtime.work import Work
 
 
@@ -75,9 +74,3 @@ def shipped_frameworks() -> Frameworks:
 async def frameworks_in_force(work: Work) -> Frameworks:
     own = sorted((await EDITIONS.load(work)).values(), key=lambda each: each.imported_at)
     return {**shipped_frameworks(), **{edition.framework: edition for edition in own}}
-
-
-def keeps_meaning(old_title: str, new_title: str) -> bool:
-    """Editions renumber, so a code alone doesn't say that an entry is the same one."""
-    old, new = set(stems(old_title)), set(stems(new_title))
-    return not (old and new) or 3 * len(old & new) >= 2 * min(len(old), len(new))

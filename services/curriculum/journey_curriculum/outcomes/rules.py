@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from uuid import UUID
 
 from journey_contracts.reviews import Verdict
-from journey_curriculum.frameworks.editions import HeldEdition, keeps_meaning
+from journey_curriculum.frameworks.editions import HeldEdition
 from journey_curriculum.objectives.fulfilling import sent_back
 from journey_curriculum.plans.plan import Plan
 from journey_curriculum.plans.records import (
@@ -19,6 +19,7 @@ from journey_curriculum.plans.records import (
 from journey_curriculum.storage import changed
 from journey_curriculum.wording import text_key
 from journey_runtime.http.problems import Problem, not_found
+from journey_terminology.prose.stems import keeps_meaning
 
 
 def state_ilo(plan: Plan, key: UUID, code: str, text: str, signed: Signature) -> IloRecord:

@@ -9,9 +9,10 @@ from journey_curriculum.plans.records import SloTag
 from journey_curriculum.storage import changed
 from journey_curriculum.suggesting.vectors import Embed, best, confidence
 from journey_curriculum.teaching.copies import KnownConcept
-from journey_curriculum.wording import WORD, topic_of
+from journey_curriculum.wording import topic_of
 from journey_terminology.contrasts import opposites
 from journey_terminology.names import fold, is_abbreviation
+from journey_terminology.prose.stems import WORD
 
 _NAMED = 0.9
 _LONGEST_NAME = 8

@@ -9,9 +9,10 @@ from importlib.resources import files
 import numpy
 
 from journey_contracts.base import BUILTIN
-from journey_curriculum.frameworks.editions import HeldEdition, keeps_meaning, shipped_frameworks
+from journey_curriculum.frameworks.editions import HeldEdition, shipped_frameworks
 from journey_curriculum.plans.records import Suggestion
 from journey_curriculum.suggesting.vectors import Embed, Marks, Matrix, best, confidence
+from journey_terminology.prose.stems import keeps_meaning
 
 MOST_SUGGESTED = 3
 _FITTING_COSINE = 0.45

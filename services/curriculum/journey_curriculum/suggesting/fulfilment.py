@@ -14,8 +14,9 @@ import numpy
 from numpy.typing import NDArray
 
 from journey_curriculum.suggesting.vectors import Embed, Marks, Matrix
-from journey_curriculum.wording import content_words, opens_with_verb, topic_of
+from journey_curriculum.wording import opens_with_verb, topic_of
 from journey_terminology.bloom.levels import bloom_level
+from journey_terminology.prose.stems import content_words
 
 # How much of what all of a course's texts share is taken out of each.
 _CENTRING = 0.5

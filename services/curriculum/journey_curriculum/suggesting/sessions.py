@@ -9,7 +9,7 @@ from journey_contracts.base import Model
 from journey_contracts.documents import DocumentKind
 from journey_curriculum.plans.plan import Plan
 from journey_curriculum.suggesting.vectors import confidence
-from journey_curriculum.wording import stems
+from journey_terminology.prose.stems import stems
 
 # A slide that says only "Summary" goes with the rest of its lecture.
 _DOCUMENT_WEIGHT = {DocumentKind.LECTURE: 1.0}

@@ -8,6 +8,9 @@ from typing import Self
 from uuid import UUID, uuid4
 
 from journey_contracts.base import Model
+from journey_contracts.courses import OfferedTerm
+from journey_curriculum.courses.ordering import objection_to
+from journey_curriculum.courses.store import course_states, offered_term
 from journey_curriculum.plans.plan import Plan
 from journey_curriculum.plans.records import CourseRecord, CourseSection
 from journey_curriculum.plans.store import COURSES, load_plan, new_plan
@@ -103,7 +106,7 @@ async def take_courses(
         if course != plan.course:
             plan.course = changed(course, stated_by=work.actor)
         if row[TERM]:
-            _set_term(plan, terms[folded(row[TERM])], row)
+            await _set_term(work, plan, terms[folded(row[TERM])], row)
         _add_sections(plan, rows, work.actor, is_new=before is None)
         doubt = None
         if before and is_other_topic(before.course.title, title):
@@ -184,9 +187,15 @@ def _term_cells(term: AcademicTerm) -> Cells:
     }
 
 
-def _set_term(plan: Plan, term: AcademicTerm, row: Row) -> None:
-    if plan.offering.term not in (None, term.id):
-        row.fault(TERM, f"{plan.course.code} is in another term. Roll it over to this one first.")
+async def _set_term(work: Work, plan: Plan, term: AcademicTerm, row: Row) -> None:
+    if plan.offering.term and plan.offering.term != term.id:
+        (state,) = await course_states(work, [plan.course.id])
+        present = await offered_term(work, plan.offering.term)
+        stated = OfferedTerm(**dict(term))
+        cure = f"Roll it over to {term.name} first."
+        if await objection_to(work, state, stated, after=plan.offering.number):
+            cure = f"It can't go back to {term.name}. Change or empty this cell."
+        row.fault(TERM, f"{plan.course.code} is now in {present.name}. {cure}")
     plan.offering = changed(plan.offering, term=term.id)
 
 

@@ -13,7 +13,6 @@ from journey_curriculum.frameworks.editions import (
     HeldEdition,
     OwnEdition,
     frameworks_in_force,
-    keeps_meaning,
     shipped_frameworks,
 )
 from journey_curriculum.frameworks.patches import edition_patch
@@ -29,6 +28,7 @@ from journey_files.imports.changes import Changes
 from journey_files.tables import Column, Layout, Row, Table, folded
 from journey_runtime.http.problems import Problem
 from journey_runtime.work import Work
+from journey_terminology.prose.stems import keeps_meaning
 
 CODE = Column("Code", "Number,ID,No,Element number,Outcome code,Element", 50, required=True)
 TITLE = Column("Title", "Name,Text,Description,Outcome,Program outcome,Statement", 1000, True)

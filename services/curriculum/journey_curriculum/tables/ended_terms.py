@@ -5,7 +5,9 @@ from typing import NamedTuple
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
+from journey_contracts.phrasing import counted
 from journey_curriculum.plans.plan import Plan
+from journey_curriculum.plans.store import OFFERINGS, load_plan
 from journey_curriculum.school.terms import TERMS, AcademicTerm
 from journey_curriculum.term_records.store import offering_states
 from journey_files.imports.changes import Changes
@@ -52,3 +54,34 @@ def question_ended_term(changes: Changes, ended: EndedTerms, plan: Plan) -> None
             f"{plan.course.code} is still in {term.name}, which ended on {term.ends}. "
             "If the file is for a later term, roll the course over first."
         )
+
+
+async def question_dates(work: Work, changes: Changes, before: Plan, plan: Plan) -> None:
+    """Another term's file moves the sessions out of this one."""
+    term = await TERMS.get(work, plan.offering.term) if plan.offering.term else None
+    if term is None:
+        return
+    held = {key: session.date for key, session in before.sessions.items()}
+    is_rolled_over = plan.offering.number > 1
+    moved = [
+        session.date
+        for key, session in plan.sessions.items()
+        if session.date and session.date != held.get(key) and (is_rolled_over or held.get(key))
+    ]
+    first = term.starts or datetime.date.min
+    last = term.ends or datetime.date.max
+    earlier = await _earlier_dates(work, plan) if moved and term.starts is None else set()
+    if strays := [date for date in moved if date in earlier or not first <= date <= last]:
+        changes.cautions.append(
+            f"{plan.course.code} is now in {term.name}, and the file dates "
+            f"{counted(len(strays), 'session')} outside that term, the first on {min(strays)}. "
+            "If it is another term's file, change or empty its dates."
+        )
+
+
+async def _earlier_dates(work: Work, plan: Plan) -> set[datetime.date | None]:
+    """Those of the sessions of the term before."""
+    course = plan.course.id
+    earlier = await OFFERINGS.load(work, course=course, number=plan.offering.number - 1)
+    plans = [await load_plan(work, course, offering) for offering in earlier]
+    return {session.date for past in plans for session in past.sessions.values()}

@@ -11,15 +11,16 @@ from journey_curriculum.plans.plan import MOST_SLOS, Plan
 from journey_curriculum.plans.records import IMPORTED, Approval, Asking, LinkState, Signature, Slo
 from journey_curriculum.storage import changed
 from journey_curriculum.tables import map_sessions
-from journey_curriculum.tables.ended_terms import EndedTerms, question_ended_term
+from journey_curriculum.tables.ended_terms import EndedTerms, question_dates, question_ended_term
 from journey_curriculum.tables.map_sessions import DATE, SECTION, SESSION, TEXT, WEEK
 from journey_curriculum.tables.plan_changes import PlanChanges, is_other_topic
 from journey_curriculum.tables.workspace import COURSE, Lookup, agree, rows_by_plan, save_plans
-from journey_curriculum.wording import stems, text_key
+from journey_curriculum.wording import text_key
 from journey_files.date_cells import DateOrder, dates_in
 from journey_files.imports.changes import Changes
 from journey_files.tables import Column, Layout, Row, Table, folded
 from journey_runtime.work import Work
+from journey_terminology.prose.stems import stems
 
 CODE = Column("Objective code", "SLO code,SLO ID,SLO number,Objective ID,Objective number,Code")
 BLOOM = Column("Bloom", "Bloom level,Bloom taxonomy,Cognitive level")
@@ -77,6 +78,7 @@ async def take_map(
         has_objectives = any(slo.is_approved for slo in before.slos.values())
         if has_objectives or before.offering.id in ended.recorded:
             question_ended_term(changes, ended, plan)
+        await question_dates(work, changes, before, plan)
         plans.append((before, plan, rows[-1]))
     await save_plans(work, table, plans)
 

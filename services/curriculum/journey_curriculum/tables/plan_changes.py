@@ -10,8 +10,9 @@ from journey_contracts.phrasing import natural_order, shortened
 from journey_curriculum.frameworks.editions import MAPPED
 from journey_curriculum.plans.plan import Plan
 from journey_curriculum.plans.records import ClassSession, Fulfilment, IloRecord, LinkState, Slo
-from journey_curriculum.wording import stems, text_key, topic_of
+from journey_curriculum.wording import text_key, topic_of
 from journey_files.imports.changes import Cells, Changes
+from journey_terminology.prose.stems import stems
 
 ILOS, SESSIONS, OBJECTIVES, MAPPINGS = "ILOs", "sessions", "objectives", "mappings"
 

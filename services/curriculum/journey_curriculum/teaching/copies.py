@@ -11,10 +11,10 @@ from journey_contracts.phrasing import shortened
 from journey_curriculum.storage import lock_curriculum
 from journey_curriculum.suggesting.wanted import want_refresh
 from journey_curriculum.teaching.placements import drop_lost_chunks
-from journey_curriculum.wording import stems
 from journey_runtime.copies import Arrival, admit
 from journey_runtime.database import fetch_all
 from journey_runtime.work import Work
+from journey_terminology.prose.stems import stems
 
 _WORDS_KEPT = 80
 

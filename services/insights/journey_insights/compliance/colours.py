@@ -1,11 +1,9 @@
 """Each entry of a framework, with its ILOs and its colour."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import compress
 from typing import NamedTuple
 from uuid import UUID
 
@@ -16,6 +14,7 @@ from journey_insights.compliance.evidence import Chain, Evidence, Signed
 from journey_insights.graph.scope import Scope
 from journey_runtime.http.problems import found
 from journey_runtime.runtime import Runtime
+from journey_terminology.prose.stems import keeps_meaning
 
 GREEN_AT = 3
 CAVEAT = (
@@ -59,6 +58,13 @@ class Mapped(NamedTuple):
     approved: Signed
 
 
+class _MadeIn(NamedTuple):
+    edition: str
+    code: str
+    title: str
+    mapped: Mapped
+
+
 class Entry(NamedTuple):
     coverage: EntryCoverage
     ilos: Sequence[Mapped]
@@ -69,10 +75,14 @@ class Alignment:
     framework: MappedFramework
     edition: MappableEdition
     entries: Sequence[Entry]
-    in_other_editions: int
-    """Mappings that are left out, as this edition lacks their entry."""
+    left_out: Mapping[str, Sequence[str]]
+    """By code, the edition of each mapping whose entry this one lacks."""
     editions: Sequence[str]
     """Those that the scope can be shown in."""
+
+    @property
+    def in_other_editions(self) -> int:
+        return sum(map(len, self.left_out.values()))
 
 
 async def editions_of(
@@ -98,42 +108,57 @@ def colour_of(ilos: int, assessed: int, is_institutional: bool) -> Colour:
 def align(
     framework: MappedFramework,
     editions: Sequence[MappableEdition],
+    scope: Scope,
     evidence: Evidence,
     wanted: str | None = None,
 ) -> Alignment:
-    """In the edition that is wanted, or else the one that most of the mappings were made in.
+    """Courses of one year end on different days, and so under different editions.
 
-    Courses of one year end on different days, and so under different editions. A mapping counts
-    in any edition that has its entry, by code and title.
+    A mapping counts in any edition that has its entry's code with the same meaning.
     """
     by_end = defaultdict(list)
     for chain in evidence.chains:
         for end, by, at in chain.ilo.mappings:
             by_end[end].append(Mapped(chain, Signed(by, at)))
-    by_entry: dict[object, list[Mapped]] = defaultdict(list)
-    counts = []
-    for edition in editions:
-        counts.append(0)
-        for entry in edition.entries:
-            own = by_end.get(f"{entry.label}/{edition.id_prefix}{entry.code}", [])
-            by_entry[_identity(entry)] += own
-            counts[-1] += len(own)
-    usable = [editions[0], *compress(editions[1:], counts[1:])]
-    edition = editions[counts.index(max(counts))]
-    if wanted is not None:
-        edition = found(next((held for held in usable if held.edition == wanted), None), "edition")
+    made = [
+        _MadeIn(edition.edition, entry.code, entry.title, mapped)
+        for edition in editions
+        for entry in edition.entries
+        for mapped in by_end.get(f"{entry.label}/{edition.id_prefix}{entry.code}", ())
+    ]
+    used = {mapping.edition for mapping in made}
+    usable = [editions[0], *(held for held in editions[1:] if held.edition in used)]
+    shown = wanted or _usual_edition(usable, made, scope)
+    edition = found(next((held for held in usable if held.edition == shown), None), "edition")
+    titles = {entry.code: entry.title for entry in edition.entries}
+    counted: dict[str, dict[str, Mapped]] = defaultdict(dict)
+    left_out = defaultdict(list)
+    for mapping in made:
+        if mapping.code in titles and keeps_meaning(mapping.title, titles[mapping.code]):
+            counted[mapping.code][mapping.mapped.chain.ilo.id] = mapping.mapped
+        else:
+            left_out[mapping.code].append(mapping.edition)
     order = {chain.ilo.id: place for place, chain in enumerate(evidence.chains)}
     entries = []
     for entry in edition.entries:
-        ilos = {mapped.chain.ilo.id: mapped for mapped in by_entry[_identity(entry)]}
+        ilos = counted[entry.code]
         in_order = [ilos[key] for key in sorted(ilos, key=order.__getitem__)]
         entries.append(_entry(entry, in_order, entry.code in edition.institutional, evidence))
-    left_out = sum(counts) - sum(len(by_entry[_identity(entry)]) for entry in edition.entries)
-    return Alignment(framework, edition, entries, left_out, [held.edition for held in usable])
+    return Alignment(framework, edition, entries, dict(left_out), [held.edition for held in usable])
 
 
-def _identity(entry: FrameworkEntry) -> tuple[str, tuple[str, ...]]:
-    return entry.code, tuple(re.findall(r"\w+", entry.title.casefold()))
+def _usual_edition(
+    editions: Sequence[MappableEdition], made: Sequence[_MadeIn], scope: Scope
+) -> str:
+    """That of the first course to end, so that no later edition takes its evidence away."""
+    deciding = made
+    for ended in sorted(scope.shown.ended, key=lambda course: course.recorded_at):
+        offering = str(ended.offering)
+        if own := [mapping for mapping in made if mapping.mapped.chain.ilo.offering == offering]:
+            deciding = own
+            break
+    counts = Counter(mapping.edition for mapping in deciding)
+    return max((held.edition for held in editions), key=counts.__getitem__)
 
 
 def _entry(

@@ -29,7 +29,8 @@ from journey_runtime.http.rules import STAFF
 routes = Routes("compliance")
 
 EditionAsked = Annotated[
-    Name | None, Query(description="By default, the one that most mappings were made in.")
+    Name | None,
+    Query(description="By default, that of the first course to end, or else the newest."),
 ]
 
 
@@ -96,6 +97,8 @@ class EntryEvidence(Model):
     entry: EntryCoverage
     ilos: list[IloEvidence]
     scope: ScopeShown
+    other_editions: list[str]
+    """Those in which this code means something else, and has mappings of its own."""
 
 
 async def _aligned(
@@ -107,7 +110,7 @@ async def _aligned(
         editions_of(runtime, school, framework, scope),
         gather_evidence(runtime, school, view, scope),
     )
-    return scope, evidence, align(framework, editions, evidence, edition)
+    return scope, evidence, align(framework, editions, scope, evidence, edition)
 
 
 @routes.get("/v1/compliance/{framework}", STAFF)
@@ -155,6 +158,7 @@ async def get_evidence(
         edition=aligned.edition.edition,
         scope=scope.shown,
         entry=entry.coverage,
+        other_editions=sorted({*aligned.left_out.get(entry.coverage.code, ())}),
         ilos=[_ilo_evidence(each, evidence, names) for each in entry.ilos],
     )
 

@@ -74,7 +74,7 @@ async def _gather(
     alignments = []
     for framework in dict.fromkeys(request.frameworks):
         known = await editions_of(runtime, school, framework, scope)
-        aligned = align(framework, known, evidence, request.edition)
+        aligned = align(framework, known, scope, evidence, request.edition)
         alignments.append(narrowed(aligned, request.standards))
     mapped = (it for aligned in alignments for entry in aligned.entries for it in entry.ilos)
     names = await names_for(runtime, school, mapped, evidence, requester)

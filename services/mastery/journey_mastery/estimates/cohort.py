@@ -63,8 +63,13 @@ class Spread(Model):
 
 
 @routes.get("/v1/courses/{course}/cohort", MENTOR)
-async def get_cohort(course: UUID, call: Call, student: UUID | None = None) -> list[Spread]:
-    """The whole course, and then each USMLE system. `student` adds that student's place."""
+async def get_cohort(
+    course: UUID, call: Call, student: UUID | None = None, offering: UUID | None = None
+) -> list[Spread]:
+    """The whole course, and then each USMLE system.
+
+    `student` adds that student's place, and `offering` keeps to the students of one term.
+    """
     await require_cohort(call, course)
     async with call.work() as work:
         if student:
@@ -73,7 +78,7 @@ async def get_cohort(course: UUID, call: Call, student: UUID | None = None) -> l
     systems = await Structure(call.runtime, call.caller.institution).systems(concepts)
     members = {it: (_WHOLE, *sorted(systems.get(it, ()))) for it in (course, *concepts)}
     async with call.work() as work:
-        means = await _means(work, course, members)
+        means = await _means(work, course, offering, members)
     titles = {_WHOLE: "The whole course"} | {
         k: it for k, it in OUTLINE[Axis.SYSTEM].items() if k in means
     }
@@ -90,10 +95,10 @@ async def list_cohort_students(course: UUID, call: Call) -> list[CohortStudent]:
 
 
 async def _means(
-    work: Work, course: UUID, members: Mapping[UUID, tuple[str, ...]]
+    work: Work, course: UUID, offering: UUID | None, members: Mapping[UUID, tuple[str, ...]]
 ) -> dict[str, dict[UUID, float]]:
     """By system and student. Concepts of the same systems are summed together, in one pass."""
-    students = await enrolled(work, course)
+    students = await enrolled(work, course, offering)
     mixes = list(set(members.values()))
     places = {str(concept): mixes.index(mix) for concept, mix in members.items()}
     sums = defaultdict[str, Counter[UUID]](Counter)

@@ -79,6 +79,9 @@ async def show_student(student: UUID, visit: Visit) -> Response:
     own = [it for it in who["courses"] if is_advisor or visit.caller.may_see(UUID(it))]
     shown = course if course in own else own[0] if len(own) == 1 else None
     cohort = f"/v1/courses/{shown}/cohort"
+    running = (held for held in who["enrolments"] if held["course"] == shown and not held["ended"])
+    offering = next((enrolment["offering"] for enrolment in running), None)
+    of_class = {"student": student, "offering": offering}
     return await visit.page(
         "advising/student.html",
         who=who,
@@ -86,7 +89,7 @@ async def show_student(student: UUID, visit: Visit) -> Response:
         alerts=api.if_there(api.all("/v1/alerts", student=student, open=True)),
         causes=api.if_there(api.get(f"{path}/root-causes", course=course)),
         interventions=api.if_there(Lists(visit).fetched(api.get(f"{path}/interventions"))),
-        spreads=api.if_there(api.get(cohort, student=student)) if shown else None,
+        spreads=api.if_there(api.get(cohort, **of_class)) if shown else None,
         **mastery_parts(visit, student, course),
     )
 

@@ -1,6 +1,7 @@
 """A course's structure, materials and settings."""
 
 import asyncio
+from datetime import UTC, datetime
 from urllib.parse import quote
 from uuid import UUID
 
@@ -8,6 +9,7 @@ from fastapi import Response
 
 from journey_contracts.roles import Role
 from journey_runtime.http.rules import MEMBER, STAFF
+from journey_web.api import Json
 from journey_web.listing import Lists
 from journey_web.visits import Pages, Visit
 
@@ -88,7 +90,20 @@ async def show_course_settings(course: UUID, visit: Visit) -> Response:
         next_terms=api.get(f"{path}/next-terms"),
         faculty=api.all("/v1/people", role="faculty"),
         exam_dates=api.get(f"{path}/exam-dates"),
+        exams_to_come=_exams_to_come(visit, course),
+        today=datetime.now(visit.caller.zone).date().isoformat(),
     )
+
+
+async def _exams_to_come(visit: Visit, course: UUID) -> list[Json]:
+    """Those that are published and have not closed, the oldest first."""
+    now = datetime.now(UTC)
+    exams = await visit.api.if_there(visit.api.all("/v1/exams", course=course))
+    return [
+        exam
+        for exam in reversed(exams or ())
+        if exam["publication"] and datetime.fromisoformat(exam["publication"]["closes_at"]) > now
+    ]
 
 
 @pages.get("/search", STAFF)

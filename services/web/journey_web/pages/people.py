@@ -49,7 +49,6 @@ async def list_students(course: UUID, visit: Visit) -> Response:
     details, offerings = await asyncio.gather(api.get(path), api.get(f"{path}/offerings"))
     asked = visit.asked("offering") or details["offering"]
     shown = found({offering["id"]: offering for offering in offerings}.get(asked), "term")
-    is_current = asked == details["offering"]
     return await visit.page(
         "courses/students.html",
         course=details,
@@ -57,7 +56,7 @@ async def list_students(course: UUID, visit: Visit) -> Response:
         rosters=offerings,
         terms=api.get("/v1/terms"),
         students=Lists(visit).searched_by_api("/v1/people", course=course, offering=asked),
-        spreads=api.if_there(api.get(f"{path}/cohort")) if is_current else None,
+        spreads=api.if_there(api.get(f"{path}/cohort", offering=asked)),
         alerts=api.if_there(api.all("/v1/alerts", course=course, open=True)),
     )
 
