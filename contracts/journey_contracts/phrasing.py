@@ -1,7 +1,7 @@
 """Names, codes and counts, as people read them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime, tzinfo
 
 
@@ -44,3 +44,13 @@ def same_words(one: str, other: str) -> bool:
 def listed(words: Sequence[str]) -> str:
     """A, B and C."""
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def edit_in_words(before: Mapping[str, object], after: Mapping[str, object]) -> str:
+    """Both have values by their labels. "name from A to B, place from 2 to 1"."""
+    edits = [
+        f"{label} from {before[label] or 'none'} to {value or 'none'}"
+        for label, value in after.items()
+        if value != before[label]
+    ]
+    return ", ".join(edits) or "no change"

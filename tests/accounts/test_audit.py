@@ -160,3 +160,20 @@ def test_an_undone_roster_keeps_its_names_in_the_log_and_an_erasure_takes_all_of
     for table in ("audit_log", "former_names", "import_changes"):
         rows = f"accounts.{table} AS held WHERE institution = $1 AND held::text ILIKE '%fay%'"
         assert school.installation.count(rows, school.id) == 0
+
+
+def test_an_edit_says_what_it_changed_and_accents_need_not_be_typed(school):
+    admin = school.admin
+    term = admin.post("/v1/terms", {"name": "Winter", "ends": "2090-03-01"})
+    admin.put(f"/v1/terms/{term['id']}", term | {"ends": "2090-03-30"})
+    admin.put(f"/v1/courses/{school.course}", {"code": "CV-1", "title": "Heart"})
+    admin.put("/v1/school", {"name": "Sample college"})
+    zoe = {"name": "Zoë Ñúñez", "email": f"z@{school.domain}", "role": "student"}
+    admin.post("/v1/people", zoe)
+    assert logged(school, "term.", q="new")["note"] == "new, last day 2090-03-01"
+    assert logged(school, "term.", q="from")["note"] == "last day from 2090-03-01 to 2090-03-30"
+    assert logged(school, "course.", q="from")["note"] == "title from Sample course to Heart"
+    assert logged(school, "school.")["note"] == "name from Sample school to Sample college"
+    for typed in ("Zoe Nunez", "ZOË ñúñez"):
+        assert logged(school, "person.added", q=typed)["about"] == zoe["name"]
+        assert len(admin.get("/v1/people", q=typed)["items"]) == 1

@@ -184,3 +184,13 @@ def test_an_enrolment_that_was_stored_with_no_term_gets_the_likely_one(
         offerings=offerings,
     )
     assert likely_offering(course, enrolled_on, rollovers_since, date(2027, 1, 1)).number == number
+
+
+def test_taking_a_student_off_the_roster_of_a_term_that_is_over_asks_first(school):
+    taught_until(school, -10)
+    student = school.add_person("veteran", "student", school.course)
+    path = f"/v1/courses/{school.course}/students/{student.id}"
+    assert "Old term has ended" in school.admin.call("DELETE", path, 409)["detail"]
+    assert names(school.admin, course=school.course) == ["Sample veteran"]
+    school.admin.call("DELETE", f"{path}?confirm=true")
+    assert names(school.admin, course=school.course) == []

@@ -223,11 +223,13 @@ class Year:
         self.kidney = CourseMap(school, school.admin.get("/v1/courses")["items"][1]["id"])
         wait_until_quiet(school.installation)
 
-    def end_on(self, days):
+    def end_on(self, days, status=200, confirm=False):
         (term,) = (held for held in self.school.admin.get("/v1/terms") if held["name"] == "Spring")
         ends = str(self.today + timedelta(days=days))
-        self.school.admin.put(f"/v1/terms/{term['id']}", term | {"ends": ends})
+        path = f"/v1/terms/{term['id']}?confirm={confirm}"
+        reply = self.school.admin.put(path, term | {"ends": ends}, status)
         wait_until_quiet(self.school.installation)
+        return reply
 
     def ended(self):
         scope = self.school.admin.get("/v1/coverage/scope")
@@ -247,7 +249,9 @@ def test_a_year_ends_with_its_last_day_in_the_schools_zone_even_if_nothing_is_ro
         school.id,
     )
     assert job["due_at"] < datetime.combine(year.today + timedelta(days=1), time(0, 1), year.zone)
-    year.end_on(-1)
+    assert "This ends This year at once" in year.end_on(-1, 409)["detail"]
+    assert year.ended() == {}
+    year.end_on(-1, confirm=True)
     ended = year.ended()
     assert ended.keys() == {"CV-1", "REN-1"}
     ilo = year.kidney.ilo("B")["id"]
@@ -259,7 +263,9 @@ def test_a_year_ends_with_its_last_day_in_the_schools_zone_even_if_nothing_is_ro
     moved = school.admin.get(path) | {"term": other}
     assert "roll it over" in school.admin.put(path, moved, 409)["detail"]
 
-    year.end_on(300)
+    assert "opens it again" in year.end_on(300, 409)["detail"]
+    school.admin.post("/v1/terms", {"name": "Summer", "school_year": "This year"}, 409)
+    year.end_on(300, confirm=True)
     assert (year.ended(), entry(school, "7.1")["ilos"]) == ({}, 1)
     year.end_on(-1)
     assert (year.ended(), entry(school, "7.1")["ilos"]) == (ended, 2)

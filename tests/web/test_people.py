@@ -26,7 +26,7 @@ def test_an_admin_sees_who_can_sign_in_and_keeps_a_director(school, visit):
 
     admin.follow("Sample director")
     admin.press("Add to the course")
-    admin.sees("Added.")
+    admin.sees("They are in the course.")
     assert school.admin.get(f"/v1/people/{director.id}")["directs"] == [school.course]
     admin.check()
     admin.press("End the directorship")
@@ -52,8 +52,16 @@ def test_an_admin_sees_who_can_sign_in_and_keeps_a_director(school, visit):
 def test_last_years_roster_has_its_page(school, visit):
     taught_until(school, -10)
     school.add_person("veteran", "student", school.course)
-    roll_over(school)
+    mistake = school.add_person("mistake", "student", school.course)
     admin = visit(school.details("admin"))
+    asked = []
+    admin.page.on("dialog", lambda dialog: asked.append(dialog.message))
+    admin.page.goto(f"/people/{mistake.id}")
+    admin.press("Remove")
+    admin.sees("Removed.")
+    admin.forgive(409)
+    assert "Old term has ended" in asked[0]
+    roll_over(school)
     admin.page.goto(f"/courses/{school.course}/students")
     admin.sees("No one is enrolled")
     admin.follow("Old term")

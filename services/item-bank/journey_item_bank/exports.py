@@ -46,7 +46,7 @@ async def export_items(format: ExportFormat, call: Call, wanted: Filtering) -> R
                 target=derived_id(*(each.item for each in versions)),
                 target_name=counted(len(versions), "question"),
                 course=wanted.course,
-                detail=f"As {format.upper()}",
+                detail=f"As {EXPORTS[format].name}",
             )
         )
     entries = [

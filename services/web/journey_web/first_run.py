@@ -74,7 +74,7 @@ async def _of_admin(visit: PageVisit) -> list[Step]:
     steps = [Step("Choose the school's time zone", zone_advice, "/school", is_zone_chosen)]
     for each in (await visit.api.get("/v1/setup"))["steps"]:
         fix, lacking = (
-            each["next"] or {"advice": "", "path": "/v1/imports/courses"},
+            each["next"] or {"advice": "Import the courses first.", "path": "/v1/imports/courses"},
             each["lacking"],
         )
         where = f" Still to do in {', '.join(lacking[:4])}{'…' if lacking[4:] else '.'}"

@@ -10,6 +10,7 @@ from journey_accounts.ledger.former_names import FormerName, keep_replaced
 from journey_accounts.rules import ADMIN, MEMBER
 from journey_accounts.signing_in import store as sign_ins
 from journey_contracts.base import Model, Name
+from journey_contracts.phrasing import edit_in_words
 from journey_contracts.reports import ActionAudited
 from journey_runtime.http.calls import Call
 from journey_runtime.http.peers import TIME_ZONE_PATH
@@ -68,7 +69,10 @@ async def change_school(body: SchoolChange, call: UpdatingCall) -> School:
             await keep_replaced(work, [FormerName(before.id, before.name)])
         if (after.time_zone or "UTC") != (before.time_zone or "UTC"):
             await sign_ins.revoke_tokens_of_school(work)
-        detail = f"{after.name}, in the time zone {after.time_zone or 'UTC'}"
+        detail = edit_in_words(
+            {"name": before.name, "time zone": before.time_zone},
+            {"name": after.name, "time zone": after.time_zone},
+        )
         work.publish(
             ActionAudited(action="school.changed", target=after.id, target_name=None, detail=detail)
         )

@@ -148,7 +148,7 @@ async def choose_password(body: ChosenPassword, call: Call) -> Session:
             work, code, person_id, body.name
         )
         await store.use_up_codes(work, code.email)
-        await _set(work, person, hashed)
+        await _set(work, person, hashed, "with an invitation or a mailed link")
     await throttle.forgive(call, person.email)
     return await open_session(call.runtime, Holder(institution=code.institution, person=person.id))
 
@@ -164,7 +164,7 @@ async def change_password(body: PasswordChange, call: Call) -> Session:
     hashed = await credentials.hash_password(call.runtime, body.password.get_secret_value())
     async with call.work() as work:
         await people.lock_people(work)
-        await _set(work, person, hashed)
+        await _set(work, person, hashed, "changed while signed in")
     return await open_session(call.runtime, Holder(institution=work.institution, person=person.id))
 
 
@@ -227,10 +227,10 @@ async def _registered(work: Work, code: Code, person_id: UUID, name: str | None)
     return person
 
 
-async def _set(work: Work, person: Person, hashed: str) -> None:
+async def _set(work: Work, person: Person, hashed: str, how: str) -> None:
     await set_password(work, person, hashed)
     await access.forget_invitation(work, person.id)
-    work.publish(ActionAudited(action="password.set", target=person.id))
+    work.publish(ActionAudited(action="password.set", target=person.id, detail=how))
 
 
 def _audit(work: Work, action: str, detail: str) -> None:

@@ -170,7 +170,11 @@ async def _search(
     patterns = ["%" + re.sub(r"[\\%_]", r"\\\g<0>", part) + "%" for part in parts]
     where = _narrowed(Conditions(wordings, patterns), wanted)
     order = window.falling("at", "audit_log", where)
-    query = f"{_ENTRIES.replace('{narrowing}', str(where))} WHERE {_TEXT} LIKE ALL($2) {order}"
+    query = f"""
+        {_ENTRIES.replace("{narrowing}", str(where))}
+        WHERE without_accents({_TEXT}) LIKE ALL(ARRAY(SELECT without_accents(unnest($2::text[]))))
+        {order}
+    """
     return await fetch_all(work.db, AuditEntry, query, *where.values)
 
 

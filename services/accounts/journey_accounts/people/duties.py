@@ -15,6 +15,7 @@ from journey_accounts.rules import ADMIN
 from journey_contracts.base import Model, Name
 from journey_contracts.courses import CourseChanged, CourseOffering
 from journey_contracts.roles import Role
+from journey_runtime.http.confirming import Confirmed, confirm_first
 from journey_runtime.http.problems import Problem, found, not_found
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.versions import ConditionalCall, UpdatingCall
@@ -84,6 +85,7 @@ async def unenrol_student(
     student: UUID,
     call: UpdatingCall,
     offering: Annotated[UUID | None, Query(description="Without it, all that run.")] = None,
+    confirm: Confirmed = False,
 ) -> None:
     """The roster of a term that has ended keeps them."""
     await _require_course(call, course)
@@ -97,6 +99,14 @@ async def unenrol_student(
             for enrolment in before.enrolments_in(course)
             if enrolment.ended or offering not in (None, enrolment.offering)
         ]
+        leaves = {enrolment.offering for enrolment in {*before.enrolments_in(course)} - {*kept}}
+        term = state.current_offering.term
+        is_past = term and term.ends and term.ends < await courses.today(work)
+        if term and is_past and state.current in leaves and not confirm:
+            raise confirm_first(
+                f"{term.name} has ended, and this takes the student off its roster. To start the "
+                f"next term with no students and keep this roster, roll {state.code} over instead."
+            )
         await store.save(work, [(before, before.with_enrolments(state, kept))])
 
 

@@ -114,7 +114,7 @@ async def visible(work: Work, caller: Caller, wanted: PeopleFilter, window: Wind
     where.add("id IN (SELECT student FROM enrolments WHERE offering = ?)", wanted.offering)
     where.add(f"id IN (SELECT person FROM ({ACCESS}) AS access WHERE state = ?)", wanted.access)
     where.add(
-        """(strpos(lower(name || ' ' || email), lower(?)) > 0
+        """(strpos(without_accents(lower(name || ' ' || email)), without_accents(lower(?))) > 0
             OR id IN (SELECT person FROM outside_ids WHERE value = ?))""",
         wanted.text,
     )

@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from datetime import date, datetime
 from uuid import UUID
 
@@ -5,6 +6,7 @@ from pydantic import AwareDatetime, computed_field
 
 from journey_contracts.base import Model, Name
 from journey_contracts.courses import Course, CourseChanged, CourseEnd
+from journey_contracts.phrasing import edit_in_words
 from journey_contracts.roles import Role
 from journey_curriculum.courses import store
 from journey_curriculum.courses.ordering import require_next_term
@@ -17,7 +19,7 @@ from journey_curriculum.plans.store import (
     revising,
     save_plan,
 )
-from journey_curriculum.school.units import UNITS, UnitKind, require_kind
+from journey_curriculum.school.units import UNITS, Unit, UnitKind, require_kind
 from journey_curriculum.storage import changed, lock_curriculum
 from journey_curriculum.term_records.store import drop_records, offering_states
 from journey_files.tables import folded
@@ -194,13 +196,28 @@ async def _describe(work: Work, plan: Plan, body: NewCourse, today: date) -> Non
     for unit, kind in ((body.block, UnitKind.BLOCK), (body.track, UnitKind.TRACK)):
         if unit is not None:
             require_kind(units, unit, kind)
+    is_new = await COURSES.get(work, plan.course.id) is None
+    before = await _facts(work, plan, units)
     if "term" in body.model_fields_set and body.term != plan.offering.term:
         await _require_movable(work, plan, body.term, today)
         plan.offering = changed(plan.offering, term=body.term)
     plan.course = CourseRecord(
         id=plan.course.id, offering=plan.offering.id, stated_by=work.actor, **dict(body)
     )
-    audit(work, "course.stated", plan.course.id, plan, f"{body.code} {body.title}")
+    detail = "new" if is_new else edit_in_words(before, await _facts(work, plan, units))
+    audit(work, "course.stated", plan.course.id, plan, detail)
+
+
+async def _facts(work: Work, plan: Plan, units: Mapping[UUID, Unit]) -> dict[str, object]:
+    course = plan.course
+    term = plan.offering.term
+    return {
+        "code": course.code,
+        "title": course.title,
+        "block": course.block and units[course.block].name,
+        "track": course.track and units[course.track].name,
+        "term": term and (await store.offered_term(work, term)).name,
+    }
 
 
 async def _require_movable(work: Work, plan: Plan, term: UUID | None, today: date) -> None:
@@ -231,6 +248,8 @@ def _name_section(work: Work, plan: Plan, key: UUID, name: str) -> SectionDetail
     if any(each.id != key and folded(each.name) == folded(name) for each in plan.sections.values()):
         raise Problem(409, "name-taken", f"The course has a section {name} already.")
     section = CourseSection(id=key, offering=plan.offering.id, name=name, stated_by=work.actor)
+    held = plan.sections.get(key)
     plan.put(section)
-    audit(work, "section.stated", key, plan)
+    detail = edit_in_words({"name": held.name}, {"name": name}) if held else "new"
+    audit(work, "section.stated", key, plan, detail)
     return _shown(section)

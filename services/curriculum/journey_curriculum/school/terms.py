@@ -2,20 +2,24 @@ import datetime
 from collections.abc import Collection
 from typing import Self
 from uuid import UUID
+from zoneinfo import ZoneInfo
 
 from pydantic import computed_field, model_validator
 
 from journey_contracts.base import Model, Name
 from journey_contracts.graph import Patch, Ref
+from journey_contracts.phrasing import edit_in_words
 from journey_curriculum.courses.announcing import announce_courses
 from journey_curriculum.courses.ordering import require_same_history
 from journey_curriculum.courses.store import course_states, courses_offered_in
 from journey_curriculum.plans.access import audit
 from journey_curriculum.plans.patches import node
 from journey_curriculum.storage import Record, Shelf, lock_curriculum
-from journey_curriculum.term_records.store import want_closing
+from journey_curriculum.term_records.ending import Endings
+from journey_curriculum.term_records.store import load_calendar, offering_states, want_closing
 from journey_files.tables import folded
 from journey_runtime.http.calls import Call, CreatingCall
+from journey_runtime.http.confirming import Confirmed, confirm_first
 from journey_runtime.http.problems import Problem, found
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.rules import ADMIN, MEMBER
@@ -54,10 +58,11 @@ TERMS = Shelf("terms", AcademicTerm)
 
 
 @routes.post("/v1/terms", ADMIN, status=201)
-async def add_term(body: NewTerm, call: CreatingCall) -> TermDetails:
+async def add_term(body: NewTerm, call: CreatingCall, confirm: Confirmed = False) -> TermDetails:
     async def create(work: Work) -> TermDetails:
         await lock_curriculum(work)
-        return await _state(work, AcademicTerm(id=call.new_id(), **dict(body)))
+        term = AcademicTerm(id=call.new_id(), **dict(body))
+        return await _state(work, term, call.caller.zone, confirm)
 
     return await call.once(body, create)
 
@@ -70,12 +75,14 @@ async def list_terms(call: Call) -> list[TermDetails]:
 
 
 @routes.put("/v1/terms/{term}", ADMIN)
-async def change_term(term: UUID, body: NewTerm, call: UpdatingCall) -> TermDetails:
+async def change_term(
+    term: UUID, body: NewTerm, call: UpdatingCall, confirm: Confirmed = False
+) -> TermDetails:
     async with call.work() as work:
         await lock_curriculum(work)
         held = found(await TERMS.get(work, term), "term")
         call.require_unchanged(TermDetails(**dict(held)).etag)
-        return await _state(work, AcademicTerm(id=term, **dict(body)))
+        return await _state(work, AcademicTerm(id=term, **dict(body)), call.caller.zone, confirm)
 
 
 @routes.delete("/v1/terms/{term}", ADMIN, status=204)
@@ -106,10 +113,48 @@ async def save_terms(work: Work, terms: Collection[AcademicTerm]) -> None:
     await want_closing(work)
 
 
-async def _state(work: Work, term: AcademicTerm) -> TermDetails:
-    for other in (await TERMS.load(work)).values():
+async def _state(work: Work, term: AcademicTerm, zone: ZoneInfo, confirm: bool) -> TermDetails:
+    stored = await TERMS.load(work)
+    for other in stored.values():
         if other.id != term.id and folded(other.name) == folded(term.name):
             raise Problem(409, "name-taken", f"There is a term {other.name} already.")
+    offerings = await offering_states(work)
+    now = datetime.datetime.now(datetime.UTC)
+    before = Endings(offerings, await load_calendar(work, zone), now)
     await save_terms(work, [term])
-    audit(work, "term.stated", term.id, name=term.name)
+    after = Endings(offerings, await load_calendar(work, zone), now)
+    if not confirm and (consequence := _effect_on_years(before, after)):
+        raise confirm_first(consequence)
+    audit(work, "term.stated", term.id, None, _edit(stored.get(term.id), term), name=term.name)
     return TermDetails(**dict(term))
+
+
+def _effect_on_years(before: Endings, after: Endings) -> str | None:
+    due_already = before.due()
+    for offering in before.offerings:
+        had_record = offering.is_current and before.has_closing_record(offering)
+        if had_record and not after.has_closing_record(offering):
+            return (
+                f"{before.calendar.year(offering.term)} has ended, and this opens it again. Its "
+                "evidence and heatmap will then be of the courses as they are now."
+            )
+    for offering in after.due():
+        if offering not in due_already:
+            return (
+                f"This ends {after.calendar.year(offering.term)} at once. Its evidence and heatmap "
+                "are recorded, and later edits won't change them."
+            )
+    return None
+
+
+def _edit(held: AcademicTerm | None, term: AcademicTerm) -> str:
+    if held:
+        return edit_in_words(
+            {"name": held.name, **_facts(held)}, {"name": term.name, **_facts(term)}
+        )
+    given = (f"{label} {value}" for label, value in _facts(term).items() if value)
+    return ", ".join(["new", *given])
+
+
+def _facts(term: AcademicTerm) -> dict[str, object]:
+    return {"school year": term.school_year, "first day": term.starts, "last day": term.ends}

@@ -7,7 +7,7 @@ from pydantic import Field, computed_field
 
 from journey_contracts.base import Model, Name
 from journey_contracts.graph import Edge, Node, Patch, Ref
-from journey_contracts.phrasing import natural_order
+from journey_contracts.phrasing import edit_in_words, natural_order
 from journey_curriculum.plans.access import audit
 from journey_curriculum.plans.patches import node
 from journey_curriculum.school.years import likely_place
@@ -186,5 +186,13 @@ async def _place(work: Work, unit: Unit) -> UnitDetails:
         if is_beside and folded(other.name) == folded(unit.name):
             raise Problem(409, "name-taken", f"There is a {unit.kind} {other.name} there already.")
     await save_units(work, [unit])
-    audit(work, f"{unit.kind}.stated", unit.id, name=unit.name)
-    return UnitDetails(**dict(found(await UNITS.get(work, unit.id), "unit")))
+    saved = found(await UNITS.get(work, unit.id), "unit")
+    held = units.get(unit.id)
+    detail = edit_in_words(_facts(held, units), _facts(saved, units)) if held else "new"
+    audit(work, f"{unit.kind}.stated", unit.id, None, detail, name=unit.name)
+    return UnitDetails(**dict(saved))
+
+
+def _facts(unit: Unit, units: Mapping[UUID, Unit]) -> dict[str, object]:
+    parent = units[unit.parent].name if unit.parent else None
+    return {"name": unit.name, "moved": parent, "place in the order": unit.position}

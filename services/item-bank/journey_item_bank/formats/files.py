@@ -31,15 +31,16 @@ class Export(NamedTuple):
     write: Callable[[Sequence[Entry], Images], bytes]
     suffix: str
     media_type: str
+    name: str
 
 
 _DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 EXPORTS = {
-    ExportFormat.CSV: Export(table.write, "csv", "text/csv"),
-    ExportFormat.QTI12: Export(qti12.write, "zip", "application/zip"),
-    ExportFormat.QTI21: Export(qti21.write, "zip", "application/zip"),
-    ExportFormat.MOODLE: Export(moodle.write, "xml", "application/xml"),
-    ExportFormat.DOCX: Export(word.write, "docx", _DOCX),
+    ExportFormat.CSV: Export(table.write, "csv", "text/csv", "CSV"),
+    ExportFormat.QTI12: Export(qti12.write, "zip", "application/zip", "QTI 1.2"),
+    ExportFormat.QTI21: Export(qti21.write, "zip", "application/zip", "QTI 2.1"),
+    ExportFormat.MOODLE: Export(moodle.write, "xml", "application/xml", "Moodle XML"),
+    ExportFormat.DOCX: Export(word.write, "docx", _DOCX, "Word"),
 }
 
 

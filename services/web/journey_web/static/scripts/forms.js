@@ -10,6 +10,7 @@ import { toast, toastOnNextPage } from "./toasts.js";
 
 const PLACEHOLDER = /\{(\w+)\}/g;
 const CHANGED_SINCE = "urn:journey:problem:changed-since";
+const CONFIRM_FIRST = "urn:journey:problem:confirm-first";
 const lastTries = new WeakMap();
 
 async function requestOf(form, options, submitter) {
@@ -81,6 +82,18 @@ async function send(form, options, submitter) {
   return { answer };
 }
 
+/** Where the server tells of a consequence, it asks. Null if the answer is no. */
+async function sendOrAsk(form, options, submitter) {
+  try {
+    return await send(form, options, submitter);
+  } catch (error) {
+    if (error.type !== CONFIRM_FIRST) throw error;
+    if (!confirm(`${error.message} Go ahead?`)) return null;
+    const confirmed = `${options.request}${options.request.includes("?") ? "&" : "?"}confirm=true`;
+    return send(form, { ...options, request: confirmed }, submitter);
+  }
+}
+
 async function goOn(form, options, { answer, shown }) {
   if ("stays" in options) {
     if (JSON.parse(options.body ?? "{}").apply) forgetDraft(form);
@@ -119,9 +132,10 @@ on("submit", "form[data-request]", async (event, form) => {
   fill(form.querySelector(".outcome"));
   for (const control of form.querySelectorAll("[aria-invalid]")) control.removeAttribute("aria-invalid");
   try {
-    await goOn(form, options, await send(form, options, event.submitter));
+    const sent = await sendOrAsk(form, options, event.submitter);
+    if (sent) await goOn(form, options, sent);
     // It stays busy while the next page loads, or a second press would send it again.
-    if (options.then && !("stays" in options)) return;
+    if (sent && options.then && !("stays" in options)) return;
   } catch (error) {
     showRefusal(form, error);
   }
