@@ -120,7 +120,8 @@ def test_days_are_those_of_the_school(school):
 def test_an_entry_keeps_the_names_of_its_time_and_a_rename_says_from_what_to_what(school):
     teacher = school.add_person("leaver", "faculty", school.course)
     path = f"/v1/people/{teacher.id}"
-    logged(school, "password.", actor=teacher.id)
+    teacher.post("/v1/me/mcp-keys", {"name": "Laptop"})
+    assert logged(school, "mcp_key.")["who"] == "Sample leaver"
     assert logged(school, "teacher.added", target=teacher.id)["course_code"] == "CV-1"
     before = school.admin.get("/v1/audit")["items"]
     school.admin.call("PATCH", path, json={"name": "Hal Sample", "email": f"hal@{school.domain}"})

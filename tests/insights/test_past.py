@@ -302,6 +302,8 @@ def test_a_new_edition_takes_no_evidence_from_a_course_that_ended_while_others_r
     assert (entry(school, "7.1")["ilos"], entry(school, "7.2")["ilos"]) == (1, 2)
     newer = school.admin.get("/v1/compliance/lcme/evidence", code="7.1", edition="2190")
     assert (newer["ilos"], newer["other_editions"]) == ([], ["undated"])
+    refusal = school.admin.post("/v1/reports", {"frameworks": ["lcme"], "edition": "2031"}, 422)
+    assert "Give “2190” or “undated”" in refusal["detail"]
     undo = f"/v1/courses/{school.course}/offerings/{new['id']}"
     refusal = school.admin.call("DELETE", undo, 409)["detail"]
     assert "the edition “2190”" in refusal

@@ -6,6 +6,7 @@ from journey_web.concept_map import Neighbour, laid_out, neighbours_of
 from journey_web.highlighting import marked
 from journey_web.links import own_page, page_for
 from journey_web.rendering import templates
+from journey_web.wording import unit_names
 
 ID = "0" * 8 + "-0000" * 3 + "-" + "0" * 12
 
@@ -62,3 +63,22 @@ def test_hetionets_edges_are_told_apart_and_are_not_crowded_out():
 def test_every_template_compiles():
     names = templates().list_templates()
     assert len([templates().get_template(name) for name in names]) > 80
+
+
+def test_units_of_one_name_are_told_apart_by_what_is_above_them():
+    rows = [
+        ("md", None, "program", "MD"),
+        ("y1", "md", "year", "First year"),
+        ("y2", "md", "year", "Second year"),
+        ("p1", "y1", "phase", "Basics"),
+        ("p2", "y2", "phase", "Basics"),
+        ("b1", "p1", "block", "Organs"),
+        ("b2", "p2", "block", "Organs"),
+        ("b3", "p2", "block", "Cells"),
+    ]
+    units = [dict(zip(("id", "parent", "kind", "name"), row, strict=True)) for row in rows]
+    assert unit_names(units, "block") == {
+        "b1": "Organs (First year)",
+        "b2": "Organs (Second year)",
+        "b3": "Cells",
+    }

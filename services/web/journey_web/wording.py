@@ -1,10 +1,12 @@
 """The API's values, in the words and forms that pages show."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextvars import ContextVar
 from datetime import date, datetime
 from functools import reduce
+from itertools import zip_longest
 from operator import getitem
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -115,6 +117,26 @@ def by_id(rows: Iterable[Mapping[str, Any]], field: str = "name") -> dict[str, A
     return {row["id"]: row[field] for row in rows}
 
 
+def unit_names(units: Sequence[Mapping[str, Any]], *kinds: str) -> dict[str, str]:
+    """By id, of these kinds or of all. Namesakes get the units above them that tell them apart."""
+    known = {unit["id"]: unit for unit in units}
+
+    def above(unit: Mapping[str, Any]) -> list[str]:
+        parent = known.get(unit["parent"])
+        return [parent["name"], *above(parent)] if parent else []
+
+    chosen = [unit for unit in units if not kinds or unit["kind"] in kinds]
+    paths = defaultdict(list)
+    for unit in chosen:
+        paths[unit["name"]].append(above(unit))
+    names = {}
+    for unit in chosen:
+        levels = zip(above(unit), zip_longest(*paths[unit["name"]]), strict=False)
+        telling = ", ".join(name for name, level in levels if len(set(level)) > 1)
+        names[unit["id"]] = f"{unit['name']} ({telling})" if telling else unit["name"]
+    return names
+
+
 def pick(row: Any, *paths: str) -> tuple[Any, ...]:
     """Several parts of a row. A path such as "1.title" goes into a pair."""
     steps = ([int(it) if it.isdecimal() else it for it in path.split(".")] for path in paths)
@@ -153,6 +175,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
         wall_clock,
         place,
         by_id,
+        unit_names,
         pick,
         timeline,
     )

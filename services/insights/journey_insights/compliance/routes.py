@@ -101,7 +101,7 @@ class EntryEvidence(Model):
     """Those in which this code means something else, and has mappings of its own."""
 
 
-async def _aligned(
+async def read_alignment(
     call: RouteCall, framework: MappedFramework, asked: Narrowing, edition: str | None
 ) -> tuple[Scope, Evidence, Alignment]:
     runtime, school = call.runtime, call.caller.institution
@@ -118,7 +118,7 @@ async def get_compliance(
     framework: MappedFramework, call: Call, asked: Narrowed, edition: EditionAsked = None
 ) -> FrameworkCoverage:
     """Only verified links count, with items that are approved or that students have sat."""
-    scope, _, aligned = await _aligned(call, framework, asked, edition)
+    scope, _, aligned = await read_alignment(call, framework, asked, edition)
     return FrameworkCoverage(
         scope=scope.shown,
         framework=framework,
@@ -148,7 +148,7 @@ async def get_evidence(
     edition: EditionAsked = None,
 ) -> EntryEvidence:
     """One entry's ILOs, objectives and items, with who approved each link."""
-    scope, evidence, aligned = await _aligned(call, framework, asked, edition)
+    scope, evidence, aligned = await read_alignment(call, framework, asked, edition)
     wanted = (it for it in aligned.entries if it.coverage.code.casefold() == code.casefold())
     if (entry := next(wanted, None)) is None:
         detail = f"The edition “{aligned.edition.edition}” has no entry {code}."

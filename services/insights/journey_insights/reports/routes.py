@@ -7,6 +7,7 @@ from fastapi import Response
 from journey_contracts.base import Model
 from journey_contracts.reports import ActionAudited
 from journey_insights.compliance.colours import editions_of
+from journey_insights.compliance.routes import read_alignment
 from journey_insights.graph.scope import read_scope
 from journey_insights.reports.facts import Issue, NewReport, require_standards
 from journey_insights.reports.issuing import IssueReport
@@ -66,6 +67,12 @@ async def request_report(body: NewReport, call: CreatingCall) -> Report:
     _, scope = await read_scope(call, body)
     if not scope.courses:
         raise Problem(409, "no-courses", "No course of yours is taught there in that school year.")
+    for framework in body.frameworks if body.edition else ():
+        _, _, aligned = await read_alignment(call, framework, body, None)
+        if body.edition not in aligned.editions:
+            known = " or ".join(f"“{edition}”" for edition in aligned.editions)
+            detail = f"There is no edition “{body.edition}” for these courses. Give {known}."
+            raise Problem(422, "invalid-request", detail)
     if body.standards:
         editions = await editions_of(
             call.runtime, call.caller.institution, body.frameworks[0], scope
