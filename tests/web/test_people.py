@@ -60,7 +60,7 @@ def test_last_years_roster_has_its_page(school, visit):
     admin.press("Remove")
     admin.sees("Removed.")
     admin.forgive(409)
-    assert "Old term has ended" in asked[0]
+    assert "Old term has ended" in asked[-1]
     roll_over(school)
     admin.page.goto(f"/courses/{school.course}/students")
     admin.sees("No one is enrolled")
