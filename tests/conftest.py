@@ -23,7 +23,7 @@ _NEED_STORES = {"stores", "own_stores"}
 # Each of three workers takes one of these, and starts stores for it. The tests that need no stores,
 # or start their own, then go file by file to whichever worker is free.
 _GROUPS = ("system", "students", "teaching")
-_WITH_STUDENTS = {"workflow", "mastery", "exams", "gateway"}
+_WITH_STUDENTS = {"workflow", "mastery", "exams", "gateway", "accounts", "curriculum", "insights"}
 
 
 def _group_of(item):

@@ -21,6 +21,7 @@ USED_WITHOUT_AN_IMPORT = {
     "neo4j-rust-ext": "the Neo4j driver packs values with it",
     "pip": "it fetches the starter vocabulary",
     "python-multipart": "FastAPI reads uploads with it",
+    "tzdata": "zoneinfo reads it where the system has no time zones",
 }
 
 
