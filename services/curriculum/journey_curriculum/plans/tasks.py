@@ -113,7 +113,7 @@ def _verification_task(plan: Plan, slo: Slo, link: Fulfilment) -> TaskStated:
         proposed_at=link.mapped.at,
         choices=(own, *(each for each in _suggested_ilos(plan, slo) if each.id != own.id)),
     )
-    title = f"An objective mapped to {ilo.code}: {slo.text}"
+    title = f"{ilo.code}: {slo.text}"
     parts = (str(ilo.id), _moment(link.since))
     task = _task(plan, reviews.MAPPING_VERIFICATION, slo.id, title, evidence, parts, slo.origin)
     barred = (UUID(by),) if plan.second_person and not is_imported else ()

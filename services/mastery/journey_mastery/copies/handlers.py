@@ -36,6 +36,7 @@ async def on_students_changed(changes: list[StudentChanged], work: Work) -> None
     await pending.lock_attempts(work)
     changes = await obey_erasures(work, changes)
     latest = {each.student: each for each in sorted(changes, key=lambda it: it.version)}
+    before = await store.present_courses(work, latest)
     rows = await work.db.fetch(
         """
         INSERT INTO students AS kept (id, version, courses, advisors, enrolments)
@@ -54,7 +55,8 @@ async def on_students_changed(changes: list[StudentChanged], work: Work) -> None
     query = "INSERT INTO roster_ids (student, system, value) VALUES ($1, $2, $3)"
     await work.db.executemany(query, ids)
     await aliases.resolve_again(work, students, [value for *_, value in ids])
-    await pending.reassess_own_alerts(work, students)
+    joined = [key for key in students if not set(latest[key].courses) <= before.get(key, set())]
+    await pending.reassess_own_alerts(work, joined)
     hour = work.runtime.settings_as(MasterySettings).fitting_hour
     await work.queue_unless_waiting(StartNight(), delay=until_next(hour))
 

@@ -34,6 +34,11 @@ async def everything_answered(work: Work) -> tuple[list[UUID], list[UUID]]:
     return students, exams
 
 
+async def present_courses(work: Work, students: Collection[UUID]) -> dict[UUID, set[UUID]]:
+    query = "SELECT id, courses FROM students WHERE id = ANY($1)"
+    return {row["id"]: set(row["courses"]) for row in await work.db.fetch(query, list(students))}
+
+
 async def courses_taken(work: Work, student: UUID) -> list[UUID]:
     """In any term, the present ones first."""
     query = "SELECT courses, enrolments FROM students WHERE id = $1"
