@@ -89,7 +89,7 @@ class Furnished(School):
             "POST",
             f"/v1/courses/{self.course}/result-imports",
             files={"file": ("a.csv", f"Student,Item,Score\n{self.student.id},Q-1,1")},
-            data={"apply": True, "exam": "Paper quiz", "date": "2026-01-05"},
+            data={"apply": True, "exam": "Paper quiz", "date": "2026-01-05", "numbered": "link"},
         )
         return {"people": roster["id"], "results": results["id"]}
 
