@@ -60,6 +60,8 @@ def test_kafkas_data_going_back_under_load_loses_nothing_and_the_admin_is_told(t
         pytest.skip("Kafka's files are in a container.")
     readers = [partial(faults.kill, name) for name in ("mastery", "embed")]
     with traffic.flowing():
+        # So that graph-writer's acknowledgements are lost unread.
+        readers.append(partial(faults.pause, "sync-retry"))
         with faults.together([*readers, faults.rewind_kafka]):
             pass
         assert_resumes(traffic)

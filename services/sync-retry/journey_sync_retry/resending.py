@@ -1,4 +1,7 @@
-"""Sends again what graph-writer should have acknowledged by now, and did not."""
+"""Sends again what graph-writer should have acknowledged by now, and did not.
+
+graph-writer has no outbox, so this is also what replaces an acknowledgement that Kafka has lost.
+"""
 
 import asyncio
 import logging
@@ -20,8 +23,8 @@ log = logging.getLogger(__name__)
 
 
 class SyncRetrySettings(Settings, Neo4jSettings):
-    resend_after_seconds: float = Field(default=300, gt=0)
-    """How long a patch may be pending before it is sent again."""
+    resend_after_seconds: float = Field(default=15, gt=0)
+    """How long a patch may be pending before it is sent again, if it is not waiting in Kafka."""
     most_resends: int = Field(default=3, ge=0)
     """After this many, the patch is marked as failed and the admin is told."""
 
