@@ -12,7 +12,6 @@ from journey_graph.layout import aggregate_uid
 from journey_runtime.http.calls import Call, RouteCall
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.rules import ADMIN, services
-from journey_sync_retry.resending import SyncRetrySettings
 from journey_sync_retry.store import Ledger, installed_owners
 from journey_sync_retry.verifying import edge_fact, facts_of, node_fact
 
@@ -22,6 +21,8 @@ routes = Routes("graph")
 _COMPARED_IN_FULL = ("curriculum", "item-bank")
 # They have millions, which only `journey graph verify` reads.
 _NOT_COMPARED = ("mastery", "hetionet-importer")
+# A large import may keep graph-writer busy for some minutes.
+_OVERDUE = timedelta(minutes=5)
 
 _STARTS = """
     UNWIND $prefixes AS prefix
@@ -39,10 +40,9 @@ async def get_graph_sync(call: Call) -> list[OwnerSync]:
 
 @routes.get("/internal/graph/sync", services("insights"))
 async def check_sync(call: Call, compare: bool = False) -> list[OwnerSync]:
-    patience = call.runtime.settings_as(SyncRetrySettings).resend_after_seconds
     async with call.work() as work:
         ledgers = await installed_owners(work.db)
-        states = [await each.backlog(work, timedelta(seconds=patience)) for each in ledgers]
+        states = [await each.backlog(work, _OVERDUE) for each in ledgers]
     return [
         state.model_copy(update={"differs": compare and await _differs(call, ledger)})
         for ledger, state in zip(ledgers, states, strict=True)
