@@ -175,9 +175,11 @@ def test_a_report_cites_its_evidence_keeps_text_as_text_and_never_changes(school
 
 def test_a_report_says_when_the_graph_is_behind(school):
     path = f"/v1/courses/{school.course}/sections"
-    with events_lost(school.installation, "curriculum", "journey.graph.patch.issued.v1.curriculum"):
-        section = school.admin.post(path, {"name": "Evening"})["id"]
-    report, files = school.report()
+    system, patches = school.installation, "journey.graph.patch.issued.v1.curriculum"
+    with events_lost(system, "sync-retry", patches):
+        with events_lost(system, "curriculum", patches):
+            section = school.admin.post(path, {"name": "Evening"})["id"]
+        report, files = school.report()
     assert report["issue"]["unsynced_changes"] == 1
     assert "behind the school's records by 1 change (curriculum 1)" in text_of(files["pdf"])
     school.admin.call("DELETE", f"{path}/{section}")
