@@ -25,6 +25,15 @@ _ANSWER_SECONDS = 2
 _RETRY_SECONDS = 0.5
 
 
+async def revocations_after(peers: "Peers", after: datetime | None, wait: int) -> Revocations:
+    """accounts holds the request for up to `wait` seconds while it has none."""
+    query = {"wait": str(wait)} | ({"after": after.isoformat()} if after else {})
+    reply = await peers.send(
+        "accounts", "GET", REVOCATIONS_PATH, params=query, timeout=wait + _ANSWER_SECONDS
+    )
+    return Revocations.model_validate_json(reply.content)
+
+
 class RevocationList:
     """This replica's copy. While accounts is down, the copy that we have goes on serving."""
 
@@ -73,15 +82,7 @@ class RevocationList:
                 self._asked.set()
 
     async def fetch(self, wait: int = 0) -> None:
-        after = {"after": self._newest.isoformat()} if self._newest else {}
-        reply = await self._peers.send(
-            "accounts",
-            "GET",
-            REVOCATIONS_PATH,
-            params={"wait": wait, **after},
-            timeout=wait + _ANSWER_SECONDS,
-        )
-        news = Revocations.model_validate_json(reply.content)
+        news = await revocations_after(self._peers, self._newest, wait)
         if news.newest is not None:
             self._take(news.stamps, news.newest)
         self.is_loaded = True

@@ -6,11 +6,10 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from datetime import datetime
 
-from journey_contracts.roles import Revocations
 from journey_exams.access import store
 from journey_runtime.failures import Unavailable
 from journey_runtime.http.problems import Problem
-from journey_runtime.http.revocations import LONGEST_WAIT_SECONDS, REVOCATIONS_PATH
+from journey_runtime.http.revocations import LONGEST_WAIT_SECONDS, revocations_after
 from journey_runtime.http.tokens import JWKS_PATH
 from journey_runtime.runtime import Runtime
 
@@ -55,11 +54,7 @@ async def _copy_keys(runtime: Runtime) -> None:
 
 
 async def _copy_revocations(runtime: Runtime, after: datetime | None, wait: int) -> datetime | None:
-    query = {"wait": str(wait)} | ({"after": after.isoformat()} if after else {})
-    reply = await runtime.peers.send(
-        "accounts", "GET", REVOCATIONS_PATH, params=query, timeout=wait + _ANSWER_SECONDS
-    )
-    news = Revocations.model_validate_json(reply.content)
+    news = await revocations_after(runtime.peers, after, wait)
     if news.stamps:
         async with runtime.database.connection() as db:
             await store.keep_revocations(db, news)
