@@ -2,7 +2,7 @@
 
 from pydantic import ValidationError
 
-from journey_runtime.validation import advice, explained, worth_telling
+from journey_runtime.validation import advice, worth_telling
 
 
 class Unavailable(Exception):
@@ -28,8 +28,3 @@ def invalid_fields(error: ValidationError) -> str:
         for fault in worth_telling(error.errors())[:5]
     ]
     return "; ".join(faults)
-
-
-def invalid_input(error: ValidationError) -> str:
-    """The same for someone who has never seen the fields' names."""
-    return " ".join(map(explained, worth_telling(error.errors())[:5]))

@@ -13,9 +13,14 @@ from lxml import html
 from pydantic import AwareDatetime, Field, SecretStr, ValidationError
 
 from journey_contracts.base import Model, Name
-from journey_runtime.failures import Unavailable, invalid_input
+from journey_runtime.failures import Unavailable
+from journey_runtime.validation import explained, worth_telling
 from journey_runtime.waiting import plain_cause
 from tests.harness.developer_text import DEVELOPER_TEXT, developer_text
+
+
+def invalid_input(error):
+    return " ".join(map(explained, worth_telling(error.errors())))
 
 
 class Choice(Model):

@@ -11,6 +11,7 @@ from operator import getitem
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from journey_contracts import phrasing
 from journey_contracts.base import BUILTIN
 from journey_contracts.concepts import ConceptType
 from journey_contracts.frameworks import shipped
@@ -93,10 +94,7 @@ def day(written: str | None) -> str:
 
 
 def moment(written: str) -> str:
-    """With its zone, as the reader may be elsewhere."""
-    read = _at_school(written)
-    zone = f"{read:%Z}"
-    return f"{day(written)}, {read:%H:%M} {zone if zone.isalpha() else f'UTC{zone}'}"
+    return phrasing.moment(datetime.fromisoformat(written), ZoneInfo(school_zone.get()))
 
 
 def wall_clock(written: str) -> str:
