@@ -9,12 +9,12 @@ from lxml import etree, html
 from lxml.html import HtmlElement
 
 from journey_files.characters import lowered, raised
+from journey_files.counting import list_number
+from journey_files.merged_cells import Cell, spread
+from journey_files.symbols import as_drawn
 from journey_ingest.parsing.lists import cell_text, unwrapped, without_bullet
-from journey_ingest.parsing.office.counting import list_number
 from journey_ingest.parsing.outline import Outline
 from journey_ingest.parsing.parsed import Unreadable
-from journey_ingest.parsing.symbols import as_drawn
-from journey_ingest.parsing.tables import Cell, spread
 from journey_ingest.parsing.web_math import formula_text
 
 _UNSEEN_TAGS = {

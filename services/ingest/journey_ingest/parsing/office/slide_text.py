@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from journey_files.characters import lowered, raised
+from journey_files.counting import list_number
+from journey_files.symbols import as_drawn, private_as_drawn
 from journey_ingest.parsing.lists import cell_text, unwrapped, without_bullet
-from journey_ingest.parsing.office.counting import list_number
 from journey_ingest.parsing.office.equations import equation_text
 from journey_ingest.parsing.office.markup import A, Element, attribute, is_true, name_of
-from journey_ingest.parsing.symbols import as_drawn, private_as_drawn
 
 
 def box_lines(body: Element | None) -> list[str]:

@@ -10,6 +10,7 @@ from lxml import etree
 from mammoth import documents
 
 from journey_files.characters import lowered, raised
+from journey_files.merged_cells import Cell, spread
 from journey_ingest.parsing.lists import cell_text, starts_item, unwrapped, without_bullet
 from journey_ingest.parsing.office.archive import Parts, packed
 from journey_ingest.parsing.office.markup import W, parse_xml
@@ -17,7 +18,6 @@ from journey_ingest.parsing.office.word_graphics import spell_out_graphics
 from journey_ingest.parsing.office.word_repairs import CONTENTS, HEADING, repair
 from journey_ingest.parsing.office.word_styles import Numbering, Styles
 from journey_ingest.parsing.outline import Outline
-from journey_ingest.parsing.tables import Cell, spread
 
 Node = Any
 """An element of mammoth's model, which has no types."""

@@ -2,10 +2,10 @@
 
 from lxml import etree
 
+from journey_files.symbols import as_drawn
 from journey_ingest.parsing.office.equations import equation_text
 from journey_ingest.parsing.office.markup import Element, M, W, attribute, is_true
 from journey_ingest.parsing.office.word_styles import VALUE, Numbering, Styles
-from journey_ingest.parsing.symbols import as_drawn
 
 # The style ids by which a paragraph's role gets through mammoth. A heading's ends in its level.
 HEADING = "journey-heading-"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from journey_ingest.parsing.office.counting import list_number
+from journey_files.counting import list_number
 from journey_ingest.parsing.office.markup import Element, W, attribute
 
 VALUE = W + "val"

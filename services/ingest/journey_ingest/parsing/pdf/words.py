@@ -11,8 +11,8 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from journey_files.characters import UNKNOWN
+from journey_files.symbols import as_drawn, private_as_drawn, symbol_family
 from journey_ingest.parsing.pdf.script_glyphs import split_at_script_glyphs
-from journey_ingest.parsing.symbols import as_drawn, private_as_drawn, symbol_family
 
 _BOLD = re.compile(r"bold|black|heavy|demi|-medi|^(cm|sf)(ss)?bx", re.IGNORECASE)
 _ITALIC = re.compile(r"^(?!.*math)(?:.*(?:ital|oblique|-it$)|(?:cm|sf)ti)", re.IGNORECASE)

@@ -1,4 +1,4 @@
-"""Fonts that draw another character than the one stored: "m" in Symbol is µ."""
+"""Where the page shows another character than the one stored: "m" in Symbol is µ."""
 
 import re
 import unicodedata
@@ -8,6 +8,17 @@ _FAMILIES = re.compile(r"(symbol|webdings|wingdings ?[23]?)(?:mt|-regular|,\w+)?
 _PRIVATE_PAGE = 0xF000
 # Wingdings has many shapes of arrow, which few fonts can show and no one would search for.
 _PLAIN_ARROWS = {"LEFTWARDS": "←", "RIGHTWARDS": "→", "UPWARDS": "↑", "DOWNWARDS": "↓"}
+_UNDERLINED_SIGNS = {"<": "≤", ">": "≥", "+": "±", "＜": "≤", "＞": "≥", "＋": "±"}
+
+
+def as_underlined(stretch: str) -> str:
+    """Typists make ≤, ≥ and ± by underlining <, > and +.
+
+    `stretch` is all that one unbroken line runs under. If it has more than the sign, the line is
+    emphasis, and the text comes back as it was.
+    """
+    sign = stretch.strip()
+    return stretch.replace(sign, _UNDERLINED_SIGNS.get(sign, sign))
 
 
 def symbol_family(font: str | None) -> str | None:
