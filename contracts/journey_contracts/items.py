@@ -1,8 +1,9 @@
 """The exam item, and the events that carry it."""
 
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from string import ascii_uppercase
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 from uuid import UUID
 
 from pydantic import AwareDatetime, Field, StringConstraints, model_validator
@@ -13,10 +14,12 @@ from journey_contracts.concepts import TeachingLink
 from journey_contracts.courses import SuggestedObjective
 from journey_contracts.documents import Place
 from journey_contracts.reports import ProgressReported, Subject
+from journey_contracts.rich_text import RichText, omitted, placed_images, plain_text, unless_plain
 from journey_contracts.similarity import Repeat
 
 LETTERS = ascii_uppercase
 MOST_IMAGES = 20
+MOST_OPTION_COLUMNS = 8
 MOST_ITEM_BYTES = 64 * 1024
 LONGEST_STEM = 12_000
 MOST_CONCEPTS_IN_A_BATCH = 50
@@ -60,6 +63,35 @@ class Image(Model):
     alt: Remark = ""
 
 
+def with_placed(
+    images: Iterable[Image],
+    texts: Iterable[RichText | None],
+    before: Iterable[RichText | None] = (),
+) -> tuple[Image, ...]:
+    """The images placed in these texts, then the others, less those that were placed `before`."""
+    placed = {
+        image.id: Image(id=image.id, alt=image.alt)
+        for text in texts
+        for image in placed_images(text)
+    }
+    removed = {image.id for text in before for image in placed_images(text)}
+    attached = [image for image in images if image.id not in placed and image.id not in removed]
+    return (*placed.values(), *attached)
+
+
+def row_text(columns: Sequence[str], cells: Sequence[str]) -> str:
+    """An option that is set out in columns, as plain text."""
+    return "; ".join(f"{column}: {cell}" for column, cell in zip(columns, cells, strict=True))
+
+
+class SharedCase(Model):
+    """Questions with the same id share their vignette, and stay together in an exam."""
+
+    id: UUID
+    position: int = Field(ge=1)
+    """This question's place among them."""
+
+
 class Option(Model):
     text: str
     correct: bool
@@ -70,6 +102,11 @@ class Option(Model):
     evidence_rule: str = ""
     """What choosing it shows about the student."""
     images: tuple[Image, ...] = ()
+    """Those placed in its rich text, and those only attached."""
+    rich_text: RichText | None = omitted(None)
+    rich_reason: RichText | None = omitted(None)
+    cells: tuple[str, ...] = omitted(())
+    """Its entry in each of the item's option columns."""
 
 
 class Argument(Model):
@@ -110,7 +147,10 @@ class SourceFlag(Model):
 
 
 class ItemText(Model):
-    """A question with options as someone wrote it, which may lack a key or have several."""
+    """A question with options as someone wrote it, which may lack a key or have several.
+
+    Every text is there as plain text. Its `rich_` twin is left out where that says it all.
+    """
 
     vignette: str = ""
     """The case or statement that comes before the question."""
@@ -119,6 +159,13 @@ class ItemText(Model):
     rationale: str = ""
     """An explanation of the whole item."""
     images: tuple[Image, ...] = ()
+    """The stem's: those placed in its rich text, and those only attached."""
+    rich_vignette: RichText | None = omitted(None)
+    rich_lead_in: RichText | None = omitted(None)
+    rich_rationale: RichText | None = omitted(None)
+    option_columns: tuple[str, ...] = omitted(())
+    """The headings, if its options are set out in columns."""
+    case: SharedCase | None = omitted(None)
 
     @property
     def stem(self) -> str:
@@ -133,8 +180,14 @@ class ItemText(Model):
         return [option for option in self.options if not option.correct]
 
     @property
-    def all_images(self) -> list[Image]:
+    def exhibits(self) -> list[Image]:
+        """The images that a student sees before answering."""
         return [*self.images, *(image for option in self.options for image in option.images)]
+
+    @property
+    def all_images(self) -> list[Image]:
+        explanations = [self.rich_rationale, *(option.rich_reason for option in self.options)]
+        return [*self.exhibits, *with_placed((), explanations)]
 
 
 class ItemContent(ItemText):
@@ -167,15 +220,49 @@ class ItemContent(ItemText):
 
 class EditedOption(Model):
     text: Remark
+    """It may be empty beside `rich_text` or `cells`."""
     correct: bool
     reason: Remark = ""
     misconception: Name | None = None
     evidence_rule: Remark = ""
     images: tuple[Image, ...] = Field(default=(), max_length=MOST_IMAGES)
+    rich_text: RichText | None = omitted(None)
+    rich_reason: RichText | None = omitted(None)
+    cells: tuple[Remark, ...] = omitted((), max_length=MOST_OPTION_COLUMNS)
+
+    def applied_to(self, before: Sequence[Option], columns: Sequence[str]) -> Option:
+        """An option that is sent as plain text, with the same words, keeps its formatting."""
+        same = next((option for option in before if self.text and option.text == self.text), None)
+        known = [rich for option in before for rich in (option.rich_text, option.rich_reason)]
+        text, rich_text = _edited(self.text or None, self.rich_text, known)
+        reason, rich_reason = _edited(self.reason or None, self.rich_reason, known)
+        cells, images = self.cells, self.images
+        if same and self.rich_text is None and not cells:
+            rich_text, cells = same.rich_text, same.cells if columns else ()
+        if same and self.rich_reason is None and reason == same.reason:
+            rich_reason = same.rich_reason
+        if columns and len(cells) != len(columns):
+            raise ValueError(f"each option needs an entry in all {len(columns)} columns")
+        if columns:
+            text, rich_text = row_text(columns, cells), None
+        return Option(
+            text=text,
+            correct=self.correct,
+            reason=reason,
+            misconception=self.misconception,
+            evidence_rule=self.evidence_rule,
+            images=with_placed(images, [rich_text], known),
+            rich_text=rich_text,
+            rich_reason=rich_reason,
+            cells=cells if columns else (),
+        )
 
 
 class Edit(Model):
-    """A person's change to an item. What is left out stays as it is."""
+    """A person's change to an item. What is left out stays as it is.
+
+    Send a part as plain text or as rich text. Plain text with other words drops its formatting.
+    """
 
     vignette: StemPart | None = None
     lead_in: StemPart | None = None
@@ -184,20 +271,57 @@ class Edit(Model):
     )
     rationale: Remark | None = None
     images: tuple[Image, ...] | None = Field(default=None, max_length=MOST_IMAGES)
+    rich_vignette: RichText | None = omitted(None)
+    rich_lead_in: RichText | None = omitted(None)
+    rich_rationale: RichText | None = omitted(None)
+    option_columns: tuple[Name, ...] | None = omitted(None, max_length=MOST_OPTION_COLUMNS)
+
+    def changes_to(self, item: ItemText) -> dict[str, Any]:
+        """The item's fields that this edit sets, with their new values."""
+        changes: dict[str, Any] = {}
+        for part in ("vignette", "lead_in", "rationale"):
+            plain, rich = getattr(self, part), getattr(self, f"rich_{part}")
+            if rich is not None or plain not in (None, getattr(item, part)):
+                before = getattr(item, f"rich_{part}")
+                changes[part], changes[f"rich_{part}"] = _edited(plain, rich, [before])
+        stem = {part: getattr(item, part) for part in ("rich_vignette", "rich_lead_in")}
+        changes["images"] = with_placed(
+            item.images if self.images is None else self.images,
+            [changes.get(part, before) for part, before in stem.items()],
+            stem.values(),
+        )
+        if self.options is not None:
+            columns = item.option_columns if self.option_columns is None else self.option_columns
+            changes["option_columns"] = columns
+            changes["options"] = tuple(
+                option.applied_to(item.options, columns) for option in self.options
+            )
+        return changes
 
     def applied_to(self, content: ItemContent) -> ItemContent:
-        changes = self.model_dump(include=set(Edit.model_fields), exclude_none=True)
-        return ItemContent.model_validate(dict(content) | changes)
+        return ItemContent.model_validate(dict(content) | self.changes_to(content))
 
     @model_validator(mode="after")
     def _has_one_key_and_fits(self) -> Self:
-        if self.lead_in == "":
+        is_rich = self.rich_lead_in is not None
+        if (plain_text(self.rich_lead_in or ()) if is_rich else self.lead_in) == "":
             raise ValueError("the lead-in can't be empty")
         if self.options and (keys := sum(option.correct for option in self.options)) != 1:
             raise ValueError(f"an item has exactly one key, and this one has {keys}")
+        if self.option_columns is not None and self.options is None:
+            raise ValueError("send the options with their columns")
         if len(self.model_dump_json().encode()) > MOST_ITEM_BYTES:
             raise ValueError(f"an item holds at most {MOST_ITEM_BYTES // 1024} KiB of text")
         return self
+
+
+def _edited(
+    plain: str | None, rich: RichText | None, before: Sequence[RichText | None]
+) -> tuple[str, RichText | None]:
+    """A client that knows only plain text may send the old rich text back beside its change."""
+    if rich is None or (rich in before and plain not in (None, plain_text(rich))):
+        return plain or "", None
+    return plain_text(rich), unless_plain(rich)
 
 
 class Profile(Model):

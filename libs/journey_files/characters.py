@@ -15,12 +15,7 @@ _INVISIBLE = re.compile(
 _MEANINGLESS = re.compile("[\ud800-\uf8ff]")  # halves of pairs, and a font's private codes
 UNKNOWN = "\ufffd"
 
-_RAISED = dict(zip("0123456789+-−–=()n", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾ⁿ", strict=True))
-_LOWERED = dict(zip("0123456789+-−–=()", "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎", strict=True))
 _ONE_TERM = re.compile(r"[\w.]+|\([^()]*\)|\[[^\[\]]*\]")
-_REFERENCES = re.compile(r"[\d–-]+(?:, ?[\d–-]+)+ ?")
-# Raised for looks alone: 1st, Lasix®.
-_RAISED_BY_CUSTOM = re.compile(r"st|nd|rd|th|TM|[®™©°*∗†‡§′'’,.]+")
 
 
 def tidy(text: str) -> str:
@@ -29,33 +24,6 @@ def tidy(text: str) -> str:
     for styled in (_LIGATURES, _MATH_LETTERS):
         text = styled.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
     return " ".join(unicodedata.normalize("NFC", text).split())
-
-
-def raised(text: str) -> str:
-    """A superscript: 10⁹ where Unicode has the characters, else e^(-kt)."""
-    if text in ("∘", "◦"):
-        return "°"
-    if _RAISED_BY_CUSTOM.fullmatch(text.strip()):
-        return text
-    if _REFERENCES.fullmatch(text):
-        return ",".join(map(raised, text.split(",")))
-    return _shifted(text, _RAISED, "^")
-
-
-def lowered(text: str) -> str:
-    """A subscript: CO₂ where Unicode has the characters, else V_max."""
-    return _shifted(text, _LOWERED, "_")
-
-
-def _shifted(text: str, forms: dict[str, str], sign: str) -> str:
-    core = text.strip()
-    if not core:
-        return text
-    if all(character in forms for character in core):
-        shifted = "".join(forms[character] for character in core)
-    else:
-        shifted = sign + (core if core.isalnum() or len(core) == 1 else f"({core})")
-    return text.replace(core, shifted)
 
 
 def fraction(numerator: str, denominator: str, bar: str = "/") -> str:

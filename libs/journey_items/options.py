@@ -93,7 +93,7 @@ def complete_structure(reading: Reading) -> Iterator[Finding]:
         if count > 1 and same != ("",):
             places = (place for place, each in enumerate(shown) if each == same)
             yield blocks("N01", f"{named(places)} are the same.")
-    if not item.all_images and (found := _EXHIBIT.search(item.stem)):
+    if not item.exhibits and (found := _EXHIBIT.search(item.stem)):
         yield warns("N01", f"The stem points to an exhibit (“{found[0]}”), and none is attached.")
 
 

@@ -37,7 +37,7 @@ class Judges:
                 findings.append(blocks(_ONE_BEST_ANSWER, said))
             return findings
 
-        exhibits = [image.alt for image in item.all_images]
+        exhibits = [image.alt for image in item.exhibits]
         given = {
             "stem": item.stem,
             "exhibits": exhibits,

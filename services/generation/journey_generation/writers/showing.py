@@ -48,7 +48,7 @@ def keyed(item: ItemContent) -> dict[str, object]:
             {"letter": letter, **option.model_dump(exclude={"images"})}
             for letter, option in zip(LETTERS, item.options, strict=False)
         ],
-        "exhibits": [image.alt for image in item.all_images],
+        "exhibits": [image.alt for image in item.exhibits],
         "quotes": [source.quote for source in item.sources],
         "argument": item.argument,
     }

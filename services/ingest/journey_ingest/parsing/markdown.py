@@ -7,7 +7,7 @@ from html.parser import HTMLParser
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from journey_files.characters import lowered, raised
+from journey_contracts.scripts import lowered, raised
 from journey_ingest.parsing.lists import unwrapped
 from journey_ingest.parsing.outline import Outline
 

@@ -8,7 +8,7 @@ from itertools import count, islice
 from lxml import etree, html
 from lxml.html import HtmlElement
 
-from journey_files.characters import lowered, raised
+from journey_contracts.scripts import lowered, raised
 from journey_files.counting import list_number
 from journey_files.merged_cells import Cell, spread
 from journey_files.symbols import as_drawn

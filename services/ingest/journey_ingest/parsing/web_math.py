@@ -4,7 +4,7 @@ import re
 
 from lxml.html import HtmlElement
 
-from journey_files.characters import lowered, raised
+from journey_contracts.scripts import lowered, raised
 
 _INVISIBLE_OPERATORS = re.compile("[\u2061-\u2064]")
 

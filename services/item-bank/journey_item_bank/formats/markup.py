@@ -10,7 +10,8 @@ from urllib.parse import unquote
 from lxml import etree
 
 from journey_contracts.items import Image
-from journey_files.characters import fraction, lowered, raised
+from journey_contracts.scripts import lowered, raised
+from journey_files.characters import fraction
 from journey_item_bank.formats.entries import Draft, UnreadableItems, even
 from journey_terminology.prose.english import word_set
 

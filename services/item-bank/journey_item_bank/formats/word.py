@@ -16,7 +16,7 @@ from docx.text.paragraph import Paragraph as WordParagraph
 from lxml import etree
 
 from journey_contracts.items import LETTERS, Image
-from journey_files.characters import lowered, raised
+from journey_contracts.scripts import lowered, raised
 from journey_item_bank.formats import numbered
 from journey_item_bank.formats.entries import Entry, Images, ItemFile, UnreadableItems, even
 from journey_item_bank.formats.markup import ROMAN, Element

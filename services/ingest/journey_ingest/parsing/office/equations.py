@@ -1,6 +1,7 @@
 """An Office equation on one line: fractions as a/b, with brackets wherever they are needed."""
 
-from journey_files.characters import fraction, lowered, raised, tidy
+from journey_contracts.scripts import lowered, raised
+from journey_files.characters import fraction, tidy
 from journey_ingest.parsing.office.markup import Element, M, attribute, is_true, name_of
 
 

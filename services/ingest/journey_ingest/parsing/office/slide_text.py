@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from journey_files.characters import lowered, raised
+from journey_contracts.scripts import lowered, raised
 from journey_files.counting import list_number
 from journey_files.symbols import as_drawn, private_as_drawn
 from journey_ingest.parsing.lists import cell_text, unwrapped, without_bullet

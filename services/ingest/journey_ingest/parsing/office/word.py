@@ -9,7 +9,7 @@ import mammoth.docx
 from lxml import etree
 from mammoth import documents
 
-from journey_files.characters import lowered, raised
+from journey_contracts.scripts import lowered, raised
 from journey_files.merged_cells import Cell, spread
 from journey_ingest.parsing.lists import cell_text, starts_item, unwrapped, without_bullet
 from journey_ingest.parsing.office.archive import Parts, packed
