@@ -298,7 +298,7 @@ class Edit(Model):
             )
         return changes
 
-    def applied_to(self, content: ItemContent) -> ItemContent:
+    def applied_to(self, content: ItemText) -> ItemContent:
         return ItemContent.model_validate(dict(content) | self.changes_to(content))
 
     @model_validator(mode="after")

@@ -26,6 +26,10 @@ FRAMEWORK_MAPPING = "framework_mapping"
 STANDARD_TERM = "standard_term"
 SAME_CONCEPT = "same_concept"
 
+# The labels of details that the queue shows beside an imported question.
+NEEDS_KEY = "Needs a key"
+MISREAD = "Check it against its file"
+
 _TASK_OWNERS = ("curriculum", "extract", "item-bank", "lod-enricher", "mastery")
 
 
@@ -67,6 +71,8 @@ class Evidence(Model):
     """An approval takes the first, unless it names another as its `choice`."""
     needs_choice: bool = False
     """None of the choices fits well enough to be preselected, so an approval must name one."""
+    not_in_bulk: str | None = None
+    """Why it can be approved only on its own, if so."""
     wording: str | None = None
     """Text that an approval may replace with a `wording` of its own."""
     proposed_by: UUID | None = None

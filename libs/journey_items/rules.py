@@ -1,7 +1,7 @@
 """The catalogue, and where an item stands on each rule."""
 
 import tomllib
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from enum import StrEnum
 from importlib.resources import files
 from typing import Literal
@@ -38,6 +38,8 @@ RULES = {
     ).items()
 }
 DUPLICATE_RULE = "X07"
+STYLE_RULES = {rule.id for rule in RULES.values() if rule.waivable} - {DUPLICATE_RULE}
+_TWO_OPTIONS = "It has 2 options"
 
 
 def judged_by(judge: Judge | None) -> list[Rule]:
@@ -50,6 +52,17 @@ def blocks(rule: str, message: str) -> Finding:
 
 def warns(rule: str, message: str) -> Finding:
     return Finding(rule=rule, severity=Severity.WARNS, message=message)
+
+
+def for_own_question(findings: Iterable[Finding]) -> list[Finding]:
+    """Style is a school's own choice, so it never blocks a question that the school wrote."""
+    return [_as_warning(finding) if finding.blocks else finding for finding in findings]
+
+
+def _as_warning(finding: Finding) -> Finding:
+    if finding.rule == "N01" and finding.message.startswith(_TWO_OPTIONS):
+        return warns("N01", f"{_TWO_OPTIONS}, so a guess is right half of the time.")
+    return warns(finding.rule, finding.message) if finding.rule in STYLE_RULES else finding
 
 
 def status_of(

@@ -16,7 +16,7 @@ from journey_item_bank.sources import copies
 from journey_item_bank.sources.following import unverified_among
 from journey_item_bank.tasks import approval_task, title_of
 from journey_item_bank.versions import Version
-from journey_items.rules import in_words
+from journey_items.rules import RULES, in_words
 from journey_runtime.jobs import JobRun
 from journey_runtime.work import Job, Work
 
@@ -33,6 +33,10 @@ class ApproveItem(Job):
         return self.decision.answer(Outcome.REFUSED, cause)
 
 
+class RestateOwnDrafts(Job):
+    """A migration queues it, for tasks that were stated while a rule of style blocked them."""
+
+
 async def take_decision(work: Work, decision: TaskDecided, version: Version) -> None:
     if decision.sequence == version.sequence:
         # Its first answer may have been lost. An approval's own job answers until it is through.
@@ -40,6 +44,9 @@ async def take_decision(work: Work, decision: TaskDecided, version: Version) -> 
             work.publish(decision.answer(Outcome.APPLIED))
         return
     if _overtaken(work, decision, version):
+        return
+    if decision.verdict is Verdict.APPROVE and _needs_no_check(version, decision):
+        await _approve(work, decision, version)
         return
     # Until an approval has passed its check, the version is a draft.
     rejected = decision.verdict is Verdict.REJECT
@@ -94,23 +101,44 @@ async def approve_item(job: ApproveItem, run: JobRun) -> None:
             await restand(work, version, task_version=next_version(version.revision))
             work.publish(decision.answer(Outcome.REFUSED, _CHOICE_CHANGED))
             return
-        objectives = version.placement.confirmed_by(decision.choice)
-        for other in await store.versions_of(work, version.item):
-            if other.version < version.version and other.standing is not ItemStatus.RETIRED:
-                await restand(work, other, standing=ItemStatus.RETIRED)
-        await restand(
-            work,
-            version,
-            standing=ItemStatus.APPROVED,
-            decided_by=decision.decided_by,
-            decided_at=decision.decided_at,
-            assesses=tuple(
-                confirmed(objective, text, decision) for objective, text in objectives.items()
-            ),
-        )
-        if objectives:
-            await work.queue_unless_waiting(CheckLinks(course=version.course))
-        _answer_applied(work, decision)
+        await _approve(work, decision, version)
+
+
+async def restate_own_drafts(job: RestateOwnDrafts, run: JobRun) -> None:
+    async with run.finish() as work:
+        await store.lock_bank(work)
+        for draft in await store.own_drafts(work):
+            if draft.remarks or any(finding.blocks for finding in draft.appraisal.findings):
+                await restand(work, draft, task_version=next_version(draft.revision))
+
+
+def _needs_no_check(version: Version, decision: TaskDecided) -> bool:
+    """With no source to ask about, an approval takes no job, which makes thousands quick."""
+    return not (
+        version.relies_on or _objection(version, ()) or _is_another_choice(version, decision)
+    )
+
+
+async def _approve(work: Work, decision: TaskDecided, version: Version) -> None:
+    objectives = version.placement.confirmed_by(decision.choice)
+    for other in await store.versions_of(work, version.item) if version.version > 1 else ():
+        if other.version < version.version and other.standing is not ItemStatus.RETIRED:
+            await restand(work, other, standing=ItemStatus.RETIRED)
+    await restand(
+        work,
+        version,
+        sequence=decision.sequence,
+        standing=ItemStatus.APPROVED,
+        decided_by=decision.decided_by,
+        decided_at=decision.decided_at,
+        assesses=tuple(
+            confirmed(objective, text, decision) for objective, text in objectives.items()
+        ),
+        lapsed=version.lapses_settled,
+    )
+    if objectives:
+        await work.queue_unless_waiting(CheckLinks(course=version.course))
+    _answer_applied(work, decision)
 
 
 def _is_another_choice(version: Version, decision: TaskDecided) -> bool:
@@ -137,8 +165,11 @@ def _tell_author(work: Work, decision: TaskDecided, version: Version) -> None:
 
 
 def _objection(version: Version, unverified: Sequence[TeachingLink]) -> str | None:
+    if version.key_doubt:
+        return f"It needs a key. {version.key_doubt} Mark one first."
     if blocking := version.blocking:
-        cure = "Edit it, or ask a course director to waive a rule of style."
+        is_waivable = all(RULES[finding.rule].waivable for finding in blocking)
+        cure = "Edit it, or ask a course director to waive the rule." if is_waivable else "Edit it."
         return f"It breaks a rule that blocks approval. {in_words(blocking)} {cure}"
     if not unverified:
         return None

@@ -49,6 +49,8 @@ async def edit(work: Work, latest: Version, **changes: object) -> Version:
         await store.save_shared(work, latest)
         await work.queue_unless_waiting(CheckLinks(course=latest.course))
     afresh = dict(Standing(profile=latest.profile)) | {"imported_in": None, "edited_by": None}
+    if latest.standing is ItemStatus.APPROVED:
+        afresh["remarks"] = ()
     version = latest.model_copy(update=afresh | {"version": latest.version + 1} | changes)
     await store.add_version(work, version)
     await examine_again(work, version.item)
@@ -103,7 +105,7 @@ def _announce(work: Work, version: Version) -> None:
 def _events(version: Version) -> Iterator[Event]:
     yield from filter(None, (approval_task(version), flag_task(version)))
     yield from (link_task(version, link) for link in version.lapsed)
-    yield change_of(version)
+    yield from filter(None, [change_of(version)])
 
 
 async def republish(work: Work) -> AsyncIterator[Event]:

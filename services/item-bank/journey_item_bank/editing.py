@@ -8,7 +8,7 @@ from pydantic import Field
 
 from journey_contracts.appraisals import Appraisal
 from journey_contracts.base import Model, Name, Note, Remark
-from journey_contracts.items import Assessed, Edit, ItemContent, ItemStatus, ItemUse, Target
+from journey_contracts.items import Assessed, Edit, ItemStatus, ItemText, ItemUse, Target
 from journey_contracts.phrasing import same_words
 from journey_contracts.reports import ActionAudited
 from journey_item_bank import bank, store
@@ -64,7 +64,7 @@ class Retirement(Model):
     reason: Note
 
 
-def appraised(before: Version, content: ItemContent, vocabulary: Vocabulary) -> Appraisal:
+def appraised(before: Version, content: ItemText, vocabulary: Vocabulary) -> Appraisal:
     """By code alone. What a model said of the old text says nothing of the new."""
     design = Design(before.provenance.shell, before.profile.bloom if before.profile else None, True)
     return check_item(content, vocabulary, None if before.is_imported else design)
@@ -93,6 +93,8 @@ async def edit_item(item: UUID, body: NewVersion, call: CreatingCall, update: Up
             detail = f"The latest version is {latest.version}. Read it, and edit that one."
             raise Problem(409, "item-has-changed", detail)
         update.require_unchanged(described(latest).etag)
+        if latest.needs_key and body.options is None:
+            raise Problem(422, "needs-key", "It has no key yet. Mark one of its options as right.")
         content = body.applied_to(latest.content)
         await require_images(work, latest.course, content)
         vocabulary = call.runtime.use(open_vocabulary)

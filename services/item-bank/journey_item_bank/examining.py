@@ -12,6 +12,7 @@ from journey_contracts.reports import Subject
 from journey_contracts.similarity import IndexedQuestion, QuestionsAsked, Repeat
 from journey_item_bank import bank, store
 from journey_item_bank.bank import ExamineItems
+from journey_item_bank.contents import UnkeyedContent, key_text
 from journey_item_bank.placement import Placement
 from journey_item_bank.settings import ItemBankSettings
 from journey_item_bank.versions import Version
@@ -62,7 +63,7 @@ async def _repeats(
     run: JobRun, course: UUID, live: Sequence[Version], gone: tuple[UUID, ...]
 ) -> dict[UUID, list[Repeat]]:
     questions = (
-        IndexedQuestion(id=each.item, stem=each.content.stem, key=each.content.key.text)
+        IndexedQuestion(id=each.item, stem=each.content.stem, key=key_text(each.content))
         for each in live
     )
     asked = QuestionsAsked(course=course, questions=tuple(questions), forget=gone)
@@ -76,7 +77,7 @@ async def _alignments(run: JobRun, course: UUID, live: Sequence[Version]) -> lis
     gists = (
         ItemGist(
             stem=each.content.stem,
-            key=each.content.key.text,
+            key=key_text(each.content),
             concepts=None if _is_known_by_words(each) else tuple(it.concept for it in each.tested),
             objective=each.placement.written_for,
         )
@@ -92,8 +93,8 @@ def _is_known_by_words(version: Version) -> bool:
     return version.is_imported and version.placement.concepts_by is None
 
 
-async def _profile(run: JobRun, version: Version, slots: asyncio.Semaphore) -> Profile:
-    if version.profile is not None:
+async def _profile(run: JobRun, version: Version, slots: asyncio.Semaphore) -> Profile | None:
+    if version.profile is not None or isinstance(version.content, UnkeyedContent):
         return version.profile
     async with slots:
         if (claude := run.runtime.use(claude_if_keyed)) is None:
@@ -107,7 +108,11 @@ async def _profile(run: JobRun, version: Version, slots: asyncio.Semaphore) -> P
 
 
 async def _record(
-    work: Work, seen: Version, alignment: Alignment, profile: Profile, repeats: tuple[Repeat, ...]
+    work: Work,
+    seen: Version,
+    alignment: Alignment,
+    profile: Profile | None,
+    repeats: tuple[Repeat, ...],
 ) -> None:
     versions = await store.versions_of(work, seen.item)
     # An edit that names no concept keeps the earlier ones, and so what students' answers showed.
@@ -141,7 +146,7 @@ def _ids(targets: Sequence[Target]) -> set[UUID]:
 
 
 def _matched_words(version: Version) -> tuple[str, str]:
-    return version.content.lead_in, version.content.key.text
+    return version.content.lead_in, key_text(version.content)
 
 
 async def _repeating(work: Work, course: UUID, items: Sequence[UUID]) -> set[UUID]:

@@ -30,7 +30,7 @@ async def export_items(format: ExportFormat, call: Call, wanted: Filtering) -> R
     is_approved = wanted.status in (None, ItemStatus.APPROVED)
     chosen = "status = 'approved'" if is_approved else store.IS_LATEST
     query = f"""
-        {store.VERSIONS} WHERE {chosen} AND {where}
+        {store.VERSIONS} WHERE {chosen} AND {store.HAS_KEY} AND {where}
         ORDER BY created_at, id LIMIT {MOST_ITEMS + 1}
     """
     async with call.work() as work:

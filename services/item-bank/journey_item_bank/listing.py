@@ -40,7 +40,10 @@ class ItemFilter:
     bloom: Annotated[int | None, Query(ge=1, le=6)] = None
     difficulty: Difficulty | None = None
     imported: bool | None = None
-    imported_in: UUID | None = None
+    imported_in: Annotated[UUID | None, Query(description="Those that it added or changed.")] = None
+    case: Annotated[UUID | None, Query(description="The questions that share it.")] = None
+    needs_key: bool | None = None
+    remarked: Annotated[bool | None, Query(description="Whether it has `remarks`.")] = None
     flagged: Annotated[bool | None, Query(description="Whether a source has changed.")] = None
 
 
@@ -50,7 +53,7 @@ Filtering = Annotated[ItemFilter, Depends()]
 async def conditions_of(call: RouteCall, wanted: ItemFilter) -> Conditions:
     where = Conditions()
     where.among("course", await call.courses(wanted.course))
-    for column in ("status", "use", "imported_in"):
+    for column in ("status", "use"):
         where.add(f"{column} = ?", getattr(wanted, column))
     for word in (wanted.q or "").casefold().split():
         where.add("strpos(words, ?) > 0", word)
@@ -61,6 +64,10 @@ async def conditions_of(call: RouteCall, wanted: ItemFilter) -> Conditions:
     where.add("profile @> ?", wanted.bloom and {"bloom": wanted.bloom})
     where.add("profile->>'difficulty' = ?", wanted.difficulty)
     where.add("(original_concept IS NULL) = ?", wanted.imported)
+    where.add("id IN (SELECT item FROM versions WHERE imported_in = ?)", wanted.imported_in)
+    where.add("content @> ?", wanted.case and {"case": {"id": wanted.case}})
+    where.add(f"({store.HAS_KEY}) <> ?", wanted.needs_key)
+    where.add("(remarks <> '{}') = ?", wanted.remarked)
     where.add("(flags <> '[]') = ?", wanted.flagged)
     return where
 

@@ -9,6 +9,7 @@ from journey_item_bank.placement import Placement
 from journey_item_bank.versions import Version
 from journey_runtime.database import fetch_all
 from journey_runtime.http.calls import Call
+from journey_runtime.http.problems import Problem
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.rules import services
 
@@ -24,6 +25,7 @@ async def find_items(asked: ItemsAsked, call: Call) -> list[BankedItem]:
             SELECT unnest($1::uuid[]) UNION (
                 SELECT id FROM versions JOIN items ON id = item
                 WHERE course = $2 AND $3 = ANY(followed) AND status IN ('draft', 'approved')
+                  AND {store.HAS_KEY}
                 ORDER BY created_at DESC LIMIT {_MOST_ON_A_CONCEPT}))
         ORDER BY created_at, id
     """
@@ -31,6 +33,8 @@ async def find_items(asked: ItemsAsked, call: Call) -> list[BankedItem]:
         versions = await fetch_all(
             work.db, Version, query, asked.items, asked.course, asked.concept
         )
+    if any(version.needs_key and version.item in asked.items for version in versions):
+        raise Problem(409, "needs-key", "The question has no key yet. Mark one first.")
     return [
         BankedItem(
             **dict(each),
@@ -40,6 +44,7 @@ async def find_items(asked: ItemsAsked, call: Call) -> list[BankedItem]:
             is_imported=each.is_imported,
         )
         for each in versions
+        if not each.needs_key
     ]
 
 

@@ -1,8 +1,8 @@
 from pathlib import Path
 
 from journey_claude.paid import claude_if_keyed
-from journey_item_bank import comments, editing, exports, images, listing, peers, submitting
-from journey_item_bank.approval import approve_item
+from journey_item_bank import comments, editing, exports, images, keys, listing, peers, submitting
+from journey_item_bank.approval import approve_item, restate_own_drafts
 from journey_item_bank.bank import republish
 from journey_item_bank.examining import examine_items
 from journey_item_bank.handlers import on_item_drafted, on_objectives_changed, on_task_decided
@@ -35,10 +35,11 @@ service = Service(
         examine_items,
         following.check_sources,
         project_retired_versions,
+        restate_own_drafts,
     ],
     routes=[
         *(each.routes for each in (listing, editing, submitting, comments, images, imports)),
-        *(exports.routes, peers.routes, term_records),
+        *(exports.routes, keys.routes, peers.routes, term_records),
     ],
     calls=["accounts", "curriculum", "embed", "extract", "ingest"],
     republish=republish,

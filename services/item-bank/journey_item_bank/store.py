@@ -13,6 +13,7 @@ TESTED = "coalesce(version_targets -> version::text, targets)"
 IS_LATEST = """NOT EXISTS (
     SELECT FROM versions AS later WHERE later.item = items.id AND later.version > versions.version
 )"""
+HAS_KEY = "content->>'key_doubt' IS NULL"
 
 _FIXED_OF_ITEM = (
     *("course", "original_concept", "run", "requested_by", "related", "outside_id"),
@@ -20,7 +21,7 @@ _FIXED_OF_ITEM = (
 )
 _FIXED_OF_VERSION = (
     *("item", "version", "content", "provider", "edited_by", "imported_in"),
-    *("appraisal", "provenance"),
+    *("appraisal", "provenance", "remarks"),
 )
 
 
@@ -113,6 +114,11 @@ async def all_versions(work: Work) -> list[Version]:
 
 async def retired_versions(work: Work) -> list[Version]:
     return await fetch_all(work.db, Version, f"{VERSIONS} WHERE status = 'retired'")
+
+
+async def own_drafts(work: Work) -> list[Version]:
+    query = f"{VERSIONS} WHERE status = 'draft' AND original_concept IS NULL"
+    return await fetch_all(work.db, Version, query)
 
 
 async def approved_versions(work: Work, course: UUID) -> list[ApprovedVersion]:

@@ -17,9 +17,9 @@ from journey_contracts.items import (
 )
 from journey_contracts.reports import ActionAudited
 from journey_item_bank import bank, store
+from journey_item_bank.contents import content_of
 from journey_item_bank.images import require_images
-from journey_item_bank.imports.matching import content_of
-from journey_item_bank.versions import Version
+from journey_item_bank.versions import WRITTEN_BY_A_MODEL, Version
 from journey_item_bank.views import Item, described
 from journey_items.checking import check_item
 from journey_runtime.http.calls import CreatingCall
@@ -47,7 +47,7 @@ async def submit_item(course: UUID, body: NewItem, call: CreatingCall) -> Item:
     await call.require_course(course)
     content = content_of(ItemText.model_validate(body.model_dump(exclude_none=True)))
     appraisal = await asyncio.to_thread(check_item, content, call.runtime.use(open_vocabulary))
-    notes = [f"Written elsewhere by {body.model}, and cites no passage."] if body.model else []
+    notes = [f"{WRITTEN_BY_A_MODEL} {body.model}, and cites no passage."] if body.model else []
 
     async def create(work: Work) -> Item:
         await store.lock_bank(work)

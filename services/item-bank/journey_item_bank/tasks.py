@@ -10,6 +10,8 @@ from journey_contracts.reviews import (
     FLAGGED_ITEM,
     ITEM,
     ITEM_LINK,
+    MISREAD,
+    NEEDS_KEY,
     Detail,
     Evidence,
     TaskFlag,
@@ -39,7 +41,11 @@ def approval_task(version: Version) -> TaskStated | None:
         parts=(str(version.version),),
         title=title_of(version),
         evidence=evidence.model_copy(
-            update={"details": tuple(_details(version)), "choices": version.placement.choices}
+            update={
+                "details": tuple(_details(version)),
+                "choices": version.placement.choices,
+                "not_in_bulk": version.not_in_bulk,
+            }
         ),
         priority=_IMPORTED_PRIORITY if version.imported_in else _DRAFT_PRIORITY,
         closed=version.standing is ItemStatus.RETIRED,
@@ -53,6 +59,9 @@ def title_of(version: Version) -> str:
 
 
 def _details(version: Version) -> Iterator[Detail]:
+    if version.key_doubt:
+        yield Detail(label=NEEDS_KEY, text=version.key_doubt)
+    yield from (Detail(label=MISREAD, text=remark) for remark in version.remarks)
     yield Detail(label="Route", text=_ROUTES[version.route])
     if scores := version.appraisal.scores:
         yield Detail(label="Critic", text=scores.in_words)
@@ -65,7 +74,8 @@ def _details(version: Version) -> Iterator[Detail]:
     for suggestion in version.placement.suggestions:
         if suggestion.objective == version.placement.written_for:
             yield Detail(label="Asked for under", text=suggestion.text)
-    yield from (Detail(label="Note", text=note) for note in version.provenance.notes)
+    notes = (note for note in version.provenance.notes if note not in version.remarks)
+    yield from (Detail(label="Note", text=note) for note in notes)
 
 
 def _tags(version: Version) -> Iterator[Detail]:

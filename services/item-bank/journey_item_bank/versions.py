@@ -12,7 +12,6 @@ from journey_contracts.concepts import TeachingLink
 from journey_contracts.items import (
     Assessed,
     ItemChanged,
-    ItemContent,
     ItemStatus,
     ItemUse,
     Profile,
@@ -23,10 +22,13 @@ from journey_contracts.items import (
 from journey_contracts.phrasing import shortened
 from journey_contracts.reviews import TaskDecided, Verdict
 from journey_contracts.similarity import Repeat
+from journey_item_bank.contents import Content, UnkeyedContent
 from journey_item_bank.placement import Placement
 from journey_items.design import NO_OBJECTIVE, UNPLACED
 from journey_items.repeats import repeat_findings
-from journey_items.rules import DUPLICATE_RULE
+from journey_items.rules import DUPLICATE_RULE, for_own_question
+
+WRITTEN_BY_A_MODEL = "Written elsewhere by"
 
 
 class Footing(Model):
@@ -110,7 +112,9 @@ class Version(Shared, Standing):
     related: tuple[TeachingLink, ...] = ()
     outside_id: str | None = None
     created_at: datetime = Field(default_factory=partial(datetime.now, UTC))
-    content: ItemContent
+    content: Content
+    remarks: tuple[str, ...] = ()
+    """What could not be read faithfully of its file. Edits keep them until one is approved."""
     provider: str
     edited_by: UUID | None = None
     imported_in: UUID | None = None
@@ -120,6 +124,31 @@ class Version(Shared, Standing):
     @property
     def is_imported(self) -> bool:
         return self.original_concept is None
+
+    @property
+    def is_own(self) -> bool:
+        """Whether the school imported or typed it, and no model wrote it."""
+        notes = self.provenance.notes
+        return self.is_imported and not any(note.startswith(WRITTEN_BY_A_MODEL) for note in notes)
+
+    @property
+    def key_doubt(self) -> str | None:
+        return self.content.key_doubt if isinstance(self.content, UnkeyedContent) else None
+
+    @property
+    def needs_key(self) -> bool:
+        return self.key_doubt is not None
+
+    @property
+    def not_in_bulk(self) -> str | None:
+        """Why only a person who has opened it may approve it."""
+        if self.needs_key:
+            return "It needs a key. Mark one first."
+        if self.remarks:
+            return (
+                "Part of it could not be read faithfully. Open it, and check it against its file."
+            )
+        return None
 
     @property
     def is_live(self) -> bool:
@@ -150,6 +179,10 @@ class Version(Shared, Standing):
             for each in found
             if each.rule != DUPLICATE_RULE and not each.message.startswith(UNPLACED)
         ]
+        if self.is_own:
+            # A waiver stays on record beside the finding that it was given for.
+            eased = zip(lasting, for_own_question(lasting), strict=True)
+            lasting = [strict if strict.rule in self.waived else mild for strict, mild in eased]
         # Whether a draft tests the objective that it was asked for is left to its reviewer.
         is_offered = self.standing is ItemStatus.DRAFT and self.placement.written_for
         unplaced = [] if self.is_imported or self.objectives or is_offered else [NO_OBJECTIVE]
@@ -228,6 +261,8 @@ class Version(Shared, Standing):
     @property
     def relies_on(self) -> list[TeachingLink]:
         """Its sources, and the links of those other concepts that this version still mentions."""
+        if isinstance(self.content, UnkeyedContent):
+            return []
         mentioned = [link for link in self.related if self.content.mentions(link.concept_name)]
         return self.cited_links + mentioned
 
@@ -237,7 +272,10 @@ def part_of(flag: SourceFlag) -> str:
     return f"{flag.chunk}@{flag.since.isoformat()}"
 
 
-def change_of(version: Version) -> ItemChanged:
+def change_of(version: Version) -> ItemChanged | None:
+    """No other service learns of a version without a key."""
+    if version.needs_key:
+        return None
     derived = {
         "status": version.status,
         "flags": version.weighed_flags,

@@ -16,10 +16,12 @@ from journey_contracts.items import (
     Option,
     Profile,
     Provenance,
+    SharedCase,
     Source,
     SourceFlag,
     Target,
 )
+from journey_contracts.rich_text import RichText
 from journey_item_bank import store
 from journey_item_bank.tasks import flag_task
 from journey_item_bank.versions import Version, Waiver
@@ -72,6 +74,15 @@ class Item(Model):
     options: tuple[Option, ...]
     rationale: str
     images: tuple[Image, ...]
+    rich_vignette: RichText | None
+    rich_lead_in: RichText | None
+    rich_rationale: RichText | None
+    option_columns: tuple[str, ...]
+    case: SharedCase | None
+    key_doubt: str | None
+    """Why it has no key, if it has none. No option is `correct` until a person marks one."""
+    remarks: tuple[str, ...]
+    """What could not be read faithfully of its file. With any, it is never approved in bulk."""
     sources: tuple[Source, ...]
     argument: Argument | None
     profile: Profile | None
@@ -104,6 +115,7 @@ def described(version: Version) -> Item:
         "flags": version.weighed_flags,
         "flag_task": asking.task if asking and not asking.closed else None,
         "stem": content.stem,
+        "key_doubt": version.key_doubt,
         "findings": findings,
         "rules": {rule: status_of(rule, findings, checked, version.waived) for rule in RULES},
         "scores": version.appraisal.scores,

@@ -54,7 +54,7 @@ class Undecided(Model):
 class BulkOutcome(Model):
     decisions: list[Decision]
     undecided: list[Undecided]
-    """Those that someone else got to first, that have changed or closed, or that aren't yours."""
+    """Those that are decided already, changed, closed, not yours, or not for approving in bulk."""
 
 
 @routes.post("/v1/review/tasks/{task}/decisions", STAFF, status=202)
@@ -92,6 +92,7 @@ async def decide_tasks(body: NewDecisions, call: CreatingCall) -> BulkOutcome:
             task.id: _prohibition(task, call, body)
             or objection(task, body.of(task.id))
             or misfit(task, body.of(task.id))
+            or (task.evidence.not_in_bulk if body.verdict is Verdict.APPROVE else None)
             for task in tasks
         }
         rulings = [(task, body.of(task.id)) for task in tasks if not reasons[task.id]]

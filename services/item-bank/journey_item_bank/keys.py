@@ -1,0 +1,65 @@
+"""Marking the key of a draft that came without one."""
+
+import asyncio
+from typing import Annotated
+from uuid import UUID
+
+from pydantic import StringConstraints
+
+from journey_contracts.base import Model
+from journey_contracts.items import LETTERS
+from journey_contracts.reports import ActionAudited
+from journey_item_bank import bank, store
+from journey_item_bank.contents import UnkeyedContent
+from journey_item_bank.views import Item, described, visible
+from journey_items.checking import check_item
+from journey_runtime.http.calls import CreatingCall
+from journey_runtime.http.problems import Problem
+from journey_runtime.http.routes import Routes
+from journey_runtime.http.rules import STAFF
+from journey_runtime.http.versions import UpdatingCall
+from journey_runtime.work import Work
+from journey_terminology.shared import open_vocabulary
+
+routes = Routes("items")
+
+
+class NewKey(Model):
+    version: int
+    """The version that you read, which must still be the latest."""
+    letter: Annotated[str, StringConstraints(pattern="^[A-Za-z]$", to_upper=True)]
+
+
+@routes.post("/v1/items/{item}/key", STAFF, status=201)
+async def mark_key(item: UUID, body: NewKey, call: CreatingCall, update: UpdatingCall) -> Item:
+    """For a draft that needs a key. It makes a new version, which waits for review."""
+
+    async def create(work: Work) -> Item:
+        await store.lock_bank(work)
+        latest = (await visible(work, call, item))[-1]
+        if latest.version != body.version:
+            detail = f"The latest version is {latest.version}. Read that one first."
+            raise Problem(409, "item-has-changed", detail)
+        update.require_unchanged(described(latest).etag)
+        if not isinstance(latest.content, UnkeyedContent):
+            raise Problem(409, "has-a-key", "It has a key already. Edit the question to change it.")
+        place = LETTERS.index(body.letter)
+        if place >= len(latest.content.options):
+            raise Problem(422, "no-such-option", f"The question has no option {body.letter}.")
+        content = latest.content.with_key(place)
+        appraisal = await asyncio.to_thread(check_item, content, call.runtime.use(open_vocabulary))
+        work.publish(
+            ActionAudited(
+                action="item.edited",
+                target=item,
+                target_name=latest.name,
+                course=latest.course,
+                detail="Marked its key",
+            )
+        )
+        editor = UUID(call.caller.sub)
+        return described(
+            await bank.edit(work, latest, content=content, appraisal=appraisal, edited_by=editor)
+        )
+
+    return await call.once(body, create)
