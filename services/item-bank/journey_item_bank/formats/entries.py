@@ -1,22 +1,36 @@
 """What every format is read into, and written from."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from uuid import UUID
 
-from journey_contracts.base import Model
+from journey_contracts.base import Model, derived_id
 from journey_contracts.items import (
     LETTERS,
     LONGEST_STEM,
     MOST_IMAGES,
     MOST_ITEM_BYTES,
+    MOST_OPTION_COLUMNS,
     Image,
     ItemText,
     Option,
+    SharedCase,
+    row_text,
+    with_placed,
 )
+from journey_contracts.rich_text import RichText, plain_text, unless_plain
 from journey_files.characters import tidy
-from journey_item_bank.formats.images import ImageFile, NoImage, image_file
+from journey_files.documents.model import Picture
+from journey_item_bank.formats.images import ImageFile
+from journey_item_bank.formats.rich import (
+    RichTextReader,
+    Source,
+    is_figure,
+    split_stem,
+    without_last_images,
+)
 from journey_runtime.failures import HopelessInPrivate
 
 MOST_ITEMS = 5_000
@@ -40,9 +54,11 @@ class Entry:
     category: str = ""
     tags: tuple[str, ...] = ()
     remarks: tuple[str, ...] = ()
-    """What was lost in reading it."""
+    """What may have been read wrongly. A person has to check it, so it is not approved in bulk."""
     key_doubt: str | None = None
     """Why what the file gives as the key was not taken."""
+    notes: tuple[str, ...] = ()
+    """What is good to know of how it was read, and casts no doubt on it."""
 
     @property
     def label(self) -> str:
@@ -61,7 +77,7 @@ class Entry:
     @property
     def unfit(self) -> str | None:
         """Why it can't be kept as a single-best-answer question, if it can't."""
-        if not self.item.stem:
+        if not self.item.lead_in:
             return "It has no stem."
         if len(self.item.options) < 2:
             return "It has fewer than two options."
@@ -82,6 +98,11 @@ class ItemFile:
     skipped: list[Skipped] = field(default_factory=list)
     images: dict[UUID, ImageFile] = field(default_factory=dict)
     remarks: list[str] = field(default_factory=list)
+    """On the file as a whole, such as where its keys were taken from."""
+    holds_rich_text: bool = False
+    """Its format has formatting, so a question without any is meant to be plain."""
+    stated_cases: set[UUID] = field(default_factory=set)
+    """The shared cases that it names by our ids."""
 
     def skip(self, id: str | None, place: str, reason: str) -> None:
         self.make_room()
@@ -97,26 +118,61 @@ class ItemFile:
         self.skipped += [Skipped(id=it.id, place=it.place, reason=why) for it, why in unfit if why]
         self.entries = [entry for entry in self.entries if not entry.unfit]
 
+    def settle_cases(self) -> None:
+        """A case that only one question has is that question's vignette."""
+        sizes = Counter(entry.item.case.id for entry in self.entries if entry.item.case)
+        for place, entry in enumerate(self.entries):
+            case = entry.item.case
+            if case and sizes[case.id] == 1 and case.id not in self.stated_cases:
+                item = entry.item.model_copy(update={"case": None})
+                self.entries[place] = replace(entry, item=item)
+
     def make_room(self) -> None:
         if len(self.entries) + len(self.skipped) >= MOST_ITEMS:
             raise UnreadableItems(f"The file has over {MOST_ITEMS:,} questions. Split it.")
 
 
+class Case:
+    """A passage that several questions share. Give the same one to each of their drafts."""
+
+    def __init__(self, file: ItemFile, source: Source) -> None:
+        reader = RichTextReader(file.images)
+        self.text = reader.read(source)
+        self.remarks = reader.remarks
+        self._id = derived_id("case", *(block.model_dump_json() for block in self.text))
+        self._size = 0
+
+    def next_place(self) -> SharedCase:
+        self._size += 1
+        return SharedCase(id=self._id, position=self._size)
+
+
 class Draft:
-    """One question while it is being read."""
+    """One question while it is being read. Each text is plain, or the blocks of a reader."""
 
     def __init__(self, file: ItemFile, place: str, id: str | None = None) -> None:
+        self._reader = RichTextReader(file.images)
         self.file = file
         self.place = place
         self.id = id
         self.version: int | None = None
-        self.stem = ""
+        self.stem: Source = ""
+        """Its last paragraph is the lead-in. Under a `vignette` or a `case`, all of it is."""
+        self.vignette: Source | None = None
+        self.case: Case | None = None
+        self.stated_case: SharedCase | None = None
+        """What one of our exports says of the case that its `vignette` is."""
         self.images: list[Image] = []
+        """Attached to the stem, and in no place in it."""
+        self.keeps_images_placed = False
+        """Otherwise those before the lead-in or after an option are attached, and show there."""
+        self.option_columns: Sequence[str] = ()
         self.options: list[Option] = []
-        self.rationale = ""
+        self.rationale: Source = ""
         self.category = ""
         self.tags: list[str] = []
-        self.remarks: list[str] = []
+        self.remarks = self._reader.remarks
+        self.notes: list[str] = []
         self.key_doubt: str | None = None
 
     def entitle(self, title: str) -> None:
@@ -125,11 +181,34 @@ class Draft:
         self.id, self.version = (own["id"], int(own["version"])) if own else (title or None, None)
 
     def add_option(
-        self, text: str, correct: bool = False, reason: str = "", images: Iterable[Image] = ()
+        self, text: Source, correct: bool = False, reason: Source = "", images: Iterable[Image] = ()
     ) -> None:
+        rich_text, last_images = self._detached(self._reader.read(text))
+        rich_reason = self._reader.read(reason)
         self.options.append(
-            Option(text=even(text), correct=correct, reason=even(reason), images=tuple(images))
+            Option(
+                text=plain_text(rich_text),
+                correct=correct,
+                reason=plain_text(rich_reason),
+                images=with_placed([*last_images, *images], [rich_text]),
+                rich_text=unless_plain(rich_text),
+                rich_reason=unless_plain(rich_reason),
+            )
         )
+
+    def add_option_row(
+        self,
+        cells: Iterable[Source],
+        correct: bool = False,
+        reason: Source = "",
+        images: Iterable[Image] = (),
+    ) -> None:
+        """An option with an entry for each of the `option_columns`, which are set first."""
+        entries = [self._reader.read(cell) for cell in cells]
+        texts = tuple(tidy(plain_text(entry)) for entry in entries)
+        self.add_option("", correct, reason, with_placed(images, entries))
+        row = {"text": row_text(self._columns, texts), "cells": texts}
+        self.options[-1] = self.options[-1].model_copy(update=row)
 
     def mark_key(self, *places: int) -> None:
         for place in places:
@@ -143,55 +222,100 @@ class Draft:
             self.remarks.append("Partial credit for another option was dropped.")
 
     def attach(self, name: str, data: bytes | None, alt: str = "") -> list[Image]:
-        name = tidy(name)[-80:]
-        if data is None:
-            self.remarks.append(f"The image “{name}” is not in the file.")
-            return []
-        try:
-            image = image_file(data)
-        except NoImage as fault:
-            self.remarks.append(f"“{name}” was left out: {fault}")
-            return []
-        self.file.images[image.id] = image
-        return [Image(id=image.id, alt=tidy(alt)[:_LONGEST_PART])]
+        image = self._reader.image(Picture(name, data, alt))
+        return [Image(id=image.id, alt=image.alt)] if image else []
 
     def finish(self) -> None:
-        vignette, _, lead_in = even(self.stem).rpartition("\n\n")
-        item = ItemText(
-            vignette=vignette,
-            lead_in=lead_in,
-            options=tuple(self.options),
-            rationale=even(self.rationale),
-            images=tuple(self.images),
-        )
+        item = self._item()
+        if _size(item) > MOST_ITEM_BYTES:
+            self.remarks.append("It is too long to keep its formatting, and is plain text.")
+            item = _without_formatting(item)
         if excess := _excess(item):
             self.file.skip(self.id, self.place, f"It has more than {excess}.")
             return
         self.file.make_room()
         self.file.entries.append(
             Entry(
-                _name(self.id),
-                self.place,
-                item,
-                self.version,
-                _name(self.category) or "",
-                tuple(dict.fromkeys(filter(None, map(_name, self.tags))))[:50],
-                tuple(dict.fromkeys(self.remarks))[:10],
-                self.key_doubt,
+                id=_name(self.id),
+                place=self.place,
+                item=item,
+                version=self.version,
+                category=_name(self.category) or "",
+                tags=tuple(dict.fromkeys(filter(None, map(_name, self.tags))))[:50],
+                remarks=tuple(dict.fromkeys(self.remarks))[:10],
+                key_doubt=self.key_doubt,
+                notes=tuple(dict.fromkeys(self.notes))[:10],
             )
         )
+
+    @property
+    def _columns(self) -> tuple[str, ...]:
+        return tuple(
+            _name(heading) or f"Column {number}"
+            for number, heading in enumerate(self.option_columns, 1)
+        )
+
+    def _detached(self, text: RichText) -> tuple[RichText, list[Image]]:
+        return (text, []) if self.keeps_images_placed else without_last_images(text)
+
+    def _item(self) -> ItemText:
+        lead_in = self._reader.read(self.stem)
+        vignette = self._reader.read(self.vignette or "")
+        case = self.stated_case
+        if case:
+            self.file.stated_cases.add(case.id)
+        elif self.case and self.case.text:
+            self.remarks += self.case.remarks
+            vignette, lead_in = self.case.text, vignette + lead_in
+            case = self.case.next_place()
+        if (self.vignette is None and not case) or not plain_text(lead_in):
+            vignette, lead_in = split_stem(vignette + lead_in)
+            case = None
+        attached: list[Image] = []
+        if case is None:
+            vignette, attached = self._detached(vignette)
+        while not self.keeps_images_placed and is_figure(lead_in[:1]) and lead_in[1:]:
+            attached += with_placed((), [lead_in[:1]])
+            lead_in = lead_in[1:]
+        rationale = self._reader.read(self.rationale)
+        return ItemText(
+            vignette=plain_text(vignette),
+            lead_in=plain_text(lead_in),
+            options=tuple(self.options),
+            rationale=plain_text(rationale),
+            images=with_placed([*attached, *self.images], [vignette, lead_in]),
+            rich_vignette=unless_plain(vignette),
+            rich_lead_in=unless_plain(lead_in),
+            rich_rationale=unless_plain(rationale),
+            option_columns=self._columns,
+            case=case,
+        )
+
+
+def _without_formatting(item: ItemText) -> ItemText:
+    options = tuple(
+        option.model_copy(update={"rich_text": None, "rich_reason": None})
+        for option in item.options
+    )
+    twins = dict.fromkeys(("rich_vignette", "rich_lead_in", "rich_rationale"))
+    return item.model_copy(update=twins | {"options": options})
 
 
 def _excess(item: ItemText) -> str | None:
     parts = [item.rationale, *(text for it in item.options for text in (it.text, it.reason))]
     limits = (
         (len(item.options), len(LETTERS), "options"),
+        (len(item.option_columns), MOST_OPTION_COLUMNS, "columns of options"),
         (len(item.all_images), MOST_IMAGES, "images"),
         (len(item.stem), LONGEST_STEM, "characters in its stem"),
         (max(map(len, parts)), _LONGEST_PART, "characters in an option or a rationale"),
-        (len(item.model_dump_json().encode()), MOST_ITEM_BYTES, "bytes of text"),
+        (_size(item), MOST_ITEM_BYTES, "bytes of text"),
     )
     return next((f"{most:,} {what}" for size, most, what in limits if size > most), None)
+
+
+def _size(item: ItemText) -> int:
+    return len(item.model_dump_json().encode())
 
 
 def _name(text: str | None) -> str | None:

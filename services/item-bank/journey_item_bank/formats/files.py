@@ -7,9 +7,11 @@ from functools import partial
 from typing import NamedTuple
 
 from journey_files.decoding import decode
+from journey_files.documents.model import UnreadableDocument
 from journey_files.grids import UnreadableTable
 from journey_item_bank.formats import gift, moodle, numbered, qti12, qti21, table, word
 from journey_item_bank.formats.entries import Entry, Images, ItemFile, UnreadableItems
+from journey_item_bank.formats.losses import Feature
 from journey_item_bank.formats.markup import Element, parse_xml
 from journey_item_bank.formats.packages import MANIFEST, Package
 
@@ -32,15 +34,23 @@ class Export(NamedTuple):
     suffix: str
     media_type: str
     name: str
+    loses: tuple[Feature, ...]
 
 
 _DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
+_ALWAYS = (Feature.CITATIONS,)
+_PLAIN = (
+    *(Feature.IMAGES, Feature.FORMATTING, Feature.LISTS, Feature.TABLES, Feature.FORMULAS),
+    *(Feature.OPTION_COLUMNS, Feature.SHARED_CASES, *_ALWAYS),
+)
 EXPORTS = {
-    ExportFormat.CSV: Export(table.write, "csv", "text/csv", "CSV"),
-    ExportFormat.QTI12: Export(qti12.write, "zip", "application/zip", "QTI 1.2"),
-    ExportFormat.QTI21: Export(qti21.write, "zip", "application/zip", "QTI 2.1"),
-    ExportFormat.MOODLE: Export(moodle.write, "xml", "application/xml", "Moodle XML"),
-    ExportFormat.DOCX: Export(word.write, "docx", _DOCX, "Word"),
+    ExportFormat.CSV: Export(table.write, "csv", "text/csv", "CSV", _PLAIN),
+    ExportFormat.QTI12: Export(qti12.write, "zip", "application/zip", "QTI 1.2", _ALWAYS),
+    ExportFormat.QTI21: Export(
+        qti21.write, "zip", "application/zip", "QTI 2.1", (Feature.TAGS, *_ALWAYS)
+    ),
+    ExportFormat.MOODLE: Export(moodle.write, "xml", "application/xml", "Moodle XML", _ALWAYS),
+    ExportFormat.DOCX: Export(word.write, "docx", _DOCX, "Word", (Feature.WEB_IMAGES, *_ALWAYS)),
 }
 
 
@@ -57,12 +67,13 @@ def read_items(data: bytes, sheet: str | None = None) -> ItemFile:
             )
         else:
             _read_text(data, file)
-    except UnreadableTable as fault:
+    except (UnreadableTable, UnreadableDocument) as fault:
         raise UnreadableItems(str(fault)) from None
     except RecursionError:
         raise UnreadableItems("The file's markup is nested too deeply to be read.") from None
     if not file.entries and not file.skipped:
         raise UnreadableItems(f"No question was found in the file. {_READ}")
+    file.settle_cases()
     return file
 
 
@@ -71,6 +82,7 @@ def _read_package(data: bytes, file: ItemFile, sheet: str | None) -> None:
     if any(name.endswith("workbook.xml") for name in package.names):
         table.read(data, file, sheet)
     elif any(name.startswith("word/") for name in package.names):
+        file.holds_rich_text = True
         word.read(data, file)
     else:
         for name in package.names:
@@ -81,6 +93,7 @@ def _read_package(data: bytes, file: ItemFile, sheet: str | None) -> None:
 
 
 def _read_xml(root: Element, file: ItemFile, package: Package, name: str = "") -> None:
+    file.holds_rich_text = True
     fetch = partial(package.find, beside=name)
     if root.tag == "questestinterop":
         qti12.read(root, file, fetch)

@@ -1,0 +1,100 @@
+"""What a format will lose of the very questions that are written in it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from enum import StrEnum
+
+from journey_contracts.base import Model
+from journey_contracts.items import ItemContent, ItemText
+from journey_contracts.phrasing import counted
+from journey_contracts.rich_text import (
+    Block,
+    Formula,
+    ListItem,
+    Table,
+    TextRun,
+    inlines,
+)
+from journey_item_bank.formats.entries import Entry, Images
+
+
+class Feature(StrEnum):
+    """What a question may have, and a format may have no place for."""
+
+    IMAGES = "images"
+    WEB_IMAGES = "web_images"
+    FORMATTING = "formatting"
+    LISTS = "lists"
+    TABLES = "tables"
+    FORMULAS = "formulas"
+    OPTION_COLUMNS = "option_columns"
+    SHARED_CASES = "shared_cases"
+    REASONS = "reasons"
+    TAGS = "tags"
+    CITATIONS = "citations"
+
+
+class Loss(Model):
+    feature: Feature
+    questions: int
+    """How many of them have it."""
+    message: str
+
+
+_FATES = {
+    Feature.IMAGES: "Images are left out",
+    Feature.WEB_IMAGES: "SVG and WebP images are left out",
+    Feature.FORMATTING: "Bold, italic, underlined, raised and lowered text becomes plain text",
+    Feature.LISTS: "Lists become lines of text",
+    Feature.TABLES: "Tables become lines of text",
+    Feature.FORMULAS: "Formulas become plain text",
+    Feature.OPTION_COLUMNS: "Options in columns become lines of text",
+    Feature.SHARED_CASES: "A shared case heads each stem, and no longer holds them together",
+    Feature.REASONS: "The reasons for single options are left out",
+    Feature.TAGS: "Tags are left out",
+    Feature.CITATIONS: "Citations of course materials are left out",
+}
+
+
+def losses(lost: Iterable[Feature], entries: Sequence[Entry], images: Images) -> list[Loss]:
+    held = [features(entry, images) for entry in entries]
+    counts = {feature: sum(feature in own for own in held) for feature in lost}
+    return [
+        Loss(
+            feature=feature,
+            questions=count,
+            message=f"{_FATES[feature]} ({counted(count, 'question')}).",
+        )
+        for feature, count in counts.items()
+        if count
+    ]
+
+
+def features(entry: Entry, images: Images) -> set[Feature]:
+    item = entry.item
+    blocks = list(_rich_blocks(item))
+    content = list(inlines(blocks))
+    suffixes = {images[image.id].suffix for image in item.all_images}
+    has = {
+        Feature.IMAGES: bool(suffixes),
+        Feature.WEB_IMAGES: bool(suffixes & {"svg", "webp"}),
+        Feature.FORMATTING: any(
+            isinstance(run, TextRun) and run != TextRun(text=run.text) for run in content
+        ),
+        Feature.LISTS: any(isinstance(block, ListItem) for block in blocks),
+        Feature.TABLES: any(isinstance(block, Table) for block in blocks),
+        Feature.FORMULAS: any(isinstance(inline, Formula) for inline in content),
+        Feature.OPTION_COLUMNS: bool(item.option_columns),
+        Feature.SHARED_CASES: item.case is not None,
+        Feature.REASONS: any(option.reason or option.rich_reason for option in item.options),
+        Feature.TAGS: bool(entry.tags),
+        Feature.CITATIONS: isinstance(item, ItemContent) and bool(item.sources),
+    }
+    return {feature for feature, is_there in has.items() if is_there}
+
+
+def _rich_blocks(item: ItemText) -> Iterator[Block]:
+    for text in (item.rich_vignette, item.rich_lead_in, item.rich_rationale):
+        yield from text or ()
+    for option in item.options:
+        yield from option.rich_text or ()
+        yield from option.rich_reason or ()
