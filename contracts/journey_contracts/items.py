@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from string import ascii_uppercase
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Self, TypeGuard
 from uuid import UUID
 
 from pydantic import AwareDatetime, Field, StringConstraints, model_validator
@@ -14,6 +14,7 @@ from journey_contracts.concepts import TeachingLink
 from journey_contracts.courses import SuggestedObjective
 from journey_contracts.documents import Place
 from journey_contracts.reports import ProgressReported, Subject
+from journey_contracts.rewording import reworded, with_only
 from journey_contracts.rich_text import RichText, omitted, placed_images, plain_text, unless_plain
 from journey_contracts.similarity import Repeat
 
@@ -234,15 +235,20 @@ class EditedOption(Model):
         """An option that is sent as plain text, with the same words, keeps its formatting."""
         same = next((option for option in before if self.text and option.text == self.text), None)
         known = [rich for option in before for rich in (option.rich_text, option.rich_reason)]
-        text, rich_text = _edited(self.text or None, self.rich_text, known)
-        reason, rich_reason = _edited(self.reason or None, self.rich_reason, known)
-        cells, images = self.cells, self.images
-        if same and self.rich_text is None and not cells:
-            rich_text, cells = same.rich_text, same.cells if columns else ()
-        if same and self.rich_reason is None and reason == same.reason:
-            rich_reason = same.rich_reason
-        if columns and len(cells) != len(columns):
-            raise ValueError(f"each option needs an entry in all {len(columns)} columns")
+        text, reason = self.text, self.reason
+        cells = self.cells or (same.cells if same else ())
+        if _is_rich_edit(text, self.rich_text, known):
+            text, rich_text = plain_text(self.rich_text), unless_plain(self.rich_text)
+            images = with_placed(self.images, [rich_text], known)
+        else:
+            rich_text = with_only(
+                same.rich_text if same else None, {image.id for image in self.images}
+            )
+            images = self.images
+        if _is_rich_edit(reason, self.rich_reason, known):
+            reason, rich_reason = plain_text(self.rich_reason), unless_plain(self.rich_reason)
+        else:
+            rich_reason = reworded(same.rich_reason if same else None, reason)
         if columns:
             text, rich_text = row_text(columns, cells), None
         return Option(
@@ -251,7 +257,7 @@ class EditedOption(Model):
             reason=reason,
             misconception=self.misconception,
             evidence_rule=self.evidence_rule,
-            images=with_placed(images, [rich_text], known),
+            images=images,
             rich_text=rich_text,
             rich_reason=rich_reason,
             cells=cells if columns else (),
@@ -261,7 +267,7 @@ class EditedOption(Model):
 class Edit(Model):
     """A person's change to an item. What is left out stays as it is.
 
-    Send a part as plain text or as rich text. Plain text with other words drops its formatting.
+    Send a part as plain text or as rich text. Plain text keeps the formatting of what it leaves.
     """
 
     vignette: StemPart | None = None
@@ -279,19 +285,32 @@ class Edit(Model):
     def changes_to(self, item: ItemText) -> dict[str, Any]:
         """The item's fields that this edit sets, with their new values."""
         changes: dict[str, Any] = {}
+        replaced = []
         for part in ("vignette", "lead_in", "rationale"):
             plain, rich = getattr(self, part), getattr(self, f"rich_{part}")
-            if rich is not None or plain not in (None, getattr(item, part)):
-                before = getattr(item, f"rich_{part}")
-                changes[part], changes[f"rich_{part}"] = _edited(plain, rich, [before])
-        stem = {part: getattr(item, part) for part in ("rich_vignette", "rich_lead_in")}
+            before = getattr(item, f"rich_{part}")
+            if _is_rich_edit(plain, rich, [before]):
+                replaced.append(before)
+                changes[part] = plain_text(rich)
+                changes[f"rich_{part}"] = unless_plain(rich)
+                continue
+            if plain is not None:
+                changes[part] = plain
+                before = reworded(before, plain)
+            if self.images is not None and part != "rationale":
+                before = with_only(before, {image.id for image in self.images})
+            changes[f"rich_{part}"] = before
         changes["images"] = with_placed(
             item.images if self.images is None else self.images,
-            [changes.get(part, before) for part, before in stem.items()],
-            stem.values(),
+            [changes["rich_vignette"], changes["rich_lead_in"]],
+            replaced,
         )
         if self.options is not None:
-            columns = item.option_columns if self.option_columns is None else self.option_columns
+            columns = self.option_columns
+            if columns is None:
+                rows = {option.text for option in item.options}
+                is_kept = all(option.text in rows for option in self.options)
+                columns = item.option_columns if is_kept else ()
             changes["option_columns"] = columns
             changes["options"] = tuple(
                 option.applied_to(item.options, columns) for option in self.options
@@ -310,18 +329,19 @@ class Edit(Model):
             raise ValueError(f"an item has exactly one key, and this one has {keys}")
         if self.option_columns is not None and self.options is None:
             raise ValueError("send the options with their columns")
+        width = len(self.option_columns or ())
+        if width and any(len(option.cells) != width for option in self.options or ()):
+            raise ValueError(f"each option needs an entry in all {width} columns")
         if len(self.model_dump_json().encode()) > MOST_ITEM_BYTES:
             raise ValueError(f"an item holds at most {MOST_ITEM_BYTES // 1024} KiB of text")
         return self
 
 
-def _edited(
+def _is_rich_edit(
     plain: str | None, rich: RichText | None, before: Sequence[RichText | None]
-) -> tuple[str, RichText | None]:
+) -> TypeGuard[RichText]:
     """A client that knows only plain text may send the old rich text back beside its change."""
-    if rich is None or (rich in before and plain not in (None, plain_text(rich))):
-        return plain or "", None
-    return plain_text(rich), unless_plain(rich)
+    return rich is not None and (not plain or rich not in before or plain == plain_text(rich))
 
 
 class Profile(Model):

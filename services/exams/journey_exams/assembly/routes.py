@@ -14,6 +14,7 @@ from journey_exams.assembly.blueprint import MOST_QUESTIONS, Blueprint
 from journey_exams.assembly.pools import pool_of
 from journey_exams.assembly.solving import Impossibility
 from journey_exams.papers import store
+from journey_exams.papers.cases import order_of
 from journey_exams.papers.exam import Exam, Question
 from journey_exams.papers.routes import ExamView, described, visible
 from journey_runtime.conditions import Conditions
@@ -31,7 +32,7 @@ class Selection(Model):
     """Approved items that pass every filter that is given."""
 
     items: tuple[UUID, ...] | None = Field(default=None, min_length=1, max_length=MOST_QUESTIONS)
-    """These, in this order."""
+    """These, in this order, except that the questions of a shared case come together."""
     concept: UUID | None = None
     objective: UUID | None = None
     bloom: int | None = Field(default=None, ge=1, le=6)
@@ -99,7 +100,7 @@ async def create_exam(course: UUID, body: NewExam, call: CreatingCall) -> ExamVi
             course=course,
             title=body.title,
             blueprint=body.blueprint,
-            questions=tuple(questions),
+            questions=await _by_case(work, questions),
             created_at=datetime.now(UTC),
         )
         return await described(work, await store.save(work, made, "created"))
@@ -163,9 +164,13 @@ async def _replace(
             raise Problem(
                 409, "exam-has-changed", "Someone has changed the exam meanwhile. Read it again."
             )
-        return await described(
-            work, await store.save(work, before.changed(questions=tuple(questions), **more))
-        )
+        changed = before.changed(questions=await _by_case(work, questions), **more)
+        return await described(work, await store.save(work, changed))
+
+
+async def _by_case(work: Work, questions: Sequence[Question]) -> tuple[Question, ...]:
+    order = await order_of(work, [(question.item, question.version) for question in questions])
+    return tuple(questions[index] for index in order)
 
 
 @routes.post("/v1/exams/{exam}/assemblies", STAFF)

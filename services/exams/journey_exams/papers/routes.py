@@ -4,7 +4,7 @@ from typing import Literal
 from uuid import UUID
 
 from journey_contracts.base import Model, Name
-from journey_contracts.items import ItemContent
+from journey_contracts.items import ItemContent, SharedCase
 from journey_exams.papers import store
 from journey_exams.papers.exam import Exam, Publication, Question, Release
 from journey_runtime.conditions import Conditions
@@ -25,6 +25,7 @@ class QuestionView(Question):
     stem: str
     key: str
     """The item's own."""
+    case: SharedCase | None = None
     bloom: int | None
     miller: int | None
     objectives: list[UUID]
@@ -78,6 +79,7 @@ async def described(work: Work, exam: Exam) -> ExamView:
                 number=number,
                 stem=content.stem,
                 key=content.key_letter,
+                case=content.case,
                 etag=each.current_etag(),
             )
         )

@@ -6,8 +6,12 @@ from contextlib import suppress
 from uuid import UUID
 
 from journey_contracts.base import Model
-from journey_contracts.items import LETTERS, ItemContent
+from journey_contracts.items import LETTERS, ItemContent, with_placed
 from journey_contracts.practice import MasteryChange, PassagesAsked, Released, ReleasedPassage
+from journey_contracts.rewording import reworded
+from journey_contracts.rich_text import RichText, from_plain
+from journey_exams.sittings.sitting import Sitting
+from journey_exams.sittings.views import ShownImage, shown_images
 from journey_runtime.failures import Unavailable
 from journey_runtime.http.calls import RouteCall
 
@@ -35,6 +39,10 @@ class Feedback(Model):
     """Its sources, if they are released to students. They never hold speaker notes."""
     mastery: tuple[MasteryChange, ...] | None = None
     """In adaptive practice. Null if mastery did not answer in time; the attempt still counts."""
+    rich_why: RichText | None = None
+    rich_why_not: RichText | None = None
+    images: tuple[ShownImage, ...] = ()
+    """Those that these two place."""
 
 
 async def released_for(call: RouteCall, course: UUID, contents: Sequence[ItemContent]) -> Released:
@@ -68,7 +76,11 @@ def _is_a_passage(quote: str) -> bool:
 
 
 def feedback_of(
-    content: ItemContent, keys: Collection[str], option: str | None, released: Released
+    sitting: Sitting,
+    content: ItemContent,
+    keys: Collection[str],
+    option: str | None,
+    released: Released,
 ) -> Feedback:
     """An item that was written from teaching quotes it in its reasons, so those are checked too."""
     asked = "\n".join([content.stem, *(each.text for each in content.options)]).casefold()
@@ -80,6 +92,12 @@ def feedback_of(
     def safe(text: str) -> str:
         return _QUOTED.sub(allowed, text) if content.sources else text
 
+    def safe_rich(*parts: tuple[str, RichText | None]) -> RichText | None:
+        if not is_as_written or not any(rich for _, rich in parts):
+            return None
+        texts = (reworded(rich, safe(text)) or from_plain(safe(text)) for text, rich in parts)
+        return tuple(block for blocks in dict.fromkeys(texts) for block in blocks)
+
     wrong = content.options[LETTERS.index(option)] if option and option not in keys else None
     # What was written for another key would now mislead.
     is_as_written = content.key_letter in keys
@@ -88,7 +106,13 @@ def feedback_of(
         content.argument if is_as_written else None,
         {it.chunk for it in content.sources},
     )
+    key = content.key
+    rich_why = safe_rich((content.rationale, content.rich_rationale), (key.reason, key.rich_reason))
+    rich_why_not = safe_rich((wrong.reason, wrong.rich_reason)) if wrong else None
     return Feedback(
+        rich_why=rich_why,
+        rich_why_not=rich_why_not,
+        images=tuple(shown_images(sitting, with_placed((), [rich_why, rich_why_not]))),
         is_right=option in keys,
         right_options=tuple(keys),
         why=safe(why) if is_as_written else "Faculty have changed this question's key.",

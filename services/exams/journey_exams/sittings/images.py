@@ -10,6 +10,7 @@ from journey_exams.access.rules import SITTER_OR_STAFF
 from journey_exams.copies import Edition, contents_of
 from journey_exams.papers import store as exams
 from journey_exams.sittings import store
+from journey_exams.sittings.sitting import Sitting, SittingMode
 from journey_exams.sittings.store import ImageCopy
 from journey_exams.sittings.views import require_no_exam, visible
 from journey_runtime.http.calls import Call
@@ -68,8 +69,21 @@ async def get_sitting_image(sitting: UUID, image: UUID, call: Call) -> Response:
         contents = await contents_of(work, held.editions)
         exam = await exams.get(work, held.exam) if held.exam else None
     is_shown = not is_student or exam is None or exam.release.answers or held.is_open
-    is_attached = any(shown.id == image for content in contents for shown in content.all_images)
+    is_attached = any(
+        shown.id == image
+        for number, content in enumerate(contents, 1)
+        for shown in (
+            content.all_images
+            if not is_student or _has_feedback(held, number)
+            else content.exhibits
+        )
+    )
     if not (is_shown and is_attached):
         raise not_found("image")
     copy = await _copy_of(call.runtime, call.caller.institution, held.course, image)
     return Response(copy.data, media_type=copy.media_type, headers=HARMLESS_IMAGE)
+
+
+def _has_feedback(sitting: Sitting, number: int) -> bool:
+    """An explanation's image may give the key away."""
+    return number in sitting.chosen if sitting.mode is SittingMode.ADAPTIVE else not sitting.is_open

@@ -11,6 +11,7 @@ from pydantic import Field
 from journey_contracts.practice import MOST_PRACTICE_ITEMS, Focus, MasteryChange, Picks, PicksAsked
 from journey_exams.copies import contents_of
 from journey_exams.papers import store as exams
+from journey_exams.papers.cases import order_of
 from journey_exams.sittings import store
 from journey_exams.sittings.attempts import recorded
 from journey_exams.sittings.ending import end_sitting, set_deadline
@@ -123,7 +124,9 @@ async def _picks(call: RouteCall, sitting: Sitting, count: int) -> Picks:
 
 async def _with(work: Work, sitting: Sitting, picks: Picks) -> Sitting:
     fit = {row[0]: row for row in await work.db.fetch(_FOR_PRACTICE, picks.items)}
-    for item, version, width in (fit[each] for each in picks.items if each in fit):
+    rows = [fit[item] for item in picks.items if item in fit]
+    order = await order_of(work, [(row["item"], row["version"]) for row in rows])
+    for item, version, width in (rows[index] for index in order):
         sitting = sitting.changed(
             items=(*sitting.items, item),
             versions=(*sitting.versions, version),
@@ -150,7 +153,7 @@ async def feedback_on(call: RouteCall, key: UUID, number: int) -> Feedback | Non
         answer.changes if answer.changes is not None else await _changes(call, sitting, number)
     )
     released = await released_for(call, sitting.course, [content])
-    feedback = feedback_of(content, [content.key_letter], answer.option, released)
+    feedback = feedback_of(sitting, content, [content.key_letter], answer.option, released)
     return feedback.model_copy(update={"mastery": changes})
 
 

@@ -68,7 +68,7 @@ async def get_result(sitting: UUID, call: Call) -> SittingResult:
             and (answer or held.mode is not SittingMode.ADAPTIVE)
         ):
             feedback = feedback_of(
-                content, each.accepted(content), answer.option if answer else None, released
+                held, content, each.accepted(content), answer.option if answer else None, released
             )
             questions.append(
                 ReviewedQuestion(

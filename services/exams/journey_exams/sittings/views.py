@@ -1,10 +1,12 @@
 """A sitting, as its student sees it. Nothing here holds a key."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from uuid import UUID
 
 from journey_contracts.base import Model
-from journey_contracts.items import LETTERS, Image, ItemContent
+from journey_contracts.items import LETTERS, Image, ItemContent, SharedCase
+from journey_contracts.rich_text import RichText
 from journey_contracts.roles import Role
 from journey_exams.copies import contents_of
 from journey_exams.papers import store as exams
@@ -20,12 +22,16 @@ from journey_runtime.work import Work
 class ShownImage(Model):
     url: str
     alt: str
+    id: UUID
+    """By which rich text places it."""
 
 
 class ShownOption(Model):
     letter: str
     text: str
     images: list[ShownImage]
+    rich_text: RichText | None = None
+    cells: tuple[str, ...] = ()
 
 
 class ShownQuestion(Model):
@@ -36,6 +42,10 @@ class ShownQuestion(Model):
     options: list[ShownOption]
     chosen: str | None
     flagged: bool
+    rich_vignette: RichText | None = None
+    rich_lead_in: RichText | None = None
+    option_columns: tuple[str, ...] = ()
+    case: SharedCase | None = None
 
 
 class SittingSummary(Model):
@@ -62,25 +72,36 @@ class SittingView(SittingSummary):
     """Empty once it has ended."""
 
 
-def shown(sitting: Sitting, number: int, content: ItemContent) -> ShownQuestion:
-    def images(attached: tuple[Image, ...]) -> list[ShownImage]:
-        return [
-            ShownImage(url=f"/v1/sittings/{sitting.id}/images/{it.id}", alt=it.alt)
-            for it in attached
-        ]
+def shown_images(sitting: Sitting, images: Iterable[Image]) -> list[ShownImage]:
+    return [
+        ShownImage(url=f"/v1/sittings/{sitting.id}/images/{image.id}", alt=image.alt, id=image.id)
+        for image in images
+    ]
 
+
+def shown(sitting: Sitting, number: int, content: ItemContent) -> ShownQuestion:
     answer = sitting.chosen.get(number)
     return ShownQuestion(
         number=number,
         vignette=content.vignette,
         lead_in=content.lead_in,
-        images=images(content.images),
+        images=shown_images(sitting, content.images),
         options=[
-            ShownOption(letter=letter, text=each.text, images=images(each.images))
-            for letter, each in zip(LETTERS, content.options, strict=False)
+            ShownOption(
+                letter=letter,
+                text=option.text,
+                images=shown_images(sitting, option.images),
+                rich_text=option.rich_text,
+                cells=option.cells,
+            )
+            for letter, option in zip(LETTERS, content.options, strict=False)
         ],
         chosen=answer.option if answer else None,
         flagged=number in sitting.flags,
+        rich_vignette=content.rich_vignette,
+        rich_lead_in=content.rich_lead_in,
+        option_columns=content.option_columns,
+        case=content.case,
     )
 
 

@@ -4,7 +4,7 @@ from typing import Literal
 from uuid import UUID
 
 from journey_contracts.base import Model, Note
-from journey_contracts.items import Edit, Option
+from journey_contracts.items import Edit
 from journey_contracts.reviews import Evidence, Verdict
 from journey_contracts.roles import Role
 from journey_generation.batches import store as batches
@@ -111,11 +111,10 @@ def _redone(run: StoredRun, at: Checkpoint, action: RunAction) -> StoredRun:
 
 
 def _edited(run: StoredRun, at: Checkpoint, edit: Edit) -> StoredRun:
-    changes = {name: value for name, value in edit if value is not None}
-    if at is Checkpoint.CONTEXT or (at is Checkpoint.VIGNETTE and changes.keys() - {"vignette"}):
+    later = {name for name, value in edit if value is not None} - {"vignette", "rich_vignette"}
+    if at is Checkpoint.CONTEXT or (at is Checkpoint.VIGNETTE and later):
         raise Problem(422, "unfitting-action", "That part of the draft has not been written yet.")
-    if edit.options:
-        changes["options"] = tuple(Option(**dict(each)) for each in edit.options)
+    changes = edit.changes_to(run.state.draft)
     step = run.step
     if at is Checkpoint.WARNINGS:
         step = Step.REVALIDATION if run.specification.revision else Step.DUPLICATES

@@ -1,5 +1,6 @@
 """A run, and what its steps have produced so far."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from enum import StrEnum
 from typing import Literal, Self
@@ -13,16 +14,17 @@ from journey_contracts.items import (
     Argument,
     BankedItem,
     Edit,
-    Image,
     ItemContent,
     ItemDrafted,
     ItemStyle,
+    ItemText,
     Option,
     Profile,
     Provenance,
     Source,
 )
 from journey_contracts.reports import Subject
+from journey_contracts.rewording import reworded
 from journey_contracts.similarity import Repeat
 from journey_contracts.terms import ConceptPath
 from journey_generation.parameters import Checkpoint, Oversight, Wishes
@@ -133,19 +135,40 @@ class Context(Model):
     """What the built-in drafter has found that it can ask fairly."""
 
 
-class Draft(Model):
+class Draft(ItemText):
     style: ItemStyle = ItemStyle.VIGNETTE
-    vignette: str = ""
     lead_in: str = ""
     options: tuple[Option, ...] = ()
-    rationale: str = ""
-    images: tuple[Image, ...] = ()
     sources: tuple[Source, ...] = ()
     argument: Argument | None = None
 
     @property
     def content(self) -> ItemContent:
         return ItemContent(**dict(self))
+
+    def reworded(self, vignette: str, lead_in: str, options: Sequence[Option]) -> Self:
+        """Writers see and write plain text. What they leave as it was keeps its formatting."""
+        earlier = {option.text: option for option in self.options}
+        has_columns = all(option.text in earlier for option in options)
+        formatted = []
+        for option in options:
+            same = earlier.get(option.text, option)
+            kept = {
+                "images": same.images,
+                "rich_text": same.rich_text,
+                "rich_reason": reworded(same.rich_reason, option.reason),
+                "cells": same.cells if has_columns else (),
+            }
+            formatted.append(option.model_copy(update=kept))
+        changes = {
+            "vignette": vignette,
+            "rich_vignette": reworded(self.rich_vignette, vignette),
+            "lead_in": lead_in,
+            "rich_lead_in": reworded(self.rich_lead_in, lead_in),
+            "options": tuple(formatted),
+            "option_columns": self.option_columns if has_columns else (),
+        }
+        return self.model_copy(update=changes)
 
 
 class Try(Model):

@@ -110,8 +110,8 @@ class BuiltinWriter:
             return before if text == before.text else Option(text=text, correct=before.correct)
 
         draft = run.state.draft
-        texts = {name: replaced(getattr(draft, name)) for name in ("vignette", "lead_in")}
-        edited = draft.model_copy(update=texts | {"options": tuple(map(option, draft.options))})
+        options = tuple(map(option, draft.options))
+        edited = draft.reworded(replaced(draft.vignette), replaced(draft.lead_in), options)
         if edited == draft:
             raise Hopeless(f"“{asked['old']}” is in neither the stem nor the options.")
         return edited

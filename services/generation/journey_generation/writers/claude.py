@@ -189,17 +189,9 @@ class ClaudeWriter:
         def checked(reply: replies.RewriteReply) -> Draft:
             if not reply.lead_in.strip():
                 raise Faulty("It had no lead-in.")
-            shown = {option.text: option.images for option in draft.options}
             written = replies.options_of(reply.options, options)
-            changes = {
-                "vignette": reply.vignette.strip(),
-                "lead_in": reply.lead_in.strip(),
-                "options": tuple(
-                    it.model_copy(update={"images": shown.get(it.text, ())}) for it in written
-                ),
-                "argument": reply.argument or draft.argument,
-            }
-            return draft.model_copy(update=changes)
+            rewritten = draft.reworded(reply.vignette.strip(), reply.lead_in.strip(), written)
+            return rewritten.model_copy(update={"argument": reply.argument or draft.argument})
 
         given = showing.evidence(run.state.known_context, draft.sources) | why
         given |= {"misconception_categories": MISCONCEPTIONS, "item": showing.keyed(draft.content)}

@@ -45,7 +45,10 @@ def keyed(item: ItemContent) -> dict[str, object]:
         "vignette": item.vignette,
         "lead_in": item.lead_in,
         "options": [
-            {"letter": letter, **option.model_dump(exclude={"images"})}
+            {
+                "letter": letter,
+                **option.model_dump(exclude={"images", "rich_text", "rich_reason", "cells"}),
+            }
             for letter, option in zip(LETTERS, item.options, strict=False)
         ],
         "exhibits": [image.alt for image in item.exhibits],
