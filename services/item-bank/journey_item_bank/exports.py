@@ -1,31 +1,94 @@
+"""Downloading questions, and what each format will lose of them."""
+
 import asyncio
+from collections.abc import Sequence
+from uuid import UUID
 
 from fastapi import Response
 
-from journey_contracts.base import derived_id
+from journey_contracts.base import Model, derived_id
 from journey_contracts.items import ItemStatus
 from journey_contracts.phrasing import counted
 from journey_contracts.reports import ActionAudited
 from journey_item_bank import store
 from journey_item_bank.formats.entries import MOST_ITEMS, Entry
 from journey_item_bank.formats.files import EXPORTS, ExportFormat
-from journey_item_bank.images import images_by_id
-from journey_item_bank.listing import Filtering, conditions_of
+from journey_item_bank.formats.losses import Loss, count_features, losses
+from journey_item_bank.images import image_suffixes, images_by_id
+from journey_item_bank.listing import Filtering, ItemFilter, conditions_of
 from journey_item_bank.versions import Version
 from journey_runtime.database import fetch_all
-from journey_runtime.http.calls import Call
+from journey_runtime.http.calls import Call, RouteCall
 from journey_runtime.http.problems import Problem
 from journey_runtime.http.routes import Routes, file_reply
 from journey_runtime.http.rules import STAFF
 
 routes = Routes("items")
 
-_MEDIA_TYPES = dict.fromkeys(each.media_type for each in EXPORTS.values())
+EXPORTED_FILE = file_reply(*dict.fromkeys(export.media_type for export in EXPORTS.values()))
 
 
-@routes.get("/v1/item-exports/{format}", STAFF, json=False, openapi=file_reply(*_MEDIA_TYPES))
+class FormatLosses(Model):
+    format: ExportFormat
+    name: str
+    losses: list[Loss]
+    """Empty if it holds all that these questions have."""
+
+
+class ExportPreview(Model):
+    questions: int
+    formats: list[FormatLosses]
+
+
+@routes.get("/v1/item-exports", STAFF)
+async def preview_item_export(call: Call, wanted: Filtering) -> ExportPreview:
+    """How many items an export with these filters holds, and what each format loses of them."""
+    return await preview_of(call, await _chosen(call, wanted))
+
+
+@routes.get("/v1/item-exports/{format}", STAFF, json=False, openapi=EXPORTED_FILE)
 async def export_items(format: ExportFormat, call: Call, wanted: Filtering) -> Response:
     """Approved items, unless `status` asks for others. It takes the filters of the list."""
+    return await download(call, format, await _chosen(call, wanted), wanted.course)
+
+
+async def preview_of(call: RouteCall, versions: Sequence[Version]) -> ExportPreview:
+    async with call.work() as work:
+        suffixes = await image_suffixes(work, _image_ids(versions))
+    counts = await asyncio.to_thread(count_features, _entries(versions), suffixes)
+    formats = [
+        FormatLosses(format=format, name=export.name, losses=losses(export.loses, counts))
+        for format, export in EXPORTS.items()
+    ]
+    return ExportPreview(questions=len(versions), formats=formats)
+
+
+async def download(
+    call: RouteCall, format: ExportFormat, versions: Sequence[Version], course: UUID | None = None
+) -> Response:
+    """The caller has checked that the user may see them, and that each has a key."""
+    export = EXPORTS[format]
+    async with call.work() as work:
+        courses = {version.course for version in versions}
+        images = await images_by_id(work, courses, _image_ids(versions))
+        work.publish(
+            ActionAudited(
+                action="items.exported",
+                target=derived_id(*(version.item for version in versions)),
+                target_name=counted(len(versions), "question"),
+                course=course,
+                detail=f"As {export.name}",
+            )
+        )
+    disposition = f'attachment; filename="items-{format}.{export.suffix}"'
+    return Response(
+        await asyncio.to_thread(export.write, _entries(versions), images),
+        media_type=export.media_type,
+        headers={"Content-Disposition": disposition},
+    )
+
+
+async def _chosen(call: RouteCall, wanted: ItemFilter) -> list[Version]:
     where = await conditions_of(call, wanted)
     is_approved = wanted.status in (None, ItemStatus.APPROVED)
     chosen = "status = 'approved'" if is_approved else store.IS_LATEST
@@ -35,28 +98,30 @@ async def export_items(format: ExportFormat, call: Call, wanted: Filtering) -> R
     """
     async with call.work() as work:
         versions = await fetch_all(work.db, Version, query, *where.values)
-        if len(versions) > MOST_ITEMS:
-            detail = f"Over {MOST_ITEMS:,} items fit. Narrow it by course, category or tag."
-            raise Problem(422, "too-many", detail)
-        shown = {image.id for each in versions for image in each.content.all_images}
-        images = await images_by_id(work, {each.course for each in versions}, shown)
-        work.publish(
-            ActionAudited(
-                action="items.exported",
-                target=derived_id(*(each.item for each in versions)),
-                target_name=counted(len(versions), "question"),
-                course=wanted.course,
-                detail=f"As {EXPORTS[format].name}",
-            )
+    if len(versions) > MOST_ITEMS:
+        detail = f"Over {MOST_ITEMS:,} items fit. Narrow it by course, category or tag."
+        raise Problem(422, "too-many", detail)
+    return versions
+
+
+def _image_ids(versions: Sequence[Version]) -> set[UUID]:
+    return {image.id for version in versions for image in version.content.all_images}
+
+
+def _entries(versions: Sequence[Version]) -> list[Entry]:
+    """The questions of a shared case follow one another, in their order."""
+    groups: dict[UUID, list[Version]] = {}
+    for version in versions:
+        case = version.content.case
+        groups.setdefault(case.id if case else version.item, []).append(version)
+    return [
+        Entry(
+            str(version.item), "", version.content, version.version, version.category, version.tags
         )
-    entries = [
-        Entry(str(each.item), "", each.content, each.version, each.category, each.tags)
-        for each in versions
+        for group in groups.values()
+        for version in sorted(group, key=_position)
     ]
-    export = EXPORTS[format]
-    disposition = f'attachment; filename="items-{format}.{export.suffix}"'
-    return Response(
-        await asyncio.to_thread(export.write, entries, images),
-        media_type=export.media_type,
-        headers={"Content-Disposition": disposition},
-    )
+
+
+def _position(version: Version) -> int:
+    return version.content.case.position if version.content.case else 0

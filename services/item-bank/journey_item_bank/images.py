@@ -70,6 +70,11 @@ async def images_by_id(
     return {row[0]: ImageFile(*row) for row in await work.db.fetch(query, list(courses), list(ids))}
 
 
+async def image_suffixes(work: Work, ids: Collection[UUID]) -> dict[UUID, str]:
+    query = "SELECT id, suffix FROM images WHERE id = ANY($1)"
+    return {row["id"]: row["suffix"] for row in await work.db.fetch(query, list(ids))}
+
+
 async def require_images(work: Work, course: UUID, item: ItemText) -> None:
     wanted = {image.id for image in item.all_images}
     query = "SELECT count(*) FROM images WHERE course = $1 AND id = ANY($2)"

@@ -11,7 +11,7 @@ from journey_files.documents.model import UnreadableDocument
 from journey_files.grids import UnreadableTable
 from journey_item_bank.formats import gift, moodle, numbered, qti12, qti21, table, word
 from journey_item_bank.formats.entries import Entry, Images, ItemFile, UnreadableItems
-from journey_item_bank.formats.losses import Feature
+from journey_item_bank.formats.losses import Feature, Loss, count_features, losses
 from journey_item_bank.formats.markup import Element, parse_xml
 from journey_item_bank.formats.packages import MANIFEST, Package
 
@@ -35,6 +35,10 @@ class Export(NamedTuple):
     media_type: str
     name: str
     loses: tuple[Feature, ...]
+
+    def losses(self, file: ItemFile) -> list[Loss]:
+        suffixes = {image.id: image.suffix for image in file.images.values()}
+        return losses(self.loses, count_features(file.entries, suffixes))
 
 
 _DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"

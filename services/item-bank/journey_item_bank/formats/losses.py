@@ -1,7 +1,9 @@
 """What a format will lose of the very questions that are written in it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from enum import StrEnum
+from uuid import UUID
 
 from journey_contracts.base import Model
 from journey_contracts.items import ItemContent, ItemText
@@ -14,7 +16,7 @@ from journey_contracts.rich_text import (
     TextRun,
     inlines,
 )
-from journey_item_bank.formats.entries import Entry, Images
+from journey_item_bank.formats.entries import Entry
 
 
 class Feature(StrEnum):
@@ -55,28 +57,31 @@ _FATES = {
 }
 
 
-def losses(lost: Iterable[Feature], entries: Sequence[Entry], images: Images) -> list[Loss]:
-    held = [features(entry, images) for entry in entries]
-    counts = {feature: sum(feature in own for own in held) for feature in lost}
+def losses(lost: Iterable[Feature], counts: Counter[Feature]) -> list[Loss]:
     return [
         Loss(
             feature=feature,
-            questions=count,
-            message=f"{_FATES[feature]} ({counted(count, 'question')}).",
+            questions=counts[feature],
+            message=f"{_FATES[feature]} ({counted(counts[feature], 'question')}).",
         )
-        for feature, count in counts.items()
-        if count
+        for feature in lost
+        if counts[feature]
     ]
 
 
-def features(entry: Entry, images: Images) -> set[Feature]:
+def count_features(entries: Iterable[Entry], suffixes: Mapping[UUID, str]) -> Counter[Feature]:
+    """How many of the questions have each. `suffixes` gives the type of each image."""
+    return Counter(feature for entry in entries for feature in _features(entry, suffixes))
+
+
+def _features(entry: Entry, suffixes: Mapping[UUID, str]) -> set[Feature]:
     item = entry.item
     blocks = list(_rich_blocks(item))
     content = list(inlines(blocks))
-    suffixes = {images[image.id].suffix for image in item.all_images}
+    types = {suffixes.get(image.id) for image in item.all_images}
     has = {
-        Feature.IMAGES: bool(suffixes),
-        Feature.WEB_IMAGES: bool(suffixes & {"svg", "webp"}),
+        Feature.IMAGES: bool(types),
+        Feature.WEB_IMAGES: bool(types & {"svg", "webp"}),
         Feature.FORMATTING: any(
             isinstance(run, TextRun) and run != TextRun(text=run.text) for run in content
         ),
