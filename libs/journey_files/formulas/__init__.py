@@ -1,0 +1,56 @@
+"""Formulas are kept as LaTeX, shown as MathML, and read on one line in plain text."""
+
+from lxml import etree
+
+from journey_contracts.rich_text import Formula
+from journey_files.formulas.from_mathml import latex_of, math_latex, text_latex
+from journey_files.formulas.latex import UnreadableFormula, parse_latex
+from journey_files.formulas.plain import plain_reading
+
+__all__ = [
+    "MATHML",
+    "UnreadableFormula",
+    "formula",
+    "formula_from_mathml",
+    "math_latex",
+    "mathml",
+    "text_latex",
+]
+
+MATHML = "http://www.w3.org/1998/Math/MathML"
+
+
+def formula(latex: str) -> Formula:
+    """With its plain reading. Raises `UnreadableFormula`."""
+    latex = " ".join(latex.split())
+    text = plain_reading(parse_latex(latex))
+    if not text:
+        raise UnreadableFormula("The formula is empty.")
+    return Formula(latex=latex, text=text)
+
+
+def formula_from_mathml(math: etree._Element) -> Formula:
+    """The LaTeX that it was made from is kept, if it says. Raises `UnreadableFormula`."""
+    for annotation in math.iter(etree.Element):
+        if annotation.get("encoding", "").lower() in ("application/x-tex", "latex", "tex"):
+            try:
+                return formula(annotation.text or "")
+            except UnreadableFormula:
+                break
+    return formula(latex_of(math))
+
+
+def mathml(latex: str) -> str:
+    """A `math` element that is safe in a page, with the LaTeX as its annotation.
+
+    Raises `UnreadableFormula`.
+    """
+    math = etree.Element("math", xmlns=MATHML)
+    semantics = etree.SubElement(math, "semantics")
+    semantics.append(parse_latex(latex))
+    annotation = etree.SubElement(semantics, "annotation", encoding="application/x-tex")
+    annotation.text = " ".join(latex.split())
+    for element in math.iter():
+        # An HTML parser that knows no MathML takes <mspace/> for an opening tag.
+        element.text = element.text or ""
+    return etree.tostring(math, encoding="unicode")
