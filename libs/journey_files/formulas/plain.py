@@ -21,8 +21,8 @@ _SHIFTED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁿ₀₁₂₃₄₅₆�
 _NUMBER = r"\d*[.,]?\d+(?:,\d{3})*"
 # A number, a name or a bracket, and its scripts. "2a" is two terms.
 _ONE_TERM = re.compile(
-    rf"(?:{_NUMBER}|[^\W\d_][^\W_]*[\u0300-\u036f\u20d7]?|[√∛∜]?\(\))"
-    rf"(?:[{_SHIFTED}′!%]|[_^](?:[^\W_]+|\(\)))*"
+    rf"(?:{_NUMBER}|[^\W\d_][^\W_]*+[\u0300-\u036f\u20d7]?|[√∛∜]?\(\))"
+    rf"(?:[{_SHIFTED}′!%]|[_^](?:[^\W_]++|\(\)))*"
 )
 _OPEN_SCRIPT = re.compile(r"[_^][^\W_]+$")
 
