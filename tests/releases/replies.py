@@ -26,7 +26,7 @@ def without_estimates(reply):
     if "probability" in reply:
         guessed |= {"probability", "low", "high"}
     elif reply.get("status") == "draft" and "stem" in reply:
-        guessed |= {"objectives", "rules"}
+        guessed |= {"objectives", "rules", "findings"}
     elif reply.get("status") == "open" and "evidence" in reply:
         guessed |= {"version", "choices", "details"}
         reply = reply | {"evidence": _without(reply["evidence"], guessed)}

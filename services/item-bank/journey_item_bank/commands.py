@@ -16,12 +16,14 @@ from journey_cli.office import Switch
 from journey_cli.sign_in import course_id, signed_in
 from journey_contracts.appraisals import Finding
 from journey_contracts.items import NO_OBJECTIVE_CHOICE, ItemUse
-from journey_item_bank.formats.entries import ItemFile, Skipped, UnreadableItems
+from journey_contracts.similarity import Repeat
+from journey_item_bank.duplicates import only_share_a_case
+from journey_item_bank.formats.entries import Entry, ItemFile, Skipped, UnreadableItems
 from journey_item_bank.formats.files import EXPORTS, MOST_FILE_BYTES, ExportFormat, read_items
 from journey_item_bank.placement import STATED
 from journey_items.checking import check_item
 from journey_items.repeats import repeat_findings, repeats_by_wording
-from journey_items.rules import DUPLICATE_RULE, RULES, blocks
+from journey_items.rules import DUPLICATE_RULE, RULES, blocks, for_own_question
 from journey_runtime.terminal import AsJson, note, print_json, progress_bars, show
 from journey_terminology.starter import starter_vocabulary
 
@@ -42,21 +44,26 @@ def check(file: Path, /, *, sheet: str | None = None, json: AsJson = False) -> N
         The sheet to read, where several have the columns.
     """
     read = _read(file, sheet)
-    repeats = repeats_by_wording([(entry.label, entry.item) for entry in read.entries])
+    repeats = _repeats(read.entries)
     items, checked = [], {DUPLICATE_RULE}
     with closing(starter_vocabulary(note)) as vocabulary, progress_bars() as bars:
         for entry, earlier in bars.track(list(zip(read.entries, repeats, strict=True))):
             appraisal = check_item(entry.item, vocabulary)
             doubt = [blocks("N01", entry.key_doubt)] if entry.key_doubt else []
-            items.append((entry.label, [*doubt, *appraisal.findings, *repeat_findings(earlier)]))
+            findings = [*doubt, *for_own_question(appraisal.findings), *repeat_findings(earlier)]
+            items.append((entry, findings))
             checked.update(appraisal.checked)
     unchecked = [rule for rule in RULES if rule not in checked]
     if json:
-        listed = [{"id": label, "findings": findings} for label, findings in items]
+        listed = [
+            {"id": entry.label, "findings": findings, "remarks": entry.remarks}
+            for entry, findings in items
+        ]
         print_json({"items": listed, "skipped": read.skipped, "not_checked": unchecked})
         return
-    for label, findings in items:
-        _show_findings(label, findings)
+    for entry, findings in items:
+        _show_findings(entry.label, findings)
+        _note_remarks(entry.label, entry.remarks, entry.notes)
     _note_skipped(read.skipped)
     blocked = sum(any(each.blocks for each in findings) for _, findings in items)
     show(f"\nItems: {len(items)}. Blocked: {blocked}. Not checked in full: {', '.join(unchecked)}.")
@@ -79,10 +86,9 @@ def convert(file: Path, /, *, to: ExportFormat, output: Output, sheet: str | Non
     if not read.entries:
         raise CommandFailed("No question could be converted, so nothing was written.")
     for entry in read.entries:
-        for remark in entry.remarks:
-            note(f"{entry.label}: {remark}")
-    if to is ExportFormat.CSV and read.images:
-        note(f"CSV holds no images, so {len(read.images)} were left out.")
+        _note_remarks(entry.label, entry.remarks, entry.notes)
+    for loss in EXPORTS[to].losses(read):
+        note(loss.message)
     _write(output, EXPORTS[to].write(read.entries, read.images))
     show(f"Wrote {output}. Items: {len(read.entries)}. Skipped: {len(read.skipped)}.")
 
@@ -107,8 +113,8 @@ def import_items(
     course
         The course's code, if you have several.
     approve
-        Also approve, in your name, each of its drafts that no rule blocks. As you have not
-        been shown an objective, it links them to none.
+        Also approve, in your name, each of its drafts that has a key, was read faithfully and
+        that no rule blocks. As you have not been shown an objective, it links them to none.
     """
     following.require_files([file])
     if approve and not apply:
@@ -127,14 +133,18 @@ def import_items(
     show_preview(report)
     for remark in report["remarks"]:
         note(f"{file.name}: {remark}")
-    for each in report["items"]:
-        for remark in each["remarks"]:
-            note(f"{each['id'] or each['place']}: {remark}")
+    for question in report["items"]:
+        label = question["id"] or question["place"]
+        _note_remarks(label, question["remarks"], question["notes"])
+        if question["key_doubt"]:
+            note(f"{label} needs a key. {question['key_doubt']}", style="yellow")
     _note_skipped([Skipped(**each) for each in report["skipped"]])
     counts = Counter(
         report["counts"], skipped=len(report["skipped"]), approved=report.get("approved", 0)
     )
     show(" ".join(f"{name.capitalize()}: {count}." for name, count in (+counts).items()))
+    if unkeyed := sum(bool(question["key_doubt"]) for question in report["items"]):
+        show(f"Drafts that need a key: {unkeyed}. Mark each in the bank, or correct the file.")
     show(next_step(report))
     if apply and not approve:
         show("`journey tasks --kind item` lists the questions to review.")
@@ -154,8 +164,14 @@ def export(
     with signed_in() as api:
         wanted = {"course": course_id(api, course), "status": status, "use": use, "tag": tag}
         given = {name: str(value) for name, value in wanted.items() if value}
-        if not api.get("/v1/items", **given, limit=1)["items"]:
+        preview = api.get("/v1/item-exports", **given)
+        if not preview["questions"]:
             raise CommandFailed(f"The course has no such {status} items, so nothing was written.")
+        (chosen,) = (export for export in preview["formats"] if export["format"] == to)
+        for loss in chosen["losses"]:
+            note(loss["message"])
+        if unkeyed := sum(1 for _ in api.all("/v1/items", **given, needs_key=True)):
+            note(f"Left out, as they need a key: {unkeyed}.")
         _write(output, api.fetch("GET", f"/v1/item-exports/{to}", params=given))
     show(f"Wrote {output}.")
 
@@ -185,6 +201,25 @@ def _show_findings(label: str, findings: Sequence[Finding]) -> None:
         show(f"  {finding.rule} {finding.severity}: {finding.message}")
 
 
+def _note_remarks(label: str, remarks: Sequence[str], notes: Sequence[str]) -> None:
+    for remark in remarks:
+        note(f"{label}: {remark}", style="yellow")
+    for said in notes:
+        note(f"{label}: {said}")
+
+
+def _repeats(entries: Sequence[Entry]) -> list[list[Repeat]]:
+    found = repeats_by_wording([(str(place), entry.item) for place, entry in enumerate(entries)])
+    return [
+        [
+            repeat.model_copy(update={"item": entries[int(repeat.item)].label})
+            for repeat in repeats
+            if not only_share_a_case(entry.item, entries[int(repeat.item)].item)
+        ]
+        for entry, repeats in zip(entries, found, strict=True)
+    ]
+
+
 def _note_skipped(skipped: Sequence[Skipped]) -> None:
     for each in skipped:
         note(f"Skipped {each.place}{f' ({each.id})' if each.id else ''}: {each.reason}")
@@ -205,14 +240,17 @@ def _examined(api: Api, report: Json) -> Json:
 
 
 def _approve(api: Api, course: str, imported: list[Json]) -> int:
-    """A draft that someone has edited here has other words than the file, so it is left."""
-    changes = {question["item"]: question["change"] for question in imported}
-    tasks = {
-        item["task"]
-        for item in api.all("/v1/items", course=course, status="draft")
-        if item["id"] in changes and "blocks" not in item["rules"].values()
-        if changes[item["id"]] in ("added", "changed") or not item["edited_by"]
-    }
+    questions = {question["item"]: question for question in imported}
+    labels = {}
+    for item in api.all("/v1/items", course=course, status="draft"):
+        if (question := questions.get(item["id"])) is None:
+            continue
+        label = question["id"] or question["place"]
+        if reason := _why_left(item, question):
+            note(f"{label} is left for review, as {reason}.")
+        else:
+            labels[item["task"]] = label
+    tasks = set(labels)
     queued = poll(
         lambda: {it["id"]: it for it in api.all("/v1/review/tasks", course=course, kind="item")},
         lambda queued: tasks <= queued.keys(),
@@ -227,7 +265,19 @@ def _approve(api: Api, course: str, imported: list[Json]) -> int:
         api, sorted(tasks - linked), "approve", "Approved on import.", versions, unlinked
     )
     for left in decided["undecided"]:
-        note(f"{queued[left['task']]['title']}: {left['reason']}")
+        note(f"{labels[left['task']]}: {left['reason']}")
     if unlinked:
         note("None counts for an objective until you choose one on its page.")
     return sum(not each["problem"] for each in decided["decisions"])
+
+
+def _why_left(item: Json, question: Json) -> str | None:
+    if item["key_doubt"]:
+        return "it needs a key"
+    if item["remarks"] or question["remarks"]:
+        return "part of it could not be read faithfully"
+    if blocking := [rule for rule, status in item["rules"].items() if status == "blocks"]:
+        return f"it is blocked by {', '.join(blocking)}"
+    if item["edited_by"] and question["change"] not in ("added", "changed"):
+        return "it has been edited here"
+    return None

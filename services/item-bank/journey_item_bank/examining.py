@@ -13,6 +13,7 @@ from journey_contracts.similarity import IndexedQuestion, QuestionsAsked, Repeat
 from journey_item_bank import bank, store
 from journey_item_bank.bank import ExamineItems
 from journey_item_bank.contents import UnkeyedContent, key_text
+from journey_item_bank.duplicates import only_share_a_case
 from journey_item_bank.placement import Placement
 from journey_item_bank.settings import ItemBankSettings
 from journey_item_bank.versions import Version
@@ -68,7 +69,20 @@ async def _repeats(
     )
     asked = QuestionsAsked(course=course, questions=tuple(questions), forget=gone)
     path, reply = "/internal/questions/repeats", dict[UUID, list[Repeat]]
-    return await run.runtime.peers.ask(run.institution, "embed", path, reply, body=asked)
+    found = await run.runtime.peers.ask(run.institution, "embed", path, reply, body=asked)
+    own = [version for version in live if version.is_own and version.content.vignette]
+    named = {UUID(repeat.item) for version in own for repeat in found[version.item]}
+    async with run.work() as work:
+        histories = await store.histories(work, named)
+    earlier = {str(other.item): other.content for other in map(_newest_live, histories) if other}
+    for version in own:
+        found[version.item] = [
+            repeat
+            for repeat in found[version.item]
+            if repeat.item not in earlier
+            or not only_share_a_case(version.content, earlier[repeat.item])
+        ]
+    return found
 
 
 async def _alignments(run: JobRun, course: UUID, live: Sequence[Version]) -> list[Alignment]:

@@ -9,6 +9,7 @@ from fastapi import Response, UploadFile
 from journey_contracts.base import Model
 from journey_contracts.items import ItemText
 from journey_item_bank.formats.images import MOST_IMAGE_BYTES, ImageFile, NoImage, image_file
+from journey_item_bank.imports.store import previewed_image
 from journey_runtime.failures import Hopeless
 from journey_runtime.http.calls import Call
 from journey_runtime.http.problems import Problem, found
@@ -44,7 +45,10 @@ async def add_image(course: UUID, file: UploadFile, call: Call) -> StoredImage:
 @routes.get("/v1/courses/{course}/images/{image}", STAFF, json=False, openapi=file_reply("image/*"))
 async def get_image(course: UUID, image: UUID, call: Call) -> Response:
     await call.require_course(course)
-    return await get_image_for_students(course, image, call)
+    async with call.work() as work:
+        held = (await images_by_id(work, [course], [image])).get(image)
+        held = found(held or await previewed_image(work, course, image), "image")
+    return Response(held.data, media_type=held.media_type, headers=HARMLESS_IMAGE)
 
 
 @routes.get("/internal/courses/{course}/images/{image}", services("exams"), json=False)

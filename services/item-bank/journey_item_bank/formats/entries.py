@@ -75,12 +75,17 @@ class Entry:
         return f"item{number}-" + re.sub(r"[^\w.-]", "_", self.label, flags=re.ASCII)
 
     @property
-    def unfit(self) -> str | None:
-        """Why it can't be kept as a single-best-answer question, if it can't."""
+    def incomplete(self) -> str | None:
+        """Why it is no question, whatever its key."""
         if not self.item.lead_in:
             return "It has no stem."
-        if len(self.item.options) < 2:
-            return "It has fewer than two options."
+        return "It has fewer than two options." if len(self.item.options) < 2 else None
+
+    @property
+    def unfit(self) -> str | None:
+        """Why it can't be used as a single-best-answer question, if it can't."""
+        if self.incomplete:
+            return self.incomplete
         if len(self.item.keyed) > 1:
             return f"It marks {len(self.item.keyed)} options as right."
         return None if self.item.keyed else self.key_doubt or "It marks no option as right."
@@ -112,11 +117,13 @@ class ItemFile:
         kind = tidy(kind)[:60]
         self.skip(id, place, f"Its type is “{kind}”. Only single-answer choices are read.")
 
-    def skip_unfit(self) -> None:
-        """Leaves only what the bank can keep. A key is never guessed."""
-        unfit = ((entry, entry.unfit) for entry in self.entries)
+    def skip_unfit(self, *, keep_unkeyed: bool = False) -> None:
+        """A key is never guessed. The bank keeps a question without one, as a draft."""
+        unfit = [
+            (entry, entry.incomplete if keep_unkeyed else entry.unfit) for entry in self.entries
+        ]
         self.skipped += [Skipped(id=it.id, place=it.place, reason=why) for it, why in unfit if why]
-        self.entries = [entry for entry in self.entries if not entry.unfit]
+        self.entries = [entry for entry, why in unfit if not why]
 
     def settle_cases(self) -> None:
         """A case that only one question has is that question's vignette."""

@@ -1,27 +1,32 @@
-"""Which item of the bank each question in a file is, and what the file makes of it."""
+"""Which item of the bank each question in a file is."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from uuid import UUID
 
 from journey_contracts.base import derived_id
-from journey_contracts.items import ItemContent, ItemStyle, ItemText
-from journey_item_bank.formats.entries import Entry, even
+from journey_contracts.items import ItemText
+from journey_item_bank.formats.entries import Entry
 from journey_item_bank.versions import Version
 from journey_items.reading import content_words, evened
 from journey_items.repeats import likeness
 
 _LEAST_LIKENESS = 0.3
 _MOST_COMPARED = 20
-_LEAST_CASE = 30
 
 
 def digest_of(entry: Entry) -> UUID:
+    """A field that questions gain must stay out of their JSON while it has its default."""
     return derived_id(entry.id, entry.item.model_dump_json(), entry.category, entry.tags)
 
 
-def match(entries: Sequence[Entry], bank: Sequence[Version]) -> list[Version | None]:
-    """An id alone is not trusted: two files may both have a question 1."""
+def match(
+    entries: Sequence[Entry], bank: Sequence[Version], places: Mapping[UUID, str]
+) -> list[Version | None]:
+    """An id alone is not trusted: two files may both have a question 1.
+
+    `places` has the items that came from this very file before, perhaps read less well.
+    """
     matched: list[Version | None] = [None] * len(entries)
     taken: set[UUID] = set()
 
@@ -50,7 +55,26 @@ def match(entries: Sequence[Entry], bank: Sequence[Version]) -> list[Version | N
         _share_options,
     )
     by(lambda entry: entry.id, lambda version: version.outside_id, _is_reworded)
+
+    def within_file(trait: Callable[[ItemText], Hashable]) -> None:
+        by(
+            lambda entry: trait(entry.item),
+            lambda version: trait(version.content) if version.item in places else None,
+        )
+
+    within_file(lambda item: (evened(item.lead_in), _options_of(item)))
+    within_file(lambda item: evened(item.stem))
+    by(lambda entry: entry.place, lambda version: places.get(version.item), _is_misread)
+    within_file(_options_of)
     return matched
+
+
+def _options_of(item: ItemText) -> tuple[str, ...]:
+    return tuple(evened(option.text) for option in item.options)
+
+
+def _is_misread(one: ItemText, other: ItemText) -> bool:
+    return _share_options(one, other) or not is_other_question(one, other)
 
 
 def _share_options(one: ItemText, other: ItemText) -> bool:
@@ -66,25 +90,8 @@ def _is_reworded(one: ItemText, other: ItemText) -> bool:
 
 def is_other_question(one: ItemText, other: ItemText) -> bool:
     """Questions of one set share their options, so only the stems tell."""
-    first, second = (set(content_words(item.stem)) for item in (one, other))
+    is_one_case = one.case and other.case
+    first, second = (
+        set(content_words(item.lead_in if is_one_case else item.stem)) for item in (one, other)
+    )
     return first != second and 2 * len(first & second) <= min(len(first), len(second))
-
-
-def content_of(item: ItemText, before: ItemContent | None = None) -> ItemContent:
-    """What a format has no place for stays as it was, so an export comes back unchanged."""
-    if before is None:
-        is_case = len(item.stem.split()) >= _LEAST_CASE
-        return ItemContent(**dict(item), style=ItemStyle.VIGNETTE if is_case else ItemStyle.RECALL)
-    earlier = {(even(option.text), option.correct): option for option in before.options}
-    options = []
-    for option in item.options:
-        kept = earlier.get((option.text, option.correct), option)
-        said = {"reason": option.reason, "images": option.images}
-        is_new = option.reason != even(kept.reason) or option.images != kept.images
-        options.append(kept.model_copy(update={k: v for k, v in said.items() if v and is_new}))
-    changes: dict[str, object] = {"options": tuple(options), "images": item.images or before.images}
-    if item.stem != even(before.stem):
-        changes |= {"vignette": item.vignette, "lead_in": item.lead_in}
-    if item.rationale not in ("", even(before.rationale), even(before.key.reason)):
-        changes["rationale"] = item.rationale
-    return before.model_copy(update=changes)

@@ -1,23 +1,30 @@
 """What a file's question would do to the bank, and how a dry run shows that."""
 
 import re
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
 from typing import Literal, Self
 from uuid import UUID
 
-from journey_contracts.base import Model
-from journey_contracts.items import LETTERS, ItemContent, ItemStatus, ItemUse
+from pydantic_core import to_json
+
+from journey_contracts.base import Model, derived_id
+from journey_contracts.items import LETTERS, ItemStatus, ItemText, ItemUse
 from journey_contracts.phrasing import counted, shortened
+from journey_contracts.rich_text import inlines
 from journey_files.imports.changes import Cells, Changes
+from journey_item_bank.contents import Content, content_of, why_no_key
 from journey_item_bank.formats.entries import Entry
-from journey_item_bank.imports.matching import content_of, digest_of, is_other_question
+from journey_item_bank.imports.matching import digest_of, is_other_question
+from journey_item_bank.imports.merging import merged
 from journey_item_bank.versions import Version
 
 QUESTIONS = "questions"
 Change = Literal["added", "changed", "unchanged", "outdated"]
 
 _ROW = re.compile(r"row (\d+)", re.IGNORECASE)
+_FORMS = {"table": "a table", "list_item": "a list", "formula": "a formula"}
+_KEY_KEPT = "The file changes its words and gives no key, so the earlier key was kept."
 
 
 class FiledQuestion(Model):
@@ -26,7 +33,8 @@ class FiledQuestion(Model):
     item: UUID
     version: int
     status: ItemStatus = ItemStatus.DRAFT
-    content: ItemContent
+    content: Content
+    remarks: tuple[str, ...] = ()
     use: ItemUse
     category: str
     tags: tuple[str, ...]
@@ -47,6 +55,10 @@ class FiledQuestion(Model):
             **{f"Reason for {letter}": option.reason for letter, option in lettered.items()},
             "Rationale": content.rationale,
             "Images": f"{counted(len(images), 'image')} ({', '.join(images)})" if images else None,
+            "Formatting": _formatting(content),
+            "Option columns": content.option_columns,
+            "Shared case": f"its question {content.case.position}" if content.case else None,
+            "To check": self.remarks,
             "Category": self.category,
             "Tags": self.tags,
             "For": "practice" if self.use is ItemUse.PRACTICE else "exams",
@@ -59,6 +71,7 @@ class Planned:
     held: Version | None
     change: Change
     after: FiledQuestion
+    notes: tuple[str, ...] = ()
 
     def record(self, changes: Changes) -> None:
         before = FiledQuestion.of(self.held) if self.held and self.change != "added" else None
@@ -77,12 +90,8 @@ class Planned:
         )
 
     @property
-    def _is_export(self) -> bool:
-        return self.held is not None and self.entry.id == str(self.held.item)
-
-    @property
     def _name(self) -> str:
-        return self.entry.place if self._is_export else self.entry.label
+        return self.entry.place if _is_export(self.entry, self.held) else self.entry.label
 
     @property
     def _doubt(self) -> str | None:
@@ -92,45 +101,105 @@ class Planned:
             return "It gets wholly other words, so another question takes this one's place."
         if not held.is_live:
             return f"This question was {held.status}. The file brings it back as a draft."
-        has_seen_edit = self._is_export and self.entry.version == held.version
+        has_seen_edit = _is_export(self.entry, held) and self.entry.version == held.version
         if held.edited_by and not held.imported_in and not has_seen_edit:
             return "A teacher has edited this question here. The file overwrites the edit."
         return None
 
 
-def plan(
-    entry: Entry,
-    held: Version | None,
-    new_id: UUID,
-    use: ItemUse,
-    undone: Collection[UUID],
-) -> Planned:
-    """`undone` has the items whose adding was undone. Those come back as new."""
-    if held is None or (held.item in undone and held.standing is ItemStatus.RETIRED):
-        new = FiledQuestion(
-            item=held.item if held else new_id,
-            version=held.version + 1 if held else 1,
-            content=content_of(entry.item),
-            use=use,
-            category=entry.category,
-            tags=entry.tags,
-            import_digest=digest_of(entry),
-        )
-        return Planned(entry, held, "added", new)
-    before = FiledQuestion.of(held)
-    if held.import_digest == digest_of(entry):
-        return Planned(entry, held, "unchanged", before)
-    if entry.id == str(held.item) and (entry.version or held.version) < held.version:
-        return Planned(entry, held, "outdated", before)
-    stated = {
-        "content": content_of(entry.item, held.content),
-        "category": entry.category or held.category,
-        "tags": tuple(dict.fromkeys((*held.tags, *entry.tags))),
-    }
-    after = before.model_copy(update=stated)
-    if after == before:
-        return Planned(entry, held, "unchanged", before)
-    if after.content != before.content:
-        after = after.model_copy(update={"version": held.version + 1, "status": ItemStatus.DRAFT})
-    after = after.model_copy(update={"import_digest": digest_of(entry)})
-    return Planned(entry, held, "changed", after)
+@dataclass(frozen=True)
+class Planner:
+    import_id: UUID
+    use: ItemUse
+    """For the items that are new."""
+    undone: Collection[UUID]
+    """The items whose adding was undone. Those come back as new."""
+    case_ids: Mapping[UUID, UUID]
+    holds_rich_text: bool
+
+    def plan(self, entry: Entry, held: Version | None) -> Planned:
+        digest = digest_of(entry)
+        entry = self._in_its_case(entry, held)
+        if held is None or (held.item in self.undone and held.standing is ItemStatus.RETIRED):
+            new = FiledQuestion(
+                item=held.item if held else derived_id(self.import_id, entry.place),
+                version=held.version + 1 if held else 1,
+                content=content_of(entry.item, entry.key_doubt),
+                remarks=entry.remarks,
+                use=self.use,
+                category=entry.category,
+                tags=entry.tags,
+                import_digest=digest,
+            )
+            return Planned(entry, held, "added", new)
+        before = FiledQuestion.of(held)
+        if _is_export(entry, held) and (entry.version or held.version) < held.version:
+            return Planned(
+                entry, held, "unchanged" if held.import_digest == digest else "outdated", before
+            )
+        after, notes = self._updated(entry, held, digest)
+        if after == before:
+            return Planned(entry, held, "unchanged", before, notes)
+        if (after.content, after.remarks) != (before.content, before.remarks):
+            next_draft = {"version": held.version + 1, "status": ItemStatus.DRAFT}
+            after = after.model_copy(update=next_draft)
+        after = after.model_copy(update={"import_digest": digest})
+        return Planned(entry, held, "changed", after, notes)
+
+    def _in_its_case(self, entry: Entry, held: Version | None) -> Entry:
+        if entry.item.case is None:
+            return entry
+        case = entry.item.case.model_copy(update={"id": self.case_ids[entry.item.case.id]})
+        earlier = held.content.case if held and _is_export(entry, held) else None
+        # An export may hold only some of a case's questions, and count them afresh.
+        kept = earlier if earlier and earlier.id == case.id else case
+        return replace(entry, item=entry.item.model_copy(update={"case": kept}))
+
+    def _updated(
+        self, entry: Entry, held: Version, digest: UUID
+    ) -> tuple[FiledQuestion, tuple[str, ...]]:
+        """With notes on what was not taken from the file."""
+        before = FiledQuestion.of(held)
+        changes: dict[str, object] = {}
+        # An earlier reader may have lost the same part, and said nothing.
+        if held.status is ItemStatus.DRAFT and held.imported_in and not held.remarks:
+            changes["remarks"] = entry.remarks
+        lacks_key = len(entry.item.keyed) != 1 and not held.needs_key
+        cause = why_no_key(entry.item, entry.key_doubt) if lacks_key else ""
+        notes = (f"{cause} The bank's key stays.",) if lacks_key else ()
+        if held.import_digest == digest:
+            return before.model_copy(update=changes), notes
+        content = merged(entry, held.content, self.holds_rich_text)
+        if content is None:
+            left = f"{cause} The bank's key is none of its options, so the question stays as it is."
+            return before, (left,)
+        if content != held.content:
+            # An export has whatever was misread before.
+            is_unchecked = _is_export(entry, held) and held.status is not ItemStatus.APPROVED
+            remarks = (*(held.remarks if is_unchecked else ()), *entry.remarks)
+            if lacks_key and _words(content) != _words(held.content):
+                remarks += (_KEY_KEPT,)
+            changes |= {"content": content, "remarks": tuple(dict.fromkeys(remarks))}
+        changes["category"] = entry.category or held.category
+        changes["tags"] = tuple(dict.fromkeys((*held.tags, *entry.tags)))
+        return before.model_copy(update=changes), notes
+
+
+def _is_export(entry: Entry, held: Version | None) -> bool:
+    return held is not None and entry.id == str(held.item)
+
+
+def _words(item: ItemText) -> tuple[str, ...]:
+    return item.stem, *(option.text for option in item.options)
+
+
+def _formatting(item: ItemText) -> str | None:
+    """With a digest, so that a dry run shows a change that leaves the words alone."""
+    texts = [item.rich_vignette, item.rich_lead_in, item.rich_rationale]
+    texts += (text for option in item.options for text in (option.rich_text, option.rich_reason))
+    blocks = [block for text in texts for block in text or ()]
+    if not blocks:
+        return None
+    types = {block.type for block in blocks} | {inline.type for inline in inlines(blocks)}
+    named = ["formatted text", *(name for kind, name in _FORMS.items() if kind in types)]
+    return f"{', '.join(named)} ({derived_id(to_json(texts)).hex[:6]})"

@@ -1,14 +1,16 @@
 import asyncio
 from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+from functools import cache, partial
 from hashlib import sha256
-from typing import Annotated, Literal
+from typing import Annotated
 from uuid import UUID
 
 from fastapi import Form, UploadFile
 
-from journey_contracts.appraisals import Appraisal, Finding
-from journey_contracts.base import Model, Name, derived_id, storable
-from journey_contracts.items import ItemUse, Provenance
+from journey_contracts.appraisals import Appraisal
+from journey_contracts.base import Name, derived_id, storable
+from journey_contracts.items import ItemText, ItemUse, Provenance
 from journey_contracts.phrasing import counted
 from journey_contracts.reports import ActionAudited
 from journey_files.imports import store as records
@@ -16,19 +18,24 @@ from journey_files.imports.changes import Changes
 from journey_files.imports.consent import ConsentForm, preview_of
 from journey_files.imports.history import history_routes
 from journey_files.imports.recognising import refuse_unread_kind
-from journey_files.imports.reports import Preview
 from journey_files.imports.reversals import question_reversals
 from journey_files.imports.undoing import ImportKind
 from journey_item_bank import bank, store
+from journey_item_bank.contents import UnkeyedContent, with_keys
 from journey_item_bank.editing import appraised
-from journey_item_bank.formats.entries import ItemFile, Skipped, UnreadableItems
+from journey_item_bank.formats.entries import ItemFile, UnreadableItems
 from journey_item_bank.formats.files import MOST_FILE_BYTES, read_items
+from journey_item_bank.formats.images import ImageFile
 from journey_item_bank.images import keep_images
+from journey_item_bank.imports import store as imports
+from journey_item_bank.imports.cases import case_ids
 from journey_item_bank.imports.matching import match
-from journey_item_bank.imports.planning import QUESTIONS, Change, Planned, plan
+from journey_item_bank.imports.planning import QUESTIONS, Planned, Planner
+from journey_item_bank.imports.reports import ImportedItem, ItemImport
 from journey_item_bank.imports.undoing import undo_questions
 from journey_item_bank.versions import Version
 from journey_items.checking import check_item
+from journey_items.rules import for_own_question
 from journey_runtime.http.calls import Call, CreatingCall
 from journey_runtime.http.problems import not_found
 from journey_runtime.http.rules import STAFF
@@ -41,34 +48,6 @@ routes = history_routes(
 )
 
 IMPORTED = "import"
-
-
-class ImportedItem(Model):
-    id: str | None
-    """As the file has it."""
-    place: str
-    item: UUID | None
-    """Null for what a dry run would add."""
-    change: Change
-    """`outdated` is an export of an older version, which is left alone."""
-    findings: tuple[Finding, ...]
-    """Duplicates are looked for afterwards."""
-    remarks: tuple[str, ...]
-
-
-class ItemImport(Preview):
-    id: UUID | None
-    status_url: str | None
-    status: Literal["dry_run", "examining", "queued", "failed"]
-    """Once `queued`, its review tasks have this import's id as their `document`."""
-    waiting: int = 0
-    """The items that are still to be examined."""
-    problem: str | None = None
-    filename: str
-    counts: dict[Change, int]
-    items: list[ImportedItem]
-    skipped: list[Skipped]
-    remarks: list[str]
 
 
 @routes.post(
@@ -87,45 +66,54 @@ async def import_items(
     data, filename = await file.read(), storable(file.filename or "")[-255:]
     read = await asyncio.to_thread(_read, data, sheet)
     apply = consent.apply
-    vocabulary = call.runtime.use(open_vocabulary)
-    appraisals = await asyncio.to_thread(
-        lambda: [check_item(entry.item, vocabulary) for entry in read.entries]
-    )
     digest, key = sha256(data).hexdigest(), call.new_id() if apply else None
+    vocabulary = call.runtime.use(open_vocabulary)
+    # Checked before the lock is taken. Only what differs in the bank is checked again.
+    appraise = cache(partial(check_item, vocabulary=vocabulary))
+    await asyncio.to_thread(lambda: [appraise(_checked(entry.item)) for entry in read.entries])
 
     async def create(work: Work) -> ItemImport:
         await store.lock_bank(work)
         changes = Changes()
         changes.import_id = key or changes.import_id
         changes.courses.add(course)
-        matched = match(read.entries, await store.latest_in_course(work, course))
-        undone = await records.undone_additions(work, course)
-        plans = [
-            plan(entry, held, derived_id(changes.import_id, entry.place), use, undone)
-            for entry, held in zip(read.entries, matched, strict=True)
-        ]
+        held = await store.latest_in_course(work, course)
+        matched = match(read.entries, held, await imports.places_in_file(work, course, digest))
+        planner = Planner(
+            import_id=changes.import_id,
+            use=use,
+            undone=await records.undone_additions(work, course),
+            case_ids=case_ids(read.entries, matched, held, derived_id(course, digest)),
+            holds_rich_text=read.holds_rich_text,
+        )
+        plans = list(map(planner.plan, read.entries, matched))
         for planned in plans:
             planned.record(changes)
         await question_reversals(work, changes, edited=[QUESTIONS])
-        appraised_plans = list(zip(plans, appraisals, strict=True))
+        preview = preview_of(changes, consent, [digest, course, use, sheet])
+        listed = changes.in_order()[preview.offset :][: len(preview.changes)]
+        shown = set() if apply else {UUID(change.key) for change in listed}
+        appraised_plans = [(planned, _appraisal(planned, appraise)) for planned in plans]
+        items = [_reported(*pair, apply, shown) for pair in appraised_plans]
         report = ItemImport(
-            **dict(preview_of(changes, consent, [digest, course, use, sheet])),
+            **dict(preview),
             id=key,
             status_url=key and f"/v1/item-imports/{key}",
             status="examining" if apply else "dry_run",
+            course=course,
             filename=filename,
             counts=Counter(planned.change for planned in plans),
-            items=[_reported(*pair, apply) for pair in appraised_plans],
+            items=items,
             skipped=read.skipped,
             remarks=read.remarks,
         )
         if key is None:
+            await imports.keep_previewed_images(work, course, _images_shown(items, read))
             return report
         for planned, appraisal in appraised_plans:
             await _carry_out(work, course, key, planned, appraisal)
         await keep_images(work, course, read.images.values())
-        query = "INSERT INTO imports (id, course, report) VALUES ($1, $2, $3)"
-        await work.db.execute(query, key, course, report)
+        await imports.add_report(work, key, course, report)
         await records.add_import(work, "items", filename, digest, changes)
         # The same file again takes up what a failed examination has left.
         await work.queue_unless_waiting(bank.ExamineItems())
@@ -149,16 +137,33 @@ def _read(data: bytes, sheet: str | None) -> ItemFile:
     except UnreadableItems:
         refuse_unread_kind("items", data)
         raise
-    read.skip_unfit()
-    if not read.entries:
+    if all(entry.unfit for entry in read.entries):
         refuse_unread_kind("items", data)
+    read.skip_unfit(keep_unkeyed=True)
     return read
+
+
+def _checked(item: ItemText) -> ItemText:
+    """Only what the rules read, so that equal questions are checked once."""
+    text = ItemText(**dict(item) | {"case": None})
+    return with_keys(text) if len(text.keyed) > 1 else text
+
+
+def _appraisal(planned: Planned, appraise: Callable[[ItemText], Appraisal]) -> Appraisal:
+    if planned.held and planned.held.version == planned.after.version:
+        return planned.held.appraisal
+    return appraise(_checked(planned.after.content))
+
+
+def _images_shown(items: Sequence[ImportedItem], read: ItemFile) -> list[ImageFile]:
+    shown = {image.id for item in items if item.question for image in item.question.all_images}
+    return [read.images[image] for image in shown & read.images.keys()]
 
 
 @routes.get("/v1/item-imports/{import_id}", STAFF)
 async def get_item_import(import_id: UUID, call: Call) -> ItemImport:
     async with call.work() as work:
-        row = await work.db.fetchrow("SELECT course, report FROM imports WHERE id = $1", import_id)
+        row = await imports.course_and_report(work, import_id)
         if row is None or not call.caller.may_see(row["course"]):
             raise not_found("import")
         report = await _as_now(work, ItemImport.model_validate(row["report"]))
@@ -174,23 +179,27 @@ async def get_item_import(import_id: UUID, call: Call) -> ItemImport:
 
 
 async def _as_now(work: Work, report: ItemImport) -> ItemImport:
-    query = (
-        "SELECT count(*) FROM versions WHERE item = ANY($1) AND NOT examined AND status = 'draft'"
-    )
-    waiting = await work.db.fetchval(query, [each.item for each in report.items])
+    waiting = await imports.count_unexamined(work, [question.item for question in report.items])
     return report.model_copy(
         update={"waiting": waiting, "status": "examining" if waiting else "queued"}
     )
 
 
-def _reported(planned: Planned, appraisal: Appraisal, apply: bool) -> ImportedItem:
+def _reported(
+    planned: Planned, appraisal: Appraisal, apply: bool, shown: Collection[UUID]
+) -> ImportedItem:
+    entry, after = planned.entry, planned.after
+    is_new = planned.change in ("added", "changed")
     return ImportedItem(
-        id=planned.entry.id,
-        place=planned.entry.place,
-        item=planned.after.item if apply or planned.change != "added" else None,
+        id=entry.id,
+        place=entry.place,
+        item=after.item if apply or planned.change != "added" else None,
         change=planned.change,
-        findings=appraisal.findings,
-        remarks=planned.entry.remarks,
+        findings=tuple(for_own_question(appraisal.findings)),
+        remarks=tuple(dict.fromkeys((*entry.remarks, *(after.remarks if is_new else ())))),
+        notes=(*entry.notes, *planned.notes),
+        key_doubt=after.content.key_doubt if isinstance(after.content, UnkeyedContent) else None,
+        question=after.content if after.item in shown else None,
     )
 
 
@@ -211,19 +220,24 @@ async def _carry_out(
             provider=IMPORTED,
             imported_in=import_id,
             appraisal=appraisal,
-            provenance=Provenance(notes=entry.remarks),
+            remarks=after.remarks,
+            provenance=Provenance(notes=entry.notes),
             **filing,
         )
         await bank.add(work, first)
         return
     held = await bank.change(work, await store.versions_of(work, after.item), (), **filing)
     if after.version != held.version:
+        vocabulary = work.runtime.use(open_vocabulary)
+        # A note that a model wrote it must outlast a trip through a file.
+        notes = entry.notes if held.is_own else held.provenance.notes
         await bank.edit(
             work,
             held,
             content=after.content,
-            appraisal=appraised(held, after.content, work.runtime.use(open_vocabulary)),
-            provenance=held.provenance.model_copy(update={"notes": entry.remarks}),
+            remarks=after.remarks,
+            appraisal=appraisal if held.is_imported else appraised(held, after.content, vocabulary),
+            provenance=held.provenance.model_copy(update={"notes": notes}),
             imported_in=import_id,
             edited_by=UUID(work.actor),
         )

@@ -23,7 +23,7 @@ async def undo_questions(work: Work, undo: Undo) -> None:
             undo.keep(change, obstacle)
         elif before is None:
             undo.remark(change, await _withdraw(work, versions[-1]))
-        elif remark := await _restore(work, versions, before):
+        elif remark := await _restore(work, versions, before, after):
             undo.remark(change, remark)
 
 
@@ -53,7 +53,9 @@ async def _withdraw(work: Work, latest: Version) -> str:
     )
 
 
-async def _restore(work: Work, versions: list[Version], before: FiledQuestion) -> str | None:
+async def _restore(
+    work: Work, versions: list[Version], before: FiledQuestion, after: FiledQuestion
+) -> str | None:
     latest = await bank.change(
         work,
         versions,
@@ -61,13 +63,16 @@ async def _restore(work: Work, versions: list[Version], before: FiledQuestion) -
         tags=before.tags,
         import_digest=before.import_digest,
     )
-    if latest.content == before.content:
-        return None
     earlier = next(version for version in versions if version.version == before.version)
+    if before.version == after.version or (
+        (latest.content, latest.remarks) == (earlier.content, earlier.remarks)
+    ):
+        return None
     restored = await bank.edit(
         work,
         latest,
         content=earlier.content,
+        remarks=earlier.remarks,
         appraisal=earlier.appraisal,
         provenance=earlier.provenance,
         edited_by=earlier.edited_by,
@@ -81,4 +86,6 @@ async def _restore(work: Work, versions: list[Version], before: FiledQuestion) -
         return "Its earlier words return, as a retired version."
     if earlier.status is ItemStatus.APPROVED:
         return "The approved version has stayed in use. Its words return as the latest draft too."
+    if earlier.needs_key:
+        return "It is a draft that needs a key again."
     return "Its earlier words return, as a new draft."

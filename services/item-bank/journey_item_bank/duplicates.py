@@ -1,0 +1,15 @@
+"""Questions on one case have most of their words in common, which makes none a duplicate."""
+
+from journey_contracts.items import ItemText
+from journey_item_bank.contents import key_text
+from journey_items.reading import evened
+from journey_items.repeats import repeats_by_wording
+
+
+def only_share_a_case(one: ItemText, other: ItemText) -> bool:
+    if not one.vignette or evened(one.vignette) != evened(other.vignette):
+        return False
+    if not (one.case or other.case) and evened(key_text(one)) == evened(key_text(other)) != "":
+        return False
+    own_words = [("", item.model_copy(update={"vignette": ""})) for item in (one, other)]
+    return not repeats_by_wording(own_words)[-1]

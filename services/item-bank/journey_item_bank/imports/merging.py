@@ -1,0 +1,159 @@
+"""What a file makes of a question that the bank has.
+
+What a format has no place for stays as it was, so an export comes back unchanged.
+"""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any
+
+from journey_contracts.items import ItemContent, ItemText, Option, with_placed
+from journey_contracts.rich_text import (
+    Block,
+    ListItem,
+    Paragraph,
+    RichText,
+    TextRun,
+    from_plain,
+    plain_text,
+    unless_plain,
+)
+from journey_item_bank.contents import UnkeyedContent, why_no_key, with_keys
+from journey_item_bank.formats.entries import Entry, even
+
+Held = ItemContent | UnkeyedContent
+
+
+def merged(entry: Entry, before: Held, holds_rich_text: bool) -> Held | None:
+    """None if the file has no key, and the bank's key is none of its options."""
+    item = entry.item
+    if len(item.keyed) != 1:
+        places = _places_of_key(item, before)
+        if before.keyed and len(places) != 1:
+            return None
+        item = with_keys(item, *places)
+    fields = (
+        dict(before)
+        | _stem(_split_like(item, before), before, holds_rich_text)
+        | _options(item, before, holds_rich_text)
+        | _rationale(item, before, holds_rich_text)
+    )
+    if item.keyed:
+        return ItemContent(**fields)
+    return UnkeyedContent(**fields | {"key_doubt": why_no_key(entry.item, entry.key_doubt)})
+
+
+def _identity(option: Option) -> object:
+    return even(option.text) or tuple(image.id for image in option.images)
+
+
+def _places_of_key(item: ItemText, before: Held) -> list[int]:
+    keys = [_identity(key) for key in before.keyed]
+    return [place for place, option in enumerate(item.options) if _identity(option) in keys]
+
+
+def _split_like(item: ItemText, before: Held) -> ItemText:
+    """Most formats have one stem, and don't say where its vignette or shared case ends."""
+    vignette = even(before.vignette)
+    if item.case or (not before.case and even(item.stem) != even(before.stem)):
+        return item
+    if even(item.vignette) == vignette:
+        return item.model_copy(update={"case": before.case})
+    blocks = (
+        *(item.rich_vignette or from_plain(item.vignette)),
+        *(item.rich_lead_in or from_plain(item.lead_in)),
+    )
+    cuts = [cut for cut in range(len(blocks)) if even(plain_text(blocks[:cut])) == vignette]
+    if not cuts or not plain_text(blocks[cuts[0] :]):
+        return item
+    # An image has no words, so it could be on either side.
+    length = len(before.rich_vignette or from_plain(before.vignette))
+    cut = length if length in cuts else cuts[0]
+    parts: dict[str, object] = {"case": before.case}
+    for part, text in ("vignette", blocks[:cut]), ("lead_in", blocks[cut:]):
+        parts |= {part: plain_text(text), f"rich_{part}": unless_plain(text)}
+    return item.model_copy(update=parts)
+
+
+def _stem(item: ItemText, before: Held, holds_rich_text: bool) -> dict[str, Any]:
+    fields = _text("vignette", item, before, holds_rich_text)
+    fields |= _text("lead_in", item, before, holds_rich_text)
+    images = with_placed(item.images, [fields["rich_vignette"], fields["rich_lead_in"]])
+    is_same = not item.images or set(images) == set(before.images)
+    return fields | {"case": item.case, "images": before.images if is_same else images}
+
+
+def _rationale(item: ItemText, before: Held, holds_rich_text: bool) -> dict[str, Any]:
+    # Formats with one explanation give the key's reason in its place.
+    is_reason = any(even(item.rationale) == even(key.reason) for key in before.keyed if key.reason)
+    if is_reason or not (item.rationale or item.rich_rationale):
+        return {}
+    return _text("rationale", item, before, holds_rich_text)
+
+
+def _options(item: ItemText, before: Held, holds_rich_text: bool) -> dict[str, Any]:
+    earlier = {_identity(option): option for option in before.options}
+    is_each_known = all(_identity(option) in earlier for option in item.options)
+    keeps_columns = is_each_known and not item.option_columns
+    options = []
+    for option in item.options:
+        same = earlier.get(_identity(option))
+        if same is None:
+            options.append(option)
+            continue
+        fields = _text("text", option, same, holds_rich_text)
+        fields["cells"] = same.cells if keeps_columns else option.cells
+        fields["images"] = with_placed(option.images or same.images, [fields["rich_text"]])
+        # Why an option was wrong says nothing of why it is right.
+        base = same if same.correct == option.correct or not before.keyed else option
+        if option.reason or option.rich_reason:
+            fields |= _text("reason", option, same, holds_rich_text)
+        options.append(base.model_copy(update=fields | {"correct": option.correct}))
+    columns = before.option_columns if keeps_columns else item.option_columns
+    return {"options": tuple(options), "option_columns": columns}
+
+
+def _text(
+    part: str, new: ItemText | Option, old: ItemText | Option, holds_rich_text: bool
+) -> dict[str, Any]:
+    """A part's plain field and its rich twin."""
+    twin = f"rich_{part}"
+    plain, rich = getattr(new, part), getattr(new, twin)
+    old_plain, old_rich = getattr(old, part), getattr(old, twin)
+    # A file that has formatting may take emphasis away. A table's words alone are only a copy.
+    is_meant = holds_rich_text and _has_only_emphasis(old_rich)
+    if even(plain) == even(old_plain):
+        plain = old_plain
+        rich = old_rich if _has_only_emphasis(rich) and not is_meant else rich
+    elif old_rich and rich is None and not is_meant:
+        rich = unless_plain(_with_known_blocks(plain, old_rich))
+        plain = plain_text(rich) if rich else plain
+    return {part: plain, twin: rich}
+
+
+def _has_only_emphasis(text: RichText | None) -> bool:
+    return all(
+        isinstance(block, Paragraph)
+        and all(isinstance(run, TextRun) and not run.script for run in block.content)
+        for block in text or ()
+    )
+
+
+def _with_known_blocks(plain: str, old: RichText) -> RichText:
+    """Each paragraph, list or table whose words are unchanged keeps its form."""
+    known = {even(plain_text(passage)): passage for passage in _passages(old)}
+    return tuple(
+        block for part in plain.split("\n\n") for block in known.get(even(part), from_plain(part))
+    )
+
+
+def _passages(text: RichText) -> list[Sequence[Block]]:
+    """What an empty line parts in plain text. An image stays with the words before it."""
+    passages: list[list[Block]] = []
+    for is_list, group in groupby(text, lambda block: isinstance(block, ListItem)):
+        for blocks in [list(group)] if is_list else ([block] for block in group):
+            if passages and not (plain_text(blocks) and plain_text(passages[-1])):
+                passages[-1] += blocks
+            else:
+                passages.append(blocks)
+    return [*passages]
