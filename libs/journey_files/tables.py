@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple, TypeVar
 
 from journey_files.grids import MAX_SHEET_BYTES, MOST_ROWS, Grid, UnreadableTable, grids
+from journey_files.workbooks.sheets import Place, Sheet
 from journey_runtime.http.problems import Fault
 
 T = TypeVar("T")
@@ -19,6 +20,7 @@ _NOTHING = frozenset({"", "-", "–", "—", "n/a", "#n/a", "null"})
 _EXCEL_ERROR = re.compile(r"#(?:REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!)")
 # A sum under the table, or the end of the block that it was pasted from.
 _NO_RECORD = re.compile(r"```|(?:grand )?totals?:?[\d\s.,]*", re.IGNORECASE)
+_BROKEN = "A quotation mark here is never closed, or a cell has over 131,072 characters."
 _LIST_SEPARATOR = re.compile(r"[;,|\n]")
 
 
@@ -60,6 +62,10 @@ class Row:
 
     def __getitem__(self, column: Column) -> str:
         return self.cells.get(column, "")
+
+    def place_of(self, column: Column) -> Place:
+        """In the table's `source`."""
+        return self.number - 1, self.table.places[column]
 
     def fault(self, column: Column | None, message: str) -> None:
         self.table.faults.append(self._at(column, message))
@@ -103,6 +109,9 @@ class Table:
     rows: list[Row] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
     remarks: list[Fault] = field(default_factory=list)
+    source: Sheet | None = None
+    """In a workbook, how its cells look."""
+    places: Mapping[Column, int] = field(default_factory=dict)
 
 
 class Layout(NamedTuple):
@@ -115,6 +124,8 @@ class Layout(NamedTuple):
     most_bytes: int = MAX_SHEET_BYTES
     reshape: Callable[[Grid], Grid] = lambda grid: grid
     """Rewrites another program's export, before the header is looked for."""
+    rich: bool = False
+    """Whether its reader wants the formats and pictures of a workbook's cells."""
 
 
 class _Header(NamedTuple):
@@ -125,11 +136,12 @@ class _Header(NamedTuple):
 
 def read_table(data: bytes, layout: Layout, sheet: str | None = None) -> Table:
     """Raises UnreadableTable if there is no table. Faults of single rows are left in it."""
-    found = [layout.reshape(grid) for grid in grids(data, layout.most_bytes)]
+    found = [layout.reshape(grid) for grid in grids(data, layout.most_bytes, layout.rich)]
     header = _header(found, layout, sheet)
     grid, places = header.grid, dict(header.places)
     written = [heading[:_LONGEST_HEADING] for heading in grid.rows[header.line][:_WIDEST]]
-    for place, heading in enumerate(written):
+    hidden = _hidden_columns(grid)
+    for place, heading in _visible_first(written, hidden):
         is_free = heading and place not in places.values()
         if is_free and layout.further and (column := layout.further(heading)):
             places.setdefault(column, place)
@@ -137,10 +149,14 @@ def read_table(data: bytes, layout: Layout, sheet: str | None = None) -> Table:
         grid.sheet,
         headings={it: written[places[it]] for it in sorted(places, key=places.__getitem__)},
         ignored=[each for at, each in enumerate(written) if each and at not in places.values()],
+        source=grid.source,
+        places=places,
     )
     top = Row(table, header.line + 1 - grid.added_rows, {})
+    taken = {*places.values(), *hidden}
+    unread = {_heading_key(other) for at, other in enumerate(written) if other and at not in taken}
     for column, heading in table.headings.items():
-        if any(_heading_key(heading) == _heading_key(other) for other in table.ignored):
+        if _heading_key(heading) in unread:
             top.fault(column, "Two columns have this heading. Delete or rename one.")
     body = [
         (number, cells)
@@ -157,10 +173,31 @@ def read_table(data: bytes, layout: Layout, sheet: str | None = None) -> Table:
         elif any(row.cells.values()):
             table.rows.append(row)
     if grid.broken_at is not None:
-        Row(table, grid.broken_at, {}).fault(None, "A quotation mark here is never closed.")
+        Row(table, grid.broken_at, {}).fault(None, _BROKEN)
+    if grid.source:
+        _remark_on_unseen(table, grid.source)
     if not table.rows and not table.faults:
         raise UnreadableTable("The table has a header and no rows.")
     return table
+
+
+def _remark_on_unseen(table: Table, source: Sheet) -> None:
+    """A filter hides rows too, and a student's must not be lost for that."""
+    hidden = [row for row in table.rows if row.number - 1 in source.hidden_rows]
+    if hidden:
+        hidden[0].remark(None, f"Hidden rows, such as this, were read too: {len(hidden):,}.")
+    columns = {place: column for column, place in table.places.items()}
+    for row, place in source.struck_cells():
+        if place in columns:
+            Row(table, row + 1, {}).remark(columns[place], "This is struck out, and was not read.")
+
+
+def _hidden_columns(grid: Grid) -> Collection[int]:
+    return grid.source.hidden_columns if grid.source else ()
+
+
+def _visible_first(cells: Sequence[str], hidden: Collection[int]) -> list[tuple[int, str]]:
+    return sorted(enumerate(cells[:_WIDEST]), key=lambda cell: cell[0] in hidden)
 
 
 def _row(table: Table, number: int, cells: Sequence[str], places: Mapping[Column, int]) -> Row:
@@ -209,7 +246,7 @@ def _header(found: Sequence[Grid], layout: Layout, sheet: str | None) -> _Header
 def _best_line(grid: Grid, columns: Sequence[Column], required: Sequence[Column]) -> _Header:
     filled = (line for line, cells in enumerate(grid.rows) if any(cells))
     headers = [
-        _Header(grid, line, _places(grid.rows[line], columns))
+        _Header(grid, line, _places(grid.rows[line], columns, _hidden_columns(grid)))
         for line in islice(filled, _HEADER_WITHIN)
     ]
     return max(
@@ -219,14 +256,21 @@ def _best_line(grid: Grid, columns: Sequence[Column], required: Sequence[Column]
     )
 
 
-def _places(cells: Sequence[str], columns: Sequence[Column]) -> dict[Column, int]:
-    """A column's own heading counts before another column's second name for it."""
+def _places(
+    cells: Sequence[str], columns: Sequence[Column], hidden: Collection[int]
+) -> dict[Column, int]:
+    """A column's own heading counts before another column's second name for it.
+
+    A hidden column counts only where no visible one will do.
+    """
     free: dict[str, int] = {}
-    for place, cell in enumerate(cells[:_WIDEST]):
+    for place, cell in _visible_first(cells, hidden):
         free.setdefault(_heading_key(cell[:_LONGEST_HEADING]), place)
     places: dict[Column, int] = {}
     wishes = [(rank, key, column) for column in columns for rank, key in enumerate(column.keys)]
-    for _, key, column in sorted(wishes, key=lambda wish: wish[0] > 0):
+    for _, key, column in sorted(
+        wishes, key=lambda wish: (free.get(wish[1]) in hidden, wish[0] > 0)
+    ):
         if column not in places and key in free:
             places[column] = free.pop(key)
     return places

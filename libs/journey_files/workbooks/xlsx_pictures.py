@@ -1,0 +1,93 @@
+"""The pictures of an XLSX workbook: those that lie on a sheet, and those placed in a cell."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping
+from itertools import accumulate
+
+from journey_files.documents.model import Picture, Unread
+from journey_files.workbooks.parts import Element, Parts, attributes
+from journey_files.workbooks.sheets import UNREAD_DRAWING, Place
+
+_IMAGE_KEY = "_rvRel:LocalImageIdentifier"
+
+
+class Axis:
+    """The rows or the columns of a sheet, measured in EMU as drawings are."""
+
+    def __init__(self, sizes: Mapping[int, float], usual: float, count: int) -> None:
+        self._starts = [0.0, *accumulate(sizes.get(at, usual) for at in range(count + 1))]
+
+    def position(self, index: int, offset: float) -> float:
+        return self._starts[max(0, min(index, len(self._starts) - 1))] + offset
+
+    def holding(self, start: float, end: float) -> int:
+        """Where a picture begins, unless that is only an edge that laps over from the next."""
+        first = max(0, bisect_right(self._starts, start) - 1)
+        if first + 2 >= len(self._starts):
+            return first
+        border = self._starts[first + 1]
+        begins_late = start - self._starts[first] > border - start
+        if begins_late and end - border > border - start:
+            return bisect_right(self._starts, border) - 1
+        return first
+
+
+def anchored(
+    parts: Parts, drawing: str, rows: Axis, columns: Axis
+) -> Iterator[tuple[Place, Picture | Unread]]:
+    links = parts.links(drawing)
+    kinds = ("{*}twoCellAnchor", "{*}oneCellAnchor", "{*}absoluteAnchor")
+    for anchor in parts.root(drawing).iter(*kinds):
+        place = _index(anchor, rows, "row", "y"), _index(anchor, columns, "col", "x")
+        for shape in anchor.iter("{*}pic", "{*}sp", "{*}cxnSp", "{*}graphicFrame"):
+            about = shape.find("*/{*}cNvPr")
+            described = {} if about is None else attributes(about)
+            if described.get("hidden") in ("1", "true"):
+                continue
+            image = shape.find("{*}blipFill/{*}blip")
+            given = {} if image is None else attributes(image)
+            if link := links.get(given.get("embed") or given.get("link", "")):
+                yield place, parts.picture(link.part, described.get("descr", ""))
+            else:
+                yield place, UNREAD_DRAWING
+
+
+def _index(anchor: Element, axis: Axis, name: str, coordinate: str) -> int:
+    def corner(side: str) -> float:
+        index = int(anchor.findtext(f"{{*}}{side}/{{*}}{name}") or 0)
+        return axis.position(index, float(anchor.findtext(f"{{*}}{side}/{{*}}{name}Off") or 0))
+
+    def measure(tag: str, attribute: str) -> float:
+        element = anchor.find(f"{{*}}{tag}")
+        return 0 if element is None else float(element.get(attribute, "0"))
+
+    start = corner("from") + measure("pos", coordinate)
+    return axis.holding(start, max(corner("to"), start + measure("ext", f"c{coordinate}")))
+
+
+def in_cells(parts: Parts) -> dict[str, Picture]:
+    """By the number that a cell gives as `vm`. Four lists lead from it to the picture."""
+    metadata = parts.root("xl/metadata.xml")
+    blocks = [
+        block.get("i", "")
+        for block in metadata.iterfind("{*}futureMetadata[@name='XLRICHVALUE']//{*}rvb")
+    ]
+    values = _numbered(parts.root("xl/richData/rdrichvalue.xml"))
+    structures = _numbered(parts.root("xl/richData/rdrichvaluestructure.xml"))
+    relations = _numbered(parts.root("xl/richData/richValueRel.xml"))
+    links = parts.links("xl/richData/richValueRel.xml")
+    pictures = {}
+    for number, record in enumerate(metadata.iterfind("{*}valueMetadata/{*}bk/{*}rc"), 1):
+        try:
+            value = values[blocks[int(record.get("v", ""))]]
+            keys = [key.get("n") for key in structures[value.get("s", "")]]
+            fields = dict(zip(keys, (field.text or "" for field in value), strict=False))
+            link = links[attributes(relations[fields[_IMAGE_KEY]])["id"]]
+        except LookupError:
+            continue
+        pictures[str(number)] = parts.picture(link.part, fields.get("Text", ""))
+    return pictures
+
+
+def _numbered(parent: Element) -> dict[str, Element]:
+    return {str(number): child for number, child in enumerate(parent)}
