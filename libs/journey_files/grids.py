@@ -13,7 +13,7 @@ from journey_contracts.base import storable
 from journey_files.decoding import decode
 from journey_files.documents.model import UnreadableDocument
 from journey_files.workbooks.reading import OLD_OFFICE, ZIP, read_workbook
-from journey_files.workbooks.sheets import Sheet
+from journey_files.workbooks.sheets import Detail, Sheet
 from journey_files.writing import unguarded
 from journey_runtime.failures import HopelessInPrivate
 
@@ -42,16 +42,15 @@ class Grid(NamedTuple):
     """In a workbook, how its cells look."""
 
 
-def grids(data: bytes, most_bytes: int = MAX_SHEET_BYTES, rich: bool = False) -> list[Grid]:
-    """A workbook's visible sheets, or a text file as each separator would cut it.
-
-    With `rich`, a sheet also has its cells' formats and pictures.
-    """
+def grids(
+    data: bytes, most_bytes: int = MAX_SHEET_BYTES, detail: Detail = Detail.CODES
+) -> list[Grid]:
+    """A workbook's visible sheets, or a text file as each separator would cut it."""
     if len(data) > most_bytes:
         raise UnreadableTable(f"The file is over {most_bytes // 1024**2} MiB. Split it.")
     if data.startswith((ZIP, OLD_OFFICE)):
         try:
-            sheets = read_workbook(data, rich)
+            sheets = read_workbook(data, detail)
         except UnreadableDocument as fault:
             raise UnreadableTable(str(fault)) from fault
         return [Grid(storable(sheet.name), _rows(sheet), source=sheet) for sheet in sheets]

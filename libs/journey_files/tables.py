@@ -8,7 +8,7 @@ from itertools import islice
 from typing import NamedTuple, TypeVar
 
 from journey_files.grids import MAX_SHEET_BYTES, MOST_ROWS, Grid, UnreadableTable, grids
-from journey_files.workbooks.sheets import Place, Sheet
+from journey_files.workbooks.sheets import Detail, Place, Sheet
 from journey_runtime.http.problems import Fault
 
 T = TypeVar("T")
@@ -124,8 +124,7 @@ class Layout(NamedTuple):
     most_bytes: int = MAX_SHEET_BYTES
     reshape: Callable[[Grid], Grid] = lambda grid: grid
     """Rewrites another program's export, before the header is looked for."""
-    rich: bool = False
-    """Whether its reader wants the formats and pictures of a workbook's cells."""
+    detail: Detail = Detail.CODES
 
 
 class _Header(NamedTuple):
@@ -136,7 +135,7 @@ class _Header(NamedTuple):
 
 def read_table(data: bytes, layout: Layout, sheet: str | None = None) -> Table:
     """Raises UnreadableTable if there is no table. Faults of single rows are left in it."""
-    found = [layout.reshape(grid) for grid in grids(data, layout.most_bytes, layout.rich)]
+    found = [layout.reshape(grid) for grid in grids(data, layout.most_bytes, layout.detail)]
     header = _header(found, layout, sheet)
     grid, places = header.grid, dict(header.places)
     written = [heading[:_LONGEST_HEADING] for heading in grid.rows[header.line][:_WIDEST]]

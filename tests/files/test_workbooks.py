@@ -12,6 +12,7 @@ from journey_files.documents.model import Picture, Unread, text_of
 from journey_files.grids import UnreadableTable, grids
 from journey_files.tables import Column, Layout, read_table
 from journey_files.workbooks.reading import read_workbook
+from journey_files.workbooks.sheets import Detail
 from tests.harness.workbooks import (
     WAYS_TO_SAVE,
     Cell,
@@ -55,7 +56,7 @@ each_way = pytest.mark.parametrize("save", WAYS_TO_SAVE)
 
 
 def sheet_of(data):
-    (sheet,) = read_workbook(data, rich=True)
+    (sheet,) = read_workbook(data, detail=Detail.EVERYTHING)
     return sheet
 
 
@@ -69,13 +70,20 @@ def test_a_number_is_seen_in_its_format_and_keeps_its_exact_value(save):
     sheet = sheet_of(data)
     seen = [text_of(sheet.content((row, 1))) for row in range(len(NUMBERS))]
     assert seen == [cell.shown for cell, _ in NUMBERS]
-    assert column_of(data) == column_of(data, rich=True) == [exact for _, exact in NUMBERS]
+    assert (
+        column_of(data)
+        == column_of(data, detail=Detail.EVERYTHING)
+        == [exact for _, exact in NUMBERS]
+    )
+    assert column_of(data, detail=Detail.SCORES)[6] == "007"
 
 
 @pytest.mark.parametrize("save", [*WAYS_TO_SAVE, xlsx_with_inline_text])
 def test_raised_lowered_struck_and_symbol_text_reads_as_it_is_seen(save):
     data = save([["x", cell] for cell, _ in TEXTS])
-    assert column_of(data) == column_of(data, rich=True) == [seen for _, seen in TEXTS]
+    assert (
+        column_of(data) == column_of(data, detail=Detail.EVERYTHING) == [seen for _, seen in TEXTS]
+    )
 
 
 @each_way
@@ -170,7 +178,7 @@ def test_a_damaged_workbook_is_read_or_refused_and_never_crashes(save):
         for _ in range(4):
             damaged[chance.randrange(4, len(data))] = chance.randrange(256)
         try:
-            grids(bytes(damaged), rich=True)
+            grids(bytes(damaged), detail=Detail.EVERYTHING)
         except UnreadableTable:
             refused += 1
     assert refused

@@ -4,6 +4,7 @@ import datetime
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
@@ -35,6 +36,17 @@ Place = tuple[int, int]
 """A cell's row and column, from 0."""
 
 
+class Detail(Enum):
+    """How much of a workbook's looks its reader needs. More takes longer."""
+
+    SCORES = auto()
+    """What changes a text or a whole number, such as the zeros that a student's id begins with."""
+    CODES = auto()
+    """Also zeros after a point, as 1.10 is another code than 1.1."""
+    EVERYTHING = auto()
+    """Also formats, emphasis and pictures, for `Sheet.content`."""
+
+
 class Font(NamedTuple):
     style: Style = Style()
     struck: bool = False
@@ -57,12 +69,11 @@ class Look(NamedTuple):
     runs: tuple[Run, ...] = ()
     """Its text as it is shown, where the file has that."""
 
-    @property
-    def changes_value(self) -> bool:
-        """Whether `Sheet.value` has to know it."""
-        if self.runs or self.font.changes_text:
+    def matters(self, detail: Detail) -> bool:
+        if detail is Detail.EVERYTHING or self.font.changes_text:
             return True
-        return any(_in_format(number, self.number_format) != number for number in (1, 1.5))
+        numbers = (1, 1.5) if detail is Detail.CODES else (1,)
+        return any(_in_format(number, self.number_format) != number for number in numbers)
 
 
 _PLAIN = Look()

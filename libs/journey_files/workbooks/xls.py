@@ -17,6 +17,7 @@ from journey_files.workbooks.sheets import (
     LOCAL_DATE_FORMATS,
     UNREAD_DRAWING,
     WHITE,
+    Detail,
     Font,
     Look,
     Place,
@@ -41,7 +42,7 @@ _PICTURE = 8
 _SHAPES = range(1, 10)
 
 
-def read_xls(data: bytes, rich: bool) -> list[Sheet]:
+def read_xls(data: bytes, detail: Detail) -> list[Sheet]:
     """Raises ValueError if it is damaged."""
     try:
         stream = _workbook_stream(data)
@@ -50,8 +51,9 @@ def read_xls(data: bytes, rich: bool) -> list[Sheet]:
         )
         refuse_if_vast(sum(source.nrows * source.ncols for source in book.sheets()))
         looks = [_look(book, cell_format) for cell_format in book.xf_list]
-        wanted = {number: look for number, look in enumerate(looks) if rich or look.changes_value}
-        drawings = _drawings(stream) if rich and book.biff_version >= 80 else {}
+        wanted = {number: look for number, look in enumerate(looks) if look.matters(detail)}
+        has_drawings = detail is Detail.EVERYTHING and book.biff_version >= 80
+        drawings = _drawings(stream) if has_drawings else {}
         return [
             _sheet(book, source, looks, wanted, drawings.get(source.name, []))
             for source in book.sheets()

@@ -9,6 +9,7 @@ from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 from journey_files.documents.model import Picture, Unread
 from journey_files.workbooks.parts import Element, Parts, attributes, local_name, streamed
 from journey_files.workbooks.sheets import (
+    Detail,
     Font,
     Look,
     Place,
@@ -36,10 +37,9 @@ _UNREAD_PICTURE = Unread("A picture in a cell could not be read. Place it over t
 _NO_RESULT = Unread("A formula has no saved result. Open the workbook, and save it again.")
 
 
-def read_xlsx(data: bytes, parts: Parts, main: str, rich: bool) -> list[Sheet]:
-    """Unless `rich`, only those looks are read that change what a cell says."""
+def read_xlsx(data: bytes, parts: Parts, main: str, detail: Detail) -> list[Sheet]:
     refuse_if_vast(sum(_span(parts.read(name)) for name in parts.names if "/media/" not in name))
-    workbook = _Workbook(parts, main, rich)
+    workbook = _Workbook(parts, main, detail)
     sheets = []
     with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
         for about in book.sheets_metadata:
@@ -77,9 +77,9 @@ def _is_hidden(line: Element, size: str) -> bool:
 
 
 class _Workbook:
-    def __init__(self, parts: Parts, main: str, rich: bool) -> None:
+    def __init__(self, parts: Parts, main: str, detail: Detail) -> None:
         self._parts = parts
-        self._rich = rich
+        self._rich = detail is Detail.EVERYTHING
         links = parts.links(main)
         by_kind = {link.kind: link.part for link in links.values()}
         self._sheet_parts = {
@@ -88,7 +88,7 @@ class _Workbook:
         }
         looks = cell_looks(parts.root(by_kind.get("styles", "xl/styles.xml")))
         self._looks = {str(number): look for number, look in enumerate(looks)}
-        self._wanted = {number for number, look in self._looks.items() if look.changes_value}
+        self._wanted = {number for number, look in self._looks.items() if look.matters(detail)}
         strings = parts.read(by_kind.get("sharedStrings", "xl/sharedStrings.xml"))
         self._runs: dict[str | None, list[tuple[str, Font | None]]] = {}
         if _RUN.search(strings):

@@ -10,6 +10,7 @@ import numpy
 
 from journey_files.grids import MOST_ROWS, Grid, UnreadableTable, grids
 from journey_files.tables import folded
+from journey_files.workbooks.sheets import Detail
 from journey_mastery.cells import as_number
 from journey_mastery.files.platforms import NO_QUESTION, lacking_points, plain_results, question_in
 from journey_mastery.numbers import Floats
@@ -40,7 +41,7 @@ def _table(
         widths = Counter(len(row) for row in rows[:2000] if any(row))
         return max(widths, key=lambda it: (widths[it], it), default=0)
 
-    found = [grid for grid in grids(data) if usual_width(grid.rows)]
+    found = [grid for grid in grids(data, detail=Detail.SCORES) if usual_width(grid.rows)]
     if not found:
         raise UnreadableTable("The file is empty.")
     if len(found) > 1 and found[0].sheet:

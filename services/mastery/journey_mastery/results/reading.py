@@ -6,6 +6,7 @@ from collections.abc import Collection, Container, Iterator, Sequence
 from typing import NamedTuple
 
 from journey_files.tables import Column, Layout, Row, Table, folded
+from journey_files.workbooks.sheets import Detail
 from journey_mastery.cells import as_number, score_in
 from journey_mastery.files.platforms import (
     FORM,
@@ -51,6 +52,7 @@ LAYOUT = Layout(
     _item_column,
     most_rows=MOST_ANSWERS,
     reshape=plain_results,
+    detail=Detail.SCORES,
 )
 
 
