@@ -2,13 +2,20 @@
 
 from journey_contracts.appraisals import Appraisal
 from journey_contracts.items import ItemText
-from journey_items import clinical, cues, numbers, options, stems
+from journey_items import clinical, cues, numbers, options, ordering, stems
 from journey_items.design import Design, check_design
 from journey_items.reading import Reading
 from journey_items.rules import DUPLICATE_RULE, judged_by
 from journey_terminology.vocabulary import Vocabulary
 
-_CHECKS = (*stems.CHECKS, *options.CHECKS, *numbers.CHECKS, *cues.CHECKS, *clinical.CHECKS)
+_CHECKS = (
+    *stems.CHECKS,
+    *options.CHECKS,
+    *numbers.CHECKS,
+    *ordering.CHECKS,
+    *cues.CHECKS,
+    *clinical.CHECKS,
+)
 
 
 def check_item(item: ItemText, vocabulary: Vocabulary, design: Design | None = None) -> Appraisal:

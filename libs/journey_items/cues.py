@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from journey_contracts.appraisals import Finding
 from journey_items.options import is_catch_all
@@ -11,7 +11,20 @@ from journey_items.rules import blocks, warns
 from journey_terminology.prose import english
 
 _LONGER_BY = 1.25
+_PLAINLY_LONGER_BY = 1.5
 _FEWEST_WORDS_TO_STAND_OUT = 4
+_FEWEST_CHARACTERS_MORE = 10
+# Students count words among phrases, and not among sentences.
+_MOST_COUNTED_WORDS = 5
+_QUALIFIED = re.compile(r"\s\([^()]{4,}\)|\b(?:because|such as|e\.g\.|i\.e\.)")
+# What a case rules out does not point to the key.
+_RULED_OUT = re.compile(
+    r"\b(?:no|without|denies|denied|negative for|free of)\b(?:(?!\bbut\b)[^.;:?\n])*", re.IGNORECASE
+)
+# A letter that no word has, so that a joined name is one word.
+_JOINER = "ǀ"
+# C-peptide is no mention of peptides.
+_NAME_WITH_A_LETTER = re.compile(r"\b([^\W_])-(?=\w)|(?<=\w)-([^\W_])\b")
 _FEWEST_LETTERS = 3
 _VOWEL_SOUND = re.compile(r"(?!uni|ure|uri|ute|eu|one\b)[aeiou]|hour|honest|x-", re.IGNORECASE)
 _DIRECTIONS = {
@@ -26,7 +39,8 @@ _PARTS = re.compile(r"\s*(?:[,;|]|\band\b|\bwith\b|\bplus\b|\([A-Z]\)|\n)\s*")
 _IDLE = english.word_set("""
     patient patients following likely cause causes caused increased decreased increase decrease
     history blood normal symptoms treatment therapy level levels serum would should because
-    examination physical pressure disease
+    examination physical pressure disease appropriate finding findings medical physician hours days
+    weeks months years
 """)
 
 
@@ -59,27 +73,53 @@ def no_logical_cue(reading: Reading) -> Iterator[Finding]:
         yield warns("N17", f"{which} cover every case, so the others can be ignored.")
 
 
-def stands_out(key: str, distractors: list[str]) -> bool:
-    is_long = len(key.split()) >= _FEWEST_WORDS_TO_STAND_OUT
-    return is_long and len(key) > _LONGER_BY * max(map(len, distractors), default=len(key))
-
-
 def key_does_not_stand_out(reading: Reading) -> Iterator[Finding]:
-    if stands_out(reading.key, reading.distractors) and not is_catch_all(reading.key):
+    key = reading.key
+    others = [text for text in reading.distractors if not is_catch_all(text)]
+    if not key or not others or is_catch_all(key):
+        return
+    longest = max(map(len, others))
+    shortest = min(map(len, others))
+    is_wordy = len(key.split()) >= _FEWEST_WORDS_TO_STAND_OUT
+    is_longer = len(key) > _LONGER_BY * longest and (is_wordy or _differ_plainly(len(key), longest))
+    if is_longer and len(key.split()) > 1:
         yield warns("N18", "The key is much longer than every distractor.")
+    elif _differ_plainly(shortest, len(key)) and all(
+        len(text.split()) >= _FEWEST_WORDS_TO_STAND_OUT for text in others
+    ):
+        yield warns("N18", "The key is much shorter than every distractor.")
+    elif _QUALIFIED.search(key) and not any(map(_QUALIFIED.search, others)):
+        yield warns("N18", "Only the key explains or qualifies itself.")
+
+
+def _differ_plainly(longer: int, shorter: int) -> bool:
+    return longer >= max(_PLAINLY_LONGER_BY * shorter, shorter + _FEWEST_CHARACTERS_MORE)
 
 
 def no_word_repeat(reading: Reading) -> Iterator[Finding]:
     if reading.is_true_or_false:
         return
-    in_stem = {_root(word): word for word in content_words(reading.item.stem) if word not in _IDLE}
-    elsewhere = {_root(word) for text in reading.distractors for word in words(text)}
-    for word in content_words(reading.key):
+    stem = f"{_RULED_OUT.sub('', reading.case)} {reading.lead_in}"
+    in_stem = {_root(word): word for word in _telling_words(stem)}
+    elsewhere = {_root(word) for text in reading.distractors for word in words(_joined(text))}
+    for word in _telling_words(reading.key):
         root = _root(word)
-        is_telling = len(word) >= _FEWEST_LETTERS and word.isalpha() and root in in_stem
-        if is_telling and not any(_holds(other, root) for other in elsewhere):
-            yield warns("N19", f"“{in_stem[root]}” in the stem comes back in the key alone.")
+        if root in in_stem and not any(_holds(other, root) for other in elsewhere):
+            shown = in_stem[root].replace(_JOINER, "-")
+            yield warns("N19", f"“{shown}” in the stem comes back in the key alone.")
             return
+
+
+def _telling_words(text: str) -> list[str]:
+    return [
+        word
+        for word in content_words(_joined(text))
+        if len(word) >= _FEWEST_LETTERS and word.isalpha() and word not in _IDLE
+    ]
+
+
+def _joined(text: str) -> str:
+    return _NAME_WITH_A_LETTER.sub(lambda found: found[0].replace("-", _JOINER), text)
 
 
 def _root(word: str) -> str:
@@ -93,19 +133,40 @@ def _holds(word: str, root: str) -> bool:
 
 
 def no_convergence(reading: Reading) -> Iterator[Finding]:
-    parts = {text: set(filter(None, _PARTS.split(text.casefold()))) for text in reading.texts}
-    if not reading.key or sum(len(each) > 1 for each in parts.values()) < 3:
+    if not reading.key or is_catch_all(reading.key):
         return
-    counts = Counter(part for each in parts.values() for part in each)
-
-    def score(text: str) -> int:
-        return sum(counts[part] - 1 for part in parts[text])
-
-    others = sorted(map(score, reading.distractors))
-    # With long lists of parts, even a tie for the top leaves two options to guess between.
-    is_tied = len(others) > 2 and others[-1] == score(reading.key) > others[-2]
-    if score(reading.key) > others[-1] or (is_tied and len(parts[reading.key]) > 2):
+    others = [text for text in reading.distractors if not is_catch_all(text)]
+    if len(others) < 2:
+        return
+    own = _terms(reading.key) - set.intersection(*map(_terms, others))
+    splits = (_parts, _terms) if len(own) <= _MOST_COUNTED_WORDS else (_parts,)
+    if any(_converges(split, reading.key, others) for split in splits):
         yield warns("N20", "The key is made of the parts that recur most among the options.")
+
+
+def _parts(text: str) -> set[str]:
+    return set(filter(None, _PARTS.split(text.casefold())))
+
+
+def _terms(text: str) -> set[str]:
+    return {_root(word) for word in content_words(text) if word.isalpha() and len(word) > 1}
+
+
+def _converges(split: Callable[[str], set[str]], key: str, distractors: list[str]) -> bool:
+    """Whether counting parts finds the key, which shares one part here and another there."""
+    own = split(key)
+    others = [split(text) for text in distractors]
+    common = own.intersection(*others)
+    counts = Counter(part for parts in (own, *others) for part in parts - common)
+
+    def score(parts: set[str]) -> int:
+        return sum(counts[part] - 1 for part in parts - common)
+
+    shares = {frozenset(own & parts - common) for parts in others} - {frozenset()}
+    *lower, best = sorted(map(score, others))
+    # Among four or more, even a tie for the top leaves two options to guess between.
+    is_tied = len(others) > 2 and best == score(own) > lower[-1] and len(own - common) > 2
+    return len(shares) > 1 and (score(own) > best or is_tied)
 
 
 CHECKS = (

@@ -1,10 +1,10 @@
-"""N12 and N13: options that are numbers."""
+"""N12: options that are numbers."""
 
 import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import combinations, pairwise
+from itertools import combinations
 from typing import NamedTuple
 
 from journey_contracts.appraisals import Finding
@@ -74,7 +74,7 @@ def _shared_opening(texts: Sequence[str]) -> str:
     return next((each for each in shared if not quantity(f"{each}1")), "")
 
 
-def _quantities(texts: Sequence[str]) -> dict[int, Quantity]:
+def quantities(texts: Sequence[str]) -> dict[int, Quantity]:
     """By place, if most options are numbers."""
     opening = _shared_opening(texts)
     read = (quantity(text.removeprefix(opening)) for text in texts)
@@ -84,14 +84,14 @@ def _quantities(texts: Sequence[str]) -> dict[int, Quantity]:
 
 def in_numeric_order(texts: Sequence[str]) -> list[int] | None:
     """The places of options that are all numbers of one unit, from the least. Otherwise None."""
-    found = _quantities(texts)
+    found = quantities(texts)
     if len(found) < len(texts) or len({each.unit for each in found.values()}) > 1:
         return None
     return sorted(found, key=found.__getitem__)
 
 
 def consistent_numbers(reading: Reading) -> Iterator[Finding]:
-    found = _quantities(reading.texts)
+    found = quantities(reading.texts)
     for (first, one), (second, other) in combinations(found.items(), 2):
         if one.unit == other.unit and one.low < other.high and other.low < one.high:
             yield blocks("N12", f"{named([first, second])} overlap.")
@@ -102,11 +102,4 @@ def consistent_numbers(reading: Reading) -> Iterator[Finding]:
         yield warns("N12", "Ranges are mixed with single values.")
 
 
-def logical_order(reading: Reading) -> Iterator[Finding]:
-    found = list(_quantities(reading.texts).values())
-    steps = {(b > a) - (b < a) for a, b in pairwise(each[:2] for each in found)}
-    if {1, -1} <= steps and len({each.unit for each in found} - {""}) <= 1:
-        yield warns("N13", "The numbers neither rise nor fall throughout. Sort them.")
-
-
-CHECKS = (consistent_numbers, logical_order)
+CHECKS = (consistent_numbers,)

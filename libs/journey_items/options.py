@@ -51,9 +51,9 @@ _JOINING = english.word_set("""
 """)
 _VAGUE = re.compile(
     r"""
-    \b (?: usually | often | frequently | rarely | sometimes | occasionally | seldom | commonly
-         | generally | typically | mostly | probably | perhaps | somewhat | unlikely
-         | (?<! of \s ) (?-i: may | might ) ) \b
+    \b (?<! \b most \s ) (?<! \b more \s ) (?<! \b less \s ) (?<! \b as \s )
+    (?: usually | often | frequently | rarely | sometimes | occasionally | seldom | commonly
+      | generally | typically | infrequently ) \b
     """,
     re.IGNORECASE | re.VERBOSE,
 )
@@ -180,7 +180,9 @@ def _form(text: str) -> str:
 
 
 def no_vague_words(reading: Reading) -> Iterator[Finding]:
-    if which := reading.those(_VAGUE.search):
+    # A word that every option has decides nothing.
+    used = [{word.lower() for word in _VAGUE.findall(text)} for text in reading.texts]
+    if which := named(place for place, own in enumerate(used) if own - set.intersection(*used)):
         yield warns("N14", f"{which}: readers differ on {_quoted(_VAGUE, reading.texts)}.")
     elif reading.is_true_or_false and _VAGUE.search(reading.item.stem):
         # The statement to be judged stands in for the options.

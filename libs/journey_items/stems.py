@@ -10,14 +10,26 @@ from journey_items.rules import blocks, warns
 _LONGEST_STEM = 300
 _THINNEST_CASE = 12
 # With fewer telling words than this, an unfinished sentence names a topic and asks nothing.
-_FEWEST_TO_POSE = 12
+_FEWEST_TO_POSE = 4
 
 _BLANK = re.compile(r"_{2,}|(?<![^\W_])_(?![^\W_])|\[blank\]|\(\s{2,}\)", re.IGNORECASE)
 _INSTRUCTION = re.compile(
-    r"(?:please )?(?:select|choose|identify|name|calculate|find|pick|determine|compute|solve)\b",
+    r"(?:^|[,:;] )(?:please )?"
+    r"(?:select|choose|identify|name|calculate|find|pick|determine|compute|solve|estimate)\b",
     re.IGNORECASE,
 )
-_INTERROGATIVE = re.compile(r"\b(?:which|what|who|whom|where|when|why|how)\b", re.IGNORECASE)
+_ASKING = re.compile(
+    r"(?:\w+ )?(?:which|what)\b|(?:who|whom|why|how)\b"
+    r"|(?:where|when) (?:is|are|do|does|did|should)\b",
+    re.IGNORECASE,
+)
+# An unfinished sentence that says what kind of thing finishes it: a name, a place or a cause.
+_AWAITS_AN_ANSWER = re.compile(
+    r"""\b (?: is | are | was | were | be | called | by | of | in | into | to | from | as | at | on
+              | for | with | through | the | an?
+              | because | (?: if | when ) (?: \s \w+ ){1,2} ) \W* $""",
+    re.IGNORECASE | re.VERBOSE,
+)
 _TRUTH = r"(?:not\s)?(?:most\s(?:likely\s)?)?(?:true|false|correct|incorrect|wrong|accurate)"
 _ASKS_FOR_TRUTH = re.compile(
     rf"""
@@ -56,8 +68,18 @@ _CONDITION = re.compile(r"(?:if|when|assuming|given|although|because|since)\b[^,
 def closed_lead_in(reading: Reading) -> Iterator[Finding]:
     if _BLANK.search(reading.item.stem):
         yield warns("N02", "The stem has a blank to fill. Put a question.")
-    elif "?" not in reading.item.stem:
-        yield warns("N02", "The stem puts no question. End its lead-in with a question mark.")
+    elif not _asks(reading) and _is_unfinished(reading.lead_in):
+        yield warns("N02", "The stem is a sentence to complete. Put a question.")
+
+
+def _asks(reading: Reading) -> bool:
+    lead_in = reading.lead_in
+    is_worded_so = _ASKING.match(lead_in) or _INSTRUCTION.search(lead_in)
+    return bool("?" in reading.item.stem or is_worded_so)
+
+
+def _is_unfinished(sentence: str) -> bool:
+    return sentence.endswith("...") or not sentence.rstrip("\"”’')").endswith((".", "!"))
 
 
 def focused_lead_in(reading: Reading) -> Iterator[Finding]:
@@ -74,9 +96,13 @@ def focused_lead_in(reading: Reading) -> Iterator[Finding]:
 
 def _poses_no_problem(reading: Reading) -> bool:
     lead_in = reading.lead_in
-    if reading.questions or _INTERROGATIVE.match(lead_in) or _INSTRUCTION.match(lead_in):
+    if _asks(reading) or _BLANK.search(reading.item.stem):
         return False
-    return len(content_words(lead_in)) < _FEWEST_TO_POSE and not _PATIENT.search(reading.item.stem)
+    if not _is_unfinished(lead_in):
+        return True
+    if _PATIENT.search(reading.item.stem):
+        return False
+    return len(content_words(lead_in)) < _FEWEST_TO_POSE or not _AWAITS_AN_ANSWER.search(lead_in)
 
 
 def positive_lead_in(reading: Reading) -> Iterator[Finding]:

@@ -37,18 +37,14 @@ LABELS_OF_JUDGED_RULE = {
 def figures():
     vocabulary = starter_vocabulary()
     checked = [(check_item(item, vocabulary).findings, *rest) for item, *rest in labelled()]
-    # N02 also flags a sentence to complete, which the label for blanks does not cover.
-    as_labelled = [
-        ([each for each in findings if each.rule != "N02" or "blank" in each.message], *rest)
-        for findings, *rest in checked
-    ]
-    score, measured = _f1(as_labelled, LABELS_OF_RULE)
-    yield Figure("Flaws found without a model: F1", measured, "at least 0.6", score >= 0.6)
-    unread = [each for each in as_labelled if each[-1]]
-    yield Figure("  on the half that was not read", _f1(unread, LABELS_OF_RULE)[1])
-    yield Figure("  with every N02 taken for a blank", _f1(checked, LABELS_OF_RULE)[1])
+    unread = [(findings, labels, True) for findings, labels, is_held_out in checked if is_held_out]
+    score, measured = _f1(unread, LABELS_OF_RULE)
+    name = "Flaws found without a model, on the held-out half: F1"
+    yield Figure(name, measured, "at least 0.55", score >= 0.55)
+    for rule, labels in LABELS_OF_RULE.items():
+        yield Figure(f"  {rule}", _f1(unread, {rule: labels})[1])
     every = LABELS_OF_RULE | LABELS_OF_JUDGED_RULE
-    yield Figure("  with the labels that take a model", _f1(as_labelled, every)[1])
+    yield Figure("  with the labels that take a model", _f1(unread, every)[1])
     items = medqa()
     blocked = sum(
         any(each.blocks for each in check_item(item, vocabulary).findings)

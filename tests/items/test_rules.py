@@ -54,6 +54,17 @@ def item(stem, options):
         ("N12 blocks", "How long?", "*1-3 days|48-96 hours|2-3 weeks"),
         ("N12 warns", "How much?", "*5 mg|10 mg|1 g"),
         ("N13 warns", "How many?", "*1,200|35|400"),
+        ("N13 warns", "How many?", "*3 × 10⁵ per mL|2 × 10⁹ per mL|9 × 10² per mL"),
+        ("N13 warns", "How much?", "*1½ tablets|½ tablet|2 tablets"),
+        ("N13 warns", "What is the risk?", "*1 in 4|1 in 200|1 in 2"),
+        ("N13 warns", "Which stage?", "*Stage III|Stage I|Stage IV"),
+        ("N13 warns", "Which arch?", "*The third arch|The first arch|The sixth arch"),
+        ("N13 warns", "What is next?", "*Repeat in 6 weeks|Repeat in 2 weeks|Repeat in 9 weeks"),
+        ("N03 warns", "The adrenal cortex:", "*Makes cortisol|Stores iodine|Lacks vessels"),
+        ("N03 warns", CASE, DRUGS),
+        ("N18 warns", "What is next?", "*Biopsy (core needle)|Excision of the lump|Observation"),
+        ("N18 warns", "Why?", "*Shock|Loss of blood from the gut|Loss of salt in the urine"),
+        ("N20 warns", "Which?", "*Renal artery|Renal vein|Splenic artery|Portal sinus"),
         ("N14 warns", "What happens?", "*It heals|It seldom heals|It spreads"),
         ("N15 warns", "What happens?", "*It heals|It never heals|It spreads"),
         ("N16 blocks", "The swelling is an", "*Aneurysm|Hernia|Lipoma"),
@@ -93,12 +104,25 @@ def test_a_flaw_is_found_under_its_own_rule(vocabulary, finding, stem, options):
         ("When?", "*12 hours|2 days|1 week"),
         ("What is the value?", "0.75|*1/2|0.25"),
         ("What is found?", "*High Na, low K|High Na, high K|Low Na, low K|Low Na, high K"),
+        ("Choose the drug that slows the atrioventricular node.", DRUGS),
+        ("Which drug slows the atrioventricular node.", DRUGS),
+        ("How many?", "2 × 10⁹ per mL|*3 × 10⁵ per mL|9 × 10² per mL"),
+        ("Which stage?", "Stage II|*Stage IV|Stage IX"),
+        ("What is it?", "*It may heal|It is most often fatal|It is spread by air"),
+        (CASE + "She has no liver disease. What failed?", "*Liver|Kidney|Heart"),
+        (CASE + "C-peptide is low. What is insulin?", "*A peptide|A steroid|An amine"),
+        ("Which?", "*Renal artery|Renal vein|Splenic artery|Splenic vein"),
         (CASE + "She has alcoholic cirrhosis. " + ASKS, DRUGS),
         ("A culture grows when the temperature is 60 C. What is it?", "*Bacillus|Yeast|Mold"),
     ],
 )
 def test_a_sound_item_has_no_finding(vocabulary, stem, options):
     assert check_item(item(stem, options), vocabulary).findings == ()
+
+
+def test_a_sentence_to_complete_that_poses_its_problem_is_open_but_focused(vocabulary):
+    stem = "The drug that slows conduction through the atrioventricular node is"
+    assert [each.rule for each in check_item(item(stem, DRUGS), vocabulary).findings] == ["N02"]
 
 
 def test_a_rule_that_takes_judgement_is_not_checked_by_code_alone(vocabulary):
