@@ -170,6 +170,10 @@ def _is_deck(pages: list[Page]) -> bool:
 def _warn_of_unread(page: Page, outline: Outline) -> None:
     if page.has_equations:
         outline.warn_at("page", page.number, "equations are put on one line, and may be misread.")
+    if page.has_doubtful_strikes:
+        outline.warn_at("page", page.number, "a line runs through text, which was read anyway.")
+    if page.has_insertions:
+        outline.warn_at("page", page.number, "text that a comment inserts is not read.")
     if page.recognised:
         outline.warn_at("page", page.number, "a scan, whose recognised text may hold mistakes.")
     elif not page.lines and page.has_drawings:

@@ -1,5 +1,6 @@
 """A stacked fraction becomes a/b. Read line by line, its bar would vanish without a trace."""
 
+import re
 from bisect import bisect_left, bisect_right
 
 from journey_files.characters import fraction
@@ -10,6 +11,7 @@ from journey_ingest.parsing.pdf.words import Word
 _REACH = 50  # points above and below a bar
 _LONGEST_BAR = 400
 _THICKEST_BAR = 3
+_SIMPLE = re.compile(r"\d+/\d+")
 
 
 def with_fractions(words: list[Word], rules: list[Rule]) -> list[Word]:
@@ -37,11 +39,15 @@ def with_fractions(words: list[Word], rules: list[Rule]) -> list[Word]:
         # Text level with the bar, such as "=", tells it from an underline or a table's rule.
         if beside and _fit_the_bar(above, below, left, right, size):
             text = fraction(_text(above), _text(below))
-            if any(word.left > left and word.text[0].isalnum() for word in beside):
+            is_mixed = _SIMPLE.fullmatch(text) is not None and any(
+                word.left < left and word.text[-1].isdigit() and left - word.right < 0.5 * size
+                for word in beside
+            )
+            if not is_mixed and any(word.left > left and word.text[0].isalnum() for word in beside):
                 text = f"({text})"
             replaced |= {id(word): None for word in above + below}
             level = beside[0]
-            replaced[id(above[0])] = Word(text, left, right, level.baseline, level.style, False)
+            replaced[id(above[0])] = Word(text, left, right, level.baseline, level.style, is_mixed)
     kept = (replaced.get(id(word), word) for word in words)
     return [word for word in kept if word is not None]
 

@@ -147,11 +147,12 @@ def _line(words: list[Word]) -> Line:
         (before.right for before, word in pairwise(words) if word.spaced),
         words[-1].right,
     )
+    stretches = [
+        Stretch(level, "".join(text for _, text in run))
+        for level, run in groupby(parts, key=lambda part: part[0])
+    ]
     return Line(
-        stretches=[
-            Stretch(level, "".join(text for _, text in run))
-            for level, run in groupby(parts, key=lambda part: part[0])
-        ],
+        stretches=_with_slanted_fractions(stretches),
         stressed=_stressed(words),
         left=words[0].left,
         right=max(word.right for word in words),
@@ -161,6 +162,19 @@ def _line(words: list[Word]) -> Line:
         angle=main.style.angle,
         first_word_width=first_word_end - words[0].left,
     )
+
+
+def _with_slanted_fractions(stretches: list[Stretch]) -> list[Stretch]:
+    """A raised 1, a slash and a lowered 2 are 1/2, and stand apart from a whole number."""
+    kept: list[Stretch] = []
+    for stretch in stretches:
+        kept.append(stretch)
+        match kept[-3:]:
+            case [Stretch("raised", above), Stretch("base", "/" | "⁄"), Stretch("lowered", below)]:
+                if above.isdigit() and below.isdigit():
+                    before = kept[-4].text if len(kept) > 3 else ""
+                    kept[-3:] = [Stretch("base", f"{' ' * before[-1:].isdigit()}{above}/{below}")]
+    return kept
 
 
 def _run_together(script: tuple[Level, str], word: Word) -> bool:

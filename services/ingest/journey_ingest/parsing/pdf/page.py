@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from contextlib import closing
 from dataclasses import dataclass
 
 import pypdfium2 as pdfium
@@ -10,7 +11,8 @@ from journey_ingest.parsing.pdf.drawings import Point, read_drawings
 from journey_ingest.parsing.pdf.fractions import with_fractions
 from journey_ingest.parsing.pdf.grids import lines_with_tables
 from journey_ingest.parsing.pdf.lines import Line, Stretch, without_overprint
-from journey_ingest.parsing.pdf.words import read_words, turned
+from journey_ingest.parsing.pdf.strikes import as_marked
+from journey_ingest.parsing.pdf.words import PageText, spelled, turned
 
 _EQUATION_FONT = re.compile(r"Cambria ?Math|CMEX|MathExtension|MT-?Extra|Math-Regular")
 
@@ -31,6 +33,8 @@ class Page:
     """Its text comes from OCR: ours, or the unseen layer that a scanner lays over the picture."""
     transcribed: bool = False
     """The OCR was ours."""
+    has_doubtful_strikes: bool = False
+    has_insertions: bool = False
 
     def depth(self, line: Line) -> float:
         """From 0 at the top to 1 at the bottom."""
@@ -38,8 +42,11 @@ class Page:
 
 
 def read_page(source: pdfium.PdfPage, number: int) -> Page:
-    words = read_words(source)
     drawings = read_drawings(source)
+    with closing(source.get_textpage()) as text_page:
+        marked = as_marked(PageText(text_page, source), drawings)
+    words = spelled(marked.words)
+    rules = [rule for rule in drawings.rules if rule not in marked.used]
     visible = [
         word
         for word in words
@@ -49,7 +56,7 @@ def read_page(source: pdfium.PdfPage, number: int) -> Page:
     words = without_overprint(words if recognised else visible)
     angles = Counter(word.style.angle for word in words if word.style.angle % 90 == 0)
     angle = max(angles, key=angles.__getitem__, default=source.get_rotation())
-    lines = lines_with_tables(with_fractions(words, drawings.rules), drawings.rules, angle)
+    lines = lines_with_tables(with_fractions(words, rules), rules, angle)
     _add_drawn_bullets(lines, [turned(x, y, angle) for x, y in drawings.dots])
     left, bottom, right, top = source.get_bbox()
     (x0, y0), (x1, y1) = turned(left, bottom, angle), turned(right, top, angle)
@@ -64,6 +71,8 @@ def read_page(source: pdfium.PdfPage, number: int) -> Page:
         has_drawings=drawings.any_shapes,
         has_equations=any(map(_EQUATION_FONT.search, {word.style.font for word in words})),
         recognised=recognised,
+        has_doubtful_strikes=marked.is_in_doubt,
+        has_insertions=drawings.has_insertions,
     )
 
 

@@ -53,6 +53,8 @@ class Word:
     style: Style
     spaced: bool
     """Whether a space comes before it."""
+    index: int = 0
+    """Of its first character on the page."""
 
 
 def turned(x: float, y: float, angle: int) -> tuple[float, float]:
@@ -62,13 +64,28 @@ def turned(x: float, y: float, angle: int) -> tuple[float, float]:
     return x * cosine + y * sine, x * sine - y * cosine
 
 
-def read_words(page: pdfium.PdfPage) -> list[Word]:
-    """In the order of drawing, which is the author's more often than any guess from places."""
-    text_page = page.get_textpage()
-    try:
-        return list(_words(text_page.raw, page.get_bbox()))
-    finally:
-        text_page.close()
+class PageText:
+    def __init__(self, text_page: pdfium.PdfTextPage, page: pdfium.PdfPage) -> None:
+        self._handle = text_page.raw
+        self.words = list(_words(self._handle, page.get_bbox()))
+        """In the order of drawing, which is the author's more often than any guess from places.
+
+        They have a character for each of PDFium's, until they are `spelled`.
+        """
+
+    def edges(self, index: int, angle: int) -> tuple[float, float]:
+        """Where a character begins and ends."""
+        box = raw.FS_RECTF()
+        raw.FPDFText_GetLooseCharBox(self._handle, index, box)
+        one, _ = turned(box.left, box.bottom, angle)
+        other, _ = turned(box.right, box.top, angle)
+        return min(one, other), max(one, other)
+
+
+def spelled(words: list[Word]) -> list[Word]:
+    for word in words:
+        word.text = _spelled(word.text, word.style.font)
+    return words
 
 
 def _words(handle: object, bounds: tuple[float, float, float, float]) -> Iterator[Word]:
@@ -90,12 +107,13 @@ def _words(handle: object, bounds: tuple[float, float, float, float]) -> Iterato
             corners = (box.right, box.top), (box.left, box.bottom)
             right = max(left, *(turned(*corner, style.angle)[0] for corner in corners))
             yield Word(
-                text=_spelled(text, style.font),
+                text=text,
                 left=left,
                 right=right,
                 baseline=baseline - rise,
                 style=style._replace(size=round(0.7 * style.size, 1)) if rise else style,
                 spaced=spaced and first == start,
+                index=first,
             )
 
 
