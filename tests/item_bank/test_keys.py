@@ -110,7 +110,8 @@ def test_a_mark_on_one_option_of_nearly_every_question_is_the_key(mark):
 def test_a_mark_in_a_few_questions_is_named_and_not_taken():
     first, *_ = settle([marked(1), Clues(DRUGS), Clues(DRUGS)]).keys
     assert not first.places
-    assert "Option B has bold text" in first.doubt and "only 1 of the file's 3" in first.doubt
+    assert "Option B has bold text" in first.doubt
+    assert "only 1 of the file's 3" in first.doubt
 
 
 def test_marks_that_disagree_hold_the_question():
