@@ -4,7 +4,7 @@ import json
 import time
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 from uuid import uuid4
 
 import httpx2
@@ -14,6 +14,7 @@ from journey_cli.errors import CommandFailed
 from journey_runtime.settings import HttpUrl, SettingsGroup, load_settings
 
 Json = dict[str, Any]
+State = TypeVar("State")
 
 _OUTAGE_SECONDS = 30
 _POLL_SECONDS = (0.02, 0.25)
@@ -129,7 +130,7 @@ class Api:
             time.sleep(0.5)
 
 
-def poll(read: Callable[[], Json], finished: Callable[[Json], bool]) -> Json:
+def poll(read: Callable[[], State], finished: Callable[[State], bool]) -> State:
     pause, longest = _POLL_SECONDS
     while not finished(state := read()):
         time.sleep(pause)

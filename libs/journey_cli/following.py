@@ -72,20 +72,28 @@ def decide_and_follow(
     choices: Mapping[str, str] | None = None,
 ) -> Json:
     """Returns the decisions once each is in the graph or has been turned down."""
-    made, undecided = [], []
+    batches, undecided = [], []
     for start in range(0, len(tasks), _DECISIONS_AT_ONCE):
         some = tasks[start : start + _DECISIONS_AT_ONCE]
         request: Json = {"tasks": some, "verdict": verdict, "reason": reason}
         for name, by_task in ("versions", versions or {}), ("choices", choices or {}):
             request[name] = {task: by_task[task] for task in some if task in by_task}
         outcome = api.post("/v1/review/decisions", request)
-        made += outcome["decisions"]
+        if outcome["decisions"]:
+            batches.append(outcome)
         undecided += outcome["undecided"]
+    settled: list[Json] = []
     with progress_bars() as bars:
-        settled = [
-            poll(partial(api.get, decision["status_url"]), _is_settled)
-            for decision in bars.track(made, description="Decisions in the graph")
-        ]
+        total = sum(len(batch["decisions"]) for batch in batches)
+        row = bars.add_task("Decisions in the graph", total=total)
+
+        def are_settled(decisions: list[Json]) -> bool:
+            count = sum(map(_is_settled, decisions))
+            bars.update(row, completed=len(settled) + count)
+            return count == len(decisions)
+
+        for batch in batches:
+            settled += poll(partial(api.listed, batch["status_url"]), are_settled)
     return {"decisions": settled, "undecided": undecided}
 
 

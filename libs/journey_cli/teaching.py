@@ -140,8 +140,9 @@ def decide(
         raise CommandFailed("--choice and --wording take one task.", CommandFailed.BAD_INPUT)
     with signed_in() as api:
         keys = [str(key) for key in (task, *more)]
-        versions = _as_shown(api, keys) if verdict == "approve" else {}
-        if is_particular:
+        shown = _as_shown(api, keys) if verdict == "approve" else []
+        versions = {read["id"]: read["version"] for read in shown}
+        if is_particular or _is_approved_alone(shown):
             ruling: Json = {"verdict": verdict, "reason": reason, "wording": wording}
             ruling["version"] = versions.get(str(task))
             outcome = following.decide_one_and_follow(api, str(task), ruling, choice)
@@ -160,15 +161,19 @@ def decide(
     return CommandFailed.FAILED if problems else 0
 
 
-def _as_shown(api: Api, keys: Sequence[str]) -> dict[str, int]:
-    """Gives each task's version. Approving a choice records a link, so it must have been read."""
+def _is_approved_alone(tasks: Sequence[Json]) -> bool:
+    return len(tasks) == 1 and bool(tasks[0]["evidence"]["not_in_bulk"])
+
+
+def _as_shown(api: Api, keys: Sequence[str]) -> list[Json]:
+    """Gives the tasks. One with a choice, or that is not for bulk, must have been read."""
     shown = shown_versions()
     current = [api.get(f"/v1/review/tasks/{key}") for key in keys]
     unread = [
         task
         for task in current
         if shown.get(task["id"]) != task["version"]
-        and (task["id"] in shown or task["evidence"]["choices"])
+        and (task["id"] in shown or task["evidence"]["choices"] or _is_approved_alone(current))
     ]
     if unread:
         staff = api.get("/v1/staff-names")
@@ -176,4 +181,4 @@ def _as_shown(api: Api, keys: Sequence[str]) -> dict[str, int]:
             show_task(task, staff)
         note_shown(unread)
         raise CommandFailed("Nothing is approved yet. Read it as it is now, and run this again.")
-    return {task["id"]: task["version"] for task in current}
+    return current

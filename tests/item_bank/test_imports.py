@@ -18,7 +18,7 @@ def test_imports_are_secure_drafts_that_are_mapped_checked_and_approved_in_bulk(
     assert school.take_items(QUESTIONS, apply=False)["counts"] == {"added": 3}
     assert found(school) == []
     again = "Q-9,Which nerve supplies the diaphragm?,Vagus,Radial,Phrenic,,,C,,,\n"
-    again += "Q-10,Why?,x,y,,,,,,,\n"
+    again += "Q-10,Why?,x,,,,,A,,,\n"
     report = school.take_items(QUESTIONS + again)
     assert [each["id"] for each in report["skipped"]] == ["Q-10"]
     items = by_id(school, report)
@@ -35,7 +35,7 @@ def test_imports_are_secure_drafts_that_are_mapped_checked_and_approved_in_bulk(
     )
     for decision in made["decisions"]:
         school.once(decision["status_url"], "in_graph", "refused")
-    assert found(school, status="approved") == ["Q-1", "Q-3"]
+    assert (items["Q-2"]["rules"]["N04"], found(school, status="draft")) == ("warns", ["Q-9"])
     assert len(school.edges("ASSESSES")) == 1
     chain = until(
         lambda: [
@@ -52,7 +52,6 @@ def test_imports_are_secure_drafts_that_are_mapped_checked_and_approved_in_bulk(
     )
     school.teacher.post(path, waiver, 403)
     assert school.director.post(path, waiver, 201)["rules"]["N04"] == "waived"
-    assert school.settle(items["Q-2"]["task"], "approve")["status"] == "in_graph"
     until(lambda: "It is a classic." in str(school.admin.get("/v1/audit", limit=500)))
     # With the first of the two gone, the second is no duplicate.
     school.teacher.put(f"/v1/items/{items['Q-3']['id']}/retirement", {"reason": "Too easy."})

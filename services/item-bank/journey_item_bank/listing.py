@@ -46,6 +46,11 @@ class ItemFilter:
     remarked: Annotated[bool | None, Query(description="Whether it has `remarks`.")] = None
     flagged: Annotated[bool | None, Query(description="Whether a source has changed.")] = None
 
+    @property
+    def listed(self) -> str:
+        """Which of an item's versions is meant, in SQL."""
+        return "true" if self.status is ItemStatus.APPROVED else store.IS_LATEST
+
 
 Filtering = Annotated[ItemFilter, Depends()]
 
@@ -77,8 +82,7 @@ async def list_items(call: Call, window: Paging, wanted: Filtering) -> Page[Item
     """The latest version of each, newest item first."""
     where = await conditions_of(call, wanted)
     order = window.falling("created_at", "items", where)
-    chosen = "true" if wanted.status is ItemStatus.APPROVED else store.IS_LATEST
-    query = f"{store.VERSIONS} WHERE {chosen} AND {where} {order}"
+    query = f"{store.VERSIONS} WHERE {wanted.listed} AND {where} {order}"
     async with call.work() as work:
         versions = await fetch_all(work.db, Version, query, *where.values)
     return window.page([described(each) for each in versions])

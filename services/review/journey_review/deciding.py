@@ -55,6 +55,8 @@ class BulkOutcome(Model):
     decisions: list[Decision]
     undecided: list[Undecided]
     """Those that are decided already, changed, closed, not yours, or not for approving in bulk."""
+    status_url: str | None = None
+    """Lists these decisions as they are now. Null if none was made."""
 
 
 @routes.post("/v1/review/tasks/{task}/decisions", STAFF, status=202)
@@ -83,7 +85,10 @@ async def decide_task(task: UUID, body: NewDecision, call: CreatingCall) -> Deci
 
 @routes.post("/v1/review/decisions", STAFF, status=202)
 async def decide_tasks(body: NewDecisions, call: CreatingCall) -> BulkOutcome:
-    """The same verdict on up to 500 tasks. An approval takes each one's preselected choice."""
+    """The same verdict on up to 500 tasks. An approval takes each one's preselected choice.
+
+    It leaves a task whose evidence has `not_in_bulk`.
+    """
 
     async def create(work: Work) -> BulkOutcome:
         await store.lock_queue(work)
@@ -96,8 +101,10 @@ async def decide_tasks(body: NewDecisions, call: CreatingCall) -> BulkOutcome:
             for task in tasks
         }
         rulings = [(task, body.of(task.id)) for task in tasks if not reasons[task.id]]
+        decisions = await _decide(work, rulings)
         return BulkOutcome(
-            decisions=await _decide(work, rulings),
+            decisions=decisions,
+            status_url=f"{decisions[0].status_url}/batch" if decisions else None,
             undecided=[Undecided(task=task, reason=why) for task, why in reasons.items() if why],
         )
 
@@ -112,6 +119,16 @@ async def get_decision(decision: UUID, call: Call) -> Decision:
             if call.caller.may_see(task.course):
                 return made
     raise not_found("decision")
+
+
+@routes.get("/v1/review/decisions/{decision}/batch", STAFF)
+async def list_decisions_of_batch(decision: UUID, call: Call) -> list[Decision]:
+    """It, and those that were made in the same request."""
+    first = await get_decision(decision, call)
+    async with call.work() as work:
+        batch = await store.decisions_made_with(work, first)
+        courses = await store.courses_of(work, [made.task for made in batch])
+    return [made for made in batch if call.caller.may_see(courses[made.task])]
 
 
 @routes.get("/internal/decisions/unanswered", services(*OWNERS))

@@ -35,6 +35,7 @@ class TaskFilter:
     unassigned: bool = False
     flagged: Annotated[bool, Query(description="Only those that have a `flag`.")] = False
     q: Annotated[Name | None, Query(description="Text in the title.")] = None
+    detail: Annotated[Name | None, Query(description="The label of one of its details.")] = None
     for_others: Annotated[bool, Query(description="Adds those that you may not decide.")] = False
 
 
@@ -117,6 +118,7 @@ async def _conditions(call: RouteCall, wanted: TaskFilter) -> Conditions:
     where.add("(assignee IS NULL) = ?", wanted.unassigned or None)
     where.add("flag IS NOT NULL AND ?", wanted.flagged or None)
     where.add("strpos(lower(title), lower(?)) > 0", wanted.q)
+    where.add("evidence -> 'details' @> ?", wanted.detail and [{"label": wanted.detail}])
     if not wanted.for_others:
         where.add("? <> ALL(barred)", caller.sub)
     if not wanted.for_others and caller.role is not Role.ADMIN:

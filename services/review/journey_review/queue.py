@@ -75,6 +75,8 @@ class Task(Model):
     document: UUID | None
     subject: UUID
     """Such as the concept, the objective or the item."""
+    parts: tuple[str, ...]
+    """What a decision covers, such as the item's version."""
     title: str
     evidence: Evidence
     audience: Audience

@@ -136,6 +136,16 @@ async def decisions_by_id(work: Work, decisions: Collection[UUID]) -> list[Decis
     return await fetch_all(work.db, Decision, f"{_DECISIONS} WHERE id = ANY($1)", list(decisions))
 
 
+async def decisions_made_with(work: Work, decision: Decision) -> list[Decision]:
+    query = f"{_DECISIONS} WHERE decided_by = $1 AND decided_at = $2"
+    return await fetch_all(work.db, Decision, query, decision.decided_by, decision.decided_at)
+
+
+async def courses_of(work: Work, tasks: Collection[UUID]) -> dict[UUID, UUID]:
+    rows = await work.db.fetch("SELECT id, course FROM tasks WHERE id = ANY($1)", list(tasks))
+    return {row["id"]: row["course"] for row in rows}
+
+
 async def record_answers(work: Work, answers: Sequence[DecisionAnswered]) -> set[UUID]:
     """Returns those decisions' tasks. A retried dead letter may overturn a refusal."""
     rows = await work.db.fetch(

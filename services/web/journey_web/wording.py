@@ -15,6 +15,7 @@ from journey_contracts import phrasing
 from journey_contracts.base import BUILTIN
 from journey_contracts.concepts import ConceptType
 from journey_contracts.frameworks import shipped
+from journey_contracts.reviews import MISREAD, NEEDS_KEY
 from journey_contracts.usmle import OUTLINE, Axis
 
 # Of the page that is being rendered. Macros can't see a template's own variables.
@@ -183,5 +184,7 @@ NAMES: dict[str, Any] = {
     "BLOOM": _levels("bloom", "BloomLevel"),
     "CONCEPT_TYPES": [str(each) for each in ConceptType],
     "MILLER": _levels("miller", "MillerLevel"),
+    "MISREAD": MISREAD,
+    "NEEDS_KEY": NEEDS_KEY,
     "USMLE": {str(axis): dict(OUTLINE[axis]) for axis in Axis},
 }

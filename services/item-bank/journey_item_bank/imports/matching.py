@@ -64,17 +64,14 @@ def match(
 
     within_file(lambda item: (evened(item.lead_in), _options_of(item)))
     within_file(lambda item: evened(item.stem))
-    by(lambda entry: entry.place, lambda version: places.get(version.item), _is_misread)
+    by(lambda entry: entry.place, lambda version: places.get(version.item), _share_options)
     within_file(_options_of)
+    by(lambda entry: entry.place, lambda version: places.get(version.item))
     return matched
 
 
 def _options_of(item: ItemText) -> tuple[str, ...]:
     return tuple(evened(option.text) for option in item.options)
-
-
-def _is_misread(one: ItemText, other: ItemText) -> bool:
-    return _share_options(one, other) or not is_other_question(one, other)
 
 
 def _share_options(one: ItemText, other: ItemText) -> bool:

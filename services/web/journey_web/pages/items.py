@@ -12,16 +12,21 @@ from journey_web.visits import Pages, Visit
 
 pages = Pages()
 
-_FILTERS = "course", "status", "use", "bloom", "concept", "objective", "flagged", "imported_in"
+_FILTERS = (
+    *("course", "status", "use", "bloom", "concept", "objective", "flagged", "imported_in"),
+    *("tag", "case"),
+)
+_NEEDS = {"key": {"needs_key": "true"}, "checking": {"remarked": "true"}}
 _PARTS = "vignette", "lead_in", "options", "rationale", "images"
 
 
 @pages.get("/items", STAFF)
 async def list_items(visit: Visit) -> Response:
+    filters = visit.filters(*_FILTERS) | _NEEDS.get(visit.asked("needs") or "", {})
     return await visit.page(
         "items/bank.html",
-        items=Lists(visit).searched_by_api("/v1/items", **visit.filters(*_FILTERS)),
-        filters=visit.filters(*_FILTERS, "q"),
+        items=Lists(visit).searched_by_api("/v1/items", **filters),
+        filters=filters | visit.filters("q"),
         courses=visit.api.course_codes(),
     )
 

@@ -15,7 +15,7 @@ from journey_web.visits import Pages, PageVisit, Visit, go_to
 pages = Pages()
 
 _TASKS = "/v1/review/tasks"
-_FILTERS = "kind", "course", "document", "subject", "status", "assignee", "flagged"
+_FILTERS = "kind", "course", "document", "subject", "status", "assignee", "flagged", "detail"
 
 
 async def _show_queue(visit: PageVisit, template: str, **fixed: object) -> Response:
