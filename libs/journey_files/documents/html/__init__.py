@@ -1,0 +1,61 @@
+"""HTML as a browser would show it: a page, a platform's field, or what was pasted."""
+
+import re
+from collections.abc import Collection
+
+from lxml import etree
+
+from journey_files.documents.html.clipboard import with_word_equations
+from journey_files.documents.html.flow import Flow
+from journey_files.documents.html.images import Fetch
+from journey_files.documents.html.style_sheets import StyleSheet
+from journey_files.documents.model import Document, UnreadableDocument
+
+__all__ = ["Fetch", "parse_html", "read_html"]
+
+_TOO_DEEP = "The web page's tags are nested too deeply to read. Print it to PDF."
+_DEEPEST_NESTING = 256
+# Where libxml2 reads otherwise than a browser. A parser that follows the standard to the letter
+# can be made to take quadratic time and memory.
+_REPAIRS = (
+    (re.compile(r"\x00|</(?:body|html)\s*>", re.IGNORECASE), ""),  # it would drop all that follows
+    (re.compile(r"</br\s*>", re.IGNORECASE), "<br>"),
+    # It would end struck text at the start of a paragraph.
+    (re.compile(r"<(?:s|strike|[biu])(?:\s[^<>]*)?>(?=\s*<p[\s>])", re.IGNORECASE), r"\g<0><span>"),
+)
+
+
+def read_html(
+    source: str | etree._Element, fetch: Fetch | None = None, omit: Collection[str] = ()
+) -> Document:
+    """Reads what is inside an element, or a page or part of one. Raises `UnreadableDocument`.
+
+    Elements whose tags are in `omit` are passed over. Nothing is asked of the network.
+    """
+    root = parse_html(source) if isinstance(source, str) else _within_depth(source)
+    flow = Flow(StyleSheet(root), fetch or (lambda address: None), omit)
+    try:
+        return Document(flow.read(root))
+    except RecursionError:
+        raise UnreadableDocument(_TOO_DEEP) from None
+
+
+def parse_html(source: str) -> etree._Element:
+    # Without huge_tree, a picture in a data address would end the page at 10 MB.
+    parser = etree.HTMLParser(
+        encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
+    )
+    source = with_word_equations(source)
+    for pattern, repair in _REPAIRS:
+        source = pattern.sub(repair, source)
+    markup = source.encode(errors="replace")
+    root: etree._Element | None = etree.fromstring(markup, parser) if markup.strip() else None
+    return etree.Element("html") if root is None else _within_depth(root)
+
+
+def _within_depth(root: etree._Element) -> etree._Element:
+    level = [root]
+    for _ in range(_DEEPEST_NESTING):
+        if not (level := [child for parent in level for child in parent]):
+            return root
+    raise UnreadableDocument(_TOO_DEEP)

@@ -1,0 +1,255 @@
+"""Walks the elements in order, and cuts what they show into paragraphs and tables."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+
+from journey_contracts.rich_text import MOST_COLUMNS
+from journey_files.documents.html.equations import formula_in
+from journey_files.documents.html.images import Fetch, embedded, linked_file
+from journey_files.documents.html.lists import Numbering, as_label
+from journey_files.documents.html.looks import Look, is_left_out, look_of
+from journey_files.documents.html.markup import Element, classes_of, number_in, tag_of
+from journey_files.documents.html.paragraphs import OpenParagraph
+from journey_files.documents.html.style_sheets import Declarations, StyleSheet, own_style
+from journey_files.documents.model import Block, Cell, Paragraph, Table, Text, paragraphs
+
+_HEADINGS = {f"h{level}": level for level in range(1, 7)}
+_LISTS = {"ol", "ul", "menu", "dir"}
+_ROW_GROUPS = {"thead": 0, "tbody": 1, "tfoot": 2}
+_BLOCKS = {
+    *("html", "body", "p", "div", "blockquote", "pre", "center", "address", "hr", "li", "dl"),
+    *("dt", "dd", "section", "article", "main", "aside", "nav", "header", "footer", "hgroup"),
+    *("figure", "figcaption", "details", "summary", "dialog", "form", "fieldset", "legend"),
+    *("table", "caption", "tr", "td", "th", "prompt", *_HEADINGS, *_LISTS, *_ROW_GROUPS),
+}
+_BLOCK_DISPLAYS = {"block", "flex", "grid", "list-item", "table", "table-row", "table-cell"}
+_LEVEL = re.compile(r"\blevel-?(\d)\b")
+
+
+@dataclass(frozen=True, slots=True)
+class _Context:
+    look: Look
+    numbering: Numbering | None = None
+    lists: int = 0
+    """How many lists it is inside."""
+    heading: int | None = None
+    is_code: bool = False
+
+
+class Flow:
+    def __init__(self, sheet: StyleSheet, fetch: Fetch, omit: Collection[str]) -> None:
+        self._sheet = sheet
+        self._fetch = fetch
+        self._omit = {tag.lower() for tag in omit}
+        self._blocks: list[Block] = []
+        self._open = OpenParagraph()
+        self._label: Text | None = None
+        """It waits for its item's first paragraph."""
+
+    def read(self, root: Element) -> list[Block]:
+        look = look_of(root, self._sheet.of(root), Look(), is_inline=False)
+        return self._apart(root, _Context(look))
+
+    def _apart(self, element: Element, context: _Context) -> list[Block]:
+        """Reads what is inside the element, and leaves the present paragraph as it is."""
+        outside = self._blocks, self._open, self._label
+        blocks: list[Block] = []
+        self._blocks = blocks
+        self._open = OpenParagraph()
+        self._label = None
+        self._inside(element, context)
+        self._end_paragraph(context)
+        self._blocks, self._open, self._label = outside
+        return blocks
+
+    def _inside(self, parent: Element, context: _Context) -> None:
+        if any(tag_of(child) == "tr" for child in parent) and tag_of(parent) in ("body", "html"):
+            # A selection within a table is copied without the table's own tags.
+            self._table(parent, context)
+            return
+        self._write(parent.text, context)
+        for child in parent:
+            self._element(child, context)
+            self._write(child.tail, context)
+
+    def _write(self, text: str | None, context: _Context) -> None:
+        if text and context.look.shows_text:
+            self._open.write(text, context.look)
+
+    def _element(self, element: Element, outer: _Context) -> None:
+        tag = tag_of(element)
+        css = self._sheet.of(element)
+        if not tag or (tag != "script" and self._is_left_out(element, css)):
+            return
+        is_block = self._is_block(tag, css, outer)
+        look = look_of(element, css, outer.look, is_inline=not is_block)
+        context = outer if look is outer.look else replace(outer, look=look)
+        if (formula := formula_in(element)) is not None:
+            self._open.add(formula if look.is_seen else [])
+        elif thing := embedded(element, self._fetch):
+            self._open.add([thing] if look.is_seen else [])
+        elif tag == "br":
+            self._open.write_exactly("\n", look)
+        elif "mso-tab-count" in css:
+            self._open.write_exactly("\t", look)
+        elif css.get("mso-list") == "ignore" or "list-label" in classes_of(element):
+            self._typed_label(element, context)
+        elif is_block:
+            self._end_paragraph(outer)
+            context = self._entered(element, css, context)
+            if tag == "table" and not self._only_lays_out(element):
+                self._table(element, context)
+            else:
+                self._inside(element, context)
+            self._end_paragraph(context)
+            if tag == "li" or context.lists != outer.lists:
+                self._label = None
+        elif tag != "script":
+            self._write("“" if tag == "q" else None, context)
+            self._inside(element, context)
+            self._write("”" if tag == "q" else None, context)
+            if tag == "a" and (file := linked_file(element)):
+                self._open.add([file])
+
+    def _is_left_out(self, element: Element, css: Declarations) -> bool:
+        if tag_of(element) in self._omit:
+            return True
+        if css.get("display") == "none" and self._sheet.has_scripts and _is_slide(element):
+            css = own_style(element)
+        return is_left_out(element, css)
+
+    def _is_block(self, tag: str, css: Declarations, outer: _Context) -> bool:
+        display = css.get("display", "")
+        if display == "inline" and tag in ("p", "div"):
+            return False
+        # A highlighter makes a block of each line of code, which has its own line feed.
+        return tag in _BLOCKS or (display in _BLOCK_DISPLAYS and not outer.is_code)
+
+    def _entered(self, block: Element, css: Declarations, context: _Context) -> _Context:
+        tag = tag_of(block)
+        if tag in _LISTS:
+            items = sum(1 for _ in self._shown(block, {"li"})) if "reversed" in block.attrib else 0
+            return replace(context, numbering=Numbering(block, css, items), lists=context.lists + 1)
+        if tag == "li":
+            numbering = context.numbering or Numbering(block, css, 0)
+            label = numbering.label(block, css, self._sheet.before(block))
+            self._label = Text(label, context.look.style) if label else None
+            # Google Docs and Word Online give an item's depth, and may not nest its list.
+            depth = number_in(block, "aria-level") or number_in(block, "data-aria-level")
+            return replace(context, lists=max(depth or context.lists, 1))
+        if tag in _HEADINGS:
+            return replace(context, heading=_HEADINGS[tag])
+        if tag == "pre":
+            return replace(context, is_code=True)
+        if level := _LEVEL.search(css.get("mso-list", "")):
+            return replace(context, lists=int(level[1]))
+        if "list-item" in classes_of(block) and (level := _LEVEL.search(block.get("class", ""))):
+            return replace(context, lists=int(level[1]) + 1)
+        return context
+
+    def _typed_label(self, span: Element, context: _Context) -> None:
+        """Word and `HtmlWriter` write a list's label out, in an element of its own."""
+        shown = list(paragraphs(self._apart(span, context)))
+        if label := as_label(" ".join(paragraph.text for paragraph in shown)):
+            texts = (inline for inline in shown[0].content if isinstance(inline, Text))
+            self._label = Text(label, next(texts, Text("")).style)
+
+    def _end_paragraph(self, context: _Context) -> None:
+        if not self._open:
+            return
+        content = self._open.content(context.is_code)
+        self._open = OpenParagraph()
+        if any(not isinstance(inline, Text) or inline.text.strip() for inline in content):
+            level = max(context.lists - 1, 0)
+            paragraph = Paragraph(content, self._label, level, context.heading, context.is_code)
+            self._blocks.append(paragraph)
+            self._label = None
+
+    def _only_lays_out(self, table: Element) -> bool:
+        if table.get("role") in ("presentation", "none"):
+            return True
+        groups = [table, *self._shown(table, _ROW_GROUPS)]
+        rows = [
+            [tag_of(cell) for cell in self._shown(row, {"td", "th"})]
+            for group in groups
+            for row in self._shown(group, {"tr"})
+        ]
+        if "rich-table" in classes_of(table) or any("th" in row for row in rows):
+            return False
+        holds_sections = any(
+            tag_of(inner) in ("table", "h1", "h2") for inner in table.iterdescendants()
+        )
+        return holds_sections or all(len(row) < 2 for row in rows)
+
+    def _table(self, table: Element, context: _Context) -> None:
+        groups: list[tuple[int, list[list[Cell]]]] = []
+        self._row_group(table, replace(context, numbering=None, lists=0, heading=None), groups)
+        groups.sort(key=lambda group: group[0])
+        rows = []
+        for _, group in groups:
+            for position, row in enumerate(group):
+                for cell in row:
+                    # No cell runs past its group, and rowspan="0" runs to the end of it.
+                    cell.rows = min(cell.rows or len(group), len(group) - position)
+                rows.append(row)
+        self._end_paragraph(context)
+        if self._label:
+            self._blocks.append(Paragraph([], self._label, max(context.lists - 1, 0)))
+            self._label = None
+        if any(rows):
+            self._blocks.append(Table(rows))
+
+    def _row_group(
+        self, group: Element, context: _Context, groups: list[tuple[int, list[list[Cell]]]]
+    ) -> None:
+        """A caption comes above the table, and so does whatever else stands in no cell."""
+        rows: list[list[Cell]] = []
+        groups.append((_ROW_GROUPS.get(tag_of(group), _ROW_GROUPS["tbody"]), rows))
+        self._write(group.text, context)
+        for child in group:
+            tag = tag_of(child)
+            if tag not in ("tr", *_ROW_GROUPS):
+                self._element(child, context)
+            elif inner := self._within_table(child, context):
+                if tag == "tr":
+                    rows.append(self._row(child, inner, is_head=tag_of(group) == "thead"))
+                else:
+                    self._row_group(child, inner, groups)
+            self._write(child.tail, context)
+
+    def _row(self, row: Element, context: _Context, is_head: bool) -> list[Cell]:
+        cells = []
+        self._write(row.text, context)
+        for child in row:
+            tag = tag_of(child)
+            if tag not in ("td", "th"):
+                self._element(child, context)
+            elif inner := self._within_table(child, context):
+                rows = number_in(child, "rowspan")
+                cell = Cell(
+                    self._apart(child, inner),
+                    columns=max(1, min(number_in(child, "colspan") or 1, MOST_COLUMNS)),
+                    rows=1 if rows is None or rows < 0 else rows,
+                    is_header=is_head or tag == "th",
+                )
+                cells.append(cell)
+            self._write(child.tail, context)
+        return cells
+
+    def _within_table(self, part: Element, outer: _Context) -> _Context | None:
+        css = self._sheet.of(part)
+        if self._is_left_out(part, css):
+            return None
+        return replace(outer, look=look_of(part, css, outer.look, is_inline=False))
+
+    def _shown(self, parent: Element, tags: Collection[str]) -> Iterator[Element]:
+        for child in parent:
+            if tag_of(child) in tags and not self._is_left_out(child, self._sheet.of(child)):
+                yield child
+
+
+def _is_slide(element: Element) -> bool:
+    """A deck's or a tab's script shows in turn what its style sheet hides."""
+    is_section = tag_of(element) in ("section", "article", "slide")
+    return is_section or any(tag_of(inner) in _HEADINGS for inner in element.iterdescendants())
