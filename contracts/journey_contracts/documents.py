@@ -53,6 +53,8 @@ class Chunk(Place):
     """Short phrases of the text that its author set in bold, italics or the like."""
     local_start: int | None = None
     """In a textbook, how many tokens of headings and passages come before it."""
+    formerly: tuple[UUID, ...] = ()
+    """The other chunks that held some of its text, before its file was read by a newer reader."""
 
 
 class DocumentChunked(Event):

@@ -135,6 +135,13 @@ class FlagCause(StrEnum):
     LINK_UNVERIFIED = "link_unverified"
 
 
+class SourceChange(Model):
+    """Quoted words, and the nearest to them in what is taught now."""
+
+    before: Source
+    after: Source | None = None
+
+
 class SourceFlag(Model):
     """A source that no longer supports its item."""
 
@@ -145,6 +152,7 @@ class SourceFlag(Model):
     since: AwareDatetime
     kept_by: UUID | None = None
     """Who has decided to keep the item in use all the same."""
+    changes: tuple[SourceChange, ...] = omitted(())
 
 
 class ItemText(Model):
@@ -281,6 +289,8 @@ class Edit(Model):
     rich_lead_in: RichText | None = omitted(None)
     rich_rationale: RichText | None = omitted(None)
     option_columns: tuple[Name, ...] | None = omitted(None, max_length=MOST_OPTION_COLUMNS)
+    keep_reasons: bool | None = omitted(None)
+    """The reasons, the rationale and the argument still hold, so none is cleared as outdated."""
 
     def changes_to(self, item: ItemText) -> dict[str, Any]:
         """The item's fields that this edit sets, with their new values."""
@@ -332,7 +342,7 @@ class Edit(Model):
         width = len(self.option_columns or ())
         if width and any(len(option.cells) != width for option in self.options or ()):
             raise ValueError(f"each option needs an entry in all {width} columns")
-        if len(self.model_dump_json().encode()) > MOST_ITEM_BYTES:
+        if len(self.model_dump_json(include=set(Edit.model_fields)).encode()) > MOST_ITEM_BYTES:
             raise ValueError(f"an item holds at most {MOST_ITEM_BYTES // 1024} KiB of text")
         return self
 

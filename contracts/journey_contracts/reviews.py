@@ -7,7 +7,7 @@ from pydantic import AwareDatetime, Field
 
 from journey_contracts.base import Event, Model, derived_id
 from journey_contracts.documents import Excerpt
-from journey_contracts.items import Option
+from journey_contracts.items import Option, SourceChange
 from journey_contracts.reports import Subject
 from journey_contracts.roles import Rights, Role
 
@@ -73,6 +73,9 @@ class Evidence(Model):
     """None of the choices fits well enough to be preselected, so an approval must name one."""
     not_in_bulk: str | None = None
     """Why it can be approved only on its own, if so."""
+    obstacle: str | None = None
+    """Why it can't be approved as it is, if so."""
+    source_changes: tuple[SourceChange, ...] = ()
     wording: str | None = None
     """Text that an approval may replace with a `wording` of its own."""
     proposed_by: UUID | None = None
@@ -93,6 +96,8 @@ class TaskFlag(Model):
     raised_by: UUID | None = None
     assignee: UUID | None = None
     """Who must act. Without one, it is for the task's whole audience."""
+    author: UUID | None = None
+    """Whose work it is, who is told as well."""
 
 
 class TaskEvent(Event):

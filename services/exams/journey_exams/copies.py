@@ -53,7 +53,7 @@ async def on_items_changed(changes: list[ItemChanged], work: Work) -> None:
         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)
         ON CONFLICT (item, version, institution) DO UPDATE
         SET revision = $3, is_approved = $5, use = $6, category = $7, tags = $8, concepts = $9,
-            objectives = $10, resembles = $11, bloom = $12, miller = $13
+            objectives = $10, resembles = $11, bloom = $12, miller = $13, content = $15
         WHERE kept.revision < $3
         """,
         [

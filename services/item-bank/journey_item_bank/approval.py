@@ -1,19 +1,18 @@
 """Applies what teachers decide about items. Approval first asks extract about the sources again."""
 
 from collections.abc import Sequence
-from contextlib import suppress
-from uuid import UUID
 
 from journey_contracts.base import Event, next_version
 from journey_contracts.concepts import TeachingLink
-from journey_contracts.items import NO_OBJECTIVE_CHOICE, FlagCause, ItemStatus
+from journey_contracts.items import NO_OBJECTIVE_CHOICE, ItemStatus
 from journey_contracts.reports import NotificationKind, NotificationRequested
 from journey_contracts.reviews import Outcome, TaskDecided, Verdict
-from journey_item_bank import store
+from journey_item_bank import retirement, store
 from journey_item_bank.bank import CheckLinks, restand
 from journey_item_bank.links import confirmed
 from journey_item_bank.sources import copies
 from journey_item_bank.sources.following import unverified_among
+from journey_item_bank.sources.footing import links_to_verify
 from journey_item_bank.tasks import approval_task, title_of
 from journey_item_bank.versions import Version
 from journey_items.rules import RULES, in_words
@@ -60,6 +59,8 @@ async def take_decision(work: Work, decision: TaskDecided, version: Version) -> 
         assesses=(),
         lapsed=version.lapses_settled,
     )
+    if version.standing is ItemStatus.APPROVED:
+        await retirement.reinstate_earlier(work, version)
     if rejected:
         _tell_author(work, decision, version)
     if decision.verdict is Verdict.APPROVE:
@@ -87,7 +88,7 @@ async def approve_item(job: ApproveItem, run: JobRun) -> None:
     async with run.work() as work:
         version = await _locked_version(work, decision)
         known = await copies.known_of(work, version)
-    links = [known.as_now(link) for link in version.relies_on]
+    links = [known.as_now(link) for link in links_to_verify(version, known)]
     unverified = await unverified_among(run, version.course, links) if links else ()
 
     async with run.finish() as work:
@@ -121,9 +122,7 @@ def _needs_no_check(version: Version, decision: TaskDecided) -> bool:
 
 async def _approve(work: Work, decision: TaskDecided, version: Version) -> None:
     objectives = version.placement.confirmed_by(decision.choice)
-    for other in await store.versions_of(work, version.item) if version.version > 1 else ():
-        if other.version < version.version and other.standing is not ItemStatus.RETIRED:
-            await restand(work, other, standing=ItemStatus.RETIRED)
+    await retirement.replace_earlier(work, version)
     await restand(
         work,
         version,
@@ -148,20 +147,18 @@ def _is_another_choice(version: Version, decision: TaskDecided) -> bool:
 
 
 def _tell_author(work: Work, decision: TaskDecided, version: Version) -> None:
-    # An integration may have asked for it, which has no inbox.
-    with suppress(ValueError):
-        if (author := version.edited_by or UUID(version.requested_by)) != decision.decided_by:
-            work.publish(
-                NotificationRequested(
-                    kind=NotificationKind.QUESTION_REJECTED,
-                    people=(author,),
-                    course=version.course,
-                    title=f"Rejected: {title_of(version)}",
-                    body=decision.reason or "No reason was given.",
-                    link=f"/v1/items/{version.item}",
-                    about=str(version.item),
-                )
+    if version.author and version.author != decision.decided_by:
+        work.publish(
+            NotificationRequested(
+                kind=NotificationKind.QUESTION_REJECTED,
+                people=(version.author,),
+                course=version.course,
+                title=f"Rejected: {title_of(version)}",
+                body=decision.reason or "No reason was given.",
+                link=f"/v1/items/{version.item}",
+                about=str(version.item),
             )
+        )
 
 
 def _objection(version: Version, unverified: Sequence[TeachingLink]) -> str | None:
@@ -171,11 +168,8 @@ def _objection(version: Version, unverified: Sequence[TeachingLink]) -> str | No
         is_waivable = all(RULES[finding.rule].waivable for finding in blocking)
         cure = "Edit it, or ask a course director to waive the rule." if is_waivable else "Edit it."
         return f"It breaks a rule that blocks approval. {in_words(blocking)} {cure}"
-    if not unverified:
-        return None
-    for flag in version.flags:
-        if flag.cause is not FlagCause.LINK_UNVERIFIED:
-            return f"{flag.reason} Reject the item, and draft another from what is taught now."
+    if version.lost_source or not unverified:
+        return version.lost_source
     names = ", ".join(dict.fromkeys(f'"{link.concept_name}"' for link in unverified))
     return (
         f"It draws on a passage that is no longer verified as teaching {names}. "

@@ -1,17 +1,24 @@
 """Adding to the bank, and changing where a version stands. Callers hold the bank's lock."""
 
+import asyncio
 from collections.abc import AsyncIterator, Iterator, Sequence
 from uuid import UUID
 
+from journey_contracts.appraisals import Appraisal
 from journey_contracts.base import Event, next_version
-from journey_contracts.items import ItemStatus
+from journey_contracts.items import ItemStatus, ItemText, SourceChange
+from journey_contracts.reports import ActionAudited
 from journey_item_bank import store
 from journey_item_bank.patches import patch_of
 from journey_item_bank.sources import copies
-from journey_item_bank.sources.footing import footing_of
+from journey_item_bank.sources.footing import doubted, on_footing
 from journey_item_bank.tasks import approval_task, flag_task, link_task
 from journey_item_bank.versions import Standing, Version, change_of
+from journey_items.checking import check_item
+from journey_items.design import Design
 from journey_runtime.work import Job, Work
+from journey_terminology.shared import open_vocabulary
+from journey_terminology.vocabulary import Vocabulary
 
 
 class ExamineItems(Job):
@@ -24,11 +31,35 @@ class CheckLinks(Job):
     course: UUID
 
 
+class CheckSources(Job):
+    """Where the copies can't tell a change from an event that is late, their owners are asked."""
+
+    item: UUID
+
+
+def audit(work: Work, action: str, version: Version, detail: str | None = None) -> None:
+    work.publish(
+        ActionAudited(
+            action=f"item.{action}",
+            target=version.item,
+            target_name=version.name,
+            course=version.course,
+            detail=detail,
+        )
+    )
+
+
+def appraised(before: Version, content: ItemText, vocabulary: Vocabulary) -> Appraisal:
+    """By code alone. What a model said of the old text says nothing of the new."""
+    design = Design(before.provenance.shell, before.profile.bloom if before.profile else None, True)
+    return check_item(content, vocabulary, None if before.is_imported else design)
+
+
 async def add(work: Work, first: Version) -> Version:
     """Its sources may have changed while it was on its way."""
     await store.add_item(work, first)
     if first.original_concept is not None:
-        first = first.model_copy(update=dict(footing_of(first, await copies.known_of(work, first))))
+        (first,) = on_footing([first], await copies.known_of(work, first))
         await store.save_shared(work, first)
     await store.add_version(work, first)
     if first.examined:
@@ -38,7 +69,23 @@ async def add(work: Work, first: Version) -> Version:
     return first
 
 
-async def edit(work: Work, latest: Version, **changes: object) -> Version:
+async def revise(
+    work: Work,
+    latest: Version,
+    content: ItemText,
+    editor: UUID,
+    recited: Sequence[SourceChange] = (),
+) -> Version:
+    """The next draft, as a person has written it."""
+    vocabulary = work.runtime.use(open_vocabulary)
+    appraisal = await asyncio.to_thread(appraised, latest, content, vocabulary)
+    audit(work, "edited", latest)
+    return await edit(work, latest, recited, content=content, appraisal=appraisal, edited_by=editor)
+
+
+async def edit(
+    work: Work, latest: Version, recited: Sequence[SourceChange] = (), /, **changes: object
+) -> Version:
     """An approved version stays in use until the new one is approved."""
     if latest.standing is not ItemStatus.APPROVED:
         await restand(work, latest, standing=ItemStatus.RETIRED)
@@ -50,24 +97,42 @@ async def edit(work: Work, latest: Version, **changes: object) -> Version:
         await work.queue_unless_waiting(CheckLinks(course=latest.course))
     afresh = dict(Standing(profile=latest.profile)) | {"imported_in": None, "edited_by": None}
     if latest.standing is ItemStatus.APPROVED:
-        afresh["remarks"] = ()
+        afresh |= {"remarks": (), "recited": tuple(recited)}
+    else:
+        afresh["recited"] = (*latest.recited, *recited)
     version = latest.model_copy(update=afresh | {"version": latest.version + 1} | changes)
     await store.add_version(work, version)
     await examine_again(work, version.item)
-    return version
+    if version.is_imported:
+        return version
+    versions = await store.versions_of(work, version.item)
+    await check_if_in_doubt(work, versions)
+    return await change(work, versions)
 
 
 async def change(
     work: Work, versions: Sequence[Version], confirmed: Sequence[UUID] = (), **changes: object
 ) -> Version:
     """Changes what all of an item's versions share, and returns the latest on its new footing."""
+    wanted = [version.model_copy(update=changes) for version in versions]
+    settled = on_footing(wanted, await copies.known_of(work, *wanted), confirmed)
+    if settled == list(versions):
+        return versions[-1]
+    await store.save_shared(work, settled[-1])
+    restood = []
+    for version, now in zip(versions, settled, strict=True):
+        if now.cited != version.cited:
+            await store.add_citations(work, now)
+        restood.append(version if now == version else await restand(work, version, **dict(now)))
+    return restood[-1]
+
+
+async def check_if_in_doubt(work: Work, versions: Sequence[Version]) -> None:
+    known = await copies.known_of(work, *versions)
+    doubts = {link.chunk for version in versions for link in doubted(version, known)}
     latest = versions[-1]
-    wanted = latest.model_copy(update=changes)
-    changes |= dict(footing_of(wanted, await copies.known_of(work, wanted), confirmed))
-    if (moved := latest.model_copy(update=changes)) == latest:
-        return latest
-    await store.save_shared(work, moved)
-    return [await restand(work, version, **changes) for version in versions][-1]
+    if doubts - set(latest.unverified) or await copies.unheard_of(work, latest.item):
+        work.queue(CheckSources(item=latest.item))
 
 
 async def restand(work: Work, version: Version, **changes: object) -> Version:

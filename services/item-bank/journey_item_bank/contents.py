@@ -1,5 +1,7 @@
 """What a version holds: a question with its one key, or one that waits for a person to mark it."""
 
+import re
+from collections.abc import Sequence
 from typing import Annotated, Self
 
 from pydantic import Field, model_validator
@@ -40,6 +42,20 @@ def content_of(item: ItemText, key_doubt: str | None = None) -> ItemContent | Un
     return UnkeyedContent(
         **dict(with_keys(item)), style=style, key_doubt=why_no_key(item, key_doubt)
     )
+
+
+def with_sources(content: Content, sources: Sequence[Source]) -> Content:
+    """One for each of its own. Its argument names their places, so that follows."""
+    changes: dict[str, object] = {"sources": tuple(sources)}
+    if argument := content.argument:
+        places = {
+            old.cited_in(old.document_title): new.cited_in(new.document_title)
+            for old, new in zip(content.sources, sources, strict=True)
+        }
+        named = rf"(?:{'|'.join(map(re.escape, places))})(?!\d)"
+        backing = re.sub(named, lambda place: places.get(place[0], ""), argument.backing)
+        changes["argument"] = argument.model_copy(update={"backing": backing})
+    return content.model_copy(update=changes)
 
 
 def why_no_key(item: ItemText, key_doubt: str | None) -> str:

@@ -1,23 +1,25 @@
 """What people change of an item: its text, its filing, its place in the course, and its waivers."""
 
-import asyncio
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from uuid import UUID
 
 from pydantic import Field
 
-from journey_contracts.appraisals import Appraisal
 from journey_contracts.base import Model, Name, Note, Remark
-from journey_contracts.items import Assessed, Edit, ItemStatus, ItemText, ItemUse, Target
-from journey_contracts.phrasing import same_words
-from journey_contracts.reports import ActionAudited
-from journey_item_bank import bank, store
+from journey_contracts.items import Edit, ItemContent, ItemStatus, ItemUse, SourceChange
+from journey_contracts.phrasing import counted, listed
+from journey_item_bank import bank, cases, retirement, store
+from journey_item_bank.alignment import NewAlignment, align, chosen_in
+from journey_item_bank.cases import CaseChange
+from journey_item_bank.contents import Content
 from journey_item_bank.images import require_images
-from journey_item_bank.links import outline_of
+from journey_item_bank.sources import citing
+from journey_item_bank.sources.citing import Citation
 from journey_item_bank.versions import Version, Waiver
 from journey_item_bank.views import Item, described, visible
-from journey_items.checking import check_item
-from journey_items.design import Design
+from journey_items.edits import edited
+from journey_items.explanations import Cleared
 from journey_items.rules import RULES
 from journey_runtime.http.calls import CreatingCall
 from journey_runtime.http.problems import Problem, forbidden, found
@@ -25,15 +27,24 @@ from journey_runtime.http.routes import Routes
 from journey_runtime.http.rules import STAFF
 from journey_runtime.http.versions import UpdatingCall
 from journey_runtime.work import Work
-from journey_terminology.shared import open_vocabulary
-from journey_terminology.vocabulary import Vocabulary
 
 routes = Routes("items")
 
 
-class NewVersion(Edit):
+class NewVersion(Edit, NewAlignment, CaseChange):
     version: int
     """The version that you edited, which must still be the latest."""
+    cite: tuple[Citation, ...] = Field(default=(), max_length=50)
+    """For a flagged question. Without it, an edit takes the new words that its flags offer."""
+
+
+class SavedItem(Item):
+    message: str
+    """What the request did, in words for the teacher."""
+    cleared: tuple[str, ...]
+    """The explanations that no longer held, such as "the reason for B"."""
+    also_edited: tuple[UUID, ...]
+    """The other questions of its case that have a new draft."""
 
 
 class Filing(Model):
@@ -42,17 +53,6 @@ class Filing(Model):
     use: ItemUse | None = None
     category: Remark | None = Field(default=None, max_length=255)
     tags: tuple[Name, ...] | None = Field(default=None, max_length=50)
-
-
-class NewAlignment(Model):
-    """What is left out stays as it is."""
-
-    objectives: tuple[UUID, ...] | None = Field(default=None, max_length=20)
-    concepts: tuple[UUID, ...] | None = Field(default=None, min_length=1, max_length=20)
-    latest_only: bool = False
-    """The concepts hold from the latest version on, and answers to earlier ones keep theirs."""
-    wordings: dict[UUID, str] = Field(default_factory=dict)
-    """The objectives as you read them. If one that you name has other words, nothing changes."""
 
 
 class NewWaiver(Model):
@@ -64,48 +64,73 @@ class Retirement(Model):
     reason: Note
 
 
-def appraised(before: Version, content: ItemText, vocabulary: Vocabulary) -> Appraisal:
-    """By code alone. What a model said of the old text says nothing of the new."""
-    design = Design(before.provenance.shell, before.profile.bloom if before.profile else None, True)
-    return check_item(content, vocabulary, None if before.is_imported else design)
+@routes.post("/v1/items/{item}/versions", STAFF, status=201, largest_body=8 * 1024**2)
+async def edit_item(
+    item: UUID, body: NewVersion, call: CreatingCall, update: UpdatingCall
+) -> SavedItem:
+    """Makes a new draft, checked by code, if anything has changed. A revision adds the models."""
+    async with call.work() as work:
+        course = (await visible(work, call, item))[0].course
+    chosen = await chosen_in(call, course, body)
+    editor = UUID(call.caller.sub)
 
-
-def _audit(work: Work, action: str, version: Version, detail: str | None = None) -> None:
-    work.publish(
-        ActionAudited(
-            action=f"item.{action}",
-            target=version.item,
-            target_name=version.name,
-            course=version.course,
-            detail=detail,
-        )
-    )
-
-
-@routes.post("/v1/items/{item}/versions", STAFF, status=201)
-async def edit_item(item: UUID, body: NewVersion, call: CreatingCall, update: UpdatingCall) -> Item:
-    """Makes a new draft with the same sources, checked by code. A revision adds the models."""
-
-    async def create(work: Work) -> Item:
+    async def create(work: Work) -> SavedItem:
         await store.lock_bank(work)
-        latest = (await visible(work, call, item))[-1]
+        latest = (await store.versions_of(work, item))[-1]
         if latest.version != body.version:
             detail = f"The latest version is {latest.version}. Read it, and edit that one."
             raise Problem(409, "item-has-changed", detail)
         update.require_unchanged(described(latest).etag)
-        if latest.needs_key and body.options is None:
-            raise Problem(422, "needs-key", "It has no key yet. Mark one of its options as right.")
-        content = body.applied_to(latest.content)
-        await require_images(work, latest.course, content)
-        vocabulary = call.runtime.use(open_vocabulary)
-        appraisal = await asyncio.to_thread(appraised, latest, content, vocabulary)
-        _audit(work, "edited", latest)
-        editor = UUID(call.caller.sub)
-        return described(
-            await bank.edit(work, latest, content=content, appraisal=appraisal, edited_by=editor)
+        content, cleared = _edited(latest, body)
+        await require_images(work, course, content)
+        is_rewritten = content != latest.current_content or bool(body.cite)
+        recited = await citing.chosen(work, latest, body.cite) if is_rewritten else ()
+        content, others = await cases.place(
+            work, latest, citing.citing(content, recited), body, editor
+        )
+        saved = latest
+        if content != latest.current_content or latest.status is ItemStatus.RETIRED:
+            saved = await bank.revise(work, latest, content, editor, recited)
+        if is_realigned := chosen.differs_from(saved):
+            saved = await align(work, item, chosen)
+        is_new = saved.version != latest.version
+        return SavedItem(
+            **dict(described(saved)),
+            message=_message(saved if is_new else None, is_realigned, cleared, recited, others),
+            cleared=cleared,
+            also_edited=tuple(other.item for other in others),
         )
 
     return await call.once(body, create)
+
+
+def _edited(latest: Version, edit: Edit) -> Cleared[Content]:
+    before = latest.current_content
+    after, cleared = edited(before, edit)
+    if after == before:
+        return Cleared(before, ())
+    if not after.keyed:
+        raise Problem(422, "needs-key", "It has no key yet. Mark one of its options as right.")
+    return Cleared(ItemContent.model_validate(dict(after)), cleared)
+
+
+def _message(
+    draft: Version | None,
+    is_realigned: bool,
+    cleared: Sequence[str],
+    recited: Sequence[SourceChange],
+    others: Sequence[Version],
+) -> str:
+    said = [
+        draft and f"Saved as version {draft.version}.",
+        is_realigned and not draft and "Its objectives and concepts are saved.",
+        cleared and f"Cleared, as written for other options: {listed(cleared)}.",
+        draft
+        and recited
+        and "It quotes the passage as it is now, and its review shows the change.",
+        others and f"Its case has new drafts of {counted(len(others), 'other question')}.",
+    ]
+    return " ".join(part for part in said if isinstance(part, str)) or "Nothing was changed."
 
 
 @routes.patch("/v1/items/{item}", STAFF)
@@ -120,7 +145,7 @@ async def file_item(item: UUID, body: Filing, call: UpdatingCall) -> Item:
             is_released = body.use is ItemUse.PRACTICE
             if is_released and not call.caller.manages(latest.course):
                 raise forbidden("Only a course director or an admin releases a secure item.")
-            _audit(work, "use_changed", latest, "For practice" if is_released else "For exams")
+            bank.audit(work, "use_changed", latest, "For practice" if is_released else "For exams")
         changes = {name: value for name, value in body if value is not None}
         return described(await bank.change(work, versions, **changes))
 
@@ -130,55 +155,11 @@ async def align_item(item: UUID, body: NewAlignment, call: UpdatingCall) -> Item
     """Sets its objectives and target concepts. If the latest version is approved, it counts now."""
     async with call.work() as work:
         course = (await visible(work, call, item))[0].course
-    me = UUID(call.caller.sub)
-    outline = await outline_of(call.runtime, call.caller.institution, course)
-    texts = {each.id: each.text for each in outline.objectives}
-    names = {each.id: each.name for each in outline.concepts}
-    changes: dict[str, object] = {}
-    chosen = {it: found(texts.get(it), "approved objective") for it in body.objectives or ()}
-    if not all(same_words(text, body.wordings.get(it, text)) for it, text in chosen.items()):
-        detail = "Nothing was saved, because an objective has been reworded since you opened it."
-        raise Problem(412, "changed-since", detail)
-    if body.objectives is not None:
-        changes["stated"] = chosen
-    if body.concepts is not None:
-        named = {it: found(names.get(it), "confirmed concept") for it in body.concepts}
-        changes["concepts"] = tuple(Target(concept=it, name=name) for it, name in named.items())
-        changes["concepts_by"] = me
-
+    chosen = await chosen_in(call, course, body)
     async with call.work() as work:
         await store.lock_bank(work)
-        versions = await store.versions_of(work, item)
-        call.require_unchanged(described(versions[-1]).alignment_etag)
-        for place, version in enumerate(versions):
-            if body.objectives is None or version.standing is not ItemStatus.APPROVED:
-                continue
-            # Earlier terms' objectives keep their record, and a link that stays keeps its signer.
-            links = {
-                link.objective: link
-                for link in version.assesses
-                if link.objective not in texts or link.objective in chosen
-            }
-            # The person has read the latest version, so an earlier one can only lose links.
-            is_shown = place == len(versions) - 1
-            for objective, text in chosen.items() if is_shown else ():
-                link = Assessed(
-                    objective=objective, verified_by=me, verified_at=datetime.now(UTC), wording=text
-                )
-                links.setdefault(objective, link)
-            lapsed = version.lapses_settled if is_shown else version.lapsed
-            versions[place] = await bank.restand(
-                work, version, assesses=tuple(links.values()), lapsed=lapsed
-            )
-        said = [*chosen.values(), *(names[concept] for concept in body.concepts or ())]
-        _audit(work, "aligned", versions[-1], "; ".join(said) or "No objective")
-        await work.queue_unless_waiting(bank.CheckLinks(course=course))
-        await bank.examine_again(work, item)
-        if body.concepts is not None:
-            kept = versions[:-1] if body.latest_only else []
-            changes["version_concepts"] = {version.version: version.tested for version in kept}
-        placement = versions[-1].placement.model_copy(update=changes)
-        return described(await bank.change(work, versions, placement=placement))
+        call.require_unchanged(described((await store.versions_of(work, item))[-1]).alignment_etag)
+        return described(await align(work, item, chosen))
 
 
 @routes.post("/v1/items/{item}/waivers", STAFF, status=201)
@@ -201,7 +182,9 @@ async def waive_rule(item: UUID, body: NewWaiver, call: CreatingCall, update: Up
             )
         me, now = UUID(call.caller.sub), datetime.now(UTC)
         waiver = Waiver(rule=rule.id, reason=body.reason, waived_by=me, waived_at=now)
-        _audit(work, "rule_waived", latest, f"{rule.id} in version {latest.version}: {body.reason}")
+        bank.audit(
+            work, "rule_waived", latest, f"{rule.id} in version {latest.version}: {body.reason}"
+        )
         return described(await bank.restand(work, latest, waivers=(*latest.waivers, waiver)))
 
     return await call.once(body, create)
@@ -209,13 +192,21 @@ async def waive_rule(item: UUID, body: NewWaiver, call: CreatingCall, update: Up
 
 @routes.put("/v1/items/{item}/retirement", STAFF)
 async def retire_item(item: UUID, body: Retirement, call: UpdatingCall) -> Item:
-    """Takes every version out of use. An edit brings it back as a new draft."""
+    """Takes every version out of use. It can be restored, or edited into a new draft."""
     async with call.work() as work:
         await store.lock_bank(work)
         versions = await visible(work, call, item)
         call.require_unchanged(described(versions[-1]).etag)
-        for version in versions:
-            if version.standing is not ItemStatus.RETIRED:
-                await bank.restand(work, version, standing=ItemStatus.RETIRED)
-                _audit(work, "retired", version, body.reason)
+        await retirement.retire(work, versions, body.reason)
+        return described((await store.versions_of(work, item))[-1])
+
+
+@routes.delete("/v1/items/{item}/retirement", STAFF)
+async def restore_item(item: UUID, call: UpdatingCall) -> Item:
+    """Puts a retired question back as it was: an approved version is in use again."""
+    async with call.work() as work:
+        await store.lock_bank(work)
+        versions = await visible(work, call, item)
+        call.require_unchanged(described(versions[-1]).etag)
+        await retirement.restore(work, versions)
         return described((await store.versions_of(work, item))[-1])

@@ -1,13 +1,13 @@
 from uuid import UUID
 
 from journey_contracts.courses import ObjectivesChanged
-from journey_contracts.items import ItemDrafted
+from journey_contracts.items import ItemDrafted, ItemStatus
 from journey_contracts.reports import Progress, ProgressReported, Subject
 from journey_contracts.reviews import TaskDecided
-from journey_item_bank import approval, bank, links, store
+from journey_item_bank import approval, bank, cases, links, store
 from journey_item_bank.images import require_images
 from journey_item_bank.placement import Placement
-from journey_item_bank.sources.following import check_if_in_doubt
+from journey_item_bank.sources import citing
 from journey_item_bank.versions import Version
 from journey_runtime.work import Work
 
@@ -22,19 +22,29 @@ async def on_item_drafted(draft: ItemDrafted, work: Work) -> None:
         first = Version(
             **dict(draft), original_concept=draft.concept, placement=placement, examined=True
         )
-        await check_if_in_doubt(work, await bank.add(work, first))
+        await bank.check_if_in_doubt(work, [await bank.add(work, first)])
     elif draft.revises is not None and await store.is_new_revision(work, draft.run):
         if not versions or versions[-1].version != draft.revises:
             await work.db.execute("DELETE FROM revisions WHERE run = $1", draft.run)
             work.publish(ProgressReported.failed(run, "item-bank", _OVERTAKEN))
             return
-        await require_images(work, draft.course, draft.content)
-        taken = ("content", "appraisal", "provenance", "repeats")
-        changes = {name: getattr(draft, name) for name in taken}
-        await bank.edit(work, versions[-1], **changes, edited_by=UUID(draft.requested_by))
+        await _take_revision(work, draft, versions[-1])
     for decision in await store.take_early_decisions(work, draft.item):
         await on_task_decided(decision, work)
     work.publish(ProgressReported(subject=run, stage="item-bank", state=Progress.DONE))
+
+
+async def _take_revision(work: Work, draft: ItemDrafted, latest: Version) -> None:
+    # With no change, a revision is worth a version only for the critic's scores.
+    is_idle = draft.content == latest.current_content and draft.appraisal.scores is None
+    if is_idle and latest.status is not ItemStatus.RETIRED:
+        return
+    await require_images(work, draft.course, draft.content)
+    editor = UUID(draft.requested_by)
+    await cases.place(work, latest, draft.content, cases.CaseChange(), editor)
+    changes = {name: getattr(draft, name) for name in ("appraisal", "provenance", "repeats")}
+    recited = citing.offered(latest)
+    await bank.edit(work, latest, recited, content=draft.content, edited_by=editor, **changes)
 
 
 async def on_task_decided(decision: TaskDecided, work: Work) -> None:

@@ -58,7 +58,7 @@ def _ties(version: Version) -> Iterator[tuple[str, Ref, dict[str, Property]]]:
     for each in version.assesses if version.status is not ItemStatus.DRAFT else ():
         proof = {"verified_by": str(each.verified_by), "verified_at": each.verified_at.isoformat()}
         yield "ASSESSES", Ref("SLO", str(each.objective)), proof
-    for chunk in dict.fromkeys(source.chunk for source in version.content.sources):
+    for chunk in dict.fromkeys(source.chunk for source in version.sources):
         yield "SOURCED_FROM", Ref("ContentChunk", str(chunk)), {}
     if version.provenance.shell:
         yield "INSTANTIATES", Ref("TaskShell", version.provenance.shell), {}

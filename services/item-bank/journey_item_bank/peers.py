@@ -6,6 +6,7 @@ from uuid import UUID
 from journey_contracts.items import BankCoverage, BankedItem, ItemCounts, ItemsAsked, ItemStatus
 from journey_item_bank import store
 from journey_item_bank.placement import Placement
+from journey_item_bank.sources.citing import citing, offered
 from journey_item_bank.versions import Version
 from journey_runtime.database import fetch_all
 from journey_runtime.http.calls import Call
@@ -37,7 +38,7 @@ async def find_items(asked: ItemsAsked, call: Call) -> list[BankedItem]:
         raise Problem(409, "needs-key", "The question has no key yet. Mark one first.")
     return [
         BankedItem(
-            **dict(each),
+            **dict(each) | {"content": citing(each.current_content, offered(each))},
             id=each.item,
             concept=each.linked_concept,
             objective=next(reversed(each.objectives), each.placement.written_for),

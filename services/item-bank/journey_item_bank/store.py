@@ -59,10 +59,19 @@ async def add_item(work: Work, first: Version) -> None:
     await _insert(
         work, "items", {"id": first.item} | _columns(first, _FIXED_OF_ITEM) | _shared(first)
     )
-    await work.db.executemany(
-        "INSERT INTO citations (item, chunk, document) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
-        [(first.item, source.chunk, source.document) for source in first.content.sources],
-    )
+
+
+async def add_citations(work: Work, version: Version) -> None:
+    """They say which items to look at when a chunk changes, so one too many does no harm."""
+    documents: dict[UUID, UUID | None] = {link.chunk: None for link in version.related}
+    documents |= {source.chunk: source.document for source in version.sources}
+    if documents:
+        await work.db.executemany(
+            """
+            INSERT INTO citations (item, chunk, document) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING
+            """,
+            [(version.item, chunk, document) for chunk, document in documents.items()],
+        )
 
 
 async def add_version(work: Work, version: Version) -> None:
@@ -70,6 +79,7 @@ async def add_version(work: Work, version: Version) -> None:
     said = (version.outside_id or "", content.stem, *(option.text for option in content.options))
     row = _columns(version, _FIXED_OF_VERSION) | _standing(version)
     await _insert(work, "versions", row | {"words": "\n".join(said).casefold()})
+    await add_citations(work, version)
 
 
 async def save_shared(work: Work, version: Version) -> None:
@@ -106,6 +116,14 @@ async def linked_in_course(work: Work, course: UUID) -> list[UUID]:
           AND (assesses <> '[]' OR lapsed <> '[]' OR jsonb_typeof(placement -> 'stated') = 'object')
     """
     return [row["item"] for row in await work.db.fetch(query, course)]
+
+
+async def items_ever_in_case(work: Work, course: UUID, case: UUID) -> list[UUID]:
+    query = """
+        SELECT DISTINCT item FROM versions JOIN items ON id = item
+        WHERE course = $1 AND content @> $2
+    """
+    return [row["item"] for row in await work.db.fetch(query, course, {"case": {"id": case}})]
 
 
 async def all_versions(work: Work) -> list[Version]:

@@ -5,6 +5,7 @@ from uuid import UUID
 
 from pydantic import Field
 
+from journey_contracts.appraisals import Appraisal
 from journey_contracts.base import Name
 from journey_contracts.items import (
     LETTERS,
@@ -15,13 +16,15 @@ from journey_contracts.items import (
     Provenance,
     StemPart,
 )
-from journey_contracts.reports import ActionAudited
-from journey_item_bank import bank, store
+from journey_item_bank import bank, cases, store
+from journey_item_bank.alignment import NewAlignment, align, chosen_in
+from journey_item_bank.cases import CaseChange
 from journey_item_bank.contents import content_of
 from journey_item_bank.images import require_images
 from journey_item_bank.versions import WRITTEN_BY_A_MODEL, Version
 from journey_item_bank.views import Item, described
 from journey_items.checking import check_item
+from journey_items.edits import changes_of
 from journey_runtime.http.calls import CreatingCall
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.rules import STAFF
@@ -30,11 +33,13 @@ from journey_terminology.shared import open_vocabulary
 
 routes = Routes("items")
 
+_BLANK = ItemText(lead_in="", options=())
 
-class NewItem(Edit):
+
+class NewItem(Edit, NewAlignment, CaseChange):
     """A single-best-answer question."""
 
-    lead_in: StemPart
+    lead_in: StemPart = ""
     options: tuple[EditedOption, ...] = Field(min_length=2, max_length=len(LETTERS))
     use: ItemUse = ItemUse.SECURE
     model: Name | None = None
@@ -45,8 +50,9 @@ class NewItem(Edit):
 async def submit_item(course: UUID, body: NewItem, call: CreatingCall) -> Item:
     """It is checked and placed like an imported one, and waits for review."""
     await call.require_course(course)
-    content = content_of(ItemText.model_validate(body.model_dump(exclude_none=True)))
-    appraisal = await asyncio.to_thread(check_item, content, call.runtime.use(open_vocabulary))
+    content = content_of(_BLANK.model_copy(update=changes_of(body, _BLANK)))
+    chosen = await chosen_in(call, course, body)
+    vocabulary = call.runtime.use(open_vocabulary)
     notes = [f"{WRITTEN_BY_A_MODEL} {body.model}, and cites no passage."] if body.model else []
 
     async def create(work: Work) -> Item:
@@ -58,15 +64,17 @@ async def submit_item(course: UUID, body: NewItem, call: CreatingCall) -> Item:
             requested_by=work.actor,
             content=content,
             provider="submitted",
-            appraisal=appraisal,
+            appraisal=Appraisal(),
             provenance=Provenance(notes=tuple(notes)),
             use=body.use,
         )
-        work.publish(
-            ActionAudited(
-                action="item.submitted", target=first.item, target_name=first.name, course=course
-            )
-        )
-        return described(await bank.add(work, first))
+        placed = await cases.place(work, first, content, body, UUID(call.caller.sub))
+        appraisal = await asyncio.to_thread(check_item, placed.content, vocabulary)
+        first = first.model_copy(update={"content": placed.content, "appraisal": appraisal})
+        bank.audit(work, "submitted", first)
+        first = await bank.add(work, first)
+        if chosen.differs_from(first):
+            first = await align(work, first.item, chosen)
+        return described(first)
 
     return await call.once(body, create)

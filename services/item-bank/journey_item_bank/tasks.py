@@ -29,7 +29,8 @@ def approval_task(version: Version) -> TaskStated | None:
     """None until the version has been examined."""
     if not version.examined:
         return None
-    evidence = _evidence(version, version.content.stem, version.content.sources)
+    evidence = _evidence(version, version.content.stem, version.sources)
+    lost_source = version.lost_source if version.standing is ItemStatus.DRAFT else None
     return TaskStated(
         task=version.task,
         version=version.task_version,
@@ -45,10 +46,13 @@ def approval_task(version: Version) -> TaskStated | None:
                 "details": tuple(_details(version)),
                 "choices": version.placement.choices,
                 "not_in_bulk": version.not_in_bulk,
+                "obstacle": lost_source,
+                "source_changes": (*version.recited, *version.source_changes),
             }
         ),
         priority=_IMPORTED_PRIORITY if version.imported_in else _DRAFT_PRIORITY,
         closed=version.standing is ItemStatus.RETIRED,
+        flag=TaskFlag(reason=lost_source, author=version.author) if lost_source else None,
     )
 
 
@@ -98,7 +102,7 @@ def link_task(version: Version, link: LapsedLink) -> TaskStated:
     evidence = Evidence(
         summary=version.content.stem,
         provider="person",
-        excerpts=tuple(Excerpt(**dict(source)) for source in version.content.sources),
+        excerpts=tuple(Excerpt(**dict(source)) for source in version.sources),
         options=version.content.options,
         details=details,
         proposed_by=link.earlier.verified_by,
@@ -131,7 +135,7 @@ def flag_task(version: Version) -> TaskStated | None:
     advice = "Approve to keep the question in use, or reject to take it out of use."
     summary = f"{reasons or 'Its sources support it again.'} {advice}\n\n{version.content.stem}"
     flagged = {flag.chunk for flag in version.flags}
-    sources = [source for source in version.content.sources if source.chunk in flagged]
+    sources = [source for source in version.sources if source.chunk in flagged]
     return TaskStated(
         task=version.flag_task,
         version=version.flag_task_version or 1,
@@ -141,10 +145,12 @@ def flag_task(version: Version) -> TaskStated | None:
         subject=version.item,
         parts=parts,
         title=f"Changed source of a question on {version.concept_name}",
-        evidence=_evidence(version, summary, sources),
+        evidence=_evidence(version, summary, sources).model_copy(
+            update={"source_changes": version.source_changes}
+        ),
         priority=_FLAGGED_PRIORITY,
         closed=not in_question and not version.is_taken_out,
-        flag=TaskFlag(reason=reasons) if reasons else None,
+        flag=TaskFlag(reason=reasons, author=version.author) if reasons else None,
     )
 
 

@@ -1,5 +1,6 @@
 """A version of an item, and how it is told to other services."""
 
+from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
 from uuid import UUID
@@ -11,18 +12,21 @@ from journey_contracts.base import Model, derived_id
 from journey_contracts.concepts import TeachingLink
 from journey_contracts.items import (
     Assessed,
+    FlagCause,
     ItemChanged,
     ItemStatus,
     ItemUse,
     Profile,
     Provenance,
+    Source,
+    SourceChange,
     SourceFlag,
     Target,
 )
 from journey_contracts.phrasing import shortened
 from journey_contracts.reviews import TaskDecided, Verdict
 from journey_contracts.similarity import Repeat
-from journey_item_bank.contents import Content, UnkeyedContent
+from journey_item_bank.contents import Content, UnkeyedContent, with_sources
 from journey_item_bank.placement import Placement
 from journey_items.design import NO_OBJECTIVE, UNPLACED
 from journey_items.repeats import repeat_findings
@@ -41,8 +45,7 @@ class Footing(Model):
     version_targets: dict[int, tuple[Target, ...]] = Field(default_factory=dict)
     """Of the versions that tested other concepts than these."""
     unverified: tuple[UUID, ...] = ()
-    """The cited chunks of which extract itself has said that their link is not verified."""
-    flags: tuple[SourceFlag, ...] = ()
+    """The chunks of which extract itself has said that their link is not verified."""
 
 
 class Shared(Footing):
@@ -82,6 +85,12 @@ class LapsedLink(Model):
         return self.verdict is Verdict.UNDO and not self.settled
 
 
+class FormerStanding(Model):
+    standing: ItemStatus = ItemStatus.DRAFT
+    decided_by: UUID | None = None
+    decided_at: datetime | None = None
+
+
 class Standing(Model):
     """What can change of one version."""
 
@@ -92,6 +101,15 @@ class Standing(Model):
     sequence: int = 0
     decided_by: UUID | None = None
     decided_at: datetime | None = None
+    retired_from: FormerStanding | None = None
+    """Where it stood when a person retired its item."""
+    replaced_by: int | None = None
+    """The version whose approval took it out of use."""
+    cited: tuple[Source, ...] | None = None
+    """Its sources in their present places, if those are other than it names."""
+    recited: tuple[SourceChange, ...] = ()
+    """What it quotes in the place of words that had changed."""
+    flags: tuple[SourceFlag, ...] = ()
     flag_task_version: int | None = None
     flag_decision: TaskDecided | None = None
     examined: bool = False
@@ -249,22 +267,57 @@ class Version(Shared, Standing):
         )
 
     @property
+    def author(self) -> UUID | None:
+        """None if an integration asked for it, which has no inbox."""
+        with suppress(ValueError):
+            return self.edited_by or UUID(self.requested_by)
+        return None
+
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        return self.cited or self.content.sources
+
+    @property
+    def current_content(self) -> Content:
+        """With its citations in their present places."""
+        return with_sources(self.content, self.cited) if self.cited else self.content
+
+    @property
+    def source_changes(self) -> tuple[SourceChange, ...]:
+        return tuple(change for flag in self.flags for change in flag.changes)
+
+    @property
+    def lost_source(self) -> str | None:
+        """Why it can't be approved, if words that it rests on have changed or gone."""
+        for flag in self.flags:
+            if flag.cause is not FlagCause.LINK_UNVERIFIED:
+                if any(change.after for change in flag.changes):
+                    return f"{flag.reason} Edit the question to match, or cite the new words."
+                if any(source.chunk == flag.chunk for source in self.sources):
+                    return f"{flag.reason} Restore it, or reject the question and draft another."
+                return f"{flag.reason} Replace those options, or rewrite their reasons."
+        return None
+
+    @property
     def cited_links(self) -> list[TeachingLink]:
-        """As they were when it was drafted."""
+        """With the concept that it was drafted on."""
         if self.original_concept is None:
             return []
         return [
             TeachingLink(concept=self.original_concept, concept_name=self.concept_name, chunk=chunk)
-            for chunk in dict.fromkeys(source.chunk for source in self.content.sources)
+            for chunk in dict.fromkeys(source.chunk for source in self.sources)
         ]
 
     @property
-    def relies_on(self) -> list[TeachingLink]:
-        """Its sources, and the links of those other concepts that this version still mentions."""
+    def option_links(self) -> list[TeachingLink]:
+        """The links of those other concepts that this version still mentions."""
         if isinstance(self.content, UnkeyedContent):
             return []
-        mentioned = [link for link in self.related if self.content.mentions(link.concept_name)]
-        return self.cited_links + mentioned
+        return [link for link in self.related if self.content.mentions(link.concept_name)]
+
+    @property
+    def relies_on(self) -> list[TeachingLink]:
+        return self.cited_links + self.option_links
 
 
 def part_of(flag: SourceFlag) -> str:
@@ -278,6 +331,7 @@ def change_of(version: Version) -> ItemChanged | None:
         return None
     derived = {
         "status": version.status,
+        "content": version.current_content,
         "flags": version.weighed_flags,
         "concept": version.concept,
         "targets": version.tested,

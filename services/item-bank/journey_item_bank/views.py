@@ -18,6 +18,7 @@ from journey_contracts.items import (
     Provenance,
     SharedCase,
     Source,
+    SourceChange,
     SourceFlag,
     Target,
 )
@@ -59,6 +60,8 @@ class Item(Model):
     assesses: tuple[Assessed, ...]
     flags: tuple[SourceFlag, ...]
     """The sources that no longer support it, each with the reason."""
+    recited: tuple[SourceChange, ...]
+    """What it quotes in the place of words that had changed."""
     flag_task: UUID | None
     """Keep a flagged item in use (approve) or take it out (reject) through this review task."""
     provider: str
@@ -84,6 +87,7 @@ class Item(Model):
     remarks: tuple[str, ...]
     """What could not be read faithfully of its file. With any, it is never approved in bulk."""
     sources: tuple[Source, ...]
+    """In their present places."""
     argument: Argument | None
     profile: Profile | None
     findings: list[Finding]
@@ -101,7 +105,9 @@ class Item(Model):
 
 
 def described(version: Version) -> Item:
-    content, asking, findings = version.content, flag_task(version), version.findings
+    content = version.current_content
+    asking = flag_task(version)
+    findings = version.findings
     checked = {*version.appraisal.checked, *([DUPLICATE_RULE] if version.examined else [])}
     derived = {
         "id": version.item,

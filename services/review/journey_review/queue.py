@@ -145,4 +145,4 @@ def objection(task: Task, ruling: NewDecision, decider: str = "Someone") -> str 
             return f"{decider} has decided it again since you read it. Read it again."
     elif task.status is not TaskStatus.OPEN and task.standing:
         return f"{decider} has already {task.status} it. Undo that to decide again."
-    return None
+    return task.evidence.obstacle if ruling.verdict is Verdict.APPROVE else None

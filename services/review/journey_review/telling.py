@@ -114,13 +114,14 @@ async def tell_of_flags(job: TellOfFlags, run: JobRun) -> None:
     if len(flagged) > len(named):
         lines.append(f"There are {len(flagged) - len(named):,} more.")
     first = flagged[0][0]
+    people = {job.assignee, *(flag.author for _, flag in flagged)}
     role = Role.ADMIN if first.audience is Audience.ADMINS else Role.FACULTY
     link = f"/v1/review/tasks?course={job.course}&kind={job.kind}&flagged=true"
     async with run.finish() as work:
         work.publish(
             NotificationRequested(
                 kind=NotificationKind.ACTION_NEEDED,
-                people=(job.assignee,) if job.assignee else (),
+                people=tuple(sorted(filter(None, people))),
                 role=None if job.assignee else role,
                 course=job.course,
                 directors=first.audience is Audience.DIRECTORS,

@@ -13,6 +13,7 @@ from journey_generation.design.routes import require_shell
 from journey_generation.parameters import Checkpoint, Wishes
 from journey_generation.runs import life
 from journey_generation.runs.run import CONFIRMATION, RunStatus, Step, StoredRun
+from journey_items.edits import edited
 from journey_runtime.http.calls import RouteCall, bearer_token
 from journey_runtime.http.problems import Problem, forbidden
 from journey_runtime.work import Work
@@ -114,11 +115,11 @@ def _edited(run: StoredRun, at: Checkpoint, edit: Edit) -> StoredRun:
     later = {name for name, value in edit if value is not None} - {"vignette", "rich_vignette"}
     if at is Checkpoint.CONTEXT or (at is Checkpoint.VIGNETTE and later):
         raise Problem(422, "unfitting-action", "That part of the draft has not been written yet.")
-    changes = edit.changes_to(run.state.draft)
+    draft = edited(run.state.draft, edit).content
     step = run.step
     if at is Checkpoint.WARNINGS:
         step = Step.REVALIDATION if run.specification.revision else Step.DUPLICATES
-    return run.changed(step=step, state=run.state.drafted(**changes).changed(edited=True))
+    return run.changed(step=step, state=run.state.changed(draft=draft, edited=True))
 
 
 def _not_now(detail: str) -> Problem:

@@ -15,6 +15,8 @@ from journey_generation.runs.run import (
 from journey_generation.workflow.checking import appraised, compared, with_findings
 from journey_generation.workflow.outcomes import Outcome
 from journey_generation.workflow.tools import Tools
+from journey_items.edits import edited
+from journey_items.explanations import without_outdated
 from journey_runtime.failures import Hopeless
 from journey_runtime.http.problems import Problem
 
@@ -73,11 +75,12 @@ async def apply_edit(run: StoredRun, tools: Tools) -> Outcome:
     revision, before = run.specification.revision, run.state.before
     assert revision is not None
     assert before is not None
-    content = revision.edit.applied_to(before.content) if revision.edit else before.content
+    content = edited(before.content, revision.edit).content if revision.edit else before.content
     state = run.state.changed(draft=Draft(**dict(content)))
     if asked := " ".join(filter(None, (revision.instruction, *state.guidance))):
         await tools.require_verified()
-        state = state.changed(draft=await tools.writer.edited(run.changed(state=state), asked))
+        draft = await tools.writer.edited(run.changed(state=state), asked)
+        state = state.changed(draft=without_outdated(state.draft, draft).content)
     return Outcome(state)
 
 

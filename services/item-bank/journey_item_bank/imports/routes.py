@@ -21,8 +21,8 @@ from journey_files.imports.recognising import refuse_unread_kind
 from journey_files.imports.reversals import question_reversals
 from journey_files.imports.undoing import ImportKind
 from journey_item_bank import bank, store
+from journey_item_bank.bank import appraised
 from journey_item_bank.contents import UnkeyedContent, with_keys
-from journey_item_bank.editing import appraised
 from journey_item_bank.formats.entries import ItemFile, UnreadableItems
 from journey_item_bank.formats.files import MOST_FILE_BYTES, read_items
 from journey_item_bank.formats.images import ImageFile

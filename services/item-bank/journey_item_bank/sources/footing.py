@@ -1,21 +1,26 @@
-"""From what is known of an item's sources to its concept and its flags."""
+"""From what is known of an item's sources to its concept, its citations and its flags."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import NamedTuple
 from uuid import UUID
 
 from journey_contracts.base import Model
 from journey_contracts.concepts import ConceptLink, TeachingLink
-from journey_contracts.items import FlagCause, SourceFlag, Target
+from journey_contracts.items import FlagCause, ItemText, Source, SourceChange, SourceFlag, Target
+from journey_item_bank.sources.passages import QUOTED, Followed, Passages
 from journey_item_bank.versions import Footing, Version
+from journey_terminology.prose.quotes import find_quote
 
 _REASONS = {
-    FlagCause.PASSAGE_CHANGED: "The cited passage ({place}) has been changed or removed.",
-    FlagCause.DOCUMENT_WITHDRAWN: "The cited document ({place}) has been withdrawn.",
-    FlagCause.LINK_UNVERIFIED: (
-        'The cited passage ({place}) is no longer verified as teaching "{concept}".'
-    ),
+    FlagCause.PASSAGE_CHANGED: "{passage} ({place}) has been changed or removed.",
+    FlagCause.DOCUMENT_WITHDRAWN: "{document} ({place}) has been withdrawn.",
+    FlagCause.LINK_UNVERIFIED: '{passage} ({place}) is no longer verified as teaching "{concept}".',
+}
+_CITED = {"passage": "The cited passage", "document": "The cited document"}
+_BEHIND_AN_OPTION = {
+    "passage": "A passage that its wrong options draw on",
+    "document": "A document that its wrong options draw on",
 }
 
 
@@ -26,11 +31,13 @@ class KnownConcept(Model):
 
 
 class Known(NamedTuple):
-    """What has arrived so far about the chunks that a version relies on."""
+    """What has arrived so far about the chunks that an item's versions rely on."""
 
-    departed: Mapping[UUID, FlagCause]
+    passages: Passages
     links: Mapping[UUID, Sequence[ConceptLink]]
     concepts: Mapping[UUID, KnownConcept]
+    drafted: ItemText | None = None
+    """The first version, if it drew on other concepts' passages."""
 
     def successor(self, link: TeachingLink) -> ConceptLink | None:
         """What the link has become, through merges and splits."""
@@ -57,50 +64,152 @@ class Known(NamedTuple):
         return link.model_copy(update={"concept": concept})
 
 
+class Fault(NamedTuple):
+    source: Source
+    cause: FlagCause
+    concept: str
+    change: SourceChange | None = None
+    is_cited: bool = True
+    """Or else only wrong options draw on it."""
+
+
+def links_to_verify(version: Version, known: Known) -> list[TeachingLink]:
+    """Each in the chunk that holds its text now. One whose passage has left is a flag's matter."""
+    links = []
+    for link in version.relies_on:
+        heirs = [
+            link.model_copy(update={"chunk": heir.chunk})
+            for heir in known.passages.heirs(link.chunk)
+        ]
+        if link.chunk not in known.passages.by_chunk:
+            links.append(link)
+        elif heirs:
+            links.append(next(filter(known.successor, heirs), heirs[0]))
+    return links
+
+
 def doubted(version: Version, known: Known) -> list[TeachingLink]:
-    """The cited links that look unverified here. The copy may lag, so extract is asked too."""
-    heard_of = [link for link in version.cited_links if link.chunk in known.links]
+    """The links that look unverified here. The copy may lag, so extract is asked too."""
+    heard_of = [link for link in links_to_verify(version, known) if link.chunk in known.links]
     return [link for link in heard_of if not ((now := known.successor(link)) and now.verified)]
 
 
-def footing_of(version: Version, known: Known, confirmed: Sequence[UUID] = ()) -> Footing:
+def on_footing(
+    versions: Sequence[Version], known: Known, confirmed: Sequence[UUID] = ()
+) -> list[Version]:
     """`confirmed` are the chunks whose links extract has just called unverified."""
+    followed = [_with_citations(version, known) for version in versions]
+    said = {*versions[-1].unverified, *confirmed}
+    doubts = {link.chunk for version in followed for link in doubted(version, known)}
+    footing = _footing(followed[-1], known, tuple(sorted(doubts & said)))
+    return [
+        version.model_copy(update=dict(footing) | {"flags": _flags(version, known, footing)})
+        for version in followed
+    ]
+
+
+def _with_citations(version: Version, known: Known) -> Version:
+    sources = tuple(known.passages.follow(source).source for source in version.content.sources)
+    cited = None if sources == version.content.sources else sources
+    return version.model_copy(update={"cited": cited})
+
+
+def _footing(version: Version, known: Known, unverified: tuple[UUID, ...]) -> Footing:
     successors = filter(None, map(known.successor, version.cited_links))
     linked = next((link.concept for link in successors), version.original_concept)
     taught = [known.current(Target(concept=linked, name=version.concept_name))] if linked else []
-    name = taught[0].name if taught else ""
     placed = version.placement
     chosen = known.merged(placed.concepts) if placed.concepts_by or not taught else taught
-    said = {*version.unverified, *confirmed}
-    unverified = tuple(link.chunk for link in doubted(version, known) if link.chunk in said)
-    causes = dict.fromkeys(unverified, FlagCause.LINK_UNVERIFIED) | dict(known.departed)
     return Footing(
         linked_concept=linked,
         targets=tuple({target.concept: target for target in chosen}.values()),
         version_targets={
             number: known.merged(targets) for number, targets in placed.version_concepts.items()
         },
-        concept_name=name,
+        concept_name=taught[0].name if taught else "",
         unverified=unverified,
-        flags=_flags(version, causes, name),
     )
 
 
-def _flags(
-    version: Version, causes: Mapping[UUID, FlagCause], concept: str
-) -> tuple[SourceFlag, ...]:
+def lost_words(version: Version, known: Known) -> Iterator[Fault]:
+    """What it quotes, or draws on, that has changed or gone."""
+    for followed in map(known.passages.follow, version.content.sources):
+        if followed.cause:
+            yield Fault(followed.source, followed.cause, version.concept_name, _change(followed))
+    for link in version.option_links:
+        if passage := known.passages.by_chunk.get(link.chunk):
+            reasons = _reasons_on(link.concept_name, version.content)
+            quotes = [
+                quote for quote in QUOTED.findall("\n".join(reasons)) if passage.has_said(quote)
+            ]
+            for followed in (known.passages.follow(passage.quoting(quote)) for quote in quotes):
+                if followed.cause and not _is_still_taught(followed):
+                    change = _change(followed)
+                    yield Fault(followed.source, followed.cause, link.concept_name, change, False)
+            is_withdrawn = passage.departure is FlagCause.DOCUMENT_WITHDRAWN
+            if is_withdrawn and not quotes and _is_as_drafted(link, version.content, known):
+                source = passage.quoting("")
+                yield Fault(source, FlagCause.DOCUMENT_WITHDRAWN, link.concept_name, None, False)
+
+
+def _change(followed: Followed) -> SourceChange:
+    return SourceChange(before=followed.source, after=followed.replacement)
+
+
+def _is_still_taught(followed: Followed) -> bool:
+    now = followed.replacement
+    return now is not None and find_quote(followed.source.quote, now.quote) is not None
+
+
+def _reasons_on(name: str, content: ItemText) -> list[str]:
+    return [
+        option.reason
+        for option in content.options
+        if option.reason and name.casefold() in f"{option.text}\n{option.reason}".casefold()
+    ]
+
+
+def _is_as_drafted(link: TeachingLink, content: ItemText, known: Known) -> bool:
+    """What a person has rewritten since rests on that person's word."""
+    drafted = known.drafted or content
+    if link.concept_name.casefold() in content.stem.casefold() and content.stem == drafted.stem:
+        return True
+    reasons = _reasons_on(link.concept_name, content)
+    return any(option.reason in reasons for option in drafted.options)
+
+
+def _unverified(version: Version, known: Known, footing: Footing) -> Iterator[Fault]:
+    cited = {source.chunk: source for source in version.sources}
+    for link in doubted(version, known):
+        passage = known.passages.by_chunk.get(link.chunk)
+        is_cited = link.concept == version.original_concept
+        source = cited.get(link.chunk) or (passage and passage.quoting(""))
+        if source and link.chunk in footing.unverified:
+            name = footing.concept_name if is_cited else link.concept_name
+            yield Fault(source, FlagCause.LINK_UNVERIFIED, name, None, is_cited)
+
+
+def _flags(version: Version, known: Known, footing: Footing) -> tuple[SourceFlag, ...]:
     since = {flag.chunk: flag.since for flag in version.flags}
-    cited = {source.chunk: source for source in version.content.sources}
+    by_chunk: dict[UUID, list[Fault]] = {}
+    for fault in (*lost_words(version, known), *_unverified(version, known, footing)):
+        by_chunk.setdefault(fault.source.chunk, []).append(fault)
     return tuple(
         SourceFlag(
             chunk=chunk,
-            document=source.document,
-            cause=causes[chunk],
-            reason=_REASONS[causes[chunk]].format(
-                place=source.cited_in(source.document_title), concept=concept
-            ),
+            document=faults[0].source.document,
+            cause=faults[0].cause,
+            reason=_reason(faults[0]),
             since=since.get(chunk) or datetime.now(UTC),
+            changes=tuple(dict.fromkeys(fault.change for fault in faults if fault.change)),
         )
-        for chunk, source in cited.items()
-        if chunk in causes
+        for chunk, faults in by_chunk.items()
+    )
+
+
+def _reason(fault: Fault) -> str:
+    return _REASONS[fault.cause].format(
+        place=fault.source.cited_in(fault.source.document_title),
+        concept=fault.concept,
+        **(_CITED if fault.is_cited else _BEHIND_AN_OPTION),
     )

@@ -1,0 +1,113 @@
+"""What a question says of its options holds only for the options that it was written for."""
+
+import re
+from collections.abc import Hashable, Iterable
+from typing import Generic, NamedTuple, TypeVar
+
+from journey_contracts.items import LETTERS, Argument, ItemText, Option
+
+Question = TypeVar("Question", bound=ItemText)
+
+_NAMED_LETTER = re.compile(
+    r"""
+    \b(?i:options?|answers?|choices?|key)(?:\ is|:)?\ \(?([A-Z])\b
+    | (?<!\w)\(([A-Z])\)
+    | (?:^|(?<=[.;]\ ))([A-Z])\ is\ (?:the\ )?(?:right|wrong|correct|incorrect|best)\b
+    """,
+    re.VERBOSE,
+)
+# An option such as "No" or "2" is named by too many sentences to tell.
+_SHORTEST_NAME = 4
+_BLANKS: dict[str, dict[str, object]] = {
+    "reason": {"reason": "", "rich_reason": None},
+    "misconception": {"misconception": None},
+    "evidence_rule": {"evidence_rule": ""},
+}
+
+
+class Cleared(NamedTuple, Generic[Question]):
+    content: Question
+    parts: tuple[str, ...]
+    """In words, such as "the reason for B"."""
+
+
+class _Difference:
+    def __init__(self, before: ItemText, after: ItemText) -> None:
+        # Marking a first key changes nothing that was said of an option.
+        self._has_keys = bool(before.keyed)
+        old = [self.identity(option) for option in before.options]
+        new = [self.identity(option) for option in after.options]
+        self.key_changed = any(self.identity(key) not in new for key in before.keyed)
+        self._letters = {
+            LETTERS[place]
+            for place, identity in enumerate(old)
+            if place >= len(new) or new[place] != identity
+        }
+        kept = {_evened(option.text) for option in after.options}
+        gone = {_evened(option.text) for option in before.options} - kept
+        self._names = [
+            re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
+            for name in gone
+            if len(name) >= _SHORTEST_NAME and name not in _evened(after.stem)
+        ]
+
+    def identity(self, option: Option) -> Hashable:
+        images = frozenset(image.id for image in option.images)
+        return _evened(option.text), images, option.correct and self._has_keys
+
+    def is_named_in(self, texts: Iterable[str]) -> bool:
+        """Whether they speak of an option that has gone, or of a letter that is now another's."""
+        text = "\n".join(texts)
+        letters = {"".join(groups) for groups in _NAMED_LETTER.findall(text)}
+        evened = _evened(text)
+        return bool(letters & self._letters) or any(name.search(evened) for name in self._names)
+
+
+def without_outdated(before: ItemText, after: Question) -> Cleared[Question]:
+    """Clears what was left as it was, though its option or the key has changed."""
+    difference = _Difference(before, after)
+    options = tuple(_explained(option, before, difference) for option in after.options)
+    parts = [
+        f"the reason for {letter}"
+        for letter, sent, kept in zip(LETTERS, after.options, options, strict=False)
+        if (sent.reason, sent.rich_reason) != (kept.reason, kept.rich_reason)
+    ]
+    changes: dict[str, object] = {"options": options}
+    has_rationale = bool(after.rationale or after.rich_rationale)
+    is_untouched = has_rationale and _evened(after.rationale) == _evened(before.rationale)
+    if is_untouched and (difference.key_changed or difference.is_named_in([after.rationale])):
+        changes |= {"rationale": "", "rich_rationale": None}
+        parts.append("the rationale")
+    argument: Argument | None = getattr(after, "argument", None)
+    is_untouched = argument == getattr(before, "argument", None)
+    claims = [claim for _, claim in argument or ()]
+    if claims and is_untouched and (difference.key_changed or difference.is_named_in(claims)):
+        changes["argument"] = None
+        parts.append("the argument")
+    return Cleared(after.model_copy(update=changes), tuple(parts))
+
+
+def _explained(option: Option, before: ItemText, difference: _Difference) -> Option:
+    identity = difference.identity(option)
+    changes: dict[str, object] = {}
+    for field, blank in _BLANKS.items():
+        text = getattr(option, field) or ""
+        said_of = {
+            difference.identity(earlier)
+            for earlier in before.options
+            if text and _evened(text) == _evened(getattr(earlier, field) or "")
+        }
+        # An evidence rule says what a student has mistaken for the key.
+        lost_its_key = field == "evidence_rule" and difference.key_changed
+        is_of_another = identity not in said_of or difference.is_named_in([text])
+        # Options share their few categories of misconception, so one may be chosen afresh.
+        is_chosen = field == "misconception" and identity in map(
+            difference.identity, before.options
+        )
+        if said_of and (is_of_another or lost_its_key) and not is_chosen:
+            changes |= blank
+    return option.model_copy(update=changes)
+
+
+def _evened(text: str) -> str:
+    return " ".join(text.casefold().split()).rstrip(".")

@@ -1,0 +1,1 @@
+ALTER TABLE chunks ADD formerly uuid[] NOT NULL DEFAULT '{}';
