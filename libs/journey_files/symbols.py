@@ -4,6 +4,8 @@ import re
 import unicodedata
 from functools import cache
 
+from journey_files.characters import UNKNOWN
+
 _FAMILIES = re.compile(r"(symbol|webdings|wingdings ?[23]?)(?:mt|-regular|,\w+)?", re.IGNORECASE)
 _PRIVATE_PAGE = 0xF000
 # Wingdings has many shapes of arrow, which few fonts can show and no one would search for.
@@ -35,6 +37,14 @@ def as_drawn(text: str, font: str | None) -> str:
 def private_as_drawn(text: str, font: str | None) -> str:
     """The same, for a font that draws only the private codes that Insert Symbol writes."""
     return re.sub("[\uf020-\uf0ff]+", lambda found: as_drawn(found[0], font), text)
+
+
+def inserted_symbol(code: str, font: str | None) -> str:
+    """What Word's Insert Symbol stores as a font and a hexadecimal code."""
+    number = int(code, 16) if re.fullmatch("[0-9A-Fa-f]{2,5}", code) else ord(UNKNOWN)
+    if number <= 0xFF and symbol_family(font):
+        number += _PRIVATE_PAGE
+    return as_drawn(chr(number), font)
 
 
 @cache

@@ -62,6 +62,10 @@ class Paragraph:
     """Its level, if it is styled as a heading."""
     is_code: bool = False
     """Its spaces and line breaks count."""
+    style_name: str = ""
+    """Its paragraph style in Word, such as "caption". A note's is "footnote text"."""
+    indent: int = 0
+    """From the left margin, in twentieths of a point."""
 
     @property
     def text(self) -> str:

@@ -4,7 +4,7 @@ import pytest
 from docx import Document
 from pptx import Presentation
 
-from journey_ingest.parsing.office import archive
+from journey_files.documents.office import archive
 from journey_ingest.parsing.parsed import MAX_FILE_BYTES, MAX_PAGES, Unreadable
 from journey_ingest.parsing.reader import read_file
 from tests.ingest.parsing.files import Pdf, lines_of, saved, unzipped, zipped

@@ -89,7 +89,7 @@ def test_an_equation_is_read_in_its_sentence(read, deck):
             "</m:f></m:oMath></m>"
         )
     )
-    assert lines_of(read(saved(deck), "a.pptx")) == ["Flow is (A-V)/R"]
+    assert lines_of(read(saved(deck), "a.pptx")) == ["Flow is (A−V)/R"]
 
 
 def test_a_chart_reads_as_a_table(read, deck):

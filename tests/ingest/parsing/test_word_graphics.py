@@ -2,7 +2,7 @@ import docx
 from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
-from journey_ingest.parsing.office.markup import A, C, R
+from journey_files.documents.office.markup import A, C, R
 from tests.ingest.parsing.files import lines_of, saved, unzipped, zipped
 
 

@@ -7,12 +7,11 @@ from journey_contracts.documents import DocumentKind, Place
 from journey_runtime.failures import Hopeless
 
 # Raise it whenever some file would be read differently: replay goes by it.
-PARSER_VERSION: int = 3
+PARSER_VERSION: int = 4
 
 # On a slide, all that follows it is the speaker's own.
 NOTES_LABEL = "Speaker notes:"
 MAX_FILE_BYTES = 500 * 1024**2
-MAX_UNPACKED_BYTES = 2 * 1024**3
 MAX_PAGES = 5000
 
 Format = Literal["pdf", "pptx", "docx", "html", "markdown", "text"]

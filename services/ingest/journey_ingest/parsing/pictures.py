@@ -6,16 +6,10 @@ from pathlib import Path
 
 from PIL import Image
 
+from journey_files.documents.pictures import on_white
+
 LONGEST_SIDE = 1568
 _LARGEST_PNG_BYTES = 1024**2
-
-
-def on_white(image: Image.Image) -> Image.Image:
-    """Dark text on a transparent ground would otherwise be black on black."""
-    if not image.has_transparency_data:
-        return image.convert("RGB")
-    ground = Image.new("RGBA", image.size, "white")
-    return Image.alpha_composite(ground, image.convert("RGBA")).convert("RGB")
 
 
 def save(image: Image.Image, folder: Path) -> str:

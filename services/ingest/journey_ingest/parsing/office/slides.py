@@ -1,24 +1,14 @@
-"""A PowerPoint deck. Shapes are walked as XML, since python-pptx skips any with an equation."""
+"""A PowerPoint deck."""
 
 from collections.abc import Iterator
 
-from pptx.opc.constants import RELATIONSHIP_TYPE
-from pptx.opc.package import Part
-from pptx.package import Package
-
-from journey_ingest.parsing.office.archive import Media, Parts, packed
-from journey_ingest.parsing.office.graphics import SMARTART, read_chart, smartart_lines
-from journey_ingest.parsing.office.markup import (
-    A,
-    Element,
-    P,
-    R,
-    attribute,
-    is_true,
-    name_of,
-    parse_xml,
-)
-from journey_ingest.parsing.office.slide_text import box_emphasis, box_lines, table_rows
+from journey_files.documents.model import Unread
+from journey_files.documents.office.archive import OfficePackage
+from journey_files.documents.office.drawing_text import box_paragraphs
+from journey_files.documents.office.graphics import SMARTART, read_chart, smartart_paragraphs
+from journey_files.documents.office.markup import A, Element, P, R, attribute, is_true, name_of
+from journey_ingest.parsing.blocks import lines_of, stressed
+from journey_ingest.parsing.office.slide_text import box_lines, table_rows
 from journey_ingest.parsing.outline import Outline
 from journey_ingest.parsing.parsed import MAX_PAGES, NOTES_LABEL, Unreadable
 from journey_ingest.parsing.remarks import UNREAD_PICTURE
@@ -29,32 +19,32 @@ _MOST_TITLE_WORDS = 15
 _MOST_PICTURES = 4
 
 
-def read_slides(parts: Parts, media: Media, outline: Outline) -> None:
-    if sum(name.startswith("ppt/slides/slide") for name in parts) > MAX_PAGES:
+def read_slides(package: OfficePackage, outline: Outline) -> None:
+    deck = next(iter(package.related("", "officeDocument")), "ppt/presentation.xml")
+    root = package.required(deck)
+    entries = root.findall(f"{P}sldIdLst/{P}sldId")
+    if len(entries) > MAX_PAGES:
         raise Unreadable(
             f"The deck has more slides than the limit of {MAX_PAGES:,}. Split it into parts."
         )
-    # `Presentation` would refuse a slide show (.ppsx), which is the same inside.
-    deck = Package.open(packed(parts)).main_document_part
-    root = parse_xml(deck.blob)
     width, height = (int(attribute(root, P + "sldSz", side) or 0) for side in ("cx", "cy"))
+    relations = package.relations(deck)
     outline.is_deck = True
-    entries = root.findall(f"{P}sldIdLst/{P}sldId")
     for number, entry in enumerate(entries, start=1):
         outline.progress(number - 1, len(entries))
         outline.turn_to_slide(number)
-        part = deck.related_part(entry.get(R + "id", ""))
-        _Slide(part, media, outline).read(width, height)
+        _Slide(package, relations[entry.get(R + "id", "")].target, outline).read(width, height)
 
 
 class _Slide:
-    def __init__(self, part: Part, media: Media, outline: Outline) -> None:
-        self._media = media
+    def __init__(self, package: OfficePackage, part: str, outline: Outline) -> None:
+        self._package = package
         self._part = part
+        self._relations = package.relations(part)
         self._outline = outline
 
     def read(self, width: int, height: int) -> None:
-        root = parse_xml(self._part.blob)
+        root = self._package.required(self._part)
         if not is_true(root.get("show", "1")):
             self._outline.warn_here("hidden, and left out.")
             return
@@ -86,16 +76,15 @@ class _Slide:
         if not fills or not self._outline.reads_pictures:
             self._outline.warn_here(UNREAD_PICTURE)
             return
-        from journey_ingest.parsing.office.slide_pictures import shown_picture
+        from journey_files.documents.office.views import view_of
+        from journey_files.documents.pictures import as_shown, open_picture
 
         if len(fills) > _MOST_PICTURES:
             self._outline.warn_here(f"only the first {_MOST_PICTURES} pictures are read.")
         for fill in fills[:_MOST_PICTURES]:
-            try:
-                part = self._part.related_part(attribute(fill, A + "blip", R + "embed") or "")
-                image = shown_picture(self._media(part.partname.membername), fill)
-            except (KeyError, ValueError):
-                image = None
+            link = self._relations.get(attribute(fill, A + "blip", R + "embed") or "")
+            whole = open_picture(self._package.picture(link.target)) if link else None
+            image = None if whole is None else as_shown(whole, view_of(fill))
             if image is None:
                 self._outline.warn_here(
                     "a picture is linked, damaged or in a form such as EMF, and is not read."
@@ -113,30 +102,37 @@ class _Slide:
         elif name_of(graphic) == "tbl":
             rows = list(table_rows(graphic))
         elif name_of(graphic) == "relIds":
-            self._outline.warn_here(SMARTART)
-            lines = smartart_lines(self._related(graphic, "dm"))
+            self._warn(SMARTART)
+            words = smartart_paragraphs(self._related(graphic, "dm"))
+            lines = [line for paragraph in words for line in lines_of(paragraph)]
         elif name_of(graphic) == "chart":
             lines, rows, shortfall = read_chart(self._related(graphic, "id"))
             if shortfall:
-                self._outline.warn_here(shortfall)
+                self._warn(shortfall)
         else:
             self._outline.warn_here(
                 "an embedded object, such as an old-style equation, is not read."
             )
         for line in lines:
             self._outline.paragraph(line)
-        self._outline.emphasise(box_emphasis(shape.find(P + "txBody")))
+        for paragraph in box_paragraphs(shape.find(P + "txBody")):
+            self._outline.emphasise(stressed(paragraph))
+            for inline in paragraph.content:
+                if isinstance(inline, Unread):
+                    self._warn(inline.reason)
         self._outline.table(rows)
         return bool(lines or rows)
 
+    def _warn(self, sentence: str) -> None:
+        self._outline.warn_here(sentence[0].lower() + sentence[1:])
+
     def _related(self, graphic: Element, link: str) -> Element:
-        return parse_xml(self._part.related_part(graphic.get(R + link, "")).blob)
+        return self._package.required(self._relations[graphic.get(R + link, "")].target)
 
     def _notes(self) -> list[str]:
-        try:
-            page = parse_xml(self._part.part_related_by(RELATIONSHIP_TYPE.NOTES_SLIDE).blob)
-        except KeyError:
+        if not (pages := self._package.related(self._part, "notesSlide")):
             return []
+        page = self._package.required(pages[0])
         outermost = page.findall(f"{P}cSld/{P}spTree/*")
         return [line for outer in outermost for shape in _shapes(outer) for line in _lines(shape)]
 

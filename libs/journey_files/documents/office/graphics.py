@@ -4,12 +4,13 @@ import re
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from journey_ingest.parsing.office.markup import C, Element
-from journey_ingest.parsing.office.slide_text import box_lines
+from journey_files.documents.model import Paragraph
+from journey_files.documents.office.drawing_text import box_paragraphs
+from journey_files.documents.office.markup import C, Element
 
-SMARTART = "the words of SmartArt are read, but not its arrows or layout."
-_LONG_CHART = "a chart has too many points to quote, so only its titles are read."
-_BARE_CHART = "a chart's values are not read, as it does not hold them in the usual form."
+SMARTART = "The words of SmartArt are read, but not its arrows or layout."
+_LONG_CHART = "A chart has too many points to quote, so only its titles are read."
+_BARE_CHART = "A chart's values are not read, as it does not hold them in the usual form."
 _MOST_POINTS = 200
 _DAY_ZERO = date(1899, 12, 30)
 _LAST_DAY = 100_000
@@ -24,13 +25,17 @@ class Chart(NamedTuple):
     """Why there are no rows."""
 
 
-def smartart_lines(diagram: Element) -> list[str]:
-    return [line for box in diagram.findall(".//{*}pt/{*}t") for line in box_lines(box)]
+def smartart_paragraphs(diagram: Element) -> list[Paragraph]:
+    boxes = diagram.findall(".//{*}pt/{*}t")
+    return [paragraph for box in boxes for paragraph in box_paragraphs(box)]
 
 
 def read_chart(root: Element) -> Chart:
     """From the values that Office keeps beside a chart, so its workbook is never opened."""
-    titles = [" ".join(box_lines(title)) for title in root.findall(".//{*}title/{*}tx/{*}rich")]
+    titles = [
+        " ".join(paragraph.text for paragraph in box_paragraphs(title))
+        for title in root.findall(".//{*}title/{*}tx/{*}rich")
+    ]
     columns: list[tuple[str, dict[tuple[int, str], str]]] = []
     for number, series in enumerate(root.iter(C + "ser"), start=1):
         name = " ".join(each.text or "" for each in series.findall(f"{C}tx//{C}v"))

@@ -1,5 +1,7 @@
 """Finding one's way in Office XML."""
 
+from collections.abc import Iterator
+
 from lxml import etree
 
 Element = etree._Element
@@ -10,10 +12,21 @@ M = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
 P = "{http://schemas.openxmlformats.org/presentationml/2006/main}"
 R = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+VALUE = W + "val"
 
 
 def parse_xml(data: bytes) -> Element:
-    return etree.fromstring(data, etree.XMLParser(resolve_entities=False, remove_comments=True))
+    parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
+    return etree.fromstring(data, parser)
+
+
+def children(element: Element | None) -> Iterator[Element]:
+    """Where a thing is stored twice, for new programs and for old ones, only the new form."""
+    for child in [] if element is None else element:
+        if name_of(child) == "AlternateContent":
+            yield from children(next(iter(child), None))
+        else:
+            yield child
 
 
 def name_of(element: Element) -> str:
@@ -27,3 +40,10 @@ def attribute(element: Element | None, path: str, name: str) -> str | None:
 
 def is_true(value: str | None) -> bool:
     return value in ("1", "true", "on")
+
+
+def whole_number(value: str | None, default: int = 0) -> int:
+    try:
+        return int(float((value or "").removesuffix("%")))
+    except (ValueError, OverflowError):
+        return default

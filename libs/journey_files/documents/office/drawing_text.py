@@ -1,0 +1,78 @@
+"""The text of a slide's box or table, and of charts and SmartArt."""
+
+from collections.abc import Iterator
+
+from journey_files.counting import list_number
+from journey_files.documents.model import Inline, Paragraph, Style, Text
+from journey_files.documents.office.equations import read_equation
+from journey_files.documents.office.markup import (
+    A,
+    Element,
+    M,
+    attribute,
+    children,
+    is_true,
+    name_of,
+    whole_number,
+)
+from journey_files.documents.signs import as_seen
+from journey_files.symbols import as_drawn, private_as_drawn
+
+
+def box_paragraphs(body: Element | None) -> list[Paragraph]:
+    """Those that show anything."""
+    paragraphs = []
+    counts: dict[int, int] = {}
+    for source in [] if body is None else body.findall(A + "p"):
+        paragraph = Paragraph(
+            as_seen(inline for run in children(source) for inline in _content(run)),
+            level=whole_number(attribute(source, A + "pPr", "lvl")),
+        )
+        if any(not isinstance(part, Text) or part.text.strip() for part in paragraph.content):
+            paragraph.label = _label(source, paragraph.level, counts)
+            paragraphs.append(paragraph)
+    return paragraphs
+
+
+def _content(run: Element) -> Iterator[Inline]:
+    match name_of(run):
+        case "br":
+            yield Text("\n")
+        case "m":
+            for index, equation in enumerate(run.iter(M + "oMath")):
+                yield Text("\n" if index else "")
+                yield from read_equation(equation)
+        case "r" | "fld" if run.get("type") != "slidenum" and not _is_struck(run):
+            text = (run.findtext(A + "t") or "").replace("_x000B_", "\n")
+            text = private_as_drawn(text, attribute(run, f"{A}rPr/{A}sym", "typeface"))
+            yield Text(as_drawn(text, attribute(run, f"{A}rPr/{A}latin", "typeface")), _style(run))
+
+
+def _is_struck(run: Element) -> bool:
+    return _setting(run, "strike") in ("sngStrike", "dblStrike")
+
+
+def _style(run: Element) -> Style:
+    shift = whole_number(_setting(run, "baseline"))
+    return Style(
+        bold=is_true(_setting(run, "b")),
+        italic=is_true(_setting(run, "i")),
+        underline=_setting(run, "u") not in (None, "none"),
+        script="superscript" if shift > 0 else "subscript" if shift < 0 else None,
+    )
+
+
+def _setting(run: Element, name: str) -> str | None:
+    return attribute(run, A + "rPr", name)
+
+
+def _label(paragraph: Element, depth: int, counts: dict[int, int]) -> Text | None:
+    automatic = paragraph.find(f"{A}pPr/{A}buAutoNum")
+    for ended in [level for level in counts if level >= depth + (automatic is not None)]:
+        del counts[ended]
+    if automatic is not None:
+        counts[depth] = counts.get(depth, whole_number(automatic.get("startAt"), 1) - 1) + 1
+        return Text(list_number(counts[depth], automatic.get("type", "")) + ".")
+    bullet = attribute(paragraph, f"{A}pPr/{A}buChar", "char")
+    font = attribute(paragraph, f"{A}pPr/{A}buFont", "typeface")
+    return Text(as_drawn(bullet, font)) if bullet else None

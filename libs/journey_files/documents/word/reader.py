@@ -1,0 +1,84 @@
+"""Finds the parts of a Word file, and puts them together."""
+
+import io
+import re
+
+from journey_files.characters import tidy
+from journey_files.documents.model import Document, Paragraph, UnreadableDocument, paragraphs
+from journey_files.documents.office.archive import OfficePackage, opened
+from journey_files.documents.office.markup import Element, W, attribute, is_true
+from journey_files.documents.word.colours import WHITE, Palette
+from journey_files.documents.word.media import Media
+from journey_files.documents.word.numbering import Numbering
+from journey_files.documents.word.runs import Ground, Typesetter
+from journey_files.documents.word.stories import Shared, Story
+from journey_files.documents.word.styles import Styles
+
+_DAMAGED = "The Word file is corrupt or truncated. Open it in Word, save a new copy and send that."
+_PAGE_NUMBER = re.compile(r"(?:\bpage |^|(?<=  ))\d{1,3}(?: of \d+)?$", re.IGNORECASE)
+
+
+def read_word(data: bytes) -> Document:
+    """Raises `UnreadableDocument` where the file is at fault."""
+    with opened(io.BytesIO(data), _DAMAGED) as package:
+        return read_word_package(package)
+
+
+def read_word_package(package: OfficePackage, with_pictures: bool = True) -> Document:
+    """Without pictures, each `Picture` only marks a place, and none is unpacked."""
+    main = next(iter(package.related("", "officeDocument")), "word/document.xml")
+    root = package.root(main)
+    if root is None or (body := root.find(W + "body")) is None:
+        raise UnreadableDocument(_DAMAGED)
+
+    def part(kind: str) -> Element | None:
+        return package.root(next(iter(package.related(main, kind)), f"word/{kind}.xml"))
+
+    styles = Styles(part("styles"))
+    palette = Palette(part("theme"))
+    shared = Shared(
+        package,
+        styles,
+        Numbering(part("numbering"), styles),
+        palette,
+        Typesetter(palette, part("fontTable")),
+        Media(package) if with_pictures else None,
+    )
+    page = _page_ground(root, palette)
+    page_header = _page_header(shared, main)
+    for kind in ("footnote", "endnote"):
+        for name in package.related(main, kind + "s"):
+            _read_notes(shared, name, kind, page)
+    shared.numbering.start_again()
+    return Document(Story(shared, main).blocks(body, page), page_header)
+
+
+def _page_ground(root: Element, palette: Palette) -> Ground:
+    if any(is_true(anchor.get("behindDoc")) for anchor in root.iter("{*}anchor")):
+        return Ground(None)
+    colour = attribute(root, W + "background", W + "color")
+    return Ground(palette.of_text({"val": colour or ""}) or WHITE)
+
+
+def _read_notes(shared: Shared, part: str, kind: str, page: Ground) -> None:
+    root = shared.package.root(part)
+    story = Story(shared, part)
+    for note in [] if root is None else root.findall(W + kind):
+        blocks = story.blocks(note, page)
+        for paragraph in paragraphs(blocks):
+            paragraph.style_name = "footnote text"
+        shared.notes[kind, note.get(W + "id")] = blocks
+
+
+def _page_header(shared: Shared, main: str) -> list[str]:
+    """Each line once, without its page number."""
+    lines = []
+    for part in shared.package.related(main, "header"):
+        if (root := shared.package.root(part)) is None:
+            continue
+        is_numbered = b"PAGE" in shared.package.markup(part)
+        for block in Story(shared, part).blocks(root, Ground(None, is_styled=True)):
+            if isinstance(block, Paragraph):
+                text = re.sub(r"\s", " ", block.text).strip()
+                lines.append(tidy(_PAGE_NUMBER.sub("", text) if is_numbered else text))
+    return list(dict.fromkeys(filter(None, lines)))
