@@ -4,7 +4,7 @@ import csv
 import datetime
 import io
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
@@ -40,6 +40,8 @@ class Grid(NamedTuple):
     """How many at its top are not in the file, such as a header for one that has none."""
     source: Sheet | None = None
     """In a workbook, how its cells look."""
+    remarks: Sequence[str] = ()
+    """On how it was reshaped."""
 
 
 def grids(

@@ -138,6 +138,8 @@ def read_table(data: bytes, layout: Layout, sheet: str | None = None) -> Table:
     found = [layout.reshape(grid) for grid in grids(data, layout.most_bytes, layout.detail)]
     header = _header(found, layout, sheet)
     grid, places = header.grid, dict(header.places)
+    if layout.further and any(grid.rows[header.line][_WIDEST:]):
+        raise UnreadableTable(f"The table has over {_WIDEST:,} columns. Split it.")
     written = [heading[:_LONGEST_HEADING] for heading in grid.rows[header.line][:_WIDEST]]
     hidden = _hidden_columns(grid)
     for place, heading in _visible_first(written, hidden):
@@ -151,6 +153,7 @@ def read_table(data: bytes, layout: Layout, sheet: str | None = None) -> Table:
         source=grid.source,
         places=places,
     )
+    table.remarks += (Fault(row=0, column=None, message=remark) for remark in grid.remarks)
     top = Row(table, header.line + 1 - grid.added_rows, {})
     taken = {*places.values(), *hidden}
     unread = {_heading_key(other) for at, other in enumerate(written) if other and at not in taken}

@@ -18,9 +18,16 @@ def as_number(text: str) -> float | None:
     return _WORDS.get(text)
 
 
+def as_score(text: str) -> float | None:
+    """A wrong answer that lost points is just wrong."""
+    if text.startswith(("-", "−")) and _NUMBER.fullmatch(text[1:]):
+        return 0
+    return as_number(text)
+
+
 def score_in(row: Row, column: Column, out_of: str = "") -> float | None:
     """From 0 to 1. What is not is a fault of the table."""
-    score, most = as_number(row[column]), as_number(out_of or "1")
+    score, most = as_score(row[column]), as_number(out_of or "1")
     if score is None or not most or score > most:
         row.fault(column, f'"{row[column]}" is no score from 0 to {out_of or 1}.')
         return None

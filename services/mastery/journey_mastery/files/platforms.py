@@ -1,197 +1,270 @@
-"""Results as exam platforms save them, with a row for each student, brought into one shape.
-
-There, a question has one column. Its heading gives the key and the points, if the file does.
-"""
+"""Results as exam platforms save them, with a row for each student, brought into one shape."""
 
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
-from typing import NamedTuple
 
 from journey_files.grids import Grid, UnreadableTable
-
-FORM = re.compile(r"(?:exam |test |key )?(?:form|version)", re.IGNORECASE)
-# What stands beside the answers.
-NO_QUESTION = re.compile(
-    r"""(?: (?: student | user | examinee | candidate | person | respondent | learner | sis | first
-              | last | full | sur | quiz | section | external | custom | zipgrade ) [\s_-]? )?
-        (?: id | name | number | no | \# )
-    | (?: total | raw | final | percent (?:age)? | grade | rank | duration | status | state ) \b .*
-    | e-?mail .* | .* % | unnamed: \s 0 | section | course | group | class | attempt | letter
-    | student | user | examinee | candidate | person | respondent | learner | score | pts
-    | (?: earned | possible ) \s points | (?: n | num | \# ) \s? (?:in)?correct
-    | (?: exam \s | test \s | key \s )? (?: form | version )""",
-    re.IGNORECASE | re.VERBOSE,
+from journey_files.tables import folded
+from journey_mastery.cells import as_number
+from journey_mastery.files.columns import (
+    NO_QUESTION,
+    NOT_ASKED,
+    Question,
+    cell_at,
+    options_in,
+    place_of,
+    question_in,
+    scored,
 )
+from journey_mastery.files.forms import Form, Results, combine_forms, form_name
+
+Keys = Mapping[str, Mapping[str, str]]
+"""By form, and then by the item's folded name."""
 
 _HEADER_WITHIN = 50
-# Leaves room for the key and the points in what is read of a heading.
-_LONGEST_NAME = 70
 _NUMBER = re.compile(r"\d*[.,]?\d+")
-_KEY_ROW = re.compile(r"(?:(?:answer )?key|correct(?: answers?)?):?", re.IGNORECASE)
-_POINTS_ROW = re.compile(
-    r"(?:points possible|possible points|max(?:imum)?\.? (?:points|score|marks?)|out of):?", re.I
-)
-_SUMMARY_ROW = re.compile(r"(?:(?:overall|group|class) )?(?:average|mean|median):?", re.IGNORECASE)
-_ABOUT_A_PERSON = re.compile(r"name$|id$|^student|e-?mail", re.IGNORECASE)
-_KEY = re.compile(r"[a-z]|\d{1,2}(?:\.0)?|[A-Z](?:[,/|; ]{0,2}[A-Z]){0,3}")
-_HEADING = re.compile(
-    r"""(?P<name> .*? )
-    (?: \s+ / \s? (?P<slash> \d*[.,]?\d+ )
-      | \s* \( (?P<bracket> \d*[.,]?\d+ ) \s? (?:pts?|points?) \) )?
-    (?: \s \(key \s (?P<key> [^)]+ ) \) )?""",
-    re.IGNORECASE | re.VERBOSE | re.DOTALL,
-)
-_MOODLE_NAME = re.compile(r"Q\. (\d+)")
-_CANVAS_QUESTION = re.compile(r"(\w+): .*", re.DOTALL)
-_ZIPGRADE_COLUMN = re.compile(r"(Stu|PriKey|AltKey|Points|Mark)(\d+)")
-
-
-class Question(NamedTuple):
-    name: str
-    points: str
-    """Empty if the file does not say."""
-    keys: tuple[str, ...]
-
-
-def question_in(heading: str) -> Question:
-    parts = _HEADING.fullmatch(heading)
-    assert parts is not None
-    numbered = _MOODLE_NAME.fullmatch(parts["name"])
-    return Question(
-        name=f"Q{numbered[1]}" if numbered else parts["name"],
-        points=parts["slash"] or parts["bracket"] or "",
-        keys=tuple(re.findall(r"\d+(?:\.0)?|[A-Z]", (parts["key"] or "").upper())),
+_LABEL = re.compile(
+    r"""(?: (?: form | version ) \s (?P<before> \w{1,3} ) \s )?
+    (?: (?P<key> (?:answer\s?)? key | correct (?: \s answers? )? )
+      | (?P<points> points \s possible | possible \s points | out \s of
+          | max (?:imum)? \.? \s (?: points | score | marks? ) )
+      | (?P<order> (?: (?: question | item ) \s )? order | (?: question | item ) \s ids? )
+      | (?: (?: overall | group | class ) \s )? (?: average | mean | median ) (?: \s \( \d+ \) )?
+      | (?: st(?:andar)?d\.? \s? dev (?:iation)? | (?: % | percent ) \s? correct | difficulty )
     )
+    (?: [\s(:-]+ (?: (?: form | version ) \s )? (?P<after> [a-z] | \d{1,2} ) \)? )? :?""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_LONGEST_LABEL = 40
+_ABOUT_A_PERSON = re.compile(r"name$|id$|^student|e-?mail", re.IGNORECASE)
+_KEY = re.compile(r"[a-z]|\d{1,2}(?:\.0)?|\(?[A-Z](?:[,/|; ]{0,2}[A-Z]){0,4}\)?")
+# It heads a column in a file with a row for each answer, which needs no more reshaping.
+_ITEM = re.compile(r"(?:item|question)s?(?:[\s_-]?(?:id|title))?|qid", re.IGNORECASE)
+_EXAM = re.compile(r"(?:exam|assessment)(?: name)?|test|quiz", re.IGNORECASE)
+_ATTEMPT = re.compile(r"attempt(?: number| #)?", re.IGNORECASE)
+_TEST_STUDENT = frozenset({"Test Student", "Student, Test"})
+_CANVAS_QUESTION = re.compile(r"(\w+): .*", re.DOTALL)
+_ZIPGRADE_COLUMN = re.compile(r"(?P<part>Stu|PriKey|AltKey|Points|Mark)(?P<number>\d+)")
+_ZIPGRADE_LONG_COLUMN = re.compile(r"#(?P<number>\d+) (?P<part>[A-Za-z ]+)")
+_ZIPGRADE_PARTS = {
+    "Student Response": "Stu",
+    "Primary Answer": "PriKey",
+    "Points Earned": "Points",
+    "Points Possible": "Possible",
+    "Grade Mark": "Mark",
+}
 
 
-def lacking_points(questions: Sequence[Question]) -> str | None:
-    """Where a file gives the points of some questions, those of the rest can't be taken for 1."""
-    lacking = [question.name for question in questions if not question.points]
-    if 0 < len(lacking) < len(questions):
-        return f"The points possible of {', '.join(lacking[:10])} are missing, or are no number."
-    return None
-
-
-def _heading(question: Question) -> str:
-    points = f" /{question.points}" if question.points else ""
-    key = f" (key {','.join(question.keys)})" if question.keys else ""
-    return f"{question.name[:_LONGEST_NAME]}{points}{key}"
-
-
-def plain_results(grid: Grid) -> Grid:
+def plain_results(grid: Grid, keys: Keys | None = None, pools_scores: bool = False) -> Grid:
     """Rows that are no student's are emptied, so that the others keep their numbers."""
     if header := _scanner_header(grid.rows):
-        broken_at = grid.broken_at
-        return Grid(grid.sheet, [header, *grid.rows], broken_at, added_rows=1)
-    rows = list(grid.rows)
-    line = _header_line(rows)
-    if line is None:
+        grid = grid._replace(rows=[header, *grid.rows], added_rows=1)
+    top = 0 if grid.added_rows else _header_line(grid.rows)
+    if top is None:
         return grid
-    header = _from_zipgrade(_from_canvas(rows[line]), rows[line + 1 :])
-    people = [place for place, heading in enumerate(header) if _ABOUT_A_PERSON.search(heading)]
-    for place, cells in enumerate(rows):
-        if cells == grid.rows[line]:
-            rows[place] = []
-        elif label := _label_of(cells, header, people):
-            header = _with_row(header, label, cells)
-            rows[place] = []
-    rows[line] = header
-    return grid._replace(rows=rows)
+    results = Results(list(grid.rows[top]), {})
+    rows = list(grid.rows)
+    people = [place for place, name in enumerate(results.header) if _ABOUT_A_PERSON.search(name)]
+    labelled = []
+    for line, cells in enumerate(grid.rows):
+        if cells == grid.rows[top]:
+            rows[line] = []
+        elif label := _label_of(cells, results.header, people):
+            labelled.append((label, cells))
+            rows[line] = []
+        elif line > top and any(cells):
+            results.rows[line - grid.added_rows] = list(cells)
+            rows[line] = []
+    if place_of(_ITEM, results.header) is not None:
+        return _with_results(grid, rows, top, results)
+    _without_trials(results, people)
+    _from_canvas(results)
+    _from_zipgrade(results)
+    for label, cells in labelled:
+        _take_labelled(results, label, cells)
+    _take_keys(results, keys or {})
+    combine_forms(results, pools_scores)
+    return _with_results(grid, rows, top, results)
+
+
+def _with_results(grid: Grid, rows: list[list[str]], top: int, results: Results) -> Grid:
+    rows[top] = results.header
+    for line, cells in results.rows.items():
+        rows[line + grid.added_rows] = cells
+    return grid._replace(rows=rows, remarks=results.remarks)
 
 
 def _first_filled(cells: Sequence[str]) -> str:
     return next(filter(None, cells), "")
 
 
-def _is_label(text: str) -> bool:
-    return any(kind.fullmatch(text) for kind in (_KEY_ROW, _POINTS_ROW, _SUMMARY_ROW))
+def _as_label(text: str) -> re.Match[str] | None:
+    return _LABEL.fullmatch(text) if len(text) <= _LONGEST_LABEL else None
 
 
 def _header_line(rows: Sequence[Sequence[str]]) -> int | None:
-    top = {
-        line: sum(map(bool, cells))
-        for line, cells in enumerate(rows[:_HEADER_WITHIN])
-        if any(cells) and not _is_label(_first_filled(cells))
-    }
+    top = {}
+    for line, cells in enumerate(rows[:_HEADER_WITHIN]):
+        label = _as_label(_first_filled(cells))
+        # "Question ID" also heads a column, in a file with a row for each answer.
+        if any(cells) and (label is None or (label["order"] and not any(top.values()))):
+            top[line] = sum(map(bool, cells))
     fullest = max(top.values(), default=0)
     return next((line for line, filled in top.items() if filled >= max(2, fullest - 1)), None)
 
 
-def _label_of(cells: Sequence[str], header: Sequence[str], people: Sequence[int]) -> str | None:
+def _label_of(
+    cells: Sequence[str], header: Sequence[str], people: Sequence[int]
+) -> re.Match[str] | None:
     """Of a row of keys, points or averages. `people` are the columns that say who a student is.
 
     A student may be called Key, and has more there than that.
     """
-    about = [cells[place] for place in people if place < len(cells) and cells[place].strip("0")]
-    label = next(filter(_is_label, [*about, _first_filled(cells)]), None)
-    if label is None or label in header:
+    about = [cell for place in people if (cell := cell_at(cells, place)).strip("0")]
+    label = next(filter(None, map(_as_label, [*about, _first_filled(cells)])), None)
+    if label is None or label[0] in header:
         return None
-    is_name = "name" in "".join(header[cells.index(label) :][:1]).lower()
-    return None if is_name and not all(map(_is_label, about)) else label
+    is_name = "name" in cell_at(header, cells.index(label[0])).lower()
+    return None if is_name and not all(map(_as_label, about)) else label
 
 
-def _with_row(header: Sequence[str], label: str, cells: Sequence[str]) -> list[str]:
-    headings = list(header)
-    for place, (heading, cell) in enumerate(zip(header, cells, strict=False)):
-        if not heading or NO_QUESTION.fullmatch(heading):
+def _take_labelled(results: Results, label: re.Match[str], cells: Sequence[str]) -> None:
+    named = label["before"] or label["after"] or cell_at(cells, results.form_column)
+    if not any(label[kind] for kind in ("key", "points", "order")):
+        return
+    form = results.forms[form_name(named)]
+    for place, (heading, cell) in enumerate(zip(results.header, cells, strict=False)):
+        if not (heading and cell) or cell == label[0] or NO_QUESTION.fullmatch(heading):
             continue
-        question = question_in(heading)
-        if _KEY_ROW.fullmatch(label) and cell != label and _KEY.fullmatch(cell):
-            headings[place] = _heading(question._replace(keys=question_in(f" (key {cell})").keys))
-        elif _POINTS_ROW.fullmatch(label) and _NUMBER.fullmatch(cell):
-            headings[place] = _heading(question._replace(points=cell))
-    return headings
+        if label["key"] and _KEY.fullmatch(cell):
+            _set_key(form, place, options_in(cell), heading)
+        elif label["points"] and _NUMBER.fullmatch(cell):
+            form.points[place] = cell
+        elif label["order"]:
+            form.order[place] = cell
+
+
+def _set_key(form: Form, place: int, key: tuple[str, ...], heading: str) -> None:
+    if form.keys.setdefault(place, key) != key:
+        raise UnreadableTable(
+            f"The file gives two keys for {question_in(heading).name}. If they are for different "
+            'forms, name the form of each key and of each student in a column "Form".'
+        )
+
+
+def _take_keys(results: Results, keys: Keys) -> None:
+    names = [folded(question_in(heading).name) for heading in results.header]
+    for form, own in keys.items():
+        given = {place: options_in(own[name]) for place, name in enumerate(names) if name in own}
+        results.forms[form].keys |= given
+
+
+def _without_trials(results: Results, people: Sequence[int]) -> None:
+    """Canvas lists the teacher's own trial, and each of a student's attempts."""
+    attempt = place_of(_ATTEMPT, results.header)
+    exam = place_of(_EXAM, results.header)
+    attempts: dict[tuple[str, ...], dict[int, float]] = defaultdict(dict)
+    for line, cells in list(results.rows.items()):
+        person = tuple(cell_at(cells, place) for place in people)
+        if _TEST_STUDENT.intersection(person):
+            del results.rows[line]
+            results.remarks.append(f"Row {line + 1} is the test student's, and is left out.")
+        elif any(person) and (number := as_number(cell_at(cells, attempt))):
+            attempts[*person, cell_at(cells, exam)][line] = number
+    firsts = {who: min(own.values()) for who, own in attempts.items()}
+    later = [line for who, own in attempts.items() for line in own if own[line] > firsts[who]]
+    for line in later:
+        del results.rows[line]
+    if later:
+        results.remarks.append(
+            f"Only a student's first attempt counts. Rows of later ones, left out: {len(later):,}."
+        )
 
 
 def _scanner_header(rows: Sequence[Sequence[str]]) -> list[str] | None:
-    """A scanner writes none. Each row has an id, the form, an empty cell and then the letters."""
+    """A scanner writes none. Three cells come before the letters.
+
+    They are an id, the form and an empty one, or under a row of keys a name, an id and a total.
+    """
     filled = [cells for cells in rows[:_HEADER_WITHIN] if any(cells)]
-    if filled and all(_is_scanned(cells) for cells in filled):
-        questions = max(map(len, rows)) - 3
-        return ["Student", "Form", "", *(f"Q{number + 1}" for number in range(questions))]
+    # A title may stand above.
+    scanned = [cells for cells in filled if sum(map(bool, cells)) > 1]
+    if not scanned or any(
+        len(cells) < 4 or not all(map(_is_marks, cells[3:])) for cells in scanned
+    ):
+        return None
+    questions = [f"Q{number}" for number in range(1, max(map(len, rows)) - 2)]
+    if all(_is_id(cells[0]) and len(cells[1]) <= 1 and not cells[2] for cells in scanned):
+        return ["Student", "Form", "", *questions]
+    key, *students = scanned
+    if _as_label(_first_filled(key)) and all(_is_id(cells[1]) for cells in students):
+        return ["Name", "Student", "Total", *questions]
     return None
 
 
-def _is_scanned(cells: Sequence[str]) -> bool:
-    if len(cells) < 4:
-        return False
-    student, form, gap, *answers = cells
-    has_id = any(character.isdigit() for character in student)
-    return has_id and len(form) <= 1 and not gap and not any(map(_is_more_than_marks, answers))
+def _is_id(cell: str) -> bool:
+    return any(map(str.isdigit, cell)) or _as_label(cell) is not None
 
 
-def _is_more_than_marks(cell: str) -> bool:
-    return not re.fullmatch(r"[A-Za-z,()*\- ]{0,7}", cell)
+def _is_marks(cell: str) -> bool:
+    return re.fullmatch(r"[A-Za-z,()*\- ]{0,7}", cell) is not None
 
 
-def _from_canvas(header: Sequence[str]) -> list[str]:
-    """It gives a column of the answers' words, and then one of scores, headed by the points."""
-    headings = list(header)
-    for place, (heading, following) in enumerate(pairwise(header)):
+def _from_canvas(results: Results) -> None:
+    """It gives a column of the answers' words, and then one of scores, headed by the points.
+
+    A question that a student was not given, as one drawn from a group, has no score at all.
+    """
+    for place, (heading, following) in enumerate(pairwise(list(results.header))):
         question = _CANVAS_QUESTION.fullmatch(heading)
         if question and _NUMBER.fullmatch(following):
-            headings[place : place + 2] = "", _heading(Question(question[1], following, ()))
-    return headings
+            is_survey = as_number(following) == 0
+            scores = "" if is_survey else Question(question[1], following, ()).heading
+            results.header[place : place + 2] = "", scores
+            for cells in results.rows.values():
+                if cells[place : place + 2] == ["", ""]:
+                    cells[place + 1] = NOT_ASKED
 
 
-def _from_zipgrade(header: Sequence[str], body: Sequence[Sequence[str]]) -> list[str]:
+def _from_zipgrade(results: Results) -> None:
     """It gives the option chosen, the key, the points and the mark side by side."""
-    if "Stu1" not in header or "PriKey1" not in header:
-        return list(header)
-    keys: dict[str, set[str]] = {}
-    for place, heading in enumerate(header):
-        if (column := _ZIPGRADE_COLUMN.fullmatch(heading)) and column[1] == "PriKey":
-            cells = ("".join(cells[place : place + 1]) for cells in body)
-            keys[column[2]] = set(filter(_KEY.fullmatch, cells))
-    if any(len(own) > 1 for own in keys.values()):
-        raise UnreadableTable(
-            "The file holds several versions of the quiz, with different keys. "
-            "Save each version's students as a file of their own."
-        )
-    headings = list(header)
-    for place, heading in enumerate(header):
-        if column := _ZIPGRADE_COLUMN.fullmatch(heading):
-            question = Question(f"Q{column[2]}", "", tuple(keys.get(column[2], ())))
-            headings[place] = _heading(question) if column[1] == "Stu" else ""
-    return headings
+    questions: dict[str, dict[str, int]] = defaultdict(dict)
+    for place, heading in enumerate(results.header):
+        if column := _ZIPGRADE_COLUMN.fullmatch(heading) or _ZIPGRADE_LONG_COLUMN.fullmatch(
+            heading
+        ):
+            questions[column["number"]][_ZIPGRADE_PARTS.get(column["part"], column["part"])] = place
+    if not questions or any("Stu" not in places for places in questions.values()):
+        return
+    form_column = results.form_column
+    forms = {line: form_name(cell_at(cells, form_column)) for line, cells in results.rows.items()}
+    for number, places in questions.items():
+        for part, place in places.items():
+            results.header[place] = f"Q{number}" if part == "Stu" else ""
+        earned = (as_number(cell_at(row, places.get("Points"))) for row in results.rows.values())
+        most = max(filter(None, earned), default=1)
+        for line, cells in results.rows.items():
+            given = {part: cell_at(cells, place) for part, place in places.items()}
+            if _KEY.fullmatch(key := given.get("PriKey", "")):
+                _set_key(results.forms[forms[line]], places["Stu"], options_in(key), f"Q{number}")
+            if (score := _zipgrade_score(given, most)) is not None:
+                cells[places["Stu"]] = scored(score)
+    # Its own id is often left empty, and the school's is then another column.
+    for place, heading in enumerate(results.header):
+        if heading.lower().endswith("id") and not any(
+            cell_at(it, place) for it in results.rows.values()
+        ):
+            results.header[place] = ""
+
+
+def _zipgrade_score(given: Mapping[str, str], most: float) -> float | None:
+    """Where one key would not give it: another answer was accepted, or several were asked for."""
+    key = given.get("PriKey", "")
+    earned = as_number(given.get("Points", ""))
+    if earned is None:
+        return float(given["Stu"] == key) if len(key) > 1 else None
+    score = earned / (as_number(given.get("Possible", "")) or most)
+    is_usual = len(key) == 1 and score == (given["Stu"] == key)
+    return None if is_usual else score

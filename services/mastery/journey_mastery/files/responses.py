@@ -1,9 +1,9 @@
 """A row for each student and a column for each item, with scores or with the options chosen."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Literal, NamedTuple
 
 import numpy
@@ -11,8 +11,20 @@ import numpy
 from journey_files.grids import MOST_ROWS, Grid, UnreadableTable, grids
 from journey_files.tables import folded
 from journey_files.workbooks.sheets import Detail
-from journey_mastery.cells import as_number
-from journey_mastery.files.platforms import NO_QUESTION, lacking_points, plain_results, question_in
+from journey_mastery.cells import as_number, as_score
+from journey_mastery.files.columns import (
+    FORM,
+    NO_QUESTION,
+    NOT_ASKED,
+    beside_the_questions,
+    cell_at,
+    lacking_points,
+    place_of,
+    question_in,
+    score_given,
+)
+from journey_mastery.files.forms import EVERY_FORM, form_name
+from journey_mastery.files.platforms import Keys, plain_results
 from journey_mastery.numbers import Floats
 from journey_mastery.statistics.analysis import Choices
 
@@ -20,7 +32,7 @@ MOST_ITEMS = 2000
 Blank = Literal["wrong", "unseen"]
 
 _EMPTY = frozenset({"", "-", ".", "na", "n/a", "nan", "null", "none"})
-_SUMMARY = re.compile(r"```|(?:grand )?totals?:?|average|mean", re.IGNORECASE)
+_SUMMARY = re.compile(r"```|(?:grand )?totals?:?", re.IGNORECASE)
 _KEY_HEADING = re.compile(r"(?:answer |correct )?(?:key|answer|option)s?|correct", re.IGNORECASE)
 _FEW_BLANKS, _AN_OPTION = 0.2, 0.05
 
@@ -32,11 +44,14 @@ class Responses(NamedTuple):
     remarks: list[str]
 
 
-def _table(
-    data: bytes, reshape: Callable[[Grid], Grid] = lambda grid: grid
-) -> list[tuple[int, list[str]]]:
-    """Its header and its rows, numbered, and all of one width."""
+class _Table(NamedTuple):
+    header: list[str]
+    rows: list[tuple[int, list[str]]]
+    """Numbered, and as wide as the header."""
+    remarks: Sequence[str]
 
+
+def _table(data: bytes, reshape: Callable[[Grid], Grid] = lambda grid: grid) -> _Table:
     def usual_width(rows: Sequence[Sequence[str]]) -> int:
         widths = Counter(len(row) for row in rows[:2000] if any(row))
         return max(widths, key=lambda it: (widths[it], it), default=0)
@@ -75,19 +90,29 @@ def _table(
     for number, row in body:
         if any(row[len(header) :]):
             raise UnreadableTable(f"Row {number} has more cells than the header.")
-    return [
-        rows[start],
-        *((number, (row + [""] * len(header))[: len(header)]) for number, row in body),
-    ]
+    padded = [(number, (row + [""] * len(header))[: len(header)]) for number, row in body]
+    return _Table(header, padded, plain.remarks)
 
 
 def _filled(row: Sequence[str]) -> int:
     return sum(map(bool, row))
 
 
-def read_key(data: bytes) -> dict[str, str]:
-    """A row for each item with its key, or the items in one row and their keys below."""
-    header, *rows = (row for _, row in _table(data))
+def read_key(data: bytes) -> Keys:
+    """A row for each item with its key, or the items in one row and their keys below.
+
+    A column "form" gives each form a key of its own.
+    """
+    header, numbered, _ = _table(data)
+    form_column = place_of(FORM, header)
+    by_form = defaultdict(list)
+    for _, row in numbered:
+        by_form[form_name(cell_at(row, form_column))].append(row)
+    header = ["" if at == form_column else heading for at, heading in enumerate(header)]
+    return {form: _key(header, rows) for form, rows in (by_form or {EVERY_FORM: []}).items()}
+
+
+def _key(header: Sequence[str], rows: Sequence[Sequence[str]]) -> dict[str, str]:
     filled = [at for at, cell in enumerate(header) if cell]
     keys = [at for at in filled if _KEY_HEADING.fullmatch(header[at])]
     if keys and len(filled) > 1:
@@ -111,32 +136,37 @@ def _option(text: str) -> str:
     """One spelling for "b" and "B", and for "2" and "2.0"."""
     if (text := folded(text)) in _EMPTY:
         return ""
-    number = None if text.isalpha() else as_number(text)
+    number = None if text.isalpha() else as_score(text)
     return text.upper() if number is None else f"{number:g}"
 
 
 def _is_remarks(cells: Iterable[str]) -> bool:
     """Of a column in which nothing could be a score or an option."""
-    return all(len(each) != 1 and as_number(each) is None for each in map(_option, cells))
+    return all(
+        len(cell) != 1 and as_number(cell) is None and score_given(cell) is None
+        for cell in map(_option, cells)
+    )
 
 
-def read_responses(data: bytes, key: Mapping[str, str] | None, blank: Blank | None) -> Responses:
-    (_, written), *rows = _table(data, plain_results)
+def read_responses(data: bytes, key: Keys | None, blank: Blank | None) -> Responses:
+    by_form = key if key and len(key) > 1 else None
+    given = next(iter(key.values())) if key and not by_form else {}
+    written, rows, noted = _table(data, partial(plain_results, keys=by_form, pools_scores=True))
     questions = [question_in(heading) for heading in written]
     header = [question.name for question in questions]
-    own_key = {folded(it.name): _option(it.keys[0]) for it in questions if it.keys}
-    differing = [
-        name for name, option in own_key.items() if key and key.get(name, option) != option
-    ]
-    key = key or own_key or None
+    own_key = {folded(it.name): set(map(_option, it.keys)) for it in questions if it.keys}
+    differing = [name for name, own in own_key.items() if name in given and given[name] not in own]
+    accepted = own_key | {name: {option} for name, option in given.items() if option}
     places = [
         at
         for at, heading in enumerate(header)
-        if (key and folded(heading) in key)
+        if folded(heading) in accepted
         or not (
             not heading or NO_QUESTION.fullmatch(heading) or _is_remarks(row[at] for _, row in rows)
         )
     ]
+    beside = beside_the_questions([questions[at] for at in places])
+    places = [at for at in places if header[at] not in beside or folded(header[at]) in accepted]
     items = [header[at] for at in places]
     if not rows or not items:
         raise UnreadableTable("It needs the items' names, and below them each student's answers.")
@@ -145,22 +175,36 @@ def read_responses(data: bytes, key: Mapping[str, str] | None, blank: Blank | No
             raise UnreadableTable("Its first row must name the items.")
         raise UnreadableTable(f'Two columns have the heading "{twice[0]}".')
     others = [heading for at, heading in enumerate(header) if heading and at not in places]
-    remarks = [f"These columns are not items: {', '.join(others)}."] if others else []
+    remarks = list(noted)
+    if others:
+        remarks.append(f"These columns are not items: {', '.join(others)}.")
     if differing:
         remarks.append(f"The file's own key differs on {len(differing):,} items, and is not used.")
     cells = numpy.array([[_option(row[at]) for at in places] for _, row in rows], object)
     empty = cells == ""
-    if key is None:
+    unasked = cells == _option(NOT_ASKED)
+    cells[unasked] = ""
+    given_scores = {cell: score_given(cell) for cell in set(cells.flat)}
+    marked = numpy.array([given_scores[cell] for cell in cells.flat], float).reshape(cells.shape)
+    is_marked = ~numpy.isnan(marked)
+    cells[is_marked] = ""
+    if accepted:
+        scores, choices = _marked(cells, items, accepted)
+        if not (scores.any() or is_marked.any()):
+            raise UnreadableTable(
+                "No answer matches the key. Write both in letters, or both in numbers."
+            )
+    else:
         if lacking := lacking_points([questions[at] for at in places]):
             raise UnreadableTable(lacking)
         points = [as_number(questions[at].points) or 1 for at in places]
         scores = _scores(cells, items, [number for number, _ in rows], points)
         choices = list[Choices]()
-    else:
-        scores, choices = _marked(cells, items, key)
-    blank = blank or ("wrong" if key and empty.mean() < _FEW_BLANKS else "unseen")
+    scores[is_marked] = marked[is_marked]
+    blank = blank or ("wrong" if accepted and empty.mean() < _FEW_BLANKS else "unseen")
     scores[empty] = 0 if blank == "wrong" else numpy.nan
-    scores[empty.all(1)] = scores[:, empty.all(0)] = numpy.nan
+    unanswered = empty | unasked
+    scores[unasked] = scores[unanswered.all(1)] = scores[:, unanswered.all(0)] = numpy.nan
     if empty.any():
         remarks.append(f"{empty.sum():,} empty cells count as {blank}. --blank changes that.")
     return Responses(items, scores, choices, remarks)
@@ -181,20 +225,15 @@ def _scores(
 
 
 def _marked(
-    cells: Floats, items: Sequence[str], key: Mapping[str, str]
+    cells: Floats, items: Sequence[str], key: Mapping[str, set[str]]
 ) -> tuple[Floats, list[Choices]]:
     if lacking := [each for each in items if not key.get(folded(each))]:
         raise UnreadableTable(f"The key has no answer for {', '.join(lacking[:10])}.")
     keys = [key[folded(each)] for each in items]
-    scores = (cells == numpy.array(keys, object)).astype(float)
-    if not scores.any():
-        raise UnreadableTable(
-            "No answer matches the key. Write both in letters, or both in numbers."
-        )
+    right = [[cell in own for cell in column] for column, own in zip(cells.T, keys, strict=True)]
+    scores = numpy.array(right, float).T
     counts = [Counter(filter(None, column)) for column in cells.T]
     # What is no item's key, and is rare everywhere, is a code for an answer that was left out.
     common = {it for own in counts for it, n in own.items() if n >= _AN_OPTION * own.total()}
-    options = sorted({*keys, *common})
-    return scores, [
-        Choices(column, options, {it}) for column, it in zip(cells.T, keys, strict=True)
-    ]
+    options = sorted(common.union(*keys))
+    return scores, [Choices(column, options, it) for column, it in zip(cells.T, keys, strict=True)]

@@ -14,7 +14,7 @@ from journey_mastery import pending
 from journey_mastery.attempts import aliases
 from journey_mastery.attempts.aliases import Alias, StoredAlias, our_id, version_in
 from journey_mastery.attempts.log import Entry, append, digest_of
-from journey_mastery.files.platforms import question_in
+from journey_mastery.files.columns import question_in
 from journey_mastery.results import store
 from journey_mastery.results.earlier import (
     Cell,

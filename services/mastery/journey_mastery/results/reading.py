@@ -3,19 +3,23 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Container, Iterator, Sequence
+from operator import countOf
 from typing import NamedTuple
 
+from journey_contracts.items import LETTERS
 from journey_files.tables import Column, Layout, Row, Table, folded
 from journey_files.workbooks.sheets import Detail
-from journey_mastery.cells import as_number, score_in
-from journey_mastery.files.platforms import (
-    FORM,
+from journey_mastery.cells import as_score, score_in
+from journey_mastery.files.columns import (
     NO_QUESTION,
+    NOT_ASKED,
     Question,
+    beside_the_questions,
     lacking_points,
-    plain_results,
     question_in,
+    score_given,
 )
+from journey_mastery.files.platforms import plain_results
 from journey_mastery.results.roster import STUDENT
 
 MOST_ANSWERS = 200_000
@@ -33,6 +37,8 @@ TIME = Column(
 
 _LETTER = re.compile(r"(?:(?:option|choice) ?)?\(?([a-z])[.)]?", re.IGNORECASE)
 _SEVERAL_LETTERS = re.compile(r"\(?[A-H](?:[,/|;+& ]{0,3}[A-H])+\)?|(?i:mult(?:i|iple)?)")
+# An answer sheet's ovals may be numbered.
+_BY_NUMBER = {str(number): letter for number, letter in enumerate(LETTERS, 1)}
 _LEFT_OUT = re.compile(
     r"|[-–—*]|omit(?:ted)?|blank|skipped|unanswered|no (?:answer|response)", re.I
 )
@@ -41,7 +47,7 @@ _FEWEST_TO_DOUBT = 10
 
 
 def _item_column(heading: str) -> Column | None:
-    if NO_QUESTION.fullmatch(heading) and not FORM.fullmatch(heading):
+    if NO_QUESTION.fullmatch(heading):
         return None
     return Column(heading, also="item", literal=True)
 
@@ -94,48 +100,53 @@ def _require_full_points(table: Table, marks: Sequence[Marked]) -> None:
 
 def _holds_answers(column: Column, rows: Sequence[Row], items: Container[str]) -> bool:
     """An empty column was not asked, and one of other words under no item's id is a remark."""
-    cells = [row[column] for row in rows if row[column]]
+    cells = (row[column] for row in rows if row[column])
     is_item = folded(question_in(column.heading).name) in items
-    return any(is_item or _LETTER.fullmatch(it) or as_number(it) is not None for it in cells)
+    return any(
+        is_item or _LETTER.fullmatch(cell) or (as_score(cell), score_given(cell)) != (None, None)
+        for cell in cells
+    )
 
 
-def _marks(table: Table, items: Container[str]) -> Iterator[Marked]:
+def _questions(table: Table, items: Container[str]) -> dict[Column, Question]:
     further = [column for column in table.headings if column not in LAYOUT.columns]
-    forms = [column for column in further if FORM.fullmatch(column.heading)]
     questions = {
         column: question_in(column.heading)
         for column in further
-        if ITEM not in table.headings
-        and column not in forms
-        and _holds_answers(column, table.rows, items)
+        if ITEM not in table.headings and _holds_answers(column, table.rows, items)
+    }
+    beside = beside_the_questions(list(questions.values()))
+    questions = {
+        column: question
+        for column, question in questions.items()
+        if question.name not in beside or folded(question.name) in items
     }
     table.ignored += [table.headings[column] for column in further if column not in questions]
+    return questions
+
+
+def _answers_in(table: Table, questions: Collection[Column]) -> int:
+    not_asked = sum(countOf(row.cells.values(), NOT_ASKED) for row in table.rows)
+    return len(questions) * len(table.rows) - not_asked
+
+
+def _marks(table: Table, items: Container[str]) -> Iterator[Marked]:
+    questions = _questions(table, items)
     if ITEM in table.headings:
         yield from map(_one_answer, table.rows)
-    elif len(questions) * len(table.rows) > MOST_ANSWERS:
+    elif _answers_in(table, questions) > MOST_ANSWERS:
         whole_file(table).fault(None, f"It holds over {MOST_ANSWERS:,} answers. Split it.")
     elif not questions:
         whole_file(table).fault(None, 'It needs a column "Item", or a column for each item.')
     else:
-        _require_one_form(table, forms)
         if lacking := lacking_points(list(questions.values())):
             whole_file(table).fault(None, lacking)
         for row in table.rows:
-            if any(row[column] not in ("", "-") for column in questions):
-                yield from (_cell(row, column, question) for column, question in questions.items())
+            asked = [column for column in questions if row[column] != NOT_ASKED]
+            if any(row[column] not in ("", "-") for column in asked):
+                yield from (_cell(row, column, questions[column]) for column in asked)
             else:
                 row.remark(STUDENT, "This row has no answer, so the student counts as absent.")
-
-
-def _require_one_form(table: Table, columns: Sequence[Column]) -> None:
-    for column in columns:
-        if len(forms := sorted({row[column].upper() for row in table.rows} - {""})) > 1:
-            whole_file(table).fault(
-                column,
-                f"The students sat different forms ({', '.join(forms[:5])}), in which a column "
-                "may be another question. Import each form under a name of its own. If all the "
-                "answers are already in one order, delete this column.",
-            )
 
 
 def _is_double_mark(row: Row, column: Column) -> bool:
@@ -159,11 +170,17 @@ def _one_answer(row: Row) -> Marked:
 
 
 def _cell(row: Row, column: Column, question: Question) -> Marked:
-    """A letter is the option chosen, and a number is a score."""
+    """A letter is the option chosen. A number is a score, unless the key is a number too."""
     if letter := _LETTER.fullmatch(row[column]):
         option = letter[1].upper()
         score = float(option in question.keys) if question.keys else None
         return Marked(row, question.name, option, score, question.keys)
     if _LEFT_OUT.fullmatch(row[column]) or _is_double_mark(row, column):
         return Marked(row, question.name, None, 0)
+    if row[column].startswith("(") and (score := score_given(row[column])) is not None:
+        return Marked(row, question.name, None, score)
+    if question.keys and question.keys[0].isdigit():
+        keys = tuple(filter(None, map(_BY_NUMBER.get, question.keys)))
+        chosen = _BY_NUMBER.get(row[column].removesuffix(".0"))
+        return Marked(row, question.name, chosen, float(chosen in keys), keys)
     return Marked(row, question.name, None, score_in(row, column, question.points))

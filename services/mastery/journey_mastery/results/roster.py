@@ -23,7 +23,8 @@ from journey_runtime.work import Work
 STUDENT = Column(
     "Student",
     "Student ID, Student number, Exam taker ID, SIS ID, SIS user ID, User ID, Candidate ID, "
-    "Candidate, Learner ID, ID, Email, Email address, Student email",
+    "Candidate, Learner ID, ID, Email, Email address, Student email, External ID, ID number, "
+    "Custom ID, ZipGrade ID",
     required=True,
 )
 RosterSystem = Annotated[
