@@ -12,6 +12,7 @@ import uvloop
 from journey_runtime.logs import log_as_json
 from journey_runtime.terminal import note, print_table, show
 from tests.benchmarks import (
+    bank,
     calibration,
     events,
     footprint,
@@ -97,6 +98,7 @@ def main(chosen):
         "latency": latency_rows,
         "search": search.rows,
         "review": review.rows,
+        "bank": bank.rows,
         "generation": generation.rows,
         "students": students.rows,
     }

@@ -111,6 +111,15 @@ def test_a_copy_without_one_key_never_takes_the_key_away(keys):
     assert (gone.change, "none of its options" in gone.notes[0]) == ("unchanged", True)
 
 
+def test_a_new_key_clears_the_old_rationale_unless_its_authors_own_file_states_it():
+    (held,) = banked(entry(rationale="It acts on the loop."))
+    rekeyed = {"keys": (0,), "rationale": held.content.rationale}
+    files = entry(**rekeyed), entry(keys=(0,)), entry(id=str(held.item), **rekeyed)
+    plans = [planned([file], [held])[0] for file in files]
+    assert [plan.after.content.rationale for plan in plans] == [held.content.rationale, "", ""]
+    assert "the rationale" in plans[-1].notes[0]
+
+
 def test_a_plain_questions_digest_is_what_the_first_release_stored():
     options = ",".join(
         f'{{"text":"{text}","correct":{correct},"reason":"","misconception":null,'

@@ -162,8 +162,8 @@ def _tell_author(work: Work, decision: TaskDecided, version: Version) -> None:
 
 
 def _objection(version: Version, unverified: Sequence[TeachingLink]) -> str | None:
-    if version.key_doubt:
-        return f"It needs a key. {version.key_doubt} Mark one first."
+    if version.missing_key:
+        return version.missing_key
     if blocking := version.blocking:
         is_waivable = all(RULES[finding.rule].waivable for finding in blocking)
         cure = "Edit it, or ask a course director to waive the rule." if is_waivable else "Edit it."

@@ -13,6 +13,7 @@ from journey_item_bank import bank, cases, retirement, store
 from journey_item_bank.alignment import NewAlignment, align, chosen_in
 from journey_item_bank.cases import CaseChange
 from journey_item_bank.contents import Content
+from journey_item_bank.filing import ONLY_DIRECTORS_RELEASE, refile
 from journey_item_bank.images import require_images
 from journey_item_bank.sources import citing
 from journey_item_bank.sources.citing import Citation
@@ -141,13 +142,11 @@ async def file_item(item: UUID, body: Filing, call: UpdatingCall) -> Item:
         versions = await visible(work, call, item)
         latest = versions[-1]
         call.require_unchanged(described(latest).etag)
-        if body.use not in (None, latest.use):
-            is_released = body.use is ItemUse.PRACTICE
-            if is_released and not call.caller.manages(latest.course):
-                raise forbidden("Only a course director or an admin releases a secure item.")
-            bank.audit(work, "use_changed", latest, "For practice" if is_released else "For exams")
+        is_released = body.use is ItemUse.PRACTICE and latest.use is ItemUse.SECURE
+        if is_released and not call.caller.manages(latest.course):
+            raise forbidden(ONLY_DIRECTORS_RELEASE)
         changes = {name: value for name, value in body if value is not None}
-        return described(await bank.change(work, versions, **changes))
+        return described(await refile(work, versions, **changes))
 
 
 @routes.put("/v1/items/{item}/alignment", STAFF, largest_body=8 * 1024**2)

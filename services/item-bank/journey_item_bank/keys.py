@@ -1,6 +1,5 @@
 """Marking the key of a draft that came without one."""
 
-import asyncio
 from typing import Annotated
 from uuid import UUID
 
@@ -8,18 +7,15 @@ from pydantic import StringConstraints
 
 from journey_contracts.base import Model
 from journey_contracts.items import LETTERS
-from journey_contracts.reports import ActionAudited
 from journey_item_bank import bank, store
 from journey_item_bank.contents import UnkeyedContent
 from journey_item_bank.views import Item, described, visible
-from journey_items.checking import check_item
 from journey_runtime.http.calls import CreatingCall
 from journey_runtime.http.problems import Problem
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.rules import STAFF
 from journey_runtime.http.versions import UpdatingCall
 from journey_runtime.work import Work
-from journey_terminology.shared import open_vocabulary
 
 routes = Routes("items")
 
@@ -47,19 +43,6 @@ async def mark_key(item: UUID, body: NewKey, call: CreatingCall, update: Updatin
         if place >= len(latest.content.options):
             raise Problem(422, "no-such-option", f"The question has no option {body.letter}.")
         content = latest.content.with_key(place)
-        appraisal = await asyncio.to_thread(check_item, content, call.runtime.use(open_vocabulary))
-        work.publish(
-            ActionAudited(
-                action="item.edited",
-                target=item,
-                target_name=latest.name,
-                course=latest.course,
-                detail="Marked its key",
-            )
-        )
-        editor = UUID(call.caller.sub)
-        return described(
-            await bank.edit(work, latest, content=content, appraisal=appraisal, edited_by=editor)
-        )
+        return described(await bank.revise(work, latest, content, UUID(call.caller.sub)))
 
     return await call.once(body, create)

@@ -4,6 +4,7 @@ from journey_claude.paid import claude_if_keyed
 from journey_item_bank import comments, editing, exports, images, keys, listing, peers, submitting
 from journey_item_bank.approval import approve_item, restate_own_drafts
 from journey_item_bank.bank import republish
+from journey_item_bank.bulk import routes as bulk
 from journey_item_bank.examining import examine_items
 from journey_item_bank.handlers import on_item_drafted, on_objectives_changed, on_task_decided
 from journey_item_bank.imports import routes as imports
@@ -39,9 +40,9 @@ service = Service(
     ],
     routes=[
         *(each.routes for each in (listing, editing, submitting, comments, images, imports)),
-        *(exports.routes, keys.routes, peers.routes, term_records),
+        *(bulk.routes, exports.routes, keys.routes, peers.routes, term_records),
     ],
-    calls=["accounts", "curriculum", "embed", "extract", "ingest"],
+    calls=["accounts", "curriculum", "embed", "extract", "ingest", "review"],
     republish=republish,
     download=starter_vocabulary,
 )

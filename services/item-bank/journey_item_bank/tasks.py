@@ -46,7 +46,7 @@ def approval_task(version: Version) -> TaskStated | None:
                 "details": tuple(_details(version)),
                 "choices": version.placement.choices,
                 "not_in_bulk": version.not_in_bulk,
-                "obstacle": lost_source,
+                "obstacle": version.missing_key or lost_source,
                 "source_changes": (*version.recited, *version.source_changes),
             }
         ),

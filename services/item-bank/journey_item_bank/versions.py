@@ -158,6 +158,11 @@ class Version(Shared, Standing):
         return self.key_doubt is not None
 
     @property
+    def missing_key(self) -> str | None:
+        """Why it can't be approved, if it has no key."""
+        return f"It needs a key. {self.key_doubt} Mark one first." if self.needs_key else None
+
+    @property
     def not_in_bulk(self) -> str | None:
         """Why only a person who has opened it may approve it."""
         if self.needs_key:

@@ -20,6 +20,7 @@ from journey_contracts.rich_text import (
 )
 from journey_item_bank.contents import UnkeyedContent, why_no_key, with_keys
 from journey_item_bank.formats.entries import Entry, even
+from journey_items.explanations import Cleared, without_outdated
 
 Held = ItemContent | UnkeyedContent
 
@@ -41,6 +42,19 @@ def merged(entry: Entry, before: Held, holds_rich_text: bool) -> Held | None:
     if item.keyed:
         return ItemContent(**fields)
     return UnkeyedContent(**fields | {"key_doubt": why_no_key(entry.item, entry.key_doubt)})
+
+
+def explained(content: Held, before: Held, stated: ItemText | None) -> Cleared[Held]:
+    """Without the explanations that were written for other options, but for those `stated`."""
+    if stated is not None:
+        reasons = {even(option.reason) for option in stated.options}
+        options = tuple(
+            option.model_copy(update={"reason": ""}) if even(option.reason) in reasons else option
+            for option in before.options
+        )
+        rationale = "" if stated.rationale else before.rationale
+        before = before.model_copy(update={"options": options, "rationale": rationale})
+    return without_outdated(before, content)
 
 
 def _identity(option: Option) -> object:

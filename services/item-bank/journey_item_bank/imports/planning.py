@@ -10,13 +10,13 @@ from pydantic_core import to_json
 
 from journey_contracts.base import Model, derived_id
 from journey_contracts.items import LETTERS, ItemStatus, ItemText, ItemUse
-from journey_contracts.phrasing import counted, shortened
+from journey_contracts.phrasing import counted, listed, shortened
 from journey_contracts.rich_text import inlines
 from journey_files.imports.changes import Cells, Changes
 from journey_item_bank.contents import Content, content_of, why_no_key
 from journey_item_bank.formats.entries import Entry
 from journey_item_bank.imports.matching import digest_of, is_other_question
-from journey_item_bank.imports.merging import merged
+from journey_item_bank.imports.merging import explained, merged
 from journey_item_bank.versions import Version
 
 QUESTIONS = "questions"
@@ -166,7 +166,7 @@ class Planner:
             changes["remarks"] = entry.remarks
         lacks_key = len(entry.item.keyed) != 1 and not held.needs_key
         cause = why_no_key(entry.item, entry.key_doubt) if lacks_key else ""
-        notes = (f"{cause} The bank's key stays.",) if lacks_key else ()
+        notes: tuple[str, ...] = (f"{cause} The bank's key stays.",) if lacks_key else ()
         if held.import_digest == digest:
             return before.model_copy(update=changes), notes
         content = merged(entry, held.content, self.holds_rich_text)
@@ -174,8 +174,12 @@ class Planner:
             left = f"{cause} The bank's key is none of its options, so the question stays as it is."
             return before, (left,)
         if content != held.content:
-            # An export has whatever was misread before.
-            is_unchecked = _is_export(entry, held) and held.status is not ItemStatus.APPROVED
+            # An export only repeats the bank's explanations, and whatever was misread before.
+            is_export = _is_export(entry, held)
+            content, cleared = explained(content, held.content, None if is_export else entry.item)
+            if cleared:
+                notes += (f"Cleared, as written for other options: {listed(cleared)}.",)
+            is_unchecked = is_export and held.status is not ItemStatus.APPROVED
             remarks = (*(held.remarks if is_unchecked else ()), *entry.remarks)
             if lacks_key and _words(content) != _words(held.content):
                 remarks += (_KEY_KEPT,)

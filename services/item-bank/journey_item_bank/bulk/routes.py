@@ -1,0 +1,182 @@
+from collections.abc import Sequence
+from uuid import UUID
+
+from fastapi import Response
+
+from journey_contracts.items import NO_OBJECTIVE_CHOICE, ItemUse
+from journey_contracts.phrasing import counted
+from journey_contracts.reviews import Verdict
+from journey_item_bank import retirement, store
+from journey_item_bank.bulk.planning import Candidate, approval_note, tags_after, why_left
+from journey_item_bank.bulk.schemas import (
+    Action,
+    BulkReport,
+    BulkRequest,
+    ItemSelection,
+    SelectedItem,
+    SelectionExport,
+    TakenItem,
+)
+from journey_item_bank.bulk.store import secure_by_case, selected
+from journey_item_bank.exports import EXPORTED_FILE, download, preview_of
+from journey_item_bank.filing import refile
+from journey_item_bank.formats.entries import MOST_ITEMS
+from journey_item_bank.formats.files import ExportFormat
+from journey_item_bank.listing import Filtering, conditions_of
+from journey_item_bank.placement import STATED
+from journey_runtime.http.calls import Call, RouteCall
+from journey_runtime.http.problems import Problem, not_found
+from journey_runtime.http.routes import Routes
+from journey_runtime.http.rules import STAFF
+from journey_runtime.work import Work
+
+routes = Routes("items")
+
+_NO_KEY = "It needs a key, so no file could hold it as a question."
+_CASE_SHOWN = "Students will see its case, which {} will still use."
+
+
+@routes.get("/v1/item-selection", STAFF)
+async def select_items(call: Call, wanted: Filtering) -> list[SelectedItem]:
+    """The id and version of all that the list finds with these filters, for a bulk action."""
+    where = await conditions_of(call, wanted)
+    async with call.work() as work:
+        items = await selected(work, wanted.listed, where, MOST_ITEMS + 1)
+    if len(items) > MOST_ITEMS:
+        detail = f"Over {MOST_ITEMS:,} questions match. Narrow it by course, status or tag."
+        raise Problem(422, "too-many", detail)
+    return items
+
+
+@routes.post("/v1/item-actions", STAFF)
+async def act_on_items(body: BulkRequest, call: Call) -> BulkReport:
+    """A dry run takes up to 5,000 items. Apply it to what it has `taken`, 500 at a time.
+
+    Each item needs the rights, and leaves the audit entries, that it would on its own.
+    """
+    async with call.work() as work:
+        if body.apply:
+            await store.lock_bank(work)
+        taken, left = [], []
+        for candidate in await _candidates(work, call, body):
+            if reason := why_left(candidate, body, call.caller):
+                left.append(candidate.left(reason))
+            else:
+                taken.append(candidate)
+        report = BulkReport(taken=await _with_notes(work, body.action, taken), left=left)
+        if body.apply and body.action is not Action.APPROVE:
+            for candidate in taken:
+                await _carry_out(work, body, candidate)
+    if body.apply and body.action is Action.APPROVE and taken:
+        return await _approve(call, body, taken, report)
+    return report
+
+
+@routes.post("/v1/item-exports", STAFF)
+async def preview_selection_export(body: ItemSelection, call: Call) -> SelectionExport:
+    """What each format loses of these versions."""
+    async with call.work() as work:
+        candidates = await _candidates(work, call, body)
+    keyed = [candidate.shown for candidate in candidates if not candidate.shown.needs_key]
+    left = [candidate.left(_NO_KEY) for candidate in candidates if candidate.shown.needs_key]
+    return SelectionExport(**dict(await preview_of(call, keyed)), left=left)
+
+
+@routes.post("/v1/item-exports/{format}", STAFF, json=False, openapi=EXPORTED_FILE)
+async def export_selection(format: ExportFormat, body: ItemSelection, call: Call) -> Response:
+    """Exactly these versions, less those that need a key."""
+    async with call.work() as work:
+        candidates = await _candidates(work, call, body)
+    keyed = [candidate.shown for candidate in candidates if not candidate.shown.needs_key]
+    if not keyed:
+        raise Problem(422, "needs-key", "None of these questions has a key yet.")
+    courses = {version.course for version in keyed}
+    return await download(call, format, keyed, courses.pop() if len(courses) == 1 else None)
+
+
+async def _candidates(work: Work, call: RouteCall, selection: ItemSelection) -> list[Candidate]:
+    by_item = {chosen.item: chosen for chosen in selection.items}
+    histories = await store.histories(work, by_item)
+    candidates = [
+        Candidate(by_item[versions[0].item], versions)
+        for versions in histories
+        if call.caller.may_see(versions[0].course)
+    ]
+    if len(candidates) < len(by_item):
+        raise not_found("item")
+    if not all(1 <= chosen.version <= len(versions) for chosen, versions in candidates):
+        raise not_found("version")
+    return candidates
+
+
+async def _with_notes(work: Work, action: Action, taken: Sequence[Candidate]) -> list[TakenItem]:
+    notes: dict[UUID, str | None] = {}
+    if action is Action.APPROVE:
+        notes = {candidate.latest.item: approval_note(candidate) for candidate in taken}
+    elif action is Action.RELEASE:
+        notes = await _cases_shown(work, taken)
+    return [candidate.taken(notes.get(candidate.latest.item)) for candidate in taken]
+
+
+async def _cases_shown(work: Work, released: Sequence[Candidate]) -> dict[UUID, str | None]:
+    live = [version for candidate in released for version in candidate.versions if version.is_live]
+    cases = {version.item: version.content.case.id for version in live if version.content.case}
+    if not cases:
+        return {}
+    secure = await secure_by_case(work, {version.course for version in live}, cases)
+    return {
+        item: _CASE_SHOWN.format(counted(secure[case], "exam question"))
+        for item, case in cases.items()
+        if secure[case]
+    }
+
+
+async def _carry_out(work: Work, request: BulkRequest, candidate: Candidate) -> None:
+    versions = candidate.versions
+    match request.action:
+        case Action.TAG | Action.UNTAG:
+            await refile(work, versions, tags=tags_after(candidate.latest.tags, request))
+        case Action.RELEASE:
+            await refile(work, versions, use=ItemUse.PRACTICE)
+        case Action.SECURE:
+            await refile(work, versions, use=ItemUse.SECURE)
+        case Action.RETIRE:
+            await retirement.retire(work, versions, request.reason or "")
+        case Action.RESTORE:
+            await retirement.restore(work, versions)
+
+
+async def _approve(
+    call: RouteCall, request: BulkRequest, taken: Sequence[Candidate], planned: BulkReport
+) -> BulkReport:
+    """Review records each decision, in the caller's name. No unread objective is confirmed."""
+    drafts = [candidate.latest for candidate in taken]
+    ruling = {
+        "verdict": Verdict.APPROVE,
+        "reason": request.reason,
+        "tasks": [draft.task for draft in drafts],
+        "versions": {draft.task: draft.task_version for draft in drafts},
+        "choices": {
+            draft.task: STATED if draft.placement.stated else NO_OBJECTIVE_CHOICE
+            for draft in drafts
+            if draft.placement.choices
+        },
+    }
+    try:
+        outcome = await call.ask("review", "/v1/review/decisions", ruling)
+    except Problem as problem:
+        if problem.status != 404:
+            raise
+        detail = "Some of these have not reached the review queue yet. Try again in a moment."
+        raise Problem(409, "not-queued-yet", detail) from None
+    reasons = {UUID(left["task"]): left["reason"] for left in outcome["undecided"]}
+    undecided = [
+        candidate.left(reasons[candidate.latest.task])
+        for candidate in taken
+        if candidate.latest.task in reasons
+    ]
+    return BulkReport(
+        taken=[approved for approved in planned.taken if approved.task not in reasons],
+        left=[*planned.left, *undecided],
+        status_url=outcome["status_url"],
+    )
