@@ -494,6 +494,8 @@ class BankedItem(Model):
     concept_name: str
     objective: UUID | None
     is_imported: bool
+    is_own: bool = False
+    """The school imported or typed it, so no rule of style blocks it."""
     content: ItemContent
     profile: Profile | None
     provenance: Provenance

@@ -8,7 +8,7 @@ from journey_contracts.items import NO_OBJECTIVE_CHOICE, ItemStatus
 from journey_contracts.reports import NotificationKind, NotificationRequested
 from journey_contracts.reviews import Outcome, TaskDecided, Verdict
 from journey_item_bank import retirement, store
-from journey_item_bank.bank import CheckLinks, restand
+from journey_item_bank.bank import CheckLinks, examine_again, restand
 from journey_item_bank.links import confirmed
 from journey_item_bank.sources import copies
 from journey_item_bank.sources.following import unverified_among
@@ -33,7 +33,7 @@ class ApproveItem(Job):
 
 
 class RestateOwnDrafts(Job):
-    """A migration queues it, for tasks that were stated while a rule of style blocked them."""
+    """A migration queues it, for drafts that a rule of style or a shared case has blocked."""
 
 
 async def take_decision(work: Work, decision: TaskDecided, version: Version) -> None:
@@ -111,6 +111,8 @@ async def restate_own_drafts(job: RestateOwnDrafts, run: JobRun) -> None:
         for draft in await store.own_drafts(work):
             if draft.remarks or any(finding.blocks for finding in draft.appraisal.findings):
                 await restand(work, draft, task_version=next_version(draft.revision))
+            if draft.repeats and draft.content.vignette:
+                await examine_again(work, draft.item)
 
 
 def _needs_no_check(version: Version, decision: TaskDecided) -> bool:

@@ -43,6 +43,7 @@ async def find_items(asked: ItemsAsked, call: Call) -> list[BankedItem]:
             concept=each.linked_concept,
             objective=next(reversed(each.objectives), each.placement.written_for),
             is_imported=each.is_imported,
+            is_own=each.is_own,
         )
         for each in versions
         if not each.needs_key

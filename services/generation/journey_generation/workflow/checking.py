@@ -15,7 +15,7 @@ from journey_generation.workflow.tools import Tools
 from journey_items.checking import check_item
 from journey_items.design import Design
 from journey_items.repeats import repeat_findings
-from journey_items.rules import DUPLICATE_RULE, in_words, judged_by
+from journey_items.rules import DUPLICATE_RULE, for_own_question, in_words, judged_by
 
 MOST_CORRECTIONS = 2
 
@@ -74,6 +74,8 @@ async def appraised(run: StoredRun, tools: Tools) -> Appraisal:
         check_item, content, tools.vocabulary, None if is_imported else design
     )
     findings = [*by_code.findings, *repeat_findings(state.repeats)]
+    if state.before and state.before.is_own:
+        findings = for_own_question(findings)
     checked = [*by_code.checked, DUPLICATE_RULE]
     if tools.judges and not any(each.blocks for each in findings):
         findings += await tools.judges.solve(content)
