@@ -13,7 +13,7 @@ from journey_contracts.reports import ActionAudited
 from journey_item_bank import store
 from journey_item_bank.formats.entries import MOST_ITEMS, Entry
 from journey_item_bank.formats.files import EXPORTS, ExportFormat
-from journey_item_bank.formats.losses import Loss, count_features, losses
+from journey_item_bank.formats.losses import Loss, count_features
 from journey_item_bank.images import image_suffixes, images_by_id
 from journey_item_bank.listing import Filtering, ItemFilter, conditions_of
 from journey_item_bank.versions import Version
@@ -57,7 +57,7 @@ async def preview_of(call: RouteCall, versions: Sequence[Version]) -> ExportPrev
         suffixes = await image_suffixes(work, _image_ids(versions))
     counts = await asyncio.to_thread(count_features, _entries(versions), suffixes)
     formats = [
-        FormatLosses(format=format, name=export.name, losses=losses(export.loses, counts))
+        FormatLosses(format=format, name=export.name, losses=export.losses_among(counts))
         for format, export in EXPORTS.items()
     ]
     return ExportPreview(questions=len(versions), formats=formats)

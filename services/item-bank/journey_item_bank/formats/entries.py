@@ -34,6 +34,7 @@ from journey_item_bank.formats.rich import (
 from journey_runtime.failures import HopelessInPrivate
 
 MOST_ITEMS = 5_000
+_MOST_REMARKS = 20
 _LONGEST_NAME = 255
 _LONGEST_PART = 4000
 _OWN_TITLE = re.compile(r"(?P<id>.+) v(?P<version>\d{1,6})")
@@ -109,6 +110,14 @@ class ItemFile:
     stated_cases: set[UUID] = field(default_factory=set)
     """The shared cases that it names by our ids."""
 
+    @property
+    def next_place(self) -> str:
+        return f"question {len(self.entries) + len(self.skipped) + 1}"
+
+    def remark(self, text: str) -> None:
+        if text not in self.remarks and len(self.remarks) < _MOST_REMARKS:
+            self.remarks.append(text)
+
     def skip(self, id: str | None, place: str, reason: str) -> None:
         self.make_room()
         self.skipped.append(Skipped(id=_name(id), place=place, reason=reason))
@@ -146,6 +155,9 @@ class Case:
         reader = RichTextReader(file.images)
         self.text = reader.read(source)
         self.remarks = reader.remarks
+        if len(plain_text(self.text)) > LONGEST_STEM:
+            self.text = ()
+            self.remarks.append(f"Its case was left out: it has over {LONGEST_STEM:,} characters.")
         self._id = derived_id("case", *(block.model_dump_json() for block in self.text))
         self._size = 0
 
@@ -269,10 +281,10 @@ class Draft:
         lead_in = self._reader.read(self.stem)
         vignette = self._reader.read(self.vignette or "")
         case = self.stated_case
+        self.remarks += self.case.remarks if self.case else []
         if case:
             self.file.stated_cases.add(case.id)
         elif self.case and self.case.text:
-            self.remarks += self.case.remarks
             vignette, lead_in = self.case.text, vignette + lead_in
             case = self.case.next_place()
         if (self.vignette is None and not case) or not plain_text(lead_in):

@@ -1,22 +1,25 @@
 """Reads a question file by what it holds, whatever its name, and writes one."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from enum import StrEnum
-from functools import partial
 from typing import NamedTuple
 
 from journey_files.decoding import decode
 from journey_files.documents.model import UnreadableDocument
 from journey_files.grids import UnreadableTable
-from journey_item_bank.formats import gift, moodle, numbered, qti12, qti21, table, word
+from journey_files.workbooks.reading import OLD_OFFICE, ZIP
+from journey_item_bank.formats import gift, lms, moodle, numbered, table, word
 from journey_item_bank.formats.entries import Entry, Images, ItemFile, UnreadableItems
-from journey_item_bank.formats.losses import Feature, Loss, count_features, losses
-from journey_item_bank.formats.markup import Element, parse_xml
-from journey_item_bank.formats.packages import MANIFEST, Package
+from journey_item_bank.formats.losses import Feature, Loss, count_features, loss
+from journey_item_bank.formats.markup import parse_xml
+from journey_item_bank.formats.packages import Package
+from journey_item_bank.formats.qti12.writing import write as write_qti12
+from journey_item_bank.formats.qti21.writing import write as write_qti21
 
 MOST_FILE_BYTES = 64 * 1024**2
-_READ = "CSV, XLSX, Word, QTI 1.2 and 2.1, Moodle XML, GIFT and Aiken are read."
+_READ = "CSV, XLSX, XLS, ODS, Word, QTI 1.2 and 2.1, Moodle XML, GIFT and Aiken are read."
 _XML = re.compile(r"\s*(?:<\?xml[^>]*>|(?=<!--|<!DOCTYPE|<(?:\w+:)?(?:quiz|questest|assessment)))")
 _LETTERED = re.compile(r"^\s*\*?\(?[bB][.)]", re.MULTILINE)
 
@@ -34,27 +37,44 @@ class Export(NamedTuple):
     suffix: str
     media_type: str
     name: str
-    loses: tuple[Feature, ...]
+    loses: tuple[Feature, ...] = ()
+    simplifies: tuple[Feature, ...] = ()
+    """Other programs show less of these, but an import here reads them whole."""
 
     def losses(self, file: ItemFile) -> list[Loss]:
         suffixes = {image.id: image.suffix for image in file.images.values()}
-        return losses(self.loses, count_features(file.entries, suffixes))
+        return self.losses_among(count_features(file.entries, suffixes))
+
+    def losses_among(self, counts: Counter[Feature]) -> list[Loss]:
+        return [
+            loss(feature, counts[feature], is_restored=feature in self.simplifies)
+            for feature in (*self.loses, *self.simplifies, Feature.CITATIONS)
+            if counts[feature]
+        ]
 
 
 _DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
-_ALWAYS = (Feature.CITATIONS,)
-_PLAIN = (
-    *(Feature.IMAGES, Feature.FORMATTING, Feature.LISTS, Feature.TABLES, Feature.FORMULAS),
-    *(Feature.OPTION_COLUMNS, Feature.SHARED_CASES, *_ALWAYS),
-)
+_STRUCTURE = (Feature.OPTION_COLUMNS, Feature.SHARED_CASES)
+_RICH_TEXT = (Feature.FORMATTING, Feature.LISTS, Feature.TABLES, Feature.FORMULAS)
 EXPORTS = {
-    ExportFormat.CSV: Export(table.write, "csv", "text/csv", "CSV", _PLAIN),
-    ExportFormat.QTI12: Export(qti12.write, "zip", "application/zip", "QTI 1.2", _ALWAYS),
-    ExportFormat.QTI21: Export(
-        qti21.write, "zip", "application/zip", "QTI 2.1", (Feature.TAGS, *_ALWAYS)
+    ExportFormat.CSV: Export(
+        table.write, "csv", "text/csv", "CSV", loses=(Feature.IMAGES, *_RICH_TEXT, *_STRUCTURE)
     ),
-    ExportFormat.MOODLE: Export(moodle.write, "xml", "application/xml", "Moodle XML", _ALWAYS),
-    ExportFormat.DOCX: Export(word.write, "docx", _DOCX, "Word", (Feature.WEB_IMAGES, *_ALWAYS)),
+    ExportFormat.QTI12: Export(
+        write_qti12, "zip", "application/zip", "QTI 1.2", simplifies=_STRUCTURE
+    ),
+    ExportFormat.QTI21: Export(
+        write_qti21,
+        "zip",
+        "application/zip",
+        "QTI 2.1",
+        loses=(Feature.TAGS,),
+        simplifies=(*_STRUCTURE, Feature.UNDERLINING),
+    ),
+    ExportFormat.MOODLE: Export(
+        moodle.write, "xml", "application/xml", "Moodle XML", simplifies=_STRUCTURE
+    ),
+    ExportFormat.DOCX: Export(word.write, "docx", _DOCX, "Word", loses=(Feature.WEB_IMAGES,)),
 }
 
 
@@ -63,9 +83,11 @@ def read_items(data: bytes, sheet: str | None = None) -> ItemFile:
         raise UnreadableItems(f"The file is over {MOST_FILE_BYTES // 1024**2} MiB. Split it.")
     file = ItemFile()
     try:
-        if data.startswith(b"PK\x03\x04"):
+        if data.startswith(ZIP):
             _read_package(data, file, sheet)
-        elif data.startswith((b"\xd0\xcf\x11\xe0", b"{\\rtf")):
+        elif _is_old_workbook(data):
+            table.read(data, file, sheet)
+        elif data.startswith((OLD_OFFICE, b"{\\rtf")):
             raise UnreadableItems(
                 "The file is in an old Office format, or has a password. Save it as DOCX or XLSX."
             )
@@ -81,30 +103,27 @@ def read_items(data: bytes, sheet: str | None = None) -> ItemFile:
     return file
 
 
+def _is_old_workbook(data: bytes) -> bool:
+    """By the names of its streams. An old Word file may have a workbook inside it."""
+
+    def has(stream: str) -> bool:
+        return f"{stream}\0".encode("utf-16-le") in data
+
+    return (
+        data.startswith(OLD_OFFICE) and (has("Workbook") or has("Book")) and not has("WordDocument")
+    )
+
+
 def _read_package(data: bytes, file: ItemFile, sheet: str | None) -> None:
     package = Package(data)
-    if any(name.endswith("workbook.xml") for name in package.names):
+    is_ods = "mimetype" in package.names and b"spreadsheet" in package.read("mimetype")
+    if is_ods or any(name.endswith("workbook.xml") for name in package.names):
         table.read(data, file, sheet)
     elif any(name.startswith("word/") for name in package.names):
         file.holds_rich_text = True
         word.read(data, file)
     else:
-        for name in package.names:
-            if name.lower().endswith((".xml", ".qti", ".dat")) and not name.endswith(MANIFEST):
-                content = package.read(name)
-                if re.search(rb"questestinterop|assessmentItem\b|<quiz", content[:4000]):
-                    _read_xml(parse_xml(content, f"“{name[-80:]}”"), file, package, name)
-
-
-def _read_xml(root: Element, file: ItemFile, package: Package, name: str = "") -> None:
-    file.holds_rich_text = True
-    fetch = partial(package.find, beside=name)
-    if root.tag == "questestinterop":
-        qti12.read(root, file, fetch)
-    elif root.tag == "assessmentItem":
-        qti21.read(root, file, fetch)
-    elif root.tag == "quiz":
-        moodle.read(root, file)
+        lms.Reader(file, package).read_package()
 
 
 def _read_text(data: bytes, file: ItemFile) -> None:
@@ -117,7 +136,7 @@ def _read_text(data: bytes, file: ItemFile) -> None:
         # An editor that saves in another encoding leaves the declaration as it was.
         is_true = decoded.guessed and re.search(r"(?i)encoding=.(?!utf)", declaration[0])
         body = data.lstrip() if is_true else text[declaration.end() :].encode(errors="replace")
-        _read_xml(parse_xml(body), file, Package())
+        lms.Reader(file, Package()).read(parse_xml(body))
         return
     is_gift, is_lettered = gift.is_gift(text), len(_LETTERED.findall(text))
     try:

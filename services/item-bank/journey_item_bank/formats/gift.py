@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from journey_files.documents.model import Block
 from journey_item_bank.formats.entries import Draft, ItemFile
-from journey_item_bank.formats.markup import Prose
-from journey_item_bank.formats.moodle import category_of, formatted
+from journey_item_bank.formats.item_html import Html
+from journey_item_bank.formats.moodle import as_html, category_of
 
 # An escaped character hides behind a private one until the question has been cut up.
 _ESCAPED = "\\~=#{}:n"
@@ -77,19 +78,19 @@ def _read_question(source: str, draft: Draft) -> str | None:
     stated = _FORMAT.match(before)
     format = stated[1] if stated else "moodle"
 
-    def prose(text: str) -> Prose:
+    def prose(text: str) -> list[Block]:
         own = _FORMAT.match(text)
         said = text[own.end() if own else 0 :].strip().translate(_SHOWN)
-        return formatted(Prose(draft, lambda _: None), said, own[1] if own else format)
+        return Html(as_html(said, own[1] if own else format), lambda _: None).blocks()
 
     answers, _, rationale = answers.strip().partition("####")
     is_blank = bool(re.search(r"\w", after))
-    stem = prose(f"{before}_____{after}" if is_blank else before)
-    draft.stem, draft.images, draft.rationale = stem.text, stem.images, prose(rationale).text
+    draft.stem = prose(f"{before}_____{after}" if is_blank else before)
+    draft.rationale = prose(rationale)
     if truth := _TRUTH.fullmatch(answers.strip()):
         for text in ("True", "False"):
             is_right = text[0] == truth[1][0].upper()
-            draft.add_option(text, is_right, prose(truth[3 if is_right else 2] or "").text)
+            draft.add_option(text, is_right, prose(truth[3 if is_right else 2] or ""))
         return None
     if not answers.strip() or answers.startswith("#"):
         return "numerical" if answers.strip() else "essay"
@@ -98,8 +99,7 @@ def _read_question(source: str, draft: Draft) -> str | None:
     credits = []
     for mark, weight, body in _ANSWER.findall(answers):
         text, _, reason = body.partition("#")
-        option = prose(text)
-        draft.add_option(option.text, reason=prose(reason).text, images=option.images)
+        draft.add_option(prose(text), reason=prose(reason))
         credits.append(float(weight) if weight else 100 * (mark == "="))
     if 0 < max(credits) < 100:
         return "multiple answers"

@@ -25,12 +25,12 @@ class Feature(StrEnum):
     IMAGES = "images"
     WEB_IMAGES = "web_images"
     FORMATTING = "formatting"
+    UNDERLINING = "underlining"
     LISTS = "lists"
     TABLES = "tables"
     FORMULAS = "formulas"
     OPTION_COLUMNS = "option_columns"
     SHARED_CASES = "shared_cases"
-    REASONS = "reasons"
     TAGS = "tags"
     CITATIONS = "citations"
 
@@ -46,27 +46,21 @@ _FATES = {
     Feature.IMAGES: "Images are left out",
     Feature.WEB_IMAGES: "SVG and WebP images are left out",
     Feature.FORMATTING: "Bold, italic, underlined, raised and lowered text becomes plain text",
+    Feature.UNDERLINING: "Underlined text shows as italic",
     Feature.LISTS: "Lists become lines of text",
     Feature.TABLES: "Tables become lines of text",
     Feature.FORMULAS: "Formulas become plain text",
     Feature.OPTION_COLUMNS: "Options in columns become lines of text",
-    Feature.SHARED_CASES: "A shared case heads each stem, and no longer holds them together",
-    Feature.REASONS: "The reasons for single options are left out",
+    Feature.SHARED_CASES: "A shared case heads each of its stems, and nothing keeps them together",
     Feature.TAGS: "Tags are left out",
     Feature.CITATIONS: "Citations of course materials are left out",
 }
 
 
-def losses(lost: Iterable[Feature], counts: Counter[Feature]) -> list[Loss]:
-    return [
-        Loss(
-            feature=feature,
-            questions=counts[feature],
-            message=f"{_FATES[feature]} ({counted(counts[feature], 'question')}).",
-        )
-        for feature in lost
-        if counts[feature]
-    ]
+def loss(feature: Feature, questions: int, is_restored: bool) -> Loss:
+    restored = " Importing the file here restores that." if is_restored else ""
+    message = f"{_FATES[feature]} ({counted(questions, 'question')}).{restored}"
+    return Loss(feature=feature, questions=questions, message=message)
 
 
 def count_features(entries: Iterable[Entry], suffixes: Mapping[UUID, str]) -> Counter[Feature]:
@@ -85,12 +79,12 @@ def _features(entry: Entry, suffixes: Mapping[UUID, str]) -> set[Feature]:
         Feature.FORMATTING: any(
             isinstance(run, TextRun) and run != TextRun(text=run.text) for run in content
         ),
+        Feature.UNDERLINING: any(isinstance(run, TextRun) and run.underline for run in content),
         Feature.LISTS: any(isinstance(block, ListItem) for block in blocks),
         Feature.TABLES: any(isinstance(block, Table) for block in blocks),
         Feature.FORMULAS: any(isinstance(inline, Formula) for inline in content),
         Feature.OPTION_COLUMNS: bool(item.option_columns),
         Feature.SHARED_CASES: item.case is not None,
-        Feature.REASONS: any(option.reason or option.rich_reason for option in item.options),
         Feature.TAGS: bool(entry.tags),
         Feature.CITATIONS: isinstance(item, ItemContent) and bool(item.sources),
     }

@@ -3,15 +3,30 @@
 import base64
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
 from lxml import etree
 
-from journey_contracts.items import Image
+from journey_contracts.items import Image, with_placed
+from journey_contracts.rich_text import RichText
+from journey_files.rich_html import as_mathjax
 from journey_item_bank.formats.entries import Draft, Entry, Images, ItemFile, even
-from journey_item_bank.formats.markup import Element, Prose, add, as_html, decoded_base64, xml_file
+from journey_item_bank.formats.feedback import Feedback
+from journey_item_bank.formats.item_html import (
+    Html,
+    ItemWriter,
+    plain_html,
+    read_options,
+    read_stem,
+    typed_html,
+)
+from journey_item_bank.formats.markup import Element, add, decoded_base64, xml_file
+from journey_item_bank.formats.passages import Passage
 
 _CONTEXT = re.compile(r"^\$\w+\$/?(?:top(?:/|$))?")
+_FILES = "@@PLUGINFILE@@"
+_NOT_QUESTIONS = ("category", "description")
 _FULL_CREDIT = 99.5
 _LONGEST_ID = 100
 
@@ -21,98 +36,143 @@ def category_of(path: str) -> str:
 
 
 def read(root: Element, file: ItemFile) -> None:
-    category, number = "", 0
+    category = ""
+    passages: list[Passage] = []
+    followers = 0
     for question in root.iter("question"):
         kind = question.get("type") or "unknown"
         if kind == "category":
             category = category_of(question.findtext("category/text") or "")
-            continue
-        number += 1
-        draft = Draft(file, f"question {number}")
-        draft.entitle(question.findtext("name/text") or "")
-        draft.id = (question.findtext("idnumber") or "").strip() or draft.id
-        if (question.findtext("single") or "").strip().lower() in ("false", "0"):
-            kind = "multiple answers"
-        if kind not in ("multichoice", "truefalse"):
-            file.skip_type(draft.id, draft.place, kind)
-            continue
-        draft.category = category
-        draft.tags = [tag.text or "" for tag in question.iterfind("tags/tag/text")]
-        _read_question(question, draft)
-        draft.finish()
+            followers = 0
+        elif kind == "description":
+            passages.append(Passage(file, _html(question.find("questiontext")).blocks()))
+            later = (sibling.get("type") for sibling in question.itersiblings("question"))
+            followers = len(list(takewhile(lambda type: type not in _NOT_QUESTIONS, later)))
+        else:
+            draft = Draft(file, file.next_place)
+            draft.category = category
+            if followers:
+                passages[-1].head_next(draft, followers)
+            _read_question(question, kind, draft)
+    for passage in passages:
+        passage.name_if_unused()
 
 
-def _read_question(question: Element, draft: Draft) -> None:
-    stem = _prose(question.find("questiontext"), draft)
+def _read_question(question: Element, kind: str, draft: Draft) -> None:
+    draft.entitle(question.findtext("name/text") or "")
+    draft.id = (question.findtext("idnumber") or "").strip() or draft.id
+    if (question.findtext("single") or "").strip().lower() in ("false", "0"):
+        kind = "multiple answers"
+    if kind not in ("multichoice", "truefalse"):
+        draft.file.skip_type(draft.id, draft.place, kind)
+        return
+    draft.tags = [tag.text or "" for tag in question.iterfind("tags/tag/text")]
+    stem = question.find("questiontext")
+    read_stem(draft, _html(stem))
     if old_image := decoded_base64(question.findtext("image_base64")):
-        stem.image("image", data=old_image)
-    draft.stem, draft.images = stem.text, stem.images
-    draft.rationale = _prose(question.find("generalfeedback"), draft).text
-    credits = []
-    for answer in question.iterfind("answer"):
-        text, reason = _prose(answer, draft), _prose(answer.find("feedback"), draft).text
-        said = text.text.capitalize() if question.get("type") == "truefalse" else text.text
-        draft.add_option(said, reason=reason, images=text.images)
-        fraction = (answer.get("fraction") or "").strip().replace(",", ".")
-        credits.append(float(fraction) if re.fullmatch(r"-?\d+(?:\.\d+)?", fraction) else 0)
+        draft.images += draft.attach("image", old_image)
+    if any((hint.text or "").strip() for hint in question.iterfind("hint/text")):
+        draft.notes.append("Its hints were left out.")
+    _read_answers(question, "" if stem is None else stem.get("format", ""), draft)
+    draft.finish()
+
+
+def _read_answers(question: Element, format: str, draft: Draft) -> None:
+    """A text that states no format has that of the question."""
+    feedback = Feedback(
+        general=[_html(question.find("generalfeedback"), format).blocks()],
+        if_right=[_html(question.find("correctfeedback"), format).blocks()],
+        if_wrong=[_html(question.find("incorrectfeedback"), format).blocks()],
+    )
+    draft.rationale = feedback.rationale
+    answers = question.findall("answer")
+    if question.get("type") == "truefalse":
+        for text in question.iterfind("answer/text"):
+            text.text = (text.text or "").strip().capitalize()
+    credits = [_credit(answer) for answer in answers]
+    reasons = [
+        feedback.reason([_html(answer.find("feedback"), format).blocks()], is_key=credit > 0)
+        for answer, credit in zip(answers, credits, strict=True)
+    ]
+    read_options(draft, [_html(answer, format) for answer in answers], reasons)
     if max(credits, default=0) >= _FULL_CREDIT:
         draft.mark_best(credits)
     else:
         draft.key_doubt = "No option gets full credit."
 
 
-def _prose(element: Element | None, draft: Draft) -> Prose:
-    files = {} if element is None else {it.get("name"): it.text for it in element.iterfind("file")}
-    prose = Prose(draft, lambda address: decoded_base64(files.get(posixpath.basename(address))))
+def _credit(answer: Element) -> float:
+    fraction = (answer.get("fraction") or "").strip().replace(",", ".")
+    return float(fraction) if re.fullmatch(r"-?\d+(?:\.\d+)?", fraction) else 0
+
+
+def _html(element: Element | None, usual_format: str = "") -> Html:
+    files = {}
+    for file in [] if element is None else element.iterfind("file"):
+        name = file.get("name", "")
+        files[name] = files[posixpath.join(file.get("path", "/"), name)] = file.text
+
+    def fetch(address: str) -> bytes | None:
+        path = address.removeprefix(_FILES)
+        return decoded_base64(files.get(path) or files.get(posixpath.basename(path)))
+
     if element is None or (text := element.find("text")) is None:
-        return prose
+        return Html("", fetch)
     if len(text):
-        return prose.element(text)
-    return formatted(prose, text.text or "", element.get("format") or "")
+        return Html(text, fetch)
+    return Html(as_html(text.text or "", element.get("format", usual_format)), fetch)
 
 
-def formatted(prose: Prose, text: str, format: str) -> Prose:
-    """Moodle's own format is text with its line breaks, in which HTML may stand."""
+def as_html(text: str, format: str) -> str:
+    """A text in one of Moodle's formats. Its own, which has several names, is the default."""
     if format == "markdown":
         from markdown_it import MarkdownIt
 
-        return prose.html(MarkdownIt().render(text))
-    has_tags = re.search(r"</\w+>|<(?:br|img)\b", text)
-    if format == "html" or (has_tags and not format.startswith("plain")):
-        return prose.html(text)
-    return prose.plain(text)
+        return str(MarkdownIt().enable(["table", "strikethrough"]).render(text))
+    if format == "html":
+        return text
+    return plain_html(text) if format.startswith("plain") else typed_html(text)
 
 
 def write(entries: Sequence[Entry], images: Images) -> bytes:
-    def text(parent: Element, tag: str, said: str, attached: Sequence[Image] = ()) -> Element:
-        element = add(parent, tag, format="html")
-        shown = [(f"@@PLUGINFILE@@/{images[each.id].name}", each.alt) for each in attached]
-        add(element, "text", as_html(said, shown))
-        for image in dict.fromkeys(images[each.id] for each in attached):
-            data = base64.b64encode(image.data).decode()
-            add(element, "file", data, name=image.name, path="/", encoding="base64")
-        return element
-
-    quiz, category = etree.Element("quiz"), ""
+    quiz = etree.Element("quiz")
+    category = ""
     for entry in entries:
         if entry.category != category:
             category = entry.category
             path = f"$course$/top/{category}".rstrip("/")
             add(add(quiz, "question", type="category"), "category/text", path)
-        question = add(quiz, "question", type="multichoice")
-        add(question, "name/text", entry.title)
-        text(question, "questiontext", entry.item.stem, entry.item.images)
-        text(question, "generalfeedback", entry.item.rationale)
-        add(question, "defaultgrade", "1")
-        add(question, "idnumber", entry.label if len(entry.label) <= _LONGEST_ID else "")
-        add(question, "single", "true")
-        add(question, "shuffleanswers", "false")
-        add(question, "answernumbering", "ABCD")
-        for option in entry.item.options:
-            answer = text(question, "answer", option.text, option.images)
-            answer.set("fraction", "100" if option.correct else "0")
-            text(answer, "feedback", option.reason)
-        tags = add(question, "tags")
-        for tag in entry.tags:
-            add(tags, "tag/text", even(tag))
+        _write_question(add(quiz, "question", type="multichoice"), entry, images)
     return xml_file(quiz)
+
+
+def _write_question(question: Element, entry: Entry, images: Images) -> None:
+    writer = ItemWriter(images, _FILES, as_mathjax)
+
+    def add_text(parent: Element, tag: str, html: str, shown: Iterable[Image]) -> Element:
+        element = add(parent, tag, format="html")
+        add(element, "text", html)
+        for image in dict.fromkeys(images[image.id] for image in shown):
+            data = base64.b64encode(image.data).decode()
+            add(element, "file", data, name=image.name, path="/", encoding="base64")
+        return element
+
+    def add_feedback(parent: Element, tag: str, plain: str, rich: RichText | None) -> None:
+        add_text(parent, tag, writer.text(plain, rich), with_placed((), [rich]))
+
+    item = entry.item
+    add(question, "name/text", entry.title)
+    add_text(question, "questiontext", writer.stem(item), item.images)
+    add_feedback(question, "generalfeedback", item.rationale, item.rich_rationale)
+    add(question, "defaultgrade", "1")
+    add(question, "idnumber", entry.label if len(entry.label) <= _LONGEST_ID else "")
+    add(question, "single", "true")
+    add(question, "shuffleanswers", "false")
+    add(question, "answernumbering", "ABCD")
+    for option in item.options:
+        answer = add_text(question, "answer", writer.option(item, option), option.images)
+        answer.set("fraction", "100" if option.correct else "0")
+        add_feedback(answer, "feedback", option.reason, option.rich_reason)
+    tags = add(question, "tags")
+    for tag in entry.tags:
+        add(tags, "tag/text", even(tag))

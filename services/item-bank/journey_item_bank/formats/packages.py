@@ -7,16 +7,18 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
 
-from lxml import etree
-
-from journey_item_bank.formats.entries import UnreadableItems
-from journey_item_bank.formats.markup import add, xml_file
+from journey_item_bank.formats.entries import Entry, Images, UnreadableItems
+from journey_item_bank.formats.markup import add, new_root, xml_file
 
 MOST_UNPACKED_BYTES = 256 * 1024**2
 _MOST_FILES = 50_000
-_FILE_BASE = re.compile(r"^\$IMS[-_]CC[-_]FILE_?BASE\$/?", re.IGNORECASE)
+# What Canvas and Blackboard put for the folder of a course's files.
+_FILE_BASE = re.compile(r"^(?:\$IMS[-_]CC[-_]FILE_?BASE\$|@X@[\w.]+@X@)/?", re.IGNORECASE)
+_BLACKBOARD_ID = re.compile(r"xid-\d+_\d+")
 _PACKAGING = "http://www.imsglobal.org/xsd/imscp_v1p1"
 MANIFEST = "imsmanifest.xml"
+IMAGE_FOLDER = "images"
+QTI21 = "http://www.imsglobal.org/xsd/imsqti_v2p1"
 
 
 class Package:
@@ -36,8 +38,13 @@ class Package:
             if not (part.is_dir() or "__MACOSX" in part.filename)
         }
         self._by_base: dict[str, list[str]] = {}
+        self._by_blackboard_id: dict[str, str] = {}
         for name in self._parts:
-            self._by_base.setdefault(posixpath.basename(name).casefold(), []).append(name)
+            base = posixpath.basename(name).casefold()
+            self._by_base.setdefault(base, []).append(name)
+            # Beside each of Blackboard's files is one that describes it, with ".xml" added.
+            if (found := _BLACKBOARD_ID.search(base)) and not base.endswith(".xml"):
+                self._by_blackboard_id[found[0]] = name
 
     @property
     def names(self) -> list[str]:
@@ -52,7 +59,9 @@ class Package:
 
     def find(self, address: str, beside: str) -> bytes | None:
         """Beside the file that names it, or else the one file whose path ends in that way."""
-        address = posixpath.normpath(_FILE_BASE.sub("", address))
+        if (found := _BLACKBOARD_ID.search(address)) and found[0] in self._by_blackboard_id:
+            return self.read(self._by_blackboard_id[found[0]])
+        address = posixpath.normpath(_FILE_BASE.sub("", address).replace("\\", "/"))
         near = posixpath.normpath(posixpath.join(posixpath.dirname(beside), address))
         if near in self._parts:
             return self.read(near)
@@ -62,12 +71,23 @@ class Package:
         return self.read(fitting[0]) if len(fitting) == 1 else None
 
 
+def image_files(entries: Iterable[Entry], images: Images) -> dict[str, bytes]:
+    shown = (images[image.id] for entry in entries for image in entry.item.all_images)
+    return {f"{IMAGE_FOLDER}/{image.name}": image.data for image in shown}
+
+
 def content_package(
     kind: str, resources: Iterable[Sequence[str]], files: Mapping[str, bytes]
 ) -> bytes:
     """Each resource is the name of its XML file, and then those of its images."""
-    manifest = etree.Element(f"{{{_PACKAGING}}}manifest", nsmap={None: _PACKAGING})  # type: ignore[dict-item]
+    # Canvas takes a package for QTI 1.2, unless its manifest says otherwise in one of these ways.
+    is_qti21 = kind.endswith("v2p1")
+    manifest = new_root(_PACKAGING, "manifest", **({"imsqti": QTI21} if is_qti21 else {}))
     manifest.set("identifier", "manifest")
+    if is_qti21:
+        metadata = add(manifest, "metadata")
+        add(metadata, "schema", "QTIv2.1 Package")
+        add(metadata, "schemaversion", "1.0.0")
     add(manifest, "organizations")
     listed = add(manifest, "resources")
     for number, names in enumerate(resources, 1):

@@ -1,0 +1,1 @@
+"""IMS QTI 2.1: one file for each item."""
