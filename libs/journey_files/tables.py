@@ -112,6 +112,7 @@ class Table:
     source: Sheet | None = None
     """In a workbook, how its cells look."""
     places: Mapping[Column, int] = field(default_factory=dict)
+    header: Sequence[str] = ()
 
 
 class Layout(NamedTuple):
@@ -152,6 +153,7 @@ def read_table(data: bytes, layout: Layout, sheet: str | None = None) -> Table:
         ignored=[each for at, each in enumerate(written) if each and at not in places.values()],
         source=grid.source,
         places=places,
+        header=written,
     )
     table.remarks += (Fault(row=0, column=None, message=remark) for remark in grid.remarks)
     top = Row(table, header.line + 1 - grid.added_rows, {})

@@ -68,7 +68,7 @@ def column_of(data, **options):
 def test_a_number_is_seen_in_its_format_and_keeps_its_exact_value(save):
     data = save([["x", cell] for cell, _ in NUMBERS])
     sheet = sheet_of(data)
-    seen = [text_of(sheet.content((row, 1))) for row in range(len(NUMBERS))]
+    seen = [text_of(sheet.text((row, 1))) for row in range(len(NUMBERS))]
     assert seen == [cell.shown for cell, _ in NUMBERS]
     assert (
         column_of(data)
@@ -89,7 +89,7 @@ def test_raised_lowered_struck_and_symbol_text_reads_as_it_is_seen(save):
 @each_way
 def test_bold_and_fill_reach_the_text(save):
     sheet = sheet_of(save([[Cell("a", bold=True), Cell(2, filled=True), "c"]]))
-    styles = [sheet.content((0, column))[0].style for column in range(3)]
+    styles = [sheet.text((0, column))[0].style for column in range(3)]
     assert [(it.bold, bool(it.highlight), it.colour) for it in styles] == [
         (True, False, None),
         (False, True, None),
@@ -118,8 +118,8 @@ def test_a_picture_is_in_its_cell(save):
     red, blue = png("red"), png("blue")
     data = save([["a", ""], ["", "b"]], Look(pictures=((0, 1, red), (1, 0, blue))))
     sheet = sheet_of(data)
-    assert [(it.data, it.alt) for it in sheet.content((0, 1))] == [(red, "A strip")]
-    assert [(it.data, it.alt) for it in sheet.content((1, 0))] == [(blue, "A strip")]
+    assert [(it.data, it.alt) for it in sheet.objects_in((0, 1))] == [(red, "A strip")]
+    assert [(it.data, it.alt) for it in sheet.objects_in((1, 0))] == [(blue, "A strip")]
     assert grids(data)[0].rows == [["a", ""], ["", "b"]]
 
 
@@ -144,8 +144,8 @@ def test_what_a_workbook_does_not_settle_is_named_in_its_cell():
     saved = io.BytesIO()
     book.save(saved)
     sheet = sheet_of(saved.getvalue())
-    assert "no saved result" in sheet.content((0, 0))[0].reason
-    assert "format" in sheet.content((0, 1))[-1].reason
+    assert "no saved result" in sheet.objects_in((0, 0))[0].reason
+    assert "format" in sheet.text((0, 1))[-1].reason
     assert grids(saved.getvalue())[0].rows[0][2] == "#REF!"
 
 
@@ -160,7 +160,7 @@ def test_a_picture_in_an_old_workbook_is_named_in_its_cell():
     # The sheet's last record is followed by padding, which makes room.
     end = data.rindex(b"\x0a\x00\x00\x00\x00\x00", 512, 4096)
     data = data[:end] + records + data[end : end + 4] + data[end + 4 + len(records) :]
-    assert "old workbook" in sheet_of(data).content((2, 1))[0].reason
+    assert "old workbook" in sheet_of(data).objects_in((2, 1))[0].reason
 
 
 def test_a_workbook_that_repeats_a_row_without_end_is_refused():

@@ -44,7 +44,7 @@ class Detail(Enum):
     CODES = auto()
     """Also zeros after a point, as 1.10 is another code than 1.1."""
     EVERYTHING = auto()
-    """Also formats, emphasis and pictures, for `Sheet.content`."""
+    """Also formats, emphasis and pictures, for `Sheet.text` and `Sheet.objects_in`."""
 
 
 class Font(NamedTuple):
@@ -128,15 +128,18 @@ class Sheet:
             return _as_code(value, text) if isinstance(value, float) else value
         return _in_format(value, look.number_format) if isinstance(value, float | int) else value
 
-    def content(self, place: Place) -> list[Inline]:
-        """All that is seen in a cell. Its fill is its text's highlight."""
+    def text(self, place: Place) -> list[Inline]:
+        """As it is seen. The cell's fill is its highlight."""
         place = self.merged_into.get(place, place)
         value = self._stored(place)
         look = self.looks.get(place, _PLAIN)
-        content: list[Inline] = [*self._texts(value, look), *self.objects.get(place, ())]
+        content: list[Inline] = [*self._texts(value, look)]
         if not look.runs and _formatted(value, look.number_format) is None:
             content.append(Unread("A cell's format could not be applied to its value."))
         return content
+
+    def objects_in(self, place: Place) -> list[Picture | Unread]:
+        return self.objects.get(self.merged_into.get(place, place), [])
 
     def struck_cells(self) -> Iterator[Place]:
         """Those of which nothing is left."""
