@@ -113,7 +113,9 @@ def test_each_format_keeps_what_it_has_a_place_for(format):
     draft = Draft(file, "4", "Q 4/b")
     draft.stem, draft.images = "What is shown?", draft.attach("a.png", png(), "A red square")
     draft.add_option("A square", True, "It has four sides.")
-    draft.add_option("", images=draft.attach("b.png", png("blue"), "A blue one"))
+    # CSV has no place for an option that is only an image.
+    label = "A disc" if format == "csv" else ""
+    draft.add_option(label, images=draft.attach("b.png", png("blue"), "A blue one"))
     draft.finish()
     file.entries = [replace(each, version=3) for each in file.entries]
     first, *_, last = (back := round_trip(file, format)).entries
@@ -209,7 +211,8 @@ def test_word_as_people_type_it(paragraphs, letters):
     [
         ("Question;Option A;Option B;Option C;Correct answer", "Why?;x;y;z;(c)", "C"),
         ("stem,A,B,C,answer", "Why?,Red,Green,Blue,green", "B"),
-        ("stem,A,B,C,answer", "Which group?,O,A,B,B", "B"),
+        ("stem,A,B,C,answer", "Which group?,O,A,B,B", ""),
+        ("stem,A,B,C,answer", "Which group?,O,A,B,Option B", "B"),
         ("stem,Choice 1,Choice 2,Choice 3,key", "Why?,x,y,z,2", "B"),
         ("stem,Choice 1,Choice 2,Choice 3,key", "How many?,2,3,4,3", ""),
         ("stem,A,B,C,answer", "Why?,x,y,z,2", ""),

@@ -7,7 +7,7 @@ from functools import partial
 
 import pytest
 
-from journey_contracts.items import ItemContent
+from journey_item_bank.contents import content_of
 from journey_item_bank.formats import table
 from journey_item_bank.formats.files import read_items
 from journey_item_bank.imports.merging import merged
@@ -176,7 +176,7 @@ def test_questions_share_a_case_and_it_comes_back_unchanged_from_csv(data):
     back = read_items(table.write(entries, {}))
     assert back.entries[1].item.stem == f"{CASE}\n\nWhy 1?"
     for entry, again in zip(entries, back.entries, strict=True):
-        held = ItemContent(**dict(entry.item))
+        held = content_of(entry.item)
         assert merged(again, held, back.holds_rich_text) == held
 
 
