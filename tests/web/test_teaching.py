@@ -86,15 +86,15 @@ def test_review_takes_one_key_for_each_step_and_can_be_undone(school, visit):
     keys.press("e")
     teacher.fill("Option D", "")
     teacher.fill("Option E", f"Heparin {MARKUP}")
-    teacher.scope.get_by_text("Images").click()
-    teacher.field("Add an image").set_input_files(
-        {"name": "a.png", "mimeType": "image/png", "buffer": png()}
-    )
+    with page.expect_file_chooser() as chooser:
+        teacher.press("Image")
+    chooser.value.set_files({"name": "a.png", "mimeType": "image/png", "buffer": png()})
+    teacher.fill("What it shows", "A red square")
+    teacher.press("Done")
     teacher.check()
-    keys.press("Tab")
-    teacher.press("Save as version 2")
+    teacher.press("Save")
     teacher.sees("Version 2")
-    expect(page.locator("img.exhibit")).to_have_js_property("naturalWidth", 8)
+    expect(page.locator("#item .options img").first).to_have_js_property("naturalWidth", 8)
     options = [(each["text"], each["correct"]) for each in school.item(first)["options"]]
     assert options == [
         ("Warfarin", False),

@@ -1,7 +1,17 @@
 from pathlib import Path
 
 from journey_claude.paid import claude_if_keyed
-from journey_item_bank import comments, editing, exports, images, keys, listing, peers, submitting
+from journey_item_bank import (
+    comments,
+    editing,
+    exports,
+    images,
+    keys,
+    listing,
+    peers,
+    readings,
+    submitting,
+)
 from journey_item_bank.approval import approve_item, restate_own_drafts
 from journey_item_bank.bank import republish
 from journey_item_bank.bulk import routes as bulk
@@ -40,7 +50,7 @@ service = Service(
     ],
     routes=[
         *(each.routes for each in (listing, editing, submitting, comments, images, imports)),
-        *(bulk.routes, exports.routes, keys.routes, peers.routes, term_records),
+        *(bulk.routes, exports.routes, keys.routes, peers.routes, readings.routes, term_records),
     ],
     calls=["accounts", "curriculum", "embed", "extract", "ingest", "review"],
     republish=republish,

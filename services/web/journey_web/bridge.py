@@ -35,7 +35,7 @@ async def cross(path: str, visit: Visit) -> Response:
         raise not_found("route")
     if visit.request.headers.get("sec-fetch-mode") == "navigate" and visit.request.method == "GET":
         return await visit.answer(ANY_PERSON, True, lambda: _download(visit))
-    await _admit(visit)
+    await admit_script(visit)
     reply = await _send(visit)
     if reply.status_code == 401:
         visit.session.drop_token()
@@ -49,7 +49,7 @@ async def cross(path: str, visit: Visit) -> Response:
     return visit.session.write_to(_inert(reply))
 
 
-async def _admit(visit: PageVisit) -> None:
+async def admit_script(visit: PageVisit) -> None:
     """The tab may be older than the sign-in, and must never act in another person's name."""
     request: Request = visit.request
     try:

@@ -9,13 +9,14 @@ from lucide.jinja import lucide
 
 from journey_contracts.items import LETTERS
 from journey_contracts.phrasing import counted, duration
-from journey_web import wording
+from journey_contracts.rich_text import LAB_HEADINGS
+from journey_web import rich_text, wording
 from journey_web.assets import asset_url, modules_of
 from journey_web.highlighting import marked
 from journey_web.links import link, page_for
 
 # Each is a file of macros, which every template knows by this name.
-_MACROS = ("ui", "forms", "lists", "charts", "questions")
+_MACROS = ("ui", "forms", "lists", "charts", "editing", "questions")
 
 
 class _Templates(Environment):
@@ -42,9 +43,9 @@ def templates() -> Environment:
         auto_reload=False,
     )
     made.filters |= wording.FILTERS | {"counted": counted, "marked": marked, "page": page_for}
-    made.filters["duration"] = duration
+    made.filters |= rich_text.FILTERS | {"duration": duration}
     made.globals |= {"icon": _icon, "asset": asset_url, "link": link, "LETTERS": LETTERS}
-    made.globals |= wording.NAMES | {"modules_of": modules_of}
+    made.globals |= wording.NAMES | {"modules_of": modules_of, "LAB_HEADINGS": LAB_HEADINGS}
     for name in _MACROS:
         made.globals[name] = made.get_template(f"macros/{name}.html").module
     return made

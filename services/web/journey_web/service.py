@@ -1,5 +1,5 @@
 from journey_runtime.service import Service
-from journey_web import assets, bridge
+from journey_web import assets, bridge, editor
 from journey_web.pages import (
     account,
     advising,
@@ -37,6 +37,7 @@ service = Service(
     routes=[
         assets.routes,
         bridge.routes,
+        editor.routes,
         *(each.pages.routes for each in (*_FOR_EVERYONE, *_FOR_FACULTY, *_FOR_ADMINS)),
         *(each.pages.routes for each in (studying, advising, analyses, unknown)),
     ],

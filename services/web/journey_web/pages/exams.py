@@ -52,7 +52,7 @@ async def show_exam(exam: UUID, visit: Visit) -> Response:
     return await visit.page(
         "exams/exam.html",
         exam=held,
-        questions=Lists(visit).of(held["questions"]),
+        listed=Lists(visit).of(held["questions"]),
         sections=_sections(api, held),
         terms=_terms(api, held),
     )

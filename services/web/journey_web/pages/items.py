@@ -5,7 +5,7 @@ from uuid import UUID
 from fastapi import Response
 
 from journey_runtime.http.rules import STAFF
-from journey_web.api import Json
+from journey_web.api import Api, Json
 from journey_web.listing import Lists
 from journey_web.sources import with_passages
 from journey_web.visits import Pages, Visit
@@ -17,7 +17,7 @@ _FILTERS = (
     *("tag", "case"),
 )
 _NEEDS = {"key": {"needs_key": "true"}, "checking": {"remarked": "true"}}
-_PARTS = "vignette", "lead_in", "options", "rationale", "images"
+_PARTS = "vignette", "lead_in", "options", "rationale", "images", "case"
 
 
 @pages.get("/items", STAFF)
@@ -37,8 +37,18 @@ async def show_item_import(visit: Visit) -> Response:
 
 
 @pages.get("/items/new", STAFF)
-async def show_new_item(visit: Visit) -> Response:
-    return await visit.page("items/new.html", courses=visit.api.course_codes())
+async def show_new_item(visit: Visit, case_of: UUID | None = None) -> Response:
+    return await visit.page(
+        "items/new.html",
+        courses=visit.api.course_codes(),
+        sibling=case_of and visit.api.get(f"/v1/items/{case_of}"),
+    )
+
+
+@pages.fragment("/items/{item:uuid}/versions/{version:int}", STAFF)
+async def show_question(item: UUID, version: int, visit: Visit) -> Response:
+    held = await visit.api.get(f"/v1/items/{item}/versions/{version}")
+    return await visit.page("items/keyed.html", question=held, course=held["course"])
 
 
 @pages.get("/items/{item:uuid}", STAFF)
@@ -54,6 +64,7 @@ async def show_item(item: UUID, visit: Visit) -> Response:
         "items/item.html",
         item=shown,
         versions=versions,
+        siblings=_on_the_same_case(api, shown),
         changes={new["version"]: _changed(old, new) for old, new in pairwise(versions)},
         earlier={new["version"]: old for old, new in pairwise(versions)},
         manages=visit.caller.manages(UUID(shown["course"])),
@@ -68,8 +79,16 @@ async def show_item(item: UUID, visit: Visit) -> Response:
     )
 
 
+async def _on_the_same_case(api: Api, item: Json) -> list[Json]:
+    listed = await api.all("/v1/items", case=item["case"]["id"]) if item.get("case") else []
+    return sorted(listed, key=lambda sibling: sibling["case"]["position"])
+
+
 def _changed(old: Json, new: Json) -> list[str]:
-    return [part for part in _PARTS if old[part] != new[part]]
+    def differs(name: str) -> bool:
+        return old.get(name) != new.get(name)
+
+    return [part for part in _PARTS if differs(part) or differs(f"rich_{part}")]
 
 
 def _curve(slope: float, difficulty: float) -> list[tuple[float, float]]:

@@ -68,6 +68,17 @@ export async function api(method, path, options) {
   return text ? JSON.parse(text) : null;
 }
 
+/** Every page of a list. */
+export async function allOf(path) {
+  const rows = [];
+  for (let cursor = ""; cursor !== null; ) {
+    const page = await api("GET", `${path}${path.includes("?") ? "&" : "?"}limit=500${cursor && `&cursor=${cursor}`}`);
+    rows.push(...page.items);
+    cursor = page.next;
+  }
+  return rows;
+}
+
 /** All the requests that are waiting share one dialog. */
 function signInAgain() {
   const dialog = document.getElementById("sign-in-again");

@@ -16,6 +16,11 @@ onEachPage((root) => {
   if (choice && !choice.value) choice.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
 });
 
+// Few pages have the editor, so only those load it.
+onEachPage((root) => {
+  for (const editor of root.querySelectorAll(".editor")) import("./editor/main.js").then(({ editorOf }) => editorOf(editor));
+});
+
 // A mailed link holds its code after #, which reaches no server.
 const code = document.querySelector("[data-from-address]");
 if (code && location.hash) {

@@ -1,20 +1,19 @@
-// A course has thousands of concepts, so a list of them is fetched only when its dialog opens.
-import { api } from "./api.js";
-import { h, on } from "./dom.js";
+// What is long or seldom wanted, such as a course's thousands of concepts, is fetched only when its dialog opens.
+import { allOf, request } from "./api.js";
+import { fill, h, on, parsed } from "./dom.js";
 import { toast } from "./toasts.js";
 
-async function load(select) {
-  const options = [];
-  for (let cursor = ""; cursor !== null; ) {
-    const page = await api("GET", `${select.dataset.from}?limit=500${cursor && `&cursor=${cursor}`}`);
-    options.push(...page.items.map(({ id, name }) => h("option", { value: id }, name)));
-    cursor = page.next;
-  }
+async function loadOptions(select) {
+  const options = (await allOf(select.dataset.from)).map(({ id, name }) => h("option", { value: id }, name));
   select.replaceChildren(select.options[0], ...options);
 }
 
-on("click", "[data-opens]", (_, button) => {
-  for (const select of button.nextElementSibling.querySelectorAll("select[data-from]")) {
-    if (select.length === 1) load(select).catch((error) => toast(error.message, "bad"));
-  }
+async function loadPart(part) {
+  fill(part, parsed(await (await request("GET", part.dataset.fetches)).text()));
+}
+
+on("click", "[data-opens]", (_, { nextElementSibling: dialog }) => {
+  const selects = [...dialog.querySelectorAll("select[data-from]")].filter((select) => select.length === 1);
+  const loading = [...selects.map(loadOptions), ...[...dialog.querySelectorAll("[data-fetches]:empty")].map(loadPart)];
+  Promise.all(loading).catch((error) => toast(error.message, "bad"));
 });

@@ -14,16 +14,21 @@ function nameOf({ dataset: { draft, request, body } }) {
 
 const keyOf = (control) => (control.type === "checkbox" ? `${control.name}=${control.value}` : control.name);
 
+export const draftOf = (form) => inTab.get(nameOf(form));
+
+export const keepInDraft = (form, key, value) =>
+  inTab.set(nameOf(form), { [TYPED_OVER]: form.dataset.etag, ...draftOf(form), [key]: value });
+
 export const forgetDraft = (form) => inTab.remove(nameOf(form));
 
 on("input", KEPT, ({ target: control }, form) => {
   if (!control.name || ["password", "file"].includes(control.type)) return;
   const value = control.type === "checkbox" ? control.checked : control.value;
-  inTab.set(nameOf(form), { [TYPED_OVER]: form.dataset.etag, ...inTab.get(nameOf(form)), [keyOf(control)]: value });
+  keepInDraft(form, keyOf(control), value);
 });
 
 export function restoreDraft(form) {
-  const draft = inTab.get(nameOf(form));
+  const draft = draftOf(form);
   if (!draft) return;
   for (const control of form.elements) {
     const value = draft[keyOf(control)];

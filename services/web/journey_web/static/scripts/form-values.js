@@ -1,13 +1,10 @@
 // A form's fields, as the API's JSON.
 //
 //   name        a path, such as `admin.email`, `options[0].text`, or `roles[]` for checkboxes
-//   data-path   stands for the name. A radio button with one says whether it is chosen
+//   data-path   stands for the name
 //   data-as     one of READERS
 //   data-empty  an empty field is left out, unless this says "null", "keep" or "drop-row"
 //   data-if-changed  leaves it out while it is as the page gave it
-//   data-outdates    the fields beside it that the form can't show, and that its change makes untrue
-//   data-upload      its file is sent there first, and the value is the reply's id
-import { api } from "./api.js";
 import { momentOf } from "./school-time.js";
 
 const split = (text, at) => text.split(at).map((part) => part.trim()).filter(Boolean);
@@ -42,8 +39,7 @@ async function requireUnchanged(input) {
 }
 
 async function valueOf(control) {
-  const { as, empty, upload } = control.dataset;
-  if (control.type === "radio" && control.dataset.path) return control.checked;
+  const { as, empty } = control.dataset;
   if (control.type === "radio") return control.checked ? control.value : undefined;
   if (control.type === "checkbox" && !control.hasAttribute("value")) return control.checked;
   if ("ifChanged" in control.dataset && control.value === control.defaultValue) return undefined;
@@ -52,10 +48,7 @@ async function valueOf(control) {
   const read = READERS[as ?? control.type] ?? String;
   if (!text.trim()) return empty === "keep" ? read("") : { null: null, "drop-row": DROPPED }[empty];
   if (control.type === "file") await requireUnchanged(control);
-  if (!upload) return control.type === "file" ? control.files[0] : read(text);
-  const body = new FormData();
-  body.set("file", control.files[0]);
-  return (await api("POST", upload, { body })).id;
+  return control.type === "file" ? control.files[0] : read(text);
 }
 
 function withoutDropped(value) {
@@ -65,6 +58,11 @@ function withoutDropped(value) {
   if (value?.constructor !== Object) return value;
   return Object.fromEntries(Object.entries(value).map(([name, part]) => [name, withoutDropped(part)]));
 }
+
+const suppliers = new WeakMap();
+
+/** For a form that holds more than named fields. `supply` gets their values, and gives the whole body. */
+export const supplyValues = (form, supply) => suppliers.set(form, supply);
 
 export async function valuesOf(form, base = {}) {
   const body = structuredClone(base);
@@ -76,10 +74,7 @@ export async function valuesOf(form, base = {}) {
       continue;
     }
     const value = await valueOf(control);
-    if (value === undefined) continue;
-    const holder = holderOf(body, path);
-    if (holder[path.at(-1)] !== value) for (const name of control.dataset.outdates?.split(" ") ?? []) delete holder[name];
-    holder[path.at(-1)] = value;
+    if (value !== undefined) holderOf(body, path)[path.at(-1)] = value;
   }
-  return withoutDropped(body);
+  return (suppliers.get(form) ?? ((named) => named))(withoutDropped(body));
 }

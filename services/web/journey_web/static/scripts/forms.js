@@ -103,8 +103,9 @@ async function goOn(form, options, { answer, shown }) {
     return place.focus();
   }
   forgetDraft(form);
+  const done = options.done?.replace(PLACEHOLDER, (whole, name) => answer?.[name] ?? whole);
   if (options.then) {
-    if (options.done) toastOnNextPage(options.done);
+    if (done) toastOnNextPage(done);
     return location.assign(options.then.replace(PLACEHOLDER, (_, name) => encodeURIComponent(answer[name])));
   }
   for (const { dataset } of shown?.querySelectorAll("[data-decision]") ?? []) {
@@ -118,7 +119,7 @@ async function goOn(form, options, { answer, shown }) {
   }
   form.closest("dialog")?.close();
   if (!isGoodNews) showInDialog(shown);
-  else if (shown || options.done) toast(shown?.textContent.trim() ?? options.done);
+  else if (shown || done) toast(shown?.textContent.trim() ?? done);
 }
 
 on("submit", "form[data-request]", async (event, form) => {

@@ -1,7 +1,7 @@
 // One key presses the button, or enters the field, that has it as its data-key.
 import { preferences } from "./preferences.js";
 
-const TAKES_TEXT = "textarea, select, input:not([type=checkbox], [type=radio])";
+const TAKES_TEXT = "textarea, select, [contenteditable=true], input:not([type=checkbox], [type=radio])";
 
 addEventListener("keydown", (event) => {
   // A key that is held down must not approve a whole queue.

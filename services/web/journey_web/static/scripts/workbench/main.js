@@ -72,7 +72,7 @@ function drawQuestion({ state: { draft }, state, isBusy, interrupts }) {
   const showsItem = !isAtWork && (mode === "review" || (draft?.item && draft.item === review.item));
   byId("item").hidden = !showsItem;
   byId("draft").hidden = showsItem;
-  if (!showsItem) fill(byId("draft"), draft ? draw.draft(state) : draw.empty("The question fills in here as it is written."));
+  if (!showsItem) fill(byId("draft"), draft ? draw.draft(state, course) : draw.empty("The question fills in here as it is written."));
 }
 
 function drawControls({ state, isBusy, interrupts }) {

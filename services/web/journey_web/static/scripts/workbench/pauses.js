@@ -1,6 +1,7 @@
 // What a paused run or a priced batch asks of the teacher.
 import { counted, h } from "../dom.js";
 import { forgetDraft, restoreDraft } from "../drafts.js";
+import { editorOf } from "../editor/main.js";
 import { valuesOf } from "../form-values.js";
 import { showRefusal } from "../forms.js";
 import { passage } from "./views.js";
@@ -10,24 +11,20 @@ export function priceOf({ items, dollars, dollars_with_retries: most }) {
   return `${counted(items, "question")}, ${cost}`;
 }
 
-function editDraft({ id, reason }, draft, answer) {
-  const onlyVignette = reason === "vignette";
+async function editDraft({ id, reason }, draft, answer) {
   const dialog = document.getElementById("draft-dialog");
   const form = dialog.querySelector("form");
-  const { elements } = form;
-  for (const name of ["vignette", "lead_in", "rationale"]) elements[name].defaultValue = draft[name];
-  elements.key.forEach((key, at) => {
-    key.defaultChecked = Boolean(draft.options[at]?.correct);
-    for (const part of ["text", "reason"]) elements[`options[${at}].${part}`].defaultValue = draft.options[at]?.[part] ?? "";
-  });
-  form.reset();
+  const editor = editorOf(dialog.querySelector(".editor"));
+  const fields = await editor.reader.fieldsOf(draft);
   form.dataset.draft = `pause-${id}`;
+  form.querySelector(".outcome").replaceChildren();
   restoreDraft(form);
-  for (const control of form.querySelectorAll("input, textarea")) control.disabled = onlyVignette && control.name !== "vignette";
+  editor.root.classList.toggle("only-vignette", reason === "vignette");
+  editor.open(fields);
   form.onsubmit = async (event) => {
     event.preventDefault();
     try {
-      await answer({ edit: await valuesOf(form, onlyVignette ? {} : { options: draft.options }) });
+      await answer({ edit: await valuesOf(form) });
       forgetDraft(form);
       dialog.close();
     } catch (error) {
@@ -52,7 +49,7 @@ export function pauseCard(interrupt, state, answer, failed) {
   const attempt = (payload) => answer(payload).catch((error) => failed(error.message));
   const button = (name, payload, look = "") => h(`button${look}`, { onclick: () => attempt(payload) }, name);
   const { reason, message, metadata } = interrupt;
-  const edit = () => editDraft(interrupt, state.draft, answer);
+  const edit = () => editDraft(interrupt, state.draft, answer).catch((error) => failed(error.message));
   const [body, buttons] =
     reason === "estimate" ? [h("p", {}, `${priceOf(state.estimate)}.`), [button("Start the batch", {}, ".primary")]]
     : reason === "confirmation" ? confirmation(metadata, attempt)

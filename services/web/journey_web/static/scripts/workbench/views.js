@@ -1,5 +1,6 @@
 // The right pane's views, drawn from the shared state.
-import { counted, h, notice } from "../dom.js";
+import { counted, fill, h, notice, parsed } from "../dom.js";
+import { render } from "../editor/reading.js";
 
 const STEPS = {
   init: ["Course", "planning"],
@@ -48,7 +49,23 @@ const option = ({ text, correct }, at) =>
   h(correct ? "li.key" : "li", {}, letter(at), h("p", {}, text, " ", correct && badge("drafted", "Key")));
 const reason = (each, at) => each.reason && h("li", {}, letter(at), h("span", {}, each.reason));
 
-export function draft({ draft: written, context, review }) {
+const isRich = (part) => Object.keys(part).some((name) => name.startsWith("rich_")) || part.images?.length > 0;
+
+/** Its words show as they are written. The server then draws what is more than words. */
+function question(written, course, toCome) {
+  const shown = h("div.question", {},
+    written.vignette && h("p.vignette", {}, written.vignette),
+    written.lead_in ? h("p.lead-in", {}, written.lead_in) : toCome,
+    h("ol.options", {}, written.options.map(option)),
+    written.rationale && [label("Rationale"), h("p.prose", {}, written.rationale)],
+    h("ul.findings.quiet", {}, written.options.map(reason)));
+  if (written.option_columns?.length || [written, ...written.options].some(isRich)) {
+    render("keyed", { course, question: written }).then(({ html }) => fill(shown, parsed(html)), () => {});
+  }
+  return shown;
+}
+
+export function draft({ draft: written, context, review }, course) {
   const isAtWork = written.stage in STEPS;
   if (UNWRITTEN.includes(written.stage) && !written.vignette && !written.lead_in) {
     return empty("No question was written. The conversation says why.");
@@ -63,11 +80,7 @@ export function draft({ draft: written, context, review }) {
     h("div.question", {},
       h("h2", {}, isAtWork ? "Being written" : "The draft", written.try_number > 1 && `, try ${written.try_number}`),
       context && h("p.quiet.small", {}, `It tests: ${context.plan.testing_point}`),
-      written.vignette && h("p.vignette", {}, written.vignette),
-      written.lead_in ? h("p.lead-in", {}, written.lead_in) : toCome,
-      h("ol.options", {}, written.options.map(option)),
-      written.rationale && [label("Rationale"), h("p.prose", {}, written.rationale)],
-      h("ul.findings.quiet", {}, written.options.map(reason)),
+      question(written, course, toCome),
       review?.diff.map(({ field, before, after }) => h("p.small", {}, h("b", {}, `${field}: `), h("del", {}, before), " ", h("ins", {}, after)))),
     h("div.flow.tight", {},
       sources.length > 0 && label("Source"),

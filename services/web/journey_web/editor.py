@@ -1,0 +1,102 @@
+"""/editor: what the question editor has rendered while a teacher types. Nothing here is stored."""
+
+from uuid import UUID
+
+from fastapi import Response
+from fastapi.responses import JSONResponse
+from pydantic import Field
+
+from journey_contracts.base import Model
+from journey_contracts.items import LETTERS, ItemText, Option
+from journey_contracts.rich_text import Paragraph
+from journey_files.formulas import UnreadableFormula, formula
+from journey_items.explanations import without_outdated
+from journey_runtime.http.problems import Problem
+from journey_runtime.http.routes import Routes
+from journey_runtime.http.rules import ANYONE
+from journey_web.api import Json
+from journey_web.bridge import admit_script
+from journey_web.rendering import render
+from journey_web.rich_text import editable, editor_fields
+from journey_web.visits import Visit
+
+routes = Routes("editor")
+
+
+class Unfinished(ItemText):
+    lead_in: str = ""
+    options: tuple[Option, ...] = Field(default=(), max_length=len(LETTERS))
+
+
+class Written(Model):
+    course: UUID
+    question: Unfinished
+
+
+class Kept(Model):
+    reasons: tuple[int, ...]
+    rationale: bool
+
+
+class Changed(Written):
+    before: Unfinished
+    kept: Kept
+    is_shared: bool
+    remarks: tuple[str, ...]
+
+
+class Typed(Model):
+    latex: str
+
+
+@routes.post("/editor/fields", ANYONE, public=False, json=False)
+async def render_fields(body: Written, visit: Visit) -> Response:
+    await admit_script(visit)
+    return _reply(visit, editor_fields(body.question.model_dump(mode="json"), body.course))
+
+
+@routes.post("/editor/keyed", ANYONE, public=False, json=False)
+async def render_keyed(body: Written, visit: Visit) -> Response:
+    await admit_script(visit)
+    return _reply(visit, {"html": render("items/keyed.html", body.model_dump(mode="json"))})
+
+
+@routes.post("/editor/preview", ANYONE, public=False, json=False)
+async def render_preview(body: Changed, visit: Visit) -> Response:
+    """Also says which explanations saving would clear. The preview goes without them."""
+    await admit_script(visit)
+    written = body.question
+    cleared = without_outdated(body.before, written).content
+    options = [
+        written.options[place] if place in body.kept.reasons else option
+        for place, option in enumerate(cleared.options)
+    ]
+    saved = (written if body.kept.rationale else cleared).model_copy(
+        update={"options": tuple(options)}
+    )
+    reasons = [
+        place
+        for place, option in enumerate(written.options)
+        if option.reason != options[place].reason
+    ]
+    parts = body.model_dump(mode="json") | {"question": saved.model_dump(mode="json")}
+    reply = {
+        "html": render("items/preview.html", parts),
+        "outdated_reasons": reasons,
+        "has_outdated_rationale": saved.rationale != written.rationale,
+    }
+    return _reply(visit, reply)
+
+
+@routes.post("/editor/formula", ANYONE, public=False, json=False)
+async def render_formula(body: Typed, visit: Visit) -> Response:
+    await admit_script(visit)
+    try:
+        line = Paragraph(content=(formula(body.latex),))
+    except UnreadableFormula as fault:
+        raise Problem(422, "unreadable-formula", str(fault)) from None
+    return _reply(visit, {"html": editable((line,))})
+
+
+def _reply(visit: Visit, reply: Json) -> Response:
+    return visit.session.write_to(JSONResponse(reply))

@@ -1,0 +1,123 @@
+"""A question's rich text, for pages and for the editor. `HtmlWriter` escapes all of its text."""
+
+from collections.abc import Callable, Sequence
+from itertools import groupby
+
+from markupsafe import Markup
+from pydantic import TypeAdapter
+
+from journey_contracts.rich_text import (
+    Paragraph,
+    PlacedImage,
+    RichText,
+    Table,
+    from_plain,
+    placed_images,
+)
+from journey_files.rich_html import HtmlWriter
+from journey_web.api import Json
+
+_RICH_TEXT = TypeAdapter[RichText](RichText)
+_SHOWN = {
+    "<table ": '<div class="scrolls" role="group" aria-label="Table" tabindex="0"><table ',
+    "</table>": "</table></div>",
+    "<math": '<span class="formula"><math',
+    "</math>": "</math></span>",
+    'alt=""/>': 'alt="An image for this question"/>',
+}
+_EDITABLE = {
+    "<math": '<span class="formula" contenteditable="false"><math',
+    "</math>": "</math></span>",
+}
+
+
+def image_address(image: object, course: object, listed: Sequence[Json] = ()) -> str:
+    """Staff fetch it from its course, and a student from where their sitting lists it."""
+    if course:
+        return f"/api/v1/courses/{course}/images/{image}"
+    return next((f"/api{shown['url']}" for shown in listed if shown["id"] == str(image)), "")
+
+
+def _written(
+    blocks: RichText, dressing: dict[str, str], course: object, listed: Sequence[Json] = ()
+) -> str:
+    html = HtmlWriter(lambda image: image_address(image.id, course, listed)).blocks(blocks)
+    for tag, dressed in dressing.items():
+        html = html.replace(tag, dressed)
+    return html
+
+
+def shown(blocks: Sequence[Json], course: object, listed: Sequence[Json] = ()) -> Markup:
+    return Markup(_written(_RICH_TEXT.validate_python(blocks), _SHOWN, course, listed))
+
+
+def editable(blocks: RichText, course: object = None) -> str:
+    """The caret needs a line after a table, to get out of it."""
+    last_line = "<p><br></p>" if blocks and isinstance(blocks[-1], Table) else ""
+    return _written(blocks, _EDITABLE, course) + last_line
+
+
+def only_attached(images: Sequence[Json], *texts: Sequence[Json] | None) -> list[Json]:
+    blocks = _RICH_TEXT.validate_python([block for text in texts for block in text or ()])
+    placed = {str(image.id) for image in placed_images(blocks)}
+    return [image for image in images if image["id"] not in placed]
+
+
+def case_names(questions: Sequence[Json]) -> dict[int, str]:
+    """By number, for the questions that share their case with a neighbour."""
+
+    def run_of(placed: tuple[int, Json]) -> object:
+        place, question = placed
+        case = question.get("case")
+        return case and (case["id"], question.get("vignette"), question["number"] - place)
+
+    names = {}
+    for case, group in groupby(enumerate(questions), run_of):
+        numbers = [question["number"] for _, question in group]
+        if case and len(numbers) > 1:
+            span = f"{numbers[0]} {'and' if len(numbers) == 2 else 'to'} {numbers[-1]}"
+            names |= dict.fromkeys(numbers, f"Questions {span} share this case")
+    return names
+
+
+def editor_fields(question: Json, course: object) -> Json:
+    """Each part as HTML, beside what the editor sends back while that part stays as it is."""
+
+    def part(holder: Json, name: str, images: Sequence[Json] = ()) -> Json:
+        plain = holder.get(name, "")
+        rich = holder.get(f"rich_{name}")
+        blocks = from_plain(plain) if rich is None else _RICH_TEXT.validate_python(rich)
+        figures = _figures(only_attached(images, rich))
+        html = editable(figures + blocks if name == "lead_in" else blocks + figures, course)
+        return {"html": html, "text": plain, "rich_text": rich, "images": images}
+
+    def option_fields(option: Json) -> Json:
+        return {
+            "text": part(option, "text", option["images"]),
+            "reason": part(option, "reason"),
+            "cells": option.get("cells", ()),
+            **{name: option[name] for name in ("correct", "misconception", "evidence_rule")},
+        }
+
+    stem = question.get("rich_vignette"), question.get("rich_lead_in")
+    return {
+        "vignette": part(question, "vignette"),
+        # These are shown between the two, and are the question's own even if its case is shared.
+        "lead_in": part(question, "lead_in", only_attached(question.get("images", ()), *stem)),
+        "rationale": part(question, "rationale"),
+        "columns": question.get("option_columns", ()),
+        "options": [option_fields(option) for option in question.get("options", ())],
+    }
+
+
+def _figures(images: Sequence[Json]) -> RichText:
+    placed = (PlacedImage(id=image["id"], alt=image["alt"]) for image in images)
+    return tuple(Paragraph(content=(image,)) for image in placed)
+
+
+FILTERS: dict[str, Callable[..., object]] = {
+    "rich_text": shown,
+    "only_attached": only_attached,
+    "case_names": case_names,
+    "editor_fields": editor_fields,
+}
