@@ -398,3 +398,18 @@ def test_an_export_that_was_edited_in_moodle_loses_none_of_its_new_words():
         '&lt;div class="journey-lead-in', 'He is 80.&lt;div class="journey-lead-in'
     )
     assert items(edited)[0].stem == f"{CASE}\n\nHe is 80.\n\nWhy?"
+
+
+def test_the_style_sheet_of_a_qti21_item_counts():
+    body = '<p>Give <span class="old">1</span>0.5 mg<span class="note"> (yes)</span></p>'
+    css = ".old { text-decoration: line-through }\n.note { display: none }"
+    (item,) = items({"1.xml": item21(body, '<stylesheet href="a.css"/>'), "a.css": css})
+    assert item.vignette == "Give 0.5 mg"
+
+
+def test_an_item_with_endless_feedback_is_skipped_and_the_others_are_read():
+    file = read(qti12(item12("1", after=feedback12("x_IC", "No.") * 201), item12("2")))
+    assert [skipped.reason for skipped in file.skipped] == [
+        "It has more than 200 texts of feedback."
+    ]
+    assert [entry.id for entry in file.entries] == ["2"]

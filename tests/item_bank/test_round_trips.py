@@ -5,8 +5,12 @@ from itertools import product
 import pytest
 from hypothesis import given, settings
 
+from journey_contracts.items import ItemContent
+from journey_contracts.rich_text import Paragraph, TextRun, plain_text
+from journey_item_bank.formats.entries import Entry
 from journey_item_bank.formats.files import EXPORTS, read_items
 from journey_item_bank.formats.losses import Feature
+from journey_item_bank.imports.merging import merged
 from tests.item_bank.rich_questions import question_files
 
 FIELDS = {
@@ -57,3 +61,15 @@ def test_a_rich_question_comes_back_unchanged_but_for_the_declared_losses(format
     assert [entry.remarks for entry in back.entries] == [() for _ in file.entries]
     if Feature.IMAGES not in export.loses:
         assert back.images == file.images
+
+
+@pytest.mark.parametrize("format", EXPORTS)
+def test_stray_spaces_in_stored_rich_text_do_not_make_its_export_a_change(format):
+    runs = (TextRun(text="Is  10"), TextRun(text="5", script="superscript"), TextRun(text=" "))
+    lead_in = (Paragraph(content=(*runs, TextRun(text="\xa0high? "))), Paragraph(content=()))
+    options = [{"text": "Yes", "correct": True}, {"text": "No", "correct": False}]
+    stored = ItemContent(
+        style="recall", lead_in=plain_text(lead_in), rich_lead_in=lead_in, options=options
+    )
+    back = read_items(EXPORTS[format].write([Entry("Q", "", stored)], {}))
+    assert merged(back.entries[0], stored, back.holds_rich_text) == stored

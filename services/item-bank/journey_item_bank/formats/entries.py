@@ -155,10 +155,11 @@ class Case:
         reader = RichTextReader(file.images)
         self.text = reader.read(source)
         self.remarks = reader.remarks
-        if len(plain_text(self.text)) > LONGEST_STEM:
+        stored = "".join(block.model_dump_json() for block in self.text)
+        if len(plain_text(self.text)) > LONGEST_STEM or len(stored) > MOST_ITEM_BYTES:
             self.text = ()
-            self.remarks.append(f"Its case was left out: it has over {LONGEST_STEM:,} characters.")
-        self._id = derived_id("case", *(block.model_dump_json() for block in self.text))
+            self.remarks.append("Its case was left out, as it is too long for a question.")
+        self._id = derived_id("case", stored)
         self._size = 0
 
     def next_place(self) -> SharedCase:

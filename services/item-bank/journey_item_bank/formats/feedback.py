@@ -4,8 +4,11 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from journey_contracts.items import LETTERS
 from journey_files.documents.model import Block, Text, paragraphs
+from journey_item_bank.formats.entries import Draft
 
+_MOST_TEXTS = 200
 # What a platform fills in by itself.
 _STOCK = re.compile(
     r"(?:your answer is )?(?:in)?correct[.!]?|die antwort ist (?:richtig|falsch)\."
@@ -33,10 +36,19 @@ class Feedback:
         return _joined([*own, *(text for text in shared if text not in told)])
 
 
+def skip_if_vast(draft: Draft, options: int, texts: int) -> bool:
+    """Each option is matched with each text of feedback, so they are counted first."""
+    limits = ((options, len(LETTERS), "options"), (texts, _MOST_TEXTS, "texts of feedback"))
+    excess = next((f"{most} {what}" for count, most, what in limits if count > most), None)
+    if excess:
+        draft.file.skip(draft.id, draft.place, f"It has more than {excess}.")
+    return excess is not None
+
+
 def _joined(texts: Iterable[list[Block]]) -> list[Block]:
     different: list[list[Block]] = []
     for text in texts:
-        if text not in different[-10:]:
+        if text not in different:
             different.append(text)
     return [block for text in different for block in text]
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
+from typing import TypeVar
 from uuid import UUID
 
 from journey_contracts.items import Image
@@ -30,6 +31,8 @@ from journey_item_bank.formats.images import ImageFile, NoImage, image_file
 
 # Plain text, in which an empty line parts paragraphs, or the blocks that a reader gave.
 Source = str | Sequence[model.Block]
+
+_Part = TypeVar("_Part", ListItem, TableCell)
 
 _LONGEST_ALT = 4000
 _LONGEST_LABEL = 20
@@ -123,8 +126,7 @@ class RichTextReader:
                 yield self._run(inline, is_heading=paragraph.heading is not None)
 
     def _run(self, shown: model.Text, is_heading: bool) -> TextRun:
-        parts = _SPACES.split(_LINE_END.sub("\n", shown.text))
-        text = "".join(_evened(part) if part.isspace() else tidy(part) for part in parts)
+        text = _tidied(shown.text)
         if UNKNOWN in text:
             self.remarks.append(f"A character could not be read, and shows as {UNKNOWN}.")
         return TextRun(
@@ -140,8 +142,34 @@ def _label(paragraph: model.Paragraph) -> str:
     return tidy(paragraph.label.text)[:_LONGEST_LABEL] if paragraph.label else ""
 
 
-def _evened(spaces: str) -> str:
-    return "\n" * spaces.count("\n") or " "
+def _tidied(text: str) -> str:
+    """It keeps its line breaks, and a space at either end."""
+    parts = _SPACES.split(_LINE_END.sub("\n", text))
+    return "".join(
+        ("\n" * part.count("\n") or " ") if part.isspace() else tidy(part) for part in parts
+    )
+
+
+def evened(text: RichText) -> RichText:
+    """As it would be read from a file: with no doubled space, empty paragraph or split run."""
+
+    def tidied(content: Iterable[Inline]) -> Iterator[Inline]:
+        for inline in content:
+            is_run = isinstance(inline, TextRun)
+            yield inline.model_copy(update={"text": _tidied(inline.text)}) if is_run else inline
+
+    def even(part: _Part) -> _Part:
+        return part.model_copy(update={"content": _one_paragraph(tidied(part.content))})
+
+    blocks: list[Block] = []
+    for block in text:
+        if isinstance(block, Paragraph):
+            blocks += (Paragraph(content=part) for part in _paragraphs(tidied(block.content)))
+        elif isinstance(block, ListItem):
+            blocks.append(even(block))
+        else:
+            blocks.append(Table(rows=tuple(tuple(map(even, row)) for row in block.rows)))
+    return tuple(blocks)
 
 
 def _paragraphs(content: Iterable[Inline]) -> Iterator[tuple[Inline, ...]]:

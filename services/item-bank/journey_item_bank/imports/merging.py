@@ -20,6 +20,7 @@ from journey_contracts.rich_text import (
 )
 from journey_item_bank.contents import UnkeyedContent, why_no_key, with_keys
 from journey_item_bank.formats.entries import Entry, even
+from journey_item_bank.formats.rich import evened
 from journey_items.explanations import Cleared, without_outdated
 
 Held = ItemContent | UnkeyedContent
@@ -134,6 +135,8 @@ def _text(
     twin = f"rich_{part}"
     plain, rich = getattr(new, part), getattr(new, twin)
     old_plain, old_rich = getattr(old, part), getattr(old, twin)
+    if old_rich and rich == unless_plain(evened(old_rich)) and even(plain) == even(old_plain):
+        return {part: old_plain, twin: old_rich}
     # A file that has formatting may take emphasis away. A table's words alone are only a copy.
     is_meant = holds_rich_text and _has_only_emphasis(old_rich)
     if even(plain) == even(old_plain):

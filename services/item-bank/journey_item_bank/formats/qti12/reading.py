@@ -6,7 +6,7 @@ from itertools import takewhile
 from journey_files.documents.html import Fetch
 from journey_files.documents.model import Block
 from journey_item_bank.formats.entries import Draft, ItemFile
-from journey_item_bank.formats.feedback import Feedback
+from journey_item_bank.formats.feedback import Feedback, skip_if_vast
 from journey_item_bank.formats.item_html import Html, read_options, read_stem
 from journey_item_bank.formats.markup import Element, parse_xml
 from journey_item_bank.formats.passages import Passage
@@ -172,6 +172,9 @@ def _read_item(item: Element, facts: dict[str, str], materials: Materials, draft
     if kind := _other_type(item, facts):
         draft.file.skip_type(draft.id, draft.place, kind)
         return
+    options, texts = (len(item.findall(f".//{tag}")) for tag in ("response_label", "itemfeedback"))
+    if skip_if_vast(draft, options, texts):
+        return
     draft.category = facts["journey_category"] if "journey_category" in facts else _category(item)
     draft.tags = facts.get("journey_tags", "").split("\n")
     read_stem(draft, materials.html([*_openings(item), *item.iterfind("presentation")]))
@@ -199,7 +202,7 @@ def _read_choices(item: Element, materials: Materials, draft: Draft) -> None:
     ]
     shared = (*_GENERAL, *_IF_RIGHT, *_IF_WRONG)
     linked = {
-        name: [link for link in (*_links(conditions[name]), name) if link in texts]
+        name: [link for link in dict.fromkeys((*_links(conditions[name]), name)) if link in texts]
         for name in names
     }
     feedback = _untied_feedback(item, texts, {link for links in linked.values() for link in links})

@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
@@ -16,7 +17,7 @@ from journey_files.decoding import decode
 from journey_files.documents.html import parse_html
 from journey_files.documents.model import Block, Paragraph, Unread
 from journey_item_bank.formats.entries import Draft, ItemFile, UnreadableItems
-from journey_item_bank.formats.feedback import Feedback
+from journey_item_bank.formats.feedback import Feedback, skip_if_vast
 from journey_item_bank.formats.item_html import Html, plain_html, read_options, read_stem
 from journey_item_bank.formats.markup import Element, parse_xml
 from journey_item_bank.formats.packages import Package
@@ -30,6 +31,8 @@ _IF_RIGHT = re.compile(r"correct|_C$", re.IGNORECASE)
 _UNDERLINED = ("underline", "txt-underline")
 # A passage within an item is copied into it, and thousands of items may have the same one.
 _MOST_ELEMENTS_IN_PLACE = 500
+_MOST_STYLE_SHEETS = 4
+_LARGEST_STYLE_SHEET = 16 * 1024
 
 
 class Reader:
@@ -75,11 +78,24 @@ class Reader:
         if kind or body is None:
             self._file.skip_type(draft.id, draft.place, kind or "text with no response")
             return
+        choices, texts = list(item.iter("simpleChoice")), list(item.iter(*_FEEDBACK))
+        if skip_if_vast(draft, len(choices), len(texts)):
+            return
+        if css := self._style_sheets(item, name):
+            for part in (body, *choices, *texts):
+                etree.SubElement(part, "style").text = css
         if next(item.iter("printedVariable", "templateBlock", "templateInline"), None) is not None:
             draft.remarks.append("It has values that change from student to student. Check them.")
         self._read_stem(item, body, name, draft)
         self._read_choices(item, name, draft)
         draft.finish()
+
+    def _style_sheets(self, item: Element, name: str) -> str:
+        """They may hide text, strike it out or raise it."""
+        links = islice(item.iterfind("stylesheet"), _MOST_STYLE_SHEETS)
+        found = (self._package.find(unquote(link.get("href", "")), name) for link in links)
+        decoded = (decode(data) for data in found if data and len(data) <= _LARGEST_STYLE_SHEET)
+        return tidy(" ".join(sheet.text for sheet in decoded if sheet))
 
     def _read_stem(self, item: Element, body: Element, name: str, draft: Draft) -> None:
         stem = copy.deepcopy(body)
@@ -289,10 +305,10 @@ def _rules(item: Element) -> Iterator[_Rule]:
                 yield _Rule((choice or "").strip(), outcome, (value.text or "").strip())
 
 
-def _feedback_choices(item: Element, names: set[str]) -> dict[str, list[str]]:
+def _feedback_choices(item: Element, names: set[str]) -> dict[str, set[str]]:
     """For each feedback's name, the choices that show it."""
-    choices: dict[str, list[str]] = defaultdict(list)
+    choices: dict[str, set[str]] = defaultdict(set)
     for rule in _rules(item):
         if rule.choice in names:
-            choices[rule.value].append(rule.choice)
-    return {name: [name] for name in names} | choices
+            choices[rule.value].add(rule.choice)
+    return {name: {name} for name in names} | choices
