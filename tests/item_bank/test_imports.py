@@ -92,6 +92,13 @@ def test_an_export_comes_back_unchanged_in_every_format_with_its_images(installa
     )
     for item in (generated, pictured):
         school.settle(item["task"], "approve")
+    preview = school.teacher.get("/v1/item-exports")
+    lost = {
+        listed["format"]: {loss["feature"]: loss["questions"] for loss in listed["losses"]}
+        for listed in preview["formats"]
+    }
+    assert (preview["questions"], lost["moodle"]) == (2, {"citations": 1})
+    assert (lost["csv"]["images"], lost["qti21"]["tags"]) == (1, 1)
     for format in EXPORTS:
         exported = school.teacher.raw("GET", f"/v1/item-exports/{format}").content
         file = read_items(exported)

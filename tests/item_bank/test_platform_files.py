@@ -237,6 +237,7 @@ _SECTION = f"""<assessmentTest><testPart><assessmentSection>
 </assessmentSection></testPart></assessmentTest>"""
 _CHILD = facts(question_type="multiple_choice_question", parent_stimulus_item_ident="text")
 _STIMULUS = f"<assessmentStimulus><stimulusBody>{CASE}</stimulusBody></assessmentStimulus>"
+_FROM_BANK = '<bankentry_item item_ref="{}" parent_stimulus_item_ident="text"/>'
 _TWO = item12("1") + item12("2")
 TIED_CASES = {
     "section": qti12(f"<presentation_material>{material(CASE)}</presentation_material>", _TWO),
@@ -246,6 +247,10 @@ TIED_CASES = {
         _TWO,
     ),
     "stimulus": qti12(item12("1", before=_CHILD), text_only(CASE), item12("2", before=_CHILD)),
+    "stimulus over a bank": {
+        "bank.xml.qti": f"<questestinterop><objectbank>{_TWO}</objectbank></questestinterop>",
+        "quiz.xml": qti12(text_only(CASE), *(_FROM_BANK.format(ident) for ident in "12")),
+    },
     "include": _two_items21(
         '<div><xi:include href="../case.xml"/></div>', **{"case.xml": f"<div><p>{CASE}</p></div>"}
     ),

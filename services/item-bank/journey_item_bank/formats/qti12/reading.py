@@ -27,11 +27,14 @@ class Reader:
     def __init__(self, file: ItemFile) -> None:
         self._file = file
         self._seen: set[tuple[str, int]] = set()
+        self._stimuli: dict[str, Passage] = {}
+        """For the banks' items that a quiz has put under one."""
 
     def read(self, root: Element, fetch: Fetch) -> None:
         materials = Materials(root, fetch)
         items = list(root.iter("item"))
         passages = _Passages(self._file, materials, root, items, fetch)
+        self._stimuli |= passages.of_bank_items
         found = set()
         for item in items:
             if item in passages.of_items:
@@ -39,6 +42,8 @@ class Reader:
             facts = _facts(item)
             name = item.get("ident") or facts.get("bbmd_asi_object_id")
             draft = Draft(self._file, self._file.next_place, name)
+            if name in self._stimuli:
+                self._stimuli[name].head(draft)
             passages.head(draft, item, facts)
             identity = facts.get("assessment_question_identifierref") or name or "", _wording(item)
             found.add(identity)
@@ -77,7 +82,14 @@ class _Passages:
             )
         }
         # A stimulus of Canvas's New Quizzes is for the questions that name it, and no others.
+        links = [link for link in root.iter("bankentry_item") if link.get(_STIMULUS)]
         named = {_facts(item).get(_STIMULUS) for item in items} - {None}
+        named |= {link.get(_STIMULUS) for link in links}
+        self.of_bank_items = {
+            link.get("item_ref", ""): self._by_ident[link.get(_STIMULUS)]
+            for link in links
+            if link.get(_STIMULUS) in self._by_ident
+        }
         self._before: dict[Element, tuple[Passage, int]] = {}
         for place, item in enumerate(items):
             if item in self.of_items and item.get("ident") not in named:
@@ -101,8 +113,10 @@ class _Passages:
                 passage.head_section(draft)
 
     def name_unused(self) -> None:
+        awaited = set(self.of_bank_items.values())
         for passage in (*self._of_sections.values(), *self.of_items.values()):
-            passage.name_if_unused()
+            if passage not in awaited:
+                passage.name_if_unused()
 
     def _followers(self, items: Sequence[Element], place: int) -> Iterator[Element]:
         parent = items[place].getparent()
@@ -139,7 +153,8 @@ def _facts(item: Element) -> dict[str, str]:
 
 def _wording(item: Element) -> int:
     parts = item.iterchildren("presentation", "resprocessing", "itemfeedback")
-    return hash(tuple(text.strip() for part in parts for text in part.itertext() if text.strip()))
+    elements = (element for part in parts for element in part.iter())
+    return hash(tuple(((inner.text or "").strip(), inner.get("uri")) for inner in elements))
 
 
 def _other_type(item: Element, facts: dict[str, str]) -> str | None:
