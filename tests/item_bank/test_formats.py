@@ -250,7 +250,7 @@ def zipped(name, content):
         (b"<quiz><question>", "not well-formed"),
         (b'<!DOCTYPE quiz [<!ENTITY a "b">]><quiz>&a;</quiz>', "entities"),
         (zipped("notes.txt", "Nothing"), "No question was found"),
-        (zipped("word/document.xml", "<a/>"), "damaged"),
+        (zipped("word/document.xml", "<a/>"), "corrupt"),
         (zipped("a.xml", "x")[:-9], "damaged"),
         (b"stem,A,B,answer\n" + b"Why?,x,y,A\n" * 5001, "over 5,000"),
     ],

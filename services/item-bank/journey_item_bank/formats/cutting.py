@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from journey_contracts.rich_text import Formula
-from journey_files.documents.model import Inline, Paragraph, Text
+from journey_files.documents.model import Inline, Paragraph, Picture, Text
 
 _FORMULA = "\ufffc"
 
@@ -33,6 +33,13 @@ def split(paragraph: Paragraph, separator: re.Pattern[str]) -> list[Paragraph]:
 
 
 def without(paragraph: Paragraph, start: int, end: int) -> Paragraph:
+    """The space after a picture is not a part of what stands before the picture."""
+    last_word = len(typed(paragraph)[:end].rstrip())
+    offset = 0
+    for inline in paragraph.content:
+        if isinstance(inline, Picture) and max(start, last_word) <= offset < end:
+            end = offset
+        offset += len(_characters(inline))
     before, after = cut(paragraph, [(start, end)])
     return replace(before, content=before.content + after.content)
 

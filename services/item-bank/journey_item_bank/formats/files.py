@@ -10,7 +10,7 @@ from journey_files.decoding import decode
 from journey_files.documents.model import UnreadableDocument
 from journey_files.grids import UnreadableTable
 from journey_files.workbooks.reading import OLD_OFFICE, ZIP
-from journey_item_bank.formats import gift, lms, moodle, numbered, table, word
+from journey_item_bank.formats import blackboard, gift, lms, moodle, numbered, table, word
 from journey_item_bank.formats.entries import Entry, Images, ItemFile, UnreadableItems
 from journey_item_bank.formats.losses import Feature, Loss, count_features, loss
 from journey_item_bank.formats.markup import parse_xml
@@ -19,9 +19,12 @@ from journey_item_bank.formats.qti12.writing import write as write_qti12
 from journey_item_bank.formats.qti21.writing import write as write_qti21
 
 MOST_FILE_BYTES = 64 * 1024**2
-_READ = "CSV, XLSX, XLS, ODS, Word, QTI 1.2 and 2.1, Moodle XML, GIFT and Aiken are read."
+_READ = (
+    "CSV, XLSX, XLS, ODS, Word, QTI 1.2 and 2.1, Moodle XML, GIFT, Aiken, numbered text "
+    "and Blackboard's upload are read."
+)
+_ENOUGH_TO_TELL = 50_000
 _XML = re.compile(r"\s*(?:<\?xml[^>]*>|(?=<!--|<!DOCTYPE|<(?:\w+:)?(?:quiz|questest|assessment)))")
-_LETTERED = re.compile(r"^\s*\*?\(?[bB][.)]", re.MULTILINE)
 
 
 class ExportFormat(StrEnum):
@@ -138,13 +141,17 @@ def _read_text(data: bytes, file: ItemFile) -> None:
         body = data.lstrip() if is_true else text[declaration.end() :].encode(errors="replace")
         lms.Reader(file, Package()).read(parse_xml(body))
         return
-    is_gift, is_lettered = gift.is_gift(text), len(_LETTERED.findall(text))
+    if blackboard.is_upload(text):
+        blackboard.read(text, file)
+        return
     try:
         table.read(data, file)
     except UnreadableTable:
-        if not (is_gift or is_lettered):
-            raise
-        if is_gift and text.count("{") >= is_lettered:
+        opening = text[:_ENOUGH_TO_TELL]
+        typed_questions = numbered.count_questions(opening)
+        if gift.is_gift(text) and opening.count("{") >= typed_questions:
             gift.read(text, file)
+        elif typed_questions:
+            numbered.read_text(text, file)
         else:
-            numbered.read(map(numbered.Paragraph, text.split("\n")), file)
+            raise

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from journey_files.documents.model import Block
 from journey_item_bank.formats.entries import Draft, ItemFile
-from journey_item_bank.formats.item_html import Html
+from journey_item_bank.formats.item_html import Html, without_false_tags
 from journey_item_bank.formats.moodle import as_html, category_of
 
 # An escaped character hides behind a private one until the question has been cut up.
@@ -16,6 +16,7 @@ _TITLE = re.compile(r"\s*::(.*?)::", re.DOTALL)
 _FORMAT = re.compile(r"\s*\[(html|moodle|plain|markdown)\]")
 _ANSWER = re.compile(r"([=~])\s*(?:%(-?\d+(?:\.\d+)?)%)?([^=~]*)")
 _TRUTH = re.compile(r"(TRUE|FALSE|T|F)\s*(?:#([^#]*))?(?:#([^#]*))?", re.IGNORECASE)
+_CHARACTER_CODE = re.compile(r"&#(?:\d+|[xX][0-9a-fA-F]+);")
 _NOTED = re.compile(r"\[(id|tag):([^\]]+)\]")
 _ANSWER_BLOCK = re.compile(r"(?<!\\)\{\s*(?:[=~#}]|(?:TRUE|FALSE|T|F)\s*[#}])", re.IGNORECASE)
 
@@ -81,8 +82,10 @@ def _read_question(source: str, draft: Draft) -> str | None:
     def prose(text: str) -> list[Block]:
         own = _FORMAT.match(text)
         said = text[own.end() if own else 0 :].strip().translate(_SHOWN)
-        return Html(as_html(said, own[1] if own else format), lambda _: None).blocks()
+        markup = as_html(said, own[1] if own else format)
+        return Html(without_false_tags(markup), lambda _: None).blocks()
 
+    answers = _CHARACTER_CODE.sub(lambda code: code[0].replace("#", _HIDDEN["#"]), answers)
     answers, _, rationale = answers.strip().partition("####")
     is_blank = bool(re.search(r"\w", after))
     draft.stem = prose(f"{before}_____{after}" if is_blank else before)
@@ -97,7 +100,7 @@ def _read_question(source: str, draft: Draft) -> str | None:
     if "~" not in answers:
         return "matching" if "->" in answers else "short answer"
     credits = []
-    for mark, weight, body in _ANSWER.findall(answers):
+    for mark, weight, body in _ANSWER.findall(_with_signs_as_text(answers, draft)):
         text, _, reason = body.partition("#")
         draft.add_option(prose(text), reason=prose(reason))
         credits.append(float(weight) if weight else 100 * (mark == "="))
@@ -105,3 +108,29 @@ def _read_question(source: str, draft: Draft) -> str | None:
         return "multiple answers"
     draft.mark_best(credits)
     return None
+
+
+def _with_signs_as_text(answers: str, draft: Draft) -> str:
+    """Where each option has a line, a ~ in its feedback or a second = was meant as text."""
+    lines = answers.strip().split("\n")
+    marks = [line[0] for line in lines if line.startswith(("=", "~"))]
+    if len(marks) > 1:
+        lines = [_one_option(line, has_key="=" in marks) for line in lines]
+        is_doubtful = any(re.search("[=~]", line[1:]) for line in lines)
+    else:
+        is_doubtful = bool(re.search(r"#[^=~]*\w ~\d|[(<>]~|[<>]=", answers))
+    if is_doubtful:
+        draft.remarks.append(
+            "A ~ or = inside its text began an option. If it is text, put \\ before it."
+        )
+    return "\n".join(lines)
+
+
+def _one_option(line: str, has_key: bool) -> str:
+    text, sign, feedback = line[1:].partition("#")
+    if has_key:
+        text = text.replace("=", _HIDDEN["="])
+    if "#" not in feedback:
+        feedback = feedback.replace("~", _HIDDEN["~"])
+        feedback = feedback.replace("=", _HIDDEN["="]) if has_key else feedback
+    return line[:1] + text + sign + feedback

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from lxml import etree
+from lxml.html import defs
 
 from journey_contracts.items import Image, ItemText, Option, SharedCase, row_text
 from journey_contracts.rich_text import Formula, PlacedImage, RichText, TextRun
@@ -29,6 +30,7 @@ _ATTACHED = "journey-attached"
 _LEAD_IN = "journey-lead-in"
 _COLUMN = "journey-column"
 _CELL = "journey-cell"
+_OPENING_TAG = re.compile(r"""<(?P<name>[A-Za-z][\w:-]*+)(?:="[^"]*"|[^<>])*+(?P<end>>)?""")
 _CASE = re.compile(
     r"journey-case-(?P<id>[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})-(?P<position>[1-9]\d{0,3})\b"
 )
@@ -100,7 +102,19 @@ def typed_html(text: str) -> str:
     """Text whose line breaks count, and in which HTML may stand."""
     if not re.search(r"</\w+>|<(?:br|img)\b|&#?\w+;", text):
         return plain_html(text)
-    return re.sub(r"(?<!>)\n(?!<)", "<br/>", "\n".join(map(str.strip, text.strip().split("\n"))))
+    lines = "\n".join(map(str.strip, without_false_tags(text).strip().split("\n")))
+    return re.sub(r"(?<!>)\n(?!<)", "<br/>", lines)
+
+
+def without_false_tags(typed: str) -> str:
+    """In "<LLN and raised", a person meant "less than", but a browser would hide the words."""
+    names = defs.tags | {name.lower() for name in re.findall(r"</([\w:-]+)", typed)}
+
+    def shown(found: re.Match[str]) -> str:
+        is_tag = found["end"] and (found["name"].lower() in names or found[0].endswith("/>"))
+        return found[0] if is_tag else "&lt;" + found[0][1:]
+
+    return _OPENING_TAG.sub(shown, typed)
 
 
 def read_stem(draft: Draft, stem: Html) -> None:

@@ -186,7 +186,7 @@ def _key(question: Clues, answers: Sequence[Answer], habits: _Habits) -> Key:
         places=places,
         doubt=doubts[0] if doubts else None,
         remarks=tuple(remarks) if places else (),
-        explanations=tuple(answer.explanation for answer in answers if answer.explanation),
+        explanations=tuple(answer.explanation for answer in answers),
         giveaways=_giveaways(question, places, habits),
     )
 

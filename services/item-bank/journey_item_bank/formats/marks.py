@@ -32,10 +32,23 @@ _COLOURS = {Mark.HIGHLIGHT: "highlight", Mark.COLOUR: "colour"}
 class MarkedOptions:
     """One question's options. `labels` are their letters, which may carry the mark instead."""
 
-    def __init__(self, options: Sequence[Sequence[Block]], labels: Sequence[Text] = ()) -> None:
-        self.declared = _places_with(_DECLARED, options)
-        self._options = [_unsigned(_unsigned(option, _DECLARED), _DENIED) for option in options]
-        self.markings = list(_markings(self._options, labels))
+    def __init__(
+        self,
+        options: Sequence[Sequence[Block]],
+        labels: Sequence[Text] = (),
+        is_verbatim: bool = False,
+    ) -> None:
+        """In verbatim options, as those of our exports, no word or sign is a mark."""
+        self.declared = () if is_verbatim else _places_with(_DECLARED, options)
+        self._options = [
+            list(option) if is_verbatim else _unsigned(_unsigned(option, _DECLARED), _DENIED)
+            for option in options
+        ]
+        self.markings = [
+            marking
+            for marking in _markings(self._options, labels)
+            if not (is_verbatim and marking.mark in _SIGNS)
+        ]
 
     @property
     def texts(self) -> list[str]:

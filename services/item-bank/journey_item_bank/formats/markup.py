@@ -8,7 +8,6 @@ from lxml import etree
 from journey_item_bank.formats.entries import UnreadableItems
 
 Element = etree._Element
-ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
 
 
 def parse_xml(data: bytes, name: str = "The file") -> Element:

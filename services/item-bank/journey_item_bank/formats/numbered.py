@@ -1,226 +1,258 @@
-"""Questions as people type them: a stem, lettered options and a marked key. Aiken is one form."""
+"""Questions as people type them, in Word or in plain text. Aiken is one form."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from journey_contracts.items import LETTERS
-from journey_item_bank.formats.entries import Draft, ItemFile
+from journey_contracts.items import MOST_OPTION_COLUMNS
+from journey_contracts.phrasing import counted
+from journey_files.characters import tidy
+from journey_files.documents.model import (
+    Block,
+    Document,
+    Inline,
+    Paragraph,
+    Picture,
+    Style,
+    Text,
+    Unread,
+    paragraphs,
+)
+from journey_item_bank.formats.answers import Reading
+from journey_item_bank.formats.cutting import split, typed, without
+from journey_item_bank.formats.entries import Case, Draft, ItemFile
+from journey_item_bank.formats.keys import Clues, Key, Mark, settle
+from journey_item_bank.formats.layouts import exported, wording
+from journey_item_bank.formats.layouts.labels import Kind, Label, Shape
+from journey_item_bank.formats.layouts.lines import Line, blocks_of, cells_of, trimmed
+from journey_item_bank.formats.layouts.questions import Choice, Question
+from journey_item_bank.formats.layouts.reading import read_layout
+from journey_item_bank.formats.layouts.roles import Role
+from journey_item_bank.formats.marks import MarkedOptions
 
-_NUMBER = re.compile(r"(?:(?:question|q)\s*)?(\d{1,5})\s?[.):](?!\d)\s*", re.IGNORECASE)
-_OPTION = re.compile(r"(\*\s*)?\(?([A-Za-z])[.)](?:\s+|$|(?=[^\s.a-z]))")
-_ANSWER = re.compile(
-    r"(?:correct\s)?(?:answer|ans|key|correct)(?:\sis\s|\s*[:=.-])\s*(.*)",
-    re.IGNORECASE | re.DOTALL,
-)
-_KEYS_BELOW = re.compile(r"(?:answers|answer key|key)\s*:?", re.IGNORECASE)
-_LISTED_KEY = re.compile(r"(\d{1,5})\s?[.):|-]?\s*([A-Za-z](?:\s?[,&]\s?[A-Za-z]\b)*)\b")
-_LETTERS = re.compile(r"\(?([A-Za-z](?:\s*(?:,|&|and)\s*[A-Za-z])*)(?:[.)]\s*|\s+[-–]\s|$)")
-_RATIONALE = re.compile(r"(?:~|(?:rationale|explanation|feedback)\s*:)\s*", re.IGNORECASE)
-_FIELD = r"(?:title|folder|category|type)"
-_FIELDS = re.compile(
-    rf"({_FIELD})\s*:\s*(.*?)\s*(?=\b{_FIELD}\s*:|(?<=\s)\d{{1,5}}[.)]\s|\n|$)\s*", re.IGNORECASE
-)
 _OTHER_TYPES = {"e": "essay", "f": "fill in the blank", "ma": "multiple answers", "mt": "matching"}
 _OTHER_TYPES |= {"dd": "drag and drop", "ordering": "ordering", "matrix": "matrix"}
 _OTHER_TYPES |= {"mr": "multiple answers", "s": "short answer", "fmb": "fill in the blanks"}
+_MARKDOWN_BOLD = re.compile(r"(?<![\w*])\*\*(?=[^\s*])([^*\n]+(?<!\s))\*\*(?![\w*])")
+_MARKDOWN_HEADING = re.compile(r"(#{1,6}) +(?=\S)")
+_AIKEN_ANSWER = re.compile(r"ANSWER: [A-Z]")
+_TRUTH = re.compile(r"\s*(?:true|false|t|f)\b(?!\s+\w)", re.IGNORECASE)
+_TAB = re.compile("\t")
+_MOST_NAMED = 30
+_LONGEST_QUOTE = 60
 
 
-class Picture(NamedTuple):
-    name: str
-    data: bytes | None
-    alt: str
+def count_questions(text: str) -> int:
+    """Those with options or an answer, as any text may have numbered lines."""
+    questions = read_layout(list(_paragraphs(text))).questions
+    return sum(bool(question.options or question.answers) for question in questions)
 
 
-class Paragraph(NamedTuple):
-    text: str
-    pictures: tuple[Picture, ...] = ()
+def read_text(text: str, file: ItemFile) -> None:
+    read(Document(list(_paragraphs(text))), file)
 
 
-@dataclass
-class _Part:
-    lines: list[str] = field(default_factory=list)
-    pictures: list[Picture] = field(default_factory=list)
-    starred: bool = False
-
-    def take(self, text: str, paragraph: Paragraph) -> None:
-        self.lines.append(text)
-        self.pictures += paragraph.pictures
-
-    @property
-    def text(self) -> str:
-        return "\n".join(self.lines)
+def _paragraphs(text: str) -> Iterator[Paragraph]:
+    """Bold type and headings may be written as in Markdown."""
+    for group in re.split(r"\n(?:[^\S\n]*\n)+", text.replace("\r\n", "\n").replace("\r", "\n")):
+        if heading := _MARKDOWN_HEADING.match(group):
+            title, _, group = group[heading.end() :].partition("\n")
+            yield Paragraph(_with_bold(title), heading=len(heading[1]))
+        yield Paragraph(_with_bold(group))
+        yield Paragraph()
 
 
-@dataclass
-class _Question:
-    number: int | None
-    fields: dict[str, str]
-    stem: _Part = field(default_factory=_Part)
-    options: list[_Part] = field(default_factory=list)
-    rationale: _Part = field(default_factory=_Part)
-    answers: list[str] = field(default_factory=list)
-    statements: int = 0
-    """How many numbered statements its stem lists."""
-    is_tangled: bool = False
+def _with_bold(text: str) -> list[Inline]:
+    parts = enumerate(_MARKDOWN_BOLD.split(text))
+    return [Text(part, Style(bold=place % 2 == 1)) for place, part in parts if part]
 
 
-class _Reader:
-    def __init__(self, is_numbered: bool) -> None:
-        self.questions: list[_Question] = []
-        self._is_numbered = is_numbered
-        self._fields: dict[str, str] = {}
-        self._part: _Part | None = None
-
-    def take(self, paragraph: Paragraph, following: str) -> None:
-        text = paragraph.text.strip()
-        if _FIELDS.match(text) and _NUMBER.match(following) and "?" not in text:
-            text = without_numbering(text)
-        while self._is_numbered and (stated := _FIELDS.match(text)):
-            self._fields[stated[1].lower()] = stated[2]
-            text, self._part = text[stated.end() :], None
-        question = self.questions[-1] if self.questions else None
-        number = _NUMBER.match(text)
-        if not text and not paragraph.pictures:
-            if question and not question.options:
-                question.stem.take("", paragraph)
-            elif question and self._part is not question.rationale:
-                self._part = None
-        elif number and self._opens(question, int(number[1])):
-            self._open(int(number[1])).take(text[number.end() :], paragraph)
-        elif question and self._continues(question, text, paragraph, following):
-            return
-        elif not self._is_numbered and self._part is None and text:
-            self._open(None).take(text, paragraph)
-        elif part := self._part or (question and not text and question.stem):
-            part.take(text, paragraph)
-
-    def _opens(self, question: _Question | None, number: int) -> bool:
-        if question is None or self._fields or question.answers:
-            return True
-        if not question.options and number == question.statements + 1:
-            question.statements += 1
-            return False
-        return self._is_numbered
-
-    def _open(self, number: int | None) -> _Part:
-        self.questions.append(_Question(number, self._fields))
-        self._fields, self._part = {}, self.questions[-1].stem
-        return self._part
-
-    def _continues(
-        self, question: _Question, text: str, paragraph: Paragraph, following: str
-    ) -> bool:
-        option, count = _OPTION.match(text), len(question.options)
-        if option and not question.answers:
-            place, after = LETTERS.index(option[2].upper()), _OPTION.match(following)
-            if place == count:
-                self._part = _Part(starred=bool(option[1]))
-                self._part.take(text[option.end() :], paragraph)
-                question.options.append(self._part)
-                return True
-            # Letters that skip or start again leave it unclear which option the key names.
-            question.is_tangled |= count > 0 and (
-                self._part is not question.rationale or bool(after)
-            )
-        if (answer := _ANSWER.match(text)) and question.options:
-            question.answers.append(answer[1].strip())
-            self._part = None
-            return True
-        if opening := _RATIONALE.match(text):
-            self._part = question.rationale
-            self._part.take(text[opening.end() :], paragraph)
-            return True
-        return False
-
-
-def without_numbering(title: str) -> str:
-    """In a title, "Unit 1. The heart" would be taken for the start of question 1."""
-    return re.sub(r"((?:^|\s)\d{1,5})[.)](?=\s|$)", r"\1", title)
-
-
-def read(paragraphs: Iterable[Paragraph], file: ItemFile) -> None:
-    body, listed = _without_key_list(list(_split(list(paragraphs))))
-    texts = [paragraph.text.strip() for paragraph in body]
-    numbered = sum(bool(_NUMBER.match(text) or _FIELDS.match(text)) for text in texts)
-    firsts = sum(bool((it := _OPTION.match(text)) and it[2] in "aA") for text in texts)
-    reader = _Reader(is_numbered=numbered >= firsts * 0.75)
-    for paragraph, following in zip(body, [*texts[1:], ""], strict=True):
-        reader.take(paragraph, following)
-    numbers = [question.number for question in reader.questions]
-    is_unambiguous = len(set(numbers)) == len(numbers)
-    for place, question in enumerate(reader.questions, 1):
-        if question.number in listed and is_unambiguous:
-            question.answers.append(listed[question.number])
-        _finish(question, Draft(file, f"question {place}"))
-
-
-def _split(paragraphs: Sequence[Paragraph]) -> Iterator[Paragraph]:
-    """Some people type a whole question, with its options, as the lines of one paragraph."""
-    for paragraph, after in zip(paragraphs, [*paragraphs[1:], Paragraph("")], strict=True):
-        first, *lines = paragraph.text.split("\n")
-        letters = "".join(it[2].lower() for it in map(_OPTION.match, [first, *lines]) if it)
-        options_follow = (it := _OPTION.match(after.text)) and it[2] in "aA"
-        if "ab" in letters and not (options_follow or _RATIONALE.match(after.text)):
-            yield Paragraph(first, paragraph.pictures)
-            yield from map(Paragraph, lines)
+def read(document: Document, file: ItemFile) -> None:
+    layout = read_layout(document.blocks)
+    for question in layout.questions:
+        _add_true_and_false(question)
+    marked = {question: _marked(question) for question in layout.questions}
+    questions = _without_blank_copies(layout.questions, marked)
+    choices = [question for question in questions if not _other_type(question)]
+    clues = [_clues(question, marked[question]) for question in choices]
+    settled = settle(clues, Reading.LETTER if _is_aiken(choices, document) else None)
+    keys = dict(zip(choices, settled.keys, strict=True))
+    cases: dict[int, Case] = {}
+    for question, place in zip(questions, _places(questions), strict=True):
+        draft = Draft(file, place)
+        draft.entitle(question.fields.get("title", ""))
+        if kind := _other_type(question):
+            file.skip_type(draft.id, place, kind)
+        elif question.is_tangled:
+            file.skip(draft.id, place, "Its options' letters don't run in order.")
         else:
-            yield paragraph
+            if question.case and id(question.case) not in cases:
+                cases[id(question.case)] = Case(file, blocks_of(question.case))
+            draft.case = cases.get(id(question.case))
+            _write(question, marked[question], keys[question], draft)
+            draft.finish()
+    file.remarks += [*settled.remarks, *layout.remarks, *document.remarks]
+    if len(questions) < len(layout.questions):
+        file.remarks.append(
+            "Questions stand twice, without and with their keys, and were read once."
+        )
+    file.remarks += _left_out(layout.left_out)
 
 
-def _without_key_list(body: list[Paragraph]) -> tuple[list[Paragraph], dict[int, str]]:
-    starts = [at for at, each in enumerate(body) if _KEYS_BELOW.fullmatch(each.text.strip())]
-    tail = "\n".join(each.text for each in body[starts[-1] + 1 :]) if starts else ""
-    lines = [line for line in tail.splitlines() if line.strip()]
-    pairs = _LISTED_KEY.findall(tail)
-    if not pairs or len(_LISTED_KEY.sub("", tail).split()) > len(lines):
-        return body, {}
-    listed: dict[int, str] = {}
-    for number, letters in pairs:
-        listed[int(number)] = ",".join(filter(None, (listed.get(int(number)), letters)))
-    return body[: starts[-1]], listed
+def _other_type(question: Question) -> str | None:
+    stated = _OTHER_TYPES.get(question.fields.get("type", "").lower())
+    return stated or (None if question.options else "text with no lettered options")
 
 
-def _finish(question: _Question, draft: Draft) -> None:
-    draft.entitle(question.fields.get("title", ""))
-    kind = _OTHER_TYPES.get(question.fields.get("type", "").lower())
-    if kind or not question.options:
-        draft.file.skip_type(draft.id, draft.place, kind or "text with no lettered options")
+def _add_true_and_false(question: Question) -> None:
+    if question.options or not any(_TRUTH.match(answer.text) for answer in question.answers):
         return
-    if question.is_tangled:
-        draft.file.skip(draft.id, draft.place, "Its options' letters don't run in order.")
-        return
-    draft.stem, draft.rationale = question.stem.text, question.rationale.text
+    others = [line for line in question.stem[1:] if not wording.TRUE_OR_FALSE.fullmatch(line.text)]
+    question.stem[1:] = [line for line in others if not _TRUTH.fullmatch(line.text)]
+    shape = Shape(Kind.OPTION, "", is_upper=True, level=0)
+    for letter, text in (("A", "True"), ("B", "False")):
+        option = Paragraph([Text(text)])
+        question.options.append(Choice(Label(Text(letter), letter, shape), [Line(option, option)]))
+
+
+def _marked(question: Question) -> MarkedOptions:
+    options = [blocks_of(exported.attached_apart(choice.lines)[0]) for choice in question.options]
+    labels = [choice.label.shown for choice in question.options]
+    return MarkedOptions(options, labels, is_verbatim=question.is_exported)
+
+
+def _declared(question: Question, marked: MarkedOptions) -> tuple[int, ...]:
+    starred = {place for place, choice in enumerate(question.options) if choice.label.is_starred}
+    return tuple(sorted(starred.union(marked.declared)))
+
+
+def _clues(question: Question, marked: MarkedOptions) -> Clues:
+    declared = _declared(question, marked)
+    markings = marked.markings
+    if question.is_exported and declared:
+        # Its emphasis is the bank's own, unless someone has since put it on most of the keys.
+        markings = [
+            marking
+            if marking.mark in (Mark.HIGHLIGHT, Mark.COLOUR)
+            else replace(marking, is_whole=False)
+            for marking in markings
+            if marking.mark in (Mark.HIGHLIGHT, Mark.COLOUR)
+            or (marking.is_whole and marking.places == declared)
+        ]
+    names = [choice.label.name for choice in question.options]
+    answers = [answer.text for answer in question.answers]
+    return Clues(marked.texts, answers, names if all(names) else (), declared, markings)
+
+
+def _without_blank_copies(
+    questions: Sequence[Question], marked: dict[Question, MarkedOptions]
+) -> list[Question]:
+    """The students' paper may be followed by a copy of it that shows the keys."""
+
+    def wording_of(question: Question) -> tuple[object, ...]:
+        return question.number, tidy(question.stem_text), *map(tidy, marked[question].texts)
+
+    def has_clue(question: Question) -> bool:
+        options = marked[question]
+        is_marked = any(it.is_whole and it.mark is not Mark.ITALIC for it in options.markings)
+        return bool(question.answers or _declared(question, options) or is_marked)
+
+    keyed = {wording_of(question) for question in questions if has_clue(question)}
+    return [it for it in questions if has_clue(it) or wording_of(it) not in keyed]
+
+
+def _is_aiken(questions: Sequence[Question], document: Document) -> bool:
+    stated = sum(len(_AIKEN_ANSWER.findall(it.text)) for it in paragraphs(document.blocks))
+    return stated == len(questions) and not any(question.label for question in questions)
+
+
+def _places(questions: Sequence[Question]) -> list[str]:
+    """By the numbers that the file shows, where those tell the questions apart."""
+    numbers = [question.number for question in questions]
+    if None not in numbers and len(set(numbers)) == len(numbers):
+        return [f"question {number}" for number in numbers]
+    return [
+        f"question {place}" + ("" if number in (None, place) else f" (numbered {number})")
+        for place, number in enumerate(numbers, 1)
+    ]
+
+
+def _write(question: Question, marked: MarkedOptions, key: Key, draft: Draft) -> None:
     draft.category = question.fields.get("folder", "")
     draft.tags = question.fields.get("category", "").split(",")
-    draft.images = [it for each in question.stem.pictures for it in draft.attach(*each)]
-    for option in question.options:
-        images = [it for each in option.pictures for it in draft.attach(*each)]
-        draft.add_option(option.text, images=images)
-    marks = [[at for at, option in enumerate(question.options) if option.starred]]
-    marks += [keyed(answer, draft) for answer in question.answers]
-    given = {tuple(each) for each in marks if each}
-    if len(given) > 1:
-        draft.key_doubt = "The file gives it two different keys."
-    elif given and not draft.key_doubt:
-        draft.mark_key(*given.pop())
-    draft.finish()
+    draft.remarks += [*question.remarks, *key.remarks]
+    options = marked.cleaned(key.giveaways)
+    rows = _take_columns(question, options, draft)
+    if question.is_exported:
+        exported.read_explanations(question, draft)
+        exported.read_stem(question.stem, draft)
+    else:
+        draft.stem = blocks_of(question.stem)
+    for place, choice in enumerate(question.options):
+        _, pictures = exported.attached_apart(choice.lines)
+        images = [image for it in pictures for image in draft.attach(it.name, it.data, it.alt)]
+        reason = blocks_of(choice.reason)
+        if rows:
+            draft.add_option_row(([cell] for cell in rows[place]), reason=reason, images=images)
+        else:
+            draft.add_option(options[place], reason=reason, images=images)
+    explanations = map(_explanation, question.answers, key.explanations)
+    draft.rationale = [*explanations, *blocks_of(question.rationale)]
+    draft.key_doubt = question.key_doubt or key.doubt
+    # A star or an answer line still holds when the key list does not fit.
+    draft.mark_key(*key.places)
+    if key.places:
+        draft.key_doubt = None
 
 
-def keyed(answer: str, draft: Draft) -> list[int]:
-    """The places of the options that an answer names, by their letters or by their text."""
-    texts = [option.text.casefold() for option in draft.options]
-    found = _LETTERS.match(answer)
-    by_text = [at for at, text in enumerate(texts) if text == answer.casefold()]
-    if len(by_text) == 1 and len(answer) > 1:
-        return by_text
-    if found:
-        places = [LETTERS.index(it.upper()) for it in re.findall(r"\b[A-Za-z]\b", found[1])]
-        said = answer[found.end() :].strip().casefold()
-        # "B. Aspirin" must not stand if aspirin is option C.
-        if max(places) < len(texts) and (said not in texts or texts.index(said) in places):
-            return sorted(set(places))
-    if answer:
-        draft.key_doubt = f"Its answer “{answer[:40]}” is not the letter of one of its options."
-    return []
+def _explanation(answer: Paragraph, said: str) -> Paragraph:
+    """The end of the answer, with its formatting."""
+    opening = answer.text.rstrip().removesuffix(said)
+    stated = wording.RATIONALE.match(said)
+    if not said or not typed(answer).startswith(opening):
+        return Paragraph([Text(said), *(it for it in answer.content if isinstance(it, Picture))])
+    return without(answer, 0, len(opening) + (stated.end() if stated else 0))
+
+
+def _take_columns(
+    question: Question, options: Sequence[list[Block]], draft: Draft
+) -> list[list[Paragraph]]:
+    """Each option's cells, if the options are a table's rows. Its headings leave the stem."""
+    firsts = [option[0] for option in options if option and isinstance(option[0], Paragraph)]
+    stem = trimmed(question.stem)
+    if len(firsts) < len(options) or len(stem) < 2 or not isinstance(stem[-1].block, Paragraph):
+        return []
+    if stem[-1].role is Role.COLUMNS:
+        headings = [cell.text for cell in split(stem[-1].block, _TAB)[1:]]
+        rows = [[*[Paragraph()] * len(headings), *split(first, _TAB)] for first in firsts]
+        rows = [row[-len(headings) :] for row in rows] if headings else []
+    else:
+        rows = [cells_of(first) for first in firsts]
+        headings = [cell.text for cell in cells_of(stem[-1].block)]
+        width = max(map(len, rows))
+        is_table = stem[-1].origin is not None or all(len(row) == width for row in rows)
+        is_simple = all(len(option) == 1 for option in options) and not question.is_exported
+        if not (is_table and is_simple and 1 < width <= MOST_OPTION_COLUMNS):
+            return []
+        if len(headings) not in (width, width + 1):
+            return []
+        headings = headings[-width:]
+        rows = [[*row, *[Paragraph()] * (width - len(row))] for row in rows]
+    question.stem = stem[:-1]
+    draft.option_columns = headings
+    return rows
+
+
+def _left_out(lines: Sequence[Line]) -> list[str]:
+    inlines = [inline for line in lines for it in paragraphs([line.block]) for inline in it.content]
+    words = [tidy(line.words) for line in lines if any(map(str.isalnum, line.words))]
+    names = [
+        f"“{text[:_LONGEST_QUOTE]}{'…' * (len(text) > _LONGEST_QUOTE)}”"
+        for text in dict.fromkeys(words)
+    ]
+    if pictures := sum(isinstance(inline, Picture) for inline in inlines):
+        names.insert(0, counted(pictures, "picture"))
+    if len(names) > _MOST_NAMED:
+        names[_MOST_NAMED:] = [f"and {len(names) - _MOST_NAMED:,} more lines"]
+    remarks = [f"This belongs to no question, and was left out: {', '.join(names)}."] * bool(names)
+    return [*remarks, *dict.fromkeys(it.reason for it in inlines if isinstance(it, Unread))]

@@ -1,0 +1,1 @@
+"""Finds questions in a document, laid out as teachers lay them out."""

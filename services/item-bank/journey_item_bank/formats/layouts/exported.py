@@ -1,0 +1,64 @@
+"""The parts of a question in our own Word export, which its paragraph styles tell apart."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from uuid import UUID
+
+from journey_contracts.items import SharedCase
+from journey_files.documents.model import Picture, paragraphs
+from journey_item_bank.formats.entries import Draft
+from journey_item_bank.formats.layouts.lines import Line, blocks_of
+from journey_item_bank.formats.layouts.questions import Question
+from journey_item_bank.formats.layouts.roles import Role
+
+_RATIONALE = re.compile(r"\s*~\s*")
+_REASON = re.compile(r"[\s~]*Option (\w):\s*")
+_CASE = re.compile(
+    r"Shared case ([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}), question ([1-9]\d*)"
+)
+
+
+def case_reference(case: SharedCase) -> str:
+    return f"Shared case {case.id}, question {case.position}"
+
+
+def read_explanations(question: Question, draft: Draft) -> None:
+    """ExamSoft has no place for each option's reason, so those follow the rationale."""
+    by_letter = {choice.label.name.upper(): choice for choice in question.options}
+    lines = question.rationale
+    part = question.rationale = []
+    for line in lines:
+        reason = _REASON.match(line.text) if line.role is Role.REASON else None
+        opening = _RATIONALE.match(line.text) if line.role is Role.RATIONALE else None
+        if line.role is Role.CASE and (case := _CASE.search(line.text)):
+            draft.stated_case = SharedCase(id=UUID(case[1]), position=int(case[2]))
+        elif reason and reason[1] in by_letter:
+            part = by_letter[reason[1]].reason
+            part.append(line.after(reason))
+        else:
+            part.append(line.after(opening) if opening else line)
+
+
+def read_stem(stem: Sequence[Line], draft: Draft) -> None:
+    draft.keeps_images_placed = True
+    lines, pictures = attached_apart(stem)
+    draft.images = [image for it in pictures for image in draft.attach(it.name, it.data, it.alt)]
+    start = next((place for place, line in enumerate(lines) if line.role is Role.LEAD_IN), 0)
+    draft.vignette = blocks_of(lines[:start])
+    draft.stem = blocks_of(lines[start:])
+
+
+def attached_apart(lines: Sequence[Line]) -> tuple[list[Line], list[Picture]]:
+    """The text, and the images that have no place in it."""
+    kept = []
+    pictures = []
+    for line in lines:
+        if line.role is not Role.IMAGES:
+            kept.append(line)
+            continue
+        content = [inline for it in paragraphs([line.block]) for inline in it.content]
+        pictures += [inline for inline in content if isinstance(inline, Picture)]
+        others = [inline for inline in content if not isinstance(inline, Picture)]
+        kept.append(line.holding(replace(line.body, content=others)))
+    return kept, pictures

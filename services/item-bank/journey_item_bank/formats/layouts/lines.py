@@ -1,0 +1,248 @@
+"""A document as the lines that a person reads, one label to a line."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import groupby
+from typing import NamedTuple, Self
+
+from journey_files.documents.model import Block, Cell, Paragraph, Table, Text, paragraphs
+from journey_item_bank.formats.cutting import cut, split, typed, without
+from journey_item_bank.formats.layouts import wording
+from journey_item_bank.formats.layouts.labels import Kind, Label, labelled
+from journey_item_bank.formats.layouts.roles import ROLES, Role
+
+_BREAK = re.compile(r"\n")
+_COLUMN_GAP = re.compile(r"(?<=\S)(?: {0,2}\t| {3})\s*(?=\S)")
+_CAPTION = re.compile(r"\s*(?:fig(?:ure)?|table|image|exhibit)\.?\s*\d+\s*(?:[.:–—-]|$)", re.I)
+_LONGEST_HEADING = 8
+
+
+class Origin(NamedTuple):
+    """The table that some lines were taken out of."""
+
+    table: Table
+    size: int
+
+
+@dataclass(eq=False)
+class Line:
+    block: Block
+    body: Paragraph
+    """Without its label. A table has an empty one."""
+    label: Label | None = None
+    is_wrapped: bool = False
+    """It is in the same paragraph as the line before it."""
+    role: Role | None = None
+    origin: Origin | None = None
+
+    @classmethod
+    def of(cls, block: Block, is_wrapped: bool = False) -> Self:
+        if isinstance(block, Table):
+            return cls(block, Paragraph())
+        label, body = labelled(block)
+        return cls(block, body, label, is_wrapped)
+
+    @cached_property
+    def text(self) -> str:
+        """As typed, with a typed label."""
+        return typed(self.block) if isinstance(self.block, Paragraph) else ""
+
+    @cached_property
+    def is_figure(self) -> bool:
+        """A table, a picture or a caption."""
+        if isinstance(self.block, Table):
+            return True
+        if self.text.strip() or self.block.label:
+            return bool(_CAPTION.match(self.text))
+        return not all(isinstance(inline, Text) for inline in self.block.content)
+
+    @cached_property
+    def is_blank(self) -> bool:
+        return not (self.label or self.role or self.text.strip() or self.is_figure)
+
+    @cached_property
+    def is_answer(self) -> bool:
+        return bool(self.opens_with(wording.ANSWER))
+
+    @property
+    def number(self) -> int | None:
+        return self.label.number if self.label and self.label.kind is Kind.NUMBER else None
+
+    @property
+    def places(self) -> tuple[int, ...]:
+        return self.label.places if self.label else ()
+
+    @property
+    def is_section_heading(self) -> bool:
+        is_short = len(self.text.split()) <= 2 * _LONGEST_HEADING
+        return self.body.heading is not None or (
+            is_short and bool(self.opens_with(wording.SECTION))
+        )
+
+    @property
+    def looks_like_heading(self) -> bool:
+        if self.is_section_heading:
+            return True
+        words = self.text.split()
+        texts = [inline for inline in self.body.content if isinstance(inline, Text)]
+        is_set_off = self.text.isupper() or all(
+            text.style.bold or text.style.underline for text in texts if text.text.strip()
+        )
+        is_short = 0 < len(words) <= _LONGEST_HEADING and not words[-1].endswith((".", "?", ":"))
+        return is_short and is_set_off and not (self.role or self.is_figure)
+
+    def opens_with(self, words: re.Pattern[str]) -> re.Match[str] | None:
+        return None if self.role else words.match(self.text)
+
+    def after(self, found: re.Match[str]) -> "Line":
+        """What follows the words that it opens with."""
+        assert isinstance(self.block, Paragraph)
+        return self.holding(without(replace(self.block, label=None), 0, found.end()))
+
+    def holding(self, paragraph: Paragraph) -> "Line":
+        """A line in its place, whose text is no label."""
+        paragraph = replace(paragraph, heading=None)
+        return Line(paragraph, paragraph, role=self.role)
+
+    @property
+    def words(self) -> str:
+        """As a person would quote it."""
+        shown = (
+            f"{paragraph.label.text if paragraph.label else ''} {paragraph.text}"
+            for paragraph in paragraphs([self.block])
+        )
+        return " ".join(" ".join(shown).split())
+
+
+def lines_of(paragraph: Paragraph, following: Block | None) -> Iterator[Line]:
+    if role := ROLES.get(paragraph.style_name):
+        yield from _exported(paragraph, role)
+        return
+    parts = split(paragraph, _BREAK) if "\n" in typed(paragraph) else [paragraph]
+    for place, part in enumerate(parts):
+        is_last = place + 1 == len(parts)
+        for piece in _pieces(part, following if is_last else parts[place + 1]):
+            yield Line.of(piece, is_wrapped=place > 0)
+
+
+def _exported(paragraph: Paragraph, role: Role) -> Iterator[Line]:
+    if role is Role.QUESTION:
+        *fields, paragraph = _fields_apart(paragraph)
+        yield from map(Line.of, fields)
+    if role in (Role.QUESTION, Role.OPTION):
+        yield replace(Line.of(paragraph), role=role)
+    else:
+        yield Line(paragraph, paragraph, role=role)
+
+
+def _fields_apart(paragraph: Paragraph) -> list[Paragraph]:
+    text = typed(paragraph)
+    number = wording.NUMBER_AFTER_FIELDS.search(text) if wording.FIELD.match(text) else None
+    return cut(paragraph, [number.span()]) if number else [paragraph]
+
+
+def _pieces(paragraph: Paragraph, following: Block | None) -> list[Paragraph]:
+    """One line may hold a title and a question, or an option, the answer and its explanation."""
+    text = typed(paragraph)
+    if ":" not in text:
+        return [paragraph]
+    # In "Title: Unit 1. The heart", above a question, nothing begins at the number.
+    is_title = isinstance(following, Paragraph) and Line.of(following).number and "?" not in text
+    *fields, paragraph = [paragraph] if is_title else _fields_apart(paragraph)
+    pieces = split(paragraph, wording.ANSWER_IN_LINE)
+    if wording.ANSWER.match(last := typed(pieces[-1])):
+        starts = (wording.RATIONALE_IN_LINE.search(last), wording.NOTE_IN_LINE.search(last))
+        pieces[-1:] = cut(pieces[-1], sorted(found.span() for found in starts if found))
+    return [*fields, *pieces]
+
+
+def trimmed(lines: Sequence[Line]) -> list[Line]:
+    filled = [place for place, line in enumerate(lines) if not line.is_blank]
+    return list(lines[filled[0] : filled[-1] + 1]) if filled else []
+
+
+def cells_of(paragraph: Paragraph) -> list[Paragraph]:
+    """What tabs or wide spaces set out in columns."""
+    return [paragraph] if paragraph.is_code else split(paragraph, _COLUMN_GAP)
+
+
+def blocks_of(lines: Sequence[Line]) -> list[Block]:
+    """Lines as one text again. Typed lists and typed tables become real ones."""
+    lines = [line for _, group in groupby(lines, _origin_id) for line in _restored(list(group))]
+    listed = _listed(lines)
+    blocks: list[Block] = []
+    open_paragraph: Paragraph | None = None
+    for width, group in groupby(lines, lambda line: 1 if line in listed else _width(line)):
+        rows = list(group)
+        if width > 1 and len(rows) > 1:
+            blocks.append(Table([[Cell([cell]) for cell in _cells(line)] for line in rows]))
+            open_paragraph = None
+            continue
+        for line in rows:
+            if isinstance(line.block, Table) or line.is_blank:
+                blocks += [] if line.is_blank else [line.block]
+                open_paragraph = None
+            elif line.is_wrapped and open_paragraph and line not in listed:
+                open_paragraph.content += [Text("\n"), *line.block.content]
+            else:
+                shown = _as_list_item(line) if line in listed else line.block
+                open_paragraph = replace(shown, content=list(shown.content))
+                blocks.append(open_paragraph)
+                # A typed list ends where a line begins a new sentence.
+                open_paragraph = None if line in listed else open_paragraph
+    return _outdented(blocks)
+
+
+def _origin_id(line: Line) -> int:
+    return id(line.origin)
+
+
+def _restored(lines: list[Line]) -> list[Line]:
+    origin = lines[0].origin
+    return [Line.of(origin.table)] if origin and origin.size == len(lines) else lines
+
+
+def _cells(line: Line) -> list[Paragraph]:
+    return cells_of(line.block) if isinstance(line.block, Paragraph) else []
+
+
+def _width(line: Line) -> int:
+    is_drawn = isinstance(line.block, Paragraph) and line.block.label
+    return 1 if line.role or is_drawn else len(_cells(line))
+
+
+def _listed(lines: Sequence[Line]) -> set[Line]:
+    """The lines with typed labels that make a list: two or more that count from the start."""
+    typed_labels = [
+        (line, line.label)
+        for line in lines
+        if line.label and isinstance(line.block, Paragraph) and not line.block.label
+    ]
+    listed: set[Line] = set()
+    for kind, group in groupby(typed_labels, lambda pair: pair[1].shape.punctuation):
+        members = list(group)
+        is_counted = all(
+            label.kind is Kind.BULLET or label.number == place + 1 or place in label.places
+            for place, (_, label) in enumerate(members)
+        )
+        is_bare = not kind and members[0][1].kind is not Kind.BULLET
+        if len(members) > 1 and is_counted and not is_bare:
+            listed |= {line for line, label in members if not label.is_starred}
+    return listed
+
+
+def _as_list_item(line: Line) -> Paragraph:
+    assert line.label
+    return replace(line.body, label=line.label.shown)
+
+
+def _outdented(blocks: list[Block]) -> list[Block]:
+    """A list inside a numbered question is not nested once the question stands alone."""
+    items = [block for block in blocks if isinstance(block, Paragraph) and block.label]
+    is_exported = any(item.style_name in ROLES for item in items)
+    least = 0 if is_exported else min((item.level for item in items), default=0)
+    for item in items:
+        item.level -= least
+    return blocks

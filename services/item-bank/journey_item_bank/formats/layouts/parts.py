@@ -1,0 +1,226 @@
+"""Sorts the lines in and below a question into its stem, options, answers and explanations."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from journey_files.documents.model import Paragraph, Text, Unread
+from journey_item_bank.formats.cutting import without
+from journey_item_bank.formats.layouts import wording
+from journey_item_bank.formats.layouts.lines import Line, trimmed
+from journey_item_bank.formats.layouts.questions import Choice, Question
+from journey_item_bank.formats.layouts.references import LOOKS_BACK, WANTS_FIGURE, announcement
+from journey_item_bank.formats.layouts.roles import Role
+
+_ABOUT_OPTION = re.compile(r"\s*(?:(?:option|choice)\s+)?\(?(\w)[.):]+\s*", re.IGNORECASE)
+_ONE_LETTER = re.compile(r"\s*\(?[^\W\d_]\W*")
+
+
+class Sorter:
+    def __init__(self, lines: Sequence[Line]) -> None:
+        self.left_out: list[Line] = []
+        self.has_points = False
+        # In text2qti's files, a dash below a stem begins feedback. In others it is a bullet.
+        self._is_text2qti = any(re.match(r"\.\.\.\s|Quiz title:", line.text) for line in lines)
+
+    def sort(self, question: Question, following: Question | None) -> list[Line]:
+        """Returns the lines below it that are not its own."""
+        self._sort_stem(question)
+        for choice in question.options:
+            first, *others = choice.lines
+            choice.lines = [first.holding(first.body)]
+            self._sort_option(choice, others)
+        rest = self._sort_below(question, following)
+        _share_out_reasons(question)
+        return rest
+
+    def _sort_stem(self, question: Question) -> None:
+        stem: list[Line] = []
+        part = stem
+        if question.label and question.label.answer:
+            question.answers.append(Paragraph([Text(question.label.answer)]))
+        for line in question.stem:
+            opening = line.opens_with(wording.EARLY_RATIONALE) if stem else None
+            if stem and self._is_text2qti:
+                opening = opening or line.opens_with(wording.QUIZ_FEEDBACK)
+            stated = line.opens_with(wording.ANSWER) if stem else None
+            points = None if line.role else wording.POINTS.search(line.text)
+            if line.role in (Role.RATIONALE, Role.REASON, Role.CASE):
+                part = question.rationale
+            if opening:
+                part = question.rationale
+                part.append(line.after(opening))
+            elif stated and _ONE_LETTER.fullmatch(line.text, stated.end()):
+                question.answers.append(line.after(stated).body)
+            elif stem and line.opens_with(wording.OPTIONS_BELOW):
+                self.left_out.append(line)
+            elif points and isinstance(line.block, Paragraph):
+                self.has_points = True
+                part.append(line.holding(without(line.block, *points.span())))
+            else:
+                part.append(line)
+        question.stem = stem
+
+    def _sort_option(self, choice: Choice, lines: Sequence[Line]) -> None:
+        part = choice.lines
+        for line in lines:
+            opening = line.opens_with(wording.FEEDBACK) or line.opens_with(wording.RATIONALE)
+            if opening or line.opens_with(wording.VERDICT):
+                part = choice.reason
+            part.append(line.after(opening) if opening else line)
+
+    def _sort_below(self, question: Question, following: Question | None) -> list[Line]:
+        lines = question.after
+        end = next((at for at, line in enumerate(lines) if _begins_next(line)), len(lines))
+        own = [at for at in range(end) if _is_own(lines[at], question)]
+        first = own[0] if own else end
+        size = _continuation(question, lines[:first])
+        if question.options:
+            self._sort_option(question.options[-1], lines[:size])
+        if not own:
+            return lines[size:]
+        for line in trimmed(lines[size:first]):
+            _place_stray(question, line)
+        end = own[-1] + 1 + _explanation_size(lines[own[-1] + 1 : end], following)
+        self._sort_closing(question, lines[first:end])
+        return lines[end:]
+
+    def _sort_closing(self, question: Question, lines: Sequence[Line]) -> None:
+        others = question.options[:-1]
+        is_per_option = 2 * sum(bool(choice.reason) for choice in others) > len(others)
+        last = question.options[-1] if question.options else None
+        part = question.rationale
+        is_awaiting_answer = False
+        for line in lines:
+            stated = line.opens_with(wording.ANSWER)
+            feedback = line.opens_with(wording.FEEDBACK)
+            opening = feedback or line.opens_with(wording.RATIONALE)
+            is_reason = line is lines[0] and (
+                feedback or (is_per_option and "~" not in line.text[:2])
+            )
+            if line.opens_with(wording.NOTE) or _is_examview_note(line, self.left_out):
+                is_explaining = (
+                    part is question.rationale and trimmed(part) and line.text[:3].istitle()
+                )
+                part = part if is_explaining else self.left_out
+                part.append(line)
+            elif stated or (is_awaiting_answer and _ONE_LETTER.fullmatch(line.text)):
+                answer = line.after(stated).body if stated else line.block
+                assert isinstance(answer, Paragraph)
+                is_awaiting_answer = not answer.text.strip()
+                _take_answer(question, answer, is_bracketed=line.text.lstrip()[:1] in "([")
+                part = question.rationale
+            elif opening or line is lines[0]:
+                part = last.reason if last and is_reason else question.rationale
+                part.append(line.after(opening) if opening else line)
+            else:
+                part.append(replace(line, is_wrapped=line.is_wrapped and bool(part)))
+
+
+def _is_examview_note(line: Line, left_out: Sequence[Line]) -> bool:
+    """There, "KEY:" gives keywords."""
+    return (
+        line.text.startswith("KEY:")
+        and len(line.text.split(":")[1].strip()) > 1
+        and any(earlier.text[:3].isupper() for earlier in left_out[-1:])
+    )
+
+
+def _take_answer(question: Question, answer: Paragraph, is_bracketed: bool) -> None:
+    text = Line(answer, answer).text.rstrip()
+    if is_bracketed and text.endswith((")", "]")):
+        answer = without(answer, len(text) - 1, len(text))
+    question.remarks += [inline.reason for inline in answer.content if isinstance(inline, Unread)]
+    if text.strip("_. "):
+        question.answers.append(answer)
+
+
+def _begins_next(line: Line) -> bool:
+    if line.opens_with(wording.RATIONALE) or line.is_answer:
+        return False
+    return bool(line.opens_with(wording.FIELD) or line.is_section_heading or announcement(line))
+
+
+def _is_own(line: Line, question: Question) -> bool:
+    """Whether it says by itself that it belongs to the question above."""
+    openings = (wording.RATIONALE, wording.FEEDBACK, wording.NOTE)
+    is_verdict = line.opens_with(wording.VERDICT) and any(
+        choice.reason for choice in question.options
+    )
+    return line.is_answer or any(map(line.opens_with, openings)) or bool(is_verdict)
+
+
+def _continuation(question: Question, lines: Sequence[Line]) -> int:
+    """How many of these lines are more of the last option."""
+    if not question.options:
+        return 0
+    *others, last = question.options
+    first = last.lines[0]
+    is_empty = Line(first.body, first.body).is_blank
+    is_usual = all(len(trimmed(choice.lines)) > 1 for choice in others)
+    for place, line in enumerate(lines):
+        is_same_sentence = line.text.lstrip()[:1].islower() and not line.label
+        is_indented = line.is_wrapped and line.text[:1].isspace()
+        is_short = line.is_wrapped and not wording.PATIENT.match(line.text) and len(line.text) < 40
+        is_expected = (is_empty and place == 0) or (is_usual and place + 1 < len(others[0].lines))
+        is_sublist = line.label and line.label.shape.level > last.label.shape.level
+        is_more = is_same_sentence or is_indented or is_short or is_expected or is_sublist
+        if line.is_blank or not (line.role or is_more):
+            return place
+    return len(lines)
+
+
+def _place_stray(question: Question, line: Line) -> None:
+    """For a line between the last option and the answer."""
+    if line.is_figure or line.text.rstrip().endswith("?") or not question.options:
+        question.stem.append(replace(line, is_wrapped=False))
+    elif not line.is_blank:
+        question.rationale.append(line)
+        question.remarks.append(
+            f"“{line.words[:60]}” stands below its options, and was taken as its explanation."
+        )
+
+
+def _explanation_size(lines: Sequence[Line], following: Question | None) -> int:
+    """How many of the lines below an answer or an explanation's first line explain it."""
+    size = len(lines)
+    for place, line in enumerate(lines):
+        if wording.PATIENT.match(line.text) or wording.INSTRUCTION.search(line.text[:40]):
+            size = place
+            break
+    size = max((place + 1 for place in range(size) if not lines[place].is_blank), default=0)
+    if following and size == len(trimmed(lines)) + _leading_blanks(lines):
+        blanks = [place for place in range(size) if lines[place].is_blank]
+        stem = following.stem_text
+        if lines[size - 1 : size] and lines[size - 1].is_figure and WANTS_FIGURE.search(stem):
+            while size and lines[size - 1].is_figure:
+                size -= 1
+        elif blanks and LOOKS_BACK.search(stem) and not wording.PATIENT.search(stem):
+            size = blanks[-1]
+    while size and (lines[size - 1].is_blank or lines[size - 1].looks_like_heading):
+        size -= 1
+    return size
+
+
+def _leading_blanks(lines: Sequence[Line]) -> int:
+    return next((place for place, line in enumerate(lines) if not line.is_blank), len(lines))
+
+
+def _share_out_reasons(question: Question) -> None:
+    """Lines such as "A. Incorrect. It spares potassium." explain one option each."""
+    by_name = {choice.label.name.casefold(): choice for choice in question.options}
+    kept = []
+    for line in question.rationale:
+        found = None if line.role else _ABOUT_OPTION.match(line.words)
+        choice = by_name.get(found[1].casefold()) if found else None
+        said = line.words[found.end() :] if found else ""
+        own = choice.lines[0].body.text.strip().casefold() if choice else ""
+        is_about = wording.VERDICT.match(said) or (own and said.casefold().startswith(own))
+        if choice and is_about and not choice.reason and isinstance(line.block, Paragraph):
+            typed_label = None if line.block.label else _ABOUT_OPTION.match(line.text)
+            choice.reason.append(
+                line.after(typed_label) if typed_label else line.holding(line.body)
+            )
+        else:
+            kept.append(line)
+    question.rationale = kept

@@ -1,0 +1,82 @@
+"""From a document's blocks to its questions, each with its parts."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from journey_files.documents.model import Block, Paragraph, Table, paragraphs
+from journey_item_bank.formats.layouts import wording
+from journey_item_bank.formats.layouts.cases import place_between, share_options
+from journey_item_bank.formats.layouts.key_lists import table_keys, without_key_lists
+from journey_item_bank.formats.layouts.lines import Line, Origin, lines_of
+from journey_item_bank.formats.layouts.listed_keys import give_listed_keys
+from journey_item_bank.formats.layouts.options import with_other_labels
+from journey_item_bank.formats.layouts.parts import Sorter
+from journey_item_bank.formats.layouts.questions import Question, find_questions
+from journey_item_bank.formats.layouts.roles import ROLES, Role
+from journey_item_bank.formats.layouts.rows import in_letter_order, one_option_to_a_line
+from journey_item_bank.formats.layouts.tables import unfolded
+
+
+@dataclass
+class Layout:
+    questions: list[Question]
+    left_out: list[Line]
+    """What belongs to no question."""
+    remarks: list[str]
+
+
+def read_layout(blocks: Sequence[Block]) -> Layout:
+    body, key_lists = without_key_lists(_lines(blocks))
+    body = with_other_labels(body)
+    questions, above = find_questions(body)
+    sorter = Sorter(body)
+    for question, following in zip(questions, [*questions[1:], None], strict=False):
+        question.before = above
+        above = sorter.sort(question, following)
+    questions = share_options(questions)
+    left_out = [*place_between(questions, above), *sorter.left_out]
+    remarks = give_listed_keys(questions, key_lists)
+    if sorter.has_points or any("points" in question.fields for question in questions):
+        remarks.append("The questions' points were not read, as an exam sets its own.")
+    return Layout(questions, [line for line in left_out if not line.is_blank], remarks)
+
+
+def _lines(blocks: Sequence[Block]) -> list[Line]:
+    return one_option_to_a_line(list(_unfolded_lines(blocks)))
+
+
+def _unfolded_lines(blocks: Sequence[Block]) -> Iterator[Line]:
+    for block, following in zip(blocks, [*blocks[1:], None], strict=False):
+        if isinstance(block, Paragraph):
+            yield from lines_of(block, following)
+        else:
+            yield from _table_lines(block)
+
+
+def _table_lines(table: Table) -> list[Line]:
+    whole = Line.of(table)
+    if any(paragraph.style_name in ROLES for paragraph in paragraphs([table])):
+        whole.role = Role.CONTINUED
+        # Word itself knows only rows of headings.
+        for cell in (cell for row in table.rows for cell in row):
+            styles = {paragraph.style_name for paragraph in paragraphs(cell.blocks)}
+            cell.is_header = Role.HEADER_CELL in styles
+        return [whole]
+    if table_keys(table):
+        return [whole]
+    lines = in_letter_order(_lines(unfolded(table)))
+    is_box = sum(map(len, table.rows)) == 1
+    if not (is_box or _lays_out_questions(lines)):
+        return [whole]
+    origin = None if is_box else Origin(table, len(lines))
+    for line in lines:
+        line.origin = line.origin or origin
+    return lines
+
+
+def _lays_out_questions(lines: Sequence[Line]) -> bool:
+    places = {place for line in lines for place in line.places}
+    numbers = [line for line in lines if line.number is not None]
+    is_one_stem = numbers == lines[:1] and len(lines[0].text.split()) > 4 if numbers else False
+    is_answer = bool(lines) and (lines[0].is_answer or lines[0].opens_with(wording.RATIONALE))
+    return places >= {0, 1} or is_one_stem or bool(is_answer)

@@ -1,0 +1,19 @@
+"""The paragraph styles of our Word export, by which its text is never taken for its layout."""
+
+from enum import StrEnum
+
+
+class Role(StrEnum):
+    QUESTION = "Journey Question"
+    LEAD_IN = "Journey Lead-in"
+    COLUMNS = "Journey Option Columns"
+    OPTION = "Journey Option"
+    RATIONALE = "Journey Rationale"
+    REASON = "Journey Option Reason"
+    CASE = "Journey Case Reference"
+    IMAGES = "Journey Attached Images"
+    HEADER_CELL = "Journey Table Heading"
+    CONTINUED = "Journey Text"
+
+
+ROLES = {role.value: role for role in Role}

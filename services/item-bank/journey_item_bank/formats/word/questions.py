@@ -1,0 +1,74 @@
+"""Questions in ExamSoft's order: the title and the stem, the rationale, and then the options."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from journey_contracts.items import LETTERS, Image, ItemText
+from journey_contracts.rich_text import PlacedImage, RichText, from_plain
+from journey_files.characters import tidy
+from journey_item_bank.formats.entries import Entry, Images
+from journey_item_bank.formats.layouts.exported import case_reference
+from journey_item_bank.formats.layouts.roles import Role
+from journey_item_bank.formats.rich import as_rich, only_attached
+from journey_item_bank.formats.word.body import Body
+
+
+def write(entries: Sequence[Entry], images: Images) -> bytes:
+    body = Body(images)
+    for number, entry in enumerate(entries, 1):
+        _stem(body, f"{_fields(entry)} {number}. ", entry.item)
+        _explanations(body, entry.item)
+        _options(body, entry.item)
+        body.paragraph(None, ())
+    return body.saved()
+
+
+def _fields(entry: Entry) -> str:
+    fields = {"Folder": entry.category, "Title": entry.title, "Category": ",".join(entry.tags)}
+    stated = tidy(" ".join(f"{name}: {value}" for name, value in fields.items() if value))
+    # In a title, "Unit 1. The heart" would be taken for the start of question 1.
+    return re.sub(r"(\s\d{1,5})[.)](?=\s|$)", r"\1", stated)
+
+
+def _stem(body: Body, opening: str, item: ItemText) -> None:
+    """A shared case heads each of its questions, as ExamSoft imports no cases."""
+    vignette = as_rich(item.vignette, item.rich_vignette)
+    lead_in = as_rich(item.lead_in, item.rich_lead_in)
+    body.text(Role.QUESTION, opening, vignette or lead_in)
+    _attached(body, item.images, vignette, lead_in)
+    if vignette:
+        body.text(Role.LEAD_IN, "", lead_in)
+    if item.option_columns:
+        body.columns(Role.COLUMNS, "", item.option_columns)
+
+
+def _explanations(body: Body, item: ItemText) -> None:
+    """ExamSoft would show a line below an option as a part of it, so its reason stands here."""
+    parts = [
+        (Role.RATIONALE, "", as_rich(item.rationale, item.rich_rationale)),
+        *(
+            (Role.REASON, f"Option {letter}: ", as_rich(option.reason, option.rich_reason))
+            for letter, option in zip(LETTERS, item.options, strict=False)
+        ),
+        (Role.CASE, "", from_plain(case_reference(item.case)) if item.case else ()),
+    ]
+    sign = "~ "
+    for role, opening, text in parts:
+        if text:
+            body.text(role, sign + opening, text)
+            sign = ""
+
+
+def _options(body: Body, item: ItemText) -> None:
+    for letter, option in zip(LETTERS.lower(), item.options, strict=False):
+        label = f"{'*' * option.correct}{letter}."
+        if item.option_columns:
+            body.columns(Role.OPTION, label, option.cells)
+        else:
+            body.text(Role.OPTION, f"{label} ", as_rich(option.text, option.rich_text))
+        _attached(body, option.images, option.rich_text)
+
+
+def _attached(body: Body, images: Iterable[Image], *texts: RichText | None) -> None:
+    if attached := only_attached(images, *texts):
+        body.paragraph(Role.IMAGES, [PlacedImage(id=it.id, alt=it.alt) for it in attached])
