@@ -23,10 +23,7 @@ def drawn_arrow(shape: Element) -> str | None:
     frame = shape.find(f"{{*}}spPr/{A}xfrm")
     if frame is None:
         return None
-    has_start, has_end = (
-        attribute(shape, f"{{*}}spPr/{A}ln/{A}{end}", "type") not in (None, "none")
-        for end in ("headEnd", "tailEnd")
-    )
+    has_start, has_end = has_arrowhead(shape)
     if outline in _LINES and (has_start or has_end):
         sense = 1 if has_end else -1
         across = sense * whole_number(attribute(frame, A + "ext", "cx"))
@@ -45,6 +42,15 @@ def drawn_arrow(shape: Element) -> str | None:
     if outline in _TWO_WAY_ARROWS or (outline in _LINES and has_start and has_end):
         return "↕" if quarters % 2 else "↔"
     return _CLOCKWISE[quarters % 4]
+
+
+def has_arrowhead(shape: Element) -> tuple[bool, bool]:
+    """At the start of its line, and at the end."""
+    start, end = (
+        attribute(shape, f"{{*}}spPr/{A}ln/{A}{name}", "type") in ("triangle", "arrow", "stealth")
+        for name in ("headEnd", "tailEnd")
+    )
+    return start, end
 
 
 def _after(frame: Element, degrees: float) -> float:

@@ -1,6 +1,7 @@
 """A PowerPoint deck."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from journey_files.documents.model import Unread
 from journey_files.documents.office.archive import OfficePackage
@@ -8,6 +9,9 @@ from journey_files.documents.office.drawing_text import box_paragraphs
 from journey_files.documents.office.graphics import SMARTART, read_chart, smartart_paragraphs
 from journey_files.documents.office.markup import A, Element, P, R, attribute, is_true, name_of
 from journey_ingest.parsing.blocks import lines_of, stressed
+from journey_ingest.parsing.office.slide_arrows import is_arrow, with_arrows
+from journey_ingest.parsing.office.slide_frames import Span, frame_of
+from journey_ingest.parsing.office.slide_order import Box, in_reading_order
 from journey_ingest.parsing.office.slide_text import box_lines, table_rows
 from journey_ingest.parsing.outline import Outline
 from journey_ingest.parsing.parsed import MAX_PAGES, NOTES_LABEL, Unreadable
@@ -29,15 +33,26 @@ def read_slides(package: OfficePackage, outline: Outline) -> None:
         )
     width, height = (int(attribute(root, P + "sldSz", side) or 0) for side in ("cx", "cy"))
     relations = package.relations(deck)
+
+    @cache
+    def templates(layout: str) -> list[Element]:
+        roots = map(package.root, [layout, *package.related(layout, "slideMaster")])
+        return [template for template in roots if template is not None]
+
     outline.is_deck = True
     for number, entry in enumerate(entries, start=1):
         outline.progress(number - 1, len(entries))
         outline.turn_to_slide(number)
-        _Slide(package, relations[entry.get(R + "id", "")].target, outline).read(width, height)
+        part = relations[entry.get(R + "id", "")].target
+        layout = next(iter(package.related(part, "slideLayout")), "")
+        _Slide(package, part, templates(layout), outline).read(width, height)
 
 
 class _Slide:
-    def __init__(self, package: OfficePackage, part: str, outline: Outline) -> None:
+    def __init__(
+        self, package: OfficePackage, part: str, templates: list[Element], outline: Outline
+    ) -> None:
+        self._templates = templates
         self._package = package
         self._part = part
         self._relations = package.relations(part)
@@ -57,17 +72,17 @@ class _Slide:
         title = _title(shapes, height)
         if title is not None:
             self._outline.heading(1, " ".join(_lines(title)))
-        has_text = [self._read_shape(shape) for shape in shapes if shape is not title]
+        has_text = self._read_text([shape for shape in shapes if shape is not title])
         pictures = [shape for shape in shapes if name_of(shape) == "pic"]
-        large = [each for each in pictures if not 0 < _area(each) <= width * height / 10]
+        large = [picture for picture in pictures if not 0 < _area(picture) <= width * height / 10]
         backdrop = root.findall(f"{P}cSld/{P}bg//{A}blipFill") if title is None else []
-        if not any(has_text) and (pictures or backdrop):
-            fills = [fill for each in large for fill in each.findall(P + "blipFill")]
+        if not has_text and (pictures or backdrop):
+            fills = [fill for picture in large for fill in picture.findall(P + "blipFill")]
             self._read_pictures(fills or backdrop, [] if title is None else _lines(title))
         elif large:
             self._outline.warn_here("pictures are not read.")
         if notes := self._notes():
-            if title is not None and not any(has_text):
+            if title is not None and not has_text:
                 self._outline.paragraph(" ".join(_lines(title)))
             for line in [NOTES_LABEL, *notes]:
                 self._outline.paragraph(line)
@@ -92,36 +107,45 @@ class _Slide:
             else:
                 self._outline.picture(image, title)
 
-    def _read_shape(self, shape: Element) -> bool:
-        """Whether it had any text."""
+    def _read_text(self, shapes: list[Element]) -> bool:
+        """Whether there was any."""
+        boxes = list(map(self._box, shapes))
+        worded, unread = with_arrows(
+            [box for box in boxes if box.lines or box.rows],
+            [box for box in boxes if is_arrow(box.shape)],
+        )
+        if unread and worded:
+            self._outline.warn_here("some drawn arrows are not read.")
+        for box in in_reading_order(worded):
+            for line in box.lines:
+                self._outline.paragraph(line)
+            self._outline.table(box.rows)
+            self._outline.emphasise(box.emphasis)
+        return bool(worded)
+
+    def _box(self, shape: Element) -> Box:
+        box = Box(shape, frame_of(shape, self._templates))
         graphic = shape.find(f"{A}graphic/{A}graphicData/*")
-        lines: list[str] = []
-        rows: list[list[str]] = []
+        paragraphs = box_paragraphs(shape.find(P + "txBody"))
         if graphic is None:
-            lines = _lines(shape)
+            box.emphasis = [phrase for paragraph in paragraphs for phrase in stressed(paragraph)]
         elif name_of(graphic) == "tbl":
-            rows = list(table_rows(graphic))
+            box.rows = list(table_rows(graphic))
         elif name_of(graphic) == "relIds":
             self._warn(SMARTART)
-            words = smartart_paragraphs(self._related(graphic, "dm"))
-            lines = [line for paragraph in words for line in lines_of(paragraph)]
+            paragraphs = smartart_paragraphs(self._related(graphic, "dm"))
         elif name_of(graphic) == "chart":
-            lines, rows, shortfall = read_chart(self._related(graphic, "id"))
+            box.lines, box.rows, shortfall = read_chart(self._related(graphic, "id"))
             if shortfall:
                 self._warn(shortfall)
         else:
-            self._outline.warn_here(
-                "an embedded object, such as an old-style equation, is not read."
-            )
-        for line in lines:
-            self._outline.paragraph(line)
-        for paragraph in box_paragraphs(shape.find(P + "txBody")):
-            self._outline.emphasise(stressed(paragraph))
+            self._warn("An embedded object, such as an old-style equation, is not read.")
+        for paragraph in paragraphs:
+            box.lines += lines_of(paragraph)
             for inline in paragraph.content:
                 if isinstance(inline, Unread):
                     self._warn(inline.reason)
-        self._outline.table(rows)
-        return bool(lines or rows)
+        return box
 
     def _warn(self, sentence: str) -> None:
         self._outline.warn_here(sentence[0].lower() + sentence[1:])
@@ -138,7 +162,7 @@ class _Slide:
 
 
 def _shapes(element: Element) -> Iterator[Element]:
-    """The shapes that show, out of their groups, in the deck's own reading order."""
+    """The shapes that show, out of their groups, in the order in which they were made."""
     if is_true(attribute(element, f"*/{P}cNvPr", "hidden")) or _role(element) in _FURNITURE:
         return
     match name_of(element):
@@ -147,7 +171,7 @@ def _shapes(element: Element) -> Iterator[Element]:
         case "AlternateContent":
             # The fallback is a picture of the same thing.
             inside = element.findall("{*}Choice[1]/*")
-        case "sp" | "pic" | "graphicFrame":
+        case "sp" | "cxnSp" | "pic" | "graphicFrame":
             inside = []
             yield element
         case _:
@@ -164,27 +188,16 @@ def _lines(shape: Element) -> list[str]:
     return box_lines(shape.find(P + "txBody"))
 
 
-def _frame(shape: Element) -> tuple[int, int, int, int] | None:
-    """Left, top, width and height, unless the shape takes them from its layout."""
-    corner, size = shape.find(f"*/{A}xfrm/{A}off"), shape.find(f"*/{A}xfrm/{A}ext")
-    if corner is None or size is None:
-        return None
-    x, y = (int(float(corner.get(name, "0"))) for name in ("x", "y"))
-    width, height = (int(float(size.get(name, "0"))) for name in ("cx", "cy"))
-    return x, y, width, height
-
-
-def _area(shape: Element) -> int:
-    frame = _frame(shape)
-    return frame[2] * frame[3] if frame else 0
+def _area(shape: Element) -> float:
+    frame = frame_of(shape)
+    return frame.area if frame else 0
 
 
 def _is_off_slide(shape: Element, width: int, height: int) -> bool:
-    frame = _frame(shape)
+    frame = frame_of(shape)
     if frame is None or not width:
         return False
-    left, top, across, down = frame
-    return left > width or top > height or left + across < 0 or top + down < 0
+    return frame.across.gap_to(Span(0, width)) > 0 or frame.down.gap_to(Span(0, height)) > 0
 
 
 def _title(shapes: list[Element], height: int) -> Element | None:
@@ -194,9 +207,9 @@ def _title(shapes: list[Element], height: int) -> Element | None:
         if _role(shape) in ("title", "ctrTitle"):
             return shape
     placed = [
-        (frame[1], shape)
+        (frame.down.start, shape)
         for shape in worded
-        if (frame := _frame(shape)) and next(shape.iterancestors(P + "grpSp"), None) is None
+        if (frame := frame_of(shape)) and next(shape.iterancestors(P + "grpSp"), None) is None
     ]
     if not placed or len(shapes) < 2:
         return None
