@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from journey_files.counting import list_number
 from journey_files.documents.model import Inline, Paragraph, Style, Text
+from journey_files.documents.office.code import is_monospace
 from journey_files.documents.office.equations import read_equation
 from journey_files.documents.office.markup import (
     A,
@@ -20,8 +21,8 @@ from journey_files.symbols import as_drawn, private_as_drawn
 
 
 def box_paragraphs(body: Element | None) -> list[Paragraph]:
-    """Those that show anything."""
-    paragraphs = []
+    """Empty ones are kept only in code."""
+    paragraphs: list[Paragraph] = []
     counts: dict[int, int] = {}
     for source in [] if body is None else body.findall(A + "p"):
         paragraph = Paragraph(
@@ -30,7 +31,10 @@ def box_paragraphs(body: Element | None) -> list[Paragraph]:
         )
         if any(not isinstance(part, Text) or part.text.strip() for part in paragraph.content):
             paragraph.label = _label(source, paragraph.level, counts)
+            paragraph.is_code = paragraph.label is None and _is_code(source)
             paragraphs.append(paragraph)
+        elif paragraphs and paragraphs[-1].is_code:
+            paragraphs.append(Paragraph(is_code=True))
     return paragraphs
 
 
@@ -46,6 +50,12 @@ def _content(run: Element) -> Iterator[Inline]:
             text = (run.findtext(A + "t") or "").replace("_x000B_", "\n")
             text = private_as_drawn(text, attribute(run, f"{A}rPr/{A}sym", "typeface"))
             yield Text(as_drawn(text, attribute(run, f"{A}rPr/{A}latin", "typeface")), _style(run))
+
+
+def _is_code(paragraph: Element) -> bool:
+    worded = [run for run in paragraph.iter(A + "r") if (run.findtext(A + "t") or "").strip()]
+    fonts = [attribute(run, f"{A}rPr/{A}latin", "typeface") for run in worded]
+    return bool(fonts) and all(map(is_monospace, fonts))
 
 
 def _is_struck(run: Element) -> bool:

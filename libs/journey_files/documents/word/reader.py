@@ -15,6 +15,8 @@ from journey_files.documents.word.stories import Shared, Story
 from journey_files.documents.word.styles import Styles
 
 _DAMAGED = "The Word file is corrupt or truncated. Open it in Word, save a new copy and send that."
+_LARGEST_SHARE_OF_CODE = 0.75
+_CODE_STYLE = re.compile("code|preformatted|verbatim", re.IGNORECASE)
 _PAGE_NUMBER = re.compile(r"(?:\bpage |^|(?<=  ))\d{1,3}(?: of \d+)?$", re.IGNORECASE)
 
 
@@ -50,7 +52,17 @@ def read_word_package(package: OfficePackage, with_pictures: bool = True) -> Doc
         for name in package.related(main, kind + "s"):
             _read_notes(shared, name, kind, page)
     shared.numbering.start_again()
-    return Document(Story(shared, main).blocks(body, page), page_header)
+    document = Document(Story(shared, main).blocks(body, page), page_header)
+    _unmark_typescript(document)
+    return document
+
+
+def _unmark_typescript(document: Document) -> None:
+    """A file that is mostly in a typewriter's font is not code, unless a style says so."""
+    worded = [paragraph for paragraph in paragraphs(document.blocks) if paragraph.content]
+    if sum(paragraph.is_code for paragraph in worded) > _LARGEST_SHARE_OF_CODE * len(worded):
+        for paragraph in paragraphs(document.blocks):
+            paragraph.is_code &= bool(_CODE_STYLE.search(paragraph.style_name))
 
 
 def _page_ground(root: Element, palette: Palette) -> Ground:

@@ -77,7 +77,7 @@ class Typesetter:
             return []
         style = self.style(properties, ground, script)
         content: list[Inline] = [Text(_PRIVATE.sub(UNKNOWN, text), style)]
-        font = properties.get("rFonts", {}).get("ascii")
+        font = font_of(properties)
         if _PRIVATE.search(text) or (font in self._unknown_fonts and re.search("[!-ÿ]", text)):
             content.append(Unread("A symbol in a special font could not be read."))
         if is_faint and not ground.is_styled:
@@ -106,15 +106,22 @@ def is_unseen(properties: Properties) -> bool:
     return any(is_on(properties, name) for name in ("vanish", "strike", "dstrike"))
 
 
+def font_of(properties: Properties) -> str | None:
+    fonts = properties.get("rFonts", {})
+    return fonts.get("ascii", fonts.get("hAnsi"))
+
+
 def characters(stored: str, properties: Properties) -> str:
     """As the run's font draws them."""
-    fonts = properties.get("rFonts", {})
-    font = fonts.get("ascii", fonts.get("hAnsi"))
+    font = font_of(properties)
     if symbol_family(font):
         return as_drawn(stored, font)
     if is_on(properties, "caps"):
         # In capitals, µg would read as mg.
         stored = re.sub("[^µμß]+", lambda found: found[0].upper(), stored)
+    fonts = properties.get("rFonts", {})
+    if symbol_family(beyond_ascii := fonts.get("hAnsi")):
+        stored = re.sub("[\xa1-\xff]+", lambda found: as_drawn(found[0], beyond_ascii), stored)
     for other in fonts.values() if _PRIVATE.search(stored) else ():
         stored = private_as_drawn(stored, other)
     return stored

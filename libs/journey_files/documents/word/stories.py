@@ -7,6 +7,7 @@ from itertools import count
 
 from journey_files.documents.model import Block, Inline, Paragraph, Style, Text, Unread
 from journey_files.documents.office.archive import OfficePackage
+from journey_files.documents.office.code import is_monospace
 from journey_files.documents.office.equations import read_equation
 from journey_files.documents.office.markup import (
     Element,
@@ -27,6 +28,7 @@ from journey_files.documents.word.runs import (
     Setting,
     Typesetter,
     characters,
+    font_of,
     is_unseen,
     script_by_hand,
     script_of,
@@ -99,6 +101,7 @@ class _Paragraph:
         self._content: list[Inline] = []
         self._floating: list[Inline] = []
         self._following: list[Block] = []
+        self._fonts: set[str | None] = set()
         self._has_lost_text = False
         self._first = self
         self.shows_anything = False
@@ -129,11 +132,13 @@ class _Paragraph:
             return []
         if self._has_lost_text and not self.shows_anything:
             return []
+        heading = self._styles.heading_level(first._source, first._style_id)
         paragraph = Paragraph(
             as_seen(self._content + self._floating),
             label=first._shown_label(label) if label else None,
             level=label.depth if label else 0,
-            heading=self._styles.heading_level(first._source, first._style_id),
+            heading=heading,
+            is_code=label is None and heading is None and self._is_code(),
             style_name=name,
             indent=first._indent(label),
         )
@@ -173,6 +178,8 @@ class _Paragraph:
             case "t":
                 stored = (piece.text or "").replace("\n", " ")
                 self._add(self._shown(characters(stored, properties), properties))
+                if stored.strip():
+                    self._fonts.add(font_of(properties))
             case "instrText":
                 code = characters(piece.text or "", properties)
                 self._fields.add_code([Text(code, Style(script=script_of(properties)))])
@@ -208,7 +215,7 @@ class _Paragraph:
 
     def _begin_field(self, start: Element, properties: Properties) -> None:
         style = self._shared.typesetter.style(properties, self._ground, script_of(properties))
-        self._fields.begin(Field(start, style, properties.get("rFonts", {}).get("ascii")))
+        self._fields.begin(Field(start, style, font_of(properties)))
 
     def _shown(self, text: str, properties: Properties) -> list[Inline]:
         script = script_of(properties)
@@ -248,6 +255,9 @@ class _Paragraph:
         return min(
             settings, key=lambda setting: (abs(setting.position), -setting.size), default=Setting()
         )
+
+    def _is_code(self) -> bool:
+        return all(map(is_monospace, self._fonts or [font_of(self._mark)]))
 
     def _shown_label(self, label: Label) -> Text | None:
         """It looks as the paragraph's mark does, unless its list says otherwise."""

@@ -3,11 +3,23 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
+from typing import TypeVar
 
 from journey_contracts.rich_text import spread
-from journey_files.documents.model import Block, Cell, Inline, Paragraph, Table, Text, text_of
+from journey_files.documents.model import (
+    Block,
+    Cell,
+    Inline,
+    Paragraph,
+    Table,
+    Text,
+    paragraphs,
+    text_of,
+)
 from journey_ingest.parsing.lists import cell_text, starts_item, unwrapped, without_bullet
 from journey_ingest.parsing.outline import Outline
+
+AnyBlock = TypeVar("AnyBlock", bound=Block)
 
 # Below every styled heading.
 _BOLD_HEADING_LEVEL = 10
@@ -16,7 +28,7 @@ _NEVER_HEADINGS = ("caption", "footnote text")
 
 
 def add_blocks(blocks: Iterable[Block], outline: Outline) -> None:
-    for block in blocks:
+    for block in with_code_joined(blocks):
         if isinstance(block, Paragraph):
             _add_paragraph(block, outline)
         elif all(len(row) == 1 for row in block.rows):
@@ -24,6 +36,16 @@ def add_blocks(blocks: Iterable[Block], outline: Outline) -> None:
             add_blocks((inner for [cell] in block.rows for inner in cell.blocks), outline)
         else:
             outline.table(spread(list(map(_spanning, row)) for row in block.rows))
+
+
+def with_code_joined(blocks: Iterable[AnyBlock]) -> Iterator[AnyBlock | Paragraph]:
+    """Paragraphs of code that follow one another are one block."""
+    for is_code, group in groupby(blocks, lambda block: getattr(block, "is_code", False)):
+        if is_code:
+            code = "\n".join(paragraph.text for paragraph in paragraphs(group))
+            yield Paragraph([Text(code)], is_code=True)
+        else:
+            yield from group
 
 
 def lines_of(paragraph: Paragraph) -> list[str]:
@@ -41,7 +63,9 @@ def stressed(paragraph: Paragraph) -> Iterator[str]:
 
 def _add_paragraph(paragraph: Paragraph, outline: Outline) -> None:
     lines = _tabbed_lines(paragraph)
-    if paragraph.heading is not None:
+    if paragraph.is_code:
+        outline.code(paragraph.text)
+    elif paragraph.heading is not None:
         outline.heading(paragraph.heading, " ".join(lines))
     elif len(lines) == 1 and _is_bold_heading(paragraph, lines[0]):
         outline.heading(_BOLD_HEADING_LEVEL, lines[0])

@@ -39,13 +39,19 @@ def with_arrows(boxes: list[Box], arrows: Sequence[Box]) -> WithArrows:
     if max(len(boxes), len(arrows)) > MOST_BOXES:
         return WithArrows(boxes, len(arrows))
     links = []
+    loose = []
     marks = []
     for arrow in arrows:
         others = [box for box in boxes if box is not arrow]
-        if link := _glued(arrow.shape, others) or _spanned(arrow, others):
+        if link := _glued(arrow.shape, others):
             links.append(link)
+        elif link := _spanned(arrow, others):
+            loose.append(link)
         elif box := _beside(arrow, others):
             marks.append((arrow, box))
+    # In a diagram that is only partly understood, an arrow's own label could pass for its end.
+    if len(links) + len(loose) + len(marks) == len(arrows):
+        links += loose
     for arrow, box in marks:
         _mark(box, arrow)
     readable = [link for link in links if _is_label(link.source) and _is_label(link.target)]
@@ -125,7 +131,7 @@ def _mark(box: Box, arrow: Box) -> None:
 
 
 def _is_label(box: Box) -> bool:
-    return not box.rows and len(" ".join(box.lines).split()) <= _MOST_LINKED_WORDS
+    return not (box.rows or box.code) and len(" ".join(box.lines).split()) <= _MOST_LINKED_WORDS
 
 
 def _chained(boxes: list[Box], links: list[Link]) -> list[Box]:

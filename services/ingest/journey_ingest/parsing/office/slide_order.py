@@ -8,7 +8,7 @@ from itertools import pairwise
 from journey_files.documents.office.markup import Element
 from journey_ingest.parsing.office.slide_frames import INCH, Frame, Span
 
-MOST_BOXES = 200
+MOST_BOXES = 100
 """A slide with more is a drawing, and is read line by line."""
 # Boxes overlap a little where their text does not.
 _MARGIN = INCH / 8
@@ -25,6 +25,8 @@ class Box:
     lines: list[str] = field(default_factory=list)
     rows: list[list[str]] = field(default_factory=list)
     emphasis: list[str] = field(default_factory=list)
+    code: set[str] = field(default_factory=set)
+    """Those of its lines that are blocks of code."""
 
 
 @dataclass(eq=False)
@@ -47,11 +49,16 @@ def _ordered(boxes: list[_Placed]) -> list[Box]:
         return [box for block in blocks for box in _ordered(block)]
     columns = _parted(boxes, _across)
     if len(columns) < 2:
+        # Other boxes are often put in the empty part of a large one.
+        first, *others = sorted(boxes, key=_down)
+        if others and all(first.frame.area > other.frame.area for other in others):
+            return [first.box, *_ordered(others)]
         return _line_by_line(boxes)
     if _is_table(bands, columns):
         rows = [[cell.box for cell in sorted(band, key=_across)] for band in bands]
-        first = rows[0][0]
-        return [Box(first.shape, None, rows=[[cell.lines[0] for cell in row] for row in rows])]
+        texts = [[cell.lines[0] for cell in row] for row in rows]
+        emphasis = [phrase for row in rows for cell in row for phrase in cell.emphasis]
+        return [Box(rows[0][0].shape, None, rows=texts, emphasis=emphasis)]
     return [box for column in columns for box in _ordered(column)]
 
 
@@ -59,9 +66,10 @@ def _blocks(bands: list[list[_Placed]]) -> list[list[_Placed]]:
     """Bands stay together while the gutters between their columns run on."""
     blocks: list[list[_Placed]] = []
     for band in bands:
-        columns = len(_parted(blocks[-1], _across)) if blocks else 0
-        if columns > 1 and len(_parted(blocks[-1] + band, _across)) == columns:
-            blocks[-1] = blocks[-1] + band
+        block = blocks[-1] if blocks else []
+        above, below, both = (len(_parted(boxes, _across)) for boxes in (block, band, block + band))
+        if min(above, both) > 1 and both in (above, below):
+            blocks[-1] = block + band
         else:
             blocks.append(band)
     return blocks
@@ -72,7 +80,11 @@ def _is_table(bands: list[list[_Placed]], columns: list[list[_Placed]]) -> bool:
     is_grid = all(len(band) == len(columns) for band in bands)
     is_grid = is_grid and all(len(column) == len(bands) for column in columns)
     boxes = [placed.box for band in bands for placed in band]
-    if not is_grid or len(bands) < 2 or any(len(box.lines) != 1 or box.rows for box in boxes):
+    if (
+        not is_grid
+        or len(bands) < 2
+        or any(len(box.lines) != 1 or box.rows or box.code for box in boxes)
+    ):
         return False
     names, *others = ([placed.box.lines[0] for placed in column] for column in columns)
     values = [text for column in others for text in column if _VALUE.match(text)]

@@ -8,7 +8,7 @@ from journey_files.documents.office.archive import OfficePackage
 from journey_files.documents.office.drawing_text import box_paragraphs
 from journey_files.documents.office.graphics import SMARTART, read_chart, smartart_paragraphs
 from journey_files.documents.office.markup import A, Element, P, R, attribute, is_true, name_of
-from journey_ingest.parsing.blocks import lines_of, stressed
+from journey_ingest.parsing.blocks import lines_of, stressed, with_code_joined
 from journey_ingest.parsing.office.slide_arrows import is_arrow, with_arrows
 from journey_ingest.parsing.office.slide_frames import Span, frame_of
 from journey_ingest.parsing.office.slide_order import Box, in_reading_order
@@ -118,7 +118,7 @@ class _Slide:
             self._outline.warn_here("some drawn arrows are not read.")
         for box in in_reading_order(worded):
             for line in box.lines:
-                self._outline.paragraph(line)
+                (self._outline.code if line in box.code else self._outline.paragraph)(line)
             self._outline.table(box.rows)
             self._outline.emphasise(box.emphasis)
         return bool(worded)
@@ -140,8 +140,12 @@ class _Slide:
                 self._warn(shortfall)
         else:
             self._warn("An embedded object, such as an old-style equation, is not read.")
-        for paragraph in paragraphs:
-            box.lines += lines_of(paragraph)
+        for paragraph in with_code_joined(paragraphs):
+            box.lines += [paragraph.text] if paragraph.is_code else lines_of(paragraph)
+            if paragraph.is_code:
+                box.code.add(paragraph.text)
+        in_cells = [part for body in shape.iter(A + "txBody") for part in box_paragraphs(body)]
+        for paragraph in paragraphs + in_cells:
             for inline in paragraph.content:
                 if isinstance(inline, Unread):
                     self._warn(inline.reason)
