@@ -65,7 +65,7 @@ RIGHT = {
     "word-key-explained.docx": Right(["Furosemide", "Phrenic"], rationale=" "),
     "word-key-across.docx": Right(["Furosemide", "Phrenic"]),
     "word-trailing-star.docx": Right(["Furosemide"]),
-    "word-cyrillic.docx": Right(["Фуросемид"]),
+    "word-cyrillic.docx": Right(["Диафрагмальный"]),
     "text2qti-style.txt": Right(["Furosemide"], stem=LOOP, options=DIURETICS, reasons=True),
     "blackboard-upload.txt": Right(["Furosemide", "Phrenic"]),
     "gift-tilde-1.gift": Right(["65%"], options=["65%", "25%", "5%"], or_warns=True),

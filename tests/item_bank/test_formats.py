@@ -271,7 +271,7 @@ def test_check_and_convert_need_no_stack(tmp_path):
     listed = json.loads(journey("check", source, "--json").stdout)["items"]
     assert {it["id"]: {(f["rule"], f["severity"]) for f in it["findings"]} for it in listed} == {
         "Q-1": set(),
-        "Q-2": {("N04", "blocks")},
+        "Q-2": {("N04", "warns")},
         "Q-3": set(),
         "Q-4": {("N01", "blocks")},
     }

@@ -21,7 +21,7 @@ from journey_files.documents.html import Fetch, parse_html, read_html
 from journey_files.documents.model import Block, Paragraph, Picture, Unread, paragraphs
 from journey_files.rich_html import HtmlWriter
 from journey_item_bank.formats.entries import Draft, Images, even
-from journey_item_bank.formats.markup import Element
+from journey_item_bank.formats.markup import Element, empty
 from journey_item_bank.formats.rich import as_rich, only_attached
 
 _OURS = "journey-"
@@ -188,7 +188,7 @@ def _take(root: Element, name: str) -> Element | None:
         return None
     taken = copy.deepcopy(marked[0])
     taken.tail = None
-    marked[0].clear(keep_tail=True)
+    empty(marked[0], "div")
     return taken
 
 

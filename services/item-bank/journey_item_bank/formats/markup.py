@@ -45,6 +45,14 @@ def add(parent: Element, path: str, text: str | None = None, /, **attributes: st
     return parent
 
 
+def empty(element: Element, tag: str) -> None:
+    """Puts an empty element in its place. The text after it stays."""
+    tail = element.tail
+    element.clear()
+    element.tag = tag
+    element.tail = tail
+
+
 def decoded_base64(text: str | None) -> bytes | None:
     try:
         return base64.b64decode(text or "") or None

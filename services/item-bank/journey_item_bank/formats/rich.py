@@ -155,8 +155,10 @@ def evened(text: RichText) -> RichText:
 
     def tidied(content: Iterable[Inline]) -> Iterator[Inline]:
         for inline in content:
-            is_run = isinstance(inline, TextRun)
-            yield inline.model_copy(update={"text": _tidied(inline.text)}) if is_run else inline
+            if isinstance(inline, TextRun):
+                yield inline.model_copy(update={"text": _tidied(inline.text)})
+            else:
+                yield inline
 
     def even(part: _Part) -> _Part:
         return part.model_copy(update={"content": _one_paragraph(tidied(part.content))})

@@ -9,7 +9,7 @@ from lxml import etree
 from journey_files.decoding import decode
 from journey_files.documents.html import Fetch, parse_html
 from journey_item_bank.formats.item_html import Html, plain_html, typed_html
-from journey_item_bank.formats.markup import Element
+from journey_item_bank.formats.markup import Element, empty
 
 _TEXTS = ("mattext", "matemtext", "mat_formattedtext")
 _FILES = ("matimage", "matapplication")
@@ -106,7 +106,6 @@ def _with_blackboard_images(markup: str) -> str | Element:
     for link in root.iterfind(".//a[@data-bbfile]"):
         alt = re.search(r'"alternativeText":\s*"([^"]*)"', link.get("data-bbfile", ""))
         address = link.get("href", "")
-        link.clear(keep_tail=True)
-        link.tag = "img"
+        empty(link, "img")
         link.attrib.update({"src": address, "alt": alt[1] if alt else ""})
     return root

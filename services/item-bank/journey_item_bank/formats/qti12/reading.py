@@ -122,7 +122,7 @@ class _Passages:
         parent = items[place].getparent()
         later = (items[after] for after in range(place + 1, len(items)))
         return takewhile(
-            lambda item: item not in self.of_items and parent in item.iterancestors(), later
+            lambda item: item not in self.of_items and parent in set(item.iterancestors()), later
         )
 
 

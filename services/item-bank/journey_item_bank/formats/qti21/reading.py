@@ -19,7 +19,7 @@ from journey_files.documents.model import Block, Paragraph, Unread
 from journey_item_bank.formats.entries import Draft, ItemFile, UnreadableItems
 from journey_item_bank.formats.feedback import Feedback, skip_if_vast
 from journey_item_bank.formats.item_html import Html, plain_html, read_options, read_stem
-from journey_item_bank.formats.markup import Element, parse_xml
+from journey_item_bank.formats.markup import Element, empty, parse_xml
 from journey_item_bank.formats.packages import Package
 from journey_item_bank.formats.passages import Passage
 from journey_item_bank.formats.qti21.writing import TOOL
@@ -109,8 +109,7 @@ class Reader:
         ]
         for link in _leading_links(stem):
             shared.append(_resolved(_address(link), name))
-            link.clear(keep_tail=True)
-            link.tag = "div"
+            empty(link, "div")
         if shared:
             self._shared_passage(tuple(shared)).head(draft)
         for passage in self.listed.get(name, []):
@@ -158,8 +157,7 @@ class Reader:
         for link in [inner for inner in html.iterdescendants() if _is_link(inner)]:
             included = self._include(_resolved(_address(link), name))
             if included is not None and sum(1 for _ in included.iter()) <= _MOST_ELEMENTS_IN_PLACE:
-                link.clear(keep_tail=True)
-                link.tag = "div"
+                empty(link, "div")
                 link.append(copy.deepcopy(included))
             else:
                 link.attrib.update({"data": _address(link), "type": "text/html"})

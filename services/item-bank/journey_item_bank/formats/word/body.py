@@ -25,6 +25,7 @@ from journey_contracts.rich_text import (
     TextRun,
 )
 from journey_files.formulas import UnreadableFormula
+from journey_files.symbols import as_underlined
 from journey_item_bank.formats.entries import Images
 from journey_item_bank.formats.layouts.roles import Role
 from journey_item_bank.formats.markup import Element
@@ -197,7 +198,9 @@ def _run(paragraph: Element, text: TextRun) -> None:
             child(properties, "u", val="single")
         if text.script:
             child(properties, "vertAlign", val=text.script)
-    for piece in _PIECES.split(_NOT_XML.sub("", text.text)):
+    # A zero-width space keeps an underlined < from being read back as a typist's ≤.
+    guard = "\u200b" if text.underline and as_underlined(text.text) != text.text else ""
+    for piece in _PIECES.split(_NOT_XML.sub("", text.text) + guard):
         if piece in ("\n", "\t"):
             child(run, "br" if piece == "\n" else "tab")
         elif piece:
