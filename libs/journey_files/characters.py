@@ -18,9 +18,14 @@ UNKNOWN = "\ufffd"
 _ONE_TERM = re.compile(r"[\w.]+|\([^()]*\)|\[[^\[\]]*\]")
 
 
+def printable(text: str) -> str:
+    """Without what a database or a terminal would choke on."""
+    return _MEANINGLESS.sub(UNKNOWN, _INVISIBLE.sub("", text))
+
+
 def tidy(text: str) -> str:
-    """One line, with single spaces, and nothing that a database or terminal would choke on."""
-    text = _MEANINGLESS.sub(UNKNOWN, _INVISIBLE.sub("", text))
+    """One printable line, with single spaces."""
+    text = printable(text)
     for styled in (_LIGATURES, _MATH_LETTERS):
         text = styled.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
     return " ".join(unicodedata.normalize("NFC", text).split())

@@ -126,6 +126,8 @@ class Layout(NamedTuple):
     reshape: Callable[[Grid], Grid] = lambda grid: grid
     """Rewrites another program's export, before the header is looked for."""
     detail: Detail = Detail.CODES
+    read_cell: Callable[[str], tuple[str, Sequence[str]]] | None = None
+    """Gives the text that a cell's markup shows, and remarks on what that leaves out."""
 
 
 class _Header(NamedTuple):
@@ -171,7 +173,7 @@ def read_table(data: bytes, layout: Layout, sheet: str | None = None) -> Table:
     if len(body) > layout.most_rows:
         raise UnreadableTable(f"The table has over {layout.most_rows:,} rows. Split it.")
     for number, cells in body:
-        row = _row(table, number, cells, places)
+        row = _row(table, number, cells, layout)
         if grid.sheet is None and any(cells[len(written) :]):
             row.fault(None, "It has more cells than the header. Put quotes round its text.")
         elif any(row.cells.values()):
@@ -204,8 +206,13 @@ def _visible_first(cells: Sequence[str], hidden: Collection[int]) -> list[tuple[
     return sorted(enumerate(cells[:_WIDEST]), key=lambda cell: cell[0] in hidden)
 
 
-def _row(table: Table, number: int, cells: Sequence[str], places: Mapping[Column, int]) -> Row:
-    texts = {column: cells[place] for column, place in places.items() if place < len(cells)}
+def _row(table: Table, number: int, cells: Sequence[str], layout: Layout) -> Row:
+    texts = {column: cells[place] for column, place in table.places.items() if place < len(cells)}
+    if layout.read_cell:
+        for column, written in texts.items():
+            texts[column], remarks = layout.read_cell(written)
+            for remark in remarks:
+                Row(table, number, {}).remark(column, remark)
     filled = {c: t for c, t in texts.items() if t.casefold() not in _NOTHING or (t and c.literal)}
     row = Row(table, number, filled)
     for column, text in row.cells.items():

@@ -48,6 +48,45 @@ def test_ilos_may_be_listed_as_people_list_them(plan, cell):
     assert rows(plan)[0][-2:] == ("ILO-1; ILO-2", "")
 
 
+@pytest.mark.parametrize(
+    ("cell", "text"),
+    [
+        ("<p>Explain CO<sub>2</sub> &amp; pH.&nbsp;</p>", "Explain CO₂ & pH."),
+        ("<ol><li>Define &lt;1.5 x 10<sup>9</sup>/L</li></ol>", "Define <1.5 x 10⁹/L"),
+        ("<P>Treat K <LLN, <s>not </s>Na >145", "Treat K <LLN, Na >145"),
+        ("<p>List:</p><ol type=a><li>signs<li>tests</ol>", "List:\na. signs\nb. tests"),
+        ("Describe Sj&ouml;gren&#39;s syndrome", "Describe Sjögren's syndrome"),
+        ("&lt;p&gt;Explain H&amp;amp;E&lt;/p&gt;", "Explain H&E"),
+        (f"<p style='{'color:black;' * 400}'>Explain pH</p>", "Explain pH"),
+        *((plain, plain) for plain in ("Treat Na <135 and K >5", "Show a<b and c>d in R&D; Q&A")),
+    ],
+    ids=range(9),
+)
+def test_an_objective_or_ilo_that_a_platform_saved_as_html_is_its_text(plan, cell, text):
+    assert take_map(plan, f'Session,Objective\n<b>Blood</b>,"{cell}"') == []
+    assert take_ilos(plan, f'Code,Text\nILO-9,"{cell}"') == []
+    assert [slo.text for slo in plan.slos.values()] == [text]
+    assert [session.title for session in plan.sessions.values()] == ["Blood"]
+    assert text in [ilo.text for ilo in plan.ilos.values()]
+
+
+def test_a_picture_in_an_objective_is_named_by_its_row():
+    table = read_table(b"Objective\n<p>Read this <img src=ecg.png></p>", objective_map.LAYOUT)
+    assert [(remark.row, remark.message) for remark in table.remarks] == [
+        (2, "A picture was left out.")
+    ]
+
+
+def test_an_objective_stored_with_its_tags_is_mended_by_its_file_and_not_doubled(plan):
+    cell = "<p>Explain CO<sub>2</sub> transport.</p>"
+    take_map(plan, "Session,Objective,ILOs\nBlood,Explain CO₂ transport.,ILO-1", verify=True)
+    [before] = plan.slos.values()
+    plan.put(before.model_copy(update={"text": cell}))
+    take_map(plan, f"Session,Objective\nBlood,{cell}")
+    [after] = plan.slos.values()
+    assert (after.id, after.text, after.fulfills) == (before.id, before.text, before.fulfills)
+
+
 def test_an_empty_session_cell_goes_on_from_above_and_namesakes_stay_apart(plan):
     table = """\
 Session,Week,Objective

@@ -346,6 +346,34 @@ def test_a_paste_from_word_has_its_labels_and_none_of_its_comments():
     assert lines(source) == ["IV. Give\tit", "  • slowly", "    • twice"]
 
 
+@pytest.mark.parametrize(("opening", "closing"), [("<![", "]>"), ("<!--[", "]-->")])
+def test_an_equation_pasted_from_word_is_read_in_place_of_its_picture(opening, closing):
+    source = (
+        "<p>Give 1<!--[if gte msEquation 12]><m:oMath><m:f><m:fPr><span style='font-style:italic'>"
+        "<m:ctrlPr></m:ctrlPr></span></m:fPr><m:num><i><m:r>1</m:r></i></m:num><m:den><m:r>2</m:r>"
+        '</m:den></m:f><m:r>&lt;</m:r><m:d><m:dPr><m:begChr\n m:val="["/><m:endChr m:val="]"/>'
+        "</m:dPr><m:e><m:sSup><m:e><m:r>H</m:r></m:e><m:sup><m:r>+</m:r></m:sup></m:sSup></m:e>"
+        f"</m:d></m:oMath><![endif]-->{opening}if !msEquation{closing}<span><!--[if gte vml 1]>"
+        f"<v:shape/><![endif]-->{opening}if !vml{closing}<img src='file:///C:/clip_image002.png'>"
+        f"{opening}endif{closing}</span>{opening}endif{closing} now"
+    )
+    assert lines(source) == ["Give 1 1/2<[H⁺] now"]
+    assert reasons(source) == []
+
+
+@pytest.mark.parametrize(
+    ("half", "shown"),
+    [
+        ("<sup>1</sup>&frasl;<sub>2</sub>", "1 ¹⁄₂"),
+        ("<math><mfrac><mn>1</mn><mn>2</mn></mfrac></math>", "1 1/2"),
+        (r"\(\frac12\)", "1 1/2"),
+        (r"\( \dfrac {1} {2} \)", "1 1/2"),
+    ],
+)
+def test_a_mixed_number_is_not_run_together(half, shown):
+    assert lines(f"Give 1{half} tablets") == [f"Give {shown} tablets"]
+
+
 def test_a_paste_from_google_docs_is_not_all_bold():
     span = "<span style='color:#000000;font-weight:400;vertical-align:{};white-space:pre-wrap'>"
     source = (

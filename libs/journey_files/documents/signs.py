@@ -9,23 +9,23 @@ from journey_contracts.rich_text import Formula
 from journey_files.documents.model import Inline, Style, Text
 from journey_files.symbols import as_underlined
 
-_STARTS_WITH_FRACTION = re.compile(r"\s*\\[dt]?frac\{\d+\}\{\d+\}")
+_STARTS_WITH_FRACTION = re.compile(r"\d+/\d")
 _SLASHES = ("/", "⁄", "∕")
 
 
 def as_seen(content: Iterable[Inline]) -> list[Inline]:
     """A paragraph's content with runs of one style joined, and typists' signs as they are meant."""
-    return _joined(_with_mixed_numbers(_joined(_with_underlined_signs(content))))
+    return joined(_with_mixed_numbers(joined(_with_underlined_signs(content))))
 
 
-def _joined(content: Iterable[Inline]) -> list[Inline]:
-    joined: list[Inline] = []
+def joined(content: Iterable[Inline]) -> list[Inline]:
+    runs: list[Inline] = []
     for style, group in groupby(content, _style):
         if style is None:
-            joined += group
+            runs += group
         else:
-            joined.append(Text("".join(map(_text, group)), style))
-    return joined
+            runs.append(Text("".join(map(_text, group)), style))
+    return runs
 
 
 def _with_underlined_signs(content: Iterable[Inline]) -> Iterator[Inline]:
@@ -53,8 +53,8 @@ def _with_mixed_numbers(content: list[Inline]) -> Iterator[Inline]:
 
 def _starts_with_fraction(content: list[Inline]) -> bool:
     match content:
-        case [Formula(latex=latex), *_]:
-            return bool(_STARTS_WITH_FRACTION.match(latex))
+        case [Formula(text=text), *_]:
+            return bool(_STARTS_WITH_FRACTION.match(text))
         case [
             Text(above, Style(script="superscript")),
             Text(bar),

@@ -7,6 +7,7 @@ import html
 import re
 import unicodedata
 from collections.abc import Iterator
+from itertools import pairwise
 from xml.etree.ElementTree import Element as Converted
 
 from lxml import etree
@@ -163,7 +164,9 @@ def _text(command: str, tokens: Iterator[str]) -> str:
         raise UnreadableFormula(_UNPAIRED)
     written = ""
     is_math = False
-    for token in inside:
+    for before, token in pairwise(["", *inside]):
+        if token == " " and before[1:].isalpha() and not is_math:
+            continue  # it only ends a command's name
         if token == "$" and inside.count("$") % 2 == 0:
             is_math = not is_math
             written += "}" if is_math else command + "{"

@@ -1,5 +1,6 @@
 import pytest
 
+from journey_contracts.documents import DocumentKind
 from tests.ingest.parsing.files import lines_of
 
 NOTES = "# Thyroid\n\nGive 50 µg at 37 °C – Sjögren’s “rule”.\nIt wraps here.\n\n- One\n- Two\n"
@@ -54,6 +55,75 @@ def test_control_characters_never_reach_a_chunk(read):
 )
 def test_markdown_reads_as_it_is_shown(read, source, lines):
     assert lines_of(read(source, "notes.md")) == lines
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "HLA-B*57:01 predicts one reaction, and HLA-B*15:02 another.",
+        "A*02:01, DRB1*03 and DQB1*02",
+        "CYP2D6*4 or UGT1A1*28, and CYP2C19*2/*3 or *1/*17",
+        "APOE*E4 and APOE*ε2",
+        "dose*weight*2, 2*x*y and (a+b)*(c+d)*0.85",
+        "snake_case and other_snake_case",
+        "It costs $5, or $10 with a <script> or <title> tag, and more.",
+    ],
+)
+@pytest.mark.parametrize("around", ["{}", "*See {} here*", "**See {} here**", "- {}"])
+def test_markdown_keeps_the_stars_of_alleles_and_products(read, text, around):
+    shown = around.replace("*", "").removeprefix("- ").format(text)
+    assert lines_of(read(around.format(text), "notes.md")) == [shown]
+
+
+@pytest.mark.parametrize(
+    ("source", "lines"),
+    [
+        ("*HLA-B*57:01* and **CYP2D6*4**", ["HLA-B*57:01 and CYP2D6*4"]),
+        ("x**2 + y**2 in **Step**1", ["x**2 + y**2 in Step1"]),
+        ("2*(a+b) and 3*(c), in *Nursing, 27*(5)", ["2*(a+b) and 3*(c), in Nursing, 27(5)"]),
+        ("*cis*platin, *P*50, blocker*s*, a**C**e", ["cisplatin, P50, blockers, aCe"]),
+        (r"$$C_0 * e^{-kt} * f_u$$ or \(\frac{a+b}{c}\)", ["C₀*e^(−kt)*f_u or (a+b)/c"]),
+        (r"See \[1\] \(page 2\), and `\(x^2\)`", [r"See [1] (page 2), and \(x^2\)"]),
+        ('<u>></u> 5 <font face="Symbol">m</font>g<span hidden>!</span>', ["≥ 5 µg"]),
+        ("1) One\n1) Two\n\n7) Seven", ["1) One", "2) Two", "7) Seven"]),
+    ],
+)
+def test_markdown_has_the_emphasis_formulas_and_html_that_it_shows(read, source, lines):
+    assert lines_of(read(source, "notes.md")) == lines
+
+
+CODE = "dose  = weight  * 2   # a****b\n\nif low(k):  \n\ttreat(ﬁ)\n[^a]: log(x)"
+INDENTED = "\n".join(line and f"    {line}" for line in CODE.split("\n"))
+
+
+@pytest.mark.parametrize("kind", ["lecture", "textbook"])
+@pytest.mark.parametrize(
+    ("name", "source", "code"),
+    [
+        ("a.md", f"Run it.\n\n```r\n{CODE}\n```\nDone.", CODE),
+        ("a.md", f"Run it.\n\n{INDENTED}\n\nDone.", CODE),
+        ("a.txt", f"Run it.\n\n{INDENTED}\n\nDone.", INDENTED),
+        ("a.html", f"<p>Run it.</p><pre>\n<code>{CODE}\n</code></pre>Done.", CODE),
+        (
+            "a.html",
+            "<p>Run it.</p><pre><div>"
+            + CODE.replace("\n", "<br></div><div>")
+            + "</div></pre>Done.",
+            CODE,
+        ),
+    ],
+    ids=["fenced", "indented", "text", "pre", "highlighted"],
+)
+def test_a_code_block_is_kept_letter_for_letter(read, name, source, code, kind):
+    [chunk] = read(source, name, DocumentKind(kind)).chunks
+    assert chunk.text == f"Run it.\n{code}\nDone."
+
+
+def test_a_code_block_over_the_limit_is_cut_between_its_lines(read):
+    code = "\n\n".join(f"    x{number}  =  f({number}).  Next" for number in range(400))
+    chunks = read(f"```\n{code}\n```", "a.md").chunks
+    assert len(chunks) > 1
+    assert all(chunk.text in code and chunk.text.startswith("    x") for chunk in chunks)
 
 
 def test_markdown_has_heading_paths_and_no_pages(read):

@@ -30,10 +30,18 @@ def page(body, head=""):
             "C = <math><mfrac><mrow><mi>U</mi><mo>·</mo><mi>V</mi></mrow><mi>P</mi></mfrac></math>",
             ["C = (U·V)/P"],
         ),
+        (r'At <img src="e" data-equation-content="3\times10^{-9}"> M', ["At 3×10⁻⁹ M"]),
+        ("<style>main .old{display:none}</style>Menu<main>5<i class=old>0</i></main>Foot", ["5"]),
+        ("<p><b>Not a heading</b></p><p>Text.</p>", ["Not a heading", "Text."]),
     ],
 )
 def test_a_page_reads_as_a_browser_shows_it(read, body, lines):
     assert lines_of(read(page(body), "notes")) == lines
+
+
+def test_a_picture_is_named_in_a_warning_and_an_equation_is_not(read):
+    assert read(page('At <img alt="LaTeX: x^2">'), "a.html").warnings == ()
+    assert read(page('At <img src="a.png">'), "a.html").warnings == ("Pictures are not read.",)
 
 
 def test_headings_give_the_place(read):

@@ -6,6 +6,7 @@ from urllib.parse import parse_qs, unquote
 
 from lxml import etree
 
+from journey_files.documents.html.clipboard import WORD_EQUATION, from_word_equation
 from journey_files.documents.html.markup import Element, classes_of, tag_of, text_in
 from journey_files.documents.model import Inline, Text, Unread
 from journey_files.formulas import UnreadableFormula, formula, formula_from_mathml
@@ -62,6 +63,8 @@ def formula_in(element: Element) -> list[Inline] | None:
     tag = tag_of(element)
     if tag == "math":
         return from_mathml(element)
+    if markup := element.get(WORD_EQUATION):
+        return from_word_equation(markup)
     if tag == "img":
         return _from_image(element)
     if _is_tex_script(element):
@@ -119,7 +122,6 @@ def _latex_in_address(address: str, query: dict[str, list[str]]) -> str | None:
 def _from_markup(markup: str) -> list[Inline]:
     if markup.lstrip().startswith("«"):
         markup = markup.translate(_WIRIS_SIGNS)
-    markup = re.sub(r"<([\w:]+)([^<>]*)/>", r"<\1\2></\1>", markup)
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     root = etree.fromstring(f"<p>{markup}</p>".encode(errors="replace"), parser)
     for element in root.iter():

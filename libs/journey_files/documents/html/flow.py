@@ -24,6 +24,7 @@ _BLOCKS = {
     *("table", "caption", "tr", "td", "th", "prompt", *_HEADINGS, *_LISTS, *_ROW_GROUPS),
 }
 _BLOCK_DISPLAYS = {"block", "flex", "grid", "list-item", "table", "table-row", "table-cell"}
+_SECTION_TAGS = {"table", "h1", "h2", "pre"}
 _LEVEL = re.compile(r"\blevel-?(\d)\b")
 
 
@@ -95,6 +96,11 @@ class Flow:
             self._open.write_exactly("\t", look)
         elif css.get("mso-list") == "ignore" or "list-label" in classes_of(element):
             self._typed_label(element, context)
+        elif is_block and outer.is_code:
+            # A highlighter may make a block of each line.
+            self._open.end_line(look)
+            self._inside(element, context)
+            self._open.end_line(look)
         elif is_block:
             self._end_paragraph(outer)
             context = self._entered(element, css, context)
@@ -123,7 +129,7 @@ class Flow:
         display = css.get("display", "")
         if display == "inline" and tag in ("p", "div"):
             return False
-        # A highlighter makes a block of each line of code, which has its own line feed.
+        # A line of code that only its style makes a block has its own line feed.
         return tag in _BLOCKS or (display in _BLOCK_DISPLAYS and not outer.is_code)
 
     def _entered(self, block: Element, css: Declarations, context: _Context) -> _Context:
@@ -151,7 +157,8 @@ class Flow:
     def _typed_label(self, span: Element, context: _Context) -> None:
         """Word and `HtmlWriter` write a list's label out, in an element of its own."""
         shown = list(paragraphs(self._apart(span, context)))
-        if label := as_label(" ".join(paragraph.text for paragraph in shown)):
+        label = " ".join(paragraph.text for paragraph in shown)
+        if label := label if "list-label" in classes_of(span) else as_label(label):
             texts = (inline for inline in shown[0].content if isinstance(inline, Text))
             self._label = Text(label, next(texts, Text("")).style)
 
@@ -177,9 +184,7 @@ class Flow:
         ]
         if "rich-table" in classes_of(table) or any("th" in row for row in rows):
             return False
-        holds_sections = any(
-            tag_of(inner) in ("table", "h1", "h2") for inner in table.iterdescendants()
-        )
+        holds_sections = any(tag_of(inner) in _SECTION_TAGS for inner in table.iterdescendants())
         return holds_sections or all(len(row) < 2 for row in rows)
 
     def _table(self, table: Element, context: _Context) -> None:

@@ -39,7 +39,8 @@ class Numbering:
 def as_label(text: str) -> str:
     """Bullets of every shape are one. Word's second is an "o" in Courier."""
     text = " ".join(text.split())
-    return BULLET if text == "o" or (len(text) == 1 and not text.isalnum()) else text
+    is_bullet = text == "o" or (len(text) == 1 and not text.isalnum() and text not in "↑↓+−")
+    return BULLET if is_bullet else text
 
 
 def _scheme(element: Element, css: Declarations) -> str | None:

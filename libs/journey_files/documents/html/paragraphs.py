@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
 from journey_contracts.rich_text import shifted
 from journey_files.documents.html.equations import delimited
 from journey_files.documents.html.looks import WHITE, Look
-from journey_files.documents.model import Inline, Style, Text, Unread
-from journey_files.symbols import as_drawn, as_underlined
+from journey_files.documents.model import Inline, Text, Unread
+from journey_files.documents.signs import as_seen, joined
+from journey_files.symbols import as_drawn
 
 _SPACES = re.compile(r"[ \t\n\r\f]+")
 _SPACES_IN_A_LINE = re.compile(r"[ \t\r\f]+")
@@ -20,14 +20,13 @@ _WHITE_TEXT = Unread("Some text is white, and may have been meant to be hidden."
 
 
 class _Piece(NamedTuple):
-    text: str
-    style: Style
+    inline: Inline
     is_literal: bool = False
 
 
 class OpenParagraph:
     def __init__(self) -> None:
-        self._pieces: list[_Piece | Inline] = []
+        self._pieces: list[_Piece] = []
         self._is_after_space = True
         self._has_white_text = False
 
@@ -45,40 +44,40 @@ class OpenParagraph:
             self._has_white_text = True
 
     def write_exactly(self, text: str, look: Look) -> None:
-        self._pieces.append(_Piece(text, look.style, look.is_literal))
+        self._pieces.append(_Piece(Text(text, look.style), look.is_literal))
         self._is_after_space = text.endswith((" ", "\n"))
+
+    def end_line(self, look: Look) -> None:
+        last = self._pieces[-1].inline if self._pieces else None
+        if isinstance(last, Text) and not last.text.endswith("\n"):
+            self.write_exactly("\n", look)
 
     def add(self, inlines: Iterable[Inline]) -> None:
         for inline in inlines:
-            self._pieces.append(inline)
+            self._pieces.append(_Piece(inline))
             self._is_after_space = self._is_after_space and isinstance(inline, Unread)
 
     def content(self, is_code: bool = False) -> list[Inline]:
         """It is empty if there is only blank space."""
         content: list[Inline] = []
-        for is_text, group in groupby(self._pieces, _may_be_markup):
-            pieces = list(group)
-            if is_text:
-                content += _with_formulas([piece for piece in pieces if isinstance(piece, _Piece)])
-            else:
-                content += map(_as_inline, pieces)
-        content = _merged(content)
+        for is_literal, pieces in groupby(self._pieces, lambda piece: piece.is_literal):
+            inlines = [piece.inline for piece in pieces]
+            content += joined(inlines) if is_literal else as_seen(_with_formulas(inlines))
         if not is_code:
             content = _trimmed(content)
         return content + [_WHITE_TEXT] * self._has_white_text
 
 
-def _may_be_markup(piece: _Piece | Inline) -> bool:
-    return isinstance(piece, _Piece) and not piece.is_literal
+def _with_formulas(content: list[Inline]) -> Iterator[Inline]:
+    for is_text, group in groupby(content, lambda inline: isinstance(inline, Text)):
+        if is_text:
+            yield from _typeset([text for text in group if isinstance(text, Text)])
+        else:
+            yield from group
 
 
-def _as_inline(piece: _Piece | Inline) -> Inline:
-    return Text(piece.text, piece.style) if isinstance(piece, _Piece) else piece
-
-
-def _with_formulas(pieces: list[_Piece]) -> Iterator[Inline]:
+def _typeset(pieces: list[Text]) -> Iterator[Inline]:
     """A formula's LaTeX may run across styles and line breaks."""
-    pieces = list(_with_signs(pieces))
     text = "".join(piece.text for piece in pieces)
     formulas = delimited(text)
     following = next(formulas, None)
@@ -95,25 +94,6 @@ def _with_formulas(pieces: list[_Piece]) -> Iterator[Inline]:
         if position < end:
             yield Text(text[position:end], piece.style)
             position = end
-
-
-def _with_signs(pieces: list[_Piece]) -> Iterator[_Piece]:
-    for is_underlined, group in groupby(pieces, lambda piece: piece.style.underline):
-        stretch = list(group)
-        text = "".join(piece.text for piece in stretch)
-        if is_underlined and (sign := as_underlined(text)) != text:
-            stretch = [_Piece(sign, replace(stretch[0].style, underline=False))]
-        yield from stretch
-
-
-def _merged(content: Iterable[Inline]) -> list[Inline]:
-    merged: list[Inline] = []
-    shown = (inline for inline in content if not isinstance(inline, Text) or inline.text)
-    for style, group in groupby(shown, lambda inline: getattr(inline, "style", None)):
-        inlines = list(group)
-        texts = (inline.text for inline in inlines if isinstance(inline, Text))
-        merged += [Text("".join(texts), style)] if style else inlines
-    return merged
 
 
 def _trimmed(content: list[Inline]) -> list[Inline]:

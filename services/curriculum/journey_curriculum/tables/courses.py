@@ -22,6 +22,7 @@ from journey_curriculum.tables.hierarchy import LEVELS, TRACK, YEAR_ORDER, Hiera
 from journey_curriculum.tables.plan_changes import is_other_topic
 from journey_curriculum.tables.workspace import Lookup, agree, code_key, current_plans, save_plans
 from journey_files.date_cells import DateOrder, dates_in
+from journey_files.documents.html.cells import shown_text
 from journey_files.exchange import refuse_faults
 from journey_files.imports.changes import Cells, Changes
 from journey_files.tables import Column, Layout, Row, Table, folded
@@ -46,7 +47,7 @@ COLUMNS = (
     SECTIONS,
     YEAR_ORDER,
 )
-LAYOUT = Layout(COLUMNS, "Courses,Course list")
+LAYOUT = Layout(COLUMNS, "Courses,Course list", read_cell=shown_text)
 _MOST_COURSES, _LONGEST_NAME = 1000, 255
 _ENDED = "This term has ended. If the file is for a later term, give that another name."
 

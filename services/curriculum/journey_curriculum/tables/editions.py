@@ -23,6 +23,7 @@ from journey_curriculum.plans.records import Doubt, EntryMapping, Signature
 from journey_curriculum.plans.store import OFFERINGS, load_plan, save_plan
 from journey_curriculum.storage import changed
 from journey_curriculum.tables.workspace import code_key, current_plans
+from journey_files.documents.html.cells import shown_text
 from journey_files.exchange import refuse_faults
 from journey_files.imports.changes import Changes
 from journey_files.tables import Column, Layout, Row, Table, folded
@@ -34,7 +35,7 @@ CODE = Column("Code", "Number,ID,No,Element number,Outcome code,Element", 50, re
 TITLE = Column("Title", "Name,Text,Description,Outcome,Program outcome,Statement", 1000, True)
 PARENT = Column("Parent", "Parent code,Group", 50)
 COLUMNS = (CODE, TITLE, PARENT)
-LAYOUT = Layout(COLUMNS, "Program outcomes,Framework,Entries")
+LAYOUT = Layout(COLUMNS, "Program outcomes,Framework,Entries", read_cell=shown_text)
 EDITION, STRANDED = "editions", "stranded mappings"
 _MOST_ENTRIES = 500
 

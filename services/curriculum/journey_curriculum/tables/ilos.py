@@ -20,6 +20,7 @@ from journey_curriculum.tables.workspace import (
     save_plans,
 )
 from journey_curriculum.wording import text_key
+from journey_files.documents.html.cells import shown_text
 from journey_files.imports.changes import Changes
 from journey_files.tables import Column, Layout, Row, Table, folded
 from journey_runtime.work import Work
@@ -47,6 +48,7 @@ LAYOUT = Layout(
     COLUMNS,
     "ILOs,Outcomes,Learning outcomes",
     lambda heading: CODE if code_key(heading) in ("ilo", "ilos", "outcome") else None,
+    read_cell=shown_text,
 )
 
 

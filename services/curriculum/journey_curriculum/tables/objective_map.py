@@ -17,6 +17,7 @@ from journey_curriculum.tables.plan_changes import PlanChanges, is_other_topic
 from journey_curriculum.tables.workspace import COURSE, Lookup, agree, rows_by_plan, save_plans
 from journey_curriculum.wording import text_key
 from journey_files.date_cells import DateOrder, dates_in
+from journey_files.documents.html.cells import shown_text
 from journey_files.imports.changes import Changes
 from journey_files.tables import Column, Layout, Row, Table, folded
 from journey_runtime.work import Work
@@ -31,7 +32,7 @@ ILOS = Column(
 )
 DRAFTS = Column("Unverified ILOs", "Draft ILOs", longest=4000)
 COLUMNS = (COURSE, SECTION, SESSION, WEEK, DATE, CODE, TEXT, BLOOM, ILOS, DRAFTS)
-LAYOUT = Layout(COLUMNS, "Objectives,Objective map,SLOs,Map,Curriculum map")
+LAYOUT = Layout(COLUMNS, "Objectives,Objective map,SLOs,Map,Curriculum map", read_cell=shown_text)
 
 # In today's words, and in those of 1956.
 _LEVELS = {

@@ -35,9 +35,11 @@ class WordedLink(Model):
 
 def is_other_topic(old: str, new: str) -> bool:
     """New words that keep no more than half of the topic are not a rewording."""
+    if text_key(old) == text_key(new):
+        return False
     before, after = set(stems(topic_of(old))), set(stems(topic_of(new)))
     if not (before and after):
-        return text_key(old) != text_key(new)
+        return True
     return 2 * len(before & after) <= min(len(before), len(after))
 
 

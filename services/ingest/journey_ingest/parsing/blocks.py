@@ -11,8 +11,10 @@ from journey_files.documents.model import (
     Cell,
     Inline,
     Paragraph,
+    Picture,
     Table,
     Text,
+    Unread,
     paragraphs,
     text_of,
 )
@@ -27,20 +29,32 @@ _MOST_HEADING_WORDS = 12
 _NEVER_HEADINGS = ("caption", "footnote text")
 
 
-def add_blocks(blocks: Iterable[Block], outline: Outline) -> None:
+def add_blocks(blocks: Iterable[Block], outline: Outline, bold_headings: bool = True) -> None:
+    """With `bold_headings`, a short paragraph that is all bold is a heading."""
     for block in with_code_joined(blocks):
         if isinstance(block, Paragraph):
-            _add_paragraph(block, outline)
+            _add_paragraph(block, outline, bold_headings)
         elif all(len(row) == 1 for row in block.rows):
             # One column is a frame around ordinary text.
-            add_blocks((inner for [cell] in block.rows for inner in cell.blocks), outline)
+            framed = (inner for [cell] in block.rows for inner in cell.blocks)
+            add_blocks(framed, outline, bold_headings)
         else:
             outline.table(spread(list(map(_spanning, row)) for row in block.rows))
 
 
+def warn_of_unread(blocks: Iterable[Block], outline: Outline) -> None:
+    for paragraph in paragraphs(blocks):
+        for inline in paragraph.content:
+            if isinstance(inline, Unread):
+                outline.warn(inline.reason)
+            elif isinstance(inline, Picture):
+                outline.warn("Pictures are not read.")
+
+
+
 def with_code_joined(blocks: Iterable[AnyBlock]) -> Iterator[AnyBlock | Paragraph]:
     """Paragraphs of code that follow one another are one block."""
-    for is_code, group in groupby(blocks, lambda block: getattr(block, "is_code", False)):
+    for is_code, group in groupby(blocks, _is_line_of_code):
         if is_code:
             code = "\n".join(paragraph.text for paragraph in paragraphs(group))
             yield Paragraph([Text(code)], is_code=True)
@@ -61,13 +75,18 @@ def stressed(paragraph: Paragraph) -> Iterator[str]:
             yield text_of(runs)
 
 
-def _add_paragraph(paragraph: Paragraph, outline: Outline) -> None:
+def _is_line_of_code(block: Block) -> bool:
+    """One that ends its own last line is a whole block."""
+    return isinstance(block, Paragraph) and block.is_code and not block.text.endswith("\n")
+
+
+def _add_paragraph(paragraph: Paragraph, outline: Outline, bold_headings: bool) -> None:
     lines = _tabbed_lines(paragraph)
     if paragraph.is_code:
         outline.code(paragraph.text)
     elif paragraph.heading is not None:
         outline.heading(paragraph.heading, " ".join(lines))
-    elif len(lines) == 1 and _is_bold_heading(paragraph, lines[0]):
+    elif bold_headings and len(lines) == 1 and _is_bold_heading(paragraph, lines[0]):
         outline.heading(_BOLD_HEADING_LEVEL, lines[0])
     else:
         for line in lines:

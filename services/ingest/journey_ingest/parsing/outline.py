@@ -1,6 +1,5 @@
 """What every format's reader fills in: lines of text, each under its headings and on its page."""
 
-import textwrap
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from itertools import islice
@@ -8,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from journey_contracts.documents import Place
-from journey_files.characters import tidy
+from journey_files.characters import printable, tidy
 from journey_ingest.parsing import ocr
 from journey_ingest.parsing.emphasis import MOST_PHRASES_IN_A_LINE, as_phrase, as_written
 from journey_ingest.parsing.parsed import Picture
@@ -33,6 +32,7 @@ class Line:
     table_head: str | None = None
     """For a row, the first row of its table."""
     emphasis: tuple[str, ...] = ()
+    is_code: bool = False
 
 
 @dataclass(slots=True)
@@ -96,13 +96,11 @@ class Outline:
         self._add(Line(tidy(text)))
 
     def code(self, text: str) -> None:
-        """A block, which keeps its lines and their indents."""
-        lines = [
-            " " * (len(line) - len(line.lstrip(" "))) + shown
-            for line in text.expandtabs(4).split("\n")
-            if (shown := tidy(line))
-        ]
-        self._add(Line(textwrap.dedent("\n".join(lines)), whole=True))
+        """A block, which is kept letter for letter, less the empty lines above and below it."""
+        lines = printable(text).split("\n")
+        filled = [number for number, line in enumerate(lines) if line.strip()]
+        if filled:
+            self._add(Line("\n".join(lines[filled[0] : filled[-1] + 1]), whole=True, is_code=True))
 
     def row(self, cells: Iterable[str], starts_table: bool = False) -> None:
         """Empty cells keep their place, so that a value stays under its own column."""

@@ -29,10 +29,12 @@ class Piece(NamedTuple):
 def pieces_of(line: Line, measure: Measure, limit: int, whole: bool) -> Iterator[Piece]:
     """No piece is over the limit. With `whole`, a line that fits is one piece."""
     phrases = standing_out(line.emphasis, line.text)
-    if not whole:
+    if line.is_code:
+        parts = _fitted([("\n", line.text)], measure, limit, _lines)
+    elif not whole:
         parts = _fitted(_sentences("\n", line.text), measure, limit, _words)
     else:
-        parts = _fitted([("\n", line.text)], measure, limit, _lines, _sentences, _words)
+        parts = _fitted([("\n", line.text)], measure, limit, _sentences, _words)
     for joint, text, size in parts:
         found = tuple(phrase for phrase in phrases if phrase in text)
         yield Piece(joint, text, size, found, line.table_head)
@@ -73,7 +75,13 @@ def _joined(first: str, joint: str, texts: Iterable[str]) -> _Parts:
 
 
 def _lines(joint: str, text: str) -> _Parts:
-    return _joined(joint, "\n", text.split("\n"))
+    """Empty lines go with the joint, so that no chunk starts with one."""
+    for line in text.split("\n"):
+        if line.strip():
+            yield joint, line
+            joint = "\n"
+        else:
+            joint += line + "\n"
 
 
 def _sentences(joint: str, text: str) -> _Parts:

@@ -8,6 +8,9 @@ from journey_ingest.parsing.outline import Outline
 from journey_ingest.parsing.sentences import ends_sentence, hangs_open
 
 _RULE = re.compile(r"\s*([=\-_*~])\1{2,}\s*")
+# Lines with text, and the empty ones after them.
+_BLOCK = re.compile(r"^(?:[^\S\n]*\S.*\n?)+(?:[^\S\n]*\n)*", re.MULTILINE)
+_SIGN_OF_CODE = re.compile(r"[a-z_]\((?!s\))|[{}]|^\s*[\w.$]+ +(?:=|<-) |^\s*(?:#|//|return\b)")
 _NARROWEST_WRAP = 30
 _WIDEST_WRAP = 132
 _MOST_HEADING_WORDS = 8
@@ -15,14 +18,27 @@ _MOST_HEADING_WORDS = 8
 
 def read_plain(source: str, outline: Outline) -> None:
     spelling = Spelling(source.split("\n"))
-    for block in re.split(r"\n(?:[^\S\n]*\n)+|\f", source):
+    code: list[str] = []
+    for block in _BLOCK.findall(source.replace("\f", "\n\n")):
         lines = [line.rstrip() for line in block.split("\n") if line.strip()]
+        if _is_code(lines):
+            code.append(block)
+            continue
+        outline.code("".join(code))
+        code = []
         if len(lines) > 1 and not _RULE.fullmatch(lines[0]) and _RULE.fullmatch(lines[1]):
             outline.heading(1 if "=" in lines[1] else 2, lines[0])
             lines = lines[2:]
         elif len(lines) == 1 and _is_shouted_title(lines[0]):
             outline.heading(2, lines.pop())
         _read_block([line for line in lines if not _RULE.fullmatch(line)], spelling, outline)
+    outline.code("".join(code))
+
+
+def _is_code(lines: list[str]) -> bool:
+    """It is indented, and most of its lines could not be prose."""
+    is_indented = bool(lines) and all(line.startswith(("    ", "\t")) for line in lines)
+    return is_indented and 2 * sum(bool(_SIGN_OF_CODE.search(line)) for line in lines) > len(lines)
 
 
 def _is_shouted_title(line: str) -> bool:
