@@ -191,3 +191,13 @@ def test_a_learning_systems_own_class_list_is_read(school, name, outside_id):
     school.take("roster", saved, role="student", course=course)
     (student,) = students(school).values()
     assert (student["courses"], outside_id in student["outside_ids"].values()) == ([course], True)
+
+
+def test_an_id_that_a_spreadsheet_took_for_a_number_is_kept_as_typed_or_refused(school):
+    header = "Name,Login ID,SIS ID,Role"
+    rows = "Sample one,one@,880001.0,StudentEnrollment", 'Sample two,two@,"880,002",Student'
+    school.take("roster", roster(school, header, *rows))
+    ids = [student["outside_ids"]["sis"] for student in students(school).values()]
+    assert sorted(ids) == ["880001", "880002"]
+    shortened = roster(school, header, "Sample three,three@,8.8E+11,Student")
+    assert "shortened" in school.take("roster", shortened, 422)["faults"][0]["message"]

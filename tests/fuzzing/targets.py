@@ -23,6 +23,7 @@ from journey_terminology.starter import starter_vocabulary
 from tests.harness.questions import QUESTIONS
 from tests.harness.school import SUBMITTED, inline_upload
 from tests.harness.topics import structured
+from tests.harness.workbooks import WAYS_TO_SAVE, Cell, Look, png
 from tests.hetionet_importer.sample import write_sample
 from tests.ingest.parsing.files import Pdf, saved
 from tests.lod_enricher.test_files import MESH, OBO, RRF
@@ -44,6 +45,13 @@ def _word():
     table = document.add_table(2, 2)
     table.cell(0, 0).merge(table.cell(1, 0)).text = "Dose"
     return saved(document)
+
+
+def _sheet_of_questions(save):
+    stem = ["Is 10", Cell("5", script="super"), Cell(" not", struck=True), " much?"]
+    options = Cell(0.8, "0%", "80%", bold=True), Cell(1.5, "# ?/?", "1 1/2"), "<p>No</p>"
+    rows = [["case", "stem", "A", "B", "C"], ["A man.", stem, *options], ["", "Why?", *options]]
+    return save(rows, Look((3,), (6,), merged_down=((1, 2, 0),), pictures=((1, 1, png()),)))
 
 
 def _workbook(kind):
@@ -88,6 +96,10 @@ def targets(folder):
         **{
             f"items-{name}": (export.write(items.entries, items.images), questions)
             for name, export in EXPORTS.items()
+        },
+        **{
+            f"items-{save.__name__}": (_sheet_of_questions(save), questions)
+            for save in WAYS_TO_SAVE
         },
         "items-gift": (_GIFT, questions),
         "items-aiken": (_AIKEN, questions),

@@ -147,7 +147,7 @@ def ods(rows, look=_PLAIN, repeats=1):
             f'<style:text-properties style:font-name="{cell.font}" '
             f'fo:font-weight="{"bold" if cell.bold else "normal"}" '
             f'style:text-underline-style="{"solid" if cell.underline else "none"}" '
-            f'style:text-line-through-style="{"solid" if cell.struck else "none"}" '
+            f'style:text-line-through-type="{"single" if cell.struck else "none"}" '
             f'style:text-position="{cell.script or "0%"} 58%"/></style:style>'
         )
         return f"s{len(styles)}"

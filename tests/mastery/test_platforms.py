@@ -33,6 +33,9 @@ EXPORTS = {
     "examsoft": "Results\n\nStudentID,Pts,Letter,%,Raw,Q1,Q2\n11,1,F,50,1,1,0\n12,1,F,50,1,0,1\n",
     "other columns": "Seat,Student,Q1,Q2,Year,Score (out of 2)\nA,11,1,0,1,1\nB,12,0,1,2,1\n"
     "Std Dev,,0.5,0.5\n",
+    "zipgrade, summed": "Quiz Name,Student ID,STU 1,PRI KEY 1,POINTS 1,STU 2,PRI KEY 2,POINTS 2\n"
+    "T,11,B,B,1,A,D,0\nT,12,C,B,0,D,D,1\nTotal,23,,,9,,,9\n",
+    "decimal commas": "Student;Q1;Q2\nOut of;0,5;5,0E-01\n11;0,5;0,0\n12;0,0;0,5\n",
     "points lost": "Student,Q1,Q2\n11,1,-0.33\n12,-0.33,1\n",
     "numbered ovals": "Student,Q1,Q2\nAnswer Key,2,4\n11,2,1\n12,1,4\n",
     "all of a key": "Student,Q1,Q2\nKey,A C,D\n11,A C,A\n12,A,D\n",

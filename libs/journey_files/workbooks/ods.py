@@ -27,6 +27,7 @@ _LAST_COLUMN = 16_384
 _DEEPEST_STYLE = 10
 _HIDDEN = ("collapse", "filter")
 _DRAWING = "{urn:oasis:names:tc:opendocument:xmlns:drawing:1.0}"
+_STRIKES = ("text-line-through-style", "text-line-through-type")
 _SPACING = {"s": " ", "tab": "\t", "line-break": "\n"}
 
 
@@ -184,7 +185,9 @@ def _look(properties: Properties) -> Look:
     # A second face of one family is named Symbol1.
     name = re.sub(r"(?<=[a-z])\d$", "", given.get("font-name") or given.get("font-family", ""))
     fill = given.get("background-color", "transparent").lstrip("#").upper()
+    # LibreOffice may give only one of the two.
+    strikes = ["none", *(value for key, value in properties if key in _STRIKES)]
     return Look(
-        font=Font(style, given.get("text-line-through-style", "none") != "none", name),
+        font=Font(style, strikes[-1] != "none", name),
         fill=None if fill in ("TRANSPARENT", WHITE) else fill,
     )

@@ -47,17 +47,19 @@ def read_xls(data: bytes, detail: Detail) -> list[Sheet]:
     try:
         stream = _workbook_stream(data)
         book = xlrd.open_workbook(
-            file_contents=stream, formatting_info=True, ragged_rows=True, logfile=io.StringIO()
+            file_contents=stream,
+            formatting_info=True,
+            ragged_rows=True,
+            on_demand=True,
+            logfile=io.StringIO(),
         )
-        refuse_if_vast(sum(source.nrows * source.ncols for source in book.sheets()))
         looks = [_look(book, cell_format) for cell_format in book.xf_list]
         wanted = {number: look for number, look in enumerate(looks) if look.matters(detail)}
         has_drawings = detail is Detail.EVERYTHING and book.biff_version >= 80
         drawings = _drawings(stream) if has_drawings else {}
         return [
             _sheet(book, source, looks, wanted, drawings.get(source.name, []))
-            for source in book.sheets()
-            if source.visibility == 0
+            for source in _visible_sheets(book)
         ]
     except xlrd.XLRDError as error:
         if "encrypted" in str(error):
@@ -74,6 +76,16 @@ def read_xls(data: bytes, detail: Detail) -> list[Sheet]:
         xlrd.formula.FormulaError,
     ) as error:
         raise ValueError(error) from error
+
+
+def _visible_sheets(book: Any) -> Iterator[Any]:
+    cells = 0
+    for number in range(book.nsheets):
+        source = book.sheet_by_index(number)
+        cells += source.nrows * source.ncols
+        refuse_if_vast(cells)
+        if source.visibility == 0:
+            yield source
 
 
 def _workbook_stream(data: bytes) -> bytes:
@@ -94,8 +106,8 @@ def _workbook_stream(data: bytes) -> bytes:
         if sector >= 0:
             raise ValueError("the sectors lead in a circle")
     memory, start, size = container.locate_named_stream(entry.name)
-    if not size:
-        raise ValueError("the workbook is empty")
+    if not size or memory[start] != _BEGIN & 0xFF:
+        raise ValueError("the workbook has no beginning")
     return bytes(memory[start : start + size])
 
 

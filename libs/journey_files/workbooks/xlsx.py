@@ -38,7 +38,7 @@ _NO_RESULT = Unread("A formula has no saved result. Open the workbook, and save 
 
 
 def read_xlsx(data: bytes, parts: Parts, main: str, detail: Detail) -> list[Sheet]:
-    refuse_if_vast(sum(_span(parts.read(name)) for name in parts.names if "/media/" not in name))
+    refuse_if_vast(sum(_span(parts.read(name)) for name in parts.names))
     workbook = _Workbook(parts, main, detail)
     sheets = []
     with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:

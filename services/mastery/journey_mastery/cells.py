@@ -1,6 +1,7 @@
 """Scores, as people write them in tables."""
 
 import re
+import unicodedata
 
 from journey_files.tables import Column, Row
 
@@ -13,7 +14,7 @@ _NUMBER = re.compile(r"(\d*[.,]?\d+(?:e[-+]?\d\d?)?) ?(%)?")
 def as_number(text: str) -> float | None:
     if text in ("0", "1"):
         return float(text)
-    if number := _NUMBER.fullmatch(text := text.lower()):
+    if number := _NUMBER.fullmatch(text := unicodedata.normalize("NFKC", text).lower()):
         return float(number[1].replace(",", ".")) / (100 if number[2] else 1)
     return _WORDS.get(text)
 

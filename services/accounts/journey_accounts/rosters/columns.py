@@ -3,13 +3,15 @@
 import re
 
 from journey_contracts.roles import Role
-from journey_files.tables import Column, Layout, folded
+from journey_files.tables import Column, Layout, Row, folded
 
 NAME = Column("Name", "Full name, Display name, Student name, Student")
 FIRST = Column("First name", "Given name, First, Forename")
 LAST = Column("Last name", "Surname, Family name, Last")
 EMAIL = Column(
-    "Email", "Email address, Mail, School email, Student email, SIS Login ID", required=True
+    "Email",
+    "Email address, Mail, School email, Student email, SIS Login ID, Login ID",
+    required=True,
 )
 ROLE = Column("Role", "User role, User type")
 COURSES = Column("Courses", "Course codes, Course ID, Course number", longest=4000)
@@ -23,9 +25,19 @@ COLUMNS = (NAME, FIRST, LAST, EMAIL, ROLE, COURSES, DIRECTS, ADVISORS, ACTIVE, S
 DIRECTOR_WORDS = ("course director", "director", "course_director")
 _ROLE_WORDS = {
     Role.ADMIN: ("admin", "administrator", "institution admin"),
-    Role.FACULTY: ("faculty", "teacher", "instructor", "lecturer", "professor", *DIRECTOR_WORDS),
+    Role.FACULTY: (
+        "faculty",
+        "teacher",
+        "instructor",
+        "lecturer",
+        "professor",
+        "editingteacher",
+        "non-editing teacher",
+        "teacherenrollment",
+        *DIRECTOR_WORDS,
+    ),
     Role.ADVISOR: ("advisor", "adviser"),
-    Role.STUDENT: ("student", "learner"),
+    Role.STUDENT: ("student", "learner", "studentenrollment"),
 }
 ROLES = {word: role for role, words in _ROLE_WORDS.items() for word in words}
 IS_ACTIVE = dict.fromkeys(("yes", "y", "true", "1", "active", "enrolled"), True) | dict.fromkeys(
@@ -45,6 +57,8 @@ _OUTSIDE_ID = re.compile(
 )
 # These number a row's course or section, not its person.
 _NOT_OF_PEOPLE = re.compile(r"course|section|term|role|class|advis", re.IGNORECASE)
+_AS_A_NUMBER = re.compile(r"(\d+)\.00?|(\d{1,3}(?:,\d{3})+)")
+_SHORTENED = re.compile(r"\d(?:[.,]\d+)?E\+\d\d")
 _BRACKETED = re.compile(r"(?:[^<>]*<)?(?:mailto:)?([^<>]*)>?", re.IGNORECASE)
 
 
@@ -61,6 +75,16 @@ LAYOUT = Layout(COLUMNS, "Roster, People", further=_outside_id)
 def address_in(written: str) -> str:
     bare = _BRACKETED.fullmatch(written)
     return (bare[1] if bare else written).strip().lower()
+
+
+def outside_id_in(row: Row, column: Column) -> str:
+    """As it was typed, where a spreadsheet has taken it for a number."""
+    written = row[column]
+    if _SHORTENED.fullmatch(written):
+        cure = "Format the column as text, and fill it in again."
+        row.fault(column, f'"{written}" is an id that a spreadsheet has shortened. {cure}')
+    number = _AS_A_NUMBER.fullmatch(written)
+    return (number[1] or number[2]).replace(",", "") if number else written
 
 
 def id_heading(system: str) -> str:

@@ -23,6 +23,7 @@ from journey_accounts.rosters.columns import (
     UNNAMED_SYSTEM,
     address_in,
     id_heading,
+    outside_id_in,
 )
 from journey_accounts.rosters.enrolling import Enrolling
 from journey_accounts.rosters.store import address_mark
@@ -86,7 +87,7 @@ class Roster:
             return None
         role = row.one_of(ROLE, ROLES, "one of admin, faculty, course director, advisor, student")
         active = row.one_of(ACTIVE, IS_ACTIVE, "yes or no")
-        ids = {column: text for column, text in row.cells.items() if column not in COLUMNS}
+        ids = {column: outside_id_in(row, column) for column in row.cells if column not in COLUMNS}
         before = self._whose(row, name, email, ids, role)
         if before is None:
             return None

@@ -47,5 +47,5 @@ def _suffix(data: bytes) -> str:
         with Image.open(io.BytesIO(data), formats=["PNG", "JPEG", "GIF", "WEBP", "BMP"]) as image:
             image.verify()
             return _SUFFIXES[image.format or ""]
-    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError):
+    except (IndexError, OSError, SyntaxError, ValueError, Image.DecompressionBombError):
         raise NoImage("it is no whole PNG, JPEG, GIF, WebP, BMP or SVG image.") from None

@@ -4,7 +4,15 @@ from collections import defaultdict
 from dataclasses import replace
 
 from journey_files.documents.html.cells import html_in_cell
-from journey_files.documents.model import Block, Inline, Paragraph, Picture, Text, Unread
+from journey_files.documents.model import (
+    Block,
+    Inline,
+    Paragraph,
+    Picture,
+    Text,
+    Unread,
+    UnreadableDocument,
+)
 from journey_files.tables import Column, Row, Table
 from journey_files.writing import unguarded
 
@@ -30,8 +38,11 @@ class Cells:
     def text(self, row: Row, column: Column) -> list[Block]:
         if not row[column]:
             return []
-        if not self._is_literal and (blocks := html_in_cell(row[column])) is not None:
-            return blocks
+        try:
+            if not self._is_literal and (blocks := html_in_cell(row[column])) is not None:
+                return blocks
+        except UnreadableDocument:
+            return [Paragraph([Text(row[column]), Unread("A cell's HTML could not be read.")])]
         if self._sheet is None:
             return [Paragraph([Text(row[column])])]
         content = self._sheet.text(row.place_of(column))

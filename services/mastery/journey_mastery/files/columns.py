@@ -35,7 +35,7 @@ _HEADING = re.compile(
     (?: \s \(key \s (?P<key> [^)]+ ) \) )?""",
     re.IGNORECASE | re.VERBOSE | re.DOTALL,
 )
-_MOODLE_NAME = re.compile(r"Q\. (\d+)")
+_MOODLE_NAME = re.compile(r"Q\. (\d+)", re.IGNORECASE)
 _SCORED = re.compile(r"\(score ([01](?:\.\d+)?)\)", re.IGNORECASE)
 
 

@@ -24,7 +24,6 @@ Keys = Mapping[str, Mapping[str, str]]
 """By form, and then by the item's folded name."""
 
 _HEADER_WITHIN = 50
-_NUMBER = re.compile(r"\d*[.,]?\d+")
 _LABEL = re.compile(
     r"""(?: (?: form | version ) \s (?P<before> \w{1,3} ) \s )?
     (?: (?P<key> (?:answer\s?)? key | correct (?: \s answers? )? )
@@ -33,6 +32,7 @@ _LABEL = re.compile(
       | (?P<order> (?: (?: question | item ) \s )? order | (?: question | item ) \s ids? )
       | (?: (?: overall | group | class ) \s )? (?: average | mean | median ) (?: \s \( \d+ \) )?
       | (?: st(?:andar)?d\.? \s? dev (?:iation)? | (?: % | percent ) \s? correct | difficulty )
+      | (?: grand \s )? totals? | sum
     )
     (?: [\s(:-]+ (?: (?: form | version ) \s )? (?P<after> [a-z] | \d{1,2} ) \)? )? :?""",
     re.IGNORECASE | re.VERBOSE,
@@ -46,14 +46,13 @@ _EXAM = re.compile(r"(?:exam|assessment)(?: name)?|test|quiz", re.IGNORECASE)
 _ATTEMPT = re.compile(r"attempt(?: number| #)?", re.IGNORECASE)
 _TEST_STUDENT = frozenset({"Test Student", "Student, Test"})
 _CANVAS_QUESTION = re.compile(r"(\w+): .*", re.DOTALL)
-_ZIPGRADE_COLUMN = re.compile(r"(?P<part>Stu|PriKey|AltKey|Points|Mark)(?P<number>\d+)")
-_ZIPGRADE_LONG_COLUMN = re.compile(r"#(?P<number>\d+) (?P<part>[A-Za-z ]+)")
+_ZIPGRADE_COLUMN = re.compile(r"(?P<part>stu|prikey|altkey|points|mark)(?P<number>\d+)")
+_ZIPGRADE_LONG_COLUMN = re.compile(r"#(?P<number>\d+)(?P<part>[a-z]+)")
 _ZIPGRADE_PARTS = {
-    "Student Response": "Stu",
-    "Primary Answer": "PriKey",
-    "Points Earned": "Points",
-    "Points Possible": "Possible",
-    "Grade Mark": "Mark",
+    "studentresponse": "stu",
+    "primaryanswer": "prikey",
+    "pointsearned": "points",
+    "pointspossible": "possible",
 }
 
 
@@ -124,9 +123,10 @@ def _label_of(
     """
     about = [cell for place in people if (cell := cell_at(cells, place)).strip("0")]
     label = next(filter(None, map(_as_label, [*about, _first_filled(cells)])), None)
-    if label is None or label[0] in header:
+    heading = cell_at(header, cells.index(label[0])).lower() if label else ""
+    if label is None or label[0].lower() == heading:
         return None
-    is_name = "name" in cell_at(header, cells.index(label[0])).lower()
+    is_name = "name" in heading and "quiz" not in heading
     return None if is_name and not all(map(_as_label, about)) else label
 
 
@@ -140,10 +140,15 @@ def _take_labelled(results: Results, label: re.Match[str], cells: Sequence[str])
             continue
         if label["key"] and _KEY.fullmatch(cell):
             _set_key(form, place, options_in(cell), heading)
-        elif label["points"] and _NUMBER.fullmatch(cell):
-            form.points[place] = cell
+        elif label["points"] and (points := _points_in(cell)):
+            form.points[place] = points
         elif label["order"]:
             form.order[place] = cell
+
+
+def _points_in(cell: str) -> str:
+    points = None if cell.isalpha() else as_number(cell)
+    return "" if points is None else repr(points).removesuffix(".0")
 
 
 def _set_key(form: Form, place: int, key: tuple[str, ...], heading: str) -> None:
@@ -219,9 +224,9 @@ def _from_canvas(results: Results) -> None:
     """
     for place, (heading, following) in enumerate(pairwise(list(results.header))):
         question = _CANVAS_QUESTION.fullmatch(heading)
-        if question and _NUMBER.fullmatch(following):
-            is_survey = as_number(following) == 0
-            scores = "" if is_survey else Question(question[1], following, ()).heading
+        if question and (points := _points_in(following)):
+            is_survey = points == "0"
+            scores = "" if is_survey else Question(question[1], points, ()).heading
             results.header[place : place + 2] = "", scores
             for cells in results.rows.values():
                 if cells[place : place + 2] == ["", ""]:
@@ -232,25 +237,24 @@ def _from_zipgrade(results: Results) -> None:
     """It gives the option chosen, the key, the points and the mark side by side."""
     questions: dict[str, dict[str, int]] = defaultdict(dict)
     for place, heading in enumerate(results.header):
-        if column := _ZIPGRADE_COLUMN.fullmatch(heading) or _ZIPGRADE_LONG_COLUMN.fullmatch(
-            heading
-        ):
+        joined = re.sub(r"[\s_]", "", heading.lower())
+        if column := _ZIPGRADE_COLUMN.fullmatch(joined) or _ZIPGRADE_LONG_COLUMN.fullmatch(joined):
             questions[column["number"]][_ZIPGRADE_PARTS.get(column["part"], column["part"])] = place
-    if not questions or any("Stu" not in places for places in questions.values()):
+    if not questions or any("stu" not in places for places in questions.values()):
         return
     form_column = results.form_column
     forms = {line: form_name(cell_at(cells, form_column)) for line, cells in results.rows.items()}
     for number, places in questions.items():
         for part, place in places.items():
-            results.header[place] = f"Q{number}" if part == "Stu" else ""
-        earned = (as_number(cell_at(row, places.get("Points"))) for row in results.rows.values())
+            results.header[place] = f"Q{number}" if part == "stu" else ""
+        earned = (as_number(cell_at(row, places.get("points"))) for row in results.rows.values())
         most = max(filter(None, earned), default=1)
         for line, cells in results.rows.items():
             given = {part: cell_at(cells, place) for part, place in places.items()}
-            if _KEY.fullmatch(key := given.get("PriKey", "")):
-                _set_key(results.forms[forms[line]], places["Stu"], options_in(key), f"Q{number}")
+            if _KEY.fullmatch(key := given.get("prikey", "")):
+                _set_key(results.forms[forms[line]], places["stu"], options_in(key), f"Q{number}")
             if (score := _zipgrade_score(given, most)) is not None:
-                cells[places["Stu"]] = scored(score)
+                cells[places["stu"]] = scored(score)
     # Its own id is often left empty, and the school's is then another column.
     for place, heading in enumerate(results.header):
         if heading.lower().endswith("id") and not any(
@@ -261,10 +265,10 @@ def _from_zipgrade(results: Results) -> None:
 
 def _zipgrade_score(given: Mapping[str, str], most: float) -> float | None:
     """Where one key would not give it: another answer was accepted, or several were asked for."""
-    key = given.get("PriKey", "")
-    earned = as_number(given.get("Points", ""))
+    key = given.get("prikey", "")
+    earned = as_number(given.get("points", ""))
     if earned is None:
-        return float(given["Stu"] == key) if len(key) > 1 else None
-    score = earned / (as_number(given.get("Possible", "")) or most)
-    is_usual = len(key) == 1 and score == (given["Stu"] == key)
+        return float(given["stu"] == key) if len(key) > 1 else None
+    score = earned / (as_number(given.get("possible", "")) or most)
+    is_usual = len(key) == 1 and score == (given["stu"] == key)
     return None if is_usual else score

@@ -61,9 +61,10 @@ def _table(data: bytes, reshape: Callable[[Grid], Grid] = lambda grid: grid) -> 
         raise UnreadableTable("The file is empty.")
     if len(found) > 1 and found[0].sheet:
         raise UnreadableTable("The workbook has several sheets. Save the one to read as CSV.")
-    # A decimal comma cuts the rows, and leaves the header whole.
+    # A decimal comma cuts the rows, and leaves the header whole. So in a tie the comma loses.
     grid = max(
-        found, key=lambda it: min(usual_width(it.rows), max(_filled(r) for r in it.rows[:50]) + 1)
+        reversed(found),
+        key=lambda it: min(usual_width(it.rows), max(_filled(r) for r in it.rows[:50]) + 1),
     )
     if grid.broken_at:
         raise UnreadableTable(f"A quotation mark in row {grid.broken_at} is never closed.")

@@ -31,12 +31,15 @@ RosterSystem = Annotated[
     Name | None, Form(description="Whose ids the students have. By default, the best match.")
 ]
 
+_WITH_EXPONENT = re.compile(r"(\d)[.,](\d+)E\+(\d\d)")
 _AS_A_NUMBER = re.compile(r"(\d+)[.,]0{1,2}|(\d{1,3}(?:[., '’]\d{3})+)")
 
 
 def _as_typed(written: str) -> str:
     """An id that a spreadsheet has taken for a number, such as 1001.0 or 1,001."""
     plain = unicodedata.normalize("NFKC", written)
+    if (short := _WITH_EXPONENT.fullmatch(plain)) and len(short[2]) == int(short[3]):
+        return short[1] + short[2]
     number = _AS_A_NUMBER.fullmatch(plain)
     return re.sub(r"\D", "", number[1] or number[2]) if number else plain
 
