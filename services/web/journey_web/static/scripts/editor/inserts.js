@@ -27,7 +27,7 @@ function ask(editor, name, value, apply) {
       dialog.close();
       editor.resume();
       change();
-      editor.takeField();
+      editor.takeFields();
     } catch (error) {
       fill(outcome, notice(error.message, "bad"));
     }
@@ -87,7 +87,7 @@ async function addImages(editor, { field, range }, files) {
   }
   field.focus();
   insert(field, range, fragmentOf(...images));
-  editor.takeField();
+  editor.takeFields();
   if (images.length === 1) describe(editor, images[0]);
   else editor.say([], "Choose each image, to describe it for those who can't see it.");
 }
@@ -102,9 +102,16 @@ export async function paste(editor, transfer, caret) {
     if (!isRich) throw new Error("An image can't go into a column.");
     return addImages(editor, caret, files);
   }
-  if (html) await pasteText(editor, caret, { html }, isRich);
-  else if (text.trim().includes("\n")) await pasteText(editor, caret, { text }, isRich);
+  if (html || text.includes("\n")) await pasteText(editor, caret, { html, text }, isRich);
   else document.execCommand("insertText", false, text);
+}
+
+/** Words that are pasted into a line keep the spaces at their ends. */
+function spacedLike(text, content) {
+  const line = content.children.length === 1 && content.querySelector("p");
+  if (line && text.startsWith(" ")) line.prepend(" ");
+  if (line && text.endsWith(" ")) line.append(" ");
+  return content;
 }
 
 async function pasteText(editor, caret, source, mayBeQuestion) {
@@ -118,8 +125,8 @@ async function pasteText(editor, caret, source, mayBeQuestion) {
   if (!field.isConnected) throw new Error("Nothing was pasted, as the options changed meanwhile. Paste it again.");
   field.focus();
   if (!field.isContentEditable) field.setRangeText(text.replace(/\s+/g, " "), field.selectionStart, field.selectionEnd, "end");
-  else if (!isBlank(content)) insert(field, range, content);
-  editor.takeField();
+  else if (!isBlank(content)) insert(field, range, spacedLike(source.text, content));
+  editor.takeFields();
   editor.say(remarks);
 }
 

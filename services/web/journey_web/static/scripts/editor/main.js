@@ -77,7 +77,7 @@ class Editor {
         if (target) handle(event, target);
       });
     listen("focusin", "[data-part]", () => this.noteCaret());
-    listen("input", "[data-part]", ({ inputType }) => this.takeField(/^(insertText|insertComposition|deleteContent)/.test(inputType)));
+    listen("input", "[data-part]", ({ inputType }) => this.takeFields(/^(insertText|insertComposition|deleteContent)/.test(inputType)));
     listen("beforeinput", "[data-part]", (event) => {
       const step = { historyUndo: -1, historyRedo: 1 }[event.inputType];
       if (!step) return;
@@ -192,13 +192,16 @@ class Editor {
     return this.caret;
   }
 
-  takeField(isTyping = false) {
+  /** All of them, as text can be dragged from one to another. */
+  takeFields(isTyping = false) {
     this.noteCaret();
-    const { field } = this.caret;
-    const [holder, name] = placeOf(this.state, field);
     // When it joins two lines, the browser spells out how each looked.
-    for (const styled of field.querySelectorAll("[style]")) styled.removeAttribute("style");
-    holder[name] = field.matches("input") ? field.value : isBlank(field) && !field.querySelector("li") ? "" : field.innerHTML;
+    for (const styled of this.form.querySelectorAll("[data-part] [style]")) styled.removeAttribute("style");
+    for (const field of this.form.querySelectorAll("[data-part]")) {
+      const [holder, name] = placeOf(this.state, field);
+      const isEmpty = isBlank(field) && !field.querySelector("li");
+      holder[name] = field.matches("input") ? field.value : isEmpty ? "" : field.innerHTML;
+    }
     this.changed(isTyping);
   }
 
@@ -242,7 +245,7 @@ class Editor {
     const { field, range } = this.caret;
     this.history.record(this.state, { part: field.dataset.part, offset: offsetIn(field, range) }, isTyping);
     const changes = this.#changes;
-    if (Object.keys(changes).length || this.courses) keepInDraft(this.form, DRAFTED, changes);
+    if (Object.keys(changes).length || (this.courses && draftOf(this.form))) keepInDraft(this.form, DRAFTED, changes);
     else forgetDraft(this.form);
     this.#mark();
   }

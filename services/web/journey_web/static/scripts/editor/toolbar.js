@@ -51,7 +51,7 @@ export class Toolbar {
     editor.resume();
     if (tool in TOOLS) TOOLS[tool](editor, button);
     else document.execCommand(tool);
-    editor.takeField();
+    editor.takeFields();
   }
 
   #onKey(event) {
