@@ -135,7 +135,7 @@ async def check_if_in_doubt(work: Work, versions: Sequence[Version]) -> None:
         work.queue(CheckSources(item=latest.item))
 
 
-async def restand(work: Work, version: Version, **changes: object) -> Version:
+async def restand(work: Work, version: Version, /, **changes: object) -> Version:
     if (version.standing, changes.get("standing")) == (ItemStatus.REJECTED, ItemStatus.RETIRED):
         # Of a retired version, these say that it was once in use.
         changes |= {"decided_by": None, "decided_at": None}
