@@ -61,7 +61,11 @@ _STRUCTURE = (Feature.OPTION_COLUMNS, Feature.SHARED_CASES)
 _RICH_TEXT = (Feature.FORMATTING, Feature.LISTS, Feature.TABLES, Feature.FORMULAS)
 EXPORTS = {
     ExportFormat.CSV: Export(
-        table.write, "csv", "text/csv", "CSV", loses=(Feature.IMAGES, *_RICH_TEXT, *_STRUCTURE)
+        table.write,
+        "csv",
+        "text/csv",
+        "CSV",
+        loses=(Feature.IMAGES, *_RICH_TEXT, *_STRUCTURE, Feature.TAGS_WITH_SEMICOLONS),
     ),
     ExportFormat.QTI12: Export(
         write_qti12, "zip", "application/zip", "QTI 1.2", simplifies=_STRUCTURE
@@ -77,7 +81,9 @@ EXPORTS = {
     ExportFormat.MOODLE: Export(
         moodle.write, "xml", "application/xml", "Moodle XML", simplifies=_STRUCTURE
     ),
-    ExportFormat.DOCX: Export(word.write, "docx", _DOCX, "Word", loses=(Feature.WEB_IMAGES,)),
+    ExportFormat.DOCX: Export(
+        word.write, "docx", _DOCX, "Word", loses=(Feature.WEB_IMAGES, Feature.TAGS_WITH_COMMAS)
+    ),
 }
 
 

@@ -32,6 +32,8 @@ class Feature(StrEnum):
     OPTION_COLUMNS = "option_columns"
     SHARED_CASES = "shared_cases"
     TAGS = "tags"
+    TAGS_WITH_COMMAS = "tags_with_commas"
+    TAGS_WITH_SEMICOLONS = "tags_with_semicolons"
     CITATIONS = "citations"
 
 
@@ -53,6 +55,8 @@ _FATES = {
     Feature.OPTION_COLUMNS: "Options in columns become lines of text",
     Feature.SHARED_CASES: "A shared case heads each of its stems, and nothing keeps them together",
     Feature.TAGS: "Tags are left out",
+    Feature.TAGS_WITH_COMMAS: "A tag with a comma becomes two",
+    Feature.TAGS_WITH_SEMICOLONS: "A tag with a semicolon becomes two",
     Feature.CITATIONS: "Citations of course materials are left out",
 }
 
@@ -86,6 +90,8 @@ def _features(entry: Entry, suffixes: Mapping[UUID, str]) -> set[Feature]:
         Feature.OPTION_COLUMNS: bool(item.option_columns),
         Feature.SHARED_CASES: item.case is not None,
         Feature.TAGS: bool(entry.tags),
+        Feature.TAGS_WITH_COMMAS: any("," in tag for tag in entry.tags),
+        Feature.TAGS_WITH_SEMICOLONS: any(";" in tag for tag in entry.tags),
         Feature.CITATIONS: isinstance(item, ItemContent) and bool(item.sources),
     }
     return {feature for feature, is_there in has.items() if is_there}
