@@ -1,5 +1,6 @@
 """The rich text of a question. It is a tree of values, so users' text is never markup."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Annotated, Any, Literal
@@ -122,7 +123,13 @@ def plain_text(blocks: Iterable[Block]) -> str:
 def inline_text(content: Iterable[Inline]) -> str:
     text = ""
     for script, group in groupby(content, lambda inline: getattr(inline, "script", None)):
-        text += shifted("".join(map(_inline_text, group)), script)
+        stretch = ""
+        for inline in group:
+            shown = _inline_text(inline)
+            # 1 before the formula 1/2 is not eleven halves.
+            is_mixed = isinstance(inline, Formula) and stretch[-1:].isdecimal()
+            stretch += f" {shown}" if is_mixed and re.match(r"\d+/\d", shown) else shown
+        text += shifted(stretch, script)
     return text.strip()
 
 

@@ -43,6 +43,15 @@ def test_an_export_holds_no_formula_and_importing_it_changes_nothing(school):
         assert school.export(kind) == exported
 
 
+def test_an_objective_saved_as_html_is_stored_as_its_text(school):
+    table = (
+        "Course,Objective\nCV-1,<ul><li>Define &lt;1.5 x 10<sup>9</sup>/L &amp; CO<sub>2</sub></ul>"
+    )
+    school.take("objectives", table)
+    assert "Define <1.5 x 10⁹/L & CO₂" in cells(school.export("objectives"))[1]
+    assert school.take("objectives", table)["counts"]["objectives"]["added"] == 0
+
+
 def test_exports_set_up_another_school_alike(school):
     set_up(school)
     other = School(school.installation)

@@ -123,12 +123,23 @@ def test_struck_and_hidden_text_is_left_out(unseen):
         '<p style="visibility:hidden">Unseen<b style="visibility:visible">Seen</b>',
         '<p style="font-size:0"><b style="font-size:12px">Seen</b>',
         '<s style="text-decoration:none">Seen</s>',
+        "<style>li{opacity:0;visibility:hidden}</style><script></script><ul type=none><li>Seen",
+        '<div style="color:white;background:white"><p style="color:var(--ink)">Seen',
+        '<p style="color:#fff;background:rgba(255,255,255,.1)">Seen',
+        '<p style="color:transparent;background:linear-gradient(red,blue)">Seen',
         '<span aria-hidden="true">Seen</span>',
         "<style>section{display:none}</style><script></script><section>Seen</section>",
     ],
 )
 def test_text_that_only_seems_hidden_is_read(source):
     assert lines(source) == ["Seen"]
+
+
+def test_text_that_a_script_may_unfold_is_left_out_and_named():
+    source = "<style>.more{display:none}</style><p>Why?<p class=more>As renin rises in the blood."
+    assert lines(f"{source}<script></script>") == ["Why?"]
+    assert "a click may show" in read_html(f"{source}<script></script>").remarks[0]
+    assert read_html(source).remarks == []
 
 
 def test_tags_out_of_their_place_are_read_as_a_browser_reads_them():

@@ -13,6 +13,7 @@ from journey_contracts.rich_text import (
     Table,
     TableCell,
     TextRun,
+    inline_text,
 )
 from journey_files.documents import model
 from journey_files.documents.html import read_html
@@ -107,6 +108,10 @@ def test_a_cell_merged_downward_reads_back():
 )
 def test_a_list_is_a_real_one_where_a_browser_can_draw_its_labels(labels, start):
     assert WRITERS[0].blocks(listed(*labels)).startswith(start)
+
+
+def test_a_whole_number_before_a_fraction_stays_apart_in_plain_text():
+    assert inline_text([TextRun(text="Give 1"), formula(r"\frac{1}{2}")]) == "Give 1 1/2"
 
 
 def test_a_stored_formula_that_is_not_understood_shows_as_text():

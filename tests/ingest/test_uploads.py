@@ -34,6 +34,13 @@ def test_a_ready_document_has_passed_every_stage_and_is_in_the_graph(school):
     assert {row["id"] for row in in_graph} == {chunk["id"] for chunk in chunks}
 
 
+def test_stored_chunks_keep_code_letter_for_letter(school):
+    code = "dose  = weight  * 2\n\nif dose > limit:\n\tdose  = limit"
+    document = school.upload(f"# Dosing\n\n```\n{code}\n```\n", "dosing.md")
+    [chunk] = school.teacher.get(f"{document['status_url']}/chunks")["items"]
+    assert chunk["text"] == code
+
+
 def test_the_original_is_kept_read_only_under_its_hash(school):
     school.send_file()
     name = f"originals/{school.id}/{hashlib.sha256(LECTURE.encode()).hexdigest()}"

@@ -32,6 +32,11 @@ def page(body, head=""):
         ),
         (r'At <img src="e" data-equation-content="3\times10^{-9}"> M', ["At 3×10⁻⁹ M"]),
         ("<style>main .old{display:none}</style>Menu<main>5<i class=old>0</i></main>Foot", ["5"]),
+        (
+            "<table><tr><th>Drug<th>Safe<tr><td>A<td>✔<tr><td>B<td>●",
+            ["Drug | Safe", "A | ✔", "B | ●"],
+        ),
+        ("<table><tr><td><pre>1</pre><td><pre>a  = 2</pre></table>", ["1", "a  = 2"]),
         ("<p><b>Not a heading</b></p><p>Text.</p>", ["Not a heading", "Text."]),
     ],
 )

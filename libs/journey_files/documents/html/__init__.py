@@ -14,6 +14,7 @@ from journey_files.documents.model import Document, UnreadableDocument
 __all__ = ["Fetch", "parse_html", "read_html"]
 
 _TOO_DEEP = "The web page's tags are nested too deeply to read. Print it to PDF."
+_FOLDED = "Hidden text that a click may show was left out. To keep it, print the page to PDF."
 _DEEPEST_NESTING = 256
 # Where libxml2 reads otherwise than a browser. A parser that follows the standard to the letter
 # can be made to take quadratic time and memory.
@@ -33,11 +34,12 @@ def read_html(
     Elements whose tags are in `omit` are passed over. Nothing is asked of the network.
     """
     root = parse_html(source) if isinstance(source, str) else _within_depth(source)
-    flow = Flow(StyleSheet(root), fetch or (lambda address: None), omit)
     try:
-        return Document(flow.read(root))
+        sheet = StyleSheet(root)
+        blocks = Flow(sheet, fetch or (lambda address: None), omit).read(root)
     except RecursionError:
         raise UnreadableDocument(_TOO_DEEP) from None
+    return Document(blocks, remarks=[_FOLDED] if sheet.folds_text else [])
 
 
 def parse_html(source: str) -> etree._Element:

@@ -11,7 +11,7 @@ from journey_files.documents.html.lists import Numbering, as_label
 from journey_files.documents.html.looks import Look, is_left_out, look_of
 from journey_files.documents.html.markup import Element, classes_of, number_in, tag_of
 from journey_files.documents.html.paragraphs import OpenParagraph
-from journey_files.documents.html.style_sheets import Declarations, StyleSheet, own_style
+from journey_files.documents.html.style_sheets import Declarations, StyleSheet
 from journey_files.documents.model import Block, Cell, Paragraph, Table, Text, paragraphs
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
@@ -24,7 +24,7 @@ _BLOCKS = {
     *("table", "caption", "tr", "td", "th", "prompt", *_HEADINGS, *_LISTS, *_ROW_GROUPS),
 }
 _BLOCK_DISPLAYS = {"block", "flex", "grid", "list-item", "table", "table-row", "table-cell"}
-_SECTION_TAGS = {"table", "h1", "h2", "pre"}
+_SECTION_TAGS = {"table", "h1", "h2"}
 _LEVEL = re.compile(r"\blevel-?(\d)\b")
 
 
@@ -119,11 +119,7 @@ class Flow:
                 self._open.add([file])
 
     def _is_left_out(self, element: Element, css: Declarations) -> bool:
-        if tag_of(element) in self._omit:
-            return True
-        if css.get("display") == "none" and self._sheet.has_scripts and _is_slide(element):
-            css = own_style(element)
-        return is_left_out(element, css)
+        return tag_of(element) in self._omit or is_left_out(element, css)
 
     def _is_block(self, tag: str, css: Declarations, outer: _Context) -> bool:
         display = css.get("display", "")
@@ -184,8 +180,10 @@ class Flow:
         ]
         if "rich-table" in classes_of(table) or any("th" in row for row in rows):
             return False
-        holds_sections = any(tag_of(inner) in _SECTION_TAGS for inner in table.iterdescendants())
-        return holds_sections or all(len(row) < 2 for row in rows)
+        inside = set(map(tag_of, table.iterdescendants()))
+        # A highlighter sets code beside its line numbers.
+        is_listing = "pre" in inside and len(rows) == 1
+        return is_listing or bool(inside & _SECTION_TAGS) or all(len(row) < 2 for row in rows)
 
     def _table(self, table: Element, context: _Context) -> None:
         groups: list[tuple[int, list[list[Cell]]]] = []
@@ -252,9 +250,3 @@ class Flow:
         for child in parent:
             if tag_of(child) in tags and not self._is_left_out(child, self._sheet.of(child)):
                 yield child
-
-
-def _is_slide(element: Element) -> bool:
-    """A deck's or a tab's script shows in turn what its style sheet hides."""
-    is_section = tag_of(element) in ("section", "article", "slide")
-    return is_section or any(tag_of(inner) in _HEADINGS for inner in element.iterdescendants())

@@ -41,6 +41,7 @@ _OFF_THE_PAGE_IN_PIXELS = -999
 BLACK = "#000000"
 WHITE = "#ffffff"
 _CLEAR = "transparent"
+_UNKNOWN_GROUND = "unknown"
 _PLAIN = Style()
 
 
@@ -65,8 +66,9 @@ class Look:
     @property
     def shows_text(self) -> bool:
         colour = self.style.colour or BLACK
-        # Black on black is a theme whose own style sheet is missing.
-        is_camouflaged = colour == _CLEAR or (colour == self.background and colour != BLACK)
+        # Black stands also for a colour that is not known, and clear text may show a gradient.
+        is_clear = colour == _CLEAR and self.background != _UNKNOWN_GROUND
+        is_camouflaged = is_clear or (colour == self.background and colour != BLACK)
         return self.is_seen and not (self.has_no_size or is_camouflaged)
 
 
@@ -102,7 +104,7 @@ def look_of(element: Element, declared: Declarations, outer: Look, is_inline: bo
     }
     if tag == "a":
         # A link's line and colour are no emphasis.
-        css.pop("color", None)
+        css["color"] = "black"
         css["text-decoration"] = css.get("text-decoration", "").replace("underline", "")
     style = _style(css, outer.style, is_page=tag in ("html", "body"))
     inner_script = outer.inner_script
@@ -133,7 +135,7 @@ def look_of(element: Element, declared: Declarations, outer: Look, is_inline: bo
 def _style(css: Declarations, outer: Style, is_page: bool) -> Style:
     weight = css.get("font-weight")
     slant = css.get("font-style")
-    colour = _colour(css.get("color", "")) or outer.colour
+    colour = _colour(css["color"]) if "color" in css else outer.colour
     background = None if is_page else _background(css)
     return Style(
         bold=bool(re.fullmatch(r"bold(?:er)?|[6-9]\d\d", weight)) if weight else outer.bold,
@@ -176,9 +178,10 @@ def _is_zero(length: str) -> bool:
 
 def _background(css: Declarations) -> str | None:
     value = css.get("background", "")
-    if re.search(r"url\(|gradient\(|var\(", value):
-        return "picture"
-    colours = map(_colour, re.findall(r"[#\w]+(?:\([^()]*\))?", value))
+    parts = re.findall(r"[#\w-]+(?:\([^)]*\)?)?", value)
+    if any("(" in part and _colour(part) is None for part in parts):
+        return _UNKNOWN_GROUND
+    colours = map(_colour, parts)
     return next((colour for colour in colours if colour not in (None, _CLEAR)), None)
 
 
@@ -189,5 +192,6 @@ def _colour(value: str) -> str | None:
         return None
     if colour.alpha == 0:
         return _CLEAR
-    channels = (colour.red, colour.green, colour.blue)
+    channels: tuple[float, ...] = (colour.red, colour.green, colour.blue)
+    channels += (colour.alpha,) if colour.alpha < 1 else ()
     return "#" + "".join(f"{round(min(max(channel, 0), 1) * 255):02x}" for channel in channels)

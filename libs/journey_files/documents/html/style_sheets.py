@@ -35,6 +35,7 @@ _LONGEST_VALUE = 300
 _FOR_SCREENS = re.compile(r"(?:only )?(?:screen|all)?|.*\b(?:screen|all) ?,.*|.*, ?(?:screen|all)")
 # Each of these looks at all of an element's siblings or descendants.
 _SLOW_SELECTOR = re.compile(r"~(?!=)|:has\(|-of-type|\bof\b")
+_MOST_WORDS_OF_A_CONTROL = 5
 _MOST_RULES = 20_000
 _MOST_STEPS_FOR_AN_ELEMENT = 5000
 _TOO_INTRICATE = "The web page's style sheet is too intricate to read. Print the page to PDF."
@@ -44,10 +45,10 @@ class StyleSheet:
     def __init__(self, root: Element) -> None:
         self._matched: dict[tuple[Element, str | None], dict[str, str]] = {}
         sheets = []
-        self.has_scripts = False
+        has_scripts = False
         for element in root.iter("{*}style", "{*}script"):
             if tag_of(element) == "script":
-                self.has_scripts = True
+                has_scripts = True
             elif _is_for_screens(element.get("media", "")):
                 sheets.append(text_in(element))
         rules = [rule for sheet in sheets for rule in _rules(tinycss2.parse_stylesheet(sheet))]
@@ -55,15 +56,34 @@ class StyleSheet:
             raise UnreadableDocument(_TOO_INTRICATE)
         if rules:
             self._match(root, rules)
+        self.folds_text = False
+        """Whether it hides text that a script may show."""
+        if has_scripts:
+            self._unfold()
 
     def of(self, element: Element) -> Declarations:
         matched = self._matched.get((element, None), {})
-        own = own_style(element)
+        own = _own_style(element)
         return _settled(matched | dict(own)) if matched or own else own
 
     def before(self, element: Element) -> Declarations:
         """Those of its `::before`."""
         return _settled(self._matched.get((element, "before"), {}))
+
+    def _unfold(self) -> None:
+        """A deck's script shows the slides that its style sheet hides, and fades text in."""
+        for (element, pseudo_element), matched in self._matched.items():
+            css = _settled(matched)
+            fades_in = css.get("opacity") == "0"
+            is_hidden = css.get("display") == "none" or css.get("visibility") == "hidden"
+            if pseudo_element or not (fades_in or is_hidden):
+                continue
+            if (fades_in and css.get("display") != "none") or _is_slide(element):
+                for name in ("display", "visibility", "opacity"):
+                    matched.pop(name, None)
+                    matched.pop("!" + name, None)
+            elif len(text_in(element).split()) > _MOST_WORDS_OF_A_CONTROL:
+                self.folds_text = True
 
     def _match(self, root: Element, rules: Iterable[tuple[Any, Declarations]]) -> None:
         steps = 0
@@ -89,7 +109,12 @@ class StyleSheet:
                 self._matched.setdefault(key, {}).update(declarations)
 
 
-def own_style(element: Element) -> Declarations:
+def _is_slide(element: Element) -> bool:
+    is_section = tag_of(element) in ("section", "article", "slide")
+    return is_section or next(element.iter("{*}h1", "{*}h2", "{*}h3"), None) is not None
+
+
+def _own_style(element: Element) -> Declarations:
     style = element.get("style") or ""
     # One that holds a picture is too large to keep.
     return _remembered(style) if len(style) < 2000 else _declarations(style)

@@ -51,7 +51,6 @@ def warn_of_unread(blocks: Iterable[Block], outline: Outline) -> None:
                 outline.warn("Pictures are not read.")
 
 
-
 def with_code_joined(blocks: Iterable[AnyBlock]) -> Iterator[AnyBlock | Paragraph]:
     """Paragraphs of code that follow one another are one block."""
     for is_code, group in groupby(blocks, _is_line_of_code):
@@ -62,9 +61,9 @@ def with_code_joined(blocks: Iterable[AnyBlock]) -> Iterator[AnyBlock | Paragrap
             yield from group
 
 
-def lines_of(paragraph: Paragraph) -> list[str]:
-    """A bullet is dropped, unless it says that something rises or falls."""
-    text = without_bullet(paragraph.text.strip())
+def lines_of(paragraph: Paragraph, in_cell: bool = False) -> list[str]:
+    """A bullet is dropped, unless it says that something rises or falls, or is a cell's tick."""
+    text = paragraph.text.strip() if in_cell else without_bullet(paragraph.text.strip())
     label = paragraph.label.text if paragraph.label else ""
     return unwrapped(f"{label} {text}" if text and re.search(r"[\w↑↓]", label) else text)
 
@@ -81,7 +80,7 @@ def _is_line_of_code(block: Block) -> bool:
 
 
 def _add_paragraph(paragraph: Paragraph, outline: Outline, bold_headings: bool) -> None:
-    lines = _tabbed_lines(paragraph)
+    lines = list(map(_tabs_as_cells, lines_of(paragraph)))
     if paragraph.is_code:
         outline.code(paragraph.text)
     elif paragraph.heading is not None:
@@ -104,11 +103,7 @@ def _lines_within(blocks: Iterable[Block]) -> Iterator[str]:
             for row in block.rows:
                 yield ", ".join(line for cell in row for line in _lines_within(cell.blocks))
         else:
-            yield from _tabbed_lines(block)
-
-
-def _tabbed_lines(paragraph: Paragraph) -> list[str]:
-    return list(map(_tabs_as_cells, lines_of(paragraph)))
+            yield from map(_tabs_as_cells, lines_of(block, in_cell=True))
 
 
 def _tabs_as_cells(line: str) -> str:

@@ -30,12 +30,14 @@ def read_web_page(source: str, outline: Outline) -> None:
     _refuse_notice(root, document)
     add_blocks(document.blocks, outline, bold_headings=False)
     warn_of_unread(document.blocks, outline)
+    for remark in document.remarks:
+        outline.warn(remark)
 
 
 def _hide_menus(root: etree._Element) -> None:
     for element in root.iter():
         is_menu = element.tag in _MENU_TAGS or element.get("role") in _MENU_ROLES
-        is_permalink = element.tag == "a" and element.text == "¶"
+        is_permalink = element.tag == "a" and "".join(map(str, element.itertext())).strip() == "¶"
         if is_menu or is_permalink or element.get("aria-hidden") == "true":
             element.set("hidden", "")
     main = root.findall(".//main") or root.findall(".//*[@role='main']")

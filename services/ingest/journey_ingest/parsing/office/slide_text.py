@@ -8,8 +8,8 @@ from journey_ingest.parsing.blocks import lines_of
 from journey_ingest.parsing.lists import cell_text
 
 
-def box_lines(body: Element | None) -> list[str]:
-    return [line for paragraph in box_paragraphs(body) for line in lines_of(paragraph)]
+def box_lines(body: Element | None, in_cell: bool = False) -> list[str]:
+    return [line for paragraph in box_paragraphs(body) for line in lines_of(paragraph, in_cell)]
 
 
 def table_rows(table: Element) -> Iterator[list[str]]:
@@ -20,5 +20,5 @@ def table_rows(table: Element) -> Iterator[list[str]]:
             if is_true(cell.get("hMerge")):
                 above[column] = ""
             elif not is_true(cell.get("vMerge")):
-                above[column] = cell_text(box_lines(cell.find(A + "txBody")))
+                above[column] = cell_text(box_lines(cell.find(A + "txBody"), in_cell=True))
         yield [above.get(column, "") for column in range(len(row.findall(A + "tc")))]
