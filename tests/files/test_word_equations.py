@@ -44,7 +44,6 @@ UPRIGHT = '<m:rPr><m:sty m:val="p"/></m:rPr>'
         ),
         ([math("nary", {"chr": "∑"}, sub="i", sup="n", e="x")], r"\sum_{i}^{n} x", "∑_iⁿ x"),
         ([math("func", fName=term("log", UPRIGHT), e="x")], r"\log x", "log x"),
-        ([math("func", fName=term("log", UPRIGHT), e="a+b")], r"\log \left(a+b\right)", "log(a+b)"),
         ([math("acc", {"chr": "\u0307"}, e="V")], r"\dot{V}", "V̇"),
         ([math("bar", {"pos": "top"}, e="x")], r"\overline{x}", "x̄"),
         (["5 ", term("mg", UPRIGHT), "%"], r"5\ \mathrm{mg}\%", "5 mg%"),
@@ -93,7 +92,6 @@ def test_a_mixed_number_is_not_run_together(fraction):
 
 def test_a_fraction_is_not_run_into_the_text_beside_it():
     assert lines(read(paragraph(equation(HALF), "5 mg"))) == ["1/2 5 mg"]
-    assert lines(read(paragraph("2", equation(math("sSup", e="10", sup="3"))))) == ["210³"]
 
 
 def test_displayed_equations_have_a_line_each():

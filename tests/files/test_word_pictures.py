@@ -161,13 +161,14 @@ def test_a_cover_or_a_label_over_a_picture_is_marked():
 
     assert "drawn shape" in over(shape("rect"))
     assert "on or beside a picture" in over(shape("rect", "A"))
-    apart = seen(drawing(picture()), drawing(shape("rect", "A"), "anchor"))
+    apart = seen(drawing(picture()), drawing(shape("rect", "Aorta"), "anchor"))
     assert "on or beside a picture" in unread(apart)
 
 
 def test_a_picture_that_floats_far_from_its_paragraph_is_marked():
     def floating(origin, offset):
-        position = f'<wp:positionV relativeFrom="{origin}"><wp:posOffset>{offset}</wp:posOffset></wp:positionV>'
+        distance = f"<wp:posOffset>{offset}</wp:posOffset>"
+        position = f'<wp:positionV relativeFrom="{origin}">{distance}</wp:positionV>'
         return "floating" in unread(seen(drawing(picture(), "anchor", position)))
 
     assert floating("page", 0)
@@ -183,7 +184,8 @@ def test_hidden_pictures_and_rules_leave_no_trace():
 
 
 def test_a_text_box_follows_its_paragraph_once():
-    old = f"<w:r><w:pict><v:shape><v:textbox><w:txbxContent>{paragraph('K 6.8')}</w:txbxContent></v:textbox></v:shape></w:pict></w:r>"
+    text = f"<v:textbox><w:txbxContent>{paragraph('K 6.8')}</w:txbxContent></v:textbox>"
+    old = f"<w:r><w:pict><v:shape>{text}</v:shape></w:pict></w:r>"
     for box in (old, both_ways(drawing(shape("rect", "K 6.8"), "anchor"), old)):
         document = seen("Which", box, run(" drug?"))
         assert (lines(document), unread(document)) == (["Which drug?", "K 6.8"], "")

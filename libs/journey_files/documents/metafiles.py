@@ -25,12 +25,16 @@ _WMF_SETTINGS |= {0x012E, 0x01F0, 0x0201, 0x0209, 0x020B, 0x020C, 0x0234, 0x0416
 _WMF_SETTINGS |= {0x02FA, 0x02FB, 0x02FC}
 
 
+def is_metafile(data: bytes) -> bool:
+    return data[40:44] == _EMF_SIGNATURE or data.startswith((_PLACEABLE, *_WMF_HEADS))
+
+
 def only_bitmap(data: bytes) -> Image.Image | None:
     """None unless one whole bitmap is all that it draws, since a label over it would be lost."""
     try:
         if data[40:44] == _EMF_SIGNATURE:
             return _from_emf(data)
-        if data.startswith((_PLACEABLE, *_WMF_HEADS)):
+        if is_metafile(data):
             return _from_wmf(data[_PLACEABLE_BYTES:] if data.startswith(_PLACEABLE) else data)
     except struct.error:
         pass

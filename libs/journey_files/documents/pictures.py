@@ -1,7 +1,6 @@
 """A picture as the page shows it, in a format that a browser can show."""
 
 import io
-import warnings
 from typing import NamedTuple
 
 from PIL import Image
@@ -12,10 +11,9 @@ _BROWSER_FORMATS = ("PNG", "JPEG", "MPO", "GIF", "WEBP")
 _FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "BMP", "TIFF")
 _LONGEST_SIDE = 2400
 _LARGEST_PNG_BYTES = 2 * 1024**2
-_FAULTS = (
-    *(OSError, ValueError, SyntaxError, EOFError),
-    *(Image.DecompressionBombError, Image.DecompressionBombWarning),
-)
+_LARGEST_KEPT_BYTES = 5 * 1024**2
+_MOST_PIXELS = 89_000_000
+_FAULTS = (OSError, ValueError, SyntaxError, EOFError, Image.DecompressionBombError)
 
 
 class View(NamedTuple):
@@ -30,13 +28,16 @@ class View(NamedTuple):
     clockwise_degrees: float = 0
 
 
+WHOLE = View()
+
+
 def open_picture(data: bytes) -> Image.Image | None:
     """Not yet decoded. None for a drawing, and for a picture that is damaged or immense."""
     try:
-        with warnings.catch_warnings(action="error", category=Image.DecompressionBombWarning):
-            return only_bitmap(data) or Image.open(io.BytesIO(data), formats=_FORMATS)
+        image = only_bitmap(data) or Image.open(io.BytesIO(data), formats=_FORMATS)
     except _FAULTS:
         return None
+    return image if image.width * image.height <= _MOST_PIXELS else None
 
 
 def as_shown(image: Image.Image, view: View) -> Image.Image | None:
@@ -60,11 +61,11 @@ def as_shown(image: Image.Image, view: View) -> Image.Image | None:
     return image if min(image.size) > 0 else None
 
 
-def shown_picture(data: bytes, view: View = View()) -> bytes | None:  # noqa: B008
+def shown_picture(data: bytes, view: View = WHOLE) -> bytes | None:
     """The same bytes, if a browser shows them as the page does. None if they can't be shown."""
     if (image := open_picture(data)) is None:
         return None
-    if view == View() and image.format in _BROWSER_FORMATS:
+    if view == WHOLE and image.format in _BROWSER_FORMATS and len(data) <= _LARGEST_KEPT_BYTES:
         return data
     if (shown := as_shown(image, view)) is None:
         return None

@@ -124,10 +124,6 @@ def _latex(node: Element | None) -> str:
             sign = setting("chr", "∫")
             operator = _OPERATORS.get(sign, escaped(sign))
             return f"{operator}{scripts(limit('sub'), limit('sup'))} {part('e')}"
-        case "func":
-            argument = part("e")
-            is_one_term = re.fullmatch(r"[\w.°]+|(?:\\left)?\(.*", argument)
-            return part("fName") + (argument if is_one_term else f"{{{argument}}}")
         case "acc":
             sign = setting("chr", "\u0302")
             command = _ACCENTS.get(sign) or rf"\overset{{{escaped(sign)}}}"

@@ -16,13 +16,15 @@ def view_of(fill: Element) -> View:
     sides = [_share("0" if crop is None else crop.get(side, "0")) for side in "ltrb"]
     holder = fill.getparent()
     frame = None if holder is None else holder.find(f".//{A}xfrm")
-    settings = {} if frame is None else dict(frame.attrib)
+    flip_h, flip_v, turn = (
+        None if frame is None else frame.get(name) for name in ("flipH", "flipV", "rot")
+    )
     left, top, right, bottom = sides
     return View(
         *(left, top, right, bottom),
-        is_mirrored=is_true(settings.get("flipH")),
-        is_flipped=is_true(settings.get("flipV")),
-        clockwise_degrees=whole_number(settings.get("rot")) / _DEGREE,
+        is_mirrored=is_true(flip_h),
+        is_flipped=is_true(flip_v),
+        clockwise_degrees=whole_number(turn) / _DEGREE,
     )
 
 

@@ -12,6 +12,7 @@ from journey_files.documents.model import (
     Table,
     Text,
     Unread,
+    paragraphs,
 )
 from journey_files.documents.office.archive import OfficePackage
 from journey_files.documents.office.arrows import drawn_arrow
@@ -35,6 +36,7 @@ from journey_files.documents.word.runs import Ground
 _OFFICE = "{urn:schemas-microsoft-com:office:office}"
 _VML_SHAPES = ("shape", "rect", "roundrect", "oval", "line", "polyline", "curve", "arc", "image")
 _INCH = 914_400
+_LONGEST_LABEL = 2
 _SHAPE = Unread("A drawn shape, such as an arrow, a ring or a cover, is not read.")
 _OLD_EQUATION = Unread(
     "An equation from the old Equation Editor or MathType is not read. "
@@ -42,9 +44,9 @@ _OLD_EQUATION = Unread(
 )
 _OBJECT = Unread("An embedded object is not read.")
 _CHART = Unread("A chart is read as a table of its values.")
-_LABELLED = Unread("Text that stands on or beside a picture is read apart from it.")
+LABELLED = Unread("Text that stands on or beside a picture is read apart from it.")
 _COMPOSED = Unread("Pictures that are grouped into one figure are read one by one.")
-_ADRIFT = Unread("A floating picture may belong with other text than that which it is tied to.")
+_ADRIFT = Unread("A floating picture or text box may belong with other text on its page.")
 
 
 @dataclass
@@ -78,13 +80,14 @@ class Drawings:
         if program is not None and not (pictures and self._media):
             is_equation = program.startswith(("Equation", "MathType"))
             drawing.content = [_OLD_EQUATION if is_equation else _OBJECT]
-        elif pictures and self._media:
-            doubts = {
-                _LABELLED: drawing.blocks,
-                _COMPOSED: pictures > 1,
-                _ADRIFT: _is_adrift(source),
-            }
-            drawing.content += [doubt for doubt, holds in doubts.items() if holds]
+        elif self._media:
+            # A lecture is read without its pictures, so only their readers need these.
+            if drawing.blocks and (pictures or _is_mere_label(drawing)):
+                drawing.content.append(LABELLED)
+            if pictures > 1:
+                drawing.content.append(_COMPOSED)
+            if (pictures or drawing.blocks) and _is_adrift(source):
+                drawing.content.append(_ADRIFT)
         return drawing
 
     def _gather(self, element: Element, drawing: Drawing, alt: str) -> None:
@@ -175,6 +178,11 @@ def _is_rule(shape: Element) -> bool:
             whole_number(size.get("cy")) < _INCH / 20 and whole_number(size.get("cx")) > 4 * _INCH
         )
     return shape.get(_OFFICE + "hr") is not None
+
+
+def _is_mere_label(drawing: Drawing) -> bool:
+    text = "".join(paragraph.text.strip() for paragraph in paragraphs(drawing.blocks))
+    return drawing.is_floating and 0 < len(text) <= _LONGEST_LABEL
 
 
 def _is_adrift(source: Element) -> bool:

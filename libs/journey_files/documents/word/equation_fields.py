@@ -30,7 +30,9 @@ def _sequence(tokens: deque[str], depth: int, ends: tuple[str, ...]) -> str:
     brackets = 0
     while tokens and (brackets or tokens[0] not in ends):
         if _is_switch(tokens[0]):
-            latex += _command(tokens, depth + 1)
+            command = _command(tokens, depth + 1)
+            # A script belongs to the letter or digit before it, if there is one.
+            latex += command.removeprefix("{}") if latex[-1:].isalnum() else command
         else:
             token = tokens.popleft()
             brackets += (token == "(") - (token == ")" and brackets > 0)
@@ -69,8 +71,8 @@ def _command(tokens: deque[str], depth: int) -> str:
             width = int(options["co"]) if options.get("co", "").isdecimal() else 1
             return matrix([cells[at : at + width] for at in range(0, len(cells), width or 1)])
         case "x", [inside]:
-            sides = {("to",): r"\overline", ("bo",): r"\underline"}
-            return sides.get(tuple(options), r"\boxed") + f"{{{inside}}}"
+            line = {"to": r"\overline", "bo": r"\underline"}.get("".join(options), r"\boxed")
+            return f"{line}{{{inside}}}"
         case "o", [first, second]:
             return _overstruck(first, second)
         case "l", members:

@@ -2,15 +2,16 @@
 
 import posixpath
 
+from journey_files.documents.metafiles import is_metafile
 from journey_files.documents.model import Picture, Unread
 from journey_files.documents.office.archive import OfficePackage, Relation
-from journey_files.documents.pictures import View, open_picture, shown_picture
+from journey_files.documents.pictures import WHOLE, View, open_picture, shown_picture
 
 # One small file can hold a huge picture that is cropped in a thousand ways.
 _MOST_BYTES = 512 * 1024**2
-_MOST_PIXELS = 2 * 10**9
+_MOST_PIXELS = 10**9
 _LEAST_PIXELS_COUNTED = 10**5
-_DRAWINGS = (".emf", ".wmf", ".emz", ".wmz", ".pct", ".pict", ".eps", ".pdf")
+_OTHER_DRAWINGS = (".emz", ".wmz", ".pct", ".pict", ".eps", ".pdf")
 
 
 class Media:
@@ -35,7 +36,7 @@ class Media:
         if self._bytes > _MOST_BYTES or self._pixels > _MOST_PIXELS:
             return Unread("A picture is left out, as the file has too many. Split the file.")
         data = self._package.picture(name)
-        if name.lower().endswith(".svg") and view == View():
+        if name.lower().endswith(".svg") and view == WHOLE:
             shown = data
         else:
             shown = shown_picture(data, view) or b""
@@ -45,7 +46,7 @@ class Media:
             self._pixels += max(image.width * image.height, _LEAST_PIXELS_COUNTED)
         if shown:
             return shown
-        if name.lower().endswith(_DRAWINGS):
+        if is_metafile(data) or name.lower().endswith(_OTHER_DRAWINGS):
             return Unread(
                 "A picture is a drawing, such as EMF or WMF, that can't be shown. "
                 "Save it as PNG and add it again."

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
 
-from journey_files.documents.model import Block, Inline, Paragraph, Style, Text, Unread
+from journey_files.documents.model import Block, Inline, Paragraph, Picture, Style, Text, Unread
 from journey_files.documents.office.archive import OfficePackage
 from journey_files.documents.office.code import is_monospace
 from journey_files.documents.office.equations import read_equation
@@ -19,7 +19,7 @@ from journey_files.documents.office.markup import (
 )
 from journey_files.documents.signs import as_seen
 from journey_files.documents.word.colours import Palette
-from journey_files.documents.word.drawings import Drawings
+from journey_files.documents.word.drawings import LABELLED, Drawings
 from journey_files.documents.word.fields import Field, Fields
 from journey_files.documents.word.media import Media
 from journey_files.documents.word.numbering import Label, Numbering
@@ -103,6 +103,7 @@ class _Paragraph:
         self._following: list[Block] = []
         self._fonts: set[str | None] = set()
         self._has_lost_text = False
+        self._has_floating_text = False
         self._first = self
         self.shows_anything = False
 
@@ -132,9 +133,13 @@ class _Paragraph:
             return []
         if self._has_lost_text and not self.shows_anything:
             return []
+        content = self._content + self._floating
+        has_picture = any(isinstance(inline, Picture) and inline.data for inline in content)
+        if has_picture and self._has_floating_text and LABELLED not in content:
+            content.append(LABELLED)
         heading = self._styles.heading_level(first._source, first._style_id)
         paragraph = Paragraph(
-            as_seen(self._content + self._floating),
+            as_seen(content),
             label=first._shown_label(label) if label else None,
             level=label.depth if label else 0,
             heading=heading,
@@ -191,6 +196,7 @@ class _Paragraph:
                 drawing = self._drawings.read(piece)
                 self._add(drawing.content, drawing.is_floating)
                 self._follow(drawing.blocks)
+                self._has_floating_text |= drawing.is_floating and bool(drawing.blocks)
             case "footnoteReference" | "endnoteReference":
                 note = name.removesuffix("Reference"), piece.get(W + "id")
                 self._follow(self._shared.notes.pop(note, []))
