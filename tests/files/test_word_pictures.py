@@ -191,6 +191,21 @@ def test_a_text_box_follows_its_paragraph_once():
         assert (lines(document), unread(document)) == (["Which drug?", "K 6.8"], "")
 
 
+@pytest.mark.parametrize(
+    ("fill", "shown", "is_marked"),
+    [
+        ('<a:solidFill><a:srgbClr val="000080"/></a:solidFill>', ["Renin"], False),
+        ('<a:solidFill><a:schemeClr val="lt1"/></a:solidFill>', [], False),
+        ("<a:noFill/>", ["Renin"], True),
+    ],
+)
+def test_white_text_in_a_box_depends_on_its_fill(fill, shown, is_marked):
+    box = shape("rect", run("Renin", '<w:color w:val="FFFFFF"/>'))
+    document = seen(drawing(box.replace("</wps:spPr>", f"{fill}</wps:spPr>")))
+    assert lines(document)[1:] == shown
+    assert ("White text" in unread(document)) == is_marked
+
+
 def test_an_arrow_that_is_drawn_in_the_line_is_read():
     assert lines(seen(drawing(shape("downArrow")), " TSH")) == ["↓ TSH"]
 

@@ -88,12 +88,12 @@ def test_a_style_may_put_its_paragraphs_at_a_level_of_a_list():
     assert labels(item(), option, option, **parts) == "1. A. B."
 
 
-def test_a_struck_item_keeps_its_number_and_a_deleted_one_does_not():
+def test_a_struck_or_hidden_item_is_counted_and_a_deleted_one_is_not():
     struck = item(content=run("x", "<w:strike/>"))
     deleted = item(content=f"<w:del>{run('x')}</w:del>", mark="<w:del/>")
-    assert (
-        labels(item(), struck, item(), deleted, item(), numbering=EXAM + listing(1)) == "1. 3. 4."
-    )
+    hidden = item(content=run(""), mark="<w:vanish/>")
+    items = [item(), struck, item(), deleted, item(), hidden, item()]
+    assert labels(*items, numbering=EXAM + listing(1)) == "1. 3. 4. 6."
 
 
 def test_a_label_looks_as_its_paragraphs_mark_and_its_level_say():

@@ -42,6 +42,7 @@ STYLES = "".join(
         ),
     ]
 )
+BANDED = setting("tblStyle", "Banded") + setting("tblLook", "04A0")
 THEME = '<a:clrScheme><a:accent2><a:srgbClr val="C0504D"/></a:accent2></a:clrScheme>'
 
 
@@ -167,7 +168,7 @@ def test_what_does_not_show_is_left_out(unseen):
         paragraph(run("Sodium", WHITE + NAVY)),
         paragraph(run("Sodium", WHITE), properties=NAVY),
         table(row(cell(paragraph(run("Sodium", WHITE)), NAVY))),
-        table(row(cell(paragraph(run("Sodium", WHITE)))), properties=setting("tblStyle", "Banded")),
+        table(row(cell(paragraph(run("Sodium", WHITE)))), properties=BANDED),
         paragraph(f"<w:ins>{run('So')}</w:ins><w:hyperlink>{run('dium')}</w:hyperlink>"),
         f"<w:sdt><w:sdtContent>{paragraph('Sodium')}</w:sdtContent></w:sdt>",
         paragraph(field("REF ion", run("Sodium"))),
@@ -193,6 +194,11 @@ def test_white_text_that_may_lie_over_a_picture_is_kept_and_marked():
     document = seen(backdrop, run("Left", WHITE))
     assert lines(document) == ["Left"]
     assert "White text" in unread(document)
+
+
+def test_white_text_below_the_head_of_a_shaded_table_is_kept_and_marked():
+    rows = [row(cell("Test")), row(cell(paragraph(run("B", WHITE))))]
+    assert "White text" in unread(read(table(*rows, properties=BANDED), styles=STYLES))
 
 
 def test_capitals_are_shown_but_a_microgram_stays_one():

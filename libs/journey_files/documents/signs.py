@@ -10,12 +10,13 @@ from journey_files.documents.model import Inline, Style, Text
 from journey_files.symbols import as_underlined
 
 _STARTS_WITH_FRACTION = re.compile(r"\d+/\d")
+_ENDS_WITH_FRACTION = re.compile(r"\d/\d+$")
 _SLASHES = ("/", "⁄", "∕")
 
 
 def as_seen(content: Iterable[Inline]) -> list[Inline]:
     """A paragraph's content with runs of one style joined, and typists' signs as they are meant."""
-    return joined(_with_mixed_numbers(joined(_with_underlined_signs(content))))
+    return joined(_with_fractions_apart(joined(_with_underlined_signs(content))))
 
 
 def joined(content: Iterable[Inline]) -> list[Inline]:
@@ -41,14 +42,21 @@ def _with_underlined_signs(content: Iterable[Inline]) -> Iterator[Inline]:
                 yield run
 
 
-def _with_mixed_numbers(content: list[Inline]) -> Iterator[Inline]:
-    """A space parts a whole number from its fraction, so that 1½ never reads as 11/2."""
+def _with_fractions_apart(content: list[Inline]) -> Iterator[Inline]:
+    """On one line a fraction needs spaces, so that 1½ never reads as 11/2."""
     for index, inline in enumerate(content):
         yield inline
+        following = content[index + 1 : index + 4]
         style = _style(inline) or Style()
         is_whole_number = _text(inline)[-1:].isdecimal() and style.script is None
-        if is_whole_number and _starts_with_fraction(content[index + 1 : index + 4]):
+        if is_whole_number and _starts_with_fraction(following):
             yield Text(" ", style)
+        elif _ends_with_fraction(inline) and following and _text(following[0])[:1].isdecimal():
+            yield Text(" ")
+
+
+def _ends_with_fraction(inline: Inline) -> bool:
+    return isinstance(inline, Formula) and bool(_ENDS_WITH_FRACTION.search(inline.text))
 
 
 def _starts_with_fraction(content: list[Inline]) -> bool:

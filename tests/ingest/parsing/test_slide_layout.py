@@ -65,6 +65,22 @@ def test_columns_are_read_one_by_one_in_whatever_order_they_were_made(shapes, sh
     assert shown() == [text for text, *_ in boxes]
 
 
+def test_no_word_is_lost_wherever_boxes_and_arrows_lie(read, deck):
+    chance = random.Random(5)
+    words = set()
+    for number in range(40):
+        slide = deck.slides.add_slide(deck.slide_layouts[5])
+        slide.shapes.title.text = f"Slide{number}"
+        for index in range(number % 10):
+            words.add(word := f"Word{number}x{index}")
+            place = [chance.randrange(7) for _ in range(2)]
+            box(slide.shapes, word, *place, chance.choice([0, 1, 3]), chance.choice([0, 0.5, 2]))
+            if chance.random() < 0.5:
+                outline = chance.choice([MSO_SHAPE.UP_ARROW, MSO_SHAPE.RIGHT_ARROW])
+                arrow(slide.shapes, outline, place[0] + chance.random(), place[1] + chance.random())
+    assert words <= set(" ".join(lines_of(read(saved(deck), "a.pptx"))).split())
+
+
 def test_names_and_values_side_by_side_are_rows(shapes, shown):
     for made in [("TSH", 1, 2), ("Free T4", 1, 3), ("12 mU/L", 5, 2), ("6 pmol/L", 5, 3)]:
         box(shapes, *made)

@@ -196,7 +196,13 @@ def _is_adrift(source: Element) -> bool:
 
 
 def _ground_of_box(text: Element) -> Ground:
-    shape = next(text.iterancestors("{*}wsp"), None)
-    fill = None if shape is None else shape.find(f"{{*}}spPr/{A}solidFill/*")
-    is_white = fill is not None and not len(fill) and fill.get("val") in (WHITE, "bg1", "lt1")
-    return Ground() if is_white else Ground(None, is_styled=True)
+    """A box without a fill of its own may lie over anything."""
+    shape = next(text.iterancestors("{*}wsp", *(f"{{*}}{name}" for name in _VML_SHAPES)), text)
+    if shape.find(f"{{*}}spPr/{A}noFill") is not None or shape.get("filled", "t")[:1] == "f":
+        return Ground(None)
+    fill = shape.find(f"{{*}}spPr/{A}solidFill/*")
+    if fill is None:
+        colour = shape.get("fillcolor", "white")
+        return Ground(None, is_filled=shape.find("{*}style") is not None or "white" not in colour)
+    is_white = len(fill) == 0 and fill.get("val") in (WHITE, "bg1", "lt1")
+    return Ground() if is_white else Ground(None, is_filled=True)

@@ -89,7 +89,7 @@ def _page_header(shared: Shared, main: str) -> list[str]:
         if (root := shared.package.root(part)) is None:
             continue
         is_numbered = b"PAGE" in shared.package.markup(part)
-        for block in Story(shared, part).blocks(root, Ground(None, is_styled=True)):
+        for block in Story(shared, part).blocks(root, Ground(None, is_filled=True)):
             if isinstance(block, Paragraph):
                 text = re.sub(r"\s", " ", block.text).strip()
                 lines.append(tidy(_PAGE_NUMBER.sub("", text) if is_numbered else text))

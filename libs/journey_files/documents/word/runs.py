@@ -34,8 +34,8 @@ class Ground(NamedTuple):
     """None where it is not known, as over a picture."""
     shading: str | None = None
     """What the author has put on this very paragraph or cell."""
-    is_styled: bool = False
-    """Whether a table's or a shape's style fills it, so that white text is there to be seen."""
+    is_filled: bool = False
+    """Whether it has a colour, though an unknown one, so that white text is there to be seen."""
 
     def shaded(self, colour: str | None) -> "Ground":
         return self if colour is None else Ground(colour, colour)
@@ -80,7 +80,7 @@ class Typesetter:
         font = font_of(properties)
         if _PRIVATE.search(text) or (font in self._unknown_fonts and re.search("[!-ÿ]", text)):
             content.append(Unread("A symbol in a special font could not be read."))
-        if is_faint and not ground.is_styled:
+        if is_faint and not ground.is_filled:
             content.append(Unread("White text is read, though it may not show on the page."))
         return content
 

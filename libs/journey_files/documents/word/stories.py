@@ -124,14 +124,13 @@ class _Paragraph:
         self._fields.end_paragraph()
 
     def finish(self) -> list[Block]:
-        if is_on(self._mark, "vanish") and not self.shows_anything:
-            return []
         first = self._first
         label = self._shared.numbering.next_label(first._source, first._style_id)
         name = self._styles.name(first._style_id)
         if name.lower().startswith("toc ") and name[4:].isdecimal():
             return []
-        if self._has_lost_text and not self.shows_anything:
+        # It has been counted all the same: that is how Word skips numbers.
+        if not self.shows_anything and (self._has_lost_text or is_on(self._mark, "vanish")):
             return []
         content = self._content + self._floating
         has_picture = any(isinstance(inline, Picture) and inline.data for inline in content)
@@ -154,9 +153,7 @@ class _Paragraph:
             match name_of(child):
                 case "r":
                     self._read_run(child)
-                case "oMath" | "oMathPara" if not is_unseen(
-                    self._styles.of_run(None, self._style_id)
-                ):
+                case "oMath" | "oMathPara" if not is_unseen(self._properties(None)):
                     self._add(_equations(child))
                 case "fldSimple":
                     self._begin_field(child, self._properties(child.find(W + "r")))

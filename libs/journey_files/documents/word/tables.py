@@ -39,7 +39,7 @@ def read_table(
         ground = Ground(fill)
     elif any(fill not in (None, WHITE) for fill in fills):
         # The style shades some of the rows, and may set white text on them.
-        ground = Ground(None, is_styled=True)
+        ground = Ground(None)
     has_head = _shows_first_row(table) and (
         styles.find(style_id, f"{W}tblStylePr[@{W}type='firstRow']") is not None
     )
@@ -49,6 +49,7 @@ def read_table(
         if row.find(f"{W}trPr/{W}del") is not None:
             continue
         is_header = (has_head and not rows) or _is_repeated(row)
+        behind = ground._replace(is_filled=True) if is_header else ground
         # A row may skip its first columns, which would shift its cells under the wrong heads.
         column = _span(attribute(row, f"{W}trPr/{W}gridBefore", VALUE), 0)
         cells = [Cell(columns=column)] if column else []
@@ -65,7 +66,7 @@ def read_table(
                 left.columns = min(column + width - start, MOST_COLUMNS)
             else:
                 shading = palette.of_shading(attributes(source.find(f"{W}tcPr/{W}shd")))
-                blocks = read_blocks(source, ground.shaded(shading))
+                blocks = read_blocks(source, behind.shaded(shading))
                 reaching[column] = Cell(blocks, columns=width, is_header=is_header)
                 cells.append(reaching[column])
             column += width

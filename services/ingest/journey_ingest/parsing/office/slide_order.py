@@ -44,6 +44,8 @@ def in_reading_order(boxes: Sequence[Box]) -> list[Box]:
 
 
 def _ordered(boxes: list[_Placed]) -> list[Box]:
+    if len(boxes) < 2:
+        return [placed.box for placed in boxes]
     bands = _parted(boxes, _down)
     if len(blocks := _blocks(bands)) > 1:
         return [box for block in blocks for box in _ordered(block)]
@@ -51,7 +53,7 @@ def _ordered(boxes: list[_Placed]) -> list[Box]:
     if len(columns) < 2:
         # Other boxes are often put in the empty part of a large one.
         first, *others = sorted(boxes, key=_down)
-        if others and all(first.frame.area > other.frame.area for other in others):
+        if all(first.frame.area > other.frame.area for other in others):
             return [first.box, *_ordered(others)]
         return _line_by_line(boxes)
     if _is_table(bands, columns):
