@@ -237,6 +237,10 @@ def test_a_table_that_only_lays_out_gives_paragraphs(source):
     assert not any(isinstance(block, Table) for block in read_html(source).blocks)
 
 
+def test_cells_that_all_hang_down_do_not_make_a_table_ever_wider():
+    assert len(lines("<table>" + "<tr><td rowspan=0>a<td>b" * 300)[-1].split("|")) == 65
+
+
 def test_rows_copied_without_their_table_are_a_table():
     assert lines("<tr><td>Na<td>140</tr><tr><td>K<td>4</tr>") == ["Na | 140", "K | 4"]
 

@@ -189,13 +189,7 @@ class Flow:
         groups: list[tuple[int, list[list[Cell]]]] = []
         self._row_group(table, replace(context, numbering=None, lists=0, heading=None), groups)
         groups.sort(key=lambda group: group[0])
-        rows = []
-        for _, group in groups:
-            for position, row in enumerate(group):
-                for cell in row:
-                    # No cell runs past its group, and rowspan="0" runs to the end of it.
-                    cell.rows = min(cell.rows or len(group), len(group) - position)
-                rows.append(row)
+        rows = [row for _, group in groups for row in _with_spans_ended(group)]
         self._end_paragraph(context)
         if self._label:
             self._blocks.append(Paragraph([], self._label, max(context.lists - 1, 0)))
@@ -250,3 +244,16 @@ class Flow:
         for child in parent:
             if tag_of(child) in tags and not self._is_left_out(child, self._sheet.of(child)):
                 yield child
+
+
+def _with_spans_ended(group: list[list[Cell]]) -> list[list[Cell]]:
+    """No cell runs past its group of rows, and rowspan="0" runs to the end of it."""
+    ends: list[int] = []
+    for position, row in enumerate(group):
+        ends = [end for end in ends if end > position]
+        for cell in row:
+            # Each cell that hangs down pushes later rows aside, so a table could grow as a square.
+            room = len(group) - position if len(ends) < MOST_COLUMNS else 1
+            cell.rows = min(cell.rows or room, room)
+            ends += [position + cell.rows] * cell.columns if cell.rows > 1 else []
+    return group
