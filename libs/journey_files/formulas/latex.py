@@ -6,7 +6,7 @@ latex2mathml passes over what it does not understand, so its input and its outpu
 import html
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from xml.etree.ElementTree import Element as Converted
 
@@ -216,7 +216,8 @@ def _checked(converted: Converted, depth: int) -> Element:
     if converted.get("linebreak"):
         element = etree.Element("mtext")
         element.text = ";\xa0"
-    element.extend(_negated([_checked(child, depth + 1) for child in converted]))
+    children = _negated([_checked(child, depth + 1) for child in converted])
+    element.extend(children if tag in PARTS else _spaced(children))
     if tag in PARTS:
         _count_parts(element)
     return element
@@ -251,6 +252,17 @@ def _negated(elements: list[Element]) -> Iterator[Element]:
             element.text = unicodedata.normalize("NFC", f"{element.text}\u0338")
         strikes = False
         yield element
+
+
+def _spaced(elements: Iterable[Element]) -> Iterator[Element]:
+    """A browser would set "ln 2" as ln2."""
+    follows_function = False
+    for element in elements:
+        if follows_function and element.tag in ("mi", "mn"):
+            yield etree.Element("mspace", width="0.167em")
+        yield element
+        name = element.text or ""
+        follows_function = element.tag == "mi" and len(name) > 1 and name.isalpha()
 
 
 def _count_parts(element: Element) -> None:

@@ -49,6 +49,10 @@ def test_a_picture_is_named_in_a_warning_and_an_equation_is_not(read):
     assert read(page('At <img src="a.png">'), "a.html").warnings == ("Pictures are not read.",)
 
 
+def test_a_page_of_only_code_is_still_a_page(read):
+    assert lines_of(read("<pre>a  &lt;- 1</pre>", "a.html")) == ["a  <- 1"]
+
+
 def test_headings_give_the_place(read):
     document = read("<H1>Kidney</H1><H2>Renin</H2><P>An enzyme.</P>", "NOTES.HTM")
     assert (document.format, document.chunks[0].heading) == ("html", "Kidney > Renin")

@@ -34,7 +34,7 @@ _NEVER_TEXT = {".ppt", ".doc", ".xls", ".xlsx", ".png", ".jpg", ".jpeg", ".zip"}
 _WEB_PAGE = re.compile(
     r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--[^>]*>\s*)?<(?:!doctype html|html|head|body)\b", re.IGNORECASE
 )
-_WEB_TAG = re.compile(r"</(?:p|div|h[1-6]|li|td|title)>|<br\b", re.IGNORECASE)
+_WEB_TAG = re.compile(r"</(?:p|div|h[1-6]|li|td|title|pre|[ou]l|table)>|<br\b", re.IGNORECASE)
 _WEB_SUFFIXES = {".html", ".htm", ".xhtml"}
 _FEWEST_WORDS_OF_A_DOCUMENT = 40
 _MARKDOWN_SIGN = re.compile(r"^#{1,6} \S|^```|^\|? ?:?-{3,}:? ?\||\*\*\w[^*\n]{0,80}\*\*", re.M)
