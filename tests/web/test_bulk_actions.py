@@ -21,7 +21,10 @@ def count(school, **query):
 
 def test_a_director_chooses_across_pages_and_is_told_what_happens_and_what_is_left(school, visit):
     school.take_items(MANY)
-    school.take_items(KEYLESS.replace("the diaphragm", "the diaphragm " + MARKUP.replace('"', "")))
+    planted = school.take_items(KEYLESS)["items"][1]["item"]
+    edit = {"version": 1, "lead_in": f"Which is it? {MARKUP}"}
+    task = school.teacher.post(f"/v1/items/{planted}/versions", edit)["task"]
+    school.once(f"/v1/review/tasks/{task}", "open")
     until(lambda: len(school.tasks()) == 30)
     assert school.director
     director = visit(school.details("director"))
@@ -45,7 +48,7 @@ def test_a_director_chooses_across_pages_and_is_told_what_happens_and_what_is_le
     director.sees("30 questions chosen")
     director.check()
     director.press("Export these")
-    director.sees("2 questions left: It needs a key")
+    director.sees("2 questions left out: It needs a key")
     with page.expect_download() as downloading:
         director.press("Download CSV")
     assert len(read_items(downloading.value.path().read_bytes()).entries) == 28
@@ -57,14 +60,15 @@ def test_a_director_chooses_across_pages_and_is_told_what_happens_and_what_is_le
     assert count(school, status="approved") == 0
     director.press("Approve 28 questions")
     director.sees("28 questions approved.")
-    director.sees("2 questions left: It needs a key")
+    director.sees("2 questions left out: It needs a key")
     assert count(school, status="approved") == 28
     director.press("Close")
 
     page.goto("/items?needs=key")
     director.check()
     director.press("The key is B: Digoxin")
-    expect(page.locator("tbody tr")).to_have_count(1)
+    director.sees("The key is B: Digoxin. It now waits for review.")
+    assert count(school, needs_key=True) == 1
 
 
 def test_a_teacher_sees_a_file_as_it_will_look_and_works_through_the_queue_on_a_phone(
@@ -89,13 +93,13 @@ def test_a_teacher_sees_a_file_as_it_will_look_and_works_through_the_queue_on_a_
     page.goto("/review")
     teacher.check()
     teacher.press("The key is B: Phrenic")
-    teacher.sees("It has its key")
+    teacher.sees("It now waits for review")
     until(lambda: len(school.tasks(detail="Needs a key")) == 1 and len(school.tasks()) == 4)
     page.reload()
     teacher.press("Choose every question")
     teacher.sees("4 questions chosen")
     teacher.press("Approve")
-    teacher.sees("1 question left: Part of it could not be read faithfully")
+    teacher.sees("1 question left out: Part of it could not be read faithfully")
     teacher.check()
     teacher.press("Approve 2 questions")
     teacher.sees("2 questions approved.")

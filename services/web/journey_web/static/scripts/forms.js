@@ -94,7 +94,7 @@ async function sendOrAsk(form, options, submitter) {
   }
 }
 
-async function goOn(form, options, { answer, shown }) {
+async function goOn(form, options, { answer, shown }, submitter) {
   if ("stays" in options) {
     if (JSON.parse(options.body ?? "{}").apply) forgetDraft(form);
     const place = form.querySelector(".reply");
@@ -114,7 +114,7 @@ async function goOn(form, options, { answer, shown }) {
   }
   const isGoodNews = !shown?.querySelector(":is(.notice, code):not(.good)");
   // A page that keeps its own state takes the news itself.
-  if (form.dispatchEvent(new CustomEvent("saved", { bubbles: true, cancelable: true }))) {
+  if (form.dispatchEvent(new CustomEvent("saved", { bubbles: true, cancelable: true, detail: { submitter } }))) {
     await refresh().catch(() => toast("It is saved, but the page could not be brought up to date. Reload it.", "bad"));
   }
   form.closest("dialog")?.close();
@@ -134,7 +134,7 @@ on("submit", "form[data-request]", async (event, form) => {
   for (const control of form.querySelectorAll("[aria-invalid]")) control.removeAttribute("aria-invalid");
   try {
     const sent = await sendOrAsk(form, options, event.submitter);
-    if (sent) await goOn(form, options, sent);
+    if (sent) await goOn(form, options, sent, event.submitter);
     // It stays busy while the next page loads, or a second press would send it again.
     if (sent && options.then && !("stays" in options)) return;
   } catch (error) {

@@ -1,5 +1,5 @@
 // Bulk actions on questions, in the bank and in the review queue.
-import { fill, notice, on } from "../dom.js";
+import { fill, h, notice, on } from "../dom.js";
 import { act } from "./acting.js";
 import { exportList, exportChosen } from "./exporting.js";
 import { chosen } from "./selection.js";
@@ -7,9 +7,15 @@ import { chosen } from "./selection.js";
 on("click", "[data-bulk]", (_, { dataset: { bulk } }) => (bulk === "export" ? exportChosen(chosen()) : act(bulk, chosen())));
 on("click", "[data-exports-list]", (_, { dataset }) => exportList(dataset.exportsList, dataset.status));
 
-// The queue hears of a marked key a moment later, so asking for it again would show the old task.
+// The row stays where it is, so that a slip is seen, and no other question slides under the pointer.
 on("saved", "[data-keyless]", (event, place) => {
   event.preventDefault();
-  place.closest("tr").querySelector("[data-chooses]").disabled = true;
-  fill(place, notice("It has its key, and comes back to this queue once it has been checked.", "good"));
+  const row = place.closest("tr");
+  const box = row.querySelector("[data-chooses]");
+  if (box.checked) box.click();
+  box.disabled = true;
+  row.querySelector("td .badge.bad")?.remove();
+  const told = notice(`${event.detail.submitter.ariaLabel}. It now waits for review. `, "good");
+  told.firstChild.append(h("a", { href: `/items/${box.dataset.chooses}` }, "Open it"));
+  fill(place, told);
 });

@@ -39,4 +39,4 @@ export function grouped(items, field, summary) {
   return [...groups].map(([said, group]) => listed(summary(questions(group.length), said), group));
 }
 
-export const leftOut = (left) => grouped(left, "reason", (count, reason) => `${count} left: ${reason}`);
+export const leftOut = (left) => grouped(left, "reason", (count, reason) => `${count} left out: ${reason}`);

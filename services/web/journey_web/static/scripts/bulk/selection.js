@@ -37,7 +37,8 @@ function show() {
   const elsewhere = versions.size - boxes().filter((box) => box.checked).length;
   const count = `${questions(versions.size)} chosen${elsewhere ? `, ${elsewhere.toLocaleString("en")} on other pages` : ""}`;
   bar.querySelector("[data-count]").textContent = versions.size ? count : "No question is chosen";
-  for (const part of bar.querySelectorAll("[data-with-choice], [data-choose=none]")) part.hidden = !versions.size;
+  bar.querySelector("[data-choose=none]").hidden = !versions.size;
+  bar.querySelector("fieldset").disabled = !versions.size;
 }
 
 async function allFrom(path) {
