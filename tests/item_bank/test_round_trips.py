@@ -61,6 +61,9 @@ def test_a_rich_question_comes_back_unchanged_but_for_the_declared_losses(format
     assert [entry.remarks for entry in back.entries] == [() for _ in file.entries]
     if Feature.IMAGES not in export.loses:
         assert back.images == file.images
+    for before, after in zip(file.entries, back.entries, strict=True):
+        stored = ItemContent(**dict(before.item), style="recall")
+        assert merged(after, stored, back.holds_rich_text) == stored
 
 
 @pytest.mark.parametrize("format", EXPORTS)

@@ -4,7 +4,7 @@ What a format has no place for stays as it was, so an export comes back unchange
 """
 
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, zip_longest
 from typing import Any
 
 from journey_contracts.items import ItemContent, ItemText, Option, with_placed
@@ -111,8 +111,10 @@ def _options(item: ItemText, before: Held, holds_rich_text: bool) -> dict[str, A
     is_each_known = all(_identity(option) in earlier for option in item.options)
     keeps_columns = is_each_known and not item.option_columns
     options = []
-    for option in item.options:
-        same = earlier.get(_identity(option))
+    for option, in_place in zip_longest(item.options, before.options[: len(item.options)]):
+        # Two options may have the same words, and differ in their images.
+        is_unmoved = in_place is not None and _identity(in_place) == _identity(option)
+        same = in_place if is_unmoved else earlier.get(_identity(option))
         if same is None:
             options.append(option)
             continue
