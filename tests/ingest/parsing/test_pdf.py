@@ -4,7 +4,7 @@ import pytest
 from PIL import Image
 from reportlab.lib.styles import getSampleStyleSheet
 from reportlab.lib.utils import ImageReader
-from reportlab.platypus import Paragraph, SimpleDocTemplate, Table
+from reportlab.platypus import Paragraph, Preformatted, SimpleDocTemplate, Table
 
 from tests.ingest.parsing.files import Pdf, lines_of
 
@@ -27,6 +27,22 @@ def test_scripts_and_the_symbol_font_keep_their_meaning(read):
     first, second = lines_of(read(pdf.data(), "a.pdf"))
     assert first == "Platelets 150 x 10⁹/L and CO₂ rise."
     assert second.replace("μ", "µ") == "Give 50 µg of Ca²⁺."
+
+
+@pytest.mark.parametrize("alone", [False, True])
+def test_a_block_of_code_keeps_its_spaces_and_empty_lines(read, alone):
+    code = "dose  = weight * 2   # mg | day\n\nif low(k):\n    treat(k,       now)"
+    listing = Preformatted(code, STYLES["Code"])
+    prose = Paragraph(" ".join(BODY), STYLES["Normal"])
+    document = read(typeset(*([listing] if alone else [prose, listing, prose])), "a.pdf")
+    [chunk] = document.chunks
+    assert chunk.text == (code if alone else "\n".join([prose.text, code, prose.text]))
+    assert document.warnings == ()
+
+
+def test_typewritten_prose_is_not_code(read):
+    typed = Preformatted("\n".join(BODY), STYLES["Code"])
+    assert lines_of(read(typeset(typed), "a.pdf")) == [" ".join(BODY)]
 
 
 def test_a_margin_note_and_its_mark_stay_out_of_the_sentence(read):

@@ -2,6 +2,7 @@
 
 import re
 
+from journey_ingest.parsing.code import reads_as_code
 from journey_ingest.parsing.hyphens import Spelling
 from journey_ingest.parsing.lists import starts_item, without_bullet
 from journey_ingest.parsing.outline import Outline
@@ -10,7 +11,6 @@ from journey_ingest.parsing.sentences import ends_sentence, hangs_open
 _RULE = re.compile(r"\s*([=\-_*~])\1{2,}\s*")
 # Lines with text, and the empty ones after them.
 _BLOCK = re.compile(r"^(?:[^\S\n]*\S.*\n?)+(?:[^\S\n]*\n)*", re.MULTILINE)
-_SIGN_OF_CODE = re.compile(r"[a-z_]\((?!s\))|[{}]|^\s*[\w.$]+ +(?:=|<-) |^\s*(?:#|//|return\b)")
 _NARROWEST_WRAP = 30
 _WIDEST_WRAP = 132
 _MOST_HEADING_WORDS = 8
@@ -36,9 +36,7 @@ def read_plain(source: str, outline: Outline) -> None:
 
 
 def _is_code(lines: list[str]) -> bool:
-    """It is indented, and most of its lines could not be prose."""
-    is_indented = bool(lines) and all(line.startswith(("    ", "\t")) for line in lines)
-    return is_indented and 2 * sum(bool(_SIGN_OF_CODE.search(line)) for line in lines) > len(lines)
+    return all(line.startswith(("    ", "\t")) for line in lines) and reads_as_code(lines)
 
 
 def _is_shouted_title(line: str) -> bool:

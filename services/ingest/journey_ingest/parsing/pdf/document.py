@@ -18,6 +18,7 @@ from journey_ingest.parsing.pdf.furniture import drop_furniture
 from journey_ingest.parsing.pdf.headings import mark_headings, mark_slide_title, without_contents
 from journey_ingest.parsing.pdf.ligatures import repair_ligatures
 from journey_ingest.parsing.pdf.lines import LABEL_END, UNSTRESSED
+from journey_ingest.parsing.pdf.listings import with_listings
 from journey_ingest.parsing.pdf.order import footnotes_last, in_reading_order
 from journey_ingest.parsing.pdf.page import Page, read_page
 from journey_ingest.parsing.pdf.paragraphs import (
@@ -76,7 +77,9 @@ def read_pdf(path: Path, outline: Outline) -> None:
 
 
 def _write(paragraph: Paragraph, spelling: Spelling, outline: Outline) -> None:
-    if paragraph.level is not None:
+    if paragraph.lines[0].is_code:
+        outline.code(paragraph.lines[0].stretches[0].text)
+    elif paragraph.level is not None:
         outline.heading(paragraph.level, paragraph.text)
     elif paragraph.is_row:
         outline.row(paragraph.text.split("|"))
@@ -190,7 +193,7 @@ def _paragraphs(
     leadings = usual_leadings(page.lines for page in pages)
     paragraphs: list[Paragraph] = []
     for page in pages:
-        lines = settle_rows(page.lines)
+        lines = settle_rows([line for line in page.lines if not line.is_code])
         note_starts = drop_note_marks(lines, body_size)
         on_page = build_paragraphs(page.number, lines, note_starts, leadings)
         for paragraph in on_page:
@@ -201,7 +204,7 @@ def _paragraphs(
             mark_slide_title(on_page, page)
         else:
             on_page = footnotes_last(without_contents(in_reading_order(on_page, body_size)))
-        paragraphs += on_page
+        paragraphs += with_listings(on_page, page.number, page.lines)
     if not slides:
         mark_headings(paragraphs, body_size)
         mend_breaks(paragraphs, body_size, spelling)

@@ -48,6 +48,8 @@ class Line:
     angle: int
     first_word_width: float
     is_row: bool = False
+    is_code: bool = False
+    """A whole block of it. Like a row, it is joined to no other line."""
     stressed: str = UNSTRESSED
     """Its bold and italic words, with a mark in place of the others."""
 

@@ -11,6 +11,7 @@ from journey_ingest.parsing.pdf.drawings import Point, read_drawings
 from journey_ingest.parsing.pdf.fractions import with_fractions
 from journey_ingest.parsing.pdf.grids import lines_with_tables
 from journey_ingest.parsing.pdf.lines import Line, Stretch, without_overprint
+from journey_ingest.parsing.pdf.listings import take_listings
 from journey_ingest.parsing.pdf.strikes import as_marked
 from journey_ingest.parsing.pdf.words import PageText, spelled, turned
 
@@ -56,13 +57,14 @@ def read_page(source: pdfium.PdfPage, number: int) -> Page:
     words = without_overprint(words if recognised else visible)
     angles = Counter(word.style.angle for word in words if word.style.angle % 90 == 0)
     angle = max(angles, key=angles.__getitem__, default=source.get_rotation())
-    lines = lines_with_tables(with_fractions(words, rules), rules, angle)
+    others, listings = (words, []) if recognised else take_listings(words)
+    lines = lines_with_tables(with_fractions(others, rules), rules, angle)
     _add_drawn_bullets(lines, [turned(x, y, angle) for x, y in drawings.dots])
     left, bottom, right, top = source.get_bbox()
     (x0, y0), (x1, y1) = turned(left, bottom, angle), turned(right, top, angle)
     return Page(
         number=number,
-        lines=lines,
+        lines=lines + listings,
         angle=angle,
         top=min(y0, y1),
         height=abs(y1 - y0) or 1,
