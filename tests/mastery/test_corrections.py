@@ -390,3 +390,19 @@ def test_outcomes_under_a_corrected_date_count_once_and_can_be_undone(room, stud
     assert days() == ["2026-06-01"]
     assert (undo(room, second, room.admin), days()) == ((12, 0), ["2025-06-01"])
     assert (undo(room, first, room.admin), days()) == ((12, 0), [])
+
+
+def test_each_form_is_marked_by_its_own_key_and_joins_the_exam_by_its_order(room, students):
+    keyed = "Student,Form,Q0,Q1\nKey,A,A,B\nKey,B,D,C\nS0,A,A,C\nS1,B,D,A\n"
+    apart = send(room, keyed, "Forms")
+    assert "Form B Q0" in str(apart["remarks"])
+    (exam,) = exams(room, "Forms").values()
+    assert sorted(scores(room, students["S0"], exam)) == [0, 1]
+
+    joined = send(room, keyed + "Order,B,Q1,Q0\n", "Forms", earlier="replace")
+    assert "Form B" not in str(joined["remarks"])
+    attempts = room.admin.get(f"/v1/students/{students['S1']}/attempts")["items"]
+    assert {it["item"]: it["score"] for it in attempts if it["exam"] == exam} == {
+        room.items[0]: 0,
+        room.items[1]: 1,
+    }

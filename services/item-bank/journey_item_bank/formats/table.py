@@ -117,7 +117,7 @@ class _Reader:
             fault.row: ": ".join(filter(None, (fault.column, fault.message)))
             for fault in reversed(self._table.faults)
         }
-        readable = []
+        readable: list[Row] = []
         for row in self._table.rows:
             place = f"row {row.number}"
             if fault := faults.pop(row.number, None):

@@ -104,7 +104,7 @@ def _as_label(text: str) -> re.Match[str] | None:
 
 
 def _header_line(rows: Sequence[Sequence[str]]) -> int | None:
-    top = {}
+    top: dict[int, int] = {}
     for line, cells in enumerate(rows[:_HEADER_WITHIN]):
         label = _as_label(_first_filled(cells))
         # "Question ID" also heads a column, in a file with a row for each answer.
