@@ -2,6 +2,7 @@
 
 import io
 import re
+from functools import cache
 from typing import NamedTuple
 
 import docx
@@ -32,15 +33,29 @@ class Heading(NamedTuple):
     text: str
 
 
-def word(*blocks):
-    """A block is a paragraph, or a table as a list of rows. A cell may be a tuple of blocks."""
+@cache
+def _blank():
+    """Without the template's many styles, which take most of the time to read."""
     document = docx.Document()
-    lists = {}
-    for block in blocks:
-        _add(document, document, block, lists)
+    for style in list(document.styles):
+        if style.name not in ("Normal", "Heading 1"):
+            style.delete()
+    return _saved(document)
+
+
+def _saved(document):
     saved = io.BytesIO()
     document.save(saved)
     return saved.getvalue()
+
+
+def word(*blocks):
+    """A block is a paragraph, or a table as a list of rows. A cell may be a tuple of blocks."""
+    document = docx.Document(io.BytesIO(_blank()))
+    lists = {}
+    for block in blocks:
+        _add(document, document, block, lists)
+    return _saved(document)
 
 
 def _add(document, parent, block, lists):

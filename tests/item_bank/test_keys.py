@@ -38,7 +38,7 @@ def answered(*pairs, labels=()):
             (DRUGS, answer, "-")
             for answer in ("E", "2", "B. Mannitol", "B. Mannitol: it is osmotic", "A loop drug")
         ),
-        (DRUGS, "Furosemide, Mannitol", "-"),
+        *((DRUGS, answer, "-") for answer in ("Furosemide, Mannitol", "A (or C)", "B?")),
         (GERMS, "C. difficile", "A"),
         (GERMS, "E. coli", "B"),
         (GERMS, "B. E. coli", "B"),

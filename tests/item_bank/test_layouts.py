@@ -1,7 +1,11 @@
+import re
+
 import pytest
 
+from journey_contracts.items import LETTERS
 from journey_contracts.rich_text import ListItem, Table
 from journey_item_bank.formats.files import read_items
+from tests.evaluation.flaws import medqa
 from tests.item_bank.exam_files import SAVED, Heading, Listed, keys, options, read
 from tests.shared_data import shared_file
 
@@ -522,3 +526,130 @@ def test_a_sign_that_gift_should_have_escaped_makes_no_option_unnoticed(answers,
 def test_a_less_than_sign_in_gift_begins_no_tag():
     (entry,) = read_items(b"Is it <LLN and <b>low</b>?<br>Pick one. {=Yes ~No}").entries
     assert entry.item.stem == "Is it <LLN and low?\nPick one."
+
+
+@saved_in_every_way
+@pytest.mark.parametrize(
+    "text",
+    [
+        exam("Answer: B", "Answer: C", letters="ABCD", label="{} "),
+        exam(mark="*{}").replace("1. ", "1 ").replace("2. ", "2 "),
+        exam(mark="*{}").replace("d. ", "d "),
+        f"{exam()}\nAnswers: B, C",
+        f"{exam()}\nKey\nB\nC",
+    ],
+)
+def test_labels_need_no_full_stop_and_keys_no_numbers(save, text):
+    assert_both_are_read(read_items(save(text)))
+
+
+def test_lines_with_no_letters_are_options_if_one_is_marked():
+    (entry,) = (file := read(f"1. {LOOP}", "Amiloride", "<b>Furosemide</b>", "Mannitol")).entries
+    assert (options(entry), keys(file)) == (DRUGS[:3], "B")
+    assert "no letters" in entry.remarks[0]
+
+
+def test_an_answer_such_as_75_m_is_no_key_list():
+    text = "1. How far?\na. 50 m\nb. 75 m\nAnswer: 75 m\n2. How much?\na. 1 g\nb. 2 g\nAnswer: 1 g"
+    assert keys(read_items(text.encode())) == "BA"
+
+
+def test_each_version_gets_its_own_key_in_whatever_order_they_stand():
+    papers = ["Version A", *automatic(list="one"), "Version B", *automatic(list="two")]
+    second = ["Key for version B", "1. A", "2. D"]
+    assert keys(read(*papers, *second, "Key for version A", "1. B", "2. C")) == "BCAD"
+    assert keys(read("Version A", *automatic(), *second)) == "--"
+
+
+@saved_in_every_way
+def test_lists_in_an_explanation_begin_no_question(save):
+    below = "Answer: B\nExplanation: It has three effects:\n1. Salt\n2. Water\n3. Calcium\n"
+    below += "Incorrect answers:\n(a) Amiloride spares.\n(c) Mannitol draws.\nAnswer D: it blocks."
+    file = read_items(save(exam(below, "Answer: C")))
+    assert_both_are_read(file)
+    assert file.entries[0].item.options[2].reason == "Mannitol draws."
+    assert "3. Calcium" in file.entries[0].item.rationale
+
+
+@pytest.mark.parametrize(
+    "blocks",
+    [
+        ["a. One – Incorrect. No.", "b. Two – Correct. Yes.", "c. Three (Incorrect. No.)"],
+        [
+            [
+                ["", "Option", "Correct?", "Feedback"],
+                ["A", "One", "", "Incorrect. No."],
+                ["B", "Two", "X", "Correct. Yes."],
+                ["C", "Three", "", "Incorrect. No."],
+            ]
+        ],
+    ],
+)
+def test_a_verdict_beside_an_option_is_its_reason_and_gives_the_key(blocks):
+    (entry,) = (file := read("1. Which?", *blocks)).entries
+    assert (options(entry), keys(file)) == (["One", "Two", "Three"], "B")
+    assert [option.reason[-3:] for option in entry.item.options] == ["No.", "es.", "No."]
+
+
+def test_a_letter_after_every_stem_is_its_key():
+    text = "".join(f"{n}. Why {n}? ({key})\na. One\nb. Two\n" for n, key in enumerate("BAB", 1))
+    file = read_items(text.encode())
+    assert (keys(file), file.entries[0].item.stem) == ("BAB", "Why 1?")
+
+
+@pytest.mark.parametrize("numbers", [("1.1", "1.2"), ("1a.", "1b.")])
+def test_a_numbered_case_is_shared_by_its_parts(numbers):
+    choices = ["*A. One", "B. Two"]
+    parts = [line for number in numbers for line in (f"{number} What then?", *choices)]
+    file = read(f"1. {CASE}", *parts, f"2. {LOOP}", *choices)
+    assert [(it.item.vignette, it.item.lead_in) for it in file.entries] == [
+        *((CASE, "What then?"), (CASE, "What then?"), ("", LOOP))
+    ]
+
+
+@pytest.mark.parametrize(
+    "line", ["Questions 2–4: The heart", "Questions 2-4 cover Dr Lee's talks."]
+)
+def test_a_heading_that_names_questions_is_no_case(line):
+    file = read_items(about(line).encode())
+    assert not any(entry.item.vignette for entry in file.entries)
+    assert line in file.remarks[0]
+
+
+def test_each_theme_of_extended_matching_has_its_own_options():
+    def theme(texts, first):
+        stems = f"{first}. This one.\n{first + 1}. That one."
+        return f"Theme: Any\n{lettered(texts)}\nFor each, choose one.\n{stems}\n\n"
+
+    file = read_items(f"{theme(DRUGS, 1)}{theme(NERVES, 3)}Answers: 1 A, 2 B, 3 C, 4 D".encode())
+    assert [options(entry) for entry in file.entries] == [DRUGS, DRUGS, NERVES, NERVES]
+    assert keys(file) == "ABCD"
+
+
+def test_a_picture_that_floats_beside_one_option_goes_to_the_stem_with_a_remark():
+    (entry,) = read("1. Which?", "*a. One<picture>", "b. Two").entries
+    assert (len(entry.item.images), entry.item.options[0].images) == (1, ())
+    assert "option A" in entry.remarks[0]
+
+
+def test_essays_in_parts_do_not_count_against_the_bold_keys():
+    essay = "3. The kidney.\na. Define clearance.\nb. Explain its use."
+    file = read(*exam(second=essay, mark="<b>{}</b>").split("\n"))
+    assert (keys(file), len(file.skipped)) == ("BC", 1)
+
+
+@pytest.mark.parametrize("number", ["{}. ", "Question {}\n", ""])
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+def test_real_board_questions_keep_their_words_and_keys_when_typed_out(number, gap):
+    items = list(medqa().values())[:150]
+    text = gap.join(
+        f"{number.format(place)}{item.stem}\n"
+        + lettered([it.text for it in item.options], letters=LETTERS[: len(item.options)])
+        + f"\nAnswer: {item.keyed[0].text}"
+        for place, item in enumerate(items, 1)
+    )
+
+    def words(item):
+        return [re.findall(r"\w+", text) for text in (item.stem, item.keyed[0].text)]
+
+    assert [words(it.item) for it in read_items(text.encode()).entries] == list(map(words, items))

@@ -19,6 +19,12 @@ _LETTERED = re.compile(
     re.DOTALL,
 )
 _AFTER_A_LETTER = re.compile(r"\(|(?:because|since|is (?:the )?(?:correct|right|best))\b")
+_VERDICT = re.compile(r"^is (?:the )?(?:correct|right|best)(?: answer)?[.:,]?\s*")
+_SECOND_THOUGHT = re.compile(
+    r"\(?(?:\?+\)?$|(?i:(?:or|and|also|accept\w*|maybe|possibly|now|changed to)\s+)+"
+    r"\(?[A-Za-z](?![\w ]))"
+)
+_LONGEST_NAME = 3
 _CLAUSE_END = re.compile(r"[.;:,](?:\s+|$)|\s+[-–—]\s+|[–—]|\s+(?=\()|\n")
 _TRUTHS = {"t": "true", "f": "false", "true": "true", "false": "false"}
 # Cyrillic and Greek lists begin with a letter that looks like the Latin one.
@@ -53,7 +59,7 @@ def read_answer(stated: str, options: Sequence[str], labels: Sequence[str]) -> A
         return Answer(stated, {Reading.CERTAIN: (texts.index(truth),)})
     introduction = _INTRODUCTION.match(stated)
     bare = stated[introduction.end() :] if introduction else stated
-    readings = {Reading.TEXT: by_text} if len(by_text) == 1 else {}
+    readings: dict[Reading, Places] = {Reading.TEXT: by_text} if len(by_text) == 1 else {}
     if numbers := _NUMBERS.fullmatch(bare):
         readings |= _counted([int(number) for number in re.findall(r"\d+", numbers[1])], len(texts))
     elif lettered := _lettered(stated, bare, texts, labels):
@@ -117,6 +123,8 @@ def _lettered(stated: str, bare: str, texts: Sequence[str], labels: Sequence[str
     rest = found["rest"].strip()
     if len(letters) > 1 or not rest:
         return Answer(stated, {Reading.LETTER: places}, rest) if places else None
+    if places and _SECOND_THOUGHT.match(rest):
+        return Answer(stated, fault="does not settle on one option")
     if places and (after := _after_option(rest, texts[places[0]])) is not None:
         return Answer(stated, {Reading.LETTER: places}, after)
     if species := _species(letters[0], rest, texts):
@@ -126,7 +134,10 @@ def _lettered(stated: str, bare: str, texts: Sequence[str], labels: Sequence[str
         return None
     if fault := _contradiction(rest, places[0], texts):
         return Answer(stated, fault=fault)
-    return Answer(stated, {Reading.LETTER: places}, rest)
+    # "B. Mitral valve" only names the option again.
+    is_name = texts[places[0]] in rest.casefold() and len(rest.split()) <= _LONGEST_NAME
+    explanation = "" if is_name and not rest.endswith(".") else _VERDICT.sub("", rest)
+    return Answer(stated, {Reading.LETTER: places}, explanation)
 
 
 def _after_option(said: str, text: str) -> str | None:

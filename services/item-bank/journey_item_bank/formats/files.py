@@ -82,7 +82,12 @@ EXPORTS = {
         moodle.write, "xml", "application/xml", "Moodle XML", simplifies=_STRUCTURE
     ),
     ExportFormat.DOCX: Export(
-        word.write, "docx", _DOCX, "Word", loses=(Feature.WEB_IMAGES, Feature.TAGS_WITH_COMMAS)
+        word.write,
+        "docx",
+        _DOCX,
+        "Word",
+        loses=(Feature.WEB_IMAGES, Feature.TAGS_WITH_COMMAS),
+        simplifies=(Feature.SHARED_CASES,),
     ),
 }
 

@@ -8,7 +8,7 @@ from enum import StrEnum
 from journey_contracts.items import LETTERS
 from journey_item_bank.formats.answers import Answer, Places, Reading, read_answer
 
-_NEARLY_ALL = 0.75
+NEARLY_ALL = 0.75
 # In fewer questions, a stressed word in one option of each may be chance.
 _FEWEST_FOR_PARTS = 4
 _COUNTS = frozenset({Reading.FROM_ONE, Reading.FROM_ZERO})
@@ -88,7 +88,7 @@ def settle(questions: Sequence[Clues], known: Reading | None = None) -> Settled:
     counts = _ways_of_counting(every_answer, questions)
     habits = _Habits(
         counts=counts,
-        readings=frozenset([known]) if known else _shown_readings(every_answer, counts),
+        readings=_shown_readings(every_answer, counts) | ({known} if known else set()),
         singled_out=Counter(
             marking.mark
             for question in questions
@@ -137,7 +137,7 @@ def _shown_readings(answers: Sequence[Answer], counts: frozenset[Reading]) -> fr
 
 
 def _key_marks(questions: Sequence[Clues]) -> frozenset[Mark]:
-    enough = _NEARLY_ALL * sum(len(question.options) > 1 for question in questions)
+    enough = NEARLY_ALL * sum(len(question.options) > 1 for question in questions)
     singled_out = Counter(
         marking.mark
         for question in questions
@@ -219,7 +219,8 @@ def _giveaways(question: Clues, key: Places, habits: _Habits) -> frozenset[Mark]
     def gives_away(marking: Marking) -> bool:
         is_on_key = marking.places == key or not key
         if marking.mark is Mark.ITALIC:
-            return is_on_key and Mark.ITALIC in habits.key_marks and habits.questions > 1
+            is_habit = Mark.ITALIC in habits.key_marks and habits.questions > 1
+            return is_on_key and (is_habit or (bool(key) and marking.is_whole))
         return marking.mark in habits.key_marks or (is_on_key and marking.is_whole)
 
     return frozenset(marking.mark for marking in question.markings if gives_away(marking))

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from journey_files.documents.model import Block, Paragraph, Style, Text, paragraphs
 from journey_item_bank.formats.cutting import typed, without
@@ -51,6 +52,11 @@ class MarkedOptions:
         ]
 
     @property
+    def has_mark(self) -> bool:
+        marks = (marking.mark for marking in self.markings if marking.is_whole)
+        return bool(self.declared) or any(mark is not Mark.ITALIC for mark in marks)
+
+    @property
     def texts(self) -> list[str]:
         bare = self.cleaned({marking.mark for marking in self.markings} & _SIGNS.keys())
         return [" ".join(paragraph.text for paragraph in paragraphs(option)) for option in bare]
@@ -61,6 +67,11 @@ class MarkedOptions:
             options = [_unsigned(option, _SIGNS[mark]) for option in options]
         emphases = [emphasis for mark, emphasis in _EMPHASES.items() if mark in marks]
         return [[_unstyled(block, emphases) for block in option] for option in options]
+
+
+def is_marked(options: Sequence[Sequence[Block]]) -> bool:
+    """Whether anything in these options may be the mark of a key."""
+    return MarkedOptions(options).has_mark
 
 
 def _last_words(option: Sequence[Block]) -> Paragraph | None:
@@ -113,7 +124,7 @@ def _markings(options: Sequence[Sequence[Block]], labels: Sequence[Text]) -> Ite
     if 0 < len(ticked) < len(options):
         yield Marking(Mark.TICK, ticked)
     texts = [_texts(option) for option in options]
-    if not any(text.style != Style() for text in (*labels, *(t for run in texts for t in run))):
+    if all(text.style == Style() for text in chain(labels, *texts)):
         return
     for mark, attribute in (_EMPHASES | _COLOURS).items():
         shares = _shares(texts, attribute)
@@ -136,11 +147,8 @@ def _are_content(
 ) -> bool:
     rows = [typed(last) if (last := _last_words(option)) else "" for option in options]
     is_grid = len({row.strip().count("\t") for row in rows}) == 1 and "\t" in rows[0].strip()
-    return any(
-        not found or found[0] == rows[place] or (is_grid and "\t" in found[0])
-        for place in places
-        for found in [sign.search(rows[place])]
-    )
+    signs = {rows[place]: found[0] for place in places if (found := sign.search(rows[place]))}
+    return any(found == row or (is_grid and "\t" in found) for row, found in signs.items())
 
 
 def _texts(option: Sequence[Block]) -> list[Text]:

@@ -4,11 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from journey_contracts.items import MOST_OPTION_COLUMNS
 from journey_contracts.phrasing import counted
 from journey_files.characters import tidy
 from journey_files.documents.model import (
-    Block,
     Document,
     Inline,
     Paragraph,
@@ -19,15 +17,16 @@ from journey_files.documents.model import (
     paragraphs,
 )
 from journey_item_bank.formats.answers import Reading
-from journey_item_bank.formats.cutting import split, typed, without
-from journey_item_bank.formats.entries import Case, Draft, ItemFile
+from journey_item_bank.formats.cutting import typed, without
+from journey_item_bank.formats.entries import MOST_ITEMS, Case, Draft, ItemFile, UnreadableItems
 from journey_item_bank.formats.keys import Clues, Key, Mark, settle
 from journey_item_bank.formats.layouts import exported, wording
+from journey_item_bank.formats.layouts.columns import take_matrix
 from journey_item_bank.formats.layouts.labels import Kind, Label, Shape
-from journey_item_bank.formats.layouts.lines import Line, blocks_of, cells_of, trimmed
+from journey_item_bank.formats.layouts.lines import Line, blocks_of
 from journey_item_bank.formats.layouts.questions import Choice, Question
 from journey_item_bank.formats.layouts.reading import read_layout
-from journey_item_bank.formats.layouts.roles import Role
+from journey_item_bank.formats.layouts.relabelling import UNLETTERED
 from journey_item_bank.formats.marks import MarkedOptions
 
 _OTHER_TYPES = {"e": "essay", "f": "fill in the blank", "ma": "multiple answers", "mt": "matching"}
@@ -35,9 +34,10 @@ _OTHER_TYPES |= {"dd": "drag and drop", "ordering": "ordering", "matrix": "matri
 _OTHER_TYPES |= {"mr": "multiple answers", "s": "short answer", "fmb": "fill in the blanks"}
 _MARKDOWN_BOLD = re.compile(r"(?<![\w*])\*\*(?=[^\s*])([^*\n]+(?<!\s))\*\*(?![\w*])")
 _MARKDOWN_HEADING = re.compile(r"(#{1,6}) +(?=\S)")
-_AIKEN_ANSWER = re.compile(r"ANSWER: [A-Z]")
+_AIKEN_ANSWER = re.compile(r"^ANSWER: [A-Z] *$", re.MULTILINE)
 _TRUTH = re.compile(r"\s*(?:true|false|t|f)\b(?!\s+\w)", re.IGNORECASE)
-_TAB = re.compile("\t")
+_NEVER_EXPORTED = (Mark.HIGHLIGHT, Mark.COLOUR)
+_MOST_LINES = 50 * MOST_ITEMS
 _MOST_NAMED = 30
 _LONGEST_QUOTE = 60
 
@@ -49,6 +49,8 @@ def count_questions(text: str) -> int:
 
 
 def read_text(text: str, file: ItemFile) -> None:
+    if text.count("\n") > _MOST_LINES:
+        raise UnreadableItems(f"The file has over {_MOST_LINES:,} lines. Split it.")
     read(Document(list(_paragraphs(text))), file)
 
 
@@ -73,7 +75,7 @@ def read(document: Document, file: ItemFile) -> None:
         _add_true_and_false(question)
     marked = {question: _marked(question) for question in layout.questions}
     questions = _without_blank_copies(layout.questions, marked)
-    choices = [question for question in questions if not _other_type(question)]
+    choices = [question for question in questions if not _other_type(question, marked[question])]
     clues = [_clues(question, marked[question]) for question in choices]
     settled = settle(clues, Reading.LETTER if _is_aiken(choices, document) else None)
     keys = dict(zip(choices, settled.keys, strict=True))
@@ -81,7 +83,7 @@ def read(document: Document, file: ItemFile) -> None:
     for question, place in zip(questions, _places(questions), strict=True):
         draft = Draft(file, place)
         draft.entitle(question.fields.get("title", ""))
-        if kind := _other_type(question):
+        if kind := _other_type(question, marked[question]):
             file.skip_type(draft.id, place, kind)
         elif question.is_tangled:
             file.skip(draft.id, place, "Its options' letters don't run in order.")
@@ -99,9 +101,16 @@ def read(document: Document, file: ItemFile) -> None:
     file.remarks += _left_out(layout.left_out)
 
 
-def _other_type(question: Question) -> str | None:
+def _other_type(question: Question, marked: MarkedOptions) -> str | None:
     stated = _OTHER_TYPES.get(question.fields.get("type", "").lower())
-    return stated or (None if question.options else "text with no lettered options")
+    if stated or not question.options:
+        return stated or "text with no lettered options"
+    has_parts = all(wording.TASK.match(choice.lines[0].text) for choice in question.options)
+    return "essay in parts" if has_parts and not _has_clue(question, marked) else None
+
+
+def _has_clue(question: Question, marked: MarkedOptions) -> bool:
+    return bool(question.answers or marked.has_mark or _declared(question, marked))
 
 
 def _add_true_and_false(question: Question) -> None:
@@ -116,7 +125,7 @@ def _add_true_and_false(question: Question) -> None:
 
 
 def _marked(question: Question) -> MarkedOptions:
-    options = [blocks_of(exported.attached_apart(choice.lines)[0]) for choice in question.options]
+    options = [blocks_of(exported.without_attached(choice.lines)) for choice in question.options]
     labels = [choice.label.shown for choice in question.options]
     return MarkedOptions(options, labels, is_verbatim=question.is_exported)
 
@@ -131,13 +140,11 @@ def _clues(question: Question, marked: MarkedOptions) -> Clues:
     markings = marked.markings
     if question.is_exported and declared:
         # Its emphasis is the bank's own, unless someone has since put it on most of the keys.
-        markings = [
-            marking
-            if marking.mark in (Mark.HIGHLIGHT, Mark.COLOUR)
-            else replace(marking, is_whole=False)
+        coloured = [marking for marking in markings if marking.mark in _NEVER_EXPORTED]
+        markings = coloured + [
+            replace(marking, is_whole=False)
             for marking in markings
-            if marking.mark in (Mark.HIGHLIGHT, Mark.COLOUR)
-            or (marking.is_whole and marking.places == declared)
+            if marking not in coloured and marking.is_whole and marking.places == declared
         ]
     names = [choice.label.name for choice in question.options]
     answers = [answer.text for answer in question.answers]
@@ -152,17 +159,19 @@ def _without_blank_copies(
     def wording_of(question: Question) -> tuple[object, ...]:
         return question.number, tidy(question.stem_text), *map(tidy, marked[question].texts)
 
-    def has_clue(question: Question) -> bool:
-        options = marked[question]
-        is_marked = any(it.is_whole and it.mark is not Mark.ITALIC for it in options.markings)
-        return bool(question.answers or _declared(question, options) or is_marked)
-
-    keyed = {wording_of(question) for question in questions if has_clue(question)}
-    return [it for it in questions if has_clue(it) or wording_of(it) not in keyed]
+    keyed = {question for question in questions if _has_clue(question, marked[question])}
+    wordings = {wording_of(question) for question in keyed if len(keyed) < len(questions)}
+    return [
+        question
+        for question in questions
+        if question in keyed or wording_of(question) not in wordings
+    ]
 
 
 def _is_aiken(questions: Sequence[Question], document: Document) -> bool:
-    stated = sum(len(_AIKEN_ANSWER.findall(it.text)) for it in paragraphs(document.blocks))
+    stated = sum(
+        len(_AIKEN_ANSWER.findall(paragraph.text)) for paragraph in paragraphs(document.blocks)
+    )
     return stated == len(questions) and not any(question.label for question in questions)
 
 
@@ -181,28 +190,28 @@ def _write(question: Question, marked: MarkedOptions, key: Key, draft: Draft) ->
     draft.category = question.fields.get("folder", "")
     draft.tags = question.fields.get("category", "").split(",")
     draft.remarks += [*question.remarks, *key.remarks]
+    if question.options[0].label.shape == UNLETTERED:
+        draft.remarks.append("Its options have no letters, so each line was taken as one.")
     options = marked.cleaned(key.giveaways)
-    rows = _take_columns(question, options, draft)
+    matrix = take_matrix(question, options)
+    draft.option_columns = matrix.headings if matrix else ()
     if question.is_exported:
         exported.read_explanations(question, draft)
         exported.read_stem(question.stem, draft)
     else:
         draft.stem = blocks_of(question.stem)
     for place, choice in enumerate(question.options):
-        _, pictures = exported.attached_apart(choice.lines)
-        images = [image for it in pictures for image in draft.attach(it.name, it.data, it.alt)]
+        images = exported.attached_images(choice.lines, draft)
         reason = blocks_of(choice.reason)
-        if rows:
-            draft.add_option_row(([cell] for cell in rows[place]), reason=reason, images=images)
+        if matrix:
+            cells = ([cell] for cell in matrix.rows[place])
+            draft.add_option_row(cells, reason=reason, images=images)
         else:
             draft.add_option(options[place], reason=reason, images=images)
     explanations = map(_explanation, question.answers, key.explanations)
     draft.rationale = [*explanations, *blocks_of(question.rationale)]
-    draft.key_doubt = question.key_doubt or key.doubt
-    # A star or an answer line still holds when the key list does not fit.
     draft.mark_key(*key.places)
-    if key.places:
-        draft.key_doubt = None
+    draft.key_doubt = None if key.places else key.doubt or question.key_doubt
 
 
 def _explanation(answer: Paragraph, said: str) -> Paragraph:
@@ -210,41 +219,17 @@ def _explanation(answer: Paragraph, said: str) -> Paragraph:
     opening = answer.text.rstrip().removesuffix(said)
     stated = wording.RATIONALE.match(said)
     if not said or not typed(answer).startswith(opening):
-        return Paragraph([Text(said), *(it for it in answer.content if isinstance(it, Picture))])
+        pictures = (inline for inline in answer.content if isinstance(inline, Picture))
+        return Paragraph([Text(said), *pictures])
     return without(answer, 0, len(opening) + (stated.end() if stated else 0))
 
 
-def _take_columns(
-    question: Question, options: Sequence[list[Block]], draft: Draft
-) -> list[list[Paragraph]]:
-    """Each option's cells, if the options are a table's rows. Its headings leave the stem."""
-    firsts = [option[0] for option in options if option and isinstance(option[0], Paragraph)]
-    stem = trimmed(question.stem)
-    if len(firsts) < len(options) or len(stem) < 2 or not isinstance(stem[-1].block, Paragraph):
-        return []
-    if stem[-1].role is Role.COLUMNS:
-        headings = [cell.text for cell in split(stem[-1].block, _TAB)[1:]]
-        rows = [[*[Paragraph()] * len(headings), *split(first, _TAB)] for first in firsts]
-        rows = [row[-len(headings) :] for row in rows] if headings else []
-    else:
-        rows = [cells_of(first) for first in firsts]
-        headings = [cell.text for cell in cells_of(stem[-1].block)]
-        width = max(map(len, rows))
-        is_table = stem[-1].origin is not None or all(len(row) == width for row in rows)
-        is_simple = all(len(option) == 1 for option in options) and not question.is_exported
-        if not (is_table and is_simple and 1 < width <= MOST_OPTION_COLUMNS):
-            return []
-        if len(headings) not in (width, width + 1):
-            return []
-        headings = headings[-width:]
-        rows = [[*row, *[Paragraph()] * (width - len(row))] for row in rows]
-    question.stem = stem[:-1]
-    draft.option_columns = headings
-    return rows
-
-
 def _left_out(lines: Sequence[Line]) -> list[str]:
-    inlines = [inline for line in lines for it in paragraphs([line.block]) for inline in it.content]
+    inlines = [
+        inline
+        for paragraph in paragraphs(line.block for line in lines)
+        for inline in paragraph.content
+    ]
     words = [tidy(line.words) for line in lines if any(map(str.isalnum, line.words))]
     names = [
         f"“{text[:_LONGEST_QUOTE]}{'…' * (len(text) > _LONGEST_QUOTE)}”"
@@ -254,5 +239,7 @@ def _left_out(lines: Sequence[Line]) -> list[str]:
         names.insert(0, counted(pictures, "picture"))
     if len(names) > _MOST_NAMED:
         names[_MOST_NAMED:] = [f"and {len(names) - _MOST_NAMED:,} more lines"]
-    remarks = [f"This belongs to no question, and was left out: {', '.join(names)}."] * bool(names)
-    return [*remarks, *dict.fromkeys(it.reason for it in inlines if isinstance(it, Unread))]
+    unread = list(dict.fromkeys(inline.reason for inline in inlines if isinstance(inline, Unread)))
+    if not names:
+        return unread
+    return [f"This belongs to no question, and was left out: {', '.join(names)}.", *unread]

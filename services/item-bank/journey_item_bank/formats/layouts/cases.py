@@ -21,7 +21,12 @@ from journey_item_bank.formats.layouts.references import (
 
 _FEWEST_WORDS_IN_A_PASSAGE = 12
 _MOST_BY_GUESS = 5
+_USUAL_OTHERS = 2
 _FARTHEST = 60
+_FEWEST_WORDS_IN_A_CASE = 5
+_PATIENT_ANYWHERE = re.compile(r"[- ]old\b|\b(?:patient|man|woman|child|boy|girl)\b")
+_SCENE = re.compile(r"(?:An?|Two|In an?|During an?|Consider|Suppose|You) ")
+_REASONING = re.compile(r"\b(?:answer|(?:in)?correct|option|choice|because)\b", re.IGNORECASE)
 _LAST_SENTENCE = re.compile(r"(?<=[.!])\s+(?=[A-Z][^.!]*$)")
 
 
@@ -29,24 +34,27 @@ def share_options(questions: Sequence[Question]) -> list[Question]:
     """In extended matching, one list of options stands above the questions that use it."""
     kept: list[Question] = []
     shared: Question | None = None
+    lead_in: list[Line] = []
     for question, following in zip(questions, [*questions[1:], None], strict=False):
-        is_list = question.options and not question.label and not question.answers
-        if is_list and following and following.label and not following.options:
+        if question.is_shared and following and not following.options:
             shared = question
-            following.before[:0] = question.before
+            others = [line for line in question.stem if not _is_lead_in(line)]
+            following.before[:0] = [*question.before, *others]
+            lead_in = [line for line in (*question.stem, *following.before) if _is_lead_in(line)]
+            following.before = [line for line in following.before if not _is_lead_in(line)]
             continue
         if shared and not question.options:
-            question.options = [Choice(it.label, it.lines) for it in shared.options]
+            question.options = [Choice(choice.label, choice.lines) for choice in shared.options]
             question.is_tangled = shared.is_tangled
-            question.stem += [replace(line, is_wrapped=False) for line in _lead_in(shared)]
+            question.stem += [replace(line, is_wrapped=False) for line in lead_in]
         else:
             shared = None
         kept.append(question)
     return kept
 
 
-def _lead_in(options: Question) -> list[Line]:
-    return [line for line in options.stem if line.text.rstrip().endswith("?")]
+def _is_lead_in(line: Line) -> bool:
+    return line.text.rstrip().endswith("?") or line.text.lstrip().startswith("For each")
 
 
 def place_between(questions: Sequence[Question], below: Sequence[Line]) -> list[Line]:
@@ -64,11 +72,17 @@ def place_between(questions: Sequence[Question], below: Sequence[Line]) -> list[
         found = OTHER_QUESTION.search(question.stem_text)
         if found and question.case is None and not question.is_exported:
             question.remarks.append(f"It refers to another question (“{found[0]}”).")
-    figures = list(takewhile(lambda line: line.is_figure or line.is_blank, below))
-    if questions and trimmed(figures) and _wants_figure(questions[-1]):
-        questions[-1].stem += trimmed(figures)
-        return [*left_out, *below[len(figures) :]]
-    return [*left_out, *below]
+    return [*left_out, *(_place_last(below, questions[-1]) if questions else below)]
+
+
+def _place_last(lines: Sequence[Line], question: Question) -> list[Line]:
+    figures = _leading_figures(lines) if _wants_figure(question) else []
+    question.stem += figures
+    rest = trimmed([line for line in lines if line not in figures])
+    is_adjacent = rest and (rest[0].is_figure or rest[0] in question.after[:1])
+    if is_adjacent and not _is_nobodys(rest[0]):
+        _note_left_out(question, rest[0].words or "A picture")
+    return rest
 
 
 def _without_fields(question: Question) -> list[Line]:
@@ -176,23 +190,36 @@ def _place_passage(
     has_figure = any(line.is_figure for line in passage)
     is_wanted = _looks_back(question) or (has_figure and _wants_figure(question))
     is_long = has_figure or len(words.split()) >= _FEWEST_WORDS_IN_A_PASSAGE
-    if is_story or (is_wanted and is_long):
+    if is_story or (is_long and (is_wanted or _sets_a_scene(words, previous))):
         remark = f"“{words[:60]}…” stands above it, and was taken as its case. Check that."
         _give_by_guess(passage, ahead, remark)
         return []
-    if previous and (is_long or words.endswith(".")):
-        previous.remarks.append(f"“{words[:60]}” stands below it, and was left out.")
+    if previous and (is_long or passage[0] in previous.after[:1]):
+        _note_left_out(previous, words)
     if is_long and previous:
         question.remarks.append(f"“{words[:60]}” stands above it, and was left out.")
     return passage
 
 
+def _note_left_out(question: Question, words: str) -> None:
+    """It may be an option that lacks its letter, or an explanation."""
+    question.remarks.append(f"“{words[:60]}” stands below it, and was left out.")
+
+
+def _sets_a_scene(words: str, previous: Question | None) -> bool:
+    """As against explaining the question above, which would give its key away."""
+    if not previous or not _SCENE.match(words) or _REASONING.search(words):
+        return False
+    options = (choice.lines[0].text.strip().casefold() for choice in previous.options)
+    return not any(len(option) > 2 and option in words.casefold() for option in options)
+
+
 def _give_by_guess(case: list[Line], ahead: Sequence[Question], remark: str) -> None:
     first, *others = _until_next_part(ahead)
     others = list(takewhile(lambda question: not _has_own_story(question), others))
-    sharing = others
-    if len(others) >= _MOST_BY_GUESS:
-        sharing = list(takewhile(_looks_back, others))
+    near = others[:_MOST_BY_GUESS]
+    size = max((place for place, other in enumerate(near, 1) if _looks_back(other)), default=0)
+    sharing = others if len(others) <= _USUAL_OTHERS else others[:size]
     for question in others[len(sharing) :][:1]:
         question.remarks.append("The case of the question before it may be its case too.")
     for question in (first, *sharing):
@@ -207,8 +234,10 @@ def _place_announced(
     ahead: Sequence[Question],
 ) -> list[Line]:
     first = announced[0][0]
-    found = next((it for _, it in reversed(announced) if it.numbers or it.count), announced[0][1])
-    spans = {at: it.span for at, it in announced}
+    found = next(
+        (said for _, said in reversed(announced) if said.numbers or said.count), announced[0][1]
+    )
+    spans = {at: said.span for at, said in announced}
     bare = [_without(line, spans[at]) if at in spans else line for at, line in enumerate(lines)]
     start = max((at + 1 for at in range(first) if _is_nobodys(lines[at])), default=0)
     start = _after_title(lines[:first], start) if previous is None else start
@@ -217,19 +246,32 @@ def _place_announced(
         start = max(start, lines.index(figures[-1]) + 1)
     is_apart = [_is_instruction(line) or line.opens_with(wording.SECTION) for line in bare]
     case = trimmed([bare[at] for at in range(start, len(lines)) if not is_apart[at]])
-    if not case or all(line.looks_like_heading or line.is_blank for line in case):
+    if not _is_case(
+        case, [lines[at] for at in spans if spans[at] == (0, 0) and not lines[at].parts]
+    ):
         return list(lines)
     left_out = [*lines[:start], *(lines[at] for at in range(start, len(lines)) if is_apart[at])]
     sharing = _named(found, ahead)
     is_headed = found.span[0] == 0 and "question" not in lines[first].text.lower()
-    if not sharing and is_headed and len(_until_next_part(ahead)) < len(ahead):
-        sharing = _until_next_part(ahead)
+    group = _until_next_part(ahead)
+    is_bounded = len(group) < len(ahead) or len(group) <= _MOST_BY_GUESS
+    if not sharing and is_headed and is_bounded and not any(map(_has_own_story, group)):
+        sharing = group
     for question in sharing:
         question.case = case if question.case is None else [*question.case, *case]
     if not sharing:
         remark = f"The file does not say which questions share “{case[0].words[:60]}…”. Check that."
         _give_by_guess(case, ahead, remark)
     return left_out
+
+
+def _is_case(lines: Sequence[Line], announcing: Sequence[Line]) -> bool:
+    """“Questions 1–10: The kidney” and “Questions 1–10 cover week 3” announce none."""
+    texts = [line.text for line in announcing]
+    others = [line for line in lines if line.text not in texts and not line.looks_like_heading]
+    words = sum(len(line.text.split()) for line in others)
+    has_patient = any(_PATIENT_ANYWHERE.search(line.text) for line in lines)
+    return has_patient or words >= _FEWEST_WORDS_IN_A_CASE or any(line.is_figure for line in lines)
 
 
 def _without(line: Line, span: tuple[int, int]) -> Line:

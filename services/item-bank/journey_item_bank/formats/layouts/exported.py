@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from uuid import UUID
 
-from journey_contracts.items import SharedCase
-from journey_files.documents.model import Picture, paragraphs
+from journey_contracts.items import Image, SharedCase
+from journey_files.documents.model import Picture
 from journey_item_bank.formats.entries import Draft
 from journey_item_bank.formats.layouts.lines import Line, blocks_of
 from journey_item_bank.formats.layouts.questions import Question
@@ -42,23 +41,23 @@ def read_explanations(question: Question, draft: Draft) -> None:
 
 def read_stem(stem: Sequence[Line], draft: Draft) -> None:
     draft.keeps_images_placed = True
-    lines, pictures = attached_apart(stem)
-    draft.images = [image for it in pictures for image in draft.attach(it.name, it.data, it.alt)]
+    draft.images = attached_images(stem, draft)
+    lines = without_attached(stem)
     start = next((place for place, line in enumerate(lines) if line.role is Role.LEAD_IN), 0)
     draft.vignette = blocks_of(lines[:start])
     draft.stem = blocks_of(lines[start:])
 
 
-def attached_apart(lines: Sequence[Line]) -> tuple[list[Line], list[Picture]]:
-    """The text, and the images that have no place in it."""
-    kept = []
-    pictures = []
-    for line in lines:
-        if line.role is not Role.IMAGES:
-            kept.append(line)
-            continue
-        content = [inline for it in paragraphs([line.block]) for inline in it.content]
-        pictures += [inline for inline in content if isinstance(inline, Picture)]
-        others = [inline for inline in content if not isinstance(inline, Picture)]
-        kept.append(line.holding(replace(line.body, content=others)))
-    return kept, pictures
+def attached_images(lines: Sequence[Line], draft: Draft) -> list[Image]:
+    """Those that have no place in the text."""
+    content = (inline for line in lines if line.role is Role.IMAGES for inline in line.body.content)
+    return [
+        image
+        for inline in content
+        if isinstance(inline, Picture)
+        for image in draft.attach(inline.name, inline.data, inline.alt)
+    ]
+
+
+def without_attached(lines: Sequence[Line]) -> list[Line]:
+    return [line.without_pictures() if line.role is Role.IMAGES else line for line in lines]

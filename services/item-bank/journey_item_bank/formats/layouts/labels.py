@@ -36,7 +36,10 @@ _NUMBER = re.compile(
     r"|(?(word)(?=\s*$|\s+[(\[]|\s+(?-i:[A-Z]))|(?!))))\s*",
     re.IGNORECASE,
 )
-_SECTION_NUMBER = re.compile(r"\s*(?P<shown>\d{1,2}\.(?P<name>\d{1,3})\.?)(?:\t|\s+(?=[A-Z][a-z]))")
+_PART_NUMBER = re.compile(
+    r"\s*(?P<shown>(?P<parent>\d{1,3})(?:\.(?P<name>\d{1,3})\.?(?=\t|\s+[A-Z][a-z])"
+    r"|(?P<part>[a-h])[.)](?=\s)))\s*"
+)
 _CIRCLED = re.compile(r"\s*(?P<star>\*\s?)?(?P<shown>(?P<name>[①-⑳]))\s*")
 LETTER = (
     r"(?P<star>\*\s?)?(?P<shown>(?:[✓✔☑✅☒☐□○]\ufe0f?\s?)?(?:[Oo]ption )?(?P<open>[(\[（])?"
@@ -76,6 +79,8 @@ class Label:
     is_starred: bool = False
     answer: str = ""
     """What is written on the blank before a question's number."""
+    parent: int | None = None
+    """The 2 of "2.1" or "2a"."""
 
     @property
     def kind(self) -> Kind:
@@ -97,7 +102,11 @@ def labelled(paragraph: Paragraph) -> tuple[Label | None, Paragraph]:
     bullet = None if drawn else _BULLET.match(text)
     start = bullet.end() if bullet and "*" not in bullet[0] else 0
     found = _match(text, start)
-    if found and (label := label_of(found, _style_at(paragraph, found.start("name")), 0)):
+    if found and (
+        label := label_of(
+            found, style_at(paragraph, max(found.start("name"), found.start("shown"))), 0
+        )
+    ):
         return label, without(bare, 0, found.end())
     if bullet:
         return _bullet(Text(bullet["shown"]), 0), without(bare, 0, bullet.end())
@@ -105,7 +114,7 @@ def labelled(paragraph: Paragraph) -> tuple[Label | None, Paragraph]:
 
 
 def _match(text: str, start: int = 0) -> re.Match[str] | None:
-    patterns = (_SECTION_NUMBER, _NUMBER, _CIRCLED, _LETTER)
+    patterns = (_PART_NUMBER, _NUMBER, _CIRCLED, _LETTER)
     return next(filter(None, (pattern.match(text, start) for pattern in patterns)), None)
 
 
@@ -120,7 +129,7 @@ def _bullet(shown: Text, level: int) -> Label:
 
 def label_of(found: re.Match[str], style: Style, level: int) -> Label | None:
     groups = found.groupdict()
-    name = unicodedata.normalize("NFKC", found["name"])
+    name = unicodedata.normalize("NFKC", found["name"] or str(_PLACES[found["part"]][0] + 1))
     punctuation = "".join(groups.get(part) or "" for part in ("word", "open", "close"))
     places = _PLACES.get(name.lower(), ())
     number = int(name) if name.isdecimal() else _ROMAN.get(name.lower(), 0)
@@ -135,9 +144,10 @@ def label_of(found: re.Match[str], style: Style, level: int) -> Label | None:
         places=places,
         is_starred=bool(groups.get("star")),
         answer=groups.get("blank") or "",
+        parent=int(found["parent"]) if "parent" in groups else None,
     )
 
 
-def _style_at(paragraph: Paragraph, offset: int) -> Style:
+def style_at(paragraph: Paragraph, offset: int) -> Style:
     _, rest = cut(paragraph, [(0, offset)])
     return next(inline.style for inline in rest.content if isinstance(inline, Text))

@@ -7,7 +7,16 @@ from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple, Self
 
-from journey_files.documents.model import Block, Cell, Paragraph, Table, Text, paragraphs
+from journey_files.documents.model import (
+    Block,
+    Cell,
+    Inline,
+    Paragraph,
+    Picture,
+    Table,
+    Text,
+    paragraphs,
+)
 from journey_item_bank.formats.cutting import cut, split, typed, without
 from journey_item_bank.formats.layouts import wording
 from journey_item_bank.formats.layouts.labels import Kind, Label, labelled
@@ -36,6 +45,8 @@ class Line:
     """It is in the same paragraph as the line before it."""
     role: Role | None = None
     origin: Origin | None = None
+    parts: int = 0
+    """If it is the case of questions such as 2.1 and 2.2, how many they are."""
 
     @classmethod
     def of(cls, block: Block, is_wrapped: bool = False) -> Self:
@@ -61,6 +72,11 @@ class Line:
     @cached_property
     def is_blank(self) -> bool:
         return not (self.label or self.role or self.text.strip() or self.is_figure)
+
+    @property
+    def is_empty(self) -> bool:
+        """It has nothing but its label."""
+        return self.holding(self.body).is_blank
 
     @cached_property
     def is_answer(self) -> bool:
@@ -105,6 +121,14 @@ class Line:
         """A line in its place, whose text is no label."""
         paragraph = replace(paragraph, heading=None)
         return Line(paragraph, paragraph, role=self.role)
+
+    def without_pictures(self) -> "Line":
+        if isinstance(self.block, Table):
+            return self
+        content: list[Inline] = [
+            inline for inline in self.block.content if not isinstance(inline, Picture)
+        ]
+        return replace(self, block=replace(self.block, content=content))
 
     @property
     def words(self) -> str:
@@ -174,25 +198,29 @@ def blocks_of(lines: Sequence[Line]) -> list[Block]:
     listed = _listed(lines)
     blocks: list[Block] = []
     open_paragraph: Paragraph | None = None
-    for width, group in groupby(lines, lambda line: 1 if line in listed else _width(line)):
+    widths = _widths(lines, listed)
+    for width, group in groupby(lines, widths.__getitem__):
         rows = list(group)
         if width > 1 and len(rows) > 1:
-            blocks.append(Table([[Cell([cell]) for cell in _cells(line)] for line in rows]))
+            blocks.append(Table([_row(line, width) for line in rows]))
             open_paragraph = None
             continue
         for line in rows:
             if isinstance(line.block, Table) or line.is_blank:
                 blocks += [] if line.is_blank else [line.block]
                 open_paragraph = None
-            elif line.is_wrapped and open_paragraph and line not in listed:
+            elif open_paragraph and line not in listed and _goes_on(line, open_paragraph):
                 open_paragraph.content += [Text("\n"), *line.block.content]
             else:
                 shown = _as_list_item(line) if line in listed else line.block
                 open_paragraph = replace(shown, content=list(shown.content))
                 blocks.append(open_paragraph)
-                # A typed list ends where a line begins a new sentence.
-                open_paragraph = None if line in listed else open_paragraph
     return _outdented(blocks)
+
+
+def _goes_on(line: Line, paragraph: Paragraph) -> bool:
+    """A list ends where a line begins a new sentence."""
+    return line.is_wrapped and not (paragraph.label and line.text[:1].isupper())
 
 
 def _origin_id(line: Line) -> int:
@@ -208,9 +236,22 @@ def _cells(line: Line) -> list[Paragraph]:
     return cells_of(line.block) if isinstance(line.block, Paragraph) else []
 
 
-def _width(line: Line) -> int:
-    is_drawn = isinstance(line.block, Paragraph) and line.block.label
-    return 1 if line.role or is_drawn else len(_cells(line))
+def _row(line: Line, width: int) -> list[Cell]:
+    cells = _cells(line)
+    return [Cell([cell], columns=width // len(cells)) for cell in cells]
+
+
+def _widths(lines: Sequence[Line], listed: set[Line]) -> dict[Line, int]:
+    """How many columns each has. A word such as "Serum" between two rows spans them."""
+    widths = {}
+    for line in lines:
+        is_drawn = isinstance(line.block, Paragraph) and line.block.label
+        widths[line] = 1 if line.role or is_drawn or line in listed else len(_cells(line))
+    for above, line, below in zip(lines, lines[1:], lines[2:], strict=False):
+        is_name = line.text.strip().replace(" ", "").isalpha() and len(line.text.split()) <= 3
+        if is_name and widths[line] == 1 and widths[above] == widths[below]:
+            widths[line] = widths[above]
+    return widths
 
 
 def _listed(lines: Sequence[Line]) -> set[Line]:

@@ -5,14 +5,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from journey_files.documents.model import Paragraph, Text, Unread
-from journey_item_bank.formats.cutting import without
+from journey_item_bank.formats.cutting import typed, without
 from journey_item_bank.formats.layouts import wording
+from journey_item_bank.formats.layouts.giveaways import check_options
 from journey_item_bank.formats.layouts.lines import Line, trimmed
 from journey_item_bank.formats.layouts.questions import Choice, Question
+from journey_item_bank.formats.layouts.reasons import (
+    key_by_verdicts,
+    share_out_reasons,
+    verdict_apart,
+)
 from journey_item_bank.formats.layouts.references import LOOKS_BACK, WANTS_FIGURE, announcement
 from journey_item_bank.formats.layouts.roles import Role
 
-_ABOUT_OPTION = re.compile(r"\s*(?:(?:option|choice)\s+)?\(?(\w)[.):]+\s*", re.IGNORECASE)
+_FULL_LINE = 55
 _ONE_LETTER = re.compile(r"\s*\(?[^\W\d_]\W*")
 
 
@@ -28,10 +34,15 @@ class Sorter:
         self._sort_stem(question)
         for choice in question.options:
             first, *others = choice.lines
-            choice.lines = [first.holding(first.body)]
+            text, *verdict = verdict_apart(first)
+            choice.lines = [first.holding(text)]
+            choice.reason += map(first.holding, verdict)
             self._sort_option(choice, others)
         rest = self._sort_below(question, following)
-        _share_out_reasons(question)
+        share_out_reasons(question)
+        if not question.is_exported:
+            check_options(question)
+            key_by_verdicts(question)
         return rest
 
     def _sort_stem(self, question: Question) -> None:
@@ -71,7 +82,10 @@ class Sorter:
 
     def _sort_below(self, question: Question, following: Question | None) -> list[Line]:
         lines = question.after
-        end = next((at for at, line in enumerate(lines) if _begins_next(line)), len(lines))
+        answered = next((at for at, line in enumerate(lines) if line.is_answer), 0)
+        end = next(
+            (at for at in range(answered, len(lines)) if _begins_next(lines[at])), len(lines)
+        )
         own = [at for at in range(end) if _is_own(lines[at], question)]
         first = own[0] if own else end
         size = _continuation(question, lines[:first])
@@ -92,7 +106,7 @@ class Sorter:
         part = question.rationale
         is_awaiting_answer = False
         for line in lines:
-            stated = line.opens_with(wording.ANSWER)
+            stated = _stated_answer(line, question)
             feedback = line.opens_with(wording.FEEDBACK)
             opening = feedback or line.opens_with(wording.RATIONALE)
             is_reason = line is lines[0] and (
@@ -117,6 +131,13 @@ class Sorter:
                 part.append(replace(line, is_wrapped=line.is_wrapped and bool(part)))
 
 
+def _stated_answer(line: Line, question: Question) -> re.Match[str] | None:
+    """Below the answer, "Answer C: it is osmotic" is about option C."""
+    stated = line.opens_with(wording.ANSWER)
+    is_remark = stated and stated[0].strip().isalpha() and len(line.text.split()) > 2
+    return None if is_remark and question.answers else stated
+
+
 def _is_examview_note(line: Line, left_out: Sequence[Line]) -> bool:
     """There, "KEY:" gives keywords."""
     return (
@@ -127,7 +148,7 @@ def _is_examview_note(line: Line, left_out: Sequence[Line]) -> bool:
 
 
 def _take_answer(question: Question, answer: Paragraph, is_bracketed: bool) -> None:
-    text = Line(answer, answer).text.rstrip()
+    text = typed(answer).rstrip()
     if is_bracketed and text.endswith((")", "]")):
         answer = without(answer, len(text) - 1, len(text))
     question.remarks += [inline.reason for inline in answer.content if isinstance(inline, Unread)]
@@ -156,15 +177,16 @@ def _continuation(question: Question, lines: Sequence[Line]) -> int:
         return 0
     *others, last = question.options
     first = last.lines[0]
-    is_empty = Line(first.body, first.body).is_blank
+    is_empty = first.is_empty
     is_usual = all(len(trimmed(choice.lines)) > 1 for choice in others)
     for place, line in enumerate(lines):
         is_same_sentence = line.text.lstrip()[:1].islower() and not line.label
         is_indented = line.is_wrapped and line.text[:1].isspace()
-        is_short = line.is_wrapped and not wording.PATIENT.match(line.text) and len(line.text) < 40
+        above = lines[place - 1] if place else first
+        is_overflow = line.is_wrapped and len(line.text) < len(above.text) >= _FULL_LINE
         is_expected = (is_empty and place == 0) or (is_usual and place + 1 < len(others[0].lines))
         is_sublist = line.label and line.label.shape.level > last.label.shape.level
-        is_more = is_same_sentence or is_indented or is_short or is_expected or is_sublist
+        is_more = is_same_sentence or is_indented or is_overflow or is_expected or is_sublist
         if line.is_blank or not (line.role or is_more):
             return place
     return len(lines)
@@ -172,7 +194,9 @@ def _continuation(question: Question, lines: Sequence[Line]) -> int:
 
 def _place_stray(question: Question, line: Line) -> None:
     """For a line between the last option and the answer."""
-    if line.is_figure or line.text.rstrip().endswith("?") or not question.options:
+    if line.opens_with(wording.FIELD):
+        question.before.append(line)
+    elif line.is_figure or line.text.rstrip().endswith("?") or not question.options:
         question.stem.append(replace(line, is_wrapped=False))
     elif not line.is_blank:
         question.rationale.append(line)
@@ -183,16 +207,14 @@ def _place_stray(question: Question, line: Line) -> None:
 
 def _explanation_size(lines: Sequence[Line], following: Question | None) -> int:
     """How many of the lines below an answer or an explanation's first line explain it."""
-    size = len(lines)
-    for place, line in enumerate(lines):
-        if wording.PATIENT.match(line.text) or wording.INSTRUCTION.search(line.text[:40]):
-            size = place
-            break
-    size = max((place + 1 for place in range(size) if not lines[place].is_blank), default=0)
-    if following and size == len(trimmed(lines)) + _leading_blanks(lines):
+    size = next((place for place, line in enumerate(lines) if _is_for_next(line)), len(lines))
+    is_rest = all(line.is_blank for line in lines[size:])
+    while size and lines[size - 1].is_blank:
+        size -= 1
+    if following and size and is_rest:
         blanks = [place for place in range(size) if lines[place].is_blank]
         stem = following.stem_text
-        if lines[size - 1 : size] and lines[size - 1].is_figure and WANTS_FIGURE.search(stem):
+        if lines[size - 1].is_figure and WANTS_FIGURE.search(stem):
             while size and lines[size - 1].is_figure:
                 size -= 1
         elif blanks and LOOKS_BACK.search(stem) and not wording.PATIENT.search(stem):
@@ -202,25 +224,5 @@ def _explanation_size(lines: Sequence[Line], following: Question | None) -> int:
     return size
 
 
-def _leading_blanks(lines: Sequence[Line]) -> int:
-    return next((place for place, line in enumerate(lines) if not line.is_blank), len(lines))
-
-
-def _share_out_reasons(question: Question) -> None:
-    """Lines such as "A. Incorrect. It spares potassium." explain one option each."""
-    by_name = {choice.label.name.casefold(): choice for choice in question.options}
-    kept = []
-    for line in question.rationale:
-        found = None if line.role else _ABOUT_OPTION.match(line.words)
-        choice = by_name.get(found[1].casefold()) if found else None
-        said = line.words[found.end() :] if found else ""
-        own = choice.lines[0].body.text.strip().casefold() if choice else ""
-        is_about = wording.VERDICT.match(said) or (own and said.casefold().startswith(own))
-        if choice and is_about and not choice.reason and isinstance(line.block, Paragraph):
-            typed_label = None if line.block.label else _ABOUT_OPTION.match(line.text)
-            choice.reason.append(
-                line.after(typed_label) if typed_label else line.holding(line.body)
-            )
-        else:
-            kept.append(line)
-    question.rationale = kept
+def _is_for_next(line: Line) -> bool:
+    return bool(wording.PATIENT.match(line.text) or wording.INSTRUCTION.search(line.text[:40]))

@@ -1,21 +1,17 @@
 """Finds where each question begins, around its list of options."""
 
-import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
 from journey_files.documents.model import Paragraph
 from journey_item_bank.formats.layouts import wording
-from journey_item_bank.formats.layouts.labels import Label, Shape
+from journey_item_bank.formats.layouts.labels import Label
+from journey_item_bank.formats.layouts.letter_runs import OptionList
 from journey_item_bank.formats.layouts.lines import Line, trimmed
-from journey_item_bank.formats.layouts.options import OptionList, option_lists
-from journey_item_bank.formats.layouts.references import announcement
+from journey_item_bank.formats.layouts.option_lists import option_lists
+from journey_item_bank.formats.layouts.references import announcement, ends_stem
 from journey_item_bank.formats.layouts.roles import Role
-from journey_item_bank.formats.marks import MarkedOptions
-
-_ONLY_LETTERS = re.compile(r"(?i)(?:\W*\b(?:[a-z]|and|or|only|both|neither|nor)\b)+\W*")
 
 
 @dataclass
@@ -44,10 +40,16 @@ class Question:
     remarks: list[str] = field(default_factory=list)
     key_doubt: str | None = None
     is_tangled: bool = False
+    is_shared: bool = False
+    """It is only a list of options, for the questions below it."""
 
     @property
     def number(self) -> int | None:
         return self.label.number if self.label else None
+
+    @property
+    def is_starred(self) -> bool:
+        return any(choice.label.is_starred for choice in self.options)
 
     @property
     def stem_text(self) -> str:
@@ -60,156 +62,74 @@ class Question:
 
 def find_questions(lines: Sequence[Line]) -> tuple[list[Question], list[Line]]:
     """The questions, and the lines above the first."""
-    lists = _real_lists(lines, option_lists(lines))
+    lists = option_lists(lines)
     ends = [0, *(options.indexes[-1] + 1 for options in lists)]
     starts = [*(options.indexes[0] for options in lists), len(lines)]
     gaps = [range(end, start) for end, start in zip(ends, starts, strict=True)]
     numbered = [[index for index in gap if lines[index].number is not None] for gap in gaps]
     questions: list[Question] = []
     last: Label | None = None
-    for place, gap in enumerate(gaps):
-        options = lists[place] if place < len(lists) else None
-        ahead = [lines[index] for index in numbered[place + 1]] if options else []
-        opener = _opener(lines, numbered[place], last, ahead) if options else None
-        earlier = [index for index in numbered[place] if opener is None or index < opener]
-        start = _unnumbered_start(lines, gap) if options and opener is None else opener
-        for index in _without_options(lines, earlier, last, opener, bool(options)):
-            if start is None or index < start:
-                questions.append(Question(index, lines[index].label, []))
-        if options and start is not None:
-            label = None if opener is None else lines[opener].label
-            questions.append(_with_options(lines, start, label, options))
-        last = next((question.label for question in questions[:-3:-1] if question.label), last)
-    ends_of_options = {options.indexes[0]: options.indexes[-1] + 1 for options in lists}
-    for question, end in zip(
-        questions, [*(later.start for later in questions[1:]), len(lines)], strict=False
+    for gap, own, ahead, options in zip(
+        gaps, numbered, [*numbered[1:], []], [*lists, None], strict=True
     ):
-        _fill(question, lines, end, ends_of_options)
-    return questions, list(lines[: questions[0].start if questions else len(lines)])
+        opener = _opener(lines, own, last, ahead) if options and not options.is_shared else None
+        if options is None or opener is not None:
+            start = gap.stop if opener is None else opener
+        elif options.is_shared and own:
+            start = _unnumbered_start(lines, range(own[-1] + 1, gap.stop))
+        else:
+            start = _unnumbered_start(lines, gap)
+        is_preamble = not questions and options is not None
+        earlier = [index for index in own if index < start]
+        for index in _without_options(lines, earlier, start, last, is_preamble):
+            last = lines[index].label
+            questions.append(Question(index, last, []))
+        if options:
+            label = None if opener is None else lines[opener].label
+            last = label or last
+            questions.append(_with_options(lines, start, label, options))
+    ends = [*(question.start for question in questions), len(lines)]
+    for question, end in zip(questions, ends[1:], strict=True):
+        _fill(question, lines[question.start : end])
+    return questions, list(lines[: ends[0]])
 
 
 def _with_options(
     lines: Sequence[Line], start: int, label: Label | None, options: OptionList
 ) -> Question:
-    question = Question(start, label, list(lines[start : options.indexes[0]]))
-    question.is_tangled = options.is_tangled
+    stem = list(lines[start : options.indexes[0]])
+    question = Question(
+        start, label, stem, is_tangled=options.is_tangled, is_shared=options.is_shared
+    )
     for index, end in pairwise([*options.indexes, options.indexes[-1] + 1]):
-        line = lines[index]
-        assert line.label
-        question.options.append(Choice(line.label, [line, *lines[index + 1 : end]]))
+        letter = lines[index].label
+        assert letter
+        question.options.append(Choice(letter, list(lines[index:end])))
     return question
 
 
-def _fill(question: Question, lines: Sequence[Line], end: int, ends: dict[int, int]) -> None:
-    if question.options:
-        question.after = list(lines[ends[question.start + len(question.stem)] : end])
-    else:
-        own = lines[question.start : end]
-        size = next(
-            (at for at, line in enumerate(own) if at and (line.is_blank or _ends_stem(line))),
-            len(own),
-        )
-        question.stem, question.after = list(own[:size]), list(own[size:])
+def _fill(question: Question, own: Sequence[Line]) -> None:
+    if not question.options:
+        ends = (at for at, line in enumerate(own) if at and (line.is_blank or ends_stem(line)))
+        question.stem = list(own[: next(ends, len(own))])
+    size = len(question.stem) + sum(len(choice.lines) for choice in question.options)
+    question.after = list(own[size:])
     if question.label:
         question.stem[0] = question.stem[0].holding(question.stem[0].body)
 
 
-def _ends_stem(line: Line) -> bool:
-    is_field = line.opens_with(wording.FIELD)
-    return bool(line.is_answer or is_field or line.is_section_heading or announcement(line))
-
-
-def _real_lists(lines: Sequence[Line], lists: Sequence[OptionList]) -> list[OptionList]:
-    """Lettered lines are also statements in a stem, rows of data, and remarks on each option."""
-    usual = Counter(options.shape for options in lists)
-    is_exported = any(line.role is Role.OPTION for line in lines)
-    real: list[OptionList] = []
-    end = 0
-    is_last_numbered = False
-    for place, options in enumerate(lists):
-        gap = lines[end : options.indexes[0]]
-        stop = lists[place + 1].indexes[0] if place + 1 < len(lists) else len(lines)
-        below = lines[options.indexes[-1] + 1 : stop]
-        is_own = is_exported and lines[options.indexes[0]].role is Role.OPTION
-        if is_own or any(line.number is not None for line in gap):
-            real.append(options)
-            is_last_numbered = True
-        elif real and _are_statements(lines, real[-1], options, gap, usual):
-            real[-1] = options
-        elif _is_question(lines, options, gap, below, is_last_numbered or not real):
-            real.append(options)
-        elif real and not trimmed(gap) and options.shape == real[-1].shape:
-            real[-1].indexes += options.indexes
-            real[-1].is_tangled = True
-        end = options.indexes[-1] + 1
-    return real
-
-
-def _are_statements(
-    lines: Sequence[Line],
-    earlier: OptionList,
-    later: OptionList,
-    gap: Sequence[Line],
-    usual: Counter[Shape],
-) -> bool:
-    if any(_ends_stem(line) or line.opens_with(wording.RATIONALE) for line in gap):
-        return False
-    first, second = lines[earlier.indexes[0]], lines[later.indexes[0]]
-    if first.is_wrapped and not second.is_wrapped and not trimmed(gap)[-1:]:
-        return True
-    if first.origin and first.origin is not second.origin and not second.origin:
-        return True
-    texts = [lines[index].body.text for index in later.indexes]
-    if 2 * sum(bool(_ONLY_LETTERS.fullmatch(text[:80])) for text in texts) > len(texts):
-        return not _is_keyed(lines, earlier)
-    if second.origin and not first.origin and trimmed(gap)[1:]:
-        return False
-    is_other = earlier.shape != later.shape and usual[later.shape] >= usual[earlier.shape]
-    return is_other and not _is_keyed(lines, earlier) and not _are_verdicts(lines, later)
-
-
-def _is_keyed(lines: Sequence[Line], options: OptionList) -> bool:
-    own = [lines[index] for index in options.indexes]
-    marked = MarkedOptions([[line.body] for line in own])
-    is_starred = any(line.label and line.label.is_starred for line in own)
-    return is_starred or bool(marked.declared) or any(mark.is_whole for mark in marked.markings)
-
-
-def _are_verdicts(lines: Sequence[Line], options: OptionList) -> bool:
-    return all(wording.VERDICT.match(lines[index].body.text) for index in options.indexes)
-
-
-def _is_question(
-    lines: Sequence[Line],
-    options: OptionList,
-    gap: Sequence[Line],
-    below: Sequence[Line],
-    needs_proof: bool,
-) -> bool:
-    """Whether options with no number above them are a question's all the same."""
-    above = trimmed(gap)
-    if not above or above[-1].is_answer or above[-1].opens_with(wording.RATIONALE):
-        return False
-    numbers = [line for line in below if line.number is not None]
-    first_below = next((line for line in below if line.is_answer or line.number is not None), None)
-    is_explained = any(line.is_answer or line.opens_with(wording.RATIONALE) for line in above)
-    if above[-1].text.rstrip().endswith("?") or (first_below and first_below.is_answer):
-        return True
-    if _are_verdicts(lines, options) or (is_explained and numbers[:1] == numbers[-1:] != []):
-        return False
-    if is_explained and needs_proof and not numbers:
-        return False
-    return len(numbers) != 1 or _is_keyed(lines, options)
-
-
 def _opener(
-    lines: Sequence[Line], numbered: Sequence[int], last: Label | None, ahead: Sequence[Line]
+    lines: Sequence[Line], numbered: Sequence[int], last: Label | None, ahead: Sequence[int]
 ) -> int | None:
-    """Which numbered line begins the question. Instructions and statements have numbers too."""
+    """Which numbered line begins the question. Instructions and statements have numbers too.
+
+    The best is the one that is due, that the next question follows, and that has no stray numbers
+    between it and its options.
+    """
     if exported := [index for index in numbered if lines[index].role]:
         return exported[-1]
     values = [lines[index].number or 0 for index in numbered]
-    later = [line.number or 0 for line in ahead]
+    later = [lines[index].number or 0 for index in ahead]
     heads = {value for before, value in pairwise([-1, *later]) if value != before + 1}
     is_list_from = _lists_from(values)
     expected = last.number + 1 if last else 1
@@ -255,33 +175,35 @@ def _is_introduced(lines: Sequence[Line], index: int) -> bool:
 
 
 def _without_options(
-    lines: Sequence[Line],
-    numbered: Sequence[int],
-    last: Label | None,
-    opener: int | None,
-    has_options_below: bool,
+    lines: Sequence[Line], numbered: Sequence[int], end: int, last: Label | None, is_preamble: bool
 ) -> list[int]:
-    """The numbered lines that are questions of another kind, such as essays."""
-    limit = None if opener is None else lines[opener].number
-    expected = last.number + 1 if last else None
+    """The numbered lines that are questions too, such as essays. The next one begins at `end`."""
+    following = lines[end].number if end < len(lines) else None
+    due = last.number + 1 if last else None
     found: list[int] = []
     inner = 0
-    for place, index in enumerate(numbered):
+    for index, stop in pairwise([*numbered, end]):
         value = lines[index].number or 0
-        end = numbered[place + 1] if place + 1 < len(numbered) else opener or len(lines)
-        is_answered = any(line.is_answer for line in lines[index:end]) and value != inner + 1
-        if lines[index].role or is_answered:
-            pass
-        elif value == inner + 1 and last:
+        is_answered = any(line.is_answer for line in lines[index:stop])
+        is_inner = last is not None and value == inner + 1 and not _begins_section(lines, index)
+        is_due = (due in (None, value) and value != following) or _begins_section(lines, index)
+        if is_inner and not lines[index].role:
             inner = value
-            continue
-        elif expected not in (None, value) or value == limit:
-            continue
-        found.append(index)
-        expected = value + 1
-        inner = 0
-    is_preamble = not last and has_options_below and expected != limit
-    return [] if is_preamble and not any(lines[index].role for index in found) else found
+        elif is_due or is_answered or lines[index].role:
+            found.append(index)
+            due = value + 1
+            inner = 0
+    is_instructions = is_preamble and due != following
+    return [index for index in found if lines[index].role or not is_instructions]
+
+
+def _begins_section(lines: Sequence[Line], index: int) -> bool:
+    above = [line for line in lines[max(0, index - 4) : index] if not line.is_blank]
+    return lines[index].number == 1 and any(
+        line.is_section_heading or (line.looks_like_heading and line.text.isupper())
+        for line in above
+        if not line.label and not line.is_answer
+    )
 
 
 def _unnumbered_start(lines: Sequence[Line], gap: range) -> int:
@@ -309,7 +231,7 @@ def _unnumbered_start(lines: Sequence[Line], gap: range) -> int:
         start = filled[-1]
     for index in range(start, filled[-1]):
         line = lines[index]
-        if announcement(line):
+        if announcement(line) and not line.text.rstrip().endswith("?"):
             blanks = [at for at in range(index, filled[-1]) if lines[at].is_blank]
             return blanks[-1] + 1 if blanks else filled[-1]
         is_title = not gap.start and _is_title(line, lines[index + 1])

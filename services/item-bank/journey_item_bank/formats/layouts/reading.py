@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from journey_files.documents.model import Block, Paragraph, Table, paragraphs
 from journey_item_bank.formats.layouts import wording
 from journey_item_bank.formats.layouts.cases import place_between, share_options
-from journey_item_bank.formats.layouts.key_lists import table_keys, without_key_lists
+from journey_item_bank.formats.layouts.giveaways import take_keys_after_stems
+from journey_item_bank.formats.layouts.key_lists import without_key_lists
+from journey_item_bank.formats.layouts.key_tables import table_keys
 from journey_item_bank.formats.layouts.lines import Line, Origin, lines_of
 from journey_item_bank.formats.layouts.listed_keys import give_listed_keys
-from journey_item_bank.formats.layouts.options import with_other_labels
 from journey_item_bank.formats.layouts.parts import Sorter
 from journey_item_bank.formats.layouts.questions import Question, find_questions
+from journey_item_bank.formats.layouts.relabelling import relabelled
 from journey_item_bank.formats.layouts.roles import ROLES, Role
 from journey_item_bank.formats.layouts.rows import in_letter_order, one_option_to_a_line
 from journey_item_bank.formats.layouts.tables import unfolded
@@ -27,7 +29,7 @@ class Layout:
 
 def read_layout(blocks: Sequence[Block]) -> Layout:
     body, key_lists = without_key_lists(_lines(blocks))
-    body = with_other_labels(body)
+    body = relabelled(body)
     questions, above = find_questions(body)
     sorter = Sorter(body)
     for question, following in zip(questions, [*questions[1:], None], strict=False):
@@ -36,6 +38,7 @@ def read_layout(blocks: Sequence[Block]) -> Layout:
     questions = share_options(questions)
     left_out = [*place_between(questions, above), *sorter.left_out]
     remarks = give_listed_keys(questions, key_lists)
+    take_keys_after_stems(questions)
     if sorter.has_points or any("points" in question.fields for question in questions):
         remarks.append("The questions' points were not read, as an exam sets its own.")
     return Layout(questions, [line for line in left_out if not line.is_blank], remarks)

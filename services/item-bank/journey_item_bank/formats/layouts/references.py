@@ -23,8 +23,8 @@ _COUNTED = re.compile(
     _I,
 )
 _CASE_HEADING = re.compile(
-    r"\s*(?:clinical )?(?:case(?: study| scenario| history)?|scenario|vignette|passage)"
-    r"(?: #?(?:\d+|[A-Z]|[IVX]+)\b)?\s*(?:[:.–—-]\s*|$|(?=\())",
+    r"\s*(?:clinical )?(?:case(?: study| scenario| history)?|caso clínico|scenario|vignette"
+    r"|passage)(?: #?(?:\d+|[A-Z]|[IVX]+)\b)?\s*(?:[:.–—-]\s*|$|(?=\())",
     _I,
 )
 _POINTER = re.compile(r"\b(?:following|this|these|below|above|next|same|follows?)\b", _I)
@@ -69,6 +69,8 @@ def announcement(line: Line) -> Announcement | None:
     text = line.text
     if line.role or line.places or not text.strip():
         return None
+    if line.parts:
+        return Announcement((0, 0), count=line.parts)
     heading = _CASE_HEADING.match(text)
     found = _NAMED.search(text) or _COUNTED.search(text) or _ONE.search(text)
     if not found:
@@ -77,7 +79,7 @@ def announcement(line: Line) -> Announcement | None:
     count = (groups.get("count") or "").lower()
     start, end = _sentence(text, found)
     return Announcement(
-        span=(0 if heading and start <= heading.end() + 1 < end else start, end),
+        span=(0 if heading and start <= heading.end() + 1 <= end else start, end),
         numbers=_numbers(groups.get("numbers") or groups.get("number") or ""),
         count=_COUNTS.index(count) + 1 if count in _COUNTS else int(count) if count else None,
     )
@@ -105,3 +107,8 @@ def _sentence(text: str, found: re.Match[str]) -> tuple[int, int]:
     )
     is_instruction = wording.INSTRUCTION.search(text[start:end])
     return (start, end) if (is_pointer and is_bare) or is_instruction else (0, 0)
+
+
+def ends_stem(line: Line) -> bool:
+    is_field = line.opens_with(wording.FIELD)
+    return bool(line.is_answer or is_field or line.is_section_heading or announcement(line))

@@ -12,6 +12,7 @@ class Role(StrEnum):
     REASON = "Journey Option Reason"
     CASE = "Journey Case Reference"
     IMAGES = "Journey Attached Images"
+    MISSING_IMAGE = "Journey Missing Image"
     HEADER_CELL = "Journey Table Heading"
     CONTINUED = "Journey Text"
 

@@ -43,7 +43,7 @@ def _sorted(options: Sequence[Line]) -> list[Line] | None:
     """None unless they have each letter once."""
     options = sorted(options, key=lambda option: option.places[:1])
     is_whole = all(
-        place in option.places and not _is_empty(option) for place, option in enumerate(options)
+        place in option.places and not option.is_empty for place, option in enumerate(options)
     )
     return [replace(option, is_wrapped=False) for option in options] if is_whole else None
 
@@ -114,7 +114,3 @@ def _untangled(rows: Sequence[Line], separator: re.Pattern[str]) -> list[Line] |
 def _is_name(text: str, match: re.Match[str]) -> bool:
     """As in "A. E. coli" and "with C. difficile"."""
     return bool(_SPECIES.match(text, match.start()))
-
-
-def _is_empty(option: Line) -> bool:
-    return Line(option.body, option.body).is_blank

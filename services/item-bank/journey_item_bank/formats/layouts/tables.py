@@ -3,9 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import dropwhile
+from typing import NamedTuple
 
 from journey_contracts.rich_text import MOST_COLUMNS
 from journey_files.documents.model import Block, Cell, Inline, Paragraph, Table, Text, paragraphs
+from journey_item_bank.formats.layouts import wording
 from journey_item_bank.formats.layouts.labels import Kind, Label, labelled
 
 Grid = list[list[Cell]]
@@ -56,16 +59,38 @@ def unfolded(table: Table) -> list[Block]:
         return [block for row in rows[1:] for block in _question_row(row, rows[0])]
     if len(rows) > 1 and _has_options_across(rows[0]):
         rows = [list(column) for column in zip(*rows, strict=True)]
-    seen: set[int] = set()
-    blocks: list[Block] = []
     start = next((index for index, row in enumerate(rows) if _is_matrix_row(row)), 0)
     header = [row for row in rows[max(0, start - 2) : start] if _is_header(row)]
+    columns = _special_columns(header[-1] if header else [], rows[start:])
+    seen: set[int] = set()
+    blocks: list[Block] = []
     for row in rows:
         if header and row is header[-1]:
-            blocks += _headings(header, _key_column(header[-1]))
+            blocks += _headings([columns.others(heading_row) for heading_row in header])
         elif not any(row is heading_row for heading_row in header):
-            blocks += _row(row, seen, _key_column(header[-1]) if header else None)
+            blocks += _option(row, columns) or _cells_in_order(row, seen)
     return blocks
+
+
+class _SpecialColumns(NamedTuple):
+    """Those of a table of options that a student must not see."""
+
+    key: int | None
+    reason: int | None
+
+    def others(self, row: Sequence[Cell]) -> list[Cell]:
+        return [cell for place, cell in enumerate(row) if place not in (self.key, self.reason)]
+
+
+def _special_columns(header: Sequence[Cell], rows: Grid) -> _SpecialColumns:
+    names = list(enumerate(map(cell_text, header)))[2:]
+    key = next((place for place, name in names if _KEY_COLUMN.fullmatch(name)), None)
+    reason = next((place for place, name in names if wording.RATIONALE.fullmatch(name)), None)
+    signs = [text for row in rows if (text := cell_text(row[-1]))]
+    is_unnamed = len(rows[0]) > 2 and not (header and cell_text(header[-1]))
+    if is_unnamed and len(signs) == 1 and _KEY_SIGN.fullmatch(signs[0]):
+        key = len(rows[0]) - 1
+    return _SpecialColumns(key, reason)
 
 
 def _is_filled(cell: Cell) -> bool:
@@ -90,10 +115,10 @@ def _label(cell: Cell) -> Label | None:
 
 
 def _are_headings(row: Sequence[Cell]) -> bool:
-    texts = [cell_text(cell) for cell in row]
-    return sum(bool(_FIELD.fullmatch(t) or _CHOICES.fullmatch(t)) for t in texts) > 0 or any(
-        (label := _label(cell)) and 1 in label.places for cell in row
-    )
+    names = map(cell_text, row)
+    labels = filter(None, map(_label, row))
+    is_named = any(_FIELD.fullmatch(name) or _CHOICES.fullmatch(name) for name in names)
+    return is_named or any(1 in label.places for label in labels)
 
 
 def _has_options_across(row: Sequence[Cell]) -> bool:
@@ -134,29 +159,32 @@ def _is_header(row: Sequence[Cell]) -> bool:
     return not first and len(row) > 2 and any(_is_filled(cell) for cell in _distinct(row)[1:])
 
 
-def _key_column(header: Sequence[Cell]) -> int | None:
-    last = len(header) - 1
-    return last if last > 1 and _KEY_COLUMN.fullmatch(cell_text(header[last])) else None
-
-
-def _headings(header: Grid, key_column: int | None) -> list[Block]:
-    columns = list(zip(*header, strict=True))[:key_column]
+def _headings(header: Grid) -> list[Block]:
+    columns = zip(*header, strict=True)
     names = [" ".join(filter(None, map(cell_text, _distinct(column)))) for column in columns]
-    if len(names) <= 2 and (not names[-1] or _CHOICES.fullmatch(names[-1])):
+    if len(names) <= 2:
         return []
     return [Paragraph([Text("\t".join(name or _NOTHING.text for name in names))])]
 
 
-def _row(row: Sequence[Cell], seen: set[int], key_column: int | None) -> Iterator[Block]:
-    first = next(filter(_is_filled, row))
+def _option(row: Sequence[Cell], columns: _SpecialColumns) -> list[Block]:
+    """If the row is one option."""
+    cells = list(dropwhile(lambda cell: not _is_filled(cell), _distinct(columns.others(row))))
+    if len(cells) < 2 or any(len(list(paragraphs(cell.blocks))) > 2 for cell in cells):
+        return []
+    first, *others = cells
     label = _label(first) or _leading_label(first)
-    cells = _distinct(row[:key_column])
-    others = cells[next((at for at, cell in enumerate(cells) if cell is first), 0) + 1 :]
-    is_one_line = all(len(list(paragraphs(cell.blocks))) <= 2 for cell in (first, *others))
-    if label and label.places and others and is_one_line and not _has_more_options(label, others):
-        is_key = key_column is not None and _KEY_SIGN.fullmatch(cell_text(row[key_column]))
-        yield _option_row(first, others, bool(is_key))
-        return
+    if not label or not label.places or _has_more_options(label, others):
+        return []
+    is_key = columns.key is not None and _KEY_SIGN.fullmatch(cell_text(row[columns.key]))
+    blocks: list[Block] = [_option_row(first, others, bool(is_key))]
+    if columns.reason is not None:
+        blocks.append(Paragraph([Text("@ "), *_content(row[columns.reason])]))
+    return blocks
+
+
+def _cells_in_order(row: Sequence[Cell], seen: set[int]) -> Iterator[Block]:
+    """`seen` keeps a cell that is merged downward from coming twice."""
     cells = [cell for cell in _distinct(row) if _is_filled(cell) and id(cell) not in seen]
     seen.update(map(id, cells))
     remaining = iter(cells)

@@ -25,13 +25,19 @@ _RATIONALE_WORDS = (
     r"|reason(?:ing)?|justification|discussion|comment(?:ary)?|solution|пояснение|объяснение"
     r"|explicación|explication|erklärung|解析)s?"
 )
-RATIONALE = re.compile(rf"\s*(?:~(?!\s?\d)|~\s|{_RATIONALE_WORDS}\s*(?:[:：\t]|[-–—]\s|$))\s*", _I)
+RATIONALE = re.compile(
+    rf"\s*(?:~(?!\s?\d)|~\s|[*_]?{_RATIONALE_WORDS}\s*(?:[:：\t][*_]?|[-–—]\s|$))\s*", _I
+)
 # Before the options, "Reason:" may be half of an assertion-and-reason stem.
 EARLY_RATIONALE = re.compile(r"\s*(?:~(?!\s?\d)|@\s|(?:rationale|explanation|feedback)\s*:)\s*", _I)
 RATIONALE_IN_LINE = re.compile(rf"(?<=\S)\s+(?={_RATIONALE_WORDS}:)", _I)
 FEEDBACK = re.compile(r"\s*(?:@|\.\.\.(?=\s)|…(?=\s))\s*")
 QUIZ_FEEDBACK = re.compile(r"(?:\.\.\.|…|[-+!])\s+")
-VERDICT = re.compile(r"\s*[(\[]?(?:(?:this\s+)?is\s+)?(?:(?:in)?correct|wrong)\b", _I)
+VERDICT = re.compile(
+    r"\s*[(\[]?(?:(?:this\s+)?is\s+)?(?:(?:in)?correct|wrong)(?: answer)?"
+    r"\s*(?:[.:,;!)\]–—-]|$|because\b)",
+    _I,
+)
 
 _FIELD = r"(?:title|folder|category|type|points)"
 FIELD = re.compile(rf"\s*({_FIELD})\s*:\s*(.*?)(?=\b{_FIELD}\s*:|$)", _I | re.DOTALL)
@@ -56,8 +62,9 @@ KEY_HEADING = re.compile(
     r"(?:\s+(?:and|&|with|to|for)\s[^.?]{1,50}|\s*[(:–—-][^.?]{1,50})?[\W_]*",
     _I,
 )
+NO_KEY_HEADING = re.compile(r"\b(?:incorrect|wrong|other|your|all|short|long|the right)\b", _I)
 SECTION = re.compile(
-    r"\s*(?:(?:section|part|chapter|unit|block|week|module|paper)\s+(?:\d+|[a-z]|[ivx]+|one|two"
+    r"\s*+(?:(?:section|part|chapter|unit|block|week|module|paper|version)\s+(?:\d+|[a-z]|[ivx]+|one|two"
     r"|three|four|five)\b(?![^.?]*\b(?:is|are|of the)\b)|multiple[- ]choice\b|short[- ]answer\b"
     r"|essay(?: questions?)?\W*$|true/false\W*$|\W*end of (?:the )?\w+\W*$|page \d+(?: of \d+)?$"
     r"|[-_=*─—]{3,}\s*$)",
@@ -77,3 +84,8 @@ PATIENT = re.compile(
     _I,
 )
 OPTIONS_BELOW = re.compile(r"\s*(?:options|(?:answer )?choices|answers|select one):\s*$", _I)
+TASK = re.compile(
+    r"\s*(?:define|explain|describe|discuss|list|name|state|give|outline|calculate|compare|draw"
+    r"|suggest|what|why|how|which)\b",
+    _I,
+)

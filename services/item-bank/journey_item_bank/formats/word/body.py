@@ -131,7 +131,8 @@ class Body:
                 data = io.BytesIO(self._images[placed.id].data)
                 self._pictures[placed.id] = self._document.part.get_or_add_image(data)
             except UnrecognizedImageError:
-                _run(paragraph, TextRun(text=f"[An image that Word can't hold. {placed.alt}]"))
+                note = TextRun(text=f"[An image that Word can't hold. {placed.alt}]")
+                self.paragraph(Role.MISSING_IMAGE, [note], paragraph.getparent())
                 return
         relation, image = self._pictures[placed.id]
         width, height = image.scaled_dimensions(Emu(min(image.width, _WIDEST)))

@@ -116,7 +116,7 @@ def _add(parent: Element, math: Element) -> None:
             ends = child(fenced, "dPr", M)
             child(ends, "begChr", M, val=math[0].text or "")
             child(ends, "endChr", M, val=math[-1].text or "")
-            _add_all(child(fenced, "e", M), math[1:-1])
+            _add_all(child(fenced, "e", M), list(math)[1:-1])
         case _:
             _add_all(parent, math)
 
@@ -152,7 +152,7 @@ def _add_matrix(matrix: Element, table: Element) -> None:
     for source in table:
         row = child(matrix, "mr", M)
         for column in range(width):
-            _add_all(child(row, "e", M), source[column : column + 1])
+            _add_all(child(row, "e", M), list(source)[column : column + 1])
 
 
 def _add_box(box: Element, math: Element) -> None:

@@ -37,7 +37,7 @@ class Lists:
         self._uncounted: dict[tuple[str, int], _List] = {}
 
     def add(self, properties: Element, item: ListItem) -> None:
-        self._open = {level: it for level, it in self._open.items() if level <= item.level}
+        self._open = {level: begun for level, begun in self._open.items() if level <= item.level}
         current = self._open.get(item.level)
         if current and current.shows_next(item.label):
             current.number += 1
@@ -59,7 +59,7 @@ class Lists:
 
     def _begin(self, item: ListItem) -> _List:
         found = _COUNTED.fullmatch(item.label)
-        schemes = [it for it in _SCHEMES if found and found["name"] in _NUMBERS[it]]
+        schemes = [scheme for scheme in _SCHEMES if found and found["name"] in _NUMBERS[scheme]]
         if found and schemes:
             pattern = f"{found['before']}%{item.level + 1}{found['after']}"
             return self._define(item, schemes[0], pattern, _NUMBERS[schemes[0]][found["name"]])

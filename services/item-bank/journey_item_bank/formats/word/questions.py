@@ -12,6 +12,8 @@ from journey_item_bank.formats.layouts.roles import Role
 from journey_item_bank.formats.rich import as_rich, only_attached
 from journey_item_bank.formats.word.body import Body
 
+_LAYOUT_SIGN = re.compile(r"(?<=\d)(?=[.)](?:\s|$))|(?=:)")
+
 
 def write(entries: Sequence[Entry], images: Images) -> bytes:
     body = Body(images)
@@ -25,9 +27,12 @@ def write(entries: Sequence[Entry], images: Images) -> bytes:
 
 def _fields(entry: Entry) -> str:
     fields = {"Folder": entry.category, "Title": entry.title, "Category": ",".join(entry.tags)}
-    stated = tidy(" ".join(f"{name}: {value}" for name, value in fields.items() if value))
-    # In a title, "Unit 1. The heart" would be taken for the start of question 1.
-    return re.sub(r"(\s\d{1,5})[.)](?=\s|$)", r"\1", stated)
+    return " ".join(f"{name}: {_as_value(value)}" for name, value in fields.items() if value)
+
+
+def _as_value(text: str) -> str:
+    """An unseen space keeps "Unit 1. The heart" from beginning question 1."""
+    return _LAYOUT_SIGN.sub("\u200b", tidy(text))
 
 
 def _stem(body: Body, opening: str, item: ItemText) -> None:
@@ -71,4 +76,4 @@ def _options(body: Body, item: ItemText) -> None:
 
 def _attached(body: Body, images: Iterable[Image], *texts: RichText | None) -> None:
     if attached := only_attached(images, *texts):
-        body.paragraph(Role.IMAGES, [PlacedImage(id=it.id, alt=it.alt) for it in attached])
+        body.paragraph(Role.IMAGES, [PlacedImage(id=image.id, alt=image.alt) for image in attached])

@@ -1,0 +1,54 @@
+"""Options that are the rows of a matrix, such as arrows under TSH and Free T4."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from journey_contracts.items import MOST_OPTION_COLUMNS
+from journey_files.documents.model import Block, Paragraph
+from journey_item_bank.formats.cutting import split
+from journey_item_bank.formats.layouts.lines import cells_of, trimmed
+from journey_item_bank.formats.layouts.questions import Question
+from journey_item_bank.formats.layouts.roles import Role
+
+_TAB = re.compile("\t")
+
+
+class Matrix(NamedTuple):
+    headings: list[str]
+    rows: list[list[Paragraph]]
+
+
+def take_matrix(question: Question, options: Sequence[list[Block]]) -> Matrix | None:
+    """Its headings are the stem's last line, which leaves the stem."""
+    firsts = [option[0] for option in options if option and isinstance(option[0], Paragraph)]
+    stem = trimmed(question.stem)
+    if len(firsts) < len(options) or len(stem) < 2 or not isinstance(stem[-1].block, Paragraph):
+        return None
+    matrix = None
+    if stem[-1].role is Role.COLUMNS:
+        matrix = _exported(stem[-1].block, firsts)
+    elif not question.is_exported and all(len(option) == 1 for option in options):
+        matrix = _typed(stem[-1].block, firsts, is_table=stem[-1].origin is not None)
+    if matrix:
+        question.stem = stem[:-1]
+    return matrix
+
+
+def _exported(header: Paragraph, options: Sequence[Paragraph]) -> Matrix | None:
+    """Empty cells at the start of a row have gone with the space after its letter."""
+    headings = [cell.text for cell in split(header, _TAB)[1:]]
+    padding = [Paragraph()] * len(headings)
+    rows = [[*padding, *split(option, _TAB)][-len(headings) :] for option in options]
+    return Matrix(headings, rows) if headings else None
+
+
+def _typed(header: Paragraph, options: Sequence[Paragraph], is_table: bool) -> Matrix | None:
+    """The letters may have a heading of their own."""
+    rows = [cells_of(option) for option in options]
+    headings = [cell.text for cell in cells_of(header)]
+    width = max(map(len, rows))
+    is_even = is_table or all(len(row) == width for row in rows)
+    if not is_even or not 1 < width <= MOST_OPTION_COLUMNS or len(headings) - width not in (0, 1):
+        return None
+    return Matrix(headings[-width:], [row + [Paragraph()] * (width - len(row)) for row in rows])
