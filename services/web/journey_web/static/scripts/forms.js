@@ -9,7 +9,7 @@ import { refresh } from "./page.js";
 import { toast, toastOnNextPage } from "./toasts.js";
 
 const PLACEHOLDER = /\{(\w+)\}/g;
-const CHANGED_SINCE = "urn:journey:problem:changed-since";
+const CHANGED_SINCE = ["urn:journey:problem:changed-since", "urn:journey:problem:item-has-changed"];
 const CONFIRM_FIRST = "urn:journey:problem:confirm-first";
 const lastTries = new WeakMap();
 
@@ -49,7 +49,7 @@ function inOwnWords(form, error) {
 
 export function showRefusal(form, error) {
   const message = inOwnWords(form, error);
-  const isStale = error.type === CHANGED_SINCE;
+  const isStale = CHANGED_SINCE.includes(error.type);
   if (form.matches(".act") && !form.closest("dialog")) {
     if (isStale) refresh().catch(() => {});
     return toast(message, "bad");
