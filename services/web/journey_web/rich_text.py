@@ -7,6 +7,7 @@ from markupsafe import Markup
 from pydantic import TypeAdapter
 
 from journey_contracts.rich_text import (
+    Formula,
     Paragraph,
     PlacedImage,
     RichText,
@@ -14,21 +15,17 @@ from journey_contracts.rich_text import (
     from_plain,
     placed_images,
 )
-from journey_files.rich_html import HtmlWriter
+from journey_files.rich_html import HtmlWriter, as_mathml
 from journey_web.api import Json
 
 _RICH_TEXT = TypeAdapter[RichText](RichText)
-_SHOWN = {
+_DRESSED = {
     "<table ": '<div class="scrolls" role="group" aria-label="Table" tabindex="0"><table ',
     "</table>": "</table></div>",
-    "<math": '<span class="formula"><math',
-    "</math>": "</math></span>",
     'alt=""/>': 'alt="An image for this question"/>',
 }
-_EDITABLE = {
-    "<math": '<span class="formula" contenteditable="false"><math',
-    "</math>": "</math></span>",
-}
+# A longer one may be wider than a phone, so it scrolls, and a keyboard must reach it.
+_SHORT_FORMULA = 16
 
 
 def image_address(image: object, course: object, listed: Sequence[Json] = ()) -> str:
@@ -38,23 +35,25 @@ def image_address(image: object, course: object, listed: Sequence[Json] = ()) ->
     return next((f"/api{shown['url']}" for shown in listed if shown["id"] == str(image)), "")
 
 
-def _written(
-    blocks: RichText, dressing: dict[str, str], course: object, listed: Sequence[Json] = ()
-) -> str:
-    html = HtmlWriter(lambda image: image_address(image.id, course, listed)).blocks(blocks)
-    for tag, dressed in dressing.items():
-        html = html.replace(tag, dressed)
-    return html
-
-
 def shown(blocks: Sequence[Json], course: object, listed: Sequence[Json] = ()) -> Markup:
-    return Markup(_written(_RICH_TEXT.validate_python(blocks), _SHOWN, course, listed))
+    def write_formula(formula: Formula) -> str:
+        scrolls = ' tabindex="0"' if len(formula.text or formula.latex) > _SHORT_FORMULA else ""
+        return f'<span class="formula"{scrolls}>{as_mathml(formula)}</span>'
+
+    writer = HtmlWriter(lambda image: image_address(image.id, course, listed), write_formula)
+    html = writer.blocks(_RICH_TEXT.validate_python(blocks))
+    for tag, dressed in _DRESSED.items():
+        html = html.replace(tag, dressed)
+    return Markup(html)
 
 
 def editable(blocks: RichText, course: object = None) -> str:
-    """The caret needs a line after a table, to get out of it."""
-    last_line = "<p><br></p>" if blocks and isinstance(blocks[-1], Table) else ""
-    return _written(blocks, _EDITABLE, course) + last_line
+    def write_formula(formula: Formula) -> str:
+        return f'<span class="formula" contenteditable="false">{as_mathml(formula)}</span>'
+
+    html = HtmlWriter(lambda image: image_address(image.id, course), write_formula).blocks(blocks)
+    # The caret needs a line after a table, to get out of it.
+    return html + ("<p><br></p>" if blocks and isinstance(blocks[-1], Table) else "")
 
 
 def only_attached(images: Sequence[Json], *texts: Sequence[Json] | None) -> list[Json]:

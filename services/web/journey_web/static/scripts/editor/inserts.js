@@ -18,6 +18,7 @@ function ask(editor, name, value, apply) {
   const form = dialog.querySelector("form");
   const input = form.querySelector("input, textarea");
   const outcome = form.querySelector(".outcome");
+  const { caret } = editor;
   input.value = value;
   fill(outcome);
   form.onsubmit = async (event) => {
@@ -25,7 +26,7 @@ function ask(editor, name, value, apply) {
     try {
       const change = await apply(input.value.trim(), event.submitter?.value === "remove");
       dialog.close();
-      editor.resume();
+      editor.resume(caret);
       change();
       editor.takeFields();
     } catch (error) {

@@ -52,6 +52,7 @@ class Editor {
     this.#listen();
     supplyValues(this.form, (named) => this.#values(named));
     this.open(JSON.parse(root.dataset.fields));
+    root.classList.add("ready");
     new IntersectionObserver(([{ isIntersecting }]) => isIntersecting && this.#preview()).observe(root);
   }
 
@@ -176,9 +177,9 @@ class Editor {
   }
 
   /** Puts the focus and the caret back where they were. */
-  resume() {
-    const { field, range } = this.caret;
-    if (document.activeElement === field) return this.noteCaret();
+  resume(caret) {
+    const { field, range } = caret ?? this.caret;
+    if (!caret && document.activeElement === field) return this.noteCaret();
     field.focus({ preventScroll: true });
     if (field.isContentEditable) select(range);
     this.noteCaret();

@@ -85,7 +85,7 @@ export class Toolbar {
     for (const button of this.buttons) {
       const { tool } = button.dataset;
       button.ariaDisabled = String(!(mayUse[tool] ?? field.isContentEditable));
-      if (button.ariaPressed) button.ariaPressed = String(field.isContentEditable && document.queryCommandState(tool));
+      if (button.ariaPressed) button.ariaPressed = String(field.isContentEditable && field.contains(getSelection().anchorNode) && document.queryCommandState(tool));
     }
   }
 }
