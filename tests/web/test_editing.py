@@ -10,7 +10,6 @@ from tests.harness.browser import DESKTOP, MARKUP, PHONE
 from tests.harness.classroom import Classroom
 from tests.harness.questions import png
 from tests.harness.rich_questions import WORD_QUESTION, from_word, rich_question
-from tests.harness.waiting import until
 
 _TRANSFER = """(field, { kind, html, text, image }) => {
     const data = new DataTransfer();
@@ -41,8 +40,7 @@ def teacher(school, visit):
 def add(school, lead_in="Which organ makes bile?", **parts):
     body = {"lead_in": lead_in, "options": _ORGANS} | parts
     item = school.teacher.post(f"/v1/courses/{school.course}/items", body)["id"]
-    until(lambda: school.item(item)["examined"])
-    return item
+    return school.item(item)["id"]
 
 
 def edit(teacher, item):
@@ -204,7 +202,9 @@ def test_unsaved_work_outlasts_escape_a_reload_and_a_refusal(school, teacher):
     edit(teacher, item)
     teacher.fill("Lead-in", "Which organ makes urea?")
     teacher.press("Add an option")
-    page.keyboard.type("Lung")
+    page.keyboard.type("Lu\nng")
+    page.keyboard.press("Home")
+    page.keyboard.press("Backspace")
     page.keyboard.press("Escape")
     teacher.sees("Edits not saved")
     page.reload()
@@ -231,10 +231,13 @@ def test_unsaved_work_outlasts_escape_a_reload_and_a_refusal(school, teacher):
     teacher.forgive(409, 412)
 
 
-def test_a_draft_with_no_key_gets_one_with_columns_and_a_concept_in_one_save(school, teacher):
+def test_a_draft_with_no_key_gets_one_with_columns_and_its_links_in_one_save(school, teacher):
+    course = f"/v1/courses/{school.course}"
+    session = school.admin.post(f"{course}/sessions", {"title": "Reflexes", "week": 1})["id"]
+    objective = {"text": "Predict the response to standing up", "session": session}
+    objective = school.admin.post(f"{course}/objectives", objective)["id"]
     taken = school.take_items("1. What does a standing start do?\na. Up\nb. Down\n", "exam.txt")
-    item = taken["items"][0]["item"]
-    until(lambda: school.item(item)["examined"])
+    item = school.item(taken["items"][0]["item"])["id"]
     edit(teacher, item)
     teacher.sees("It needs a key, so mark one below.")
     teacher.field("The key is A").check()
@@ -247,6 +250,7 @@ def test_a_draft_with_no_key_gets_one_with_columns_and_a_concept_in_one_save(sch
     teacher.sees("Option B has nothing under “Preload”.")
     paste(teacher, "Option B, Preload", html="<p>10<sup>3</sup></p>", text="103")
     teacher.scope.get_by_text("Objectives and concepts").click()
+    teacher.field("Predict the response").check()
     teacher.field("Add a concept").select_option(label="Digoxin")
     expect(preview(teacher).get_by_role("radio", name="B Pulse: Down Preload: 10³")).to_be_visible()
     teacher.check()
@@ -254,6 +258,24 @@ def test_a_draft_with_no_key_gets_one_with_columns_and_a_concept_in_one_save(sch
     saved = school.item(item)
     assert options_of(saved, "cells", "correct") == [(["Up", "↓"], True), (["Down", "10³"], False)]
     assert (saved["option_columns"], saved["concept_name"]) == (["Pulse", "Preload"], "Digoxin")
+    assert saved["objectives"] == [objective]
+
+
+def test_merged_cells_follow_a_tables_rows_and_columns(school, teacher):
+    cells = "<tr><td rowspan=2>a<td colspan=2>b<tr><td>c<td>d<tr><td>e<td>f<td>g"
+    teacher.page.goto("/items/new")
+    paste(teacher, "Rationale", html=f"<table>{cells}</table>", text="a")
+    for cell, change in (("c", "Add a column"), ("b", "Add a row"), ("g", "Remove the column")):
+        teacher.field("Rationale").get_by_text(cell).click()
+        teacher.press(change)
+    rows = teacher.field("Rationale").locator("tr")
+    spans = "rows => rows.map(row => [...row.cells].map(it => `${it.textContent}${it.colSpan}${it.rowSpan}`))"
+    assert rows.evaluate_all(spans) == [
+        ["a13", "b21"],
+        ["11", "11"],
+        ["c11", "11"],
+        ["e11", "f11", "11"],
+    ]
 
 
 def test_a_case_is_shared_joined_added_to_and_left(school, teacher):
@@ -295,7 +317,6 @@ def test_a_rich_case_shows_in_an_exam_and_its_result_on_a_phone(school, teacher,
     image = school.teacher.call("POST", f"{course}/images", files={"file": ("a.png", png())})["id"]
     first = school.teacher.post(f"{course}/items", rich_question(image, MARKUP))["id"]
     second = add(school, "Which organ clears the drug?", join_case_of=first)
-    until(lambda: school.item(first)["examined"])
     teacher.page.goto(f"/courses/{school.course}/workbench?mode=review&item={first}")
     expect(teacher.page.locator("#item .question .lab-table")).to_be_visible()
     teacher.check()
