@@ -290,7 +290,7 @@ class Edit(Model):
     rich_rationale: RichText | None = omitted(None)
     option_columns: tuple[Name, ...] | None = omitted(None, max_length=MOST_OPTION_COLUMNS)
     keep_reasons: bool | None = omitted(None)
-    """The reasons, the rationale and the argument still hold, so none is cleared as outdated."""
+    """The reasons and the rationale still hold, though an option or the key has changed."""
 
     def changes_to(self, item: ItemText) -> dict[str, Any]:
         """The item's fields that this edit sets, with their new values."""

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
+from shlex import quote
 
 from rich.progress import Progress, TaskID
 
@@ -36,6 +37,13 @@ def upload_and_follow(api: Api, path: str, files: Sequence[Path], **form: object
     for file, document in zip(files, documents, strict=True):
         for warning in document["warnings"]:
             note(f"{file.name}: {warning}", style="yellow")
+        if earlier := document.get("may_replace"):
+            note(
+                f'{file.name} looks like the next version of "{earlier["title"]}". To make it '
+                "so, and keep that one's confirmations and questions: "
+                f"journey upload {quote(str(file))} --replace {earlier['id']}",
+                style="yellow",
+            )
         if document["error"]:
             note(f"{file.name} failed: {document['error']}", style="red")
     return documents

@@ -43,6 +43,7 @@ def upload(
     """Send files to a course, and follow them into the graph. Exits with 2 if one fails.
 
     A file with the name and most of the text of one of the course's documents is its next version.
+    Under another name it is a new document, and you are told how to make it the next version.
 
     Parameters
     ----------

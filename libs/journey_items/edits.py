@@ -12,7 +12,7 @@ from journey_runtime.failures import Hopeless
 
 def edited(before: Question, edit: Edit) -> Cleared[Question]:
     after = before.model_copy(update=changes_of(edit, before))
-    return Cleared(after, ()) if edit.keep_reasons else without_outdated(before, after)
+    return without_outdated(before, after, keep_reasons=bool(edit.keep_reasons))
 
 
 def changes_of(edit: Edit, before: ItemText) -> dict[str, Any]:

@@ -63,17 +63,20 @@ class _Difference:
         return bool(letters & self._letters) or any(name.search(evened) for name in self._names)
 
 
-def without_outdated(before: ItemText, after: Question) -> Cleared[Question]:
+def without_outdated(
+    before: ItemText, after: Question, *, keep_reasons: bool = False
+) -> Cleared[Question]:
     """Clears what was left as it was, though its option or the key has changed."""
     difference = _Difference(before, after)
-    options = tuple(_explained(option, before, difference) for option in after.options)
+    fields = [field for field in _BLANKS if not (keep_reasons and field == "reason")]
+    options = tuple(_explained(option, fields, before, difference) for option in after.options)
     parts = [
         f"the reason for {letter}"
         for letter, sent, kept in zip(LETTERS, after.options, options, strict=False)
         if (sent.reason, sent.rich_reason) != (kept.reason, kept.rich_reason)
     ]
     changes: dict[str, object] = {"options": options}
-    has_rationale = bool(after.rationale or after.rich_rationale)
+    has_rationale = bool(after.rationale or after.rich_rationale) and not keep_reasons
     is_untouched = has_rationale and _evened(after.rationale) == _evened(before.rationale)
     if is_untouched and (difference.key_changed or difference.is_named_in([after.rationale])):
         changes |= {"rationale": "", "rich_rationale": None}
@@ -87,10 +90,12 @@ def without_outdated(before: ItemText, after: Question) -> Cleared[Question]:
     return Cleared(after.model_copy(update=changes), tuple(parts))
 
 
-def _explained(option: Option, before: ItemText, difference: _Difference) -> Option:
+def _explained(
+    option: Option, fields: Iterable[str], before: ItemText, difference: _Difference
+) -> Option:
     identity = difference.identity(option)
     changes: dict[str, object] = {}
-    for field, blank in _BLANKS.items():
+    for field in fields:
         text = getattr(option, field) or ""
         said_of = {
             difference.identity(earlier)
@@ -105,7 +110,7 @@ def _explained(option: Option, before: ItemText, difference: _Difference) -> Opt
             difference.identity, before.options
         )
         if said_of and (is_of_another or lost_its_key) and not is_chosen:
-            changes |= blank
+            changes |= _BLANKS[field]
     return option.model_copy(update=changes)
 
 

@@ -23,7 +23,7 @@ from journey_curriculum.suggesting.items import align
 from journey_curriculum.teaching.copies import KnownConcept
 from journey_extract.reading.builtin.reader import read_chunks
 from journey_extract.syllabi.reader import read_syllabus
-from journey_ingest.chunks import identified
+from journey_ingest.identities import of_new_file
 from journey_ingest.parsing.reader import read_file
 from journey_item_bank.formats.files import read_items
 from journey_runtime.terminal import note
@@ -67,7 +67,7 @@ def _concepts(chunks):
 
 
 def _chunks(path, kind=DocumentKind.LECTURE):
-    return identified(derived_id(path.name), read_file(path, path.name, kind).chunks)
+    return of_new_file(derived_id(path.name), read_file(path, path.name, kind).chunks)
 
 
 def _objectives(chunks):

@@ -1,27 +1,12 @@
-"""Chunks' ids, and how a document's chunks go out as events and as graph patches."""
+"""How a document's chunks go out as events and as graph patches."""
 
-import hashlib
-from collections import Counter
 from collections.abc import Sequence
 from uuid import UUID
 
-from journey_contracts.base import derived_id, in_event_batches
+from journey_contracts.base import in_event_batches
 from journey_contracts.documents import Chunk, DocumentChunked
 from journey_contracts.graph import Edge, Node, Patch, Property, Ref
-from journey_ingest.parsing.parsed import ParsedChunk
 from journey_ingest.store import StoredDocument
-
-
-def identified(document: UUID, parsed: Sequence[ParsedChunk]) -> list[Chunk]:
-    """By text and occurrence and not by position, so an edit elsewhere leaves an id alone."""
-    seen: Counter[str] = Counter()
-    chunks = []
-    for position, each in enumerate(parsed):
-        text_hash = hashlib.sha256(each.text.encode()).hexdigest()
-        seen[text_hash] += 1
-        chunk_id = derived_id(document, text_hash, seen[text_hash])
-        chunks.append(Chunk(id=chunk_id, position=position, **each.model_dump()))
-    return chunks
 
 
 def in_batches(document: StoredDocument, chunks: Sequence[Chunk]) -> list[DocumentChunked]:

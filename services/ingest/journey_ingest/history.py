@@ -25,6 +25,10 @@ class ChunkCounts(Model):
     added: int
     removed: int
 
+    @property
+    def total(self) -> int:
+        return self.kept + self.added
+
 
 class DocumentVersion(Model):
     version: int

@@ -2,10 +2,11 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 from journey_contracts.reports import Progress
 from journey_ingest import history, reading, store
+from journey_ingest.lookalikes import bare_name
 from journey_ingest.settings import IngestSettings
 from journey_ingest.store import StoredDocument, Upload
 from journey_ingest.wording import Wording, is_revision, share_in, wording_of
@@ -43,6 +44,20 @@ async def predecessor(
     return revised or next(iter(unreadable), None)
 
 
+async def renamed_from(call: RouteCall, upload: Upload) -> StoredDocument | None:
+    """Among those whose names differ by "v2" or the like. Its own job compares it with the rest."""
+    async with call.work() as work:
+        documents = await store.in_course(work, upload.course)
+    name = bare_name(upload.filename)
+    rivals = [
+        rival for rival in documents if bare_name(rival.filename) == name and not rival.withdrawn
+    ]
+    with suppress(TimeoutError):
+        async with asyncio.timeout(_COMPARE_SECONDS):
+            return await _revised(call, upload, rivals) if rivals else None
+    return None
+
+
 def _was_never_read(document: StoredDocument) -> bool:
     return document.chunked_version is None and document.parsing is Progress.FAILED
 
@@ -70,8 +85,8 @@ async def _last_readable(call: RouteCall, document: StoredDocument) -> Upload:
 async def _wording(call: RouteCall, upload: Upload) -> Wording:
     """A file that can't be read has none. Its own job will say why."""
     async with call.work() as work:
-        if (kept := await store.wording_of(work, upload.sha256)) is not None:
-            return kept
+        if kept := await store.wordings_of(work, [upload.sha256]):
+            return kept[upload.sha256]
     try:
         async with call.runtime.use(comparing_slots):
             parsed = await reading.parse(call.runtime, call.caller.institution, upload)

@@ -4,12 +4,16 @@ from collections.abc import AsyncIterator, Sequence
 from datetime import UTC, datetime, timedelta
 from uuid import UUID
 
+from journey_claude.paid import claude_if_keyed
 from journey_contracts.base import Event
-from journey_contracts.documents import Chunk
+from journey_contracts.documents import Chunk, DocumentChunked
 from journey_contracts.outside import OutsideEventAnswered
 from journey_contracts.reports import Progress, ProgressReported, Subject
 from journey_ingest import chunks, history, reading, senders, store
 from journey_ingest.history import ChunkCounts, DocumentChange
+from journey_ingest.lookalikes import note_lookalike
+from journey_ingest.parsing.ocr import OCR_NAME
+from journey_ingest.parsing.parsed import PARSER_VERSION
 from journey_ingest.reading import Reading
 from journey_ingest.status import DocumentStatus, stages_from, status_from
 from journey_ingest.store import StoredDocument, Upload
@@ -29,9 +33,18 @@ class ParseDocument(Job):
         return self.document
 
 
+class SendChunksAgain(Job):
+    """A migration queues it, for a service whose copy has gained columns."""
+
+    document: UUID
+
+
 async def take_in(work: Work, document_id: UUID, upload: Upload) -> DocumentChange | None:
     """Adds the document or gives it its next version. None if that would change nothing."""
-    change = _change(await store.document(work, document_id), upload)
+    earlier = await store.document(work, document_id)
+    change = _change(earlier, upload)
+    if earlier is not None and change is None and await _would_be_read_better(work, earlier):
+        change = DocumentChange.REPLAYED
     if change is not None:
         await read_anew(work, document_id, upload, change)
     return change
@@ -59,6 +72,14 @@ def _change(earlier: StoredDocument | None, upload: Upload) -> DocumentChange | 
     if (earlier.kind, earlier.title) != (upload.kind, upload.title):
         return DocumentChange.CORRECTED
     return None
+
+
+async def _would_be_read_better(work: Work, document: StoredDocument) -> bool:
+    """Without Claude, what it has read from pictures would be lost."""
+    if document.parser_version >= PARSER_VERSION or is_processing(document):
+        return False
+    readers = {chunk.transcribed_by for chunk in await store.chunks_of(work, document.id)}
+    return readers <= {None, OCR_NAME} or work.runtime.use(claude_if_keyed) is not None
 
 
 def _status(document: StoredDocument) -> DocumentStatus:
@@ -93,6 +114,7 @@ async def put_in_use(work: Work, document: StoredDocument, found: Reading) -> Ch
     """The chunks of the document's latest version take the place of those before."""
     counts = await _publish(work, document, found.chunks, found.warnings)
     await store.save_wording(work, document.sha256, found.wording)
+    await note_lookalike(work, document, found.wording)
     work.report_when_in_graph(document.subject)
     total = len(found.chunks)
     done = ProgressReported(
@@ -127,6 +149,7 @@ async def withdraw(work: Work, document: UUID) -> None:
 async def _publish(
     work: Work, document: StoredDocument, wanted: Sequence[Chunk], warnings: Sequence[str]
 ) -> ChunkCounts:
+    await store.put_reading_aside(work, document.id)
     before = await store.replace_chunks(work, document.id, wanted)
     after = {chunk.id for chunk in wanted}
     counts = ChunkCounts(
@@ -146,10 +169,22 @@ async def _publish(
 
 async def republish(work: Work) -> AsyncIterator[Event]:
     for document in await store.chunked_documents(work):
-        version, kept = document.chunked_version, await store.chunks_of(work, document.id)
-        # One that was chunked again meanwhile has just been published anyway.
-        if version and version == (await store.existing(work, document.id)).chunked_version:
-            # A newer file that is still unread may have another kind or title.
-            in_use = (await history.versions_of(work, document.id))[version - 1]
-            for batch in chunks.in_batches(document.as_of(in_use), kept):
-                yield batch
+        for batch in await _batches_in_use(work, document):
+            yield batch
+
+
+async def send_chunks_again(job: SendChunksAgain, run: JobRun) -> None:
+    async with run.finish() as work:
+        for batch in await _batches_in_use(work, await store.existing(work, job.document)):
+            work.publish(batch)
+
+
+async def _batches_in_use(work: Work, document: StoredDocument) -> list[DocumentChunked]:
+    version = document.chunked_version
+    kept = await store.chunks_of(work, document.id)
+    # One that was chunked again meanwhile has just been published anyway.
+    if not version or version != (await store.existing(work, document.id)).chunked_version:
+        return []
+    # A newer file that is still unread may have another kind or title.
+    in_use = (await history.versions_of(work, document.id))[version - 1]
+    return chunks.in_batches(document.as_of(in_use), kept)

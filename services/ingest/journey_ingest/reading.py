@@ -2,6 +2,7 @@
 
 import asyncio
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 from uuid import UUID
@@ -9,16 +10,19 @@ from uuid import UUID
 from journey_claude.paid import PaidAsk, claude_if_keyed
 from journey_contracts.documents import Chunk
 from journey_contracts.reports import Progress, ProgressReported, Subject
-from journey_ingest.chunks import identified
+from journey_ingest import history, identities, store
 from journey_ingest.originals import name_of, open_originals
 from journey_ingest.parsing.isolated import Errand, open_parsers
-from journey_ingest.parsing.parsed import ParsedDocument, Picture
+from journey_ingest.parsing.ocr import OCR_NAME
+from journey_ingest.parsing.parsed import PARSER_VERSION, ParsedChunk, ParsedDocument, Picture
 from journey_ingest.pictures import transcribe
 from journey_ingest.settings import IngestSettings
-from journey_ingest.store import StoredDocument, Upload
+from journey_ingest.store import StoredDocument, StoredReading, Upload
 from journey_ingest.wording import Wording, wording_of
+from journey_runtime.failures import Hopeless
 from journey_runtime.jobs import JobRun
 from journey_runtime.runtime import Runtime
+from journey_runtime.work import Work
 
 
 class Reading(NamedTuple):
@@ -69,6 +73,57 @@ async def read(run: JobRun, document: StoredDocument, watched: Subject) -> Readi
             ask = PaidAsk(claude, run, document.subject)
             model, most = settings.picture_model, settings.most_pictures
             parsed, unread = await transcribe(parsed, folder, ask, model, most, tell)
-    chunks = await asyncio.to_thread(identified, document.id, parsed.chunks)
+    chunks = await _identified(run, document, parsed.chunks)
     wording = await asyncio.to_thread(wording_of, parsed.chunks)
     return Reading(chunks, parsed.warnings, wording, unread)
+
+
+async def _identified(
+    run: JobRun, document: StoredDocument, parsed: Sequence[ParsedChunk]
+) -> list[Chunk]:
+    async with run.work() as work:
+        last = await _last_read(work, document)
+        known = await store.former_reading(work, document.id, document.sha256)
+    if last is not None and last.reading.sha256 == document.sha256:
+        known = last.reading
+    if known is not None:
+        return await asyncio.to_thread(identities.of_same_file, document.id, parsed, known.chunks)
+    earlier = await _as_read_now(run, document.id, last) if last else ()
+    return await asyncio.to_thread(identities.of_new_file, document.id, parsed, earlier)
+
+
+class _LastRead(NamedTuple):
+    file: Upload
+    reading: StoredReading
+
+
+async def _last_read(work: Work, document: StoredDocument) -> _LastRead | None:
+    """The file whose chunks are in use, or were until the document was withdrawn."""
+    versions = await history.versions_of(work, document.id)
+    read = [version for version in versions if version.chunks and version.chunks.total]
+    if not read:
+        return None
+    file = document.as_of(read[-1])
+    if chunks := await store.chunks_of(work, document.id):
+        in_use = StoredReading(
+            sha256=file.sha256, parser_version=document.parser_version, chunks=tuple(chunks)
+        )
+        return _LastRead(file, in_use)
+    former = await store.former_reading(work, document.id, file.sha256)
+    return _LastRead(file, former) if former else None
+
+
+async def _as_read_now(run: JobRun, document: UUID, last: _LastRead) -> Sequence[Chunk]:
+    """Two files are compared as one parser reads them, or its own changes would count as edits."""
+    chunks = last.reading.chunks
+    if last.reading.parser_version >= PARSER_VERSION:
+        return chunks
+    try:
+        parsed = await parse(run.runtime, run.institution, last.file)
+    except Hopeless:
+        return chunks
+    # Claude is not asked again, so what it has read stays as it is.
+    by_parser = [chunk for chunk in chunks if chunk.transcribed_by in (None, OCR_NAME)]
+    reread = await asyncio.to_thread(identities.of_same_file, document, parsed.chunks, by_parser)
+    kept = {chunk.id for chunk in reread}
+    return [*reread, *(chunk for chunk in chunks if chunk.id not in kept)]

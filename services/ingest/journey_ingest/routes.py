@@ -6,14 +6,14 @@ from uuid import UUID
 
 from fastapi import Form, Query, UploadFile
 
-from journey_contracts.base import Name, storable
+from journey_contracts.base import Model, Name, storable
 from journey_contracts.documents import Chunk, DocumentKind
-from journey_ingest import history, publishing, store, uploads
+from journey_ingest import history, store, uploads
 from journey_ingest.history import DocumentChange, DocumentVersion
 from journey_ingest.originals import keep, open_originals
 from journey_ingest.parsing.parsed import MAX_FILE_BYTES
 from journey_ingest.status import DocumentStatus, Stage, stages_from, status_from
-from journey_ingest.store import StoredDocument, Upload
+from journey_ingest.store import Lookalike, StoredDocument, Upload
 from journey_ingest.uploads import NamesakesChanged, Sent, Taken
 from journey_runtime.http.calls import Call, CreatingCall, RouteCall
 from journey_runtime.http.paging import Page, Paging
@@ -46,6 +46,8 @@ class Document(Upload):
     warnings: tuple[str, ...]
     released: bool
     """Whether the course's students may be shown its passages."""
+    may_replace: Lookalike | None = None
+    """The document whose next version it seems to be. Say whether it is, as its `predecessor`."""
     trace_id: str | None
     created_at: datetime
     etag: str = ""
@@ -56,6 +58,11 @@ class UploadedDocument(Document):
     """What this request did. Null if the document was like this already."""
     message: str
     """The same, in words for the teacher."""
+
+
+class Predecessor(Model):
+    document: UUID | None
+    """Null says that it is a document of its own."""
 
 
 def _described(stored: StoredDocument) -> Document:
@@ -110,6 +117,7 @@ async def upload_document(
     """PDF, PPTX, DOCX, HTML, Markdown or text, up to 500 MB. The same file twice is one document.
 
     A file with the name and most of the text of one of the course's documents is its next version.
+    Under another name it is a new document, whose `may_replace` offers that one.
     """
     await call.require_course(course)
     sent = await _kept(call, file, kind, title)
@@ -157,6 +165,28 @@ async def add_document_version(
     return await call.once([sent, kind, title, back_to], create)
 
 
+@routes.put("/v1/documents/{document}/predecessor", STAFF, status=202)
+async def set_predecessor(
+    document: UUID, body: Predecessor, call: UpdatingCall
+) -> UploadedDocument:
+    """Makes its file the next version of another document, and withdraws it.
+
+    The reply is the document that has the file now.
+    """
+    async with call.work() as work:
+        await store.lock_documents(work)
+        stored = await visible_document(work, call, document)
+        call.require_unchanged(stored.etag)
+        if body.document is None:
+            await store.mark_separate(work, document)
+            kept = await store.existing(work, document)
+            return _receipt(Taken(kept, None, f'"{kept.title}" stays a document of its own.'))
+        earlier = await visible_document(work, call, body.document)
+        if earlier.id == stored.id or earlier.course != stored.course:
+            raise Problem(422, "invalid-request", "Choose another document of the same course.")
+        return _receipt(await uploads.make_next_version(work, stored, earlier))
+
+
 @routes.get("/v1/documents/{document}/versions", STAFF)
 async def list_document_versions(document: UUID, call: Call) -> list[DocumentVersion]:
     """Oldest first."""
@@ -200,8 +230,7 @@ async def withdraw_document(document: UUID, call: UpdatingCall) -> None:
         stored = await visible_document(work, call, document)
         if not stored.withdrawn:
             call.require_unchanged(stored.etag)
-            await publishing.withdraw(work, document)
-            work.publish(uploads.audited(stored, "document.withdrawn"))
+            await uploads.withdraw(work, stored)
 
 
 @routes.get("/internal/documents/versions", services("extract", "item-bank"))

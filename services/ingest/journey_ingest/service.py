@@ -5,7 +5,7 @@ from journey_ingest.handlers import on_document_submitted, on_progress_reported
 from journey_ingest.namesakes import comparing_slots
 from journey_ingest.originals import open_originals
 from journey_ingest.parsing.isolated import open_parsers
-from journey_ingest.publishing import parse_document, republish
+from journey_ingest.publishing import parse_document, republish, send_chunks_again
 from journey_ingest.releases import routes as release_routes
 from journey_ingest.replays.routes import routes as replay_routes
 from journey_ingest.replays.turns import replay_document
@@ -21,7 +21,7 @@ service = Service(
     settings=IngestSettings,
     resources=[open_originals, open_parsers, claude_if_keyed, comparing_slots],
     consumes=[on_document_submitted, on_progress_reported],
-    jobs=[take_submission, parse_document, replay_document],
+    jobs=[take_submission, parse_document, replay_document, send_chunks_again],
     routes=[routes, release_routes, replay_routes],
     calls=["curriculum"],
     republish=republish,

@@ -30,10 +30,28 @@ class Upload(Model):
     bytes: int
 
 
+class Lookalike(Model):
+    id: UUID
+    title: str
+    withdrawn: bool
+
+
+class StoredReading(Model):
+    """What a parser made of one of a document's files."""
+
+    sha256: str
+    parser_version: int
+    chunks: tuple[Chunk, ...]
+
+
 class StoredDocument(Upload):
     id: UUID
     version: int
     chunked_version: int | None
+    parser_version: int
+    """Of the parser that its chunks are from."""
+    separate: bool
+    may_replace: Lookalike | None
     uploaded: bool
     withdrawn: bool
     released: bool
@@ -71,7 +89,10 @@ _DOCUMENTS = """
     SELECT *, (
         SELECT coalesce(jsonb_agg(reports), '[]') FROM reports
         WHERE document = documents.id AND version = documents.version
-    ) AS reports
+    ) AS reports, (
+        SELECT to_jsonb(other) FROM documents AS other
+        WHERE other.id = documents.lookalike AND NOT (documents.withdrawn OR documents.separate)
+    ) AS may_replace
     FROM documents
 """
 
@@ -112,6 +133,20 @@ async def with_same_name(work: Work, upload: Upload) -> list[StoredDocument]:
     return await fetch_all(work.db, StoredDocument, query, upload.course, upload.filename)
 
 
+async def in_course(work: Work, course: UUID) -> list[StoredDocument]:
+    """The withdrawn too."""
+    return await fetch_all(work.db, StoredDocument, f"{_DOCUMENTS} WHERE course = $1", course)
+
+
+async def save_lookalike(work: Work, document_id: UUID, lookalike: UUID) -> None:
+    query = "UPDATE documents SET lookalike = $2 WHERE id = $1"
+    await work.db.execute(query, document_id, lookalike)
+
+
+async def mark_separate(work: Work, document_id: UUID) -> None:
+    await work.db.execute("UPDATE documents SET separate = true WHERE id = $1", document_id)
+
+
 async def documents_of(work: Work, course: UUID, window: Window) -> list[StoredDocument]:
     where = Conditions(course)
     order = window.falling("created_at", "documents", where)
@@ -135,8 +170,8 @@ async def save_version(
         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
         ON CONFLICT (id) DO UPDATE
         SET title = $3, filename = $4, kind = $5, sha256 = $6, bytes = $7, trace_id = $8,
-            parser_version = $9, version = documents.version + 1, version_at = now(),
-            withdrawn = false, warnings = '[]'
+            version = documents.version + 1, version_at = now(), withdrawn = false, warnings = '[]',
+            lookalike = CASE WHEN documents.sha256 = $6 THEN documents.lookalike END
         """,
         document_id,
         upload.course,
@@ -177,6 +212,29 @@ async def replace_chunks(work: Work, document_id: UUID, chunks: Sequence[Chunk])
     return {row["id"] for row in old}
 
 
+async def put_reading_aside(work: Work, document_id: UUID) -> None:
+    """Before other chunks take the place of those in use."""
+    await work.db.execute(
+        """
+        INSERT INTO former_readings (document, sha256, parser_version, chunks)
+        SELECT documents.id, versions.sha256, parser_version, jsonb_agg(chunks.* ORDER BY position)
+        FROM documents
+        JOIN versions ON (versions.document, versions.version) = (documents.id, chunked_version)
+        JOIN chunks ON chunks.document = documents.id
+        WHERE documents.id = $1 AND (withdrawn OR versions.sha256 <> documents.sha256)
+        GROUP BY documents.id, versions.sha256
+        ON CONFLICT (document, sha256) DO UPDATE
+        SET parser_version = excluded.parser_version, chunks = excluded.chunks
+        """,
+        document_id,
+    )
+
+
+async def former_reading(work: Work, document_id: UUID, sha256: str) -> StoredReading | None:
+    query = "SELECT * FROM former_readings WHERE document = $1 AND sha256 = $2"
+    return await fetch_one(work.db, StoredReading, query, document_id, sha256)
+
+
 async def save_reading(work: Work, stored: StoredDocument, warnings: Sequence[str]) -> None:
     """The stored chunks are what this parser makes of the document's latest version."""
     query = """
@@ -194,9 +252,9 @@ async def save_wording(work: Work, sha256: str, wording: Wording) -> None:
     await work.db.execute(query, sha256, list(wording))
 
 
-async def wording_of(work: Work, sha256: str) -> Wording | None:
-    pairs = await work.db.fetchval("SELECT pairs FROM wordings WHERE sha256 = $1", sha256)
-    return None if pairs is None else Wording(pairs)
+async def wordings_of(work: Work, sha256s: Sequence[str]) -> dict[str, Wording]:
+    rows = await work.db.fetch("SELECT sha256, pairs FROM wordings WHERE sha256 = ANY($1)", sha256s)
+    return {row["sha256"]: Wording(row["pairs"]) for row in rows}
 
 
 async def chunks_of(

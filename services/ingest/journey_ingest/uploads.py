@@ -9,7 +9,7 @@ from journey_contracts.documents import DocumentKind
 from journey_contracts.reports import ActionAudited
 from journey_ingest import history, publishing, store
 from journey_ingest.history import DocumentChange
-from journey_ingest.namesakes import predecessor
+from journey_ingest.namesakes import predecessor, renamed_from
 from journey_ingest.store import StoredDocument, Upload
 from journey_runtime.http.calls import RouteCall
 from journey_runtime.http.problems import Problem
@@ -23,6 +23,10 @@ _MESSAGES = {
     ),
     DocumentChange.CORRECTED: 'The file is the same, and is now the {kind} "{title}".',
     DocumentChange.RETRIED: 'The file is the same as "{title}", which is being tried again.',
+    DocumentChange.REPLAYED: (
+        'The file is the same as "{title}", and is read again by a newer reader. Its confirmations '
+        "and citations stay."
+    ),
     DocumentChange.RESTORED: '"{title}" had been withdrawn, and is back as version {version}.',
 }
 _STILL_AT_WORK = (
@@ -31,8 +35,9 @@ _STILL_AT_WORK = (
 )
 _BESIDE = (
     " The course has another {filename}, which stays, as the two were not found to share most of"
-    " their text. If this one replaces it, withdraw that one."
+    " their text. If this one replaces it, make it that one's next version."
 )
+_OFFER = ' It looks like the next version of "{title}", which stays as it is until you say so.'
 
 
 class Sent(Model):
@@ -67,6 +72,7 @@ class Taken(NamedTuple):
 class Comparison(NamedTuple):
     namesakes: Sequence[StoredDocument]
     predecessor: UUID | None
+    lookalike: StoredDocument | None
 
 
 class NamesakesChanged(Exception):
@@ -80,7 +86,8 @@ async def compare(call: RouteCall, course: UUID, sent: Sent) -> Comparison:
         is_known = await store.with_same_content(work, upload) is not None
         namesakes = await store.with_same_name(work, upload)
     earlier = None if is_known else await predecessor(call, upload, namesakes)
-    return Comparison(namesakes, earlier.id if earlier else None)
+    lookalike = None if is_known or earlier else await renamed_from(call, upload)
+    return Comparison(namesakes, earlier.id if earlier else None, lookalike)
 
 
 async def add(work: Work, course: UUID, sent: Sent, compared: Comparison | None) -> Taken:
@@ -97,19 +104,39 @@ async def add(work: Work, course: UUID, sent: Sent, compared: Comparison | None)
     if earlier is not None:
         return await _take(work, earlier.id, sent.after(earlier))
     taken = await _take(work, uuid4(), upload)
-    if compared is None or not compared.namesakes:
-        return taken
-    beside = _BESIDE.format(filename=sent.filename)
-    return taken._replace(message=taken.message + beside)
+    document, remark = taken.document.id, ""
+    if compared is None:
+        await store.mark_separate(work, document)
+    elif compared.lookalike is not None:
+        await store.save_lookalike(work, document, compared.lookalike.id)
+        remark = _OFFER.format(title=compared.lookalike.title)
+    elif compared.namesakes:
+        remark = _BESIDE.format(filename=sent.filename)
+    return Taken(await store.existing(work, document), taken.change, taken.message + remark)
 
 
 async def replace(work: Work, earlier: StoredDocument, sent: Sent) -> Taken:
     upload = sent.after(earlier)
     twin = await store.with_same_content(work, upload)
     if twin is not None and twin.id != earlier.id:
-        detail = f'The course has this file as "{twin.title}". Withdraw that first.'
-        raise Problem(409, "file-is-another-document", detail)
+        if twin.may_replace is None or twin.may_replace.id != earlier.id:
+            detail = f'The course has this file as "{twin.title}". Withdraw that first.'
+            raise Problem(409, "file-is-another-document", detail)
+        await withdraw(work, twin)
     return await _take(work, earlier.id, upload)
+
+
+async def make_next_version(work: Work, mistaken: StoredDocument, earlier: StoredDocument) -> Taken:
+    """What was added as a document of its own is withdrawn, and its file replaces the other's."""
+    if not mistaken.withdrawn:
+        await withdraw(work, mistaken)
+    title = None if mistaken.title == mistaken.filename else mistaken.title
+    return await replace(work, earlier, Sent(**dict(mistaken) | {"kind": None, "title": title}))
+
+
+async def withdraw(work: Work, document: StoredDocument) -> None:
+    await publishing.withdraw(work, document.id)
+    work.publish(audited(document, "document.withdrawn"))
 
 
 async def stored_file(

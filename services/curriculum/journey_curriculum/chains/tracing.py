@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import groupby, islice
 from uuid import UUID
 
-from journey_contracts.items import ItemChanged, ItemStatus
+from journey_contracts.items import FlagCause, ItemChanged, ItemStatus, Source, SourceFlag
 from journey_contracts.phrasing import shortened
 from journey_contracts.roles import Rights
 from journey_curriculum.chains.chain import (
@@ -50,7 +50,7 @@ class Tracer:
         sources = item.content.sources
         targets = [each.concept for each in item.targets]
         ends = [
-            *(("SOURCED_FROM", _chunk(it.chunk, it.cited_in(it.document_title))) for it in sources),
+            *(("SOURCED_FROM", _source(source, item.flags)) for source in sources),
             *(("TARGETS", node) for node in (await self._concepts(targets)).values()),
         ]
         own = [
@@ -192,6 +192,13 @@ def _teaches(link: TeachingLink, concept: ChainNode) -> ChainLink:
         approved=approved,
         confidence=link.confidence,
     )
+
+
+def _source(source: Source, flags: Sequence[SourceFlag]) -> ChainNode:
+    """The slide that a lost passage was on is another by now."""
+    causes = {flag.cause for flag in flags if flag.chunk == source.chunk}
+    remark = " (since changed or removed)" if FlagCause.PASSAGE_CHANGED in causes else ""
+    return _chunk(source.chunk, source.cited_in(source.document_title) + remark)
 
 
 def _chunk(key: UUID, citation: str) -> ChainNode:

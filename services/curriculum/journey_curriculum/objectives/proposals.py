@@ -1,7 +1,8 @@
 """Sessions and objectives that syllabi and lectures state, as proposals in a plan."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from difflib import get_close_matches
 from typing import Any
 from uuid import UUID
 
@@ -110,10 +111,11 @@ def _propose_sessions(plan: Plan, reads: Iterable[SyllabusRead]) -> dict[UUID, U
 
 
 def _propose_objectives(
-    plan: Plan, reads: Iterable[SyllabusRead], sessions: dict[UUID, UUID]
+    plan: Plan, reads: Sequence[SyllabusRead], sessions: dict[UUID, UUID]
 ) -> set[UUID]:
     known = {text_key(slo.text): slo.id for slo in plan.slos.values()}
     known |= {text_key(slo.origin.wording): slo.id for slo in plan.slos.values() if slo.origin}
+    known |= _read_differently(plan, reads, known)
     restated: set[UUID] = set()
     for read in reads:
         for stated in read.objectives:
@@ -129,7 +131,36 @@ def _propose_objectives(
                 plan.put(Slo(**proposal, text=stated.text, session=session, bloom=bloom))
             elif held.status is Approval.PROPOSED:
                 plan.put(changed(held, **proposal, session=session or held.session))
+            elif held.origin and held.origin.document == read.document:
+                cited = proposal["origin"].model_dump(
+                    include={"document_title", "excerpt", "wording"}
+                )
+                plan.put(changed(held, origin=changed(held.origin, **cited)))
     return restated
+
+
+def _read_differently(
+    plan: Plan, reads: Sequence[SyllabusRead], known: Mapping[str, UUID]
+) -> dict[str, UUID]:
+    """Decided objectives, by their new wording. Only a newer parser changes a chunk's text."""
+    statements = {text_key(stated.text): stated for read in reads for stated in read.objectives}
+    unknown: dict[UUID, list[str]] = defaultdict(list)
+    for key, objective in statements.items():
+        if key not in known:
+            unknown[objective.chunk].append(key)
+    found = {}
+    for slo in plan.slos.values():
+        origin = slo.origin
+        if (
+            origin
+            and slo.status is not Approval.PROPOSED
+            and text_key(origin.wording) not in statements
+        ):
+            others = unknown[origin.excerpt.chunk]
+            for key in get_close_matches(text_key(origin.wording), others, n=1):
+                others.remove(key)
+                found[key] = slo.id
+    return found
 
 
 def _proposal(

@@ -30,6 +30,13 @@ class Link(Proposal, Place):
     verdict: Verdict | None = None
     decided_by: UUID | None = None
     decided_at: datetime | None = None
+    first_chunk: UUID | None = None
+    """Where it was proposed, if it has since moved with its words."""
+
+    @property
+    def part(self) -> str:
+        """What a decision on it covers."""
+        return str(self.first_chunk or self.chunk)
 
     @property
     def verified(self) -> bool:

@@ -42,7 +42,7 @@ def _task(task: UUID, links: Sequence[Link], threshold: float) -> TaskStated:
         course=best.course,
         document=best.document,
         subject=best.proposed,
-        parts=tuple(sorted(str(link.chunk) for link in links)),
+        parts=tuple(sorted({link.part for link in links})),
         # After a split, its passages teach more than one concept.
         title=" / ".join(each[0].title for each in by_concept.values()),
         evidence=Evidence(

@@ -77,7 +77,7 @@ async def sign_moves(work: Work, confirmed: Sequence[Link]) -> None:
                 derived_id(it.chunk, it.proposed),
                 it.document,
                 it.proposed,
-                [str(it.chunk)],
+                [it.part],
                 work.actor,
             )
             for it in confirmed

@@ -17,6 +17,7 @@ from journey_extract.reading.claude.prompt import CourseContext
 from journey_extract.reading.claude.reader import ClaudeReader, groups
 from journey_extract.reading.finishing import FinishDocument
 from journey_extract.reading.proposal import GroupReading
+from journey_extract.rereading.steps import carry_over
 from journey_extract.settings import ExtractSettings
 from journey_runtime.copies import Arrival, admit
 from journey_runtime.jobs import JobRun
@@ -44,9 +45,15 @@ async def on_document_chunked(batch: DocumentChunked, work: Work) -> None:
     if arrival is Arrival.PARTIAL:
         return
     named = await links.named_in(work, batch.document)
-    dropped = await store.drop_older_chunks(work, batch.document, batch.version)
-    if gone := {chunk: named[chunk] for chunk in dropped & named.keys()}:
-        await register.restate_document(work, batch.document, gone)
+    changed = await carry_over(work, batch.document, batch.version)
+    changed |= await store.drop_older_chunks(work, batch.document, batch.version)
+    if changed:
+        now = await links.named_in(work, batch.document)
+        touched = {
+            chunk: named.get(chunk, set()) | now.get(chunk, set())
+            for chunk in changed & {*named, *now}
+        }
+        await register.restate_document(work, batch.document, touched)
 
     unread = [each for each in await store.chunks_of(work, batch.document) if not each.read_by]
     if unread:

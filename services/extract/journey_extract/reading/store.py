@@ -77,7 +77,8 @@ async def save_batch(work: Work, batch: DocumentChunked, complete: bool) -> None
         SELECT $1, $2, {_COLUMNS} FROM jsonb_populate_recordset(NULL::chunks, $3)
         ON CONFLICT (institution, id) DO UPDATE
         SET version = $2, problem = NULL, ({_COLUMNS}) = ({_EXCLUDED}),
-            read_by = CASE WHEN kept.problem IS NULL THEN kept.read_by END
+            read_by = CASE WHEN kept.problem IS NULL THEN kept.read_by END,
+            linked_text = nullif(coalesce(kept.linked_text, kept.text), excluded.text)
         """,
         batch.document,
         batch.version,

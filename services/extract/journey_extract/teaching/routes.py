@@ -51,7 +51,7 @@ async def find_unverified_links(body: LinkCheck, call: Call) -> LinkCheck:
     async with call.work() as work:
         links = await links_of_chunks(work, {each.chunk for each in body.links})
     links = [link for link in links if link.course == body.course]
-    freshness.require(link for link in links if link.verified)
+    freshness.require(links)
     standing = still_verified(links)
     unverified = [each for each in body.links if (each.concept, each.chunk) not in standing]
     return LinkCheck(course=body.course, links=tuple(unverified))

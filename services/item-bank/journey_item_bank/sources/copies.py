@@ -121,6 +121,15 @@ async def items_citing(
     return [row["item"] for row in await work.db.fetch(query, list(chunks), document)]
 
 
+async def items_without_document(work: Work, course: UUID) -> list[UUID]:
+    query = """
+        SELECT DISTINCT item FROM versions JOIN items ON id = item
+        WHERE course = $1 AND status IN ('draft', 'approved') AND flags @> $2
+    """
+    flags = [{"cause": FlagCause.DOCUMENT_WITHDRAWN}]
+    return [row["item"] for row in await work.db.fetch(query, course, flags)]
+
+
 async def items_on(work: Work, concepts: Collection[UUID]) -> list[UUID]:
     query = "SELECT id FROM items WHERE followed && $1"
     return [row["id"] for row in await work.db.fetch(query, list(concepts))]

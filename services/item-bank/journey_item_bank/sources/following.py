@@ -25,7 +25,10 @@ async def on_document_chunked(batch: DocumentChunked, work: Work) -> None:
         await copies.save_document(work, batch)
     else:
         await copies.name_document(work, batch)
-    await _follow_and_check(work, await copies.items_citing(work, document=batch.document))
+    citing = await copies.items_citing(work, document=batch.document)
+    # What a withdrawn document taught may be in this one.
+    orphaned = await copies.items_without_document(work, batch.course)
+    await _follow_and_check(work, {*citing, *orphaned})
 
 
 async def on_chunks_linked(linked: list[ChunkLinked], work: Work) -> None:
