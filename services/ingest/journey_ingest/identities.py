@@ -56,7 +56,7 @@ def of_same_file(
 
 def _pairs(chunk: Chunk | ParsedChunk) -> Pairs:
     """Within lines, as their order may change, and with the slide, which can't."""
-    pairs = set()
+    pairs: set[str] = set()
     for line in chunk.text.casefold().splitlines():
         words = _WORD.findall(line)
         pairs.update(words if len(words) == 1 else map(" ".join, pairwise(words)))

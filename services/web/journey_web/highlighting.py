@@ -1,7 +1,8 @@
-"""Finds the evidence in its passage."""
+"""Finds the evidence in its passage, and what has changed in it."""
 
 import re
 from collections.abc import Iterable
+from difflib import SequenceMatcher
 
 
 def marked(text: str, quotes: Iterable[str]) -> list[tuple[str, bool]]:
@@ -12,3 +13,12 @@ def marked(text: str, quotes: Iterable[str]) -> list[tuple[str, bool]]:
             is_quoted[found.start() : found.end()] = b"\1" * len(found[0])
     runs = re.finditer(rb"\x00+|\x01+", is_quoted)
     return [(text[run.start() : run.end()], run[0][0] == 1) for run in runs]
+
+
+def compared_with(before: str, after: str) -> tuple[list[tuple[str, bool]], list[tuple[str, bool]]]:
+    """Both texts in pieces, each with whether the other text lacks it."""
+    old, new = (re.findall(r"\s+|\S+", text) for text in (before, after))
+    steps = SequenceMatcher(a=old, b=new, autojunk=False).get_opcodes()
+    removed = [("".join(old[start:end]), step != "equal") for step, start, end, _, _ in steps]
+    added = [("".join(new[start:end]), step != "equal") for step, _, _, start, end in steps]
+    return [piece for piece in removed if piece[0]], [piece for piece in added if piece[0]]

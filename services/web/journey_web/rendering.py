@@ -12,7 +12,7 @@ from journey_contracts.phrasing import counted, duration
 from journey_contracts.rich_text import LAB_HEADINGS
 from journey_web import rich_text, wording
 from journey_web.assets import asset_url, modules_of
-from journey_web.highlighting import marked
+from journey_web.highlighting import compared_with, marked
 from journey_web.links import link, page_for
 
 # Each is a file of macros, which every template knows by this name.
@@ -43,7 +43,7 @@ def templates() -> Environment:
         auto_reload=False,
     )
     made.filters |= wording.FILTERS | {"counted": counted, "marked": marked, "page": page_for}
-    made.filters |= rich_text.FILTERS | {"duration": duration}
+    made.filters |= rich_text.FILTERS | {"duration": duration, "compared_with": compared_with}
     made.globals |= {"icon": _icon, "asset": asset_url, "link": link, "LETTERS": LETTERS}
     made.globals |= wording.NAMES | {"modules_of": modules_of, "LAB_HEADINGS": LAB_HEADINGS}
     for name in _MACROS:

@@ -7,15 +7,14 @@ from typing import Any
 from journey_web.api import Api, Json
 
 _MOST_AT_ONCE = 100
+_AS_NOW = "text", "heading", "page", "slide"
 
 
-async def with_passages(
-    api: Api, quotes: Sequence[Json], document: str | None = None
-) -> list[Json]:
-    """One for each passage. Where that is gone or can't be read, the quotes stand for it."""
+async def with_passages(api: Api, quotes: Sequence[Json]) -> list[Json]:
+    """One for each passage, in its present place. Where that is gone or can't be read, the quotes stand for it."""
     passages: dict[str, Json] = {}
     for each in quotes:
-        passage = passages.setdefault(each["chunk"], {"document": document, **each, "quotes": []})
+        passage = passages.setdefault(each["chunk"], {"document": None, **each, "quotes": []})
         passage["quotes"].append(each["quote"])
 
     async def texts_in(document: str) -> Any:
@@ -25,8 +24,12 @@ async def with_passages(
 
     documents = {each["document"] for each in passages.values() if each["document"]}
     fetched = await asyncio.gather(*map(texts_in, documents))
-    texts = {chunk["id"]: chunk["text"] for chunks in fetched for chunk in chunks or ()}
-    return [
-        each | {"text": texts.get(key) or "\n".join(each["quotes"])}
-        for key, each in passages.items()
-    ]
+    present = {chunk["id"]: chunk for chunks in fetched for chunk in chunks or ()}
+    answered = {document for document, chunks in zip(documents, fetched, strict=True) if chunks is not None}
+    for key, passage in passages.items():
+        passage["text"] = "\n".join(passage["quotes"])
+        if key in present:
+            passage |= {field: present[key][field] for field in _AS_NOW}
+        else:
+            passage["is_gone"] = passage["document"] in answered
+    return list(passages.values())

@@ -10,6 +10,7 @@ from fastapi import Response
 from journey_contracts.roles import Role
 from journey_runtime.http.rules import MEMBER, STAFF
 from journey_web.api import Json
+from journey_web.api import Json
 from journey_web.listing import Lists
 from journey_web.visits import Pages, Visit
 
@@ -61,6 +62,15 @@ async def list_materials(course: UUID, visit: Visit) -> Response:
     )
 
 
+async def _cited_passage(visit: Visit, path: str) -> list[Json] | None:
+    """Empty if a citation has led here, and its passage has gone."""
+    try:
+        chunk = UUID(visit.asked("passage") or "")
+    except ValueError:
+        return None
+    return await visit.api.first(f"{path}/chunks", 1, chunk=[str(chunk)])
+
+
 @pages.get("/documents/{document:uuid}", STAFF)
 async def show_document(document: UUID, visit: Visit) -> Response:
     api, path = visit.api, f"/v1/documents/{document}"
@@ -71,6 +81,8 @@ async def show_document(document: UUID, visit: Visit) -> Response:
         document=held,
         course=api.get(course),
         chunks=Lists(visit, size=10).paged(f"{path}/chunks"),
+        cited=_cited_passage(visit, path),
+        others=api.names(f"{course}/documents", "title"),
         versions=api.get(f"{path}/versions"),
         placing=api.get(f"{course}/placements/{document}"),
         counts=api.get("/v1/review/counts", document=document),

@@ -47,18 +47,37 @@ async def show_task(task: UUID, visit: Visit) -> Response:
     held = await api.get(f"{_TASKS}/{task}")
     if held["kind"] == reviews.ITEM and held["status"] == "open":
         return go_to(f"/courses/{held['course']}/workbench", mode="review", item=held["subject"])
+    versions = await _versions_asked_about(api, held)
+    item = next((version for version in versions if held["id"] in _tasks_of(version)), None)
+    documents = {source["chunk"]: source["document"] for source in item["sources"]} if item else {}
+    excerpts = [
+        {"document": documents.get(excerpt["chunk"], held["document"]), **excerpt}
+        for excerpt in held["evidence"]["excerpts"]
+    ]
     return await visit.page(
         "review/task.html",
         task=held,
+        item=item,
+        is_latest=item is not None and item["version"] == len(versions),
         queue=link("/review", **filters),
         following=_following(api, held, filters),
-        passages=with_passages(api, held["evidence"]["excerpts"], held["document"]),
+        passages=with_passages(api, excerpts),
         document=held["document"] and api.if_there(api.get(f"/v1/documents/{held['document']}")),
         comments=api.all(f"{_TASKS}/{task}/comments") if held["comments"] else [],
         staff=api.staff_names(),
         colleagues=api.names("/v1/people", course=held["course"], role="faculty"),
         course=api.get(f"/v1/courses/{held['course']}"),
     )
+
+
+async def _versions_asked_about(api: Api, task: Json) -> list[Json]:
+    if task["kind"] not in (reviews.ITEM, reviews.FLAGGED_ITEM, reviews.ITEM_LINK):
+        return []
+    return await api.if_there(api.get(f"/v1/items/{task['subject']}/versions")) or []
+
+
+def _tasks_of(version: Json) -> list[str | None]:
+    return [version["task"], version["flag_task"], *version["link_tasks"]]
 
 
 async def _following(api: Api, task: Json, filters: Json) -> str | None:

@@ -209,13 +209,13 @@ export class Review {
         toast(error.message, "bad");
       }
     };
+    const refusal = await refusalOf(status, LONG_PATIENCE);
+    if (refusal) {
+      this.#report(`“${name}” is not ${verdict === "approve" ? "approved" : "rejected"}. ${refusal}`);
+      return this.list();
+    }
     const button = h("button.small", { onclick: undo }, "Undo", h("span.unseen", {}, `: ${name}`));
     this.bench.conversation.add("assistant", `${verdict === "approve" ? "Approved" : "Rejected"}: ${name}.`, undefined, button);
-    const refusal = await refusalOf(status, LONG_PATIENCE);
-    if (!refusal) return;
-    button.remove();
-    this.#report(`Your decision on “${name}” did not take effect. ${refusal}`);
-    await this.list();
   }
 
   queue() {
