@@ -1,6 +1,5 @@
 """A corrected file under another name."""
 
-
 import pytest
 
 from journey_ingest.lookalikes import bare_name
@@ -64,7 +63,10 @@ def test_a_wholly_new_name_is_known_by_its_slides_and_the_offer_can_be_declined(
     assert f"--replace {first}" in " ".join(journey().stderr.split())
     assert journey("--replace", first).returncode == 0
     listed = school.teacher.get(f"/v1/courses/{school.course}/documents")["items"]
-    assert {document["id"]: document["version"] for document in listed} == {first: 2, other["id"]: 1}
+    assert {document["id"]: document["version"] for document in listed} == {
+        first: 2,
+        other["id"]: 1,
+    }
 
 
 def test_a_question_on_the_mistaken_document_is_offered_its_words_in_the_other(school):

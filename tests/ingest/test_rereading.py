@@ -36,7 +36,9 @@ def settled(school):
     return {
         "concepts": {concept["name"] for concept in concepts},
         "edges": set(school.edges("TEACHES_VERIFIED")),
-        "objectives": {(it["id"], it["status"]) for it in school.teacher.get(f"{path}/objectives")["items"]},
+        "objectives": {
+            (it["id"], it["status"]) for it in school.teacher.get(f"{path}/objectives")["items"]
+        },
         "tasks": {task["id"] for task in school.tasks() if task["kind"] != "flagged_item"},
     }
 

@@ -14,20 +14,20 @@ _MARK_OF_A_VERSION = re.compile(
     \b (?: (?: v | ver | version | rev | revision ) \s? \d+ (?: \s \d+ )*
       | final | new | latest | updated? | revised | corrected | fixed | edited | draft
       | copy (?: \s of )? | old | earlier
-      | (?: 19 | 20 ) \d\d (?: \s? \d\d ){0,2} | (?: \d\d? \s ){2} (?: 19 | 20 )? \d\d
+      | (?: 19 | 20 ) \d\d (?: \s? \d\d ){0,2}
       | (?: jan | feb | mar | apr | may | jun | jul | aug | sep | oct | nov | dec ) [a-z]* \s? \d+
       | spring | summer | fall | autumn | winter
     ) \b
     """,
     re.VERBOSE,
 )
-_NUMBER_OF_A_COPY = re.compile(r"\(\d+\)")
+_COPY_OR_DATE = re.compile(r"\(\d+\)|(?<!\d)\d\d?([._-])\d\d?\1(?:19|20)?\d\d(?!\d)")
 _MOST = 0.5
 
 
 def bare_name(filename: str) -> str:
     """ "Heart_v2 (1).pptx" is "heart". A lecture's own number stays."""
-    stem = _NUMBER_OF_A_COPY.sub("", PurePath(filename).stem.casefold())
+    stem = _COPY_OR_DATE.sub("", PurePath(filename).stem.casefold())
     words = " ".join(re.findall(r"[^\W_]+", stem))
     return " ".join(_MARK_OF_A_VERSION.sub("", words).split())
 

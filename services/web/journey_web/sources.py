@@ -25,7 +25,9 @@ async def with_passages(api: Api, quotes: Sequence[Json]) -> list[Json]:
     documents = {each["document"] for each in passages.values() if each["document"]}
     fetched = await asyncio.gather(*map(texts_in, documents))
     present = {chunk["id"]: chunk for chunks in fetched for chunk in chunks or ()}
-    answered = {document for document, chunks in zip(documents, fetched, strict=True) if chunks is not None}
+    answered = {
+        document for document, chunks in zip(documents, fetched, strict=True) if chunks is not None
+    }
     for key, passage in passages.items():
         passage["text"] = "\n".join(passage["quotes"])
         if key in present:
