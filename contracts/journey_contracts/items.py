@@ -245,7 +245,7 @@ class EditedOption(Model):
         known = [rich for option in before for rich in (option.rich_text, option.rich_reason)]
         text, reason = self.text, self.reason
         cells = self.cells or (same.cells if same else ())
-        if _is_rich_edit(text, self.rich_text, known):
+        if _is_rich_edit(self.rich_text, text, known):
             text, rich_text = plain_text(self.rich_text), unless_plain(self.rich_text)
             images = with_placed(self.images, [rich_text], known)
         else:
@@ -253,7 +253,7 @@ class EditedOption(Model):
                 same.rich_text if same else None, {image.id for image in self.images}
             )
             images = self.images
-        if _is_rich_edit(reason, self.rich_reason, known):
+        if _is_rich_edit(self.rich_reason, reason, known):
             reason, rich_reason = plain_text(self.rich_reason), unless_plain(self.rich_reason)
         else:
             rich_reason = reworded(same.rich_reason if same else None, reason)
@@ -299,7 +299,7 @@ class Edit(Model):
         for part in ("vignette", "lead_in", "rationale"):
             plain, rich = getattr(self, part), getattr(self, f"rich_{part}")
             before = getattr(item, f"rich_{part}")
-            if _is_rich_edit(plain, rich, [before]):
+            if _is_rich_edit(rich, plain, [before]):
                 replaced.append(before)
                 changes[part] = plain_text(rich)
                 changes[f"rich_{part}"] = unless_plain(rich)
@@ -348,7 +348,7 @@ class Edit(Model):
 
 
 def _is_rich_edit(
-    plain: str | None, rich: RichText | None, before: Sequence[RichText | None]
+    rich: RichText | None, plain: str | None, before: Sequence[RichText | None]
 ) -> TypeGuard[RichText]:
     """A client that knows only plain text may send the old rich text back beside its change."""
     return rich is not None and (not plain or rich not in before or plain == plain_text(rich))
