@@ -54,8 +54,10 @@ async def act_on_items(body: BulkRequest, call: Call) -> BulkReport:
 
     Each item needs the rights, and leaves the audit entries, that it would on its own.
     """
+    # An approval changes nothing here until its decision has come back from review.
+    is_written = body.apply and body.action is not Action.APPROVE
     async with call.work() as work:
-        if body.apply:
+        if is_written:
             await store.lock_bank(work)
         taken, left = [], []
         for candidate in await _candidates(work, call, body):
@@ -64,7 +66,7 @@ async def act_on_items(body: BulkRequest, call: Call) -> BulkReport:
             else:
                 taken.append(candidate)
         report = BulkReport(taken=await _with_notes(work, body.action, taken), left=left)
-        if body.apply and body.action is not Action.APPROVE:
+        if is_written:
             for candidate in taken:
                 await _carry_out(work, body, candidate)
     if body.apply and body.action is Action.APPROVE and taken:

@@ -25,7 +25,7 @@ export const waiting = (words) => [h("p", { role: "status" }, words), h("progres
 
 export function listed(summary, items) {
   const link = ({ item, name }) => h("li", {}, h("a", { href: `/items/${item}`, target: "_blank" }, name));
-  const list = h("div.scrolls.long", { tabindex: 0, role: "group", "aria-label": summary }, h("ul.bullets.small", {}, items.map(link)));
+  const list = h("div.scrolls.long", { tabindex: 0, role: "group", "aria-label": summary }, h("ul.bullets.small.linked", {}, items.map(link)));
   return h("details", { open: items.length <= LONGEST_OPEN }, h("summary", {}, summary), list);
 }
 
