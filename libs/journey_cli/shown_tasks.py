@@ -41,6 +41,11 @@ def show_task(task: Json, staff: Mapping[str, str]) -> None:
         show(f"  {'*' if option['correct'] else '-'} {option['text']}")
     for excerpt in evidence["excerpts"]:
         show(f'  "{excerpt["quote"]}" ({Place.model_validate(excerpt).where or "no page"})')
+    for change in evidence.get("source_changes", ()):
+        show(f'  Before: "{change["before"]["quote"]}"')
+        show(
+            f'  Now: "{change["after"]["quote"]}"' if change["after"] else "  Now: nothing like it"
+        )
 
 
 def show_choices(task: Json) -> None:

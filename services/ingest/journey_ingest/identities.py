@@ -23,7 +23,8 @@ _MOST_SUCCESSORS = 8
 # A pair that is in more chunks tells nothing, and would make the comparison quadratic.
 _COMMON = 20
 
-Pairs = frozenset[tuple[int | None, str]]
+# As hashes, which take far less memory.
+Pairs = frozenset[int]
 
 
 def of_new_file(
@@ -60,13 +61,13 @@ def _pairs(chunk: Chunk | ParsedChunk) -> Pairs:
     for line in chunk.text.casefold().splitlines():
         words = _WORD.findall(line)
         pairs.update(words if len(words) == 1 else map(" ".join, pairwise(words)))
-    return frozenset((chunk.slide, pair) for pair in pairs)
+    return frozenset(hash((chunk.slide, pair)) for pair in pairs)
 
 
 class _Index:
     def __init__(self, parsed: Sequence[ParsedChunk]) -> None:
         self.pairs = [_pairs(chunk) for chunk in parsed]
-        self._positions: dict[Hashable, list[int]] = defaultdict(list)
+        self._positions: dict[int, list[int]] = defaultdict(list)
         for position, pairs in enumerate(self.pairs):
             for pair in pairs:
                 self._positions[pair].append(position)

@@ -122,16 +122,18 @@ def _message(
     recited: Sequence[SourceChange],
     others: Sequence[Version],
 ) -> str:
-    said = [
-        draft and f"Saved as version {draft.version}.",
-        is_realigned and not draft and "Its objectives and concepts are saved.",
-        cleared and f"Cleared, as written for other options: {listed(cleared)}.",
-        draft
-        and recited
-        and "It quotes the passage as it is now, and its review shows the change.",
-        others and f"Its case has new drafts of {counted(len(others), 'other question')}.",
-    ]
-    return " ".join(part for part in said if isinstance(part, str)) or "Nothing was changed."
+    said = []
+    if draft:
+        said.append(f"Saved as version {draft.version}.")
+    elif is_realigned:
+        said.append("Its objectives and concepts are saved.")
+    if cleared:
+        said.append(f"Cleared, as written for other options: {listed(cleared)}.")
+    if recited:
+        said.append("It quotes the passage as it is now, and its review shows the change.")
+    if others:
+        said.append(f"Its case has new drafts of {counted(len(others), 'other question')}.")
+    return " ".join(said) or "Nothing was changed."
 
 
 @routes.patch("/v1/items/{item}", STAFF)

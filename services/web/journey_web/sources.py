@@ -11,7 +11,7 @@ _AS_NOW = "text", "heading", "page", "slide"
 
 
 async def with_passages(api: Api, quotes: Sequence[Json]) -> list[Json]:
-    """One for each passage, in its present place. Where that is gone or can't be read, the quotes stand for it."""
+    """One for each passage, in its present place. The quotes stand for one that can't be had."""
     passages: dict[str, Json] = {}
     for each in quotes:
         passage = passages.setdefault(each["chunk"], {"document": None, **each, "quotes": []})

@@ -7,7 +7,15 @@ from uuid import UUID
 
 from journey_contracts.base import Model
 from journey_contracts.concepts import ConceptLink, TeachingLink
-from journey_contracts.items import FlagCause, ItemText, Source, SourceChange, SourceFlag, Target
+from journey_contracts.items import (
+    FlagCause,
+    ItemStatus,
+    ItemText,
+    Source,
+    SourceChange,
+    SourceFlag,
+    Target,
+)
 from journey_item_bank.sources.passages import QUOTED, Followed, Passages
 from journey_item_bank.versions import Footing, Version
 from journey_terminology.prose.quotes import find_quote
@@ -15,7 +23,9 @@ from journey_terminology.prose.quotes import find_quote
 _REASONS = {
     FlagCause.PASSAGE_CHANGED: "{passage} ({place}) has been changed or removed.",
     FlagCause.DOCUMENT_WITHDRAWN: "{document} ({place}) has been withdrawn.",
-    FlagCause.LINK_UNVERIFIED: '{passage} ({place}) is no longer verified as teaching "{concept}".',
+    FlagCause.LINK_UNVERIFIED: (
+        '{passage} ({place}) is {no_longer} verified as teaching "{concept}".'
+    ),
 }
 _CITED = {"passage": "The cited passage", "document": "The cited document"}
 _BEHIND_AN_OPTION = {
@@ -199,7 +209,7 @@ def _flags(version: Version, known: Known, footing: Footing) -> tuple[SourceFlag
             chunk=chunk,
             document=faults[0].source.document,
             cause=faults[0].cause,
-            reason=_reason(faults[0]),
+            reason=_reason(faults[0], version),
             since=since.get(chunk) or datetime.now(UTC),
             changes=tuple(dict.fromkeys(fault.change for fault in faults if fault.change)),
         )
@@ -207,9 +217,13 @@ def _flags(version: Version, known: Known, footing: Footing) -> tuple[SourceFlag
     )
 
 
-def _reason(fault: Fault) -> str:
+def _reason(fault: Fault, version: Version) -> str:
+    is_newly_cited = version.standing is ItemStatus.DRAFT and any(
+        change.after == fault.source for change in version.recited
+    )
     return _REASONS[fault.cause].format(
         place=fault.source.cited_in(fault.source.document_title),
         concept=fault.concept,
+        no_longer="not yet" if is_newly_cited else "no longer",
         **(_CITED if fault.is_cited else _BEHIND_AN_OPTION),
     )

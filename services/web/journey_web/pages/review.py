@@ -54,6 +54,7 @@ async def show_task(task: UUID, visit: Visit) -> Response:
         {"document": documents.get(excerpt["chunk"], held["document"]), **excerpt}
         for excerpt in held["evidence"]["excerpts"]
     ]
+    excerpts += filter(None, (change["after"] for change in held["evidence"]["source_changes"]))
     return await visit.page(
         "review/task.html",
         task=held,
