@@ -3,6 +3,7 @@
 import pytest
 
 from journey_contracts.rich_text import Table, plain_text
+from journey_item_bank.formats.entries import UnreadableItems
 from journey_item_bank.formats.pasted import read_pasted
 from tests.harness.rich_questions import WORD_QUESTION, WORD_VIGNETTE, from_word, word_option
 
@@ -78,3 +79,13 @@ def test_a_picture_that_stayed_on_the_computer_is_named():
 def test_typed_text_means_just_what_it_says():
     html = r"<p>From $$5 to $$9, \(x\) and <u>&lt;</u> 5 &lt;b&gt;</p>"
     assert plain_text(pasted(html, typed=True).blocks) == r"From $$5 to $$9, \(x\) and < 5 <b>"
+
+
+def test_rows_that_were_never_filled_are_left_out():
+    (table,) = pasted("<table><tr><td><td><tr><td>a<td>b<tr><td><br><td></table>", typed=True).blocks
+    assert [[bool(cell.content) for cell in row] for row in table.rows] == [[False] * 2, [True] * 2]
+
+
+def test_a_whole_book_is_refused_before_it_is_read():
+    with pytest.raises(UnreadableItems, match="too long for one question"):
+        pasted(WORD_VIGNETTE * 3000)

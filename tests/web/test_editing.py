@@ -269,7 +269,7 @@ def test_merged_cells_follow_a_tables_rows_and_columns(school, teacher):
         teacher.field("Rationale").get_by_text(cell).click()
         teacher.press(change)
     rows = teacher.field("Rationale").locator("tr")
-    spans = "rows => rows.map(row => [...row.cells].map(it => `${it.textContent}${it.colSpan}${it.rowSpan}`))"
+    spans = "rows => rows.map(r => [...r.cells].map(c => c.textContent + c.colSpan + c.rowSpan))"
     assert rows.evaluate_all(spans) == [
         ["a13", "b21"],
         ["11", "11"],

@@ -1,20 +1,23 @@
 """Text from the editor or the clipboard, which may be a whole question."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from journey_contracts.items import ItemText
-from journey_contracts.rich_text import RichText
+from journey_contracts.rich_text import RichText, Table
 from journey_files.documents.html import Fetch, read_html
 from journey_files.documents.model import Block, Document, Paragraph, Text
 from journey_files.rich_html import LITERAL_CLASSES
 from journey_item_bank.formats import numbered
-from journey_item_bank.formats.entries import ItemFile
+from journey_item_bank.formats.entries import ItemFile, UnreadableItems
 from journey_item_bank.formats.images import ImageFile
 from journey_item_bank.formats.rich import RichTextReader
 
 # Options are found only under a stem, so those that are pasted alone borrow this one.
 _ANY_STEM = "Which of these is right?"
+_MOST_MARKUP = 1024**2
+_EMBEDDED_IMAGE = re.compile(r"base64,[\w+/=\s]+")
 
 
 class Pasted(NamedTuple):
@@ -27,11 +30,15 @@ class Pasted(NamedTuple):
 def read_pasted(
     html: str, text: str, fetch: Fetch, *, typed: bool = False, find_question: bool = False
 ) -> Pasted:
+    if len(_EMBEDDED_IMAGE.sub("", html)) > _MOST_MARKUP:
+        raise UnreadableItems("This is too long for one question. Paste less, or import its file.")
     if html and typed:
         html = f'<div class="{LITERAL_CLASSES[0]}">{html}</div>'
     document = read_html(html, fetch) if html else None
     reader = RichTextReader({})
     blocks = reader.read(document.blocks if document else text)
+    if typed:
+        blocks = tuple(_trimmed(block) if isinstance(block, Table) else block for block in blocks)
     remarks = reader.remarks
     question = None
     file = _questions_in(document, text) if find_question else ItemFile()
@@ -49,6 +56,15 @@ def read_pasted(
             question = question.model_copy(update={"lead_in": ""})
     images = list((reader.images | file.images).values())
     return Pasted(blocks, question, images, list(dict.fromkeys(remarks)))
+
+
+def _trimmed(table: Table) -> Table:
+    """Without the rows at its end that a new table began with, and that were never filled."""
+    rows = list(table.rows)
+    is_merged = any(cell.rows > 1 for row in rows for cell in row)
+    while not is_merged and not any(cell.content for cell in rows[-1]):
+        rows.pop()
+    return Table(rows=tuple(rows))
 
 
 def _questions_in(document: Document | None, text: str) -> ItemFile:

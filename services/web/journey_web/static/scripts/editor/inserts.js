@@ -103,7 +103,7 @@ export async function paste(editor, transfer, caret) {
     if (!isRich) throw new Error("An image can't go into a column.");
     return addImages(editor, caret, files);
   }
-  if (html || text.includes("\n")) await pasteText(editor, caret, { html, text }, isRich);
+  if (html || /[\t\n]/.test(text)) await pasteText(editor, caret, { html, text }, isRich);
   else document.execCommand("insertText", false, text);
 }
 
@@ -149,5 +149,5 @@ async function pasteQuestion(editor, { field }, question, remarks, source) {
     editor.attempt(pasteText(editor, editor.enter(part), source, false));
   };
   const told = `The pasted question has filled the fields. ${hasKey ? "Check its key." : "Mark its key."}`;
-  editor.say(remarks, told, h("button.small", { type: "button", onclick: asText }, "Paste it as text instead"));
+  editor.say(remarks, told, h("button.small", { type: "button", onclick: asText, "data-until-changed": true }, "Paste it as text instead"));
 }

@@ -245,6 +245,7 @@ class Editor {
   changed(isTyping = false) {
     const { field, range } = this.caret;
     this.history.record(this.state, { part: field.dataset.part, offset: offsetIn(field, range) }, isTyping);
+    this.root.querySelector("[data-until-changed]")?.remove();
     const changes = this.#changes;
     if (Object.keys(changes).length || (this.courses && draftOf(this.form))) keepInDraft(this.form, DRAFTED, changes);
     else forgetDraft(this.form);
