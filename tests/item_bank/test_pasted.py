@@ -82,7 +82,9 @@ def test_typed_text_means_just_what_it_says():
 
 
 def test_rows_that_were_never_filled_are_left_out():
-    (table,) = pasted("<table><tr><td><td><tr><td>a<td>b<tr><td><br><td></table>", typed=True).blocks
+    (table,) = pasted(
+        "<table><tr><td><td><tr><td>a<td>b<tr><td><br><td></table>", typed=True
+    ).blocks
     assert [[bool(cell.content) for cell in row] for row in table.rows] == [[False] * 2, [True] * 2]
 
 

@@ -261,6 +261,18 @@ def test_a_draft_with_no_key_gets_one_with_columns_and_its_links_in_one_save(sch
     assert saved["objectives"] == [objective]
 
 
+def test_concepts_that_a_colleague_has_changed_meanwhile_are_not_overwritten(school, teacher):
+    item = add(school, "Which organ clears a drug first?")
+    edit(teacher, item)
+    teacher.scope.get_by_text("Objectives and concepts").click()
+    teacher.field("Add a concept").select_option(label="Digoxin")
+    school.teacher.put(f"/v1/items/{item}/alignment", {"concepts": [school.concepts["Warfarin"]]})
+    teacher.press("Save")
+    teacher.sees("its objectives or concepts have changed meanwhile")
+    assert school.item(item)["concept_name"] == "Warfarin"
+    teacher.forgive(412)
+
+
 def test_merged_cells_follow_a_tables_rows_and_columns(school, teacher):
     cells = "<tr><td rowspan=2>a<td colspan=2>b<tr><td>c<td>d<tr><td>e<td>f<td>g"
     teacher.page.goto("/items/new")

@@ -37,6 +37,8 @@ class NewVersion(Edit, NewAlignment, CaseChange):
     """The version that you edited, which must still be the latest."""
     cite: tuple[Citation, ...] = Field(default=(), max_length=50)
     """For a flagged question. Without it, an edit takes the new words that its flags offer."""
+    alignment_etag: str | None = None
+    """The one that you read. With it, objectives and concepts that have changed since give 412."""
 
 
 class SavedItem(Item):
@@ -81,7 +83,11 @@ async def edit_item(
         if latest.version != body.version:
             detail = f"The latest version is {latest.version}. Read it, and edit that one."
             raise Problem(409, "item-has-changed", detail)
-        update.require_unchanged(described(latest).etag)
+        held = described(latest)
+        update.require_unchanged(held.etag)
+        if chosen.differs_from(latest) and body.alignment_etag not in (None, held.alignment_etag):
+            detail = "Nothing was saved, because its objectives or concepts have changed meanwhile."
+            raise Problem(412, "changed-since", detail)
         content, cleared = _edited(latest, body)
         await require_images(work, course, content)
         is_rewritten = content != latest.current_content or bool(body.cite)
