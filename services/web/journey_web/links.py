@@ -33,6 +33,14 @@ _PAGES = {
 _PATTERNS = {re.compile("/v1" + path.replace("{}", _ID)): page for path, page in _PAGES.items()}
 
 
+def around_item(message: str) -> tuple[str, str | None, str]:
+    """A finding names the item that it repeats by its id, which a page turns into a link."""
+    named = re.search(r"\bitem ([0-9a-f-]{36})", message)
+    if named is None:
+        return message, None, ""
+    return message[: named.start()], named[1], message[named.end() :]
+
+
 def page_for(target: str) -> str:
     """Always a page of ours, whatever it is given."""
     path, mark, query = target.partition("?")
