@@ -13,7 +13,7 @@ from journey_contracts.rich_text import LAB_HEADINGS
 from journey_web import rich_text, wording
 from journey_web.assets import asset_url, modules_of
 from journey_web.highlighting import compared_with, marked
-from journey_web.links import link, page_for
+from journey_web.links import around_item, link, page_for
 
 # Each is a file of macros, which every template knows by this name.
 _MACROS = ("ui", "forms", "lists", "charts", "editing", "questions")
@@ -44,6 +44,7 @@ def templates() -> Environment:
     )
     made.filters |= wording.FILTERS | {"counted": counted, "marked": marked, "page": page_for}
     made.filters |= rich_text.FILTERS | {"duration": duration, "compared_with": compared_with}
+    made.filters["around_item"] = around_item
     made.globals |= {"icon": _icon, "asset": asset_url, "link": link, "LETTERS": LETTERS}
     made.globals |= wording.NAMES | {"modules_of": modules_of, "LAB_HEADINGS": LAB_HEADINGS}
     for name in _MACROS:

@@ -70,7 +70,7 @@ def case_names(questions: Sequence[Json]) -> dict[int, str]:
         case = question.get("case")
         return case and (case["id"], question.get("vignette"), question["number"] - place)
 
-    names = {}
+    names: dict[int, str] = {}
     for case, group in groupby(enumerate(questions), run_of):
         numbers = [question["number"] for _, question in group]
         if case and len(numbers) > 1:
