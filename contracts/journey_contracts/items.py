@@ -327,6 +327,9 @@ class Edit(Model):
             )
         return changes
 
+    def applied_to(self, content: ItemText) -> ItemContent:
+        return ItemContent.model_validate(dict(content) | self.changes_to(content))
+
     @model_validator(mode="after")
     def _has_one_key_and_fits(self) -> Self:
         is_rich = self.rich_lead_in is not None

@@ -18,10 +18,6 @@ from journey_contracts.rich_text import (
 FIGURE = PlacedImage(id=uuid4(), alt="A blood film")
 
 
-def applied(edit, item):
-    return ItemContent.model_validate(dict(item) | edit.changes_to(item))
-
-
 def paragraph(*content):
     runs = (TextRun(text=part) if isinstance(part, str) else part for part in content)
     return Paragraph(content=tuple(runs))
@@ -44,7 +40,7 @@ PLAIN = ItemContent(
     lead_in="Which drug?",
     options=(Option(text="Insulin", correct=True), Option(text="Digoxin", correct=False)),
 )
-RICH = applied(Edit(rich_vignette=(HISTORY, LABS)), PLAIN)
+RICH = Edit(rich_vignette=(HISTORY, LABS)).applied_to(PLAIN)
 
 
 def test_plain_text_keeps_exponents_labels_formulas_and_merged_cells():
@@ -63,26 +59,26 @@ def test_a_plain_item_is_stored_with_no_new_field():
         *("style", "sources", "argument"),
     ]
     assert "rich_text" not in stored["options"][0]
-    assert applied(Edit(rich_lead_in=(paragraph("Which drug?"),)), PLAIN) == PLAIN
+    assert Edit(rich_lead_in=(paragraph("Which drug?"),)).applied_to(PLAIN) == PLAIN
 
 
 def test_rich_text_sets_the_plain_text_and_lists_its_images():
     assert RICH.vignette == plain_text([HISTORY, LABS])
     assert RICH.images == (Image(id=FIGURE.id, alt=FIGURE.alt),)
     assert ItemContent.model_validate_json(RICH.model_dump_json()) == RICH
-    assert applied(Edit(rich_vignette=(LABS,)), RICH).images == ()
+    assert Edit(rich_vignette=(LABS,)).applied_to(RICH).images == ()
 
 
 def test_an_explanations_image_is_no_exhibit():
-    explained = applied(Edit(rich_rationale=(paragraph(FIGURE),)), PLAIN)
+    explained = Edit(rich_rationale=(paragraph(FIGURE),)).applied_to(PLAIN)
     assert explained.exhibits == []
     assert [image.id for image in explained.all_images] == [FIGURE.id]
 
 
 @pytest.mark.parametrize("echoed", [{}, {"rich_vignette": RICH.rich_vignette}])
 def test_a_plain_edit_keeps_the_formatting_of_what_it_leaves(echoed):
-    assert applied(Edit(vignette=RICH.vignette, **echoed), RICH) == RICH
-    edited = applied(Edit(vignette=RICH.vignette.replace("She", "He"), **echoed), RICH)
+    assert Edit(vignette=RICH.vignette, **echoed).applied_to(RICH) == RICH
+    edited = Edit(vignette=RICH.vignette.replace("She", "He"), **echoed).applied_to(RICH)
     assert edited.rich_vignette == (paragraph("He has 10⁵ colonies."), LABS)
     assert edited.images == RICH.images
 
@@ -96,7 +92,7 @@ def test_a_table_with_a_changed_value_stays_a_table():
 
 
 def test_a_plain_client_can_remove_a_placed_image():
-    edited = applied(Edit(images=()), RICH)
+    edited = Edit(images=()).applied_to(RICH)
     assert edited.images == ()
     assert FIGURE not in edited.rich_vignette[0].content
 
@@ -106,12 +102,12 @@ def test_options_in_columns_read_as_plain_text_and_survive_a_plain_client():
         {"text": "", "cells": ("↑", "↓"), "correct": True},
         {"text": "", "cells": ("↓", "↓"), "correct": False},
     ]
-    matrix = applied(Edit(option_columns=("TSH", "T4"), options=rows), PLAIN)
+    matrix = Edit(option_columns=("TSH", "T4"), options=rows).applied_to(PLAIN)
     assert [option.text for option in matrix.options] == ["TSH: ↑; T4: ↓", "TSH: ↓; T4: ↓"]
     echoed = [{"text": option.text, "correct": option.correct} for option in matrix.options]
-    assert applied(Edit(options=echoed), matrix) == matrix
+    assert Edit(options=echoed).applied_to(matrix) == matrix
     echoed[1]["text"] = "Neither changes"
-    plain = applied(Edit(options=echoed), matrix)
+    plain = Edit(options=echoed).applied_to(matrix)
     assert (plain.option_columns, plain.options[1].text) == ((), "Neither changes")
 
 

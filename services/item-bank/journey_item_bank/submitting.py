@@ -3,7 +3,7 @@
 import asyncio
 from uuid import UUID
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from journey_contracts.appraisals import Appraisal
 from journey_contracts.base import Name
@@ -39,11 +39,19 @@ _BLANK = ItemText(lead_in="", options=())
 class NewItem(Edit, NewAlignment, CaseChange):
     """A single-best-answer question."""
 
-    lead_in: StemPart = ""
+    lead_in: StemPart
+    """It may be empty, or left out, beside `rich_lead_in`."""
     options: tuple[EditedOption, ...] = Field(min_length=2, max_length=len(LETTERS))
     use: ItemUse = ItemUse.SECURE
     model: Name | None = None
     """The one that wrote it, if one did. Its reviewer is told."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _may_be_only_rich(cls, sent: object) -> object:
+        if isinstance(sent, dict) and sent.get("rich_lead_in"):
+            return {"lead_in": ""} | sent
+        return sent
 
 
 @routes.post("/v1/courses/{course}/items", STAFF, status=201)
