@@ -20,14 +20,14 @@ from journey_runtime.work import Work
 routes = Routes("items")
 
 
-class NewKey(Model):
+class MarkedKey(Model):
     version: int
     """The version that you read, which must still be the latest."""
     letter: Annotated[str, StringConstraints(pattern="^[A-Za-z]$", to_upper=True)]
 
 
 @routes.post("/v1/items/{item}/key", STAFF, status=201)
-async def mark_key(item: UUID, body: NewKey, call: CreatingCall, update: UpdatingCall) -> Item:
+async def mark_key(item: UUID, body: MarkedKey, call: CreatingCall, update: UpdatingCall) -> Item:
     """For a draft that needs a key. It makes a new version, which waits for review."""
 
     async def create(work: Work) -> Item:

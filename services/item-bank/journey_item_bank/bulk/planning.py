@@ -8,7 +8,7 @@ from journey_contracts.phrasing import shortened
 from journey_contracts.roles import Rights
 from journey_item_bank.bulk.schemas import (
     MOST_TAGS,
-    Action,
+    BulkAction,
     BulkRequest,
     LeftItem,
     SelectedItem,
@@ -66,19 +66,19 @@ def why_left(candidate: Candidate, request: BulkRequest, rights: Rights) -> str 
     if candidate.selected.etag not in (None, candidate.etag):
         return "It has changed since you were shown what would happen."
     match request.action:
-        case Action.APPROVE:
+        case BulkAction.APPROVE:
             return _why_not_approved(latest)
-        case Action.TAG | Action.UNTAG:
+        case BulkAction.TAG | BulkAction.UNTAG:
             return _why_not_tagged(latest, request)
-        case Action.RELEASE if latest.use is ItemUse.PRACTICE:
+        case BulkAction.RELEASE if latest.use is ItemUse.PRACTICE:
             return "It is for practice already."
-        case Action.RELEASE if not rights.manages(latest.course):
+        case BulkAction.RELEASE if not rights.manages(latest.course):
             return ONLY_DIRECTORS_RELEASE
-        case Action.SECURE if latest.use is ItemUse.SECURE:
+        case BulkAction.SECURE if latest.use is ItemUse.SECURE:
             return "It is for exams already."
-        case Action.RETIRE if _are_retired(candidate.versions):
+        case BulkAction.RETIRE if _are_retired(candidate.versions):
             return "It is retired already."
-        case Action.RESTORE:
+        case BulkAction.RESTORE:
             return why_not_restored(candidate.versions)
     return None
 
@@ -86,7 +86,7 @@ def why_left(candidate: Candidate, request: BulkRequest, rights: Rights) -> str 
 def tags_after(tags: Sequence[str], request: BulkRequest) -> tuple[str, ...]:
     """As in a search, letter case makes no other tag."""
     named = {tag.casefold(): tag for tag in request.tags}
-    if request.action is Action.UNTAG:
+    if request.action is BulkAction.UNTAG:
         return tuple(tag for tag in tags if tag.casefold() not in named)
     held = {tag.casefold() for tag in tags}
     return (*tags, *(tag for folded, tag in named.items() if folded not in held))
@@ -118,8 +118,12 @@ def _why_not_approved(draft: Version) -> str | None:
 def _why_not_tagged(latest: Version, request: BulkRequest) -> str | None:
     tags = tags_after(latest.tags, request)
     if tags == latest.tags:
-        return "It is tagged so already." if request.action is Action.TAG else "It has no such tag."
-    is_too_many = request.action is Action.TAG and len(tags) > MOST_TAGS
+        return (
+            "It is tagged so already."
+            if request.action is BulkAction.TAG
+            else "It has no such tag."
+        )
+    is_too_many = request.action is BulkAction.TAG and len(tags) > MOST_TAGS
     return f"It would have more than {MOST_TAGS} tags." if is_too_many else None
 
 

@@ -9,7 +9,7 @@ from journey_contracts.reviews import Verdict
 from journey_item_bank import retirement, store
 from journey_item_bank.bulk.planning import Candidate, approval_note, tags_after, why_left
 from journey_item_bank.bulk.schemas import (
-    Action,
+    BulkAction,
     BulkReport,
     BulkRequest,
     ItemSelection,
@@ -55,7 +55,7 @@ async def act_on_items(body: BulkRequest, call: Call) -> BulkReport:
     Each item needs the rights, and leaves the audit entries, that it would on its own.
     """
     # An approval changes nothing here until its decision has come back from review.
-    is_written = body.apply and body.action is not Action.APPROVE
+    is_written = body.apply and body.action is not BulkAction.APPROVE
     async with call.work() as work:
         if is_written:
             await store.lock_bank(work)
@@ -69,7 +69,7 @@ async def act_on_items(body: BulkRequest, call: Call) -> BulkReport:
         if is_written:
             for candidate in taken:
                 await _carry_out(work, body, candidate)
-    if body.apply and body.action is Action.APPROVE and taken:
+    if body.apply and body.action is BulkAction.APPROVE and taken:
         return await _approve(call, body, taken, report)
     return report
 
@@ -111,11 +111,13 @@ async def _candidates(work: Work, call: RouteCall, selection: ItemSelection) -> 
     return candidates
 
 
-async def _with_notes(work: Work, action: Action, taken: Sequence[Candidate]) -> list[TakenItem]:
+async def _with_notes(
+    work: Work, action: BulkAction, taken: Sequence[Candidate]
+) -> list[TakenItem]:
     notes: dict[UUID, str | None] = {}
-    if action is Action.APPROVE:
+    if action is BulkAction.APPROVE:
         notes = {candidate.latest.item: approval_note(candidate) for candidate in taken}
-    elif action is Action.RELEASE:
+    elif action is BulkAction.RELEASE:
         notes = await _cases_shown(work, taken)
     return [candidate.taken(notes.get(candidate.latest.item)) for candidate in taken]
 
@@ -136,15 +138,15 @@ async def _cases_shown(work: Work, released: Sequence[Candidate]) -> dict[UUID, 
 async def _carry_out(work: Work, request: BulkRequest, candidate: Candidate) -> None:
     versions = candidate.versions
     match request.action:
-        case Action.TAG | Action.UNTAG:
+        case BulkAction.TAG | BulkAction.UNTAG:
             await refile(work, versions, tags=tags_after(candidate.latest.tags, request))
-        case Action.RELEASE:
+        case BulkAction.RELEASE:
             await refile(work, versions, use=ItemUse.PRACTICE)
-        case Action.SECURE:
+        case BulkAction.SECURE:
             await refile(work, versions, use=ItemUse.SECURE)
-        case Action.RETIRE:
+        case BulkAction.RETIRE:
             await retirement.retire(work, versions, request.reason or "")
-        case Action.RESTORE:
+        case BulkAction.RESTORE:
             await retirement.restore(work, versions)
 
 

@@ -13,7 +13,7 @@ MOST_APPLIED = 500
 MOST_TAGS = 50
 
 
-class Action(StrEnum):
+class BulkAction(StrEnum):
     APPROVE = "approve"
     TAG = "tag"
     UNTAG = "untag"
@@ -38,7 +38,7 @@ class ItemSelection(Model):
 
 
 class BulkRequest(ItemSelection):
-    action: Action
+    action: BulkAction
     tags: tuple[Name, ...] = Field(default=(), max_length=MOST_TAGS)
     """To add or to take off."""
     reason: Note | None = None
@@ -48,9 +48,9 @@ class BulkRequest(ItemSelection):
 
     @model_validator(mode="after")
     def _is_whole(self) -> Self:
-        if self.action in (Action.TAG, Action.UNTAG) and not self.tags:
+        if self.action in (BulkAction.TAG, BulkAction.UNTAG) and not self.tags:
             raise ValueError("name at least one tag")
-        if self.apply and self.action is Action.RETIRE and not self.reason:
+        if self.apply and self.action is BulkAction.RETIRE and not self.reason:
             raise ValueError("say why they are retired")
         if self.apply and len(self.items) > MOST_APPLIED:
             raise ValueError(f"apply it to at most {MOST_APPLIED} questions at a time")
