@@ -37,7 +37,7 @@ def test_a_teacher_imports_results_links_a_column_and_rescores_after_a_rekey(ins
     teacher.sees("The bank's question with this id")
     teacher.follow("Link")
     teacher.check()
-    page.get_by_role("button", name=SAMPLES[0][0][:40]).click()
+    teacher.press(f"Link it : {SAMPLES[0][0][:40]}")
     teacher.sees("Which question each column is")
     school.rest()
     assert scores(school, students["S0"]) == [0]

@@ -68,7 +68,8 @@ def test_a_new_teacher_goes_from_an_upload_to_an_approved_item(school, visit):
 
 
 def test_review_takes_one_key_for_each_step_and_can_be_undone(school, visit):
-    first, blocked, last = (each["item"] for each in school.take_items(QUESTIONS)["items"])
+    with_twin_options = QUESTIONS.replace("Albuterol", "Insulin")
+    first, blocked, last = (each["item"] for each in school.take_items(with_twin_options)["items"])
     until(lambda: len(school.tasks(kind="item")) == 3)
     teacher = visit(school.details("teacher"))
     page, keys = teacher.page, teacher.page.keyboard
@@ -85,6 +86,7 @@ def test_review_takes_one_key_for_each_step_and_can_be_undone(school, visit):
     teacher.sees("of 3")
     keys.press("e")
     teacher.fill("Option D", "")
+    teacher.press("Add an option")
     teacher.fill("Option E", f"Heparin {MARKUP}")
     with page.expect_file_chooser() as chooser:
         teacher.press("Image")

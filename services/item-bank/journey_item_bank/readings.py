@@ -24,7 +24,7 @@ _ID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 _STORED_IMAGE = re.compile(rf"/v1/courses/({_ID})/images/({_ID})")
 
 
-class Written(Model):
+class TextToRead(Model):
     html: str = ""
     text: str = Field(default="", max_length=100_000)
     """It is read if there is no HTML."""
@@ -33,7 +33,7 @@ class Written(Model):
     find_question: bool = False
 
 
-class Reading(Model):
+class TextReading(Model):
     text: str
     rich_text: RichText
     images: tuple[Image, ...]
@@ -45,7 +45,7 @@ class Reading(Model):
 
 
 @routes.post("/v1/courses/{course}/text-readings", STAFF, largest_body=_MOST_BYTES)
-async def read_text(course: UUID, body: Written, call: Call) -> Reading:
+async def read_text(course: UUID, body: TextToRead, call: Call) -> TextReading:
     """Makes rich text of HTML, such as Word's clipboard. It stores nothing but its images."""
     await call.require_course(course)
     named = {(UUID(home), UUID(image)) for home, image in _STORED_IMAGE.findall(body.html)}
@@ -66,7 +66,7 @@ async def read_text(course: UUID, body: Written, call: Call) -> Reading:
     own = {image for home, image in named if home == course and image in stored}
     async with call.work() as work:
         await keep_images(work, course, [image for image in pasted.images if image.id not in own])
-    return Reading(
+    return TextReading(
         text=plain_text(pasted.blocks),
         rich_text=pasted.blocks,
         images=with_placed((), [pasted.blocks]),
