@@ -241,7 +241,8 @@ def test_review_mode_applies_an_edit_checks_it_again_and_shows_the_difference(sc
     rekeyed = [each | {"correct": each is others[0]} for each in second["options"]]
     run = school.ended(school.teacher.post(path, {"version": 2, "edit": {"options": rekeyed}}))
     third = school.item(item["id"])
-    assert ([each["field"] for each in run["diff"]], third["rules"]["N22"]) == (["key"], "blocks")
+    assert [each["field"].split()[0] for each in run["diff"]] == ["reason", "reason", "key"]
+    assert third["rules"]["N22"] == "blocks"
     assert school.settle(third["task"], "approve")["status"] == "refused"
     waiver = {"rule": "N22", "reason": "I am sure."}
     school.director.post(f"/v1/items/{item['id']}/waivers", waiver, 409)
