@@ -129,7 +129,7 @@ def test_review_takes_one_key_for_each_step_and_can_be_undone(school, visit):
     page.clock.fast_forward(1000)
     keys.down("a")
     keys.up("a")
-    page.get_by_role("button", name="Undo").last.click()
+    page.locator(".message", has_text="Approved:").get_by_role("button", name="Undo").click()
     becomes(last, "draft")
     is_on(last)
     assert school.item(first)["status"] == "draft"
