@@ -40,6 +40,9 @@ def test_the_demo_prints_an_approved_question_with_its_slide_and_its_chain(print
     assert all(source["quote"] and source["slide"] > 0 for source in item["sources"])
     approvers = {it["approved"]["name"] for it in chain["links"] if it["approved"]}
     assert approvers == {"Sample teacher", "Sample director", "Sample admin"}
+    ends = {link["type"]: link["end"]["name"] for link in chain["links"] if link["approved"]}
+    assert "nitrates, statins and digoxin act" in ends["ASSESSES"]
+    assert "ILO-2" in ends["FULFILLS"]
     assert Client(installation, printed["token"]).get("/v1/me")["role"] == "faculty"
 
 

@@ -72,7 +72,7 @@ def play(school: SampleSchool, api: Api, files: Sequence[Path]) -> tuple[Json, J
         _step(6, "Approving it in a teacher's place: no person has checked it")
         item = question.approve(api, item)
         _step(7, "Mapping it to a standard in each role's place: no person has checked the links")
-        chain = map_to_standards(school, item)
+        chain = map_to_standards(school, item, is_sample=not files)
         item = api.get(f"/v1/items/{item['id']}")
         if not files:
             note("Filling the school, for the web app", style="bold")

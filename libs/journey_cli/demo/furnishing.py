@@ -6,19 +6,13 @@ from journey_cli import following
 from journey_cli.api import Api, Json, poll
 from journey_cli.demo.bank import fill_bank
 from journey_cli.demo.classroom import hold_classes
+from journey_cli.demo.mapping import SAMPLE_ILOS
 from journey_cli.demo.school import SampleSchool
 from journey_runtime.terminal import note
 
 _DRAFTED_ON = ["Renin", "Nitroglycerin", "Aldosterone", "Furosemide"]
 # The sample syllabus gives its objectives no weeks. One with none of these words goes in week 2.
 _WEEK_OF_WORD = {"renin": 1, "diuretic": 3, "nitrates": 4, "digoxin": 3}
-_ILO_OF_WORDS = {
-    "renin-angiotensin": "ILO-1",
-    "ACE inhibitors": "ILO-2",
-    "digoxin toxicity": "ILO-3",
-    "thiazide": "ILO-2",
-    "nitrates": "ILO-2",
-}
 _VERIFIED = 3
 
 
@@ -68,7 +62,7 @@ def _map_some_more(school: SampleSchool, path: str) -> None:
     with school.sign_in("teacher") as teacher, school.sign_in("director") as director:
         ilos = {ilo["code"]: ilo["id"] for ilo in teacher.get(f"{path}/ilos")["ilos"]}
         objectives = list(teacher.all(f"{path}/objectives", status="approved"))
-        for place, (words, code) in enumerate(_ILO_OF_WORDS.items()):
+        for place, (words, code) in enumerate(SAMPLE_ILOS.items()):
             objective = next(it["id"] for it in objectives if words in it["text"])
             link = f"{path}/objectives/{objective}/fulfills/{ilos[code]}"
             teacher.send("PUT", link)

@@ -1,6 +1,7 @@
 """From the question's concept to an LCME element, in each role's place.
 
-A suggestion is taken only if it fits. Where none does, the missing objective or ILO is written.
+A suggestion is taken if it fits. With the sample lecture, its teacher also knows where each
+objective belongs. Otherwise the missing objective or ILO is written.
 """
 
 from collections.abc import Collection, Sequence
@@ -12,6 +13,15 @@ from journey_cli.errors import CommandFailed
 from journey_contracts import reviews
 from journey_runtime.terminal import note
 
+# By words of the sample syllabus's objectives.
+SAMPLE_ILOS = {
+    "renin-angiotensin": "ILO-1",
+    "ACE inhibitors": "ILO-2",
+    "digoxin toxicity": "ILO-3",
+    "thiazide": "ILO-2",
+    "nitrates": "ILO-2",
+}
+
 
 def approve_proposals(teacher: Api, course: str, documents: Sequence[Json]) -> None:
     path = f"/v1/courses/{course}"
@@ -22,12 +32,13 @@ def approve_proposals(teacher: Api, course: str, documents: Sequence[Json]) -> N
     await_suggestions(teacher, path)
 
 
-def map_to_standards(school: SampleSchool, item: Json) -> Json:
+def map_to_standards(school: SampleSchool, item: Json, *, is_sample: bool) -> Json:
     """Returns the item's chain."""
     path = f"/v1/courses/{school.course}"
     with school.sign_in("teacher") as teacher, school.sign_in("admin") as admin:
-        objective = _objective_for(teacher, path, item)
-        ilo = _ilo_for(admin, path, objective, item["concept_name"])
+        objective = _objective_for(teacher, path, item, is_sample)
+        ilo = _sample_ilo(teacher, path, objective) if is_sample else None
+        ilo = ilo or _ilo_for(admin, path, objective, item["concept_name"])
         note("The teacher maps the objective to the ILO, and the course director verifies that")
         link = f"{path}/objectives/{objective}/fulfills/{ilo}"
         teacher.send("PUT", link)
@@ -50,13 +61,11 @@ def _fitting(suggestions: Sequence[Json]) -> str | None:
     return next((best["target"] for best in suggestions[:1] if best["fits"]), None)
 
 
-def _objective_for(teacher: Api, path: str, item: Json) -> str:
+def _objective_for(teacher: Api, path: str, item: Json, is_sample: bool) -> str:
     if item["objectives"]:
         objective = teacher.get(f"{path}/objectives/{item['objectives'][0]}")
     else:
-        note("No objective is a close fit for the question, so the teacher writes one")
-        text = f"Identify {item['concept_name']} from what it is and does."
-        objective = teacher.post(f"{path}/objectives", {"text": text})
+        objective = _choose_or_write(teacher, path, item["concept_name"], is_sample)
         assessed = {"objectives": [objective["id"]]}
         teacher.send("PUT", f"/v1/items/{item['id']}/alignment", json=assessed)
     tagged = [tag["target"] for tag in objective["concepts"]]
@@ -65,6 +74,24 @@ def _objective_for(teacher: Api, path: str, item: Json) -> str:
         teacher.send("PATCH", f"{path}/objectives/{objective['id']}/tags", json=tags)
     await_suggestions(teacher, path)
     return str(objective["id"])
+
+
+def _choose_or_write(teacher: Api, path: str, concept: str, is_sample: bool) -> Json:
+    stated = teacher.all(f"{path}/objectives", status="approved") if is_sample else ()
+    # Sorted, so that the choice does not depend on which file was read first.
+    for objective in sorted(stated, key=lambda objective: objective["text"]):
+        if concept.casefold() in objective["text"].casefold():
+            note(f"No objective is preselected, so the teacher chooses the one on {concept}")
+            return objective
+    note("No objective is a close fit for the question, so the teacher writes one")
+    text = f"Identify {concept} from what it is and does."
+    return teacher.post(f"{path}/objectives", {"text": text})
+
+
+def _sample_ilo(teacher: Api, path: str, objective: str) -> str | None:
+    text = teacher.get(f"{path}/objectives/{objective}")["text"]
+    ilos = {ilo["code"]: str(ilo["id"]) for ilo in teacher.get(f"{path}/ilos")["ilos"]}
+    return next((ilos[code] for words, code in SAMPLE_ILOS.items() if words in text), None)
 
 
 def _ilo_for(admin: Api, path: str, objective: str, concept: str) -> str:

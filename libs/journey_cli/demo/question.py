@@ -63,7 +63,7 @@ def draft(api: Api, course: str, confirmed: Sequence[Json]) -> Json:
 
 
 def approve(api: Api, item: Json) -> Json:
-    """It takes what is preselected, which is an objective only if one fits."""
+    """It takes what is preselected. The next step chooses an objective if that is none."""
     following.once_queued(api, item["task"])
     reason = "Approved by the demo in a teacher's place."
     (decision,) = following.decide_and_follow(api, [item["task"]], "approve", reason)["decisions"]
