@@ -149,7 +149,7 @@ class ItemGist(Model):
     concepts: tuple[UUID, ...] | None = None
     """Its targets. Without them, they are looked for in its words."""
     objective: UUID | None = None
-    """The one that it was written for. It is always offered, and fits only on its merits."""
+    """The one that it was written for. It is always offered, and no other can fit."""
 
 
 class ItemGists(Model):

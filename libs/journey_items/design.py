@@ -13,8 +13,9 @@ from journey_items.rules import blocks, warns
 GENERATED_OPTIONS = 5
 VIGNETTE_WORDS = (150, 200)
 APPLY = 3
-UNPLACED = "No approved objective of the course fits it"
-NO_OBJECTIVE = warns("X03", f"{UNPLACED} closely. If it tests one, choose that.")
+# How the finding starts, also as earlier releases stored it.
+UNPLACED = "No approved objective of the course"
+NO_OBJECTIVE = warns("X03", f"{UNPLACED} is chosen for it. If it tests one, choose that.")
 _FEWEST_WORDS_OF_A_REASON = 3
 
 

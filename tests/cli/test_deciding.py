@@ -25,5 +25,5 @@ def test_the_command_line_links_nothing_that_it_has_not_shown(school, tmp_path):
     file.write_text(QUESTIONS)
     assert journey("item-bank", "import", str(file), "--apply", "--approve").returncode == 0
     approved = school.teacher.get("/v1/items", status="approved")["items"]
-    assert any(item["suggestions"][0]["fits"] for item in approved)
+    assert all(item["suggestions"] for item in approved)
     assert [item["assesses"] for item in approved] == [[], [], []]

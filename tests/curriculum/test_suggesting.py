@@ -3,7 +3,7 @@ from uuid import uuid4
 import numpy
 import pytest
 
-from journey_contracts.courses import ItemGist
+from journey_contracts.courses import ItemGist, Objective
 from journey_contracts.frameworks import SHIPPED, shipped
 from journey_curriculum.frameworks.editions import MAPPED, shipped_frameworks
 from journey_curriculum.frameworks.patches import edition_patch
@@ -104,3 +104,21 @@ async def test_a_questions_concept_is_what_it_tests_and_never_from_its_history(s
     taught = [KnownConcept(id=uuid4(), name=name) for name in ("Type 2 diabetes", "Metformin")]
     (alignment,) = await align([ItemGist(stem=stem, key=key)], [], taught, unlike_everything)
     assert [concept.name for concept in alignment.concepts] == named
+
+
+@pytest.mark.parametrize(
+    ("written_for", "preselected"), [(None, []), ("far", []), ("near", ["near"])]
+)
+async def test_only_the_objective_that_a_question_was_written_for_is_preselected(
+    written_for, preselected
+):
+    async def embed(texts):
+        return numpy.array([[0, 1] if "far" in text else [1, 0] for text in texts], numpy.float32)
+
+    unset = dict.fromkeys(("code", "session", "week", "bloom"))
+    ids = {text: uuid4() for text in ("near", "far")}
+    objectives = [Objective(id=key, text=text, concepts=[], **unset) for text, key in ids.items()]
+    gist = ItemGist(stem="Which enzyme?", key="Renin", objective=ids.get(written_for))
+    (alignment,) = await align([gist], objectives, [], embed)
+    assert [offered.text for offered in alignment.objectives if offered.fits] == preselected
+    assert alignment.objectives[0].text == (written_for or "near")

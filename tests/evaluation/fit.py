@@ -7,7 +7,7 @@ import asyncio
 import json
 from contextlib import closing
 from functools import cache
-from itertools import permutations
+from itertools import permutations, product
 from typing import NamedTuple
 
 import docx
@@ -128,16 +128,32 @@ async def aligned(taught, gists, embed):
     return await align(gists, objectives, taught.concepts, embed)
 
 
-async def _questions(title, sets, embed):
-    outcomes = [
-        (best.fits, best.objective in map(derived_id, question.right))
-        for taught, questions in sets
-        for question, alignment in zip(
-            questions, await aligned(taught, [it.gist for it in questions], embed), strict=True
-        )
-        for best in alignment.objectives[:1]
+async def _fitting_places(taught, questions, embed):
+    """For each question, the objectives that would be preselected had it been written for them."""
+    pairs = list(product(range(len(questions)), range(len(taught.objectives))))
+    gists = [
+        questions[number].gist.model_copy(update={"objective": derived_id(place), "concepts": ()})
+        for number, place in pairs
     ]
-    return _preselected(title, outcomes)
+    places = [set() for _ in questions]
+    for (number, place), alignment in zip(pairs, await aligned(taught, gists, embed), strict=True):
+        if alignment.objectives[0].fits:
+            places[number].add(place)
+    return places
+
+
+async def _questions(title, sets, embed):
+    rightly = []
+    wrongly = []
+    for taught, questions in sets:
+        fitting = await _fitting_places(taught, questions, embed)
+        for question, places in zip(questions, fitting, strict=True):
+            rightly.append(bool(places & question.right))
+            wrongly.append(bool(places - question.right))
+    return [
+        share(f"{title}: a right objective would pass", sum(rightly), len(rightly)),
+        share("  a wrong one would", sum(wrongly), len(wrongly)),
+    ]
 
 
 def _preselected(title, outcomes):
@@ -186,13 +202,14 @@ async def _figures(embed):
         objectives, asked = chapter_course(chapter)
         if asked:
             books.append((Taught(objectives, _concepts(chapter.chunks())), asked))
-    cases = await aligned(taught, vignettes()[1::2], embed)
+    cases = [Question(gist, set()) for gist in vignettes()[1::2]]
+    strays = await _fitting_places(taught, cases, embed)
     return [
         *await _questions("A real course's exam questions", [(taught, questions[1::2])], embed),
         *await _questions("Chapters' questions", books, embed),
         share(
-            "USMLE vignettes on any subject, in that course: preselected",
-            sum(case.objectives[0].fits for case in cases),
+            "USMLE vignettes on any subject, in that course: an objective would pass",
+            sum(map(bool, strays)),
             len(cases),
         ),
         *await _ilos(courses(lambda section: section["objectives"])[1::2], embed),

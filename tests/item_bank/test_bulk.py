@@ -74,7 +74,7 @@ def test_approving_says_what_it_will_do_and_takes_only_the_versions_that_were_sh
     )
     approved = school.item(items["Q-1"])
     assert (approved["status"], approved["decided_by"]) == ("approved", school.teacher.id)
-    assert (approved["suggestions"][0]["fits"], approved["assesses"]) == (True, [])
+    assert (bool(approved["suggestions"]), approved["assesses"]) == (True, [])
     audited(school, "item.approve", 2)
     assert act(school.teacher, "approve", plan["taken"], apply=True)["taken"] == []
 

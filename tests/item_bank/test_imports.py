@@ -25,13 +25,15 @@ def test_imports_are_secure_drafts_that_are_mapped_checked_and_approved_in_bulk(
     first = items["Q-1"]
     assert (first["use"], first["status"], first["category"]) == ("secure", "draft", "Heart/Drugs")
     assert (first["concept_name"], first["profile"]["bloom"]) == ("Digoxin", 1)
-    assert first["objectives"] == [school.map.slo("digoxin")["id"]]
+    digoxin = school.map.slo("digoxin")["id"]
+    assert (first["objectives"], first["suggestions"][0]["objective"]) == ([], digoxin)
     assert (items["Q-3"]["objectives"], len(items["Q-3"]["suggestions"])) == ([], 2)
     assert [items[key]["rules"]["X07"] for key in ("Q-3", "Q-9")] == ["passed", "blocks"]
 
     tasks = until(lambda: len(it := school.tasks(document=report["id"])) == 4 and it)
+    approval = {"verdict": "approve", "choices": {first["task"]: digoxin}}
     made = school.teacher.post(
-        "/v1/review/decisions", {"tasks": [it["id"] for it in tasks], "verdict": "approve"}
+        "/v1/review/decisions", {"tasks": [it["id"] for it in tasks], **approval}
     )
     for decision in made["decisions"]:
         school.once(decision["status_url"], "in_graph", "refused")
@@ -139,7 +141,7 @@ def test_objectives_that_come_later_are_suggested_can_be_changed_and_outlast_a_r
     assert item["suggestions"] == []
     course = CourseMap(school).imported()
     digoxin, warfarin = (course.slo(word) for word in ("digoxin", "warfarin"))
-    until(lambda: school.item(item["id"])["objectives"] == [digoxin["id"]])
+    until(lambda: digoxin["id"] in str(school.item(item["id"])["suggestions"][:1]))
     until(lambda: school.admin.get(f"/v1/review/tasks/{item['task']}")["evidence"]["choices"])
     school.settle(item["task"], "approve", choice=warfarin["id"])
     assert school.item(item["id"])["objectives"] == [warfarin["id"]]

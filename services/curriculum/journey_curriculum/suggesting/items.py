@@ -105,7 +105,8 @@ def _ranked(
 ) -> tuple[SuggestedObjective, ...]:
     shares = numpy.array([not concepts.isdisjoint(each.concepts) for each in objectives], bool)
     is_own = numpy.array([each.id == item.objective for each in objectives], bool)
-    fits = numpy.arange(len(objectives)) == _fitting(whole, asked)
+    # Like words alone are no proof: "the enzyme that makes X" is near "the drug that blocks X".
+    fits = is_own & (numpy.arange(len(objectives)) == _fitting(whole, asked))
     scores = _SHARED_CONCEPT * shares + (1 - _SHARED_CONCEPT) * (whole + asked) / 2
     return tuple(
         SuggestedObjective(
@@ -114,5 +115,5 @@ def _ranked(
             confidence=confidence(scores[at]),
             fits=bool(fits[at]),
         )
-        for at in best(scores + 4 * fits + 2 * is_own, _MOST_OBJECTIVES)
+        for at in best(scores + 2 * is_own, _MOST_OBJECTIVES)
     )
