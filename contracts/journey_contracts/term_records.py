@@ -61,6 +61,26 @@ class OfferingPeriod(Model):
     recorded_at: AwareDatetime | None
 
 
+class EndedTerm(Model):
+    """An offering that has a record. Its roster and answers change only with a confirmation."""
+
+    offering: UUID
+    course: UUID
+    code: str
+    term_name: str | None
+    answers_from: AwareDatetime | None
+    answers_until: AwareDatetime | None
+
+    def holds(self, course: UUID, answered_at: datetime.datetime) -> bool:
+        has_begun = self.answers_from is None or self.answers_from <= answered_at
+        is_in_time = self.answers_until is None or answered_at < self.answers_until
+        return course == self.course and has_begun and is_in_time
+
+    def caution(self, consequence: str) -> str:
+        term_name = self.term_name or "an earlier term"
+        return f"{self.code} has ended for {term_name}, and this {consequence}."
+
+
 class RecordedUnit(Model):
     id: UUID
     kind: str

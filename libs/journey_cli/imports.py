@@ -74,9 +74,16 @@ def undo(
     /,
     *,
     apply: Annotated[bool, Parameter(negative="", show_default=False)] = False,
+    confirm: Annotated[bool, Parameter(negative="", show_default=False)] = False,
     json: AsJson = False,
 ) -> None:
-    """Show what an undo would take back and what would stay and, with --apply, do it."""
+    """Show what an undo would take back and what would stay and, with --apply, do it.
+
+    Parameters
+    ----------
+    confirm
+        Go ahead although it changes a term that has ended.
+    """
     with signed_in() as api:
         path, _ = _find(api, import_id)
         report = api.get(f"{path}/undo", limit=500)
@@ -85,8 +92,11 @@ def undo(
             page = api.get(f"{path}/undo", limit=500, cursor=cursor)
             steps += page["items"]
             cursor = page["next"]
+        if apply and report["cautions"] and not confirm:
+            advice = "Nothing was undone. If that is what you mean, add --confirm."
+            raise CommandFailed(" ".join([*report["cautions"], advice]), CommandFailed.BAD_INPUT)
         if apply:
-            report = api.post(f"{path}/undo", {"shown": report["fingerprint"]})
+            report = api.post(f"{path}/undo?confirm={confirm}", {"shown": report["fingerprint"]})
     if json:
         print_json(report | {"items": steps, "next": None})
         return
@@ -96,7 +106,10 @@ def undo(
             show(f"    This stays. {step['stays']}", "yellow")
         elif step["undo_remark"]:
             show(f"    {step['undo_remark']}")
-    ending = "" if apply else " This was a preview. Add --apply to undo it."
+    for caution in report["cautions"]:
+        show(caution, "yellow")
+    flags = "--apply --confirm" if report["cautions"] else "--apply"
+    ending = "" if apply else f" This was a preview. Add {flags} to undo it."
     show(f"Taken back: {report['taken_back']}. Staying: {report['staying']}.{ending}", "bold")
 
 

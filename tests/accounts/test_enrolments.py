@@ -96,7 +96,10 @@ def test_an_early_rollover_leaves_students_in_until_their_term_ends(school):
     assert names(school.admin, course=school.course, offering=new) == []
     assert school.take("roster", school.export("roster"))["total_changes"] == 0
     late = school.add_person("late", "student")
-    school.admin.put(f"/v1/courses/{school.course}/students/{late.id}", {"term": term})
+    enrolment = f"/v1/courses/{school.course}/students/{late.id}"
+    asked = school.admin.put(enrolment, {"term": term}, 409)["detail"]
+    assert asked == "CV-1 has ended for Old term, and this adds 1 student to its roster."
+    school.admin.put(f"{enrolment}?confirm=true", {"term": term})
 
     # As if the days had passed, and it were time to look again.
     school.installation.sql(
@@ -194,3 +197,30 @@ def test_taking_a_student_off_the_roster_of_a_term_that_is_over_asks_first(schoo
     assert names(school.admin, course=school.course) == ["Sample veteran"]
     school.admin.call("DELETE", f"{path}?confirm=true")
     assert names(school.admin, course=school.course) == []
+
+
+def test_every_way_off_or_onto_the_roster_of_a_rolled_over_term_asks_first(school):
+    term, old = taught_until(school, 10)
+    header = "Name,Email,Role,Courses"
+    first = school.take("roster", f"{header}\nSample one,one@{school.domain},student,CV-1")
+    roll_over(school)
+    (student,) = (person["id"] for person in school.admin.get("/v1/people", offering=old)["items"])
+    enrolment = f"/v1/courses/{school.course}/students/{student}"
+    undo = f"/v1/import-history/people/{first['id']}/undo"
+    caution = "CV-1 has ended for Old term, and this takes 1 student off its roster."
+    assert school.admin.get(undo)["cautions"] == [caution]
+    for method, path, body in (
+        ("DELETE", enrolment, None),
+        ("DELETE", f"{enrolment}?offering={old}", None),
+        ("PATCH", f"/v1/people/{student}", {"role": "faculty"}),
+        ("POST", undo, {}),
+    ):
+        assert school.admin.call(method, path, 409, json=body)["detail"] == caution
+    for row, said in (("one,one@{},faculty,", "takes 1"), ("two,two@{},student,CV-1", "adds 1")):
+        table = f"{header}\nSample {row.format(school.domain)}"
+        faults = school.take("roster", table, 409, term=term)["faults"]
+        assert f"Old term, and this {said} student" in faults[0]["message"]
+    school.admin.call("PATCH", f"/v1/people/{student}", json={"active": False})
+    assert names(school.admin, offering=old) == ["Sample one"]
+    school.admin.call("DELETE", f"{enrolment}?confirm=true")
+    assert names(school.admin, offering=old) == []

@@ -92,7 +92,7 @@ def retire(school, number):
 
 def reword(school, number):
     item = school.items[number]
-    edit = {"version": 1, "stem": f"Which of these drugs is meant in sample question {number}?"}
+    edit = {"version": 1, "lead_in": f"Which of these drugs is meant in sample question {number}?"}
     school.teacher.post(f"/v1/items/{item}/versions", edit)
     school.approve(item)
 

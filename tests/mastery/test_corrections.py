@@ -352,6 +352,22 @@ def test_a_files_own_key_is_used_and_a_reworded_draft_keeps_what_was_sat(room):
     assert [(it["score"], it["item_version"]) for it in listed] == [(1, 1), (1, 1)]
 
 
+def test_each_form_is_marked_by_its_own_key_and_joins_the_exam_by_its_order(room, students):
+    keyed = "Student,Form,Q0,Q1\nKey,A,A,B\nKey,B,D,C\nS0,A,A,C\nS1,B,D,A\n"
+    apart = send(room, keyed, "Forms")
+    assert "Form B Q0" in str(apart["remarks"])
+    (exam,) = exams(room, "Forms").values()
+    assert sorted(scores(room, students["S0"], exam)) == [0, 1]
+
+    joined = send(room, keyed + "Order,B,Q1,Q0\n", "Forms", earlier="replace")
+    assert "Form B" not in str(joined["remarks"])
+    attempts = room.admin.get(f"/v1/students/{students['S1']}/attempts")["items"]
+    assert {it["item"]: it["score"] for it in attempts if it["exam"] == exam} == {
+        room.items[0]: 0,
+        room.items[1]: 1,
+    }
+
+
 def test_last_terms_students_leave_the_cohort_and_alerts_and_keep_their_history(room, students):
     weakest = students["S10"]
     path = f"/v1/courses/{room.course}"
@@ -366,10 +382,9 @@ def test_last_terms_students_leave_the_cohort_and_alerts_and_keep_their_history(
     assert room.admin.get(f"/v1/students/{weakest}/rollups", by="course")[0]["evidence"] == 6
 
     late = f"Student,Q7\nS10,D\ns11@{room.domain},A\n"
-    assert [it["matched_name"] for it in send(room, late, "Resit")["changes"]] == [
-        "Sample S10",
-        "Sample S11",
-    ]
+    confirm = send(room, late, "Resit", apply=False)["confirmation"]
+    changes = send(room, late, "Resit", confirm=confirm)["changes"]
+    assert [it["matched_name"] for it in changes] == ["Sample S10", "Sample S11"]
     room.enrol(1, "NEW")
     assert "another term" in str(send(room, f"{late}NEW0,A", "Resit", 409)["faults"])
 
@@ -390,19 +405,3 @@ def test_outcomes_under_a_corrected_date_count_once_and_can_be_undone(room, stud
     assert days() == ["2026-06-01"]
     assert (undo(room, second, room.admin), days()) == ((12, 0), ["2025-06-01"])
     assert (undo(room, first, room.admin), days()) == ((12, 0), [])
-
-
-def test_each_form_is_marked_by_its_own_key_and_joins_the_exam_by_its_order(room, students):
-    keyed = "Student,Form,Q0,Q1\nKey,A,A,B\nKey,B,D,C\nS0,A,A,C\nS1,B,D,A\n"
-    apart = send(room, keyed, "Forms")
-    assert "Form B Q0" in str(apart["remarks"])
-    (exam,) = exams(room, "Forms").values()
-    assert sorted(scores(room, students["S0"], exam)) == [0, 1]
-
-    joined = send(room, keyed + "Order,B,Q1,Q0\n", "Forms", earlier="replace")
-    assert "Form B" not in str(joined["remarks"])
-    attempts = room.admin.get(f"/v1/students/{students['S1']}/attempts")["items"]
-    assert {it["item"]: it["score"] for it in attempts if it["exam"] == exam} == {
-        room.items[0]: 0,
-        room.items[1]: 1,
-    }

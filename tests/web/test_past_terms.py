@@ -92,3 +92,4 @@ def test_an_early_rollover_names_the_exams_to_come_and_the_new_term_has_no_class
     assert "Mastery in the class" not in admin.page.content()
     admin.follow("Old term")
     admin.sees("Mastery in the class")
+    admin.sees("mastery as of today")

@@ -131,6 +131,7 @@ def test_review_takes_one_key_for_each_step_and_can_be_undone(school, visit):
     keys.up("a")
     page.locator(".message", has_text="Approved:").get_by_role("button", name="Undo").click()
     becomes(last, "draft")
+    page.get_by_text("is a draft again.").wait_for()
     is_on(last)
     assert school.item(first)["status"] == "draft"
 

@@ -11,6 +11,7 @@ from journey_files.imports.names import Names, ask_accounts, with_importers, wit
 from journey_files.imports.reports import ImportRecord, PastChange, UndoReport
 from journey_files.imports.undoing import ImportKind, undo_import
 from journey_runtime.http.calls import Call, RouteCall
+from journey_runtime.http.confirming import Confirmed
 from journey_runtime.http.paging import Page, Paging, Window
 from journey_runtime.http.problems import not_found
 from journey_runtime.http.routes import Routes
@@ -103,13 +104,15 @@ def history_routes(
     @routes.post(path + "/{import_id}/undo", rule)
     @named
     async def post_import_undo(
-        import_id: UUID, call: Call, body: UndoAsked | None = None
+        import_id: UUID, call: Call, body: UndoAsked | None = None, confirm: Confirmed = False
     ) -> UndoReport:
         """What has been changed or built upon since stays. Sending it twice does no more."""
         record = await visible(call, import_id)
         shown = body.shown if body else None
         kind = by_name[record.kind]
-        report = await undo_import(call, kind, record, _FIRST_PAGE, apply=True, shown=shown)
+        report = await undo_import(
+            call, kind, record, _FIRST_PAGE, apply=True, shown=shown, confirm=confirm
+        )
         return await with_names(call, report)
 
     return routes

@@ -127,6 +127,8 @@ class UndoReport(Model):
     staying: int
     fingerprint: str
     """Send it as `shown`, and the undo is refused if it would now do anything else."""
+    cautions: tuple[str, ...] = ()
+    """What it changes of terms that have ended. With any, the undo needs `confirm=true`."""
     items: list[UndoStep]
     """The import's changes that were still in force. Those that stay come first."""
     next: UUID | None

@@ -1,6 +1,6 @@
 """Taking an import back. A preview does all that an undo does, and then rolls back."""
 
-from collections.abc import Awaitable, Callable, Collection
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
 from uuid import UUID
@@ -10,10 +10,12 @@ from pydantic_core import to_json
 
 from journey_contracts.phrasing import counted
 from journey_contracts.reports import ActionAudited
+from journey_contracts.term_records import EndedTerm
 from journey_files.imports import store
 from journey_files.imports.reports import ImportRecord, UndoReport, UndoStep
 from journey_files.imports.store import StoredChange
 from journey_runtime.http.calls import RouteCall
+from journey_runtime.http.confirming import require_confirmed
 from journey_runtime.http.paging import Window
 from journey_runtime.http.problems import Problem
 from journey_runtime.http.rules import ADMIN, Rule
@@ -33,6 +35,10 @@ class Undo:
     zone: ZoneInfo
     in_use: Collection[str] = ()
     """What its kind's `ask_peers` has found."""
+    ended: Sequence[EndedTerm] = ()
+    """What its kind's `ask_ended` has found."""
+    cautions: list[str] = field(default_factory=list)
+    """What must be confirmed before it is applied."""
     kept: dict[UUID, str] = field(default_factory=dict)
     remarks: dict[UUID, str] = field(default_factory=dict)
 
@@ -62,6 +68,8 @@ class ImportKind:
     """Who may see and undo it. Faculty are held to their own courses."""
     ask_peers: Callable[[RouteCall, ImportRecord], Awaitable[Collection[str]]] | None = None
     """What other services have built upon. It runs first, as no work may wait for the network."""
+    ask_ended: Callable[[RouteCall], Awaitable[Sequence[EndedTerm]]] | None = None
+    """For a kind whose undo can change what an ended term shows."""
 
 
 class _Previewed(Exception):
@@ -77,18 +85,21 @@ async def undo_import(
     *,
     apply: bool,
     shown: str | None = None,
+    confirm: bool = False,
 ) -> UndoReport:
     in_use = await kind.ask_peers(call, record) if kind.ask_peers else ()
+    ended = await kind.ask_ended(call) if kind.ask_ended else ()
     try:
         async with call.work() as work:
             await kind.lock(work)
             changes = await store.changes_in_force(work, record.id)
-            undo = Undo(record, changes, call.caller.zone, in_use)
+            undo = Undo(record, changes, call.caller.zone, in_use, ended)
             if undo.changes:
                 await kind.undo(work, undo)
             report = await _conclude(work, undo, window, shown)
             if not apply:
                 raise _Previewed(report)
+            require_confirmed(report.cautions, confirm)
             return report
     except _Previewed as previewed:
         return previewed.report.model_copy(update={"applied": False})
@@ -98,7 +109,8 @@ async def _conclude(work: Work, undo: Undo, window: Window, shown: str | None) -
     record = undo.record
     changes = sorted(undo.changes, key=lambda change: change.id not in undo.kept)
     outcomes = [(change.id, change.id in undo.kept) for change in changes]
-    fingerprint = sha256(to_json([outcomes, sorted(undo.remarks.items())])).hexdigest()[:32]
+    said = [outcomes, sorted(undo.remarks.items()), undo.cautions]
+    fingerprint = sha256(to_json(said)).hexdigest()[:32]
     taken_back = [change.id for change in changes if change.id not in undo.kept]
     # With nothing to take back, as when it is sent twice, there is nothing to refuse.
     if taken_back:
@@ -116,6 +128,7 @@ async def _conclude(work: Work, undo: Undo, window: Window, shown: str | None) -
         taken_back=len(taken_back),
         staying=len(undo.kept),
         fingerprint=fingerprint,
+        cautions=tuple(undo.cautions),
         items=[
             UndoStep(
                 **dict(change),

@@ -37,6 +37,8 @@ class Item(Model):
     id: UUID
     version: int
     status: ItemStatus
+    replaced_by: int | None = None
+    """For a retired version, the later one whose approval took it out of use."""
     task: UUID
     """Approve or reject it through this review task, which opens once it is examined."""
     examined: bool

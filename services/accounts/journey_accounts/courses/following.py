@@ -13,6 +13,7 @@ from journey_contracts.courses import CourseChanged, OfferingUse
 from journey_contracts.phrasing import counted
 from journey_contracts.roles import Role
 from journey_contracts.students import Enrolment
+from journey_contracts.term_records import EndedTerm
 from journey_runtime.http.calls import Call, RouteCall
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.rules import services
@@ -24,6 +25,7 @@ routes = Routes("people")
 
 # Looking this often bears a change of the school's time zone, and a restore.
 _LOOK_EVERY = timedelta(minutes=15)
+_OWN_NAME = "service:accounts"
 
 
 class EndTerms(Job):
@@ -61,21 +63,29 @@ async def catch_up(call: RouteCall, course: UUID | None = None) -> list[UUID]:
 
     Returns those that exist.
     """
-    institution = call.caller.institution
-    own = Caller(sub="service:accounts", institution=institution, role=Role.SERVICE)
-    reply = await call.runtime.peers.send(
-        "curriculum",
-        "GET",
-        "/internal/course-states",
-        call.runtime.use(open_signer).sign(own),
-        params={"course": str(course)} if course else None,
-    )
-    states = [CourseChanged.model_validate(state) for state in reply.json()]
-    async with call.runtime.work(institution, own.sub) as work:
+    params = {"course": str(course)} if course else None
+    listed = await _ask_curriculum(call, "/internal/course-states", params)
+    states = [CourseChanged.model_validate(state) for state in listed]
+    async with call.runtime.work(call.caller.institution, _OWN_NAME) as work:
         known = await store.courses(work, [state.course for state in states])
         if news := _newer(states, {key: state.version for key, state in known.items()}):
             await on_courses_changed(news, work)
     return [state.course for state in states]
+
+
+async def ask_ended_terms(call: RouteCall) -> list[EndedTerm]:
+    """Hold no work."""
+    listed = await _ask_curriculum(call, "/internal/ended-terms")
+    return [EndedTerm.model_validate(term) for term in listed]
+
+
+async def _ask_curriculum(
+    call: RouteCall, path: str, params: dict[str, str] | None = None
+) -> list[object]:
+    own = Caller(sub=_OWN_NAME, institution=call.caller.institution, role=Role.SERVICE)
+    token = call.runtime.use(open_signer).sign(own)
+    reply = await call.runtime.peers.send("curriculum", "GET", path, token, params=params)
+    return list(reply.json())
 
 
 def _newer(states: Sequence[CourseChanged], versions: dict[UUID, int]) -> list[CourseChanged]:

@@ -7,7 +7,8 @@ from fastapi import Query
 
 from journey_accounts.courses import store as courses
 from journey_accounts.courses import terms
-from journey_accounts.courses.following import catch_up, watch_ends_of_terms
+from journey_accounts.courses.ended_rosters import roster_cautions
+from journey_accounts.courses.following import ask_ended_terms, catch_up, watch_ends_of_terms
 from journey_accounts.people import store
 from journey_accounts.people.person import ADVISING, TEACHING, Person, with_or_without
 from journey_accounts.people.views import duties_etag
@@ -15,7 +16,7 @@ from journey_accounts.rules import ADMIN
 from journey_contracts.base import Model, Name
 from journey_contracts.courses import CourseChanged, CourseOffering
 from journey_contracts.roles import Role
-from journey_runtime.http.confirming import Confirmed, confirm_first
+from journey_runtime.http.confirming import Confirmed, require_confirmed
 from journey_runtime.http.problems import Problem, found, not_found
 from journey_runtime.http.routes import Routes
 from journey_runtime.http.versions import ConditionalCall, UpdatingCall
@@ -63,11 +64,16 @@ async def remove_teacher(course: UUID, person: UUID, call: UpdatingCall) -> None
 
 @routes.put("/v1/courses/{course}/students/{student}", ADMIN, status=204)
 async def enrol_student(
-    course: UUID, student: UUID, call: UpdatingCall, body: Enrolment | None = None
+    course: UUID,
+    student: UUID,
+    call: UpdatingCall,
+    body: Enrolment | None = None,
+    confirm: Confirmed = False,
 ) -> None:
     """For one term. One who took the course in an earlier term repeats it."""
     body = body or Enrolment()
     await _require_course(call, course)
+    ended = await ask_ended_terms(call)
     async with call.work() as work:
         before = await _locked(work, call, student, _STUDYING)
         state = (await courses.courses(work, [course]))[course]
@@ -75,7 +81,9 @@ async def enrol_student(
         section = before.section_in(offering.id)
         if "section" in body.model_fields_set:
             section = body.section and _section(state, offering, body.section)
-        await store.save(work, [(before, before.enrolled(state, offering.id, section))])
+        changes = [(before, before.enrolled(state, offering.id, section))]
+        require_confirmed(roster_cautions(ended, changes), confirm)
+        await store.save(work, changes)
         await watch_ends_of_terms(work)
 
 
@@ -89,6 +97,7 @@ async def unenrol_student(
 ) -> None:
     """The roster of a term that has ended keeps them."""
     await _require_course(call, course)
+    ended = await ask_ended_terms(call)
     async with call.work() as work:
         before = await _locked(work, call, student, _STUDYING)
         state = (await courses.courses(work, [course]))[course]
@@ -102,12 +111,16 @@ async def unenrol_student(
         leaves = {enrolment.offering for enrolment in {*before.enrolments_in(course)} - {*kept}}
         term = state.current_offering.term
         is_past = term and term.ends and term.ends < await courses.today(work)
-        if term and is_past and state.current in leaves and not confirm:
-            raise confirm_first(
-                f"{term.name} has ended, and this takes the student off its roster. To start the "
-                f"next term with no students and keep this roster, roll {state.code} over instead."
-            )
-        await store.save(work, [(before, before.with_enrolments(state, kept))])
+        changes = [(before, before.with_enrolments(state, kept))]
+        cautions = roster_cautions(ended, changes)
+        if term and is_past and state.current in leaves:
+            cautions = [
+                *(cautions or [f"{term.name} has ended, and this takes them off its roster."]),
+                "To start the next term with no students and keep this roster, "
+                f"roll {state.code} over instead.",
+            ]
+        require_confirmed(cautions, confirm)
+        await store.save(work, changes)
 
 
 @routes.put("/v1/people/{student}/advisors/{advisor}", ADMIN, status=204)

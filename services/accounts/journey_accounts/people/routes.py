@@ -6,7 +6,8 @@ from uuid import UUID
 from fastapi import Query
 from pydantic import Field
 
-from journey_accounts.courses.following import catch_up
+from journey_accounts.courses.ended_rosters import roster_cautions
+from journey_accounts.courses.following import ask_ended_terms, catch_up
 from journey_accounts.joining.access import AccessState
 from journey_accounts.people import store
 from journey_accounts.people.adding import AddedPerson, Adding, Newcomer
@@ -19,6 +20,7 @@ from journey_contracts.base import Model, Name
 from journey_contracts.roles import Contact, ContactsAsked, PeopleAsked, Rights, Role
 from journey_runtime.failures import Unavailable
 from journey_runtime.http.calls import Call, CreatingCall
+from journey_runtime.http.confirming import Confirmed, require_confirmed
 from journey_runtime.http.paging import Page, Paging, Window
 from journey_runtime.http.problems import forbidden, found
 from journey_runtime.http.routes import Routes
@@ -126,13 +128,21 @@ async def get_person(person: UUID, call: Call) -> PersonView:
 
 
 @routes.patch("/v1/people/{person}", ADMIN)
-async def change_person(person: UUID, body: PersonChange, call: UpdatingCall) -> PersonView:
+async def change_person(
+    person: UUID, body: PersonChange, call: UpdatingCall, confirm: Confirmed = False
+) -> PersonView:
+    # Only this asks curriculum, so that a deactivation never waits for it.
+    async with call.work() as work:
+        stored = found(await store.person(work, person), "person")
+    leaves_courses = stored.in_role(body.role or stored.role).enrolments != stored.enrolments
+    ended = await ask_ended_terms(call) if leaves_courses and not confirm else []
     async with call.work() as work:
         await store.lock_people(work)
         before = found(await store.person(work, person), "person")
         call.require_unchanged(account_etag(before))
         after = before.in_role(body.role or before.role)
         after = after.changed(**body.model_dump(exclude_none=True))
+        require_confirmed(roster_cautions(ended, [(before, after)]), confirm)
         await store.save(work, [(before, after)])
         (view,) = await viewed(work, call.caller, [after])
     return view

@@ -72,11 +72,7 @@ class Enrolling:
             section = student.section_in(offering.id)
             if key in sections:
                 section = self._section(row, course, offering, sections[key], section)
-            before = student
             student = student.enrolled(course, offering.id, section, ended)
-            if ended and student != before:
-                term = terms.term_name(offering)
-                self._remark_once(row, f"This changes the roster of {term}, which has ended.")
         return student
 
     def _question_the_term(

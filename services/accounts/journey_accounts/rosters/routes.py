@@ -5,7 +5,8 @@ from uuid import UUID
 from fastapi import Form, Query, Response
 
 from journey_accounts.courses import store as courses
-from journey_accounts.courses.following import catch_up, watch_ends_of_terms
+from journey_accounts.courses.ended_rosters import roster_cautions
+from journey_accounts.courses.following import ask_ended_terms, catch_up, watch_ends_of_terms
 from journey_accounts.joining import access
 from journey_accounts.joining.access import AccessState
 from journey_accounts.joining.invitations import invite, require_mail
@@ -37,7 +38,9 @@ async def _names(call: RouteCall, ids: Collection[UUID]) -> Mapping[UUID, str]:
         return await people.names(work, ids)
 
 
-_ROSTER = ImportKind("roster", people.lock_people, undo_roster, ADMIN, students_with_results)
+_ROSTER = ImportKind(
+    "roster", people.lock_people, undo_roster, ADMIN, students_with_results, ask_ended_terms
+)
 history = history_routes("people", [_ROSTER], ADMIN, _names)
 
 
@@ -56,6 +59,7 @@ async def import_roster(
     existing = await catch_up(call)
     if course is not None and course not in existing:
         raise not_found("course")
+    ended = await ask_ended_terms(call)
 
     async def take(work: Work, table: Table, changes: Changes) -> None:
         await people.lock_people(work)
@@ -72,7 +76,9 @@ async def import_roster(
             if entry.before and entry.before.email != entry.after.email:
                 await store.set_password_aside(work, changes.import_id, entry.after.id)
                 await people.end_ways_in(work, entry.after.id)
-        await people.save(work, [(entry.before, entry.after) for entry in listed])
+        changed = [(entry.before, entry.after) for entry in listed]
+        changes.cautions += roster_cautions(ended, changed)
+        await people.save(work, changed)
         await watch_ends_of_terms(work)
         if send_invitations:
             await _invite_newcomers(work, listed, changes)

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from uuid import UUID
 
 from journey_accounts.courses import store as courses
+from journey_accounts.courses.ended_rosters import roster_cautions
 from journey_accounts.courses.following import watch_ends_of_terms
 from journey_accounts.ledger.former_names import FormerName, keep_removed
 from journey_accounts.people import store as people
@@ -74,6 +75,8 @@ async def undo_roster(work: Work, undo: Undo) -> None:
     for key in added.keys() & signed_in:
         wanted[key] = _stripped(stored[key])
         undo.remark(added[key], _SIGNED_IN)
+    changed = [(stored[key], wanted.get(key)) for key in wanted.keys() | added.keys()]
+    undo.cautions += roster_cautions(undo.ended, changed)
     moved = [person for key, person in wanted.items() if person.email != stored[key].email]
     for person in moved:
         await people.end_ways_in(work, person.id)

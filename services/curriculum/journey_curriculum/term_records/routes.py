@@ -7,7 +7,7 @@ from pydantic import AwareDatetime
 
 from journey_contracts.base import Model
 from journey_contracts.courses import Course, NamedConcept, OfferedTerm
-from journey_contracts.term_records import OfferingPeriod, RecordCause, TermEvidence
+from journey_contracts.term_records import EndedTerm, OfferingPeriod, RecordCause, TermEvidence
 from journey_curriculum.plans.access import audit, require_sight
 from journey_curriculum.plans.store import load_plan
 from journey_curriculum.storage import lock_curriculum
@@ -92,6 +92,12 @@ async def update_term_record(course: UUID, offering: UUID, call: Call) -> TermRe
 async def list_offering_periods(time_zone: str, call: Call) -> list[OfferingPeriod]:
     async with call.work() as work:
         return list((await load_endings(work, ZoneInfo(time_zone))).periods())
+
+
+@routes.get("/internal/ended-terms", services("accounts", "mastery"))
+async def list_ended_terms(call: Call) -> list[EndedTerm]:
+    async with call.work() as work:
+        return await store.ended_terms(work)
 
 
 @routes.get("/internal/offerings/{offering}/evidence", services("insights"))

@@ -4,7 +4,7 @@ from uuid import UUID
 from zoneinfo import ZoneInfo
 
 from journey_contracts.courses import OfferedTerm
-from journey_contracts.term_records import RecordedUnit, TermEvidence
+from journey_contracts.term_records import EndedTerm, RecordedUnit, TermEvidence
 from journey_curriculum.school.calendar import Calendar
 from journey_curriculum.term_records.schemas import (
     OfferingState,
@@ -45,6 +45,17 @@ async def offering_states(work: Work, course: UUID | None = None) -> list[Offeri
         WHERE $1::uuid IS NULL OR course = $1 ORDER BY course, number
     """
     return await fetch_all(work.db, OfferingState, query, course)
+
+
+async def ended_terms(work: Work) -> list[EndedTerm]:
+    query = """
+        SELECT offerings.id AS offering, offerings.course, courses.code, terms.name AS term_name,
+               answers_from, answers_until
+        FROM term_records JOIN offerings ON offerings.id = term_records.offering
+        JOIN courses ON courses.id = offerings.course LEFT JOIN terms ON terms.id = offerings.term
+        WHERE in_force ORDER BY courses.code, offerings.number
+    """
+    return await fetch_all(work.db, EndedTerm, query)
 
 
 async def mark_running(work: Work, offerings: Collection[UUID]) -> None:

@@ -44,12 +44,17 @@ class Chain(NamedTuple):
 @dataclass(frozen=True)
 class Evidence:
     chains: Sequence[Chain]
-    sat: Collection[str]
-    """The items that students have answered in the school year."""
+    sat: Mapping[str, Collection[int]]
+    """By item, the versions that students have answered in the school year."""
     others: Mapping[str, Sequence[OtherAssessment]]
     """By objective."""
     texts: Mapping[str, str]
     """Of the ILOs and objectives of terms that have ended."""
+
+    def version_sat(self, item: Item) -> int | None:
+        """This one if it was sat, or else the latest that was."""
+        versions = self.sat.get(item.item, ())
+        return item.version if item.version in versions else max(versions, default=None)
 
     def others_of(self, chain: Chain) -> list[OtherAssessment]:
         return [it for each in chain.objectives for it in self.others.get(each.slo.id, ())]
@@ -77,7 +82,10 @@ async def gather_evidence(
     retired_sat = frozenset(view.derive(_retired, (ITEMS,)).intersection(answered))
     chains = view.derive(chains_of, (*KINDS, COURSES), scope.offering_ids, retired_sat)
     texts = ChainMap(*(record.texts for record in scope.records))
-    return Evidence(chains, {each.item for each in answered.values()}, dict(others), texts)
+    sat = defaultdict(set)
+    for version in answered.values():
+        sat[version.item].add(version.version)
+    return Evidence(chains, dict(sat), dict(others), texts)
 
 
 def _retired(view: View) -> set[str]:

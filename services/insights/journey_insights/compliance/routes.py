@@ -66,6 +66,9 @@ class ItemEvidence(Model):
     version: int
     approved: Approver
     is_sat: bool
+    """In any of its versions."""
+    sat_version: int | None = None
+    """The one that students sat: `version` if they did, or else the latest that they did."""
     is_retired: bool = False
     """It counts because students sat this version while it was in use."""
 
@@ -180,6 +183,7 @@ def _ilo_evidence(mapped: Mapped, evidence: Evidence, names: Names) -> IloEviden
                     version=each.version,
                     approved=approver(approved),
                     is_sat=each.item in evidence.sat,
+                    sat_version=evidence.version_sat(each),
                     is_retired=not each.is_approved,
                 )
                 for each, approved in items

@@ -231,6 +231,7 @@ ITEMS = Kind(
 class Sat(NamedTuple):
     id: str
     item: str
+    version: int
 
 
 # The versions that a student has answered. Each of $periods is a course, a start and an end.
@@ -238,7 +239,7 @@ SAT = Kind(
     "AssessmentItem",
     "item-bank mastery",
     Sat,
-    "node.id, node.item",
+    "node.id, node.item, node.version",
     """any(period IN [held IN $periods WHERE held[0] = node.course] WHERE
         EXISTS { (attempt)-[:ON_ITEM]->(node) WHERE period[1] <= attempt.at < period[2] })""",
 )

@@ -288,7 +288,9 @@ def _assessed(facts: Facts, objective: Fulfilling) -> str:
     sentences = [f"Verified by {_signed(facts, objective.verified)}."]
     cited = defaultdict(list)
     for item, approved in objective.items:
-        name = f"{item.item[:_ITEM_ID_LENGTH]} v{item.version} ({standing_of(facts, item)})"
+        sat = facts.evidence.version_sat(item)
+        standing = standing_of(facts, item) if sat in (None, item.version) else f"sat as v{sat}"
+        name = f"{item.item[:_ITEM_ID_LENGTH]} v{item.version} ({standing})"
         cited[_signed(facts, approved)].append(name)
     for approval, items in cited.items():
         sentences.append(f"Assessed by {listed(items)}, approved by {approval}.")

@@ -19,6 +19,7 @@ _HEADER = (
         "Standing",
         "Approved or recorded by",
         "Approved or recorded at",
+        "Version sat",
     ),
 )
 
@@ -57,7 +58,13 @@ def _of_objective(facts: Facts, objective: Fulfilling) -> list[Row]:
     slo, verified, items = objective
     own = slo.id, facts.names.texts.get(slo.id, slo.name), *_signed(facts, verified)
     below: list[Row] = [
-        (item.item, item.version, standing_of(facts, item), *_signed(facts, approved))
+        (
+            item.item,
+            item.version,
+            standing_of(facts, item),
+            *_signed(facts, approved),
+            facts.evidence.version_sat(item),
+        )
         for item, approved in items
     ]
     for other in facts.evidence.others.get(slo.id, ()):

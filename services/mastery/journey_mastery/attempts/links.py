@@ -12,9 +12,11 @@ from journey_contracts.roles import Role
 from journey_mastery import pending
 from journey_mastery.attempts import aliases, store
 from journey_mastery.attempts.aliases import Kind
+from journey_mastery.attempts.ended_terms import answer_cautions, ask_ended_terms
 from journey_mastery.attempts.store import OutsideId
 from journey_runtime.conditions import Conditions
 from journey_runtime.http.calls import Call, RouteCall
+from journey_runtime.http.confirming import Confirmed, require_confirmed
 from journey_runtime.http.paging import Page, Paging, Window
 from journey_runtime.http.problems import Problem, not_found
 from journey_runtime.http.routes import Routes
@@ -59,13 +61,14 @@ async def list_outside_ids(
 
 
 @routes.put("/v1/outside-ids", STAFF, status=204)
-async def link_outside_ids(body: Links, call: UpdatingCall) -> None:
+async def link_outside_ids(body: Links, call: UpdatingCall, confirm: Confirmed = False) -> None:
     """All their attempts, past and future, then count for those students and items.
 
     With If-Match, give the `etag` of each of them.
     """
     where = _visible_to(call)
     where.add("id = ANY(?)", list(body.links))
+    ended = [] if confirm else await ask_ended_terms(call)
     async with call.work() as work:
         await pending.lock_attempts(work)
         window = Window(None, len(body.links) + 1)
@@ -77,12 +80,17 @@ async def link_outside_ids(body: Links, call: UpdatingCall) -> None:
             if body.everywhere and (alias.kind != "item" or alias.course):
                 detail = "Only a question's id from another system can hold in all of its exams."
                 raise Problem(422, "invalid-request", detail)
+        names = [alias.name for alias in held]
+        before = await store.counted_under(work, names) if ended else {}
         for alias in held:
             target = body.links[alias.id]
             if not await store.link(work, alias, target, everywhere=body.everywhere):
                 raise not_found("student or question of that course")
             work.publish(_audited(alias, target))
-        await aliases.resolve_again(work, [], [alias.name for alias in held])
+        await aliases.resolve_again(work, [], names)
+        after = await store.counted_under(work, names) if ended else {}
+        moved = (before.get(key) or after[key] for key in before.keys() ^ after.keys())
+        require_confirmed(answer_cautions(ended, moved, "changes what is counted for"), confirm)
 
 
 def _audited(alias: OutsideId, target: UUID | None) -> ActionAudited:

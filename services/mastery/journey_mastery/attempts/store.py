@@ -1,8 +1,11 @@
+from collections.abc import Collection
 from uuid import UUID
 
 from journey_contracts.base import Model
 from journey_contracts.phrasing import shortened
 from journey_mastery.attempts.aliases import Kind, question_number
+from journey_mastery.attempts.ended_terms import DatedAnswer
+from journey_mastery.attempts.scoring import COUNTED
 from journey_runtime.conditions import Conditions
 from journey_runtime.http.paging import Window
 from journey_runtime.http.versions import etag_of
@@ -109,3 +112,16 @@ async def link(work: Work, outside: OutsideId, target: UUID | None, *, everywher
         """
         await work.db.execute(query, alias)
     return True
+
+
+async def counted_under(work: Work, names: Collection[str]) -> dict[tuple[UUID, ...], DatedAnswer]:
+    """The answers that count under outside ids of these names, by attempt, student and item."""
+    query = f"""
+        SELECT attempts.id, whose.target AS student, what.target AS item, at,
+               (SELECT course FROM items WHERE items.id = what.target) AS course
+        FROM {COUNTED} AND (whose.name = ANY($1) OR what.name = ANY($1))
+    """
+    return {
+        (attempt, student, item): DatedAnswer(attempt, course, at)
+        for attempt, student, item, at, course in await work.db.fetch(query, list(names))
+    }

@@ -7,12 +7,14 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from uuid import UUID, uuid4
 
+from journey_contracts.term_records import EndedTerm
 from journey_files import exchange
 from journey_files.imports.changes import Changes
 from journey_files.tables import Table, folded
 from journey_mastery import pending
 from journey_mastery.attempts import aliases
 from journey_mastery.attempts.aliases import Alias, StoredAlias, our_id, version_in
+from journey_mastery.attempts.ended_terms import DatedAnswer, answer_cautions
 from journey_mastery.attempts.log import Entry, append, digest_of
 from journey_mastery.files.columns import question_in
 from journey_mastery.results import store
@@ -60,6 +62,7 @@ class ResultsImport:
     choice: EarlierResults | None
     held: bool
     numbered_columns: NumberedColumns | None
+    ended: Sequence[EndedTerm]
 
     async def take(self) -> None:
         await pending.lock_attempts(self.work)
@@ -69,9 +72,11 @@ class ResultsImport:
         exchange.refuse_faults(self.table)
         self._taken: set[UUID] = set()
         self._names = {folded(sitting.name) for sitting in sittings}
+        self._changed: list[DatedAnswer] = []
         for sitting in sittings:
             if answers := self._by_cell(sitting):
                 await self._take_sitting(sitting.name, answers)
+        self.changes.cautions += answer_cautions(self.ended, self._changed, "adds or changes")
 
     def _by_cell(self, sitting: FileSitting) -> dict[Cell, Given]:
         columns = {name: column_key(name) for name in {it.mark.item for it in sitting.answers}}
@@ -124,6 +129,12 @@ class ResultsImport:
         wording = Wording(titles[exam], titles, self.defaults.zone)
         await asyncio.to_thread(record_revisions, self.changes, revisions, wording, doubts)
         self._remark_on(placement, titles[exam], exam, kept, answers)
+        self._changed += (
+            DatedAnswer(answer.entry.id, self.course, answer.entry.at)
+            for _, revised in revisions
+            for answer in (revised.before, revised.after)
+            if answer
+        )
         await append(self.work, [_logged(revised) for _, revised in revisions])
 
     async def _match_columns(self, exam: UUID, answers: Sequence[Given]) -> dict[str, StoredAlias]:

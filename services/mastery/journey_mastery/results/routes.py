@@ -11,6 +11,7 @@ from journey_files.imports.changes import Changes
 from journey_files.imports.undoing import ImportKind
 from journey_files.tables import Table
 from journey_mastery import pending
+from journey_mastery.attempts.ended_terms import ask_ended_terms
 from journey_mastery.results.earlier import EarlierResults
 from journey_mastery.results.importing import ResultsImport
 from journey_mastery.results.numbering import NumberedColumns
@@ -26,7 +27,7 @@ from journey_runtime.work import Work
 
 routes = Routes("attempts")
 
-KIND = ImportKind(RESULTS, pending.lock_attempts, undo_results, STAFF)
+KIND = ImportKind(RESULTS, pending.lock_attempts, undo_results, STAFF, ask_ended=ask_ended_terms)
 
 
 @routes.post("/v1/courses/{course}/result-imports", STAFF, largest_body=LARGEST_FORM)
@@ -50,12 +51,13 @@ async def import_results(
     """A row for each answer, or for each student. A corrected file replaces the earlier one."""
     await call.require_course(course)
     students = await students_of(call, course)
+    ended = await ask_ended_terms(call)
     defaults = Defaults(exam, date, call.caller.zone, sent.date_order)
 
     async def take(work: Work, table: Table, changes: Changes) -> None:
         roster = Roster(course, students, table.rows, system)
         await ResultsImport(
-            work, table, changes, course, roster, defaults, earlier, held, numbered
+            work, table, changes, course, roster, defaults, earlier, held, numbered, ended
         ).take()
 
     options = course, exam, date, system, held, earlier, numbered

@@ -5,6 +5,7 @@ from uuid import UUID
 
 from journey_files.imports.store import StoredChange
 from journey_files.imports.undoing import Undo
+from journey_mastery.attempts.ended_terms import DatedAnswer, answer_cautions
 from journey_mastery.attempts.log import Entry, append, revisions_of, standing
 from journey_mastery.results import store
 from journey_mastery.results.showing import StudentAnswers
@@ -37,6 +38,9 @@ async def undo_results(work: Work, undo: Undo) -> None:
         ]
     await _keep_what_would_double(work, undo, restored, ids)
     entries = [entry for key, own in restored.items() if key not in undo.kept for entry in own]
+    moved = (*entries, *(now[entry.id] for entry in entries))
+    dated = (DatedAnswer(entry.id, undo.record.courses[0], entry.at) for entry in moved)
+    undo.cautions += answer_cautions(undo.ended, dated, "takes back")
     await append(work, entries)
 
 

@@ -26,14 +26,19 @@ OWNER = "mastery"
 
 # A miskey costs students marks, so it comes before any other task on an item.
 _PRIORITIES = {Flag.MISKEY: 4, Flag.DEAD_DISTRACTOR: 1.5}
-_MISKEYED = TaskFlag(reason="The better students did not choose the key. Rekey it, or drop it.")
+_MISKEYED = TaskFlag(reason="The better students did not choose the key.")
+_REKEY_OURS = "Rekey it in the exam, or drop it."
+_REKEY_IMPORTED = (
+    "If the key is wrong, correct it in the bank and approve the edit. "
+    "Then rescore the exam from its analysis."
+)
 _ADVICE = "This changes nothing by itself. Approve once you have dealt with it, or reject it."
 
 
 async def analyse_exams(job: pending.AnalyseExams, run: JobRun) -> None:
     async with run.work() as work:
         query = """
-            SELECT id, title, changed_at FROM exams
+            SELECT id, title, changed_at, keyed_at IS NULL AS is_ours FROM exams
             WHERE changed_at <= clock_timestamp() - $1::interval ORDER BY changed_at LIMIT 1
         """
         exam = await work.db.fetchrow(query, pending.settling(work))
@@ -50,13 +55,16 @@ async def analyse_exams(job: pending.AnalyseExams, run: JobRun) -> None:
         """
         courses = list({each.course for each in items})
         if exam and await work.db.fetchval(query, exam["id"], exam["changed_at"], courses):
-            await _restate(work, exam["id"], exam["title"], items)
+            remedy = _REKEY_OURS if exam["is_ours"] else _REKEY_IMPORTED
+            await _restate(work, exam["id"], exam["title"], remedy, items)
         query = "SELECT min(changed_at) + $1 - clock_timestamp() FROM exams"
         if (left := await work.db.fetchval(query, pending.settling(work))) is not None:
             await work.queue_unless_waiting(job, delay=left)
 
 
-async def _restate(work: Work, exam: UUID, title: str, items: Sequence[ItemStatistics]) -> None:
+async def _restate(
+    work: Work, exam: UUID, title: str, remedy: str, items: Sequence[ItemStatistics]
+) -> None:
     rows = await work.db.fetch("SELECT id, task FROM statistics_tasks WHERE exam = $1", exam)
     before = {row["id"]: TaskStated.model_validate(row["task"]) for row in rows}
     wanted = {key: task.model_copy(update={"closed": True}) for key, task in before.items()}
@@ -66,7 +74,7 @@ async def _restate(work: Work, exam: UUID, title: str, items: Sequence[ItemStati
             content = ItemContent.model_validate(
                 await work.db.fetchval(query, item.item, item.item_version)
             )
-            task = _task(exam, title, item, content)
+            task = _task(exam, title, remedy, item, content)
             wanted[task.task] = task
     for key, task in wanted.items():
         earlier = before.get(key)
@@ -82,12 +90,14 @@ async def _restate(work: Work, exam: UUID, title: str, items: Sequence[ItemStati
             work.publish(task)
 
 
-def _task(exam: UUID, title: str, item: ItemStatistics, content: ItemContent) -> TaskStated:
+def _task(
+    exam: UUID, title: str, remedy: str, item: ItemStatistics, content: ItemContent
+) -> TaskStated:
     flags = [each for each in _PRIORITIES if each in item.flags]
     details = [Detail(label="Responses", text=f"{item.responses}, and {item.difficulty:.0%} right")]
     if Flag.MISKEY in flags:
         rival = f" They chose {item.likely_key}." if item.likely_key else ""
-        said = f"The better students did not choose the key.{rival} Rekey it, or drop it."
+        said = f"The better students did not choose the key.{rival} {remedy}"
         details.append(Detail(label="Probable miskey", text=said))
     if dead := [each.option for each in item.options if each.is_dead]:
         details.append(

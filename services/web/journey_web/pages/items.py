@@ -52,7 +52,10 @@ async def show_question(item: UUID, version: int, visit: Visit) -> Response:
 
 
 @pages.get("/items/{item:uuid}", STAFF)
-async def show_item(item: UUID, visit: Visit) -> Response:
+async def show_item(
+    item: UUID, visit: Visit, offering: UUID | None = None, objective: UUID | None = None
+) -> Response:
+    """`offering` and `objective` are those of an ended term that the reader came from."""
     api, path = visit.api, f"/v1/items/{item}"
     versions = sorted(await api.get(f"{path}/versions"), key=lambda it: it["version"])
     asked = [each for each in versions if str(each["version"]) == visit.asked("version")]
@@ -63,6 +66,9 @@ async def show_item(item: UUID, visit: Visit) -> Response:
     return await visit.page(
         "items/item.html",
         item=shown,
+        past_chain=offering
+        and objective
+        and f"/courses/{shown['course']}/terms/{offering}/objectives/{objective}",
         versions=versions,
         siblings=_on_the_same_case(api, shown),
         changes={new["version"]: _changed(old, new) for old, new in pairwise(versions)},

@@ -203,6 +203,7 @@ export class Review {
         target.remove();
         const refusal = await refusalOf(undone.status_url);
         if (refusal) throw new Error(refusal);
+        this.bench.conversation.add("assistant", `Undone: ${name} is a draft again.`);
         this.#fetched.delete(item);
         await this.bench.review(item, true);
       } catch (error) {

@@ -1,0 +1,40 @@
+"""Who sat a question is read from the answers, so changing those can change an ended term."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from typing import NamedTuple
+from uuid import UUID
+
+from journey_contracts.phrasing import counted
+from journey_contracts.term_records import EndedTerm
+from journey_runtime.http.calls import RouteCall
+
+
+class DatedAnswer(NamedTuple):
+    attempt: UUID
+    course: UUID
+    at: datetime
+
+
+async def ask_ended_terms(call: RouteCall) -> list[EndedTerm]:
+    """Hold no work."""
+    return await call.runtime.peers.ask(
+        call.caller.institution, "curriculum", "/internal/ended-terms", list[EndedTerm]
+    )
+
+
+def answer_cautions(
+    ended: Sequence[EndedTerm], answers: Iterable[DatedAnswer], verb: str
+) -> list[str]:
+    """One for each term that holds any of the answers."""
+    changed = list(answers)
+    courses = {answer.course for answer in changed}
+    cautions = []
+    for term in (term for term in ended if term.course in courses):
+        if held := {answer.attempt for answer in changed if term.holds(answer.course, answer.at)}:
+            consequence = (
+                f"{verb} {counted(len(held), 'answer')} of that time. The term's results follow, "
+                "and so does which questions its evidence shows as sat"
+            )
+            cautions.append(term.caution(consequence))
+    return cautions
