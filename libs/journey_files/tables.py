@@ -31,7 +31,9 @@ def folded(text: str) -> str:
 
 def _heading_key(heading: str) -> str:
     plain = re.sub(r"\(.*?\)|['’]s\b", "", folded(heading)).replace("#", "number")
-    return re.sub(r"[\W_]+", "", plain).removesuffix("s")
+    key = re.sub(r"[\W_]+", "", plain).removesuffix("s")
+    # "% A" is about column A, and is not that column.
+    return key + "".join(re.findall("[%?]", heading)) if len(key) == 1 else key
 
 
 @dataclass(frozen=True)
@@ -59,9 +61,21 @@ class Row:
     table: "Table"
     number: int
     cells: Mapping[Column, str]
+    written: Sequence[str] = ()
+    """Every cell, under the table's `header`."""
 
     def __getitem__(self, column: Column) -> str:
         return self.cells.get(column, "")
+
+    def unread(self) -> list[tuple[str, str]]:
+        """The heading and the text of each filled cell in a column that is not read."""
+        read = set(self.table.places.values())
+        cells = enumerate(zip(self.table.header, self.written, strict=False))
+        return [
+            (heading, text)
+            for place, (heading, text) in cells
+            if place not in read and text.casefold() not in _NOTHING
+        ]
 
     def place_of(self, column: Column) -> Place:
         """In the table's `source`."""
@@ -113,6 +127,12 @@ class Table:
     """In a workbook, how its cells look."""
     places: Mapping[Column, int] = field(default_factory=dict)
     header: Sequence[str] = ()
+    header_row: int = 0
+
+    def ignore(self, column: Column) -> None:
+        """For one whose heading turns out to mean something else."""
+        self.ignored.append(self.headings.pop(column))
+        self.places = {other: place for other, place in self.places.items() if other != column}
 
 
 class Layout(NamedTuple):
@@ -156,9 +176,10 @@ def read_table(data: bytes, layout: Layout, sheet: str | None = None) -> Table:
         source=grid.source,
         places=places,
         header=written,
+        header_row=header.line + 1 - grid.added_rows,
     )
     table.remarks += (Fault(row=0, column=None, message=remark) for remark in grid.remarks)
-    top = Row(table, header.line + 1 - grid.added_rows, {})
+    top = Row(table, table.header_row, {})
     taken = {*places.values(), *hidden}
     unread = {_heading_key(other) for at, other in enumerate(written) if other and at not in taken}
     for column, heading in table.headings.items():
@@ -214,7 +235,7 @@ def _row(table: Table, number: int, cells: Sequence[str], layout: Layout) -> Row
             for remark in remarks:
                 Row(table, number, {}).remark(column, remark)
     filled = {c: t for c, t in texts.items() if t.casefold() not in _NOTHING or (t and c.literal)}
-    row = Row(table, number, filled)
+    row = Row(table, number, filled, cells)
     for column, text in row.cells.items():
         if len(text) > column.longest:
             row.fault(column, f"This has over {column.longest:,} characters. Shorten it.")
@@ -260,11 +281,14 @@ def _best_line(grid: Grid, columns: Sequence[Column], required: Sequence[Column]
         _Header(grid, line, _places(grid.rows[line], columns, _hidden_columns(grid)))
         for line in islice(filled, _HEADER_WITHIN)
     ]
-    return max(
-        headers,
-        key=lambda each: (each.places.keys() >= {*required}, len(each.places)),
-        default=_Header(grid, 0, {}),
-    )
+
+    def likeness(header: _Header) -> tuple[bool, int]:
+        if header.places.keys() >= {*required}:
+            return True, len(header.places)
+        # Cells such as "A" and "B" are found below a header too.
+        return False, sum(len(column.heading) > 1 for column in header.places)
+
+    return max(headers, key=likeness, default=_Header(grid, 0, {}))
 
 
 def _places(

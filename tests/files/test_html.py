@@ -147,6 +147,18 @@ def test_tags_out_of_their_place_are_read_as_a_browser_reads_them():
     assert lines(source) == ["A\nB", "C"]
 
 
+@pytest.mark.parametrize(
+    "source",
+    [
+        "<p>A<s>1</p><p>2</s>B</p>",
+        "<div>A<STRIKE class=old>1</div><p>2</p><div><b>3</b></STRIKE>B</div>",
+        "<ul><li>A<s>1<li>2</ul><p>3</s>B",
+    ],
+)
+def test_a_strike_runs_on_across_paragraphs_to_its_end(source):
+    assert [paragraph.text for paragraph in read_html(source).blocks] == ["A", "B"]
+
+
 def test_white_text_on_no_known_ground_is_kept_and_named():
     assert "white" in reasons('Which? <font color="white">Furosemide</font>')[0]
     assert reasons('<p style="background:navy">Which? <font color="white">Furosemide</font>') == []

@@ -81,6 +81,7 @@ def question_files(draw):
     vignette = draw(TEXTS if is_shared else st.one_of(st.just(""), TEXTS))
     for position in range(1, 2 + is_shared):
         draft = Draft(file, f"question {position}", f"Q-{position}")
+        draft.version = 1
         draft.keeps_images_placed = True
         draft.vignette = vignette
         draft.stem = draw(TEXTS)

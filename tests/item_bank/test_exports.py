@@ -86,7 +86,7 @@ def test_an_export_names_only_what_these_questions_would_lose(file):
 
     assert lost("csv") == {"formatting": 1, "tables": 2, "formulas": 1, "shared_cases": 2}
     assert lost("qti21") == {"tags": 1, "shared_cases": 2, "underlining": 1}
-    assert lost("docx") == {"tags_with_commas": 1}
+    assert lost("docx") == {"tags_with_commas": 1, "shared_cases": 2}
     assert lost("moodle") == {"shared_cases": 2}
     assert EXPORTS["qti21"].losses(file)[0].message == "Tags are left out (1 question)."
 

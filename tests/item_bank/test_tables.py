@@ -9,6 +9,7 @@ import pytest
 
 from journey_item_bank.contents import content_of
 from journey_item_bank.formats import table
+from journey_item_bank.formats.entries import UnreadableItems
 from journey_item_bank.formats.files import read_items
 from journey_item_bank.imports.merging import merged
 from tests.harness.workbooks import WAYS_TO_SAVE, Cell, Look, ods, png, xls, xlsx
@@ -204,8 +205,61 @@ def test_our_export_is_read_letter_for_letter():
 def test_an_export_of_pictures_as_options_does_not_come_back_without_them():
     rows = [HEADER, ["Q1", "Which?", "None", "Both", "", "A"]]
     entries = read_items(xlsx(rows, Look(pictures=((1, 4, png()),)))).entries
-    back = read_items(table.write(entries, {}))
-    assert (back.entries, "image" in back.skipped[0].reason) == ([], True)
+    written = table.write(entries, {})
+    (back,) = read_items(written).entries
+    assert (options_of(back)[2], "is an image" in back.remarks[0]) == ("[image]", True)
+    held = content_of(entries[0].item, None)
+    assert merged(back, held, holds_rich_text=False) == held
+    (edited,) = read_items(written.replace(b"Which?", b"Which one?")).entries
+    changed = merged(edited, held, holds_rich_text=False)
+    assert (changed.lead_in, changed.options) == ("Which one?", held.options)
+
+
+@each_way
+def test_a_table_of_the_key_and_its_distractors_is_read_and_the_key_is_not_always_first(save):
+    header = ["Question", "Correct answer", "Distractor 1", "Distractor 2", "Wrong answer 3"]
+    rows = [["How many?", "10", "None of the above", "9", "12"], ["Which?", "O", "B", "", "A"]]
+    file = read_items(save([header, *rows]))
+    assert [options_of(entry) for entry in file.entries] == [
+        ["9", "10", "12", "None of the above"],
+        ["A", "B", "O"],
+    ]
+    assert keys_of(file) == [["10"], ["O"]]
+
+
+def test_a_table_with_no_options_is_refused_for_that_and_not_for_its_stem():
+    with pytest.raises(UnreadableItems, match='has the heading "A", "B"'):
+        read_items(as_csv([["Question", "Right", "Other", "More"], ["Which?", "A", "B", "C"]]))
+
+
+@each_way
+def test_a_lead_in_column_is_read_and_a_part_in_an_unread_column_is_named(save):
+    header = [*HEADER, "Labs", "Lead-in", "Author"]
+    rows = [["1", "He is weak.", *DRUGS, "B", "K 7.1", "Which?", "Ann"]]
+    rows += [["2", "Which?", *DRUGS, "B", "", "", "Ann"]]
+    first, second = read_items(save([header, *rows])).entries
+    assert (first.item.vignette, first.item.lead_in) == ("He is weak.", "Which?")
+    assert ("“K 7.1” under “Labs”" in first.remarks[0], second.remarks) == (True, ())
+
+
+@pytest.mark.parametrize("heading", ["Answer (revised)", "Corrected key", "answer"])
+def test_a_second_column_of_keys_holds_the_questions_that_it_changes(heading):
+    rows = [["1", "Which?", *DRUGS, "A", "B", "C"], ["2", "Which?", *DRUGS, "A", "", "C"]]
+    file = read_items(as_csv([[*HEADER, heading, "Old answer"], *rows]))
+    assert (keys_of(file), file.skipped) == ([[], ["Amiloride"]], [])
+    assert "different keys" in file.entries[0].key_doubt
+
+
+@pytest.mark.parametrize("heading", ["Q#", "Q", "P", "D", "D?", "% A", "A (%)"])
+def test_a_heading_of_one_letter_is_an_option_only_in_the_run_from_a(heading):
+    file = read_items(as_csv([[*HEADER, heading], ["1", "Which?", *DRUGS, "B", "0.32"]]))
+    assert (options_of(file.entries[0]), file.skipped) == (DRUGS, [])
+    assert f"These columns were not read: {heading}." in file.remarks
+
+
+def test_an_option_beyond_the_answer_is_read_if_it_is_ever_the_key():
+    file = read_items(as_csv([[*HEADER, "D"], ["1", "Which?", *DRUGS, "D", "Urea"]]))
+    assert keys_of(file) == [["Urea"]]
 
 
 def test_a_csv_of_questions_may_be_larger_than_other_tables():

@@ -43,6 +43,11 @@ EXPORTS = {
     "canvas, twice": 'name,sis_id,attempt,"Q1: Why?",1.0,"Q2: How?",1.0,"Q3: Fair?",0.0\n'
     "A,11,2,So,1,So,1,Yes,0\nA,11,1,So,1,No,0,Yes,0\nB,12,1,No,0,So,1,No,0\n"
     "Test Student,,1,So,1,So,1,No,0\n",
+    "moodle, twice": "Last name,Student,Status,Started,Grade/3.00,Q. 1 /1.00,Q. 2 /2.00\n"
+    "A,11,Finished,2 April 2026  9:05 AM,3,1.00,2.00\n"
+    "A,11,Finished,30 March 2026  1:05 PM,1,1.00,0.00\n"
+    "B,12,Never submitted,1 March 2026  9:00 AM,-,-,-\n"
+    "B,12,Finished,30 March 2026  1:05 PM,2,0.00,2.00\n",
     "zipgrade, in full": "Student First Name,Student ID,External Ref,"
     + ",".join(
         f"#{n} Student Response,#{n} Primary Answer,#{n} Points Earned,#{n} Points Possible"

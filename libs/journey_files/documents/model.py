@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from enum import StrEnum
 from itertools import groupby
 
 from journey_contracts.rich_text import Formula, Script, shifted
@@ -90,12 +91,20 @@ class Table:
 Block = Paragraph | Table
 
 
+class Unseen(StrEnum):
+    STRUCK = "struck text"
+    HIDDEN = "hidden text"
+    COMMENTS = "comments"
+
+
 @dataclass(slots=True)
 class Document:
     blocks: list[Block] = field(default_factory=list)
     page_header: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     """What was left out and has no place in the text."""
+    unseen: set[Unseen] = field(default_factory=set)
+    """What a Word file has besides, which is left out on purpose."""
 
 
 def text_of(content: Iterable[Inline]) -> str:

@@ -16,6 +16,12 @@ __all__ = ["Fetch", "parse_html", "read_html"]
 _TOO_DEEP = "The web page's tags are nested too deeply to read. Print it to PDF."
 _FOLDED = "Hidden text that a click may show was left out. To keep it, print the page to PDF."
 _DEEPEST_NESTING = 256
+_STRUCK = re.compile(
+    r"(<(s|strike)(?:\s[^<>]*)?>)"
+    r"([^<]*(?:<(?!/?(?:s|strike|t[dh]|table|script)\b)[^<]*)*)(?=</\2\s*>)",
+    re.IGNORECASE,
+)
+_BLOCK_TAG = re.compile(r"</?(?:p|div|li|[ou]l|h[1-6]|blockquote)(?:\s[^<>]*)?>", re.IGNORECASE)
 # Where libxml2 reads otherwise than a browser. A parser that follows the standard to the letter
 # can be made to take quadratic time and memory.
 _REPAIRS = (
@@ -47,12 +53,18 @@ def parse_html(source: str) -> etree._Element:
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
     )
-    source = with_word_equations(source)
+    source = _STRUCK.sub(_struck_in_each_block, with_word_equations(source))
     for pattern, repair in _REPAIRS:
         source = pattern.sub(repair, source)
     markup = source.encode(errors="replace")
     root: etree._Element | None = etree.fromstring(markup, parser) if markup.strip() else None
     return etree.Element("html") if root is None else _within_depth(root)
+
+
+def _struck_in_each_block(struck: re.Match[str]) -> str:
+    """A browser carries a strike on into the next paragraph, where libxml2 would end it."""
+    opening, name, inside = struck.groups()
+    return opening + _BLOCK_TAG.sub(rf"</{name}>\g<0><{name}>", inside)
 
 
 def _within_depth(root: etree._Element) -> etree._Element:

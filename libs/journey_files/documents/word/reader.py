@@ -52,7 +52,7 @@ def read_word_package(package: OfficePackage, with_pictures: bool = True) -> Doc
         for name in package.related(main, kind + "s"):
             _read_notes(shared, name, kind, page)
     shared.numbering.start_again()
-    document = Document(Story(shared, main).blocks(body, page), page_header)
+    document = Document(Story(shared, main).blocks(body, page), page_header, unseen=shared.unseen)
     _unmark_typescript(document)
     return document
 

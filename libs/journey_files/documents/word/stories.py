@@ -5,7 +5,16 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
 
-from journey_files.documents.model import Block, Inline, Paragraph, Picture, Style, Text, Unread
+from journey_files.documents.model import (
+    Block,
+    Inline,
+    Paragraph,
+    Picture,
+    Style,
+    Text,
+    Unread,
+    Unseen,
+)
 from journey_files.documents.office.archive import OfficePackage
 from journey_files.documents.office.code import is_monospace
 from journey_files.documents.office.equations import read_equation
@@ -58,6 +67,7 @@ class Shared:
     notes: dict[tuple[str, str | None], list[Block]] = field(default_factory=dict)
     """By "footnote" or "endnote", and id."""
     field_numbers: Iterator[int] = field(default_factory=lambda: count(1))
+    unseen: set[Unseen] = field(default_factory=set)
 
 
 class Story:
@@ -169,11 +179,16 @@ class _Paragraph:
             name = name_of(child)
             if name == "fldChar":
                 self._read_field_mark(child, properties)
+            elif name == "commentReference":
+                self._shared.unseen.add(Unseen.COMMENTS)
             elif is_seen:
                 self._read_piece(name, child, properties)
             elif name != "rPr":
                 self._has_lost_text = True
                 self._fields.withhold()
+                if name == "t":
+                    is_hidden = is_on(properties, "vanish")
+                    self._shared.unseen.add(Unseen.HIDDEN if is_hidden else Unseen.STRUCK)
 
     def _read_piece(self, name: str, piece: Element, properties: Properties) -> None:
         match name:

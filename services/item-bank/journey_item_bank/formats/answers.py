@@ -1,7 +1,7 @@
 """Each way in which a stated answer, such as "B", "2" or "C. difficile", may name an option."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
@@ -23,6 +23,14 @@ _VERDICT = re.compile(r"^is (?:the )?(?:correct|right|best)(?: answer)?[.:,]?\s*
 _SECOND_THOUGHT = re.compile(
     r"\(?(?:\?+\)?$|(?i:(?:or|and|also|accept\w*|maybe|possibly|now|changed to)\s+)+"
     r"\(?[A-Za-z](?![\w ]))"
+)
+_OTHER_KEY = re.compile(
+    r"(?i:\b(?:(?:changed|corrected|revised|amended|updated|re-?keyed) to|should (?:be|read)"
+    r"|(?<!wrong )(?<!incorrect )(?:answer|key) is(?: now)?|accept(?:ed)?|(?:key|now)\s*[:=]):?"
+    r"\s+(?:option )?)\(?(?P<after>[A-Z])(?=\s*$|[),;]|\.(?! [a-z])|\s+[-–—(]"
+    r"|\s+(?:after|because|as|too|on|in|by|following|per|since|instead|not)\b)"
+    r"|(?<![\w-])(?P<before>[A-Z]) (?:(?:is|was) )?also (?:accepted|correct|right|credited)",
+    re.MULTILINE,
 )
 _LONGEST_NAME = 3
 _CLAUSE_END = re.compile(r"[.;:,](?:\s+|$)|\s+[-–—]\s+|[–—]|\s+(?=\()|\n")
@@ -80,6 +88,12 @@ def read_answer(stated: str, options: Sequence[str], labels: Sequence[str]) -> A
 _NO_OPTION = "is not the letter or the text of one of its options"
 
 
+def other_key_in(text: str, letters: Collection[str]) -> str | None:
+    """Words such as "changed to B" that make one of these letters the key."""
+    found = _OTHER_KEY.finditer(text)
+    return next((said[0] for said in found if (said["after"] or said["before"]) in letters), None)
+
+
 def _comparable(text: str) -> str:
     return tidy(text).casefold().strip("“”\"'").removesuffix(".").strip()
 
@@ -123,7 +137,8 @@ def _lettered(stated: str, bare: str, texts: Sequence[str], labels: Sequence[str
     rest = found["rest"].strip()
     if len(letters) > 1 or not rest:
         return Answer(stated, {Reading.LETTER: places}, rest) if places else None
-    if places and _SECOND_THOUGHT.match(rest):
+    others = {label.upper() for label in labels} - {letters[0].upper()}
+    if places and (_SECOND_THOUGHT.match(rest) or other_key_in(rest, others)):
         return Answer(stated, fault="does not settle on one option")
     if places and (after := _after_option(rest, texts[places[0]])) is not None:
         return Answer(stated, {Reading.LETTER: places}, after)

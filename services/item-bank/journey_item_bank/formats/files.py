@@ -12,6 +12,7 @@ from journey_files.grids import UnreadableTable
 from journey_files.workbooks.reading import OLD_OFFICE, ZIP
 from journey_item_bank.formats import blackboard, gift, lms, moodle, numbered, table, word
 from journey_item_bank.formats.entries import Entry, Images, ItemFile, UnreadableItems
+from journey_item_bank.formats.leaks import remark_on_leaks
 from journey_item_bank.formats.losses import Feature, Loss, count_features, loss
 from journey_item_bank.formats.markup import parse_xml
 from journey_item_bank.formats.packages import Package
@@ -105,6 +106,10 @@ def read_items(data: bytes, sheet: str | None = None) -> ItemFile:
             raise UnreadableItems(
                 "The file is in an old Office format, or has a password. Save it as DOCX or XLSX."
             )
+        elif data.startswith(b"%PDF-"):
+            raise UnreadableItems(
+                "Questions are not read from a PDF. Import the Word file that it was made from."
+            )
         else:
             _read_text(data, file)
     except (UnreadableTable, UnreadableDocument) as fault:
@@ -114,6 +119,7 @@ def read_items(data: bytes, sheet: str | None = None) -> ItemFile:
     if not file.entries and not file.skipped:
         raise UnreadableItems(f"No question was found in the file. {_READ}")
     file.settle_cases()
+    remark_on_leaks(file)
     return file
 
 

@@ -18,6 +18,7 @@ from journey_contracts.items import Image, ItemText, Option, SharedCase, row_tex
 from journey_contracts.rich_text import Formula, PlacedImage, RichText, TextRun
 from journey_files.characters import tidy
 from journey_files.documents.html import Fetch, parse_html, read_html
+from journey_files.documents.html.markup import tag_of
 from journey_files.documents.model import Block, Paragraph, Picture, Unread, paragraphs
 from journey_files.rich_html import HtmlWriter
 from journey_item_bank.formats.entries import Draft, Images, even
@@ -30,6 +31,10 @@ _ATTACHED = "journey-attached"
 _LEAD_IN = "journey-lead-in"
 _COLUMN = "journey-column"
 _CELL = "journey-cell"
+# Moodle's and Canvas's own style sheets hide these, unless a class shows them on wider screens.
+_HIDING = frozenset({"hidden", "hide", "d-none", "invisible"})
+_SHOWING = re.compile(r"\bd-(?:sm|md|lg|xl)-(?!none)")
+_FOLDED = "Text that showed only after a click now always shows. It may give the key away."
 _OPENING_TAG = re.compile(r"""<(?P<name>[A-Za-z][\w:-]*+)(?:="[^"]*"|[^<>])*+(?P<end>>)?""")
 _CASE = re.compile(
     r"journey-case-(?P<id>[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})-(?P<position>[1-9]\d{0,3})\b"
@@ -90,8 +95,16 @@ class Html(NamedTuple):
     fetch: Fetch
 
     def blocks(self) -> list[Block]:
-        document = read_html(self.source, self.fetch)
-        return [*document.blocks, *(Paragraph([Unread(remark)]) for remark in document.remarks)]
+        root = parse_html(self.source) if isinstance(self.source, str) else self.source
+        is_folded = False
+        for element in root.iterdescendants(etree.Element):
+            classes = element.get("class", "")
+            if _HIDING.intersection(classes.split()) and not _SHOWING.search(classes):
+                element.set("hidden", "")
+            is_folded |= tag_of(element) == "details" and element.get("open") is None
+        document = read_html(root, self.fetch)
+        remarks = [*document.remarks, *[_FOLDED] * is_folded]
+        return [*document.blocks, *(Paragraph([Unread(remark)]) for remark in remarks)]
 
 
 def plain_html(text: str) -> str:

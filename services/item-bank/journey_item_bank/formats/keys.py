@@ -171,6 +171,10 @@ def _key(question: Clues, answers: Sequence[Answer], habits: _Habits) -> Key:
             f"key: it singles out an option in only {habits.singled_out[mark]:,} of the file's "
             f"{habits.questions:,} questions."
         )
+    shared = [marking for marking in markings if marking.is_whole and len(marking.places) > 1]
+    if shared and not given:
+        letters = " and ".join(map(question.label, shared[0].places))
+        doubts.append(f"Options {letters} have {shared[0].mark}, so that singles out no key.")
     # A stray star may point to a footnote.
     for marking in stray:
         if marking.mark is not Mark.STAR and not any(marking.places[0] in key for key in given):

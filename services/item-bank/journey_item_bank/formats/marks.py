@@ -20,6 +20,8 @@ _SIGNS = {
         rf"(?<!\s)\s*[(\[]?[{_TICKS}√]\ufe0f?[)\]]?\s*$|^\s*[{_TICKS}]\ufe0f?\s*(?=\S)"
     ),
 }
+_NO_TICK = r"(?:[☐□⬜✗✘❌]\ufe0f?|\[ \])"
+_UNTICKED = re.compile(rf"(?<=\S)\s*{_NO_TICK}\s*$|^\s*{_NO_TICK}\s*(?=\S)")
 _DECLARED = re.compile(
     rf"(?<=\S)(?:\s*[(\[](?!right[)\]]){_RIGHT}!?[)\]]|\s*(?:<[-=]+|[←⇐])\s*{_RIGHT}"
     r"|(?:\s+[-–—]+|\t)\s*correct(?: answer)?)[.!]?\s*$",
@@ -65,6 +67,8 @@ class MarkedOptions:
         options = self._options
         for mark in _SIGNS.keys() & marks:
             options = [_unsigned(option, _SIGNS[mark]) for option in options]
+        if Mark.TICK in marks:
+            options = [_unsigned(option, _UNTICKED) for option in options]
         emphases = [emphasis for mark, emphasis in _EMPHASES.items() if mark in marks]
         return [[_unstyled(block, emphases) for block in option] for option in options]
 

@@ -14,6 +14,7 @@ from journey_files.documents.model import (
     Style,
     Text,
     Unread,
+    Unseen,
     paragraphs,
 )
 from journey_item_bank.formats.answers import Reading
@@ -21,6 +22,7 @@ from journey_item_bank.formats.cutting import typed, without
 from journey_item_bank.formats.entries import MOST_ITEMS, Case, Draft, ItemFile, UnreadableItems
 from journey_item_bank.formats.keys import Clues, Key, Mark, settle
 from journey_item_bank.formats.layouts import exported, wording
+from journey_item_bank.formats.layouts.asides import doubt_about_marks
 from journey_item_bank.formats.layouts.columns import take_matrix
 from journey_item_bank.formats.layouts.labels import Kind, Label, Shape
 from journey_item_bank.formats.layouts.lines import Line, blocks_of
@@ -79,6 +81,13 @@ def read(document: Document, file: ItemFile) -> None:
     clues = [_clues(question, marked[question]) for question in choices]
     settled = settle(clues, Reading.LETTER if _is_aiken(choices, document) else None)
     keys = dict(zip(choices, settled.keys, strict=True))
+    about_marks = doubt_about_marks(layout.left_out)
+    for question, own in zip(choices, clues, strict=True):
+        if about_marks and keys[question].places and not (own.answers or own.declared):
+            question.remarks.append(about_marks)
+        question.key_doubt = question.key_doubt or _where_keys_may_be(document)
+        if question.is_tangled and Unseen.STRUCK in document.unseen:
+            _allow_gaps(question)
     cases: dict[int, Case] = {}
     for question, place in zip(questions, _places(questions), strict=True):
         draft = Draft(file, place)
@@ -98,7 +107,23 @@ def read(document: Document, file: ItemFile) -> None:
         file.remarks.append(
             "Questions stand twice, without and with their keys, and were read once."
         )
+    if Unseen.COMMENTS in document.unseen:
+        file.remarks.append("The comments in the margin were not read.")
     file.remarks += _left_out(layout.left_out)
+
+
+def _where_keys_may_be(document: Document) -> str | None:
+    places = " or ".join(sorted(document.unseen - {Unseen.STRUCK}))
+    cause = f"It marks no option as right. A key in the file's {places} is not read."
+    return cause if places else None
+
+
+def _allow_gaps(question: Question) -> None:
+    """An option that is struck out takes its letter with it, and the others keep theirs."""
+    places = [choice.label.places[:1] for choice in question.options]
+    if places == sorted(set(places)):
+        question.is_tangled = False
+        question.remarks.append("Its letters skip one, where an option seems to be struck out.")
 
 
 def _other_type(question: Question, marked: MarkedOptions) -> str | None:
@@ -189,11 +214,11 @@ def _places(questions: Sequence[Question]) -> list[str]:
 def _write(question: Question, marked: MarkedOptions, key: Key, draft: Draft) -> None:
     draft.category = question.fields.get("folder", "")
     draft.tags = question.fields.get("category", "").split(",")
+    options = marked.cleaned(key.giveaways)
+    matrix = take_matrix(question, options)
     draft.remarks += [*question.remarks, *key.remarks]
     if question.options[0].label.shape == UNLETTERED:
         draft.remarks.append("Its options have no letters, so each line was taken as one.")
-    options = marked.cleaned(key.giveaways)
-    matrix = take_matrix(question, options)
     draft.option_columns = matrix.headings if matrix else ()
     if question.is_exported:
         exported.read_explanations(question, draft)
@@ -210,8 +235,10 @@ def _write(question: Question, marked: MarkedOptions, key: Key, draft: Draft) ->
             draft.add_option(options[place], reason=reason, images=images)
     explanations = map(_explanation, question.answers, key.explanations)
     draft.rationale = [*explanations, *blocks_of(question.rationale)]
-    draft.mark_key(*key.places)
-    draft.key_doubt = None if key.places else key.doubt or question.key_doubt
+    if key.places and not question.correction:
+        draft.mark_key(*key.places)
+    else:
+        draft.key_doubt = question.correction or key.doubt or question.key_doubt
 
 
 def _explanation(answer: Paragraph, said: str) -> Paragraph:

@@ -5,12 +5,14 @@ from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from journey_contracts.items import LETTERS
 from journey_files.documents.model import Block, Picture, Unread, paragraphs
+from journey_files.grids import UnreadableTable
 from journey_files.tables import Column, Row, Table, folded, read_table
 from journey_files.writing import csv_file
-from journey_item_bank.formats.answers import Reading
+from journey_item_bank.formats.answers import Reading, read_answer
 from journey_item_bank.formats.entries import MOST_ITEMS, Case, Draft, Entry, Images, ItemFile
 from journey_item_bank.formats.keys import Clues, Key, Mark, Marking, settle
 from journey_item_bank.formats.marks import MarkedOptions
@@ -20,9 +22,13 @@ from journey_item_bank.formats.table_columns import (
     CASE,
     CASE_ID,
     CATEGORY,
+    DISTRACTORS,
     ID,
     IMAGE,
+    KEY,
+    KEY_FIRST,
     LAYOUT,
+    LEAD_IN,
     OPTION_ZERO,
     OPTIONS,
     RATIONALE,
@@ -42,7 +48,18 @@ _OTHER_TYPE = re.compile(
 _AS_ABOVE = re.compile(r"""\(?(?:(?:same |see )?(?:as )?above|same(?: case)?|ditto|["〃”])\)?""")
 _NO_IMAGE = frozenset({"no", "none", "n", "false", "0"})
 # What our export has for an option that is only an image.
-_IMAGE_OPTION = "[image]"
+IMAGE_OPTION = "[image]"
+_OF_A_KEY = re.compile(r"\b(?:answer|key|correct(?:ed|ion)?)\b", re.IGNORECASE)
+_OF_NO_KEY = re.compile(
+    r"%|\b(?:old|previous|original|wrong|students?|percent|count|rate|n|total|most)\b",
+    re.IGNORECASE,
+)
+_OF_A_QUESTION = re.compile(
+    r"\b(?:lab(?:oratory)?|data|finding|history|vital|exhibit|table|result|investigation|stem"
+    r"|vignette|scenario|option|choice|distractor|instruction)s?\s*(?:\d|[a-h]|values?|signs)?$|^[a-h]$",
+    re.IGNORECASE,
+)
+_OF_THE_OTHERS = re.compile(r"\b(?:above|these|both|neither)\b", re.IGNORECASE)
 _OF_EXPORTS = (ID, VERSION, REASONS[0])
 # In fewer questions, the keys may all be one letter by chance.
 _FEWEST_FOR_A_COLUMN = 4
@@ -53,7 +70,7 @@ _MOST_NAMED = 20
 class _Question:
     row: Row
     columns: list[tuple[Column, Column]]
-    """Of each option and its reason."""
+    """Of each option and its reason, the empty ones at the end too."""
     options: MarkedOptions | None
     """None where their text is to be taken just as it is."""
     clues: Clues
@@ -61,7 +78,13 @@ class _Question:
 
 def read(data: bytes, file: ItemFile, sheet: str | None = None) -> None:
     # A file of questions has its own limit, which is higher than other tables'.
-    table = read_table(data, LAYOUT._replace(most_bytes=len(data)), sheet)
+    try:
+        table = read_table(data, LAYOUT._replace(most_bytes=len(data)), sheet)
+    except UnreadableTable as fault:
+        try:
+            table = read_table(data, KEY_FIRST._replace(most_bytes=len(data)), sheet)
+        except UnreadableTable:
+            raise fault from None
     _Reader(table, file).read()
 
 
@@ -73,22 +96,40 @@ class _Reader:
         self._cells = Cells(table, is_literal=self._is_export)
         self._columns = list(zip(OPTIONS, REASONS, strict=True))
         self._labels: Sequence[str] = LETTERS
-        if OPTION_ZERO in table.headings:
+        self._is_key_first = KEY in table.headings
+        if self._is_key_first:
+            self._columns = list(zip((KEY, *DISTRACTORS), REASONS, strict=False))
+        elif OPTION_ZERO in table.headings:
             self._columns.insert(0, (OPTION_ZERO, REASON_ZERO))
             self._labels = [str(number) for number in range(len(self._columns))]
         elif table.headings[OPTIONS[0]].endswith("1"):
             self._labels = [str(number) for number in range(1, len(self._columns) + 1)]
-        last = max(at for at, (option, _) in enumerate(self._columns) if option in table.headings)
-        del self._columns[last + 1 :]
+        options = [option for option, _ in self._columns]
+        count = len(list(takewhile(self._is_option, options)))
+        del self._columns[count:]
+        for option in options[count:]:
+            if option in table.headings:
+                table.ignore(option)
+
+    def _is_option(self, column: Column) -> bool:
+        """Beyond the answer, "D" may head a statistic."""
+        table = self._table
+        heading = table.headings.get(column, "")
+        if len(heading) != 1 or column.required or ANSWER not in table.places:
+            return bool(heading)
+        is_apart = table.places[OPTIONS[1]] < table.places[ANSWER] < table.places[column]
+        return not is_apart or any(folded(row[ANSWER]) == folded(heading) for row in table.rows)
 
     def read(self) -> None:
         file = self._file
         file.holds_rich_text = self._table.source is not None and not self._is_export
         if ignored := self._table.ignored[:_MOST_NAMED]:
             file.remarks.append(f"These columns were not read: {', '.join(ignored)}.")
+        if self._is_key_first:
+            file.remarks.append("The options were sorted, so that the key is not always first.")
         questions = [self._question(row) for row in self._readable_rows()]
         of_columns = _marks_of_columns(questions)
-        is_answered = any(question.clues.answers for question in questions)
+        is_answered = self._is_key_first or any(question.clues.answers for question in questions)
         clues = [question.clues for question in questions]
         if is_answered:
             clues = [_without_markings(own, of_columns) for own in clues]
@@ -105,7 +146,7 @@ class _Reader:
                 draft.remarks.append(
                     "The same option is marked in every row, so that may be only its column's look."
                 )
-            draft.remarks += strays[row.number]
+            draft.remarks += [*strays[row.number], *_unread_parts(row)]
             draft.version = int(row[VERSION]) if re.fullmatch(r"\d{1,6}", row[VERSION]) else None
             draft.category = row[CATEGORY]
             draft.tags = re.split(";" if ";" in row[TAGS] else ",", row[TAGS])
@@ -128,45 +169,73 @@ class _Reader:
                 self._file.skip(row[ID], place, "Its stem is struck out.")
             elif _OTHER_TYPE.search(row[TYPE]):
                 self._file.skip_type(row[ID], place, row[TYPE])
-            elif self._is_export and _IMAGE_OPTION in row.cells.values():
-                self._file.skip(row[ID], place, "An option is an image, which CSV can't hold.")
             elif len(readable) <= MOST_ITEMS:
                 readable.append(row)
         for number, fault in reversed(faults.items()):
-            self._file.skip(None, f"row {number}", fault)
+            if self._table.rows and number == self._table.header_row:
+                self._file.remark(fault)
+            else:
+                self._file.skip(None, f"row {number}", fault)
         return readable
 
     def _option(self, row: Row, column: Column) -> list[Block]:
         return [] if self._cells.is_unseen(row, column) else self._cells.blocks(row, column)
 
     def _question(self, row: Row) -> _Question:
-        options = [self._option(row, column) for column, _ in self._columns]
+        columns = self._sorted(row) if self._is_key_first else self._columns
+        options = [self._option(row, column) for column, _ in columns]
         while options and not options[-1]:
             options.pop()
-        columns = self._columns[: len(options)]
         labels = self._labels[: len(options)]
         answer = _text_of(self._cells.text(row, ANSWER))
         if self._is_export and answer:
             return _Question(row, columns, None, Clues([*map(_text_of, options)], [answer], labels))
         marked = MarkedOptions(options)
         texts = marked.texts
+        if self._is_key_first:
+            key = tuple(place for place in range(len(options)) if columns[place][0] is KEY)
+            clues = Clues(texts, (), labels, key, marked.markings)
+            return _Question(row, columns, marked, clues)
         # An answer that was typed or looked up as 0.8 names the option that shows as 80%.
-        equal = [text for text, (it, _) in zip(texts, columns, strict=True) if row[it] == answer]
+        equal = [text for text, (it, _) in zip(texts, columns, strict=False) if row[it] == answer]
         if len(equal) == 1 and "." in answer and answer not in texts:
             answer = equal[0]
         answers = [answer] if answer else []
+        # A second column of keys, such as "Answer (revised)", has to agree with the first.
+        answers += (
+            text
+            for heading, text in row.unread()
+            if _OF_A_KEY.search(heading)
+            and not _OF_NO_KEY.search(heading)
+            and read_answer(text, texts, labels).readings
+        )
         clues = Clues(texts, answers, labels, marked.declared, marked.markings)
         return _Question(row, columns, marked, clues)
+
+    def _sorted(self, row: Row) -> list[tuple[Column, Column]]:
+        """By number or by the alphabet, with "None of the above" last."""
+
+        def order(columns: tuple[Column, Column]) -> tuple[bool, bool, float, str]:
+            option = self._option(row, columns[0])
+            text = _text_of(option)
+            number = re.match(r"-?\d+(?:\.\d+)?", text)
+            value = float(number[0]) if number else 0
+            return not option, bool(_OF_THE_OTHERS.search(text)), value, text.casefold()
+
+        return sorted(self._columns, key=order)
 
     def _add_options(self, draft: Draft, question: _Question, key: Key, looks: set[Mark]) -> None:
         row = question.row
         if question.options is None:
-            options = [self._option(row, column) for column, _ in question.columns]
+            filled = question.columns[: len(question.clues.options)]
+            options = [self._option(row, column) for column, _ in filled]
         else:
             options = question.options.cleaned(key.giveaways | looks)
         draft.key_doubt = key.doubt
         draft.remarks += key.remarks
-        for place, (column, reason) in enumerate(self._columns):
+        if self._is_export and IMAGE_OPTION in question.clues.options:
+            draft.remarks.append("An option is an image, which CSV can't hold. Check that option.")
+        for place, (column, reason) in enumerate(question.columns):
             if self._cells.is_unseen(row, column):
                 left_out = (
                     f"Option {self._labels[place]} is struck out or hidden, and was left out."
@@ -181,7 +250,7 @@ class _Reader:
 
     def _add_stem(self, draft: Draft, row: Row, case: Case | list[Block]) -> None:
         cells = self._cells
-        stem = cells.text(row, STEM)
+        stem = [*cells.text(row, STEM), *cells.text(row, LEAD_IN)]
         figures = [*cells.objects(row, STEM), *cells.objects(row, IMAGE)]
         if (in_html := cells.text(row, IMAGE)) and "<" in row[IMAGE]:
             stem = [*in_html, *stem]
@@ -245,6 +314,16 @@ class _Reader:
         return remarks
 
 
+def _unread_parts(row: Row) -> list[str]:
+    """A column that is not read may hold a part of the question, as "Labs" does."""
+    is_unfinished = (row[LEAD_IN] or row[STEM]).endswith(".")
+    return [
+        f"“{text[:60]}” under “{heading}” was left out, and may be a part of it."
+        for heading, text in row.unread()
+        if _OF_A_QUESTION.search(heading) or (is_unfinished and text.endswith(("?", ":")))
+    ]
+
+
 def _text_of(blocks: Sequence[Block]) -> str:
     return " ".join(paragraph.text for paragraph in paragraphs(blocks)).strip()
 
@@ -285,7 +364,7 @@ def write(entries: Sequence[Entry], images: Images) -> bytes:
         return [
             entry.label,
             item.stem,
-            *(option.text or _IMAGE_OPTION * bool(option.images) for option in item.options),
+            *(option.text or IMAGE_OPTION * bool(option.images) for option in item.options),
             *padding,
             ",".join(letter for letter, option in lettered if option.correct),
             entry.version,

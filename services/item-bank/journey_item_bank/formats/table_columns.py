@@ -18,6 +18,8 @@ VERSION = Column("version")
 STEM = Column(
     "stem", "question, question text, item text, question stem, prompt, lead-in", _LONG, True
 )
+# Beside a stem. Alone, it is the stem.
+LEAD_IN = Column("lead-in", "lead-in question", _LONG)
 CASE = Column("vignette", "shared case, case text, scenario, passage, stimulus, case", _LONG)
 CASE_ID = Column("case id", "case number, case no, case")
 IMAGE = Column("image", "picture, figure, image file, image url, question image", _LONG)
@@ -55,24 +57,44 @@ OPTION_ZERO = Column(
     "option 0", ",".join(f"{word} 0" for word in _OPTION_WORDS), _LONG, literal=True
 )
 REASON_ZERO = Column("feedback 0", "", _LONG)
+# Some tables have the key's text in one column, and the wrong options in the others.
+KEY = Column(ANSWER.heading, ANSWER.also, _LONG, required=True, literal=True)
+_WRONG_WORDS = ("distractor", "distracter", "wrong", "incorrect", "foil")
+DISTRACTORS = [
+    Column(
+        f"distractor {place}",
+        ",".join(
+            f"{word} {noun} {mark}"
+            for word in _WRONG_WORDS
+            for noun in ("", "answer", "option")
+            for mark in (place, letter)
+        ),
+        _LONG,
+        required=place == 1,
+        literal=True,
+    )
+    for place, letter in enumerate(LETTERS[:9], 1)
+]
 
 _RARE = {
     key: column
-    for column in (*OPTIONS[USUAL_OPTIONS:], *REASONS, OPTION_ZERO, REASON_ZERO)
+    for column in (*OPTIONS[USUAL_OPTIONS:], *REASONS, OPTION_ZERO, REASON_ZERO, LEAD_IN)
     for key in column.keys
 }
 
 
 def _further(heading: str) -> Column | None:
-    return _RARE.get(re.sub(r"[\W_]+", "", heading.casefold()))
+    return _RARE.get(re.sub(r"[^\w%?#]|_", "", heading.casefold()))
 
 
+_OTHERS = (CASE, CASE_ID, IMAGE, TYPE, VERSION, RATIONALE, CATEGORY, TAGS)
 LAYOUT = Layout(
-    (
-        *(ID, STEM, *OPTIONS[:USUAL_OPTIONS], ANSWER, CASE, CASE_ID, IMAGE, TYPE),
-        *(VERSION, RATIONALE, CATEGORY, TAGS),
-    ),
+    (ID, STEM, *OPTIONS[:USUAL_OPTIONS], ANSWER, *_OTHERS),
     "items, questions",
     _further,
     detail=Detail.EVERYTHING,
+)
+KEY_FIRST = LAYOUT._replace(
+    columns=(ID, STEM, KEY, *DISTRACTORS, *_OTHERS),
+    further=lambda heading: LEAD_IN if _further(heading) is LEAD_IN else None,
 )

@@ -21,6 +21,7 @@ from journey_contracts.rich_text import (
 from journey_item_bank.contents import UnkeyedContent, why_no_key, with_keys
 from journey_item_bank.formats.entries import Entry, even
 from journey_item_bank.formats.rich import evened
+from journey_item_bank.formats.table import IMAGE_OPTION
 from journey_items.explanations import Cleared, without_outdated
 
 Held = ItemContent | UnkeyedContent
@@ -28,7 +29,7 @@ Held = ItemContent | UnkeyedContent
 
 def merged(entry: Entry, before: Held, holds_rich_text: bool) -> Held | None:
     """None if the file has no key, and the bank's key is none of its options."""
-    item = entry.item
+    item = _with_image_options(entry.item, before)
     if len(item.keyed) != 1:
         places = _places_of_key(item, before)
         if before.keyed and len(places) != 1:
@@ -56,6 +57,19 @@ def explained(content: Held, before: Held, stated: ItemText | None) -> Cleared[H
         rationale = "" if stated.rationale else before.rationale
         before = before.model_copy(update={"options": options, "rationale": rationale})
     return without_outdated(before, content)
+
+
+def _with_image_options(item: ItemText, before: Held) -> ItemText:
+    """CSV has only a placeholder for an option that is an image. They keep their order."""
+    images = [option for option in before.options if option.images and not option.text]
+    places = [place for place, option in enumerate(item.options) if option.text == IMAGE_OPTION]
+    if len(places) != len(images):
+        return item
+    options = list(item.options)
+    for place, held in zip(places, images, strict=True):
+        shown = {"text": "", "images": held.images, "rich_text": held.rich_text}
+        options[place] = options[place].model_copy(update=shown)
+    return item.model_copy(update={"options": tuple(options)})
 
 
 def _identity(option: Option) -> object:

@@ -162,7 +162,8 @@ class Planner:
         before = FiledQuestion.of(held)
         changes: dict[str, object] = {}
         # An earlier reader may have lost the same part, and said nothing.
-        if held.status is ItemStatus.DRAFT and held.imported_in and not held.remarks:
+        is_export = _is_export(entry, held)
+        if held.status is ItemStatus.DRAFT and held.imported_in and not (held.remarks or is_export):
             changes["remarks"] = entry.remarks
         lacks_key = len(entry.item.keyed) != 1 and not held.needs_key
         cause = why_no_key(entry.item, entry.key_doubt) if lacks_key else ""
@@ -175,7 +176,6 @@ class Planner:
             return before, (left,)
         if content != held.content:
             # An export only repeats the bank's explanations, and whatever was misread before.
-            is_export = _is_export(entry, held)
             content, cleared = explained(content, held.content, None if is_export else entry.item)
             if cleared:
                 notes += (f"Cleared, as written for other options: {listed(cleared)}.",)

@@ -3,6 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
 from itertools import pairwise
 
 from journey_files.grids import Grid, UnreadableTable
@@ -38,12 +40,20 @@ _LABEL = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _LONGEST_LABEL = 40
-_ABOUT_A_PERSON = re.compile(r"name$|id$|^student|e-?mail", re.IGNORECASE)
+_ABOUT_A_PERSON = re.compile(r"name$|id$|^id number|^student|e-?mail", re.IGNORECASE)
 _KEY = re.compile(r"[a-z]|\d{1,2}(?:\.0)?|\(?[A-Z](?:[,/|; ]{0,2}[A-Z]){0,4}\)?")
 # It heads a column in a file with a row for each answer, which needs no more reshaping.
 _ITEM = re.compile(r"(?:item|question)s?(?:[\s_-]?(?:id|title))?|qid", re.IGNORECASE)
 _EXAM = re.compile(r"(?:exam|assessment)(?: name)?|test|quiz", re.IGNORECASE)
 _ATTEMPT = re.compile(r"attempt(?: number| #)?", re.IGNORECASE)
+_STARTED = re.compile(r"started(?: on)?", re.IGNORECASE)
+_STATE = re.compile(r"state|status", re.IGNORECASE)
+_UNFINISHED = frozenset({"in progress", "never submitted", "overdue"})
+_TIME_FORMATS = [
+    f"{day} {time}"
+    for day in ("%d %B %Y", "%B %d %Y", "%Y-%m-%d")
+    for time in ("%I:%M %p", "%H:%M", "%H:%M:%S")
+]
 _TEST_STUDENT = frozenset({"Test Student", "Student, Test"})
 _CANVAS_QUESTION = re.compile(r"(\w+): .*", re.DOTALL)
 _ZIPGRADE_COLUMN = re.compile(r"(?P<part>stu|prikey|altkey|points|mark)(?P<number>\d+)")
@@ -167,17 +177,22 @@ def _take_keys(results: Results, keys: Keys) -> None:
 
 
 def _without_trials(results: Results, people: Sequence[int]) -> None:
-    """Canvas lists the teacher's own trial, and each of a student's attempts."""
+    """Canvas lists the teacher's own trial, and it and Moodle list each of a student's attempts."""
     attempt = place_of(_ATTEMPT, results.header)
     exam = place_of(_EXAM, results.header)
-    attempts: dict[tuple[str, ...], dict[int, float]] = defaultdict(dict)
+    started = place_of(_STARTED, results.header)
+    state = place_of(_STATE, results.header)
+    attempts: dict[tuple[str, ...], dict[int, tuple[bool, float]]] = defaultdict(dict)
     for line, cells in list(results.rows.items()):
         person = tuple(cell_at(cells, place) for place in people)
         if _TEST_STUDENT.intersection(person):
             del results.rows[line]
             results.remarks.append(f"Row {line + 1} is the test student's, and is left out.")
-        elif any(person) and (number := as_number(cell_at(cells, attempt))):
-            attempts[*person, cell_at(cells, exam)][line] = number
+        elif any(person) and (
+            order := as_number(cell_at(cells, attempt)) or _timestamp(cell_at(cells, started))
+        ):
+            is_unfinished = cell_at(cells, state).lower() in _UNFINISHED
+            attempts[*person, cell_at(cells, exam)][line] = is_unfinished, order
     firsts = {who: min(own.values()) for who, own in attempts.items()}
     later = [line for who, own in attempts.items() for line in own if own[line] > firsts[who]]
     for line in later:
@@ -186,6 +201,15 @@ def _without_trials(results: Results, people: Sequence[int]) -> None:
         results.remarks.append(
             f"Only a student's first attempt counts. Rows of later ones, left out: {len(later):,}."
         )
+
+
+def _timestamp(cell: str) -> float | None:
+    """Moodle does not number attempts, and its rows may be sorted by any column."""
+    written = " ".join(cell.replace(",", " ").split())
+    for time_format in _TIME_FORMATS if written else ():
+        with suppress(ValueError):
+            return datetime.strptime(written, time_format).replace(tzinfo=UTC).timestamp()
+    return None
 
 
 def _scanner_header(rows: Sequence[Sequence[str]]) -> list[str] | None:

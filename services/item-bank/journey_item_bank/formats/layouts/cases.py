@@ -26,7 +26,6 @@ _FARTHEST = 60
 _FEWEST_WORDS_IN_A_CASE = 5
 _PATIENT_ANYWHERE = re.compile(r"[- ]old\b|\b(?:patient|man|woman|child|boy|girl)\b")
 _SCENE = re.compile(r"(?:An?|Two|In an?|During an?|Consider|Suppose|You) ")
-_REASONING = re.compile(r"\b(?:answer|(?:in)?correct|option|choice|because)\b", re.IGNORECASE)
 _LAST_SENTENCE = re.compile(r"(?<=[.!])\s+(?=[A-Z][^.!]*$)")
 
 
@@ -72,17 +71,30 @@ def place_between(questions: Sequence[Question], below: Sequence[Line]) -> list[
         found = OTHER_QUESTION.search(question.stem_text)
         if found and question.case is None and not question.is_exported:
             question.remarks.append(f"It refers to another question (“{found[0]}”).")
+        is_figure_below = any(line.is_figure and not line.role for line in question.unlabelled[:1])
+        if is_figure_below and _wants_figure(question):
+            question.remarks.append(
+                "A figure below its answer was taken as its explanation. The stem may need it."
+            )
     return [*left_out, *(_place_last(below, questions[-1]) if questions else below)]
 
 
 def _place_last(lines: Sequence[Line], question: Question) -> list[Line]:
     figures = _leading_figures(lines) if _wants_figure(question) else []
-    question.stem += figures
+    _add_from_below(question, figures)
     rest = trimmed([line for line in lines if line not in figures])
     is_adjacent = rest and (rest[0].is_figure or rest[0] in question.after[:1])
     if is_adjacent and not _is_nobodys(rest[0]):
         _note_left_out(question, rest[0].words or "A picture")
     return rest
+
+
+def _add_from_below(question: Question, figures: Sequence[Line]) -> None:
+    question.stem += figures
+    if figures and (question.answers or question.rationale):
+        question.remarks.append(
+            "A figure below its answer was taken as the stem's. It may give the key away."
+        )
 
 
 def _without_fields(question: Question) -> list[Line]:
@@ -111,7 +123,7 @@ def _place(
     above += [line for line in passage if _is_instruction(line)]
     passage = trimmed([line for line in passage if not _is_instruction(line)])
     if previous and (figures := _leading_figures(above)) and _wants_figure(previous):
-        previous.stem += figures
+        _add_from_below(previous, figures)
         above = [line for line in above if line not in figures]
     if not passage:
         return above
@@ -157,7 +169,7 @@ def _place_figure(figure: list[Line], previous: Question | None, question: Quest
         previous and _wants_figure(previous) and "above" not in previous.stem_text
     )
     if previous and is_for_previous and not is_for_next:
-        previous.stem += figure
+        _add_from_below(previous, figure)
         return []
     question.stem[:0] = figure
     if is_for_previous or not is_for_next:
@@ -208,7 +220,7 @@ def _note_left_out(question: Question, words: str) -> None:
 
 def _sets_a_scene(words: str, previous: Question | None) -> bool:
     """As against explaining the question above, which would give its key away."""
-    if not previous or not _SCENE.match(words) or _REASONING.search(words):
+    if not previous or not _SCENE.match(words) or wording.REASONING.search(words):
         return False
     options = (choice.lines[0].text.strip().casefold() for choice in previous.options)
     return not any(len(option) > 2 and option in words.casefold() for option in options)
@@ -242,7 +254,7 @@ def _place_announced(
     start = max((at + 1 for at in range(first) if _is_nobodys(lines[at])), default=0)
     start = _after_title(lines[:first], start) if previous is None else start
     if previous and (figures := _leading_figures(lines[:first])) and _wants_figure(previous):
-        previous.stem += figures
+        _add_from_below(previous, figures)
         start = max(start, lines.index(figures[-1]) + 1)
     is_apart = [_is_instruction(line) or line.opens_with(wording.SECTION) for line in bare]
     case = trimmed([bare[at] for at in range(start, len(lines)) if not is_apart[at]])

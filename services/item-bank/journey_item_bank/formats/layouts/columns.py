@@ -8,7 +8,7 @@ from journey_contracts.items import MOST_OPTION_COLUMNS
 from journey_files.documents.model import Block, Paragraph
 from journey_item_bank.formats.cutting import split
 from journey_item_bank.formats.layouts.lines import cells_of, trimmed
-from journey_item_bank.formats.layouts.questions import Question
+from journey_item_bank.formats.layouts.questions import Choice, Question
 from journey_item_bank.formats.layouts.roles import Role
 
 _TAB = re.compile("\t")
@@ -30,6 +30,11 @@ def take_matrix(question: Question, options: Sequence[list[Block]]) -> Matrix | 
         matrix = _exported(stem[-1].block, firsts)
     elif not question.is_exported and all(len(option) == 1 for option in options):
         matrix = _typed(stem[-1].block, firsts, is_table=stem[-1].origin is not None)
+        if not matrix and _is_ragged(stem[-1].block, firsts):
+            matrix = _by_tabs(stem[-1].block, firsts, question.options)
+            question.remarks.append(
+                "Its options seem to be in columns, with empty cells. Check each entry's column."
+            )
     if matrix:
         question.stem = stem[:-1]
     return matrix
@@ -52,3 +57,22 @@ def _typed(header: Paragraph, options: Sequence[Paragraph], is_table: bool) -> M
     if not is_even or not 1 < width <= MOST_OPTION_COLUMNS or len(headings) - width not in (0, 1):
         return None
     return Matrix(headings[-width:], [row + [Paragraph()] * (width - len(row)) for row in rows])
+
+
+def _is_ragged(header: Paragraph, options: Sequence[Paragraph]) -> bool:
+    return len(cells_of(header)) > 1 and any(len(cells_of(option)) > 1 for option in options)
+
+
+def _by_tabs(
+    header: Paragraph, options: Sequence[Paragraph], choices: Sequence[Choice]
+) -> Matrix | None:
+    """Where each tab is one column, two in a row leave a cell empty."""
+    headings = [cell.text.strip() for cell in split(header, _TAB)[1:]]
+    rows = [
+        [Paragraph()] * (choice.tabs - 1) + split(option, _TAB)
+        for option, choice in zip(options, choices, strict=True)
+    ]
+    width = len(headings)
+    if not all(headings) or not 1 < max(map(len, rows)) == width <= MOST_OPTION_COLUMNS:
+        return None
+    return Matrix(headings, [row + [Paragraph()] * (width - len(row)) for row in rows])

@@ -1,6 +1,7 @@
 """A document as the lines that a person reads, one label to a line."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -15,6 +16,7 @@ from journey_files.documents.model import (
     Picture,
     Table,
     Text,
+    Unread,
     paragraphs,
 )
 from journey_item_bank.formats.cutting import cut, split, typed, without
@@ -26,6 +28,7 @@ _BREAK = re.compile(r"\n")
 _COLUMN_GAP = re.compile(r"(?<=\S)(?: {0,2}\t| {3})\s*(?=\S)")
 _CAPTION = re.compile(r"\s*(?:fig(?:ure)?|table|image|exhibit)\.?\s*\d+\s*(?:[.:–—-]|$)", re.I)
 _LONGEST_HEADING = 8
+_RAGGED = Unread("Lines with unequal numbers of tabs became a table. Check its columns.")
 
 
 class Origin(NamedTuple):
@@ -238,7 +241,10 @@ def _cells(line: Line) -> list[Paragraph]:
 
 def _row(line: Line, width: int) -> list[Cell]:
     cells = _cells(line)
-    return [Cell([cell], columns=width // len(cells)) for cell in cells]
+    if len(cells) == 1:
+        return [Cell([cells[0]], columns=width)]
+    padding = (Cell([Paragraph([_RAGGED])]) for _ in range(width - len(cells)))
+    return [*(Cell([cell]) for cell in cells), *padding]
 
 
 def _widths(lines: Sequence[Line], listed: set[Line]) -> dict[Line, int]:
@@ -247,6 +253,13 @@ def _widths(lines: Sequence[Line], listed: set[Line]) -> dict[Line, int]:
     for line in lines:
         is_drawn = isinstance(line.block, Paragraph) and line.block.label
         widths[line] = 1 if line.role or is_drawn or line in listed else len(_cells(line))
+    tabbed = {line for line in lines if widths[line] > 1 and "\t" in line.text}
+    for is_tabbed, group in groupby(lines, tabbed.__contains__):
+        rows = list(group)
+        sizes = Counter(widths[row] for row in rows)
+        # Two tables may follow each other, but one row is no table of its own.
+        if is_tabbed and 1 in sizes.values():
+            widths |= dict.fromkeys(rows, max(sizes))
     for above, line, below in zip(lines, lines[1:], lines[2:], strict=False):
         is_name = line.text.strip().replace(" ", "").isalpha() and len(line.text.split()) <= 3
         if is_name and widths[line] == 1 and widths[above] == widths[below]:

@@ -19,6 +19,7 @@ from journey_item_bank.formats.layouts.references import LOOKS_BACK, WANTS_FIGUR
 from journey_item_bank.formats.layouts.roles import Role
 
 _FULL_LINE = 55
+_NOT_OF_A_STEM = (wording.OPTIONS_BELOW, wording.NOTE_IN_STEM)
 _ONE_LETTER = re.compile(r"\s*\(?[^\W\d_]\W*")
 
 
@@ -35,6 +36,7 @@ class Sorter:
         for choice in question.options:
             first, *others = choice.lines
             text, *verdict = verdict_apart(first)
+            choice.tabs = first.text.removesuffix(typed(first.body)).count("\t")
             choice.lines = [first.holding(text)]
             choice.reason += map(first.holding, verdict)
             self._sort_option(choice, others)
@@ -63,7 +65,7 @@ class Sorter:
                 part.append(line.after(opening))
             elif stated and _ONE_LETTER.fullmatch(line.text, stated.end()):
                 question.answers.append(line.after(stated).body)
-            elif stem and line.opens_with(wording.OPTIONS_BELOW):
+            elif stem and any(map(line.opens_with, _NOT_OF_A_STEM)):
                 self.left_out.append(line)
             elif points and isinstance(line.block, Paragraph):
                 self.has_points = True
@@ -96,6 +98,7 @@ class Sorter:
         for line in trimmed(lines[size:first]):
             _place_stray(question, line)
         end = own[-1] + 1 + _explanation_size(lines[own[-1] + 1 : end], following)
+        question.unlabelled = trimmed(lines[own[-1] + 1 : end])
         self._sort_closing(question, lines[first:end])
         return lines[end:]
 

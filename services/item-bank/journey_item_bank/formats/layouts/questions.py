@@ -19,6 +19,8 @@ class Choice:
     label: Label
     lines: list[Line]
     reason: list[Line] = field(default_factory=list)
+    tabs: int = 0
+    """How many stand between a typed letter and the text."""
 
 
 @dataclass(eq=False)
@@ -33,12 +35,16 @@ class Question:
     before: list[Line] = field(default_factory=list)
     """What stands above it, and is no part of the question before."""
     rationale: list[Line] = field(default_factory=list)
+    unlabelled: list[Line] = field(default_factory=list)
+    """The lines that are in its rationale only because they stand below its answer."""
     answers: list[Paragraph] = field(default_factory=list)
     fields: dict[str, str] = field(default_factory=dict)
     case: list[Line] | None = None
     """The questions that share a case have the same list."""
     remarks: list[str] = field(default_factory=list)
     key_doubt: str | None = None
+    correction: str | None = None
+    """Words elsewhere in the file that change its key."""
     is_tangled: bool = False
     is_shared: bool = False
     """It is only a list of options, for the questions below it."""

@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from journey_files.documents.model import Block, Paragraph, Table, paragraphs
+from journey_files.documents.model import Block, Paragraph, Table, Text, paragraphs
+from journey_files.tables import folded
 from journey_item_bank.formats.layouts import wording
+from journey_item_bank.formats.layouts.asides import read_asides
 from journey_item_bank.formats.layouts.cases import place_between, share_options
 from journey_item_bank.formats.layouts.giveaways import take_keys_after_stems
 from journey_item_bank.formats.layouts.key_lists import without_key_lists
@@ -28,7 +30,7 @@ class Layout:
 
 
 def read_layout(blocks: Sequence[Block]) -> Layout:
-    body, key_lists = without_key_lists(_lines(blocks))
+    body, key_lists = without_key_lists(list(_with_plain_answers(_lines(blocks))))
     body = relabelled(body)
     questions, above = find_questions(body)
     sorter = Sorter(body)
@@ -39,9 +41,25 @@ def read_layout(blocks: Sequence[Block]) -> Layout:
     left_out = [*place_between(questions, above), *sorter.left_out]
     remarks = give_listed_keys(questions, key_lists)
     take_keys_after_stems(questions)
+    left_out = read_asides(questions, left_out)
     if sorter.has_points or any("points" in question.fields for question in questions):
         remarks.append("The questions' points were not read, as an exam sets its own.")
     return Layout(questions, [line for line in left_out if not line.is_blank], remarks)
+
+
+def _with_plain_answers(lines: Sequence[Line]) -> Iterator[Line]:
+    """“Correct:” before the whole text of an option above it is an answer line, however long."""
+    names: set[str] = set()
+    for line in lines:
+        opening = None if line.is_answer else line.opens_with(wording.MAYBE_ANSWER)
+        if line.number is not None:
+            names = set()
+        elif line.label and line.places:
+            names |= {folded(line.body.text), folded(line.label.name)} - {""}
+        if opening and folded((stated := line.after(opening).body).text) in names:
+            yield Line.of(Paragraph([Text("Answer: "), *stated.content]), line.is_wrapped)
+        else:
+            yield line
 
 
 def _lines(blocks: Sequence[Block]) -> list[Line]:

@@ -17,6 +17,11 @@ ANSWER = re.compile(
     rf"|(?:{_ANSWER_WORDS}|key)(?:\s*[.-]\s*|\s+){_LETTER_LED})",
     _I,
 )
+# These also open sentences, so an option's whole text or its letter has to follow.
+MAYBE_ANSWER = re.compile(
+    rf"\s*(?:{_ANSWER_WORDS}(?:\s+is\b\s*:?|\s*[-–—]|\t)|(?:key|correct|solution)\s*[:=\t]|[→⇒])\s*",
+    _I,
+)
 ANSWER_IN_LINE = re.compile(
     rf"(?<=\S)(?:(?:\t| {{2}})\s*|\s?(?=[(\[]))(?=[(\[]?{_ANSWER_WORDS}:)", _I
 )
@@ -47,6 +52,12 @@ NOTE = re.compile(
     rf"\s*(?:(?-i:{_EXAMVIEW})|references?|ref|source|(?:learning |educational )?objectives?|lo"
     r"|difficulty(?: level)?|topic|tags?|keywords?|bloom(?:['’]s)?(?: level| taxonomy)?|author"
     r"|cognitive level|lecture|marks?|page(?: ref)?|quiz (?:title|description))\s*:",
+    _I,
+)
+# In a stem, the other notes may be data, as "Objective:" and "Source:" are.
+NOTE_IN_STEM = re.compile(
+    r"\s*(?:(?:learning|educational) (?:objective|outcome)s?|difficulty(?: level)?|topic|keywords?"
+    r"|bloom(?:['’]s)?(?: level| taxonomy)?|cognitive level)\s*:\s*[^\s?][^?]*$",
     _I,
 )
 NOTE_IN_LINE = re.compile(rf"(?<=\S)\s+(?={_EXAMVIEW}:)")
@@ -83,6 +94,7 @@ PATIENT = re.compile(
     r"(?:\w[- ](?:year|yr|month|week|day|hour)s?[- ]old|\d ?y/?o\b|aged \d)",
     _I,
 )
+REASONING = re.compile(r"\b(?:answer|(?:in)?correct|option|choice|because)\b", _I)
 OPTIONS_BELOW = re.compile(r"\s*(?:options|(?:answer )?choices|answers|select one):\s*$", _I)
 TASK = re.compile(
     r"\s*(?:define|explain|describe|discuss|list|name|state|give|outline|calculate|compare|draw"
