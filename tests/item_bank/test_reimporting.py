@@ -17,11 +17,12 @@ from journey_contracts.items import (
     row_text,
 )
 from journey_contracts.rich_text import Paragraph, Table, TableCell, TextRun, plain_text
+from journey_files.imports.changes import Changes
 from journey_item_bank.contents import UnkeyedContent, with_keys
 from journey_item_bank.duplicates import only_share_a_case
 from journey_item_bank.formats.entries import Entry
 from journey_item_bank.imports.cases import case_ids
-from journey_item_bank.imports.matching import digest_of, match
+from journey_item_bank.imports.matching import digest_of, lookalikes, match
 from journey_item_bank.imports.planning import Planner
 from journey_item_bank.versions import Version, change_of
 from journey_items.checking import check_item
@@ -283,3 +284,38 @@ def test_what_makes_a_question_wrong_blocks_a_schools_own_too(rule):
     assert [found.rule for found in own.model_copy(update={"appraisal": appraisal}).blocking] == [
         rule
     ]
+
+
+def test_a_reworded_stem_corrects_its_question_in_a_known_file_and_is_only_named_in_another():
+    nerves = "Radial", "Axillary", "Ulnar"
+    kept = entry(id=None)
+    first = entry("Which nerve supplies the deltoid?", nerves, id=None, place="row 3")
+    second = entry("Which nerve supplies the deltoid and teres minor?", nerves, id=None, place="3")
+    one_import = {"imported_in": uuid4()}
+    bank = [version.model_copy(update=one_import) for version in banked(kept, first)]
+    assert [plan.change for plan in planned([kept, second], bank)] == ["unchanged", "changed"]
+
+    other_key = entry("Which nerve supplies the triceps?", nerves, (0,), id=None, place="3")
+    assert planned([kept, other_key], bank)[1].change == "added"
+    (alone,) = planned([second], bank)
+    (lookalike,) = lookalikes([second], [None], bank)
+    assert alone.change == "added"
+    assert "Which nerve supplies the deltoid?" in alone.beside(lookalike).notes[0]
+    assert lookalikes([first, second], [bank[1], None], bank) == [None, None]
+
+
+def test_a_dry_run_tells_of_other_formatting_in_words():
+    bold = entry(rich_lead_in=(paragraph("Which is a loop diuretic?", bold=True),))
+    italic = entry(rich_lead_in=(paragraph("Which is a loop diuretic?", italic=True),))
+    changes = Changes()
+    again(bold, italic, rich=True).record(changes)
+    (field,) = changes.listed[0].shown.fields
+    assert (field.old, field.new) == ("formatted text", "formatted text, not as before")
+
+
+def test_an_outdated_export_names_its_question_and_both_versions():
+    (held,) = banked(entry())
+    exported = replace(entry("Which acts on the loop?", id=str(held.item)), version=1)
+    (plan,) = planned([exported], [held.model_copy(update={"version": 2})])
+    assert plan.change == "outdated"
+    assert "loop diuretic?” The file has version 1, and the bank has version 2" in plan.notes[0]

@@ -77,6 +77,14 @@ def _seconds(content: ItemContent) -> int:
     return round(_THINKING_SECONDS + _SECONDS_A_WORD * words)
 
 
+async def versions_of(work: Work, items: Iterable[UUID]) -> dict[UUID, dict[int, ItemContent]]:
+    query = "SELECT item, version, content FROM items WHERE item = ANY($1)"
+    versions: dict[UUID, dict[int, ItemContent]] = {}
+    for item, version, content in await work.db.fetch(query, list(items)):
+        versions.setdefault(item, {})[version] = ItemContent.model_validate(content)
+    return versions
+
+
 async def contents_of(work: Work, editions: Iterable[Edition]) -> list[ItemContent]:
     """In their order."""
     wanted = list(editions)

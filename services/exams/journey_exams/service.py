@@ -4,7 +4,7 @@ from journey_exams import copies, privacy
 from journey_exams.access import following
 from journey_exams.assembly import routes as assembly
 from journey_exams.outages import heartbeat
-from journey_exams.papers import closing, publishing, results, store, terms
+from journey_exams.papers import closing, publishing, results, store, terms, uses
 from journey_exams.papers import routes as papers
 from journey_exams.settings import ExamsSettings
 from journey_exams.sittings import ending, flags, images, practice, reviewing
@@ -28,7 +28,7 @@ service = Service(
     routes=[
         each.routes
         for each in (
-            *(papers, assembly, publishing, results, terms),
+            *(papers, assembly, publishing, results, terms, uses),
             *(sittings, images, flags, practice, reviewing, privacy),
         )
     ],

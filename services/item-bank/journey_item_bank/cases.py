@@ -93,6 +93,13 @@ async def place(
     return Placed(content, others)
 
 
+async def differs_from_case(work: Work, version: Version) -> bool:
+    """As a retired question does, once the case has been edited without it."""
+    case = version.content.case
+    members = await _members(work, version.course, case.id) if case else []
+    return any(member.content.vignette != version.content.vignette for member in members)
+
+
 def _vignette(text: ItemText) -> dict[str, object]:
     return {"vignette": text.vignette, "rich_vignette": text.rich_vignette}
 

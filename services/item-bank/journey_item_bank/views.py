@@ -68,6 +68,8 @@ class Item(Model):
     """Keep a flagged item in use (approve) or take it out (reject) through this review task."""
     provider: str
     run: UUID | None
+    author: UUID | None = None
+    """Who edited this version, or else who added it or asked for it."""
     edited_by: UUID | None
     decided_by: UUID | None
     decided_at: datetime | None
@@ -115,6 +117,7 @@ def described(version: Version) -> Item:
         "id": version.item,
         "status": version.status,
         "task": version.task,
+        "author": version.author,
         "concept": version.concept,
         "concept_name": version.tested[0].name if version.tested else None,
         "targets": version.tested,

@@ -1,7 +1,7 @@
 """A question's rich text, for pages and for the editor. `HtmlWriter` escapes all of its text."""
 
 from collections.abc import Callable, Sequence
-from itertools import groupby
+from itertools import groupby, zip_longest
 
 from markupsafe import Markup
 from pydantic import TypeAdapter
@@ -19,6 +19,8 @@ from journey_files.rich_html import HtmlWriter, as_mathml
 from journey_web.api import Json
 
 _RICH_TEXT = TypeAdapter[RichText](RichText)
+_LETTERS_ACROSS_PHONE = 33
+_LETTERS_BETWEEN_COLUMNS = 2
 _DRESSED = {
     "<table ": '<div class="scrolls" role="group" aria-label="Table" tabindex="0"><table ',
     "</table>": "</table></div>",
@@ -114,9 +116,23 @@ def _figures(images: Sequence[Json]) -> RichText:
     return tuple(Paragraph(content=(image,)) for image in placed)
 
 
+def is_wider_than_phone(question: Json) -> bool:
+    """Whether its option columns need more room, with each as narrow as its longest word."""
+    rows = [
+        question["option_columns"],
+        *(option.get("cells", ()) for option in question["options"]),
+    ]
+    longest = (
+        max(map(len, " ".join(column).split()), default=0)
+        for column in zip_longest(*rows, fillvalue="")
+    )
+    return sum(letters + _LETTERS_BETWEEN_COLUMNS for letters in longest) > _LETTERS_ACROSS_PHONE
+
+
 FILTERS: dict[str, Callable[..., object]] = {
     "rich_text": shown,
     "only_attached": only_attached,
     "case_names": case_names,
+    "is_wider_than_phone": is_wider_than_phone,
     "editor_fields": editor_fields,
 }

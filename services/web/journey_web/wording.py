@@ -63,7 +63,8 @@ def words(name: str) -> str:
 
 
 def author(provider: str | None) -> str:
-    return {BUILTIN: "built-in rules", None: _NONE}.get(provider, str(provider))
+    named = {BUILTIN: "built-in rules", "submitted": "a teacher", None: _NONE}
+    return named.get(provider, str(provider))
 
 
 def percent(share: float | None) -> str:

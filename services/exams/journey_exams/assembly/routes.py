@@ -187,6 +187,22 @@ async def assemble_again(exam: UUID, body: Reassembly, call: UpdatingCall) -> Ex
     return await _replace(call, held, await pool.questions(), blueprint=blueprint)
 
 
+@routes.post("/v1/exams/{exam}/updates", STAFF)
+async def update_questions(exam: UUID, call: UpdatingCall) -> ExamView:
+    """Each question that the bank has replaced gets its approved version."""
+    held = await _draft(call, exam)
+    call.require_unchanged(held.current_etag())
+    async with call.work() as work:
+        view = await described(work, held)
+    questions = [
+        Question(item=question.item, version=shown.replaced_by, pinned=question.pinned)
+        if shown.replaced_by
+        else question
+        for question, shown in zip(held.questions, view.questions, strict=True)
+    ]
+    return await _replace(call, held, questions)
+
+
 @routes.put("/v1/exams/{exam}/questions/{number}/pin", STAFF)
 async def pin_question(exam: UUID, number: int, body: Pin, call: UpdatingCall) -> ExamView:
     held = await _draft(call, exam)
@@ -212,8 +228,8 @@ async def swap_question(exam: UUID, number: int, body: Swap, call: UpdatingCall)
     else:
         pool = await pool_of(call, held.course, held.blueprint, kept, [out])
         (new,) = (each for each in await pool.questions() if each.item not in kept)
-    questions = held.with_question(
-        number, item=new.item, version=new.version, pinned=bool(body.item)
+    questions = held.with_replacement(
+        number, Question(item=new.item, version=new.version, pinned=bool(body.item))
     )
     departures = await _departures(call, held, {*kept, new.item})
     return (await _replace(call, held, questions)).model_copy(

@@ -1,5 +1,5 @@
 from datetime import date, datetime, timedelta
-from typing import Self
+from typing import Literal, Self
 from uuid import UUID
 
 from pydantic import Field, computed_field, model_validator
@@ -10,6 +10,8 @@ from journey_contracts.items import ItemContent
 from journey_exams.assembly.blueprint import Blueprint
 from journey_runtime.http.problems import Problem, not_found
 from journey_runtime.http.versions import etag_of
+
+ExamStatus = Literal["draft", "published", "closed"]
 
 
 class Question(Model):
@@ -127,6 +129,11 @@ class Exam(Model):
     def extra_time_etag(self, student: UUID) -> str:
         return etag_of(self.extra_time.get(student, 0))
 
+    def current_status(self) -> ExamStatus:
+        if self.students is not None:
+            return "closed"
+        return "published" if self.publication else "draft"
+
     @property
     def published(self) -> Publication:
         if self.publication is None:
@@ -146,6 +153,10 @@ class Exam(Model):
     def with_question(self, number: int, **changes: object) -> tuple[Question, ...]:
         changed = self.question(number).model_copy(update=changes)
         return *self.questions[: number - 1], changed, *self.questions[number:]
+
+    def with_replacement(self, number: int, question: Question) -> tuple[Question, ...]:
+        """A ruling from when the exam was published goes with the question that it was on."""
+        return self.with_question(number, **dict(question))
 
     @property
     def editions(self) -> list[tuple[UUID, int]]:

@@ -124,6 +124,10 @@ async def _require_fit(work: Work, exam: Exam, is_past: bool) -> None:
     if is_past:
         raise Problem(422, "invalid-request", "Its closing time has passed. Choose a later one.")
     for each in (await described(work, exam)).questions:
+        if each.replaced_by:
+            change = "another key" if each.bank_key else "another version"
+            detail = f"Question {each.number} has {change} in the bank. Use the approved versions."
+            raise Problem(409, "unfit-item", detail)
         if not each.is_approved:
             raise Problem(
                 409, "unfit-item", f"Question {each.number} is no longer approved. Swap it."

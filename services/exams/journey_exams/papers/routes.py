@@ -1,12 +1,12 @@
 """Exams, as faculty see them."""
 
-from typing import Literal
 from uuid import UUID
 
 from journey_contracts.base import Model, Name
 from journey_contracts.items import ItemContent, SharedCase
 from journey_exams.papers import store
-from journey_exams.papers.exam import Exam, Publication, Question, Release
+from journey_exams.papers.exam import Exam, ExamStatus, Publication, Question, Release
+from journey_exams.papers.keys import OtherKey, other_key
 from journey_runtime.conditions import Conditions
 from journey_runtime.database import fetch_all
 from journey_runtime.http.calls import Call, RouteCall
@@ -31,12 +31,16 @@ class QuestionView(Question):
     objectives: list[UUID]
     is_approved: bool
     """False once the bank has retired or replaced this version."""
+    replaced_by: int | None = None
+    """The version that is approved in its place."""
+    bank_key: OtherKey | None = None
+    """That version's key, if the exam gives no mark for it."""
     etag: str
     """For its pin, its swap and its ruling."""
 
 
 class ExamView(Exam):
-    status: Literal["draft", "published", "closed"]
+    status: ExamStatus
     questions: tuple[QuestionView, ...]
     objectives_covered: int
     expected_minutes: int
@@ -66,13 +70,16 @@ async def visible(work: Work, call: RouteCall, exam: UUID, *, lock: bool = False
 
 
 async def described(work: Work, exam: Exam) -> ExamView:
-    query = "SELECT * FROM items WHERE item = ANY($1)"
+    query = "SELECT * FROM items WHERE item = ANY($1) ORDER BY version"
     rows = await work.db.fetch(query, [each.item for each in exam.questions])
     held = {(row["item"], row["version"]): row for row in rows}
+    approved = {row["item"]: row for row in rows if row["is_approved"]}
     questions = []
     for number, each in enumerate(exam.questions, 1):
         row = held[each.item, each.version]
         content = ItemContent.model_validate(row["content"])
+        successor = None if row["is_approved"] else approved.get(each.item)
+        in_bank = ItemContent.model_validate(successor["content"]) if successor else content
         questions.append(
             QuestionView(
                 **dict(row) | dict(each),
@@ -80,16 +87,14 @@ async def described(work: Work, exam: Exam) -> ExamView:
                 stem=content.stem,
                 key=content.key_letter,
                 case=content.case,
+                replaced_by=successor["version"] if successor else None,
+                bank_key=other_key(each, content, in_bank),
                 etag=each.current_etag(),
             )
         )
     return ExamView(
         **dict(exam) | {"questions": questions},
-        status="closed"
-        if exam.students is not None
-        else "published"
-        if exam.publication
-        else "draft",
+        status=exam.current_status(),
         etag=exam.current_etag(),
         objectives_covered=len({it for each in questions for it in each.objectives}),
         expected_minutes=-(-sum(held[each]["seconds"] for each in exam.editions) // 60),
@@ -128,5 +133,6 @@ async def delete_exam(exam: UUID, call: UpdatingCall) -> None:
         held = await visible(work, call, exam, lock=True)
         call.require_unchanged(held.current_etag())
         held.require_draft()
-        await store.save(work, held, "deleted")
+        # Or those who keep a copy would go on naming it among the exams that hold a question.
+        await store.save(work, held.changed(questions=()), "deleted")
         await work.db.execute("DELETE FROM exams WHERE id = $1", exam)

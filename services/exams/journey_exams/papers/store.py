@@ -39,6 +39,17 @@ async def published_in(work: Work, courses: Collection[UUID]) -> list[Exam]:
     return await fetch_all(work.db, Exam, query, courses)
 
 
+async def holding(work: Work, items: Collection[UUID]) -> list[Exam]:
+    query = """
+        SELECT * FROM exams
+        WHERE course IN (SELECT course FROM items WHERE item = ANY($1)) AND EXISTS (
+            SELECT FROM jsonb_array_elements(questions) AS question
+            WHERE (question->>'item')::uuid = ANY($1))
+        ORDER BY created_at DESC
+    """
+    return await fetch_all(work.db, Exam, query, list(items))
+
+
 async def has_sittings(work: Work, exam: UUID) -> bool:
     return bool(await work.db.fetchval("SELECT true FROM sittings WHERE exam = $1 LIMIT 1", exam))
 

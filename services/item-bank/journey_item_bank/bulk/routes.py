@@ -18,6 +18,7 @@ from journey_item_bank.bulk.schemas import (
     TakenItem,
 )
 from journey_item_bank.bulk.store import secure_by_case, selected
+from journey_item_bank.cases import differs_from_case
 from journey_item_bank.exports import EXPORTED_FILE, download, preview_of
 from journey_item_bank.filing import refile
 from journey_item_bank.formats.entries import MOST_ITEMS
@@ -34,6 +35,7 @@ routes = Routes("items")
 
 _NO_KEY = "It needs a key, so no file could hold it as a question."
 _CASE_SHOWN = "Students will see its case, which {} will still use."
+_CASE_EDITED = "Its case has been edited since. Open it afterwards, and take the new words."
 
 
 @routes.get("/v1/item-selection", STAFF)
@@ -119,6 +121,10 @@ async def _with_notes(
         notes = {candidate.latest.item: approval_note(candidate) for candidate in taken}
     elif action is BulkAction.RELEASE:
         notes = await _cases_shown(work, taken)
+    elif action is BulkAction.RESTORE:
+        for candidate in taken:
+            if await differs_from_case(work, candidate.latest):
+                notes[candidate.latest.item] = _CASE_EDITED
     return [candidate.taken(notes.get(candidate.latest.item)) for candidate in taken]
 
 

@@ -67,7 +67,49 @@ def match(
     by(lambda entry: entry.place, lambda version: places.get(version.item), _share_options)
     within_file(_options_of)
     by(lambda entry: entry.place, lambda version: places.get(version.item))
+
+    # Most of it is known, so it is a corrected copy of the files that those questions came from.
+    if 2 * len(taken) >= len(entries):
+        imports = {version.imported_in for version in matched if version} - {None}
+        by(
+            lambda entry: _answers_of(entry.item),
+            lambda version: (
+                _answers_of(version.content)
+                if version.imported_in in imports and version.is_live
+                else None
+            ),
+            _looks_alike,
+        )
     return matched
+
+
+def lookalikes(
+    entries: Sequence[Entry], matched: Sequence[Version | None], bank: Sequence[Version]
+) -> list[Version | None]:
+    """For each new question, one that the file does not have and that it may be a rewording of."""
+    taken = {version.item for version in matched if version}
+    others: dict[Hashable, list[Version]] = defaultdict(list)
+    for version in bank:
+        if version.is_live and version.item not in taken:
+            others[frozenset(_options_of(version.content))].append(version)
+
+    def lookalike(item: ItemText) -> Version | None:
+        candidates = others.get(frozenset(_options_of(item)), [])[:_MOST_COMPARED]
+        return next((other for other in candidates if _looks_alike(item, other.content)), None)
+
+    return [
+        None if held else lookalike(entry.item)
+        for entry, held in zip(entries, matched, strict=True)
+    ]
+
+
+def _answers_of(item: ItemText) -> Hashable:
+    return _options_of(item), tuple(option.correct for option in item.options)
+
+
+def _looks_alike(one: ItemText, other: ItemText) -> bool:
+    # The options of a true-or-false question say nothing of which one it is.
+    return len(one.options) > 2 and not is_other_question(one, other)
 
 
 def _options_of(item: ItemText) -> tuple[str, ...]:

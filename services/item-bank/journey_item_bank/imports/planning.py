@@ -6,14 +6,12 @@ from dataclasses import dataclass, replace
 from typing import Literal, Self
 from uuid import UUID
 
-from pydantic_core import to_json
-
 from journey_contracts.base import Model, derived_id
 from journey_contracts.items import LETTERS, ItemStatus, ItemText, ItemUse
 from journey_contracts.phrasing import counted, listed, shortened
-from journey_contracts.rich_text import inlines
+from journey_contracts.rich_text import RichText, inlines
 from journey_files.imports.changes import Cells, Changes
-from journey_item_bank.contents import Content, content_of, why_no_key
+from journey_item_bank.contents import Content, content_of, key_text, why_no_key
 from journey_item_bank.formats.entries import Entry
 from journey_item_bank.imports.matching import digest_of, is_other_question
 from journey_item_bank.imports.merging import explained, merged
@@ -25,6 +23,16 @@ Change = Literal["added", "changed", "unchanged", "outdated"]
 _ROW = re.compile(r"row (\d+)", re.IGNORECASE)
 _FORMS = {"table": "a table", "list_item": "a list", "formula": "a formula"}
 _KEY_KEPT = "The file changes its words and gives no key, so the earlier key was kept."
+_STAYS_IN_USE = "The approved version stays in use until this one is approved."
+_EXAMS_KEEP_KEY = "Exams that hold it keep the old key, and are named when you approve it."
+_OUTDATED = (
+    "The file has version {}, and the bank has version {} by now. The bank's stays as it is. "
+    "To change it by file, export it again."
+)
+_RESEMBLES = (
+    "The bank has a question with the same options and similar words, which stays: “{}”. "
+    "If this one replaces it, retire that one."
+)
 
 
 class FiledQuestion(Model):
@@ -44,18 +52,18 @@ class FiledQuestion(Model):
     def of(cls, version: Version) -> Self:
         return cls(**dict(version), status=version.status)
 
-    def cells(self) -> Cells:
+    def cells(self, before: "FiledQuestion | None" = None) -> Cells:
         content = self.content
+        earlier = before.content if before else None
         lettered = dict(zip(LETTERS, content.options, strict=False))
-        images = [image.id.hex[:6] for image in content.all_images]
         return {
             "Stem": content.stem,
             **{f"Option {letter}": option.text for letter, option in lettered.items()},
             "Key": [f"{key}. {option.text}" for key, option in lettered.items() if option.correct],
             **{f"Reason for {letter}": option.reason for letter, option in lettered.items()},
             "Rationale": content.rationale,
-            "Images": f"{counted(len(images), 'image')} ({', '.join(images)})" if images else None,
-            "Formatting": _formatting(content),
+            "Images": _images(content, earlier),
+            "Formatting": _formatting(content, earlier),
             "Option columns": content.option_columns,
             "Shared case": f"its question {content.case.position}" if content.case else None,
             "To check": self.remarks,
@@ -73,25 +81,35 @@ class Planned:
     after: FiledQuestion
     notes: tuple[str, ...] = ()
 
+    def beside(self, lookalike: Version | None) -> Self:
+        if lookalike is None:
+            return self
+        note = _RESEMBLES.format(shortened(lookalike.content.stem, 120))
+        return replace(self, notes=(*self.notes, note))
+
     def record(self, changes: Changes) -> None:
         before = FiledQuestion.of(self.held) if self.held and self.change != "added" else None
         row = _ROW.search(self.entry.place)
         is_new_version = before is not None and before.version != self.after.version
         is_in_use = before is not None and before.status is ItemStatus.APPROVED
         changes.record(
-            *(QUESTIONS, before, self.after, FiledQuestion.cells),
+            *(QUESTIONS, before, self.after, lambda question: question.cells(before)),
             key=self.after.item,
             label=f"{self._name}: {shortened((before or self.after).content.stem, 80)}",
             row=int(row[1]) if row else 0,
-            remark="The approved version stays in use until this one is approved."
-            if is_new_version and is_in_use
-            else None,
+            remark=self._effect if is_new_version and is_in_use else None,
             to_confirm=self._doubt if is_new_version else None,
         )
 
     @property
     def _name(self) -> str:
         return self.entry.place if _is_export(self.entry, self.held) else self.entry.label
+
+    @property
+    def _effect(self) -> str:
+        assert self.held is not None
+        is_same_key = key_text(self.held.content) == key_text(self.after.content)
+        return _STAYS_IN_USE if is_same_key else f"{_STAYS_IN_USE} {_EXAMS_KEEP_KEY}"
 
     @property
     def _doubt(self) -> str | None:
@@ -134,9 +152,11 @@ class Planner:
             return Planned(entry, held, "added", new)
         before = FiledQuestion.of(held)
         if _is_export(entry, held) and (entry.version or held.version) < held.version:
-            return Planned(
-                entry, held, "unchanged" if held.import_digest == digest else "outdated", before
-            )
+            if held.import_digest == digest:
+                return Planned(entry, held, "unchanged", before)
+            stem = shortened(held.content.stem, 80)
+            note = f"“{stem}” {_OUTDATED.format(entry.version, held.version)}"
+            return Planned(entry, held, "outdated", before, (note,))
         after, notes = self._updated(entry, held, digest)
         if after == before:
             return Planned(entry, held, "unchanged", before, notes)
@@ -197,13 +217,31 @@ def _words(item: ItemText) -> tuple[str, ...]:
     return item.stem, *(option.text for option in item.options)
 
 
-def _formatting(item: ItemText) -> str | None:
-    """With a digest, so that a dry run shows a change that leaves the words alone."""
-    texts = [item.rich_vignette, item.rich_lead_in, item.rich_rationale]
-    texts += (text for option in item.options for text in (option.rich_text, option.rich_reason))
-    blocks = [block for text in texts for block in text or ()]
+def _images(item: ItemText, before: ItemText | None) -> str | None:
+    images = [image.id for image in item.all_images]
+    if not images:
+        return None
+    earlier = [image.id for image in before.all_images] if before else []
+    is_swapped = len(earlier) == len(images) and earlier != images
+    return counted(len(images), "image") + (", not as before" if is_swapped else "")
+
+
+def _texts(item: ItemText) -> list[tuple[str, RichText | None]]:
+    texts = [(item.vignette, item.rich_vignette), (item.lead_in, item.rich_lead_in)]
+    texts.append((item.rationale, item.rich_rationale))
+    for option in item.options:
+        texts += [(option.text, option.rich_text), (option.reason, option.rich_reason)]
+    return texts
+
+
+def _formatting(item: ItemText, before: ItemText | None) -> str | None:
+    """It also tells of a change that leaves the words alone."""
+    blocks = [block for _, rich in _texts(item) for block in rich or ()]
     if not blocks:
         return None
     types = {block.type for block in blocks} | {inline.type for inline in inlines(blocks)}
     named = ["formatted text", *(name for kind, name in _FORMS.items() if kind in types)]
-    return f"{', '.join(named)} ({derived_id(to_json(texts)).hex[:6]})"
+    pairs = zip(_texts(item), _texts(before) if before else (), strict=False)
+    if any(plain == old_plain and rich != old for (plain, rich), (old_plain, old) in pairs):
+        named.append("not as before")
+    return ", ".join(named)

@@ -5,7 +5,7 @@ from uuid import UUID
 
 from journey_contracts.appraisals import Finding
 from journey_contracts.base import Model
-from journey_contracts.items import ItemText
+from journey_contracts.items import ItemText, ItemUse
 from journey_files.imports.reports import Preview
 from journey_item_bank.formats.entries import Skipped
 from journey_item_bank.imports.planning import Change
@@ -29,6 +29,8 @@ class ImportedItem(Model):
     """Why it is a draft that needs a key, if it is."""
     question: ItemText | None = None
     """As it will be in the bank. A dry run gives it for the `changes` that it lists."""
+    category: str = ""
+    tags: tuple[str, ...] = ()
 
 
 class ItemImport(Preview):
@@ -37,6 +39,8 @@ class ItemImport(Preview):
     status: Literal["dry_run", "examining", "queued", "failed"]
     """Once `queued`, its review tasks have this import's id as their `document`."""
     course: UUID | None = None
+    use: ItemUse | None = None
+    """Of the items that are new."""
     waiting: int = 0
     """The items that are still to be examined."""
     problem: str | None = None

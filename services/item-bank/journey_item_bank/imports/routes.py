@@ -29,7 +29,7 @@ from journey_item_bank.formats.images import ImageFile
 from journey_item_bank.images import keep_images
 from journey_item_bank.imports import store as imports
 from journey_item_bank.imports.cases import case_ids
-from journey_item_bank.imports.matching import match
+from journey_item_bank.imports.matching import lookalikes, match
 from journey_item_bank.imports.planning import QUESTIONS, Planned, Planner
 from journey_item_bank.imports.reports import ImportedItem, ItemImport
 from journey_item_bank.imports.undoing import undo_questions
@@ -87,6 +87,7 @@ async def import_items(
             holds_rich_text=read.holds_rich_text,
         )
         plans = list(map(planner.plan, read.entries, matched))
+        plans = list(map(Planned.beside, plans, lookalikes(read.entries, matched, held)))
         for planned in plans:
             planned.record(changes)
         await question_reversals(work, changes, edited=[QUESTIONS])
@@ -101,6 +102,7 @@ async def import_items(
             status_url=key and f"/v1/item-imports/{key}",
             status="examining" if apply else "dry_run",
             course=course,
+            use=use,
             filename=filename,
             counts=Counter(planned.change for planned in plans),
             items=items,
@@ -200,6 +202,8 @@ def _reported(
         notes=(*entry.notes, *planned.notes),
         key_doubt=after.content.key_doubt if isinstance(after.content, UnkeyedContent) else None,
         question=after.content if after.item in shown else None,
+        category=after.category,
+        tags=after.tags,
     )
 
 

@@ -9,7 +9,7 @@ from journey_item_bank.imports.planning import FiledQuestion
 from journey_item_bank.versions import Version
 from journey_runtime.work import Work
 
-_APPROVED_SINCE = "It has been approved since. Retire it or edit it on its own page."
+_APPROVED_SINCE = "It has been approved since. Retire it or edit it in the bank."
 
 
 async def undo_questions(work: Work, undo: Undo) -> None:

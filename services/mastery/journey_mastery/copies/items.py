@@ -6,7 +6,8 @@ from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
 
-from journey_contracts.items import LETTERS, ItemChanged, ItemContent, ItemStatus, Option
+from journey_contracts.items import ItemChanged, ItemContent, ItemStatus
+from journey_contracts.keys import as_shown, key_among
 from journey_runtime.work import Work
 
 
@@ -138,29 +139,15 @@ def _corrections(content: ItemContent, later: Sequence[ItemChanged]) -> list[tup
     ]
 
 
-def _shown(options: Sequence[Option]) -> list[object]:
-    return [(option.text, option.images) for option in options]
-
-
 def is_same_question(content: ItemContent, later: ItemContent) -> bool:
     """Apart from its key, its explanations and the order of its options."""
     is_same_stem = (content.stem, content.images) == (later.stem, later.images)
-    return is_same_stem and set(_shown(content.options)) == set(_shown(later.options))
+    return is_same_stem and set(as_shown(content.options)) == set(as_shown(later.options))
 
 
 def key_now(content: ItemContent, later: ItemContent) -> str:
     """The letter, among this version's options, of the one that a later version counts as right."""
-    options = _shown(content.options)
-    (old_key,) = _shown(content.keyed)
-    (new_key,) = _shown(later.keyed)
-    if options.count(new_key) == 1:
-        return LETTERS[options.index(new_key)]
-    # The new key was reworded as well, in its place.
-    if old_key in _shown(later.distractors) and len(later.options) == len(options):
-        reworded = options[LETTERS.index(later.key_letter)]
-        if reworded not in _shown(later.options):
-            return later.key_letter
-    return content.key_letter
+    return key_among(content, later) or content.key_letter
 
 
 async def items_by_id(work: Work, ids: Collection[UUID]) -> dict[UUID, Item]:

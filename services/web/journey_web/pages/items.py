@@ -76,6 +76,7 @@ async def show_item(
         manages=visit.caller.manages(UUID(shown["course"])),
         statistics=own,
         changed=api.if_there(api.get(f"{path}/changed-keys")),
+        uses=api.if_there(api.get("/v1/exam-questions", item=item)),
         curve=_curve(own["a"], own["b"]) if own and own["a"] is not None else None,
         passages=with_passages(api, shown["sources"]),
         comments=api.get(f"{path}/comments"),

@@ -45,6 +45,7 @@ async def show_item_to_review(item: UUID, visit: Visit) -> Response:
         manages=visit.caller.manages(UUID(held["course"])),
         task=_task_of(api, held),
         earlier=_version_before(api, held),
+        uses=api.if_there(api.get("/v1/exam-questions", item=item)) if held["version"] > 1 else (),
         passages=with_passages(api, held["sources"]),
     )
 

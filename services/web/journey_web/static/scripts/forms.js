@@ -54,6 +54,7 @@ export function showRefusal(form, error) {
     if (isStale) refresh().catch(() => {});
     return toast(message, "bad");
   }
+  form.querySelector("[data-opens-on-refusal]")?.setAttribute("open", "");
   const places = error.faults ?? [];
   const isToldAlready = places.length === 1 && message.includes(places[0].message);
   const faults = (isToldAlready ? [] : places).map(({ row, column, message: fault }) =>

@@ -2,6 +2,7 @@
 import { api } from "../api.js";
 import { h, notice, pause } from "../dom.js";
 import { refresh } from "../page.js";
+import { examsNamed, usesOf } from "./exams.js";
 import { closer, grouped, leftOut, listed, openDialog, questions, waiting } from "./parts.js";
 import { chooseNone } from "./selection.js";
 
@@ -38,6 +39,7 @@ class BulkAction {
   #taken = [];
   #left = [];
   #decisions = [];
+  #uses = [];
   #isRunning = false;
   #isStopped = false;
 
@@ -73,10 +75,12 @@ class BulkAction {
     if (!plan.taken.length) {
       return this.show(notice(`None of them can be ${done}.`, "warning"), leftOut(plan.left), h("div.actions", {}, closer("Close")));
     }
+    this.#uses = await usesOf(this.request.action, plan.taken);
     const tags = this.request.tags ? `: ${this.request.tags.join(", ")}` : "";
     const reason = this.request.action === "retire" && field("reason", "Why", "This goes to the audit log.");
     this.show(
       notice(`${count} will be ${done}${tags}. ${effect}`),
+      examsNamed(this.request.action, this.#uses, plan.taken),
       grouped(plan.taken, "note", (some, note) => `For ${some}: ${note}`),
       leftOut(plan.left),
       listed(`The ${count} that will be ${done}`, plan.taken),
@@ -161,6 +165,7 @@ class BulkAction {
     this.show(
       fault && notice(fault, "bad"),
       notice(`${questions(this.#taken.length)} ${this.words.done}.`, this.#taken.length ? "good" : "warning"),
+      examsNamed(this.request.action, this.#uses, this.#taken),
       leftOut([...this.#left, ...unreached]),
       h("div.actions", {}, isUnfinished && h("button.primary", { onclick: () => this.#run() }, "Go on with the rest"), closer("Close")));
   }
