@@ -9,7 +9,7 @@ from tests.item_bank.test_keyless import KEYLESS, PICTURED
 
 NERVES = "vagus", "radial", "ulnar", "median", "sciatic", "femoral", "facial", "tibial", "axillary"
 MANY = "id,stem,A,B,C,answer\n" + "".join(
-    f"M-{nerve}-{part},What is the {part} of the {nerve} nerve?,Its {nerve} {part},None,Any,A\n"
+    f"M-{nerve}-{part},What is the {part} of the {nerve} nerve?,Its {nerve} {part},Its root,Any,A\n"
     for nerve in NERVES
     for part in ("origin", "course", "supply")
 )
