@@ -153,6 +153,8 @@ class SourceFlag(Model):
     kept_by: UUID | None = None
     """Who has decided to keep the item in use all the same."""
     changes: tuple[SourceChange, ...] = omitted(())
+    concept_name: str | None = omitted(None)
+    """What the passage must be confirmed as teaching, if that is the cause."""
 
 
 class ItemText(Model):

@@ -125,7 +125,7 @@ def test_citations_follow_inserted_moved_and_removed_slides(school, lecture):
     student.put(f"/v1/sittings/{sitting}/end")
 
     welcome = {"Welcome": "Please sit down."}
-    for slides, number in [(welcome | SLIDES, 6), ({"Warfarin": ""} | SLIDES, 1), (SLIDES, 5)]:
+    for slides, number in [({"Warfarin": ""} | SLIDES, 1), (SLIDES, 5), (welcome | SLIDES, 6)]:
         school.upload(deck(slides), "heart.pptx")
         now = at_rest(school, item)
         assert (now["version"], now["flags"], now["sources"][0]["slide"]) == (1, [], number)
@@ -139,5 +139,6 @@ def test_citations_follow_inserted_moved_and_removed_slides(school, lecture):
     school.upload(deck({drug: SLIDES[drug] for drug in DRUGS if drug != "Warfarin"}), "heart.pptx")
     (flag,) = at_rest(school, item)["flags"]
     assert [change["after"] for change in flag["changes"]] == [None]
+    assert "slide 6" in flag["reason"], "where it last stood, and not where it was first cited"
     (cited, *_) = school.teacher.get(f"/v1/chains/item/{item['id']}")["links"]
     assert "removed" in cited["end"]["name"]

@@ -229,6 +229,21 @@ def test_unsaved_work_outlasts_escape_a_reload_and_a_refusal(school, teacher):
     teacher.forgive(409, 412)
 
 
+def test_unsaved_work_never_takes_back_a_colleagues_key(school, teacher):
+    item = add(school, "Which organ stores iron?")
+    edit(teacher, item)
+    teacher.fill("Option A", "The liver")
+    first, second, third = school.item(item)["options"]
+    options = [third, first | {"correct": False}, second | {"correct": True}]
+    school.teacher.post(f"/v1/items/{item}/versions", {"version": 1, "options": options})
+    teacher.page.reload()
+    teacher.press("Edit")
+    teacher.sees("Your colleague has changed the key to C, and that stays.")
+    save(teacher)
+    expected = [(third["text"], False), ("The liver", False), (second["text"], True)]
+    assert options_of(school.item(item), "text", "correct") == expected
+
+
 def test_a_draft_with_no_key_gets_one_with_columns_and_its_links_in_one_save(school, teacher):
     course = f"/v1/courses/{school.course}"
     session = school.admin.post(f"{course}/sessions", {"title": "Reflexes", "week": 1})["id"]
@@ -336,6 +351,9 @@ def test_a_rich_case_shows_in_an_exam_and_its_result_on_a_phone(school, teacher,
     exam = school.set_exam([-2, -1])
     teacher.page.goto(exam.removeprefix("/v1"))
     teacher.sees("Questions 1 and 2 share this case")
+    expect(
+        teacher.page.get_by_role("link", name="Which organ clears the drug?", exact=True)
+    ).to_be_visible()
     teacher.press("Show : question 1")
     expect(teacher.scope.locator("mfrac")).to_be_visible()
     teacher.check()

@@ -23,6 +23,7 @@ routes = Routes("exams")
 class QuestionView(Question):
     number: int
     stem: str
+    lead_in: str = ""
     key: str
     """The item's own."""
     case: SharedCase | None = None
@@ -85,6 +86,7 @@ async def described(work: Work, exam: Exam) -> ExamView:
                 **dict(row) | dict(each),
                 number=number,
                 stem=content.stem,
+                lead_in=content.lead_in,
                 key=content.key_letter,
                 case=content.case,
                 replaced_by=successor["version"] if successor else None,

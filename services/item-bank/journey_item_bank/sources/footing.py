@@ -212,6 +212,9 @@ def _flags(version: Version, known: Known, footing: Footing) -> tuple[SourceFlag
             reason=_reason(faults[0], version),
             since=since.get(chunk) or datetime.now(UTC),
             changes=tuple(dict.fromkeys(fault.change for fault in faults if fault.change)),
+            concept_name=faults[0].concept
+            if faults[0].cause is FlagCause.LINK_UNVERIFIED
+            else None,
         )
         for chunk, faults in by_chunk.items()
     )

@@ -46,7 +46,7 @@ def _find(quote: str, text: str) -> str | None:
 
 class Followed(NamedTuple):
     source: Source
-    """In its present place or, if its words have changed or gone, as it was cited."""
+    """In its present place or, if its words have changed or gone, where they last stood."""
     cause: FlagCause | None = None
     replacement: Source | None = None
 
@@ -70,8 +70,10 @@ class Passages(NamedTuple):
         for heir in heirs:
             if words := heir.find(source.quote):
                 return Followed(heir.quoting(words))
-        if not cited.departure:
-            source = cited.quoting(source.quote)
+        if cited.text:
+            # A later file may have another name, and never held these words.
+            title = source.document_title if cited.departure else cited.document_title
+            source = cited.quoting(source.quote).model_copy(update={"document_title": title})
         candidates = [*heirs, *self.candidates.get(source.chunk, ())]
         cause = cited.departure or FlagCause.PASSAGE_CHANGED
         return Followed(source, cause, _replacement(source, candidates))

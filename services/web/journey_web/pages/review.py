@@ -23,7 +23,7 @@ async def _show_queue(visit: PageVisit, template: str, **fixed: object) -> Respo
     return await visit.page(
         template,
         tasks=Lists(visit).searched_by_api(_TASKS, **filters),
-        filters=filters,
+        filters=filters | visit.filters("question"),
         present=api.get("/v1/review/kinds", **visit.filters("course", "document", "status")),
         courses=api.course_codes(),
         staff=api.staff_names(),
@@ -44,6 +44,7 @@ async def list_mappings_to_verify(visit: Visit) -> Response:
 @pages.get("/review/{task:uuid}", STAFF)
 async def show_task(task: UUID, visit: Visit) -> Response:
     api, filters = visit.api, visit.filters(*_FILTERS, "q")
+    origin = visit.filters("question")
     held = await api.get(f"{_TASKS}/{task}")
     if held["kind"] == reviews.ITEM and held["status"] == "open":
         return go_to(f"/courses/{held['course']}/workbench", mode="review", item=held["subject"])
@@ -60,8 +61,8 @@ async def show_task(task: UUID, visit: Visit) -> Response:
         task=held,
         item=item,
         is_latest=item is not None and item["version"] == len(versions),
-        queue=link("/review", **filters),
-        following=_following(api, held, filters),
+        queue=link("/review", **filters, **origin),
+        following=_following(api, held, filters, origin),
         passages=with_passages(api, excerpts),
         document=held["document"] and api.if_there(api.get(f"/v1/documents/{held['document']}")),
         comments=api.all(f"{_TASKS}/{task}/comments") if held["comments"] else [],
@@ -81,10 +82,10 @@ def _tasks_of(version: Json) -> list[str | None]:
     return [version["task"], version["flag_task"], *version["link_tasks"]]
 
 
-async def _following(api: Api, task: Json, filters: Json) -> str | None:
+async def _following(api: Api, task: Json, filters: Json, origin: Json) -> str | None:
     """The next task's page. After the last comes the first that was passed over."""
     for cursor in task["id"], None:
         for each in await api.first(_TASKS, 1, **filters, cursor=cursor):
             if each["id"] != task["id"]:
-                return link(f"/review/{each['id']}", **filters)
+                return link(f"/review/{each['id']}", **filters, **origin)
     return None

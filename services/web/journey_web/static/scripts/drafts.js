@@ -46,7 +46,7 @@ export function restoreDraft(form) {
   };
   const told = draft[TYPED_OVER] === form.dataset.etag
     ? notice("This holds changes that you have not saved.")
-    : notice("This was changed while you were typing. What you typed is laid over the new version, and is not saved.", "warning");
+    : notice("This was changed while you were typing. Your changes are laid over the new version, and are not saved.", "warning");
   told.append(h("button.small", { type: "button", onclick: discard }, "Discard them"));
   fill(outcome, told);
 }

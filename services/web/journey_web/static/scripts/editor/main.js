@@ -6,6 +6,7 @@ import { emptyParagraph, endOf, isBlank, offsetIn, rangeAt, select } from "./car
 import { Alignment, Sharing } from "./filing.js";
 import { History } from "./history.js";
 import { askForFormula, describe, paste } from "./inserts.js";
+import { merged } from "./merging.js";
 import { OPTION_ACTIONS, drawOptions, labelCells, newOption } from "./options.js";
 import { faultOf, questionOf, writtenOptions } from "./question.js";
 import { Reader, render } from "./reading.js";
@@ -62,10 +63,12 @@ class Editor {
     const state = { ...this.reader.take(fields), objectives, concepts, case: shared, latestOnly: false };
     if (!state.options.length) state.options = Array.from({ length: USUAL_OPTIONS }, () => newOption([]));
     this.opened = state;
-    this.state = { ...structuredClone(this.opened), ...draftOf(this.form)?.[DRAFTED] };
+    const { base = {}, changes = {} } = draftOf(this.form)?.[DRAFTED] ?? {};
+    const { state: resumed, warnings } = merged(base, changes, this.opened);
+    this.state = resumed;
     this.history = new History(this.opened);
     this.history.record(this.state);
-    this.say([]);
+    this.say(warnings);
     this.draw();
     this.#mark();
   }
@@ -238,7 +241,8 @@ class Editor {
   get #changes() {
     const isChanged = (name) => JSON.stringify(this.state[name]) !== JSON.stringify(this.opened[name]);
     // Cells make no sense under another version's columns.
-    const names = Object.keys(this.state).filter((name) => isChanged(name) || (name === "columns" && isChanged("options")));
+    const hasOtherOptions = isChanged("options") || isChanged("columns");
+    const names = Object.keys(this.state).filter((name) => (["options", "columns"].includes(name) ? hasOtherOptions : isChanged(name)));
     return Object.fromEntries(names.map((name) => [name, this.state[name]]));
   }
 
@@ -247,7 +251,8 @@ class Editor {
     this.history.record(this.state, { part: field.dataset.part, offset: offsetIn(field, range) }, isTyping);
     this.root.querySelector("[data-until-changed]")?.remove();
     const changes = this.#changes;
-    if (Object.keys(changes).length || (this.courses && draftOf(this.form))) keepInDraft(this.form, DRAFTED, changes);
+    const base = Object.fromEntries(Object.keys(changes).map((name) => [name, this.opened[name]]));
+    if (Object.keys(changes).length || (this.courses && draftOf(this.form))) keepInDraft(this.form, DRAFTED, { base, changes });
     else forgetDraft(this.form);
     this.#mark();
   }
