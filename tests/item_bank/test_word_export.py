@@ -93,3 +93,12 @@ def test_an_image_that_word_cannot_hold_is_named_and_its_note_is_no_text():
     (entry,) = read_items(exported(Paragraph([Picture("a.svg", SVG)]))).entries
     assert entry.item.stem == "Which is it?"
     assert "could not hold" in entry.remarks[0]
+
+
+def test_each_entry_of_an_option_in_columns_names_its_column():
+    table = "1. What changes?\n\tTSH\tFree T4\n*a.\t↑\t↓\nb.\t↓\t↑\nc.\t↓\t↓\n"
+    file = read_items(table.encode())
+    data = EXPORTS["docx"].write(file.entries, file.images)
+    lines = [paragraph.text for paragraph in docx.Document(io.BytesIO(data)).paragraphs]
+    assert "*a.\tTSH: ↑\tFree T4: ↓" in lines
+    assert read_items(data).entries[0].item == file.entries[0].item

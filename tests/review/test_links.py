@@ -52,8 +52,10 @@ def test_a_question_whose_source_is_revoked_is_put_before_the_teachers(taught):
     taught.settle(link, "undo")
     notice = told(taught.teacher)
     assert "no longer verified" in notice["body"]
-    (task,) = taught.teacher.get("/v1/review/tasks", flagged=True)["items"]
-    assert notice["link"].endswith(task["id"])
+    # Another question's wrong option may quote the same passage.
+    flagged = taught.teacher.get("/v1/review/tasks", flagged=True)["items"]
+    assert any(notice["link"].endswith(task["id"]) for task in flagged)
+    until(lambda: taught.item(item["id"])["flags"])
     taught.settle(link, "approve")
 
 

@@ -88,7 +88,7 @@ EXPORTS = {
         _DOCX,
         "Word",
         loses=(Feature.WEB_IMAGES, Feature.TAGS_WITH_COMMAS),
-        simplifies=(Feature.SHARED_CASES,),
+        simplifies=_STRUCTURE,
     ),
 }
 

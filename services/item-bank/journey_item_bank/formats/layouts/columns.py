@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from journey_contracts.items import MOST_OPTION_COLUMNS
-from journey_files.documents.model import Block, Paragraph
+from journey_files.documents.model import Block, Paragraph, Text
 from journey_item_bank.formats.cutting import split
 from journey_item_bank.formats.layouts.lines import cells_of, trimmed
 from journey_item_bank.formats.layouts.questions import Choice, Question
@@ -41,11 +41,16 @@ def take_matrix(question: Question, options: Sequence[list[Block]]) -> Matrix | 
 
 
 def _exported(header: Paragraph, options: Sequence[Paragraph]) -> Matrix | None:
-    """Empty cells at the start of a row have gone with the space after its letter."""
+    """Each entry begins with its heading."""
     headings = [cell.text for cell in split(header, _TAB)[1:]]
-    padding = [Paragraph()] * len(headings)
-    rows = [[*padding, *split(option, _TAB)][-len(headings) :] for option in options]
-    return Matrix(headings, rows) if headings else None
+    rows = [split(option, _TAB) for option in options]
+    if not headings or any(len(row) != len(headings) for row in rows):
+        return None
+    return Matrix(headings, [list(map(_without_heading, row, headings)) for row in rows])
+
+
+def _without_heading(entry: Paragraph, heading: str) -> Paragraph:
+    return Paragraph([Text(entry.text.removeprefix(f"{heading}:").strip())])
 
 
 def _typed(header: Paragraph, options: Sequence[Paragraph], is_table: bool) -> Matrix | None:

@@ -36,7 +36,6 @@ from journey_item_bank.formats.word.markup import W, child, spaced
 _WIDEST = Inches(5.5)
 _PIECES = re.compile(r"([\n\t])")
 _NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
-_LETTER_WIDTH = 425
 
 
 class Body:
@@ -87,10 +86,7 @@ class Body:
 
     def columns(self, role: Role, opening: str, cells: Sequence[str]) -> None:
         text = TextRun(text="\t".join((opening, *cells)), bold=role is Role.COLUMNS)
-        stops = child(self.paragraph(role, [text])[0], "tabs")
-        for place in range(len(cells)):
-            position = _LETTER_WIDTH + place * _WIDEST.twips // max(len(cells), 3)
-            child(stops, "tab", val="left", pos=position)
+        self.paragraph(role, [text])
 
     def saved(self) -> bytes:
         self._lists.finish()

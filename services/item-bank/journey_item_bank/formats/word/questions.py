@@ -68,7 +68,9 @@ def _options(body: Body, item: ItemText) -> None:
     for letter, option in zip(LETTERS.lower(), item.options, strict=False):
         label = f"{'*' * option.correct}{letter}."
         if item.option_columns:
-            body.columns(Role.OPTION, label, option.cells)
+            # The rationale stands between the headings and the rows, so each entry names its own.
+            entries = zip(item.option_columns, option.cells, strict=True)
+            body.columns(Role.OPTION, label, [f"{heading}: {cell}" for heading, cell in entries])
         else:
             body.text(Role.OPTION, f"{label} ", as_rich(option.text, option.rich_text))
         _attached(body, option.images, option.rich_text)
