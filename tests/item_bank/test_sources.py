@@ -43,6 +43,8 @@ def test_withdrawing_a_lecture_that_only_wrong_options_quote_flags_and_tells(sch
     school.teacher.call("DELETE", f"/v1/documents/{others}")
     flags = at_rest(school, item)["flags"]
     assert {(flag["document"], flag["cause"]) for flag in flags} == {(others, "document_withdrawn")}
+    (reason,) = {flag["reason"] for flag in flags}
+    assert "(others.pptx) has been withdrawn. See option" in reason
     assert task_of(school, school.teacher.get(path)[0]["flag_task"])["status"] == "open"
     for owner in (school.teacher, school.admin):
         until(lambda owner=owner: "wrong options" in str(owner.get("/v1/notifications")))

@@ -67,6 +67,23 @@ def test_whoever_approves_another_key_is_led_to_each_exam_that_holds_the_old_one
     expect(teacher.scope).to_contain_text("Quiz (published): question 2")
 
 
+def test_undoing_a_change_of_key_takes_its_notice_back(room):
+    item = add(room, "Which gland makes cortisol?", "Adrenal", "Thyroid", "Pineal")
+    room.approve(item)
+    asked = {"title": "Glands", "selection": {"items": [item]}}
+    room.teacher.post(f"/v1/courses/{room.course}/exams", asked)
+    options = [old | {"correct": old["text"] == "Pineal"} for old in room.item(item)["options"]]
+    task = room.teacher.post(f"/v1/items/{item}/versions", {"version": 1, "options": options})[
+        "task"
+    ]
+    room.approve(item)
+    room.decide(task, "undo")
+    room.rest()
+    told = room.teacher.get("/v1/notifications", kind="key_changed")["items"]
+    titles = [notice["title"] for notice in told if "cortisol" in notice["body"]]
+    assert titles == ["A change of key was undone"]
+
+
 def test_a_ruling_does_not_pass_to_the_question_that_is_swapped_in(room):
     exam = room.set_exam([1, 2])
     room.teacher.put(f"{exam}/questions/1/ruling", {"rekeyed_to": ["C"], "reason": "A slip."})
@@ -92,6 +109,42 @@ def test_a_restored_question_is_offered_the_words_that_its_case_has_now(room, vi
     teacher.press("Take these words")
     teacher.sees("Version 2 of 2 · edited by")
     assert room.item(second)["vignette"] == edit["vignette"]
+
+
+def test_an_exam_that_tells_one_case_in_two_ways_is_not_published(room, visit):
+    case = "A 60-year-old woman is confused, and her serum sodium is 128 mmol/L."
+    first = add(room, "Which hormone acts?", "Vasopressin", "Insulin", "Renin", vignette=case)
+    second = add(room, "Which step is next?", "Restriction", "Dialysis", "Rest", join_case_of=first)
+    room.approve(first, second)
+    edit = {"version": 1, "vignette": case.replace("128", "155")}
+    room.teacher.post(f"/v1/items/{second}/versions", edit)
+    room.approve(second)
+    asked = {"title": "Sodium", "selection": {"items": [first, second]}}
+    exam = f"/v1/exams/{room.teacher.post(f'/v1/courses/{room.course}/exams', asked)['id']}"
+    assert "Questions 1 and 2 have different words" in room.publish(exam, status=409)["detail"]
+
+    teacher = visit(room.details("teacher"))
+    teacher.page.goto(exam.removeprefix("/v1"))
+    teacher.sees("Questions 1 and 2 have different words")
+    room.approve(first)
+    teacher.follow("Swap")
+    with teacher.page.expect_navigation():
+        teacher.press("Put in version")
+    room.publish(exam)
+
+
+def test_an_approval_that_a_colleagues_edit_has_overtaken_leads_to_the_new_version(room, visit):
+    item = add(room, "Which organ makes bile?", "Liver", "Spleen", "Stomach")
+    teacher = visit(room.details("teacher"))
+    teacher.page.goto(f"/courses/{room.course}/workbench?mode=review&item={item}")
+    expect(teacher.button("Approve")).to_be_enabled()
+    room.teacher.post(f"/v1/items/{item}/versions", {"version": 1, "rationale": "It does."})
+    room.rest()
+    teacher.press("Approve")
+    teacher.sees("“Which organ makes bile?” is not approved, as someone has edited it")
+    teacher.press("Read version 2")
+    teacher.sees("It does.")
+    teacher.forgive(409)
 
 
 def test_every_column_of_a_wide_matrix_is_in_sight_on_a_phone(room, visit):

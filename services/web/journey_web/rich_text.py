@@ -21,6 +21,8 @@ from journey_web.api import Json
 _RICH_TEXT = TypeAdapter[RichText](RichText)
 _LETTERS_ACROSS_PHONE = 33
 _LETTERS_BETWEEN_COLUMNS = 2
+# Such as "Chosen, wrong".
+_LETTERS_OF_A_MARK = 12
 _DRESSED = {
     "<table ": '<div class="scrolls" role="group" aria-label="Table" tabindex="0"><table ',
     "</table>": "</table></div>",
@@ -116,7 +118,7 @@ def _figures(images: Sequence[Json]) -> RichText:
     return tuple(Paragraph(content=(image,)) for image in placed)
 
 
-def is_wider_than_phone(question: Json) -> bool:
+def is_wider_than_phone(question: Json, has_marks: bool) -> bool:
     """Whether its option columns need more room, with each as narrow as its longest word."""
     rows = [
         question["option_columns"],
@@ -126,7 +128,8 @@ def is_wider_than_phone(question: Json) -> bool:
         max(map(len, " ".join(column).split()), default=0)
         for column in zip_longest(*rows, fillvalue="")
     )
-    return sum(letters + _LETTERS_BETWEEN_COLUMNS for letters in longest) > _LETTERS_ACROSS_PHONE
+    needed = sum(letters + _LETTERS_BETWEEN_COLUMNS for letters in longest)
+    return needed + _LETTERS_OF_A_MARK * has_marks > _LETTERS_ACROSS_PHONE
 
 
 FILTERS: dict[str, Callable[..., object]] = {

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from uuid import UUID
 
 from journey_contracts.items import ItemContent
+from journey_contracts.rich_text import placed_images
 from journey_exams.copies import Edition, contents_of
 from journey_runtime.work import Work
 
@@ -18,6 +19,21 @@ def case_order(contents: Sequence[ItemContent]) -> list[int]:
         for index, content in enumerate(contents)
     ]
     return sorted(range(len(contents)), key=ranks.__getitem__)
+
+
+def case_clashes(contents: Sequence[ItemContent]) -> dict[int, int]:
+    """By number, each question that tells its case otherwise than the first, with that first."""
+    firsts: dict[UUID, int] = {}
+    clashes = {}
+    for number, content in enumerate(contents, 1):
+        first = firsts.setdefault(content.case.id, number) if content.case else number
+        if _case_as_told(content) != _case_as_told(contents[first - 1]):
+            clashes[number] = first
+    return clashes
+
+
+def _case_as_told(content: ItemContent) -> object:
+    return content.vignette.split(), [image.id for image in placed_images(content.rich_vignette)]
 
 
 async def order_of(work: Work, editions: Sequence[Edition]) -> list[int]:

@@ -123,7 +123,8 @@ async def _with_term(
 async def _require_fit(work: Work, exam: Exam, is_past: bool) -> None:
     if is_past:
         raise Problem(422, "invalid-request", "Its closing time has passed. Choose a later one.")
-    for each in (await described(work, exam)).questions:
+    questions = (await described(work, exam)).questions
+    for each in questions:
         if each.replaced_by:
             change = "another key" if each.bank_key else "another version"
             detail = f"Question {each.number} has {change} in the bank. Use the approved versions."
@@ -132,6 +133,13 @@ async def _require_fit(work: Work, exam: Exam, is_past: bool) -> None:
             raise Problem(
                 409, "unfit-item", f"Question {each.number} is no longer approved. Swap it."
             )
+    for question in questions:
+        if first := question.case_differs_from:
+            detail = (
+                f"Questions {first} and {question.number} have different words for their shared "
+                "case. Approve the case's other drafts and use those versions, or swap a question."
+            )
+            raise Problem(409, "case-differs", detail)
 
 
 async def _retimed(work: Work, before: Exam, exam: Exam, action: str, detail: str) -> Exam:

@@ -5,6 +5,7 @@ from uuid import UUID
 from journey_contracts.base import Model, Name
 from journey_contracts.items import ItemContent, SharedCase
 from journey_exams.papers import store
+from journey_exams.papers.cases import case_clashes
 from journey_exams.papers.exam import Exam, ExamStatus, Publication, Question, Release
 from journey_exams.papers.keys import OtherKey, other_key
 from journey_runtime.conditions import Conditions
@@ -27,6 +28,8 @@ class QuestionView(Question):
     key: str
     """The item's own."""
     case: SharedCase | None = None
+    case_differs_from: int | None = None
+    """The number of a question that has other words for the same case."""
     bloom: int | None
     miller: int | None
     objectives: list[UUID]
@@ -75,10 +78,12 @@ async def described(work: Work, exam: Exam) -> ExamView:
     rows = await work.db.fetch(query, [each.item for each in exam.questions])
     held = {(row["item"], row["version"]): row for row in rows}
     approved = {row["item"]: row for row in rows if row["is_approved"]}
+    contents = [ItemContent.model_validate(held[edition]["content"]) for edition in exam.editions]
+    clashes = case_clashes(contents)
     questions = []
     for number, each in enumerate(exam.questions, 1):
         row = held[each.item, each.version]
-        content = ItemContent.model_validate(row["content"])
+        content = contents[number - 1]
         successor = None if row["is_approved"] else approved.get(each.item)
         in_bank = ItemContent.model_validate(successor["content"]) if successor else content
         questions.append(
@@ -89,6 +94,7 @@ async def described(work: Work, exam: Exam) -> ExamView:
                 lead_in=content.lead_in,
                 key=content.key_letter,
                 case=content.case,
+                case_differs_from=clashes.get(number),
                 replaced_by=successor["version"] if successor else None,
                 bank_key=other_key(each, content, in_bank),
                 etag=each.current_etag(),

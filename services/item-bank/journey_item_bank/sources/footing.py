@@ -8,6 +8,7 @@ from uuid import UUID
 from journey_contracts.base import Model
 from journey_contracts.concepts import ConceptLink, TeachingLink
 from journey_contracts.items import (
+    LETTERS,
     FlagCause,
     ItemStatus,
     ItemText,
@@ -16,6 +17,7 @@ from journey_contracts.items import (
     SourceFlag,
     Target,
 )
+from journey_contracts.phrasing import listed
 from journey_item_bank.sources.passages import QUOTED, Followed, Passages
 from journey_item_bank.versions import Footing, Version
 from journey_terminology.prose.quotes import find_quote
@@ -202,14 +204,15 @@ def _unverified(version: Version, known: Known, footing: Footing) -> Iterator[Fa
 def _flags(version: Version, known: Known, footing: Footing) -> tuple[SourceFlag, ...]:
     since = {flag.chunk: flag.since for flag in version.flags}
     by_chunk: dict[UUID, list[Fault]] = {}
-    for fault in (*lost_words(version, known), *_unverified(version, known, footing)):
+    found = (*lost_words(version, known), *_unverified(version, known, footing))
+    for fault in found:
         by_chunk.setdefault(fault.source.chunk, []).append(fault)
     return tuple(
         SourceFlag(
             chunk=chunk,
             document=faults[0].source.document,
             cause=faults[0].cause,
-            reason=_reason(faults[0], version),
+            reason=_reason(faults[0], version, found),
             since=since.get(chunk) or datetime.now(UTC),
             changes=tuple(dict.fromkeys(fault.change for fault in faults if fault.change)),
             concept_name=faults[0].concept
@@ -220,7 +223,22 @@ def _flags(version: Version, known: Known, footing: Footing) -> tuple[SourceFlag
     )
 
 
-def _reason(fault: Fault, version: Version) -> str:
+def _withdrawn_behind_options(source: Source, version: Version, faults: Sequence[Fault]) -> str:
+    """The same for all of the document's passages, so that it is said once."""
+    concepts = [fault.concept for fault in faults if fault.source.document == source.document]
+    reasons = {reason for name in concepts for reason in _reasons_on(name, version.content)}
+    letters = [
+        letter
+        for letter, option in zip(LETTERS, version.content.options, strict=False)
+        if option.reason in reasons and not option.correct
+    ]
+    named = f" See option{'s' * (len(letters) > 1)} {listed(letters)}." if letters else ""
+    return f"{_BEHIND_AN_OPTION['document']} ({source.document_title}) has been withdrawn.{named}"
+
+
+def _reason(fault: Fault, version: Version, faults: Sequence[Fault]) -> str:
+    if fault.cause is FlagCause.DOCUMENT_WITHDRAWN and not fault.is_cited:
+        return _withdrawn_behind_options(fault.source, version, faults)
     is_newly_cited = version.standing is ItemStatus.DRAFT and any(
         change.after == fault.source for change in version.recited
     )

@@ -8,6 +8,7 @@ from journey_contracts.reports import NotificationKind, NotificationRequested
 from journey_contracts.roles import Role
 from journey_mastery.copies.items import current, key_now
 from journey_mastery.copies.store import histories_of
+from journey_mastery.keys import store
 from journey_mastery.keys.changed import changed_keys_of_item
 from journey_runtime.work import Work
 
@@ -25,18 +26,28 @@ async def tell_of_changed_keys(work: Work, replaced: Mapping[UUID, int]) -> None
             continue
         changed = await changed_keys_of_item(work, item)
         titles = list({key.exam: key.title for key in changed if key.is_outdated}.values())
-        if not titles:
+        stem = shortened(latest.content.stem, 80)
+        if titles:
+            named = ", ".join(titles[:_MOST_NAMED]) + (" and more" if titles[_MOST_NAMED:] else "")
+            title = f"{counted(len(titles), 'exam still has', 'exams still have')} the old key"
+            body = (
+                f"The key of “{stem}” was changed in the bank. That changed nothing in {named}. "
+                "The question's page shows how to put each right."
+            )
+        elif latest.item_version < replaced[item] and await store.exams_that_set(work, item):
+            # It takes the place of the first notice, if that is unread.
+            title = "A change of key was undone"
+            body = f"“{stem}” has its earlier key again, and each exam gives the mark for it."
+        else:
             continue
-        named = ", ".join(titles[:_MOST_NAMED]) + (" and more" if titles[_MOST_NAMED:] else "")
         work.publish(
             NotificationRequested(
                 kind=NotificationKind.KEY_CHANGED,
                 people=(latest.decided_by,) if latest.decided_by else (),
                 role=Role.FACULTY,
                 course=latest.course,
-                title=f"{counted(len(titles), 'exam still has', 'exams still have')} the old key",
-                body=f"The key of “{shortened(latest.content.stem, 80)}” was changed in the bank. "
-                f"That changed no score in {named}. The question's page shows how to rescore each.",
+                title=title,
+                body=body,
                 link=f"/v1/items/{item}",
                 about=str(item),
             )

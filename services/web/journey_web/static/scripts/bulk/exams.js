@@ -10,7 +10,7 @@ const CONCERNS = {
     matters: ({ latest_key: key }) => key,
     warning: "Approving changes no exam. These still hold the old key, so open each to put it right:",
   },
-  release: { matters: isToCome, warning: "These exams hold some of them. Students who have practised a question know its key:" },
+  release: { matters: isToCome, warning: "These exams hold some of them. Practice leaves them out only for a published exam's students, until its scores are out:" },
   retire: { matters: isToCome, warning: "These exams keep them. Swap them in a draft, or drop them from a published exam:" },
 };
 

@@ -137,8 +137,7 @@ export class Review {
 
   /** Gives the recording of the decision, which is still under way. */
   #send(verdict, more) {
-    const { item, task, taskVersion } = this.shown;
-    const name = this.#panel.querySelector("h2[tabindex]").textContent;
+    const { item, name, task, taskVersion } = this.shown;
     const body = { verdict, version: Number(taskVersion), ...more };
     this.#unrecorded += 1;
     return api("POST", `/v1/review/tasks/${task}/decisions`, { body })
@@ -148,10 +147,15 @@ export class Review {
 
   /** The next question shows at once. If the approval fails, this one is back in the queue. */
   async #approve() {
-    const name = this.#panel.querySelector("h2[tabindex]").textContent;
+    const { item, name, version } = this.shown;
     const choice = this.#panel.querySelector("[name=assessed]:checked")?.value;
-    const recording = this.#send("approve", { choice }).catch((error) => {
-      this.#report(`“${name}” is not approved. ${error.message}`);
+    const recording = this.#send("approve", { choice }).catch(async (error) => {
+      const latest = await api("GET", `/v1/items/${item}`).catch(() => null);
+      if (latest?.version > Number(version)) {
+        const read = h("button.small", { onclick: () => this.bench.review(item, true) }, `Read version ${latest.version}`);
+        this.#fetched.delete(item);
+        this.#report(`“${name}” is not approved, as someone has edited it since you opened it. Its new version waits for review.`, read);
+      } else this.#report(`“${name}” is not approved. ${error.message}`);
       this.list().catch(() => {});
     });
     await this.#leave(recording);
@@ -191,8 +195,8 @@ export class Review {
     if (!this.item || this.item === this.shown?.item) this.#panel.inert = false;
   }
 
-  #report(problem) {
-    this.bench.conversation.add("error", problem);
+  #report(problem, ...buttons) {
+    this.bench.conversation.add("error", problem, undefined, ...buttons);
     toast(problem, "bad");
   }
 
