@@ -85,12 +85,13 @@ class Furnished(School):
 
     def _imported(self):
         roster = self.take("roster", f"Name,Email,Role\nSample new,new@{self.domain},advisor")
-        results = self.teacher.call(
-            "POST",
-            f"/v1/courses/{self.course}/result-imports",
-            files={"file": ("a.csv", f"Student,Item,Score\n{self.student.id},Q-1,1")},
-            data={"apply": True, "exam": "Paper quiz", "date": "2026-01-05", "numbered": "link"},
-        )
+        path = f"/v1/courses/{self.course}/result-imports"
+        files = {"file": ("a.csv", f"Student,Item,Score\n{self.student.id},Q-1,1")}
+        form = {"exam": "Paper quiz", "date": "2026-01-05", "numbered": "link"}
+        # Its term has ended.
+        confirmation = self.teacher.call("POST", path, files=files, data=form)["confirmation"]
+        form |= {"apply": True, "confirm": confirmation}
+        results = self.teacher.call("POST", path, files=files, data=form)
         return {"people": roster["id"], "results": results["id"]}
 
     def _sat(self, item, image):
