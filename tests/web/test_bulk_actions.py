@@ -79,6 +79,13 @@ def test_a_teacher_sees_a_file_as_it_will_look_and_works_through_the_queue_on_a_
     page = teacher.page
     page.goto("/items/import")
     teacher.attach("File", "a.xml", PICTURED)
+    page.get_by_label("The questions are for").select_option("practice")
+    teacher.press("Check the file")
+    teacher.sees("The new questions are for practice")
+    expect(page.get_by_role("region", name="Changes")).to_have_count(0)
+    page.reload()
+    expect(page.get_by_label("The questions are for")).to_have_value("secure")
+    teacher.attach("File", "a.xml", PICTURED)
     teacher.press("Check the file")
     shown = page.get_by_role("region", name="The questions, as they will look")
     expect(shown).to_contain_text("lost.png")
