@@ -97,8 +97,8 @@ class Visitor:
     @property
     def scope(self):
         """Where a person can act: the dialog on top, or else the page."""
-        dialogs = self.page.locator("dialog[open]")
-        return dialogs.last if dialogs.count() else self.page
+        # One locator, so that it follows a dialog which opens or closes while it is waited on.
+        return self.page.locator("body, dialog[open]").last
 
     def field(self, label):
         return self.scope.get_by_label(_starting(label)).locator("visible=true").first
