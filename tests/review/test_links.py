@@ -50,12 +50,14 @@ def test_a_question_whose_source_is_revoked_is_put_before_the_teachers(taught):
     taught.settle(item["task"], "approve")
     link = taught.task("Furosemide", "approved")["id"]
     taught.settle(link, "undo")
-    notice = told(taught.teacher)
-    assert "no longer verified" in notice["body"]
-    # Another question's wrong option may quote the same passage.
-    flagged = taught.teacher.get("/v1/review/tasks", flagged=True)["items"]
-    assert any(notice["link"].endswith(task["id"]) for task in flagged)
-    until(lambda: taught.item(item["id"])["flags"])
+    assert "no longer verified" in told(taught.teacher)["body"]
+
+    def led_to():
+        """One task, or a list if another question's wrong option quotes the same passage."""
+        shown = taught.teacher.get(told(taught.teacher)["link"])
+        return [task["subject"] for task in shown.get("items", [shown])]
+
+    until(lambda: item["id"] in led_to())
     taught.settle(link, "approve")
 
 
