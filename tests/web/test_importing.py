@@ -42,7 +42,7 @@ def test_a_teacher_finds_and_undoes_an_import_of_questions(school, visit):
     teacher.page.goto("/items/import")
     teacher.attach("File", "quiz.csv", QUESTIONS)
     teacher.press("Check the file")
-    teacher.sees("B. Digoxin")
+    expect(teacher.page.locator(".proofs .key").first).to_contain_text("Digoxin")
     teacher.check()
     teacher.press("Apply the import")
     teacher.sees("See them in the bank")
