@@ -101,7 +101,7 @@ def feedback_of(
     wrong = content.options[LETTERS.index(option)] if option and option not in keys else None
     # What was written for another key would now mislead.
     is_as_written = content.key_letter in keys
-    why = "\n\n".join(dict.fromkeys(filter(None, (content.rationale, content.key.reason))))
+    why = " ".join(dict.fromkeys(filter(None, (content.rationale, content.key.reason))))
     argument, cited = (
         content.argument if is_as_written else None,
         {it.chunk for it in content.sources},
