@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from functools import cache
 
 from journey_files.documents.model import Picture, Style, Unread, UnreadableDocument
-from journey_files.workbooks.parts import Element, Parts, attributes, local_name, streamed
+from journey_files.documents.office.markup import Element, name_of
+from journey_files.workbooks.parts import Parts, attributes, streamed
 from journey_files.workbooks.sheets import (
     UNREAD_DRAWING,
     WHITE,
@@ -58,7 +59,7 @@ class _Reader:
         self._row = 0
 
     def take(self, element: Element) -> None:
-        kind = local_name(element)
+        kind = name_of(element)
         given = attributes(element)
         if kind == "style":
             own = {name: value for child in element for name, value in attributes(child).items()}
@@ -101,7 +102,7 @@ class _Reader:
                 sheet.hidden_rows.update(rows)
             for found in self._objects(cell):
                 sheet.add_object((rows.start, columns.start), found)
-            if local_name(cell) == "table-cell":
+            if name_of(cell) == "table-cell":
                 self._take_cell(cell, about, rows, columns)
 
     def _make_room(self, rows: range, width: int) -> None:
@@ -134,7 +135,7 @@ class _Reader:
 
     def _runs(self, element: Element, properties: Properties) -> Iterator[Run]:
         font = self._look(properties).font
-        if text := element.text or _SPACING.get(local_name(element)):
+        if text := element.text or _SPACING.get(name_of(element)):
             yield Run(text, font)
         for child in element:
             own = self._properties(attributes(child).get("style-name", ""))

@@ -10,8 +10,7 @@ from urllib.parse import unquote
 from lxml import etree
 
 from journey_files.documents.model import Picture, UnreadableDocument
-
-Element = etree._Element
+from journey_files.documents.office.markup import Element, parse_xml
 
 _MOST_UNPACKED_BYTES = 128 * 1024**2
 
@@ -45,8 +44,7 @@ class Parts:
             return part.read(member.file_size)
 
     def root(self, name: str) -> Element:
-        parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
-        return etree.fromstring(self.read(name) or b"<absent/>", parser)
+        return parse_xml(self.read(name) or b"<absent/>")
 
     def links(self, name: str) -> dict[str, Link]:
         """What a part refers to, by the ids that it uses."""
@@ -78,10 +76,6 @@ def streamed(xml: bytes, *tags: str) -> Iterator[Element]:
     ):
         yield element
         element.clear()
-
-
-def local_name(element: Element) -> str:
-    return str(element.tag).rpartition("}")[2]
 
 
 def attributes(element: Element) -> dict[str, str]:

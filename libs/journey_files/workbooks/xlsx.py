@@ -7,7 +7,8 @@ from functools import cached_property, lru_cache
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from journey_files.documents.model import Picture, Unread
-from journey_files.workbooks.parts import Element, Parts, attributes, local_name, streamed
+from journey_files.documents.office.markup import Element, name_of
+from journey_files.workbooks.parts import Parts, attributes, streamed
 from journey_files.workbooks.sheets import (
     Detail,
     Font,
@@ -112,7 +113,7 @@ class _Workbook:
         usual_width = _USUAL_WIDTH
         row = -1
         for element in streamed(xml, "row", "col", "sheetFormatPr"):
-            if local_name(element) == "row":
+            if name_of(element) == "row":
                 row = int(element.get("r") or row + 2) - 1
                 if _is_hidden(element, "ht"):
                     sheet.hidden_rows.add(row)
@@ -120,7 +121,7 @@ class _Workbook:
                 elif height := element.get("ht"):
                     heights[row] = float(height) * _EMU_A_POINT
                 self._add_row(sheet, row, element, is_all_read)
-            elif local_name(element) == "col":
+            elif name_of(element) == "col":
                 first = max(int(element.get("min") or 1) - 1, next(reversed(widths), -1) + 1)
                 columns = range(first, min(int(element.get("max") or 0), _LAST_COLUMN))
                 width = float(element.get("width") or usual_width)
@@ -128,7 +129,7 @@ class _Workbook:
                     sheet.hidden_columns.update(columns)
                     width = 0
                 widths |= dict.fromkeys(columns, width * _EMU_A_CHARACTER)
-            elif local_name(element) == "sheetFormatPr":
+            elif name_of(element) == "sheetFormatPr":
                 usual_height = float(element.get("defaultRowHeight") or usual_height)
                 usual_width = float(element.get("defaultColWidth") or usual_width)
         if self._rich:

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping
 from itertools import accumulate
 
 from journey_files.documents.model import Picture, Unread
-from journey_files.workbooks.parts import Element, Parts, attributes
+from journey_files.documents.office.markup import Element
+from journey_files.workbooks.parts import Parts, attributes
 from journey_files.workbooks.sheets import UNREAD_DRAWING, Place
 
 _IMAGE_KEY = "_rvRel:LocalImageIdentifier"

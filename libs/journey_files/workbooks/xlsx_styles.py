@@ -4,7 +4,7 @@ import re
 
 from journey_contracts.rich_text import Script
 from journey_files.documents.model import Style
-from journey_files.workbooks.parts import Element, local_name
+from journey_files.documents.office.markup import Element, name_of
 from journey_files.workbooks.sheets import (
     GENERAL,
     LOCAL_DATE_FORMATS,
@@ -96,7 +96,7 @@ def _text_in(element: Element) -> str:
 
 
 def _font(font: Element) -> Font:
-    given = {local_name(child): child.get("val", "") for child in font}
+    given = {name_of(child): child.get("val", "") for child in font}
 
     def is_on(name: str) -> bool:
         return given.get(name, "0") not in _OFF
