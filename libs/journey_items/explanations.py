@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable
 from typing import Generic, NamedTuple, TypeVar
 
 from journey_contracts.items import LETTERS, Argument, ItemText, Option
+from journey_items.reading import evened
 
 Question = TypeVar("Question", bound=ItemText)
 
@@ -59,8 +60,8 @@ class _Difference:
         """Whether they speak of an option that has gone, or of a letter that is now another's."""
         text = "\n".join(texts)
         letters = {"".join(groups) for groups in _NAMED_LETTER.findall(text)}
-        evened = _evened(text)
-        return bool(letters & self._letters) or any(name.search(evened) for name in self._names)
+        said = _evened(text)
+        return bool(letters & self._letters) or any(name.search(said) for name in self._names)
 
 
 def without_outdated(
@@ -115,4 +116,4 @@ def _explained(
 
 
 def _evened(text: str) -> str:
-    return " ".join(text.casefold().split()).rstrip(".")
+    return evened(text).rstrip(".")
