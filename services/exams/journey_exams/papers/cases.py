@@ -37,4 +37,7 @@ def _case_as_told(content: ItemContent) -> object:
 
 
 async def order_of(work: Work, editions: Sequence[Edition]) -> list[int]:
+    # Adaptive practice asks for one question at a time, which needs no reading.
+    if len(editions) < 2:
+        return list(range(len(editions)))
     return case_order(await contents_of(work, editions))
