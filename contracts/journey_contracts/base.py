@@ -16,6 +16,9 @@ MAX_EVENT_BYTES = 512 * 1024
 # The provider of a result that no paid model made.
 BUILTIN = "builtin"
 
+# An id as `str` writes it, for finding one in text.
+UUID_PATTERN = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+
 _ID_SPACE = UUID("6f1d7c1e-52b4-4f0b-9a3e-0c9d5b7e8a21")
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 

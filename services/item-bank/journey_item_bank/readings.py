@@ -6,7 +6,7 @@ from uuid import UUID
 
 from pydantic import Field
 
-from journey_contracts.base import Model
+from journey_contracts.base import UUID_PATTERN, Model
 from journey_contracts.items import MOST_IMAGES, Image, ItemText, with_placed
 from journey_contracts.rich_text import RichText, plain_text
 from journey_item_bank.formats.pasted import read_pasted
@@ -20,8 +20,7 @@ routes = Routes("items")
 
 # Word's clipboard holds its images, and some hundred times more markup than text.
 _MOST_BYTES = 16 * 1024**2
-_ID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
-_STORED_IMAGE = re.compile(rf"/v1/courses/({_ID})/images/({_ID})")
+_STORED_IMAGE = re.compile(rf"/v1/courses/({UUID_PATTERN})/images/({UUID_PATTERN})")
 
 
 class TextToRead(Model):

@@ -7,7 +7,7 @@ from pydantic import computed_field
 
 from journey_accounts.ledger import wording
 from journey_accounts.ledger.former_names import ERASED, FormerName
-from journey_contracts.base import Model
+from journey_contracts.base import UUID_PATTERN, Model
 from journey_contracts.reports import ActionAudited
 from journey_runtime.conditions import Conditions
 from journey_runtime.database import fetch_all
@@ -15,7 +15,6 @@ from journey_runtime.erasure import erased_among
 from journey_runtime.http.paging import Window
 from journey_runtime.work import Work
 
-_ID = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 # People are named only as the log is read, so that no entry holds a student's name. Each name has
 # its span of time, and an entry gets the one that it falls in.
 _ENTRIES = f"""
@@ -51,7 +50,7 @@ _ENTRIES = f"""
                coalesce(actors.name, CASE
                    WHEN actor = 'operator' THEN 'The operator'
                    WHEN actor ^@ 'integration:' THEN 'An integration'
-                   WHEN actor ~ '^{_ID}$' THEN 'A super admin'
+                   WHEN actor ~ '^{UUID_PATTERN}$' THEN 'A super admin'
                    ELSE 'Journey OS' END) AS who,
                CASE WHEN targets.email IS NULL THEN coalesce(target_name, targets.name)
                     ELSE targets.name END AS about,
@@ -65,7 +64,7 @@ _ENTRIES = f"""
                    WHEN mentions IS NULL THEN nullif(note, coalesce(target_name, targets.name))
                    ELSE regexp_replace(
                        replace(note, mentions::text, coalesce(mentioned.name, 'one that has gone')),
-                       '{_ID}', 'another', 'g') END AS note
+                       '{UUID_PATTERN}', 'another', 'g') END AS note
         FROM (SELECT * FROM audit_log WHERE {{narrowing}}) AS entry
         LEFT JOIN names AS actors
             ON actors.id::text = replace(actor, 'integration:', '') AND at <@ actors.span
@@ -140,7 +139,7 @@ async def add_entries(work: Work, actions: Sequence[ActionAudited]) -> None:
 
 
 async def _is_erased(work: Work, actor: str) -> bool:
-    return bool(re.fullmatch(_ID, actor) and await erased_among(work, [UUID(actor)]))
+    return bool(re.fullmatch(UUID_PATTERN, actor) and await erased_among(work, [UUID(actor)]))
 
 
 async def entries(work: Work, wanted: AuditFilter, window: Window) -> list[AuditEntry]:

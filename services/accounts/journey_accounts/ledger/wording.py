@@ -3,7 +3,9 @@
 import re
 from uuid import UUID
 
-_ID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+from journey_contracts.base import UUID_PATTERN
+
+_ID = re.compile(UUID_PATTERN)
 _DIGEST = re.compile(r",? SHA-256 [0-9a-f]{64}")
 
 _ACTIONS = {

@@ -14,6 +14,7 @@ from uuid import UUID
 from lxml import etree
 from lxml.html import defs
 
+from journey_contracts.base import UUID_PATTERN
 from journey_contracts.items import Image, ItemText, Option, SharedCase, row_text
 from journey_contracts.rich_text import Formula, PlacedImage, RichText, TextRun
 from journey_files.characters import tidy
@@ -36,9 +37,7 @@ _HIDING = frozenset({"hidden", "hide", "d-none", "invisible"})
 _SHOWING = re.compile(r"\bd-(?:sm|md|lg|xl)-(?!none)")
 _FOLDED = "Text that showed only after a click now always shows. It may give the key away."
 _OPENING_TAG = re.compile(r"""<(?P<name>[A-Za-z][\w:-]*+)(?:="[^"]*"|[^<>])*+(?P<end>>)?""")
-_CASE = re.compile(
-    r"journey-case-(?P<id>[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})-(?P<position>[1-9]\d{0,3})\b"
-)
+_CASE = re.compile(rf"journey-case-(?P<id>{UUID_PATTERN})-(?P<position>[1-9]\d{{0,3}})\b")
 
 
 class ItemWriter:

@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Literal, NamedTuple
 from uuid import UUID, uuid4
 
+from journey_contracts.base import UUID_PATTERN
 from journey_contracts.students import outside_mark
 from journey_mastery import pending
 from journey_runtime.work import Work
@@ -13,9 +14,7 @@ from journey_runtime.work import Work
 Kind = Literal["student", "item"]
 
 # An item's export adds its version.
-_OUR_ID = re.compile(
-    r"([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})(?: v(\d{1,6}))?", re.IGNORECASE
-)
+_OUR_ID = re.compile(rf"({UUID_PATTERN})(?: v(\d{{1,6}}))?", re.IGNORECASE)
 _QUESTION_NUMBER = re.compile(r"((?:q|qu|question|item|no|#)?[ ._-]*)([0-9]{1,3})[a-z]?", re.I)
 # An id that two students or two items have stands for neither. An exam keeps the item that it had,
 # and an import's student the answers that they had, when a second item or a dropped course follows.

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from uuid import UUID
 
+from journey_contracts.base import UUID_PATTERN
 from journey_contracts.items import Image, SharedCase
 from journey_files.documents.model import Picture
 from journey_item_bank.formats.entries import Draft
@@ -13,9 +14,7 @@ from journey_item_bank.formats.layouts.roles import Role
 
 _RATIONALE = re.compile(r"\s*~\s*")
 _REASON = re.compile(r"[\s~]*Option (\w):\s*")
-_CASE = re.compile(
-    r"Shared case ([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}), question ([1-9]\d*)"
-)
+_CASE = re.compile(rf"Shared case ({UUID_PATTERN}), question ([1-9]\d*)")
 
 
 def case_reference(case: SharedCase) -> str:
