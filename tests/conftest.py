@@ -1,9 +1,12 @@
 import gc
 import os
+from contextlib import ExitStack
+from functools import lru_cache
 
 import pytest
 from hypothesis import settings
 
+from journey_runtime.registry import service_names
 from tests.harness.browser import NO_BROWSER, chromium
 from tests.harness.installation import Installation, own_corner
 from tests.harness.mailbox import Mailbox
@@ -90,17 +93,37 @@ def mailbox():
         yield started
 
 
+@pytest.fixture(scope="module")
+def services():
+    """Which services `installation` has. A service's folder narrows it in its conftest.py."""
+    return service_names()
+
+
 @pytest.fixture(scope="session")
-def installation(stores, drop_folder, mailbox, tmp_path_factory):
-    """Every service, in one process, with the built-in providers. accounts has no mail server."""
+def installation_with(stores, drop_folder, mailbox, tmp_path_factory):
+    """Keeps the last installation running until a test needs other services."""
     allowed = {"JOURNEY_ALLOWED_URIS": f"{drop_folder.as_uri()}/{{institution}}"}
-    mail = {name.replace("_", "_NOTIFICATIONS_", 1): it for name, it in mailbox.settings.items()}
-    with (
-        own_corner(stores) as corner,
-        Installation(corner, tmp_path_factory.mktemp("home"), **allowed, **mail) as made,
-    ):
-        made.start("all")
-        yield made
+    mail = {
+        name.replace("_", "_NOTIFICATIONS_", 1): value for name, value in mailbox.settings.items()
+    }
+    with ExitStack() as running:
+
+        @lru_cache(maxsize=1)
+        def start(*services):
+            running.close()
+            corner = running.enter_context(own_corner(stores))
+            home = tmp_path_factory.mktemp("home")
+            made = running.enter_context(Installation(corner, home, services, **allowed, **mail))
+            made.start("all")
+            return made
+
+        yield start
+
+
+@pytest.fixture(scope="module")
+def installation(installation_with, services):
+    """The services in one process, with the built-in providers. accounts has no mail server."""
+    return installation_with(*services)
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from uuid import UUID
 from pydantic import AwareDatetime, Field, StringConstraints, model_validator
 
 from journey_contracts.base import Confidence, Event, Model, Name
-from journey_contracts.outside import OutsideEvent
+from journey_contracts.external import ExternalEvent
 
 MOST_ATTEMPTS = 1000
 
@@ -47,7 +47,7 @@ class Attempt(Model):
         return self
 
 
-class AttemptsRecorded(OutsideEvent):
+class AttemptsRecorded(ExternalEvent):
     """One attempt or many. Integrations send it on their own topics, and exams on this type's."""
 
     event_type = "journey.attempts.recorded.v1"

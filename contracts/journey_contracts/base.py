@@ -71,6 +71,8 @@ class Event(Model):
     lane: ClassVar[Literal["main", "bulk", "outside"]] = "main"
     # The services that may send it, which Kafka's ACLs are made from. Empty means any.
     senders: ClassVar[tuple[str, ...]] = ()
+    # A route that publishes it replies once Kafka has it, so a reader that catches up sees it.
+    read_your_writes: ClassVar[bool] = False
 
     @classmethod
     def topics(cls) -> list[str]:
@@ -89,6 +91,20 @@ class Event(Model):
     def refusal(self, service: str, cause: str) -> "Event | None":
         """What tells the user, if a service can never handle this event."""
         return None
+
+
+class StateEvent(Event):
+    """An aggregate's whole state. Readers keep the highest version, so order doesn't matter."""
+
+    version: int
+
+
+class BatchedStateEvent(StateEvent):
+    """One part of a state that may be too large for one event."""
+
+    batch: int
+    """From 0."""
+    batches: int
 
 
 M = TypeVar("M", bound=Model)

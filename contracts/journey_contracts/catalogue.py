@@ -2,22 +2,22 @@
 
 from journey_contracts.attempts import AttemptsRecorded, ExamChanged
 from journey_contracts.base import Event
-from journey_contracts.concepts import ChunkLinked, ConceptChanged
-from journey_contracts.courses import CourseChanged, ObjectivesChanged
-from journey_contracts.documents import DocumentChunked
-from journey_contracts.graph import BulkPatchIssued, PatchesApplied, PatchIssued, PatchRefused
-from journey_contracts.items import ItemChanged, ItemDrafted
-from journey_contracts.outside import DocumentSubmitted, OutsideEventAnswered
-from journey_contracts.reports import (
+from journey_contracts.common_events import (
     ActionAudited,
     CostIncurred,
     NotificationRequested,
     ProgressReported,
 )
+from journey_contracts.concepts import ChunkLinked, ConceptChanged
+from journey_contracts.courses import CourseChanged, ObjectivesChanged
+from journey_contracts.documents import DocumentChunked
+from journey_contracts.external import DocumentSubmitted, OutsideEventAnswered
+from journey_contracts.graph import BulkPatchIssued, PatchesApplied, PatchIssued, PatchRefused
+from journey_contracts.items import ItemChanged, ItemDrafted
 from journey_contracts.reviews import DecisionAnswered, TaskDecided, TaskStated
+from journey_contracts.standard_terms import ConceptGrounded, ConceptRelated
 from journey_contracts.students import StudentChanged
 from journey_contracts.syllabi import SyllabusRead
-from journey_contracts.terms import ConceptGrounded, ConceptRelated
 
 EVENTS: tuple[type[Event], ...] = (
     DocumentSubmitted,

@@ -5,7 +5,7 @@ from uuid import UUID
 
 from pydantic import AwareDatetime, Field
 
-from journey_contracts.base import Confidence, Event, Model
+from journey_contracts.base import Confidence, Model, StateEvent
 from journey_contracts.documents import Excerpt, Place
 
 
@@ -37,7 +37,7 @@ class Coverage(StrEnum):
     CLINICAL_APPLICATION = "clinical_application"
 
 
-class ConceptChanged(Event):
+class ConceptChanged(StateEvent):
     """The whole state of a concept in the school's register."""
 
     event_type = "journey.concept.changed.v1"
@@ -71,7 +71,7 @@ class ConceptLink(Model):
     verified_at: AwareDatetime | None = None
 
 
-class ChunkLinked(Event):
+class ChunkLinked(StateEvent):
     """All that one chunk teaches, without what is doubtful or rejected."""
 
     event_type = "journey.chunk.linked.v1"
@@ -119,7 +119,7 @@ class TaughtConcept(Model):
         ]
 
 
-class TeachingAsked(Model):
+class TeachingRequest(Model):
     course: UUID
     concept: UUID
     related: int = Field(ge=0, le=400)

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from pydantic import AwareDatetime, Field
 
-from journey_contracts.base import Event, Model
+from journey_contracts.base import Event, Model, StateEvent
 from journey_contracts.frameworks import FrameworkEntry
 
 MOST_ITEMS_ALIGNED = 64
@@ -52,11 +52,12 @@ class CourseOffering(Model):
     """When the next offering took its place. Null for the current one, or if it is not known."""
 
 
-class CourseChanged(Event):
+class CourseChanged(StateEvent):
     """A course's whole state. An offering that it no longer lists was a rollover, now undone."""
 
     event_type = "journey.course.changed.v1"
     senders = ("curriculum",)
+    read_your_writes = True
 
     course: UUID
     version: int
@@ -192,7 +193,7 @@ class MappableEdition(Model):
     """The codes of those that no objective is evidence of, such as finance and governance."""
 
 
-class WordingsAsked(Model):
+class WordingsRequest(Model):
     """Sent to curriculum, which answers with the whole text of each ILO and objective."""
 
     ids: tuple[UUID, ...]

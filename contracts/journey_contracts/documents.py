@@ -6,7 +6,7 @@ from uuid import UUID
 from pydantic import Field
 
 from journey_contracts.base import Event, Model
-from journey_contracts.reports import ProgressReported, Subject
+from journey_contracts.common_events import ProgressReported, Subject
 
 
 class DocumentKind(StrEnum):

@@ -10,10 +10,10 @@ from pydantic import AwareDatetime, Field, StringConstraints, model_validator
 
 from journey_contracts.appraisals import Appraisal
 from journey_contracts.base import Event, Model, Name, Remark, Storable
+from journey_contracts.common_events import ProgressReported, Subject
 from journey_contracts.concepts import TeachingLink
 from journey_contracts.courses import SuggestedObjective
 from journey_contracts.documents import Place
-from journey_contracts.reports import ProgressReported, Subject
 from journey_contracts.rewording import reworded, with_only
 from journey_contracts.rich_text import RichText, omitted, placed_images, plain_text, unless_plain
 from journey_contracts.similarity import Repeat
@@ -503,7 +503,7 @@ class BankedItem(Model):
     provenance: Provenance
 
 
-class ItemsAsked(Model):
+class ItemsRequest(Model):
     """Some items by id, or those of a course that are drafts or approved and target a concept."""
 
     items: tuple[UUID, ...] = ()

@@ -18,7 +18,7 @@ class Focus(Model):
     """The student's weak concepts."""
 
 
-class PicksAsked(Model):
+class PicksRequest(Model):
     student: UUID
     course: UUID
     focus: Focus
@@ -42,7 +42,7 @@ class MasteryChange(Model):
     after: float
 
 
-class PoolAsked(Model):
+class PoolRequest(Model):
     students: tuple[UUID, ...]
     with_systems: bool
     """They come from the graph."""
@@ -56,7 +56,7 @@ class ItemMeasure(Model):
     """By any of the students."""
 
 
-class PassagesAsked(Model):
+class ReleasedPassagesRequest(Model):
     courses: tuple[UUID, ...]
     """The student's."""
     chunks: tuple[UUID, ...] = ()

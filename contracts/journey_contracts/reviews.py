@@ -5,10 +5,10 @@ from uuid import UUID
 
 from pydantic import AwareDatetime, Field
 
-from journey_contracts.base import Event, Model, derived_id
+from journey_contracts.base import Event, Model, StateEvent, derived_id
+from journey_contracts.common_events import Subject
 from journey_contracts.documents import Excerpt
 from journey_contracts.items import Option, SourceChange
-from journey_contracts.reports import Subject
 from journey_contracts.roles import Rights, Role
 
 # Kinds are plain strings, so that review needs no change when an owner brings a new one.
@@ -118,7 +118,7 @@ class TaskEvent(Event):
         return str(self.task)
 
 
-class TaskStated(TaskEvent):
+class TaskStated(TaskEvent, StateEvent):
     """The whole state of a task, as its owner sees it."""
 
     event_type = "journey.task.stated.v1"

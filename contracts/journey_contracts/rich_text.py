@@ -9,7 +9,7 @@ from uuid import UUID
 from pydantic import Field, StringConstraints
 
 from journey_contracts.base import Model, Remark, Storable
-from journey_contracts.scripts import lowered, raised
+from journey_contracts.superscripts import lowered, raised
 
 LAB_HEADINGS = ("Test", "Value", "Unit", "Reference range")
 MOST_COLUMNS = 63

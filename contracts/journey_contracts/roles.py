@@ -56,13 +56,13 @@ class Revocations(Model):
     """When the last of them was revoked. Ask for those after it next."""
 
 
-class PeopleAsked(Model):
+class PeopleRequest(Model):
     """Sent to accounts, which answers with each one's name. No other service keeps them."""
 
     people: tuple[UUID, ...]
 
 
-class ContactsAsked(Model):
+class ContactsRequest(Model):
     """Those named and those in the roles, if they are active."""
 
     people: tuple[UUID, ...] = ()

@@ -55,7 +55,7 @@ class IndexedQuestion(Model):
     key: str
 
 
-class QuestionsAsked(Model):
+class DuplicatesRequest(Model):
     """Each is compared with those of the course that came before it."""
 
     course: UUID
@@ -74,7 +74,7 @@ class Repeat(Model):
     """It is past the upper threshold, and has the same key."""
 
 
-class PassagesAsked(Model):
+class RankingRequest(Model):
     query: str
     chunks: tuple[UUID, ...] = Field(max_length=1000)
     """In the graph's order. They come back in that order fused with the order by vectors."""

@@ -11,7 +11,7 @@ from journey_contracts.courses import Course, MappableEdition, MappedFramework, 
 from journey_contracts.items import Assessed
 
 
-class CoursesAsked(Model):
+class CoursesRequest(Model):
     courses: tuple[UUID, ...]
 
 

@@ -5,7 +5,7 @@ import json
 from collections.abc import Callable
 from secrets import token_hex
 
-from journey_runtime.service import service_names
+from journey_runtime.registry import service_names
 from journey_runtime.settings import variable
 from journey_runtime.terminal import AsJson, print_json
 

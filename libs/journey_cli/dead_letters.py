@@ -7,9 +7,9 @@ from cyclopts import App
 
 from journey_cli.errors import CommandFailed
 from journey_cli.running import open_kafka
-from journey_runtime.events import dead_letters
-from journey_runtime.events.dead_letters import KeptLetter
-from journey_runtime.events.kafka import Kafka
+from journey_runtime.kafka import dead_letters
+from journey_runtime.kafka.client import Kafka
+from journey_runtime.kafka.dead_letters import KeptLetter
 from journey_runtime.terminal import AsJson, print_json, print_table, show
 
 app = App(name="dlq", help="List, retry or discard dead letters.")

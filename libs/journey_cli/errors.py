@@ -14,11 +14,10 @@ class CommandFailed(Exception):
 
 def report_and_exit(error: Exception) -> NoReturn:
     """An error that we didn't foresee keeps its traceback."""
-    from journey_runtime.failures import Hopeless
-    from journey_runtime.http.problems import Problem
+    from journey_runtime import Hopeless, Problem
+    from journey_runtime.failures.retries import is_outage, log_message
     from journey_runtime.settings import BadSettings
     from journey_runtime.terminal import note
-    from journey_runtime.waiting import cause_of, is_outage
     from journey_stack.errors import StackError
 
     if isinstance(error, CommandFailed):
@@ -28,7 +27,7 @@ def report_and_exit(error: Exception) -> NoReturn:
     elif isinstance(error, StackError | Hopeless | Problem):
         message, code = str(error), CommandFailed.FAILED
     elif is_outage(error):
-        message = f"{cause_of(error).rstrip('.')}. `journey status` shows what is running."
+        message = f"{log_message(error).rstrip('.')}. `journey status` shows what is running."
         code = CommandFailed.FAILED
     else:
         raise error

@@ -15,7 +15,8 @@ from cyclopts import Parameter
 
 from journey_cli.home_settings import not_overridden, save_settings, saved_settings
 from journey_cli.installation import wire
-from journey_runtime.service import Service, load_service, service_names
+from journey_runtime import Service
+from journey_runtime.registry import load_service, service_names
 from journey_runtime.settings import variable
 from journey_runtime.terminal import AsJson, note, print_json, print_table, show
 from journey_stack import processes, stores

@@ -11,7 +11,7 @@ from cyclopts import Parameter
 
 from journey_cli.errors import CommandFailed
 from journey_cli.local import SERVICES
-from journey_runtime.service import service_names
+from journey_runtime.registry import service_names
 from journey_runtime.terminal import AsJson, print_json, show
 from journey_stack import stores
 from journey_stack.home import Home

@@ -7,9 +7,9 @@ from uuid import UUID
 
 from journey_cli.api import as_operator
 from journey_cli.running import chosen_services
-from journey_runtime import republishing
-from journey_runtime.runtime import Runtime
-from journey_runtime.service import Service
+from journey_runtime import Service
+from journey_runtime.jobs import republish as republishing
+from journey_runtime.replica import Replica
 from journey_runtime.terminal import AsJson, print_json, print_table, progress_bars
 
 
@@ -40,8 +40,12 @@ async def _republish(services: Sequence[Service], institutions: Sequence[UUID]) 
     counts = dict.fromkeys((service.name for service in services), 0)
     with progress_bars() as bars:
         for service in services:
-            async with Runtime(service, service.load_settings(os.environ)) as runtime:
+            async with Replica(service, service.load_settings(os.environ)) as runtime:
                 await runtime.open()
                 for institution in bars.track(institutions, description=service.name):
-                    counts[service.name] += await republishing.republish(runtime, institution)
+                    assert service.republish is not None
+                    async with runtime.work(institution) as work:
+                        counts[service.name] += await republishing.republish(
+                            work, service.republish
+                        )
     return counts

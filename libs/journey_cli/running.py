@@ -8,12 +8,12 @@ from contextlib import asynccontextmanager
 
 import uvloop
 
-from journey_runtime import migrator
-from journey_runtime.events.kafka import Kafka
-from journey_runtime.logs import log_as_json
-from journey_runtime.runtime import Runtime
-from journey_runtime.server import run_until_signalled
-from journey_runtime.service import Service, load_service, service_names
+from journey_runtime import Service, migrator
+from journey_runtime.kafka.client import Kafka
+from journey_runtime.observability.logs import log_as_json
+from journey_runtime.registry import load_service, service_names
+from journey_runtime.replica import Replica
+from journey_runtime.server.serving import run_until_signalled
 from journey_runtime.settings import KafkaSettings, Settings, load_settings
 from journey_runtime.terminal import AsJson, note, print_json, show
 
@@ -28,7 +28,7 @@ def run(service: str, /, *more: str) -> None:
     services = chosen_services([service, *more])
     settings = [each.load_settings(os.environ) for each in services]
     log_as_json(settings[0].log_level)
-    runtimes = [*map(Runtime, services, settings)]
+    runtimes = [*map(Replica, services, settings)]
     # Or each batch of events would have the collector walk all that was imported.
     gc.freeze()
     uvloop.run(run_until_signalled(runtimes))

@@ -51,10 +51,10 @@ def decode(data: bytes) -> Decoded | None:
     sample = text[:_SAMPLE_BYTES]
     if len(_NOT_TEXT.findall(sample)) > max(1, len(sample) / 25):
         return None
-    return Decoded(evened(text), guessed)
+    return Decoded(normalize_text(text), guessed)
 
 
-def evened(text: str) -> str:
+def normalize_text(text: str) -> str:
     """With one kind of line ending, and none of what a terminal or an editor leaves behind."""
     # Pasted from a web page, a no-break space would undo the "# " of a heading.
     text = text.replace("\x00", "").replace("\xa0", " ").lstrip("\ufeff")

@@ -10,11 +10,11 @@ from itertools import islice
 from typing import NamedTuple
 
 from journey_contracts.base import storable
+from journey_files.csv_export import unguarded
 from journey_files.decoding import decode
 from journey_files.documents.model import UnreadableDocument
 from journey_files.workbooks.reading import OLD_OFFICE, ZIP, read_workbook
 from journey_files.workbooks.sheets import Detail, Sheet
-from journey_files.writing import unguarded
 from journey_runtime.failures import HopelessInPrivate
 
 MAX_SHEET_BYTES = 16 * 1024**2

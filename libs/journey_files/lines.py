@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any, BinaryIO, cast
 
 from journey_files.decoding import decode
-from journey_files.tables import folded
-from journey_runtime.failures import Hopeless
+from journey_files.tables import fold_heading
+from journey_runtime import Hopeless
 
 _OPENING_BYTES = 64 * 1024
 _HEADER_WITHIN = 30
@@ -94,7 +94,7 @@ def cells(path: Path, *columns: str) -> Iterator[tuple[int, Sequence[str]]]:
 
 
 def _key(heading: str) -> str:
-    return "".join(filter(str.isalnum, folded(heading)))
+    return "".join(filter(str.isalnum, fold_heading(heading)))
 
 
 def _places(headings: list[str], columns: Sequence[str]) -> list[int | None] | None:

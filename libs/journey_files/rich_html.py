@@ -21,8 +21,8 @@ from journey_contracts.rich_text import (
     TableCell,
     TextRun,
 )
-from journey_files.counting import list_number
 from journey_files.formulas import UnreadableFormula, mathml
+from journey_files.list_numbers import list_number
 
 BULLET = "•"
 LIST_TYPES = {

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 
 from journey_files.grids import MAX_SHEET_BYTES, MOST_ROWS, Grid, UnreadableTable, grids
 from journey_files.workbooks.sheets import Detail, Place, Sheet
-from journey_runtime.http.problems import Fault
+from journey_runtime.failures.problems import Fault
 
 T = TypeVar("T")
 
@@ -24,13 +24,13 @@ _BROKEN = "A quotation mark here is never closed, or a cell has over 131,072 cha
 _LIST_SEPARATOR = re.compile(r"[;,|\n]")
 
 
-def folded(text: str) -> str:
+def fold_heading(text: str) -> str:
     """What two spellings of a name or a code share."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(".")
 
 
 def _heading_key(heading: str) -> str:
-    plain = re.sub(r"\(.*?\)|['’]s\b", "", folded(heading)).replace("#", "number")
+    plain = re.sub(r"\(.*?\)|['’]s\b", "", fold_heading(heading)).replace("#", "number")
     key = re.sub(r"[\W_]+", "", plain).removesuffix("s")
     # "% A" is about column A, and is not that column.
     return key + "".join(re.findall("[%?]", heading)) if len(key) == 1 else key
@@ -105,9 +105,9 @@ class Row:
 
     def one_of(self, column: Column, known: Mapping[str, T], what: str) -> T | None:
         """`known` has folded keys."""
-        if self[column] and folded(self[column]) not in known:
+        if self[column] and fold_heading(self[column]) not in known:
             self.fault(column, f'"{self[column]}" is not {what}.')
-        return known.get(folded(self[column]))
+        return known.get(fold_heading(self[column]))
 
     def _at(self, column: Column | None, message: str) -> Fault:
         heading = column and self.table.headings.get(column, column.heading)
@@ -249,7 +249,7 @@ def _header(found: Sequence[Grid], layout: Layout, sheet: str | None) -> _Header
         raise UnreadableTable("The file is empty.")
     names = ", ".join(f'"{grid.sheet}"' for grid in found if grid.sheet)
     if sheet is not None and names:
-        found = [grid for grid in found if folded(grid.sheet or "") == folded(sheet)]
+        found = [grid for grid in found if fold_heading(grid.sheet or "") == fold_heading(sheet)]
         if not found:
             raise UnreadableTable(f'There is no sheet "{sheet}". The sheets are {names}.')
     required = [column for column in layout.columns if column.required]

@@ -8,9 +8,9 @@ import neo4j
 from neo4j.exceptions import AuthError, DriverError, Neo4jError
 from pydantic import SecretStr
 
-from journey_runtime.failures import Unavailable
+from journey_runtime import Unavailable
+from journey_runtime.observability.telemetry import store_call
 from journey_runtime.settings import BadSettings, SettingsGroup, url_of
-from journey_runtime.telemetry import store_call
 
 _SCHEMES = ("bolt", "bolt+s", "bolt+ssc", "neo4j", "neo4j+s", "neo4j+ssc")
 

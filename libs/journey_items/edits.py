@@ -7,7 +7,7 @@ from journey_contracts.items import Edit, ItemText
 from journey_contracts.rich_text import Formula
 from journey_files.formulas import UnreadableFormula, formula
 from journey_items.explanations import Cleared, Question, without_outdated
-from journey_runtime.failures import Hopeless
+from journey_runtime import Hopeless
 
 
 def edited(before: Question, edit: Edit) -> Cleared[Question]:

@@ -3,11 +3,11 @@
 import re
 from importlib.resources import files
 
-from journey_claude.questions import Question
 from journey_contracts.base import BUILTIN, Model
 from journey_contracts.frameworks import shipped
 from journey_contracts.items import Difficulty, ItemContent, Profile
 from journey_items.reading import Reading
+from journey_llm.requests import LlmRequest
 from journey_terminology.vocabulary import Vocabulary
 
 PROMPT = files(__package__).joinpath("tagger.md").read_text("utf-8")
@@ -49,7 +49,7 @@ class _Tagged(Model):
     distractors: list[str]
 
 
-def tagging_question(item: ItemContent, model: str) -> Question[TagsReply]:
+def tagging_request(item: ItemContent, model: str) -> LlmRequest[TagsReply]:
     asked = _Tagged(
         acgme=_DOMAINS,
         epa=_ACTIVITIES,
@@ -57,7 +57,7 @@ def tagging_question(item: ItemContent, model: str) -> Question[TagsReply]:
         key=item.key.text,
         distractors=[option.text for option in item.distractors],
     )
-    return Question(PROMPT, asked.model_dump_json(), TagsReply, 2_000, model, "low")
+    return LlmRequest(PROMPT, asked.model_dump_json(), TagsReply, 2_000, model, "low")
 
 
 def profile_by_wording(item: ItemContent, vocabulary: Vocabulary) -> Profile:

@@ -11,7 +11,7 @@ from urllib.parse import unquote, urlsplit
 import aiosmtplib
 from pydantic import Field, SecretStr, ValidationInfo, field_validator
 
-from journey_contracts.addresses import Email
+from journey_contracts.email_addresses import Email
 from journey_runtime.failures import Hopeless, Unavailable
 from journey_runtime.settings import PublicSettings, url_of
 

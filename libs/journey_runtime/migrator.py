@@ -7,7 +7,7 @@ from urllib.parse import unquote, urlsplit
 
 import asyncpg
 
-from journey_runtime.database import Connection, connect
+from journey_runtime.postgres.database import Connection, connect
 from journey_runtime.service import Service
 from journey_runtime.settings import BadSettings, PostgresUrl, SettingsGroup, variable
 

@@ -1,37 +1,44 @@
 """How a service declares itself, and how the installed ones are found."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
-from contextlib import AbstractAsyncContextManager
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass
-from functools import cache
-from importlib import metadata
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, get_args, get_origin, get_type_hints
+from typing import (
+    TYPE_CHECKING,
+    Any,
+    Generic,
+    NamedTuple,
+    Protocol,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
 
-from journey_contracts.base import Event
+from journey_contracts.base import Event, StateEvent
+from journey_contracts.calls import owners_called_by
+from journey_runtime.jobs.republish import StateSource
+from journey_runtime.jobs.run import JobHandler
+from journey_runtime.jobs.stalls import Stall
+from journey_runtime.read_models import store as read_model_store
+from journey_runtime.runtime import Runtime
 from journey_runtime.settings import BadSettings, Settings, load_settings, variable
+from journey_runtime.work import Deps, Work
 
 if TYPE_CHECKING:
     from journey_runtime.http.routes import Routes
-    from journey_runtime.jobs import JobRun
-    from journey_runtime.runtime import Runtime
-    from journey_runtime.stalls import Stall
-    from journey_runtime.work import Work
 
-# The first parameter's annotation says which event, list of events or job it takes.
-Handler = Callable[[Any, "Work"], Awaitable[None]]
-JobHandler = Callable[[Any, "JobRun"], Awaitable[None]]
-# Takes the service's settings, and holds something open for as long as the service runs.
-Resource = Callable[[Any], AbstractAsyncContextManager[Any]]
+# The first parameter's annotation says which event, or list of events, it takes.
+Handler = Callable[[Any, Work[Deps]], Awaitable[None]]
 
 
 class Subscription(NamedTuple):
     event: type[Event]
-    handler: Handler
+    handler: Handler[Any]
     takes_list: bool
 
     @classmethod
-    def of(cls, handler: Handler) -> "Subscription":
+    def of(cls, handler: Handler[Any]) -> "Subscription":
         taken = next(iter(get_type_hints(handler).values()))
         takes_list = get_origin(taken) is list
         return cls(get_args(taken)[0] if takes_list else taken, handler, takes_list)
@@ -49,22 +56,24 @@ class Files(Protocol):
 
 
 @dataclass(frozen=True)
-class Service:
+class Service(Generic[Deps]):
     name: str
     migrations: Path | None = None
     """The folder of its numbered SQL files. A service without one has no database."""
     settings: type[Settings] = Settings
-    resources: Sequence[Resource] = ()
-    consumes: Sequence[Handler] = ()
-    jobs: Sequence[JobHandler] = ()
+    deps: Callable[[Any], AbstractAsyncContextManager[Deps]] = nullcontext
+    """Takes its settings, and opens what its code gets as `deps`. By default, the settings."""
+    read_models: Sequence[type[StateEvent]] = ()
+    """Of each of these events, the runtime keeps the latest for each aggregate."""
+    consumes: Sequence[Handler[Deps]] = ()
+    jobs: Sequence[JobHandler[Deps]] = ()
     routes: Sequence["Routes"] = ()
-    tasks: Sequence[Callable[["Runtime"], Awaitable[None]]] = ()
+    tasks: Sequence[Callable[[Runtime[Deps]], Awaitable[None]]] = ()
     """Each runs once in every replica, in the background, and is restarted if it raises."""
-    calls: Sequence[str] = ()
-    """The services that it calls in its own name."""
-    republish: Callable[["Work"], AsyncIterator[Event]] | None = None
+    undeclared_calls: Sequence[str] = ()
+    republish: StateSource | None = None
     """Yields the present state of each aggregate that it publishes, for one institution."""
-    stalls: Sequence["Stall"] = ()
+    stalls: Sequence[Stall] = ()
     """What a user watches here that waits for an event, and how it is taken up if none comes."""
     download: Callable[[Callable[[str], None]], object] | None = None
     """Fetches what it needs into the cache, reporting progress."""
@@ -76,9 +85,20 @@ class Service:
     """Lets its role into every owner's graph_sync tables."""
 
     @property
+    def subscriptions(self) -> list[Subscription]:
+        """A read model is saved before any handler of the same event runs."""
+        saving = [Subscription(kind, read_model_store.save, True) for kind in self.read_models]
+        return [*saving, *map(Subscription.of, self.consumes)]
+
+    @property
     def keeps_what_it_reads(self) -> bool:
         """The others read the graph's patches and their answers, which are sent again if lost."""
         return self.migrations is not None and not self.syncs_graph
+
+    @property
+    def calls(self) -> list[str]:
+        """The services whose endpoints name it as a caller."""
+        return sorted({*owners_called_by(self.name), *self.undeclared_calls})
 
     @property
     def schema(self) -> str:
@@ -109,21 +129,3 @@ class Service:
 
 def schema_of(service: str) -> str:
     return service.replace("-", "_")
-
-
-@cache
-def _installed() -> metadata.EntryPoints:
-    """Finding them reads every installed package's list."""
-    return metadata.entry_points(group="journey.services")
-
-
-def service_names() -> list[str]:
-    return sorted(_installed().names)
-
-
-def load_service(name: str) -> Service:
-    """Imports this service and no other."""
-    for entry in _installed().select(name=name):
-        service: Service = entry.load()
-        return service
-    raise BadSettings(f"There is no service {name!r}. Choose from {', '.join(service_names())}.")

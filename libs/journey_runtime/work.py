@@ -3,25 +3,26 @@
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
 from datetime import datetime, timedelta
-from typing import TYPE_CHECKING
+from typing import Generic
 from uuid import UUID
 
+from typing_extensions import TypeVar
+
 from journey_contracts.base import Event, Model
-from journey_contracts.graph import BulkPatchIssued, Patch, PatchIssued
-from journey_contracts.reports import (
-    CostIncurred,
+from journey_contracts.common_events import (
     Progress,
     ProgressReported,
     Subject,
     graph_stage,
 )
-from journey_runtime.database import Connection, enter_institution
-from journey_runtime.events.delivery import Delivery
-from journey_runtime.events.envelope import Outgoing, Stamp
-from journey_runtime.telemetry import traceparent_of
+from journey_contracts.graph import BulkPatchIssued, Patch, PatchIssued
+from journey_runtime.kafka.delivery import Delivery
+from journey_runtime.kafka.envelope import Outgoing, Stamp
+from journey_runtime.observability.telemetry import traceparent_of
+from journey_runtime.postgres.database import Connection, enter_institution
 
-if TYPE_CHECKING:
-    from journey_runtime.runtime import Runtime
+# A service's own settings and clients. Code that needs none of them takes a plain `Work`.
+Deps = TypeVar("Deps", covariant=True, default=object)
 
 
 class Job(Model):
@@ -47,19 +48,21 @@ class FollowRestore(Job):
     taken_at: datetime
 
 
-class Work:
+class Work(Generic[Deps]):
     """Scoped to one institution. Hold it for queries only, never across a network call."""
 
     def __init__(
-        self, runtime: "Runtime", db: Connection | None, institution: UUID, actor: str
+        self, service: str, deps: Deps, db: Connection | None, institution: UUID, actor: str
     ) -> None:
-        self.runtime = runtime
+        self.service = service
+        self.deps = deps
         self.institution = institution
         self._db = db
-        self._stamp = Stamp.now(runtime.service.name, institution, actor)
+        self._stamp = Stamp.now(service, institution, actor)
         self._deliveries: dict[int, Delivery] = {}
         self._continued: Mapping[str, str] = {}
-        self._events: list[Outgoing] = []
+        self.events: list[Outgoing] = []
+        self.must_reach_kafka = False
         self._jobs: list[tuple[str, Job, str, str, timedelta]] = []
         self._patches: dict[str, tuple[Patch, bool, Stamp, str]] = {}
         self._unwatched: set[str] = set()
@@ -80,12 +83,13 @@ class Work:
         return self._deliveries[id(event)]
 
     @asynccontextmanager
-    async def within(self, institution: UUID) -> AsyncIterator["Work"]:
+    async def within(self, institution: UUID) -> AsyncIterator["Work[Deps]"]:
         """Work for another institution in this same transaction, as when founding one."""
         await enter_institution(self.db, institution)
-        inner = Work(self.runtime, self.db, institution, self.actor)
+        inner = Work(self.service, self.deps, self.db, institution, self.actor)
         yield inner
         await inner.flush()
+        self.must_reach_kafka |= inner.must_reach_kafka
         await enter_institution(self.db, self.institution)
 
     async def lock(self, name: object, *, shared: bool = False) -> None:
@@ -108,15 +112,13 @@ class Work:
         self, event: Event, *, cause: Event | None = None, topic: str | None = None
     ) -> None:
         """A handler that takes a list names the cause, so that each trace goes its own way."""
-        service = self.runtime.service.name
-        assert topic or service in (event.senders or [service]), "add the service to its senders"
-        self._events.append(self._stamp.wrap(event, self._traceparent(cause), topic))
-        if isinstance(event, CostIncurred):
-            self.runtime.telemetry.metrics.count_cost(event)
+        assert topic or not event.senders or self.service in event.senders, "not among its senders"
+        self.events.append(self._stamp.wrap(event, self._traceparent(cause), topic))
+        self.must_reach_kafka |= event.read_your_writes
 
     def forward(self, event: Outgoing) -> None:
         """Publishes an event under another's id and source."""
-        self._events.append(event)
+        self.events.append(event)
 
     def queue(self, job: Job, *, delay: timedelta = timedelta()) -> None:
         self._jobs.append((type(job).__name__, job, self.actor, traceparent_of(), delay))
@@ -173,7 +175,7 @@ class Work:
             self._watches.append((subject, sorted(self._unwatched)))
             self._unwatched.clear()
         else:
-            stage = graph_stage(self.runtime.service.name)
+            stage = graph_stage(self.service)
             self.publish(ProgressReported(subject=subject, stage=stage, state=Progress.DONE))
 
     def take(self, deliveries: Sequence[Delivery], continued: Mapping[str, str]) -> None:
@@ -195,14 +197,14 @@ class Work:
             await self._write_patches()
         if self._jobs:
             await self._write_jobs()
-        events, self._events = self._events, []
-        if events and self._db is None:
-            await self.runtime.kafka.send(events)
-        elif events:
-            await self.db.execute(_INTO_OUTBOX, *zip(*events, strict=True))
+        if self.events:
+            columns = zip(*self.events, strict=True)
+            self.events = []
+            await self.db.execute(_INTO_OUTBOX, *columns)
 
     async def _write_jobs(self) -> None:
-        jobs, self._jobs = self._jobs, []
+        jobs = self._jobs
+        self._jobs = []
         await self.db.execute(
             """
             INSERT INTO job_turns (institution) SELECT current_institution()
@@ -236,8 +238,8 @@ class Work:
         )
         versions = {row["aggregate"]: row["version"] for row in rows}
         for patch, bulk, stamp, traceparent in patches:
-            event = issue(patch, self.runtime.service.name, versions[patch.aggregate], bulk)
-            self._events.append(stamp.wrap(event, traceparent))
+            event = patch_event(patch, self.service, versions[patch.aggregate], bulk)
+            self.events.append(stamp.wrap(event, traceparent))
         if self._watches:
             await self.db.executemany(
                 "INSERT INTO graph_watches (subject, aggregates, versions) VALUES ($1, $2, $3)",
@@ -251,7 +253,7 @@ class Work:
         self._watches.clear()
 
 
-def issue(patch: Patch, owner: str, version: int, bulk: bool) -> PatchIssued:
+def patch_event(patch: Patch, owner: str, version: int, bulk: bool) -> PatchIssued:
     kind = BulkPatchIssued if bulk else PatchIssued
     return kind(
         aggregate=patch.aggregate,

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import platformdirs
 
-from journey_runtime.disks import write_durably
+from journey_runtime.filesystem import write_durably
 from journey_stack import ports
 from journey_stack.errors import StackError
 from journey_stack.locks import locked

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from journey_runtime.cache import cache_folder
+from journey_runtime.filesystem import cache_folder
 from journey_stack.errors import StackError
 from journey_stack.locks import locked
 

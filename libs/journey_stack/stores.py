@@ -4,7 +4,7 @@ import os
 import time
 from dataclasses import dataclass
 
-from journey_stack import addresses, ports, processes, ways
+from journey_stack import addresses, backends, ports, processes
 from journey_stack.errors import StackError
 from journey_stack.home import Home
 from journey_stack.parallel import for_each, one_at_a_time
@@ -39,7 +39,7 @@ def up(home: Home, report: Report) -> dict[str, str]:
             if given[name]:
                 report(f"Using {TITLES[name]} at {addresses.shown(name, given[name])}")
         if own := [name for name in NAMES if not given[name]]:
-            provider = ways.install(home, own, report)
+            provider = backends.install(home, own, report)
             for_each(own, lambda name: _bring_up(home, provider, name, report))
         settings: dict[str, str] = {}
         for name in NAMES:
@@ -50,19 +50,19 @@ def up(home: Home, report: Report) -> dict[str, str]:
 def down(home: Home) -> None:
     """Stops the stores that the home started. Their data stays."""
     with home.lock():
-        if provider := ways.remembered(home):
+        if provider := backends.remembered(home):
             for_each(NAMES, lambda name: provider.stop(name, kill=False))
 
 
 def status(home: Home) -> list[StoreStatus]:
-    provider = ways.remembered(home)
+    provider = backends.remembered(home)
     found = []
     for name in NAMES:
         if given := addresses.given(home, name, os.environ):
             address = addresses.shown(name, given)
             found.append(StoreStatus(name, "settings", address, listens(name, given), None, None))
             continue
-        provider = provider or ways.choose(home)
+        provider = provider or backends.choose(home)
         running = provider.is_running(name)
         usage = provider.usage(name) if running else Usage()
         address = addresses.shown(name, addresses.own(home, name))
@@ -91,7 +91,7 @@ def _provider_of(home: Home, name: str) -> Provider:
             f"{TITLES[name]} comes from {addresses.VARIABLES[name][0]}, so it is not this home's "
             "to stop. Stop it where it runs, or unset that variable."
         )
-    provider = ways.remembered(home)
+    provider = backends.remembered(home)
     if provider is None:
         raise StackError(f"Nothing was ever started in {home.path}. Run `journey up` first.")
     return provider

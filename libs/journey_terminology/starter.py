@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from filelock import FileLock
 
-from journey_runtime.cache import cache_folder
-from journey_runtime.failures import Unavailable
+from journey_runtime import Unavailable
+from journey_runtime.filesystem import cache_folder
 from journey_terminology.vocabulary import Vocabulary
 
 

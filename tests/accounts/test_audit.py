@@ -8,7 +8,7 @@ from uuid import uuid4
 from zoneinfo import ZoneInfo
 
 from journey_accounts.ledger.wording import action_in_words
-from journey_contracts.reports import ActionAudited
+from journey_contracts.common_events import ActionAudited
 from tests.harness.waiting import until
 
 ROOT = Path(__file__).parents[2]

@@ -6,7 +6,7 @@ from joserfc.jwk import KeySet
 
 from journey_accounts.signing_in.signing import Signer
 from journey_contracts.roles import Role
-from journey_runtime.http.tokens import Caller
+from journey_runtime.auth.tokens import Caller
 from tests.harness.school import PASSWORD, Client
 from tests.harness.waiting import until
 

@@ -9,7 +9,7 @@ from statistics import median
 
 import uvloop
 
-from journey_runtime.logs import log_as_json
+from journey_runtime.observability.logs import log_as_json
 from journey_runtime.terminal import note, print_table, show
 from tests.benchmarks import (
     bank,

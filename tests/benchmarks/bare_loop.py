@@ -11,7 +11,7 @@ import os
 import asyncpg
 from aiokafka import AIOKafkaConsumer
 
-from journey_runtime.events.envelope import Outgoing
+from journey_runtime.kafka.envelope import Outgoing
 from tests.harness.sample_service import NoteFiled, NoteTaken
 
 BATCH = 1000

@@ -8,7 +8,7 @@ import time
 from statistics import quantiles
 from uuid import uuid4
 
-from journey_runtime.events.kafka import Kafka
+from journey_runtime.kafka.client import Kafka
 from tests.benchmarks.bare_loop import bare_loop
 from tests.harness.sample_service import NoteFiled, NoteTaken, migrated, serving
 from tests.harness.topics import stamped

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import psutil
 
-from journey_runtime.service import service_names
+from journey_runtime.registry import service_names
 from journey_runtime.terminal import note
 from journey_stack import processes, stores
 from tests.harness.classroom import Classroom

@@ -10,8 +10,8 @@ from threading import Barrier
 
 import httpx2
 
-from journey_claude.paid import DEFAULT_PRICES
-from journey_claude.questions import Usage
+from journey_llm.metering import DEFAULT_PRICES
+from journey_llm.requests import Usage
 from journey_runtime.terminal import note
 from tests.harness.keyed import ONLY_EXACT_DUPLICATES, with_keyed_generation
 from tests.harness.waiting import until

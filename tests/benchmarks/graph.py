@@ -14,8 +14,8 @@ from journey_graph.layout import lay_out
 from journey_graph_writer.handlers import on_patches
 from journey_graph_writer.service import service
 from journey_graph_writer.store import GraphStore
-from journey_runtime.events.kafka import Kafka
-from journey_runtime.runtime import Runtime
+from journey_runtime.kafka.client import Kafka
+from journey_runtime.replica import Replica
 from journey_runtime.settings import load_settings
 from tests.harness.sample_service import serving, settings_for
 from tests.harness.topics import stamped
@@ -91,7 +91,7 @@ async def write(corner, school, version):
     async with client.reader() as reader:
         reader.assign(await client.partitions(PatchesApplied.topics()))
         await reader.seek_to_beginning()
-        async with serving(Runtime(timed_service, settings)), asyncio.timeout(300):
+        async with serving(Replica(timed_service, settings)), asyncio.timeout(300):
             applied = 0
             while applied < CHUNKS:
                 for record in chain(*(await reader.getmany(timeout_ms=1000)).values()):

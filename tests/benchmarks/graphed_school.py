@@ -12,8 +12,10 @@ from uuid import uuid4
 from journey_contracts.graph import Edge, Node, Patch, Ref
 from journey_contracts.ontology import OWNERS
 from journey_contracts.usmle import OUTLINE, Axis, system_of
-from journey_runtime.runtime import Runtime
-from journey_runtime.service import Service, load_service, schema_of
+from journey_runtime import Service
+from journey_runtime.registry import load_service
+from journey_runtime.replica import Replica
+from journey_runtime.service import schema_of
 from journey_runtime.terminal import note
 from tests.benchmarks.synthetic_school import CONCEPTS, COURSES, DOCUMENTS, PASSAGES
 from tests.benchmarks.whole_school import ILOS, PATIENCE, SESSIONS, SLOS
@@ -62,7 +64,7 @@ class GraphedSchool(School):
         settings = service.load_settings(self.installation.environment())
 
         async def write(patches):
-            async with Runtime(service, settings) as runtime:
+            async with Replica(service, settings) as runtime:
                 await runtime.open()
                 while some := list(islice(patches, 1000)):
                     async with runtime.work(self.id) as work:

@@ -12,14 +12,14 @@ from uuid import uuid4
 import psutil
 
 from journey_contracts.base import derived_id
-from journey_contracts.terms import ConceptGrounded, StandardTerm
+from journey_contracts.standard_terms import ConceptGrounded, StandardTerm
 from journey_graph.layout import lay_out
 from journey_hetionet_importer.importing.share import Share
 from journey_hetionet_importer.network.files import read_network
 from journey_hetionet_importer.network.matching import code_of
 from journey_hetionet_importer.schema import METAEDGE
 from journey_hetionet_importer.settings import HetionetSettings
-from journey_runtime.service import service_names
+from journey_runtime.registry import service_names
 from journey_runtime.terminal import note
 from journey_stack import processes
 from journey_terminology.starter import starter_vocabulary

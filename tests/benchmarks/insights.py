@@ -8,7 +8,7 @@ from statistics import median, quantiles
 
 import pypdfium2
 
-from journey_runtime.service import service_names
+from journey_runtime.registry import service_names
 from journey_runtime.terminal import note
 from tests.benchmarks.graphed_school import PER_LECTURE, GraphedSchool
 from tests.harness.installation import Installation, own_corner

@@ -14,7 +14,7 @@ from threading import Event
 
 import pytest
 
-from journey_runtime.service import service_names
+from journey_runtime.registry import service_names
 from journey_runtime.terminal import note
 from journey_stack import tuning
 from journey_stack.native import downloads, java, programs

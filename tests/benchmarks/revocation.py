@@ -4,7 +4,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from journey_runtime.service import service_names
+from journey_runtime.registry import service_names
 from journey_runtime.terminal import note
 from tests.harness.installation import Installation, own_corner
 from tests.harness.school import Client, School

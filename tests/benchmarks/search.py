@@ -9,7 +9,6 @@ import pytest
 import uvloop
 
 from journey_embed.search import rankings
-from journey_embed.settings import open_embedder
 from journey_runtime.terminal import note
 from tests.benchmarks.synthetic_school import PASSAGES, SyntheticSchool
 from tests.embed import alone
@@ -34,7 +33,7 @@ def measured_among(stores, passages):
 
 async def _load_and_measure(corner, passages):
     async with alone.started(await alone.migrated(corner), uuid4()) as embed:
-        other, embedder = embed.another_school(), embed.runtime.use(open_embedder)
+        other, embedder = embed.another_school(), embed.runtime.deps.embedder
         large = SyntheticSchool(embed.institution, embedder, passages)
         small = SyntheticSchool(other.institution, embedder, passages // 99)
         db = await asyncpg.connect(embed.admin_url)
@@ -57,7 +56,7 @@ async def measured(embed, large, other, small):
 
 
 async def _measure(embed, queries, teaches):
-    embedder = embed.runtime.use(open_embedder)
+    embedder = embed.runtime.deps.embedder
     vectors = {query: await embedder.embed_query(query) for query in queries}
 
     async def embedded_before(query):

@@ -16,8 +16,8 @@ import uvloop
 from aiokafka import AIOKafkaProducer
 
 from journey_contracts.attempts import AttemptsRecorded
-from journey_runtime.events.kafka import Kafka
-from journey_runtime.service import service_names
+from journey_runtime.kafka.client import Kafka
+from journey_runtime.registry import service_names
 from journey_runtime.settings import KafkaSettings, load_settings
 from journey_runtime.terminal import note
 from tests.benchmarks.large_class import SYSTEMS, LargeClass

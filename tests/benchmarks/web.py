@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from statistics import median, quantiles
 
-from journey_runtime.service import service_names
+from journey_runtime.registry import service_names
 from journey_runtime.terminal import note
 from tests.benchmarks.full_school import FullSchool
 from tests.harness.browser import chromium, visitors

@@ -10,7 +10,7 @@ from collections import Counter
 from pathlib import Path
 from statistics import median
 
-from journey_runtime.service import service_names
+from journey_runtime.registry import service_names
 from tests.chaos import drills
 from tests.chaos.faults import Faults
 from tests.chaos.room import Room

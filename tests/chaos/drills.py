@@ -6,7 +6,7 @@ import time
 from functools import partial
 from pathlib import Path
 
-from journey_runtime.service import service_names
+from journey_runtime.registry import service_names
 from journey_stack import stores
 from tests.chaos.deadlines import NEEDED
 from tests.chaos.faults import LOST_SECONDS

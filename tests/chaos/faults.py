@@ -7,7 +7,7 @@ from functools import partial
 
 import psutil
 
-from journey_runtime.service import service_names
+from journey_runtime.registry import service_names
 from journey_stack import processes, stores
 from tests.chaos.kafka_disk import is_native, kafka_going_back
 

@@ -10,10 +10,10 @@ from journey_cli.backups import events, taking
 from journey_cli.backups.manifest import EVENTS, read_manifest, table_entry
 from journey_cli.backups.restoring import load_backup
 from journey_cli.running import chosen_services
-from journey_contracts.outside import DocumentSubmitted, outside_topic
-from journey_runtime.events.dead_letters import read_dead_letters, retry
-from journey_runtime.events.kafka import DEAD_LETTERS
-from journey_runtime.failures import Hopeless
+from journey_contracts.external import DocumentSubmitted, external_topic
+from journey_runtime import Hopeless
+from journey_runtime.kafka.client import DEAD_LETTERS
+from journey_runtime.kafka.dead_letters import read_dead_letters, retry
 from tests.harness.installation import Installation, own_corner
 from tests.harness.sample_service import NoteTaken, migrated, serving
 from tests.harness.school import SUBMITTED, Client, School, inline_upload
@@ -84,7 +84,7 @@ async def test_the_first_event_of_an_integration_that_is_added_during_a_backup_i
     async with await migrated(corner, tmp_path, consumes=[on_upload]) as runtime:
 
         async def send():
-            topic = outside_topic(uuid4(), uuid4(), "uploads")
+            topic = external_topic(uuid4(), uuid4(), "uploads")
             message = binary(SUBMITTED, inline_upload(id="the first"))
             await runtime.kafka.send_raw([(topic, "key", *message)])
 

@@ -9,7 +9,7 @@ import pytest
 from journey_cli.doctor import kafka
 from journey_cli.doctor.command import examine
 from journey_cli.doctor.findings import Examination
-from journey_contracts.reports import CostIncurred
+from journey_contracts.common_events import CostIncurred
 from tests.harness.waiting import run
 
 

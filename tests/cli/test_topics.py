@@ -6,8 +6,8 @@ from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
 from journey_cli.running import chosen_services
 from journey_cli.topics.acls import acls_of
 from journey_cli.topics.shaping import OWN_TOPICS, shape_topics
-from journey_contracts.outside import outside_topic
-from journey_runtime.events.kafka import Kafka
+from journey_contracts.external import external_topic
+from journey_runtime.kafka.client import Kafka
 from journey_runtime.settings import KafkaSettings, load_settings
 from tests.harness.installation import JOURNEY, outside_environment, own_corner
 from tests.harness.waiting import run, until
@@ -55,7 +55,7 @@ def test_topics_are_made_and_then_follow_the_settings_and_keep_their_others(stor
 
 
 def test_each_user_may_write_only_what_it_sends():
-    theirs = [outside_topic("school", "lms", each) for each in ("uploads", "results")]
+    theirs = [external_topic("school", "lms", each) for each in ("uploads", "results")]
     acls = acls_of(chosen_services([]), [*OWN_TOPICS, *theirs])
 
     def may(operation, topic):

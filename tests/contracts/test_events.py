@@ -7,7 +7,7 @@ import pytest
 import journey_contracts
 from journey_contracts.base import Event
 from journey_contracts.catalogue import EVENTS
-from journey_runtime.service import load_service, service_names
+from journey_runtime.registry import load_service, service_names
 from tools import ROOT
 from tools.generated.compatibility import breaking_changes
 from tools.generated.events import stored_schemas

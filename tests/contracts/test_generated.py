@@ -6,8 +6,8 @@ from uuid import uuid4
 import pytest
 
 from journey_contracts.catalogue import EVENTS
-from journey_contracts.reports import ActionAudited
-from journey_runtime.events.envelope import Stamp
+from journey_contracts.common_events import ActionAudited
+from journey_runtime.kafka.envelope import Stamp
 from tests.packaging.project import PACKAGE_FOLDERS
 from tools import ROOT
 from tools.generated.events import FOLDER

@@ -7,8 +7,8 @@ from collections import defaultdict
 import pytest
 
 from journey_gateway.document import merge
-from journey_runtime.http.application import describe
-from journey_runtime.service import load_service, service_names
+from journey_runtime.registry import load_service, service_names
+from journey_runtime.server.application import describe
 
 
 @pytest.fixture(scope="module")

@@ -17,7 +17,7 @@ from journey_curriculum.plans.patches import ilo_patch, slo_patch
 from journey_curriculum.plans.records import Suggestion
 from journey_curriculum.storage import changed
 from journey_graph_writer.authority import check
-from journey_runtime.http.problems import Problem
+from journey_runtime import Problem
 from tests.curriculum.plans import ADMIN, DIRECTOR, TEACHER, all_tasks, decide, empty_plan, signed
 
 

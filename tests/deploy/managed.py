@@ -11,8 +11,8 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
-from journey_runtime.events.kafka import Kafka
-from journey_runtime.service import service_names
+from journey_runtime.kafka.client import Kafka
+from journey_runtime.registry import service_names
 from journey_runtime.settings import KafkaSettings, load_settings, variable
 from journey_stack import ports, processes, stores, tuning
 from journey_stack.native import commands, downloads, programs

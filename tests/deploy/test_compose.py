@@ -10,7 +10,7 @@ import pytest
 from journey_cli.api import OperatorSettings
 from journey_cli.credentials import secrets
 from journey_runtime.migrator import MigrationSettings
-from journey_runtime.service import load_service, service_names
+from journey_runtime.registry import load_service, service_names
 from journey_runtime.settings import KafkaSettings, Settings, load_settings, variable
 from journey_stack import containers as local
 from journey_stack.addresses import DEFAULT_PORTS

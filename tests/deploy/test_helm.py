@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from journey_cli.running import admin_url, chosen_services, with_their_urls
-from journey_runtime.service import load_service, service_names
+from journey_runtime.registry import load_service, service_names
 from journey_runtime.settings import variable
 from tests.deploy import compose
 from tests.deploy.chart import CHART, container_of, environment_of, generated_secret, rendered

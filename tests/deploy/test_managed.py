@@ -8,9 +8,9 @@ from contextlib import contextmanager
 import httpx2
 import pytest
 
-from journey_runtime.events.kafka import Kafka
-from journey_runtime.failures import Unavailable
-from journey_runtime.service import service_names
+from journey_runtime import Unavailable
+from journey_runtime.kafka.client import Kafka
+from journey_runtime.registry import service_names
 from journey_runtime.settings import KafkaSettings, load_settings
 from journey_stack import processes
 from journey_stack.home import Home

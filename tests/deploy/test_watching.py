@@ -4,8 +4,8 @@ import re
 
 import yaml
 
+from journey_runtime.observability.telemetry import Telemetry
 from journey_runtime.settings import Settings
-from journey_runtime.telemetry import Telemetry
 from tests.deploy.tools import output_of
 from tools import ROOT
 from tools.generated import dashboard

@@ -9,14 +9,14 @@ from uuid import uuid4
 import httpx2
 
 from journey_contracts.base import derived_id
+from journey_contracts.common_events import Budget
 from journey_contracts.documents import Chunk, DocumentChunked
-from journey_contracts.reports import Budget
 from journey_embed.service import service
-from journey_runtime.http.application import build_application
-from journey_runtime.http.tokens import Caller
-from journey_runtime.jobs import Worker
+from journey_runtime.auth.tokens import Caller
+from journey_runtime.jobs.worker import Worker
 from journey_runtime.migrator import migrate
-from journey_runtime.runtime import Runtime
+from journey_runtime.replica import Replica
+from journey_runtime.server.application import build_application
 from journey_runtime.service import Subscription
 from tests.harness.installation import query
 from tests.harness.sample_service import settings_for
@@ -44,9 +44,9 @@ async def _claims_as_they_are(token):
 
 @asynccontextmanager
 async def started(settings, institution):
-    async with Runtime(service, service.load_settings(settings)) as runtime:
+    async with Replica(service, service.load_settings(settings)) as runtime:
         await runtime.open()
-        runtime.peers.ask = _no_limit
+        runtime.client.ask = _no_limit
         for task in service.tasks:
             await task(runtime)
         application = build_application(runtime)

@@ -15,7 +15,7 @@ from journey_embed.embedders import minilm
 from journey_embed.embedders.minilm import MiniLM
 from journey_embed.embedders.voyage import Voyage
 from journey_embed.embedders.windows import windows
-from journey_runtime.failures import Hopeless, Unavailable
+from journey_runtime import Hopeless, Unavailable
 from tests.standins.loopback import Rejected, StandIn
 from tests.standins.voyage import VoyageStandIn, bag_of_words
 

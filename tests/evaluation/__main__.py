@@ -3,7 +3,7 @@
 import sys
 from importlib import import_module
 
-from journey_runtime.logs import log_as_json
+from journey_runtime.observability.logs import log_as_json
 from journey_runtime.terminal import note
 from tests.evaluation.figures import print_figures
 from tests.shared_data import SHARED_DATA

@@ -5,7 +5,7 @@ import zlib
 from collections import Counter
 
 from journey_contracts.items import LETTERS, ItemText, Option
-from journey_items.checking import check_item
+from journey_items.checks import check_item
 from journey_terminology.starter import starter_vocabulary
 from tests.evaluation.figures import Figure
 from tests.shared_data import shared_file

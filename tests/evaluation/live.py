@@ -11,7 +11,7 @@ from statistics import fmean, median
 from journey_cli.samples import write_samples
 from journey_contracts.appraisals import Scores
 from journey_generation.workflow.scoring import shortfalls
-from journey_runtime.logs import log_as_json
+from journey_runtime.observability.logs import log_as_json
 from journey_runtime.terminal import note
 from tests.evaluation.figures import Figure, print_figures, share
 from tests.harness.installation import Installation, own_corner

@@ -8,7 +8,7 @@ from journey_contracts.usmle import OUTLINE
 from journey_extract.reading.claude.prompt import CourseContext
 from journey_extract.reading.claude.reader import ClaudeReader, groups
 from journey_extract.syllabi.reader import read_syllabus
-from journey_runtime.failures import Hopeless, Unavailable
+from journey_runtime import Hopeless, Unavailable
 from tests.standins import claude_replies
 from tests.standins.asking import MODEL, asking
 from tests.standins.claude import ClaudeStandIn, prompt_of

@@ -10,7 +10,7 @@ from journey_extract.concepts.patches import links_patch
 from journey_extract.concepts.tags import gate
 from journey_extract.concepts.tasks import link_tasks
 from journey_extract.settings import ExtractSettings
-from journey_runtime.announcements import news
+from journey_runtime.read_models.publishing import changed_states
 
 DOCUMENT, CONCEPT, COURSE = uuid4(), uuid4(), uuid4()
 
@@ -68,10 +68,10 @@ def test_the_weakest_tag_decides_whether_tags_are_written_flagged_or_queued(weak
 
 def test_a_task_is_restated_only_when_it_changes():
     sure, doubtful = link(0.9), link(0.5)
-    stated = {task.key: task for task in news(link_tasks([sure, doubtful], 0.7), {})}
+    stated = {task.key: task for task in changed_states(link_tasks([sure, doubtful], 0.7), {})}
     assert [task.kind for task in stated.values()] == [CONCEPT_LINK, DOUBTFUL_CONCEPT_LINK]
-    assert news(link_tasks([doubtful, sure], 0.7), stated) == []
+    assert changed_states(link_tasks([doubtful, sure], 0.7), stated) == []
 
-    (grown,) = news(link_tasks([sure, doubtful, link(0.8)], 0.7), stated)
+    (grown,) = changed_states(link_tasks([sure, doubtful, link(0.8)], 0.7), stated)
 
     assert (grown.version, len(grown.parts)) == (2, 2)

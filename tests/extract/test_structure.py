@@ -1,6 +1,6 @@
 from uuid import UUID
 
-from journey_contracts.reports import Subject
+from journey_contracts.common_events import Subject
 from journey_extract.reading.finishing import FinishDocument
 from tests.harness.waiting import until
 

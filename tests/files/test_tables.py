@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from journey_files.csv_export import csv_file, guarded, unguarded
 from journey_files.date_cells import DateOrder, dates_in
 from journey_files.grids import MOST_ROWS, UnreadableTable
 from journey_files.tables import Column, Layout, read_table
-from journey_files.writing import csv_file, guarded, unguarded
 from tests.harness.workbooks import workbook
 
 CODE, TITLE, DATE = Column("Code", required=True), Column("Title", "Name"), Column("Date")

@@ -15,7 +15,7 @@ from uuid import uuid4
 
 import psutil
 
-from journey_runtime.service import service_names
+from journey_runtime.registry import service_names
 from journey_stack import processes
 from tests.harness.installation import Installation, own_corner
 from tests.harness.school import Client, School, operator

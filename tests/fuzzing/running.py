@@ -5,7 +5,7 @@ import traceback
 
 from journey_files.lines import UnreadableText
 from journey_ingest.parsing.parsed import Unreadable
-from journey_runtime.failures import Hopeless
+from journey_runtime import Hopeless
 from tests.fuzzing.mutating import mutated
 
 REFUSALS = Hopeless, Unreadable, UnreadableText

@@ -8,7 +8,7 @@ import openpyxl
 from journey_accounts.rosters import columns as roster
 from journey_cli.samples import sample_table, write_samples
 from journey_contracts.documents import DocumentKind
-from journey_contracts.outside import DocumentSubmitted
+from journey_contracts.external import DocumentSubmitted
 from journey_curriculum.tables import objective_map
 from journey_files.tables import read_table
 from journey_hetionet_importer.network.files import read_network
@@ -17,8 +17,8 @@ from journey_item_bank.formats.files import EXPORTS, read_items
 from journey_lod_enricher.formats.detection import format_of
 from journey_mastery.files.histories import read_history
 from journey_mastery.files.responses import read_key, read_responses
-from journey_runtime.events.delivery import read_event
-from journey_runtime.events.envelope import CloudEvent
+from journey_runtime.kafka.delivery import read_event
+from journey_runtime.kafka.envelope import CloudEvent
 from journey_terminology.starter import starter_vocabulary
 from tests.harness.questions import QUESTIONS
 from tests.harness.school import SUBMITTED, inline_upload

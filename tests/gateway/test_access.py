@@ -8,8 +8,9 @@ from uuid import uuid4
 import asyncpg
 import pytest
 
-from journey_runtime.database import enter_institution
-from journey_runtime.service import schema_of, service_names
+from journey_runtime.postgres.database import enter_institution
+from journey_runtime.registry import service_names
+from journey_runtime.service import schema_of
 from journey_runtime.settings import variable
 from tests.gateway.furnished import Requests
 from tests.harness.school import Client, School, operator

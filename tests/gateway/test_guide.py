@@ -6,7 +6,7 @@ import re
 import subprocess
 import sys
 
-from journey_runtime.events.kafka import Kafka
+from journey_runtime.kafka.client import Kafka
 from journey_runtime.settings import KafkaSettings, load_settings
 from tools import ROOT
 

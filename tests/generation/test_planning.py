@@ -7,7 +7,7 @@ from journey_contracts.base import derived_id
 from journey_contracts.concepts import TaughtConcept, VerifiedPassage, VerifiedTeaching
 from journey_contracts.courses import Course, CourseOutline, NamedConcept, Objective
 from journey_contracts.items import BankCoverage, ItemCounts
-from journey_contracts.tokens import count_tokens
+from journey_contracts.token_count import count_tokens
 from journey_generation.batches.planning import plan
 from journey_generation.design.shells import SHIPPED
 from journey_generation.golden.comparing import result_of
@@ -17,7 +17,7 @@ from journey_generation.workbench.requests import read_request
 from journey_generation.workflow.scoring import faults_of, route_of
 from journey_generation.workflow.surroundings import Surroundings
 from journey_generation.writers.packing import case_for, packed
-from journey_runtime.failures import Hopeless
+from journey_runtime import Hopeless
 from tests.standins.claude_items import PASSING
 
 

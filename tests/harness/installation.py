@@ -17,8 +17,8 @@ import neo4j
 
 from journey_cli.installation import wire
 from journey_cli.running import chosen_services, download_for, prepare_stores
-from journey_runtime.events.kafka import Kafka
-from journey_runtime.service import service_names
+from journey_runtime.kafka.client import Kafka
+from journey_runtime.registry import service_names
 from journey_runtime.settings import KafkaSettings, load_settings, variable
 from journey_stack import processes
 from journey_stack.home import Home
@@ -82,9 +82,11 @@ async def _drop(server, name, kafka):
 
 
 class Installation:
-    def __init__(self, corner, folder, **extra):
+    def __init__(self, corner, folder, services=None, **extra):
+        """It has only the given services, or else all."""
         self.home = Home(folder)
-        listens = {name: f"127.0.0.1:{self.home.port(name)}" for name in service_names()}
+        self.services = list(services or service_names())
+        listens = {name: f"127.0.0.1:{self.home.port(name)}" for name in self.services}
         self._own_settings = (
             _FOR_TESTS | {"JOURNEY_WITHDRAWALS": str(self.home.path / "withdrawals")} | extra
         )
@@ -97,7 +99,7 @@ class Installation:
         self._started, self._idle = set(), []
 
     def __enter__(self):
-        services = chosen_services(["all"])
+        services = chosen_services(self.services)
         download_for(services, print)
         with ThreadPoolExecutor(1) as thread:
             thread.submit(prepare_stores, services, self.settings).result()
@@ -128,7 +130,8 @@ class Installation:
     def launch(self, name, replica="", **changes):
         """It does not wait. A further replica gets a port of its own, which nobody calls."""
         if name == "all":
-            command, environment = ["run", name], self.environment(JOURNEY_POSTGRES_ADMIN_URL="")
+            command = ["run", *self.services]
+            environment = self.environment(JOURNEY_POSTGRES_ADMIN_URL="")
         else:
             command, environment = self.as_deployed(name)
             environment["JOURNEY_HOME"] = str(self.home.path)
@@ -144,13 +147,13 @@ class Installation:
             if not processes.running(self.home, name):
                 self.launch(name, **changes)
         for name in names:
-            wanted = service_names() if name == "all" else [name]
+            wanted = self.services if name == "all" else [name]
             ready = lambda wanted=wanted: all(map(self.is_ready, wanted))  # noqa: E731
             processes.wait_until_ready(self.home, name, ready, 180)
 
-    def start_all_but(self, apart, **changes):
+    def start_all_but(self, *apart, **changes):
         """The other services share one process."""
-        others = [name for name in service_names() if name != apart]
+        others = [name for name in self.services if name not in apart]
         environment = self.environment(**changes, JOURNEY_POSTGRES_ADMIN_URL="")
         processes.start(self.home, "others", [*JOURNEY, "run", *others], environment)
         self._started.add("others")

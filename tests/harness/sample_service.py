@@ -5,10 +5,10 @@ import contextlib
 from urllib.parse import urlsplit
 
 from journey_contracts.base import Event
+from journey_runtime import Service
 from journey_runtime.migrator import migrate
-from journey_runtime.runtime import Runtime
-from journey_runtime.server import serve
-from journey_runtime.service import Service
+from journey_runtime.replica import Replica
+from journey_runtime.server.serving import serve
 from journey_stack import ports
 from tests.harness.waiting import eventually
 
@@ -45,7 +45,7 @@ async def migrated(corner, folder, name="notes", sql=NOTES, **wiring):
     environment = settings_for(corner, name)
     roles = [(service, environment["JOURNEY_POSTGRES_URL"])]
     await migrate(corner["JOURNEY_POSTGRES_ADMIN_URL"], roles)
-    return Runtime(service, service.load_settings(environment))
+    return Replica(service, service.load_settings(environment))
 
 
 @contextlib.asynccontextmanager

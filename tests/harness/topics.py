@@ -13,11 +13,12 @@ from aiokafka.admin import RecordsToDelete
 from aiokafka.errors import KafkaError
 
 from journey_cli.topics.shaping import OWN_TOPICS
-from journey_runtime.events.dead_letters import read_dead_letters
-from journey_runtime.events.envelope import Stamp
-from journey_runtime.events.kafka import DEAD_LETTERS, Kafka
-from journey_runtime.events.offsets import extent_of, groups_of
-from journey_runtime.service import load_service, service_names
+from journey_runtime.consumer.groups import groups_of
+from journey_runtime.kafka.client import DEAD_LETTERS, Kafka
+from journey_runtime.kafka.dead_letters import read_dead_letters
+from journey_runtime.kafka.envelope import Stamp
+from journey_runtime.kafka.offsets import extent_of
+from journey_runtime.registry import load_service, service_names
 from tests.harness.waiting import run, run_with_connections
 
 # It warns of each sign-in without TLS, and the stores are on loopback.

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from journey_contracts.graph import BulkPatchIssued
-from journey_contracts.terms import PathPurpose
+from journey_contracts.standard_terms import PathPurpose
 from journey_files.lines import UnreadableText
 from journey_graph_writer.authority import check
 from journey_hetionet_importer.importing.neighbourhood import UNREACHED, neighbourhood

@@ -4,7 +4,7 @@ import pytest
 
 from journey_ingest import fetching, originals
 from journey_ingest.originals import InFolder, OnS3, keep, name_of
-from journey_runtime.failures import Hopeless, Unavailable
+from journey_runtime import Hopeless, Unavailable
 from tests.standins.files import FileServer
 
 SCHOOL = uuid4()

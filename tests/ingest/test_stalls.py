@@ -3,7 +3,7 @@
 import asyncio
 import errno
 import shutil
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 
 import pytest
@@ -12,11 +12,11 @@ from journey_contracts.documents import DocumentChunked
 from journey_contracts.items import ItemDrafted
 from journey_contracts.reviews import TaskDecided
 from journey_ingest.originals import InFolder
-from journey_runtime.failures import Unavailable
-from journey_runtime.runtime import Runtime
-from journey_runtime.service import load_service
-from journey_runtime.stalls import revive_stalled
-from journey_runtime.waiting import is_outage, plain_cause
+from journey_runtime import Unavailable
+from journey_runtime.failures.retries import is_outage, user_message
+from journey_runtime.jobs.stalls import revive_stalled
+from journey_runtime.registry import load_service
+from journey_runtime.replica import Replica
 from tests.cli.test_doctor import findings_of
 from tests.harness.school import DRUGS
 from tests.harness.waiting import run, until
@@ -34,7 +34,7 @@ def sweep(school, name, is_done):
         return [school.id]
 
     async def sweeping():
-        async with Runtime(replace(service, resources=()), settings) as runtime:
+        async with Replica(replace(service, deps=nullcontext), settings) as runtime:
             await runtime.open()
             task = asyncio.create_task(revive_stalled(runtime, service.stalls[0]))
             try:
@@ -45,7 +45,7 @@ def sweep(school, name, is_done):
                     await task
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("journey_runtime.stalls.active_institutions", only_this_school)
+        patch.setattr("journey_runtime.runtime.active_institutions", only_this_school)
         return run(sweeping())
 
 
@@ -127,6 +127,6 @@ async def test_a_full_disk_under_the_originals_is_waited_for_and_told_plainly(
     monkeypatch.setattr(shutil, "copyfile", fail)
     with pytest.raises(Unavailable) as raised:
         await InFolder(tmp_path).add("school/file", tmp_path / "upload")
-    assert "disk is full" in plain_cause(raised.value)
+    assert "disk is full" in user_message(raised.value)
     assert is_outage(raised.value.__cause__)
     assert list((tmp_path / "school").iterdir()) == []

@@ -25,7 +25,7 @@ from journey_item_bank.imports.cases import case_ids
 from journey_item_bank.imports.matching import digest_of, lookalikes, match
 from journey_item_bank.imports.planning import Planner
 from journey_item_bank.versions import Version, change_of
-from journey_items.checking import check_item
+from journey_items.checks import check_item
 from journey_items.rules import blocks
 from journey_terminology.starter import starter_vocabulary
 

@@ -1,7 +1,7 @@
 import pytest
 
 from journey_contracts.concepts import ConceptType
-from journey_contracts.terms import Relation
+from journey_contracts.standard_terms import Relation
 from journey_lod_enricher.brief import LONGEST, brief_of
 from journey_lod_enricher.lookup.grounding import ground
 

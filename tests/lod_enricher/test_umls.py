@@ -8,7 +8,7 @@ from journey_lod_enricher.lookup.terminology import Terminology
 from journey_lod_enricher.settings import UmlsSettings
 from journey_lod_enricher.sources import umls as client_module
 from journey_lod_enricher.sources.umls import Umls, UmlsClient
-from journey_runtime.failures import Unavailable
+from journey_runtime import Unavailable
 from tests.standins.umls import UmlsStandIn
 
 

@@ -3,7 +3,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from journey_contracts.reports import NotificationRequested
+from journey_contracts.common_events import NotificationRequested
 from tests.harness.school import DRUGS, School
 from tests.harness.waiting import until
 from tests.system.checks import wait_until_quiet

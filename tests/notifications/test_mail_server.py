@@ -3,7 +3,7 @@ import socket
 import aiosmtplib
 import pytest
 
-from journey_runtime.failures import Unavailable
+from journey_runtime import Unavailable
 from journey_runtime.mail import MailServer, MailSettings
 
 

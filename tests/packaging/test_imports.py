@@ -56,7 +56,7 @@ def test_import_linter_names_each_import_that_goes_up_or_sideways(tmp_path):
     wrong = {
         "journey_review": "journey_ingest",
         "journey_cli": "journey_embed",
-        "journey_claude": "journey_graph",
+        "journey_llm": "journey_graph",
         "journey_runtime": "journey_stack",
         "journey_contracts": "journey_runtime",
     }

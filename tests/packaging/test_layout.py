@@ -2,7 +2,7 @@
 
 import pytest
 
-from journey_runtime.service import load_service
+from journey_runtime.registry import load_service
 from tests.packaging.project import PACKAGE_FOLDERS, PACKAGES, PYPROJECT, SERVICES, package_of
 from tools import ROOT
 

@@ -6,7 +6,7 @@ import json
 from pathlib import Path
 
 from journey_runtime.migrator import migrations_of
-from journey_runtime.service import load_service, service_names
+from journey_runtime.registry import load_service, service_names
 
 FOLDER = Path(__file__).parent
 SCHOOL = "school.zip"

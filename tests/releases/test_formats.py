@@ -7,8 +7,8 @@ from types import SimpleNamespace
 import pytest
 
 from journey_contracts.catalogue import EVENTS
-from journey_runtime.events.delivery import decode
-from journey_runtime.http.rules import STAFF
+from journey_runtime.http import STAFF
+from journey_runtime.kafka.delivery import decode
 from tests.releases.names import public_names
 from tests.releases.recorded import migration_digests, releases, services
 from tests.releases.replies import lacking, without_estimates

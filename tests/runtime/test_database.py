@@ -5,11 +5,11 @@ from uuid import uuid4
 import asyncpg
 import pytest
 
-from journey_runtime.copies import Arrival, admit
+from journey_runtime.failures.retries import is_outage
 from journey_runtime.migrator import migrate
-from journey_runtime.runtime import Runtime
+from journey_runtime.read_models import BatchStatus, register_batch
+from journey_runtime.replica import Replica
 from journey_runtime.settings import BadSettings
-from journey_runtime.waiting import is_outage
 from tests.harness.sample_service import NOTES, migrated, settings_for
 
 SCHOOL, OTHER = uuid4(), uuid4()
@@ -61,7 +61,7 @@ async def test_a_table_without_an_institution_fails_its_migration(corner, tmp_pa
 
 async def test_rival_migrations_apply_a_new_file_once(runtime, corner, tmp_path):
     (tmp_path / "002_more.sql").write_text("ALTER TABLE notes ADD COLUMN more text")
-    async with Runtime(runtime.service, runtime.settings) as newer:
+    async with Replica(runtime.service, runtime.settings) as newer:
         with pytest.raises(BadSettings, match=r"lacks notes/002_more\.sql. Run `journey migrate`"):
             await newer.open()
     roles = [(runtime.service, runtime.settings.postgres_url.get_secret_value())]
@@ -76,7 +76,7 @@ async def test_a_wrong_role_stops_the_start_by_name(runtime, corner, fault):
         "wrong password": environment["JOURNEY_POSTGRES_URL"].replace(":sample@", ":guess@"),
         "superuser": corner["JOURNEY_POSTGRES_ADMIN_URL"],
     }[fault]
-    async with Runtime(runtime.service, runtime.service.load_settings(environment)) as wrong:
+    async with Replica(runtime.service, runtime.service.load_settings(environment)) as wrong:
         with pytest.raises(BadSettings, match="JOURNEY_NOTES_POSTGRES_URL"):
             await wrong.open()
 
@@ -86,19 +86,19 @@ async def test_a_copy_completes_its_latest_version_once_in_any_order(runtime):
     async with runtime.work(SCHOOL) as work:
         for order in set(permutations(batches)):
             document = uuid4()
-            taken = [(batch, await admit(work, document, *batch)) for batch in order]
+            taken = [(batch, await register_batch(work, document, *batch)) for batch in order]
             taken = [
-                (batch[0], arrival) for batch, arrival in taken if arrival is not Arrival.STALE
+                (batch[0], arrival) for batch, arrival in taken if arrival is not BatchStatus.STALE
             ]
-            assert taken[-2:] == [(2, Arrival.PARTIAL), (2, Arrival.COMPLETE)]
-            assert taken[:-2] in ([], [(1, Arrival.COMPLETE)])
+            assert taken[-2:] == [(2, BatchStatus.PARTIAL), (2, BatchStatus.COMPLETE)]
+            assert taken[:-2] in ([], [(1, BatchStatus.COMPLETE)])
 
 
 async def test_a_connection_that_postgres_has_just_ended_counts_as_an_outage(runtime, corner):
     ender = await asyncpg.connect(corner["JOURNEY_POSTGRES_ADMIN_URL"])
     # How it fails depends on how much of the server's farewell has arrived.
     for turns in range(12):
-        db = await runtime.database.connect_apart()
+        db = await runtime.database.dedicated_connection()
         await ender.execute("SELECT pg_terminate_backend($1)", db.get_server_pid())
         for _ in range(turns % 3):
             await asyncio.sleep(0)

@@ -7,15 +7,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from journey_contracts.external import DocumentSubmitted, external_topic
 from journey_contracts.graph import PatchIssued
-from journey_contracts.outside import DocumentSubmitted, outside_topic
-from journey_runtime.events.delivery import decode
-from journey_runtime.events.envelope import Malformed
+from journey_runtime.kafka.delivery import decode
+from journey_runtime.kafka.envelope import Malformed
 from tests.harness.school import SUBMITTED, inline_upload
 from tests.harness.topics import binary, envelope, stamped, structured
 
 SCHOOL, INTEGRATION = uuid4(), uuid4()
-UPLOADS = outside_topic(SCHOOL, INTEGRATION, "uploads")
+UPLOADS = external_topic(SCHOOL, INTEGRATION, "uploads")
 
 
 def from_outside(value, headers):

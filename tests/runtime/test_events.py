@@ -6,10 +6,10 @@ import pytest
 from aiokafka import AIOKafkaProducer
 from aiokafka.record.default_records import _DefaultRecordBatchBuilderPy
 
-from journey_contracts.outside import DocumentSubmitted, outside_topic
-from journey_runtime.events import consumer
-from journey_runtime.events.dead_letters import read_dead_letters, retry
-from journey_runtime.failures import Hopeless, Unavailable
+from journey_contracts.external import DocumentSubmitted, external_topic
+from journey_runtime import Hopeless, Unavailable
+from journey_runtime.consumer import polling
+from journey_runtime.kafka.dead_letters import read_dead_letters, retry
 from tests.harness.sample_service import NoteFiled, NoteTaken, migrated, serving
 from tests.harness.school import SUBMITTED, inline_upload
 from tests.harness.topics import Topics, binary, stamped
@@ -230,20 +230,16 @@ async def test_the_relay_sends_an_event_that_commits_after_a_later_one(corner, t
 
 
 async def test_a_busy_handler_does_not_strand_a_partition(corner, tmp_path, sql, monkeypatch):
-    monkeypatch.setattr(consumer, "_LONG_POLL_MS", 35_000)
+    monkeypatch.setattr(polling, "_LONG_POLL_MS", 35_000)
 
     async def handle(note: NoteTaken, work):
         await file_note(note, work)
         if note.text == "slow":
-            await work.runtime.kafka.send(
-                [stamped(NoteTaken(text="next"), SCHOOL)._replace(key="k")]
-            )
+            await runtime.kafka.send([stamped(NoteTaken(text="next"), SCHOOL)._replace(key="k")])
             # The work itself: longer than aiokafka lets fetched records wait.
             await asyncio.sleep(0.5)
         if note.text == "next":
-            await work.runtime.kafka.send(
-                [stamped(NoteTaken(text="last"), SCHOOL)._replace(key="k")]
-            )
+            await runtime.kafka.send([stamped(NoteTaken(text="last"), SCHOOL)._replace(key="k")])
 
     async with serving(await migrated(corner, tmp_path, consumes=[handle])) as runtime:
         await runtime.kafka.send(taken("slow"))
@@ -270,7 +266,7 @@ async def test_a_named_replica_that_comes_back_reads_topics_that_are_new_to_it(
     named = corner | {"JOURNEY_INSTANCE": "local"}
     first = await migrated(named, tmp_path, consumes=[file_note, on_upload])
     second = await migrated(named, tmp_path, consumes=[file_note, on_upload, on_filed])
-    before, since = (outside_topic(SCHOOL, uuid4(), "uploads") for _ in "ab")
+    before, since = (external_topic(SCHOOL, uuid4(), "uploads") for _ in "ab")
 
     async def upload(runtime, topic, name):
         await runtime.kafka.send_raw([(topic, name, *binary(SUBMITTED, inline_upload(id=name)))])

@@ -1,9 +1,8 @@
 import asyncio
 from uuid import uuid4
 
-from journey_runtime import jobs
-from journey_runtime.failures import Hopeless, Unavailable
-from journey_runtime.work import Job
+from journey_runtime import Hopeless, Job, Unavailable
+from journey_runtime.jobs import worker
 from tests.harness.sample_service import NoteFiled, migrated, serving
 from tests.harness.topics import Topics
 from tests.harness.waiting import eventually
@@ -97,7 +96,8 @@ async def test_a_run_that_lost_its_lease_commits_nothing(corner, tmp_path, sql):
 
 
 async def test_a_long_job_keeps_its_lease(corner, tmp_path, sql, monkeypatch):
-    monkeypatch.setattr(jobs, "LEASE_SECONDS", 1.5)
+    for module in ("run", "worker"):
+        monkeypatch.setattr(f"journey_runtime.jobs.{module}.LEASE_SECONDS", 1.5)
     starts = []
 
     async def long(job: Write, run):
@@ -113,7 +113,7 @@ async def test_a_long_job_keeps_its_lease(corner, tmp_path, sql, monkeypatch):
 
 
 async def test_outages_never_use_up_a_jobs_tries(corner, tmp_path, sql):
-    faults = [Unavailable("down", retry_after=0)] * 12 + [KeyError("slip")] * (jobs.TRIES - 1)
+    faults = [Unavailable("down", retry_after=0)] * 12 + [KeyError("slip")] * (worker.TRIES - 1)
 
     async def flaky(job: Write, run):
         if faults:
@@ -132,7 +132,7 @@ async def test_a_job_that_cannot_succeed_tells_its_cause_once(corner, tmp_path, 
     runtime = await migrated(corner, tmp_path, jobs=[fail])
     await queue(runtime, "hopeless", "buggy", "deadly")
     deaths = "UPDATE notes.jobs SET lost_leases = $1 WHERE payload->>'text' = 'deadly'"
-    await sql(deaths, jobs.MOST_LOST_LEASES)
+    await sql(deaths, worker.MOST_LOST_LEASES)
     async with serving(runtime):
         assert await drained(sql) == []
         await eventually(lambda: sql("SELECT 1 WHERE NOT EXISTS (SELECT FROM notes.outbox)"))

@@ -2,7 +2,7 @@ import subprocess
 
 import pytest
 
-from journey_runtime.service import load_service, service_names
+from journey_runtime.registry import load_service, service_names
 from journey_runtime.settings import BadSettings, Settings, load_settings
 from tests.harness.installation import JOURNEY, outside_environment
 

@@ -5,11 +5,11 @@ from uuid import uuid4
 
 import pytest
 
-from journey_contracts.reports import CostIncurred
-from journey_runtime import pruning
-from journey_runtime.events.consumer import _require_members
-from journey_runtime.failures import Unavailable
-from journey_runtime.work import Job
+from journey_contracts.common_events import CostIncurred
+from journey_runtime import Job, Unavailable
+from journey_runtime.consumer.polling import _require_members
+from journey_runtime.server import pruning
+from journey_school.budgets import record_cost
 from tests.harness.collector import Collector
 from tests.harness.sample_service import NoteTaken, migrated, serving
 from tests.harness.waiting import eventually
@@ -76,7 +76,9 @@ async def test_metrics_show_a_stuck_consumer_outbox_and_job_and_what_was_paid(
                 for text in "abc":
                     work.publish(NoteTaken(text=text))
                 work.publish(NoteTaken(text="d"), topic="no topic has spaces")
-                work.publish(CostIncurred(service="notes", model="m", input_tokens=7, dollars=0.5))
+                record_cost(
+                    work, CostIncurred(service="notes", model="m", input_tokens=7, dollars=0.5)
+                )
                 work.queue(Wait())
             await eventually(lambda: reads("journey.consumer.lag", "main") == 3)
             await eventually(lambda: reads("journey.jobs", "waiting") == 1)

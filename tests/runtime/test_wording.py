@@ -13,9 +13,9 @@ from lxml import html
 from pydantic import AwareDatetime, Field, SecretStr, ValidationError
 
 from journey_contracts.base import Model, Name
-from journey_runtime.failures import Unavailable
-from journey_runtime.validation import explained, worth_telling
-from journey_runtime.waiting import plain_cause
+from journey_runtime import Unavailable
+from journey_runtime.failures.retries import user_message
+from journey_runtime.failures.validation import explained, worth_telling
 from tests.harness.developer_text import DEVELOPER_TEXT, developer_text
 
 
@@ -88,8 +88,8 @@ def test_no_invalid_input_is_answered_in_pydantics_words(typed):
     ],
 )
 def test_a_failure_is_told_without_its_class(error, told):
-    assert told in plain_cause(error)
-    assert not DEVELOPER_TEXT.search(plain_cause(error))
+    assert told in user_message(error)
+    assert not DEVELOPER_TEXT.search(user_message(error))
 
 
 @pytest.mark.parametrize(

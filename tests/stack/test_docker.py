@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from journey_stack import stores, ways
+from journey_stack import backends, stores
 from journey_stack.errors import StackError
 from journey_stack.home import Home
 from journey_stack.probes import Probe
@@ -39,19 +39,21 @@ def volumes(engine):
 
 
 def test_docker_is_chosen_only_where_an_engine_answers(home, engine):
-    assert ways.choose(home).way == "docker"
+    assert backends.choose(home).way == "docker"
     (engine / "engine-is-off").touch()
-    assert ways.choose(home).way == "native"
+    assert backends.choose(home).way == "native"
 
 
 def test_a_new_home_goes_native_if_the_images_cannot_be_had(home, engine, monkeypatch):
     (engine / "no-registry").touch()
-    monkeypatch.setattr(ways.NativeStores, "install", lambda *_: None)
+    monkeypatch.setattr(backends.NativeStores, "install", lambda *_: None)
     with monkeypatch.context() as insisting:
         insisting.setenv("JOURNEY_STACK", "docker")
         with pytest.raises(StackError, match="pull access denied"):
-            ways.install(home, stores.NAMES, print)
-    assert ways.install(home, stores.NAMES, print).way == ways.remembered(home).way == "native"
+            backends.install(home, stores.NAMES, print)
+    assert (
+        backends.install(home, stores.NAMES, print).way == backends.remembered(home).way == "native"
+    )
 
 
 def test_containers_listen_on_loopback_and_get_passwords_off_the_command_line(home, engine):

@@ -2,8 +2,8 @@
 
 from contextlib import asynccontextmanager
 
-from journey_claude.client import Claude
-from journey_claude.questions import DEFAULT_PRICES
+from journey_llm.client import Claude
+from journey_llm.requests import DEFAULT_PRICES
 
 MODEL = "claude-sonnet-5-6"
 

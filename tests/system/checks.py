@@ -3,7 +3,8 @@
 import json
 from contextlib import contextmanager
 
-from journey_runtime.service import schema_of, service_names
+from journey_runtime.registry import service_names
+from journey_runtime.service import schema_of
 from tests.harness.waiting import until
 
 _WITHOUT_DATABASE = ("gateway", "graph-writer", "web")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from journey_runtime.service import service_names
+from journey_runtime.registry import service_names
 from journey_stack import addresses, stores
 from tests.harness.collector import Collector
 from tests.harness.installation import Installation, own_corner

@@ -7,7 +7,7 @@ import httpx2
 import pytest
 from playwright.sync_api import expect
 
-from journey_runtime.service import service_names
+from journey_runtime.registry import service_names
 from journey_stack import stores
 from tests.harness.browser import visitors
 from tests.harness.classroom import Classroom, sit

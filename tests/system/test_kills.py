@@ -7,7 +7,8 @@ from contextlib import ExitStack, contextmanager
 import asyncpg
 
 from journey_cli.api import Api
-from journey_runtime.service import schema_of, service_names
+from journey_runtime.registry import service_names
+from journey_runtime.service import schema_of
 from tests.harness.school import School
 from tests.harness.waiting import until
 from tests.system.checks import assert_consistent, census, wait_until_quiet

@@ -4,7 +4,7 @@ import signal
 import psutil
 
 from journey_cli.samples import write_samples
-from journey_runtime.service import service_names
+from journey_runtime.registry import service_names
 from journey_stack import processes
 from tests.harness.school import DRUGS, SUBMITTED, School, inline_upload
 from tests.harness.topics import binary

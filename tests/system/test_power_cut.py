@@ -9,10 +9,10 @@ from uuid import uuid4
 import pytest
 from aiokafka.admin import NewTopic
 
-from journey_contracts.reports import NotificationRequested
-from journey_runtime.events import relay, sent
-from journey_runtime.events.kafka import Kafka
-from journey_runtime.runtime import Runtime
+from journey_contracts.common_events import NotificationRequested
+from journey_runtime.kafka.client import Kafka
+from journey_runtime.outbox import relay, sent_events
+from journey_runtime.replica import Replica
 from journey_runtime.settings import KafkaSettings, load_settings
 from journey_stack import processes, stores
 from tests.chaos.kafka_disk import is_native, kafka_going_back
@@ -117,8 +117,8 @@ async def test_a_log_that_was_cut_and_has_grown_again_loses_and_skips_nothing(
                 work.publish(NoteTaken(text=text))
         await eventually(lambda: sql("SELECT WHERE NOT EXISTS (SELECT FROM writer.outbox)"))
 
-    monkeypatch.setattr(sent, "_PRUNE_SECONDS", 0)
-    monkeypatch.setattr(sent, "CHECK_SECONDS", 0)
+    monkeypatch.setattr(sent_events, "_PRUNE_SECONDS", 0)
+    monkeypatch.setattr(sent_events, "CHECK_SECONDS", 0)
     monkeypatch.setattr(relay, "CHECK_SECONDS", 0.2)
     aged = "UPDATE writer.sent_events SET sent_at = now() - interval '1 day' WHERE institution = $1"
     folder = f"{reader.kafka.prefix}{NoteTaken.event_type}-0"
@@ -138,10 +138,10 @@ async def test_a_log_that_was_cut_and_has_grown_again_loses_and_skips_nothing(
     for text in later:
         await asyncio.to_thread(topics.publish, school, NoteTaken(text=text))
 
-    async with serving(Runtime(reader.service, reader.settings)):
+    async with serving(Replica(reader.service, reader.settings)):
         await eventually(lambda: has_read(9), 30)
         assert await notes() == [*later, "read 1", "read 2", "safe"]
-        async with serving(Runtime(writer.service, writer.settings)):
+        async with serving(Replica(writer.service, writer.settings)):
             await eventually(lambda: has_read(11), 30)
     assert await notes() == [*later, "read 1", "read 2", "safe", "unread", "whole state"]
     told = {

@@ -4,7 +4,7 @@ from zipfile import ZipFile
 import pytest
 
 from journey_contracts.concepts import ConceptType
-from journey_runtime.failures import Unavailable
+from journey_runtime import Unavailable
 from journey_terminology.identity import identify
 from journey_terminology.kinds import Kind
 from journey_terminology.starter import starter_vocabulary

@@ -8,7 +8,7 @@ from lxml import html
 from playwright.sync_api import expect
 
 from journey_cli.demo.school import SampleSchool
-from journey_runtime.service import load_service
+from journey_runtime.registry import load_service
 from tests.harness.browser import DESKTOP, MARKUP, PHONE
 from tests.harness.crawling import Surfer, kind_of
 from tests.harness.developer_text import developer_text

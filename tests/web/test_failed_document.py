@@ -1,5 +1,5 @@
+from journey_contracts.common_events import ProgressReported, Subject
 from journey_contracts.documents import DocumentChunked
-from journey_contracts.reports import ProgressReported, Subject
 from tests.system.checks import events_lost, wait_until_quiet
 
 

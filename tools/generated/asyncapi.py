@@ -6,8 +6,8 @@ from importlib import metadata
 
 from journey_contracts.base import Event
 from journey_contracts.catalogue import EVENTS
-from journey_contracts.outside import OutsideEvent, OutsideEventAnswered, outside_topic
-from journey_runtime.service import Service, Subscription
+from journey_contracts.external import ExternalEvent, OutsideEventAnswered, external_topic
+from journey_runtime import Service
 from tools.generated.compatibility import Schema
 
 _INTRODUCTION = (
@@ -22,7 +22,7 @@ def document(services: Sequence[Service]) -> Schema:
     channels = {event.event_type: _channel(event) for event in EVENTS}
     channels[_RESULTS] = _outside_channel("results") | _carrying(OutsideEventAnswered)
     for event in EVENTS:
-        if issubclass(event, OutsideEvent) and event.topics():
+        if issubclass(event, ExternalEvent) and event.topics():
             own = {"address": event.event_type, "description": "The same, from our own services."}
             channels[f"{event.event_type}.own"] = own | _carrying(event)
     return {
@@ -37,14 +37,14 @@ def document(services: Sequence[Service]) -> Schema:
         "operations": {
             f"{service.name}.{event.event_type}": _receiving(service, event)
             for service in services
-            for event in (Subscription.of(handler).event for handler in service.consumes)
+            for event in dict.fromkeys(subscription.event for subscription in service.subscriptions)
         },
         "components": {"messages": {event.event_type: _message(event) for event in EVENTS}},
     }
 
 
 def _channel(event: type[Event]) -> Schema:
-    if issubclass(event, OutsideEvent):
+    if issubclass(event, ExternalEvent):
         place = _outside_channel(event.channel)
     elif event.topics() == [event.event_type]:
         place = {"address": event.event_type}
@@ -59,7 +59,7 @@ def _channel(event: type[Event]) -> Schema:
 
 def _outside_channel(name: str) -> Schema:
     return {
-        "address": outside_topic("{institution}", "{integration}", name),
+        "address": external_topic("{institution}", "{integration}", name),
         "description": f"One integration's {name}. Registering the integration makes the topic.",
         "parameters": {
             "institution": {"description": "The institution's id."},
@@ -98,7 +98,7 @@ def _headers(event: type[Event]) -> Schema:
         "ce_type": {"const": event.event_type},
     }
     # An outside event's topic says which school and which integration it is from.
-    if not issubclass(event, OutsideEvent):
+    if not issubclass(event, ExternalEvent):
         headers["ce_institution"] = _text("The institution's id.") | {"format": "uuid"}
         headers["ce_actor"] = _text("The person, service or integration that caused it.")
     optional = {

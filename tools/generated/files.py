@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from journey_runtime.service import load_service, service_names
+from journey_runtime.registry import load_service, service_names
 from tools.generated import asyncapi, dashboard, events, ontology, openapi, settings
 from tools.generated.compatibility import Schema
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from journey_gateway.document import Document, merge
-from journey_runtime.http.application import describe
-from journey_runtime.service import Service
+from journey_runtime import Service
+from journey_runtime.server.application import describe
 
 
 def document(services: Sequence[Service]) -> Document:

@@ -6,8 +6,8 @@ from typing import Literal, get_args, get_origin
 from pydantic.fields import FieldInfo
 
 from journey_cli.api import OperatorSettings
+from journey_runtime import Service
 from journey_runtime.migrator import MigrationSettings
-from journey_runtime.service import Service
 from journey_runtime.settings import BadSettings, Settings, variable
 from tools.generated.markdown import code, fill, table
 

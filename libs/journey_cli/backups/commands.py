@@ -22,8 +22,8 @@ from journey_cli.backups.taking import take_backup
 from journey_cli.errors import CommandFailed
 from journey_cli.home_settings import saved_settings
 from journey_cli.running import chosen_services
-from journey_contracts.phrasing import counted
-from journey_runtime.disks import sync_folders
+from journey_contracts.formatting import counted
+from journey_runtime.filesystem import sync_folders
 from journey_runtime.settings import Settings, load_settings, variable
 from journey_runtime.terminal import AsJson, note, print_json
 from journey_stack import processes

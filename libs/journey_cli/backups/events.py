@@ -9,18 +9,12 @@ from typing import IO, Any, Self
 from aiokafka import TopicPartition
 
 from journey_contracts.base import Model
-from journey_contracts.outside import OUTSIDE_TOPICS
-from journey_runtime.events.kafka import Kafka
-from journey_runtime.events.offsets import (
-    Extent,
-    Offsets,
-    extent_of,
-    groups_of,
-    positions_of,
-    records_in,
-)
-from journey_runtime.service import Service
-from journey_runtime.waiting import outlast_outages
+from journey_contracts.external import EXTERNAL_TOPICS
+from journey_runtime import Service
+from journey_runtime.consumer.groups import groups_of
+from journey_runtime.failures.retries import retry_transient
+from journey_runtime.kafka.client import Kafka
+from journey_runtime.kafka.offsets import Extent, Offsets, extent_of, positions_of, records_in
 
 _SENT_AT_ONCE = 200
 
@@ -93,13 +87,13 @@ async def rewind(kafka: Kafka, services: Sequence[Service]) -> None:
     starts, ends = await extent_of(kafka, {*chain(*groups.values())})
 
     def place(partition: TopicPartition) -> int:
-        is_outside = partition.topic.startswith(kafka.prefix + OUTSIDE_TOPICS)
+        is_outside = partition.topic.startswith(kafka.prefix + EXTERNAL_TOPICS)
         return (starts if is_outside else ends)[partition]
 
     for group, positions in (await positions_of(kafka, groups, starts)).items():
         if moves := {each: place(each) for each, at in positions.items() if at != place(each)}:
             # Kafka refuses until a stopped service's seat in the group has run out.
-            await outlast_outages(partial(_commit, kafka, group, moves))
+            await retry_transient(partial(_commit, kafka, group, moves))
 
 
 async def _commit(kafka: Kafka, group: str, offsets: Offsets) -> None:

@@ -13,10 +13,10 @@ from journey_cli.errors import CommandFailed
 from journey_cli.running import admin_url, open_kafka, with_their_urls
 from journey_cli.topics.shaping import OWN_TOPICS
 from journey_contracts.base import PLATFORM
-from journey_runtime.database import Connection
-from journey_runtime.jobs import kind_of
+from journey_runtime import Service
+from journey_runtime.jobs.worker import kind_of
 from journey_runtime.migrator import as_admin, migrate_service, migrations_of, run_ddl
-from journey_runtime.service import Service
+from journey_runtime.postgres import Connection
 from journey_runtime.settings import load_settings
 from journey_runtime.work import FollowRestore, StartNight
 

@@ -9,15 +9,15 @@ from zipfile import ZipFile
 from journey_cli.backups.manifest import Share, Table, table_entry
 from journey_cli.errors import CommandFailed
 from journey_contracts.base import PLATFORM
-from journey_runtime.database import Connection
-from journey_runtime.events.sent import SENT_TABLES
+from journey_runtime import Service
 from journey_runtime.migrator import (
     applied_migrations,
     apply_migrations,
     run_ddl,
     sees_every_school,
 )
-from journey_runtime.service import Service
+from journey_runtime.outbox.sent_events import SENT_TABLES
+from journey_runtime.postgres import Connection
 from journey_runtime.settings import BadSettings, variable
 
 _TABLES = """

@@ -11,13 +11,14 @@ from zipfile import ZIP_STORED, ZipFile
 from journey_cli.backups import events, tables
 from journey_cli.backups.manifest import EVENTS, FILE_NAME, MANIFEST, Manifest, file_entry
 from journey_cli.running import admin_url, open_kafka
-from journey_contracts.outside import OUTSIDE_TOPICS
-from journey_runtime.database import Connection, connect
-from journey_runtime.events.kafka import DEAD_LETTERS, Kafka
-from journey_runtime.events.offsets import Extent, extent_of
-from journey_runtime.events.sent import OUTBOXES_LOCK
+from journey_contracts.external import EXTERNAL_TOPICS
+from journey_runtime import Service
+from journey_runtime.kafka.client import DEAD_LETTERS, Kafka
+from journey_runtime.kafka.offsets import Extent, extent_of
 from journey_runtime.migrator import as_admin
-from journey_runtime.service import Service
+from journey_runtime.outbox.sent_events import OUTBOXES_LOCK
+from journey_runtime.postgres import Connection
+from journey_runtime.postgres.database import connect
 from journey_runtime.settings import load_settings, variable
 
 
@@ -38,7 +39,7 @@ async def take_backup(
         report("Saving the events that are on their way")
         with archive.open(EVENTS, "w", force_zip64=True) as entry:
             count = sum([await events.write_events(kafka, each, entry) for each in stretches])
-        outside = [topic for topic in await kafka.topics() if topic.startswith(OUTSIDE_TOPICS)]
+        outside = [topic for topic in await kafka.topics() if topic.startswith(EXTERNAL_TOPICS)]
     # After the snapshot, so that they include each one that it names.
     for service in services:
         names = await _save_files(service, environment, archive, report)

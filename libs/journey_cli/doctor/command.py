@@ -10,10 +10,8 @@ from journey_cli.doctor.postgres import check_postgres
 from journey_cli.running import chosen_services
 from journey_contracts.base import PLATFORM
 from journey_graph.connection import Neo4jSettings, connect_to_graph
-from journey_runtime.failures import Unavailable
-from journey_runtime.http.peers import Peers
-from journey_runtime.http.problems import Problem
-from journey_runtime.service import Service
+from journey_runtime import Problem, Service, Unavailable
+from journey_runtime.client import ServiceClient
 from journey_runtime.settings import Settings, load_settings, variable
 from journey_runtime.terminal import AsJson, print_json, show
 from journey_stack.home import home_path
@@ -76,7 +74,7 @@ async def examine(exam: Examination, names: Sequence[str], environment: Mapping[
 
 
 async def _check_service(exam: Examination, service: Service, settings: Settings) -> None:
-    peers = Peers(service.name, settings)
+    peers = ServiceClient(service.name, settings)
     try:
         with exam.of(service.name, _IF_DOWN):
             await peers.send(service.name, "GET", "/readyz", timeout=_PATIENCE_SECONDS)
@@ -90,7 +88,7 @@ async def _check_service(exam: Examination, service: Service, settings: Settings
                 await files.names()
 
 
-async def _check_secret(exam: Examination, peers: Peers, service: str, secret: str) -> None:
+async def _check_secret(exam: Examination, peers: ServiceClient, service: str, secret: str) -> None:
     asked = {"service": service, "secret": secret, "institution": str(PLATFORM)}
     try:
         # That accounts is down is a finding of its own.

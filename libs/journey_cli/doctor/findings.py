@@ -2,9 +2,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from journey_contracts.base import Model
-from journey_runtime.failures import Hopeless
+from journey_runtime import Hopeless
+from journey_runtime.failures.retries import is_outage, log_message
 from journey_runtime.settings import BadSettings
-from journey_runtime.waiting import cause_of, is_outage
 
 
 class Finding(Model):
@@ -40,4 +40,4 @@ class Examination:
         except Exception as error:
             if not is_outage(error):
                 raise
-            self.found(part, cause_of(error), if_down)
+            self.found(part, log_message(error), if_down)

@@ -9,17 +9,12 @@ from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
 from journey_cli.doctor.findings import Examination
 from journey_cli.running import open_kafka
 from journey_cli.topics.shaping import OWN_TOPICS
-from journey_contracts.phrasing import counted
-from journey_runtime.events.dead_letters import read_dead_letters
-from journey_runtime.events.kafka import DEAD_LETTERS, Kafka
-from journey_runtime.events.offsets import (
-    dropped_unread,
-    extent_of,
-    groups_of,
-    positions_of,
-    unassigned,
-)
-from journey_runtime.service import Service
+from journey_contracts.formatting import counted
+from journey_runtime import Service
+from journey_runtime.consumer.groups import groups_of
+from journey_runtime.kafka.client import DEAD_LETTERS, Kafka
+from journey_runtime.kafka.dead_letters import read_dead_letters
+from journey_runtime.kafka.offsets import dropped_unread, extent_of, positions_of, unassigned
 from journey_runtime.settings import Settings
 
 IF_UNASSIGNED = "Start it, or restart it if it is running."

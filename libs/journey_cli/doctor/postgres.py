@@ -6,15 +6,16 @@ from collections.abc import Sequence
 import asyncpg
 
 from journey_cli.doctor.findings import Examination
-from journey_contracts.phrasing import counted
-from journey_runtime.backlogs import Backlog, backlog_of
-from journey_runtime.database import Connection, connect, enter_institution
-from journey_runtime.jobs import MOST_LOST_LEASES
+from journey_contracts.formatting import counted
+from journey_runtime import Service
+from journey_runtime.failures.retries import TRIES
+from journey_runtime.jobs.stalls import stalled
+from journey_runtime.jobs.worker import MOST_LOST_LEASES
 from journey_runtime.migrator import require_migrated
-from journey_runtime.service import Service
+from journey_runtime.postgres import Connection
+from journey_runtime.postgres.database import active_institutions, connect, enter_institution
+from journey_runtime.server.backlog import Backlog, backlog_of
 from journey_runtime.settings import Settings, variable
-from journey_runtime.stalls import active_institutions, stalled
-from journey_runtime.waiting import TRIES
 
 _IF_DOWN = "Start it (`journey up` on one machine), or mend its address."
 _OUTBOX_SECONDS, _STUCK_SECONDS, _CLOCK_SECONDS = 60, 600, 30

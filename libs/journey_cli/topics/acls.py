@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from journey_contracts.catalogue import EVENTS
+from journey_contracts.external import EXTERNAL_TOPICS, ExternalEvent
 from journey_contracts.graph import PatchIssued
-from journey_contracts.outside import OUTSIDE_TOPICS, OutsideEvent
-from journey_runtime.events.kafka import DEAD_LETTERS
-from journey_runtime.service import Service, Subscription
+from journey_runtime import Service
+from journey_runtime.kafka.client import DEAD_LETTERS
 
 _ALL_OURS = "journey."
 _UPKEEP = "Create", "Alter", "DescribeConfigs", "AlterConfigs", "Read", "Write"
@@ -28,7 +28,7 @@ def acls_of(services: Sequence[Service], topics: Collection[str]) -> list[Acl]:
     found.append(Acl("journey-operator", "Read", "group", _ALL_OURS, True))
     for service in (each for each in services if each.uses_kafka):
         found += sorted(set(_of_service(service)))
-    for topic in sorted(each for each in topics if each.startswith(OUTSIDE_TOPICS)):
+    for topic in sorted(each for each in topics if each.startswith(EXTERNAL_TOPICS)):
         *_, integration, channel = topic.split(".")
         user = f"integration-{integration}"
         found.append(Acl(user, "Read" if channel == "results" else "Write", "topic", topic))
@@ -39,11 +39,11 @@ def acls_of(services: Sequence[Service], topics: Collection[str]) -> list[Acl]:
 
 def _of_service(service: Service) -> Iterator[Acl]:
     user = f"journey-{service.name}"
-    for kind in (Subscription.of(handler).event for handler in service.consumes):
+    for kind in (subscription.event for subscription in service.subscriptions):
         yield Acl(user, "Read", "group", f"journey.{service.name}.", True)
         yield from (Acl(user, "Read", "topic", topic) for topic in kind.topics())
-        if issubclass(kind, OutsideEvent):
-            yield Acl(user, "Read", "topic", OUTSIDE_TOPICS, True)
+        if issubclass(kind, ExternalEvent):
+            yield Acl(user, "Read", "topic", EXTERNAL_TOPICS, True)
     if service.syncs_graph:
         # It resends every owner's patches, and sends dead letters back to their topics.
         yield Acl(user, "Write", "topic", _ALL_OURS, True)
@@ -57,4 +57,4 @@ def _of_service(service: Service) -> Iterator[Acl]:
                 yield Acl(user, "Write", "topic", topic)
     if service.name == "accounts":
         # It registers integrations, and passes on what they post and what they are told.
-        yield from (Acl(user, each, "topic", OUTSIDE_TOPICS, True) for each in ("Create", "Write"))
+        yield from (Acl(user, each, "topic", EXTERNAL_TOPICS, True) for each in ("Create", "Write"))

@@ -9,8 +9,8 @@ from aiokafka.errors import for_code
 
 from journey_cli.errors import CommandFailed
 from journey_contracts.catalogue import EVENTS
-from journey_contracts.outside import OUTSIDE_TOPICS
-from journey_runtime.events.kafka import DEAD_LETTERS, Kafka
+from journey_contracts.external import EXTERNAL_TOPICS
+from journey_runtime.kafka.client import DEAD_LETTERS, Kafka
 
 OWN_TOPICS = (DEAD_LETTERS, *(topic for kind in EVENTS for topic in kind.topics()))
 # Kafka's number for a setting that was made on the topic itself.
@@ -29,7 +29,7 @@ async def shape_topics(kafka: Kafka, *, dry_run: bool) -> list[Difference]:
     existing = await kafka.topics()
     missing = [topic for topic in OWN_TOPICS if topic not in existing]
     differences = [Difference(topic, "exists", None, "yes") for topic in missing]
-    ours = [it for it in sorted(existing) if it in OWN_TOPICS or it.startswith(OUTSIDE_TOPICS)]
+    ours = [it for it in sorted(existing) if it in OWN_TOPICS or it.startswith(EXTERNAL_TOPICS)]
     if ours:
         async with kafka.admin() as admin:
             configs = await _configs(admin, [kafka.prefix + topic for topic in ours])

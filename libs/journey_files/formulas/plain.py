@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from journey_contracts.scripts import lowered, raised
+from journey_contracts.superscripts import lowered, raised
 from journey_files.formulas.latex import Element
 
 _ROOTS = {"": "√", "2": "√", "3": "∛", "4": "∜"}

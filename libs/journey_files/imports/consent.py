@@ -6,10 +6,11 @@ from typing import Annotated
 from fastapi import Depends, Form
 
 from journey_contracts.base import Name
-from journey_contracts.phrasing import counted
+from journey_contracts.formatting import counted
 from journey_files.imports.changes import Changes, fingerprint_of
 from journey_files.imports.reports import Preview
-from journey_runtime.http.problems import Fault, Problem
+from journey_runtime import Problem
+from journey_runtime.failures.problems import Fault
 
 MOST_LISTED = 200
 _LARGEST_PAGE = 10_000

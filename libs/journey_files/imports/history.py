@@ -10,12 +10,18 @@ from journey_files.imports import store
 from journey_files.imports.names import Names, ask_accounts, with_importers, with_students
 from journey_files.imports.reports import ImportRecord, PastChange, UndoReport
 from journey_files.imports.undoing import ImportKind, undo_import
-from journey_runtime.http.calls import Call, RouteCall
-from journey_runtime.http.confirming import Confirmed
-from journey_runtime.http.paging import Page, Paging, Window
-from journey_runtime.http.problems import not_found
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import ADMIN, Rule
+from journey_runtime import not_found
+from journey_runtime.http import (
+    ADMIN,
+    Confirmed,
+    Context,
+    Page,
+    Paging,
+    RequestContext,
+    Routes,
+    Rule,
+    Window,
+)
 
 Endpoint = TypeVar("Endpoint", bound=Callable[..., Any])
 
@@ -47,72 +53,74 @@ def history_routes(
         endpoint.__name__ = f"{verb}_{history}_{rest}"
         return endpoint
 
-    def kinds_for(call: RouteCall) -> list[str]:
-        return [kind.name for kind in kinds if kind.rule.allows(call.caller)]
+    def kinds_for(ctx: RequestContext) -> list[str]:
+        return [kind.name for kind in kinds if kind.rule.allows(ctx.caller)]
 
-    async def visible(call: RouteCall, import_id: UUID) -> ImportRecord:
-        async with call.work() as work:
+    async def visible(ctx: RequestContext, import_id: UUID) -> ImportRecord:
+        async with ctx.work() as work:
             record = await store.import_record(work, import_id)
-        if record is None or record.kind not in kinds_for(call):
+        if record is None or record.kind not in kinds_for(ctx):
             raise not_found("import")
-        courses = call.caller.visible_courses
+        courses = ctx.caller.visible_courses
         if courses is not None and not set(courses) & set(record.courses):
             raise not_found("import")
         return record
 
-    async def with_names(call: RouteCall, report: UndoReport) -> UndoReport:
-        return report.model_copy(update={"items": await with_students(call, report.items, names)})
+    async def with_names(ctx: RequestContext, report: UndoReport) -> UndoReport:
+        return report.model_copy(update={"items": await with_students(ctx, report.items, names)})
 
     @routes.get(path, rule)
     @named
     async def list_imports(
-        call: Call, window: Paging, course: UUID | None = None
+        ctx: Context, window: Paging, course: UUID | None = None
     ) -> Page[ImportRecord]:
         """Those that were applied, the latest first."""
-        courses = call.caller.visible_courses
+        courses = ctx.caller.visible_courses
         if course is not None:
-            if not call.caller.may_see(course):
+            if not ctx.caller.may_see(course):
                 raise not_found("course")
             courses = (course,)
-        async with call.work() as work:
-            records = await store.import_records(work, window, kinds_for(call), courses)
-        return window.page(await with_importers(call, records, names))
+        async with ctx.work() as work:
+            records = await store.import_records(work, window, kinds_for(ctx), courses)
+        return window.page(await with_importers(ctx, records, names))
 
     @routes.get(path + "/{import_id}", rule)
     @named
-    async def get_import(import_id: UUID, call: Call) -> ImportRecord:
-        record = await visible(call, import_id)
-        return (await with_importers(call, [record], names))[0]
+    async def get_import(import_id: UUID, ctx: Context) -> ImportRecord:
+        record = await visible(ctx, import_id)
+        return (await with_importers(ctx, [record], names))[0]
 
     @routes.get(path + "/{import_id}/changes", rule)
     @named
-    async def list_import_changes(import_id: UUID, call: Call, window: Paging) -> Page[PastChange]:
+    async def list_import_changes(
+        import_id: UUID, ctx: Context, window: Paging
+    ) -> Page[PastChange]:
         """Each with its old and new values. Those about a student go when they are erased."""
-        await visible(call, import_id)
-        async with call.work() as work:
+        await visible(ctx, import_id)
+        async with ctx.work() as work:
             changes = await store.past_changes(work, import_id, window)
-        return window.page(await with_students(call, changes, names))
+        return window.page(await with_students(ctx, changes, names))
 
     @routes.get(path + "/{import_id}/undo", rule)
     @named
-    async def preview_import_undo(import_id: UUID, call: Call, window: Paging) -> UndoReport:
+    async def preview_import_undo(import_id: UUID, ctx: Context, window: Paging) -> UndoReport:
         """What an undo would take back, what would stay, and why. It changes nothing."""
-        record = await visible(call, import_id)
-        report = await undo_import(call, by_name[record.kind], record, window, apply=False)
-        return await with_names(call, report)
+        record = await visible(ctx, import_id)
+        report = await undo_import(ctx, by_name[record.kind], record, window, apply=False)
+        return await with_names(ctx, report)
 
     @routes.post(path + "/{import_id}/undo", rule)
     @named
     async def post_import_undo(
-        import_id: UUID, call: Call, body: UndoAsked | None = None, confirm: Confirmed = False
+        import_id: UUID, ctx: Context, body: UndoAsked | None = None, confirm: Confirmed = False
     ) -> UndoReport:
         """What has been changed or built upon since stays. Sending it twice does no more."""
-        record = await visible(call, import_id)
+        record = await visible(ctx, import_id)
         shown = body.shown if body else None
         kind = by_name[record.kind]
         report = await undo_import(
-            call, kind, record, _FIRST_PAGE, apply=True, shown=shown, confirm=confirm
+            ctx, kind, record, _FIRST_PAGE, apply=True, shown=shown, confirm=confirm
         )
-        return await with_names(call, report)
+        return await with_names(ctx, report)
 
     return routes

@@ -4,26 +4,26 @@ from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from typing import TypeVar, cast
 from uuid import UUID
 
-from journey_contracts.roles import PeopleAsked
+from journey_contracts.roles import PeopleRequest
 from journey_files.imports.reports import ImportRecord, Match, RowChange
-from journey_runtime.http.calls import RouteCall
+from journey_runtime.http import RequestContext
 
 Shown = TypeVar("Shown", bound=RowChange | Match)
-Names = Callable[[RouteCall, Collection[UUID]], Awaitable[Mapping[UUID, str]]]
+Names = Callable[[RequestContext, Collection[UUID]], Awaitable[Mapping[UUID, str]]]
 
 
-async def ask_accounts(call: RouteCall, people: Collection[UUID]) -> Mapping[UUID, str]:
-    asked = PeopleAsked(people=tuple(people))
-    return await call.runtime.peers.ask(
-        call.caller.institution, "accounts", "/internal/people/names", dict[UUID, str], body=asked
+async def ask_accounts(ctx: RequestContext, people: Collection[UUID]) -> Mapping[UUID, str]:
+    asked = PeopleRequest(people=tuple(people))
+    return await ctx.runtime.client.ask(
+        ctx.caller.institution, "accounts", "/internal/people/names", dict[UUID, str], body=asked
     )
 
 
 async def with_students(
-    call: RouteCall, changes: Sequence[Shown], look_up: Names = ask_accounts
+    ctx: RequestContext, changes: Sequence[Shown], look_up: Names = ask_accounts
 ) -> list[Shown]:
     students = {change.matched_to for change in changes if change.matched_to}
-    names = await look_up(call, students) if students else {}
+    names = await look_up(ctx, students) if students else {}
     named = []
     for change in changes:
         name = names.get(change.matched_to) if change.matched_to else change.matched_name
@@ -32,10 +32,10 @@ async def with_students(
 
 
 async def with_importers(
-    call: RouteCall, records: Sequence[ImportRecord], look_up: Names
+    ctx: RequestContext, records: Sequence[ImportRecord], look_up: Names
 ) -> list[ImportRecord]:
     people = {who for record in records for who in (record.imported_by, record.undone_by) if who}
-    names = await look_up(call, people) if people else {}
+    names = await look_up(ctx, people) if people else {}
     return [
         record.model_copy(
             update={

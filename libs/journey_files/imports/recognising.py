@@ -9,8 +9,8 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from journey_files.grids import UnreadableTable, grids
-from journey_files.tables import folded
-from journey_runtime.http.problems import Problem
+from journey_files.tables import fold_heading
+from journey_runtime import Problem
 
 _TOP_ROWS = 10
 _WIDEST = 100
@@ -86,7 +86,9 @@ _KINDS = {
 
 
 def refuse_another_kind(kind: str, headings: Iterable[str]) -> None:
-    plain = {" ".join(re.findall(r"[^\W_]+", folded(written))): written for written in headings}
+    plain = {
+        " ".join(re.findall(r"[^\W_]+", fold_heading(written))): written for written in headings
+    }
     if kind not in _KINDS or _KINDS[kind].telling(plain):
         return
     for other in _KINDS.values():

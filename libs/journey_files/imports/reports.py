@@ -6,7 +6,7 @@ from typing import Literal
 from uuid import UUID
 
 from journey_contracts.base import Model
-from journey_runtime.http.problems import Fault
+from journey_runtime.failures.problems import Fault
 
 
 class Tally(Model):

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from journey_files.imports import store
 from journey_files.imports.changes import Changes
 from journey_files.imports.reports import Action, FieldChange, RowChange
-from journey_runtime.work import Work
+from journey_runtime import Work
 
 _BROUGHT_BACK = (
     "An earlier import added this, and it has been removed or changed since. This adds it again."

@@ -7,10 +7,9 @@ from uuid import UUID
 from journey_contracts.base import Model, derived_id
 from journey_files.imports.changes import Change, Changes
 from journey_files.imports.reports import ImportRecord, PastChange, RowChange
-from journey_runtime.conditions import Conditions
-from journey_runtime.database import fetch_all, fetch_one
-from journey_runtime.http.paging import Window
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_runtime.http import Window
+from journey_runtime.postgres import WhereClause, fetch_all, fetch_one
 
 M = TypeVar("M", bound=Model)
 
@@ -69,7 +68,7 @@ async def import_records(
     kinds: Collection[str],
     courses: Collection[UUID] | None,
 ) -> list[ImportRecord]:
-    where = Conditions()
+    where = WhereClause()
     where.among("kind", list(kinds))
     where.add("courses && ?", None if courses is None else list(courses))
     order = window.falling("imported_at", "import_records", where)
@@ -78,7 +77,7 @@ async def import_records(
 
 
 async def past_changes(work: Work, import_id: UUID, window: Window) -> list[PastChange]:
-    where = Conditions()
+    where = WhereClause()
     where.add("import = ?", import_id)
     order = window.rising("position", "import_changes", where)
     query = f"SELECT id, undone, shown FROM import_changes WHERE {where} AND {_NOT_ERASED} {order}"

@@ -8,18 +8,14 @@ from zoneinfo import ZoneInfo
 
 from pydantic_core import to_json
 
-from journey_contracts.phrasing import counted
-from journey_contracts.reports import ActionAudited
+from journey_contracts.common_events import ActionAudited
+from journey_contracts.formatting import counted
 from journey_contracts.term_records import EndedTerm
 from journey_files.imports import store
 from journey_files.imports.reports import ImportRecord, UndoReport, UndoStep
 from journey_files.imports.store import StoredChange
-from journey_runtime.http.calls import RouteCall
-from journey_runtime.http.confirming import require_confirmed
-from journey_runtime.http.paging import Window
-from journey_runtime.http.problems import Problem
-from journey_runtime.http.rules import ADMIN, Rule
-from journey_runtime.work import Work
+from journey_runtime import Problem, Work
+from journey_runtime.http import ADMIN, RequestContext, Rule, Window, require_confirmed
 
 CHANGED_SINCE = "It has been changed since."
 REMOVED_SINCE = "It has been removed since."
@@ -66,9 +62,9 @@ class ImportKind:
     undo: Callable[[Work, Undo], Awaitable[None]]
     rule: Rule = ADMIN
     """Who may see and undo it. Faculty are held to their own courses."""
-    ask_peers: Callable[[RouteCall, ImportRecord], Awaitable[Collection[str]]] | None = None
+    ask_peers: Callable[[RequestContext, ImportRecord], Awaitable[Collection[str]]] | None = None
     """What other services have built upon. It runs first, as no work may wait for the network."""
-    ask_ended: Callable[[RouteCall], Awaitable[Sequence[EndedTerm]]] | None = None
+    ask_ended: Callable[[RequestContext], Awaitable[Sequence[EndedTerm]]] | None = None
     """For a kind whose undo can change what an ended term shows."""
 
 
@@ -78,7 +74,7 @@ class _Previewed(Exception):
 
 
 async def undo_import(
-    call: RouteCall,
+    ctx: RequestContext,
     kind: ImportKind,
     record: ImportRecord,
     window: Window,
@@ -87,13 +83,13 @@ async def undo_import(
     shown: str | None = None,
     confirm: bool = False,
 ) -> UndoReport:
-    in_use = await kind.ask_peers(call, record) if kind.ask_peers else ()
-    ended = await kind.ask_ended(call) if kind.ask_ended else ()
+    in_use = await kind.ask_peers(ctx, record) if kind.ask_peers else ()
+    ended = await kind.ask_ended(ctx) if kind.ask_ended else ()
     try:
-        async with call.work() as work:
+        async with ctx.work() as work:
             await kind.lock(work)
             changes = await store.changes_in_force(work, record.id)
-            undo = Undo(record, changes, call.caller.zone, in_use, ended)
+            undo = Undo(record, changes, ctx.caller.zone, in_use, ended)
             if undo.changes:
                 await kind.undo(work, undo)
             report = await _conclude(work, undo, window, shown)

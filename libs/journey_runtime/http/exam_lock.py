@@ -7,7 +7,7 @@ each request, because a copy would still be on its way when the start has been a
 from pydantic import TypeAdapter
 
 from journey_contracts.sittings import EXAM_UNDER_WAY, EXAM_UNDER_WAY_PATH, ExamUnderWay
-from journey_runtime.http.problems import Problem
+from journey_runtime.failures.problems import Problem
 from journey_runtime.runtime import Runtime
 
 _REPLY = TypeAdapter[ExamUnderWay | None](ExamUnderWay | None)
@@ -20,7 +20,7 @@ def exam_under_way(title: str) -> Problem:
 
 async def require_no_exam(runtime: Runtime, token: str) -> None:
     """While exams is down it stays closed, as a sitting outlasts the outage."""
-    if runtime.service.has_course_material and "exams" in runtime.settings.service_urls:
-        reply = await runtime.peers.send("exams", "GET", EXAM_UNDER_WAY_PATH, token)
+    if runtime.has_course_material and "exams" in runtime.settings.service_urls:
+        reply = await runtime.client.send("exams", "GET", EXAM_UNDER_WAY_PATH, token)
         if exam := _REPLY.validate_json(reply.content):
             raise exam_under_way(exam.title)

@@ -8,8 +8,8 @@ from uuid import UUID
 from fastapi import Depends, Query
 from pydantic import BaseModel, Field
 
-from journey_runtime.conditions import Conditions
-from journey_runtime.http.problems import not_found
+from journey_runtime.failures.problems import not_found
+from journey_runtime.postgres.where import WhereClause
 
 
 class _Identified(Protocol):
@@ -38,12 +38,12 @@ class Window:
         """For SQL: one row more than is shown, to learn whether there is a next page."""
         return self.size + 1
 
-    def rising(self, key: str, table: str, where: Conditions) -> str:
+    def rising(self, key: str, table: str, where: WhereClause) -> str:
         """Adds the cursor to `where`, and gives the ORDER BY and LIMIT that go with it."""
         where.add(f"({key}, id) > (SELECT {key}, id FROM {table} WHERE id = ?)", self.after)
         return f"ORDER BY {key}, id LIMIT {self.limit:d}"
 
-    def falling(self, key: str, table: str, where: Conditions) -> str:
+    def falling(self, key: str, table: str, where: WhereClause) -> str:
         where.add(f"({key}, id) < (SELECT {key}, id FROM {table} WHERE id = ?)", self.after)
         return f"ORDER BY {key} DESC, id DESC LIMIT {self.limit:d}"
 

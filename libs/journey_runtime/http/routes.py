@@ -1,6 +1,6 @@
 """Routes that can't be declared without a rule, which is checked before the body is read."""
 
-from collections.abc import Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
 from functools import partial
 from typing import Any, ClassVar, TypeVar
 
@@ -9,22 +9,25 @@ from fastapi.responses import JSONResponse, StreamingResponse
 from fastapi.routing import APIRoute
 from opentelemetry import trace
 
+from journey_contracts.base import Model
+from journey_contracts.calls.endpoint import Endpoint, Reply
 from journey_contracts.roles import Role
+from journey_runtime.auth.tokens import unauthorized
 from journey_runtime.failures import Unavailable
-from journey_runtime.http.calls import bearer_token
+from journey_runtime.failures.problems import PROBLEM_JSON, forbidden
+from journey_runtime.http.context import bearer_token
 from journey_runtime.http.exam_lock import require_no_exam
-from journey_runtime.http.problems import PROBLEM_JSON, forbidden
-from journey_runtime.http.rules import ANYONE, Rule
+from journey_runtime.http.rules import ANYONE, Rule, services
 from journey_runtime.http.streams import RevocableStream
-from journey_runtime.http.tokens import unauthorized
 
-Endpoint = TypeVar("Endpoint", bound=Callable[..., Any])
+Body = TypeVar("Body", bound=Model)
+Handler = TypeVar("Handler", bound=Callable[..., Any])
 
 MAX_JSON_BYTES = 1024 * 1024
 # In the OpenAPI document, of a route that takes more than that.
 LARGEST_BODY = "x-largest-body"
 # The headers of an image that a user sent. An SVG file may hold scripts.
-HARMLESS_IMAGE = {
+SANDBOXED_IMAGE_HEADERS = {
     "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; sandbox",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "private, max-age=3600",
@@ -82,7 +85,7 @@ async def _admit(request: Request, rule: Rule, during_exam: bool) -> None:
     if rule.identify:
         caller = await rule.identify(request, token)
     else:
-        caller = await request.app.state.tokens.caller(token)
+        caller = await request.app.state.runtime.tokens.caller(token)
     request.state.caller = caller
     if not rule.allows(caller):
         raise forbidden(f"This is for {rule.name}, and you are {caller.role}.")
@@ -96,7 +99,7 @@ def _revocable(request: Request, response: Response) -> Response:
     caller = getattr(request.state, "caller", None)
     if caller is None or caller.stamp is None or not isinstance(response, StreamingResponse):
         return response
-    return RevocableStream(response, request.app.state.tokens.revocations, caller.stamp)
+    return RevocableStream(response, request.app.state.runtime.tokens.revocations, caller.stamp)
 
 
 def capped(request: Request, limit: int) -> Request:
@@ -127,6 +130,14 @@ class Routes:
         self.patch = partial(self.route, "PATCH")
         self.delete = partial(self.route, "DELETE")
 
+    def serve(
+        self, endpoint: Endpoint[Body, Reply], rule: Rule | None = None
+    ) -> Callable[[Callable[[Body, Any], Awaitable[Reply]]], object]:
+        """Answers a call from another service. Give a rule if it is made in a person's name."""
+        rule = rule or services(*endpoint.callers)
+        limit = endpoint.largest_body
+        return self.route("POST", endpoint.path, rule, largest_body=limit, public=False)
+
     def route(
         self,
         methods: str,
@@ -139,7 +150,7 @@ class Routes:
         openapi: dict[str, Any] | None = None,
         json: bool = True,
         during_exam: bool = False,
-    ) -> Callable[[Endpoint], Endpoint]:
+    ) -> Callable[[Handler], Handler]:
         """Only public routes are in the OpenAPI document, and only those pass the gateway.
 
         A student who is sitting an exam gets 409, unless `during_exam` says that nothing here
@@ -153,19 +164,19 @@ class Routes:
         guards = {"rule": rule, "largest_body": largest_body, "during_exam": during_exam}
         guard = type("Guarded", (_GuardedRoute,), guards)
 
-        def add(endpoint: Endpoint) -> Endpoint:
+        def add(handler: Handler) -> Handler:
             self.router.add_api_route(
                 path,
-                endpoint,
+                handler,
                 methods=methods.split(),
                 status_code=status,
                 response_class=JSONResponse if json else Response,
-                operation_id=endpoint.__name__,
+                operation_id=handler.__name__,
                 responses={"default": _PROBLEM},
                 include_in_schema=public and not rule.services,
                 openapi_extra=extra,
                 route_class_override=guard,
             )
-            return endpoint
+            return handler
 
         return add

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fastapi import Request
 
 from journey_contracts.roles import Role
-from journey_runtime.http.tokens import Caller
+from journey_runtime.auth.tokens import Caller
 
 
 @dataclass(frozen=True)

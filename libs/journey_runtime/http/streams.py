@@ -6,7 +6,7 @@ from fastapi import Response
 from fastapi.responses import StreamingResponse
 from starlette.types import Receive, Scope, Send
 
-from journey_runtime.http.revocations import RevocationList
+from journey_runtime.auth.revocations import RevocationList
 
 
 class RevocableStream(Response):

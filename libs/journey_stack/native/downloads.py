@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Callable
 from pathlib import Path
 
-from journey_runtime.cache import cache_folder
+from journey_runtime.filesystem import cache_folder
 from journey_stack.errors import StackError
 from journey_stack.locks import locked
 

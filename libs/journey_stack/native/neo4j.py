@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from journey_runtime.disks import sync_folders
+from journey_runtime.filesystem import sync_folders
 from journey_stack import addresses, processes, tuning
 from journey_stack.home import Home
 from journey_stack.native import commands, jars, java

@@ -9,8 +9,7 @@ from functools import cache
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
 
-from journey_accounts.settings import AccountsSettings
-from journey_runtime.runtime import Runtime
+from journey_runtime import Runtime
 
 # Each hash takes much memory, so a burst of sign-ins must queue.
 _hashing = ThreadPoolExecutor(2, "passwords")
@@ -26,13 +25,13 @@ def digest(secret: str) -> str:
 
 
 async def hash_password(runtime: Runtime, password: str) -> str:
-    hasher = _hasher(runtime.settings_as(AccountsSettings).password_memory_mb)
+    hasher = _hasher(runtime.deps.settings.password_memory_mb)
     return await asyncio.wrap_future(_hashing.submit(hasher.hash, _bytes(password)))
 
 
 async def password_matches(runtime: Runtime, password: str, hashed: str | None) -> bool:
     """Takes as long for an unknown address, so that the time doesn't tell who has an account."""
-    hasher = _hasher(runtime.settings_as(AccountsSettings).password_memory_mb)
+    hasher = _hasher(runtime.deps.settings.password_memory_mb)
     return await asyncio.wrap_future(_hashing.submit(_matches, hasher, password, hashed))
 
 

@@ -5,15 +5,14 @@ from uuid import UUID
 
 from fastapi import Request
 
-from journey_runtime.http import rules
-from journey_runtime.http.calls import RouteCall
-from journey_runtime.http.tokens import unauthorized
+from journey_runtime.auth.tokens import unauthorized
+from journey_runtime.http import RequestContext, rules
 
 OPERATOR = "operator"
 
 
 async def _still_holds_role(request: Request) -> None:
-    call = RouteCall(request)
+    call = RequestContext(request)
     if call.caller.sub == OPERATOR:
         return
     async with call.work() as work:

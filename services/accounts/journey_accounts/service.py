@@ -1,6 +1,7 @@
 from pathlib import Path
 
 from journey_accounts.courses import following
+from journey_accounts.deps import open_deps
 from journey_accounts.institutions import routes as institutions
 from journey_accounts.institutions import school_routes
 from journey_accounts.integrations import routes as integrations
@@ -19,16 +20,16 @@ from journey_accounts.rosters import routes as rosters
 from journey_accounts.settings import AccountsSettings
 from journey_accounts.signing_in import mcp_keys, revocations
 from journey_accounts.signing_in import routes as signing_in
-from journey_accounts.signing_in.signing import open_signer
-from journey_runtime.listening import listen_for_watchers, open_watchers
-from journey_runtime.mail import open_mail_server
-from journey_runtime.service import Service
+from journey_contracts.courses import CourseChanged
+from journey_runtime import Service
+from journey_runtime.runtime import listen_for_watchers
 
 service = Service(
     "accounts",
     migrations=Path(__file__).parent / "migrations",
     settings=AccountsSettings,
-    resources=[open_signer, open_mail_server, open_watchers, revocations.open_feed],
+    deps=open_deps,
+    read_models=[CourseChanged],
     tasks=[listen_for_watchers, revocations.watch_revocations, begin_journal],
     consumes=[
         on_outside_events_answered,

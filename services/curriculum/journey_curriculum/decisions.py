@@ -14,8 +14,7 @@ from journey_curriculum.plans.plan import Plan
 from journey_curriculum.plans.records import Signature
 from journey_curriculum.plans.store import revising
 from journey_curriculum.storage import changed, lock_curriculum
-from journey_runtime.http.problems import Problem, found
-from journey_runtime.work import Work
+from journey_runtime import Problem, Work, found
 
 _LONGEST_TITLE = 255
 _OF_SUBJECT = {

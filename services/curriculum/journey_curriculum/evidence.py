@@ -2,13 +2,12 @@
 
 from uuid import UUID
 
-from journey_contracts.courses import MappableEdition, MappedFramework, WordingsAsked
+from journey_contracts.courses import MappableEdition, MappedFramework, WordingsRequest
 from journey_curriculum.frameworks.editions import EDITIONS, HeldEdition, shipped_frameworks
 from journey_curriculum.suggesting.entries import descriptions
-from journey_runtime.http.calls import Call
-from journey_runtime.http.routes import Routes
+from journey_runtime import Work
+from journey_runtime.http import Context, Routes
 from journey_runtime.http.rules import services
-from journey_runtime.work import Work
 
 routes = Routes("frameworks")
 
@@ -17,8 +16,8 @@ _CURRICULAR_STANDARDS = ("6", "7", None)
 
 
 @routes.get("/internal/frameworks/{framework}/editions", services("insights"))
-async def list_editions(framework: MappedFramework, call: Call) -> list[MappableEdition]:
-    async with call.work() as work:
+async def list_editions(framework: MappedFramework, ctx: Context) -> list[MappableEdition]:
+    async with ctx.work() as work:
         return await mappable_editions(work, framework)
 
 
@@ -52,10 +51,10 @@ def _mappable(edition: HeldEdition) -> MappableEdition:
 
 
 @routes.post("/internal/wordings", services("insights"), largest_body=8 * 1024**2)
-async def get_wordings(asked: WordingsAsked, call: Call) -> dict[UUID, str]:
+async def get_wordings(asked: WordingsRequest, ctx: Context) -> dict[UUID, str]:
     query = """
         SELECT id, text FROM ilos WHERE id = ANY($1)
         UNION ALL SELECT id, concat(code || ': ', text) FROM slos WHERE id = ANY($1)
     """
-    async with call.work() as work:
+    async with ctx.work() as work:
         return {row["id"]: row["text"] for row in await work.db.fetch(query, asked.ids)}

@@ -1,11 +1,11 @@
 from pathlib import Path
 
-from journey_claude.paid import claude_if_keyed
 from journey_curriculum.chains.routes import routes as chains
 from journey_curriculum.courses.announcing import announce_stored_courses
 from journey_curriculum.courses.offering_routes import routes as offerings
 from journey_curriculum.courses.routes import routes as courses
 from journey_curriculum.decisions import on_tasks_decided
+from journey_curriculum.deps import open_deps
 from journey_curriculum.evidence import routes as evidence
 from journey_curriculum.frameworks.patches import project_shipped_frameworks
 from journey_curriculum.frameworks.routes import routes as frameworks
@@ -26,14 +26,14 @@ from journey_curriculum.teaching import copies
 from journey_curriculum.teaching.routes import routes as placements
 from journey_curriculum.term_records.closing import close_ended_terms
 from journey_curriculum.term_records.routes import routes as term_records
-from journey_runtime.announcements import announced
-from journey_runtime.service import Service
+from journey_runtime import Service
+from journey_runtime.read_models import published_state
 
 service = Service(
     "curriculum",
     migrations=Path(__file__).parent / "migrations",
     settings=CurriculumSettings,
-    resources=[claude_if_keyed],
+    deps=open_deps,
     consumes=[
         on_syllabus_read,
         on_tasks_decided,
@@ -49,6 +49,6 @@ service = Service(
         *(placements, suggestions, chains, tables, outline, evidence),
     ],
     tasks=[project_shipped_frameworks],
-    calls=["accounts", "embed", "exams", "extract", "insights", "item-bank"],
-    republish=announced,
+    undeclared_calls=["accounts", "embed", "exams", "extract", "insights", "item-bank"],
+    republish=published_state,
 )

@@ -1,10 +1,10 @@
 from pydantic import Field
 
-from journey_claude.paid import ClaudeSettings
+from journey_llm.metering import LlmSettings
 from journey_runtime.settings import Settings
 
 
-class CurriculumSettings(Settings, ClaudeSettings):
+class CurriculumSettings(Settings, LlmSettings):
     mapping_model: str = "claude-haiku-5-5"
     """The Claude model that ranks ILOs and framework entries."""
     least_queued_confidence: float = Field(default=0.3, ge=0, le=1)

@@ -1,14 +1,14 @@
 """The words of objectives and titles, as they are compared."""
 
 from journey_files.documents.html.cells import shown_text
-from journey_files.tables import folded
+from journey_files.tables import fold_heading
 from journey_terminology.bloom.clauses import first_verb
 from journey_terminology.prose.stems import WORD
 
 
 def text_key(text: str) -> str:
     """Two statements that differ only in case, spacing, markup or the last full stop are one."""
-    return folded(shown_text(text).text).rstrip(".;")
+    return fold_heading(shown_text(text).text).rstrip(".;")
 
 
 def opens_with_verb(text: str) -> bool:

@@ -1,17 +1,18 @@
-from journey_contracts.reports import CostIncurred, Subject
-from journey_embed.settings import EmbedSettings
-from journey_runtime.work import Work
+from journey_contracts.common_events import CostIncurred, Subject
+from journey_runtime import Work
+from journey_school.budgets import record_cost
 
 
 def report_cost(work: Work, tokens: int, subject: Subject | None = None) -> None:
     if tokens:
-        settings = work.runtime.settings_as(EmbedSettings)
-        work.publish(
+        settings = work.deps.settings
+        record_cost(
+            work,
             CostIncurred(
                 subject=subject,
                 service="embed",
                 model=settings.voyage_model,
                 input_tokens=tokens,
                 dollars=settings.dollars(tokens),
-            )
+            ),
         )

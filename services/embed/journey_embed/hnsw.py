@@ -1,6 +1,6 @@
 """What every query of an HNSW index needs."""
 
-from journey_runtime.work import Work
+from journey_runtime import Work
 
 
 def distance(dimensions: int, stored: str, other: str) -> str:

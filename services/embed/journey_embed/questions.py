@@ -6,13 +6,11 @@ from uuid import UUID
 import numpy
 from pgvector import Vector
 
-from journey_contracts.similarity import MOST_TEXTS, IndexedQuestion, QuestionsAsked, Repeat
-from journey_embed.settings import EmbedSettings, open_embedder
+from journey_contracts.similarity import MOST_TEXTS, DuplicatesRequest, IndexedQuestion, Repeat
 from journey_embed.texts import vectors_of
-from journey_runtime.http.calls import Call, RouteCall
-from journey_runtime.http.routes import Routes
+from journey_runtime import Work
+from journey_runtime.http import Context, RequestContext, Routes
 from journey_runtime.http.rules import services
-from journey_runtime.work import Work
 from journey_terminology.names import fold
 
 routes = Routes("similarity")
@@ -39,11 +37,11 @@ _EARLIER = f"""
 @routes.post(
     "/internal/questions/repeats", services("generation", "item-bank"), largest_body=8 * 1024**2
 )
-async def find_repeats(asked: QuestionsAsked, call: Call) -> dict[UUID, list[Repeat]]:
-    model = call.runtime.use(open_embedder).model
-    await _embed_again(call, asked.course, model)
-    vectors = await _as_text(call, [_text(each) for each in asked.questions])
-    async with call.work() as work:
+async def find_repeats(asked: DuplicatesRequest, ctx: Context) -> dict[UUID, list[Repeat]]:
+    model = ctx.deps.embedder.model
+    await _embed_again(ctx, asked.course, model)
+    vectors = await _as_text(ctx, [_text(each) for each in asked.questions])
+    async with ctx.work() as work:
         # Of two drafts at once, the second sees the first.
         await work.lock(f"questions/{asked.course}")
         await work.db.execute("DELETE FROM questions WHERE id = ANY($1)", asked.forget)
@@ -52,7 +50,7 @@ async def find_repeats(asked: QuestionsAsked, call: Call) -> dict[UUID, list[Rep
             await work.db.execute(
                 _KEEP, each.id, asked.course, text, fold(each.key), model, vectors[text]
             )
-    async with call.work() as work:
+    async with ctx.work() as work:
         return {
             each.id: await _repeats(work, asked.course, each, vectors) for each in asked.questions
         }
@@ -62,8 +60,8 @@ def _text(question: IndexedQuestion) -> str:
     return f"{question.stem}\n{question.key}"
 
 
-async def _as_text(call: RouteCall, texts: Sequence[str]) -> dict[str, str]:
-    vectors = await vectors_of(call, texts)
+async def _as_text(ctx: RequestContext, texts: Sequence[str]) -> dict[str, str]:
+    vectors = await vectors_of(ctx, texts)
     return {text: Vector(numpy.frombuffer(it, "<f4")).to_text() for text, it in vectors.items()}
 
 
@@ -71,10 +69,10 @@ async def _repeats(
     work: Work, course: UUID, question: IndexedQuestion, vectors: Mapping[str, str]
 ) -> list[Repeat]:
     """Left and right embed alike, so two questions with different keys are never the same."""
-    settings, text = work.runtime.settings_as(EmbedSettings), _text(question)
+    settings, text = work.deps.settings, _text(question)
     rows = await work.db.fetch(
         _EARLIER,
-        *(question.id, course, text, work.runtime.use(open_embedder).model, vectors[text]),
+        *(question.id, course, text, work.deps.embedder.model, vectors[text]),
         *(fold(question.key), settings.similar_question_cosine, settings.same_question_cosine),
     )
     return [
@@ -82,16 +80,16 @@ async def _repeats(
     ]
 
 
-async def _embed_again(call: RouteCall, course: UUID, model: str) -> None:
+async def _embed_again(ctx: RequestContext, course: UUID, model: str) -> None:
     """After a change of model. Each batch commits, so a caller that tries again gets further."""
     query = f"SELECT id, text FROM questions WHERE course = $1 AND model <> $2 LIMIT {MOST_TEXTS}"
     while True:
-        async with call.work() as work:
+        async with ctx.work() as work:
             rows = await work.db.fetch(query, course, model)
         if not rows:
             return
-        vectors = await _as_text(call, [row["text"] for row in rows])
-        async with call.work() as work:
+        vectors = await _as_text(ctx, [row["text"] for row in rows])
+        async with ctx.work() as work:
             await work.db.executemany(
                 """
                 UPDATE questions SET model = $3, embedding = $4::text::vector

@@ -1,7 +1,9 @@
 from pathlib import Path
 
+from journey_contracts.courses import CourseChanged
 from journey_embed import questions, texts
 from journey_embed.concepts.copying import on_chunk_linked, on_concept_changed
+from journey_embed.deps import open_deps
 from journey_embed.embedders import minilm
 from journey_embed.names import routes as names
 from journey_embed.names.embedding import embed_names_again, find_outdated_names
@@ -11,18 +13,19 @@ from journey_embed.passages.embedding import (
     on_document_chunked,
 )
 from journey_embed.search import routes as search
-from journey_embed.settings import EmbedSettings, open_embedder
-from journey_runtime.service import Service
+from journey_embed.settings import EmbedSettings
+from journey_runtime import Service
 
 service = Service(
     "embed",
     migrations=Path(__file__).parent / "migrations",
     settings=EmbedSettings,
-    resources=[open_embedder],
+    deps=open_deps,
+    read_models=[CourseChanged],
     consumes=[on_document_chunked, on_concept_changed, on_chunk_linked],
     jobs=[embed_document, embed_names_again],
     routes=[search.routes, names.routes, texts.routes, questions.routes],
     tasks=[embed_what_is_missing, find_outdated_names],
-    calls=["accounts"],
+    undeclared_calls=["accounts"],
     download=minilm.download,
 )

@@ -8,26 +8,24 @@ import numpy
 from journey_contracts.base import derived_id
 from journey_contracts.similarity import Texts, Vectors
 from journey_embed.costs import report_cost
-from journey_embed.settings import open_embedder
-from journey_runtime.http.calls import Call, RouteCall
-from journey_runtime.http.routes import Routes
+from journey_runtime.http import Context, RequestContext, Routes
 from journey_runtime.http.rules import services
 
 routes = Routes("similarity")
 
 
 @routes.post("/internal/texts/vectors", services("curriculum"), largest_body=8 * 1024**2)
-async def embed_texts(asked: Texts, call: Call) -> Vectors:
-    kept = await vectors_of(call, asked.texts)
+async def embed_texts(asked: Texts, ctx: Context) -> Vectors:
+    kept = await vectors_of(ctx, asked.texts)
     vectors = tuple(b64encode(kept[text]).decode() for text in asked.texts)
-    return Vectors(model=call.runtime.use(open_embedder).model, vectors=vectors)
+    return Vectors(model=ctx.deps.embedder.model, vectors=vectors)
 
 
-async def vectors_of(call: RouteCall, texts: Sequence[str]) -> dict[str, bytes]:
+async def vectors_of(ctx: RequestContext, texts: Sequence[str]) -> dict[str, bytes]:
     """As little-endian 32-bit floats. They are kept, so each text is paid for once."""
-    embedder = call.runtime.use(open_embedder)
+    embedder = ctx.deps.embedder
     ids = {text: derived_id(embedder.model, text) for text in texts}
-    async with call.work() as work:
+    async with ctx.work() as work:
         query = "SELECT id, vector FROM text_vectors WHERE id = ANY($1)"
         kept = {row["id"]: row["vector"] for row in await work.db.fetch(query, list(ids.values()))}
     if new := [text for text, key in ids.items() if key not in kept]:
@@ -36,7 +34,7 @@ async def vectors_of(call: RouteCall, texts: Sequence[str]) -> dict[str, bytes]:
             ids[text]: numpy.array(vector, "<f4").tobytes()
             for text, vector in zip(new, embedded.whole, strict=True)
         }
-        async with call.work() as work:
+        async with ctx.work() as work:
             await work.db.executemany(
                 "INSERT INTO text_vectors (id, vector) VALUES ($1, $2) ON CONFLICT DO NOTHING",
                 # Two callers with the same texts lock them in the same order.

@@ -6,8 +6,8 @@ from uuid import UUID
 from journey_contracts.courses import CourseChanged
 from journey_contracts.items import ItemChanged, ItemContent, ItemStatus
 from journey_contracts.students import StudentChanged
-from journey_runtime.erasure import obey_erasures
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_school.erasure import obey_erasures
 
 # A vignette of 200 words then takes the 90 seconds that boards allow.
 _THINKING_SECONDS, _SECONDS_A_WORD = 30, 0.3

@@ -3,9 +3,8 @@
 from uuid import UUID
 
 from journey_exams.papers import store as exams
-from journey_runtime.erasure import EraseStudent, forget_replies, record_routes
-from journey_runtime.jobs import JobRun
-from journey_runtime.work import Work
+from journey_runtime import JobRun, Work
+from journey_school.erasure import EraseStudent, forget_replies, record_routes
 
 _RECORDS = {
     "sittings": """

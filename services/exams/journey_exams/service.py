@@ -1,21 +1,24 @@
 from pathlib import Path
 
+from journey_contracts.courses import CourseChanged
 from journey_exams import copies, privacy
 from journey_exams.access import following
 from journey_exams.assembly import routes as assembly
+from journey_exams.deps import open_deps
 from journey_exams.outages import heartbeat
 from journey_exams.papers import closing, publishing, results, store, terms, uses
 from journey_exams.papers import routes as papers
 from journey_exams.settings import ExamsSettings
 from journey_exams.sittings import ending, flags, images, practice, reviewing
 from journey_exams.sittings import routes as sittings
-from journey_runtime.service import Service
+from journey_runtime import Service
 
 service = Service(
     "exams",
     migrations=Path(__file__).parent / "migrations",
     settings=ExamsSettings,
-    resources=[heartbeat.open_heartbeat, following.open_accounts],
+    deps=open_deps,
+    read_models=[CourseChanged],
     tasks=[heartbeat.keep_beating, following.follow_accounts],
     consumes=[copies.on_students_changed, copies.on_items_changed, terms.on_course_changed],
     jobs=[
@@ -32,6 +35,6 @@ service = Service(
             *(sittings, images, flags, practice, reviewing, privacy),
         )
     ],
-    calls=["accounts", "curriculum", "ingest", "item-bank", "mastery"],
+    undeclared_calls=["accounts", "curriculum", "ingest", "item-bank", "mastery"],
     republish=store.republish,
 )

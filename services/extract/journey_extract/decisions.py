@@ -15,7 +15,7 @@ from journey_extract.concepts.tags import USMLE_TAGS
 from journey_extract.editing.store import unsign_moves
 from journey_extract.features import Change, Decide
 from journey_extract.following import FEATURES, follow
-from journey_runtime.work import Work
+from journey_runtime import Work
 
 _LINK_KINDS = (CONCEPT_LINK, DOUBTFUL_CONCEPT_LINK)
 

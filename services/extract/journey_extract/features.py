@@ -11,8 +11,7 @@ from journey_contracts.base import Event
 from journey_contracts.documents import Chunk
 from journey_contracts.reviews import TaskDecided
 from journey_extract.reading.store import Document
-from journey_runtime.jobs import JobRun
-from journey_runtime.work import Job, Work
+from journey_runtime import Job, JobRun, Work
 
 
 @dataclass(frozen=True)

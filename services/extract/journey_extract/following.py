@@ -8,8 +8,8 @@ from journey_extract.features import Change
 from journey_extract.identity import steps as identity
 from journey_extract.structure import steps as structure
 from journey_extract.syllabi import steps as syllabi
-from journey_runtime.announcements import announced
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_runtime.read_models import published_state
 
 FEATURES = (identity.feature, syllabi.feature, structure.feature, chunk_graph.feature)
 
@@ -21,7 +21,7 @@ async def follow(work: Work, change: Change) -> None:
 
 
 async def republish(work: Work) -> AsyncIterator[Event]:
-    for source in (announced, *(feature.republish for feature in FEATURES)):
+    for source in (published_state, *(feature.republish for feature in FEATURES)):
         if source is not None:
             async for event in source(work):
                 yield event

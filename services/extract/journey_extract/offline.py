@@ -7,14 +7,15 @@ from typing import NoReturn
 
 from pydantic import Field, ValidationError
 
-from journey_claude.client import Claude
-from journey_claude.questions import Question, T
 from journey_contracts.base import Model, derived_id
 from journey_contracts.documents import Chunk, DocumentKind, Place
-from journey_contracts.tokens import count_tokens
-from journey_runtime.failures import Hopeless, Unavailable, invalid_fields
+from journey_contracts.token_count import count_tokens
+from journey_llm.client import Claude
+from journey_llm.requests import LlmRequest, T
+from journey_runtime import Hopeless, Unavailable
+from journey_runtime.failures.retries import backoff_seconds
+from journey_runtime.failures.validation import invalid_fields
 from journey_runtime.terminal import note
-from journey_runtime.waiting import pause_after
 
 MOST_BYTES = 200 * 1024**2
 # Someone is waiting at a terminal, so an outage is not waited out as a service would.
@@ -71,12 +72,12 @@ def read_parsed(source: str) -> ParsedFile:
         refuse(f"The input is not a parsed file ({invalid_fields(error)}). {_CURE}")
 
 
-async def ask_patiently(claude: Claude, question: Question[T]) -> T:
+async def ask_patiently(claude: Claude, question: LlmRequest[T]) -> T:
     for failures in range(_TRIES_IN_AN_OUTAGE):
         try:
             return (await claude.ask(question)).value
         except Unavailable as outage:
             cause = str(outage)
             note(f"{cause} Trying again.")
-            await asyncio.sleep(pause_after(outage, failures))
+            await asyncio.sleep(backoff_seconds(outage, failures))
     raise Hopeless(f"{cause} Try later, or unset JOURNEY_ANTHROPIC_API_KEY to do without Claude.")

@@ -6,7 +6,6 @@ from contextlib import closing
 from functools import partial
 from uuid import UUID
 
-from journey_claude.paid import claude_if_keyed
 from journey_contracts.base import BUILTIN, Model
 from journey_contracts.concepts import ConceptType
 from journey_contracts.documents import Chunk
@@ -19,6 +18,7 @@ from journey_extract.reading.claude.reader import ClaudeReader, groups
 from journey_extract.reading.proposal import GroupReading, Proposal
 from journey_extract.settings import ExtractSettings
 from journey_extract.syllabi.reader import read_syllabus
+from journey_llm.metering import open_llm
 from journey_runtime.settings import load_settings
 from journey_runtime.terminal import note, print_json, print_table, progress_bars
 from journey_terminology.starter import starter_vocabulary
@@ -84,7 +84,7 @@ async def _read(
     settings: ExtractSettings,
     progress: Callable[[int], None],
 ) -> tuple[str, GroupReading]:
-    async with claude_if_keyed(settings) as claude:
+    async with open_llm(settings) as claude:
         if claude is None:
             return BUILTIN, read_document(chunks, vocabulary)
         ask, course = partial(ask_patiently, claude), CourseContext(title="")

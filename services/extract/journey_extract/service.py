@@ -1,10 +1,11 @@
 from pathlib import Path
 
-from journey_claude.paid import claude_if_keyed
+from journey_contracts.courses import CourseChanged
 from journey_extract.chunk_graph import routes as chunk_graph
 from journey_extract.concepts import evidence
 from journey_extract.concepts import routes as concepts
 from journey_extract.decisions import on_tasks_decided
+from journey_extract.deps import open_deps
 from journey_extract.editing import routes as editing
 from journey_extract.following import republish
 from journey_extract.identity.groundings import compare_groundings, on_concepts_grounded
@@ -16,15 +17,15 @@ from journey_extract.structure.steps import restructure_course
 from journey_extract.syllabi import routes as syllabi
 from journey_extract.teaching import routes as teaching
 from journey_extract.teaching import verified_concepts
-from journey_runtime.service import Service
-from journey_terminology.shared import open_vocabulary
+from journey_runtime import Service
 from journey_terminology.starter import starter_vocabulary
 
 service = Service(
     "extract",
     migrations=Path(__file__).parent / "migrations",
     settings=ExtractSettings,
-    resources=[open_vocabulary, claude_if_keyed],
+    deps=open_deps,
+    read_models=[CourseChanged],
     consumes=[on_document_chunked, on_tasks_decided, on_concepts_grounded],
     jobs=[read_document_chunks, finish_document, restructure_course, compare_groundings],
     routes=[
@@ -37,7 +38,7 @@ service = Service(
         structure.routes,
         chunk_graph.routes,
     ],
-    calls=["curriculum", "embed", "ingest", "review"],
+    undeclared_calls=["curriculum", "embed", "ingest", "review"],
     republish=republish,
     download=starter_vocabulary,
 )

@@ -1,9 +1,9 @@
-from journey_claude.paid import ClaudeSettings
 from journey_contracts.base import Confidence
+from journey_llm.metering import LlmSettings
 from journey_runtime.settings import Settings
 
 
-class ExtractSettings(Settings, ClaudeSettings):
+class ExtractSettings(Settings, LlmSettings):
     reading_model: str = "claude-haiku-5-5"
     """The Claude model that reads chunks."""
     teaches_threshold: Confidence = 0.7

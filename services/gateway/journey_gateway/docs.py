@@ -6,17 +6,14 @@ from typing import Literal
 from fastapi.openapi.docs import get_swagger_ui_html
 from fastapi.responses import FileResponse, HTMLResponse, JSONResponse
 
-from journey_gateway.routing import open_routing
-from journey_runtime.http.calls import Call
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import ANYONE
+from journey_runtime.http import ANYONE, Context, Routes
 
 routes = Routes("docs")
 
 
 @routes.get("/openapi.json", ANYONE, public=False)
-async def describe_api(call: Call) -> JSONResponse:
-    return JSONResponse(await call.runtime.use(open_routing).document())
+async def describe_api(ctx: Context) -> JSONResponse:
+    return JSONResponse(await ctx.deps.routing.document())
 
 
 @routes.get("/docs", ANYONE, public=False)

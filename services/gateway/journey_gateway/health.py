@@ -3,12 +3,9 @@ import time
 
 from journey_contracts.base import Model
 from journey_contracts.sittings import FRONT_DOOR_PATH, FrontDoor
-from journey_runtime.failures import Unavailable
-from journey_runtime.http.calls import Call
-from journey_runtime.http.peers import Peers
-from journey_runtime.http.problems import Problem
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import ANYONE, SUPER_ADMIN
+from journey_runtime import Problem, Unavailable
+from journey_runtime.client import ServiceClient
+from journey_runtime.http import ANYONE, SUPER_ADMIN, Context, Routes
 
 routes = Routes("health")
 
@@ -23,23 +20,23 @@ class ServiceHealth(Model):
 
 
 @routes.get("/v1/health", SUPER_ADMIN)
-async def get_health(call: Call) -> list[ServiceHealth]:
+async def get_health(ctx: Context) -> list[ServiceHealth]:
     """Asks each service whether it is ready. Of several replicas, one answers."""
-    names = sorted(call.runtime.settings.service_urls)
-    return await asyncio.gather(*(_probe(call.runtime.peers, name) for name in names))
+    names = sorted(ctx.runtime.settings.service_urls)
+    return await asyncio.gather(*(_probe(ctx.runtime.client, name) for name in names))
 
 
 @routes.get(FRONT_DOOR_PATH, ANYONE, public=False)
-async def get_front_door(call: Call) -> FrontDoor:
+async def get_front_door(ctx: Context) -> FrontDoor:
     """exams stops the clocks of sittings while this fails, or is slow."""
-    peers = call.runtime.peers
-    has_web = "web" in call.runtime.settings.service_urls
+    peers = ctx.runtime.client
+    has_web = "web" in ctx.runtime.settings.service_urls
     return FrontDoor(
         exams=await _answers(peers, "exams"), web=await _answers(peers, "web") if has_web else None
     )
 
 
-async def _answers(peers: Peers, service: str) -> bool:
+async def _answers(peers: ServiceClient, service: str) -> bool:
     try:
         await peers.send(service, "GET", "/healthz")
     except Unavailable:
@@ -47,7 +44,7 @@ async def _answers(peers: Peers, service: str) -> bool:
     return True
 
 
-async def _probe(peers: Peers, service: str) -> ServiceHealth:
+async def _probe(peers: ServiceClient, service: str) -> ServiceHealth:
     began, problem = time.monotonic(), None
     try:
         await peers.send(service, "GET", "/readyz", timeout=_PATIENCE_SECONDS)

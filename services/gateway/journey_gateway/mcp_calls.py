@@ -5,9 +5,8 @@ from typing import Any, NamedTuple
 
 from pydantic_core import to_jsonable_python
 
-from journey_gateway.routing import open_routing
-from journey_runtime.http.tokens import Caller
-from journey_runtime.runtime import Runtime
+from journey_runtime import Runtime
+from journey_runtime.auth.tokens import Caller
 
 
 class Acting(NamedTuple):
@@ -18,9 +17,9 @@ class Acting(NamedTuple):
     async def ask(self, path: str, body: dict[str, Any] | None, query: dict[str, Any]) -> Any:
         """A body makes a POST."""
         method = "GET" if body is None else "POST"
-        service = (await self.runtime.use(open_routing).route_for(method, path)).service
+        service = (await self.runtime.deps.routing.route_for(method, path)).service
         options = {"params": _given(query), "json": body and _given(body)}
-        return (await self.runtime.peers.send(service, method, path, self.token, **options)).json()
+        return (await self.runtime.client.send(service, method, path, self.token, **options)).json()
 
 
 acting: ContextVar[Acting] = ContextVar("acting")

@@ -8,11 +8,10 @@ from starlette.types import Receive, Scope, Send
 
 from journey_contracts.roles import MCP_KEY
 from journey_gateway.mcp_calls import Acting, acting
-from journey_runtime.http.calls import Call, RouteCall, bearer_token
-from journey_runtime.http.problems import forbidden
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import ANYONE, MEMBER
-from journey_runtime.http.tokens import unauthorized
+from journey_runtime import forbidden
+from journey_runtime.auth.tokens import unauthorized
+from journey_runtime.http import ANYONE, MEMBER, Context, RequestContext, Routes
+from journey_runtime.http.context import bearer_token
 
 routes = Routes("gateway")
 
@@ -32,20 +31,20 @@ class _BySdk(Response):
 
 
 @routes.route("GET POST DELETE", "/mcp", ANYONE, largest_body=None, public=False, json=False)
-async def serve_mcp(call: Call) -> Response:
-    token = await _token(call)
-    caller = await call.request.app.state.tokens.caller(token)
+async def serve_mcp(ctx: Context) -> Response:
+    token = await _token(ctx)
+    caller = await ctx.request.app.state.runtime.tokens.caller(token)
     if not MEMBER.allows(caller):
         raise forbidden(f"This is for {MEMBER.name}, and you are {caller.role}.")
-    return _BySdk(Acting(call.runtime, caller, token))
+    return _BySdk(Acting(ctx.runtime, caller, token))
 
 
-async def _token(call: RouteCall) -> str:
-    given = bearer_token(call.request)
+async def _token(ctx: RequestContext) -> str:
+    given = bearer_token(ctx.request)
     if given is None:
         raise unauthorized("Send a token, or a key from POST /v1/me/mcp-keys, as the bearer.")
     if not given.startswith(f"{MCP_KEY}_"):
         return given
-    send = call.runtime.peers.send
+    send = ctx.runtime.client.send
     traded = await send("accounts", "POST", "/internal/tokens/mcp", json={"key": given})
     return str(traded.json()["access_token"])

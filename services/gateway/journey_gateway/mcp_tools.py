@@ -16,8 +16,8 @@ from journey_contracts.courses import MappedFramework
 from journey_contracts.items import EditedOption
 from journey_contracts.traversals import MOST_HOPS, MOST_NODES, TraversalStart, TraversalStep
 from journey_gateway.mcp_calls import acting
-from journey_runtime.failures import Unavailable
-from journey_runtime.http.problems import NOT_NOW, Problem
+from journey_runtime import Problem, Unavailable
+from journey_runtime.failures.problems import NOT_NOW
 from journey_runtime.http.routes import MAX_JSON_BYTES
 
 Reply = dict[str, Any]

@@ -4,13 +4,17 @@ from fastapi import Response
 from fastapi.responses import PlainTextResponse, RedirectResponse
 from opentelemetry import trace
 
-from journey_gateway.routing import WEB, open_routing
-from journey_gateway.settings import GatewaySettings
-from journey_runtime.failures import Unavailable
-from journey_runtime.http.calls import Call, client_address
-from journey_runtime.http.passing import pass_on, passed_back, retrying, target_of
-from journey_runtime.http.routes import MAX_JSON_BYTES, Routes, capped
-from journey_runtime.http.rules import ANYONE
+from journey_gateway.routing import WEB
+from journey_runtime import Unavailable
+from journey_runtime.http import ANYONE, Context, Routes
+from journey_runtime.http.context import client_address
+from journey_runtime.http.proxying import (
+    auto_refresh_headers,
+    forward_request,
+    stream_response,
+    target_of,
+)
+from journey_runtime.http.routes import MAX_JSON_BYTES, capped
 
 routes = Routes("gateway")
 
@@ -21,10 +25,10 @@ _NO_PAGES = "Journey OS does not answer just now. Keep this page open: it tries 
 
 
 @routes.route("GET POST PUT PATCH DELETE", "/{path:path}", ANYONE, largest_body=None, public=False)
-async def hand_over(call: Call) -> Response:
-    request, runtime, path = call.request, call.runtime, call.request.scope["path"]
+async def hand_over(ctx: Context) -> Response:
+    request, runtime, path = ctx.request, ctx.runtime, ctx.request.scope["path"]
     is_page = not path.startswith(_NOT_PAGES) and ".." not in path.split("/")
-    routing = runtime.use(open_routing)
+    routing = runtime.deps.routing
     if is_page and WEB in runtime.settings.service_urls:
         service, largest_body = WEB, MAX_JSON_BYTES
         if path.startswith(_BRIDGED):
@@ -38,14 +42,14 @@ async def hand_over(call: Call) -> Response:
     # The service's own refusal would be read only after the whole body had been sent to it.
     request = capped(request, largest_body)
     trace.get_current_span().update_name(f"{request.method} {service}")
-    proxies = runtime.settings_as(GatewaySettings).proxies
+    proxies = runtime.deps.settings.proxies
     client = b"x-forwarded-for", client_address(request, proxies).encode("latin-1")
     headers = [*request.headers.raw, client]
     try:
-        return passed_back(await pass_on(request, service, target_of(request), headers))
+        return stream_response(await forward_request(request, service, target_of(request), headers))
     except Unavailable:
         is_opened = request.method == "GET" and "text/html" in request.headers.get("accept", "")
         if service == WEB and is_opened:
             # A student who has reloaded gets back to their exam, whose answers the browser holds.
-            return PlainTextResponse(_NO_PAGES, 503, retrying(request))
+            return PlainTextResponse(_NO_PAGES, 503, auto_refresh_headers(request))
         raise

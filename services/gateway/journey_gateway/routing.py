@@ -7,10 +7,9 @@ from collections.abc import AsyncIterator
 
 from journey_gateway import health
 from journey_gateway.document import Document, Route, merge, routes_of
-from journey_runtime.failures import Unavailable
-from journey_runtime.http.application import DESCRIPTION_PATH, describe
-from journey_runtime.http.peers import Peers
-from journey_runtime.http.problems import Problem
+from journey_runtime import Problem, Unavailable
+from journey_runtime.client import ServiceClient
+from journey_runtime.server.application import DESCRIPTION_PATH, describe
 from journey_runtime.settings import Settings
 
 # It has pages, and no part in the API.
@@ -20,7 +19,7 @@ _RELEARN_SECONDS = 2
 
 
 class Routing:
-    def __init__(self, peers: Peers, services: list[str]) -> None:
+    def __init__(self, peers: ServiceClient, services: list[str]) -> None:
         self._peers = peers
         self._services = services
         self._documents: dict[str, Document] = {}
@@ -73,7 +72,7 @@ class Routing:
 
 @contextlib.asynccontextmanager
 async def open_routing(settings: Settings) -> AsyncIterator[Routing]:
-    peers = Peers("gateway", settings)
+    peers = ServiceClient("gateway", settings)
     try:
         yield Routing(peers, sorted(set(settings.service_urls) - {"gateway", WEB}))
     finally:

@@ -5,11 +5,10 @@ from uuid import UUID
 from pydantic import Field
 
 from journey_contracts.base import Model, Name, Note
-from journey_contracts.reports import ActionAudited
-from journey_runtime.http.calls import CreatingCall
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import STAFF
-from journey_runtime.work import Work
+from journey_contracts.common_events import ActionAudited
+from journey_runtime import Work
+from journey_runtime.http import STAFF, IdempotentContext, Routes
+from journey_school.courses import require_course
 
 routes = Routes("generation")
 
@@ -31,15 +30,15 @@ class LoggedGeneration(Model):
 
 @routes.post("/v1/courses/{course}/outside-generations", STAFF, status=201)
 async def log_generation(
-    course: UUID, body: OutsideGeneration, call: CreatingCall
+    course: UUID, body: OutsideGeneration, ctx: IdempotentContext
 ) -> LoggedGeneration:
     """It goes to the audit log, on the caller's word, and takes nothing from the budget."""
-    await call.require_course(course)
+    await require_course(ctx, course)
     if body.item is not None:
-        await call.ask("item-bank", f"/v1/items/{body.item}")
+        await ctx.ask("item-bank", f"/v1/items/{body.item}")
 
     async def create(work: Work) -> LoggedGeneration:
-        target = body.item or call.new_id()
+        target = body.item or ctx.new_id()
         counts = {"in": body.input_tokens, "out": body.output_tokens}
         tokens = (f"Tokens {way}: {count:,}." for way, count in counts.items() if count is not None)
         detail = " ".join([body.summary, *tokens])
@@ -54,4 +53,4 @@ async def log_generation(
         )
         return LoggedGeneration(id=target)
 
-    return await call.once(body, create)
+    return await ctx.idempotent(body, create)

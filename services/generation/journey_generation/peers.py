@@ -7,20 +7,20 @@ from uuid import UUID
 from journey_contracts.concepts import (
     ConceptStanding,
     LinkCheck,
-    TeachingAsked,
     TeachingLink,
+    TeachingRequest,
     VerifiedTeaching,
 )
 from journey_contracts.courses import Alignment, CourseOutline, ItemGist, ItemGists
-from journey_contracts.items import BankCoverage, BankedItem, ItemsAsked
-from journey_contracts.similarity import PassagesAsked, QuestionsAsked, Repeat
-from journey_contracts.terms import ConceptBrief, ConceptPath
-from journey_runtime.runtime import Runtime
+from journey_contracts.items import BankCoverage, BankedItem, ItemsRequest
+from journey_contracts.similarity import DuplicatesRequest, RankingRequest, Repeat
+from journey_contracts.standard_terms import ConceptBrief, ConceptPath
+from journey_runtime import Runtime
 
 
 class Others:
     def __init__(self, runtime: Runtime, institution: UUID) -> None:
-        self._ask = partial(runtime.peers.ask, institution)
+        self._ask = partial(runtime.client.ask, institution)
 
     async def standing(self, course: UUID, concept: UUID | str) -> ConceptStanding:
         query = {"course": str(course), "concept": str(concept)}
@@ -28,7 +28,7 @@ class Others:
             "extract", "/internal/teaching/standing", ConceptStanding, query=query
         )
 
-    async def teaching(self, asked: TeachingAsked) -> VerifiedTeaching:
+    async def teaching(self, asked: TeachingRequest) -> VerifiedTeaching:
         return await self._ask("extract", "/internal/teaching", VerifiedTeaching, body=asked)
 
     async def all_verified(self, course: UUID, links: Sequence[TeachingLink]) -> bool:
@@ -47,14 +47,14 @@ class Others:
     async def coverage(self, course: UUID) -> BankCoverage:
         return await self._ask("item-bank", f"/internal/courses/{course}/coverage", BankCoverage)
 
-    async def items(self, asked: ItemsAsked) -> list[BankedItem]:
+    async def items(self, asked: ItemsRequest) -> list[BankedItem]:
         return await self._ask("item-bank", "/internal/items", list[BankedItem], body=asked)
 
     async def ranking(self, query: str, chunks: Sequence[UUID]) -> list[UUID]:
-        asked = PassagesAsked(query=query, chunks=tuple(chunks))
+        asked = RankingRequest(query=query, chunks=tuple(chunks))
         return await self._ask("embed", "/internal/passages/ranking", list[UUID], body=asked)
 
-    async def repeats(self, asked: QuestionsAsked) -> list[Repeat]:
+    async def repeats(self, asked: DuplicatesRequest) -> list[Repeat]:
         path = "/internal/questions/repeats"
         found = await self._ask("embed", path, dict[UUID, list[Repeat]], body=asked)
         return [repeat for each in found.values() for repeat in each]

@@ -1,9 +1,10 @@
 from pathlib import Path
 
-from journey_claude.paid import claude_if_keyed
+from journey_contracts.courses import CourseChanged
 from journey_generation import outside
 from journey_generation.batches import routes as batches
 from journey_generation.batches import templates
+from journey_generation.deps import open_deps
 from journey_generation.design import proficiency
 from journey_generation.design import routes as design
 from journey_generation.golden import routes as golden
@@ -15,17 +16,16 @@ from journey_generation.settings import GenerationSettings
 from journey_generation.workbench import routes as workbench
 from journey_generation.workbench.turns import take_turn
 from journey_generation.workflow.engine import advance_run, forget_draft
-from journey_graph.connection import open_graph
-from journey_runtime.listening import listen_for_watchers, open_watchers
-from journey_runtime.service import Service
-from journey_terminology.shared import open_vocabulary
+from journey_runtime import Service
+from journey_runtime.runtime import listen_for_watchers
 from journey_terminology.starter import starter_vocabulary
 
 service = Service(
     "generation",
     migrations=Path(__file__).parent / "migrations",
     settings=GenerationSettings,
-    resources=[open_vocabulary, claude_if_keyed, open_graph, open_watchers],
+    deps=open_deps,
+    read_models=[CourseChanged],
     consumes=[
         handlers.on_progress_reported,
         handlers.on_chunks_linked,
@@ -42,7 +42,7 @@ service = Service(
     ],
     routes=[each.routes for each in (runs, batches, templates, workbench, design, golden, outside)],
     tasks=[listen_for_watchers],
-    calls=[
+    undeclared_calls=[
         "accounts",
         "curriculum",
         "embed",

@@ -1,11 +1,11 @@
 from pydantic import Field
 
-from journey_claude.paid import ClaudeSettings
 from journey_graph.connection import Neo4jSettings
+from journey_llm.metering import LlmSettings
 from journey_runtime.settings import Settings
 
 
-class GenerationSettings(Settings, ClaudeSettings, Neo4jSettings):
+class GenerationSettings(Settings, LlmSettings, Neo4jSettings):
     tagging_model: str = "claude-haiku-5-5"
     """The Claude model that plans and tags items."""
     writing_model: str = "claude-sonnet-5-6"

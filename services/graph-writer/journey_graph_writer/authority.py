@@ -15,7 +15,7 @@ from journey_contracts.ontology import (
     is_shared,
 )
 from journey_graph.layout import RESERVED
-from journey_runtime.failures import Hopeless
+from journey_runtime import Hopeless
 
 # Neo4j fails the whole transaction on an index key over 8 kB.
 _LONGEST_ID = 500

@@ -3,8 +3,7 @@ from collections.abc import Sequence
 
 from journey_contracts.graph import BulkPatchIssued, PatchesApplied, PatchIssued
 from journey_graph_writer.authority import check
-from journey_graph_writer.store import open_store
-from journey_runtime.work import Work
+from journey_runtime import Work
 
 # An aggregate's name has at most 500 characters, so this many stay under the size of an event.
 _ACKNOWLEDGED_AT_ONCE = 200
@@ -21,7 +20,7 @@ async def on_bulk_patches(patches: list[BulkPatchIssued], work: Work) -> None:
 async def _write(patches: Sequence[PatchIssued], work: Work) -> None:
     for patch in patches:
         check(patch, work.institution)
-    await work.runtime.use(open_store).apply(patches, work.institution)
+    await work.deps.graph_store.apply(patches, work.institution)
 
     applied: defaultdict[str, list[PatchIssued]] = defaultdict(list)
     for patch in sorted(patches, key=lambda patch: patch.version):

@@ -12,7 +12,7 @@ from heapq import nsmallest
 from math import prod
 from typing import NamedTuple
 
-from journey_contracts.terms import PathPurpose
+from journey_contracts.standard_terms import PathPurpose
 from journey_hetionet_importer.network.network import Network
 from journey_hetionet_importer.schema import KIND, METAEDGE, METAEDGES
 

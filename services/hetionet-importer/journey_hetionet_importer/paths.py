@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from uuid import UUID
 
 from journey_contracts.base import Model
-from journey_contracts.terms import ConceptPath, PathPurpose
+from journey_contracts.standard_terms import ConceptPath, PathPurpose
 from journey_hetionet_importer.metapaths import Hop, Walk, score
 from journey_hetionet_importer.network.network import Network
 from journey_hetionet_importer.schema import METAEDGE, METAEDGES, METANODES

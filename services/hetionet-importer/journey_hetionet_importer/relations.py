@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from journey_contracts.terms import Relation
+from journey_contracts.standard_terms import Relation
 from journey_hetionet_importer.metapaths import is_target
 from journey_hetionet_importer.network.network import Network
 from journey_hetionet_importer.schema import METAEDGE, METAEDGES

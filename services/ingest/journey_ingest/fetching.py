@@ -9,10 +9,10 @@ from uuid import UUID
 
 import httpx2
 
-from journey_contracts.outside import MAX_INLINE_BYTES
+from journey_contracts.external import MAX_INLINE_BYTES
 from journey_ingest.originals import TOO_LARGE, read_s3, s3_store
 from journey_ingest.parsing.parsed import MAX_FILE_BYTES
-from journey_runtime.failures import Hopeless, Unavailable
+from journey_runtime import Hopeless, Unavailable
 
 _PIECE = 2**20
 _NOT_ALLOWED = (

@@ -1,9 +1,9 @@
-from journey_contracts.outside import DocumentSubmitted
-from journey_contracts.reports import ProgressReported
+from journey_contracts.common_events import ProgressReported
+from journey_contracts.external import DocumentSubmitted
 from journey_ingest import publishing, store
 from journey_ingest.replays.turns import REPLAY, on_turn_reported
 from journey_ingest.submissions import TakeSubmission
-from journey_runtime.work import Work
+from journey_runtime import Work
 
 
 async def on_document_submitted(event: DocumentSubmitted, work: Work) -> None:

@@ -6,8 +6,8 @@ from uuid import UUID
 
 from journey_contracts.base import Model
 from journey_contracts.documents import DocumentKind
-from journey_runtime.database import fetch_all
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_runtime.postgres import fetch_all
 
 
 class DocumentChange(StrEnum):

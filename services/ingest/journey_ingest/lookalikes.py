@@ -7,7 +7,7 @@ from pathlib import PurePath
 from journey_ingest import store
 from journey_ingest.store import StoredDocument
 from journey_ingest.wording import Wording, is_revision, share_in
-from journey_runtime.work import Work
+from journey_runtime import Work
 
 _MARK_OF_A_VERSION = re.compile(
     r"""

@@ -4,15 +4,14 @@ import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 
-from journey_contracts.reports import Progress
+from journey_contracts.common_events import Progress
 from journey_ingest import history, reading, store
 from journey_ingest.lookalikes import bare_name
 from journey_ingest.settings import IngestSettings
 from journey_ingest.store import StoredDocument, Upload
 from journey_ingest.wording import Wording, is_revision, share_in, wording_of
-from journey_runtime.failures import Hopeless
-from journey_runtime.http.calls import RouteCall
-from journey_runtime.http.problems import Problem
+from journey_runtime import Hopeless, Problem
+from journey_runtime.http import RequestContext
 
 # The sender is waiting for the reply.
 _COMPARE_SECONDS = 45
@@ -25,14 +24,14 @@ async def comparing_slots(settings: IngestSettings) -> AsyncIterator[asyncio.Sem
 
 
 async def predecessor(
-    call: RouteCall, upload: Upload, namesakes: Sequence[StoredDocument]
+    ctx: RequestContext, upload: Upload, namesakes: Sequence[StoredDocument]
 ) -> StoredDocument | None:
     """The one whose text the file carries on, or else one that never had any text to lose."""
     unreadable = [each for each in namesakes if _was_never_read(each)]
     rivals = [each for each in namesakes if each not in unreadable]
     try:
         async with asyncio.timeout(_COMPARE_SECONDS):
-            revised = await _revised(call, upload, rivals) if rivals else None
+            revised = await _revised(ctx, upload, rivals) if rivals else None
     except TimeoutError:
         raise Problem(
             409,
@@ -44,9 +43,9 @@ async def predecessor(
     return revised or next(iter(unreadable), None)
 
 
-async def renamed_from(call: RouteCall, upload: Upload) -> StoredDocument | None:
+async def renamed_from(ctx: RequestContext, upload: Upload) -> StoredDocument | None:
     """Among those whose names differ by "v2" or the like. Its own job compares it with the rest."""
-    async with call.work() as work:
+    async with ctx.work() as work:
         documents = await store.in_course(work, upload.course)
     name = bare_name(upload.filename)
     rivals = [
@@ -54,7 +53,7 @@ async def renamed_from(call: RouteCall, upload: Upload) -> StoredDocument | None
     ]
     with suppress(TimeoutError):
         async with asyncio.timeout(_COMPARE_SECONDS):
-            return await _revised(call, upload, rivals) if rivals else None
+            return await _revised(ctx, upload, rivals) if rivals else None
     return None
 
 
@@ -63,36 +62,36 @@ def _was_never_read(document: StoredDocument) -> bool:
 
 
 async def _revised(
-    call: RouteCall, upload: Upload, rivals: Sequence[StoredDocument]
+    ctx: RequestContext, upload: Upload, rivals: Sequence[StoredDocument]
 ) -> StoredDocument | None:
-    later = await _wording(call, upload)
+    later = await _wording(ctx, upload)
     best, most_alike = None, 0.0
     for rival in rivals:
-        earlier = await _wording(call, await _last_readable(call, rival))
+        earlier = await _wording(ctx, await _last_readable(ctx, rival))
         alike = share_in(earlier, later) + share_in(later, earlier)
         if is_revision(earlier, later) and alike > most_alike:
             best, most_alike = rival, alike
     return best
 
 
-async def _last_readable(call: RouteCall, document: StoredDocument) -> Upload:
-    async with call.work() as work:
+async def _last_readable(ctx: RequestContext, document: StoredDocument) -> Upload:
+    async with ctx.work() as work:
         versions = await history.versions_of(work, document.id)
     readable = [each for each in versions if each.error is None]
     return document.as_of(readable[-1]) if readable else document
 
 
-async def _wording(call: RouteCall, upload: Upload) -> Wording:
+async def _wording(ctx: RequestContext, upload: Upload) -> Wording:
     """A file that can't be read has none. Its own job will say why."""
-    async with call.work() as work:
+    async with ctx.work() as work:
         if kept := await store.wordings_of(work, [upload.sha256]):
             return kept[upload.sha256]
     try:
-        async with call.runtime.use(comparing_slots):
-            parsed = await reading.parse(call.runtime, call.caller.institution, upload)
+        async with ctx.deps.comparing_slots:
+            parsed = await reading.parse(ctx.runtime, ctx.caller.institution, upload)
     except Hopeless:
         return Wording()
     wording = await asyncio.to_thread(wording_of, parsed.chunks)
-    async with call.work() as work:
+    async with ctx.work() as work:
         await store.save_wording(work, upload.sha256, wording)
     return wording

@@ -14,11 +14,11 @@ from uuid import UUID
 
 from journey_ingest.parsing.parsed import MAX_FILE_BYTES
 from journey_ingest.settings import IngestSettings
-from journey_runtime.disks import sync_folders
-from journey_runtime.failures import Hopeless, Unavailable
+from journey_runtime import Hopeless, Unavailable
+from journey_runtime.failures.retries import is_disk_full
+from journey_runtime.filesystem import sync_folders
 from journey_runtime.service import Files
 from journey_runtime.settings import BadSettings
-from journey_runtime.waiting import is_disk_full
 
 if TYPE_CHECKING:
     from obstore.store import S3Store

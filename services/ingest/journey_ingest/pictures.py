@@ -8,12 +8,12 @@ from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
-from journey_claude.questions import Ask, Image, Question
 from journey_contracts.base import Model
 from journey_ingest.parsing.parsed import ParsedDocument, Picture, Unreadable
 from journey_ingest.parsing.remarks import Remarks
 from journey_ingest.parsing.transcripts import with_transcripts
-from journey_runtime.failures import Hopeless
+from journey_llm.requests import Image, Llm, LlmRequest
+from journey_runtime import Hopeless
 
 _AT_ONCE = 4
 _REPLY_TOKENS = 8_000
@@ -39,7 +39,7 @@ class Transcribed(NamedTuple):
 
 
 async def transcribe(
-    parsed: ParsedDocument, folder: Path, ask: Ask, model: str, most: int, tell: OnProgress
+    parsed: ParsedDocument, folder: Path, ask: Llm, model: str, most: int, tell: OnProgress
 ) -> Transcribed:
     """A picture that Claude can't read costs only itself. An outage is raised, to be waited out."""
     distinct = list({picture.file: picture for picture in parsed.pictures}.values())
@@ -64,9 +64,9 @@ async def transcribe(
     return await asyncio.to_thread(_joined, parsed, transcripts, faults, model)
 
 
-async def _read(picture: Picture, folder: Path, ask: Ask, model: str) -> PictureReply:
+async def _read(picture: Picture, folder: Path, ask: Llm, model: str) -> PictureReply:
     data = await asyncio.to_thread((folder / picture.file).read_bytes)
-    question = Question(
+    question = LlmRequest(
         system=_prompt(),
         user=json.dumps({"task": "Transcribe the picture."}),
         # As a hint, so that a picture under a new title is not paid for again.

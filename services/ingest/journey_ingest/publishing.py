@@ -4,11 +4,10 @@ from collections.abc import AsyncIterator, Sequence
 from datetime import UTC, datetime, timedelta
 from uuid import UUID
 
-from journey_claude.paid import claude_if_keyed
 from journey_contracts.base import Event
+from journey_contracts.common_events import Progress, ProgressReported, Subject
 from journey_contracts.documents import Chunk, DocumentChunked
-from journey_contracts.outside import OutsideEventAnswered
-from journey_contracts.reports import Progress, ProgressReported, Subject
+from journey_contracts.external import OutsideEventAnswered
 from journey_ingest import chunks, history, reading, senders, store
 from journey_ingest.history import ChunkCounts, DocumentChange
 from journey_ingest.lookalikes import note_lookalike
@@ -17,8 +16,7 @@ from journey_ingest.parsing.parsed import PARSER_VERSION
 from journey_ingest.reading import Reading
 from journey_ingest.status import DocumentStatus, stages_from, status_from
 from journey_ingest.store import StoredDocument, Upload
-from journey_runtime.jobs import JobRun
-from journey_runtime.work import Job, Work
+from journey_runtime import Job, JobRun, Work
 
 # The same file that comes sooner than this after a sign of progress is only a double click.
 _SILENT_FOR = timedelta(seconds=30)
@@ -79,7 +77,7 @@ async def _would_be_read_better(work: Work, document: StoredDocument) -> bool:
     if document.parser_version >= PARSER_VERSION or is_processing(document):
         return False
     readers = {chunk.transcribed_by for chunk in await store.chunks_of(work, document.id)}
-    return readers <= {None, OCR_NAME} or work.runtime.use(claude_if_keyed) is not None
+    return readers <= {None, OCR_NAME} or work.deps.llm is not None
 
 
 def _status(document: StoredDocument) -> DocumentStatus:

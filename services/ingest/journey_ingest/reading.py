@@ -7,22 +7,18 @@ from pathlib import Path
 from typing import NamedTuple
 from uuid import UUID
 
-from journey_claude.paid import PaidAsk, claude_if_keyed
+from journey_contracts.common_events import Progress, ProgressReported, Subject
 from journey_contracts.documents import Chunk
-from journey_contracts.reports import Progress, ProgressReported, Subject
 from journey_ingest import history, identities, store
-from journey_ingest.originals import name_of, open_originals
-from journey_ingest.parsing.isolated import Errand, open_parsers
+from journey_ingest.originals import name_of
+from journey_ingest.parsing.isolated import Errand
 from journey_ingest.parsing.ocr import OCR_NAME
 from journey_ingest.parsing.parsed import PARSER_VERSION, ParsedChunk, ParsedDocument, Picture
 from journey_ingest.pictures import transcribe
-from journey_ingest.settings import IngestSettings
 from journey_ingest.store import StoredDocument, StoredReading, Upload
 from journey_ingest.wording import Wording, wording_of
-from journey_runtime.failures import Hopeless
-from journey_runtime.jobs import JobRun
-from journey_runtime.runtime import Runtime
-from journey_runtime.work import Work
+from journey_llm.metering import MeteredLlm
+from journey_runtime import Hopeless, JobRun, Runtime, Work
 
 
 class Reading(NamedTuple):
@@ -36,8 +32,8 @@ class Reading(NamedTuple):
 async def parse(
     runtime: Runtime, institution: UUID, upload: Upload, pictures_to: Path | None = None
 ) -> ParsedDocument:
-    settings = runtime.settings_as(IngestSettings)
-    async with runtime.use(open_originals).open(name_of(institution, upload.sha256)) as file:
+    settings = runtime.deps.settings
+    async with runtime.deps.originals.open(name_of(institution, upload.sha256)) as file:
         errand = Errand(
             path=file,
             filename=upload.filename,
@@ -46,12 +42,12 @@ async def parse(
             kind=upload.kind,
             pictures_to=pictures_to,
         )
-        return await runtime.use(open_parsers).read(errand)
+        return await runtime.deps.parsers.read(errand)
 
 
 async def read(run: JobRun, document: StoredDocument, watched: Subject) -> Reading:
     """Progress is reported on `watched`, and costs go to the document."""
-    claude, settings = run.runtime.use(claude_if_keyed), run.runtime.settings_as(IngestSettings)
+    claude, settings = run.deps.llm, run.deps.settings
 
     async def tell(done: int, total: int) -> None:
         progress = ProgressReported(
@@ -70,7 +66,7 @@ async def read(run: JobRun, document: StoredDocument, watched: Subject) -> Readi
         folder = Path(scratch)
         parsed = await parse(run.runtime, run.institution, document, folder if claude else None)
         if claude and parsed.pictures:
-            ask = PaidAsk(claude, run, document.subject)
+            ask = MeteredLlm(claude, run, document.subject)
             model, most = settings.picture_model, settings.most_pictures
             parsed, unread = await transcribe(parsed, folder, ask, model, most, tell)
     chunks = await _identified(run, document, parsed.chunks)

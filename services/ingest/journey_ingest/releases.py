@@ -2,16 +2,20 @@
 
 from uuid import UUID
 
-from journey_contracts.practice import PassagesAsked, Released, ReleasedPassage
+from journey_contracts.practice import Released, ReleasedPassage, ReleasedPassagesRequest
 from journey_ingest import store
 from journey_ingest.parsing.parsed import NOTES_LABEL
 from journey_ingest.routes import visible_document
 from journey_ingest.uploads import audited
-from journey_runtime.database import fetch_all
-from journey_runtime.http.calls import Call
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import STAFF, services
-from journey_runtime.http.versions import ConditionalCall, UpdatingCall
+from journey_runtime.http import (
+    STAFF,
+    ConditionalContext,
+    ConditionalRequestContext,
+    Context,
+    Routes,
+)
+from journey_runtime.http.rules import services
+from journey_runtime.postgres import fetch_all
 
 routes = Routes("documents")
 
@@ -28,21 +32,21 @@ _READABLE = """
 
 
 @routes.put("/v1/documents/{document}/release", STAFF, status=204)
-async def release_document(document: UUID, call: UpdatingCall) -> None:
+async def release_document(document: UUID, ctx: ConditionalContext) -> None:
     """Lets the course's students see its passages, in this version and later ones."""
-    await _set(call, document, True)
+    await _set(ctx, document, True)
 
 
 @routes.delete("/v1/documents/{document}/release", STAFF, status=204)
-async def withhold_document(document: UUID, call: UpdatingCall) -> None:
-    await _set(call, document, False)
+async def withhold_document(document: UUID, ctx: ConditionalContext) -> None:
+    await _set(ctx, document, False)
 
 
-async def _set(call: ConditionalCall, document: UUID, released: bool) -> None:
-    async with call.work() as work:
+async def _set(ctx: ConditionalRequestContext, document: UUID, released: bool) -> None:
+    async with ctx.work() as work:
         await store.lock_documents(work)
-        stored = await visible_document(work, call, document)
-        call.require_unchanged(stored.etag)
+        stored = await visible_document(work, ctx, document)
+        ctx.require_unchanged(stored.etag)
         await work.db.execute(
             "UPDATE documents SET released = $2 WHERE id = $1", document, released
         )
@@ -52,7 +56,7 @@ async def _set(call: ConditionalCall, document: UUID, released: bool) -> None:
 
 
 @routes.post("/internal/passages/released", services("exams", "mastery"))
-async def find_released(asked: PassagesAsked, call: Call) -> Released:
+async def find_released(asked: ReleasedPassagesRequest, ctx: Context) -> Released:
     passages = f"""
         SELECT * FROM ({_READABLE}) AS readable WHERE chunk = ANY($3) AND text <> ''
         ORDER BY array_position($3, chunk)
@@ -62,7 +66,7 @@ async def find_released(asked: PassagesAsked, call: Call) -> Released:
             SELECT FROM ({_READABLE}) AS readable WHERE strpos(text, quote) > 0))
     """
     within = asked.courses, NOTES_LABEL
-    async with call.work() as work:
+    async with ctx.work() as work:
         return Released(
             passages=tuple(
                 await fetch_all(work.db, ReleasedPassage, passages, *within, asked.chunks)

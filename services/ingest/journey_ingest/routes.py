@@ -10,18 +10,24 @@ from journey_contracts.base import Model, Name, storable
 from journey_contracts.documents import Chunk, DocumentKind
 from journey_ingest import history, store, uploads
 from journey_ingest.history import DocumentChange, DocumentVersion
-from journey_ingest.originals import keep, open_originals
+from journey_ingest.originals import keep
 from journey_ingest.parsing.parsed import MAX_FILE_BYTES
 from journey_ingest.status import DocumentStatus, Stage, stages_from, status_from
 from journey_ingest.store import Lookalike, StoredDocument, Upload
 from journey_ingest.uploads import NamesakesChanged, Sent, Taken
-from journey_runtime.http.calls import Call, CreatingCall, RouteCall
-from journey_runtime.http.paging import Page, Paging
-from journey_runtime.http.problems import Problem, not_found
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import STAFF, services
-from journey_runtime.http.versions import UpdatingCall
-from journey_runtime.work import Work
+from journey_runtime import Problem, Work, not_found
+from journey_runtime.http import (
+    STAFF,
+    ConditionalContext,
+    Context,
+    IdempotentContext,
+    Page,
+    Paging,
+    RequestContext,
+    Routes,
+)
+from journey_runtime.http.rules import services
+from journey_school.courses import require_course
 
 routes = Routes("documents")
 
@@ -86,9 +92,9 @@ async def _pieces(file: UploadFile) -> AsyncIterator[bytes]:
 
 
 async def _kept(
-    call: RouteCall, file: UploadFile, kind: DocumentKind | None, title: str | None
+    ctx: RequestContext, file: UploadFile, kind: DocumentKind | None, title: str | None
 ) -> Sent:
-    original = await keep(call.runtime.use(open_originals), call.caller.institution, _pieces(file))
+    original = await keep(ctx.deps.originals, ctx.caller.institution, _pieces(file))
     filename = storable(file.filename or "").replace("\\", "/").rpartition("/")[2][-255:]
     return Sent(**original._asdict(), filename=filename, kind=kind, title=title)
 
@@ -98,9 +104,9 @@ def _receipt(taken: Taken) -> UploadedDocument:
     return UploadedDocument(**dict(described), change=taken.change, message=taken.message)
 
 
-async def visible_document(work: Work, call: RouteCall, document: UUID) -> StoredDocument:
+async def visible_document(work: Work, ctx: RequestContext, document: UUID) -> StoredDocument:
     stored = await store.document(work, document)
-    if stored is None or not call.caller.may_see(stored.course):
+    if stored is None or not ctx.caller.may_see(stored.course):
         raise not_found("document")
     return stored
 
@@ -109,7 +115,7 @@ async def visible_document(work: Work, call: RouteCall, document: UUID) -> Store
 async def upload_document(
     course: UUID,
     file: UploadFile,
-    call: CreatingCall,
+    ctx: IdempotentContext,
     kind: Kind = None,
     title: Title = None,
     separate: Annotated[bool, Form(description="Never a version of a namesake.")] = False,
@@ -119,24 +125,24 @@ async def upload_document(
     A file with the name and most of the text of one of the course's documents is its next version.
     Under another name it is a new document, whose `may_replace` offers that one.
     """
-    await call.require_course(course)
-    sent = await _kept(call, file, kind, title)
+    await require_course(ctx, course)
+    sent = await _kept(ctx, file, kind, title)
 
     async def create(work: Work) -> UploadedDocument:
         await store.lock_documents(work)
         return _receipt(await uploads.add(work, course, sent, compared))
 
     while True:
-        compared = None if separate else await uploads.compare(call, course, sent)
+        compared = None if separate else await uploads.compare(ctx, course, sent)
         with suppress(NamesakesChanged):
-            return await call.once([sent, separate], create)
+            return await ctx.idempotent([sent, separate], create)
 
 
 @routes.post("/v1/documents/{document}/versions", STAFF, status=202, largest_body=_LARGEST_FORM)
 async def add_document_version(
     document: UUID,
-    call: CreatingCall,
-    update: UpdatingCall,
+    ctx: IdempotentContext,
+    update: ConditionalContext,
     file: UploadFile | None = None,
     kind: Kind = None,
     title: Title = None,
@@ -148,9 +154,9 @@ async def add_document_version(
     """
     if file is not None and back_to is not None:
         raise Problem(422, "invalid-request", "Give a file or an earlier version, and not both.")
-    async with call.work() as work:
-        await visible_document(work, call, document)
-    sent = await _kept(call, file, kind, title) if file else None
+    async with ctx.work() as work:
+        await visible_document(work, ctx, document)
+    sent = await _kept(ctx, file, kind, title) if file else None
 
     async def create(work: Work) -> UploadedDocument:
         await store.lock_documents(work)
@@ -162,78 +168,78 @@ async def add_document_version(
         wanted = sent or await uploads.stored_file(work, earlier, back_to, kind, title)
         return _receipt(await uploads.replace(work, earlier, wanted))
 
-    return await call.once([sent, kind, title, back_to], create)
+    return await ctx.idempotent([sent, kind, title, back_to], create)
 
 
 @routes.put("/v1/documents/{document}/predecessor", STAFF, status=202)
 async def set_predecessor(
-    document: UUID, body: Predecessor, call: UpdatingCall
+    document: UUID, body: Predecessor, ctx: ConditionalContext
 ) -> UploadedDocument:
     """Makes its file the next version of another document, and withdraws it.
 
     The reply is the document that has the file now.
     """
-    async with call.work() as work:
+    async with ctx.work() as work:
         await store.lock_documents(work)
-        stored = await visible_document(work, call, document)
-        call.require_unchanged(stored.etag)
+        stored = await visible_document(work, ctx, document)
+        ctx.require_unchanged(stored.etag)
         if body.document is None:
             await store.mark_separate(work, document)
             kept = await store.existing(work, document)
             return _receipt(Taken(kept, None, f'"{kept.title}" stays a document of its own.'))
-        earlier = await visible_document(work, call, body.document)
+        earlier = await visible_document(work, ctx, body.document)
         if earlier.id == stored.id or earlier.course != stored.course:
             raise Problem(422, "invalid-request", "Choose another document of the same course.")
         return _receipt(await uploads.make_next_version(work, stored, earlier))
 
 
 @routes.get("/v1/documents/{document}/versions", STAFF)
-async def list_document_versions(document: UUID, call: Call) -> list[DocumentVersion]:
+async def list_document_versions(document: UUID, ctx: Context) -> list[DocumentVersion]:
     """Oldest first."""
-    async with call.work() as work:
-        await visible_document(work, call, document)
+    async with ctx.work() as work:
+        await visible_document(work, ctx, document)
         return await history.versions_of(work, document)
 
 
 @routes.get("/v1/courses/{course}/documents", STAFF)
-async def list_documents(course: UUID, call: Call, window: Paging) -> Page[Document]:
+async def list_documents(course: UUID, ctx: Context, window: Paging) -> Page[Document]:
     """Newest first."""
-    await call.require_course(course)
-    async with call.work() as work:
+    await require_course(ctx, course)
+    async with ctx.work() as work:
         documents = await store.documents_of(work, course, window)
     return window.page([_described(each) for each in documents])
 
 
 @routes.get("/v1/documents/{document}", STAFF)
-async def get_document(document: UUID, call: Call) -> Document:
-    async with call.work() as work:
-        return _described(await visible_document(work, call, document))
+async def get_document(document: UUID, ctx: Context) -> Document:
+    async with ctx.work() as work:
+        return _described(await visible_document(work, ctx, document))
 
 
 @routes.get("/v1/documents/{document}/chunks", STAFF)
 async def list_chunks(
     document: UUID,
-    call: Call,
+    ctx: Context,
     window: Paging,
     chunk: Annotated[list[UUID] | None, Query(max_length=100, description="Only these.")] = None,
 ) -> Page[Chunk]:
-    async with call.work() as work:
-        await visible_document(work, call, document)
+    async with ctx.work() as work:
+        await visible_document(work, ctx, document)
         return window.page(await store.chunks_of(work, document, window, chunk))
 
 
 @routes.delete("/v1/documents/{document}", STAFF, status=204)
-async def withdraw_document(document: UUID, call: UpdatingCall) -> None:
+async def withdraw_document(document: UUID, ctx: ConditionalContext) -> None:
     """Its passages leave search, the review queue and the graph."""
-    async with call.work() as work:
+    async with ctx.work() as work:
         await store.lock_documents(work)
-        stored = await visible_document(work, call, document)
+        stored = await visible_document(work, ctx, document)
         if not stored.withdrawn:
-            call.require_unchanged(stored.etag)
+            ctx.require_unchanged(stored.etag)
             await uploads.withdraw(work, stored)
 
 
 @routes.get("/internal/documents/versions", services("extract", "item-bank"))
-async def list_chunked_versions(course: UUID, call: Call) -> dict[UUID, int]:
-    async with call.work() as work:
+async def list_chunked_versions(course: UUID, ctx: Context) -> dict[UUID, int]:
+    async with ctx.work() as work:
         return await store.chunked_versions(work, course)

@@ -3,11 +3,11 @@
 from uuid import UUID
 
 from journey_contracts.base import Model
-from journey_contracts.outside import Sender
-from journey_contracts.reports import Subject
+from journey_contracts.common_events import Subject
+from journey_contracts.external import Sender
 from journey_ingest.store import StoredDocument
-from journey_runtime.database import fetch_one
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_runtime.postgres import fetch_one
 
 
 class Submission(Model):

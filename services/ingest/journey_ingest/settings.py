@@ -3,7 +3,7 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field
 
-from journey_claude.paid import ClaudeSettings
+from journey_llm.metering import LlmSettings
 from journey_runtime.settings import CommaSeparated, Settings
 
 
@@ -21,7 +21,7 @@ def _check_prefix(prefix: str) -> str:
     return prefix
 
 
-class IngestSettings(Settings, ClaudeSettings):
+class IngestSettings(Settings, LlmSettings):
     originals: Annotated[str, AfterValidator(_check_place)]
     """Where original files are kept: a folder, or s3://BUCKET/PREFIX with the AWS_* variables."""
     allowed_uris: Annotated[

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from uuid import UUID
 
-from journey_contracts.reports import Progress, ProgressReported
+from journey_contracts.common_events import Progress, ProgressReported
 from journey_ingest import history, publishing, store
 from journey_ingest.history import DocumentChange
 from journey_ingest.publishing import ParseDocument
 from journey_ingest.replays.turns import ReplayDocument, queue_next
 from journey_ingest.status import REPORTED_STAGES
-from journey_runtime.stalls import Stall, has_job
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_runtime.jobs.stalls import Stall
+from journey_runtime.jobs.status import job_exists_sql
 
 _GIVEN_UP = (
     "Reading it has stopped, and a second try did not finish either. Upload it again, and tell "
@@ -30,12 +31,12 @@ _DOCUMENTS = f"""
       AND heard_at < now() - $1::interval
       AND (heard_at < now() - interval '1 day' OR waiting = 0 AND NOT EXISTS (
           SELECT FROM reports WHERE reported_at > now() - $1::interval))
-      AND NOT {has_job(ParseDocument, "payload->'document'->>'id' = documents.id::text")}
+      AND NOT {job_exists_sql(ParseDocument, "payload->'document'->>'id' = documents.id::text")}
 """
 _REPLAYS = f"""
     SELECT id FROM replays WHERE created_at < now() - $1::interval
     AND EXISTS (SELECT FROM replay_turns WHERE replay = replays.id AND outcome = 'waiting')
-    AND NOT {has_job(ReplayDocument, "payload->'turn'->>'replay' = replays.id::text")}
+    AND NOT {job_exists_sql(ReplayDocument, "payload->'turn'->>'replay' = replays.id::text")}
 """
 
 

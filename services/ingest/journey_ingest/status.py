@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import Literal
 
 from journey_contracts.base import Model
-from journey_contracts.reports import Progress, graph_stage
+from journey_contracts.common_events import Progress, graph_stage
 
 # What users see, and the reports that each stage is made of.
 _STAGES = {

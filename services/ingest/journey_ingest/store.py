@@ -4,19 +4,17 @@ from typing import Self
 from uuid import UUID
 
 from journey_contracts.base import Model
+from journey_contracts.common_events import Progress, ProgressReported, Subject
 from journey_contracts.documents import Chunk, DocumentKind
-from journey_contracts.reports import Progress, ProgressReported, Subject
 from journey_ingest import history
 from journey_ingest.history import DocumentChange, DocumentVersion
 from journey_ingest.parsing.parsed import PARSER_VERSION
 from journey_ingest.status import Report
 from journey_ingest.wording import Wording
-from journey_runtime.conditions import Conditions
-from journey_runtime.database import fetch_all, fetch_one
-from journey_runtime.http.paging import Window
-from journey_runtime.http.versions import etag_of
-from journey_runtime.telemetry import current_trace_id
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_runtime.http import Window, etag_of
+from journey_runtime.observability.telemetry import current_trace_id
+from journey_runtime.postgres import WhereClause, fetch_all, fetch_one
 
 
 class Upload(Model):
@@ -148,7 +146,7 @@ async def mark_separate(work: Work, document_id: UUID) -> None:
 
 
 async def documents_of(work: Work, course: UUID, window: Window) -> list[StoredDocument]:
-    where = Conditions(course)
+    where = WhereClause(course)
     order = window.falling("created_at", "documents", where)
     query = f"{_DOCUMENTS} WHERE course = $1 AND NOT withdrawn AND {where} {order}"
     return await fetch_all(work.db, StoredDocument, query, *where.values)

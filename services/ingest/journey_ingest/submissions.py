@@ -5,16 +5,12 @@ from uuid import UUID, uuid4
 
 from journey_contracts.base import Event
 from journey_contracts.courses import Course
-from journey_contracts.outside import DocumentSubmitted, OutsideEventAnswered, Sender
+from journey_contracts.external import DocumentSubmitted, OutsideEventAnswered, Sender
 from journey_ingest import fetching, publishing, senders, store
-from journey_ingest.originals import keep, open_originals
+from journey_ingest.originals import keep
 from journey_ingest.senders import Submission
-from journey_ingest.settings import IngestSettings
 from journey_ingest.store import StoredDocument, Upload
-from journey_runtime.failures import Hopeless
-from journey_runtime.http.problems import Problem
-from journey_runtime.jobs import JobRun
-from journey_runtime.work import Job, Work
+from journey_runtime import Hopeless, Job, JobRun, Problem, Work
 
 _FETCH_SECONDS = 300
 
@@ -46,7 +42,7 @@ async def _fetch(event: DocumentSubmitted, run: JobRun) -> Upload:
     assert event.filename is not None
     runtime, institution = run.runtime, run.institution
     try:
-        course = await runtime.peers.ask(
+        course = await runtime.client.ask(
             institution,
             "curriculum",
             "/internal/courses",
@@ -58,12 +54,12 @@ async def _fetch(event: DocumentSubmitted, run: JobRun) -> Upload:
     if event.uri is None:
         content = fetching.inline(event.content_base64 or "")
     else:
-        allowed = runtime.settings_as(IngestSettings).allowed_uris
+        allowed = runtime.deps.settings.allowed_uris
         content = fetching.at_uri(event.uri, allowed, institution)
     try:
         # A server that trickles would otherwise hold one of every school's few job slots.
         async with asyncio.timeout(_FETCH_SECONDS):
-            original = await keep(runtime.use(open_originals), institution, content)
+            original = await keep(runtime.deps.originals, institution, content)
     except TimeoutError:
         raise Hopeless(f"Fetching the file took over {_FETCH_SECONDS} seconds.") from None
     return Upload(

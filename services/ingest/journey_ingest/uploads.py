@@ -5,15 +5,14 @@ from typing import NamedTuple
 from uuid import UUID, uuid4
 
 from journey_contracts.base import Model
+from journey_contracts.common_events import ActionAudited
 from journey_contracts.documents import DocumentKind
-from journey_contracts.reports import ActionAudited
 from journey_ingest import history, publishing, store
 from journey_ingest.history import DocumentChange
 from journey_ingest.namesakes import predecessor, renamed_from
 from journey_ingest.store import StoredDocument, Upload
-from journey_runtime.http.calls import RouteCall
-from journey_runtime.http.problems import Problem
-from journey_runtime.work import Work
+from journey_runtime import Problem, Work
+from journey_runtime.http import RequestContext
 
 _MESSAGES = {
     None: 'Nothing has changed: "{title}" already has this very file.',
@@ -79,14 +78,14 @@ class NamesakesChanged(Exception):
     """Another file of that name arrived during the comparison, so it must be made again."""
 
 
-async def compare(call: RouteCall, course: UUID, sent: Sent) -> Comparison:
+async def compare(ctx: RequestContext, course: UUID, sent: Sent) -> Comparison:
     """It may run the parser, so hold no work."""
     upload = sent.as_new(course)
-    async with call.work() as work:
+    async with ctx.work() as work:
         is_known = await store.with_same_content(work, upload) is not None
         namesakes = await store.with_same_name(work, upload)
-    earlier = None if is_known else await predecessor(call, upload, namesakes)
-    lookalike = None if is_known or earlier else await renamed_from(call, upload)
+    earlier = None if is_known else await predecessor(ctx, upload, namesakes)
+    lookalike = None if is_known or earlier else await renamed_from(ctx, upload)
     return Comparison(namesakes, earlier.id if earlier else None, lookalike)
 
 

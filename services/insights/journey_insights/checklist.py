@@ -18,9 +18,7 @@ from journey_insights.graph.records import (
 from journey_insights.graph.school_year import above
 from journey_insights.graph.scope import Narrowing, Scope, read_scope
 from journey_insights.quality.rules import Fix
-from journey_runtime.http.calls import Call
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import ADMIN
+from journey_runtime.http import ADMIN, Context, Routes
 
 routes = Routes("data quality")
 
@@ -47,11 +45,11 @@ class Checklist(Model):
 
 
 @routes.get("/v1/setup", ADMIN)
-async def get_checklist(call: Call) -> Checklist:
+async def get_checklist(ctx: Context) -> Checklist:
     kinds = ILOS, SLOS, DOCUMENTS, CONCEPTS, ITEMS
-    view, scope = await read_scope(call, Narrowing(), *kinds, as_now=True)
-    sat = await read_sat(call.runtime, call.caller.institution, scope.year)
-    people = await call.ask("accounts", "/v1/headcounts")
+    view, scope = await read_scope(ctx, Narrowing(), *kinds, as_now=True)
+    sat = await read_sat(ctx.runtime, ctx.caller.institution, scope.year)
+    people = await ctx.ask("accounts", "/v1/headcounts")
     reached = dict(_in_the_graph(view, scope)) | {
         "faculty": (it["course"] for it in people if it["role"] != "student"),
         "students": (it["course"] for it in people if it["role"] == "student"),

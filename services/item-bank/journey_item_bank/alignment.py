@@ -7,14 +7,13 @@ from uuid import UUID
 from pydantic import Field
 
 from journey_contracts.base import Model
+from journey_contracts.formatting import same_words
 from journey_contracts.items import Assessed, ItemStatus, Target
-from journey_contracts.phrasing import same_words
 from journey_item_bank import bank, store
 from journey_item_bank.links import outline_of
 from journey_item_bank.versions import Version
-from journey_runtime.http.calls import RouteCall
-from journey_runtime.http.problems import Problem, found
-from journey_runtime.work import Work
+from journey_runtime import Problem, Work, found
+from journey_runtime.http import RequestContext
 
 
 class NewAlignment(Model):
@@ -45,11 +44,11 @@ class Chosen(NamedTuple):
         return not (has_objectives and has_concepts)
 
 
-async def chosen_in(call: RouteCall, course: UUID, asked: NewAlignment) -> Chosen:
+async def chosen_in(ctx: RequestContext, course: UUID, asked: NewAlignment) -> Chosen:
     """It may call curriculum, so hold no work."""
     if asked.objectives is None and asked.concepts is None:
         return Chosen()
-    outline = await outline_of(call.runtime, call.caller.institution, course)
+    outline = await outline_of(ctx.runtime, ctx.caller.institution, course)
     texts = {objective.id: objective.text for objective in outline.objectives}
     names = {concept.id: concept.name for concept in outline.concepts}
     objectives = {

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from journey_contracts.base import Event, next_version
+from journey_contracts.common_events import NotificationKind, NotificationRequested
 from journey_contracts.concepts import TeachingLink
 from journey_contracts.items import NO_OBJECTIVE_CHOICE, ItemStatus
-from journey_contracts.reports import NotificationKind, NotificationRequested
 from journey_contracts.reviews import Outcome, TaskDecided, Verdict
 from journey_item_bank import retirement, store
 from journey_item_bank.bank import CheckLinks, examine_again, restand
@@ -16,8 +16,7 @@ from journey_item_bank.sources.footing import links_to_verify
 from journey_item_bank.tasks import approval_task, title_of
 from journey_item_bank.versions import Version
 from journey_items.rules import RULES, in_words
-from journey_runtime.jobs import JobRun
-from journey_runtime.work import Job, Work
+from journey_runtime import Job, JobRun, Work
 
 _REPLACED = "This version has been retired, or a newer one has replaced it."
 

@@ -6,18 +6,17 @@ from uuid import UUID
 
 from journey_contracts.appraisals import Appraisal
 from journey_contracts.base import Event, next_version
+from journey_contracts.common_events import ActionAudited
 from journey_contracts.items import ItemStatus, ItemText, SourceChange
-from journey_contracts.reports import ActionAudited
 from journey_item_bank import store
 from journey_item_bank.patches import patch_of
 from journey_item_bank.sources import copies
 from journey_item_bank.sources.footing import doubted, on_footing
 from journey_item_bank.tasks import approval_task, flag_task, link_task
 from journey_item_bank.versions import Standing, Version, change_of
-from journey_items.checking import check_item
+from journey_items.checks import check_item
 from journey_items.design import Design
-from journey_runtime.work import Job, Work
-from journey_terminology.shared import open_vocabulary
+from journey_runtime import Job, Work
 from journey_terminology.vocabulary import Vocabulary
 
 
@@ -77,7 +76,7 @@ async def revise(
     recited: Sequence[SourceChange] = (),
 ) -> Version:
     """The next draft, as a person has written it."""
-    vocabulary = work.runtime.use(open_vocabulary)
+    vocabulary = work.deps.vocabulary
     appraisal = await asyncio.to_thread(appraised, latest, content, vocabulary)
     audit(work, "edited", latest)
     return await edit(work, latest, recited, content=content, appraisal=appraisal, edited_by=editor)

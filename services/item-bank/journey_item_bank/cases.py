@@ -12,8 +12,7 @@ from journey_contracts.items import ItemText, SharedCase, with_placed
 from journey_item_bank import bank, store
 from journey_item_bank.contents import Content
 from journey_item_bank.versions import Version
-from journey_runtime.http.problems import Problem, not_found
-from journey_runtime.work import Work
+from journey_runtime import Problem, Work, not_found
 
 MOST_JOINED_AT_ONCE = 50
 

@@ -21,8 +21,8 @@ from journey_item_bank.duplicates import only_share_a_case
 from journey_item_bank.formats.entries import Entry, ItemFile, Skipped, UnreadableItems
 from journey_item_bank.formats.files import EXPORTS, MOST_FILE_BYTES, ExportFormat, read_items
 from journey_item_bank.placement import STATED
-from journey_items.checking import check_item
-from journey_items.repeats import repeat_findings, repeats_by_wording
+from journey_items.checks import check_item
+from journey_items.duplicates import repeat_findings, repeats_by_wording
 from journey_items.rules import DUPLICATE_RULE, RULES, blocks, for_own_question
 from journey_runtime.terminal import AsJson, note, print_json, progress_bars, show
 from journey_terminology.starter import starter_vocabulary

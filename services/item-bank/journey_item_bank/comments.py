@@ -3,11 +3,9 @@ from uuid import UUID
 
 from journey_contracts.base import Model, Note
 from journey_item_bank.views import visible
-from journey_runtime.database import fetch_all
-from journey_runtime.http.calls import Call, CreatingCall
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import STAFF
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_runtime.http import STAFF, Context, IdempotentContext, Routes
+from journey_runtime.postgres import fetch_all
 
 routes = Routes("items")
 
@@ -26,9 +24,9 @@ class ItemComment(Model):
 
 
 @routes.post("/v1/items/{item}/comments", STAFF, status=201)
-async def comment_on_item(item: UUID, body: NewItemComment, call: CreatingCall) -> ItemComment:
+async def comment_on_item(item: UUID, body: NewItemComment, ctx: IdempotentContext) -> ItemComment:
     async def create(work: Work) -> ItemComment:
-        version = (await visible(work, call, item))[-1].version
+        version = (await visible(work, ctx, item))[-1].version
         query = """
             INSERT INTO comments (item, version, text, written_by)
             VALUES ($1, $2, $3, $4) RETURNING *
@@ -37,13 +35,13 @@ async def comment_on_item(item: UUID, body: NewItemComment, call: CreatingCall) 
             0
         ]
 
-    return await call.once(body, create)
+    return await ctx.idempotent(body, create)
 
 
 @routes.get("/v1/items/{item}/comments", STAFF)
-async def list_item_comments(item: UUID, call: Call) -> list[ItemComment]:
+async def list_item_comments(item: UUID, ctx: Context) -> list[ItemComment]:
     """On all its versions, oldest first."""
-    async with call.work() as work:
-        await visible(work, call, item)
+    async with ctx.work() as work:
+        await visible(work, ctx, item)
         query = "SELECT * FROM comments WHERE item = $1 ORDER BY written_at, id"
         return await fetch_all(work.db, ItemComment, query, item)

@@ -2,8 +2,8 @@
 
 from journey_contracts.items import ItemText
 from journey_item_bank.contents import key_text
+from journey_items.duplicates import repeats_by_wording
 from journey_items.reading import evened
-from journey_items.repeats import repeats_by_wording
 
 
 def only_share_a_case(one: ItemText, other: ItemText) -> bool:

@@ -7,8 +7,8 @@ from uuid import UUID
 from pydantic import Field
 
 from journey_contracts.base import Model, Name, Note, Remark
+from journey_contracts.formatting import counted, listed
 from journey_contracts.items import Edit, ItemContent, ItemStatus, ItemUse, SourceChange
-from journey_contracts.phrasing import counted, listed
 from journey_item_bank import bank, cases, retirement, store
 from journey_item_bank.alignment import NewAlignment, align, chosen_in
 from journey_item_bank.cases import CaseChange
@@ -22,12 +22,8 @@ from journey_item_bank.views import Item, described, visible
 from journey_items.edits import edited
 from journey_items.explanations import Cleared
 from journey_items.rules import RULES
-from journey_runtime.http.calls import CreatingCall
-from journey_runtime.http.problems import Problem, forbidden, found
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import STAFF
-from journey_runtime.http.versions import UpdatingCall
-from journey_runtime.work import Work
+from journey_runtime import Problem, Work, forbidden, found
+from journey_runtime.http import STAFF, ConditionalContext, IdempotentContext, Routes
 
 routes = Routes("items")
 
@@ -69,13 +65,13 @@ class Retirement(Model):
 
 @routes.post("/v1/items/{item}/versions", STAFF, status=201, largest_body=8 * 1024**2)
 async def edit_item(
-    item: UUID, body: NewVersion, call: CreatingCall, update: UpdatingCall
+    item: UUID, body: NewVersion, ctx: IdempotentContext, update: ConditionalContext
 ) -> SavedItem:
     """Makes a new draft, checked by code, if anything has changed. A revision adds the models."""
-    async with call.work() as work:
-        course = (await visible(work, call, item))[0].course
-    chosen = await chosen_in(call, course, body)
-    editor = UUID(call.caller.sub)
+    async with ctx.work() as work:
+        course = (await visible(work, ctx, item))[0].course
+    chosen = await chosen_in(ctx, course, body)
+    editor = UUID(ctx.caller.sub)
 
     async def create(work: Work) -> SavedItem:
         await store.lock_bank(work)
@@ -108,7 +104,7 @@ async def edit_item(
             also_edited=tuple(other.item for other in others),
         )
 
-    return await call.once(body, create)
+    return await ctx.idempotent(body, create)
 
 
 def _edited(latest: Version, edit: Edit) -> Cleared[Content]:
@@ -143,40 +139,42 @@ def _message(
 
 
 @routes.patch("/v1/items/{item}", STAFF)
-async def file_item(item: UUID, body: Filing, call: UpdatingCall) -> Item:
+async def file_item(item: UUID, body: Filing, ctx: ConditionalContext) -> Item:
     """For all its versions. Only a course director or an admin releases an item for practice."""
-    async with call.work() as work:
+    async with ctx.work() as work:
         await store.lock_bank(work)
-        versions = await visible(work, call, item)
+        versions = await visible(work, ctx, item)
         latest = versions[-1]
-        call.require_unchanged(described(latest).etag)
+        ctx.require_unchanged(described(latest).etag)
         is_released = body.use is ItemUse.PRACTICE and latest.use is ItemUse.SECURE
-        if is_released and not call.caller.manages(latest.course):
+        if is_released and not ctx.caller.manages(latest.course):
             raise forbidden(ONLY_DIRECTORS_RELEASE)
         changes = {name: value for name, value in body if value is not None}
         return described(await refile(work, versions, **changes))
 
 
 @routes.put("/v1/items/{item}/alignment", STAFF, largest_body=8 * 1024**2)
-async def align_item(item: UUID, body: NewAlignment, call: UpdatingCall) -> Item:
+async def align_item(item: UUID, body: NewAlignment, ctx: ConditionalContext) -> Item:
     """Sets its objectives and target concepts. If the latest version is approved, it counts now."""
-    async with call.work() as work:
-        course = (await visible(work, call, item))[0].course
-    chosen = await chosen_in(call, course, body)
-    async with call.work() as work:
+    async with ctx.work() as work:
+        course = (await visible(work, ctx, item))[0].course
+    chosen = await chosen_in(ctx, course, body)
+    async with ctx.work() as work:
         await store.lock_bank(work)
-        call.require_unchanged(described((await store.versions_of(work, item))[-1]).alignment_etag)
+        ctx.require_unchanged(described((await store.versions_of(work, item))[-1]).alignment_etag)
         return described(await align(work, item, chosen))
 
 
 @routes.post("/v1/items/{item}/waivers", STAFF, status=201)
-async def waive_rule(item: UUID, body: NewWaiver, call: CreatingCall, update: UpdatingCall) -> Item:
+async def waive_rule(
+    item: UUID, body: NewWaiver, ctx: IdempotentContext, update: ConditionalContext
+) -> Item:
     """A course director or an admin lets the latest version break one rule of style."""
 
     async def create(work: Work) -> Item:
         await store.lock_bank(work)
-        latest = (await visible(work, call, item))[-1]
-        if not call.caller.manages(latest.course):
+        latest = (await visible(work, ctx, item))[-1]
+        if not ctx.caller.manages(latest.course):
             raise forbidden("Only a course director or an admin waives a rule.")
         update.require_unchanged(described(latest).etag)
         rule = found(RULES.get(body.rule.upper()), "rule")
@@ -187,33 +185,33 @@ async def waive_rule(item: UUID, body: NewWaiver, call: CreatingCall, update: Up
             raise Problem(
                 409, "nothing-to-waive", f"This version has no open finding of {rule.id}."
             )
-        me, now = UUID(call.caller.sub), datetime.now(UTC)
+        me, now = UUID(ctx.caller.sub), datetime.now(UTC)
         waiver = Waiver(rule=rule.id, reason=body.reason, waived_by=me, waived_at=now)
         bank.audit(
             work, "rule_waived", latest, f"{rule.id} in version {latest.version}: {body.reason}"
         )
         return described(await bank.restand(work, latest, waivers=(*latest.waivers, waiver)))
 
-    return await call.once(body, create)
+    return await ctx.idempotent(body, create)
 
 
 @routes.put("/v1/items/{item}/retirement", STAFF)
-async def retire_item(item: UUID, body: Retirement, call: UpdatingCall) -> Item:
+async def retire_item(item: UUID, body: Retirement, ctx: ConditionalContext) -> Item:
     """Takes every version out of use. It can be restored, or edited into a new draft."""
-    async with call.work() as work:
+    async with ctx.work() as work:
         await store.lock_bank(work)
-        versions = await visible(work, call, item)
-        call.require_unchanged(described(versions[-1]).etag)
+        versions = await visible(work, ctx, item)
+        ctx.require_unchanged(described(versions[-1]).etag)
         await retirement.retire(work, versions, body.reason)
         return described((await store.versions_of(work, item))[-1])
 
 
 @routes.delete("/v1/items/{item}/retirement", STAFF)
-async def restore_item(item: UUID, call: UpdatingCall) -> Item:
+async def restore_item(item: UUID, ctx: ConditionalContext) -> Item:
     """Puts a retired question back as it was: an approved version is in use again."""
-    async with call.work() as work:
+    async with ctx.work() as work:
         await store.lock_bank(work)
-        versions = await visible(work, call, item)
-        call.require_unchanged(described(versions[-1]).etag)
+        versions = await visible(work, ctx, item)
+        ctx.require_unchanged(described(versions[-1]).etag)
         await retirement.restore(work, versions)
         return described((await store.versions_of(work, item))[-1])

@@ -4,23 +4,20 @@ import asyncio
 from collections.abc import Sequence
 from uuid import UUID
 
-from journey_claude.paid import PaidAsk, claude_if_keyed
-from journey_claude.questions import BadReply
+from journey_contracts.common_events import Subject
 from journey_contracts.courses import MOST_ITEMS_ALIGNED, Alignment, ItemGist, ItemGists
 from journey_contracts.items import Profile, Target
-from journey_contracts.reports import Subject
-from journey_contracts.similarity import IndexedQuestion, QuestionsAsked, Repeat
+from journey_contracts.similarity import DuplicatesRequest, IndexedQuestion, Repeat
 from journey_item_bank import bank, store
 from journey_item_bank.bank import ExamineItems
 from journey_item_bank.contents import UnkeyedContent, key_text
 from journey_item_bank.duplicates import only_share_a_case
 from journey_item_bank.placement import Placement
-from journey_item_bank.settings import ItemBankSettings
 from journey_item_bank.versions import Version
-from journey_items.tagging import profile_by_wording, tagging_question
-from journey_runtime.jobs import JobRun
-from journey_runtime.work import Work
-from journey_terminology.shared import open_vocabulary
+from journey_items.tagging import profile_by_wording, tagging_request
+from journey_llm.metering import MeteredLlm
+from journey_llm.requests import BadReply
+from journey_runtime import JobRun, Work
 
 _TAGGED_AT_ONCE = 5
 _DUE = f"""
@@ -67,9 +64,9 @@ async def _repeats(
         IndexedQuestion(id=each.item, stem=each.content.stem, key=key_text(each.content))
         for each in live
     )
-    asked = QuestionsAsked(course=course, questions=tuple(questions), forget=gone)
+    asked = DuplicatesRequest(course=course, questions=tuple(questions), forget=gone)
     path, reply = "/internal/questions/repeats", dict[UUID, list[Repeat]]
-    found = await run.runtime.peers.ask(run.institution, "embed", path, reply, body=asked)
+    found = await run.runtime.client.ask(run.institution, "embed", path, reply, body=asked)
     own = [version for version in live if version.is_own and version.content.vignette]
     named = {UUID(repeat.item) for version in own for repeat in found[version.item]}
     async with run.work() as work:
@@ -98,7 +95,7 @@ async def _alignments(run: JobRun, course: UUID, live: Sequence[Version]) -> lis
         for each in live
     )
     path, asked = f"/internal/courses/{course}/alignments", ItemGists(items=tuple(gists))
-    return await run.runtime.peers.ask(
+    return await run.runtime.client.ask(
         run.institution, "curriculum", path, list[Alignment], body=asked
     )
 
@@ -111,12 +108,12 @@ async def _profile(run: JobRun, version: Version, slots: asyncio.Semaphore) -> P
     if version.profile is not None or isinstance(version.content, UnkeyedContent):
         return version.profile
     async with slots:
-        if (claude := run.runtime.use(claude_if_keyed)) is None:
-            return profile_by_wording(version.content, run.runtime.use(open_vocabulary))
-        model = run.runtime.settings_as(ItemBankSettings).tagging_model
-        ask = PaidAsk(claude, run, Subject(kind="item", id=version.item))
+        if (claude := run.deps.llm) is None:
+            return profile_by_wording(version.content, run.deps.vocabulary)
+        model = run.deps.settings.tagging_model
+        ask = MeteredLlm(claude, run, Subject(kind="item", id=version.item))
         try:
-            return (await ask(tagging_question(version.content, model))).profile(model)
+            return (await ask(tagging_request(version.content, model))).profile(model)
         except BadReply:
             return Profile(provider=model)
 

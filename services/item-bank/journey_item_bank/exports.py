@@ -7,9 +7,9 @@ from uuid import UUID
 from fastapi import Response
 
 from journey_contracts.base import Model, derived_id
+from journey_contracts.common_events import ActionAudited
+from journey_contracts.formatting import counted
 from journey_contracts.items import ItemStatus
-from journey_contracts.phrasing import counted
-from journey_contracts.reports import ActionAudited
 from journey_item_bank import store
 from journey_item_bank.formats.entries import MOST_ITEMS, Entry
 from journey_item_bank.formats.files import EXPORTS, ExportFormat
@@ -17,11 +17,9 @@ from journey_item_bank.formats.losses import Loss, count_features
 from journey_item_bank.images import image_suffixes, images_by_id
 from journey_item_bank.listing import Filtering, ItemFilter, conditions_of
 from journey_item_bank.versions import Version
-from journey_runtime.database import fetch_all
-from journey_runtime.http.calls import Call, RouteCall
-from journey_runtime.http.problems import Problem
-from journey_runtime.http.routes import Routes, file_reply
-from journey_runtime.http.rules import STAFF
+from journey_runtime import Problem
+from journey_runtime.http import STAFF, Context, RequestContext, Routes, file_reply
+from journey_runtime.postgres import fetch_all
 
 routes = Routes("items")
 
@@ -41,19 +39,19 @@ class ExportPreview(Model):
 
 
 @routes.get("/v1/item-exports", STAFF)
-async def preview_item_export(call: Call, wanted: Filtering) -> ExportPreview:
+async def preview_item_export(ctx: Context, wanted: Filtering) -> ExportPreview:
     """How many items an export with these filters holds, and what each format loses of them."""
-    return await preview_of(call, await _chosen(call, wanted))
+    return await preview_of(ctx, await _chosen(ctx, wanted))
 
 
 @routes.get("/v1/item-exports/{format}", STAFF, json=False, openapi=EXPORTED_FILE)
-async def export_items(format: ExportFormat, call: Call, wanted: Filtering) -> Response:
+async def export_items(format: ExportFormat, ctx: Context, wanted: Filtering) -> Response:
     """Approved items, unless `status` asks for others. It takes the filters of the list."""
-    return await download(call, format, await _chosen(call, wanted), wanted.course)
+    return await download(ctx, format, await _chosen(ctx, wanted), wanted.course)
 
 
-async def preview_of(call: RouteCall, versions: Sequence[Version]) -> ExportPreview:
-    async with call.work() as work:
+async def preview_of(ctx: RequestContext, versions: Sequence[Version]) -> ExportPreview:
+    async with ctx.work() as work:
         suffixes = await image_suffixes(work, _image_ids(versions))
     counts = await asyncio.to_thread(count_features, _entries(versions), suffixes)
     formats = [
@@ -64,11 +62,14 @@ async def preview_of(call: RouteCall, versions: Sequence[Version]) -> ExportPrev
 
 
 async def download(
-    call: RouteCall, format: ExportFormat, versions: Sequence[Version], course: UUID | None = None
+    ctx: RequestContext,
+    format: ExportFormat,
+    versions: Sequence[Version],
+    course: UUID | None = None,
 ) -> Response:
     """The caller has checked that the user may see them, and that each has a key."""
     export = EXPORTS[format]
-    async with call.work() as work:
+    async with ctx.work() as work:
         courses = {version.course for version in versions}
         images = await images_by_id(work, courses, _image_ids(versions))
         work.publish(
@@ -88,15 +89,15 @@ async def download(
     )
 
 
-async def _chosen(call: RouteCall, wanted: ItemFilter) -> list[Version]:
-    where = await conditions_of(call, wanted)
+async def _chosen(ctx: RequestContext, wanted: ItemFilter) -> list[Version]:
+    where = await conditions_of(ctx, wanted)
     is_approved = wanted.status in (None, ItemStatus.APPROVED)
     chosen = "status = 'approved'" if is_approved else store.IS_LATEST
     query = f"""
         {store.VERSIONS} WHERE {chosen} AND {store.HAS_KEY} AND {where}
         ORDER BY created_at, id LIMIT {MOST_ITEMS + 1}
     """
-    async with call.work() as work:
+    async with ctx.work() as work:
         versions = await fetch_all(work.db, Version, query, *where.values)
     if len(versions) > MOST_ITEMS:
         detail = f"Over {MOST_ITEMS:,} items fit. Narrow it by course, category or tag."

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from journey_contracts.items import ItemUse
 from journey_item_bank import bank
 from journey_item_bank.versions import Version
-from journey_runtime.work import Work
+from journey_runtime import Work
 
 ONLY_DIRECTORS_RELEASE = "Only a course director or an admin releases a secure item."
 

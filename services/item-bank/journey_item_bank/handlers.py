@@ -1,15 +1,15 @@
 from uuid import UUID
 
+from journey_contracts.common_events import Progress, ProgressReported, Subject
 from journey_contracts.courses import ObjectivesChanged
 from journey_contracts.items import ItemDrafted, ItemStatus
-from journey_contracts.reports import Progress, ProgressReported, Subject
 from journey_contracts.reviews import TaskDecided
 from journey_item_bank import approval, bank, cases, links, store
 from journey_item_bank.images import require_images
 from journey_item_bank.placement import Placement
 from journey_item_bank.sources import citing
 from journey_item_bank.versions import Version
-from journey_runtime.work import Work
+from journey_runtime import Work
 
 _OVERTAKEN = "Someone else has edited the item meanwhile. Read it, and edit the latest version."
 

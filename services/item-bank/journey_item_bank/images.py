@@ -10,12 +10,11 @@ from journey_contracts.base import Model
 from journey_contracts.items import ItemText
 from journey_item_bank.formats.images import MOST_IMAGE_BYTES, ImageFile, NoImage, image_file
 from journey_item_bank.imports.store import previewed_image
-from journey_runtime.failures import Hopeless
-from journey_runtime.http.calls import Call
-from journey_runtime.http.problems import Problem, found
-from journey_runtime.http.routes import HARMLESS_IMAGE, Routes, file_reply
-from journey_runtime.http.rules import STAFF, services
-from journey_runtime.work import Work
+from journey_runtime import Hopeless, Problem, Work, found
+from journey_runtime.http import STAFF, Context, Routes, file_reply
+from journey_runtime.http.routes import SANDBOXED_IMAGE_HEADERS
+from journey_runtime.http.rules import services
+from journey_school.courses import require_course
 
 routes = Routes("items")
 
@@ -29,33 +28,33 @@ class StoredImage(Model):
 @routes.post(
     "/v1/courses/{course}/images", STAFF, status=201, largest_body=MOST_IMAGE_BYTES + 2**20
 )
-async def add_image(course: UUID, file: UploadFile, call: Call) -> StoredImage:
+async def add_image(course: UUID, file: UploadFile, ctx: Context) -> StoredImage:
     """The same file always gets the same id. Name it in an edit to attach it."""
-    await call.require_course(course)
+    await require_course(ctx, course)
     try:
         image = await asyncio.to_thread(image_file, await file.read())
     except NoImage as fault:
         raise Problem(422, "no-image", f"The file was not taken: {fault}") from None
-    async with call.work() as work:
+    async with ctx.work() as work:
         await keep_images(work, course, [image])
     url = f"/v1/courses/{course}/images/{image.id}"
     return StoredImage(id=image.id, url=url, media_type=image.media_type)
 
 
 @routes.get("/v1/courses/{course}/images/{image}", STAFF, json=False, openapi=file_reply("image/*"))
-async def get_image(course: UUID, image: UUID, call: Call) -> Response:
-    await call.require_course(course)
-    async with call.work() as work:
+async def get_image(course: UUID, image: UUID, ctx: Context) -> Response:
+    await require_course(ctx, course)
+    async with ctx.work() as work:
         held = (await images_by_id(work, [course], [image])).get(image)
         held = found(held or await previewed_image(work, course, image), "image")
-    return Response(held.data, media_type=held.media_type, headers=HARMLESS_IMAGE)
+    return Response(held.data, media_type=held.media_type, headers=SANDBOXED_IMAGE_HEADERS)
 
 
 @routes.get("/internal/courses/{course}/images/{image}", services("exams"), json=False)
-async def get_image_for_students(course: UUID, image: UUID, call: Call) -> Response:
-    async with call.work() as work:
+async def get_image_for_students(course: UUID, image: UUID, ctx: Context) -> Response:
+    async with ctx.work() as work:
         held = found((await images_by_id(work, [course], [image])).get(image), "image")
-    return Response(held.data, media_type=held.media_type, headers=HARMLESS_IMAGE)
+    return Response(held.data, media_type=held.media_type, headers=SANDBOXED_IMAGE_HEADERS)
 
 
 async def keep_images(work: Work, course: UUID, images: Iterable[ImageFile]) -> None:

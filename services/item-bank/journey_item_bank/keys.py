@@ -10,12 +10,8 @@ from journey_contracts.items import LETTERS
 from journey_item_bank import bank, store
 from journey_item_bank.contents import UnkeyedContent
 from journey_item_bank.views import Item, described, visible
-from journey_runtime.http.calls import CreatingCall
-from journey_runtime.http.problems import Problem
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import STAFF
-from journey_runtime.http.versions import UpdatingCall
-from journey_runtime.work import Work
+from journey_runtime import Problem, Work
+from journey_runtime.http import STAFF, ConditionalContext, IdempotentContext, Routes
 
 routes = Routes("items")
 
@@ -27,12 +23,14 @@ class MarkedKey(Model):
 
 
 @routes.post("/v1/items/{item}/key", STAFF, status=201)
-async def mark_key(item: UUID, body: MarkedKey, call: CreatingCall, update: UpdatingCall) -> Item:
+async def mark_key(
+    item: UUID, body: MarkedKey, ctx: IdempotentContext, update: ConditionalContext
+) -> Item:
     """For a draft that needs a key. It makes a new version, which waits for review."""
 
     async def create(work: Work) -> Item:
         await store.lock_bank(work)
-        latest = (await visible(work, call, item))[-1]
+        latest = (await visible(work, ctx, item))[-1]
         if latest.version != body.version:
             detail = f"The latest version is {latest.version}. Read that one first."
             raise Problem(409, "item-has-changed", detail)
@@ -43,6 +41,6 @@ async def mark_key(item: UUID, body: MarkedKey, call: CreatingCall, update: Upda
         if place >= len(latest.content.options):
             raise Problem(422, "no-such-option", f"The question has no option {body.letter}.")
         content = latest.content.with_key(place)
-        return described(await bank.revise(work, latest, content, UUID(call.caller.sub)))
+        return described(await bank.revise(work, latest, content, UUID(ctx.caller.sub)))
 
-    return await call.once(body, create)
+    return await ctx.idempotent(body, create)

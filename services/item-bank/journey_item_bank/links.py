@@ -5,21 +5,19 @@ from datetime import UTC, datetime
 from uuid import UUID
 
 from journey_contracts.courses import CourseOutline
+from journey_contracts.formatting import same_words
 from journey_contracts.items import Assessed, ItemStatus
-from journey_contracts.phrasing import same_words
 from journey_contracts.reviews import Outcome, TaskDecided, Verdict
 from journey_item_bank import bank, store
 from journey_item_bank.bank import CheckLinks
 from journey_item_bank.tasks import link_task
 from journey_item_bank.versions import LapsedLink, Version
-from journey_runtime.jobs import JobRun
-from journey_runtime.runtime import Runtime
-from journey_runtime.work import Work
+from journey_runtime import JobRun, Runtime, Work
 
 
 async def outline_of(runtime: Runtime, institution: UUID, course: UUID) -> CourseOutline:
     path = f"/internal/courses/{course}/outline"
-    return await runtime.peers.ask(institution, "curriculum", path, CourseOutline)
+    return await runtime.client.ask(institution, "curriculum", path, CourseOutline)
 
 
 async def check_links(job: CheckLinks, run: JobRun) -> None:

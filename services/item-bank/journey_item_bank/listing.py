@@ -12,13 +12,10 @@ from journey_item_bank import store
 from journey_item_bank.versions import Version
 from journey_item_bank.views import Item, described, visible
 from journey_items.rules import RULES, Rule
-from journey_runtime.conditions import Conditions
-from journey_runtime.database import fetch_all
-from journey_runtime.http.calls import Call, RouteCall
-from journey_runtime.http.paging import Page, Paging
-from journey_runtime.http.problems import found
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import STAFF
+from journey_runtime import found
+from journey_runtime.http import STAFF, Context, Page, Paging, RequestContext, Routes
+from journey_runtime.postgres import WhereClause, fetch_all
+from journey_school.courses import visible_courses
 
 routes = Routes("items")
 
@@ -55,9 +52,9 @@ class ItemFilter:
 Filtering = Annotated[ItemFilter, Depends()]
 
 
-async def conditions_of(call: RouteCall, wanted: ItemFilter) -> Conditions:
-    where = Conditions()
-    where.among("course", await call.courses(wanted.course))
+async def conditions_of(ctx: RequestContext, wanted: ItemFilter) -> WhereClause:
+    where = WhereClause()
+    where.among("course", await visible_courses(ctx, wanted.course))
     for column in ("status", "use"):
         where.add(f"{column} = ?", getattr(wanted, column))
     for word in (wanted.q or "").casefold().split():
@@ -78,34 +75,34 @@ async def conditions_of(call: RouteCall, wanted: ItemFilter) -> Conditions:
 
 
 @routes.get("/v1/items", STAFF)
-async def list_items(call: Call, window: Paging, wanted: Filtering) -> Page[Item]:
+async def list_items(ctx: Context, window: Paging, wanted: Filtering) -> Page[Item]:
     """The latest version of each, newest item first."""
-    where = await conditions_of(call, wanted)
+    where = await conditions_of(ctx, wanted)
     order = window.falling("created_at", "items", where)
     query = f"{store.VERSIONS} WHERE {wanted.listed} AND {where} {order}"
-    async with call.work() as work:
+    async with ctx.work() as work:
         versions = await fetch_all(work.db, Version, query, *where.values)
     return window.page([described(each) for each in versions])
 
 
 @routes.get("/v1/items/{item}", STAFF)
-async def get_item(item: UUID, call: Call) -> Item:
+async def get_item(item: UUID, ctx: Context) -> Item:
     """Its latest version."""
-    async with call.work() as work:
-        return described((await visible(work, call, item))[-1])
+    async with ctx.work() as work:
+        return described((await visible(work, ctx, item))[-1])
 
 
 @routes.get("/v1/items/{item}/versions", STAFF)
-async def list_item_versions(item: UUID, call: Call) -> list[Item]:
-    async with call.work() as work:
-        return [described(each) for each in await visible(work, call, item)]
+async def list_item_versions(item: UUID, ctx: Context) -> list[Item]:
+    async with ctx.work() as work:
+        return [described(each) for each in await visible(work, ctx, item)]
 
 
 @routes.get("/v1/items/{item}/versions/{version}", STAFF)
-async def get_item_version(item: UUID, version: int, call: Call) -> Item:
+async def get_item_version(item: UUID, version: int, ctx: Context) -> Item:
     """Its content never changes, so an exam can keep the version that it used."""
-    async with call.work() as work:
-        versions = {each.version: each for each in await visible(work, call, item)}
+    async with ctx.work() as work:
+        versions = {each.version: each for each in await visible(work, ctx, item)}
     return described(found(versions.get(version), "version"))
 
 

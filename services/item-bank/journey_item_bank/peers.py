@@ -3,16 +3,15 @@
 from collections import Counter
 from uuid import UUID
 
-from journey_contracts.items import BankCoverage, BankedItem, ItemCounts, ItemsAsked, ItemStatus
+from journey_contracts.items import BankCoverage, BankedItem, ItemCounts, ItemsRequest, ItemStatus
 from journey_item_bank import store
 from journey_item_bank.placement import Placement
 from journey_item_bank.sources.citing import citing, offered
 from journey_item_bank.versions import Version
-from journey_runtime.database import fetch_all
-from journey_runtime.http.calls import Call
-from journey_runtime.http.problems import Problem
-from journey_runtime.http.routes import Routes
+from journey_runtime import Problem
+from journey_runtime.http import Context, Routes
 from journey_runtime.http.rules import services
+from journey_runtime.postgres import fetch_all
 
 routes = Routes("items")
 
@@ -20,7 +19,7 @@ _MOST_ON_A_CONCEPT = 50
 
 
 @routes.post("/internal/items", services("generation"))
-async def find_items(asked: ItemsAsked, call: Call) -> list[BankedItem]:
+async def find_items(asked: ItemsRequest, ctx: Context) -> list[BankedItem]:
     query = f"""
         {store.VERSIONS} WHERE {store.IS_LATEST} AND id IN (
             SELECT unnest($1::uuid[]) UNION (
@@ -30,7 +29,7 @@ async def find_items(asked: ItemsAsked, call: Call) -> list[BankedItem]:
                 ORDER BY created_at DESC LIMIT {_MOST_ON_A_CONCEPT}))
         ORDER BY created_at, id
     """
-    async with call.work() as work:
+    async with ctx.work() as work:
         versions = await fetch_all(
             work.db, Version, query, asked.items, asked.course, asked.concept
         )
@@ -51,13 +50,13 @@ async def find_items(asked: ItemsAsked, call: Call) -> list[BankedItem]:
 
 
 @routes.get("/internal/courses/{course}/coverage", services("generation"))
-async def count_items(course: UUID, call: Call) -> BankCoverage:
+async def count_items(course: UUID, ctx: Context) -> BankCoverage:
     query = f"""
         SELECT DISTINCT ON (item) status, {store.TESTED}, assesses, placement
         FROM versions JOIN items ON id = item
         WHERE course = $1 AND status IN ('draft', 'approved') ORDER BY item, status = 'draft'
     """
-    async with call.work() as work:
+    async with ctx.work() as work:
         rows = await work.db.fetch(query, course)
     objectives: Counter[tuple[UUID, str]] = Counter()
     concepts: Counter[tuple[UUID, str]] = Counter()

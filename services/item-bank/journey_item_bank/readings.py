@@ -11,10 +11,9 @@ from journey_contracts.items import MOST_IMAGES, Image, ItemText, with_placed
 from journey_contracts.rich_text import RichText, plain_text
 from journey_item_bank.formats.pasted import read_pasted
 from journey_item_bank.images import images_by_id, keep_images
-from journey_runtime.http.calls import Call
-from journey_runtime.http.problems import Problem
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import STAFF
+from journey_runtime import Problem
+from journey_runtime.http import STAFF, Context, Routes
+from journey_school.courses import require_course
 
 routes = Routes("items")
 
@@ -44,14 +43,14 @@ class TextReading(Model):
 
 
 @routes.post("/v1/courses/{course}/text-readings", STAFF, largest_body=_MOST_BYTES)
-async def read_text(course: UUID, body: TextToRead, call: Call) -> TextReading:
+async def read_text(course: UUID, body: TextToRead, ctx: Context) -> TextReading:
     """Makes rich text of HTML, such as Word's clipboard. It stores nothing but its images."""
-    await call.require_course(course)
+    await require_course(ctx, course)
     named = {(UUID(home), UUID(image)) for home, image in _STORED_IMAGE.findall(body.html)}
     if len(named) > MOST_IMAGES:
         raise Problem(422, "too-many-images", f"A question holds at most {MOST_IMAGES} images.")
-    homes = {home for home, _ in named if call.caller.may_see(home)}
-    async with call.work() as work:
+    homes = {home for home, _ in named if ctx.caller.may_see(home)}
+    async with ctx.work() as work:
         stored = await images_by_id(work, homes, [image for _, image in named])
 
     def fetch(address: str) -> bytes | None:
@@ -63,7 +62,7 @@ async def read_text(course: UUID, body: TextToRead, call: Call) -> TextReading:
         read_pasted, body.html, body.text, fetch, typed=body.typed, find_question=body.find_question
     )
     own = {image for home, image in named if home == course and image in stored}
-    async with call.work() as work:
+    async with ctx.work() as work:
         await keep_images(work, course, [image for image in pasted.images if image.id not in own])
     return TextReading(
         text=plain_text(pasted.blocks),

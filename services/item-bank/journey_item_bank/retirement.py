@@ -7,7 +7,7 @@ from journey_contracts.items import ItemStatus
 from journey_contracts.reviews import Verdict
 from journey_item_bank import bank, store
 from journey_item_bank.versions import FormerStanding, Version
-from journey_runtime.work import Work
+from journey_runtime import Work
 
 
 async def retire(work: Work, versions: Sequence[Version], reason: str) -> None:

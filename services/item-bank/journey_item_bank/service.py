@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from journey_claude.paid import claude_if_keyed
+from journey_contracts.courses import CourseChanged
 from journey_item_bank import (
     comments,
     editing,
@@ -15,6 +15,7 @@ from journey_item_bank import (
 from journey_item_bank.approval import approve_item, restate_own_drafts
 from journey_item_bank.bank import republish
 from journey_item_bank.bulk import routes as bulk
+from journey_item_bank.deps import open_deps
 from journey_item_bank.examining import examine_items
 from journey_item_bank.handlers import on_item_drafted, on_objectives_changed, on_task_decided
 from journey_item_bank.imports import routes as imports
@@ -23,15 +24,15 @@ from journey_item_bank.settings import ItemBankSettings
 from journey_item_bank.sources import following
 from journey_item_bank.term_records import project_retired_versions
 from journey_item_bank.term_records import routes as term_records
-from journey_runtime.service import Service
-from journey_terminology.shared import open_vocabulary
+from journey_runtime import Service
 from journey_terminology.starter import starter_vocabulary
 
 service = Service(
     "item-bank",
     migrations=Path(__file__).parent / "migrations",
     settings=ItemBankSettings,
-    resources=[open_vocabulary, claude_if_keyed],
+    deps=open_deps,
+    read_models=[CourseChanged],
     consumes=[
         on_item_drafted,
         on_task_decided,
@@ -52,7 +53,7 @@ service = Service(
         *(each.routes for each in (listing, editing, submitting, comments, images, imports)),
         *(bulk.routes, exports.routes, keys.routes, peers.routes, readings.routes, term_records),
     ],
-    calls=["accounts", "curriculum", "embed", "extract", "ingest", "review"],
+    undeclared_calls=["accounts", "curriculum", "embed", "extract", "ingest", "review"],
     republish=republish,
     download=starter_vocabulary,
 )

@@ -1,7 +1,7 @@
-from journey_claude.paid import ClaudeSettings
+from journey_llm.metering import LlmSettings
 from journey_runtime.settings import Settings
 
 
-class ItemBankSettings(Settings, ClaudeSettings):
+class ItemBankSettings(Settings, LlmSettings):
     tagging_model: str = "claude-haiku-5-5"
     """The Claude model that plans and tags items."""

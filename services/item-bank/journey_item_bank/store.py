@@ -4,8 +4,8 @@ from uuid import UUID
 from journey_contracts.reviews import TaskDecided
 from journey_contracts.term_records import ApprovedVersion
 from journey_item_bank.versions import Shared, Standing, Version
-from journey_runtime.database import fetch_all
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_runtime.postgres import fetch_all
 
 VERSIONS = "SELECT * FROM versions JOIN items ON id = item"
 TESTED = "coalesce(version_targets -> version::text, targets)"

@@ -23,13 +23,11 @@ from journey_item_bank.contents import content_of
 from journey_item_bank.images import require_images
 from journey_item_bank.versions import WRITTEN_BY_A_MODEL, Version
 from journey_item_bank.views import Item, described
-from journey_items.checking import check_item
+from journey_items.checks import check_item
 from journey_items.edits import changes_of
-from journey_runtime.http.calls import CreatingCall
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import STAFF
-from journey_runtime.work import Work
-from journey_terminology.shared import open_vocabulary
+from journey_runtime import Work
+from journey_runtime.http import STAFF, IdempotentContext, Routes
+from journey_school.courses import require_course
 
 routes = Routes("items")
 
@@ -55,19 +53,19 @@ class NewItem(Edit, NewAlignment, CaseChange):
 
 
 @routes.post("/v1/courses/{course}/items", STAFF, status=201)
-async def submit_item(course: UUID, body: NewItem, call: CreatingCall) -> Item:
+async def submit_item(course: UUID, body: NewItem, ctx: IdempotentContext) -> Item:
     """It is checked and placed like an imported one, and waits for review."""
-    await call.require_course(course)
+    await require_course(ctx, course)
     content = content_of(_BLANK.model_copy(update=changes_of(body, _BLANK)))
-    chosen = await chosen_in(call, course, body)
-    vocabulary = call.runtime.use(open_vocabulary)
+    chosen = await chosen_in(ctx, course, body)
+    vocabulary = ctx.deps.vocabulary
     notes = [f"{WRITTEN_BY_A_MODEL} {body.model}, and cites no passage."] if body.model else []
 
     async def create(work: Work) -> Item:
         await store.lock_bank(work)
         await require_images(work, course, content)
         first = Version(
-            item=call.new_id(),
+            item=ctx.new_id(),
             course=course,
             requested_by=work.actor,
             content=content,
@@ -76,7 +74,7 @@ async def submit_item(course: UUID, body: NewItem, call: CreatingCall) -> Item:
             provenance=Provenance(notes=tuple(notes)),
             use=body.use,
         )
-        placed = await cases.place(work, first, content, body, UUID(call.caller.sub))
+        placed = await cases.place(work, first, content, body, UUID(ctx.caller.sub))
         appraisal = await asyncio.to_thread(check_item, placed.content, vocabulary)
         first = first.model_copy(update={"content": placed.content, "appraisal": appraisal})
         bank.audit(work, "submitted", first)
@@ -85,4 +83,4 @@ async def submit_item(course: UUID, body: NewItem, call: CreatingCall) -> Item:
             first = await align(work, first.item, chosen)
         return described(first)
 
-    return await call.once(body, create)
+    return await ctx.idempotent(body, create)

@@ -2,14 +2,12 @@
 
 from uuid import UUID
 
-from journey_contracts.term_records import ApprovedVersion, CoursesAsked
+from journey_contracts.term_records import ApprovedVersion, CoursesRequest
 from journey_item_bank import store
 from journey_item_bank.patches import patch_of
-from journey_runtime.http.calls import Call
-from journey_runtime.http.routes import Routes
+from journey_runtime import Job, JobRun
+from journey_runtime.http import Context, Routes
 from journey_runtime.http.rules import services
-from journey_runtime.jobs import JobRun
-from journey_runtime.work import Job
 
 routes = Routes("items")
 
@@ -20,10 +18,10 @@ class ProjectRetiredVersions(Job):
 
 @routes.post("/internal/approved-versions", services("curriculum"))
 async def list_approved_versions(
-    asked: CoursesAsked, call: Call
+    asked: CoursesRequest, ctx: Context
 ) -> dict[UUID, list[ApprovedVersion]]:
     """By course."""
-    async with call.work() as work:
+    async with ctx.work() as work:
         return {course: await store.approved_versions(work, course) for course in asked.courses}
 
 

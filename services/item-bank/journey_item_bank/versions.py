@@ -10,6 +10,7 @@ from pydantic import Field
 from journey_contracts.appraisals import Appraisal, Finding, Route
 from journey_contracts.base import Model, derived_id
 from journey_contracts.concepts import TeachingLink
+from journey_contracts.formatting import shortened
 from journey_contracts.items import (
     Assessed,
     FlagCause,
@@ -23,13 +24,12 @@ from journey_contracts.items import (
     SourceFlag,
     Target,
 )
-from journey_contracts.phrasing import shortened
 from journey_contracts.reviews import TaskDecided, Verdict
 from journey_contracts.similarity import Repeat
 from journey_item_bank.contents import Content, UnkeyedContent, with_sources
 from journey_item_bank.placement import Placement
 from journey_items.design import NO_OBJECTIVE, UNPLACED
-from journey_items.repeats import repeat_findings
+from journey_items.duplicates import repeat_findings
 from journey_items.rules import DUPLICATE_RULE, for_own_question
 
 WRITTEN_BY_A_MODEL = "Written elsewhere by"

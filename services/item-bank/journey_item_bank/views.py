@@ -27,10 +27,8 @@ from journey_item_bank import store
 from journey_item_bank.tasks import flag_task
 from journey_item_bank.versions import Version, Waiver
 from journey_items.rules import DUPLICATE_RULE, RULES, RuleStatus, status_of
-from journey_runtime.http.calls import RouteCall
-from journey_runtime.http.problems import not_found
-from journey_runtime.http.versions import etag_of
-from journey_runtime.work import Work
+from journey_runtime import Work, not_found
+from journey_runtime.http import RequestContext, etag_of
 
 
 class Item(Model):
@@ -145,8 +143,8 @@ def described(version: Version) -> Item:
     return Item(**dict(version) | dict(content) | derived)
 
 
-async def visible(work: Work, call: RouteCall, item: UUID) -> list[Version]:
+async def visible(work: Work, ctx: RequestContext, item: UUID) -> list[Version]:
     versions = await store.versions_of(work, item)
-    if not versions or not call.caller.may_see(versions[0].course):
+    if not versions or not ctx.caller.may_see(versions[0].course):
         raise not_found("item")
     return versions

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from journey_contracts.terms import Relation
+from journey_contracts.standard_terms import Relation
 from journey_lod_enricher.lookup.terminology import DescribedTerm
 
 # At about four characters to a token.

@@ -19,7 +19,7 @@ from journey_lod_enricher.settings import SourceSettings
 from journey_lod_enricher.sources.loaded import SUFFIX, LoadedFile, compile_records, loaded_paths
 from journey_lod_enricher.sources.starter import Starter
 from journey_lod_enricher.sources.umls import Umls, UmlsClient
-from journey_runtime.failures import Unavailable
+from journey_runtime import Unavailable
 from journey_runtime.settings import load_settings
 from journey_runtime.terminal import AsJson, note, print_json, print_table, progress_bars, show
 from journey_terminology.starter import starter_vocabulary

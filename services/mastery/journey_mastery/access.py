@@ -3,20 +3,20 @@
 from uuid import UUID
 
 from journey_contracts.roles import Role
-from journey_runtime.conditions import Conditions
-from journey_runtime.http.calls import RouteCall
-from journey_runtime.http.problems import found, not_found
-from journey_runtime.http.tokens import Caller
-from journey_runtime.work import Work
+from journey_runtime import Work, found, not_found
+from journey_runtime.auth.tokens import Caller
+from journey_runtime.http import RequestContext
+from journey_runtime.postgres import WhereClause
+from journey_school.courses import require_course
 
 
 async def courses_of(
-    work: Work, call: RouteCall, student: UUID, chosen: UUID | None = None
+    work: Work, ctx: RequestContext, student: UUID, chosen: UUID | None = None
 ) -> list[UUID] | None:
     """Those in which the caller may see the student. None means all, past ones too."""
     query = "SELECT courses, advisors FROM students WHERE id = $1"
     courses, advisors = found(await work.db.fetchrow(query, student), "student")
-    caller = call.caller
+    caller = ctx.caller
     shared = [each for each in courses if each in caller.courses and caller.role is Role.FACULTY]
     if caller.role is not Role.ADMIN and UUID(caller.sub) not in (student, *advisors):
         if not shared or chosen not in (None, *shared):
@@ -25,9 +25,9 @@ async def courses_of(
     return [chosen] if chosen else None
 
 
-def in_care_of(caller: Caller, *taken: object) -> Conditions:
+def in_care_of(caller: Caller, *taken: object) -> WhereClause:
     """For a table with a student and a course: the rows of the caller's advisees and courses."""
-    where = Conditions(*taken)
+    where = WhereClause(*taken)
     where.add(
         """(course IN (SELECT jsonb_array_elements_text(?::jsonb->'courses')::uuid)
             OR student IN (SELECT id FROM students
@@ -37,13 +37,13 @@ def in_care_of(caller: Caller, *taken: object) -> Conditions:
     return where
 
 
-async def require_cohort(call: RouteCall, course: UUID) -> None:
+async def require_cohort(ctx: RequestContext, course: UUID) -> None:
     """An advisor sees the figures of a class that one of their students is in."""
     query = "SELECT true FROM students WHERE $1 = ANY(courses) AND $2 = ANY(advisors) LIMIT 1"
-    async with call.work() as work:
-        advises = await work.db.fetchval(query, course, UUID(call.caller.sub))
+    async with ctx.work() as work:
+        advises = await work.db.fetchval(query, course, UUID(ctx.caller.sub))
     if not advises:
-        await call.require_course(course)
+        await require_course(ctx, course)
 
 
 async def enrolled(work: Work, course: UUID, offering: UUID | None = None) -> list[UUID]:

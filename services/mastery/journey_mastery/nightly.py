@@ -9,20 +9,18 @@ from typing import Any
 from uuid import UUID
 
 from journey_contracts.base import Model
-from journey_contracts.reports import ActionAudited
+from journey_contracts.common_events import ActionAudited
 from journey_mastery import pending
 from journey_mastery.attempts.scoring import known_to
-from journey_mastery.settings import MasterySettings
 from journey_mastery.statistics.calibrating import calibrate_course
 from journey_mastery.tracing.models import FITTERS
 from journey_mastery.tracing.tracer import Answer, ModelName, Tracer
 from journey_mastery.warning.forecasting import Forecast
-from journey_runtime.http.calls import Call
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import ADMIN
-from journey_runtime.jobs import JobRun, job_trouble
-from journey_runtime.waiting import until_next
-from journey_runtime.work import Job, StartNight, Work
+from journey_runtime import Job, JobRun, Work
+from journey_runtime.failures.retries import until_next
+from journey_runtime.http import ADMIN, Context, Routes
+from journey_runtime.jobs.status import job_status
+from journey_runtime.work import StartNight
 
 routes = Routes("mastery")
 
@@ -54,7 +52,7 @@ class Fit(Model):
 
 async def start_night(job: StartNight, run: JobRun) -> None:
     async with run.finish() as work:
-        hour = work.runtime.settings_as(MasterySettings).fitting_hour
+        hour = work.deps.settings.fitting_hour
         await work.queue_unless_waiting(job, delay=until_next(hour))
         await work.queue_unless_waiting(FitModels())
         await work.queue_unless_waiting(Forecast())
@@ -111,16 +109,16 @@ async def _install(
 
 
 @routes.get("/v1/mastery-model", ADMIN)
-async def get_mastery_model(call: Call) -> Fit:
-    async with call.work() as work:
+async def get_mastery_model(ctx: Context) -> Fit:
+    async with ctx.work() as work:
         return await _status(work)
 
 
 @routes.post("/v1/mastery-model/fits", ADMIN, status=202)
-async def fit_mastery_model(call: Call, body: NewFit | None = None) -> Fit:
+async def fit_mastery_model(ctx: Context, body: NewFit | None = None) -> Fit:
     """Fits it now, as each night does, and calibrates the items. It can also change the model."""
     job = FitModels(model=body.model if body else None)
-    async with call.work() as work:
+    async with ctx.work() as work:
         await work.queue_unless_waiting(job)
         audited = ActionAudited(
             action="mastery_model.fitted",
@@ -135,6 +133,6 @@ async def fit_mastery_model(call: Call, body: NewFit | None = None) -> Fit:
 
 async def _status(work: Work) -> Fit:
     fit = await work.db.fetchrow("SELECT model, attempts, fitted_at FROM fits")
-    is_fitting, problem = await job_trouble(work, FitModels)
+    is_fitting, problem = await job_status(work, FitModels)
     waiting = await work.db.fetchval("SELECT count(*) FROM learners WHERE urgency > 0")
     return Fit(**dict(fit or {}), is_fitting=is_fitting, replays_waiting=waiting, problem=problem)

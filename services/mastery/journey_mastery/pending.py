@@ -5,8 +5,7 @@ from datetime import date, timedelta
 from enum import IntEnum
 from uuid import UUID
 
-from journey_mastery.settings import MasterySettings
-from journey_runtime.work import Job, Work
+from journey_runtime import Job, Work
 
 
 class ReplayLearners(Job):
@@ -38,7 +37,7 @@ async def lock_attempts(work: Work) -> None:
 
 
 def settling(work: Work) -> timedelta:
-    return timedelta(seconds=work.runtime.settings_as(MasterySettings).settling_seconds)
+    return timedelta(seconds=work.deps.settings.settling_seconds)
 
 
 async def replay(

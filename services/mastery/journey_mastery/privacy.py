@@ -4,20 +4,18 @@ from datetime import datetime
 from uuid import UUID
 
 from journey_contracts.graph import Patch
-from journey_contracts.roles import PeopleAsked
+from journey_contracts.roles import PeopleRequest
 from journey_contracts.students import Erasure, outside_mark
 from journey_mastery import pending
-from journey_runtime.erasure import (
+from journey_runtime import JobRun, Work
+from journey_runtime.http import ADMIN, Context
+from journey_school.erasure import (
     IMPORTED_RECORDS,
     EraseStudent,
     forget_imported,
     forget_replies,
     record_routes,
 )
-from journey_runtime.http.calls import Call
-from journey_runtime.http.rules import ADMIN
-from journey_runtime.jobs import JobRun
-from journey_runtime.work import Work
 
 _RECORDS = {
     "attempts": """
@@ -48,7 +46,7 @@ routes = record_routes(_RECORDS)
 
 
 @routes.post("/internal/students/with-records", ADMIN, public=False)
-async def list_students_with_records(body: PeopleAsked, call: Call) -> list[UUID]:
+async def list_students_with_records(body: PeopleRequest, ctx: Context) -> list[UUID]:
     """Accounts asks before it undoes the import that added them."""
     query = """
         SELECT target FROM aliases WHERE target = ANY($1) AND EXISTS (
@@ -56,7 +54,7 @@ async def list_students_with_records(body: PeopleAsked, call: Call) -> list[UUID
         UNION SELECT student FROM outcomes WHERE student = ANY($1)
         UNION SELECT student FROM interventions WHERE student = ANY($1)
     """
-    async with call.work() as work:
+    async with ctx.work() as work:
         return [student for (student,) in await work.db.fetch(query, body.people)]
 
 

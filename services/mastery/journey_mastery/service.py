@@ -1,11 +1,12 @@
 from pathlib import Path
 
+from journey_contracts.courses import CourseChanged
 from journey_files.imports.history import history_routes
-from journey_graph.connection import open_graph
 from journey_mastery import nightly, privacy
 from journey_mastery.attempts import intake, links
 from journey_mastery.attempts import routes as attempts
 from journey_mastery.copies import handlers as copies
+from journey_mastery.deps import open_deps
 from journey_mastery.estimates import cohort, progress, projection, replaying
 from journey_mastery.estimates import routes as estimates
 from journey_mastery.keys import routes as keys
@@ -16,14 +17,15 @@ from journey_mastery.statistics import reviewing
 from journey_mastery.statistics import routes as statistics
 from journey_mastery.warning import forecasting, interventions, outcomes, reassessing
 from journey_mastery.warning import routes as warning
-from journey_runtime.http.rules import STAFF
-from journey_runtime.service import Service
+from journey_runtime import Service
+from journey_runtime.http import STAFF
 
 service = Service(
     "mastery",
     migrations=Path(__file__).parent / "migrations",
     settings=MasterySettings,
-    resources=[open_graph, practice.open_structures],
+    deps=open_deps,
+    read_models=[CourseChanged],
     consumes=[
         intake.on_attempts_recorded,
         copies.on_students_changed,
@@ -59,6 +61,6 @@ service = Service(
         interventions.routes,
         privacy.routes,
     ],
-    calls=["accounts", "curriculum", "ingest"],
+    undeclared_calls=["accounts", "curriculum", "ingest"],
     republish=reviewing.republish,
 )

@@ -6,16 +6,15 @@ from typing import Any
 from uuid import UUID
 
 from journey_contracts.graph import Ref
-from journey_graph.connection import open_graph
 from journey_graph.layout import node_uid
-from journey_runtime.runtime import Runtime
+from journey_runtime import Runtime
 
 _FROM_CONCEPTS = "UNWIND $uids AS uid MATCH (concept:Node {uid: uid})"
 
 
 class Structure:
     def __init__(self, runtime: Runtime, institution: UUID) -> None:
-        self._graph, self._institution = runtime.use(open_graph), institution
+        self._graph, self._institution = runtime.deps.graph, institution
 
     async def prerequisites(self, concepts: Collection[UUID]) -> list[tuple[UUID, UUID, str]]:
         """Each prerequisite, what it leads to, and its name."""

@@ -7,18 +7,14 @@ from uuid import UUID
 from pydantic import Field
 
 from journey_contracts.base import Model, Name, Note
-from journey_contracts.reports import ActionAudited, NotificationKind
-from journey_contracts.roles import ContactsAsked, Role
+from journey_contracts.common_events import ActionAudited, NotificationKind
+from journey_contracts.roles import ContactsRequest, Role
 from journey_notifications.delivering import Deliver
 from journey_notifications.notices import Notice
-from journey_runtime.conditions import Conditions
-from journey_runtime.database import fetch_all
-from journey_runtime.http.calls import Call, CreatingCall
-from journey_runtime.http.paging import Page, Paging
-from journey_runtime.http.problems import Problem, forbidden
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import STAFF
-from journey_runtime.work import Work
+from journey_runtime import Problem, Work, forbidden
+from journey_runtime.http import STAFF, Context, IdempotentContext, Page, Paging, Routes
+from journey_runtime.postgres import WhereClause, fetch_all
+from journey_school.courses import require_course, visible_courses
 
 routes = Routes("notifications")
 
@@ -45,10 +41,10 @@ class Announcement(NewAnnouncement):
 
 
 @routes.post("/v1/announcements", STAFF, status=201)
-async def announce(body: NewAnnouncement, call: CreatingCall) -> Announcement:
+async def announce(body: NewAnnouncement, ctx: IdempotentContext) -> Announcement:
     if body.course is not None:
-        await call.require_course(body.course)
-    elif call.caller.role is not Role.ADMIN:
+        await require_course(ctx, body.course)
+    elif ctx.caller.role is not Role.ADMIN:
         raise forbidden("Only an admin tells the whole school. Name one of your courses.")
     roles = body.roles or (_IN_A_COURSE if body.course else _EVERYONE)
     if body.course and not set(roles) <= set(_IN_A_COURSE):
@@ -62,11 +58,11 @@ async def announce(body: NewAnnouncement, call: CreatingCall) -> Announcement:
             INSERT INTO announcements_made (id, course, roles, title, body, is_urgent, made_by)
             VALUES ($1, $2, $3, $4, $5, $6, $7) RETURNING *
             """,
-            *(call.new_id(), body.course, roles, body.title, body.body, body.is_urgent),
+            *(ctx.new_id(), body.course, roles, body.title, body.body, body.is_urgent),
             UUID(work.actor),
         )
         notice = Notice(kind=NotificationKind.ANNOUNCEMENT, **dict(body))
-        work.queue(Deliver(notice=notice, to=ContactsAsked(roles=roles, course=body.course)))
+        work.queue(Deliver(notice=notice, to=ContactsRequest(roles=roles, course=body.course)))
         work.publish(
             ActionAudited(
                 action="announcement.made",
@@ -77,17 +73,17 @@ async def announce(body: NewAnnouncement, call: CreatingCall) -> Announcement:
         )
         return made
 
-    return await call.once(body, create)
+    return await ctx.idempotent(body, create)
 
 
 @routes.get("/v1/announcements", STAFF)
 async def list_announcements(
-    call: Call, window: Paging, course: UUID | None = None
+    ctx: Context, window: Paging, course: UUID | None = None
 ) -> Page[Announcement]:
     """Those that have been made, newest first."""
-    where = Conditions()
-    where.among("course", await call.courses(course))
+    where = WhereClause()
+    where.among("course", await visible_courses(ctx, course))
     order = window.falling("made_at", "announcements_made", where)
     query = f"SELECT * FROM announcements_made WHERE {where} {order}"
-    async with call.work() as work:
+    async with ctx.work() as work:
         return window.page(await fetch_all(work.db, Announcement, query, *where.values))

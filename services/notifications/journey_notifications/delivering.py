@@ -4,16 +4,13 @@ import contextlib
 from uuid import UUID
 
 from journey_contracts.base import storable
+from journey_contracts.common_events import NotificationKind, NotificationRequested
 from journey_contracts.courses import Course
-from journey_contracts.reports import NotificationKind, NotificationRequested
-from journey_contracts.roles import ContactsAsked, Role
+from journey_contracts.roles import ContactsRequest, Role
 from journey_notifications import store
 from journey_notifications.mailing import MailAtOnce, contacts, queue_digest
 from journey_notifications.notices import URGENT, Notice, Pace, pace_of
-from journey_notifications.settings import NotificationsSettings
-from journey_runtime.http.problems import Problem
-from journey_runtime.jobs import JobRun
-from journey_runtime.work import Job, Work
+from journey_runtime import Job, JobRun, Problem, Work
 
 # What replaces an unread one that was mailed within the hour waits for the digest.
 _ADD = """
@@ -31,7 +28,7 @@ _ADD = """
 
 class Deliver(Job):
     notice: Notice
-    to: ContactsAsked
+    to: ContactsRequest
     about: str | None = None
     or_admins: bool = False
     """If there is no one else to tell."""
@@ -42,7 +39,7 @@ async def on_notification_requested(asked: NotificationRequested, work: Work) ->
     work.queue(
         Deliver(
             notice=Notice(**dict(asked) | text, is_urgent=asked.kind in URGENT),
-            to=ContactsAsked(**dict(asked), roles=(asked.role,) if asked.role else ()),
+            to=ContactsRequest(**dict(asked), roles=(asked.role,) if asked.role else ()),
             about=asked.about,
             or_admins=asked.role is Role.FACULTY or asked.kind == NotificationKind.ACTION_NEEDED,
         )
@@ -52,10 +49,10 @@ async def on_notification_requested(asked: NotificationRequested, work: Work) ->
 async def deliver(job: Deliver, run: JobRun) -> None:
     people = await contacts(run, job.to)
     if job.or_admins and not people:
-        people = await contacts(run, ContactsAsked(roles=(Role.ADMIN,)))
+        people = await contacts(run, ContactsRequest(roles=(Role.ADMIN,)))
     notice, code = job.notice, await _course_code(run, job.notice.course)
-    zone = await run.runtime.peers.school_zone(run.institution)
-    has_mail = run.runtime.settings_as(NotificationsSettings).smtp_url is not None
+    zone = await run.runtime.client.school_zone(run.institution)
+    has_mail = run.deps.settings.smtp_url is not None
     async with run.finish() as work:
         inboxes = await store.touch_inboxes(work, [each.id for each in people])
         paces = [pace_of(notice.kind, notice.is_urgent, each["paces"]) for each in inboxes]
@@ -86,6 +83,6 @@ async def _course_code(run: JobRun, course: UUID | None) -> str | None:
     if course is not None:
         with contextlib.suppress(Problem):
             query, path = {"id_or_code": str(course)}, "/internal/courses"
-            ask = run.runtime.peers.ask
+            ask = run.runtime.client.ask
             return (await ask(run.institution, "curriculum", path, Course, query=query)).code
     return None

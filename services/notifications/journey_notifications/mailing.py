@@ -5,16 +5,12 @@ from collections.abc import Sequence
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
-from journey_contracts.phrasing import counted
-from journey_contracts.roles import Contact, ContactsAsked
+from journey_contracts.formatting import counted
+from journey_contracts.roles import Contact, ContactsRequest
 from journey_notifications.notices import Notification, Pace
-from journey_notifications.settings import NotificationsSettings
-from journey_runtime.database import fetch_all
-from journey_runtime.failures import Hopeless
-from journey_runtime.jobs import JobRun
-from journey_runtime.mail import open_mail_server
-from journey_runtime.waiting import until_next
-from journey_runtime.work import Job, Work
+from journey_runtime import Hopeless, Job, JobRun, Work
+from journey_runtime.failures.retries import until_next
+from journey_runtime.postgres import fetch_all
 
 log = logging.getLogger(__name__)
 
@@ -30,14 +26,16 @@ class MailDigest(Job):
     person: UUID
 
 
-async def contacts(run: JobRun, asked: ContactsAsked) -> list[Contact]:
+async def contacts(run: JobRun, asked: ContactsRequest) -> list[Contact]:
     """Addresses are asked for at each use, and never kept."""
     path = "/internal/people/contacts"
-    return await run.runtime.peers.ask(run.institution, "accounts", path, list[Contact], body=asked)
+    return await run.runtime.client.ask(
+        run.institution, "accounts", path, list[Contact], body=asked
+    )
 
 
 async def queue_digest(work: Work, person: UUID, zone: ZoneInfo) -> None:
-    hour = work.runtime.settings_as(NotificationsSettings).digest_hour
+    hour = work.deps.settings.digest_hour
     await work.db.execute("UPDATE inboxes SET digest_due = true WHERE person = $1", person)
     work.queue(MailDigest(person=person), delay=until_next(hour, zone))
 
@@ -55,7 +53,7 @@ async def mail_at_once(job: MailAtOnce, run: JobRun) -> None:
 
 async def mail_digest(job: MailDigest, run: JobRun) -> None:
     """What has been read in the inbox meanwhile is left out."""
-    zone = await run.runtime.peers.school_zone(run.institution)
+    zone = await run.runtime.client.school_zone(run.institution)
     waiting = "SELECT * FROM notifications WHERE person = $1 AND to_mail = $2 ORDER BY number DESC"
     async with run.work() as work:
         due = await fetch_all(work.db, Notification, waiting, job.person, Pace.DAILY)
@@ -76,10 +74,10 @@ async def mail_digest(job: MailDigest, run: JobRun) -> None:
 
 
 async def _send(run: JobRun, person: UUID, subject: str, told: Sequence[Notification]) -> None:
-    server = run.runtime.use(open_mail_server)
+    server = run.deps.mail_server
     server.require_up()
-    text = letter(told, run.runtime.settings_as(NotificationsSettings).public_url)
-    for contact in await contacts(run, ContactsAsked(people=(person,))):
+    text = letter(told, run.deps.settings.public_url)
+    for contact in await contacts(run, ContactsRequest(people=(person,))):
         try:
             await server.send(contact.email, subject, text)
         except Hopeless as refusal:

@@ -6,7 +6,7 @@ from enum import StrEnum
 from uuid import UUID
 
 from journey_contracts.base import Model
-from journey_contracts.reports import NotificationKind
+from journey_contracts.common_events import NotificationKind
 
 URGENT = frozenset(
     {

@@ -1,9 +1,8 @@
 """notifications' part in exporting or erasing a student."""
 
 from journey_contracts.students import StudentChanged
-from journey_runtime.erasure import EraseStudent, obey_erasures, record_routes
-from journey_runtime.jobs import JobRun
-from journey_runtime.work import Work
+from journey_runtime import JobRun, Work
+from journey_school.erasure import EraseStudent, obey_erasures, record_routes
 
 _RECORDS = {
     "notifications": "SELECT * FROM notifications WHERE person = $1 ORDER BY number",

@@ -3,8 +3,8 @@ from uuid import UUID
 
 from asyncpg import Record
 
-from journey_runtime.listening import waking
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_runtime.postgres import notify_watchers_sql
 
 
 async def touch_inboxes(work: Work, people: Collection[UUID]) -> list[Record]:
@@ -13,7 +13,7 @@ async def touch_inboxes(work: Work, people: Collection[UUID]) -> list[Record]:
         INSERT INTO inboxes AS kept (person, last_number)
         SELECT person, 1 FROM unnest($1::uuid[]) AS person ORDER BY person
         ON CONFLICT (institution, person) DO UPDATE SET last_number = kept.last_number + 1
-        RETURNING person, last_number, paces, digest_due, {waking("person")}
+        RETURNING person, last_number, paces, digest_due, {notify_watchers_sql("person")}
     """
     return await work.db.fetch(query, list(people))
 

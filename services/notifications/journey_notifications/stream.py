@@ -12,12 +12,9 @@ from fastapi.responses import StreamingResponse
 from journey_notifications import store
 from journey_notifications.notices import Notification
 from journey_notifications.routes import Unread
-from journey_runtime.database import fetch_all
-from journey_runtime.http.calls import Call, RouteCall
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import MEMBER
-from journey_runtime.listening import open_watchers
-from journey_runtime.waiting import outlast_outages, woken_or_after
+from journey_runtime.failures.retries import retry_transient, wait_for_wakeup
+from journey_runtime.http import MEMBER, Context, RequestContext, Routes
+from journey_runtime.postgres import fetch_all
 
 routes = Routes("notifications")
 
@@ -33,24 +30,24 @@ _MOST_AT_ONCE = 200
 
 @routes.get("/v1/notifications/events", MEMBER, json=False, openapi=_REPLY)
 async def stream_notifications(
-    call: Call, last_event_id: Annotated[int | None, Header(ge=0, lt=2**63)] = None
+    ctx: Context, last_event_id: Annotated[int | None, Header(ge=0, lt=2**63)] = None
 ) -> StreamingResponse:
     """`unread` with the count, and `notification` with each new one.
 
     With `Accept: text/event-stream` it stays open for five minutes. Reconnect with `Last-Event-ID`
     to get what came meanwhile.
     """
-    stays = _EVENT_STREAM in call.request.headers.get("accept", "")
-    frames = _frames(call, last_event_id, _LIFE_SECONDS if stays else 0)
+    stays = _EVENT_STREAM in ctx.request.headers.get("accept", "")
+    frames = _frames(ctx, last_event_id, _LIFE_SECONDS if stays else 0)
     headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
     return StreamingResponse(frames, media_type=_EVENT_STREAM, headers=headers)
 
 
-async def _frames(call: RouteCall, after: int | None, life: float) -> AsyncIterator[str]:
+async def _frames(ctx: RequestContext, after: int | None, life: float) -> AsyncIterator[str]:
     ends, is_first = time.monotonic() + life, True
-    with call.runtime.use(open_watchers).watching(UUID(call.caller.sub)) as wake:
+    with ctx.runtime.watchers.watching(UUID(ctx.caller.sub)) as wake:
         while True:
-            number, unread, new = await outlast_outages(partial(_read, call, after))
+            number, unread, new = await retry_transient(partial(_read, ctx, after))
             frames = [_frame("notification", it.number, it.model_dump_json()) for it in new]
             if is_first or number != after:
                 frames.append(_frame("unread", number, Unread(unread=unread).model_dump_json()))
@@ -59,21 +56,21 @@ async def _frames(call: RouteCall, after: int | None, life: float) -> AsyncItera
             if len(new) < _MOST_AT_ONCE:
                 if (left := ends - time.monotonic()) <= 0:
                     return
-                await woken_or_after(wake, min(left, _POLL_SECONDS))
+                await wait_for_wakeup(wake, min(left, _POLL_SECONDS))
 
 
 def _frame(event: str, number: int, data: str) -> str:
     return f"event: {event}\nid: {number}\ndata: {data}\n\n"
 
 
-async def _read(call: RouteCall, after: int | None) -> tuple[int, int, list[Notification]]:
+async def _read(ctx: RequestContext, after: int | None) -> tuple[int, int, list[Notification]]:
     """The number that has been read up to, the unread count, and what is new."""
-    me = UUID(call.caller.sub)
+    me = UUID(ctx.caller.sub)
     query = f"""
         SELECT * FROM notifications WHERE person = $1 AND number > $2 AND number <= $3
         ORDER BY number LIMIT {_MOST_AT_ONCE}
     """
-    async with call.work() as work:
+    async with ctx.work() as work:
         last = await work.db.fetchval("SELECT last_number FROM inboxes WHERE person = $1", me) or 0
         new = await fetch_all(work.db, Notification, query, me, after, last)
         number = new[-1].number if len(new) == _MOST_AT_ONCE else last

@@ -6,18 +6,16 @@ from uuid import UUID
 from pydantic import Field
 
 from journey_contracts.base import Model, Name
+from journey_contracts.common_events import ActionAudited
 from journey_contracts.ontology import OWNERS
-from journey_contracts.reports import ActionAudited
 from journey_contracts.reviews import TaskDecided, Verdict
 from journey_review import store
 from journey_review.listing import visible
 from journey_review.people import names_of
 from journey_review.queue import Decision, NewDecision, Ruling, Task, misfit, objection, prohibition
-from journey_runtime.http.calls import Call, CreatingCall, RouteCall
-from journey_runtime.http.problems import Problem, forbidden, not_found
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import STAFF, services
-from journey_runtime.work import Work
+from journey_runtime import Problem, Work, forbidden, not_found
+from journey_runtime.http import STAFF, Context, IdempotentContext, RequestContext, Routes
+from journey_runtime.http.rules import services
 
 routes = Routes("review")
 MOST_AT_ONCE = 500
@@ -60,13 +58,13 @@ class BulkOutcome(Model):
 
 
 @routes.post("/v1/review/tasks/{task}/decisions", STAFF, status=202)
-async def decide_task(task: UUID, body: NewDecision, call: CreatingCall) -> Decision:
+async def decide_task(task: UUID, body: NewDecision, ctx: IdempotentContext) -> Decision:
     """Approve, reject or undo. The decision's status shows when it has reached the graph."""
 
     async def create(work: Work) -> Decision:
         await store.lock_queue(work)
-        (current,) = await visible(work, call, [task])
-        if reason := _prohibition(current, call, body):
+        (current,) = await visible(work, ctx, [task])
+        if reason := _prohibition(current, ctx, body):
             raise forbidden(reason)
         if objection(current, body):
             raise _NotOpen(current)
@@ -75,16 +73,16 @@ async def decide_task(task: UUID, body: NewDecision, call: CreatingCall) -> Deci
         return (await _decide(work, [(current, body)]))[0]
 
     try:
-        return await call.once(body, create)
+        return await ctx.idempotent(body, create)
     except _NotOpen as refusal:
         current = refusal.task
     deciders = [current.standing.decided_by] if current.standing else []
-    names = await names_of(call.runtime, call.caller.institution, deciders)
+    names = await names_of(ctx.runtime, ctx.caller.institution, deciders)
     raise Problem(409, "task-not-open", objection(current, body, *names.values()) or "")
 
 
 @routes.post("/v1/review/decisions", STAFF, status=202)
-async def decide_tasks(body: NewDecisions, call: CreatingCall) -> BulkOutcome:
+async def decide_tasks(body: NewDecisions, ctx: IdempotentContext) -> BulkOutcome:
     """The same verdict on up to 500 tasks. An approval takes each one's preselected choice.
 
     It leaves a task whose evidence has `not_in_bulk`.
@@ -92,9 +90,9 @@ async def decide_tasks(body: NewDecisions, call: CreatingCall) -> BulkOutcome:
 
     async def create(work: Work) -> BulkOutcome:
         await store.lock_queue(work)
-        tasks = await visible(work, call, set(body.tasks))
+        tasks = await visible(work, ctx, set(body.tasks))
         reasons = {
-            task.id: _prohibition(task, call, body)
+            task.id: _prohibition(task, ctx, body)
             or objection(task, body.of(task.id))
             or misfit(task, body.of(task.id))
             or (task.evidence.not_in_bulk if body.verdict is Verdict.APPROVE else None)
@@ -108,38 +106,38 @@ async def decide_tasks(body: NewDecisions, call: CreatingCall) -> BulkOutcome:
             undecided=[Undecided(task=task, reason=why) for task, why in reasons.items() if why],
         )
 
-    return await call.once(body, create)
+    return await ctx.idempotent(body, create)
 
 
 @routes.get("/v1/review/decisions/{decision}", STAFF)
-async def get_decision(decision: UUID, call: Call) -> Decision:
-    async with call.work() as work:
+async def get_decision(decision: UUID, ctx: Context) -> Decision:
+    async with ctx.work() as work:
         for made in await store.decisions_by_id(work, [decision]):
             (task,) = await store.tasks_by_id(work, [made.task])
-            if call.caller.may_see(task.course):
+            if ctx.caller.may_see(task.course):
                 return made
     raise not_found("decision")
 
 
 @routes.get("/v1/review/decisions/{decision}/batch", STAFF)
-async def list_decisions_of_batch(decision: UUID, call: Call) -> list[Decision]:
+async def list_decisions_of_batch(decision: UUID, ctx: Context) -> list[Decision]:
     """It, and those that were made in the same request."""
-    first = await get_decision(decision, call)
-    async with call.work() as work:
+    first = await get_decision(decision, ctx)
+    async with ctx.work() as work:
         batch = await store.decisions_made_with(work, first)
         courses = await store.courses_of(work, [made.task for made in batch])
-    return [made for made in batch if call.caller.may_see(courses[made.task])]
+    return [made for made in batch if ctx.caller.may_see(courses[made.task])]
 
 
 @routes.get("/internal/decisions/unanswered", services(*OWNERS))
-async def list_unanswered_decisions(course: UUID, call: Call) -> list[TaskDecided]:
+async def list_unanswered_decisions(course: UUID, ctx: Context) -> list[TaskDecided]:
     """Those on the calling service's own tasks."""
-    async with call.work() as work:
-        return await store.unanswered(work, call.caller.sub.removeprefix("service:"), course)
+    async with ctx.work() as work:
+        return await store.unanswered(work, ctx.caller.sub.removeprefix("service:"), course)
 
 
-def _prohibition(task: Task, call: RouteCall, ruling: Ruling) -> str | None:
-    return prohibition(task, UUID(call.caller.sub), call.caller, ruling.verdict is Verdict.UNDO)
+def _prohibition(task: Task, ctx: RequestContext, ruling: Ruling) -> str | None:
+    return prohibition(task, UUID(ctx.caller.sub), ctx.caller, ruling.verdict is Verdict.UNDO)
 
 
 async def _decide(work: Work, rulings: Sequence[tuple[Task, NewDecision]]) -> list[Decision]:

@@ -2,12 +2,12 @@ from collections.abc import AsyncIterator, Sequence
 from uuid import UUID
 
 from journey_contracts.base import Event
-from journey_contracts.reports import ProgressReported
+from journey_contracts.common_events import ProgressReported
 from journey_contracts.reviews import DecisionAnswered, TaskStated
 from journey_review import store
 from journey_review.telling import note_arrivals, note_flags
-from journey_runtime.stalls import Stall
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_runtime.jobs.stalls import Stall
 
 
 async def on_tasks_stated(tasks: list[TaskStated], work: Work) -> None:

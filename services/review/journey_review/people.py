@@ -1,8 +1,8 @@
 from collections.abc import Collection
 from uuid import UUID
 
-from journey_contracts.roles import PeopleAsked
-from journey_runtime.runtime import Runtime
+from journey_contracts.roles import PeopleRequest
+from journey_runtime import Runtime
 
 
 async def names_of(
@@ -11,6 +11,6 @@ async def names_of(
     """It calls accounts, so hold no work."""
     if not people:
         return {}
-    asked = PeopleAsked(people=tuple(people))
+    asked = PeopleRequest(people=tuple(people))
     path = "/internal/people/names"
-    return await runtime.peers.ask(institution, "accounts", path, dict[UUID, str], body=asked)
+    return await runtime.client.ask(institution, "accounts", path, dict[UUID, str], body=asked)

@@ -9,7 +9,7 @@ from pydantic import computed_field
 from journey_contracts.base import Model, Name, Note
 from journey_contracts.reviews import Audience, Evidence, TaskFlag, Verdict
 from journey_contracts.roles import Rights
-from journey_runtime.http.versions import etag_of
+from journey_runtime.http import etag_of
 
 
 class TaskStatus(StrEnum):

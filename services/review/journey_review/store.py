@@ -1,11 +1,11 @@
 from collections.abc import Collection, Sequence
 from uuid import UUID
 
-from journey_contracts.reports import ProgressReported
+from journey_contracts.common_events import ProgressReported
 from journey_contracts.reviews import DecisionAnswered, TaskDecided, TaskStated, Verdict
 from journey_review.queue import Decision, NewDecision, Task, chosen
-from journey_runtime.database import fetch_all
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_runtime.postgres import fetch_all
 
 _DECISIONS = """
     SELECT *, '/v1/review/decisions/' || id AS status_url,

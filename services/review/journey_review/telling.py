@@ -6,16 +6,15 @@ from uuid import UUID
 
 from pydantic import Field
 
-from journey_contracts.phrasing import counted
-from journey_contracts.reports import NotificationKind, NotificationRequested
+from journey_contracts.common_events import NotificationKind, NotificationRequested
+from journey_contracts.formatting import counted
 from journey_contracts.reviews import Audience
 from journey_contracts.roles import Role
 from journey_review import store
 from journey_review.people import names_of
 from journey_review.queue import Task
-from journey_runtime.jobs import JobRun
+from journey_runtime import Job, JobRun, Work
 from journey_runtime.settings import Settings
-from journey_runtime.work import Job, Work
 
 # In a queue that never rests, as a multiple of the quiet time.
 _LONGEST_WAIT = 12
@@ -40,7 +39,7 @@ class TellOfFlags(Job):
 
 
 def _quiet(work: Work) -> timedelta:
-    return timedelta(seconds=work.runtime.settings_as(ReviewSettings).quiet_seconds)
+    return timedelta(seconds=work.deps.settings.quiet_seconds)
 
 
 async def note_arrivals(work: Work, courses: Collection[UUID]) -> None:

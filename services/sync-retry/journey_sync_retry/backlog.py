@@ -3,8 +3,8 @@
 import asyncio
 from collections.abc import Sequence
 
-from journey_runtime.events.kafka import Kafka
-from journey_runtime.events.offsets import extent_of, positions_of
+from journey_runtime.kafka.client import Kafka
+from journey_runtime.kafka.offsets import extent_of, positions_of
 
 _POLL_SECONDS = 1
 

@@ -8,10 +8,10 @@ from cyclopts import App, Parameter
 from rich.progress import Progress
 
 from journey_graph.connection import Graph, connect_to_graph
-from journey_runtime.runtime import Runtime
+from journey_runtime import Runtime
+from journey_runtime.replica import Replica
 from journey_runtime.terminal import AsJson, print_json, progress_bars, show
 from journey_sync_retry import rebuilding, verifying
-from journey_sync_retry.resending import SyncRetrySettings
 from journey_sync_retry.service import service
 
 app = App(name="graph", help="Check Neo4j against Postgres, or rebuild it.")
@@ -35,8 +35,8 @@ async def rebuild(*, wait: Patience = 60, json: AsJson = False) -> int:
 
 async def _run(rebuild: bool, patience: float, json: bool) -> int:
     async with (
-        Runtime(service, service.load_settings(os.environ)) as runtime,
-        connect_to_graph(runtime.settings_as(SyncRetrySettings)) as graph,
+        Replica(service, service.load_settings(os.environ)) as runtime,
+        connect_to_graph(runtime.deps.settings) as graph,
     ):
         await runtime.open()
         with progress_bars() as bars:

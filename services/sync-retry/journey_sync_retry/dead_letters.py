@@ -4,14 +4,11 @@ import asyncio
 from uuid import UUID
 
 from journey_contracts.base import PLATFORM, derived_id
-from journey_contracts.reports import ActionAudited
-from journey_runtime.events import dead_letters
-from journey_runtime.events.dead_letters import DeadLetter, KeptLetter
-from journey_runtime.http.calls import Call, RouteCall
-from journey_runtime.http.problems import Problem, found
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import ANY_ADMIN
-from journey_runtime.runtime import Runtime
+from journey_contracts.common_events import ActionAudited
+from journey_runtime import Problem, Runtime, found
+from journey_runtime.http import ANY_ADMIN, Context, RequestContext, Routes
+from journey_runtime.kafka import dead_letters
+from journey_runtime.kafka.dead_letters import DeadLetter, KeptLetter
 
 routes = Routes("dead letters")
 
@@ -24,33 +21,33 @@ async def count_dead_letters(runtime: Runtime) -> None:
 
 
 @routes.get("/v1/dead-letters", ANY_ADMIN)
-async def list_dead_letters(call: Call) -> list[DeadLetter]:
+async def list_dead_letters(ctx: Context) -> list[DeadLetter]:
     """Messages that could not be handled, newest first. A super admin sees those of no school."""
-    return [each.letter for each in reversed((await _own(call)).values())]
+    return [each.letter for each in reversed((await _own(ctx)).values())]
 
 
 @routes.put("/v1/dead-letters/{letter}/retry", ANY_ADMIN, status=204)
-async def retry_dead_letter(letter: str, call: Call) -> None:
+async def retry_dead_letter(letter: str, ctx: Context) -> None:
     """Sends it to its topic again. If it fails again, it comes back with a new id."""
-    kept = found((await _own(call)).get(letter), "dead letter")
+    kept = found((await _own(ctx)).get(letter), "dead letter")
     if kept.is_empty:
         raise Problem(409, "nothing-to-retry", dead_letters.NOTHING_TO_RETRY)
-    await dead_letters.retry(call.runtime.kafka, kept)
-    await _audit(call, "dead_letter.retried", kept.letter)
+    await dead_letters.retry(ctx.runtime.kafka, kept)
+    await _audit(ctx, "dead_letter.retried", kept.letter)
 
 
 @routes.delete("/v1/dead-letters/{letter}", ANY_ADMIN, status=204)
-async def discard_dead_letter(letter: str, call: Call) -> None:
-    kept = found((await _own(call)).get(letter), "dead letter")
-    await dead_letters.discard(call.runtime.kafka, kept)
-    await _audit(call, "dead_letter.discarded", kept.letter)
+async def discard_dead_letter(letter: str, ctx: Context) -> None:
+    kept = found((await _own(ctx)).get(letter), "dead letter")
+    await dead_letters.discard(ctx.runtime.kafka, kept)
+    await _audit(ctx, "dead_letter.discarded", kept.letter)
 
 
-async def _own(call: RouteCall) -> dict[str, KeptLetter]:
+async def _own(ctx: RequestContext) -> dict[str, KeptLetter]:
     return {
         each.letter.id: each
-        for each in await dead_letters.read_dead_letters(call.runtime.kafka)
-        if _owner(each.letter) == call.caller.institution
+        for each in await dead_letters.read_dead_letters(ctx.runtime.kafka)
+        if _owner(each.letter) == ctx.caller.institution
     }
 
 
@@ -58,10 +55,10 @@ def _owner(letter: DeadLetter) -> UUID:
     return letter.institution or PLATFORM
 
 
-async def _audit(call: RouteCall, action: str, letter: DeadLetter) -> None:
+async def _audit(ctx: RequestContext, action: str, letter: DeadLetter) -> None:
     name = f"A message for {letter.service}"
-    detail = f"It failed on {letter.failed_at.astimezone(call.caller.zone):%d %b %Y at %H:%M}"
-    async with call.work() as work:
+    detail = f"It failed on {letter.failed_at.astimezone(ctx.caller.zone):%d %b %Y at %H:%M}"
+    async with ctx.work() as work:
         work.publish(
             ActionAudited(
                 action=action, target=derived_id(letter.id), target_name=name, detail=detail

@@ -7,11 +7,10 @@ from neo4j import Query
 
 from journey_contracts.graph import OwnerSync
 from journey_contracts.ontology import EDGES, LABEL_OWNERS
-from journey_graph.connection import Graph, open_graph
+from journey_graph.connection import Graph
 from journey_graph.layout import aggregate_uid
-from journey_runtime.http.calls import Call, RouteCall
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import ADMIN, services
+from journey_runtime.http import ADMIN, Context, RequestContext, Routes
+from journey_runtime.http.rules import services
 from journey_sync_retry.store import Ledger, installed_owners
 from journey_sync_retry.verifying import edge_fact, facts_of, node_fact
 
@@ -33,42 +32,42 @@ _EDGES = _STARTS + "MATCH (node)-[edge:%s]->(end) WHERE edge.aggregate STARTS WI
 
 
 @routes.get("/v1/graph/sync", ADMIN)
-async def get_graph_sync(call: Call) -> list[OwnerSync]:
+async def get_graph_sync(ctx: Context) -> list[OwnerSync]:
     """For each service, the school's changes that have not reached the graph."""
-    return await check_sync(call)
+    return await check_sync(ctx)
 
 
 @routes.get("/internal/graph/sync", services("insights"))
-async def check_sync(call: Call, compare: bool = False) -> list[OwnerSync]:
-    async with call.work() as work:
+async def check_sync(ctx: Context, compare: bool = False) -> list[OwnerSync]:
+    async with ctx.work() as work:
         ledgers = await installed_owners(work.db)
         states = [await each.backlog(work, _OVERDUE) for each in ledgers]
     return [
-        state.model_copy(update={"differs": compare and await _differs(call, ledger)})
+        state.model_copy(update={"differs": compare and await _differs(ctx, ledger)})
         for ledger, state in zip(ledgers, states, strict=True)
     ]
 
 
-async def _differs(call: RouteCall, ledger: Ledger) -> bool:
+async def _differs(ctx: RequestContext, ledger: Ledger) -> bool:
     """An owner that changes meanwhile is left to the next time."""
     if ledger.owner in _NOT_COMPARED:
         return False
-    async with call.work() as work:
+    async with ctx.work() as work:
         before = await ledger.settled_at(work)
     if before is None:
         return False
-    share = _Share(call.runtime.use(open_graph), call.caller.institution, ledger.owner)
+    share = _Share(ctx.deps.graph, ctx.caller.institution, ledger.owner)
     if ledger.owner in _COMPARED_IN_FULL:
         wanted = 0
-        async for page in ledger.pages(call.runtime.database, call.caller.institution):
+        async for page in ledger.pages(ctx.runtime.database, ctx.caller.institution):
             facts = (fact for kept in page for fact in facts_of(kept, ledger.owner))
             wanted += sum(hash(fact) for fact in facts if fact[1] != "version")
         differs = wanted != await share.digest()
     else:
-        async with call.work() as work:
+        async with ctx.work() as work:
             sizes = await ledger.sizes(work)
         differs = sizes != await share.sizes()
-    async with call.work() as work:
+    async with ctx.work() as work:
         return differs and await ledger.settled_at(work) == before
 
 

@@ -2,16 +2,16 @@ from collections import defaultdict
 from collections.abc import Sequence
 from datetime import timedelta
 
-from journey_contracts.graph import PatchesApplied, PatchRefused
-from journey_contracts.reports import (
+from journey_contracts.common_events import (
     NotificationKind,
     NotificationRequested,
     Progress,
     ProgressReported,
     graph_stage,
 )
+from journey_contracts.graph import PatchesApplied, PatchRefused
 from journey_contracts.roles import Role
-from journey_runtime.work import Work
+from journey_runtime import Work
 from journey_sync_retry.store import Ledger, installed_owners
 
 

@@ -9,8 +9,8 @@ from itertools import groupby
 
 from journey_contracts.base import PLATFORM
 from journey_contracts.graph import Emptying, PatchesApplied
-from journey_runtime.runtime import Runtime
-from journey_runtime.work import issue
+from journey_runtime import Runtime
+from journey_runtime.work import patch_event
 from journey_sync_retry.backlog import wait_until_drained
 from journey_sync_retry.store import Ledger, installed_owners
 
@@ -24,13 +24,13 @@ async def replay(runtime: Runtime, advance: Callable[[int], None]) -> None:
     await _mark_all_pending(runtime, ledgers)
     emptying = Emptying()
     while not emptying.done:
-        emptying = await runtime.peers.ask(
+        emptying = await runtime.client.ask(
             PLATFORM, "graph-writer", "/internal/graph/emptying", Emptying, body=emptying
         )
     # What was resent meanwhile has been acknowledged, and then emptied out.
     with contextlib.suppress(TimeoutError):
         async with asyncio.timeout(_ANSWERS_SECONDS):
-            group = runtime.kafka.group(runtime.service.name)
+            group = runtime.kafka.group(runtime.name)
             await wait_until_drained(runtime.kafka, group, PatchesApplied.topics())
     await _mark_all_pending(runtime, ledgers)
     for ledger in ledgers:
@@ -38,7 +38,7 @@ async def replay(runtime: Runtime, advance: Callable[[int], None]) -> None:
             for institution, patches in groupby(page, lambda kept: kept.institution):
                 async with runtime.work(institution) as work:
                     for kept in patches:
-                        work.publish(issue(kept.patch, ledger.owner, kept.version, kept.bulk))
+                        work.publish(patch_event(kept.patch, ledger.owner, kept.version, kept.bulk))
             advance(len(page))
 
 

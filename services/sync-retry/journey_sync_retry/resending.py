@@ -12,9 +12,9 @@ from pydantic import Field
 
 from journey_contracts.graph import BulkPatchIssued, PatchesApplied, PatchIssued, PatchRefused
 from journey_graph.connection import Neo4jSettings
-from journey_runtime.runtime import Runtime
+from journey_runtime import Runtime
 from journey_runtime.settings import Settings
-from journey_runtime.work import issue
+from journey_runtime.work import patch_event
 from journey_sync_retry.backlog import wait_until_drained
 from journey_sync_retry.handlers import tell_of_failure
 from journey_sync_retry.store import PAGE, Ledger, installed_owners
@@ -38,7 +38,7 @@ async def resend_bulk_lane(runtime: Runtime) -> None:
 
 
 async def _sweep_for_ever(runtime: Runtime, kind: type[PatchIssued]) -> None:
-    patience = runtime.settings_as(SyncRetrySettings).resend_after_seconds
+    patience = runtime.deps.settings.resend_after_seconds
     while True:
         await asyncio.sleep(min(30, patience / 2))
         await _sweep(runtime, kind, patience)
@@ -59,7 +59,7 @@ async def _sweep(runtime: Runtime, kind: type[PatchIssued], patience: float) -> 
     kafka = runtime.kafka
     await wait_until_drained(kafka, kafka.group("graph-writer", kind.lane), kind.topics())
     answers = [*PatchesApplied.topics(), *PatchRefused.topics()]
-    await wait_until_drained(kafka, kafka.group(runtime.service.name), answers)
+    await wait_until_drained(kafka, kafka.group(runtime.name), answers)
     for ledger, institution in overdue:
         await _resend(runtime, ledger, institution, bulk, sent)
 
@@ -67,7 +67,7 @@ async def _sweep(runtime: Runtime, kind: type[PatchIssued], patience: float) -> 
 async def _resend(
     runtime: Runtime, ledger: Ledger, institution: UUID, bulk: bool, sent: datetime
 ) -> None:
-    most = runtime.settings_as(SyncRetrySettings).most_resends
+    most = runtime.deps.settings.most_resends
     reason = f"graph-writer did not acknowledge it after {most} resends"
     async with runtime.work(institution) as work:
         if failed := await ledger.give_up(work, bulk, sent, most, reason):
@@ -78,6 +78,6 @@ async def _resend(
         async with runtime.work(institution) as work:
             overdue = await ledger.take_overdue(work, bulk, sent)
             for kept in overdue:
-                work.publish(issue(kept.patch, ledger.owner, kept.version, bulk))
+                work.publish(patch_event(kept.patch, ledger.owner, kept.version, bulk))
         if taken := len(overdue):
             log.warning("resent %d patches of %s", taken, ledger.owner)

@@ -7,12 +7,13 @@ from uuid import UUID
 from pydantic import Json
 
 from journey_contracts.base import Model
+from journey_contracts.common_events import Subject
 from journey_contracts.graph import OwnerSync, Patch
 from journey_contracts.ontology import OWNERS
-from journey_contracts.reports import Subject
-from journey_runtime.database import Connection, Database, fetch_all
+from journey_runtime import Work
+from journey_runtime.postgres import Connection, fetch_all
+from journey_runtime.postgres.database import Database
 from journey_runtime.service import schema_of
-from journey_runtime.work import Work
 
 PAGE = 500
 

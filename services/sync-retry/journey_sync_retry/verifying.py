@@ -10,7 +10,7 @@ from neo4j import Query
 from journey_contracts.base import Model
 from journey_graph.connection import Graph
 from journey_graph.layout import BASE_LABEL, aggregate_uid, lay_out
-from journey_runtime.database import Database
+from journey_runtime.postgres.database import Database
 from journey_sync_retry.store import Kept, installed_owners
 
 # Stands for the aggregate of a node or edge that names none.

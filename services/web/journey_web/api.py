@@ -5,9 +5,8 @@ from typing import Any, TypeVar
 
 from pydantic_core import to_jsonable_python
 
-from journey_runtime.failures import Unavailable
-from journey_runtime.http.peers import Peers
-from journey_runtime.http.problems import Problem
+from journey_runtime import Problem, Unavailable
+from journey_runtime.client import ServiceClient
 from journey_web.session import Session
 
 Json = dict[str, Any]
@@ -17,7 +16,7 @@ _LARGEST_PAGE = 500
 
 
 class Api:
-    def __init__(self, peers: Peers, session: Session) -> None:
+    def __init__(self, peers: ServiceClient, session: Session) -> None:
         self._peers, self._session = peers, session
         self.outages: list[str] = []
 

@@ -11,9 +11,8 @@ from pathlib import Path
 from fastapi import Response
 from fastapi.responses import FileResponse
 
-from journey_runtime.http.problems import found
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import ANYONE
+from journey_runtime import found
+from journey_runtime.http import ANYONE, Routes
 
 routes = Routes("assets")
 

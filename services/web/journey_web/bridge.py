@@ -5,11 +5,10 @@ import re
 import httpx2
 from fastapi import Request, Response
 
-from journey_runtime.http.passing import pass_on, passed_back, target_of
-from journey_runtime.http.problems import Problem, not_found
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import ANY_PERSON, ANYONE
-from journey_runtime.http.tokens import unauthorized
+from journey_runtime import Problem, not_found
+from journey_runtime.auth.tokens import unauthorized
+from journey_runtime.http import ANY_PERSON, ANYONE, Routes
+from journey_runtime.http.proxying import forward_request, stream_response, target_of
 from journey_web.session import SignedOut
 from journey_web.visits import PageVisit, Visit
 
@@ -68,7 +67,7 @@ async def _send(visit: PageVisit) -> httpx2.Response:
     headers = [(name, value) for name, value in request.headers.raw if name in _SENT_ON]
     headers.append((b"authorization", f"Bearer {visit.session.token}".encode()))
     target = target_of(request).removeprefix("/api")
-    reply = await pass_on(request, "gateway", target, headers)
+    reply = await forward_request(request, "gateway", target, headers)
     if reply.status_code == 401 and visit.session.is_unchecked:
         await reply.aclose()
         raise visit.session.unrenewed(target)
@@ -84,7 +83,7 @@ async def _download(visit: PageVisit) -> Response:
 
 
 def _inert(reply: httpx2.Response) -> Response:
-    response = passed_back(reply)
+    response = stream_response(reply)
     for name, value in _INERT.items():
         response.headers.setdefault(name, value)
     return response

@@ -11,9 +11,8 @@ from journey_contracts.items import LETTERS, ItemText, Option
 from journey_contracts.rich_text import Paragraph
 from journey_files.formulas import UnreadableFormula, formula
 from journey_items.explanations import without_outdated
-from journey_runtime.http.problems import Problem
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import ANYONE
+from journey_runtime import Problem
+from journey_runtime.http import ANYONE, Routes
 from journey_web.api import Json
 from journey_web.bridge import admit_script
 from journey_web.rendering import render

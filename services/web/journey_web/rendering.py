@@ -7,8 +7,8 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from lucide.jinja import lucide
 
+from journey_contracts.formatting import counted, duration
 from journey_contracts.items import LETTERS
-from journey_contracts.phrasing import counted, duration
 from journey_contracts.rich_text import LAB_HEADINGS
 from journey_web import rich_text, wording
 from journey_web.assets import asset_url, modules_of

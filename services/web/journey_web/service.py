@@ -1,5 +1,6 @@
-from journey_runtime.service import Service
+from journey_runtime import Service
 from journey_web import assets, bridge, editor
+from journey_web.deps import open_deps
 from journey_web.pages import (
     account,
     advising,
@@ -34,6 +35,7 @@ _FOR_ADMINS = imports, people, school, school_settings, compliance, integrity, p
 service = Service(
     "web",
     settings=WebSettings,
+    deps=open_deps,
     routes=[
         assets.routes,
         bridge.routes,

@@ -11,12 +11,9 @@ from fastapi import Request, Response
 from joserfc.errors import JoseError
 
 from journey_contracts.roles import Role
-from journey_runtime.failures import Unavailable
-from journey_runtime.http.calls import client_address
-from journey_runtime.http.problems import Problem
-from journey_runtime.http.tokens import Caller, unchecked_claims
-from journey_runtime.runtime import Runtime
-from journey_web.settings import WebSettings
+from journey_runtime import Problem, Runtime, Unavailable
+from journey_runtime.auth.tokens import Caller, unchecked_claims
+from journey_runtime.http.context import client_address
 
 _ACCESS, _REFRESH, _CSRF = "access", "refresh", "csrf"
 # A token is renewed this early, so that none runs out on its way to a service.
@@ -35,7 +32,7 @@ class Session:
     def __init__(self, request: Request) -> None:
         self._request = request
         self._runtime: Runtime = request.app.state.runtime
-        self.public_url = self._runtime.settings_as(WebSettings).public_url or ""
+        self.public_url = self._runtime.deps.settings.public_url or ""
         forwarded = request.headers.get("x-forwarded-proto", "")
         self._is_secure = self.public_url.startswith("https:") or forwarded.startswith("https")
         # With this prefix, a neighbouring subdomain can't plant a cookie of its own.
@@ -85,7 +82,7 @@ class Session:
     async def ask_accounts(self, method: str, path: str, body: object, token: str = "") -> Any:
         """Not through the gateway, where all visitors would share our address and its limits."""
         headers = {"x-forwarded-for": client_address(self._request)}
-        send = self._runtime.peers.send
+        send = self._runtime.client.send
         reply = await send("accounts", method, path, token, json=body, headers=headers)
         return reply.json() if reply.content else None
 
@@ -161,5 +158,5 @@ class Session:
         self.set_cookie(_REFRESH, "")
 
     async def _claims(self) -> Caller:
-        caller: Caller = await self._request.app.state.tokens.caller(self.token)
+        caller: Caller = await self._request.app.state.runtime.tokens.caller(self.token)
         return caller

@@ -14,13 +14,12 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 
 from journey_contracts.roles import Rights, Role
 from journey_contracts.sittings import EXAM_UNDER_WAY
-from journey_runtime.failures import Unavailable
-from journey_runtime.http.passing import target_of
-from journey_runtime.http.problems import NOT_NOW, Problem, forbidden
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import ANYONE, Rule
-from journey_runtime.http.tokens import Caller
-from journey_runtime.telemetry import current_trace_id
+from journey_runtime import Problem, Unavailable, forbidden
+from journey_runtime.auth.tokens import Caller
+from journey_runtime.failures.problems import NOT_NOW
+from journey_runtime.http import ANYONE, Routes, Rule
+from journey_runtime.http.proxying import target_of
+from journey_runtime.observability.telemetry import current_trace_id
 from journey_web.api import Api, Json
 from journey_web.navigation import sidebar_of
 from journey_web.rendering import render
@@ -48,7 +47,7 @@ class PageVisit:
     def __init__(self, request: Request) -> None:
         self.request = request
         self.session = Session(request)
-        self.api = Api(request.app.state.runtime.peers, self.session)
+        self.api = Api(request.app.state.runtime.client, self.session)
         self.person: Json | None = None
         self._caller: Caller | None = None
         self._unread: int | None = None

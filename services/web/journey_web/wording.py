@@ -11,7 +11,7 @@ from operator import getitem
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from journey_contracts import phrasing
+from journey_contracts import formatting
 from journey_contracts.base import BUILTIN
 from journey_contracts.concepts import ConceptType
 from journey_contracts.frameworks import shipped
@@ -96,7 +96,7 @@ def day(written: str | None) -> str:
 
 
 def moment(written: str) -> str:
-    return phrasing.moment(datetime.fromisoformat(written), ZoneInfo(school_zone.get()))
+    return formatting.moment(datetime.fromisoformat(written), ZoneInfo(school_zone.get()))
 
 
 def wall_clock(written: str) -> str:

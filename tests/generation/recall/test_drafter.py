@@ -11,10 +11,10 @@ from journey_contracts.concepts import (
     VerifiedTeaching,
 )
 from journey_contracts.items import ItemStyle
-from journey_contracts.terms import ConceptPath
+from journey_contracts.standard_terms import ConceptPath
 from journey_generation.recall.drafter import SHELLS, Wanted, draft_recall
 from journey_generation.writers.declining import Declined
-from journey_runtime.failures import Hopeless
+from journey_runtime import Hopeless
 
 HORMONES = {
     "Oxytocin": "Oxytocin triggers ejection of milk from the breast.",

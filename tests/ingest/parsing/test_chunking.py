@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from journey_contracts.documents import Place
-from journey_contracts.tokens import count_tokens
+from journey_contracts.token_count import count_tokens
 from journey_files.characters import tidy
 from journey_ingest.parsing.chunking import cut
 from journey_ingest.parsing.outline import Line, Outline, Section

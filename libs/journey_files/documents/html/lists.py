@@ -2,9 +2,9 @@
 
 import re
 
-from journey_files.counting import list_number
 from journey_files.documents.html.markup import Element, number_in, tag_of
 from journey_files.documents.html.style_sheets import Declarations
+from journey_files.list_numbers import list_number
 from journey_files.rich_html import BULLET, LIST_TYPES
 
 _BULLETS = {"disc", "circle", "square", "disclosure-open", "disclosure-closed"}

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 from journey_files.documents.model import UnreadableDocument
 from journey_files.documents.office.markup import Element, parse_xml
-from journey_runtime.failures import Hopeless
+from journey_runtime import Hopeless
 
 MAX_UNPACKED_BYTES = 2 * 1024**3
 _MOST_XML_BYTES = 256 * 1024**2

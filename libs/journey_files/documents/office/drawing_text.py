@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from journey_files.counting import list_number
 from journey_files.documents.model import Inline, Paragraph, Style, Text
 from journey_files.documents.office.code import is_monospace
 from journey_files.documents.office.equations import read_equation
@@ -17,6 +16,7 @@ from journey_files.documents.office.markup import (
     whole_number,
 )
 from journey_files.documents.signs import as_seen
+from journey_files.list_numbers import list_number
 from journey_files.symbols import as_drawn, private_as_drawn
 
 

@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from journey_files.counting import list_number
 from journey_files.documents.office.markup import (
     VALUE,
     Element,
@@ -14,6 +13,7 @@ from journey_files.documents.office.markup import (
     whole_number,
 )
 from journey_files.documents.word.styles import Styles
+from journey_files.list_numbers import list_number
 
 _DEEPEST = 8
 _LONGEST_PATTERN = 255

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from uuid import UUID
 
 from journey_accounts.people.person import Person
-from journey_contracts.phrasing import counted, listed
+from journey_contracts.formatting import counted, listed
 from journey_contracts.term_records import EndedTerm
 
 _ADDS = "adds {} to its roster"

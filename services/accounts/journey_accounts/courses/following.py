@@ -8,18 +8,15 @@ from journey_accounts.courses import store, terms
 from journey_accounts.courses.store import TermlessEnrolment
 from journey_accounts.people import store as people
 from journey_accounts.people.person import Person
-from journey_accounts.signing_in.signing import open_signer
 from journey_contracts.courses import CourseChanged, OfferingUse
-from journey_contracts.phrasing import counted
+from journey_contracts.formatting import counted
 from journey_contracts.roles import Role
 from journey_contracts.students import Enrolment
 from journey_contracts.term_records import EndedTerm
-from journey_runtime.http.calls import Call, RouteCall
-from journey_runtime.http.routes import Routes
+from journey_runtime import Job, JobRun, Work
+from journey_runtime.auth.tokens import Caller
+from journey_runtime.http import Context, RequestContext, Routes
 from journey_runtime.http.rules import services
-from journey_runtime.http.tokens import Caller
-from journey_runtime.jobs import JobRun
-from journey_runtime.work import Job, Work
 
 routes = Routes("people")
 
@@ -58,33 +55,33 @@ async def watch_ends_of_terms(work: Work) -> None:
         await work.queue_unless_waiting(EndTerms(), delay=_LOOK_EVERY)
 
 
-async def catch_up(call: RouteCall, course: UUID | None = None) -> list[UUID]:
+async def catch_up(ctx: RequestContext, course: UUID | None = None) -> list[UUID]:
     """Brings the copy of one course, or of all, up to date, ahead of their events. Hold no work.
 
     Returns those that exist.
     """
     params = {"course": str(course)} if course else None
-    listed = await _ask_curriculum(call, "/internal/course-states", params)
+    listed = await _ask_curriculum(ctx, "/internal/course-states", params)
     states = [CourseChanged.model_validate(state) for state in listed]
-    async with call.runtime.work(call.caller.institution, _OWN_NAME) as work:
+    async with ctx.runtime.work(ctx.caller.institution, _OWN_NAME) as work:
         known = await store.courses(work, [state.course for state in states])
         if news := _newer(states, {key: state.version for key, state in known.items()}):
             await on_courses_changed(news, work)
     return [state.course for state in states]
 
 
-async def ask_ended_terms(call: RouteCall) -> list[EndedTerm]:
+async def ask_ended_terms(ctx: RequestContext) -> list[EndedTerm]:
     """Hold no work."""
-    listed = await _ask_curriculum(call, "/internal/ended-terms")
+    listed = await _ask_curriculum(ctx, "/internal/ended-terms")
     return [EndedTerm.model_validate(term) for term in listed]
 
 
 async def _ask_curriculum(
-    call: RouteCall, path: str, params: dict[str, str] | None = None
+    ctx: RequestContext, path: str, params: dict[str, str] | None = None
 ) -> list[object]:
-    own = Caller(sub=_OWN_NAME, institution=call.caller.institution, role=Role.SERVICE)
-    token = call.runtime.use(open_signer).sign(own)
-    reply = await call.runtime.peers.send("curriculum", "GET", path, token, params=params)
+    own = Caller(sub=_OWN_NAME, institution=ctx.caller.institution, role=Role.SERVICE)
+    token = ctx.deps.signer.sign(own)
+    reply = await ctx.runtime.client.send("curriculum", "GET", path, token, params=params)
     return list(reply.json())
 
 
@@ -121,7 +118,7 @@ def _followed(
 
 
 @routes.get("/internal/offerings/{offering}/use", services("curriculum"))
-async def get_offering_use(offering: UUID, call: Call) -> OfferingUse:
-    async with call.work() as work:
+async def get_offering_use(offering: UUID, ctx: Context) -> OfferingUse:
+    async with ctx.work() as work:
         enrolled = await store.count_enrolled(work, offering)
     return OfferingUse(built=(counted(enrolled, "enrolled student"),) if enrolled else ())

@@ -6,8 +6,8 @@ from journey_accounts.institutions.store import time_zone
 from journey_accounts.ledger.former_names import FormerName, keep_replaced
 from journey_contracts.base import Model
 from journey_contracts.courses import CourseChanged
-from journey_runtime.database import fetch_all
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_runtime.postgres import fetch_all
 
 
 class TermlessEnrolment(Model):

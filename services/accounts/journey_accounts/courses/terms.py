@@ -5,7 +5,7 @@ from datetime import date
 
 from journey_contracts.courses import CourseChanged, CourseOffering
 from journey_contracts.students import Enrolment
-from journey_files.tables import folded
+from journey_files.tables import fold_heading
 
 
 def has_ended(course: CourseChanged, offering: CourseOffering, today: date) -> bool:
@@ -21,8 +21,8 @@ def term_name(offering: CourseOffering) -> str:
 
 def section_named(offering: CourseOffering, name: str) -> str | None:
     """As the course spells it."""
-    names = {folded(section.name): section.name for section in offering.sections}
-    return names.get(folded(name))
+    names = {fold_heading(section.name): section.name for section in offering.sections}
+    return names.get(fold_heading(name))
 
 
 def no_such_section(course: CourseChanged, offering: CourseOffering, name: str) -> str:
@@ -57,7 +57,7 @@ def _renamed(name: str | None, old: CourseOffering | None, new: CourseOffering) 
         return name
     new_names = {section.id: section.name for section in new.sections}
     for section in old.sections:
-        if folded(section.name) == folded(name):
+        if fold_heading(section.name) == fold_heading(name):
             return new_names.get(section.id) or section_named(new, name)
     return name
 

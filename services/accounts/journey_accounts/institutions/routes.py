@@ -18,16 +18,13 @@ from journey_accounts.people.views import PersonView, viewed
 from journey_accounts.rules import OPERATOR, SUPER_ADMIN
 from journey_accounts.signing_in import throttle
 from journey_accounts.signing_in.store import has_password
-from journey_contracts.addresses import Email
 from journey_contracts.base import PLATFORM, Model, Name, Note
-from journey_contracts.reports import ActionAudited
+from journey_contracts.common_events import ActionAudited
+from journey_contracts.email_addresses import Email
 from journey_contracts.roles import Role
-from journey_runtime.http.calls import Call, CreatingCall
-from journey_runtime.http.paging import Page, Paging
-from journey_runtime.http.problems import Problem, forbidden, found, not_found
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import ANYONE, services
-from journey_runtime.work import Work
+from journey_runtime import Problem, Work, forbidden, found, not_found
+from journey_runtime.http import ANYONE, Context, IdempotentContext, Page, Paging, Routes
+from journey_runtime.http.rules import services
 
 routes = Routes("institutions")
 
@@ -73,18 +70,18 @@ class FoundedInstitution(Institution):
 
 
 @routes.post("/v1/waitlist", ANYONE, status=202, json=False)
-async def join_waitlist(body: NewApplication, call: Call) -> None:
+async def join_waitlist(body: NewApplication, ctx: Context) -> None:
     """Applying twice makes one application."""
-    await throttle.count_request(call)
-    async with call.runtime.work(PLATFORM) as work:
+    await throttle.count_request(ctx)
+    async with ctx.runtime.work(PLATFORM) as work:
         await store.add_application(work, body.school, body.name, body.email, body.message)
 
 
 @routes.get("/v1/waitlist", SUPER_ADMIN)
 async def list_waitlist(
-    call: Call, window: Paging, status: ApplicationStatus = ApplicationStatus.WAITING
+    ctx: Context, window: Paging, status: ApplicationStatus = ApplicationStatus.WAITING
 ) -> Page[ListedApplication]:
-    async with call.work() as work:
+    async with ctx.work() as work:
         listed = await store.applications(work, status, window)
         waiting = [one.email for one in listed if one.status is ApplicationStatus.WAITING]
         taken = await access.in_any_school(work, waiting)
@@ -95,7 +92,7 @@ async def list_waitlist(
 
 @routes.post("/v1/waitlist/{application}/approval", SUPER_ADMIN, status=201)
 async def approve_application(
-    application: UUID, call: CreatingCall, body: OtherAddress | None = None
+    application: UUID, ctx: IdempotentContext, body: OtherAddress | None = None
 ) -> FoundedInstitution:
     """Founds the institution, and invites the applicant as its admin."""
     adding: Adding | None = None
@@ -107,37 +104,37 @@ async def approve_application(
         adding = Adding(Newcomer(name=applied.name, email=email), hashed=None)
         return await _found(work, applied.school, adding)
 
-    institution = await call.once(body, create)
-    invitation = await adding.outcome(call) if adding else None
+    institution = await ctx.idempotent(body, create)
+    invitation = await adding.outcome(ctx) if adding else None
     return FoundedInstitution(**dict(institution), invitation=invitation)
 
 
 @routes.post("/v1/waitlist/{application}/refusal", SUPER_ADMIN)
-async def refuse_application(application: UUID, call: Call) -> Application:
-    async with call.work() as work:
+async def refuse_application(application: UUID, ctx: Context) -> Application:
+    async with ctx.work() as work:
         refused = found(await store.settle(work, application, ApplicationStatus.REFUSED), _WAITING)
         work.publish(ActionAudited(action="application.refused", target=application))
     return refused
 
 
 @routes.post("/v1/institutions", SUPER_ADMIN, status=201)
-async def create_institution(body: NewInstitution, call: CreatingCall) -> FoundedInstitution:
+async def create_institution(body: NewInstitution, ctx: IdempotentContext) -> FoundedInstitution:
     """With its first admin, who then adds everyone else."""
-    if body.admin.password and call.caller.sub != OPERATOR:
+    if body.admin.password and ctx.caller.sub != OPERATOR:
         raise forbidden("A super admin may not know a school's passwords. Leave it out to invite.")
-    adding = await Adding.of(call.runtime, body.admin)
+    adding = await Adding.of(ctx.runtime, body.admin)
 
     async def create(work: Work) -> Institution:
         return await _found(work, body.name, adding)
 
-    institution = await call.once(body, create)
-    return FoundedInstitution(**dict(institution), invitation=await adding.outcome(call))
+    institution = await ctx.idempotent(body, create)
+    return FoundedInstitution(**dict(institution), invitation=await adding.outcome(ctx))
 
 
 @routes.get("/v1/institutions", SUPER_ADMIN)
-async def list_institutions(call: Call, window: Paging) -> Page[ListedInstitution]:
+async def list_institutions(ctx: Context, window: Paging) -> Page[ListedInstitution]:
     listed = []
-    async with call.work() as platform:
+    async with ctx.work() as platform:
         for institution in await store.institutions(platform, window):
             async with platform.within(institution.id) as work:
                 awaited = None
@@ -150,10 +147,10 @@ async def list_institutions(call: Call, window: Paging) -> Page[ListedInstitutio
 
 @routes.post("/v1/institutions/{institution}/invitation", SUPER_ADMIN, status=201)
 async def invite_first_admin_again(
-    institution: UUID, call: Call, body: OtherAddress | None = None
+    institution: UUID, ctx: Context, body: OtherAddress | None = None
 ) -> Invitation:
     """Only while the school holds no one but that admin, who has not yet chosen a password."""
-    async with call.work() as platform, platform.within(institution) as work:
+    async with ctx.work() as platform, platform.within(institution) as work:
         await people.lock_people(work)
         if institution == PLATFORM or not await people.first_people(work, 1):
             raise not_found("institution")
@@ -164,7 +161,7 @@ async def invite_first_admin_again(
         await require_free_address(work, admin.email)
         await people.save(work, [(before, admin)])
         invitation = await invite(work, admin)
-    return await outcome_of(call, admin, invitation)
+    return await outcome_of(ctx, admin, invitation)
 
 
 async def _awaited_admin(work: Work) -> Person | None:
@@ -176,39 +173,39 @@ async def _awaited_admin(work: Work) -> Person | None:
 
 
 @routes.post("/v1/super-admins", SUPER_ADMIN, status=201)
-async def add_super_admin(body: Newcomer, call: CreatingCall) -> AddedPerson:
-    adding = await Adding.of(call.runtime, body)
+async def add_super_admin(body: Newcomer, ctx: IdempotentContext) -> AddedPerson:
+    adding = await Adding.of(ctx.runtime, body)
 
     async def create(work: Work) -> Person:
         await require_free_address(work, body.email)
         return await adding.add(work, Role.SUPER_ADMIN)
 
-    person = await call.once(body, create)
-    return AddedPerson(**dict(person), invitation=await adding.outcome(call))
+    person = await ctx.idempotent(body, create)
+    return AddedPerson(**dict(person), invitation=await adding.outcome(ctx))
 
 
 @routes.get("/v1/super-admins", SUPER_ADMIN)
-async def list_super_admins(call: Call) -> list[PersonView]:
-    async with call.work() as work:
-        return await viewed(work, call.caller, await people.everyone(work))
+async def list_super_admins(ctx: Context) -> list[PersonView]:
+    async with ctx.work() as work:
+        return await viewed(work, ctx.caller, await people.everyone(work))
 
 
 @routes.post("/v1/super-admins/{person}/invitation", SUPER_ADMIN, status=201)
-async def invite_super_admin_again(person: UUID, call: Call) -> Invitation:
+async def invite_super_admin_again(person: UUID, ctx: Context) -> Invitation:
     """Only one who has not yet chosen a password."""
-    async with call.work() as work:
+    async with ctx.work() as work:
         await people.lock_people(work)
         invited = found(await people.person(work, person), "super admin")
         if not invited.active or await has_password(work, person):
             raise Problem(409, "not-awaited", "They have a password, or are deactivated.")
         await require_free_address(work, invited.email)
         invitation = await invite(work, invited)
-    return await outcome_of(call, invited, invitation)
+    return await outcome_of(ctx, invited, invitation)
 
 
 @routes.delete("/v1/super-admins/{person}", SUPER_ADMIN, status=204)
-async def deactivate_super_admin(person: UUID, call: Call) -> None:
-    async with call.work() as work:
+async def deactivate_super_admin(person: UUID, ctx: Context) -> None:
+    async with ctx.work() as work:
         await people.lock_people(work)
         before = found(await people.person(work, person), "super admin")
         await people.save(work, [(before, before.changed(active=False))])
@@ -224,6 +221,6 @@ async def _found(platform: Work, name: str, admin: Adding) -> Institution:
 
 
 @routes.get("/internal/institution/name", services("insights"))
-async def get_institution_name(call: Call) -> str:
-    async with call.work() as work:
+async def get_institution_name(ctx: Context) -> str:
+    async with ctx.work() as work:
         return await institution_name(work)

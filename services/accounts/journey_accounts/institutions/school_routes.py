@@ -10,15 +10,13 @@ from journey_accounts.ledger.former_names import FormerName, keep_replaced
 from journey_accounts.rules import ADMIN, MEMBER
 from journey_accounts.signing_in import store as sign_ins
 from journey_contracts.base import Model, Name
-from journey_contracts.phrasing import edit_in_words
-from journey_contracts.reports import ActionAudited
-from journey_runtime.http.calls import Call
-from journey_runtime.http.peers import TIME_ZONE_PATH
-from journey_runtime.http.routes import Routes
+from journey_contracts.common_events import ActionAudited
+from journey_contracts.formatting import edit_in_words
+from journey_runtime import Work
+from journey_runtime.client import TIME_ZONE_PATH
+from journey_runtime.http import ConditionalContext, Context, Routes, etag_of
 from journey_runtime.http.rules import services
-from journey_runtime.http.versions import UpdatingCall, etag_of
-from journey_runtime.service import service_names
-from journey_runtime.work import Work
+from journey_runtime.registry import service_names
 
 routes = Routes("institutions")
 
@@ -49,18 +47,18 @@ async def _school(work: Work) -> School:
 
 
 @routes.get("/v1/school", MEMBER)
-async def get_school(call: Call) -> School:
-    async with call.work() as work:
+async def get_school(ctx: Context) -> School:
+    async with ctx.work() as work:
         return await _school(work)
 
 
 @routes.put("/v1/school", ADMIN)
-async def change_school(body: SchoolChange, call: UpdatingCall) -> School:
+async def change_school(body: SchoolChange, ctx: ConditionalContext) -> School:
     """Tokens carry the time zone, so after a change of it everyone's must be refreshed."""
-    async with call.work() as work:
+    async with ctx.work() as work:
         await work.lock("school")
         before = await _school(work)
-        call.require_unchanged(before.etag)
+        ctx.require_unchanged(before.etag)
         after = before.model_copy(update=body.model_dump(exclude_none=True))
         if after == before:
             return after
@@ -80,6 +78,6 @@ async def change_school(body: SchoolChange, call: UpdatingCall) -> School:
 
 
 @routes.get(TIME_ZONE_PATH, services(*service_names()))
-async def get_time_zone(call: Call) -> str:
-    async with call.work() as work:
+async def get_time_zone(ctx: Context) -> str:
+    async with ctx.work() as work:
         return await store.time_zone(work)

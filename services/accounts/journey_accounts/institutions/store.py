@@ -3,10 +3,9 @@ from enum import StrEnum
 from uuid import UUID
 
 from journey_contracts.base import PLATFORM, Model
-from journey_runtime.conditions import Conditions
-from journey_runtime.database import fetch_all, fetch_one
-from journey_runtime.http.paging import Window
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_runtime.http import Window
+from journey_runtime.postgres import WhereClause, fetch_all, fetch_one
 
 
 class Institution(Model):
@@ -38,7 +37,7 @@ async def add_institution(work: Work, name: str) -> Institution:
 
 
 async def institutions(work: Work, window: Window) -> list[Institution]:
-    where = Conditions(PLATFORM)
+    where = WhereClause(PLATFORM)
     order = window.rising("created_at", "institutions", where)
     query = f"SELECT * FROM institutions WHERE id <> $1 AND {where} {order}"
     return await fetch_all(work.db, Institution, query, *where.values)
@@ -53,7 +52,7 @@ async def add_application(work: Work, school: str, name: str, email: str, text: 
 
 
 async def applications(work: Work, status: ApplicationStatus, window: Window) -> list[Application]:
-    where = Conditions(status)
+    where = WhereClause(status)
     order = window.rising("created_at", "applications", where)
     query = f"SELECT * FROM applications WHERE status = $1 AND {where} {order}"
     return await fetch_all(work.db, Application, query, *where.values)

@@ -13,25 +13,30 @@ from journey_accounts.restores.withdrawal import Withdrawal, Withdrawn
 from journey_accounts.rules import ADMIN
 from journey_contracts.base import Model, Name
 from journey_contracts.catalogue import EVENTS
-from journey_contracts.outside import CHANNELS, OutsideEvent, outside_topic
-from journey_contracts.reports import ActionAudited
-from journey_runtime.events.delivery import read_event
-from journey_runtime.events.envelope import (
+from journey_contracts.common_events import ActionAudited
+from journey_contracts.external import CHANNELS, ExternalEvent, external_topic
+from journey_runtime import Problem, Work, forbidden, found
+from journey_runtime.auth.tokens import unauthorized
+from journey_runtime.http import (
+    ConditionalContext,
+    ConditionalRequestContext,
+    Context,
+    IdempotentContext,
+    Page,
+    Paging,
+    RequestContext,
+    Routes,
+    Rule,
+)
+from journey_runtime.kafka.delivery import read_event
+from journey_runtime.kafka.envelope import (
     STRUCTURED,
     CloudEvent,
     Malformed,
     Outgoing,
     attributes_in,
 )
-from journey_runtime.http.calls import Call, CreatingCall, RouteCall
-from journey_runtime.http.paging import Page, Paging
-from journey_runtime.http.problems import Problem, forbidden, found
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import Rule
-from journey_runtime.http.tokens import unauthorized
-from journey_runtime.http.versions import ConditionalCall, UpdatingCall
-from journey_runtime.telemetry import traceparent_of
-from journey_runtime.work import Work
+from journey_runtime.observability.telemetry import traceparent_of
 
 routes = Routes("integrations")
 
@@ -45,7 +50,7 @@ async def _check_key(request: Request, key: str) -> None:
 
 API_KEY = Rule("an integration's API key", check_key=_check_key)
 
-_OUTSIDE_TYPES = {kind.event_type: kind for kind in EVENTS if issubclass(kind, OutsideEvent)}
+_OUTSIDE_TYPES = {kind.event_type: kind for kind in EVENTS if issubclass(kind, ExternalEvent)}
 _EVENT_BODY = {
     "requestBody": {
         "required": True,
@@ -79,16 +84,16 @@ class EventReceipt(Model):
     result_url: str
 
 
-def _described(call: RouteCall, integration: Registered, key: str | None = None) -> Integration:
-    prefix, institution = call.runtime.kafka.prefix, call.caller.institution
-    topics = {name: prefix + outside_topic(institution, integration.id, name) for name in CHANNELS}
+def _described(ctx: RequestContext, integration: Registered, key: str | None = None) -> Integration:
+    prefix, institution = ctx.runtime.kafka.prefix, ctx.caller.institution
+    topics = {name: prefix + external_topic(institution, integration.id, name) for name in CHANNELS}
     return Integration(**dict(integration), topics=topics, key=key)
 
 
 @routes.post("/v1/integrations", ADMIN, status=201)
-async def create_integration(body: NewIntegration, call: CreatingCall) -> Integration:
+async def create_integration(body: NewIntegration, ctx: IdempotentContext) -> Integration:
     # A repeated request gets the same id, and so makes no second set of topics.
-    new_id, key = call.new_id(), credentials.new_secret("jik")
+    new_id, key = ctx.new_id(), credentials.new_secret("jik")
     shown_key = None
 
     async def create(work: Work) -> Registered:
@@ -105,41 +110,41 @@ async def create_integration(body: NewIntegration, call: CreatingCall) -> Integr
         return found(await store.registered(work, new_id), "integration")
 
     # Before the commit, so that no integration is ever without its topics.
-    topics = [outside_topic(call.caller.institution, new_id, name) for name in CHANNELS]
-    await call.runtime.kafka.ensure_topics(topics)
-    integration = await call.once(body, create)
-    return _described(call, integration, shown_key)
+    topics = [external_topic(ctx.caller.institution, new_id, name) for name in CHANNELS]
+    await ctx.runtime.kafka.ensure_topics(topics)
+    integration = await ctx.idempotent(body, create)
+    return _described(ctx, integration, shown_key)
 
 
 @routes.get("/v1/integrations", ADMIN)
-async def list_integrations(call: Call, window: Paging) -> Page[Integration]:
-    async with call.work() as work:
+async def list_integrations(ctx: Context, window: Paging) -> Page[Integration]:
+    async with ctx.work() as work:
         integrations = await store.integrations(work, window)
-    return window.page([_described(call, each) for each in integrations])
+    return window.page([_described(ctx, each) for each in integrations])
 
 
 @routes.put("/v1/integrations/{integration}/key", ADMIN)
 async def replace_key(
-    integration: UUID, call: UpdatingCall, body: NewKey | None = None
+    integration: UUID, ctx: ConditionalContext, body: NewKey | None = None
 ) -> Integration:
     """The old key stops working at once. With no body, the new one has the scopes that it had."""
     key = credentials.new_secret("jik")
-    return _described(call, await _set_key(call, integration, key, body), key)
+    return _described(ctx, await _set_key(ctx, integration, key, body), key)
 
 
 @routes.delete("/v1/integrations/{integration}/key", ADMIN, status=204)
-async def revoke_key(integration: UUID, call: UpdatingCall) -> None:
+async def revoke_key(integration: UUID, ctx: ConditionalContext) -> None:
     """Its access to its Kafka topics is for the operator's ACLs to end."""
-    await _set_key(call, integration, None)
+    await _set_key(ctx, integration, None)
 
 
 async def _set_key(
-    call: ConditionalCall, integration: UUID, key: str | None, wanted: NewKey | None = None
+    ctx: ConditionalRequestContext, integration: UUID, key: str | None, wanted: NewKey | None = None
 ) -> Registered:
-    async with call.work() as work:
+    async with ctx.work() as work:
         await work.lock(integration)
         before = found(await store.registered(work, integration), "integration")
-        call.require_unchanged(before.etag)
+        ctx.require_unchanged(before.etag)
         if key and wanted is None and not before.scopes:
             raise Problem(409, "scopes-needed", "Its key was revoked. Say what the new one may do.")
         scopes = wanted.scopes if wanted else before.scopes
@@ -158,21 +163,21 @@ def _require_scope(holder: KeyHolder, scope: str) -> None:
 
 
 @routes.post("/v1/events", API_KEY, status=202, openapi=_EVENT_BODY)
-async def send_event(call: Call) -> EventReceipt:
+async def send_event(ctx: Context) -> EventReceipt:
     """Takes what the integration could send to its topics, in either CloudEvents mode."""
-    holder: KeyHolder = call.request.state.key_holder
-    headers = [(name, unquote(value)) for name, value in call.request.headers.items()]
+    holder: KeyHolder = ctx.request.state.key_holder
+    headers = [(name, unquote(value)) for name, value in ctx.request.headers.items()]
     try:
-        message = CloudEvent.read(attributes_in(headers, "ce-"), await call.request.body())
+        message = CloudEvent.read(attributes_in(headers, "ce-"), await ctx.request.body())
         event = read_event(message, _OUTSIDE_TYPES)
     except Malformed as fault:
         raise Problem(422, "malformed-event", f"The event was not taken: {fault}.") from None
-    assert isinstance(event, OutsideEvent)
+    assert isinstance(event, ExternalEvent)
     _require_scope(holder, event.channel)
-    async with call.runtime.work(holder.institution, f"integration:{holder.integration}") as work:
+    async with ctx.runtime.work(holder.institution, f"integration:{holder.integration}") as work:
         work.forward(
             Outgoing(
-                topic=outside_topic(holder.institution, holder.integration, event.channel),
+                topic=external_topic(holder.institution, holder.integration, event.channel),
                 key=event.key,
                 id=message.attributes["id"],
                 source=message.attributes["source"],
@@ -190,10 +195,10 @@ async def send_event(call: Call) -> EventReceipt:
 
 @routes.get("/v1/events/results", API_KEY)
 async def list_event_results(
-    call: Call, window: Paging, event_id: Name | None = None
+    ctx: Context, window: Paging, event_id: Name | None = None
 ) -> Page[EventResult]:
     """Newest first. An event that is still being handled has no result yet."""
-    holder: KeyHolder = call.request.state.key_holder
+    holder: KeyHolder = ctx.request.state.key_holder
     _require_scope(holder, Scope.RESULTS)
-    async with call.runtime.work(holder.institution) as work:
+    async with ctx.runtime.work(holder.institution) as work:
         return window.page(await store.results(work, holder.integration, event_id, window))

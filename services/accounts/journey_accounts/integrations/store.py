@@ -4,11 +4,10 @@ from enum import StrEnum
 from uuid import UUID
 
 from journey_contracts.base import Model
-from journey_contracts.outside import OutsideEventAnswered
-from journey_runtime.conditions import Conditions
-from journey_runtime.database import Connection, fetch_all, fetch_one
-from journey_runtime.http.paging import Window
-from journey_runtime.work import Work
+from journey_contracts.external import OutsideEventAnswered
+from journey_runtime import Work
+from journey_runtime.http import Window
+from journey_runtime.postgres import Connection, WhereClause, fetch_all, fetch_one
 
 
 class Scope(StrEnum):
@@ -61,7 +60,7 @@ async def registered(work: Work, integration: UUID) -> Registered | None:
 
 
 async def integrations(work: Work, window: Window) -> list[Registered]:
-    where = Conditions()
+    where = WhereClause()
     order = window.rising("created_at", "integrations", where)
     query = f"{_REGISTERED} WHERE {where} {order}"
     return await fetch_all(work.db, Registered, query, *where.values)
@@ -94,7 +93,7 @@ async def add_results(work: Work, results: list[OutsideEventAnswered]) -> None:
 async def results(
     work: Work, integration: UUID, event_id: str | None, window: Window
 ) -> list[EventResult]:
-    where = Conditions(integration)
+    where = WhereClause(integration)
     where.add("event_id = ?", event_id)
     order = window.falling("answered_at", "event_results", where)
     query = f"SELECT * FROM event_results WHERE integration = $1 AND {where} {order}"

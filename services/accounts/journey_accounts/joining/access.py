@@ -6,8 +6,8 @@ from enum import StrEnum
 from uuid import UUID
 
 from journey_contracts.base import Model
-from journey_runtime.database import fetch_all
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_runtime.postgres import fetch_all
 
 IN_ANOTHER_SCHOOL = "This address already signs in to another school. Give them another address."
 

@@ -13,18 +13,12 @@ from journey_accounts.joining import access, store
 from journey_accounts.joining.access import IN_ANOTHER_SCHOOL, InvitationState
 from journey_accounts.people import store as people
 from journey_accounts.people.person import Person
-from journey_accounts.settings import AccountsSettings
 from journey_accounts.signing_in.store import password_of
 from journey_contracts.base import Model
-from journey_contracts.reports import ActionAudited
-from journey_runtime.failures import Hopeless
-from journey_runtime.http.calls import RouteCall
-from journey_runtime.http.problems import Problem
-from journey_runtime.jobs import JobRun
-from journey_runtime.mail import open_mail_server
-from journey_runtime.runtime import Runtime
-from journey_runtime.waiting import is_outage
-from journey_runtime.work import Job, Work
+from journey_contracts.common_events import ActionAudited
+from journey_runtime import Hopeless, Job, JobRun, Problem, Runtime, Work
+from journey_runtime.failures.retries import is_outage
+from journey_runtime.http import RequestContext
 
 # How long a reply waits to tell what the mail server said.
 _PATIENCE_SECONDS = 5
@@ -82,7 +76,7 @@ class MailCode(Job):
 
 
 def has_mail(runtime: Runtime) -> bool:
-    return runtime.settings_as(AccountsSettings).smtp_url is not None
+    return runtime.deps.settings.smtp_url is not None
 
 
 def require_mail(runtime: Runtime) -> None:
@@ -107,7 +101,7 @@ async def invite(work: Work, person: Person, *, by_hand: bool = False) -> Invita
         await access.record_outcome(work, person.id, invitation, failed, problem=IN_ANOTHER_SCHOOL)
         return Invitation(mailed=False, state=failed, problem=IN_ANOTHER_SCHOOL)
     await store.use_up_codes(work, person.email)
-    if has_mail(work.runtime) and not by_hand:
+    if work.deps.settings.smtp_url is not None and not by_hand:
         work.publish(ActionAudited(action="person.invited", target=person.id))
         work.queue(MailCode(purpose=Purpose.INVITATION, email=person.email, invitation=invitation))
         return Invitation(mailed=True, state=InvitationState.SENDING)
@@ -117,12 +111,12 @@ async def invite(work: Work, person: Person, *, by_hand: bool = False) -> Invita
     return Invitation(mailed=False, code=await store.new_code(work, person.email, person.id, life))
 
 
-async def outcome_of(call: RouteCall, person: Person, invitation: Invitation) -> Invitation:
+async def outcome_of(ctx: RequestContext, person: Person, invitation: Invitation) -> Invitation:
     """Waits a little for the mail server's answer. One that it refuses gets a code to hand on."""
     deadline = time.monotonic() + _PATIENCE_SECONDS
     while invitation.state is InvitationState.SENDING and time.monotonic() < deadline:
         await asyncio.sleep(0.1)
-        async with call.runtime.work(person.institution, call.caller.sub) as work:
+        async with ctx.runtime.work(person.institution, ctx.caller.sub) as work:
             known = (await access.access_of(work, [person.id])).get(person.id)
             state = (known and known.invitation) or InvitationState.INVITED
             problem = known.problem if known else None
@@ -170,10 +164,10 @@ async def mail_code(job: MailCode, run: JobRun) -> None:
 async def _send(runtime: Runtime, email: str, letter: _Letter, opening: str, code: str) -> None:
     template = Template(files("journey_accounts.joining").joinpath("letter.txt").read_text("utf-8"))
     # A browser keeps what follows # to itself, so the code reaches no log on the way.
-    url = runtime.settings_as(AccountsSettings).public_url
+    url = runtime.deps.settings.public_url
     page = f"{url}/password#{code}" if url else '"I have a code", on the sign-in page'
     text = template.substitute(opening=opening, code=code, life=letter.life_in_words, page=page)
-    server = runtime.use(open_mail_server)
+    server = runtime.deps.mail_server
     server.require_up()
     await server.send(email, letter.subject, text)
 

@@ -22,16 +22,20 @@ from journey_accounts.rules import ADMIN, ANY_PERSON, OPERATOR
 from journey_accounts.signing_in import throttle
 from journey_accounts.signing_in.sessions import Session, check_password, open_session
 from journey_accounts.signing_in.store import Holder, set_password
-from journey_contracts.addresses import DOMAIN, Email
 from journey_contracts.base import PLATFORM, Model, Name
-from journey_contracts.reports import ActionAudited
+from journey_contracts.common_events import ActionAudited
+from journey_contracts.email_addresses import DOMAIN, Email
 from journey_contracts.roles import Role
-from journey_runtime.http.calls import Call, RouteCall
-from journey_runtime.http.problems import Problem, found, not_found
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import ANYONE
-from journey_runtime.http.versions import UNSET, UpdatingCall, etag_of
-from journey_runtime.work import Work
+from journey_runtime import Problem, Work, found, not_found
+from journey_runtime.http import (
+    ANYONE,
+    UNSET,
+    ConditionalContext,
+    Context,
+    RequestContext,
+    Routes,
+    etag_of,
+)
 
 routes = Routes("joining")
 
@@ -83,9 +87,9 @@ class Invited(Model):
 
 
 @routes.post("/v1/people/{person}/invitation", ADMIN, status=201)
-async def invite_person(person: UUID, call: Call, body: Inviting | None = None) -> Invitation:
+async def invite_person(person: UUID, ctx: Context, body: Inviting | None = None) -> Invitation:
     """Earlier codes end. It also serves someone who has lost their password."""
-    async with call.work() as work:
+    async with ctx.work() as work:
         await people.lock_people(work)
         invited = found(await people.person(work, person), "person")
         if not invited.active:
@@ -93,22 +97,22 @@ async def invite_person(person: UUID, call: Call, body: Inviting | None = None) 
         if await access.signs_in_elsewhere(work, [invited.email]):
             raise Problem(409, "email-taken", IN_ANOTHER_SCHOOL)
         invitation = await invite(work, invited, by_hand=bool(body and body.by_hand))
-    return await outcome_of(call, invited, invitation)
+    return await outcome_of(ctx, invited, invitation)
 
 
 @routes.get("/v1/invitations", ADMIN)
-async def count_people_by_access(call: Call) -> AccessCounts:
+async def count_people_by_access(ctx: Context) -> AccessCounts:
     """How many have signed in, are invited, and so on."""
-    async with call.work() as work:
+    async with ctx.work() as work:
         people_by_state = await access.count_by_state(work)
-    return AccessCounts(people=people_by_state, sends_mail=has_mail(call.runtime))
+    return AccessCounts(people=people_by_state, sends_mail=has_mail(ctx.runtime))
 
 
 @routes.post("/v1/invitations", ADMIN)
-async def invite_all(body: Uninvited, call: Call) -> Invited:
+async def invite_all(body: Uninvited, ctx: Context) -> Invited:
     """Mails everyone who was never invited, or everyone whose invitation has lapsed or failed."""
-    require_mail(call.runtime)
-    async with call.work() as work:
+    require_mail(ctx.runtime)
+    async with ctx.work() as work:
         await people.lock_people(work)
         everyone = await people.everyone(work)
         states = await access.access_of(work, [person.id for person in everyone])
@@ -121,26 +125,26 @@ async def invite_all(body: Uninvited, call: Call) -> Invited:
 
 
 @routes.post("/v1/registrations", ANYONE, status=202, json=False)
-async def register(body: Address, call: Call) -> None:
+async def register(body: Address, ctx: Context) -> None:
     """Mails a code, if a school has opened the address's domain. The reply does not tell."""
-    await _mail(call, Purpose.REGISTRATION, body.email)
+    await _mail(ctx, Purpose.REGISTRATION, body.email)
 
 
 @routes.post("/v1/password-resets", ANYONE, status=202, json=False)
-async def ask_for_reset(body: Address, call: Call) -> None:
+async def ask_for_reset(body: Address, ctx: Context) -> None:
     """Mails a code, if the address has a password. The reply does not tell."""
-    await _mail(call, Purpose.RESET, body.email)
+    await _mail(ctx, Purpose.RESET, body.email)
 
 
 @routes.post("/v1/passwords", ANYONE)
-async def choose_password(body: ChosenPassword, call: Call) -> Session:
+async def choose_password(body: ChosenPassword, ctx: Context) -> Session:
     """Uses up the code, ends the person's other sign-ins, and signs them in."""
     secret = body.code.get_secret_value().strip()
-    async with call.runtime.database.connection() as db:
+    async with ctx.runtime.database.connection() as db:
         code = _or_refuse(await store.valid_code(db, secret))
-    hashed = await credentials.hash_password(call.runtime, body.password.get_secret_value())
+    hashed = await credentials.hash_password(ctx.runtime, body.password.get_secret_value())
     person_id = code.person or uuid4()
-    async with call.runtime.work(code.institution, str(person_id)) as work:
+    async with ctx.runtime.work(code.institution, str(person_id)) as work:
         await people.lock_people(work)
         # Again under the lock, as it may have been used meanwhile.
         _or_refuse(await store.valid_code(work.db, secret))
@@ -149,41 +153,41 @@ async def choose_password(body: ChosenPassword, call: Call) -> Session:
         )
         await store.use_up_codes(work, code.email)
         await _set(work, person, hashed, "with an invitation or a mailed link")
-    await throttle.forgive(call, person.email)
-    return await open_session(call.runtime, Holder(institution=code.institution, person=person.id))
+    await throttle.forgive(ctx, person.email)
+    return await open_session(ctx.runtime, Holder(institution=code.institution, person=person.id))
 
 
 @routes.put("/v1/me/password", ANY_PERSON)
-async def change_password(body: PasswordChange, call: Call) -> Session:
+async def change_password(body: PasswordChange, ctx: Context) -> Session:
     """Ends your other sign-ins."""
-    if call.caller.sub == OPERATOR:
+    if ctx.caller.sub == OPERATOR:
         raise Problem(409, "no-password", "The operator has a secret in the settings instead.")
-    async with call.work() as work:
-        person = found(await people.person(work, UUID(call.caller.sub)), "person")
-    await check_password(call, person.email, body.current)
-    hashed = await credentials.hash_password(call.runtime, body.password.get_secret_value())
-    async with call.work() as work:
+    async with ctx.work() as work:
+        person = found(await people.person(work, UUID(ctx.caller.sub)), "person")
+    await check_password(ctx, person.email, body.current)
+    hashed = await credentials.hash_password(ctx.runtime, body.password.get_secret_value())
+    async with ctx.work() as work:
         await people.lock_people(work)
         await _set(work, person, hashed, "changed while signed in")
-    return await open_session(call.runtime, Holder(institution=work.institution, person=person.id))
+    return await open_session(ctx.runtime, Holder(institution=work.institution, person=person.id))
 
 
 @routes.get("/v1/registration-domains", ADMIN)
-async def list_registration_domains(call: Call) -> list[OpenDomain]:
-    async with call.work() as work:
+async def list_registration_domains(ctx: Context) -> list[OpenDomain]:
+    async with ctx.work() as work:
         domains = await store.domains(work)
     return [OpenDomain(**dict(domain), etag=etag_of(domains)) for domain in domains]
 
 
 @routes.put("/v1/registration-domains/{domain}", ADMIN)
-async def open_registration(domain: Name, body: Registering, call: UpdatingCall) -> OpenDomain:
+async def open_registration(domain: Name, body: Registering, ctx: ConditionalContext) -> OpenDomain:
     """Lets anyone who proves an address there join. It is your own domain, or one below it."""
     domain = domain.lower().removeprefix("@")
-    async with call.work() as work:
+    async with ctx.work() as work:
         await work.lock("domains")
         before = await store.domains(work)
-        call.require_unchanged(etag_of(before) if before else UNSET)
-        admin = found(await people.person(work, UUID(call.caller.sub)), "person")
+        ctx.require_unchanged(etag_of(before) if before else UNSET)
+        admin = found(await people.person(work, UUID(ctx.caller.sub)), "person")
         own = admin.email.rpartition("@")[2]
         if not (DOMAIN.fullmatch(domain) and f".{domain}".endswith(f".{own}")):
             raise Problem(409, "not-your-domain", f"You can open {own}, or a domain below it.")
@@ -195,18 +199,18 @@ async def open_registration(domain: Name, body: Registering, call: UpdatingCall)
 
 
 @routes.delete("/v1/registration-domains/{domain}", ADMIN, status=204)
-async def close_registration(domain: Name, call: Call) -> None:
-    async with call.work() as work:
+async def close_registration(domain: Name, ctx: Context) -> None:
+    async with ctx.work() as work:
         await work.lock("domains")
         if not await store.close_domain(work, domain.lower()):
             raise not_found("domain")
         _audit(work, "registration.closed", domain.lower())
 
 
-async def _mail(call: RouteCall, purpose: Purpose, email: str) -> None:
-    require_mail(call.runtime)
-    await throttle.count_mail(call, email)
-    async with call.runtime.work(PLATFORM) as work:
+async def _mail(ctx: RequestContext, purpose: Purpose, email: str) -> None:
+    require_mail(ctx.runtime)
+    await throttle.count_mail(ctx, email)
+    async with ctx.runtime.work(PLATFORM) as work:
         work.queue(MailCode(purpose=purpose, email=email))
 
 

@@ -4,8 +4,8 @@ from uuid import UUID
 from journey_accounts import credentials
 from journey_contracts.base import Model
 from journey_contracts.roles import Role
-from journey_runtime.database import Connection, fetch_all, fetch_one
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_runtime.postgres import Connection, fetch_all, fetch_one
 
 
 class Code(Model):

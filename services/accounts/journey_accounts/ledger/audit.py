@@ -15,12 +15,10 @@ from journey_accounts.ledger.naming import learn_names
 from journey_accounts.ledger.store import AuditEntry, AuditFilter
 from journey_accounts.rules import ANY_ADMIN
 from journey_contracts.base import Name
-from journey_files.exchange import CSV, CSV_REPLY, attachment
-from journey_files.writing import csv_file, csv_rows
-from journey_runtime.http.calls import Call, RouteCall
-from journey_runtime.http.paging import Page, Paging, Window
-from journey_runtime.http.problems import Problem
-from journey_runtime.http.routes import Routes
+from journey_files.csv_export import csv_file, csv_rows
+from journey_files.table_routes import CSV, CSV_REPLY, attachment
+from journey_runtime import Problem
+from journey_runtime.http import Context, Page, Paging, RequestContext, Routes, Window
 
 routes = Routes("audit and spending")
 
@@ -45,7 +43,7 @@ Day = Annotated[date | None, Query(description="In the school's time zone. The d
 
 
 async def _filters(
-    call: Call,
+    ctx: Context,
     actor: Name | None = None,
     action: Annotated[Name | None, Query(description="Its beginning, such as `role.`")] = None,
     target: UUID | None = None,
@@ -56,7 +54,7 @@ async def _filters(
     last_day: Day = None,
     q: Annotated[Name | None, Query(description="Any of an entry's words.")] = None,
 ) -> AuditFilter:
-    zone = call.caller.zone
+    zone = ctx.caller.zone
     try:
         starts = _in_utc(since, _on(first_day, time.min, zone))
         ends = _in_utc(before, _on(last_day, time.max, zone))
@@ -85,16 +83,16 @@ Filters = Annotated[AuditFilter, Depends(_filters)]
 
 
 @routes.get("/v1/audit", ANY_ADMIN)
-async def search_audit_log(call: Call, filters: Filters, window: Paging) -> Page[AuditEntry]:
+async def search_audit_log(ctx: Context, filters: Filters, window: Paging) -> Page[AuditEntry]:
     """Decisions and changes of rights, newest first."""
-    page = await _page(call, filters, window)
-    return await _page(call, filters, window) if await learn_names(call, page.items) else page
+    page = await _page(ctx, filters, window)
+    return await _page(ctx, filters, window) if await learn_names(ctx, page.items) else page
 
 
 @routes.get("/v1/exports/audit", ANY_ADMIN, json=False, openapi=CSV_REPLY)
-async def export_audit_log(call: Call, filters: Filters) -> StreamingResponse:
+async def export_audit_log(ctx: Context, filters: Filters) -> StreamingResponse:
     # Before the reply begins, while a failure can still be told.
-    first = await _page(call, filters, Window(None, _EXPORTED_AT_ONCE))
+    first = await _page(ctx, filters, Window(None, _EXPORTED_AT_ONCE))
 
     async def pieces(page: Page[AuditEntry]) -> AsyncIterator[bytes]:
         yield csv_file(list(_COLUMNS))
@@ -104,11 +102,11 @@ async def export_audit_log(call: Call, filters: Filters) -> StreamingResponse:
             )
             if page.next is None:
                 return
-            page = await _page(call, filters, Window(page.next, _EXPORTED_AT_ONCE))
+            page = await _page(ctx, filters, Window(page.next, _EXPORTED_AT_ONCE))
 
     return StreamingResponse(pieces(first), media_type=CSV, headers=attachment("audit"))
 
 
-async def _page(call: RouteCall, filters: AuditFilter, window: Window) -> Page[AuditEntry]:
-    async with call.work() as work:
+async def _page(ctx: RequestContext, filters: AuditFilter, window: Window) -> Page[AuditEntry]:
+    async with ctx.work() as work:
         return window.page(await store.entries(work, filters, window))

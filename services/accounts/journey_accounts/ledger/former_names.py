@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 from uuid import UUID
 
-from journey_runtime.work import Work
+from journey_runtime import Work
 
 ERASED = "An erased student"
 _ERASED_ADDRESS = "that of an erased student"

@@ -1,7 +1,7 @@
 from journey_accounts.ledger import store
 from journey_accounts.ledger.spending import budget_of, warning_between
-from journey_contracts.reports import ActionAudited, CostIncurred
-from journey_runtime.work import Work
+from journey_contracts.common_events import ActionAudited, CostIncurred
+from journey_runtime import Work
 
 
 async def on_actions_audited(actions: list[ActionAudited], work: Work) -> None:

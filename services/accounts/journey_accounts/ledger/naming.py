@@ -9,9 +9,8 @@ from uuid import UUID
 from journey_accounts.ledger import store
 from journey_accounts.ledger.store import AuditEntry
 from journey_contracts.reviews import Verdict
-from journey_runtime.failures import Unavailable
-from journey_runtime.http.calls import RouteCall
-from journey_runtime.http.problems import Problem
+from journey_runtime import Problem, Unavailable
+from journey_runtime.http import RequestContext
 
 _MOST_AT_ONCE = 50
 _SECONDS = 5
@@ -37,7 +36,7 @@ _OWNERS = {
 }
 
 
-async def learn_names(call: RouteCall, entries: Sequence[AuditEntry]) -> bool:
+async def learn_names(ctx: RequestContext, entries: Sequence[AuditEntry]) -> bool:
     """Whether any is new. An owner that is down is asked again the next time."""
     owners: dict[UUID, _Owner] = {}
     for entry in entries:
@@ -51,14 +50,14 @@ async def learn_names(call: RouteCall, entries: Sequence[AuditEntry]) -> bool:
             owners[entry.mentions] = _OWNERS[subject]
     if not owners:
         return False
-    async with call.work() as work:
+    async with ctx.work() as work:
         unknown = await store.never_looked_up(work, list(owners))
     names: dict[UUID, str | None] = {}
 
     async def ask(target: UUID, owner: _Owner) -> None:
         try:
             async with asyncio.timeout(_SECONDS):
-                reply = await call.ask(owner.service, f"{owner.path}/{target}")
+                reply = await ctx.ask(owner.service, f"{owner.path}/{target}")
             names[target] = shorten(reply[owner.field], 80, placeholder="…")
         except Problem as problem:
             if problem.status == 404:
@@ -68,6 +67,6 @@ async def learn_names(call: RouteCall, entries: Sequence[AuditEntry]) -> bool:
 
     asked = [target for target in owners if target in unknown][:_MOST_AT_ONCE]
     await asyncio.gather(*(ask(target, owners[target]) for target in asked))
-    async with call.work() as work:
+    async with ctx.work() as work:
         await store.keep_names(work, names)
     return any(names.values())

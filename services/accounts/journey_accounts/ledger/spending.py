@@ -7,14 +7,17 @@ from pydantic import Field, computed_field
 from journey_accounts.institutions.store import time_zone
 from journey_accounts.rules import ADMIN
 from journey_contracts.base import Model
-from journey_contracts.reports import ActionAudited, Budget, NotificationKind, NotificationRequested
+from journey_contracts.common_events import (
+    ActionAudited,
+    Budget,
+    NotificationKind,
+    NotificationRequested,
+)
 from journey_contracts.roles import Role
-from journey_runtime.database import fetch_all
-from journey_runtime.http.calls import Call
-from journey_runtime.http.routes import Routes
+from journey_runtime import Work
+from journey_runtime.http import ConditionalContext, Context, Routes, etag_of
 from journey_runtime.http.rules import services
-from journey_runtime.http.versions import UpdatingCall, etag_of
-from journey_runtime.work import Work
+from journey_runtime.postgres import fetch_all
 
 routes = Routes("audit and spending")
 
@@ -44,7 +47,7 @@ class NewBudget(Model):
 
 
 @routes.get("/v1/spending", ADMIN)
-async def list_spending(call: Call) -> list[Spending]:
+async def list_spending(ctx: Context) -> list[Spending]:
     """Paid calls by month, in the school's time zone, and by model."""
     query = """
         SELECT date_trunc('month', at AT TIME ZONE $1)::date AS month, model, count(*) AS calls,
@@ -52,7 +55,7 @@ async def list_spending(call: Call) -> list[Spending]:
                sum(dollars) AS dollars
         FROM costs GROUP BY month, model ORDER BY month DESC, model
     """
-    async with call.work() as work:
+    async with ctx.work() as work:
         return await fetch_all(work.db, Spending, query, await time_zone(work))
 
 
@@ -61,22 +64,22 @@ async def list_spending(call: Call) -> list[Spending]:
     services("curriculum", "embed", "extract", "generation", "ingest", "item-bank"),
 )
 @routes.get("/v1/budget", ADMIN)
-async def get_budget(call: Call) -> SchoolBudget:
-    async with call.work() as work:
+async def get_budget(ctx: Context) -> SchoolBudget:
+    async with ctx.work() as work:
         return await budget_of(work)
 
 
 @routes.put("/v1/budget", ADMIN)
-async def set_budget(body: NewBudget, call: UpdatingCall) -> SchoolBudget:
+async def set_budget(body: NewBudget, ctx: ConditionalContext) -> SchoolBudget:
     """Once it is spent, paid work waits for the next month or for a higher budget."""
     query = """
         INSERT INTO budgets (monthly_dollars) VALUES ($1)
         ON CONFLICT (institution) DO UPDATE SET monthly_dollars = $1
     """
     detail = "no limit" if body.monthly_dollars is None else f"${body.monthly_dollars:,.2f}"
-    async with call.work() as work:
+    async with ctx.work() as work:
         await work.lock("budget")
-        call.require_unchanged((await budget_of(work)).etag)
+        ctx.require_unchanged((await budget_of(work)).etag)
         await work.db.execute(query, body.monthly_dollars)
         work.publish(ActionAudited(action="budget.set", target=work.institution, detail=detail))
         return await budget_of(work)

@@ -8,12 +8,11 @@ from pydantic import computed_field
 from journey_accounts.ledger import wording
 from journey_accounts.ledger.former_names import ERASED, FormerName
 from journey_contracts.base import UUID_PATTERN, Model
-from journey_contracts.reports import ActionAudited
-from journey_runtime.conditions import Conditions
-from journey_runtime.database import fetch_all
-from journey_runtime.erasure import erased_among
-from journey_runtime.http.paging import Window
-from journey_runtime.work import Work
+from journey_contracts.common_events import ActionAudited
+from journey_runtime import Work
+from journey_runtime.http import Window
+from journey_runtime.postgres import WhereClause, fetch_all
+from journey_school.erasure import erased_among
 
 # People are named only as the log is read, so that no entry holds a student's name. Each name has
 # its span of time, and an entry gets the one that it falls in.
@@ -148,7 +147,7 @@ async def entries(work: Work, wanted: AuditFilter, window: Window) -> list[Audit
     await work.db.execute("SET LOCAL enable_nestloop = off")
     words = wording.search_words(wanted.text or "")
     if not words:
-        where = _narrowed(Conditions(), wanted)
+        where = _narrowed(WhereClause(), wanted)
         order = window.falling("at", "audit_log", where)
         query = _ENTRIES.replace("{narrowing}", f"{where} {order}")
         return await fetch_all(work.db, AuditEntry, f"{query} {order}", *where.values)
@@ -167,7 +166,7 @@ async def _search(
     actions = await work.db.fetch("SELECT DISTINCT action FROM audit_log")
     wordings = {action: wording.action_in_words(action) for (action,) in actions}
     patterns = ["%" + re.sub(r"[\\%_]", r"\\\g<0>", part) + "%" for part in parts]
-    where = _narrowed(Conditions(wordings, patterns), wanted)
+    where = _narrowed(WhereClause(wordings, patterns), wanted)
     order = window.falling("at", "audit_log", where)
     query = f"""
         {_ENTRIES.replace("{narrowing}", str(where))}
@@ -177,7 +176,7 @@ async def _search(
     return await fetch_all(work.db, AuditEntry, query, *where.values)
 
 
-def _narrowed(where: Conditions, wanted: AuditFilter) -> Conditions:
+def _narrowed(where: WhereClause, wanted: AuditFilter) -> WhereClause:
     where.add("actor = ?", wanted.actor)
     where.add("action ^@ ?", wanted.action)
     where.add("target = ?", wanted.target)

@@ -17,8 +17,8 @@ from joserfc.jwk import KeySet
 from pydantic import ValidationError
 
 from journey_contracts.base import Model, Name
-from journey_runtime.http.problems import Problem
-from journey_runtime.http.tokens import unauthorized
+from journey_runtime import Problem
+from journey_runtime.auth.tokens import unauthorized
 
 M = TypeVar("M", bound=Model)
 

@@ -11,22 +11,15 @@ from journey_accounts.oidc.store import IdentityProvider, StoredProvider
 from journey_accounts.people import store as people
 from journey_accounts.people.person import Person
 from journey_accounts.rules import ADMIN
-from journey_accounts.settings import AccountsSettings
 from journey_accounts.signing_in import throttle
 from journey_accounts.signing_in.sessions import Session, open_session
-from journey_accounts.signing_in.signing import open_signer
 from journey_accounts.signing_in.store import Holder
-from journey_contracts.addresses import is_email
 from journey_contracts.base import Model, Name, Note, storable
-from journey_contracts.reports import ActionAudited
-from journey_runtime.http.calls import Call
-from journey_runtime.http.problems import Problem, forbidden, found
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import ANYONE
-from journey_runtime.http.tokens import unauthorized
-from journey_runtime.http.versions import UNSET, UpdatingCall
-from journey_runtime.runtime import Runtime
-from journey_runtime.work import Work
+from journey_contracts.common_events import ActionAudited
+from journey_contracts.email_addresses import is_email
+from journey_runtime import Problem, Runtime, Work, forbidden, found
+from journey_runtime.auth.tokens import unauthorized
+from journey_runtime.http import ANYONE, UNSET, ConditionalContext, Context, Routes
 
 routes = Routes("sign-in")
 
@@ -62,15 +55,17 @@ class EndedVisit(Model):
 
 
 @routes.put("/v1/sign-in-provider", ADMIN)
-async def set_sign_in_provider(body: NewIdentityProvider, call: UpdatingCall) -> IdentityProvider:
+async def set_sign_in_provider(
+    body: NewIdentityProvider, ctx: ConditionalContext
+) -> IdentityProvider:
     """The school's OpenID Connect provider. It is tried before it is saved."""
     secret = body.client_secret.get_secret_value().encode(errors="replace")
-    sealed = call.runtime.use(open_signer).seal.encrypt(secret).decode()
+    sealed = ctx.deps.signer.seal.encrypt(secret).decode()
     stored = StoredProvider(**dict(body), sealed_secret=sealed)
-    await _provider(call.runtime, stored).discover()
-    async with call.work() as work:
+    await _provider(ctx.runtime, stored).discover()
+    async with ctx.work() as work:
         before = await store.locked_provider(work)
-        call.require_unchanged(before.etag if before else UNSET)
+        ctx.require_unchanged(before.etag if before else UNSET)
         await store.set_provider(work, stored)
         work.publish(
             ActionAudited(action="provider.set", target=work.institution, detail=body.issuer)
@@ -79,68 +74,68 @@ async def set_sign_in_provider(body: NewIdentityProvider, call: UpdatingCall) ->
 
 
 @routes.get("/v1/sign-in-provider", ADMIN)
-async def get_sign_in_provider(call: Call) -> IdentityProvider:
-    async with call.work() as work:
+async def get_sign_in_provider(ctx: Context) -> IdentityProvider:
+    async with ctx.work() as work:
         return IdentityProvider(**dict(found(await store.provider(work), _PROVIDER)))
 
 
 @routes.delete("/v1/sign-in-provider", ADMIN, status=204)
-async def remove_sign_in_provider(call: Call) -> None:
-    async with call.work() as work:
+async def remove_sign_in_provider(ctx: Context) -> None:
+    async with ctx.work() as work:
         found(await store.locked_provider(work), _PROVIDER)
         await store.set_provider(work, None)
         work.publish(ActionAudited(action="provider.removed", target=work.institution))
 
 
 @routes.delete("/v1/people/{person}/provider-account", ADMIN, status=204)
-async def forget_provider_account(person: UUID, call: Call) -> None:
+async def forget_provider_account(person: UUID, ctx: Context) -> None:
     """For someone whose account at the provider was made anew. Their address matches them again."""
-    async with call.work() as work:
+    async with ctx.work() as work:
         found(await people.person(work, person), "person")
         await store.unbind(work, person)
         work.publish(ActionAudited(action="provider_account.forgotten", target=person))
 
 
 @routes.post("/v1/tokens/oidc/begin", ANYONE)
-async def begin_provider_sign_in(body: NewVisit, call: Call) -> BegunVisit:
+async def begin_provider_sign_in(body: NewVisit, ctx: Context) -> BegunVisit:
     """The person then has ten minutes."""
-    await throttle.count_request(call)
+    await throttle.count_request(ctx)
     state, nonce, verifier = (secrets.token_urlsafe(32) for _ in range(3))
-    async with call.runtime.work(body.institution) as work:
+    async with ctx.runtime.work(body.institution) as work:
         stored = found(await store.provider(work), _PROVIDER)
         if body.redirect_uri not in stored.redirect_uris:
             raise Problem(422, "unknown-redirect", "The school has not allowed that redirect URI.")
         await store.begin_visit(work, state, verifier, nonce, body.redirect_uri)
-    provider = _provider(call.runtime, stored)
+    provider = _provider(ctx.runtime, stored)
     url = await provider.authorization_url(body.redirect_uri, state, nonce, verifier)
     return BegunVisit(authorization_url=url, verifier=verifier)
 
 
 @routes.post("/v1/tokens/oidc", ANYONE)
-async def sign_in_through_provider(body: EndedVisit, call: Call) -> Session:
-    async with call.runtime.database.connection() as db:
+async def sign_in_through_provider(body: EndedVisit, ctx: Context) -> Session:
+    async with ctx.runtime.database.connection() as db:
         visit = await store.end_visit(db, body.state, body.verifier)
     if visit is None:
         raise unauthorized("This sign-in is unknown, used or too old. Begin again.")
-    async with call.runtime.work(visit.institution) as work:
+    async with ctx.runtime.work(visit.institution) as work:
         stored = found(await store.provider(work), _PROVIDER)
-    provider = _provider(call.runtime, stored)
+    provider = _provider(ctx.runtime, stored)
     identity = await provider.identify(body.code, visit.redirect_uri, visit.nonce, body.verifier)
-    async with call.runtime.work(visit.institution) as work:
+    async with ctx.runtime.work(visit.institution) as work:
         await people.lock_people(work)
         known = await store.person_of(work, stored.issuer, identity.sub)
         person = known or await _match_by_address(work, stored, identity)
-    await throttle.forgive_request(call)
-    return await open_session(call.runtime, Holder(institution=visit.institution, person=person))
+    await throttle.forgive_request(ctx)
+    return await open_session(ctx.runtime, Holder(institution=visit.institution, person=person))
 
 
 def _provider(runtime: Runtime, stored: StoredProvider) -> Provider:
     try:
-        secret = runtime.use(open_signer).seal.decrypt(stored.sealed_secret).decode()
+        secret = runtime.deps.signer.seal.decrypt(stored.sealed_secret).decode()
     except InvalidToken:
         detail = "The signing seed has changed, so an admin must set the sign-in provider again."
         raise Problem(409, "provider-unusable", detail) from None
-    private = runtime.settings_as(AccountsSettings).private_issuers
+    private = runtime.deps.settings.private_issuers
     return Provider(stored.issuer, stored.client_id, secret, private)
 
 

@@ -6,9 +6,9 @@ from journey_accounts import credentials
 from journey_accounts.restores import journal
 from journey_accounts.restores.withdrawal import Withdrawal, Withdrawn
 from journey_contracts.base import Model
-from journey_runtime.database import Connection, fetch_one
-from journey_runtime.http.versions import etag_of
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_runtime.http import etag_of
+from journey_runtime.postgres import Connection, fetch_one
 
 
 class IdentityProvider(Model):

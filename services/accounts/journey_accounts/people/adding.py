@@ -10,12 +10,11 @@ from journey_accounts.joining.invitations import Invitation, invite, outcome_of
 from journey_accounts.people import store
 from journey_accounts.people.person import Password, Person
 from journey_accounts.signing_in.store import set_password
-from journey_contracts.addresses import Email
 from journey_contracts.base import Model, Name
+from journey_contracts.email_addresses import Email
 from journey_contracts.roles import Role
-from journey_runtime.http.calls import RouteCall
-from journey_runtime.runtime import Runtime
-from journey_runtime.work import Work
+from journey_runtime import Runtime, Work
+from journey_runtime.http import RequestContext
 
 
 class Newcomer(Model):
@@ -60,6 +59,6 @@ class Adding:
             self.invited = person, await invite(work, person)
         return person
 
-    async def outcome(self, call: RouteCall) -> Invitation | None:
+    async def outcome(self, ctx: RequestContext) -> Invitation | None:
         """Once the work has committed."""
-        return await outcome_of(call, *self.invited) if self.invited else None
+        return await outcome_of(ctx, *self.invited) if self.invited else None

@@ -16,11 +16,15 @@ from journey_accounts.rules import ADMIN
 from journey_contracts.base import Model, Name
 from journey_contracts.courses import CourseChanged, CourseOffering
 from journey_contracts.roles import Role
-from journey_runtime.http.confirming import Confirmed, require_confirmed
-from journey_runtime.http.problems import Problem, found, not_found
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.versions import ConditionalCall, UpdatingCall
-from journey_runtime.work import Work
+from journey_runtime import Problem, Work, found, not_found
+from journey_runtime.http import (
+    ConditionalContext,
+    ConditionalRequestContext,
+    Confirmed,
+    Routes,
+    require_confirmed,
+)
+from journey_school.courses import require_course
 
 routes = Routes("people")
 
@@ -44,21 +48,21 @@ class Enrolment(Model):
 
 @routes.put("/v1/courses/{course}/teachers/{person}", ADMIN, status=204)
 async def add_teacher(
-    course: UUID, person: UUID, call: UpdatingCall, body: Teaching | None = None
+    course: UUID, person: UUID, ctx: ConditionalContext, body: Teaching | None = None
 ) -> None:
     """It shows in the person's next token. If-Match takes their `duties_etag`."""
-    await _require_course(call, course)
-    async with call.work() as work:
-        before = await _locked(work, call, person, TEACHING)
+    await _require_course(ctx, course)
+    async with ctx.work() as work:
+        before = await _locked(work, ctx, person, TEACHING)
         directs = course in before.directs if not body or body.director is None else body.director
         await store.save(work, [(before, before.teaching(course, True, directs))])
 
 
 @routes.delete("/v1/courses/{course}/teachers/{person}", ADMIN, status=204)
-async def remove_teacher(course: UUID, person: UUID, call: UpdatingCall) -> None:
-    await call.require_course(course)
-    async with call.work() as work:
-        before = await _locked(work, call, person, TEACHING)
+async def remove_teacher(course: UUID, person: UUID, ctx: ConditionalContext) -> None:
+    await require_course(ctx, course)
+    async with ctx.work() as work:
+        before = await _locked(work, ctx, person, TEACHING)
         await store.save(work, [(before, before.teaching(course, False))])
 
 
@@ -66,16 +70,16 @@ async def remove_teacher(course: UUID, person: UUID, call: UpdatingCall) -> None
 async def enrol_student(
     course: UUID,
     student: UUID,
-    call: UpdatingCall,
+    ctx: ConditionalContext,
     body: Enrolment | None = None,
     confirm: Confirmed = False,
 ) -> None:
     """For one term. One who took the course in an earlier term repeats it."""
     body = body or Enrolment()
-    await _require_course(call, course)
-    ended = await ask_ended_terms(call)
-    async with call.work() as work:
-        before = await _locked(work, call, student, _STUDYING)
+    await _require_course(ctx, course)
+    ended = await ask_ended_terms(ctx)
+    async with ctx.work() as work:
+        before = await _locked(work, ctx, student, _STUDYING)
         state = (await courses.courses(work, [course]))[course]
         offering = await _running(work, state, _offering_in(state, body.term))
         section = before.section_in(offering.id)
@@ -91,15 +95,15 @@ async def enrol_student(
 async def unenrol_student(
     course: UUID,
     student: UUID,
-    call: UpdatingCall,
+    ctx: ConditionalContext,
     offering: Annotated[UUID | None, Query(description="Without it, all that run.")] = None,
     confirm: Confirmed = False,
 ) -> None:
     """The roster of a term that has ended keeps them."""
-    await _require_course(call, course)
-    ended = await ask_ended_terms(call)
-    async with call.work() as work:
-        before = await _locked(work, call, student, _STUDYING)
+    await _require_course(ctx, course)
+    ended = await ask_ended_terms(ctx)
+    async with ctx.work() as work:
+        before = await _locked(work, ctx, student, _STUDYING)
         state = (await courses.courses(work, [course]))[course]
         if offering:
             await _running(work, state, offering)
@@ -124,18 +128,18 @@ async def unenrol_student(
 
 
 @routes.put("/v1/people/{student}/advisors/{advisor}", ADMIN, status=204)
-async def add_advisor(student: UUID, advisor: UUID, call: UpdatingCall) -> None:
+async def add_advisor(student: UUID, advisor: UUID, ctx: ConditionalContext) -> None:
     """An advisor, or one of the faculty."""
-    await _set_advisor(call, student, advisor, True)
+    await _set_advisor(ctx, student, advisor, True)
 
 
 @routes.delete("/v1/people/{student}/advisors/{advisor}", ADMIN, status=204)
-async def remove_advisor(student: UUID, advisor: UUID, call: UpdatingCall) -> None:
-    await _set_advisor(call, student, advisor, False)
+async def remove_advisor(student: UUID, advisor: UUID, ctx: ConditionalContext) -> None:
+    await _set_advisor(ctx, student, advisor, False)
 
 
-async def _require_course(call: ConditionalCall, course: UUID) -> None:
-    if not await catch_up(call, course):
+async def _require_course(ctx: ConditionalRequestContext, course: UUID) -> None:
+    if not await catch_up(ctx, course):
         raise not_found("course")
 
 
@@ -163,18 +167,22 @@ def _section(course: CourseChanged, offering: CourseOffering, name: str) -> str:
     return section
 
 
-async def _set_advisor(call: ConditionalCall, student: UUID, advisor: UUID, advises: bool) -> None:
-    async with call.work() as work:
-        before = await _locked(work, call, student, _STUDYING)
+async def _set_advisor(
+    ctx: ConditionalRequestContext, student: UUID, advisor: UUID, advises: bool
+) -> None:
+    async with ctx.work() as work:
+        before = await _locked(work, ctx, student, _STUDYING)
         _require_role(found(await store.person(work, advisor), "person"), ADVISING)
         advisors = with_or_without(before.advisors, advisor, advises)
         await store.save(work, [(before, before.changed(advisors=advisors))])
 
 
-async def _locked(work: Work, call: ConditionalCall, key: UUID, roles: tuple[Role, ...]) -> Person:
+async def _locked(
+    work: Work, ctx: ConditionalRequestContext, key: UUID, roles: tuple[Role, ...]
+) -> Person:
     await store.lock_people(work)
     person = found(await store.person(work, key), "person")
-    call.require_unchanged(duties_etag(person))
+    ctx.require_unchanged(duties_etag(person))
     _require_role(person, roles)
     return person
 

@@ -8,11 +8,11 @@ from uuid import UUID
 from pydantic import AfterValidator, Field, SecretStr
 
 from journey_contracts.base import Name, next_version
+from journey_contracts.common_events import ActionAudited
 from journey_contracts.courses import CourseChanged
-from journey_contracts.reports import ActionAudited
 from journey_contracts.roles import Rights, Role
 from journey_contracts.students import Enrolment, StudentChanged
-from journey_files.tables import folded
+from journey_files.tables import fold_heading
 
 Password = Annotated[SecretStr, Field(min_length=12, max_length=1024)]
 SchoolRole = Literal[Role.ADMIN, Role.FACULTY, Role.ADVISOR, Role.STUDENT]
@@ -97,7 +97,9 @@ class Person(Rights):
 
 def is_same_name(one: str, other: str) -> bool:
     """ "Example, Ann" is "Ann Example"."""
-    return sorted(re.findall(r"\w+", folded(one))) == sorted(re.findall(r"\w+", folded(other)))
+    return sorted(re.findall(r"\w+", fold_heading(one))) == sorted(
+        re.findall(r"\w+", fold_heading(other))
+    )
 
 
 def with_or_without(ids: tuple[UUID, ...], one: UUID, wanted: bool) -> tuple[UUID, ...]:

@@ -16,10 +16,12 @@ from journey_accounts.restores.withdrawal import Withdrawal, Withdrawn
 from journey_accounts.rosters.store import keep_erased_address
 from journey_accounts.rules import ADMIN
 from journey_contracts.base import Model, next_version
-from journey_contracts.reports import ActionAudited
+from journey_contracts.common_events import ActionAudited
 from journey_contracts.roles import Role
 from journey_contracts.students import Erasure, StudentChanged, StudentRecords, outside_mark
-from journey_runtime.erasure import (
+from journey_runtime import Work, found
+from journey_runtime.http import Context, Routes
+from journey_school.erasure import (
     IMPORTED_RECORDS,
     RECORDS_PATH,
     erased_among,
@@ -27,10 +29,6 @@ from journey_runtime.erasure import (
     keep_tombstone,
     records_of,
 )
-from journey_runtime.http.calls import Call
-from journey_runtime.http.problems import found
-from journey_runtime.http.routes import Routes
-from journey_runtime.work import Work
 
 routes = Routes("people")
 
@@ -61,15 +59,15 @@ async def _student(work: Work, student: UUID) -> Person:
 
 
 @routes.get("/v1/students/{student}/export", ADMIN)
-async def export_student(student: UUID, call: Call, reply: Response) -> StudentExport:
+async def export_student(student: UUID, ctx: Context, reply: Response) -> StudentExport:
     """All that every service holds of them. It fails while one of those services is down."""
-    async with call.work() as work:
+    async with ctx.work() as work:
         person = await _student(work, student)
         own = await records_of(work, student, _RECORDS)
-    holders = [name for name in _HOLDERS if name in call.runtime.settings.service_urls]
+    holders = [name for name in _HOLDERS if name in ctx.runtime.settings.service_urls]
     path = RECORDS_PATH.format(student=student)
-    theirs = await asyncio.gather(*(call.ask(name, path) for name in holders))
-    async with call.work() as work:
+    theirs = await asyncio.gather(*(ctx.ask(name, path) for name in holders))
+    async with ctx.work() as work:
         work.publish(ActionAudited(action="student.exported", target=student))
     reply.headers["Content-Disposition"] = f'attachment; filename="student-{student}.json"'
     records = {"accounts": own, **dict(zip(holders, theirs, strict=True))}
@@ -77,9 +75,9 @@ async def export_student(student: UUID, call: Call, reply: Response) -> StudentE
 
 
 @routes.delete("/v1/students/{student}", ADMIN, status=204)
-async def erase_student(student: UUID, call: Call) -> None:
+async def erase_student(student: UUID, ctx: Context) -> None:
     """For good. Their account goes at once, and their answers and mastery follow."""
-    async with call.work() as work:
+    async with ctx.work() as work:
         await store.lock_people(work)
         if await erased_among(work, [student]):
             return

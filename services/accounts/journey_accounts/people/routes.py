@@ -15,18 +15,24 @@ from journey_accounts.people.person import Person, SchoolRole, System
 from journey_accounts.people.store import Headcount, PeopleFilter
 from journey_accounts.people.views import PersonView, account_etag, viewed
 from journey_accounts.rules import ADMIN, MEMBER
-from journey_contracts.addresses import Email
 from journey_contracts.base import Model, Name
-from journey_contracts.roles import Contact, ContactsAsked, PeopleAsked, Rights, Role
-from journey_runtime.failures import Unavailable
-from journey_runtime.http.calls import Call, CreatingCall
-from journey_runtime.http.confirming import Confirmed, require_confirmed
-from journey_runtime.http.paging import Page, Paging, Window
-from journey_runtime.http.problems import forbidden, found
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import STAFF, services
-from journey_runtime.http.versions import UpdatingCall
-from journey_runtime.work import Work
+from journey_contracts.email_addresses import Email
+from journey_contracts.roles import Contact, ContactsRequest, PeopleRequest, Rights, Role
+from journey_runtime import Unavailable, Work, forbidden, found
+from journey_runtime.http import (
+    STAFF,
+    ConditionalContext,
+    Confirmed,
+    Context,
+    IdempotentContext,
+    Page,
+    Paging,
+    Routes,
+    Window,
+    require_confirmed,
+)
+from journey_runtime.http.rules import services
+from journey_school.courses import require_course
 
 routes = Routes("people")
 
@@ -54,19 +60,19 @@ class PersonChange(Model):
 
 
 @routes.post("/v1/people", ADMIN, status=201)
-async def create_person(body: NewPerson, call: CreatingCall) -> AddedPerson:
-    adding = await Adding.of(call.runtime, body)
+async def create_person(body: NewPerson, ctx: IdempotentContext) -> AddedPerson:
+    adding = await Adding.of(ctx.runtime, body)
 
     async def create(work: Work) -> Person:
         return await adding.add(work, body.role, body.outside_ids)
 
-    person = await call.once(body, create)
-    return AddedPerson(**dict(person), invitation=await adding.outcome(call))
+    person = await ctx.idempotent(body, create)
+    return AddedPerson(**dict(person), invitation=await adding.outcome(ctx))
 
 
 @routes.get("/v1/people", MEMBER)
 async def list_people(
-    call: Call,
+    ctx: Context,
     window: Paging,
     role: SchoolRole | None = None,
     course: Annotated[UUID | None, Query(description="Those who are in it now.")] = None,
@@ -78,12 +84,12 @@ async def list_people(
 ) -> Page[PersonView]:
     """An admin sees all. Others see themselves, their advisees, and those whom they teach with."""
     if course is not None:
-        await call.require_course(course)
+        await require_course(ctx, course)
         # So that a rollover shows at once. A list can do without, while curriculum is down.
         with suppress(Unavailable, TimeoutError):
             async with asyncio.timeout(_CATCH_UP_SECONDS):
-                await catch_up(call, course)
-    if access and call.caller.role is not Role.ADMIN:
+                await catch_up(ctx, course)
+    if access and ctx.caller.role is not Role.ADMIN:
         raise forbidden("Only an admin sees who has signed in.")
     wanted = PeopleFilter(
         people=ids,
@@ -94,63 +100,61 @@ async def list_people(
         access=access,
         text=q,
     )
-    async with call.work() as work:
-        people = await store.visible(work, call.caller, wanted, window)
-        return window.page(await viewed(work, call.caller, people))
+    async with ctx.work() as work:
+        people = await store.visible(work, ctx.caller, wanted, window)
+        return window.page(await viewed(work, ctx.caller, people))
 
 
 @routes.get("/v1/staff-names", STAFF)
-async def get_staff_names(call: Call) -> dict[UUID, str]:
+async def get_staff_names(ctx: Context) -> dict[UUID, str]:
     """By id, all who may have approved or written something, those who have left too."""
-    async with call.work() as work:
+    async with ctx.work() as work:
         return await store.staff_names(work)
 
 
 @routes.get("/v1/headcounts", MEMBER)
-async def list_headcounts(call: Call) -> list[Headcount]:
+async def list_headcounts(ctx: Context) -> list[Headcount]:
     """Of the active people whom you may see, by course and role."""
-    async with call.work() as work:
-        return await store.headcounts(work, call.caller)
+    async with ctx.work() as work:
+        return await store.headcounts(work, ctx.caller)
 
 
 @routes.get("/v1/me", MEMBER)
-async def get_myself(call: Call) -> PersonView:
-    return await get_person(UUID(call.caller.sub), call)
+async def get_myself(ctx: Context) -> PersonView:
+    return await get_person(UUID(ctx.caller.sub), ctx)
 
 
 @routes.get("/v1/people/{person}", MEMBER)
-async def get_person(person: UUID, call: Call) -> PersonView:
-    async with call.work() as work:
-        seen = await store.visible(
-            work, call.caller, PeopleFilter(people=[person]), Window(None, 1)
-        )
-        return found(next(iter(await viewed(work, call.caller, seen)), None), "person")
+async def get_person(person: UUID, ctx: Context) -> PersonView:
+    async with ctx.work() as work:
+        seen = await store.visible(work, ctx.caller, PeopleFilter(people=[person]), Window(None, 1))
+        return found(next(iter(await viewed(work, ctx.caller, seen)), None), "person")
 
 
 @routes.patch("/v1/people/{person}", ADMIN)
 async def change_person(
-    person: UUID, body: PersonChange, call: UpdatingCall, confirm: Confirmed = False
+    person: UUID, body: PersonChange, ctx: ConditionalContext, confirm: Confirmed = False
 ) -> PersonView:
     # Only this asks curriculum, so that a deactivation never waits for it.
-    async with call.work() as work:
+    async with ctx.work() as work:
         stored = found(await store.person(work, person), "person")
     leaves_courses = stored.in_role(body.role or stored.role).enrolments != stored.enrolments
-    ended = await ask_ended_terms(call) if leaves_courses and not confirm else []
-    async with call.work() as work:
+    ended = await ask_ended_terms(ctx) if leaves_courses and not confirm else []
+    async with ctx.work() as work:
         await store.lock_people(work)
         before = found(await store.person(work, person), "person")
-        call.require_unchanged(account_etag(before))
+        ctx.require_unchanged(account_etag(before))
         after = before.in_role(body.role or before.role)
         after = after.changed(**body.model_dump(exclude_none=True))
         require_confirmed(roster_cautions(ended, [(before, after)]), confirm)
         await store.save(work, [(before, after)])
-        (view,) = await viewed(work, call.caller, [after])
+        (view,) = await viewed(work, ctx.caller, [after])
     return view
 
 
 @routes.get("/internal/people/{person}/rights", services("review"))
-async def get_rights(person: UUID, call: Call) -> Rights:
-    async with call.work() as work:
+async def get_rights(person: UUID, ctx: Context) -> Rights:
+    async with ctx.work() as work:
         known = await store.person(work, person)
     return Rights(**dict(found(known if known and known.active else None, "person")))
 
@@ -159,12 +163,12 @@ async def get_rights(person: UUID, call: Call) -> Rights:
     "/internal/people/names",
     services("curriculum", "exams", "insights", "item-bank", "mastery", "review"),
 )
-async def get_names(body: PeopleAsked, call: Call) -> dict[UUID, str]:
-    async with call.work() as work:
+async def get_names(body: PeopleRequest, ctx: Context) -> dict[UUID, str]:
+    async with ctx.work() as work:
         return await store.names(work, body.people)
 
 
 @routes.post("/internal/people/contacts", services("notifications"))
-async def get_contacts(body: ContactsAsked, call: Call) -> list[Contact]:
-    async with call.work() as work:
+async def get_contacts(body: ContactsRequest, ctx: Context) -> list[Contact]:
+    async with ctx.work() as work:
         return await store.contacts(work, body)

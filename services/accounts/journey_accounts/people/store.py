@@ -10,15 +10,13 @@ from journey_accounts.restores import journal
 from journey_accounts.restores.withdrawal import rights_withdrawn
 from journey_accounts.signing_in import store as sign_ins
 from journey_contracts.base import Event, Model
-from journey_contracts.reports import ActionAudited
-from journey_contracts.roles import Contact, ContactsAsked, Role
+from journey_contracts.common_events import ActionAudited
+from journey_contracts.roles import Contact, ContactsRequest, Role
 from journey_contracts.students import StudentChanged
-from journey_runtime.conditions import Conditions
-from journey_runtime.database import fetch_all, fetch_one
-from journey_runtime.http.paging import Window
-from journey_runtime.http.problems import Problem, found
-from journey_runtime.http.tokens import Caller
-from journey_runtime.work import Work
+from journey_runtime import Problem, Work, found
+from journey_runtime.auth.tokens import Caller
+from journey_runtime.http import Window
+from journey_runtime.postgres import WhereClause, fetch_all, fetch_one
 
 _PEOPLE = """
     SELECT *,
@@ -104,7 +102,7 @@ async def ever_in_course(work: Work, course: UUID) -> list[Person]:
 
 
 async def visible(work: Work, caller: Caller, wanted: PeopleFilter, window: Window) -> list[Person]:
-    where = Conditions(UUID(caller.sub), caller.role, caller.courses)
+    where = WhereClause(UUID(caller.sub), caller.role, caller.courses)
     where.add("id = ANY(?)", wanted.people)
     where.add("role = ?", wanted.role)
     members = "SELECT person FROM course_people WHERE course = ?"
@@ -133,7 +131,7 @@ async def staff_names(work: Work) -> dict[UUID, str]:
     return {row["id"]: row["name"] for row in rows}
 
 
-async def contacts(work: Work, asked: ContactsAsked) -> list[Contact]:
+async def contacts(work: Work, asked: ContactsRequest) -> list[Contact]:
     query = """
         SELECT id, email FROM people WHERE active AND (id = ANY($1) OR role = ANY($2) AND (
             $3::uuid IS NULL OR role NOT IN ('faculty', 'student'))

@@ -9,9 +9,9 @@ from journey_accounts.courses import store as courses
 from journey_accounts.joining.access import Access, access_of
 from journey_accounts.people.person import Person
 from journey_contracts.roles import Role
-from journey_runtime.http.tokens import Caller
-from journey_runtime.http.versions import etag_of
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_runtime.auth.tokens import Caller
+from journey_runtime.http import etag_of
 
 
 class PersonView(Person):

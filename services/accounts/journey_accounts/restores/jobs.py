@@ -14,11 +14,11 @@ from journey_accounts.restores import journal, store
 from journey_accounts.restores.withdrawal import Withdrawal, Withdrawn
 from journey_accounts.signing_in.store import sign_out_everywhere
 from journey_contracts.base import PLATFORM
-from journey_contracts.phrasing import counted
-from journey_contracts.reports import ActionAudited, NotificationKind, NotificationRequested
+from journey_contracts.common_events import ActionAudited, NotificationKind, NotificationRequested
+from journey_contracts.formatting import counted
 from journey_contracts.roles import Role
-from journey_runtime.jobs import JobRun
-from journey_runtime.work import FollowRestore, Work
+from journey_runtime import JobRun, Work
+from journey_runtime.work import FollowRestore
 
 log = logging.getLogger(__name__)
 

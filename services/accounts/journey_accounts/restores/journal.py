@@ -4,16 +4,13 @@ import asyncio
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 from uuid import UUID
 
 from journey_accounts.restores import store
 from journey_accounts.restores.withdrawal import Withdrawal, Withdrawn
-from journey_accounts.settings import AccountsSettings
-from journey_runtime.disks import write_durably
-from journey_runtime.failures import Unavailable
-from journey_runtime.jobs import JobRun
-from journey_runtime.runtime import Runtime
-from journey_runtime.work import Job, Work
+from journey_runtime import Job, JobRun, Runtime, Unavailable, Work
+from journey_runtime.filesystem import write_durably
 
 _BEGUN = "begun"
 
@@ -22,13 +19,13 @@ class WriteJournal(Job):
     withdrawals: tuple[Withdrawal, ...]
 
 
-def folder_of(runtime: Runtime) -> Path | None:
-    return runtime.settings_as(AccountsSettings).withdrawals
+def folder_of(runtime: Runtime[Any] | Work[Any]) -> Path | None:
+    return runtime.deps.settings.withdrawals
 
 
 async def record(work: Work, withdrawals: Iterable[Withdrawal | None]) -> None:
     made = tuple(filter(None, withdrawals))
-    if made and folder_of(work.runtime):
+    if made and folder_of(work):
         await store.mark_undergone(work, made)
         work.queue(WriteJournal(withdrawals=made))
 

@@ -2,7 +2,7 @@ from collections.abc import Sequence
 from uuid import UUID
 
 from journey_accounts.restores.withdrawal import Withdrawal
-from journey_runtime.work import Work
+from journey_runtime import Work
 
 
 async def mark_undergone(work: Work, withdrawals: Sequence[Withdrawal]) -> None:

@@ -3,7 +3,7 @@
 import re
 
 from journey_contracts.roles import Role
-from journey_files.tables import Column, Layout, Row, folded
+from journey_files.tables import Column, Layout, Row, fold_heading
 
 NAME = Column("Name", "Full name, Display name, Student name, Student")
 FIRST = Column("First name", "Given name, First, Forename")
@@ -65,7 +65,7 @@ _BRACKETED = re.compile(r"(?:[^<>]*<)?(?:mailto:)?([^<>]*)>?", re.IGNORECASE)
 def _outside_id(heading: str) -> Column | None:
     if (named := _OUTSIDE_ID.fullmatch(heading)) and not _NOT_OF_PEOPLE.search(heading):
         system = named[1] or named[2] or UNNAMED_SYSTEM
-        return Column(folded(system.replace("_", " ")) + ID_SUFFIX)
+        return Column(fold_heading(system.replace("_", " ")) + ID_SUFFIX)
     return None
 
 

@@ -10,7 +10,7 @@ from journey_accounts.people.person import TEACHING, Person
 from journey_accounts.rosters.columns import COURSES, DIRECTOR_WORDS, DIRECTS, ROLE, SECTIONS, TERM
 from journey_contracts.courses import CourseChanged, CourseOffering
 from journey_contracts.roles import Role
-from journey_files.tables import Column, Row, folded
+from journey_files.tables import Column, Row, fold_heading
 
 # Takes the reason why a row's change must be confirmed.
 Doubt = Callable[[str], None]
@@ -27,7 +27,7 @@ class Enrolling:
     _remarked: set[str] = field(default_factory=set)
 
     def __post_init__(self) -> None:
-        self._by_code = {folded(state.code): key for key, state in self.courses.items()}
+        self._by_code = {fold_heading(state.code): key for key, state in self.courses.items()}
 
     def apply(self, row: Row, person: Person, doubt: Doubt) -> Person:
         """It adds, and takes no one out of a course."""
@@ -35,7 +35,7 @@ class Enrolling:
         directs = self._courses_in(row, DIRECTS)
         if self.course and not row[COURSES] and person.role is not Role.ADVISOR:
             courses = [self.course]
-        if folded(row[ROLE]) in DIRECTOR_WORDS and not directs:
+        if fold_heading(row[ROLE]) in DIRECTOR_WORDS and not directs:
             directs = courses
         if directs and person.role not in TEACHING:
             row.fault(DIRECTS, "Only faculty direct a course.")
@@ -100,10 +100,14 @@ class Enrolling:
         if not dated:
             self._remark_once(row, f"{course.code} has no term, so the roster's is left out.")
             return course.current_offering
-        written = folded(row[TERM])
+        written = fold_heading(row[TERM])
         if written:
-            found = [offering for offering, term in dated if folded(term.name) == written] or [
-                offering for offering, term in dated if folded(term.school_year or "") == written
+            found = [
+                offering for offering, term in dated if fold_heading(term.name) == written
+            ] or [
+                offering
+                for offering, term in dated
+                if fold_heading(term.school_year or "") == written
             ]
         else:
             found = [offering for offering, term in dated if term.id == self.term]
@@ -123,7 +127,7 @@ class Enrolling:
         if not row[SECTIONS]:
             return {}
         pairs = [part.partition(":") for part in row[SECTIONS].split(";")]
-        named = {self._by_code.get(folded(code)): name.strip() for code, _, name in pairs}
+        named = {self._by_code.get(fold_heading(code)): name.strip() for code, _, name in pairs}
         if None in named or not all(named.values()):
             if not courses:
                 row.remark(SECTIONS, "The row names no course, so its section is left out.")
@@ -136,14 +140,14 @@ class Enrolling:
         if section := terms.section_named(offering, name):
             return section
         # Canvas names a course's only section after the course.
-        if folded(name) not in map(folded, (course.code, course.title, held or "")):
+        if fold_heading(name) not in map(fold_heading, (course.code, course.title, held or "")):
             row.fault(SECTIONS, terms.no_such_section(course, offering, name))
         return held
 
     def _courses_in(self, row: Row, column: Column) -> list[UUID]:
         found = []
-        for code in row.listed(column, lambda text: folded(text) in self._by_code):
-            if course := self._by_code.get(folded(code)):
+        for code in row.listed(column, lambda text: fold_heading(text) in self._by_code):
+            if course := self._by_code.get(fold_heading(code)):
                 found.append(course)
             else:
                 row.fault(column, f'There is no course "{code}". Import the courses first.')

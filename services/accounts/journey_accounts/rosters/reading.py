@@ -27,10 +27,10 @@ from journey_accounts.rosters.columns import (
 )
 from journey_accounts.rosters.enrolling import Enrolling
 from journey_accounts.rosters.store import address_mark
-from journey_contracts.addresses import is_email
+from journey_contracts.email_addresses import is_email
 from journey_contracts.roles import Role
 from journey_contracts.students import outside_mark
-from journey_files.tables import Column, Row, Table, folded
+from journey_files.tables import Column, Row, Table, fold_heading
 
 
 class Listed(NamedTuple):
@@ -80,7 +80,7 @@ class Roster:
         name = " ".join((row[NAME] or f"{row[FIRST]} {row[LAST]}").split())
         email = address_in(row[EMAIL])
         if not is_email(email):
-            if folded(name) in NOT_PEOPLE:
+            if fold_heading(name) in NOT_PEOPLE:
                 row.remark(None, f'"{name}" is no person, and is left out.')
             elif row.needed(EMAIL):
                 row.fault(EMAIL, f'"{row[EMAIL]}" is no e-mail address.')
@@ -185,7 +185,7 @@ class Roster:
     ) -> None:
         for column, value in stated.items():
             if value not in (None, ""):
-                said = folded(str(value))
+                said = fold_heading(str(value))
                 earlier, number = self._stated.setdefault((person, column), (said, row.number))
                 if earlier != said:
                     row.fault(column, f"Row {number} has the same person, and differs here.")
@@ -229,7 +229,7 @@ def _changes_of_identity(before: Person, after: Person) -> list[str]:
     found += (
         f"This changes their {id_heading(system)}, by which results are matched to them."
         for system, value in sorted(before.outside_ids.items())
-        if folded(after.outside_ids[system]) != folded(value)
+        if fold_heading(after.outside_ids[system]) != fold_heading(value)
     )
     if before.role != after.role:
         found.append(f"This changes their role from {before.role} to {after.role}.")

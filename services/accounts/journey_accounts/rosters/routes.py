@@ -19,22 +19,20 @@ from journey_accounts.rosters.reading import Listed, Roster
 from journey_accounts.rosters.undoing import PEOPLE, students_with_results, undo_roster
 from journey_accounts.rosters.writing import RosterWriter
 from journey_accounts.rules import ADMIN
-from journey_files import exchange
-from journey_files.exchange import CSV_REPLY, LARGEST_FORM, ImportReport, TableForm
+from journey_files import table_routes
 from journey_files.imports.changes import Changes
 from journey_files.imports.history import history_routes
 from journey_files.imports.undoing import ImportKind
+from journey_files.table_routes import CSV_REPLY, LARGEST_FORM, ImportReport, TableForm
 from journey_files.tables import Table
-from journey_runtime.http.calls import Call, CreatingCall, RouteCall
-from journey_runtime.http.problems import not_found
-from journey_runtime.http.routes import Routes
-from journey_runtime.work import Work
+from journey_runtime import Work, not_found
+from journey_runtime.http import Context, IdempotentContext, RequestContext, Routes
 
 routes = Routes("imports and exports")
 
 
-async def _names(call: RouteCall, ids: Collection[UUID]) -> Mapping[UUID, str]:
-    async with call.work() as work:
+async def _names(ctx: RequestContext, ids: Collection[UUID]) -> Mapping[UUID, str]:
+    async with ctx.work() as work:
         return await people.names(work, ids)
 
 
@@ -47,7 +45,7 @@ history = history_routes("people", [_ROSTER], ADMIN, _names)
 @routes.post("/v1/imports/roster", ADMIN, largest_body=LARGEST_FORM)
 async def import_roster(
     sent: TableForm,
-    call: CreatingCall,
+    ctx: IdempotentContext,
     role: Annotated[SchoolRole | None, Form(description="For rows that name none.")] = None,
     course: Annotated[UUID | None, Form(description="For rows that name none.")] = None,
     term: Annotated[UUID | None, Form(description="For rows that name none.")] = None,
@@ -55,11 +53,11 @@ async def import_roster(
 ) -> ImportReport:
     """People with their roles, courses, advisors and outside ids. It takes no one off a course."""
     if send_invitations:
-        require_mail(call.runtime)
-    existing = await catch_up(call)
+        require_mail(ctx.runtime)
+    existing = await catch_up(ctx)
     if course is not None and course not in existing:
         raise not_found("course")
-    ended = await ask_ended_terms(call)
+    ended = await ask_ended_terms(ctx)
 
     async def take(work: Work, table: Table, changes: Changes) -> None:
         await people.lock_people(work)
@@ -69,7 +67,7 @@ async def import_roster(
         roster = Roster(work.institution, enrolling, role, await store.erased_marks(work))
         listed = roster.read(table, known)
         await _check_addresses(work, listed)
-        exchange.refuse_faults(table)
+        table_routes.refuse_faults(table)
         writer = RosterWriter([*known, *(entry.after for entry in listed)], states)
         for entry in listed:
             _record(changes, entry, writer)
@@ -84,8 +82,8 @@ async def import_roster(
             await _invite_newcomers(work, listed, changes)
 
     options = role, course, term, send_invitations
-    return await exchange.run_import(
-        call, sent, "roster", LAYOUT, take, options, course=course, names=_names
+    return await table_routes.run_import(
+        ctx, sent, "roster", LAYOUT, take, options, course=course, names=_names
     )
 
 
@@ -129,16 +127,16 @@ async def _invite_newcomers(work: Work, listed: Sequence[Listed], changes: Chang
 
 @routes.get("/v1/exports/roster", ADMIN, json=False, openapi=CSV_REPLY)
 async def export_roster(
-    call: Call,
+    ctx: Context,
     course: UUID | None = None,
     term: Annotated[UUID | None, Query(description="Only the students of that term.")] = None,
     offering: Annotated[UUID | None, Query(description="Only its students.")] = None,
 ) -> Response:
     """Everyone, with the courses that they are in now."""
-    existing = await catch_up(call)
+    existing = await catch_up(ctx)
     if course is not None and course not in existing:
         raise not_found("course")
-    async with call.work() as work:
+    async with ctx.work() as work:
         states = await courses.courses(work)
         writer = RosterWriter(await people.everyone(work), states)
     chosen = None
@@ -149,4 +147,4 @@ async def export_roster(
             for offered in state.offerings
             if offering in (None, offered.id) and term in (None, offered.term and offered.term.id)
         }
-    return exchange.csv_reply("roster", *writer.exported(course, chosen))
+    return table_routes.csv_reply("roster", *writer.exported(course, chosen))

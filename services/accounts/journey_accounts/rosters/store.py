@@ -2,7 +2,7 @@ from uuid import UUID
 
 from journey_accounts.people.person import Person
 from journey_contracts.base import derived_id
-from journey_runtime.work import Work
+from journey_runtime import Work
 
 
 def address_mark(institution: UUID, email: str) -> UUID:

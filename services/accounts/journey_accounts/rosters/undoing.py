@@ -13,26 +13,26 @@ from journey_accounts.restores import journal
 from journey_accounts.restores.withdrawal import rights_withdrawn
 from journey_accounts.rosters import store
 from journey_accounts.rosters.reverting import Stays, require_as_imported, reverted
-from journey_contracts.reports import ActionAudited
+from journey_contracts.common_events import ActionAudited
 from journey_contracts.roles import Role
 from journey_files.imports.reports import ImportRecord
 from journey_files.imports.store import StoredChange, changes_in_force
 from journey_files.imports.undoing import Undo
-from journey_runtime.http.calls import RouteCall
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_runtime.http import RequestContext
 
 PEOPLE = "people"
 _SIGNED_IN = "They have signed in since, so their account stays, deactivated and with no courses."
 
 
-async def students_with_results(call: RouteCall, record: ImportRecord) -> list[str]:
-    if "mastery" not in call.runtime.settings.service_urls:
+async def students_with_results(ctx: RequestContext, record: ImportRecord) -> list[str]:
+    if "mastery" not in ctx.runtime.settings.service_urls:
         return []
-    async with call.work() as work:
+    async with ctx.work() as work:
         changes = await changes_in_force(work, record.id)
     added = [change.key for change in changes if change.before is None]
     path = "/internal/students/with-records"
-    return list(await call.ask("mastery", path, {"people": added})) if added else []
+    return list(await ctx.ask("mastery", path, {"people": added})) if added else []
 
 
 async def undo_roster(work: Work, undo: Undo) -> None:

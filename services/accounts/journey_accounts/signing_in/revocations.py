@@ -12,13 +12,10 @@ from pydantic import AwareDatetime
 from journey_accounts.signing_in import store
 from journey_contracts.base import PLATFORM
 from journey_contracts.roles import Revocations
-from journey_runtime.http.calls import Call
-from journey_runtime.http.revocations import LONGEST_WAIT_SECONDS, REVOCATIONS_PATH
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import ANYONE
-from journey_runtime.listening import open_watchers
-from journey_runtime.runtime import Runtime
-from journey_runtime.waiting import is_outage, woken_or_after
+from journey_runtime import Runtime
+from journey_runtime.auth.revocations import LONGEST_WAIT_SECONDS, REVOCATIONS_PATH
+from journey_runtime.failures.retries import is_outage, wait_for_wakeup
+from journey_runtime.http import ANYONE, Context, Routes
 
 routes = Routes("sign-in")
 
@@ -47,8 +44,8 @@ async def open_feed(settings: object) -> AsyncIterator[RevocationFeed]:
 
 
 async def watch_revocations(runtime: Runtime) -> None:
-    feed = runtime.use(open_feed)
-    with runtime.use(open_watchers).watching(PLATFORM) as wake:
+    feed = runtime.deps.revocation_feed
+    with runtime.watchers.watching(PLATFORM) as wake:
         while True:
             try:
                 async with runtime.database.connection() as db:
@@ -60,23 +57,23 @@ async def watch_revocations(runtime: Runtime) -> None:
                 # The usual pauses after an outage would hold the first revocations back.
                 if not is_outage(error):
                     raise
-            await woken_or_after(wake, _POLL_SECONDS)
+            await wait_for_wakeup(wake, _POLL_SECONDS)
 
 
 @routes.get(REVOCATIONS_PATH, ANYONE, public=False)
 async def list_revocations(
-    call: Call,
+    ctx: Context,
     after: AwareDatetime = _NEVER,
     wait: Annotated[int, Query(ge=0, le=LONGEST_WAIT_SECONDS)] = 0,
 ) -> Revocations:
     """Like the public keys it takes no token, as a stamp tells nothing to whoever lacks it."""
-    feed = call.runtime.use(open_feed)
+    feed = ctx.deps.revocation_feed
     if wait and feed.newest <= after:
-        waits = [asyncio.create_task(event.wait()) for event in (feed.moved, call.runtime.stopping)]
+        waits = [asyncio.create_task(event.wait()) for event in (feed.moved, ctx.runtime.stopping)]
         await asyncio.wait(waits, timeout=wait, return_when=asyncio.FIRST_COMPLETED)
         for task in waits:
             task.cancel()
         if feed.newest <= after:
             return Revocations()
-    async with call.runtime.database.connection() as db:
+    async with ctx.runtime.database.connection() as db:
         return await store.revocations_after(db, after)

@@ -9,15 +9,12 @@ from journey_accounts import credentials
 from journey_accounts.institutions import store as institutions
 from journey_accounts.joining.access import record_sign_in
 from journey_accounts.people import store as people
-from journey_accounts.settings import AccountsSettings
 from journey_accounts.signing_in import store, throttle
-from journey_accounts.signing_in.signing import open_signer
 from journey_accounts.signing_in.store import Holder, PasswordHolder
 from journey_contracts.base import Model
-from journey_runtime.http.calls import RouteCall
-from journey_runtime.http.tokens import Caller, unauthorized
-from journey_runtime.runtime import Runtime
-from journey_runtime.work import Work
+from journey_runtime import Runtime, Work
+from journey_runtime.auth.tokens import Caller, unauthorized
+from journey_runtime.http import RequestContext
 
 _WRONG_PASSWORD = "The e-mail address or the password is wrong."
 
@@ -32,22 +29,22 @@ class Session(Token):
     refresh_token: str
 
 
-async def check_password(call: RouteCall, email: str, password: SecretStr) -> Holder:
-    await throttle.count_guess(call, email)
-    async with call.runtime.database.connection() as db:
+async def check_password(ctx: RequestContext, email: str, password: SecretStr) -> Holder:
+    await throttle.count_guess(ctx, email)
+    async with ctx.runtime.database.connection() as db:
         holder = await store.password_of(db, email)
     hashed = holder.hash if holder else None
-    matches = await credentials.password_matches(call.runtime, password.get_secret_value(), hashed)
+    matches = await credentials.password_matches(ctx.runtime, password.get_secret_value(), hashed)
     if not matches or not holder:
         raise unauthorized(_WRONG_PASSWORD)
-    await throttle.forgive(call, email)
+    await throttle.forgive(ctx, email)
     return holder
 
 
 async def open_session(runtime: Runtime, holder: Holder) -> Session:
     refresh_token = credentials.new_secret("jrt")
     digest = credentials.digest(refresh_token)
-    life = timedelta(days=runtime.settings_as(AccountsSettings).refresh_days)
+    life = timedelta(days=runtime.deps.settings.refresh_days)
     async with runtime.work(holder.institution) as work:
         await store.lock_person(work, holder.person)
         # Checking a password takes long enough for it to be changed meanwhile.
@@ -70,9 +67,9 @@ async def token_of_person(work: Work, holder: Holder, digest: str) -> Token:
         raise unauthorized("Your sign-in has ended. Sign in again.")
     time_zone = await institutions.time_zone(work)
     caller = Caller(sub=str(person.id), stamp=stamp, time_zone=time_zone, **dict(person))
-    return token_for(work.runtime, caller)
+    return token_for(work, caller)
 
 
-def token_for(runtime: Runtime, caller: Caller) -> Token:
-    signer = runtime.use(open_signer)
+def token_for(runtime: Runtime | Work, caller: Caller) -> Token:
+    signer = runtime.deps.signer
     return Token(access_token=signer.sign(caller), expires_in=signer.lifetime)

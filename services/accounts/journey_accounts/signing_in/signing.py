@@ -13,7 +13,7 @@ from joserfc import jwt
 from joserfc.jwk import ECKey
 
 from journey_accounts.settings import AccountsSettings
-from journey_runtime.http.tokens import ALGORITHM, AUDIENCE, ISSUER, Caller
+from journey_runtime.auth.tokens import ALGORITHM, AUDIENCE, ISSUER, Caller
 
 
 class Signer:

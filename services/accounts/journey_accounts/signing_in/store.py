@@ -7,10 +7,9 @@ from journey_accounts.restores import journal
 from journey_accounts.restores.withdrawal import Withdrawal, Withdrawn
 from journey_contracts.base import Model
 from journey_contracts.roles import Revocations
-from journey_runtime.database import Connection, fetch_one
-from journey_runtime.http.problems import Problem
-from journey_runtime.http.revocations import KEPT_FOR
-from journey_runtime.work import Work
+from journey_runtime import Problem, Work
+from journey_runtime.auth.revocations import KEPT_FOR
+from journey_runtime.postgres import Connection, fetch_one
 
 
 class Holder(Model):

@@ -5,9 +5,9 @@ from datetime import timedelta
 from math import ceil
 
 from journey_accounts.credentials import digest
-from journey_accounts.settings import AccountsSettings
-from journey_runtime.http.calls import RouteCall, client_address
-from journey_runtime.http.problems import Problem
+from journey_runtime import Problem
+from journey_runtime.http import RequestContext
+from journey_runtime.http.context import client_address
 
 _WINDOW = timedelta(minutes=15)
 _GUESSES_FROM_ONE_CLIENT = 10
@@ -17,52 +17,48 @@ _MAILS_TO_ONE_ADDRESS = 3
 _ONE_FEWER = "UPDATE tries SET count = count - 1 WHERE digest = $1 AND count > 0"
 
 
-async def count_guess(call: RouteCall, email: str) -> None:
+async def count_guess(ctx: RequestContext, email: str) -> None:
     """Before the password is checked, or many guesses at once would all get in."""
-    await _count(call, _guesses(call, email))
+    await _count(ctx, _guesses(ctx, email))
 
 
-async def forgive(call: RouteCall, email: str) -> None:
+async def forgive(ctx: RequestContext, email: str) -> None:
     """The guess was right, or the address has been proved."""
-    client, pair, everyone = map(digest, _guesses(call, email))
-    async with call.runtime.database.connection() as db:
+    client, pair, everyone = map(digest, _guesses(ctx, email))
+    async with ctx.runtime.database.connection() as db:
         await db.execute("DELETE FROM tries WHERE digest = $1", pair)
         for shared in (client, everyone):
             await db.execute(_ONE_FEWER, shared)
 
 
-async def count_mail(call: RouteCall, email: str) -> None:
-    await _count(call, _of_client(call) | {f"mail {email}": _MAILS_TO_ONE_ADDRESS})
+async def count_mail(ctx: RequestContext, email: str) -> None:
+    await _count(ctx, _of_client(ctx) | {f"mail {email}": _MAILS_TO_ONE_ADDRESS})
 
 
-async def count_request(call: RouteCall) -> None:
-    await _count(call, _of_client(call))
+async def count_request(ctx: RequestContext) -> None:
+    await _count(ctx, _of_client(ctx))
 
 
-async def forgive_request(call: RouteCall) -> None:
+async def forgive_request(ctx: RequestContext) -> None:
     """It ended in a sign-in. A whole campus may share one network address."""
-    async with call.runtime.database.connection() as db:
-        await db.execute(_ONE_FEWER, *map(digest, _of_client(call)))
+    async with ctx.runtime.database.connection() as db:
+        await db.execute(_ONE_FEWER, *map(digest, _of_client(ctx)))
 
 
-def _guesses(call: RouteCall, email: str) -> dict[str, int]:
-    return _of_client(call) | {
-        f"guess {email.lower()} from {client_address(call.request)}": _GUESSES_FROM_ONE_CLIENT,
+def _guesses(ctx: RequestContext, email: str) -> dict[str, int]:
+    return _of_client(ctx) | {
+        f"guess {email.lower()} from {client_address(ctx.request)}": _GUESSES_FROM_ONE_CLIENT,
         f"guess {email.lower()}": _GUESSES_FROM_ALL,
     }
 
 
-def _of_client(call: RouteCall) -> dict[str, int]:
-    return {
-        f"client {client_address(call.request)}": call.runtime.settings_as(
-            AccountsSettings
-        ).tries_per_client
-    }
+def _of_client(ctx: RequestContext) -> dict[str, int]:
+    return {f"client {client_address(ctx.request)}": ctx.deps.settings.tries_per_client}
 
 
-async def _count(call: RouteCall, limits: Mapping[str, int]) -> None:
+async def _count(ctx: RequestContext, limits: Mapping[str, int]) -> None:
     """In order, so that a client who is refused uses up no more of what others share."""
-    async with call.runtime.database.connection() as db:
+    async with ctx.runtime.database.connection() as db:
         await db.execute(
             """
             DELETE FROM tries WHERE digest IN (

@@ -6,7 +6,7 @@ from uuid import UUID
 from pydantic import AwareDatetime
 
 from journey_contracts.base import Model
-from journey_contracts.phrasing import shortened
+from journey_contracts.formatting import shortened
 from journey_curriculum.frameworks.editions import MAPPED
 from journey_curriculum.plans.plan import Plan
 from journey_curriculum.plans.records import (

@@ -1,14 +1,12 @@
 from enum import StrEnum
 from uuid import UUID
 
-from journey_contracts.roles import PeopleAsked
+from journey_contracts.roles import PeopleRequest
 from journey_curriculum.chains.chain import Chain, Signer, chain_of
 from journey_curriculum.chains.tracing import Tracer
 from journey_curriculum.plans.access import PastOffering
 from journey_curriculum.storage import changed
-from journey_runtime.http.calls import Call
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import STAFF
+from journey_runtime.http import STAFF, Context, Routes
 
 routes = Routes("chains")
 
@@ -32,14 +30,16 @@ _TRACE = {
 
 @routes.get("/v1/chains/{kind}/{subject}", STAFF)
 async def get_chain(
-    kind: ChainSubject, subject: UUID, call: Call, offering: PastOffering = None
+    kind: ChainSubject, subject: UUID, ctx: Context, offering: PastOffering = None
 ) -> Chain:
     """Every link from passages to standards that goes through it, with who approved it and when."""
-    async with call.work() as work:
-        links = await _TRACE[kind](Tracer(work, call.caller, offering), subject)
-    asked = PeopleAsked(people=tuple({it.id for k in links for it in (k.approved, k.mapped) if it}))
-    names = await call.runtime.peers.ask(
-        call.caller.institution, "accounts", "/internal/people/names", dict[UUID, str], body=asked
+    async with ctx.work() as work:
+        links = await _TRACE[kind](Tracer(work, ctx.caller, offering), subject)
+    asked = PeopleRequest(
+        people=tuple({it.id for k in links for it in (k.approved, k.mapped) if it})
+    )
+    names = await ctx.runtime.client.ask(
+        ctx.caller.institution, "accounts", "/internal/people/names", dict[UUID, str], body=asked
     )
 
     def named(signer: Signer | None) -> Signer | None:

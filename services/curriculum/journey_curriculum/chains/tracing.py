@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import groupby, islice
 from uuid import UUID
 
+from journey_contracts.formatting import shortened
 from journey_contracts.items import FlagCause, ItemChanged, ItemStatus, Source, SourceFlag
-from journey_contracts.phrasing import shortened
 from journey_contracts.roles import Rights
 from journey_curriculum.chains.chain import (
     ChainLink,
@@ -22,9 +22,8 @@ from journey_curriculum.plans.store import OFFERINGS, load_as_recorded, load_pla
 from journey_curriculum.teaching.copies import concepts_by_id
 from journey_curriculum.term_records.schemas import RecordedTeaching, TeachingLink
 from journey_curriculum.term_records.store import offering_that_holds, recorded_teaching
-from journey_runtime.database import fetch_all
-from journey_runtime.http.problems import found, not_found
-from journey_runtime.work import Work
+from journey_runtime import Work, found, not_found
+from journey_runtime.postgres import fetch_all
 
 # Of each concept in each course, the confirmed ones first.
 MOST_PASSAGES = 20

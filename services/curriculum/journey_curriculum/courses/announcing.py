@@ -6,9 +6,8 @@ from uuid import UUID
 from journey_contracts.courses import CourseChanged
 from journey_curriculum.courses import store
 from journey_curriculum.storage import changed, lock_curriculum
-from journey_runtime.announcements import announce
-from journey_runtime.jobs import JobRun
-from journey_runtime.work import Job, Work
+from journey_runtime import Job, JobRun, Work
+from journey_runtime.read_models import publish_changed
 
 
 class AnnounceCourses(Job):
@@ -20,7 +19,7 @@ async def announce_courses(work: Work, courses: Collection[UUID]) -> None:
     states = await store.course_states(work, courses)
     if gone := set(courses) - {state.course for state in states}:
         states += [changed(last, removed=True) for last in await store.last_announced(work, gone)]
-    await announce(work, CourseChanged, states)
+    await publish_changed(work, CourseChanged, states)
 
 
 async def announce_stored_courses(job: AnnounceCourses, run: JobRun) -> None:

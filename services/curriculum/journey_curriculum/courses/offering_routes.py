@@ -8,7 +8,7 @@ from pydantic import AwareDatetime
 
 from journey_contracts.base import Model, derived_id
 from journey_contracts.courses import ObjectivesChanged, OfferedTerm, OfferingUse
-from journey_contracts.phrasing import listed
+from journey_contracts.formatting import listed
 from journey_contracts.term_records import RecordCause
 from journey_curriculum.courses.ordering import objection_to, require_next_term
 from journey_curriculum.courses.rollover import changes_since_rollover, days_between, rolled_over
@@ -23,11 +23,16 @@ from journey_curriculum.suggesting.wanted import want_refresh
 from journey_curriculum.teaching.placements import PLACEMENTS, copy_placements, replace_placements
 from journey_curriculum.term_records import store as term_records
 from journey_curriculum.term_records.closing import gather_sources, keep_record, load_endings
-from journey_runtime.http.calls import Call, CreatingCall, RouteCall
-from journey_runtime.http.problems import Problem, found
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import ADMIN, MEMBER, STAFF
-from journey_runtime.work import Work
+from journey_runtime import Problem, Work, found
+from journey_runtime.http import (
+    ADMIN,
+    MEMBER,
+    STAFF,
+    Context,
+    IdempotentContext,
+    RequestContext,
+    Routes,
+)
 
 routes = Routes("courses")
 _OFFERINGS = "/v1/courses/{course}/offerings"
@@ -45,11 +50,11 @@ class OfferingDetails(Offering):
 
 
 @routes.get(_OFFERINGS, MEMBER)
-async def list_offerings(course: UUID, call: Call) -> list[OfferingDetails]:
+async def list_offerings(course: UUID, ctx: Context) -> list[OfferingDetails]:
     """Oldest first. The last is the current one."""
-    if course not in call.caller.past_courses:
-        require_sight(call, course)
-    async with call.work() as work:
+    if course not in ctx.caller.past_courses:
+        require_sight(ctx, course)
+    async with ctx.work() as work:
         await work.lock("curriculum", shared=True)
         found(await COURSES.get(work, course), "course")
         offerings = await OFFERINGS.load(work, course=course)
@@ -65,10 +70,10 @@ async def list_offerings(course: UUID, call: Call) -> list[OfferingDetails]:
 
 
 @routes.get("/v1/courses/{course}/next-terms", STAFF)
-async def list_next_terms(course: UUID, call: Call) -> list[OfferedTerm]:
+async def list_next_terms(course: UUID, ctx: Context) -> list[OfferedTerm]:
     """Those that it can be rolled over to, the earliest first."""
-    require_sight(call, course)
-    async with call.work() as work:
+    require_sight(ctx, course)
+    async with ctx.work() as work:
         state = found(next(iter(await course_states(work, [course])), None), "course")
         last = state.current_offering.number
         terms = [OfferedTerm(**dict(term)) for term in (await TERMS.load(work)).values()]
@@ -77,13 +82,13 @@ async def list_next_terms(course: UUID, call: Call) -> list[OfferedTerm]:
 
 
 @routes.post(_OFFERINGS, ADMIN, status=201)
-async def roll_course_over(course: UUID, body: Rollover, call: CreatingCall) -> Offering:
+async def roll_course_over(course: UUID, body: Rollover, ctx: IdempotentContext) -> Offering:
     """Keeps a record of the present term, and starts the next as a copy of it."""
-    zone = call.caller.zone
-    async with call.work() as work:
+    zone = ctx.caller.zone
+    async with ctx.work() as work:
         ending = (await load_endings(work, zone)).ended_by_rollover(course, body.term)
     courses = {course, *(offering.course for offering in ending)}
-    sources = await gather_sources(call.runtime, call.caller.institution, courses)
+    sources = await gather_sources(ctx.runtime, ctx.caller.institution, courses)
 
     async def create(work: Work) -> Offering:
         await lock_curriculum(work)
@@ -93,7 +98,7 @@ async def roll_course_over(course: UUID, body: Rollover, call: CreatingCall) -> 
         await require_next_term(work, course, term.id, after=old.offering.number)
         ended = (await load_endings(work, zone)).ended_by_rollover(course, term.id)
         last = terms[old.offering.term] if old.offering.term else None
-        new = rolled_over(old, call.new_id(), term.id, days_between(last, term))
+        new = rolled_over(old, ctx.new_id(), term.id, days_between(last, term))
         closed = old.copy()
         closed.course = new.course
         closed.offering = changed(old.offering, rolled_over_at=datetime.now(UTC))
@@ -111,16 +116,16 @@ async def roll_course_over(course: UUID, body: Rollover, call: CreatingCall) -> 
         audit(work, "course.rolled_over", course, new, f"To {term.name}")
         return new.offering
 
-    return await call.once(body, create)
+    return await ctx.idempotent(body, create)
 
 
 @routes.delete(f"{_OFFERINGS}/{{offering}}", ADMIN, status=204)
-async def undo_rollover(course: UUID, offering: UUID, call: Call) -> None:
+async def undo_rollover(course: UUID, offering: UUID, ctx: Context) -> None:
     """Puts the course back in its last term, if nothing has been built on the new one."""
-    async with call.work() as work:
+    async with ctx.work() as work:
         new, _ = await _plans_to_undo(work, course, offering)
-    built = await _built_elsewhere(call, new)
-    async with call.work() as work:
+    built = await _built_elsewhere(ctx, new)
+    async with ctx.work() as work:
         await lock_curriculum(work)
         new, old = await _plans_to_undo(work, course, offering)
         placements = await PLACEMENTS.load(work, offering=offering)
@@ -137,7 +142,7 @@ async def undo_rollover(course: UUID, offering: UUID, call: Call) -> None:
         await OFFERINGS.delete(work, [offering])
         await save_plan(work, old, reopened)
         await want_refresh(work, [course])
-        endings = await load_endings(work, call.caller.zone)
+        endings = await load_endings(work, ctx.caller.zone)
         year = endings.calendar.year(old.offering.term)
         await term_records.drop_records(work, [state.id for state in endings.reopened(year)])
         originals = {derived_id(offering, key): key for key in old.slos}
@@ -157,16 +162,16 @@ async def _plans_to_undo(work: Work, course: UUID, offering: UUID) -> tuple[Plan
     return new, await load_plan(work, course, next(iter(earlier)))
 
 
-async def _built_elsewhere(call: RouteCall, plan: Plan) -> list[str]:
+async def _built_elsewhere(ctx: RequestContext, plan: Plan) -> list[str]:
     path = f"/internal/offerings/{plan.offering.id}/use"
     uses = await asyncio.gather(
         *(
-            call.runtime.peers.ask(call.caller.institution, service, path, OfferingUse)
+            ctx.runtime.client.ask(ctx.caller.institution, service, path, OfferingUse)
             for service in ("accounts", "exams")
         )
     )
     built = [phrase for use in uses for phrase in use.built]
-    assessments = await call.ask("insights", f"/v1/courses/{plan.course.id}/assessments")
+    assessments = await ctx.ask("insights", f"/v1/courses/{plan.course.id}/assessments")
     if any(UUID(assessment["objective"]) in plan.slos for assessment in assessments):
         built.append("recorded assessments")
     return built

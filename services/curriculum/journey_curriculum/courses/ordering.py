@@ -6,8 +6,7 @@ from uuid import UUID
 from journey_contracts.courses import CourseChanged, OfferedTerm
 from journey_curriculum.courses import store
 from journey_curriculum.school.calendar import first_year_in, goes_back, year_of
-from journey_runtime.http.problems import Problem
-from journey_runtime.work import Work
+from journey_runtime import Problem, Work
 
 
 async def require_next_term(work: Work, course: UUID, term: UUID, *, after: int) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from journey_contracts.base import derived_id
-from journey_contracts.phrasing import listed, shortened
+from journey_contracts.formatting import listed, shortened
 from journey_curriculum.frameworks.editions import OwnEdition
 from journey_curriculum.plans.plan import Plan
 from journey_curriculum.plans.records import (

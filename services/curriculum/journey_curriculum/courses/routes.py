@@ -6,7 +6,7 @@ from pydantic import AwareDatetime, computed_field
 
 from journey_contracts.base import Model, Name
 from journey_contracts.courses import Course, CourseChanged, CourseEnd
-from journey_contracts.phrasing import edit_in_words
+from journey_contracts.formatting import edit_in_words
 from journey_contracts.roles import Role
 from journey_curriculum.courses import store
 from journey_curriculum.courses.ordering import require_next_term
@@ -22,15 +22,21 @@ from journey_curriculum.plans.store import (
 from journey_curriculum.school.units import UNITS, Unit, UnitKind, require_kind
 from journey_curriculum.storage import changed, lock_curriculum
 from journey_curriculum.term_records.store import drop_records, offering_states
-from journey_files.tables import folded
-from journey_runtime.database import fetch_all, fetch_one
-from journey_runtime.http.calls import Call, CreatingCall
-from journey_runtime.http.paging import Page, Paging
-from journey_runtime.http.problems import Problem, found
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import ADMIN, MEMBER, services
-from journey_runtime.http.versions import UpdatingCall, etag_of
-from journey_runtime.work import Work
+from journey_files.tables import fold_heading
+from journey_runtime import Problem, Work, found
+from journey_runtime.http import (
+    ADMIN,
+    MEMBER,
+    ConditionalContext,
+    Context,
+    IdempotentContext,
+    Page,
+    Paging,
+    Routes,
+    etag_of,
+)
+from journey_runtime.http.rules import services
+from journey_runtime.postgres import fetch_all, fetch_one
 
 routes = Routes("courses")
 
@@ -79,104 +85,104 @@ _DETAILS = """
 
 
 @routes.post("/v1/courses", ADMIN, status=201)
-async def create_course(body: NewCourse, call: CreatingCall) -> CourseDetails:
+async def create_course(body: NewCourse, ctx: IdempotentContext) -> CourseDetails:
     async def create(work: Work) -> CourseDetails:
         await lock_curriculum(work)
         plan = await new_plan(work, body.code, body.title)
-        await _describe(work, plan, body, datetime.now(call.caller.zone).date())
+        await _describe(work, plan, body, datetime.now(ctx.caller.zone).date())
         await save_plan(work, None, plan)
         return await _details(work, plan.course.id)
 
-    return await call.once(body, create)
+    return await ctx.idempotent(body, create)
 
 
 @routes.get("/v1/courses", MEMBER, during_exam=True)
-async def list_courses(call: Call, window: Paging) -> Page[CourseDetails]:
+async def list_courses(ctx: Context, window: Paging) -> Page[CourseDetails]:
     """Admins and advisors see all of the institution's courses, and others their own."""
     query = f"""
         {_DETAILS} WHERE ($1::uuid[] IS NULL OR courses.id = ANY($1))
           AND ($2::uuid IS NULL OR lower(code) > (SELECT lower(code) FROM courses WHERE id = $2))
         ORDER BY lower(code) LIMIT $3
     """
-    visible = None if call.caller.role is Role.ADVISOR else call.caller.visible_courses
+    visible = None if ctx.caller.role is Role.ADVISOR else ctx.caller.visible_courses
     arguments = visible, window.after, window.limit
-    async with call.work() as work:
+    async with ctx.work() as work:
         return window.page(await fetch_all(work.db, CourseDetails, query, *arguments))
 
 
 @routes.get("/v1/courses/{course}", MEMBER, during_exam=True)
-async def get_course(course: UUID, call: Call) -> CourseDetails:
-    if course not in call.caller.past_courses:
-        require_sight(call, course)
-    async with call.work() as work:
+async def get_course(course: UUID, ctx: Context) -> CourseDetails:
+    if course not in ctx.caller.past_courses:
+        require_sight(ctx, course)
+    async with ctx.work() as work:
         return await _details(work, course)
 
 
 @routes.put("/v1/courses/{course}", ADMIN)
-async def change_course(course: UUID, body: NewCourse, call: UpdatingCall) -> CourseDetails:
-    async with call.work() as work:
+async def change_course(course: UUID, body: NewCourse, ctx: ConditionalContext) -> CourseDetails:
+    async with ctx.work() as work:
         async with revising(work, course) as plan:
-            call.require_unchanged((await _details(work, course)).etag)
-            await _describe(work, plan, body, datetime.now(call.caller.zone).date())
+            ctx.require_unchanged((await _details(work, course)).etag)
+            await _describe(work, plan, body, datetime.now(ctx.caller.zone).date())
         return await _details(work, course)
 
 
 @routes.get("/internal/courses", services("ingest", "notifications"))
-async def find_course(id_or_code: Name, call: Call) -> Course:
+async def find_course(id_or_code: Name, ctx: Context) -> Course:
     query = """
         SELECT * FROM courses WHERE id::text = lower($1) OR lower(code) = lower($1)
         ORDER BY id::text = lower($1) DESC LIMIT 1
     """
-    async with call.work() as work:
+    async with ctx.work() as work:
         return found(await fetch_one(work.db, Course, query, id_or_code), "course")
 
 
 @routes.get("/internal/course-states", services("accounts", "exams", "mastery", "insights"))
-async def list_course_states(call: Call, course: UUID | None = None) -> list[CourseChanged]:
+async def list_course_states(ctx: Context, course: UUID | None = None) -> list[CourseChanged]:
     """Of one course or of all, for a service that can't wait for their events."""
-    async with call.work() as work:
+    async with ctx.work() as work:
         return await store.course_states(work, [course] if course else await store.course_ids(work))
 
 
 @routes.get("/internal/course-ends", services("mastery"))
-async def list_course_ends(call: Call) -> list[CourseEnd]:
+async def list_course_ends(ctx: Context) -> list[CourseEnd]:
     query = """
         SELECT courses.*, ends FROM courses
         JOIN offerings ON offerings.id = offering JOIN terms ON terms.id = term
         WHERE ends IS NOT NULL
     """
-    async with call.work() as work:
+    async with ctx.work() as work:
         return await fetch_all(work.db, CourseEnd, query)
 
 
 @routes.get("/v1/courses/{course}/sections", MEMBER)
 async def list_sections(
-    course: UUID, call: Call, offering: PastOffering = None
+    course: UUID, ctx: Context, offering: PastOffering = None
 ) -> list[SectionDetails]:
-    return list(map(_shown, (await read_plan(call, course, offering)).ordered_sections))
+    return list(map(_shown, (await read_plan(ctx, course, offering)).ordered_sections))
 
 
 @routes.post("/v1/courses/{course}/sections", ADMIN, status=201)
-async def add_section(course: UUID, body: NewSection, call: CreatingCall) -> SectionDetails:
+async def add_section(course: UUID, body: NewSection, ctx: IdempotentContext) -> SectionDetails:
     async def create(work: Work) -> SectionDetails:
         async with revising(work, course) as plan:
-            return _name_section(work, plan, call.new_id(), body.name)
+            return _name_section(work, plan, ctx.new_id(), body.name)
 
-    return await call.once(body, create)
+    return await ctx.idempotent(body, create)
 
 
 @routes.put("/v1/courses/{course}/sections/{section}", ADMIN)
 async def rename_section(
-    course: UUID, section: UUID, body: NewSection, call: UpdatingCall
+    course: UUID, section: UUID, body: NewSection, ctx: ConditionalContext
 ) -> SectionDetails:
-    async with editing(call, course) as (work, plan):
-        call.require_unchanged(_shown(found(plan.sections.get(section), "section")).etag)
+    async with editing(ctx, course) as (work, plan):
+        ctx.require_unchanged(_shown(found(plan.sections.get(section), "section")).etag)
         return _name_section(work, plan, section, body.name)
 
 
 @routes.delete("/v1/courses/{course}/sections/{section}", ADMIN, status=204)
-async def remove_section(course: UUID, section: UUID, call: Call) -> None:
-    async with editing(call, course) as (work, plan):
+async def remove_section(course: UUID, section: UUID, ctx: Context) -> None:
+    async with editing(ctx, course) as (work, plan):
         name = found(plan.sections.pop(section, None), "section").name
         if not plan.sections:
             raise Problem(409, "last-section", "A course has at least one section.")
@@ -190,7 +196,7 @@ async def remove_section(course: UUID, section: UUID, call: Call) -> None:
 
 async def _describe(work: Work, plan: Plan, body: NewCourse, today: date) -> None:
     for other in (await COURSES.load(work)).values():
-        if other.id != plan.course.id and folded(other.code) == folded(body.code):
+        if other.id != plan.course.id and fold_heading(other.code) == fold_heading(body.code):
             raise Problem(409, "code-taken", f"A course has the code {body.code}. Choose another.")
     units = await UNITS.load(work)
     for unit, kind in ((body.block, UnitKind.BLOCK), (body.track, UnitKind.TRACK)):
@@ -245,7 +251,10 @@ def _shown(section: CourseSection) -> SectionDetails:
 
 
 def _name_section(work: Work, plan: Plan, key: UUID, name: str) -> SectionDetails:
-    if any(each.id != key and folded(each.name) == folded(name) for each in plan.sections.values()):
+    if any(
+        each.id != key and fold_heading(each.name) == fold_heading(name)
+        for each in plan.sections.values()
+    ):
         raise Problem(409, "name-taken", f"The course has a section {name} already.")
     section = CourseSection(id=key, offering=plan.offering.id, name=name, stated_by=work.actor)
     held = plan.sections.get(key)

@@ -2,9 +2,8 @@ from collections.abc import Collection
 from uuid import UUID
 
 from journey_contracts.courses import CourseChanged, OfferedTerm
-from journey_runtime.database import fetch_all, fetch_one
-from journey_runtime.http.problems import found
-from journey_runtime.work import Work
+from journey_runtime import Work, found
+from journey_runtime.postgres import fetch_all, fetch_one
 
 
 async def course_states(work: Work, courses: Collection[UUID]) -> list[CourseChanged]:

@@ -7,7 +7,7 @@ from pydantic import AwareDatetime
 from journey_contracts.frameworks import SHIPPED, Edition, FrameworkEntry, shipped
 from journey_contracts.ontology import OWN_EDITION
 from journey_curriculum.storage import Record, Shelf
-from journey_runtime.work import Work
+from journey_runtime import Work
 
 
 class Mapped(NamedTuple):

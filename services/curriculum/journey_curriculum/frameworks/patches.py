@@ -2,9 +2,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from journey_contracts.base import PLATFORM
+from journey_contracts.formatting import shortened
 from journey_contracts.frameworks import SHIPPED
 from journey_contracts.graph import Edge, Patch, Ref
-from journey_contracts.phrasing import shortened
 from journey_curriculum.frameworks.editions import (
     GROUPS,
     HeldEdition,
@@ -12,7 +12,7 @@ from journey_curriculum.frameworks.editions import (
     shipped_frameworks,
 )
 from journey_curriculum.plans.patches import edge, node
-from journey_runtime.runtime import Runtime
+from journey_runtime import Runtime
 
 
 async def project_shipped_frameworks(runtime: Runtime) -> None:

@@ -7,9 +7,7 @@ from journey_contracts.frameworks import Edition
 from journey_curriculum.frameworks.editions import OwnEdition, frameworks_in_force
 from journey_curriculum.plans.records import Doubt, EntryMapping, EntryState
 from journey_curriculum.plans.store import COURSES, ILOS
-from journey_runtime.http.calls import Call
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import ADMIN, MEMBER
+from journey_runtime.http import ADMIN, MEMBER, Context, Routes
 
 routes = Routes("frameworks")
 
@@ -44,8 +42,8 @@ class StrandedMapping(Model):
 
 
 @routes.get("/v1/frameworks", MEMBER)
-async def list_frameworks(call: Call) -> list[EditionInForce]:
-    async with call.work() as work:
+async def list_frameworks(ctx: Context) -> list[EditionInForce]:
+    async with ctx.work() as work:
         editions = (await frameworks_in_force(work)).values()
     return [
         EditionInForce(
@@ -58,16 +56,16 @@ async def list_frameworks(call: Call) -> list[EditionInForce]:
 
 
 @routes.get("/v1/frameworks/{framework}", MEMBER)
-async def get_framework(framework: Framework, call: Call) -> Edition:
+async def get_framework(framework: Framework, ctx: Context) -> Edition:
     """The edition in force, with its entries."""
-    async with call.work() as work:
+    async with ctx.work() as work:
         return Edition(**dict((await frameworks_in_force(work))[framework]))
 
 
 @routes.get("/v1/frameworks/{framework}/stranded", ADMIN)
-async def list_stranded_mappings(framework: MappedFramework, call: Call) -> list[StrandedMapping]:
+async def list_stranded_mappings(framework: MappedFramework, ctx: Context) -> list[StrandedMapping]:
     """Those whose entry the edition in force lacks, or has under another title."""
-    async with call.work() as work:
+    async with ctx.work() as work:
         return [
             StrandedMapping(
                 course=course.id, course_code=course.code, ilo=ilo.id, ilo_code=ilo.code, mapping=it

@@ -7,7 +7,7 @@ from journey_contracts.reviews import Verdict
 from journey_curriculum.plans.plan import Plan
 from journey_curriculum.plans.records import Fulfilment, LinkState, Signature, Slo
 from journey_curriculum.storage import changed
-from journey_runtime.http.problems import Problem, forbidden, found
+from journey_runtime import Problem, forbidden, found
 
 
 def map_to(plan: Plan, slo: Slo, ilo: UUID, signed: Signature, remark: str | None = None) -> Slo:

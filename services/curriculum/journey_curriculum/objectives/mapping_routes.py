@@ -11,11 +11,8 @@ from journey_curriculum.plans.plan import Plan
 from journey_curriculum.plans.records import LinkState, Signature, Slo
 from journey_curriculum.plans.store import COURSES, load_plan, needs_second_person, save_plan
 from journey_curriculum.storage import changed, lock_curriculum
-from journey_runtime.http.calls import Call
-from journey_runtime.http.problems import forbidden, found
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import ADMIN, STAFF
-from journey_runtime.http.versions import UpdatingCall, etag_of
+from journey_runtime import forbidden, found
+from journey_runtime.http import ADMIN, STAFF, ConditionalContext, Context, Routes, etag_of
 
 routes = Routes("sessions and objectives")
 _LINK = f"{SLO}/fulfills/{{ilo}}"
@@ -52,10 +49,10 @@ class MapGaps(Model):
 
 
 @routes.put(_LINK, STAFF)
-async def map_objective(course: UUID, objective: UUID, ilo: UUID, call: UpdatingCall) -> Slo:
+async def map_objective(course: UUID, objective: UUID, ilo: UUID, ctx: ConditionalContext) -> Slo:
     """It is a draft until a course director or an admin has verified it."""
-    async with editing(call, course) as (work, plan):
-        held = _as_shown(plan, objective, ilo, call)
+    async with editing(ctx, course) as (work, plan):
+        held = _as_shown(plan, objective, ilo, ctx)
         plan.put(fulfilling.map_to(plan, held, ilo, Signature.now(work.actor)))
         if plan.slos[objective] != held:
             detail = f"{plan.ilos[ilo].code}: {held.text}"
@@ -64,12 +61,14 @@ async def map_objective(course: UUID, objective: UUID, ilo: UUID, call: Updating
 
 
 @routes.delete(_LINK, STAFF, status=204)
-async def unmap_objective(course: UUID, objective: UUID, ilo: UUID, call: UpdatingCall) -> None:
+async def unmap_objective(
+    course: UUID, objective: UUID, ilo: UUID, ctx: ConditionalContext
+) -> None:
     """Once it has been verified or rejected, only a course director or an admin may."""
-    async with editing(call, course) as (work, plan):
-        held = _as_shown(plan, objective, ilo, call)
+    async with editing(ctx, course) as (work, plan):
+        held = _as_shown(plan, objective, ilo, ctx)
         link = found(held.link_to(ilo), "mapping")
-        if link.state is not LinkState.MAPPED and not call.caller.manages(course):
+        if link.state is not LinkState.MAPPED and not ctx.caller.manages(course):
             raise forbidden(f"Only a course director or an admin removes a {link.state} mapping.")
         asking = held.asking.again(Signature.now(work.actor).at)
         plan.put(changed(fulfilling.unmap(held, ilo), asking=asking))
@@ -79,13 +78,13 @@ async def unmap_objective(course: UUID, objective: UUID, ilo: UUID, call: Updati
 
 @routes.put(f"{_LINK}/judgement", STAFF)
 async def judge_mapping(
-    course: UUID, objective: UUID, ilo: UUID, body: Judgement, call: UpdatingCall
+    course: UUID, objective: UUID, ilo: UUID, body: Judgement, ctx: ConditionalContext
 ) -> Slo:
     """For a course director or an admin, other than the one who mapped it."""
-    async with editing(call, course) as (work, plan):
-        if not call.caller.manages(course):
+    async with editing(ctx, course) as (work, plan):
+        if not ctx.caller.manages(course):
             raise forbidden("Only a course director or an admin verifies a mapping.")
-        held = _as_shown(plan, objective, ilo, call)
+        held = _as_shown(plan, objective, ilo, ctx)
         link = found(next((it for it in held.live_links if it.ilo == ilo), None), "mapping")
         link, signed = changed(link, queued=False), Signature.now(work.actor)
         plan.put(fulfilling.judge(plan, held, link, body.ilo, signed, body.reason))
@@ -96,8 +95,8 @@ async def judge_mapping(
 
 
 @routes.get("/v1/courses/{course}/unmapped", STAFF)
-async def list_unmapped(course: UUID, call: Call, offering: PastOffering = None) -> MapGaps:
-    plan = await read_plan(call, course, offering)
+async def list_unmapped(course: UUID, ctx: Context, offering: PastOffering = None) -> MapGaps:
+    plan = await read_plan(ctx, course, offering)
     of_slo = {it.id: [link.state for link in it.live_links] for it in plan.slos.values()}
     of_ilo: dict[UUID, list[LinkState]] = {key: [] for key in plan.ilos}
     for slo in plan.slos.values():
@@ -118,18 +117,18 @@ async def list_unmapped(course: UUID, call: Call, offering: PastOffering = None)
 
 
 @routes.get("/v1/mapping-policy", STAFF)
-async def get_mapping_policy(call: Call) -> PolicyInForce:
-    async with call.work() as work:
+async def get_mapping_policy(ctx: Context) -> PolicyInForce:
+    async with ctx.work() as work:
         return _policy(await needs_second_person(work))
 
 
 @routes.put("/v1/mapping-policy", ADMIN)
-async def set_mapping_policy(body: MappingPolicy, call: UpdatingCall) -> PolicyInForce:
+async def set_mapping_policy(body: MappingPolicy, ctx: ConditionalContext) -> PolicyInForce:
     """What has been verified stays verified."""
-    async with call.work() as work:
+    async with ctx.work() as work:
         await lock_curriculum(work)
         current = _policy(await needs_second_person(work))
-        call.require_unchanged(current.etag)
+        ctx.require_unchanged(current.etag)
         if body.second_person == current.second_person:
             return current
         for course in await COURSES.load(work):
@@ -152,8 +151,8 @@ def _policy(second_person: bool) -> PolicyInForce:
     return PolicyInForce(second_person=second_person, etag=etag_of(second_person))
 
 
-def _as_shown(plan: Plan, objective: UUID, ilo: UUID, call: UpdatingCall) -> Slo:
+def _as_shown(plan: Plan, objective: UUID, ilo: UUID, ctx: ConditionalContext) -> Slo:
     """A mapping rests on the words at both of its ends."""
     held = found(plan.slos.get(objective), "objective")
-    call.require_unchanged(f"{held.mappings_etag}.{found(plan.ilos.get(ilo), 'ILO').etag}")
+    ctx.require_unchanged(f"{held.mappings_etag}.{found(plan.ilos.get(ilo), 'ILO').etag}")
     return held

@@ -15,10 +15,9 @@ from journey_curriculum.plans.store import load_plan
 from journey_curriculum.suggesting.items import align
 from journey_curriculum.suggesting.vectors import EmbedService
 from journey_curriculum.teaching.copies import concepts_taught
-from journey_runtime.database import fetch_all
-from journey_runtime.http.calls import Call
-from journey_runtime.http.routes import Routes
+from journey_runtime.http import Context, Routes
 from journey_runtime.http.rules import services
+from journey_runtime.postgres import fetch_all
 
 routes = Routes("objectives")
 
@@ -34,8 +33,8 @@ _CONFIRMED = """
 @routes.get(
     "/internal/courses/{course}/outline", services("generation", "item-bank", "exams", "mastery")
 )
-async def get_outline(course: UUID, call: Call) -> CourseOutline:
-    async with call.work() as work:
+async def get_outline(course: UUID, ctx: Context) -> CourseOutline:
+    async with ctx.work() as work:
         plan = await load_plan(work, course)
         confirmed = await fetch_all(work.db, NamedConcept, _CONFIRMED, course)
     return CourseOutline(
@@ -50,12 +49,12 @@ async def get_outline(course: UUID, call: Call) -> CourseOutline:
     services("generation", "item-bank"),
     largest_body=8 * 1024**2,
 )
-async def align_items(course: UUID, body: ItemGists, call: Call) -> list[Alignment]:
-    async with call.work() as work:
+async def align_items(course: UUID, body: ItemGists, ctx: Context) -> list[Alignment]:
+    async with ctx.work() as work:
         plan = await load_plan(work, course)
         is_needed = any(item.concepts is None for item in body.items)
         taught = await concepts_taught(work, course) if is_needed else []
-    embed = EmbedService(call.runtime, call.caller.institution)
+    embed = EmbedService(ctx.runtime, ctx.caller.institution)
     return await align(body.items, _objectives(plan), taught, embed)
 
 

@@ -15,8 +15,8 @@ from journey_curriculum.plans.records import Approval, ClassSession, Origin, Slo
 from journey_curriculum.plans.store import COURSES, revising
 from journey_curriculum.storage import changed, lock_curriculum
 from journey_curriculum.wording import text_key
-from journey_runtime.copies import Arrival, admit
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_runtime.read_models import BatchStatus, register_batch
 
 # A textbook's objectives are its authors', and no promise of the course.
 _PROPOSING = (DocumentKind.SYLLABUS, DocumentKind.LECTURE)
@@ -25,8 +25,8 @@ _PROPOSING = (DocumentKind.SYLLABUS, DocumentKind.LECTURE)
 async def on_syllabus_read(read: SyllabusRead, work: Work) -> None:
     await lock_curriculum(work)
     copy = derived_id(read.document, "syllabus")
-    arrival = await admit(work, copy, read.version, read.batch, read.batches)
-    if arrival is Arrival.STALE:
+    arrival = await register_batch(work, copy, read.version, read.batch, read.batches)
+    if arrival is BatchStatus.STALE:
         return
     if read.kind in _PROPOSING and (read.sessions or read.objectives):
         await work.db.execute(
@@ -36,7 +36,7 @@ async def on_syllabus_read(read: SyllabusRead, work: Work) -> None:
             """,
             *(read.document, read.version, read.batch, read.course, read),
         )
-    if arrival is Arrival.PARTIAL:
+    if arrival is BatchStatus.PARTIAL:
         return
     touched = await work.db.fetchval(
         """

@@ -18,13 +18,16 @@ from journey_curriculum.plans.records import Approval, Asking, Signature, Slo
 from journey_curriculum.plans.store import revising
 from journey_curriculum.storage import changed
 from journey_curriculum.teaching.copies import concepts_by_id
-from journey_runtime.http.calls import Call, CreatingCall
-from journey_runtime.http.paging import Page, Paging
-from journey_runtime.http.problems import found, not_found
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import STAFF
-from journey_runtime.http.versions import UpdatingCall
-from journey_runtime.work import Work
+from journey_runtime import Work, found, not_found
+from journey_runtime.http import (
+    STAFF,
+    ConditionalContext,
+    Context,
+    IdempotentContext,
+    Page,
+    Paging,
+    Routes,
+)
 
 routes = Routes("sessions and objectives")
 _SLOS = "/v1/courses/{course}/objectives"
@@ -49,53 +52,55 @@ class SloTags(Model):
 @routes.get(_SLOS, STAFF)
 async def list_objectives(
     course: UUID,
-    call: Call,
+    ctx: Context,
     window: Paging,
     status: Approval | None = None,
     session: UUID | None = None,
     offering: PastOffering = None,
 ) -> Page[Slo]:
     """In the order of their sessions, with their tags, mappings and suggested ILOs."""
-    slos = (await read_plan(call, course, offering)).ordered_slos
+    slos = (await read_plan(ctx, course, offering)).ordered_slos
     wanted = [it for it in slos if status in (None, it.status) and session in (None, it.session)]
     return window.page_of(wanted)
 
 
 @routes.post(_SLOS, STAFF, status=201)
-async def add_objective(course: UUID, body: NewSlo, call: CreatingCall) -> Slo:
-    require_sight(call, course)
+async def add_objective(course: UUID, body: NewSlo, ctx: IdempotentContext) -> Slo:
+    require_sight(ctx, course)
 
     async def create(work: Work) -> Slo:
         async with revising(work, course) as plan:
-            blank = rules.written(plan, call.new_id(), body.text, Signature.now(work.actor))
+            blank = rules.written(plan, ctx.new_id(), body.text, Signature.now(work.actor))
             return _state(work, plan, blank, body, "objective.added")
 
-    return await call.once(body, create)
+    return await ctx.idempotent(body, create)
 
 
 @routes.get(SLO, STAFF)
 async def get_objective(
-    course: UUID, objective: UUID, call: Call, offering: PastOffering = None
+    course: UUID, objective: UUID, ctx: Context, offering: PastOffering = None
 ) -> Slo:
-    plan = await read_plan_with(call, course, offering, objective)
+    plan = await read_plan_with(ctx, course, offering, objective)
     return found(plan.slos.get(objective), "objective")
 
 
 @routes.put(SLO, STAFF)
-async def change_objective(course: UUID, objective: UUID, body: NewSlo, call: UpdatingCall) -> Slo:
+async def change_objective(
+    course: UUID, objective: UUID, body: NewSlo, ctx: ConditionalContext
+) -> Slo:
     """Editing a proposed one approves it. New words send its mappings back for another look."""
-    async with editing(call, course) as (work, plan):
+    async with editing(ctx, course) as (work, plan):
         held = found(plan.slos.get(objective), "objective")
-        call.require_unchanged(held.etag)
+        ctx.require_unchanged(held.etag)
         return _state(work, plan, held, body, "objective.edited")
 
 
 @routes.delete(SLO, STAFF, status=204)
-async def remove_objective(course: UUID, objective: UUID, call: UpdatingCall) -> None:
+async def remove_objective(course: UUID, objective: UUID, ctx: ConditionalContext) -> None:
     """One that a document states is kept as rejected, so that it is not proposed again."""
-    async with editing(call, course) as (work, plan):
+    async with editing(ctx, course) as (work, plan):
         held = found(plan.slos.pop(objective, None), "objective")
-        call.require_unchanged(held.etag)
+        ctx.require_unchanged(held.etag)
         if held.origin:
             signed = Signature.now(work.actor)
             rejected, asking = rules.ruled(held, Verdict.REJECT, signed), Asking(since=signed.at)
@@ -104,10 +109,12 @@ async def remove_objective(course: UUID, objective: UUID, call: UpdatingCall) ->
 
 
 @routes.patch(f"{SLO}/tags", STAFF)
-async def tag_objective(course: UUID, objective: UUID, body: SloTags, call: UpdatingCall) -> Slo:
-    async with editing(call, course) as (work, plan):
+async def tag_objective(
+    course: UUID, objective: UUID, body: SloTags, ctx: ConditionalContext
+) -> Slo:
+    async with editing(ctx, course) as (work, plan):
         slo, signed = found(plan.slos.get(objective), "objective"), Signature.now(work.actor)
-        call.require_unchanged(slo.tags_etag)
+        ctx.require_unchanged(slo.tags_etag)
         if body.bloom is not None:
             slo = rules.at_level(slo, body.bloom, signed)
         if body.ume is not None:

@@ -17,13 +17,16 @@ from journey_curriculum.plans.plan import Plan
 from journey_curriculum.plans.records import Approval, ClassSession, Signature
 from journey_curriculum.plans.store import revising
 from journey_curriculum.storage import changed
-from journey_runtime.http.calls import Call, CreatingCall
-from journey_runtime.http.paging import Page, Paging
-from journey_runtime.http.problems import found
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import STAFF
-from journey_runtime.http.versions import UpdatingCall
-from journey_runtime.work import Work
+from journey_runtime import Work, found
+from journey_runtime.http import (
+    STAFF,
+    ConditionalContext,
+    Context,
+    IdempotentContext,
+    Page,
+    Paging,
+    Routes,
+)
 
 routes = Routes("sessions and objectives")
 _SESSIONS = "/v1/courses/{course}/sessions"
@@ -41,24 +44,24 @@ class NewClassSession(Model):
 @routes.get(_SESSIONS, STAFF)
 async def list_sessions(
     course: UUID,
-    call: Call,
+    ctx: Context,
     window: Paging,
     status: Approval | None = None,
     offering: PastOffering = None,
 ) -> Page[ClassSession]:
     """By week and date. One that a document proposes has its source text in `origin`."""
-    sessions = (await read_plan(call, course, offering)).ordered_sessions
+    sessions = (await read_plan(ctx, course, offering)).ordered_sessions
     return window.page_of([each for each in sessions if status in (None, each.status)])
 
 
 @routes.post(_SESSIONS, STAFF, status=201)
-async def add_session(course: UUID, body: NewClassSession, call: CreatingCall) -> ClassSession:
-    require_sight(call, course)
+async def add_session(course: UUID, body: NewClassSession, ctx: IdempotentContext) -> ClassSession:
+    require_sight(ctx, course)
 
     async def create(work: Work) -> ClassSession:
         async with revising(work, course) as plan:
             blank = ClassSession(
-                id=call.new_id(),
+                id=ctx.new_id(),
                 offering=plan.offering.id,
                 section=plan.ordered_sections[0].id,
                 title=body.title,
@@ -66,26 +69,26 @@ async def add_session(course: UUID, body: NewClassSession, call: CreatingCall) -
             )
             return _state(work, plan, blank, body, "class_session.added")
 
-    return await call.once(body, create)
+    return await ctx.idempotent(body, create)
 
 
 @routes.put(f"{_SESSIONS}/{{session}}", STAFF)
 async def change_session(
-    course: UUID, session: UUID, body: NewClassSession, call: UpdatingCall
+    course: UUID, session: UUID, body: NewClassSession, ctx: ConditionalContext
 ) -> ClassSession:
     """Editing a proposed session approves it."""
-    async with editing(call, course) as (work, plan):
+    async with editing(ctx, course) as (work, plan):
         held = found(plan.sessions.get(session), "session")
-        call.require_unchanged(held.etag)
+        ctx.require_unchanged(held.etag)
         return _state(work, plan, held, body, "class_session.edited")
 
 
 @routes.delete(f"{_SESSIONS}/{{session}}", STAFF, status=204)
-async def remove_session(course: UUID, session: UUID, call: UpdatingCall) -> None:
+async def remove_session(course: UUID, session: UUID, ctx: ConditionalContext) -> None:
     """One that a document states is kept as rejected, so that it is not proposed again."""
-    async with editing(call, course) as (work, plan):
+    async with editing(ctx, course) as (work, plan):
         held = found(plan.sessions.get(session), "session")
-        call.require_unchanged(held.etag)
+        ctx.require_unchanged(held.etag)
         rules.remove_session(plan, session)
         if held.origin:
             rejected = rules.ruled(held, Verdict.REJECT, Signature.now(work.actor))

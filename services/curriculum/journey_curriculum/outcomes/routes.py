@@ -2,7 +2,7 @@ from uuid import UUID
 
 from journey_contracts.base import Model, Name, Note
 from journey_contracts.courses import Course, CourseOutcomes, Ilo, MappedFramework
-from journey_contracts.phrasing import natural_order
+from journey_contracts.formatting import natural_order
 from journey_curriculum.outcomes import rules
 from journey_curriculum.plans.access import (
     PastOffering,
@@ -15,13 +15,19 @@ from journey_curriculum.plans.access import (
 from journey_curriculum.plans.plan import Plan
 from journey_curriculum.plans.records import IloRecord, Signature
 from journey_curriculum.plans.store import COURSES, ILOS, revising
-from journey_files.tables import folded
-from journey_runtime.http.calls import Call, CreatingCall, RouteCall
-from journey_runtime.http.problems import Problem, found
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import ADMIN, MEMBER, STAFF, services
-from journey_runtime.http.versions import UpdatingCall
-from journey_runtime.work import Work
+from journey_files.tables import fold_heading
+from journey_runtime import Problem, Work, found
+from journey_runtime.http import (
+    ADMIN,
+    MEMBER,
+    STAFF,
+    ConditionalContext,
+    Context,
+    IdempotentContext,
+    RequestContext,
+    Routes,
+)
+from journey_runtime.http.rules import services
 
 routes = Routes("outcomes")
 _ILO = "/v1/courses/{course}/ilos/{ilo}"
@@ -42,62 +48,64 @@ class EntryRuling(Model):
 
 
 @routes.post("/v1/courses/{course}/ilos", ADMIN, status=201)
-async def add_ilo(course: UUID, body: NewIlo, call: CreatingCall) -> IloRecord:
+async def add_ilo(course: UUID, body: NewIlo, ctx: IdempotentContext) -> IloRecord:
     async def create(work: Work) -> IloRecord:
         async with revising(work, course) as plan:
-            return _state(work, plan, call.new_id(), body, "ilo.added")
+            return _state(work, plan, ctx.new_id(), body, "ilo.added")
 
-    return await call.once(body, create)
+    return await ctx.idempotent(body, create)
 
 
 @routes.get("/v1/courses/{course}/ilos", MEMBER)
-async def list_ilos(course: UUID, call: Call, offering: PastOffering = None) -> CourseOutcomes:
-    return await _outcomes(call, course, offering)
+async def list_ilos(course: UUID, ctx: Context, offering: PastOffering = None) -> CourseOutcomes:
+    return await _outcomes(ctx, course, offering)
 
 
 @routes.get("/internal/courses/{course}/ilos", services("extract"))
-async def ilos_for_a_prompt(course: UUID, call: Call) -> CourseOutcomes:
-    return await _outcomes(call, course, None)
+async def ilos_for_a_prompt(course: UUID, ctx: Context) -> CourseOutcomes:
+    return await _outcomes(ctx, course, None)
 
 
 @routes.get("/v1/courses/{course}/ilo-mappings", STAFF)
 async def list_ilo_mappings(
-    course: UUID, call: Call, offering: PastOffering = None
+    course: UUID, ctx: Context, offering: PastOffering = None
 ) -> list[IloRecord]:
     """Every ILO of the course, with its mappings and suggestions."""
-    ilos = (await read_plan(call, course, offering)).ilos.values()
+    ilos = (await read_plan(ctx, course, offering)).ilos.values()
     return sorted(ilos, key=lambda each: natural_order(each.code))
 
 
 @routes.get(_ILO, STAFF)
-async def get_ilo(course: UUID, ilo: UUID, call: Call, offering: PastOffering = None) -> IloRecord:
+async def get_ilo(
+    course: UUID, ilo: UUID, ctx: Context, offering: PastOffering = None
+) -> IloRecord:
     """With its mappings, and ranked suggestions from each framework."""
-    return found((await read_plan_with(call, course, offering, ilo)).ilos.get(ilo), "ILO")
+    return found((await read_plan_with(ctx, course, offering, ilo)).ilos.get(ilo), "ILO")
 
 
 @routes.put(_ILO, ADMIN)
-async def change_ilo(course: UUID, ilo: UUID, body: NewIlo, call: UpdatingCall) -> IloRecord:
+async def change_ilo(course: UUID, ilo: UUID, body: NewIlo, ctx: ConditionalContext) -> IloRecord:
     """New words send its mappings back for another look, those from objectives too."""
-    async with editing(call, course) as (work, plan):
-        call.require_unchanged(found(plan.ilos.get(ilo), "ILO").etag)
+    async with editing(ctx, course) as (work, plan):
+        ctx.require_unchanged(found(plan.ilos.get(ilo), "ILO").etag)
         return _state(work, plan, ilo, body, "ilo.edited")
 
 
 @routes.delete(_ILO, ADMIN, status=204)
-async def remove_ilo(course: UUID, ilo: UUID, call: UpdatingCall) -> None:
-    async with editing(call, course) as (work, plan):
+async def remove_ilo(course: UUID, ilo: UUID, ctx: ConditionalContext) -> None:
+    async with editing(ctx, course) as (work, plan):
         held = found(plan.ilos.get(ilo), "ILO")
-        call.require_unchanged(held.etag)
+        ctx.require_unchanged(held.etag)
         rules.remove_ilo(plan, ilo, Signature.now(work.actor).at)
         audit(work, "ilo.removed", ilo, plan, name=held.label)
 
 
 @routes.put(f"{_ILO}/mappings", ADMIN)
-async def map_ilo(course: UUID, ilo: UUID, body: EntryRuling, call: UpdatingCall) -> IloRecord:
+async def map_ilo(course: UUID, ilo: UUID, body: EntryRuling, ctx: ConditionalContext) -> IloRecord:
     """Accepts one entry of a framework, suggested or not. The ILO's other mappings stay."""
-    async with editing(call, course) as (work, plan):
+    async with editing(ctx, course) as (work, plan):
         held, signed = found(plan.ilos.get(ilo), "ILO"), Signature.now(work.actor)
-        call.require_unchanged(held.mappings_etag)
+        ctx.require_unchanged(held.mappings_etag)
         edition = plan.frameworks[body.framework]
         if body.edition not in (None, edition.edition):
             detail = f"Nothing was saved, because a new edition of {edition.name} is in force."
@@ -112,21 +120,24 @@ async def map_ilo(course: UUID, ilo: UUID, body: EntryRuling, call: UpdatingCall
 
 
 def _state(work: Work, plan: Plan, key: UUID, body: NewIlo, action: str) -> IloRecord:
-    if any(ilo.id != key and folded(ilo.code) == folded(body.code) for ilo in plan.ilos.values()):
+    if any(
+        ilo.id != key and fold_heading(ilo.code) == fold_heading(body.code)
+        for ilo in plan.ilos.values()
+    ):
         raise Problem(409, "code-taken", f"An ILO has the code {body.code}. Choose another.")
     ilo = rules.state_ilo(plan, key, body.code, body.text, Signature.now(work.actor))
     audit(work, action, key, plan, ilo.label)
     return ilo
 
 
-async def _outcomes(call: RouteCall, course: UUID, offering: UUID | None) -> CourseOutcomes:
-    require_sight(call, course)
+async def _outcomes(ctx: RequestContext, course: UUID, offering: UUID | None) -> CourseOutcomes:
+    require_sight(ctx, course)
     if offering:
-        plan = await read_plan(call, course, offering)
+        plan = await read_plan(ctx, course, offering)
         record = plan.course
         ilos = plan.ilos.values()
     else:
-        async with call.work() as work:
+        async with ctx.work() as work:
             record = found(await COURSES.get(work, course), "course")
             ilos = (await ILOS.load(work, offering=record.offering)).values()
     ordered = sorted(ilos, key=lambda ilo: natural_order(ilo.code))

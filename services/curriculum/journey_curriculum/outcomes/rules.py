@@ -18,7 +18,7 @@ from journey_curriculum.plans.records import (
 )
 from journey_curriculum.storage import changed
 from journey_curriculum.wording import text_key
-from journey_runtime.http.problems import Problem, not_found
+from journey_runtime import Problem, not_found
 from journey_terminology.prose.stems import keeps_meaning
 
 

@@ -7,36 +7,37 @@ from uuid import UUID
 
 from fastapi import Query
 
-from journey_contracts.reports import ActionAudited
+from journey_contracts.common_events import ActionAudited
 from journey_curriculum.plans.plan import Plan
 from journey_curriculum.plans.store import OFFERINGS, load_as_recorded, load_plan, revising
 from journey_curriculum.term_records.store import offering_that_holds
-from journey_runtime.http.calls import RouteCall
-from journey_runtime.http.problems import not_found
-from journey_runtime.work import Work
+from journey_runtime import Work, not_found
+from journey_runtime.http import RequestContext
 
 PastOffering = Annotated[UUID | None, Query(description="One that has ended, as it was then.")]
 
 
-def require_sight(call: RouteCall, course: UUID) -> None:
-    if not call.caller.may_see(course):
+def require_sight(ctx: RequestContext, course: UUID) -> None:
+    if not ctx.caller.may_see(course):
         raise not_found("course")
 
 
-async def read_plan(call: RouteCall, course: UUID, offering: UUID | None = None) -> Plan:
-    require_sight(call, course)
-    async with call.work() as work:
+async def read_plan(ctx: RequestContext, course: UUID, offering: UUID | None = None) -> Plan:
+    require_sight(ctx, course)
+    async with ctx.work() as work:
         if offering is None:
             return await load_plan(work, course)
         return await load_as_recorded(work, course, offering)
 
 
-async def read_plan_with(call: RouteCall, course: UUID, offering: UUID | None, key: UUID) -> Plan:
+async def read_plan_with(
+    ctx: RequestContext, course: UUID, offering: UUID | None, key: UUID
+) -> Plan:
     """With no offering named, it is the one that holds this ILO or objective."""
-    plan = await read_plan(call, course, offering)
+    plan = await read_plan(ctx, course, offering)
     if offering or key in plan.ilos or key in plan.slos:
         return plan
-    async with call.work() as work:
+    async with ctx.work() as work:
         holder = await offering_that_holds(work, key)
         if holder is None or not await OFFERINGS.load(work, id=holder, course=course):
             return plan
@@ -44,9 +45,9 @@ async def read_plan_with(call: RouteCall, course: UUID, offering: UUID | None, k
 
 
 @asynccontextmanager
-async def editing(call: RouteCall, course: UUID) -> AsyncIterator[tuple[Work, Plan]]:
-    require_sight(call, course)
-    async with call.work() as work, revising(work, course) as plan:
+async def editing(ctx: RequestContext, course: UUID) -> AsyncIterator[tuple[Work, Plan]]:
+    require_sight(ctx, course)
+    async with ctx.work() as work, revising(work, course) as plan:
         yield work, plan
 
 

@@ -4,8 +4,8 @@ import datetime
 from collections.abc import Iterator, Mapping
 from uuid import UUID
 
+from journey_contracts.formatting import shortened
 from journey_contracts.graph import Edge, Node, Patch, Property, Ref
-from journey_contracts.phrasing import shortened
 from journey_curriculum.frameworks.editions import MAPPED
 from journey_curriculum.plans.plan import Plan
 from journey_curriculum.plans.records import LinkState, Signature, Slo, SloTag

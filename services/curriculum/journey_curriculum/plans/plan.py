@@ -2,7 +2,7 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 from uuid import UUID
 
-from journey_contracts.phrasing import natural_order, shortened
+from journey_contracts.formatting import natural_order, shortened
 from journey_curriculum.frameworks.editions import Frameworks
 from journey_curriculum.plans.records import (
     ClassSession,

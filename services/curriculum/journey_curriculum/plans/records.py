@@ -9,7 +9,7 @@ from journey_contracts.base import Model
 from journey_contracts.courses import Course
 from journey_contracts.documents import Excerpt
 from journey_curriculum.storage import Record
-from journey_runtime.http.versions import etag_of
+from journey_runtime.http import etag_of
 
 # Begins who mapped a link that came in a spreadsheet. The importing admin's id follows.
 IMPORTED = "import:"

@@ -22,9 +22,8 @@ from journey_curriculum.storage import Shelf, changed, lock_curriculum
 from journey_curriculum.suggesting.wanted import want_refresh
 from journey_curriculum.teaching.placements import drop_placements
 from journey_curriculum.term_records.store import recorded_plan, want_closing
-from journey_runtime.announcements import restate_tasks
-from journey_runtime.http.problems import Problem, found
-from journey_runtime.work import Work
+from journey_runtime import Problem, Work, found
+from journey_school.review_tasks import restate_tasks
 
 COURSES = Shelf("courses", CourseRecord)
 OFFERINGS = Shelf("offerings", Offering)

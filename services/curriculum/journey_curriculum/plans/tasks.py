@@ -10,7 +10,7 @@ from uuid import UUID
 
 from journey_contracts import reviews
 from journey_contracts.base import derived_id
-from journey_contracts.phrasing import shortened
+from journey_contracts.formatting import shortened
 from journey_contracts.reviews import Audience, Choice, Detail, Evidence, TaskFlag, TaskStated
 from journey_curriculum.plans.plan import Plan
 from journey_curriculum.plans.records import (

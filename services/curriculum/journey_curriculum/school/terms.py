@@ -7,8 +7,8 @@ from zoneinfo import ZoneInfo
 from pydantic import computed_field, model_validator
 
 from journey_contracts.base import Model, Name
+from journey_contracts.formatting import edit_in_words
 from journey_contracts.graph import Patch, Ref
-from journey_contracts.phrasing import edit_in_words
 from journey_curriculum.courses.announcing import announce_courses
 from journey_curriculum.courses.ordering import require_same_history
 from journey_curriculum.courses.store import course_states, courses_offered_in
@@ -17,14 +17,19 @@ from journey_curriculum.plans.patches import node
 from journey_curriculum.storage import Record, Shelf, lock_curriculum
 from journey_curriculum.term_records.ending import Endings
 from journey_curriculum.term_records.store import load_calendar, offering_states, want_closing
-from journey_files.tables import folded
-from journey_runtime.http.calls import Call, CreatingCall
-from journey_runtime.http.confirming import Confirmed, confirm_first
-from journey_runtime.http.problems import Problem, found
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import ADMIN, MEMBER
-from journey_runtime.http.versions import UpdatingCall, etag_of
-from journey_runtime.work import Work
+from journey_files.tables import fold_heading
+from journey_runtime import Problem, Work, found
+from journey_runtime.http import (
+    ADMIN,
+    MEMBER,
+    ConditionalContext,
+    Confirmed,
+    Context,
+    IdempotentContext,
+    Routes,
+    confirm_first,
+    etag_of,
+)
 
 routes = Routes("hierarchy")
 
@@ -58,36 +63,38 @@ TERMS = Shelf("terms", AcademicTerm)
 
 
 @routes.post("/v1/terms", ADMIN, status=201)
-async def add_term(body: NewTerm, call: CreatingCall, confirm: Confirmed = False) -> TermDetails:
+async def add_term(
+    body: NewTerm, ctx: IdempotentContext, confirm: Confirmed = False
+) -> TermDetails:
     async def create(work: Work) -> TermDetails:
         await lock_curriculum(work)
-        term = AcademicTerm(id=call.new_id(), **dict(body))
-        return await _state(work, term, call.caller.zone, confirm)
+        term = AcademicTerm(id=ctx.new_id(), **dict(body))
+        return await _state(work, term, ctx.caller.zone, confirm)
 
-    return await call.once(body, create)
+    return await ctx.idempotent(body, create)
 
 
 @routes.get("/v1/terms", MEMBER, during_exam=True)
-async def list_terms(call: Call) -> list[TermDetails]:
-    async with call.work() as work:
+async def list_terms(ctx: Context) -> list[TermDetails]:
+    async with ctx.work() as work:
         terms = [TermDetails(**dict(term)) for term in (await TERMS.load(work)).values()]
     return sorted(terms, key=lambda term: (term.starts or datetime.date.max, term.name))
 
 
 @routes.put("/v1/terms/{term}", ADMIN)
 async def change_term(
-    term: UUID, body: NewTerm, call: UpdatingCall, confirm: Confirmed = False
+    term: UUID, body: NewTerm, ctx: ConditionalContext, confirm: Confirmed = False
 ) -> TermDetails:
-    async with call.work() as work:
+    async with ctx.work() as work:
         await lock_curriculum(work)
         held = found(await TERMS.get(work, term), "term")
-        call.require_unchanged(TermDetails(**dict(held)).etag)
-        return await _state(work, AcademicTerm(id=term, **dict(body)), call.caller.zone, confirm)
+        ctx.require_unchanged(TermDetails(**dict(held)).etag)
+        return await _state(work, AcademicTerm(id=term, **dict(body)), ctx.caller.zone, confirm)
 
 
 @routes.delete("/v1/terms/{term}", ADMIN, status=204)
-async def remove_term(term: UUID, call: Call) -> None:
-    async with call.work() as work:
+async def remove_term(term: UUID, ctx: Context) -> None:
+    async with ctx.work() as work:
         await lock_curriculum(work)
         held = found(await TERMS.get(work, term), "term")
         if await work.db.fetchval("SELECT true FROM offerings WHERE term = $1 LIMIT 1", term):
@@ -116,7 +123,7 @@ async def save_terms(work: Work, terms: Collection[AcademicTerm]) -> None:
 async def _state(work: Work, term: AcademicTerm, zone: ZoneInfo, confirm: bool) -> TermDetails:
     stored = await TERMS.load(work)
     for other in stored.values():
-        if other.id != term.id and folded(other.name) == folded(term.name):
+        if other.id != term.id and fold_heading(other.name) == fold_heading(term.name):
             raise Problem(409, "name-taken", f"There is a term {other.name} already.")
     offerings = await offering_states(work)
     now = datetime.datetime.now(datetime.UTC)

@@ -6,20 +6,23 @@ from uuid import UUID
 from pydantic import Field, computed_field
 
 from journey_contracts.base import Model, Name
+from journey_contracts.formatting import edit_in_words, natural_order
 from journey_contracts.graph import Edge, Node, Patch, Ref
-from journey_contracts.phrasing import edit_in_words, natural_order
 from journey_curriculum.plans.access import audit
 from journey_curriculum.plans.patches import node
 from journey_curriculum.school.years import likely_place
 from journey_curriculum.storage import Record, Shelf, changed, lock_curriculum
-from journey_files.tables import folded
-from journey_runtime.http.calls import Call, CreatingCall
-from journey_runtime.http.problems import Problem, found
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import ADMIN, MEMBER
-from journey_runtime.http.versions import UpdatingCall, etag_of
-from journey_runtime.jobs import JobRun
-from journey_runtime.work import Job, Work
+from journey_files.tables import fold_heading
+from journey_runtime import Job, JobRun, Problem, Work, found
+from journey_runtime.http import (
+    ADMIN,
+    MEMBER,
+    ConditionalContext,
+    Context,
+    IdempotentContext,
+    Routes,
+    etag_of,
+)
 
 routes = Routes("hierarchy")
 
@@ -76,40 +79,40 @@ UNITS = Shelf("units", Unit)
 
 
 @routes.post("/v1/units", ADMIN, status=201)
-async def add_unit(body: NewUnit, call: CreatingCall) -> UnitDetails:
+async def add_unit(body: NewUnit, ctx: IdempotentContext) -> UnitDetails:
     """A school, program, track, year of study, phase or block."""
 
     async def create(work: Work) -> UnitDetails:
         await lock_curriculum(work)
-        return await _place(work, Unit(id=call.new_id(), stated_by=work.actor, **dict(body)))
+        return await _place(work, Unit(id=ctx.new_id(), stated_by=work.actor, **dict(body)))
 
-    return await call.once(body, create)
+    return await ctx.idempotent(body, create)
 
 
 @routes.get("/v1/units", MEMBER, during_exam=True)
-async def list_units(call: Call) -> list[UnitDetails]:
+async def list_units(ctx: Context) -> list[UnitDetails]:
     """The whole hierarchy above courses, each unit after its parent, and years in their order."""
-    async with call.work() as work:
+    async with ctx.work() as work:
         units = [UnitDetails(**dict(unit)) for unit in (await UNITS.load(work)).values()]
     return sorted(units, key=lambda unit: (list(UnitKind).index(unit.kind), _stored_order(unit)))
 
 
 @routes.put("/v1/units/{unit}", ADMIN)
-async def change_unit(unit: UUID, body: UnitPlace, call: UpdatingCall) -> UnitDetails:
-    async with call.work() as work:
+async def change_unit(unit: UUID, body: UnitPlace, ctx: ConditionalContext) -> UnitDetails:
+    async with ctx.work() as work:
         await lock_curriculum(work)
         held = found(await UNITS.get(work, unit), "unit")
-        call.require_unchanged(UnitDetails(**dict(held)).etag)
+        ctx.require_unchanged(UnitDetails(**dict(held)).etag)
         return await _place(work, changed(held, stated_by=work.actor, **dict(body)))
 
 
 @routes.delete("/v1/units/{unit}", ADMIN, status=204)
-async def remove_unit(unit: UUID, call: Call) -> None:
+async def remove_unit(unit: UUID, ctx: Context) -> None:
     query = """
         SELECT EXISTS (SELECT FROM units WHERE parent = $1)
             OR EXISTS (SELECT FROM courses WHERE $1 IN (block, track))
     """
-    async with call.work() as work:
+    async with ctx.work() as work:
         await lock_curriculum(work)
         held = found(await UNITS.get(work, unit), "unit")
         if await work.db.fetchval(query, unit):
@@ -183,7 +186,7 @@ async def _place(work: Work, unit: Unit) -> UnitDetails:
         raise Problem(422, "wrong-unit", "Only a year of study has a place in an order.")
     for other in units.values():
         is_beside = other.id != unit.id and (other.kind, other.parent) == (unit.kind, unit.parent)
-        if is_beside and folded(other.name) == folded(unit.name):
+        if is_beside and fold_heading(other.name) == fold_heading(unit.name):
             raise Problem(409, "name-taken", f"There is a {unit.kind} {other.name} there already.")
     await save_units(work, [unit])
     saved = found(await UNITS.get(work, unit.id), "unit")

@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 
 from pydantic import BaseModel
 
-from journey_claude.questions import Ask, BadReply, Question
 from journey_curriculum.plans.records import Suggestion
 from journey_curriculum.suggesting.entries import MOST_SUGGESTED
 from journey_curriculum.suggesting.vectors import confidence
+from journey_llm.requests import BadReply, Llm, LlmRequest
 
 log = logging.getLogger(__name__)
 
@@ -43,7 +43,7 @@ class RankingReply(BaseModel):
 
 
 class ClaudeRanker:
-    def __init__(self, ask: Ask, model: str) -> None:
+    def __init__(self, ask: Llm, model: str) -> None:
         self._ask = ask
         self._model = model
 
@@ -65,7 +65,7 @@ class ClaudeRanker:
         targets, asked = dict(enumerate(candidates, 1)), dict(enumerate(statements, 1))
         prompt = {"candidates": dict(enumerate(candidates.values(), 1)), "statements": asked}
         user = json.dumps(prompt, ensure_ascii=False)
-        reply = await self._ask(Question(_SYSTEM, user, RankingReply, 8000, self._model))
+        reply = await self._ask(LlmRequest(_SYSTEM, user, RankingReply, 8000, self._model))
         return {
             asked[each.statement]: self._suggestions(each.ranked, targets)
             for each in reply.rankings

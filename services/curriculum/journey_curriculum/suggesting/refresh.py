@@ -5,15 +5,13 @@ import datetime
 from dataclasses import dataclass
 from uuid import UUID
 
-from journey_claude.paid import PaidAsk, claude_if_keyed
-from journey_contracts.reports import Subject
+from journey_contracts.common_events import Subject
 from journey_curriculum.frameworks.editions import MAPPED
 from journey_curriculum.objectives.rules import in_edition, retagged
 from journey_curriculum.outcomes.rules import with_suggestions
 from journey_curriculum.plans.plan import Plan
 from journey_curriculum.plans.records import Approval, Slo, SloTag
 from journey_curriculum.plans.store import load_plan, save_plan
-from journey_curriculum.settings import CurriculumSettings
 from journey_curriculum.storage import changed, lock_curriculum
 from journey_curriculum.suggesting.claude import ClaudeRanker
 from journey_curriculum.suggesting.concepts import find_concepts, following
@@ -28,9 +26,9 @@ from journey_curriculum.teaching.placements import (
     placement_id,
     replace_placements,
 )
-from journey_runtime.database import fetch_all
-from journey_runtime.jobs import JobRun
-from journey_runtime.work import Work
+from journey_llm.metering import MeteredLlm
+from journey_runtime import JobRun, Work
+from journey_runtime.postgres import fetch_all
 
 
 @dataclass(frozen=True)
@@ -50,7 +48,7 @@ async def refresh_course(job: RefreshCourse, run: JobRun) -> None:
     if ticket is None:
         return
     found = await _find(run, job.course)
-    least = run.runtime.settings_as(CurriculumSettings).least_queued_confidence
+    least = run.deps.settings.least_queued_confidence
     async with run.finish() as work:
         await lock_curriculum(work)
         if not await end_refresh(work, job.course, ticket):
@@ -77,8 +75,8 @@ async def _find(run: JobRun, course: UUID) -> _Found:
         taught = await concepts_taught(work, course)
         query = "SELECT * FROM passages WHERE course = $1 AND kind <> 'syllabus' ORDER BY position"
         passages = await fetch_all(work.db, PassageWords, query, course) if sessions else []
-    settings, claude = run.runtime.settings_as(CurriculumSettings), run.runtime.use(claude_if_keyed)
-    paid = claude and PaidAsk(claude, run, Subject(kind="course", id=course))
+    settings, claude = run.deps.settings, run.deps.llm
+    paid = claude and MeteredLlm(claude, run, Subject(kind="course", id=course))
     ranker = Ranker(
         EmbedService(run.runtime, run.institution),
         ClaudeRanker(paid, settings.mapping_model) if paid else None,

@@ -4,28 +4,26 @@ from journey_curriculum.plans.access import require_sight
 from journey_curriculum.plans.store import COURSES
 from journey_curriculum.storage import lock_curriculum
 from journey_curriculum.suggesting.wanted import Freshness, freshness, want_refresh
-from journey_runtime.http.calls import Call
-from journey_runtime.http.problems import found
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import STAFF
+from journey_runtime import found
+from journey_runtime.http import STAFF, Context, Routes
 
 routes = Routes("sessions and objectives")
 
 
 @routes.get("/v1/courses/{course}/suggestions", STAFF)
-async def get_suggestions_status(course: UUID, call: Call) -> Freshness:
+async def get_suggestions_status(course: UUID, ctx: Context) -> Freshness:
     """Whether suggestions, tags and placements have caught up with the course's changes."""
-    require_sight(call, course)
-    async with call.work() as work:
+    require_sight(ctx, course)
+    async with ctx.work() as work:
         found(await COURSES.get(work, course), "course")
         return await freshness(work, course)
 
 
 @routes.put("/v1/courses/{course}/suggestions", STAFF, status=202)
-async def refresh_suggestions(course: UUID, call: Call) -> Freshness:
+async def refresh_suggestions(course: UUID, ctx: Context) -> Freshness:
     """Every change does this by itself. Call it to try again after a failure."""
-    require_sight(call, course)
-    async with call.work() as work:
+    require_sight(ctx, course)
+    async with ctx.work() as work:
         await lock_curriculum(work)
         found(await COURSES.get(work, course), "course")
         await want_refresh(work, [course])

@@ -7,7 +7,7 @@ import numpy
 from numpy.typing import NDArray
 
 from journey_contracts.similarity import MOST_TEXTS, Texts, Vectors
-from journey_runtime.runtime import Runtime
+from journey_runtime import Runtime
 
 Matrix = NDArray[numpy.float32]
 Marks = NDArray[numpy.bool_]
@@ -17,7 +17,7 @@ Embed = Callable[[Sequence[str]], Awaitable[Matrix]]
 
 class EmbedService:
     def __init__(self, runtime: Runtime, institution: UUID) -> None:
-        self._ask = partial(runtime.peers.ask, institution, "embed", "/internal/texts/vectors")
+        self._ask = partial(runtime.client.ask, institution, "embed", "/internal/texts/vectors")
         self._known: dict[str, Matrix] = {}
 
     async def __call__(self, texts: Sequence[str]) -> Matrix:

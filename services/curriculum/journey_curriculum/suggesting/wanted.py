@@ -6,8 +6,8 @@ from uuid import UUID
 
 from journey_contracts.base import Model
 from journey_curriculum.plans.records import Approval
-from journey_runtime.jobs import problem_of
-from journey_runtime.work import Job, Work
+from journey_runtime import Job, Work
+from journey_runtime.jobs.status import job_failure_sql
 
 _GATHERING = timedelta(seconds=0.5)
 
@@ -61,7 +61,7 @@ async def end_refresh(work: Work, course: UUID, ticket: int) -> bool:
 async def freshness(work: Work, course: UUID) -> Freshness:
     await work.flush()
     query = f"""
-        SELECT {problem_of(RefreshCourse, "course", "course")} AS problem
+        SELECT {job_failure_sql(RefreshCourse, "course", "course")} AS problem
         FROM refreshes WHERE course = $1 AND done < wanted
     """
     if (behind := await work.db.fetchrow(query, course)) is None:

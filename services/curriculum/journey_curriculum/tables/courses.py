@@ -23,10 +23,10 @@ from journey_curriculum.tables.plan_changes import is_other_topic
 from journey_curriculum.tables.workspace import Lookup, agree, code_key, current_plans, save_plans
 from journey_files.date_cells import DateOrder, dates_in
 from journey_files.documents.html.cells import shown_text
-from journey_files.exchange import refuse_faults
 from journey_files.imports.changes import Cells, Changes
-from journey_files.tables import Column, Layout, Row, Table, folded
-from journey_runtime.work import Work
+from journey_files.table_routes import refuse_faults
+from journey_files.tables import Column, Layout, Row, Table, fold_heading
+from journey_runtime import Work
 
 CODE = Column("Code", "Course code,Course number,Course ID,Course no,Number,Course", required=True)
 TITLE = Column("Title", "Course title,Course name,Name,Course", required=True)
@@ -107,7 +107,7 @@ async def take_courses(
         if course != plan.course:
             plan.course = changed(course, stated_by=work.actor)
         if row[TERM]:
-            await _set_term(work, plan, terms[folded(row[TERM])], row)
+            await _set_term(work, plan, terms[fold_heading(row[TERM])], row)
         _add_sections(plan, rows, work.actor, is_new=before is None)
         doubt = None
         if before and is_other_topic(before.course.title, title):
@@ -147,12 +147,12 @@ async def _take_terms(
     ended: EndedTerms,
     dates: Mapping[tuple[int, Column], datetime.date],
 ) -> dict[str, AcademicTerm]:
-    before = {folded(term.name): term for term in (await TERMS.load(work)).values()}
+    before = {fold_heading(term.name): term for term in (await TERMS.load(work)).values()}
     terms: dict[str, AcademicTerm] = {}
     numbers: dict[str, int] = {}
     given: dict[str, dict[Column, tuple[object, int]]] = defaultdict(dict)
     for row in table.rows:
-        if not (key := folded(row[TERM])):
+        if not (key := fold_heading(row[TERM])):
             continue
         term = terms.get(key) or before.get(key) or AcademicTerm(id=uuid4(), name=row[TERM])
         cells = {
@@ -201,11 +201,11 @@ async def _set_term(work: Work, plan: Plan, term: AcademicTerm, row: Row) -> Non
 
 
 def _add_sections(plan: Plan, rows: Sequence[Row], actor: str, *, is_new: bool) -> None:
-    known = {folded(section.name) for section in plan.sections.values()}
+    known = {fold_heading(section.name) for section in plan.sections.values()}
     names = {
-        folded(name): (name, row)
+        fold_heading(name): (name, row)
         for row in rows
-        for name in row.listed(SECTIONS, lambda cell: folded(cell) in known)
+        for name in row.listed(SECTIONS, lambda cell: fold_heading(cell) in known)
     }
     if is_new and names:
         plan.sections.clear()

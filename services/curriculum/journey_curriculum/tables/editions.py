@@ -24,11 +24,10 @@ from journey_curriculum.plans.store import OFFERINGS, load_plan, save_plan
 from journey_curriculum.storage import changed
 from journey_curriculum.tables.workspace import code_key, current_plans
 from journey_files.documents.html.cells import shown_text
-from journey_files.exchange import refuse_faults
 from journey_files.imports.changes import Changes
-from journey_files.tables import Column, Layout, Row, Table, folded
-from journey_runtime.http.problems import Problem
-from journey_runtime.work import Work
+from journey_files.table_routes import refuse_faults
+from journey_files.tables import Column, Layout, Row, Table, fold_heading
+from journey_runtime import Problem, Work
 from journey_terminology.prose.stems import keeps_meaning
 
 CODE = Column("Code", "Number,ID,No,Element number,Outcome code,Element", 50, required=True)
@@ -61,7 +60,7 @@ async def take_edition(
     refuse_faults(table)
     signed, old = Signature.now(work.actor), (await frameworks_in_force(work))[framework]
     edition = OwnEdition(
-        id=derived_id(work.institution, framework, folded(name)),
+        id=derived_id(work.institution, framework, fold_heading(name)),
         framework=framework,
         name=shipped_frameworks()[framework].name,
         edition=name,

@@ -5,14 +5,14 @@ from typing import NamedTuple
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
-from journey_contracts.phrasing import counted
+from journey_contracts.formatting import counted
 from journey_curriculum.plans.plan import Plan
 from journey_curriculum.plans.store import OFFERINGS, load_plan
 from journey_curriculum.school.terms import TERMS, AcademicTerm
 from journey_curriculum.term_records.store import offering_states
 from journey_files.imports.changes import Changes
 from journey_files.imports.undoing import Undo
-from journey_runtime.work import Work
+from journey_runtime import Work
 
 
 class EndedTerms(NamedTuple):

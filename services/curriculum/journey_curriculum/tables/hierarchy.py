@@ -7,8 +7,8 @@ from uuid import UUID, uuid4
 from journey_curriculum.school.units import UNITS, Unit, UnitKind, save_units
 from journey_curriculum.storage import changed
 from journey_files.imports.changes import Cells, Changes
-from journey_files.tables import Column, Row, folded
-from journey_runtime.work import Work
+from journey_files.tables import Column, Row, fold_heading
+from journey_runtime import Work
 
 LEVELS = {
     UnitKind.SCHOOL: Column("School", "College"),
@@ -88,7 +88,9 @@ class Hierarchy:
         if name is None and len(beside) == 1 and kind in (UnitKind.SCHOOL, UnitKind.PROGRAM):
             return beside[0].id
         wanted = name or f"Unnamed {kind}"
-        if known := next((it for it in beside if folded(it.name) == folded(wanted)), None):
+        if known := next(
+            (it for it in beside if fold_heading(it.name) == fold_heading(wanted)), None
+        ):
             return known.id
         if name is None:
             row.remark(LEVELS[kind], f'No {kind} is given, so "{wanted}" stands in its place.')

@@ -22,8 +22,8 @@ from journey_curriculum.tables.workspace import (
 from journey_curriculum.wording import text_key
 from journey_files.documents.html.cells import shown_text
 from journey_files.imports.changes import Changes
-from journey_files.tables import Column, Layout, Row, Table, folded
-from journey_runtime.work import Work
+from journey_files.tables import Column, Layout, Row, Table, fold_heading
+from journey_runtime import Work
 
 CODE = Column("Code", "ILO code,ILO ID,ILO number,ILO no,Outcome code,Outcome ID,Number,ID,No")
 TEXT = Column(
@@ -73,7 +73,7 @@ def read_ilos(plan: Plan, rows: Sequence[Row], signed: Signature) -> dict[UUID, 
     """An ILO is known by its code or, in a row with none, by its text. Gives their first rows."""
     lookups = {name: _entries(plan.frameworks[name]) for name in MAPPED}
     by_code = {code_key(ilo.code): ilo.id for ilo in plan.ilos.values()}
-    exact = {folded(ilo.code): ilo.id for ilo in plan.ilos.values()}
+    exact = {fold_heading(ilo.code): ilo.id for ilo in plan.ilos.values()}
     by_text = {text_key(ilo.text): ilo.id for ilo in plan.ilos.values()}
     taken = by_code.keys() | {code_key(row[CODE]) for row in rows}
     free_codes = (code for code in (f"ILO-{n}" for n in count(1)) if code_key(code) not in taken)
@@ -81,7 +81,9 @@ def read_ilos(plan: Plan, rows: Sequence[Row], signed: Signature) -> dict[UUID, 
     numbers: dict[UUID, int] = {}
     for row in rows:
         if row[CODE]:
-            key = exact.get(folded(row[CODE])) or by_code.setdefault(code_key(row[CODE]), uuid4())
+            key = exact.get(fold_heading(row[CODE])) or by_code.setdefault(
+                code_key(row[CODE]), uuid4()
+            )
         else:
             key = by_text.get(text_key(row[TEXT]), uuid4())
         held = plan.ilos.get(key)

@@ -14,7 +14,7 @@ from journey_curriculum.plans.records import Approval, ClassSession, Signature
 from journey_curriculum.storage import changed
 from journey_curriculum.tables.workspace import Lookup
 from journey_curriculum.wording import text_key
-from journey_files.tables import Column, Row, folded
+from journey_files.tables import Column, Row, fold_heading
 
 SECTION = Column("Section", "Section name")
 SESSION = Column("Session", "Session title,Session name,Class session,Lecture title,Lecture,Event")
@@ -149,7 +149,7 @@ def _state(plan: Plan, key: UUID, stated: _Stated, row: Row, signed: Signature) 
 
 
 def _week(row: Row) -> int | None:
-    written = _WEEK.fullmatch(folded(row[WEEK]))
+    written = _WEEK.fullmatch(fold_heading(row[WEEK]))
     if written and int(written[1]) <= LAST_WEEK:
         return int(written[1])
     if row[WEEK]:

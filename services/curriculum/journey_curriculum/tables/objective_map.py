@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from uuid import UUID, uuid4
 
-from journey_contracts.phrasing import shortened
+from journey_contracts.formatting import shortened
 from journey_contracts.reviews import Verdict
 from journey_curriculum.objectives import fulfilling, rules
 from journey_curriculum.plans.plan import MOST_SLOS, Plan
@@ -19,8 +19,8 @@ from journey_curriculum.wording import text_key
 from journey_files.date_cells import DateOrder, dates_in
 from journey_files.documents.html.cells import shown_text
 from journey_files.imports.changes import Changes
-from journey_files.tables import Column, Layout, Row, Table, folded
-from journey_runtime.work import Work
+from journey_files.tables import Column, Layout, Row, Table, fold_heading
+from journey_runtime import Work
 from journey_terminology.prose.stems import stems
 
 CODE = Column("Objective code", "SLO code,SLO ID,SLO number,Objective ID,Objective number,Code")
@@ -158,11 +158,15 @@ def _identify(plan: Plan, stated: Sequence[_Placed]) -> dict[tuple[UUID | None, 
 
     Words come first because inserting an objective renumbers those after it.
     """
-    wanted = {(session, text_key(row[TEXT])): folded(row[CODE]) for row, session in stated}
+    wanted = {(session, text_key(row[TEXT])): fold_heading(row[CODE]) for row, session in stated}
     named_sessions = {session for session, _ in wanted}
     index: dict[tuple[object, ...], list[UUID]] = {}
     for slo in plan.slos.values():
-        words, code, held_in = text_key(slo.text), folded(slo.code or ""), plan.session_of(slo)
+        words, code, held_in = (
+            text_key(slo.text),
+            fold_heading(slo.code or ""),
+            plan.session_of(slo),
+        )
         session = held_in.id if held_in and held_in.is_approved else None
         marks: list[tuple[object, ...]] = [("words", session, words), ("anywhere", None, words)]
         if code:

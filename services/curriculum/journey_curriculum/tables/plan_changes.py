@@ -6,7 +6,7 @@ from functools import partial
 from uuid import UUID
 
 from journey_contracts.base import Model
-from journey_contracts.phrasing import natural_order, shortened
+from journey_contracts.formatting import natural_order, shortened
 from journey_curriculum.frameworks.editions import MAPPED
 from journey_curriculum.plans.plan import Plan
 from journey_curriculum.plans.records import ClassSession, Fulfilment, IloRecord, LinkState, Slo

@@ -16,7 +16,11 @@ from journey_curriculum.tables.undo_courses import undo_courses, with_people
 from journey_curriculum.tables.undo_editions import undo_edition
 from journey_curriculum.tables.undo_plans import assessed_otherwise, undo_plans
 from journey_curriculum.tables.workspace import current_plans
-from journey_files.exchange import (
+from journey_files.imports.changes import Changes
+from journey_files.imports.history import history_routes
+from journey_files.imports.reversals import question_reversals
+from journey_files.imports.undoing import ImportKind
+from journey_files.table_routes import (
     CSV_REPLY,
     LARGEST_FORM,
     ImportReport,
@@ -24,14 +28,9 @@ from journey_files.exchange import (
     csv_reply,
     run_import,
 )
-from journey_files.imports.changes import Changes
-from journey_files.imports.history import history_routes
-from journey_files.imports.reversals import question_reversals
-from journey_files.imports.undoing import ImportKind
 from journey_files.tables import Column, Table
-from journey_runtime.http.calls import Call, CreatingCall, RouteCall
-from journey_runtime.http.rules import ADMIN
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_runtime.http import ADMIN, Context, IdempotentContext, RequestContext
 
 routes = history_routes(
     "curriculum",
@@ -51,23 +50,25 @@ OfCourse = Annotated[UUID | None, Form(description="For a table that names no co
 
 
 @routes.post("/v1/imports/courses", ADMIN, largest_body=LARGEST_FORM)
-async def import_courses(sent: TableForm, call: CreatingCall) -> ImportReport:
+async def import_courses(sent: TableForm, ctx: IdempotentContext) -> ImportReport:
     """Courses, with the hierarchy above them, their terms and their sections."""
-    take = _guarded(call, partial(courses.take_courses, order=sent.date_order))
-    return await run_import(call, sent, "courses", courses.LAYOUT, take)
+    take = _guarded(ctx, partial(courses.take_courses, order=sent.date_order))
+    return await run_import(ctx, sent, "courses", courses.LAYOUT, take)
 
 
 @routes.post("/v1/imports/ilos", ADMIN, largest_body=LARGEST_FORM)
-async def import_ilos(sent: TableForm, call: CreatingCall, course: OfCourse = None) -> ImportReport:
+async def import_ilos(
+    sent: TableForm, ctx: IdempotentContext, course: OfCourse = None
+) -> ImportReport:
     """You accept the mappings to frameworks that the table lists."""
-    take = _guarded(call, partial(ilos.take_ilos, course=course))
-    return await run_import(call, sent, "ilos", ilos.LAYOUT, take, course)
+    take = _guarded(ctx, partial(ilos.take_ilos, course=course))
+    return await run_import(ctx, sent, "ilos", ilos.LAYOUT, take, course)
 
 
 @routes.post("/v1/imports/objectives", ADMIN, largest_body=LARGEST_FORM)
 async def import_objectives(
     sent: TableForm,
-    call: CreatingCall,
+    ctx: IdempotentContext,
     course: OfCourse = None,
     verify: Annotated[bool, Form(description="Verifies its mappings in your name.")] = False,
 ) -> ImportReport:
@@ -75,14 +76,14 @@ async def import_objectives(
     take = partial(objective_map.take_map, course=course, order=sent.date_order, verify=verify)
     options = course, verify
     return await run_import(
-        call, sent, "objectives", objective_map.LAYOUT, _guarded(call, take), options
+        ctx, sent, "objectives", objective_map.LAYOUT, _guarded(ctx, take), options
     )
 
 
 @routes.post("/v1/imports/framework", ADMIN, largest_body=LARGEST_FORM)
 async def import_framework(
     sent: TableForm,
-    call: CreatingCall,
+    ctx: IdempotentContext,
     framework: Annotated[MappedFramework, Form()],
     edition: Annotated[Name, Form(description="Such as 2027-28. The same name corrects it.")],
 ) -> ImportReport:
@@ -92,41 +93,41 @@ async def import_framework(
         await lock_curriculum(work)
         await editions.take_edition(work, table, changes, framework.value, edition)
 
-    return await run_import(call, sent, "framework", editions.LAYOUT, take, (framework, edition))
+    return await run_import(ctx, sent, "framework", editions.LAYOUT, take, (framework, edition))
 
 
 @routes.get("/v1/exports/courses", ADMIN, json=False, openapi=CSV_REPLY)
-async def export_courses(call: Call) -> Response:
-    async with call.work() as work:
+async def export_courses(ctx: Context) -> Response:
+    async with ctx.work() as work:
         return _csv("courses", courses.COLUMNS, await courses.course_rows(work))
 
 
 @routes.get("/v1/exports/ilos", ADMIN, json=False, openapi=CSV_REPLY)
-async def export_ilos(call: Call, course: UUID | None = None) -> Response:
-    async with call.work() as work:
+async def export_ilos(ctx: Context, course: UUID | None = None) -> Response:
+    async with ctx.work() as work:
         plans = await current_plans(work, course)
     return _csv("ilos", ilos.COLUMNS, (row for plan in plans for row in ilos.ilo_rows(plan)))
 
 
 @routes.get("/v1/exports/objectives", ADMIN, json=False, openapi=CSV_REPLY)
-async def export_objectives(call: Call, course: UUID | None = None) -> Response:
-    async with call.work() as work:
+async def export_objectives(ctx: Context, course: UUID | None = None) -> Response:
+    async with ctx.work() as work:
         plans = await current_plans(work, course)
     rows = (row for plan in plans for row in objective_map.map_rows(plan))
     return _csv("objectives", objective_map.COLUMNS, rows)
 
 
 @routes.get("/v1/exports/framework", ADMIN, json=False, openapi=CSV_REPLY)
-async def export_framework(call: Call, framework: MappedFramework) -> Response:
-    async with call.work() as work:
+async def export_framework(ctx: Context, framework: MappedFramework) -> Response:
+    async with ctx.work() as work:
         edition = (await frameworks_in_force(work))[framework]
     return _csv(framework.value, editions.COLUMNS, editions.entry_rows(edition))
 
 
-def _guarded(call: RouteCall, take: TakeInTerms) -> Take:
+def _guarded(ctx: RequestContext, take: TakeInTerms) -> Take:
     async def under_lock(work: Work, table: Table, changes: Changes) -> None:
         await lock_curriculum(work)
-        await take(work, table, changes, await ended_terms(work, call.caller.zone))
+        await take(work, table, changes, await ended_terms(work, ctx.caller.zone))
         await question_reversals(work, changes, (*_EDITED, "years"), (*_EDITED, MAPPINGS), [ILOS])
 
     return under_lock

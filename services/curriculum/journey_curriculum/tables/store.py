@@ -3,7 +3,7 @@
 import datetime
 from uuid import UUID
 
-from journey_runtime.work import Work
+from journey_runtime import Work
 
 
 async def last_assessed(work: Work, course: UUID) -> dict[UUID, datetime.datetime]:

@@ -18,9 +18,9 @@ from journey_curriculum.tables.undo_plans import ROLLED_OVER
 from journey_files.imports.reports import ImportRecord
 from journey_files.imports.store import StoredChange
 from journey_files.imports.undoing import CHANGED_SINCE, REMOVED_SINCE, Undo
-from journey_files.tables import folded
-from journey_runtime.http.calls import RouteCall
-from journey_runtime.work import Work
+from journey_files.tables import fold_heading
+from journey_runtime import Work
+from journey_runtime.http import RequestContext
 
 
 class _Member(Model):
@@ -29,12 +29,12 @@ class _Member(Model):
     sections: dict[UUID, str]
 
 
-async def with_people(call: RouteCall, record: ImportRecord) -> set[str]:
+async def with_people(ctx: RequestContext, record: ImportRecord) -> set[str]:
     """The courses and the sections that anyone is in."""
     in_use: set[str] = set()
-    for person in await call.ask_for_all("accounts", "/v1/people", _Member):
+    for person in await ctx.ask_for_all("accounts", "/v1/people", _Member):
         in_use.update(map(str, (*person.courses, *person.past_courses)))
-        in_use.update(f"{course}/{folded(name)}" for course, name in person.sections.items())
+        in_use.update(f"{course}/{fold_heading(name)}" for course, name in person.sections.items())
     return in_use
 
 
@@ -86,7 +86,7 @@ async def _restore_course(work: Work, undo: Undo, now: Plan, before: StatedCours
     for key in now.sections.keys() - before.sections.keys():
         name = plan.sections.pop(key).name
         has_sessions = any(session.section == key for session in now.sessions.values())
-        if has_sessions or f"{now.course.id}/{folded(name)}" in undo.in_use:
+        if has_sessions or f"{now.course.id}/{fold_heading(name)}" in undo.in_use:
             return f"Its section {name} has students or sessions now. Move them first."
     plan.course = before.course
     plan.offering = changed(plan.offering, term=before.term)

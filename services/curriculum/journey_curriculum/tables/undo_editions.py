@@ -19,7 +19,7 @@ from journey_curriculum.tables.editions import EDITION, STRANDED, Stranding, pla
 from journey_curriculum.tables.undo_plans import ROLLED_OVER, restored
 from journey_curriculum.tables.workspace import current_plans
 from journey_files.imports.undoing import REMOVED_SINCE, Undo
-from journey_runtime.work import Work
+from journey_runtime import Work
 
 _MOST_NAMED = 5
 

@@ -38,9 +38,8 @@ from journey_curriculum.wording import text_key
 from journey_files.imports.reports import ImportRecord
 from journey_files.imports.store import StoredChange
 from journey_files.imports.undoing import CHANGED_SINCE, REMOVED_SINCE, Undo
-from journey_runtime.http.calls import RouteCall
-from journey_runtime.http.problems import Problem
-from journey_runtime.work import Work
+from journey_runtime import Problem, Work
+from journey_runtime.http import RequestContext
 
 M = TypeVar("M", bound=Model)
 
@@ -48,12 +47,12 @@ ROLLED_OVER = "The course has been rolled over since, and an earlier term stays 
 _MAPPED_SINCE = "It has been mapped or verified since, in these words. Take that back first."
 
 
-async def assessed_otherwise(call: RouteCall, record: ImportRecord) -> set[str]:
+async def assessed_otherwise(ctx: RequestContext, record: ImportRecord) -> set[str]:
     """The objectives that have an assessment such as an OSCE."""
     objectives: set[str] = set()
-    for course in record.courses if "insights" in call.runtime.settings.service_urls else ():
+    for course in record.courses if "insights" in ctx.runtime.settings.service_urls else ():
         try:
-            recorded = await call.ask("insights", f"/v1/courses/{course}/assessments")
+            recorded = await ctx.ask("insights", f"/v1/courses/{course}/assessments")
         except Problem as problem:
             if problem.status != 404:
                 raise

@@ -8,10 +8,9 @@ from uuid import UUID
 from journey_curriculum.plans.plan import Plan
 from journey_curriculum.plans.records import CourseRecord
 from journey_curriculum.plans.store import COURSES, load_plan, save_plan
-from journey_files.exchange import refuse_faults
-from journey_files.tables import Column, Row, Table, folded
-from journey_runtime.http.problems import found
-from journey_runtime.work import Work
+from journey_files.table_routes import refuse_faults
+from journey_files.tables import Column, Row, Table, fold_heading
+from journey_runtime import Work, found
 
 T = TypeVar("T")
 
@@ -20,7 +19,7 @@ COURSE = Column("Course", "Course code,Course number,Course ID,Course no,Course 
 
 def code_key(code: str) -> str:
     """ILO-3, ilo 3 and ILO03 are one code, and so are 7.1 and 7,1."""
-    plain = re.sub(r"(?<=\d)[,_-](?=\d)", ".", folded(code))
+    plain = re.sub(r"(?<=\d)[,_-](?=\d)", ".", fold_heading(code))
     plain = re.sub(r"(?<=\d)[,;/&\s]+(?=\d)", "+", plain)
     plain = re.sub(r"[^\w.+]|_|\.(?!\d)|(?<!\d)\.", "", plain)
     return re.sub(r"(?<![\d.])0+(?=\d)", "", plain)
@@ -30,7 +29,7 @@ class Lookup(dict[str, T]):
     """Finds a thing by its code as people write it, or by another name that only it has."""
 
     def __init__(self, codes: Mapping[str, T], names: Iterable[tuple[str, T]] = ()) -> None:
-        super().__init__({folded(code): thing for code, thing in codes.items()})
+        super().__init__({fold_heading(code): thing for code, thing in codes.items()})
         self._loose: dict[str, list[T]] = {}
         for name, thing in (*codes.items(), *names):
             things = self._loose.setdefault(code_key(name), [])
@@ -38,12 +37,16 @@ class Lookup(dict[str, T]):
 
     def find(self, written: str) -> T | None:
         loose = self._loose.get(code_key(written), [])
-        return self.get(folded(written), loose[0] if len(loose) == 1 else None)
+        return self.get(fold_heading(written), loose[0] if len(loose) == 1 else None)
 
     def listed_in(self, row: Row, column: Column, what: str) -> Iterator[T]:
         for written in row.listed(column, lambda cell: self.find(cell) is not None):
             halves = written.split(",")
-            if len(halves) == 2 and folded(written) not in self and all(map(self.find, halves)):
+            if (
+                len(halves) == 2
+                and fold_heading(written) not in self
+                and all(map(self.find, halves))
+            ):
                 row.fault(column, f'"{written}" could be one code or two. Use "." or ";".')
             # Codes are also listed with only a slash, a word or a space between.
             for pieces in ([written], re.split(r"[/&]|\band\b", written), written.split()):
@@ -97,7 +100,7 @@ async def save_plans(
 async def current_plans(work: Work, only: UUID | None) -> list[Plan]:
     if only is not None:
         return [await load_plan(work, only)]
-    courses = sorted((await COURSES.load(work)).values(), key=lambda each: folded(each.code))
+    courses = sorted((await COURSES.load(work)).values(), key=lambda each: fold_heading(each.code))
     return [await load_plan(work, course.id) for course in courses]
 
 
@@ -105,5 +108,5 @@ def agree(held: dict[Column, tuple[object, int]], row: Row, column: Column, valu
     """Rows about one thing may repeat a cell, or leave it empty, but may not differ in it."""
     if value not in (None, ""):
         first, number = held.setdefault(column, (value, row.number))
-        if folded(str(first)) != folded(str(value)):
+        if fold_heading(str(first)) != fold_heading(str(value)):
             row.fault(column, f'Row {number} has "{first}" for the same one. Make them agree.')

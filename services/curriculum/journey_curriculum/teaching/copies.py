@@ -6,14 +6,14 @@ from uuid import UUID
 from journey_contracts.base import Model
 from journey_contracts.concepts import ChunkLinked, ConceptChanged
 from journey_contracts.documents import DocumentChunked
+from journey_contracts.formatting import shortened
 from journey_contracts.items import ItemChanged
-from journey_contracts.phrasing import shortened
 from journey_curriculum.storage import lock_curriculum
 from journey_curriculum.suggesting.wanted import want_refresh
 from journey_curriculum.teaching.placements import drop_lost_chunks
-from journey_runtime.copies import Arrival, admit
-from journey_runtime.database import fetch_all
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_runtime.postgres import fetch_all
+from journey_runtime.read_models import BatchStatus, register_batch
 from journey_terminology.prose.stems import stems
 
 _WORDS_KEPT = 80
@@ -33,8 +33,8 @@ class KnownConcept(Model):
 
 async def on_document_chunked(batch: DocumentChunked, work: Work) -> None:
     await lock_curriculum(work)
-    arrival = await admit(work, batch.document, batch.version, batch.batch, batch.batches)
-    if arrival is Arrival.STALE:
+    arrival = await register_batch(work, batch.document, batch.version, batch.batch, batch.batches)
+    if arrival is BatchStatus.STALE:
         return
     await work.db.executemany(
         """
@@ -54,7 +54,7 @@ async def on_document_chunked(batch: DocumentChunked, work: Work) -> None:
             for chunk in batch.chunks
         ],
     )
-    if arrival is Arrival.COMPLETE:
+    if arrival is BatchStatus.COMPLETE:
         query = "DELETE FROM passages WHERE document = $1 AND version < $2"
         await work.db.execute(query, batch.document, batch.version)
         await drop_lost_chunks(work, batch.document)

@@ -9,8 +9,8 @@ from journey_contracts.graph import Edge, Patch, Ref
 from journey_curriculum.plans.patches import edge
 from journey_curriculum.plans.records import Signature
 from journey_curriculum.storage import Record, Shelf, changed
-from journey_runtime.database import fetch_all
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_runtime.postgres import fetch_all
 
 # A document's edges are spread over this many patches, so that a textbook's fit in messages.
 _PATCHES = 16

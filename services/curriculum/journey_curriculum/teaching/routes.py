@@ -13,13 +13,9 @@ from journey_curriculum.teaching.placements import (
     replace_placements,
 )
 from journey_curriculum.term_records.store import recorded_teaching
-from journey_runtime.database import fetch_all
-from journey_runtime.http.calls import Call
-from journey_runtime.http.paging import Page, Paging
-from journey_runtime.http.problems import Problem, found, not_found
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import STAFF
-from journey_runtime.http.versions import UpdatingCall, etag_of
+from journey_runtime import Problem, found, not_found
+from journey_runtime.http import STAFF, ConditionalContext, Context, Page, Paging, Routes, etag_of
+from journey_runtime.postgres import fetch_all
 
 routes = Routes("sessions and objectives")
 
@@ -56,9 +52,9 @@ def _placing(placements: Iterable[Placement], documents: set[UUID]) -> Placing:
 
 
 @routes.get("/v1/courses/{course}/placements/{document}", STAFF)
-async def get_placing(course: UUID, document: UUID, call: Call) -> Placing:
-    plan = await read_plan(call, course)
-    async with call.work() as work:
+async def get_placing(course: UUID, document: UUID, ctx: Context) -> Placing:
+    plan = await read_plan(ctx, course)
+    async with ctx.work() as work:
         placements = await PLACEMENTS.load(work, offering=plan.offering.id, document=document)
     return _placing(placements.values(), {document})
 
@@ -66,14 +62,14 @@ async def get_placing(course: UUID, document: UUID, call: Call) -> Placing:
 @routes.get("/v1/courses/{course}/placements", STAFF)
 async def list_placements(
     course: UUID,
-    call: Call,
+    ctx: Context,
     window: Paging,
     session: UUID | None = None,
     document: UUID | None = None,
     offering: PastOffering = None,
 ) -> Page[PlacedChunk]:
     """The course's chunks in reading order, each with its session."""
-    plan = await read_plan(call, course, offering)
+    plan = await read_plan(ctx, course, offering)
     query = """
         SELECT passages.*, session, confidence, stated
         FROM passages LEFT JOIN placements ON chunk = passages.id AND offering = $2
@@ -84,7 +80,7 @@ async def list_placements(
         ORDER BY passages.document, position, passages.id LIMIT $6
     """
     arguments = course, plan.offering.id, session, document, window.after, window.limit
-    async with call.work() as work:
+    async with ctx.work() as work:
         if offering and (recorded := await recorded_teaching(work, offering)):
             return window.page_of(
                 [
@@ -99,12 +95,12 @@ async def list_placements(
 
 
 @routes.put("/v1/courses/{course}/placements", STAFF, status=204)
-async def move_chunks(course: UUID, body: ChunkMove, call: UpdatingCall) -> None:
+async def move_chunks(course: UUID, body: ChunkMove, ctx: ConditionalContext) -> None:
     """They stay where you put them, whatever arrives later."""
     query = (
         "SELECT id, document FROM passages WHERE course = $1 AND (id = ANY($2) OR document = $3)"
     )
-    async with editing(call, course) as (work, plan):
+    async with editing(ctx, course) as (work, plan):
         if body.session and not found(plan.sessions.get(body.session), "session").is_approved:
             raise Problem(
                 409, "not-approved", "Approve the session before you move passages to it."
@@ -114,7 +110,7 @@ async def move_chunks(course: UUID, body: ChunkMove, call: UpdatingCall) -> None
             raise not_found("passage")
         offering, signed = plan.offering.id, Signature.now(work.actor)
         before = await PLACEMENTS.load(work, offering=offering)
-        call.require_unchanged(_placing(before.values(), {row["document"] for row in rows}).etag)
+        ctx.require_unchanged(_placing(before.values(), {row["document"] for row in rows}).etag)
         moved = [
             Placement(
                 id=placement_id(offering, row["id"]),

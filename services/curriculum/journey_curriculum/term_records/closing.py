@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 from journey_contracts.courses import Course, MappedFramework
 from journey_contracts.term_records import (
     ApprovedVersion,
-    CoursesAsked,
+    CoursesRequest,
     RecordCause,
     RecordedSession,
     TermEvidence,
@@ -23,9 +23,7 @@ from journey_curriculum.term_records import composing, store
 from journey_curriculum.term_records.ending import Endings
 from journey_curriculum.term_records.schemas import OfferingState, RecordedPlan
 from journey_curriculum.term_records.store import CloseEndedTerms
-from journey_runtime.jobs import JobRun
-from journey_runtime.runtime import Runtime
-from journey_runtime.work import Work
+from journey_runtime import JobRun, Runtime, Work
 
 # Nothing tells us of a new time zone, so the job looks again on its way to a year's end.
 _SHORTEST_WAIT = timedelta(minutes=15)
@@ -43,8 +41,8 @@ async def gather_sources(runtime: Runtime, institution: UUID, courses: Collectio
     """It calls other services, so hold no work."""
     if not courses:
         return Sources({}, {})
-    ask = runtime.peers.ask
-    asked = CoursesAsked(courses=tuple(courses))
+    ask = runtime.client.ask
+    asked = CoursesRequest(courses=tuple(courses))
     versions = dict[UUID, list[ApprovedVersion]]
     concepts = dict[UUID, list[VerifiedConcept]]
     replies = await asyncio.gather(
@@ -113,7 +111,7 @@ async def keep_record(
 
 
 async def close_ended_terms(job: CloseEndedTerms, run: JobRun) -> None:
-    zone = await run.runtime.peers.school_zone(run.institution)
+    zone = await run.runtime.client.school_zone(run.institution)
     async with run.work() as work:
         courses = {offering.course for offering in (await load_endings(work, zone)).due()}
     sources = await gather_sources(run.runtime, run.institution, courses)

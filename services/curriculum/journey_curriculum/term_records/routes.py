@@ -13,11 +13,9 @@ from journey_curriculum.plans.store import load_plan
 from journey_curriculum.storage import lock_curriculum
 from journey_curriculum.term_records import store
 from journey_curriculum.term_records.closing import gather_sources, keep_record, load_endings
-from journey_runtime.http.calls import Call
-from journey_runtime.http.problems import Problem, found
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import ADMIN, STAFF, services
-from journey_runtime.work import Work
+from journey_runtime import Problem, Work, found
+from journey_runtime.http import ADMIN, STAFF, Context, Routes
+from journey_runtime.http.rules import services
 
 routes = Routes("courses")
 _RECORD = "/v1/courses/{course}/offerings/{offering}/record"
@@ -59,20 +57,20 @@ class TermRecord(Model):
 
 
 @routes.get(_RECORD, STAFF)
-async def get_term_record(course: UUID, offering: UUID, call: Call) -> TermRecord:
+async def get_term_record(course: UUID, offering: UUID, ctx: Context) -> TermRecord:
     """What the course held when this term ended."""
-    require_sight(call, course)
-    async with call.work() as work:
+    require_sight(ctx, course)
+    async with ctx.work() as work:
         return await _term_record(work, course, offering)
 
 
 @routes.put(_RECORD, ADMIN)
-async def update_term_record(course: UUID, offering: UUID, call: Call) -> TermRecord:
+async def update_term_record(course: UUID, offering: UUID, ctx: Context) -> TermRecord:
     """Takes it again, for a course whose year has ended and that is not rolled over yet."""
-    sources = await gather_sources(call.runtime, call.caller.institution, [course])
-    async with call.work() as work:
+    sources = await gather_sources(ctx.runtime, ctx.caller.institution, [course])
+    async with ctx.work() as work:
         await lock_curriculum(work)
-        endings = await load_endings(work, call.caller.zone)
+        endings = await load_endings(work, ctx.caller.zone)
         own = {state.id: state for state in endings.offerings if state.course == course}
         state = found(own.get(offering), "offering")
         if not state.is_current:
@@ -89,20 +87,20 @@ async def update_term_record(course: UUID, offering: UUID, call: Call) -> TermRe
 
 
 @routes.get("/internal/offering-periods", services("insights"))
-async def list_offering_periods(time_zone: str, call: Call) -> list[OfferingPeriod]:
-    async with call.work() as work:
+async def list_offering_periods(time_zone: str, ctx: Context) -> list[OfferingPeriod]:
+    async with ctx.work() as work:
         return list((await load_endings(work, ZoneInfo(time_zone))).periods())
 
 
 @routes.get("/internal/ended-terms", services("accounts", "mastery"))
-async def list_ended_terms(call: Call) -> list[EndedTerm]:
-    async with call.work() as work:
+async def list_ended_terms(ctx: Context) -> list[EndedTerm]:
+    async with ctx.work() as work:
         return await store.ended_terms(work)
 
 
 @routes.get("/internal/offerings/{offering}/evidence", services("insights"))
-async def get_term_evidence(offering: UUID, call: Call) -> TermEvidence:
-    async with call.work() as work:
+async def get_term_evidence(offering: UUID, ctx: Context) -> TermEvidence:
+    async with ctx.work() as work:
         return found(await store.recorded_evidence(work, offering), "record")
 
 

@@ -13,8 +13,8 @@ from journey_curriculum.term_records.schemas import (
     RecordedTeaching,
     TeachingLink,
 )
-from journey_runtime.database import fetch_all
-from journey_runtime.work import Job, Work
+from journey_runtime import Job, Work
+from journey_runtime.postgres import fetch_all
 
 
 class CloseEndedTerms(Job):

@@ -7,8 +7,8 @@ from uuid import UUID
 from journey_contracts.base import storable
 from journey_contracts.concepts import ChunkLinked, ConceptChanged
 from journey_embed.concepts.naming import key_of
-from journey_runtime.copies import Arrival, admit
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_runtime.read_models import BatchStatus, register_batch
 
 State = TypeVar("State", ConceptChanged, ChunkLinked)
 
@@ -46,7 +46,7 @@ async def _newer(work: Work, states: Sequence[State]) -> dict[UUID, State]:
     newer = {}
     for state in states:
         aggregate = UUID(state.key)
-        if await admit(work, aggregate, state.version, 1, 1) is not Arrival.STALE:
+        if await register_batch(work, aggregate, state.version, 1, 1) is not BatchStatus.STALE:
             newer[aggregate] = state
     return newer
 

@@ -11,8 +11,8 @@ from typing import TypeVar
 from journey_contracts.base import storable
 from journey_embed.embedders.embedder import Embedded, normalised
 from journey_embed.embedders.windows import windows
-from journey_runtime.cache import cache_folder
-from journey_runtime.failures import Hopeless, Unavailable
+from journey_runtime import Hopeless, Unavailable
+from journey_runtime.filesystem import cache_folder
 
 T = TypeVar("T")
 

@@ -12,8 +12,8 @@ from pydantic import BaseModel
 
 from journey_contracts.base import storable
 from journey_embed.embedders.embedder import Embedded, normalised
-from journey_runtime.failures import Hopeless, Unavailable
-from journey_runtime.telemetry import model_call
+from journey_runtime import Hopeless, Unavailable
+from journey_runtime.observability.telemetry import model_call
 
 if TYPE_CHECKING:
     from voyageai.error import VoyageError

@@ -3,10 +3,7 @@
 from journey_contracts.similarity import MOST_TEXTS
 from journey_embed.costs import report_cost
 from journey_embed.names import store
-from journey_embed.settings import open_embedder
-from journey_runtime.jobs import JobRun, institutions_with_jobs
-from journey_runtime.runtime import Runtime
-from journey_runtime.work import Job
+from journey_runtime import Job, JobRun, Runtime
 
 
 class EmbedNamesAgain(Job):
@@ -14,7 +11,7 @@ class EmbedNamesAgain(Job):
 
 
 async def embed_names_again(job: EmbedNamesAgain, run: JobRun) -> None:
-    embedder = run.runtime.use(open_embedder)
+    embedder = run.deps.embedder
     async with run.work() as work:
         names = await store.outdated(work, embedder.model, MOST_TEXTS)
     if not names:
@@ -28,8 +25,8 @@ async def embed_names_again(job: EmbedNamesAgain, run: JobRun) -> None:
 
 async def find_outdated_names(runtime: Runtime) -> None:
     """At each start, so that a change of model reaches the names from before it."""
-    model = runtime.use(open_embedder).model
-    for institution in await institutions_with_jobs(runtime):
+    model = runtime.deps.embedder.model
+    for institution in await runtime.active_institutions():
         async with runtime.work(institution) as work:
             await work.lock(EmbedNamesAgain.__name__)
             under_way = await work.db.fetchval(

@@ -4,39 +4,37 @@ from journey_contracts.similarity import Cosines, Names, NearNames, TextPairs
 from journey_embed.costs import report_cost
 from journey_embed.names import store
 from journey_embed.names.embedding import EmbedNamesAgain
-from journey_embed.settings import open_embedder
-from journey_runtime.http.calls import Call
-from journey_runtime.http.routes import Routes
+from journey_runtime.http import Context, Routes
 from journey_runtime.http.rules import services
 
 routes = Routes("similarity")
 
 
 @routes.post("/internal/names/neighbours", services("extract"))
-async def find_neighbours(asked: Names, call: Call) -> NearNames:
-    embedder = call.runtime.use(open_embedder)
-    async with call.work() as work:
+async def find_neighbours(asked: Names, ctx: Context) -> NearNames:
+    embedder = ctx.deps.embedder
+    async with ctx.work() as work:
         new = await store.unembedded(work, asked.names, embedder.model)
     if new:
         embedded = await embedder.embed_texts(new)
         # Committed before the search, so of two callers at once, the later one sees the other's.
-        async with call.work() as work:
+        async with ctx.work() as work:
             if not await store.has_any(work):
                 # A start looks for outdated names only in institutions that have had a job.
                 work.queue(EmbedNamesAgain())
             await store.save(work, embedder, new, embedded.whole)
             report_cost(work, embedded.tokens)
-    async with call.work() as work:
+    async with ctx.work() as work:
         pairs = await store.neighbours(work, embedder, asked.names, asked.least_cosine)
     return NearNames(model=embedder.model, pairs=tuple(pairs))
 
 
 @routes.post("/internal/texts/cosines", services("extract"))
-async def compare_texts(asked: TextPairs, call: Call) -> Cosines:
-    embedder = call.runtime.use(open_embedder)
+async def compare_texts(asked: TextPairs, ctx: Context) -> Cosines:
+    embedder = ctx.deps.embedder
     texts = list(dict.fromkeys(text for pair in asked.pairs for text in pair))
     embedded = await embedder.embed_texts(texts)
-    async with call.work() as work:
+    async with ctx.work() as work:
         report_cost(work, embedded.tokens)
     vectors = dict(zip(texts, embedded.whole, strict=True))
     cosines = [_cosine(vectors[one], vectors[other]) for one, other in asked.pairs]

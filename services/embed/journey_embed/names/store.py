@@ -7,7 +7,7 @@ from journey_contracts.base import derived_id, storable
 from journey_contracts.similarity import NearName
 from journey_embed import hnsw
 from journey_embed.embedders.embedder import Embedder
-from journey_runtime.work import Work
+from journey_runtime import Work
 
 _NEIGHBOURS = 5
 _CANDIDATES = 40

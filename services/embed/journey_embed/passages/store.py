@@ -4,7 +4,7 @@ from uuid import UUID
 
 from journey_contracts.documents import Chunk, DocumentChunked
 from journey_embed.words import words_of
-from journey_runtime.work import Work
+from journey_runtime import Work
 
 # A word of a heading says more about a passage than a word of its text.
 _HEADING_WEIGHT = 2

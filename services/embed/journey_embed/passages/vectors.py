@@ -6,10 +6,10 @@ from uuid import UUID
 from pgvector import Vector
 
 from journey_contracts.base import Model
-from journey_contracts.reports import Subject
+from journey_contracts.common_events import Subject
 from journey_embed.embedders.embedder import Embedder
-from journey_runtime.database import fetch_all
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_runtime.postgres import fetch_all
 
 
 class Input(Model):

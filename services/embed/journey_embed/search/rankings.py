@@ -10,9 +10,8 @@ from pgvector import Vector
 from journey_embed import hnsw
 from journey_embed.concepts.naming import longest, phrases_of
 from journey_embed.search.fusion import DEPTH, Ranking
-from journey_embed.settings import open_embedder
 from journey_embed.words import words_of
-from journey_runtime.work import Work
+from journey_runtime import Work
 
 Courses = Sequence[UUID] | None
 
@@ -92,7 +91,7 @@ _EVERY_ONE = _passages_of(f"""
 
 
 async def by_vectors(work: Work, query: list[float], courses: Courses) -> Ranking:
-    embedder, haystack = work.runtime.use(open_embedder), await _haystack(work, courses)
+    embedder, haystack = work.deps.embedder, await _haystack(work, courses)
     await hnsw.prepare_scan(work, haystack.effort(_WINDOWS))
     asked = Vector(query).to_text(), embedder.model, courses
     if haystack.is_small:
@@ -106,7 +105,7 @@ async def without_vectors(work: Work, passages: Set[UUID]) -> set[UUID]:
         SELECT id FROM passages WHERE id = ANY($1)
         AND NOT EXISTS (SELECT FROM vectors WHERE input_hash = passages.input_hash AND model = $2)
     """
-    model = work.runtime.use(open_embedder).model
+    model = work.deps.embedder.model
     return {row["id"] for row in await work.db.fetch(query, list(passages), model)}
 
 
@@ -115,7 +114,7 @@ async def among(work: Work, query: list[float], passages: Sequence[UUID]) -> Ran
         SELECT id AS passage, 1 - min({_DISTANCE}) AS score
         FROM passages JOIN vectors USING (input_hash) WHERE id = ANY($3) AND model = $2 GROUP BY id
     """
-    model = work.runtime.use(open_embedder).model
+    model = work.deps.embedder.model
     scores = await _scores(work, statement, Vector(query).to_text(), model, passages)
     return Ranking(scores, blind_to=set(passages) - scores.keys())
 

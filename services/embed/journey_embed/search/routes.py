@@ -5,17 +5,16 @@ from uuid import UUID
 from fastapi import Query
 
 from journey_contracts.base import Model, Note
-from journey_contracts.similarity import PassagesAsked
+from journey_contracts.similarity import RankingRequest
 from journey_embed.costs import report_cost
 from journey_embed.embedders.embedder import Embedded, Embedder
 from journey_embed.search.fusion import DEPTH, Ranking, Way, fuse
 from journey_embed.search.rankings import among
 from journey_embed.search.searching import Hit, Search, best_passages
-from journey_embed.settings import open_embedder
-from journey_runtime.failures import Hopeless, Unavailable
-from journey_runtime.http.calls import Call
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import STAFF, services
+from journey_runtime import Hopeless, Unavailable
+from journey_runtime.http import STAFF, Context, Routes
+from journey_runtime.http.rules import services
+from journey_school.courses import visible_courses
 
 routes = Routes("search")
 
@@ -33,14 +32,14 @@ class SearchResults(Model):
 @routes.get("/v1/search", STAFF)
 async def search_passages(
     q: Note,
-    call: Call,
+    ctx: Context,
     course: UUID | None = None,
     limit: Annotated[int, Query(ge=1, le=DEPTH)] = 10,
     by: Annotated[list[Way] | None, Query(description="Only these rankings.")] = None,
 ) -> SearchResults:
     """Passages by meaning, words and the concepts they teach, in a course or all the caller's."""
-    courses = await call.courses(course)
-    embedder = call.runtime.use(open_embedder)
+    courses = await visible_courses(ctx, course)
+    embedder = ctx.deps.embedder
     ways = set(by or Way)
     vector, tokens, warnings = None, 0, []
     if Way.VECTORS in ways:
@@ -52,17 +51,17 @@ async def search_passages(
                 raise
             warnings.append(f"This search had to do without vectors. {failure}")
     if tokens:
-        async with call.work() as work:
+        async with ctx.work() as work:
             report_cost(work, tokens)
-    hits = await best_passages(call, Search(q, vector, courses, ways), limit)
+    hits = await best_passages(ctx, Search(q, vector, courses, ways), limit)
     return SearchResults(model=embedder.model, items=hits, warnings=warnings)
 
 
 @routes.post("/internal/passages/ranking", services("generation"))
-async def rank_passages(asked: PassagesAsked, call: Call) -> list[UUID]:
-    embedded = await _embedded_in_time(call.runtime.use(open_embedder), asked.query)
+async def rank_passages(asked: RankingRequest, ctx: Context) -> list[UUID]:
+    embedded = await _embedded_in_time(ctx.deps.embedder, asked.query)
     by_graph = Ranking({chunk: -place for place, chunk in enumerate(asked.chunks)})
-    async with call.work() as work:
+    async with ctx.work() as work:
         report_cost(work, embedded.tokens)
         by_meaning = await among(work, embedded.whole[0], asked.chunks)
     return [each.passage for each in fuse({Way.CONCEPTS: by_graph, Way.VECTORS: by_meaning})]

@@ -6,7 +6,7 @@ from uuid import UUID
 from journey_contracts.documents import Place
 from journey_embed.search import rankings
 from journey_embed.search.fusion import Ranking, Way, fuse
-from journey_runtime.http.calls import RouteCall
+from journey_runtime.http import RequestContext
 
 
 class Hit(Place):
@@ -29,10 +29,10 @@ class Search(NamedTuple):
     ways: Collection[Way]
 
 
-async def best_passages(call: RouteCall, search: Search, most: int) -> list[Hit]:
+async def best_passages(ctx: RequestContext, search: Search, most: int) -> list[Hit]:
     # They take about as long as each other, so each has a connection of its own.
-    found, by_meaning = await asyncio.gather(_by_wording(call, search), _by_meaning(call, search))
-    async with call.work() as work:
+    found, by_meaning = await asyncio.gather(_by_wording(ctx, search), _by_meaning(ctx, search))
+    async with ctx.work() as work:
         if by_meaning is not None:
             others = {passage for ranking in found.values() for passage in ranking.scores}
             unseen = await rankings.without_vectors(work, others - by_meaning.scores.keys())
@@ -49,10 +49,10 @@ async def best_passages(call: RouteCall, search: Search, most: int) -> list[Hit]
     ]
 
 
-async def _by_wording(call: RouteCall, search: Search) -> dict[Way, Ranking]:
+async def _by_wording(ctx: RequestContext, search: Search) -> dict[Way, Ranking]:
     query, _, courses, ways = search
     found = {}
-    async with call.work() as work:
+    async with ctx.work() as work:
         if Way.TEXT in ways:
             found[Way.TEXT] = await rankings.by_text(work, query, courses)
         if Way.CONCEPTS in ways:
@@ -60,8 +60,8 @@ async def _by_wording(call: RouteCall, search: Search) -> dict[Way, Ranking]:
     return found
 
 
-async def _by_meaning(call: RouteCall, search: Search) -> Ranking | None:
+async def _by_meaning(ctx: RequestContext, search: Search) -> Ranking | None:
     if search.vector is None:
         return None
-    async with call.work() as work:
+    async with ctx.work() as work:
         return await rankings.by_vectors(work, search.vector, search.courses)

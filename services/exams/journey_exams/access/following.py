@@ -7,11 +7,9 @@ from contextlib import asynccontextmanager
 from datetime import datetime
 
 from journey_exams.access import store
-from journey_runtime.failures import Unavailable
-from journey_runtime.http.problems import Problem
-from journey_runtime.http.revocations import LONGEST_WAIT_SECONDS, revocations_after
-from journey_runtime.http.tokens import JWKS_PATH
-from journey_runtime.runtime import Runtime
+from journey_runtime import Problem, Runtime, Unavailable
+from journey_runtime.auth.revocations import LONGEST_WAIT_SECONDS, revocations_after
+from journey_runtime.auth.tokens import JWKS_PATH
 
 _ANSWER_SECONDS = 2
 _RETRY_SECONDS = 0.5
@@ -25,7 +23,7 @@ class Accounts:
     async def answers(self, runtime: Runtime) -> bool:
         """Asks now, as one that hangs is slow to be missed."""
         try:
-            await runtime.peers.send("accounts", "GET", "/readyz", timeout=_ANSWER_SECONDS)
+            await runtime.client.send("accounts", "GET", "/readyz", timeout=_ANSWER_SECONDS)
         except Unavailable:
             self.is_down = True
             return False
@@ -48,13 +46,13 @@ class Accounts:
 
 
 async def _copy_keys(runtime: Runtime) -> None:
-    reply = await runtime.peers.send("accounts", "GET", JWKS_PATH, timeout=_ANSWER_SECONDS)
+    reply = await runtime.client.send("accounts", "GET", JWKS_PATH, timeout=_ANSWER_SECONDS)
     async with runtime.database.connection() as db:
         await store.keep_keys(db, reply.json())
 
 
 async def _copy_revocations(runtime: Runtime, after: datetime | None, wait: int) -> datetime | None:
-    news = await revocations_after(runtime.peers, after, wait)
+    news = await revocations_after(runtime.client, after, wait)
     if news.stamps:
         async with runtime.database.connection() as db:
             await store.keep_revocations(db, news)
@@ -67,4 +65,4 @@ async def open_accounts(settings: object) -> AsyncIterator[Accounts]:
 
 
 async def follow_accounts(runtime: Runtime) -> None:
-    await runtime.use(open_accounts).follow(runtime)
+    await runtime.deps.accounts.follow(runtime)

@@ -14,12 +14,9 @@ from joserfc.errors import JoseError
 
 from journey_contracts.roles import Role
 from journey_exams.access import store
-from journey_exams.access.following import open_accounts
-from journey_runtime.failures import Unavailable
-from journey_runtime.http.problems import not_found
-from journey_runtime.http.revocations import KEPT_FOR
-from journey_runtime.http.rules import MEMBER, STUDENT
-from journey_runtime.http.tokens import (
+from journey_runtime import Runtime, Unavailable, not_found
+from journey_runtime.auth.revocations import KEPT_FOR
+from journey_runtime.auth.tokens import (
     LEEWAY_SECONDS,
     Caller,
     TokenChecker,
@@ -28,7 +25,7 @@ from journey_runtime.http.tokens import (
     unauthorized,
     unchecked_claims,
 )
-from journey_runtime.runtime import Runtime
+from journey_runtime.http import MEMBER, STUDENT
 
 # So that the student can still see that it was handed in.
 _AFTER_THE_END = timedelta(hours=1)
@@ -36,8 +33,8 @@ _AFTER_THE_END = timedelta(hours=1)
 
 async def _identify(request: Request, token: str) -> Caller:
     runtime: Runtime = request.app.state.runtime
-    tokens: TokenChecker = request.app.state.tokens
-    accounts = runtime.use(open_accounts)
+    tokens: TokenChecker = request.app.state.runtime.tokens
+    accounts = runtime.deps.accounts
     if not accounts.is_down:
         try:
             return await tokens.caller(token)
@@ -60,7 +57,7 @@ async def _identify_alone(request: Request, token: str) -> Caller:
             caller = read_token(token, keys, leeway=int(KEPT_FOR.total_seconds()))
     if caller is None:
         # It is bad, or signed with a key that is newer than our copy. The usual check knows which.
-        checked: Caller = await request.app.state.tokens.caller(token)
+        checked: Caller = await request.app.state.runtime.tokens.caller(token)
         return checked
     good_until = datetime.fromtimestamp(unchecked_claims(token)["exp"] + LEEWAY_SECONDS, UTC)
     request.state.has_lapsed = good_until < datetime.now(UTC)

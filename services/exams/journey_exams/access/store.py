@@ -4,9 +4,9 @@ from uuid import UUID
 from joserfc.jwk import KeySet, KeySetSerialization
 
 from journey_contracts.roles import Revocations
-from journey_runtime.database import Connection
-from journey_runtime.http.revocations import KEPT_FOR
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_runtime.auth.revocations import KEPT_FOR
+from journey_runtime.postgres import Connection
 
 
 async def keep_keys(db: Connection, jwks: KeySetSerialization) -> None:

@@ -7,14 +7,14 @@ from typing import NamedTuple
 from uuid import UUID
 
 from journey_contracts.courses import CourseOutline
-from journey_contracts.practice import ItemMeasure, PoolAsked
+from journey_contracts.practice import ItemMeasure, PoolRequest
 from journey_exams.assembly.blueprint import Blueprint, PoolItem, Requirement, requirements_of
 from journey_exams.assembly.solving import Impossibility, assemble, explain
 from journey_exams.papers import store
 from journey_exams.papers.audiences import audience_of, members_of
 from journey_exams.papers.exam import Question
-from journey_runtime.http.calls import RouteCall
-from journey_runtime.http.problems import Problem
+from journey_runtime import Problem
+from journey_runtime.http import RequestContext
 
 _APPROVED = """
     SELECT DISTINCT ON (item) item, version, bloom, miller, objectives, resembles, seconds, use
@@ -49,21 +49,21 @@ class Pool(NamedTuple):
 
 
 async def pool_of(
-    call: RouteCall,
+    ctx: RequestContext,
     course: UUID,
     blueprint: Blueprint,
     pinned: Collection[UUID] = (),
     barred: Collection[UUID] = (),
 ) -> Pool:
     """A pinned item is in it even if it has been seen, as a teacher has chosen it."""
-    audience = await audience_of(call, course, blueprint.section)
-    async with call.work() as work:
+    audience = await audience_of(ctx, course, blueprint.section)
+    async with ctx.work() as work:
         rows = await work.db.fetch(_APPROVED, course)
         students = await members_of(work, course, audience) if blueprint.unseen else set()
         promised = await store.items_set_for(work, course, students)
-    asked = PoolAsked(students=tuple(students), with_systems=bool(blueprint.systems))
-    measures = await call.runtime.peers.ask(
-        call.caller.institution,
+    asked = PoolRequest(students=tuple(students), with_systems=bool(blueprint.systems))
+    measures = await ctx.runtime.client.ask(
+        ctx.caller.institution,
         "mastery",
         f"/internal/courses/{course}/pool",
         dict[UUID, ItemMeasure],
@@ -88,7 +88,7 @@ async def pool_of(
     reasons = [f"{seen} that these students have seen"] * bool(seen)
     reasons += [f"{unfit} that are not {blueprint.use}"] * bool(unfit)
     left_out = f"Left out of the pool: {' and '.join(reasons)}." if reasons else ""
-    titles = await _titles(call, course) if blueprint.objectives else {}
+    titles = await _titles(ctx, course) if blueprint.objectives else {}
     return Pool(items, requirements_of(blueprint, items, pinned, titles), pinned, left_out)
 
 
@@ -96,9 +96,9 @@ def _information(measure: ItemMeasure, ability: float) -> float:
     return (measure.a / 2 / math.cosh(measure.a * (ability - measure.b) / 2)) ** 2
 
 
-async def _titles(call: RouteCall, course: UUID) -> dict[UUID, str]:
+async def _titles(ctx: RequestContext, course: UUID) -> dict[UUID, str]:
     path = f"/internal/courses/{course}/outline"
-    outline = await call.runtime.peers.ask(
-        call.caller.institution, "curriculum", path, CourseOutline
+    outline = await ctx.runtime.client.ask(
+        ctx.caller.institution, "curriculum", path, CourseOutline
     )
     return {each.id: each.text[:120] for each in outline.objectives}

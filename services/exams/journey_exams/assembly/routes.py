@@ -17,13 +17,17 @@ from journey_exams.papers import store
 from journey_exams.papers.cases import order_of
 from journey_exams.papers.exam import Exam, Question
 from journey_exams.papers.routes import ExamView, described, visible
-from journey_runtime.conditions import Conditions
-from journey_runtime.http.calls import Call, CreatingCall, RouteCall
-from journey_runtime.http.problems import Problem
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import STAFF
-from journey_runtime.http.versions import UpdatingCall
-from journey_runtime.work import Work
+from journey_runtime import Problem, Work
+from journey_runtime.http import (
+    STAFF,
+    ConditionalContext,
+    Context,
+    IdempotentContext,
+    RequestContext,
+    Routes,
+)
+from journey_runtime.postgres import WhereClause
+from journey_school.courses import require_course
 
 routes = Routes("exams")
 
@@ -82,21 +86,19 @@ class BlueprintCheck(Model):
 
 
 @routes.post("/v1/courses/{course}/exams", STAFF, status=201)
-async def create_exam(course: UUID, body: NewExam, call: CreatingCall) -> ExamView:
+async def create_exam(course: UUID, body: NewExam, ctx: IdempotentContext) -> ExamView:
     """A draft. A blueprint that no exam fits gives 422, with what clashes and what is missing."""
-    await call.require_course(course)
+    await require_course(ctx, course)
     if body.blueprint:
-        questions = await (
-            await pool_of(call, course, body.blueprint, set(body.pinned))
-        ).questions()
+        questions = await (await pool_of(ctx, course, body.blueprint, set(body.pinned))).questions()
     else:
         questions = await _selected(
-            call, course, body.selection or Selection(items=body.pinned or None)
+            ctx, course, body.selection or Selection(items=body.pinned or None)
         )
 
     async def create(work: Work) -> ExamView:
         made = Exam(
-            id=call.new_id(),
+            id=ctx.new_id(),
             course=course,
             title=body.title,
             blueprint=body.blueprint,
@@ -105,14 +107,14 @@ async def create_exam(course: UUID, body: NewExam, call: CreatingCall) -> ExamVi
         )
         return await described(work, await store.save(work, made, "created"))
 
-    return await call.once(body, create)
+    return await ctx.idempotent(body, create)
 
 
 @routes.post("/v1/courses/{course}/blueprint-checks", STAFF)
-async def check_blueprint(course: UUID, body: Blueprint, call: Call) -> BlueprintCheck:
+async def check_blueprint(course: UUID, body: Blueprint, ctx: Context) -> BlueprintCheck:
     """Makes no exam."""
-    await call.require_course(course)
-    pool = await pool_of(call, course, body)
+    await require_course(ctx, course)
+    pool = await pool_of(ctx, course, body)
     found = await pool.assembled()
     why_not = found if isinstance(found, Impossibility) else None
     return BlueprintCheck(
@@ -120,8 +122,8 @@ async def check_blueprint(course: UUID, body: Blueprint, call: Call) -> Blueprin
     )
 
 
-async def _selected(call: RouteCall, course: UUID, wanted: Selection) -> list[Question]:
-    where = Conditions()
+async def _selected(ctx: RequestContext, course: UUID, wanted: Selection) -> list[Question]:
+    where = WhereClause()
     where.add("course = ?", course)
     where.add("item = ANY(?)", wanted.items)
     where.add("? = ANY(concepts)", wanted.concept)
@@ -134,7 +136,7 @@ async def _selected(call: RouteCall, course: UUID, wanted: Selection) -> list[Qu
         SELECT item, max(version) FROM items WHERE is_approved AND {where}
         GROUP BY item ORDER BY item
     """
-    async with call.work() as work:
+    async with ctx.work() as work:
         versions = {row[0]: row[1] for row in await work.db.fetch(query, *where.values)}
     items = list(dict.fromkeys(wanted.items or versions))
     if missing := [each for each in items if each not in versions]:
@@ -149,17 +151,17 @@ async def _selected(call: RouteCall, course: UUID, wanted: Selection) -> list[Qu
     return [Question(item=each, version=versions[each]) for each in chosen]
 
 
-async def _draft(call: RouteCall, exam: UUID) -> Exam:
-    async with call.work() as work:
-        held = await visible(work, call, exam)
+async def _draft(ctx: RequestContext, exam: UUID) -> Exam:
+    async with ctx.work() as work:
+        held = await visible(work, ctx, exam)
     held.require_draft()
     return held
 
 
 async def _replace(
-    call: RouteCall, before: Exam, questions: Sequence[Question], **more: object
+    ctx: RequestContext, before: Exam, questions: Sequence[Question], **more: object
 ) -> ExamView:
-    async with call.work() as work:
+    async with ctx.work() as work:
         if (await store.locked(work, before.id)).version != before.version:
             raise Problem(
                 409, "exam-has-changed", "Someone has changed the exam meanwhile. Read it again."
@@ -174,25 +176,25 @@ async def _by_case(work: Work, questions: Sequence[Question]) -> tuple[Question,
 
 
 @routes.post("/v1/exams/{exam}/assemblies", STAFF)
-async def assemble_again(exam: UUID, body: Reassembly, call: UpdatingCall) -> ExamView:
+async def assemble_again(exam: UUID, body: Reassembly, ctx: ConditionalContext) -> ExamView:
     """Keeps the pinned items, and chooses the others afresh."""
-    held = await _draft(call, exam)
-    call.require_unchanged(held.current_etag())
+    held = await _draft(ctx, exam)
+    ctx.require_unchanged(held.current_etag())
     if (blueprint := body.blueprint or held.blueprint) is None:
         raise Problem(422, "no-blueprint", "This exam is a simple set. Give it a blueprint first.")
     pinned = (
         {it.item for it in held.questions if it.pinned} if body.pinned is None else set(body.pinned)
     )
-    pool = await pool_of(call, held.course, blueprint, pinned)
-    return await _replace(call, held, await pool.questions(), blueprint=blueprint)
+    pool = await pool_of(ctx, held.course, blueprint, pinned)
+    return await _replace(ctx, held, await pool.questions(), blueprint=blueprint)
 
 
 @routes.post("/v1/exams/{exam}/updates", STAFF)
-async def update_questions(exam: UUID, call: UpdatingCall) -> ExamView:
+async def update_questions(exam: UUID, ctx: ConditionalContext) -> ExamView:
     """Each question that the bank has replaced gets its approved version."""
-    held = await _draft(call, exam)
-    call.require_unchanged(held.current_etag())
-    async with call.work() as work:
+    held = await _draft(ctx, exam)
+    ctx.require_unchanged(held.current_etag())
+    async with ctx.work() as work:
         view = await described(work, held)
     questions = [
         Question(item=question.item, version=shown.replaced_by, pinned=question.pinned)
@@ -200,47 +202,47 @@ async def update_questions(exam: UUID, call: UpdatingCall) -> ExamView:
         else question
         for question, shown in zip(held.questions, view.questions, strict=True)
     ]
-    return await _replace(call, held, questions)
+    return await _replace(ctx, held, questions)
 
 
 @routes.put("/v1/exams/{exam}/questions/{number}/pin", STAFF)
-async def pin_question(exam: UUID, number: int, body: Pin, call: UpdatingCall) -> ExamView:
-    held = await _draft(call, exam)
-    call.require_unchanged(held.question(number).current_etag())
-    return await _replace(call, held, held.with_question(number, pinned=body.pinned))
+async def pin_question(exam: UUID, number: int, body: Pin, ctx: ConditionalContext) -> ExamView:
+    held = await _draft(ctx, exam)
+    ctx.require_unchanged(held.question(number).current_etag())
+    return await _replace(ctx, held, held.with_question(number, pinned=body.pinned))
 
 
 @routes.post("/v1/exams/{exam}/questions/{number}/swaps", STAFF)
-async def swap_question(exam: UUID, number: int, body: Swap, call: UpdatingCall) -> ExamView:
+async def swap_question(exam: UUID, number: int, body: Swap, ctx: ConditionalContext) -> ExamView:
     """A swap of your own may depart from the blueprint. `departures` then says where."""
-    held = await _draft(call, exam)
-    call.require_unchanged(held.question(number).current_etag())
+    held = await _draft(ctx, exam)
+    ctx.require_unchanged(held.question(number).current_etag())
     out = held.question(number).item
     kept = {each.item for each in held.questions} - {out}
     if body.item in kept:
         raise Problem(422, "unfit-item", "The exam has that item already.")
     if body.item:
-        (new,) = await _selected(call, held.course, Selection(items=(body.item,)))
+        (new,) = await _selected(ctx, held.course, Selection(items=(body.item,)))
     elif held.blueprint is None:
         raise Problem(
             422, "no-blueprint", "This exam is a simple set. Choose the question to put in."
         )
     else:
-        pool = await pool_of(call, held.course, held.blueprint, kept, [out])
+        pool = await pool_of(ctx, held.course, held.blueprint, kept, [out])
         (new,) = (each for each in await pool.questions() if each.item not in kept)
     questions = held.with_replacement(
         number, Question(item=new.item, version=new.version, pinned=bool(body.item))
     )
-    departures = await _departures(call, held, {*kept, new.item})
-    return (await _replace(call, held, questions)).model_copy(
+    departures = await _departures(ctx, held, {*kept, new.item})
+    return (await _replace(ctx, held, questions)).model_copy(
         update={"departures": tuple(departures)}
     )
 
 
-async def _departures(call: RouteCall, exam: Exam, items: set[UUID]) -> list[str]:
+async def _departures(ctx: RequestContext, exam: Exam, items: set[UUID]) -> list[str]:
     if exam.blueprint is None:
         return []
-    pool = await pool_of(call, exam.course, exam.blueprint, items)
+    pool = await pool_of(ctx, exam.course, exam.blueprint, items)
     places = [at for at, each in enumerate(pool.items) if each.item in items]
     return list(
         dict.fromkeys(str(each) for each in pool.requirements if not each.is_met_by(places))

@@ -11,7 +11,7 @@ import numpy
 
 from journey_contracts.base import Model
 from journey_exams.assembly.blueprint import PINNED, TWINS, PoolItem, Requirement
-from journey_runtime.failures import Hopeless
+from journey_runtime import Hopeless
 
 _SECONDS = 20
 # The search ends this close to the best that there could be.

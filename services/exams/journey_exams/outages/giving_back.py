@@ -2,11 +2,11 @@
 
 from datetime import timedelta
 
-from journey_contracts.phrasing import counted, duration
+from journey_contracts.formatting import counted, duration
 from journey_exams.outages import store
 from journey_exams.papers import store as exams
 from journey_exams.papers.exam import Exam, Outage
-from journey_runtime.work import Work
+from journey_runtime import Work
 
 
 async def give_back(work: Work, outage: Outage, grace: timedelta) -> None:

@@ -17,11 +17,8 @@ from journey_exams.outages.giving_back import give_back
 from journey_exams.papers import store as exams
 from journey_exams.papers.exam import Outage
 from journey_exams.settings import ExamsSettings
-from journey_runtime.failures import Unavailable
-from journey_runtime.http.problems import Problem
-from journey_runtime.jobs import institutions_with_jobs
-from journey_runtime.runtime import Runtime
-from journey_runtime.waiting import cause_of, is_outage
+from journey_runtime import Problem, Runtime, Unavailable
+from journey_runtime.failures.retries import is_outage, log_message
 
 log = logging.getLogger(__name__)
 
@@ -68,7 +65,7 @@ class Heartbeat:
     async def _ask_gateway(self, runtime: Runtime) -> FrontDoor:
         patience = self._settings.outage_seconds
         try:
-            reply = await runtime.peers.send("gateway", "GET", FRONT_DOOR_PATH, timeout=patience)
+            reply = await runtime.client.send("gateway", "GET", FRONT_DOOR_PATH, timeout=patience)
         except (Unavailable, Problem):
             return FrontDoor(exams=False, web=None)
         return FrontDoor.model_validate_json(reply.content)
@@ -76,7 +73,7 @@ class Heartbeat:
     async def _account_for_gap(
         self, runtime: Runtime, longest_gap: timedelta, answered: frozenset[str]
     ) -> None:
-        institutions = await institutions_with_jobs(runtime)
+        institutions = await runtime.active_institutions()
         grace = timedelta(seconds=self._settings.outage_grace_seconds)
         async with runtime.work(PLATFORM) as work:
             last_beat = await store.lock_heartbeat(work)
@@ -97,7 +94,7 @@ async def open_heartbeat(settings: ExamsSettings) -> AsyncIterator[Heartbeat]:
 
 async def keep_beating(runtime: Runtime) -> None:
     """It does not back off, as every clock stands still until it succeeds."""
-    heartbeat = runtime.use(open_heartbeat)
+    heartbeat = runtime.deps.heartbeat
     was_stopped = False
     while True:
         try:
@@ -107,7 +104,7 @@ async def keep_beating(runtime: Runtime) -> None:
             if not is_outage(error):
                 raise
             if not was_stopped:
-                log.warning("the clocks of sittings are stopped: %s", cause_of(error))
+                log.warning("the clocks of sittings are stopped: %s", log_message(error))
             was_stopped = True
         await asyncio.sleep(_BEAT_SECONDS)
 
@@ -115,4 +112,4 @@ async def keep_beating(runtime: Runtime) -> None:
 async def catch_up(runtime: Runtime) -> None:
     """Beats at once, for a request that turns on this very moment. Hold no work."""
     with suppress(Unavailable):
-        await runtime.use(open_heartbeat).beat(runtime)
+        await runtime.deps.heartbeat.beat(runtime)

@@ -4,8 +4,8 @@ from uuid import UUID
 
 from journey_contracts.base import Model
 from journey_exams.papers.exam import Exam, Outage
-from journey_runtime.database import Connection, fetch_all
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_runtime.postgres import Connection, fetch_all
 
 
 class Watch(Model):

@@ -7,11 +7,10 @@ from journey_contracts.base import Model
 from journey_contracts.students import Enrolment
 from journey_exams.copies import course_of
 from journey_exams.papers.exam import Exam, ExamAudience
-from journey_files.tables import folded
-from journey_runtime.database import fetch_all
-from journey_runtime.http.calls import RouteCall
-from journey_runtime.http.problems import found
-from journey_runtime.work import Work
+from journey_files.tables import fold_heading
+from journey_runtime import Work, found
+from journey_runtime.http import RequestContext
+from journey_runtime.postgres import fetch_all
 
 _STUDENTS = """
     SELECT * FROM students
@@ -38,18 +37,22 @@ class Student(Model):
             return False
         if not is_member or audience.section is None:
             return is_member
-        return folded(section) == folded(audience.section) if section else audience.is_first
+        return (
+            fold_heading(section) == fold_heading(audience.section)
+            if section
+            else audience.is_first
+        )
 
 
-async def audience_of(call: RouteCall, course: UUID, section: UUID | None) -> ExamAudience:
+async def audience_of(ctx: RequestContext, course: UUID, section: UUID | None) -> ExamAudience:
     """Of the current term, or of the one that has that section."""
     if section is None:
         return ExamAudience()
-    async with call.work() as work:
+    async with ctx.work() as work:
         state = await course_of(work, course)
     offerings = state.offerings if state else ()
     owner = next((it.id for it in offerings if section in {own.id for own in it.sections}), None)
-    listed = await call.ask("curriculum", f"/v1/courses/{course}/sections", offering=owner)
+    listed = await ctx.ask("curriculum", f"/v1/courses/{course}/sections", offering=owner)
     name = found({each["id"]: each["name"] for each in listed}.get(str(section)), "section")
     return ExamAudience(section=name, is_first=listed[0]["id"] == str(section))
 

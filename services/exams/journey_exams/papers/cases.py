@@ -6,7 +6,7 @@ from uuid import UUID
 from journey_contracts.items import ItemContent
 from journey_contracts.rich_text import placed_images
 from journey_exams.copies import Edition, contents_of
-from journey_runtime.work import Work
+from journey_runtime import Work
 
 
 def case_order(contents: Sequence[ItemContent]) -> list[int]:

@@ -7,8 +7,7 @@ from journey_exams.papers import store
 from journey_exams.papers.audiences import students_of
 from journey_exams.papers.exam import Exam
 from journey_exams.sittings.ending import wait_until
-from journey_runtime.jobs import JobRun
-from journey_runtime.work import Job, Work
+from journey_runtime import Job, JobRun, Work
 
 
 class CloseExam(Job):

@@ -8,8 +8,8 @@ from journey_contracts.attempts import Letter, Moment
 from journey_contracts.base import Confidence, Model
 from journey_contracts.items import ItemContent
 from journey_exams.assembly.blueprint import Blueprint
-from journey_runtime.http.problems import Problem, not_found
-from journey_runtime.http.versions import etag_of
+from journey_runtime import Problem, not_found
+from journey_runtime.http import etag_of
 
 ExamStatus = Literal["draft", "published", "closed"]
 

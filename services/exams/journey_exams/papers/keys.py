@@ -1,8 +1,8 @@
 """An exam keeps the version that it was set with, so its key can fall behind the bank's."""
 
+from journey_contracts.answer_keys import key_among
 from journey_contracts.base import Model
 from journey_contracts.items import ItemContent
-from journey_contracts.keys import key_among
 from journey_exams.papers.exam import Question
 
 

@@ -7,10 +7,10 @@ from pydantic import Field
 
 from journey_contracts.attempts import Letter
 from journey_contracts.base import Model, Note, next_version
+from journey_contracts.common_events import NotificationKind, NotificationRequested
 from journey_contracts.courses import CourseChanged
+from journey_contracts.formatting import counted, moment
 from journey_contracts.items import LETTERS
-from journey_contracts.phrasing import counted, moment
-from journey_contracts.reports import NotificationKind, NotificationRequested
 from journey_exams.copies import contents_of
 from journey_exams.outages.heartbeat import catch_up
 from journey_exams.outages.store import accounted_until
@@ -25,11 +25,8 @@ from journey_exams.sittings.ending import SendAttempts, end_sitting, set_deadlin
 from journey_exams.sittings.images import queue_copies
 from journey_exams.sittings.marking import score_of
 from journey_exams.sittings.sitting import Sitting
-from journey_runtime.http.problems import Problem, not_found
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import STAFF
-from journey_runtime.http.versions import UpdatingCall
-from journey_runtime.work import Work
+from journey_runtime import Problem, Work, not_found
+from journey_runtime.http import STAFF, ConditionalContext, Routes
 
 routes = Routes("exams")
 
@@ -55,22 +52,22 @@ class Ruling(Model):
 
 
 @routes.put("/v1/exams/{exam}/publication", STAFF)
-async def publish_exam(exam: UUID, body: Window, call: UpdatingCall) -> ExamView:
+async def publish_exam(exam: UUID, body: Window, ctx: ConditionalContext) -> ExamView:
     """Sets or changes its window. Sittings that are under way follow. None is opened again."""
-    async with call.work() as work:
-        seen = await visible(work, call, exam)
-    course = await latest_course(call, seen.course)
+    async with ctx.work() as work:
+        seen = await visible(work, ctx, exam)
+    course = await latest_course(ctx, seen.course)
     if body.offering not in (None, *(offering.id for offering in course.offerings)):
         raise not_found("term")
     if seen.publication and seen.publication.section == body.section:
         audience = seen.publication.audience
     else:
-        audience = await audience_of(call, seen.course, body.section)
+        audience = await audience_of(ctx, seen.course, body.section)
     # Or an outage that has just ended would be added to the times that are set here.
-    await catch_up(call.runtime)
-    async with call.work() as work:
+    await catch_up(ctx.runtime)
+    async with ctx.work() as work:
         held = await store.locked(work, exam)
-        call.require_unchanged(held.current_etag())
+        ctx.require_unchanged(held.current_etag())
         now = await store.now(work)
         before = held.publication
         if before is None:
@@ -79,13 +76,13 @@ async def publish_exam(exam: UUID, body: Window, call: UpdatingCall) -> ExamView
         wanted = Publication(
             **dict(body),
             audience=audience,
-            opens_on=body.opens_at.astimezone(call.caller.zone).date(),
-            published_by=before.published_by if before else UUID(call.caller.sub),
+            opens_on=body.opens_at.astimezone(ctx.caller.zone).date(),
+            published_by=before.published_by if before else UUID(ctx.caller.sub),
             published_at=before.published_at if before else now,
         )
         window = await _with_term(work, held, wanted, course)
-        opens = moment(body.opens_at, call.caller.zone)
-        closes = moment(body.closes_at, call.caller.zone)
+        opens = moment(body.opens_at, ctx.caller.zone)
+        closes = moment(body.closes_at, ctx.caller.zone)
         detail = f"{opens} to {closes}, {counted(body.minutes, 'minute')}"
         saved = await _retimed(work, held, held.changed(publication=window), "published", detail)
         has_moved = before is not None and now < body.closes_at and _is_news(before, window)
@@ -93,7 +90,7 @@ async def publish_exam(exam: UUID, body: Window, call: UpdatingCall) -> ExamView
             await _tell(work, saved, NotificationKind.EXAM_AVAILABLE, f"It opens on {opens}.")
         view = await described(work, saved)
     # What was closed early is closed by the time of the reply.
-    await catch_up(call.runtime)
+    await catch_up(ctx.runtime)
     return view
 
 
@@ -182,11 +179,11 @@ async def _tell(work: Work, exam: Exam, kind: NotificationKind, body: str) -> No
 
 
 @routes.delete("/v1/exams/{exam}/publication", STAFF)
-async def withdraw_exam(exam: UUID, call: UpdatingCall) -> ExamView:
+async def withdraw_exam(exam: UUID, ctx: ConditionalContext) -> ExamView:
     """Makes it a draft again, if no one has begun it."""
-    async with call.work() as work:
-        held = await visible(work, call, exam, lock=True)
-        call.require_unchanged(held.current_etag())
+    async with ctx.work() as work:
+        held = await visible(work, ctx, exam, lock=True)
+        ctx.require_unchanged(held.current_etag())
         if await store.has_sittings(work, exam):
             raise Problem(409, "exam-was-sat", "Students have begun it. Close it early instead.")
         draft = held.changed(publication=None, students=None, release=Release())
@@ -195,12 +192,12 @@ async def withdraw_exam(exam: UUID, call: UpdatingCall) -> ExamView:
 
 @routes.put("/v1/exams/{exam}/extra-time/{student}", STAFF)
 async def give_extra_time(
-    exam: UUID, student: UUID, body: ExtraTime, call: UpdatingCall
+    exam: UUID, student: UUID, body: ExtraTime, ctx: ConditionalContext
 ) -> ExamView:
     """It lengthens both their time limit and their window, also while they are sitting it."""
-    async with call.work() as work:
-        held = await visible(work, call, exam, lock=True)
-        call.require_unchanged(held.extra_time_etag(student))
+    async with ctx.work() as work:
+        held = await visible(work, ctx, exam, lock=True)
+        ctx.require_unchanged(held.extra_time_etag(student))
         in_course = await members_of(work, held.course, ExamAudience(), student)
         if not (in_course or await students_of(work, held, student)):
             raise not_found("student")
@@ -217,12 +214,12 @@ async def give_extra_time(
 
 
 @routes.put("/v1/exams/{exam}/release", STAFF)
-async def release_results(exam: UUID, body: Release, call: UpdatingCall) -> ExamView:
+async def release_results(exam: UUID, body: Release, ctx: ConditionalContext) -> ExamView:
     """Once everyone has finished, or the window has closed. Change the window to close early."""
-    await catch_up(call.runtime)
-    async with call.work() as work:
-        held = await visible(work, call, exam, lock=True)
-        call.require_unchanged(held.current_etag())
+    await catch_up(ctx.runtime)
+    async with ctx.work() as work:
+        held = await visible(work, ctx, exam, lock=True)
+        ctx.require_unchanged(held.current_etag())
         if body.scores and not held.release.scores:
             await _require_over(work, held)
             held = await closed(work, held)
@@ -259,12 +256,14 @@ def _marked_again(work: Work, exam: Exam) -> Exam:
 
 
 @routes.put("/v1/exams/{exam}/questions/{number}/ruling", STAFF)
-async def rule_on_question(exam: UUID, number: int, body: Ruling, call: UpdatingCall) -> ExamView:
+async def rule_on_question(
+    exam: UUID, number: int, body: Ruling, ctx: ConditionalContext
+) -> ExamView:
     """Drops or rekeys it in this exam, and not in the bank. Scores and mastery follow."""
-    async with call.work() as work:
-        held = await visible(work, call, exam, lock=True)
+    async with ctx.work() as work:
+        held = await visible(work, ctx, exam, lock=True)
         question, _ = held.question(number), held.published
-        call.require_unchanged(question.current_etag())
+        ctx.require_unchanged(question.current_etag())
         (content,) = await contents_of(work, [(question.item, question.version)])
         if {*body.rekeyed_to} - {*LETTERS[: len(content.options)]}:
             raise Problem(

@@ -8,19 +8,17 @@ from zoneinfo import ZoneInfo
 from fastapi import Response
 
 from journey_contracts.base import Model
-from journey_contracts.reports import ActionAudited
-from journey_contracts.roles import PeopleAsked
+from journey_contracts.common_events import ActionAudited
+from journey_contracts.roles import PeopleRequest
 from journey_exams.copies import contents_of
 from journey_exams.papers.audiences import students_of
 from journey_exams.papers.exam import Exam
 from journey_exams.papers.routes import visible
 from journey_exams.sittings import store as sittings
 from journey_exams.sittings.marking import Score, score_of
-from journey_files.exchange import CSV_REPLY, csv_reply
-from journey_runtime.http.calls import Call, RouteCall
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import STAFF
-from journey_runtime.work import Work
+from journey_files.table_routes import CSV_REPLY, csv_reply
+from journey_runtime import Work
+from journey_runtime.http import STAFF, Context, RequestContext, Routes
 
 routes = Routes("exams")
 
@@ -66,26 +64,26 @@ async def _results(work: Work, exam: Exam) -> list[Result]:
     return [results[each] for each in sorted(results)]
 
 
-async def _named(call: RouteCall, results: list[Result]) -> list[Result]:
-    asked = PeopleAsked(people=tuple(result.student for result in results))
-    names = await call.runtime.peers.ask(
-        call.caller.institution, "accounts", "/internal/people/names", dict[UUID, str], body=asked
+async def _named(ctx: RequestContext, results: list[Result]) -> list[Result]:
+    asked = PeopleRequest(people=tuple(result.student for result in results))
+    names = await ctx.runtime.client.ask(
+        ctx.caller.institution, "accounts", "/internal/people/names", dict[UUID, str], body=asked
     )
     return [result.model_copy(update={"name": names.get(result.student)}) for result in results]
 
 
 @routes.get("/v1/exams/{exam}/results", STAFF)
-async def list_results(exam: UUID, call: Call, names: bool = False) -> list[Result]:
+async def list_results(exam: UUID, ctx: Context, names: bool = False) -> list[Result]:
     """Its item analysis is at /v1/item-analyses/{exam}."""
-    async with call.work() as work:
-        results = await _results(work, await visible(work, call, exam))
-    return await _named(call, results) if names else results
+    async with ctx.work() as work:
+        results = await _results(work, await visible(work, ctx, exam))
+    return await _named(ctx, results) if names else results
 
 
 @routes.get("/v1/exams/{exam}/results.csv", STAFF, json=False, openapi=CSV_REPLY)
-async def export_results(exam: UUID, call: Call) -> Response:
-    async with call.work() as work:
-        held = await visible(work, call, exam)
+async def export_results(exam: UUID, ctx: Context) -> Response:
+    async with ctx.work() as work:
+        held = await visible(work, ctx, exam)
         results = await _results(work, held)
         work.publish(
             ActionAudited(
@@ -95,8 +93,8 @@ async def export_results(exam: UUID, call: Call) -> Response:
                 course=held.course,
             )
         )
-    named = sorted(await _named(call, results), key=lambda result: result.name or "")
-    return csv_reply("results", _HEADER, [_cells(result, call.caller.zone) for result in named])
+    named = sorted(await _named(ctx, results), key=lambda result: result.name or "")
+    return csv_reply("results", _HEADER, [_cells(result, ctx.caller.zone) for result in named])
 
 
 def _cells(result: Result, zone: ZoneInfo) -> list[object]:

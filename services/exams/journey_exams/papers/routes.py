@@ -8,15 +8,18 @@ from journey_exams.papers import store
 from journey_exams.papers.cases import case_clashes
 from journey_exams.papers.exam import Exam, ExamStatus, Publication, Question, Release
 from journey_exams.papers.keys import OtherKey, other_key
-from journey_runtime.conditions import Conditions
-from journey_runtime.database import fetch_all
-from journey_runtime.http.calls import Call, RouteCall
-from journey_runtime.http.paging import Page, Paging
-from journey_runtime.http.problems import not_found
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import STAFF
-from journey_runtime.http.versions import UpdatingCall
-from journey_runtime.work import Work
+from journey_runtime import Work, not_found
+from journey_runtime.http import (
+    STAFF,
+    ConditionalContext,
+    Context,
+    Page,
+    Paging,
+    RequestContext,
+    Routes,
+)
+from journey_runtime.postgres import WhereClause, fetch_all
+from journey_school.courses import visible_courses
 
 routes = Routes("exams")
 
@@ -66,9 +69,9 @@ class Retitling(Model):
     title: Name
 
 
-async def visible(work: Work, call: RouteCall, exam: UUID, *, lock: bool = False) -> Exam:
+async def visible(work: Work, ctx: RequestContext, exam: UUID, *, lock: bool = False) -> Exam:
     held = await store.get(work, exam)
-    if held is None or not call.caller.may_see(held.course):
+    if held is None or not ctx.caller.may_see(held.course):
         raise not_found("exam")
     return await store.locked(work, exam) if lock else held
 
@@ -110,36 +113,36 @@ async def described(work: Work, exam: Exam) -> ExamView:
 
 
 @routes.get("/v1/exams", STAFF)
-async def list_exams(call: Call, window: Paging, course: UUID | None = None) -> Page[ExamSummary]:
+async def list_exams(ctx: Context, window: Paging, course: UUID | None = None) -> Page[ExamSummary]:
     """Newest first."""
-    where = Conditions()
-    where.among("course", await call.courses(course))
+    where = WhereClause()
+    where.among("course", await visible_courses(ctx, course))
     order = window.falling("created_at", "exams", where)
     query = f"SELECT id, course, title, publication, release FROM exams WHERE {where} {order}"
-    async with call.work() as work:
+    async with ctx.work() as work:
         return window.page(await fetch_all(work.db, ExamSummary, query, *where.values))
 
 
 @routes.get("/v1/exams/{exam}", STAFF)
-async def get_exam(exam: UUID, call: Call) -> ExamView:
-    async with call.work() as work:
-        return await described(work, await visible(work, call, exam))
+async def get_exam(exam: UUID, ctx: Context) -> ExamView:
+    async with ctx.work() as work:
+        return await described(work, await visible(work, ctx, exam))
 
 
 @routes.patch("/v1/exams/{exam}", STAFF)
-async def retitle_exam(exam: UUID, body: Retitling, call: UpdatingCall) -> ExamView:
-    async with call.work() as work:
-        held = await visible(work, call, exam, lock=True)
-        call.require_unchanged(held.current_etag())
+async def retitle_exam(exam: UUID, body: Retitling, ctx: ConditionalContext) -> ExamView:
+    async with ctx.work() as work:
+        held = await visible(work, ctx, exam, lock=True)
+        ctx.require_unchanged(held.current_etag())
         return await described(work, await store.save(work, held.changed(title=body.title)))
 
 
 @routes.delete("/v1/exams/{exam}", STAFF, status=204)
-async def delete_exam(exam: UUID, call: UpdatingCall) -> None:
+async def delete_exam(exam: UUID, ctx: ConditionalContext) -> None:
     """Only a draft."""
-    async with call.work() as work:
-        held = await visible(work, call, exam, lock=True)
-        call.require_unchanged(held.current_etag())
+    async with ctx.work() as work:
+        held = await visible(work, ctx, exam, lock=True)
+        ctx.require_unchanged(held.current_etag())
         held.require_draft()
         # Or those who keep a copy would go on naming it among the exams that hold a question.
         await store.save(work, held.changed(questions=()), "deleted")

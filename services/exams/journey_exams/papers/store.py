@@ -4,15 +4,14 @@ from uuid import UUID
 
 from journey_contracts.attempts import ExamChanged, ExamQuestion
 from journey_contracts.base import Event, next_version
+from journey_contracts.common_events import ActionAudited
 from journey_contracts.graph import Edge, Node, Patch, Property, Ref
-from journey_contracts.reports import ActionAudited
 from journey_exams.papers.audiences import students_of
 from journey_exams.papers.exam import Exam
 from journey_exams.sittings import attempts
 from journey_exams.sittings import store as sittings
-from journey_runtime.database import fetch_all, fetch_one
-from journey_runtime.http.problems import found
-from journey_runtime.work import Work
+from journey_runtime import Work, found
+from journey_runtime.postgres import fetch_all, fetch_one
 
 
 async def now(work: Work) -> datetime:

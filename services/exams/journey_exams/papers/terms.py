@@ -5,26 +5,23 @@ from itertools import chain
 from uuid import UUID
 
 from journey_contracts.courses import CourseChanged, CourseOffering, OfferedSection, OfferingUse
-from journey_contracts.phrasing import counted
+from journey_contracts.formatting import counted
 from journey_exams.copies import course_of, keep_course
 from journey_exams.papers import store
 from journey_exams.papers.exam import Exam, Publication
-from journey_files.tables import folded
-from journey_runtime.failures import Unavailable
-from journey_runtime.http.calls import Call, RouteCall
-from journey_runtime.http.problems import found
-from journey_runtime.http.routes import Routes
+from journey_files.tables import fold_heading
+from journey_runtime import Unavailable, Work, found
+from journey_runtime.http import Context, RequestContext, Routes
 from journey_runtime.http.rules import services
-from journey_runtime.work import Work
 
 routes = Routes("exams")
 
 
-async def latest_course(call: RouteCall, course: UUID) -> CourseChanged:
+async def latest_course(ctx: RequestContext, course: UUID) -> CourseChanged:
     """From curriculum, as it may have been rolled over a moment ago. Our copy is second best."""
     try:
-        states = await call.runtime.peers.ask(
-            call.caller.institution,
+        states = await ctx.runtime.client.ask(
+            ctx.caller.institution,
             "curriculum",
             "/internal/course-states",
             list[CourseChanged],
@@ -32,12 +29,12 @@ async def latest_course(call: RouteCall, course: UUID) -> CourseChanged:
             seconds=10,
         )
     except Unavailable:
-        async with call.work() as work:
+        async with ctx.work() as work:
             if kept := await course_of(work, course):
                 return kept
         raise
     state = found(next(iter(states), None), "course")
-    async with call.work() as work:
+    async with ctx.work() as work:
         await keep_course(work, state)
     return state
 
@@ -91,9 +88,9 @@ def _section_in(offering: CourseOffering, window: Publication) -> OfferedSection
     if window.audience.section is None:
         return None
     ids = window.section, window.audience.section_id
-    name = folded(window.audience.section)
+    name = fold_heading(window.audience.section)
     by_id = (section for section in offering.sections if section.id in ids)
-    by_name = (section for section in offering.sections if folded(section.name) == name)
+    by_name = (section for section in offering.sections if fold_heading(section.name) == name)
     return next(chain(by_id, by_name), None)
 
 
@@ -123,7 +120,7 @@ async def _offering_now(work: Work, course: CourseChanged, exam: Exam) -> Course
 
 
 @routes.get("/internal/offerings/{offering}/use", services("curriculum"))
-async def get_offering_use(offering: UUID, call: Call) -> OfferingUse:
-    async with call.work() as work:
+async def get_offering_use(offering: UUID, ctx: Context) -> OfferingUse:
+    async with ctx.work() as work:
         exams = await store.count_in_offering(work, offering)
     return OfferingUse(built=(counted(exams, "exam"),) if exams else ())

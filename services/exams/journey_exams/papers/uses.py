@@ -10,9 +10,7 @@ from journey_exams.copies import versions_of
 from journey_exams.papers import store
 from journey_exams.papers.exam import ExamStatus
 from journey_exams.papers.keys import OtherKey, other_key
-from journey_runtime.http.calls import Call
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import STAFF
+from journey_runtime.http import STAFF, Context, Routes
 
 routes = Routes("exams")
 
@@ -32,16 +30,16 @@ class ExamUse(Model):
 
 @routes.get("/v1/exam-questions", STAFF)
 async def list_exam_questions(
-    call: Call, item: Annotated[tuple[UUID, ...], Query(max_length=_MOST_ASKED)] = ()
+    ctx: Context, item: Annotated[tuple[UUID, ...], Query(max_length=_MOST_ASKED)] = ()
 ) -> list[ExamUse]:
     """Where draft, published and closed exams hold these items. The newest exam is first."""
-    async with call.work() as work:
+    async with ctx.work() as work:
         exams = await store.holding(work, item)
         versions = await versions_of(work, item)
     uses = []
     for exam in exams:
         for number, question in enumerate(exam.questions, 1):
-            if question.item in versions and call.caller.may_see(exam.course):
+            if question.item in versions and ctx.caller.may_see(exam.course):
                 contents = versions[question.item]
                 latest = contents[max(contents)]
                 uses.append(

@@ -9,8 +9,7 @@ from journey_exams.papers.exam import Exam
 from journey_exams.sittings import store
 from journey_exams.sittings.attempts import recorded
 from journey_exams.sittings.sitting import Sitting, SittingMode
-from journey_runtime.jobs import JobRun
-from journey_runtime.work import Job, Work
+from journey_runtime import Job, JobRun, Work
 
 _AT_ONCE = 20
 _SHORTEST_WAIT = timedelta(seconds=1)

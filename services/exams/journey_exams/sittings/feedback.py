@@ -7,13 +7,18 @@ from uuid import UUID
 
 from journey_contracts.base import Model
 from journey_contracts.items import LETTERS, ItemContent, with_placed
-from journey_contracts.practice import MasteryChange, PassagesAsked, Released, ReleasedPassage
+from journey_contracts.practice import (
+    MasteryChange,
+    Released,
+    ReleasedPassage,
+    ReleasedPassagesRequest,
+)
 from journey_contracts.rewording import reworded
 from journey_contracts.rich_text import RichText, from_plain
 from journey_exams.sittings.sitting import Sitting
 from journey_exams.sittings.views import ShownImage, shown_images
-from journey_runtime.failures import Unavailable
-from journey_runtime.http.calls import RouteCall
+from journey_runtime import Unavailable
+from journey_runtime.http import RequestContext
 
 _QUOTED = re.compile(r"“([^“”]+?)[.…]?”")
 _WITHHELD = "[a passage that is not released to you]"
@@ -45,11 +50,13 @@ class Feedback(Model):
     """Those that these two place."""
 
 
-async def released_for(call: RouteCall, course: UUID, contents: Sequence[ItemContent]) -> Released:
+async def released_for(
+    ctx: RequestContext, course: UUID, contents: Sequence[ItemContent]
+) -> Released:
     """While ingest is down, feedback goes without passages."""
     cited = [each for each in contents if each.sources]
     texts = (text for each in cited for text in _explanations(each))
-    asked = PassagesAsked(
+    asked = ReleasedPassagesRequest(
         courses=(course,),
         chunks=tuple({source.chunk for each in cited for source in each.sources}),
         quotes=tuple(
@@ -59,8 +66,8 @@ async def released_for(call: RouteCall, course: UUID, contents: Sequence[ItemCon
     with suppress(Unavailable):
         if cited:
             path = "/internal/passages/released"
-            return await call.runtime.peers.ask(
-                call.caller.institution, "ingest", path, Released, body=asked
+            return await ctx.runtime.client.ask(
+                ctx.caller.institution, "ingest", path, Released, body=asked
             )
     return Released()
 

@@ -9,9 +9,8 @@ from journey_contracts.base import Model
 from journey_exams.access.rules import SITTER
 from journey_exams.assembly.blueprint import MOST_QUESTIONS
 from journey_exams.sittings.views import require_no_exam
-from journey_runtime.http.calls import Call
-from journey_runtime.http.problems import found
-from journey_runtime.http.routes import Routes
+from journey_runtime import found
+from journey_runtime.http import Context, Routes
 
 routes = Routes("sittings")
 
@@ -31,11 +30,11 @@ async def flag_question(
     sitting: UUID,
     number: Annotated[int, Path(ge=1, le=MOST_QUESTIONS)],
     body: QuestionFlag,
-    call: Call,
+    ctx: Context,
 ) -> None:
     """It changes no score."""
-    async with call.work() as work:
-        student = UUID(call.caller.sub)
+    async with ctx.work() as work:
+        student = UUID(ctx.caller.sub)
         row = found(
             await work.db.fetchrow(_SET, sitting, student, number, body.flagged), "question"
         )

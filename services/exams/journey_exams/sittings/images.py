@@ -13,12 +13,9 @@ from journey_exams.sittings import store
 from journey_exams.sittings.sitting import Sitting, SittingMode
 from journey_exams.sittings.store import ImageCopy
 from journey_exams.sittings.views import require_no_exam, visible
-from journey_runtime.http.calls import Call
-from journey_runtime.http.problems import not_found
-from journey_runtime.http.routes import HARMLESS_IMAGE, Routes, file_reply
-from journey_runtime.jobs import JobRun
-from journey_runtime.runtime import Runtime
-from journey_runtime.work import Job, Work
+from journey_runtime import Job, JobRun, Runtime, Work, not_found
+from journey_runtime.http import Context, Routes, file_reply
+from journey_runtime.http.routes import SANDBOXED_IMAGE_HEADERS
 
 routes = Routes("sittings")
 
@@ -46,7 +43,7 @@ async def _copy_of(runtime: Runtime, institution: UUID, course: UUID, image: UUI
         if kept := await store.image(work, image):
             return kept
     path = f"/internal/courses/{course}/images/{image}"
-    reply = await runtime.peers.fetch(institution, "item-bank", path)
+    reply = await runtime.client.fetch(institution, "item-bank", path)
     copy = ImageCopy(id=image, media_type=reply.headers["content-type"], data=reply.content)
     async with runtime.work(institution) as work:
         await store.keep_image(work, copy)
@@ -60,10 +57,10 @@ async def _copy_of(runtime: Runtime, institution: UUID, course: UUID, image: UUI
     openapi=file_reply("image/*"),
     during_exam=True,
 )
-async def get_sitting_image(sitting: UUID, image: UUID, call: Call) -> Response:
-    is_student = call.caller.role is Role.STUDENT
-    async with call.work() as work:
-        held = await visible(work, call, sitting)
+async def get_sitting_image(sitting: UUID, image: UUID, ctx: Context) -> Response:
+    is_student = ctx.caller.role is Role.STUDENT
+    async with ctx.work() as work:
+        held = await visible(work, ctx, sitting)
         if is_student and not held.is_open:
             await require_no_exam(work, held.student)
         contents = await contents_of(work, held.editions)
@@ -80,8 +77,8 @@ async def get_sitting_image(sitting: UUID, image: UUID, call: Call) -> Response:
     )
     if not (is_shown and is_attached):
         raise not_found("image")
-    copy = await _copy_of(call.runtime, call.caller.institution, held.course, image)
-    return Response(copy.data, media_type=copy.media_type, headers=HARMLESS_IMAGE)
+    copy = await _copy_of(ctx.runtime, ctx.caller.institution, held.course, image)
+    return Response(copy.data, media_type=copy.media_type, headers=SANDBOXED_IMAGE_HEADERS)
 
 
 def _has_feedback(sitting: Sitting, number: int) -> bool:

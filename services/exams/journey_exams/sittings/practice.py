@@ -8,7 +8,13 @@ from uuid import UUID
 
 from pydantic import Field
 
-from journey_contracts.practice import MOST_PRACTICE_ITEMS, Focus, MasteryChange, Picks, PicksAsked
+from journey_contracts.practice import (
+    MOST_PRACTICE_ITEMS,
+    Focus,
+    MasteryChange,
+    Picks,
+    PicksRequest,
+)
 from journey_exams.copies import contents_of
 from journey_exams.papers import store as exams
 from journey_exams.papers.cases import order_of
@@ -19,12 +25,9 @@ from journey_exams.sittings.feedback import Feedback, feedback_of, released_for
 from journey_exams.sittings.images import queue_copies
 from journey_exams.sittings.sitting import Sitting, SittingMode
 from journey_exams.sittings.views import SittingView, described, visible
-from journey_runtime.failures import Unavailable
-from journey_runtime.http.calls import Call, CreatingCall, RouteCall
-from journey_runtime.http.problems import Problem, found, not_found
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import STUDENT
-from journey_runtime.work import Work
+from journey_runtime import Problem, Unavailable, Work, found, not_found
+from journey_runtime.http import STUDENT, Context, IdempotentContext, RequestContext, Routes
+from journey_school.courses import require_course
 
 routes = Routes("sittings")
 
@@ -44,14 +47,14 @@ class NewPractice(Focus):
 
 
 @routes.post("/v1/courses/{course}/practice", STUDENT, status=201)
-async def start_practice(course: UUID, body: NewPractice, call: CreatingCall) -> SittingView:
+async def start_practice(course: UUID, body: NewPractice, ctx: IdempotentContext) -> SittingView:
     """Adaptive practice begins with one question, and timed practice with all."""
-    await call.require_course(course)
-    student, focus = UUID(call.caller.sub), Focus(**dict(body))
-    async with call.work() as work:
+    await require_course(ctx, course)
+    student, focus = UUID(ctx.caller.sub), Focus(**dict(body))
+    async with ctx.work() as work:
         now = await exams.now(work)
     empty = Sitting(
-        id=call.new_id(),
+        id=ctx.new_id(),
         student=student,
         course=course,
         mode=body.mode,
@@ -59,7 +62,7 @@ async def start_practice(course: UUID, body: NewPractice, call: CreatingCall) ->
         length=body.length,
         started_at=now,
     )
-    picks = await _picks(call, empty, body.length if body.mode is SittingMode.TIMED else 1)
+    picks = await _picks(ctx, empty, body.length if body.mode is SittingMode.TIMED else 1)
 
     async def create(work: Work) -> SittingView:
         sitting = await _with(work, empty, picks)
@@ -76,24 +79,24 @@ async def start_practice(course: UUID, body: NewPractice, call: CreatingCall) ->
             work, await set_deadline(work, sitting, await exams.now(work) + allowed)
         )
 
-    return await call.once(body, create)
+    return await ctx.idempotent(body, create)
 
 
 @routes.post("/v1/sittings/{sitting}/questions", STUDENT)
-async def next_question(sitting: UUID, call: Call) -> SittingView:
+async def next_question(sitting: UUID, ctx: Context) -> SittingView:
     """Adds a question to adaptive practice, once the last is answered. With none left, it ends."""
-    async with call.work() as work:
-        before = await visible(work, call, sitting)
+    async with ctx.work() as work:
+        before = await visible(work, ctx, sitting)
         if (
             before.mode is not SittingMode.ADAPTIVE
             or before.ended_at
             or len(before.chosen) < len(before.items)
         ):
             return await described(work, before)
-    if before.course not in call.caller.courses:
+    if before.course not in ctx.caller.courses:
         raise not_found("course")
-    picks = await _picks(call, before, 1) if len(before.items) < before.length else Picks(items=())
-    async with call.work() as work:
+    picks = await _picks(ctx, before, 1) if len(before.items) < before.length else Picks(items=())
+    async with ctx.work() as work:
         now = found(await store.get(work, sitting, lock=True), "sitting")
         if now.items != before.items or now.ended_at:
             return await described(work, now)
@@ -106,10 +109,10 @@ async def next_question(sitting: UUID, call: Call) -> SittingView:
         )
 
 
-async def _picks(call: RouteCall, sitting: Sitting, count: int) -> Picks:
-    async with call.work() as work:
+async def _picks(ctx: RequestContext, sitting: Sitting, count: int) -> Picks:
+    async with ctx.work() as work:
         barred = await exams.items_under_wraps(work, sitting.course, sitting.student)
-    asked = PicksAsked(
+    asked = PicksRequest(
         student=sitting.student,
         course=sitting.course,
         focus=sitting.focus or Focus(),
@@ -117,8 +120,8 @@ async def _picks(call: RouteCall, sitting: Sitting, count: int) -> Picks:
         given=sitting.items,
         barred=tuple(barred),
     )
-    return await call.runtime.peers.ask(
-        call.caller.institution, "mastery", "/internal/practice/picks", Picks, body=asked
+    return await ctx.runtime.client.ask(
+        ctx.caller.institution, "mastery", "/internal/practice/picks", Picks, body=asked
     )
 
 
@@ -141,18 +144,16 @@ async def record(work: Work, sitting: UUID, number: int) -> None:
         work.publish(event)
 
 
-async def feedback_on(call: RouteCall, key: UUID, number: int) -> Feedback | None:
+async def feedback_on(ctx: RequestContext, key: UUID, number: int) -> Feedback | None:
     """None if the item has been made secure, or set in one of the student's exams, meanwhile."""
-    async with call.work() as work:
+    async with ctx.work() as work:
         sitting = found(await store.get(work, key), "sitting")
         edition, answer = sitting.editions[number - 1], sitting.chosen[number]
         if edition[0] in await hidden_items(work, sitting):
             return None
         (content,) = await contents_of(work, [edition])
-    changes = (
-        answer.changes if answer.changes is not None else await _changes(call, sitting, number)
-    )
-    released = await released_for(call, sitting.course, [content])
+    changes = answer.changes if answer.changes is not None else await _changes(ctx, sitting, number)
+    released = await released_for(ctx, sitting.course, [content])
     feedback = feedback_of(sitting, content, [content.key_letter], answer.option, released)
     return feedback.model_copy(update={"mastery": changes})
 
@@ -165,15 +166,15 @@ async def hidden_items(work: Work, sitting: Sitting) -> set[UUID]:
 
 
 async def _changes(
-    call: RouteCall, sitting: Sitting, number: int
+    ctx: RequestContext, sitting: Sitting, number: int
 ) -> tuple[MasteryChange, ...] | None:
     event, path = recorded(sitting, None, [number]), "/internal/practice/answers"
     with suppress(Unavailable, TimeoutError):
         async with asyncio.timeout(_PATIENCE_SECONDS):
-            changes = await call.runtime.peers.ask(
-                call.caller.institution, "mastery", path, list[MasteryChange], body=event
+            changes = await ctx.runtime.client.ask(
+                ctx.caller.institution, "mastery", path, list[MasteryChange], body=event
             )
-        async with call.work() as work:
+        async with ctx.work() as work:
             query = "UPDATE answers SET changes = $3 WHERE sitting = $1 AND number = $2"
             await work.db.execute(query, sitting.id, number, changes)
         return tuple(changes)

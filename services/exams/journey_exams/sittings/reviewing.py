@@ -14,11 +14,8 @@ from journey_exams.sittings.marking import Score, questions_of, score_of
 from journey_exams.sittings.practice import hidden_items
 from journey_exams.sittings.sitting import Sitting, SittingMode
 from journey_exams.sittings.views import ShownQuestion, shown, visible
-from journey_runtime.http.calls import Call
-from journey_runtime.http.problems import Problem
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import MEMBER
-from journey_runtime.work import Work
+from journey_runtime import Problem, Work
+from journey_runtime.http import MEMBER, Context, Routes
 
 routes = Routes("sittings")
 
@@ -43,10 +40,10 @@ class SittingResult(Model):
 
 
 @routes.get("/v1/sittings/{sitting}/result", MEMBER)
-async def get_result(sitting: UUID, call: Call) -> SittingResult:
+async def get_result(sitting: UUID, ctx: Context) -> SittingResult:
     """A student's exam gives 409 until faculty release it."""
-    async with call.work() as work:
-        held, is_student = await visible(work, call, sitting), call.caller.role is Role.STUDENT
+    async with ctx.work() as work:
+        held, is_student = await visible(work, ctx, sitting), ctx.caller.role is Role.STUDENT
         exam = await exams.get(work, held.exam) if held.exam else None
         release = exam.release if exam and is_student else _ALL
         if not release.scores:
@@ -56,7 +53,7 @@ async def get_result(sitting: UUID, call: Call) -> SittingResult:
         hidden = await hidden_items(work, held) if is_student else set()
         contents = await contents_of(work, held.editions)
         shares = await _shares(work, exam.id) if exam and release.analysis else None
-    released = await released_for(call, held.course, contents if release.answers else [])
+    released = await released_for(ctx, held.course, contents if release.answers else [])
     questions, chosen = [], held.chosen
     for number, (each, content) in enumerate(
         zip(questions_of(held, exam), contents, strict=True), 1

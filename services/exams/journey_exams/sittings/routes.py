@@ -9,8 +9,8 @@ from pydantic import Field
 
 from journey_contracts.attempts import Letter
 from journey_contracts.base import Model
+from journey_contracts.formatting import moment
 from journey_contracts.items import LETTERS
-from journey_contracts.phrasing import moment
 from journey_contracts.roles import Role
 from journey_contracts.sittings import EXAM_UNDER_WAY_PATH, ExamUnderWay
 from journey_exams.access.rules import SITTER, SITTER_OR_STAFF, require_fresh_token
@@ -33,13 +33,10 @@ from journey_exams.sittings.views import (
     summary,
     visible,
 )
-from journey_runtime.conditions import Conditions
-from journey_runtime.http.calls import Call
+from journey_runtime import Problem, found, not_found
+from journey_runtime.http import STUDENT, Context, Page, Paging, Routes
 from journey_runtime.http.exam_lock import exam_under_way
-from journey_runtime.http.paging import Page, Paging
-from journey_runtime.http.problems import Problem, found, not_found
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import STUDENT
+from journey_runtime.postgres import WhereClause
 
 routes = Routes("sittings")
 
@@ -92,16 +89,16 @@ class SavedAnswer(Model):
 
 
 @routes.get("/v1/me/exams", SITTER, during_exam=True)
-async def list_own_exams(call: Call) -> list[OwnExam]:
-    student, listed = UUID(call.caller.sub), []
-    async with call.work() as work:
+async def list_own_exams(ctx: Context) -> list[OwnExam]:
+    student, listed = UUID(ctx.caller.sub), []
+    async with ctx.work() as work:
         sat = {
             it.exam: it
             for it in await store.where(work, "student = $1 AND exam IS NOT NULL", student)
         }
         now = await exams.now(work)
         accounted = await accounted_until(work)
-        courses = *call.caller.courses, *call.caller.past_courses
+        courses = *ctx.caller.courses, *ctx.caller.past_courses
         for exam in await exams.published_in(work, {*courses, *(it.course for it in sat.values())}):
             sitting, opens_at, closes_at = (
                 sat.get(exam.id),
@@ -129,31 +126,31 @@ async def list_own_exams(call: Call) -> list[OwnExam]:
 
 
 @routes.get(EXAM_UNDER_WAY_PATH, STUDENT, public=False, during_exam=True)
-async def get_exam_under_way(call: Call) -> ExamUnderWay | None:
-    async with call.work() as work:
-        return await store.exam_under_way(work, UUID(call.caller.sub))
+async def get_exam_under_way(ctx: Context) -> ExamUnderWay | None:
+    async with ctx.work() as work:
+        return await store.exam_under_way(work, UUID(ctx.caller.sub))
 
 
 @routes.post("/v1/exams/{exam}/sittings", SITTER, during_exam=True)
-async def start_sitting(exam: UUID, call: Call) -> SittingView:
+async def start_sitting(exam: UUID, ctx: Context) -> SittingView:
     """Starts the clock. Asking again gives the same sitting, with its answers and its time left."""
-    student = UUID(call.caller.sub)
-    async with call.work() as work:
+    student = UUID(ctx.caller.sub)
+    async with ctx.work() as work:
         held = await exams.locked(work, exam, shared=True)
         await work.lock(f"sitting/{exam}/{student}")
         if begun := await store.where(work, "exam = $1 AND student = $2", exam, student):
             if begun[0].is_open:
-                require_enrolled(call.caller, held.course)
+                require_enrolled(ctx.caller, held.course)
             return await described(work, begun[0])
-        require_fresh_token(call.request)
-        is_theirs = held.course in (*call.caller.courses, *call.caller.past_courses)
+        require_fresh_token(ctx.request)
+        is_theirs = held.course in (*ctx.caller.courses, *ctx.caller.past_courses)
         if not (is_theirs and await students_of(work, held, student)):
             raise not_found("exam")
         now, opens_at = await exams.now(work), held.published.opens_at
         has_closed = held.release.scores or held.closes_for(student) <= await accounted_until(work)
         if has_closed or now < opens_at:
             when = (
-                f"opens on {moment(opens_at, call.caller.zone)}" if now < opens_at else "has closed"
+                f"opens on {moment(opens_at, ctx.caller.zone)}" if now < opens_at else "has closed"
             )
             raise Problem(409, "exam-is-not-open", f"The exam {when}.")
         items, versions = zip(*held.editions, strict=True)
@@ -176,7 +173,7 @@ async def start_sitting(exam: UUID, call: Call) -> SittingView:
 
 @routes.get("/v1/sittings", SITTER_OR_STAFF, during_exam=True)
 async def list_sittings(
-    call: Call,
+    ctx: Context,
     window: Paging,
     course: UUID | None = None,
     student: UUID | None = None,
@@ -186,36 +183,36 @@ async def list_sittings(
 
     While a student sits an exam, their practice is left out.
     """
-    where = Conditions()
-    if call.caller.role is Role.STUDENT:
-        where.add("student = ?", UUID(call.caller.sub))
-        async with call.work() as work:
-            if exam := await store.exam_under_way(work, UUID(call.caller.sub)):
+    where = WhereClause()
+    if ctx.caller.role is Role.STUDENT:
+        where.add("student = ?", UUID(ctx.caller.sub))
+        async with ctx.work() as work:
+            if exam := await store.exam_under_way(work, UUID(ctx.caller.sub)):
                 if mode not in (None, SittingMode.EXAM):
                     raise exam_under_way(exam.title)
                 mode = SittingMode.EXAM
     else:
-        where.among("course", call.caller.visible_courses)
+        where.among("course", ctx.caller.visible_courses)
     for name, value in (("course", course), ("student", student), ("mode", mode)):
         where.add(f"{name} = ?", value)
     order = window.falling("started_at", "sittings", where)
     condition = f"{where} {order}"
-    async with call.work() as work:
+    async with ctx.work() as work:
         listed, now = await store.where(work, condition, *where.values), await exams.now(work)
     return window.page([summary(each, now) for each in listed])
 
 
 @routes.get("/v1/sittings/{sitting}", SITTER_OR_STAFF, during_exam=True)
-async def get_sitting(sitting: UUID, call: Call) -> SittingView:
-    async with call.work() as work:
-        return await described(work, await visible(work, call, sitting))
+async def get_sitting(sitting: UUID, ctx: Context) -> SittingView:
+    async with ctx.work() as work:
+        return await described(work, await visible(work, ctx, sitting))
 
 
 @routes.get("/v1/sittings/{sitting}/clock", SITTER_OR_STAFF, during_exam=True)
-async def get_sitting_clock(sitting: UUID, call: Call) -> SittingSummary:
+async def get_sitting_clock(sitting: UUID, ctx: Context) -> SittingSummary:
     """The sitting without its questions, to learn of extra time, time given back, or its end."""
-    async with call.work() as work:
-        return summary(await visible(work, call, sitting), await exams.now(work))
+    async with ctx.work() as work:
+        return summary(await visible(work, ctx, sitting), await exams.now(work))
 
 
 @routes.put("/v1/sittings/{sitting}/answers/{number}", SITTER, during_exam=True)
@@ -223,19 +220,19 @@ async def save_answer(
     sitting: UUID,
     number: Annotated[int, Path(ge=1, le=MOST_QUESTIONS)],
     body: NewAnswer,
-    call: Call,
+    ctx: Context,
 ) -> SavedAnswer:
     """It is stored before this replies. In adaptive practice the first answer is final."""
     option, place = body.option, LETTERS.index(body.option or "A")
-    async with call.work() as work:
-        asked = sitting, UUID(call.caller.sub), number, option, place, body.sequence
+    async with ctx.work() as work:
+        asked = sitting, UUID(ctx.caller.sub), number, option, place, body.sequence
         row = found(await work.db.fetchrow(_SAVE, *asked), "sitting")
         mode, course, width, left, is_open, is_new = row
         # A refusal takes the answer back with it.
         if is_open:
-            require_enrolled(call.caller, course)
+            require_enrolled(ctx.caller, course)
         if mode != SittingMode.EXAM:
-            await require_no_exam(work, UUID(call.caller.sub))
+            await require_no_exam(work, UUID(ctx.caller.sub))
         if not is_new:
             query = "SELECT option FROM answers WHERE sitting = $1 AND number = $2"
             option = await work.db.fetchval(query, sitting, number)
@@ -243,7 +240,7 @@ async def save_answer(
         elif mode == SittingMode.ADAPTIVE:
             await practice.record(work, sitting, number)
     feedback = (
-        await practice.feedback_on(call, sitting, number) if mode == SittingMode.ADAPTIVE else None
+        await practice.feedback_on(ctx, sitting, number) if mode == SittingMode.ADAPTIVE else None
     )
     seconds = None if left is None else max(0, left.total_seconds())
     return SavedAnswer(option=option, seconds_left=seconds, feedback=feedback)
@@ -266,8 +263,8 @@ def _require_saved(
 
 
 @routes.put("/v1/sittings/{sitting}/end", SITTER, during_exam=True)
-async def finish_sitting(sitting: UUID, call: Call) -> SittingSummary:
+async def finish_sitting(sitting: UUID, ctx: Context) -> SittingSummary:
     """Hands it in. At its deadline, the server does so with the answers that were saved."""
-    async with call.work() as work:
-        held = await locked_with_exam(work, await visible(work, call, sitting, to_end=True))
+    async with ctx.work() as work:
+        held = await locked_with_exam(work, await visible(work, ctx, sitting, to_end=True))
         return summary(await end_sitting(work, *held), await exams.now(work))

@@ -3,8 +3,8 @@ from uuid import UUID
 from journey_contracts.base import Model
 from journey_contracts.sittings import ExamUnderWay
 from journey_exams.sittings.sitting import Sitting
-from journey_runtime.database import fetch_all, fetch_one
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_runtime.postgres import fetch_all, fetch_one
 
 _SITTINGS = """
     SELECT *, (SELECT coalesce(jsonb_agg(answers ORDER BY number), '[]') FROM answers

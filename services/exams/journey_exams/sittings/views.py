@@ -12,11 +12,10 @@ from journey_exams.copies import contents_of
 from journey_exams.papers import store as exams
 from journey_exams.sittings import store
 from journey_exams.sittings.sitting import Sitting, SittingMode
-from journey_runtime.http.calls import RouteCall
+from journey_runtime import Work, forbidden, not_found
+from journey_runtime.auth.tokens import Caller
+from journey_runtime.http import RequestContext
 from journey_runtime.http.exam_lock import exam_under_way
-from journey_runtime.http.problems import forbidden, not_found
-from journey_runtime.http.tokens import Caller
-from journey_runtime.work import Work
 
 
 class ShownImage(Model):
@@ -125,9 +124,11 @@ async def described(work: Work, sitting: Sitting) -> SittingView:
     )
 
 
-async def visible(work: Work, call: RouteCall, sitting: UUID, *, to_end: bool = False) -> Sitting:
+async def visible(
+    work: Work, ctx: RequestContext, sitting: UUID, *, to_end: bool = False
+) -> Sitting:
     """To its student, and to those who teach its course. One who has left it may still hand in."""
-    held, caller = await store.get(work, sitting), call.caller
+    held, caller = await store.get(work, sitting), ctx.caller
     is_staff = caller.role in (Role.ADMIN, Role.FACULTY)
     if held is None or not (
         caller.may_see(held.course) if is_staff else str(held.student) == caller.sub

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from journey_contracts.documents import Chunk
-from journey_contracts.tokens import count_tokens
+from journey_contracts.token_count import count_tokens
 from journey_extract.chunk_graph import cues
 from journey_extract.chunk_graph.definitions import Definitions
 from journey_extract.chunk_graph.dictionary import Dictionary

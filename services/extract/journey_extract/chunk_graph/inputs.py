@@ -10,12 +10,12 @@ from pydantic import ValidationError
 
 from journey_contracts.base import derived_id
 from journey_contracts.documents import Chunk, DocumentKind
-from journey_contracts.tokens import count_tokens
+from journey_contracts.token_count import count_tokens
 from journey_extract.chunk_graph.book import Slice, local_start
 from journey_extract.chunk_graph.dictionary import Dictionary, Entry, Term
 from journey_extract.chunk_graph.graph import ChunkGraph, ChunkNode, ConceptNode, chunk_id
 from journey_extract.offline import read_json, read_parsed, refuse
-from journey_runtime.failures import invalid_fields
+from journey_runtime.failures.validation import invalid_fields
 
 _CURE = "Give it the output of `journey ingest parse FILE --kind textbook --json`."
 _CHUNK_ID = regex.compile(r"(?P<slug>.+):c:(?P<start>[0-9]{1,18})")

@@ -6,7 +6,6 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-from journey_claude.paid import claude_if_keyed
 from journey_extract.chunk_graph.assembly import assemble
 from journey_extract.chunk_graph.book import Book, Slice
 from journey_extract.chunk_graph.builtin.provider import judge
@@ -17,6 +16,7 @@ from journey_extract.chunk_graph.inputs import Earlier, read_dictionary, read_ea
 from journey_extract.chunk_graph.judgement import Judgement
 from journey_extract.offline import ask_patiently, refuse
 from journey_extract.settings import ExtractSettings
+from journey_llm.metering import open_llm
 from journey_runtime.settings import load_settings
 from journey_runtime.terminal import note, print_json, progress_bars
 
@@ -78,7 +78,7 @@ async def _judged(
     book: Book, settings: ExtractSettings, progress: Callable[[int, int], None]
 ) -> Judgement:
     builtin = judge(book)
-    async with claude_if_keyed(settings) as claude:
+    async with open_llm(settings) as claude:
         if claude is None:
             return builtin
         ask = partial(ask_patiently, claude)

@@ -9,23 +9,20 @@ from journey_extract.chunk_graph.stored import Meanings
 from journey_extract.concepts import concept_store
 from journey_extract.concepts.store import links_of_document, lock_register
 from journey_extract.reading import store as documents
-from journey_extract.settings import ExtractSettings
-from journey_runtime.http.calls import Call
-from journey_runtime.http.problems import Problem, not_found
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import STAFF
+from journey_runtime import Problem, not_found
+from journey_runtime.http import STAFF, Context, Routes
 
 routes = Routes("chunk_graph")
 
 
 @routes.get("/v1/documents/{document}/chunk-graph", STAFF)
-async def get_chunk_graph(document: UUID, call: Call) -> ChunkGraph:
+async def get_chunk_graph(document: UUID, ctx: Context) -> ChunkGraph:
     """A textbook's passages, exercises and concepts, with the document's id as their slug."""
-    async with call.work() as work:
+    async with ctx.work() as work:
         # Without the lock, a new version or a merge could land between two of these reads.
         await lock_register(work)
         textbook = await documents.document(work, document)
-        if textbook is None or not call.caller.may_see(textbook.course):
+        if textbook is None or not ctx.caller.may_see(textbook.course):
             raise not_found("document")
         if textbook.kind is not DocumentKind.TEXTBOOK:
             raise Problem(
@@ -40,7 +37,7 @@ async def get_chunk_graph(document: UUID, call: Call) -> ChunkGraph:
         passages = await store.passages_of(work, document)
         links = await links_of_document(work, document)
         register = await concept_store.concepts(work, {link.concept for link in links})
-        meanings = Meanings(links, work.runtime.settings_as(ExtractSettings).teaches_threshold)
+        meanings = Meanings(links, work.deps.settings.teaches_threshold)
     concepts = concept_nodes(links, register)
     patch = await asyncio.to_thread(exported, str(document), chunks, passages, meanings, concepts)
     return ChunkGraph(chunk_graph_patch=patch, provider=making.provider, warnings=making.warnings)

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from functools import partial
 from uuid import UUID
 
-from journey_claude.paid import PaidAsk, claude_if_keyed
 from journey_contracts.documents import Chunk, DocumentKind
 from journey_contracts.graph import Patch
 from journey_extract.chunk_graph import store
@@ -25,22 +24,21 @@ from journey_extract.concepts.store import links_of_document
 from journey_extract.features import Change, Feature, Findings
 from journey_extract.reading import store as documents
 from journey_extract.reading.store import Document
-from journey_extract.settings import ExtractSettings
-from journey_runtime.jobs import JobRun
-from journey_runtime.work import Work
+from journey_llm.metering import MeteredLlm
+from journey_runtime import JobRun, Work
 
 
 async def _read(run: JobRun, document: Document, chunks: Sequence[Chunk]) -> Findings:
     if document.kind is not DocumentKind.TEXTBOOK or not chunks:
         return Findings(partial(_keep_only, document.id, ()))
-    settings = run.runtime.settings_as(ExtractSettings)
+    settings = run.deps.settings
     async with run.work() as work:
         links = await links_of_document(work, document.id)
     taught, doubtful = await asyncio.to_thread(dictionaries, links, settings.teaches_threshold)
     book = await asyncio.to_thread(Book, Slice(str(document.id), 0, chunks), taught)
     judgement = await asyncio.to_thread(judge, book)
-    if claude := run.runtime.use(claude_if_keyed):
-        ask = PaidAsk(claude, run, document.subject)
+    if claude := run.deps.llm:
+        ask = MeteredLlm(claude, run, document.subject)
         judgement = await judge_with_claude(book, judgement, ask, settings.reading_model)
     graph = await asyncio.to_thread(assemble, book, judgement)
     passages = await asyncio.to_thread(stored_passages, book, graph, doubtful)
@@ -76,7 +74,7 @@ async def _follow(work: Work, change: Change) -> None:
 async def _project(
     work: Work, document: Document, passages: Sequence[StoredPassage], links: Sequence[TeachingLink]
 ) -> None:
-    threshold = work.runtime.settings_as(ExtractSettings).teaches_threshold
+    threshold = work.deps.settings.teaches_threshold
 
     def wanted() -> list[Patch]:
         meanings = Meanings(links, threshold)

@@ -7,8 +7,8 @@ from journey_contracts.base import Model
 from journey_extract.chunk_graph.graph import ChunkGraph
 from journey_extract.chunk_graph.stored import StoredPassage
 from journey_extract.reading.store import Document
-from journey_runtime.database import fetch_all, fetch_one
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_runtime.postgres import fetch_all, fetch_one
 
 
 class Making(Model):

@@ -6,8 +6,8 @@ from uuid import UUID
 from journey_extract.concepts.concept import Concept, Stated
 from journey_extract.concepts.tags import USMLE_TAGS, TagVerdict
 from journey_extract.reading.proposal import Named
-from journey_runtime.database import fetch_all
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_runtime.postgres import fetch_all
 from journey_terminology.names import fold, is_abbreviation
 
 

@@ -4,14 +4,13 @@ from collections import defaultdict
 from uuid import UUID
 
 from journey_contracts.concepts import Coverage
-from journey_contracts.terms import ConceptEvidence, ConceptsAsked
+from journey_contracts.standard_terms import ConceptEvidence, ConceptsRequest
 from journey_extract.concepts import concept_store
 from journey_extract.concepts.links import Link
 from journey_extract.concepts.store import BEST_FIRST, WITHOUT_TEXT
-from journey_runtime.database import fetch_all
-from journey_runtime.http.calls import Call
-from journey_runtime.http.routes import Routes
+from journey_runtime.http import Context, Routes
 from journey_runtime.http.rules import services
+from journey_runtime.postgres import fetch_all
 
 routes = Routes("concepts")
 
@@ -34,8 +33,8 @@ _USES = """
 
 
 @routes.post("/internal/concepts/evidence", services("lod-enricher", "hetionet-importer"))
-async def get_evidence(asked: ConceptsAsked, call: Call) -> list[ConceptEvidence]:
-    async with call.work() as work:
+async def get_evidence(asked: ConceptsRequest, ctx: Context) -> list[ConceptEvidence]:
+    async with ctx.work() as work:
         concepts = await concept_store.concepts(work, asked.concepts)
         best = await fetch_all(work.db, Link, _BEST_LINKS, list(concepts))
         uses = await work.db.fetch(_USES, list(concepts))

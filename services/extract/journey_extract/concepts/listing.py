@@ -15,13 +15,9 @@ from journey_extract.concepts import concept_store
 from journey_extract.concepts.concept import Concept
 from journey_extract.concepts.store import BEST_FIRST
 from journey_extract.reading.proposal import Named, RelationType
-from journey_runtime.conditions import Conditions
-from journey_runtime.database import fetch_all
-from journey_runtime.http.calls import RouteCall
-from journey_runtime.http.paging import Window
-from journey_runtime.http.problems import not_found
-from journey_runtime.http.versions import etag_of
-from journey_runtime.work import Work
+from journey_runtime import Work, not_found
+from journey_runtime.http import RequestContext, Window, etag_of
+from journey_runtime.postgres import WhereClause, fetch_all
 
 MOST_SHOWN = 200
 
@@ -87,7 +83,7 @@ class ConceptDetails(DescribedConcept):
         return etag_of(self.name, self.type, self.definition, tags)
 
 
-async def visible_concept(work: Work, call: RouteCall, concept: UUID) -> Concept:
+async def visible_concept(work: Work, ctx: RequestContext, concept: UUID) -> Concept:
     """One that a course of the caller's teaches, names or was given."""
     found = (await concept_store.concepts(work, [concept])).get(concept)
     seen = found is not None and await work.db.fetchval(
@@ -102,7 +98,7 @@ async def visible_concept(work: Work, call: RouteCall, concept: UUID) -> Concept
             WHERE $2::uuid[] IS NULL OR course = ANY($2))
         """,
         list(await concept_store.families(work, [concept])),
-        call.caller.visible_courses,
+        ctx.caller.visible_courses,
     )
     if found is None or not seen:
         raise not_found("concept")
@@ -149,7 +145,7 @@ async def details(work: Work, concept: UUID, courses: Sequence[UUID] | None) -> 
 async def concepts_of_course(
     work: Work, course: UUID, verified: bool | None, least_confidence: float, window: Window
 ) -> list[CourseConcept]:
-    where = Conditions(course, least_confidence)
+    where = WhereClause(course, least_confidence)
     where.add("(coalesce(verified_passages, 0) > 0) = ?", verified)
     order = window.rising("lower(name)", "concepts", where)
     query = f"""

@@ -13,9 +13,9 @@ from journey_extract.concepts.patches import chunk_linked, concept_patch, links_
 from journey_extract.concepts.tags import tag_edges, tag_tasks
 from journey_extract.concepts.tasks import link_tasks
 from journey_extract.features import Change
-from journey_extract.settings import ExtractSettings
-from journey_runtime.announcements import announce, restate_tasks
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_runtime.read_models import publish_changed
+from journey_school.review_tasks import restate_tasks
 
 
 async def restate_document(work: Work, document: UUID, named: Mapping[UUID, set[UUID]]) -> None:
@@ -38,7 +38,7 @@ async def relink(work: Work, concepts: Collection[UUID]) -> Change:
 
 
 async def restate_link_tasks(work: Work, documents: Collection[UUID]) -> None:
-    threshold = work.runtime.settings_as(ExtractSettings).teaches_threshold
+    threshold = work.deps.settings.teaches_threshold
     for document in documents:
         tasks = link_tasks(await store.links_of_document(work, document), threshold)
         await restate_tasks(work, {f"links/{document}": tasks})
@@ -51,13 +51,13 @@ async def restate_chunks(work: Work, chunks: Collection[UUID]) -> None:
 
 async def announce_chunks(work: Work, chunks: Collection[UUID]) -> dict[UUID, Patch]:
     """Returns each one's patch, which the caller must project."""
-    threshold = work.runtime.settings_as(ExtractSettings).teaches_threshold
+    threshold = work.deps.settings.teaches_threshold
     links = grouped(await store.links_of_chunks(work, chunks), lambda link: link.chunk)
     relations: dict[UUID, list[StandingRelation]] = defaultdict(list)
     for relation in await store.relations_of_chunks(work, chunks):
         relations[relation.chunk].append(relation)
     linked = [chunk_linked(chunk, links.get(chunk, ()), threshold) for chunk in chunks]
-    await announce(work, ChunkLinked, linked)
+    await publish_changed(work, ChunkLinked, linked)
     return {
         chunk: links_patch(chunk, links.get(chunk, ()), relations[chunk], threshold)
         for chunk in chunks
@@ -69,7 +69,7 @@ async def restate_concepts(work: Work, concepts: Collection[UUID], *, watched: b
 
     If no status waits for their patches, those that have not changed are left out.
     """
-    settings = work.runtime.settings_as(ExtractSettings)
+    settings = work.deps.settings
     family = await concept_store.families(work, concepts)
     best = await store.best_links(work, family)
     names = await concept_store.names_in_use(work, family)
@@ -89,6 +89,6 @@ async def restate_concepts(work: Work, concepts: Collection[UUID], *, watched: b
             work.project(patch)
     else:
         await work.project_changed(patches)
-    await announce(work, ConceptChanged, [each.change for each in now])
+    await publish_changed(work, ConceptChanged, [each.change for each in now])
     tasks = {f"tags/{each.id}": tag_tasks(each, best.get(each.id), settings) for each in now}
     await restate_tasks(work, tasks)

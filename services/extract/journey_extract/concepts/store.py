@@ -9,8 +9,8 @@ from journey_extract.concepts.keys import concept_id
 from journey_extract.concepts.links import Link, LinkWithText, StandingRelation
 from journey_extract.reading.proposal import Proposal, Relation
 from journey_extract.reading.store import Document
-from journey_runtime.database import fetch_all
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_runtime.postgres import fetch_all
 
 WITHOUT_TEXT = ", ".join(Link.model_fields)
 # What a person confirmed, else what the reader was surest of, and last what was rejected.

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Sequence
 from uuid import UUID
 
-from journey_claude.quotes import find_quote
 from journey_contracts.base import Model, Note
 from journey_contracts.concepts import Coverage
 from journey_extract.concepts import concept_store, register
@@ -13,8 +12,8 @@ from journey_extract.concepts.keys import concept_id
 from journey_extract.editing import store
 from journey_extract.features import Change
 from journey_extract.reading.proposal import Named, Proposal
-from journey_runtime.http.problems import Problem, not_found
-from journey_runtime.work import Work
+from journey_llm.quotes import find_quote
+from journey_runtime import Problem, Work, not_found
 from journey_terminology.contrasts import opposites
 from journey_terminology.names import fold
 from journey_terminology.prose.sentences import sentences

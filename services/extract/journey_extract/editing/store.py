@@ -5,7 +5,7 @@ from journey_contracts.base import derived_id
 from journey_contracts.reviews import TaskDecided
 from journey_extract.concepts.links import Link, StandingRelation
 from journey_extract.reading.store import Document
-from journey_runtime.work import Work
+from journey_runtime import Work
 
 
 async def is_in_course(work: Work, course: UUID, concept: UUID) -> bool:

@@ -13,8 +13,8 @@ from journey_extract.identity import store
 from journey_extract.identity.sameness import survivor_first
 from journey_extract.identity.store import Doubt
 from journey_extract.reading.proposal import Named
-from journey_runtime.announcements import restate_tasks
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_school.review_tasks import restate_tasks
 
 DIVERGING_DEFINITION = "diverging_definition"
 # Before the links, as the answer says what they are links to.

@@ -3,13 +3,12 @@
 from uuid import UUID
 
 from journey_contracts.reviews import SAME_CONCEPT
-from journey_contracts.terms import ConceptGrounded
+from journey_contracts.standard_terms import ConceptGrounded
 from journey_extract.concepts import concept_store
 from journey_extract.concepts import store as links
 from journey_extract.identity import doubts, store
 from journey_extract.identity.store import Doubt
-from journey_runtime.jobs import JobRun
-from journey_runtime.work import Job, Work
+from journey_runtime import Job, JobRun, Work
 
 
 class CompareGroundings(Job):

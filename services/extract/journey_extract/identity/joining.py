@@ -18,10 +18,7 @@ from journey_extract.identity.sameness import Sameness, by_cosine, by_synonym, s
 from journey_extract.identity.similarity import near_names, not_compared
 from journey_extract.identity.store import Doubt
 from journey_extract.reading.store import Document
-from journey_extract.settings import ExtractSettings
-from journey_runtime.http.problems import Problem
-from journey_runtime.jobs import JobRun
-from journey_runtime.work import Work
+from journey_runtime import JobRun, Problem, Work
 from journey_terminology.names import fold
 
 Judge = Callable[[Sequence[Concept], Sequence[Concept]], Sameness]
@@ -33,7 +30,7 @@ async def join_concepts(
     """Returns warnings."""
     async with run.work() as work:
         names = await store.names_in(work, document)
-    least = run.runtime.settings_as(ExtractSettings).same_concept_cosine
+    least = run.deps.settings.same_concept_cosine
     try:
         near, warnings = await near_names(run, names, least), []
     except Problem as problem:
@@ -86,7 +83,7 @@ async def _join(work: Work, one: UUID, other: UUID, judge: Judge, by: str) -> Sa
 
 async def _ask_a_person(work: Work, pair: Sequence[UUID], model: str, cosine: float) -> None:
     """Only about two concepts that are both taught."""
-    threshold = work.runtime.settings_as(ExtractSettings).teaches_threshold
+    threshold = work.deps.settings.teaches_threshold
     best = await best_links(work, pair)
     if all(each in best and best[each].stands(threshold) for each in pair):
         await store.add_doubts(

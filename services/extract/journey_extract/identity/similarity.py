@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 
 from journey_contracts.similarity import MOST_TEXTS, Cosines, Names, NearNames, TextPairs
-from journey_runtime.http.problems import Problem
-from journey_runtime.jobs import JobRun
+from journey_runtime import JobRun, Problem
 
 
 async def near_names(run: JobRun, names: Sequence[str], least_cosine: float) -> list[NearNames]:
     return [
-        await run.runtime.peers.ask(
+        await run.runtime.client.ask(
             run.institution,
             "embed",
             "/internal/names/neighbours",
@@ -26,7 +25,7 @@ async def cosines(run: JobRun, pairs: Sequence[tuple[str, str]]) -> list[tuple[f
     for at in range(0, len(pairs), MOST_TEXTS // 2):
         body = TextPairs(pairs=tuple(pairs[at : at + MOST_TEXTS // 2]))
         path = "/internal/texts/cosines"
-        reply = await run.runtime.peers.ask(run.institution, "embed", path, Cosines, body=body)
+        reply = await run.runtime.client.ask(run.institution, "embed", path, Cosines, body=body)
         measured += [(cosine, reply.model) for cosine in reply.cosines]
     return measured
 

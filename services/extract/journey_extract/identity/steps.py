@@ -11,10 +11,7 @@ from journey_extract.identity.sameness import without_its_name
 from journey_extract.identity.similarity import cosines, not_compared
 from journey_extract.identity.store import Doubt
 from journey_extract.reading.store import Document
-from journey_extract.settings import ExtractSettings
-from journey_runtime.http.problems import Problem
-from journey_runtime.jobs import JobRun
-from journey_runtime.work import Work
+from journey_runtime import JobRun, Problem, Work
 
 # Less sure statements are seldom definitions, and differ for that reason alone.
 _SURE_DEFINITION = 0.8
@@ -49,7 +46,7 @@ async def _diverging(run: JobRun, document: Document) -> list[Doubt]:
         for (link, rival), (cosine, model) in zip(pairs, measured, strict=True)
     ]
     nearest = {each.proposed: each for each in sorted(compared, key=lambda each: each.cosine)}
-    floor = run.runtime.settings_as(ExtractSettings).same_definition_cosine
+    floor = run.deps.settings.same_definition_cosine
     return [each for each in nearest.values() if each.cosine < floor]
 
 

@@ -6,8 +6,8 @@ from journey_contracts.base import Model, derived_id
 from journey_extract.concepts.links import Link
 from journey_extract.concepts.store import BEST_FIRST, WITHOUT_TEXT
 from journey_extract.reading.store import Document
-from journey_runtime.database import fetch_all
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_runtime.postgres import fetch_all
 
 _RIVALS_COMPARED = 3
 

@@ -3,11 +3,10 @@
 import asyncio
 from uuid import UUID
 
-from journey_claude.paid import PaidAsk, claude_if_keyed
 from journey_contracts.base import BUILTIN
+from journey_contracts.common_events import Progress, Subject
 from journey_contracts.courses import CourseOutcomes
 from journey_contracts.documents import DocumentChunked
-from journey_contracts.reports import Progress, Subject
 from journey_extract.concepts import register
 from journey_extract.concepts import store as links
 from journey_extract.concepts.keys import with_terms
@@ -18,11 +17,9 @@ from journey_extract.reading.claude.reader import ClaudeReader, groups
 from journey_extract.reading.finishing import FinishDocument
 from journey_extract.reading.proposal import GroupReading
 from journey_extract.rereading.steps import carry_over
-from journey_extract.settings import ExtractSettings
-from journey_runtime.copies import Arrival, admit
-from journey_runtime.jobs import JobRun
-from journey_runtime.work import Job, Work
-from journey_terminology.shared import open_vocabulary
+from journey_llm.metering import MeteredLlm
+from journey_runtime import Job, JobRun, Work
+from journey_runtime.read_models import BatchStatus, register_batch
 
 
 class ReadChunks(Job):
@@ -38,11 +35,11 @@ async def on_document_chunked(batch: DocumentChunked, work: Work) -> None:
     # A first version changes nothing in the register yet. Waiting would hold up other schools.
     if batch.version > 1:
         await links.lock_register(work)
-    arrival = await admit(work, batch.document, batch.version, batch.batch, batch.batches)
-    if arrival is Arrival.STALE:
+    arrival = await register_batch(work, batch.document, batch.version, batch.batch, batch.batches)
+    if arrival is BatchStatus.STALE:
         return
-    await store.save_batch(work, batch, complete=arrival is Arrival.COMPLETE)
-    if arrival is Arrival.PARTIAL:
+    await store.save_batch(work, batch, complete=arrival is BatchStatus.COMPLETE)
+    if arrival is BatchStatus.PARTIAL:
         return
     named = await links.named_in(work, batch.document)
     changed = await carry_over(work, batch.document, batch.version)
@@ -58,7 +55,7 @@ async def on_document_chunked(batch: DocumentChunked, work: Work) -> None:
     unread = [each for each in await store.chunks_of(work, batch.document) if not each.read_by]
     if unread:
         # Claude's groups are jobs of their own, so that several run at once.
-        runs = groups(unread) if work.runtime.use(claude_if_keyed) else [unread]
+        runs = groups(unread) if work.deps.llm else [unread]
         subject = Subject.document(batch.document, batch.version)
         for group in runs:
             work.queue(ReadChunks(document=subject, chunks=tuple(chunk.id for chunk in group)))
@@ -80,15 +77,15 @@ async def read_document_chunks(job: ReadChunks, run: JobRun) -> None:
 
 
 async def _read(job: ReadChunks, run: JobRun) -> tuple[str, GroupReading]:
-    client, vocabulary = run.runtime.use(claude_if_keyed), run.runtime.use(open_vocabulary)
+    client, vocabulary = run.deps.llm, run.deps.vocabulary
     async with run.work() as work:
         # The built-in reader needs the whole document, to settle its abbreviations.
         chunks = await store.chunks_of(work, job.document.id, job.chunks if client else None)
     if client is None:
         return BUILTIN, await asyncio.to_thread(read_document, chunks, vocabulary)
-    model = run.runtime.settings_as(ExtractSettings).reading_model
+    model = run.deps.settings.reading_model
     course = await _course_of(run, job.document.id)
-    reader = ClaudeReader(PaidAsk(client, run, job.document), model, course)
+    reader = ClaudeReader(MeteredLlm(client, run, job.document), model, course)
     found = await reader.read([chunk for chunk in chunks if not chunk.read_by])
     return model, await asyncio.to_thread(with_terms, found, vocabulary)
 
@@ -99,7 +96,7 @@ async def _course_of(run: JobRun, document_id: UUID) -> CourseContext:
         assert document is not None
         concepts = await links.names_in_course(work, document.course)
     path = f"/internal/courses/{document.course}/ilos"
-    promised = await run.runtime.peers.ask(run.institution, "curriculum", path, CourseOutcomes)
+    promised = await run.runtime.client.ask(run.institution, "curriculum", path, CourseOutcomes)
     outcomes = tuple(ilo.text for ilo in promised.ilos)
     return CourseContext(title=promised.course.title, outcomes=outcomes, concepts=tuple(concepts))
 

@@ -2,15 +2,14 @@
 
 from datetime import timedelta
 
-from journey_contracts.reports import Progress, Subject
+from journey_contracts.common_events import Progress, Subject
 from journey_extract.concepts import register
 from journey_extract.concepts.store import lock_register, named_in
 from journey_extract.features import Findings
 from journey_extract.following import FEATURES, follow
 from journey_extract.identity.joining import join_concepts
 from journey_extract.reading import store
-from journey_runtime.jobs import JobRun
-from journey_runtime.work import Job, Work
+from journey_runtime import Job, JobRun, Work
 
 _WAIT_FOR_THE_LAST = timedelta(seconds=8)
 

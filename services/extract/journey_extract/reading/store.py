@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from uuid import UUID
 
 from journey_contracts.base import Model
+from journey_contracts.common_events import Progress, ProgressReported, Subject
 from journey_contracts.documents import Chunk, DocumentChunked, DocumentKind
-from journey_contracts.reports import Progress, ProgressReported, Subject
 from journey_extract.reading.proposal import GroupReading, Plans
-from journey_runtime.database import fetch_all, fetch_one
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_runtime.postgres import fetch_all, fetch_one
 
 _COLUMNS = ", ".join(Chunk.model_fields)
 _EXCLUDED = ", ".join(f"excluded.{column}" for column in Chunk.model_fields)

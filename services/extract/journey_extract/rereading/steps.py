@@ -16,7 +16,7 @@ from journey_extract.rereading.moving import (
     moved,
     one_for_each,
 )
-from journey_runtime.work import Work
+from journey_runtime import Work
 
 
 async def carry_over(work: Work, document: UUID, version: int) -> set[UUID]:

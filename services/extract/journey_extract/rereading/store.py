@@ -6,8 +6,8 @@ from journey_contracts.documents import Chunk
 from journey_extract.concepts.links import Link
 from journey_extract.reading.proposal import Proposal
 from journey_extract.rereading.moving import EarlierChunk, Home
-from journey_runtime.database import fetch_all
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_runtime.postgres import fetch_all
 
 _LINK_COLUMNS = ", ".join(
     [

@@ -7,10 +7,9 @@ from journey_contracts.base import Model
 from journey_extract.structure import store
 from journey_extract.structure.lessons import TieType
 from journey_extract.structure.related import Kinship
-from journey_runtime.conditions import Conditions
-from journey_runtime.database import fetch_all
-from journey_runtime.http.paging import Window
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_runtime.http import Window
+from journey_runtime.postgres import WhereClause, fetch_all
 
 
 class Member(Model):
@@ -44,7 +43,7 @@ class ConceptStructure(Model):
 
 
 async def groups_of_course(work: Work, course: UUID, window: Window) -> list[ConceptGroup]:
-    where = Conditions(course)
+    where = WhereClause(course)
     order = window.rising("lower(name)", "groups", where)
     query = f"""
         SELECT *, to_jsonb(ARRAY(

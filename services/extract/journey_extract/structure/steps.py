@@ -11,7 +11,6 @@ from journey_contracts.reviews import TaskDecided
 from journey_extract.concepts.store import lock_register
 from journey_extract.features import Change, Feature, Findings
 from journey_extract.reading.store import Document
-from journey_extract.settings import ExtractSettings
 from journey_extract.structure import store
 from journey_extract.structure.groups import Group, Placement, grouping
 from journey_extract.structure.lessons import Lesson, Tie, TieType, in_teaching_order
@@ -24,9 +23,8 @@ from journey_extract.structure.patches import (
 )
 from journey_extract.structure.prerequisites import implied, without_cycles
 from journey_extract.structure.related import related
-from journey_runtime.announcements import restate_tasks
-from journey_runtime.jobs import JobRun
-from journey_runtime.work import Job, Work
+from journey_runtime import Job, JobRun, Work
+from journey_school.review_tasks import restate_tasks
 
 
 class RestructureCourse(Job):
@@ -43,7 +41,7 @@ async def restructure(
     work: Work, courses: Collection[UUID], touched: Collection[UUID] = ()
 ) -> None:
     """`touched` are concepts for which people's rulings may now mean something else."""
-    threshold = work.runtime.settings_as(ExtractSettings).teaches_threshold
+    threshold = work.deps.settings.teaches_threshold
     changed: set[Tie] = set()
     for course in courses:
         lessons = await store.lessons(work, course, threshold)

@@ -5,8 +5,8 @@ from uuid import UUID
 from journey_contracts.base import Model
 from journey_extract.structure.groups import Group, Placement
 from journey_extract.structure.lessons import Lesson, Tie, TieType
-from journey_runtime.database import fetch_all
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_runtime.postgres import fetch_all
 
 _TIE = ", ".join(Tie._fields)
 _AS_A_TIE = "'PREREQUISITE_OF' AS type, start, concept, '' AS reason, confidence, stated_by"

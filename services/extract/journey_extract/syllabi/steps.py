@@ -20,9 +20,8 @@ from journey_extract.reading.store import Document
 from journey_extract.syllabi import store
 from journey_extract.syllabi.reader import read_syllabus
 from journey_extract.syllabi.store import StoredSyllabus
-from journey_runtime.announcements import restate_tasks
-from journey_runtime.jobs import JobRun
-from journey_runtime.work import Work
+from journey_runtime import JobRun, Work
+from journey_school.review_tasks import restate_tasks
 
 _TOO_LITTLE = (
     "This syllabus gives too few sessions and objectives to map the course from. "

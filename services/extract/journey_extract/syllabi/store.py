@@ -3,8 +3,8 @@ from uuid import UUID
 from journey_contracts.base import Model
 from journey_contracts.syllabi import Syllabus
 from journey_extract.reading.store import Document
-from journey_runtime.database import fetch_one
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_runtime.postgres import fetch_one
 
 
 class StoredSyllabus(Model):

@@ -9,8 +9,8 @@ from journey_contracts.reviews import TaskDecided
 from journey_extract import decisions
 from journey_extract.concepts.links import Link
 from journey_extract.teaching import store
-from journey_runtime.failures import Unavailable
-from journey_runtime.http.calls import RouteCall
+from journey_runtime import Unavailable
+from journey_runtime.http import RequestContext
 
 
 class Freshness(NamedTuple):
@@ -18,15 +18,15 @@ class Freshness(NamedTuple):
     """Documents that ingest has replaced or withdrawn, though the news has not arrived."""
 
     @classmethod
-    async def catch_up(cls, call: RouteCall, course: UUID) -> Self:
+    async def catch_up(cls, ctx: RequestContext, course: UUID) -> Self:
         """Applies the decisions that are still on their way. Call it before reading links."""
-        ask, school = call.runtime.peers.ask, call.caller.institution
+        ask, school = ctx.runtime.client.ask, ctx.caller.institution
         query = {"course": str(course)}
         unanswered, latest = await asyncio.gather(
             ask(school, "review", "/internal/decisions/unanswered", list[TaskDecided], query=query),
             ask(school, "ingest", "/internal/documents/versions", dict[UUID, int], query=query),
         )
-        async with call.work() as work:
+        async with ctx.work() as work:
             if unanswered:
                 await decisions.apply(work, unanswered)
             held = await store.complete_versions(work, course)

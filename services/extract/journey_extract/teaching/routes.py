@@ -3,41 +3,38 @@ from collections.abc import Sequence
 from uuid import UUID
 
 from journey_contracts.base import Name
-from journey_contracts.concepts import ConceptStanding, LinkCheck, TeachingAsked, VerifiedTeaching
+from journey_contracts.concepts import ConceptStanding, LinkCheck, TeachingRequest, VerifiedTeaching
 from journey_extract.concepts.keys import term_of
 from journey_extract.concepts.links import LinkWithText
 from journey_extract.concepts.store import links_in_course, links_of_chunks
-from journey_extract.settings import ExtractSettings
 from journey_extract.teaching import store
 from journey_extract.teaching.evidence import confirmations, still_verified, taught_by
 from journey_extract.teaching.freshness import Freshness
-from journey_runtime.http.calls import Call, RouteCall
-from journey_runtime.http.problems import Problem
-from journey_runtime.http.routes import Routes
+from journey_runtime import Problem
+from journey_runtime.http import Context, RequestContext, Routes
 from journey_runtime.http.rules import services
-from journey_terminology.shared import open_vocabulary
 
 routes = Routes("teaching")
 
 
 @routes.get("/internal/teaching/standing", services("generation"))
-async def get_standing(course: UUID, concept: Name, call: Call) -> ConceptStanding:
+async def get_standing(course: UUID, concept: Name, ctx: Context) -> ConceptStanding:
     """The concept is given by its id or by any of its names."""
-    await Freshness.catch_up(call, course)
-    links = await _links_of(call, course, concept)
-    threshold = call.runtime.settings_as(ExtractSettings).teaches_threshold
+    await Freshness.catch_up(ctx, course)
+    links = await _links_of(ctx, course, concept)
+    threshold = ctx.deps.settings.teaches_threshold
     to_confirm = () if any(link.verified for link in links) else confirmations(links, threshold)
     return ConceptStanding(id=links[0].concept, name=links[0].title, confirmations=to_confirm)
 
 
 @routes.post("/internal/teaching", services("generation"))
-async def get_verified_teaching(asked: TeachingAsked, call: Call) -> VerifiedTeaching:
-    freshness = await Freshness.catch_up(call, asked.course)
-    links = await _links_of(call, asked.course, str(asked.concept))
+async def get_verified_teaching(asked: TeachingRequest, ctx: Context) -> VerifiedTeaching:
+    freshness = await Freshness.catch_up(ctx, asked.course)
+    links = await _links_of(ctx, asked.course, str(asked.concept))
     if not (verified := [link for link in links if link.verified]):
         detail = f'No verified passage teaches "{links[0].title}" in this course.'
         raise Problem(409, "concept-not-verified", detail)
-    async with call.work() as work:
+    async with ctx.work() as work:
         related = await store.verified_neighbours(work, verified[0], asked.related, asked.near)
     freshness.require([*verified, *related])
     return VerifiedTeaching(
@@ -46,9 +43,9 @@ async def get_verified_teaching(asked: TeachingAsked, call: Call) -> VerifiedTea
 
 
 @routes.post("/internal/teaching/checks", services("generation", "item-bank"))
-async def find_unverified_links(body: LinkCheck, call: Call) -> LinkCheck:
-    freshness = await Freshness.catch_up(call, body.course)
-    async with call.work() as work:
+async def find_unverified_links(body: LinkCheck, ctx: Context) -> LinkCheck:
+    freshness = await Freshness.catch_up(ctx, body.course)
+    async with ctx.work() as work:
         links = await links_of_chunks(work, {each.chunk for each in body.links})
     links = [link for link in links if link.course == body.course]
     freshness.require(links)
@@ -57,9 +54,9 @@ async def find_unverified_links(body: LinkCheck, call: Call) -> LinkCheck:
     return LinkCheck(course=body.course, links=tuple(unverified))
 
 
-async def _links_of(call: RouteCall, course: UUID, concept: str) -> Sequence[LinkWithText]:
-    wanted = await _concept_id(call, course, concept)
-    async with call.work() as work:
+async def _links_of(ctx: RequestContext, course: UUID, concept: str) -> Sequence[LinkWithText]:
+    wanted = await _concept_id(ctx, course, concept)
+    async with ctx.work() as work:
         if wanted is not None and (links := await links_in_course(work, course, wanted)):
             return links
     raise Problem(
@@ -78,10 +75,10 @@ def _called(id_or_name: str) -> str:
     return "that concept"
 
 
-async def _concept_id(call: RouteCall, course: UUID, id_or_name: str) -> UUID | None:
+async def _concept_id(ctx: RequestContext, course: UUID, id_or_name: str) -> UUID | None:
     try:
         return UUID(id_or_name)
     except ValueError:
-        term = await asyncio.to_thread(term_of, id_or_name, call.runtime.use(open_vocabulary))
-    async with call.work() as work:
+        term = await asyncio.to_thread(term_of, id_or_name, ctx.deps.vocabulary)
+    async with ctx.work() as work:
         return await store.concept_named(work, course, id_or_name, term)

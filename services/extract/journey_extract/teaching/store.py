@@ -3,8 +3,8 @@ from uuid import UUID
 
 from journey_extract.concepts.links import Link, LinkWithText
 from journey_extract.concepts.store import BEST_FIRST
-from journey_runtime.database import fetch_all
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_runtime.postgres import fetch_all
 from journey_terminology.names import fold
 
 

@@ -5,16 +5,14 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from uuid import UUID
 
-from journey_contracts.term_records import CoursesAsked, VerifiedConcept
+from journey_contracts.term_records import CoursesRequest, VerifiedConcept
 from journey_contracts.usmle import LABELS, Axis
 from journey_extract.concepts import concept_store
 from journey_extract.concepts.store import best_links
 from journey_extract.concepts.tags import tag_edges
-from journey_extract.settings import ExtractSettings
 from journey_extract.teaching import store
 from journey_graph.centrality import centrality
-from journey_runtime.http.calls import Call
-from journey_runtime.http.routes import Routes
+from journey_runtime.http import Context, Routes
 from journey_runtime.http.rules import services
 
 routes = Routes("teaching")
@@ -22,11 +20,11 @@ routes = Routes("teaching")
 
 @routes.post("/internal/teaching/concepts", services("curriculum"))
 async def list_verified_concepts(
-    asked: CoursesAsked, call: Call
+    asked: CoursesRequest, ctx: Context
 ) -> dict[UUID, list[VerifiedConcept]]:
     """By course, as the graph will have them once it has caught up."""
-    settings = call.runtime.settings_as(ExtractSettings)
-    async with call.work() as work:
+    settings = ctx.deps.settings
+    async with ctx.work() as work:
         # A merge between two of these readings would show half of itself.
         await work.lock("register", shared=True)
         passages = await store.verified_passages(work)

@@ -6,7 +6,7 @@ from journey_contracts.appraisals import Route
 from journey_contracts.base import Model
 from journey_generation.parameters import Parameters
 from journey_generation.runs.run import Pause, RunStatus, Step
-from journey_runtime.work import Job
+from journey_runtime import Job
 
 AT_ONCE = 5
 TRIES_IN_A_BATCH = 3

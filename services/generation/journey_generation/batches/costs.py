@@ -1,9 +1,9 @@
 """What a batch is likely to cost."""
 
-from journey_claude.questions import Usage
 from journey_generation.batches.batch import Estimate
 from journey_generation.settings import GenerationSettings
 from journey_generation.workflow.checking import MOST_CORRECTIONS
+from journey_llm.requests import Usage
 
 # An allowance for thinking, which is billed as output. It has not been measured on Claude.
 _THINKING = 500

@@ -18,11 +18,8 @@ from journey_generation.peers import Others
 from journey_generation.runs import life as runs
 from journey_generation.runs import store as stored_runs
 from journey_generation.runs.run import TRIES, RunStatus, Specification
-from journey_generation.settings import GenerationSettings
 from journey_generation.workbench import threads
-from journey_runtime.http.problems import Problem, forbidden
-from journey_runtime.runtime import Runtime
-from journey_runtime.work import Work
+from journey_runtime import Problem, Runtime, Work, forbidden
 
 BatchAction = Literal["start", "cancel", "resume"]
 
@@ -36,7 +33,7 @@ class Proposal(NamedTuple):
 
     def estimate(self, work: Work) -> Estimate:
         tries = TRIES if len(self.slots) == 1 else TRIES_IN_A_BATCH
-        return estimate(len(self.slots), tries, work.runtime.settings_as(GenerationSettings))
+        return estimate(len(self.slots), tries, work.deps.settings)
 
     def specification(self, place: int) -> Specification:
         concept, objective = self.slots[place]

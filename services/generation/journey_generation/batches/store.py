@@ -1,9 +1,8 @@
 from uuid import UUID
 
 from journey_generation.batches.batch import BatchStatus, QueueEntry, StoredBatch
-from journey_runtime.database import fetch_all, fetch_one
-from journey_runtime.http.problems import found
-from journey_runtime.work import Work
+from journey_runtime import Work, found
+from journey_runtime.postgres import fetch_all, fetch_one
 
 
 async def add(work: Work, batch: StoredBatch) -> None:

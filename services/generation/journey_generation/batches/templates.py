@@ -4,12 +4,10 @@ from uuid import UUID
 
 from journey_contracts.base import Model, Name
 from journey_generation.parameters import Parameters
-from journey_runtime.database import fetch_all
-from journey_runtime.http.calls import Call, CreatingCall
-from journey_runtime.http.problems import Problem, found
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import STAFF
-from journey_runtime.work import Work
+from journey_runtime import Problem, Work, found
+from journey_runtime.http import STAFF, Context, IdempotentContext, Routes
+from journey_runtime.postgres import fetch_all
+from journey_school.courses import require_course
 
 routes = Routes("generation")
 
@@ -32,9 +30,9 @@ class Template(_Named):
 
 
 @routes.post(_TEMPLATES, STAFF, status=201)
-async def save_template(course: UUID, body: NewTemplate, call: CreatingCall) -> Template:
+async def save_template(course: UUID, body: NewTemplate, ctx: IdempotentContext) -> Template:
     """It replaces one of the same name. Send its parameters to start a batch from it."""
-    await call.require_course(course)
+    await require_course(ctx, course)
 
     async def create(work: Work) -> Template:
         query = """
@@ -49,20 +47,20 @@ async def save_template(course: UUID, body: NewTemplate, call: CreatingCall) -> 
         detail = f"A template is called “{body.name}” already. Choose another name, or replace it."
         raise Problem(409, "name-taken", detail)
 
-    return await call.once(body, create)
+    return await ctx.idempotent(body, create)
 
 
 @routes.get(_TEMPLATES, STAFF)
-async def list_templates(course: UUID, call: Call) -> list[Template]:
-    await call.require_course(course)
-    async with call.work() as work:
+async def list_templates(course: UUID, ctx: Context) -> list[Template]:
+    await require_course(ctx, course)
+    async with ctx.work() as work:
         query = "SELECT * FROM templates WHERE course = $1 ORDER BY lower(name)"
         return await fetch_all(work.db, Template, query, course)
 
 
 @routes.delete(_TEMPLATES + "/{template}", STAFF, status=204)
-async def remove_template(course: UUID, template: UUID, call: Call) -> None:
-    await call.require_course(course)
-    async with call.work() as work:
+async def remove_template(course: UUID, template: UUID, ctx: Context) -> None:
+    await require_course(ctx, course)
+    async with ctx.work() as work:
         query = "DELETE FROM templates WHERE course = $1 AND id = $2 RETURNING id"
         found(await work.db.fetchval(query, course, template), "template")

@@ -7,8 +7,7 @@ from journey_contracts.concepts import ConceptChanged, ConceptType
 from journey_contracts.graph import Edge, Node, Patch, Property, Ref
 from journey_contracts.items import ItemChanged, ItemStatus
 from journey_generation.design.shells import MISCONCEPTIONS, Shell, shells_of
-from journey_runtime.jobs import JobRun
-from journey_runtime.work import Job, Work
+from journey_runtime import Job, JobRun, Work
 
 _AT_ONCE = 500
 

@@ -3,15 +3,11 @@ from typing import Annotated
 from fastapi import Path
 
 from journey_contracts.base import derived_id
-from journey_contracts.reports import ActionAudited
+from journey_contracts.common_events import ActionAudited
 from journey_generation.design.proficiency import ProjectAll, lock_design
 from journey_generation.design.shells import MISCONCEPTIONS, SHIPPED, Shell, shells_of
-from journey_runtime.http.calls import Call
-from journey_runtime.http.problems import Problem, found
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import ADMIN, STAFF
-from journey_runtime.http.versions import UNSET, UpdatingCall, etag_of
-from journey_runtime.work import Work
+from journey_runtime import Problem, Work, found
+from journey_runtime.http import ADMIN, STAFF, UNSET, ConditionalContext, Context, Routes, etag_of
 
 routes = Routes("generation")
 
@@ -28,21 +24,21 @@ def _in_use(shell: Shell) -> ShellInUse:
 
 
 @routes.get("/v1/task-shells", STAFF)
-async def list_task_shells(call: Call) -> dict[str, ShellInUse]:
-    async with call.work() as work:
+async def list_task_shells(ctx: Context) -> dict[str, ShellInUse]:
+    async with ctx.work() as work:
         return {name: _in_use(shell) for name, shell in (await shells_of(work)).items()}
 
 
 @routes.put("/v1/task-shells/{shell}", ADMIN)
-async def put_task_shell(shell: ShellName, body: Shell, call: UpdatingCall) -> ShellInUse:
+async def put_task_shell(shell: ShellName, body: Shell, ctx: ConditionalContext) -> ShellInUse:
     """Adds one, or replaces one for this school. To take one out of use, disable it."""
-    async with call.work() as work:
+    async with ctx.work() as work:
         await lock_design(work)
         held = (await shells_of(work)).get(shell)
-        if held and UNSET in call.request.headers.get("if-match", ""):
+        if held and UNSET in ctx.request.headers.get("if-match", ""):
             detail = f"“{held.title}” has that short name. Choose another, or edit that kind."
             raise Problem(412, "name-taken", detail)
-        call.require_unchanged(etag_of(held) if held else UNSET)
+        ctx.require_unchanged(etag_of(held) if held else UNSET)
         if len({*await shells_of(work), shell}) > _MOST_SHELLS:
             raise Problem(409, "too-many", f"A school has at most {_MOST_SHELLS} task shells.")
         query = """
@@ -55,10 +51,10 @@ async def put_task_shell(shell: ShellName, body: Shell, call: UpdatingCall) -> S
 
 
 @routes.delete("/v1/task-shells/{shell}", ADMIN)
-async def restore_task_shell(shell: ShellName, call: Call) -> Shell:
+async def restore_task_shell(shell: ShellName, ctx: Context) -> Shell:
     """Puts a shipped shell back as it came."""
     shipped = found(SHIPPED.get(shell), "shipped shell")
-    async with call.work() as work:
+    async with ctx.work() as work:
         await lock_design(work)
         await work.db.execute("DELETE FROM shells WHERE id = $1", shell)
         await _changed(work, shell, shipped)

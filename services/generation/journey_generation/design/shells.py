@@ -9,7 +9,7 @@ from pydantic import Field, model_validator
 
 from journey_contracts.base import Model, Name, Note
 from journey_contracts.concepts import ConceptType
-from journey_runtime.work import Work
+from journey_runtime import Work
 
 _Level = Annotated[int, Field(ge=1, le=5)]
 

@@ -3,19 +3,22 @@ from uuid import UUID, uuid4
 from pydantic import Field, computed_field
 
 from journey_contracts.base import Model
-from journey_contracts.items import BankedItem, ItemsAsked
-from journey_contracts.phrasing import counted, shortened
-from journey_contracts.reports import ActionAudited
+from journey_contracts.common_events import ActionAudited
+from journey_contracts.formatting import counted, shortened
+from journey_contracts.items import BankedItem, ItemsRequest
 from journey_generation.golden import scoring
 from journey_generation.golden.scoring import GoldenItem, GoldenSet, Scoring
 from journey_generation.peers import Others
 from journey_generation.runs.run import Specification
-from journey_runtime.http.calls import Call, CreatingCall
-from journey_runtime.http.problems import Problem, not_found
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import ADMIN
-from journey_runtime.http.versions import UpdatingCall, etag_of
-from journey_runtime.work import Work
+from journey_runtime import Problem, Work, not_found
+from journey_runtime.http import (
+    ADMIN,
+    ConditionalContext,
+    Context,
+    IdempotentContext,
+    Routes,
+    etag_of,
+)
 
 routes = Routes("generation")
 
@@ -42,10 +45,10 @@ class GoldenStatus(Model):
 
 
 @routes.put("/v1/golden-set", ADMIN)
-async def choose_golden_set(body: GoldenChoice, call: UpdatingCall) -> GoldenStatus:
+async def choose_golden_set(body: GoldenChoice, ctx: ConditionalContext) -> GoldenStatus:
     """Stores how each was specified. The next scoring is the new baseline."""
-    others = Others(call.runtime, call.caller.institution)
-    held = await others.items(ItemsAsked(items=body.items))
+    others = Others(ctx.runtime, ctx.caller.institution)
+    held = await others.items(ItemsRequest(items=body.items))
     if len(held) < len(set(body.items)):
         raise not_found("item")
     if imported := next((each for each in held if each.is_imported), None):
@@ -70,9 +73,9 @@ async def choose_golden_set(body: GoldenChoice, call: UpdatingCall) -> GoldenSta
         return GoldenItem(course=item.course, specification=wanted)
 
     chosen = GoldenSet(edition=uuid4(), items=tuple(map(specified, held)))
-    async with call.work() as work:
+    async with ctx.work() as work:
         await work.lock("golden set")
-        call.require_unchanged((await _status(work)).etag)
+        ctx.require_unchanged((await _status(work)).etag)
         query = """
             INSERT INTO golden_sets (edition, items) VALUES ($1, $2)
             ON CONFLICT (institution) DO UPDATE SET edition = $1, items = $2
@@ -92,13 +95,13 @@ async def choose_golden_set(body: GoldenChoice, call: UpdatingCall) -> GoldenSta
 
 
 @routes.get("/v1/golden-set", ADMIN)
-async def get_golden_set(call: Call) -> GoldenStatus:
-    async with call.work() as work:
+async def get_golden_set(ctx: Context) -> GoldenStatus:
+    async with ctx.work() as work:
         return await _status(work)
 
 
 @routes.post("/v1/golden-set/scorings", ADMIN, status=202)
-async def score_golden_set(call: CreatingCall) -> GoldenStatus:
+async def score_golden_set(ctx: IdempotentContext) -> GoldenStatus:
     """Scores it now, as each night does. This costs as much as writing its items."""
 
     async def create(work: Work) -> GoldenStatus:
@@ -106,10 +109,10 @@ async def score_golden_set(call: CreatingCall) -> GoldenStatus:
             raise Problem(409, "no-golden-set", "Choose its questions first.")
         if reason := await scoring.obstacle(work):
             raise Problem(409, "not-in-that-state", reason)
-        await scoring.start_scoring(work, chosen, call.new_id())
+        await scoring.start_scoring(work, chosen, ctx.new_id())
         return await _status(work)
 
-    return await call.once(None, create)
+    return await ctx.idempotent(None, create)
 
 
 async def _status(work: Work) -> GoldenStatus:

@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 from uuid import UUID, uuid4
 
 from journey_contracts.base import Model
-from journey_contracts.reports import NotificationKind, NotificationRequested
+from journey_contracts.common_events import NotificationKind, NotificationRequested
 from journey_contracts.roles import Role
 from journey_generation.batches import life as batches
 from journey_generation.batches.batch import BatchStatus, ConcludeScoring, StoredBatch
@@ -11,13 +11,10 @@ from journey_generation.golden.comparing import ScoringResult, result_of
 from journey_generation.parameters import Parameters
 from journey_generation.runs import store as runs
 from journey_generation.runs.run import Specification
-from journey_generation.settings import GenerationSettings
 from journey_generation.workbench import threads
-from journey_runtime.conditions import Conditions
-from journey_runtime.database import fetch_all, fetch_one
-from journey_runtime.jobs import JobRun
-from journey_runtime.waiting import until_next
-from journey_runtime.work import Job, Work
+from journey_runtime import Job, JobRun, Work
+from journey_runtime.failures.retries import until_next
+from journey_runtime.postgres import WhereClause, fetch_all, fetch_one
 
 NO_CRITIC = "Without Claude there is no critic, so the golden set is not scored."
 
@@ -54,7 +51,7 @@ async def scorings_of(work: Work, edition: UUID) -> list[Scoring]:
 
 
 async def schedule(work: Work) -> None:
-    hour = work.runtime.settings_as(GenerationSettings).golden_hour
+    hour = work.deps.settings.golden_hour
     await work.queue_unless_waiting(ScoreNightly(), delay=until_next(hour))
 
 
@@ -67,7 +64,7 @@ async def score_nightly(job: ScoreNightly, run: JobRun) -> None:
 
 
 async def obstacle(work: Work) -> str | None:
-    if work.runtime.settings_as(GenerationSettings).anthropic_api_key is None:
+    if work.deps.settings.anthropic_api_key is None:
         return NO_CRITIC
     query = "SELECT true FROM batches WHERE course IS NULL AND status = 'running'"
     return "The last scoring is still running." if await work.db.fetchval(query) else None
@@ -82,7 +79,7 @@ async def start_scoring(work: Work, chosen: GoldenSet, key: UUID) -> None:
         requested_by=work.actor,
         status=BatchStatus.RUNNING,
         parameters=Parameters(),
-        estimate=estimate(len(chosen.items), 1, work.runtime.settings_as(GenerationSettings)),
+        estimate=estimate(len(chosen.items), 1, work.deps.settings),
         left_out=(),
         created_at=datetime.now(UTC),
     )
@@ -95,7 +92,7 @@ async def start_scoring(work: Work, chosen: GoldenSet, key: UUID) -> None:
 async def conclude_scoring(job: ConcludeScoring, run: JobRun) -> None:
     async with run.finish() as work:
         await work.lock("golden set")
-        where = Conditions()
+        where = WhereClause()
         where.add("batch = ?", job.batch)
         written = await runs.listed(work, where, "ORDER BY created_at DESC")
         composites = {

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from journey_contracts.concepts import VerifiedTeaching
 from journey_contracts.items import Argument, ItemContent, ItemStyle, Option, Source
-from journey_contracts.terms import ConceptPath, PathPurpose
+from journey_contracts.standard_terms import ConceptPath, PathPurpose
 from journey_generation.recall import drug_facts, glossary, reasons, wording
 from journey_generation.recall.clues import Clue, clues
 from journey_generation.recall.course import Course, Question
@@ -15,7 +15,7 @@ from journey_generation.recall.drugs import DRUGS
 from journey_generation.recall.giveaways import echoed_words, names_the_key, stands_out
 from journey_generation.recall.standing import is_established, is_umbrella
 from journey_generation.writers.declining import Declined
-from journey_items.checking import check_item
+from journey_items.checks import check_item
 from journey_terminology.names import fold
 from journey_terminology.prose.mentions import mentions
 from journey_terminology.prose.statement import Form

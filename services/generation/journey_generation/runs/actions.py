@@ -14,9 +14,9 @@ from journey_generation.parameters import Checkpoint, Wishes
 from journey_generation.runs import life
 from journey_generation.runs.run import CONFIRMATION, RunStatus, Step, StoredRun
 from journey_items.edits import edited
-from journey_runtime.http.calls import RouteCall, bearer_token
-from journey_runtime.http.problems import Problem, forbidden
-from journey_runtime.work import Work
+from journey_runtime import Problem, Work, forbidden
+from journey_runtime.http import RequestContext
+from journey_runtime.http.context import bearer_token
 
 _STEP_BEFORE = {
     Checkpoint.CONTEXT: Step.CONTEXT,
@@ -39,20 +39,20 @@ class RunAction(Model):
     """With `continue`, at a confirmation: the tasks whose passages you confirm."""
 
 
-def require_control(call: RouteCall, requested_by: str, course: UUID | None) -> None:
-    manages = call.caller.manages(course) if course else call.caller.role is Role.ADMIN
-    if call.caller.sub != requested_by and not manages:
+def require_control(ctx: RequestContext, requested_by: str, course: UUID | None) -> None:
+    manages = ctx.caller.manages(course) if course else ctx.caller.role is Role.ADMIN
+    if ctx.caller.sub != requested_by and not manages:
         raise forbidden("Colleagues can watch. Only its author or a course director can steer it.")
 
 
-async def confirm_passages(call: RouteCall, run: StoredRun, action: RunAction) -> None:
+async def confirm_passages(ctx: RequestContext, run: StoredRun, action: RunAction) -> None:
     """In the caller's own name. It calls review, so hold no work."""
     offered = {each.task: each for each in run.pause.confirmations} if run.pause else {}
     if not offered.keys() >= set(action.tasks):
         raise Problem(422, "unfitting-action", "A task is not among those that the pause offers.")
     versions = {}
     for key in action.tasks:
-        task = await call.ask("review", f"/v1/review/tasks/{key}")
+        task = await ctx.ask("review", f"/v1/review/tasks/{key}")
         covered = Evidence.model_validate(task["evidence"]).excerpts
         if {it.chunk for it in covered} - {it.chunk for it in offered[key].excerpts}:
             detail = (
@@ -63,8 +63,8 @@ async def confirm_passages(call: RouteCall, run: StoredRun, action: RunAction) -
         versions[str(key)] = task["version"]
     if versions:
         ruling = {"tasks": list(versions), "versions": versions, "verdict": Verdict.APPROVE}
-        path, token = "/v1/review/decisions", bearer_token(call.request)
-        await call.runtime.peers.send("review", "POST", path, token, json=ruling)
+        path, token = "/v1/review/decisions", bearer_token(ctx.request)
+        await ctx.runtime.client.send("review", "POST", path, token, json=ruling)
 
 
 async def act(work: Work, run: StoredRun, action: RunAction) -> StoredRun:

@@ -1,14 +1,14 @@
 from collections.abc import AsyncIterator
 
 from journey_contracts.base import Event
+from journey_contracts.common_events import Progress, ProgressReported
 from journey_contracts.concepts import ChunkLinked
-from journey_contracts.reports import Progress, ProgressReported
 from journey_generation.runs import life, store
 from journey_generation.runs.run import CONFIRMATION, RunStatus, StoredRun
 from journey_generation.workbench import events, threads
 from journey_generation.workbench.showing import handed_in
-from journey_runtime.database import fetch_all
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_runtime.postgres import fetch_all
 
 
 async def on_progress_reported(progress: ProgressReported, work: Work) -> None:

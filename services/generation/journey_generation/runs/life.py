@@ -9,14 +9,14 @@ from uuid import UUID
 
 from ag_ui.core import BaseEvent
 
-from journey_contracts.reports import Subject
+from journey_contracts.common_events import Subject
 from journey_generation.batches import store as batches
 from journey_generation.batches.batch import AT_ONCE, BatchStatus, ConcludeScoring, StoredBatch
 from journey_generation.runs import store, telling
 from journey_generation.runs.run import RunStatus, Specification, Step, StoredRun
 from journey_generation.workbench.showing import show_batch, show_run
-from journey_runtime.telemetry import current_trace_id
-from journey_runtime.work import Job, Work
+from journey_runtime import Job, Work
+from journey_runtime.observability.telemetry import current_trace_id
 
 
 class AdvanceRun(Job):

@@ -8,6 +8,7 @@ from uuid import UUID
 
 from journey_contracts.appraisals import Appraisal, Finding, Scores
 from journey_contracts.base import Model, derived_id
+from journey_contracts.common_events import Subject
 from journey_contracts.concepts import ConceptType, Confirmation, TeachingLink, VerifiedPassage
 from journey_contracts.courses import Objective, SuggestedObjective
 from journey_contracts.items import (
@@ -23,10 +24,9 @@ from journey_contracts.items import (
     Provenance,
     Source,
 )
-from journey_contracts.reports import Subject
 from journey_contracts.rewording import reworded
 from journey_contracts.similarity import Repeat
-from journey_contracts.terms import ConceptPath
+from journey_contracts.standard_terms import ConceptPath
 from journey_generation.parameters import Checkpoint, Oversight, Wishes
 
 # A single item is written once and regenerated up to three times.

@@ -7,13 +7,14 @@ from journey_generation.runs import life, store
 from journey_generation.runs.life import AdvanceRun
 from journey_generation.runs.run import RunStatus
 from journey_generation.workbench import events
-from journey_runtime.stalls import Stall, has_job
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_runtime.jobs.stalls import Stall
+from journey_runtime.jobs.status import job_exists_sql
 
 _STOPPED = "The work on it has stopped unexpectedly. Resume it to go on from its last step."
 _RUNS = f"""
     SELECT id FROM runs WHERE status = 'running' AND created_at < now() - $1::interval
-    AND NOT {has_job(AdvanceRun, "payload->>'run' = runs.id::text")}
+    AND NOT {job_exists_sql(AdvanceRun, "payload->>'run' = runs.id::text")}
     ORDER BY home
 """
 

@@ -1,11 +1,10 @@
 from uuid import UUID
 
-from journey_claude.questions import Usage
 from journey_generation.runs.run import RunStatus, StoredRun
 from journey_items.design import GENERATED_OPTIONS
-from journey_runtime.conditions import Conditions
-from journey_runtime.database import fetch_all, fetch_one
-from journey_runtime.work import Work
+from journey_llm.requests import Usage
+from journey_runtime import Work
+from journey_runtime.postgres import WhereClause, fetch_all, fetch_one
 
 # The context is large, and a list does without it.
 WITHOUT_CONTEXT = ", ".join(
@@ -57,7 +56,7 @@ async def add_cost(run: UUID, work: Work, usage: Usage) -> None:
     )
 
 
-async def listed(work: Work, where: Conditions, order: str) -> list[StoredRun]:
+async def listed(work: Work, where: WhereClause, order: str) -> list[StoredRun]:
     query = f"SELECT {WITHOUT_CONTEXT} FROM runs WHERE {where} {order}"
     return await fetch_all(work.db, StoredRun, query, *where.values)
 

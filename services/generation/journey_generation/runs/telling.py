@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from uuid import UUID
 
-from journey_contracts.phrasing import counted
-from journey_contracts.reports import NotificationKind, NotificationRequested
+from journey_contracts.common_events import NotificationKind, NotificationRequested
+from journey_contracts.formatting import counted
 from journey_generation.batches.batch import QueueEntry, StoredBatch
 from journey_generation.runs.run import RunStatus, StoredRun
 

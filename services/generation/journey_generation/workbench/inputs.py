@@ -19,9 +19,8 @@ from journey_generation.workbench.showing import ESTIMATE
 from journey_generation.workbench.state import Part, View
 from journey_generation.workbench.threads import Ending, Thread
 from journey_generation.workbench.turns import PARAMETERS, TakeTurn
-from journey_runtime.failures import invalid_fields
-from journey_runtime.http.problems import Problem, found
-from journey_runtime.work import Work
+from journey_runtime import Problem, Work, found
+from journey_runtime.failures.validation import invalid_fields
 
 M = TypeVar("M", bound=BaseModel)
 

@@ -6,13 +6,14 @@ from collections.abc import Collection, Mapping
 from pydantic import ValidationError
 from pydantic_core import to_json
 
-from journey_claude.questions import Question
 from journey_contracts.base import Model
 from journey_contracts.items import Difficulty, ItemUse
 from journey_generation.design.shells import Shell
 from journey_generation.parameters import BatchScope, Parameters
 from journey_generation.writers.asking import prompt_text
-from journey_runtime.failures import HopelessInPrivate, invalid_fields
+from journey_llm.requests import LlmRequest
+from journey_runtime.failures import HopelessInPrivate
+from journey_runtime.failures.validation import invalid_fields
 from journey_terminology.names import fold
 
 _NUMBERS = (
@@ -80,9 +81,9 @@ class RequestReply(Model):
             raise HopelessInPrivate(f"That can't be asked for ({invalid_fields(error)}).") from None
 
 
-def question_for(text: str, shells: Mapping[str, Shell], model: str) -> Question[RequestReply]:
+def question_for(text: str, shells: Mapping[str, Shell], model: str) -> LlmRequest[RequestReply]:
     given = {"request": text, "shells": {name: shell.task for name, shell in shells.items()}}
-    return Question(
+    return LlmRequest(
         prompt_text("request"), to_json(given).decode(), RequestReply, 2_000, model, "low"
     )
 

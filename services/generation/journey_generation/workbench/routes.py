@@ -15,11 +15,9 @@ from journey_generation.workbench.inputs import Driver, Input, run_of
 from journey_generation.workbench.state import WorkbenchState
 from journey_generation.workbench.stream import Stream
 from journey_generation.workbench.threads import Thread
-from journey_runtime.http.calls import Call, RouteCall
-from journey_runtime.http.problems import forbidden, found, not_found
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import STAFF
-from journey_runtime.work import Work
+from journey_runtime import Work, forbidden, found, not_found
+from journey_runtime.http import STAFF, Context, RequestContext, Routes
+from journey_school.courses import require_course
 
 routes = Routes("workbench")
 
@@ -42,62 +40,64 @@ LastSeen = Annotated[
     largest_body=8 * 2**20,
 )
 async def drive_workbench(
-    course: UUID, body: RunAgentInput, call: Call, last_event_id: LastSeen = None
+    course: UUID, body: RunAgentInput, ctx: Context, last_event_id: LastSeen = None
 ) -> Response:
     """An AG-UI endpoint. Sending the same `runId` again only reconnects."""
-    await call.require_course(course)
+    await require_course(ctx, course)
     sent = Input(body)
-    async with call.work() as work:
-        thread = await _own_thread(work, call, course, storable(body.thread_id))
+    async with ctx.work() as work:
+        thread = await _own_thread(work, ctx, course, storable(body.thread_id))
     for interrupt in thread.ending.interrupts if thread.ending else ():
         if (answer := sent.answers.get(interrupt.id)) and (run := run_of(interrupt)):
-            await confirm_passages(call, await visible_run(call, run), answer)
-    async with call.work() as work:
+            await confirm_passages(ctx, await visible_run(ctx, run), answer)
+    async with ctx.work() as work:
         await lock_thread(work, thread.id)
         now = found(await threads.get(work, thread.id), "thread")
-        await Driver(work, now, sent, call.caller.manages(course)).drive()
+        await Driver(work, now, sent, ctx.caller.manages(course)).drive()
     names = storable(body.thread_id), storable(body.run_id)
     return _streamed(
-        call, thread.id, *names, thread.last_number if last_event_id is None else last_event_id
+        ctx, thread.id, *names, thread.last_number if last_event_id is None else last_event_id
     )
 
 
 @routes.get("/v1/threads/{thread}/events", STAFF, json=False, openapi=_STREAM_REPLY)
-async def watch_thread(thread: UUID, call: Call, last_event_id: LastSeen = None) -> Response:
+async def watch_thread(thread: UUID, ctx: Context, last_event_id: LastSeen = None) -> Response:
     """For anyone in the course. It ends when the thread pauses or has nothing more to do."""
-    async with call.work() as work:
-        seen = await _visible(work, call, thread)
-    return _streamed(call, thread, str(thread), str(seen.subject or thread), last_event_id or 0)
+    async with ctx.work() as work:
+        seen = await _visible(work, ctx, thread)
+    return _streamed(ctx, thread, str(thread), str(seen.subject or thread), last_event_id or 0)
 
 
 @routes.get("/v1/threads/{thread}", STAFF)
-async def get_thread_state(thread: UUID, call: Call) -> WorkbenchState:
+async def get_thread_state(thread: UUID, ctx: Context) -> WorkbenchState:
     """What a snapshot would hold now."""
-    async with call.work() as work:
-        await _visible(work, call, thread)
+    async with ctx.work() as work:
+        await _visible(work, ctx, thread)
         query = "SELECT jsonb_object_agg(name, value->0) FROM thread_parts WHERE thread = $1"
         return WorkbenchState.model_validate(await work.db.fetchval(query, thread) or {})
 
 
-async def _visible(work: Work, call: RouteCall, thread: UUID) -> Thread:
+async def _visible(work: Work, ctx: RequestContext, thread: UUID) -> Thread:
     seen = await threads.get(work, thread)
-    if seen is None or not threads.may_watch(call.caller, seen.course):
+    if seen is None or not threads.may_watch(ctx.caller, seen.course):
         raise not_found("thread")
     return seen
 
 
-async def _own_thread(work: Work, call: RouteCall, course: UUID, name: str) -> Thread:
+async def _own_thread(work: Work, ctx: RequestContext, course: UUID, name: str) -> Thread:
     """The client's name for it is its own to choose, or is the id of one that exists."""
     with suppress(ValueError):
         if (known := await threads.get(work, UUID(name))) and known.course == course:
-            if known.owner != call.caller.sub:
+            if known.owner != ctx.caller.sub:
                 raise forbidden("This conversation is a colleague's, so you can only watch it.")
             return known
-    key = derived_id(course, call.caller.sub, name)
-    await threads.open_thread(work, key, course, call.caller.sub)
+    key = derived_id(course, ctx.caller.sub, name)
+    await threads.open_thread(work, key, course, ctx.caller.sub)
     return found(await threads.get(work, key), "thread")
 
 
-def _streamed(call: RouteCall, thread: UUID, thread_id: str, run_id: str, after: int) -> Response:
-    stream = Stream(call.runtime, call.caller.institution, thread, thread_id, run_id)
+def _streamed(
+    ctx: RequestContext, thread: UUID, thread_id: str, run_id: str, after: int
+) -> Response:
+    stream = Stream(ctx.runtime, ctx.caller.institution, thread, thread_id, run_id)
     return StreamingResponse(stream.frames(after), media_type=_EVENT_STREAM, headers=_UNBUFFERED)

@@ -19,8 +19,8 @@ from journey_generation.workbench.state import (
     Revised,
 )
 from journey_generation.workbench.threads import Ending
-from journey_runtime.database import fetch_all
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_runtime.postgres import fetch_all
 
 ESTIMATE = "estimate"
 

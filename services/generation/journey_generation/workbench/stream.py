@@ -24,9 +24,8 @@ from pydantic import TypeAdapter
 
 from journey_generation.workbench.state import EMPTY
 from journey_generation.workbench.threads import Ending
-from journey_runtime.listening import open_watchers
-from journey_runtime.runtime import Runtime
-from journey_runtime.waiting import outlast_outages, woken_or_after
+from journey_runtime import Runtime
+from journey_runtime.failures.retries import retry_transient, wait_for_wakeup
 
 _POLL_SECONDS = 5
 _EVENTS: TypeAdapter[list[Event]] = TypeAdapter(list[Event])
@@ -60,7 +59,7 @@ class Stream:
 
     async def frames(self, after: int) -> AsyncIterator[str]:
         """What was said since `after` is told again. The snapshot stands for its deltas."""
-        with self._runtime.use(open_watchers).watching(self._thread) as wake:
+        with self._runtime.watchers.watching(self._thread) as wake:
             started = RunStartedEvent(
                 thread_id=self._thread_id,
                 run_id=self._run_id,
@@ -73,7 +72,7 @@ class Stream:
             snapshot = StateSnapshotEvent(snapshot=EMPTY | read.state)
             yield self._frames([started, snapshot, *missed], read.number)
             while read.ending is None:
-                await woken_or_after(wake, _POLL_SECONDS)
+                await wait_for_wakeup(wake, _POLL_SECONDS)
                 read = await self._read(read.number, with_state=False)
                 yield (
                     "".join(self._frames(row, number) for number, row in read.rows)
@@ -82,7 +81,7 @@ class Stream:
             yield self._frames([*self._end_step(), self._closing(read.ending)], read.number)
 
     async def _read(self, after: int, *, with_state: bool) -> _Read:
-        return await outlast_outages(partial(self._read_once, after, with_state))
+        return await retry_transient(partial(self._read_once, after, with_state))
 
     async def _read_once(self, after: int, with_state: bool) -> _Read:
         async with self._runtime.work(self._institution) as work:

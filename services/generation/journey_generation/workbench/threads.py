@@ -13,9 +13,8 @@ from pydantic_core import to_jsonable_python
 from journey_contracts.base import Model
 from journey_contracts.roles import Rights, Role
 from journey_generation.workbench.state import EMPTY, Part
-from journey_runtime.database import fetch_one
-from journey_runtime.listening import waking
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_runtime.postgres import fetch_one, notify_watchers_sql
 
 
 class Ending(Model):
@@ -94,7 +93,7 @@ async def show(
         UPDATE threads SET last_number = last_number + 1,
                            ending = CASE WHEN $3 THEN ending ELSE $4 END
         WHERE id = $1 AND ($2::uuid IS NULL OR subject = $2)
-        RETURNING last_number, {waking("id")}
+        RETURNING last_number, {notify_watchers_sql("id")}
         """,
         *(key, subject, is_kept, None if is_kept else ending),
     )

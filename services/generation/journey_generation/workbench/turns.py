@@ -6,9 +6,8 @@ from uuid import UUID
 
 from ag_ui.core import Interrupt
 
-from journey_claude.paid import PaidAsk, claude_if_keyed
-from journey_contracts.items import Edit, ItemsAsked
-from journey_contracts.reports import Subject
+from journey_contracts.common_events import Subject
+from journey_contracts.items import Edit, ItemsRequest
 from journey_generation.batches import life as batches
 from journey_generation.batches.batch import Estimate
 from journey_generation.design.routes import require_shell
@@ -18,17 +17,14 @@ from journey_generation.peers import Others
 from journey_generation.runs import life as runs
 from journey_generation.runs.run import Revision
 from journey_generation.runs.store import lock_thread
-from journey_generation.settings import GenerationSettings
 from journey_generation.workbench import events, threads
 from journey_generation.workbench.requests import question_for, read_request
 from journey_generation.workbench.showing import show_course
 from journey_generation.workbench.state import EMPTY, Part, View
 from journey_generation.workbench.threads import Ending
 from journey_generation.workflow.review import specification_of
-from journey_runtime.failures import Hopeless
-from journey_runtime.http.problems import Problem, not_found
-from journey_runtime.jobs import JobRun
-from journey_runtime.work import Job, Work
+from journey_llm.metering import MeteredLlm
+from journey_runtime import Hopeless, Job, JobRun, Problem, Work, not_found
 
 PARAMETERS = "parameters"
 _OF_THE_LAST_WORK = (
@@ -109,9 +105,9 @@ async def _ask(turn: TakeTurn, job: JobRun, others: Others) -> None:
 async def _understood(turn: TakeTurn, job: JobRun, others: Others) -> Parameters:
     async with job.work() as work:
         shells = {name: shell for name, shell in (await shells_of(work)).items() if shell.enabled}
-    if claude := job.runtime.use(claude_if_keyed):
-        model = job.runtime.settings_as(GenerationSettings).tagging_model
-        reply = await PaidAsk(claude, job, turn.watched)(
+    if claude := job.deps.llm:
+        model = job.deps.settings.tagging_model
+        reply = await MeteredLlm(claude, job, turn.watched)(
             question_for(turn.words or "", shells, model)
         )
     else:
@@ -148,7 +144,7 @@ async def _generate(turn: TakeTurn, job: JobRun, others: Others) -> None:
 
 
 async def _review(turn: TakeTurn, job: JobRun, others: Others) -> None:
-    held = await others.items(ItemsAsked(items=(turn.item,))) if turn.item else []
+    held = await others.items(ItemsRequest(items=(turn.item,))) if turn.item else []
     if not held or held[0].course != turn.course:
         raise not_found("item")
     revision = Revision(

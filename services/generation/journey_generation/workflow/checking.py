@@ -4,7 +4,7 @@ import asyncio
 
 from journey_contracts.appraisals import Appraisal, Route
 from journey_contracts.courses import ItemGist
-from journey_contracts.similarity import IndexedQuestion, QuestionsAsked
+from journey_contracts.similarity import DuplicatesRequest, IndexedQuestion
 from journey_generation.parameters import Checkpoint, Mode
 from journey_generation.runs.run import Pause, RunState, RunStatus, Step, StoredRun, Try
 from journey_generation.workbench import events
@@ -12,9 +12,9 @@ from journey_generation.workflow.drafting import arranged
 from journey_generation.workflow.outcomes import Outcome, pause_at
 from journey_generation.workflow.scoring import faults_of, findings_of, route_of
 from journey_generation.workflow.tools import Tools
-from journey_items.checking import check_item
+from journey_items.checks import check_item
 from journey_items.design import Design
-from journey_items.repeats import repeat_findings
+from journey_items.duplicates import repeat_findings
 from journey_items.rules import DUPLICATE_RULE, for_own_question, in_words, judged_by
 
 MOST_CORRECTIONS = 2
@@ -33,7 +33,7 @@ async def compared(run: StoredRun, tools: Tools) -> RunState:
     """With the course's items and drafts, and with its objectives."""
     wanted, content, objective = run.specification, run.state.draft.content, run.state.objective
     question = IndexedQuestion(id=run.item, stem=content.stem, key=content.key.text)
-    asked = QuestionsAsked(course=run.course, questions=(question,), keep=not wanted.revision)
+    asked = DuplicatesRequest(course=run.course, questions=(question,), keep=not wanted.revision)
     gist = ItemGist(
         stem=content.stem,
         key=content.key.text,

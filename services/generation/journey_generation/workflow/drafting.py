@@ -5,8 +5,8 @@ import random
 import time
 from collections.abc import Sequence
 
-from journey_contracts.concepts import TeachingAsked
-from journey_contracts.items import ItemsAsked, Option, Provenance
+from journey_contracts.concepts import TeachingRequest
+from journey_contracts.items import ItemsRequest, Option, Provenance
 from journey_generation.batches.planning import neediest_objective
 from journey_generation.design.shells import shells_of
 from journey_generation.parameters import Checkpoint
@@ -20,8 +20,7 @@ from journey_generation.workflow.outcomes import EvidenceRevoked, Outcome, pause
 from journey_generation.workflow.surroundings import surroundings_of
 from journey_generation.workflow.tools import Tools
 from journey_items.numbers import in_numeric_order
-from journey_runtime.failures import Hopeless
-from journey_runtime.http.problems import Problem
+from journey_runtime import Hopeless, Problem
 
 _SHOWN_EVERY_SECONDS = 0.25
 
@@ -47,7 +46,7 @@ async def init(run: StoredRun, tools: Tools) -> Outcome:
         objective = objective or neediest_objective(outline.objectives, coverage, wanted.concept)
         async with tools.job.work() as work:
             await show_course(work, run.thread, outline, coverage)
-    asked = ItemsAsked(course=run.course, concept=wanted.concept)
+    asked = ItemsRequest(course=run.course, concept=wanted.concept)
     earlier = [] if wanted.golden_item else [each.content for each in await others.items(asked)]
     state = run.state.changed(
         objective=objective,
@@ -61,7 +60,7 @@ async def compile_context(run: StoredRun, tools: Tools) -> Outcome:
     concept, writer = run.specification.concept, tools.writer
     assert concept is not None
     around = await surroundings_of(tools.job, tools.others, concept)
-    asked = TeachingAsked(
+    asked = TeachingRequest(
         course=run.course, concept=concept, related=writer.neighbours, near=tuple(around.near)
     )
     try:

@@ -2,7 +2,7 @@
 
 from ag_ui.core import BaseEvent
 
-from journey_contracts.similarity import QuestionsAsked
+from journey_contracts.similarity import DuplicatesRequest
 from journey_generation.peers import Others
 from journey_generation.runs import life, store
 from journey_generation.runs.life import AdvanceRun, ForgetDraft
@@ -12,9 +12,7 @@ from journey_generation.workflow import checking, drafting, review
 from journey_generation.workflow.outcomes import EvidenceRevoked, Outcome, StepTaker
 from journey_generation.workflow.tools import Tools
 from journey_generation.writers.declining import Declined
-from journey_runtime.failures import Hopeless
-from journey_runtime.http.problems import Problem
-from journey_runtime.jobs import JobRun
+from journey_runtime import Hopeless, JobRun, Problem
 
 _STEPS: dict[Step, StepTaker] = {
     Step.INIT: drafting.init,
@@ -92,7 +90,7 @@ async def forget_draft(request: ForgetDraft, job: JobRun) -> None:
     async with job.work() as work:
         run = await store.get(work, request.run)
     if run and run.status.is_over and run.status is not RunStatus.DRAFTED:
-        asked = QuestionsAsked(course=run.course, forget=(run.item,))
+        asked = DuplicatesRequest(course=run.course, forget=(run.item,))
         await Others(job.runtime, job.institution).repeats(asked)
         async with job.finish() as work:
             await work.db.execute("DELETE FROM key_places WHERE run = $1", run.id)

@@ -1,7 +1,7 @@
 """The steps that revise an item of the bank."""
 
-from journey_contracts.concepts import TeachingAsked, VerifiedPassage
-from journey_contracts.items import LETTERS, BankedItem, ItemContent, ItemsAsked
+from journey_contracts.concepts import TeachingRequest, VerifiedPassage
+from journey_contracts.items import LETTERS, BankedItem, ItemContent, ItemsRequest
 from journey_generation.parameters import Oversight
 from journey_generation.runs.run import (
     Change,
@@ -17,8 +17,7 @@ from journey_generation.workflow.outcomes import Outcome
 from journey_generation.workflow.tools import Tools
 from journey_items.edits import edited
 from journey_items.explanations import without_outdated
-from journey_runtime.failures import Hopeless
-from journey_runtime.http.problems import Problem
+from journey_runtime import Hopeless, Problem
 
 
 def specification_of(item: BankedItem, revision: Revision, oversight: Oversight) -> Specification:
@@ -37,7 +36,7 @@ def specification_of(item: BankedItem, revision: Revision, oversight: Oversight)
 async def load_item(run: StoredRun, tools: Tools) -> Outcome:
     revision = run.specification.revision
     assert revision is not None
-    (item,) = await tools.others.items(ItemsAsked(items=(revision.item,)))
+    (item,) = await tools.others.items(ItemsRequest(items=(revision.item,)))
     if item.version != revision.version:
         raise Hopeless(f"The item now has version {item.version}. Read it, and edit that one.")
     argument = item.content.argument
@@ -63,7 +62,7 @@ async def _cited_passages(item: BankedItem, tools: Tools) -> tuple[VerifiedPassa
     if item.concept is None:
         return ()
     try:
-        asked = TeachingAsked(course=item.course, concept=item.concept, related=0)
+        asked = TeachingRequest(course=item.course, concept=item.concept, related=0)
         teaching = await tools.others.teaching(asked)
     except Problem:
         return ()

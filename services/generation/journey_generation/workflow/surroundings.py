@@ -7,13 +7,11 @@ from typing import TypeVar
 from uuid import UUID
 
 from journey_contracts.graph import Ref
-from journey_contracts.terms import ConceptPath
+from journey_contracts.standard_terms import ConceptPath
 from journey_generation.peers import Others
-from journey_graph.connection import open_graph
 from journey_graph.layout import node_uid
-from journey_runtime.http.problems import Problem
-from journey_runtime.jobs import JobRun
-from journey_runtime.waiting import is_outage
+from journey_runtime import JobRun, Problem
+from journey_runtime.failures.retries import is_outage
 
 T = TypeVar("T")
 
@@ -71,6 +69,6 @@ async def surroundings_of(job: JobRun, others: Others, concept: UUID) -> Surroun
 
 async def _ties(job: JobRun, concept: UUID) -> list[tuple[str, str]]:
     uid = node_uid(job.institution, Ref("SubConcept", str(concept)))
-    async with job.runtime.use(open_graph).session() as session:
+    async with job.deps.graph.session() as session:
         result = await session.run(_AROUND, uid=uid, ties=list(_TIES))
         return [(record["id"], record["type"]) async for record in result]

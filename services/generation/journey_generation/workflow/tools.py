@@ -3,36 +3,34 @@
 from dataclasses import replace
 from functools import partial
 
-from journey_claude.paid import PaidAsk, claude_if_keyed
 from journey_generation.peers import Others
 from journey_generation.runs import store
 from journey_generation.runs.run import StoredRun
-from journey_generation.settings import GenerationSettings
 from journey_generation.workflow.outcomes import EvidenceRevoked, Outcome
 from journey_generation.writers.asking import Asker
 from journey_generation.writers.builtin import BuiltinWriter
 from journey_generation.writers.claude import ClaudeWriter
 from journey_generation.writers.judges import Judges
 from journey_generation.writers.writer import Writer
-from journey_runtime.jobs import JobRun
-from journey_terminology.shared import open_vocabulary
+from journey_llm.metering import MeteredLlm
+from journey_runtime import JobRun
 
 
 class Tools:
     def __init__(self, job: JobRun, run: StoredRun) -> None:
         self.job = job
         self.others = Others(job.runtime, job.institution)
-        self.settings = job.runtime.settings_as(GenerationSettings)
-        self.vocabulary = job.runtime.use(open_vocabulary)
+        self.settings = job.deps.settings
+        self.vocabulary = job.deps.vocabulary
         self.writer: Writer = BuiltinWriter(self.vocabulary)
         self.judges: Judges | None = None
         self._run = run
         self._asker: Asker | None = None
         context = run.state.context
         is_recall = context is not None and context.recall is not None
-        if claude := job.runtime.use(claude_if_keyed):
+        if claude := job.deps.llm:
             self._asker = Asker(
-                PaidAsk(claude, job, run.subject, partial(store.add_cost, run.id)), run
+                MeteredLlm(claude, job, run.subject, partial(store.add_cost, run.id)), run
             )
             self.judges = Judges(self._asker, self.settings)
             # A key may have been set since the built-in drafter began this try.

@@ -8,11 +8,11 @@ from typing import NamedTuple, TypeVar
 
 from pydantic_core import to_json
 
-from journey_claude.paid import PaidAsk
-from journey_claude.questions import CutOff, Effort, Listener, Malformed, Question, T
 from journey_contracts.base import derived_id
 from journey_generation.runs.run import StoredRun
-from journey_runtime.failures import Hopeless
+from journey_llm.metering import MeteredLlm
+from journey_llm.requests import CutOff, Effort, Listener, LlmRequest, Malformed, T
+from journey_runtime import Hopeless
 
 R = TypeVar("R")
 
@@ -38,7 +38,7 @@ def prompt_text(name: str) -> str:
 
 
 class Asker:
-    def __init__(self, paid: PaidAsk, run: StoredRun) -> None:
+    def __init__(self, paid: MeteredLlm, run: StoredRun) -> None:
         self.paid = paid
         self.sent: dict[str, str] = {}
         # Replies are kept by their prompt. This keeps two runs, or two tries, from sharing one.
@@ -62,7 +62,7 @@ class Asker:
         for max_tokens in _REPLY_TOKENS:
             # As JSON, which no document's text can break out of.
             user = to_json({**given, "earlier_faults": faults, "variant": self._variant}).decode()
-            question = Question(system, user, reply, max_tokens, prompt.model, prompt.effort)
+            question = LlmRequest(system, user, reply, max_tokens, prompt.model, prompt.effort)
             try:
                 return checked(await self.paid(question, listen() if listen else None))
             except (Faulty, CutOff, Malformed) as fault:

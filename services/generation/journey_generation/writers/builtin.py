@@ -8,7 +8,6 @@ import asyncio
 import re
 from collections.abc import Mapping, Sequence
 
-from journey_claude.questions import Listener
 from journey_contracts.base import BUILTIN
 from journey_contracts.concepts import VerifiedTeaching
 from journey_contracts.items import Argument, ItemContent, Option, Profile
@@ -19,7 +18,8 @@ from journey_generation.workflow.surroundings import Surroundings
 from journey_generation.writers.declining import Declined
 from journey_generation.writers.packing import neighbour
 from journey_items.tagging import profile_by_wording
-from journey_runtime.failures import Hopeless
+from journey_llm.requests import Listener
+from journey_runtime import Hopeless
 from journey_terminology.vocabulary import Vocabulary
 
 _REPLACEMENT = re.compile(

@@ -5,7 +5,6 @@ from contextlib import suppress
 
 from pydantic_core import from_json
 
-from journey_claude.questions import BadReply, Listener
 from journey_contracts.base import storable
 from journey_contracts.concepts import VerifiedPassage, VerifiedTeaching
 from journey_contracts.items import Argument, Option, Profile
@@ -19,6 +18,7 @@ from journey_generation.writers.asking import Asker, Faulty, Prompt
 from journey_generation.writers.declining import Declined
 from journey_items import tagging
 from journey_items.design import GENERATED_OPTIONS
+from journey_llm.requests import BadReply, Listener
 
 _MOST_SENTENCES = 30
 _NO_VECTORS = "embed does not answer, so the passages are in the graph's order alone."
@@ -169,7 +169,7 @@ class ClaudeWriter:
         model = self._settings.tagging_model
         self._ask.note("tagger", model, tagging.PROMPT)
         try:
-            reply = await self._ask.paid(tagging.tagging_question(run.state.draft.content, model))
+            reply = await self._ask.paid(tagging.tagging_request(run.state.draft.content, model))
         except BadReply:
             return Profile(provider=model)
         return reply.profile(model)

@@ -1,4 +1,4 @@
-from journey_runtime.failures import Hopeless
+from journey_runtime import Hopeless
 
 
 class Declined(Hopeless):

@@ -6,7 +6,7 @@ from typing import TypeVar
 from uuid import UUID
 
 from journey_contracts.concepts import TaughtConcept, VerifiedPassage, VerifiedTeaching
-from journey_contracts.tokens import TOKEN, count_tokens
+from journey_contracts.token_count import TOKEN, count_tokens
 from journey_generation.runs.run import Case, Context, Neighbour, Plan
 from journey_generation.workflow.surroundings import Surroundings
 

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from journey_claude.quotes import find_quote
 from journey_contracts.base import Model
 from journey_contracts.concepts import VerifiedPassage
 from journey_contracts.items import LETTERS, Argument, Option, Source
 from journey_generation.design.shells import MISCONCEPTIONS
 from journey_generation.runs.run import Belief
 from journey_generation.writers.asking import Faulty
+from journey_llm.quotes import find_quote
 
 # A choice rather than free text, because it ends up in logs, where no document text may go.
 Obstacle = Literal["no_testable_fact", "no_fair_distractors", "unsound_passages", "nothing_new"]

@@ -1,12 +1,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Protocol
 
-from journey_claude.questions import Listener
 from journey_contracts.concepts import VerifiedTeaching
 from journey_contracts.items import Argument, Option, Profile
 from journey_generation.design.shells import Shell
 from journey_generation.runs.run import Context, Draft, StoredRun
 from journey_generation.workflow.surroundings import Surroundings
+from journey_llm.requests import Listener
 
 
 class Writer(Protocol):

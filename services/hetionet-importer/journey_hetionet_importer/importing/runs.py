@@ -7,18 +7,15 @@ from datetime import timedelta
 from uuid import UUID
 
 from journey_contracts.base import PLATFORM, derived_id
-from journey_contracts.terms import ConceptGrounded, ConceptRelated, GroundingStatus
+from journey_contracts.standard_terms import ConceptGrounded, ConceptRelated, GroundingStatus
 from journey_hetionet_importer.importing.share import BLOCK, Share
-from journey_hetionet_importer.network.held import open_memory
 from journey_hetionet_importer.network.matching import Claim, GroundedConcept
 from journey_hetionet_importer.network.network import Network
 from journey_hetionet_importer.relations import relations_of
 from journey_hetionet_importer.settings import HetionetSettings
-from journey_runtime.announcements import announce
-from journey_runtime.database import fetch_all
-from journey_runtime.jobs import JobRun, institutions_with_jobs
-from journey_runtime.runtime import Runtime
-from journey_runtime.work import Job, Work
+from journey_runtime import Job, JobRun, Runtime, Work
+from journey_runtime.postgres import fetch_all
+from journey_runtime.read_models import publish_changed
 
 _GATHERING = timedelta(seconds=1)
 _WATCH_SECONDS = 5
@@ -59,8 +56,8 @@ async def on_concepts_grounded(groundings: list[ConceptGrounded], work: Work) ->
 
 
 async def import_share(job: ImportShare, run: JobRun) -> None:
-    settings = run.runtime.settings_as(HetionetSettings)
-    if (loaded := await run.runtime.use(open_memory).current(run.runtime)) is None:
+    settings = run.deps.settings
+    if (loaded := await run.deps.memory.current(run.runtime)) is None:
         return
     async with run.work() as work:
         number = await work.db.fetchval(
@@ -99,8 +96,8 @@ async def watch_network(runtime: Runtime) -> None:
 
 
 async def want_all_imports(runtime: Runtime, network: UUID) -> None:
-    mark = mark_of(network, runtime.settings_as(HetionetSettings))
-    for institution in await institutions_with_jobs(runtime):
+    mark = mark_of(network, runtime.deps.settings)
+    for institution in await runtime.active_institutions():
         async with runtime.work(institution) as work:
             if await work.db.fetchval("SELECT made_from FROM imports") != mark:
                 await work.queue_unless_waiting(ImportShare())
@@ -140,7 +137,7 @@ async def _note_matches(
             await _hold(work, number)
             query = "UPDATE concepts SET entities = $2 WHERE id = $1"
             await work.db.executemany(query, [(it, now[it]) for it in some])
-            await announce(work, ConceptRelated, related)
+            await publish_changed(work, ConceptRelated, related)
 
 
 async def _send(

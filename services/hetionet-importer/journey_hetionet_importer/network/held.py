@@ -11,8 +11,7 @@ from journey_contracts.base import PLATFORM, derived_id
 from journey_hetionet_importer.network.matching import CrossReferences
 from journey_hetionet_importer.network.network import Network
 from journey_hetionet_importer.settings import HetionetSettings
-from journey_runtime.runtime import Runtime
-from journey_runtime.work import Work
+from journey_runtime import Runtime, Work
 
 HOW_TO_LOAD = "Hetionet is not loaded. An operator runs `journey hetionet-importer load`."
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from journey_contracts.tokens import count_tokens
+from journey_contracts.token_count import count_tokens
 from journey_ingest.parsing.outline import Section
 from journey_ingest.parsing.parsed import ParsedChunk
 from journey_ingest.parsing.pieces import Piece, chunk_of, pieces_of

@@ -4,7 +4,7 @@ from typing import Literal
 
 from journey_contracts.base import Model
 from journey_contracts.documents import DocumentKind, Place
-from journey_runtime.failures import Hopeless
+from journey_runtime import Hopeless
 
 # Raise it whenever some file would be read differently: replay goes by it.
 PARSER_VERSION: int = 4

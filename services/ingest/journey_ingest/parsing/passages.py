@@ -10,7 +10,7 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from journey_contracts.documents import Place
-from journey_contracts.tokens import count_tokens
+from journey_contracts.token_count import count_tokens
 from journey_ingest.parsing.outline import Line, Section
 from journey_ingest.parsing.parsed import ParsedChunk
 from journey_ingest.parsing.pieces import Piece, chunk_of, pieces_of

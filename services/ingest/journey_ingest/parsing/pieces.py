@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from journey_contracts.documents import Place
-from journey_contracts.tokens import count_tokens
+from journey_contracts.token_count import count_tokens
 from journey_ingest.parsing.emphasis import standing_out
 from journey_ingest.parsing.outline import Line
 from journey_ingest.parsing.parsed import ParsedChunk

@@ -5,7 +5,7 @@ from pathlib import Path, PurePath
 
 from journey_contracts.documents import DocumentKind
 from journey_files.characters import UNKNOWN
-from journey_files.decoding import decode, evened
+from journey_files.decoding import decode, normalize_text
 from journey_ingest.parsing.chunking import cut
 from journey_ingest.parsing.outline import OnProgress, Outline
 from journey_ingest.parsing.parsed import Format, ParsedDocument, Unreadable
@@ -64,7 +64,9 @@ def read_file(
     text = _decoded(path, suffix, outline)
     if (part := slice_in(text, suffix)) is None:
         return _document(outline, _read_text(text, suffix, outline), kind)
-    document = _document(outline, _read_text(evened(part.text), "", outline), DocumentKind.TEXTBOOK)
+    document = _document(
+        outline, _read_text(normalize_text(part.text), "", outline), DocumentKind.TEXTBOOK
+    )
     return document.model_copy(update=part.model_dump(exclude={"text"}))
 
 

@@ -4,16 +4,14 @@ from uuid import UUID
 from fastapi import Query
 
 from journey_contracts.base import Model
-from journey_contracts.reports import ActionAudited
+from journey_contracts.common_events import ActionAudited
 from journey_contracts.roles import Role
 from journey_ingest import store as documents
 from journey_ingest.replays import store, turns
 from journey_ingest.replays.results import Replay, ReplayOutcome
-from journey_runtime.http.calls import Call, CreatingCall, RouteCall
-from journey_runtime.http.problems import Problem, not_found
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import STAFF, Rule
-from journey_runtime.work import Work
+from journey_runtime import Problem, Work, not_found
+from journey_runtime.http import STAFF, Context, IdempotentContext, RequestContext, Routes, Rule
+from journey_school.courses import visible_courses
 
 routes = Routes("documents")
 
@@ -30,14 +28,16 @@ class NewReplay(Model):
 
 
 @routes.post("/v1/replays", _STAFF_OR_OPERATOR, status=202)
-async def start_replay(body: NewReplay, call: CreatingCall, institution: School = None) -> Replay:
+async def start_replay(
+    body: NewReplay, ctx: IdempotentContext, institution: School = None
+) -> Replay:
     """Reads stored originals again. A document whose chunks differ gets its next version."""
-    school = _school(call, institution)
+    school = _school(ctx, institution)
     courses: tuple[UUID, ...] | None
-    if call.caller.role is Role.SUPER_ADMIN:
+    if ctx.caller.role is Role.SUPER_ADMIN:
         courses = (body.course,) if body.course else None
     else:
-        courses = await call.courses(body.course)
+        courses = await visible_courses(ctx, body.course)
 
     async def create(outer: Work) -> Replay:
         async with outer.within(school) as work:
@@ -51,24 +51,24 @@ async def start_replay(body: NewReplay, call: CreatingCall, institution: School 
                     action="replay.started", target=replay, target_name=name, course=body.course
                 )
             )
-            return await _described(work, call, replay)
+            return await _described(work, ctx, replay)
 
-    return await call.once([body, school], create)
+    return await ctx.idempotent([body, school], create)
 
 
 @routes.get("/v1/replays/{replay}", _STAFF_OR_OPERATOR)
-async def get_replay(replay: UUID, call: Call, institution: School = None) -> Replay:
-    async with call.runtime.work(_school(call, institution), call.caller.sub) as work:
+async def get_replay(replay: UUID, ctx: Context, institution: School = None) -> Replay:
+    async with ctx.runtime.work(_school(ctx, institution), ctx.caller.sub) as work:
         if not await store.exists(work, replay):
             raise not_found("replay")
-        return await _described(work, call, replay)
+        return await _described(work, ctx, replay)
 
 
-def _school(call: RouteCall, named: UUID | None) -> UUID:
-    if call.caller.role is not Role.SUPER_ADMIN:
-        if named not in (None, call.caller.institution):
+def _school(ctx: RequestContext, named: UUID | None) -> UUID:
+    if ctx.caller.role is not Role.SUPER_ADMIN:
+        if named not in (None, ctx.caller.institution):
             raise not_found("institution")
-        return call.caller.institution
+        return ctx.caller.institution
     if named is None:
         raise Problem(422, "invalid-request", "A super admin must name the institution.")
     return named
@@ -82,10 +82,10 @@ async def _require_document(work: Work, document: UUID, courses: tuple[UUID, ...
         raise Problem(409, "document-withdrawn", "It has been withdrawn. Restore it first.")
 
 
-async def _described(work: Work, call: RouteCall, replay: UUID) -> Replay:
-    is_operator = call.caller.role is Role.SUPER_ADMIN
+async def _described(work: Work, ctx: RequestContext, replay: UUID) -> Replay:
+    is_operator = ctx.caller.role is Role.SUPER_ADMIN
     replayed = await store.documents_of(work, replay)
-    shown = [each for each in replayed if is_operator or call.caller.may_see(each.course)]
+    shown = [each for each in replayed if is_operator or ctx.caller.may_see(each.course)]
     if replayed and not shown:
         raise not_found("replay")
     query = f"?institution={work.institution}" if is_operator else ""

@@ -4,8 +4,8 @@ from journey_contracts.base import Model
 from journey_ingest.history import ChunkCounts
 from journey_ingest.parsing.parsed import PARSER_VERSION
 from journey_ingest.replays.results import ReplayedDocument, ReplayOutcome
-from journey_runtime.database import fetch_all, fetch_one
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_runtime.postgres import fetch_all, fetch_one
 
 
 class Turn(Model):

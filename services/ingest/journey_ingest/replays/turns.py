@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from uuid import UUID
 
-from journey_claude.paid import claude_if_keyed
+from journey_contracts.common_events import Progress, ProgressReported, Subject
 from journey_contracts.documents import Chunk
-from journey_contracts.reports import Progress, ProgressReported, Subject
 from journey_ingest import publishing, reading
 from journey_ingest import store as documents
 from journey_ingest.history import ChunkCounts, DocumentChange
@@ -15,9 +14,7 @@ from journey_ingest.replays import store
 from journey_ingest.replays.results import ReplayOutcome
 from journey_ingest.replays.store import Turn
 from journey_ingest.store import StoredDocument
-from journey_runtime.failures import Hopeless
-from journey_runtime.jobs import JobRun
-from journey_runtime.work import Job, Work
+from journey_runtime import Hopeless, Job, JobRun, Work
 
 REPLAY = "replay"
 
@@ -45,7 +42,7 @@ async def replay_document(job: ReplayDocument, run: JobRun) -> None:
     try:
         if not document.withdrawn and document.parsing is not Progress.RUNNING:
             found = await reading.read(run, document, job.watched)
-            require_transcripts(earlier, found, run.runtime.use(claude_if_keyed) is not None)
+            require_transcripts(earlier, found, run.deps.llm is not None)
     except Hopeless as fault:
         async with run.finish() as work:
             await _end(work, job.turn.id, ReplayOutcome.FAILED, str(fault))

@@ -10,13 +10,11 @@ from fastapi import Query
 
 from journey_contracts.attempts import Moment
 from journey_contracts.base import Model, Name
-from journey_contracts.reports import ActionAudited
-from journey_runtime.database import fetch_all
-from journey_runtime.http.calls import Call, CreatingCall
-from journey_runtime.http.problems import Problem, found
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import STAFF
-from journey_runtime.work import Work
+from journey_contracts.common_events import ActionAudited
+from journey_runtime import Problem, Work, found
+from journey_runtime.http import STAFF, Context, IdempotentContext, Routes
+from journey_runtime.postgres import fetch_all
+from journey_school.courses import require_course
 
 routes = Routes("compliance")
 
@@ -61,11 +59,11 @@ async def assessments_in(
 
 @routes.post("/v1/courses/{course}/objectives/{objective}/assessments", STAFF, status=201)
 async def record_assessment(
-    course: UUID, objective: UUID, body: NewAssessment, call: CreatingCall
+    course: UUID, objective: UUID, body: NewAssessment, ctx: IdempotentContext
 ) -> OtherAssessment:
     """It is shown beside the items, changes no colour, and stays with this term's objective."""
-    stated = await call.ask("curriculum", f"/v1/courses/{course}/objectives/{objective}")
-    if stated["offering"] != (await call.ask("curriculum", f"/v1/courses/{course}"))["offering"]:
+    stated = await ctx.ask("curriculum", f"/v1/courses/{course}/objectives/{objective}")
+    if stated["offering"] != (await ctx.ask("curriculum", f"/v1/courses/{course}"))["offering"]:
         raise Problem(409, "term-ended", "That term has ended, and its record stays as it is.")
     if stated["status"] != "approved":
         raise Problem(409, "not-approved", "The objective is not approved. Approve it first.")
@@ -88,38 +86,38 @@ async def record_assessment(
         """
         said = body.method, body.title, body.held_on, UUID(work.actor)
         (made,) = await fetch_all(
-            work.db, OtherAssessment, query, call.new_id(), course, objective, *said
+            work.db, OtherAssessment, query, ctx.new_id(), course, objective, *said
         )
         _audit(work, "recorded", course, objective, body.title)
         return made
 
-    return await call.once(body, create)
+    return await ctx.idempotent(body, create)
 
 
 @routes.get("/v1/courses/{course}/assessments", STAFF)
 async def list_assessments(
     course: UUID,
-    call: Call,
+    ctx: Context,
     objective: UUID | None = None,
     as_of: Annotated[
         Moment | None, Query(description="Such as the time of a term's record.")
     ] = None,
 ) -> list[OtherAssessment]:
-    await call.require_course(course)
-    async with call.work() as work:
+    await require_course(ctx, course)
+    async with ctx.work() as work:
         recorded = await assessments_in(work, {str(course): as_of})
     return [each for each in recorded if objective in (None, each.objective)]
 
 
 @routes.delete("/v1/courses/{course}/assessments/{assessment}", STAFF, status=204)
-async def remove_assessment(course: UUID, assessment: UUID, call: Call) -> None:
+async def remove_assessment(course: UUID, assessment: UUID, ctx: Context) -> None:
     """A term that has ended keeps it."""
-    await call.require_course(course)
+    await require_course(ctx, course)
     query = """
         UPDATE other_assessments SET removed_at = greatest(clock_timestamp(), recorded_at)
         WHERE course = $1 AND id = $2 AND removed_at IS NULL RETURNING objective, title
     """
-    async with call.work() as work:
+    async with ctx.work() as work:
         removed = found(await work.db.fetchrow(query, course, assessment), "assessment")
         _audit(work, "removed", course, *removed)
 

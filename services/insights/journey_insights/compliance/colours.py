@@ -12,8 +12,7 @@ from journey_contracts.courses import MappableEdition, MappedFramework
 from journey_contracts.frameworks import FrameworkEntry
 from journey_insights.compliance.evidence import Chain, Evidence, Signed
 from journey_insights.graph.scope import Scope
-from journey_runtime.http.problems import found
-from journey_runtime.runtime import Runtime
+from journey_runtime import Runtime, found
 from journey_terminology.prose.stems import keeps_meaning
 
 GREEN_AT = 3
@@ -92,7 +91,7 @@ async def editions_of(
     editions = []
     if scope.ended_at is None:
         path = f"/internal/frameworks/{framework}/editions"
-        editions = await runtime.peers.ask(institution, "curriculum", path, list[MappableEdition])
+        editions = await runtime.client.ask(institution, "curriculum", path, list[MappableEdition])
     for record in sorted(scope.records, key=lambda held: held.recorded_at, reverse=True):
         editions += record.editions[framework]
     newest = {edition.id_prefix: edition for edition in reversed(editions)}

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 from uuid import UUID
 
-from journey_contracts.phrasing import natural_order
+from journey_contracts.formatting import natural_order
 from journey_insights.compliance.assessments import OtherAssessment, assessments_in
 from journey_insights.graph.memory import View, school_graph
 from journey_insights.graph.records import COURSES, ILOS, ITEMS, SAT, SLOS, Ilo, Item, Sat, Slo
 from journey_insights.graph.school_year import SchoolYear
 from journey_insights.graph.scope import Scope
-from journey_runtime.runtime import Runtime
+from journey_runtime import Runtime
 
 KINDS = (ILOS, SLOS, ITEMS)
 

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from uuid import UUID
 
-from journey_contracts.courses import WordingsAsked
-from journey_contracts.roles import PeopleAsked
+from journey_contracts.courses import WordingsRequest
+from journey_contracts.roles import PeopleRequest
 from journey_insights.compliance.colours import Mapped
 from journey_insights.compliance.evidence import Evidence
-from journey_runtime.runtime import Runtime
+from journey_runtime import Runtime
 
 
 @dataclass(frozen=True)
@@ -35,9 +35,9 @@ async def names_for(
             worded.add(slo.id)
             people.update([verified.by, *(approved.by for _, approved in items)])
     recorded = {key: evidence.texts[key] for key in worded if key in evidence.texts}
-    ask = runtime.peers.ask
-    of_texts = WordingsAsked(ids=tuple(map(UUID, worded - recorded.keys())))
-    of_people = PeopleAsked(people=tuple(map(UUID, people)))
+    ask = runtime.client.ask
+    of_texts = WordingsRequest(ids=tuple(map(UUID, worded - recorded.keys())))
+    of_people = PeopleRequest(people=tuple(map(UUID, people)))
     return Names(
         await ask(institution, "curriculum", "/internal/wordings", dict[str, str], body=of_texts)
         | recorded,

@@ -21,10 +21,8 @@ from journey_insights.compliance.colours import (
 from journey_insights.compliance.evidence import KINDS, Evidence, Signed, gather_evidence
 from journey_insights.compliance.names import Names, names_for
 from journey_insights.graph.scope import Narrowed, Narrowing, Scope, ScopeShown, read_scope
-from journey_runtime.http.calls import Call, RouteCall
-from journey_runtime.http.problems import Problem
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import STAFF
+from journey_runtime import Problem
+from journey_runtime.http import STAFF, Context, RequestContext, Routes
 
 routes = Routes("compliance")
 
@@ -105,10 +103,10 @@ class EntryEvidence(Model):
 
 
 async def read_alignment(
-    call: RouteCall, framework: MappedFramework, asked: Narrowing, edition: str | None
+    ctx: RequestContext, framework: MappedFramework, asked: Narrowing, edition: str | None
 ) -> tuple[Scope, Evidence, Alignment]:
-    runtime, school = call.runtime, call.caller.institution
-    view, scope = await read_scope(call, asked, *KINDS)
+    runtime, school = ctx.runtime, ctx.caller.institution
+    view, scope = await read_scope(ctx, asked, *KINDS)
     editions, evidence = await asyncio.gather(
         editions_of(runtime, school, framework, scope),
         gather_evidence(runtime, school, view, scope),
@@ -118,10 +116,10 @@ async def read_alignment(
 
 @routes.get("/v1/compliance/{framework}", STAFF)
 async def get_compliance(
-    framework: MappedFramework, call: Call, asked: Narrowed, edition: EditionAsked = None
+    framework: MappedFramework, ctx: Context, asked: Narrowed, edition: EditionAsked = None
 ) -> FrameworkCoverage:
     """Only verified links count, with items that are approved or that students have sat."""
-    scope, _, aligned = await read_alignment(call, framework, asked, edition)
+    scope, _, aligned = await read_alignment(ctx, framework, asked, edition)
     return FrameworkCoverage(
         scope=scope.shown,
         framework=framework,
@@ -146,17 +144,17 @@ async def get_compliance(
 async def get_evidence(
     framework: MappedFramework,
     code: Name,
-    call: Call,
+    ctx: Context,
     asked: Narrowed,
     edition: EditionAsked = None,
 ) -> EntryEvidence:
     """One entry's ILOs, objectives and items, with who approved each link."""
-    scope, evidence, aligned = await read_alignment(call, framework, asked, edition)
+    scope, evidence, aligned = await read_alignment(ctx, framework, asked, edition)
     wanted = (it for it in aligned.entries if it.coverage.code.casefold() == code.casefold())
     if (entry := next(wanted, None)) is None:
         detail = f"The edition “{aligned.edition.edition}” has no entry {code}."
         raise Problem(404, "not-found", detail)
-    names = await names_for(call.runtime, call.caller.institution, entry.ilos, evidence)
+    names = await names_for(ctx.runtime, ctx.caller.institution, entry.ilos, evidence)
     return EntryEvidence(
         edition=aligned.edition.edition,
         scope=scope.shown,

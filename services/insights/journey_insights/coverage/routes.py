@@ -22,12 +22,16 @@ from journey_insights.coverage.heatmap import (
 from journey_insights.coverage.tally import page_ranks, taught_in, tested_in
 from journey_insights.graph.records import Concept
 from journey_insights.graph.scope import Narrowed, Narrowing, Scope, ScopeShown, read_scope
-from journey_insights.settings import InsightsSettings
-from journey_runtime.http.calls import Call, CreatingCall, RouteCall
-from journey_runtime.http.paging import Page, Paging
-from journey_runtime.http.problems import Problem
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import STAFF
+from journey_runtime import Problem
+from journey_runtime.http import (
+    STAFF,
+    Context,
+    IdempotentContext,
+    Page,
+    Paging,
+    RequestContext,
+    Routes,
+)
 
 routes = Routes("coverage")
 
@@ -77,34 +81,34 @@ class GapBatch(Model):
 
 
 @routes.get("/v1/coverage/scope", STAFF)
-async def get_scope(call: Call, asked: Narrowed) -> ScopeShown:
+async def get_scope(ctx: Context, asked: Narrowed) -> ScopeShown:
     """The courses that a view is of, and as of when each whose term has ended is shown."""
-    _, scope = await read_scope(call, asked)
+    _, scope = await read_scope(ctx, asked)
     return scope.shown
 
 
 @routes.get("/v1/coverage/heatmap", STAFF)
-async def get_heatmap(call: Call, asked: Narrowed, as_now: AsNow = False) -> Heatmap:
+async def get_heatmap(ctx: Context, asked: Narrowed, as_now: AsNow = False) -> Heatmap:
     """Verified concepts and approved items, by USMLE system and discipline."""
-    view, scope = await read_scope(call, asked, *KINDS, as_now=as_now)
-    return heatmap_of(view, scope, call.runtime.settings_as(InsightsSettings).recovery_days)
+    view, scope = await read_scope(ctx, asked, *KINDS, as_now=as_now)
+    return heatmap_of(view, scope, ctx.deps.settings.recovery_days)
 
 
 @routes.get("/v1/coverage/gaps", STAFF)
-async def list_gaps(call: Call, asked: Narrowed, as_now: AsNow = False) -> list[Cell]:
+async def list_gaps(ctx: Context, asked: Narrowed, as_now: AsNow = False) -> list[Cell]:
     """The cells that have an untested concept, highest priority first."""
-    gaps = [each for each in (await get_heatmap(call, asked, as_now)).cells if each.priority]
+    gaps = [each for each in (await get_heatmap(ctx, asked, as_now)).cells if each.priority]
     return sorted(gaps, key=lambda cell: -(cell.priority or 0))
 
 
 @routes.get("/v1/coverage/topics", STAFF)
 async def list_topics(
-    call: Call,
+    ctx: Context,
     asked: Narrowed,
     system: UsmleSystem | None = None,
     untaught: Annotated[bool, Query(description="Only those that nothing teaches.")] = False,
 ) -> list[TopicCoverage]:
-    view, scope = await read_scope(call, asked, *KINDS)
+    view, scope = await read_scope(ctx, asked, *KINDS)
     taught, tested = taught_in(view, scope.courses), tested_in(view, scope.courses)
     unknown = unknown_systems(view, scope)
     return [
@@ -122,7 +126,7 @@ async def list_topics(
 
 @routes.get("/v1/coverage/concepts", STAFF)
 async def list_covered_concepts(
-    call: Call,
+    ctx: Context,
     asked: Narrowed,
     window: Paging,
     system: UsmleSystem | None = None,
@@ -133,7 +137,7 @@ async def list_covered_concepts(
     as_now: AsNow = False,
 ) -> Page[CoveredConcept]:
     """The verified concepts of a cell, a topic or all, the most central first."""
-    view, scope = await read_scope(call, asked, *KINDS, as_now=as_now)
+    view, scope = await read_scope(ctx, asked, *KINDS, as_now=as_now)
     courses, ranks = scope.courses, page_ranks(view)
     items = tested_in(view, courses).items
     chosen = [
@@ -144,11 +148,11 @@ async def list_covered_concepts(
         and _has(each.topics, topic)
         and tested in (None, each.id in items)
     ]
-    order = ranks if by == "page_rank" else await _betweenness(call, scope, chosen) or {}
+    order = ranks if by == "page_rank" else await _betweenness(ctx, scope, chosen) or {}
     chosen.sort(key=lambda each: (-order.get(each.id, 0), each.name.casefold(), each.id))
     start = window.start_among([each.id for each in chosen])
     shown = chosen[start : start + window.limit]
-    bridges = await _betweenness(call, scope, shown)
+    bridges = await _betweenness(ctx, scope, shown)
     return window.page(
         [
             CoveredConcept(
@@ -165,13 +169,13 @@ async def list_covered_concepts(
 
 
 async def _betweenness(
-    call: RouteCall, scope: Scope, concepts: Collection[Concept]
+    ctx: RequestContext, scope: Scope, concepts: Collection[Concept]
 ) -> dict[str, float] | None:
     """None until the first scan, and for terms that have ended."""
     if scope.ended_at:
         return None
     query = "SELECT concept::text, betweenness FROM bridges WHERE concept = ANY($1)"
-    async with call.work() as work:
+    async with ctx.work() as work:
         if not await work.db.fetchval(
             "SELECT true FROM scans WHERE finished_at IS NOT NULL LIMIT 1"
         ):
@@ -184,9 +188,9 @@ def _has(codes: Collection[str], wanted: str | None) -> bool:
 
 
 @routes.post("/v1/coverage/batches", STAFF, status=201)
-async def propose_batch_for_gap(body: GapRequest, call: CreatingCall) -> GapBatch:
+async def propose_batch_for_gap(body: GapRequest, ctx: IdempotentContext) -> GapBatch:
     """Plans and prices an item on each of a cell's untested concepts, the most central first."""
-    view, scope = await read_scope(call, body, *KINDS, as_now=True)
+    view, scope = await read_scope(ctx, body, *KINDS, as_now=True)
     taught, ranks = taught_in(view, scope.courses), page_ranks(view)
     in_cell = taught.cells.get((body.system, body.discipline), set())
     untested = sorted(
@@ -199,9 +203,9 @@ async def propose_batch_for_gap(body: GapRequest, call: CreatingCall) -> GapBatc
         raise Problem(409, "nothing-to-write", why)
     teaching = Counter(it for concept in untested for it in taught.concepts[concept].courses)
     course = max(scope.offerings, key=teaching.__getitem__)
-    most = MOST_CONCEPTS_IN_A_BATCH if call.caller.manages(UUID(course)) else MOST_FOR_ANY_TEACHER
+    most = MOST_CONCEPTS_IN_A_BATCH if ctx.caller.manages(UUID(course)) else MOST_FOR_ANY_TEACHER
     concepts = [it for it in untested if course in taught.concepts[it].courses][
         : body.count or most
     ]
-    batch = await call.ask("generation", f"/v1/courses/{course}/batches", {"concepts": concepts})
+    batch = await ctx.ask("generation", f"/v1/courses/{course}/batches", {"concepts": concepts})
     return GapBatch(course=UUID(course), left=len(untested) - len(concepts), batch=batch)

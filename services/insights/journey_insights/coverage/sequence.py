@@ -11,17 +11,13 @@ from fastapi import Query
 from journey_contracts.base import Model, Name, derived_id
 from journey_contracts.courses import NamedConcept
 from journey_contracts.graph import Ref
-from journey_graph.connection import open_graph
 from journey_graph.layout import node_uid
 from journey_insights.coverage.tally import taught_in
 from journey_insights.coverage.timelines import Calendar, Lesson, Passages, is_late
 from journey_insights.graph.records import CONCEPTS, SESSIONS, Concept
 from journey_insights.graph.scope import Narrowed, Narrowing, Scope, read_scope, scope_of
-from journey_runtime.http.calls import Call, RouteCall
-from journey_runtime.http.paging import Page, Paging
-from journey_runtime.http.problems import found
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import STAFF
+from journey_runtime import found
+from journey_runtime.http import STAFF, Context, Page, Paging, RequestContext, Routes
 
 routes = Routes("coverage")
 
@@ -69,10 +65,10 @@ def _whole_school(scope: Scope) -> tuple[Mapping[str, Concept], Calendar]:
 
 
 async def _timelines(
-    call: RouteCall, calendar: Calendar, concepts: Collection[str]
+    ctx: RequestContext, calendar: Calendar, concepts: Collection[str]
 ) -> dict[str, list[Lesson]]:
-    uids = [node_uid(call.caller.institution, Ref("SubConcept", each)) for each in concepts]
-    ((rows,),) = await call.runtime.use(open_graph).rows(_PASSAGES, uids=uids)
+    uids = [node_uid(ctx.caller.institution, Ref("SubConcept", each)) for each in concepts]
+    ((rows,),) = await ctx.deps.graph.rows(_PASSAGES, uids=uids)
     read = {key: Passages(*passages) for key, *passages in rows}
     return await asyncio.to_thread(
         lambda: {key: calendar.timeline(key, read.get(key, Passages((), ()))) for key in concepts}
@@ -82,21 +78,21 @@ async def _timelines(
 @routes.get("/v1/concepts/{concept}/timeline", STAFF)
 async def get_timeline(
     concept: UUID,
-    call: Call,
+    ctx: Context,
     school_year: Annotated[Name | None, Query(description="By default, the present one.")] = None,
 ) -> Timeline:
     """Where every course teaches a concept that one of yours does, and its prerequisites."""
-    _, scope = await read_scope(call, Narrowing(school_year=school_year), CONCEPTS, SESSIONS)
+    _, scope = await read_scope(ctx, Narrowing(school_year=school_year), CONCEPTS, SESSIONS)
     known, calendar = _whole_school(scope)
     wanted = found(
         known.get(str(concept)) or scope.year.view[CONCEPTS].get(str(concept)), "concept"
     )
-    if call.caller.visible_courses is not None:
+    if ctx.caller.visible_courses is not None:
         now = scope.year.view[CONCEPTS].get(wanted.id, wanted)
         teaching = (*wanted.courses, *now.courses)
-        found(next((key for key in teaching if call.caller.may_see(UUID(key))), None), "concept")
+        found(next((key for key in teaching if ctx.caller.may_see(UUID(key))), None), "concept")
     before = [known[it] for it in wanted.prerequisites if it in known and known[it].courses]
-    taught = await _timelines(call, calendar, [wanted.id, *(it.id for it in before)])
+    taught = await _timelines(ctx, calendar, [wanted.id, *(it.id for it in before)])
     return Timeline(
         **dict(_named(wanted)),
         school_year=scope.shown.school_year,
@@ -113,16 +109,18 @@ async def get_timeline(
 
 
 @routes.get("/v1/coverage/sequence", STAFF)
-async def list_sequence_faults(call: Call, asked: Narrowed, window: Paging) -> Page[SequenceFault]:
+async def list_sequence_faults(
+    ctx: Context, asked: Narrowed, window: Paging
+) -> Page[SequenceFault]:
     """Prerequisites that are taught too late, and then unplanned repeats."""
-    view, scope = await read_scope(call, asked, CONCEPTS, SESSIONS)
+    view, scope = await read_scope(ctx, asked, CONCEPTS, SESSIONS)
     own = taught_in(view, scope.courses).concepts.values()
-    async with aclosing(_faults(call, scope, own)) as faults:
+    async with aclosing(_faults(ctx, scope, own)) as faults:
         return await window.page_from(faults)
 
 
 async def _faults(
-    call: RouteCall, scope: Scope, concepts: Iterable[Concept]
+    ctx: RequestContext, scope: Scope, concepts: Iterable[Concept]
 ) -> AsyncGenerator[SequenceFault]:
     """In their order, so that no more is read than a page needs."""
     known, calendar = _whole_school(scope)
@@ -133,7 +131,7 @@ async def _faults(
 
     async def read(keys: Iterable[str]) -> None:
         if unread := {key for key in keys if key in known and key not in taught}:
-            taught.update(await _timelines(call, calendar, unread))
+            taught.update(await _timelines(ctx, calendar, unread))
 
     for some in _runs([each for each in by_name if each.prerequisites]):
         await read(key for each in some for key in (each.id, *each.prerequisites))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from journey_contracts.base import Model
-from journey_contracts.phrasing import natural_order
+from journey_contracts.formatting import natural_order
 from journey_insights.graph.memory import View
 from journey_insights.graph.records import CONCEPTS, SESSIONS, Session
 from journey_insights.graph.scope import Scope

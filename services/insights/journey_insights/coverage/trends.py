@@ -4,8 +4,8 @@ from datetime import date
 from uuid import UUID
 
 from journey_contracts.base import Model
-from journey_contracts.phrasing import counted
-from journey_contracts.reports import NotificationKind, NotificationRequested
+from journey_contracts.common_events import NotificationKind, NotificationRequested
+from journey_contracts.formatting import counted
 from journey_contracts.roles import Role
 from journey_insights.coverage.heatmap import Cell, Heatmap
 from journey_insights.coverage.routes import UsmleDiscipline, UsmleSystem
@@ -13,12 +13,8 @@ from journey_insights.coverage.tally import Count
 from journey_insights.graph.records import UNITS
 from journey_insights.graph.school_year import SchoolYear
 from journey_insights.graph.scope import Narrowed, Narrowing, read_scope, unit_in
-from journey_insights.settings import InsightsSettings
-from journey_runtime.http.calls import Call
-from journey_runtime.http.problems import Problem
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import STAFF
-from journey_runtime.work import Work
+from journey_runtime import Problem, Work
+from journey_runtime.http import STAFF, Context, Routes
 
 routes = Routes("coverage")
 
@@ -62,7 +58,7 @@ async def keep_snapshot(work: Work, of: Narrowing, heatmap: Heatmap, today: date
         """,
         *(scope, today, heatmap.scope.school_year, cells),
     )
-    least = work.runtime.settings_as(InsightsSettings).gap_coverage
+    least = work.deps.settings.gap_coverage
 
     def is_low(coverage: float | None) -> bool:
         return coverage is not None and coverage < least
@@ -97,15 +93,15 @@ def _gap_notice(
 
 @routes.get("/v1/coverage/trend", STAFF)
 async def get_trend(
-    call: Call,
+    ctx: Context,
     asked: Narrowed,
     system: UsmleSystem | None = None,
     discipline: UsmleDiscipline | None = None,
 ) -> list[TrendPoint]:
     """A point for each day with a scan, of one cell or of all. A unit is a program or a year."""
     course, unit = asked.course, asked.unit
-    _, scope = await read_scope(call, asked)
-    if course is None and call.caller.visible_courses is not None:
+    _, scope = await read_scope(ctx, asked)
+    if course is None and ctx.caller.visible_courses is not None:
         raise Problem(422, "invalid-request", "Choose one of your courses.")
     if (system is None) != (discipline is None):
         raise Problem(422, "invalid-request", "Give both a system and a discipline, or neither.")
@@ -115,8 +111,8 @@ async def get_trend(
         SELECT day, cells->$3::text FROM snapshots
         WHERE scope = $1 AND school_year IS NOT DISTINCT FROM $2 ORDER BY day
     """
-    wanted = course or unit or call.caller.institution, scope.shown.school_year
-    async with call.work() as work:
+    wanted = course or unit or ctx.caller.institution, scope.shown.school_year
+    async with ctx.work() as work:
         rows = await work.db.fetch(query, *wanted, _key(system, discipline))
     counts = ((day, Count(*numbers or ())) for day, numbers in rows)
     return [TrendPoint(day=day, coverage=it.coverage, **it._asdict()) for day, it in counts]

@@ -8,11 +8,10 @@ from itertools import islice
 from typing import Any, NamedTuple, TypeVar, cast
 from uuid import UUID
 
-from journey_graph.connection import Graph, open_graph
+from journey_graph.connection import Graph
 from journey_graph.revisions import id_start, revision_uid
 from journey_insights.graph.records import Kind
-from journey_insights.settings import InsightsSettings
-from journey_runtime.runtime import Runtime
+from journey_runtime import Runtime
 
 R = TypeVar("R")
 T = TypeVar("T")
@@ -147,19 +146,19 @@ async def open_memory(settings: object) -> AsyncIterator[OrderedDict[UUID, Schoo
 
 
 def school_graph(runtime: Runtime, institution: UUID) -> SchoolGraph:
-    schools = runtime.use(open_memory)
+    schools = runtime.deps.memory
     if institution not in schools:
-        schools[institution] = SchoolGraph(runtime.use(open_graph), institution)
+        schools[institution] = SchoolGraph(runtime.deps.graph, institution)
     schools.move_to_end(institution)
-    if len(schools) > runtime.settings_as(InsightsSettings).schools_in_memory:
+    if len(schools) > runtime.deps.settings.schools_in_memory:
         schools.popitem(last=False)
     return schools[institution]
 
 
 async def read_afresh(runtime: Runtime, institution: UUID, *kinds: Kind[Any]) -> View:
     """Trusts no mark, and so also sees what was changed behind graph-writer's back."""
-    fresh = SchoolGraph(runtime.use(open_graph), institution)
+    fresh = SchoolGraph(runtime.deps.graph, institution)
     view = await fresh.read(*kinds)
-    if institution in (schools := runtime.use(open_memory)):
+    if institution in (schools := runtime.deps.memory):
         schools[institution] = fresh
     return view

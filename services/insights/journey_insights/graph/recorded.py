@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 from typing import Any, TypeVar, cast
 from uuid import UUID
 
+from journey_contracts.formatting import shortened
 from journey_contracts.items import Assessed
-from journey_contracts.phrasing import shortened
 from journey_contracts.term_records import OfferingPeriod, RecordedLink, TermEvidence
 from journey_insights.graph.memory import View
 from journey_insights.graph.records import (
@@ -30,7 +30,7 @@ from journey_insights.graph.records import (
     Slo,
     Unit,
 )
-from journey_runtime.runtime import Runtime
+from journey_runtime import Runtime
 
 R = TypeVar("R")
 
@@ -155,11 +155,11 @@ async def open_records(settings: object) -> AsyncIterator[OrderedDict[Hashable, 
 
 async def read_record(runtime: Runtime, institution: UUID, period: OfferingPeriod) -> Recorded:
     """One that is taken again has another time, so what is kept here is never stale."""
-    kept = runtime.use(open_records)
+    kept = runtime.deps.records
     key = institution, period.offering, period.recorded_at
     if (record := kept.pop(key, None)) is None:
         path = f"/internal/offerings/{period.offering}/evidence"
-        record = Recorded(await runtime.peers.ask(institution, "curriculum", path, TermEvidence))
+        record = Recorded(await runtime.client.ask(institution, "curriculum", path, TermEvidence))
     kept[key] = record
     if len(kept) > _MOST_KEPT:
         kept.popitem(last=False)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
-from journey_contracts.phrasing import listed, natural_order
+from journey_contracts.formatting import listed, natural_order
 from journey_contracts.term_records import OfferingPeriod
 from journey_insights.graph.memory import View
 from journey_insights.graph.recorded import Recorded, in_utc, read_record
@@ -22,8 +22,7 @@ from journey_insights.graph.records import (
     Term,
     Unit,
 )
-from journey_runtime.http.problems import Problem, found
-from journey_runtime.runtime import Runtime
+from journey_runtime import Problem, Runtime, found
 
 FRAME = (UNITS, COURSES, SECTIONS, TERMS)
 _EVER = "0000"
@@ -88,7 +87,7 @@ async def read_school_year(
             latest[section.course] = section
     # From curriculum and not from the graph, which may not have heard of a rollover yet.
     path = "/internal/offering-periods"
-    periods = await runtime.peers.ask(
+    periods = await runtime.client.ask(
         institution, "curriculum", path, list[OfferingPeriod], query={"time_zone": zone.key}
     )
     by_offering = {str(period.offering): period for period in periods}

@@ -10,14 +10,15 @@ from fastapi import Depends, Query
 
 from journey_contracts import courses as contracts
 from journey_contracts.base import Model, Name
-from journey_contracts.phrasing import natural_order
+from journey_contracts.formatting import natural_order
 from journey_contracts.term_records import RecordCause
 from journey_insights.graph.memory import View, school_graph
 from journey_insights.graph.recorded import Recorded, RecordedView
 from journey_insights.graph.records import COURSES, UNITS, Kind, Unit
 from journey_insights.graph.school_year import FRAME, Offered, SchoolYear, read_school_year
-from journey_runtime.http.calls import RouteCall
-from journey_runtime.http.problems import Problem, found
+from journey_runtime import Problem, found
+from journey_runtime.http import RequestContext
+from journey_school.courses import require_course
 
 
 class Narrowing(Model):
@@ -96,19 +97,19 @@ class Scope:
 
 
 async def read_scope(
-    call: RouteCall, asked: Narrowing, *kinds: Kind[Any], as_now: bool = False
+    ctx: RequestContext, asked: Narrowing, *kinds: Kind[Any], as_now: bool = False
 ) -> tuple[View, Scope]:
-    caller = call.caller
+    caller = ctx.caller
     if asked.course is not None and not caller.may_see(asked.course):
-        await call.require_course(asked.course)
-    view = await school_graph(call.runtime, caller.institution).read(*FRAME, *kinds)
+        await require_course(ctx, asked.course)
+    view = await school_graph(ctx.runtime, caller.institution).read(*FRAME, *kinds)
     if asked.course is not None and str(asked.course) not in view[COURSES]:
-        await call.require_course(asked.course)
+        await require_course(ctx, asked.course)
         detail = "The course has only just been added. Try again shortly."
         raise Problem(503, "unavailable", detail, {"Retry-After": "1"})
     when = asked.school_year, asked.term
     year = await read_school_year(
-        call.runtime, caller.institution, caller.zone, view, *when, as_now=as_now
+        ctx.runtime, caller.institution, caller.zone, view, *when, as_now=as_now
     )
     return scope_of(year, asked, caller.visible_courses)
 

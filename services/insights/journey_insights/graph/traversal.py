@@ -7,12 +7,10 @@ from journey_contracts.graph import Property, Ref
 from journey_contracts.ontology import SHARED_LABELS
 from journey_contracts.roles import Role
 from journey_contracts.traversals import READABLE, Traversal, TraversalStart, TraversalStep
-from journey_graph.connection import TimedOut, open_graph
+from journey_graph.connection import TimedOut
 from journey_graph.layout import RESERVED, node_uid
-from journey_runtime.http.calls import Call, RouteCall
-from journey_runtime.http.problems import Problem, forbidden
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import MEMBER
+from journey_runtime import Problem, forbidden
+from journey_runtime.http import MEMBER, Context, RequestContext, Routes
 
 routes = Routes("graph")
 
@@ -71,9 +69,9 @@ class Subgraph(Model):
 
 
 @routes.post("/v1/graph/traversals", MEMBER)
-async def traverse_graph(body: Traversal, call: Call) -> Subgraph:
+async def traverse_graph(body: Traversal, ctx: Context) -> Subgraph:
     """It only reads. Students reach the frameworks, and their courses' ILOs and concepts."""
-    walk = _Walk(call, body.limit)
+    walk = _Walk(ctx, body.limit)
     for label in (body.start.label, *(step.label for step in body.steps)):
         if label is not None and label not in walk.labels:
             raise forbidden(f"{label} nodes are for admins and faculty.")
@@ -88,9 +86,9 @@ async def traverse_graph(body: Traversal, call: Call) -> Subgraph:
 
 
 class _Walk:
-    def __init__(self, call: RouteCall, limit: int) -> None:
-        caller, self._limit = call.caller, limit
-        self._graph, self._school = call.runtime.use(open_graph), caller.institution
+    def __init__(self, ctx: RequestContext, limit: int) -> None:
+        caller, self._limit = ctx.caller, limit
+        self._graph, self._school = ctx.deps.graph, caller.institution
         self._is_staff = caller.role in (Role.ADMIN, Role.FACULTY)
         self.labels = READABLE if self._is_staff else _FOR_ANYONE
         visible = caller.visible_courses

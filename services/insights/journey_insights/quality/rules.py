@@ -8,9 +8,9 @@ from enum import StrEnum
 from uuid import UUID
 
 from journey_contracts.base import Model, derived_id
+from journey_contracts.formatting import counted, natural_order
 from journey_contracts.graph import OwnerSync
 from journey_contracts.items import FlagCause
-from journey_contracts.phrasing import counted, natural_order
 from journey_contracts.reviews import OpenTask
 from journey_graph.centrality import cycles
 from journey_insights.coverage.tally import prerequisite_pairs

@@ -7,13 +7,12 @@ from datetime import datetime
 from uuid import UUID, uuid4
 
 from journey_contracts.base import PLATFORM
+from journey_contracts.common_events import ActionAudited, NotificationKind, NotificationRequested
+from journey_contracts.formatting import counted
 from journey_contracts.graph import OwnerSync
-from journey_contracts.phrasing import counted
-from journey_contracts.reports import ActionAudited, NotificationKind, NotificationRequested
 from journey_contracts.reviews import SAME_CONCEPT, OpenTask
 from journey_contracts.roles import Role
 from journey_graph.centrality import betweenness
-from journey_graph.connection import open_graph
 from journey_insights.apart import run_apart
 from journey_insights.compliance import evidence
 from journey_insights.coverage import heatmap, trends
@@ -22,10 +21,9 @@ from journey_insights.graph.memory import read_afresh
 from journey_insights.graph.school_year import FRAME, read_school_year
 from journey_insights.graph.scope import scope_of
 from journey_insights.quality.rules import RULE_TITLES, LintFinding, LintRule, Observed, lint
-from journey_insights.settings import InsightsSettings
-from journey_runtime.jobs import JobRun
-from journey_runtime.waiting import until_next
-from journey_runtime.work import Job, StartNight, Work
+from journey_runtime import Job, JobRun, Work
+from journey_runtime.failures.retries import until_next
+from journey_runtime.work import StartNight
 
 # Below this many prerequisites, starting a process takes longer than the work.
 _WORTH_A_PROCESS = 1000
@@ -50,7 +48,7 @@ async def on_actions_audited(actions: list[ActionAudited], work: Work) -> None:
 
 
 async def _schedule(work: Work) -> None:
-    hour = work.runtime.settings_as(InsightsSettings).scan_hour
+    hour = work.deps.settings.scan_hour
     await work.queue_unless_waiting(StartNight(), delay=until_next(hour))
 
 
@@ -67,12 +65,12 @@ async def start_scan(work: Work, key: UUID) -> None:
 
 async def scan_school(job: ScanSchool, run: JobRun) -> None:
     observed = await _observe(run)
-    view, recovery = observed.view, run.runtime.settings_as(InsightsSettings).recovery_days
+    view, recovery = observed.view, run.deps.settings.recovery_days
     pairs = verified_pairs(view)
     is_large = len(pairs) > _WORTH_A_PROCESS
     bridges = await run_apart(betweenness, pairs) if is_large else betweenness(pairs)
     heatmaps = {}
-    zone = await run.runtime.peers.school_zone(run.institution)
+    zone = await run.runtime.client.school_zone(run.institution)
     year = await read_school_year(run.runtime, run.institution, zone, view)
     for each in trends.tracked(year):
         seen, scope = scope_of(year, each)
@@ -104,14 +102,14 @@ async def scan_school(job: ScanSchool, run: JobRun) -> None:
 
 
 async def _observe(run: JobRun) -> Observed:
-    runtime, school, ask = run.runtime, run.institution, run.runtime.peers.ask
+    runtime, school, ask = run.runtime, run.institution, run.runtime.client.ask
     path, query = "/internal/graph/sync", {"compare": "true"}
     sync = await ask(school, "sync-retry", path, list[OwnerSync], query=query, seconds=_COMPARING)
     tasks = await ask(
         school, "review", "/internal/tasks/open", list[OpenTask], query={"kind": SAME_CONCEPT}
     )
     view = await read_afresh(runtime, school, *FRAME, *heatmap.KINDS, *evidence.KINDS)
-    triggers = await runtime.use(open_graph).rows(_TRIGGERS, prefix=f"{school}/ExternalEntity/")
+    triggers = await runtime.deps.graph.rows(_TRIGGERS, prefix=f"{school}/ExternalEntity/")
     is_importing = any(each.owner == "hetionet-importer" and each.pending for each in sync)
     return Observed(view, tasks, sync, {} if is_importing else dict(triggers))
 

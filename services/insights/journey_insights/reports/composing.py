@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from journey_contracts.courses import MappedFramework
-from journey_contracts.phrasing import counted, listed, natural_order, shortened
+from journey_contracts.formatting import counted, listed, natural_order, shortened
 from journey_contracts.term_records import RecordCause
 from journey_insights.compliance.assessments import AssessmentMethod, OtherAssessment
 from journey_insights.compliance.colours import CAVEAT, GREEN_AT, Alignment, Colour, Entry

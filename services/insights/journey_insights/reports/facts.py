@@ -17,7 +17,7 @@ from journey_insights.compliance.evidence import Evidence
 from journey_insights.compliance.names import Names
 from journey_insights.coverage.heatmap import Heatmap
 from journey_insights.graph.scope import Narrowing
-from journey_runtime.http.problems import Problem
+from journey_runtime import Problem
 
 
 class NewReport(Narrowing):

@@ -16,11 +16,8 @@ from journey_insights.graph.scope import scope_of
 from journey_insights.reports.composing import compose
 from journey_insights.reports.facts import Facts, Issue, NewReport, narrowed
 from journey_insights.reports.table import as_csv
-from journey_insights.settings import InsightsSettings
+from journey_runtime import Job, JobRun, Problem
 from journey_runtime.failures import HopelessInPrivate
-from journey_runtime.http.problems import Problem
-from journey_runtime.jobs import JobRun
-from journey_runtime.work import Job
 
 # The others write nothing that a report shows.
 _OWNERS_READ = ("curriculum", "ingest", "extract", "item-bank", "mastery")
@@ -61,10 +58,10 @@ async def _gather(
     run: JobRun, key: UUID, request: NewReport, courses: list[UUID] | None, requester: UUID
 ) -> Facts:
     runtime, school = run.runtime, run.institution
-    settings, issued_at = runtime.settings_as(InsightsSettings), datetime.now(UTC)
+    settings, issued_at = runtime.deps.settings, datetime.now(UTC)
     # Before the graph is read, so that all that it calls arrived is in the report.
-    states = await runtime.peers.ask(school, "sync-retry", "/internal/graph/sync", list[OwnerSync])
-    zone = await runtime.peers.school_zone(school)
+    states = await runtime.client.ask(school, "sync-retry", "/internal/graph/sync", list[OwnerSync])
+    zone = await runtime.client.school_zone(school)
     graph = await school_graph(runtime, school).read(*FRAME, *heatmap.KINDS, *chains.KINDS)
     year = await read_school_year(runtime, school, zone, graph, request.school_year, request.term)
     view, scope = scope_of(year, request, courses)
@@ -83,7 +80,7 @@ async def _gather(
     return Facts(
         id=key,
         request=request,
-        school=await runtime.peers.ask(school, "accounts", "/internal/institution/name", str),
+        school=await runtime.client.ask(school, "accounts", "/internal/institution/name", str),
         zone=zone,
         requested_by=names.person(requester),
         issue=Issue(

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from journey_contracts.formatting import shortened
 from journey_contracts.items import ItemStatus, ItemUse
-from journey_contracts.phrasing import shortened
 from journey_contracts.roles import Rights
 from journey_item_bank.bulk.schemas import (
     MOST_TAGS,
@@ -18,7 +18,7 @@ from journey_item_bank.filing import ONLY_DIRECTORS_RELEASE
 from journey_item_bank.retirement import why_not_restored
 from journey_item_bank.versions import Version
 from journey_items.rules import RULES
-from journey_runtime.http.versions import etag_of
+from journey_runtime.http import etag_of
 
 
 class Candidate(NamedTuple):

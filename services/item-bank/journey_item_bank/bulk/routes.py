@@ -3,8 +3,8 @@ from uuid import UUID
 
 from fastapi import Response
 
+from journey_contracts.formatting import counted
 from journey_contracts.items import NO_OBJECTIVE_CHOICE, ItemUse
-from journey_contracts.phrasing import counted
 from journey_contracts.reviews import Verdict
 from journey_item_bank import retirement, store
 from journey_item_bank.bulk.planning import Candidate, approval_note, tags_after, why_left
@@ -25,11 +25,8 @@ from journey_item_bank.formats.entries import MOST_ITEMS
 from journey_item_bank.formats.files import ExportFormat
 from journey_item_bank.listing import Filtering, conditions_of
 from journey_item_bank.placement import STATED
-from journey_runtime.http.calls import Call, RouteCall
-from journey_runtime.http.problems import Problem, not_found
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import STAFF
-from journey_runtime.work import Work
+from journey_runtime import Problem, Work, not_found
+from journey_runtime.http import STAFF, Context, RequestContext, Routes
 
 routes = Routes("items")
 
@@ -39,10 +36,10 @@ _CASE_EDITED = "Its case has been edited since. Open it afterwards, and take the
 
 
 @routes.get("/v1/item-selection", STAFF)
-async def select_items(call: Call, wanted: Filtering) -> list[SelectedItem]:
+async def select_items(ctx: Context, wanted: Filtering) -> list[SelectedItem]:
     """The id and version of all that the list finds with these filters, for a bulk action."""
-    where = await conditions_of(call, wanted)
-    async with call.work() as work:
+    where = await conditions_of(ctx, wanted)
+    async with ctx.work() as work:
         items = await selected(work, wanted.listed, where, MOST_ITEMS + 1)
     if len(items) > MOST_ITEMS:
         detail = f"Over {MOST_ITEMS:,} questions match. Narrow it by course, status or tag."
@@ -51,19 +48,19 @@ async def select_items(call: Call, wanted: Filtering) -> list[SelectedItem]:
 
 
 @routes.post("/v1/item-actions", STAFF)
-async def act_on_items(body: BulkRequest, call: Call) -> BulkReport:
+async def act_on_items(body: BulkRequest, ctx: Context) -> BulkReport:
     """A dry run takes up to 5,000 items. Apply it to what it has `taken`, 500 at a time.
 
     Each item needs the rights, and leaves the audit entries, that it would on its own.
     """
     # An approval changes nothing here until its decision has come back from review.
     is_written = body.apply and body.action is not BulkAction.APPROVE
-    async with call.work() as work:
+    async with ctx.work() as work:
         if is_written:
             await store.lock_bank(work)
         taken, left = [], []
-        for candidate in await _candidates(work, call, body):
-            if reason := why_left(candidate, body, call.caller):
+        for candidate in await _candidates(work, ctx, body):
+            if reason := why_left(candidate, body, ctx.caller):
                 left.append(candidate.left(reason))
             else:
                 taken.append(candidate)
@@ -72,39 +69,39 @@ async def act_on_items(body: BulkRequest, call: Call) -> BulkReport:
             for candidate in taken:
                 await _carry_out(work, body, candidate)
     if body.apply and body.action is BulkAction.APPROVE and taken:
-        return await _approve(call, body, taken, report)
+        return await _approve(ctx, body, taken, report)
     return report
 
 
 @routes.post("/v1/item-exports", STAFF)
-async def preview_selection_export(body: ItemSelection, call: Call) -> SelectionExport:
+async def preview_selection_export(body: ItemSelection, ctx: Context) -> SelectionExport:
     """What each format loses of these versions."""
-    async with call.work() as work:
-        candidates = await _candidates(work, call, body)
+    async with ctx.work() as work:
+        candidates = await _candidates(work, ctx, body)
     keyed = [candidate.shown for candidate in candidates if not candidate.shown.needs_key]
     left = [candidate.left(_NO_KEY) for candidate in candidates if candidate.shown.needs_key]
-    return SelectionExport(**dict(await preview_of(call, keyed)), left=left)
+    return SelectionExport(**dict(await preview_of(ctx, keyed)), left=left)
 
 
 @routes.post("/v1/item-exports/{format}", STAFF, json=False, openapi=EXPORTED_FILE)
-async def export_selection(format: ExportFormat, body: ItemSelection, call: Call) -> Response:
+async def export_selection(format: ExportFormat, body: ItemSelection, ctx: Context) -> Response:
     """Exactly these versions, less those that need a key."""
-    async with call.work() as work:
-        candidates = await _candidates(work, call, body)
+    async with ctx.work() as work:
+        candidates = await _candidates(work, ctx, body)
     keyed = [candidate.shown for candidate in candidates if not candidate.shown.needs_key]
     if not keyed:
         raise Problem(422, "needs-key", "None of these questions has a key yet.")
     courses = {version.course for version in keyed}
-    return await download(call, format, keyed, courses.pop() if len(courses) == 1 else None)
+    return await download(ctx, format, keyed, courses.pop() if len(courses) == 1 else None)
 
 
-async def _candidates(work: Work, call: RouteCall, selection: ItemSelection) -> list[Candidate]:
+async def _candidates(work: Work, ctx: RequestContext, selection: ItemSelection) -> list[Candidate]:
     by_item = {chosen.item: chosen for chosen in selection.items}
     histories = await store.histories(work, by_item)
     candidates = [
         Candidate(by_item[versions[0].item], versions)
         for versions in histories
-        if call.caller.may_see(versions[0].course)
+        if ctx.caller.may_see(versions[0].course)
     ]
     if len(candidates) < len(by_item):
         raise not_found("item")
@@ -157,7 +154,7 @@ async def _carry_out(work: Work, request: BulkRequest, candidate: Candidate) -> 
 
 
 async def _approve(
-    call: RouteCall, request: BulkRequest, taken: Sequence[Candidate], planned: BulkReport
+    ctx: RequestContext, request: BulkRequest, taken: Sequence[Candidate], planned: BulkReport
 ) -> BulkReport:
     """Review records each decision, in the caller's name. No unread objective is confirmed."""
     drafts = [candidate.latest for candidate in taken]
@@ -173,7 +170,7 @@ async def _approve(
         },
     }
     try:
-        outcome = await call.ask("review", "/v1/review/decisions", ruling)
+        outcome = await ctx.ask("review", "/v1/review/decisions", ruling)
     except Problem as problem:
         if problem.status != 404:
             raise

@@ -3,12 +3,11 @@ from collections.abc import Collection
 from uuid import UUID
 
 from journey_item_bank.bulk.schemas import SelectedItem
-from journey_runtime.conditions import Conditions
-from journey_runtime.database import fetch_all
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_runtime.postgres import WhereClause, fetch_all
 
 
-async def selected(work: Work, listed: str, where: Conditions, limit: int) -> list[SelectedItem]:
+async def selected(work: Work, listed: str, where: WhereClause, limit: int) -> list[SelectedItem]:
     query = f"""
         SELECT item, version FROM versions JOIN items ON id = item
         WHERE {listed} AND {where} ORDER BY created_at, id LIMIT {limit:d}

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from journey_contracts.base import derived_id
-from journey_runtime.failures import Hopeless
+from journey_runtime import Hopeless
 
 MOST_IMAGE_BYTES = 5 * 1024**2
 _SUFFIXES = {"PNG": "png", "JPEG": "jpg", "MPO": "jpg", "GIF": "gif", "WEBP": "webp", "BMP": "bmp"}

@@ -6,8 +6,8 @@ from enum import StrEnum
 from uuid import UUID
 
 from journey_contracts.base import Model
+from journey_contracts.formatting import counted
 from journey_contracts.items import ItemContent, ItemText
-from journey_contracts.phrasing import counted
 from journey_contracts.rich_text import (
     Block,
     Formula,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from journey_contracts.phrasing import counted
+from journey_contracts.formatting import counted
 from journey_files.characters import tidy
 from journey_files.documents.model import (
     Document,

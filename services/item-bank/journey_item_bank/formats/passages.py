@@ -3,7 +3,7 @@
 import re
 from enum import Enum, auto
 
-from journey_contracts.phrasing import shortened
+from journey_contracts.formatting import shortened
 from journey_files.documents.model import Block, Table, Text, paragraphs
 from journey_item_bank.formats.entries import Case, Draft, ItemFile
 

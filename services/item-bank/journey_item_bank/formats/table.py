@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from journey_contracts.items import LETTERS
+from journey_files.csv_export import csv_file
 from journey_files.documents.model import Block, Picture, Unread, paragraphs
 from journey_files.grids import UnreadableTable
-from journey_files.tables import Column, Row, Table, folded, read_table
-from journey_files.writing import csv_file
+from journey_files.tables import Column, Row, Table, fold_heading, read_table
 from journey_item_bank.formats.answers import Reading, read_answer
 from journey_item_bank.formats.entries import MOST_ITEMS, Case, Draft, Entry, Images, ItemFile
 from journey_item_bank.formats.keys import Clues, Key, Mark, Marking, settle
@@ -118,7 +118,9 @@ class _Reader:
         if len(heading) != 1 or column.required or ANSWER not in table.places:
             return bool(heading)
         is_apart = table.places[OPTIONS[1]] < table.places[ANSWER] < table.places[column]
-        return not is_apart or any(folded(row[ANSWER]) == folded(heading) for row in table.rows)
+        return not is_apart or any(
+            fold_heading(row[ANSWER]) == fold_heading(heading) for row in table.rows
+        )
 
     def read(self) -> None:
         file = self._file
@@ -254,7 +256,7 @@ class _Reader:
         figures = [*cells.objects(row, STEM), *cells.objects(row, IMAGE)]
         if (in_html := cells.text(row, IMAGE)) and "<" in row[IMAGE]:
             stem = [*in_html, *stem]
-        elif folded(row[IMAGE] or "none") not in _NO_IMAGE:
+        elif fold_heading(row[IMAGE] or "none") not in _NO_IMAGE:
             figures = figures or [Picture(row[IMAGE], None)]
         read = {STEM, IMAGE, CASE, RATIONALE, *(it for pair in self._columns for it in pair)}
         for heading, found in cells.beside(row, read):
@@ -279,7 +281,7 @@ class _Reader:
         by_id = {row[CASE_ID]: texts[row.number] for row in reversed(rows) if texts[row.number]}
         above: list[Block] = []
         for row in rows:
-            if _AS_ABOVE.fullmatch(folded(row[CASE])):
+            if _AS_ABOVE.fullmatch(fold_heading(row[CASE])):
                 texts[row.number] = above
             elif row[CASE_ID] and not texts[row.number]:
                 texts[row.number] = by_id.get(row[CASE_ID], [])

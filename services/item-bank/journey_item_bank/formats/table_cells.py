@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import replace
 
+from journey_files.csv_export import unguarded
 from journey_files.documents.html.cells import html_in_cell
 from journey_files.documents.model import (
     Block,
@@ -14,7 +15,6 @@ from journey_files.documents.model import (
     UnreadableDocument,
 )
 from journey_files.tables import Column, Row, Table
-from journey_files.writing import unguarded
 
 Found = Picture | Unread
 

@@ -8,8 +8,8 @@ from journey_contracts.base import derived_id
 from journey_contracts.items import ItemText
 from journey_item_bank.formats.entries import Entry
 from journey_item_bank.versions import Version
+from journey_items.duplicates import likeness
 from journey_items.reading import content_words, evened
-from journey_items.repeats import likeness
 
 _LEAST_LIKENESS = 0.3
 _MOST_COMPARED = 20

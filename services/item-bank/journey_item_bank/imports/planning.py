@@ -7,8 +7,8 @@ from typing import Literal, Self
 from uuid import UUID
 
 from journey_contracts.base import Model, derived_id
+from journey_contracts.formatting import counted, listed, shortened
 from journey_contracts.items import LETTERS, ItemStatus, ItemText, ItemUse
-from journey_contracts.phrasing import counted, listed, shortened
 from journey_contracts.rich_text import RichText, inlines
 from journey_files.imports.changes import Cells, Changes
 from journey_item_bank.contents import Content, content_of, key_text, why_no_key

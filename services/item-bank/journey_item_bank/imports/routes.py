@@ -10,9 +10,9 @@ from fastapi import Form, UploadFile
 
 from journey_contracts.appraisals import Appraisal
 from journey_contracts.base import Name, derived_id, storable
+from journey_contracts.common_events import ActionAudited
+from journey_contracts.formatting import counted
 from journey_contracts.items import ItemText, ItemUse, Provenance
-from journey_contracts.phrasing import counted
-from journey_contracts.reports import ActionAudited
 from journey_files.imports import store as records
 from journey_files.imports.changes import Changes
 from journey_files.imports.consent import ConsentForm, preview_of
@@ -34,14 +34,12 @@ from journey_item_bank.imports.planning import QUESTIONS, Planned, Planner
 from journey_item_bank.imports.reports import ImportedItem, ItemImport
 from journey_item_bank.imports.undoing import undo_questions
 from journey_item_bank.versions import Version
-from journey_items.checking import check_item
+from journey_items.checks import check_item
 from journey_items.rules import for_own_question
-from journey_runtime.http.calls import Call, CreatingCall
-from journey_runtime.http.problems import not_found
-from journey_runtime.http.rules import STAFF
-from journey_runtime.jobs import job_trouble
-from journey_runtime.work import Work
-from journey_terminology.shared import open_vocabulary
+from journey_runtime import Work, not_found
+from journey_runtime.http import STAFF, Context, IdempotentContext
+from journey_runtime.jobs.status import job_status
+from journey_school.courses import require_course
 
 routes = history_routes(
     "items", [ImportKind("items", store.lock_bank, undo_questions, STAFF)], STAFF
@@ -56,18 +54,18 @@ IMPORTED = "import"
 async def import_items(
     course: UUID,
     file: UploadFile,
-    call: CreatingCall,
+    ctx: IdempotentContext,
     consent: ConsentForm,
     use: Annotated[ItemUse, Form(description="For the items that are new.")] = ItemUse.SECURE,
     sheet: Annotated[Name | None, Form(description="Where several have the columns.")] = None,
 ) -> ItemImport:
     """CSV, XLSX, Word, QTI 1.2 or 2.1, Moodle XML, GIFT or Aiken. Each item waits for review."""
-    await call.require_course(course)
+    await require_course(ctx, course)
     data, filename = await file.read(), storable(file.filename or "")[-255:]
     read = await asyncio.to_thread(_read, data, sheet)
     apply = consent.apply
-    digest, key = sha256(data).hexdigest(), call.new_id() if apply else None
-    vocabulary = call.runtime.use(open_vocabulary)
+    digest, key = sha256(data).hexdigest(), ctx.new_id() if apply else None
+    vocabulary = ctx.deps.vocabulary
     # Checked before the lock is taken. Only what differs in the bank is checked again.
     appraise = cache(partial(check_item, vocabulary=vocabulary))
     await asyncio.to_thread(lambda: [appraise(_checked(entry.item)) for entry in read.entries])
@@ -130,7 +128,7 @@ async def import_items(
         )
         return await _as_now(work, report)
 
-    return await call.once([digest, apply, use, sheet], create)
+    return await ctx.idempotent([digest, apply, use, sheet], create)
 
 
 def _read(data: bytes, sheet: str | None) -> ItemFile:
@@ -163,13 +161,13 @@ def _images_shown(items: Sequence[ImportedItem], read: ItemFile) -> list[ImageFi
 
 
 @routes.get("/v1/item-imports/{import_id}", STAFF)
-async def get_item_import(import_id: UUID, call: Call) -> ItemImport:
-    async with call.work() as work:
+async def get_item_import(import_id: UUID, ctx: Context) -> ItemImport:
+    async with ctx.work() as work:
         row = await imports.course_and_report(work, import_id)
-        if row is None or not call.caller.may_see(row["course"]):
+        if row is None or not ctx.caller.may_see(row["course"]):
             raise not_found("import")
         report = await _as_now(work, ItemImport.model_validate(row["report"]))
-        is_examining, problem = await job_trouble(work, bank.ExamineItems)
+        is_examining, problem = await job_status(work, bank.ExamineItems)
         if not is_examining:
             # The job may have finished since they were counted.
             report = await _as_now(work, report)
@@ -232,7 +230,7 @@ async def _carry_out(
         return
     held = await bank.change(work, await store.versions_of(work, after.item), (), **filing)
     if after.version != held.version:
-        vocabulary = work.runtime.use(open_vocabulary)
+        vocabulary = work.deps.vocabulary
         # A note that a model wrote it must outlast a trip through a file.
         notes = entry.notes if held.is_own else held.provenance.notes
         await bank.edit(

@@ -5,7 +5,7 @@ from asyncpg import Record
 
 from journey_contracts.base import Model
 from journey_item_bank.formats.images import ImageFile
-from journey_runtime.work import Work
+from journey_runtime import Work
 
 
 async def add_report(work: Work, import_id: UUID, course: UUID, report: Model) -> None:

@@ -7,7 +7,7 @@ from journey_files.imports.undoing import Undo
 from journey_item_bank import bank, store
 from journey_item_bank.imports.planning import FiledQuestion
 from journey_item_bank.versions import Version
-from journey_runtime.work import Work
+from journey_runtime import Work
 
 _APPROVED_SINCE = "It has been approved since. Retire it or edit it in the bank."
 

@@ -11,8 +11,7 @@ from journey_item_bank.contents import Content, with_sources
 from journey_item_bank.sources import copies
 from journey_item_bank.sources.passages import QUOTED
 from journey_item_bank.versions import Version
-from journey_runtime.http.problems import Problem, found
-from journey_runtime.work import Work
+from journey_runtime import Problem, Work, found
 from journey_terminology.prose.quotes import find_quote, words_of
 from journey_terminology.prose.sentences import plain
 

@@ -9,8 +9,8 @@ from journey_contracts.items import FlagCause, ItemText, Source
 from journey_item_bank.sources.footing import Known, KnownConcept, lost_words
 from journey_item_bank.sources.passages import Passage, Passages
 from journey_item_bank.versions import Version
-from journey_runtime.database import fetch_all, fetch_one
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_runtime.postgres import fetch_all, fetch_one
 
 _PASSAGES = f"""
     SELECT chunks.id AS chunk, chunks.*, title AS document_title,

@@ -9,19 +9,18 @@ from journey_item_bank import bank, store
 from journey_item_bank.bank import CheckSources
 from journey_item_bank.sources import copies
 from journey_item_bank.sources.footing import doubted
-from journey_runtime.copies import Arrival, admit
-from journey_runtime.jobs import JobRun
-from journey_runtime.work import Work
+from journey_runtime import JobRun, Work
+from journey_runtime.read_models import BatchStatus, register_batch
 
 
 async def on_document_chunked(batch: DocumentChunked, work: Work) -> None:
     await store.lock_bank(work)
     await copies.save_chunks(work, batch)
-    arrival = await admit(work, batch.document, batch.version, batch.batch, batch.batches)
-    if arrival is Arrival.PARTIAL:
+    arrival = await register_batch(work, batch.document, batch.version, batch.batch, batch.batches)
+    if arrival is BatchStatus.PARTIAL:
         # Quoted words may have moved to a chunk of a later batch.
         return
-    if arrival is Arrival.COMPLETE:
+    if arrival is BatchStatus.COMPLETE:
         await copies.save_document(work, batch)
     else:
         await copies.name_document(work, batch)
@@ -79,13 +78,13 @@ async def unverified_among(
 ) -> tuple[TeachingLink, ...]:
     check = LinkCheck(course=course, links=tuple(links))
     path = "/internal/teaching/checks"
-    answer = await run.runtime.peers.ask(run.institution, "extract", path, LinkCheck, body=check)
+    answer = await run.runtime.client.ask(run.institution, "extract", path, LinkCheck, body=check)
     return answer.links
 
 
 async def _document_versions(run: JobRun, course: UUID) -> dict[UUID, int]:
     path, query = "/internal/documents/versions", {"course": str(course)}
-    ask = run.runtime.peers.ask
+    ask = run.runtime.client.ask
     return await ask(run.institution, "ingest", path, dict[UUID, int], query=query)
 
 

@@ -7,6 +7,7 @@ from uuid import UUID
 
 from journey_contracts.base import Model
 from journey_contracts.concepts import ConceptLink, TeachingLink
+from journey_contracts.formatting import listed
 from journey_contracts.items import (
     LETTERS,
     FlagCause,
@@ -17,7 +18,6 @@ from journey_contracts.items import (
     SourceFlag,
     Target,
 )
-from journey_contracts.phrasing import listed
 from journey_item_bank.sources.passages import QUOTED, Followed, Passages
 from journey_item_bank.versions import Footing, Version
 from journey_terminology.prose.quotes import find_quote

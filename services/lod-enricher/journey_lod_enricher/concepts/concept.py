@@ -3,7 +3,7 @@ from uuid import UUID
 from journey_contracts.base import Model
 from journey_contracts.concepts import ConceptType
 from journey_contracts.documents import Excerpt
-from journey_contracts.terms import GroundingStatus
+from journey_contracts.standard_terms import GroundingStatus
 from journey_lod_enricher.lookup.grounding import Grounding
 from journey_lod_enricher.lookup.terminology import DescribedTerm
 

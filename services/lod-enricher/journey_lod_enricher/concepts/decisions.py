@@ -4,7 +4,7 @@ from journey_contracts.reviews import Outcome, TaskDecided, Verdict
 from journey_lod_enricher.concepts import store
 from journey_lod_enricher.concepts.concept import Concept, Stated
 from journey_lod_enricher.concepts.restating import OWNER, grounding_patch, restate, tasks_of
-from journey_runtime.work import Work
+from journey_runtime import Work
 
 
 async def on_tasks_decided(decisions: list[TaskDecided], work: Work) -> None:

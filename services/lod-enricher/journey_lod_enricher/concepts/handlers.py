@@ -1,8 +1,7 @@
 from journey_contracts.concepts import ChunkLinked, ConceptChanged
-from journey_contracts.terms import ConceptRelated
+from journey_contracts.standard_terms import ConceptRelated
 from journey_lod_enricher.concepts import store
-from journey_lod_enricher.settings import LodSettings
-from journey_runtime.work import Work
+from journey_runtime import Work
 
 
 async def on_concepts_changed(changes: list[ConceptChanged], work: Work) -> None:
@@ -27,7 +26,7 @@ async def on_concepts_changed(changes: list[ConceptChanged], work: Work) -> None
 
 async def on_chunks_linked(chunks: list[ChunkLinked], work: Work) -> None:
     """A link may make a concept sure, or bring the context that settles its meaning."""
-    least = work.runtime.settings_as(LodSettings).grounding_confidence
+    least = work.deps.settings.grounding_confidence
     links = [link for chunk in chunks for link in chunk.links]
     sure = [link.concept for link in links if link.verified or link.confidence >= least]
     unsure = [link.concept for link in links if not link.verified and link.confidence < least]

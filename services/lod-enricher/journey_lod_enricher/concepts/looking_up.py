@@ -2,7 +2,7 @@
 
 import asyncio
 
-from journey_contracts.terms import MOST_CONCEPTS_ASKED, ConceptEvidence
+from journey_contracts.standard_terms import MOST_CONCEPTS_ASKED, ConceptEvidence
 from journey_lod_enricher.concepts import store
 from journey_lod_enricher.concepts.concept import Concept, Looked, Stated
 from journey_lod_enricher.concepts.restating import restate
@@ -11,9 +11,8 @@ from journey_lod_enricher.lookup.grounding import ground
 from journey_lod_enricher.lookup.terminology import Terminology
 from journey_lod_enricher.settings import LodSettings
 from journey_lod_enricher.sources.installed import installed_terminology, sources_mark
-from journey_runtime.http.concepts import evidence_of
-from journey_runtime.jobs import JobRun, institutions_with_jobs
-from journey_runtime.runtime import Runtime
+from journey_runtime import JobRun, Runtime
+from journey_school.concepts import evidence_of
 
 _WATCH_SECONDS = 3
 # With UMLS each takes a second, and what is done should show.
@@ -23,7 +22,7 @@ _Result = tuple[Concept, Looked | None, Stated | None]
 
 
 async def ground_concepts(job: GroundConcepts, run: JobRun) -> None:
-    settings = run.runtime.settings_as(LodSettings)
+    settings = run.deps.settings
     most = _AT_ONCE_WITH_UMLS if settings.umls_api_key else MOST_CONCEPTS_ASKED
     while True:
         async with run.work() as work:
@@ -44,10 +43,10 @@ async def ground_concepts(job: GroundConcepts, run: JobRun) -> None:
 
 async def watch_sources(runtime: Runtime) -> None:
     """A loaded file, or a key to UMLS, upgrades the terms that concepts already have."""
-    settings, seen = runtime.settings_as(LodSettings), None
+    settings, seen = runtime.deps.settings, None
     while True:
         if (mark := sources_mark(settings)) != seen:
-            for institution in await institutions_with_jobs(runtime):
+            for institution in await runtime.active_institutions():
                 async with runtime.work(institution) as work:
                     await store.lock_concepts(work)
                     await store.make_due(work, "sources IS DISTINCT FROM $1 AND stands", mark)

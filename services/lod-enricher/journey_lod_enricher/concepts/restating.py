@@ -6,12 +6,13 @@ from uuid import UUID
 from journey_contracts.base import BUILTIN, PLATFORM, derived_id
 from journey_contracts.graph import Edge, Node, Patch, Property, Ref
 from journey_contracts.reviews import STANDARD_TERM, Choice, Evidence, TaskStated
-from journey_contracts.terms import ConceptGrounded, GroundingStatus, StandardTerm
+from journey_contracts.standard_terms import ConceptGrounded, GroundingStatus, StandardTerm
 from journey_lod_enricher.concepts import store
 from journey_lod_enricher.concepts.concept import Concept
 from journey_lod_enricher.lookup.terminology import DescribedTerm
-from journey_runtime.announcements import announce, restate_tasks
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_runtime.read_models import publish_changed
+from journey_school.review_tasks import restate_tasks
 from journey_terminology.codes import system_of
 
 OWNER = "lod-enricher"
@@ -26,7 +27,7 @@ async def restate(work: Work, ids: Collection[UUID]) -> None:
         async with work.within(PLATFORM) as platform:
             await _project_terms(platform, terms.values())
     await work.project_changed([grounding_patch(concept) for concept in concepts])
-    await announce(work, ConceptGrounded, [_grounded(concept) for concept in concepts])
+    await publish_changed(work, ConceptGrounded, [_grounded(concept) for concept in concepts])
     await restate_tasks(work, {f"term/{each.id}": list(tasks_of(each)) for each in concepts})
 
 

@@ -3,8 +3,8 @@ from datetime import timedelta
 from uuid import UUID
 
 from journey_lod_enricher.concepts.concept import Concept
-from journey_runtime.database import fetch_all
-from journey_runtime.work import Job, Work
+from journey_runtime import Job, Work
+from journey_runtime.postgres import fetch_all
 
 _GATHERING = timedelta(seconds=0.5)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from journey_contracts.base import Model
 from journey_contracts.concepts import ConceptType
-from journey_contracts.terms import GroundingStatus
+from journey_contracts.standard_terms import GroundingStatus
 from journey_lod_enricher.kinds import fits
 from journey_lod_enricher.lookup.context import Context, is_worded_like
 from journey_lod_enricher.lookup.rewordings import (

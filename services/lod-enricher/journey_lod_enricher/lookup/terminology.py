@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from journey_contracts.terms import StandardTerm
+from journey_contracts.standard_terms import StandardTerm
 from journey_lod_enricher.kinds import may_be_one
 from journey_lod_enricher.sources.loaded import LoadedFile
 from journey_lod_enricher.sources.source import Match, Record, Source

@@ -12,8 +12,7 @@ from journey_lod_enricher.settings import LodSettings
 from journey_lod_enricher.sources.loaded import LoadedFile, loaded_paths
 from journey_lod_enricher.sources.starter import Starter
 from journey_lod_enricher.sources.umls import Umls, UmlsClient
-from journey_runtime.runtime import Runtime
-from journey_terminology.shared import open_vocabulary
+from journey_runtime import Runtime
 
 # As long as the National Library of Medicine advises.
 _KEPT_FOR = "interval '24 hours'"
@@ -38,10 +37,10 @@ def sources_mark(settings: LodSettings) -> str:
 
 @contextmanager
 def installed_terminology(runtime: Runtime) -> Iterator[Terminology]:
-    folder, client = runtime.settings_as(LodSettings).folder, runtime.use(umls_if_keyed)
+    folder, client = runtime.deps.settings.folder, runtime.deps.umls
     with ExitStack() as held:
         yield Terminology(
-            Starter(runtime.use(open_vocabulary)),
+            Starter(runtime.deps.vocabulary),
             [held.enter_context(closing(LoadedFile(path))) for path in loaded_paths(folder)],
             Umls(partial(_cached, runtime, client)) if client else None,
         )

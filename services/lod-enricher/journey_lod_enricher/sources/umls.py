@@ -16,7 +16,7 @@ from journey_lod_enricher.kinds import may_be_one
 from journey_lod_enricher.settings import UmlsSettings
 from journey_lod_enricher.sources.semantic_types import kind_of_type
 from journey_lod_enricher.sources.source import Match, Record
-from journey_runtime.failures import Unavailable
+from journey_runtime import Unavailable
 from journey_terminology.codes import code_in, system_of, value_of
 from journey_terminology.kinds import Kind
 from journey_terminology.names import fold

@@ -9,7 +9,7 @@ from uuid import UUID, uuid4
 from journey_contracts.base import UUID_PATTERN
 from journey_contracts.students import outside_mark
 from journey_mastery import pending
-from journey_runtime.work import Work
+from journey_runtime import Work
 
 Kind = Literal["student", "item"]
 

@@ -5,9 +5,9 @@ from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
 
-from journey_contracts.phrasing import counted
+from journey_contracts.formatting import counted
 from journey_contracts.term_records import EndedTerm
-from journey_runtime.http.calls import RouteCall
+from journey_runtime.http import RequestContext
 
 
 class DatedAnswer(NamedTuple):
@@ -16,10 +16,10 @@ class DatedAnswer(NamedTuple):
     at: datetime
 
 
-async def ask_ended_terms(call: RouteCall) -> list[EndedTerm]:
+async def ask_ended_terms(ctx: RequestContext) -> list[EndedTerm]:
     """Hold no work."""
-    return await call.runtime.peers.ask(
-        call.caller.institution, "curriculum", "/internal/ended-terms", list[EndedTerm]
+    return await ctx.runtime.client.ask(
+        ctx.caller.institution, "curriculum", "/internal/ended-terms", list[EndedTerm]
     )
 
 

@@ -7,12 +7,12 @@ from uuid import UUID
 
 from journey_contracts.attempts import Attempt, AttemptsRecorded
 from journey_contracts.base import derived_id
-from journey_contracts.outside import OutsideEventAnswered
+from journey_contracts.external import OutsideEventAnswered
 from journey_mastery import pending
 from journey_mastery.attempts import aliases
 from journey_mastery.attempts.aliases import Alias, our_id, version_in
 from journey_mastery.attempts.log import Entry, append, digest_of
-from journey_runtime.work import Work
+from journey_runtime import Work
 
 EXAMS = "exams"
 

@@ -7,21 +7,27 @@ from fastapi import Query
 from pydantic import Field
 
 from journey_contracts.base import Model
-from journey_contracts.reports import ActionAudited
+from journey_contracts.common_events import ActionAudited
 from journey_contracts.roles import Role
 from journey_mastery import pending
 from journey_mastery.attempts import aliases, store
 from journey_mastery.attempts.aliases import Kind
 from journey_mastery.attempts.ended_terms import answer_cautions, ask_ended_terms
 from journey_mastery.attempts.store import OutsideId
-from journey_runtime.conditions import Conditions
-from journey_runtime.http.calls import Call, RouteCall
-from journey_runtime.http.confirming import Confirmed, require_confirmed
-from journey_runtime.http.paging import Page, Paging, Window
-from journey_runtime.http.problems import Problem, not_found
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import STAFF
-from journey_runtime.http.versions import UpdatingCall
+from journey_runtime import Problem, not_found
+from journey_runtime.http import (
+    STAFF,
+    ConditionalContext,
+    Confirmed,
+    Context,
+    Page,
+    Paging,
+    RequestContext,
+    Routes,
+    Window,
+    require_confirmed,
+)
+from journey_runtime.postgres import WhereClause
 
 routes = Routes("attempts")
 
@@ -33,17 +39,17 @@ class Links(Model):
     """An item's id means the same in all of that system's exams. Not for imported columns."""
 
 
-def _visible_to(call: RouteCall) -> Conditions:
+def _visible_to(ctx: RequestContext) -> WhereClause:
     """Faculty link the columns of their own courses' imports."""
-    where = Conditions()
-    if call.caller.role is not Role.ADMIN:
-        where.add("kind = 'item' AND course = ANY(?)", call.caller.courses)
+    where = WhereClause()
+    if ctx.caller.role is not Role.ADMIN:
+        where.add("kind = 'item' AND course = ANY(?)", ctx.caller.courses)
     return where
 
 
 @routes.get("/v1/outside-ids", STAFF)
 async def list_outside_ids(
-    call: Call,
+    ctx: Context,
     window: Paging,
     waiting: bool = True,
     kind: Kind | None = None,
@@ -51,32 +57,34 @@ async def list_outside_ids(
     alias: Annotated[UUID | None, Query(alias="id", description="One, linked or not.")] = None,
 ) -> Page[OutsideId]:
     """Those that no student or item is known for or, with `waiting=false`, the others."""
-    where = _visible_to(call)
+    where = _visible_to(ctx)
     where.add("(target IS NULL) = ?", None if exam or alias else waiting)
     where.add("kind = ?", kind)
     where.add("in_exam = ?", exam)
     where.add("id = ?", alias)
-    async with call.work() as work:
+    async with ctx.work() as work:
         return window.page(await store.outside_ids(work, where, window))
 
 
 @routes.put("/v1/outside-ids", STAFF, status=204)
-async def link_outside_ids(body: Links, call: UpdatingCall, confirm: Confirmed = False) -> None:
+async def link_outside_ids(
+    body: Links, ctx: ConditionalContext, confirm: Confirmed = False
+) -> None:
     """All their attempts, past and future, then count for those students and items.
 
     With If-Match, give the `etag` of each of them.
     """
-    where = _visible_to(call)
+    where = _visible_to(ctx)
     where.add("id = ANY(?)", list(body.links))
-    ended = [] if confirm else await ask_ended_terms(call)
-    async with call.work() as work:
+    ended = [] if confirm else await ask_ended_terms(ctx)
+    async with ctx.work() as work:
         await pending.lock_attempts(work)
         window = Window(None, len(body.links) + 1)
         held = await store.outside_ids(work, where, window, unused_too=True)
         if len(held) < len(body.links):
             raise not_found("outside id")
         for alias in held:
-            call.require_unchanged(alias.etag)
+            ctx.require_unchanged(alias.etag)
             if body.everywhere and (alias.kind != "item" or alias.course):
                 detail = "Only a question's id from another system can hold in all of its exams."
                 raise Problem(422, "invalid-request", detail)

@@ -10,7 +10,7 @@ from journey_mastery import pending
 from journey_mastery.attempts.aliases import targets_of
 from journey_mastery.attempts.scoring import scored
 from journey_mastery.estimates.advancing import advance_learners
-from journey_runtime.work import Work
+from journey_runtime import Work
 
 Targets = Mapping[UUID, UUID | None]
 

@@ -6,10 +6,7 @@ from uuid import UUID
 from journey_contracts.base import Model
 from journey_mastery.access import courses_of
 from journey_mastery.attempts.scoring import attempts_where
-from journey_runtime.http.calls import Call
-from journey_runtime.http.paging import Page, Paging
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import MENTOR
+from journey_runtime.http import MENTOR, Context, Page, Paging, Routes
 
 routes = Routes("attempts")
 
@@ -27,11 +24,11 @@ class CountedAttempt(Model):
 
 @routes.get("/v1/students/{student}/attempts", MENTOR)
 async def list_attempts(
-    student: UUID, call: Call, window: Paging, course: UUID | None = None
+    student: UUID, ctx: Context, window: Paging, course: UUID | None = None
 ) -> Page[CountedAttempt]:
     """Those that count, newest first."""
-    async with call.work() as work:
-        courses = await courses_of(work, call, student, course)
+    async with ctx.work() as work:
+        courses = await courses_of(work, ctx, student, course)
         attempts = (await attempts_where(work, "whose.target = $1", student))[::-1]
     start = next((at + 1 for at, each in enumerate(attempts) if each.id == window.after), 0)
     shown = [it for it in attempts[start:] if courses is None or it.facts.course in courses]

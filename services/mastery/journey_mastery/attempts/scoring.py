@@ -10,7 +10,7 @@ from uuid import UUID
 from journey_mastery.copies.items import Edition, Item, items_by_id
 from journey_mastery.keys.store import Keying, keyings_of
 from journey_mastery.tracing.tracer import Answer
-from journey_runtime.work import Work
+from journey_runtime import Work
 
 COUNTED = """
     attempts JOIN aliases AS whose ON whose.id = student_alias

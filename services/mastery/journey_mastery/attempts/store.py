@@ -2,14 +2,13 @@ from collections.abc import Collection
 from uuid import UUID
 
 from journey_contracts.base import Model
-from journey_contracts.phrasing import shortened
+from journey_contracts.formatting import shortened
 from journey_mastery.attempts.aliases import Kind, question_number
 from journey_mastery.attempts.ended_terms import DatedAnswer
 from journey_mastery.attempts.scoring import COUNTED
-from journey_runtime.conditions import Conditions
-from journey_runtime.http.paging import Window
-from journey_runtime.http.versions import etag_of
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_runtime.http import Window, etag_of
+from journey_runtime.postgres import WhereClause
 
 _COUNTED = "attempts WHERE stands AND NOT withdrawn AND aliases.id IN (student_alias, item_alias)"
 _STEM = """
@@ -58,7 +57,7 @@ def _is_numbered_column(course: UUID | None, kind: Kind, name: str) -> bool:
 
 
 async def outside_ids(
-    work: Work, where: Conditions, window: Window, *, unused_too: bool = False
+    work: Work, where: WhereClause, window: Window, *, unused_too: bool = False
 ) -> list[OutsideId]:
     order = window.rising("name", "aliases", where)
     in_use = f"(own IS NULL OR target IS DISTINCT FROM own) AND EXISTS (SELECT FROM {_COUNTED})"

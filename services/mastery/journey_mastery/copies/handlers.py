@@ -17,11 +17,10 @@ from journey_mastery.copies.items import (
     objectives_of,
 )
 from journey_mastery.keys.notices import tell_of_changed_keys
-from journey_mastery.settings import MasterySettings
-from journey_runtime.erasure import obey_erasures
-from journey_runtime.jobs import JobRun
-from journey_runtime.waiting import until_next
-from journey_runtime.work import Job, StartNight, Work
+from journey_runtime import Job, JobRun, Work
+from journey_runtime.failures.retries import until_next
+from journey_runtime.work import StartNight
+from journey_school.erasure import obey_erasures
 
 # About 80%, 65% and 50% of a class get such items right.
 _LIKELY_B = {Difficulty.EASY: -1.6, Difficulty.MEDIUM: -0.8, Difficulty.HARD: 0, None: -0.8}
@@ -57,7 +56,7 @@ async def on_students_changed(changes: list[StudentChanged], work: Work) -> None
     await aliases.resolve_again(work, students, [value for *_, value in ids])
     joined = [key for key in students if not set(latest[key].courses) <= before.get(key, set())]
     await pending.reassess_own_alerts(work, joined)
-    hour = work.runtime.settings_as(MasterySettings).fitting_hour
+    hour = work.deps.settings.fitting_hour
     await work.queue_unless_waiting(StartNight(), delay=until_next(hour))
 
 

@@ -6,9 +6,9 @@ from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
 
+from journey_contracts.answer_keys import as_shown, key_among
 from journey_contracts.items import ItemChanged, ItemContent, ItemStatus
-from journey_contracts.keys import as_shown, key_among
-from journey_runtime.work import Work
+from journey_runtime import Work
 
 
 class Edition(NamedTuple):

@@ -4,7 +4,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from journey_contracts.items import ItemChanged
-from journey_runtime.work import Work
+from journey_runtime import Work
 
 
 class History(NamedTuple):

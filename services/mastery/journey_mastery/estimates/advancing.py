@@ -8,7 +8,7 @@ from journey_mastery import pending
 from journey_mastery.attempts.scoring import Scored
 from journey_mastery.estimates import store
 from journey_mastery.estimates.estimate import Estimate, advanced
-from journey_runtime.work import Work
+from journey_runtime import Work
 
 _BACKLOG = 1000
 

@@ -13,11 +13,9 @@ from journey_mastery.access import courses_of, enrolled, require_cohort
 from journey_mastery.copies.items import concepts_tested
 from journey_mastery.statistics.analysis import NOT_ENOUGH
 from journey_mastery.structure import Structure
-from journey_runtime.database import fetch_all
-from journey_runtime.http.calls import Call
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import MENTOR
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_runtime.http import MENTOR, Context, Routes
+from journey_runtime.postgres import fetch_all
 
 routes = Routes("mastery")
 
@@ -64,20 +62,20 @@ class Spread(Model):
 
 @routes.get("/v1/courses/{course}/cohort", MENTOR)
 async def get_cohort(
-    course: UUID, call: Call, student: UUID | None = None, offering: UUID | None = None
+    course: UUID, ctx: Context, student: UUID | None = None, offering: UUID | None = None
 ) -> list[Spread]:
     """The whole course, and then each USMLE system.
 
     `student` adds that student's place, and `offering` keeps to the students of one term.
     """
-    await require_cohort(call, course)
-    async with call.work() as work:
+    await require_cohort(ctx, course)
+    async with ctx.work() as work:
         if student:
-            await courses_of(work, call, student, course)
+            await courses_of(work, ctx, student, course)
         concepts = list(await concepts_tested(work, [course]))
-    systems = await Structure(call.runtime, call.caller.institution).systems(concepts)
+    systems = await Structure(ctx.runtime, ctx.caller.institution).systems(concepts)
     members = {it: (_WHOLE, *sorted(systems.get(it, ()))) for it in (course, *concepts)}
-    async with call.work() as work:
+    async with ctx.work() as work:
         means = await _means(work, course, offering, members)
     titles = {_WHOLE: "The whole course"} | {
         k: it for k, it in OUTLINE[Axis.SYSTEM].items() if k in means
@@ -86,11 +84,11 @@ async def get_cohort(
 
 
 @routes.get("/v1/courses/{course}/cohort/students", MENTOR)
-async def list_cohort_students(course: UUID, call: Call) -> list[CohortStudent]:
+async def list_cohort_students(course: UUID, ctx: Context) -> list[CohortStudent]:
     """Those who have attempted something, weakest first. An advisor gets only their advisees."""
-    await require_cohort(call, course)
-    advisor = UUID(call.caller.sub) if call.caller.role is Role.ADVISOR else None
-    async with call.work() as work:
+    await require_cohort(ctx, course)
+    advisor = UUID(ctx.caller.sub) if ctx.caller.role is Role.ADVISOR else None
+    async with ctx.work() as work:
         return await fetch_all(work.db, CohortStudent, _OF_EACH, course, advisor)
 
 

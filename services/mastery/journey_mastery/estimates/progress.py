@@ -6,9 +6,7 @@ from uuid import UUID
 from journey_contracts.base import Model
 from journey_mastery.access import courses_of
 from journey_mastery.attempts.scoring import known_to
-from journey_runtime.http.calls import Call
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import MEMBER
+from journey_runtime.http import MEMBER, Context, Routes
 
 routes = Routes("mastery")
 
@@ -22,16 +20,16 @@ class WeekOfAnswers(Model):
 
 @routes.get("/v1/students/{student}/progress", MEMBER)
 async def list_progress(
-    student: UUID, call: Call, course: UUID | None = None
+    student: UUID, ctx: Context, course: UUID | None = None
 ) -> list[WeekOfAnswers]:
     """Each week that has an answer, oldest first. An exam counts once its scores are released."""
-    async with call.work() as work:
-        courses = await courses_of(work, call, student, course)
+    async with ctx.work() as work:
+        courses = await courses_of(work, ctx, student, course)
         attempts = await known_to(work, [student])
     scores = defaultdict(list)
     for each in attempts:
         if courses is None or each.facts.course in courses:
-            day = each.at.astimezone(call.caller.zone).date()
+            day = each.at.astimezone(ctx.caller.zone).date()
             scores[day - timedelta(days=day.weekday())].append(each.score)
     return [
         WeekOfAnswers(monday=monday, answers=len(own), share_right=fmean(own))

@@ -12,8 +12,7 @@ from journey_mastery.attempts.scoring import Scored, attempts_where
 from journey_mastery.estimates import store
 from journey_mastery.estimates.advancing import by_student
 from journey_mastery.estimates.estimate import Estimate
-from journey_runtime.jobs import JobRun
-from journey_runtime.work import Work
+from journey_runtime import JobRun, Work
 
 # A day's attempts go in runs of this many, so that one more does not send the whole day again.
 _RUN = 10

@@ -9,8 +9,7 @@ from journey_mastery.attempts.scoring import known_to
 from journey_mastery.estimates import store
 from journey_mastery.estimates.advancing import by_student
 from journey_mastery.estimates.estimate import Estimate, advanced
-from journey_runtime.jobs import JobRun
-from journey_runtime.work import Work
+from journey_runtime import JobRun, Work
 
 # New attempts wait for the lock meanwhile.
 _AT_ONCE = 8

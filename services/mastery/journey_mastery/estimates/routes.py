@@ -7,7 +7,7 @@ from uuid import UUID
 
 from journey_contracts.base import Model
 from journey_contracts.courses import CourseOutline, NamedConcept
-from journey_contracts.practice import PassagesAsked, Released, ReleasedPassage
+from journey_contracts.practice import Released, ReleasedPassage, ReleasedPassagesRequest
 from journey_contracts.usmle import OUTLINE, Axis
 from journey_mastery.access import courses_of
 from journey_mastery.attempts.scoring import known_to
@@ -18,11 +18,8 @@ from journey_mastery.estimates.causes import root_causes
 from journey_mastery.estimates.estimate import Estimate
 from journey_mastery.estimates.rollups import Mastery, Rollup, by_bloom, by_objective, rolled_up
 from journey_mastery.structure import Structure
-from journey_runtime.conditions import Conditions
-from journey_runtime.http.calls import Call, RouteCall
-from journey_runtime.http.paging import Page, Paging
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import MEMBER
+from journey_runtime.http import MEMBER, Context, Page, Paging, RequestContext, Routes
+from journey_runtime.postgres import WhereClause
 
 routes = Routes("mastery")
 
@@ -67,14 +64,14 @@ def _described(estimate: Estimate, name: str) -> ConceptMastery:
 @routes.get("/v1/students/{student}/mastery", MEMBER)
 async def list_mastery(
     student: UUID,
-    call: Call,
+    ctx: Context,
     window: Paging,
     course: UUID | None = None,
     concept: UUID | None = None,
 ) -> Page[ConceptMastery]:
     """Weakest first. An exam counts once its scores are released."""
-    async with call.work() as work:
-        where = Conditions()
+    async with ctx.work() as work:
+        where = WhereClause()
         where.add("student = ?", student)
         where.add("concept = ?", concept)
         where.add(
@@ -82,7 +79,7 @@ async def list_mastery(
                (SELECT probability, concept FROM estimates WHERE student = $1 AND concept = ?)""",
             window.after,
         )
-        where.add("courses && ?", await courses_of(work, call, student, course))
+        where.add("courses && ?", await courses_of(work, ctx, student, course))
         query = f"""
             SELECT name, {store.COLUMNS} FROM estimates, LATERAL (
                 SELECT min(name) AS name FROM targets
@@ -97,15 +94,15 @@ async def list_mastery(
 async def list_rollups(
     student: UUID,
     by: Literal["course", "objective", "system", "bloom"],
-    call: Call,
+    ctx: Context,
     course: UUID | None = None,
 ) -> list[Rollup]:
     """Courses and objectives are those of the student's courses in any term, unless one is named.
 
     Nothing has a figure until the student has answered a question on it.
     """
-    async with call.work() as work:
-        courses = await courses_of(work, call, student, course)
+    async with ctx.work() as work:
+        courses = await courses_of(work, ctx, student, course)
         if by in ("bloom", "objective"):
             attempts = [
                 attempt
@@ -120,12 +117,12 @@ async def list_rollups(
         scopes = [courses] if by == "system" else [[key] for key in taken]
         tested = [await concepts_tested(work, scope) for scope in scopes]
     if by == "system":
-        return await _by_system(call, list(tested[0]), _assessed_in(courses, estimates))
+        return await _by_system(ctx, list(tested[0]), _assessed_in(courses, estimates))
     rollups = []
     for key, concepts in zip(taken, tested, strict=True):
         path = f"/internal/courses/{key}/outline"
-        outline = await call.runtime.peers.ask(
-            call.caller.institution, "curriculum", path, CourseOutline
+        outline = await ctx.runtime.client.ask(
+            ctx.caller.institution, "curriculum", path, CourseOutline
         )
         if by == "objective":
             rollups += by_objective(outline.objectives, attempts, tracer)
@@ -148,10 +145,10 @@ def _assessed_in(
 
 
 async def _by_system(
-    call: RouteCall, concepts: list[UUID], estimates: dict[UUID, Estimate]
+    ctx: RequestContext, concepts: list[UUID], estimates: dict[UUID, Estimate]
 ) -> list[Rollup]:
     members = defaultdict(list)
-    systems = await Structure(call.runtime, call.caller.institution).systems(concepts)
+    systems = await Structure(ctx.runtime, ctx.caller.institution).systems(concepts)
     for concept, codes in systems.items():
         for code in codes:
             members[code].append(concept)
@@ -165,25 +162,25 @@ async def _by_system(
 
 @routes.get("/v1/students/{student}/root-causes", MEMBER)
 async def list_root_causes(
-    student: UUID, call: Call, course: UUID | None = None, concept: UUID | None = None
+    student: UUID, ctx: Context, course: UUID | None = None, concept: UUID | None = None
 ) -> list[RootCause]:
     """The earliest weak concepts behind one concept, or behind all weak ones. At most 20."""
-    async with call.work() as work:
-        courses = await courses_of(work, call, student, course)
+    async with ctx.work() as work:
+        courses = await courses_of(work, ctx, student, course)
         tested = await concepts_tested(work, courses)
         # A cause may lie in another course, for whoever may see the student there.
-        names = await concepts_tested(work, await courses_of(work, call, student))
+        names = await concepts_tested(work, await courses_of(work, ctx, student))
         estimates = {
             k: it for k, it in (await store.estimates_of(work, student)).items() if k in names
         }
     assessed = _assessed_in(courses, estimates)
     weak = [key for key, each in assessed.items() if each.is_weak and key in tested]
-    structure = Structure(call.runtime, call.caller.institution)
+    structure = Structure(ctx.runtime, ctx.caller.institution)
     causes = await root_causes(
         structure, estimates, [concept] if concept in tested else [] if concept else weak
     )
     roots, names = list(causes.paths)[:_MOST_CAUSES], causes.names | names
-    passages, practice = await _remedies(call, student, await structure.passages(roots), roots)
+    passages, practice = await _remedies(ctx, student, await structure.passages(roots), roots)
     return [
         RootCause(
             concept=_described(estimates[root], names[root]),
@@ -200,7 +197,7 @@ async def list_root_causes(
 
 
 async def _remedies(
-    call: RouteCall, student: UUID, chunks: dict[UUID, list[UUID]], roots: list[UUID]
+    ctx: RequestContext, student: UUID, chunks: dict[UUID, list[UUID]], roots: list[UUID]
 ) -> tuple[dict[UUID, list[ReleasedPassage]], dict[UUID, list[PracticeOffer]]]:
     practice = defaultdict(list)
     query = """
@@ -209,16 +206,16 @@ async def _remedies(
           AND concept = ANY(concepts)
         GROUP BY 1, 2 ORDER BY 3 DESC
     """
-    async with call.work() as work:
+    async with ctx.work() as work:
         present = await work.db.fetchval("SELECT courses FROM students WHERE id = $1", student)
-        courses = await courses_of(work, call, student) or present
+        courses = await courses_of(work, ctx, student) or present
         for concept, course, count in await work.db.fetch(query, roots, courses):
             practice[concept].append(PracticeOffer(course=course, items=count))
-    asked = PassagesAsked(
+    asked = ReleasedPassagesRequest(
         courses=courses, chunks=tuple(it for own in chunks.values() for it in own[:200])
     )
-    released = await call.runtime.peers.ask(
-        call.caller.institution, "ingest", "/internal/passages/released", Released, body=asked
+    released = await ctx.runtime.client.ask(
+        ctx.caller.institution, "ingest", "/internal/passages/released", Released, body=asked
     )
     texts = {each.chunk: each for each in released.passages}
     return {

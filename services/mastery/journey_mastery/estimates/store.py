@@ -9,7 +9,7 @@ from journey_mastery.attempts.scoring import Scored
 from journey_mastery.estimates.estimate import Estimate
 from journey_mastery.tracing.models import TRACERS
 from journey_mastery.tracing.tracer import ModelName, Tracer
-from journey_runtime.work import Work
+from journey_runtime import Work
 
 COLUMNS = ", ".join(Estimate._fields)
 

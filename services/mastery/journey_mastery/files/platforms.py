@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from itertools import pairwise
 
 from journey_files.grids import Grid, UnreadableTable
-from journey_files.tables import folded
+from journey_files.tables import fold_heading
 from journey_mastery.cells import as_number
 from journey_mastery.files.columns import (
     NO_QUESTION,
@@ -170,7 +170,7 @@ def _set_key(form: Form, place: int, key: tuple[str, ...], heading: str) -> None
 
 
 def _take_keys(results: Results, keys: Keys) -> None:
-    names = [folded(question_in(heading).name) for heading in results.header]
+    names = [fold_heading(question_in(heading).name) for heading in results.header]
     for form, own in keys.items():
         given = {place: options_in(own[name]) for place, name in enumerate(names) if name in own}
         results.forms[form].keys |= given

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 import numpy
 
 from journey_files.grids import MOST_ROWS, Grid, UnreadableTable, grids
-from journey_files.tables import folded
+from journey_files.tables import fold_heading
 from journey_files.workbooks.sheets import Detail
 from journey_mastery.cells import as_number, as_score
 from journey_mastery.files.columns import (
@@ -127,7 +127,7 @@ def _key(header: Sequence[str], rows: Sequence[Sequence[str]]) -> dict[str, str]
         raise UnreadableTable('It needs the columns "item" and "key".')
     key: dict[str, str] = {}
     for item, option in pairs:
-        if item and key.setdefault(folded(item), _option(option)) != _option(option):
+        if item and key.setdefault(fold_heading(item), _option(option)) != _option(option):
             raise UnreadableTable(f'It gives two keys for "{item}".')
     return key
 
@@ -135,7 +135,7 @@ def _key(header: Sequence[str], rows: Sequence[Sequence[str]]) -> dict[str, str]
 @lru_cache(maxsize=1024)
 def _option(text: str) -> str:
     """One spelling for "b" and "B", and for "2" and "2.0"."""
-    if (text := folded(text)) in _EMPTY:
+    if (text := fold_heading(text)) in _EMPTY:
         return ""
     number = None if text.isalpha() else as_score(text)
     return text.upper() if number is None else f"{number:g}"
@@ -155,24 +155,26 @@ def read_responses(data: bytes, key: Keys | None, blank: Blank | None) -> Respon
     written, rows, noted = _table(data, partial(plain_results, keys=by_form, pools_scores=True))
     questions = [question_in(heading) for heading in written]
     header = [question.name for question in questions]
-    own_key = {folded(it.name): set(map(_option, it.keys)) for it in questions if it.keys}
+    own_key = {fold_heading(it.name): set(map(_option, it.keys)) for it in questions if it.keys}
     differing = [name for name, own in own_key.items() if name in given and given[name] not in own]
     accepted = own_key | {name: {option} for name, option in given.items() if option}
     places = [
         at
         for at, heading in enumerate(header)
-        if folded(heading) in accepted
+        if fold_heading(heading) in accepted
         or not (
             not heading or NO_QUESTION.fullmatch(heading) or _is_remarks(row[at] for _, row in rows)
         )
     ]
     beside = beside_the_questions([questions[at] for at in places])
-    places = [at for at in places if header[at] not in beside or folded(header[at]) in accepted]
+    places = [
+        at for at in places if header[at] not in beside or fold_heading(header[at]) in accepted
+    ]
     items = [header[at] for at in places]
     if not rows or not items:
         raise UnreadableTable("It needs the items' names, and below them each student's answers.")
-    if twice := [name for name, count in Counter(map(folded, items)).items() if count > 1]:
-        if set(map(folded, items)) <= {"0", "1"}:
+    if twice := [name for name, count in Counter(map(fold_heading, items)).items() if count > 1]:
+        if set(map(fold_heading, items)) <= {"0", "1"}:
             raise UnreadableTable("Its first row must name the items.")
         raise UnreadableTable(f'Two columns have the heading "{twice[0]}".')
     others = [heading for at, heading in enumerate(header) if heading and at not in places]
@@ -228,9 +230,9 @@ def _scores(
 def _marked(
     cells: Floats, items: Sequence[str], key: Mapping[str, set[str]]
 ) -> tuple[Floats, list[Choices]]:
-    if lacking := [each for each in items if not key.get(folded(each))]:
+    if lacking := [each for each in items if not key.get(fold_heading(each))]:
         raise UnreadableTable(f"The key has no answer for {', '.join(lacking[:10])}.")
-    keys = [key[folded(each)] for each in items]
+    keys = [key[fold_heading(each)] for each in items]
     right = [[cell in own for cell in column] for column, own in zip(cells.T, keys, strict=True)]
     scores = numpy.array(right, float).T
     counts = [Counter(filter(None, column)) for column in cells.T]

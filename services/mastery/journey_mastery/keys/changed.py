@@ -6,15 +6,15 @@ from enum import StrEnum
 from uuid import UUID
 
 from journey_contracts.base import Model
-from journey_contracts.phrasing import shortened
+from journey_contracts.formatting import shortened
 from journey_mastery.attempts.scoring import Scored, attempts_where
 from journey_mastery.copies.items import current, is_same_question, key_now
 from journey_mastery.copies.store import History, histories_of
 from journey_mastery.keys import store
 from journey_mastery.keys.store import KeyedExam
 from journey_mastery.statistics.sheets import keys_by
-from journey_runtime.http.versions import etag_of
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_runtime.http import etag_of
 
 
 class Remedy(StrEnum):

@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from uuid import UUID
 
-from journey_contracts.phrasing import counted, shortened
-from journey_contracts.reports import NotificationKind, NotificationRequested
+from journey_contracts.common_events import NotificationKind, NotificationRequested
+from journey_contracts.formatting import counted, shortened
 from journey_contracts.roles import Role
 from journey_mastery.copies.items import current, key_now
 from journey_mastery.copies.store import histories_of
 from journey_mastery.keys import store
 from journey_mastery.keys.changed import changed_keys_of_item
-from journey_runtime.work import Work
+from journey_runtime import Work
 
 _MOST_NAMED = 5
 

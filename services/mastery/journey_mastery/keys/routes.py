@@ -5,19 +5,15 @@ from pydantic import Field
 
 from journey_contracts.attempts import Letter
 from journey_contracts.base import Model
+from journey_contracts.common_events import ActionAudited
 from journey_contracts.items import LETTERS
-from journey_contracts.reports import ActionAudited
 from journey_mastery import pending
 from journey_mastery.attempts.scoring import attempts_where
 from journey_mastery.copies.items import Item, items_by_id
 from journey_mastery.keys import store
 from journey_mastery.keys.changed import ChangedKey, changed_keys_of_item, rescoring_etag
-from journey_runtime.http.calls import Call, RouteCall
-from journey_runtime.http.problems import Problem, not_found
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import STAFF
-from journey_runtime.http.versions import UpdatingCall
-from journey_runtime.work import Work
+from journey_runtime import Problem, Work, not_found
+from journey_runtime.http import STAFF, ConditionalContext, Context, RequestContext, Routes
 
 routes = Routes("item statistics")
 
@@ -29,27 +25,29 @@ class Rescoring(Model):
     """Among that version's options. Null goes back to how the exam was first marked."""
 
 
-async def _visible(work: Work, call: RouteCall, item: UUID) -> Item:
+async def _visible(work: Work, ctx: RequestContext, item: UUID) -> Item:
     facts = (await items_by_id(work, [item])).get(item)
-    if facts is None or not call.caller.may_see(facts.course):
+    if facts is None or not ctx.caller.may_see(facts.course):
         raise not_found("item")
     return facts
 
 
 @routes.get("/v1/items/{item}/changed-keys", STAFF)
-async def list_changed_keys(item: UUID, call: Call) -> list[ChangedKey]:
+async def list_changed_keys(item: UUID, ctx: Context) -> list[ChangedKey]:
     """The exams that have a key which the bank has changed since, and those that were rescored."""
-    async with call.work() as work:
-        await _visible(work, call, item)
+    async with ctx.work() as work:
+        await _visible(work, ctx, item)
         return await changed_keys_of_item(work, item)
 
 
 @routes.put("/v1/item-analyses/{exam}/keys/{item}", STAFF, status=204)
-async def rescore_question(exam: UUID, item: UUID, body: Rescoring, call: UpdatingCall) -> None:
+async def rescore_question(
+    exam: UUID, item: UUID, body: Rescoring, ctx: ConditionalContext
+) -> None:
     """Marks an exam from elsewhere again. Its analysis, mastery and alerts follow."""
-    async with call.work() as work:
+    async with ctx.work() as work:
         await pending.lock_attempts(work)
-        facts = await _visible(work, call, item)
+        facts = await _visible(work, ctx, item)
         attempts = await attempts_where(work, "exam = $1 AND what.target = $2", exam, item)
         answers = [attempt for attempt in attempts if attempt.edition.version == body.item_version]
         if not answers:
@@ -67,7 +65,7 @@ async def rescore_question(exam: UUID, item: UUID, body: Rescoring, call: Updati
             raise Problem(422, "invalid-request", detail)
         keying = (await store.keyings_of(work, [exam]))[exam]
         before = keying.rescored.get((item, body.item_version))
-        call.require_unchanged(rescoring_etag(before))
+        ctx.require_unchanged(rescoring_etag(before))
         if before == body.key:
             return
         await store.set_rescoring(work, exam, item, body.item_version, body.key)

@@ -5,8 +5,8 @@ from uuid import UUID
 
 from journey_contracts.attempts import ExamQuestion
 from journey_contracts.base import Model
-from journey_runtime.database import fetch_all
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_runtime.postgres import fetch_all
 
 
 class Keying(NamedTuple):

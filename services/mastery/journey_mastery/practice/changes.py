@@ -9,7 +9,7 @@ from journey_mastery.copies.items import items_by_id
 from journey_mastery.estimates import store
 from journey_mastery.estimates.estimate import Estimate, advanced
 from journey_mastery.estimates.replaying import replay_now
-from journey_runtime.work import Work
+from journey_runtime import Work
 
 
 async def changes_by(work: Work, attempt: Attempt) -> list[MasteryChange]:

@@ -7,7 +7,7 @@ from uuid import UUID
 import numpy
 
 from journey_contracts.attempts import AttemptsRecorded
-from journey_contracts.practice import ItemMeasure, MasteryChange, Picks, PicksAsked, PoolAsked
+from journey_contracts.practice import ItemMeasure, MasteryChange, Picks, PicksRequest, PoolRequest
 from journey_graph.centrality import centrality
 from journey_mastery.access import enrolled
 from journey_mastery.attempts.intake import EXAMS, Intake, Origin
@@ -17,14 +17,11 @@ from journey_mastery.estimates import store
 from journey_mastery.estimates.estimate import Estimate
 from journey_mastery.practice.changes import changes_by
 from journey_mastery.practice.choosing import Candidate, choose, concept_weights
-from journey_mastery.settings import MasterySettings
 from journey_mastery.statistics.irt import ability
 from journey_mastery.structure import Structure
-from journey_runtime.failures import Unavailable
-from journey_runtime.http.calls import Call, RouteCall
-from journey_runtime.http.routes import Routes
+from journey_runtime import Unavailable, Work
+from journey_runtime.http import Context, RequestContext, Routes
 from journey_runtime.http.rules import services
-from journey_runtime.work import Work
 
 routes = Routes("practice")
 
@@ -49,16 +46,16 @@ async def open_structures(settings: object) -> AsyncIterator[dict[UUID, tuple[fl
     yield {}
 
 
-async def _shape_of(call: RouteCall, course: UUID) -> Shape:
+async def _shape_of(ctx: RequestContext, course: UUID) -> Shape:
     """While Neo4j is down, practice goes on with what was last read, or without."""
-    kept = call.runtime.use(open_structures)
+    kept = ctx.deps.structures
     read_at, shape = kept.get(course, (-_FRESH_SECONDS, ({}, [])))
     if time.monotonic() - read_at >= _FRESH_SECONDS:
         kept[course] = time.monotonic(), shape
-        async with call.work() as work:
+        async with ctx.work() as work:
             concepts = await concepts_tested(work, [course])
         with suppress(Unavailable):
-            edges = await Structure(call.runtime, call.caller.institution).prerequisites(concepts)
+            edges = await Structure(ctx.runtime, ctx.caller.institution).prerequisites(concepts)
             pairs: list[tuple[Hashable, Hashable]] = [(before, after) for before, after, _ in edges]
             shape = centrality(concepts, pairs), pairs
             kept[course] = time.monotonic(), shape
@@ -66,9 +63,9 @@ async def _shape_of(call: RouteCall, course: UUID) -> Shape:
 
 
 @routes.post("/internal/practice/picks", services("exams"))
-async def pick_items(asked: PicksAsked, call: Call) -> Picks:
-    ranks, prerequisites = await _shape_of(call, asked.course)
-    async with call.work() as work:
+async def pick_items(asked: PicksRequest, ctx: Context) -> Picks:
+    ranks, prerequisites = await _shape_of(ctx, asked.course)
+    async with ctx.work() as work:
         estimates = await store.estimates_of(work, asked.student)
         own = f"{OF_COURSE} AND whose.target = $2 AND NOT held"
         attempts = await attempts_where(work, own, asked.course, asked.student)
@@ -86,7 +83,7 @@ async def pick_items(asked: PicksAsked, call: Call) -> Picks:
             for key, a, b, concepts, reached, is_seen in rows
         ]
         pool, note = _in_focus(offered, asked, estimates)
-        cap = int(len(students) * work.runtime.settings_as(MasterySettings).exposure_cap)
+        cap = int(len(students) * work.deps.settings.exposure_cap)
         weak = {concept for concept, each in estimates.items() if each.is_weak}
         weights, picks = concept_weights(ranks, prerequisites, weak), list[Hashable]()
         while pool and len(picks) < asked.count:
@@ -115,7 +112,7 @@ async def _ability(work: Work, attempts: Sequence[Scored]) -> float:
 
 
 def _in_focus(
-    offered: list[Candidate], asked: PicksAsked, estimates: Mapping[UUID, Estimate]
+    offered: list[Candidate], asked: PicksRequest, estimates: Mapping[UUID, Estimate]
 ) -> tuple[list[Candidate], str]:
     """With what to say when they run out. A concept that is named is given, mastered or not."""
     focus = set[Hashable](asked.focus.concepts)
@@ -134,9 +131,9 @@ def _in_focus(
 
 
 @routes.post("/internal/practice/answers", services("exams"))
-async def take_answer(body: AttemptsRecorded, call: Call) -> list[MasteryChange]:
+async def take_answer(body: AttemptsRecorded, ctx: Context) -> list[MasteryChange]:
     """Ahead of its event, which then counts for nothing, so that the student sees the change."""
-    async with call.work() as work:
+    async with ctx.work() as work:
         intake = Intake(work)
         intake.add(Origin(EXAMS, EXAMS), body.attempts)
         await intake.take()
@@ -144,18 +141,18 @@ async def take_answer(body: AttemptsRecorded, call: Call) -> list[MasteryChange]
 
 
 @routes.post("/internal/courses/{course}/pool", services("exams"))
-async def measure_pool(course: UUID, asked: PoolAsked, call: Call) -> dict[UUID, ItemMeasure]:
+async def measure_pool(course: UUID, asked: PoolRequest, ctx: Context) -> dict[UUID, ItemMeasure]:
     seen = f"""
         SELECT what.target FROM {COUNTED} AND {OF_COURSE} AND whose.target = ANY($2)
         UNION SELECT item FROM exposures WHERE course = $1 AND student = ANY($2)
     """
-    async with call.work() as work:
+    async with ctx.work() as work:
         rows = await work.db.fetch(
             f"SELECT id, {_MEASURES}, concepts FROM items WHERE course = $1", course
         )
         known = {row[0] for row in await work.db.fetch(seen, course, asked.students)}
     concepts = {each for row in rows for each in row["concepts"]} if asked.with_systems else set()
-    systems = await Structure(call.runtime, call.caller.institution).systems(concepts)
+    systems = await Structure(ctx.runtime, ctx.caller.institution).systems(concepts)
     return {
         key: ItemMeasure(
             a=a,

@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import NamedTuple
 from uuid import UUID
 
-from journey_files.tables import folded
+from journey_files.tables import fold_heading
 
 # A make-up sitting follows its exam within this time.
 SAME_EXAM_WITHIN = timedelta(days=60)
@@ -81,7 +81,9 @@ def _agreement(new: Answers, old: Answers, common: Sequence[Cell]) -> float:
 def _same_exam(
     new: Sitting, earlier: Sequence[EarlierFile], choice: EarlierResults | None
 ) -> UUID | None:
-    namesakes = [file for file in earlier if folded(file.sitting.name) == folded(new.name)]
+    namesakes = [
+        file for file in earlier if fold_heading(file.sitting.name) == fold_heading(new.name)
+    ]
     if not namesakes:
         return None
     nearest = min(namesakes, key=lambda file: new.apart_from(file.sitting))
@@ -166,7 +168,8 @@ def _likeness(new: Sitting, files: Sequence[EarlierFile]) -> _Likeness:
     if 2 * len(common) < size:
         return _UNLIKE
     shares_name_or_day = any(
-        folded(file.sitting.name) == folded(new.name) or not new.apart_from(file.sitting)
+        fold_heading(file.sitting.name) == fold_heading(new.name)
+        or not new.apart_from(file.sitting)
         for file in files
     )
     agreement = _agreement(new.answers, old, common)

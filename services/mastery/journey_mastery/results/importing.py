@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from uuid import UUID, uuid4
 
 from journey_contracts.term_records import EndedTerm
-from journey_files import exchange
+from journey_files import table_routes
 from journey_files.imports.changes import Changes
-from journey_files.tables import Table, folded
+from journey_files.tables import Table, fold_heading
 from journey_mastery import pending
 from journey_mastery.attempts import aliases
 from journey_mastery.attempts.aliases import Alias, StoredAlias, our_id, version_in
@@ -34,8 +34,7 @@ from journey_mastery.results.roster import STUDENT, Roster, of_other_terms
 from journey_mastery.results.showing import Revised, Wording, record_revisions
 from journey_mastery.results.sittings import Defaults, FileSitting, Given, days_of, sittings_in
 from journey_mastery.results.store import Imported
-from journey_runtime.http.problems import Problem
-from journey_runtime.work import Work
+from journey_runtime import Problem, Work
 
 _YEAR_OR_DAY = re.compile(r" \(\d{4}(?:-\d\d-\d\d)?\)$")
 
@@ -48,7 +47,7 @@ def name_in(title: str) -> str:
 
 
 def column_key(name: str) -> str:
-    return folded(question_in(name).name)
+    return fold_heading(question_in(name).name)
 
 
 @dataclass
@@ -69,9 +68,9 @@ class ResultsImport:
         self._bank = await store.bank_ids(self.work, self.course)
         sittings = await asyncio.to_thread(sittings_in, self.table, self._bank, self.defaults)
         self._students = await self.roster.aliases_of(self.work, self.table.rows, self.changes)
-        exchange.refuse_faults(self.table)
+        table_routes.refuse_faults(self.table)
         self._taken: set[UUID] = set()
-        self._names = {folded(sitting.name) for sitting in sittings}
+        self._names = {fold_heading(sitting.name) for sitting in sittings}
         self._changed: list[DatedAnswer] = []
         for sitting in sittings:
             if answers := self._by_cell(sitting):
@@ -95,7 +94,7 @@ class ResultsImport:
             ):
                 other = first.mark.row.number
                 mark.row.fault(None, f"Row {other} has another answer by this student to it.")
-        exchange.refuse_faults(self.table)
+        table_routes.refuse_faults(self.table)
         return answers
 
     async def _take_sitting(self, name: str, answers: dict[Cell, Given]) -> None:
@@ -114,7 +113,7 @@ class ResultsImport:
         self._taken.add(exam)
         self.changes.subjects.append(titles[exam])
         columns = await self._match_columns(exam, list(answers.values()))
-        exchange.refuse_faults(self.table)
+        table_routes.refuse_faults(self.table)
 
         gone = {(file.exam, file.file) for file in placement.replaced}
         kept = [own for key, own in held.items() if key[0] == exam and key not in gone]
@@ -166,10 +165,10 @@ class ResultsImport:
             sizes[summary.exam] += summary.answers
         exams = set()
         for summary in summaries:
-            name = folded(name_in(summary.title))
+            name = fold_heading(name_in(summary.title))
             is_near = summary.answers <= 2 * len(answers) <= 4 * sizes[summary.exam]
             is_free = name not in self._names and summary.exam not in self._taken
-            if (name == folded(sitting.name) and summary.exam not in self._taken) or (
+            if (name == fold_heading(sitting.name) and summary.exam not in self._taken) or (
                 is_near and is_free
             ):
                 exams.add(summary.exam)
@@ -202,7 +201,7 @@ class ResultsImport:
     ) -> UUID:
         exam = uuid4()
         title = f"{sitting.name} ({sitting.first_day.year})"
-        if folded(title) in map(folded, titles.values()):
+        if fold_heading(title) in map(fold_heading, titles.values()):
             title = f"{sitting.name} ({sitting.first_day})"
         titles[exam] = title
         was = placement.replaced[0].exam if placement.replaced else None

@@ -5,8 +5,8 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 from uuid import UUID
 
+from journey_contracts.formatting import shortened
 from journey_contracts.items import LETTERS
-from journey_contracts.phrasing import shortened
 from journey_files.imports.changes import Changes
 from journey_files.imports.reports import Match
 from journey_mastery.attempts.aliases import question_number, version_in
@@ -16,7 +16,7 @@ from journey_mastery.keys.store import keyings_of
 from journey_mastery.results.numbering import NumberedColumns, against_keys, numbered, other_numbers
 from journey_mastery.results.reading import whole_file
 from journey_mastery.results.sittings import Given
-from journey_runtime.work import Work
+from journey_runtime import Work
 
 _MOST_NAMED = 20
 

@@ -7,7 +7,7 @@ from operator import countOf
 from typing import NamedTuple
 
 from journey_contracts.items import LETTERS
-from journey_files.tables import Column, Layout, Row, Table, folded
+from journey_files.tables import Column, Layout, Row, Table, fold_heading
 from journey_files.workbooks.sheets import Detail
 from journey_mastery.cells import as_score, score_in
 from journey_mastery.files.columns import (
@@ -78,14 +78,14 @@ def whole_file(table: Table) -> Row:
 
 def marks_in(table: Table, items: Collection[str]) -> list[Marked]:
     """`items` are the ids that the course's own are known by. Faults are left in the table."""
-    spellings = Counter(map(folded, items))
-    known = {folded(name): name for name in items if spellings[folded(name)] == 1}
+    spellings = Counter(map(fold_heading, items))
+    known = {fold_heading(name): name for name in items if spellings[fold_heading(name)] == 1}
     marks = list(_marks(table, spellings.keys()))
     # Of two spellings in one file, the first stands for both.
     for name in dict.fromkeys(mark.item for mark in marks):
-        known.setdefault(folded(name), name)
+        known.setdefault(fold_heading(name), name)
     _require_full_points(table, marks)
-    return [mark._replace(item=known[folded(mark.item)]) for mark in marks]
+    return [mark._replace(item=known[fold_heading(mark.item)]) for mark in marks]
 
 
 def _require_full_points(table: Table, marks: Sequence[Marked]) -> None:
@@ -101,7 +101,7 @@ def _require_full_points(table: Table, marks: Sequence[Marked]) -> None:
 def _holds_answers(column: Column, rows: Sequence[Row], items: Container[str]) -> bool:
     """An empty column was not asked, and one of other words under no item's id is a remark."""
     cells = (row[column] for row in rows if row[column])
-    is_item = folded(question_in(column.heading).name) in items
+    is_item = fold_heading(question_in(column.heading).name) in items
     return any(
         is_item or _LETTER.fullmatch(cell) or (as_score(cell), score_given(cell)) != (None, None)
         for cell in cells
@@ -119,7 +119,7 @@ def _questions(table: Table, items: Container[str]) -> dict[Column, Question]:
     questions = {
         column: question
         for column, question in questions.items()
-        if question.name not in beside or folded(question.name) in items
+        if question.name not in beside or fold_heading(question.name) in items
     }
     table.ignored += [table.headings[column] for column in further if column not in questions]
     return questions

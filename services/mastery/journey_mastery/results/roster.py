@@ -17,8 +17,8 @@ from journey_files.tables import Column, Row
 from journey_mastery.attempts import aliases
 from journey_mastery.attempts.aliases import Alias, our_id
 from journey_mastery.results import store
-from journey_runtime.http.calls import RouteCall
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_runtime.http import RequestContext
 
 STUDENT = Column(
     "Student",
@@ -146,9 +146,9 @@ class Roster:
         return {name.lower() for name, student in called.items() if student not in self._ours}
 
 
-async def students_of(call: RouteCall, course: UUID) -> list[_Student]:
+async def students_of(ctx: RequestContext, course: UUID) -> list[_Student]:
     """accounts is asked in the caller's name, and their addresses are not kept."""
-    return await call.ask_for_all(
+    return await ctx.ask_for_all(
         "accounts", "/v1/people", _Student, role="student", course=course, any_term=True
     )
 

@@ -5,10 +5,10 @@ from uuid import UUID
 from fastapi import Form
 
 from journey_contracts.base import Name
-from journey_files import exchange
-from journey_files.exchange import LARGEST_FORM, ImportReport, TableForm
+from journey_files import table_routes
 from journey_files.imports.changes import Changes
 from journey_files.imports.undoing import ImportKind
+from journey_files.table_routes import LARGEST_FORM, ImportReport, TableForm
 from journey_files.tables import Table
 from journey_mastery import pending
 from journey_mastery.attempts.ended_terms import ask_ended_terms
@@ -20,10 +20,9 @@ from journey_mastery.results.roster import Roster, RosterSystem, students_of
 from journey_mastery.results.showing import RESULTS
 from journey_mastery.results.sittings import Defaults
 from journey_mastery.results.undoing import undo_results
-from journey_runtime.http.calls import CreatingCall
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import STAFF
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_runtime.http import STAFF, IdempotentContext, Routes
+from journey_school.courses import require_course
 
 routes = Routes("attempts")
 
@@ -34,7 +33,7 @@ KIND = ImportKind(RESULTS, pending.lock_attempts, undo_results, STAFF, ask_ended
 async def import_results(
     course: UUID,
     sent: TableForm,
-    call: CreatingCall,
+    ctx: IdempotentContext,
     exam: Annotated[Name | None, Form(description="Its name, for rows that give none.")] = None,
     date: Annotated[datetime.date | None, Form(description="For rows that give no time.")] = None,
     system: RosterSystem = None,
@@ -49,10 +48,10 @@ async def import_results(
     ] = None,
 ) -> ImportReport:
     """A row for each answer, or for each student. A corrected file replaces the earlier one."""
-    await call.require_course(course)
-    students = await students_of(call, course)
-    ended = await ask_ended_terms(call)
-    defaults = Defaults(exam, date, call.caller.zone, sent.date_order)
+    await require_course(ctx, course)
+    students = await students_of(ctx, course)
+    ended = await ask_ended_terms(ctx)
+    defaults = Defaults(exam, date, ctx.caller.zone, sent.date_order)
 
     async def take(work: Work, table: Table, changes: Changes) -> None:
         roster = Roster(course, students, table.rows, system)
@@ -61,4 +60,4 @@ async def import_results(
         ).take()
 
     options = course, exam, date, system, held, earlier, numbered
-    return await exchange.run_import(call, sent, RESULTS, LAYOUT, take, options, course=course)
+    return await table_routes.run_import(ctx, sent, RESULTS, LAYOUT, take, options, course=course)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from journey_files.date_cells import DateOrder, moments_in
-from journey_files.tables import Row, Table, folded
+from journey_files.tables import Row, Table, fold_heading
 from journey_mastery.results.reading import EXAM, TIME, Marked, marks_in, whole_file
 
 _FIRST_YEAR = 1970
@@ -49,7 +49,7 @@ def sittings_in(table: Table, bank_ids: Collection[str], defaults: Defaults) -> 
         elif at:
             empty = FileSitting(unicodedata.normalize("NFC", name)[:_LONGEST_NAME], [])
             year = at.astimezone(defaults.zone).year
-            placed[row.number] = sittings.setdefault((folded(name), year), empty), at
+            placed[row.number] = sittings.setdefault((fold_heading(name), year), empty), at
     for mark in marks:
         if mark.row.number in placed:
             sitting, at = placed[mark.row.number]

@@ -5,7 +5,7 @@ from uuid import UUID
 
 from journey_contracts.students import Enrolment
 from journey_mastery.attempts.log import ENTRY_COLUMNS, Entry
-from journey_runtime.work import Work
+from journey_runtime import Work
 
 
 class FileSummary(NamedTuple):

@@ -9,7 +9,7 @@ from journey_mastery.attempts.ended_terms import DatedAnswer, answer_cautions
 from journey_mastery.attempts.log import Entry, append, revisions_of, standing
 from journey_mastery.results import store
 from journey_mastery.results.showing import StudentAnswers
-from journey_runtime.work import Work
+from journey_runtime import Work
 
 _LATER_IMPORT = "A later import has changed these answers. Undo that one first."
 

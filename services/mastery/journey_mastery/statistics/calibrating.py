@@ -11,7 +11,7 @@ from journey_mastery.attempts.scoring import OF_COURSE, Scored, attempts_where
 from journey_mastery.statistics.analysis import FEWEST_RESPONSES
 from journey_mastery.statistics.irt import calibrate
 from journey_mastery.statistics.sheets import sheet_of
-from journey_runtime.jobs import JobRun
+from journey_runtime import JobRun
 
 
 async def calibrate_course(run: JobRun, course: UUID) -> None:

@@ -19,8 +19,7 @@ from journey_mastery import pending
 from journey_mastery.attempts.scoring import attempts_where
 from journey_mastery.statistics.analysis import Flag
 from journey_mastery.statistics.sheets import ItemStatistics, statistics_of
-from journey_runtime.jobs import JobRun
-from journey_runtime.work import Work
+from journey_runtime import JobRun, Work
 
 OWNER = "mastery"
 

@@ -6,13 +6,10 @@ from journey_mastery.attempts.scoring import COUNTED, OF_COURSE, attempts_where
 from journey_mastery.keys.changed import ChangedKey, changed_keys
 from journey_mastery.statistics.analysis import NOT_ENOUGH
 from journey_mastery.statistics.sheets import ItemStatistics, statistics_of
-from journey_runtime.conditions import Conditions
-from journey_runtime.database import fetch_all
-from journey_runtime.http.calls import Call
-from journey_runtime.http.paging import Page, Paging
-from journey_runtime.http.problems import not_found
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import STAFF
+from journey_runtime import not_found
+from journey_runtime.http import STAFF, Context, Page, Paging, Routes
+from journey_runtime.postgres import WhereClause, fetch_all
+from journey_school.courses import visible_courses
 
 routes = Routes("item statistics")
 
@@ -37,28 +34,28 @@ class ItemAnalysis(AnalysedExam):
 
 @routes.get("/v1/item-analyses", STAFF)
 async def list_item_analyses(
-    call: Call, window: Paging, course: UUID | None = None
+    ctx: Context, window: Paging, course: UUID | None = None
 ) -> Page[AnalysedExam]:
     """The exams that have attempts, here or elsewhere, newest first."""
-    where = Conditions()
-    where.add("courses && ?", await call.courses(course))
+    where = WhereClause()
+    where.add("courses && ?", await visible_courses(ctx, course))
     order = window.falling("created_at", "exams", where)
     query = f"SELECT id, title FROM exams WHERE {where} AND courses <> '{{}}' {order}"
-    async with call.work() as work:
+    async with ctx.work() as work:
         return window.page(await fetch_all(work.db, AnalysedExam, query, *where.values))
 
 
 @routes.get("/v1/item-analyses/{exam}", STAFF)
-async def get_item_analysis(exam: UUID, call: Call) -> ItemAnalysis:
+async def get_item_analysis(exam: UUID, ctx: Context) -> ItemAnalysis:
     """From every sitting that has ended, whether or not results are released."""
-    async with call.work() as work:
+    async with ctx.work() as work:
         row = await work.db.fetchrow("SELECT * FROM exams WHERE id = $1", exam)
         attempts = await attempts_where(work, "exam = $1", exam)
         changed = await changed_keys(work, [exam], attempts)
     home = (row["course"] or row["imported_into"]) if row else None
     courses = {home, *(each.facts.course for each in attempts)}
-    hidden = {each.item for each in attempts if not call.caller.may_see(each.facts.course)}
-    if row is None or not any(map(call.caller.may_see, filter(None, courses))):
+    hidden = {each.item for each in attempts if not ctx.caller.may_see(each.facts.course)}
+    if row is None or not any(map(ctx.caller.may_see, filter(None, courses))):
         raise not_found("exam")
     kr20, items = await asyncio.to_thread(statistics_of, attempts)
     return ItemAnalysis(
@@ -67,18 +64,18 @@ async def get_item_analysis(exam: UUID, call: Call) -> ItemAnalysis:
         students=len({each.student for each in attempts}),
         kr20=kr20,
         note=NOT_ENOUGH if kr20 is None else None,
-        items=[each for each in items if call.caller.may_see(each.course)],
+        items=[each for each in items if ctx.caller.may_see(each.course)],
         changed_keys=[key for key in changed if key.item not in hidden],
         imported_into=row["imported_into"],
     )
 
 
 @routes.get("/v1/items/{item}/statistics", STAFF)
-async def get_item_statistics(item: UUID, call: Call) -> list[ItemStatistics]:
+async def get_item_statistics(item: UUID, ctx: Context) -> list[ItemStatistics]:
     """For each version that was answered, from first attempts in exams and in practice."""
-    async with call.work() as work:
+    async with ctx.work() as work:
         course = await work.db.fetchval("SELECT course FROM items WHERE id = $1", item)
-        if course is None or not call.caller.may_see(course):
+        if course is None or not ctx.caller.may_see(course):
             raise not_found("item")
         # Apart, as one query can take minutes while the planner has no statistics yet.
         query = f"SELECT ARRAY(SELECT DISTINCT whose.target FROM {COUNTED} AND what.target = $1)"

@@ -7,18 +7,16 @@ from typing import NamedTuple
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
+from journey_contracts.common_events import NotificationKind, NotificationRequested
 from journey_contracts.courses import CourseEnd
-from journey_contracts.reports import NotificationKind, NotificationRequested
 from journey_contracts.roles import Role
 from journey_mastery.access import enrolled
-from journey_mastery.settings import MasterySettings
 from journey_mastery.warning.reassessing import causes_of, is_at_risk, restate
 from journey_mastery.warning.records import record_of
 from journey_mastery.warning.risk import RiskModel, fit_risk
 from journey_mastery.warning.signs import Signs
 from journey_mastery.warning.store import IS_OPEN, alerted_in
-from journey_runtime.jobs import JobRun
-from journey_runtime.work import Job, Work
+from journey_runtime import Job, JobRun, Work
 
 _NEAREST, _FURTHEST = timedelta(weeks=2), timedelta(weeks=4)
 _AWAITS_RESULTS = """
@@ -40,7 +38,7 @@ class _Milestone(NamedTuple):
 
 
 async def forecast(job: Forecast, run: JobRun) -> None:
-    zone = await run.runtime.peers.school_zone(run.institution)
+    zone = await run.runtime.client.school_zone(run.institution)
     today = datetime.now(zone).date()
     milestones = await _milestones(run, today, zone)
     async with run.work() as work:
@@ -68,7 +66,7 @@ async def forecast(job: Forecast, run: JobRun) -> None:
 
 async def _milestones(run: JobRun, today: date, zone: ZoneInfo) -> dict[UUID, _Milestone]:
     """Each course's nearest."""
-    ends = await run.runtime.peers.ask(
+    ends = await run.runtime.client.ask(
         run.institution, "curriculum", "/internal/course-ends", list[CourseEnd]
     )
     async with run.work() as work:
@@ -91,7 +89,7 @@ async def _alert(
     signs: dict[UUID, Signs],
     today: date,
 ) -> None:
-    settings = run.runtime.settings_as(MasterySettings)
+    settings = run.deps.settings
     risks = {student: model.risk(each) for student, each in signs.items()}
     at_risk = [student for student in risks if is_at_risk(run, model, signs[student])]
     cap = math.ceil(settings.alert_cap * len(signs))

@@ -11,17 +11,13 @@ from pydantic import Field
 
 from journey_contracts.attempts import Moment
 from journey_contracts.base import Model, Remark
-from journey_contracts.reports import ActionAudited
+from journey_contracts.common_events import ActionAudited
 from journey_contracts.roles import Role
 from journey_mastery.access import courses_of, in_care_of
 from journey_mastery.attempts.scoring import Scored, attempts_where
-from journey_runtime.database import fetch_all
-from journey_runtime.http.calls import Call, CreatingCall
-from journey_runtime.http.paging import Page, Paging
-from journey_runtime.http.problems import Problem, found, not_found
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import MENTOR
-from journey_runtime.work import Work
+from journey_runtime import Problem, Work, found, not_found
+from journey_runtime.http import MENTOR, Context, IdempotentContext, Page, Paging, Routes
+from journey_runtime.postgres import fetch_all
 
 routes = Routes("early warning")
 
@@ -64,18 +60,18 @@ class Intervention(_Stored):
 
 @routes.post("/v1/students/{student}/interventions", MENTOR, status=201)
 async def log_intervention(
-    student: UUID, body: NewIntervention, call: CreatingCall
+    student: UUID, body: NewIntervention, ctx: IdempotentContext
 ) -> Intervention:
     if body.made_at and body.made_at > datetime.now(UTC) + _CLOCK_SKEW:
         detail = "That time has not come yet. Log an intervention once it has taken place."
         raise Problem(422, "invalid-request", detail)
 
     async def create(work: Work) -> Intervention:
-        await courses_of(work, call, student, body.course)
+        await courses_of(work, ctx, student, body.course)
         query = "SELECT $2 = ANY(courses) FROM students WHERE id = $1"
         if not await work.db.fetchval(query, student, body.course):
             raise not_found("course of this student")
-        facts = {"id": call.new_id(), "student": student, "made_by": call.caller.sub}
+        facts = {"id": ctx.new_id(), "student": student, "made_by": ctx.caller.sub}
         made = _Stored(**dict(body) | facts | {"made_at": body.made_at or datetime.now(UTC)})
         await work.db.execute(
             """
@@ -90,20 +86,20 @@ async def log_intervention(
                 action="intervention.logged", target=student, target_name=None, course=body.course
             )
         )
-        return (await _followed(work, call.caller.zone, student, [made]))[0]
+        return (await _followed(work, ctx.caller.zone, student, [made]))[0]
 
-    return await call.once(body, create)
+    return await ctx.idempotent(body, create)
 
 
 @routes.delete("/v1/students/{student}/interventions/{intervention}", MENTOR, status=204)
-async def delete_intervention(student: UUID, intervention: UUID, call: Call) -> None:
+async def delete_intervention(student: UUID, intervention: UUID, ctx: Context) -> None:
     """For one that was logged by mistake. Only its author or an admin may."""
-    async with call.work() as work:
+    async with ctx.work() as work:
         query = "SELECT course, made_by FROM interventions WHERE id = $1 AND student = $2"
         row = await work.db.fetchrow(query, intervention, student)
         course, made_by = found(row, "intervention")
-        await courses_of(work, call, student, course)
-        if call.caller.role is not Role.ADMIN and made_by != UUID(call.caller.sub):
+        await courses_of(work, ctx, student, course)
+        if ctx.caller.role is not Role.ADMIN and made_by != UUID(ctx.caller.sub):
             raise Problem(403, "forbidden", "Only whoever logged it, or an admin, can delete it.")
         await work.db.execute("DELETE FROM interventions WHERE id = $1", intervention)
         work.publish(
@@ -115,36 +111,36 @@ async def delete_intervention(student: UUID, intervention: UUID, call: Call) -> 
 
 @routes.get("/v1/students/{student}/interventions", MENTOR)
 async def list_interventions(
-    student: UUID, call: Call, course: UUID | None = None
+    student: UUID, ctx: Context, course: UUID | None = None
 ) -> list[Intervention]:
     """Newest first."""
     query = """
         SELECT * FROM interventions WHERE student = $1 AND ($2::uuid[] IS NULL OR course = ANY($2))
         ORDER BY made_at DESC
     """
-    async with call.work() as work:
-        courses = await courses_of(work, call, student, course)
+    async with ctx.work() as work:
+        courses = await courses_of(work, ctx, student, course)
         return await _followed(
             work,
-            call.caller.zone,
+            ctx.caller.zone,
             student,
             await fetch_all(work.db, _Stored, query, student, courses),
         )
 
 
 @routes.get("/v1/interventions", MENTOR)
-async def list_all_interventions(call: Call, window: Paging) -> Page[Intervention]:
+async def list_all_interventions(ctx: Context, window: Paging) -> Page[Intervention]:
     """For your own advisees and in your own courses, newest first."""
-    where = in_care_of(call.caller)
+    where = in_care_of(ctx.caller)
     order = window.falling("made_at", "interventions", where)
     query = f"SELECT * FROM interventions WHERE {where} {order}"
     followed: dict[UUID, Intervention] = {}
-    async with call.work() as work:
+    async with ctx.work() as work:
         logged = await fetch_all(work.db, _Stored, query, *where.values)
         for student in {each.student for each in logged}:
             own = [each for each in logged if each.student == student]
             followed |= {
-                each.id: each for each in await _followed(work, call.caller.zone, student, own)
+                each.id: each for each in await _followed(work, ctx.caller.zone, student, own)
             }
     return window.page([followed[each.id] for each in logged])
 

@@ -7,20 +7,19 @@ from uuid import UUID
 
 from pydantic import TypeAdapter
 
-from journey_files import exchange
+from journey_files import table_routes
 from journey_files.date_cells import DateOrder, dates_in
-from journey_files.exchange import LARGEST_FORM, ImportReport, TableForm
 from journey_files.imports.changes import Cells, Changes
 from journey_files.imports.undoing import ImportKind, Undo
+from journey_files.table_routes import LARGEST_FORM, ImportReport, TableForm
 from journey_files.tables import Column, Layout, Table
 from journey_mastery import pending
 from journey_mastery.results.roster import STUDENT, Roster, RosterSystem, students_of
 from journey_mastery.warning import store
 from journey_mastery.warning.forecasting import Forecast
-from journey_runtime.http.calls import CreatingCall
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import ADMIN
-from journey_runtime.work import Work
+from journey_runtime import Work
+from journey_runtime.http import ADMIN, IdempotentContext, Routes
+from journey_school.courses import require_course
 
 routes = Routes("early warning")
 
@@ -46,18 +45,18 @@ _STORED = TypeAdapter[Outcome | None](Outcome | None)
 
 @routes.post("/v1/courses/{course}/outcome-imports", ADMIN, largest_body=LARGEST_FORM)
 async def import_outcomes(
-    course: UUID, sent: TableForm, call: CreatingCall, system: RosterSystem = None
+    course: UUID, sent: TableForm, ctx: IdempotentContext, system: RosterSystem = None
 ) -> ImportReport:
     """Who passed and who failed, for early warning to learn from. One class shares one date."""
-    await call.require_course(course)
-    students = await students_of(call, course)
-    today = datetime.now(call.caller.zone).date()
+    await require_course(ctx, course)
+    students = await students_of(ctx, course)
+    today = datetime.now(ctx.caller.zone).date()
 
     async def take(work: Work, table: Table, changes: Changes) -> None:
         await pending.lock_attempts(work)
         roster = Roster(course, students, table.rows, system)
         stated, rows = _read(table, roster, sent.date_order, today)
-        exchange.refuse_faults(table)
+        table_routes.refuse_faults(table)
         held = await store.outcomes_of(work, course)
         others = {day: own for day, own in held.items() if day not in stated}
         for day, own in stated.items():
@@ -83,7 +82,9 @@ async def import_outcomes(
         await work.queue_unless_waiting(Forecast())
 
     options = [course, system]
-    return await exchange.run_import(call, sent, _OUTCOMES, _LAYOUT, take, options, course=course)
+    return await table_routes.run_import(
+        ctx, sent, _OUTCOMES, _LAYOUT, take, options, course=course
+    )
 
 
 def _cells(outcome: Outcome) -> Cells:

@@ -9,25 +9,24 @@ from journey_mastery.access import enrolled
 from journey_mastery.copies.items import concepts_tested
 from journey_mastery.estimates.causes import root_causes
 from journey_mastery.estimates.store import estimates_of
-from journey_mastery.settings import MasterySettings
 from journey_mastery.structure import Structure
 from journey_mastery.warning import store
 from journey_mastery.warning.records import record_of
 from journey_mastery.warning.risk import RiskModel
 from journey_mastery.warning.signs import Signs
-from journey_runtime.jobs import JobRun
+from journey_runtime import JobRun
 
 _MOST_CAUSES = 3
 
 
 def is_at_risk(run: JobRun, model: RiskModel, signs: Signs) -> bool:
     """In a class where many fail, the base rate alone may pass the mark. That is no reason."""
-    least = run.runtime.settings_as(MasterySettings).alert_risk
+    least = run.deps.settings.alert_risk
     return model.risk(signs) >= least and bool(model.reasons(signs))
 
 
 async def reassess_alerts(job: pending.ReassessAlerts, run: JobRun) -> None:
-    zone = await run.runtime.peers.school_zone(run.institution)
+    zone = await run.runtime.client.school_zone(run.institution)
     today = datetime.now(zone).date()
     async with run.work() as work:
         model = await store.risk_model(work)

@@ -12,7 +12,7 @@ from journey_contracts.sittings import passes
 from journey_mastery.attempts.scoring import OF_COURSE, Scored, attempts_where
 from journey_mastery.warning.signs import Assessment, Cohort, Result, Signs, signs_of
 from journey_mastery.warning.store import outcomes_of
-from journey_runtime.work import Work
+from journey_runtime import Work
 
 # The middle of the two to four weeks in which alerts are raised.
 _LEAD = timedelta(weeks=3)

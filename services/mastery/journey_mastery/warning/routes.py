@@ -4,20 +4,27 @@ from uuid import UUID
 from pydantic import Field
 
 from journey_contracts.base import Model, Name
-from journey_contracts.reports import ActionAudited
+from journey_contracts.common_events import ActionAudited
 from journey_mastery.access import courses_of, in_care_of
 from journey_mastery.warning.forecasting import Forecast
 from journey_mastery.warning.risk import RiskModel
 from journey_mastery.warning.store import IS_OPEN
-from journey_runtime.database import fetch_all
-from journey_runtime.http.calls import Call, RouteCall
-from journey_runtime.http.paging import Page, Paging
-from journey_runtime.http.problems import found
-from journey_runtime.http.routes import Routes
-from journey_runtime.http.rules import ADMIN, MENTOR, STAFF
-from journey_runtime.http.versions import UpdatingCall, etag_of
-from journey_runtime.jobs import job_trouble
-from journey_runtime.work import Work
+from journey_runtime import Work, found
+from journey_runtime.http import (
+    ADMIN,
+    MENTOR,
+    STAFF,
+    ConditionalContext,
+    Context,
+    Page,
+    Paging,
+    RequestContext,
+    Routes,
+    etag_of,
+)
+from journey_runtime.jobs.status import job_status
+from journey_runtime.postgres import fetch_all
+from journey_school.courses import require_course
 
 routes = Routes("early warning")
 
@@ -64,40 +71,42 @@ class StoredExamDates(ExamDates):
 
 @routes.get("/v1/alerts", MENTOR)
 async def list_alerts(
-    call: Call,
+    ctx: Context,
     window: Paging,
     course: UUID | None = None,
     student: UUID | None = None,
     open: bool = True,
 ) -> Page[Alert]:
     """Of your own advisees and your own courses, the highest risk first."""
-    where = in_care_of(call.caller, datetime.datetime.now(call.caller.zone).date())
+    where = in_care_of(ctx.caller, datetime.datetime.now(ctx.caller.zone).date())
     where.add("course = ?", course)
     where.add("student = ?", student)
     where.add(f"{IS_OPEN} = ?", open)
     order = window.falling("risk", "alerts", where)
     query = f"SELECT *, {IS_OPEN} AS is_open FROM alerts WHERE {where} {order}"
-    async with call.work() as work:
+    async with ctx.work() as work:
         return window.page(await fetch_all(work.db, Alert, query, *where.values))
 
 
 @routes.put("/v1/alerts/{alert}/closure", MENTOR, status=204)
-async def close_alert(alert: UUID, call: Call) -> None:
+async def close_alert(alert: UUID, ctx: Context) -> None:
     """Says that it has been dealt with, which makes room under the cap for another student."""
-    await _set_closure(call, alert, UUID(call.caller.sub), "alert.closed")
+    await _set_closure(ctx, alert, UUID(ctx.caller.sub), "alert.closed")
 
 
 @routes.delete("/v1/alerts/{alert}/closure", MENTOR, status=204)
-async def reopen_alert(alert: UUID, call: Call) -> None:
+async def reopen_alert(alert: UUID, ctx: Context) -> None:
     """For one that was closed by mistake."""
-    await _set_closure(call, alert, None, "alert.reopened")
+    await _set_closure(ctx, alert, None, "alert.reopened")
 
 
-async def _set_closure(call: RouteCall, alert: UUID, closed_by: UUID | None, action: str) -> None:
-    async with call.work() as work:
+async def _set_closure(
+    ctx: RequestContext, alert: UUID, closed_by: UUID | None, action: str
+) -> None:
+    async with ctx.work() as work:
         query = "SELECT student, course, milestone FROM alerts WHERE id = $1"
         student, course, milestone = found(await work.db.fetchrow(query, alert), "alert")
-        await courses_of(work, call, student, course)
+        await courses_of(work, ctx, student, course)
         query = """
             UPDATE alerts SET closed_by = $2
             WHERE id = $1 AND (closed_by IS NULL) <> ($2::uuid IS NULL) RETURNING id
@@ -110,15 +119,15 @@ async def _set_closure(call: RouteCall, alert: UUID, closed_by: UUID | None, act
 
 
 @routes.get("/v1/early-warning", MENTOR)
-async def get_early_warning(call: Call) -> WarningModel:
-    async with call.work() as work:
+async def get_early_warning(ctx: Context) -> WarningModel:
+    async with ctx.work() as work:
         return await _status(work)
 
 
 @routes.post("/v1/early-warning/forecasts", ADMIN, status=202)
-async def start_forecast(call: Call) -> WarningModel:
+async def start_forecast(ctx: Context) -> WarningModel:
     """Fits it and raises alerts now, as each night does."""
-    async with call.work() as work:
+    async with ctx.work() as work:
         await work.queue_unless_waiting(Forecast())
         await work.flush()
         return await _status(work)
@@ -127,7 +136,7 @@ async def start_forecast(call: Call) -> WarningModel:
 async def _status(work: Work) -> WarningModel:
     stored, at = await work.db.fetchrow("SELECT model, forecast_at FROM risk_models") or ({}, None)
     model = RiskModel.model_validate(stored)
-    is_forecasting, problem = await job_trouble(work, Forecast)
+    is_forecasting, problem = await job_status(work, Forecast)
     return WarningModel(
         **dict(model),
         note=model.basis,
@@ -138,19 +147,19 @@ async def _status(work: Work) -> WarningModel:
 
 
 @routes.get("/v1/courses/{course}/exam-dates", STAFF)
-async def get_exam_dates(course: UUID, call: Call) -> StoredExamDates:
-    await call.require_course(course)
-    async with call.work() as work:
+async def get_exam_dates(course: UUID, ctx: Context) -> StoredExamDates:
+    await require_course(ctx, course)
+    async with ctx.work() as work:
         return await _exam_dates(work, course)
 
 
 @routes.put("/v1/courses/{course}/exam-dates", STAFF)
-async def put_exam_dates(course: UUID, body: ExamDates, call: UpdatingCall) -> StoredExamDates:
+async def put_exam_dates(course: UUID, body: ExamDates, ctx: ConditionalContext) -> StoredExamDates:
     """For exams that are sat elsewhere or not published yet, so that warnings come before them."""
-    await call.require_course(course)
-    async with call.work() as work:
+    await require_course(ctx, course)
+    async with ctx.work() as work:
         await work.lock(f"exam dates/{course}")
-        call.require_unchanged((await _exam_dates(work, course)).etag)
+        ctx.require_unchanged((await _exam_dates(work, course)).etag)
         await work.db.execute("DELETE FROM exam_dates WHERE course = $1", course)
         query = "INSERT INTO exam_dates (course, title, day) VALUES ($1, $2, $3)"
         await work.db.executemany(query, [(course, each.title, each.day) for each in body.dates])

@@ -3,7 +3,7 @@ from datetime import date
 from uuid import UUID
 
 from journey_mastery.warning.risk import RiskModel
-from journey_runtime.work import Work
+from journey_runtime import Work
 
 # Of an alert. $1 is today, in the school's time zone.
 IS_OPEN = """(closed_by IS NULL AND NOT lapsed AND day >= $1

@@ -1,8 +1,8 @@
 from fastapi import Response
 
 from journey_contracts.roles import Role
-from journey_runtime.http.passing import target_of
-from journey_runtime.http.rules import ANY_PERSON, MEMBER, STAFF
+from journey_runtime.http import ANY_PERSON, MEMBER, STAFF
+from journey_runtime.http.proxying import target_of
 from journey_web.links import page_for
 from journey_web.listing import Lists
 from journey_web.visits import Pages, Visit, go_to

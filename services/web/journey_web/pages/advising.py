@@ -6,7 +6,7 @@ from uuid import UUID
 from fastapi import Response
 
 from journey_contracts.roles import Role
-from journey_runtime.http.rules import MEMBER, MENTOR
+from journey_runtime.http import MEMBER, MENTOR
 from journey_web.listing import Listing, Lists
 from journey_web.pages.studying import mastery_parts
 from journey_web.visits import Pages, PageVisit, Visit, go_to

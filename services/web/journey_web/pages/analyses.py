@@ -5,9 +5,9 @@ from uuid import UUID
 
 from fastapi import Response
 
-from journey_contracts.phrasing import natural_order
-from journey_runtime.http.problems import found
-from journey_runtime.http.rules import ADMIN, STAFF
+from journey_contracts.formatting import natural_order
+from journey_runtime import found
+from journey_runtime.http import ADMIN, STAFF
 from journey_web.listing import Lists
 from journey_web.visits import Pages, PageVisit, Visit
 

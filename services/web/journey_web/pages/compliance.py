@@ -3,8 +3,8 @@
 from fastapi import Response
 
 from journey_contracts.courses import MappedFramework
-from journey_runtime.http.problems import not_found
-from journey_runtime.http.rules import ADMIN, STAFF
+from journey_runtime import not_found
+from journey_runtime.http import ADMIN, STAFF
 from journey_web.listing import Lists
 from journey_web.pages.coverage import scope_of, scope_parts
 from journey_web.visits import Pages, PageVisit, Visit

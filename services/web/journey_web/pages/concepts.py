@@ -3,7 +3,7 @@ from uuid import UUID
 
 from fastapi import Response
 
-from journey_runtime.http.rules import STAFF
+from journey_runtime.http import STAFF
 from journey_web.concept_map import laid_out, neighbours_of
 from journey_web.listing import Lists
 from journey_web.sources import with_passages

@@ -8,7 +8,7 @@ from uuid import UUID
 from fastapi import Response
 
 from journey_contracts.roles import Role
-from journey_runtime.http.rules import MEMBER, STAFF
+from journey_runtime.http import MEMBER, STAFF
 from journey_web.api import Json
 from journey_web.listing import Lists
 from journey_web.visits import Pages, Visit

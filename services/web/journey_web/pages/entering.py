@@ -7,10 +7,10 @@ from uuid import UUID
 from fastapi import Response
 from fastapi.responses import JSONResponse, RedirectResponse
 
-from journey_runtime.failures import Unavailable
-from journey_runtime.http.problems import NOT_NOW, Problem
-from journey_runtime.http.rules import ANY_PERSON, ANYONE
-from journey_runtime.waiting import plain_cause
+from journey_runtime import Problem, Unavailable
+from journey_runtime.failures.problems import NOT_NOW
+from journey_runtime.failures.retries import user_message
+from journey_runtime.http import ANY_PERSON, ANYONE
 from journey_web.links import own_page
 from journey_web.visits import Pages, PageVisit, Visit, go_to
 
@@ -60,7 +60,7 @@ async def _take(
 def _refusal(error: Problem | Unavailable) -> tuple[int, str]:
     if isinstance(error, Problem):
         return error.status, error.detail
-    return 503, plain_cause(error).join(NOT_NOW)
+    return 503, user_message(error).join(NOT_NOW)
 
 
 def _add_form(form: str, path: str, fields: str) -> None:

@@ -6,7 +6,7 @@ from fastapi import Response
 
 from journey_contracts import reviews
 from journey_contracts.roles import Role
-from journey_runtime.http.rules import ANY_PERSON
+from journey_runtime.http import ANY_PERSON
 from journey_web.api import Json
 from journey_web.first_run import steps_for
 from journey_web.pages import advising, studying

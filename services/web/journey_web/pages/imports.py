@@ -9,8 +9,8 @@ from fastapi import Response
 from journey_contracts.courses import MappedFramework
 from journey_contracts.imports import History
 from journey_contracts.roles import Role
-from journey_runtime.http.problems import not_found
-from journey_runtime.http.rules import ADMIN, STAFF
+from journey_runtime import not_found
+from journey_runtime.http import ADMIN, STAFF
 from journey_web.api import Json
 from journey_web.listing import Lists
 from journey_web.visits import Pages, Visit, go_to

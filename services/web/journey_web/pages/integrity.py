@@ -2,7 +2,7 @@
 
 from fastapi import Response
 
-from journey_runtime.http.rules import ADMIN, ANY_ADMIN
+from journey_runtime.http import ADMIN, ANY_ADMIN
 from journey_web.listing import Lists
 from journey_web.visits import Pages, Visit
 

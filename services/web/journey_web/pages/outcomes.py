@@ -7,7 +7,7 @@ from uuid import UUID
 from fastapi import Response
 
 from journey_contracts.courses import MappedFramework
-from journey_runtime.http.rules import ADMIN, STAFF
+from journey_runtime.http import ADMIN, STAFF
 from journey_web.api import Api, Json
 from journey_web.listing import Lists
 from journey_web.pages.past_terms import page_if_ended

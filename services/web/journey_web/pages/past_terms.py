@@ -6,7 +6,7 @@ from uuid import UUID
 
 from fastapi import Response
 
-from journey_runtime.http.rules import STAFF
+from journey_runtime.http import STAFF
 from journey_web.api import Json
 from journey_web.listing import Lists
 from journey_web.visits import Pages, PageVisit, Visit, go_to

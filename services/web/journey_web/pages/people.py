@@ -5,8 +5,8 @@ from uuid import UUID
 
 from fastapi import Response
 
-from journey_runtime.http.problems import found
-from journey_runtime.http.rules import ADMIN, ANY_ADMIN, STAFF
+from journey_runtime import found
+from journey_runtime.http import ADMIN, ANY_ADMIN, STAFF
 from journey_web.listing import Lists
 from journey_web.visits import Pages, Visit
 

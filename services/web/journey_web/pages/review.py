@@ -5,7 +5,7 @@ from uuid import UUID
 from fastapi import Response
 
 from journey_contracts import reviews
-from journey_runtime.http.rules import STAFF
+from journey_runtime.http import STAFF
 from journey_web.api import Api, Json
 from journey_web.links import link
 from journey_web.listing import Lists

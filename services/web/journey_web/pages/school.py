@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from fastapi import Response
 
-from journey_runtime.http.rules import ADMIN
+from journey_runtime.http import ADMIN
 from journey_web.api import Json
 from journey_web.listing import Lists
 from journey_web.visits import Pages, Visit

@@ -5,7 +5,7 @@ from zoneinfo import available_timezones
 
 from fastapi import Response
 
-from journey_runtime.http.rules import ADMIN
+from journey_runtime.http import ADMIN
 from journey_web.visits import Pages, Visit
 
 pages = Pages()

@@ -11,11 +11,10 @@ from fastapi import Response
 
 from journey_contracts.roles import Role
 from journey_contracts.sittings import EXAM_UNDER_WAY
-from journey_runtime.failures import Unavailable
+from journey_runtime import Problem, Unavailable
+from journey_runtime.http import MEMBER, STUDENT
 from journey_runtime.http.exam_lock import exam_under_way
-from journey_runtime.http.passing import retrying
-from journey_runtime.http.problems import Problem
-from journey_runtime.http.rules import MEMBER, STUDENT
+from journey_runtime.http.proxying import auto_refresh_headers
 from journey_web.api import Json
 from journey_web.first_run import steps_for
 from journey_web.listing import Lists
@@ -160,7 +159,7 @@ async def show_sitting(sitting: UUID, visit: Visit) -> Response:
         return await _show_sitting(sitting, visit)
     except Unavailable:
         waiting = await visit.page("studying/waiting.html", 503)
-        waiting.headers.update(retrying(visit.request))
+        waiting.headers.update(auto_refresh_headers(visit.request))
         return waiting
 
 

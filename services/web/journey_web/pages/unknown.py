@@ -2,8 +2,8 @@ from contextlib import suppress
 
 from fastapi import Response
 
-from journey_runtime.http.problems import Problem
-from journey_runtime.http.rules import ANY_PERSON, ANYONE
+from journey_runtime import Problem
+from journey_runtime.http import ANY_PERSON, ANYONE
 from journey_web.session import SignedOut
 from journey_web.visits import Pages, Visit
 

@@ -4,7 +4,7 @@ from uuid import UUID
 
 from fastapi import Response
 
-from journey_runtime.http.rules import STAFF
+from journey_runtime.http import STAFF
 from journey_web.api import Api, Json
 from journey_web.listing import Lists
 from journey_web.sources import with_passages

@@ -5,13 +5,13 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from journey_claude.questions import Ask, BadReply, Question, Refused
 from journey_extract.chunk_graph.book import Book
 from journey_extract.chunk_graph.claude.batches import batches
 from journey_extract.chunk_graph.claude.digests import Batch, Digest, Handle, digest, instructions
 from journey_extract.chunk_graph.claude.replies import Checked, ChunkGraphReply, check
 from journey_extract.chunk_graph.graph import Link
 from journey_extract.chunk_graph.judgement import Judgement
+from journey_llm.requests import BadReply, Llm, LlmRequest, Refused
 
 REPAIRS = 2
 _REPLY_TOKENS = 24_000
@@ -31,7 +31,7 @@ class _Job:
 async def judge_with_claude(
     book: Book,
     builtin: Judgement,
-    ask: Ask,
+    ask: Llm,
     model: str,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Judgement:
@@ -58,12 +58,12 @@ async def judge_with_claude(
     return judgement
 
 
-async def _repaired(job: _Job, ask: Ask, model: str) -> tuple[Checked | None, str]:
+async def _repaired(job: _Job, ask: Llm, model: str) -> tuple[Checked | None, str]:
     """The last reply that could be read, or else why there is none."""
     checked, faults = None, list[str]()
     for repair in range(REPAIRS + 1):
         message = job.digest.message(faults[:_MOST_FAULTS], repair)
-        question = Question(instructions(), message, ChunkGraphReply, _REPLY_TOKENS, model, "low")
+        question = LlmRequest(instructions(), message, ChunkGraphReply, _REPLY_TOKENS, model, "low")
         try:
             checked = check(await ask(question), job.handles, model)
             faults = checked.faults

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 
 from pydantic import ValidationError
 
-from journey_claude.quotes import find_quote
 from journey_contracts.concepts import ConceptType, Coverage
 from journey_contracts.documents import Chunk
 from journey_contracts.usmle import Axis, UsmleTag, system_of
 from journey_extract.reading.claude.replies import Claim, Finding, Tag
 from journey_extract.reading.proposal import Named, Proposal, Relation, RelationType
+from journey_llm.quotes import find_quote
 
 _LONGEST_NAME = 120
 

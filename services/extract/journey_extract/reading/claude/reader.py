@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from journey_claude.questions import Ask, BadReply, Question
 from journey_contracts.documents import Chunk
 from journey_extract.reading.claude import checks, prompt
 from journey_extract.reading.claude.prompt import CourseContext
 from journey_extract.reading.claude.replies import Reading
 from journey_extract.reading.proposal import GroupReading, Plans
+from journey_llm.requests import BadReply, Llm, LlmRequest
 
 # Large enough that the fixed prompt is a small part of each call.
 GROUP_CHUNKS = 80
@@ -33,7 +33,7 @@ def groups(chunks: Sequence[Chunk]) -> list[Sequence[Chunk]]:
 
 @dataclass(frozen=True)
 class ClaudeReader:
-    ask: Ask
+    ask: Llm
     model: str
     course: CourseContext
 
@@ -59,7 +59,7 @@ class ClaudeReader:
         return reading
 
     async def _read_once(self, chunks: Sequence[Chunk], max_tokens: int) -> GroupReading:
-        question = Question(
+        question = LlmRequest(
             prompt.instructions(),
             prompt.passages(chunks),
             Reading,

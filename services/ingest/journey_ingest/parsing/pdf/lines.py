@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from typing import Literal
 
-from journey_contracts.scripts import lowered, raised
+from journey_contracts.superscripts import lowered, raised
 from journey_ingest.parsing.lists import BULLETS, starts_item
 from journey_ingest.parsing.pdf.words import Word
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from journey_files.documents.model import Block, Paragraph, Table, Text, paragraphs
-from journey_files.tables import folded
+from journey_files.tables import fold_heading
 from journey_item_bank.formats.layouts import wording
 from journey_item_bank.formats.layouts.asides import read_asides
 from journey_item_bank.formats.layouts.cases import place_between, share_options
@@ -55,8 +55,8 @@ def _with_plain_answers(lines: Sequence[Line]) -> Iterator[Line]:
         if line.number is not None:
             names = set()
         elif line.label and line.places:
-            names |= {folded(line.body.text), folded(line.label.name)} - {""}
-        if opening and folded((stated := line.after(opening).body).text) in names:
+            names |= {fold_heading(line.body.text), fold_heading(line.label.name)} - {""}
+        if opening and fold_heading((stated := line.after(opening).body).text) in names:
             yield Line.of(Paragraph([Text("Answer: "), *stated.content]), line.is_wrapped)
         else:
             yield line

@@ -1,0 +1,156 @@
+"""Imports and exports over HTTP. A dry run does all that a real one does, and then rolls back."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from dataclasses import dataclass
+from hashlib import sha256
+from typing import Annotated
+from uuid import UUID
+
+from fastapi import Depends, Form, Response, UploadFile
+
+from journey_contracts.base import Name, storable
+from journey_contracts.common_events import ActionAudited
+from journey_contracts.formatting import counted
+from journey_files.csv_export import csv_file
+from journey_files.date_cells import DateOrder
+from journey_files.grids import MAX_SHEET_BYTES, UnreadableTable
+from journey_files.imports import store
+from journey_files.imports.changes import Changes
+from journey_files.imports.consent import MOST_LISTED, Consent, ConsentForm, preview_of
+from journey_files.imports.history import HISTORY_OF
+from journey_files.imports.names import Names, ask_accounts, with_students
+from journey_files.imports.recognising import refuse_another_kind, refuse_unread_kind
+from journey_files.imports.reports import ImportReport as ImportReport
+from journey_files.tables import Layout, Table, read_table
+from journey_runtime import Problem, Work
+from journey_runtime.failures.problems import Fault
+from journey_runtime.http import RequestContext, file_reply
+
+LARGEST_FORM = MAX_SHEET_BYTES + 1024**2
+CSV = "text/csv"
+CSV_REPLY = file_reply(CSV)
+
+
+@dataclass(frozen=True)
+class SentTable:
+    data: bytes
+    filename: str
+    consent: Consent
+    sheet: str | None
+    date_order: DateOrder | None
+
+
+async def _sent_table(
+    file: UploadFile,
+    consent: ConsentForm,
+    sheet: Annotated[Name | None, Form(description="Where several have the columns.")] = None,
+    date_order: Annotated[DateOrder | None, Form(description="Where no date shows it.")] = None,
+) -> SentTable:
+    name = storable(file.filename or "")[-255:]
+    return SentTable(await file.read(), name, consent, sheet, date_order)
+
+
+TableForm = Annotated[SentTable, Depends(_sent_table)]
+
+
+class _DryRun(Exception):
+    def __init__(self, report: ImportReport) -> None:
+        self.report = report
+
+
+def refuse_faults(table: Table) -> None:
+    if faults := _in_order(table.faults):
+        first = faults[0]
+        where = ", ".join(filter(None, [f"row {first.row}" if first.row else None, first.column]))
+        if faults[1:]:
+            place = f" is in {where}" if where else ""
+            lead = f"Faults: {len(faults):,}. The first{place}: "
+        else:
+            lead = f"The fault is in {where}: " if where else ""
+        detail = f"Nothing was imported. {lead}{first.message}"
+        raise Problem(422, "faulty-table", detail, faults=faults[:MOST_LISTED])
+
+
+async def run_import(
+    ctx: RequestContext,
+    sent: SentTable,
+    kind: str,
+    layout: Layout,
+    take: Callable[[Work, Table, Changes], Awaitable[None]],
+    options: object = None,
+    *,
+    course: UUID | None = None,
+    names: Names = ask_accounts,
+) -> ImportReport:
+    """All or nothing: if `take` leaves a fault in the table, what it wrote is rolled back.
+
+    So it is if `take` does something else than was shown, or something that was not confirmed.
+    """
+    table = await asyncio.to_thread(_read, sent, kind, layout)
+    digest = sha256(sent.data).hexdigest()
+    consent = sent.consent
+    request = [digest, kind, sent.sheet, sent.date_order, options]
+
+    async def create(work: Work) -> ImportReport:
+        changes = Changes()
+        changes.courses.update(filter(None, [course]))
+        await take(work, table, changes)
+        refuse_faults(table)
+        report = ImportReport(
+            **dict(preview_of(changes, consent, request)),
+            id=changes.import_id if consent.apply else None,
+            history=HISTORY_OF[ctx.runtime.name],
+            applied=consent.apply,
+            sheet=table.sheet,
+            rows=len(table.rows),
+            counts=changes.tallies(),
+            ignored_columns=table.ignored,
+            remarks=_in_order(table.remarks)[:MOST_LISTED],
+        )
+        if report.id is None:
+            raise _DryRun(report)
+        await store.add_import(work, kind, sent.filename, digest, changes)
+        work.publish(
+            ActionAudited(
+                action=f"{kind}.imported",
+                target=report.id,
+                target_name=sent.filename,
+                course=course,
+                detail=f"{counted(report.rows, 'row')}, {counted(report.total_changes, 'change')}",
+            )
+        )
+        return report
+
+    try:
+        report = await ctx.idempotent(
+            [digest, consent.apply, sent.sheet, sent.date_order, options], create
+        )
+    except _DryRun as ended:
+        report = ended.report
+    # Only now, as the reply that `once` keeps must hold no name.
+    changes = await with_students(ctx, report.changes, names)
+    matches = await with_students(ctx, report.matches, names)
+    return report.model_copy(update={"changes": tuple(changes), "matches": tuple(matches)})
+
+
+def _read(sent: SentTable, kind: str, layout: Layout) -> Table:
+    try:
+        table = read_table(sent.data, layout, sent.sheet)
+    except UnreadableTable:
+        refuse_unread_kind(kind, sent.data)
+        raise
+    refuse_another_kind(kind, [*table.headings.values(), *table.ignored])
+    return table
+
+
+def _in_order(faults: Iterable[Fault]) -> list[Fault]:
+    return sorted(dict.fromkeys(faults), key=lambda fault: fault.row)
+
+
+def attachment(name: str) -> dict[str, str]:
+    return {"Content-Disposition": f'attachment; filename="{name}.csv"'}
+
+
+def csv_reply(name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> Response:
+    return Response(csv_file(header, rows), media_type=CSV, headers=attachment(name))

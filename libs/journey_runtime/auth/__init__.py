@@ -1,0 +1,1 @@
+"""Checking tokens, and learning which have been revoked."""

@@ -1,0 +1,1 @@
+"""From Kafka to a service's handlers, so that each event takes effect exactly once."""

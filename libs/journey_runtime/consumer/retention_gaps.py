@@ -1,0 +1,52 @@
+"""Events that Kafka dropped while a service was off. They must not go missing without a word."""
+
+import logging
+from collections.abc import Callable, Set
+from itertools import groupby
+
+from aiokafka import AIOKafkaConsumer, ConsumerRebalanceListener, TopicPartition
+
+from journey_contracts.formatting import counted
+from journey_runtime.consumer.groups import groups_of
+from journey_runtime.kafka.dead_letters import dead_letter_loss
+from journey_runtime.kafka.delivery import external_origin
+from journey_runtime.kafka.offsets import Offsets, dropped_unread, extent_of
+from journey_runtime.replica import Replica
+
+log = logging.getLogger(__name__)
+
+
+async def report_gaps(runtime: Replica, group: str) -> Offsets:
+    """Leaves a dead letter for each such topic. Returns where each gap ends."""
+    kafka = runtime.kafka
+    topics = groups_of(kafka, [runtime.service], await kafka.topics()).get(group, [])
+    starts, _ = await extent_of(kafka, topics)
+    gaps = (await dropped_unread(kafka, {group: topics}, starts))[group]
+    for _, together in groupby(sorted(gaps), lambda each: each.topic):
+        first, *others = together
+        if runtime.service.keeps_what_it_reads:
+            await _report(runtime, first, starts[first], sum(gaps[it] for it in (first, *others)))
+    return {each: starts[each] for each in gaps}
+
+
+class PassingGaps(ConsumerRebalanceListener):  # type: ignore[misc]
+    """Commits past each gap once its partition is ours, or the next start would report it again."""
+
+    def __init__(self, ends: Offsets, consumer: Callable[[], AIOKafkaConsumer]) -> None:
+        self._ends, self._consumer = ends, consumer
+
+    async def on_partitions_revoked(self, revoked: Set[TopicPartition]) -> None:
+        pass
+
+    async def on_partitions_assigned(self, assigned: Set[TopicPartition]) -> None:
+        if own := {each: self._ends.pop(each) for each in assigned & self._ends.keys()}:
+            await self._consumer().commit(own)
+
+
+async def _report(runtime: Replica, partition: TopicPartition, start: int, count: int) -> None:
+    origin = external_origin(partition.topic.removeprefix(runtime.kafka.prefix))
+    cure = "Ask the sender to send again" if origin else "Run `journey republish`"
+    cause = f"Kafka dropped {counted(count, 'unread event')} while the service was off. {cure}."
+    institution = origin[0] if origin else None
+    await dead_letter_loss(runtime.kafka, runtime.name, partition, start, cause, institution)
+    log.error("%s: %s", partition.topic, cause)

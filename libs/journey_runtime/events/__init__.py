@@ -1,1 +1,0 @@
-"""Events: their envelope, and their way from an outbox through Kafka to a handler."""

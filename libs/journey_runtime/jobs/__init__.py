@@ -1,0 +1,1 @@
+"""Slow or remote work, queued in Postgres."""

@@ -1,0 +1,156 @@
+"""Claims jobs in turn across institutions, runs them, and retries or fails those that raise."""
+
+import asyncio
+import contextlib
+import logging
+import time
+from collections.abc import Sequence
+from functools import partial
+from typing import get_type_hints
+from uuid import UUID
+
+from journey_runtime.failures import Hopeless, HopelessInPrivate
+from journey_runtime.failures.retries import (
+    TRIES,
+    backoff_seconds,
+    is_outage,
+    log_message,
+    retry_transient,
+    user_message,
+    wait_for_wakeup,
+)
+from journey_runtime.jobs.run import LEASE_SECONDS, Claim, JobHandler, JobRun, LeaseLost
+from journey_runtime.observability.telemetry import mark_failed
+from journey_runtime.postgres.database import fetch_one
+from journey_runtime.runtime import Runtime
+from journey_runtime.work import Job
+
+log = logging.getLogger(__name__)
+
+# A job that brings its process down must not do so for ever.
+MOST_LOST_LEASES = 10
+# A hiccup is not worth showing, but a longer wait is.
+_QUIET_WAITS = 3
+_POLL_SECONDS = 2
+
+_CLAIM = """
+    WITH chosen AS (
+        SELECT job.id, turn.institution
+        FROM (
+            SELECT institution FROM job_turns WHERE institution <> ALL($3) ORDER BY served_at
+        ) AS turn
+        CROSS JOIN LATERAL (
+            SELECT id FROM jobs
+            WHERE institution = turn.institution AND failure IS NULL AND due_at <= now()
+              AND name = ANY($1)
+            ORDER BY due_at, id LIMIT 1 FOR UPDATE SKIP LOCKED
+        ) AS job
+        LIMIT 1
+    ), served AS (
+        UPDATE job_turns SET served_at = clock_timestamp()
+        WHERE institution = (SELECT institution FROM chosen)
+    )
+    UPDATE jobs
+    SET lease = gen_random_uuid(), due_at = now() + $2 * interval '1 second',
+        lost_leases = lost_leases + (lease IS NOT NULL)::integer
+    WHERE id = (SELECT id FROM chosen)
+    RETURNING *
+"""
+
+
+def kind_of(handler: JobHandler) -> type[Job]:
+    kind: type[Job] = next(iter(get_type_hints(handler).values()))
+    return kind
+
+
+class Worker:
+    def __init__(self, runtime: Runtime, handlers: Sequence[JobHandler]) -> None:
+        self._runtime = runtime
+        self._running: dict[asyncio.Task[None], UUID] = {}
+        self._handlers = {
+            kind_of(handler).__name__: (kind_of(handler), handler) for handler in handlers
+        }
+
+    async def run(self) -> None:
+        async with asyncio.TaskGroup() as group:
+            while True:
+                if (claim := await retry_transient(self._claim)) is None:
+                    await wait_for_wakeup(self._runtime.jobs_waiting, _POLL_SECONDS)
+                    continue
+                task = group.create_task(self._run_leased(claim))
+                self._running[task] = claim.institution
+                task.add_done_callback(self._free_slot)
+
+    def _free_slot(self, task: asyncio.Task[None]) -> None:
+        if len(self._running) >= self._runtime.settings.job_slots:
+            self._runtime.jobs_waiting.set()
+        del self._running[task]
+
+    async def _claim(self) -> Claim | None:
+        """Past the slots there is one spare, for a school that has none of them."""
+        free = self._runtime.settings.job_slots - len(self._running)
+        if free < 0:
+            return None
+        passed_over = [] if free else list(self._running.values())
+        async with self._runtime.database.connection() as db:
+            names = list(self._handlers)
+            return await fetch_one(db, Claim, _CLAIM, names, LEASE_SECONDS, passed_over)
+
+    async def _run_leased(self, claim: Claim) -> None:
+        run = JobRun(self._runtime, claim)
+        renewing = asyncio.create_task(run.keep_lease())
+        started = time.monotonic()
+        try:
+            await self._attempt(claim, run)
+        except LeaseLost:
+            log.warning("job %s %d passed to another worker", claim.name, claim.id)
+        except asyncio.CancelledError:
+            # At a clean stop the next worker need not wait for the lease to run out.
+            with contextlib.suppress(Exception):
+                await asyncio.wait_for(run.put_back(0), 1)
+            raise
+        except Exception:
+            log.exception("job %s %d is left to its lease", claim.name, claim.id)
+        finally:
+            renewing.cancel()
+            seconds = time.monotonic() - started
+            self._runtime.telemetry.metrics.job_seconds.record(seconds, {"journey.job": claim.name})
+
+    async def _attempt(self, claim: Claim, run: JobRun) -> None:
+        kind, handler = self._handlers[claim.name]
+        job = None
+        with self._runtime.telemetry.span(
+            f"job {claim.name}", traceparent=claim.traceparent
+        ) as span:
+            try:
+                job = kind.model_validate(claim.payload)
+                if claim.lost_leases >= MOST_LOST_LEASES:
+                    raise Hopeless(f"the service stopped {MOST_LOST_LEASES} times during this work")
+                await handler(job, run)
+                if not run.finished:
+                    async with run.finish():
+                        pass
+            except LeaseLost:
+                raise
+            except Exception as error:
+                mark_failed(span, error)
+                await retry_transient(partial(self._after_error, claim, run, job, error))
+
+    async def _after_error(
+        self, claim: Claim, run: JobRun, job: Job | None, error: Exception
+    ) -> None:
+        if is_outage(error):
+            log.warning("job %s %d waits: %s", claim.name, claim.id, log_message(error))
+            if claim.waits == _QUIET_WAITS and job is not None and job.watched is not None:
+                await run.report_wait(job.watched, user_message(error))
+            await run.put_back(backoff_seconds(error, claim.waits), waits=1)
+        elif isinstance(error, Hopeless):
+            cause = "its status says why" if isinstance(error, HopelessInPrivate) else error
+            log.warning("job %s %d can't succeed: %s", claim.name, claim.id, cause)
+            await run.fail(job, str(error))
+        else:
+            log.error("job %s %d failed", claim.name, claim.id, exc_info=error)
+            if claim.errors + 1 < TRIES:
+                await run.put_back(backoff_seconds(error, claim.errors), errors=1)
+            else:
+                await run.fail(job, user_message(error))

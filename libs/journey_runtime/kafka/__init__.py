@@ -1,0 +1,1 @@
+"""Talking to Kafka: the client, the CloudEvents envelope, offsets and dead letters."""

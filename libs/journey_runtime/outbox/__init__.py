@@ -1,0 +1,1 @@
+"""From a service's outbox table to Kafka."""

@@ -1,0 +1,105 @@
+"""Moves a service's outbox to Kafka, and wakes its job worker."""
+
+import asyncio
+import logging
+import time
+from collections import Counter
+from itertools import islice
+
+from asyncpg import Record
+from opentelemetry.trace import Span, SpanKind
+
+from journey_runtime.failures import Unavailable
+from journey_runtime.failures.retries import wait_for_wakeup
+from journey_runtime.kafka.client import Kafka
+from journey_runtime.kafka.envelope import Outgoing
+from journey_runtime.observability.telemetry import SPANS_PER_BATCH
+from journey_runtime.outbox.sent_events import CHECK_SECONDS, Sent, SentEvents
+from journey_runtime.replica import Replica
+
+log = logging.getLogger(__name__)
+
+_BATCH = 1000
+_BATCH_BYTES = 8 * 1024 * 1024
+_POLL_SECONDS = 2
+
+# By what is still there and not from a cursor, because positions don't commit in order.
+_UNSENT = f"""
+    SELECT position, {", ".join(Outgoing._fields)} FROM (
+        SELECT *, sum(octet_length(data)) OVER (ORDER BY position) AS bytes_so_far
+        FROM (
+            SELECT * FROM outbox WHERE topic <> ALL($1) ORDER BY position LIMIT {_BATCH}
+        ) AS oldest
+    ) AS measured
+    WHERE bytes_so_far <= {_BATCH_BYTES}
+    ORDER BY position
+"""
+
+
+async def relay_outbox(runtime: Replica) -> None:
+    """Every replica listens, and the one that holds the lock sends."""
+    database = runtime.database
+    wakes = {"outbox": asyncio.Event(), "jobs": runtime.jobs_waiting}
+    db = await database.dedicated_connection()
+    try:
+        await db.add_listener(database.schema, lambda *notice: wakes[str(notice[-1])].set())
+        db.add_termination_listener(lambda _: wakes["outbox"].set())
+        # A delete that a crash undoes only sends again, and inboxes drop the copy. A replica
+        # that hangs loses its session, and with it the lock.
+        await db.execute("SET synchronous_commit = off; SET idle_session_timeout = '30s'")
+        lock = "SELECT pg_try_advisory_lock(hashtext('relay'), hashtext(current_schema))"
+        while not await db.fetchval(lock, timeout=30):  # noqa: ASYNC110
+            await asyncio.sleep(_POLL_SECONDS)
+        await runtime.kafka.producer()
+        kept = await SentEvents.load(runtime, db)
+        resting: dict[str, float] = {}
+        while True:
+            resting = {topic: end for topic, end in resting.items() if end > time.monotonic()}
+            await kept.check_if_due()
+            rows = await db.fetch(_UNSENT, list(resting), timeout=30)
+            if not rows:
+                await wait_for_wakeup(wakes["outbox"], _POLL_SECONDS if resting else CHECK_SECONDS)
+                continue
+            spans = _start_spans(runtime, rows) if runtime.telemetry.exporting else []
+            sent = await _send(runtime.kafka, rows, resting)
+            # Or an outage would add to these traces for as long as it lasts.
+            for span in spans if len(sent) == len(rows) else ():
+                span.end()
+            await kept.keep(sent)
+            runtime.telemetry.metrics.sent.add(len(sent), {"messaging.system": "kafka"})
+    finally:
+        db.terminate()
+
+
+def _start_spans(runtime: Replica, rows: list[Record]) -> list[Span]:
+    """One for each trace and topic. The gap before it is the time spent in the outbox."""
+    counts = Counter((row["traceparent"], row["topic"], row["type"]) for row in rows)
+    spans = []
+    for (parent, topic, kind), count in islice(counts.items(), SPANS_PER_BATCH):
+        attributes: dict[str, str | int] = {
+            "messaging.system": "kafka",
+            "messaging.operation.name": "send",
+            "messaging.operation.type": "send",
+            "messaging.destination.name": runtime.kafka.prefix + topic,
+            "messaging.destination.template": kind,
+        }
+        attributes |= {"messaging.batch.message_count": count} if count > 1 else {}
+        if parent:
+            start = runtime.telemetry.start_span
+            spans.append(start(f"send {kind}", SpanKind.CLIENT, attributes, parent))
+    return spans
+
+
+async def _send(kafka: Kafka, rows: list[Record], resting: dict[str, float]) -> list[Sent]:
+    """A topic that takes nothing rests, so the others go on."""
+    try:
+        receipts = await kafka.send([Outgoing._make(row[1:]) for row in rows])
+    except Unavailable as error:
+        topic, *others = dict.fromkeys(row["topic"] for row in rows)
+        if others:
+            parts = ([row for row in rows if row["topic"] == each] for each in (topic, *others))
+            return [sent for part in parts for sent in await _send(kafka, part, resting)]
+        log.warning("waiting to send to %s: %s", topic, error)
+        resting[topic] = time.monotonic() + _POLL_SECONDS
+        return []
+    return [Sent(row[0], receipt) for row, receipt in zip(rows, receipts, strict=True)]

@@ -1,0 +1,20 @@
+"""A service's local copies of other services' state, and publishing its own for theirs."""
+
+from journey_runtime.read_models.publishing import (
+    publish_changed,
+    publish_changed_batches,
+    published_state,
+)
+from journey_runtime.read_models.store import latest, latest_batches, latest_of_all
+from journey_runtime.read_models.versions import BatchStatus, register_batch
+
+__all__ = [
+    "BatchStatus",
+    "latest",
+    "latest_batches",
+    "latest_of_all",
+    "publish_changed",
+    "publish_changed_batches",
+    "published_state",
+    "register_batch",
+]

@@ -1,0 +1,1 @@
+"""The process: its HTTP server, and the background tasks that every service has."""

@@ -1,0 +1,1 @@
+"""What several services must know alike about a school: its courses, budget and people."""

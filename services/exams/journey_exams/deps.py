@@ -1,0 +1,22 @@
+"""The settings and clients that this service's handlers, jobs and routes are given."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+
+from journey_exams.access.following import Accounts, open_accounts
+from journey_exams.outages.heartbeat import Heartbeat, open_heartbeat
+from journey_exams.settings import ExamsSettings
+
+
+@dataclass(frozen=True)
+class Deps:
+    settings: ExamsSettings
+    heartbeat: Heartbeat
+    accounts: Accounts
+
+
+@asynccontextmanager
+async def open_deps(settings: ExamsSettings) -> AsyncIterator[Deps]:
+    async with open_heartbeat(settings) as heartbeat, open_accounts(settings) as accounts:
+        yield Deps(settings, heartbeat, accounts)

@@ -1,0 +1,30 @@
+"""The settings and clients that this service's handlers, jobs and routes are given."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+
+from journey_generation.settings import GenerationSettings
+from journey_graph.connection import Graph, open_graph
+from journey_llm.client import Claude
+from journey_llm.metering import open_llm
+from journey_terminology.shared import open_vocabulary
+from journey_terminology.vocabulary import Vocabulary
+
+
+@dataclass(frozen=True)
+class Deps:
+    settings: GenerationSettings
+    vocabulary: Vocabulary
+    llm: Claude | None
+    graph: Graph
+
+
+@asynccontextmanager
+async def open_deps(settings: GenerationSettings) -> AsyncIterator[Deps]:
+    async with (
+        open_vocabulary(settings) as vocabulary,
+        open_llm(settings) as llm,
+        open_graph(settings) as graph,
+    ):
+        yield Deps(settings, vocabulary, llm, graph)

@@ -1,0 +1,23 @@
+"""The settings and clients that this service's handlers, jobs and routes are given."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+
+from journey_hetionet_importer.network.held import Memory, open_memory
+from journey_hetionet_importer.settings import HetionetSettings
+from journey_terminology.shared import open_vocabulary
+from journey_terminology.vocabulary import Vocabulary
+
+
+@dataclass(frozen=True)
+class Deps:
+    settings: HetionetSettings
+    vocabulary: Vocabulary
+    memory: Memory
+
+
+@asynccontextmanager
+async def open_deps(settings: HetionetSettings) -> AsyncIterator[Deps]:
+    async with open_vocabulary(settings) as vocabulary, open_memory(settings) as memory:
+        yield Deps(settings, vocabulary, memory)
