@@ -8,6 +8,7 @@ import pytest
 from journey_contracts.common_events import CostIncurred
 from journey_runtime import Job, Unavailable
 from journey_runtime.consumer.polling import _require_members
+from journey_runtime.observability.telemetry import current_telemetry
 from journey_runtime.server import pruning
 from journey_school.budgets import record_cost
 from tests.harness.collector import Collector
@@ -72,6 +73,7 @@ async def test_metrics_show_a_stuck_consumer_outbox_and_job_and_what_was_paid(
             return collector.readings()[name].get(attributes, -1)
 
         async with serving(made) as runtime:
+            current_telemetry.set(runtime.telemetry)
             async with runtime.work(uuid4()) as work:
                 for text in "abc":
                     work.publish(NoteTaken(text=text))
