@@ -10,13 +10,13 @@ from pydantic import AwareDatetime, Field, StringConstraints, model_validator
 
 from journey_contracts.appraisals import Appraisal
 from journey_contracts.base import Event, Model, Name, Remark, Storable
+from journey_contracts.calls.embed import Repeat
 from journey_contracts.common_events import ProgressReported, Subject
 from journey_contracts.concepts import TeachingLink
 from journey_contracts.courses import SuggestedObjective
 from journey_contracts.documents import Place
 from journey_contracts.rewording import reworded, with_only
 from journey_contracts.rich_text import RichText, omitted, placed_images, plain_text, unless_plain
-from journey_contracts.similarity import Repeat
 
 LETTERS = ascii_uppercase
 MOST_IMAGES = 20

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from journey_contracts.appraisals import Finding
+from journey_contracts.calls.embed import Repeat
 from journey_contracts.items import ItemText
-from journey_contracts.similarity import Repeat
 from journey_items.reading import evened, words
 from journey_items.rules import DUPLICATE_RULE, blocks, warns
 

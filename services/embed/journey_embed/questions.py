@@ -6,11 +6,16 @@ from uuid import UUID
 import numpy
 from pgvector import Vector
 
-from journey_contracts.similarity import MOST_TEXTS, DuplicatesRequest, IndexedQuestion, Repeat
+from journey_contracts.calls.embed import (
+    FIND_DUPLICATES,
+    MOST_TEXTS,
+    DuplicatesRequest,
+    IndexedQuestion,
+    Repeat,
+)
 from journey_embed.texts import vectors_of
 from journey_runtime import Work
 from journey_runtime.http import Context, RequestContext, Routes
-from journey_runtime.http.rules import services
 from journey_terminology.names import fold
 
 routes = Routes("similarity")
@@ -34,9 +39,7 @@ _EARLIER = f"""
 """
 
 
-@routes.post(
-    "/internal/questions/repeats", services("generation", "item-bank"), largest_body=8 * 1024**2
-)
+@routes.serve(FIND_DUPLICATES)
 async def find_repeats(asked: DuplicatesRequest, ctx: Context) -> dict[UUID, list[Repeat]]:
     model = ctx.deps.embedder.model
     await _embed_again(ctx, asked.course, model)

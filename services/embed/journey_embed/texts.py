@@ -6,16 +6,15 @@ from collections.abc import Sequence
 import numpy
 
 from journey_contracts.base import derived_id
-from journey_contracts.similarity import Texts, Vectors
+from journey_contracts.calls.embed import TEXT_VECTORS, Vectors, VectorsRequest
 from journey_embed.costs import report_cost
 from journey_runtime.http import Context, RequestContext, Routes
-from journey_runtime.http.rules import services
 
 routes = Routes("similarity")
 
 
-@routes.post("/internal/texts/vectors", services("curriculum"), largest_body=8 * 1024**2)
-async def embed_texts(asked: Texts, ctx: Context) -> Vectors:
+@routes.serve(TEXT_VECTORS)
+async def embed_texts(asked: VectorsRequest, ctx: Context) -> Vectors:
     kept = await vectors_of(ctx, asked.texts)
     vectors = tuple(b64encode(kept[text]).decode() for text in asked.texts)
     return Vectors(model=ctx.deps.embedder.model, vectors=vectors)

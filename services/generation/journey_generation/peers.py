@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from uuid import UUID
 
+from journey_contracts.calls.embed import DuplicatesRequest, RankingRequest, Repeat
 from journey_contracts.concepts import (
     ConceptStanding,
     LinkCheck,
@@ -13,7 +14,6 @@ from journey_contracts.concepts import (
 )
 from journey_contracts.courses import Alignment, CourseOutline, ItemGist, ItemGists
 from journey_contracts.items import BankCoverage, BankedItem, ItemsRequest
-from journey_contracts.similarity import DuplicatesRequest, RankingRequest, Repeat
 from journey_contracts.standard_terms import ConceptBrief, ConceptPath
 from journey_runtime import Runtime
 

@@ -15,8 +15,8 @@ from journey_cli.imports import Confirm, next_step, send_import, show_preview
 from journey_cli.office import Switch
 from journey_cli.sign_in import course_id, signed_in
 from journey_contracts.appraisals import Finding
+from journey_contracts.calls.embed import Repeat
 from journey_contracts.items import NO_OBJECTIVE_CHOICE, ItemUse
-from journey_contracts.similarity import Repeat
 from journey_item_bank.duplicates import only_share_a_case
 from journey_item_bank.formats.entries import Entry, ItemFile, Skipped, UnreadableItems
 from journey_item_bank.formats.files import EXPORTS, MOST_FILE_BYTES, ExportFormat, read_items

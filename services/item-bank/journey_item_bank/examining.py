@@ -4,10 +4,10 @@ import asyncio
 from collections.abc import Sequence
 from uuid import UUID
 
+from journey_contracts.calls.embed import DuplicatesRequest, IndexedQuestion, Repeat
 from journey_contracts.common_events import Subject
 from journey_contracts.courses import MOST_ITEMS_ALIGNED, Alignment, ItemGist, ItemGists
 from journey_contracts.items import Profile, Target
-from journey_contracts.similarity import DuplicatesRequest, IndexedQuestion, Repeat
 from journey_item_bank import bank, store
 from journey_item_bank.bank import ExamineItems
 from journey_item_bank.contents import UnkeyedContent, key_text

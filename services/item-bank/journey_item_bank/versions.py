@@ -9,6 +9,7 @@ from pydantic import Field
 
 from journey_contracts.appraisals import Appraisal, Finding, Route
 from journey_contracts.base import Model, derived_id
+from journey_contracts.calls.embed import Repeat
 from journey_contracts.concepts import TeachingLink
 from journey_contracts.formatting import shortened
 from journey_contracts.items import (
@@ -25,7 +26,6 @@ from journey_contracts.items import (
     Target,
 )
 from journey_contracts.reviews import TaskDecided, Verdict
-from journey_contracts.similarity import Repeat
 from journey_item_bank.contents import Content, UnkeyedContent, with_sources
 from journey_item_bank.placement import Placement
 from journey_items.design import NO_OBJECTIVE, UNPLACED

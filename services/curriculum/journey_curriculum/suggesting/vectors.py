@@ -6,7 +6,7 @@ from uuid import UUID
 import numpy
 from numpy.typing import NDArray
 
-from journey_contracts.similarity import MOST_TEXTS, Texts, Vectors
+from journey_contracts.calls.embed import MOST_TEXTS, Vectors, VectorsRequest
 from journey_runtime import Runtime
 
 Matrix = NDArray[numpy.float32]
@@ -23,7 +23,7 @@ class EmbedService:
     async def __call__(self, texts: Sequence[str]) -> Matrix:
         new = [text for text in dict.fromkeys(texts) if text not in self._known]
         for start in range(0, len(new), MOST_TEXTS):
-            asked = Texts(texts=tuple(new[start : start + MOST_TEXTS]))
+            asked = VectorsRequest(texts=tuple(new[start : start + MOST_TEXTS]))
             reply = await self._ask(Vectors, body=asked)
             for text, vector in zip(asked.texts, reply.vectors, strict=True):
                 self._known[text] = numpy.frombuffer(b64decode(vector), numpy.float32)

@@ -1,6 +1,6 @@
 """Gives each name its vector once, and again after a change of model."""
 
-from journey_contracts.similarity import MOST_TEXTS
+from journey_contracts.calls.embed import MOST_TEXTS
 from journey_embed.costs import report_cost
 from journey_embed.names import store
 from journey_runtime import Job, JobRun, Runtime

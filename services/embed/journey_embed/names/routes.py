@@ -1,17 +1,23 @@
 import operator
 
-from journey_contracts.similarity import Cosines, Names, NearNames, TextPairs
+from journey_contracts.calls.embed import (
+    COSINES,
+    NEAR_NAMES,
+    Cosines,
+    CosinesRequest,
+    NearNames,
+    NearNamesRequest,
+)
 from journey_embed.costs import report_cost
 from journey_embed.names import store
 from journey_embed.names.embedding import EmbedNamesAgain
 from journey_runtime.http import Context, Routes
-from journey_runtime.http.rules import services
 
 routes = Routes("similarity")
 
 
-@routes.post("/internal/names/neighbours", services("extract"))
-async def find_neighbours(asked: Names, ctx: Context) -> NearNames:
+@routes.serve(NEAR_NAMES)
+async def find_neighbours(asked: NearNamesRequest, ctx: Context) -> NearNames:
     embedder = ctx.deps.embedder
     async with ctx.work() as work:
         new = await store.unembedded(work, asked.names, embedder.model)
@@ -29,8 +35,8 @@ async def find_neighbours(asked: Names, ctx: Context) -> NearNames:
     return NearNames(model=embedder.model, pairs=tuple(pairs))
 
 
-@routes.post("/internal/texts/cosines", services("extract"))
-async def compare_texts(asked: TextPairs, ctx: Context) -> Cosines:
+@routes.serve(COSINES)
+async def compare_texts(asked: CosinesRequest, ctx: Context) -> Cosines:
     embedder = ctx.deps.embedder
     texts = list(dict.fromkeys(text for pair in asked.pairs for text in pair))
     embedded = await embedder.embed_texts(texts)

@@ -4,7 +4,7 @@ from uuid import UUID
 from pgvector import Vector
 
 from journey_contracts.base import derived_id, storable
-from journey_contracts.similarity import NearName
+from journey_contracts.calls.embed import NearName
 from journey_embed import hnsw
 from journey_embed.embedders.embedder import Embedder
 from journey_runtime import Work

@@ -5,7 +5,7 @@ from uuid import UUID
 from fastapi import Query
 
 from journey_contracts.base import Model, Note
-from journey_contracts.similarity import RankingRequest
+from journey_contracts.calls.embed import RANK_PASSAGES, RankingRequest
 from journey_embed.costs import report_cost
 from journey_embed.embedders.embedder import Embedded, Embedder
 from journey_embed.search.fusion import DEPTH, Ranking, Way, fuse
@@ -13,7 +13,6 @@ from journey_embed.search.rankings import among
 from journey_embed.search.searching import Hit, Search, best_passages
 from journey_runtime import Hopeless, Unavailable
 from journey_runtime.http import STAFF, Context, Routes
-from journey_runtime.http.rules import services
 from journey_school.courses import visible_courses
 
 routes = Routes("search")
@@ -57,7 +56,7 @@ async def search_passages(
     return SearchResults(model=embedder.model, items=hits, warnings=warnings)
 
 
-@routes.post("/internal/passages/ranking", services("generation"))
+@routes.serve(RANK_PASSAGES)
 async def rank_passages(asked: RankingRequest, ctx: Context) -> list[UUID]:
     embedded = await _embedded_in_time(ctx.deps.embedder, asked.query)
     by_graph = Ranking({chunk: -place for place, chunk in enumerate(asked.chunks)})

@@ -7,8 +7,8 @@ from collections.abc import Awaitable, Callable, Sequence
 from itertools import product
 from uuid import UUID
 
+from journey_contracts.calls.embed import NearNames
 from journey_contracts.reviews import SAME_CONCEPT
-from journey_contracts.similarity import NearNames
 from journey_extract.concepts import concept_store, register
 from journey_extract.concepts.concept import Concept
 from journey_extract.concepts.store import best_links, lock_register

@@ -2,7 +2,13 @@
 
 from collections.abc import Sequence
 
-from journey_contracts.similarity import MOST_TEXTS, Cosines, Names, NearNames, TextPairs
+from journey_contracts.calls.embed import (
+    MOST_TEXTS,
+    Cosines,
+    CosinesRequest,
+    NearNames,
+    NearNamesRequest,
+)
 from journey_runtime import JobRun, Problem
 
 
@@ -13,7 +19,9 @@ async def near_names(run: JobRun, names: Sequence[str], least_cosine: float) -> 
             "embed",
             "/internal/names/neighbours",
             NearNames,
-            body=Names(names=tuple(names[at : at + MOST_TEXTS]), least_cosine=least_cosine),
+            body=NearNamesRequest(
+                names=tuple(names[at : at + MOST_TEXTS]), least_cosine=least_cosine
+            ),
         )
         for at in range(0, len(names), MOST_TEXTS)
     ]
@@ -23,7 +31,7 @@ async def cosines(run: JobRun, pairs: Sequence[tuple[str, str]]) -> list[tuple[f
     """Each with the model that measured it."""
     measured = []
     for at in range(0, len(pairs), MOST_TEXTS // 2):
-        body = TextPairs(pairs=tuple(pairs[at : at + MOST_TEXTS // 2]))
+        body = CosinesRequest(pairs=tuple(pairs[at : at + MOST_TEXTS // 2]))
         path = "/internal/texts/cosines"
         reply = await run.runtime.client.ask(run.institution, "embed", path, Cosines, body=body)
         measured += [(cosine, reply.model) for cosine in reply.cosines]

@@ -8,6 +8,7 @@ from uuid import UUID
 
 from journey_contracts.appraisals import Appraisal, Finding, Scores
 from journey_contracts.base import Model, derived_id
+from journey_contracts.calls.embed import Repeat
 from journey_contracts.common_events import Subject
 from journey_contracts.concepts import ConceptType, Confirmation, TeachingLink, VerifiedPassage
 from journey_contracts.courses import Objective, SuggestedObjective
@@ -25,7 +26,6 @@ from journey_contracts.items import (
     Source,
 )
 from journey_contracts.rewording import reworded
-from journey_contracts.similarity import Repeat
 from journey_contracts.standard_terms import ConceptPath
 from journey_generation.parameters import Checkpoint, Oversight, Wishes
 

@@ -3,8 +3,8 @@
 import asyncio
 
 from journey_contracts.appraisals import Appraisal, Route
+from journey_contracts.calls.embed import DuplicatesRequest, IndexedQuestion
 from journey_contracts.courses import ItemGist
-from journey_contracts.similarity import DuplicatesRequest, IndexedQuestion
 from journey_generation.parameters import Checkpoint, Mode
 from journey_generation.runs.run import Pause, RunState, RunStatus, Step, StoredRun, Try
 from journey_generation.workbench import events

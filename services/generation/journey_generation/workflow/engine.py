@@ -2,7 +2,7 @@
 
 from ag_ui.core import BaseEvent
 
-from journey_contracts.similarity import DuplicatesRequest
+from journey_contracts.calls.embed import DuplicatesRequest
 from journey_generation.peers import Others
 from journey_generation.runs import life, store
 from journey_generation.runs.life import AdvanceRun, ForgetDraft

@@ -5,11 +5,13 @@ from uuid import UUID
 from pydantic import Field
 
 from journey_contracts.base import Model
+from journey_contracts.calls.endpoint import Endpoint
 
 MOST_TEXTS = 256
+_LARGEST_BODY = 8 * 1024**2
 
 
-class Names(Model):
+class NearNamesRequest(Model):
     """embed keeps these before it searches, so of two callers at once, one sees the other's."""
 
     names: tuple[str, ...] = Field(max_length=MOST_TEXTS)
@@ -29,7 +31,7 @@ class NearNames(Model):
     """Up to five for each name, nearest first."""
 
 
-class TextPairs(Model):
+class CosinesRequest(Model):
     pairs: tuple[tuple[str, str], ...] = Field(max_length=MOST_TEXTS // 2)
 
 
@@ -39,7 +41,7 @@ class Cosines(Model):
     """In the order of the pairs."""
 
 
-class Texts(Model):
+class VectorsRequest(Model):
     texts: tuple[str, ...] = Field(max_length=MOST_TEXTS)
 
 
@@ -78,3 +80,31 @@ class RankingRequest(Model):
     query: str
     chunks: tuple[UUID, ...] = Field(max_length=1000)
     """In the graph's order. They come back in that order fused with the order by vectors."""
+
+
+NEAR_NAMES = Endpoint(
+    "embed", "/internal/names/neighbours", NearNamesRequest, NearNames, callers=("extract",)
+)
+COSINES = Endpoint(
+    "embed", "/internal/texts/cosines", CosinesRequest, Cosines, callers=("extract",)
+)
+TEXT_VECTORS = Endpoint(
+    "embed",
+    "/internal/texts/vectors",
+    VectorsRequest,
+    Vectors,
+    callers=("curriculum", "generation", "item-bank"),
+    largest_body=_LARGEST_BODY,
+)
+# The reply has each question's repeats, by its id.
+FIND_DUPLICATES = Endpoint(
+    "embed",
+    "/internal/questions/repeats",
+    DuplicatesRequest,
+    dict[UUID, list[Repeat]],
+    callers=("generation", "item-bank"),
+    largest_body=_LARGEST_BODY,
+)
+RANK_PASSAGES = Endpoint(
+    "embed", "/internal/passages/ranking", RankingRequest, list[UUID], callers=("generation",)
+)
