@@ -14,6 +14,7 @@ from journey_contracts.documents import DocumentChunked
 from journey_contracts.external import DocumentSubmitted, OutsideEventAnswered
 from journey_contracts.graph import BulkPatchIssued, PatchesApplied, PatchIssued, PatchRefused
 from journey_contracts.items import ItemChanged, ItemDrafted
+from journey_contracts.released_passages import PassagesReleased
 from journey_contracts.reviews import DecisionAnswered, TaskDecided, TaskStated
 from journey_contracts.standard_terms import ConceptGrounded, ConceptRelated
 from journey_contracts.students import StudentChanged
@@ -23,6 +24,7 @@ EVENTS: tuple[type[Event], ...] = (
     DocumentSubmitted,
     OutsideEventAnswered,
     DocumentChunked,
+    PassagesReleased,
     ConceptChanged,
     ChunkLinked,
     ConceptGrounded,

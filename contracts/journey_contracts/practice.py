@@ -5,7 +5,7 @@ from uuid import UUID
 from pydantic import Field
 
 from journey_contracts.base import Model
-from journey_contracts.documents import Place
+from journey_contracts.released_passages import ReleasedPassage
 
 MOST_PRACTICE_ITEMS = 100
 
@@ -61,13 +61,6 @@ class ReleasedPassagesRequest(Model):
     """The student's."""
     chunks: tuple[UUID, ...] = ()
     quotes: tuple[str, ...] = ()
-
-
-class ReleasedPassage(Place):
-    chunk: UUID
-    document: UUID
-    document_title: str
-    text: str
 
 
 class Released(Model):

@@ -14,9 +14,11 @@ from journey_ingest.lookalikes import note_lookalike
 from journey_ingest.parsing.ocr import OCR_NAME
 from journey_ingest.parsing.parsed import PARSER_VERSION
 from journey_ingest.reading import Reading
+from journey_ingest.released_passages import publish_released_passages
 from journey_ingest.status import DocumentStatus, stages_from, status_from
 from journey_ingest.store import StoredDocument, Upload
 from journey_runtime import Job, JobRun, Work
+from journey_runtime.read_models import published_state
 
 # The same file that comes sooner than this after a sign of progress is only a double click.
 _SILENT_FOR = timedelta(seconds=30)
@@ -37,6 +39,12 @@ class SendChunksAgain(Job):
     document: UUID
 
 
+class SendReleasedPassages(Job):
+    """A migration queues it, for a document that was released before there was such an event."""
+
+    document: UUID
+
+
 async def take_in(work: Work, document_id: UUID, upload: Upload) -> DocumentChange | None:
     """Adds the document or gives it its next version. None if that would change nothing."""
     earlier = await store.document(work, document_id)
@@ -49,7 +57,10 @@ async def take_in(work: Work, document_id: UUID, upload: Upload) -> DocumentChan
 
 
 async def read_anew(work: Work, document_id: UUID, upload: Upload, change: DocumentChange) -> None:
-    subject = (await store.save_version(work, document_id, upload, change)).subject
+    document = await store.save_version(work, document_id, upload, change)
+    subject = document.subject
+    if document.released:
+        await publish_released_passages(work, document)
     if change is DocumentChange.RETRIED:
         await senders.wait_for_next_version(work, subject)
     work.queue(ParseDocument(document=subject))
@@ -104,8 +115,9 @@ async def parse_document(job: ParseDocument, run: JobRun) -> None:
     async with run.finish() as work:
         await store.lock_documents(work)
         # A newer file or a withdrawal may have overtaken this one.
-        if (await store.existing(work, document.id)).subject == job.document:
-            await put_in_use(work, document, found)
+        current = await store.existing(work, document.id)
+        if current.subject == job.document:
+            await put_in_use(work, current, found)
 
 
 async def put_in_use(work: Work, document: StoredDocument, found: Reading) -> ChunkCounts:
@@ -162,6 +174,8 @@ async def _publish(
         work.project(chunks.chunk_patch(document, chunk))
     for batch in chunks.in_batches(document, wanted):
         work.publish(batch)
+    if document.released:
+        await publish_released_passages(work, document)
     return counts
 
 
@@ -169,12 +183,20 @@ async def republish(work: Work) -> AsyncIterator[Event]:
     for document in await store.chunked_documents(work):
         for batch in await _batches_in_use(work, document):
             yield batch
+    async for event in published_state(work):
+        yield event
 
 
 async def send_chunks_again(job: SendChunksAgain, run: JobRun) -> None:
     async with run.finish() as work:
         for batch in await _batches_in_use(work, await store.existing(work, job.document)):
             work.publish(batch)
+
+
+async def send_released_passages(job: SendReleasedPassages, run: JobRun) -> None:
+    async with run.finish() as work:
+        await store.lock_documents(work)
+        await publish_released_passages(work, await store.existing(work, job.document))
 
 
 async def _batches_in_use(work: Work, document: StoredDocument) -> list[DocumentChunked]:

@@ -2,9 +2,11 @@
 
 from uuid import UUID
 
-from journey_contracts.practice import Released, ReleasedPassage, ReleasedPassagesRequest
+from journey_contracts.practice import Released, ReleasedPassagesRequest
+from journey_contracts.released_passages import ReleasedPassage
 from journey_ingest import store
 from journey_ingest.parsing.parsed import NOTES_LABEL
+from journey_ingest.released_passages import publish_released_passages
 from journey_ingest.routes import visible_document
 from journey_ingest.uploads import audited
 from journey_runtime.http import (
@@ -53,6 +55,7 @@ async def _set(ctx: ConditionalRequestContext, document: UUID, released: bool) -
         if stored.released != released:
             action = "document.released" if released else "document.withheld"
             work.publish(audited(stored, action))
+            await publish_released_passages(work, await store.existing(work, document))
 
 
 @routes.post("/internal/passages/released", services("exams", "mastery"))

@@ -7,6 +7,7 @@ from uuid import UUID
 from fastapi import Form, Query, UploadFile
 
 from journey_contracts.base import Model, Name, storable
+from journey_contracts.calls.ingest import DOCUMENT_VERSIONS, DocumentVersionsRequest
 from journey_contracts.documents import Chunk, DocumentKind
 from journey_ingest import history, store, uploads
 from journey_ingest.history import DocumentChange, DocumentVersion
@@ -237,6 +238,12 @@ async def withdraw_document(document: UUID, ctx: ConditionalContext) -> None:
         if not stored.withdrawn:
             ctx.require_unchanged(stored.etag)
             await uploads.withdraw(work, stored)
+
+
+@routes.serve(DOCUMENT_VERSIONS)
+async def document_versions(body: DocumentVersionsRequest, ctx: Context) -> dict[UUID, int]:
+    async with ctx.work() as work:
+        return await store.chunked_versions(work, body.course)
 
 
 @routes.get("/internal/documents/versions", services("extract", "item-bank"))

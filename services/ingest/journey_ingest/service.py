@@ -4,7 +4,12 @@ from journey_contracts.courses import CourseChanged
 from journey_ingest.deps import open_deps
 from journey_ingest.handlers import on_document_submitted, on_progress_reported
 from journey_ingest.originals import open_originals
-from journey_ingest.publishing import parse_document, republish, send_chunks_again
+from journey_ingest.publishing import (
+    parse_document,
+    republish,
+    send_chunks_again,
+    send_released_passages,
+)
 from journey_ingest.releases import routes as release_routes
 from journey_ingest.replays.routes import routes as replay_routes
 from journey_ingest.replays.turns import replay_document
@@ -21,7 +26,13 @@ service = Service(
     deps=open_deps,
     read_models=[CourseChanged],
     consumes=[on_document_submitted, on_progress_reported],
-    jobs=[take_submission, parse_document, replay_document, send_chunks_again],
+    jobs=[
+        take_submission,
+        parse_document,
+        replay_document,
+        send_chunks_again,
+        send_released_passages,
+    ],
     routes=[routes, release_routes, replay_routes],
     undeclared_calls=["curriculum"],
     republish=republish,
