@@ -1,1 +1,1 @@
-"""Structured answers from Claude."""
+"""Structured replies from a language model. Only `providers` knows a vendor's API."""

@@ -10,8 +10,7 @@ from threading import Barrier
 
 import httpx2
 
-from journey_llm.metering import DEFAULT_PRICES
-from journey_llm.requests import Usage
+from journey_llm.usage import DEFAULT_PRICES, Usage
 from journey_runtime.terminal import note
 from tests.harness.keyed import ONLY_EXACT_DUPLICATES, with_keyed_generation
 from tests.harness.waiting import until

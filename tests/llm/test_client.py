@@ -10,15 +10,9 @@ import httpx2
 import pytest
 from pydantic import BaseModel, Field
 
-from journey_llm.requests import (
-    DEFAULT_PRICES,
-    BadReply,
-    CutOff,
-    LlmRequest,
-    Malformed,
-    Refused,
-    Usage,
-)
+from journey_llm.errors import BadReply, CutOff, Malformed, Refused
+from journey_llm.requests import LlmRequest
+from journey_llm.usage import DEFAULT_PRICES, Usage
 from journey_runtime import Hopeless, Unavailable
 from tests.standins.asking import MODEL, connected
 from tests.standins.claude import ClaudeStandIn
@@ -113,7 +107,7 @@ async def test_a_server_that_has_gone_is_unavailable():
 
 
 async def test_a_silent_server_is_unavailable(claude, stand_in, monkeypatch):
-    monkeypatch.setattr("journey_llm.connection._TIMEOUT", 0.1)
+    monkeypatch.setattr("journey_llm.providers.anthropic._TIMEOUT", 0.1)
     stand_in.hold()
 
     with pytest.raises(Unavailable, match="in time"):
@@ -233,10 +227,10 @@ def test_no_heavy_library_is_loaded_before_the_first_call():
     program = """
 import sys
 import journey_extract.reading.claude.reader
-from journey_llm.client import Claude
+from journey_llm.client import LlmClient
 from journey_embed.embedders.minilm import MiniLM
 from journey_embed.embedders.voyage import Voyage
-Claude("key", None, {}), MiniLM(), Voyage("key")
+LlmClient("anthropic", None, {}), MiniLM(), Voyage("key")
 print(*sys.modules)
 import journey_generation.writers.claude
 print(*sys.modules.keys() - {"numpy"})  # Neo4j's driver loads it.

@@ -1,31 +1,29 @@
-"""The real client in front of a stand-in, for tests of what is built on Ask."""
+"""The real client in front of a stand-in, for tests of what is built on an `Llm`."""
 
 from contextlib import asynccontextmanager
 
-from journey_llm.client import Claude
-from journey_llm.requests import DEFAULT_PRICES
+from pydantic import SecretStr
+
+from journey_llm.client import open_llm
+from journey_llm.settings import LlmSettings
 
 MODEL = "claude-sonnet-5-6"
 
 
-@asynccontextmanager
-async def connected(key, url):
-    claude = Claude(key, url, DEFAULT_PRICES)
-    try:
-        yield claude
-    finally:
-        await claude.close()
+def connected(key, url):
+    settings = LlmSettings.model_construct(anthropic_api_key=SecretStr(key), anthropic_base_url=url)
+    return open_llm(settings)
 
 
 @asynccontextmanager
 async def asking(stand_in):
-    """Gives an Ask that keeps valid replies by fingerprint, as the services' own does."""
-    kept = {}
+    """Gives an `Llm` that keeps valid replies by fingerprint, as the services' own does."""
+    cache = {}
 
-    async def ask(question):
-        if question.fingerprint not in kept:
-            kept[question.fingerprint] = (await claude.ask(question)).value.model_dump_json()
-        return question.reply.model_validate_json(kept[question.fingerprint])
+    async def ask(request):
+        if request.fingerprint not in cache:
+            cache[request.fingerprint] = (await client.ask(request)).value.model_dump_json()
+        return request.reply.model_validate_json(cache[request.fingerprint])
 
-    async with connected(stand_in.key, stand_in.url) as claude:
+    async with connected(stand_in.key, stand_in.url) as client:
         yield ask

@@ -5,14 +5,13 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 from journey_curriculum.settings import CurriculumSettings
-from journey_llm.client import Claude
-from journey_llm.metering import open_llm
+from journey_llm.client import LlmClient, open_llm
 
 
 @dataclass(frozen=True)
 class Deps:
     settings: CurriculumSettings
-    llm: Claude | None
+    llm: LlmClient | None
 
 
 @asynccontextmanager

@@ -1,6 +1,6 @@
 from pydantic import Field
 
-from journey_llm.metering import LlmSettings
+from journey_llm.settings import LlmSettings
 from journey_runtime.settings import Settings
 
 

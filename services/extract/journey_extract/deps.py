@@ -5,8 +5,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 from journey_extract.settings import ExtractSettings
-from journey_llm.client import Claude
-from journey_llm.metering import open_llm
+from journey_llm.client import LlmClient, open_llm
 from journey_terminology.shared import open_vocabulary
 from journey_terminology.vocabulary import Vocabulary
 
@@ -15,7 +14,7 @@ from journey_terminology.vocabulary import Vocabulary
 class Deps:
     settings: ExtractSettings
     vocabulary: Vocabulary
-    llm: Claude | None
+    llm: LlmClient | None
 
 
 @asynccontextmanager

@@ -10,7 +10,7 @@ from pydantic import Field, ValidationError
 from journey_contracts.base import Model, derived_id
 from journey_contracts.documents import Chunk, DocumentKind, Place
 from journey_contracts.token_count import count_tokens
-from journey_llm.client import Claude
+from journey_llm.client import LlmClient
 from journey_llm.requests import LlmRequest, T
 from journey_runtime import Hopeless, Unavailable
 from journey_runtime.failures.retries import backoff_seconds
@@ -72,7 +72,7 @@ def read_parsed(source: str) -> ParsedFile:
         refuse(f"The input is not a parsed file ({invalid_fields(error)}). {_CURE}")
 
 
-async def ask_patiently(claude: Claude, question: LlmRequest[T]) -> T:
+async def ask_patiently(claude: LlmClient, question: LlmRequest[T]) -> T:
     for failures in range(_TRIES_IN_AN_OUTAGE):
         try:
             return (await claude.ask(question)).value

@@ -18,7 +18,7 @@ from journey_extract.reading.claude.reader import ClaudeReader, groups
 from journey_extract.reading.proposal import GroupReading, Proposal
 from journey_extract.settings import ExtractSettings
 from journey_extract.syllabi.reader import read_syllabus
-from journey_llm.metering import open_llm
+from journey_llm.client import open_llm
 from journey_runtime.settings import load_settings
 from journey_runtime.terminal import note, print_json, print_table, progress_bars
 from journey_terminology.starter import starter_vocabulary

@@ -1,5 +1,5 @@
 from journey_contracts.base import Confidence
-from journey_llm.metering import LlmSettings
+from journey_llm.settings import LlmSettings
 from journey_runtime.settings import Settings
 
 

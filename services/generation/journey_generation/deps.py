@@ -6,8 +6,7 @@ from dataclasses import dataclass
 
 from journey_generation.settings import GenerationSettings
 from journey_graph.connection import Graph, open_graph
-from journey_llm.client import Claude
-from journey_llm.metering import open_llm
+from journey_llm.client import LlmClient, open_llm
 from journey_terminology.shared import open_vocabulary
 from journey_terminology.vocabulary import Vocabulary
 
@@ -16,7 +15,7 @@ from journey_terminology.vocabulary import Vocabulary
 class Deps:
     settings: GenerationSettings
     vocabulary: Vocabulary
-    llm: Claude | None
+    llm: LlmClient | None
     graph: Graph
 
 

@@ -1,7 +1,7 @@
 from pydantic import Field
 
 from journey_graph.connection import Neo4jSettings
-from journey_llm.metering import LlmSettings
+from journey_llm.settings import LlmSettings
 from journey_runtime.settings import Settings
 
 

@@ -9,8 +9,7 @@ from journey_ingest.namesakes import comparing_slots
 from journey_ingest.originals import open_originals
 from journey_ingest.parsing.isolated import Parsers, open_parsers
 from journey_ingest.settings import IngestSettings
-from journey_llm.client import Claude
-from journey_llm.metering import open_llm
+from journey_llm.client import LlmClient, open_llm
 from journey_runtime.service import Files
 
 
@@ -19,7 +18,7 @@ class Deps:
     settings: IngestSettings
     originals: Files
     parsers: Parsers
-    llm: Claude | None
+    llm: LlmClient | None
     comparing_slots: asyncio.Semaphore
 
 

@@ -3,7 +3,7 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field
 
-from journey_llm.metering import LlmSettings
+from journey_llm.settings import LlmSettings
 from journey_runtime.settings import CommaSeparated, Settings
 
 

@@ -15,8 +15,8 @@ from journey_item_bank.duplicates import only_share_a_case
 from journey_item_bank.placement import Placement
 from journey_item_bank.versions import Version
 from journey_items.tagging import profile_by_wording, tagging_request
+from journey_llm.errors import BadReply
 from journey_llm.metering import MeteredLlm
-from journey_llm.requests import BadReply
 from journey_runtime import JobRun, Work
 
 _TAGGED_AT_ONCE = 5

@@ -1,4 +1,4 @@
-from journey_llm.metering import LlmSettings
+from journey_llm.settings import LlmSettings
 from journey_runtime.settings import Settings
 
 

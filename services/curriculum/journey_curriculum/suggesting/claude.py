@@ -9,7 +9,8 @@ from pydantic import BaseModel
 from journey_curriculum.plans.records import Suggestion
 from journey_curriculum.suggesting.entries import MOST_SUGGESTED
 from journey_curriculum.suggesting.vectors import confidence
-from journey_llm.requests import BadReply, Llm, LlmRequest
+from journey_llm.errors import BadReply
+from journey_llm.requests import Llm, LlmRequest
 
 log = logging.getLogger(__name__)
 

@@ -16,7 +16,7 @@ from journey_extract.chunk_graph.inputs import Earlier, read_dictionary, read_ea
 from journey_extract.chunk_graph.judgement import Judgement
 from journey_extract.offline import ask_patiently, refuse
 from journey_extract.settings import ExtractSettings
-from journey_llm.metering import open_llm
+from journey_llm.client import open_llm
 from journey_runtime.settings import load_settings
 from journey_runtime.terminal import note, print_json, progress_bars
 

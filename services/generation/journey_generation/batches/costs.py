@@ -3,7 +3,7 @@
 from journey_generation.batches.batch import Estimate
 from journey_generation.settings import GenerationSettings
 from journey_generation.workflow.checking import MOST_CORRECTIONS
-from journey_llm.requests import Usage
+from journey_llm.usage import Usage
 
 # An allowance for thinking, which is billed as output. It has not been measured on Claude.
 _THINKING = 500
@@ -13,12 +13,12 @@ def estimate(items: int, tries: int, settings: GenerationSettings) -> Estimate:
     if settings.anthropic_api_key is None:
         return Estimate(items=items, dollars=0, dollars_with_retries=0)
     small, writer, critic = settings.tagging_model, settings.writing_model, settings.critic_model
-    if not settings.claude_prices.keys() >= {small, writer, critic}:
+    if not settings.model_prices.keys() >= {small, writer, critic}:
         return Estimate(items=items, dollars=None, dollars_with_retries=None)
 
     def call(model: str, sent: int, written: int) -> float:
         usage = Usage(model=model, input_tokens=sent, output_tokens=written + _THINKING)
-        return settings.claude_prices[model].dollars(usage)
+        return settings.model_prices[model].dollars(usage)
 
     evidence = settings.context_tokens
     solving = call(writer, 1000, 150)

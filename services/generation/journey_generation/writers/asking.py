@@ -10,8 +10,9 @@ from pydantic_core import to_json
 
 from journey_contracts.base import derived_id
 from journey_generation.runs.run import StoredRun
+from journey_llm.errors import CutOff, Malformed
 from journey_llm.metering import MeteredLlm
-from journey_llm.requests import CutOff, Effort, Listener, LlmRequest, Malformed, T
+from journey_llm.requests import Effort, Listener, LlmRequest, T
 from journey_runtime import Hopeless
 
 R = TypeVar("R")

@@ -18,7 +18,8 @@ from journey_generation.writers.asking import Asker, Faulty, Prompt
 from journey_generation.writers.declining import Declined
 from journey_items import tagging
 from journey_items.design import GENERATED_OPTIONS
-from journey_llm.requests import BadReply, Listener
+from journey_llm.errors import BadReply
+from journey_llm.requests import Listener
 
 _MOST_SENTENCES = 30
 _NO_VECTORS = "embed does not answer, so the passages are in the graph's order alone."

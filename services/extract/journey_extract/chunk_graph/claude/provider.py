@@ -11,7 +11,8 @@ from journey_extract.chunk_graph.claude.digests import Batch, Digest, Handle, di
 from journey_extract.chunk_graph.claude.replies import Checked, ChunkGraphReply, check
 from journey_extract.chunk_graph.graph import Link
 from journey_extract.chunk_graph.judgement import Judgement
-from journey_llm.requests import BadReply, Llm, LlmRequest, Refused
+from journey_llm.errors import BadReply, Refused
+from journey_llm.requests import Llm, LlmRequest
 
 REPAIRS = 2
 _REPLY_TOKENS = 24_000

@@ -8,7 +8,8 @@ from journey_extract.reading.claude import checks, prompt
 from journey_extract.reading.claude.prompt import CourseContext
 from journey_extract.reading.claude.replies import Reading
 from journey_extract.reading.proposal import GroupReading, Plans
-from journey_llm.requests import BadReply, Llm, LlmRequest
+from journey_llm.errors import BadReply
+from journey_llm.requests import Llm, LlmRequest
 
 # Large enough that the fixed prompt is a small part of each call.
 GROUP_CHUNKS = 80

@@ -1,0 +1,19 @@
+"""The settings of every service that may use a language model."""
+
+from pydantic import Field, Json, SecretStr
+
+from journey_llm.usage import DEFAULT_PRICES, Price
+from journey_runtime.settings import HttpUrl, SettingsGroup
+
+
+class LlmSettings(SettingsGroup):
+    anthropic_api_key: SecretStr | None = None
+    """With a key, Claude does the work. Without one, the built-in provider does."""
+    anthropic_base_url: HttpUrl = "https://api.anthropic.com"
+    """Anthropic's address, without /v1."""
+    anthropic_prices: Json[dict[str, Price]] = Field(default_factory=dict)
+    """Dollars per million tokens, as {"MODEL": {"input": 2, "output": 10}}, over the defaults."""
+
+    @property
+    def model_prices(self) -> dict[str, Price]:
+        return {**DEFAULT_PRICES, **self.anthropic_prices}
