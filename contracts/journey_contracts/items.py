@@ -440,6 +440,7 @@ class ItemChanged(Event):
 
     event_type = "journey.item.changed.v1"
     senders = ("item-bank",)
+    read_your_writes = True
 
     item: UUID
     item_version: int
@@ -468,6 +469,8 @@ class ItemChanged(Event):
     decided_by: UUID | None = None
     """Who approved or rejected this version."""
     decided_at: AwareDatetime | None = None
+    drafted_at: AwareDatetime | None = None
+    """When generation drafted the item. Null for one that was imported or typed."""
 
     @property
     def key(self) -> str:

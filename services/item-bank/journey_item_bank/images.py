@@ -7,6 +7,7 @@ from uuid import UUID
 from fastapi import Response, UploadFile
 
 from journey_contracts.base import Model
+from journey_contracts.calls.item_bank import GET_ITEM_IMAGE, ItemImage, ItemImageRequest
 from journey_contracts.items import ItemText
 from journey_item_bank.formats.images import MOST_IMAGE_BYTES, ImageFile, NoImage, image_file
 from journey_item_bank.imports.store import previewed_image
@@ -55,6 +56,14 @@ async def get_image_for_students(course: UUID, image: UUID, ctx: Context) -> Res
     async with ctx.work() as work:
         held = found((await images_by_id(work, [course], [image])).get(image), "image")
     return Response(held.data, media_type=held.media_type, headers=SANDBOXED_IMAGE_HEADERS)
+
+
+@routes.serve(GET_ITEM_IMAGE)
+async def get_image_for_exams(body: ItemImageRequest, ctx: Context) -> ItemImage:
+    async with ctx.work() as work:
+        images = await images_by_id(work, [body.course], [body.image])
+    image = found(images.get(body.image), "image")
+    return ItemImage(media_type=image.media_type, data=image.data)
 
 
 async def keep_images(work: Work, course: UUID, images: Iterable[ImageFile]) -> None:

@@ -3,13 +3,22 @@
 from collections import Counter
 from uuid import UUID
 
-from journey_contracts.items import BankCoverage, BankedItem, ItemCounts, ItemsRequest, ItemStatus
+from journey_contracts.calls.item_bank import (
+    COUNT_ITEMS,
+    FIND_ITEMS,
+    GET_ITEM_COURSE,
+    CoverageRequest,
+    ItemCourseRequest,
+    ItemsRequest,
+)
+from journey_contracts.items import BankCoverage, BankedItem, ItemCounts, ItemStatus
 from journey_item_bank import store
 from journey_item_bank.placement import Placement
 from journey_item_bank.sources.citing import citing, offered
 from journey_item_bank.versions import Version
+from journey_item_bank.views import visible
 from journey_runtime import Problem
-from journey_runtime.http import Context, Routes
+from journey_runtime.http import STAFF, Context, Routes
 from journey_runtime.http.rules import services
 from journey_runtime.postgres import fetch_all
 
@@ -18,7 +27,18 @@ routes = Routes("items")
 _MOST_ON_A_CONCEPT = 50
 
 
-@routes.post("/internal/items", services("generation"))
+@routes.serve(GET_ITEM_COURSE, STAFF)
+async def get_item_course(body: ItemCourseRequest, ctx: Context) -> UUID:
+    async with ctx.work() as work:
+        return (await visible(work, ctx, body.item))[0].course
+
+
+@routes.serve(COUNT_ITEMS)
+async def count_course_items(body: CoverageRequest, ctx: Context) -> BankCoverage:
+    return await count_items(body.course, ctx)
+
+
+@routes.serve(FIND_ITEMS)
 async def find_items(asked: ItemsRequest, ctx: Context) -> list[BankedItem]:
     query = f"""
         {store.VERSIONS} WHERE {store.IS_LATEST} AND id IN (

@@ -340,6 +340,7 @@ def change_of(version: Version) -> ItemChanged | None:
         "flags": version.weighed_flags,
         "concept": version.concept,
         "targets": version.tested,
+        "drafted_at": None if version.is_imported else version.created_at,
     }
     resembles = tuple(UUID(each.item) for each in version.repeats)
     return ItemChanged(**dict(version) | derived, item_version=version.version, resembles=resembles)
