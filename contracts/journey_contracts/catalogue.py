@@ -8,7 +8,12 @@ from journey_contracts.common_events import (
     NotificationRequested,
     ProgressReported,
 )
-from journey_contracts.concepts import ChunkLinked, ConceptChanged
+from journey_contracts.concepts import (
+    ChunkLinked,
+    ConceptChanged,
+    ConceptTeachingChanged,
+    PrerequisitesChanged,
+)
 from journey_contracts.courses import CourseChanged, ObjectivesChanged
 from journey_contracts.documents import DocumentChunked
 from journey_contracts.external import DocumentSubmitted, OutsideEventAnswered
@@ -26,6 +31,8 @@ EVENTS: tuple[type[Event], ...] = (
     DocumentChunked,
     PassagesReleased,
     ConceptChanged,
+    ConceptTeachingChanged,
+    PrerequisitesChanged,
     ChunkLinked,
     ConceptGrounded,
     ConceptRelated,

@@ -60,6 +60,54 @@ class ConceptChanged(StateEvent):
         return str(self.concept)
 
 
+class ConceptTeachingChanged(StateEvent):
+    """Where and how a school teaches a concept."""
+
+    event_type = "journey.concept.teaching-changed.v1"
+    senders = ("extract",)
+    read_your_writes = True
+
+    concept: UUID
+    version: int = Field(ge=1)
+    name: str
+    courses: tuple[UUID, ...]
+    """Those that teach it, name it or were given it. That of its best passage comes first."""
+    confirmed: bool
+    """A person has confirmed a passage, or has added the concept."""
+    confidence: float
+    """The highest among its best passages."""
+    definition: str
+    """Only one that a person has written, or that is from a confirmed passage."""
+    excerpts: tuple[Excerpt, ...]
+    """The best few, from the first of its courses."""
+    verified_chunks: dict[UUID, tuple[UUID, ...]]
+    """The confirmed passages, by course."""
+    systems: tuple[str, ...]
+    """Like disciplines and topics, the USMLE codes that the graph maps it to."""
+    disciplines: tuple[str, ...]
+    topics: tuple[str, ...]
+
+    @property
+    def key(self) -> str:
+        return str(self.concept)
+
+
+class PrerequisitesChanged(StateEvent):
+    """All the direct prerequisites of a concept, whether or not anyone has confirmed them."""
+
+    event_type = "journey.concept.prerequisites-changed.v1"
+    senders = ("extract",)
+    read_your_writes = True
+
+    concept: UUID
+    version: int = Field(ge=1)
+    prerequisites: tuple[UUID, ...]
+
+    @property
+    def key(self) -> str:
+        return str(self.concept)
+
+
 class ConceptLink(Model):
     concept: UUID
     """After every merge and split."""
@@ -117,15 +165,6 @@ class TaughtConcept(Model):
             TeachingLink(concept=self.id, concept_name=self.name, chunk=passage.chunk)
             for passage in self.passages
         ]
-
-
-class TeachingRequest(Model):
-    course: UUID
-    concept: UUID
-    related: int = Field(ge=0, le=400)
-    """How many other concepts to add."""
-    near: tuple[UUID, ...] = ()
-    """Those to take first."""
 
 
 class VerifiedTeaching(Model):

@@ -43,10 +43,10 @@ def test_internal_routes_do_not_pass_the_gateway(school, path):
 
 def test_a_service_checks_tokens_itself_and_keeps_people_off_its_internal_routes(school):
     installation = school.installation
-    teaching = f"{installation.urls['extract']}/internal/teaching/standing"
-    assert installation.http.get(teaching).status_code == 401
+    teaching = f"{installation.urls['extract']}/internal/concept-standing"
+    assert installation.http.post(teaching).status_code == 401
     as_admin = {"Authorization": f"Bearer {school.admin.token}"}
-    assert installation.http.get(teaching, headers=as_admin).status_code == 403
+    assert installation.http.post(teaching, headers=as_admin).status_code == 403
 
     trade = f"{installation.urls['accounts']}/internal/tokens"
     secret = installation.settings["JOURNEY_INGEST_SECRET"]
@@ -56,7 +56,7 @@ def test_a_service_checks_tokens_itself_and_keeps_people_off_its_internal_routes
         "access_token"
     ]
     as_ingest = {"Authorization": f"Bearer {token}"}
-    assert installation.http.get(teaching, headers=as_ingest).status_code == 403
+    assert installation.http.post(teaching, headers=as_ingest).status_code == 403
 
 
 def test_a_body_over_its_limit_is_refused_whether_or_not_its_length_is_declared(school):

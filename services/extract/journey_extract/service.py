@@ -17,6 +17,7 @@ from journey_extract.structure.steps import restructure_course
 from journey_extract.syllabi import routes as syllabi
 from journey_extract.teaching import routes as teaching
 from journey_extract.teaching import verified_concepts
+from journey_extract.teaching.jobs import publish_teaching
 from journey_runtime import Service
 from journey_terminology.starter import starter_vocabulary
 
@@ -27,7 +28,13 @@ service = Service(
     deps=open_deps,
     read_models=[CourseChanged],
     consumes=[on_document_chunked, on_tasks_decided, on_concepts_grounded],
-    jobs=[read_document_chunks, finish_document, restructure_course, compare_groundings],
+    jobs=[
+        read_document_chunks,
+        finish_document,
+        restructure_course,
+        compare_groundings,
+        publish_teaching,
+    ],
     routes=[
         concepts.routes,
         evidence.routes,

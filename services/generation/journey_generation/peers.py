@@ -5,13 +5,8 @@ from functools import partial
 from uuid import UUID
 
 from journey_contracts.calls.embed import DuplicatesRequest, RankingRequest, Repeat
-from journey_contracts.concepts import (
-    ConceptStanding,
-    LinkCheck,
-    TeachingLink,
-    TeachingRequest,
-    VerifiedTeaching,
-)
+from journey_contracts.calls.extract import TeachingRequest
+from journey_contracts.concepts import ConceptStanding, LinkCheck, TeachingLink, VerifiedTeaching
 from journey_contracts.courses import Alignment, CourseOutline, ItemGist, ItemGists
 from journey_contracts.items import BankCoverage, BankedItem, ItemsRequest
 from journey_contracts.standard_terms import ConceptBrief, ConceptPath

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from datetime import datetime
 from uuid import UUID
 
+from pydantic import Field
+
 from journey_contracts.base import Model, Name, Note
 from journey_contracts.concepts import ConceptChanged, ConceptType
 from journey_contracts.usmle import UsmleTag
@@ -55,6 +57,14 @@ class Concept(Named):
             merged_into=self.canonical if self.merged else None,
             gone=not self.live,
         )
+
+
+class ConceptUses(Model):
+    courses: tuple[UUID, ...] = ()
+    """Those in which a link or a relation names it, or to which a person has added it."""
+    is_added: bool = False
+    verified_chunks: dict[UUID, tuple[UUID, ...]] = Field(default_factory=dict)
+    """By course."""
 
 
 def described(concept: Concept, best: Link | None, names: Sequence[str], live: bool) -> Concept:

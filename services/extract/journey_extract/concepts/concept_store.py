@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from uuid import UUID
 
-from journey_extract.concepts.concept import Concept, Stated
+from journey_extract.concepts.concept import Concept, ConceptUses, Stated
 from journey_extract.concepts.tags import USMLE_TAGS, TagVerdict
 from journey_extract.reading.proposal import Named
 from journey_runtime import Work
@@ -91,6 +91,36 @@ async def supported(work: Work, family: Collection[UUID]) -> set[UUID]:
         list(family),
     )
     return {row["concept"] for row in rows}
+
+
+async def uses_of(work: Work, ids: Collection[UUID]) -> dict[UUID, ConceptUses]:
+    rows = await work.db.fetch(
+        """
+        WITH used AS (
+            SELECT concept, course, false AS is_added,
+                   CASE WHEN verdict = 'approve' THEN chunk END AS verified_chunk
+            FROM judged_links WHERE concept = ANY($1)
+            UNION SELECT canonical, course, true, NULL
+                  FROM additions JOIN concepts ON id = concept WHERE canonical = ANY($1)
+            UNION SELECT start_named, course, false, NULL FROM relations WHERE start_named = ANY($1)
+            UNION SELECT end_named, course, false, NULL FROM relations WHERE end_named = ANY($1)
+        ), by_course AS (
+            SELECT concept, course, bool_or(is_added) AS is_added,
+                   array_remove(array_agg(verified_chunk ORDER BY verified_chunk), NULL) AS chunks
+            FROM used GROUP BY concept, course
+        )
+        SELECT concept, array_agg(course ORDER BY course) AS courses, bool_or(is_added) AS is_added,
+               coalesce(jsonb_object_agg(course, chunks) FILTER (WHERE chunks <> '{}'), '{}')
+                   AS verified_chunks
+        FROM by_course GROUP BY concept
+        """,
+        list(ids),
+    )
+    return {row["concept"]: ConceptUses(**row) for row in rows}
+
+
+async def all_ids(work: Work) -> list[UUID]:
+    return [row["id"] for row in await work.db.fetch("SELECT id FROM concepts ORDER BY id")]
 
 
 async def tag_verdicts(work: Work, ids: Collection[UUID]) -> dict[UUID, TagVerdict]:

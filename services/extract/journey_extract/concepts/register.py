@@ -4,18 +4,21 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from uuid import UUID
 
-from journey_contracts.concepts import ChunkLinked, ConceptChanged
+from journey_contracts.concepts import ChunkLinked, ConceptChanged, ConceptTeachingChanged
 from journey_contracts.graph import Patch
 from journey_extract.concepts import concept_store, store
-from journey_extract.concepts.concept import described
+from journey_extract.concepts.concept import ConceptUses, described
 from journey_extract.concepts.links import StandingRelation, grouped
 from journey_extract.concepts.patches import chunk_linked, concept_patch, links_patch
 from journey_extract.concepts.tags import tag_edges, tag_tasks
 from journey_extract.concepts.tasks import link_tasks
+from journey_extract.concepts.teaching_event import teaching_changed
 from journey_extract.features import Change
 from journey_runtime import Work
 from journey_runtime.read_models import publish_changed
 from journey_school.review_tasks import restate_tasks
+
+_MOST_EXCERPTS = 4
 
 
 async def restate_document(work: Work, document: UUID, named: Mapping[UUID, set[UUID]]) -> None:
@@ -80,15 +83,23 @@ async def restate_concepts(work: Work, concepts: Collection[UUID], *, watched: b
         for each in (await concept_store.concepts(work, family)).values()
     ]
     await concept_store.save_descriptions(work, now)
-    patches = [
-        concept_patch(each, tag_edges(each, best.get(each.id), verdicts.get(each.id), settings))
-        for each in now
-    ]
+    tags = {
+        concept.id: tag_edges(concept, best.get(concept.id), verdicts.get(concept.id), settings)
+        for concept in now
+    }
+    patches = [concept_patch(concept, tags[concept.id]) for concept in now]
     if watched:
         for patch in patches:
             work.project(patch)
     else:
         await work.project_changed(patches)
     await publish_changed(work, ConceptChanged, [each.change for each in now])
+    top = await store.top_links(work, family, _MOST_EXCERPTS)
+    uses = defaultdict(ConceptUses, await concept_store.uses_of(work, family))
+    teaching = [
+        teaching_changed(concept, top.get(concept.id, ()), uses[concept.id], tags[concept.id])
+        for concept in now
+    ]
+    await publish_changed(work, ConceptTeachingChanged, teaching)
     tasks = {f"tags/{each.id}": tag_tasks(each, best.get(each.id), settings) for each in now}
     await restate_tasks(work, tasks)

@@ -3,6 +3,8 @@
 from collections.abc import Collection, Sequence
 from uuid import UUID
 
+from more_itertools import map_reduce
+
 from journey_contracts.reviews import TaskDecided
 from journey_extract.concepts import concept_store
 from journey_extract.concepts.keys import concept_id
@@ -131,6 +133,19 @@ async def best_links(work: Work, concepts: Collection[UUID]) -> dict[UUID, Link]
         ORDER BY concept, proposed = concept DESC, {BEST_FIRST}
     """
     return {link.concept: link for link in await fetch_all(work.db, Link, query, list(concepts))}
+
+
+async def top_links(work: Work, concepts: Collection[UUID], most: int) -> dict[UUID, list[Link]]:
+    """Each concept's best few that no one has rejected."""
+    query = f"""
+        SELECT best.* FROM unnest($1::uuid[]) AS wanted (id), LATERAL (
+            SELECT {WITHOUT_TEXT} FROM judged_links
+            WHERE concept = wanted.id AND verdict IS DISTINCT FROM 'reject'
+            ORDER BY {BEST_FIRST}, proposed LIMIT $2
+        ) AS best
+    """
+    links = await fetch_all(work.db, Link, query, list(concepts), most)
+    return map_reduce(links, lambda link: link.concept)
 
 
 async def relations_of_chunks(work: Work, chunks: Collection[UUID]) -> list[StandingRelation]:

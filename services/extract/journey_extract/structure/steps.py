@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 from uuid import UUID
 
+from journey_contracts.concepts import PrerequisitesChanged
 from journey_contracts.documents import Chunk
 from journey_contracts.reviews import TaskDecided
 from journey_extract.concepts.store import lock_register
@@ -24,6 +25,7 @@ from journey_extract.structure.patches import (
 from journey_extract.structure.prerequisites import implied, without_cycles
 from journey_extract.structure.related import related
 from journey_runtime import Job, JobRun, Work
+from journey_runtime.read_models import publish_changed
 from journey_school.review_tasks import restate_tasks
 
 
@@ -69,7 +71,18 @@ async def _settle_prerequisites(work: Work, moved: set[UUID]) -> set[Tie]:
     reached = await store.downstream(work, moved | {tie.concept for tie in stated})
     candidates = stated + await store.implied_prerequisites(work, reached)
     acyclic = await asyncio.to_thread(without_cycles, candidates)
-    return await store.replace_prerequisites(work, reached, acyclic)
+    changed = await store.replace_prerequisites(work, reached, acyclic)
+    await publish_prerequisites(work, {tie.concept for tie in changed})
+    return changed
+
+
+async def publish_prerequisites(work: Work, concepts: Collection[UUID]) -> None:
+    prerequisites = await store.prerequisites_of(work, concepts)
+    events = [
+        PrerequisitesChanged(concept=key, version=1, prerequisites=prerequisites.get(key, ()))
+        for key in concepts
+    ]
+    await publish_changed(work, PrerequisitesChanged, events)
 
 
 def _structure(

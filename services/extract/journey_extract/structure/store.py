@@ -194,6 +194,15 @@ async def replace_prerequisites(
     return gone | new
 
 
+async def prerequisites_of(work: Work, concepts: Collection[UUID]) -> dict[UUID, tuple[UUID, ...]]:
+    query = """
+        SELECT concept, array_agg(start ORDER BY start) AS starts FROM prerequisites
+        WHERE concept = ANY($1) GROUP BY concept
+    """
+    rows = await work.db.fetch(query, list(concepts))
+    return {row["concept"]: tuple(row["starts"]) for row in rows}
+
+
 async def ties_at(work: Work, concepts: Collection[UUID], outgoing: bool = False) -> list[Tie]:
     """Those that stand and lead to these concepts, or else from them."""
     end = "start" if outgoing else "concept"

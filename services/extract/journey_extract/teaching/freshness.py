@@ -16,6 +16,7 @@ from journey_runtime.http import RequestContext
 class Freshness(NamedTuple):
     outdated: set[UUID]
     """Documents that ingest has replaced or withdrawn, though the news has not arrived."""
+    latest_versions: dict[UUID, int]
 
     @classmethod
     async def catch_up(cls, ctx: RequestContext, course: UUID) -> Self:
@@ -26,11 +27,14 @@ class Freshness(NamedTuple):
             ask(school, "review", "/internal/decisions/unanswered", list[TaskDecided], query=query),
             ask(school, "ingest", "/internal/documents/versions", dict[UUID, int], query=query),
         )
-        async with ctx.work() as work:
+        # The check must work while Kafka is down, so it does not wait for these events.
+        async with ctx.runtime.work(school, ctx.actor) as work:
             if unanswered:
                 await decisions.apply(work, unanswered)
             held = await store.complete_versions(work, course)
-        return cls({each for each, version in latest.items() if held.get(each, 0) < version})
+        return cls(
+            {each for each, version in latest.items() if held.get(each, 0) < version}, latest
+        )
 
     def require(self, links: Iterable[Link]) -> None:
         if any(link.document in self.outdated for link in links):

@@ -3,10 +3,20 @@ from collections.abc import Sequence
 from uuid import UUID
 
 from journey_contracts.base import Name
-from journey_contracts.concepts import ConceptStanding, LinkCheck, TeachingRequest, VerifiedTeaching
+from journey_contracts.calls.extract import (
+    CHECK_LINKS,
+    CONCEPT_STANDING,
+    VERIFIED_TEACHING,
+    LinkCheckReply,
+    LinkCheckRequest,
+    StandingRequest,
+    TeachingRequest,
+)
+from journey_contracts.concepts import ConceptStanding, LinkCheck, VerifiedTeaching
 from journey_extract.concepts.keys import term_of
 from journey_extract.concepts.links import LinkWithText
 from journey_extract.concepts.store import links_in_course, links_of_chunks
+from journey_extract.deps import Deps
 from journey_extract.teaching import store
 from journey_extract.teaching.evidence import confirmations, still_verified, taught_by
 from journey_extract.teaching.freshness import Freshness
@@ -17,41 +27,57 @@ from journey_runtime.http.rules import services
 routes = Routes("teaching")
 
 
-@routes.get("/internal/teaching/standing", services("generation"))
-async def get_standing(course: UUID, concept: Name, ctx: Context) -> ConceptStanding:
-    """The concept is given by its id or by any of its names."""
-    await Freshness.catch_up(ctx, course)
-    links = await _links_of(ctx, course, concept)
+@routes.serve(CONCEPT_STANDING)
+async def get_standing(body: StandingRequest, ctx: Context[Deps]) -> ConceptStanding:
+    await Freshness.catch_up(ctx, body.course)
+    links = await _links_of(ctx, body.course, body.concept)
     threshold = ctx.deps.settings.teaches_threshold
     to_confirm = () if any(link.verified for link in links) else confirmations(links, threshold)
     return ConceptStanding(id=links[0].concept, name=links[0].title, confirmations=to_confirm)
 
 
+@routes.serve(VERIFIED_TEACHING)
 @routes.post("/internal/teaching", services("generation"))
-async def get_verified_teaching(asked: TeachingRequest, ctx: Context) -> VerifiedTeaching:
-    freshness = await Freshness.catch_up(ctx, asked.course)
-    links = await _links_of(ctx, asked.course, str(asked.concept))
+async def get_verified_teaching(body: TeachingRequest, ctx: Context) -> VerifiedTeaching:
+    freshness = await Freshness.catch_up(ctx, body.course)
+    links = await _links_of(ctx, body.course, str(body.concept))
     if not (verified := [link for link in links if link.verified]):
         detail = f'No verified passage teaches "{links[0].title}" in this course.'
         raise Problem(409, "concept-not-verified", detail)
     async with ctx.work() as work:
-        related = await store.verified_neighbours(work, verified[0], asked.related, asked.near)
+        related = await store.verified_neighbours(work, verified[0], body.related, body.near)
     freshness.require([*verified, *related])
     return VerifiedTeaching(
         concept=taught_by(verified), related=tuple(taught_by([link]) for link in related)
     )
 
 
+@routes.get("/internal/teaching/standing", services("generation"))
+async def old_standing(course: UUID, concept: Name, ctx: Context[Deps]) -> ConceptStanding:
+    return await get_standing(StandingRequest(course=course, concept=concept), ctx)
+
+
 @routes.post("/internal/teaching/checks", services("generation", "item-bank"))
-async def find_unverified_links(body: LinkCheck, ctx: Context) -> LinkCheck:
+async def old_checks(body: LinkCheck, ctx: Context[Deps]) -> LinkCheck:
+    reply = await find_unverified_links(LinkCheckRequest(**dict(body)), ctx)
+    return LinkCheck(course=body.course, links=reply.unverified)
+
+
+@routes.serve(CHECK_LINKS)
+async def find_unverified_links(body: LinkCheckRequest, ctx: Context[Deps]) -> LinkCheckReply:
     freshness = await Freshness.catch_up(ctx, body.course)
     async with ctx.work() as work:
         links = await links_of_chunks(work, {each.chunk for each in body.links})
+        # Read after the links, so that these versions are never older than those.
+        held = await store.complete_versions(work, body.course)
     links = [link for link in links if link.course == body.course]
     freshness.require(links)
     standing = still_verified(links)
     unverified = [each for each in body.links if (each.concept, each.chunk) not in standing]
-    return LinkCheck(course=body.course, links=tuple(unverified))
+    versions = {
+        key: max(version, held.get(key, 0)) for key, version in freshness.latest_versions.items()
+    }
+    return LinkCheckReply(unverified=tuple(unverified), document_versions=versions)
 
 
 async def _links_of(ctx: RequestContext, course: UUID, concept: str) -> Sequence[LinkWithText]:

@@ -5,7 +5,7 @@ import random
 import time
 from collections.abc import Sequence
 
-from journey_contracts.concepts import TeachingRequest
+from journey_contracts.calls.extract import TeachingRequest
 from journey_contracts.items import ItemsRequest, Option, Provenance
 from journey_generation.batches.planning import neediest_objective
 from journey_generation.design.shells import shells_of

@@ -1,6 +1,7 @@
 """The steps that revise an item of the bank."""
 
-from journey_contracts.concepts import TeachingRequest, VerifiedPassage
+from journey_contracts.calls.extract import TeachingRequest
+from journey_contracts.concepts import VerifiedPassage
 from journey_contracts.items import LETTERS, BankedItem, ItemContent, ItemsRequest
 from journey_generation.parameters import Oversight
 from journey_generation.runs.run import (
