@@ -1,5 +1,6 @@
 """Every event of the system."""
 
+from journey_contracts.assessments import AssessmentsChanged
 from journey_contracts.attempts import AttemptsRecorded, ExamChanged
 from journey_contracts.base import Event
 from journey_contracts.common_events import (
@@ -17,7 +18,16 @@ from journey_contracts.concepts import (
 from journey_contracts.courses import CourseChanged, ObjectivesChanged
 from journey_contracts.documents import DocumentChunked
 from journey_contracts.external import DocumentSubmitted, OutsideEventAnswered
-from journey_contracts.graph import BulkPatchIssued, PatchesApplied, PatchIssued, PatchRefused
+from journey_contracts.graph import (
+    BulkPatchIssued,
+    EmptyingRequested,
+    GraphEmptied,
+    PatchesApplied,
+    PatchIssued,
+    PatchRefused,
+    SyncChecked,
+    SyncCheckRequested,
+)
 from journey_contracts.items import ItemChanged, ItemDrafted
 from journey_contracts.released_passages import PassagesReleased
 from journey_contracts.reviews import DecisionAnswered, TaskDecided, TaskStated
@@ -47,10 +57,15 @@ EVENTS: tuple[type[Event], ...] = (
     StudentChanged,
     AttemptsRecorded,
     ExamChanged,
+    AssessmentsChanged,
     PatchIssued,
     BulkPatchIssued,
     PatchesApplied,
     PatchRefused,
+    SyncCheckRequested,
+    SyncChecked,
+    EmptyingRequested,
+    GraphEmptied,
     ProgressReported,
     CostIncurred,
     ActionAudited,

@@ -1,8 +1,9 @@
 """Graph patches: how an owner tells graph-writer what the graph should hold."""
 
 from typing import NamedTuple
+from uuid import UUID
 
-from pydantic import Field
+from pydantic import AwareDatetime, Field
 
 from journey_contracts.base import Event, Model
 from journey_contracts.ontology import OWNERS
@@ -119,3 +120,59 @@ class OwnerSync(Model):
     failed: int
     differs: bool = False
     """Whether the graph holds something else than it has acknowledged, if that was checked."""
+
+
+class SyncCheckRequested(Event):
+    """Asks sync-retry how far the graph is behind a school's records."""
+
+    event_type = "journey.graph.sync-check.requested.v1"
+    senders = ("insights",)
+
+    check: UUID
+    compare: bool
+    """Whether to compare the graph's content too, which may take minutes."""
+
+    @property
+    def key(self) -> str:
+        return str(self.check)
+
+
+class SyncChecked(Event):
+    """The answer to a sync check."""
+
+    event_type = "journey.graph.sync-check.answered.v1"
+    senders = ("sync-retry",)
+
+    check: UUID
+    owners: tuple[OwnerSync, ...] = ()
+    problem: str | None = None
+    """Why the check could not be made, if so."""
+
+    @property
+    def key(self) -> str:
+        return str(self.check)
+
+
+class EmptyingRequested(Event):
+    """Asks graph-writer to empty the graph, for a rebuild."""
+
+    event_type = "journey.graph.emptying.requested.v1"
+    senders = ("sync-retry",)
+
+    expires_at: AwareDatetime
+    """A request that is read later than this is passed over."""
+
+    @property
+    def key(self) -> str:
+        return "graph"
+
+
+class GraphEmptied(Event):
+    """Every patch has to be sent again."""
+
+    event_type = "journey.graph.emptied.v1"
+    senders = ("graph-writer",)
+
+    @property
+    def key(self) -> str:
+        return "graph"
