@@ -6,7 +6,7 @@ from uuid import UUID
 
 from pydantic import AwareDatetime, Field, StringConstraints, model_validator
 
-from journey_contracts.base import Confidence, Event, Model, Name
+from journey_contracts.base import Confidence, Event, Model, Name, StateEvent
 from journey_contracts.external import ExternalEvent
 
 MOST_ATTEMPTS = 1000
@@ -96,3 +96,34 @@ class ExamChanged(Event):
     @property
     def key(self) -> str:
         return str(self.exam)
+
+
+class ExamTermChanged(StateEvent):
+    """The offering whose students sit an exam. One with exams keeps its rollover from an undo."""
+
+    event_type = "journey.exam-term.changed.v1"
+    senders = ("exams",)
+    read_your_writes = True
+
+    exam: UUID
+    offering: UUID | None
+    """Null once the exam is a draft again."""
+
+    @property
+    def key(self) -> str:
+        return str(self.exam)
+
+
+class StudentRecordsChanged(StateEvent):
+    """Whether a student has answers, outcomes or interventions. It is first sent when they do."""
+
+    event_type = "journey.student-records.changed.v1"
+    senders = ("mastery",)
+    read_your_writes = True
+
+    student: UUID
+    has_records: bool
+
+    @property
+    def key(self) -> str:
+        return str(self.student)

@@ -1,7 +1,12 @@
 """Every event of the system."""
 
 from journey_contracts.assessments import AssessmentsChanged
-from journey_contracts.attempts import AttemptsRecorded, ExamChanged
+from journey_contracts.attempts import (
+    AttemptsRecorded,
+    ExamChanged,
+    ExamTermChanged,
+    StudentRecordsChanged,
+)
 from journey_contracts.base import Event
 from journey_contracts.common_events import (
     ActionAudited,
@@ -57,6 +62,8 @@ EVENTS: tuple[type[Event], ...] = (
     StudentChanged,
     AttemptsRecorded,
     ExamChanged,
+    ExamTermChanged,
+    StudentRecordsChanged,
     AssessmentsChanged,
     PatchIssued,
     BulkPatchIssued,

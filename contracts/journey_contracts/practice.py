@@ -18,42 +18,12 @@ class Focus(Model):
     """The student's weak concepts."""
 
 
-class PicksRequest(Model):
-    student: UUID
-    course: UUID
-    focus: Focus
-    count: int = Field(ge=1, le=MOST_PRACTICE_ITEMS)
-    given: tuple[UUID, ...] = ()
-    """The items of this sitting so far."""
-    barred: tuple[UUID, ...] = ()
-
-
-class Picks(Model):
-    items: tuple[UUID, ...]
-    note: str | None = None
-    """Why there are fewer than were asked for."""
-
-
 class MasteryChange(Model):
     concept: UUID
     name: str
     before: float | None
     """Null at the first answer on the concept."""
     after: float
-
-
-class PoolRequest(Model):
-    students: tuple[UUID, ...]
-    with_systems: bool
-    """They come from the graph."""
-
-
-class ItemMeasure(Model):
-    a: float
-    b: float
-    systems: tuple[str, ...] = ()
-    is_seen: bool = False
-    """By any of the students."""
 
 
 class ReleasedPassagesRequest(Model):

@@ -6,8 +6,8 @@ from collections.abc import Collection
 from typing import NamedTuple
 from uuid import UUID
 
+from journey_contracts.calls.mastery import MEASURE_POOL, ItemMeasure, PoolRequest
 from journey_contracts.courses import CourseOutline
-from journey_contracts.practice import ItemMeasure, PoolRequest
 from journey_exams.assembly.blueprint import Blueprint, PoolItem, Requirement, requirements_of
 from journey_exams.assembly.solving import Impossibility, assemble, explain
 from journey_exams.papers import store
@@ -61,14 +61,10 @@ async def pool_of(
         rows = await work.db.fetch(_APPROVED, course)
         students = await members_of(work, course, audience) if blueprint.unseen else set()
         promised = await store.items_set_for(work, course, students)
-    asked = PoolRequest(students=tuple(students), with_systems=bool(blueprint.systems))
-    measures = await ctx.runtime.client.ask(
-        ctx.caller.institution,
-        "mastery",
-        f"/internal/courses/{course}/pool",
-        dict[UUID, ItemMeasure],
-        body=asked,
+    asked = PoolRequest(
+        course=course, students=tuple(students), with_systems=bool(blueprint.systems)
     )
+    measures = await ctx.call(MEASURE_POOL, asked)
     if {*pinned} - {row["item"] for row in rows}:
         raise Problem(
             422,

@@ -2,7 +2,7 @@ from collections.abc import AsyncIterator, Collection
 from datetime import UTC, datetime
 from uuid import UUID
 
-from journey_contracts.attempts import ExamChanged, ExamQuestion
+from journey_contracts.attempts import ExamChanged, ExamQuestion, ExamTermChanged
 from journey_contracts.base import Event, next_version
 from journey_contracts.common_events import ActionAudited
 from journey_contracts.graph import Edge, Node, Patch, Property, Ref
@@ -85,7 +85,7 @@ async def save(
 ) -> Exam:
     """An action goes to the audit log."""
     exam = exam.changed(version=next_version(exam.version))
-    await work.db.execute(
+    offering_before = await work.db.fetchval(
         """
         INSERT INTO exams (id, course, title, version, marking, blueprint, questions, publication,
                            extra_time, release, students, created_at, outages)
@@ -93,10 +93,13 @@ async def save(
         ON CONFLICT (id) DO UPDATE
         SET title = $3, version = $4, marking = $5, blueprint = $6, questions = $7,
             publication = $8, extra_time = $9, release = $10, students = $11, outages = $13
+        RETURNING (SELECT (publication->'audience'->>'offering')::uuid FROM exams WHERE id = $1)
         """,
         *(value for _, value in exam),
     )
     work.publish(_change(exam))
+    if _term(exam).offering != offering_before:
+        work.publish(_term(exam))
     await work.project_changed([_patch(exam)])
     if action:
         work.publish(
@@ -126,6 +129,11 @@ def _change(exam: Exam) -> ExamChanged:
     )
 
 
+def _term(exam: Exam) -> ExamTermChanged:
+    offering = exam.publication.audience.offering if exam.publication else None
+    return ExamTermChanged(exam=exam.id, version=exam.version, offering=offering)
+
+
 def _patch(exam: Exam) -> Patch:
     aggregate, ref = f"exam/{exam.id}", Ref("Exam", str(exam.id))
     if (window := exam.publication) is None:
@@ -147,6 +155,7 @@ async def republish(work: Work) -> AsyncIterator[Event]:
     exams = {each.id: each for each in await fetch_all(work.db, Exam, "SELECT * FROM exams")}
     for exam in exams.values():
         yield _change(exam)
+        yield _term(exam)
     for student in await work.db.fetchval("SELECT ARRAY(SELECT DISTINCT student FROM sittings)"):
         for sitting in await sittings.where(
             work, "student = $1 AND (ended_at IS NOT NULL OR mode = 'adaptive')", student

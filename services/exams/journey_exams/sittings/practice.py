@@ -8,13 +8,13 @@ from uuid import UUID
 
 from pydantic import Field
 
-from journey_contracts.practice import (
-    MOST_PRACTICE_ITEMS,
-    Focus,
-    MasteryChange,
+from journey_contracts.calls.mastery import (
+    PICK_PRACTICE_ITEMS,
+    RECORD_PRACTICE_ANSWER,
     Picks,
     PicksRequest,
 )
+from journey_contracts.practice import MOST_PRACTICE_ITEMS, Focus, MasteryChange
 from journey_exams.copies import contents_of
 from journey_exams.papers import store as exams
 from journey_exams.papers.cases import order_of
@@ -120,9 +120,7 @@ async def _picks(ctx: RequestContext, sitting: Sitting, count: int) -> Picks:
         given=sitting.items,
         barred=tuple(barred),
     )
-    return await ctx.runtime.client.ask(
-        ctx.caller.institution, "mastery", "/internal/practice/picks", Picks, body=asked
-    )
+    return await ctx.call(PICK_PRACTICE_ITEMS, asked)
 
 
 async def _with(work: Work, sitting: Sitting, picks: Picks) -> Sitting:
@@ -168,12 +166,10 @@ async def hidden_items(work: Work, sitting: Sitting) -> set[UUID]:
 async def _changes(
     ctx: RequestContext, sitting: Sitting, number: int
 ) -> tuple[MasteryChange, ...] | None:
-    event, path = recorded(sitting, None, [number]), "/internal/practice/answers"
+    event = found(recorded(sitting, None, [number]), "answer")
     with suppress(Unavailable, TimeoutError):
         async with asyncio.timeout(_PATIENCE_SECONDS):
-            changes = await ctx.runtime.client.ask(
-                ctx.caller.institution, "mastery", path, list[MasteryChange], body=event
-            )
+            changes = await ctx.call(RECORD_PRACTICE_ANSWER, event.attempts[0])
         async with ctx.work() as work:
             query = "UPDATE answers SET changes = $3 WHERE sitting = $1 AND number = $2"
             await work.db.execute(query, sitting.id, number, changes)

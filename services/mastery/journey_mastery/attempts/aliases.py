@@ -9,6 +9,7 @@ from uuid import UUID, uuid4
 from journey_contracts.base import UUID_PATTERN
 from journey_contracts.students import outside_mark
 from journey_mastery import pending
+from journey_mastery.student_records.store import publish_who_has_records
 from journey_runtime import Work
 
 Kind = Literal["student", "item"]
@@ -120,9 +121,18 @@ async def stored(
     return held
 
 
-async def targets_of(work: Work, aliases: Collection[UUID]) -> dict[UUID, UUID | None]:
-    rows = await work.db.fetch("SELECT id, target FROM aliases WHERE id = ANY($1)", aliases)
-    return {row["id"]: row["target"] for row in rows}
+async def targets_of(
+    work: Work, aliases: Collection[UUID]
+) -> tuple[dict[UUID, UUID | None], set[UUID]]:
+    """By alias. With them come the students among them who have no records so far."""
+    query = """
+        SELECT id, target,
+               (SELECT NOT has_records FROM students WHERE students.id = target) AS is_new
+        FROM aliases WHERE id = ANY($1)
+    """
+    rows = await work.db.fetch(query, aliases)
+    new_students = {row["target"] for row in rows if row["is_new"]}
+    return {row["id"]: row["target"] for row in rows}, new_students
 
 
 async def erased_until(work: Work, students: Collection[Alias]) -> dict[Alias, datetime]:
@@ -157,3 +167,5 @@ async def resolve(work: Work, aliases: Collection[UUID]) -> None:
     moved = await work.db.fetch(_RESOLVE, list(aliases))
     bereft = [row["was"] for row in moved if row["kind"] == "student"]
     await pending.rescore(work, [row["id"] for row in moved], bereft)
+    gaining = [row["target"] for row in moved if row["kind"] == "student"]
+    await publish_who_has_records(work, {*bereft, *gaining})

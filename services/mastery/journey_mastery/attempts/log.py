@@ -10,6 +10,7 @@ from journey_mastery import pending
 from journey_mastery.attempts.aliases import targets_of
 from journey_mastery.attempts.scoring import scored
 from journey_mastery.estimates.advancing import advance_learners
+from journey_mastery.student_records.store import publish_who_has_records
 from journey_runtime import Work
 
 Targets = Mapping[UUID, UUID | None]
@@ -76,10 +77,16 @@ async def append(work: Work, entries: Sequence[Entry]) -> None:
     added = [entry for entry in fresh if now[entry.id] is entry]
     ousted = [entry for entry in standing(logged).values() if now[entry.id] is not entry]
     moved = [*added, *ousted]
-    targets = await targets_of(
+    targets, new_students = await targets_of(
         work, {alias for entry in moved for alias in (entry.student_alias, entry.item_alias)}
     )
     await _insert(work, fresh, now, ousted)
+    losing = {
+        targets[entry.student_alias]
+        for entry in ousted
+        if now[entry.id].withdrawn or now[entry.id].student_alias != entry.student_alias
+    }
+    await publish_who_has_records(work, {*new_students, *losing})
     await pending.replay(work, _losers(ousted, targets))
     await advance_learners(work, await scored(work, _counted(added, targets)))
     await pending.analyse(work, {entry.exam for entry in moved if entry.exam})

@@ -17,6 +17,7 @@ from journey_mastery.copies.items import (
     objectives_of,
 )
 from journey_mastery.keys.notices import tell_of_changed_keys
+from journey_mastery.student_records.store import publish_who_has_records
 from journey_runtime import Job, JobRun, Work
 from journey_runtime.failures.retries import until_next
 from journey_runtime.work import StartNight
@@ -54,6 +55,7 @@ async def on_students_changed(changes: list[StudentChanged], work: Work) -> None
     query = "INSERT INTO roster_ids (student, system, value) VALUES ($1, $2, $3)"
     await work.db.executemany(query, ids)
     await aliases.resolve_again(work, students, [value for *_, value in ids])
+    await publish_who_has_records(work, students)
     joined = [key for key in students if not set(latest[key].courses) <= before.get(key, set())]
     await pending.reassess_own_alerts(work, joined)
     hour = work.deps.settings.fitting_hour

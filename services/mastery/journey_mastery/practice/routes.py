@@ -6,8 +6,17 @@ from uuid import UUID
 
 import numpy
 
-from journey_contracts.attempts import AttemptsRecorded
-from journey_contracts.practice import ItemMeasure, MasteryChange, Picks, PicksRequest, PoolRequest
+from journey_contracts.attempts import Attempt
+from journey_contracts.calls.mastery import (
+    MEASURE_POOL,
+    PICK_PRACTICE_ITEMS,
+    RECORD_PRACTICE_ANSWER,
+    ItemMeasure,
+    Picks,
+    PicksRequest,
+    PoolRequest,
+)
+from journey_contracts.practice import MasteryChange
 from journey_graph.centrality import centrality
 from journey_mastery.access import enrolled
 from journey_mastery.attempts.intake import EXAMS, Intake, Origin
@@ -21,7 +30,6 @@ from journey_mastery.statistics.irt import ability
 from journey_mastery.structure import Structure
 from journey_runtime import Unavailable, Work
 from journey_runtime.http import Context, RequestContext, Routes
-from journey_runtime.http.rules import services
 
 routes = Routes("practice")
 
@@ -62,7 +70,7 @@ async def _shape_of(ctx: RequestContext, course: UUID) -> Shape:
     return shape
 
 
-@routes.post("/internal/practice/picks", services("exams"))
+@routes.serve(PICK_PRACTICE_ITEMS)
 async def pick_items(asked: PicksRequest, ctx: Context) -> Picks:
     ranks, prerequisites = await _shape_of(ctx, asked.course)
     async with ctx.work() as work:
@@ -130,18 +138,19 @@ def _in_focus(
     return pool, "The course has no further practice question."
 
 
-@routes.post("/internal/practice/answers", services("exams"))
-async def take_answer(body: AttemptsRecorded, ctx: Context) -> list[MasteryChange]:
+@routes.serve(RECORD_PRACTICE_ANSWER)
+async def take_answer(body: Attempt, ctx: Context) -> list[MasteryChange]:
     """Ahead of its event, which then counts for nothing, so that the student sees the change."""
     async with ctx.work() as work:
         intake = Intake(work)
-        intake.add(Origin(EXAMS, EXAMS), body.attempts)
+        intake.add(Origin(EXAMS, EXAMS), [body])
         await intake.take()
-        return await changes_by(work, body.attempts[-1])
+        return await changes_by(work, body)
 
 
-@routes.post("/internal/courses/{course}/pool", services("exams"))
-async def measure_pool(course: UUID, asked: PoolRequest, ctx: Context) -> dict[UUID, ItemMeasure]:
+@routes.serve(MEASURE_POOL)
+async def measure_pool(asked: PoolRequest, ctx: Context) -> dict[UUID, ItemMeasure]:
+    course = asked.course
     seen = f"""
         SELECT what.target FROM {COUNTED} AND {OF_COURSE} AND whose.target = ANY($2)
         UNION SELECT item FROM exposures WHERE course = $1 AND student = ANY($2)

@@ -19,6 +19,7 @@ from journey_mastery import pending
 from journey_mastery.attempts.scoring import attempts_where
 from journey_mastery.statistics.analysis import Flag
 from journey_mastery.statistics.sheets import ItemStatistics, statistics_of
+from journey_mastery.student_records.store import published_states
 from journey_runtime import JobRun, Work
 
 OWNER = "mastery"
@@ -136,3 +137,5 @@ async def on_task_decided(decision: TaskDecided, work: Work) -> None:
 async def republish(work: Work) -> AsyncIterator[Event]:
     for row in await work.db.fetch("SELECT task FROM statistics_tasks"):
         yield TaskStated.model_validate(row["task"])
+    for state in await published_states(work):
+        yield state

@@ -13,8 +13,10 @@ from journey_contracts.attempts import Moment
 from journey_contracts.base import Model, Remark
 from journey_contracts.common_events import ActionAudited
 from journey_contracts.roles import Role
+from journey_mastery import pending
 from journey_mastery.access import courses_of, in_care_of
 from journey_mastery.attempts.scoring import Scored, attempts_where
+from journey_mastery.student_records.store import publish_who_has_records
 from journey_runtime import Problem, Work, found, not_found
 from journey_runtime.http import MENTOR, Context, IdempotentContext, Page, Paging, Routes
 from journey_runtime.postgres import fetch_all
@@ -81,6 +83,8 @@ async def log_intervention(
             """,
             made,
         )
+        await pending.lock_attempts(work)
+        await publish_who_has_records(work, [student])
         work.publish(
             ActionAudited(
                 action="intervention.logged", target=student, target_name=None, course=body.course
@@ -102,6 +106,8 @@ async def delete_intervention(student: UUID, intervention: UUID, ctx: Context) -
         if ctx.caller.role is not Role.ADMIN and made_by != UUID(ctx.caller.sub):
             raise Problem(403, "forbidden", "Only whoever logged it, or an admin, can delete it.")
         await work.db.execute("DELETE FROM interventions WHERE id = $1", intervention)
+        await pending.lock_attempts(work)
+        await publish_who_has_records(work, [student])
         work.publish(
             ActionAudited(
                 action="intervention.deleted", target=student, target_name=None, course=course

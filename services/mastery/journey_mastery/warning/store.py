@@ -2,6 +2,7 @@ from collections.abc import Sequence
 from datetime import date
 from uuid import UUID
 
+from journey_mastery.student_records.store import publish_who_has_records
 from journey_mastery.warning.risk import RiskModel
 from journey_runtime import Work
 
@@ -67,3 +68,4 @@ async def replace_outcome(
     if after:
         query = "INSERT INTO outcomes (course, student, day, failed) VALUES ($1, $2, $3, $4)"
         await work.db.execute(query, course, student, *after)
+    await publish_who_has_records(work, [student])
