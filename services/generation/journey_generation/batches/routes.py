@@ -1,6 +1,8 @@
+from typing import Any
 from uuid import UUID
 
 from journey_contracts.base import Model
+from journey_contracts.calls.generation import PROPOSE_BATCH, BatchRequest
 from journey_generation.batches import life, store
 from journey_generation.batches.batch import Batch, StoredBatch, described
 from journey_generation.design.routes import require_shell
@@ -48,6 +50,12 @@ async def propose_batch(course: UUID, body: Parameters, ctx: IdempotentContext) 
         )
 
     return await ctx.idempotent(body, create)
+
+
+@routes.serve(PROPOSE_BATCH, STAFF)
+async def propose_batch_on_concepts(body: BatchRequest, ctx: IdempotentContext) -> dict[str, Any]:
+    parameters = Parameters(concepts=tuple(map(str, body.concepts)))
+    return (await propose_batch(body.course, parameters, ctx)).model_dump(mode="json")
 
 
 @routes.get("/v1/batches", STAFF)
