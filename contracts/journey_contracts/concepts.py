@@ -82,10 +82,10 @@ class ConceptTeachingChanged(StateEvent):
     """The best few, from the first of its courses."""
     verified_chunks: dict[UUID, tuple[UUID, ...]]
     """The confirmed passages, by course."""
-    systems: tuple[str, ...]
-    """Like disciplines and topics, the USMLE codes that the graph maps it to."""
-    disciplines: tuple[str, ...]
-    topics: tuple[str, ...]
+    usmle_systems: tuple[str, ...]
+    """Like the next two, the codes that the graph maps it to."""
+    usmle_disciplines: tuple[str, ...]
+    usmle_topics: tuple[str, ...]
 
     @property
     def key(self) -> str:

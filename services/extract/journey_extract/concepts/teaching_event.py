@@ -24,9 +24,9 @@ def teaching_changed(
         definition=concept.stated.definition or next(definitions, ""),
         excerpts=tuple(link.excerpt for link in best_links if link.course == courses[0]),
         verified_chunks=uses.verified_chunks,
-        systems=_codes(tags, Axis.SYSTEM),
-        disciplines=_codes(tags, Axis.DISCIPLINE),
-        topics=_codes(tags, Axis.TOPIC),
+        usmle_systems=_codes(tags, Axis.SYSTEM),
+        usmle_disciplines=_codes(tags, Axis.DISCIPLINE),
+        usmle_topics=_codes(tags, Axis.TOPIC),
     )
 
 
