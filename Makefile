@@ -4,7 +4,7 @@ BIN := .venv/bin
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
 .PHONY: help demo down test check lint test-live test-managed chaos fuzz live-keys eval eval-live claude-key bench \
-	generated release lock compose install install-runtime
+	generated release lock compose install install-runtime service
 
 help:
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' Makefile
@@ -83,6 +83,11 @@ compose: .env ## Run every service in a container of its own, with Docker Compos
 
 install: ## Install Journey OS and the development tools into .venv
 	@sh tools/python.sh -m tools.install dev
+
+service: export NAME := $(NAME)
+service: export INTO := $(INTO)
+service: ## Install one service alone, with its own dependencies. NAME=mastery INTO=folder
+	@sh tools/python.sh -m tools.service "$$NAME" "$$INTO"
 
 install-runtime:
 	@sh tools/python.sh -m tools.install runtime

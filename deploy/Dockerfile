@@ -1,29 +1,39 @@
-# One image for every service. Build it from the checkout's root:
+# Build it from the checkout's root, with every service or with one:
 #   docker build --file deploy/Dockerfile --tag journey-os .
+#   docker build --file deploy/Dockerfile --build-arg NAME=mastery --tag journey-os-mastery .
 ARG PYTHON_IMAGE=python:3.11-slim-bookworm
 
 FROM ${PYTHON_IMAGE} AS build
+ARG NAME
 ENV PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1 PATH=/opt/journey/venv/bin:$PATH
 WORKDIR /source
 # The pins come first, so that a change of code leaves their layer alone.
 COPY requirements/runtime.txt requirements/
-RUN python -m venv /opt/journey/venv \
-    && /opt/journey/venv/bin/python -m pip install --no-deps --requirement requirements/runtime.txt
+RUN if [ -z "$NAME" ]; then \
+        python -m venv /opt/journey/venv \
+        && /opt/journey/venv/bin/pip install --no-deps --requirement requirements/runtime.txt; \
+    fi
 COPY pyproject.toml README.md ./
 COPY contracts contracts
 COPY libs libs
 COPY services services
-RUN python -m pip install --no-deps .
+COPY tools tools
+RUN if [ -z "$NAME" ]; then python -m pip install --no-deps .; \
+    else python -m tools.service "$NAME" /opt/journey/venv; fi
 # The services then start with no network. The vocabulary's source is not needed once compiled.
-RUN JOURNEY_CACHE=/opt/journey/cache journey download \
-    && rm /opt/journey/cache/vocabulary/*.whl \
+RUN mkdir /opt/journey/cache \
+    && JOURNEY_CACHE=/opt/journey/cache journey download \
+    && rm -f /opt/journey/cache/vocabulary/*.whl \
     && chmod -R a+rX /opt/journey/cache
 
 FROM ${PYTHON_IMAGE}
+ARG NAME
 # Ingest reads scans with Tesseract.
-RUN apt-get update \
-    && apt-get install --yes --no-install-recommends tesseract-ocr tesseract-ocr-eng \
-    && rm -rf /var/lib/apt/lists/*
+RUN if [ "${NAME:-ingest}" = ingest ]; then \
+        apt-get update \
+        && apt-get install --yes --no-install-recommends tesseract-ocr tesseract-ocr-eng \
+        && rm -rf /var/lib/apt/lists/*; \
+    fi
 # A new volume takes its owner from the folder that it is mounted on.
 RUN useradd --uid 10001 --user-group --create-home journey \
     && install -d -o journey -g journey /var/lib/journey/originals /var/lib/journey/vocabularies \

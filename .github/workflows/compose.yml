@@ -16,6 +16,10 @@ jobs:
       - uses: actions/checkout@v4
       - name: Build the image
         run: docker build --file deploy/Dockerfile --tag journey-os .
+      - name: Build one service's image
+        run: |
+          docker build --file deploy/Dockerfile --build-arg NAME=mastery --tag journey-os-mastery .
+          docker run --rm journey-os-mastery mastery --help
       - name: Start every service
         run: |
           (umask 077 && docker run --rm journey-os secrets > .env)

@@ -4,6 +4,7 @@ import gc
 import logging
 import os
 import sys
+from collections.abc import Container
 from importlib import metadata
 
 from cyclopts import App, CycloptsError, Group
@@ -48,8 +49,11 @@ _COMMANDS = {
     },
 }
 
+# The others need every service: a backup or an ACL list of one service would pass for a whole one.
+_COMMANDS_OF_ONE_SERVICE = {"run", "migrate", "download"}
 
-def build_app() -> App:
+
+def build_app(only: Container[str] | None = None) -> App:
     app = App(
         name="journey",
         help="Journey OS turns lectures into a confirmed knowledge graph and cited exam questions.",
@@ -58,7 +62,8 @@ def build_app() -> App:
     for order, (title, commands) in enumerate(_COMMANDS.items()):
         group = Group(title, sort_key=order)
         for name, (target, summary) in commands.items():
-            app.command(f"journey_cli.{target}", name=name, help=summary, group=group)
+            if only is None or name in only:
+                app.command(f"journey_cli.{target}", name=name, help=summary, group=group)
     for entry in metadata.entry_points(group="journey.commands"):
         app.command(
             entry.value,
@@ -69,7 +74,12 @@ def build_app() -> App:
     return app
 
 
-def main() -> None:
+def main_of_one_service() -> None:
+    """The `journey` of an environment that `make service` has made."""
+    main(_COMMANDS_OF_ONE_SERVICE)
+
+
+def main(only: Container[str] | None = None) -> None:
     # Imports and batches of events make many objects, and the default collects far too often.
     gc.set_threshold(20_000, 10, 20)
     # A command reports its own failures. Only `run` has a log, and sets it up itself.
@@ -78,7 +88,7 @@ def main() -> None:
     if not set(sys.argv[1:2]) & set(_COMMANDS["On this machine"]):
         os.environ.update(saved_settings(os.environ))
     try:
-        build_app()(exit_on_error=False)
+        build_app(only)(exit_on_error=False)
     except CycloptsError:
         raise SystemExit(CommandFailed.BAD_INPUT) from None
     except KeyboardInterrupt:

@@ -40,7 +40,7 @@ def test_its_routes_take_and_give_what_they_did(release):
 
 
 @each_release
-def test_its_commands_flags_settings_and_functions_are_still_there(release):
+def test_its_commands_flags_settings_and_documented_names_are_still_there(release):
     assert sorted({*release.read("names")} - {*public_names()}) == []
 
 

@@ -35,7 +35,7 @@ volumes:
 containers:
   - name: journey
     {{- with $root.Values.image }}
-    image: "{{ required "Set image.repository." .repository }}:{{ .tag | default $root.Chart.AppVersion }}"
+    image: "{{ $own.repository | default (required "Set image.repository." .repository) }}:{{ .tag | default $root.Chart.AppVersion }}"
     imagePullPolicy: {{ .pullPolicy }}
     {{- end }}
     resources: {{ toJson $own.resources }}
