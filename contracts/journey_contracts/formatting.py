@@ -16,9 +16,9 @@ def natural_order(code: str) -> list[tuple[int, str]]:
     return [(int(digits or -1), letters) for digits, letters in pieces]
 
 
-def counted(number: int, one: str, many: str | None = None) -> str:
+def counted(number: int, singular: str, plural: str | None = None) -> str:
     """1 item, 2 items."""
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
+    return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
 
 
 def duration(seconds: float) -> str:
@@ -36,9 +36,9 @@ def moment(when: datetime, zone: tzinfo) -> str:
     return f"{local:%b} {local.day}, {local:%Y, %H:%M} {name if name.isalpha() else f'UTC{name}'}"
 
 
-def same_words(one: str, other: str) -> bool:
+def same_words(first: str, second: str) -> bool:
     """Apart from case, spacing and the last full stop."""
-    return len({" ".join(text.casefold().split()).rstrip(".;") for text in (one, other)}) == 1
+    return len({" ".join(text.casefold().split()).rstrip(".;") for text in (first, second)}) == 1
 
 
 def listed(words: Sequence[str]) -> str:

@@ -46,7 +46,11 @@ def with_only(blocks: RichText | None, images: Collection[UUID]) -> RichText | N
     """Without the other images."""
 
     def kept(content: Iterable[Inline]) -> dict[str, tuple[Inline, ...]]:
-        shown = (one for one in content if not isinstance(one, PlacedImage) or one.id in images)
+        shown = (
+            inline
+            for inline in content
+            if not isinstance(inline, PlacedImage) or inline.id in images
+        )
         return {"content": tuple(shown)}
 
     left: list[Block] = []

@@ -8,7 +8,8 @@ from pydantic import AfterValidator, Field, model_validator
 from journey_contracts.base import Model, Name
 from journey_contracts.ontology import EDGES, LABEL_OWNERS
 
-MOST_NODES, MOST_HOPS = 500, 8
+MOST_NODES = 500
+MOST_HOPS = 8
 
 # An option says whether it is the key, and mastery has its own rules for who sees a student.
 READABLE = frozenset(LABEL_OWNERS.keys() - {"Option", "Student", "ConceptMastery", "AttemptRecord"})

@@ -36,7 +36,8 @@ class ApiRefused(CommandFailed):
     def __init__(self, reply: httpx2.Response) -> None:
         faults: list[Json] = []
         try:
-            detail, faults = reply.json()["detail"], reply.json().get("faults", [])
+            detail = reply.json()["detail"]
+            faults = reply.json().get("faults", [])
         except (ValueError, KeyError, TypeError):
             detail = f"{reply.url} answers {reply.status_code}. Is JOURNEY_URL the gateway?"
         super().__init__(detail, self.BAD_INPUT if reply.is_client_error else self.FAILED)
@@ -61,7 +62,8 @@ class Api:
 
     def sign_in(self, email: str, password: str) -> None:
         session = self.post("/v1/tokens", {"email": email, "password": password})
-        self.token, self.refresh_token = session["access_token"], session["refresh_token"]
+        self.token = session["access_token"]
+        self.refresh_token = session["refresh_token"]
 
     def refresh(self) -> None:
         self.token = None

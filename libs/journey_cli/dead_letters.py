@@ -37,11 +37,11 @@ async def retry(letter: str, /, *more: str, json: AsJson = False) -> None:
     """Send letters, by id or `all`, back to their topics. One that fails again gets a new id."""
     async with open_kafka(os.environ) as kafka:
         chosen = await _chosen(kafka, [letter, *more])
-        if "all" not in (letter, *more) and any(each.is_empty for each in chosen):
+        if "all" not in (letter, *more) and any(stored.is_empty for stored in chosen):
             raise CommandFailed(dead_letters.NOTHING_TO_RETRY, CommandFailed.BAD_INPUT)
-        retried = [each for each in chosen if not each.is_empty]
-        for each in retried:
-            await dead_letters.retry(kafka, each)
+        retried = [stored for stored in chosen if not stored.is_empty]
+        for stored in retried:
+            await dead_letters.retry(kafka, stored)
     _report("retried", retried, json)
 
 
@@ -50,22 +50,22 @@ async def discard(letter: str, /, *more: str, json: AsJson = False) -> None:
     """Drop letters, by id or `all`."""
     async with open_kafka(os.environ) as kafka:
         chosen = await _chosen(kafka, [letter, *more])
-        for each in chosen:
-            await dead_letters.discard(kafka, each)
+        for stored in chosen:
+            await dead_letters.discard(kafka, stored)
     _report("discarded", chosen, json)
 
 
 async def _chosen(kafka: Kafka, ids: Sequence[str]) -> list[KeptLetter]:
-    kept = {each.letter.id: each for each in await dead_letters.read_dead_letters(kafka)}
+    kept = {stored.letter.id: stored for stored in await dead_letters.read_dead_letters(kafka)}
     chosen = list(kept if "all" in ids else dict.fromkeys(ids))
-    if unknown := [each for each in chosen if each not in kept]:
+    if unknown := [letter_id for letter_id in chosen if letter_id not in kept]:
         message = f"There is no dead letter {unknown[0]}. `journey dlq` lists them."
         raise CommandFailed(message, CommandFailed.BAD_INPUT)
-    return [kept[each] for each in chosen]
+    return [kept[letter_id] for letter_id in chosen]
 
 
 def _report(done: str, letters: Sequence[KeptLetter], json: bool) -> None:
     if json:
-        print_json({done: [each.letter.id for each in letters]})
+        print_json({done: [stored.letter.id for stored in letters]})
     else:
         show(f"Dead letters {done}: {len(letters)}")

@@ -21,11 +21,14 @@ def report_and_exit(error: Exception) -> NoReturn:
     from journey_stack.errors import StackError
 
     if isinstance(error, CommandFailed):
-        message, code = str(error), error.code
+        message = str(error)
+        code = error.code
     elif isinstance(error, BadSettings):
-        message, code = str(error), CommandFailed.BAD_INPUT
+        message = str(error)
+        code = CommandFailed.BAD_INPUT
     elif isinstance(error, StackError | Hopeless | Problem):
-        message, code = str(error), CommandFailed.FAILED
+        message = str(error)
+        code = CommandFailed.FAILED
     elif is_outage(error):
         message = f"{log_message(error).rstrip('.')}. `journey status` shows what is running."
         code = CommandFailed.FAILED

@@ -49,14 +49,15 @@ def upload_and_follow(api: Api, path: str, files: Sequence[Path], **form: object
     return documents
 
 
-def _shown_to_end(bars: Progress, row: TaskID, told: set[str], document: Json) -> bool:
-    name, stages = plain(document["filename"]), document["stages"]
+def _shown_to_end(bars: Progress, row: TaskID, shown: set[str], document: Json) -> bool:
+    name = plain(document["filename"])
+    stages = document["stages"]
     unfinished = [stage for stage in stages if stage["state"] != "done"]
     for stage in stages:
         if stage["state"] == "done":
-            tell_once(told, f"{name}: {stage['name'].replace('_', ' ')}")
+            tell_once(shown, f"{name}: {stage['name'].replace('_', ' ')}")
         elif stage["state"] == "running" and stage["detail"]:
-            tell_once(told, f"{name}: {stage['detail']}")
+            tell_once(shown, f"{name}: {stage['detail']}")
     counts = [f"{s['name']} {s['done']}/{s['total']}" for s in unfinished if s["total"]]
     description = ", ".join([str(name), *counts])
     bars.update(
@@ -65,9 +66,9 @@ def _shown_to_end(bars: Progress, row: TaskID, told: set[str], document: Json) -
     return bool(document["status"] != "processing")
 
 
-def tell_once(told: set[str], message: str) -> None:
-    if message not in told:
-        told.add(message)
+def tell_once(shown: set[str], message: str) -> None:
+    if message not in shown:
+        shown.add(message)
         note(message)
 
 
@@ -80,7 +81,8 @@ def decide_and_follow(
     choices: Mapping[str, str] | None = None,
 ) -> Json:
     """Returns the decisions once each is in the graph or has been turned down."""
-    batches, undecided = [], []
+    batches = []
+    undecided = []
     for start in range(0, len(tasks), _DECISIONS_AT_ONCE):
         some = tasks[start : start + _DECISIONS_AT_ONCE]
         request: Json = {"tasks": some, "verdict": verdict, "reason": reason}
@@ -137,26 +139,26 @@ def _is_settled(decision: Json) -> bool:
 
 def run_to_end(api: Api, course: str, concept: str, **wishes: object) -> Json:
     run = api.post("/v1/runs", {"course": course, "concept": concept} | wishes)
-    told: set[str] = set()
+    shown: set[str] = set()
 
     def has_ended(now: Json) -> bool:
         if now["waiting"]:
-            tell_once(told, now["waiting"])
+            tell_once(shown, now["waiting"])
         return bool(now["status"] != "running")
 
     return poll(partial(api.get, run["status_url"]), has_ended)
 
 
 def batch_to_end(api: Api, batch: Json) -> Json:
-    told: set[str] = set()
+    shown: set[str] = set()
     with progress_bars() as bars:
         row = bars.add_task("Questions", total=len(batch["queue"]))
 
         def has_stopped(now: Json) -> bool:
-            at_work = [each for each in now["queue"] if each["status"] in ("queued", "running")]
+            at_work = [run for run in now["queue"] if run["status"] in ("queued", "running")]
             bars.update(row, completed=len(now["queue"]) - len(at_work))
-            for waiting in filter(None, (each["waiting"] for each in at_work)):
-                tell_once(told, waiting)
+            for waiting in filter(None, (run["waiting"] for run in at_work)):
+                tell_once(shown, waiting)
             return not at_work
 
         return poll(partial(api.get, batch["status_url"]), has_stopped)

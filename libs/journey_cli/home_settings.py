@@ -28,7 +28,9 @@ def not_overridden(settings: Mapping[str, str], environment: Mapping[str, str]) 
     ]
 
     def is_overridden(name: str) -> bool:
-        general = [name.replace(each, "JOURNEY_", 1) for each in prefixes if name.startswith(each)]
-        return any(environment.get(each) for each in (name, *general))
+        general = [
+            name.replace(prefix, "JOURNEY_", 1) for prefix in prefixes if name.startswith(prefix)
+        ]
+        return any(environment.get(spelling) for spelling in (name, *general))
 
     return {name: value for name, value in settings.items() if not is_overridden(name)}

@@ -87,7 +87,8 @@ def undo(
     with signed_in() as api:
         path, _ = _find(api, import_id)
         report = api.get(f"{path}/undo", limit=500)
-        steps, cursor = report["items"], report["next"]
+        steps = report["items"]
+        cursor = report["next"]
         while cursor:
             page = api.get(f"{path}/undo", limit=500, cursor=cursor)
             steps += page["items"]

@@ -14,7 +14,8 @@ from journey_stack.home import Home
 def wire(home: Home, stores: Mapping[str, str], listens: Mapping[str, str]) -> dict[str, str]:
     """Every setting that the services need, given where the stores are and where each listens."""
     admin = urlsplit(stores[variable("postgres_admin_url")])
-    database, server = admin.path.strip("/"), admin.netloc.rpartition("@")[2]
+    database = admin.path.strip("/")
+    server = admin.netloc.rpartition("@")[2]
     urls = {name: f"http://{at.replace('0.0.0.0', '127.0.0.1')}" for name, at in listens.items()}
     settings = {
         **stores,

@@ -117,7 +117,7 @@ def _start_services(home: Home, settings: Mapping[str, str], report: Callable[[s
 def _code_changed_at() -> float:
     ours = [module for name, module in list(sys.modules.items()) if name.startswith("journey_")]
     packages = [module.__path__[0] for module in ours if "." not in module.__name__]
-    return max(file.stat().st_mtime for each in packages for file in Path(each).rglob("*.py"))
+    return max(file.stat().st_mtime for package in packages for file in Path(package).rglob("*.py"))
 
 
 def state_of(client: httpx2.Client, name: str, url: str) -> str:
@@ -152,7 +152,7 @@ def status(*, json: AsJson = False) -> int:
     kept = stores.status(home)
     pid = processes.running(home, SERVICES)
     memory = sum(store.memory or 0 for store in kept) + (processes.memory(pid) if pid else 0)
-    all_ready = bool(services) and all(each["state"] == "ready" for each in services)
+    all_ready = bool(services) and all(service["state"] == "ready" for service in services)
     is_up = all_ready and all(store.running for store in kept)
     if json:
         summary = {"up": is_up, "home": str(home.path), "url": settings.get(variable("url"))}
@@ -160,7 +160,7 @@ def status(*, json: AsJson = False) -> int:
         print_json(summary | {"memory": memory, "pid": pid} | parts)
     else:
         rows = [(s.name, "ready" if s.running else "stopped", s.address) for s in kept]
-        rows += [(each["name"], each["state"], each["address"]) for each in services]
+        rows += [(service["name"], service["state"], service["address"]) for service in services]
         print_table(("Part", "State", "Address"), rows)
         show(f"Home: {home.path}")
         show(

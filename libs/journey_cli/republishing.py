@@ -25,7 +25,7 @@ def republish(*services: str, institution: UUID | None = None, json: AsJson = Fa
     """
     if institution is None:
         with as_operator(os.environ) as api:
-            institutions = [UUID(each["id"]) for each in api.all("/v1/institutions")]
+            institutions = [UUID(school["id"]) for school in api.all("/v1/institutions")]
     else:
         institutions = [institution]
     owners = [service for service in chosen_services(services) if service.republish]

@@ -26,7 +26,7 @@ def chosen_services(names: Sequence[str]) -> list[Service]:
 def run(service: str, /, *more: str) -> None:
     """Run one service, several or `all` in this process, until SIGTERM or Ctrl-C."""
     services = chosen_services([service, *more])
-    settings = [each.load_settings(os.environ) for each in services]
+    settings = [chosen.load_settings(os.environ) for chosen in services]
     log_as_json(settings[0].log_level)
     runtimes = [*map(Replica, services, settings)]
     # Or each batch of events would have the collector walk all that was imported.

@@ -55,10 +55,12 @@ def course_id(api: Api, id_or_code: str | None) -> str:
     """Someone with only one course need not name it."""
     courses = list(api.all("/v1/courses"))
     wanted = (id_or_code or "").casefold()
-    matches = [each for each in courses if wanted in ("", each["id"], each["code"].casefold())]
+    matches = [
+        course for course in courses if wanted in ("", course["id"], course["code"].casefold())
+    ]
     if len(matches) == 1:
         return str(matches[0]["id"])
-    codes = ", ".join(each["code"] for each in courses)
+    codes = ", ".join(course["code"] for course in courses)
     cure = f"Name one with --course: {codes}." if courses else "Ask an admin to add you to one."
     fault = (
         f"You have no course {id_or_code}." if id_or_code else f"You have {len(courses)} courses."

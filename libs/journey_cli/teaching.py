@@ -67,9 +67,12 @@ def upload(
     if json:
         print_json(documents)
     else:
-        rows = [(each["id"], each["version"], each["status"], each["title"]) for each in documents]
+        rows = [
+            (document["id"], document["version"], document["status"], document["title"])
+            for document in documents
+        ]
         print_table(("Document", "Version", "Status", "Title"), rows)
-    return CommandFailed.BAD_INPUT if any(each["error"] for each in documents) else 0
+    return CommandFailed.BAD_INPUT if any(document["error"] for document in documents) else 0
 
 
 def search(
@@ -149,9 +152,11 @@ def decide(
             outcome = following.decide_one_and_follow(api, str(task), ruling, choice)
         else:
             outcome = following.decide_and_follow(api, keys, verdict, reason, versions)
-    problems = [(each["task"], each["reason"]) for each in outcome["undecided"]]
+    problems = [(refusal["task"], refusal["reason"]) for refusal in outcome["undecided"]]
     problems += [
-        (each["task"], each["problem"]) for each in outcome["decisions"] if each["problem"]
+        (decision["task"], decision["problem"])
+        for decision in outcome["decisions"]
+        if decision["problem"]
     ]
     if json:
         print_json(outcome)

@@ -31,7 +31,8 @@ def generate(
     """Draft a question on a concept whose teaching has been confirmed."""
     with signed_in() as api:
         note("Drafting…")
-        name, within = " ".join([concept, *more]), course_id(api, course)
+        name = " ".join([concept, *more])
+        within = course_id(api, course)
         run = following.run_to_end(api, within, name, shell=shell, difficulty=difficulty)
         if run["pause"]:
             raise CommandFailed(_to_confirm(run["pause"]), CommandFailed.BAD_INPUT)
@@ -50,9 +51,11 @@ def generate(
 
 def _to_confirm(pause: Json) -> str:
     lines = [pause["message"]]
-    for each in pause["confirmations"]:
-        lines += [f'  "{excerpt["quote"]}"' for excerpt in each["excerpts"]]
-        lines.append(f"  In {each['document_title']}: journey decide approve {each['task']}")
+    for confirmation in pause["confirmations"]:
+        lines += [f'  "{excerpt["quote"]}"' for excerpt in confirmation["excerpts"]]
+        lines.append(
+            f"  In {confirmation['document_title']}: journey decide approve {confirmation['task']}"
+        )
     return "\n".join([*lines, "The question then appears in `journey tasks --kind item`."])
 
 
@@ -79,10 +82,10 @@ def batch(
         Write them. Without it, nothing is spent.
     """
     scope = "gaps" if gaps else "chosen" if concepts or week is not None else "course"
-    asked = {"scope": scope, "concepts": concepts, "week": week, "count": count}
+    request = {"scope": scope, "concepts": concepts, "week": week, "count": count}
     with signed_in() as api:
         path = f"/v1/courses/{course_id(api, course)}/batches"
-        made = api.post(path, asked | {"shell": shell, "difficulty": difficulty})
+        made = api.post(path, request | {"shell": shell, "difficulty": difficulty})
         for remark in made["left_out"]:
             note(remark)
         note(_price(made["estimate"]))
@@ -92,18 +95,20 @@ def batch(
     if json:
         print_json(made)
     elif start:
-        for each in made["queue"]:
-            why = each["error"] or (each["pause"] and each["pause"]["message"])
-            show(f"{each['concept_name']}: {each['status']}" + (f". {why}" if why else ""))
-        ended = Counter(each["status"] for each in made["queue"])
+        for run in made["queue"]:
+            why = run["error"] or (run["pause"] and run["pause"]["message"])
+            show(f"{run['concept_name']}: {run['status']}" + (f". {why}" if why else ""))
+        ended = Counter(run["status"] for run in made["queue"])
         show(" ".join(f"{status.capitalize()}: {runs}." for status, runs in ended.items()), "bold")
     else:
-        show(", ".join(dict.fromkeys(each["concept_name"] for each in made["queue"])))
+        show(", ".join(dict.fromkeys(run["concept_name"] for run in made["queue"])))
         show("Nothing has been written. Add --start.")
 
 
 def _price(estimate: Json) -> str:
-    items, least, most = estimate["items"], estimate["dollars"], estimate["dollars_with_retries"]
+    items = estimate["items"]
+    least = estimate["dollars"]
+    most = estimate["dollars_with_retries"]
     if least is None:
         return f"Questions: {items}. A model has no price, so their cost is unknown."
     cost = (

@@ -43,7 +43,8 @@ async def send_mail(settings: MailSettings, to: str, subject: str, text: str) ->
         raise Hopeless("no mail server is set")
     server = urlsplit(settings.smtp_url.get_secret_value())
     message = EmailMessage()
-    message["From"], message["To"] = settings.mail_from, to
+    message["From"] = settings.mail_from
+    message["To"] = to
     message["Subject"] = " ".join(subject.split())
     message["Date"] = formatdate(usegmt=True)
     message["Message-ID"] = make_msgid(domain=settings.mail_from.rpartition("@")[2])

@@ -54,7 +54,8 @@ class _Comparison:
             )
 
     def _fields(self, old: Schema, new: Schema, at: str) -> Iterator[str]:
-        was_required, is_required = old.get("required", ()), new.get("required", ())
+        was_required = old.get("required", ())
+        is_required = new.get("required", ())
         for name, field in old["properties"].items():
             if name not in new["properties"]:
                 yield f"{at}.{name} was removed or renamed"

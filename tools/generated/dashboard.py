@@ -62,7 +62,8 @@ _ROWS = {
         ),
     ],
 }
-_WIDTH, _HEIGHT = 8, 8
+_WIDTH = 8
+_HEIGHT = 8
 
 
 def document() -> dict[str, Any]:

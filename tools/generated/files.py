@@ -28,7 +28,8 @@ def wanted_files() -> dict[str, str]:
 
 def regenerate(root: Path, allow_breaking: bool = False) -> list[str]:
     """Returns a line for each file that it changed."""
-    stored, current = events.stored_schemas(root), events.current_schemas()
+    stored = events.stored_schemas(root)
+    current = events.current_schemas()
     if not allow_breaking and (breaks := events.breaks(stored, current)):
         raise BreakingChange("\n".join(breaks))
     changed = []

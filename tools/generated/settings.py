@@ -44,7 +44,7 @@ def _needed(service: Service) -> list[str]:
 
 
 def _table(fields: Mapping[str, FieldInfo]) -> str:
-    return table(("Variable", "Default", "Meaning"), (_row(*each) for each in fields.items()))
+    return table(("Variable", "Default", "Meaning"), (_row(*field) for field in fields.items()))
 
 
 def _common_row(name: str) -> tuple[str, str, str]:

@@ -81,7 +81,8 @@ def restore(file: Path, /) -> int:
     On one machine it stops and starts the services itself. Elsewhere, stop them first, and start
     them when it says so.
     """
-    services, admin = chosen_services([]), variable("postgres_admin_url")
+    services = chosen_services([])
+    admin = variable("postgres_admin_url")
     is_local = os.environ.get(admin) in (None, "", saved_settings({}).get(admin))
     environment: Mapping[str, str] = os.environ
     with _opened(file) as archive:
@@ -137,7 +138,7 @@ def _wait_for_services(environment: Mapping[str, str]) -> None:
     note("Start the services now. Waiting for them, to republish and to rebuild the graph")
     urls = load_settings(Settings, environment, required=["service_urls"]).service_urls
     with httpx2.Client(timeout=2, trust_env=False) as client:
-        for name in (each for each in _NEEDED if each in urls):
+        for name in (needed for needed in _NEEDED if needed in urls):
             while local.state_of(client, name, urls[name]) != "ready":
                 time.sleep(0.5)
 

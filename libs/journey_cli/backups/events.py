@@ -60,7 +60,9 @@ async def oldest_unread(kafka: Kafka, services: Sequence[Service]) -> Offsets:
     starts, _ = await extent_of(kafka, {*chain(*groups.values())})
     oldest: Offsets = {}
     for positions in (await positions_of(kafka, groups, starts)).values():
-        oldest |= {each: min(at, oldest.get(each, at)) for each, at in positions.items()}
+        oldest |= {
+            partition: min(at, oldest.get(partition, at)) for partition, at in positions.items()
+        }
     return oldest
 
 
@@ -91,7 +93,11 @@ async def rewind(kafka: Kafka, services: Sequence[Service]) -> None:
         return (starts if is_outside else ends)[partition]
 
     for group, positions in (await positions_of(kafka, groups, starts)).items():
-        if moves := {each: place(each) for each, at in positions.items() if at != place(each)}:
+        if moves := {
+            partition: place(partition)
+            for partition, at in positions.items()
+            if at != place(partition)
+        }:
             # Kafka refuses until a stopped service's seat in the group has run out.
             await retry_transient(partial(_commit, kafka, group, moves))
 

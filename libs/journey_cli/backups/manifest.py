@@ -48,7 +48,11 @@ class Manifest(Model):
     def summary(self) -> dict[str, int]:
         shares = self.services.values()
         rows = sum(table.rows for share in shares for table in share.tables.values())
-        return {"rows": rows, "files": sum(len(it.files) for it in shares), "events": self.events}
+        return {
+            "rows": rows,
+            "files": sum(len(share.files) for share in shares),
+            "events": self.events,
+        }
 
 
 def table_entry(service: str, table: str) -> str:

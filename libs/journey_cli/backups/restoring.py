@@ -38,7 +38,7 @@ _FOLLOW = f"""
 
 
 def services_in(manifest: Manifest, services: Sequence[Service]) -> list[Service]:
-    known = {each.name: each for each in services if each.migrations is not None}
+    known = {service.name: service for service in services if service.migrations is not None}
     for name, share in manifest.services.items():
         if name not in known or not set(share.migrations) <= migrations_of(known[name]).keys():
             raise too_new(manifest)
@@ -60,7 +60,9 @@ async def load_backup(
     saved = services_in(manifest, services)
     async with as_admin(admin_url(environment)) as db, open_kafka(environment) as kafka:
         present = await _replaceable(db, services)
-        roles = with_their_urls([it for it in services if it in saved + present], environment)
+        roles = with_their_urls(
+            [service for service in services if service in saved + present], environment
+        )
         await _require_stopped(db, [url for _, url in roles])
         for service in saved:
             await _load_files(service, environment, archive, manifest, report)
@@ -84,7 +86,7 @@ async def load_backup(
 
 
 async def _replaceable(db: Connection, services: Sequence[Service]) -> list[Service]:
-    present = [each for each in services if await tables.installed(db, each)]
+    present = [service for service in services if await tables.installed(db, service)]
     for service in present:
         if await tables.holds_a_school(db, service):
             raise CommandFailed(
@@ -100,7 +102,7 @@ async def _require_stopped(db: Connection, urls: Sequence[str]) -> None:
         SELECT min(usename) FROM pg_stat_activity
         WHERE datname = current_database() AND usename = ANY($1)
     """
-    if role := await db.fetchval(query, [unquote(urlsplit(it).username or "") for it in urls]):
+    if role := await db.fetchval(query, [unquote(urlsplit(url).username or "") for url in urls]):
         message = f"A service is running: {role} is connected. Stop all of them, and try again."
         raise CommandFailed(message, CommandFailed.BAD_INPUT)
 

@@ -28,17 +28,18 @@ async def take_backup(
     archive: ZipFile,
     report: Callable[[str], None],
 ) -> Manifest:
-    url, shares = admin_url(environment), {}
+    url = admin_url(environment)
+    shares = {}
     async with open_kafka(environment) as kafka:
         async with as_admin(url) as db:
-            services = [each for each in services if await tables.installed(db, each)]
+            services = [service for service in services if await tables.installed(db, service)]
             async with _snapshot(db, url, kafka, services) as (taken_at, stretches):
                 for service in services:
                     report(f"Saving the tables of {service.name}")
                     shares[service.name] = await tables.dump(db, service, archive)
         report("Saving the events that are on their way")
         with archive.open(EVENTS, "w", force_zip64=True) as entry:
-            count = sum([await events.write_events(kafka, each, entry) for each in stretches])
+            count = sum([await events.write_events(kafka, stretch, entry) for stretch in stretches])
         outside = [topic for topic in await kafka.topics() if topic.startswith(EXTERNAL_TOPICS)]
     # After the snapshot, so that they include each one that it names.
     for service in services:

@@ -28,18 +28,21 @@ class Bank(NamedTuple):
 
 def fill_bank(teacher: Api, course: str) -> Bank:
     """Gives the items that it has approved."""
-    path, table = f"/v1/courses/{course}/item-imports", sample_table("questions")
+    path = f"/v1/courses/{course}/item-imports"
+    table = sample_table("questions")
     status = teacher.upload(path, table, apply=True, use="practice")["status_url"]
     imported = poll(lambda: teacher.get(status), lambda now: now["status"] != "examining")["id"]
-    items = sorted(teacher.all("/v1/items", imported_in=imported), key=lambda it: it["outside_id"])
-    secure = [each for each in items if each["category"].endswith("Exams")]
-    practice = [each for each in items if each not in secure]
-    for each in secure:
-        teacher.send("PATCH", f"/v1/items/{each['id']}", json={"use": "secure"})
+    items = sorted(
+        teacher.all("/v1/items", imported_in=imported), key=lambda item: item["outside_id"]
+    )
+    secure = [item for item in items if item["category"].endswith("Exams")]
+    practice = [item for item in items if item not in secure]
+    for item in secure:
+        teacher.send("PATCH", f"/v1/items/{item['id']}", json={"use": "secure"})
     bank = Bank(_unblocked(practice), _unblocked(secure)[:-_LEFT_AS_DRAFTS])
-    tasks = [each["task"] for each in (*bank.practice, *bank.secure)]
+    tasks = [item["task"] for item in (*bank.practice, *bank.secure)]
     queued = poll(
-        lambda: {it["id"]: it for it in teacher.all("/v1/review/tasks", kind="item")},
+        lambda: {task["id"]: task for task in teacher.all("/v1/review/tasks", kind="item")},
         lambda queued: queued.keys() >= {*tasks},
     )
     unlinked = {task: NO_OBJECTIVE_CHOICE for task in tasks if queued[task]["evidence"]["choices"]}
@@ -48,7 +51,11 @@ def fill_bank(teacher: Api, course: str) -> Bank:
     )
     objectives = list(teacher.all(f"/v1/courses/{course}/objectives", status="approved"))
     for words, questions in _TESTING.items():
-        tested = {"objectives": [it["id"] for it in objectives if words in it["text"]][:1]}
+        tested = {
+            "objectives": [
+                objective["id"] for objective in objectives if words in objective["text"]
+            ][:1]
+        }
         for item in (*bank.practice, *bank.secure):
             if item["outside_id"] in questions.split():
                 teacher.send("PUT", f"/v1/items/{item['id']}/alignment", json=tested)
@@ -56,4 +63,4 @@ def fill_bank(teacher: Api, course: str) -> Bank:
 
 
 def _unblocked(items: Sequence[Json]) -> list[Json]:
-    return [each for each in items if "blocks" not in each["rules"].values()]
+    return [item for item in items if "blocks" not in item["rules"].values()]

@@ -17,7 +17,10 @@ from journey_contracts.items import LETTERS
 
 # As many as an item analysis takes.
 _CLASS_SIZE = 20
-_ADVISEES, _WEEKS, _ANSWERS_A_WEEK, _QUIZ_LENGTH = 8, 6, 10, 5
+_ADVISEES = 8
+_WEEKS = 6
+_ANSWERS_A_WEEK = 10
+_QUIZ_LENGTH = 5
 _PATIENCE_SECONDS = 60
 _AS_CLOUD_EVENT = {"Content-Type": "application/cloudevents+json"}
 
@@ -29,7 +32,7 @@ class _Student(NamedTuple):
 
     def choice(self, item: Json, weeks_ago: int) -> str:
         """Students get better by the week, and each is better on some keys than on others."""
-        (key,) = [at for at, each in enumerate(item["options"]) if each["correct"]]
+        (key,) = [at for at, option in enumerate(item["options"]) if option["correct"]]
         name = self.details["name"]
         knack = random.Random(f"{name} {item['options'][key]['text']}").gauss(0, 1)
         chance = 1 / (1 + math.exp(0.25 * weeks_ago - self.ability - knack))
@@ -44,7 +47,9 @@ def hold_classes(school: SampleSchool, bank: Bank) -> None:
         past = _set_exam(teacher, school.course, "Sample quiz 1", bank.secure[:_QUIZ_LENGTH])
         window = _publish(teacher, past, timedelta(hours=-1), timedelta(hours=1))
         with ThreadPoolExecutor(4) as threads:
-            list(threads.map(lambda each: _sit(school.url, each, past, bank.secure), students))
+            list(
+                threads.map(lambda student: _sit(school.url, student, past, bank.secure), students)
+            )
         closed = window | {"closes_at": datetime.now(UTC).isoformat()}
         teacher.send("PUT", f"{past}/publication", json=closed)
         release = {"scores": True, "answers": True, "analysis": True}
@@ -55,7 +60,7 @@ def hold_classes(school: SampleSchool, bank: Bank) -> None:
             _publish(teacher, exam, timedelta(days=opens), timedelta(days=opens + 7))
         poll(
             lambda: admin.get("/v1/item-analyses"),
-            lambda now: any(_is_analysed(admin, each["id"]) for each in now["items"]),
+            lambda now: any(_is_analysed(admin, item["id"]) for item in now["items"]),
         )
         admin.post("/v1/early-warning/forecasts", {})
         poll(lambda: admin.get("/v1/early-warning"), lambda now: not now["is_forecasting"])
@@ -83,7 +88,8 @@ def _enrol(school: SampleSchool, admin: Api) -> list[_Student]:
 
 def _practise(admin: Api, students: Sequence[_Student], items: Sequence[Json]) -> None:
     integration = admin.post("/v1/integrations", {"name": "Sample system (simulated answers)"})
-    now, dice = datetime.now(UTC), random.Random(0)
+    now = datetime.now(UTC)
+    dice = random.Random(0)
     with Api(admin.url, integration["key"]) as system:
         for weeks_ago in range(_WEEKS, 0, -1):
             attempts = [
@@ -103,7 +109,7 @@ def _practise(admin: Api, students: Sequence[_Student], items: Sequence[Json]) -
 
 
 def _set_exam(teacher: Api, course: str, title: str, items: Sequence[Json]) -> str:
-    exam = {"title": title, "selection": {"items": [each["id"] for each in items]}}
+    exam = {"title": title, "selection": {"items": [item["id"] for item in items]}}
     made = _once_it_is_taken(lambda: teacher.post(f"/v1/courses/{course}/exams", exam))
     return f"/v1/exams/{made['id']}"
 
@@ -117,15 +123,17 @@ def _publish(teacher: Api, exam: str, opens: timedelta, closes: timedelta) -> Js
 
 
 def _sit(url: str, student: _Student, exam: str, items: Sequence[Json]) -> None:
-    by_stem = {each["stem"]: each for each in items}
+    by_stem = {item["stem"]: item for item in items}
     with Api(url) as api:
         api.sign_in(student.details["email"], student.details["password"])
         sitting = _once_it_is_taken(lambda: api.send("POST", f"{exam}/sittings"))
         path = f"/v1/sittings/{sitting['id']}"
-        for each in sitting["questions"]:
-            item = next(it for stem, it in by_stem.items() if _is_shown_as(stem, each))
+        for question in sitting["questions"]:
+            item = next(
+                candidate for stem, candidate in by_stem.items() if _is_shown_as(stem, question)
+            )
             answer = {"option": student.choice(item, 0)}
-            api.send("PUT", f"{path}/answers/{each['number']}", json=answer)
+            api.send("PUT", f"{path}/answers/{question['number']}", json=answer)
         api.send("PUT", f"{path}/end")
 
 

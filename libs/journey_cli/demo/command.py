@@ -88,7 +88,8 @@ def _show_ending(school: SampleSchool, item: Json, chain: Json, url: str) -> Non
     show("What it has started stays up until `journey down`.")
     show()
     for role, person in school.people.items():
-        email, password = person["email"], person["password"]
+        email = person["email"]
+        password = person["password"]
         show(f"The sample {role} signs in as {email} with the password {password}")
     show(f"Web app: {url}")
     show(f"API docs: {url}/docs")

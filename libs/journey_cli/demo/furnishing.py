@@ -50,11 +50,13 @@ def furnish(school: SampleSchool, documents: Sequence[Json]) -> None:
 
 def _schedule_objectives(school: SampleSchool, path: str) -> None:
     with school.sign_in("teacher") as teacher:
-        sessions = {each["week"]: each["id"] for each in teacher.all(f"{path}/sessions")}
-        for each in list(teacher.all(f"{path}/objectives")):
-            week = next((it for word, it in _WEEK_OF_WORD.items() if word in each["text"]), 2)
-            placed = {"text": each["text"], "session": sessions.get(week)}
-            teacher.send("PUT", f"{path}/objectives/{each['id']}", json=placed)
+        sessions = {session["week"]: session["id"] for session in teacher.all(f"{path}/sessions")}
+        for objective in list(teacher.all(f"{path}/objectives")):
+            week = next(
+                (number for word, number in _WEEK_OF_WORD.items() if word in objective["text"]), 2
+            )
+            placed = {"text": objective["text"], "session": sessions.get(week)}
+            teacher.send("PUT", f"{path}/objectives/{objective['id']}", json=placed)
 
 
 def _map_some_more(school: SampleSchool, path: str) -> None:
@@ -63,7 +65,7 @@ def _map_some_more(school: SampleSchool, path: str) -> None:
         ilos = {ilo["code"]: ilo["id"] for ilo in teacher.get(f"{path}/ilos")["ilos"]}
         objectives = list(teacher.all(f"{path}/objectives", status="approved"))
         for place, (words, code) in enumerate(SAMPLE_ILOS.items()):
-            objective = next(it["id"] for it in objectives if words in it["text"])
+            objective = next(stated["id"] for stated in objectives if words in stated["text"])
             link = f"{path}/objectives/{objective}/fulfills/{ilos[code]}"
             teacher.send("PUT", link)
             if place < _VERIFIED:

@@ -27,7 +27,9 @@ def approve_proposals(teacher: Api, course: str, documents: Sequence[Json]) -> N
     path = f"/v1/courses/{course}"
     _await_proposals(teacher, path, documents)
     for kind, listed in (reviews.CLASS_SESSION, "sessions"), (reviews.OBJECTIVE, "objectives"):
-        proposed = [each["id"] for each in teacher.all(f"{path}/{listed}", status="proposed")]
+        proposed = [
+            proposal["id"] for proposal in teacher.all(f"{path}/{listed}", status="proposed")
+        ]
         approve_tasks(teacher, course, kind, proposed, f"The teacher approves {listed}")
     await_suggestions(teacher, path)
 
@@ -115,7 +117,9 @@ def _await_proposals(api: Api, path: str, documents: Sequence[Json]) -> None:
         for objective in api.get(f"/v1/documents/{document['id']}/syllabus")["objectives"]
     }
     poll(
-        lambda: {"texts": {words(each["text"]) for each in api.all(f"{path}/objectives")}},
+        lambda: {
+            "texts": {words(objective["text"]) for objective in api.all(f"{path}/objectives")}
+        },
         lambda now: stated <= now["texts"],
     )
 

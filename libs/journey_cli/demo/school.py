@@ -34,7 +34,7 @@ class SampleSchool:
 def found_school(settings: Mapping[str, str]) -> SampleSchool:
     with as_operator(settings) as operator:
         school = SampleSchool(operator.url)
-        school.people = {it: school.newcomer(it) for it in (*_ROLES, "admin")}
+        school.people = {role: school.newcomer(role) for role in (*_ROLES, "admin")}
         operator.post("/v1/institutions", {"name": _NAME, "admin": school.people["admin"]})
         # A printed password must give no power over a real school.
         if all(other["name"] == _NAME for other in operator.all("/v1/institutions")):
@@ -44,7 +44,8 @@ def found_school(settings: Mapping[str, str]) -> SampleSchool:
         for kind in ("courses", "ilos", "objectives"):
             admin.upload(f"/v1/imports/{kind}", sample_table(kind), apply=True)
         school.course = course_id(admin, "DEMO-101")
-        ids, path = school.ids, f"/v1/courses/{school.course}"
+        ids = school.ids
+        path = f"/v1/courses/{school.course}"
         for name, role in _ROLES.items():
             ids[name] = admin.post("/v1/people", school.people[name] | {"role": role})["id"]
         for name in ("teacher", "director"):

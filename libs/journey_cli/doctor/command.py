@@ -53,12 +53,14 @@ async def examine(exam: Examination, names: Sequence[str], environment: Mapping[
     await check_postgres(exam, wired)
     if any(service.uses_kafka for service, _ in wired):
         await check_kafka(exam, environment, wired)
-    if readers := [service for service, it in wired if isinstance(it, Neo4jSettings)]:
+    if readers := [
+        service for service, own_settings in wired if isinstance(own_settings, Neo4jSettings)
+    ]:
         with exam.of("Neo4j", "Start it (`journey up` on one machine), or mend JOURNEY_NEO4J_URL."):
             async with connect_to_graph(load_settings(Neo4jSettings, environment, readers[0].name)):
                 pass
-    await asyncio.gather(*(_check_service(exam, *each) for each in wired))
-    down = [each for each in exam.findings if each.cure == _IF_DOWN]
+    await asyncio.gather(*(_check_service(exam, *pair) for pair in wired))
+    down = [finding for finding in exam.findings if finding.cure == _IF_DOWN]
     # A service that is down reads nothing, which need not be said too.
     stopped = {finding.part for finding in down}
     exam.findings = [
@@ -67,7 +69,7 @@ async def examine(exam: Examination, names: Sequence[str], environment: Mapping[
         if not (finding.cure == IF_UNASSIGNED and finding.part in stopped)
     ]
     if len(down) == len(wired) > 1:
-        exam.findings = [each for each in exam.findings if each not in down]
+        exam.findings = [finding for finding in exam.findings if finding not in down]
         cure = "Start them (`journey up` on one machine), or mend JOURNEY_SERVICE_URLS."
         exam.found("Services", f"None is ready: {down[0].problem}", cure)
     check_disks(exam, environment)
@@ -89,11 +91,11 @@ async def _check_service(exam: Examination, service: Service, settings: Settings
 
 
 async def _check_secret(exam: Examination, peers: ServiceClient, service: str, secret: str) -> None:
-    asked = {"service": service, "secret": secret, "institution": str(PLATFORM)}
+    credentials = {"service": service, "secret": secret, "institution": str(PLATFORM)}
     try:
         # That accounts is down is a finding of its own.
         with suppress(Unavailable):
-            await peers.send("accounts", "POST", "/internal/tokens", json=asked)
+            await peers.send("accounts", "POST", "/internal/tokens", json=credentials)
     except Problem:
         cure = "Give accounts its SHA-256 in JOURNEY_SECRET_DIGESTS, as `journey secrets` does."
         exam.found(service, f"accounts refuses {variable('secret', service)}", cure)

@@ -26,7 +26,7 @@ class Examination:
 
     @property
     def has_faults(self) -> bool:
-        return not all(each.is_advice for each in self.findings)
+        return not all(finding.is_advice for finding in self.findings)
 
     @contextmanager
     def of(self, part: str, if_down: str) -> Iterator[None]:

@@ -28,8 +28,9 @@ async def check_kafka(
 ) -> None:
     with exam.of("Kafka", "Start it (`journey up` on one machine), or mend those settings."):
         async with open_kafka(environment) as kafka:
-            topics, retention = await kafka.topics(), kafka.settings.kafka_retention_days
-            if missing := [each for each in OWN_TOPICS if each not in topics]:
+            topics = await kafka.topics()
+            retention = kafka.settings.kafka_retention_days
+            if missing := [topic for topic in OWN_TOPICS if topic not in topics]:
                 problem = f"It lacks {counted(len(missing), 'topic')}, such as {missing[0]}"
                 exam.found("Kafka", problem, "Run `journey topics apply`.")
             if DEAD_LETTERS in topics and (letters := await read_dead_letters(kafka)):
@@ -56,7 +57,7 @@ async def _check_lag(
         if lost := sum(dropped[group].values()):
             problem = f"Kafka has dropped {counted(lost, 'event')} that it had not read"
             exam.found(service, problem, "Start it, and run `journey republish`.")
-        lag = sum(ends[each] - at for each, at in done.items())
+        lag = sum(ends[partition] - at for partition, at in done.items())
         if lag > _MOST_LAG:
             cure = "If that doesn't fall, see its log. If it falls slowly, add a replica."
             exam.found(service, f"It has {lag:,} events to read", cure)
@@ -79,9 +80,9 @@ async def _check_assignments(
 async def _check_durability(exam: Examination, kafka: Kafka, topics: set[str]) -> None:
     """By the settings in force, which a topic may have from its broker."""
     own = [topic for topic in OWN_TOPICS if topic in topics]
-    asked = [ConfigResource(ConfigResourceType.TOPIC, kafka.prefix + topic) for topic in own]
+    resources = [ConfigResource(ConfigResourceType.TOPIC, kafka.prefix + topic) for topic in own]
     async with kafka.admin() as admin:
-        replies = await admin.describe_configs(asked) if asked else []
+        replies = await admin.describe_configs(resources) if resources else []
     for *_, name, entries in chain.from_iterable(reply.resources for reply in replies):
         found = {setting: value for setting, value, *_ in entries}
         wanted = kafka.config_of(name.removeprefix(kafka.prefix))

@@ -18,7 +18,9 @@ from journey_runtime.server.backlog import Backlog, backlog_of
 from journey_runtime.settings import Settings, variable
 
 _IF_DOWN = "Start it (`journey up` on one machine), or mend its address."
-_OUTBOX_SECONDS, _STUCK_SECONDS, _CLOCK_SECONDS = 60, 600, 30
+_OUTBOX_SECONDS = 60
+_STUCK_SECONDS = 600
+_CLOCK_SECONDS = 30
 _LEAST_PGVECTOR = (0, 8, 4)
 _SERVER = """
     SELECT (SELECT extversion FROM pg_extension WHERE extname = 'vector'),
@@ -59,7 +61,7 @@ async def check_postgres(exam: Examination, wired: Sequence[tuple[Service, Setti
                 await _check_history(exam, db, service.name)
             finally:
                 await db.close()
-        if is_first and any(each.cure == _IF_DOWN for each in exam.findings):
+        if is_first and any(finding.cure == _IF_DOWN for finding in exam.findings):
             return
 
 

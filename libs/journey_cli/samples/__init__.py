@@ -13,7 +13,8 @@ def write_samples(folder: Path) -> list[Path]:
     from journey_cli.samples.deck import write_deck
 
     here = Path(__file__).parent
-    lecture, syllabus = folder / "sample-lecture.pptx", folder / "sample-syllabus.md"
+    lecture = folder / "sample-lecture.pptx"
+    syllabus = folder / "sample-syllabus.md"
     folder.mkdir(parents=True, exist_ok=True)
     write_deck(here / "lecture.toml", lecture)
     shutil.copyfile(here / syllabus.name, syllabus)

@@ -12,7 +12,9 @@ from pptx.util import Inches, Pt
 from journey_contracts.base import Model
 
 # Layouts of python-pptx's default template.
-_COVER, _BULLETS, _TITLE_ONLY = 0, 1, 5
+_COVER = 0
+_BULLETS = 1
+_TITLE_ONLY = 5
 
 
 class Slide(Model):

@@ -24,11 +24,11 @@ class Acl(NamedTuple):
 
 
 def acls_of(services: Sequence[Service], topics: Collection[str]) -> list[Acl]:
-    found = [Acl("journey-operator", each, "topic", _ALL_OURS, True) for each in _UPKEEP]
+    found = [Acl("journey-operator", operation, "topic", _ALL_OURS, True) for operation in _UPKEEP]
     found.append(Acl("journey-operator", "Read", "group", _ALL_OURS, True))
-    for service in (each for each in services if each.uses_kafka):
+    for service in (candidate for candidate in services if candidate.uses_kafka):
         found += sorted(set(_of_service(service)))
-    for topic in sorted(each for each in topics if each.startswith(EXTERNAL_TOPICS)):
+    for topic in sorted(name for name in topics if name.startswith(EXTERNAL_TOPICS)):
         *_, integration, channel = topic.split(".")
         user = f"integration-{integration}"
         found.append(Acl(user, "Read" if channel == "results" else "Write", "topic", topic))
@@ -51,10 +51,13 @@ def _of_service(service: Service) -> Iterator[Acl]:
         yield Acl(user, "Describe", "group", "journey.graph-writer.", True)
         return
     yield Acl(user, "Write", "topic", DEAD_LETTERS)
-    for kind in (each for each in EVENTS if service.name in (each.senders or [service.name])):
+    for kind in (event for event in EVENTS if service.name in (event.senders or [service.name])):
         for topic in kind.topics():
             if not issubclass(kind, PatchIssued) or topic.endswith(f".{service.name}"):
                 yield Acl(user, "Write", "topic", topic)
     if service.name == "accounts":
         # It registers integrations, and passes on what they post and what they are told.
-        yield from (Acl(user, each, "topic", EXTERNAL_TOPICS, True) for each in ("Create", "Write"))
+        yield from (
+            Acl(user, operation, "topic", EXTERNAL_TOPICS, True)
+            for operation in ("Create", "Write")
+        )

@@ -29,10 +29,11 @@ async def apply(
     async with open_kafka(os.environ) as kafka:
         differences = await shape_topics(kafka, dry_run=dry_run)
         acls = acls_of(chosen_services([]), await kafka.topics())
-    acls = [each._replace(name=kafka.prefix + each.name) for each in acls]
-    left = [each for each in differences if not each.is_mended]
+    acls = [acl._replace(name=kafka.prefix + acl.name) for acl in acls]
+    left = [difference for difference in differences if not difference.is_mended]
     if json:
-        changes, grants = [it._asdict() for it in differences], [it._asdict() for it in acls]
+        changes = [entry._asdict() for entry in differences]
+        grants = [entry._asdict() for entry in acls]
         print_json({"differences": changes, "acls": grants})
         return 1 if left else 0
     for topic, setting, was, wanted, is_mended in differences:
@@ -49,9 +50,9 @@ async def apply(
 def _arguments(acls: list[Acl]) -> list[str]:
     lines = []
     for (user, operation, resource, is_prefix), alike in groupby(
-        acls, lambda it: (it.user, it.operation, it.resource, it.is_prefix)
+        acls, lambda acl: (acl.user, acl.operation, acl.resource, acl.is_prefix)
     ):
-        names = " ".join(f"--{resource} {each.name}" for each in alike)
+        names = " ".join(f"--{resource} {acl.name}" for acl in alike)
         pattern = " --resource-pattern-type prefixed" * is_prefix
         lines.append(
             f"--add --allow-principal User:{user} --operation {operation} {names}{pattern}"

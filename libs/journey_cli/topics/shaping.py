@@ -29,7 +29,11 @@ async def shape_topics(kafka: Kafka, *, dry_run: bool) -> list[Difference]:
     existing = await kafka.topics()
     missing = [topic for topic in OWN_TOPICS if topic not in existing]
     differences = [Difference(topic, "exists", None, "yes") for topic in missing]
-    ours = [it for it in sorted(existing) if it in OWN_TOPICS or it.startswith(EXTERNAL_TOPICS)]
+    ours = [
+        topic
+        for topic in sorted(existing)
+        if topic in OWN_TOPICS or topic.startswith(EXTERNAL_TOPICS)
+    ]
     if ours:
         async with kafka.admin() as admin:
             configs = await _configs(admin, [kafka.prefix + topic for topic in ours])
@@ -43,21 +47,26 @@ async def shape_topics(kafka: Kafka, *, dry_run: bool) -> list[Difference]:
 
 async def _configs(admin: AIOKafkaAdminClient, names: Collection[str]) -> dict[str, dict[str, str]]:
     configs = {}
-    asked = [ConfigResource(ConfigResourceType.TOPIC, name) for name in names]
-    for reply in await admin.describe_configs(asked):
+    resources = [ConfigResource(ConfigResourceType.TOPIC, name) for name in names]
+    for reply in await admin.describe_configs(resources):
         for code, _, _, name, entries in reply.resources:
             _require_done(code, name)
-            configs[name] = {it[0]: it[1] for it in entries if it[3] == _SET_ON_TOPIC}
+            configs[name] = {
+                key: value for key, value, _, source, *_ in entries if source == _SET_ON_TOPIC
+            }
     return configs
 
 
 async def _shape(
     kafka: Kafka, admin: AIOKafkaAdminClient, described: Any, config: dict[str, str], dry_run: bool
 ) -> list[Difference]:
-    name, partitions = described["topic"], described["partitions"]
-    topic, differences = name.removeprefix(kafka.prefix), []
-    count, wanted = kafka.partitions_of(topic), kafka.config_of(topic)
-    replicas = min(len(each["replicas"]) for each in partitions)
+    name = described["topic"]
+    partitions = described["partitions"]
+    topic = name.removeprefix(kafka.prefix)
+    differences = []
+    count = kafka.partitions_of(topic)
+    wanted = kafka.config_of(topic)
+    replicas = min(len(partition["replicas"]) for partition in partitions)
     if replicas < (least := kafka.settings.kafka_replicas):
         differences.append(Difference(topic, "replicas", str(replicas), str(least), False))
         # Asking more to be in sync than there are would stop all writing.
@@ -70,8 +79,8 @@ async def _shape(
     differences += [Difference(topic, key, config.get(key), wanted[key]) for key in changed]
     if changed and not dry_run:
         # This call drops whatever it is not given.
-        whole = ConfigResource(ConfigResourceType.TOPIC, name, config | wanted)
-        for reply in await admin.alter_configs([whole]):
+        resource = ConfigResource(ConfigResourceType.TOPIC, name, config | wanted)
+        for reply in await admin.alter_configs([resource]):
             _require_done(reply.resources[0][0], name)
     return differences
 

@@ -16,6 +16,7 @@ from opentelemetry.trace import SpanKind
 
 from journey_contracts.base import Event
 from journey_contracts.external import OutsideEventAnswered
+from journey_runtime.consumer import inbox
 from journey_runtime.failures import Hopeless
 from journey_runtime.failures.retries import (
     TRIES,
@@ -41,7 +42,9 @@ class Dispatcher:
     def __init__(self, runtime: Replica, subscriptions: Sequence[Subscription]) -> None:
         self._runtime = runtime
         self._subscriptions = subscriptions
-        self._types = {each.event.event_type: each.event for each in subscriptions}
+        self._types = {
+            subscription.event.event_type: subscription.event for subscription in subscriptions
+        }
         self._busy_until = -math.inf
 
     @property
@@ -51,7 +54,8 @@ class Dispatcher:
 
     async def dispatch(self, records: Sequence[Any]) -> None:
         """Returns once every record has taken effect or is a dead letter."""
-        self._busy_until, prefix = math.inf, self._runtime.kafka.prefix
+        self._busy_until = math.inf
+        prefix = self._runtime.kafka.prefix
         by_institution: defaultdict[UUID, list[Delivery]] = defaultdict(list)
         for record in records:
             topic = record.topic.removeprefix(prefix)
@@ -87,7 +91,7 @@ class Dispatcher:
     async def _handle(self, deliveries: list[Delivery]) -> None:
         async with self._runtime.work(deliveries[0].institution) as work:
             if self._runtime.service.migrations is not None:
-                deliveries = await _first_seen(work, deliveries)
+                deliveries = await inbox.first_seen(work, deliveries)
             for kind, run in groupby(deliveries, lambda delivery: type(delivery.event)):
                 together = list(run)
                 for subscription in self._subscriptions:
@@ -97,8 +101,11 @@ class Dispatcher:
                             await self._call(subscription, batch, work)
 
     async def _call(self, subscription: Subscription, batch: list[Delivery], work: Work) -> None:
-        runtime, kind, record = self._runtime, subscription.event, batch[0].record
-        telemetry, name = runtime.telemetry, f"process {kind.event_type}"
+        runtime = self._runtime
+        kind = subscription.event
+        record = batch[0].record
+        telemetry = runtime.telemetry
+        name = f"process {kind.event_type}"
         stage: dict[str, str | int] = {
             "messaging.system": "kafka",
             "messaging.operation.name": "process",
@@ -120,23 +127,25 @@ class Dispatcher:
             for parent in others[:SPANS_PER_BATCH]
             if parent and telemetry.exporting
         }
-        events, began = [delivery.event for delivery in batch], time.monotonic()
+        events = [delivery.event for delivery in batch]
+        began = time.monotonic()
         try:
             with telemetry.span(name, SpanKind.CONSUMER, attributes, first) as span:
-                continued = {key: traceparent_of(each) for key, each in spans.items()}
+                continued = {key: traceparent_of(other_span) for key, other_span in spans.items()}
                 work.take(batch, continued | {first: traceparent_of(span)})
                 await subscription.handler(events if subscription.takes_list else events[0], work)
         finally:
             telemetry.metrics.handler_seconds.record(time.monotonic() - began, stage)
-            for each in spans.values():
-                each.end()
+            for other_span in spans.values():
+                other_span.end()
 
     async def _dead_letter(self, delivery: Delivery, error: Exception) -> None:
-        told, cause = user_message(error), log_message(error)
+        reason = user_message(error)
+        cause = log_message(error)
         if delivery.sender is not None:
-            refusal: Event | None = OutsideEventAnswered.reject(delivery.sender, told)
+            refusal: Event | None = OutsideEventAnswered.reject(delivery.sender, reason)
         else:
-            refusal = delivery.event.refusal(self._runtime.name, told)
+            refusal = delivery.event.refusal(self._runtime.name, reason)
         with self._runtime.telemetry.span("dead-letter", traceparent=delivery.traceparent):
             await self._dead_letter_and_notify(
                 delivery.record, cause, delivery.institution, refusal
@@ -164,23 +173,3 @@ class Dispatcher:
                 work.publish(refusal)
         runtime.telemetry.metrics.dead_letters.add(1)
         log.error("dead letter from %s: %s", record.topic, cause)
-
-
-async def _first_seen(work: Work, deliveries: list[Delivery]) -> list[Delivery]:
-    """Marks the inbox, and keeps the events that it didn't hold yet."""
-    marks = await work.db.fetchval(
-        """
-        WITH marked AS (
-            INSERT INTO inbox (mark) SELECT unnest($1::text[]) ON CONFLICT DO NOTHING RETURNING mark
-        )
-        SELECT array_agg(mark) FROM marked
-        """,
-        [delivery.mark for delivery in deliveries],
-    )
-    unseen = set(marks or ())
-    fresh = []
-    for delivery in deliveries:
-        if delivery.mark in unseen:
-            unseen.remove(delivery.mark)
-            fresh.append(delivery)
-    return fresh

@@ -47,9 +47,12 @@ def lanes_of(runtime: Replica) -> dict[str, list[Subscription]]:
 
 
 async def consume(runtime: Replica, lane: str, subscriptions: Sequence[Subscription]) -> None:
-    kafka, instance = runtime.kafka, runtime.settings.instance
+    kafka = runtime.kafka
+    instance = runtime.settings.instance
     group = kafka.group(runtime.name, lane)
-    topics = sorted({topic for each in subscriptions for topic in each.event.topics()})
+    topics = sorted(
+        {topic for subscription in subscriptions for topic in subscription.event.topics()}
+    )
     await kafka.ensure_topics(topics)
     broker = KafkaBroker(
         list(kafka.settings.kafka_servers),
@@ -77,7 +80,8 @@ async def consume(runtime: Replica, lane: str, subscriptions: Sequence[Subscript
         parser=_unparsed,
         listener=listener,
     )
-    measuring, dispatcher = None, Dispatcher(runtime, subscriptions)
+    measuring = None
+    dispatcher = Dispatcher(runtime, subscriptions)
     try:
         await broker.start()
         _fetch_all_partitions_together(subscriber.consumer)
@@ -122,7 +126,8 @@ async def _report_lag(
     runtime: Replica, lane: str, consumer: AIOKafkaConsumer, dispatcher: Dispatcher
 ) -> None:
     """Of this replica's partitions. One that is waiting for records has none, so needn't ask."""
-    kafka, group = runtime.kafka, runtime.kafka.group(runtime.name, lane)
+    kafka = runtime.kafka
+    group = runtime.kafka.group(runtime.name, lane)
     while True:
         with contextlib.suppress(Unavailable):
             lag = 0 if dispatcher.is_idle else await _lag(kafka, group, consumer.assignment())
@@ -132,10 +137,10 @@ async def _report_lag(
 
 async def _lag(kafka: Kafka, group: str, own: Set[TopicPartition]) -> int:
     """Other clients ask, so as not to cross the consumer's own rejoining."""
-    topics = {each.topic.removeprefix(kafka.prefix) for each in own}
+    topics = {partition.topic.removeprefix(kafka.prefix) for partition in own}
     starts, ends = await extent_of(kafka, topics)
     done = (await positions_of(kafka, {group: topics}, starts))[group]
-    return sum(max(0, ends[each] - at) for each, at in done.items() if each in own)
+    return sum(max(0, ends[partition] - at) for partition, at in done.items() if partition in own)
 
 
 async def _take_batches(
@@ -200,20 +205,22 @@ def _outside_pattern(
     kafka: Kafka, subscriptions: Sequence[Subscription], topics: Sequence[str]
 ) -> str | None:
     """It takes in our own topics, as a consumer can't have both a pattern and a list."""
-    kinds = [each.event for each in subscriptions]
+    kinds = [subscription.event for subscription in subscriptions]
     channels = [kind.channel for kind in kinds if issubclass(kind, ExternalEvent)]
     if not channels:
         return None
     start = re.escape(kafka.prefix + EXTERNAL_TOPICS)
     theirs = rf"{start}[0-9a-f-]+\.[0-9a-f-]+\.({'|'.join(channels)})"
-    return f"^({'|'.join([theirs, *(re.escape(kafka.prefix + each) for each in topics)])})$"
+    return f"^({'|'.join([theirs, *(re.escape(kafka.prefix + topic) for topic in topics)])})$"
 
 
 def _security(kafka: Kafka) -> security.BaseSecurity:
     options = kafka.options()
-    context, use_tls = options.get("ssl_context"), kafka.settings.kafka_tls
+    context = options.get("ssl_context")
+    use_tls = kafka.settings.kafka_tls
     if "sasl_mechanism" not in options:
         return security.BaseSecurity(context, use_tls)
-    user, password = options["sasl_plain_username"], options["sasl_plain_password"]
+    user = options["sasl_plain_username"]
+    password = options["sasl_plain_password"]
     sasl: security.BaseSecurity = _SASL[options["sasl_mechanism"]](user, password, context, use_tls)
     return sasl

@@ -40,11 +40,11 @@ class Positions:
             for partition, record in firsts.items()
             if not self._checkpoint(partition).leads_to(record.offset, record.timestamp)
         ]
-        asked = {partition: self._checkpoint(partition) for partition in doubtful}
+        checkpoints = {partition: self._checkpoint(partition) for partition in doubtful}
         if time.monotonic() - self._checked_at >= CHECK_SECONDS:
             self._checked_at = time.monotonic()
-            asked |= self._checkpoints
-        cuts = await find_truncations(self._runtime.kafka, asked, required=doubtful)
+            checkpoints |= self._checkpoints
+        cuts = await find_truncations(self._runtime.kafka, checkpoints, required=doubtful)
         if cuts:
             await self._move_back(consumer, cuts)
         return [record for record in records if _partition_of(record) not in cuts]

@@ -22,24 +22,32 @@ async def report_gaps(runtime: Replica, group: str) -> Offsets:
     topics = groups_of(kafka, [runtime.service], await kafka.topics()).get(group, [])
     starts, _ = await extent_of(kafka, topics)
     gaps = (await dropped_unread(kafka, {group: topics}, starts))[group]
-    for _, together in groupby(sorted(gaps), lambda each: each.topic):
+    for _, together in groupby(sorted(gaps), lambda partition: partition.topic):
         first, *others = together
         if runtime.service.keeps_what_it_reads:
-            await _report(runtime, first, starts[first], sum(gaps[it] for it in (first, *others)))
-    return {each: starts[each] for each in gaps}
+            await _report(
+                runtime,
+                first,
+                starts[first],
+                sum(gaps[partition] for partition in (first, *others)),
+            )
+    return {partition: starts[partition] for partition in gaps}
 
 
 class PassingGaps(ConsumerRebalanceListener):  # type: ignore[misc]
     """Commits past each gap once its partition is ours, or the next start would report it again."""
 
     def __init__(self, ends: Offsets, consumer: Callable[[], AIOKafkaConsumer]) -> None:
-        self._ends, self._consumer = ends, consumer
+        self._ends = ends
+        self._consumer = consumer
 
     async def on_partitions_revoked(self, revoked: Set[TopicPartition]) -> None:
         pass
 
     async def on_partitions_assigned(self, assigned: Set[TopicPartition]) -> None:
-        if own := {each: self._ends.pop(each) for each in assigned & self._ends.keys()}:
+        if own := {
+            partition: self._ends.pop(partition) for partition in assigned & self._ends.keys()
+        }:
             await self._consumer().commit(own)
 
 

@@ -69,9 +69,9 @@ def user_message(error: BaseException) -> str:
     if isinstance(error, Hopeless):
         return str(error)
     if isinstance(error, Unavailable):
-        told = _FOR_OPERATORS.sub("", str(error))
-        product, _, rest = told.partition(" ")
-        return f"{_STORES[product]} {rest}" if product in _STORES else told
+        message = _FOR_OPERATORS.sub("", str(error))
+        product, _, rest = message.partition(" ")
+        return f"{_STORES[product]} {rest}" if product in _STORES else message
     if is_outage(error):
         return "a store that this needs does not answer"
     return "something failed on our side, and the operator's log says what"

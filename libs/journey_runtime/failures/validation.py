@@ -52,7 +52,8 @@ def advice(error: Mapping[str, Any]) -> str:
 
 
 def _advice(error: Mapping[str, Any]) -> str:
-    kind, context = error["type"], error.get("ctx", {})
+    kind = error["type"]
+    context = error.get("ctx", {})
     if kind in ("value_error", "assertion_error"):
         return str(context.get("error", error["msg"]))
     if kind in _BOUNDS:
@@ -69,7 +70,8 @@ def _advice(error: Mapping[str, Any]) -> str:
 
 
 def _length_advice(context: Mapping[str, Any], *, is_text: bool) -> str:
-    least, most = context.get("min_length"), context.get("max_length")
+    least = context.get("min_length")
+    most = context.get("max_length")
     if is_text and most is not None:
         return f"Use at most {counted(most, 'character')}"
     if is_text:

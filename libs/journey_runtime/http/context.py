@@ -85,7 +85,8 @@ class RequestContext(ServiceContext[Deps]):
         self, service: str, path: str, kind: type[Reply], **query: object
     ) -> list[Reply]:
         """Every page of another service's list."""
-        listed, cursor = list[Reply](), None
+        listed = list[Reply]()
+        cursor = None
         while True:
             page = await self.ask(service, path, None, **query, limit=500, cursor=cursor)
             listed += map(kind.model_validate, page["items"])

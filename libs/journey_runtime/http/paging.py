@@ -52,7 +52,7 @@ class Window:
         return Page(items=shown, next=shown[-1].id if len(rows) > self.size else None)
 
     def page_of(self, everything: Sequence[Row]) -> "Page[Row]":
-        start = self.start_among([str(each.id) for each in everything])
+        start = self.start_among([str(row.id) for row in everything])
         return self.page(everything[start : start + self.limit])
 
     async def page_from(self, everything: AsyncIterable[Row]) -> "Page[Row]":

@@ -41,7 +41,7 @@ _PROBLEM = {
 
 def file_reply(*media_types: str) -> dict[str, Any]:
     """For the OpenAPI document of a route whose reply is not JSON."""
-    content = {each: {"schema": {"type": "string"}} for each in media_types}
+    content = {media_type: {"schema": {"type": "string"}} for media_type in media_types}
     return {"responses": {"200": {"content": content}}}
 
 

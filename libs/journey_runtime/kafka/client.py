@@ -44,8 +44,8 @@ async def _list_offsets(
     by_leader: defaultdict[int, dict[str, list[tuple[int, int]]]] = defaultdict(dict)
     for partition, timestamp in timestamps.items():
         if (leader := client.cluster.leader_for_partition(partition)) not in (None, -1):
-            asked = by_leader[leader].setdefault(partition.topic, [])
-            asked.append((partition.partition, timestamp))
+            wanted = by_leader[leader].setdefault(partition.topic, [])
+            wanted.append((partition.partition, timestamp))
     found = {}
     for leader, topics in by_leader.items():
         reply = await client.send(leader, OffsetRequest(-1, 0, list(topics.items())))
@@ -163,9 +163,9 @@ class Kafka:
         async with self.admin() as admin:
             described = await admin.describe_topics([self.prefix + topic for topic in topics])
         return [
-            TopicPartition(topic["topic"], each["partition"])
+            TopicPartition(topic["topic"], described_partition["partition"])
             for topic in described
-            for each in topic["partitions"]
+            for described_partition in topic["partitions"]
         ]
 
     async def list_offsets(
@@ -250,12 +250,14 @@ class Kafka:
 
     async def close(self) -> None:
         await self._close_producer()
-        client, self._client = self._client, None
+        client = self._client
+        self._client = None
         if client is not None:
             await client.close()
 
     async def _close_producer(self) -> None:
-        producer, self._producer = self._producer, None
+        producer = self._producer
+        self._producer = None
         if producer is not None:
             # Stopping flushes, which never ends while the broker is down. What is unsent is
             # still in the outbox.

@@ -50,10 +50,13 @@ async def dead_letter(
     Its time is part of the key, as an offset is used again after a restore or a truncation.
     """
     place = record.topic, record.partition, record.offset, record.timestamp
-    value, headers = record.value or b"", list(record.headers)
+    value = record.value or b""
+    headers = list(record.headers)
     # A broker limits only the compressed size, so a record can be larger than any that we may send.
     if len(value) + sum(len(name) + len(text or b"") + 8 for name, text in headers) > _MOST_KEPT:
-        value, headers, cause = b"", [], f"{cause} (too large to keep: it is only on its topic)"
+        value = b""
+        headers = []
+        cause = f"{cause} (too large to keep: it is only on its topic)"
     letter = DeadLetter(
         id=derived_id(service, *place).hex[:12],
         service=service,
@@ -87,7 +90,7 @@ async def read_dead_letters(kafka: Kafka) -> list[KeptLetter]:
         *headers, (_, note) = record.headers
         letter = DeadLetter.model_validate(json.loads(note))
         kept[record.key] = KeptLetter(letter, headers, record.value)
-    return sorted(kept.values(), key=lambda each: each.letter.failed_at)
+    return sorted(kept.values(), key=lambda stored: stored.letter.failed_at)
 
 
 async def retry(kafka: Kafka, kept: KeptLetter) -> None:

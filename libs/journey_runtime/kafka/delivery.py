@@ -82,7 +82,8 @@ def decode(record: Any, topic: str, types: Mapping[str, type[Event]]) -> Deliver
         if origin is None or not topic.endswith(f".{event.channel}"):
             raise Malformed(f"{event.event_type} belongs on an integration's {event.channel} topic")
         institution, integration = origin
-        actor, mark = f"integration:{integration}", f"{integration}\x1f{mark}"
+        actor = f"integration:{integration}"
+        mark = f"{integration}\x1f{mark}"
         sender = sender_of(integration, attributes)
     else:
         if event.topic != topic:

@@ -45,10 +45,17 @@ async def positions_of(
     positions = {}
     async with kafka.admin() as admin:
         for group, topics in groups.items():
-            own = [each for each in starts if each.topic.removeprefix(kafka.prefix) in topics]
+            own = [
+                partition
+                for partition in starts
+                if partition.topic.removeprefix(kafka.prefix) in topics
+            ]
             done = await committed_offsets(admin, group, own) if own else {}
             positions[group] = {
-                each: max(starts[each], done[each].offset if each in done else 0) for each in own
+                partition: max(
+                    starts[partition], done[partition].offset if partition in done else 0
+                )
+                for partition in own
             }
     return positions
 
@@ -57,11 +64,15 @@ async def dropped_unread(
     kafka: Kafka, groups: Mapping[str, Collection[str]], starts: Offsets
 ) -> dict[str, Offsets]:
     """For each group and partition, how many records Kafka has dropped before they were read."""
-    trimmed = {each: 0 for each, start in starts.items() if start}
+    trimmed = {partition: 0 for partition, start in starts.items() if start}
     if not trimmed:
         return {group: {} for group in groups}
     return {
-        group: {each: starts[each] - at for each, at in positions.items() if at < starts[each]}
+        group: {
+            partition: starts[partition] - at
+            for partition, at in positions.items()
+            if at < starts[partition]
+        }
         for group, positions in (await positions_of(kafka, groups, trimmed)).items()
     }
 
@@ -98,7 +109,9 @@ async def committed_offsets(admin: Any, group: str, partitions: list[TopicPartit
 
 
 async def records_in(kafka: Kafka, stretch: Extent) -> AsyncIterator[Any]:
-    wanted = [each for each, start in stretch.starts.items() if start < stretch.ends[each]]
+    wanted = [
+        candidate for candidate, start in stretch.starts.items() if start < stretch.ends[candidate]
+    ]
     if not wanted:
         return
     # Closing waits for the fetch that is under way.

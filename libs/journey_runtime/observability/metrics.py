@@ -11,7 +11,9 @@ _TOKENS = tuple(4**power for power in range(11))
 
 class Metrics:
     def __init__(self, meter: Meter) -> None:
-        counter, gauge, histogram = meter.create_counter, meter.create_gauge, meter.create_histogram
+        counter = meter.create_counter
+        gauge = meter.create_gauge
+        histogram = meter.create_histogram
         self.consumed = counter("messaging.client.consumed.messages", "{message}")
         self.sent = counter("messaging.client.sent.messages", "{message}")
         self.dead_letters = counter("journey.dead_letters", "{message}")

@@ -120,7 +120,8 @@ def mark_failed(span: Span, error: BaseException) -> None:
 
 @contextmanager
 def store_call(name: str, attributes: Attributes) -> Iterator[None]:
-    began, failure = time.monotonic(), None
+    began = time.monotonic()
+    failure = None
     try:
         yield
     except Exception as error:
@@ -142,7 +143,8 @@ def model_call(operation: str, provider: str, model: str) -> Iterator[Span]:
     if (telemetry := current_telemetry.get()) is None:
         yield trace.INVALID_SPAN
         return
-    began, outcome = time.monotonic(), {}
+    began = time.monotonic()
+    outcome = {}
     try:
         with telemetry.span(f"{operation} {model}", SpanKind.CLIENT, attributes) as span:
             yield span

@@ -51,21 +51,25 @@ async def relay_outbox(runtime: Replica) -> None:
         while not await db.fetchval(lock, timeout=30):  # noqa: ASYNC110
             await asyncio.sleep(_POLL_SECONDS)
         await runtime.kafka.producer()
-        kept = await SentEvents.load(runtime, db)
-        resting: dict[str, float] = {}
+        sent_events = await SentEvents.load(runtime, db)
+        backing_off: dict[str, float] = {}
         while True:
-            resting = {topic: end for topic, end in resting.items() if end > time.monotonic()}
-            await kept.check_if_due()
-            rows = await db.fetch(_UNSENT, list(resting), timeout=30)
+            backing_off = {
+                topic: end for topic, end in backing_off.items() if end > time.monotonic()
+            }
+            await sent_events.check_if_due()
+            rows = await db.fetch(_UNSENT, list(backing_off), timeout=30)
             if not rows:
-                await wait_for_wakeup(wakes["outbox"], _POLL_SECONDS if resting else CHECK_SECONDS)
+                await wait_for_wakeup(
+                    wakes["outbox"], _POLL_SECONDS if backing_off else CHECK_SECONDS
+                )
                 continue
             spans = _start_spans(runtime, rows) if runtime.telemetry.exporting else []
-            sent = await _send(runtime.kafka, rows, resting)
+            sent = await _send(runtime.kafka, rows, backing_off)
             # Or an outage would add to these traces for as long as it lasts.
             for span in spans if len(sent) == len(rows) else ():
                 span.end()
-            await kept.keep(sent)
+            await sent_events.keep(sent)
             runtime.telemetry.metrics.sent.add(len(sent), {"messaging.system": "kafka"})
     finally:
         db.terminate()
@@ -90,16 +94,16 @@ def _start_spans(runtime: Replica, rows: list[Record]) -> list[Span]:
     return spans
 
 
-async def _send(kafka: Kafka, rows: list[Record], resting: dict[str, float]) -> list[Sent]:
-    """A topic that takes nothing rests, so the others go on."""
+async def _send(kafka: Kafka, rows: list[Record], backing_off: dict[str, float]) -> list[Sent]:
+    """A topic that refuses events is left alone for a while, so that the others go on."""
     try:
         receipts = await kafka.send([Outgoing._make(row[1:]) for row in rows])
     except Unavailable as error:
         topic, *others = dict.fromkeys(row["topic"] for row in rows)
         if others:
-            parts = ([row for row in rows if row["topic"] == each] for each in (topic, *others))
-            return [sent for part in parts for sent in await _send(kafka, part, resting)]
+            parts = ([row for row in rows if row["topic"] == name] for name in (topic, *others))
+            return [sent for part in parts for sent in await _send(kafka, part, backing_off)]
         log.warning("waiting to send to %s: %s", topic, error)
-        resting[topic] = time.monotonic() + _POLL_SECONDS
+        backing_off[topic] = time.monotonic() + _POLL_SECONDS
         return []
     return [Sent(row[0], receipt) for row, receipt in zip(rows, receipts, strict=True)]

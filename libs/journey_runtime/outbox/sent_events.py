@@ -166,8 +166,8 @@ class SentEvents:
     async def _recover(
         self, partitions: Collection[TopicPartition], required: Collection[TopicPartition] = ()
     ) -> None:
-        asked = {partition: self._checkpoint(partition) for partition in partitions}
-        if cuts := await find_truncations(self._runtime.kafka, asked, required):
+        checkpoints = {partition: self._checkpoint(partition) for partition in partitions}
+        if cuts := await find_truncations(self._runtime.kafka, checkpoints, required):
             await _send_again(self._runtime, cuts)
             self._checkpoints |= cuts
             # Where one log was cut, others probably were.

@@ -80,7 +80,7 @@ def describe(routes: Iterable[Routes]) -> dict[str, Any]:
     document = get_openapi(
         title="Journey OS",
         version=metadata.version("journey-os"),
-        routes=[route for each in routes for route in each.router.routes],
+        routes=[route for group in routes for route in group.router.routes],
     )
     components = document.setdefault("components", {})
     problem = ProblemDetails.model_json_schema(ref_template="#/components/schemas/{model}")
