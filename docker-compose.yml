@@ -31,11 +31,11 @@ x-settings: &settings
 x-kafka: &kafka
   JOURNEY_KAFKA_SERVERS: kafka:9092
   JOURNEY_KAFKA_USER: journey
-  JOURNEY_KAFKA_PASSWORD: ${JOURNEY_KAFKA_PASSWORD:?see docs/deployment.md}
+  JOURNEY_KAFKA_PASSWORD: ${JOURNEY_KAFKA_PASSWORD:?see docs/deploy/installation.md}
 
 x-neo4j: &neo4j
   JOURNEY_NEO4J_URL: bolt://neo4j:7687
-  JOURNEY_NEO4J_PASSWORD: ${JOURNEY_NEO4J_PASSWORD:?see docs/deployment.md}
+  JOURNEY_NEO4J_PASSWORD: ${JOURNEY_NEO4J_PASSWORD:?see docs/deploy/installation.md}
 
 x-claude: &claude
   JOURNEY_ANTHROPIC_API_KEY: ${JOURNEY_ANTHROPIC_API_KEY:-}
@@ -88,7 +88,7 @@ services:
     volumes: ["postgres:/var/lib/postgresql"]
     environment:
       POSTGRES_DB: journey
-      POSTGRES_PASSWORD: ${JOURNEY_ADMIN_POSTGRES_PASSWORD:?see docs/deployment.md}
+      POSTGRES_PASSWORD: ${JOURNEY_ADMIN_POSTGRES_PASSWORD:?see docs/deploy/installation.md}
       POSTGRES_INITDB_ARGS: -E UTF8 --locale-provider=builtin --locale=C.UTF-8
     healthcheck:
       <<: *probe
@@ -113,8 +113,8 @@ services:
       KAFKA_SASL_MECHANISM_CONTROLLER_PROTOCOL: PLAIN
       KAFKA_LISTENER_NAME_CLIENT_PLAIN_SASL_JAAS_CONFIG: &kafka-login >-
         org.apache.kafka.common.security.plain.PlainLoginModule required username="journey"
-        password="${JOURNEY_KAFKA_PASSWORD:?see docs/deployment.md}"
-        user_journey="${JOURNEY_KAFKA_PASSWORD:?see docs/deployment.md}";
+        password="${JOURNEY_KAFKA_PASSWORD:?see docs/deploy/installation.md}"
+        user_journey="${JOURNEY_KAFKA_PASSWORD:?see docs/deploy/installation.md}";
       KAFKA_LISTENER_NAME_CONTROLLER_PLAIN_SASL_JAAS_CONFIG: *kafka-login
       KAFKA_AUTO_CREATE_TOPICS_ENABLE: "false"
       KAFKA_LOG_FLUSH_INTERVAL_MESSAGES: "1"
@@ -162,7 +162,7 @@ services:
       NEO4J_server_memory_heap_initial__size: 128m
       NEO4J_server_memory_heap_max__size: 640m
       NEO4J_server_jvm_additional: -XX:+ExitOnOutOfMemoryError
-      NEO4J_AUTH: neo4j/${JOURNEY_NEO4J_PASSWORD:?see docs/deployment.md}
+      NEO4J_AUTH: neo4j/${JOURNEY_NEO4J_PASSWORD:?see docs/deploy/installation.md}
     healthcheck:
       <<: *probe
       interval: 20s
@@ -180,37 +180,37 @@ services:
       kafka: {condition: service_healthy}
     environment: &databases
       <<: *kafka
-      JOURNEY_POSTGRES_ADMIN_URL: postgresql://postgres:${JOURNEY_ADMIN_POSTGRES_PASSWORD:?see docs/deployment.md}@postgres/journey
+      JOURNEY_POSTGRES_ADMIN_URL: postgresql://postgres:${JOURNEY_ADMIN_POSTGRES_PASSWORD:?see docs/deploy/installation.md}@postgres/journey
       JOURNEY_ACCOUNTS_POSTGRES_URL: &accounts-database
-        postgresql://journey_accounts:${JOURNEY_ACCOUNTS_POSTGRES_PASSWORD:?see docs/deployment.md}@postgres/journey
+        postgresql://journey_accounts:${JOURNEY_ACCOUNTS_POSTGRES_PASSWORD:?see docs/deploy/installation.md}@postgres/journey
       JOURNEY_CURRICULUM_POSTGRES_URL: &curriculum-database
-        postgresql://journey_curriculum:${JOURNEY_CURRICULUM_POSTGRES_PASSWORD:?see docs/deployment.md}@postgres/journey
+        postgresql://journey_curriculum:${JOURNEY_CURRICULUM_POSTGRES_PASSWORD:?see docs/deploy/installation.md}@postgres/journey
       JOURNEY_EMBED_POSTGRES_URL: &embed-database
-        postgresql://journey_embed:${JOURNEY_EMBED_POSTGRES_PASSWORD:?see docs/deployment.md}@postgres/journey
+        postgresql://journey_embed:${JOURNEY_EMBED_POSTGRES_PASSWORD:?see docs/deploy/installation.md}@postgres/journey
       JOURNEY_EXAMS_POSTGRES_URL: &exams-database
-        postgresql://journey_exams:${JOURNEY_EXAMS_POSTGRES_PASSWORD:?see docs/deployment.md}@postgres/journey
+        postgresql://journey_exams:${JOURNEY_EXAMS_POSTGRES_PASSWORD:?see docs/deploy/installation.md}@postgres/journey
       JOURNEY_EXTRACT_POSTGRES_URL: &extract-database
-        postgresql://journey_extract:${JOURNEY_EXTRACT_POSTGRES_PASSWORD:?see docs/deployment.md}@postgres/journey
+        postgresql://journey_extract:${JOURNEY_EXTRACT_POSTGRES_PASSWORD:?see docs/deploy/installation.md}@postgres/journey
       JOURNEY_GENERATION_POSTGRES_URL: &generation-database
-        postgresql://journey_generation:${JOURNEY_GENERATION_POSTGRES_PASSWORD:?see docs/deployment.md}@postgres/journey
+        postgresql://journey_generation:${JOURNEY_GENERATION_POSTGRES_PASSWORD:?see docs/deploy/installation.md}@postgres/journey
       JOURNEY_HETIONET_IMPORTER_POSTGRES_URL: &hetionet-importer-database
-        postgresql://journey_hetionet_importer:${JOURNEY_HETIONET_IMPORTER_POSTGRES_PASSWORD:?see docs/deployment.md}@postgres/journey
+        postgresql://journey_hetionet_importer:${JOURNEY_HETIONET_IMPORTER_POSTGRES_PASSWORD:?see docs/deploy/installation.md}@postgres/journey
       JOURNEY_INGEST_POSTGRES_URL: &ingest-database
-        postgresql://journey_ingest:${JOURNEY_INGEST_POSTGRES_PASSWORD:?see docs/deployment.md}@postgres/journey
+        postgresql://journey_ingest:${JOURNEY_INGEST_POSTGRES_PASSWORD:?see docs/deploy/installation.md}@postgres/journey
       JOURNEY_INSIGHTS_POSTGRES_URL: &insights-database
-        postgresql://journey_insights:${JOURNEY_INSIGHTS_POSTGRES_PASSWORD:?see docs/deployment.md}@postgres/journey
+        postgresql://journey_insights:${JOURNEY_INSIGHTS_POSTGRES_PASSWORD:?see docs/deploy/installation.md}@postgres/journey
       JOURNEY_ITEM_BANK_POSTGRES_URL: &item-bank-database
-        postgresql://journey_item_bank:${JOURNEY_ITEM_BANK_POSTGRES_PASSWORD:?see docs/deployment.md}@postgres/journey
+        postgresql://journey_item_bank:${JOURNEY_ITEM_BANK_POSTGRES_PASSWORD:?see docs/deploy/installation.md}@postgres/journey
       JOURNEY_LOD_ENRICHER_POSTGRES_URL: &lod-enricher-database
-        postgresql://journey_lod_enricher:${JOURNEY_LOD_ENRICHER_POSTGRES_PASSWORD:?see docs/deployment.md}@postgres/journey
+        postgresql://journey_lod_enricher:${JOURNEY_LOD_ENRICHER_POSTGRES_PASSWORD:?see docs/deploy/installation.md}@postgres/journey
       JOURNEY_MASTERY_POSTGRES_URL: &mastery-database
-        postgresql://journey_mastery:${JOURNEY_MASTERY_POSTGRES_PASSWORD:?see docs/deployment.md}@postgres/journey
+        postgresql://journey_mastery:${JOURNEY_MASTERY_POSTGRES_PASSWORD:?see docs/deploy/installation.md}@postgres/journey
       JOURNEY_NOTIFICATIONS_POSTGRES_URL: &notifications-database
-        postgresql://journey_notifications:${JOURNEY_NOTIFICATIONS_POSTGRES_PASSWORD:?see docs/deployment.md}@postgres/journey
+        postgresql://journey_notifications:${JOURNEY_NOTIFICATIONS_POSTGRES_PASSWORD:?see docs/deploy/installation.md}@postgres/journey
       JOURNEY_REVIEW_POSTGRES_URL: &review-database
-        postgresql://journey_review:${JOURNEY_REVIEW_POSTGRES_PASSWORD:?see docs/deployment.md}@postgres/journey
+        postgresql://journey_review:${JOURNEY_REVIEW_POSTGRES_PASSWORD:?see docs/deploy/installation.md}@postgres/journey
       JOURNEY_SYNC_RETRY_POSTGRES_URL: &sync-retry-database
-        postgresql://journey_sync_retry:${JOURNEY_SYNC_RETRY_POSTGRES_PASSWORD:?see docs/deployment.md}@postgres/journey
+        postgresql://journey_sync_retry:${JOURNEY_SYNC_RETRY_POSTGRES_PASSWORD:?see docs/deploy/installation.md}@postgres/journey
 
   accounts:
     <<: *service
@@ -220,8 +220,8 @@ services:
       <<: [*settings, *kafka]
       JOURNEY_POSTGRES_URL: *accounts-database
       JOURNEY_WITHDRAWALS: /var/lib/journey/withdrawals
-      JOURNEY_SIGNING_SEED: ${JOURNEY_ACCOUNTS_SIGNING_SEED:?see docs/deployment.md}
-      JOURNEY_SECRET_DIGESTS: ${JOURNEY_ACCOUNTS_SECRET_DIGESTS:?see docs/deployment.md}
+      JOURNEY_SIGNING_SEED: ${JOURNEY_ACCOUNTS_SIGNING_SEED:?see docs/deploy/installation.md}
+      JOURNEY_SECRET_DIGESTS: ${JOURNEY_ACCOUNTS_SECRET_DIGESTS:?see docs/deploy/installation.md}
       JOURNEY_SMTP_URL: ${JOURNEY_SMTP_URL:-}
       JOURNEY_MAIL_FROM: ${JOURNEY_MAIL_FROM:-}
       JOURNEY_PUBLIC_URL: ${JOURNEY_PUBLIC_URL:-http://127.0.0.1:8000}
@@ -232,7 +232,7 @@ services:
     environment:
       <<: [*settings, *kafka, *claude]
       JOURNEY_POSTGRES_URL: *curriculum-database
-      JOURNEY_SECRET: ${JOURNEY_CURRICULUM_SECRET:?see docs/deployment.md}
+      JOURNEY_SECRET: ${JOURNEY_CURRICULUM_SECRET:?see docs/deploy/installation.md}
 
   embed:
     <<: *service
@@ -240,7 +240,7 @@ services:
     environment:
       <<: [*settings, *kafka]
       JOURNEY_POSTGRES_URL: *embed-database
-      JOURNEY_SECRET: ${JOURNEY_EMBED_SECRET:?see docs/deployment.md}
+      JOURNEY_SECRET: ${JOURNEY_EMBED_SECRET:?see docs/deploy/installation.md}
       JOURNEY_VOYAGE_API_KEY: ${JOURNEY_VOYAGE_API_KEY:-}
 
   exams:
@@ -249,7 +249,7 @@ services:
     environment:
       <<: [*settings, *kafka]
       JOURNEY_POSTGRES_URL: *exams-database
-      JOURNEY_SECRET: ${JOURNEY_EXAMS_SECRET:?see docs/deployment.md}
+      JOURNEY_SECRET: ${JOURNEY_EXAMS_SECRET:?see docs/deploy/installation.md}
 
   extract:
     <<: *service
@@ -257,7 +257,7 @@ services:
     environment:
       <<: [*settings, *kafka, *claude]
       JOURNEY_POSTGRES_URL: *extract-database
-      JOURNEY_SECRET: ${JOURNEY_EXTRACT_SECRET:?see docs/deployment.md}
+      JOURNEY_SECRET: ${JOURNEY_EXTRACT_SECRET:?see docs/deploy/installation.md}
 
   gateway:
     <<: *service
@@ -273,7 +273,7 @@ services:
     environment:
       <<: [*settings, *kafka, *claude, *neo4j]
       JOURNEY_POSTGRES_URL: *generation-database
-      JOURNEY_SECRET: ${JOURNEY_GENERATION_SECRET:?see docs/deployment.md}
+      JOURNEY_SECRET: ${JOURNEY_GENERATION_SECRET:?see docs/deploy/installation.md}
 
   graph-writer:
     <<: *service
@@ -287,7 +287,7 @@ services:
     environment:
       <<: [*settings, *kafka]
       JOURNEY_POSTGRES_URL: *hetionet-importer-database
-      JOURNEY_SECRET: ${JOURNEY_HETIONET_IMPORTER_SECRET:?see docs/deployment.md}
+      JOURNEY_SECRET: ${JOURNEY_HETIONET_IMPORTER_SECRET:?see docs/deploy/installation.md}
       JOURNEY_HETIONET_COMMERCIAL: ${JOURNEY_HETIONET_COMMERCIAL:-}
 
   ingest:
@@ -297,7 +297,7 @@ services:
     environment:
       <<: [*settings, *kafka, *claude]
       JOURNEY_POSTGRES_URL: *ingest-database
-      JOURNEY_SECRET: ${JOURNEY_INGEST_SECRET:?see docs/deployment.md}
+      JOURNEY_SECRET: ${JOURNEY_INGEST_SECRET:?see docs/deploy/installation.md}
       JOURNEY_ORIGINALS: /var/lib/journey/originals
       JOURNEY_ALLOWED_URIS: ${JOURNEY_ALLOWED_URIS:-}
 
@@ -307,7 +307,7 @@ services:
     environment:
       <<: [*settings, *kafka, *neo4j]
       JOURNEY_POSTGRES_URL: *insights-database
-      JOURNEY_SECRET: ${JOURNEY_INSIGHTS_SECRET:?see docs/deployment.md}
+      JOURNEY_SECRET: ${JOURNEY_INSIGHTS_SECRET:?see docs/deploy/installation.md}
 
   item-bank:
     <<: *service
@@ -315,7 +315,7 @@ services:
     environment:
       <<: [*settings, *kafka, *claude]
       JOURNEY_POSTGRES_URL: *item-bank-database
-      JOURNEY_SECRET: ${JOURNEY_ITEM_BANK_SECRET:?see docs/deployment.md}
+      JOURNEY_SECRET: ${JOURNEY_ITEM_BANK_SECRET:?see docs/deploy/installation.md}
 
   lod-enricher:
     <<: *service
@@ -324,7 +324,7 @@ services:
     environment:
       <<: [*settings, *kafka]
       JOURNEY_POSTGRES_URL: *lod-enricher-database
-      JOURNEY_SECRET: ${JOURNEY_LOD_ENRICHER_SECRET:?see docs/deployment.md}
+      JOURNEY_SECRET: ${JOURNEY_LOD_ENRICHER_SECRET:?see docs/deploy/installation.md}
       JOURNEY_UMLS_API_KEY: ${JOURNEY_UMLS_API_KEY:-}
       JOURNEY_VOCABULARY_FOLDER: /var/lib/journey/vocabularies
 
@@ -334,7 +334,7 @@ services:
     environment:
       <<: [*settings, *kafka, *neo4j]
       JOURNEY_POSTGRES_URL: *mastery-database
-      JOURNEY_SECRET: ${JOURNEY_MASTERY_SECRET:?see docs/deployment.md}
+      JOURNEY_SECRET: ${JOURNEY_MASTERY_SECRET:?see docs/deploy/installation.md}
 
   notifications:
     <<: *service
@@ -342,7 +342,7 @@ services:
     environment:
       <<: [*settings, *kafka]
       JOURNEY_POSTGRES_URL: *notifications-database
-      JOURNEY_SECRET: ${JOURNEY_NOTIFICATIONS_SECRET:?see docs/deployment.md}
+      JOURNEY_SECRET: ${JOURNEY_NOTIFICATIONS_SECRET:?see docs/deploy/installation.md}
       JOURNEY_SMTP_URL: ${JOURNEY_SMTP_URL:-}
       JOURNEY_MAIL_FROM: ${JOURNEY_MAIL_FROM:-}
       JOURNEY_PUBLIC_URL: ${JOURNEY_PUBLIC_URL:-http://127.0.0.1:8000}
@@ -353,7 +353,7 @@ services:
     environment:
       <<: [*settings, *kafka]
       JOURNEY_POSTGRES_URL: *review-database
-      JOURNEY_SECRET: ${JOURNEY_REVIEW_SECRET:?see docs/deployment.md}
+      JOURNEY_SECRET: ${JOURNEY_REVIEW_SECRET:?see docs/deploy/installation.md}
 
   sync-retry:
     <<: *service
@@ -361,7 +361,7 @@ services:
     environment:
       <<: [*settings, *kafka, *neo4j]
       JOURNEY_POSTGRES_URL: *sync-retry-database
-      JOURNEY_SECRET: ${JOURNEY_SYNC_RETRY_SECRET:?see docs/deployment.md}
+      JOURNEY_SECRET: ${JOURNEY_SYNC_RETRY_SECRET:?see docs/deploy/installation.md}
 
   web:
     <<: *service
@@ -383,23 +383,23 @@ services:
       JOURNEY_PUBLIC_URL: ${JOURNEY_PUBLIC_URL:-http://127.0.0.1:8000}
       JOURNEY_ORIGINALS: /var/lib/journey/originals
       JOURNEY_VOCABULARY_FOLDER: /var/lib/journey/vocabularies
-      JOURNEY_OPERATOR_SECRET: ${JOURNEY_OPERATOR_SECRET:?see docs/deployment.md}
-      JOURNEY_ACCOUNTS_SIGNING_SEED: ${JOURNEY_ACCOUNTS_SIGNING_SEED:?see docs/deployment.md}
-      JOURNEY_ACCOUNTS_SECRET_DIGESTS: ${JOURNEY_ACCOUNTS_SECRET_DIGESTS:?see docs/deployment.md}
-      JOURNEY_CURRICULUM_SECRET: ${JOURNEY_CURRICULUM_SECRET:?see docs/deployment.md}
-      JOURNEY_EMBED_SECRET: ${JOURNEY_EMBED_SECRET:?see docs/deployment.md}
-      JOURNEY_EXAMS_SECRET: ${JOURNEY_EXAMS_SECRET:?see docs/deployment.md}
-      JOURNEY_EXTRACT_SECRET: ${JOURNEY_EXTRACT_SECRET:?see docs/deployment.md}
-      JOURNEY_GENERATION_SECRET: ${JOURNEY_GENERATION_SECRET:?see docs/deployment.md}
-      JOURNEY_HETIONET_IMPORTER_SECRET: ${JOURNEY_HETIONET_IMPORTER_SECRET:?see docs/deployment.md}
-      JOURNEY_INGEST_SECRET: ${JOURNEY_INGEST_SECRET:?see docs/deployment.md}
-      JOURNEY_INSIGHTS_SECRET: ${JOURNEY_INSIGHTS_SECRET:?see docs/deployment.md}
-      JOURNEY_ITEM_BANK_SECRET: ${JOURNEY_ITEM_BANK_SECRET:?see docs/deployment.md}
-      JOURNEY_LOD_ENRICHER_SECRET: ${JOURNEY_LOD_ENRICHER_SECRET:?see docs/deployment.md}
-      JOURNEY_MASTERY_SECRET: ${JOURNEY_MASTERY_SECRET:?see docs/deployment.md}
-      JOURNEY_NOTIFICATIONS_SECRET: ${JOURNEY_NOTIFICATIONS_SECRET:?see docs/deployment.md}
-      JOURNEY_REVIEW_SECRET: ${JOURNEY_REVIEW_SECRET:?see docs/deployment.md}
-      JOURNEY_SYNC_RETRY_SECRET: ${JOURNEY_SYNC_RETRY_SECRET:?see docs/deployment.md}
+      JOURNEY_OPERATOR_SECRET: ${JOURNEY_OPERATOR_SECRET:?see docs/deploy/installation.md}
+      JOURNEY_ACCOUNTS_SIGNING_SEED: ${JOURNEY_ACCOUNTS_SIGNING_SEED:?see docs/deploy/installation.md}
+      JOURNEY_ACCOUNTS_SECRET_DIGESTS: ${JOURNEY_ACCOUNTS_SECRET_DIGESTS:?see docs/deploy/installation.md}
+      JOURNEY_CURRICULUM_SECRET: ${JOURNEY_CURRICULUM_SECRET:?see docs/deploy/installation.md}
+      JOURNEY_EMBED_SECRET: ${JOURNEY_EMBED_SECRET:?see docs/deploy/installation.md}
+      JOURNEY_EXAMS_SECRET: ${JOURNEY_EXAMS_SECRET:?see docs/deploy/installation.md}
+      JOURNEY_EXTRACT_SECRET: ${JOURNEY_EXTRACT_SECRET:?see docs/deploy/installation.md}
+      JOURNEY_GENERATION_SECRET: ${JOURNEY_GENERATION_SECRET:?see docs/deploy/installation.md}
+      JOURNEY_HETIONET_IMPORTER_SECRET: ${JOURNEY_HETIONET_IMPORTER_SECRET:?see docs/deploy/installation.md}
+      JOURNEY_INGEST_SECRET: ${JOURNEY_INGEST_SECRET:?see docs/deploy/installation.md}
+      JOURNEY_INSIGHTS_SECRET: ${JOURNEY_INSIGHTS_SECRET:?see docs/deploy/installation.md}
+      JOURNEY_ITEM_BANK_SECRET: ${JOURNEY_ITEM_BANK_SECRET:?see docs/deploy/installation.md}
+      JOURNEY_LOD_ENRICHER_SECRET: ${JOURNEY_LOD_ENRICHER_SECRET:?see docs/deploy/installation.md}
+      JOURNEY_MASTERY_SECRET: ${JOURNEY_MASTERY_SECRET:?see docs/deploy/installation.md}
+      JOURNEY_NOTIFICATIONS_SECRET: ${JOURNEY_NOTIFICATIONS_SECRET:?see docs/deploy/installation.md}
+      JOURNEY_REVIEW_SECRET: ${JOURNEY_REVIEW_SECRET:?see docs/deploy/installation.md}
+      JOURNEY_SYNC_RETRY_SECRET: ${JOURNEY_SYNC_RETRY_SECRET:?see docs/deploy/installation.md}
 
   # Its image has nothing to run a health check with. The NoMetrics alert stands in for one.
   collector:
@@ -433,7 +433,7 @@ services:
     ports: ["127.0.0.1:${JOURNEY_GRAFANA_PORT:-3000}:3000"]
     volumes: ["./deploy/watching/grafana:/etc/grafana/provisioning:ro", "grafana:/var/lib/grafana"]
     environment:
-      GF_SECURITY_ADMIN_PASSWORD: ${JOURNEY_GRAFANA_PASSWORD:?see docs/deployment.md}
+      GF_SECURITY_ADMIN_PASSWORD: ${JOURNEY_GRAFANA_PASSWORD:?see docs/deploy/installation.md}
       GF_DASHBOARDS_DEFAULT_HOME_DASHBOARD_PATH: /etc/grafana/provisioning/dashboards/journey.json
       GF_ANALYTICS_REPORTING_ENABLED: "false"
     healthcheck:

@@ -245,10 +245,12 @@ class EditedOption(Model):
         """An option that is sent as plain text, with the same words, keeps its formatting."""
         same = next((option for option in before if self.text and option.text == self.text), None)
         known = [rich for option in before for rich in (option.rich_text, option.rich_reason)]
-        text, reason = self.text, self.reason
+        text = self.text
+        reason = self.reason
         cells = self.cells or (same.cells if same else ())
         if _is_rich_edit(self.rich_text, text, known):
-            text, rich_text = plain_text(self.rich_text), unless_plain(self.rich_text)
+            text = plain_text(self.rich_text)
+            rich_text = unless_plain(self.rich_text)
             images = with_placed(self.images, [rich_text], known)
         else:
             rich_text = with_only(
@@ -256,11 +258,13 @@ class EditedOption(Model):
             )
             images = self.images
         if _is_rich_edit(self.rich_reason, reason, known):
-            reason, rich_reason = plain_text(self.rich_reason), unless_plain(self.rich_reason)
+            reason = plain_text(self.rich_reason)
+            rich_reason = unless_plain(self.rich_reason)
         else:
             rich_reason = reworded(same.rich_reason if same else None, reason)
         if columns:
-            text, rich_text = row_text(columns, cells), None
+            text = row_text(columns, cells)
+            rich_text = None
         return Option(
             text=text,
             correct=self.correct,
@@ -299,7 +303,8 @@ class Edit(Model):
         changes: dict[str, Any] = {}
         replaced = []
         for part in ("vignette", "lead_in", "rationale"):
-            plain, rich = getattr(self, part), getattr(self, f"rich_{part}")
+            plain = getattr(self, part)
+            rich = getattr(self, f"rich_{part}")
             before = getattr(item, f"rich_{part}")
             if _is_rich_edit(rich, plain, [before]):
                 replaced.append(before)

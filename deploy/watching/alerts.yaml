@@ -1,4 +1,4 @@
-# docs/runbook.md has an entry for each, under its name.
+# docs/deploy/runbook.md has an entry for each, under its name.
 groups:
   - name: journey
     rules:

@@ -102,4 +102,4 @@ def test_every_variable_that_the_source_names_is_on_the_settings_page(wanted):
     variables = re.compile(r"\bJOURNEY_[A-Z0-9_]+[A-Z0-9]\b")
     named = {name for file in files for name in variables.findall(file.read_text("utf-8"))}
     assert "JOURNEY_HOME" in named
-    assert named - set(variables.findall(wanted["docs/settings.md"])) == set()
+    assert named - set(variables.findall(wanted["docs/reference/settings.md"])) == set()

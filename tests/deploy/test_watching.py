@@ -100,7 +100,7 @@ def test_alerts_and_panels_name_only_metrics_that_services_report():
 
 
 def test_the_runbook_has_an_entry_for_each_alert():
-    assert re.findall(r"^## (.+)", (ROOT / "docs" / "runbook.md").read_text(), re.M) == [*ALERTS]
+    assert re.findall(r"^## (.+)", (ROOT / "docs/deploy/runbook.md").read_text(), re.M) == [*ALERTS]
 
 
 def test_the_workflow_passes_actionlint():

@@ -26,7 +26,7 @@ def test_each_example_is_accepted(school):
         "KAFKA": json.dumps(Kafka(load_settings(KafkaSettings, system.settings)).options()),
         "no_proxy": "127.0.0.1",
     }
-    for kind, code in [*examples("integrating.md"), *examples("attempts.md")]:
+    for kind, code in [*examples("integrate/uploads.md"), *examples("integrate/attempts.md")]:
         program = ["sh", "-ec"] if kind == "sh" else [sys.executable, "-c"]
         subprocess.run([*program, code], env=os.environ | given, check=True, timeout=90)
     results = [school.result_of(f"e-{number}") for number in (1, 2, 3, 4)]

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from journey_runtime.registry import load_service, service_names
-from tools.generated import asyncapi, dashboard, events, ontology, openapi, settings
+from tools.generated import asyncapi, calls, dashboard, events, ontology, openapi, settings
 from tools.generated.compatibility import Schema
 
 
@@ -21,8 +21,9 @@ def wanted_files() -> dict[str, str]:
         "contracts/schemas/asyncapi.json": _json(asyncapi.document(services)),
         "contracts/schemas/openapi.json": _json(openapi.document(services)),
         dashboard.PATH: _json(dashboard.document()),
-        "docs/ontology.md": ontology.page(),
-        "docs/settings.md": settings.page(services),
+        "docs/reference/calls.md": calls.page(services),
+        "docs/reference/ontology.md": ontology.page(),
+        "docs/reference/settings.md": settings.page(services),
     }
 
 

@@ -1,4 +1,4 @@
-"""docs/ontology.md."""
+"""docs/reference/ontology.md."""
 
 from journey_contracts.ontology import (
     EDGES_BY_OWNER,

@@ -1,4 +1,4 @@
-"""docs/settings.md."""
+"""docs/reference/settings.md."""
 
 from collections.abc import Mapping, Sequence
 from typing import Literal, get_args, get_origin

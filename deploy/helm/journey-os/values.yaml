@@ -1,4 +1,4 @@
-# docs/deployment.md goes through these.
+# docs/deploy/installation.md goes through these.
 image:
   # Required: where you have pushed deploy/Dockerfile's image.
   repository: ""
@@ -78,8 +78,10 @@ defaults:
   resources:
     requests: {cpu: 50m, memory: 200Mi}
     limits: {memory: 1Gi}
-  # Any setting of docs/settings.md that is no secret.
+  # Any setting of docs/reference/settings.md that is no secret.
   env: {}
+  # An image that holds this service alone, in place of image.repository. It has the same tag.
+  repository: ""
   # One that you have made, as for an IAM role on S3.
   serviceAccountName: ""
   podAnnotations: {}
