@@ -3,8 +3,8 @@
 import pytest
 
 from journey_curriculum.tables import editions, ilos, map_sessions, objective_map
-from journey_files.date_cells import dates_in
-from journey_files.tables import read_table
+from journey_files.spreadsheets.date_cells import dates_in
+from journey_files.spreadsheets.tables import read_table
 from tests.curriculum.plans import ADMIN, empty_plan, signed
 
 

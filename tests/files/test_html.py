@@ -10,7 +10,7 @@ from journey_files.documents.html import read_html
 from journey_files.documents.model import (
     Picture,
     Style,
-    Table,
+    TableBlock,
     Text,
     Unread,
     UnreadableDocument,
@@ -28,7 +28,7 @@ MATHML = "<math><mn>3</mn><mo>×</mo><msup><mn>10</mn><mn>-6</mn></msup></math>"
 def lines(source):
     shown = []
     for block in read_html(source).blocks:
-        if isinstance(block, Table):
+        if isinstance(block, TableBlock):
             shown += map(" | ".join, spread(map(spanning, row) for row in block.rows))
         else:
             label = f"{block.label.text} " if block.label else ""
@@ -246,7 +246,7 @@ def test_merged_cells_captions_and_row_groups_stand_as_they_are_shown():
 )
 def test_a_table_that_only_lays_out_gives_paragraphs(source):
     assert lines(source) == ["A", "B"]
-    assert not any(isinstance(block, Table) for block in read_html(source).blocks)
+    assert not any(isinstance(block, TableBlock) for block in read_html(source).blocks)
 
 
 def test_cells_that_all_hang_down_do_not_make_a_table_ever_wider():

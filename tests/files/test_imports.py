@@ -7,7 +7,7 @@ import pytest
 from journey_cli.samples import sample_table
 from journey_files.imports.changes import Changes
 from journey_files.imports.consent import Consent, preview_of
-from journey_files.imports.recognising import refuse_another_kind, refuse_unread_kind
+from journey_files.imports.file_kinds import refuse_another_kind, refuse_unread_kind
 from journey_runtime import Problem
 
 HEADERS = {

@@ -17,8 +17,8 @@ from journey_contracts.rich_text import (
 )
 from journey_files.documents import model
 from journey_files.documents.html import read_html
+from journey_files.documents.html_writer import HtmlWriter, as_mathjax
 from journey_files.formulas import formula
-from journey_files.rich_html import HtmlWriter, as_mathjax
 
 WRITERS = [
     HtmlWriter(lambda image: str(image.id)),
@@ -67,7 +67,7 @@ def letters(content):
 
 
 def outline(block):
-    if isinstance(block, Table | model.Table):
+    if isinstance(block, Table | model.TableBlock):
         return [[(cell_letters(cell), cell.is_header, cell.columns, cell.rows) for cell in row]
                 for row in block.rows]  # fmt: skip
     label = getattr(block, "label", None)

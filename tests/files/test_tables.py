@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from journey_files.csv_export import csv_file, guarded, unguarded
-from journey_files.date_cells import DateOrder, dates_in
-from journey_files.grids import MOST_ROWS, UnreadableTable
-from journey_files.tables import Column, Layout, read_table
+from journey_files.spreadsheets.csv_export import csv_file, escape_formula, unescape_formula
+from journey_files.spreadsheets.date_cells import DateOrder, dates_in
+from journey_files.spreadsheets.grids import MOST_ROWS, UnreadableTable
+from journey_files.spreadsheets.tables import Column, Layout, read_table
 from tests.harness.workbooks import workbook
 
 CODE, TITLE, DATE = Column("Code", required=True), Column("Title", "Name"), Column("Date")
@@ -107,4 +107,4 @@ def test_day_or_month_first_is_settled_by_the_column_or_asked_for():
 def test_no_exported_cell_begins_a_formula_and_each_comes_back_whole(text):
     (_, (cell,)) = csv.reader(io.StringIO(csv_file(["A"], [[text]]).decode("utf-8-sig"), ""))
     assert not cell.lstrip().startswith(("=", "+", "-", "@"))
-    assert unguarded(cell) == unguarded(guarded(text)) == text
+    assert unescape_formula(cell) == unescape_formula(escape_formula(text)) == text

@@ -2,7 +2,7 @@ import pytest
 
 from journey_contracts.rich_text import spread
 from journey_files.documents.model import Style, Text
-from journey_files.list_numbers import list_number
+from journey_files.text.list_numbers import list_number
 from tests.files.word_files import cell, lines, paragraph, read, row, run, setting, style, table
 
 

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from journey_files.documents.model import Style, Text, UnreadableDocument
-from journey_files.documents.office import archive
+from journey_files.documents.office import package
 from journey_files.documents.word import read_word
 from tests.files.word_files import (
     cell,
@@ -295,7 +295,7 @@ def test_a_bad_file_is_refused_with_its_cause(parts, cause):
 
 @pytest.mark.parametrize("limit", ["MAX_UNPACKED_BYTES", "_MOST_XML_BYTES"])
 def test_a_file_that_unpacks_too_far_is_refused(monkeypatch, limit):
-    monkeypatch.setattr(archive, limit, 100_000)
+    monkeypatch.setattr(package, limit, 100_000)
     with pytest.raises(UnreadableDocument, match="unpacks"):
         read(paragraph("a" * 100_000))
 

@@ -9,10 +9,10 @@ import pytest
 import xlsxwriter
 
 from journey_files.documents.model import Picture, Unread, text_of
-from journey_files.grids import UnreadableTable, grids
-from journey_files.tables import Column, Layout, read_table
-from journey_files.workbooks.reading import read_workbook
-from journey_files.workbooks.sheets import Detail
+from journey_files.spreadsheets.grids import UnreadableTable, read_grids
+from journey_files.spreadsheets.tables import Column, Layout, read_table
+from journey_files.spreadsheets.workbooks.reader import read_workbook
+from journey_files.spreadsheets.workbooks.sheets import Detail
 from tests.harness.workbooks import (
     WAYS_TO_SAVE,
     Cell,
@@ -61,7 +61,7 @@ def sheet_of(data):
 
 
 def column_of(data, **options):
-    return [cells[1] for cells in grids(data, **options)[0].rows]
+    return [cells[1] for cells in read_grids(data, **options)[0].rows]
 
 
 @each_way
@@ -120,7 +120,7 @@ def test_a_picture_is_in_its_cell(save):
     sheet = sheet_of(data)
     assert [(it.data, it.alt) for it in sheet.objects_in((0, 1))] == [(red, "A strip")]
     assert [(it.data, it.alt) for it in sheet.objects_in((1, 0))] == [(blue, "A strip")]
-    assert grids(data)[0].rows == [["a", ""], ["", "b"]]
+    assert read_grids(data)[0].rows == [["a", ""], ["", "b"]]
 
 
 def test_a_picture_that_laps_over_the_row_above_is_in_the_row_that_holds_it():
@@ -146,7 +146,7 @@ def test_what_a_workbook_does_not_settle_is_named_in_its_cell():
     sheet = sheet_of(saved.getvalue())
     assert "no saved result" in sheet.objects_in((0, 0))[0].reason
     assert "format" in sheet.text((0, 1))[-1].reason
-    assert grids(saved.getvalue())[0].rows[0][2] == "#REF!"
+    assert read_grids(saved.getvalue())[0].rows[0][2] == "#REF!"
 
 
 def test_a_picture_in_an_old_workbook_is_named_in_its_cell():
@@ -165,7 +165,7 @@ def test_a_picture_in_an_old_workbook_is_named_in_its_cell():
 
 def test_a_workbook_that_repeats_a_row_without_end_is_refused():
     with pytest.raises(UnreadableTable, match="spans over"):
-        grids(ods([["a"]], repeats=10**9))
+        read_grids(ods([["a"]], repeats=10**9))
 
 
 @each_way
@@ -178,7 +178,7 @@ def test_a_damaged_workbook_is_read_or_refused_and_never_crashes(save):
         for _ in range(4):
             damaged[chance.randrange(4, len(data))] = chance.randrange(256)
         try:
-            grids(bytes(damaged), detail=Detail.EVERYTHING)
+            read_grids(bytes(damaged), detail=Detail.EVERYTHING)
         except UnreadableTable:
             refused += 1
     assert refused

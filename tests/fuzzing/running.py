@@ -3,7 +3,7 @@ import signal
 import time
 import traceback
 
-from journey_files.lines import UnreadableText
+from journey_files.text.large_files import UnreadableText
 from journey_ingest.parsing.parsed import Unreadable
 from journey_runtime import Hopeless
 from tests.fuzzing.mutating import mutated

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from journey_contracts.graph import BulkPatchIssued
 from journey_contracts.standard_terms import PathPurpose
-from journey_files.lines import UnreadableText
+from journey_files.text.large_files import UnreadableText
 from journey_graph_writer.authority import check
 from journey_hetionet_importer.importing.neighbourhood import UNREACHED, neighbourhood
 from journey_hetionet_importer.importing.share import Share

@@ -5,7 +5,7 @@ from uuid import UUID
 from hypothesis import strategies as st
 
 from journey_contracts.items import SharedCase
-from journey_files.documents.model import Cell, Paragraph, Picture, Style, Table, Text
+from journey_files.documents.model import Cell, Paragraph, Picture, Style, TableBlock, Text
 from journey_files.formulas import formula
 from journey_item_bank.formats.entries import Draft, ItemFile
 from tests.harness.questions import png
@@ -58,9 +58,9 @@ def tables(draw):
     heading = [cell(is_header=is_headed), cell(is_header=is_headed)]
     body = draw(st.sampled_from(["plain", "wide", "tall"]))
     if body == "plain":
-        return [Table([heading, [cell(), Cell()]])]
+        return [TableBlock([heading, [cell(), Cell()]])]
     rows = [[cell(columns=2)]] if body == "wide" else [[cell(rows=2), cell()], [cell()]]
-    return [Table([heading, *rows])]
+    return [TableBlock([heading, *rows])]
 
 
 ONE_PARAGRAPH = PARAGRAPHS.map(lambda paragraph: [paragraph])

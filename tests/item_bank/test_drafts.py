@@ -15,7 +15,7 @@ def paragraph(*content, **facts):
 
 
 def table(*rows):
-    return model.Table([[model.Cell([paragraph(text)]) for text in row] for row in rows])
+    return model.TableBlock([[model.Cell([paragraph(text)]) for text in row] for row in rows])
 
 
 def finished(*stem, file=None, case=None):
@@ -57,7 +57,7 @@ def test_an_image_keeps_its_place_and_before_the_lead_in_it_needs_none():
 
 
 def test_what_was_not_read_is_a_remark_on_the_question():
-    inner = model.Table([[model.Cell([table("ab")])]])
+    inner = model.TableBlock([[model.Cell([table("ab")])]])
     missing = Picture("ecg.png", None)
     entry = finished(inner, paragraph("Why \uf0ff", Unread("A chart was left out."), missing))
     assert entry.remarks == (

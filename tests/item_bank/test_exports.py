@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from lxml import etree
 
-from journey_files.documents.model import Cell, Paragraph, Style, Table, Text
+from journey_files.documents.model import Cell, Paragraph, Style, TableBlock, Text
 from journey_files.formulas import MATHML, formula
 from journey_item_bank.formats.entries import Case, Draft, ItemFile
 from journey_item_bank.formats.files import EXPORTS
@@ -37,7 +37,9 @@ def exported(format, file):
 def file():
     """Two questions on one case. The first has a table, a formula, a tag and feedback."""
     file = ItemFile()
-    case = Case(file, [Table([[Cell([Paragraph([Text("K")])]), Cell([Paragraph([Text("6.8")])])]])])
+    case = Case(
+        file, [TableBlock([[Cell([Paragraph([Text("K")])]), Cell([Paragraph([Text("6.8")])])]])]
+    )
     first, second = Draft(file, "1", "Q1"), Draft(file, "2", "Q2")
     emphasis = Text("not", Style(underline=True))
     first.stem = [

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import docx
 
-from journey_files.documents.model import Cell, Paragraph, Picture, Table, Text
+from journey_files.documents.model import Cell, Paragraph, Picture, TableBlock, Text
 from journey_files.formulas import formula
 from journey_item_bank.formats.entries import Draft, ItemFile
 from journey_item_bank.formats.files import EXPORTS, read_items
@@ -39,7 +39,7 @@ def test_the_export_has_words_own_equations_lists_tables_and_pictures():
     data = exported(
         Paragraph([formula(HALF_LIFE), Picture("strip", png())]),
         *(Paragraph([Text("Fever")], label=Text(label)) for label in ("I.", "II.")),
-        Table([[Cell([Paragraph([Text("Na")])])]]),
+        TableBlock([[Cell([Paragraph([Text("Na")])])]]),
     )
     with zipfile.ZipFile(io.BytesIO(data)) as package:
         body = package.read("word/document.xml").decode()

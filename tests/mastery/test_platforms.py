@@ -6,8 +6,8 @@ from uuid import UUID
 
 import pytest
 
-from journey_files.grids import UnreadableTable
-from journey_files.tables import read_table
+from journey_files.spreadsheets.grids import UnreadableTable
+from journey_files.spreadsheets.tables import read_table
 from journey_mastery.commands import calibrate
 from journey_mastery.files.responses import read_key, read_responses
 from journey_mastery.results.earlier import EarlierFile, EarlierResults, Sitting, Undecided, place

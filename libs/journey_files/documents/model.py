@@ -83,12 +83,12 @@ class Cell:
 
 
 @dataclass(slots=True)
-class Table:
+class TableBlock:
     rows: list[list[Cell]]
     """As in HTML, a merged cell stands once, where it begins."""
 
 
-Block = Paragraph | Table
+Block = Paragraph | TableBlock
 
 
 class Unseen(StrEnum):

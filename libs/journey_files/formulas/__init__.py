@@ -7,7 +7,7 @@ from lxml import etree
 from journey_contracts.rich_text import LONGEST_FORMULA, Formula
 from journey_files.formulas.from_mathml import latex_of, math_latex, text_latex
 from journey_files.formulas.latex import UnreadableFormula, parse_latex
-from journey_files.formulas.plain import plain_reading
+from journey_files.formulas.plain_text import plain_reading
 
 __all__ = [
     "MATHML",

@@ -9,7 +9,7 @@ from uuid import UUID, uuid4
 
 from pydantic_core import to_json
 
-from journey_files.imports.reports import Action, FieldChange, Match, RowChange, Tally
+from journey_files.imports.schemas import Action, FieldChange, Match, RowChange, Tally
 
 T = TypeVar("T")
 

@@ -8,7 +8,7 @@ from fastapi import Depends, Form
 from journey_contracts.base import Name
 from journey_contracts.formatting import counted
 from journey_files.imports.changes import Changes, fingerprint_of
-from journey_files.imports.reports import Preview
+from journey_files.imports.schemas import Preview
 from journey_runtime import Problem
 from journey_runtime.failures.problems import Fault
 

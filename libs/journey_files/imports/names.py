@@ -5,7 +5,7 @@ from typing import TypeVar, cast
 from uuid import UUID
 
 from journey_contracts.roles import PeopleRequest
-from journey_files.imports.reports import ImportRecord, Match, RowChange
+from journey_files.imports.schemas import ImportRecord, Match, RowChange
 from journey_runtime.http import RequestContext
 
 Shown = TypeVar("Shown", bound=RowChange | Match)

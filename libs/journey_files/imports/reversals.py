@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from journey_files.imports import store
 from journey_files.imports.changes import Changes
-from journey_files.imports.reports import Action, FieldChange, RowChange
+from journey_files.imports.schemas import Action, FieldChange, RowChange
 from journey_runtime import Work
 
 _BROUGHT_BACK = (
@@ -13,7 +13,7 @@ _BROUGHT_BACK = (
 )
 
 
-async def question_reversals(
+async def flag_reversals(
     work: Work,
     changes: Changes,
     edited: Collection[str],

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from journey_contracts.base import Model, derived_id
 from journey_files.imports.changes import Change, Changes
-from journey_files.imports.reports import ImportRecord, PastChange, RowChange
+from journey_files.imports.schemas import ImportRecord, PastChange, RowChange
 from journey_runtime import Work
 from journey_runtime.http import Window
 from journey_runtime.postgres import WhereClause, fetch_all, fetch_one

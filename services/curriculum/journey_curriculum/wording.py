@@ -1,7 +1,7 @@
 """The words of objectives and titles, as they are compared."""
 
 from journey_files.documents.html.cells import shown_text
-from journey_files.tables import fold_heading
+from journey_files.text.characters import fold_heading
 from journey_terminology.bloom.clauses import first_verb
 from journey_terminology.prose.stems import WORD
 

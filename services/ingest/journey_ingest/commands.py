@@ -14,7 +14,7 @@ from typing import Annotated, Literal, NoReturn
 import cyclopts
 
 from journey_contracts.documents import DocumentKind
-from journey_files.characters import tidy
+from journey_files.text.characters import tidy
 from journey_ingest.parsing.parsed import MAX_FILE_BYTES, ParsedChunk, ParsedDocument, Unreadable
 from journey_ingest.parsing.slices import SLUG_RULE, is_slug, slug_of
 from journey_ingest.replay_command import replay

@@ -11,7 +11,7 @@ import cyclopts
 
 from journey_cli.errors import CommandFailed
 from journey_contracts.concepts import ConceptType
-from journey_files.lines import UnreadableText
+from journey_files.text.large_files import UnreadableText
 from journey_lod_enricher.formats.detection import Format, format_of
 from journey_lod_enricher.lookup.grounding import LONGEST_NAME, Grounding, ground
 from journey_lod_enricher.lookup.terminology import Terminology

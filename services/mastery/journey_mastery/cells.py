@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from journey_files.tables import Column, Row
+from journey_files.spreadsheets.tables import Column, Row
 
 _WORDS = dict.fromkeys(("true", "yes", "correct", "right"), 1.0) | dict.fromkeys(
     ("false", "no", "incorrect", "wrong"), 0.0

@@ -13,9 +13,9 @@ from journey_cli.errors import CommandFailed
 from journey_cli.imports import Confirm
 from journey_cli.office import Switch, send_table
 from journey_cli.sign_in import course_id, signed_in
-from journey_files.csv_export import csv_rows
-from journey_files.date_cells import DateOrder
-from journey_files.grids import UnreadableTable
+from journey_files.spreadsheets.csv_export import csv_rows
+from journey_files.spreadsheets.date_cells import DateOrder
+from journey_files.spreadsheets.grids import UnreadableTable
 from journey_mastery.files.histories import MOST_BYTES, History, predict, read_history
 from journey_mastery.files.responses import Blank, read_key, read_responses
 from journey_mastery.numbers import auc, calibration_error, log_loss

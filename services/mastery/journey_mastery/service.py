@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from journey_contracts.courses import CourseChanged
-from journey_files.imports.history import history_routes
+from journey_files.imports.routes import history_routes
 from journey_mastery import nightly, privacy
 from journey_mastery.attempts import intake, links
 from journey_mastery.attempts import routes as attempts

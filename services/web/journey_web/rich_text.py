@@ -15,7 +15,7 @@ from journey_contracts.rich_text import (
     from_plain,
     placed_images,
 )
-from journey_files.rich_html import HtmlWriter, as_mathml
+from journey_files.documents.html_writer import HtmlWriter, as_mathml
 from journey_web.api import Json
 
 _RICH_TEXT = TypeAdapter[RichText](RichText)

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from journey_contracts.documents import Place
 from journey_contracts.token_count import count_tokens
-from journey_files.characters import tidy
+from journey_files.text.characters import tidy
 from journey_ingest.parsing.chunking import cut
 from journey_ingest.parsing.outline import Line, Outline, Section
 from journey_ingest.parsing.sentences import split_sentences

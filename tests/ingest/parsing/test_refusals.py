@@ -4,7 +4,7 @@ import pytest
 from docx import Document
 from pptx import Presentation
 
-from journey_files.documents.office import archive
+from journey_files.documents.office import package
 from journey_ingest.parsing.parsed import MAX_FILE_BYTES, MAX_PAGES, Unreadable
 from journey_ingest.parsing.reader import read_file
 from tests.ingest.parsing.files import Pdf, lines_of, saved, unzipped, zipped
@@ -90,7 +90,7 @@ def test_too_many_pages_are_refused(read):
 
 
 def test_an_archive_that_unpacks_too_far_is_refused(read, monkeypatch):
-    monkeypatch.setattr(archive, "MAX_UNPACKED_BYTES", 2_000_000)
+    monkeypatch.setattr(package, "MAX_UNPACKED_BYTES", 2_000_000)
     with pytest.raises(Unreadable, match="unpacks"):
         read(zipped(unzipped(docx()) | {"word/media/a.bin": bytes(2_000_000)}), "a.docx")
 

@@ -5,8 +5,8 @@ from html.entities import html5
 from typing import NamedTuple
 
 from journey_contracts.rich_text import spread
-from journey_files.characters import tidy
 from journey_files.documents.html import read_html
+from journey_files.documents.html_writer import BULLET
 from journey_files.documents.model import (
     Block,
     Cell,
@@ -16,7 +16,7 @@ from journey_files.documents.model import (
     UnreadableDocument,
     paragraphs,
 )
-from journey_files.rich_html import BULLET
+from journey_files.text.characters import tidy
 
 _NAMES = """
     a abbr article aside audio b big blockquote body br caption center cite code col colgroup dd del

@@ -5,14 +5,14 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
 from journey_contracts.rich_text import MOST_COLUMNS
+from journey_files.documents.html.computed_styles import Look, is_left_out, look_of
 from journey_files.documents.html.equations import formula_in
 from journey_files.documents.html.images import Fetch, embedded, linked_file
 from journey_files.documents.html.lists import Numbering, as_label
-from journey_files.documents.html.looks import Look, is_left_out, look_of
 from journey_files.documents.html.markup import Element, classes_of, number_in, tag_of
 from journey_files.documents.html.paragraphs import OpenParagraph
 from journey_files.documents.html.style_sheets import Declarations, StyleSheet
-from journey_files.documents.model import Block, Cell, Paragraph, Table, Text, paragraphs
+from journey_files.documents.model import Block, Cell, Paragraph, TableBlock, Text, paragraphs
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _LISTS = {"ol", "ul", "menu", "dir"}
@@ -195,7 +195,7 @@ class Flow:
             self._blocks.append(Paragraph([], self._label, max(context.lists - 1, 0)))
             self._label = None
         if any(rows):
-            self._blocks.append(Table(rows))
+            self._blocks.append(TableBlock(rows))
 
     def _row_group(
         self, group: Element, context: _Context, groups: list[tuple[int, list[list[Cell]]]]

@@ -4,8 +4,8 @@ import re
 
 from journey_files.documents.html.markup import Element, number_in, tag_of
 from journey_files.documents.html.style_sheets import Declarations
-from journey_files.list_numbers import list_number
-from journey_files.rich_html import BULLET, LIST_TYPES
+from journey_files.documents.html_writer import BULLET, LIST_TYPES
+from journey_files.text.list_numbers import list_number
 
 _BULLETS = {"disc", "circle", "square", "disclosure-open", "disclosure-closed"}
 _NO_SCHEME = re.compile(r"url\([^)]*\)|\b(?:inside|outside|inherit|initial|unset|revert)\b", re.I)

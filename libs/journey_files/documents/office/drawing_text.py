@@ -15,9 +15,9 @@ from journey_files.documents.office.markup import (
     name_of,
     whole_number,
 )
-from journey_files.documents.signs import as_seen
-from journey_files.list_numbers import list_number
-from journey_files.symbols import as_drawn, private_as_drawn
+from journey_files.documents.typed_signs import as_seen
+from journey_files.text.list_numbers import list_number
+from journey_files.text.symbols import as_drawn, private_as_drawn
 
 
 def box_paragraphs(body: Element | None) -> list[Paragraph]:

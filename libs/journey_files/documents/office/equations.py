@@ -3,7 +3,6 @@
 import re
 import unicodedata
 
-from journey_files.characters import UNKNOWN, tidy
 from journey_files.documents.model import Inline, Unread
 from journey_files.documents.office.markup import (
     VALUE,
@@ -16,7 +15,8 @@ from journey_files.documents.office.markup import (
     name_of,
 )
 from journey_files.formulas import UnreadableFormula, formula, math_latex
-from journey_files.symbols import as_drawn, inserted_symbol
+from journey_files.text.characters import UNKNOWN, tidy
+from journey_files.text.symbols import as_drawn, inserted_symbol
 
 _FUNCTIONS = re.compile(
     r"(?:arc)?(?:sin|cos|tan)|(?:sin|cos|tan)h|cot|sec|csc|log|ln|lg|exp|lim|max|min"

@@ -9,12 +9,11 @@ from journey_files.documents.model import (
     Inline,
     Paragraph,
     Picture,
-    Table,
+    TableBlock,
     Text,
     Unread,
     paragraphs,
 )
-from journey_files.documents.office.archive import OfficePackage
 from journey_files.documents.office.arrows import drawn_arrow
 from journey_files.documents.office.graphics import SMARTART, read_chart, smartart_paragraphs
 from journey_files.documents.office.markup import (
@@ -27,7 +26,8 @@ from journey_files.documents.office.markup import (
     name_of,
     whole_number,
 )
-from journey_files.documents.office.views import view_of, vml_style, vml_view_of
+from journey_files.documents.office.package import OfficePackage
+from journey_files.documents.office.picture_frames import view_of, vml_style, vml_view_of
 from journey_files.documents.pictures import View
 from journey_files.documents.word.colours import WHITE
 from journey_files.documents.word.media import Media
@@ -156,7 +156,7 @@ class Drawings:
         drawing.blocks += [Paragraph([Text(title)]) for title in chart.titles]
         if chart.rows:
             rows = [[Cell([Paragraph([Text(text)])]) for text in row] for row in chart.rows]
-            drawing.blocks.append(Table(rows))
+            drawing.blocks.append(TableBlock(rows))
 
 
 def _is_hidden(element: Element) -> bool:

@@ -14,7 +14,7 @@ from journey_files.documents.office.markup import (
     whole_number,
 )
 from journey_files.documents.word.equation_fields import read_equation_field
-from journey_files.symbols import inserted_symbol
+from journey_files.text.symbols import inserted_symbol
 
 _SYMBOL = re.compile(r'(0x[0-9a-f]{1,4}|\d{1,5})(?:.*\\f\s*"([^"]*)")?', re.IGNORECASE)
 _SCRIPT_SWITCHES = {"superscript": r"\s\up(", "subscript": r"\s\do("}

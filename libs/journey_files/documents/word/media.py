@@ -4,7 +4,7 @@ import posixpath
 
 from journey_files.documents.metafiles import is_metafile
 from journey_files.documents.model import Picture, Unread
-from journey_files.documents.office.archive import OfficePackage, Relation
+from journey_files.documents.office.package import OfficePackage, Relation
 from journey_files.documents.pictures import WHOLE, View, open_picture, shown_picture
 
 # One small file can hold a huge picture that is cropped in a thousand ways.

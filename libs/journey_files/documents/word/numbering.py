@@ -13,7 +13,7 @@ from journey_files.documents.office.markup import (
     whole_number,
 )
 from journey_files.documents.word.styles import Styles
-from journey_files.list_numbers import list_number
+from journey_files.text.list_numbers import list_number
 
 _DEEPEST = 8
 _LONGEST_PATTERN = 255

@@ -3,16 +3,16 @@
 import io
 import re
 
-from journey_files.characters import tidy
 from journey_files.documents.model import Document, Paragraph, UnreadableDocument, paragraphs
-from journey_files.documents.office.archive import OfficePackage, opened
 from journey_files.documents.office.markup import Element, W, attribute, is_true
+from journey_files.documents.office.package import OfficePackage, open_package
 from journey_files.documents.word.colours import WHITE, Palette
 from journey_files.documents.word.media import Media
 from journey_files.documents.word.numbering import Numbering
 from journey_files.documents.word.runs import Ground, Typesetter
 from journey_files.documents.word.stories import Shared, Story
 from journey_files.documents.word.styles import Styles
+from journey_files.text.characters import tidy
 
 _DAMAGED = "The Word file is corrupt or truncated. Open it in Word, save a new copy and send that."
 _LARGEST_SHARE_OF_CODE = 0.75
@@ -22,7 +22,7 @@ _PAGE_NUMBER = re.compile(r"(?:\bpage |^|(?<=  ))\d{1,3}(?: of \d+)?$", re.IGNOR
 
 def read_word(data: bytes) -> Document:
     """Raises `UnreadableDocument` where the file is at fault."""
-    with opened(io.BytesIO(data), _DAMAGED) as package:
+    with open_package(io.BytesIO(data), _DAMAGED) as package:
         return read_word_package(package)
 
 

@@ -4,7 +4,6 @@ import re
 from typing import NamedTuple
 
 from journey_contracts.rich_text import Script
-from journey_files.characters import UNKNOWN
 from journey_files.documents.model import Inline, Style, Text, Unread
 from journey_files.documents.office.markup import VALUE, Element, W, attribute, whole_number
 from journey_files.documents.word.colours import (
@@ -16,7 +15,8 @@ from journey_files.documents.word.colours import (
     looks_black,
 )
 from journey_files.documents.word.styles import Properties, is_on, value
-from journey_files.symbols import as_drawn, private_as_drawn, symbol_family
+from journey_files.text.characters import UNKNOWN
+from journey_files.text.symbols import as_drawn, private_as_drawn, symbol_family
 
 _PRIVATE = re.compile("[\ue000-\uf8ff]")
 _SYMBOL_CHARSET = "02"

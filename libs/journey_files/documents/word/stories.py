@@ -15,7 +15,6 @@ from journey_files.documents.model import (
     Unread,
     Unseen,
 )
-from journey_files.documents.office.archive import OfficePackage
 from journey_files.documents.office.code import is_monospace
 from journey_files.documents.office.equations import read_equation
 from journey_files.documents.office.markup import (
@@ -26,7 +25,8 @@ from journey_files.documents.office.markup import (
     name_of,
     whole_number,
 )
-from journey_files.documents.signs import as_seen
+from journey_files.documents.office.package import OfficePackage
+from journey_files.documents.typed_signs import as_seen
 from journey_files.documents.word.colours import Palette
 from journey_files.documents.word.drawings import LABELLED, Drawings
 from journey_files.documents.word.fields import Field, Fields
@@ -44,7 +44,7 @@ from journey_files.documents.word.runs import (
 )
 from journey_files.documents.word.styles import Properties, Styles, attributes, is_on, overlaid
 from journey_files.documents.word.tables import read_table
-from journey_files.symbols import inserted_symbol
+from journey_files.text.symbols import inserted_symbol
 
 _MARKS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _WRAPPERS = (

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from journey_contracts.rich_text import MOST_COLUMNS
-from journey_files.documents.model import Block, Cell, Table
+from journey_files.documents.model import Block, Cell, TableBlock
 from journey_files.documents.office.markup import (
     VALUE,
     Element,
@@ -28,7 +28,7 @@ def read_table(
     styles: Styles,
     palette: Palette,
     read_blocks: Callable[[Element, Ground], list[Block]],
-) -> Table:
+) -> TableBlock:
     style_id = attribute(table, f"{W}tblPr/{W}tblStyle", VALUE)
     fills = (
         palette.of_shading(attributes(shading))
@@ -72,7 +72,7 @@ def read_table(
             column += width
         above = reaching
         rows.append(cells)
-    return Table(rows)
+    return TableBlock(rows)
 
 
 def _within(parent: Element, name: str) -> Iterator[Element]:

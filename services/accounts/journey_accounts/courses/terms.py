@@ -5,7 +5,7 @@ from datetime import date
 
 from journey_contracts.courses import CourseChanged, CourseOffering
 from journey_contracts.students import Enrolment
-from journey_files.tables import fold_heading
+from journey_files.text.characters import fold_heading
 
 
 def has_ended(course: CourseChanged, offering: CourseOffering, today: date) -> bool:

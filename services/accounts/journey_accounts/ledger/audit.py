@@ -15,8 +15,8 @@ from journey_accounts.ledger.naming import learn_names
 from journey_accounts.ledger.store import AuditEntry, AuditFilter
 from journey_accounts.rules import ANY_ADMIN
 from journey_contracts.base import Name
-from journey_files.csv_export import csv_file, csv_rows
-from journey_files.table_routes import CSV, CSV_REPLY, attachment
+from journey_files.spreadsheets.csv_export import csv_file, csv_rows
+from journey_files.spreadsheets.downloads import CSV, CSV_REPLY, attachment
 from journey_runtime import Problem
 from journey_runtime.http import Context, Page, Paging, RequestContext, Routes, Window
 

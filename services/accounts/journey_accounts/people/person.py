@@ -12,7 +12,7 @@ from journey_contracts.common_events import ActionAudited
 from journey_contracts.courses import CourseChanged
 from journey_contracts.roles import Rights, Role
 from journey_contracts.students import Enrolment, StudentChanged
-from journey_files.tables import fold_heading
+from journey_files.text.characters import fold_heading
 
 Password = Annotated[SecretStr, Field(min_length=12, max_length=1024)]
 SchoolRole = Literal[Role.ADMIN, Role.FACULTY, Role.ADVISOR, Role.STUDENT]

@@ -3,7 +3,8 @@
 import re
 
 from journey_contracts.roles import Role
-from journey_files.tables import Column, Layout, Row, fold_heading
+from journey_files.spreadsheets.tables import Column, Layout, Row
+from journey_files.text.characters import fold_heading
 
 NAME = Column("Name", "Full name, Display name, Student name, Student")
 FIRST = Column("First name", "Given name, First, Forename")

@@ -10,7 +10,8 @@ from journey_accounts.people.person import TEACHING, Person
 from journey_accounts.rosters.columns import COURSES, DIRECTOR_WORDS, DIRECTS, ROLE, SECTIONS, TERM
 from journey_contracts.courses import CourseChanged, CourseOffering
 from journey_contracts.roles import Role
-from journey_files.tables import Column, Row, fold_heading
+from journey_files.spreadsheets.tables import Column, Row
+from journey_files.text.characters import fold_heading
 
 # Takes the reason why a row's change must be confirmed.
 Doubt = Callable[[str], None]

@@ -30,7 +30,8 @@ from journey_accounts.rosters.store import address_mark
 from journey_contracts.email_addresses import is_email
 from journey_contracts.roles import Role
 from journey_contracts.students import outside_mark
-from journey_files.tables import Column, Row, Table, fold_heading
+from journey_files.spreadsheets.tables import Column, Row, Table
+from journey_files.text.characters import fold_heading
 
 
 class Listed(NamedTuple):

@@ -19,12 +19,14 @@ from journey_accounts.rosters.reading import Listed, Roster
 from journey_accounts.rosters.undoing import PEOPLE, students_with_results, undo_roster
 from journey_accounts.rosters.writing import RosterWriter
 from journey_accounts.rules import ADMIN
-from journey_files import table_routes
+from journey_files.imports import table_import
 from journey_files.imports.changes import Changes
-from journey_files.imports.history import history_routes
-from journey_files.imports.undoing import ImportKind
-from journey_files.table_routes import CSV_REPLY, LARGEST_FORM, ImportReport, TableForm
-from journey_files.tables import Table
+from journey_files.imports.routes import history_routes
+from journey_files.imports.schemas import ImportReport
+from journey_files.imports.table_import import LARGEST_FORM, TableForm
+from journey_files.imports.undo import ImportKind
+from journey_files.spreadsheets.downloads import CSV_REPLY, csv_reply
+from journey_files.spreadsheets.tables import Table
 from journey_runtime import Work, not_found
 from journey_runtime.http import Context, IdempotentContext, RequestContext, Routes
 
@@ -67,7 +69,7 @@ async def import_roster(
         roster = Roster(work.institution, enrolling, role, await store.erased_marks(work))
         listed = roster.read(table, known)
         await _check_addresses(work, listed)
-        table_routes.refuse_faults(table)
+        table_import.refuse_faults(table)
         writer = RosterWriter([*known, *(entry.after for entry in listed)], states)
         for entry in listed:
             _record(changes, entry, writer)
@@ -82,7 +84,7 @@ async def import_roster(
             await _invite_newcomers(work, listed, changes)
 
     options = role, course, term, send_invitations
-    return await table_routes.run_import(
+    return await table_import.run_import(
         ctx, sent, "roster", LAYOUT, take, options, course=course, names=_names
     )
 
@@ -147,4 +149,4 @@ async def export_roster(
             for offered in state.offerings
             if offering in (None, offered.id) and term in (None, offered.term and offered.term.id)
         }
-    return table_routes.csv_reply("roster", *writer.exported(course, chosen))
+    return csv_reply("roster", *writer.exported(course, chosen))

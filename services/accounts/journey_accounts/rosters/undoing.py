@@ -15,9 +15,9 @@ from journey_accounts.rosters import store
 from journey_accounts.rosters.reverting import Stays, require_as_imported, reverted
 from journey_contracts.common_events import ActionAudited
 from journey_contracts.roles import Role
-from journey_files.imports.reports import ImportRecord
+from journey_files.imports.schemas import ImportRecord
 from journey_files.imports.store import StoredChange, changes_in_force
-from journey_files.imports.undoing import Undo
+from journey_files.imports.undo import Undo
 from journey_runtime import Work
 from journey_runtime.http import RequestContext
 

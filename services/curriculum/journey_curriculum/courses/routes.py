@@ -22,7 +22,7 @@ from journey_curriculum.plans.store import (
 from journey_curriculum.school.units import UNITS, Unit, UnitKind, require_kind
 from journey_curriculum.storage import changed, lock_curriculum
 from journey_curriculum.term_records.store import drop_records, offering_states
-from journey_files.tables import fold_heading
+from journey_files.text.characters import fold_heading
 from journey_runtime import Problem, Work, found
 from journey_runtime.http import (
     ADMIN,

@@ -15,7 +15,7 @@ from journey_curriculum.plans.access import (
 from journey_curriculum.plans.plan import Plan
 from journey_curriculum.plans.records import IloRecord, Signature
 from journey_curriculum.plans.store import COURSES, ILOS, revising
-from journey_files.tables import fold_heading
+from journey_files.text.characters import fold_heading
 from journey_runtime import Problem, Work, found
 from journey_runtime.http import (
     ADMIN,

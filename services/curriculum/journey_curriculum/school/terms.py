@@ -17,7 +17,7 @@ from journey_curriculum.plans.patches import node
 from journey_curriculum.storage import Record, Shelf, lock_curriculum
 from journey_curriculum.term_records.ending import Endings
 from journey_curriculum.term_records.store import load_calendar, offering_states, want_closing
-from journey_files.tables import fold_heading
+from journey_files.text.characters import fold_heading
 from journey_runtime import Problem, Work, found
 from journey_runtime.http import (
     ADMIN,

@@ -12,7 +12,7 @@ from journey_curriculum.plans.access import audit
 from journey_curriculum.plans.patches import node
 from journey_curriculum.school.years import likely_place
 from journey_curriculum.storage import Record, Shelf, changed, lock_curriculum
-from journey_files.tables import fold_heading
+from journey_files.text.characters import fold_heading
 from journey_runtime import Job, JobRun, Problem, Work, found
 from journey_runtime.http import (
     ADMIN,

@@ -21,11 +21,12 @@ from journey_curriculum.tables.ended_terms import EndedTerms, question_ended_ter
 from journey_curriculum.tables.hierarchy import LEVELS, TRACK, YEAR_ORDER, Hierarchy, path_to
 from journey_curriculum.tables.plan_changes import is_other_topic
 from journey_curriculum.tables.workspace import Lookup, agree, code_key, current_plans, save_plans
-from journey_files.date_cells import DateOrder, dates_in
 from journey_files.documents.html.cells import shown_text
 from journey_files.imports.changes import Cells, Changes
-from journey_files.table_routes import refuse_faults
-from journey_files.tables import Column, Layout, Row, Table, fold_heading
+from journey_files.imports.table_import import refuse_faults
+from journey_files.spreadsheets.date_cells import DateOrder, dates_in
+from journey_files.spreadsheets.tables import Column, Layout, Row, Table
+from journey_files.text.characters import fold_heading
 from journey_runtime import Work
 
 CODE = Column("Code", "Course code,Course number,Course ID,Course no,Number,Course", required=True)

@@ -25,8 +25,9 @@ from journey_curriculum.storage import changed
 from journey_curriculum.tables.workspace import code_key, current_plans
 from journey_files.documents.html.cells import shown_text
 from journey_files.imports.changes import Changes
-from journey_files.table_routes import refuse_faults
-from journey_files.tables import Column, Layout, Row, Table, fold_heading
+from journey_files.imports.table_import import refuse_faults
+from journey_files.spreadsheets.tables import Column, Layout, Row, Table
+from journey_files.text.characters import fold_heading
 from journey_runtime import Problem, Work
 from journey_terminology.prose.stems import keeps_meaning
 

@@ -11,7 +11,7 @@ from journey_curriculum.plans.store import OFFERINGS, load_plan
 from journey_curriculum.school.terms import TERMS, AcademicTerm
 from journey_curriculum.term_records.store import offering_states
 from journey_files.imports.changes import Changes
-from journey_files.imports.undoing import Undo
+from journey_files.imports.undo import Undo
 from journey_runtime import Work
 
 

@@ -7,7 +7,8 @@ from uuid import UUID, uuid4
 from journey_curriculum.school.units import UNITS, Unit, UnitKind, save_units
 from journey_curriculum.storage import changed
 from journey_files.imports.changes import Cells, Changes
-from journey_files.tables import Column, Row, fold_heading
+from journey_files.spreadsheets.tables import Column, Row
+from journey_files.text.characters import fold_heading
 from journey_runtime import Work
 
 LEVELS = {

@@ -22,7 +22,8 @@ from journey_curriculum.tables.workspace import (
 from journey_curriculum.wording import text_key
 from journey_files.documents.html.cells import shown_text
 from journey_files.imports.changes import Changes
-from journey_files.tables import Column, Layout, Row, Table, fold_heading
+from journey_files.spreadsheets.tables import Column, Layout, Row, Table
+from journey_files.text.characters import fold_heading
 from journey_runtime import Work
 
 CODE = Column("Code", "ILO code,ILO ID,ILO number,ILO no,Outcome code,Outcome ID,Number,ID,No")

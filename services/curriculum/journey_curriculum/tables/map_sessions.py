@@ -14,7 +14,8 @@ from journey_curriculum.plans.records import Approval, ClassSession, Signature
 from journey_curriculum.storage import changed
 from journey_curriculum.tables.workspace import Lookup
 from journey_curriculum.wording import text_key
-from journey_files.tables import Column, Row, fold_heading
+from journey_files.spreadsheets.tables import Column, Row
+from journey_files.text.characters import fold_heading
 
 SECTION = Column("Section", "Section name")
 SESSION = Column("Session", "Session title,Session name,Class session,Lecture title,Lecture,Event")

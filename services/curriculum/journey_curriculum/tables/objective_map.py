@@ -16,10 +16,11 @@ from journey_curriculum.tables.map_sessions import DATE, SECTION, SESSION, TEXT,
 from journey_curriculum.tables.plan_changes import PlanChanges, is_other_topic
 from journey_curriculum.tables.workspace import COURSE, Lookup, agree, rows_by_plan, save_plans
 from journey_curriculum.wording import text_key
-from journey_files.date_cells import DateOrder, dates_in
 from journey_files.documents.html.cells import shown_text
 from journey_files.imports.changes import Changes
-from journey_files.tables import Column, Layout, Row, Table, fold_heading
+from journey_files.spreadsheets.date_cells import DateOrder, dates_in
+from journey_files.spreadsheets.tables import Column, Layout, Row, Table
+from journey_files.text.characters import fold_heading
 from journey_runtime import Work
 from journey_terminology.prose.stems import stems
 

@@ -17,18 +17,13 @@ from journey_curriculum.tables.undo_editions import undo_edition
 from journey_curriculum.tables.undo_plans import assessed_otherwise, undo_plans
 from journey_curriculum.tables.workspace import current_plans
 from journey_files.imports.changes import Changes
-from journey_files.imports.history import history_routes
-from journey_files.imports.reversals import question_reversals
-from journey_files.imports.undoing import ImportKind
-from journey_files.table_routes import (
-    CSV_REPLY,
-    LARGEST_FORM,
-    ImportReport,
-    TableForm,
-    csv_reply,
-    run_import,
-)
-from journey_files.tables import Column, Table
+from journey_files.imports.reversals import flag_reversals
+from journey_files.imports.routes import history_routes
+from journey_files.imports.schemas import ImportReport
+from journey_files.imports.table_import import LARGEST_FORM, TableForm, run_import
+from journey_files.imports.undo import ImportKind
+from journey_files.spreadsheets.downloads import CSV_REPLY, csv_reply
+from journey_files.spreadsheets.tables import Column, Table
 from journey_runtime import Work
 from journey_runtime.http import ADMIN, Context, IdempotentContext, RequestContext
 
@@ -128,7 +123,7 @@ def _guarded(ctx: RequestContext, take: TakeInTerms) -> Take:
     async def under_lock(work: Work, table: Table, changes: Changes) -> None:
         await lock_curriculum(work)
         await take(work, table, changes, await ended_terms(work, ctx.caller.zone))
-        await question_reversals(work, changes, (*_EDITED, "years"), (*_EDITED, MAPPINGS), [ILOS])
+        await flag_reversals(work, changes, (*_EDITED, "years"), (*_EDITED, MAPPINGS), [ILOS])
 
     return under_lock
 

@@ -15,10 +15,10 @@ from journey_curriculum.tables.courses import StatedCourse
 from journey_curriculum.tables.ended_terms import ended_since
 from journey_curriculum.tables.hierarchy import save_years
 from journey_curriculum.tables.undo_plans import ROLLED_OVER
-from journey_files.imports.reports import ImportRecord
+from journey_files.imports.schemas import ImportRecord
 from journey_files.imports.store import StoredChange
-from journey_files.imports.undoing import CHANGED_SINCE, REMOVED_SINCE, Undo
-from journey_files.tables import fold_heading
+from journey_files.imports.undo import CHANGED_SINCE, REMOVED_SINCE, Undo
+from journey_files.text.characters import fold_heading
 from journey_runtime import Work
 from journey_runtime.http import RequestContext
 

@@ -18,7 +18,7 @@ from journey_curriculum.storage import changed
 from journey_curriculum.tables.editions import EDITION, STRANDED, Stranding, plan_under
 from journey_curriculum.tables.undo_plans import ROLLED_OVER, restored
 from journey_curriculum.tables.workspace import current_plans
-from journey_files.imports.undoing import REMOVED_SINCE, Undo
+from journey_files.imports.undo import REMOVED_SINCE, Undo
 from journey_runtime import Work
 
 _MOST_NAMED = 5

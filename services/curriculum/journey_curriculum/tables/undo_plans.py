@@ -35,9 +35,9 @@ from journey_curriculum.tables.plan_changes import (
 )
 from journey_curriculum.teaching.placements import PLACEMENTS
 from journey_curriculum.wording import text_key
-from journey_files.imports.reports import ImportRecord
+from journey_files.imports.schemas import ImportRecord
 from journey_files.imports.store import StoredChange
-from journey_files.imports.undoing import CHANGED_SINCE, REMOVED_SINCE, Undo
+from journey_files.imports.undo import CHANGED_SINCE, REMOVED_SINCE, Undo
 from journey_runtime import Problem, Work
 from journey_runtime.http import RequestContext
 

@@ -8,8 +8,9 @@ from uuid import UUID
 from journey_curriculum.plans.plan import Plan
 from journey_curriculum.plans.records import CourseRecord
 from journey_curriculum.plans.store import COURSES, load_plan, save_plan
-from journey_files.table_routes import refuse_faults
-from journey_files.tables import Column, Row, Table, fold_heading
+from journey_files.imports.table_import import refuse_faults
+from journey_files.spreadsheets.tables import Column, Row, Table
+from journey_files.text.characters import fold_heading
 from journey_runtime import Work, found
 
 T = TypeVar("T")

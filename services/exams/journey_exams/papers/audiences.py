@@ -7,7 +7,7 @@ from journey_contracts.base import Model
 from journey_contracts.students import Enrolment
 from journey_exams.copies import course_of
 from journey_exams.papers.exam import Exam, ExamAudience
-from journey_files.tables import fold_heading
+from journey_files.text.characters import fold_heading
 from journey_runtime import Work, found
 from journey_runtime.http import RequestContext
 from journey_runtime.postgres import fetch_all

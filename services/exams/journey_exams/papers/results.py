@@ -16,7 +16,7 @@ from journey_exams.papers.exam import Exam
 from journey_exams.papers.routes import visible
 from journey_exams.sittings import store as sittings
 from journey_exams.sittings.marking import Score, score_of
-from journey_files.table_routes import CSV_REPLY, csv_reply
+from journey_files.spreadsheets.downloads import CSV_REPLY, csv_reply
 from journey_runtime import Work
 from journey_runtime.http import STAFF, Context, RequestContext, Routes
 

@@ -9,7 +9,7 @@ from journey_contracts.formatting import counted
 from journey_exams.copies import course_of, keep_course
 from journey_exams.papers import store
 from journey_exams.papers.exam import Exam, Publication
-from journey_files.tables import fold_heading
+from journey_files.text.characters import fold_heading
 from journey_runtime import Unavailable, Work, found
 from journey_runtime.http import Context, RequestContext, Routes
 from journey_runtime.http.rules import services

@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from journey_extract.syllabi.lines import Line
-from journey_files.dates import WrittenDate, find_date
+from journey_files.text.dates import WrittenDate, find_date
 
 NO_ORDER = "The document does not say whether the day or the month comes first."
 NO_YEAR = "The document does not settle the year."

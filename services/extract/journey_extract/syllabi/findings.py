@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from journey_extract.syllabi.lines import Line
-from journey_files.dates import WrittenDate
+from journey_files.text.dates import WrittenDate
 
 
 @dataclass(eq=False)

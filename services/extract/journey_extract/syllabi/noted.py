@@ -7,7 +7,7 @@ from uuid import UUID
 from journey_extract.reading.proposal import Plans
 from journey_extract.syllabi.findings import Aim, Meeting, wording
 from journey_extract.syllabi.lines import Line
-from journey_files.dates import find_date
+from journey_files.text.dates import find_date
 
 _BLOOM_LEVELS = range(1, 7)
 _WEEKS = range(105)

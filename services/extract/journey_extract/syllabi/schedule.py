@@ -8,7 +8,7 @@ from journey_extract.syllabi.cues import title_cue
 from journey_extract.syllabi.findings import Meeting, wording
 from journey_extract.syllabi.lines import Line
 from journey_extract.syllabi.titles import PART, Title, count, parts_of, session_title
-from journey_files.dates import find_date
+from journey_files.text.dates import find_date
 
 SCHEDULE = re.compile(
     r"(?i)\b(?:schedule|timetable|(?<!academic )calendar|sessions|lectures|weekly (?:topics|plan)"

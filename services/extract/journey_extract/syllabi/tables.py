@@ -10,7 +10,7 @@ from journey_extract.syllabi.findings import Aim, Meeting
 from journey_extract.syllabi.items import Item, split_inline
 from journey_extract.syllabi.lines import Line
 from journey_extract.syllabi.titles import count, parts_of, session_title
-from journey_files.dates import date_in_column, find_date, month_named, weekday_of
+from journey_files.text.dates import date_in_column, find_date, month_named, weekday_of
 
 # A table's title is in the first of these columns that holds words.
 _TITLES = (

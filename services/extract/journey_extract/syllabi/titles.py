@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from journey_files.dates import WEEKDAY, WrittenDate, find_date
+from journey_files.text.dates import WEEKDAY, WrittenDate, find_date
 
 _FLAGS = re.VERBOSE | re.IGNORECASE
 _WORDS = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"

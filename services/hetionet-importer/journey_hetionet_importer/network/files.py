@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy
 
 from journey_contracts.base import storable
-from journey_files.lines import UnreadableText, cells, first_lines
+from journey_files.text.large_files import UnreadableText, first_lines, read_columns
 from journey_hetionet_importer.network.matching import code_of
 from journey_hetionet_importer.network.network import Entities, Network
 from journey_hetionet_importer.schema import KIND, METAEDGES, METANODES
@@ -56,7 +56,7 @@ def _reading(path: Path, what: str) -> Iterator[None]:
 def _nodes(path: Path) -> tuple[list[str], list[str], list[int]]:
     """In order of id, so that the order of the file's rows changes nothing."""
     nodes: dict[str, tuple[str, int]] = {}
-    for line, (entity, name, kind) in cells(path, "id", "name", "kind"):
+    for line, (entity, name, kind) in read_columns(path, "id", "name", "kind"):
         number = _KINDS.get(kind.casefold())
         if number is None or not entity.startswith(f"{METANODES[number].name}::"):
             raise UnreadableText(f"Line {line} has no kind of Hetionet's, or not that of its id.")
@@ -76,7 +76,7 @@ def _edges(path: Path, ids: Sequence[str], kinds: Sequence[int]) -> "array[int]"
     places, size = {entity: place for place, entity in enumerate(ids)}, len(ids)
     ends = [(KIND[metaedge.source], KIND[metaedge.target]) for metaedge in METAEDGES]
     edges = array("q")
-    for line, (start, code, end) in cells(path, "source", "metaedge", "target"):
+    for line, (start, code, end) in read_columns(path, "source", "metaedge", "target"):
         metaedge = _METAEDGES.get(code.casefold())
         source, target = places.get(start), places.get(end)
         if metaedge is None:

@@ -12,7 +12,7 @@ from journey_files.documents.model import (
     Inline,
     Paragraph,
     Picture,
-    Table,
+    TableBlock,
     Text,
     Unread,
     paragraphs,
@@ -99,7 +99,7 @@ def _spanning(cell: Cell) -> tuple[str, int, int]:
 
 def _lines_within(blocks: Iterable[Block]) -> Iterator[str]:
     for block in blocks:
-        if isinstance(block, Table):
+        if isinstance(block, TableBlock):
             for row in block.rows:
                 yield ", ".join(line for cell in row for line in _lines_within(cell.blocks))
         else:

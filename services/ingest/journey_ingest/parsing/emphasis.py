@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from journey_files.characters import tidy
+from journey_files.text.characters import tidy
 
 MOST_PHRASES_IN_A_LINE = 200
 _MOST_WORDS = 8

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from journey_contracts.documents import Place
-from journey_files.characters import printable, tidy
+from journey_files.text.characters import printable, tidy
 from journey_ingest.parsing import ocr
 from journey_ingest.parsing.emphasis import MOST_PHRASES_IN_A_LINE, as_phrase, as_written
 from journey_ingest.parsing.parsed import Picture

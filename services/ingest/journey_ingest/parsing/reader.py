@@ -4,8 +4,8 @@ import re
 from pathlib import Path, PurePath
 
 from journey_contracts.documents import DocumentKind
-from journey_files.characters import UNKNOWN
-from journey_files.decoding import decode, normalize_text
+from journey_files.text.characters import UNKNOWN
+from journey_files.text.decoding import decode, normalize_text
 from journey_ingest.parsing.chunking import cut
 from journey_ingest.parsing.outline import OnProgress, Outline
 from journey_ingest.parsing.parsed import Format, ParsedDocument, Unreadable

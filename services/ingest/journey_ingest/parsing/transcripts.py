@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from journey_contracts.documents import DocumentKind, Place
-from journey_files.characters import tidy
+from journey_files.text.characters import tidy
 from journey_ingest.parsing.chunking import cut
 from journey_ingest.parsing.lists import without_bullet
 from journey_ingest.parsing.outline import Line, Section

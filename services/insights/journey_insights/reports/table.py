@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from journey_files.csv_export import csv_file
+from journey_files.spreadsheets.csv_export import csv_file
 from journey_insights.compliance.colours import Entry
 from journey_insights.compliance.evidence import Fulfilling, Signed
 from journey_insights.reports.composing import described, short_name, standing_of

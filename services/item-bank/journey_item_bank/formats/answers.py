@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from journey_files.characters import tidy
+from journey_files.text.characters import tidy
 
 Places = tuple[int, ...]
 

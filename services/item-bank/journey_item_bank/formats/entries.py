@@ -21,8 +21,8 @@ from journey_contracts.items import (
     with_placed,
 )
 from journey_contracts.rich_text import RichText, plain_text, unless_plain
-from journey_files.characters import tidy
 from journey_files.documents.model import Picture
+from journey_files.text.characters import tidy
 from journey_item_bank.formats.images import ImageFile
 from journey_item_bank.formats.rich import (
     RichTextReader,

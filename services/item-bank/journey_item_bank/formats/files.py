@@ -6,10 +6,11 @@ from collections.abc import Callable, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from journey_files.decoding import decode
 from journey_files.documents.model import UnreadableDocument
-from journey_files.grids import UnreadableTable
-from journey_files.workbooks.reading import OLD_OFFICE, ZIP
+from journey_files.spreadsheets.grids import UnreadableTable
+from journey_files.spreadsheets.workbooks.reader import OLD_OFFICE
+from journey_files.text.decoding import decode
+from journey_files.zip_archive import ZIP
 from journey_item_bank.formats import blackboard, gift, lms, moodle, numbered, table, word
 from journey_item_bank.formats.entries import Entry, Images, ItemFile, UnreadableItems
 from journey_item_bank.formats.leaks import remark_on_leaks

@@ -17,11 +17,11 @@ from lxml.html import defs
 from journey_contracts.base import UUID_PATTERN
 from journey_contracts.items import Image, ItemText, Option, SharedCase, row_text
 from journey_contracts.rich_text import Formula, PlacedImage, RichText, TextRun
-from journey_files.characters import tidy
 from journey_files.documents.html import Fetch, parse_html, read_html
 from journey_files.documents.html.markup import tag_of
+from journey_files.documents.html_writer import HtmlWriter
 from journey_files.documents.model import Block, Paragraph, Picture, Unread, paragraphs
-from journey_files.rich_html import HtmlWriter
+from journey_files.text.characters import tidy
 from journey_item_bank.formats.entries import Draft, Images, even
 from journey_item_bank.formats.markup import Element, empty
 from journey_item_bank.formats.rich import as_rich, only_attached

@@ -10,7 +10,7 @@ from lxml import etree
 
 from journey_contracts.items import Image, with_placed
 from journey_contracts.rich_text import RichText
-from journey_files.rich_html import as_mathjax
+from journey_files.documents.html_writer import as_mathjax
 from journey_item_bank.formats.entries import Draft, Entry, Images, ItemFile, even
 from journey_item_bank.formats.feedback import Feedback
 from journey_item_bank.formats.item_html import (

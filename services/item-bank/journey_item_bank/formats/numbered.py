@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from journey_contracts.formatting import counted
-from journey_files.characters import tidy
 from journey_files.documents.model import (
     Document,
     Inline,
@@ -17,6 +16,7 @@ from journey_files.documents.model import (
     Unseen,
     paragraphs,
 )
+from journey_files.text.characters import tidy
 from journey_item_bank.formats.answers import Reading
 from journey_item_bank.formats.cutting import typed, without
 from journey_item_bank.formats.entries import MOST_ITEMS, Case, Draft, ItemFile, UnreadableItems

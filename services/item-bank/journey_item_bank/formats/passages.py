@@ -4,7 +4,7 @@ import re
 from enum import Enum, auto
 
 from journey_contracts.formatting import shortened
-from journey_files.documents.model import Block, Table, Text, paragraphs
+from journey_files.documents.model import Block, TableBlock, Text, paragraphs
 from journey_item_bank.formats.entries import Case, Draft, ItemFile
 
 # More questions than this rarely share a case, unless the file ties them to it.
@@ -102,7 +102,8 @@ class Passage:
 
 def _kind_of(blocks: list[Block], words: str) -> _Kind:
     has_exhibit = any(
-        isinstance(block, Table) or not all(isinstance(inline, Text) for inline in block.content)
+        isinstance(block, TableBlock)
+        or not all(isinstance(inline, Text) for inline in block.content)
         for block in blocks
     )
     if has_exhibit or _CLINICAL.search(words):

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from journey_contracts.items import ItemText
 from journey_contracts.rich_text import RichText, Table
 from journey_files.documents.html import Fetch, read_html
+from journey_files.documents.html_writer import LITERAL_CLASSES
 from journey_files.documents.model import Block, Document, Paragraph, Text
-from journey_files.rich_html import LITERAL_CLASSES
 from journey_item_bank.formats import numbered
 from journey_item_bank.formats.entries import ItemFile, UnreadableItems
 from journey_item_bank.formats.images import ImageFile

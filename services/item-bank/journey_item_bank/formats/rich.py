@@ -25,8 +25,8 @@ from journey_contracts.rich_text import (
     inline_text,
     placed_images,
 )
-from journey_files.characters import UNKNOWN, tidy
 from journey_files.documents import model
+from journey_files.text.characters import UNKNOWN, tidy
 from journey_item_bank.formats.images import ImageFile, NoImage, image_file
 
 # Plain text, in which an empty line parts paragraphs, or the blocks that a reader gave.
@@ -67,7 +67,7 @@ class RichTextReader:
         return PlacedImage(id=image.id, alt=tidy(picture.alt)[:_LONGEST_ALT])
 
     def _blocks(self, block: model.Block) -> Iterator[Block]:
-        if isinstance(block, model.Table):
+        if isinstance(block, model.TableBlock):
             yield from self._table(block)
         elif label := _label(block):
             content = _one_paragraph(self._inlines(block))
@@ -75,7 +75,7 @@ class RichTextReader:
         else:
             yield from (Paragraph(content=part) for part in _paragraphs(self._inlines(block)))
 
-    def _table(self, table: model.Table) -> Iterator[Block]:
+    def _table(self, table: model.TableBlock) -> Iterator[Block]:
         if len(table.rows) > MOST_ROWS or any(len(row) > MOST_COLUMNS for row in table.rows):
             self.remarks.append("A very large table was read as lines of text. Check it.")
             lines = _one_paragraph(self._table_lines(table))
@@ -86,7 +86,7 @@ class RichTextReader:
             yield Table(rows=rows)
 
     def _cell(self, cell: model.Cell) -> TableCell:
-        if any(isinstance(block, model.Table) for block in cell.blocks):
+        if any(isinstance(block, model.TableBlock) for block in cell.blocks):
             self.remarks.append("A table inside a table was read as lines of text. Check it.")
         return TableCell(
             content=_one_paragraph(self._lines(cell.blocks)),
@@ -99,14 +99,14 @@ class RichTextReader:
         for place, block in enumerate(blocks):
             if place:
                 yield _BREAK
-            if isinstance(block, model.Table):
+            if isinstance(block, model.TableBlock):
                 yield from self._table_lines(block)
                 continue
             if label := _label(block):
                 yield TextRun(text=f"{label} ")
             yield from self._inlines(block)
 
-    def _table_lines(self, table: model.Table) -> Iterator[Inline]:
+    def _table_lines(self, table: model.TableBlock) -> Iterator[Inline]:
         for row in table.rows:
             for place, cell in enumerate(row):
                 if place:

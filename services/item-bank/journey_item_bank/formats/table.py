@@ -8,10 +8,11 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from journey_contracts.items import LETTERS
-from journey_files.csv_export import csv_file
 from journey_files.documents.model import Block, Picture, Unread, paragraphs
-from journey_files.grids import UnreadableTable
-from journey_files.tables import Column, Row, Table, fold_heading, read_table
+from journey_files.spreadsheets.csv_export import csv_file
+from journey_files.spreadsheets.grids import UnreadableTable
+from journey_files.spreadsheets.tables import Column, Row, Table, read_table
+from journey_files.text.characters import fold_heading
 from journey_item_bank.formats.answers import Reading, read_answer
 from journey_item_bank.formats.entries import MOST_ITEMS, Case, Draft, Entry, Images, ItemFile
 from journey_item_bank.formats.keys import Clues, Key, Mark, Marking, settle

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from journey_files.csv_export import unguarded
 from journey_files.documents.html.cells import html_in_cell
 from journey_files.documents.model import (
     Block,
@@ -14,7 +13,8 @@ from journey_files.documents.model import (
     Unread,
     UnreadableDocument,
 )
-from journey_files.tables import Column, Row, Table
+from journey_files.spreadsheets.csv_export import unescape_formula
+from journey_files.spreadsheets.tables import Column, Row, Table
 
 Found = Picture | Unread
 
@@ -47,7 +47,7 @@ class Cells:
             return [Paragraph([Text(row[column])])]
         content = self._sheet.text(row.place_of(column))
         if content and isinstance(first := content[0], Text):
-            content[0] = replace(first, text=unguarded(first.text))
+            content[0] = replace(first, text=unescape_formula(first.text))
         return [Paragraph(content)]
 
     def objects(self, row: Row, column: Column) -> list[Found]:

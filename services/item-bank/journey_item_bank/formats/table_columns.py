@@ -3,8 +3,8 @@
 import re
 
 from journey_contracts.items import LETTERS
-from journey_files.tables import Column, Layout
-from journey_files.workbooks.sheets import Detail
+from journey_files.spreadsheets.tables import Column, Layout
+from journey_files.spreadsheets.workbooks.sheets import Detail
 
 USUAL_OPTIONS = 5
 # A cell may hold HTML, so a question's limits are held against its text once that is read.

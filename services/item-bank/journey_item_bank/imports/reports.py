@@ -6,7 +6,7 @@ from uuid import UUID
 from journey_contracts.appraisals import Finding
 from journey_contracts.base import Model
 from journey_contracts.items import ItemText, ItemUse
-from journey_files.imports.reports import Preview
+from journey_files.imports.schemas import Preview
 from journey_item_bank.formats.entries import Skipped
 from journey_item_bank.imports.planning import Change
 

@@ -16,10 +16,10 @@ from journey_contracts.items import ItemText, ItemUse, Provenance
 from journey_files.imports import store as records
 from journey_files.imports.changes import Changes
 from journey_files.imports.consent import ConsentForm, preview_of
-from journey_files.imports.history import history_routes
-from journey_files.imports.recognising import refuse_unread_kind
-from journey_files.imports.reversals import question_reversals
-from journey_files.imports.undoing import ImportKind
+from journey_files.imports.file_kinds import refuse_unread_kind
+from journey_files.imports.reversals import flag_reversals
+from journey_files.imports.routes import history_routes
+from journey_files.imports.undo import ImportKind
 from journey_item_bank import bank, store
 from journey_item_bank.bank import appraised
 from journey_item_bank.contents import UnkeyedContent, with_keys
@@ -88,7 +88,7 @@ async def import_items(
         plans = list(map(Planned.beside, plans, lookalikes(read.entries, matched, held)))
         for planned in plans:
             planned.record(changes)
-        await question_reversals(work, changes, edited=[QUESTIONS])
+        await flag_reversals(work, changes, edited=[QUESTIONS])
         preview = preview_of(changes, consent, [digest, course, use, sheet])
         listed = changes.in_order()[preview.offset :][: len(preview.changes)]
         shown = set() if apply else {UUID(change.key) for change in listed}

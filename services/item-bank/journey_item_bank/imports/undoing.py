@@ -3,7 +3,7 @@
 from uuid import UUID
 
 from journey_contracts.items import ItemStatus
-from journey_files.imports.undoing import Undo
+from journey_files.imports.undo import Undo
 from journey_item_bank import bank, store
 from journey_item_bank.imports.planning import FiledQuestion
 from journey_item_bank.versions import Version

@@ -3,7 +3,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from journey_files.lines import UnreadableText, first_lines
+from journey_files.text.large_files import UnreadableText, first_lines
 from journey_lod_enricher.formats import ontologies, tables
 from journey_lod_enricher.formats.mesh_xml import read_mesh_xml
 from journey_lod_enricher.formats.rrf import read_rrf

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from lxml import etree
 
-from journey_files.lines import UnreadableText, unpacked
+from journey_files.text.large_files import UnreadableText, open_decompressed
 from journey_lod_enricher.sources.source import Record
 from journey_terminology.kinds import Kind, mesh_kind
 
@@ -17,7 +17,7 @@ _SUPPLEMENTARY_KINDS = {"1": Kind.SUBSTANCE, "3": Kind.DISEASE, "4": Kind.ORGANI
 
 
 def read_mesh_xml(path: Path) -> Iterator[Record]:
-    with unpacked(path) as file:
+    with open_decompressed(path) as file:
         try:
             for _, element in etree.iterparse(file, tag=list(_RECORDS), resolve_entities=False):
                 yield _record(element)

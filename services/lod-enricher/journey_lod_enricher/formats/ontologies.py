@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from journey_files.lines import UnreadableText, lines
+from journey_files.text.large_files import UnreadableText, read_lines
 from journey_lod_enricher.sources.source import Record
 from journey_terminology.building.entries import cited_codes, mesh_entries, records
 from journey_terminology.codes import codes_from, system_of
@@ -51,7 +51,7 @@ def read_obo(path: Path) -> Iterator[Record]:
 
 def _stanzas(path: Path) -> Iterator[dict[str, list[str]]]:
     tags: dict[str, list[str]] | None = None
-    for line in map(str.strip, lines(path)):
+    for line in map(str.strip, read_lines(path)):
         if line.startswith("["):
             if tags:
                 yield tags
@@ -75,7 +75,7 @@ def _quoted(value: str) -> tuple[str, str]:
 def read_listed_json(path: Path) -> Iterator[Record]:
     """It does not say which synonyms are exact."""
     try:
-        for each in records("".join(lines(path))):
+        for each in records("".join(read_lines(path))):
             namespace = each.get("namespace", "")
             code = each["id"] if ":" in each["id"] else f"{namespace.upper()}:{each['id']}"
             if namespace != "molecular_function":
@@ -87,7 +87,7 @@ def read_listed_json(path: Path) -> Iterator[Record]:
 
 def read_keyed_json(path: Path) -> Iterator[Record]:
     try:
-        for code, each in json.loads("".join(lines(path))).items():
+        for code, each in json.loads("".join(read_lines(path))).items():
             if not each.get("deprecated"):
                 yield Record(
                     code,
@@ -102,6 +102,6 @@ def read_keyed_json(path: Path) -> Iterator[Record]:
 
 
 def read_mesh_table(path: Path) -> Iterator[Record]:
-    rows = (line for line in lines(path) if line.count("\t") >= 3)
+    rows = (line for line in read_lines(path) if line.count("\t") >= 3)
     for entry in mesh_entries("".join(rows)):
         yield Record(entry.id, entry.name, entry.kind, entry.synonyms, parents=entry.parents)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
-from journey_files.lines import UnreadableText, lines
+from journey_files.text.large_files import UnreadableText, read_lines
 from journey_lod_enricher.sources.semantic_types import kind_of_type
 from journey_lod_enricher.sources.source import Record
 from journey_terminology.codes import code_in
@@ -28,7 +28,7 @@ def read_rrf(path: Path) -> Iterator[Record]:
 
 
 def _atoms(path: Path) -> Iterator[list[str]]:
-    for number, line in enumerate(lines(path), 1):
+    for number, line in enumerate(read_lines(path), 1):
         atom = line.rstrip("\n").split("|")
         if len(atom) > _SUPPRESSED:
             if (atom[_LANGUAGE], atom[_SUPPRESSED]) == ("ENG", "N"):
@@ -45,7 +45,7 @@ def _kinds_beside(path: Path) -> dict[str, Kind]:
     kinds: dict[str, Kind] = {}
     for beside in path.parent.iterdir():
         if beside.name.upper().removesuffix(".GZ") == "MRSTY.RRF":
-            for cui, _, rest in (line.partition("|") for line in lines(beside)):
+            for cui, _, rest in (line.partition("|") for line in read_lines(beside)):
                 if (kind := kind_of_type(rest[:4])) is not Kind.OTHER:
                     kinds.setdefault(cui, kind)
     return kinds

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from journey_files.lines import cells, lines
+from journey_files.text.large_files import read_columns, read_lines
 from journey_lod_enricher.formats.ontologies import kind_of
 from journey_lod_enricher.sources.source import Record
 from journey_terminology.codes import code_in, codes_from
@@ -12,7 +12,7 @@ from journey_terminology.kinds import Kind
 
 
 def read_drugbank(path: Path) -> Iterator[Record]:
-    for _, (drug, name, synonyms) in cells(path, "DrugBank ID", "Common name", "Synonyms?"):
+    for _, (drug, name, synonyms) in read_columns(path, "DrugBank ID", "Common name", "Synonyms?"):
         if code := code_in("DRUGBANK", drug.upper()):
             names = [each.strip() for each in synonyms.split("|") if each.strip()]
             yield Record(code, name, Kind.DRUG, names)
@@ -21,7 +21,7 @@ def read_drugbank(path: Path) -> Iterator[Record]:
 def read_drugcentral(path: Path) -> Iterator[Record]:
     names, codes = {}, defaultdict(list)
     columns = "DRUG_ID|STRUCT_ID", "DRUG_NAME?", "ID_TYPE", "IDENTIFIER"
-    for _, (drug, name, system, value) in cells(path, *columns):
+    for _, (drug, name, system, value) in read_columns(path, *columns):
         if value:
             names[drug] = name
             codes[drug].append(f"{system}:{value}")
@@ -30,7 +30,7 @@ def read_drugcentral(path: Path) -> Iterator[Record]:
 
 
 def read_sider(path: Path) -> Iterator[Record]:
-    for _, (cui, name) in cells(path, "umls_cui_from_meddra", "side_effect_name"):
+    for _, (cui, name) in read_columns(path, "umls_cui_from_meddra", "side_effect_name"):
         if code := code_in("UMLS", cui.upper()):
             yield Record(code, name, Kind.FINDING)
 
@@ -38,7 +38,9 @@ def read_sider(path: Path) -> Iterator[Record]:
 def read_xrefs(path: Path) -> Iterator[Record]:
     """An ontology's id, and on each row one code that it cites."""
     names, codes = {}, defaultdict(list)
-    for _, (own, name, cited) in cells(path, "id|uberon_id", "label|uberon_name?", "xref|mesh_id"):
+    for _, (own, name, cited) in read_columns(
+        path, "id|uberon_id", "label|uberon_name?", "xref|mesh_id"
+    ):
         names[own] = name
         codes[own].append(cited if ":" in cited else f"MESH:{cited}")
     for own, name in names.items():
@@ -48,7 +50,7 @@ def read_xrefs(path: Path) -> Iterator[Record]:
 
 def read_mesh_mappings(path: Path) -> Iterator[Record]:
     codes = defaultdict(list)
-    for line in lines(path):
+    for line in read_lines(path):
         if len(row := line.rstrip("\n").split("\t")) >= 5 and row[0] == "MESH":
             codes[f"MESH:{row[1]}"].append(f"{row[3]}:{row[4]}")
     for descriptor, cited in codes.items():

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import combinations
 
-from journey_files.grids import UnreadableTable
+from journey_files.spreadsheets.grids import UnreadableTable
 from journey_mastery.cells import as_number
 from journey_mastery.files.columns import (
     FORM,

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from journey_files.date_cells import DateOrder, moments_in
-from journey_files.grids import UnreadableTable
-from journey_files.tables import Column, Layout, Table, read_table
+from journey_files.spreadsheets.date_cells import DateOrder, datetimes_in
+from journey_files.spreadsheets.grids import UnreadableTable
+from journey_files.spreadsheets.tables import Column, Layout, Table, read_table
 from journey_mastery.cells import score_in
 from journey_mastery.tracing.models import FITTERS
 from journey_mastery.tracing.tracer import Answer, ModelName, predictions
@@ -58,7 +58,7 @@ def read_history(data: bytes, order: DateOrder | None) -> History:
     written = [row.needed(_TIME) for row in table.rows]
     if all(map(_NUMBER.fullmatch, written)):
         return History(table, answers, [float(it.replace(",", ".")) for it in written], False)
-    moments = moments_in(table, _TIME, order)
+    moments = datetimes_in(table, _TIME, order)
     times = [moments[row.number].timestamp() for row in table.rows if row.number in moments]
     return History(table, answers, times, True)
 

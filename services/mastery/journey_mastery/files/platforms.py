@@ -7,8 +7,8 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from itertools import pairwise
 
-from journey_files.grids import Grid, UnreadableTable
-from journey_files.tables import fold_heading
+from journey_files.spreadsheets.grids import Grid, UnreadableTable
+from journey_files.text.characters import fold_heading
 from journey_mastery.cells import as_number
 from journey_mastery.files.columns import (
     NO_QUESTION,

@@ -8,9 +8,9 @@ from typing import Literal, NamedTuple
 
 import numpy
 
-from journey_files.grids import MOST_ROWS, Grid, UnreadableTable, grids
-from journey_files.tables import fold_heading
-from journey_files.workbooks.sheets import Detail
+from journey_files.spreadsheets.grids import MOST_ROWS, Grid, UnreadableTable, read_grids
+from journey_files.spreadsheets.workbooks.sheets import Detail
+from journey_files.text.characters import fold_heading
 from journey_mastery.cells import as_number, as_score
 from journey_mastery.files.columns import (
     FORM,
@@ -56,7 +56,7 @@ def _table(data: bytes, reshape: Callable[[Grid], Grid] = lambda grid: grid) -> 
         widths = Counter(len(row) for row in rows[:2000] if any(row))
         return max(widths, key=lambda it: (widths[it], it), default=0)
 
-    found = [grid for grid in grids(data, detail=Detail.SCORES) if usual_width(grid.rows)]
+    found = [grid for grid in read_grids(data, detail=Detail.SCORES) if usual_width(grid.rows)]
     if not found:
         raise UnreadableTable("The file is empty.")
     if len(found) > 1 and found[0].sheet:

@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import NamedTuple
 from uuid import UUID
 
-from journey_files.tables import fold_heading
+from journey_files.text.characters import fold_heading
 
 # A make-up sitting follows its exam within this time.
 SAME_EXAM_WITHIN = timedelta(days=60)

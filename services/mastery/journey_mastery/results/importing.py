@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from uuid import UUID, uuid4
 
 from journey_contracts.term_records import EndedTerm
-from journey_files import table_routes
+from journey_files.imports import table_import
 from journey_files.imports.changes import Changes
-from journey_files.tables import Table, fold_heading
+from journey_files.spreadsheets.tables import Table
+from journey_files.text.characters import fold_heading
 from journey_mastery import pending
 from journey_mastery.attempts import aliases
 from journey_mastery.attempts.aliases import Alias, StoredAlias, our_id, version_in
@@ -68,7 +69,7 @@ class ResultsImport:
         self._bank = await store.bank_ids(self.work, self.course)
         sittings = await asyncio.to_thread(sittings_in, self.table, self._bank, self.defaults)
         self._students = await self.roster.aliases_of(self.work, self.table.rows, self.changes)
-        table_routes.refuse_faults(self.table)
+        table_import.refuse_faults(self.table)
         self._taken: set[UUID] = set()
         self._names = {fold_heading(sitting.name) for sitting in sittings}
         self._changed: list[DatedAnswer] = []
@@ -94,7 +95,7 @@ class ResultsImport:
             ):
                 other = first.mark.row.number
                 mark.row.fault(None, f"Row {other} has another answer by this student to it.")
-        table_routes.refuse_faults(self.table)
+        table_import.refuse_faults(self.table)
         return answers
 
     async def _take_sitting(self, name: str, answers: dict[Cell, Given]) -> None:
@@ -113,7 +114,7 @@ class ResultsImport:
         self._taken.add(exam)
         self.changes.subjects.append(titles[exam])
         columns = await self._match_columns(exam, list(answers.values()))
-        table_routes.refuse_faults(self.table)
+        table_import.refuse_faults(self.table)
 
         gone = {(file.exam, file.file) for file in placement.replaced}
         kept = [own for key, own in held.items() if key[0] == exam and key not in gone]

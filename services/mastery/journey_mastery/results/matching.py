@@ -8,7 +8,7 @@ from uuid import UUID
 from journey_contracts.formatting import shortened
 from journey_contracts.items import LETTERS
 from journey_files.imports.changes import Changes
-from journey_files.imports.reports import Match
+from journey_files.imports.schemas import Match
 from journey_mastery.attempts.aliases import question_number, version_in
 from journey_mastery.copies.items import items_by_id
 from journey_mastery.copies.store import histories_of

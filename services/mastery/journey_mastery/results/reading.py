@@ -7,8 +7,9 @@ from operator import countOf
 from typing import NamedTuple
 
 from journey_contracts.items import LETTERS
-from journey_files.tables import Column, Layout, Row, Table, fold_heading
-from journey_files.workbooks.sheets import Detail
+from journey_files.spreadsheets.tables import Column, Layout, Row, Table
+from journey_files.spreadsheets.workbooks.sheets import Detail
+from journey_files.text.characters import fold_heading
 from journey_mastery.cells import as_score, score_in
 from journey_mastery.files.columns import (
     NO_QUESTION,

@@ -12,8 +12,8 @@ from fastapi import Form
 
 from journey_contracts.base import Model, Name, derived_id
 from journey_files.imports.changes import Changes
-from journey_files.imports.reports import Match
-from journey_files.tables import Column, Row
+from journey_files.imports.schemas import Match
+from journey_files.spreadsheets.tables import Column, Row
 from journey_mastery.attempts import aliases
 from journey_mastery.attempts.aliases import Alias, our_id
 from journey_mastery.results import store

@@ -5,11 +5,12 @@ from uuid import UUID
 from fastapi import Form
 
 from journey_contracts.base import Name
-from journey_files import table_routes
+from journey_files.imports import table_import
 from journey_files.imports.changes import Changes
-from journey_files.imports.undoing import ImportKind
-from journey_files.table_routes import LARGEST_FORM, ImportReport, TableForm
-from journey_files.tables import Table
+from journey_files.imports.schemas import ImportReport
+from journey_files.imports.table_import import LARGEST_FORM, TableForm
+from journey_files.imports.undo import ImportKind
+from journey_files.spreadsheets.tables import Table
 from journey_mastery import pending
 from journey_mastery.attempts.ended_terms import ask_ended_terms
 from journey_mastery.results.earlier import EarlierResults
@@ -60,4 +61,4 @@ async def import_results(
         ).take()
 
     options = course, exam, date, system, held, earlier, numbered
-    return await table_routes.run_import(ctx, sent, RESULTS, LAYOUT, take, options, course=course)
+    return await table_import.run_import(ctx, sent, RESULTS, LAYOUT, take, options, course=course)

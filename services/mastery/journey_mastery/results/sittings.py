@@ -6,8 +6,9 @@ from datetime import UTC, date, datetime, time, timedelta
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from journey_files.date_cells import DateOrder, moments_in
-from journey_files.tables import Row, Table, fold_heading
+from journey_files.spreadsheets.date_cells import DateOrder, datetimes_in
+from journey_files.spreadsheets.tables import Row, Table
+from journey_files.text.characters import fold_heading
 from journey_mastery.results.reading import EXAM, TIME, Marked, marks_in, whole_file
 
 _FIRST_YEAR = 1970
@@ -38,7 +39,7 @@ def sittings_in(table: Table, bank_ids: Collection[str], defaults: Defaults) -> 
     """Next year's exam has the same name, so each year's is one of its own."""
     marks = marks_in(table, bank_ids)
     table.rows = list({mark.row.number: mark.row for mark in marks}.values())
-    times = moments_in(table, TIME, defaults.date_order, defaults.zone)
+    times = datetimes_in(table, TIME, defaults.date_order, defaults.zone)
     sittings: dict[tuple[str, int], FileSitting] = {}
     placed = {}
     for row in table.rows:

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Sequence
 from uuid import UUID
 
 from journey_files.imports.store import StoredChange
-from journey_files.imports.undoing import Undo
+from journey_files.imports.undo import Undo
 from journey_mastery.attempts.ended_terms import DatedAnswer, answer_cautions
 from journey_mastery.attempts.log import Entry, append, revisions_of, standing
 from journey_mastery.results import store

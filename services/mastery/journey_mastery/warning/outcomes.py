@@ -7,12 +7,13 @@ from uuid import UUID
 
 from pydantic import TypeAdapter
 
-from journey_files import table_routes
-from journey_files.date_cells import DateOrder, dates_in
+from journey_files.imports import table_import
 from journey_files.imports.changes import Cells, Changes
-from journey_files.imports.undoing import ImportKind, Undo
-from journey_files.table_routes import LARGEST_FORM, ImportReport, TableForm
-from journey_files.tables import Column, Layout, Table
+from journey_files.imports.schemas import ImportReport
+from journey_files.imports.table_import import LARGEST_FORM, TableForm
+from journey_files.imports.undo import ImportKind, Undo
+from journey_files.spreadsheets.date_cells import DateOrder, dates_in
+from journey_files.spreadsheets.tables import Column, Layout, Table
 from journey_mastery import pending
 from journey_mastery.results.roster import STUDENT, Roster, RosterSystem, students_of
 from journey_mastery.warning import store
@@ -56,7 +57,7 @@ async def import_outcomes(
         await pending.lock_attempts(work)
         roster = Roster(course, students, table.rows, system)
         stated, rows = _read(table, roster, sent.date_order, today)
-        table_routes.refuse_faults(table)
+        table_import.refuse_faults(table)
         held = await store.outcomes_of(work, course)
         others = {day: own for day, own in held.items() if day not in stated}
         for day, own in stated.items():
@@ -82,7 +83,7 @@ async def import_outcomes(
         await work.queue_unless_waiting(Forecast())
 
     options = [course, system]
-    return await table_routes.run_import(
+    return await table_import.run_import(
         ctx, sent, _OUTCOMES, _LAYOUT, take, options, course=course
     )
 

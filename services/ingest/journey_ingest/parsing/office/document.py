@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from journey_files.documents.model import UnreadableDocument
-from journey_files.documents.office.archive import OfficePackage, opened
+from journey_files.documents.office.package import OfficePackage, open_package
 from journey_ingest.parsing.outline import Outline
 from journey_ingest.parsing.parsed import Format, Unreadable
 from journey_ingest.parsing.sniffing import SEND_INSTEAD
@@ -19,7 +19,7 @@ _DAMAGED = (
 
 def read_office(path: Path, outline: Outline) -> Format:
     try:
-        with path.open("rb") as file, opened(file, _DAMAGED) as package:
+        with path.open("rb") as file, open_package(file, _DAMAGED) as package:
             found = _identify(package)
             if found == "pptx":
                 from journey_ingest.parsing.office.slides import read_slides

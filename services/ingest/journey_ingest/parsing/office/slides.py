@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from functools import cache
 
 from journey_files.documents.model import Unread
-from journey_files.documents.office.archive import OfficePackage
 from journey_files.documents.office.drawing_text import box_paragraphs
 from journey_files.documents.office.graphics import SMARTART, read_chart, smartart_paragraphs
 from journey_files.documents.office.markup import A, Element, P, R, attribute, is_true, name_of
+from journey_files.documents.office.package import OfficePackage
 from journey_ingest.parsing.blocks import lines_of, stressed, with_code_joined
 from journey_ingest.parsing.office.slide_arrows import is_arrow, with_arrows
 from journey_ingest.parsing.office.slide_frames import Span, frame_of
@@ -91,7 +91,7 @@ class _Slide:
         if not fills or not self._outline.reads_pictures:
             self._outline.warn_here(UNREAD_PICTURE)
             return
-        from journey_files.documents.office.views import view_of
+        from journey_files.documents.office.picture_frames import view_of
         from journey_files.documents.pictures import as_shown, open_picture
 
         if len(fills) > _MOST_PICTURES:

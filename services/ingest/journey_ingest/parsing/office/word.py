@@ -1,6 +1,6 @@
 """A Word lecture."""
 
-from journey_files.documents.office.archive import OfficePackage
+from journey_files.documents.office.package import OfficePackage
 from journey_files.documents.word import read_word_package
 from journey_ingest.parsing.blocks import add_blocks, warn_of_unread
 from journey_ingest.parsing.outline import Outline

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 
-from journey_files.characters import fraction
+from journey_files.text.characters import fraction
 from journey_ingest.parsing.pdf.drawings import Rule
 from journey_ingest.parsing.pdf.lines import build_lines
 from journey_ingest.parsing.pdf.words import Word

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from journey_files.symbols import as_underlined
+from journey_files.text.symbols import as_underlined
 from journey_ingest.parsing.pdf.drawings import Drawings, Rule
 from journey_ingest.parsing.pdf.words import PageText, Word, turned
 

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from journey_files.characters import UNKNOWN
-from journey_files.symbols import as_drawn, private_as_drawn, symbol_family
+from journey_files.text.characters import UNKNOWN
+from journey_files.text.symbols import as_drawn, private_as_drawn, symbol_family
 from journey_ingest.parsing.pdf.script_glyphs import split_at_script_glyphs
 
 _BOLD = re.compile(r"bold|black|heavy|demi|-medi|^(cm|sf)(ss)?bx", re.IGNORECASE)

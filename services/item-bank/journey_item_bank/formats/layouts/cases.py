@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 
-from journey_files.documents.model import Paragraph, Picture, Table, paragraphs
+from journey_files.documents.model import Paragraph, Picture, TableBlock, paragraphs
 from journey_item_bank.formats.cutting import cut, without
 from journey_item_bank.formats.layouts import wording
 from journey_item_bank.formats.layouts.lines import Line, trimmed
@@ -159,7 +159,7 @@ def _leading_figures(lines: Sequence[Line]) -> list[Line]:
 def _wants_figure(question: Question) -> bool:
     blocks = [line.block for line in question.stem]
     inlines = (inline for paragraph in paragraphs(blocks) for inline in paragraph.content)
-    has_one = any(isinstance(part, Table | Picture) for part in (*blocks, *inlines))
+    has_one = any(isinstance(part, TableBlock | Picture) for part in (*blocks, *inlines))
     return not has_one and bool(WANTS_FIGURE.search(question.stem_text))
 
 
@@ -173,7 +173,7 @@ def _place_figure(figure: list[Line], previous: Question | None, question: Quest
         return []
     question.stem[:0] = figure
     if is_for_previous or not is_for_next:
-        what = "table" if isinstance(figure[0].block, Table) else "picture"
+        what = "table" if isinstance(figure[0].block, TableBlock) else "picture"
         question.remarks.append(f"The {what} above its number was taken to be its own. Check that.")
         if previous and is_for_previous:
             previous.remarks.append(f"The {what} below it was given to the next question.")

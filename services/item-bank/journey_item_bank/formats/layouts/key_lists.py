@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from journey_files.documents.model import Table
+from journey_files.documents.model import TableBlock
 from journey_item_bank.formats.layouts import wording
 from journey_item_bank.formats.layouts.key_tables import (
     ListedKey,
@@ -188,7 +188,7 @@ def _pairs(line: Line, is_headed: bool = False) -> list[ListedKey]:
     """The keys of a line that holds nothing else."""
     if line.role:
         return []
-    if isinstance(line.block, Table):
+    if isinstance(line.block, TableBlock):
         return table_keys(line.block, is_headed)
     if line.number is None and not re.search(r"\d", line.text[:_LONGEST_HEADING]):
         return bare_keys(_after_name(line.text)) if is_headed and not line.label else []

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
-from journey_files.documents.model import Cell, Paragraph, Table, Text
+from journey_files.documents.model import Cell, Paragraph, TableBlock, Text
 from journey_item_bank.formats.layouts import wording
 from journey_item_bank.formats.layouts.lines import Line
 from journey_item_bank.formats.layouts.tables import cell_text, grid
@@ -71,7 +71,7 @@ def row_keys(upper: str, lower: str) -> list[ListedKey]:
     return _across(rows) if len(rows[0]) == len(rows[1]) else []
 
 
-def table_keys(table: Table, is_headed: bool = False) -> list[ListedKey]:
+def table_keys(table: TableBlock, is_headed: bool = False) -> list[ListedKey]:
     """With no heading above it or in it, only a table of numbers and letters is a key."""
     cells = grid(table)
     rows = [[cell_text(cell) for cell in row] for row in cells]

@@ -8,7 +8,7 @@ from string import ascii_lowercase
 from typing import NamedTuple
 
 from journey_files.documents.model import Paragraph, Style, Text
-from journey_files.list_numbers import list_number
+from journey_files.text.list_numbers import list_number
 from journey_item_bank.formats.cutting import cut, typed, without
 
 _SCHEMES = (

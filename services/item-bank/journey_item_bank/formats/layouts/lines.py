@@ -14,7 +14,7 @@ from journey_files.documents.model import (
     Inline,
     Paragraph,
     Picture,
-    Table,
+    TableBlock,
     Text,
     Unread,
     paragraphs,
@@ -34,7 +34,7 @@ _RAGGED = Unread("Lines with unequal numbers of tabs became a table. Check its c
 class Origin(NamedTuple):
     """The table that some lines were taken out of."""
 
-    table: Table
+    table: TableBlock
     size: int
 
 
@@ -53,7 +53,7 @@ class Line:
 
     @classmethod
     def of(cls, block: Block, is_wrapped: bool = False) -> Self:
-        if isinstance(block, Table):
+        if isinstance(block, TableBlock):
             return cls(block, Paragraph())
         label, body = labelled(block)
         return cls(block, body, label, is_wrapped)
@@ -66,7 +66,7 @@ class Line:
     @cached_property
     def is_figure(self) -> bool:
         """A table, a picture or a caption."""
-        if isinstance(self.block, Table):
+        if isinstance(self.block, TableBlock):
             return True
         if self.text.strip() or self.block.label:
             return bool(_CAPTION.match(self.text))
@@ -126,7 +126,7 @@ class Line:
         return Line(paragraph, paragraph, role=self.role)
 
     def without_pictures(self) -> "Line":
-        if isinstance(self.block, Table):
+        if isinstance(self.block, TableBlock):
             return self
         content: list[Inline] = [
             inline for inline in self.block.content if not isinstance(inline, Picture)
@@ -205,11 +205,11 @@ def blocks_of(lines: Sequence[Line]) -> list[Block]:
     for width, group in groupby(lines, widths.__getitem__):
         rows = list(group)
         if width > 1 and len(rows) > 1:
-            blocks.append(Table([_row(line, width) for line in rows]))
+            blocks.append(TableBlock([_row(line, width) for line in rows]))
             open_paragraph = None
             continue
         for line in rows:
-            if isinstance(line.block, Table) or line.is_blank:
+            if isinstance(line.block, TableBlock) or line.is_blank:
                 blocks += [] if line.is_blank else [line.block]
                 open_paragraph = None
             elif open_paragraph and line not in listed and _goes_on(line, open_paragraph):

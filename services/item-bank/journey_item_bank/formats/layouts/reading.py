@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from journey_files.documents.model import Block, Paragraph, Table, Text, paragraphs
-from journey_files.tables import fold_heading
+from journey_files.documents.model import Block, Paragraph, TableBlock, Text, paragraphs
+from journey_files.text.characters import fold_heading
 from journey_item_bank.formats.layouts import wording
 from journey_item_bank.formats.layouts.asides import read_asides
 from journey_item_bank.formats.layouts.cases import place_between, share_options
@@ -74,7 +74,7 @@ def _unfolded_lines(blocks: Sequence[Block]) -> Iterator[Line]:
             yield from _table_lines(block)
 
 
-def _table_lines(table: Table) -> list[Line]:
+def _table_lines(table: TableBlock) -> list[Line]:
     whole = Line.of(table)
     if any(paragraph.style_name in ROLES for paragraph in paragraphs([table])):
         whole.role = Role.CONTINUED

@@ -7,7 +7,15 @@ from itertools import dropwhile
 from typing import NamedTuple
 
 from journey_contracts.rich_text import MOST_COLUMNS
-from journey_files.documents.model import Block, Cell, Inline, Paragraph, Table, Text, paragraphs
+from journey_files.documents.model import (
+    Block,
+    Cell,
+    Inline,
+    Paragraph,
+    TableBlock,
+    Text,
+    paragraphs,
+)
 from journey_item_bank.formats.layouts import wording
 from journey_item_bank.formats.layouts.labels import Kind, Label, labelled
 
@@ -26,7 +34,7 @@ _KEY_SIGN = re.compile(r"[*xX✓✔☑✅☒√]|(?i:correct|yes)")
 _KEY_COLUMN = re.compile(r"(?i)(?:correct|key|answer)(?: answer)?\??")
 
 
-def grid(table: Table) -> Grid:
+def grid(table: TableBlock) -> Grid:
     """A merged cell stands in each place that it covers."""
     rows: list[dict[int, Cell]] = [{} for _ in table.rows]
     for index, cells in enumerate(table.rows):
@@ -49,7 +57,7 @@ def cell_text(cell: Cell) -> str:
     return " ".join(" ".join(shown).split())
 
 
-def unfolded(table: Table) -> list[Block]:
+def unfolded(table: TableBlock) -> list[Block]:
     """Its cells in reading order, each number or letter joined to the text beside it."""
     rows = [row for row in grid(table) if any(map(_is_filled, row))]
     if not rows:

@@ -6,8 +6,8 @@ from html import escape
 
 from lxml import etree
 
-from journey_files.decoding import decode
 from journey_files.documents.html import Fetch, parse_html
+from journey_files.text.decoding import decode
 from journey_item_bank.formats.item_html import Html, plain_html, typed_html
 from journey_item_bank.formats.markup import Element, empty
 

@@ -12,10 +12,10 @@ from urllib.parse import quote, unquote
 
 from lxml import etree
 
-from journey_files.characters import tidy
-from journey_files.decoding import decode
 from journey_files.documents.html import parse_html
 from journey_files.documents.model import Block, Paragraph, Unread
+from journey_files.text.characters import tidy
+from journey_files.text.decoding import decode
 from journey_item_bank.formats.entries import Draft, ItemFile, UnreadableItems
 from journey_item_bank.formats.feedback import Feedback, skip_if_vast
 from journey_item_bank.formats.item_html import Html, plain_html, read_options, read_stem

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from lxml import etree
 
 from journey_contracts.items import LETTERS, ItemText
-from journey_files.rich_html import as_mathml
+from journey_files.documents.html_writer import as_mathml
 from journey_item_bank.formats.entries import Entry, Images
 from journey_item_bank.formats.item_html import ItemWriter
 from journey_item_bank.formats.markup import Element, add, new_root, xml_file

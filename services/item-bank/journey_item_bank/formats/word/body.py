@@ -25,7 +25,7 @@ from journey_contracts.rich_text import (
     TextRun,
 )
 from journey_files.formulas import UnreadableFormula
-from journey_files.symbols import as_underlined
+from journey_files.text.symbols import as_underlined
 from journey_item_bank.formats.entries import Images
 from journey_item_bank.formats.layouts.roles import Role
 from journey_item_bank.formats.markup import Element

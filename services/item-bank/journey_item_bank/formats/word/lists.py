@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from journey_contracts.rich_text import ListItem
-from journey_files.list_numbers import list_number
+from journey_files.text.list_numbers import list_number
 from journey_item_bank.formats.markup import Element
 from journey_item_bank.formats.word.markup import W, child
 

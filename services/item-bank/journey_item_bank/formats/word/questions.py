@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from journey_contracts.items import LETTERS, Image, ItemText
 from journey_contracts.rich_text import PlacedImage, RichText, from_plain
-from journey_files.characters import tidy
+from journey_files.text.characters import tidy
 from journey_item_bank.formats.entries import Entry, Images
 from journey_item_bank.formats.layouts.exported import case_reference
 from journey_item_bank.formats.layouts.roles import Role

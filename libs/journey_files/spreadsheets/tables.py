@@ -1,14 +1,20 @@
 """Finds a table by its header, and gathers what is wrong with it by row and column."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple, TypeVar
 
-from journey_files.grids import MAX_SHEET_BYTES, MOST_ROWS, Grid, UnreadableTable, grids
-from journey_files.workbooks.sheets import Detail, Place, Sheet
+from journey_files.spreadsheets.grids import (
+    MAX_SHEET_BYTES,
+    MOST_ROWS,
+    Grid,
+    UnreadableTable,
+    read_grids,
+)
+from journey_files.spreadsheets.workbooks.sheets import CellAddress, Detail, Sheet
+from journey_files.text.characters import fold_heading
 from journey_runtime.failures.problems import Fault
 
 T = TypeVar("T")
@@ -22,11 +28,6 @@ _EXCEL_ERROR = re.compile(r"#(?:REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!)")
 _NO_RECORD = re.compile(r"```|(?:grand )?totals?:?[\d\s.,]*", re.IGNORECASE)
 _BROKEN = "A quotation mark here is never closed, or a cell has over 131,072 characters."
 _LIST_SEPARATOR = re.compile(r"[;,|\n]")
-
-
-def fold_heading(text: str) -> str:
-    """What two spellings of a name or a code share."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(".")
 
 
 def _heading_key(heading: str) -> str:
@@ -77,7 +78,7 @@ class Row:
             if place not in read and text.casefold() not in _NOTHING
         ]
 
-    def place_of(self, column: Column) -> Place:
+    def place_of(self, column: Column) -> CellAddress:
         """In the table's `source`."""
         return self.number - 1, self.table.places[column]
 
@@ -158,7 +159,7 @@ class _Header(NamedTuple):
 
 def read_table(data: bytes, layout: Layout, sheet: str | None = None) -> Table:
     """Raises UnreadableTable if there is no table. Faults of single rows are left in it."""
-    found = [layout.reshape(grid) for grid in grids(data, layout.most_bytes, layout.detail)]
+    found = [layout.reshape(grid) for grid in read_grids(data, layout.most_bytes, layout.detail)]
     header = _header(found, layout, sheet)
     grid, places = header.grid, dict(header.places)
     if layout.further and any(grid.rows[header.line][_WIDEST:]):

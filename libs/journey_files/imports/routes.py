@@ -8,8 +8,8 @@ from journey_contracts.base import Model, Name
 from journey_contracts.imports import History
 from journey_files.imports import store
 from journey_files.imports.names import Names, ask_accounts, with_importers, with_students
-from journey_files.imports.reports import ImportRecord, PastChange, UndoReport
-from journey_files.imports.undoing import ImportKind, undo_import
+from journey_files.imports.schemas import ImportRecord, PastChange, UndoReport
+from journey_files.imports.undo import ImportKind, undo_import
 from journey_runtime import not_found
 from journey_runtime.http import (
     ADMIN,

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from journey_contracts.rich_text import Formula
 from journey_files.documents.model import Inline, Style, Text
-from journey_files.symbols import as_underlined
+from journey_files.text.symbols import as_underlined
 
 _STARTS_WITH_FRACTION = re.compile(r"\d+/\d")
 _ENDS_WITH_FRACTION = re.compile(r"\d/\d+$")

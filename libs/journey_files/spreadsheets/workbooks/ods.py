@@ -8,13 +8,13 @@ from functools import cache
 
 from journey_files.documents.model import Picture, Style, Unread, UnreadableDocument
 from journey_files.documents.office.markup import Element, name_of
-from journey_files.workbooks.parts import Parts, attributes, streamed
-from journey_files.workbooks.sheets import (
+from journey_files.spreadsheets.workbooks.package import WorkbookPackage, attributes, streamed
+from journey_files.spreadsheets.workbooks.sheets import (
     UNREAD_DRAWING,
     WHITE,
+    CellAddress,
+    CellFormat,
     Font,
-    Look,
-    Place,
     Run,
     Sheet,
     colour_name,
@@ -32,20 +32,20 @@ _STRIKES = ("text-line-through-style", "text-line-through-type")
 _SPACING = {"s": " ", "tab": "\t", "line-break": "\n"}
 
 
-def read_ods(parts: Parts) -> list[Sheet]:
-    if b"encryption-data" in parts.read("META-INF/manifest.xml"):
+def read_ods(package: WorkbookPackage) -> list[Sheet]:
+    if b"encryption-data" in package.read("META-INF/manifest.xml"):
         raise UnreadableDocument("The file has a password. Save it without one.")
-    reader = _Reader(parts)
+    reader = _Reader(package)
     for name in ("styles.xml", "content.xml"):
-        for element in streamed(parts.read(name), "style", "table-column", "table-row", "table"):
+        for element in streamed(package.read(name), "style", "table-column", "table-row", "table"):
             reader.take(element)
     return reader.sheets
 
 
 class _Reader:
-    def __init__(self, parts: Parts) -> None:
+    def __init__(self, package: WorkbookPackage) -> None:
         self.sheets: list[Sheet] = []
-        self._parts = parts
+        self._package = package
         self._styles: dict[str, tuple[str, dict[str, str]]] = {}
         self._properties = cache(self._inherited)
         self._look = cache(_look)
@@ -54,7 +54,7 @@ class _Reader:
 
     def _begin_sheet(self) -> None:
         self._sheet = Sheet("", [])
-        self._merged: list[tuple[Place, Place]] = []
+        self._merged: list[tuple[CellAddress, CellAddress]] = []
         self._column_styles: list[str] = []
         self._row = 0
 
@@ -159,7 +159,7 @@ class _Reader:
             elif embedded := image.findtext("{*}binary-data"):
                 yield Picture("picture", base64.b64decode(embedded), alt)
             else:
-                yield self._parts.picture(attributes(image).get("href", ""), alt)
+                yield self._package.named_picture(attributes(image).get("href", ""), alt)
 
 
 def _value(given: dict[str, str], text: str) -> object:
@@ -172,7 +172,7 @@ def _value(given: dict[str, str], text: str) -> object:
     return text or given.get("string-value", "")
 
 
-def _look(properties: Properties) -> Look:
+def _look(properties: Properties) -> CellFormat:
     given = dict(properties)
     position = given.get("text-position", "0").split()[0].rstrip("%")
     rise = {"super": 1.0, "sub": -1.0}.get(position) or float(position)
@@ -188,7 +188,7 @@ def _look(properties: Properties) -> Look:
     fill = given.get("background-color", "transparent").lstrip("#").upper()
     # LibreOffice may give only one of the two.
     strikes = ["none", *(value for key, value in properties if key in _STRIKES)]
-    return Look(
+    return CellFormat(
         font=Font(style, strikes[-1] != "none", name),
         fill=None if fill in ("TRANSPARENT", WHITE) else fill,
     )

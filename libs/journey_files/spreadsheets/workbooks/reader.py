@@ -1,19 +1,15 @@
 """Tells a workbook's format by what it holds, and reads it."""
 
-import zipfile
-import zlib
-
 from lxml import etree
 from python_calamine import CalamineError
 
 from journey_files.documents.model import UnreadableDocument
-from journey_files.workbooks.ods import read_ods
-from journey_files.workbooks.parts import Parts
-from journey_files.workbooks.sheets import Detail, Sheet
-from journey_files.workbooks.xls import read_xls
-from journey_files.workbooks.xlsx import read_xlsx
+from journey_files.spreadsheets.workbooks.ods import read_ods
+from journey_files.spreadsheets.workbooks.package import WorkbookPackage
+from journey_files.spreadsheets.workbooks.sheets import Detail, Sheet
+from journey_files.spreadsheets.workbooks.xls import read_xls
+from journey_files.spreadsheets.workbooks.xlsx import read_xlsx
 
-ZIP = b"PK\x03\x04"
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 
@@ -22,17 +18,15 @@ def read_workbook(data: bytes, detail: Detail) -> list[Sheet]:
     try:
         if data.startswith(OLD_OFFICE):
             return read_xls(data, detail)
-        parts = Parts(data)
-        if main := next((name for name in parts.names if name.endswith("workbook.xml")), None):
-            return read_xlsx(data, parts, main, detail)
-        if b"opendocument.spreadsheet" in parts.read("mimetype"):
-            return read_ods(parts)
+        package = WorkbookPackage(data)
+        workbooks = (name for name in package.names if name.lower().endswith("workbook.xml"))
+        if main := next(workbooks, None):
+            return read_xlsx(data, package, main, detail)
+        if b"opendocument.spreadsheet" in package.read("mimetype"):
+            return read_ods(package)
     except (
         CalamineError,
         etree.LxmlError,
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
         LookupError,
         OSError,
         OverflowError,

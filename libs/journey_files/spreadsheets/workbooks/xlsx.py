@@ -8,18 +8,18 @@ from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from journey_files.documents.model import Picture, Unread
 from journey_files.documents.office.markup import Element, name_of
-from journey_files.workbooks.parts import Parts, attributes, streamed
-from journey_files.workbooks.sheets import (
+from journey_files.spreadsheets.workbooks.package import WorkbookPackage, attributes, streamed
+from journey_files.spreadsheets.workbooks.sheets import (
+    CellAddress,
+    CellFormat,
     Detail,
     Font,
-    Look,
-    Place,
     Run,
     Sheet,
     refuse_if_vast,
 )
-from journey_files.workbooks.xlsx_pictures import Axis, anchored, in_cells
-from journey_files.workbooks.xlsx_styles import cell_looks, runs_in, with_runs
+from journey_files.spreadsheets.workbooks.xlsx_pictures import Axis, anchored, in_cells
+from journey_files.spreadsheets.workbooks.xlsx_styles import cell_looks, runs_in, with_runs
 
 # A cell that is only formatted takes no room, and does not match.
 _FILLED_CELL = re.compile(
@@ -38,9 +38,9 @@ _UNREAD_PICTURE = Unread("A picture in a cell could not be read. Place it over t
 _NO_RESULT = Unread("A formula has no saved result. Open the workbook, and save it again.")
 
 
-def read_xlsx(data: bytes, parts: Parts, main: str, detail: Detail) -> list[Sheet]:
-    refuse_if_vast(sum(_span(parts.read(name)) for name in parts.names))
-    workbook = _Workbook(parts, main, detail)
+def read_xlsx(data: bytes, package: WorkbookPackage, main: str, detail: Detail) -> list[Sheet]:
+    refuse_if_vast(sum(_span(package.read(name)) for name in package.names))
+    workbook = _Workbook(package, main, detail)
     sheets = []
     with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
         for about in book.sheets_metadata:
@@ -78,19 +78,19 @@ def _is_hidden(line: Element, size: str) -> bool:
 
 
 class _Workbook:
-    def __init__(self, parts: Parts, main: str, detail: Detail) -> None:
-        self._parts = parts
+    def __init__(self, package: WorkbookPackage, main: str, detail: Detail) -> None:
+        self._package = package
         self._rich = detail is Detail.EVERYTHING
-        links = parts.links(main)
-        by_kind = {link.kind: link.part for link in links.values()}
+        links = package.relations(main)
+        by_kind = {link.kind: link.target for link in links.values()}
         self._sheet_parts = {
-            sheet.get("name"): links[attributes(sheet)["id"]].part
-            for sheet in parts.root(main).iterfind("{*}sheets/{*}sheet")
+            sheet.get("name"): links[attributes(sheet)["id"]].target
+            for sheet in package.xml(main).iterfind("{*}sheets/{*}sheet")
         }
-        looks = cell_looks(parts.root(by_kind.get("styles", "xl/styles.xml")))
+        looks = cell_looks(package.xml(by_kind.get("styles", "xl/styles.xml")))
         self._looks = {str(number): look for number, look in enumerate(looks)}
         self._wanted = {number for number, look in self._looks.items() if look.matters(detail)}
-        strings = parts.read(by_kind.get("sharedStrings", "xl/sharedStrings.xml"))
+        strings = package.read(by_kind.get("sharedStrings", "xl/sharedStrings.xml"))
         self._runs: dict[str | None, list[tuple[str, Font | None]]] = {}
         if _RUN.search(strings):
             numbered = enumerate(map(runs_in, streamed(strings, "si")))
@@ -98,11 +98,11 @@ class _Workbook:
 
     @cached_property
     def _pictures(self) -> dict[str, Picture]:
-        return in_cells(self._parts)
+        return in_cells(self._package)
 
     def add_looks(self, sheet: Sheet) -> None:
         part = self._sheet_parts[sheet.name]
-        xml = self._parts.read(part)
+        xml = self._package.read(part)
         has_errors = b't="e"' in xml
         is_all_read = self._rich or has_errors or bool(self._runs or _RUN.search(xml))
         if not (is_all_read or self._wanted or _HIDDEN.search(xml)):
@@ -152,10 +152,10 @@ class _Workbook:
             elif style in self._wanted and len(cell):
                 sheet.looks[row, column] = self._looks[style]
 
-    def _add_cell(self, sheet: Sheet, place: Place, cell: Element, style: str) -> None:
+    def _add_cell(self, sheet: Sheet, place: CellAddress, cell: Element, style: str) -> None:
         if not len(cell):
             return
-        look = self._looks.get(style, Look())
+        look = self._looks.get(style, CellFormat())
         kind = cell.get("t")
         if kind == "s" and (runs := self._runs.get(cell.findtext("{*}v"))):
             look = with_runs(look, runs)
@@ -180,7 +180,7 @@ class _Workbook:
         return None if cell.findtext("{*}v") or cell.get("t") == "str" else _NO_RESULT
 
     def _add_drawings(self, sheet: Sheet, part: str, rows: Axis, columns: Axis) -> None:
-        links = self._parts.links(part).values()
-        for drawing in {link.part for link in links if link.kind == "drawing"}:
-            for place, found in anchored(self._parts, drawing, rows, columns):
+        links = self._package.relations(part).values()
+        for drawing in {link.target for link in links if link.kind == "drawing"}:
+            for place, found in anchored(self._package, drawing, rows, columns):
                 sheet.add_object(place, found)

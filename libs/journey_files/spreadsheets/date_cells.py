@@ -8,8 +8,8 @@ from dataclasses import replace
 from enum import StrEnum
 from functools import lru_cache
 
-from journey_files.dates import WrittenDate, find_date
-from journey_files.tables import Column, Row, Table
+from journey_files.spreadsheets.tables import Column, Row, Table
+from journey_files.text.dates import WrittenDate, find_date
 
 _COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)")
 # What a date becomes when its cell loses its format: days since Excel's epoch, from 1982 to 2064.
@@ -55,7 +55,7 @@ def dates_in(
     return dates
 
 
-def moments_in(
+def datetimes_in(
     table: Table, column: Column, order: DateOrder | None, zone: datetime.tzinfo = datetime.UTC
 ) -> dict[int, datetime.datetime]:
     """By row number. A time with no zone is in `zone`, and a date alone stands for its start."""

@@ -6,8 +6,8 @@ from itertools import accumulate
 
 from journey_files.documents.model import Picture, Unread
 from journey_files.documents.office.markup import Element
-from journey_files.workbooks.parts import Parts, attributes
-from journey_files.workbooks.sheets import UNREAD_DRAWING, Place
+from journey_files.spreadsheets.workbooks.package import WorkbookPackage, attributes
+from journey_files.spreadsheets.workbooks.sheets import UNREAD_DRAWING, CellAddress
 
 _IMAGE_KEY = "_rvRel:LocalImageIdentifier"
 
@@ -34,11 +34,11 @@ class Axis:
 
 
 def anchored(
-    parts: Parts, drawing: str, rows: Axis, columns: Axis
-) -> Iterator[tuple[Place, Picture | Unread]]:
-    links = parts.links(drawing)
+    package: WorkbookPackage, drawing: str, rows: Axis, columns: Axis
+) -> Iterator[tuple[CellAddress, Picture | Unread]]:
+    links = package.relations(drawing)
     kinds = ("{*}twoCellAnchor", "{*}oneCellAnchor", "{*}absoluteAnchor")
-    for anchor in parts.root(drawing).iter(*kinds):
+    for anchor in package.xml(drawing).iter(*kinds):
         place = _index(anchor, rows, "row", "y"), _index(anchor, columns, "col", "x")
         for shape in anchor.iter("{*}pic", "{*}sp", "{*}cxnSp", "{*}graphicFrame"):
             about = shape.find("*/{*}cNvPr")
@@ -48,7 +48,7 @@ def anchored(
             image = shape.find("{*}blipFill/{*}blip")
             given = {} if image is None else attributes(image)
             if link := links.get(given.get("embed") or given.get("link", "")):
-                yield place, parts.picture(link.part, described.get("descr", ""))
+                yield place, package.named_picture(link.target, described.get("descr", ""))
             else:
                 yield place, UNREAD_DRAWING
 
@@ -66,17 +66,17 @@ def _index(anchor: Element, axis: Axis, name: str, coordinate: str) -> int:
     return axis.holding(start, max(corner("to"), start + measure("ext", f"c{coordinate}")))
 
 
-def in_cells(parts: Parts) -> dict[str, Picture]:
+def in_cells(package: WorkbookPackage) -> dict[str, Picture]:
     """By the number that a cell gives as `vm`. Four lists lead from it to the picture."""
-    metadata = parts.root("xl/metadata.xml")
+    metadata = package.xml("xl/metadata.xml")
     blocks = [
         block.get("i", "")
         for block in metadata.iterfind("{*}futureMetadata[@name='XLRICHVALUE']//{*}rvb")
     ]
-    values = _numbered(parts.root("xl/richData/rdrichvalue.xml"))
-    structures = _numbered(parts.root("xl/richData/rdrichvaluestructure.xml"))
-    relations = _numbered(parts.root("xl/richData/richValueRel.xml"))
-    links = parts.links("xl/richData/richValueRel.xml")
+    values = _numbered(package.xml("xl/richData/rdrichvalue.xml"))
+    structures = _numbered(package.xml("xl/richData/rdrichvaluestructure.xml"))
+    relations = _numbered(package.xml("xl/richData/richValueRel.xml"))
+    links = package.relations("xl/richData/richValueRel.xml")
     pictures = {}
     for number, record in enumerate(metadata.iterfind("{*}valueMetadata/{*}bk/{*}rc"), 1):
         try:
@@ -86,7 +86,7 @@ def in_cells(parts: Parts) -> dict[str, Picture]:
             link = links[attributes(relations[fields[_IMAGE_KEY]])["id"]]
         except LookupError:
             continue
-        pictures[str(number)] = parts.picture(link.part, fields.get("Text", ""))
+        pictures[str(number)] = package.named_picture(link.target, fields.get("Text", ""))
     return pictures
 
 

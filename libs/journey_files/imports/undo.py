@@ -12,7 +12,7 @@ from journey_contracts.common_events import ActionAudited
 from journey_contracts.formatting import counted
 from journey_contracts.term_records import EndedTerm
 from journey_files.imports import store
-from journey_files.imports.reports import ImportRecord, UndoReport, UndoStep
+from journey_files.imports.schemas import ImportRecord, UndoReport, UndoStep
 from journey_files.imports.store import StoredChange
 from journey_runtime import Problem, Work
 from journey_runtime.http import ADMIN, RequestContext, Rule, Window, require_confirmed

@@ -10,11 +10,12 @@ from itertools import islice
 from typing import NamedTuple
 
 from journey_contracts.base import storable
-from journey_files.csv_export import unguarded
-from journey_files.decoding import decode
 from journey_files.documents.model import UnreadableDocument
-from journey_files.workbooks.reading import OLD_OFFICE, ZIP, read_workbook
-from journey_files.workbooks.sheets import Detail, Sheet
+from journey_files.spreadsheets.csv_export import unescape_formula
+from journey_files.spreadsheets.workbooks.reader import OLD_OFFICE, read_workbook
+from journey_files.spreadsheets.workbooks.sheets import Detail, Sheet
+from journey_files.text.decoding import decode
+from journey_files.zip_archive import ZIP
 from journey_runtime.failures import HopelessInPrivate
 
 MAX_SHEET_BYTES = 16 * 1024**2
@@ -44,7 +45,7 @@ class Grid(NamedTuple):
     """On how it was reshaped."""
 
 
-def grids(
+def read_grids(
     data: bytes, most_bytes: int = MAX_SHEET_BYTES, detail: Detail = Detail.CODES
 ) -> list[Grid]:
     """A workbook's visible sheets, or a text file as each separator would cut it."""
@@ -114,4 +115,4 @@ def _text(cell: object) -> str:
         return f"{cell:%Y-%m-%d %H:%M:%S}"
     if isinstance(cell, datetime.date):
         return f"{cell:%Y-%m-%d}"
-    return unguarded(storable(_INVISIBLE.sub("", str(cell))).replace("\xa0", " ").strip())
+    return unescape_formula(storable(_INVISIBLE.sub("", str(cell))).replace("\xa0", " ").strip())

@@ -1,39 +1,36 @@
-"""Imports and exports over HTTP. A dry run does all that a real one does, and then rolls back."""
+"""Importing a table over HTTP. A dry run does all that a real one does, and then rolls back."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 from hashlib import sha256
 from typing import Annotated
 from uuid import UUID
 
-from fastapi import Depends, Form, Response, UploadFile
+from fastapi import Depends, Form, UploadFile
 
 from journey_contracts.base import Name, storable
 from journey_contracts.common_events import ActionAudited
 from journey_contracts.formatting import counted
-from journey_files.csv_export import csv_file
-from journey_files.date_cells import DateOrder
-from journey_files.grids import MAX_SHEET_BYTES, UnreadableTable
 from journey_files.imports import store
 from journey_files.imports.changes import Changes
 from journey_files.imports.consent import MOST_LISTED, Consent, ConsentForm, preview_of
-from journey_files.imports.history import HISTORY_OF
+from journey_files.imports.file_kinds import refuse_another_kind, refuse_unread_kind
 from journey_files.imports.names import Names, ask_accounts, with_students
-from journey_files.imports.recognising import refuse_another_kind, refuse_unread_kind
-from journey_files.imports.reports import ImportReport as ImportReport
-from journey_files.tables import Layout, Table, read_table
+from journey_files.imports.routes import HISTORY_OF
+from journey_files.imports.schemas import ImportReport
+from journey_files.spreadsheets.date_cells import DateOrder
+from journey_files.spreadsheets.grids import MAX_SHEET_BYTES, UnreadableTable
+from journey_files.spreadsheets.tables import Layout, Table, read_table
 from journey_runtime import Problem, Work
 from journey_runtime.failures.problems import Fault
-from journey_runtime.http import RequestContext, file_reply
+from journey_runtime.http import RequestContext
 
 LARGEST_FORM = MAX_SHEET_BYTES + 1024**2
-CSV = "text/csv"
-CSV_REPLY = file_reply(CSV)
 
 
 @dataclass(frozen=True)
-class SentTable:
+class UploadedTable:
     data: bytes
     filename: str
     consent: Consent
@@ -46,12 +43,12 @@ async def _sent_table(
     consent: ConsentForm,
     sheet: Annotated[Name | None, Form(description="Where several have the columns.")] = None,
     date_order: Annotated[DateOrder | None, Form(description="Where no date shows it.")] = None,
-) -> SentTable:
+) -> UploadedTable:
     name = storable(file.filename or "")[-255:]
-    return SentTable(await file.read(), name, consent, sheet, date_order)
+    return UploadedTable(await file.read(), name, consent, sheet, date_order)
 
 
-TableForm = Annotated[SentTable, Depends(_sent_table)]
+TableForm = Annotated[UploadedTable, Depends(_sent_table)]
 
 
 class _DryRun(Exception):
@@ -74,7 +71,7 @@ def refuse_faults(table: Table) -> None:
 
 async def run_import(
     ctx: RequestContext,
-    sent: SentTable,
+    sent: UploadedTable,
     kind: str,
     layout: Layout,
     take: Callable[[Work, Table, Changes], Awaitable[None]],
@@ -134,7 +131,7 @@ async def run_import(
     return report.model_copy(update={"changes": tuple(changes), "matches": tuple(matches)})
 
 
-def _read(sent: SentTable, kind: str, layout: Layout) -> Table:
+def _read(sent: UploadedTable, kind: str, layout: Layout) -> Table:
     try:
         table = read_table(sent.data, layout, sent.sheet)
     except UnreadableTable:
@@ -146,11 +143,3 @@ def _read(sent: SentTable, kind: str, layout: Layout) -> Table:
 
 def _in_order(faults: Iterable[Fault]) -> list[Fault]:
     return sorted(dict.fromkeys(faults), key=lambda fault: fault.row)
-
-
-def attachment(name: str) -> dict[str, str]:
-    return {"Content-Disposition": f'attachment; filename="{name}.csv"'}
-
-
-def csv_reply(name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> Response:
-    return Response(csv_file(header, rows), media_type=CSV, headers=attachment(name))

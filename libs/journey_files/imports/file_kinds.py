@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
-from journey_files.grids import UnreadableTable, grids
-from journey_files.tables import fold_heading
+from journey_files.spreadsheets.grids import UnreadableTable, read_grids
+from journey_files.text.characters import fold_heading
 from journey_runtime import Problem
 
 _TOP_ROWS = 10
@@ -105,7 +105,7 @@ def refuse_another_kind(kind: str, headings: Iterable[str]) -> None:
 def refuse_unread_kind(kind: str, data: bytes) -> None:
     """For a file that could not be read as this kind. A workbook may hold several kinds."""
     with suppress(UnreadableTable):
-        found = grids(data)
+        found = read_grids(data)
         if len({grid.sheet for grid in found}) == 1:
             for grid in found:
                 for cells in grid.rows[:_TOP_ROWS]:

@@ -10,8 +10,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO, cast
 
-from journey_files.decoding import decode
-from journey_files.tables import fold_heading
+from journey_files.text.characters import fold_heading
+from journey_files.text.decoding import decode
+from journey_files.zip_archive import ZIP
 from journey_runtime import Hopeless
 
 _OPENING_BYTES = 64 * 1024
@@ -37,7 +38,7 @@ codecs.register_error("windows-1252", _as_windows_1252)
 
 
 @contextmanager
-def unpacked(path: Path) -> Iterator[BinaryIO]:
+def open_decompressed(path: Path) -> Iterator[BinaryIO]:
     try:
         with path.open("rb") as file:
             is_packed = file.peek(2).startswith(b"\x1f\x8b")
@@ -48,8 +49,8 @@ def unpacked(path: Path) -> Iterator[BinaryIO]:
         raise UnreadableText(f"{error.strerror}.") from None
 
 
-def lines(path: Path) -> Iterator[str]:
-    with unpacked(path) as file:
+def read_lines(path: Path) -> Iterator[str]:
+    with open_decompressed(path) as file:
         encoding = "utf-16" if file.read(2) in _UTF16 else "utf-8-sig"
         file.seek(0)
         try:
@@ -63,11 +64,11 @@ def lines(path: Path) -> Iterator[str]:
 
 
 def first_lines(path: Path) -> list[str]:
-    with unpacked(path) as file:
+    with open_decompressed(path) as file:
         opening = file.read(_OPENING_BYTES)
     if not opening.strip():
         raise UnreadableText("It is empty.")
-    if opening.startswith(b"PK\x03\x04"):
+    if opening.startswith(ZIP):
         raise UnreadableText("It is a zip archive or a workbook. Unpack it, or save it as CSV.")
     decoded = decode(opening)
     if decoded is None:
@@ -75,12 +76,12 @@ def first_lines(path: Path) -> list[str]:
     return [f"{line[:2000]}\n" for line in decoded.text.splitlines()[:_HEADER_WITHIN]]
 
 
-def cells(path: Path, *columns: str) -> Iterator[tuple[int, Sequence[str]]]:
+def read_columns(path: Path, *columns: str) -> Iterator[tuple[int, Sequence[str]]]:
     """Each row's line number, and its cells under these headings.
 
     A column may be given as "one|other", and one that ends in "?" may be absent.
     """
-    text = lines(path)
+    text = read_lines(path)
     for before, line in enumerate(text, 1):
         for separator in _SEPARATORS:
             headings = [_key(cell) for cell in line[:2000].split(separator)]

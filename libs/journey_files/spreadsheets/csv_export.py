@@ -10,11 +10,11 @@ from collections.abc import Iterable, Sequence
 _FORMULA = re.compile(r"['\s]*[=+\-@＝＋－＠]|'*[\t\r]")
 
 
-def guarded(text: str) -> str:
+def escape_formula(text: str) -> str:
     return f"'{text}" if _FORMULA.match(text) else text
 
 
-def unguarded(text: str) -> str:
+def unescape_formula(text: str) -> str:
     return text[1:] if text.startswith("'") and _FORMULA.match(text[1:]) else text
 
 
@@ -22,7 +22,7 @@ def csv_rows(rows: Iterable[Sequence[object]]) -> bytes:
     """All is quoted, or a spreadsheet that cuts at semicolons would find new cells within."""
     written = io.StringIO()
     csv.writer(written, quoting=csv.QUOTE_ALL).writerows(
-        ["" if cell is None else guarded(str(cell)) for cell in row] for row in rows
+        ["" if cell is None else escape_formula(str(cell)) for cell in row] for row in rows
     )
     return written.getvalue().encode()
 

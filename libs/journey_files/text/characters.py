@@ -14,6 +14,7 @@ _INVISIBLE = re.compile(
 )
 _MEANINGLESS = re.compile("[\ud800-\uf8ff]")  # halves of pairs, and a font's private codes
 UNKNOWN = "\ufffd"
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 _ONE_TERM = re.compile(r"[\w.]+|\([^()]*\)|\[[^\[\]]*\]")
 
@@ -23,12 +24,22 @@ def printable(text: str) -> str:
     return _MEANINGLESS.sub(UNKNOWN, _INVISIBLE.sub("", text))
 
 
+def xml_safe(text: str) -> str:
+    """Without the characters that XML can't hold."""
+    return _NOT_XML.sub("", text)
+
+
 def tidy(text: str) -> str:
     """One printable line, with single spaces."""
     text = printable(text)
     for styled in (_LIGATURES, _MATH_LETTERS):
         text = styled.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
     return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def fold_heading(text: str) -> str:
+    """What two spellings of a name or a code share."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(".")
 
 
 def fraction(numerator: str, denominator: str, bar: str = "/") -> str:

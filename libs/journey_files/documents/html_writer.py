@@ -22,7 +22,8 @@ from journey_contracts.rich_text import (
     TextRun,
 )
 from journey_files.formulas import UnreadableFormula, mathml
-from journey_files.list_numbers import list_number
+from journey_files.text.characters import xml_safe
+from journey_files.text.list_numbers import list_number
 
 BULLET = "•"
 LIST_TYPES = {
@@ -35,7 +36,6 @@ LIST_TYPES = {
 # Moodle's filters, MathJax 2 and MathJax 3 each leave such text as it is, and so does our reader.
 LITERAL_CLASSES = ("nolink", "tex2jax_ignore", "mathjax_ignore")
 
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _LIKE_A_FORMULA = re.compile(r"\\|\$\$|\$$|«")
 _LIKE_A_SIGN = re.compile(r"\s*[<>+＜＞＋]\s*")
 _LONGEST_LIST = 100
@@ -193,4 +193,4 @@ def _list_end(last: _Numbering) -> str:
 
 
 def _escaped(text: str) -> str:
-    return escape(_NOT_XML.sub("", text))
+    return escape(xml_safe(text))

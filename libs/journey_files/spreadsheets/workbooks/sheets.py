@@ -20,7 +20,7 @@ from journey_files.documents.model import (
     UnreadableDocument,
     text_of,
 )
-from journey_files.symbols import as_drawn, as_underlined, private_as_drawn, symbol_family
+from journey_files.text.symbols import as_drawn, as_underlined, private_as_drawn, symbol_family
 
 MOST_CELLS = 5_000_000
 GENERAL = "General"
@@ -32,7 +32,7 @@ UNREAD_DRAWING = Unread("A chart, a text box or a drawn shape on the sheet was l
 _LONGEST_FORMAT = 255
 _CODE = re.compile(r"(?:[A-Za-z]+[ -]?)?(\d+(?:[ -]\d+)*(?:\.\d+)?)")
 
-Place = tuple[int, int]
+CellAddress = tuple[int, int]
 """A cell's row and column, from 0."""
 
 
@@ -62,7 +62,7 @@ class Run(NamedTuple):
     font: Font
 
 
-class Look(NamedTuple):
+class CellFormat(NamedTuple):
     font: Font = Font()
     fill: str | None = None
     number_format: str = GENERAL
@@ -76,7 +76,7 @@ class Look(NamedTuple):
         return any(_in_format(number, self.number_format) != number for number in numbers)
 
 
-_PLAIN = Look()
+_PLAIN = CellFormat()
 
 
 @dataclass
@@ -84,17 +84,17 @@ class Sheet:
     name: str
     values: list[list[object]]
     """From the first row and column. An empty cell is an empty text."""
-    looks: dict[Place, Look] = field(default_factory=dict)
-    objects: dict[Place, list[Picture | Unread]] = field(default_factory=dict)
+    looks: dict[CellAddress, CellFormat] = field(default_factory=dict)
+    objects: dict[CellAddress, list[Picture | Unread]] = field(default_factory=dict)
     """What lies in a cell or on it, besides text."""
     hidden_rows: set[int] = field(default_factory=set)
     hidden_columns: set[int] = field(default_factory=set)
-    merged_into: dict[Place, Place] = field(default_factory=dict)
+    merged_into: dict[CellAddress, CellAddress] = field(default_factory=dict)
 
-    def add_object(self, place: Place, found: Picture | Unread) -> None:
+    def add_object(self, place: CellAddress, found: Picture | Unread) -> None:
         self.objects.setdefault(place, []).append(found)
 
-    def merge(self, ranges: Sequence[tuple[Place, Place]]) -> None:
+    def merge(self, ranges: Sequence[tuple[CellAddress, CellAddress]]) -> None:
         """A cell that is merged downwards speaks for each of its rows. Do this last."""
         covered = 0
         for (top, left), (bottom, right) in ranges:
@@ -113,7 +113,7 @@ class Sheet:
                         moved = self.objects.pop((row, column))
                         self.objects.setdefault((top, left), []).extend(moved)
 
-    def value(self, place: Place) -> object:
+    def value(self, place: CellAddress) -> object:
         """A text as it is seen, and a number or a date exactly, however it is rounded for show.
 
         A number that is shown as a code, such as 007, 1.10 or ILO-3, is that text.
@@ -128,7 +128,7 @@ class Sheet:
             return _as_code(value, text) if isinstance(value, float) else value
         return _in_format(value, look.number_format) if isinstance(value, float | int) else value
 
-    def text(self, place: Place) -> list[Inline]:
+    def text(self, place: CellAddress) -> list[Inline]:
         """As it is seen. The cell's fill is its highlight."""
         place = self.merged_into.get(place, place)
         value = self._stored(place)
@@ -138,22 +138,22 @@ class Sheet:
             content.append(Unread("A cell's format could not be applied to its value."))
         return content
 
-    def objects_in(self, place: Place) -> list[Picture | Unread]:
+    def objects_in(self, place: CellAddress) -> list[Picture | Unread]:
         return self.objects.get(self.merged_into.get(place, place), [])
 
-    def struck_cells(self) -> Iterator[Place]:
+    def struck_cells(self) -> Iterator[CellAddress]:
         """Those of which nothing is left."""
         for place, look in self.looks.items():
             is_struck = look.font.struck or (look.runs and any(it.font.struck for it in look.runs))
             if is_struck and self._stored(place) != "" and not str(self.value(place)).strip():
                 yield place
 
-    def _stored(self, place: Place) -> object:
+    def _stored(self, place: CellAddress) -> object:
         row, column = place
         cells = self.values[row] if row < len(self.values) else []
         return cells[column] if column < len(cells) else ""
 
-    def _texts(self, value: object, look: Look) -> list[Text]:
+    def _texts(self, value: object, look: CellFormat) -> list[Text]:
         runs = look.runs
         if not runs:
             shown = _formatted(value, look.number_format)

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import cache
 
-from journey_files.characters import UNKNOWN
+from journey_files.text.characters import UNKNOWN
 
 _FAMILIES = re.compile(r"(symbol|webdings|wingdings ?[23]?)(?:mt|-regular|,\w+)?", re.IGNORECASE)
 _PRIVATE_PAGE = 0xF000

@@ -9,8 +9,8 @@ from tinycss2.color3 import RGBA, parse_color
 from journey_contracts.rich_text import Script
 from journey_files.documents.html.markup import Element, classes_of, tag_of
 from journey_files.documents.html.style_sheets import Declarations
+from journey_files.documents.html_writer import LITERAL_CLASSES
 from journey_files.documents.model import Style
-from journey_files.rich_html import LITERAL_CLASSES
 
 _BY_TAG: dict[str, Declarations] = {
     **{tag: {"font-weight": "bold"} for tag in ("b", "strong")},

@@ -12,15 +12,15 @@ from xlrd.compdoc import CompDoc, CompDocError
 
 from journey_contracts.rich_text import Script
 from journey_files.documents.model import Style, Unread, UnreadableDocument
-from journey_files.workbooks.sheets import (
+from journey_files.spreadsheets.workbooks.sheets import (
     GENERAL,
     LOCAL_DATE_FORMATS,
     UNREAD_DRAWING,
     WHITE,
+    CellAddress,
+    CellFormat,
     Detail,
     Font,
-    Look,
-    Place,
     Run,
     Sheet,
     colour_name,
@@ -114,9 +114,9 @@ def _workbook_stream(data: bytes) -> bytes:
 def _sheet(
     book: Any,
     source: Any,
-    looks: list[Look],
-    wanted: dict[int, Look],
-    drawings: list[tuple[Place, Unread]],
+    looks: list[CellFormat],
+    wanted: dict[int, CellFormat],
+    drawings: list[tuple[CellAddress, Unread]],
 ) -> Sheet:
     sheet = Sheet(source.name, [])
     for row in range(source.nrows):
@@ -149,20 +149,20 @@ def _value(cell: Any, date_mode: int) -> object:
     return cell.value
 
 
-def _look(book: Any, cell_format: Any) -> Look:
+def _look(book: Any, cell_format: Any) -> CellFormat:
     own = book.format_map.get(cell_format.format_key)
     number_format = LOCAL_DATE_FORMATS.get(cell_format.format_key) or (own and own.format_str)
     fill = None
     if cell_format.background.fill_pattern:
         fill = _colour(book, cell_format.background.pattern_colour_index) or "000000"
-    return Look(
+    return CellFormat(
         font=_font(book, cell_format.font_index),
         fill=None if fill == WHITE else fill,
         number_format=number_format or GENERAL,
     )
 
 
-def _with_runs(book: Any, look: Look, text: str, turns: list[tuple[int, int]]) -> Look:
+def _with_runs(book: Any, look: CellFormat, text: str, turns: list[tuple[int, int]]) -> CellFormat:
     """Each turn is the place in the text from which another font holds."""
     fonts = [look.font, *(_font(book, font) for _, font in turns)]
     stretches = pairwise([0, *(start for start, _ in turns), len(text)])
@@ -186,10 +186,10 @@ def _colour(book: Any, number: int) -> str | None:
     return colour_name(bytes(book.colour_map.get(number) or ()).hex())
 
 
-def _drawings(stream: bytes) -> dict[str, list[tuple[Place, Unread]]]:
+def _drawings(stream: bytes) -> dict[str, list[tuple[CellAddress, Unread]]]:
     """By their sheet's name."""
     names: dict[int, str] = {}
-    found: dict[str, list[tuple[Place, Unread]]] = {}
+    found: dict[str, list[tuple[CellAddress, Unread]]] = {}
     name = ""
     anchor = None
     for start, kind, body in _records(stream):

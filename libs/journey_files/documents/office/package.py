@@ -1,8 +1,7 @@
-"""The ZIP archive of an Office file, checked before any of it is parsed."""
+"""The parts of an Office file, and the relations between them."""
 
 import posixpath
 import re
-import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO, NamedTuple
@@ -10,12 +9,12 @@ from urllib.parse import unquote
 
 from journey_files.documents.model import UnreadableDocument
 from journey_files.documents.office.markup import Element, parse_xml
+from journey_files.zip_archive import ZipArchive
 from journey_runtime import Hopeless
 
 MAX_UNPACKED_BYTES = 2 * 1024**3
 _MOST_XML_BYTES = 256 * 1024**2
 _MOST_PICTURE_BYTES = 64 * 1024**2
-_ENCRYPTED_FLAG = 1
 _DECLARATIONS = [
     "<!DOCTYPE".encode(encoding) for encoding in ("ascii", "utf-16-le", "utf-16-be", "utf-32-le")
 ]
@@ -32,33 +31,19 @@ class Relation(NamedTuple):
 
 
 class OfficePackage:
-    def __init__(self, archive: zipfile.ZipFile) -> None:
-        members = archive.infolist()
-        if any(member.flag_bits & _ENCRYPTED_FLAG for member in members):
-            raise UnreadableDocument(
-                "The file is an encrypted archive. "
-                "Unpack it with its password and send the document."
-            )
-        if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
-            raise UnreadableDocument(
-                f"The file unpacks to more than the limit of {MAX_UNPACKED_BYTES // 1024**3} GB. "
-                "Compress its pictures or split it into parts."
-            )
-        if (
-            sum(member.file_size for member in members if _is_xml(member.filename))
-            > _MOST_XML_BYTES
-        ):
-            raise UnreadableDocument(
-                "The file's text unpacks to more than the limit of "
-                f"{_MOST_XML_BYTES // 1024**2} MB. Split it into parts."
-            )
-        self.names = archive.namelist()
+    def __init__(self, archive: ZipArchive) -> None:
+        self.names = list(archive.sizes)
         self._archive = archive
-        self._members = {_key(member.filename): member for member in members}
+        self._names_by_key = {_key(name): name for name in self.names}
+
+    def read(self, name: str, most_bytes: int | None = None) -> bytes:
+        """Empty if there is no such part."""
+        stored_name = self._names_by_key.get(_key(name))
+        return b"" if stored_name is None else self._archive.read(stored_name, most_bytes)
 
     def markup(self, name: str) -> bytes:
         """Empty if there is no such XML part."""
-        data = self._read(name, _MOST_XML_BYTES) if _is_xml(name) else b""
+        data = self.read(name) if _is_xml(name) else b""
         if any(declaration in data for declaration in _DECLARATIONS):
             raise UnreadableDocument(
                 "The file declares XML entities, which are unsafe and which Office never writes. "
@@ -75,7 +60,7 @@ class OfficePackage:
 
     def picture(self, name: str) -> bytes:
         """One over the limit is cut short, and so counts as damaged."""
-        return self._read(name, _MOST_PICTURE_BYTES)
+        return self.read(name, _MOST_PICTURE_BYTES)
 
     def relations(self, name: str) -> dict[str, Relation]:
         """What a part refers to, by id. The empty name stands for the package itself."""
@@ -96,20 +81,27 @@ class OfficePackage:
         relations = self.relations(name).values()
         return sorted({relation.target for relation in relations if relation.kind == kind})
 
-    def _read(self, name: str, most: int) -> bytes:
-        if (member := self._members.get(_key(name))) is None:
-            return b""
-        with self._archive.open(member) as part:
-            # The stated size may be a lie, and only a bounded read holds the file to it.
-            return part.read(min(member.file_size + 1, most))
-
 
 @contextmanager
-def opened(file: IO[bytes], damaged: str) -> Iterator[OfficePackage]:
-    """`damaged` is what to tell the user if reading the package fails."""
+def open_package(file: IO[bytes], damaged: str) -> Iterator[OfficePackage]:
+    """A Word or PowerPoint file. `damaged` is what to tell the user if reading it fails."""
+    too_large = UnreadableDocument(
+        f"The file unpacks to more than the limit of {MAX_UNPACKED_BYTES // 1024**3} GB. "
+        "Compress its pictures or split it into parts."
+    )
     try:
-        with zipfile.ZipFile(file) as archive:
-            yield OfficePackage(archive)
+        archive = ZipArchive(file, MAX_UNPACKED_BYTES, too_large)
+        if archive.is_encrypted:
+            raise UnreadableDocument(
+                "The file is an encrypted archive. "
+                "Unpack it with its password and send the document."
+            )
+        if sum(size for name, size in archive.sizes.items() if _is_xml(name)) > _MOST_XML_BYTES:
+            raise UnreadableDocument(
+                "The file's text unpacks to more than the limit of "
+                f"{_MOST_XML_BYTES // 1024**2} MB. Split it into parts."
+            )
+        yield OfficePackage(archive)
     except (Hopeless, MemoryError, ImportError):
         raise
     except Exception as error:

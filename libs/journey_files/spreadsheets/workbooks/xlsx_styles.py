@@ -5,12 +5,12 @@ import re
 from journey_contracts.rich_text import Script
 from journey_files.documents.model import Style
 from journey_files.documents.office.markup import Element, name_of
-from journey_files.workbooks.sheets import (
+from journey_files.spreadsheets.workbooks.sheets import (
     GENERAL,
     LOCAL_DATE_FORMATS,
     WHITE,
+    CellFormat,
     Font,
-    Look,
     Run,
     colour_name,
 )
@@ -59,7 +59,7 @@ _WHITES = {("theme", "0"), ("indexed", "1"), ("indexed", "9"), ("indexed", "65")
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 
 
-def cell_looks(styles: Element) -> list[Look]:
+def cell_looks(styles: Element) -> list[CellFormat]:
     """A cell names one by its place in this list."""
     fonts = dict(enumerate(map(_font, styles.iterfind("{*}fonts//{*}font"))))
     fills = dict(enumerate(map(_fill, styles.iterfind("{*}fills//{*}fill"))))
@@ -68,7 +68,7 @@ def cell_looks(styles: Element) -> list[Look]:
         for own in styles.iterfind("{*}numFmts/{*}numFmt")
     }
     return [
-        Look(
+        CellFormat(
             font=fonts.get(int(look.get("fontId", "0")), Font()),
             fill=fills.get(int(look.get("fillId", "0"))),
             number_format=formats.get(int(look.get("numFmtId", "0")), GENERAL),
@@ -86,7 +86,7 @@ def runs_in(string: Element) -> list[tuple[str, Font | None]]:
     return [(_text_in(string), None), *runs] if runs else []
 
 
-def with_runs(look: Look, runs: list[tuple[str, Font | None]]) -> Look:
+def with_runs(look: CellFormat, runs: list[tuple[str, Font | None]]) -> CellFormat:
     return look._replace(runs=tuple(Run(text, font or look.font) for text, font in runs))
 
 

@@ -1,0 +1,1 @@
+"""Plain text: decoding it, tidying its characters, and finding dates in it."""
