@@ -33,6 +33,7 @@ from journey_contracts.graph import (
     SyncChecked,
     SyncCheckRequested,
 )
+from journey_contracts.institutions import BudgetChanged, InstitutionChanged
 from journey_contracts.items import ItemChanged, ItemDrafted
 from journey_contracts.released_passages import PassagesReleased
 from journey_contracts.reviews import DecisionAnswered, TaskDecided, TaskStated
@@ -59,6 +60,8 @@ EVENTS: tuple[type[Event], ...] = (
     DecisionAnswered,
     ItemDrafted,
     ItemChanged,
+    InstitutionChanged,
+    BudgetChanged,
     StudentChanged,
     AttemptsRecorded,
     ExamChanged,

@@ -60,18 +60,3 @@ class PeopleRequest(Model):
     """Sent to accounts, which answers with each one's name. No other service keeps them."""
 
     people: tuple[UUID, ...]
-
-
-class ContactsRequest(Model):
-    """Those named and those in the roles, if they are active."""
-
-    people: tuple[UUID, ...] = ()
-    roles: tuple[Role, ...] = ()
-    course: UUID | None = None
-    """It narrows faculty and students to the course's own."""
-    directors: bool = False
-
-
-class Contact(Model):
-    id: UUID
-    email: str

@@ -1,8 +1,17 @@
-"""Holds back paid work while a school's budget for the month is spent."""
+"""Holds back paid work while a school's budget for the month is spent.
 
-from journey_contracts.common_events import Budget, CostIncurred
-from journey_runtime import JobRun, Unavailable, Work
+A service that pays lists BudgetChanged among its read models, and consumes `on_costs_incurred`.
+It adds the costs that accounts has not counted yet, so the limit holds while accounts is down.
+"""
+
+from journey_contracts.common_events import CostIncurred
+from journey_contracts.institutions import BudgetChanged
+from journey_runtime import ServiceContext, Unavailable, Work
 from journey_runtime.observability.telemetry import current_telemetry
+from journey_runtime.read_models import latest
+
+# $1 is a budget's `counted_until`.
+_COUNTED = "at <= coalesce(($1::jsonb ->> service)::timestamptz, '-infinity')"
 
 
 def record_cost(work: Work, cost: CostIncurred) -> None:
@@ -11,9 +20,41 @@ def record_cost(work: Work, cost: CostIncurred) -> None:
         telemetry.metrics.count_cost(cost)
 
 
-async def require_budget(run: JobRun) -> None:
+async def on_costs_incurred(costs: list[CostIncurred], work: Work) -> None:
+    budget = await latest(work, BudgetChanged, work.institution)
+    if budget and budget.monthly_dollars is None:
+        return
+    await work.lock("recent costs")
+    await work.db.executemany(
+        "INSERT INTO recent_costs (service, at, dollars) VALUES ($1, $2, $3)",
+        [(cost.service, work.delivery_of(cost).happened_at, cost.dollars or 0) for cost in costs],
+    )
+    query = f"DELETE FROM recent_costs WHERE {_COUNTED} OR at < now() - interval '32 days'"
+    await work.db.execute(query, budget.counted_until if budget else {})
+
+
+async def require_budget(ctx: ServiceContext) -> None:
     """Call it before each paid call. The job waits, and its subject's status says why."""
-    budget = await run.runtime.client.ask(run.institution, "accounts", "/internal/budget", Budget)
-    if budget.is_spent:
-        cause = "the school's budget for this month is spent, and an admin can raise it"
-        raise Unavailable(cause)
+    await ctx.catch_up(BudgetChanged, CostIncurred, required=False)
+    async with ctx.work() as work:
+        # Or costs could be deleted, as a newer budget counts them, after this one has been read.
+        await work.lock("recent costs", shared=True)
+        budget = await latest(work, BudgetChanged, ctx.institution)
+        if budget is None:
+            raise Unavailable("the school's budget has not arrived from accounts yet")
+        limit = budget.monthly_dollars
+        if limit is not None and await _spent_this_month(work, budget) >= limit:
+            cause = "the school's budget for this month is spent, and an admin can raise it"
+            raise Unavailable(cause)
+
+
+async def _spent_this_month(work: Work, budget: BudgetChanged) -> float:
+    query = f"""
+        SELECT coalesce(sum(dollars), 0)
+               + CASE WHEN $3 >= date_trunc('month', now(), $2) THEN $4::float ELSE 0 END
+        FROM recent_costs WHERE at >= date_trunc('month', now(), $2) AND NOT {_COUNTED}
+    """
+    spent: float = await work.db.fetchval(
+        query, budget.counted_until, budget.time_zone, budget.month_start, budget.spent_dollars
+    )
+    return spent

@@ -13,7 +13,7 @@ from journey_accounts.ledger.handlers import on_actions_audited, on_cost_incurre
 from journey_accounts.oidc import routes as oidc
 from journey_accounts.people import duties, privacy
 from journey_accounts.people import routes as people
-from journey_accounts.people.store import republish
+from journey_accounts.republish import republish
 from journey_accounts.restores.jobs import follow_restore
 from journey_accounts.restores.journal import begin_journal, write_journal
 from journey_accounts.rosters import routes as rosters

@@ -1,5 +1,6 @@
 from pathlib import Path
 
+from journey_contracts.institutions import BudgetChanged
 from journey_curriculum.chains.routes import routes as chains
 from journey_curriculum.courses.announcing import announce_stored_courses
 from journey_curriculum.courses.offering_routes import routes as offerings
@@ -28,13 +29,16 @@ from journey_curriculum.term_records.closing import close_ended_terms
 from journey_curriculum.term_records.routes import routes as term_records
 from journey_runtime import Service
 from journey_runtime.read_models import published_state
+from journey_school.budgets import on_costs_incurred
 
 service = Service(
     "curriculum",
     migrations=Path(__file__).parent / "migrations",
     settings=CurriculumSettings,
     deps=open_deps,
+    read_models=[BudgetChanged],
     consumes=[
+        on_costs_incurred,
         on_syllabus_read,
         on_tasks_decided,
         copies.on_document_chunked,

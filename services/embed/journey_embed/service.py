@@ -1,6 +1,7 @@
 from pathlib import Path
 
 from journey_contracts.courses import CourseChanged
+from journey_contracts.institutions import BudgetChanged
 from journey_embed import questions, texts
 from journey_embed.concepts.copying import on_chunk_linked, on_concept_changed
 from journey_embed.deps import open_deps
@@ -15,14 +16,15 @@ from journey_embed.passages.embedding import (
 from journey_embed.search import routes as search
 from journey_embed.settings import EmbedSettings
 from journey_runtime import Service
+from journey_school.budgets import on_costs_incurred
 
 service = Service(
     "embed",
     migrations=Path(__file__).parent / "migrations",
     settings=EmbedSettings,
     deps=open_deps,
-    read_models=[CourseChanged],
-    consumes=[on_document_chunked, on_concept_changed, on_chunk_linked],
+    read_models=[BudgetChanged, CourseChanged],
+    consumes=[on_costs_incurred, on_document_chunked, on_concept_changed, on_chunk_linked],
     jobs=[embed_document, embed_names_again],
     routes=[search.routes, names.routes, texts.routes, questions.routes],
     tasks=[embed_what_is_missing, find_outdated_names],

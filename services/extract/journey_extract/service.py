@@ -1,6 +1,7 @@
 from pathlib import Path
 
 from journey_contracts.courses import CourseChanged
+from journey_contracts.institutions import BudgetChanged
 from journey_extract.chunk_graph import routes as chunk_graph
 from journey_extract.concepts import evidence
 from journey_extract.concepts import routes as concepts
@@ -19,6 +20,7 @@ from journey_extract.teaching import routes as teaching
 from journey_extract.teaching import verified_concepts
 from journey_extract.teaching.jobs import publish_teaching
 from journey_runtime import Service
+from journey_school.budgets import on_costs_incurred
 from journey_terminology.starter import starter_vocabulary
 
 service = Service(
@@ -26,8 +28,8 @@ service = Service(
     migrations=Path(__file__).parent / "migrations",
     settings=ExtractSettings,
     deps=open_deps,
-    read_models=[CourseChanged],
-    consumes=[on_document_chunked, on_tasks_decided, on_concepts_grounded],
+    read_models=[BudgetChanged, CourseChanged],
+    consumes=[on_costs_incurred, on_document_chunked, on_tasks_decided, on_concepts_grounded],
     jobs=[
         read_document_chunks,
         finish_document,

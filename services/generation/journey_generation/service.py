@@ -1,6 +1,7 @@
 from pathlib import Path
 
 from journey_contracts.courses import CourseChanged
+from journey_contracts.institutions import BudgetChanged
 from journey_generation import outside
 from journey_generation.batches import routes as batches
 from journey_generation.batches import templates
@@ -18,6 +19,7 @@ from journey_generation.workbench.turns import take_turn
 from journey_generation.workflow.engine import advance_run, forget_draft
 from journey_runtime import Service
 from journey_runtime.runtime import listen_for_watchers
+from journey_school.budgets import on_costs_incurred
 from journey_terminology.starter import starter_vocabulary
 
 service = Service(
@@ -25,8 +27,9 @@ service = Service(
     migrations=Path(__file__).parent / "migrations",
     settings=GenerationSettings,
     deps=open_deps,
-    read_models=[CourseChanged],
+    read_models=[BudgetChanged, CourseChanged],
     consumes=[
+        on_costs_incurred,
         handlers.on_progress_reported,
         handlers.on_chunks_linked,
         proficiency.on_concepts_changed,

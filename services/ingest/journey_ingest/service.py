@@ -1,6 +1,7 @@
 from pathlib import Path
 
 from journey_contracts.courses import CourseChanged
+from journey_contracts.institutions import BudgetChanged
 from journey_ingest.deps import open_deps
 from journey_ingest.handlers import on_document_submitted, on_progress_reported
 from journey_ingest.originals import open_originals
@@ -18,14 +19,15 @@ from journey_ingest.settings import IngestSettings
 from journey_ingest.stalls import STALLS
 from journey_ingest.submissions import take_submission
 from journey_runtime import Service
+from journey_school.budgets import on_costs_incurred
 
 service = Service(
     "ingest",
     migrations=Path(__file__).parent / "migrations",
     settings=IngestSettings,
     deps=open_deps,
-    read_models=[CourseChanged],
-    consumes=[on_document_submitted, on_progress_reported],
+    read_models=[BudgetChanged, CourseChanged],
+    consumes=[on_costs_incurred, on_document_submitted, on_progress_reported],
     jobs=[
         take_submission,
         parse_document,

@@ -1,6 +1,7 @@
 from pathlib import Path
 
 from journey_contracts.courses import CourseChanged
+from journey_contracts.institutions import BudgetChanged
 from journey_item_bank import (
     comments,
     editing,
@@ -25,6 +26,7 @@ from journey_item_bank.sources import following
 from journey_item_bank.term_records import project_retired_versions
 from journey_item_bank.term_records import routes as term_records
 from journey_runtime import Service
+from journey_school.budgets import on_costs_incurred
 from journey_terminology.starter import starter_vocabulary
 
 service = Service(
@@ -32,8 +34,9 @@ service = Service(
     migrations=Path(__file__).parent / "migrations",
     settings=ItemBankSettings,
     deps=open_deps,
-    read_models=[CourseChanged],
+    read_models=[BudgetChanged, CourseChanged],
     consumes=[
+        on_costs_incurred,
         on_item_drafted,
         on_task_decided,
         on_objectives_changed,

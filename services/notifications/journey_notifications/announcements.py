@@ -7,8 +7,9 @@ from uuid import UUID
 from pydantic import Field
 
 from journey_contracts.base import Model, Name, Note
+from journey_contracts.calls.accounts import ContactsRequest
 from journey_contracts.common_events import ActionAudited, NotificationKind
-from journey_contracts.roles import ContactsRequest, Role
+from journey_contracts.roles import Role
 from journey_notifications.delivering import Deliver
 from journey_notifications.notices import Notice
 from journey_runtime import Problem, Work, forbidden

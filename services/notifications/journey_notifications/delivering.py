@@ -4,9 +4,10 @@ import contextlib
 from uuid import UUID
 
 from journey_contracts.base import storable
+from journey_contracts.calls.accounts import ContactsRequest
 from journey_contracts.common_events import NotificationKind, NotificationRequested
 from journey_contracts.courses import Course
-from journey_contracts.roles import ContactsRequest, Role
+from journey_contracts.roles import Role
 from journey_notifications import store
 from journey_notifications.mailing import MailAtOnce, contacts, queue_digest
 from journey_notifications.notices import URGENT, Notice, Pace, pace_of

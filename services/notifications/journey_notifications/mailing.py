@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
+from journey_contracts.calls.accounts import Contact, ContactsRequest
 from journey_contracts.formatting import counted
-from journey_contracts.roles import Contact, ContactsRequest
 from journey_notifications.notices import Notification, Pace
 from journey_runtime import Hopeless, Job, JobRun, Work
 from journey_runtime.failures.retries import until_next

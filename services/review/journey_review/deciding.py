@@ -3,9 +3,17 @@
 from collections.abc import Sequence
 from uuid import UUID
 
-from pydantic import Field
-
-from journey_contracts.base import Model, Name
+from journey_contracts.base import Model
+from journey_contracts.calls.review import (
+    DECIDE_TASKS,
+    TASK_EVIDENCE,
+    UNANSWERED_DECISIONS,
+    DecisionsReply,
+    NewDecisions,
+    TaskEvidence,
+    TaskEvidenceRequest,
+    UnansweredDecisionsRequest,
+)
 from journey_contracts.common_events import ActionAudited
 from journey_contracts.ontology import OWNERS
 from journey_contracts.reviews import TaskDecided, Verdict
@@ -18,23 +26,6 @@ from journey_runtime.http import STAFF, Context, IdempotentContext, RequestConte
 from journey_runtime.http.rules import services
 
 routes = Routes("review")
-MOST_AT_ONCE = 500
-
-
-class NewDecisions(Ruling):
-    tasks: list[UUID] = Field(min_length=1, max_length=MOST_AT_ONCE)
-    versions: dict[UUID, int] = Field(default_factory=dict, max_length=MOST_AT_ONCE)
-    """The version of each task that you read. One that has changed since is left undecided."""
-    choices: dict[UUID, Name] = Field(default_factory=dict, max_length=MOST_AT_ONCE)
-    """By task, the choice that an approval takes in place of the first."""
-
-    def of(self, task: UUID) -> NewDecision:
-        return NewDecision(
-            verdict=self.verdict,
-            reason=self.reason,
-            version=self.versions.get(task),
-            choice=self.choices.get(task),
-        )
 
 
 class _NotOpen(Exception):
@@ -93,12 +84,12 @@ async def decide_tasks(body: NewDecisions, ctx: IdempotentContext) -> BulkOutcom
         tasks = await visible(work, ctx, set(body.tasks))
         reasons = {
             task.id: _prohibition(task, ctx, body)
-            or objection(task, body.of(task.id))
-            or misfit(task, body.of(task.id))
+            or objection(task, _single(body, task.id))
+            or misfit(task, _single(body, task.id))
             or (task.evidence.not_in_bulk if body.verdict is Verdict.APPROVE else None)
             for task in tasks
         }
-        rulings = [(task, body.of(task.id)) for task in tasks if not reasons[task.id]]
+        rulings = [(task, _single(body, task.id)) for task in tasks if not reasons[task.id]]
         decisions = await _decide(work, rulings)
         return BulkOutcome(
             decisions=decisions,
@@ -129,6 +120,27 @@ async def list_decisions_of_batch(decision: UUID, ctx: Context) -> list[Decision
     return [made for made in batch if ctx.caller.may_see(courses[made.task])]
 
 
+@routes.serve(DECIDE_TASKS, STAFF)
+async def decide_for_owner(body: NewDecisions, ctx: IdempotentContext) -> DecisionsReply:
+    outcome = await decide_tasks(body, ctx)
+    reasons = {left.task: left.reason for left in outcome.undecided}
+    return DecisionsReply(undecided=reasons, status_url=outcome.status_url)
+
+
+@routes.serve(TASK_EVIDENCE, STAFF)
+async def get_task_evidence(body: TaskEvidenceRequest, ctx: Context) -> list[TaskEvidence]:
+    async with ctx.work() as work:
+        tasks = await visible(work, ctx, set(body.tasks))
+    return [
+        TaskEvidence(task=task.id, version=task.version, evidence=task.evidence) for task in tasks
+    ]
+
+
+@routes.serve(UNANSWERED_DECISIONS)
+async def get_unanswered(body: UnansweredDecisionsRequest, ctx: Context) -> list[TaskDecided]:
+    return await list_unanswered_decisions(body.course, ctx)
+
+
 @routes.get("/internal/decisions/unanswered", services(*OWNERS))
 async def list_unanswered_decisions(course: UUID, ctx: Context) -> list[TaskDecided]:
     """Those on the calling service's own tasks."""
@@ -136,7 +148,16 @@ async def list_unanswered_decisions(course: UUID, ctx: Context) -> list[TaskDeci
         return await store.unanswered(work, ctx.caller.sub.removeprefix("service:"), course)
 
 
-def _prohibition(task: Task, ctx: RequestContext, ruling: Ruling) -> str | None:
+def _single(bulk: NewDecisions, task: UUID) -> NewDecision:
+    return NewDecision(
+        verdict=bulk.verdict,
+        reason=bulk.reason,
+        version=bulk.versions.get(task),
+        choice=bulk.choices.get(task),
+    )
+
+
+def _prohibition(task: Task, ctx: RequestContext, ruling: Ruling | NewDecisions) -> str | None:
     return prohibition(task, UUID(ctx.caller.sub), ctx.caller, ruling.verdict is Verdict.UNDO)
 
 

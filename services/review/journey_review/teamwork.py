@@ -5,11 +5,12 @@ from uuid import UUID
 from pydantic import Field
 
 from journey_contracts.base import Model, Note
+from journey_contracts.calls.accounts import RIGHTS, RightsRequest
+from journey_contracts.calls.review import MOST_TASKS_AT_ONCE
 from journey_contracts.common_events import ActionAudited, NotificationKind, NotificationRequested
 from journey_contracts.formatting import counted
 from journey_contracts.roles import Rights
 from journey_review import store
-from journey_review.deciding import MOST_AT_ONCE
 from journey_review.listing import visible
 from journey_review.queue import Comment, Task, prohibition
 from journey_runtime import Problem, Work, forbidden
@@ -30,7 +31,7 @@ _MOST_NAMED = 10
 
 
 class Assignment(Model):
-    tasks: list[UUID] = Field(min_length=1, max_length=MOST_AT_ONCE)
+    tasks: list[UUID] = Field(min_length=1, max_length=MOST_TASKS_AT_ONCE)
     assignee: UUID | None
     """Null hands them back to everyone."""
 
@@ -48,8 +49,7 @@ async def assign_tasks(body: Assignment, ctx: ConditionalContext) -> None:
     me, assignee = UUID(ctx.caller.sub), body.assignee
     rights: Rights = ctx.caller
     if assignee not in (me, None):
-        path = f"/internal/people/{assignee}/rights"
-        rights = await ctx.runtime.client.ask(ctx.caller.institution, "accounts", path, Rights)
+        rights = await ctx.call(RIGHTS, RightsRequest(person=assignee))
     async with ctx.work() as work:
         await store.lock_queue(work)
         tasks = await visible(work, ctx, set(body.tasks))

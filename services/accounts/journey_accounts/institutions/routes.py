@@ -1,6 +1,7 @@
 from uuid import UUID, uuid4
 
 from journey_accounts.institutions import store
+from journey_accounts.institutions.events import publish_school
 from journey_accounts.institutions.store import Application, ApplicationStatus, Institution
 from journey_accounts.joining import access
 from journey_accounts.joining.access import Access, AccessState
@@ -216,6 +217,7 @@ async def _found(platform: Work, name: str, admin: Adding) -> Institution:
         await require_free_address(work, admin.new.email)
         institution = await store.add_institution(work, name)
         await admin.add(work, Role.ADMIN)
+        await publish_school(work)
     platform.publish(ActionAudited(action="institution.founded", target=institution.id))
     return institution
 

@@ -5,6 +5,7 @@ from uuid import UUID
 from pydantic import computed_field
 
 from journey_accounts.institutions import store
+from journey_accounts.institutions.events import publish_school
 from journey_accounts.institutions.time_zones import TimeZone
 from journey_accounts.ledger.former_names import FormerName, keep_replaced
 from journey_accounts.rules import ADMIN, MEMBER
@@ -63,6 +64,7 @@ async def change_school(body: SchoolChange, ctx: ConditionalContext) -> School:
         if after == before:
             return after
         await store.set_name_and_time_zone(work, after.name, after.time_zone)
+        await publish_school(work)
         if after.name != before.name:
             await keep_replaced(work, [FormerName(before.id, before.name)])
         if (after.time_zone or "UTC") != (before.time_zone or "UTC"):

@@ -1,5 +1,5 @@
 from journey_accounts.ledger import store
-from journey_accounts.ledger.spending import budget_of, warning_between
+from journey_accounts.ledger.spending import budget_of, publish_budget, warning_between
 from journey_contracts.common_events import ActionAudited, CostIncurred
 from journey_runtime import Work
 
@@ -24,5 +24,6 @@ async def on_cost_incurred(cost: CostIncurred, work: Work) -> None:
         cost.output_tokens,
         cost.dollars,
     )
+    await publish_budget(work)
     if warning := warning_between(before, await budget_of(work)):
         work.publish(warning)

@@ -13,11 +13,12 @@ from journey_contracts.common_events import (
     NotificationKind,
     NotificationRequested,
 )
+from journey_contracts.institutions import BudgetChanged
 from journey_contracts.roles import Role
 from journey_runtime import Work
 from journey_runtime.http import ConditionalContext, Context, Routes, etag_of
-from journey_runtime.http.rules import services
 from journey_runtime.postgres import fetch_all
+from journey_runtime.read_models import publish_changed
 
 routes = Routes("audit and spending")
 
@@ -59,10 +60,6 @@ async def list_spending(ctx: Context) -> list[Spending]:
         return await fetch_all(work.db, Spending, query, await time_zone(work))
 
 
-@routes.get(
-    "/internal/budget",
-    services("curriculum", "embed", "extract", "generation", "ingest", "item-bank"),
-)
 @routes.get("/v1/budget", ADMIN)
 async def get_budget(ctx: Context) -> SchoolBudget:
     async with ctx.work() as work:
@@ -81,6 +78,7 @@ async def set_budget(body: NewBudget, ctx: ConditionalContext) -> SchoolBudget:
         await work.lock("budget")
         ctx.require_unchanged((await budget_of(work)).etag)
         await work.db.execute(query, body.monthly_dollars)
+        await publish_budget(work)
         work.publish(ActionAudited(action="budget.set", target=work.institution, detail=detail))
         return await budget_of(work)
 
@@ -108,3 +106,22 @@ def warning_between(before: Budget, after: Budget) -> NotificationRequested | No
                 "Once all is spent, reading and drafting wait until the budget is raised.",
             )
     return None
+
+
+async def publish_budget(work: Work) -> None:
+    await work.lock("budget")
+    query = """
+        WITH counted AS (
+            SELECT service, max(at) AS until, sum(dollars) AS dollars FROM costs
+            WHERE at >= date_trunc('month', now(), $1) GROUP BY service
+        )
+        SELECT institution, 0 AS version, monthly_dollars, $1 AS time_zone,
+               date_trunc('month', now(), $1) AS month_start,
+               (SELECT coalesce(sum(dollars), 0) FROM counted) AS spent_dollars,
+               (SELECT coalesce(jsonb_object_agg(service, until), '{}') FROM counted)
+                   AS counted_until
+        FROM budgets WHERE monthly_dollars IS NOT NULL
+    """
+    limited = await fetch_all(work.db, BudgetChanged, query, await time_zone(work))
+    unlimited = [BudgetChanged(institution=work.institution, version=0)]
+    await publish_changed(work, BudgetChanged, limited or unlimited)

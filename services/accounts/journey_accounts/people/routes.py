@@ -16,8 +16,23 @@ from journey_accounts.people.store import Headcount, PeopleFilter
 from journey_accounts.people.views import PersonView, account_etag, viewed
 from journey_accounts.rules import ADMIN, MEMBER
 from journey_contracts.base import Model, Name
+from journey_contracts.calls.accounts import (
+    CONTACTS,
+    COURSE_MEMBERS,
+    COURSE_STUDENTS,
+    NAMES,
+    RIGHTS,
+    Contact,
+    ContactsRequest,
+    CourseMembers,
+    CourseMembersRequest,
+    CourseStudent,
+    CourseStudentsRequest,
+    NamesRequest,
+    RightsRequest,
+)
 from journey_contracts.email_addresses import Email
-from journey_contracts.roles import Contact, ContactsRequest, PeopleRequest, Rights, Role
+from journey_contracts.roles import Rights, Role
 from journey_runtime import Unavailable, Work, forbidden, found
 from journey_runtime.http import (
     STAFF,
@@ -31,7 +46,6 @@ from journey_runtime.http import (
     Window,
     require_confirmed,
 )
-from journey_runtime.http.rules import services
 from journey_school.courses import require_course
 
 routes = Routes("people")
@@ -152,23 +166,33 @@ async def change_person(
     return view
 
 
-@routes.get("/internal/people/{person}/rights", services("review"))
-async def get_rights(person: UUID, ctx: Context) -> Rights:
+@routes.serve(RIGHTS)
+async def get_rights(body: RightsRequest, ctx: Context) -> Rights:
     async with ctx.work() as work:
-        known = await store.person(work, person)
-    return Rights(**dict(found(known if known and known.active else None, "person")))
+        person = await store.person(work, body.person)
+    return Rights(**dict(found(person if person and person.active else None, "person")))
 
 
-@routes.post(
-    "/internal/people/names",
-    services("curriculum", "exams", "insights", "item-bank", "mastery", "review"),
-)
-async def get_names(body: PeopleRequest, ctx: Context) -> dict[UUID, str]:
+@routes.serve(NAMES)
+async def get_names(body: NamesRequest, ctx: Context) -> dict[UUID, str]:
     async with ctx.work() as work:
         return await store.names(work, body.people)
 
 
-@routes.post("/internal/people/contacts", services("notifications"))
+@routes.serve(CONTACTS)
 async def get_contacts(body: ContactsRequest, ctx: Context) -> list[Contact]:
     async with ctx.work() as work:
         return await store.contacts(work, body)
+
+
+@routes.serve(COURSE_STUDENTS, STAFF)
+async def list_course_students(body: CourseStudentsRequest, ctx: Context) -> list[CourseStudent]:
+    await require_course(ctx, body.course)
+    async with ctx.work() as work:
+        return await store.course_students(work, body.course)
+
+
+@routes.serve(COURSE_MEMBERS)
+async def list_course_members(body: CourseMembersRequest, ctx: Context) -> list[CourseMembers]:
+    async with ctx.work() as work:
+        return await store.course_members(work)

@@ -10,8 +10,9 @@ from journey_accounts.restores import journal
 from journey_accounts.restores.withdrawal import rights_withdrawn
 from journey_accounts.signing_in import store as sign_ins
 from journey_contracts.base import Event, Model
+from journey_contracts.calls.accounts import Contact, ContactsRequest, CourseMembers, CourseStudent
 from journey_contracts.common_events import ActionAudited
-from journey_contracts.roles import Contact, ContactsRequest, Role
+from journey_contracts.roles import Role
 from journey_contracts.students import StudentChanged
 from journey_runtime import Problem, Work, found
 from journey_runtime.auth.tokens import Caller
@@ -39,6 +40,10 @@ _VISIBLE = """(
     OR EXISTS (SELECT FROM advising WHERE student = id AND advisor = $1)
     OR $2 = 'faculty' AND EXISTS (SELECT FROM course_people WHERE person = id AND course = ANY($3))
     OR $2 = 'faculty' AND EXISTS (SELECT FROM enrolments WHERE student = id AND course = ANY($3))
+)"""
+_EVER_IN_COURSE = """id IN (
+    SELECT person FROM course_people WHERE course = $1
+    UNION SELECT student FROM enrolments WHERE course = $1
 )"""
 _TABLES_OF_A_PERSON = (
     *("course_people", "outside_ids", "passwords", "refresh_tokens", "mcp_keys", "codes"),
@@ -93,12 +98,7 @@ async def first_people(work: Work, most: int) -> list[Person]:
 
 
 async def ever_in_course(work: Work, course: UUID) -> list[Person]:
-    query = f"""
-        {_PEOPLE} WHERE id IN (
-            SELECT person FROM course_people WHERE course = $1
-            UNION SELECT student FROM enrolments WHERE course = $1)
-    """
-    return await fetch_all(work.db, Person, query, course)
+    return await fetch_all(work.db, Person, f"{_PEOPLE} WHERE {_EVER_IN_COURSE}", course)
 
 
 async def visible(work: Work, caller: Caller, wanted: PeopleFilter, window: Window) -> list[Person]:
@@ -142,6 +142,27 @@ async def contacts(work: Work, asked: ContactsRequest) -> list[Contact]:
     """
     arguments = asked.people, asked.roles, asked.course, asked.directors
     return await fetch_all(work.db, Contact, query, *arguments)
+
+
+async def course_students(work: Work, course: UUID) -> list[CourseStudent]:
+    query = f"{_PEOPLE} WHERE role = 'student' AND {_EVER_IN_COURSE} ORDER BY created_at, id"
+    return await fetch_all(work.db, CourseStudent, query, course)
+
+
+async def course_members(work: Work) -> list[CourseMembers]:
+    query = """
+        SELECT course,
+               count(*) FILTER (WHERE active AND role <> 'student') AS staff,
+               count(*) FILTER (WHERE active AND role = 'student') AS students,
+               array_remove(array_agg(DISTINCT section), NULL) AS sections
+        FROM (
+            SELECT course, section, role, active FROM course_people JOIN people ON id = person
+            UNION ALL SELECT course, NULL, role, false FROM enrolments JOIN people ON id = student
+                      WHERE role = 'student'
+        ) AS members
+        GROUP BY course ORDER BY course
+    """
+    return await fetch_all(work.db, CourseMembers, query)
 
 
 async def save(
@@ -226,7 +247,7 @@ async def forget_replies_naming(work: Work, email: str) -> None:
     await work.db.execute("DELETE FROM idempotent_replies WHERE strpos(reply, $1) > 0", email)
 
 
-async def republish(work: Work) -> AsyncIterator[Event]:
+async def student_states(work: Work) -> AsyncIterator[Event]:
     await lock_people(work)
     for each in await everyone(work):
         if each.role is Role.STUDENT or each.enrolments:

@@ -1,0 +1,90 @@
+"""What other services ask accounts, which alone keeps people's names and addresses."""
+
+from uuid import UUID
+
+from journey_contracts.base import Model
+from journey_contracts.calls.endpoint import Endpoint
+from journey_contracts.roles import Rights, Role
+
+
+class NamesRequest(Model):
+    people: tuple[UUID, ...]
+
+
+class RightsRequest(Model):
+    person: UUID
+
+
+class ContactsRequest(Model):
+    """Those named and those in the roles, if they are active."""
+
+    people: tuple[UUID, ...] = ()
+    roles: tuple[Role, ...] = ()
+    course: UUID | None = None
+    """It narrows faculty and students to the course's own."""
+    directors: bool = False
+
+
+class Contact(Model):
+    id: UUID
+    email: str
+
+
+class CourseStudentsRequest(Model):
+    course: UUID
+
+
+class CourseStudent(Contact):
+    outside_ids: dict[str, str]
+
+
+class CourseMembersRequest(Model):
+    """About all the school's courses."""
+
+
+class CourseMembers(Model):
+    """Of a course that anyone is in, or took in an earlier term."""
+
+    course: UUID
+    staff: int
+    """The active people who teach it."""
+    students: int
+    """The active students who are in it now."""
+    sections: tuple[str, ...]
+    """The names of those that a student, active or not, is in now."""
+
+
+# Call it through journey_school.people. Someone who is unknown or erased is left out.
+NAMES = Endpoint(
+    "accounts",
+    "/internal/people/names",
+    NamesRequest,
+    dict[UUID, str],
+    callers=("curriculum", "exams", "insights", "item-bank", "mastery", "review"),
+    largest_body=16 * 2**20,
+    timeout_seconds=10,
+)
+# It answers 404 for someone who is unknown or deactivated.
+RIGHTS = Endpoint("accounts", "/internal/people/rights", RightsRequest, Rights, callers=("review",))
+CONTACTS = Endpoint(
+    "accounts",
+    "/internal/people/contacts",
+    ContactsRequest,
+    list[Contact],
+    callers=("notifications",),
+)
+# In the name of an admin, or of a teacher of the course. It lists the students of every term.
+COURSE_STUDENTS = Endpoint(
+    "accounts",
+    "/internal/courses/students",
+    CourseStudentsRequest,
+    list[CourseStudent],
+    callers=("mastery",),
+)
+COURSE_MEMBERS = Endpoint(
+    "accounts",
+    "/internal/courses/members",
+    CourseMembersRequest,
+    list[CourseMembers],
+    callers=("curriculum", "insights"),
+)

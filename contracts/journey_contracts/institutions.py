@@ -1,0 +1,47 @@
+"""What accounts tells other services about a whole school."""
+
+from uuid import UUID
+
+from pydantic import AwareDatetime, Field
+
+from journey_contracts.base import StateEvent
+
+
+class InstitutionChanged(StateEvent):
+    """A school's name and time zone."""
+
+    event_type = "journey.institution.changed.v1"
+    senders = ("accounts",)
+    read_your_writes = True
+
+    institution: UUID
+    name: str
+    time_zone: str
+    """An IANA name. It is UTC until an admin has chosen one."""
+
+    @property
+    def key(self) -> str:
+        return str(self.institution)
+
+
+class BudgetChanged(StateEvent):
+    """A school's monthly limit on paid calls, and what accounts has counted against it."""
+
+    event_type = "journey.budget.changed.v1"
+    senders = ("accounts",)
+    read_your_writes = True
+
+    institution: UUID
+    monthly_dollars: float | None = None
+    """Null means no limit, and then the other fields say nothing."""
+    time_zone: str = "UTC"
+    """The one in which a month begins."""
+    month_start: AwareDatetime | None = None
+    spent_dollars: float = 0
+    """In the month that begins at `month_start`."""
+    counted_until: dict[str, AwareDatetime] = Field(default_factory=dict)
+    """By service, the time of its last cost in `spent_dollars`."""
+
+    @property
+    def key(self) -> str:
+        return str(self.institution)
