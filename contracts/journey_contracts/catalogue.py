@@ -36,9 +36,9 @@ from journey_contracts.graph import (
 from journey_contracts.institutions import BudgetChanged, InstitutionChanged
 from journey_contracts.items import ItemChanged, ItemDrafted
 from journey_contracts.released_passages import PassagesReleased
-from journey_contracts.reviews import DecisionAnswered, TaskDecided, TaskStated
+from journey_contracts.reviews import DecisionAnswered, MergeTaskChanged, TaskDecided, TaskStated
 from journey_contracts.standard_terms import ConceptGrounded, ConceptRelated
-from journey_contracts.students import StudentChanged
+from journey_contracts.students import CourseMembershipChanged, StudentChanged
 from journey_contracts.syllabi import SyllabusRead
 
 EVENTS: tuple[type[Event], ...] = (
@@ -58,10 +58,12 @@ EVENTS: tuple[type[Event], ...] = (
     TaskStated,
     TaskDecided,
     DecisionAnswered,
+    MergeTaskChanged,
     ItemDrafted,
     ItemChanged,
     InstitutionChanged,
     BudgetChanged,
+    CourseMembershipChanged,
     StudentChanged,
     AttemptsRecorded,
     ExamChanged,

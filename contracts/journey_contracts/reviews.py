@@ -200,3 +200,20 @@ class OpenTask(Model):
     id: UUID
     course: UUID
     title: str
+
+
+class MergeTaskChanged(StateEvent):
+    """Whether a task that asks if two concepts are the same still waits for a decision."""
+
+    event_type = "journey.merge-task.changed.v1"
+    senders = ("review",)
+    read_your_writes = True
+
+    task: UUID
+    course: UUID
+    title: str
+    is_open: bool
+
+    @property
+    def key(self) -> str:
+        return str(self.task)

@@ -4,7 +4,7 @@ from uuid import UUID
 
 from pydantic import AwareDatetime, Field, JsonValue
 
-from journey_contracts.base import Event, Model, derived_id
+from journey_contracts.base import Event, Model, StateEvent, derived_id
 
 # All that one service holds of a student: rows, by what they are.
 StudentRecords = dict[str, list[dict[str, JsonValue]]]
@@ -58,3 +58,27 @@ class StudentChanged(Event):
     @property
     def key(self) -> str:
         return str(self.student)
+
+
+class CourseMembershipChanged(StateEvent):
+    """How many people a course has. None is sent for a course that has never had any."""
+
+    event_type = "journey.course-membership.changed.v1"
+    senders = ("accounts",)
+    read_your_writes = True
+
+    course: UUID
+    staff: int
+    """The active people who teach it."""
+    students: int
+    """The active students who are in it now."""
+    has_people: bool
+    """Whether anyone, active or not, is in it, or is a student who took it in an earlier term."""
+    sections: tuple[str, ...]
+    """The names of those that any student is in now."""
+    enrolled: dict[UUID, int]
+    """The length of each offering's roster, where that is not empty."""
+
+    @property
+    def key(self) -> str:
+        return str(self.course)

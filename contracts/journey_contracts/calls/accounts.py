@@ -38,22 +38,6 @@ class CourseStudent(Contact):
     outside_ids: dict[str, str]
 
 
-class CourseMembersRequest(Model):
-    """About all the school's courses."""
-
-
-class CourseMembers(Model):
-    """Of a course that anyone is in, or took in an earlier term."""
-
-    course: UUID
-    staff: int
-    """The active people who teach it."""
-    students: int
-    """The active students who are in it now."""
-    sections: tuple[str, ...]
-    """The names of those that a student, active or not, is in now."""
-
-
 # Call it through journey_school.people. Someone who is unknown or erased is left out.
 NAMES = Endpoint(
     "accounts",
@@ -80,11 +64,4 @@ COURSE_STUDENTS = Endpoint(
     CourseStudentsRequest,
     list[CourseStudent],
     callers=("mastery",),
-)
-COURSE_MEMBERS = Endpoint(
-    "accounts",
-    "/internal/courses/members",
-    CourseMembersRequest,
-    list[CourseMembers],
-    callers=("curriculum", "insights"),
 )

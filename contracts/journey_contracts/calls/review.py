@@ -56,12 +56,12 @@ TASK_EVIDENCE = Endpoint(
     "/internal/tasks/evidence",
     TaskEvidenceRequest,
     list[TaskEvidence],
-    callers=("generation",),
+    callers=("extract",),
 )
 DECIDE_TASKS = Endpoint(
     "review",
     "/internal/decisions",
     NewDecisions,
     DecisionsReply,
-    callers=("generation", "item-bank"),
+    callers=("extract", "item-bank"),
 )

@@ -8,6 +8,7 @@ from journey_review import store
 from journey_review.telling import note_arrivals, note_flags
 from journey_runtime import Work
 from journey_runtime.jobs.stalls import Stall
+from journey_runtime.read_models import published_state
 
 
 async def on_tasks_stated(tasks: list[TaskStated], work: Work) -> None:
@@ -37,6 +38,10 @@ async def on_progress_reported(reports: list[ProgressReported], work: Work) -> N
 async def republish(work: Work) -> AsyncIterator[Event]:
     for decision in await store.standing_decisions(work):
         yield decision
+    await store.lock_queue(work)
+    await store.publish_merge_tasks(work)
+    async for event in published_state(work):
+        yield event
 
 
 async def _ask_again(work: Work, decisions: Sequence[UUID]) -> None:

@@ -2,10 +2,18 @@ from collections.abc import Collection, Sequence
 from uuid import UUID
 
 from journey_contracts.common_events import ProgressReported
-from journey_contracts.reviews import DecisionAnswered, TaskDecided, TaskStated, Verdict
+from journey_contracts.reviews import (
+    SAME_CONCEPT,
+    DecisionAnswered,
+    MergeTaskChanged,
+    TaskDecided,
+    TaskStated,
+    Verdict,
+)
 from journey_review.queue import Decision, NewDecision, Task, chosen
 from journey_runtime import Work
-from journey_runtime.postgres import fetch_all
+from journey_runtime.postgres import WhereClause, fetch_all
+from journey_runtime.read_models import publish_changed
 
 _DECISIONS = """
     SELECT *, '/v1/review/decisions/' || id AS status_url,
@@ -72,6 +80,19 @@ async def refresh_statuses(work: Work, tasks: Collection[UUID]) -> None:
         """,
         list(tasks),
     )
+    await publish_merge_tasks(work, tasks)
+
+
+async def publish_merge_tasks(work: Work, tasks: Collection[UUID] | None = None) -> None:
+    """Those among the given tasks, or else all. Hold the queue's lock."""
+    where = WhereClause(SAME_CONCEPT)
+    where.among("id", tasks)
+    query = f"""
+        SELECT id AS task, 0 AS version, course, title, status = 'open' AS is_open
+        FROM tasks WHERE kind = $1 AND {where}
+    """
+    if states := await fetch_all(work.db, MergeTaskChanged, query, *where.values):
+        await publish_changed(work, MergeTaskChanged, states)
 
 
 async def open_among(work: Work, tasks: Collection[UUID]) -> set[UUID]:

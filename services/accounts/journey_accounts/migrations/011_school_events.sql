@@ -1,4 +1,4 @@
--- Other services learn the name, time zone and budget of each school that is here already.
+-- Other services learn the name, time zone, budget and memberships of each school that is here.
 INSERT INTO job_turns (institution)
 SELECT id FROM institutions WHERE id <> '00000000-0000-0000-0000-000000000000'
 ON CONFLICT DO NOTHING;

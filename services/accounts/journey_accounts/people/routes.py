@@ -18,14 +18,11 @@ from journey_accounts.rules import ADMIN, MEMBER
 from journey_contracts.base import Model, Name
 from journey_contracts.calls.accounts import (
     CONTACTS,
-    COURSE_MEMBERS,
     COURSE_STUDENTS,
     NAMES,
     RIGHTS,
     Contact,
     ContactsRequest,
-    CourseMembers,
-    CourseMembersRequest,
     CourseStudent,
     CourseStudentsRequest,
     NamesRequest,
@@ -190,9 +187,3 @@ async def list_course_students(body: CourseStudentsRequest, ctx: Context) -> lis
     await require_course(ctx, body.course)
     async with ctx.work() as work:
         return await store.course_students(work, body.course)
-
-
-@routes.serve(COURSE_MEMBERS)
-async def list_course_members(body: CourseMembersRequest, ctx: Context) -> list[CourseMembers]:
-    async with ctx.work() as work:
-        return await store.course_members(work)

@@ -1,4 +1,5 @@
-from collections.abc import AsyncIterator, Collection, Sequence
+from collections.abc import AsyncIterator, Collection, Iterable, Sequence
+from itertools import chain
 from uuid import UUID
 
 from asyncpg import UniqueViolationError
@@ -10,14 +11,15 @@ from journey_accounts.restores import journal
 from journey_accounts.restores.withdrawal import rights_withdrawn
 from journey_accounts.signing_in import store as sign_ins
 from journey_contracts.base import Event, Model
-from journey_contracts.calls.accounts import Contact, ContactsRequest, CourseMembers, CourseStudent
+from journey_contracts.calls.accounts import Contact, ContactsRequest, CourseStudent
 from journey_contracts.common_events import ActionAudited
 from journey_contracts.roles import Role
-from journey_contracts.students import StudentChanged
+from journey_contracts.students import CourseMembershipChanged, StudentChanged
 from journey_runtime import Problem, Work, found
 from journey_runtime.auth.tokens import Caller
 from journey_runtime.http import Window
 from journey_runtime.postgres import WhereClause, fetch_all, fetch_one
+from journey_runtime.read_models import publish_changed
 
 _PEOPLE = """
     SELECT *,
@@ -149,20 +151,35 @@ async def course_students(work: Work, course: UUID) -> list[CourseStudent]:
     return await fetch_all(work.db, CourseStudent, query, course)
 
 
-async def course_members(work: Work) -> list[CourseMembers]:
+async def publish_memberships(work: Work, people: Iterable[Person | None]) -> None:
+    """Of the courses that they are in, or took. Hold the lock on people."""
+    courses = {
+        course
+        for person in filter(None, people)
+        for course in (*person.courses, *(enrolment.course for enrolment in person.enrolments))
+    }
     query = """
-        SELECT course,
+        WITH members AS (
+            SELECT course, section, role, active FROM course_people JOIN people ON id = person
+            WHERE course = ANY($1)
+            UNION ALL
+            SELECT course, NULL, role, false FROM enrolments JOIN people ON id = student
+            WHERE course = ANY($1) AND role = 'student'
+        ), rosters AS (
+            SELECT course, offering, count(*) FROM enrolments WHERE course = ANY($1) GROUP BY 1, 2
+        )
+        SELECT course, 0 AS version, count(role) > 0 AS has_people,
                count(*) FILTER (WHERE active AND role <> 'student') AS staff,
                count(*) FILTER (WHERE active AND role = 'student') AS students,
-               array_remove(array_agg(DISTINCT section), NULL) AS sections
-        FROM (
-            SELECT course, section, role, active FROM course_people JOIN people ON id = person
-            UNION ALL SELECT course, NULL, role, false FROM enrolments JOIN people ON id = student
-                      WHERE role = 'student'
-        ) AS members
-        GROUP BY course ORDER BY course
+               array_remove(array_agg(DISTINCT section ORDER BY section), NULL) AS sections,
+               (SELECT coalesce(jsonb_object_agg(offering, rosters.count), '{}') FROM rosters
+                WHERE rosters.course = courses.course) AS enrolled
+        FROM unnest($1::uuid[]) AS courses (course) LEFT JOIN members USING (course)
+        GROUP BY course
     """
-    return await fetch_all(work.db, CourseMembers, query)
+    if courses:
+        states = await fetch_all(work.db, CourseMembershipChanged, query, list(courses))
+        await publish_changed(work, CourseMembershipChanged, states)
 
 
 async def save(
@@ -184,6 +201,7 @@ async def save(
         if before and (before.name, before.email) != (after.name, after.email)
     ]
     await keep_replaced(work, renamed)
+    await publish_memberships(work, chain.from_iterable(changes))
     for before, after in changes:
         for entry in audit_of(before, after) if audited else ():
             work.publish(entry)
@@ -233,6 +251,7 @@ async def delete(work: Work, gone: Collection[Person]) -> None:
     await work.db.execute("DELETE FROM enrolments WHERE student = ANY($1)", ids)
     await work.db.execute("DELETE FROM advising WHERE student = ANY($1) OR advisor = ANY($1)", ids)
     await work.db.execute("DELETE FROM people WHERE id = ANY($1)", ids)
+    await publish_memberships(work, gone)
     query = "DELETE FROM codes WHERE institution = $1 AND email = ANY($2)"
     await work.db.execute(query, work.institution, emails)
     query = """
@@ -249,9 +268,11 @@ async def forget_replies_naming(work: Work, email: str) -> None:
 
 async def student_states(work: Work) -> AsyncIterator[Event]:
     await lock_people(work)
-    for each in await everyone(work):
-        if each.role is Role.STUDENT or each.enrolments:
-            yield as_student(each)
+    people = await everyone(work)
+    await publish_memberships(work, people)
+    for member in people:
+        if member.role is Role.STUDENT or member.enrolments:
+            yield as_student(member)
     for row in await work.db.fetch("SELECT tombstone FROM erased_students"):
         yield StudentChanged.model_validate(row["tombstone"])
 
