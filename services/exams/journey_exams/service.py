@@ -12,6 +12,7 @@ from journey_exams.settings import ExamsSettings
 from journey_exams.sittings import ending, flags, images, practice, reviewing
 from journey_exams.sittings import routes as sittings
 from journey_runtime import Service
+from journey_school.released_passages import on_passages_released
 
 service = Service(
     "exams",
@@ -20,7 +21,12 @@ service = Service(
     deps=open_deps,
     read_models=[CourseChanged],
     tasks=[heartbeat.keep_beating, following.follow_accounts],
-    consumes=[copies.on_students_changed, copies.on_items_changed, terms.on_course_changed],
+    consumes=[
+        on_passages_released,
+        copies.on_students_changed,
+        copies.on_items_changed,
+        terms.on_course_changed,
+    ],
     jobs=[
         ending.end_in_time,
         ending.send_attempts,
@@ -35,6 +41,6 @@ service = Service(
             *(sittings, images, flags, practice, reviewing, privacy),
         )
     ],
-    undeclared_calls=["accounts", "curriculum", "ingest", "item-bank", "mastery"],
+    undeclared_calls=["accounts", "curriculum"],
     republish=store.republish,
 )

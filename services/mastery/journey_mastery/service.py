@@ -19,6 +19,7 @@ from journey_mastery.warning import forecasting, interventions, outcomes, reasse
 from journey_mastery.warning import routes as warning
 from journey_runtime import Service
 from journey_runtime.http import STAFF
+from journey_school.released_passages import on_passages_released
 
 service = Service(
     "mastery",
@@ -27,6 +28,7 @@ service = Service(
     deps=open_deps,
     read_models=[CourseChanged],
     consumes=[
+        on_passages_released,
         intake.on_attempts_recorded,
         copies.on_students_changed,
         copies.on_items_changed,
@@ -61,6 +63,6 @@ service = Service(
         interventions.routes,
         privacy.routes,
     ],
-    undeclared_calls=["accounts", "curriculum", "ingest"],
+    undeclared_calls=["accounts", "curriculum"],
     republish=reviewing.republish,
 )

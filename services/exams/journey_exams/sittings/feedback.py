@@ -2,23 +2,20 @@
 
 import re
 from collections.abc import Collection, Sequence
-from contextlib import suppress
 from uuid import UUID
 
 from journey_contracts.base import Model
 from journey_contracts.items import LETTERS, ItemContent, with_placed
 from journey_contracts.practice import (
     MasteryChange,
-    Released,
     ReleasedPassage,
-    ReleasedPassagesRequest,
 )
 from journey_contracts.rewording import reworded
 from journey_contracts.rich_text import RichText, from_plain
 from journey_exams.sittings.sitting import Sitting
 from journey_exams.sittings.views import ShownImage, shown_images
-from journey_runtime import Unavailable
 from journey_runtime.http import RequestContext
+from journey_school.released_passages import Released, find_released
 
 _QUOTED = re.compile(r"“([^“”]+?)[.…]?”")
 _WITHHELD = "[a passage that is not released to you]"
@@ -53,23 +50,11 @@ class Feedback(Model):
 async def released_for(
     ctx: RequestContext, course: UUID, contents: Sequence[ItemContent]
 ) -> Released:
-    """While ingest is down, feedback goes without passages."""
-    cited = [each for each in contents if each.sources]
-    texts = (text for each in cited for text in _explanations(each))
-    asked = ReleasedPassagesRequest(
-        courses=(course,),
-        chunks=tuple({source.chunk for each in cited for source in each.sources}),
-        quotes=tuple(
-            {quote for text in texts for quote in _QUOTED.findall(text) if _is_a_passage(quote)}
-        ),
-    )
-    with suppress(Unavailable):
-        if cited:
-            path = "/internal/passages/released"
-            return await ctx.runtime.client.ask(
-                ctx.caller.institution, "ingest", path, Released, body=asked
-            )
-    return Released()
+    cited = [content for content in contents if content.sources]
+    chunks = {source.chunk for content in cited for source in content.sources}
+    texts = (text for content in cited for text in _explanations(content))
+    quotes = {quote for text in texts for quote in _QUOTED.findall(text) if _is_a_passage(quote)}
+    return await find_released(ctx, [course], list(chunks), list(quotes))
 
 
 def _explanations(content: ItemContent) -> list[str]:

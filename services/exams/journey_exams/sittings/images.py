@@ -5,6 +5,7 @@ from uuid import UUID
 
 from fastapi import Response
 
+from journey_contracts.calls.item_bank import GET_ITEM_IMAGE, ItemImageRequest
 from journey_contracts.roles import Role
 from journey_exams.access.rules import SITTER_OR_STAFF
 from journey_exams.copies import Edition, contents_of
@@ -42,9 +43,10 @@ async def _copy_of(runtime: Runtime, institution: UUID, course: UUID, image: UUI
     async with runtime.work(institution) as work:
         if kept := await store.image(work, image):
             return kept
-    path = f"/internal/courses/{course}/images/{image}"
-    reply = await runtime.client.fetch(institution, "item-bank", path)
-    copy = ImageCopy(id=image, media_type=reply.headers["content-type"], data=reply.content)
+    request = ItemImageRequest(course=course, image=image)
+    copy = ImageCopy(
+        id=image, **dict(await runtime.client.call(institution, GET_ITEM_IMAGE, request))
+    )
     async with runtime.work(institution) as work:
         await store.keep_image(work, copy)
     return copy

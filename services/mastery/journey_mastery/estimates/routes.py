@@ -7,7 +7,7 @@ from uuid import UUID
 
 from journey_contracts.base import Model
 from journey_contracts.courses import CourseOutline, NamedConcept
-from journey_contracts.practice import Released, ReleasedPassage, ReleasedPassagesRequest
+from journey_contracts.practice import ReleasedPassage
 from journey_contracts.usmle import OUTLINE, Axis
 from journey_mastery.access import courses_of
 from journey_mastery.attempts.scoring import known_to
@@ -20,6 +20,7 @@ from journey_mastery.estimates.rollups import Mastery, Rollup, by_bloom, by_obje
 from journey_mastery.structure import Structure
 from journey_runtime.http import MEMBER, Context, Page, Paging, RequestContext, Routes
 from journey_runtime.postgres import WhereClause
+from journey_school.released_passages import find_released
 
 routes = Routes("mastery")
 
@@ -211,12 +212,8 @@ async def _remedies(
         courses = await courses_of(work, ctx, student) or present
         for concept, course, count in await work.db.fetch(query, roots, courses):
             practice[concept].append(PracticeOffer(course=course, items=count))
-    asked = ReleasedPassagesRequest(
-        courses=courses, chunks=tuple(it for own in chunks.values() for it in own[:200])
-    )
-    released = await ctx.runtime.client.ask(
-        ctx.caller.institution, "ingest", "/internal/passages/released", Released, body=asked
-    )
+    wanted = [chunk for of_root in chunks.values() for chunk in of_root[:200]]
+    released = await find_released(ctx, courses, wanted)
     texts = {each.chunk: each for each in released.passages}
     return {
         root: [texts[it] for it in own if it in texts] for root, own in chunks.items()
