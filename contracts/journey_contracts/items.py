@@ -80,6 +80,12 @@ def with_placed(
     return (*placed.values(), *attached)
 
 
+def only_attached(images: Iterable[Image], *texts: RichText | None) -> list[Image]:
+    """The images that have no place in these texts."""
+    placed = {image.id for text in texts for image in placed_images(text)}
+    return [image for image in images if image.id not in placed]
+
+
 def row_text(columns: Sequence[str], cells: Sequence[str]) -> str:
     """An option that is set out in columns, as plain text."""
     return "; ".join(f"{column}: {cell}" for column, cell in zip(columns, cells, strict=True))

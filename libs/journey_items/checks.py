@@ -2,9 +2,9 @@
 
 from journey_contracts.appraisals import Appraisal
 from journey_contracts.items import ItemText
-from journey_items import clinical, cues, numbers, options, ordering, stems
-from journey_items.design import Design, check_design
-from journey_items.reading import Reading
+from journey_items.flaws import clinical, cues, numbers, options, stems
+from journey_items.flaws.design import Design, check_design
+from journey_items.parsed_item import ParsedItem
 from journey_items.rules import DUPLICATE_RULE, judged_by
 from journey_terminology.vocabulary import Vocabulary
 
@@ -12,7 +12,6 @@ _CHECKS = (
     *stems.CHECKS,
     *options.CHECKS,
     *numbers.CHECKS,
-    *ordering.CHECKS,
     *cues.CHECKS,
     *clinical.CHECKS,
 )
@@ -20,10 +19,10 @@ _CHECKS = (
 
 def check_item(item: ItemText, vocabulary: Vocabulary, design: Design | None = None) -> Appraisal:
     """An imported item has no design. Duplicates need other items, and are looked for apart."""
-    reading = Reading(item, vocabulary)
-    findings = [finding for check in _CHECKS for finding in check(reading)]
+    parsed = ParsedItem(item, vocabulary)
+    findings = [finding for check in _CHECKS for finding in check(parsed)]
     if design is not None:
-        findings += check_design(reading, design)
+        findings += check_design(parsed, design)
     checked = (
         rule.id
         for rule in judged_by(None)

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable
 from typing import Generic, NamedTuple, TypeVar
 
 from journey_contracts.items import LETTERS, Argument, ItemText, Option
-from journey_items.reading import evened
+from journey_items.parsed_item import normalized
 
 Question = TypeVar("Question", bound=ItemText)
 
@@ -44,24 +44,24 @@ class _Difference:
             for place, identity in enumerate(old)
             if place >= len(new) or new[place] != identity
         }
-        kept = {_evened(option.text) for option in after.options}
-        gone = {_evened(option.text) for option in before.options} - kept
+        remaining = {_comparable(option.text) for option in after.options}
+        gone = {_comparable(option.text) for option in before.options} - remaining
         self._names = [
             re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
             for name in gone
-            if len(name) >= _SHORTEST_NAME and name not in _evened(after.stem)
+            if len(name) >= _SHORTEST_NAME and name not in _comparable(after.stem)
         ]
 
     def identity(self, option: Option) -> Hashable:
         images = frozenset(image.id for image in option.images)
-        return _evened(option.text), images, option.correct and self._has_keys
+        return _comparable(option.text), images, option.correct and self._has_keys
 
     def is_named_in(self, texts: Iterable[str]) -> bool:
         """Whether they speak of an option that has gone, or of a letter that is now another's."""
         text = "\n".join(texts)
         letters = {"".join(groups) for groups in _NAMED_LETTER.findall(text)}
-        said = _evened(text)
-        return bool(letters & self._letters) or any(name.search(said) for name in self._names)
+        normal = _comparable(text)
+        return bool(letters & self._letters) or any(name.search(normal) for name in self._names)
 
 
 def without_outdated(
@@ -73,12 +73,12 @@ def without_outdated(
     options = tuple(_explained(option, fields, before, difference) for option in after.options)
     parts = [
         f"the reason for {letter}"
-        for letter, sent, kept in zip(LETTERS, after.options, options, strict=False)
-        if (sent.reason, sent.rich_reason) != (kept.reason, kept.rich_reason)
+        for letter, sent, cleared in zip(LETTERS, after.options, options, strict=False)
+        if (sent.reason, sent.rich_reason) != (cleared.reason, cleared.rich_reason)
     ]
     changes: dict[str, object] = {"options": options}
     has_rationale = bool(after.rationale or after.rich_rationale) and not keep_reasons
-    is_untouched = has_rationale and _evened(after.rationale) == _evened(before.rationale)
+    is_untouched = has_rationale and _comparable(after.rationale) == _comparable(before.rationale)
     if is_untouched and (difference.key_changed or difference.is_named_in([after.rationale])):
         changes |= {"rationale": "", "rich_rationale": None}
         parts.append("the rationale")
@@ -98,22 +98,22 @@ def _explained(
     changes: dict[str, object] = {}
     for field in fields:
         text = getattr(option, field) or ""
-        said_of = {
+        written_for = {
             difference.identity(earlier)
             for earlier in before.options
-            if text and _evened(text) == _evened(getattr(earlier, field) or "")
+            if text and _comparable(text) == _comparable(getattr(earlier, field) or "")
         }
         # An evidence rule says what a student has mistaken for the key.
         lost_its_key = field == "evidence_rule" and difference.key_changed
-        is_of_another = identity not in said_of or difference.is_named_in([text])
+        is_of_another = identity not in written_for or difference.is_named_in([text])
         # Options share their few categories of misconception, so one may be chosen afresh.
         is_chosen = field == "misconception" and identity in map(
             difference.identity, before.options
         )
-        if said_of and (is_of_another or lost_its_key) and not is_chosen:
+        if written_for and (is_of_another or lost_its_key) and not is_chosen:
             changes |= _BLANKS[field]
     return option.model_copy(update=changes)
 
 
-def _evened(text: str) -> str:
-    return evened(text).rstrip(".")
+def _comparable(text: str) -> str:
+    return normalized(text).rstrip(".")

@@ -39,7 +39,7 @@ RULES = {
 }
 DUPLICATE_RULE = "X07"
 STYLE_RULES = {rule.id for rule in RULES.values() if rule.waivable} - {DUPLICATE_RULE}
-_TWO_OPTIONS = "It has 2 options"
+FEWEST_OPTIONS = 3
 
 
 def judged_by(judge: Judge | None) -> list[Rule]:
@@ -54,24 +54,28 @@ def warns(rule: str, message: str) -> Finding:
     return Finding(rule=rule, severity=Severity.WARNS, message=message)
 
 
+def too_few_options(count: int) -> Finding:
+    return blocks("N01", f"It has {count} options, and needs {FEWEST_OPTIONS} or more.")
+
+
 def for_own_question(findings: Iterable[Finding]) -> list[Finding]:
     """Style is a school's own choice, so it never blocks a question that the school wrote."""
     return [_as_warning(finding) if finding.blocks else finding for finding in findings]
 
 
 def _as_warning(finding: Finding) -> Finding:
-    if finding.rule == "N01" and finding.message.startswith(_TWO_OPTIONS):
-        return warns("N01", f"{_TWO_OPTIONS}, so a guess is right half of the time.")
+    if finding == too_few_options(2):
+        return warns("N01", "It has 2 options, so a guess is right half of the time.")
     return warns(finding.rule, finding.message) if finding.rule in STYLE_RULES else finding
 
 
 def status_of(
     rule: str, findings: Sequence[Finding], checked: Collection[str], waived: Collection[str] = ()
 ) -> RuleStatus:
-    if its := [finding for finding in findings if finding.rule == rule]:
+    if of_rule := [finding for finding in findings if finding.rule == rule]:
         if rule in waived:
             return RuleStatus.WAIVED
-        return RuleStatus.BLOCKS if any(each.blocks for each in its) else RuleStatus.WARNS
+        return RuleStatus.BLOCKS if any(finding.blocks for finding in of_rule) else RuleStatus.WARNS
     return RuleStatus.PASSED if rule in checked else RuleStatus.NOT_CHECKED
 
 

@@ -13,16 +13,8 @@ from journey_files.spreadsheets.grids import UnreadableTable, read_grids
 from journey_files.spreadsheets.tables import Column, Layout, read_table
 from journey_files.spreadsheets.workbooks.reader import read_workbook
 from journey_files.spreadsheets.workbooks.sheets import Detail
-from tests.harness.workbooks import (
-    WAYS_TO_SAVE,
-    Cell,
-    Look,
-    ods,
-    png,
-    xls,
-    xlsx,
-    xlsx_with_inline_text,
-)
+from tests.harness.questions import png
+from tests.harness.workbooks import WAYS_TO_SAVE, Cell, Look, ods, xls, xlsx, xlsx_with_inline_text
 
 DAY = datetime.date(2027, 3, 4)
 # Each with what a reader of ids, dates and scores gets for it.

@@ -20,10 +20,10 @@ from journey_mastery.files.responses import read_key, read_responses
 from journey_runtime.kafka.delivery import read_event
 from journey_runtime.kafka.envelope import CloudEvent
 from journey_terminology.starter import starter_vocabulary
-from tests.harness.questions import QUESTIONS
+from tests.harness.questions import QUESTIONS, png
 from tests.harness.school import SUBMITTED, inline_upload
 from tests.harness.topics import structured
-from tests.harness.workbooks import WAYS_TO_SAVE, Cell, Look, png
+from tests.harness.workbooks import WAYS_TO_SAVE, Cell, Look
 from tests.hetionet_importer.sample import write_sample
 from tests.ingest.parsing.files import Pdf, saved
 from tests.lod_enricher.test_files import MESH, OBO, RRF

@@ -13,7 +13,7 @@ Q-3,Which nerve supplies the diaphragm?,Vagus,Phrenic,Radial,Ulnar,Median,B,,Che
 """
 
 
-def png(colour="red"):
+def png(colour="red", size=(8, 8)):
     saved = io.BytesIO()
-    Image.new("RGB", (8, 8), colour).save(saved, "PNG")
+    Image.new("RGB", size, colour).save(saved, "PNG")
     return saved.getvalue()

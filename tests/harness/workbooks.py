@@ -7,7 +7,6 @@ from xml.sax.saxutils import escape
 import openpyxl
 import xlsxwriter
 import xlwt
-from PIL import Image
 
 
 def workbook(merged=(), **sheets):
@@ -216,12 +215,6 @@ def ods(rows, look=_PLAIN, repeats=1):
         )
         for number, (_, _, picture) in enumerate(look.pictures):
             archive.writestr(f"Pictures/{number}.png", picture)
-    return saved.getvalue()
-
-
-def png(colour="red", size=(40, 16)):
-    saved = io.BytesIO()
-    Image.new("RGB", size, colour).save(saved, "PNG")
     return saved.getvalue()
 
 

@@ -12,7 +12,8 @@ from journey_item_bank.formats import table
 from journey_item_bank.formats.entries import UnreadableItems
 from journey_item_bank.formats.files import read_items
 from journey_item_bank.imports.merging import merged
-from tests.harness.workbooks import WAYS_TO_SAVE, Cell, Look, ods, png, xls, xlsx
+from tests.harness.questions import png
+from tests.harness.workbooks import WAYS_TO_SAVE, Cell, Look, ods, xls, xlsx
 
 HEADER = ["id", "stem", "A", "B", "C", "answer"]
 DRUGS = ["Amiloride", "Furosemide", "Mannitol"]

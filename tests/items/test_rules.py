@@ -5,9 +5,9 @@ import pytest
 from journey_contracts.base import derived_id
 from journey_contracts.items import Argument, ItemContent, ItemText, Option, Source
 from journey_items.checks import check_item
-from journey_items.design import Design
 from journey_items.duplicates import repeats_by_wording
-from journey_items.numbers import in_numeric_order
+from journey_items.flaws.design import Design
+from journey_items.quantities import in_numeric_order
 from journey_items.rules import RULES, status_of
 
 ASKS = "Which drug is most appropriate?"

@@ -15,7 +15,7 @@ from journey_item_bank.sources.footing import doubted, on_footing
 from journey_item_bank.tasks import approval_task, flag_task, link_task
 from journey_item_bank.versions import Standing, Version, change_of
 from journey_items.checks import check_item
-from journey_items.design import Design
+from journey_items.flaws.design import Design
 from journey_runtime import Job, Work
 from journey_terminology.vocabulary import Vocabulary
 

@@ -28,8 +28,8 @@ from journey_contracts.items import (
 from journey_contracts.reviews import TaskDecided, Verdict
 from journey_item_bank.contents import Content, UnkeyedContent, with_sources
 from journey_item_bank.placement import Placement
-from journey_items.design import NO_OBJECTIVE, UNPLACED
 from journey_items.duplicates import repeat_findings
+from journey_items.flaws.design import NO_OBJECTIVE, UNPLACED
 from journey_items.rules import DUPLICATE_RULE, for_own_question
 
 WRITTEN_BY_A_MODEL = "Written elsewhere by"

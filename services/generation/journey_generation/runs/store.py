@@ -1,7 +1,7 @@
 from uuid import UUID
 
 from journey_generation.runs.run import RunStatus, StoredRun
-from journey_items.design import GENERATED_OPTIONS
+from journey_items.flaws.design import GENERATED_OPTIONS
 from journey_llm.usage import Usage
 from journey_runtime import Work
 from journey_runtime.postgres import WhereClause, fetch_all, fetch_one

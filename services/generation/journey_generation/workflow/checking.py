@@ -13,8 +13,8 @@ from journey_generation.workflow.outcomes import Outcome, pause_at
 from journey_generation.workflow.scoring import faults_of, findings_of, route_of
 from journey_generation.workflow.tools import Tools
 from journey_items.checks import check_item
-from journey_items.design import Design
 from journey_items.duplicates import repeat_findings
+from journey_items.flaws.design import Design
 from journey_items.rules import DUPLICATE_RULE, for_own_question, in_words, judged_by
 
 MOST_CORRECTIONS = 2

@@ -19,7 +19,7 @@ from journey_generation.workbench.state import Part
 from journey_generation.workflow.outcomes import EvidenceRevoked, Outcome, pause_at
 from journey_generation.workflow.surroundings import surroundings_of
 from journey_generation.workflow.tools import Tools
-from journey_items.numbers import in_numeric_order
+from journey_items.quantities import in_numeric_order
 from journey_runtime import Hopeless, Problem
 
 _SHOWN_EVERY_SECONDS = 0.25

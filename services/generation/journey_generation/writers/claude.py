@@ -17,7 +17,7 @@ from journey_generation.writers import packing, replies, showing
 from journey_generation.writers.asking import Asker, Faulty, Prompt
 from journey_generation.writers.declining import Declined
 from journey_items import tagging
-from journey_items.design import GENERATED_OPTIONS
+from journey_items.flaws.design import GENERATED_OPTIONS
 from journey_llm.errors import BadReply
 from journey_llm.requests import Listener
 

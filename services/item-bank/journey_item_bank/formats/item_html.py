@@ -15,7 +15,7 @@ from lxml import etree
 from lxml.html import defs
 
 from journey_contracts.base import UUID_PATTERN
-from journey_contracts.items import Image, ItemText, Option, SharedCase, row_text
+from journey_contracts.items import Image, ItemText, Option, SharedCase, only_attached, row_text
 from journey_contracts.rich_text import Formula, PlacedImage, RichText, TextRun
 from journey_files.documents.html import Fetch, parse_html, read_html
 from journey_files.documents.html.markup import tag_of
@@ -24,7 +24,7 @@ from journey_files.documents.model import Block, Paragraph, Picture, Unread, par
 from journey_files.text.characters import tidy
 from journey_item_bank.formats.entries import Draft, Images, even
 from journey_item_bank.formats.markup import Element, empty
-from journey_item_bank.formats.rich import as_rich, only_attached
+from journey_item_bank.formats.rich import as_rich
 
 _OURS = "journey-"
 _VIGNETTE = "journey-vignette"

@@ -278,8 +278,3 @@ def _is_wordless(inline: Inline) -> bool:
 def as_rich(plain: str, rich: RichText | None) -> RichText:
     """One part of a question, whether or not it has a rich twin."""
     return from_plain(plain) if rich is None else rich
-
-
-def only_attached(images: Iterable[Image], *texts: RichText | None) -> list[Image]:
-    placed = {image.id for text in texts for image in placed_images(text)}
-    return [image for image in images if image.id not in placed]

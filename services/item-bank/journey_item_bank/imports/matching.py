@@ -9,7 +9,7 @@ from journey_contracts.items import ItemText
 from journey_item_bank.formats.entries import Entry
 from journey_item_bank.versions import Version
 from journey_items.duplicates import likeness
-from journey_items.reading import content_words, evened
+from journey_items.parsed_item import content_words, normalized
 
 _LEAST_LIKENESS = 0.3
 _MOST_COMPARED = 20
@@ -50,8 +50,8 @@ def match(
     by(lambda entry: entry.id, lambda version: str(version.item))
     by(digest_of, lambda version: version.import_digest)
     by(
-        lambda entry: (entry.id, evened(entry.item.stem)),
-        lambda version: (version.outside_id, evened(version.content.stem)),
+        lambda entry: (entry.id, normalized(entry.item.stem)),
+        lambda version: (version.outside_id, normalized(version.content.stem)),
         _share_options,
     )
     by(lambda entry: entry.id, lambda version: version.outside_id, _is_reworded)
@@ -62,8 +62,8 @@ def match(
             lambda version: trait(version.content) if version.item in places else None,
         )
 
-    within_file(lambda item: (evened(item.lead_in), _options_of(item)))
-    within_file(lambda item: evened(item.stem))
+    within_file(lambda item: (normalized(item.lead_in), _options_of(item)))
+    within_file(lambda item: normalized(item.stem))
     by(lambda entry: entry.place, lambda version: places.get(version.item), _share_options)
     within_file(_options_of)
     by(lambda entry: entry.place, lambda version: places.get(version.item))
@@ -113,11 +113,11 @@ def _looks_alike(one: ItemText, other: ItemText) -> bool:
 
 
 def _options_of(item: ItemText) -> tuple[str, ...]:
-    return tuple(evened(option.text) for option in item.options)
+    return tuple(normalized(option.text) for option in item.options)
 
 
 def _share_options(one: ItemText, other: ItemText) -> bool:
-    first, second = ({evened(it.text) for it in each.options} for each in (one, other))
+    first, second = ({normalized(it.text) for it in each.options} for each in (one, other))
     return 2 * len(first & second) >= min(len(first), len(second))
 
 

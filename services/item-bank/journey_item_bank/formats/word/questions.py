@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from journey_contracts.items import LETTERS, Image, ItemText
+from journey_contracts.items import LETTERS, Image, ItemText, only_attached
 from journey_contracts.rich_text import PlacedImage, RichText, from_plain
 from journey_files.text.characters import tidy
 from journey_item_bank.formats.entries import Entry, Images
 from journey_item_bank.formats.layouts.exported import case_reference
 from journey_item_bank.formats.layouts.roles import Role
-from journey_item_bank.formats.rich import as_rich, only_attached
+from journey_item_bank.formats.rich import as_rich
 from journey_item_bank.formats.word.body import Body
 
 _LAYOUT_SIGN = re.compile(r"(?<=\d)(?=[.)](?:\s|$))|(?=:)")

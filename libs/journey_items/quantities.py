@@ -1,15 +1,10 @@
-"""N12: options that are numbers."""
+"""Reads options that are numbers or ranges, with their units."""
 
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import combinations
+from collections.abc import Sequence
 from typing import NamedTuple
-
-from journey_contracts.appraisals import Finding
-from journey_items.reading import Reading, named
-from journey_items.rules import blocks, warns
 
 _NUMBER = r"[-+]?(?:\d{1,3}(?:,\d{3})+|\d+)?(?:[.,]\d+|(?<=\d))(?:/\d+)?"
 _UNIT = r"(?:[^\d\s,;:=(.][^\d,;:=(]{0,24}?(?:\^?-\s?\d|\^\d)?)?"
@@ -46,7 +41,8 @@ def quantity(text: str) -> Quantity | None:
     # A number may also begin a name, as in 5-fluorouracil.
     if found is None or found["unit"].startswith(("-", "'", "′")) or len(found["unit"].split()) > 3:
         return None
-    low, high = _value(found["low"]), _value(found["high"] or found["low"])
+    low = _value(found["low"])
+    high = _value(found["high"] or found["low"])
     if low is None or high is None or high < low:
         return None
     unit = found["unit"].replace(" ", "").replace("percent", "%").removesuffix("s")
@@ -70,36 +66,21 @@ def _value(number: str) -> float | None:
 def _shared_opening(texts: Sequence[str]) -> str:
     """Words that most options put before their number, such as a currency."""
     openings = Counter(found[0] for text in texts if (found := _OPENING.match(text)))
-    shared = (each for each, count in openings.items() if count >= max(3, len(texts) - 1))
-    return next((each for each in shared if not quantity(f"{each}1")), "")
+    shared = (opening for opening, count in openings.items() if count >= max(3, len(texts) - 1))
+    return next((opening for opening in shared if not quantity(f"{opening}1")), "")
 
 
 def quantities(texts: Sequence[str]) -> dict[int, Quantity]:
     """By place, if most options are numbers."""
     opening = _shared_opening(texts)
-    read = (quantity(text.removeprefix(opening)) for text in texts)
-    found = {place: each for place, each in enumerate(read) if each}
+    amounts = (quantity(text.removeprefix(opening)) for text in texts)
+    found = {place: amount for place, amount in enumerate(amounts) if amount}
     return found if len(found) >= max(2, len(texts) - 1) else {}
 
 
 def in_numeric_order(texts: Sequence[str]) -> list[int] | None:
     """The places of options that are all numbers of one unit, from the least. Otherwise None."""
     found = quantities(texts)
-    if len(found) < len(texts) or len({each.unit for each in found.values()}) > 1:
+    if len(found) < len(texts) or len({amount.unit for amount in found.values()}) > 1:
         return None
     return sorted(found, key=found.__getitem__)
-
-
-def consistent_numbers(reading: Reading) -> Iterator[Finding]:
-    found = quantities(reading.texts)
-    for (first, one), (second, other) in combinations(found.items(), 2):
-        if one.unit == other.unit and one.low < other.high and other.low < one.high:
-            yield blocks("N12", f"{named([first, second])} overlap.")
-            return
-    if len({each.unit for each in found.values()}) > 1:
-        yield warns("N12", "The numbers are in different units.")
-    elif len({each.is_range for each in found.values()}) > 1:
-        yield warns("N12", "Ranges are mixed with single values.")
-
-
-CHECKS = (consistent_numbers,)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from journey_contracts.appraisals import Finding
-from journey_items.reading import Reading
+from journey_items.parsed_item import ParsedItem
 from journey_items.rules import blocks, warns
 
 _IS = r"(?:\s(?:is|was|of|are|at|level|concentration|rate)\b|:|\s?=){0,3}\s?"
@@ -57,8 +57,8 @@ _LABEL = re.compile(
 )
 
 
-def clinically_sound(reading: Reading) -> Iterator[Finding]:
-    stem = reading.item.stem
+def clinically_sound(parsed: ParsedItem) -> Iterator[Finding]:
+    stem = parsed.item.stem
     # A culture or an autoclave has a temperature too.
     of_a_patient = re.search(rf"\b(?:{_PERSON}|he|she|his|her)\b", stem, re.IGNORECASE)
     for limit in _LIMITS if of_a_patient else ():
@@ -74,8 +74,8 @@ def clinically_sound(reading: Reading) -> Iterator[Finding]:
                 yield blocks("X02", f"The patient is afebrile, and has {degrees} °{scale}.")
 
 
-def fair_description(reading: Reading) -> Iterator[Finding]:
-    if found := _LABEL.search(reading.item.stem):
+def fair_description(parsed: ParsedItem) -> Iterator[Finding]:
+    if found := _LABEL.search(parsed.item.stem):
         yield warns("X08", f"“{found[0]}” labels a person. Say what they do or have.")
 
 

@@ -7,15 +7,14 @@ from itertools import takewhile
 
 from journey_contracts.appraisals import Finding
 from journey_contracts.items import LETTERS
-from journey_items.numbers import quantity
-from journey_items.reading import Reading, evened, named, words
-from journey_items.rules import blocks, warns
+from journey_items.parsed_item import ParsedItem, normalized, options_named, words
+from journey_items.quantities import quantity
+from journey_items.rules import FEWEST_OPTIONS, blocks, too_few_options, warns
 from journey_terminology.kinds import Kind
 from journey_terminology.prose import english
 from journey_terminology.prose.subjects import without_article
 from journey_terminology.vocabulary import Term
 
-FEWEST_OPTIONS = 3
 _LONGEST_OPTION = 25
 _MOST_SHARED_WORDS = 3
 
@@ -77,22 +76,23 @@ _COMMANDS = english.word_set("order give start obtain prescribe administer perfo
 _SORTED = {Kind.DRUG, Kind.DRUG_CLASS}
 
 
-def complete_structure(reading: Reading) -> Iterator[Finding]:
-    item = reading.item
+def complete_structure(parsed: ParsedItem) -> Iterator[Finding]:
+    item = parsed.item
     if not item.stem:
         yield blocks("N01", "It has no stem.")
     if len(item.options) < FEWEST_OPTIONS:
-        count = len(item.options)
-        yield blocks("N01", f"It has {count} options, and needs {FEWEST_OPTIONS} or more.")
+        yield too_few_options(len(item.options))
     if len(item.keyed) != 1:
         yield blocks("N01", f"It has {len(item.keyed) or 'no'} keys, and needs exactly one.")
-    shown = [(evened(each.text), *(it.id for it in each.images)) for each in item.options]
-    if empty := named(place for place, each in enumerate(shown) if each == ("",)):
+    shown = [
+        (normalized(option.text), *(image.id for image in option.images)) for option in item.options
+    ]
+    if empty := options_named(place for place, option in enumerate(shown) if option == ("",)):
         yield blocks("N01", f"{empty}: empty.")
-    for same, count in Counter(shown).items():
-        if count > 1 and same != ("",):
-            places = (place for place, each in enumerate(shown) if each == same)
-            yield blocks("N01", f"{named(places)} are the same.")
+    for repeated, count in Counter(shown).items():
+        if count > 1 and repeated != ("",):
+            places = (place for place, option in enumerate(shown) if option == repeated)
+            yield blocks("N01", f"{options_named(places)} are the same.")
     if not item.exhibits and (found := _EXHIBIT.search(item.stem)):
         yield warns("N01", f"The stem points to an exhibit (“{found[0]}”), and none is attached.")
 
@@ -102,42 +102,42 @@ def is_catch_all(text: str) -> bool:
     return bool(_NONE_OF_THEM.fullmatch(plain) or _ALL_OF_THEM.fullmatch(plain))
 
 
-def no_catch_all(reading: Reading) -> Iterator[Finding]:
-    if which := reading.those(lambda text: _NONE_OF_THEM.fullmatch(" ".join(words(text)))):
+def no_catch_all(parsed: ParsedItem) -> Iterator[Finding]:
+    if which := parsed.options_where(lambda text: _NONE_OF_THEM.fullmatch(" ".join(words(text)))):
         yield blocks("N07", f"{which}: rejecting the others shows no knowledge of the answer.")
     # ALL is a leukaemia.
-    if which := reading.those(
-        lambda it: it != "ALL" and _ALL_OF_THEM.fullmatch(" ".join(words(it)))
+    if which := parsed.options_where(
+        lambda text: text != "ALL" and _ALL_OF_THEM.fullmatch(" ".join(words(text)))
     ):
         yield blocks("N08", f"{which}: knowing two of the others is enough to settle it.")
 
 
-def no_combinations(reading: Reading) -> Iterator[Finding]:
-    if which := reading.those(lambda text: _combines(text, reading)):
+def no_combinations(parsed: ParsedItem) -> Iterator[Finding]:
+    if which := parsed.options_where(lambda text: _combines(text, parsed)):
         yield blocks("N09", f"{which}: a combination of other options or of numbered statements.")
-    elif _recombines_the_others(reading):
+    elif _recombines_the_others(parsed):
         yield warns("N09", "One option joins two of the others.")
 
 
-def _combines(text: str, reading: Reading) -> bool:
-    said = words(text)
-    marks = [word for word in said if _MARK.fullmatch(word)]
-    if len(marks) < 2 or not _JOINING.issuperset(set(said) - set(marks)):
+def _combines(text: str, parsed: ParsedItem) -> bool:
+    tokens = words(text)
+    marks = [word for word in tokens if _MARK.fullmatch(word)]
+    if len(marks) < 2 or not _JOINING.issuperset(set(tokens) - set(marks)):
         return False
     if re.search(r"\d[./:–-]\d|[%+=<>]", text) or not re.search(
         r"[,&]|\b(?:and|n?or)\b", text, re.I
     ):
         return False
-    if all(_is_listed(mark, reading.item.stem) for mark in marks):
+    if all(_is_listed(mark, parsed.item.stem) for mark in marks):
         return True
-    if not all(mark.upper() in LETTERS[: len(reading.texts)] for mark in marks):
-        return bool({"only", "true", "correct"} & set(said)) and "i" in words(
-            " ".join(reading.texts)
+    if not all(mark.upper() in LETTERS[: len(parsed.texts)] for mark in marks):
+        return bool({"only", "true", "correct"} & set(tokens)) and "i" in words(
+            " ".join(parsed.texts)
         )
     # Where letters are themselves the answers, as blood groups are, they point to no option.
-    return not any(len(other) == 1 and other.isalpha() for other in reading.texts) and not all(
+    return not any(len(other) == 1 and other.isalpha() for other in parsed.texts) and not all(
         _JOINING.issuperset(word for word in words(other) if len(word) > 1)
-        for other in reading.texts
+        for other in parsed.texts
     )
 
 
@@ -145,8 +145,8 @@ def _is_listed(mark: str, stem: str) -> bool:
     return bool(re.search(rf"(?:^|[\s(]){mark}[.):](?!\d)", stem, re.IGNORECASE))
 
 
-def _recombines_the_others(reading: Reading) -> bool:
-    singles = {evened(text) for text in reading.texts}
+def _recombines_the_others(parsed: ParsedItem) -> bool:
+    singles = {normalized(text) for text in parsed.texts}
     for text in singles:
         parts = re.split(r",? and |, ", text.removeprefix("both "))
         if len(parts) > 1 and singles.issuperset(parts):
@@ -154,79 +154,83 @@ def _recombines_the_others(reading: Reading) -> bool:
     return False
 
 
-def short_options(reading: Reading) -> Iterator[Finding]:
-    if which := reading.those(lambda text: len(text.split()) > _LONGEST_OPTION):
+def short_options(parsed: ParsedItem) -> Iterator[Finding]:
+    if which := parsed.options_where(lambda text: len(text.split()) > _LONGEST_OPTION):
         yield warns("N10", f"{which}: over {_LONGEST_OPTION} words.")
-    columns = zip(*(evened(text).split() for text in reading.texts), strict=False)
-    shared = [column[0] for column in takewhile(lambda each: len(set(each)) == 1, columns)]
-    if len(shared) > _MOST_SHARED_WORDS and len(reading.texts) > 1:
+    columns = zip(*(normalized(text).split() for text in parsed.texts), strict=False)
+    shared = [column[0] for column in takewhile(lambda column: len(set(column)) == 1, columns)]
+    if len(shared) > _MOST_SHARED_WORDS and len(parsed.texts) > 1:
         yield warns("N10", f"Every option opens “{' '.join(shared)}”. Move that into the stem.")
 
 
-def options_of_one_kind(reading: Reading) -> Iterator[Finding]:
-    forms = {_form(text) for text in reading.texts if text and not is_catch_all(text)}
+def options_of_one_kind(parsed: ParsedItem) -> Iterator[Finding]:
+    forms = {_form(text) for text in parsed.texts if text and not is_catch_all(text)}
     if "names" in forms and forms & {"numbers", "sentences"}:
         yield warns("N11", f"The options mix {' and '.join(sorted(forms))}.")
 
 
 def _form(text: str) -> str:
-    said = words(text)
+    tokens = words(text)
     if quantity(text):
         return "numbers"
-    if len(said) > 2 and (said[0] in _PRONOUNS or english.AUXILIARIES & set(said[1:4])):
+    if len(tokens) > 2 and (tokens[0] in _PRONOUNS or english.AUXILIARIES & set(tokens[1:4])):
         return "sentences"
-    is_name = 0 < len(said) < 3 and text.replace(" ", "").isalpha() and said[0] != "no"
-    return "names" if is_name and said[0] not in _COMMANDS else "phrases"
+    is_name = 0 < len(tokens) < 3 and text.replace(" ", "").isalpha() and tokens[0] != "no"
+    return "names" if is_name and tokens[0] not in _COMMANDS else "phrases"
 
 
-def no_vague_words(reading: Reading) -> Iterator[Finding]:
+def no_vague_words(parsed: ParsedItem) -> Iterator[Finding]:
     # A word that every option has decides nothing.
-    used = [{word.lower() for word in _VAGUE.findall(text)} for text in reading.texts]
-    if which := named(place for place, own in enumerate(used) if own - set.intersection(*used)):
-        yield warns("N14", f"{which}: readers differ on {_quoted(_VAGUE, reading.texts)}.")
-    elif reading.is_true_or_false and _VAGUE.search(reading.item.stem):
+    used = [{word.lower() for word in _VAGUE.findall(text)} for text in parsed.texts]
+    if which := options_named(
+        place for place, vague in enumerate(used) if vague - set.intersection(*used)
+    ):
+        yield warns("N14", f"{which}: readers differ on {_quoted(_VAGUE, parsed.texts)}.")
+    elif parsed.is_true_or_false and _VAGUE.search(parsed.item.stem):
         # The statement to be judged stands in for the options.
-        yield warns("N14", f"Readers differ on {_quoted(_VAGUE, [reading.item.stem])}.")
+        yield warns("N14", f"Readers differ on {_quoted(_VAGUE, [parsed.item.stem])}.")
 
 
-def no_absolute_words(reading: Reading) -> Iterator[Finding]:
+def no_absolute_words(parsed: ParsedItem) -> Iterator[Finding]:
     def sweeps(text: str) -> bool:
         is_plain = len(text.split()) <= _LONGEST_SWEEP and not is_catch_all(text)
-        return is_plain and bool(_SWEEPING.search(text)) and not _combines(text, reading)
+        return is_plain and bool(_SWEEPING.search(text)) and not _combines(text, parsed)
 
-    if which := reading.those(_ABSOLUTE.search):
-        yield warns("N15", f"{which}: {_quoted(_ABSOLUTE, reading.texts)} marks it as wrong.")
-    elif not _SWEEPING.search(reading.key) and (which := reading.those(sweeps)):
-        said = _quoted(_SWEEPING, list(filter(sweeps, reading.texts)))
-        yield warns("N15", f"{which}: {said} marks it as wrong.")
+    if which := parsed.options_where(_ABSOLUTE.search):
+        yield warns("N15", f"{which}: {_quoted(_ABSOLUTE, parsed.texts)} marks it as wrong.")
+    elif not _SWEEPING.search(parsed.key) and (which := parsed.options_where(sweeps)):
+        quoted = _quoted(_SWEEPING, list(filter(sweeps, parsed.texts)))
+        yield warns("N15", f"{which}: {quoted} marks it as wrong.")
 
 
 def _quoted(pattern: re.Pattern[str], texts: list[str]) -> str:
-    found = dict.fromkeys(each[0].lower() for text in texts for each in pattern.finditer(text))
+    found = dict.fromkeys(hit[0].lower() for text in texts for hit in pattern.finditer(text))
     return " or ".join(f"“{word}”" for word in found)
 
 
-def one_best_answer(reading: Reading) -> Iterator[Finding]:
-    if not reading.key or (key := _term(reading.key, reading)) is None:
+def one_best_answer(parsed: ParsedItem) -> Iterator[Finding]:
+    if not parsed.key or (key := _term(parsed.key, parsed)) is None:
         return
-    for place, text in enumerate(reading.texts):
-        if evened(text) == evened(reading.key) or (other := _term(text, reading)) is None:
+    for place, text in enumerate(parsed.texts):
+        if normalized(text) == normalized(parsed.key) or (other := _term(text, parsed)) is None:
             continue
         if other == key:
-            yield blocks("N22", f"{named([place])} is another name for the key.")
-        elif _is_a_sort_of(key, other, reading) or _is_a_sort_of(other, key, reading):
-            yield blocks("N22", f"{named([place])} and the key: one is a class that has the other.")
+            yield blocks("N22", f"{options_named([place])} is another name for the key.")
+        elif _is_a_sort_of(key, other, parsed) or _is_a_sort_of(other, key, parsed):
+            yield blocks(
+                "N22", f"{options_named([place])} and the key: one is a class that has the other."
+            )
 
 
-def _term(text: str, reading: Reading) -> Term | None:
+def _term(text: str, parsed: ParsedItem) -> Term | None:
     name = without_article(text).rstrip(".")
-    term = reading.vocabulary.find(name) if 0 < len(name.split()) <= 6 else None
-    return term if term and reading.vocabulary.is_firm(name, term) else None
+    term = parsed.vocabulary.find(name) if 0 < len(name.split()) <= 6 else None
+    return term if term and parsed.vocabulary.is_firm(name, term) else None
 
 
-def _is_a_sort_of(narrow: Term, broad: Term, reading: Reading) -> bool:
+def _is_a_sort_of(narrow: Term, broad: Term, parsed: ParsedItem) -> bool:
     is_class = narrow.kind in _SORTED and broad.kind is Kind.DRUG_CLASS
-    return is_class and broad.id in reading.vocabulary.ancestors(narrow.id)
+    return is_class and broad.id in parsed.vocabulary.ancestors(narrow.id)
 
 
 CHECKS = (

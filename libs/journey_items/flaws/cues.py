@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 
 from journey_contracts.appraisals import Finding
-from journey_items.options import is_catch_all
-from journey_items.reading import Reading, content_words, named, words
+from journey_items.flaws.options import is_catch_all
+from journey_items.parsed_item import ParsedItem, content_words, options_named, words
 from journey_items.rules import blocks, warns
 from journey_terminology.prose import english
 
@@ -44,9 +44,9 @@ _IDLE = english.word_set("""
 """)
 
 
-def no_grammatical_cue(reading: Reading) -> Iterator[Finding]:
-    ending = re.search(r"\b(an?)\W*$", reading.lead_in)
-    if ending is None or reading.questions:
+def no_grammatical_cue(parsed: ParsedItem) -> Iterator[Finding]:
+    ending = re.search(r"\b(an?)\W*$", parsed.lead_in)
+    if ending is None or parsed.questions:
         return
     wants_vowel = ending[1] == "an"
 
@@ -54,28 +54,28 @@ def no_grammatical_cue(reading: Reading) -> Iterator[Finding]:
         is_plural = len(text.split()) == 1 and english.is_plural(text)
         return bool(_VOWEL_SOUND.match(text)) != wants_vowel or is_plural
 
-    if reading.key and not misfits(reading.key) and all(map(misfits, reading.distractors)):
+    if parsed.key and not misfits(parsed.key) and all(map(misfits, parsed.distractors)):
         yield blocks("N16", f"Only the key can follow “{ending[1]}”.")
-    elif which := reading.those(misfits):
+    elif which := parsed.options_where(misfits):
         yield warns("N16", f"{which} can't follow “{ending[1]}”.")
 
 
-def no_logical_cue(reading: Reading) -> Iterator[Finding]:
-    ways: dict[frozenset[str], dict[str, int]] = defaultdict(dict)
-    for place, text in enumerate(reading.texts):
-        said = set(words(text))
-        if len(directions := {_DIRECTION[word] for word in said if word in _DIRECTION}) == 1:
+def no_logical_cue(parsed: ParsedItem) -> Iterator[Finding]:
+    by_subject: dict[frozenset[str], dict[str, int]] = defaultdict(dict)
+    for place, text in enumerate(parsed.texts):
+        tokens = set(words(text))
+        if len(directions := {_DIRECTION[word] for word in tokens if word in _DIRECTION}) == 1:
             subject = set(content_words(text)) - _DIRECTION.keys() - _FILLING - {"no", "not"}
-            ways[frozenset(subject)][directions.pop()] = place
-    covered = [each for each in ways.values() if len(each) == len(_DIRECTIONS)]
-    if len(covered) == 1 and len(reading.texts) > len(_DIRECTIONS):
-        which = named(sorted(covered[0].values()))
+            by_subject[frozenset(subject)][directions.pop()] = place
+    covered = [places for places in by_subject.values() if len(places) == len(_DIRECTIONS)]
+    if len(covered) == 1 and len(parsed.texts) > len(_DIRECTIONS):
+        which = options_named(sorted(covered[0].values()))
         yield warns("N17", f"{which} cover every case, so the others can be ignored.")
 
 
-def key_does_not_stand_out(reading: Reading) -> Iterator[Finding]:
-    key = reading.key
-    others = [text for text in reading.distractors if not is_catch_all(text)]
+def key_does_not_stand_out(parsed: ParsedItem) -> Iterator[Finding]:
+    key = parsed.key
+    others = [text for text in parsed.distractors if not is_catch_all(text)]
     if not key or not others or is_catch_all(key):
         return
     longest = max(map(len, others))
@@ -96,13 +96,13 @@ def _differ_plainly(longer: int, shorter: int) -> bool:
     return longer >= max(_PLAINLY_LONGER_BY * shorter, shorter + _FEWEST_CHARACTERS_MORE)
 
 
-def no_word_repeat(reading: Reading) -> Iterator[Finding]:
-    if reading.is_true_or_false:
+def no_word_repeat(parsed: ParsedItem) -> Iterator[Finding]:
+    if parsed.is_true_or_false:
         return
-    stem = f"{_RULED_OUT.sub('', reading.case)} {reading.lead_in}"
+    stem = f"{_RULED_OUT.sub('', parsed.case)} {parsed.lead_in}"
     in_stem = {_root(word): word for word in _telling_words(stem)}
-    elsewhere = {_root(word) for text in reading.distractors for word in words(_joined(text))}
-    for word in _telling_words(reading.key):
+    elsewhere = {_root(word) for text in parsed.distractors for word in words(_joined(text))}
+    for word in _telling_words(parsed.key):
         root = _root(word)
         if root in in_stem and not any(_holds(other, root) for other in elsewhere):
             shown = in_stem[root].replace(_JOINER, "-")
@@ -132,15 +132,15 @@ def _holds(word: str, root: str) -> bool:
     return word == root or (len(root) > 4 and root in word)
 
 
-def no_convergence(reading: Reading) -> Iterator[Finding]:
-    if not reading.key or is_catch_all(reading.key):
+def no_convergence(parsed: ParsedItem) -> Iterator[Finding]:
+    if not parsed.key or is_catch_all(parsed.key):
         return
-    others = [text for text in reading.distractors if not is_catch_all(text)]
+    others = [text for text in parsed.distractors if not is_catch_all(text)]
     if len(others) < 2:
         return
-    own = _terms(reading.key) - set.intersection(*map(_terms, others))
-    splits = (_parts, _terms) if len(own) <= _MOST_COUNTED_WORDS else (_parts,)
-    if any(_converges(split, reading.key, others) for split in splits):
+    key_terms = _terms(parsed.key) - set.intersection(*map(_terms, others))
+    splits = (_parts, _terms) if len(key_terms) <= _MOST_COUNTED_WORDS else (_parts,)
+    if any(_converges(split, parsed.key, others) for split in splits):
         yield warns("N20", "The key is made of the parts that recur most among the options.")
 
 
@@ -154,19 +154,21 @@ def _terms(text: str) -> set[str]:
 
 def _converges(split: Callable[[str], set[str]], key: str, distractors: list[str]) -> bool:
     """Whether counting parts finds the key, which shares one part here and another there."""
-    own = split(key)
+    key_parts = split(key)
     others = [split(text) for text in distractors]
-    common = own.intersection(*others)
-    counts = Counter(part for parts in (own, *others) for part in parts - common)
+    common = key_parts.intersection(*others)
+    counts = Counter(part for parts in (key_parts, *others) for part in parts - common)
 
     def score(parts: set[str]) -> int:
         return sum(counts[part] - 1 for part in parts - common)
 
-    shares = {frozenset(own & parts - common) for parts in others} - {frozenset()}
+    shares = {frozenset(key_parts & parts - common) for parts in others} - {frozenset()}
     *lower, best = sorted(map(score, others))
     # Among four or more, even a tie for the top leaves two options to guess between.
-    is_tied = len(others) > 2 and best == score(own) > lower[-1] and len(own - common) > 2
-    return len(shares) > 1 and (score(own) > best or is_tied)
+    is_tied = (
+        len(others) > 2 and best == score(key_parts) > lower[-1] and len(key_parts - common) > 2
+    )
+    return len(shares) > 1 and (score(key_parts) > best or is_tied)
 
 
 CHECKS = (

@@ -7,7 +7,7 @@ from uuid import UUID
 
 from journey_contracts.appraisals import Finding
 from journey_contracts.items import ItemContent, ItemStyle
-from journey_items.reading import Reading, evened, named, words
+from journey_items.parsed_item import ParsedItem, normalized, options_named, words
 from journey_items.rules import blocks, warns
 
 GENERATED_OPTIONS = 5
@@ -28,8 +28,8 @@ class Design:
     """The verified text of each chunk. None if the sources are known to be unchanged."""
 
 
-def check_design(reading: Reading, design: Design) -> Iterator[Finding]:
-    item = reading.item
+def check_design(parsed: ParsedItem, design: Design) -> Iterator[Finding]:
+    item = parsed.item
     assert isinstance(item, ItemContent)
     if len(item.options) != GENERATED_OPTIONS:
         yield blocks("N01", f"A generated item has {GENERATED_OPTIONS} options.")
@@ -42,7 +42,7 @@ def check_design(reading: Reading, design: Design) -> Iterator[Finding]:
         yield blocks("X03", "It has no task shell.")
     if not design.has_objective:
         yield NO_OBJECTIVE
-    if (design.bloom or 0) >= APPLY and not reading.case:
+    if (design.bloom or 0) >= APPLY and not parsed.case:
         yield warns("X04", "With no case or data, it can't reach the level of applying.")
     yield from _diagnostic_distractors(item)
     yield from _complete_argument(item)
@@ -51,8 +51,11 @@ def check_design(reading: Reading, design: Design) -> Iterator[Finding]:
 def _grounded(item: ItemContent, design: Design) -> Iterator[Finding]:
     if not item.sources:
         yield blocks("X01", "It cites no passage.")
-    for source in item.sources if design.passages is not None else ():
-        text, place = (design.passages or {}).get(source.chunk), source.where or "the source"
+    if design.passages is None:
+        return
+    for source in item.sources:
+        text = design.passages.get(source.chunk)
+        place = source.where or "the source"
         if text is None:
             yield blocks("X01", f"The cited passage ({place}) is not a verified one.")
         elif source.quote not in text:
@@ -60,7 +63,7 @@ def _grounded(item: ItemContent, design: Design) -> Iterator[Finding]:
 
 
 def _diagnostic_distractors(item: ItemContent) -> Iterator[Finding]:
-    rules = Counter(evened(option.evidence_rule) for option in item.distractors)
+    rules = Counter(normalized(option.evidence_rule) for option in item.distractors)
     lacking = (
         place
         for place, option in enumerate(item.options)
@@ -68,17 +71,17 @@ def _diagnostic_distractors(item: ItemContent) -> Iterator[Finding]:
         and not (
             option.misconception
             and len(words(option.evidence_rule)) >= _FEWEST_WORDS_OF_A_REASON
-            and rules[evened(option.evidence_rule)] == 1
+            and rules[normalized(option.evidence_rule)] == 1
         )
     )
-    if which := named(lacking):
+    if which := options_named(lacking):
         yield warns("X05", f"{which}: no misconception and evidence rule of its own.")
 
 
 def _complete_argument(item: ItemContent) -> Iterator[Finding]:
     needed = ("claim", "warrant", "backing", "rebuttal")
     parts = {name: words(getattr(item.argument, name, "")) for name in needed}
-    if empty := [name for name, said in parts.items() if len(said) < _FEWEST_WORDS_OF_A_REASON]:
+    if empty := [name for name, tokens in parts.items() if len(tokens) < _FEWEST_WORDS_OF_A_REASON]:
         yield warns("X06", f"The argument has no {' and no '.join(empty)}.")
-    elif len({tuple(said) for said in parts.values()}) < len(needed):
+    elif len({tuple(tokens) for tokens in parts.values()}) < len(needed):
         yield warns("X06", "Two parts of the argument say the same.")

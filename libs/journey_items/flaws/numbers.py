@@ -1,15 +1,14 @@
-"""N13: options that have an order of their own."""
+"""N12 and N13: options that are numbers, or that have an order of their own."""
 
 import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 from journey_contracts.appraisals import Finding
-from journey_items.numbers import quantities
-from journey_items.reading import Reading, evened
-from journey_items.rules import warns
+from journey_items.parsed_item import ParsedItem, normalized, options_named
+from journey_items.rules import blocks, warns
 
 Rank = tuple[float, ...]
 
@@ -41,28 +40,40 @@ _LIST_OF_NUMBERS = re.compile(r"(?:-?\d,? )+and -?\d(?: only)?")
 _LONGEST_OPTION = 300
 
 
-def logical_order(reading: Reading) -> Iterator[Finding]:
+def consistent_numbers(parsed: ParsedItem) -> Iterator[Finding]:
+    found = parsed.quantities
+    for (place, first), (other_place, second) in combinations(found.items(), 2):
+        if first.unit == second.unit and first.low < second.high and second.low < first.high:
+            yield blocks("N12", f"{options_named([place, other_place])} overlap.")
+            return
+    if len({amount.unit for amount in found.values()}) > 1:
+        yield warns("N12", "The numbers are in different units.")
+    elif len({amount.is_range for amount in found.values()}) > 1:
+        yield warns("N12", "Ranges are mixed with single values.")
+
+
+def logical_order(parsed: ParsedItem) -> Iterator[Finding]:
     # Such options name statements or roots, and are no sizes.
-    if reading.those(_LIST_OF_NUMBERS.fullmatch):
+    if parsed.options_where(_LIST_OF_NUMBERS.fullmatch):
         return
-    found = quantities(reading.texts).values()
+    found = parsed.quantities.values()
     if found and len({quantity.unit for quantity in found} - {""}) <= 1:
         ranks: list[Rank] = [(quantity.low, quantity.high) for quantity in found]
     else:
-        ranks = _ranks(reading.texts)
+        ranks = _ranks(parsed.texts)
     if {1, -1} <= {(later > earlier) - (later < earlier) for earlier, later in pairwise(ranks)}:
         yield warns("N13", "The numbers or stages neither rise nor fall throughout. Sort them.")
 
 
 def _ranks(texts: Sequence[str]) -> list[Rank]:
     """Of the options that differ in their numbers alone, if most do."""
-    alike = defaultdict[str, list[Rank]](list)
+    by_wording = defaultdict[str, list[Rank]](list)
     for text in texts:
         plain = _plain(text[:_LONGEST_OPTION])
         if values := tuple(map(_value, _VALUE.finditer(plain))):
             wording = re.sub(r"s\b|[\s.,()]", "", _VALUE.sub("#", plain))
-            alike[wording].append(values)
-    ranks = max(alike.values(), key=len, default=[])
+            by_wording[wording].append(values)
+    ranks = max(by_wording.values(), key=len, default=[])
     # Several numbers to an option, as in a set of results, have no one order.
     changing = sum(len(set(column)) > 1 for column in zip(*ranks, strict=False))
     return ranks if 2 * len(ranks) > len(texts) and changing == 1 else []
@@ -72,7 +83,7 @@ def _plain(text: str) -> str:
     text = _RAISED.sub(lambda raised: "^" + raised[0], text)
     text = unicodedata.normalize("NFKC", re.sub("(?<=\\d)(?=[¼-¾⅐-⅞])", " ", text))
     text = _LATEX_FRACTION.sub(r" \1/\2", text).translate(str.maketrans("−–⁄", "--/"))
-    return evened(_APPROXIMATE.sub("", text.lower()))
+    return normalized(_APPROXIMATE.sub("", text.lower()))
 
 
 def _value(found: re.Match[str]) -> float:
@@ -90,4 +101,4 @@ def _value(found: re.Match[str]) -> float:
     return -size if found["minus"] else size
 
 
-CHECKS = (logical_order,)
+CHECKS = (consistent_numbers, logical_order)

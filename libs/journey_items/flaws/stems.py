@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from journey_contracts.appraisals import Finding
-from journey_items.reading import Reading, content_words
+from journey_items.parsed_item import ParsedItem, content_words
 from journey_items.rules import blocks, warns
 
 _LONGEST_STEM = 300
@@ -13,16 +13,6 @@ _THINNEST_CASE = 12
 _FEWEST_TO_POSE = 4
 
 _BLANK = re.compile(r"_{2,}|(?<![^\W_])_(?![^\W_])|\[blank\]|\(\s{2,}\)", re.IGNORECASE)
-_INSTRUCTION = re.compile(
-    r"(?:^|[,:;] )(?:please )?"
-    r"(?:select|choose|identify|name|calculate|find|pick|determine|compute|solve|estimate)\b",
-    re.IGNORECASE,
-)
-_ASKING = re.compile(
-    r"(?:\w+ )?(?:which|what)\b|(?:who|whom|why|how)\b"
-    r"|(?:where|when) (?:is|are|do|does|did|should)\b",
-    re.IGNORECASE,
-)
 # An unfinished sentence that says what kind of thing finishes it: a name, a place or a cause.
 _AWAITS_AN_ANSWER = re.compile(
     r"""\b (?: is | are | was | were | be | called | by | of | in | into | to | from | as | at | on
@@ -65,71 +55,65 @@ _SIDE_CLAUSE = re.compile(r"(?<=\w),? (?:who|when|if|but|because|although) [^,]*
 _CONDITION = re.compile(r"(?:if|when|assuming|given|although|because|since)\b[^,]*,", re.IGNORECASE)
 
 
-def closed_lead_in(reading: Reading) -> Iterator[Finding]:
-    if _BLANK.search(reading.item.stem):
+def closed_lead_in(parsed: ParsedItem) -> Iterator[Finding]:
+    if _BLANK.search(parsed.item.stem):
         yield warns("N02", "The stem has a blank to fill. Put a question.")
-    elif not _asks(reading) and _is_unfinished(reading.lead_in):
+    elif not parsed.puts_a_question and _is_unfinished(parsed.lead_in):
         yield warns("N02", "The stem is a sentence to complete. Put a question.")
-
-
-def _asks(reading: Reading) -> bool:
-    lead_in = reading.lead_in
-    is_worded_so = _ASKING.match(lead_in) or _INSTRUCTION.search(lead_in)
-    return bool("?" in reading.item.stem or is_worded_so)
 
 
 def _is_unfinished(sentence: str) -> bool:
     return sentence.endswith("...") or not sentence.rstrip("\"”’')").endswith((".", "!"))
 
 
-def focused_lead_in(reading: Reading) -> Iterator[Finding]:
-    lead_in = reading.lead_in
-    if reading.is_true_or_false:
+def focused_lead_in(parsed: ParsedItem) -> Iterator[Finding]:
+    lead_in = parsed.lead_in
+    if parsed.is_true_or_false:
         yield blocks("N03", "It is a true-or-false question. Ask for the one best answer.")
     elif _ASKS_FOR_STATEMENT.search(lead_in) and _HAS_A_FOCUS.search(lead_in):
         yield warns("N03", "It asks for a statement. Ask for the finding or mechanism itself.")
     elif _ASKS_FOR_TRUTH.search(lead_in) or _ASKS_FOR_STATEMENT.search(lead_in):
         yield blocks("N03", "It asks which statement holds, which needs the options in view.")
-    elif _poses_no_problem(reading):
+    elif _poses_no_problem(parsed):
         yield warns("N03", "The stem names a topic, and only the options show what is asked.")
 
 
-def _poses_no_problem(reading: Reading) -> bool:
-    lead_in = reading.lead_in
-    if _asks(reading) or _BLANK.search(reading.item.stem):
+def _poses_no_problem(parsed: ParsedItem) -> bool:
+    lead_in = parsed.lead_in
+    if parsed.puts_a_question or _BLANK.search(parsed.item.stem):
         return False
     if not _is_unfinished(lead_in):
         return True
-    if _PATIENT.search(reading.item.stem):
+    if _PATIENT.search(parsed.item.stem):
         return False
     return len(content_words(lead_in)) < _FEWEST_TO_POSE or not _AWAITS_AN_ANSWER.search(lead_in)
 
 
-def positive_lead_in(reading: Reading) -> Iterator[Finding]:
+def positive_lead_in(parsed: ParsedItem) -> Iterator[Finding]:
     # A negative in a condition describes the case: "If she is not treated, which ...".
-    opening = _CONDITION.match(reading.lead_in)
-    asked = reading.lead_in[opening.end() if opening else 0 :]
-    shouted = None if asked.isupper() else _CAPITAL_NEGATIVE.search(asked)
-    if found := _EXCEPT.search(asked) or (None if "true or" in asked.lower() else shouted):
+    opening = _CONDITION.match(parsed.lead_in)
+    question = parsed.lead_in[opening.end() if opening else 0 :]
+    shouted = None if question.isupper() else _CAPITAL_NEGATIVE.search(question)
+    if found := _EXCEPT.search(question) or (None if "true or" in question.lower() else shouted):
         yield blocks("N04", f"The lead-in asks for the wrong option (“{found[0]}”).")
-    elif not asked.endswith(".") and (found := _NEGATIVE.search(_SIDE_CLAUSE.sub("", asked))):
+    elif not question.endswith(".") and (found := _NEGATIVE.search(_SIDE_CLAUSE.sub("", question))):
         yield warns("N04", f"The lead-in has a negative (“{found[0]}”), which is easy to miss.")
 
 
-def vignette_that_matters(reading: Reading) -> Iterator[Finding]:
-    leans_on_it = re.search(r"\b(?:this|these|his|her|he|she)\b", reading.lead_in, re.IGNORECASE)
-    is_thin = len(reading.case.split()) < _THINNEST_CASE
-    if _PATIENT.search(reading.case) and is_thin and not leans_on_it:
+def vignette_that_matters(parsed: ParsedItem) -> Iterator[Finding]:
+    refers_to_case = re.search(r"\b(?:this|these|his|her|he|she)\b", parsed.lead_in, re.IGNORECASE)
+    is_thin = len(parsed.case.split()) < _THINNEST_CASE
+    if _PATIENT.search(parsed.case) and is_thin and not refers_to_case:
         yield warns("N05", "The case has no findings, and the question stands without it.")
 
 
-def lean_stem(reading: Reading) -> Iterator[Finding]:
-    if (length := len(reading.item.stem.split())) > _LONGEST_STEM:
+def lean_stem(parsed: ParsedItem) -> Iterator[Finding]:
+    if (length := len(parsed.item.stem.split())) > _LONGEST_STEM:
         yield warns("N06", f"The stem has {length} words. Cut it to {_LONGEST_STEM}.")
-    if len(reading.questions) > 1:
+    if len(parsed.questions) > 1:
         yield warns("N06", "The stem puts more than one question.")
-    stacked = len(_NEGATIVE.findall(reading.lead_in)) > 1
-    if stacked or _DOUBLE_NEGATIVE.search(reading.item.stem):
+    stacked = len(_NEGATIVE.findall(parsed.lead_in)) > 1
+    if stacked or _DOUBLE_NEGATIVE.search(parsed.item.stem):
         yield warns("N06", "The stem stacks one negative on another.")
 
 
