@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from journey_contracts.base import Event, next_version
+from journey_contracts.calls.extract import CHECK_LINKS, LinkCheckRequest
 from journey_contracts.common_events import NotificationKind, NotificationRequested
 from journey_contracts.concepts import TeachingLink
 from journey_contracts.items import NO_OBJECTIVE_CHOICE, ItemStatus
@@ -11,7 +12,6 @@ from journey_item_bank import retirement, store
 from journey_item_bank.bank import CheckLinks, examine_again, restand
 from journey_item_bank.links import confirmed
 from journey_item_bank.sources import copies
-from journey_item_bank.sources.following import unverified_among
 from journey_item_bank.sources.footing import links_to_verify
 from journey_item_bank.tasks import approval_task, title_of
 from journey_item_bank.versions import Version
@@ -88,7 +88,8 @@ async def approve_item(job: ApproveItem, run: JobRun) -> None:
         version = await _locked_version(work, decision)
         known = await copies.known_of(work, version)
     links = [known.as_now(link) for link in links_to_verify(version, known)]
-    unverified = await unverified_among(run, version.course, links) if links else ()
+    request = LinkCheckRequest(course=version.course, links=tuple(links))
+    unverified = (await run.call(CHECK_LINKS, request)).unverified if links else ()
 
     async with run.finish() as work:
         version = await _locked_version(work, decision)

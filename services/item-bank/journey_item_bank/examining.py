@@ -4,7 +4,12 @@ import asyncio
 from collections.abc import Sequence
 from uuid import UUID
 
-from journey_contracts.calls.embed import DuplicatesRequest, IndexedQuestion, Repeat
+from journey_contracts.calls.embed import (
+    FIND_DUPLICATES,
+    DuplicatesRequest,
+    IndexedQuestion,
+    Repeat,
+)
 from journey_contracts.common_events import Subject
 from journey_contracts.courses import MOST_ITEMS_ALIGNED, Alignment, ItemGist, ItemGists
 from journey_contracts.items import Profile, Target
@@ -65,8 +70,7 @@ async def _repeats(
         for each in live
     )
     asked = DuplicatesRequest(course=course, questions=tuple(questions), forget=gone)
-    path, reply = "/internal/questions/repeats", dict[UUID, list[Repeat]]
-    found = await run.runtime.client.ask(run.institution, "embed", path, reply, body=asked)
+    found = await run.call(FIND_DUPLICATES, asked)
     own = [version for version in live if version.is_own and version.content.vignette]
     named = {UUID(repeat.item) for version in own for repeat in found[version.item]}
     async with run.work() as work:

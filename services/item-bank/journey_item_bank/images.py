@@ -14,7 +14,6 @@ from journey_item_bank.imports.store import previewed_image
 from journey_runtime import Hopeless, Problem, Work, found
 from journey_runtime.http import STAFF, Context, Routes, file_reply
 from journey_runtime.http.routes import SANDBOXED_IMAGE_HEADERS
-from journey_runtime.http.rules import services
 from journey_school.courses import require_course
 
 routes = Routes("items")
@@ -48,13 +47,6 @@ async def get_image(course: UUID, image: UUID, ctx: Context) -> Response:
     async with ctx.work() as work:
         held = (await images_by_id(work, [course], [image])).get(image)
         held = found(held or await previewed_image(work, course, image), "image")
-    return Response(held.data, media_type=held.media_type, headers=SANDBOXED_IMAGE_HEADERS)
-
-
-@routes.get("/internal/courses/{course}/images/{image}", services("exams"), json=False)
-async def get_image_for_students(course: UUID, image: UUID, ctx: Context) -> Response:
-    async with ctx.work() as work:
-        held = found((await images_by_id(work, [course], [image])).get(image), "image")
     return Response(held.data, media_type=held.media_type, headers=SANDBOXED_IMAGE_HEADERS)
 
 

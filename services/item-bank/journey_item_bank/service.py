@@ -56,7 +56,7 @@ service = Service(
         *(each.routes for each in (listing, editing, submitting, comments, images, imports)),
         *(bulk.routes, exports.routes, keys.routes, peers.routes, readings.routes, term_records),
     ],
-    undeclared_calls=["accounts", "curriculum", "embed", "extract", "ingest", "review"],
+    undeclared_calls=["curriculum"],
     republish=republish,
     download=starter_vocabulary,
 )

@@ -3,6 +3,7 @@ from uuid import UUID
 
 from fastapi import Response
 
+from journey_contracts.calls.review import DECIDE_TASKS, NewDecisions
 from journey_contracts.formatting import counted
 from journey_contracts.items import NO_OBJECTIVE_CHOICE, ItemUse
 from journey_contracts.reviews import Verdict
@@ -158,25 +159,25 @@ async def _approve(
 ) -> BulkReport:
     """Review records each decision, in the caller's name. No unread objective is confirmed."""
     drafts = [candidate.latest for candidate in taken]
-    ruling = {
-        "verdict": Verdict.APPROVE,
-        "reason": request.reason,
-        "tasks": [draft.task for draft in drafts],
-        "versions": {draft.task: draft.task_version for draft in drafts},
-        "choices": {
+    decisions = NewDecisions(
+        verdict=Verdict.APPROVE,
+        reason=request.reason,
+        tasks=[draft.task for draft in drafts],
+        versions={draft.task: draft.task_version for draft in drafts},
+        choices={
             draft.task: STATED if draft.placement.stated else NO_OBJECTIVE_CHOICE
             for draft in drafts
             if draft.placement.choices
         },
-    }
+    )
     try:
-        outcome = await ctx.ask("review", "/v1/review/decisions", ruling)
+        outcome = await ctx.call_as_user(DECIDE_TASKS, decisions)
     except Problem as problem:
         if problem.status != 404:
             raise
         detail = "Some of these have not reached the review queue yet. Try again in a moment."
         raise Problem(409, "not-queued-yet", detail) from None
-    reasons = {UUID(left["task"]): left["reason"] for left in outcome["undecided"]}
+    reasons = outcome.undecided
     undecided = [
         candidate.left(reasons[candidate.latest.task])
         for candidate in taken
@@ -185,5 +186,5 @@ async def _approve(
     return BulkReport(
         taken=[approved for approved in planned.taken if approved.task not in reasons],
         left=[*planned.left, *undecided],
-        status_url=outcome["status_url"],
+        status_url=outcome.status_url,
     )

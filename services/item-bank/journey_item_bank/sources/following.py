@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 from uuid import UUID
 
-from journey_contracts.concepts import ChunkLinked, ConceptChanged, LinkCheck, TeachingLink
+from journey_contracts.calls.extract import CHECK_LINKS, LinkCheckReply, LinkCheckRequest
+from journey_contracts.concepts import ChunkLinked, ConceptChanged
 from journey_contracts.documents import DocumentChunked
 from journey_item_bank import bank, store
 from journey_item_bank.bank import CheckSources
@@ -51,8 +52,10 @@ async def check_sources(job: CheckSources, run: JobRun) -> None:
         unheard_of = await copies.unheard_of(work, job.item)
     course = versions[0].course
     doubts = {known.as_now(link) for version in versions for link in doubted(version, known)}
-    unverified = await unverified_among(run, course, list(doubts)) if doubts else ()
-    latest = await _document_versions(run, course) if unheard_of or unverified else {}
+    check = LinkCheckReply(unverified=(), document_versions={})
+    if doubts or unheard_of:
+        check = await run.call(CHECK_LINKS, LinkCheckRequest(course=course, links=tuple(doubts)))
+    latest = check.document_versions
 
     async with run.finish() as work:
         await store.lock_bank(work)
@@ -69,23 +72,8 @@ async def check_sources(job: CheckSources, run: JobRun) -> None:
             for passage in known.passages.by_chunk.values()
             if held.get(passage.document, 0) < latest.get(passage.document, 0)
         }
-        confirmed = [link.chunk for link in unverified if link.chunk not in unsettled]
+        confirmed = [link.chunk for link in check.unverified if link.chunk not in unsettled]
         await _restate(work, job.item, confirmed)
-
-
-async def unverified_among(
-    run: JobRun, course: UUID, links: Sequence[TeachingLink]
-) -> tuple[TeachingLink, ...]:
-    check = LinkCheck(course=course, links=tuple(links))
-    path = "/internal/teaching/checks"
-    answer = await run.runtime.client.ask(run.institution, "extract", path, LinkCheck, body=check)
-    return answer.links
-
-
-async def _document_versions(run: JobRun, course: UUID) -> dict[UUID, int]:
-    path, query = "/internal/documents/versions", {"course": str(course)}
-    ask = run.runtime.client.ask
-    return await ask(run.institution, "ingest", path, dict[UUID, int], query=query)
 
 
 async def _follow_and_check(work: Work, items: Iterable[UUID]) -> None:
