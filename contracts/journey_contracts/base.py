@@ -3,7 +3,7 @@
 import re
 import time
 from collections.abc import Iterable
-from typing import Annotated, ClassVar, Literal, TypeVar
+from typing import Annotated, Any, ClassVar, Literal, Self, TypeVar
 from uuid import UUID, uuid5
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
@@ -105,6 +105,27 @@ class BatchedStateEvent(StateEvent):
     batch: int
     """From 0."""
     batches: int
+
+
+class JsonPiece(BatchedStateEvent):
+    """For a state with many parts, any of which may be too large for one event."""
+
+    piece: str
+    """The pieces, joined in the order of their batches, are the state's JSON."""
+
+    @classmethod
+    def split(cls, json: str, **fields: Any) -> list[Self]:
+        # Escaped again, a character of JSON takes at most four bytes.
+        size = _BATCH_BYTES // 4
+        pieces = [json[start : start + size] for start in range(0, len(json), size)]
+        return [
+            cls(version=0, batch=number, batches=len(pieces), piece=piece, **fields)
+            for number, piece in enumerate(pieces)
+        ]
+
+    @classmethod
+    def joined(cls, batches: Iterable[Self]) -> str:
+        return "".join(batch.piece for batch in batches)
 
 
 M = TypeVar("M", bound=Model)

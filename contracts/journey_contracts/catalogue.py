@@ -20,7 +20,7 @@ from journey_contracts.concepts import (
     ConceptTeachingChanged,
     PrerequisitesChanged,
 )
-from journey_contracts.courses import CourseChanged, ObjectivesChanged
+from journey_contracts.courses import CourseChanged, EditionsChanged, ObjectivesChanged
 from journey_contracts.documents import DocumentChunked
 from journey_contracts.external import DocumentSubmitted, OutsideEventAnswered
 from journey_contracts.graph import (
@@ -35,11 +35,13 @@ from journey_contracts.graph import (
 )
 from journey_contracts.institutions import BudgetChanged, InstitutionChanged
 from journey_contracts.items import ItemChanged, ItemDrafted
+from journey_contracts.outlines import CourseConceptChanged, OutlineChanged
 from journey_contracts.released_passages import PassagesReleased
 from journey_contracts.reviews import DecisionAnswered, MergeTaskChanged, TaskDecided, TaskStated
 from journey_contracts.standard_terms import ConceptGrounded, ConceptRelated
 from journey_contracts.students import CourseMembershipChanged, StudentChanged
 from journey_contracts.syllabi import SyllabusRead
+from journey_contracts.term_records import TermRecorded
 
 EVENTS: tuple[type[Event], ...] = (
     DocumentSubmitted,
@@ -55,6 +57,10 @@ EVENTS: tuple[type[Event], ...] = (
     SyllabusRead,
     CourseChanged,
     ObjectivesChanged,
+    OutlineChanged,
+    CourseConceptChanged,
+    TermRecorded,
+    EditionsChanged,
     TaskStated,
     TaskDecided,
     DecisionAnswered,

@@ -2,11 +2,12 @@
 
 from datetime import date
 from enum import StrEnum
+from typing import ClassVar
 from uuid import UUID
 
-from pydantic import AwareDatetime, Field
+from pydantic import AwareDatetime, Field, TypeAdapter
 
-from journey_contracts.base import Event, Model, StateEvent
+from journey_contracts.base import Event, JsonPiece, Model, StateEvent
 from journey_contracts.frameworks import FrameworkEntry
 
 MOST_ITEMS_ALIGNED = 64
@@ -33,10 +34,26 @@ class OfferedTerm(Model):
     ends: date | None = None
     """Its last day, in the school's time zone."""
 
+    @property
+    def year(self) -> str:
+        return self.school_year or self.name
+
 
 class OfferedSection(Model):
     id: UUID
     name: str
+
+
+class OfferingRecord(Model):
+    """The record that was taken of an offering when it ended."""
+
+    recorded_at: AwareDatetime
+    in_force: bool
+    """False while its year's last day has been moved ahead again."""
+    is_recovered: bool
+    """It was pieced together after the rollover."""
+    answers_from: AwareDatetime | None
+    answers_until: AwareDatetime
 
 
 class CourseOffering(Model):
@@ -50,6 +67,7 @@ class CourseOffering(Model):
     """A rollover copies their names, under new ids."""
     rolled_over_at: AwareDatetime | None = None
     """When the next offering took its place. Null for the current one, or if it is not known."""
+    record: OfferingRecord | None = None
 
 
 class CourseChanged(StateEvent):
@@ -208,3 +226,18 @@ class MappedFramework(StrEnum):
     UME = "ume"
     EPA = "epa"
     OUTCOMES = "outcomes"
+
+
+class EditionsChanged(JsonPiece):
+    """The editions of one framework that a school has imported, the newest first."""
+
+    event_type = "journey.editions.changed.v1"
+    senders = ("curriculum",)
+    read_your_writes = True
+    content: ClassVar = TypeAdapter(list[MappableEdition])
+
+    framework: MappedFramework
+
+    @property
+    def key(self) -> str:
+        return self.framework.value

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from pydantic import AwareDatetime
 
-from journey_contracts.base import Model
+from journey_contracts.base import JsonPiece, Model
 from journey_contracts.courses import Course, MappableEdition, MappedFramework, OfferedTerm
 from journey_contracts.items import Assessed
 
@@ -140,3 +140,17 @@ class TermEvidence(Model):
     items: tuple[ApprovedVersion, ...]
     editions: dict[MappedFramework, tuple[MappableEdition, ...]]
     """The one that was in force, and then any other that a mapping leads to."""
+
+
+class TermRecorded(JsonPiece):
+    """An offering's TermEvidence. CourseChanged says whether the record is still in force."""
+
+    event_type = "journey.term.recorded.v1"
+    senders = ("curriculum",)
+    read_your_writes = True
+
+    offering: UUID
+
+    @property
+    def key(self) -> str:
+        return str(self.offering)

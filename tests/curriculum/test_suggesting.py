@@ -5,15 +5,16 @@ import pytest
 
 from journey_contracts.courses import ItemGist, Objective
 from journey_contracts.frameworks import SHIPPED, shipped
-from journey_curriculum.frameworks.editions import MAPPED, shipped_frameworks
+from journey_curriculum.frameworks.editions import shipped_frameworks
 from journey_curriculum.frameworks.patches import edition_patch
 from journey_curriculum.plans.records import SloTag
 from journey_curriculum.suggesting.claude import ClaudeRanker, RankingReply
 from journey_curriculum.suggesting.concepts import find_concepts, following
 from journey_curriculum.suggesting.entries import _examples, descriptions
-from journey_curriculum.suggesting.items import align
 from journey_curriculum.suggesting.sessions import PassageWords, place
 from journey_curriculum.teaching.copies import KnownConcept
+from journey_items.alignment import align
+from journey_school.editions import MAPPED
 from journey_terminology.prose.stems import stems
 from tests.curriculum.plans import TEACHER, signed
 

@@ -19,13 +19,13 @@ from journey_contracts.documents import DocumentKind
 from journey_curriculum.settings import CurriculumSettings
 from journey_curriculum.suggesting.concepts import find_concepts
 from journey_curriculum.suggesting.fulfilment import fitting_ilos, rank_ilos
-from journey_curriculum.suggesting.items import align
 from journey_curriculum.teaching.copies import KnownConcept
 from journey_extract.reading.builtin.reader import read_chunks
 from journey_extract.syllabi.reader import read_syllabus
 from journey_ingest.identities import of_new_file
 from journey_ingest.parsing.reader import read_file
 from journey_item_bank.formats.files import read_items
+from journey_items.alignment import align
 from journey_runtime.terminal import note
 from journey_terminology.bloom.levels import bloom_level
 from journey_terminology.names import fold

@@ -5,7 +5,12 @@ from journey_runtime.read_models.publishing import (
     publish_changed_batches,
     published_state,
 )
-from journey_runtime.read_models.store import latest, latest_batches, latest_of_all
+from journey_runtime.read_models.store import (
+    latest,
+    latest_batches,
+    latest_of_all,
+    latest_with_prefix,
+)
 from journey_runtime.read_models.versions import BatchStatus, register_batch
 
 __all__ = [
@@ -13,6 +18,7 @@ __all__ = [
     "latest",
     "latest_batches",
     "latest_of_all",
+    "latest_with_prefix",
     "publish_changed",
     "publish_changed_batches",
     "published_state",

@@ -66,3 +66,13 @@ async def latest(work: Work, kind: type[S], key: object) -> S | None:
 async def latest_batches(work: Work, kind: type[B], key: object) -> list[B]:
     """In their order. None until one version has arrived whole."""
     return await latest_of_all(work, kind, [key])
+
+
+async def latest_with_prefix(work: Work, kind: type[S], prefix: str) -> list[S]:
+    """In the order of their keys, which are ASCII. For an event that is not batched."""
+    query = """
+        SELECT DISTINCT ON (key) event FROM read_models
+        WHERE event_type = $1 AND key >= $2 AND key < $3 ORDER BY key, version DESC
+    """
+    rows = await work.db.fetch(query, kind.event_type, prefix, f"{prefix}\x7f")
+    return [kind.model_validate_json(row["event"]) for row in rows]

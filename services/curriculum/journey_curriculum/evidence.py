@@ -2,12 +2,19 @@
 
 from uuid import UUID
 
-from journey_contracts.courses import MappableEdition, MappedFramework, WordingsRequest
-from journey_curriculum.frameworks.editions import EDITIONS, HeldEdition, shipped_frameworks
+from journey_contracts.courses import (
+    EditionsChanged,
+    MappableEdition,
+    MappedFramework,
+    WordingsRequest,
+)
+from journey_curriculum.frameworks.editions import EDITIONS, HeldEdition
 from journey_curriculum.suggesting.entries import descriptions
 from journey_runtime import Work
 from journey_runtime.http import Context, Routes
 from journey_runtime.http.rules import services
+from journey_runtime.read_models import publish_changed_batches
+from journey_school.editions import as_mappable, mappable_shipped
 
 routes = Routes("frameworks")
 
@@ -23,31 +30,30 @@ async def list_editions(framework: MappedFramework, ctx: Context) -> list[Mappab
 
 async def mappable_editions(work: Work, framework: MappedFramework) -> list[MappableEdition]:
     """The one in force comes first."""
-    own = (await EDITIONS.load(work, framework=framework)).values()
-    newest_first = sorted(own, key=lambda each: each.imported_at, reverse=True)
-    return [_mappable(each) for each in (*newest_first, shipped_frameworks()[framework])]
+    return [*await _imported_editions(work, framework), mappable_shipped(framework)]
 
 
-def _mappable(edition: HeldEdition) -> MappableEdition:
-    targets = edition.targets
-    parents = {entry.parent for entry in targets.values()}
-    institutional = []
-    if edition.framework == MappedFramework.LCME:
-        curricular = descriptions(edition)
-        institutional = [
-            code
-            for code, entry in targets.items()
-            if (entry.title and code not in curricular) or entry.parent not in _CURRICULAR_STANDARDS
-        ]
-    return MappableEdition(
-        name=edition.name,
-        edition=edition.edition,
-        source=edition.source,
-        groups={each.code: each.title for each in edition.entries if each.code in parents},
-        entries=tuple(targets.values()),
-        id_prefix=edition.node(""),
-        institutional=tuple(institutional),
-    )
+async def publish_editions(work: Work, framework: MappedFramework) -> None:
+    json = EditionsChanged.content.dump_json(await _imported_editions(work, framework)).decode()
+    await publish_changed_batches(work, EditionsChanged.split(json, framework=framework))
+
+
+async def _imported_editions(work: Work, framework: MappedFramework) -> list[MappableEdition]:
+    editions = (await EDITIONS.load(work, framework=framework)).values()
+    return [
+        as_mappable(edition, edition.node(""), curricular_codes(edition))
+        for edition in sorted(editions, key=lambda edition: edition.imported_at, reverse=True)
+    ]
+
+
+def curricular_codes(edition: HeldEdition) -> set[str]:
+    """Of an edition of the LCME's standards, the elements that an objective can be evidence of."""
+    described = descriptions(edition)
+    return {
+        code
+        for code, entry in edition.targets.items()
+        if entry.parent in _CURRICULAR_STANDARDS and (code in described or not entry.title)
+    }
 
 
 @routes.post("/internal/wordings", services("insights"), largest_body=8 * 1024**2)

@@ -2,7 +2,7 @@ from pathlib import Path
 
 from journey_contracts.institutions import BudgetChanged
 from journey_curriculum.chains.routes import routes as chains
-from journey_curriculum.courses.announcing import announce_stored_courses
+from journey_curriculum.courses.jobs import announce_stored_courses
 from journey_curriculum.courses.offering_routes import routes as offerings
 from journey_curriculum.courses.routes import routes as courses
 from journey_curriculum.decisions import on_tasks_decided

@@ -7,7 +7,6 @@ from pydantic import AwareDatetime
 
 from journey_contracts.base import Model
 from journey_contracts.formatting import shortened
-from journey_curriculum.frameworks.editions import MAPPED
 from journey_curriculum.plans.plan import Plan
 from journey_curriculum.plans.records import (
     IMPORTED,
@@ -16,6 +15,7 @@ from journey_curriculum.plans.records import (
     Signature,
     Slo,
 )
+from journey_school.editions import MAPPED
 
 
 class ChainNode(Model):

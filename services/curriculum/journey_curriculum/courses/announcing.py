@@ -5,13 +5,9 @@ from uuid import UUID
 
 from journey_contracts.courses import CourseChanged
 from journey_curriculum.courses import store
-from journey_curriculum.storage import changed, lock_curriculum
-from journey_runtime import Job, JobRun, Work
+from journey_curriculum.storage import changed
+from journey_runtime import Work
 from journey_runtime.read_models import publish_changed
-
-
-class AnnounceCourses(Job):
-    """A migration queues it, for the courses that were stored before there was an event."""
 
 
 async def announce_courses(work: Work, courses: Collection[UUID]) -> None:
@@ -20,9 +16,3 @@ async def announce_courses(work: Work, courses: Collection[UUID]) -> None:
     if gone := set(courses) - {state.course for state in states}:
         states += [changed(last, removed=True) for last in await store.last_announced(work, gone)]
     await publish_changed(work, CourseChanged, states)
-
-
-async def announce_stored_courses(job: AnnounceCourses, run: JobRun) -> None:
-    async with run.finish() as work:
-        await lock_curriculum(work)
-        await announce_courses(work, await store.course_ids(work))

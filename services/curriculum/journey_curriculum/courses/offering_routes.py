@@ -10,6 +10,7 @@ from journey_contracts.base import Model, derived_id
 from journey_contracts.courses import ObjectivesChanged, OfferedTerm, OfferingUse
 from journey_contracts.formatting import listed
 from journey_contracts.term_records import RecordCause
+from journey_curriculum.courses.announcing import announce_courses
 from journey_curriculum.courses.ordering import objection_to, require_next_term
 from journey_curriculum.courses.rollover import changes_since_rollover, days_between, rolled_over
 from journey_curriculum.courses.store import course_states
@@ -108,6 +109,7 @@ async def roll_course_over(course: UUID, body: Rollover, ctx: IdempotentContext)
         # Only now does the calendar have the new term, whose start ends the old year.
         endings = await load_endings(work, zone)
         await term_records.set_in_force(work, old.offering.id, True)
+        await announce_courses(work, [course])
         for offering, cause in ended.items():
             if offering.course in courses:
                 await keep_record(work, endings, offering, cause, sources)
@@ -144,7 +146,9 @@ async def undo_rollover(course: UUID, offering: UUID, ctx: Context) -> None:
         await want_refresh(work, [course])
         endings = await load_endings(work, ctx.caller.zone)
         year = endings.calendar.year(old.offering.term)
-        await term_records.drop_records(work, [state.id for state in endings.reopened(year)])
+        running_again = endings.reopened(year)
+        await term_records.drop_records(work, [state.id for state in running_again])
+        await announce_courses(work, {state.course for state in running_again})
         originals = {derived_id(offering, key): key for key in old.slos}
         work.publish(ObjectivesChanged(course=course, successors=originals, undone=True))
         left = endings.calendar.terms[new.offering.term].name if new.offering.term else "no term"

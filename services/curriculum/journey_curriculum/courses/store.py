@@ -18,6 +18,14 @@ async def course_states(work: Work, courses: Collection[UUID]) -> list[CourseCha
                 'number', number,
                 'rolled_over_at', rolled_over_at,
                 'term', (SELECT to_jsonb(terms) FROM terms WHERE terms.id = term),
+                'record', (
+                    SELECT jsonb_build_object(
+                        'recorded_at', recorded_at,
+                        'in_force', in_force,
+                        'is_recovered', cause = 'recovered',
+                        'answers_from', answers_from,
+                        'answers_until', answers_until)
+                    FROM term_records WHERE term_records.offering = offerings.id),
                 'sections', (
                     SELECT coalesce(jsonb_agg(to_jsonb(sections) ORDER BY name), '[]')
                     FROM sections WHERE sections.offering = offerings.id)

@@ -12,12 +12,12 @@ from journey_contracts.courses import (
 )
 from journey_curriculum.plans.plan import Plan
 from journey_curriculum.plans.store import load_plan
-from journey_curriculum.suggesting.items import align
-from journey_curriculum.suggesting.vectors import EmbedService
 from journey_curriculum.teaching.copies import concepts_taught
+from journey_items.alignment import align
 from journey_runtime.http import Context, Routes
 from journey_runtime.http.rules import services
 from journey_runtime.postgres import fetch_all
+from journey_school.vectors import EmbedClient
 
 routes = Routes("objectives")
 
@@ -54,7 +54,7 @@ async def align_items(course: UUID, body: ItemGists, ctx: Context) -> list[Align
         plan = await load_plan(work, course)
         is_needed = any(item.concepts is None for item in body.items)
         taught = await concepts_taught(work, course) if is_needed else []
-    embed = EmbedService(ctx.runtime, ctx.caller.institution)
+    embed = EmbedClient(ctx)
     return await align(body.items, _objectives(plan), taught, embed)
 
 

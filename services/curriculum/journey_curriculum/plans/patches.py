@@ -6,9 +6,9 @@ from uuid import UUID
 
 from journey_contracts.formatting import shortened
 from journey_contracts.graph import Edge, Node, Patch, Property, Ref
-from journey_curriculum.frameworks.editions import MAPPED
 from journey_curriculum.plans.plan import Plan
 from journey_curriculum.plans.records import LinkState, Signature, Slo, SloTag
+from journey_school.editions import MAPPED
 
 
 def _properties(values: Mapping[str, object]) -> dict[str, Property]:

@@ -12,9 +12,9 @@ from journey_curriculum.plans.records import (
     Offering,
     Slo,
 )
+from journey_school.courses import ordered_sections
 
 MOST_SECTIONS, MOST_ILOS, MOST_SESSIONS, MOST_SLOS = 100, 500, 2_000, 5_000
-FIRST_SECTION = "Main"
 
 
 @dataclass
@@ -55,11 +55,7 @@ class Plan:
 
     @property
     def ordered_sections(self) -> list[CourseSection]:
-        """A session that names no section goes into the first."""
-        return sorted(
-            self.sections.values(),
-            key=lambda section: (section.name != FIRST_SECTION, natural_order(section.name)),
-        )
+        return ordered_sections(self.sections.values())
 
     @property
     def ordered_ilos(self) -> list[IloRecord]:

@@ -9,7 +9,8 @@ from journey_contracts.courses import ObjectivesChanged
 from journey_curriculum.courses.announcing import announce_courses
 from journey_curriculum.frameworks.editions import frameworks_in_force
 from journey_curriculum.plans import patches, tasks
-from journey_curriculum.plans.plan import FIRST_SECTION, Plan
+from journey_curriculum.plans.outline import outline_events
+from journey_curriculum.plans.plan import Plan
 from journey_curriculum.plans.records import (
     ClassSession,
     CourseRecord,
@@ -23,6 +24,8 @@ from journey_curriculum.suggesting.wanted import want_refresh
 from journey_curriculum.teaching.placements import drop_placements
 from journey_curriculum.term_records.store import recorded_plan, want_closing
 from journey_runtime import Problem, Work, found
+from journey_runtime.read_models import publish_changed_batches
+from journey_school.courses import FIRST_SECTION
 from journey_school.review_tasks import restate_tasks
 
 COURSES = Shelf("courses", CourseRecord)
@@ -108,6 +111,8 @@ async def save_plan(work: Work, before: Plan | None, plan: Plan, *, refresh: boo
     sessions = await SESSIONS.replace(work, old.sessions, plan.sessions)
     slos = await SLOS.replace(work, old.slos, plan.slos)
     await _index_concepts(work, [plan.slos[key] for key in slos if key in plan.slos])
+    if before is None or ilos or sessions or slos:
+        await publish_changed_batches(work, outline_events(plan))
     if plan.is_current and (is_reframed or sections):
         await announce_courses(work, [plan.course.id])
     if is_reframed:

@@ -8,9 +8,9 @@ from pydantic import BaseModel
 
 from journey_curriculum.plans.records import Suggestion
 from journey_curriculum.suggesting.entries import MOST_SUGGESTED
-from journey_curriculum.suggesting.vectors import confidence
 from journey_llm.errors import BadReply
 from journey_llm.requests import Llm, LlmRequest
+from journey_school.vectors import as_confidence
 
 log = logging.getLogger(__name__)
 
@@ -80,7 +80,7 @@ class ClaudeRanker:
         return tuple(
             Suggestion(
                 target=target,
-                confidence=confidence(score),
+                confidence=as_confidence(score),
                 provider=self._model,
                 fits=score >= _FITTING_CONFIDENCE,
             )

@@ -7,11 +7,12 @@ from functools import cache
 from importlib.resources import files
 
 import numpy
+from numpy.typing import NDArray
 
 from journey_contracts.base import BUILTIN
 from journey_curriculum.frameworks.editions import HeldEdition, shipped_frameworks
 from journey_curriculum.plans.records import Suggestion
-from journey_curriculum.suggesting.vectors import Embed, Marks, Matrix, best, confidence
+from journey_school.vectors import Embed, Matrix, as_confidence, top_indexes
 from journey_terminology.prose.stems import keeps_meaning
 
 MOST_SUGGESTED = 3
@@ -55,13 +56,15 @@ async def rank_entries(
     return [suggestions(codes, row, row >= _FITTING_COSINE) for row in numpy.stack(nearest, axis=1)]
 
 
-def suggestions(targets: Sequence[str], scores: Matrix, fits: Marks) -> tuple[Suggestion, ...]:
+def suggestions(
+    targets: Sequence[str], scores: Matrix, fits: NDArray[numpy.bool_]
+) -> tuple[Suggestion, ...]:
     return tuple(
         Suggestion(
             target=targets[at],
-            confidence=confidence(scores[at]),
+            confidence=as_confidence(scores[at]),
             provider=BUILTIN,
             fits=bool(fits[at]),
         )
-        for at in best(scores, MOST_SUGGESTED)
+        for at in top_indexes(scores, MOST_SUGGESTED)
     )

@@ -13,9 +13,9 @@ from typing import Any
 import numpy
 from numpy.typing import NDArray
 
-from journey_curriculum.suggesting.vectors import Embed, Marks, Matrix
-from journey_curriculum.wording import opens_with_verb, topic_of
+from journey_school.vectors import Embed, Matrix
 from journey_terminology.bloom.levels import bloom_level
+from journey_terminology.objectives import opens_with_verb, topic_of
 from journey_terminology.prose.stems import content_words
 
 # How much of what all of a course's texts share is taken out of each.
@@ -53,7 +53,9 @@ async def rank_ilos(
     return await asyncio.to_thread(_shares, *vectors, rare, overreach)
 
 
-async def fitting_ilos(objectives: Sequence[str], ilos: Sequence[str], embed: Embed) -> Marks:
+async def fitting_ilos(
+    objectives: Sequence[str], ilos: Sequence[str], embed: Embed
+) -> NDArray[numpy.bool_]:
     """Shares add up to 1 even where no ILO is on the subject, so fit is judged pair by pair."""
     topics = await embed([topic_of(text) for text in objectives])
     cosines = topics @ (await embed([topic_of(text) for text in ilos])).T

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from uuid import UUID
 
 from journey_contracts.base import derived_id
-from journey_curriculum.frameworks.editions import MAPPED, HeldEdition
+from journey_curriculum.frameworks.editions import HeldEdition
 from journey_curriculum.plans.plan import Plan
 from journey_curriculum.plans.records import Approval, IloRecord, Slo, Suggestion
 from journey_curriculum.suggesting.claude import ClaudeRanker
 from journey_curriculum.suggesting.entries import descriptions, rank_entries, suggestions
 from journey_curriculum.suggesting.fulfilment import fitting_ilos, rank_ilos
-from journey_curriculum.suggesting.vectors import Embed
+from journey_school.editions import MAPPED
+from journey_school.vectors import Embed
 from journey_terminology.bloom.levels import UNDERSTAND
 
 Ranked = tuple[Suggestion, ...]

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from uuid import UUID
 
 from journey_contracts.common_events import Subject
-from journey_curriculum.frameworks.editions import MAPPED
 from journey_curriculum.objectives.rules import in_edition, retagged
 from journey_curriculum.outcomes.rules import with_suggestions
 from journey_curriculum.plans.plan import Plan
@@ -17,7 +16,6 @@ from journey_curriculum.suggesting.claude import ClaudeRanker
 from journey_curriculum.suggesting.concepts import find_concepts, following
 from journey_curriculum.suggesting.ranking import Ranked, Ranker, ilo_digests, is_due, slo_digests
 from journey_curriculum.suggesting.sessions import PassageWords, place, session_texts
-from journey_curriculum.suggesting.vectors import EmbedService
 from journey_curriculum.suggesting.wanted import RefreshCourse, end_refresh, start_refresh
 from journey_curriculum.teaching.copies import concepts_by_id, concepts_taught
 from journey_curriculum.teaching.placements import (
@@ -29,6 +27,8 @@ from journey_curriculum.teaching.placements import (
 from journey_llm.metering import MeteredLlm
 from journey_runtime import JobRun, Work
 from journey_runtime.postgres import fetch_all
+from journey_school.editions import MAPPED
+from journey_school.vectors import EmbedClient
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ async def _find(run: JobRun, course: UUID) -> _Found:
     settings, claude = run.deps.settings, run.deps.llm
     paid = claude and MeteredLlm(claude, run, Subject(kind="course", id=course))
     ranker = Ranker(
-        EmbedService(run.runtime, run.institution),
+        EmbedClient(run),
         ClaudeRanker(paid, settings.mapping_model) if paid else None,
     )
 

@@ -8,7 +8,7 @@ from uuid import UUID
 from journey_contracts.base import Model
 from journey_contracts.documents import DocumentKind
 from journey_curriculum.plans.plan import Plan
-from journey_curriculum.suggesting.vectors import confidence
+from journey_school.vectors import as_confidence
 from journey_terminology.prose.stems import stems
 
 # A slide that says only "Summary" goes with the rest of its lecture.
@@ -76,7 +76,7 @@ def place(
             near = _summed(beside, _NEIGHBOUR_WEIGHT)
             total = _summed([*own[at].items(), *near.items(), *whole.items()])
             if total and (score := max(total.values())) >= _LEAST_SCORE:
-                share = confidence(score / sum(total.values()))
+                share = as_confidence(score / sum(total.values()))
                 yield chunk, max(total, key=total.__getitem__), share
 
 

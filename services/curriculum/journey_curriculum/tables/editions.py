@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from uuid import UUID
 
 from journey_contracts.base import Model, derived_id
+from journey_contracts.courses import MappedFramework
 from journey_contracts.frameworks import FrameworkEntry
+from journey_curriculum.evidence import publish_editions
 from journey_curriculum.frameworks.editions import (
     EDITIONS,
     GROUPS,
-    MAPPED,
     HeldEdition,
     OwnEdition,
     frameworks_in_force,
@@ -29,6 +30,7 @@ from journey_files.imports.table_import import refuse_faults
 from journey_files.spreadsheets.tables import Column, Layout, Row, Table
 from journey_files.text.characters import fold_heading
 from journey_runtime import Problem, Work
+from journey_school.editions import MAPPED
 from journey_terminology.prose.stems import keeps_meaning
 
 CODE = Column("Code", "Number,ID,No,Element number,Outcome code,Element", 50, required=True)
@@ -98,6 +100,7 @@ async def take_edition(
     plans = await current_plans(work, None)
     await EDITIONS.save(work, [edition])
     work.project(edition_patch(edition))
+    await publish_editions(work, MappedFramework(framework))
     for before in plans:
         plan = plan_under(before, edition, signed)
         _report_stranded(before, plan, edition, table, changes)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from uuid import UUID, uuid4
 
-from journey_curriculum.frameworks.editions import MAPPED, OUTCOMES, HeldEdition
+from journey_curriculum.frameworks.editions import OUTCOMES, HeldEdition
 from journey_curriculum.outcomes.rules import accept, mapping_of, state_ilo
 from journey_curriculum.plans.plan import MOST_ILOS, Plan
 from journey_curriculum.plans.records import EntryState, Signature
@@ -25,6 +25,7 @@ from journey_files.imports.changes import Changes
 from journey_files.spreadsheets.tables import Column, Layout, Row, Table
 from journey_files.text.characters import fold_heading
 from journey_runtime import Work
+from journey_school.editions import MAPPED
 
 CODE = Column("Code", "ILO code,ILO ID,ILO number,ILO no,Outcome code,Outcome ID,Number,ID,No")
 TEXT = Column(

@@ -7,11 +7,12 @@ from uuid import UUID
 
 from journey_contracts.base import Model
 from journey_contracts.formatting import natural_order, shortened
-from journey_curriculum.frameworks.editions import MAPPED
 from journey_curriculum.plans.plan import Plan
 from journey_curriculum.plans.records import ClassSession, Fulfilment, IloRecord, LinkState, Slo
-from journey_curriculum.wording import text_key, topic_of
+from journey_curriculum.wording import text_key
 from journey_files.imports.changes import Cells, Changes
+from journey_school.editions import MAPPED
+from journey_terminology.objectives import topic_of
 from journey_terminology.prose.stems import stems
 
 ILOS, SESSIONS, OBJECTIVES, MAPPINGS = "ILOs", "sessions", "objectives", "mappings"

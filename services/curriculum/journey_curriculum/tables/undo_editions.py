@@ -2,7 +2,9 @@
 
 from uuid import UUID
 
+from journey_contracts.courses import MappedFramework
 from journey_contracts.graph import Patch
+from journey_curriculum.evidence import publish_editions
 from journey_curriculum.frameworks.editions import (
     EDITIONS,
     HeldEdition,
@@ -41,6 +43,7 @@ async def undo_edition(work: Work, undo: Undo) -> None:
         await _shelve(work, imported.id, imported)
         undo.keep_all(undo.changes, obstacle)
         return
+    await publish_editions(work, MappedFramework(imported.framework))
     signed = Signature.now(work.actor)
     revised = {plan.offering.id: plan_under(plan, earlier, signed) for plan in plans}
     for change in undo.of(STRANDED):

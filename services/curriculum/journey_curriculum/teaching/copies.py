@@ -3,11 +3,11 @@
 from collections.abc import Collection
 from uuid import UUID
 
-from journey_contracts.base import Model
 from journey_contracts.concepts import ChunkLinked, ConceptChanged
 from journey_contracts.documents import DocumentChunked
 from journey_contracts.formatting import shortened
 from journey_contracts.items import ItemChanged
+from journey_contracts.outlines import AliasedConcept
 from journey_curriculum.storage import lock_curriculum
 from journey_curriculum.suggesting.wanted import want_refresh
 from journey_curriculum.teaching.placements import drop_lost_chunks
@@ -19,10 +19,7 @@ from journey_terminology.prose.stems import stems
 _WORDS_KEPT = 80
 
 
-class KnownConcept(Model):
-    id: UUID
-    name: str
-    aliases: tuple[str, ...] = ()
+class KnownConcept(AliasedConcept):
     merged_into: UUID | None = None
     gone: bool = False
 

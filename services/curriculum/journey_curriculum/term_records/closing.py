@@ -16,6 +16,7 @@ from journey_contracts.term_records import (
     TermEvidence,
     VerifiedConcept,
 )
+from journey_curriculum.courses.announcing import announce_courses
 from journey_curriculum.evidence import mappable_editions
 from journey_curriculum.plans.store import load_plan
 from journey_curriculum.storage import lock_curriculum
@@ -108,6 +109,8 @@ async def keep_record(
     start, end = endings.open_period(offering)
     answers = start, min(end or endings.now, endings.now)
     await store.save_record(work, recorded, teaching, evidence, answers)
+    await store.publish_evidence(work, evidence)
+    await announce_courses(work, [offering.course])
 
 
 async def close_ended_terms(job: CloseEndedTerms, run: JobRun) -> None:
@@ -144,3 +147,4 @@ async def _follow_calendar(work: Work, endings: Endings) -> None:
     for offering in current:
         if offering.recorded_at and offering.in_force != endings.has_closing_record(offering):
             await store.set_in_force(work, offering.id, not offering.in_force)
+            await announce_courses(work, [offering.course])

@@ -10,10 +10,10 @@ from journey_contracts.term_records import (
     RecordedLink,
     RecordedObjective,
 )
-from journey_curriculum.frameworks.editions import MAPPED
 from journey_curriculum.plans.plan import Plan
 from journey_curriculum.plans.records import IloRecord, LinkState, Signature, Slo
 from journey_curriculum.storage import changed
+from journey_school.editions import MAPPED
 
 
 def _link(end: str, signed: Signature) -> RecordedLink:

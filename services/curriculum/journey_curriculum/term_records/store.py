@@ -4,7 +4,7 @@ from uuid import UUID
 from zoneinfo import ZoneInfo
 
 from journey_contracts.courses import OfferedTerm
-from journey_contracts.term_records import EndedTerm, RecordedUnit, TermEvidence
+from journey_contracts.term_records import EndedTerm, RecordedUnit, TermEvidence, TermRecorded
 from journey_curriculum.school.calendar import Calendar
 from journey_curriculum.term_records.schemas import (
     OfferingState,
@@ -15,6 +15,7 @@ from journey_curriculum.term_records.schemas import (
 )
 from journey_runtime import Job, Work
 from journey_runtime.postgres import fetch_all
+from journey_runtime.read_models import publish_changed_batches
 
 
 class CloseEndedTerms(Job):
@@ -164,3 +165,8 @@ async def objectives_after(work: Work, course: UUID, number: int) -> set[UUID]:
         WHERE course = $1 AND number > $2
     """
     return {row["id"] for row in await work.db.fetch(query, course, number)}
+
+
+async def publish_evidence(work: Work, evidence: TermEvidence) -> None:
+    batches = TermRecorded.split(evidence.model_dump_json(), offering=evidence.offering)
+    await publish_changed_batches(work, batches)

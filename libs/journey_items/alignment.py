@@ -13,10 +13,11 @@ from journey_contracts.courses import (
     Objective,
     SuggestedObjective,
 )
-from journey_curriculum.suggesting.concepts import ConceptNames
-from journey_curriculum.suggesting.vectors import Embed, Matrix, best, confidence
-from journey_curriculum.teaching.copies import KnownConcept
-from journey_curriculum.wording import topic_of
+from journey_contracts.outlines import AliasedConcept
+from journey_runtime import ServiceContext
+from journey_school.outlines import current_outline, taught_concepts
+from journey_school.vectors import Embed, EmbedClient, Matrix, as_confidence, top_indexes
+from journey_terminology.objectives import ConceptNames, topic_of
 
 _MOST_CONCEPTS = 3
 _MOST_OBJECTIVES = 5
@@ -37,10 +38,20 @@ _PATIENT = re.compile(
 _ASKS = re.compile(r"\b(?:which|what|where|why|how)\b", re.IGNORECASE)
 
 
+async def align_items(
+    ctx: ServiceContext, course: UUID, items: Sequence[ItemGist]
+) -> list[Alignment]:
+    """It needs the read models of `outline_of`, and calls embed. Give at least one item."""
+    outline = await current_outline(ctx, course)
+    needs_concepts = any(item.concepts is None for item in items)
+    taught = await taught_concepts(ctx, course) if needs_concepts else []
+    return await align(items, outline.objectives, taught, EmbedClient(ctx))
+
+
 async def align(
     items: Sequence[ItemGist],
     objectives: Sequence[Objective],
-    taught: Sequence[KnownConcept],
+    taught: Sequence[AliasedConcept],
     embed: Embed,
 ) -> list[Alignment]:
     names = ConceptNames(taught)
@@ -52,15 +63,17 @@ async def align(
         by_stem = await embed([f"{item.stem}\n{item.key}" for item in items]) @ topics
         by_lead_in = await embed([f"{lead_in(item.stem)}\n{item.key}" for item in items]) @ topics
     alignments = []
-    for item, whole, asked in zip(items, by_stem, by_lead_in, strict=True):
-        matched = _named(item, names) if item.concepts is None else {}
+    for item, stem_cosines, lead_in_cosines in zip(items, by_stem, by_lead_in, strict=True):
+        matched = _named_concepts(item, names) if item.concepts is None else {}
         alignments.append(
             Alignment(
                 concepts=tuple(
                     MatchedConcept(id=key, name=titles[key], confidence=score)
                     for key, score in matched.items()
                 ),
-                objectives=_ranked(item, {*(item.concepts or matched)}, objectives, whole, asked),
+                objectives=_ranked_objectives(
+                    item, {*(item.concepts or matched)}, objectives, stem_cosines, lead_in_cosines
+                ),
             )
         )
     return alignments
@@ -78,7 +91,7 @@ def lead_in(stem: str) -> str:
     return last[: patient.start()]
 
 
-def _named(item: ItemGist, names: ConceptNames) -> dict[UUID, float]:
+def _named_concepts(item: ItemGist, names: ConceptNames) -> dict[UUID, float]:
     """A case names much in passing, so only the key and the lead-in count."""
     found = dict.fromkeys(names.within(item.key), _IN_THE_KEY)
     for concept in names.within(lead_in(item.stem)):
@@ -86,34 +99,38 @@ def _named(item: ItemGist, names: ConceptNames) -> dict[UUID, float]:
     return dict(list(found.items())[:_MOST_CONCEPTS])
 
 
-def _fitting(whole: Matrix, asked: Matrix) -> int | None:
+def _fitting_index(stem_cosines: Matrix, lead_in_cosines: Matrix) -> int | None:
     """The place of the one objective that is clearly about what is asked, if there is one."""
-    if not len(asked):
+    if not len(lead_in_cosines):
         return None
-    first, *others = best(asked, 2)
-    is_clear = all(asked[first] - asked[other] >= _FITTING_LEAD for other in others)
-    fits = is_clear and asked[first] >= _FITTING_COSINE and first == whole.argmax()
+    first, *others = top_indexes(lead_in_cosines, 2)
+    is_clear = all(
+        lead_in_cosines[first] - lead_in_cosines[other] >= _FITTING_LEAD for other in others
+    )
+    fits = is_clear and lead_in_cosines[first] >= _FITTING_COSINE and first == stem_cosines.argmax()
     return first if fits else None
 
 
-def _ranked(
+def _ranked_objectives(
     item: ItemGist,
     concepts: set[UUID],
     objectives: Sequence[Objective],
-    whole: Matrix,
-    asked: Matrix,
+    stem_cosines: Matrix,
+    lead_in_cosines: Matrix,
 ) -> tuple[SuggestedObjective, ...]:
-    shares = numpy.array([not concepts.isdisjoint(each.concepts) for each in objectives], bool)
-    is_own = numpy.array([each.id == item.objective for each in objectives], bool)
+    shares = numpy.array([not concepts.isdisjoint(slo.concepts) for slo in objectives], bool)
+    is_intended = numpy.array([slo.id == item.objective for slo in objectives], bool)
     # Like words alone are no proof: "the enzyme that makes X" is near "the drug that blocks X".
-    fits = is_own & (numpy.arange(len(objectives)) == _fitting(whole, asked))
-    scores = _SHARED_CONCEPT * shares + (1 - _SHARED_CONCEPT) * (whole + asked) / 2
+    fits = is_intended & (
+        numpy.arange(len(objectives)) == _fitting_index(stem_cosines, lead_in_cosines)
+    )
+    scores = _SHARED_CONCEPT * shares + (1 - _SHARED_CONCEPT) * (stem_cosines + lead_in_cosines) / 2
     return tuple(
         SuggestedObjective(
-            objective=objectives[at].id,
-            text=objectives[at].text,
-            confidence=confidence(scores[at]),
-            fits=bool(fits[at]),
+            objective=objectives[index].id,
+            text=objectives[index].text,
+            confidence=as_confidence(scores[index]),
+            fits=bool(fits[index]),
         )
-        for at in best(scores + 2 * is_own, _MOST_OBJECTIVES)
+        for index in top_indexes(scores + 2 * is_intended, _MOST_OBJECTIVES)
     )
