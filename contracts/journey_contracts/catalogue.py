@@ -33,7 +33,12 @@ from journey_contracts.graph import (
     SyncChecked,
     SyncCheckRequested,
 )
-from journey_contracts.institutions import BudgetChanged, InstitutionChanged
+from journey_contracts.institutions import (
+    AuditNamesFound,
+    AuditNamesRequested,
+    BudgetChanged,
+    InstitutionChanged,
+)
 from journey_contracts.items import ItemChanged, ItemDrafted
 from journey_contracts.outlines import CourseConceptChanged, OutlineChanged
 from journey_contracts.released_passages import PassagesReleased
@@ -67,6 +72,8 @@ EVENTS: tuple[type[Event], ...] = (
     MergeTaskChanged,
     ItemDrafted,
     ItemChanged,
+    AuditNamesRequested,
+    AuditNamesFound,
     InstitutionChanged,
     BudgetChanged,
     CourseMembershipChanged,

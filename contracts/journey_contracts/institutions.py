@@ -4,7 +4,7 @@ from uuid import UUID
 
 from pydantic import AwareDatetime, Field
 
-from journey_contracts.base import StateEvent
+from journey_contracts.base import Event, StateEvent
 
 
 class InstitutionChanged(StateEvent):
@@ -45,3 +45,29 @@ class BudgetChanged(StateEvent):
     @property
     def key(self) -> str:
         return str(self.institution)
+
+
+class AuditNamesRequested(Event):
+    """The audit log has no names for these concepts, questions, exams or documents."""
+
+    event_type = "journey.audit-names.requested.v1"
+    senders = ("accounts",)
+
+    targets: tuple[UUID, ...] = Field(min_length=1)
+
+    @property
+    def key(self) -> str:
+        return str(self.targets[0])
+
+
+class AuditNamesFound(Event):
+    """What one service calls those of the requested targets that it owns."""
+
+    event_type = "journey.audit-names.found.v1"
+    senders = ("exams", "extract", "ingest", "item-bank")
+
+    names: dict[UUID, str] = Field(min_length=1)
+
+    @property
+    def key(self) -> str:
+        return str(min(self.names))

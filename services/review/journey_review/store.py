@@ -86,7 +86,7 @@ async def refresh_statuses(work: Work, tasks: Collection[UUID]) -> None:
 async def publish_merge_tasks(work: Work, tasks: Collection[UUID] | None = None) -> None:
     """Those among the given tasks, or else all. Hold the queue's lock."""
     where = WhereClause(SAME_CONCEPT)
-    where.among("id", tasks)
+    where.add("id = ANY(?)", None if tasks is None else list(tasks))
     query = f"""
         SELECT id AS task, 0 AS version, course, title, status = 'open' AS is_open
         FROM tasks WHERE kind = $1 AND {where}
