@@ -1,7 +1,8 @@
 """Calls from one service to another."""
 
+import asyncio
+import logging
 import ssl
-import time
 from collections.abc import Callable
 from functools import cache
 from http.cookiejar import CookieJar, DefaultCookiePolicy
@@ -13,18 +14,26 @@ import httpx2
 from pydantic import BaseModel, TypeAdapter
 
 from journey_contracts.calls.endpoint import Endpoint, Reply, Request
+from journey_runtime.auth.certificates import (
+    CERTIFICATES_PATH,
+    RENEWAL_SECONDS,
+    Certificate,
+    ServiceKey,
+)
 from journey_runtime.failures import Unavailable
 from journey_runtime.failures.problems import NOT_NOW, PROBLEM_JSON, Problem
 from journey_runtime.observability.telemetry import traceparent_of
 from journey_runtime.settings import Settings, variable
 
 T = TypeVar("T")
+log = logging.getLogger(__name__)
 
 TIME_ZONE_PATH = "/internal/institution/time-zone"
 
 _adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 _trusted = cache(ssl.create_default_context)
 _SECONDS = 60
+_RETRY_SECONDS = 0.5
 
 
 def _patience(seconds: float) -> httpx2.Timeout:
@@ -37,7 +46,7 @@ class ServiceClient:
     def __init__(self, service: str, settings: Settings) -> None:
         self._service = service
         self._settings = settings
-        self._tokens: dict[UUID, tuple[str, float]] = {}
+        self._key = ServiceKey()
         self.http = httpx2.AsyncClient(
             timeout=_patience(_SECONDS),
             limits=httpx2.Limits(max_connections=None, max_keepalive_connections=50),
@@ -60,7 +69,7 @@ class ServiceClient:
         except Problem as problem:
             if problem.status != 401:
                 raise
-            self._tokens.pop(institution, None)
+            self._key.drop_certificate()
             raise Unavailable(f"{endpoint.owner} does not take our token") from problem
 
     async def call_with_token(
@@ -115,7 +124,7 @@ class ServiceClient:
         except Problem as problem:
             if problem.status != 401:
                 raise
-            self._tokens.pop(institution, None)
+            self._key.drop_certificate()
             raise Unavailable(f"{service} does not take our token") from problem
 
     async def send(
@@ -147,23 +156,36 @@ class ServiceClient:
             raise Problem(reply.status_code, details["type"].rpartition(":")[2], details["detail"])
         raise Unavailable(_why_not(service, reply))
 
-    async def _token(self, institution: UUID) -> str:
-        token, good_until = self._tokens.get(institution, ("", 0.0))
-        if time.monotonic() < good_until:
-            return token
+    async def fetch_certificate(self) -> None:
+        """Raises a Problem if accounts refuses this service's secret."""
         assert self._settings.secret is not None, "declare the service's calls"
         request = {
             "service": self._service,
             "secret": self._settings.secret.get_secret_value(),
-            "institution": str(institution),
+            "public_key": self._key.public,
         }
+        reply = await self.send("accounts", "POST", CERTIFICATES_PATH, json=request)
+        self._key.certify(Certificate.model_validate_json(reply.content))
+
+    async def renew_certificate(self) -> None:
+        """Runs from the start, as accounts may be down by the time of the first call."""
+        while True:
+            try:
+                await self.fetch_certificate()
+            except Unavailable:
+                await asyncio.sleep(_RETRY_SECONDS)
+                continue
+            except Problem:
+                log.error("accounts refuses %s", variable("secret", self._service))
+            await asyncio.sleep(RENEWAL_SECONDS)
+
+    async def _token(self, institution: UUID) -> str:
         try:
-            reply = (await self.send("accounts", "POST", "/internal/tokens", json=request)).json()
+            if not self._key.is_certified:
+                await self.fetch_certificate()
         except Problem as problem:
             raise Unavailable(f"accounts refuses {variable('secret', self._service)}") from problem
-        token = str(reply["access_token"])
-        self._tokens[institution] = token, time.monotonic() + reply["expires_in"] / 2
-        return token
+        return self._key.token(institution)
 
 
 def _why_not(service: str, reply: httpx2.Response) -> str:

@@ -3,6 +3,9 @@ from uuid import uuid4
 
 import pytest
 
+from journey_contracts.calls.accounts import CONTACTS
+from journey_runtime.auth.certificates import CERTIFICATES_PATH, Certificate, ServiceKey
+from journey_runtime.settings import variable
 from tests.fuzzing.front_door import send_endlessly
 from tests.harness.school import Client
 
@@ -34,7 +37,7 @@ def test_no_token_gives_401_before_the_body_is_looked_at(installation, operation
 
 
 @pytest.mark.parametrize(
-    "path", ["/internal/tokens", "/v1/courses/..%2F..%2Finternal%2Ftokens", "/v1/items/%2E%2E"]
+    "path", [CERTIFICATES_PATH, "/v1/courses/..%2F..%2Finternal%2Fcertificates", "/v1/items/%2E%2E"]
 )
 def test_internal_routes_do_not_pass_the_gateway(school, path):
     for method in ("GET", "POST"):
@@ -43,20 +46,26 @@ def test_internal_routes_do_not_pass_the_gateway(school, path):
 
 def test_a_service_checks_tokens_itself_and_keeps_people_off_its_internal_routes(school):
     installation = school.installation
-    teaching = f"{installation.urls['extract']}/internal/concept-standing"
-    assert installation.http.post(teaching).status_code == 401
-    as_admin = {"Authorization": f"Bearer {school.admin.token}"}
-    assert installation.http.post(teaching, headers=as_admin).status_code == 403
+    contacts = installation.urls["accounts"] + CONTACTS.path
 
-    trade = f"{installation.urls['accounts']}/internal/tokens"
-    secret = installation.settings["JOURNEY_INGEST_SECRET"]
-    request = {"service": "generation", "secret": secret, "institution": str(school.id)}
-    assert installation.http.post(trade, json=request).status_code == 401
-    token = installation.http.post(trade, json=request | {"service": "ingest"}).json()[
-        "access_token"
-    ]
-    as_ingest = {"Authorization": f"Bearer {token}"}
-    assert installation.http.post(teaching, headers=as_ingest).status_code == 403
+    def status_with(token):
+        headers = {"Authorization": f"Bearer {token}"}
+        return installation.http.post(contacts, headers=headers, json={}).status_code
+
+    def certificate(service, secret_of, key):
+        secret = installation.settings[variable("secret", secret_of)]
+        request = {"service": service, "secret": secret, "public_key": key.public}
+        return installation.http.post(
+            installation.urls["accounts"] + CERTIFICATES_PATH, json=request
+        )
+
+    assert installation.http.post(contacts).status_code == 401
+    assert status_with(school.admin.token) == 403
+    key = ServiceKey()
+    assert certificate("notifications", "review", key).status_code == 401
+    for service, status in (("review", 403), ("notifications", 200)):
+        key.certify(Certificate(**certificate(service, service, key).json()))
+        assert status_with(key.token(school.id)) == status
 
 
 def test_a_body_over_its_limit_is_refused_whether_or_not_its_length_is_declared(school):

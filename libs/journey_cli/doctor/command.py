@@ -8,7 +8,6 @@ from journey_cli.doctor.findings import Examination
 from journey_cli.doctor.kafka import IF_UNASSIGNED, check_kafka
 from journey_cli.doctor.postgres import check_postgres
 from journey_cli.running import chosen_services
-from journey_contracts.base import PLATFORM
 from journey_graph.connection import Neo4jSettings, connect_to_graph
 from journey_runtime import Problem, Service, Unavailable
 from journey_runtime.client import ServiceClient
@@ -81,7 +80,7 @@ async def _check_service(exam: Examination, service: Service, settings: Settings
         with exam.of(service.name, _IF_DOWN):
             await peers.send(service.name, "GET", "/readyz", timeout=_PATIENCE_SECONDS)
             if settings.secret is not None and service.calls:
-                await _check_secret(exam, peers, service.name, settings.secret.get_secret_value())
+                await _check_secret(exam, peers, service.name)
     finally:
         await peers.close()
     if service.files is not None:
@@ -90,12 +89,11 @@ async def _check_service(exam: Examination, service: Service, settings: Settings
                 await files.names()
 
 
-async def _check_secret(exam: Examination, peers: ServiceClient, service: str, secret: str) -> None:
-    credentials = {"service": service, "secret": secret, "institution": str(PLATFORM)}
+async def _check_secret(exam: Examination, peers: ServiceClient, service: str) -> None:
     try:
         # That accounts is down is a finding of its own.
         with suppress(Unavailable):
-            await peers.send("accounts", "POST", "/internal/tokens", json=credentials)
+            await peers.fetch_certificate()
     except Problem:
         cure = "Give accounts its SHA-256 in JOURNEY_SECRET_DIGESTS, as `journey secrets` does."
         exam.found(service, f"accounts refuses {variable('secret', service)}", cure)

@@ -4,23 +4,16 @@ from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from typing import TypeVar, cast
 from uuid import UUID
 
-from journey_contracts.roles import PeopleRequest
 from journey_files.imports.schemas import ImportRecord, Match, RowChange
 from journey_runtime.http import RequestContext
+from journey_school.people import names_of
 
 Shown = TypeVar("Shown", bound=RowChange | Match)
 Names = Callable[[RequestContext, Collection[UUID]], Awaitable[Mapping[UUID, str]]]
 
 
-async def ask_accounts(ctx: RequestContext, people: Collection[UUID]) -> Mapping[UUID, str]:
-    asked = PeopleRequest(people=tuple(people))
-    return await ctx.runtime.client.ask(
-        ctx.caller.institution, "accounts", "/internal/people/names", dict[UUID, str], body=asked
-    )
-
-
 async def with_students(
-    ctx: RequestContext, changes: Sequence[Shown], look_up: Names = ask_accounts
+    ctx: RequestContext, changes: Sequence[Shown], look_up: Names = names_of
 ) -> list[Shown]:
     students = {change.matched_to for change in changes if change.matched_to}
     names = await look_up(ctx, students) if students else {}

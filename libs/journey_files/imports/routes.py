@@ -7,7 +7,7 @@ from uuid import UUID
 from journey_contracts.base import Model, Name
 from journey_contracts.imports import History
 from journey_files.imports import store
-from journey_files.imports.names import Names, ask_accounts, with_importers, with_students
+from journey_files.imports.names import Names, with_importers, with_students
 from journey_files.imports.schemas import ImportRecord, PastChange, UndoReport
 from journey_files.imports.undo import ImportKind, undo_import
 from journey_runtime import not_found
@@ -22,6 +22,7 @@ from journey_runtime.http import (
     Rule,
     Window,
 )
+from journey_school.people import names_of
 
 Endpoint = TypeVar("Endpoint", bound=Callable[..., Any])
 
@@ -40,7 +41,7 @@ class UndoAsked(Model):
 
 
 def history_routes(
-    history: History, kinds: Sequence[ImportKind], rule: Rule = ADMIN, names: Names = ask_accounts
+    history: History, kinds: Sequence[ImportKind], rule: Rule = ADMIN, names: Names = names_of
 ) -> Routes:
     """`rule` admits everyone whom any of the kinds admits."""
     routes = Routes("imports and exports")

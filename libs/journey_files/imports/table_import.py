@@ -16,7 +16,7 @@ from journey_files.imports import store
 from journey_files.imports.changes import Changes
 from journey_files.imports.consent import MOST_LISTED, Consent, ConsentForm, preview_of
 from journey_files.imports.file_kinds import refuse_another_kind, refuse_unread_kind
-from journey_files.imports.names import Names, ask_accounts, with_students
+from journey_files.imports.names import Names, with_students
 from journey_files.imports.routes import HISTORY_OF
 from journey_files.imports.schemas import ImportReport
 from journey_files.spreadsheets.date_cells import DateOrder
@@ -25,6 +25,7 @@ from journey_files.spreadsheets.tables import Layout, Table, read_table
 from journey_runtime import Problem, Work
 from journey_runtime.failures.problems import Fault
 from journey_runtime.http import RequestContext
+from journey_school.people import names_of
 
 LARGEST_FORM = MAX_SHEET_BYTES + 1024**2
 
@@ -78,7 +79,7 @@ async def run_import(
     options: object = None,
     *,
     course: UUID | None = None,
-    names: Names = ask_accounts,
+    names: Names = names_of,
 ) -> ImportReport:
     """All or nothing: if `take` leaves a fault in the table, what it wrote is rolled back.
 

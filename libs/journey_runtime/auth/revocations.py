@@ -9,28 +9,14 @@ from uuid import UUID
 
 from journey_contracts.roles import Revocations
 from journey_runtime.client import ServiceClient
-from journey_runtime.failures import Unavailable
-from journey_runtime.failures.problems import Problem
 
 REVOCATIONS_PATH = "/internal/revocations"
 # Longer than any token lasts, or any sitting of an exam.
 KEPT_FOR = timedelta(days=2)
 # accounts holds a request this long when it has no news.
 LONGEST_WAIT_SECONDS = 20
-
-_ANSWER_SECONDS = 2
-_RETRY_SECONDS = 0.5
-
-
-async def revocations_after(
-    client: ServiceClient, after: datetime | None, wait: int
-) -> Revocations:
-    """accounts holds the request for up to `wait` seconds while it has none."""
-    query = {"wait": str(wait)} | ({"after": after.isoformat()} if after else {})
-    reply = await client.send(
-        "accounts", "GET", REVOCATIONS_PATH, params=query, timeout=wait + _ANSWER_SECONDS
-    )
-    return Revocations.model_validate_json(reply.content)
+# An accounts that hangs must not be waited for.
+ANSWER_SECONDS = 2
 
 
 class RevocationList:
@@ -41,15 +27,17 @@ class RevocationList:
         self._revoked: dict[UUID, datetime] = {}
         self._newest: datetime | None = None
         self._streams: dict[UUID, set[Callable[[], None]]] = defaultdict(set)
-        self._wanted = asyncio.Event()
-        self._asked = asyncio.Event()
-        self.is_loaded = False
+        self._is_loaded = False
 
     async def is_revoked(self, stamp: UUID) -> bool:
-        """False also if accounts has not answered since this replica started: see `is_loaded`."""
-        self._wanted.set()
-        await self._asked.wait()
+        """Raises Unavailable if accounts has not answered since this replica started."""
+        if not self._is_loaded:
+            await self.fetch(wait=False)
         return stamp in self._revoked
+
+    def after(self, moment: datetime | None) -> Revocations:
+        stamps = [stamp for stamp, at in self._revoked.items() if moment is None or at > moment]
+        return Revocations(stamps=stamps, newest=self._newest)
 
     @contextlib.asynccontextmanager
     async def until_revoked(self, stamp: UUID) -> AsyncIterator[asyncio.Timeout]:
@@ -68,23 +56,19 @@ class RevocationList:
                 if not self._streams[stamp]:
                     del self._streams[stamp]
 
-    async def follow(self) -> None:
-        """A service that no person calls never asks."""
-        await self._wanted.wait()
-        while True:
-            try:
-                await self.fetch(LONGEST_WAIT_SECONDS if self.is_loaded else 0)
-            except (Unavailable, Problem):
-                self._asked.set()
-                await asyncio.sleep(_RETRY_SECONDS)
-            finally:
-                self._asked.set()
-
-    async def fetch(self, wait: int = 0) -> None:
-        news = await revocations_after(self._client, self._newest, wait)
+    async def fetch(self, *, wait: bool) -> None:
+        """With `wait`, accounts holds the request for a while if it has no news."""
+        seconds = LONGEST_WAIT_SECONDS if wait and self._is_loaded else 0
+        query = {"wait": str(seconds)} | (
+            {"after": self._newest.isoformat()} if self._newest else {}
+        )
+        reply = await self._client.send(
+            "accounts", "GET", REVOCATIONS_PATH, params=query, timeout=seconds + ANSWER_SECONDS
+        )
+        news = Revocations.model_validate_json(reply.content)
         if news.newest is not None:
             self._take(news.stamps, news.newest)
-        self.is_loaded = True
+        self._is_loaded = True
 
     def _take(self, stamps: tuple[UUID, ...], newest: datetime) -> None:
         self._newest = newest

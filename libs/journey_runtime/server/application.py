@@ -16,7 +16,9 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from journey_contracts.base import storable
 from journey_contracts.sittings import FRONT_DOOR_PATH
+from journey_runtime.auth.certificates import CERTIFICATES_PATH
 from journey_runtime.auth.revocations import REVOCATIONS_PATH
+from journey_runtime.auth.tokens import JWKS_PATH
 from journey_runtime.failures import Hopeless
 from journey_runtime.failures.problems import (
     NOT_NOW,
@@ -35,7 +37,15 @@ log = logging.getLogger(__name__)
 
 # Where the gateway learns a service's routes.
 DESCRIPTION_PATH = "/internal/openapi.json"
-_NOT_TRACED = ("/healthz", "/readyz", DESCRIPTION_PATH, REVOCATIONS_PATH, FRONT_DOOR_PATH)
+_NOT_TRACED = (
+    "/healthz",
+    "/readyz",
+    DESCRIPTION_PATH,
+    JWKS_PATH,
+    CERTIFICATES_PATH,
+    REVOCATIONS_PATH,
+    FRONT_DOOR_PATH,
+)
 
 
 def build_application(runtime: Replica) -> FastAPI:

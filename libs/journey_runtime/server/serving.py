@@ -87,7 +87,10 @@ async def serve(runtime: Replica) -> None:
         try:
             if runtime.telemetry.exporting:
                 group.create_task(supervise(partial(report_backlogs, runtime)))
-            group.create_task(supervise(runtime.tokens.revocations.follow))
+            if runtime.service.routes:
+                group.create_task(supervise(runtime.tokens.follow))
+            if runtime.service.calls:
+                group.create_task(supervise(runtime.client.renew_certificate))
             await retry_transient(runtime.open)
             for task in _background_tasks(runtime):
                 group.create_task(supervise(task))

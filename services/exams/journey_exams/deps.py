@@ -4,7 +4,6 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
-from journey_exams.access.following import Accounts, open_accounts
 from journey_exams.outages.heartbeat import Heartbeat, open_heartbeat
 from journey_exams.settings import ExamsSettings
 
@@ -13,10 +12,9 @@ from journey_exams.settings import ExamsSettings
 class Deps:
     settings: ExamsSettings
     heartbeat: Heartbeat
-    accounts: Accounts
 
 
 @asynccontextmanager
 async def open_deps(settings: ExamsSettings) -> AsyncIterator[Deps]:
-    async with open_heartbeat(settings) as heartbeat, open_accounts(settings) as accounts:
-        yield Deps(settings, heartbeat, accounts)
+    async with open_heartbeat(settings) as heartbeat:
+        yield Deps(settings, heartbeat)

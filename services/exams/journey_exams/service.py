@@ -2,7 +2,7 @@ from pathlib import Path
 
 from journey_contracts.courses import CourseChanged
 from journey_exams import copies, privacy
-from journey_exams.access import following
+from journey_exams.access.tasks import store_keys_and_revocations
 from journey_exams.assembly import routes as assembly
 from journey_exams.deps import open_deps
 from journey_exams.outages import heartbeat
@@ -20,7 +20,7 @@ service = Service(
     settings=ExamsSettings,
     deps=open_deps,
     read_models=[CourseChanged],
-    tasks=[heartbeat.keep_beating, following.follow_accounts],
+    tasks=[heartbeat.keep_beating, store_keys_and_revocations],
     consumes=[
         on_passages_released,
         copies.on_students_changed,

@@ -1,6 +1,5 @@
 import hmac
 from typing import Any
-from uuid import UUID
 
 from pydantic import Field, SecretStr
 
@@ -18,6 +17,7 @@ from journey_accounts.signing_in.sessions import (
 from journey_contracts.base import PLATFORM, Model, Name
 from journey_contracts.roles import Role
 from journey_runtime import Runtime
+from journey_runtime.auth.certificates import CERTIFICATES_PATH, Certificate, PublicKey
 from journey_runtime.auth.tokens import JWKS_PATH, Caller, unauthorized
 from journey_runtime.http import ANYONE, Context, Routes
 
@@ -37,10 +37,10 @@ class OperatorSignIn(Model):
     secret: SecretStr
 
 
-class ServiceSignIn(Model):
+class CertificateRequest(Model):
     service: Name
     secret: SecretStr
-    institution: UUID
+    public_key: PublicKey
 
 
 @routes.post("/v1/tokens", ANYONE)
@@ -79,11 +79,10 @@ async def sign_in_as_operator(body: OperatorSignIn, ctx: Context) -> Token:
     return token_for(ctx.runtime, Caller(sub=OPERATOR, institution=PLATFORM, role=Role.SUPER_ADMIN))
 
 
-@routes.post("/internal/tokens", ANYONE, public=False)
-async def sign_in_as_service(body: ServiceSignIn, ctx: Context) -> Token:
+@routes.post(CERTIFICATES_PATH, ANYONE, public=False)
+async def certify_service(body: CertificateRequest, ctx: Context) -> Certificate:
     _check_secret(ctx.runtime, body.service, body.secret)
-    caller = Caller(sub=f"service:{body.service}", institution=body.institution, role=Role.SERVICE)
-    return token_for(ctx.runtime, caller)
+    return ctx.deps.signer.certify(body.service, body.public_key)
 
 
 @routes.get(JWKS_PATH, ANYONE)

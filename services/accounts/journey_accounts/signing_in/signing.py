@@ -1,7 +1,6 @@
 """Signs tokens. The key is derived from a setting, so every replica has the same one."""
 
 import hashlib
-import time
 from base64 import urlsafe_b64encode
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -9,11 +8,18 @@ from typing import Any
 
 from cryptography.fernet import Fernet
 from cryptography.hazmat.primitives.asymmetric import ec
-from joserfc import jwt
 from joserfc.jwk import ECKey
 
 from journey_accounts.settings import AccountsSettings
-from journey_runtime.auth.tokens import ALGORITHM, AUDIENCE, ISSUER, Caller
+from journey_runtime.auth.certificates import (
+    ALGORITHM,
+    CERTIFICATE_AUDIENCE,
+    RENEWAL_SECONDS,
+    Certificate,
+    PublicKey,
+    sign_claims,
+)
+from journey_runtime.auth.tokens import Caller
 
 
 class Signer:
@@ -28,10 +34,14 @@ class Signer:
         self.seal = Fernet(urlsafe_b64encode(hashlib.sha256(f"seal/{seed}".encode()).digest()))
 
     def sign(self, caller: Caller) -> str:
-        now = int(time.time())
-        claims = {"iss": ISSUER, "aud": AUDIENCE, "iat": now, "exp": now + self.lifetime}
-        header = {"alg": ALGORITHM, "kid": self._key.kid}
-        return jwt.encode(header, claims | caller.model_dump(mode="json"), self._key)
+        return sign_claims(caller.model_dump(mode="json"), self._key, self.lifetime)
+
+    def certify(self, service: str, key: PublicKey) -> Certificate:
+        """Even one that is due for renewal outlasts every person's token."""
+        seconds = self.lifetime + 2 * RENEWAL_SECONDS
+        claims = {"sub": f"service:{service}", "cnf": {"jwk": dict(key)}}
+        signed = sign_claims(claims, self._key, seconds, CERTIFICATE_AUDIENCE)
+        return Certificate(certificate=signed, expires_in=seconds)
 
     def public_keys(self) -> dict[str, Any]:
         return {"keys": [self._key.as_dict(private=False)]}

@@ -15,9 +15,9 @@ from joserfc.errors import JoseError
 from journey_contracts.roles import Role
 from journey_exams.access import store
 from journey_runtime import Runtime, Unavailable, not_found
+from journey_runtime.auth.certificates import LEEWAY_SECONDS
 from journey_runtime.auth.revocations import KEPT_FOR
 from journey_runtime.auth.tokens import (
-    LEEWAY_SECONDS,
     Caller,
     TokenChecker,
     TokenLapsed,
@@ -32,14 +32,12 @@ _AFTER_THE_END = timedelta(hours=1)
 
 
 async def _identify(request: Request, token: str) -> Caller:
-    runtime: Runtime = request.app.state.runtime
     tokens: TokenChecker = request.app.state.runtime.tokens
-    accounts = runtime.deps.accounts
-    if not accounts.is_down:
+    if not tokens.accounts_is_down:
         try:
             return await tokens.caller(token)
         except TokenLapsed:
-            if await accounts.answers(runtime):
+            if await tokens.accounts_answers():
                 raise
         except Unavailable:
             pass
