@@ -7,9 +7,6 @@ from pydantic import Field
 
 from journey_contracts.base import Model, StateEvent
 from journey_contracts.concepts import ConceptType
-from journey_contracts.documents import Excerpt
-
-MOST_CONCEPTS_ASKED = 200
 
 
 class GroundingStatus(StrEnum):
@@ -52,6 +49,10 @@ class ConceptGrounded(StateEvent):
     term: StandardTerm | None = None
     wanted: bool = True
     """False once the concept is merged or gone, or is neither confirmed nor sure."""
+    definition: str = ""
+    """The term's, where a vocabulary gives one."""
+    parents: tuple[str, ...] = ()
+    """The names of what the term is filed under."""
 
     @property
     def key(self) -> str:
@@ -69,45 +70,6 @@ class Relation(Model):
     """From co-occurrence in the literature or from a drug's label. It never makes an answer key."""
 
 
-class ConceptRelated(StateEvent):
-    """All that Hetionet says of a concept, in brief."""
-
-    event_type = "journey.concept.related.v1"
-    senders = ("hetionet-importer",)
-
-    concept: UUID
-    version: int = Field(ge=1)
-    relations: tuple[Relation, ...]
-
-    @property
-    def key(self) -> str:
-        return str(self.concept)
-
-
-class ConceptsRequest(Model):
-    concepts: tuple[UUID, ...] = Field(max_length=MOST_CONCEPTS_ASKED)
-
-
-class ConceptEvidence(Model):
-    """What extract knows of how a concept is taught."""
-
-    concept: UUID
-    courses: tuple[UUID, ...]
-    """That of its best passage first."""
-    confirmed: bool
-    """A person has confirmed a passage, or has added the concept."""
-    confidence: float
-    definition: str
-    """Only one that a person has written, or that is from a confirmed passage."""
-    excerpts: tuple[Excerpt, ...]
-    """The best few, from the first of its courses."""
-
-
-class ConceptBrief(Model):
-    concept: UUID
-    text: str
-
-
 class PathPurpose(StrEnum):
     MECHANISM = "mechanism"
     SIDE_EFFECTS = "side_effects"
@@ -123,3 +85,20 @@ class ConceptPath(Model):
     end: str
     """The name of what it leads to. For an alternative, that is the other drug."""
     weak: bool
+
+
+class ConceptRelated(StateEvent):
+    """All that Hetionet says of a concept, in brief."""
+
+    event_type = "journey.concept.related.v1"
+    senders = ("hetionet-importer",)
+
+    concept: UUID
+    version: int = Field(ge=1)
+    relations: tuple[Relation, ...]
+    paths: tuple[ConceptPath, ...] = ()
+    """Its best few metapaths for each purpose."""
+
+    @property
+    def key(self) -> str:
+        return str(self.concept)

@@ -14,10 +14,10 @@ import psutil
 from journey_contracts.base import derived_id
 from journey_contracts.standard_terms import ConceptGrounded, StandardTerm
 from journey_graph.layout import lay_out
-from journey_hetionet_importer.importing.share import Share
 from journey_hetionet_importer.network.files import read_network
 from journey_hetionet_importer.network.matching import code_of
-from journey_hetionet_importer.schema import METAEDGE
+from journey_hetionet_importer.network.metagraph import METAEDGE
+from journey_hetionet_importer.school_graph.patches import SchoolSubgraph
 from journey_hetionet_importer.settings import HetionetSettings
 from journey_runtime.registry import service_names
 from journey_runtime.terminal import note
@@ -186,7 +186,9 @@ def _full(system, network):
 
 def _raw_rate(system, network):
     """The same edges with the same properties, and the time of their queries alone."""
-    share = Share(uuid4(), network, {}, HetionetSettings.model_construct(hetionet_scope="full"))
+    share = SchoolSubgraph(
+        uuid4(), network, {}, HetionetSettings.model_construct(hetionet_scope="full")
+    )
     blocks = [name for name in share.digests() if name.startswith("edges")][::_FLOOR_STEP]
     school, seconds, count, batches = str(uuid4()), 0, 0, {}
     for name in blocks:

@@ -11,14 +11,14 @@ from journey_contracts.graph import BulkPatchIssued
 from journey_contracts.standard_terms import PathPurpose
 from journey_files.text.large_files import UnreadableText
 from journey_graph_writer.authority import check
-from journey_hetionet_importer.importing.neighbourhood import UNREACHED, neighbourhood
-from journey_hetionet_importer.importing.share import Share
-from journey_hetionet_importer.metapaths import best_walks
+from journey_hetionet_importer.metapaths.schemas import as_text, metapath_of
+from journey_hetionet_importer.metapaths.walks import best_walks
 from journey_hetionet_importer.network.files import read_network
 from journey_hetionet_importer.network.matching import CrossReferences, GroundedConcept
+from journey_hetionet_importer.network.metagraph import CLINICAL, METAEDGE, METAEDGES
 from journey_hetionet_importer.network.network import Network
-from journey_hetionet_importer.paths import as_text, described
-from journey_hetionet_importer.schema import CLINICAL, METAEDGE, METAEDGES
+from journey_hetionet_importer.school_graph.neighbourhood import UNREACHED, neighbourhood
+from journey_hetionet_importer.school_graph.patches import SchoolSubgraph
 from journey_hetionet_importer.settings import HetionetSettings
 from journey_terminology.starter import starter_vocabulary
 from tests.hetionet_importer.sample import NODES, write_sample
@@ -53,7 +53,7 @@ def network(tmp_path_factory):
 
 def share_of(network, concepts, **options):
     references = CrossReferences(network.entities, [False] * len(NODES))
-    return Share(EDITION, network, references.claims(concepts), configured(**options))
+    return SchoolSubgraph(EDITION, network, references.match(concepts), configured(**options))
 
 
 def graph(share):
@@ -105,7 +105,7 @@ def test_a_blocks_digest_changes_just_when_its_patch_does(network, before, after
 
 def test_an_alternative_treats_the_same_disease_by_a_known_other_target(network):
     walks = best_walks(network, [network.places[NODES["digoxin"]]], 5)
-    paths = [described(network, walk, {}) for walk in walks]
+    paths = [metapath_of(network, walk, {}) for walk in walks]
     by_purpose = {it: [path.sentence for path in paths if path.purpose == it] for it in PathPurpose}
     assert by_purpose["alternatives"] == [
         "digoxin treats hypertension; other drug treats hypertension; other drug binds ACE"

@@ -1,9 +1,9 @@
 import pytest
 
 from journey_contracts.concepts import ConceptType
-from journey_contracts.standard_terms import Relation
-from journey_lod_enricher.brief import LONGEST, brief_of
+from journey_contracts.standard_terms import ConceptGrounded, Relation
 from journey_lod_enricher.lookup.grounding import ground
+from journey_school.concept_briefs import LONGEST, concept_brief
 
 
 @pytest.mark.parametrize(
@@ -56,7 +56,8 @@ async def test_a_brief_keeps_to_its_length_and_marks_what_is_weak(terminology):
     names = tuple(f"A long name of something, number {n}" for n in range(6))
     weak = Relation(phrase="has on its label", names=names, total=263, weak=True)
     firm = Relation(phrase="treats", names=names, total=6, weak=False)
-    brief = brief_of("Lisinopril", "It lowers blood pressure. " * 40, term, [weak, firm])
+    grounding = ConceptGrounded.model_construct(definition=term.definition, parents=term.parents)
+    brief = concept_brief("Lisinopril", "It lowers blood pressure. " * 40, grounding, [weak, firm])
     assert LONGEST * 0.75 < len(brief) <= LONGEST
     first, parents, treats, label = brief.splitlines()
     assert first.endswith("pressure.")

@@ -28,13 +28,15 @@ def load(source: str = PUBLISHER, /, *, json: AsJson = False) -> None:
     Hetionet's compounds and side effects may not be used commercially.
     JOURNEY_HETIONET_COMMERCIAL leaves them out.
     """
-    with _as_super_admin() as api, TemporaryDirectory() as scratch, ExitStack() as held:
+    with _as_super_admin() as api, TemporaryDirectory() as scratch, ExitStack() as opened:
         if source.lower().startswith(("http://", "https://")):
             paths = {part: _download(source, name, Path(scratch)) for part, name in _FILES.items()}
         else:
             paths = {part: _find(Path(source).expanduser(), part) for part in _FILES}
         note("Reading the files and building the cross-references")
-        files = {part: (part, held.enter_context(path.open("rb"))) for part, path in paths.items()}
+        files = {
+            part: (part, opened.enter_context(path.open("rb"))) for part, path in paths.items()
+        }
         loaded = api.send("PUT", "/v1/hetionet", files=files)
     note("Each school's import follows by itself. `journey hetionet-importer status` shows yours.")
     _show(loaded, json)
@@ -72,7 +74,9 @@ def _find(folder: Path, part: str) -> Path:
         raise CommandFailed(f"{folder} is no folder.", CommandFailed.BAD_INPUT)
     names = {path: path.name.lower() for path in sorted(folder.iterdir()) if path.is_file()}
     official = [path for path, name in names.items() if name == _FILES[part]]
-    found = official or [it for it, name in names.items() if part in name and "meta" not in name]
+    found = official or [
+        path for path, name in names.items() if part in name and "meta" not in name
+    ]
     if len(found) != 1:
         message = f'{folder} must hold {_FILES[part]}, or one file with "{part}" in its name.'
         raise CommandFailed(message, CommandFailed.BAD_INPUT)
@@ -80,7 +84,8 @@ def _find(folder: Path, part: str) -> Path:
 
 
 def _download(base: str, name: str, folder: Path) -> Path:
-    url, path = f"{base.rstrip('/')}/{name}", folder / name
+    url = f"{base.rstrip('/')}/{name}"
+    path = folder / name
     try:
         is_far = httpx2.URL(url).host not in ("127.0.0.1", "localhost")
         with (

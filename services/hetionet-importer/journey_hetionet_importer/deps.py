@@ -4,7 +4,6 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
-from journey_hetionet_importer.network.held import Memory, open_memory
 from journey_hetionet_importer.settings import HetionetSettings
 from journey_terminology.shared import open_vocabulary
 from journey_terminology.vocabulary import Vocabulary
@@ -14,10 +13,10 @@ from journey_terminology.vocabulary import Vocabulary
 class Deps:
     settings: HetionetSettings
     vocabulary: Vocabulary
-    memory: Memory
+    networks: NetworkCache
 
 
 @asynccontextmanager
 async def open_deps(settings: HetionetSettings) -> AsyncIterator[Deps]:
-    async with open_vocabulary(settings) as vocabulary, open_memory(settings) as memory:
-        yield Deps(settings, vocabulary, memory)
+    async with open_vocabulary(settings) as vocabulary:
+        yield Deps(settings, vocabulary, NetworkCache(settings.hetionet_commercial))

@@ -2,7 +2,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
 
-from journey_hetionet_importer.schema import CLINICAL, METAEDGE
+from journey_hetionet_importer.network.metagraph import CLINICAL, METAEDGE
 from journey_runtime.settings import CommaSeparated, Settings
 
 

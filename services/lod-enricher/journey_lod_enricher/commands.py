@@ -14,11 +14,15 @@ from journey_contracts.concepts import ConceptType
 from journey_files.text.large_files import UnreadableText
 from journey_lod_enricher.formats.detection import Format, format_of
 from journey_lod_enricher.lookup.grounding import LONGEST_NAME, Grounding, ground
-from journey_lod_enricher.lookup.terminology import Terminology
 from journey_lod_enricher.settings import SourceSettings
-from journey_lod_enricher.sources.loaded import SUFFIX, LoadedFile, compile_records, loaded_paths
-from journey_lod_enricher.sources.starter import Starter
-from journey_lod_enricher.sources.umls import Umls, UmlsClient
+from journey_lod_enricher.sources.file_store import (
+    SUFFIX,
+    LoadedFile,
+    compile_records,
+    loaded_paths,
+)
+from journey_lod_enricher.sources.installed import open_terminology
+from journey_lod_enricher.sources.umls import open_umls
 from journey_runtime import Unavailable
 from journey_runtime.settings import load_settings
 from journey_runtime.terminal import AsJson, note, print_json, print_table, progress_bars, show
@@ -46,19 +50,19 @@ def lookup(
         What kind of thing the terms are, if you know.
     """
     terms = [term, *more]
-    if not all(0 < len(each.strip()) <= LONGEST_NAME for each in terms):
+    if not all(0 < len(name.strip()) <= LONGEST_NAME for name in terms):
         raise CommandFailed(f"A term has 1 to {LONGEST_NAME} characters.", CommandFailed.BAD_INPUT)
     try:
         found = list(zip(terms, asyncio.run(_look_up(terms, type, context)), strict=True))
     except Unavailable as outage:
         raise CommandFailed(f"Nothing was looked up: {outage}.") from None
     if json:
-        print_json([_as_json(*each) for each in found])
+        print_json([_as_json(*pair) for pair in found])
         return
     for name, grounding in found:
         show(f"{name}: {grounding.status}. {grounding.reason}", style="bold")
-        for each in [grounding.term] if grounding.term else grounding.candidates:
-            show(f"  {each.name}: {', '.join(each.codes)}")
+        for candidate in [grounding.term] if grounding.term else grounding.candidates:
+            show(f"  {candidate.name}: {', '.join(candidate.codes)}")
 
 
 @app.command
@@ -68,7 +72,8 @@ def load(path: Path, /, *more: Path, json: AsJson = False) -> None:
     It reads OBO, MeSH XML, UMLS's MRCONSO.RRF, the DrugBank vocabulary, and the identifier tables
     of DrugCentral and SIDER, with or without gzip.
     """
-    folder, loaded = _settings().folder, []
+    folder = _settings().folder
+    loaded = []
     for file, known in list(_recognised([path, *more])):
         with progress_bars() as bars:
             records = bars.track(known.read(file), description=f"Reading {known.name}")
@@ -97,7 +102,8 @@ def unload(name: str, /) -> None:
 @app.command
 def sources(*, json: AsJson = False) -> None:
     """List the files that are loaded."""
-    settings, rows = _settings(), []
+    settings = _settings()
+    rows = []
     for path in loaded_paths(settings.folder):
         with closing(LoadedFile(path)) as file:
             rows.append({"file": file.name, "format": file.format, "terms": file.records})
@@ -139,15 +145,10 @@ def _recognised(paths: Sequence[Path]) -> Iterator[tuple[Path, Format]]:
 
 async def _look_up(terms: Sequence[str], type: ConceptType, context: str) -> list[Grounding]:
     settings = _settings()
-    starter = Starter(starter_vocabulary(note))
-    loaded = [LoadedFile(path) for path in loaded_paths(settings.folder)]
-    client = UmlsClient(settings) if settings.umls_api_key else None
-    terminology = Terminology(starter, loaded, Umls(client.fetch) if client else None)
-    try:
-        return [await ground(terminology, term, type, context) for term in terms]
-    finally:
-        if client:
-            await client.close()
+    vocabulary = starter_vocabulary(note)
+    async with open_umls(settings) as umls:
+        with open_terminology(vocabulary, settings.folder, umls.fetch if umls else None) as sources:
+            return [await ground(sources, term, type, context) for term in terms]
 
 
 def _as_json(term: str, grounding: Grounding) -> dict[str, Any]:
@@ -160,6 +161,7 @@ def _as_json(term: str, grounding: Grounding) -> dict[str, Any]:
         "other_ids": found.other_ids if found else {},
         "reason": grounding.reason,
         "candidates": [
-            each.model_dump(include={"id", "name", "kind", "ids"}) for each in grounding.candidates
+            candidate.model_dump(include={"id", "name", "kind", "ids"})
+            for candidate in grounding.candidates
         ],
     }

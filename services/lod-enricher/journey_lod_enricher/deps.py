@@ -1,12 +1,16 @@
 """The settings and clients that this service's handlers, jobs and routes are given."""
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AbstractContextManager, asynccontextmanager
 from dataclasses import dataclass
+from functools import partial
 
+from journey_lod_enricher.lookup.terminology import Terminology
 from journey_lod_enricher.settings import LodSettings
-from journey_lod_enricher.sources.installed import umls_if_keyed
-from journey_lod_enricher.sources.umls import UmlsClient
+from journey_lod_enricher.sources.installed import open_terminology
+from journey_lod_enricher.sources.umls import UmlsClient, open_umls
+from journey_lod_enricher.sources.umls_store import fetch_cached
+from journey_runtime import Runtime
 from journey_terminology.shared import open_vocabulary
 from journey_terminology.vocabulary import Vocabulary
 
@@ -17,8 +21,13 @@ class Deps:
     vocabulary: Vocabulary
     umls: UmlsClient | None
 
+    def terminology(self, runtime: Runtime) -> AbstractContextManager[Terminology]:
+        """It is opened for each use, since an operator may load a file at any time."""
+        fetch = partial(fetch_cached, runtime, self.umls) if self.umls else None
+        return open_terminology(self.vocabulary, self.settings.folder, fetch)
+
 
 @asynccontextmanager
 async def open_deps(settings: LodSettings) -> AsyncIterator[Deps]:
-    async with open_vocabulary(settings) as vocabulary, umls_if_keyed(settings) as umls:
+    async with open_vocabulary(settings) as vocabulary, open_umls(settings) as umls:
         yield Deps(settings, vocabulary, umls)

@@ -1,10 +1,10 @@
 from pathlib import Path
 
-from journey_lod_enricher.concepts import handlers
-from journey_lod_enricher.concepts.decisions import on_tasks_decided
-from journey_lod_enricher.concepts.looking_up import ground_concepts, watch_sources
+from journey_contracts.concepts import ConceptTeachingChanged
+from journey_contracts.standard_terms import ConceptRelated
+from journey_lod_enricher.concepts import handlers, jobs
+from journey_lod_enricher.concepts.routes import routes
 from journey_lod_enricher.deps import open_deps
-from journey_lod_enricher.routes import routes
 from journey_lod_enricher.settings import LodSettings
 from journey_runtime import Service
 from journey_runtime.read_models import published_state
@@ -15,16 +15,15 @@ service = Service(
     migrations=Path(__file__).parent / "migrations",
     settings=LodSettings,
     deps=open_deps,
+    read_models=[ConceptTeachingChanged, ConceptRelated],
     consumes=[
         handlers.on_concepts_changed,
-        handlers.on_chunks_linked,
-        handlers.on_concepts_related,
-        on_tasks_decided,
+        handlers.on_teaching_changed,
+        handlers.on_tasks_decided,
     ],
-    jobs=[ground_concepts],
+    jobs=[jobs.ground_concepts, jobs.announce_groundings],
     routes=[routes],
-    tasks=[watch_sources],
-    undeclared_calls=["extract"],
+    tasks=[jobs.watch_sources],
     republish=published_state,
     download=starter_vocabulary,
 )

@@ -11,13 +11,15 @@ import numpy
 from journey_contracts.base import storable
 from journey_files.text.large_files import UnreadableText, first_lines, read_columns
 from journey_hetionet_importer.network.matching import code_of
+from journey_hetionet_importer.network.metagraph import KIND, METAEDGES, METANODES
 from journey_hetionet_importer.network.network import Entities, Network
-from journey_hetionet_importer.schema import KIND, METAEDGES, METANODES
 from journey_terminology.names import fold
 from journey_terminology.vocabulary import Vocabulary
 
-MOST_ENTITIES, MOST_EDGES = 200_000, 5_000_000
-_LONGEST_ID, _LONGEST_NAME = 100, 255
+MOST_ENTITIES = 200_000
+MOST_EDGES = 5_000_000
+_LONGEST_ID = 100
+_LONGEST_NAME = 255
 _KINDS = {name.casefold(): number for name, number in KIND.items()}
 _METAEDGES = {metaedge.code.casefold(): number for number, metaedge in enumerate(METAEDGES)}
 
@@ -28,7 +30,7 @@ def read_network(nodes: Path, edges: Path, vocabulary: Vocabulary) -> Network:
     with _reading(edges, "edges"):
         rows = numpy.unique(numpy.frombuffer(_edges(edges, ids, kinds), numpy.int64))
     columns = numpy.unravel_index(rows, (len(METAEDGES), len(ids), len(ids)))
-    coded = [vocabulary.coded(code) if (code := code_of(it)) else None for it in ids]
+    coded = [vocabulary.coded(code) if (code := code_of(entity)) else None for entity in ids]
     entities = Entities(
         loaded_on=datetime.datetime.now(datetime.UTC).date(),
         ids=ids,
@@ -68,17 +70,19 @@ def _nodes(path: Path) -> tuple[list[str], list[str], list[int]]:
     if not nodes:
         raise UnreadableText("It has a header and no rows.")
     ids = sorted(nodes)
-    return ids, [nodes[each][0] for each in ids], [nodes[each][1] for each in ids]
+    return ids, [nodes[entity][0] for entity in ids], [nodes[entity][1] for entity in ids]
 
 
 def _edges(path: Path, ids: Sequence[str], kinds: Sequence[int]) -> "array[int]":
     """Each as one number, which sorts by metaedge, source and target."""
-    places, size = {entity: place for place, entity in enumerate(ids)}, len(ids)
+    places = {entity: place for place, entity in enumerate(ids)}
+    size = len(ids)
     ends = [(KIND[metaedge.source], KIND[metaedge.target]) for metaedge in METAEDGES]
     edges = array("q")
     for line, (start, code, end) in read_columns(path, "source", "metaedge", "target"):
         metaedge = _METAEDGES.get(code.casefold())
-        source, target = places.get(start), places.get(end)
+        source = places.get(start)
+        target = places.get(end)
         if metaedge is None:
             raise UnreadableText(f'Line {line} has the unknown metaedge "{code[:20]}".')
         if source is None or target is None:

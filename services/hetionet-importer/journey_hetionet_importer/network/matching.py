@@ -8,8 +8,8 @@ from uuid import UUID
 
 from journey_contracts.base import Model
 from journey_contracts.concepts import ConceptType
+from journey_hetionet_importer.network.metagraph import KIND, METANODES
 from journey_hetionet_importer.network.network import Entities
-from journey_hetionet_importer.schema import KIND, METANODES
 from journey_terminology.codes import code_in
 from journey_terminology.names import fold, is_abbreviation
 
@@ -22,7 +22,7 @@ _ALIKE = (
 )
 
 
-class Way(StrEnum):
+class MatchKind(StrEnum):
     """The surest first."""
 
     DIRECT = "direct"
@@ -40,9 +40,9 @@ class GroundedConcept(Model):
     by_name: bool
 
 
-class Claim(NamedTuple):
+class EntityMatch(NamedTuple):
     concept: UUID
-    way: Way
+    kind: MatchKind
 
 
 def code_of(entity: str) -> str | None:
@@ -58,7 +58,8 @@ class CrossReferences:
         self._by_term: dict[str, list[int]] = defaultdict(list)
         self._by_name: dict[str, list[int]] = defaultdict(list)
         for place, is_left_out in enumerate(left_out):
-            name, is_gene = entities.names[place], self._types[place] is ConceptType.GENE
+            name = entities.names[place]
+            is_gene = self._types[place] is ConceptType.GENE
             keys = (
                 (self._by_code, code_of(entities.ids[place])),
                 (self._by_term, entities.terms[place]),
@@ -69,21 +70,24 @@ class CrossReferences:
                 if key and not is_left_out:
                     table[key].append(place)
 
-    def claims(self, concepts: Iterable[GroundedConcept]) -> dict[int, Claim]:
+    def match(self, concepts: Iterable[GroundedConcept]) -> dict[int, EntityMatch]:
         """By entity. Until two concepts of one entity are merged, the surer match has it."""
-        found = [(it, Claim(each.id, way)) for each in concepts for it, way in self._matches(each)]
-        found.sort(key=lambda pair: (list(Way).index(pair[1].way), pair[1].concept), reverse=True)
-        return dict(found)
+        matches = [
+            (list(MatchKind).index(kind), EntityMatch(concept.id, kind), entity)
+            for concept in concepts
+            for entity, kind in self._candidates(concept)
+        ]
+        return {entity: match for _, match, entity in sorted(matches, reverse=True)}
 
-    def _matches(self, concept: GroundedConcept) -> Iterator[tuple[int, Way]]:
+    def _candidates(self, concept: GroundedConcept) -> Iterator[tuple[int, MatchKind]]:
         term = concept.term or ""
         for code in concept.codes:
-            way = Way.DIRECT if code == term else Way.CROSS_REFERENCE
-            yield from ((entity, way) for entity in self._by_code.get(code, ()))
-        yield from ((entity, Way.CROSS_REFERENCE) for entity in self._by_term.get(term, ()))
+            kind = MatchKind.DIRECT if code == term else MatchKind.CROSS_REFERENCE
+            yield from ((entity, kind) for entity in self._by_code.get(code, ()))
+        yield from ((entity, MatchKind.CROSS_REFERENCE) for entity in self._by_term.get(term, ()))
         for key in (term, fold(concept.name)) if concept.by_name else ():
             for entity in self._by_name.get(key, ()):
                 pair = {concept.type, self._types[entity]}
                 is_untyped = concept.type is ConceptType.OTHER and key == term
                 if is_untyped or len(pair) == 1 or any(pair <= alike for alike in _ALIKE):
-                    yield entity, Way.STRING
+                    yield entity, MatchKind.STRING

@@ -10,7 +10,7 @@ import numpy
 from numpy.typing import NDArray
 
 from journey_contracts.base import Model
-from journey_hetionet_importer.schema import METAEDGE, METAEDGES, METANODES
+from journey_hetionet_importer.network.metagraph import METAEDGE, METAEDGES, METANODES
 
 Numbers = NDArray[numpy.int32]
 Mask = NDArray[numpy.bool_]
@@ -38,7 +38,8 @@ class Network:
     targets: Numbers
 
     def pack(self) -> bytes:
-        packed, text = io.BytesIO(), self.entities.model_dump_json().encode()
+        packed = io.BytesIO()
+        text = self.entities.model_dump_json().encode()
         edges = numpy.stack([self.metaedges, self.sources, self.targets])
         numpy.savez_compressed(packed, entities=numpy.frombuffer(text, numpy.uint8), edges=edges)
         return packed.getvalue()
@@ -50,8 +51,8 @@ class Network:
 
     def without_non_commercial(self) -> Self:
         """Those entities keep their places, and lose their edges."""
-        kept = ~self.non_commercial[self.sources] & ~self.non_commercial[self.targets]
-        arrays = (each[kept] for each in (self.metaedges, self.sources, self.targets))
+        is_kept = ~self.non_commercial[self.sources] & ~self.non_commercial[self.targets]
+        arrays = (column[is_kept] for column in (self.metaedges, self.sources, self.targets))
         return type(self)(self.entities, *arrays)
 
     @cached_property
@@ -68,7 +69,8 @@ class Network:
         return list(self.targets[span][first:end].tolist())
 
     def sources_of(self, entity: int, metaedge: str) -> list[int]:
-        span, (targets, sources) = self._spans[METAEDGE[metaedge]], self._by_target
+        span = self._spans[METAEDGE[metaedge]]
+        (targets, sources) = self._by_target
         first, end = targets[span].searchsorted(numpy.array([entity, entity + 1], numpy.int32))
         return list(sources[span][first:end].tolist())
 
@@ -104,5 +106,5 @@ class Network:
     @cached_property
     def _degrees(self) -> Numbers:
         size = len(self.entities.ids)
-        ends = (numpy.concatenate([self.sources[it], self.targets[it]]) for it in self._spans)
-        return numpy.array([numpy.bincount(each, minlength=size) for each in ends], numpy.int32)
+        ends = (numpy.concatenate([self.sources[span], self.targets[span]]) for span in self._spans)
+        return numpy.array([numpy.bincount(places, minlength=size) for places in ends], numpy.int32)

@@ -9,14 +9,17 @@ from journey_lod_enricher.lookup.terminology import DescribedTerm
 
 
 class Stated(Model):
+    """A person's choice of term, which outlives every look-up."""
+
     term: DescribedTerm | None
     """Null says that no term fits."""
     by: UUID
     in_queue: bool = False
+    """It was chosen in a review task, which stays open to an undo."""
 
 
 class Looked(Grounding):
-    """With what a person needs in order to choose."""
+    """The result of a look-up, with what a person needs in order to choose."""
 
     course: UUID
     excerpts: tuple[Excerpt, ...] = ()
@@ -28,16 +31,20 @@ class Concept(Model):
     aliases: tuple[str, ...]
     type: ConceptType
     stands: bool
+    """False once it is merged or gone."""
     changes: int
     looked_up: int
+    """It is due for a look-up while this differs from `changes`."""
     grounding: Looked | None
     stated: Stated | None
 
     @property
-    def standing(self) -> Grounding | None:
-        """None for a concept that should have no term."""
-        if not self.stands or self.stated is None:
-            return self.grounding if self.stands else None
+    def current_grounding(self) -> Grounding | None:
+        """A person's choice, or else the look-up's. None for a concept that should have no term."""
+        if not self.stands:
+            return None
+        if self.stated is None:
+            return self.grounding
         term = self.stated.term
         return Grounding(
             status=GroundingStatus.VERIFIED if term else GroundingStatus.UNMAPPABLE,

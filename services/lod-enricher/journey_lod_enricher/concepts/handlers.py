@@ -1,49 +1,62 @@
-from journey_contracts.concepts import ChunkLinked, ConceptChanged
-from journey_contracts.standard_terms import ConceptRelated
+from journey_contracts.concepts import ConceptChanged, ConceptTeachingChanged
+from journey_contracts.reviews import Outcome, TaskDecided, Verdict
 from journey_lod_enricher.concepts import store
+from journey_lod_enricher.concepts.concept import Concept, Stated
+from journey_lod_enricher.concepts.jobs import is_sure, queue_grounding
+from journey_lod_enricher.concepts.publish import (
+    OWNER,
+    grounding_patch,
+    publish_groundings,
+    tasks_of,
+)
+from journey_lod_enricher.deps import Deps
 from journey_runtime import Work
 
 
 async def on_concepts_changed(changes: list[ConceptChanged], work: Work) -> None:
     await store.lock_concepts(work)
-    await work.db.execute(
-        """
-        INSERT INTO concepts AS kept (id, version, name, aliases, type, stands)
-        SELECT DISTINCT ON (id) id, version, name, aliases, type, stands
-        FROM jsonb_populate_recordset(NULL::concepts, $1) ORDER BY id, version DESC
-        ON CONFLICT (institution, id) DO UPDATE
-        SET version = excluded.version, name = excluded.name, aliases = excluded.aliases,
-            type = excluded.type, stands = excluded.stands, changes = kept.changes + 1
-        WHERE kept.version < excluded.version
-        """,
-        [
-            {"id": each.concept, "stands": not (each.gone or each.merged_into), **dict(each)}
-            for each in changes
-        ],
-    )
-    await store.want_grounding(work)
+    await store.save_changes(work, changes)
+    await queue_grounding(work)
 
 
-async def on_chunks_linked(chunks: list[ChunkLinked], work: Work) -> None:
-    """A link may make a concept sure, or bring the context that settles its meaning."""
-    least = work.deps.settings.grounding_confidence
-    links = [link for chunk in chunks for link in chunk.links]
-    sure = [link.concept for link in links if link.verified or link.confidence >= least]
-    unsure = [link.concept for link in links if not link.verified and link.confidence < least]
+async def on_teaching_changed(changes: list[ConceptTeachingChanged], work: Work[Deps]) -> None:
+    """A passage may make a concept sure, or bring the context that settles its meaning."""
+    settings = work.deps.settings
+    sure = [teaching.concept for teaching in changes if is_sure(teaching, settings)]
+    unsure = [teaching.concept for teaching in changes if not is_sure(teaching, settings)]
     await store.lock_concepts(work)
-    where = """
-        id = ANY($1) AND grounding ->> 'status' IS DISTINCT FROM 'verified'
-        OR id = ANY($2) AND grounding IS NOT NULL
-    """
-    await store.make_due(work, where, sure, unsure)
+    if await store.mark_due_for_teaching(work, sure, unsure):
+        await queue_grounding(work)
 
 
-async def on_concepts_related(changes: list[ConceptRelated], work: Work) -> None:
-    await work.db.executemany(
-        """
-        INSERT INTO relations AS kept (concept, version, relations) VALUES ($1, $2, $3)
-        ON CONFLICT (institution, concept) DO UPDATE SET version = $2, relations = $3
-        WHERE kept.version < $2
-        """,
-        [(it.concept, it.version, it.relations) for it in sorted(changes, key=lambda it: it.key)],
-    )
+async def on_tasks_decided(decisions: list[TaskDecided], work: Work) -> None:
+    """A person has picked among an ambiguous concept's candidates."""
+    for decision in decisions:
+        if decision.owner == OWNER:
+            await store.lock_concepts(work)
+            work.publish(decision.answer(*await _apply(work, decision)), cause=decision)
+
+
+async def _apply(work: Work, decision: TaskDecided) -> tuple[Outcome, str | None]:
+    last = await store.last_decision(work, decision.task)
+    if decision.sequence <= last:
+        return Outcome.APPLIED if decision.sequence == last else Outcome.SUPERSEDED, None
+    concept = await store.get(work, decision.subject)
+    choice = _choice_of(concept, decision) if concept else None
+    approves_nothing = decision.verdict is Verdict.APPROVE and not (choice and choice.term)
+    if concept is None or not tasks_of(concept) or approves_nothing:
+        return Outcome.REFUSED, "The concept or its candidates changed before this arrived."
+    await store.save_choice(work, concept.id, choice)
+    await store.save_decision(work, decision.task, decision.sequence)
+    await queue_grounding(work)
+    await publish_groundings(work, [concept.id])
+    work.project(grounding_patch(concept.model_copy(update={"stated": choice})), cause=decision)
+    work.report_when_in_graph(decision.watched)
+    return Outcome.APPLIED, None
+
+
+def _choice_of(concept: Concept, decision: TaskDecided) -> Stated | None:
+    if decision.verdict is Verdict.UNDO or concept.grounding is None:
+        return None
+    chosen = (term for term in concept.grounding.candidates if term.id == decision.choice)
+    return Stated(term=next(chosen, None), by=decision.decided_by, in_queue=True)

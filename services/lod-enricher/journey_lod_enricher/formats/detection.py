@@ -42,4 +42,4 @@ def format_of(path: Path) -> Format:
     for known in FORMATS:
         if re.search(known.opening, opening, re.MULTILINE):
             return known
-    raise UnreadableText(f"It is none of these: {', '.join(each.name for each in FORMATS)}.")
+    raise UnreadableText(f"It is none of these: {', '.join(known.name for known in FORMATS)}.")

@@ -30,16 +30,16 @@ def _record(element: etree._Element) -> Record:
     """The terms of its other concepts are narrower than it is, or only related."""
 
     def texts(path: str) -> list[str]:
-        return [each.text.strip() for each in element.iterfind(path) if each.text]
+        return [node.text.strip() for node in element.iterfind(path) if node.text]
 
     code, name = ("".join(texts(path)[:1]) for path in _RECORDS[str(element.tag)])
-    own, other = (f"ConceptList/Concept[@PreferredConceptYN='{answer}']" for answer in "YN")
+    preferred, other = (f"ConceptList/Concept[@PreferredConceptYN='{answer}']" for answer in "YN")
     kind = _SUPPLEMENTARY_KINDS.get(element.get("SCRClass") or "")
     return Record(
         f"MESH:{code}",
         name,
         kind or mesh_kind(name, texts("TreeNumberList/TreeNumber")),
-        synonyms=texts(f"{own}/TermList/Term/String"),
+        synonyms=texts(f"{preferred}/TermList/Term/String"),
         related=texts(f"{other}/TermList/Term/String"),
-        definition=" ".join(texts(f"{own}/ScopeNote")),
+        definition=" ".join(texts(f"{preferred}/ScopeNote")),
     )

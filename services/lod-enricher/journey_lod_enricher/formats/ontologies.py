@@ -33,10 +33,11 @@ def read_obo(path: Path) -> Iterator[Record]:
     for tags in _stanzas(path):
         if not (tags["id"] and tags["name"]) or _bare(tags["is_obsolete"]) == ["true"]:
             continue
-        (code, *_), namespace = _bare(tags["id"]), "".join(tags["namespace"])
+        (code, *_) = _bare(tags["id"])
+        namespace = "".join(tags["namespace"])
         if namespace == "molecular_function":
             continue
-        synonyms = [_quoted(each) for each in tags["synonym"]]
+        synonyms = [_quoted(synonym) for synonym in tags["synonym"]]
         yield Record(
             code,
             _COMMENT.sub("", tags["name"][0]),
@@ -75,27 +76,32 @@ def _quoted(value: str) -> tuple[str, str]:
 def read_listed_json(path: Path) -> Iterator[Record]:
     """It does not say which synonyms are exact."""
     try:
-        for each in records("".join(read_lines(path))):
-            namespace = each.get("namespace", "")
-            code = each["id"] if ":" in each["id"] else f"{namespace.upper()}:{each['id']}"
+        for entry in records("".join(read_lines(path))):
+            namespace = entry.get("namespace", "")
+            code = entry["id"] if ":" in entry["id"] else f"{namespace.upper()}:{entry['id']}"
             if namespace != "molecular_function":
-                kind, related = kind_of(code, namespace), each.get("synonyms", [])
-                yield Record(code, each["name"], kind, related=related, codes=cited_codes(each))
+                kind = kind_of(code, namespace)
+                related = entry.get("synonyms", [])
+                yield Record(code, entry["name"], kind, related=related, codes=cited_codes(entry))
     except (ValueError, KeyError, TypeError):
         raise UnreadableText("It is not a whole JSON list of terms with ids and names.") from None
 
 
 def read_keyed_json(path: Path) -> Iterator[Record]:
     try:
-        for code, each in json.loads("".join(read_lines(path))).items():
-            if not each.get("deprecated"):
+        for code, entry in json.loads("".join(read_lines(path))).items():
+            if not entry.get("deprecated"):
                 yield Record(
                     code,
-                    each["label"],
+                    entry["label"],
                     kind_of(code),
-                    synonyms=each.get("synonyms", []),
-                    definition=each.get("description") or "",
-                    parents=[it for it, steps in each.get("ancestors", {}).items() if steps == 1],
+                    synonyms=entry.get("synonyms", []),
+                    definition=entry.get("description") or "",
+                    parents=[
+                        ancestor
+                        for ancestor, steps in entry.get("ancestors", {}).items()
+                        if steps == 1
+                    ],
                 )
     except (ValueError, KeyError, AttributeError):
         raise UnreadableText("It is not a whole JSON object of terms with labels.") from None

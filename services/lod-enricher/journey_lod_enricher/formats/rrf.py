@@ -5,22 +5,31 @@ from itertools import groupby
 from pathlib import Path
 
 from journey_files.text.large_files import UnreadableText, read_lines
-from journey_lod_enricher.sources.semantic_types import kind_of_type
+from journey_lod_enricher.kinds import kind_of_type
 from journey_lod_enricher.sources.source import Record
 from journey_terminology.codes import code_in
 from journey_terminology.kinds import Kind
 
-_CUI, _LANGUAGE, _STATUS, _FORM, _PREFERRED = 0, 1, 2, 4, 6
-_SOURCE, _CODE, _TEXT, _SUPPRESSED = 11, 13, 14, 16
+_CUI = 0
+_LANGUAGE = 1
+_STATUS = 2
+_FORM = 4
+_PREFERRED = 6
+_SOURCE = 11
+_CODE = 13
+_TEXT = 14
+_SUPPRESSED = 16
 
 
 def read_rrf(path: Path) -> Iterator[Record]:
     """A release is sorted by CUI, so one concept at a time is in memory."""
-    kinds, last = _kinds_beside(path), ""
+    kinds = _kinds_beside(path)
+    last = ""
     for cui, group in groupby(_atoms(path), lambda atom: atom[_CUI]):
         if cui <= last:
             raise UnreadableText(f"It is not sorted by CUI: {cui} follows {last}. Sort it.")
-        atoms, last = sorted(group, key=_is_its_name, reverse=True), cui
+        atoms = sorted(group, key=_is_its_name, reverse=True)
+        last = cui
         name, *synonyms = dict.fromkeys(atom[_TEXT] for atom in atoms)
         codes = dict.fromkeys(code_in(atom[_SOURCE], atom[_CODE]) for atom in atoms)
         kind = kinds.get(cui, Kind.OTHER)

@@ -14,12 +14,13 @@ from journey_terminology.kinds import Kind
 def read_drugbank(path: Path) -> Iterator[Record]:
     for _, (drug, name, synonyms) in read_columns(path, "DrugBank ID", "Common name", "Synonyms?"):
         if code := code_in("DRUGBANK", drug.upper()):
-            names = [each.strip() for each in synonyms.split("|") if each.strip()]
+            names = [synonym.strip() for synonym in synonyms.split("|") if synonym.strip()]
             yield Record(code, name, Kind.DRUG, names)
 
 
 def read_drugcentral(path: Path) -> Iterator[Record]:
-    names, codes = {}, defaultdict(list)
+    names = {}
+    codes = defaultdict(list)
     columns = "DRUG_ID|STRUCT_ID", "DRUG_NAME?", "ID_TYPE", "IDENTIFIER"
     for _, (drug, name, system, value) in read_columns(path, *columns):
         if value:
@@ -37,15 +38,16 @@ def read_sider(path: Path) -> Iterator[Record]:
 
 def read_xrefs(path: Path) -> Iterator[Record]:
     """An ontology's id, and on each row one code that it cites."""
-    names, codes = {}, defaultdict(list)
-    for _, (own, name, cited) in read_columns(
+    names = {}
+    codes = defaultdict(list)
+    for _, (code, name, cited) in read_columns(
         path, "id|uberon_id", "label|uberon_name?", "xref|mesh_id"
     ):
-        names[own] = name
-        codes[own].append(cited if ":" in cited else f"MESH:{cited}")
-    for own, name in names.items():
-        if ":" in own:
-            yield Record(own, name, kind_of(own), codes=codes_from(codes[own]))
+        names[code] = name
+        codes[code].append(cited if ":" in cited else f"MESH:{cited}")
+    for code, name in names.items():
+        if ":" in code:
+            yield Record(code, name, kind_of(code), codes=codes_from(codes[code]))
 
 
 def read_mesh_mappings(path: Path) -> Iterator[Record]:

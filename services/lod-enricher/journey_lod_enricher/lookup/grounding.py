@@ -8,7 +8,7 @@ from journey_contracts.base import Model
 from journey_contracts.concepts import ConceptType
 from journey_contracts.standard_terms import GroundingStatus
 from journey_lod_enricher.kinds import fits
-from journey_lod_enricher.lookup.context import Context, is_worded_like
+from journey_lod_enricher.lookup.context_match import PassageContext, is_worded_like
 from journey_lod_enricher.lookup.rewordings import (
     defined_in,
     long_forms,
@@ -53,8 +53,8 @@ async def ground(
 ) -> Grounding:
     """Raises Unavailable if a source that it needs can't answer."""
     name = " ".join(name.split())
-    said = Context(context, name, terminology.starter.vocabulary)
-    status, reason, ranked = await _Chooser(terminology, name, type, said).choose(aliases)
+    passages = PassageContext(context, name, terminology.starter.vocabulary)
+    status, reason, ranked = await _Chooser(terminology, name, type, passages).choose(aliases)
     is_chosen = status in (GroundingStatus.VERIFIED, GroundingStatus.INFERRED)
     candidates = [
         await terminology.describe(record, remotely=is_chosen and at == 0)
@@ -69,7 +69,7 @@ class _Chooser:
     terminology: Terminology
     name: str
     type: ConceptType
-    context: Context
+    context: PassageContext
 
     async def choose(self, aliases: Sequence[str]) -> _Choice:
         if is_abbreviation(self.name) and (choice := await self._as_abbreviation(aliases)):
@@ -92,7 +92,8 @@ class _Chooser:
 
     async def _unless_reworded(self, exact: Sequence[Match], aliases: Sequence[str]) -> _Choice:
         """Outside MeSH, even an "exact" synonym may be the name of something else."""
-        choice, vocabulary = self._among_exact(exact), self.terminology.starter.vocabulary
+        choice = self._among_exact(exact)
+        vocabulary = self.terminology.starter.vocabulary
         best = choice.ranked[0]
         is_its_own = fold(best.name) == fold(self.name)
         if is_its_own or vocabulary.is_named_in_mesh(self.name, best.id):
@@ -109,10 +110,10 @@ class _Chooser:
     def _among_exact(self, matches: Sequence[Match]) -> _Choice:
         records = [record for record, _ in sorted(matches, key=lambda match: not match.firm)]
         firm = [record for record, is_firm in matches if is_firm]
-        firm = [each for each in firm if not self._is_outside_medicine(each)] or firm
+        firm = [record for record in firm if not self._is_outside_medicine(record)] or firm
         # Tetracycline and Tetracyclines fold alike.
-        spelt = [each for each in firm if each.name.casefold() == self.name.casefold()]
-        if len(spelt) == 1 and len({fold(each.name) for each in firm}) == 1:
+        spelt = [record for record in firm if record.name.casefold() == self.name.casefold()]
+        if len(spelt) == 1 and len({fold(record.name) for record in firm}) == 1:
             firm = spelt
         if len(firm) == 1 and not self._is_outside_medicine(firm[0]):
             reason = "It is the name or an exact synonym of this term alone."
@@ -138,7 +139,7 @@ class _Chooser:
         for long in long_forms(self.name, vocabulary):
             meant = self._fitting(await self._named_any([long]))
             # A meaning that has no term still competes with those that have one.
-            alike = (each for each, _ in listed if is_worded_like(long, each))
+            alike = (term for term, _ in listed if is_worded_like(long, term))
             record = _firmest(meant) or next(alike, Record("", long))
             records.setdefault(record.id or long, record)
             prior[record.id or long] = prior.get(record.id or long, 0) + 1
@@ -160,15 +161,18 @@ class _Chooser:
         return self._by_context(ranked, prior, _LEAD + 0.5 if len(self.name) <= 2 else 0)
 
     async def _loosely(self, aliases: Sequence[str]) -> _Choice | None:
-        vocabulary, text = self.terminology.starter.vocabulary, self.context.text
+        vocabulary = self.terminology.starter.vocabulary
+        text = self.context.text
         ways = (
             ("It is another way to write", rewordings(self.name, text, vocabulary)),
-            ("A passage also calls it", (it for it in aliases if not is_abbreviation(it))),
+            ("A passage also calls it", (alias for alias in aliases if not is_abbreviation(alias))),
             ("It is one word from", one_word_apart(self.name, vocabulary)),
         )
         for how, names in ways:
             matches = self._fitting(await self._named_any(names))
-            records = [record for record, firm in matches if firm] or [it for it, _ in matches]
+            records = [record for record, firm in matches if firm] or [
+                record for record, _ in matches
+            ]
             if len(records) == 1 and not self._is_outside_medicine(records[0]):
                 reason = f"{how} a name of {records[0].name}."
                 return _Choice(GroundingStatus.INFERRED, reason, records)
@@ -194,7 +198,11 @@ class _Chooser:
 
     async def _named_any(self, names: Iterable[str]) -> list[Match]:
         matches = [match for name in names for match in await self.terminology.named(name)]
-        return list({it.record.id: it for it in sorted(matches, key=lambda it: it.firm)}.values())
+        return list(
+            {
+                match.record.id: match for match in sorted(matches, key=lambda match: match.firm)
+            }.values()
+        )
 
     def _fitting(self, matches: Iterable[Match]) -> list[Match]:
         return [match for match in matches if fits(self.type, match.record.kind)]
@@ -216,9 +224,9 @@ class _Chooser:
 
 def _firmest(matches: Sequence[Match]) -> Record | None:
     records = [record for record, firm in matches if firm] or [record for record, _ in matches]
-    records = [each for each in records if each.id.startswith("MESH:D")] or records
+    records = [record for record in records if record.id.startswith("MESH:D")] or records
     return records[0] if len(records) == 1 else None
 
 
 def _first(record: Record, records: Sequence[Record]) -> list[Record]:
-    return [record, *(each for each in records if each.id != record.id)]
+    return [record, *(other for other in records if other.id != record.id)]

@@ -21,7 +21,8 @@ def defined_in(context: str, abbreviation: str) -> str | None:
 
 def with_initials(context: str, abbreviation: str) -> Iterator[str]:
     """Runs of the context's words that it could be short for."""
-    words, letters = re.findall(r"[^\W\d_]+", context), abbreviation.removesuffix("s").lower()
+    words = re.findall(r"[^\W\d_]+", context)
+    letters = abbreviation.removesuffix("s").lower()
     initials = "".join(word.lower()[0] for word in words)
     for found in re.finditer(re.escape(letters), initials):
         yield " ".join(words[found.start() : found.end()])
@@ -46,7 +47,7 @@ def rewordings(name: str, context: str, vocabulary: Vocabulary) -> Iterator[str]
                 yield " ".join([*words[:at], long, *words[at + 1 :]])
     if species := _SHORT_GENUS.fullmatch(plain):
         found = vocabulary.names_between(species[1].lower(), fold(species[2]))
-        yield from (each for each in found if each.count(" ") == 1)
+        yield from (full_name for full_name in found if full_name.count(" ") == 1)
     if _DRUGS.search(plain):
         yield from (_DRUGS.sub(word, plain) for word in ("agent", "drug"))
     if " of " in plain:

@@ -1,34 +1,19 @@
-"""The sources that a running service has."""
+"""The sources that this installation has."""
 
-import json
-from collections.abc import AsyncIterator, Iterator
-from contextlib import ExitStack, asynccontextmanager, closing, contextmanager
-from functools import partial
-from typing import Any
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
 
-from journey_contracts.base import PLATFORM, derived_id
+from journey_contracts.base import derived_id
 from journey_lod_enricher.lookup.terminology import Terminology
 from journey_lod_enricher.settings import LodSettings
-from journey_lod_enricher.sources.loaded import LoadedFile, loaded_paths
+from journey_lod_enricher.sources.file_store import LoadedFile, loaded_paths
 from journey_lod_enricher.sources.starter import Starter
-from journey_lod_enricher.sources.umls import Umls, UmlsClient
-from journey_runtime import Runtime
-
-# As long as the National Library of Medicine advises.
-_KEPT_FOR = "interval '24 hours'"
+from journey_lod_enricher.sources.umls import Fetch, Umls
+from journey_terminology.vocabulary import Vocabulary
 
 
-@asynccontextmanager
-async def umls_if_keyed(settings: LodSettings) -> AsyncIterator[UmlsClient | None]:
-    client = UmlsClient(settings) if settings.umls_api_key else None
-    try:
-        yield client
-    finally:
-        if client:
-            await client.close()
-
-
-def sources_mark(settings: LodSettings) -> str:
+def sources_fingerprint(settings: LodSettings) -> str:
     """It changes whenever a look-up could find something else."""
     files = [(path.name, path.stat().st_mtime) for path in loaded_paths(settings.folder)]
     has_key = settings.umls_api_key is not None
@@ -36,24 +21,10 @@ def sources_mark(settings: LodSettings) -> str:
 
 
 @contextmanager
-def installed_terminology(runtime: Runtime) -> Iterator[Terminology]:
-    folder, client = runtime.deps.settings.folder, runtime.deps.umls
-    with ExitStack() as held:
-        yield Terminology(
-            Starter(runtime.deps.vocabulary),
-            [held.enter_context(closing(LoadedFile(path))) for path in loaded_paths(folder)],
-            Umls(partial(_cached, runtime, client)) if client else None,
-        )
-
-
-async def _cached(runtime: Runtime, client: UmlsClient, path: str) -> Any:
-    query = f"SELECT result FROM umls_replies WHERE path = $1 AND fetched_at > now() - {_KEPT_FOR}"
-    async with runtime.work(PLATFORM) as work:
-        if (kept := await work.db.fetchval(query, path)) is not None:
-            return json.loads(kept)
-    result = await client.fetch(path)
-    async with runtime.work(PLATFORM) as work:
-        await work.db.execute(f"DELETE FROM umls_replies WHERE fetched_at <= now() - {_KEPT_FOR}")
-        query = "INSERT INTO umls_replies (path, result) VALUES ($1, $2) ON CONFLICT DO NOTHING"
-        await work.db.execute(query, path, json.dumps(result))
-    return result
+def open_terminology(
+    vocabulary: Vocabulary, folder: Path, fetch_from_umls: Fetch | None
+) -> Iterator[Terminology]:
+    with ExitStack() as stack:
+        files = [stack.enter_context(closing(LoadedFile(path))) for path in loaded_paths(folder)]
+        umls = Umls(fetch_from_umls) if fetch_from_umls else None
+        yield Terminology(Starter(vocabulary), files, umls)

@@ -29,8 +29,6 @@ class Match(NamedTuple):
 class Source(Protocol):
     """A source that can't answer now raises Unavailable. It never answers "nothing" instead."""
 
-    is_remote: bool
-
     async def named(self, text: str) -> list[Match]:
         """Those with this whole name or synonym."""
 

@@ -8,8 +8,6 @@ from journey_terminology.vocabulary import Term, Vocabulary
 
 
 class Starter:
-    is_remote = False
-
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
 
@@ -23,7 +21,7 @@ class Starter:
         vouched: dict[str, list[str]] = defaultdict(list)
         for voucher, code in self.vocabulary.codes_of(term.id):
             vouched[voucher].append(code)
-        return [Record(term.id, codes=its) for its in vouched.values()]
+        return [Record(term.id, codes=vouched_codes) for vouched_codes in vouched.values()]
 
     def by_code(self, code: str) -> Record | None:
         term = self.vocabulary.coded(code)
@@ -40,8 +38,8 @@ class Starter:
     def record(self, term: Term) -> Record:
         above = self.vocabulary.parents(term.id) + self.vocabulary.classes(term.id)
         # A drug's classes say more than its chemistry.
-        above.sort(key=lambda each: (each.kind is not Kind.DRUG_CLASS, not each.trees))
-        parents = {fold(each.name): each.name for each in above}
+        above.sort(key=lambda parent: (parent.kind is not Kind.DRUG_CLASS, not parent.trees))
+        parents = {fold(parent.name): parent.name for parent in above}
         return Record(
             term.id,
             term.name,

@@ -6,15 +6,15 @@ The key travels in the query, so no address and no error of the client may reach
 import logging
 import time
 from asyncio import sleep
-from collections.abc import Awaitable, Callable, Collection
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection
+from contextlib import asynccontextmanager
 from typing import Any
 from urllib.parse import quote, unquote, urlencode
 
 import httpx2
 
-from journey_lod_enricher.kinds import may_be_one
+from journey_lod_enricher.kinds import kind_of_type, may_be_one
 from journey_lod_enricher.settings import UmlsSettings
-from journey_lod_enricher.sources.semantic_types import kind_of_type
 from journey_lod_enricher.sources.source import Match, Record
 from journey_runtime import Unavailable
 from journey_terminology.codes import code_in, system_of, value_of
@@ -64,14 +64,25 @@ class UmlsClient:
         raise Unavailable(f"UMLS does not answer ({cause})")
 
 
+@asynccontextmanager
+async def open_umls(settings: UmlsSettings) -> AsyncIterator[UmlsClient | None]:
+    """It gives None without a key."""
+    client = UmlsClient(settings) if settings.umls_api_key else None
+    try:
+        yield client
+    finally:
+        if client:
+            await client.close()
+
+
 def _result(reply: httpx2.Response) -> Any:
     if reply.status_code == 404:
         return None
     if reply.status_code in (401, 403):
         raise Unavailable("UMLS refuses JOURNEY_UMLS_API_KEY", _AFTER_A_REFUSED_KEY)
     if not reply.is_success:
-        asked = reply.headers.get("retry-after", "")
-        pause = min(float(asked), 3600) if asked.isdecimal() else None
+        retry_after = reply.headers.get("retry-after", "")
+        pause = min(float(retry_after), 3600) if retry_after.isdecimal() else None
         raise Unavailable(f"UMLS answers {reply.status_code}", pause)
     try:
         return reply.json()["result"]
@@ -80,8 +91,6 @@ def _result(reply: httpx2.Response) -> Any:
 
 
 class Umls:
-    is_remote = True
-
     def __init__(self, fetch: Fetch) -> None:
         self._fetch = fetch
 
@@ -101,8 +110,8 @@ class Umls:
     async def _cui_of(self, term: Record, codes: Collection[str]) -> str | None:
         """A MeSH descriptor spans several CUIs, of which one has its name."""
         if source := _SOURCES.get(system_of(term.id)):
-            asked = {"string": value_of(term.id), "inputType": "sourceUi", "sabs": source}
-            hits = await self._search(**asked, searchType="exact")
+            query = {"string": value_of(term.id), "inputType": "sourceUi", "sabs": source}
+            hits = await self._search(**query, searchType="exact")
         elif known := [code for code in codes if system_of(code) == "UMLS"]:
             return value_of(known[0])
         else:
@@ -113,7 +122,7 @@ class Umls:
     async def _search(self, **query: str) -> dict[str, str]:
         found = await self._fetch(f"/search/current?{urlencode(query)}")
         hits = _listed(found.get("results") if isinstance(found, dict) else None)
-        return {it["ui"]: it.get("name", "") for it in hits if it.get("ui", "NONE") != "NONE"}
+        return {hit["ui"]: hit.get("name", "") for hit in hits if hit.get("ui", "NONE") != "NONE"}
 
     async def _record(self, cui: str) -> Record | None:
         path = f"/content/current/CUI/{quote(cui, safe='')}"
@@ -127,10 +136,12 @@ class Umls:
             return _listed(await self._fetch(f"{path}/{name}{query}")) if is_there else []
 
         atoms = await part("atoms", f"?language=ENG&sabs={_WANTED}&pageSize=200")
-        usable = [it for it in atoms if str(it.get("obsolete")).lower() != "true"]
-        codes = (code_in(it.get("rootSource", ""), _last_part(it.get("code"))) for it in usable)
+        usable = [atom for atom in atoms if str(atom.get("obsolete")).lower() != "true"]
+        codes = (
+            code_in(atom.get("rootSource", ""), _last_part(atom.get("code"))) for atom in usable
+        )
         types = _listed(concept.get("semanticTypes"))
-        kinds = (kind_of_type(_last_part(each.get("uri"))) for each in types)
+        kinds = (kind_of_type(_last_part(semantic_type.get("uri"))) for semantic_type in types)
         definitions = await part("definitions", "?sabs=MSH")
         return Record(
             f"UMLS:{cui}",
@@ -143,7 +154,7 @@ class Umls:
 
 def _listed(value: object) -> list[dict[str, Any]]:
     """Any field may be the string "NONE"."""
-    return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []
+    return [entry for entry in value if isinstance(entry, dict)] if isinstance(value, list) else []
 
 
 def _last_part(address: object) -> str:

@@ -1,11 +1,13 @@
-"""A concept's own edges in a few words, for its brief."""
+"""A concept's edges and metapaths in words, for its brief and for a question's writer."""
 
 from collections.abc import Sequence
+from uuid import UUID
 
-from journey_contracts.standard_terms import Relation
-from journey_hetionet_importer.metapaths import is_target
+from journey_contracts.standard_terms import ConceptRelated, Relation
+from journey_hetionet_importer.metapaths.schemas import metapath_of
+from journey_hetionet_importer.metapaths.walks import PATHS_PER_PURPOSE, best_walks, is_target
+from journey_hetionet_importer.network.metagraph import METAEDGE, METAEDGES
 from journey_hetionet_importer.network.network import Network
-from journey_hetionet_importer.schema import METAEDGE, METAEDGES
 
 _MOST_NAMES = 6
 _HUB = 300
@@ -23,12 +25,19 @@ _PHRASES = {
 }
 
 
-def relations_of(network: Network, entities: Sequence[int]) -> tuple[Relation, ...]:
+def related_event(network: Network, concept: UUID, entities: Sequence[int]) -> ConceptRelated:
+    walks = best_walks(network, entities, PATHS_PER_PURPOSE)
+    paths = tuple(metapath_of(network, walk, {}).in_words for walk in walks)
+    relations = _relations(network, entities)
+    return ConceptRelated(concept=concept, version=1, relations=relations, paths=paths)
+
+
+def _relations(network: Network, entities: Sequence[int]) -> tuple[Relation, ...]:
     relations = []
     for code, phrases in _PHRASES.items():
         for phrase, ends in zip(phrases, (network.targets_of, network.sources_of), strict=True):
             others = {other for entity in entities for other in ends(entity, code)} - {*entities}
-            ranked = sorted(sorted(others), key=lambda it: _prominence(network, it, code))
+            ranked = sorted(sorted(others), key=lambda other: _prominence(network, other, code))
             if ranked:
                 names = tuple(network.entities.names[other] for other in ranked[:_MOST_NAMES])
                 weak = METAEDGES[METAEDGE[code]].weak

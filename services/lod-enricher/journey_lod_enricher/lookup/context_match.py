@@ -25,7 +25,7 @@ def is_worded_like(text: str, term: Record) -> bool:
     return any(3 * len(words & _stems([name])) >= 2 * len(words) for name in term.synonyms)
 
 
-class Context:
+class PassageContext:
     def __init__(self, text: str, name: str, vocabulary: Vocabulary) -> None:
         self.text = text[:_LONGEST]
         self._vocabulary = vocabulary
@@ -37,8 +37,8 @@ class Context:
 
     def support(self, term: Record) -> float:
         """Each word of its names counts in full, and one of what it is filed under by half."""
-        own = _stems([term.name, *term.synonyms[:_MOST_SYNONYMS]]) & self._stems
+        in_names = _stems([term.name, *term.synonyms[:_MOST_SYNONYMS]]) & self._stems
         above = (self._vocabulary.term(code) for code in self._vocabulary.ancestors(term.id))
-        filed = [term.definition, *term.parents, *(each.name for each in above if each)]
+        filed = [term.definition, *term.parents, *(ancestor.name for ancestor in above if ancestor)]
         is_cued = any(fold(word) in self._words for word in cue_words(term.kind))
-        return len(own) + (len(_stems(filed) & self._stems - own) + is_cued) / 2
+        return len(in_names) + (len(_stems(filed) & self._stems - in_names) + is_cued) / 2

@@ -1,6 +1,6 @@
 """Tells the graph, review and other services of concepts' groundings. Callers hold the lock."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from uuid import UUID
 
 from journey_contracts.base import BUILTIN, PLATFORM, derived_id
@@ -20,79 +20,87 @@ OWNER = "lod-enricher"
 _PRIORITY = 0.75
 
 
-async def restate(work: Work, ids: Collection[UUID]) -> None:
+async def publish_groundings(work: Work, ids: Collection[UUID]) -> None:
     concepts = await store.concepts(work, ids)
-    terms = {it.term.id: it.term for each in concepts if (it := each.standing) and it.term}
+    groundings = filter(None, (concept.current_grounding for concept in concepts))
+    terms = {grounding.term.id: grounding.term for grounding in groundings if grounding.term}
     if terms:
         async with work.within(PLATFORM) as platform:
             await _project_terms(platform, terms.values())
     await work.project_changed([grounding_patch(concept) for concept in concepts])
-    await publish_changed(work, ConceptGrounded, [_grounded(concept) for concept in concepts])
-    await restate_tasks(work, {f"term/{each.id}": list(tasks_of(each)) for each in concepts})
+    await publish_changed(work, ConceptGrounded, [grounded_event(concept) for concept in concepts])
+    await restate_tasks(work, {f"term/{concept.id}": tasks_of(concept) for concept in concepts})
 
 
 def grounding_patch(concept: Concept) -> Patch:
-    aggregate, standing = f"grounding/{concept.id}", concept.standing
-    if standing is None or standing.term is None:
+    aggregate = f"grounding/{concept.id}"
+    grounding = concept.current_grounding
+    if grounding is None or grounding.term is None:
         return Patch(aggregate=aggregate)
-    proof: dict[str, Property] = {"source": system_of(standing.term.id), "status": standing.status}
+    proof: dict[str, Property] = {
+        "source": system_of(grounding.term.id),
+        "status": grounding.status,
+    }
     if concept.stated:
         proof["stated_by"] = str(concept.stated.by)
-    start, end = Ref("SubConcept", str(concept.id)), Ref("StandardTerm", standing.term.id)
+    start = Ref("SubConcept", str(concept.id))
+    end = Ref("StandardTerm", grounding.term.id)
     edge = Edge(start=start, type="GROUNDED_IN", end=end, properties=proof)
     return Patch(aggregate=aggregate, edges=(edge,))
 
 
-def tasks_of(concept: Concept) -> Iterator[TaskStated]:
-    looked, stated = concept.grounding, concept.stated
-    if not (concept.stands and looked):
-        return
-    if stated.in_queue if stated else looked.status is GroundingStatus.AMBIGUOUS:
-        choices = [
-            Choice(id=term.id, label=f"{term.name} ({term.kind}, {term.id})")
-            for term in looked.candidates
-        ]
-        yield TaskStated(
-            task=derived_id(concept.id, STANDARD_TERM),
-            version=1,
-            owner=OWNER,
-            kind=STANDARD_TERM,
-            course=looked.course,
-            subject=concept.id,
-            title=f'Which standard term is "{concept.name}"?',
-            evidence=Evidence(
-                summary=f"{looked.reason} Reject if none of these is right.",
-                provider=BUILTIN,
-                excerpts=looked.excerpts,
-                choices=tuple(choices),
-            ),
-            priority=_PRIORITY,
-        )
+def tasks_of(concept: Concept) -> list[TaskStated]:
+    """The review task in which a person picks its term, if it needs one."""
+    lookup = concept.grounding
+    if not (concept.stands and lookup):
+        return []
+    is_ambiguous = lookup.status is GroundingStatus.AMBIGUOUS
+    if not (concept.stated.in_queue if concept.stated else is_ambiguous):
+        return []
+    choices = (
+        Choice(id=term.id, label=f"{term.name} ({term.kind}, {term.id})")
+        for term in lookup.candidates
+    )
+    task = TaskStated(
+        task=derived_id(concept.id, STANDARD_TERM),
+        version=1,
+        owner=OWNER,
+        kind=STANDARD_TERM,
+        course=lookup.course,
+        subject=concept.id,
+        title=f'Which standard term is "{concept.name}"?',
+        evidence=Evidence(
+            summary=f"{lookup.reason} Reject if none of these is right.",
+            provider=BUILTIN,
+            excerpts=lookup.excerpts,
+            choices=tuple(choices),
+        ),
+        priority=_PRIORITY,
+    )
+    return [task]
 
 
-def _grounded(concept: Concept) -> ConceptGrounded:
-    standing = concept.standing
+def grounded_event(concept: Concept) -> ConceptGrounded:
+    grounding = concept.current_grounding
+    term = grounding.term if grounding else None
     return ConceptGrounded(
         concept=concept.id,
         version=1,
-        status=standing.status if standing else GroundingStatus.WAITING,
+        status=grounding.status if grounding else GroundingStatus.WAITING,
         name=concept.name,
         type=concept.type,
-        term=StandardTerm(**dict(standing.term)) if standing and standing.term else None,
-        wanted=standing is not None,
+        term=StandardTerm(**dict(term)) if term else None,
+        wanted=grounding is not None,
+        definition=term.definition if term else "",
+        parents=term.parents if term else (),
     )
 
 
 async def _project_terms(work: Work, terms: Collection[DescribedTerm]) -> None:
     """Each other code of a term is a node too, unless some concept has it as its own term."""
     await work.lock("terms")
-    await work.db.execute(
-        "INSERT INTO terms (id) SELECT unnest($1::text[]) ON CONFLICT DO NOTHING",
-        [term.id for term in terms],
-    )
-    others = [code for term in terms for code in term.codes]
-    rows = await work.db.fetch("SELECT id FROM terms WHERE id = ANY($1)", others)
-    taken = {row["id"] for row in rows}
+    await store.add_terms(work, [term.id for term in terms])
+    taken = await store.terms_among(work, [code for term in terms for code in term.codes])
     patches = []
     for term in terms:
         ref = Ref("StandardTerm", term.id)

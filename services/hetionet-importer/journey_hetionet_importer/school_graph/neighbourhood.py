@@ -3,8 +3,8 @@ from typing import NamedTuple
 
 import numpy
 
+from journey_hetionet_importer.network.metagraph import METAEDGE
 from journey_hetionet_importer.network.network import Mask, Network, Numbers
-from journey_hetionet_importer.schema import METAEDGE
 from journey_hetionet_importer.settings import HetionetSettings
 
 UNREACHED = numpy.iinfo(numpy.int32).max
@@ -36,12 +36,15 @@ def neighbourhood(
         left_out = network.non_commercial & settings.hetionet_commercial
         reach.entities[(reach.entities == UNREACHED) & ~left_out] = EVERYTHING
         return reach
-    followed = numpy.isin(network.metaedges, [METAEDGE[it] for it in settings.hetionet_metaedges])
+    followed = numpy.isin(
+        network.metaedges, [METAEDGE[code] for code in settings.hetionet_metaedges]
+    )
     at_source, at_target = network.ranks
     seeded = frontier
     for hop in range(settings.hetionet_depth):
         cap = (settings.hetionet_hub_cap if hop else settings.hetionet_first_hop_cap) or UNREACHED
-        forward, backward = followed & (at_source < cap), followed & (at_target < cap)
+        forward = followed & (at_source < cap)
+        backward = followed & (at_target < cap)
         frontier = _hop(network, reach, frontier, forward, backward)
     if settings.hetionet_side_effects:
         cap = settings.hetionet_first_hop_cap or UNREACHED

@@ -7,15 +7,16 @@ weigh it down, so that a path through a hub counts for little.
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from heapq import nsmallest
 from math import prod
 from typing import NamedTuple
 
 from journey_contracts.standard_terms import PathPurpose
+from journey_hetionet_importer.network.metagraph import KIND, METAEDGE, METAEDGES
 from journey_hetionet_importer.network.network import Network
-from journey_hetionet_importer.schema import KIND, METAEDGE, METAEDGES
 
+PATHS_PER_PURPOSE = 5
 # As in Himmelstein and colleagues' work on Hetionet.
 _DAMPING = 0.4
 # These carry a drug or break it down. Hetionet does not tell them from what it acts on.
@@ -59,8 +60,11 @@ def best_walks(network: Network, entities: Sequence[int], most: int) -> list[Wal
     for walk in (walk for entity in entities for walk in walker.walks_from(entity)):
         if walk.end not in entities:
             groups[walk.purpose][walk.end].append(walk)
-    ranked = {it: [_ranked(network, each) for each in groups[it].values()] for it in PathPurpose}
-    return [walk for it in PathPurpose for _, walk in nsmallest(most, ranked[it])]
+    best = []
+    for purpose in PathPurpose:
+        ranked = [_ranked(network, walks) for walks in groups[purpose].values()]
+        best += [walk for _, walk in nsmallest(most, ranked)]
+    return best
 
 
 def _ranked(network: Network, walks: Sequence[Walk]) -> tuple[tuple[int, float], Walk]:
@@ -71,7 +75,7 @@ def _ranked(network: Network, walks: Sequence[Walk]) -> tuple[tuple[int, float],
     _, chosen = scored[-1]
     if chosen.purpose is PathPurpose.ALTERNATIVES:
         chosen = min(walks, key=lambda walk: _strangeness(network, walk.hops[-1].source))
-    return (-longest, -sum(each for each, _ in scored)), chosen
+    return (-longest, -sum(walk_score for walk_score, _ in scored)), chosen
 
 
 def _strangeness(network: Network, drug: int) -> tuple[int, int]:
@@ -82,7 +86,8 @@ def _strangeness(network: Network, drug: int) -> tuple[int, int]:
 
 class _Walker:
     def __init__(self, network: Network) -> None:
-        self._out, self._in = cache(network.targets_of), cache(network.sources_of)
+        self._out = cache(network.targets_of)
+        self._in = cache(network.sources_of)
         self._network = network
 
     def walks_from(self, entity: int) -> Iterable[Walk]:
@@ -91,10 +96,10 @@ class _Walker:
             KIND["Disease"]: self._from_disease,
             KIND["Gene"]: self._from_gene,
             KIND["Pharmacologic Class"]: self._from_class,
-            KIND["Side Effect"]: lambda it: self._into(it, "CcSE", PathPurpose.SIDE_EFFECTS),
-            KIND["Symptom"]: lambda it: self._into(it, "DpS", PathPurpose.PRESENTATION),
-            KIND["Anatomy"]: lambda it: self._into(it, "DlA", PathPurpose.PRESENTATION),
-            KIND["Pathway"]: lambda it: self._into(it, "GpPW", PathPurpose.MECHANISM),
+            KIND["Side Effect"]: partial(self._into, "CcSE", PathPurpose.SIDE_EFFECTS),
+            KIND["Symptom"]: partial(self._into, "DpS", PathPurpose.PRESENTATION),
+            KIND["Anatomy"]: partial(self._into, "DlA", PathPurpose.PRESENTATION),
+            KIND["Pathway"]: partial(self._into, "GpPW", PathPurpose.MECHANISM),
         }
         start = starts.get(self._network.entities.kinds[entity])
         return start(entity) if start else ()
@@ -108,7 +113,7 @@ class _Walker:
                 yield Walk(PathPurpose.MECHANISM, (binds, Hop(gene, "GpPW", pathway)), pathway)
         for disease in self._out(drug, "CtD"):
             treats = Hop(drug, "CtD", disease)
-            yield from (Walk(PathPurpose.MECHANISM, it, it[0].target) for it in self._acts(treats))
+            yield from self._mechanisms(treats)
             for other, gene in self._treating_otherwise(disease, targets):
                 hops = treats, Hop(other, "CtD", disease), Hop(other, "CbG", gene)
                 yield Walk(PathPurpose.ALTERNATIVES, hops, gene)
@@ -119,13 +124,13 @@ class _Walker:
         yield from self._out_of(disease, "DaG", PathPurpose.MECHANISM)
         for drug in self._in(disease, "CtD"):
             treats = Hop(drug, "CtD", disease)
-            yield from (Walk(PathPurpose.MECHANISM, it, it[0].target) for it in self._acts(treats))
+            yield from self._mechanisms(treats)
             if targets := self._targets(drug):
-                gene = self._chief(targets, disease)
+                gene = self._main_target(targets, disease)
                 yield Walk(PathPurpose.ALTERNATIVES, (treats, Hop(drug, "CbG", gene)), gene)
         for metaedge in ("DpS", "DlA", "DrD"):
             yield from self._out_of(disease, metaedge, PathPurpose.PRESENTATION)
-        yield from self._into(disease, "DrD", PathPurpose.PRESENTATION)
+        yield from self._into("DrD", PathPurpose.PRESENTATION, disease)
 
     def _from_gene(self, gene: int) -> Iterator[Walk]:
         yield from self._out_of(gene, "GpPW", PathPurpose.MECHANISM)
@@ -143,24 +148,26 @@ class _Walker:
                 hops = Hop(drug_class, "PCiC", drug), Hop(drug, "CbG", gene)
                 yield Walk(PathPurpose.MECHANISM, hops, gene)
 
-    def _acts(self, treats: Hop) -> Iterator[tuple[Hop, ...]]:
+    def _mechanisms(self, treats: Hop) -> Iterator[Walk]:
         """The drug binds a gene's product, and the disease that it treats involves that gene."""
         drug, _, disease = treats
         for gene in self._targets(drug).intersection(self._out(disease, "DaG")):
-            yield Hop(drug, "CbG", gene), Hop(disease, "DaG", gene), treats
+            hops = Hop(drug, "CbG", gene), Hop(disease, "DaG", gene), treats
+            yield Walk(PathPurpose.MECHANISM, hops, gene)
 
     def _treating_otherwise(self, disease: int, targets: set[int]) -> Iterator[tuple[int, int]]:
         """A drug with no known target might act in the same way, so it is no alternative."""
         for drug in self._in(disease, "CtD") if targets else ():
-            if (its := self._targets(drug)) and its.isdisjoint(targets):
-                yield drug, self._chief(its, disease)
+            if (its_targets := self._targets(drug)) and its_targets.isdisjoint(targets):
+                yield drug, self._main_target(its_targets, disease)
 
-    def _chief(self, targets: set[int], disease: int) -> int:
+    def _main_target(self, targets: set[int], disease: int) -> int:
         """The one that the disease involves, and that most of its drugs share."""
-        involved, drugs = set(self._out(disease, "DaG")), set(self._in(disease, "CtD"))
+        involved = set(self._out(disease, "DaG"))
+        drugs = set(self._in(disease, "CtD"))
         return max(
             sorted(targets),
-            key=lambda it: (it in involved, len(drugs.intersection(self._in(it, "CbG")))),
+            key=lambda gene: (gene in involved, len(drugs.intersection(self._in(gene, "CbG")))),
         )
 
     def _targets(self, drug: int) -> set[int]:
@@ -170,6 +177,6 @@ class _Walker:
         for end in self._out(entity, metaedge):
             yield Walk(purpose, (Hop(entity, metaedge, end),), end)
 
-    def _into(self, entity: int, metaedge: str, purpose: PathPurpose) -> Iterator[Walk]:
+    def _into(self, metaedge: str, purpose: PathPurpose, entity: int) -> Iterator[Walk]:
         for end in self._in(entity, metaedge):
             yield Walk(purpose, (Hop(end, metaedge, entity),), end)

@@ -34,7 +34,8 @@ def compile_records(records: Iterable[Record], format_name: str, target: Path) -
     """Returns how many there were. Nothing changes if there are none, or if reading fails."""
     target.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=target.parent, prefix="loading-") as scratch:
-        draft, count = Path(scratch) / target.name, 0
+        draft = Path(scratch) / target.name
+        count = 0
         with closing(sqlite3.connect(draft)) as file, file:
             file.executescript(_SCHEMA)
             for record in records:
@@ -53,15 +54,14 @@ def _add(file: sqlite3.Connection, record: Record) -> int:
     names = {fold(name): False for name in record.related}
     names |= {fold(name): True for name in (record.name, *record.synonyms) if name}
     file.executemany(
-        "INSERT INTO name VALUES (?, ?, ?)", [(it, record.id, firm) for it, firm in names.items()]
+        "INSERT INTO name VALUES (?, ?, ?)",
+        [(name, record.id, firm) for name, firm in names.items()],
     )
-    file.executemany("INSERT INTO code VALUES (?, ?)", [(it, record.id) for it in record.codes])
+    file.executemany("INSERT INTO code VALUES (?, ?)", [(code, record.id) for code in record.codes])
     return 1
 
 
 class LoadedFile:
-    is_remote = False
-
     def __init__(self, path: Path) -> None:
         self.name = path.name.removesuffix(SUFFIX)
         self._file = sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro&immutable=1", uri=True)
@@ -73,19 +73,26 @@ class LoadedFile:
     async def named(self, text: str) -> list[Match]:
         query = "SELECT whole, firm FROM name JOIN record ON id = record WHERE folded = ?"
         rows = self._file.execute(query, [fold(text)]).fetchall()
-        return [Match(self._record(whole), bool(firm)) for whole, firm in rows]
+        return [Match(self._record(packed), bool(firm)) for packed, firm in rows]
 
     async def about(self, term: Record, codes: Collection[str]) -> list[Record]:
         """By its id, else by a code that it alone cites, else by the term's name."""
-        if own := [record for code in codes if (record := self.by_code(code))]:
-            return own
+        if by_id := [record for code in codes if (record := self.by_code(code))]:
+            return by_id
         names = {fold(name) for name in (term.name, *term.synonyms) if not is_abbreviation(name)}
         for code in codes:
             query = "SELECT whole FROM code JOIN record ON id = record WHERE code = ? LIMIT ?"
-            citing = [self._record(it) for (it,) in self._file.execute(query, [code, _MOST_CITING])]
+            citing = [
+                self._record(packed)
+                for (packed,) in self._file.execute(query, [code, _MOST_CITING])
+            ]
             # A disease cites the broad descriptor that it is filed under, so its name must agree.
-            same = [it for it in citing if fold(it.name) in names or not it.name] or [
-                it for it in citing if it.kind is Kind.DRUG and system_of(code) == "DRUGBANK"
+            same = [
+                record for record in citing if fold(record.name) in names or not record.name
+            ] or [
+                record
+                for record in citing
+                if record.kind is Kind.DRUG and system_of(code) == "DRUGBANK"
             ]
             if found := _only(same, term):
                 return found
@@ -100,12 +107,12 @@ class LoadedFile:
 
         async def called(names: Iterable[str]) -> list[Record]:
             records = {
-                it.id: it
+                record.id: record
                 for name in names
-                for it, _ in await self.named(name)
-                if fold(it.name) == fold(name) and may_be_one(term.kind, it.kind)
+                for record, _ in await self.named(name)
+                if fold(record.name) == fold(name) and may_be_one(term.kind, record.kind)
                 # It would contradict the id that the term has in that system.
-                if system_of(it.id) not in systems
+                if system_of(record.id) not in systems
             }
             return _only(list(records.values()), term)
 
@@ -113,15 +120,17 @@ class LoadedFile:
         synonyms = () if system_of(term.id) == "MESH" else term.synonyms
         return await called([term.name]) or await called(synonyms)
 
-    def _record(self, whole: str) -> Record:
-        record = Record(*json.loads(whole))
+    def _record(self, packed: str) -> Record:
+        record = Record(*json.loads(packed))
         query = "SELECT name FROM record WHERE id = ? AND name != ''"
-        above = [name for it in record.parents for (name,) in self._file.execute(query, [it])]
+        above = [
+            name for parent in record.parents for (name,) in self._file.execute(query, [parent])
+        ]
         return record._replace(kind=Kind(record.kind), parents=above)
 
 
 def _only(records: list[Record], term: Record) -> list[Record]:
-    exact = [each for each in records if fold(each.name) == fold(term.name)] or records
+    exact = [record for record in records if fold(record.name) == fold(term.name)] or records
     return exact if len(exact) == 1 else []
 
 

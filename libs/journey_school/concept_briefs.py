@@ -3,8 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from journey_contracts.standard_terms import Relation
-from journey_lod_enricher.lookup.terminology import DescribedTerm
+from journey_contracts.standard_terms import ConceptGrounded, Relation
 
 # At about four characters to a token.
 LONGEST = 800
@@ -13,17 +12,17 @@ _MOST_PARENTS = 3
 _SENTENCE_END = re.compile(r"(?<=[a-z0-9)][.!?])\s+(?=[A-Z])")
 
 
-def brief_of(
-    name: str, definition: str, term: DescribedTerm | None, relations: Sequence[Relation]
+def concept_brief(
+    name: str, definition: str, grounding: ConceptGrounded | None, relations: Sequence[Relation]
 ) -> str:
     """The course's own definition comes before a vocabulary's, and firm relations before weak."""
-    said = _opening(definition or (term.definition if term else ""))
-    lines = [f"{name}: {said}" if said else f"{name}."]
-    if term and term.parents:
-        lines.append(f"Filed under: {'; '.join(term.parents[:_MOST_PARENTS])}.")
-    ordered = sorted(relations, key=lambda each: each.weak)
-    for most in range(max((len(each.names) for each in ordered), default=0), 0, -1):
-        text = "\n".join([*lines, *(_line(each, most) for each in ordered)])
+    opening = _opening(definition or (grounding.definition if grounding else ""))
+    lines = [f"{name}: {opening}" if opening else f"{name}."]
+    if grounding and grounding.parents:
+        lines.append(f"Filed under: {'; '.join(grounding.parents[:_MOST_PARENTS])}.")
+    ordered = sorted(relations, key=lambda relation: relation.weak)
+    for most in range(max((len(relation.names) for relation in ordered), default=0), 0, -1):
+        text = "\n".join([*lines, *(_line(relation, most) for relation in ordered)])
         if len(text) <= LONGEST:
             return text
     for relation in ordered:

@@ -5,9 +5,9 @@ from uuid import UUID
 
 from journey_contracts.base import Model
 from journey_contracts.standard_terms import ConceptPath, PathPurpose
-from journey_hetionet_importer.metapaths import Hop, Walk, score
+from journey_hetionet_importer.metapaths.walks import Hop, Walk, score
+from journey_hetionet_importer.network.metagraph import METAEDGE, METAEDGES, METANODES
 from journey_hetionet_importer.network.network import Network
-from journey_hetionet_importer.schema import METAEDGE, METAEDGES, METANODES
 
 _HEADINGS = {
     PathPurpose.MECHANISM: "Mechanism",
@@ -52,8 +52,8 @@ class Metapath(Model):
     @property
     def sentence(self) -> str:
         return "; ".join(
-            f"{it.source.name} {_VERBS.get(it.type, it.type.lower())} {it.target.name}"
-            for it in self.edges
+            f"{edge.source.name} {_VERBS.get(edge.type, edge.type.lower())} {edge.target.name}"
+            for edge in self.edges
         )
 
     @property
@@ -64,18 +64,32 @@ class Metapath(Model):
         return ConceptPath(purpose=self.purpose, sentence=self.sentence, end=end, weak=self.weak)
 
 
-def described(network: Network, walk: Walk, concepts: Mapping[str, UUID]) -> Metapath:
+class Metapaths(Model):
+    entities: list[str]
+    """What the concept is in Hetionet."""
+    paths: list[Metapath]
+    text: str
+    """The same in short lines, for a prompt."""
+    note: str | None = None
+    """Why there are none."""
+
+
+def metapath_of(network: Network, walk: Walk, concepts: Mapping[str, UUID]) -> Metapath:
     def entity(place: int) -> PathEntity:
-        key, name = network.entities.ids[place], network.entities.names[place]
+        key = network.entities.ids[place]
+        name = network.entities.names[place]
         kind = METANODES[network.entities.kinds[place]].name
         return PathEntity(id=key, name=name, kind=kind, concept=concepts.get(key))
 
     def edge(hop: Hop) -> PathEdge:
-        source, target, metaedge = entity(hop.source), entity(hop.target), hop.metaedge
+        source = entity(hop.source)
+        target = entity(hop.target)
+        metaedge = hop.metaedge
         kind = METAEDGES[METAEDGE[metaedge]].type
         return PathEdge(source=source, type=kind, metaedge=metaedge, target=target)
 
-    edges, weight = [edge(hop) for hop in walk.hops], float(f"{score(network, walk):.3g}")
+    edges = [edge(hop) for hop in walk.hops]
+    weight = float(f"{score(network, walk):.3g}")
     return Metapath(
         purpose=walk.purpose, edges=edges, end=entity(walk.end).name, score=weight, weak=walk.weak
     )
@@ -84,6 +98,6 @@ def described(network: Network, walk: Walk, concepts: Mapping[str, UUID]) -> Met
 def as_text(paths: Sequence[Metapath]) -> str:
     lines = []
     for purpose, heading in _HEADINGS.items():
-        if its := [path for path in paths if path.purpose is purpose]:
-            lines += [f"{heading}:", *(f"- {path.sentence}" for path in its)]
+        if listed := [path for path in paths if path.purpose is purpose]:
+            lines += [f"{heading}:", *(f"- {path.sentence}" for path in listed)]
     return "\n".join(lines)

@@ -1,0 +1,1 @@
+"""What Hetionet says of one concept: its metapaths, and its direct relations in words."""
