@@ -3,7 +3,6 @@ from pathlib import Path
 from journey_contracts.courses import CourseChanged
 from journey_contracts.institutions import BudgetChanged
 from journey_extract.chunk_graph import routes as chunk_graph
-from journey_extract.concepts import evidence
 from journey_extract.concepts import routes as concepts
 from journey_extract.decisions import on_tasks_decided
 from journey_extract.deps import open_deps
@@ -39,7 +38,6 @@ service = Service(
     ],
     routes=[
         concepts.routes,
-        evidence.routes,
         editing.routes,
         teaching.routes,
         verified_concepts.routes,

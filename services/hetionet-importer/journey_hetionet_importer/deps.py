@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
+from journey_hetionet_importer.network.store import NetworkCache
 from journey_hetionet_importer.settings import HetionetSettings
 from journey_terminology.shared import open_vocabulary
 from journey_terminology.vocabulary import Vocabulary
