@@ -103,11 +103,6 @@ class PatchesApplied(Event):
         return self.owner
 
 
-class Emptying(Model):
-    """How far emptying the graph for a rebuild has come. Send each reply back until it is done."""
-
-    stage: int = Field(default=0, ge=0)
-    done: bool = False
 
 
 class OwnerSync(Model):

@@ -34,6 +34,6 @@ def id_start(mark: int) -> str:
 def marks_of(uids: Iterable[str]) -> dict[str, set[int]]:
     """By label, for the watched ones."""
     marks = defaultdict(set)
-    for found in filter(None, map(_WATCHED_UID.match, uids)):
-        marks[found[1]].add(int(found[2], 16))
+    for match in filter(None, map(_WATCHED_UID.match, uids)):
+        marks[match[1]].add(int(match[2], 16))
     return marks

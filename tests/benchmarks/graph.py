@@ -63,7 +63,7 @@ async def raw_merge(corner, folder):
     laid_out = (lay_out(patch, school, "extract")[1] for patch in patches(1))
     edges = [[edge.start, edge.end, edge.properties] for some in laid_out for edge in some]
     async with connect_to_graph(load_settings(Neo4jSettings, corner)) as graph:
-        await GraphStore(graph).constrain()
+        await GraphStore(graph).create_constraints()
         async with graph.session() as session:
             began = time.perf_counter()
             for start in range(0, len(edges), RAW_BATCH):

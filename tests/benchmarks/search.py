@@ -8,7 +8,7 @@ import asyncpg
 import pytest
 import uvloop
 
-from journey_embed.search import rankings
+from journey_embed.search import store
 from journey_runtime.terminal import note
 from tests.benchmarks.synthetic_school import PASSAGES, SyntheticSchool
 from tests.embed import alone
@@ -70,8 +70,8 @@ async def _measure(embed, queries, teaches):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(embedder, "embed_query", embedded_before)
         times, hits = zip(*[await search(query) for query in queries], strict=True)
-        patch.setattr(rankings, "SCORED", 10**8)
-        patch.setattr(rankings, "MOST_COMPARED", 10**8)
+        patch.setattr(store, "SCORED", 10**8)
+        patch.setattr(store, "MOST_COMPARED", 10**8)
         exact = [(await search(query))[1] for query in queries[:COMPARED]]
     recall = statistics.mean(len(it & ours) / 10 for it, ours in zip(exact, hits, strict=False))
     return statistics.quantiles(times[WARMING:], n=20)[-1], recall

@@ -6,7 +6,7 @@ from uuid import uuid4
 
 import numpy
 
-from journey_embed.concepts.naming import key_of
+from journey_embed.concepts.phrases import key_of
 from journey_embed.words import words_of
 from journey_runtime.terminal import note
 

@@ -16,7 +16,7 @@ from journey_curriculum.outcomes import rules as outcomes
 from journey_curriculum.plans.patches import ilo_patch, slo_patch
 from journey_curriculum.plans.records import Suggestion
 from journey_curriculum.storage import changed
-from journey_graph_writer.authority import check
+from journey_graph_writer.validation import validate_patch
 from journey_runtime import Problem
 from tests.curriculum.plans import ADMIN, DIRECTOR, TEACHER, all_tasks, decide, empty_plan, signed
 
@@ -187,7 +187,7 @@ def test_no_order_of_steps_verifies_without_a_second_person_or_breaks_the_ontolo
                 chosen = choices[choice % len(choices)] if choices else None
                 decide(plan, task, action, person, chosen)
         patch = slo_patch(plan, slo.id)
-        check(PatchIssued(**dict(patch), owner="curriculum", version=1), uuid4())
+        validate_patch(PatchIssued(**dict(patch), owner="curriculum", version=1), uuid4())
         for edge in patch.edges:
             if edge.type == "FULFILLS":
                 assert edge.properties.get("verified_by") != edge.properties["mapped_by"]

@@ -3,7 +3,7 @@ from uuid import uuid4
 import pytest
 
 from journey_embed.search.fusion import Ranking, Way, fuse
-from journey_embed.search.rankings import nearest_query
+from journey_embed.search.store import nearest_query
 from tests.harness.school import LECTURE
 
 
@@ -132,7 +132,7 @@ async def test_a_large_scope_goes_through_the_index_and_finds_the_same(embed, mo
     scopes = None, [embed.course]
     compared = [await embed.search("renin shock", teaches=it, by="vectors") for it in scopes]
     assert [len(each["items"]) for each in compared] == [4, 3]
-    monkeypatch.setattr("journey_embed.search.rankings.MOST_COMPARED", 0)
+    monkeypatch.setattr("journey_embed.search.store.MOST_COMPARED", 0)
     assert [
         await embed.search("renin shock", teaches=it, by="vectors") for it in scopes
     ] == compared

@@ -4,7 +4,7 @@ from uuid import uuid4
 import pytest
 
 from journey_contracts.graph import BulkPatchIssued, Edge, Node, PatchIssued, Ref
-from journey_graph_writer.store import GraphWriterSettings, open_store
+from journey_graph_writer.deps import GraphWriterSettings, open_store
 from journey_runtime.settings import BadSettings, load_settings
 from tests.harness.installation import graph_driver
 from tests.harness.waiting import until

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from journey_contracts.graph import BulkPatchIssued
 from journey_contracts.standard_terms import PathPurpose
 from journey_files.text.large_files import UnreadableText
-from journey_graph_writer.authority import check
+from journey_graph_writer.validation import validate_patch
 from journey_hetionet_importer.metapaths.schemas import as_text, metapath_of
 from journey_hetionet_importer.metapaths.walks import best_walks
 from journey_hetionet_importer.network.files import read_network
@@ -59,7 +59,9 @@ def share_of(network, concepts, **options):
 def graph(share):
     patches = [share.patch(name) for name in share.digests()]
     for patch in patches:
-        check(BulkPatchIssued(**dict(patch), owner="hetionet-importer", version=1), uuid4())
+        validate_patch(
+            BulkPatchIssued(**dict(patch), owner="hetionet-importer", version=1), uuid4()
+        )
     nodes = {node.properties["name"] for patch in patches for node in patch.nodes}
     return nodes, [edge for patch in patches for edge in patch.edges]
 

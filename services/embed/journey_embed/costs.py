@@ -1,9 +1,10 @@
 from journey_contracts.common_events import CostIncurred, Subject
+from journey_embed.deps import Deps
 from journey_runtime import Work
 from journey_school.budgets import record_cost
 
 
-def report_cost(work: Work, tokens: int, subject: Subject | None = None) -> None:
+def report_cost(work: Work[Deps], tokens: int, subject: Subject | None = None) -> None:
     if tokens:
         settings = work.deps.settings
         record_cost(

@@ -2,19 +2,17 @@ from pathlib import Path
 
 from journey_contracts.courses import CourseChanged
 from journey_contracts.institutions import BudgetChanged
-from journey_embed import questions, texts
-from journey_embed.concepts.copying import on_chunk_linked, on_concept_changed
+from journey_embed.concepts.handlers import on_chunk_linked, on_concept_changed
 from journey_embed.deps import open_deps
+from journey_embed.duplicate_questions import routes as questions
 from journey_embed.embedders import minilm
 from journey_embed.names import routes as names
-from journey_embed.names.embedding import embed_names_again, find_outdated_names
-from journey_embed.passages.embedding import (
-    embed_document,
-    embed_what_is_missing,
-    on_document_chunked,
-)
+from journey_embed.names.jobs import embed_names_again, find_outdated_names
+from journey_embed.passages.handlers import on_document_chunked
+from journey_embed.passages.jobs import embed_document, embed_what_is_missing
 from journey_embed.search import routes as search
 from journey_embed.settings import EmbedSettings
+from journey_embed.texts import routes as texts
 from journey_runtime import Service
 from journey_school.budgets import on_costs_incurred
 
@@ -28,6 +26,5 @@ service = Service(
     jobs=[embed_document, embed_names_again],
     routes=[search.routes, names.routes, texts.routes, questions.routes],
     tasks=[embed_what_is_missing, find_outdated_names],
-    undeclared_calls=["accounts"],
     download=minilm.download,
 )

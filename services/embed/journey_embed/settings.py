@@ -1,11 +1,5 @@
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-
 from pydantic import DirectoryPath, Field, Json, SecretStr
 
-from journey_embed.embedders.embedder import Embedder
-from journey_embed.embedders.minilm import MiniLM
-from journey_embed.embedders.voyage import Voyage
 from journey_runtime.settings import HttpUrl, Settings
 
 _LIST_PRICES = {"voyage-4-large": 0.12, "voyage-4": 0.06, "voyage-4-lite": 0.02}
@@ -30,12 +24,3 @@ class EmbedSettings(Settings):
     def dollars(self, tokens: int) -> float | None:
         price = (_LIST_PRICES | self.voyage_prices).get(self.voyage_model)
         return None if price is None else price * tokens / 1_000_000
-
-
-@asynccontextmanager
-async def open_embedder(settings: EmbedSettings) -> AsyncIterator[Embedder]:
-    if settings.voyage_api_key is None:
-        yield MiniLM(settings.minilm_folder)
-    else:
-        key = settings.voyage_api_key.get_secret_value()
-        yield Voyage(key, settings.voyage_model, settings.voyage_base_url)

@@ -1,19 +1,19 @@
-"""The settings and clients that this service's handlers, jobs and routes are given."""
-
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
 
-from journey_graph_writer.store import GraphStore, GraphWriterSettings, open_store
+from journey_graph.connection import Neo4jSettings, connect_to_graph
+from journey_graph_writer.store import GraphStore
+from journey_runtime.settings import Settings
 
 
-@dataclass(frozen=True)
-class Deps:
-    settings: GraphWriterSettings
-    graph_store: GraphStore
+class GraphWriterSettings(Settings, Neo4jSettings):
+    pass
 
 
 @asynccontextmanager
-async def open_deps(settings: GraphWriterSettings) -> AsyncIterator[Deps]:
-    async with open_store(settings) as graph_store:
-        yield Deps(settings, graph_store)
+async def open_store(settings: GraphWriterSettings) -> AsyncIterator[GraphStore]:
+    """The store is all that the handlers need, so it is their `deps`."""
+    async with connect_to_graph(settings) as graph:
+        store = GraphStore(graph)
+        await store.create_constraints()
+        yield store

@@ -1,19 +1,17 @@
 """Applies patches to Neo4j so that their order, and how often they come, don't matter."""
 
 from collections import defaultdict
-from collections.abc import AsyncIterator, Iterator, Mapping, Sequence, Set
-from contextlib import asynccontextmanager
+from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import Any, NamedTuple
 from uuid import UUID
 
 from neo4j import AsyncTransaction
 
 from journey_contracts.base import PLATFORM
-from journey_contracts.graph import Emptying, PatchIssued
-from journey_graph.connection import Graph, Neo4jSettings, OutOfMemory, connect_to_graph
+from journey_contracts.graph import PatchIssued
+from journey_graph.connection import Graph, OutOfMemory
 from journey_graph.layout import StoredEdge, StoredNode, aggregate_uid, lay_out
 from journey_graph.revisions import MOST_RECENT, WATCHED, marks_of, revision_uid
-from journey_runtime.settings import Settings
 
 # Nodes and edges in one transaction, which keeps it well within Neo4j's memory.
 _TRANSACTION_SIZE = 6000
@@ -28,12 +26,12 @@ _CONSTRAINTS = (
 # The first SET takes the lock, so the version is read after any rival has committed.
 _RAISE_VERSIONS = """
     UNWIND $given.patches AS patch
-    MERGE (kept:Aggregate {uid: patch[0]})
-    SET kept.institution = $institution
-    WITH patch, kept, coalesce(kept.version, 0) AS version, kept.nodes AS nodes,
-         kept.starts AS starts
+    MERGE (stored:Aggregate {uid: patch[0]})
+    SET stored.institution = $institution
+    WITH patch, stored, coalesce(stored.version, 0) AS version, stored.nodes AS nodes,
+         stored.starts AS starts
     FOREACH (_ IN CASE WHEN version < patch[1] THEN [1] ELSE [] END |
-        SET kept.version = patch[1], kept.nodes = patch[2], kept.starts = patch[3])
+        SET stored.version = patch[1], stored.nodes = patch[2], stored.starts = patch[3])
     WITH patch, version, nodes, starts WHERE nodes IS NOT NULL
     RETURN collect([patch[0], version, nodes, starts])
 """
@@ -83,13 +81,13 @@ _DROP_LONE_PLACEHOLDERS = """
 # With no marks, the total rises past the list, which has readers read everything.
 _MARK_REVISIONS = f"""
     UNWIND $given.revisions AS changed
-    MERGE (kept:Revision {{uid: changed[0]}})
-    ON CREATE SET kept.epoch = randomUUID(), kept.total = 0, kept.recent = [0]
-    SET kept.institution = $institution
-    WITH kept, changed[1] AS marks, kept.recent AS recent
-    WITH kept, recent[0] + CASE WHEN marks = [] THEN 1 ELSE size(marks) END AS total,
+    MERGE (stored:Revision {{uid: changed[0]}})
+    ON CREATE SET stored.epoch = randomUUID(), stored.total = 0, stored.recent = [0]
+    SET stored.institution = $institution
+    WITH stored, changed[1] AS marks, stored.recent AS recent
+    WITH stored, recent[0] + CASE WHEN marks = [] THEN 1 ELSE size(marks) END AS total,
          CASE WHEN marks = [] THEN [] ELSE marks + tail(recent) END AS latest
-    SET kept.total = total, kept.recent = [total] + latest[..{MOST_RECENT}]
+    SET stored.total = total, stored.recent = [total] + latest[..{MOST_RECENT}]
 """
 
 # Versions go last, and keep their lists of nodes, so whatever is written meanwhile is replaced
@@ -106,15 +104,11 @@ _Marks = Mapping[str, Set[int]]
 _EVERY_NODE: _Marks = dict.fromkeys(WATCHED, frozenset())
 
 
-class GraphWriterSettings(Settings, Neo4jSettings):
-    pass
-
-
-class _Wanted(NamedTuple):
+class _LaidOutPatch(NamedTuple):
     uid: str
     owner: str
     lowest: int
-    """Of the versions that came with it."""
+    """The lowest version of this aggregate in the same batch."""
     version: int
     nodes: dict[str, StoredNode]
     edges: list[StoredEdge]
@@ -124,36 +118,39 @@ class GraphStore:
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
 
-    async def constrain(self) -> None:
+    async def create_constraints(self) -> None:
         async with self._graph.session() as session:
             for constraint in _CONSTRAINTS:
                 await (await session.run(constraint)).consume()
 
-    async def empty_a_part(self, stage: int) -> Emptying:
-        if stage >= len(_EMPTYING):
-            # They are gone if Neo4j's files were deleted.
-            await self.constrain()
-            return Emptying(stage=stage, done=True)
-        async with self._graph.session() as session:
-            result = await session.run(_EMPTYING[stage], most=_EMPTIED_AT_ONCE)
-            removed = (await result.single(strict=True))[0]
-        return Emptying(stage=stage if removed == _EMPTIED_AT_ONCE else stage + 1)
+    async def empty(self) -> None:
+        for query in _EMPTYING:
+            removed = _EMPTIED_AT_ONCE
+            while removed == _EMPTIED_AT_ONCE:
+                async with self._graph.session() as session:
+                    result = await session.run(query, most=_EMPTIED_AT_ONCE)
+                    (removed,) = await result.single(strict=True)
+        # They are gone if Neo4j's files were deleted.
+        await self.create_constraints()
 
     async def apply(self, patches: Sequence[PatchIssued], institution: UUID) -> None:
         school = str(institution)
-        latest, lowest = {}, dict[str, int]()
+        latest = {}
+        lowest: dict[str, int] = {}
         for patch in sorted(patches, key=lambda patch: patch.version):
             uid = aggregate_uid(school, patch.owner, patch.aggregate)
             latest[uid] = patch
             lowest.setdefault(uid, patch.version)
         wanted = [
-            _Wanted(uid, it.owner, lowest[uid], it.version, *lay_out(it, school, it.owner))
-            for uid, it in latest.items()
+            _LaidOutPatch(
+                uid, patch.owner, lowest[uid], patch.version, *lay_out(patch, school, patch.owner)
+            )
+            for uid, patch in latest.items()
         ]
-        for part in _parts(wanted):
-            await self._commit(part, school)
+        for batch in _transaction_batches(wanted):
+            await self._commit(batch, school)
 
-    async def _commit(self, patches: list[_Wanted], school: str) -> None:
+    async def _commit(self, patches: list[_LaidOutPatch], school: str) -> None:
         try:
             async with (
                 self._graph.session("write graph") as session,
@@ -177,41 +174,36 @@ class GraphStore:
             for label, marks in sorted(touched.items())
         ]
         if revisions and school != str(PLATFORM):
-            asked = {"given": {"revisions": revisions}, "institution": school}
+            parameters = {"given": {"revisions": revisions}, "institution": school}
             async with self._graph.session("mark changes") as session:
-                await (await session.run(_MARK_REVISIONS, asked)).consume()
+                await (await session.run(_MARK_REVISIONS, parameters)).consume()
 
 
-@asynccontextmanager
-async def open_store(settings: GraphWriterSettings) -> AsyncIterator[GraphStore]:
-    async with connect_to_graph(settings) as graph:
-        store = GraphStore(graph)
-        await store.constrain()
-        yield store
-
-
-def _parts(patches: list[_Wanted]) -> Iterator[list[_Wanted]]:
-    part: list[_Wanted] = []
+def _transaction_batches(patches: list[_LaidOutPatch]) -> Iterator[list[_LaidOutPatch]]:
+    batch: list[_LaidOutPatch] = []
     size = 0
     for patch in patches:
-        part.append(patch)
+        batch.append(patch)
         size += 1 + len(patch.nodes) + len(patch.edges)
         if size >= _TRANSACTION_SIZE:
-            yield part
-            part, size = [], 0
-    if part:
-        yield part
+            yield batch
+            batch = []
+            size = 0
+    if batch:
+        yield batch
 
 
 async def _value(transaction: AsyncTransaction, query: str, **parameters: Any) -> Any:
     return (await (await transaction.run(query, parameters)).single(strict=True))[0]
 
 
-async def _apply(transaction: AsyncTransaction, patches: list[_Wanted], institution: str) -> _Marks:
+async def _apply(
+    transaction: AsyncTransaction, patches: list[_LaidOutPatch], institution: str
+) -> _Marks:
     """Returns the marks of what it has touched."""
     summaries = [
-        [each.uid, each.version, list(each.nodes), list({edge.start for edge in each.edges})]
-        for each in patches
+        [patch.uid, patch.version, list(patch.nodes), list({edge.start for edge in patch.edges})]
+        for patch in patches
     ]
     before = await _value(
         transaction, _RAISE_VERSIONS, given={"patches": summaries}, institution=institution
@@ -219,7 +211,8 @@ async def _apply(transaction: AsyncTransaction, patches: list[_Wanted], institut
 
     fresh = {patch.uid: patch for patch in patches}
     old_starts: defaultdict[str, list[str]] = defaultdict(list)
-    vacated, is_repeat = [], False
+    vacated = []
+    is_repeat = False
     for aggregate, version, nodes, starts in before:
         is_repeat |= version >= fresh[aggregate].lowest
         if version >= fresh[aggregate].version:
@@ -245,7 +238,7 @@ async def _apply(transaction: AsyncTransaction, patches: list[_Wanted], institut
     return _EVERY_NODE if is_repeat else marks_of({*ends, *loose, *in_use})
 
 
-async def _write(transaction: AsyncTransaction, patches: list[_Wanted]) -> set[str]:
+async def _write(transaction: AsyncTransaction, patches: list[_LaidOutPatch]) -> set[str]:
     """Returns the uids of the nodes that the patches hold or reach."""
     nodes = {uid: node for patch in patches for uid, node in patch.nodes.items()}
     edges = [edge for patch in patches for edge in patch.edges]

@@ -2,16 +2,19 @@
 
 import os
 from functools import partial
-from typing import Annotated
+from typing import Annotated, cast
 
 from cyclopts import App, Parameter
 from rich.progress import Progress
 
 from journey_graph.connection import Graph, connect_to_graph
-from journey_runtime import Runtime
+from journey_runtime.postgres.database import Database
 from journey_runtime.replica import Replica
 from journey_runtime.terminal import AsJson, print_json, progress_bars, show
-from journey_sync_retry import rebuilding, verifying
+from journey_sync_retry import store
+from journey_sync_retry.deps import SyncRetrySettings
+from journey_sync_retry.drift import verification
+from journey_sync_retry.rebuild import rebuild_graph, wait_for_pending
 from journey_sync_retry.service import service
 
 app = App(name="graph", help="Check Neo4j against Postgres, or rebuild it.")
@@ -34,17 +37,15 @@ async def rebuild(*, wait: Patience = 60, json: AsJson = False) -> int:
 
 
 async def _run(rebuild: bool, patience: float, json: bool) -> int:
-    async with (
-        Replica(service, service.load_settings(os.environ)) as runtime,
-        connect_to_graph(runtime.deps.settings) as graph,
-    ):
+    settings = cast(SyncRetrySettings, service.load_settings(os.environ))
+    async with Replica(service, settings) as runtime, connect_to_graph(settings) as graph:
         await runtime.open()
         with progress_bars() as bars:
-            total = await rebuilding.count_patches(runtime)
+            total = await store.count_patches(runtime.database)
             if rebuild:
                 sending = bars.add_task("Sending patches", total=total)
-                await rebuilding.replay(runtime, partial(bars.advance, sending))
-            result = await _verify(runtime, graph, bars, total, patience)
+                await rebuild_graph(runtime, partial(bars.advance, sending))
+            result = await _verify(runtime.database, graph, bars, total, patience)
     if json:
         print_json(result)
     else:
@@ -53,19 +54,19 @@ async def _run(rebuild: bool, patience: float, json: bool) -> int:
 
 
 async def _verify(
-    runtime: Runtime, graph: Graph, bars: Progress, total: int, patience: float
-) -> verifying.Verification:
+    database: Database, graph: Graph, bars: Progress, total: int, patience: float
+) -> verification.Verification:
     writing = bars.add_task("Waiting for graph-writer", total=total)
-    async with runtime.database.connection() as db:
-        began = await db.fetchval("SELECT now()")
-    await rebuilding.wait_for_pending(
-        runtime, began, patience, lambda pending: bars.update(writing, completed=total - pending)
+    async with database.connection() as db:
+        began = await store.seconds_ago(db)
+    await wait_for_pending(
+        database, began, patience, lambda pending: bars.update(writing, completed=total - pending)
     )
     comparing = bars.add_task("Comparing", total=2 * total)
-    return await verifying.verify(runtime.database, graph, began, partial(bars.advance, comparing))
+    return await verification.verify(database, graph, began, partial(bars.advance, comparing))
 
 
-def _describe(result: verifying.Verification) -> None:
+def _describe(result: verification.Verification) -> None:
     for difference in result.differences:
         show(difference.aggregate, style="bold")
         for how in ("missing", "unexpected", "changed"):

@@ -4,8 +4,17 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
-from journey_graph.connection import Graph, open_graph
-from journey_sync_retry.resending import SyncRetrySettings
+from pydantic import Field
+
+from journey_graph.connection import Graph, Neo4jSettings, open_graph
+from journey_runtime.settings import Settings
+
+
+class SyncRetrySettings(Settings, Neo4jSettings):
+    resend_after_seconds: float = Field(default=15, gt=0)
+    """How long a patch may be pending before it is sent again, if it is not waiting in Kafka."""
+    most_resends: int = Field(default=3, ge=0)
+    """After this many, the patch is marked as failed and the admin is told."""
 
 
 @dataclass(frozen=True)

@@ -16,28 +16,36 @@ from journey_runtime.postgres.database import Database
 from journey_runtime.service import schema_of
 
 PAGE = 500
+# A large import may keep graph-writer busy for some minutes.
+_OVERDUE = timedelta(minutes=5)
 
 
-class Kept(Model):
+class StoredPatch(Model):
     """The latest patch of an aggregate."""
 
     institution: UUID
     aggregate: str
     version: int
-    state: str
     bulk: bool
     patch: Json[Patch]
 
 
-async def installed_owners(db: Connection) -> list["Ledger"]:
+async def seconds_ago(db: Connection, seconds: float = 0) -> datetime:
+    """By the database's clock, which also stamps the patches."""
+    moment: datetime = await db.fetchval("SELECT now() - $1 * interval '1 second'", seconds)
+    return moment
+
+
+async def sync_tables(db: Connection) -> list["SyncTable"]:
+    """Of the owners that are installed."""
     schemas = await db.fetchval(
         "SELECT array_agg(schemaname::text) FROM pg_tables WHERE tablename = 'graph_sync'"
     )
-    return [Ledger(owner) for owner in OWNERS if schema_of(owner) in schemas]
+    return [SyncTable(owner) for owner in OWNERS if schema_of(owner) in schemas]
 
 
-class Ledger:
-    """One owner's tables."""
+class SyncTable:
+    """One owner's graph_sync table, with the watches that wait for its patches."""
 
     def __init__(self, owner: str) -> None:
         assert owner in OWNERS, "the name is written into SQL"
@@ -55,11 +63,11 @@ class Ledger:
                     AS applied (aggregate, version) USING (aggregate)
                 WHERE institution = $1 ORDER BY aggregate COLLATE "C" FOR UPDATE OF graph_sync
             )
-            UPDATE {self._patches} AS kept
+            UPDATE {self._patches} AS stored
             SET synced_version = greatest(synced_version, locked.version),
-                state = CASE WHEN locked.version >= kept.version THEN 'synced' ELSE state END,
-                failure = CASE WHEN locked.version < kept.version THEN failure END
-            FROM locked WHERE institution = $1 AND kept.aggregate = locked.aggregate
+                state = CASE WHEN locked.version >= stored.version THEN 'synced' ELSE state END,
+                failure = CASE WHEN locked.version < stored.version THEN failure END
+            FROM locked WHERE institution = $1 AND stored.aggregate = locked.aggregate
             """,
             work.institution,
             list(versions),
@@ -75,8 +83,8 @@ class Ledger:
             DELETE FROM {self._watches} AS watch
             WHERE aggregates && $1::text[] AND NOT EXISTS (
                 SELECT FROM unnest(aggregates, versions) AS awaited (aggregate, version)
-                JOIN {self._patches} AS kept USING (aggregate)
-                WHERE kept.institution = watch.institution AND synced_version < awaited.version
+                JOIN {self._patches} AS stored USING (aggregate)
+                WHERE stored.institution = watch.institution AND synced_version < awaited.version
             )
             RETURNING subject
             """,
@@ -84,7 +92,7 @@ class Ledger:
         )
         return [Subject.model_validate(row["subject"]) for row in rows]
 
-    async def watchers(self, work: Work, aggregates: Sequence[str]) -> list[Subject]:
+    async def waiting_subjects(self, work: Work, aggregates: Sequence[str]) -> list[Subject]:
         rows = await work.db.fetch(
             f"SELECT subject FROM {self._watches} WHERE aggregates && $1::text[]", aggregates
         )
@@ -133,10 +141,10 @@ class Ledger:
         )
         return [row["aggregate"] for row in rows]
 
-    async def take_overdue(self, work: Work, bulk: bool, sent: datetime) -> list[Kept]:
+    async def take_overdue(self, work: Work, bulk: bool, sent: datetime) -> list[StoredPatch]:
         return await fetch_all(
             work.db,
-            Kept,
+            StoredPatch,
             f"""
             UPDATE {self._patches} SET resends = resends + 1, sent_at = now()
             WHERE institution = $1 AND aggregate IN (
@@ -151,12 +159,14 @@ class Ledger:
             sent,
         )
 
-    async def mark_all_pending(self, db: Connection) -> None:
+    async def mark_pending(self, db: Connection, sent_before: datetime | None) -> None:
         await db.execute(
             f"""
             UPDATE {self._patches}
             SET state = 'pending', sent_at = now(), resends = 0, failure = NULL
+            WHERE $1::timestamptz IS NULL OR sent_at < $1
             """,
+            sent_before,
             timeout=3600,
         )
 
@@ -178,7 +188,7 @@ class Ledger:
         """
         return [(row["institution"], row["aggregate"]) for row in await db.fetch(query, moment)]
 
-    async def backlog(self, work: Work, patience: timedelta) -> OwnerSync:
+    async def backlog(self, work: Work) -> OwnerSync:
         query = f"""
             SELECT count(*) FILTER (WHERE state = 'pending') AS pending,
                    count(*) FILTER (WHERE state = 'pending' AND sent_at < now() - $2::interval)
@@ -186,7 +196,7 @@ class Ledger:
                    count(*) FILTER (WHERE state = 'failed') AS failed
             FROM {self._patches} WHERE institution = $1 AND state <> 'synced'
         """
-        (row,) = await work.db.fetch(query, work.institution, patience)
+        (row,) = await work.db.fetch(query, work.institution, _OVERDUE)
         return OwnerSync(owner=self.owner, **row)
 
     async def settled_at(self, work: Work) -> int | None:
@@ -212,14 +222,14 @@ class Ledger:
 
     async def pages(
         self, database: Database, institution: UUID | None = None
-    ) -> AsyncIterator[list[Kept]]:
+    ) -> AsyncIterator[list[StoredPatch]]:
         """Every patch of that institution, or of all."""
         after = (institution or UUID(int=0), "")
         while True:
             async with database.connection() as db:
                 page = await fetch_all(
                     db,
-                    Kept,
+                    StoredPatch,
                     f"""
                     SELECT * FROM {self._patches} WHERE (institution, aggregate) > ($1, $2)
                     AND institution <= $3
@@ -232,3 +242,27 @@ class Ledger:
                 return
             yield page
             after = (page[-1].institution, page[-1].aggregate)
+
+
+async def backlogs(work: Work) -> list[OwnerSync]:
+    return [await table.backlog(work) for table in await sync_tables(work.db)]
+
+
+async def count_patches(database: Database, state: str | None = None) -> int:
+    async with database.connection() as db:
+        return sum([await table.count(db, state) for table in await sync_tables(db)])
+
+
+async def mark_all_pending(database: Database, sent_before: datetime | None = None) -> None:
+    async with database.connection() as db:
+        for table in await sync_tables(db):
+            await table.mark_pending(db, sent_before)
+
+
+async def all_pages(database: Database) -> AsyncIterator[tuple[str, list[StoredPatch]]]:
+    """Every patch of every school, a page at a time, with its owner."""
+    async with database.connection() as db:
+        tables = await sync_tables(db)
+    for table in tables:
+        async for page in table.pages(database):
+            yield table.owner, page

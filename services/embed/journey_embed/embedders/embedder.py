@@ -14,7 +14,7 @@ class Embedded:
     """Those that were billed."""
 
     @property
-    def whole(self) -> list[list[float]]:
+    def per_text(self) -> list[list[float]]:
         """The vectors of texts that have one window each."""
         return [vector for (vector,) in self.vectors]
 
@@ -22,6 +22,7 @@ class Embedded:
 class Embedder(Protocol):
     model: str
     dimensions: int
+    is_paid: bool
 
     async def embed_passages(self, passages: Sequence[tuple[str, str]]) -> Embedded:
         """Each passage is its heading path and its text."""

@@ -27,6 +27,7 @@ class MiniLM:
         """With no folder, the model comes from the cache, and is downloaded if it isn't there."""
         self.model = "all-MiniLM-L6-v2"
         self.dimensions = 384
+        self.is_paid = False
         self._folder = folder
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="minilm")
 

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Literal
 
+from more_itertools import constrained_batches
 from pydantic import BaseModel
 
 from journey_contracts.base import storable
@@ -52,6 +53,7 @@ class Voyage:
         """A base URL includes its /v1."""
         self.model = model
         self.dimensions = 1024
+        self.is_paid = True
         self._api_key = api_key
         self._base_url = base_url.rstrip("/") if base_url else None
         self._imported = False
@@ -78,26 +80,21 @@ class Voyage:
         # One empty text would fail its whole request.
         for batch in self._batches([storable(text) or " " for text in texts]):
             with model_call("embeddings", "voyageai", self.model) as span:
-                reply = await self._request(batch, input_type)
+                reply = await self._request(list(batch), input_type)
                 span.set_attribute("gen_ai.usage.input_tokens", reply.usage.total_tokens)
             vectors += [[vector] for vector in self._in_order(reply.data, len(batch))]
             tokens += reply.usage.total_tokens
         return Embedded(vectors, tokens)
 
-    def _batches(self, texts: Sequence[str]) -> Iterator[list[str]]:
-        limit = _REQUEST_TOKENS.get(self.model, _OTHER_MODELS_REQUEST_TOKENS)
-        batch: list[str] = []
-        used = 0
-        for text in texts:
+    def _batches(self, texts: Sequence[str]) -> Iterator[tuple[str, ...]]:
+        return constrained_batches(
+            texts,
+            _REQUEST_TOKENS.get(self.model, _OTHER_MODELS_REQUEST_TOKENS),
+            REQUEST_TEXTS,
             # No token is shorter than a byte, so this is safe without fetching Voyage's tokenizer.
-            most_tokens = len(text.encode()) + _PREFIX_TOKENS
-            if batch and (len(batch) == REQUEST_TEXTS or used + most_tokens > limit):
-                yield batch
-                batch, used = [], 0
-            batch.append(text)
-            used += most_tokens
-        if batch:
-            yield batch
+            get_len=lambda text: len(text.encode()) + _PREFIX_TOKENS,
+            strict=False,
+        )
 
     async def _request(self, texts: list[str], input_type: InputType) -> _Reply:
         import aiohttp

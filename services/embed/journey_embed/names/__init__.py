@@ -1,1 +1,1 @@
-"""Which names, and which short texts, mean nearly the same."""
+"""Which concept names mean nearly the same."""

@@ -20,8 +20,8 @@ def _by_id(names: Sequence[str]) -> dict[UUID, str]:
 async def unembedded(work: Work, names: Sequence[str], model: str) -> list[str]:
     wanted = _by_id(names)
     query = "SELECT id FROM names WHERE id = ANY($1) AND model = $2"
-    kept = {row["id"] for row in await work.db.fetch(query, list(wanted), model)}
-    return [name for key, name in wanted.items() if key not in kept]
+    embedded = {row["id"] for row in await work.db.fetch(query, list(wanted), model)}
+    return [name for key, name in wanted.items() if key not in embedded]
 
 
 async def outdated(work: Work, model: str, most: int) -> list[str]:
@@ -38,13 +38,13 @@ async def save(
 ) -> None:
     await work.db.execute(
         """
-        INSERT INTO names AS kept (id, name, model, dimensions, embedding)
+        INSERT INTO names AS stored (id, name, model, dimensions, embedding)
         SELECT id, name, $1, $2, embedding::vector
         FROM unnest($3::uuid[], $4::text[], $5::text[]) AS sent (id, name, embedding)
         -- Two callers with the same names lock them in the same order.
         ORDER BY id
         ON CONFLICT (institution, id) DO UPDATE
-        SET model = $1, dimensions = $2, embedding = excluded.embedding WHERE kept.model <> $1
+        SET model = $1, dimensions = $2, embedding = excluded.embedding WHERE stored.model <> $1
         """,
         embedder.model,
         embedder.dimensions,
@@ -55,24 +55,24 @@ async def save(
 
 
 def neighbours_query(dimensions: int) -> str:
-    distance = hnsw.distance(dimensions, "embedding", "asked.embedding")
+    distance = hnsw.distance(dimensions, "embedding", "given.embedding")
     return f"""
-        SELECT asked.id, near.name, 1 - near.distance AS cosine
-        FROM names AS asked CROSS JOIN LATERAL (
+        SELECT given.id, near.name, 1 - near.distance AS cosine
+        FROM names AS given CROSS JOIN LATERAL (
             SELECT name, {distance} AS distance FROM names
-            WHERE dimensions = {dimensions:d} AND model = $2 AND id <> asked.id
+            WHERE dimensions = {dimensions:d} AND model = $2 AND id <> given.id
             ORDER BY distance LIMIT {_NEIGHBOURS}
         ) AS near
-        WHERE asked.id = ANY($1) AND asked.model = $2 AND 1 - near.distance >= $3
-        ORDER BY array_position($1, asked.id), cosine DESC, near.name
+        WHERE given.id = ANY($1) AND given.model = $2 AND 1 - near.distance >= $3
+        ORDER BY array_position($1, given.id), cosine DESC, near.name
     """
 
 
 async def neighbours(
     work: Work, embedder: Embedder, names: Sequence[str], least_cosine: float
 ) -> list[NearName]:
-    asked = _by_id(names)
+    by_id = _by_id(names)
     await hnsw.prepare_scan(work, _CANDIDATES)
     query = neighbours_query(embedder.dimensions)
-    rows = await work.db.fetch(query, list(asked), embedder.model, least_cosine)
-    return [NearName(name=asked[key], near=near, cosine=cosine) for key, near, cosine in rows]
+    rows = await work.db.fetch(query, list(by_id), embedder.model, least_cosine)
+    return [NearName(name=by_id[key], near=near, cosine=cosine) for key, near, cosine in rows]

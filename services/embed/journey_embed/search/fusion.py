@@ -40,13 +40,15 @@ def fuse(rankings: Mapping[Way, Ranking]) -> list[Fused]:
             ranks[passage][way] = rank
 
     def score(passage: UUID) -> float:
-        got = sum(rankings[way].weight / (_K + rank) for way, rank in ranks[passage].items())
-        weights = (each.weight for each in rankings.values() if passage not in each.blind_to)
-        return got * (_K + 1) / sum(weights)
+        total = sum(rankings[way].weight / (_K + rank) for way, rank in ranks[passage].items())
+        weights = (
+            ranking.weight for ranking in rankings.values() if passage not in ranking.blind_to
+        )
+        return total * (_K + 1) / sum(weights)
 
     fused = [Fused(passage, score(passage), found) for passage, found in ranks.items()]
     # The sort is stable, so of two that tie, the one that the first ranking prefers wins.
-    return sorted(fused, key=lambda each: -each.score)
+    return sorted(fused, key=lambda result: -result.score)
 
 
 def _ranks(scores: Mapping[UUID, float]) -> Iterable[tuple[UUID, int]]:

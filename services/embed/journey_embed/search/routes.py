@@ -7,10 +7,11 @@ from fastapi import Query
 from journey_contracts.base import Model, Note
 from journey_contracts.calls.embed import RANK_PASSAGES, RankingRequest
 from journey_embed.costs import report_cost
+from journey_embed.deps import Deps
 from journey_embed.embedders.embedder import Embedded, Embedder
 from journey_embed.search.fusion import DEPTH, Ranking, Way, fuse
-from journey_embed.search.rankings import among
-from journey_embed.search.searching import Hit, Search, best_passages
+from journey_embed.search.hybrid import Hit, Search, best_passages
+from journey_embed.search.store import by_vectors_among
 from journey_runtime import Hopeless, Unavailable
 from journey_runtime.http import STAFF, Context, Routes
 from journey_school.courses import visible_courses
@@ -31,7 +32,7 @@ class SearchResults(Model):
 @routes.get("/v1/search", STAFF)
 async def search_passages(
     q: Note,
-    ctx: Context,
+    ctx: Context[Deps],
     course: UUID | None = None,
     limit: Annotated[int, Query(ge=1, le=DEPTH)] = 10,
     by: Annotated[list[Way] | None, Query(description="Only these rankings.")] = None,
@@ -40,11 +41,14 @@ async def search_passages(
     courses = await visible_courses(ctx, course)
     embedder = ctx.deps.embedder
     ways = set(by or Way)
-    vector, tokens, warnings = None, 0, []
+    vector = None
+    tokens = 0
+    warnings = []
     if Way.VECTORS in ways:
         try:
             embedded = await _embedded_in_time(embedder, q)
-            vector, tokens = embedded.whole[0], embedded.tokens
+            (vector,) = embedded.per_text
+            tokens = embedded.tokens
         except (Unavailable, Hopeless) as failure:
             if ways == {Way.VECTORS}:
                 raise
@@ -57,13 +61,13 @@ async def search_passages(
 
 
 @routes.serve(RANK_PASSAGES)
-async def rank_passages(asked: RankingRequest, ctx: Context) -> list[UUID]:
-    embedded = await _embedded_in_time(ctx.deps.embedder, asked.query)
-    by_graph = Ranking({chunk: -place for place, chunk in enumerate(asked.chunks)})
+async def rank_passages(body: RankingRequest, ctx: Context[Deps]) -> list[UUID]:
+    embedded = await _embedded_in_time(ctx.deps.embedder, body.query)
+    by_graph = Ranking({chunk: -place for place, chunk in enumerate(body.chunks)})
     async with ctx.work() as work:
         report_cost(work, embedded.tokens)
-        by_meaning = await among(work, embedded.whole[0], asked.chunks)
-    return [each.passage for each in fuse({Way.CONCEPTS: by_graph, Way.VECTORS: by_meaning})]
+        by_meaning = await by_vectors_among(work, embedded.per_text[0], body.chunks)
+    return [result.passage for result in fuse({Way.CONCEPTS: by_graph, Way.VECTORS: by_meaning})]
 
 
 async def _embedded_in_time(embedder: Embedder, query: str) -> Embedded:

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Sequence, Set
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from pgvector import Vector
 
 from journey_embed import hnsw
-from journey_embed.concepts.naming import longest, phrases_of
+from journey_embed.concepts.phrases import longest, phrases_of
+from journey_embed.deps import Deps
 from journey_embed.search.fusion import DEPTH, Ranking
 from journey_embed.words import words_of
 from journey_runtime import Work
@@ -28,7 +29,7 @@ _WEIGHT_OF_A_NAME = 2
 _DISTANCE = "embedding <=> (SELECT $1::text::vector)"
 
 
-class _Haystack(NamedTuple):
+class _CorpusSize(NamedTuple):
     wanted: int
     """The passages of the courses."""
     indexed: float
@@ -44,19 +45,20 @@ class _Haystack(NamedTuple):
         return round(usual * min(max(1, self.wanted / _MEASURED_AMONG) ** 0.25, 5))
 
 
-async def _haystack(work: Work, courses: Courses) -> _Haystack:
-    marks = [f"@{each}" for each in ([work.institution] if courses is None else courses)]
+async def _corpus_size(work: Work, courses: Courses) -> _CorpusSize:
+    marks = [f"@{key}" for key in ([work.institution] if courses is None else courses)]
     query = """
         SELECT coalesce(sum(passages), 0),
                (SELECT reltuples FROM pg_class WHERE oid = 'passages'::regclass)
         FROM stem_counts WHERE stem = ANY($1)
     """
-    return _Haystack(*(await work.db.fetch(query, marks))[0])
+    return _CorpusSize(*(await work.db.fetch(query, marks))[0])
 
 
 async def by_text(work: Work, query: str, courses: Courses) -> Ranking:
     statement = "SELECT passage, score FROM best_by_words($1, $2, $3, $4)"
-    words, scored = " ".join(words_of(query)), (await _haystack(work, courses)).effort(SCORED)
+    words = " ".join(words_of(query))
+    scored = (await _corpus_size(work, courses)).effort(SCORED)
     return Ranking(await _scores(work, statement, words, courses, DEPTH, scored))
 
 
@@ -81,7 +83,7 @@ def nearest_query(dimensions: int) -> str:
 
 
 # The school is named, so that the planner can see how few of the rows are its own.
-_EVERY_ONE = _passages_of(f"""
+_EXACT_SCAN = _passages_of(f"""
     SELECT input_hash, min({_DISTANCE}) AS distance FROM vectors
     WHERE institution = $4 AND model = $2 AND (
         $3::uuid[] IS NULL
@@ -90,16 +92,17 @@ _EVERY_ONE = _passages_of(f"""
 """)
 
 
-async def by_vectors(work: Work, query: list[float], courses: Courses) -> Ranking:
-    embedder, haystack = work.deps.embedder, await _haystack(work, courses)
-    await hnsw.prepare_scan(work, haystack.effort(_WINDOWS))
-    asked = Vector(query).to_text(), embedder.model, courses
-    if haystack.is_small:
-        return Ranking(await _scores(work, _EVERY_ONE, *asked, work.institution))
-    return Ranking(await _scores(work, nearest_query(embedder.dimensions), *asked))
+async def by_vectors(work: Work[Deps], query: list[float], courses: Courses) -> Ranking:
+    embedder = work.deps.embedder
+    corpus = await _corpus_size(work, courses)
+    await hnsw.prepare_scan(work, corpus.effort(_WINDOWS))
+    arguments = Vector(query).to_text(), embedder.model, courses
+    if corpus.is_small:
+        return Ranking(await _scores(work, _EXACT_SCAN, *arguments, work.institution))
+    return Ranking(await _scores(work, nearest_query(embedder.dimensions), *arguments))
 
 
-async def without_vectors(work: Work, passages: Set[UUID]) -> set[UUID]:
+async def without_vectors(work: Work[Deps], passages: Set[UUID]) -> set[UUID]:
     """Those that are still waiting for this model's."""
     query = """
         SELECT id FROM passages WHERE id = ANY($1)
@@ -109,7 +112,9 @@ async def without_vectors(work: Work, passages: Set[UUID]) -> set[UUID]:
     return {row["id"] for row in await work.db.fetch(query, list(passages), model)}
 
 
-async def among(work: Work, query: list[float], passages: Sequence[UUID]) -> Ranking:
+async def by_vectors_among(
+    work: Work[Deps], query: list[float], passages: Sequence[UUID]
+) -> Ranking:
     statement = f"""
         SELECT id AS passage, 1 - min({_DISTANCE}) AS score
         FROM passages JOIN vectors USING (input_hash) WHERE id = ANY($3) AND model = $2 GROUP BY id
@@ -161,6 +166,11 @@ async def by_concepts(work: Work, query: str, courses: Courses) -> Ranking:
     scores = await _scores(work, statement, [phrase.key for phrase in named], courses, shares)
     # Links know nothing of the rest of a query, so their say falls quickly as that grows.
     return Ranking(scores, weight=_WEIGHT_OF_A_NAME * max(shares) ** 2)
+
+
+async def passages_by_id(work: Work, passages: list[UUID]) -> dict[UUID, dict[str, Any]]:
+    query = "SELECT *, id AS chunk FROM passages WHERE id = ANY($1)"
+    return {row["id"]: dict(row) for row in await work.db.fetch(query, passages)}
 
 
 async def _scores(work: Work, statement: str, *arguments: object) -> dict[UUID, float]:

@@ -4,7 +4,7 @@ import pytest
 
 from journey_contracts.base import PLATFORM
 from journey_contracts.graph import Edge, Node, PatchIssued, Ref
-from journey_graph_writer.authority import Unlawful, check
+from journey_graph_writer.validation import InvalidPatch, validate_patch
 
 SCHOOL = uuid4()
 CHUNK, CONCEPT = Ref("ContentChunk", "chunk"), Ref("SubConcept", "concept")
@@ -29,11 +29,11 @@ def node(ref, owner="extract", **more):
     ],
 )
 def test_an_edge_passes_with_its_whole_proof_and_not_with_less(kind, proof):
-    check(edge(kind, proof), SCHOOL)
+    validate_patch(edge(kind, proof), SCHOOL)
     for name in proof:
         for lacking in ({k: v for k, v in proof.items() if k != name}, proof | {name: " "}):
-            with pytest.raises(Unlawful, match=name):
-                check(edge(kind, lacking), SCHOOL)
+            with pytest.raises(InvalidPatch, match=name):
+                validate_patch(edge(kind, lacking), SCHOOL)
 
 
 @pytest.mark.parametrize(
@@ -54,5 +54,5 @@ def test_an_edge_passes_with_its_whole_proof_and_not_with_less(kind, proof):
     ],
 )
 def test_a_patch_that_breaks_the_ontology_is_refused_with_the_reason(patch, institution, reason):
-    with pytest.raises(Unlawful, match=reason):
-        check(patch, institution)
+    with pytest.raises(InvalidPatch, match=reason):
+        validate_patch(patch, institution)

@@ -21,11 +21,11 @@ from journey_runtime import Hopeless
 _LONGEST_ID = 500
 
 
-class Unlawful(Hopeless):
+class InvalidPatch(Hopeless):
     """The patch breaks the ontology, so no part of it is written."""
 
 
-def check(patch: PatchIssued, institution: UUID) -> None:
+def validate_patch(patch: PatchIssued, institution: UUID) -> None:
     platform = institution == PLATFORM
     for node in patch.nodes:
         _check_node(node, patch.owner, platform)
@@ -36,29 +36,32 @@ def check(patch: PatchIssued, institution: UUID) -> None:
 def _check_node(node: Node, owner: str, platform: bool) -> None:
     label = node.ref.label
     if label not in LABEL_OWNERS:
-        raise Unlawful(f"the ontology has no label {label!r}")
+        raise InvalidPatch(f"the ontology has no label {label!r}")
     if LABEL_OWNERS[label] != owner:
-        raise Unlawful(f"{label} nodes belong to {LABEL_OWNERS[label]}, not to {owner}")
+        raise InvalidPatch(f"{label} nodes belong to {LABEL_OWNERS[label]}, not to {owner}")
     for further in node.further_labels:
         if further not in FURTHER_LABELS.get(label, ()):
-            raise Unlawful(f"a {label} can't also be labelled {further!r}")
+            raise InvalidPatch(f"a {label} can't also be labelled {further!r}")
     if is_shared(*node.ref) != platform:
         whose = "belong to one school" if platform else "all schools share"
-        raise Unlawful(f"{label} nodes are among those that {whose}")
+        raise InvalidPatch(f"{label} nodes are among those that {whose}")
     _check_id(node.ref)
     _check_properties(node.properties)
 
 
 def _check_edge(edge: Edge, owner: str, platform: bool) -> None:
-    start, end = edge.start, edge.end
+    start = edge.start
+    end = edge.end
     rule = EDGES.get((start.label, edge.type, end.label))
     if rule is None:
-        raise Unlawful(f"the ontology has no {edge.type} from {start.label} to {end.label}")
+        raise InvalidPatch(f"the ontology has no {edge.type} from {start.label} to {end.label}")
     rightful_owner, authority = rule
     if rightful_owner != owner:
-        raise Unlawful(f"this {edge.type} edge belongs to {rightful_owner}, not to {owner}")
+        raise InvalidPatch(f"this {edge.type} edge belongs to {rightful_owner}, not to {owner}")
     if is_shared(*start) != platform:
-        raise Unlawful(f"a {edge.type} edge must belong to whoever its {start.label} belongs to")
+        raise InvalidPatch(
+            f"a {edge.type} edge must belong to whoever its {start.label} belongs to"
+        )
     properties = edge.properties
     draft = [DRAFT_PROOF[edge.type]] if edge.type in DRAFT_PROOF else []
     for proof in (*PROOF[authority], *draft):
@@ -66,7 +69,7 @@ def _check_edge(edge: Edge, owner: str, platform: bool) -> None:
             break
     else:
         needed = ", or ".join(" and ".join(proof) for proof in PROOF[authority])
-        raise Unlawful(f"{edge.type} is {authority} and needs {needed}")
+        raise InvalidPatch(f"{edge.type} is {authority} and needs {needed}")
     _check_id(start)
     _check_id(end)
     _check_properties(properties)
@@ -77,14 +80,14 @@ _NO_PROOF = frozenset({"", "False", "True", "[]"})
 
 def _check_id(ref: Ref) -> None:
     if not 0 < len(ref.id) <= _LONGEST_ID:
-        raise Unlawful(f"a {ref.label}'s id must have 1 to {_LONGEST_ID} characters")
+        raise InvalidPatch(f"a {ref.label}'s id must have 1 to {_LONGEST_ID} characters")
 
 
 def _check_properties(properties: Mapping[str, Property]) -> None:
     for name, value in properties.items():
         if name in RESERVED or not name.isidentifier():
-            raise Unlawful(f"a patch can't set the property {name!r}")
+            raise InvalidPatch(f"a patch can't set the property {name!r}")
         if (type(value) is float and not isfinite(value)) or (
             type(value) is int and abs(value) >= 2**63
         ):
-            raise Unlawful(f"the property {name} holds a number that Neo4j can't")
+            raise InvalidPatch(f"the property {name} holds a number that Neo4j can't")

@@ -1,7 +1,6 @@
 """A school's own dead letters. `journey dlq` shows an operator everyone's."""
 
 import asyncio
-from uuid import UUID
 
 from journey_contracts.base import PLATFORM, derived_id
 from journey_contracts.common_events import ActionAudited
@@ -15,44 +14,40 @@ routes = Routes("dead letters")
 
 async def count_dead_letters(runtime: Runtime) -> None:
     while runtime.telemetry.exporting:
-        kept = await dead_letters.read_dead_letters(runtime.kafka)
-        runtime.telemetry.metrics.dead_letters_kept.set(len(kept))
+        letters = await dead_letters.read_dead_letters(runtime.kafka)
+        runtime.telemetry.metrics.dead_letters_kept.set(len(letters))
         await asyncio.sleep(runtime.settings.metrics_seconds)
 
 
 @routes.get("/v1/dead-letters", ANY_ADMIN)
 async def list_dead_letters(ctx: Context) -> list[DeadLetter]:
     """Messages that could not be handled, newest first. A super admin sees those of no school."""
-    return [each.letter for each in reversed((await _own(ctx)).values())]
+    return [stored.letter for stored in reversed((await _school_letters(ctx)).values())]
 
 
 @routes.put("/v1/dead-letters/{letter}/retry", ANY_ADMIN, status=204)
 async def retry_dead_letter(letter: str, ctx: Context) -> None:
     """Sends it to its topic again. If it fails again, it comes back with a new id."""
-    kept = found((await _own(ctx)).get(letter), "dead letter")
-    if kept.is_empty:
+    stored = found((await _school_letters(ctx)).get(letter), "dead letter")
+    if stored.is_empty:
         raise Problem(409, "nothing-to-retry", dead_letters.NOTHING_TO_RETRY)
-    await dead_letters.retry(ctx.runtime.kafka, kept)
-    await _audit(ctx, "dead_letter.retried", kept.letter)
+    await dead_letters.retry(ctx.runtime.kafka, stored)
+    await _audit(ctx, "dead_letter.retried", stored.letter)
 
 
 @routes.delete("/v1/dead-letters/{letter}", ANY_ADMIN, status=204)
 async def discard_dead_letter(letter: str, ctx: Context) -> None:
-    kept = found((await _own(ctx)).get(letter), "dead letter")
-    await dead_letters.discard(ctx.runtime.kafka, kept)
-    await _audit(ctx, "dead_letter.discarded", kept.letter)
+    stored = found((await _school_letters(ctx)).get(letter), "dead letter")
+    await dead_letters.discard(ctx.runtime.kafka, stored)
+    await _audit(ctx, "dead_letter.discarded", stored.letter)
 
 
-async def _own(ctx: RequestContext) -> dict[str, KeptLetter]:
+async def _school_letters(ctx: RequestContext) -> dict[str, KeptLetter]:
     return {
-        each.letter.id: each
-        for each in await dead_letters.read_dead_letters(ctx.runtime.kafka)
-        if _owner(each.letter) == ctx.caller.institution
+        stored.letter.id: stored
+        for stored in await dead_letters.read_dead_letters(ctx.runtime.kafka)
+        if (stored.letter.institution or PLATFORM) == ctx.caller.institution
     }
-
-
-def _owner(letter: DeadLetter) -> UUID:
-    return letter.institution or PLATFORM
 
 
 async def _audit(ctx: RequestContext, action: str, letter: DeadLetter) -> None:

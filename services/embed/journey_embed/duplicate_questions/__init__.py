@@ -1,0 +1,1 @@
+"""Which questions of a course repeat an earlier one."""

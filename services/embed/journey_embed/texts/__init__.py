@@ -1,0 +1,1 @@
+"""Vectors of short texts, such as objectives, and the cosines between them."""

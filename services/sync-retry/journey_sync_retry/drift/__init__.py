@@ -1,0 +1,1 @@
+"""Finds where the graph differs from the patches in Postgres."""

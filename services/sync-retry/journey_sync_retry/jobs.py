@@ -1,0 +1,39 @@
+from datetime import datetime
+from uuid import UUID
+
+from journey_contracts.graph import SyncChecked
+from journey_runtime import Job, JobRun
+from journey_sync_retry import store
+from journey_sync_retry.deps import Deps
+from journey_sync_retry.drift.school_check import has_drifted
+
+
+class CheckSync(Job):
+    check: UUID
+    compare: bool
+
+    def failure(self, service: str, cause: str) -> SyncChecked:
+        return SyncChecked(check=self.check, problem=cause)
+
+
+class ResendAfterEmptying(Job):
+    """Finishes a rebuild whose command has died. Otherwise it finds nothing to do."""
+
+    emptied_at: datetime
+
+
+async def check_sync(job: CheckSync, run: JobRun[Deps]) -> None:
+    async with run.work() as work:
+        backlogs = await store.backlogs(work)
+    owners = [
+        backlog.model_copy(
+            update={"differs": job.compare and await has_drifted(run, backlog.owner)}
+        )
+        for backlog in backlogs
+    ]
+    async with run.finish() as work:
+        work.publish(SyncChecked(check=job.check, owners=tuple(owners)))
+
+
+async def resend_after_emptying(job: ResendAfterEmptying, run: JobRun) -> None:
+    await store.mark_all_pending(run.runtime.database, sent_before=job.emptied_at)
