@@ -103,8 +103,6 @@ class PatchesApplied(Event):
         return self.owner
 
 
-
-
 class OwnerSync(Model):
     """How far the graph is behind one owner's records of a school."""
 
@@ -139,6 +137,7 @@ class SyncChecked(Event):
     senders = ("sync-retry",)
 
     check: UUID
+    checked_at: AwareDatetime
     owners: tuple[OwnerSync, ...] = ()
     problem: str | None = None
     """Why the check could not be made, if so."""

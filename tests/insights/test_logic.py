@@ -4,10 +4,10 @@ from uuid import uuid4
 import pytest
 
 from journey_graph.centrality import betweenness, cycles
-from journey_insights.apart import run_apart
 from journey_insights.compliance.colours import colour_of
 from journey_insights.coverage.heatmap import recency
-from journey_insights.coverage.timelines import Lesson, is_late
+from journey_insights.sequence.timelines import Lesson, is_late
+from journey_insights.subprocess_runner import run_in_subprocess
 
 ONE, OTHER = uuid4(), uuid4()
 
@@ -59,9 +59,9 @@ def test_green_takes_three_assessed_ilos_and_a_mapping_brings_any_element_in():
 
 async def test_betweenness_counts_the_chains_through_a_concept_in_a_process_of_its_own():
     diamond = [("a", "b"), ("a", "c"), ("b", "d"), ("c", "d"), ("d", "e")]
-    assert await run_apart(betweenness, diamond) == {"b": 1, "c": 1, "d": 3}
+    assert await run_in_subprocess(betweenness, diamond) == {"b": 1, "c": 1, "d": 3}
     with pytest.raises(RuntimeError, match=r"betweenness ended with 1 TypeError$"):
-        await run_apart(betweenness, None)
+        await run_in_subprocess(betweenness, None)
 
 
 def test_cycles_include_a_concept_that_needs_itself():

@@ -22,22 +22,30 @@ _EMPTY = {"no_material": "?", "not_taught": "-"}
 _MOST_LISTED = 10
 
 
-def _narrowing(api: Api, course: str | None, unit: str | None, school_year: str | None) -> Json:
-    asked = {"course": course and course_id(api, course), "school_year": school_year, "unit": None}
+def _scope_filters(api: Api, course: str | None, unit: str | None, school_year: str | None) -> Json:
+    filters = {
+        "course": course and course_id(api, course),
+        "school_year": school_year,
+        "unit": None,
+    }
     if unit:
         units = api.listed("/v1/units")
-        named = [it["id"] for it in units if unit.casefold() in (it["id"], it["name"].casefold())]
+        named = [
+            option["id"]
+            for option in units
+            if unit.casefold() in (option["id"], option["name"].casefold())
+        ]
         if len(named) != 1:
-            known = ", ".join(f"{it['name']} ({it['id']})" for it in units) or "none"
+            known = ", ".join(f"{option['name']} ({option['id']})" for option in units) or "none"
             fault = f"{len(named)} units are called {unit}. The school has: {known}."
             raise CommandFailed(fault, CommandFailed.BAD_INPUT)
-        asked["unit"] = named[0]
-    return asked
+        filters["unit"] = named[0]
+    return filters
 
 
 def _show_scope(scope: Json) -> None:
     show(", ".join(filter(None, [scope["name"], scope["school_year"]])), style="bold")
-    if ended := [f"{held['code']} {held['recorded_at'][:10]}" for held in scope["ended"]]:
+    if ended := [f"{course['code']} {course['recorded_at'][:10]}" for course in scope["ended"]]:
         show(f"Ended, and shown as recorded on these days (UTC): {', '.join(ended)}")
 
 
@@ -47,20 +55,25 @@ def coverage(
 ) -> None:
     """Show the USMLE heatmap, and the gaps that matter most."""
     with signed_in() as api:
-        heatmap = api.get("/v1/coverage/heatmap", **_narrowing(api, course, unit, school_year))
+        heatmap = api.get("/v1/coverage/heatmap", **_scope_filters(api, course, unit, school_year))
     if json:
         print_json(heatmap)
         return
     _show_scope(heatmap["scope"])
     rows = [
-        [system, *(_EMPTY.get(it["state"], f"{it['tested']}/{it['concepts']}") for it in cells)]
+        [
+            system,
+            *(_EMPTY.get(cell["state"], f"{cell['tested']}/{cell['concepts']}") for cell in cells),
+        ]
         for system, cells in groupby(heatmap["cells"], lambda cell: cell["system"])
     ]
     print_table(["", *heatmap["disciplines"]], rows)
     show("Tested concepts / confirmed concepts.  - not taught  ? no material loaded")
     if heatmap["untagged"]:
         show(f"Concepts in no cell, for want of a tag: {heatmap['untagged']}")
-    gaps = sorted((it for it in heatmap["cells"] if it["priority"]), key=lambda it: -it["priority"])
+    gaps = sorted(
+        (cell for cell in heatmap["cells"] if cell["priority"]), key=lambda cell: -cell["priority"]
+    )
     for gap in gaps[:5]:
         place = f"{heatmap['systems'][gap['system']]}, {heatmap['disciplines'][gap['discipline']]}"
         show(f"Gap: {place} (priority {gap['priority']:.2f})")
@@ -78,19 +91,25 @@ def compliance(
 ) -> None:
     """Show how far the verified map covers each entry of a framework."""
     with signed_in() as api:
-        seen = api.get(f"/v1/compliance/{framework}", **_narrowing(api, course, unit, school_year))
+        reply = api.get(
+            f"/v1/compliance/{framework}", **_scope_filters(api, course, unit, school_year)
+        )
     if json:
-        print_json(seen)
+        print_json(reply)
         return
-    _show_scope(seen["scope"])
+    _show_scope(reply["scope"])
     shown = ("code", "title", "colour", "ilos", "assessed_ilos", "items_sat", "items_banked")
     print_table(
-        ("", seen["name"], "Coverage", "ILOs", "Assessed", "Items sat", "Banked"),
-        ([it[name] for name in shown] for it in seen["entries"] if it["colour"] != "apart"),
+        ("", reply["name"], "Coverage", "ILOs", "Assessed", "Items sat", "Banked"),
+        (
+            [entry[name] for name in shown]
+            for entry in reply["entries"]
+            if entry["colour"] != "apart"
+        ),
     )
-    if apart := seen["colours"]["apart"]:
+    if apart := reply["colours"]["apart"]:
         show(f"Elements that objectives can't evidence: {apart}")
-    show(seen["caveat"])
+    show(reply["caveat"])
 
 
 @app.command
@@ -119,11 +138,13 @@ def report(
     if lost := [file for file in files if not file.parent.is_dir()]:
         raise CommandFailed(f"There is no folder {lost[0].parent}.", CommandFailed.BAD_INPUT)
     with signed_in() as api:
-        asked = _narrowing(api, course, unit, school_year)
-        asked |= {"frameworks": framework, "standards": standard, "title": title}
-        url = api.post("/v1/reports", {name: it for name, it in asked.items() if it})["status_url"]
+        options = _scope_filters(api, course, unit, school_year)
+        options |= {"frameworks": framework, "standards": standard, "title": title}
+        url = api.post("/v1/reports", {name: value for name, value in options.items() if value})[
+            "status_url"
+        ]
         note("Preparing the report")
-        issued = poll(lambda: api.get(url), lambda it: it["status"] != "preparing")
+        issued = poll(lambda: api.get(url), lambda state: state["status"] != "preparing")
         if issued["problem"]:
             raise CommandFailed(issued["problem"])
         for file in files:
@@ -139,7 +160,7 @@ def scan(*, json: AsJson = False) -> None:
     with signed_in() as api:
         url = api.post("/v1/scans", {})["status_url"]
         note("Scanning")
-        done = poll(lambda: api.get(url), lambda it: it["status"] != "running")
+        done = poll(lambda: api.get(url), lambda state: state["status"] != "running")
         if done["problem"]:
             raise CommandFailed(done["problem"])
         findings = list(api.all("/v1/findings"))
@@ -148,9 +169,9 @@ def scan(*, json: AsJson = False) -> None:
         return
     for rule, count in done["counts"].items():
         show(f"{rule}: {count}", style="bold")
-        for each in [it for it in findings if it["rule"] == rule][:_MOST_LISTED]:
-            show(f"  {each['message']} {each['fix']['advice']}")
-            show(f"    {each['fix']['method']} {each['fix']['path']}", style="dim")
+        for finding in [finding for finding in findings if finding["rule"] == rule][:_MOST_LISTED]:
+            show(f"  {finding['message']} {finding['fix']['advice']}")
+            show(f"    {finding['fix']['method']} {finding['fix']['path']}", style="dim")
         if count > _MOST_LISTED:
             show(f"  And {count - _MOST_LISTED} more, which --json lists.")
 
@@ -165,11 +186,11 @@ def setup(*, json: AsJson = False) -> None:
         return
     rows = (
         (
-            "done" if it["is_done"] else "",
-            it["title"],
-            f"{it['courses_done']} of {checklist['courses']}",
+            "done" if row["is_done"] else "",
+            row["title"],
+            f"{row['courses_done']} of {checklist['courses']}",
         )
-        for it in checklist["steps"]
+        for row in checklist["steps"]
     )
     print_table(("", "Step", "Courses"), rows)
     if step := checklist["next"]:

@@ -1,4 +1,4 @@
-from datetime import datetime
+from datetime import UTC, datetime
 from uuid import UUID
 
 from journey_contracts.graph import SyncChecked
@@ -13,7 +13,7 @@ class CheckSync(Job):
     compare: bool
 
     def failure(self, service: str, cause: str) -> SyncChecked:
-        return SyncChecked(check=self.check, problem=cause)
+        return SyncChecked(check=self.check, checked_at=datetime.now(UTC), problem=cause)
 
 
 class ResendAfterEmptying(Job):
@@ -32,7 +32,9 @@ async def check_sync(job: CheckSync, run: JobRun[Deps]) -> None:
         for backlog in backlogs
     ]
     async with run.finish() as work:
-        work.publish(SyncChecked(check=job.check, owners=tuple(owners)))
+        work.publish(
+            SyncChecked(check=job.check, checked_at=datetime.now(UTC), owners=tuple(owners))
+        )
 
 
 async def resend_after_emptying(job: ResendAfterEmptying, run: JobRun) -> None:

@@ -59,7 +59,10 @@ async def repeats_of(work: Work[Deps], question: EmbeddedQuestion) -> list[Repea
 
 async def outdated_texts(work: Work[Deps], course: UUID) -> dict[UUID, str]:
     query = f"SELECT id, text FROM questions WHERE course = $1 AND model <> $2 LIMIT {MOST_TEXTS}"
-    return {key: text for key, text in await work.db.fetch(query, course, work.deps.embedder.model)}
+    return {
+        row["id"]: row["text"]
+        for row in await work.db.fetch(query, course, work.deps.embedder.model)
+    }
 
 
 async def replace_vectors(

@@ -14,7 +14,8 @@ async def cached_vectors(ctx: ServiceContext[Deps], texts: Sequence[str]) -> dic
     ids = {text: derived_id(embedder.model, text) for text in texts}
     async with ctx.work() as work:
         query = "SELECT id, vector FROM text_vectors WHERE id = ANY($1)"
-        vectors = {key: vector for key, vector in await work.db.fetch(query, list(ids.values()))}
+        rows = await work.db.fetch(query, list(ids.values()))
+    vectors = {row["id"]: row["vector"] for row in rows}
     if new := [text for text, key in ids.items() if key not in vectors]:
         embedded = await embedder.embed_texts(new)
         new_vectors = {

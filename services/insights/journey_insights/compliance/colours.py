@@ -5,14 +5,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
-from uuid import UUID
 
 from journey_contracts.base import Model
 from journey_contracts.courses import MappableEdition, MappedFramework
 from journey_contracts.frameworks import FrameworkEntry
-from journey_insights.compliance.evidence import Chain, Evidence, Signed
+from journey_insights.compliance.evidence import ChainEvidence, IloChain, SignOff
 from journey_insights.graph.scope import Scope
-from journey_runtime import Runtime, found
+from journey_runtime import ServiceContext, found
+from journey_school.editions import mappable_editions
 from journey_terminology.prose.stems import keeps_meaning
 
 GREEN_AT = 3
@@ -52,28 +52,28 @@ class EntryCoverage(Model):
     """Approved, and sat by no one in this school year."""
 
 
-class Mapped(NamedTuple):
-    chain: Chain
-    approved: Signed
+class MappedChain(NamedTuple):
+    chain: IloChain
+    approved: SignOff
 
 
-class _MadeIn(NamedTuple):
+class _EditionMapping(NamedTuple):
     edition: str
     code: str
     title: str
-    mapped: Mapped
+    mapped: MappedChain
 
 
-class Entry(NamedTuple):
+class MappedEntry(NamedTuple):
     coverage: EntryCoverage
-    ilos: Sequence[Mapped]
+    ilos: Sequence[MappedChain]
 
 
 @dataclass(frozen=True)
-class Alignment:
+class FrameworkAlignment:
     framework: MappedFramework
     edition: MappableEdition
-    entries: Sequence[Entry]
+    entries: Sequence[MappedEntry]
     left_out: Mapping[str, Sequence[str]]
     """By code, the edition of each mapping whose entry this one lacks."""
     editions: Sequence[str]
@@ -85,14 +85,11 @@ class Alignment:
 
 
 async def editions_of(
-    runtime: Runtime, institution: UUID, framework: MappedFramework, scope: Scope
+    ctx: ServiceContext, framework: MappedFramework, scope: Scope
 ) -> list[MappableEdition]:
     """The newest first. Ended terms know only those of their time."""
-    editions = []
-    if scope.ended_at is None:
-        path = f"/internal/frameworks/{framework}/editions"
-        editions = await runtime.client.ask(institution, "curriculum", path, list[MappableEdition])
-    for record in sorted(scope.records, key=lambda held: held.recorded_at, reverse=True):
+    editions = [] if scope.ended_at else await mappable_editions(ctx, framework)
+    for record in sorted(scope.records, key=lambda record: record.recorded_at, reverse=True):
         editions += record.editions[framework]
     newest = {edition.id_prefix: edition for edition in reversed(editions)}
     return [newest[prefix] for prefix in dict.fromkeys(edition.id_prefix for edition in editions)]
@@ -108,9 +105,9 @@ def align(
     framework: MappedFramework,
     editions: Sequence[MappableEdition],
     scope: Scope,
-    evidence: Evidence,
+    evidence: ChainEvidence,
     wanted: str | None = None,
-) -> Alignment:
+) -> FrameworkAlignment:
     """Courses of one year end on different days, and so under different editions.
 
     A mapping counts in any edition that has its entry's code with the same meaning.
@@ -118,21 +115,21 @@ def align(
     by_end = defaultdict(list)
     for chain in evidence.chains:
         for end, by, at in chain.ilo.mappings:
-            by_end[end].append(Mapped(chain, Signed(by, at)))
-    made = [
-        _MadeIn(edition.edition, entry.code, entry.title, mapped)
+            by_end[end].append(MappedChain(chain, SignOff(by, at)))
+    mappings = [
+        _EditionMapping(edition.edition, entry.code, entry.title, mapped)
         for edition in editions
         for entry in edition.entries
         for mapped in by_end.get(f"{entry.label}/{edition.id_prefix}{entry.code}", ())
     ]
-    used = {mapping.edition for mapping in made}
-    usable = [editions[0], *(held for held in editions[1:] if held.edition in used)]
-    shown = wanted or _usual_edition(usable, made, scope)
-    edition = found(next((held for held in usable if held.edition == shown), None), "edition")
+    used = {mapping.edition for mapping in mappings}
+    usable = [editions[0], *(known for known in editions[1:] if known.edition in used)]
+    shown = wanted or _usual_edition(usable, mappings, scope)
+    edition = found(next((known for known in usable if known.edition == shown), None), "edition")
     titles = {entry.code: entry.title for entry in edition.entries}
-    counted: dict[str, dict[str, Mapped]] = defaultdict(dict)
+    counted: dict[str, dict[str, MappedChain]] = defaultdict(dict)
     left_out = defaultdict(list)
-    for mapping in made:
+    for mapping in mappings:
         if mapping.code in titles and keeps_meaning(mapping.title, titles[mapping.code]):
             counted[mapping.code][mapping.mapped.chain.ilo.id] = mapping.mapped
         else:
@@ -143,29 +140,34 @@ def align(
         ilos = counted[entry.code]
         in_order = [ilos[key] for key in sorted(ilos, key=order.__getitem__)]
         entries.append(_entry(entry, in_order, entry.code in edition.institutional, evidence))
-    return Alignment(framework, edition, entries, dict(left_out), [held.edition for held in usable])
+    return FrameworkAlignment(
+        framework, edition, entries, dict(left_out), [known.edition for known in usable]
+    )
 
 
 def _usual_edition(
-    editions: Sequence[MappableEdition], made: Sequence[_MadeIn], scope: Scope
+    editions: Sequence[MappableEdition], mappings: Sequence[_EditionMapping], scope: Scope
 ) -> str:
     """That of the first course to end, so that no later edition takes its evidence away."""
-    deciding = made
+    deciding = mappings
     for ended in sorted(scope.shown.ended, key=lambda course: course.recorded_at):
         offering = str(ended.offering)
-        if own := [mapping for mapping in made if mapping.mapped.chain.ilo.offering == offering]:
-            deciding = own
+        if of_course := [
+            mapping for mapping in mappings if mapping.mapped.chain.ilo.offering == offering
+        ]:
+            deciding = of_course
             break
     counts = Counter(mapping.edition for mapping in deciding)
-    return max((held.edition for held in editions), key=counts.__getitem__)
+    return max((edition.edition for edition in editions), key=counts.__getitem__)
 
 
 def _entry(
-    entry: FrameworkEntry, ilos: list[Mapped], is_institutional: bool, evidence: Evidence
-) -> Entry:
-    chains = [each.chain for each in ilos]
+    entry: FrameworkEntry, ilos: list[MappedChain], is_institutional: bool, evidence: ChainEvidence
+) -> MappedEntry:
+    chains = [mapped.chain for mapped in ilos]
     items = set[str]().union(*(chain.items for chain in chains))
-    assessed, sat = sum(bool(chain.items) for chain in chains), items.intersection(evidence.sat)
+    assessed = sum(bool(chain.items) for chain in chains)
+    sat = items.intersection(evidence.sat)
     coverage = EntryCoverage(
         code=entry.code,
         title=entry.title,
@@ -175,13 +177,13 @@ def _entry(
         assessed_ilos=assessed,
         sat_ilos=sum(not sat.isdisjoint(chain.items) for chain in chains),
         otherwise_assessed_ilos=sum(bool(evidence.others_of(chain)) for chain in chains),
-        objectives=len({each.slo.id for chain in chains for each in chain.objectives}),
+        objectives=len({objective.slo.id for chain in chains for objective in chain.objectives}),
         items_sat=len(sat),
         items_banked=len(items) - len(sat),
     )
-    return Entry(coverage, ilos)
+    return MappedEntry(coverage, ilos)
 
 
-def colour_counts(entries: Iterable[Entry]) -> dict[Colour, int]:
-    counts = Counter(each.coverage.colour for each in entries)
+def colour_counts(entries: Iterable[MappedEntry]) -> dict[Colour, int]:
+    counts = Counter(entry.coverage.colour for entry in entries)
     return {colour: counts[colour] for colour in Colour}

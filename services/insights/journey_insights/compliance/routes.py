@@ -5,121 +5,58 @@ from uuid import UUID
 
 from fastapi import Query
 
-from journey_contracts.base import Model, Name
+from journey_contracts.base import Name
 from journey_contracts.courses import MappedFramework
-from journey_insights.compliance.assessments import OtherAssessment
 from journey_insights.compliance.colours import (
-    CAVEAT,
-    Alignment,
-    Colour,
-    EntryCoverage,
-    Mapped,
+    FrameworkAlignment,
+    MappedChain,
     align,
     colour_counts,
     editions_of,
 )
-from journey_insights.compliance.evidence import KINDS, Evidence, Signed, gather_evidence
-from journey_insights.compliance.names import Names, names_for
-from journey_insights.graph.scope import Narrowed, Narrowing, Scope, ScopeShown, read_scope
+from journey_insights.compliance.evidence import KINDS, ChainEvidence, SignOff, gather_evidence
+from journey_insights.compliance.names import CitedNames, names_for
+from journey_insights.compliance.schemas import (
+    Approver,
+    EntryEvidence,
+    FrameworkCoverage,
+    GroupCoverage,
+    IloEvidence,
+    ItemEvidence,
+    ObjectiveEvidence,
+)
+from journey_insights.deps import Deps
+from journey_insights.graph.scope import Scope, ScopeFilter, ScopeQuery, read_scope
 from journey_runtime import Problem
 from journey_runtime.http import STAFF, Context, RequestContext, Routes
 
 routes = Routes("compliance")
 
-EditionAsked = Annotated[
+EditionQuery = Annotated[
     Name | None,
     Query(description="By default, that of the first course to end, or else the newest."),
 ]
 
 
-class GroupCoverage(Model):
-    code: str
-    title: str
-    colours: dict[Colour, int]
-
-
-class FrameworkCoverage(Model):
-    scope: ScopeShown
-    framework: MappedFramework
-    name: str
-    edition: str
-    caveat: str = CAVEAT
-    colours: dict[Colour, int]
-    groups: list[GroupCoverage]
-    entries: list[EntryCoverage]
-    in_other_editions: int
-    """Mappings that are left out, as this edition lacks their entry."""
-    editions: list[str]
-    """Those that can be asked for: the newest, and any other that a mapping was made in."""
-
-
-class Approver(Model):
-    id: UUID
-    name: str
-    at: datetime
-
-
-class ItemEvidence(Model):
-    id: UUID
-    version: int
-    approved: Approver
-    is_sat: bool
-    """In any of its versions."""
-    sat_version: int | None = None
-    """The one that students sat: `version` if they did, or else the latest that they did."""
-    is_retired: bool = False
-    """It counts because students sat this version while it was in use."""
-
-
-class ObjectiveEvidence(Model):
-    id: UUID
-    text: str
-    verified: Approver
-    items: list[ItemEvidence]
-    other_assessments: list[OtherAssessment]
-
-
-class IloEvidence(Model):
-    id: UUID
-    course: UUID
-    label: str
-    """Its course's code and its own."""
-    text: str
-    approved: Approver
-    objectives: list[ObjectiveEvidence]
-    unverified_objectives: int
-    """Those whose mapping to it waits to be verified. They count for nothing."""
-    offering: UUID
-
-
-class EntryEvidence(Model):
-    edition: str
-    caveat: str = CAVEAT
-    entry: EntryCoverage
-    ilos: list[IloEvidence]
-    scope: ScopeShown
-    other_editions: list[str]
-    """Those in which this code means something else, and has mappings of its own."""
-
-
 async def read_alignment(
-    ctx: RequestContext, framework: MappedFramework, asked: Narrowing, edition: str | None
-) -> tuple[Scope, Evidence, Alignment]:
-    runtime, school = ctx.runtime, ctx.caller.institution
-    view, scope = await read_scope(ctx, asked, *KINDS)
+    ctx: RequestContext[Deps], framework: MappedFramework, filters: ScopeFilter, edition: str | None
+) -> tuple[Scope, ChainEvidence, FrameworkAlignment]:
+    view, scope = await read_scope(ctx, filters, *KINDS)
     editions, evidence = await asyncio.gather(
-        editions_of(runtime, school, framework, scope),
-        gather_evidence(runtime, school, view, scope),
+        editions_of(ctx, framework, scope), gather_evidence(ctx, view, scope)
     )
     return scope, evidence, align(framework, editions, scope, evidence, edition)
 
 
 @routes.get("/v1/compliance/{framework}", STAFF)
 async def get_compliance(
-    framework: MappedFramework, ctx: Context, asked: Narrowed, edition: EditionAsked = None
+    framework: MappedFramework,
+    ctx: Context[Deps],
+    filters: ScopeQuery,
+    edition: EditionQuery = None,
 ) -> FrameworkCoverage:
     """Only verified links count, with items that are approved or that students have sat."""
-    scope, _, aligned = await read_alignment(ctx, framework, asked, edition)
+    scope, _, aligned = await read_alignment(ctx, framework, filters, edition)
     return FrameworkCoverage(
         scope=scope.shown,
         framework=framework,
@@ -130,11 +67,13 @@ async def get_compliance(
             GroupCoverage(
                 code=code,
                 title=title,
-                colours=colour_counts(it for it in aligned.entries if it.coverage.group == code),
+                colours=colour_counts(
+                    entry for entry in aligned.entries if entry.coverage.group == code
+                ),
             )
             for code, title in aligned.edition.groups.items()
         ],
-        entries=[each.coverage for each in aligned.entries],
+        entries=[entry.coverage for entry in aligned.entries],
         in_other_editions=aligned.in_other_editions,
         editions=list(aligned.editions),
     )
@@ -144,28 +83,30 @@ async def get_compliance(
 async def get_evidence(
     framework: MappedFramework,
     code: Name,
-    ctx: Context,
-    asked: Narrowed,
-    edition: EditionAsked = None,
+    ctx: Context[Deps],
+    filters: ScopeQuery,
+    edition: EditionQuery = None,
 ) -> EntryEvidence:
     """One entry's ILOs, objectives and items, with who approved each link."""
-    scope, evidence, aligned = await read_alignment(ctx, framework, asked, edition)
-    wanted = (it for it in aligned.entries if it.coverage.code.casefold() == code.casefold())
+    scope, evidence, aligned = await read_alignment(ctx, framework, filters, edition)
+    wanted = (
+        entry for entry in aligned.entries if entry.coverage.code.casefold() == code.casefold()
+    )
     if (entry := next(wanted, None)) is None:
         detail = f"The edition “{aligned.edition.edition}” has no entry {code}."
         raise Problem(404, "not-found", detail)
-    names = await names_for(ctx.runtime, ctx.caller.institution, entry.ilos, evidence)
+    names = await names_for(ctx, entry.ilos, evidence, required=False)
     return EntryEvidence(
         edition=aligned.edition.edition,
         scope=scope.shown,
         entry=entry.coverage,
         other_editions=sorted({*aligned.left_out.get(entry.coverage.code, ())}),
-        ilos=[_ilo_evidence(each, evidence, names) for each in entry.ilos],
+        ilos=[_ilo_evidence(mapped, evidence, names) for mapped in entry.ilos],
     )
 
 
-def _ilo_evidence(mapped: Mapped, evidence: Evidence, names: Names) -> IloEvidence:
-    def approver(signed: Signed) -> Approver:
+def _ilo_evidence(mapped: MappedChain, evidence: ChainEvidence, names: CitedNames) -> IloEvidence:
+    def approver(signed: SignOff) -> Approver:
         at = datetime.fromisoformat(signed.at)
         return Approver(id=UUID(signed.by), name=names.person(signed.by), at=at)
 
@@ -177,14 +118,14 @@ def _ilo_evidence(mapped: Mapped, evidence: Evidence, names: Names) -> IloEviden
             verified=approver(verified),
             items=[
                 ItemEvidence(
-                    id=UUID(each.item),
-                    version=each.version,
+                    id=UUID(item.item),
+                    version=item.version,
                     approved=approver(approved),
-                    is_sat=each.item in evidence.sat,
-                    sat_version=evidence.version_sat(each),
-                    is_retired=not each.is_approved,
+                    is_sat=item.item in evidence.sat,
+                    sat_version=evidence.version_sat(item),
+                    is_retired=not item.is_approved,
                 )
-                for each, approved in items
+                for item, approved in items
             ],
             other_assessments=list(evidence.others.get(slo.id, ())),
         )

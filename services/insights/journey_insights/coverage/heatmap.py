@@ -11,10 +11,10 @@ from typing import NamedTuple
 from journey_contracts.base import Model
 from journey_contracts.frameworks import shipped
 from journey_contracts.usmle import LABELS, OUTLINE, Axis
-from journey_insights.coverage.tally import Count, Place, page_ranks, taught_in, tested_in
-from journey_insights.graph.memory import View
-from journey_insights.graph.records import CONCEPTS, DOCUMENTS, ITEMS
+from journey_insights.coverage.tally import CellKey, CoverageCount, page_ranks, taught_in, tested_in
+from journey_insights.graph.cache import GraphView
 from journey_insights.graph.scope import Scope, ScopeShown
+from journey_insights.graph.store import CONCEPTS, DOCUMENTS, ITEMS
 
 KINDS = (CONCEPTS, ITEMS, DOCUMENTS)
 _LEAST_RECENCY = 0.1
@@ -66,8 +66,8 @@ class Heatmap(Model):
     """The codes of the courses that have loaded no document."""
 
 
-class _Tallied(NamedTuple):
-    numbers: Count = Count()
+class _CellTally(NamedTuple):
+    numbers: CoverageCount = CoverageCount()
     centrality: float | None = None
     drafted_at: datetime | None = None
 
@@ -75,16 +75,17 @@ class _Tallied(NamedTuple):
 def _shares(axis: Axis) -> dict[str, float]:
     """The middle of each range, split evenly among the entries that share it."""
     return {
-        code: (each.low + each.high) / 2 / len(each.codes)
-        for each in shipped("usmle").weights
-        if each.label == LABELS[axis]
-        for code in each.codes
+        code: (weight.low + weight.high) / 2 / len(weight.codes)
+        for weight in shipped("usmle").weights
+        if weight.label == LABELS[axis]
+        for code in weight.codes
     }
 
 
 @cache
-def weights() -> dict[Place, float]:
-    systems, disciplines = _shares(Axis.SYSTEM), _shares(Axis.DISCIPLINE)
+def weights() -> dict[CellKey, float]:
+    systems = _shares(Axis.SYSTEM)
+    disciplines = _shares(Axis.DISCIPLINE)
     heaviest = max(systems.values()) * max(disciplines.values())
     return {
         (system, discipline): systems[system] * disciplines[discipline] / heaviest
@@ -99,19 +100,19 @@ def recency(drafted_at: datetime | None, now: datetime, recovery: timedelta) -> 
     return 1 - (1 - _LEAST_RECENCY) * halvings
 
 
-def without_material(view: View, scope: Scope) -> list[str]:
-    loaded = {each.course for each in view[DOCUMENTS].values()}
-    return [each.code for each in scope.shown.courses if str(each.id) not in loaded]
+def without_material(view: GraphView, scope: Scope) -> list[str]:
+    loaded = {document.course for document in view[DOCUMENTS].values()}
+    return [course.code for course in scope.shown.courses if str(course.id) not in loaded]
 
 
-def unknown_systems(view: View, scope: Scope) -> Collection[str]:
+def unknown_systems(view: GraphView, scope: Scope) -> Collection[str]:
     """Those of which it can't be said that they are not taught."""
     if scope.courses and not without_material(view, scope):
         return ()
     return OUTLINE[Axis.SYSTEM].keys() - taught_in(view, scope.courses).systems
 
 
-def coverage_of(count: Count, is_unknown: bool) -> ConceptCoverage:
+def coverage_of(count: CoverageCount, is_unknown: bool) -> ConceptCoverage:
     if count.concepts:
         state = CoverageState.TESTED if count.tested else CoverageState.UNTESTED
     else:
@@ -119,15 +120,16 @@ def coverage_of(count: Count, is_unknown: bool) -> ConceptCoverage:
     return ConceptCoverage(state=state, coverage=count.coverage, **count._asdict())
 
 
-def heatmap_of(view: View, scope: Scope, recovery_days: float) -> Heatmap:
+def heatmap_of(view: GraphView, scope: Scope, recovery_days: float) -> Heatmap:
     tallies, total, untagged = view.derive(_tally, (CONCEPTS, ITEMS), scope.courses)
-    unknown, lacking = unknown_systems(view, scope), without_material(view, scope)
+    unknown = unknown_systems(view, scope)
+    lacking = without_material(view, scope)
     now = scope.ended_at or datetime.now(UTC)
     recovery = timedelta(days=recovery_days)
     cells = []
     for (system, discipline), weight in weights().items():
-        count, rank, drafted_at = tallies.get((system, discipline), _Tallied())
-        rested = recency(drafted_at, now, recovery)
+        count, rank, drafted_at = tallies.get((system, discipline), _CellTally())
+        cell_recency = recency(drafted_at, now, recovery)
         cells.append(
             Cell(
                 **dict(coverage_of(count, system in unknown)),
@@ -135,8 +137,8 @@ def heatmap_of(view: View, scope: Scope, recovery_days: float) -> Heatmap:
                 discipline=discipline,
                 weight=weight,
                 centrality=rank,
-                recency=rested,
-                priority=rank and (1 - (count.coverage or 0)) * weight * rank * rested,
+                recency=cell_recency,
+                priority=rank and (1 - (count.coverage or 0)) * weight * rank * cell_recency,
             )
         )
     return Heatmap(
@@ -151,17 +153,23 @@ def heatmap_of(view: View, scope: Scope, recovery_days: float) -> Heatmap:
     )
 
 
-def _tally(view: View, courses: frozenset[str]) -> tuple[dict[Place, _Tallied], Count, int]:
-    taught, tested, ranks = taught_in(view, courses), tested_in(view, courses), page_ranks(view)
+def _tally(
+    view: GraphView, courses: frozenset[str]
+) -> tuple[dict[CellKey, _CellTally], CoverageCount, int]:
+    taught = taught_in(view, courses)
+    tested = tested_in(view, courses)
+    ranks = page_ranks(view)
     tallies = {}
     for place, concepts in taught.cells.items():
         last = max(
             map(tested.drafted_at.__getitem__, tested.drafted_at.keys() & concepts), default=""
         )
-        tallies[place] = _Tallied(
+        tallies[place] = _CellTally(
             tested.count(concepts),
             fmean(map(ranks.__getitem__, concepts)),
             datetime.fromisoformat(last) if last else None,
         )
-    untagged = sum(not (each.systems and each.disciplines) for each in taught.concepts.values())
+    untagged = sum(
+        not (concept.systems and concept.disciplines) for concept in taught.concepts.values()
+    )
     return tallies, tested.count(taught.concepts.keys()), untagged

@@ -1,27 +1,42 @@
 from collections import Counter
 from collections.abc import Collection
-from enum import StrEnum
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 from uuid import UUID
 
 from fastapi import Query
-from pydantic import Field
 
-from journey_contracts.base import Model
+from journey_contracts.calls.generation import PROPOSE_BATCH, BatchRequest
 from journey_contracts.items import MOST_CONCEPTS_IN_A_BATCH, MOST_FOR_ANY_TEACHER
 from journey_contracts.usmle import OUTLINE, Axis, system_of
+from journey_insights.coverage import store
 from journey_insights.coverage.heatmap import (
     KINDS,
     Cell,
-    ConceptCoverage,
     Heatmap,
     coverage_of,
     heatmap_of,
     unknown_systems,
 )
+from journey_insights.coverage.schemas import (
+    CoveredConcept,
+    GapBatch,
+    GapRequest,
+    TopicCoverage,
+    TrendPoint,
+    UsmleDiscipline,
+    UsmleSystem,
+)
 from journey_insights.coverage.tally import page_ranks, taught_in, tested_in
-from journey_insights.graph.records import Concept
-from journey_insights.graph.scope import Narrowed, Narrowing, Scope, ScopeShown, read_scope
+from journey_insights.coverage.trends import TRACKED_UNITS
+from journey_insights.deps import Deps
+from journey_insights.graph.scope import (
+    Scope,
+    ScopeQuery,
+    ScopeShown,
+    read_scope,
+    unit_in,
+)
+from journey_insights.graph.store import ConceptNode
 from journey_runtime import Problem
 from journey_runtime.http import (
     STAFF,
@@ -35,81 +50,43 @@ from journey_runtime.http import (
 
 routes = Routes("coverage")
 
-UsmleSystem = StrEnum("UsmleSystem", {it: it for it in OUTLINE[Axis.SYSTEM]})  # type: ignore[misc]
-UsmleDiscipline = StrEnum(  # type: ignore[misc]
-    "UsmleDiscipline", {it: it for it in OUTLINE[Axis.DISCIPLINE]}
-)
-
 
 AsNow = Annotated[
     bool, Query(description="Courses as they are today even if they have ended, to plan work.")
 ]
 
 
-class TopicCoverage(ConceptCoverage):
-    topic: str
-    title: str
-
-
-class CoveredConcept(Model):
-    id: UUID
-    name: str
-    courses: list[UUID]
-    """Those in view that teach it."""
-    items: int
-    page_rank: float
-    """How much rests on it. The school's mean is 1."""
-    betweenness: float | None
-    """How many shortest chains of prerequisites pass through it, as of the last scan."""
-
-
-class GapRequest(Narrowing):
-    """With no course, it is the one that teaches the most of the cell's untested concepts."""
-
-    system: UsmleSystem
-    discipline: UsmleDiscipline
-    count: int | None = Field(default=None, ge=1, le=MOST_CONCEPTS_IN_A_BATCH)
-    """The most concepts to write on. By default as many as you may ask for."""
-
-
-class GapBatch(Model):
-    course: UUID
-    left: int
-    """The cell's untested concepts that this batch leaves."""
-    batch: dict[str, Any]
-    """As at GET /v1/batches/{batch}. Nothing is spent until it is started."""
-
-
 @routes.get("/v1/coverage/scope", STAFF)
-async def get_scope(ctx: Context, asked: Narrowed) -> ScopeShown:
+async def get_scope(ctx: Context[Deps], filters: ScopeQuery) -> ScopeShown:
     """The courses that a view is of, and as of when each whose term has ended is shown."""
-    _, scope = await read_scope(ctx, asked)
+    _, scope = await read_scope(ctx, filters)
     return scope.shown
 
 
 @routes.get("/v1/coverage/heatmap", STAFF)
-async def get_heatmap(ctx: Context, asked: Narrowed, as_now: AsNow = False) -> Heatmap:
+async def get_heatmap(ctx: Context[Deps], filters: ScopeQuery, as_now: AsNow = False) -> Heatmap:
     """Verified concepts and approved items, by USMLE system and discipline."""
-    view, scope = await read_scope(ctx, asked, *KINDS, as_now=as_now)
+    view, scope = await read_scope(ctx, filters, *KINDS, as_now=as_now)
     return heatmap_of(view, scope, ctx.deps.settings.recovery_days)
 
 
 @routes.get("/v1/coverage/gaps", STAFF)
-async def list_gaps(ctx: Context, asked: Narrowed, as_now: AsNow = False) -> list[Cell]:
+async def list_gaps(ctx: Context[Deps], filters: ScopeQuery, as_now: AsNow = False) -> list[Cell]:
     """The cells that have an untested concept, highest priority first."""
-    gaps = [each for each in (await get_heatmap(ctx, asked, as_now)).cells if each.priority]
+    gaps = [cell for cell in (await get_heatmap(ctx, filters, as_now)).cells if cell.priority]
     return sorted(gaps, key=lambda cell: -(cell.priority or 0))
 
 
 @routes.get("/v1/coverage/topics", STAFF)
 async def list_topics(
-    ctx: Context,
-    asked: Narrowed,
+    ctx: Context[Deps],
+    filters: ScopeQuery,
     system: UsmleSystem | None = None,
     untaught: Annotated[bool, Query(description="Only those that nothing teaches.")] = False,
 ) -> list[TopicCoverage]:
-    view, scope = await read_scope(ctx, asked, *KINDS)
-    taught, tested = taught_in(view, scope.courses), tested_in(view, scope.courses)
+    view, scope = await read_scope(ctx, filters, *KINDS)
+    taught = taught_in(view, scope.courses)
+    tested = tested_in(view, scope.courses)
     unknown = unknown_systems(view, scope)
     return [
         TopicCoverage(
@@ -126,8 +103,8 @@ async def list_topics(
 
 @routes.get("/v1/coverage/concepts", STAFF)
 async def list_covered_concepts(
-    ctx: Context,
-    asked: Narrowed,
+    ctx: Context[Deps],
+    filters: ScopeQuery,
     window: Paging,
     system: UsmleSystem | None = None,
     discipline: UsmleDiscipline | None = None,
@@ -137,50 +114,48 @@ async def list_covered_concepts(
     as_now: AsNow = False,
 ) -> Page[CoveredConcept]:
     """The verified concepts of a cell, a topic or all, the most central first."""
-    view, scope = await read_scope(ctx, asked, *KINDS, as_now=as_now)
-    courses, ranks = scope.courses, page_ranks(view)
+    view, scope = await read_scope(ctx, filters, *KINDS, as_now=as_now)
+    courses = scope.courses
+    ranks = page_ranks(view)
     items = tested_in(view, courses).items
     chosen = [
-        each
-        for each in taught_in(view, courses).concepts.values()
-        if _has(each.systems, system)
-        and _has(each.disciplines, discipline)
-        and _has(each.topics, topic)
-        and tested in (None, each.id in items)
+        concept
+        for concept in taught_in(view, courses).concepts.values()
+        if _has(concept.systems, system)
+        and _has(concept.disciplines, discipline)
+        and _has(concept.topics, topic)
+        and tested in (None, concept.id in items)
     ]
     order = ranks if by == "page_rank" else await _betweenness(ctx, scope, chosen) or {}
-    chosen.sort(key=lambda each: (-order.get(each.id, 0), each.name.casefold(), each.id))
-    start = window.start_among([each.id for each in chosen])
+    chosen.sort(
+        key=lambda concept: (-order.get(concept.id, 0), concept.name.casefold(), concept.id)
+    )
+    start = window.start_among([concept.id for concept in chosen])
     shown = chosen[start : start + window.limit]
-    bridges = await _betweenness(ctx, scope, shown)
+    betweenness = await _betweenness(ctx, scope, shown)
     return window.page(
         [
             CoveredConcept(
-                id=UUID(each.id),
-                name=each.name,
-                courses=[UUID(it) for it in scope.offerings if it in each.courses],
-                items=len(items.get(each.id, ())),
-                page_rank=ranks[each.id],
-                betweenness=None if bridges is None else bridges.get(each.id, 0),
+                id=UUID(concept.id),
+                name=concept.name,
+                courses=[UUID(course) for course in scope.offerings if course in concept.courses],
+                items=len(items.get(concept.id, ())),
+                page_rank=ranks[concept.id],
+                betweenness=None if betweenness is None else betweenness.get(concept.id, 0),
             )
-            for each in shown
+            for concept in shown
         ]
     )
 
 
 async def _betweenness(
-    ctx: RequestContext, scope: Scope, concepts: Collection[Concept]
+    ctx: RequestContext[Deps], scope: Scope, concepts: Collection[ConceptNode]
 ) -> dict[str, float] | None:
     """None until the first scan, and for terms that have ended."""
     if scope.ended_at:
         return None
-    query = "SELECT concept::text, betweenness FROM bridges WHERE concept = ANY($1)"
     async with ctx.work() as work:
-        if not await work.db.fetchval(
-            "SELECT true FROM scans WHERE finished_at IS NOT NULL LIMIT 1"
-        ):
-            return None
-        return {row[0]: row[1] for row in await work.db.fetch(query, [it.id for it in concepts])}
+        return await store.betweenness_of(work, [concept.id for concept in concepts])
 
 
 def _has(codes: Collection[str], wanted: str | None) -> bool:
@@ -188,24 +163,54 @@ def _has(codes: Collection[str], wanted: str | None) -> bool:
 
 
 @routes.post("/v1/coverage/batches", STAFF, status=201)
-async def propose_batch_for_gap(body: GapRequest, ctx: IdempotentContext) -> GapBatch:
+async def propose_batch_for_gap(body: GapRequest, ctx: IdempotentContext[Deps]) -> GapBatch:
     """Plans and prices an item on each of a cell's untested concepts, the most central first."""
     view, scope = await read_scope(ctx, body, *KINDS, as_now=True)
-    taught, ranks = taught_in(view, scope.courses), page_ranks(view)
+    taught = taught_in(view, scope.courses)
+    ranks = page_ranks(view)
     in_cell = taught.cells.get((body.system, body.discipline), set())
     untested = sorted(
-        in_cell - tested_in(view, scope.courses).items.keys(), key=lambda it: (-ranks[it], it)
+        in_cell - tested_in(view, scope.courses).items.keys(), key=lambda key: (-ranks[key], key)
     )
     if not untested:
         why = "Every concept there has an approved item."
         if not in_cell:
             why = "No confirmed passage teaches anything there. Upload and confirm some first."
         raise Problem(409, "nothing-to-write", why)
-    teaching = Counter(it for concept in untested for it in taught.concepts[concept].courses)
+    teaching = Counter(
+        course for concept in untested for course in taught.concepts[concept].courses
+    )
     course = max(scope.offerings, key=teaching.__getitem__)
     most = MOST_CONCEPTS_IN_A_BATCH if ctx.caller.manages(UUID(course)) else MOST_FOR_ANY_TEACHER
-    concepts = [it for it in untested if course in taught.concepts[it].courses][
-        : body.count or most
-    ]
-    batch = await ctx.ask("generation", f"/v1/courses/{course}/batches", {"concepts": concepts})
+    in_course = [concept for concept in untested if course in taught.concepts[concept].courses]
+    concepts = in_course[: body.count or most]
+    request = BatchRequest(course=UUID(course), concepts=tuple(map(UUID, concepts)))
+    batch = await ctx.call_as_user(PROPOSE_BATCH, request)
     return GapBatch(course=UUID(course), left=len(untested) - len(concepts), batch=batch)
+
+
+@routes.get("/v1/coverage/trend", STAFF)
+async def get_trend(
+    ctx: Context[Deps],
+    filters: ScopeQuery,
+    system: UsmleSystem | None = None,
+    discipline: UsmleDiscipline | None = None,
+) -> list[TrendPoint]:
+    """A point for each day with a scan, of one cell or of all. A unit is a program or a year."""
+    course = filters.course
+    unit = filters.unit
+    _, scope = await read_scope(ctx, filters)
+    if course is None and ctx.caller.visible_courses is not None:
+        raise Problem(422, "invalid-request", "Choose one of your courses.")
+    if (system is None) != (discipline is None):
+        raise Problem(422, "invalid-request", "Give both a system and a discipline, or neither.")
+    if course is None and unit and unit_in(scope.year, unit).label not in TRACKED_UNITS:
+        raise Problem(422, "wrong-unit", "Trends are kept for programs and years of study.")
+    key = course or unit or ctx.institution
+    async with ctx.work() as work:
+        cell = store.cell_key(system, discipline)
+        counts = await store.trend(work, key, scope.shown.school_year, cell)
+    return [
+        TrendPoint(day=day, coverage=count.coverage, **count._asdict())
+        for day, count in counts.items()
+    ]

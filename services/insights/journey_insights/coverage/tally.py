@@ -7,14 +7,14 @@ from itertools import chain
 from typing import NamedTuple
 
 from journey_graph.centrality import centrality
-from journey_insights.graph.memory import View
-from journey_insights.graph.records import CONCEPTS, ITEMS, Concept
+from journey_insights.graph.cache import GraphView
+from journey_insights.graph.store import CONCEPTS, ITEMS, ConceptNode
 
 # A system's code and a discipline's.
-Place = tuple[str, str]
+CellKey = tuple[str, str]
 
 
-class Count(NamedTuple):
+class CoverageCount(NamedTuple):
     concepts: int = 0
     tested: int = 0
     items: int = 0
@@ -25,34 +25,36 @@ class Count(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Taught:
-    concepts: dict[str, Concept]
-    cells: dict[Place, set[str]]
+class TaughtConcepts:
+    concepts: dict[str, ConceptNode]
+    cells: dict[CellKey, set[str]]
     topics: dict[str, set[str]]
     systems: set[str]
 
 
 @dataclass(frozen=True)
-class Tested:
+class TestedConcepts:
     items: dict[str, set[str]]
     """By concept, the approved items that target it."""
     drafted_at: dict[str, str]
     """By concept, when an item was last generated on it."""
 
-    def count(self, concepts: Collection[str]) -> Count:
-        held = [self.items[each] for each in self.items.keys() & concepts]
-        return Count(len(concepts), len(held), len(set(chain.from_iterable(held))))
+    def count(self, concepts: Collection[str]) -> CoverageCount:
+        item_sets = [self.items[concept] for concept in self.items.keys() & concepts]
+        return CoverageCount(
+            len(concepts), len(item_sets), len(set(chain.from_iterable(item_sets)))
+        )
 
 
-def taught_in(view: View, courses: frozenset[str]) -> Taught:
+def taught_in(view: GraphView, courses: frozenset[str]) -> TaughtConcepts:
     return view.derive(_taught, (CONCEPTS,), courses)
 
 
-def tested_in(view: View, courses: frozenset[str]) -> Tested:
+def tested_in(view: GraphView, courses: frozenset[str]) -> TestedConcepts:
     return view.derive(_tested, (ITEMS,), courses)
 
 
-def prerequisite_pairs(view: View) -> list[tuple[str, str]]:
+def prerequisite_pairs(view: GraphView) -> list[tuple[str, str]]:
     concepts = view[CONCEPTS]
     return [
         (before, concept.id)
@@ -62,20 +64,22 @@ def prerequisite_pairs(view: View) -> list[tuple[str, str]]:
     ]
 
 
-def verified_pairs(view: View) -> list[tuple[str, str]]:
+def verified_pairs(view: GraphView) -> list[tuple[str, str]]:
     """Only between verified concepts, so that what is merely proposed moves no rank."""
     concepts = view[CONCEPTS]
     pairs = prerequisite_pairs(view)
-    return [pair for pair in pairs if concepts[pair[0]].courses and concepts[pair[1]].courses]
+    return [pair for pair in pairs if all(concepts[key].courses for key in pair)]
 
 
-def page_ranks(view: View) -> Mapping[str, float]:
+def page_ranks(view: GraphView) -> Mapping[str, float]:
     """Over the whole school's verified concepts, scaled so that their mean is 1."""
     return view.derive(_page_ranks, (CONCEPTS,))
 
 
-def _page_ranks(view: View) -> dict[str, float]:
-    verified = {key: held.page_rank for key, held in view[CONCEPTS].items() if held.courses}
+def _page_ranks(view: GraphView) -> dict[str, float]:
+    verified = {
+        key: concept.page_rank for key, concept in view[CONCEPTS].items() if concept.courses
+    }
     recorded = {key: rank for key, rank in verified.items() if rank is not None}
     if len(recorded) == len(verified):
         return recorded
@@ -83,9 +87,15 @@ def _page_ranks(view: View) -> dict[str, float]:
     return {concept: rank * len(ranks) for concept, rank in ranks.items()}
 
 
-def _taught(view: View, courses: frozenset[str]) -> Taught:
-    concepts = {key: it for key, it in view[CONCEPTS].items() if not courses.isdisjoint(it.courses)}
-    cells, topics, systems = defaultdict(set), defaultdict(set), set()
+def _taught(view: GraphView, courses: frozenset[str]) -> TaughtConcepts:
+    concepts = {
+        key: concept
+        for key, concept in view[CONCEPTS].items()
+        if not courses.isdisjoint(concept.courses)
+    }
+    cells = defaultdict(set)
+    topics = defaultdict(set)
+    systems = set()
     for key, concept in concepts.items():
         for system in concept.systems:
             systems.add(system)
@@ -93,15 +103,16 @@ def _taught(view: View, courses: frozenset[str]) -> Taught:
                 cells[system, discipline].add(key)
         for topic in concept.topics:
             topics[topic].add(key)
-    return Taught(concepts, dict(cells), dict(topics), systems)
+    return TaughtConcepts(concepts, dict(cells), dict(topics), systems)
 
 
-def _tested(view: View, courses: frozenset[str]) -> Tested:
-    items, drafted_at = defaultdict(set), dict[str, str]()
-    for each in view[ITEMS].values():
-        for concept in each.targets if each.course in courses else ():
-            if each.is_approved:
-                items[concept].add(each.item)
-            if each.drafted_at and each.drafted_at > drafted_at.get(concept, ""):
-                drafted_at[concept] = each.drafted_at
-    return Tested(dict(items), drafted_at)
+def _tested(view: GraphView, courses: frozenset[str]) -> TestedConcepts:
+    items = defaultdict(set)
+    drafted_at: dict[str, str] = {}
+    for item in view[ITEMS].values():
+        for concept in item.targets if item.course in courses else ():
+            if item.is_approved:
+                items[concept].add(item.item)
+            if item.drafted_at and item.drafted_at > drafted_at.get(concept, ""):
+                drafted_at[concept] = item.drafted_at
+    return TestedConcepts(dict(items), drafted_at)

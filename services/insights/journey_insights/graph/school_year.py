@@ -10,56 +10,57 @@ from zoneinfo import ZoneInfo
 
 from journey_contracts.formatting import listed, natural_order
 from journey_contracts.term_records import OfferingPeriod
-from journey_insights.graph.memory import View
-from journey_insights.graph.recorded import Recorded, in_utc, read_record
-from journey_insights.graph.records import (
+from journey_insights.deps import Deps
+from journey_insights.graph.cache import GraphView
+from journey_insights.graph.ended_terms import EndedOffering, in_utc
+from journey_insights.graph.store import (
     COURSES,
     SECTIONS,
     TERMS,
     UNITS,
-    Course,
-    Section,
-    Term,
-    Unit,
+    CourseNode,
+    SectionNode,
+    TermNode,
+    UnitNode,
 )
-from journey_runtime import Problem, Runtime, found
+from journey_runtime import Problem, ServiceContext, found
+from journey_school.terms import offering_periods
 
-FRAME = (UNITS, COURSES, SECTIONS, TERMS)
+STRUCTURE = (UNITS, COURSES, SECTIONS, TERMS)
 _EVER = "0000"
 _FOR_EVER = "9999"
 
 
-class Offered(NamedTuple):
+class CourseInTerm(NamedTuple):
     """A course in one term. If that has ended, all of this is as it was then."""
 
-    course: Course
+    course: CourseNode
     offering: str
     term: str
     """Empty if it has none."""
     starts: str | None
-    above: tuple[Unit, ...]
+    above: tuple[UnitNode, ...]
     answers_from: str
     answers_until: str
-    record: Recorded | None
+    record: EndedOffering | None
 
 
 @dataclass(frozen=True)
 class SchoolYear:
-    view: View
+    view: GraphView
     """The graph as it is now."""
     name: str | None
     names: list[str]
     """Of all the school's years, oldest first."""
-    term: Term | None
-    offerings: Mapping[str, Offered]
+    term: TermNode | None
+    offerings: Mapping[str, CourseInTerm]
     """By course, its last in the year."""
 
 
 async def read_school_year(
-    runtime: Runtime,
-    institution: UUID,
+    ctx: ServiceContext[Deps],
     zone: ZoneInfo,
-    view: View,
+    view: GraphView,
     name: str | None = None,
     term: UUID | None = None,
     *,
@@ -76,7 +77,7 @@ async def read_school_year(
     chosen = found(terms.get(str(term)), "term") if term else None
     year = chosen.school_year if chosen else name or present
     latest = {}
-    for section in sorted(sections, key=lambda held: held.number):
+    for section in sorted(sections, key=lambda section: section.number):
         if chosen:
             counts = section.term == chosen.id
         elif section.term in terms:
@@ -85,24 +86,23 @@ async def read_school_year(
             counts = year == present and view[COURSES][section.course].offering == section.offering
         if counts:
             latest[section.course] = section
-    # From curriculum and not from the graph, which may not have heard of a rollover yet.
-    path = "/internal/offering-periods"
-    periods = await runtime.client.ask(
-        institution, "curriculum", path, list[OfferingPeriod], query={"time_zone": zone.key}
-    )
+    # Not from the graph, which may not have heard of a rollover yet.
+    periods = await offering_periods(ctx, zone)
     by_offering = {str(period.offering): period for period in periods}
     offerings = {}
     for course, section in latest.items():
         period = by_offering.get(section.offering)
         is_recorded = period and period.recorded_at and not as_now
-        record = await read_record(runtime, institution, period) if period and is_recorded else None
+        record = await ctx.deps.records.read(ctx, period) if period and is_recorded else None
         offerings[course] = _offered(view, section, period, record)
     return SchoolYear(view, year, list(years), chosen, offerings)
 
 
-def above(view: View, course: Course) -> Iterator[Unit]:
+def units_above(view: GraphView, course: CourseNode) -> Iterator[UnitNode]:
     """From its block upwards, as far as the graph leads."""
-    units, key, seen = view[UNITS], course.block, set()
+    units = view[UNITS]
+    key = course.block
+    seen = set()
     while key in units and key not in seen:
         seen.add(key)
         yield units[key]
@@ -110,19 +110,22 @@ def above(view: View, course: Course) -> Iterator[Unit]:
 
 
 def _offered(
-    view: View, section: Section, period: OfferingPeriod | None, record: Recorded | None
-) -> Offered:
+    view: GraphView,
+    section: SectionNode,
+    period: OfferingPeriod | None,
+    record: EndedOffering | None,
+) -> CourseInTerm:
     course = view[COURSES][section.course]
     term = view[TERMS].get(section.term)
     starts = term.starts if term else None
     if record:
         starts = record.term.starts.isoformat() if record.term and record.term.starts else None
-    return Offered(
+    return CourseInTerm(
         course=record.course if record else course,
         offering=section.offering,
         term=section.term,
         starts=starts,
-        above=record.above if record else tuple(above(view, course)),
+        above=record.above if record else tuple(units_above(view, course)),
         answers_from=in_utc(period.answers_from) if period and period.answers_from else _EVER,
         answers_until=in_utc(period.answers_until)
         if period and period.answers_until
@@ -131,30 +134,33 @@ def _offered(
     )
 
 
-def _school_years(terms: Collection[Term]) -> dict[str, str | None]:
+def _school_years(terms: Collection[TermNode]) -> dict[str, str | None]:
     """Each one's first day, oldest first."""
     starts = defaultdict(list)
     for term in terms:
         starts[term.school_year].append(term.starts)
     first = {year: min(filter(None, days), default=None) for year, days in starts.items()}
     is_dated = all(first.values())
-    order = sorted(first, key=lambda it: (is_dated and first[it], natural_order(it)))
+    order = sorted(first, key=lambda year: (is_dated and first[year], natural_order(year)))
     return {year: first[year] for year in order}
 
 
 def _present_year(
-    view: View, sections: Collection[Section], years: Mapping[str, str | None], zone: ZoneInfo
+    view: GraphView,
+    sections: Collection[SectionNode],
+    years: Mapping[str, str | None],
+    zone: ZoneInfo,
 ) -> str | None:
     """The last that has begun. Without dates, the one that most courses are now in."""
     if all(years.values()):
         today = datetime.now(zone).date().isoformat()
         begun = [year for year, first in years.items() if first and first <= today]
         return begun[-1] if begun else next(iter(years), None)
-    terms, courses = view[TERMS], view[COURSES]
+    terms = view[TERMS]
     current = {
-        each.course: terms[each.term].school_year
-        for each in sections
-        if each.term in terms and courses[each.course].offering == each.offering
+        section.course: terms[section.term].school_year
+        for section in sections
+        if section.term in terms and view[COURSES][section.course].offering == section.offering
     }
     counts = Counter(current.values())
     return max(reversed(list(years)), key=counts.__getitem__)

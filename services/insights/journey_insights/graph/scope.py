@@ -12,16 +12,17 @@ from journey_contracts import courses as contracts
 from journey_contracts.base import Model, Name
 from journey_contracts.formatting import natural_order
 from journey_contracts.term_records import RecordCause
-from journey_insights.graph.memory import View, school_graph
-from journey_insights.graph.recorded import Recorded, RecordedView
-from journey_insights.graph.records import COURSES, UNITS, Kind, Unit
-from journey_insights.graph.school_year import FRAME, Offered, SchoolYear, read_school_year
+from journey_insights.deps import Deps
+from journey_insights.graph.cache import GraphView
+from journey_insights.graph.ended_terms import EndedOffering, EndedTermsView
+from journey_insights.graph.school_year import STRUCTURE, CourseInTerm, SchoolYear, read_school_year
+from journey_insights.graph.store import COURSES, UNITS, NodeKind, UnitNode
 from journey_runtime import Problem, found
 from journey_runtime.http import RequestContext
 from journey_school.courses import require_course
 
 
-class Narrowing(Model):
+class ScopeFilter(Model):
     """With neither a course nor a unit, it is all the caller's courses."""
 
     course: UUID | None = None
@@ -33,16 +34,16 @@ class Narrowing(Model):
     """One term, in place of a school year."""
 
 
-async def _narrowing(
+async def _scope_filter(
     course: UUID | None = None,
     unit: Annotated[UUID | None, Query(description="Such as a program or a year of study.")] = None,
     school_year: Annotated[Name | None, Query(description="By default, the present one.")] = None,
     term: Annotated[UUID | None, Query(description="One term, in place of a school year.")] = None,
-) -> Narrowing:
-    return Narrowing(course=course, unit=unit, school_year=school_year, term=term)
+) -> ScopeFilter:
+    return ScopeFilter(course=course, unit=unit, school_year=school_year, term=term)
 
 
-Narrowed = Annotated[Narrowing, Depends(_narrowing)]
+ScopeQuery = Annotated[ScopeFilter, Depends(_scope_filter)]
 
 
 class EndedCourse(Model):
@@ -71,7 +72,7 @@ class ScopeShown(Model):
 @dataclass(frozen=True)
 class Scope:
     shown: ScopeShown
-    offerings: Mapping[str, Offered]
+    offerings: Mapping[str, CourseInTerm]
     """By course, in the order of their codes."""
     year: SchoolYear
 
@@ -84,7 +85,7 @@ class Scope:
         return frozenset(offered.offering for offered in self.offerings.values())
 
     @property
-    def records(self) -> list[Recorded]:
+    def records(self) -> list[EndedOffering]:
         return [offered.record for offered in self.offerings.values() if offered.record]
 
     @property
@@ -97,35 +98,34 @@ class Scope:
 
 
 async def read_scope(
-    ctx: RequestContext, asked: Narrowing, *kinds: Kind[Any], as_now: bool = False
-) -> tuple[View, Scope]:
+    ctx: RequestContext[Deps], filters: ScopeFilter, *kinds: NodeKind[Any], as_now: bool = False
+) -> tuple[GraphView, Scope]:
     caller = ctx.caller
-    if asked.course is not None and not caller.may_see(asked.course):
-        await require_course(ctx, asked.course)
-    view = await school_graph(ctx.runtime, caller.institution).read(*FRAME, *kinds)
-    if asked.course is not None and str(asked.course) not in view[COURSES]:
-        await require_course(ctx, asked.course)
+    if filters.course is not None and not caller.may_see(filters.course):
+        await require_course(ctx, filters.course)
+    view = await ctx.deps.schools.read(ctx.institution, *STRUCTURE, *kinds)
+    if filters.course is not None and str(filters.course) not in view[COURSES]:
+        await require_course(ctx, filters.course)
         detail = "The course has only just been added. Try again shortly."
         raise Problem(503, "unavailable", detail, {"Retry-After": "1"})
-    when = asked.school_year, asked.term
     year = await read_school_year(
-        ctx.runtime, caller.institution, caller.zone, view, *when, as_now=as_now
+        ctx, caller.zone, view, filters.school_year, filters.term, as_now=as_now
     )
-    return scope_of(year, asked, caller.visible_courses)
+    return scope_of(year, filters, caller.visible_courses)
 
 
 def scope_of(
-    year: SchoolYear, asked: Narrowing, visible: Collection[UUID] | None = None
-) -> tuple[View, Scope]:
+    year: SchoolYear, filters: ScopeFilter, visible: Collection[UUID] | None = None
+) -> tuple[GraphView, Scope]:
     """In the view, a course whose term has ended is as its record has it."""
-    name, chosen = _chosen(year, asked, visible)
+    name, chosen = _chosen(year, filters, visible)
     chosen.sort(key=lambda offered: natural_order(offered.course.code))
     shown = ScopeShown(
         name=name,
         school_year=year.name,
         school_years=year.names,
         term=year.term.name if year.term else None,
-        courses=[contracts.Course.model_validate(held.course._asdict()) for held in chosen],
+        courses=[contracts.Course.model_validate(offered.course._asdict()) for offered in chosen],
         ended=[
             EndedCourse(
                 course=UUID(offered.course.id),
@@ -141,22 +141,24 @@ def scope_of(
     scope = Scope(shown, {offered.course.id: offered for offered in chosen}, year)
     if not scope.records:
         return year.view, scope
-    return RecordedView(year.view, scope.records, alone=scope.ended_at is not None), scope
+    return EndedTermsView(year.view, scope.records, alone=scope.ended_at is not None), scope
 
 
 def _chosen(
-    year: SchoolYear, asked: Narrowing, visible: Collection[UUID] | None
-) -> tuple[str, list[Offered]]:
+    year: SchoolYear, filters: ScopeFilter, visible: Collection[UUID] | None
+) -> tuple[str, list[CourseInTerm]]:
     name = "All courses" if visible is None else "Your courses"
     chosen = [
-        held for key, held in year.offerings.items() if visible is None or UUID(key) in visible
+        offered
+        for key, offered in year.offerings.items()
+        if visible is None or UUID(key) in visible
     ]
-    if asked.unit is not None:
-        unit = unit_in(year, asked.unit)
+    if filters.unit is not None:
+        unit = unit_in(year, filters.unit)
         name = (unit.name or "All courses") + ("" if visible is None else ", your courses")
         chosen = [offered for offered in chosen if _is_within(offered, unit)]
-    if asked.course is not None:
-        key = str(asked.course)
+    if filters.course is not None:
+        key = str(filters.course)
         course = found(year.view[COURSES].get(key), "course")
         course = year.offerings[key].course if key in year.offerings else course
         name = f"{course.code} {course.title}"
@@ -164,14 +166,16 @@ def _chosen(
     return name, chosen
 
 
-def unit_in(year: SchoolYear, key: UUID) -> Unit:
+def unit_in(year: SchoolYear, key: UUID) -> UnitNode:
     """As it was then, for it may since have been renamed or removed."""
     ended = (offered for offered in year.offerings.values() if offered.record)
-    then = next((unit for offered in ended for unit in offered.above if unit.id == str(key)), None)
-    return found(then or year.view[UNITS].get(str(key)), "unit")
+    recorded = next(
+        (unit for offered in ended for unit in offered.above if unit.id == str(key)), None
+    )
+    return found(recorded or year.view[UNITS].get(str(key)), "unit")
 
 
-def _is_within(offered: Offered, unit: Unit) -> bool:
+def _is_within(offered: CourseInTerm, unit: UnitNode) -> bool:
     """A track's students also take those of its program's courses that are for no one track."""
     ancestors = {ancestor.id for ancestor in offered.above}
     track = offered.course.track

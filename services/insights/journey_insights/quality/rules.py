@@ -4,19 +4,19 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from enum import StrEnum
 from uuid import UUID
 
-from journey_contracts.base import Model, derived_id
+from journey_contracts.base import derived_id
 from journey_contracts.formatting import counted, natural_order
 from journey_contracts.graph import OwnerSync
 from journey_contracts.items import FlagCause
-from journey_contracts.reviews import OpenTask
+from journey_contracts.reviews import MergeTaskChanged
 from journey_graph.centrality import cycles
 from journey_insights.coverage.tally import prerequisite_pairs
-from journey_insights.graph.memory import View
-from journey_insights.graph.records import CONCEPTS, COURSES, ILOS, ITEMS, SECTIONS, SLOS, Ilo
-from journey_insights.graph.school_year import above
+from journey_insights.graph.cache import GraphView
+from journey_insights.graph.school_year import units_above
+from journey_insights.graph.store import CONCEPTS, COURSES, ILOS, ITEMS, SECTIONS, SLOS, IloNode
+from journey_insights.quality.schemas import Fix, LintFinding, LintRule
 
 _MOST_NAMED = 8
 _FLAGS = {
@@ -24,18 +24,6 @@ _FLAGS = {
     FlagCause.DOCUMENT_WITHDRAWN: "a document that is withdrawn",
     FlagCause.LINK_UNVERIFIED: "a passage that is no longer verified",
 }
-
-
-class LintRule(StrEnum):
-    CUT_OFF = "cut_off"
-    UNMAPPED_ILO = "unmapped_ilo"
-    ORPHAN_SLO = "orphan_slo"
-    UNFULFILLED_ILO = "unfulfilled_ilo"
-    BARE_CONCEPT = "bare_concept"
-    DUPLICATE_CONCEPTS = "duplicate_concepts"
-    PREREQUISITE_CYCLE = "prerequisite_cycle"
-    UNSUPPORTED_ITEM = "unsupported_item"
-    DRIFT = "drift"
 
 
 RULE_TITLES = {
@@ -51,27 +39,10 @@ RULE_TITLES = {
 }
 
 
-class Fix(Model):
-    advice: str
-    method: str
-    path: str
-
-
-class LintFinding(Model):
-    id: UUID
-    """It stays the same from scan to scan."""
-    rule: LintRule
-    course: UUID | None
-    subject: str
-    """The id of what it is about, or a service's name."""
-    message: str
-    fix: Fix
-
-
 @dataclass(frozen=True)
-class Observed:
-    view: View
-    merge_tasks: Sequence[OpenTask]
+class LintInputs:
+    view: GraphView
+    merge_tasks: Sequence[MergeTaskChanged]
     sync: Sequence[OwnerSync]
     hetionet_triggers: Mapping[str, int]
     """How many Hetionet nodes each concept has brought in."""
@@ -79,17 +50,29 @@ class Observed:
     @property
     def offerings(self) -> set[str]:
         """Past ones can't be changed, so nothing in them could be mended."""
-        return {each.offering for each in self.view[COURSES].values()}
+        return {course.offering for course in self.view[COURSES].values()}
 
 
 Findings = Iterator[LintFinding]
 
 
-def lint(observed: Observed) -> list[LintFinding]:
-    checks = (_cut_off, _ilos, _orphans, _bare, _duplicates, _cycles, _unsupported, _drift)
-    found = {each.id: each for check in checks for each in check(observed)}
+def lint(inputs: LintInputs) -> list[LintFinding]:
+    checks = (
+        _cut_off,
+        _ilo_faults,
+        _orphan_objectives,
+        _bare_concepts,
+        _duplicates,
+        _cycles,
+        _unsupported_items,
+        _drift,
+    )
+    found = {finding.id: finding for check in checks for finding in check(inputs)}
     order = list(LintRule).index
-    return sorted(found.values(), key=lambda it: (order(it.rule), natural_order(it.message), it.id))
+    return sorted(
+        found.values(),
+        key=lambda finding: (order(finding.rule), natural_order(finding.message), finding.id),
+    )
 
 
 def _finding(
@@ -106,10 +89,11 @@ def _finding(
     )
 
 
-def _cut_off(observed: Observed) -> Findings:
-    view, rule = observed.view, LintRule.CUT_OFF
+def _cut_off(inputs: LintInputs) -> Findings:
+    view = inputs.view
+    rule = LintRule.CUT_OFF
     for course in view[COURSES].values():
-        if all(each.label != "Institution" for each in above(view, course)):
+        if all(unit.label != "Institution" for unit in units_above(view, course)):
             fault = "is in a block that leads up to no school" if course.block else "is in no block"
             request = f"PUT /v1/courses/{course.id}"
             message = f"{course.code} {fault}."
@@ -122,22 +106,24 @@ def _cut_off(observed: Observed) -> Findings:
             yield _finding(rule, section.course, section.id, message, advice, request)
 
 
-def _ilos(observed: Observed) -> Findings:
-    view, offerings = observed.view, observed.offerings
+def _ilo_faults(inputs: LintInputs) -> Findings:
+    view = inputs.view
+    offerings = inputs.offerings
     fulfilled = {ilo for slo in view[SLOS].values() for ilo, *_ in slo.fulfills}
     waiting = {ilo for slo in view[SLOS].values() for ilo in slo.drafts}
 
-    def about(ilo: Ilo, rule: LintRule, fault: str, advice: str, request: str) -> LintFinding:
+    def about(ilo: IloNode, rule: LintRule, fault: str, advice: str, request: str) -> LintFinding:
         message = f"{view[COURSES][ilo.course].code} {ilo.code} {fault}."
         return _finding(rule, ilo.course, ilo.id, message, advice, request)
 
-    for ilo in (each for each in view[ILOS].values() if each.offering in offerings):
+    for ilo in (ilo for ilo in view[ILOS].values() if ilo.offering in offerings):
         if not ilo.mappings:
             request = f"PUT /v1/courses/{ilo.course}/ilos/{ilo.id}/mappings"
             advice = "Map it, or accept a suggestion."
             yield about(ilo, LintRule.UNMAPPED_ILO, "is mapped to no framework", advice, request)
         if ilo.id not in fulfilled:
-            advice, request = "Map an objective to it.", f"GET /v1/courses/{ilo.course}/unmapped"
+            advice = "Map an objective to it."
+            request = f"GET /v1/courses/{ilo.course}/unmapped"
             if ilo.id in waiting:
                 advice = "Verify the mappings that wait."
                 request = f"GET /v1/review/tasks?course={ilo.course}&kind=mapping_verification"
@@ -145,56 +131,60 @@ def _ilos(observed: Observed) -> Findings:
             yield about(ilo, LintRule.UNFULFILLED_ILO, fault, advice, request)
 
 
-def _orphans(observed: Observed) -> Findings:
-    offerings = observed.offerings
-    for slo in observed.view[SLOS].values():
+def _orphan_objectives(inputs: LintInputs) -> Findings:
+    offerings = inputs.offerings
+    for slo in inputs.view[SLOS].values():
         if slo.offering in offerings and not slo.fulfills:
-            code = observed.view[COURSES][slo.course].code
+            code = inputs.view[COURSES][slo.course].code
             message = f"{code}: “{slo.name}” has no verified ILO."
             advice = "Map it to one of the ILOs that are suggested."
             request = f"GET /v1/courses/{slo.course}/objectives/{slo.id}"
             if slo.drafts:
-                advice, request = "Verify its mapping.", f"GET /v1/review/tasks?subject={slo.id}"
+                advice = "Verify its mapping."
+                request = f"GET /v1/review/tasks?subject={slo.id}"
             yield _finding(LintRule.ORPHAN_SLO, slo.course, slo.id, message, advice, request)
 
 
-def _bare(observed: Observed) -> Findings:
-    view, rule = observed.view, LintRule.BARE_CONCEPT
-    for each in (it for it in view[CONCEPTS].values() if it.courses):
-        course, path = min(each.courses), f"/v1/concepts/{each.id}"
-        tags = {"system": each.systems, "discipline": each.disciplines}
+def _bare_concepts(inputs: LintInputs) -> Findings:
+    rule = LintRule.BARE_CONCEPT
+    for concept in (concept for concept in inputs.view[CONCEPTS].values() if concept.courses):
+        course = min(concept.courses)
+        path = f"/v1/concepts/{concept.id}"
+        tags = {"system": concept.systems, "discipline": concept.disciplines}
         if lacking := [axis for axis, codes in tags.items() if not codes]:
-            message = f"“{each.name}” has no USMLE {' or '.join(lacking)}."
-            yield _finding(rule, course, each.id, message, "Give it tags.", f"PATCH {path}")
-        if not each.is_grounded:
-            message, advice = f"“{each.name}” has no standard term.", "Choose one, if there is one."
-            yield _finding(rule, course, each.id, message, advice, f"PUT {path}/term")
+            message = f"“{concept.name}” has no USMLE {' or '.join(lacking)}."
+            yield _finding(rule, course, concept.id, message, "Give it tags.", f"PATCH {path}")
+        if not concept.is_grounded:
+            message = f"“{concept.name}” has no standard term."
+            advice = "Choose one, if there is one."
+            yield _finding(rule, course, concept.id, message, advice, f"PUT {path}/term")
 
 
-def _duplicates(observed: Observed) -> Findings:
+def _duplicates(inputs: LintInputs) -> Findings:
     rule = LintRule.DUPLICATE_CONCEPTS
-    for task in observed.merge_tasks:
-        advice, request = "Merge them, or keep them apart.", f"GET /v1/review/tasks/{task.id}"
-        yield _finding(rule, task.course, str(task.id), task.title, advice, request)
+    for task in inputs.merge_tasks:
+        advice = "Merge them, or keep them apart."
+        request = f"GET /v1/review/tasks/{task.task}"
+        yield _finding(rule, task.course, str(task.task), task.title, advice, request)
     alike = defaultdict(list)
-    for each in observed.view[CONCEPTS].values():
-        if each.courses:
+    for concept in inputs.view[CONCEPTS].values():
+        if concept.courses:
             # Word order stays: a left-to-right shunt is no right-to-left one. So do signs: CD4+.
-            alike[re.sub(r"[\s'’.,]|-(?=\w)", "", each.name.casefold())].append(each)
-    for kept, *others in map(sorted, alike.values()):
-        for each in others:
-            message = f"“{each.name}” and “{kept.name}” are two concepts with one name."
-            advice = f"Merge it into the other, “{kept.name}”, or rename one of them."
-            request = f"POST /v1/concepts/{each.id}/merge"
-            yield _finding(rule, min(each.courses), each.id, message, advice, request)
+            alike[re.sub(r"[\s'’.,]|-(?=\w)", "", concept.name.casefold())].append(concept)
+    for first, *others in map(sorted, alike.values()):
+        for twin in others:
+            message = f"“{twin.name}” and “{first.name}” are two concepts with one name."
+            advice = f"Merge it into the other, “{first.name}”, or rename one of them."
+            request = f"POST /v1/concepts/{twin.id}/merge"
+            yield _finding(rule, min(twin.courses), twin.id, message, advice, request)
 
 
-def _cycles(observed: Observed) -> Findings:
-    concepts = observed.view[CONCEPTS]
-    for cycle in cycles(prerequisite_pairs(observed.view)):
+def _cycles(inputs: LintInputs) -> Findings:
+    concepts = inputs.view[CONCEPTS]
+    for cycle in cycles(prerequisite_pairs(inputs.view)):
         last = concepts[min(cycle)]
         before = concepts[min(set(last.prerequisites).intersection(cycle))]
-        names = sorted(f"“{concepts[each].name}”" for each in cycle)
+        names = sorted(f"“{concepts[key].name}”" for key in cycle)
         more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
         yield _finding(
             LintRule.PREREQUISITE_CYCLE,
@@ -206,31 +196,32 @@ def _cycles(observed: Observed) -> Findings:
         )
 
 
-def _unsupported(observed: Observed) -> Findings:
-    for each in observed.view[ITEMS].values():
-        if each.is_approved and each.flags:
-            causes = " and ".join(_FLAGS[FlagCause(flag)] for flag in each.flags)
+def _unsupported_items(inputs: LintInputs) -> Findings:
+    for item in inputs.view[ITEMS].values():
+        if item.is_approved and item.flags:
+            causes = " and ".join(_FLAGS[FlagCause(flag)] for flag in item.flags)
             yield _finding(
                 LintRule.UNSUPPORTED_ITEM,
-                each.course,
-                each.item,
-                f"The approved question {each.item[:8]} cites {causes}.",
+                item.course,
+                item.item,
+                f"The approved question {item.item[:8]} cites {causes}.",
                 "Keep it in use, or take it out.",
-                f"GET /v1/review/tasks?kind=flagged_item&subject={each.item}",
+                f"GET /v1/review/tasks?kind=flagged_item&subject={item.item}",
             )
 
 
-def _drift(observed: Observed) -> Findings:
+def _drift(inputs: LintInputs) -> Findings:
     rule = LintRule.DRIFT
     advice = "Ask whoever runs your installation to check the graph and rebuild it."
-    for each in observed.sync:
-        faults = ["differs from its records"] if each.differs else []
-        if lost := each.overdue + each.failed:
+    for state in inputs.sync:
+        faults = ["differs from its records"] if state.differs else []
+        if lost := state.overdue + state.failed:
             faults.append(f"lacks {counted(lost, 'change')}")
         if faults:
-            message = f"What the graph holds from {each.owner} {' and '.join(faults)}."
-            yield _finding(rule, None, each.owner, message, advice, "GET /v1/graph/sync")
-    live, triggers = observed.view[CONCEPTS], observed.hetionet_triggers
+            message = f"What the graph holds from {state.owner} {' and '.join(faults)}."
+            yield _finding(rule, None, state.owner, message, advice, "GET /v1/graph/sync")
+    live = inputs.view[CONCEPTS]
+    triggers = inputs.hetionet_triggers
     if stranded := sum(count for concept, count in triggers.items() if concept not in live):
         nodes = counted(stranded, "Hetionet node was", "Hetionet nodes were")
         message = f"{nodes} brought in for a concept that has gone."

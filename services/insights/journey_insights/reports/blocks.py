@@ -6,7 +6,9 @@ from typing import Literal, NamedTuple
 
 Style = Literal["title", "subtitle", "h1", "h2", "h3", "body", "note", "warning", "entry", "detail"]
 
-NAVY, GREY, RULE = "002c76", "555555", "c9c5bd"
+NAVY = "002c76"
+GREY = "555555"
+RULE = "c9c5bd"
 # Each is a fill. The words in a cell say the same as its colour.
 TONES = {
     "head": "e6ebf4",
@@ -22,30 +24,30 @@ TEXT_WIDTH = 504
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff\u202a-\u202e\u2066-\u2069]")
 
 
-class Text(NamedTuple):
+class Prose(NamedTuple):
     style: Style
     text: str
 
 
-class Box(NamedTuple):
+class ReportCell(NamedTuple):
     text: str
     tone: str | None = None
 
 
-class Grid(NamedTuple):
+class ReportTable(NamedTuple):
     widths: list[float]
-    rows: list[list[Box]]
+    rows: list[list[ReportCell]]
     """The first is the header."""
     is_dense: bool = False
     """In small type, and centred but for the first column."""
 
 
-class Document(NamedTuple):
+class ReportDocument(NamedTuple):
     title: str
     author: str
     footer: str
     issued_at: datetime
-    blocks: list[Text | Grid]
+    blocks: list[Prose | ReportTable]
 
 
 def printable(text: str) -> str:

@@ -7,22 +7,31 @@ from typing import Any
 
 import typst
 
-from journey_insights.reports.blocks import GREY, NAVY, RULE, TONES, Document, Grid, Text, printable
+from journey_insights.reports.blocks import (
+    GREY,
+    NAVY,
+    RULE,
+    TONES,
+    Prose,
+    ReportDocument,
+    ReportTable,
+    printable,
+)
 
 _FONTS = ("fontpkg_lora", "fontpkg_source_sans_3")
 # A word that is wider than its column must still break.
 _LONG_WORD = re.compile(r"\S{24,}")
 
 
-def as_pdf(document: Document) -> bytes:
+def as_pdf(document: ReportDocument) -> bytes:
     data = {
         "title": printable(document.title),
         "author": printable(document.author),
         "footer": printable(document.footer),
         "colours": {"navy": NAVY, "muted": GREY, "rule": RULE, **TONES},
-        "blocks": [_block(each) for each in document.blocks],
+        "blocks": [_block(block) for block in document.blocks],
     }
-    fonts: list[Any] = [str(files(each)) for each in _FONTS]
+    fonts: list[Any] = [str(files(package)) for package in _FONTS]
     return typst.compile(
         files(__package__).joinpath("report.typ").read_bytes(),
         font_paths=fonts,
@@ -31,8 +40,8 @@ def as_pdf(document: Document) -> bytes:
     )
 
 
-def _block(block: Text | Grid) -> list[object]:
-    if isinstance(block, Text):
+def _block(block: Prose | ReportTable) -> list[object]:
+    if isinstance(block, Prose):
         return [block.style, _breakable(block.text)]
     rows = [[[_breakable(box.text), box.tone] for box in row] for row in block.rows]
     return ["grid", block.widths, rows, block.is_dense]

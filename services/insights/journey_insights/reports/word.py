@@ -20,16 +20,17 @@ from journey_insights.reports.blocks import (
     RULE,
     TEXT_WIDTH,
     TONES,
-    Document,
-    Grid,
+    ReportDocument,
+    ReportTable,
     printable,
 )
 
 # A reader's Word won't have the PDF's fonts.
-_SERIF, _SANS = "Georgia", "Calibri"
+_SERIF = "Georgia"
+_SANS = "Calibri"
 
 
-class _Look(NamedTuple):
+class _Style(NamedTuple):
     name: str
     size: float
     before: float
@@ -40,41 +41,44 @@ class _Look(NamedTuple):
     indent: float = 0
 
 
-_LOOKS = {
-    "title": _Look("Title", 22, 0, 6, NAVY, _SERIF, bold=True),
-    "subtitle": _Look("Subtitle", 13, 0, 12, GREY),
-    "h1": _Look("Heading 1", 15, 16, 6, NAVY, _SERIF, bold=True),
-    "h2": _Look("Heading 2", 11.5, 12, 5, NAVY, _SERIF, bold=True),
-    "h3": _Look("Heading 3", 10, 10, 2, NAVY, bold=True),
-    "body": _Look("Normal", 10, 0, 6),
-    "note": _Look("Note", 8.5, 4, 2, GREY),
-    "warning": _Look("Warning", 10, 10, 6, bold=True),
-    "entry": _Look("Objective", 9, 4, 0, indent=10),
-    "detail": _Look("Objective evidence", 8, 0, 0, GREY, indent=22),
-    "cell": _Look("Table text", 9, 2, 2),
-    "dense": _Look("Heatmap text", 6.5, 1.5, 1.5),
-    "footer": _Look("Footer", 8, 0, 0, GREY),
+_STYLES = {
+    "title": _Style("Title", 22, 0, 6, NAVY, _SERIF, bold=True),
+    "subtitle": _Style("Subtitle", 13, 0, 12, GREY),
+    "h1": _Style("Heading 1", 15, 16, 6, NAVY, _SERIF, bold=True),
+    "h2": _Style("Heading 2", 11.5, 12, 5, NAVY, _SERIF, bold=True),
+    "h3": _Style("Heading 3", 10, 10, 2, NAVY, bold=True),
+    "body": _Style("Normal", 10, 0, 6),
+    "note": _Style("Note", 8.5, 4, 2, GREY),
+    "warning": _Style("Warning", 10, 10, 6, bold=True),
+    "entry": _Style("Objective", 9, 4, 0, indent=10),
+    "detail": _Style("Objective evidence", 8, 0, 0, GREY, indent=22),
+    "cell": _Style("Table text", 9, 2, 2),
+    "dense": _Style("Heatmap text", 6.5, 1.5, 1.5),
+    "footer": _Style("Footer", 8, 0, 0, GREY),
 }
 
 
-def as_docx(document: Document) -> bytes:
+def as_docx(document: ReportDocument) -> bytes:
     word = docx.Document()
     about = word.core_properties
-    about.title, about.author = printable(document.title), printable(document.author)
+    about.title = printable(document.title)
+    about.author = printable(document.author)
     about.created = about.modified = document.issued_at.astimezone(UTC)
     about.comments = about.last_modified_by = ""
-    styles = {key: _define(word, look) for key, look in _LOOKS.items()}
+    styles = {key: _define(word, look) for key, look in _STYLES.items()}
     _lay_out_pages(word, document.footer)
     # Adding at the end searches the whole body, and adding before a paragraph does not.
-    end, is_first = word.add_paragraph(), True
+    end = word.add_paragraph()
+    is_first = True
     for block in document.blocks:
-        if isinstance(block, Grid):
+        if isinstance(block, ReportTable):
             end._p.addprevious(_table(word, block, styles))
             continue
         paragraph = end.insert_paragraph_before()
         _write(paragraph, styles[block.style], block.text)
         if block.style == "h1":
-            paragraph.paragraph_format.page_break_before, is_first = not is_first, False
+            paragraph.paragraph_format.page_break_before = not is_first
+            is_first = False
     saved = io.BytesIO()
     word.save(saved)
     return saved.getvalue()
@@ -88,7 +92,7 @@ def _shading(tone: str) -> Any:
     return _element("w:shd", val="clear", color="auto", fill=TONES[tone])
 
 
-def _define(word: WordDocument, look: _Look) -> str:
+def _define(word: WordDocument, look: _Style) -> str:
     styles: Any = word.styles
     is_new = look.name not in styles
     style = styles.add_style(look.name, WD_STYLE_TYPE.PARAGRAPH) if is_new else styles[look.name]
@@ -97,18 +101,24 @@ def _define(word: WordDocument, look: _Look) -> str:
         inherited.getparent().remove(inherited)
     if look.name == "Warning":
         style.element.get_or_add_pPr().append(_shading("yellow"))
-    font, layout = style.font, style.paragraph_format
-    font.name, font.size, font.bold = look.font, Pt(look.size), look.bold
+    font = style.font
+    layout = style.paragraph_format
+    font.name = look.font
+    font.size = Pt(look.size)
+    font.bold = look.bold
     font.color.rgb = RGBColor.from_string(look.colour.upper())
-    layout.space_before, layout.space_after = Pt(look.before), Pt(look.after)
-    layout.left_indent, layout.line_spacing = Pt(look.indent), 1.0
+    layout.space_before = Pt(look.before)
+    layout.space_after = Pt(look.after)
+    layout.left_indent = Pt(look.indent)
+    layout.line_spacing = 1.0
     layout.keep_with_next = look.name.startswith("Heading") or look.name == "Objective"
     return str(style.style_id)
 
 
 def _lay_out_pages(word: WordDocument, footer: str) -> None:
     page = word.sections[0]
-    page.page_width, page.page_height = Inches(8.5), Inches(11)
+    page.page_width = Inches(8.5)
+    page.page_height = Inches(11)
     page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Inches(0.75)
     page.footer_distance = Inches(0.4)
     line = page.footer.paragraphs[0]
@@ -133,10 +143,11 @@ def _write(paragraph: Paragraph, style: str, text: str, bold: bool = False) -> N
         etree.SubElement(run, qn("w:t"), {qn("xml:space"): "preserve"}).text = line
 
 
-def _table(word: WordDocument, grid: Grid, styles: dict[str, str]) -> Any:
+def _table(word: WordDocument, grid: ReportTable, styles: dict[str, str]) -> Any:
     table: Any = word.add_table(len(grid.rows), len(grid.widths))
     table.autofit = False
-    borders, margins = _element("w:tblBorders"), _element("w:tblCellMar")
+    borders = _element("w:tblBorders")
+    margins = _element("w:tblCellMar")
     for side in ("top", "left", "bottom", "right", "insideH", "insideV"):
         borders.append(_element(f"w:{side}", val="single", sz="4", color=RULE))
     for side in ("left", "right"):
@@ -150,7 +161,8 @@ def _table(word: WordDocument, grid: Grid, styles: dict[str, str]) -> Any:
         if max(len(box.text) for box in boxes) <= 900:
             row._tr.get_or_add_trPr().append(_element("w:cantSplit"))
         for at, (cell, box) in enumerate(zip(row.cells, boxes, strict=True)):
-            cell.width, paragraph = Pt(grid.widths[at]), cell.paragraphs[0]
+            cell.width = Pt(grid.widths[at])
+            paragraph = cell.paragraphs[0]
             style = styles["dense" if grid.is_dense else "cell"]
             _write(paragraph, style, box.text, bold=box.tone == "head")
             if box.tone:

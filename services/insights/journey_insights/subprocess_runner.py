@@ -11,7 +11,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 
-async def run_apart(function: Callable[P, T], *arguments: P.args, **named: P.kwargs) -> T:
+async def run_in_subprocess(function: Callable[P, T], *arguments: P.args, **named: P.kwargs) -> T:
     pipe = asyncio.subprocess.PIPE
     child = await asyncio.create_subprocess_exec(
         sys.executable, "-P", "-m", __name__, stdin=pipe, stdout=pipe, stderr=pipe

@@ -1,8 +1,7 @@
 """Ended terms: curriculum's records of them, laid over what the graph now holds."""
 
 from collections import OrderedDict
-from collections.abc import AsyncIterator, Callable, Hashable, Iterable, Mapping
-from contextlib import asynccontextmanager
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from datetime import UTC, datetime
 from typing import Any, TypeVar, cast
 from uuid import UUID
@@ -10,8 +9,8 @@ from uuid import UUID
 from journey_contracts.formatting import shortened
 from journey_contracts.items import Assessed
 from journey_contracts.term_records import OfferingPeriod, RecordedLink, TermEvidence
-from journey_insights.graph.memory import View
-from journey_insights.graph.records import (
+from journey_insights.graph.cache import GraphView
+from journey_insights.graph.store import (
     CONCEPTS,
     COURSES,
     DOCUMENTS,
@@ -19,22 +18,23 @@ from journey_insights.graph.records import (
     ITEMS,
     SESSIONS,
     SLOS,
-    Approved,
-    Concept,
-    Course,
-    Ilo,
-    Item,
-    Kind,
-    Resource,
-    Session,
-    Slo,
-    Unit,
+    ApprovedEdge,
+    ConceptNode,
+    CourseNode,
+    DocumentNode,
+    IloNode,
+    ItemNode,
+    NodeKind,
+    SessionNode,
+    SloNode,
+    UnitNode,
 )
-from journey_runtime import Runtime
+from journey_runtime import ServiceContext
+from journey_school.terms import term_evidence
 
 R = TypeVar("R")
 
-_MOST_KEPT = 400
+_MOST_CACHED = 400
 _UNIT_LABELS = {
     "school": "School",
     "program": "Program",
@@ -49,7 +49,7 @@ def in_utc(moment: datetime) -> str:
     return moment.astimezone(UTC).isoformat()
 
 
-class Recorded:
+class EndedOffering:
     """One offering's record, in the shapes that are read from the graph."""
 
     def __init__(self, evidence: TermEvidence) -> None:
@@ -60,10 +60,10 @@ class Recorded:
         self.term = evidence.term
         self.editions = evidence.editions
         self.above = tuple(
-            Unit(str(unit.id), _UNIT_LABELS[unit.kind], unit.name, "", unit.position)
+            UnitNode(str(unit.id), _UNIT_LABELS[unit.kind], unit.name, "", unit.position)
             for unit in evidence.units
         )
-        self.course = Course(
+        self.course = CourseNode(
             course,
             evidence.course.code,
             evidence.course.title,
@@ -81,29 +81,29 @@ class Recorded:
             str(concept.id): [evidence.placements.get(chunk) for chunk in concept.chunks]
             for concept in evidence.concepts
         }
-        nodes: dict[Kind[Any], Iterable[Any]] = {
+        nodes: dict[NodeKind[Any], Iterable[Any]] = {
             COURSES: [self.course],
-            DOCUMENTS: [Resource(offering, course)] if evidence.has_material else [],
+            DOCUMENTS: [DocumentNode(offering, course)] if evidence.has_material else [],
             ILOS: (
-                Ilo(str(ilo.id), ilo.code, course, offering, _links(ilo.mappings))
+                IloNode(str(ilo.id), ilo.code, course, offering, _links(ilo.mappings))
                 for ilo in evidence.ilos
             ),
             SLOS: (
-                Slo(
+                SloNode(
                     *(str(slo.id), shortened(slo.text), course, offering),
                     *(_links(slo.fulfills), _ids(slo.unverified)),
                 )
                 for slo in evidence.objectives
             ),
             SESSIONS: (
-                Session(
+                SessionNode(
                     *(str(session.id), shortened(session.title), course, offering, session.week),
                     session.date.isoformat() if session.date else None,
                 )
                 for session in evidence.sessions
             ),
             CONCEPTS: (
-                Concept(
+                ConceptNode(
                     id=str(concept.id),
                     name=concept.name,
                     courses=[course],
@@ -117,7 +117,7 @@ class Recorded:
                 for concept in evidence.concepts
             ),
             ITEMS: (
-                Item(
+                ItemNode(
                     id=f"{version.item}/{version.version}",
                     item=str(version.item),
                     version=version.version,
@@ -131,51 +131,50 @@ class Recorded:
                 for version in evidence.items
             ),
         }
-        self.nodes = {kind: {node.id: node for node in held} for kind, held in nodes.items()}
+        self.nodes = {kind: {node.id: node for node in of_kind} for kind, of_kind in nodes.items()}
 
 
 def _ids(keys: Iterable[UUID]) -> list[str]:
     return [str(key) for key in keys]
 
 
-def _links(links: Iterable[RecordedLink]) -> list[Approved]:
+def _links(links: Iterable[RecordedLink]) -> list[ApprovedEdge]:
     return [(link.end, link.verified_by, in_utc(link.verified_at)) for link in links]
 
 
-def _assessed(links: Iterable[Assessed]) -> list[Approved]:
+def _assessed(links: Iterable[Assessed]) -> list[ApprovedEdge]:
     return [
         (str(link.objective), str(link.verified_by), in_utc(link.verified_at)) for link in links
     ]
 
 
-@asynccontextmanager
-async def open_records(settings: object) -> AsyncIterator[OrderedDict[Hashable, Recorded]]:
-    yield OrderedDict()
+class RecordCache:
+    """A record that is taken again has another time, so what is cached is never stale."""
+
+    def __init__(self) -> None:
+        self._records: OrderedDict[Hashable, EndedOffering] = OrderedDict()
+
+    async def read(self, ctx: ServiceContext, period: OfferingPeriod) -> EndedOffering:
+        key = ctx.institution, period.offering, period.recorded_at
+        record = self._records.pop(key, None) or EndedOffering(await term_evidence(ctx, period))
+        self._records[key] = record
+        if len(self._records) > _MOST_CACHED:
+            self._records.popitem(last=False)
+        return record
 
 
-async def read_record(runtime: Runtime, institution: UUID, period: OfferingPeriod) -> Recorded:
-    """One that is taken again has another time, so what is kept here is never stale."""
-    kept = runtime.deps.records
-    key = institution, period.offering, period.recorded_at
-    if (record := kept.pop(key, None)) is None:
-        path = f"/internal/offerings/{period.offering}/evidence"
-        record = Recorded(await runtime.client.ask(institution, "curriculum", path, TermEvidence))
-    kept[key] = record
-    if len(kept) > _MOST_KEPT:
-        kept.popitem(last=False)
-    return record
-
-
-class RecordedView(View):
+class EndedTermsView(GraphView):
     """The graph with some courses as their records have them, or else those records alone."""
 
-    def __init__(self, live: View, records: Iterable[Recorded], *, alone: bool) -> None:
+    def __init__(self, live: GraphView, records: Iterable[EndedOffering], *, alone: bool) -> None:
         self._live = live
         self._alone = alone
-        self._laid = tuple(sorted(records, key=lambda held: (held.recorded_at, held.course.id)))
-        self._derived = live.derive(_own_cache, (), self._laid, alone)
+        self._laid = tuple(
+            sorted(records, key=lambda record: (record.recorded_at, record.course.id))
+        )
+        self._derived = live.derive(_empty_cache, (), self._laid, alone)
 
-    def __getitem__(self, kind: Kind[R]) -> Mapping[str, R]:
+    def __getitem__(self, kind: NodeKind[R]) -> Mapping[str, R]:
         if kind not in self._laid[0].nodes:
             return self._live[kind]
         lay: Callable[..., Any] = _laid_over
@@ -183,12 +182,12 @@ class RecordedView(View):
         return cast(Mapping[str, R], self._live.derive(lay, sources, kind, self._laid, self._alone))
 
 
-def _own_cache(view: View, *key: Hashable) -> dict[Hashable, Any]:
+def _empty_cache(view: GraphView, *key: Hashable) -> dict[Hashable, Any]:
     return {}
 
 
 def _laid_over(
-    view: View, kind: Kind[Any], records: tuple[Recorded, ...], alone: bool
+    view: GraphView, kind: NodeKind[Any], records: tuple[EndedOffering, ...], alone: bool
 ) -> dict[str, Any]:
     live = {} if alone else view[kind]
     if kind is CONCEPTS:
@@ -200,7 +199,9 @@ def _laid_over(
     return nodes
 
 
-def _concepts(live: Mapping[str, Concept], records: tuple[Recorded, ...]) -> dict[str, Concept]:
+def _concepts(
+    live: Mapping[str, ConceptNode], records: tuple[EndedOffering, ...]
+) -> dict[str, ConceptNode]:
     """A concept that several courses teach counts once, as the earliest record describes it."""
     ended = {record.course.id for record in records}
     concepts = {

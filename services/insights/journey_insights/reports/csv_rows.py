@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from journey_files.spreadsheets.csv_export import csv_file
-from journey_insights.compliance.colours import Entry
-from journey_insights.compliance.evidence import Fulfilling, Signed
-from journey_insights.reports.composing import described, short_name, standing_of
-from journey_insights.reports.facts import Facts
+from journey_insights.compliance.colours import MappedEntry
+from journey_insights.compliance.evidence import SignOff, VerifiedObjective
+from journey_insights.reports.content import described, short_name, standing_of
+from journey_insights.reports.facts import ReportFacts
 
 _HEADER = (
     *("Issued", "School year", "Changes missing from the graph", "Framework", "Edition"),
@@ -26,7 +26,7 @@ _HEADER = (
 Row = tuple[object, ...]
 
 
-def as_csv(facts: Facts) -> bytes:
+def as_csv(facts: ReportFacts) -> bytes:
     issue = facts.issue
     issued = facts.in_zone(issue.issued_at).isoformat(timespec="seconds")
     about = issued, issue.school_year, issue.unsynced_changes
@@ -39,24 +39,24 @@ def as_csv(facts: Facts) -> bytes:
     return csv_file(_HEADER, (row + ("",) * (len(_HEADER) - len(row)) for row in rows))
 
 
-def _signed(facts: Facts, signed: Signed) -> Row:
+def _signed(facts: ReportFacts, signed: SignOff) -> Row:
     return facts.names.person(signed.by), facts.in_zone(signed.at).isoformat(timespec="seconds")
 
 
-def _of_entry(facts: Facts, entry: Entry) -> Iterator[Row]:
-    own = entry.coverage.code, entry.coverage.title, entry.coverage.colour
+def _of_entry(facts: ReportFacts, entry: MappedEntry) -> Iterator[Row]:
+    cells = entry.coverage.code, entry.coverage.title, entry.coverage.colour
     if not entry.ilos:
-        yield own
+        yield cells
     for chain, approved in entry.ilos:
         text = facts.names.texts.get(chain.ilo.id)
-        ilo = (*own, chain.course_code, chain.ilo.code, text, *_signed(facts, approved))
-        below = [row for each in chain.objectives for row in _of_objective(facts, each)]
+        ilo = (*cells, chain.course_code, chain.ilo.code, text, *_signed(facts, approved))
+        below = [row for objective in chain.objectives for row in _of_objective(facts, objective)]
         yield from ((*ilo, *row) for row in below or [()])
 
 
-def _of_objective(facts: Facts, objective: Fulfilling) -> list[Row]:
+def _of_objective(facts: ReportFacts, objective: VerifiedObjective) -> list[Row]:
     slo, verified, items = objective
-    own = slo.id, facts.names.texts.get(slo.id, slo.name), *_signed(facts, verified)
+    cells = slo.id, facts.names.texts.get(slo.id, slo.name), *_signed(facts, verified)
     below: list[Row] = [
         (
             item.item,
@@ -68,6 +68,6 @@ def _of_objective(facts: Facts, objective: Fulfilling) -> list[Row]:
         for item, approved in items
     ]
     for other in facts.evidence.others.get(slo.id, ()):
-        recorded = Signed(str(other.recorded_by), other.recorded_at.isoformat())
+        recorded = SignOff(str(other.recorded_by), other.recorded_at.isoformat())
         below.append((described(other), None, "recorded", *_signed(facts, recorded)))
-    return [(*own, *row) for row in below or [()]]
+    return [(*cells, *row) for row in below or [()]]

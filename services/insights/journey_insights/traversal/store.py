@@ -1,18 +1,15 @@
-"""A bounded walk of the graph, for callers who must never send Cypher."""
-
 from typing import Any
 
-from journey_contracts.base import PLATFORM, Model
+from journey_contracts.base import PLATFORM
 from journey_contracts.graph import Property, Ref
 from journey_contracts.ontology import SHARED_LABELS
 from journey_contracts.roles import Role
-from journey_contracts.traversals import READABLE, Traversal, TraversalStart, TraversalStep
-from journey_graph.connection import TimedOut
+from journey_contracts.traversals import READABLE, TraversalStart, TraversalStep
+from journey_graph.connection import Graph, TimedOut
 from journey_graph.layout import RESERVED, node_uid
-from journey_runtime import Problem, forbidden
-from journey_runtime.http import MEMBER, Context, RequestContext, Routes
-
-routes = Routes("graph")
+from journey_insights.traversal.schemas import ReachedEdge, ReachedNode, Subgraph
+from journey_runtime import Problem
+from journey_runtime.auth.tokens import Caller
 
 _SECONDS = 5
 
@@ -46,49 +43,11 @@ _HOP = f"""
 _PATTERNS = {"out": "-[edge:%s]->", "in": "<-[edge:%s]-", "both": "-[edge:%s]-"}
 
 
-class ReachedNode(Model):
-    label: str
-    id: str
-    hops: int
-    properties: dict[str, Property]
-
-
-class ReachedEdge(Model):
-    start: str
-    type: str
-    end: str
-    """Each end is a label, a slash and an id."""
-    properties: dict[str, Property]
-
-
-class Subgraph(Model):
-    nodes: list[ReachedNode]
-    edges: list[ReachedEdge]
-    truncated: bool
-    """Whether the limit left something out."""
-
-
-@routes.post("/v1/graph/traversals", MEMBER)
-async def traverse_graph(body: Traversal, ctx: Context) -> Subgraph:
-    """It only reads. Students reach the frameworks, and their courses' ILOs and concepts."""
-    walk = _Walk(ctx, body.limit)
-    for label in (body.start.label, *(step.label for step in body.steps)):
-        if label is not None and label not in walk.labels:
-            raise forbidden(f"{label} nodes are for admins and faculty.")
-    reached, hops = await walk.begin(body.start), 0
-    for step in body.steps:
-        frontier, reached = reached, set()
-        for _ in range(step.depth):
-            hops += 1
-            frontier = await walk.hop(frontier, step, hops) - reached
-            reached |= frontier
-    return walk.subgraph()
-
-
-class _Walk:
-    def __init__(self, ctx: RequestContext, limit: int) -> None:
-        caller, self._limit = ctx.caller, limit
-        self._graph, self._school = ctx.deps.graph, caller.institution
+class GraphWalk:
+    def __init__(self, graph: Graph, caller: Caller, limit: int) -> None:
+        self._limit = limit
+        self._graph = graph
+        self._school = caller.institution
         self._is_staff = caller.role in (Role.ADMIN, Role.FACULTY)
         self.labels = READABLE if self._is_staff else _FOR_ANYONE
         visible = caller.visible_courses
@@ -102,7 +61,7 @@ class _Walk:
         self._truncated = False
 
     async def begin(self, start: TraversalStart) -> set[str]:
-        prefixes = [f"{each}/{start.label}/" for each in (self._school, PLATFORM)]
+        prefixes = [f"{institution}/{start.label}/" for institution in (self._school, PLATFORM)]
         if start.id is not None:
             prefixes = [node_uid(self._school, Ref(start.label, start.id))]
         wanted = {"prefixes": prefixes, "id": start.id, "name": start.name}
@@ -110,7 +69,8 @@ class _Walk:
         return {node["uid"] for (node,) in rows if self._take(node, 0)}
 
     async def hop(self, uids: set[str], step: TraversalStep, hops: int) -> set[str]:
-        query, reached = _HOP % (_PATTERNS[step.direction] % step.edge), set()
+        query = _HOP % (_PATTERNS[step.direction] % step.edge)
+        reached = set()
         rows = await self._rows(query, step.label, 4 * self._limit, uids=sorted(uids))
         for node, start, end, properties in rows:
             if self._take(node, hops):
@@ -124,8 +84,9 @@ class _Walk:
         return reached
 
     def subgraph(self) -> Subgraph:
-        nodes, edges = list(self._nodes.values()), list(self._edges.values())
-        return Subgraph(nodes=nodes, edges=edges, truncated=self._truncated)
+        return Subgraph(
+            nodes=[*self._nodes.values()], edges=[*self._edges.values()], truncated=self._truncated
+        )
 
     async def _rows(self, query: str, label: str | None, most: int, **given: Any) -> list[Any]:
         given |= self._rights | {"labels": [label] if label else [*self.labels], "most": most + 1}

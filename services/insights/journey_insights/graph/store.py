@@ -1,18 +1,20 @@
-"""What is kept of each kind of node.
+"""What is read from Neo4j of each kind of node.
 
 A record holds only its node's own properties and edges, and names other nodes by id. So it can
 change only when its node is marked. Ids stay text, as the graph has them.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
+
+from journey_graph.connection import Graph
 
 R = TypeVar("R", covariant=True)
 
 
 @dataclass(frozen=True)
-class Kind(Generic[R]):
+class NodeKind(Generic[R]):
     labels: str
     owners: str
     """The services whose patches can change a record."""
@@ -22,7 +24,7 @@ class Kind(Generic[R]):
     condition: str = "true"
 
 
-class Unit(NamedTuple):
+class UnitNode(NamedTuple):
     id: str
     label: str
     name: str | None
@@ -31,17 +33,17 @@ class Unit(NamedTuple):
     """Of a year of study in its program."""
 
 
-UNITS = Kind(
+UNITS = NodeKind(
     "Institution School Program ProgramTrack AcademicYear CurricularPhase Block",
     "curriculum",
-    Unit,
+    UnitNode,
     """node.id, split(node.uid, '/')[1], node.name, head(
         [(above)-[:HAS_SCHOOL|HAS_PROGRAM|HAS_TRACK|HAS_YEAR|HAS_PHASE|HAS_BLOCK]->(node)
          | right(above.uid, 36)] + ''), node.position""",
 )
 
 
-class Course(NamedTuple):
+class CourseNode(NamedTuple):
     id: str
     code: str
     title: str
@@ -51,16 +53,16 @@ class Course(NamedTuple):
     block: str
 
 
-COURSES = Kind(
+COURSES = NodeKind(
     "Course",
     "curriculum",
-    Course,
+    CourseNode,
     """node.id, node.code, node.name, node.offering, node.track,
     head([(block)-[:HAS_COURSE]->(node) | right(block.uid, 36)] + '')""",
 )
 
 
-class Section(NamedTuple):
+class SectionNode(NamedTuple):
     id: str
     name: str
     course: str
@@ -72,16 +74,16 @@ class Section(NamedTuple):
     is_attached: bool
 
 
-SECTIONS = Kind(
+SECTIONS = NodeKind(
     "Section",
     "curriculum",
-    Section,
+    SectionNode,
     """node.id, node.name, node.course, node.offering, node.number, coalesce(node.term, ''),
     EXISTS { ()-[:HAS_SECTION]->(node) }""",
 )
 
 
-class Term(NamedTuple):
+class TermNode(NamedTuple):
     id: str
     school_year: str
     """A term that names none is a year of its own."""
@@ -89,15 +91,15 @@ class Term(NamedTuple):
     name: str
 
 
-TERMS = Kind(
+TERMS = NodeKind(
     "AcademicTerm",
     "curriculum",
-    Term,
+    TermNode,
     "node.id, coalesce(node.school_year, node.name), node.starts, node.name",
 )
 
 
-class Session(NamedTuple):
+class SessionNode(NamedTuple):
     id: str
     title: str
     course: str
@@ -106,58 +108,58 @@ class Session(NamedTuple):
     date: str | None
 
 
-SESSIONS = Kind(
+SESSIONS = NodeKind(
     "Session",
     "curriculum",
-    Session,
+    SessionNode,
     "node.id, node.name, node.course, node.offering, node.week, node.date",
 )
 
 
-class Resource(NamedTuple):
+class DocumentNode(NamedTuple):
     id: str
     course: str
 
 
-DOCUMENTS = Kind("Resource", "ingest", Resource, "node.id, node.course")
+DOCUMENTS = NodeKind("Resource", "ingest", DocumentNode, "node.id, node.course")
 
 # The other end's id, who approved the edge, and when.
-Approved = tuple[str, str, str]
+ApprovedEdge = tuple[str, str, str]
 
 
-class Ilo(NamedTuple):
+class IloNode(NamedTuple):
     id: str
     code: str
     course: str
     offering: str
-    mappings: list[Approved]
+    mappings: list[ApprovedEdge]
     """Each end is a label, a slash and an id."""
 
 
-ILOS = Kind(
+ILOS = NodeKind(
     "ILO",
     "curriculum",
-    Ilo,
+    IloNode,
     """node.id, node.name, node.course, node.offering,
     [(node)-[edge]->(entry) WHERE edge.verified_by IS NOT NULL
      | [substring(entry.uid, 37), edge.verified_by, edge.verified_at]]""",
 )
 
 
-class Slo(NamedTuple):
+class SloNode(NamedTuple):
     id: str
     name: str
     course: str
     offering: str
-    fulfills: list[Approved]
+    fulfills: list[ApprovedEdge]
     drafts: list[str]
     """The ILOs that it is mapped to, and not yet verified for."""
 
 
-SLOS = Kind(
+SLOS = NodeKind(
     "SLO",
     "curriculum",
-    Slo,
+    SloNode,
     """node.id, node.name, node.course, node.offering,
     [(node)-[edge:FULFILLS]->(ilo) WHERE edge.verified_by IS NOT NULL
      | [right(ilo.uid, 36), edge.verified_by, edge.verified_at]],
@@ -165,7 +167,7 @@ SLOS = Kind(
 )
 
 
-class Concept(NamedTuple):
+class ConceptNode(NamedTuple):
     id: str
     name: str
     courses: list[str]
@@ -181,16 +183,16 @@ class Concept(NamedTuple):
 
 def _concept(
     key: str, name: str, courses: list[str], tags: list[str], before: list[str], is_grounded: bool
-) -> Concept:
+) -> ConceptNode:
     codes: dict[str, list[str]] = {"USMLE_System": [], "USMLE_Discipline": [], "USMLE_Topic": []}
     for tag in set(tags):
         label, _, code = tag.partition("/")
         codes.get(label, []).append(code)
     systems, disciplines, topics = codes.values()
-    return Concept(key, name, courses, systems, disciplines, topics, before, is_grounded)
+    return ConceptNode(key, name, courses, systems, disciplines, topics, before, is_grounded)
 
 
-CONCEPTS = Kind(
+CONCEPTS = NodeKind(
     "SubConcept",
     "extract lod-enricher",
     _concept,
@@ -202,7 +204,7 @@ CONCEPTS = Kind(
 )
 
 
-class Item(NamedTuple):
+class ItemNode(NamedTuple):
     """One version."""
 
     id: str
@@ -214,32 +216,67 @@ class Item(NamedTuple):
     """Null for an imported one."""
     flags: list[str]
     targets: list[str]
-    assesses: list[Approved]
+    assesses: list[ApprovedEdge]
     """A retired version keeps these."""
 
 
-ITEMS = Kind(
+ITEMS = NodeKind(
     "AssessmentItem",
     "item-bank",
-    Item,
+    ItemNode,
     """node.id, node.item, node.version, node.course, node.status = 'approved', node.drafted_at,
     coalesce(node.flags, []), [(node)-[:TARGETS]->(concept) | right(concept.uid, 36)],
     [(node)-[edge:ASSESSES]->(slo) | [right(slo.uid, 36), edge.verified_by, edge.verified_at]]""",
 )
 
 
-class Sat(NamedTuple):
+class SatVersion(NamedTuple):
     id: str
     item: str
     version: int
 
 
 # The versions that a student has answered. Each of $periods is a course, a start and an end.
-SAT = Kind(
+SAT = NodeKind(
     "AssessmentItem",
     "item-bank mastery",
-    Sat,
+    SatVersion,
     "node.id, node.item, node.version",
-    """any(period IN [held IN $periods WHERE held[0] = node.course] WHERE
+    """any(period IN [given IN $periods WHERE given[0] = node.course] WHERE
         EXISTS { (attempt)-[:ON_ITEM]->(node) WHERE period[1] <= attempt.at < period[2] })""",
 )
+
+
+class Revision(NamedTuple):
+    epoch: str | None
+    total: int | None
+    marks: list[int] | None
+    """Those since it was last seen, if they are all still there."""
+
+
+async def read_revisions(graph: Graph, seen: list[list[object]]) -> list[Revision]:
+    """Each of `seen` is a revision's uid, with its epoch and total when it was last read."""
+    query = """
+        UNWIND range(0, size($seen) - 1) AS at WITH at, $seen[at] AS seen
+        OPTIONAL MATCH (revision:Revision {uid: seen[0]})
+        WITH at, seen, revision.epoch AS epoch, revision.total AS total,
+             CASE WHEN revision.total <> seen[2] THEN revision.recent END AS recent ORDER BY at
+        RETURN epoch, coalesce(recent[0], total), CASE
+            WHEN epoch = seen[1] AND recent[0] - seen[2] < size(recent)
+            THEN recent[1..1 + recent[0] - seen[2]] END
+    """
+    return [Revision(*row) for row in await graph.rows(query, seen=seen)]
+
+
+async def read_nodes(
+    graph: Graph, kind: NodeKind[R], prefixes: list[str], parameters: Mapping[str, Hashable]
+) -> dict[str, R]:
+    """By id. A placeholder has none."""
+    query = f"""
+        UNWIND $prefixes AS prefix
+        MATCH (node:Node) USING INDEX node:Node(uid)
+        WHERE node.uid STARTS WITH prefix AND node.id IS NOT NULL AND {kind.condition}
+        RETURN collect([{kind.fields}])
+    """
+    ((rows,),) = await graph.rows(query, prefixes=prefixes, **parameters)
+    return {row[0]: kind.record(*row) for row in rows}

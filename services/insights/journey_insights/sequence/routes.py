@@ -7,28 +7,21 @@ from typing import Annotated, Literal
 from uuid import UUID
 
 from fastapi import Query
+from more_itertools import chunked
 
 from journey_contracts.base import Model, Name, derived_id
 from journey_contracts.courses import NamedConcept
-from journey_contracts.graph import Ref
-from journey_graph.layout import node_uid
 from journey_insights.coverage.tally import taught_in
-from journey_insights.coverage.timelines import Calendar, Lesson, Passages, is_late
-from journey_insights.graph.records import CONCEPTS, SESSIONS, Concept
-from journey_insights.graph.scope import Narrowed, Narrowing, Scope, read_scope, scope_of
+from journey_insights.deps import Deps
+from journey_insights.graph.scope import Scope, ScopeFilter, ScopeQuery, read_scope, scope_of
+from journey_insights.graph.store import CONCEPTS, SESSIONS, ConceptNode
+from journey_insights.sequence.store import passages_of
+from journey_insights.sequence.timelines import ConceptPassages, Lesson, TeachingCalendar, is_late
 from journey_runtime import found
 from journey_runtime.http import STAFF, Context, Page, Paging, RequestContext, Routes
 
 routes = Routes("coverage")
 
-# As one row, since the driver takes longer over a row than Neo4j does.
-_PASSAGES = """
-    UNWIND $uids AS uid MATCH (concept:Node {uid: uid})
-    RETURN collect([right(uid, 36),
-        [(chunk)-[link:TEACHES_VERIFIED]->(concept)
-         | [link.course, [(chunk)-[:FROM_SESSION]->(session) | right(session.uid, 36)]]],
-        [(slo:SLO)-[:ADDRESSED_BY]->(concept) | slo.offering]])
-"""
 _READ_AT_ONCE = 1000
 
 
@@ -55,34 +48,34 @@ class SequenceFault(Model):
     """The repeat, or where the prerequisite is first taught."""
 
 
-def _named(concept: Concept) -> NamedConcept:
+def _named(concept: ConceptNode) -> NamedConcept:
     return NamedConcept(id=UUID(concept.id), name=concept.name)
 
 
-def _whole_school(scope: Scope) -> tuple[Mapping[str, Concept], Calendar]:
-    view, whole = scope_of(scope.year, Narrowing())
-    return view[CONCEPTS], Calendar(view, whole)
+def _whole_school(scope: Scope) -> tuple[Mapping[str, ConceptNode], TeachingCalendar]:
+    view, school = scope_of(scope.year, ScopeFilter())
+    return view[CONCEPTS], TeachingCalendar(view, school)
 
 
 async def _timelines(
-    ctx: RequestContext, calendar: Calendar, concepts: Collection[str]
+    ctx: RequestContext[Deps], calendar: TeachingCalendar, concepts: Collection[str]
 ) -> dict[str, list[Lesson]]:
-    uids = [node_uid(ctx.caller.institution, Ref("SubConcept", each)) for each in concepts]
-    ((rows,),) = await ctx.deps.graph.rows(_PASSAGES, uids=uids)
-    read = {key: Passages(*passages) for key, *passages in rows}
+    read = await passages_of(ctx.deps.graph, ctx.institution, concepts)
     return await asyncio.to_thread(
-        lambda: {key: calendar.timeline(key, read.get(key, Passages((), ()))) for key in concepts}
+        lambda: {
+            key: calendar.timeline(key, read.get(key, ConceptPassages((), ()))) for key in concepts
+        }
     )
 
 
 @routes.get("/v1/concepts/{concept}/timeline", STAFF)
 async def get_timeline(
     concept: UUID,
-    ctx: Context,
+    ctx: Context[Deps],
     school_year: Annotated[Name | None, Query(description="By default, the present one.")] = None,
 ) -> Timeline:
     """Where every course teaches a concept that one of yours does, and its prerequisites."""
-    _, scope = await read_scope(ctx, Narrowing(school_year=school_year), CONCEPTS, SESSIONS)
+    _, scope = await read_scope(ctx, ScopeFilter(school_year=school_year), CONCEPTS, SESSIONS)
     known, calendar = _whole_school(scope)
     wanted = found(
         known.get(str(concept)) or scope.year.view[CONCEPTS].get(str(concept)), "concept"
@@ -91,41 +84,42 @@ async def get_timeline(
         now = scope.year.view[CONCEPTS].get(wanted.id, wanted)
         teaching = (*wanted.courses, *now.courses)
         found(next((key for key in teaching if ctx.caller.may_see(UUID(key))), None), "concept")
-    before = [known[it] for it in wanted.prerequisites if it in known and known[it].courses]
-    taught = await _timelines(ctx, calendar, [wanted.id, *(it.id for it in before)])
+    before = [known[key] for key in wanted.prerequisites if key in known and known[key].courses]
+    taught = await _timelines(ctx, calendar, [wanted.id, *(node.id for node in before)])
     return Timeline(
         **dict(_named(wanted)),
         school_year=scope.shown.school_year,
         teachings=taught[wanted.id],
         prerequisites=[
             PrerequisiteTimeline(
-                **dict(_named(each)),
-                first=next(iter(taught[each.id]), None),
-                is_late=is_late(taught[each.id], taught[wanted.id]),
+                **dict(_named(node)),
+                first=next(iter(taught[node.id]), None),
+                is_late=is_late(taught[node.id], taught[wanted.id]),
             )
-            for each in sorted(before, key=lambda it: it.name.casefold())
+            for node in sorted(before, key=lambda node: node.name.casefold())
         ],
     )
 
 
 @routes.get("/v1/coverage/sequence", STAFF)
 async def list_sequence_faults(
-    ctx: Context, asked: Narrowed, window: Paging
+    ctx: Context[Deps], filters: ScopeQuery, window: Paging
 ) -> Page[SequenceFault]:
     """Prerequisites that are taught too late, and then unplanned repeats."""
-    view, scope = await read_scope(ctx, asked, CONCEPTS, SESSIONS)
-    own = taught_in(view, scope.courses).concepts.values()
-    async with aclosing(_faults(ctx, scope, own)) as faults:
+    view, scope = await read_scope(ctx, filters, CONCEPTS, SESSIONS)
+    concepts = taught_in(view, scope.courses).concepts.values()
+    async with aclosing(_faults(ctx, scope, concepts)) as faults:
         return await window.page_from(faults)
 
 
 async def _faults(
-    ctx: RequestContext, scope: Scope, concepts: Iterable[Concept]
+    ctx: RequestContext[Deps], scope: Scope, concepts: Iterable[ConceptNode]
 ) -> AsyncGenerator[SequenceFault]:
     """In their order, so that no more is read than a page needs."""
     known, calendar = _whole_school(scope)
     by_name = sorted(
-        (known[concept.id] for concept in concepts), key=lambda it: (it.name.casefold(), it.id)
+        (known[concept.id] for concept in concepts),
+        key=lambda concept: (concept.name.casefold(), concept.id),
     )
     taught: dict[str, list[Lesson]] = {}
 
@@ -133,43 +127,45 @@ async def _faults(
         if unread := {key for key in keys if key in known and key not in taught}:
             taught.update(await _timelines(ctx, calendar, unread))
 
-    for some in _runs([each for each in by_name if each.prerequisites]):
-        await read(key for each in some for key in (each.id, *each.prerequisites))
-        for fault in (fault for each in some for fault in _late(each, known, taught)):
-            yield fault
-    for some in _runs([each for each in by_name if len(each.courses) > 1]):
-        await read(each.id for each in some)
-        for fault in (fault for each in some for fault in _repeats(each, taught[each.id])):
-            yield fault
-
-
-def _runs(concepts: Sequence[Concept]) -> Iterator[Sequence[Concept]]:
-    return (concepts[at : at + _READ_AT_ONCE] for at in range(0, len(concepts), _READ_AT_ONCE))
+    for batch in chunked((concept for concept in by_name if concept.prerequisites), _READ_AT_ONCE):
+        await read(key for concept in batch for key in (concept.id, *concept.prerequisites))
+        for concept in batch:
+            for fault in _late(concept, known, taught):
+                yield fault
+    for batch in chunked(
+        (concept for concept in by_name if len(concept.courses) > 1), _READ_AT_ONCE
+    ):
+        await read(concept.id for concept in batch)
+        for concept in batch:
+            for fault in _repeats(concept, taught[concept.id]):
+                yield fault
 
 
 def _late(
-    concept: Concept, known: Mapping[str, Concept], taught: Mapping[str, list[Lesson]]
+    concept: ConceptNode, known: Mapping[str, ConceptNode], taught: Mapping[str, list[Lesson]]
 ) -> Iterator[SequenceFault]:
-    own = taught[concept.id]
+    lessons = taught[concept.id]
     for before in sorted(concept.prerequisites):
-        if is_late(taught.get(before, ()), own):
+        if is_late(taught.get(before, ()), lessons):
             yield SequenceFault(
                 id=derived_id(concept.id, before),
                 kind="late_prerequisite",
                 concept=_named(concept),
                 prerequisite=_named(known[before]),
-                first=own[0],
+                first=lessons[0],
                 later=taught[before][0],
             )
 
 
-def _repeats(concept: Concept, own: Sequence[Lesson]) -> Iterator[SequenceFault]:
-    for course, repeat in {it.course: it for it in reversed(own) if it.is_unplanned_repeat}.items():
+def _repeats(concept: ConceptNode, lessons: Sequence[Lesson]) -> Iterator[SequenceFault]:
+    for course, repeat in {
+        lesson.course: lesson for lesson in reversed(lessons) if lesson.is_unplanned_repeat
+    }.items():
         yield SequenceFault(
             id=derived_id(concept.id, course),
             kind="unplanned_repeat",
             concept=_named(concept),
             prerequisite=None,
-            first=own[0],
+            first=lessons[0],
             later=repeat,
         )

@@ -7,15 +7,27 @@ from itertools import groupby
 from journey_contracts.courses import MappedFramework
 from journey_contracts.formatting import counted, listed, natural_order, shortened
 from journey_contracts.term_records import RecordCause
-from journey_insights.compliance.assessments import AssessmentMethod, OtherAssessment
-from journey_insights.compliance.colours import CAVEAT, GREEN_AT, Alignment, Colour, Entry
-from journey_insights.compliance.evidence import Chain, Fulfilling, Signed
+from journey_insights.assessments.schemas import AssessmentMethod, OtherAssessment
+from journey_insights.compliance.colours import (
+    CAVEAT,
+    GREEN_AT,
+    Colour,
+    FrameworkAlignment,
+    MappedEntry,
+)
+from journey_insights.compliance.evidence import IloChain, SignOff, VerifiedObjective
 from journey_insights.coverage.heatmap import Cell, CoverageState
-from journey_insights.graph.records import Item
-from journey_insights.reports.blocks import TEXT_WIDTH, Box, Document, Grid, Text
-from journey_insights.reports.facts import Facts
+from journey_insights.graph.store import ItemNode
+from journey_insights.reports.blocks import (
+    TEXT_WIDTH,
+    Prose,
+    ReportCell,
+    ReportDocument,
+    ReportTable,
+)
+from journey_insights.reports.facts import ReportFacts
 
-Blocks = Iterator[Text | Grid]
+Blocks = Iterator[Prose | ReportTable]
 
 _SHORT_NAMES = {MappedFramework.OUTCOMES: "Program outcome"}
 _ITEM_ID_LENGTH = 8
@@ -23,21 +35,22 @@ _CELL_WIDTH = 35
 _WELL = 0.6
 
 
-def compose(facts: Facts) -> Document:
+def compose(facts: ReportFacts) -> ReportDocument:
     blocks = [*_opening(facts), *_summary(facts), *_heatmap(facts)]
     for aligned in facts.alignments:
         blocks += _framework(facts, aligned) if aligned.entries else ()
     blocks += _evidence(facts)
-    title, issued = facts.request.title, facts.in_zone(facts.issue.issued_at)
+    title = facts.request.title
+    issued = facts.in_zone(facts.issue.issued_at)
     footer = f"{shortened(facts.school, 45)} · {shortened(title, 45)} · {issued:%Y-%m-%d}"
-    return Document(title, facts.school, footer, issued, blocks)
+    return ReportDocument(title, facts.school, footer, issued, blocks)
 
 
-def lag_of(facts: Facts) -> str | None:
-    behind = [each for each in facts.sync if each.pending + each.failed]
+def lag_of(facts: ReportFacts) -> str | None:
+    behind = [state for state in facts.sync if state.pending + state.failed]
     if not behind:
         return None
-    whose = ", ".join(f"{each.owner} {each.pending + each.failed:,}" for each in behind)
+    whose = ", ".join(f"{state.owner} {state.pending + state.failed:,}" for state in behind)
     return (
         "The graph that this report was read from was behind the school's records by "
         f"{counted(facts.issue.unsynced_changes, 'change')} ({whose}), which it does not show. "
@@ -49,15 +62,19 @@ def short_name(framework: MappedFramework) -> str:
     return _SHORT_NAMES.get(framework, framework.upper())
 
 
-def _signed(facts: Facts, signed: Signed) -> str:
+def _signed(facts: ReportFacts, signed: SignOff) -> str:
     return f"{facts.names.person(signed.by)} on {facts.in_zone(signed.at):%Y-%m-%d}"
 
 
-def _opening(facts: Facts) -> Blocks:
-    scope, issue = facts.heatmap.scope, facts.issue
-    yield Text("title", facts.request.title)
-    yield Text("subtitle", facts.school)
-    editions = [f"{it.edition.name} (edition: {it.edition.edition})" for it in facts.alignments]
+def _opening(facts: ReportFacts) -> Blocks:
+    scope = facts.heatmap.scope
+    issue = facts.issue
+    yield Prose("title", facts.request.title)
+    yield Prose("subtitle", facts.school)
+    editions = [
+        f"{aligned.edition.name} (edition: {aligned.edition.edition})"
+        for aligned in facts.alignments
+    ]
     editions.append(f"USMLE content outline (edition: {facts.heatmap.edition})")
     about = {
         "Scope": scope.name,
@@ -68,14 +85,17 @@ def _opening(facts: Facts) -> Blocks:
         "Frameworks": "\n".join(editions),
         "Issued": f"{facts.in_zone(issue.issued_at):%Y-%m-%d %H:%M %Z}, for {facts.requested_by}",
     }
-    rows = [[Box(name, "head"), Box(value)] for name, value in about.items() if value]
-    yield Grid([80, TEXT_WIDTH - 80], [[Box("Report", "head"), Box(str(facts.id), "head")], *rows])
+    rows = [[ReportCell(name, "head"), ReportCell(value)] for name, value in about.items() if value]
+    yield ReportTable(
+        [80, TEXT_WIDTH - 80],
+        [[ReportCell("Report", "head"), ReportCell(str(facts.id), "head")], *rows],
+    )
     if lag := lag_of(facts):
-        yield Text("warning", lag)
+        yield Prose("warning", lag)
 
 
-def _courses(facts: Facts) -> Iterator[str]:
-    ended = {held.course: held for held in facts.heatmap.scope.ended}
+def _courses(facts: ReportFacts) -> Iterator[str]:
+    ended = {course.course: course for course in facts.heatmap.scope.ended}
     for course in facts.heatmap.scope.courses:
         name = f"{course.code} {course.title}"
         if record := ended.get(course.id):
@@ -84,25 +104,25 @@ def _courses(facts: Facts) -> Iterator[str]:
         yield name
 
 
-def standing_of(facts: Facts, item: Item) -> str:
+def standing_of(facts: ReportFacts, item: ItemNode) -> str:
     if not item.is_approved:
         return "sat, then retired"
     return "sat" if item.item in facts.evidence.sat else "banked"
 
 
-def _summary(facts: Facts) -> Blocks:
-    yield Text("h1", "Summary")
+def _summary(facts: ReportFacts) -> Blocks:
+    yield Prose("h1", "Summary")
     for aligned in facts.alignments:
-        yield Text("body", _summed_up(aligned))
+        yield Prose("body", _summed_up(aligned))
     total = facts.heatmap.total
-    yield Text(
+    yield Prose(
         "body",
         f"USMLE content outline: faculty have confirmed {counted(total.concepts, 'concept')} as "
         f"taught, with {total.tested:,} tested by {counted(total.items, 'approved item')}.",
     )
-    yield Text("h2", "How to read this report")
-    yield Text("body", CAVEAT)
-    yield Text(
+    yield Prose("h2", "How to read this report")
+    yield Prose("body", CAVEAT)
+    yield Prose(
         "body",
         "An ILO is an outcome that the school promises for a course, and an SLO is the objective "
         "of one class session. An item counts toward an entry only if a person has approved each "
@@ -115,11 +135,17 @@ def _summary(facts: Facts) -> Blocks:
         Colour.YELLOW: f"It has an ILO, and approved items assess fewer than {GREEN_AT}.",
         Colour.RED: "No ILO is mapped to it.",
     }
-    rows = [[Box(colour.title(), colour), Box(words)] for colour, words in meanings.items()]
-    yield Grid([80, TEXT_WIDTH - 80], [[Box("Coverage", "head"), Box("Meaning", "head")], *rows])
+    rows = [
+        [ReportCell(colour.title(), colour), ReportCell(words)]
+        for colour, words in meanings.items()
+    ]
+    yield ReportTable(
+        [80, TEXT_WIDTH - 80],
+        [[ReportCell("Coverage", "head"), ReportCell("Meaning", "head")], *rows],
+    )
 
 
-def _summed_up(aligned: Alignment) -> str:
+def _summed_up(aligned: FrameworkAlignment) -> str:
     if not aligned.entries:
         return f"{aligned.edition.name}: the school has imported none."
     codes = defaultdict(list)
@@ -127,9 +153,9 @@ def _summed_up(aligned: Alignment) -> str:
         codes[entry.coverage.colour].append(entry.coverage.code)
     apart = codes.pop(Colour.APART, [])
     shares = [
-        f"{counted(len(own), 'is', 'are')} {colour} ({', '.join(own)})"
+        f"{counted(len(of_colour), 'is', 'are')} {colour} ({', '.join(of_colour)})"
         for colour in Colour
-        if (own := codes.get(colour))
+        if (of_colour := codes.get(colour))
     ]
     judged = counted(len(aligned.entries) - len(apart), "entry", "entries")
     sentences = [f"of {judged}, {listed(shares)}."] if shares else []
@@ -141,115 +167,124 @@ def _summed_up(aligned: Alignment) -> str:
     return f"{aligned.edition.name}: {' '.join(sentences)}"
 
 
-def _heatmap(facts: Facts) -> Blocks:
+def _heatmap(facts: ReportFacts) -> Blocks:
     heatmap = facts.heatmap
-    yield Text("h1", "USMLE systems and disciplines")
-    yield Text(
+    yield Prose("h1", "USMLE systems and disciplines")
+    yield Prose(
         "body",
         "Each cell gives the share of its confirmed concepts that an approved item tests and, "
         "below that, its numbers of concepts and of items.",
     )
-    rows = [[Box("System", "head"), *(Box(code, "head") for code in heatmap.disciplines)]]
+    rows = [
+        [ReportCell("System", "head"), *(ReportCell(code, "head") for code in heatmap.disciplines)]
+    ]
     for system, cells in groupby(heatmap.cells, lambda cell: cell.system):
         name = heatmap.systems[system]
-        rows.append([Box(name), *(_cell(each, facts.low_coverage) for each in cells)])
+        rows.append([ReportCell(name), *(_cell(cell, facts.low_coverage) for cell in cells)])
     widths = [float(_CELL_WIDTH)] * len(heatmap.disciplines)
-    yield Grid([TEXT_WIDTH - sum(widths), *widths], rows, is_dense=True)
-    yield Text(
+    yield ReportTable([TEXT_WIDTH - sum(widths), *widths], rows, is_dense=True)
+    yield Prose(
         "note",
         f"Red: taught and not tested. Yellow: under {facts.low_coverage:.0%} tested. Green: "
         f"{_WELL:.0%} or more, and pale green between. A dash: not taught in the material that is "
         "loaded. Grey “n/a”: no material is loaded that could show it.",
     )
-    yield Text("note", "; ".join(map(": ".join, heatmap.disciplines.items())) + ".")
+    yield Prose("note", "; ".join(map(": ".join, heatmap.disciplines.items())) + ".")
     if heatmap.without_material:
-        yield Text("note", f"No material is loaded for {listed(heatmap.without_material)}.")
+        yield Prose("note", f"No material is loaded for {listed(heatmap.without_material)}.")
     if heatmap.untagged:
         lacking = counted(heatmap.untagged, "concept lacks", "concepts lack")
-        yield Text("note", f"{lacking} a system or a discipline, and so a cell.")
+        yield Prose("note", f"{lacking} a system or a discipline, and so a cell.")
 
 
-def _cell(cell: Cell, low: float) -> Box:
+def _cell(cell: Cell, low: float) -> ReportCell:
     if cell.coverage is None:
-        return Box("n/a", "grey") if cell.state is CoverageState.NO_MATERIAL else Box("–")
+        return (
+            ReportCell("n/a", "grey")
+            if cell.state is CoverageState.NO_MATERIAL
+            else ReportCell("–")
+        )
     tone = "yellow" if cell.coverage < low else "green" if cell.coverage >= _WELL else "pale green"
     # Rounding must not make a cell look untested, or wholly tested.
     percent = min(max(round(100 * cell.coverage), 1), 99) if cell.tested else 0
     percent = 100 if cell.tested == cell.concepts else percent
-    return Box(f"{percent}%\n{cell.concepts} / {cell.items}", tone if cell.tested else "red")
+    return ReportCell(f"{percent}%\n{cell.concepts} / {cell.items}", tone if cell.tested else "red")
 
 
-def _framework(facts: Facts, aligned: Alignment) -> Blocks:
+def _framework(facts: ReportFacts, aligned: FrameworkAlignment) -> Blocks:
     edition = aligned.edition
-    yield Text("h1", edition.name)
-    yield Text("note", f"Edition: {edition.edition}. Source: {edition.source}")
+    yield Prose("h1", edition.name)
+    yield Prose("note", f"Edition: {edition.edition}. Source: {edition.source}")
     if aligned.in_other_editions:
         mappings = counted(aligned.in_other_editions, "mapping is", "mappings are")
-        yield Text("warning", f"{mappings} to entries that this edition lacks, and left out.")
-    judged: dict[str | None, list[Entry]] = defaultdict(list)
-    apart: dict[str | None, list[Entry]] = defaultdict(list)
+        yield Prose("warning", f"{mappings} to entries that this edition lacks, and left out.")
+    judged: dict[str | None, list[MappedEntry]] = defaultdict(list)
+    apart: dict[str | None, list[MappedEntry]] = defaultdict(list)
     for entry in aligned.entries:
-        (apart if entry.coverage.colour is Colour.APART else judged)[entry.coverage.group].append(
-            entry
-        )
-    header = [Box(each, "head") for each in ("Entry", "Coverage", "Evidence")]
+        groups = apart if entry.coverage.colour is Colour.APART else judged
+        groups[entry.coverage.group].append(entry)
+    header = [ReportCell(heading, "head") for heading in ("Entry", "Coverage", "Evidence")]
     for group, entries in judged.items():
         if group is not None:
-            yield Text("h2", f"{group} {edition.groups.get(group, '')}")
+            yield Prose("h2", f"{group} {edition.groups.get(group, '')}")
         rows = [
             [
-                Box(f"{each.coverage.code} {each.coverage.title}"),
-                Box(each.coverage.colour.title(), each.coverage.colour),
-                Box(_findings(each, facts)),
+                ReportCell(f"{entry.coverage.code} {entry.coverage.title}"),
+                ReportCell(entry.coverage.colour.title(), entry.coverage.colour),
+                ReportCell(_findings(entry, facts)),
             ]
-            for each in entries
+            for entry in entries
         ]
-        yield Grid([140, 54, TEXT_WIDTH - 194], [header, *rows])
+        yield ReportTable([140, 54, TEXT_WIDTH - 194], [header, *rows])
     if apart:
-        yield Text("h2", "Elements that objectives cannot evidence")
+        yield Prose("h2", "Elements that objectives cannot evidence")
         rows = [
             [
-                Box(f"{group or ''} {edition.groups.get(group or '', '')}"),
-                Box("; ".join(f"{it.coverage.code} {it.coverage.title}" for it in entries)),
+                ReportCell(f"{group or ''} {edition.groups.get(group or '', '')}"),
+                ReportCell(
+                    "; ".join(f"{entry.coverage.code} {entry.coverage.title}" for entry in entries)
+                ),
             ]
             for group, entries in apart.items()
         ]
         header = [
-            Box("Standard", "head"),
-            Box("Elements about the school itself, with no ILO", "head"),
+            ReportCell("Standard", "head"),
+            ReportCell("Elements about the school itself, with no ILO", "head"),
         ]
-        yield Grid([140, TEXT_WIDTH - 140], [header, *rows])
+        yield ReportTable([140, TEXT_WIDTH - 140], [header, *rows])
 
 
-def _by_course(chains: Iterable[Chain]) -> str:
+def _by_course(chains: Iterable[IloChain]) -> str:
     courses = groupby(chains, lambda chain: chain.course_code)
-    return "; ".join(f"{code} ({', '.join(it.ilo.code for it in own)})" for code, own in courses)
+    return "; ".join(
+        f"{code} ({', '.join(chain.ilo.code for chain in group)})" for code, group in courses
+    )
 
 
-def _findings(entry: Entry, facts: Facts) -> str:
+def _findings(entry: MappedEntry, facts: ReportFacts) -> str:
     counts = entry.coverage
     if not counts.ilos:
         return "No ILO is mapped to it."
-    approvers = sorted({facts.names.person(each.approved.by) for each in entry.ilos})
-    chains = [each.chain for each in entry.ilos]
+    approvers = sorted({facts.names.person(mapped.approved.by) for mapped in entry.ilos})
+    chains = [mapped.chain for mapped in entry.ilos]
     sentences = [
         f"{counted(counts.ilos, 'ILO is', 'ILOs are')} mapped to it, as approved by "
         f"{listed(approvers)}, with {counted(counts.objectives, 'verified SLO')}."
     ]
-    if assessed := _by_course(each for each in chains if each.items):
+    if assessed := _by_course(chain for chain in chains if chain.items):
         items = counted(counts.items_sat + counts.items_banked, "approved item")
         sentences.append(
             f"Assessed by {items} ({counts.items_sat:,} sat, {counts.items_banked:,} banked): "
             f"{assessed}."
         )
-    if unassessed := _by_course(each for each in chains if not each.items):
+    if unassessed := _by_course(chain for chain in chains if not chain.items):
         sentences.append(f"Assessed by no approved item: {unassessed}.")
-    if otherwise := _by_course(each for each in chains if facts.evidence.others_of(each)):
+    if otherwise := _by_course(chain for chain in chains if facts.evidence.others_of(chain)):
         sentences.append(f"Assessed in another way: {otherwise}.")
     return "\n".join(sentences)
 
 
-def _evidence(facts: Facts) -> Blocks:
+def _evidence(facts: ReportFacts) -> Blocks:
     mappings = defaultdict(list)
     for aligned in facts.alignments:
         for entry in aligned.entries:
@@ -259,32 +294,37 @@ def _evidence(facts: Facts) -> Blocks:
                 mappings[chain.ilo.id].append(f"{name} (approved by {_signed(facts, approved)})")
     if not mappings:
         return
-    yield Text("h1", "Evidence for each ILO")
-    yield Text(
+    yield Prose("h1", "Evidence for each ILO")
+    yield Prose(
         "note",
         "Items are secure, so each is cited by the start of its id and its version. The report's "
         f"CSV file has the whole ids. Dates are in the time zone {facts.zone.key}.",
     )
-    titles = {str(each.id): f"{each.code} {each.title}" for each in facts.heatmap.scope.courses}
-    cited = (each for each in facts.evidence.chains if each.ilo.id in mappings)
+    titles = {
+        str(course.id): f"{course.code} {course.title}" for course in facts.heatmap.scope.courses
+    }
+    cited = (chain for chain in facts.evidence.chains if chain.ilo.id in mappings)
     for course, chains in groupby(cited, lambda chain: chain.ilo.course):
-        yield Text("h2", titles[course])
+        yield Prose("h2", titles[course])
         for chain in chains:
             yield from _chain(facts, chain, mappings[chain.ilo.id])
 
 
-def _chain(facts: Facts, chain: Chain, mappings: Sequence[str]) -> Blocks:
+def _chain(facts: ReportFacts, chain: IloChain, mappings: Sequence[str]) -> Blocks:
     texts = facts.names.texts
-    yield Text("h3", f"{chain.label}: {texts.get(chain.ilo.id, '')}".removesuffix(": "))
+    yield Prose("h3", f"{chain.label}: {texts.get(chain.ilo.id, '')}".removesuffix(": "))
     lack = "" if chain.objectives else " No SLO is verified as fulfilling it."
-    yield Text("note", f"Mapped to {listed(mappings)}.{lack}")
-    worded = [(texts.get(each.slo.id, each.slo.name), each) for each in chain.objectives]
+    yield Prose("note", f"Mapped to {listed(mappings)}.{lack}")
+    worded = [
+        (texts.get(objective.slo.id, objective.slo.name), objective)
+        for objective in chain.objectives
+    ]
     for text, objective in sorted(worded, key=lambda pair: natural_order(pair[0])):
-        yield Text("entry", text)
-        yield Text("detail", _assessed(facts, objective))
+        yield Prose("entry", text)
+        yield Prose("detail", _assessed(facts, objective))
 
 
-def _assessed(facts: Facts, objective: Fulfilling) -> str:
+def _assessed(facts: ReportFacts, objective: VerifiedObjective) -> str:
     sentences = [f"Verified by {_signed(facts, objective.verified)}."]
     cited = defaultdict(list)
     for item, approved in objective.items:
@@ -297,7 +337,7 @@ def _assessed(facts: Facts, objective: Fulfilling) -> str:
     if not cited:
         sentences.append("No approved item assesses it.")
     for other in facts.evidence.others.get(objective.slo.id, ()):
-        signed = Signed(str(other.recorded_by), other.recorded_at.isoformat())
+        signed = SignOff(str(other.recorded_by), other.recorded_at.isoformat())
         sentences.append(f"{described(other)}, recorded by {_signed(facts, signed)}.")
     return " ".join(sentences)
 

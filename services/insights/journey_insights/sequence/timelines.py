@@ -4,14 +4,15 @@ import datetime
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from functools import cache
+from operator import itemgetter
 from typing import NamedTuple
 from uuid import UUID
 
 from journey_contracts.base import Model
 from journey_contracts.formatting import natural_order
-from journey_insights.graph.memory import View
-from journey_insights.graph.records import CONCEPTS, SESSIONS, Session
+from journey_insights.graph.cache import GraphView
 from journey_insights.graph.scope import Scope
+from journey_insights.graph.store import CONCEPTS, SESSIONS, SessionNode
 
 _LONG_AGO = datetime.date.min
 
@@ -36,7 +37,7 @@ class Lesson(Model):
     """An earlier course teaches it, and no objective of this one calls for it again."""
 
 
-class Passages(NamedTuple):
+class ConceptPassages(NamedTuple):
     """Of one concept."""
 
     placed: Sequence[tuple[str, Sequence[str]]]
@@ -45,14 +46,14 @@ class Passages(NamedTuple):
     """Those with an objective that the concept addresses."""
 
 
-def comes_before(one: Lesson, other: Lesson) -> bool:
+def comes_before(first: Lesson, second: Lesson) -> bool:
     """Only where the calendar shows it. Years of study run side by side, so they count first."""
-    if one.year_position and other.year_position and one.year_position != other.year_position:
-        return one.year_position < other.year_position
-    if one.date and other.date:
-        return one.date < other.date
-    if one.course == other.course and one.week is not None and other.week is not None:
-        return one.week < other.week
+    if first.year_position and second.year_position and first.year_position != second.year_position:
+        return first.year_position < second.year_position
+    if first.date and second.date:
+        return first.date < second.date
+    if first.course == second.course and first.week is not None and second.week is not None:
+        return first.week < second.week
     return False
 
 
@@ -63,15 +64,15 @@ def is_late(prerequisite: Sequence[Lesson], concept: Sequence[Lesson]) -> bool:
     )
 
 
-class Calendar:
-    def __init__(self, view: View, scope: Scope) -> None:
+class TeachingCalendar:
+    def __init__(self, view: GraphView, scope: Scope) -> None:
         self._offerings = scope.offerings
         self._concepts = view[CONCEPTS]
         self._sessions = view[SESSIONS]
         # Many concepts share a lesson.
         self._placed = cache(self._place)
 
-    def timeline(self, concept: str, passages: Passages) -> list[Lesson]:
+    def timeline(self, concept: str, passages: ConceptPassages) -> list[Lesson]:
         """The passages are the graph's, which count for the courses that have not ended."""
         counts = Counter(
             (course, self._session(course, sessions))
@@ -90,20 +91,23 @@ class Calendar:
             self._placed(course, session, count, self._offerings[course].offering in addressing)
             for (course, session), count in counts.items()
         )
-        taught = [lesson for _, lesson in sorted(placed, key=lambda each: each[0])]
+        taught = [lesson for _, lesson in sorted(placed, key=itemgetter(0))]
         return [
-            each.model_copy(update={"is_unplanned_repeat": True})
-            if _repeats(each, taught)
-            else each
-            for each in taught
+            lesson.model_copy(update={"is_unplanned_repeat": True})
+            if _repeats(lesson, taught)
+            else lesson
+            for lesson in taught
         ]
 
-    def _session(self, course: str, sessions: Iterable[str]) -> Session | None:
+    def _session(self, course: str, sessions: Iterable[str]) -> SessionNode | None:
         known = filter(None, map(self._sessions.get, sessions))
-        return next((it for it in known if it.offering == self._offerings[course].offering), None)
+        return next(
+            (session for session in known if session.offering == self._offerings[course].offering),
+            None,
+        )
 
     def _place(
-        self, course: str, session: Session | None, count: int, has_objective: bool
+        self, course: str, session: SessionNode | None, count: int, has_objective: bool
     ) -> tuple[tuple[object, ...], Lesson]:
         offered = self._offerings[course]
         year = next((unit for unit in offered.above if unit.label == "AcademicYear"), None)
@@ -121,7 +125,7 @@ class Calendar:
         )
         return _order(lesson), lesson
 
-    def _date(self, session: Session) -> datetime.date | None:
+    def _date(self, session: SessionNode) -> datetime.date | None:
         if session.date:
             return datetime.date.fromisoformat(session.date)
         starts = self._offerings[session.course].starts
@@ -132,12 +136,14 @@ class Calendar:
 
 
 def _repeats(teaching: Lesson, taught: Iterable[Lesson]) -> bool:
-    elsewhere = (each for each in taught if each.course != teaching.course)
-    return not teaching.has_objective and any(comes_before(it, teaching) for it in elsewhere)
+    elsewhere = (lesson for lesson in taught if lesson.course != teaching.course)
+    return not teaching.has_objective and any(
+        comes_before(lesson, teaching) for lesson in elsewhere
+    )
 
 
-def _order(it: Lesson) -> tuple[object, ...]:
-    year = it.year_position is None, it.year_position or 0
-    day = it.date is None, it.date or _LONG_AGO
-    week = it.week is None, it.week or 0
-    return *year, *day, natural_order(it.course_code), *week, it.session_title or ""
+def _order(lesson: Lesson) -> tuple[object, ...]:
+    year = lesson.year_position is None, lesson.year_position or 0
+    day = lesson.date is None, lesson.date or _LONG_AGO
+    week = lesson.week is None, lesson.week or 0
+    return *year, *day, natural_order(lesson.course_code), *week, lesson.session_title or ""

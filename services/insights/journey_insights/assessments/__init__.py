@@ -1,0 +1,1 @@
+"""Assessments of an objective that are no items, such as an OSCE."""

@@ -1,0 +1,1 @@
+"""The order of teaching: late prerequisites and unplanned repeats."""

@@ -1,0 +1,1 @@
+"""A bounded walk of the graph, for callers who must never send Cypher."""
