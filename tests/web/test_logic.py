@@ -3,10 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from journey_web.concept_map import Neighbour, laid_out, neighbours_of
-from journey_web.highlighting import marked
-from journey_web.links import own_page, page_for
-from journey_web.rendering import templates
-from journey_web.wording import unit_names
+from journey_web.links import local_path, page_for
+from journey_web.rendering.environment import templates
+from journey_web.rendering.filters import unit_names
+from journey_web.rendering.highlighting import marked
 
 ID = "0" * 8 + "-0000" * 3 + "-" + "0" * 12
 
@@ -40,7 +40,7 @@ def test_a_path_of_the_api_leads_to_its_page(path, page):
     "target", ["//a.example", "/\\a.example", "/\t/a.example", "https://a", None]
 )
 def test_signing_in_never_leads_to_another_site(target):
-    assert own_page(target) == "/"
+    assert local_path(target) == "/"
 
 
 def test_hetionets_edges_are_told_apart_and_are_not_crowded_out():

@@ -5,8 +5,8 @@ from uuid import uuid4
 from lxml import html
 
 from journey_contracts.items import Edit, ItemText
-from journey_web.rendering import render
-from journey_web.rich_text import case_names, editor_fields
+from journey_web.rendering.environment import render
+from journey_web.rendering.rich_text import case_names, editor_fields
 from tests.harness.browser import MARKUP
 from tests.harness.rich_questions import rich_question
 

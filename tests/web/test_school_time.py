@@ -6,7 +6,7 @@ from tests.harness.waiting import until
 
 _MOMENT_OF = """async (typed) => {
     const script = document.querySelector("script[type=module]").src;
-    const { momentOf } = await import(new URL("school-time.js", script));
+    const { momentOf } = await import(new URL("lib/school-time.js", script));
     try { return momentOf(typed); } catch (error) { return error.message; }
 }"""
 

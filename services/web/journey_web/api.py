@@ -1,6 +1,6 @@
 """The public API, in the visitor's name."""
 
-from collections.abc import AsyncIterator, Awaitable
+from collections.abc import AsyncIterator, Awaitable, Iterable
 from typing import Any, TypeVar
 
 from pydantic_core import to_jsonable_python
@@ -15,16 +15,34 @@ T = TypeVar("T")
 _LARGEST_PAGE = 500
 
 
+class UnavailableNames(dict[str, str]):
+    """Stands for names that can't be fetched, so that no page takes their owners for gone."""
+
+    def __missing__(self, key: str) -> str:
+        return "(name unavailable)"
+
+    def get(self, key: str | None, default: Any = None) -> Any:
+        return default if key is None else self[key]
+
+
+def _stand_in_course(course: object) -> Json:
+    name = f"Course {str(course)[:4]}"
+    return {"id": str(course), "code": name, "title": name, "block": None, "term": None}
+
+
 class Api:
-    def __init__(self, peers: ServiceClient, session: Session) -> None:
-        self._peers, self._session = peers, session
+    def __init__(self, client: ServiceClient, session: Session) -> None:
+        self._client = client
+        self._session = session
         self.outages: list[str] = []
 
     async def get(self, path: str, /, **query: object) -> Any:
-        given = to_jsonable_python({name: it for name, it in query.items() if it is not None})
+        given = to_jsonable_python(
+            {name: value for name, value in query.items() if value is not None}
+        )
         token = self._session.token
         try:
-            reply = await self._peers.send("gateway", "GET", path, token, params=given)
+            reply = await self._client.send("gateway", "GET", path, token, params=given)
         except Problem as problem:
             if problem.status == 401 and self._session.is_unchecked:
                 raise self._session.unrenewed(path) from problem
@@ -49,18 +67,37 @@ class Api:
         return {row["id"]: row[field] for row in await self.all(path, **query)}
 
     async def staff_names(self) -> dict[str, str]:
-        return dict(await self.get("/v1/staff-names"))
+        return await self.or_unavailable(self.get("/v1/staff-names"))
 
     async def course_codes(self) -> dict[str, str]:
-        return await self.names("/v1/courses", "code")
+        return await self.or_unavailable(self.names("/v1/courses", "code"))
 
-    async def if_there(self, asking: Awaitable[T]) -> T | None:
-        """For a part that a page can do without. The page tells of an outage."""
+    async def course(self, course: object) -> Json:
+        """For the heading of a page that works while curriculum is down."""
+        return await self.unless_down(self.get(f"/v1/courses/{course}"), _stand_in_course(course))
+
+    async def courses(self, in_token: Iterable[object]) -> list[Json]:
+        """While curriculum is down, those that the visitor's token names, if it names any."""
+        listed = self.all("/v1/courses")
+        stand_ins = [_stand_in_course(course) for course in in_token]
+        return await (self.unless_down(listed, stand_ins) if stand_ins else listed)
+
+    async def or_unavailable(self, names: Awaitable[dict[str, str]]) -> dict[str, str]:
+        return await self.unless_down(names, UnavailableNames())
+
+    async def unless_down(self, request: Awaitable[T], fallback: T) -> T:
+        """The page then tells of the outage."""
         try:
-            return await asking
+            return await request
         except Unavailable as outage:
             self.outages.append(str(outage))
+            return fallback
+
+    async def optional(self, request: Awaitable[T]) -> T | None:
+        """For a part that a page can do without, whether it is missing or its service is down."""
+        try:
+            return await self.unless_down(request, None)
         except Problem as problem:
             if problem.status != 404:
                 raise
-        return None
+            return None

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from journey_web.api import Json
-from journey_web.wording import words
+from journey_web.rendering.filters import words
 
 _MOST_ON_A_SIDE = 10
-_ROW_HEIGHT, _LEAST_HEIGHT = 52, 160
+_ROW_HEIGHT = 52
+_LEAST_HEIGHT = 160
 
 
 class Neighbour(NamedTuple):
@@ -34,19 +35,20 @@ def neighbours_of(concept: Json, structure: Json, metapaths: Json | None) -> lis
 
 
 def _taught(concept: Json, structure: Json) -> Iterator[Neighbour]:
-    for each in structure["prerequisites"]:
-        path = f"/v1/concepts/{concept['id']}/prerequisites/{each['id']}"
-        yield Neighbour(each["name"], each["id"], "comes before", True, removal=path)
-    for each in structure["prerequisite_of"]:
-        path = f"/v1/concepts/{each['id']}/prerequisites/{concept['id']}"
-        yield Neighbour(each["name"], each["id"], "comes before", False, removal=path)
-    for each in concept["relations"]:
-        other = "start" if each["end"] == concept["id"] else "end"
-        path = f"/v1/concepts/{each['start']}/relations/{each['type']}/{each['end']}"
-        name, relation = each[f"{other}_name"], each["type"].lower()
-        yield Neighbour(name, each[other], relation, other == "start", removal=path)
-    for each in structure["related"]:
-        yield Neighbour(each["name"], each["id"], words(each["reason"]).lower(), False)
+    for linked in structure["prerequisites"]:
+        path = f"/v1/concepts/{concept['id']}/prerequisites/{linked['id']}"
+        yield Neighbour(linked["name"], linked["id"], "comes before", True, removal=path)
+    for linked in structure["prerequisite_of"]:
+        path = f"/v1/concepts/{linked['id']}/prerequisites/{concept['id']}"
+        yield Neighbour(linked["name"], linked["id"], "comes before", False, removal=path)
+    for link in concept["relations"]:
+        other = "start" if link["end"] == concept["id"] else "end"
+        path = f"/v1/concepts/{link['start']}/relations/{link['type']}/{link['end']}"
+        name = link[f"{other}_name"]
+        relation = link["type"].lower()
+        yield Neighbour(name, link[other], relation, other == "start", removal=path)
+    for linked in structure["related"]:
+        yield Neighbour(linked["name"], linked["id"], words(linked["reason"]).lower(), False)
 
 
 def _in_hetionet(concept: Json, metapaths: Json) -> Iterator[Neighbour]:
@@ -63,20 +65,20 @@ def _in_hetionet(concept: Json, metapaths: Json) -> Iterator[Neighbour]:
 
 def laid_out(neighbours: Sequence[Neighbour]) -> ConceptMap:
     """The school's own links and Hetionet's take turns, so that neither crowds the other out."""
-    own = [each for each in neighbours if not each.from_hetionet]
-    outside = [each for each in neighbours if each.from_hetionet]
-    turns = sorted([*enumerate(own), *enumerate(outside)], key=lambda each: each[0])
+    taught = [neighbour for neighbour in neighbours if not neighbour.from_hetionet]
+    outside = [neighbour for neighbour in neighbours if neighbour.from_hetionet]
+    turns = sorted([*enumerate(taught), *enumerate(outside)], key=lambda turn: turn[0])
     shown = sorted(
-        (each for _, each in turns[: 2 * _MOST_ON_A_SIDE]),
-        key=lambda each: (not each.leads_here, each.from_hetionet),
+        (neighbour for _, neighbour in turns[: 2 * _MOST_ON_A_SIDE]),
+        key=lambda neighbour: (not neighbour.leads_here, neighbour.from_hetionet),
     )
-    incoming = sum(each.leads_here for each in shown)
+    incoming = sum(neighbour.leads_here for neighbour in shown)
     on_left = min(max(incoming, len(shown) // 2), _MOST_ON_A_SIDE)
     sides = {True: shown[:on_left], False: shown[on_left:]}
     height = max(_LEAST_HEIGHT, _ROW_HEIGHT * max(map(len, sides.values())))
     placed = [
-        (each, is_left, round(height * (row + 0.5) / len(side)))
+        (neighbour, is_left, round(height * (row + 0.5) / len(side)))
         for is_left, side in sides.items()
-        for row, each in enumerate(side)
+        for row, neighbour in enumerate(side)
     ]
     return ConceptMap(height, placed, len(neighbours) - len(shown))

@@ -55,7 +55,7 @@ def link(path: str, /, **query: object) -> str:
     return f"{path}?{urlencode(given, doseq=True)}" if given else path
 
 
-def own_page(target: object) -> str:
+def local_path(target: object) -> str:
     """Where to go after signing in. Never another site."""
     is_own = isinstance(target, str) and re.fullmatch(r"/(?![/\\])[!-~]*", target)
     return str(target) if is_own else "/"

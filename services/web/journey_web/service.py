@@ -1,46 +1,36 @@
 from journey_runtime import Service
-from journey_web import assets, bridge, editor
-from journey_web.deps import open_deps
-from journey_web.pages import (
-    account,
-    advising,
+from journey_web.pages import account, advising, home, not_found, sign_in, student
+from journey_web.pages.admin import compliance, imports, integrity, people, platform, school
+from journey_web.pages.teaching import (
     analyses,
-    compliance,
     concepts,
     courses,
     coverage,
-    entering,
     exams,
-    home,
-    imports,
-    integrity,
     items,
     outcomes,
     past_terms,
-    people,
-    platform,
     review,
-    school,
-    school_settings,
-    studying,
-    unknown,
     workbench,
 )
+from journey_web.routes import api_proxy, assets, editor
 from journey_web.settings import WebSettings
 
-_FOR_EVERYONE = entering, home, account
-_FOR_FACULTY = courses, past_terms, outcomes, concepts, review, workbench, items, exams, coverage
-_FOR_ADMINS = imports, people, school, school_settings, compliance, integrity, platform
+_PAGES = (
+    *(sign_in, home, account, student, advising),
+    *(courses, past_terms, outcomes, concepts, review, workbench, items, exams, analyses, coverage),
+    *(imports, people, school, compliance, integrity, platform),
+    # Last, as it takes any path.
+    not_found,
+)
 
 service = Service(
     "web",
     settings=WebSettings,
-    deps=open_deps,
     routes=[
         assets.routes,
-        bridge.routes,
+        api_proxy.routes,
         editor.routes,
-        *(each.pages.routes for each in (*_FOR_EVERYONE, *_FOR_FACULTY, *_FOR_ADMINS)),
-        *(each.pages.routes for each in (studying, advising, analyses, unknown)),
+        *(module.pages.routes for module in _PAGES),
     ],
 )

@@ -14,8 +14,11 @@ from journey_contracts.roles import Role
 from journey_runtime import Problem, Runtime, Unavailable
 from journey_runtime.auth.tokens import Caller, unchecked_claims
 from journey_runtime.http.context import client_address
+from journey_web.settings import WebSettings
 
-_ACCESS, _REFRESH, _CSRF = "access", "refresh", "csrf"
+_ACCESS = "access"
+_REFRESH = "refresh"
+_CSRF = "csrf"
 # A token is renewed this early, so that none runs out on its way to a service.
 _MARGIN_SECONDS = 10
 # An answer's request gives up after ten seconds, so an accounts that hangs is not waited for, and
@@ -31,8 +34,8 @@ class SignedOut(Exception):
 class Session:
     def __init__(self, request: Request) -> None:
         self._request = request
-        self._runtime: Runtime = request.app.state.runtime
-        self.public_url = self._runtime.deps.settings.public_url or ""
+        self._runtime: Runtime[WebSettings] = request.app.state.runtime
+        self.public_url = self._runtime.deps.public_url or ""
         forwarded = request.headers.get("x-forwarded-proto", "")
         self._is_secure = self.public_url.startswith("https:") or forwarded.startswith("https")
         # With this prefix, a neighbouring subdomain can't plant a cookie of its own.
@@ -79,7 +82,7 @@ class Session:
         if site != "same-origin" or not matches:
             raise Problem(403, "stale-form", "This form had gone stale. Please send it again.")
 
-    async def ask_accounts(self, method: str, path: str, body: object, token: str = "") -> Any:
+    async def call_accounts(self, method: str, path: str, body: object, token: str = "") -> Any:
         """Not through the gateway, where all visitors would share our address and its limits."""
         headers = {"x-forwarded-for": client_address(self._request)}
         send = self._runtime.client.send
@@ -138,7 +141,7 @@ class Session:
             raise SignedOut
         try:
             body = {"refresh_token": refresh}
-            self.begin(await self.ask_accounts("POST", "/v1/tokens/refresh", body))
+            self.begin(await self.call_accounts("POST", "/v1/tokens/refresh", body))
         except Problem:
             self._forget()
             raise SignedOut from None
@@ -151,12 +154,11 @@ class Session:
         refresh = self.cookie(_REFRESH)
         self._forget()
         if refresh:
-            await self.ask_accounts("POST", "/v1/tokens/revocation", {"refresh_token": refresh})
+            await self.call_accounts("POST", "/v1/tokens/revocation", {"refresh_token": refresh})
 
     def _forget(self) -> None:
         self.drop_token()
         self.set_cookie(_REFRESH, "")
 
     async def _claims(self) -> Caller:
-        caller: Caller = await self._request.app.state.runtime.tokens.caller(self.token)
-        return caller
+        return await self._runtime.tokens.caller(self.token)

@@ -4,8 +4,9 @@ from journey_contracts.roles import Role
 from journey_runtime.http import ANY_PERSON, MEMBER, STAFF
 from journey_runtime.http.proxying import target_of
 from journey_web.links import page_for
-from journey_web.listing import Lists
-from journey_web.visits import Pages, Visit, go_to
+from journey_web.page_request import PageContext, redirect
+from journey_web.pagination import Paginator
+from journey_web.routes.pages import Pages
 
 pages = Pages()
 
@@ -23,44 +24,45 @@ _KINDS = {
 
 
 @pages.get("/profile", MEMBER)
-async def show_profile(visit: Visit) -> Response:
-    api = visit.api
-    return await visit.page(
-        "account/profile.html", profile=api.get("/v1/me"), courses=api.all("/v1/courses")
+async def show_profile(ctx: PageContext) -> Response:
+    api = ctx.api
+    return await ctx.page(
+        "account/profile.html", profile=api.get("/v1/me"), courses=api.courses(ctx.caller.courses)
     )
 
 
 @pages.get("/settings", MEMBER)
-async def show_settings(visit: Visit) -> Response:
-    return await visit.page(
+async def show_settings(ctx: PageContext) -> Response:
+    return await ctx.page(
         "account/settings.html",
-        preferences=visit.api.get("/v1/me/notification-preferences"),
-        kinds=_KINDS[visit.caller.role].split(),
+        preferences=ctx.api.get("/v1/me/notification-preferences"),
+        kinds=_KINDS[ctx.caller.role].split(),
     )
 
 
 @pages.get("/settings/keys", MEMBER)
-async def show_keys(visit: Visit) -> Response:
-    keys = Lists(visit).fetched(visit.api.get("/v1/me/mcp-keys"))
-    return await visit.page("account/keys.html", keys=keys, url=visit.session.public_url)
+async def show_keys(ctx: PageContext) -> Response:
+    keys = Paginator(ctx).fetched(ctx.api.get("/v1/me/mcp-keys"))
+    return await ctx.page("account/keys.html", keys=keys, url=ctx.session.public_url)
 
 
 @pages.get("/notifications", MEMBER)
-async def list_notifications(visit: Visit) -> Response:
-    listed = Lists(visit).searched_by_api("/v1/notifications", **visit.filters("unread"))
-    return await visit.page("account/notifications.html", notifications=listed)
+async def list_notifications(ctx: PageContext) -> Response:
+    listed = Paginator(ctx).searched_by_api("/v1/notifications", **ctx.filters("unread"))
+    return await ctx.page("account/notifications.html", notifications=listed)
 
 
 @pages.get("/announcements", STAFF)
-async def list_announcements(visit: Visit) -> Response:
-    return await visit.page(
+async def list_announcements(ctx: PageContext) -> Response:
+    return await ctx.page(
         "account/announcements.html",
-        announcements=Lists(visit).paged("/v1/announcements"),
-        courses=visit.api.course_codes(),
+        announcements=Paginator(ctx).paged("/v1/announcements"),
+        # Without the menu, one that is meant for a course could go to the whole school.
+        courses=ctx.api.names("/v1/courses", "code"),
     )
 
 
 @pages.get("/open/{path:path}", ANY_PERSON)
-async def open_link(path: str, visit: Visit) -> Response:
+async def open_link(path: str, ctx: PageContext) -> Response:
     """Mail links to a path of the API."""
-    return go_to(page_for(target_of(visit.request).removeprefix("/open")))
+    return redirect(page_for(target_of(ctx.request).removeprefix("/open")))

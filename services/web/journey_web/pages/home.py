@@ -8,9 +8,10 @@ from journey_contracts import reviews
 from journey_contracts.roles import Role
 from journey_runtime.http import ANY_PERSON
 from journey_web.api import Json
-from journey_web.first_run import steps_for
-from journey_web.pages import advising, studying
-from journey_web.visits import Pages, PageVisit, Visit
+from journey_web.first_steps import steps_for
+from journey_web.page_request import PageContext
+from journey_web.pages import advising, student
+from journey_web.routes.pages import Pages
 
 pages = Pages()
 
@@ -24,86 +25,93 @@ _FIRST = (
 
 
 @pages.get("/", ANY_PERSON)
-async def show_home(visit: Visit) -> Response:
-    if visit.caller.role is Role.STUDENT:
-        return await studying.show_home(visit)
+async def show_home(ctx: PageContext) -> Response:
+    if ctx.caller.role is Role.STUDENT:
+        return await student.show_home(ctx)
     of_role = {
-        Role.FACULTY: _of_teacher,
-        Role.ADMIN: _of_admin,
+        Role.FACULTY: _teacher_parts,
+        Role.ADMIN: _admin_parts,
         Role.ADVISOR: advising.home_parts,
-        Role.SUPER_ADMIN: _of_super_admin,
+        Role.SUPER_ADMIN: _super_admin_parts,
     }
-    role = visit.caller.role
-    return await visit.page(f"home/{role}.html", steps=steps_for(visit), **of_role[role](visit))
+    role = ctx.caller.role
+    return await ctx.page(f"home/{role}.html", steps=steps_for(ctx), **of_role[role](ctx))
 
 
 @pages.get("/start", ANY_PERSON)
-async def show_first_steps(visit: Visit) -> Response:
-    return await visit.page("home/start.html", steps=steps_for(visit))
+async def show_first_steps(ctx: PageContext) -> Response:
+    return await ctx.page("home/start.html", steps=steps_for(ctx))
 
 
-def _of_staff(visit: PageVisit) -> dict[str, object]:
-    api = visit.api
+def _staff_parts(ctx: PageContext) -> dict[str, object]:
+    api = ctx.api
     return {
         "courses": api.course_codes(),
-        "counts": api.if_there(_waiting(visit)),
-        "flags": api.if_there(_flags(visit)),
-        "alerts": api.if_there(api.first("/v1/alerts", 100, open=True)),
-        "gaps": api.if_there(api.get("/v1/coverage/gaps", as_now=True)),
+        "counts": api.optional(_waiting(ctx)),
+        "flags": api.optional(_flags(ctx)),
+        "alerts": api.optional(api.first("/v1/alerts", 100, open=True)),
+        "gaps": api.optional(api.get("/v1/coverage/gaps", as_now=True)),
     }
 
 
-async def _waiting(visit: PageVisit) -> list[Json]:
+async def _waiting(ctx: PageContext) -> list[Json]:
     def rank(count: Json) -> tuple[int, int]:
         kind = count["kind"]
         later = len(_FIRST) + (kind == reviews.DOUBTFUL_CONCEPT_LINK)
         return _FIRST.index(kind) if kind in _FIRST else later, -count["tasks"]
 
-    return sorted(await visit.api.get("/v1/review/counts"), key=rank)
+    return sorted(await ctx.api.get("/v1/review/counts"), key=rank)
 
 
-async def _flags(visit: PageVisit) -> Json:
+async def _flags(ctx: PageContext) -> Json:
     """The visitor's own come first."""
-    own, everyones, counts = await asyncio.gather(
-        visit.api.first("/v1/review/tasks", _SHOWN, flagged=True, assignee=visit.caller.sub),
-        visit.api.first("/v1/review/tasks", _SHOWN, flagged=True),
-        visit.api.get("/v1/review/counts", flagged=True),
+    assigned, everyones, counts = await asyncio.gather(
+        ctx.api.first("/v1/review/tasks", _SHOWN, flagged=True, assignee=ctx.caller.sub),
+        ctx.api.first("/v1/review/tasks", _SHOWN, flagged=True),
+        ctx.api.get("/v1/review/counts", flagged=True),
     )
-    tasks = {task["id"]: task for task in (*own, *everyones)}
-    return {"first": list(tasks.values())[:_SHOWN], "total": sum(it["tasks"] for it in counts)}
-
-
-def _of_teacher(visit: PageVisit) -> dict[str, object]:
-    api = visit.api
-    return _of_staff(visit) | {
-        "paused": api.if_there(api.first("/v1/runs", _SHOWN, status="paused", mine=True)),
-        "failed": api.if_there(_failed_documents(visit)),
-        "unreleased": api.if_there(_unreleased_exams(visit)),
+    tasks = {task["id"]: task for task in (*assigned, *everyones)}
+    return {
+        "first": list(tasks.values())[:_SHOWN],
+        "total": sum(count["tasks"] for count in counts),
     }
 
 
-async def _failed_documents(visit: PageVisit) -> list[Json]:
-    paths = [f"/v1/courses/{each}/documents" for each in visit.caller.courses]
-    listed = await asyncio.gather(*map(visit.api.all, paths))
-    return [it for documents in listed for it in documents if it["status"] == "failed"][:_SHOWN]
-
-
-async def _unreleased_exams(visit: PageVisit) -> list[Json]:
-    exams = await visit.api.first("/v1/exams", 100)
-    return [it for it in exams if studying.has_closed(it) and not it["release"]["scores"]][:_SHOWN]
-
-
-def _of_admin(visit: PageVisit) -> dict[str, object]:
-    api = visit.api
-    return _of_staff(visit) | {
-        "lcme": api.if_there(api.get("/v1/compliance/lcme")),
-        "scans": api.if_there(api.first("/v1/scans", 1)),
-        "budget": api.if_there(api.get("/v1/budget")),
+def _teacher_parts(ctx: PageContext) -> dict[str, object]:
+    api = ctx.api
+    return _staff_parts(ctx) | {
+        "paused": api.optional(api.first("/v1/runs", _SHOWN, status="paused", mine=True)),
+        "failed": api.optional(_failed_documents(ctx)),
+        "unreleased": api.optional(_unreleased_exams(ctx)),
     }
 
 
-def _of_super_admin(visit: PageVisit) -> dict[str, object]:
-    api = visit.api
+async def _failed_documents(ctx: PageContext) -> list[Json]:
+    paths = [f"/v1/courses/{course}/documents" for course in ctx.caller.courses]
+    listed = await asyncio.gather(*map(ctx.api.all, paths))
+    return [
+        document for documents in listed for document in documents if document["status"] == "failed"
+    ][:_SHOWN]
+
+
+async def _unreleased_exams(ctx: PageContext) -> list[Json]:
+    exams = await ctx.api.first("/v1/exams", 100)
+    return [exam for exam in exams if student.has_closed(exam) and not exam["release"]["scores"]][
+        :_SHOWN
+    ]
+
+
+def _admin_parts(ctx: PageContext) -> dict[str, object]:
+    api = ctx.api
+    return _staff_parts(ctx) | {
+        "lcme": api.optional(api.get("/v1/compliance/lcme")),
+        "scans": api.optional(api.first("/v1/scans", 1)),
+        "budget": api.optional(api.get("/v1/budget")),
+    }
+
+
+def _super_admin_parts(ctx: PageContext) -> dict[str, object]:
+    api = ctx.api
     return {
         "waiting": api.all("/v1/waitlist", status="waiting"),
         "institutions": api.all("/v1/institutions"),

@@ -1,14 +1,14 @@
 // What every page has.
-import "./bell.js";
-import "./choices.js";
-import "./dialogs.js";
-import "./drafts.js";
-import "./forms.js";
-import "./keys.js";
-import "./live.js";
-import "./menus.js";
-import "./preferences.js";
-import { onEachPage } from "./page.js";
+import "./ui/bell.js";
+import "./ui/choices.js";
+import "./ui/dialogs.js";
+import "./ui/drafts.js";
+import "./ui/forms.js";
+import "./ui/keys.js";
+import "./ui/live.js";
+import "./ui/menus.js";
+import "./ui/preferences.js";
+import { onEachPage } from "./lib/page.js";
 
 // The browser's zone is the best first guess at the school's.
 onEachPage((root) => {

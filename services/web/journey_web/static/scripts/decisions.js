@@ -1,5 +1,5 @@
-import { api } from "./api.js";
-import { pause } from "./dom.js";
+import { api } from "./lib/api.js";
+import { pause } from "./lib/dom.js";
 
 /** A decision's owner answers it a moment later. Gives the reason if it refuses in that time. */
 export async function refusalOf(statusUrl, patience = 4000) {

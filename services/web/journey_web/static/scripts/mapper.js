@@ -1,8 +1,8 @@
 // An objective is picked up, by a drag or by its button, and dropped on an ILO.
-import { api } from "./api.js";
-import { on } from "./dom.js";
-import { onEachPage, refresh } from "./page.js";
-import { toast } from "./toasts.js";
+import { api } from "./lib/api.js";
+import { on } from "./lib/dom.js";
+import { onEachPage, refresh } from "./lib/page.js";
+import { toast } from "./ui/toasts.js";
 
 let held = null;
 
@@ -12,9 +12,9 @@ function hold(objective) {
   held = objective;
   const suggested = objective?.dataset.suggested.split(" ") ?? [];
   document.getElementById("mapper").classList.toggle("holding", Boolean(objective));
-  for (const each of document.querySelectorAll(".slo")) {
-    each.classList.toggle("held", each === objective);
-    each.querySelector("[data-pick]").ariaPressed = each === objective;
+  for (const card of document.querySelectorAll(".slo")) {
+    card.classList.toggle("held", card === objective);
+    card.querySelector("[data-pick]").ariaPressed = card === objective;
   }
   for (const ilo of ilos()) {
     ilo.classList.toggle("suggested", suggested.includes(ilo.dataset.ilo));

@@ -1,6 +1,6 @@
-import { api } from "./api.js";
-import { fill, h, newId, on } from "./dom.js";
-import { refresh } from "./page.js";
+import { api } from "./lib/api.js";
+import { fill, h, newId, on } from "./lib/dom.js";
+import { refresh } from "./lib/page.js";
 
 let inTurn = Promise.resolve();
 let unsent = 0;

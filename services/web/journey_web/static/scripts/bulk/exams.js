@@ -1,6 +1,6 @@
 // Names the exams that a bulk action bears on.
-import { api } from "../api.js";
-import { h, notice } from "../dom.js";
+import { api } from "../lib/api.js";
+import { h, notice } from "../lib/dom.js";
 
 const ASKED_AT_ONCE = 100;
 const isToCome = ({ status }) => status !== "closed";
@@ -18,10 +18,10 @@ const CONCERNS = {
 export async function usesOf(action, items) {
   if (!CONCERNS[action]) return [];
   const { asks = () => true, matters } = CONCERNS[action];
-  const asked = items.filter(asks).map(({ item }) => ["item", item]);
+  const pending = items.filter(asks).map(({ item }) => ["item", item]);
   const uses = [];
   try {
-    while (asked.length) uses.push(...(await api("GET", `/v1/exam-questions?${new URLSearchParams(asked.splice(0, ASKED_AT_ONCE))}`)));
+    while (pending.length) uses.push(...(await api("GET", `/v1/exam-questions?${new URLSearchParams(pending.splice(0, ASKED_AT_ONCE))}`)));
   } catch {
     return null;
   }

@@ -1,7 +1,7 @@
 // Bulk actions on questions, in the bank and in the review queue.
-import { fill, h, notice, on } from "../dom.js";
-import { act } from "./acting.js";
-import { exportList, exportChosen } from "./exporting.js";
+import { fill, h, notice, on } from "../lib/dom.js";
+import { act } from "./actions.js";
+import { exportList, exportChosen } from "./export.js";
 import { chosen } from "./selection.js";
 
 on("click", "[data-bulk]", (_, { dataset: { bulk } }) => (bulk === "export" ? exportChosen(chosen()) : act(bulk, chosen())));
@@ -15,7 +15,7 @@ on("saved", "[data-keyless]", (event, place) => {
   if (box.checked) box.click();
   box.disabled = true;
   row.querySelector("td .badge.bad")?.remove();
-  const told = notice(`${event.detail.submitter.ariaLabel}. It now waits for review. `, "good");
-  told.firstChild.append(h("a", { href: `/items/${box.dataset.chooses}` }, "Open it"));
-  fill(place, told);
+  const message = notice(`${event.detail.submitter.ariaLabel}. It now waits for review. `, "good");
+  message.firstChild.append(h("a", { href: `/items/${box.dataset.chooses}` }, "Open it"));
+  fill(place, message);
 });

@@ -1,5 +1,5 @@
 // What the dialogs of bulk actions share.
-import { fill, h } from "../dom.js";
+import { fill, h } from "../lib/dom.js";
 
 const LONGEST_OPEN = 5;
 
@@ -36,7 +36,7 @@ export function grouped(items, field, summary) {
     if (!groups.has(item[field])) groups.set(item[field], []);
     groups.get(item[field]).push(item);
   }
-  return [...groups].map(([said, group]) => listed(summary(questions(group.length), said), group));
+  return [...groups].map(([reason, group]) => listed(summary(questions(group.length), reason), group));
 }
 
 export const leftOut = (left) => grouped(left, "reason", (count, reason) => `${count} left out: ${reason}`);

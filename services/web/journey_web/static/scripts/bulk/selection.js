@@ -1,9 +1,9 @@
 // The chosen questions, each with the version that was shown. They last while the filters do.
-import { api } from "../api.js";
-import { on } from "../dom.js";
-import { onEachPage } from "../page.js";
-import { inTab } from "../storage.js";
-import { toast } from "../toasts.js";
+import { api } from "../lib/api.js";
+import { on } from "../lib/dom.js";
+import { onEachPage } from "../lib/page.js";
+import { inTab } from "../lib/storage.js";
+import { toast } from "../ui/toasts.js";
 import { questions } from "./parts.js";
 
 const MOST = 5000;

@@ -1,5 +1,5 @@
 // The selection in an editable field, and putting things in its place.
-import { h } from "../dom.js";
+import { h } from "../lib/dom.js";
 
 const BLOCKS = "p, div, ul, ol, table";
 

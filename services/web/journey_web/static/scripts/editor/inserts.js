@@ -1,8 +1,8 @@
 // Formulas, images, and whatever is pasted or dropped.
-import { api } from "../api.js";
-import { fill, h, notice, parsed } from "../dom.js";
+import { api } from "../lib/api.js";
+import { fill, h, notice, parsed } from "../lib/dom.js";
 import { insert, isBlank, selected } from "./caret.js";
-import { isEmpty, render } from "./reading.js";
+import { isEmpty, render } from "./text-reader.js";
 
 const PREVIEW_AFTER_MILLISECONDS = 200;
 
@@ -148,6 +148,6 @@ async function pasteQuestion(editor, { field }, question, remarks, source) {
     editor.undo(-1);
     editor.attempt(pasteText(editor, editor.enter(part), source, false));
   };
-  const told = `The pasted question has filled the fields. ${hasKey ? "Check its key." : "Mark its key."}`;
-  editor.say(remarks, told, h("button.small", { type: "button", onclick: asText, "data-until-changed": true }, "Paste it as text instead"));
+  const summary = `The pasted question has filled the fields. ${hasKey ? "Check its key." : "Mark its key."}`;
+  editor.say(remarks, summary, h("button.small", { type: "button", onclick: asText, "data-until-changed": true }, "Paste it as text instead"));
 }

@@ -1,15 +1,15 @@
 // The question editor of templates/macros/editing.html. Its state is plain JSON, with each field's HTML in it.
-import { fill, h, notice, parsed } from "../dom.js";
-import { draftOf, forgetDraft, keepInDraft } from "../drafts.js";
-import { supplyValues } from "../form-values.js";
+import { fill, h, notice, parsed } from "../lib/dom.js";
+import { draftOf, forgetDraft, keepInDraft } from "../ui/drafts.js";
+import { supplyValues } from "../lib/form-values.js";
 import { emptyParagraph, endOf, isBlank, offsetIn, rangeAt, select } from "./caret.js";
-import { Alignment, Sharing } from "./filing.js";
+import { Alignment, Sharing } from "./objectives-and-case.js";
 import { History } from "./history.js";
 import { askForFormula, describe, paste } from "./inserts.js";
-import { merged } from "./merging.js";
+import { merged } from "./merge-edits.js";
 import { OPTION_ACTIONS, drawOptions, labelCells, newOption } from "./options.js";
 import { faultOf, questionOf, writtenOptions } from "./question.js";
-import { Reader, render } from "./reading.js";
+import { Reader, render } from "./text-reader.js";
 import { Toolbar } from "./toolbar.js";
 
 const PREVIEW_AFTER_MILLISECONDS = 300;
@@ -163,11 +163,11 @@ class Editor {
     done.then(() => this.#underWay.delete(done));
   }
 
-  say(remarks, told, ...buttons) {
-    const notices = [...(told ? [notice(told)] : []), ...remarks.map((remark) => notice(remark, "warning"))];
-    const said = this.root.querySelector("[data-said]");
-    notices[0]?.append(...buttons, h("button.small", { type: "button", onclick: () => fill(said) }, "Dismiss"));
-    fill(said, notices);
+  say(remarks, summary, ...buttons) {
+    const notices = [...(summary ? [notice(summary)] : []), ...remarks.map((remark) => notice(remark, "warning"))];
+    const status = this.root.querySelector("[data-said]");
+    notices[0]?.append(...buttons, h("button.small", { type: "button", onclick: () => fill(status) }, "Dismiss"));
+    fill(status, notices);
   }
 
   noteCaret() {

@@ -1,6 +1,6 @@
 // A question's options, in rows or in columns.
-import { fill, h, parsed } from "../dom.js";
-import { isEmpty } from "./reading.js";
+import { fill, h, parsed } from "../lib/dom.js";
+import { isEmpty } from "./text-reader.js";
 
 const MOST_OPTIONS = 26;
 const MOST_COLUMNS = 8;

@@ -1,6 +1,6 @@
 // The editor's state, as the API's question.
 import { isUnwritten, letterAt, signatureOf } from "./options.js";
-import { isEmpty } from "./reading.js";
+import { isEmpty } from "./text-reader.js";
 
 /** An option that is left empty is left out. */
 export const writtenOptions = ({ options, columns }) => options.filter((option) => option.correct || !isUnwritten(option, columns));

@@ -1,5 +1,5 @@
 // Tables in a field. They are changed as a grid, in which a merged cell fills each of its places.
-import { h } from "../dom.js";
+import { h } from "../lib/dom.js";
 import { emptyParagraph } from "./caret.js";
 
 const blank = (tag) => h(tag, {}, h("br"));

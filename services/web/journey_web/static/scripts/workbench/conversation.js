@@ -1,4 +1,4 @@
-import { h, newId } from "../dom.js";
+import { h, newId } from "../lib/dom.js";
 
 const MOST_KEPT = 200;
 

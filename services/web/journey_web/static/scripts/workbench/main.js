@@ -1,7 +1,7 @@
 // Ties the workbench's parts to its threads: one for writing, and one for revising.
-import { fill, newId, on } from "../dom.js";
-import { forgetDraft } from "../drafts.js";
-import { inTab } from "../storage.js";
+import { fill, newId, on } from "../lib/dom.js";
+import { forgetDraft } from "../ui/drafts.js";
+import { inTab } from "../lib/storage.js";
 import { Conversation } from "./conversation.js";
 import { makeResizable, Views } from "./panes.js";
 import { asksForMany, Parameters } from "./parameters.js";
@@ -14,9 +14,9 @@ const byId = (id) => document.getElementById(id);
 const bench = byId("bench");
 const { course } = bench.dataset;
 const templates = JSON.parse(bench.dataset.templates);
-const asked = new URLSearchParams(location.search);
-const name = asked.get("thread") ?? newId();
-const watched = asked.get("watch");
+const query = new URLSearchParams(location.search);
+const name = query.get("thread") ?? newId();
+const watched = query.get("watch");
 const kept = inTab.get(`bench:${name}`) ?? {};
 
 const conversation = new Conversation(kept.messages);
@@ -90,7 +90,7 @@ function drawControls({ state, isBusy, interrupts }) {
 function drawRun(parts) {
   const thread = inUse();
   const { state } = thread;
-  const any = (...names) => names.some((each) => parts.has(each));
+  const any = (...names) => names.some((name) => parts.has(name));
   if (any("draft", "context", "review", "ending")) drawQuestion(thread);
   if (any("steps")) fill(byId("steps"), draw.steps(state.steps ?? []));
   if (any("queue", "batch")) fill(byId("view-queue"), mode === "review" ? review.queue() : draw.batch(state, (item) => startReview(item)));
@@ -185,8 +185,8 @@ async function say(form) {
 }
 
 function fillFromAddress() {
-  const subjects = { concepts: asked.getAll("concept"), objectives: asked.getAll("objective") };
-  if (templates[asked.get("template")]) useTemplate(asked.get("template"));
+  const subjects = { concepts: query.getAll("concept"), objectives: query.getAll("objective") };
+  if (templates[query.get("template")]) useTemplate(query.get("template"));
   else if (subjects.concepts.length || subjects.objectives.length) parameters.set({ ...parameters.values, ...subjects });
 }
 
@@ -232,7 +232,7 @@ on("saved", "#template-dialog", (event) => event.preventDefault());
 makeResizable(bench, byId("divider"));
 views.show("syllabus");
 for (const view of ["syllabus", "coverage"]) fill(byId(`view-${view}`), draw.empty("Loading the course…"));
-if (asked.get("mode") === "review") startReview(asked.get("item"));
-else setMode(asked.get("mode") === "bulk" ? "bulk" : "generate");
+if (query.get("mode") === "review") startReview(query.get("item"));
+else setMode(query.get("mode") === "bulk" ? "bulk" : "generate");
 fillFromAddress();
-const opening = attempt(writing.send(asked.has("thread") ? {} : { state: { parameters: parameters.share(parameters.values) } }));
+const opening = attempt(writing.send(query.has("thread") ? {} : { state: { parameters: parameters.share(parameters.values) } }));

@@ -1,5 +1,5 @@
 // The divider between the two panes, and which view the right one shows.
-import { inBrowser } from "../storage.js";
+import { inBrowser } from "../lib/storage.js";
 
 const [LEAST, USUAL, MOST, STEP] = [25, 45, 70, 2];
 

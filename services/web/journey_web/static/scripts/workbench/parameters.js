@@ -1,6 +1,6 @@
 // The chips. The server changes them only when it has understood something new.
-import { fill, h } from "../dom.js";
-import { preferences } from "../preferences.js";
+import { fill, h } from "../lib/dom.js";
+import { preferences } from "../ui/preferences.js";
 
 const NUMBERS = ["bloom", "week", "count"];
 const BLANK = {
@@ -10,8 +10,8 @@ const BLANK = {
 
 const known = (given) => Object.fromEntries(Object.keys(BLANK).map((name) => [name, given[name] ?? BLANK[name]]));
 
-export const asksForMany = (it) =>
-  it.count > 1 || it.scope !== "chosen" || it.week !== null || (!it.count && it.concepts.length + it.objectives.length > 1);
+export const asksForMany = ({ count, scope, week, concepts, objectives }) =>
+  count > 1 || scope !== "chosen" || week !== null || (!count && concepts.length + objectives.length > 1);
 
 export class Parameters {
   form = document.getElementById("parameters");
@@ -57,20 +57,20 @@ export class Parameters {
   showSubjects(objectives = this.#objectives) {
     this.#objectives = objectives;
     const names = {
-      concepts: (it) => [...document.getElementById("concepts").options].find((each) => each.dataset.id === it)?.value ?? it,
-      objectives: (it) => objectives.find((each) => each.id === it)?.text ?? "An objective",
+      concepts: (id) => [...document.getElementById("concepts").options].find((option) => option.dataset.id === id)?.value ?? id,
+      objectives: (id) => objectives.find((objective) => objective.id === id)?.text ?? "An objective",
     };
     const chip = (kind, subject) => {
       const name = names[kind](subject);
       const remove = () => {
-        this.set({ ...this.values, [kind]: this.values[kind].filter((it) => it !== subject) });
+        this.set({ ...this.values, [kind]: this.values[kind].filter((other) => other !== subject) });
         document.getElementById("concept").focus();
         this.changed();
       };
       const button = h("button", { type: "button", "aria-label": `Remove ${name}`, onclick: remove }, "×");
       return h("span.chip.subject", { title: name }, h("span", {}, name), button);
     };
-    fill(document.getElementById("subjects"), Object.keys(names).map((kind) => this.values[kind].map((it) => chip(kind, it))));
+    fill(document.getElementById("subjects"), Object.keys(names).map((kind) => this.values[kind].map((subject) => chip(kind, subject))));
   }
 
   /** As the mode in use means them. */

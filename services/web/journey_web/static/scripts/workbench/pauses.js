@@ -1,9 +1,9 @@
 // What a paused run or a priced batch asks of the teacher.
-import { counted, h } from "../dom.js";
-import { forgetDraft, restoreDraft } from "../drafts.js";
+import { counted, h } from "../lib/dom.js";
+import { forgetDraft, restoreDraft } from "../ui/drafts.js";
 import { editorOf } from "../editor/main.js";
-import { valuesOf } from "../form-values.js";
-import { showRefusal } from "../forms.js";
+import { valuesOf } from "../lib/form-values.js";
+import { showRefusal } from "../ui/forms.js";
 import { passage } from "./views.js";
 
 export function priceOf({ items, dollars, dollars_with_retries: most }) {

@@ -1,11 +1,11 @@
 // Going through the drafts that wait. The next ones are fetched while this one is read.
-import { api, request } from "../api.js";
+import { api, request } from "../lib/api.js";
 import { refusalOf } from "../decisions.js";
-import { counted, fill, h, on, parsed, pause } from "../dom.js";
-import { forgetDraft } from "../drafts.js";
-import { showRefusal } from "../forms.js";
-import { prepare } from "../page.js";
-import { toast } from "../toasts.js";
+import { counted, fill, h, on, parsed, pause } from "../lib/dom.js";
+import { forgetDraft } from "../ui/drafts.js";
+import { showRefusal } from "../ui/forms.js";
+import { prepare } from "../lib/page.js";
+import { toast } from "../ui/toasts.js";
 import { empty } from "./views.js";
 
 const FETCHED_AHEAD = 2;
@@ -54,7 +54,7 @@ export class Review {
     const query = { kind: "item", course: this.course, limit: PAGE, ...(cursor && { cursor }), ...(this.#search && { q: this.#search }) };
     const page = await api("GET", `/v1/review/tasks?${new URLSearchParams(query)}`);
     const before = cursor ? this.waiting : [];
-    this.waiting = [...before, ...page.items.filter(({ id }) => !before.some((each) => each.id === id))];
+    this.waiting = [...before, ...page.items.filter(({ id }) => !before.some((item) => item.id === id))];
     this.#cursor = page.next;
     this.#changed();
   }

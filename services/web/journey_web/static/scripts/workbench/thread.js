@@ -1,7 +1,7 @@
 // One AG-UI thread: what is sent to it, and the state that its events add up to.
-import { request } from "../api.js";
-import { newId, pause } from "../dom.js";
-import { eventsOf } from "../event-stream.js";
+import { request } from "../lib/api.js";
+import { newId, pause } from "../lib/dom.js";
+import { eventsOf } from "../lib/event-stream.js";
 
 const LONGEST_PAUSE = 5000;
 

@@ -1,6 +1,6 @@
 // The right pane's views, drawn from the shared state.
-import { counted, fill, h, notice, parsed } from "../dom.js";
-import { render } from "../editor/reading.js";
+import { counted, fill, h, notice, parsed } from "../lib/dom.js";
+import { render } from "../editor/text-reader.js";
 
 const STEPS = {
   init: ["Course", "planning"],
@@ -47,7 +47,7 @@ export function passage(source, quote = source.quote) {
 const letter = (at) => h("span.letter", {}, String.fromCharCode(65 + at));
 const option = ({ text, correct }, at) =>
   h(correct ? "li.key" : "li", {}, letter(at), h("p", {}, text, " ", correct && badge("drafted", "Key")));
-const reason = (each, at) => each.reason && h("li", {}, letter(at), h("span", {}, each.reason));
+const reason = (option, at) => option.reason && h("li", {}, letter(at), h("span", {}, option.reason));
 
 const isRich = (part) => Object.keys(part).some((name) => name.startsWith("rich_")) || part.images?.length > 0;
 
@@ -95,7 +95,7 @@ export function draft({ draft: written, context, review }, course) {
 
 function byWeek(objectives) {
   const weeks = [...new Set(objectives.map(({ week }) => week))].sort((a, b) => (a ?? Infinity) - (b ?? Infinity));
-  return weeks.map((week) => [week === null ? "No week" : `Week ${week}`, objectives.filter((it) => it.week === week)]);
+  return weeks.map((week) => [week === null ? "No week" : `Week ${week}`, objectives.filter((objective) => objective.week === week)]);
 }
 
 function objectiveRow(objective, choose) {
@@ -112,7 +112,7 @@ const noObjectives = (course) =>
 export function syllabus({ objectives }, course, choose) {
   if (!objectives.length) return noObjectives(course);
   return [h("h2", {}, "Objectives"), byWeek(objectives).map(([week, own]) =>
-    [label(week), h("ul.lines", {}, own.map((each) => objectiveRow(each, choose)))])];
+    [label(week), h("ul.lines", {}, own.map((objective) => objectiveRow(objective, choose)))])];
 }
 
 export function coverage({ objectives }, course, choose) {
@@ -126,7 +126,7 @@ export function coverage({ objectives }, course, choose) {
       const tested = own.filter(({ approved }) => approved).length;
       return h("li", {}, h("span", {}, week), h("progress", { value: tested, max: own.length, "aria-label": week }), h("b", {}, `${tested} of ${own.length}`));
     })),
-    gaps.length > 0 && [label("Gaps"), h("ul.lines", {}, gaps.map((each) => objectiveRow(each, choose)))],
+    gaps.length > 0 && [label("Gaps"), h("ul.lines", {}, gaps.map((objective) => objectiveRow(objective, choose)))],
   ];
 }
 

@@ -1,0 +1,1 @@
+"""The pages that admins and super admins work in."""

@@ -1,0 +1,72 @@
+"""The school's people, each course's students, and the log of what they have done."""
+
+import asyncio
+from uuid import UUID
+
+from fastapi import Response
+
+from journey_runtime import found
+from journey_runtime.http import ADMIN, ANY_ADMIN, STAFF
+from journey_web.page_request import PageContext
+from journey_web.pagination import Paginator
+from journey_web.routes.pages import Pages
+
+pages = Pages()
+
+
+@pages.get("/people", ADMIN)
+async def list_people(ctx: PageContext) -> Response:
+    filters = ctx.filters("role", "course", "access")
+    return await ctx.page(
+        "school/people.html",
+        people=Paginator(ctx).searched_by_api("/v1/people", **filters),
+        courses=ctx.api.course_codes(),
+        invitations=ctx.api.get("/v1/invitations"),
+    )
+
+
+@pages.get("/people/{who:uuid}", ADMIN)
+async def show_person(who: UUID, ctx: PageContext) -> Response:
+    api = ctx.api
+    person = await api.get(f"/v1/people/{who}")
+    advisors: dict[str, str] = {}
+    if person["role"] == "student":
+        advisors = await api.names("/v1/people", role="advisor")
+    if others := [key for key in person["advisors"] if key not in advisors]:
+        advisors |= await api.names("/v1/people", id=others)
+    return await ctx.page(
+        "school/person.html",
+        who=person,
+        courses=api.names("/v1/courses", "code"),
+        advisors=advisors,
+        terms=api.get("/v1/terms"),
+    )
+
+
+@pages.get("/courses/{course:uuid}/students", STAFF)
+async def list_students(course: UUID, ctx: PageContext) -> Response:
+    api = ctx.api
+    path = f"/v1/courses/{course}"
+    details, offerings = await asyncio.gather(api.get(path), api.get(f"{path}/offerings"))
+    chosen = ctx.param("offering") or details["offering"]
+    shown = found({offering["id"]: offering for offering in offerings}.get(chosen), "term")
+    return await ctx.page(
+        "courses/students.html",
+        course=details,
+        roster_of=shown,
+        rosters=offerings,
+        terms=api.get("/v1/terms"),
+        students=Paginator(ctx).searched_by_api("/v1/people", course=course, offering=chosen),
+        spreads=api.optional(api.get(f"{path}/cohort", offering=chosen)),
+        alerts=api.optional(api.all("/v1/alerts", course=course, open=True)),
+    )
+
+
+@pages.get("/audit", ANY_ADMIN)
+async def list_audit_entries(ctx: PageContext) -> Response:
+    filters = ctx.filters("course", "target", "actor", "first_day", "last_day")
+    return await ctx.page(
+        "school/audit.html",
+        entries=Paginator(ctx).searched_by_api("/v1/audit", **filters),
+        filters=filters | ctx.filters("q"),
+    )

@@ -1,0 +1,1 @@
+"""Turns the API's replies into HTML."""

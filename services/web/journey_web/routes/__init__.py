@@ -1,0 +1,1 @@
+"""How pages are routed, and the routes that scripts and browsers use beside them."""
