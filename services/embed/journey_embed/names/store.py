@@ -5,7 +5,7 @@ from pgvector import Vector
 
 from journey_contracts.base import derived_id, storable
 from journey_contracts.calls.embed import NearName
-from journey_embed import hnsw
+from journey_embed import hnsw_store
 from journey_embed.embedders.embedder import Embedder
 from journey_runtime import Work
 
@@ -55,7 +55,7 @@ async def save(
 
 
 def neighbours_query(dimensions: int) -> str:
-    distance = hnsw.distance(dimensions, "embedding", "given.embedding")
+    distance = hnsw_store.distance(dimensions, "embedding", "given.embedding")
     return f"""
         SELECT given.id, near.name, 1 - near.distance AS cosine
         FROM names AS given CROSS JOIN LATERAL (
@@ -72,7 +72,7 @@ async def neighbours(
     work: Work, embedder: Embedder, names: Sequence[str], least_cosine: float
 ) -> list[NearName]:
     by_id = _by_id(names)
-    await hnsw.prepare_scan(work, _CANDIDATES)
+    await hnsw_store.prepare_scan(work, _CANDIDATES)
     query = neighbours_query(embedder.dimensions)
     rows = await work.db.fetch(query, list(by_id), embedder.model, least_cosine)
     return [NearName(name=by_id[key], near=near, cosine=cosine) for key, near, cosine in rows]

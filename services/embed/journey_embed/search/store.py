@@ -7,7 +7,7 @@ from uuid import UUID
 
 from pgvector import Vector
 
-from journey_embed import hnsw
+from journey_embed import hnsw_store
 from journey_embed.concepts.phrases import longest, phrases_of
 from journey_embed.deps import Deps
 from journey_embed.search.fusion import DEPTH, Ranking
@@ -72,7 +72,9 @@ def _passages_of(windows: str) -> str:
 
 
 def nearest_query(dimensions: int) -> str:
-    distance = hnsw.distance(dimensions, "embedding", f"(SELECT $1::text::vector({dimensions:d}))")
+    distance = hnsw_store.distance(
+        dimensions, "embedding", f"(SELECT $1::text::vector({dimensions:d}))"
+    )
     return _passages_of(f"""
         SELECT input_hash, {distance} AS distance FROM vectors
         WHERE dimensions = {dimensions:d} AND model = $2 AND (
@@ -95,7 +97,7 @@ _EXACT_SCAN = _passages_of(f"""
 async def by_vectors(work: Work[Deps], query: list[float], courses: Courses) -> Ranking:
     embedder = work.deps.embedder
     corpus = await _corpus_size(work, courses)
-    await hnsw.prepare_scan(work, corpus.effort(_WINDOWS))
+    await hnsw_store.prepare_scan(work, corpus.effort(_WINDOWS))
     arguments = Vector(query).to_text(), embedder.model, courses
     if corpus.is_small:
         return Ranking(await _scores(work, _EXACT_SCAN, *arguments, work.institution))
