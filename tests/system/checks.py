@@ -27,7 +27,8 @@ def wait_until_quiet(system):
     """
     busy = " UNION ALL ".join(
         f"SELECT FROM {schema}.outbox UNION ALL SELECT FROM {schema}.jobs WHERE {due}"
-        for schema in WITH_DATABASE
+        for schema in map(schema_of, system.services)
+        if schema in WITH_DATABASE
     )
     until(lambda: not (system.topics.lag() or system.sql(busy) or system.topics.lag()))
 
