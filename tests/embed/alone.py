@@ -3,26 +3,24 @@
 import asyncio
 import json
 from contextlib import asynccontextmanager
-from types import SimpleNamespace
 from uuid import uuid4
 
 import httpx2
 
 from journey_contracts.base import derived_id
-from journey_contracts.common_events import Budget
 from journey_contracts.documents import Chunk, DocumentChunked
+from journey_contracts.institutions import BudgetChanged
 from journey_embed.service import service
 from journey_runtime.auth.tokens import Caller
 from journey_runtime.jobs.worker import Worker
 from journey_runtime.migrator import migrate
 from journey_runtime.replica import Replica
 from journey_runtime.server.application import build_application
-from journey_runtime.service import Subscription
 from tests.harness.installation import query
 from tests.harness.sample_service import settings_for
 from tests.harness.waiting import eventually
 
-_SUBSCRIPTIONS = {each.event: each for each in map(Subscription.of, service.consumes)}
+_SUBSCRIPTIONS = {taken.event: taken for taken in service.subscriptions}
 
 
 async def migrated(corner):
@@ -34,10 +32,6 @@ async def migrated(corner):
     return settings | {"JOURNEY_SERVICE_URLS": urls, "JOURNEY_SECRET": "unused" * 8}
 
 
-async def _no_limit(institution, service, path, reply):
-    return Budget(monthly_dollars=None, spent_dollars=0, unpriced_calls=0)
-
-
 async def _claims_as_they_are(token):
     return Caller.model_validate_json(token)
 
@@ -46,11 +40,10 @@ async def _claims_as_they_are(token):
 async def started(settings, institution):
     async with Replica(service, service.load_settings(settings)) as runtime:
         await runtime.open()
-        runtime.client.ask = _no_limit
         for task in service.tasks:
             await task(runtime)
         application = build_application(runtime)
-        application.state.tokens = SimpleNamespace(caller=_claims_as_they_are)
+        runtime.tokens.caller = _claims_as_they_are
         transport = httpx2.ASGITransport(application)
         async with httpx2.AsyncClient(transport=transport, base_url="http://embed") as http:
             yield Embed(runtime, http, settings["JOURNEY_POSTGRES_ADMIN_URL"], institution)
@@ -104,13 +97,15 @@ class Embed:
         return [chunk.id for chunk in chunks]
 
     async def work_off(self):
+        await self.take(BudgetChanged(institution=self.institution, version=1))
+
         async def idle():
             # Nothing here listens for Postgres's word of a new job.
             self.runtime.jobs_waiting.set()
             async with self.runtime.database.connection() as db:
                 return not await db.fetchval("SELECT count(*) FROM jobs WHERE failure IS NULL")
 
-        worker = asyncio.create_task(Worker(self.runtime).run())
+        worker = asyncio.create_task(Worker(self.runtime, service.jobs).run())
         try:
             await eventually(idle)
         finally:

@@ -105,15 +105,18 @@ async def test_a_wrong_password_stops_the_start_by_name(stores):
             pass
 
 
-def test_the_bulk_lane_is_written_too(school):
+def test_the_bulk_lane_is_written_too(installation):
+    school = uuid4()
     node = Node(ref=Ref("Student", "s1"))
     patch = BulkPatchIssued(aggregate="student/s1", owner="mastery", version=1, nodes=[node])
-    school.installation.topics.publish(school.id, patch)
+    installation.topics.publish(school, patch)
     query = "MATCH (student:Student {institution: $school}) RETURN student.id AS id"
-    assert until(lambda: school.installation.cypher(query, school=str(school.id))) == [{"id": "s1"}]
+    assert until(lambda: installation.cypher(query, school=str(school))) == [{"id": "s1"}]
 
 
-def test_the_service_refuses_a_verified_link_without_an_approver_and_writes_the_next(school):
+def test_the_service_refuses_a_verified_link_without_an_approver_and_writes_the_next(installation):
+    school = uuid4()
+
     def patch(name, proof):
         start = Ref("ContentChunk", name)
         edge = Edge(start=start, type="TEACHES_VERIFIED", end=concept(name), properties=proof)
@@ -121,10 +124,10 @@ def test_the_service_refuses_a_verified_link_without_an_approver_and_writes_the_
 
     when = {"verified_at": "2026-01-01T00:00:00Z"}
     unapproved = patch("unapproved", when).model_copy(update={"version": 9})
-    topics = school.installation.topics
-    topics.publish(school.id, unapproved, patch("approved", when | {"verified_by": "a person"}))
-    (edge,) = until(lambda: school.edges("TEACHES_VERIFIED")).values()
-    assert edge["verified_by"] == "a person"
+    topics = installation.topics
+    topics.publish(school, unapproved, patch("approved", when | {"verified_by": "a person"}))
+    query = "MATCH ()-[e:TEACHES_VERIFIED {institution: $school}]->() RETURN e.verified_by AS by"
+    assert until(lambda: installation.cypher(query, school=str(school))) == [{"by": "a person"}]
     (letter,) = [each for each in topics.dead_letters() if each.service == "graph-writer"]
     assert (
         letter.cause == "TEACHES_VERIFIED is HUMAN_APPROVED and needs verified_by and verified_at"

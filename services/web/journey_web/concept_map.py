@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from more_itertools import roundrobin, take
+
 from journey_web.api import Json
 from journey_web.rendering.filters import words
 
@@ -67,9 +69,8 @@ def laid_out(neighbours: Sequence[Neighbour]) -> ConceptMap:
     """The school's own links and Hetionet's take turns, so that neither crowds the other out."""
     taught = [neighbour for neighbour in neighbours if not neighbour.from_hetionet]
     outside = [neighbour for neighbour in neighbours if neighbour.from_hetionet]
-    turns = sorted([*enumerate(taught), *enumerate(outside)], key=lambda turn: turn[0])
     shown = sorted(
-        (neighbour for _, neighbour in turns[: 2 * _MOST_ON_A_SIDE]),
+        take(2 * _MOST_ON_A_SIDE, roundrobin(taught, outside)),
         key=lambda neighbour: (not neighbour.leads_here, neighbour.from_hetionet),
     )
     incoming = sum(neighbour.leads_here for neighbour in shown)

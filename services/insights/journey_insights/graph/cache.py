@@ -97,8 +97,8 @@ class GraphView:
 
 class SchoolGraph:
     def __init__(self, graph: Graph, institution: UUID) -> None:
-        self.graph = graph
-        self.institution = institution
+        self._graph = graph
+        self._institution = institution
         self.derived: dict[Hashable, tuple[list[Mapping[str, Any]], Any]] = {}
         self._caches: dict[Hashable, _NodeCache] = {}
         self._reading = asyncio.Lock()
@@ -109,9 +109,9 @@ class SchoolGraph:
         async with self._reading:
             # The revisions first, so that a change after them is seen at the next reading.
             seen = [state for cache in caches.values() for state in cache.seen]
-            revisions = iter(await read_revisions(self.graph, seen))
+            revisions = iter(await read_revisions(self._graph, seen))
             for cache in caches.values():
-                await cache.catch_up(self.graph, list(islice(revisions, len(cache.seen))))
+                await cache.catch_up(self._graph, list(islice(revisions, len(cache.seen))))
             records = {kind: cache.records for kind, cache in caches.items()}
             self._forget_outdated()
         return GraphView(records, self)
@@ -119,7 +119,7 @@ class SchoolGraph:
     def _cache(self, kind: NodeKind[Any], given: Mapping[str, Hashable]) -> _NodeCache:
         key = kind, *given.items()
         if key not in self._caches:
-            self._caches[key] = _NodeCache(self.institution, kind, given)
+            self._caches[key] = _NodeCache(self._institution, kind, given)
         return self._caches[key]
 
     def _forget_outdated(self) -> None:

@@ -315,12 +315,9 @@ def _chain(facts: ReportFacts, chain: IloChain, mappings: Sequence[str]) -> Bloc
     yield Prose("h3", f"{chain.label}: {texts.get(chain.ilo.id, '')}".removesuffix(": "))
     lack = "" if chain.objectives else " No SLO is verified as fulfilling it."
     yield Prose("note", f"Mapped to {listed(mappings)}.{lack}")
-    worded = [
-        (texts.get(objective.slo.id, objective.slo.name), objective)
-        for objective in chain.objectives
-    ]
-    for text, objective in sorted(worded, key=lambda pair: natural_order(pair[0])):
-        yield Prose("entry", text)
+    wording = {slo.id: texts.get(slo.id, slo.name) for slo, _, _ in chain.objectives}
+    for objective in sorted(chain.objectives, key=lambda link: natural_order(wording[link.slo.id])):
+        yield Prose("entry", wording[objective.slo.id])
         yield Prose("detail", _assessed(facts, objective))
 
 

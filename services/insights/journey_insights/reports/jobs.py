@@ -37,7 +37,7 @@ async def issue_report(job: IssueReport, run: JobRun[Deps]) -> None:
     from journey_insights.reports.pdf import as_pdf
     from journey_insights.reports.word import as_docx
 
-    # Before the graph is read, so that all that the check calls arrived is in the report.
+    # Before the graph is read, so the report holds every change that the check found applied.
     if not (sync := await sync_checks.answer_or_request(run, job.report, is_scan=False)):
         return
     async with run.work() as work:
@@ -83,7 +83,7 @@ async def _gather(run: JobRun[Deps], order: store.ReportOrder, checked: SyncChec
         alignments.append(narrowed(aligned, request.standards))
     mapped = (ilo for aligned in alignments for entry in aligned.entries for ilo in entry.ilos)
     names = await names_for(run, mapped, evidence, order.requested_by, required=True)
-    drawn = heatmap.heatmap_of(view, scope, settings.recovery_days)
+    usmle = heatmap.heatmap_of(view, scope, settings.recovery_days)
     editions = {str(aligned.framework): aligned.edition.edition for aligned in alignments}
     return ReportFacts(
         id=order.id,
@@ -96,11 +96,11 @@ async def _gather(run: JobRun[Deps], order: store.ReportOrder, checked: SyncChec
             scope=scope.shown.name,
             school_year=scope.shown.school_year,
             term=scope.shown.term,
-            editions=editions | {"usmle": drawn.edition},
+            editions=editions | {"usmle": usmle.edition},
             unsynced_changes=sum(state.pending + state.failed for state in sync),
         ),
         sync=sync,
-        heatmap=drawn,
+        heatmap=usmle,
         low_coverage=settings.gap_coverage,
         alignments=alignments,
         evidence=evidence,

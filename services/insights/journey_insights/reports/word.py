@@ -65,7 +65,7 @@ def as_docx(document: ReportDocument) -> bytes:
     about.author = printable(document.author)
     about.created = about.modified = document.issued_at.astimezone(UTC)
     about.comments = about.last_modified_by = ""
-    styles = {key: _define(word, look) for key, look in _STYLES.items()}
+    styles = {key: _define(word, spec) for key, spec in _STYLES.items()}
     _lay_out_pages(word, document.footer)
     # Adding at the end searches the whole body, and adding before a paragraph does not.
     end = word.add_paragraph()
@@ -92,26 +92,26 @@ def _shading(tone: str) -> Any:
     return _element("w:shd", val="clear", color="auto", fill=TONES[tone])
 
 
-def _define(word: WordDocument, look: _Style) -> str:
+def _define(word: WordDocument, spec: _Style) -> str:
     styles: Any = word.styles
-    is_new = look.name not in styles
-    style = styles.add_style(look.name, WD_STYLE_TYPE.PARAGRAPH) if is_new else styles[look.name]
+    is_new = spec.name not in styles
+    style = styles.add_style(spec.name, WD_STYLE_TYPE.PARAGRAPH) if is_new else styles[spec.name]
     # The template's theme fonts, borders and tabs would win over ours.
     for inherited in style.element.xpath("w:rPr | w:pPr/w:pBdr | w:pPr/w:tabs"):
         inherited.getparent().remove(inherited)
-    if look.name == "Warning":
+    if spec.name == "Warning":
         style.element.get_or_add_pPr().append(_shading("yellow"))
     font = style.font
     layout = style.paragraph_format
-    font.name = look.font
-    font.size = Pt(look.size)
-    font.bold = look.bold
-    font.color.rgb = RGBColor.from_string(look.colour.upper())
-    layout.space_before = Pt(look.before)
-    layout.space_after = Pt(look.after)
-    layout.left_indent = Pt(look.indent)
+    font.name = spec.font
+    font.size = Pt(spec.size)
+    font.bold = spec.bold
+    font.color.rgb = RGBColor.from_string(spec.colour.upper())
+    layout.space_before = Pt(spec.before)
+    layout.space_after = Pt(spec.after)
+    layout.left_indent = Pt(spec.indent)
     layout.line_spacing = 1.0
-    layout.keep_with_next = look.name.startswith("Heading") or look.name == "Objective"
+    layout.keep_with_next = spec.name.startswith("Heading") or spec.name == "Objective"
     return str(style.style_id)
 
 

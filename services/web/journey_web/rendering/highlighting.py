@@ -19,6 +19,14 @@ def compared_with(before: str, after: str) -> tuple[list[tuple[str, bool]], list
     """Both texts in pieces, each with whether the other text lacks it."""
     old, new = (re.findall(r"\s+|\S+", text) for text in (before, after))
     steps = SequenceMatcher(a=old, b=new, autojunk=False).get_opcodes()
-    removed = [("".join(old[start:end]), step != "equal") for step, start, end, _, _ in steps]
-    added = [("".join(new[start:end]), step != "equal") for step, _, _, start, end in steps]
-    return [piece for piece in removed if piece[0]], [piece for piece in added if piece[0]]
+    removed = [
+        ("".join(old[start:end]), step != "equal")
+        for step, start, end, _, _ in steps
+        if end > start
+    ]
+    added = [
+        ("".join(new[start:end]), step != "equal")
+        for step, _, _, start, end in steps
+        if end > start
+    ]
+    return removed, added

@@ -38,6 +38,7 @@ async def show_workbench(course: UUID, ctx: PageContext) -> Response:
 async def show_item_to_review(item: UUID, ctx: PageContext) -> Response:
     api = ctx.api
     details = await api.get(f"/v1/items/{item}")
+    is_edit = details["version"] > 1
     return await ctx.page(
         "workbench/item.html",
         item=details,
@@ -45,9 +46,7 @@ async def show_item_to_review(item: UUID, ctx: PageContext) -> Response:
         # Each version has a task of its own, so none is approved that was not shown.
         task=api.optional(api.get(f"/v1/review/tasks/{details['task']}")),
         earlier=_version_before(api, details),
-        uses=api.optional(api.get("/v1/exam-questions", item=item))
-        if details["version"] > 1
-        else (),
+        uses=api.optional(api.get("/v1/exam-questions", item=item)) if is_edit else (),
         passages=with_passages(api, details["sources"]),
     )
 

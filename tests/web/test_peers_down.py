@@ -1,0 +1,74 @@
+"""A teacher goes on working in the browser while accounts and curriculum are both down."""
+
+from playwright.sync_api import expect
+
+from tests.harness.browser import visitors
+from tests.harness.crawling import Surfer
+from tests.harness.installation import Installation, own_corner
+from tests.harness.school import DRUGS, LECTURE, School
+from tests.harness.waiting import until
+
+_PEERS = "accounts", "curriculum"
+_PAGES = """
+    / /courses /review /verification /workbench /concepts /items /items/new /exams /exams/new
+    /analyses /search?q=digoxin /coverage /coverage/gaps /coverage/sequence /compliance /reports
+    /alerts /notifications /courses/{course} /courses/{course}/workbench/history
+    /courses/{course}/workbench/templates /courses/{course}/workbench/settings /items/{item}
+    /concepts/{concept} /documents/{document}
+"""
+
+
+def test_a_teacher_uploads_reviews_and_drafts(stores, browser, tmp_path):
+    with (
+        own_corner(stores) as corner,
+        Installation(corner, tmp_path) as system,
+        visitors(browser, system.url) as visit,
+    ):
+        for name in _PEERS:
+            system.launch(name)
+        system.start_all_but(*_PEERS)
+        system.start(*_PEERS)
+        school = School(system)
+        teacher = visit(school.details("teacher"))
+        surfer = Surfer(system.url, school.details("teacher"))
+        page = teacher.page
+        system.stop(*_PEERS)
+
+        page.goto("/courses")
+        teacher.sees("Part of this page is missing")
+        teacher.follow(f"Course {school.course[:4]}")
+        teacher.attach("Choose files", "heart.md", LECTURE)
+        expect(page.get_by_role("link", name="Review what it teaches")).to_be_visible()
+        until(lambda: len(school.tasks(kind="concept_link")) >= len(DRUGS))
+        teacher.follow("Review what it teaches")
+        teacher.follow("Digoxin")
+        with page.expect_navigation():
+            page.keyboard.press("a")
+        school.confirm(*(drug for drug in DRUGS if drug != "Digoxin"))
+        confirmed = school.task("Digoxin", "approved")
+        school.once(confirmed["decisions"][-1]["status_url"], "in_graph")
+
+        page.goto("/workbench")
+        teacher.fill("Your message", "One question on digoxin")
+        page.keyboard.press("Enter")
+        expect(page.locator(".chip.subject")).to_contain_text("digoxin")
+        page.locator("#generate").click()
+        expect(page.locator("#draft .options li")).to_have_count(5)
+        teacher.press("Continue")
+        teacher.sees("Go on as it is")
+        teacher.press("Continue")
+        expect(teacher.button("Approve")).to_be_enabled()
+        teacher.forgive(503)
+
+        (item,) = school.teacher.get("/v1/items")["items"]
+        ids = {"item": item["id"], "concept": item["concept"], "document": confirmed["document"]}
+        with surfer:
+            paths = _PAGES.format(course=school.course, **ids).split()
+            assert [path for path in paths if not surfer.get(path).is_success] == []
+            task = surfer.get(f"/review/{confirmed['id']}").text
+            assert "(name unavailable)" in task
+            assert "former member" not in task
+            system.start(*_PEERS)
+            task = surfer.get(f"/review/{confirmed['id']}").text
+            assert "by Sample teacher" in task
+            assert "Part of this page is missing" not in task
