@@ -18,13 +18,13 @@ RESERVED = frozenset({"uid", "id", "institution", "aggregate"})
 _PLATFORM = str(PLATFORM)
 
 
-class StoredNode(NamedTuple):
+class Neo4jNode(NamedTuple):
     labels: list[str]
     """Without the base label."""
     properties: dict[str, Property]
 
 
-class StoredEdge(NamedTuple):
+class Neo4jEdge(NamedTuple):
     start: str
     type: str
     end: str
@@ -41,7 +41,7 @@ def node_uid(institution: UUID | str, ref: Ref) -> str:
 
 def lay_out(
     patch: Patch, institution: str, owner: str
-) -> tuple[dict[str, StoredNode], list[StoredEdge]]:
+) -> tuple[dict[str, Neo4jNode], list[Neo4jEdge]]:
     """The patch's nodes by uid, and its edges."""
     marks: dict[str, Property] = {
         "institution": institution,
@@ -51,9 +51,9 @@ def lay_out(
     for node in patch.nodes:
         uid = node_uid(institution, node.ref)
         properties = {**node.properties, **marks, "uid": uid, "id": node.ref.id}
-        nodes[uid] = StoredNode([node.ref.label, *node.further_labels], properties)
+        nodes[uid] = Neo4jNode([node.ref.label, *node.further_labels], properties)
     edges = [
-        StoredEdge(
+        Neo4jEdge(
             node_uid(institution, edge.start),
             edge.type,
             node_uid(institution, edge.end),

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from journey_web.concept_map import Neighbour, laid_out, neighbours_of
+from journey_web.concept_map import MapNeighbour, laid_out, neighbours_of
 from journey_web.links import local_path, page_for
 from journey_web.rendering.environment import templates
 from journey_web.rendering.filters import unit_names
@@ -53,7 +53,7 @@ def test_hetionets_edges_are_told_apart_and_are_not_crowded_out():
     related = [{"id": str(n), "name": f"Drug {n}", "reason": "same_system"} for n in range(30)]
     structure = {"prerequisites": [], "prerequisite_of": [], "related": related}
     found = neighbours_of({"id": ID, "relations": []}, structure, {"entities": [], "paths": paths})
-    binding = Neighbour("ACE", None, "binds", leads_here=False, from_hetionet=True)
+    binding = MapNeighbour("ACE", None, "binds", leads_here=False, from_hetionet=True)
     assert found[30:] == [binding]
     drawn = laid_out(found)
     assert binding in [each for each, *_ in drawn.placed]

@@ -10,7 +10,7 @@ from neo4j import AsyncTransaction
 from journey_contracts.base import PLATFORM
 from journey_contracts.graph import PatchIssued
 from journey_graph.connection import Graph, OutOfMemory
-from journey_graph.layout import StoredEdge, StoredNode, aggregate_uid, lay_out
+from journey_graph.layout import Neo4jEdge, Neo4jNode, aggregate_uid, lay_out
 from journey_graph.revisions import MOST_RECENT, WATCHED, marks_of, revision_uid
 
 # Nodes and edges in one transaction, which keeps it well within Neo4j's memory.
@@ -110,8 +110,8 @@ class _LaidOutPatch(NamedTuple):
     lowest: int
     """The lowest version of this aggregate in the same batch."""
     version: int
-    nodes: dict[str, StoredNode]
-    edges: list[StoredEdge]
+    nodes: dict[str, Neo4jNode]
+    edges: list[Neo4jEdge]
 
 
 class GraphStore:

@@ -7,7 +7,7 @@ from pydantic_core import to_jsonable_python
 
 from journey_runtime import Problem, Unavailable
 from journey_runtime.client import ServiceClient
-from journey_web.session import Session
+from journey_web.session import BrowserSession
 
 Json = dict[str, Any]
 T = TypeVar("T")
@@ -30,8 +30,8 @@ def _stand_in_course(course: object) -> Json:
     return {"id": str(course), "code": name, "title": name, "block": None, "term": None}
 
 
-class Api:
-    def __init__(self, client: ServiceClient, session: Session) -> None:
+class PublicApi:
+    def __init__(self, client: ServiceClient, session: BrowserSession) -> None:
         self._client = client
         self._session = session
         self.outages: list[str] = []

@@ -13,7 +13,7 @@ _ROW_HEIGHT = 52
 _LEAST_HEIGHT = 160
 
 
-class Neighbour(NamedTuple):
+class MapNeighbour(NamedTuple):
     name: str
     concept: str | None
     """Null for an entity of Hetionet that the school does not teach."""
@@ -26,34 +26,34 @@ class Neighbour(NamedTuple):
 
 class ConceptMap(NamedTuple):
     height: int
-    placed: list[tuple[Neighbour, bool, int]]
+    placed: list[tuple[MapNeighbour, bool, int]]
     """Each with whether it is on the left, and how far down."""
     left_out: int
 
 
-def neighbours_of(concept: Json, structure: Json, metapaths: Json | None) -> list[Neighbour]:
+def neighbours_of(concept: Json, structure: Json, metapaths: Json | None) -> list[MapNeighbour]:
     found = [*_taught(concept, structure), *(_in_hetionet(concept, metapaths) if metapaths else ())]
     return list(dict.fromkeys(found))
 
 
-def _taught(concept: Json, structure: Json) -> Iterator[Neighbour]:
+def _taught(concept: Json, structure: Json) -> Iterator[MapNeighbour]:
     for linked in structure["prerequisites"]:
         path = f"/v1/concepts/{concept['id']}/prerequisites/{linked['id']}"
-        yield Neighbour(linked["name"], linked["id"], "comes before", True, removal=path)
+        yield MapNeighbour(linked["name"], linked["id"], "comes before", True, removal=path)
     for linked in structure["prerequisite_of"]:
         path = f"/v1/concepts/{linked['id']}/prerequisites/{concept['id']}"
-        yield Neighbour(linked["name"], linked["id"], "comes before", False, removal=path)
+        yield MapNeighbour(linked["name"], linked["id"], "comes before", False, removal=path)
     for link in concept["relations"]:
         other = "start" if link["end"] == concept["id"] else "end"
         path = f"/v1/concepts/{link['start']}/relations/{link['type']}/{link['end']}"
         name = link[f"{other}_name"]
         relation = link["type"].lower()
-        yield Neighbour(name, link[other], relation, other == "start", removal=path)
+        yield MapNeighbour(name, link[other], relation, other == "start", removal=path)
     for linked in structure["related"]:
-        yield Neighbour(linked["name"], linked["id"], words(linked["reason"]).lower(), False)
+        yield MapNeighbour(linked["name"], linked["id"], words(linked["reason"]).lower(), False)
 
 
-def _in_hetionet(concept: Json, metapaths: Json) -> Iterator[Neighbour]:
+def _in_hetionet(concept: Json, metapaths: Json) -> Iterator[MapNeighbour]:
     def is_own(entity: Json) -> bool:
         return entity["concept"] == concept["id"] or entity["id"] in metapaths["entities"]
 
@@ -62,10 +62,10 @@ def _in_hetionet(concept: Json, metapaths: Json) -> Iterator[Neighbour]:
         if leads_here != is_own(edge["source"]):
             other = edge["source" if leads_here else "target"]
             relation = words(edge["type"]).lower()
-            yield Neighbour(other["name"], other["concept"], relation, leads_here, True)
+            yield MapNeighbour(other["name"], other["concept"], relation, leads_here, True)
 
 
-def laid_out(neighbours: Sequence[Neighbour]) -> ConceptMap:
+def laid_out(neighbours: Sequence[MapNeighbour]) -> ConceptMap:
     """The school's own links and Hetionet's take turns, so that neither crowds the other out."""
     taught = [neighbour for neighbour in neighbours if not neighbour.from_hetionet]
     outside = [neighbour for neighbour in neighbours if neighbour.from_hetionet]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from journey_contracts import reviews
 from journey_contracts.roles import Role
-from journey_web.api import Api
+from journey_web.api import PublicApi
 from journey_web.links import page_for
 from journey_web.page_request import PageRequest
 
@@ -28,7 +28,7 @@ async def steps_for(ctx: PageRequest) -> list[FirstStep]:
     return await ctx.api.optional(of_role[ctx.caller.role](ctx)) or []
 
 
-async def _any(api: Api, path: str, /, **query: object) -> bool:
+async def _any(api: PublicApi, path: str, /, **query: object) -> bool:
     return bool(await api.first(path, 1, **query))
 
 

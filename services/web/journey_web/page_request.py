@@ -18,11 +18,11 @@ from journey_runtime.failures.problems import NOT_NOW
 from journey_runtime.http import ANYONE, Rule
 from journey_runtime.http.proxying import target_of
 from journey_runtime.observability.telemetry import current_trace_id
-from journey_web.api import Api, Json
+from journey_web.api import Json, PublicApi
 from journey_web.links import link
 from journey_web.rendering.environment import render
 from journey_web.rendering.navigation import sidebar_of
-from journey_web.session import Session, SignedOut
+from journey_web.session import BrowserSession, SignedOut
 
 log = logging.getLogger(__name__)
 
@@ -44,8 +44,8 @@ _FRAME_SECONDS = 3
 class PageRequest:
     def __init__(self, request: Request) -> None:
         self.request = request
-        self.session = Session(request)
-        self.api = Api(request.app.state.runtime.client, self.session)
+        self.session = BrowserSession(request)
+        self.api = PublicApi(request.app.state.runtime.client, self.session)
         self.person: Json | None = None
         self._caller: Caller | None = None
         self._unread: int | None = None

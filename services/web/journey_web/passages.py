@@ -4,13 +4,13 @@ import asyncio
 from collections.abc import Sequence
 from typing import Any
 
-from journey_web.api import Api, Json
+from journey_web.api import Json, PublicApi
 
 _MOST_AT_ONCE = 100
 _AS_NOW = "text", "heading", "page", "slide"
 
 
-async def with_passages(api: Api, quotes: Sequence[Json]) -> list[Json]:
+async def with_passages(api: PublicApi, quotes: Sequence[Json]) -> list[Json]:
     """One for each passage, in its present place. The quotes stand for one that can't be had."""
     passages: dict[str, Json] = {}
     for quote in quotes:

@@ -31,7 +31,7 @@ class SignedOut(Exception):
     pass
 
 
-class Session:
+class BrowserSession:
     def __init__(self, request: Request) -> None:
         self._request = request
         self._runtime: Runtime[WebSettings] = request.app.state.runtime

@@ -1,8 +1,4 @@
-from journey_contracts.calls.embed import (
-    NEAR_NAMES,
-    NearNames,
-    NearNamesRequest,
-)
+from journey_contracts.calls.embed import NEAR_NAMES, NearNames, NearNamesRequest
 from journey_embed.costs import report_cost
 from journey_embed.deps import Deps
 from journey_embed.names import store

@@ -8,7 +8,7 @@ from journey_insights.compliance.evidence import read_sat
 from journey_insights.deps import Deps
 from journey_insights.graph.cache import GraphView
 from journey_insights.graph.school_year import units_above
-from journey_insights.graph.scope import Scope, ScopeFilter, read_scope
+from journey_insights.graph.scope import CourseScope, ScopeFilter, read_scope
 from journey_insights.graph.store import CONCEPTS, COURSES, DOCUMENTS, ILOS, ITEMS, SLOS
 from journey_insights.quality.schemas import Fix
 from journey_runtime.http import ADMIN, Context, Routes
@@ -60,7 +60,7 @@ async def get_checklist(ctx: Context[Deps]) -> Checklist:
     )
 
 
-def _in_the_graph(view: GraphView, scope: Scope) -> Iterator[tuple[str, Iterable[str]]]:
+def _in_the_graph(view: GraphView, scope: CourseScope) -> Iterator[tuple[str, Iterable[str]]]:
     """The courses that have come as far as each step."""
     offerings = scope.offering_ids
     ilos = [ilo for ilo in view[ILOS].values() if ilo.offering in offerings]
@@ -82,7 +82,7 @@ def _in_the_graph(view: GraphView, scope: Scope) -> Iterator[tuple[str, Iterable
     yield "items", (item.course for item in view[ITEMS].values() if item.is_approved)
 
 
-def _step(name: str, reached: set[str], scope: Scope) -> SetupStep:
+def _step(name: str, reached: set[str], scope: CourseScope) -> SetupStep:
     title, advice, request = (_STEPS[name][part] for part in ("title", "advice", "request"))
     lacking = [course for course in scope.shown.courses if str(course.id) not in reached]
     is_done = bool(scope.courses) and not lacking

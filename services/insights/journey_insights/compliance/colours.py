@@ -10,7 +10,7 @@ from journey_contracts.base import Model
 from journey_contracts.courses import MappableEdition, MappedFramework
 from journey_contracts.frameworks import FrameworkEntry
 from journey_insights.compliance.evidence import ChainEvidence, IloChain, SignOff
-from journey_insights.graph.scope import Scope
+from journey_insights.graph.scope import CourseScope
 from journey_runtime import ServiceContext, found
 from journey_school.editions import mappable_editions
 from journey_terminology.prose.stems import keeps_meaning
@@ -85,7 +85,7 @@ class FrameworkAlignment:
 
 
 async def editions_of(
-    ctx: ServiceContext, framework: MappedFramework, scope: Scope
+    ctx: ServiceContext, framework: MappedFramework, scope: CourseScope
 ) -> list[MappableEdition]:
     """The newest first. Ended terms know only those of their time."""
     editions = [] if scope.ended_at else await mappable_editions(ctx, framework)
@@ -104,7 +104,7 @@ def colour_of(ilos: int, assessed: int, is_institutional: bool) -> Colour:
 def align(
     framework: MappedFramework,
     editions: Sequence[MappableEdition],
-    scope: Scope,
+    scope: CourseScope,
     evidence: ChainEvidence,
     wanted: str | None = None,
 ) -> FrameworkAlignment:
@@ -146,7 +146,7 @@ def align(
 
 
 def _usual_edition(
-    editions: Sequence[MappableEdition], mappings: Sequence[_EditionMapping], scope: Scope
+    editions: Sequence[MappableEdition], mappings: Sequence[_EditionMapping], scope: CourseScope
 ) -> str:
     """That of the first course to end, so that no later edition takes its evidence away."""
     deciding = mappings

@@ -14,7 +14,7 @@ from journey_insights.assessments.store import assessments_in
 from journey_insights.deps import Deps
 from journey_insights.graph.cache import GraphView
 from journey_insights.graph.school_year import SchoolYear
-from journey_insights.graph.scope import Scope
+from journey_insights.graph.scope import CourseScope
 from journey_insights.graph.store import (
     COURSES,
     ILOS,
@@ -88,7 +88,7 @@ async def read_sat(ctx: ServiceContext[Deps], year: SchoolYear) -> Mapping[str, 
 
 
 async def gather_evidence(
-    ctx: ServiceContext[Deps], view: GraphView, scope: Scope
+    ctx: ServiceContext[Deps], view: GraphView, scope: CourseScope
 ) -> ChainEvidence:
     answered = await read_sat(ctx, scope.year)
     ended = {record.course.id: record.recorded_at for record in scope.records}

@@ -26,7 +26,7 @@ from journey_insights.compliance.schemas import (
     ObjectiveEvidence,
 )
 from journey_insights.deps import Deps
-from journey_insights.graph.scope import Scope, ScopeFilter, ScopeQuery, read_scope
+from journey_insights.graph.scope import CourseScope, ScopeFilter, ScopeQuery, read_scope
 from journey_runtime import Problem
 from journey_runtime.http import STAFF, Context, RequestContext, Routes
 
@@ -40,7 +40,7 @@ EditionQuery = Annotated[
 
 async def read_alignment(
     ctx: RequestContext[Deps], framework: MappedFramework, filters: ScopeFilter, edition: str | None
-) -> tuple[Scope, ChainEvidence, FrameworkAlignment]:
+) -> tuple[CourseScope, ChainEvidence, FrameworkAlignment]:
     view, scope = await read_scope(ctx, filters, *KINDS)
     editions, evidence = await asyncio.gather(
         editions_of(ctx, framework, scope), gather_evidence(ctx, view, scope)

@@ -13,7 +13,7 @@ from journey_contracts.frameworks import shipped
 from journey_contracts.usmle import LABELS, OUTLINE, Axis
 from journey_insights.coverage.tally import CellKey, CoverageCount, page_ranks, taught_in, tested_in
 from journey_insights.graph.cache import GraphView
-from journey_insights.graph.scope import Scope, ScopeShown
+from journey_insights.graph.scope import CourseScope, ScopeShown
 from journey_insights.graph.store import CONCEPTS, DOCUMENTS, ITEMS
 
 KINDS = (CONCEPTS, ITEMS, DOCUMENTS)
@@ -100,12 +100,12 @@ def recency(drafted_at: datetime | None, now: datetime, recovery: timedelta) -> 
     return 1 - (1 - _LEAST_RECENCY) * halvings
 
 
-def without_material(view: GraphView, scope: Scope) -> list[str]:
+def without_material(view: GraphView, scope: CourseScope) -> list[str]:
     loaded = {document.course for document in view[DOCUMENTS].values()}
     return [course.code for course in scope.shown.courses if str(course.id) not in loaded]
 
 
-def unknown_systems(view: GraphView, scope: Scope) -> Collection[str]:
+def unknown_systems(view: GraphView, scope: CourseScope) -> Collection[str]:
     """Those of which it can't be said that they are not taught."""
     if scope.courses and not without_material(view, scope):
         return ()
@@ -120,7 +120,7 @@ def coverage_of(count: CoverageCount, is_unknown: bool) -> ConceptCoverage:
     return ConceptCoverage(state=state, coverage=count.coverage, **count._asdict())
 
 
-def heatmap_of(view: GraphView, scope: Scope, recovery_days: float) -> Heatmap:
+def heatmap_of(view: GraphView, scope: CourseScope, recovery_days: float) -> Heatmap:
     tallies, total, untagged = view.derive(_tally, (CONCEPTS, ITEMS), scope.courses)
     unknown = unknown_systems(view, scope)
     lacking = without_material(view, scope)

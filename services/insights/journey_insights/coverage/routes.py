@@ -29,14 +29,8 @@ from journey_insights.coverage.schemas import (
 from journey_insights.coverage.tally import page_ranks, taught_in, tested_in
 from journey_insights.coverage.trends import TRACKED_UNITS
 from journey_insights.deps import Deps
-from journey_insights.graph.scope import (
-    Scope,
-    ScopeQuery,
-    ScopeShown,
-    read_scope,
-    unit_in,
-)
-from journey_insights.graph.store import ConceptNode
+from journey_insights.graph.scope import CourseScope, ScopeQuery, ScopeShown, read_scope, unit_in
+from journey_insights.graph.store import SubConceptNode
 from journey_runtime import Problem
 from journey_runtime.http import (
     STAFF,
@@ -149,7 +143,7 @@ async def list_covered_concepts(
 
 
 async def _betweenness(
-    ctx: RequestContext[Deps], scope: Scope, concepts: Collection[ConceptNode]
+    ctx: RequestContext[Deps], scope: CourseScope, concepts: Collection[SubConceptNode]
 ) -> dict[str, float] | None:
     """None until the first scan, and for terms that have ended."""
     if scope.ended_at:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from journey_graph.centrality import centrality
 from journey_insights.graph.cache import GraphView
-from journey_insights.graph.store import CONCEPTS, ITEMS, ConceptNode
+from journey_insights.graph.store import CONCEPTS, ITEMS, SubConceptNode
 
 # A system's code and a discipline's.
 CellKey = tuple[str, str]
@@ -26,7 +26,7 @@ class CoverageCount(NamedTuple):
 
 @dataclass(frozen=True)
 class TaughtConcepts:
-    concepts: dict[str, ConceptNode]
+    concepts: dict[str, SubConceptNode]
     cells: dict[CellKey, set[str]]
     topics: dict[str, set[str]]
     systems: set[str]

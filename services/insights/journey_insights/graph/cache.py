@@ -10,7 +10,7 @@ from uuid import UUID
 
 from journey_graph.connection import Graph
 from journey_graph.revisions import id_start, revision_uid
-from journey_insights.graph.store import NodeKind, Revision, read_nodes, read_revisions
+from journey_insights.graph.store import NodeKind, RevisionNode, read_nodes, read_revisions
 
 R = TypeVar("R")
 T = TypeVar("T")
@@ -41,7 +41,7 @@ class _NodeCache:
         last = self._seen or [(None, None)] * len(self._uids)
         return [[uid, *state] for uid, state in zip(self._uids, last, strict=True)]
 
-    async def catch_up(self, graph: Graph, revisions: Sequence[Revision]) -> None:
+    async def catch_up(self, graph: Graph, revisions: Sequence[RevisionNode]) -> None:
         now = [(revision.epoch, revision.total) for revision in revisions]
         if now == self._seen:
             return
@@ -57,7 +57,7 @@ class _NodeCache:
             self.records = records
         self._seen = now
 
-    def _changed(self, revisions: Sequence[Revision]) -> set[str] | None:
+    def _changed(self, revisions: Sequence[RevisionNode]) -> set[str] | None:
         """The starts of the ids to read again. None means all."""
         if self._seen is None:
             return None

@@ -19,7 +19,6 @@ from journey_insights.graph.store import (
     SESSIONS,
     SLOS,
     ApprovedEdge,
-    ConceptNode,
     CourseNode,
     DocumentNode,
     IloNode,
@@ -27,6 +26,7 @@ from journey_insights.graph.store import (
     NodeKind,
     SessionNode,
     SloNode,
+    SubConceptNode,
     UnitNode,
 )
 from journey_runtime import ServiceContext
@@ -103,7 +103,7 @@ class EndedOffering:
                 for session in evidence.sessions
             ),
             CONCEPTS: (
-                ConceptNode(
+                SubConceptNode(
                     id=str(concept.id),
                     name=concept.name,
                     courses=[course],
@@ -200,8 +200,8 @@ def _laid_over(
 
 
 def _concepts(
-    live: Mapping[str, ConceptNode], records: tuple[EndedOffering, ...]
-) -> dict[str, ConceptNode]:
+    live: Mapping[str, SubConceptNode], records: tuple[EndedOffering, ...]
+) -> dict[str, SubConceptNode]:
     """A concept that several courses teach counts once, as the earliest record describes it."""
     ended = {record.course.id for record in records}
     concepts = {

@@ -70,7 +70,7 @@ class ScopeShown(Model):
 
 
 @dataclass(frozen=True)
-class Scope:
+class CourseScope:
     shown: ScopeShown
     offerings: Mapping[str, CourseInTerm]
     """By course, in the order of their codes."""
@@ -99,7 +99,7 @@ class Scope:
 
 async def read_scope(
     ctx: RequestContext[Deps], filters: ScopeFilter, *kinds: NodeKind[Any], as_now: bool = False
-) -> tuple[GraphView, Scope]:
+) -> tuple[GraphView, CourseScope]:
     caller = ctx.caller
     if filters.course is not None and not caller.may_see(filters.course):
         await require_course(ctx, filters.course)
@@ -116,7 +116,7 @@ async def read_scope(
 
 def scope_of(
     year: SchoolYear, filters: ScopeFilter, visible: Collection[UUID] | None = None
-) -> tuple[GraphView, Scope]:
+) -> tuple[GraphView, CourseScope]:
     """In the view, a course whose term has ended is as its record has it."""
     name, chosen = _chosen(year, filters, visible)
     chosen.sort(key=lambda offered: natural_order(offered.course.code))
@@ -138,7 +138,7 @@ def scope_of(
             if offered.record
         ],
     )
-    scope = Scope(shown, {offered.course.id: offered for offered in chosen}, year)
+    scope = CourseScope(shown, {offered.course.id: offered for offered in chosen}, year)
     if not scope.records:
         return year.view, scope
     return EndedTermsView(year.view, scope.records, alone=scope.ended_at is not None), scope

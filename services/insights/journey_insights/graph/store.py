@@ -167,7 +167,7 @@ SLOS = NodeKind(
 )
 
 
-class ConceptNode(NamedTuple):
+class SubConceptNode(NamedTuple):
     id: str
     name: str
     courses: list[str]
@@ -183,13 +183,13 @@ class ConceptNode(NamedTuple):
 
 def _concept(
     key: str, name: str, courses: list[str], tags: list[str], before: list[str], is_grounded: bool
-) -> ConceptNode:
+) -> SubConceptNode:
     codes: dict[str, list[str]] = {"USMLE_System": [], "USMLE_Discipline": [], "USMLE_Topic": []}
     for tag in set(tags):
         label, _, code = tag.partition("/")
         codes.get(label, []).append(code)
     systems, disciplines, topics = codes.values()
-    return ConceptNode(key, name, courses, systems, disciplines, topics, before, is_grounded)
+    return SubConceptNode(key, name, courses, systems, disciplines, topics, before, is_grounded)
 
 
 CONCEPTS = NodeKind(
@@ -247,14 +247,14 @@ SAT = NodeKind(
 )
 
 
-class Revision(NamedTuple):
+class RevisionNode(NamedTuple):
     epoch: str | None
     total: int | None
     marks: list[int] | None
     """Those since it was last seen, if they are all still there."""
 
 
-async def read_revisions(graph: Graph, seen: list[list[object]]) -> list[Revision]:
+async def read_revisions(graph: Graph, seen: list[list[object]]) -> list[RevisionNode]:
     """Each of `seen` is a revision's uid, with its epoch and total when it was last read."""
     query = """
         UNWIND range(0, size($seen) - 1) AS at WITH at, $seen[at] AS seen
@@ -265,7 +265,7 @@ async def read_revisions(graph: Graph, seen: list[list[object]]) -> list[Revisio
             WHEN epoch = seen[1] AND recent[0] - seen[2] < size(recent)
             THEN recent[1..1 + recent[0] - seen[2]] END
     """
-    return [Revision(*row) for row in await graph.rows(query, seen=seen)]
+    return [RevisionNode(*row) for row in await graph.rows(query, seen=seen)]
 
 
 async def read_nodes(

@@ -12,15 +12,7 @@ from journey_insights.reports import store
 from journey_insights.reports.facts import require_standards
 from journey_insights.reports.schemas import IssueReport, NewReport, Report
 from journey_runtime import Problem, Work
-from journey_runtime.http import (
-    STAFF,
-    Context,
-    IdempotentContext,
-    Page,
-    Paging,
-    Routes,
-    file_reply,
-)
+from journey_runtime.http import STAFF, Context, IdempotentContext, Page, Paging, Routes, file_reply
 
 routes = Routes("reports")
 

@@ -13,8 +13,8 @@ from journey_contracts.base import Model, Name, derived_id
 from journey_contracts.courses import NamedConcept
 from journey_insights.coverage.tally import taught_in
 from journey_insights.deps import Deps
-from journey_insights.graph.scope import Scope, ScopeFilter, ScopeQuery, read_scope, scope_of
-from journey_insights.graph.store import CONCEPTS, SESSIONS, ConceptNode
+from journey_insights.graph.scope import CourseScope, ScopeFilter, ScopeQuery, read_scope, scope_of
+from journey_insights.graph.store import CONCEPTS, SESSIONS, SubConceptNode
 from journey_insights.sequence.store import passages_of
 from journey_insights.sequence.timelines import ConceptPassages, Lesson, TeachingCalendar, is_late
 from journey_runtime import found
@@ -48,11 +48,11 @@ class SequenceFault(Model):
     """The repeat, or where the prerequisite is first taught."""
 
 
-def _named(concept: ConceptNode) -> NamedConcept:
+def _named(concept: SubConceptNode) -> NamedConcept:
     return NamedConcept(id=UUID(concept.id), name=concept.name)
 
 
-def _whole_school(scope: Scope) -> tuple[Mapping[str, ConceptNode], TeachingCalendar]:
+def _whole_school(scope: CourseScope) -> tuple[Mapping[str, SubConceptNode], TeachingCalendar]:
     view, school = scope_of(scope.year, ScopeFilter())
     return view[CONCEPTS], TeachingCalendar(view, school)
 
@@ -113,7 +113,7 @@ async def list_sequence_faults(
 
 
 async def _faults(
-    ctx: RequestContext[Deps], scope: Scope, concepts: Iterable[ConceptNode]
+    ctx: RequestContext[Deps], scope: CourseScope, concepts: Iterable[SubConceptNode]
 ) -> AsyncGenerator[SequenceFault]:
     """In their order, so that no more is read than a page needs."""
     known, calendar = _whole_school(scope)
@@ -142,7 +142,7 @@ async def _faults(
 
 
 def _late(
-    concept: ConceptNode, known: Mapping[str, ConceptNode], taught: Mapping[str, list[Lesson]]
+    concept: SubConceptNode, known: Mapping[str, SubConceptNode], taught: Mapping[str, list[Lesson]]
 ) -> Iterator[SequenceFault]:
     lessons = taught[concept.id]
     for before in sorted(concept.prerequisites):
@@ -157,7 +157,7 @@ def _late(
             )
 
 
-def _repeats(concept: ConceptNode, lessons: Sequence[Lesson]) -> Iterator[SequenceFault]:
+def _repeats(concept: SubConceptNode, lessons: Sequence[Lesson]) -> Iterator[SequenceFault]:
     for course, repeat in {
         lesson.course: lesson for lesson in reversed(lessons) if lesson.is_unplanned_repeat
     }.items():

@@ -11,7 +11,7 @@ from uuid import UUID
 from journey_contracts.base import Model
 from journey_contracts.formatting import natural_order
 from journey_insights.graph.cache import GraphView
-from journey_insights.graph.scope import Scope
+from journey_insights.graph.scope import CourseScope
 from journey_insights.graph.store import CONCEPTS, SESSIONS, SessionNode
 
 _LONG_AGO = datetime.date.min
@@ -65,7 +65,7 @@ def is_late(prerequisite: Sequence[Lesson], concept: Sequence[Lesson]) -> bool:
 
 
 class TeachingCalendar:
-    def __init__(self, view: GraphView, scope: Scope) -> None:
+    def __init__(self, view: GraphView, scope: CourseScope) -> None:
         self._offerings = scope.offerings
         self._concepts = view[CONCEPTS]
         self._sessions = view[SESSIONS]

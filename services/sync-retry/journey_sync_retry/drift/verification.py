@@ -15,7 +15,7 @@ from journey_sync_retry.drift.store import graph_facts
 _MOST_EXPLAINED = 50
 
 
-class Difference(Model):
+class AggregateDifference(Model):
     aggregate: str
     missing: list[str]
     """In Postgres, and not in the graph."""
@@ -31,7 +31,7 @@ class Verification(Model):
     """Patches that graph-writer has not acknowledged. They may explain a difference."""
     failed: int
     differing: int
-    differences: list[Difference]
+    differences: list[AggregateDifference]
     """The first 50."""
 
 
@@ -71,7 +71,9 @@ async def _changed_after(database: Database, moment: datetime) -> set[str]:
         }
 
 
-async def _explain(database: Database, graph: Graph, suspects: set[str]) -> list[Difference]:
+async def _explain(
+    database: Database, graph: Graph, suspects: set[str]
+) -> list[AggregateDifference]:
     """A suspect that was only changing during the first reading drops out here."""
     if not suspects:
         return []
@@ -87,7 +89,7 @@ async def _explain(database: Database, graph: Graph, suspects: set[str]) -> list
         unexpected = {fact.element for fact in surplus if fact.aggregate == aggregate}
         if missing or unexpected:
             differences.append(
-                Difference(
+                AggregateDifference(
                     aggregate=aggregate,
                     missing=sorted(missing - unexpected),
                     unexpected=sorted(unexpected - missing),

@@ -7,14 +7,7 @@ from markupsafe import Markup
 from pydantic import TypeAdapter
 
 from journey_contracts.items import Image, only_attached
-from journey_contracts.rich_text import (
-    Formula,
-    Paragraph,
-    PlacedImage,
-    RichText,
-    Table,
-    from_plain,
-)
+from journey_contracts.rich_text import Formula, Paragraph, PlacedImage, RichText, Table, from_plain
 from journey_files.documents.html_writer import HtmlWriter, as_mathml
 from journey_web.api import Json
 

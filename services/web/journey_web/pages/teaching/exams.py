@@ -8,7 +8,7 @@ from fastapi import Response
 
 from journey_contracts.sittings import score_percent
 from journey_runtime.http import STAFF
-from journey_web.api import Api, Json
+from journey_web.api import Json, PublicApi
 from journey_web.page_request import PageContext
 from journey_web.pages.student import has_closed
 from journey_web.pages.teaching.courses import choose_course
@@ -55,7 +55,7 @@ async def show_exam(exam: UUID, ctx: PageContext) -> Response:
     )
 
 
-async def _sections(api: Api, exam: Json) -> dict[str, str]:
+async def _sections(api: PublicApi, exam: Json) -> dict[str, str]:
     """The exam's own is always among them, or saving the form would open it to every section."""
     listed = await api.optional(api.get(f"/v1/courses/{exam['course']}/sections"))
     ids = {section["name"]: section["id"] for section in listed or ()}
@@ -64,7 +64,7 @@ async def _sections(api: Api, exam: Json) -> dict[str, str]:
     return {key: name for name, key in ids.items()}
 
 
-async def _terms(api: Api, exam: Json) -> dict[str, str]:
+async def _terms(api: PublicApi, exam: Json) -> dict[str, str]:
     """By offering, newest first."""
     offerings, terms = await asyncio.gather(
         api.optional(api.get(f"/v1/courses/{exam['course']}/offerings")),

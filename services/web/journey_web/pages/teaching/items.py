@@ -5,7 +5,7 @@ from uuid import UUID
 from fastapi import Response
 
 from journey_runtime.http import STAFF
-from journey_web.api import Api, Json
+from journey_web.api import Json, PublicApi
 from journey_web.page_request import PageContext
 from journey_web.pagination import Paginator
 from journey_web.passages import with_passages
@@ -90,7 +90,7 @@ async def show_item(
     )
 
 
-async def _on_the_same_case(api: Api, item: Json) -> list[Json]:
+async def _on_the_same_case(api: PublicApi, item: Json) -> list[Json]:
     listed = await api.all("/v1/items", case=item["case"]["id"]) if item.get("case") else []
     return sorted(listed, key=lambda sibling: sibling["case"]["position"])
 

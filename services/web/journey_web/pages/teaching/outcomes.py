@@ -8,7 +8,7 @@ from fastapi import Response
 
 from journey_contracts.courses import MappedFramework
 from journey_runtime.http import ADMIN, STAFF
-from journey_web.api import Api, Json
+from journey_web.api import Json, PublicApi
 from journey_web.page_request import PageContext, redirect
 from journey_web.pages.teaching.past_terms import page_if_ended
 from journey_web.pagination import Paginator
@@ -55,7 +55,7 @@ async def show_ilo(course: UUID, ilo: UUID, ctx: PageContext) -> Response:
     )
 
 
-async def _editions(api: Api, *frameworks: str) -> dict[str, Json]:
+async def _editions(api: PublicApi, *frameworks: str) -> dict[str, Json]:
     """By framework, the edition in force, with its entries' titles by code."""
     editions = await asyncio.gather(
         *(api.optional(api.get(f"/v1/frameworks/{framework}")) for framework in frameworks)

@@ -6,7 +6,7 @@ from fastapi import Response
 
 from journey_contracts import reviews
 from journey_runtime.http import STAFF
-from journey_web.api import Api, Json
+from journey_web.api import Json, PublicApi
 from journey_web.links import link
 from journey_web.page_request import PageContext, redirect
 from journey_web.pagination import Paginator
@@ -80,7 +80,7 @@ async def show_task(task: UUID, ctx: PageContext) -> Response:
     )
 
 
-async def _versions_asked_about(api: Api, task: Json) -> list[Json]:
+async def _versions_asked_about(api: PublicApi, task: Json) -> list[Json]:
     if task["kind"] not in (reviews.ITEM, reviews.FLAGGED_ITEM, reviews.ITEM_LINK):
         return []
     return await api.optional(api.get(f"/v1/items/{task['subject']}/versions")) or []
@@ -90,7 +90,7 @@ def _tasks_of(version: Json) -> list[str | None]:
     return [version["task"], version["flag_task"], *version["link_tasks"]]
 
 
-async def _following(api: Api, task: Json, filters: Json, origin: Json) -> str | None:
+async def _following(api: PublicApi, task: Json, filters: Json, origin: Json) -> str | None:
     """The next task's page. After the last comes the first that was passed over."""
     for cursor in task["id"], None:
         for following in await api.first(_TASKS, 1, **filters, cursor=cursor):

@@ -5,7 +5,7 @@ from uuid import UUID
 from fastapi import Response
 
 from journey_runtime.http import STAFF
-from journey_web.api import Api, Json
+from journey_web.api import Json, PublicApi
 from journey_web.page_request import PageContext, redirect
 from journey_web.pages.teaching.courses import choose_course
 from journey_web.pagination import Paginator
@@ -51,7 +51,7 @@ async def show_item_to_review(item: UUID, ctx: PageContext) -> Response:
     )
 
 
-async def _version_before(api: Api, item: Json) -> Json | None:
+async def _version_before(api: PublicApi, item: Json) -> Json | None:
     """The one that approving this would replace, or else the one that it was edited from."""
     if item["version"] == 1:
         return None
