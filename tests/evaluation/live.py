@@ -10,7 +10,7 @@ from statistics import fmean, median
 
 from journey_cli.samples import write_samples
 from journey_contracts.appraisals import Scores
-from journey_generation.workflow.scoring import shortfalls
+from journey_generation.workflow.pass_marks import shortfalls
 from journey_runtime.observability.logs import log_as_json
 from journey_runtime.terminal import note
 from tests.evaluation.figures import Figure, print_figures, share

@@ -9,14 +9,14 @@ from journey_contracts.courses import Course, CourseOutline, NamedConcept, Objec
 from journey_contracts.items import BankCoverage, ItemCounts
 from journey_contracts.token_count import count_tokens
 from journey_generation.batches.planning import plan
+from journey_generation.context.graph_context import GraphContext
+from journey_generation.context.token_budget import case_for, fit_context
 from journey_generation.design.shells import SHIPPED
-from journey_generation.golden.comparing import result_of
+from journey_generation.golden.regression import result_of
 from journey_generation.parameters import Parameters
 from journey_generation.runs.run import Plan
-from journey_generation.workbench.requests import read_request
-from journey_generation.workflow.scoring import faults_of, route_of
-from journey_generation.workflow.surroundings import Surroundings
-from journey_generation.writers.packing import case_for, packed
+from journey_generation.workbench.request_parser import parse_request
+from journey_generation.workflow.pass_marks import faults_of, route_of
 from journey_runtime import Hopeless
 from tests.standins.claude_items import PASSING
 
@@ -49,16 +49,16 @@ from tests.standins.claude_items import PASSING
     ],
 )
 def test_a_request_in_words_becomes_parameters_without_a_model(words, meant):
-    read = read_request(words, SHIPPED, ["Head and neck cancer"])
+    read = parse_request(words, SHIPPED, ["Head and neck cancer"])
     assert read.model_dump(exclude_defaults=True) == meant
 
 
 def test_an_afterthought_changes_only_what_it_names():
     before = Parameters(concepts=("Digoxin",), count=3)
-    after = read_request("make them easy", SHIPPED, []).over(before, amends=True)
+    after = parse_request("make them easy", SHIPPED, []).over(before, amends=True)
     assert after == before.model_copy(update={"difficulty": "easy"})
     with pytest.raises(Hopeless, match="count"):
-        read_request("900 questions", SHIPPED, []).over(before, amends=True)
+        parse_request("900 questions", SHIPPED, []).over(before, amends=True)
 
 
 def objective(name, week, concepts):
@@ -140,8 +140,8 @@ def test_the_context_fits_its_budget_and_keeps_the_planned_passage_and_some_neig
     )
     ranking = [teaching.related[-1].passages[0].chunk, concept.passages[7].chunk]
     wanted = Plan(shell="mechanism", bloom=3, testing_point="")
-    context = packed(
-        wanted, concept.passages[-1:], teaching, Surroundings(brief="A brief."), ranking, 4000
+    context = fit_context(
+        wanted, concept.passages[-1:], teaching, GraphContext(brief="A brief."), ranking, 4000
     )
     texts = [
         context.brief,

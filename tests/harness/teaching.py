@@ -6,8 +6,8 @@ from journey_contracts.base import derived_id
 from journey_contracts.concepts import TaughtConcept, VerifiedPassage, VerifiedTeaching
 from journey_contracts.documents import Chunk
 from journey_extract.reading.builtin.reader import read_chunks
-from journey_generation.recall.drafter import Wanted, draft_recall
-from journey_generation.writers.declining import Declined
+from journey_generation.recall.drafter import RecallRequest, draft_recall
+from journey_generation.runs.run import Declined
 from journey_ingest.parsing.reader import read_file
 from journey_terminology.names import fold
 
@@ -51,6 +51,6 @@ def drafts(concepts, vocabulary, most_each=1):
         teaching, used = VerifiedTeaching(concept=concept, related=related), set()
         with suppress(Declined):
             for _ in range(most_each):
-                recall = draft_recall(teaching, vocabulary, Wanted(used=used))
+                recall = draft_recall(teaching, vocabulary, RecallRequest(used=used))
                 used.add(recall.content.sources[0].quote)
                 yield concept, recall

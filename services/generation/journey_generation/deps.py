@@ -5,8 +5,14 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 from journey_generation.settings import GenerationSettings
+from journey_generation.workbench.request_parser import (
+    BuiltinRequestParser,
+    LlmRequestParser,
+    RequestParser,
+)
+from journey_generation.writers.authors import Authors, BuiltinAuthors, LlmAuthors
 from journey_graph.connection import Graph, open_graph
-from journey_llm.client import LlmClient, open_llm
+from journey_llm.client import open_llm
 from journey_terminology.shared import open_vocabulary
 from journey_terminology.vocabulary import Vocabulary
 
@@ -15,8 +21,9 @@ from journey_terminology.vocabulary import Vocabulary
 class Deps:
     settings: GenerationSettings
     vocabulary: Vocabulary
-    llm: LlmClient | None
     graph: Graph
+    authors: Authors
+    request_parser: RequestParser
 
 
 @asynccontextmanager
@@ -26,4 +33,11 @@ async def open_deps(settings: GenerationSettings) -> AsyncIterator[Deps]:
         open_llm(settings) as llm,
         open_graph(settings) as graph,
     ):
-        yield Deps(settings, vocabulary, llm, graph)
+        if llm:
+            authors = LlmAuthors(llm, settings, vocabulary)
+            parser = LlmRequestParser(llm, settings.tagging_model)
+            yield Deps(settings, vocabulary, graph, authors, parser)
+        else:
+            yield Deps(
+                settings, vocabulary, graph, BuiltinAuthors(vocabulary), BuiltinRequestParser()
+            )

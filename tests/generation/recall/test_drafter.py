@@ -12,8 +12,8 @@ from journey_contracts.concepts import (
 )
 from journey_contracts.items import ItemStyle
 from journey_contracts.standard_terms import ConceptPath
-from journey_generation.recall.drafter import SHELLS, Wanted, draft_recall
-from journey_generation.writers.declining import Declined
+from journey_generation.recall.drafter import SHELLS, RecallRequest, draft_recall
+from journey_generation.runs.run import Declined
 from journey_runtime import Hopeless
 
 HORMONES = {
@@ -59,7 +59,7 @@ def draft(vocabulary):
         related = tuple(concept(other, said, heading=under[other]) for other, said in others)
         asked = concept(name, text, aliases, under[name])
         teaching = VerifiedTeaching(concept=asked, related=related)
-        return draft_recall(teaching, vocabulary, Wanted(shells)).content
+        return draft_recall(teaching, vocabulary, RecallRequest(shells)).content
 
     return draft
 
@@ -321,7 +321,7 @@ def test_a_drug_listed_under_its_class_gets_hetionets_alternatives_as_distractor
         for drug in ("Ramipril", "Amlodipine", "Metoprolol", "Clonidine", "Hydrochlorothiazide")
     ]
     teaching = VerifiedTeaching(concept=listed, related=())
-    shell, item, informing = draft_recall(teaching, vocabulary, Wanted(paths=paths))
+    shell, item, informing = draft_recall(teaching, vocabulary, RecallRequest(paths=paths))
     assert (shell, item.stem) == (
         "drug_class",
         "Which of the following drugs is one of the ACE inhibitors?",
@@ -331,7 +331,9 @@ def test_a_drug_listed_under_its_class_gets_hetionets_alternatives_as_distractor
     assert "Ramipril" not in wrong(item)
     stray = concept("Warfarin", f"{table}\nWarfarin | interacts", heading="ACE Inhibitors")
     with pytest.raises(Declined):
-        draft_recall(VerifiedTeaching(concept=stray, related=()), vocabulary, Wanted(paths=paths))
+        draft_recall(
+            VerifiedTeaching(concept=stray, related=()), vocabulary, RecallRequest(paths=paths)
+        )
 
 
 def test_a_drugs_use_is_asked_against_drugs_of_other_fields(draft):

@@ -2,7 +2,7 @@ import socket
 from collections import Counter
 from contextlib import contextmanager
 
-from journey_generation.runs.run import GENERATING
+from journey_generation.runs.run import DRAFT_STEPS
 from tests.harness.waiting import until
 from tests.harness.workbench import Workbench
 from tests.standins.claude import prompt_of
@@ -40,8 +40,8 @@ def test_a_kill_after_each_step_repeats_no_call(school, claude):
         AND id::text IN (SELECT payload->>'run' FROM generation.jobs WHERE waits > 0)
     """
     with each_stalled_at_the_step_that_it_names(system):
-        runs = [school.start_run("Digoxin", instructions=step) for step in GENERATING]
-        until(lambda: system.count(stalled) == len(GENERATING))
+        runs = [school.start_run("Digoxin", instructions=step) for step in DRAFT_STEPS]
+        until(lambda: system.count(stalled) == len(DRAFT_STEPS))
         system.kill("generation")
     # The leases of the dead process need not be waited out.
     system.sql("UPDATE generation.jobs SET due_at = now() WHERE name = 'AdvanceRun'")

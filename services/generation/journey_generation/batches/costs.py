@@ -1,19 +1,19 @@
 """What a batch is likely to cost."""
 
-from journey_generation.batches.batch import Estimate
+from journey_generation.batches.schemas import Estimate
+from journey_generation.runs.run import MOST_CORRECTIONS
 from journey_generation.settings import GenerationSettings
-from journey_generation.workflow.checking import MOST_CORRECTIONS
 from journey_llm.usage import Usage
 
 # An allowance for thinking, which is billed as output. It has not been measured on Claude.
 _THINKING = 500
 
 
-def estimate(items: int, tries: int, settings: GenerationSettings) -> Estimate:
-    if settings.anthropic_api_key is None:
-        return Estimate(items=items, dollars=0, dollars_with_retries=0)
-    small, writer, critic = settings.tagging_model, settings.writing_model, settings.critic_model
-    if not settings.model_prices.keys() >= {small, writer, critic}:
+def estimate_cost(items: int, tries: int, settings: GenerationSettings) -> Estimate:
+    tagger = settings.tagging_model
+    writer = settings.writing_model
+    critic = settings.critic_model
+    if not settings.model_prices.keys() >= {tagger, writer, critic}:
         return Estimate(items=items, dollars=None, dollars_with_retries=None)
 
     def call(model: str, sent: int, written: int) -> float:
@@ -24,11 +24,11 @@ def estimate(items: int, tries: int, settings: GenerationSettings) -> Estimate:
     solving = call(writer, 1000, 150)
     one_try = sum(
         (
-            call(small, 2500, 250),
+            call(tagger, 2500, 250),
             call(writer, 1700 + evidence, 350),
             call(writer, 1200, 50),
             call(writer, 2000 + evidence // 2, 750),
-            call(small, 1000, 30),
+            call(tagger, 1000, 30),
             solving,
             call(critic, 2500 + evidence // 4, 150),
         )

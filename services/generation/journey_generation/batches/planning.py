@@ -22,9 +22,16 @@ class Planned(NamedTuple):
     left_out: list[str]
 
 
-def _need(counts: dict[UUID, ItemCounts], key: UUID) -> tuple[int, int]:
-    held = counts.get(key, ItemCounts())
-    return held.approved, held.drafts
+class _Stock(NamedTuple):
+    """The bank's items on an objective or a concept. The neediest sorts first."""
+
+    approved: int
+    drafts: int
+
+
+def _stock(counts: dict[UUID, ItemCounts], key: UUID) -> _Stock:
+    items = counts.get(key, ItemCounts())
+    return _Stock(items.approved, items.drafts)
 
 
 def neediest_objective(
@@ -32,19 +39,19 @@ def neediest_objective(
 ) -> Objective | None:
     """Of those that the concept addresses, the one with the fewest items."""
     addressed = (each for each in objectives if concept in each.concepts)
-    return min(addressed, key=lambda each: _need(coverage.objectives, each.id), default=None)
+    return min(addressed, key=lambda each: _stock(coverage.objectives, each.id), default=None)
 
 
 def plan(
-    asked: Parameters,
+    parameters: Parameters,
     named: Sequence[NamedConcept],
     outline: CourseOutline,
     coverage: BankCoverage,
     declined: Collection[UUID] = (),
 ) -> Planned:
     """`named` are the concepts that the parameters name, and `declined` those that gave no item."""
-    objectives = _narrowed(asked, outline.objectives)
-    is_narrowed = bool(asked.objectives) or asked.week is not None
+    objectives = _narrowed(parameters, outline.objectives)
+    is_narrowed = bool(parameters.objectives) or parameters.week is not None
     left_out: list[str] = []
     if named:
         slots = [Slot(each, neediest_objective(objectives, coverage, each.id)) for each in named]
@@ -53,34 +60,35 @@ def plan(
             f"“{name}” addresses none of the chosen objectives, so it is tied to none."
             for name in unplaced
         ]
-    elif asked.scope is BatchScope.CHOSEN and not is_narrowed:
+    elif parameters.scope is BatchScope.CHOSEN and not is_narrowed:
         raise HopelessInPrivate("Name a concept, some objectives or a week, or ask for the gaps.")
     else:
-        slots = _by_objective(asked, objectives, outline, coverage, declined, left_out)
-        if not is_narrowed and (asked.scope is BatchScope.GAPS or not slots):
-            slots += _by_concept(asked, slots, outline, coverage)
+        slots = _by_objective(parameters, objectives, outline, coverage, declined, left_out)
+        if not is_narrowed and (parameters.scope is BatchScope.GAPS or not slots):
+            slots += _by_concept(parameters, slots, outline, coverage)
         # Or they would fill every batch, and the rest would never get a turn.
         slots.sort(key=lambda slot: slot.concept.id in declined)
     if not slots:
         raise HopelessInPrivate(" ".join(["There is nothing to write on.", *left_out[:3]]))
-    count = asked.count or min(len(slots), MOST_IN_A_BATCH)
+    count = parameters.count or min(len(slots), MOST_IN_A_BATCH)
     if count < len(slots):
         left_out.append(f"{len(slots) - count} more are past the count of {count}.")
     return Planned(list(islice(cycle(slots), count)), left_out[-50:])
 
 
-def _narrowed(asked: Parameters, objectives: Sequence[Objective]) -> list[Objective]:
-    if set(asked.objectives) - {each.id for each in objectives}:
+def _narrowed(parameters: Parameters, objectives: Sequence[Objective]) -> list[Objective]:
+    if set(parameters.objectives) - {each.id for each in objectives}:
         raise HopelessInPrivate("An objective is not among this course's approved ones.")
     return [
         each
         for each in objectives
-        if (not asked.objectives or each.id in asked.objectives) and asked.week in (None, each.week)
+        if (not parameters.objectives or each.id in parameters.objectives)
+        and parameters.week in (None, each.week)
     ]
 
 
 def _by_objective(
-    asked: Parameters,
+    parameters: Parameters,
     objectives: Sequence[Objective],
     outline: CourseOutline,
     coverage: BankCoverage,
@@ -90,15 +98,18 @@ def _by_objective(
     concepts = {each.id: each for each in outline.concepts}
     used: Counter[UUID] = Counter()
     slots = []
-    for objective in sorted(objectives, key=lambda each: _need(coverage.objectives, each.id)):
-        if asked.scope is BatchScope.GAPS and _need(coverage.objectives, objective.id)[0]:
+    for objective in sorted(objectives, key=lambda each: _stock(coverage.objectives, each.id)):
+        if (
+            parameters.scope is BatchScope.GAPS
+            and _stock(coverage.objectives, objective.id).approved
+        ):
             continue
         if not objective.concepts:
             left_out.append(f"No confirmed concept addresses “{objective.text[:200]}”.")
             continue
         concept = min(
             objective.concepts,
-            key=lambda it: (it in declined, used[it], _need(coverage.concepts, it)),
+            key=lambda it: (it in declined, used[it], _stock(coverage.concepts, it)),
         )
         used[concept] += 1
         slots.append(Slot(concepts[concept], objective))
@@ -106,12 +117,14 @@ def _by_objective(
 
 
 def _by_concept(
-    asked: Parameters, taken: Sequence[Slot], outline: CourseOutline, coverage: BankCoverage
+    parameters: Parameters, taken: Sequence[Slot], outline: CourseOutline, coverage: BankCoverage
 ) -> list[Slot]:
     planned = {slot.concept.id for slot in taken}
     return [
         Slot(each, neediest_objective(outline.objectives, coverage, each.id))
-        for each in sorted(outline.concepts, key=lambda it: _need(coverage.concepts, it.id))
+        for each in sorted(outline.concepts, key=lambda it: _stock(coverage.concepts, it.id))
         if each.id not in planned
-        and not (asked.scope is BatchScope.GAPS and _need(coverage.concepts, each.id)[0])
+        and not (
+            parameters.scope is BatchScope.GAPS and _stock(coverage.concepts, each.id).approved
+        )
     ]

@@ -4,8 +4,9 @@ from fastapi import Path
 
 from journey_contracts.base import derived_id
 from journey_contracts.common_events import ActionAudited
-from journey_generation.design.proficiency import ProjectAll, lock_design
-from journey_generation.design.shells import MISCONCEPTIONS, SHIPPED, Shell, shells_of
+from journey_generation.design import store
+from journey_generation.design.proficiency import ProjectAll
+from journey_generation.design.shells import MISCONCEPTIONS, SHIPPED, Shell
 from journey_runtime import Problem, Work, found
 from journey_runtime.http import ADMIN, STAFF, UNSET, ConditionalContext, Context, Routes, etag_of
 
@@ -26,26 +27,23 @@ def _in_use(shell: Shell) -> ShellInUse:
 @routes.get("/v1/task-shells", STAFF)
 async def list_task_shells(ctx: Context) -> dict[str, ShellInUse]:
     async with ctx.work() as work:
-        return {name: _in_use(shell) for name, shell in (await shells_of(work)).items()}
+        return {name: _in_use(shell) for name, shell in (await store.school_shells(work)).items()}
 
 
 @routes.put("/v1/task-shells/{shell}", ADMIN)
 async def put_task_shell(shell: ShellName, body: Shell, ctx: ConditionalContext) -> ShellInUse:
     """Adds one, or replaces one for this school. To take one out of use, disable it."""
     async with ctx.work() as work:
-        await lock_design(work)
-        held = (await shells_of(work)).get(shell)
+        await store.lock_design(work)
+        shells = await store.school_shells(work)
+        held = shells.get(shell)
         if held and UNSET in ctx.request.headers.get("if-match", ""):
             detail = f"“{held.title}” has that short name. Choose another, or edit that kind."
             raise Problem(412, "name-taken", detail)
         ctx.require_unchanged(etag_of(held) if held else UNSET)
-        if len({*await shells_of(work), shell}) > _MOST_SHELLS:
+        if len({*shells, shell}) > _MOST_SHELLS:
             raise Problem(409, "too-many", f"A school has at most {_MOST_SHELLS} task shells.")
-        query = """
-            INSERT INTO shells (id, shell) VALUES ($1, $2)
-            ON CONFLICT (institution, id) DO UPDATE SET shell = $2
-        """
-        await work.db.execute(query, shell, body)
+        await store.save_shell(work, shell, body)
         await _changed(work, shell, body)
     return _in_use(body)
 
@@ -55,8 +53,8 @@ async def restore_task_shell(shell: ShellName, ctx: Context) -> Shell:
     """Puts a shipped shell back as it came."""
     shipped = found(SHIPPED.get(shell), "shipped shell")
     async with ctx.work() as work:
-        await lock_design(work)
-        await work.db.execute("DELETE FROM shells WHERE id = $1", shell)
+        await store.lock_design(work)
+        await store.remove_shell(work, shell)
         await _changed(work, shell, shipped)
     return shipped
 
@@ -71,10 +69,3 @@ async def _changed(work: Work, name: str, shell: Shell) -> None:
         ActionAudited(action="task_shell.changed", target=derived_id(name), target_name=shell.title)
     )
     await work.queue_unless_waiting(ProjectAll())
-
-
-async def require_shell(work: Work, name: str | None) -> None:
-    usable = {key: shell.title for key, shell in (await shells_of(work)).items() if shell.enabled}
-    if name is not None and name not in usable:
-        detail = f"That kind of question is not in use. Choose from: {', '.join(usable.values())}."
-        raise Problem(422, "unknown-shell", detail)

@@ -9,7 +9,6 @@ from pydantic import Field, model_validator
 
 from journey_contracts.base import Model, Name, Note
 from journey_contracts.concepts import ConceptType
-from journey_runtime import Work
 
 _Level = Annotated[int, Field(ge=1, le=5)]
 
@@ -46,11 +45,6 @@ def _shipped(name: str) -> dict[str, Any]:
 
 SHIPPED = {name: Shell(**shell) for name, shell in _shipped("shells").items()}
 MISCONCEPTIONS: dict[str, str] = _shipped("misconceptions")
-
-
-async def shells_of(work: Work) -> dict[str, Shell]:
-    rows = await work.db.fetch("SELECT id, shell FROM shells ORDER BY id")
-    return SHIPPED | {row["id"]: Shell(**row["shell"]) for row in rows}
 
 
 def fitting(shells: Mapping[str, Shell], kind: ConceptType, bloom: int | None) -> dict[str, Shell]:

@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass
 
-from journey_generation.recall.course import Course, Said
-from journey_generation.recall.drugs import DRUGS, is_a_mechanism
-from journey_generation.recall.roots import content_words
-from journey_generation.recall.trimming import standalone
+from journey_generation.recall.clauses import standalone
+from journey_generation.recall.course_facts import CitedStatement, CourseFacts
+from journey_generation.recall.drug_mechanisms import DRUGS, is_a_mechanism
+from journey_generation.recall.word_roots import content_words
 from journey_terminology.kinds import Kind
 from journey_terminology.prose import english
 from journey_terminology.prose.abbreviations import with_long_forms
@@ -59,7 +59,7 @@ _KNOWN_BY_DEFINITION = {Kind.MEASURE, Kind.FINDING, Kind.METHOD, Kind.OTHER, Kin
 
 @dataclass(frozen=True)
 class Clue:
-    said: Said
+    source: CitedStatement
     form: Form
     text: str
     strength: int
@@ -72,22 +72,23 @@ class Clue:
         return self.form is Form.PREDICATE and not any(map(starts_with_verb, firm))
 
 
-def clues(course: Course) -> list[Clue]:
+def clues(course: CourseFacts) -> list[Clue]:
     """From the key's own verified passages, definitions first and then the most telling."""
     verified = {passage.chunk for passage in course.key.passages}
     found = (
-        _clue(said, text, course)
-        for said in course.key.said
-        if said.passage.chunk in verified
-        for text in standalone(said.statement.body)
+        _clue(cited, text, course)
+        for cited in course.key.statements
+        if cited.passage.chunk in verified
+        for text in standalone(cited.statement.body)
     )
     return sorted(
         filter(None, found), key=lambda clue: (clue.form is not Form.DEFINITION, -clue.strength)
     )
 
 
-def _clue(said: Said, text: str, course: Course) -> Clue | None:
-    statement, kind = said.statement, course.key.kind
+def _clue(cited: CitedStatement, text: str, course: CourseFacts) -> Clue | None:
+    statement = cited.statement
+    kind = course.key.kind
     if statement.contextual or _SHARED_BY_MANY.search(statement.facet):
         return None
     if not course.key.can_be_written(statement.plural):
@@ -95,22 +96,22 @@ def _clue(said: Said, text: str, course: Course) -> Clue | None:
     if not _is_characteristic(text, statement.form, kind):
         return None
     terms = mentions(text, course.vocabulary)
-    told = set(content_words(text)) - _NOT_TELLING - {str(kind)}
+    telling = set(content_words(text)) - _NOT_TELLING - {str(kind)}
     if kind is Kind.ORGANISM:
         # Many organisms cause the same illness, so naming it doesn't tell them apart.
         illnesses = (name for name, term in terms if term.kind in (Kind.DISEASE, Kind.FINDING))
-        told -= {"cause", "gram", *(word for name in illnesses for word in content_words(name))}
-    technical = {word for name, _ in terms for word in content_words(name)} & told
-    technical |= {word for word in told if not english.is_everyday(word)}
-    strength = len(told) + len(technical)
+        telling -= {"cause", "gram", *(word for name in illnesses for word in content_words(name))}
+    technical = {word for name, _ in terms for word in content_words(name)} & telling
+    technical |= {word for word in telling if not english.is_everyday(word)}
+    strength = len(telling) + len(technical)
     if strength < _least_strength(statement.form, kind):
         return None
     if not technical and statement.form is not Form.DEFINITION:
         return None
     if kind in DRUGS and not is_a_mechanism(text):
         return None
-    text = with_long_forms(text, course.abbreviations(said.passage))
-    return Clue(said, statement.form, text, strength)
+    text = with_long_forms(text, course.abbreviations(cited.passage))
+    return Clue(cited, statement.form, text, strength)
 
 
 def _least_strength(form: Form, kind: Kind) -> int:

@@ -3,13 +3,21 @@
 from itertools import chain
 
 from journey_generation.recall.clues import Clue
-from journey_generation.recall.course import Answer, Course
-from journey_generation.recall.distant import PHYSIOLOGY, in_one_family, tells_its_source
-from journey_generation.recall.drugs import DRUGS
+from journey_generation.recall.course_facts import (
+    Candidate,
+    CourseFacts,
+    is_established,
+    is_umbrella,
+)
+from journey_generation.recall.defensible_options import is_defensible, overlaps
+from journey_generation.recall.drug_mechanisms import DRUGS
 from journey_generation.recall.giveaways import echoed_words
-from journey_generation.recall.rivals import is_rival, overlaps
-from journey_generation.recall.standing import is_established, is_umbrella
-from journey_generation.recall.untaught import untaught_answers
+from journey_generation.recall.vocabulary_distractors import (
+    PHYSIOLOGY,
+    in_one_family,
+    tells_its_source,
+    vocabulary_candidates,
+)
 from journey_terminology.kinds import Kind
 from journey_terminology.prose.phrases import genus
 from journey_terminology.prose.statement import Form
@@ -31,27 +39,30 @@ _NESTED = {Kind.DRUG_CLASS, Kind.CELL, Kind.DISEASE, Kind.PROTEIN}
 _MOST_TRIED = 40
 
 
-def choose_distractors(clue: Clue, course: Course, far: bool) -> list[Answer]:
+def choose_distractors(clue: Clue, course: CourseFacts, far: bool) -> list[Candidate]:
     """The closest to the key that are safely wrong. There may be fewer than four."""
-    key, plural = course.key, clue.said.statement.plural
+    key = course.key
+    plural = clue.source.statement.plural
     # If the question says "valve", every option has to be one.
     family_only = key.head in echoed_words(key, clue.text) or key.kind in _NAMED_FOR_THEIR_KIND
-    taught = _taught_answers(clue, course)
-    rivals = [other for other in taught if is_rival(other, clue, course)]
+    taught = _taught_candidates(clue, course)
+    defensible = [other for other in taught if is_defensible(other, clue, course)]
     # A member or a class of something that fits the clue may well fit it too.
-    barred = [rival for rival in rivals if not overlaps(rival, key) and rival.kind in _NESTED]
-    chosen: list[Answer] = []
-    for other in chain(taught, untaught_answers(clue, course, far)):
+    barred = [
+        option for option in defensible if not overlaps(option, key) and option.kind in _NESTED
+    ]
+    chosen: list[Candidate] = []
+    for other in chain(taught, vocabulary_candidates(clue, course, far)):
         if (family_only and other.head != key.head) or not other.can_be_written(plural):
             continue
         if not is_established(other, course.vocabulary) or is_umbrella(other, course.vocabulary):
             continue
         if _is_of_another_system(other, key):
             continue
-        if other in rivals or any(overlaps(other, each) for each in (*chosen, *barred)):
+        if other in defensible or any(overlaps(other, taken) for taken in (*chosen, *barred)):
             continue
         if other not in taught and (
-            _is_one_hormone_too_many(other, chosen, clue, key) or is_rival(other, clue, course)
+            _is_one_hormone_too_many(other, chosen, clue, key) or is_defensible(other, clue, course)
         ):
             continue
         chosen.append(other)
@@ -60,24 +71,22 @@ def choose_distractors(clue: Clue, course: Course, far: bool) -> list[Answer]:
     return chosen
 
 
-def _taught_answers(clue: Clue, course: Course) -> list[Answer]:
+def _taught_candidates(clue: Clue, course: CourseFacts) -> list[Candidate]:
     key = course.key
     kinds = next((kinds for kinds in _ALIKE if key.kind in kinds), {key.kind})
     peers = [other for other in course.others if other.kind in kinds]
     if key.kind is Kind.OTHER:
         peers = [other for other in peers if other.is_defined]
-    ranked = sorted(
-        ((closeness(each, key, clue), each) for each in peers),
-        key=lambda pair: (pair[1].name.casefold() not in course.alternatives, -pair[0]),
-    )
+    scores = {peer: closeness(peer, key, clue) for peer in peers}
+    peers.sort(key=lambda peer: (peer.name.casefold() not in course.alternatives, -scores[peer]))
     least = _CLOSE_ENOUGH if key.kind in _LOOSE else 0
-    if key.kind in DRUGS and CELL_BREAK in clue.said.statement.quote:
+    if key.kind in DRUGS and CELL_BREAK in clue.source.statement.quote:
         # A table's short cell takes its subject for granted: the cell wall of a fungus.
         least = 0 if clue.strength >= _VERY_TELLING else _CLOSE_ENOUGH
-    return [other for score, other in ranked[:_MOST_TRIED] if score >= least]
+    return [other for other in peers[:_MOST_TRIED] if scores[other] >= least]
 
 
-def _is_of_another_system(other: Answer, key: Answer) -> bool:
+def _is_of_another_system(other: Candidate, key: Candidate) -> bool:
     """Nobody takes a measure of the kidneys for one of the heart."""
     if not (key.term and other.term and other.term.trees):
         return False
@@ -85,17 +94,19 @@ def _is_of_another_system(other: Answer, key: Answer) -> bool:
     return bool(systems) and not other.term.is_under(*systems)
 
 
-def _is_one_hormone_too_many(other: Answer, chosen: list[Answer], clue: Clue, key: Answer) -> bool:
+def _is_one_hormone_too_many(
+    other: Candidate, chosen: list[Candidate], clue: Clue, key: Candidate
+) -> bool:
     """Each hormone has many effects, and nothing verified tells those of an untaught one."""
     if key.kind is Kind.HORMONE and key.term and other.term and tells_its_source(clue):
         return in_one_family(key.term, other.term)
-    return sum(each.kind is Kind.HORMONE and not each.passages for each in chosen) >= 2
+    return sum(taken.kind is Kind.HORMONE and not taken.passages for taken in chosen) >= 2
 
 
-def closeness(other: Answer, key: Answer, clue: Clue) -> int:
+def closeness(other: Candidate, key: Candidate, clue: Clue) -> int:
     score = 3 * (other.head == key.head) + kinship(key.term, other.term)
     score += bool(_genera(key) & _genera(other))
-    here = clue.said.passage
+    here = clue.source.passage
     nearby = [passage for passage in other.passages if passage.document == here.document]
     if any(passage.heading == here.heading for passage in nearby):
         return score + 2
@@ -103,6 +114,8 @@ def closeness(other: Answer, key: Answer, clue: Clue) -> int:
     return score + any(section and passage.heading.startswith(section) for passage in nearby)
 
 
-def _genera(answer: Answer) -> set[str]:
-    defining = (said.statement for said in answer.said if said.statement.form is Form.DEFINITION)
+def _genera(candidate: Candidate) -> set[str]:
+    defining = (
+        cited.statement for cited in candidate.statements if cited.statement.form is Form.DEFINITION
+    )
     return {noun for statement in defining for noun in genus(statement.body).split()[-1:]}

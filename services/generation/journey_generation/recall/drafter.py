@@ -7,14 +7,18 @@ from typing import NamedTuple
 from journey_contracts.concepts import VerifiedTeaching
 from journey_contracts.items import Argument, ItemContent, ItemStyle, Option, Source
 from journey_contracts.standard_terms import ConceptPath, PathPurpose
-from journey_generation.recall import drug_facts, glossary, reasons, wording
+from journey_generation.recall import drug_questions, item_text, term_questions
 from journey_generation.recall.clues import Clue, clues
-from journey_generation.recall.course import Course, Question
+from journey_generation.recall.course_facts import (
+    CourseFacts,
+    RecallQuestion,
+    is_established,
+    is_umbrella,
+)
 from journey_generation.recall.distractors import DISTRACTORS, choose_distractors
-from journey_generation.recall.drugs import DRUGS
+from journey_generation.recall.drug_mechanisms import DRUGS
 from journey_generation.recall.giveaways import echoed_words, names_the_key, stands_out
-from journey_generation.recall.standing import is_established, is_umbrella
-from journey_generation.writers.declining import Declined
+from journey_generation.runs.run import Declined
 from journey_items.checks import check_item
 from journey_terminology.names import fold
 from journey_terminology.prose.mentions import mentions
@@ -33,14 +37,14 @@ _CLAIMS = {
 _CUES = ("N16", "N17", "N18", "N19", "N20")
 
 
-class Wanted(NamedTuple):
+class RecallRequest(NamedTuple):
     shells: Collection[str] = SHELLS
     used: Collection[str] = ()
     """Quotes that other items rest on."""
     paths: Sequence[ConceptPath] = ()
 
 
-class Recall(NamedTuple):
+class RecallItem(NamedTuple):
     shell: str
     content: ItemContent
     """With the key first."""
@@ -48,10 +52,12 @@ class Recall(NamedTuple):
     """Those that gave it a distractor."""
 
 
-def draft_recall(teaching: VerifiedTeaching, vocabulary: Vocabulary, wanted: Wanted) -> Recall:
+def draft_recall(
+    teaching: VerifiedTeaching, vocabulary: Vocabulary, wanted: RecallRequest
+) -> RecallItem:
     """The same teaching always gives the same item."""
     alternatives = [path for path in wanted.paths if path.purpose is PathPurpose.ALTERNATIVES]
-    course = Course(teaching, vocabulary, [path.end for path in alternatives])
+    course = CourseFacts(teaching, vocabulary, [path.end for path in alternatives])
     refusal = f"The built-in drafter can't write a fair question on “{teaching.concept.name}”"
     is_broad = is_umbrella(course.key, vocabulary) or not is_established(course.key, vocabulary)
     # A broad term shares its actions with its members, so only its definition can be asked.
@@ -60,8 +66,8 @@ def draft_recall(teaching: VerifiedTeaching, vocabulary: Vocabulary, wanted: Wan
     is_exhausted = False
     for question in chain(
         _from_clues(discreet, course, wanted),
-        drug_facts.questions(course),
-        glossary.questions(course),
+        drug_questions.questions(course),
+        term_questions.questions(course),
     ):
         if is_broad and question.shell != "definition":
             continue
@@ -71,14 +77,14 @@ def draft_recall(teaching: VerifiedTeaching, vocabulary: Vocabulary, wanted: Wan
                 continue
             offered = {fold(option.text) for option in content.distractors}
             informing = (path for path in alternatives if fold(path.end) in offered)
-            return Recall(question.shell, content, tuple(informing))
+            return RecallItem(question.shell, content, tuple(informing))
     if is_broad and not is_exhausted:
         raise Declined(f"{refusal}: it is too broad to be the one right answer among five.")
     raise Declined(f"{refusal}: {_why_not(found, discreet, wanted, is_exhausted)}")
 
 
 def _why_not(
-    found: Sequence[Clue], discreet: Sequence[Clue], wanted: Wanted, is_exhausted: bool
+    found: Sequence[Clue], discreet: Sequence[Clue], wanted: RecallRequest, is_exhausted: bool
 ) -> str:
     if is_exhausted:
         return "each fact that it could ask about has been asked. Confirm more passages."
@@ -97,7 +103,7 @@ def _why_not(
     )
 
 
-def _gives_away(clue: Clue, course: Course) -> bool:
+def _gives_away(clue: Clue, course: CourseFacts) -> bool:
     key = course.key
     if any(term == key.term for _, term in mentions(clue.text, course.vocabulary)):
         return True
@@ -106,7 +112,9 @@ def _gives_away(clue: Clue, course: Course) -> bool:
     return names_the_key(key, clue.text) or bool(echoed_words(key, clue.text) - allowed)
 
 
-def _from_clues(found: Sequence[Clue], course: Course, wanted: Wanted) -> Iterator[Question]:
+def _from_clues(
+    found: Sequence[Clue], course: CourseFacts, wanted: RecallRequest
+) -> Iterator[RecallQuestion]:
     key = course.key
     # Any clue with close distractors is better than the best clue with distant ones.
     for far, clue in product((False, True), found):
@@ -114,20 +122,20 @@ def _from_clues(found: Sequence[Clue], course: Course, wanted: Wanted) -> Iterat
         shell = "mechanism" if is_action else "definition"
         distractors = choose_distractors(clue, course, far) if shell in wanted.shells else []
         if len(distractors) == DISTRACTORS:
-            yield Question(
+            yield RecallQuestion(
                 shell,
-                wording.lead_in(clue, key, distractors),
-                key=(wording.option_text(key, clue), reasons.key_reason(clue, key)),
+                item_text.lead_in(clue, key, distractors),
+                key=(item_text.option_text(key, clue), item_text.key_reason(clue, key)),
                 distractors=[
-                    (wording.option_text(other, clue), reasons.distractor_reason(other, course))
+                    (item_text.option_text(other, clue), item_text.distractor_reason(other, course))
                     for other in distractors
                 ],
-                passage=clue.said.passage,
-                quote=clue.said.statement.quote,
+                passage=clue.source.passage,
+                quote=clue.source.statement.quote,
             )
 
 
-def _item(question: Question, course: Course) -> ItemContent | None:
+def _item(question: RecallQuestion, course: CourseFacts) -> ItemContent | None:
     key, reason = question.key
     if stands_out(key, [text for text, _ in question.distractors]):
         return None
@@ -157,4 +165,4 @@ def _item(question: Question, course: Course) -> ItemContent | None:
         ),
     )
     findings = check_item(content, course.vocabulary).findings
-    return None if any(each.blocks or each.rule in _CUES for each in findings) else content
+    return None if any(finding.blocks or finding.rule in _CUES for finding in findings) else content

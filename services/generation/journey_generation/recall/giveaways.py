@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from journey_generation.recall.course import Answer
-from journey_generation.recall.roots import content_words, root
+from journey_generation.recall.course_facts import Candidate
+from journey_generation.recall.word_roots import content_words, root
 from journey_terminology.names import fold, is_abbreviation
 from journey_terminology.prose.phrases import words
 
@@ -12,13 +12,15 @@ _SHARED_TAIL = 7
 _ENDINGS = ("ation", "ction", "ition", "ating", "ssion", "ities", "ement", "ility", "tion")
 
 
-def echoed_words(answer: Answer, text: str) -> set[str]:
+def echoed_words(candidate: Candidate, text: str) -> set[str]:
     """The words of the answer's name that the text repeats, whole or by their root."""
     heard = content_words(text)
-    return {word for word in content_words(answer.name) if any(_akin(word, each) for each in heard)}
+    return {
+        word for word in content_words(candidate.name) if any(_akin(word, other) for other in heard)
+    }
 
 
-def names_the_key(key: Answer, text: str) -> bool:
+def names_the_key(key: Candidate, text: str) -> bool:
     """By any of its names, by its initials, or by spelling out initials that its name holds."""
     if key.named_in(fold(text)):
         return True
@@ -49,9 +51,12 @@ def _akin(first: str, second: str) -> bool:
     ):
         return True  # Built on one noun, as the parts of the pharynx are.
     # Roots hide inside compounds: "ventricle" and "interventricular", "thyroid" and "thyrotropin".
-    first, second = _without_ending(first), _without_ending(second)
+    first = _without_ending(first)
+    second = _without_ending(second)
     pairs = ((first, second), (second, first))
-    return any(len(one) >= _SHARED_LETTERS and one[:_SHARED_LETTERS] in two for one, two in pairs)
+    return any(
+        len(stem) >= _SHARED_LETTERS and stem[:_SHARED_LETTERS] in word for stem, word in pairs
+    )
 
 
 def _without_ending(word: str) -> str:

@@ -1,22 +1,20 @@
 """What a person does to a run: answers its pause, cancels it, or resumes it."""
 
-from typing import Literal
 from uuid import UUID
 
-from journey_contracts.base import Model, Note
+from journey_contracts.calls.extract import CONFIRM_PASSAGES, ConfirmationRequest
 from journey_contracts.items import Edit
-from journey_contracts.reviews import Evidence, Verdict
 from journey_contracts.roles import Role
 from journey_generation.batches import store as batches
-from journey_generation.batches.batch import BatchStatus
-from journey_generation.design.routes import require_shell
-from journey_generation.parameters import Checkpoint, Wishes
-from journey_generation.runs import life
+from journey_generation.batches.schemas import BatchStatus
+from journey_generation.design.store import require_shell
+from journey_generation.parameters import Checkpoint
+from journey_generation.runs import lifecycle
 from journey_generation.runs.run import CONFIRMATION, RunStatus, Step, StoredRun
+from journey_generation.runs.schemas import RunAction
 from journey_items.edits import edited
 from journey_runtime import Problem, Work, forbidden
 from journey_runtime.http import RequestContext
-from journey_runtime.http.context import bearer_token
 
 _STEP_BEFORE = {
     Checkpoint.CONTEXT: Step.CONTEXT,
@@ -26,19 +24,6 @@ _STEP_BEFORE = {
 }
 
 
-class RunAction(Model):
-    action: Literal["continue", "redo", "cancel", "resume"] = "continue"
-    """`continue` and `redo` answer a pause. `resume` takes up a cancelled or failed run."""
-    edit: Edit | None = None
-    """With `continue`: your own change to the draft, which no model then rewrites."""
-    instruction: Note | None = None
-    """With `redo`: what should be different."""
-    wishes: Wishes | None = None
-    """With `redo`: new wishes, for which the context is compiled again."""
-    tasks: tuple[UUID, ...] = ()
-    """With `continue`, at a confirmation: the tasks whose passages you confirm."""
-
-
 def require_control(ctx: RequestContext, requested_by: str, course: UUID | None) -> None:
     manages = ctx.caller.manages(course) if course else ctx.caller.role is Role.ADMIN
     if ctx.caller.sub != requested_by and not manages:
@@ -46,52 +31,40 @@ def require_control(ctx: RequestContext, requested_by: str, course: UUID | None)
 
 
 async def confirm_passages(ctx: RequestContext, run: StoredRun, action: RunAction) -> None:
-    """In the caller's own name. It calls review, so hold no work."""
+    """In the caller's own name. It calls extract, so hold no work."""
     offered = {each.task: each for each in run.pause.confirmations} if run.pause else {}
     if not offered.keys() >= set(action.tasks):
         raise Problem(422, "unfitting-action", "A task is not among those that the pause offers.")
-    versions = {}
-    for key in action.tasks:
-        task = await ctx.ask("review", f"/v1/review/tasks/{key}")
-        covered = Evidence.model_validate(task["evidence"]).excerpts
-        if {it.chunk for it in covered} - {it.chunk for it in offered[key].excerpts}:
-            detail = (
-                f"Nothing was confirmed, because {offered[key].document_title} has other passages "
-                "on it than you were shown. Confirm them under Review, and the run goes on."
-            )
-            raise Problem(409, "passages-changed", detail)
-        versions[str(key)] = task["version"]
-    if versions:
-        ruling = {"tasks": list(versions), "versions": versions, "verdict": Verdict.APPROVE}
-        path, token = "/v1/review/decisions", bearer_token(ctx.request)
-        await ctx.runtime.client.send("review", "POST", path, token, json=ruling)
+    if action.tasks:
+        shown = tuple(offered[task] for task in action.tasks)
+        await ctx.call_as_user(CONFIRM_PASSAGES, ConfirmationRequest(confirmations=shown))
 
 
 async def act(work: Work, run: StoredRun, action: RunAction) -> StoredRun:
     if action.action == "cancel":
         if run.status.is_over or run.step is None:
             raise _not_now("It has ended, so there is nothing to cancel.")
-        return await life.record(work, life.ended(work, run, RunStatus.CANCELLED))
+        return await lifecycle.record(work, lifecycle.end_run(work, run, RunStatus.CANCELLED))
     if action.action == "resume":
         if run.status not in (RunStatus.CANCELLED, RunStatus.FAILED) or run.step is None:
             raise _not_now("Only a run that was cancelled, or that failed on its way, can resume.")
-        if (
-            run.batch
-            and (batch := await batches.get(work, run.batch)).status is BatchStatus.FINISHED
-        ):
-            await batches.restate(work, batch, BatchStatus.RUNNING)
-        return await life.go_on(work, run)
+        batch = await batches.get(work, run.batch) if run.batch else None
+        if batch and batch.status is BatchStatus.FINISHED:
+            await batches.set_status(work, batch, BatchStatus.RUNNING)
+        return await lifecycle.resume(work, run)
     if run.pause is None:
         # Confirming its passages may have set it going already.
         if action.tasks:
             return run
         raise _not_now(f"It is {run.status}, and not paused.")
     if run.pause.at == CONFIRMATION:
-        return await life.go_on(work, run)
+        return await lifecycle.resume(work, run)
     if action.action == "redo":
         await require_shell(work, action.wishes.shell if action.wishes else None)
-        return await life.go_on(work, _redone(run, run.pause.at, action))
-    return await life.go_on(work, _edited(run, run.pause.at, action.edit) if action.edit else run)
+        return await lifecycle.resume(work, _redone(run, run.pause.at, action))
+    return await lifecycle.resume(
+        work, _edited(run, run.pause.at, action.edit) if action.edit else run
+    )
 
 
 def _redone(run: StoredRun, at: Checkpoint, action: RunAction) -> StoredRun:

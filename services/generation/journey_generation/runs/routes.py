@@ -1,19 +1,30 @@
-from typing import Self
 from uuid import UUID
 
-from pydantic import model_validator
+from more_itertools import only
 
-from journey_contracts.base import Name, Note
-from journey_contracts.items import Edit, ItemsRequest
-from journey_generation.design.routes import require_shell
-from journey_generation.parameters import Mode, Oversight, Wishes
-from journey_generation.peers import Others
-from journey_generation.runs import life, store
-from journey_generation.runs.actions import RunAction, act, confirm_passages, require_control
+from journey_contracts.calls.extract import CONCEPT_STANDING, StandingRequest
+from journey_contracts.calls.item_bank import (
+    FIND_ITEMS,
+    GET_ITEM_COURSE,
+    ItemCourseRequest,
+    ItemsRequest,
+)
+from journey_contracts.common_events import ActionAudited
+from journey_generation.design.store import require_shell
+from journey_generation.runs import lifecycle, store
+from journey_generation.runs.actions import act, confirm_passages, require_control
 from journey_generation.runs.run import Revision, RunStatus, Specification, StoredRun
-from journey_generation.runs.views import Run, described
-from journey_generation.workbench import threads
-from journey_generation.workflow.review import specification_of
+from journey_generation.runs.schemas import (
+    LoggedGeneration,
+    NewRevision,
+    NewRun,
+    OutsideGeneration,
+    Run,
+    RunAction,
+    run_view,
+)
+from journey_generation.workbench import store as threads
+from journey_generation.workflow.revision_steps import revision_specification
 from journey_runtime import Work, found, not_found
 from journey_runtime.http import (
     STAFF,
@@ -24,50 +35,23 @@ from journey_runtime.http import (
     RequestContext,
     Routes,
 )
-from journey_runtime.postgres import WhereClause
 from journey_school.courses import require_course, visible_courses
+from journey_school.outlines import outline_of
 
 routes = Routes("generation")
-
-
-class _Unattended(Oversight):
-    mode: Mode = Mode.AUTO
-    """A program can't answer a pause, so here it pauses only if asked to."""
-
-
-class NewRun(Wishes, _Unattended):
-    course: UUID
-    concept: Name
-    """Its id, or any of its names."""
-    objective: UUID | None = None
-    """By default, the one that the concept addresses and that has the fewest items."""
-
-
-class NewRevision(_Unattended):
-    """With neither an edit nor an instruction, the item is only checked and scored again."""
-
-    version: int
-    """The version that you read, which must still be the latest."""
-    edit: Edit | None = None
-    instruction: Note | None = None
-    """The change that you want, in words."""
-
-    @model_validator(mode="after")
-    def _asks_one_thing(self) -> Self:
-        if self.edit and self.instruction:
-            raise ValueError("give an edit or an instruction, and not both")
-        return self
 
 
 @routes.post("/v1/runs", STAFF, status=202)
 async def start_run(body: NewRun, ctx: IdempotentContext) -> Run:
     """Drafts one question. If the concept is not confirmed, it pauses with passages to confirm."""
     await require_course(ctx, body.course)
-    others = Others(ctx.runtime, ctx.caller.institution)
-    concept, objective = await others.standing(body.course, body.concept), None
+    request = StandingRequest(course=body.course, concept=body.concept)
+    concept = await ctx.call(CONCEPT_STANDING, request)
+    objective = None
     if body.objective:
-        listed = {each.id: each for each in (await others.outline(body.course)).objectives}
-        objective = found(listed.get(body.objective), "approved objective")
+        outline = await outline_of(ctx, body.course, expecting=[body.objective])
+        approved = {objective.id: objective for objective in outline.objectives}
+        objective = found(approved.get(body.objective), "approved objective")
     known = {"concept": concept.id, "concept_name": concept.name, "objective": objective}
     return await _begin(ctx, body, body.course, Specification.model_validate(dict(body) | known))
 
@@ -75,19 +59,21 @@ async def start_run(body: NewRun, ctx: IdempotentContext) -> Run:
 @routes.post("/v1/items/{item}/revisions", STAFF, status=202)
 async def revise_item(item: UUID, body: NewRevision, ctx: IdempotentContext) -> Run:
     """Applies an edit, checks and scores the result, and adds it to the bank as a new version."""
-    held = await Others(ctx.runtime, ctx.caller.institution).items(ItemsRequest(items=(item,)))
-    if not held or not ctx.caller.may_see(held[0].course):
+    banked = only(await ctx.call(FIND_ITEMS, ItemsRequest(items=(item,))))
+    if banked is None or not ctx.caller.may_see(banked.course):
         raise not_found("item")
-    wanted = specification_of(held[0], Revision(item=item, **dict(body)), body)
-    return await _begin(ctx, body, held[0].course, wanted)
+    spec = revision_specification(banked, Revision(item=item, **dict(body)), body)
+    return await _begin(ctx, body, banked.course, spec)
 
 
-async def _begin(ctx: RequestContext, body: object, course: UUID, wanted: Specification) -> Run:
+async def _begin(ctx: RequestContext, body: object, course: UUID, spec: Specification) -> Run:
     async def create(work: Work) -> Run:
-        await require_shell(work, wanted.shell)
+        await require_shell(work, spec.shell)
         key = ctx.new_id()
         await threads.open_thread(work, key, course, work.actor, subject=key)
-        return described(await life.begin(work, life.new_run(work, key, course, wanted, key)))
+        return run_view(
+            await lifecycle.begin(work, lifecycle.new_run(work, key, course, spec, key))
+        )
 
     return await ctx.idempotent(body, create)
 
@@ -102,19 +88,16 @@ async def list_runs(
     mine: bool = False,
 ) -> Page[Run]:
     """Newest first."""
-    where = WhereClause()
-    where.among("course", await visible_courses(ctx, course))
-    where.add("batch = ?", batch)
-    where.add("status = ?", status)
-    where.add("requested_by = ?", ctx.caller.sub if mine else None)
-    order = window.falling("created_at", "runs", where)
+    courses = await visible_courses(ctx, course)
+    author = ctx.caller.sub if mine else None
     async with ctx.work() as work:
-        return window.page([described(each) for each in await store.listed(work, where, order)])
+        runs = await store.newest_first(work, window, courses, batch, status, author)
+    return window.page([run_view(run) for run in runs])
 
 
 @routes.get("/v1/runs/{run}", STAFF)
 async def get_run(run: UUID, ctx: Context) -> Run:
-    return described(await visible_run(ctx, run))
+    return run_view(await visible_run(ctx, run))
 
 
 @routes.post("/v1/runs/{run}/actions", STAFF)
@@ -125,7 +108,35 @@ async def act_on_run(run: UUID, body: RunAction, ctx: IdempotentContext) -> Run:
     await confirm_passages(ctx, seen, body)
 
     async def create(work: Work) -> Run:
-        return described(await act(work, found(await store.locked(work, run), "run"), body))
+        return run_view(await act(work, found(await store.get_locked(work, run), "run"), body))
+
+    return await ctx.idempotent(body, create)
+
+
+@routes.post("/v1/courses/{course}/outside-generations", STAFF, status=201)
+async def log_generation(
+    course: UUID, body: OutsideGeneration, ctx: IdempotentContext
+) -> LoggedGeneration:
+    """It goes to the audit log, on the caller's word, and takes nothing from the budget."""
+    await require_course(ctx, course)
+    if body.item is not None:
+        await ctx.call_as_user(GET_ITEM_COURSE, ItemCourseRequest(item=body.item))
+
+    async def create(work: Work) -> LoggedGeneration:
+        target = body.item or ctx.new_id()
+        counts = {"in": body.input_tokens, "out": body.output_tokens}
+        tokens = (f"Tokens {way}: {count:,}." for way, count in counts.items() if count is not None)
+        detail = " ".join([body.summary, *tokens])
+        work.publish(
+            ActionAudited(
+                action="generation.logged",
+                target=target,
+                target_name=f"Writing by {body.model}",
+                course=course,
+                detail=detail,
+            )
+        )
+        return LoggedGeneration(id=target)
 
     return await ctx.idempotent(body, create)
 

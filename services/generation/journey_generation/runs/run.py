@@ -28,9 +28,11 @@ from journey_contracts.items import (
 from journey_contracts.rewording import reworded
 from journey_contracts.standard_terms import ConceptPath
 from journey_generation.parameters import Checkpoint, Oversight, Wishes
+from journey_runtime import Hopeless, Job
 
 # A single item is written once and regenerated up to three times.
 TRIES = 4
+MOST_CORRECTIONS = 2
 CONFIRMATION: Literal["confirmation"] = "confirmation"
 
 
@@ -69,8 +71,8 @@ class Step(StrEnum):
 
 
 _REVIEW_ONLY = (Step.LOAD, Step.EDIT, Step.REVALIDATION)
-GENERATING = tuple(step for step in Step if step not in _REVIEW_ONLY)
-REVIEWING = (*_REVIEW_ONLY, Step.CRITIC, Step.WRITER, Step.ROUTER)
+DRAFT_STEPS = tuple(step for step in Step if step not in _REVIEW_ONLY)
+REVISION_STEPS = (*_REVIEW_ONLY, Step.CRITIC, Step.WRITER, Step.ROUTER)
 
 
 class Revision(Model):
@@ -261,30 +263,51 @@ class StoredRun(Model):
 
     @property
     def steps(self) -> tuple[Step, ...]:
-        return REVIEWING if self.specification.revision else GENERATING
+        return REVISION_STEPS if self.specification.revision else DRAFT_STEPS
 
     @property
     def links(self) -> list[TeachingLink]:
         """All that its prompts may show."""
-        context, wanted = self.state.context, self.specification
-        if context is None or wanted.concept is None:
+        context = self.state.context
+        spec = self.specification
+        if context is None or spec.concept is None:
             return []
-        own = [
-            TeachingLink(concept=wanted.concept, concept_name=wanted.concept_name, chunk=each.chunk)
+        links = [
+            TeachingLink(concept=spec.concept, concept_name=spec.concept_name, chunk=each.chunk)
             for each in context.passages
         ]
-        return own + [each.link for each in context.neighbours]
+        return links + [each.link for each in context.neighbours]
 
     def changed(self, **changes: object) -> Self:
         return self.model_copy(update=changes)
 
-    def handed_in(self) -> ItemDrafted:
-        wanted, state = self.specification, self.state
+    def drafted_event(self) -> ItemDrafted:
+        spec = self.specification
+        state = self.state
         return ItemDrafted.model_validate(
-            dict(wanted)
+            dict(spec)
             | dict(state)
             | {"item": self.item, "run": self.id, "course": self.course}
             | {"requested_by": self.requested_by, "content": state.draft.content}
             | {"objective": state.objective and state.objective.id}
-            | {"revises": wanted.revision and wanted.revision.version}
+            | {"revises": spec.revision and spec.revision.version}
         )
+
+
+class Declined(Hopeless):
+    """No fair item can be written from this teaching."""
+
+
+class AdvanceRun(Job):
+    run: UUID
+    epoch: int
+
+    @property
+    def watched(self) -> Subject:
+        return Subject(kind="run", id=self.run)
+
+
+class ForgetDraft(Job):
+    """A draft that never reached the bank must not make later ones duplicates."""
+
+    run: UUID

@@ -15,17 +15,18 @@ from pydantic_core import to_json
 
 from journey_contracts.appraisals import Route
 from journey_contracts.courses import SuggestedObjective
-from journey_generation.workbench.state import View
+from journey_generation.workbench.schemas import View
 
 
 def say(text: str) -> list[BaseEvent]:
+    if not text:
+        return []
     key = str(uuid4())
-    told: list[BaseEvent] = [
+    return [
         TextMessageStartEvent(message_id=key, role="assistant"),
-        TextMessageContentEvent(message_id=key, delta=text or " "),
+        TextMessageContentEvent(message_id=key, delta=text),
         TextMessageEndEvent(message_id=key),
     ]
-    return told if text else []
 
 
 def _call(tool: str, **arguments: object) -> list[BaseEvent]:

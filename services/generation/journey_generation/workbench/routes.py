@@ -10,11 +10,11 @@ from journey_contracts.base import derived_id, storable
 from journey_generation.runs.actions import confirm_passages
 from journey_generation.runs.routes import visible_run
 from journey_generation.runs.store import lock_thread
-from journey_generation.workbench import threads
-from journey_generation.workbench.inputs import Driver, Input, run_of
-from journey_generation.workbench.state import WorkbenchState
-from journey_generation.workbench.stream import Stream
-from journey_generation.workbench.threads import Thread
+from journey_generation.workbench import store as threads
+from journey_generation.workbench.inputs import InputHandler, WorkbenchInput, run_of
+from journey_generation.workbench.schemas import WorkbenchState
+from journey_generation.workbench.store import Thread
+from journey_generation.workbench.stream import ThreadStream
 from journey_runtime import Work, forbidden, found, not_found
 from journey_runtime.http import STAFF, Context, RequestContext, Routes
 from journey_school.courses import require_course
@@ -44,7 +44,7 @@ async def drive_workbench(
 ) -> Response:
     """An AG-UI endpoint. Sending the same `runId` again only reconnects."""
     await require_course(ctx, course)
-    sent = Input(body)
+    sent = WorkbenchInput(body)
     async with ctx.work() as work:
         thread = await _own_thread(work, ctx, course, storable(body.thread_id))
     for interrupt in thread.ending.interrupts if thread.ending else ():
@@ -53,11 +53,9 @@ async def drive_workbench(
     async with ctx.work() as work:
         await lock_thread(work, thread.id)
         now = found(await threads.get(work, thread.id), "thread")
-        await Driver(work, now, sent, ctx.caller.manages(course)).drive()
-    names = storable(body.thread_id), storable(body.run_id)
-    return _streamed(
-        ctx, thread.id, *names, thread.last_number if last_event_id is None else last_event_id
-    )
+        await InputHandler(work, now, sent, ctx.caller.manages(course)).handle()
+    stream = ThreadStream(ctx, thread.id, storable(body.thread_id), storable(body.run_id))
+    return _streamed(stream, thread.last_number if last_event_id is None else last_event_id)
 
 
 @routes.get("/v1/threads/{thread}/events", STAFF, json=False, openapi=_STREAM_REPLY)
@@ -65,7 +63,8 @@ async def watch_thread(thread: UUID, ctx: Context, last_event_id: LastSeen = Non
     """For anyone in the course. It ends when the thread pauses or has nothing more to do."""
     async with ctx.work() as work:
         seen = await _visible(work, ctx, thread)
-    return _streamed(ctx, thread, str(thread), str(seen.subject or thread), last_event_id or 0)
+    stream = ThreadStream(ctx, thread, str(thread), str(seen.subject or thread))
+    return _streamed(stream, last_event_id or 0)
 
 
 @routes.get("/v1/threads/{thread}", STAFF)
@@ -73,8 +72,7 @@ async def get_thread_state(thread: UUID, ctx: Context) -> WorkbenchState:
     """What a snapshot would hold now."""
     async with ctx.work() as work:
         await _visible(work, ctx, thread)
-        query = "SELECT jsonb_object_agg(name, value->0) FROM thread_parts WHERE thread = $1"
-        return WorkbenchState.model_validate(await work.db.fetchval(query, thread) or {})
+        return await threads.state_of(work, thread)
 
 
 async def _visible(work: Work, ctx: RequestContext, thread: UUID) -> Thread:
@@ -96,8 +94,5 @@ async def _own_thread(work: Work, ctx: RequestContext, course: UUID, name: str) 
     return found(await threads.get(work, key), "thread")
 
 
-def _streamed(
-    ctx: RequestContext, thread: UUID, thread_id: str, run_id: str, after: int
-) -> Response:
-    stream = Stream(ctx.runtime, ctx.caller.institution, thread, thread_id, run_id)
+def _streamed(stream: ThreadStream, after: int) -> Response:
     return StreamingResponse(stream.frames(after), media_type=_EVENT_STREAM, headers=_UNBUFFERED)

@@ -11,12 +11,11 @@ from collections.abc import Mapping, Sequence
 from journey_contracts.base import BUILTIN
 from journey_contracts.concepts import VerifiedTeaching
 from journey_contracts.items import Argument, ItemContent, Option, Profile
+from journey_generation.context.graph_context import GraphContext
+from journey_generation.context.token_budget import neighbour
 from journey_generation.design.shells import Shell
-from journey_generation.recall.drafter import SHELLS, Wanted, draft_recall
-from journey_generation.runs.run import Context, Draft, Plan, StoredRun
-from journey_generation.workflow.surroundings import Surroundings
-from journey_generation.writers.declining import Declined
-from journey_generation.writers.packing import neighbour
+from journey_generation.recall.drafter import SHELLS, RecallRequest, draft_recall
+from journey_generation.runs.run import Context, Declined, Draft, Plan, StoredRun
 from journey_items.tagging import profile_by_wording
 from journey_llm.requests import Listener
 from journey_runtime import Hopeless
@@ -42,24 +41,25 @@ class BuiltinWriter:
         self,
         run: StoredRun,
         teaching: VerifiedTeaching,
-        around: Surroundings,
+        graph: GraphContext,
         shells: Mapping[str, Shell],
     ) -> Context:
-        asked, state = run.specification, run.state
+        asked = run.specification
+        state = run.state
         if asked.shell and asked.shell not in SHELLS:
             raise Declined(
                 f"Without Claude, the kinds are: {', '.join(SHELLS).replace('_', ' ')}. "
                 "Choose one, or ask an admin to set Claude up."
             )
         tried = (source.quote for each in state.tries for source in each.content.sources)
-        wanted = Wanted(
+        request = RecallRequest(
             shells=[asked.shell] if asked.shell else [it for it in SHELLS if shells[it].enabled],
             used=frozenset((*state.quoted_before, *tried)),
-            paths=around.paths,
+            paths=graph.paths,
         )
-        recall = await asyncio.to_thread(draft_recall, teaching, self._vocabulary, wanted)
+        recall = await asyncio.to_thread(draft_recall, teaching, self._vocabulary, request)
         if (asked.bloom or 1) > 2 or asked.difficulty or asked.instructions:
-            around.notes.append(
+            graph.notes.append(
                 "Without Claude it is a recall question, whatever else was asked for."
             )
         content = recall.content
@@ -79,13 +79,13 @@ class BuiltinWriter:
         )
 
     async def vignette(self, run: StoredRun, show: Listener) -> Draft:
-        return Draft(style=_found(run).style, sources=_found(run).sources)
+        return Draft(style=_recall_item(run).style, sources=_recall_item(run).sources)
 
     async def lead_in(self, run: StoredRun) -> str:
-        return _found(run).lead_in
+        return _recall_item(run).lead_in
 
     async def options(self, run: StoredRun) -> tuple[Sequence[Option], Argument | None]:
-        return _found(run).options, _found(run).argument
+        return _recall_item(run).options, _recall_item(run).argument
 
     async def profile(self, run: StoredRun) -> Profile:
         return profile_by_wording(run.state.draft.content, self._vocabulary)
@@ -117,7 +117,7 @@ class BuiltinWriter:
         return edited
 
 
-def _found(run: StoredRun) -> ItemContent:
+def _recall_item(run: StoredRun) -> ItemContent:
     if (recall := run.state.known_context.recall) is None:
         raise Hopeless("Claude began this run, and its key is no longer set. Set it, and resume.")
     return recall

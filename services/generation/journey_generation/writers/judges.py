@@ -6,8 +6,8 @@ from journey_contracts.appraisals import Finding, Scores
 from journey_contracts.items import LETTERS, ItemContent
 from journey_generation.runs.run import StoredRun
 from journey_generation.settings import GenerationSettings
-from journey_generation.writers import showing
-from journey_generation.writers.asking import Asker, Faulty, Prompt
+from journey_generation.writers import prompt_inputs
+from journey_generation.writers.prompt_runner import Prompt, PromptRunner, UnusableReply
 from journey_generation.writers.replies import CritiqueReply, Flaw, SolutionReply
 from journey_items.rules import Judge, blocks, judged_by, warns
 
@@ -16,17 +16,17 @@ _LONGEST_REMARK = 1000
 
 
 class Judges:
-    def __init__(self, ask: Asker, settings: GenerationSettings) -> None:
-        self._ask = ask
+    def __init__(self, prompts: PromptRunner, settings: GenerationSettings) -> None:
+        self._prompts = prompts
         self._settings = settings
 
     async def solve(self, item: ItemContent) -> list[Finding]:
         options = {letter: it.text for letter, it in zip(LETTERS, item.options, strict=False)}
 
-        def checked(reply: SolutionReply) -> list[Finding]:
+        def accept(reply: SolutionReply) -> list[Finding]:
             answer, *others = (it.strip().upper() for it in (reply.answer, *reply.also_defensible))
             if not options.keys() >= {answer, *others}:
-                raise Faulty("It gave an answer that was not the letter of an option.")
+                raise UnusableReply("It gave an answer that was not the letter of an option.")
             findings = list(_as_findings(reply.flaws, "solver"))
             why = reply.reasoning[:_LONGEST_REMARK]
             if answer != item.key_letter:
@@ -38,42 +38,40 @@ class Judges:
             return findings
 
         exhibits = [image.alt for image in item.exhibits]
-        given = {
+        inputs = {
             "stem": item.stem,
             "exhibits": exhibits,
             "options": options,
             "rules": _rules("solver"),
         }
         prompt = Prompt("solver", self._settings.writing_model, "high")
-        return await self._ask(prompt, given, SolutionReply, checked)
+        return await self._prompts(prompt, inputs, SolutionReply, accept)
 
     async def criticise(self, run: StoredRun) -> tuple[Scores, list[Finding]]:
-        item, context, model = (
-            run.state.draft.content,
-            run.state.known_context,
-            self._settings.critic_model,
-        )
+        item = run.state.draft.content
+        context = run.state.known_context
+        model = self._settings.critic_model
 
-        def checked(reply: CritiqueReply) -> tuple[Scores, list[Finding]]:
+        def accept(reply: CritiqueReply) -> tuple[Scores, list[Finding]]:
             if len(reply.distractor_plausibility) != len(item.distractors):
-                raise Faulty("It did not give one plausibility for each distractor.")
+                raise UnusableReply("It did not give one plausibility for each distractor.")
             unsourced = {} if item.sources else {"faithfulness": None, "contextual_recall": None}
             said = {"provider": model, "remarks": reply.remarks[:_LONGEST_REMARK]}
             try:
                 scores = Scores.model_validate(dict(reply) | unsourced | said)
             except ValueError:
-                raise Faulty("A score was not between 0 and 1.") from None
+                raise UnusableReply("A score was not between 0 and 1.") from None
             return scores, list(_as_findings(reply.flaws, "critic"))
 
-        given = {
+        inputs = {
             "concept": run.specification.concept_name,
             "objective": run.state.objective and run.state.objective.text,
             "plan": context.plan,
-            "passages": showing.passages(context, item.sources),
-            "item": showing.keyed(item),
+            "passages": prompt_inputs.passages(context, item.sources),
+            "item": prompt_inputs.keyed(item),
             "rules": _rules("critic"),
         }
-        return await self._ask(Prompt("critic", model, "medium"), given, CritiqueReply, checked)
+        return await self._prompts(Prompt("critic", model, "medium"), inputs, CritiqueReply, accept)
 
 
 def _rules(judge: Judge) -> dict[str, str]:

@@ -8,7 +8,7 @@ from journey_contracts.concepts import VerifiedPassage
 from journey_contracts.items import LETTERS, Argument, Option, Source
 from journey_generation.design.shells import MISCONCEPTIONS
 from journey_generation.runs.run import Belief
-from journey_generation.writers.asking import Faulty
+from journey_generation.writers.prompt_runner import UnusableReply
 from journey_llm.quotes import find_quote
 
 # A choice rather than free text, because it ends up in logs, where no document text may go.
@@ -91,21 +91,25 @@ def sources_of(
 ) -> tuple[Source, ...]:
     """Passage number n is the nth of those that Claude saw."""
     if not citations:
-        raise Faulty("It cited no source.")
+        raise UnusableReply("It cited no source.")
     sources = []
     for citation in citations:
         passage = passages[citation.passage - 1] if 0 < citation.passage <= len(passages) else None
         if passage is None or (quote := find_quote(citation.quote, passage.text)) is None:
-            raise Faulty("A quote was not copied letter for letter from the passage that it cited.")
+            raise UnusableReply(
+                "A quote was not copied letter for letter from the passage that it cited."
+            )
         sources.append(Source.model_validate(dict(passage) | {"quote": quote}))
     return tuple(dict.fromkeys(sources))
 
 
 def options_of(written: Sequence[WrittenOption], count: int | None) -> tuple[Option, ...]:
     if len(written) != (count or len(written)) or not 2 <= len(written) <= len(LETTERS):
-        raise Faulty(f"It had {len(written)} options{f' instead of {count}' if count else ''}.")
+        raise UnusableReply(
+            f"It had {len(written)} options{f' instead of {count}' if count else ''}."
+        )
     if (keys := sum(option.correct for option in written)) != 1:
-        raise Faulty(f"It marked {keys} options as correct instead of one.")
+        raise UnusableReply(f"It marked {keys} options as correct instead of one.")
     return tuple(
         Option(
             text=each.text.strip(),

@@ -3,9 +3,9 @@ from typing import Protocol
 
 from journey_contracts.concepts import VerifiedTeaching
 from journey_contracts.items import Argument, Option, Profile
+from journey_generation.context.graph_context import GraphContext
 from journey_generation.design.shells import Shell
 from journey_generation.runs.run import Context, Draft, StoredRun
-from journey_generation.workflow.surroundings import Surroundings
 from journey_llm.requests import Listener
 
 
@@ -18,7 +18,7 @@ class Writer(Protocol):
         self,
         run: StoredRun,
         teaching: VerifiedTeaching,
-        around: Surroundings,
+        graph: GraphContext,
         shells: Mapping[str, Shell],
     ) -> Context:
         """Raises Declined if no fair item can be written."""

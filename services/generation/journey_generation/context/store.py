@@ -1,0 +1,35 @@
+from typing import NamedTuple
+from uuid import UUID
+
+from journey_contracts.graph import Ref
+from journey_graph.connection import Graph
+from journey_graph.layout import node_uid
+
+# The closest first.
+_EDGE_TYPES = (
+    *("TARGETS", "CAUSES", "CONTRAINDICATES", "TREATS", "BINDS", "INCLUDES"),
+    *("RELATED_TO", "PREREQUISITE_OF"),
+)
+
+
+class Neighbourhood(NamedTuple):
+    concepts: list[UUID]
+    """The most closely related first."""
+    misconceptions: list[str]
+
+
+async def neighbourhood_of(graph: Graph, institution: UUID, concept: UUID) -> Neighbourhood:
+    query = """
+        MATCH (:Node {uid: $uid})-[edge]-(other)
+        WHERE type(edge) IN $types AND other:SubConcept OR type(edge) = 'HAS_MISCONCEPTION'
+        RETURN other.id AS id, type(edge) AS type LIMIT 200
+    """
+    uid = node_uid(institution, Ref("SubConcept", str(concept)))
+    async with graph.session() as session:
+        result = await session.run(query, uid=uid, types=list(_EDGE_TYPES))
+        edges = [(record["type"], record["id"]) async for record in result]
+    closest = sorted((_EDGE_TYPES.index(kind), key) for kind, key in edges if kind in _EDGE_TYPES)
+    return Neighbourhood(
+        concepts=list(dict.fromkeys(UUID(key) for _, key in closest)),
+        misconceptions=sorted(key for kind, key in edges if kind not in _EDGE_TYPES),
+    )

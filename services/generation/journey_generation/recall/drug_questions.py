@@ -1,0 +1,274 @@
+"""Questions on a drug's class, its target and its use.
+
+The key rests on a verified passage. The vocabulary only has to agree, and to rule distractors out.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
+from uuid import UUID
+
+from journey_contracts.base import derived_id
+from journey_contracts.concepts import VerifiedPassage
+from journey_generation.recall import item_text
+from journey_generation.recall.course_facts import Candidate, CourseFacts, RecallQuestion
+from journey_generation.recall.distractors import DISTRACTORS
+from journey_generation.recall.drug_mechanisms import STEM_LETTERS, may_act_alike, mechanisms
+from journey_generation.recall.giveaways import echoed_words
+from journey_generation.recall.word_roots import roots
+from journey_terminology.identity import identify
+from journey_terminology.kinds import Kind
+from journey_terminology.names import fold
+from journey_terminology.prose import english
+from journey_terminology.prose.mentions import mentions
+from journey_terminology.prose.phrases import genus, is_hedged, sentence_case
+from journey_terminology.prose.sentences import plain, sentences
+from journey_terminology.prose.statement import Form
+from journey_terminology.vocabulary import Term, Vocabulary
+
+_USES = "D27.505.954"
+_A_CLASS = re.compile(
+    r"(?!.* (?:and|of|or) )[\w -]{0,60}\b(?:inhibitor|blocker|antagonist|agonist|diuretic)s?",
+    re.IGNORECASE,
+)
+_ENZYME = re.compile(
+    r"\binhibit(?:s|ing)? (?:the )?(?:enzyme )?((?:[\w-]+ ){0,3}?[\w-]+ase)\b(?! \w+ase)"
+)
+_TREATS = re.compile(
+    r"(?:treats|(?:is |are )?(?:used|indicated|given) (?:to treat|for|in)"
+    r"(?: the (?:treatment|management) of)?) (.+)"
+)
+# For when the course has taught too few. Each has one narrow use, or is the target of one class.
+_OTHER_DRUGS = (
+    "Allopurinol",
+    "Omeprazole",
+    "Finasteride",
+    "Oseltamivir",
+    "Loratadine",
+    "Sumatriptan",
+)
+_OTHER_ENZYMES = (
+    "Xanthine oxidase",
+    "Dihydrofolate reductase",
+    "Monoamine oxidase",
+    "Aromatase",
+    "Acetylcholinesterase",
+    "Carbonic anhydrase",
+)
+
+
+def questions(course: CourseFacts) -> Iterator[RecallQuestion]:
+    if course.key.kind is Kind.DRUG and course.key.term is not None:
+        candidates = chain(_targets(course), _classes(course), _uses(course))
+        yield from (question for question in candidates if len(question.distractors) == DISTRACTORS)
+
+
+def _own_statements(course: CourseFacts) -> Iterator[tuple[str, Form, str, VerifiedPassage]]:
+    verified = {passage.chunk for passage in course.key.passages}
+    for cited in course.key.statements:
+        statement = cited.statement
+        if cited.passage.chunk in verified and not (
+            statement.contextual or is_hedged(statement.body)
+        ):
+            yield statement.body, statement.form, statement.quote, cited.passage
+
+
+def _targets(course: CourseFacts) -> Iterator[RecallQuestion]:
+    key = course.key
+    for body, _, quote, passage in _own_statements(course):
+        if (target := _enzyme(body)) is None or echoed_words(key, target):
+            continue
+        taught = {
+            _enzyme(cited.statement.body): other
+            for other in course.others
+            for cited in other.statements
+        }
+        known = roots(
+            " ".join(
+                [
+                    *(taught_in.text for taught_in in key.passages if _is_its_own(taught_in, key)),
+                    body,
+                ]
+            )
+        )
+        assert key.term is not None
+        known |= roots(
+            " ".join(drug_class.name for drug_class in course.vocabulary.classes(key.term.id))
+        )
+        chosen: dict[str, str] = {}
+        for name in filter(None, (*taught, *_OTHER_ENZYMES)):
+            telling = roots(name.rpartition(" ")[0] or name)
+            if len(chosen) < DISTRACTORS and not telling & (known | roots(" ".join(chosen))):
+                whose = f"of {taught[name].name.lower()}" if name in taught else "of other drugs"
+                chosen[sentence_case(name)] = (
+                    f"It is the target {whose}, and not of {key.name.lower()}."
+                )
+        lead_in = f"Which of the following enzymes does {key.name.lower()} inhibit?"
+        right = (sentence_case(target), f"The course says: “{plain(quote)}.”")
+        yield RecallQuestion("target", lead_in, right, list(chosen.items()), passage, quote)
+
+
+def _is_its_own(passage: VerifiedPassage, key: Candidate) -> bool:
+    return key.named_in(fold(passage.heading.rpartition(" > ")[2]))
+
+
+def _enzyme(body: str) -> str | None:
+    found = None if re.search(r"\b(?:not|no)\b", body) else _ENZYME.search(body)
+    if found is None or english.FUNCTION_WORDS & set(found[1].split()):
+        return None
+    # "Release" and "disease" end as enzymes do.
+    return None if re.search(r"[ei]ase$|^(?:ph|b|c)ase$", found[1].split()[-1]) else found[1]
+
+
+def _classes(course: CourseFacts) -> Iterator[RecallQuestion]:
+    key = course.key
+    vocabulary = course.vocabulary
+    for name, quote, passage in _stated_classes(course):
+        term = identify(name, vocabulary).term
+        if echoed_words(key, name) or not _is_a_member(key, term, passage, vocabulary):
+            continue
+
+        def is_outside(other: Candidate, name: str = name, term: Term | None = term) -> bool:
+            is_under_it = any(
+                fold(name) in fold(_bare(taught_in.heading)) for taught_in in other.passages
+            )
+            is_in_it = is_under_it or (term is not None and term.id in other.ancestors)
+            return not is_in_it and not may_act_alike(key, other, name, vocabulary)
+
+        members = english.in_number(_in_a_sentence(name), plural=True)
+        where = passage.cited_in(passage.document_title)
+        yield RecallQuestion(
+            "drug_class",
+            f"Which of the following drugs is one of the {members}?",
+            (key.name, f"The course teaches it among the {members} ({where})."),
+            _other_drugs(course, is_outside),
+            passage,
+            quote,
+        )
+
+
+def _bare(title: str) -> str:
+    return re.sub(r"\s*\([^()]*\)", "", title).lstrip("0123456789. ")
+
+
+def _stated_classes(course: CourseFacts) -> Iterator[tuple[str, str, VerifiedPassage]]:
+    """From its definition, or from the heading over a list or a table that it opens a line of."""
+    for body, form, quote, passage in _own_statements(course):
+        if form is Form.DEFINITION and _A_CLASS.fullmatch(genus(body)):
+            yield genus(body), quote, passage
+    for passage in course.key.passages:
+        opening = re.compile(
+            rf"^[\W_]{{0,4}}({re.escape(course.key.name)}\b.*)", re.I | re.MULTILINE
+        )
+        if line := opening.search(passage.text):
+            quote = sentences(line[1])[0]
+            titles = map(_bare, reversed(passage.heading.split(" > ")))
+            yield from ((title, quote, passage) for title in titles if _A_CLASS.fullmatch(title))
+
+
+def _is_a_member(
+    drug: Candidate, term: Term | None, passage: VerifiedPassage, vocabulary: Vocabulary
+) -> bool:
+    """The vocabulary says so, or the drug is listed with two others whose names end as its does."""
+    if term and term.id in drug.ancestors:
+        return True
+    listed = (named for _, named in mentions(passage.text, vocabulary) if named.kind is Kind.DRUG)
+    return (
+        len(
+            {
+                drug_term
+                for drug_term in listed
+                if drug_term.name.endswith(drug.name[-STEM_LETTERS:])
+            }
+        )
+        > 2
+    )
+
+
+def _fields_of_use(ancestors: Iterable[str], vocabulary: Vocabulary) -> set[str]:
+    """Such as the cardiovascular agents, or the anti-infective ones."""
+    numbers = (
+        number for term in filter(None, map(vocabulary.term, ancestors)) for number in term.trees
+    )
+    return {number[: len(_USES) + 4] for number in numbers if number.startswith(f"{_USES}.")}
+
+
+def _uses(course: CourseFacts) -> Iterator[RecallQuestion]:
+    key = course.key
+    vocabulary = course.vocabulary
+    fields = _fields_of_use(key.ancestors, vocabulary)
+    for body, _, quote, passage in _own_statements(course) if fields else ():
+        if (use := _TREATS.match(body)) is None:
+            continue
+        for name, term in mentions(use[1], vocabulary)[:1]:
+            is_whole = re.match(rf"{re.escape(name)}(?:$|[,.;]| and )", use[1])
+            if term.kind is not Kind.DISEASE or not is_whole:
+                continue
+
+            def is_for_other_things(other: Candidate, name: str = name) -> bool:
+                together = (
+                    sentence
+                    for _, sentence in course.sentences
+                    if other.named_in(sentence) and fold(name) in sentence
+                )
+                theirs = _fields_of_use(other.ancestors, vocabulary)
+                is_apart = bool(theirs) and theirs.isdisjoint(fields)
+                return (
+                    is_apart
+                    and other.name.casefold() not in course.alternatives
+                    and not any(together)
+                )
+
+            yield RecallQuestion(
+                "indication",
+                f"Which of the following drugs is used to treat {name}?",
+                (key.name, f"The course says of it: “{plain(quote)}.”"),
+                _other_drugs(course, is_for_other_things),
+                passage,
+                quote,
+            )
+
+
+def _in_a_sentence(name: str) -> str:
+    return re.sub(r"\b[A-Z][a-z]+\b", lambda word: word[0].lower(), name)
+
+
+def _other_drugs(
+    course: CourseFacts, is_wrong: Callable[[Candidate], bool]
+) -> list[tuple[str, str]]:
+    """Hetionet's alternatives first, as they treat the same disease in another way."""
+    vocabulary = course.vocabulary
+    taught = {other.term: other for other in course.others if other.kind is Kind.DRUG}
+    key = course.key
+
+    fields = _fields_of_use(key.ancestors, vocabulary)
+
+    def distance(term: Term | None) -> tuple[bool, UUID]:
+        """Those used like the key come first, in an order that differs from key to key."""
+        theirs = _fields_of_use(taught[term].ancestors, vocabulary)
+        is_listed = fold(taught[term].passages[0].quote).startswith(fold(taught[term].name))
+        return not (fields & theirs if fields else is_listed), derived_id(key.name, term)
+
+    alternatives, spare = (
+        filter(None, map(vocabulary.find, names)) for names in (course.alternatives, _OTHER_DRUGS)
+    )
+    # A drug whose target isn't recorded can't be ruled out.
+    terms = (
+        term
+        for term in dict.fromkeys([*alternatives, *sorted(taught, key=distance), *spare])
+        if term and mechanisms(term, vocabulary)
+    )
+    drugs = (taught.get(term) or course.untaught(term.name, term) for term in terms)
+    chosen: list[Candidate] = []
+    for other in drugs:
+        is_varied = not any(may_act_alike(taken, other, "", vocabulary) for taken in chosen)
+        if (
+            other.term != course.key.term
+            and " " not in other.name
+            and is_varied
+            and is_wrong(other)
+        ):
+            chosen.append(other)
+        if len(chosen) == DISTRACTORS:
+            break
+    return [(other.name, item_text.distractor_reason(other, course)) for other in chosen]

@@ -1,0 +1,58 @@
+"""The parts that several prompts are given."""
+
+from collections.abc import Sequence
+
+from journey_contracts.items import LETTERS, ItemContent, Source
+from journey_generation.runs.run import Context, StoredRun
+
+
+def request(run: StoredRun) -> dict[str, object]:
+    spec = run.specification
+    state = run.state
+    return {
+        "concept": spec.concept_name,
+        "objective": state.objective and state.objective.text,
+        "difficulty": spec.difficulty,
+        "teacher_says": list(filter(None, (spec.instructions, *state.guidance))),
+        "rejected_drafts": [
+            {"testing_point": each.testing_point, "why": each.faults} for each in state.tries
+        ],
+    }
+
+
+def passages(context: Context, cited: Sequence[Source] | None = None) -> list[dict[str, object]]:
+    """Once the sources are chosen, the other passages are not worth paying for again."""
+    chunks = {each.chunk for each in (context.passages if cited is None else cited)}
+    return [
+        {"number": number, "heading": each.heading[-200:], "text": each.text}
+        for number, each in enumerate(context.passages, 1)
+        if each.chunk in chunks
+    ]
+
+
+def evidence(context: Context, cited: Sequence[Source] | None = None) -> dict[str, object]:
+    return {
+        "plan": context.plan,
+        "passages": passages(context, cited),
+        "neighbours": {each.link.concept_name: each.sentence for each in context.neighbours},
+        "brief": context.brief,
+        "paths": [each.sentence for each in context.paths if not each.weak],
+        "weak_paths": [each.sentence for each in context.paths if each.weak],
+    }
+
+
+def keyed(item: ItemContent) -> dict[str, object]:
+    return {
+        "vignette": item.vignette,
+        "lead_in": item.lead_in,
+        "options": [
+            {
+                "letter": letter,
+                **option.model_dump(exclude={"images", "rich_text", "rich_reason", "cells"}),
+            }
+            for letter, option in zip(LETTERS, item.options, strict=False)
+        ],
+        "exhibits": [image.alt for image in item.exhibits],
+        "quotes": [source.quote for source in item.sources],
+        "argument": item.argument,
+    }
