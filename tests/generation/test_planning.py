@@ -55,10 +55,10 @@ def test_a_request_in_words_becomes_parameters_without_a_model(words, meant):
 
 def test_an_afterthought_changes_only_what_it_names():
     before = Parameters(concepts=("Digoxin",), count=3)
-    after = parse_request("make them easy", SHIPPED, []).over(before, amends=True)
+    after = parse_request("make them easy", SHIPPED, []).applied_to(before, amends=True)
     assert after == before.model_copy(update={"difficulty": "easy"})
     with pytest.raises(Hopeless, match="count"):
-        parse_request("900 questions", SHIPPED, []).over(before, amends=True)
+        parse_request("900 questions", SHIPPED, []).applied_to(before, amends=True)
 
 
 def objective(name, week, concepts):

@@ -232,7 +232,7 @@ from journey_embed.embedders.minilm import MiniLM
 from journey_embed.embedders.voyage import Voyage
 LlmClient("anthropic", None, {}), MiniLM(), Voyage("key")
 print(*sys.modules)
-import journey_generation.writers.claude
+import journey_generation.writers.llm
 print(*sys.modules.keys() - {"numpy"})  # Neo4j's driver loads it.
 """
     loaded = set(subprocess.check_output([sys.executable, "-c", program], text=True).split())
