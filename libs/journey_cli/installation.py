@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from urllib.parse import quote, urlsplit
 
 from journey_cli.credentials import service_secrets
-from journey_runtime.registry import service_names
 from journey_runtime.service import schema_of
 from journey_runtime.settings import variable
 from journey_stack.home import Home
@@ -25,7 +24,7 @@ def wire(home: Home, stores: Mapping[str, str], listens: Mapping[str, str]) -> d
         variable("public_url"): urls["gateway"],
         variable("originals"): str(home.path / "originals"),
     }
-    for name in service_names():
+    for name in listens:
         # Roles are shared by all databases of a server, so each carries its database's name.
         role = f"{database}_{schema_of(name)}"
         sign_in = f"{role}:{quote(home.secret(f'{name}-postgres'))}"
