@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from journey_terminology.prose.abbreviations import defined_abbreviations, with_long_forms
 from journey_terminology.prose.passages import statements
-from journey_terminology.prose.sentences import sentences
 from journey_terminology.prose.statement import Form
+from journey_text.sentences import sentences
 
 
 @pytest.fixture

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from journey_terminology.prose import english
-from journey_terminology.prose.sentences import plain
 from journey_terminology.prose.statement import Form, Statement
 from journey_terminology.prose.subjects import (
     has_main_verb,
@@ -14,6 +13,8 @@ from journey_terminology.prose.subjects import (
     other_names,
     starts_with_verb,
 )
+from journey_text import definition_cues
+from journey_text.sentences import plain
 
 _CONNECTIVE = re.compile(
     r"""
@@ -32,23 +33,6 @@ _CONDITION = re.compile(
 )
 _NEXT_CLAUSE = re.compile(r";\s+|,\s+(?:whereas|while)\s+")
 _PRONOUN = re.compile(r"(?P<pronoun>It|They)\s+(?P<predicate>.+)")
-_COPULA = re.compile(
-    r"""
-    (?: (?: is | are | can \s be ) \s+ (?: \w+ly \s+ )? (?: defined | described ) \s as
-      | refers? \s to | means | describes
-      | is (?: \s simply )? (?= \s (?: an? | the ) \s )
-      | (?P<bare> is | are )
-    ) \s+ (?P<phrase> .+ )
-    """,
-    re.VERBOSE,
-)
-_NAMING = re.compile(
-    r"""
-    (?: \s (?P<verb> is | are ) | , )? \s (?: (?: \w+ly | also | often | sometimes ) \s )?
-    (?: called | termed | known \s (?: \w+ly \s )? as | referred \s to \s (?: \w+ly \s )? as ) \s
-    """,
-    re.VERBOSE,
-)
 _GENUS_BEFORE = re.compile(r"\b[Aa]n?\s(?:[\w-]+\s){0,3}[\w-]+$")
 _RELATIVE = re.compile(r"(?:,?\swhich|\sthat)\s(?P<predicate>.+)")
 _IDENTIFYING = re.compile(r"(?P<role>The [^,]{8,}?) (?:is|are) the (?P<rest>.+)")
@@ -79,9 +63,9 @@ def predication(subject: str, predicate: str, quote: str) -> list[Statement]:
     # The verb is a surer sign of number than the ending of a Latin name.
     verb = predicate.partition(" ")[0]
     plural = verb == "are" or (verb != "is" and english.is_plural(subject))
-    if not starts_with_verb(predicate) or _NAMING.match(f" {predicate}"):
+    if not starts_with_verb(predicate) or definition_cues.IS_CALLED.match(f" {predicate}"):
         return []
-    copula = _COPULA.match(predicate)
+    copula = definition_cues.COPULA.match(predicate)
     if copula and (not copula["bare"] or _is_noun_phrase(copula["phrase"], plural)):
         return [Statement(subject, Form.DEFINITION, copula["phrase"], quote, plural)]
     return [Statement(subject, Form.PREDICATE, predicate, quote, plural)]
@@ -135,7 +119,7 @@ def _identification(text: str, quote: str) -> Iterator[Statement]:
 
 def _namings(text: str, quote: str) -> Iterator[Statement]:
     """From "... is called the lumen" and "an enzyme called renin, which ..."."""
-    for naming in _NAMING.finditer(text):
+    for naming in definition_cues.IS_CALLED.finditer(text):
         before = text[: naming.start()]
         named = leading_name(text[naming.end() :])
         renaming = "also" in naming[0] or naming[0].startswith(",")

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from journey_terminology.prose import english
 from journey_terminology.prose.clauses import predication
-from journey_terminology.prose.sentences import plain
 from journey_terminology.prose.statement import Form, Statement
 from journey_terminology.prose.subjects import has_main_verb, starts_with_verb, whole_name
+from journey_text.sentences import plain
 
 _LABELLED = re.compile(r"(?P<label>[^:=—]{2,80}?)(?::\s+|\s[=–-]\s|\s?—\s?)(?P<rest>\S.*)")
 _FACET = re.compile(

@@ -1,5 +1,6 @@
 """All the statements of one chunk of text."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
@@ -12,20 +13,53 @@ from journey_terminology.prose.fragments import (
     labelled,
     title_subject,
 )
-from journey_terminology.prose.sentences import (
-    asserts,
-    is_idle_heading,
-    is_idle_line,
-    is_objectives_heading,
-    sentences,
-    without_bullet,
-)
 from journey_terminology.prose.statement import Form, Statement
 from journey_terminology.prose.tables import CELL_BREAK, table_statements
 from journey_terminology.vocabulary import Vocabulary
+from journey_text.sentences import sentences, without_bullet
 
 LONGEST_SENTENCE = 600
 _LONGEST_BULLET = 20
+_OBJECTIVES_HEADING = re.compile(
+    r"""
+    (?: [\d.]+ \s+ )?
+    (?: (?: \w+ \s+ )? (?: objectives? | goals ) | aims
+      | (?: learning | course | session ) \s+ (?: outcomes? | aims )
+    ) :?
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_IDLE_HEADING = re.compile(
+    r"""
+    (?: [\d.]+ \s+ )?
+    (?: (?: \w+ \s+ )? (?: questions | exercises | quiz ) | (?: practice | review ) \s problems
+      | references? | bibliography | (?: further | suggested | required ) \s+ readings? | sources
+      | (?: table \s+ of \s+ )? contents | outline | agenda | acknowledge?ments? | disclosures?
+      | multiple [\s-] choice | fill \s+ in \s+ the \s+ blanks? | short \s+ answer | matching
+      | true \s* (?: / | or ) \s* false | critical \s+ thinking .* | self [\s-] (?: test | check )
+      | check \s+ your \s+ understanding | .* \s (?: review | link ) \s+ questions
+    ) :?
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_IDLE_LINE = re.compile(
+    r"""
+    ^ (?: Fig(?:ure|\.) | Table | Image | Photo ) \s* \d+ (?: \.\d+ )* (?: [.:] | \s+ [A-Z] )
+    | ^ \(? [A-Ea-e] [.)] \s+ (?! coli | aureus )   # an option of a review question
+    | _{3,}
+    | \b doi: | \b doi\.org | \b Retrieved \s+ (?: from | [A-Z] )
+    """,
+    re.VERBOSE,
+)
+_TASK = re.compile(
+    r"""
+    (?: describe | explain | list | identify | discuss | compare | contrast | define | name
+      | outline | summari[sz]e | understand | recogni[sz]e | distinguish | differentiate
+      | watch | visit | view | recall | predict | examine | true \s or \s false ) \b
+    | (?: avoid | check | monitor | consider | give | assess | teach | see | ask | use | start ) \s
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
 
 
 @lru_cache(maxsize=512)
@@ -53,6 +87,24 @@ def teaching_lines(text: str, heading: str) -> Iterator[str]:
             in_idle_list = False
             if not is_idle_line(line):
                 yield line
+
+
+def is_idle_heading(heading: str) -> bool:
+    """True of review questions and references, under which nothing is taught."""
+    return any(_IDLE_HEADING.fullmatch(part.strip()) for part in heading.split(" > "))
+
+
+def is_objectives_heading(heading: str) -> bool:
+    return bool(_OBJECTIVES_HEADING.fullmatch(heading.rpartition(" > ")[2].strip()))
+
+
+def is_idle_line(line: str) -> bool:
+    """True of a caption, a reference, or part of a review question."""
+    return bool(_IDLE_LINE.search(line))
+
+
+def asserts(sentence: str) -> bool:
+    return not sentence.rstrip("\"”')").endswith("?") and not _TASK.match(sentence)
 
 
 def _line_statements(line: str, title: str, facet: str) -> Iterator[Statement]:

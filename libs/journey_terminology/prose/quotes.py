@@ -5,7 +5,7 @@ import unicodedata
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from journey_terminology.prose.sentences import sentences, without_bullet
+from journey_text.sentences import sentences, without_bullet
 
 # What changes a statement: words, numbers and signs. Spacing, stops and drawn arrows do not.
 _TOKEN = re.compile(

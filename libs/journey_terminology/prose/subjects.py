@@ -5,20 +5,16 @@ from dataclasses import dataclass
 
 from journey_terminology.names import is_abbreviation
 from journey_terminology.prose import english
+from journey_text.definition_cues import DEFINING_VERB, OTHER_NAME
 
 _MOST_WORDS = 6
 _OPENS_A_CLAUSE = english.word_set("that which who whose when where while as if it how what")
 _OBJECTS = english.ARTICLES
 _WORD = re.compile(r"[^\W_][\w'’+⁺⁻/–-]*(?:[.,]\d[\w-]*)*(?:(?<=\b[A-Z])\.(?= [a-z]))?")
 _ARTICLE = re.compile(r"(?:the term|the|an?)\s+(?=\S)", re.IGNORECASE)
-_ALSO_CALLED = (
-    r"(?:(?:also|sometimes|often|commonly|formerly)\s+)*(?:called|known as|referred to as)"
-)
 _BRACKETS = re.compile(r"\s*\((?P<inside>[^()]*)\)")
-_OTHER_NAME = re.compile(rf"(?:{_ALSO_CALLED}|or)\s+(?:the\s+|an?\s+)?(?P<name>.+)")
 _OR_NAME = re.compile(r" or (?P<name>[\w-]+(?: [\w-]+)??)(?= is | refers )")
 _OF_ANY = re.compile(r" (?:of|for) an? [\w-]+")
-_DEFINING = re.compile(r" (?:is the|refers to|is defined as) ")
 _ASIDE = re.compile(r"(?:,\s|\s?—\s?)(?P<inside>[^,—]+)(?:,\s|\s?—\s?)")
 
 
@@ -44,9 +40,9 @@ def opening(clause: str) -> Opening | None:
     for end in _name_ends(clause):
         name, aliases, rest = _with_brackets(clause, end)
         aside = ""
-        if (second := _OR_NAME.match(rest)) and _DEFINING.match(rest, second.end()):
+        if (second := _OR_NAME.match(rest)) and DEFINING_VERB.match(rest, second.end()):
             aliases, rest = (*aliases, second["name"]), rest[second.end() :]
-        elif (owner := _OF_ANY.match(rest)) and _DEFINING.match(rest, owner.end()):
+        elif (owner := _OF_ANY.match(rest)) and DEFINING_VERB.match(rest, owner.end()):
             rest = rest[owner.end() :]
         if between := _ASIDE.match(rest):
             aside, rest = between["inside"], rest[between.end() :]
@@ -120,7 +116,7 @@ def has_main_verb(phrase: str) -> bool:
 
 def other_names(phrase: str) -> tuple[str, ...]:
     """From "also called the bicuspid valve"."""
-    named = _OTHER_NAME.fullmatch(phrase)
+    named = OTHER_NAME.fullmatch(phrase)
     if not named:
         return ()
     wholes = (whole_name(part) for part in named["name"].split(" or "))

@@ -7,10 +7,10 @@ from journey_terminology.identity import identify
 from journey_terminology.kinds import Kind
 from journey_terminology.prose.english import is_plural
 from journey_terminology.prose.fragments import agreeing, fragment_statements, is_facet
-from journey_terminology.prose.sentences import sentences
 from journey_terminology.prose.statement import Form, Statement
 from journey_terminology.prose.subjects import whole_name
 from journey_terminology.vocabulary import Vocabulary
+from journey_text.sentences import sentences
 
 CELL_BREAK = " | "
 _DRUGS = {Kind.DRUG, Kind.DRUG_CLASS}

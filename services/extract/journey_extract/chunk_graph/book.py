@@ -13,8 +13,7 @@ from journey_extract.chunk_graph.dictionary import Dictionary
 from journey_extract.chunk_graph.exercises import find_exercises
 from journey_extract.chunk_graph.graph import assessment_id, chunk_id
 from journey_extract.chunk_graph.lines import Line, lines_of
-from journey_extract.chunk_graph.mentions import Matcher
-from journey_extract.chunk_graph.words import sentences
+from journey_text.sentences import sentences
 
 
 class Slice(NamedTuple):
@@ -54,7 +53,7 @@ class Exercise:
 class Book:
     def __init__(self, part: Slice, dictionary: Dictionary, earlier: Sequence[Slice] = ()) -> None:
         self.entries = {entry.concept_id: entry for entry in dictionary.concepts}
-        self.matcher = Matcher(dictionary)
+        self.matcher = dictionary.matcher()
         self._definitions = Definitions(self.entries, self.matcher)
         self.passages: list[Passage] = []
         for before in earlier:

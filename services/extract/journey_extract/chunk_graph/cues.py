@@ -5,20 +5,17 @@ from importlib.resources import files
 
 import regex
 
-from journey_extract.chunk_graph.words import UNSPACED
+from journey_text.definition_cues import ARTICLES
+from journey_text.words import any_phrase
 
 _PHRASES = tomllib.loads(files(__package__).joinpath("cues.toml").read_text("utf-8"))
-_SPACED_LETTER = rf"[\w--{UNSPACED}]"
+_PHRASES["article"] = ARTICLES
 
 
 def _pattern(template: str) -> regex.Pattern[str]:
     """In the template, <name> stands for any phrase of that table, as whole words."""
-
-    def phrases(name: regex.Match[str]) -> str:
-        choices = "|".join(_PHRASES[name[1]].values())
-        return rf"(?<!{_SPACED_LETTER})(?:{choices})(?!{_SPACED_LETTER})"
-
-    return regex.compile(regex.sub(r"(?<!P)<(\w+)>", phrases, template), regex.I | regex.V1)
+    pattern = regex.sub(r"(?<!P)<(\w+)>", lambda name: any_phrase(_PHRASES[name[1]]), template)
+    return regex.compile(pattern, regex.I | regex.V1)
 
 
 def _title(name: str) -> regex.Pattern[str]:
@@ -44,8 +41,6 @@ ANSWER_LABEL = _pattern(r"<answer_label>(?: [\d.]+)? ?[.:：]")
 TASK = _pattern(r"<task>")
 WORKED_EXAMPLE = _pattern(r"(?:[\d.]{1,12} )?<worked_example>")
 FOR_EXAMPLE = _pattern(r"<for_example>")
-ARTICLE = _pattern(r"<article> ")
-MEANS = _pattern(r" ?(?:\((?P<alias>[^()]{1,60})\) ?)?<means>")
 
 # Anywhere, for `search`.
 LATER_TASK = _pattern(r", <task>")
@@ -62,8 +57,6 @@ PROOF = _pattern(r"<proof>")
 RESEARCH = _pattern(r"<research>")
 SECTION_NUMBER = _pattern(r"(?:<section>|§) ?(?P<number>\d+(?:\.\d+)*)")
 SEE_TITLE = _pattern(r"<see> [«“\"]?(?P<title>[^().,;»”\"\n]{3,100})")
-CALLED = _pattern(r"<called>")
-ENDS_IN_CALLED = _pattern(r"<called> ?$")
 
 # One word, for `fullmatch`.
 EMPTY_WORD = _pattern(r"<empty>")

@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
-from journey_extract.chunk_graph import cues
 from journey_extract.chunk_graph.dictionary import Entry
-from journey_extract.chunk_graph.mentions import Matcher, Mention
-from journey_extract.chunk_graph.words import sentence_spans, words
+from journey_text import definition_cues
+from journey_text.mentions import Matcher, Mention
+from journey_text.sentences import sentence_spans
+from journey_text.words import words
 
 # How much each sign counts, from 0 to 1. They are set by judgement, not fitted.
 _QUOTED = 0.7
@@ -23,15 +24,17 @@ class Definitions:
         self._matcher = matcher
 
     def found_in(
-        self, prose: str, mentions: Iterable[Mention], title: str, emphasis: Iterable[str]
+        self, prose: str, mentions: Iterable[Mention[str]], title: str, emphasis: Iterable[str]
     ) -> dict[str, float]:
         signs: dict[str, dict[str, float]] = defaultdict(dict)
         starts = _subject_starts(prose)
         named = set()
         for concept, start, end in mentions:
             named.add(concept)
-            is_subject = start in starts and cues.MEANS.match(prose, end)
-            if is_subject or cues.ENDS_IN_CALLED.search(prose[max(0, start - _LOOK_BACK) : start]):
+            is_subject = start in starts and definition_cues.MEANS.match(prose, end)
+            if is_subject or definition_cues.ENDS_IN_CALLED.search(
+                prose[max(0, start - _LOOK_BACK) : start]
+            ):
                 signs[concept]["worded"] = _WORDED
         wording = " ".join(words(prose))
         for concept in sorted(named):
@@ -55,7 +58,7 @@ def _subject_starts(prose: str) -> set[int]:
     """Where each sentence begins, with and without its article."""
     starts = set()
     for start, _ in sentence_spans(prose):
-        article = cues.ARTICLE.match(prose, start)
+        article = definition_cues.ARTICLE.match(prose, start)
         starts |= {start, article.end() if article else start}
     return starts
 

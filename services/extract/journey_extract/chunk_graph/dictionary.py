@@ -7,6 +7,7 @@ from pydantic import AfterValidator, Field, model_validator
 
 from journey_contracts.base import Model
 from journey_extract.chunk_graph import cues
+from journey_text.mentions import Matcher
 
 # It bounds the work for each word of the text, which keeps matching linear.
 LONGEST_TERM = 500
@@ -39,6 +40,9 @@ class Entry(Model):
 
 class Dictionary(Model):
     concepts: tuple[Entry, ...]
+
+    def matcher(self) -> Matcher:
+        return Matcher((name, entry.concept_id) for entry in self.concepts for name in entry.names)
 
     @model_validator(mode="after")
     def _each_id_once(self) -> Self:

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from journey_contracts.documents import Chunk
 from journey_extract.chunk_graph import cues
 from journey_extract.chunk_graph.lines import Line
-from journey_extract.chunk_graph.words import sentences
+from journey_text.sentences import sentences
 
 _MOST_SCENARIO_LINES = 3
 _MOST_BOXED_SENTENCES = 4

@@ -10,8 +10,10 @@ from journey_contracts.documents import Chunk
 from journey_extract.chunk_graph import cues
 from journey_extract.chunk_graph.book import Book, Passage, Slice
 from journey_extract.chunk_graph.dictionary import Dictionary, Entry, Term, is_findable
-from journey_extract.chunk_graph.words import folded, sentences, words
 from journey_extract.reading.proposal import Proposal
+from journey_text import definition_cues
+from journey_text.sentences import sentences
+from journey_text.words import folded, words
 
 _ENGLISH = frozenset(("the", "of", "and", "is", "are", "that", "with", "to"))
 _ENGLISH_SHARE = 0.06
@@ -72,15 +74,15 @@ def _defined(passage: Passage) -> Iterator[Found]:
     for sentence in sentences(passage.prose):
         if sentence.endswith("?"):
             continue
-        article = cues.ARTICLE.match(sentence)
+        article = definition_cues.ARTICLE.match(sentence)
         start = article.end() if article else 0
-        means = cues.MEANS.search(sentence, start)
+        means = definition_cues.MEANS.search(sentence, start)
         subject = sentence[start : means.start()].strip() if means else ""
         if means and _SUBJECT.fullmatch(subject) and _could_be_term(subject):
             alias = means["alias"]
             yield Found(subject, [alias] if alias and _could_be_term(alias) else [], sentence)
             continue
-        called = cues.CALLED.search(sentence)
+        called = definition_cues.CALLED.search(sentence)
         if called and (name := _LAST_WORDS.match(sentence, called.end() + 1)):
             yield Found(name[0].strip(), [], sentence)
 

@@ -8,7 +8,7 @@ import regex
 
 from journey_contracts.documents import Chunk
 from journey_extract.chunk_graph import cues
-from journey_extract.chunk_graph.words import sentence_spans, sentences
+from journey_text.sentences import sentence_spans, sentences
 
 _LINE = regex.compile(r"\S[^\n]*")
 _NUMBER = regex.compile(r"\(?\d{1,3}(?:\.\d{1,3})*(?P<style>[.)])\s+")

@@ -9,7 +9,6 @@ from journey_extract.chunk_graph.assembly import mention
 from journey_extract.chunk_graph.book import Book, local_start
 from journey_extract.chunk_graph.dictionary import Dictionary, Entry, Term, is_findable
 from journey_extract.chunk_graph.graph import ChunkGraph, ChunkNode, EdgeType
-from journey_extract.chunk_graph.mentions import Matcher
 from journey_extract.concepts.links import Link as TeachingLink
 from journey_extract.concepts.links import grouped
 
@@ -88,7 +87,7 @@ def names_in(links: Sequence[TeachingLink]) -> list[str]:
 
 
 def stored_passages(book: Book, graph: ChunkGraph, doubtful: Dictionary) -> list[StoredPassage]:
-    matcher = Matcher(doubtful)
+    matcher = doubtful.matcher()
     waiting = [
         mention(passage.id, concept)
         for passage in book.own

@@ -16,7 +16,7 @@ from journey_llm.quotes import find_quote
 from journey_runtime import Problem, Work, not_found
 from journey_terminology.contrasts import opposites
 from journey_terminology.names import fold
-from journey_terminology.prose.sentences import sentences
+from journey_text.sentences import sentences
 
 PERSON = "person"
 

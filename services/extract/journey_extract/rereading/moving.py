@@ -9,7 +9,7 @@ from journey_contracts.documents import Chunk
 from journey_extract.concepts.links import Link
 from journey_terminology.names import fold
 from journey_terminology.prose.quotes import closest_quote, find_quote, words_of
-from journey_terminology.prose.sentences import sentences
+from journey_text.sentences import sentences
 
 _LEAST_LIKENESS = 0.5
 

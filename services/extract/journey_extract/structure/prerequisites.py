@@ -7,9 +7,10 @@ import networkx as nx
 
 from journey_extract.structure.lessons import Lesson, Tie, TieType
 from journey_terminology.names import fold, is_abbreviation
+from journey_text.mentions import longest_mentions
 
 _MOST = 5
-_LONGEST_NAME = 8
+_MOST_SPACES = 7
 _DENIALS = ("non", "not", "unlike")
 
 
@@ -41,14 +42,10 @@ def implied(lessons: Sequence[Lesson]) -> list[Tie]:
 
 
 def _named_in(text: str, known: Mapping[str, Lesson]) -> Iterator[Lesson]:
-    """The longest name wins, so "heart failure" does not also name the heart."""
-    words, at = fold(text).split(), 0
-    while at < len(words):
-        ends = range(min(at + _LONGEST_NAME, len(words)), at, -1)
-        end = next((end for end in ends if " ".join(words[at:end]) in known), None)
-        if end and not (at and words[at - 1] in _DENIALS):
-            yield known[" ".join(words[at:end])]
-        at = end or at + 1
+    words = fold(text).split()
+    for mention in longest_mentions(words, known.get, lambda name: name.count(" ") < _MOST_SPACES):
+        if mention.start == 0 or words[mention.start - 1] not in _DENIALS:
+            yield mention.concept
 
 
 def without_cycles(candidates: Sequence[Tie]) -> list[Tie]:

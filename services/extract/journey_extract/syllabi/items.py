@@ -8,7 +8,7 @@ from journey_extract.syllabi.codes import without_codes
 from journey_terminology.bloom.levels import APPLY
 from journey_terminology.bloom.verbs import verb
 from journey_terminology.prose.english import AUXILIARIES, word_set
-from journey_terminology.prose.sentences import sentences
+from journey_text.sentences import sentences
 
 _MARKER = re.compile(
     r"""

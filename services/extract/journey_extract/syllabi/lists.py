@@ -9,7 +9,7 @@ from journey_extract.syllabi.cues import Cue, lead_in, may_hold_a_cue, names_ano
 from journey_extract.syllabi.items import Item, opens_with_verb, split_inline
 from journey_extract.syllabi.lines import LONGEST_LINE, Line
 from journey_extract.syllabi.titles import session_title
-from journey_terminology.prose.sentences import sentences
+from journey_text.sentences import sentences
 
 _GROUP = re.compile(
     r"(?i)(?:knowledge|skills?|attitudes?|behaviou?rs?|values|understanding|and|&|clinical"

@@ -22,9 +22,9 @@ from journey_terminology.names import fold
 from journey_terminology.prose import english
 from journey_terminology.prose.mentions import mentions
 from journey_terminology.prose.phrases import genus, is_hedged, sentence_case
-from journey_terminology.prose.sentences import plain, sentences
 from journey_terminology.prose.statement import Form
 from journey_terminology.vocabulary import Term, Vocabulary
+from journey_text.sentences import plain, sentences
 
 _USES = "D27.505.954"
 _A_CLASS = re.compile(

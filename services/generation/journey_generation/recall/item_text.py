@@ -12,10 +12,10 @@ from journey_terminology.names import fold, head_word
 from journey_terminology.prose import english
 from journey_terminology.prose.fragments import is_facet, uncapitalised
 from journey_terminology.prose.phrases import genus, sentence_case
-from journey_terminology.prose.sentences import plain
 from journey_terminology.prose.statement import Form, Statement
 from journey_terminology.prose.subjects import starts_with_verb
 from journey_terminology.prose.tables import CELL_BREAK
+from journey_text.sentences import plain
 
 _ABSTRACT = {Kind.PROCESS, Kind.PATHWAY, Kind.MEASURE, Kind.FINDING, Kind.METHOD, Kind.OTHER}
 _ROLES = english.word_set("source cause site result feature part step product means")

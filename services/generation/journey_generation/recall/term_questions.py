@@ -30,9 +30,9 @@ from journey_terminology.prose import english
 from journey_terminology.prose.fragments import uncapitalised
 from journey_terminology.prose.mentions import mentions
 from journey_terminology.prose.phrases import is_hedged, is_technical, points_elsewhere
-from journey_terminology.prose.sentences import plain
 from journey_terminology.prose.statement import Form, Statement
 from journey_terminology.prose.subjects import has_main_verb
+from journey_text.sentences import plain
 
 _ANATOMY = {Kind.STRUCTURE, Kind.TISSUE, Kind.MUSCLE, Kind.ARTERY, Kind.VEIN, Kind.NERVE, Kind.BONE}
 _ABSTRACT = {Kind.PROCESS, Kind.PATHWAY, Kind.MEASURE, Kind.METHOD, Kind.OTHER}

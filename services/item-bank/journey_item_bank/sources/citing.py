@@ -13,7 +13,7 @@ from journey_item_bank.sources.passages import QUOTED
 from journey_item_bank.versions import Version
 from journey_runtime import Problem, Work, found
 from journey_terminology.prose.quotes import find_quote, words_of
-from journey_terminology.prose.sentences import plain
+from journey_text.sentences import plain
 
 
 class Citation(Model):

@@ -8,7 +8,7 @@ from uuid import UUID
 from journey_contracts.documents import Place
 from journey_contracts.items import FlagCause, Source
 from journey_terminology.prose.quotes import closest_quote, find_quote
-from journey_terminology.prose.sentences import plain
+from journey_text.sentences import plain
 
 QUOTED = re.compile(r"“([^“”]+?)[.…]?”")
 _LEAST_LIKENESS = 0.5

@@ -4,7 +4,8 @@ import regex
 
 from journey_extract.chunk_graph import cues
 from journey_extract.chunk_graph.book import Passage
-from journey_extract.chunk_graph.words import sentences, words
+from journey_text.sentences import sentences
+from journey_text.words import words
 
 _FORMULA = regex.compile(r"[=≈≤≥∑∫√⇌]|\\(?:frac|sum|int)\b")
 _STEP = regex.compile(r"^\d{1,2}[.)] ", regex.MULTILINE)

@@ -9,7 +9,8 @@ from journey_extract.chunk_graph.book import Passage
 from journey_extract.chunk_graph.builtin.similarity import coverage
 from journey_extract.chunk_graph.builtin.survey import Survey, is_summary, link
 from journey_extract.chunk_graph.graph import EdgeType, Link
-from journey_extract.chunk_graph.words import sentences, words
+from journey_text.sentences import sentences
+from journey_text.words import words
 
 _NUMBERED_TITLE = regex.compile(r"(?:\p{L}+ |§ ?)?(?P<number>\d+(?:\.\d+)*)[.:]? (?P<title>.+)")
 _NAMED_PLACE = 0.85

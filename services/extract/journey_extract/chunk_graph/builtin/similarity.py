@@ -9,7 +9,7 @@ from heapq import nlargest
 
 from journey_extract.chunk_graph import cues
 from journey_extract.chunk_graph.book import Passage
-from journey_extract.chunk_graph.words import words
+from journey_text.words import words
 
 Vector = dict[str, float]
 

@@ -14,7 +14,7 @@ from journey_contracts.base import Model
 from journey_extract.chunk_graph import cues
 from journey_extract.chunk_graph.book import Book, Exercise, Passage
 from journey_extract.chunk_graph.builtin.difficulty import count_formulas
-from journey_extract.chunk_graph.words import sentences
+from journey_text.sentences import sentences
 
 # The whole prompt's share of a document's budget: about half a token for each word of the batch.
 CHARACTERS_PER_WORD = 2.1

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from journey_terminology.names import fold, is_abbreviation
 from journey_terminology.prose import english
 from journey_terminology.prose.phrases import EMPTY_WORDS
+from journey_text import definition_cues
 
 
 class Sign(Enum):
@@ -31,22 +32,6 @@ class Introduction(NamedTuple):
     sign: Sign
 
 
-_COINS = re.compile(
-    r"""\b (?: called | termed | named | known \s as | referred \s to \s as | defined \s as
-             | th(?:is|ese) \s (?:is|are) (?= \s the \s ) | the \s term )
-        \s (?: (?:an?|the) \s )? ["“]?""",
-    re.VERBOSE | re.IGNORECASE,
-)
-_GLOSSES = re.compile(
-    r"""  , \s (?: which \s (?: is | are | refers? | means? | occurs? | describes? ) | in \s which
-                 | meaning | whereby | or \s (?= [^,.]{3,40} , ) | an? \s (?= \w+ \s (?: \w+ \s )?
-                   (?: that | which | in \s which | of | characteri[sz]ed | caused ) \s ) )
-        | \s \( (?: the | an? | i\.e\., ) \s
-        | — (?: the | an? ) \s
-        | \s (?: occurs? | develops? | results? ) \s when \s
-        | \s refers? \s to \s""",
-    re.VERBOSE,
-)
 _TOKEN = re.compile(r"[^\W_][\w’'/-]*|\S")
 _TITLE_PARTS = re.compile(r",? (?:and|or|versus|vs\.?) |[,:;()] ?| [–—-] ")
 _LINKED_BY_OF = re.compile(r"(?<![\w-])([^\W\d][\w-]+) of ([^\W\d][\w-]+)(?![\w-])")
@@ -58,10 +43,10 @@ _NEVER_FIRST = english.word_set("""
 
 
 def introductions(sentence: str) -> Iterator[Introduction]:
-    for cue in _COINS.finditer(sentence):
+    for cue in definition_cues.TERM_FOLLOWS.finditer(sentence):
         if run := next(noun_phrases(sentence[cue.end() :], at_start=True), ""):
             yield Introduction(_with_its_of(run, sentence[cue.end() :]), Sign.COINED)
-    for cue in _GLOSSES.finditer(sentence):
+    for cue in definition_cues.GLOSS_FOLLOWS.finditer(sentence):
         before = sentence[: cue.start()]
         runs = list(noun_phrases(before))
         if runs and before.endswith(runs[-1]):

@@ -27,11 +27,11 @@ from journey_terminology.prose import english
 from journey_terminology.prose.abbreviations import defined_abbreviations
 from journey_terminology.prose.fragments import is_facet
 from journey_terminology.prose.mentions import mentions
-from journey_terminology.prose.passages import LONGEST_SENTENCE, teaching_lines
+from journey_terminology.prose.passages import LONGEST_SENTENCE, asserts, teaching_lines
 from journey_terminology.prose.phrases import is_technical, words
-from journey_terminology.prose.sentences import asserts, sentences
 from journey_terminology.prose.tables import CELL_BREAK
 from journey_terminology.vocabulary import Vocabulary
+from journey_text.sentences import sentences
 
 _WEIGHTS = {
     Sign.COINED: 0.72,

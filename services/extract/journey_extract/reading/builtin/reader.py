@@ -14,9 +14,9 @@ from journey_extract.reading.builtin.teaching import Teaching
 from journey_extract.reading.proposal import GroupReading, Proposal
 from journey_terminology.kinds import Kind
 from journey_terminology.prose.passages import statements
-from journey_terminology.prose.sentences import plain
 from journey_terminology.prose.statement import Statement
 from journey_terminology.vocabulary import Term, Vocabulary
+from journey_text.sentences import plain
 
 # Below this a statement only mentions its subject, and is not worth a teacher's time.
 _WORTH_PROPOSING = 0.6

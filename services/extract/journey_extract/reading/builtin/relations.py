@@ -24,9 +24,9 @@ from journey_extract.reading.builtin.relations_slides import (
 from journey_extract.reading.proposal import Proposal, Relation, RelationType
 from journey_terminology.prose.english import is_everyday
 from journey_terminology.prose.passages import LONGEST_SENTENCE, teaching_lines
-from journey_terminology.prose.sentences import plain, sentences
 from journey_terminology.prose.tables import CELL_BREAK
 from journey_terminology.vocabulary import Vocabulary
+from journey_text.sentences import plain, sentences
 
 _STATED, _POSSIBLE = 0.85, 0.75
 _LONGEST_BULLET = 10

@@ -14,8 +14,9 @@ from journey_extract.reading.builtin.relations_lists import (
 from journey_extract.reading.builtin.relations_sentences import Sentence, mechanism_targets
 from journey_extract.reading.proposal import RelationType
 from journey_terminology.prose.fragments import is_facet
-from journey_terminology.prose.sentences import asserts, plain
+from journey_terminology.prose.passages import asserts
 from journey_terminology.prose.tables import CELL_BREAK
+from journey_text.sentences import plain
 
 _NUMBERING = re.compile(r"^(?:(?:chapter|lecture|part|unit)\s)?\d[\d.]*:?\s", re.IGNORECASE)
 _TITLE_PARTS = re.compile(r":\s|\s[–—-]\s")

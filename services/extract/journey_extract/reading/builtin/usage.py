@@ -20,6 +20,7 @@ from journey_terminology.prose.phrases import (
 from journey_terminology.prose.statement import Form, Statement
 from journey_terminology.prose.tables import CELL_BREAK
 from journey_terminology.vocabulary import Vocabulary
+from journey_text import definition_cues
 
 # "High insulin" and "the first heart sound" pick something out. They are not what it is called.
 _PICKS_OUT = english.word_set("""
@@ -91,8 +92,7 @@ class Usage:
 
 def _is_explicit(statement: Statement) -> bool:
     defining = statement.form is Form.DEFINITION
-    cues = (" refers to ", " defined as ", " is the process ")
-    return defining and any(cue in statement.quote for cue in cues)
+    return defining and bool(definition_cues.EXPLICIT_DEFINITION.search(statement.quote))
 
 
 def _is_a_full_definition(statement: Statement) -> bool:

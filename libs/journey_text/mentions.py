@@ -1,13 +1,18 @@
-"""Where a text names a dictionary's concepts: whole words, any case, any script, exact forms."""
+"""Finds where a text names concepts.
 
-from collections.abc import Iterator, Sequence
+`Matcher` holds its names in memory, and matches their exact forms in any case and script.
+`longest_mentions` is for names that are looked up, as in a vocabulary that folds plurals.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 import regex
 
-from journey_extract.chunk_graph.dictionary import Dictionary
-from journey_extract.chunk_graph.words import UNSPACED, folded
+from journey_text.words import UNSPACED, folded
+
+T = TypeVar("T")
 
 _PIECE = regex.compile(
     rf"""(?V1)
@@ -28,8 +33,8 @@ _PIECE = regex.compile(
 _NAME_GOES_ON = ("++", "#")
 
 
-class Mention(NamedTuple):
-    concept: str
+class Mention(NamedTuple, Generic[T]):
+    concept: T
     start: int
     end: int
 
@@ -50,15 +55,15 @@ class _Branch:
 class Matcher:
     """A trie of the terms' pieces, so the dictionary's size adds nothing to a search."""
 
-    def __init__(self, dictionary: Dictionary) -> None:
+    def __init__(self, names: Iterable[tuple[str, str]]) -> None:
+        """Takes each name with its concept."""
         self._root = _Branch()
-        for entry in dictionary.concepts:
-            for name in entry.names:
-                self._add(name, entry.concept_id)
-                # The capital of the Turkish dotless ı is I, which folds to another letter.
-                if "ı" in name:
-                    self._add(name.upper(), entry.concept_id)
-                    self._add(name.capitalize(), entry.concept_id)
+        for name, concept in names:
+            self._add(name, concept)
+            # The capital of the Turkish dotless ı is I, which folds to another letter.
+            if "ı" in name:
+                self._add(name.upper(), concept)
+                self._add(name.capitalize(), concept)
 
     def _add(self, name: str, concept: str) -> None:
         branch = self._root
@@ -66,7 +71,7 @@ class Matcher:
             branch = branch.onward.setdefault(piece.key, _Branch())
         branch.concepts[concept] = None
 
-    def mentions(self, text: str) -> Iterator[Mention]:
+    def mentions(self, text: str) -> Iterator[Mention[str]]:
         """In order of their start. A term inside a longer one counts too."""
         pieces = _pieces(text)
         for first, opening in enumerate(pieces):
@@ -83,16 +88,35 @@ class Matcher:
                 for concept in branch.concepts:
                     yield Mention(concept, opening.start, piece.end)
 
-    def outermost(self, text: str) -> list[Mention]:
+    def outermost(self, text: str) -> list[Mention[str]]:
         """Without terms inside longer ones: a text on the heart rate is not about the heart."""
-        found: list[Mention] = []
-        for mention in sorted(self.mentions(text), key=lambda each: (each.start, -each.end)):
-            if not found or mention.end > found[-1].end or mention[1:] == found[-1][1:]:
+        found: list[Mention[str]] = []
+        for mention in sorted(self.mentions(text), key=lambda span: (span.start, -span.end)):
+            last = found[-1] if found else mention
+            if mention.end > last.end or (mention.start, mention.end) == (last.start, last.end):
                 found.append(mention)
         return found
 
     def concepts(self, text: str) -> list[str]:
         return list(dict.fromkeys(mention.concept for mention in self.mentions(text)))
+
+
+def longest_mentions(
+    words: Sequence[str], find: Callable[[str], T | None], may_go_on: Callable[[str], bool]
+) -> Iterator[Mention[T]]:
+    """The longest name wins, so "heart failure" does not also name the heart. Places are words'."""
+    start = 0
+    while start < len(words):
+        longest = None
+        for end in range(start + 1, len(words) + 1):
+            phrase = " ".join(words[start:end])
+            if (concept := find(phrase)) is not None:
+                longest = Mention(concept, start, end)
+            if not may_go_on(phrase):
+                break
+        if longest:
+            yield longest
+        start = longest.end if longest else start + 1
 
 
 def _pieces(text: str) -> list[_Piece]:

@@ -1,7 +1,7 @@
-"""Words and sentences in any script."""
+"""Words in any script."""
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Mapping
 from functools import lru_cache
 
 import regex
@@ -11,15 +11,7 @@ UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanm
 
 _TYPOGRAPHY = str.maketrans("‐‑‒–−’ʼ", "-----''", "\N{SOFT HYPHEN}\N{WORD JOINER}")
 _WORD = regex.compile(rf"(?V1){UNSPACED}{{1,2}}|[[\p{{L}}\p{{M}}\p{{N}}]--{UNSPACED}]+")
-_SENTENCE_END = regex.compile(
-    r"""
-    (?<! \b (?: \p{L} | Fig | Dr | St | vs | al | см | рис ) )
-    [.?!؟।] ["”»’)]? \K \s+ (?= ["“«(\[¿¡]? [\p{Lu}\p{Lo}\p{Greek}] )
-    | [。？！] \K \s*
-    | \n
-    """,
-    regex.VERBOSE,
-)
+_SPACED_LETTER = rf"[\w--{UNSPACED}]"
 
 
 @lru_cache(maxsize=100_000)
@@ -35,15 +27,6 @@ def words(text: str) -> list[str]:
     return [folded(word) for word in _WORD.findall(text)]
 
 
-def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
-    start = 0
-    for gap in _SENTENCE_END.finditer(text):
-        if gap.start() > start:
-            yield start, gap.start()
-        start = gap.end()
-    if start < len(text):
-        yield start, len(text)
-
-
-def sentences(text: str) -> list[str]:
-    return [text[start:end] for start, end in sentence_spans(text)]
+def any_phrase(by_language: Mapping[str, str]) -> str:
+    """A pattern for `regex.V1` that matches any of these patterns, as whole words."""
+    return rf"(?<!{_SPACED_LETTER})(?:{'|'.join(by_language.values())})(?!{_SPACED_LETTER})"

@@ -1,0 +1,1 @@
+"""Sentences, words, mentions and definition cues. It needs no vocabulary and no lexicon."""
