@@ -32,8 +32,9 @@ _ABBREVIATION = re.compile(
 _LETTERED_NAME = re.compile(
     r"""
     \b (?: (?i: vitamins? | hepatitis | influenza | type | class | group | grade | stage | phase
-              | factor | protein | lipid | complex | appendix | ha?emophilia | coenzyme )
-         | [a-z]{4,} (?: (?<! a ) in | ine | ase | ogen )
+              | factor | protein | lipid | complex | appendix | ha?emophilia | coenzyme | nerve
+              | [a-z]{3,} ase )
+         | [a-z]{4,} (?: (?<! a ) in | ine | ogen )
          | [A-Z] ,? \s (?: and | or ) )
     \s [A-Z] \.$
     """,

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from journey_contracts.base import Model, Name
 from journey_contracts.calls.endpoint import Endpoint
-from journey_contracts.concepts import ConceptStanding, TeachingLink, VerifiedTeaching
+from journey_contracts.concepts import ConceptStanding, Confirmation, TeachingLink, VerifiedTeaching
 
 
 class StandingRequest(Model):
@@ -36,6 +36,11 @@ class LinkCheckReply(Model):
     """ingest's latest of each document of the course, never older than what was checked."""
 
 
+class ConfirmationRequest(Model):
+    confirmations: tuple[Confirmation, ...]
+    """As the person was shown them."""
+
+
 CONCEPT_STANDING = Endpoint(
     "extract", "/internal/concept-standing", StandingRequest, ConceptStanding, ("generation",)
 )
@@ -48,4 +53,8 @@ CHECK_LINKS = Endpoint(
     LinkCheckRequest,
     LinkCheckReply,
     ("generation", "item-bank"),
+)
+# In a person's name. If a task covers a passage that was not shown, nothing is confirmed.
+CONFIRM_PASSAGES = Endpoint(
+    "extract", "/internal/confirmations", ConfirmationRequest, type(None), ("generation",)
 )

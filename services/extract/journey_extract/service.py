@@ -2,6 +2,7 @@ from pathlib import Path
 
 from journey_contracts.courses import CourseChanged
 from journey_contracts.institutions import BudgetChanged
+from journey_contracts.outlines import OutlineChanged
 from journey_extract.chunk_graph import routes as chunk_graph
 from journey_extract.concepts import routes as concepts
 from journey_extract.decisions import on_tasks_decided
@@ -27,7 +28,7 @@ service = Service(
     migrations=Path(__file__).parent / "migrations",
     settings=ExtractSettings,
     deps=open_deps,
-    read_models=[BudgetChanged, CourseChanged],
+    read_models=[BudgetChanged, CourseChanged, OutlineChanged],
     consumes=[on_costs_incurred, on_document_chunked, on_tasks_decided, on_concepts_grounded],
     jobs=[
         read_document_chunks,
@@ -45,7 +46,6 @@ service = Service(
         structure.routes,
         chunk_graph.routes,
     ],
-    undeclared_calls=["curriculum", "embed", "ingest", "review"],
     republish=republish,
     download=starter_vocabulary,
 )

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from datetime import datetime
 from uuid import UUID
 
-from pydantic import Field
-
 from journey_contracts.base import Model, Name, Note
 from journey_contracts.concepts import ConceptChanged, ConceptType
 from journey_contracts.usmle import UsmleTag
@@ -59,12 +57,17 @@ class Concept(Named):
         )
 
 
-class ConceptUses(Model):
-    courses: tuple[UUID, ...] = ()
-    """Those in which a link or a relation names it, or to which a person has added it."""
-    is_added: bool = False
-    verified_chunks: dict[UUID, tuple[UUID, ...]] = Field(default_factory=dict)
-    """By course."""
+class CourseUse(Model):
+    """How a course teaches a concept, if it does more than name it."""
+
+    concept: UUID
+    course: UUID
+    is_added: bool
+    is_taught: bool
+    verified_chunks: tuple[UUID, ...]
+    is_only_in_syllabus: bool
+    first_title: str
+    first_position: int
 
 
 def described(concept: Concept, best: Link | None, names: Sequence[str], live: bool) -> Concept:

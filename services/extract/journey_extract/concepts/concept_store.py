@@ -3,7 +3,9 @@
 from collections.abc import Collection, Mapping, Sequence
 from uuid import UUID
 
-from journey_extract.concepts.concept import Concept, ConceptUses, Stated
+from more_itertools import map_reduce
+
+from journey_extract.concepts.concept import Concept, CourseUse, Stated
 from journey_extract.concepts.tags import USMLE_TAGS, TagVerdict
 from journey_extract.reading.proposal import Named
 from journey_runtime import Work
@@ -93,30 +95,34 @@ async def supported(work: Work, family: Collection[UUID]) -> set[UUID]:
     return {row["concept"] for row in rows}
 
 
-async def uses_of(work: Work, ids: Collection[UUID]) -> dict[UUID, ConceptUses]:
-    rows = await work.db.fetch(
-        """
-        WITH used AS (
-            SELECT concept, course, false AS is_added,
-                   CASE WHEN verdict = 'approve' THEN chunk END AS verified_chunk
-            FROM judged_links WHERE concept = ANY($1)
-            UNION SELECT canonical, course, true, NULL
-                  FROM additions JOIN concepts ON id = concept WHERE canonical = ANY($1)
-            UNION SELECT start_named, course, false, NULL FROM relations WHERE start_named = ANY($1)
-            UNION SELECT end_named, course, false, NULL FROM relations WHERE end_named = ANY($1)
-        ), by_course AS (
-            SELECT concept, course, bool_or(is_added) AS is_added,
-                   array_remove(array_agg(verified_chunk ORDER BY verified_chunk), NULL) AS chunks
-            FROM used GROUP BY concept, course
+async def uses_of(
+    work: Work, ids: Collection[UUID], threshold: float
+) -> dict[UUID, list[CourseUse]]:
+    """In each course where a link or a relation names it, or to which a person has added it."""
+    query = """
+        WITH link AS (
+            SELECT concept, link.course, chunk, position, document_title, kind,
+                   verdict = 'approve' AS verified,
+                   coalesce(verdict = 'approve', confidence >= $2) AS stands
+            FROM judged_links AS link JOIN documents ON documents.id = document
+            WHERE concept = ANY($1)
+        ), named AS (
+            SELECT canonical AS concept, course, true AS is_added
+            FROM additions JOIN concepts ON id = concept WHERE canonical = ANY($1)
+            UNION SELECT start_named, course, false FROM relations WHERE start_named = ANY($1)
+            UNION SELECT end_named, course, false FROM relations WHERE end_named = ANY($1)
         )
-        SELECT concept, array_agg(course ORDER BY course) AS courses, bool_or(is_added) AS is_added,
-               coalesce(jsonb_object_agg(course, chunks) FILTER (WHERE chunks <> '{}'), '{}')
-                   AS verified_chunks
-        FROM by_course GROUP BY concept
-        """,
-        list(ids),
-    )
-    return {row["concept"]: ConceptUses(**row) for row in rows}
+        SELECT concept, course, coalesce(bool_or(is_added), false) AS is_added,
+               coalesce(bool_or(stands AND kind <> 'syllabus'), false) AS is_taught,
+               coalesce(array_agg(DISTINCT chunk) FILTER (WHERE verified), '{}') AS verified_chunks,
+               coalesce(bool_and(kind = 'syllabus') FILTER (WHERE verified), false)
+                   AS is_only_in_syllabus,
+               coalesce(min(document_title) FILTER (WHERE verified), '') AS first_title,
+               coalesce(min(position) FILTER (WHERE verified), 0) AS first_position
+        FROM link FULL JOIN named USING (concept, course) GROUP BY concept, course ORDER BY course
+    """
+    uses = await fetch_all(work.db, CourseUse, query, list(ids), threshold)
+    return map_reduce(uses, lambda use: use.concept)
 
 
 async def all_ids(work: Work) -> list[UUID]:

@@ -6,16 +6,22 @@ from uuid import UUID
 
 from journey_contracts.concepts import ChunkLinked, ConceptChanged, ConceptTeachingChanged
 from journey_contracts.graph import Patch
+from journey_contracts.outlines import CourseConceptChanged
 from journey_extract.concepts import concept_store, store
-from journey_extract.concepts.concept import ConceptUses, described
+from journey_extract.concepts.concept import Concept, CourseUse, described
 from journey_extract.concepts.links import StandingRelation, grouped
 from journey_extract.concepts.patches import chunk_linked, concept_patch, links_patch
 from journey_extract.concepts.tags import tag_edges, tag_tasks
 from journey_extract.concepts.tasks import link_tasks
-from journey_extract.concepts.teaching_event import teaching_changed
+from journey_extract.concepts.teaching_event import course_concepts, teaching_changed
 from journey_extract.features import Change
 from journey_runtime import Work
 from journey_runtime.read_models import publish_changed
+from journey_runtime.read_models.publishing import (
+    changed_states,
+    publish_in_scopes,
+    published_in_scopes,
+)
 from journey_school.review_tasks import restate_tasks
 
 _MOST_EXCERPTS = 4
@@ -95,11 +101,26 @@ async def restate_concepts(work: Work, concepts: Collection[UUID], *, watched: b
         await work.project_changed(patches)
     await publish_changed(work, ConceptChanged, [each.change for each in now])
     top = await store.top_links(work, family, _MOST_EXCERPTS)
-    uses = defaultdict(ConceptUses, await concept_store.uses_of(work, family))
+    uses = defaultdict(list, await concept_store.uses_of(work, family, settings.teaches_threshold))
     teaching = [
         teaching_changed(concept, top.get(concept.id, ()), uses[concept.id], tags[concept.id])
         for concept in now
     ]
     await publish_changed(work, ConceptTeachingChanged, teaching)
+    await _publish_course_concepts(work, now, uses)
     tasks = {f"tags/{each.id}": tag_tasks(each, best.get(each.id), settings) for each in now}
     await restate_tasks(work, tasks)
+
+
+async def _publish_course_concepts(
+    work: Work, concepts: Collection[Concept], uses: Mapping[UUID, list[CourseUse]]
+) -> None:
+    """A course that has lost one of these concepts is told so."""
+    scopes = {concept.id: f"courses/{concept.id}" for concept in concepts}
+    published = await published_in_scopes(work, CourseConceptChanged, scopes.values())
+    left = {"is_taught": False, "is_confirmed": False}
+    wanted = {key: event.model_copy(update=left) for key, event in published.items()}
+    for concept in concepts:
+        wanted |= {event.key: event for event in course_concepts(concept, uses[concept.id])}
+    changed = changed_states(list(wanted.values()), published)
+    await publish_in_scopes(work, changed, {event.key: scopes[event.concept] for event in changed})

@@ -4,30 +4,41 @@ from collections.abc import Sequence
 
 from journey_contracts.concepts import ConceptTeachingChanged, Coverage
 from journey_contracts.graph import Edge
+from journey_contracts.outlines import CourseConceptChanged
 from journey_contracts.usmle import LABELS, Axis
-from journey_extract.concepts.concept import Concept, ConceptUses
+from journey_extract.concepts.concept import Concept, CourseUse
 from journey_extract.concepts.links import Link
 
 
 def teaching_changed(
-    concept: Concept, best_links: Sequence[Link], uses: ConceptUses, tags: Sequence[Edge]
+    concept: Concept, best_links: Sequence[Link], uses: Sequence[CourseUse], tags: Sequence[Edge]
 ) -> ConceptTeachingChanged:
-    courses = tuple(dict.fromkeys([*(link.course for link in best_links), *uses.courses]))
+    taught_in = [link.course for link in best_links]
+    courses = tuple(dict.fromkeys(taught_in + [use.course for use in uses]))
     definitions = (link.definition for link in best_links if _defines(link))
     return ConceptTeachingChanged(
         concept=concept.id,
         version=1,
         name=concept.name,
         courses=courses,
-        confirmed=uses.is_added or any(link.verified for link in best_links),
+        confirmed=any(use.is_added for use in uses) or any(link.verified for link in best_links),
         confidence=max((link.confidence for link in best_links), default=0),
         definition=concept.stated.definition or next(definitions, ""),
         excerpts=tuple(link.excerpt for link in best_links if link.course == courses[0]),
-        verified_chunks=uses.verified_chunks,
+        verified_chunks={use.course: use.verified_chunks for use in uses if use.verified_chunks},
         usmle_systems=_codes(tags, Axis.SYSTEM),
         usmle_disciplines=_codes(tags, Axis.DISCIPLINE),
         usmle_topics=_codes(tags, Axis.TOPIC),
     )
+
+
+def course_concepts(concept: Concept, uses: Sequence[CourseUse]) -> list[CourseConceptChanged]:
+    names = {"version": 1, "name": concept.name, "aliases": concept.aliases}
+    return [
+        CourseConceptChanged(**dict(use) | names, is_confirmed=bool(use.verified_chunks))
+        for use in uses
+        if use.is_taught or use.verified_chunks
+    ]
 
 
 def _defines(link: Link) -> bool:

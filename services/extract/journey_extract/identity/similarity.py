@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 
+from more_itertools import chunked
+
 from journey_contracts.calls.embed import (
+    COSINES,
     MOST_TEXTS,
-    Cosines,
+    NEAR_NAMES,
     CosinesRequest,
     NearNames,
     NearNamesRequest,
@@ -14,26 +17,16 @@ from journey_runtime import JobRun, Problem
 
 async def near_names(run: JobRun, names: Sequence[str], least_cosine: float) -> list[NearNames]:
     return [
-        await run.runtime.client.ask(
-            run.institution,
-            "embed",
-            "/internal/names/neighbours",
-            NearNames,
-            body=NearNamesRequest(
-                names=tuple(names[at : at + MOST_TEXTS]), least_cosine=least_cosine
-            ),
-        )
-        for at in range(0, len(names), MOST_TEXTS)
+        await run.call(NEAR_NAMES, NearNamesRequest(names=tuple(batch), least_cosine=least_cosine))
+        for batch in chunked(names, MOST_TEXTS)
     ]
 
 
 async def cosines(run: JobRun, pairs: Sequence[tuple[str, str]]) -> list[tuple[float, str]]:
     """Each with the model that measured it."""
     measured = []
-    for at in range(0, len(pairs), MOST_TEXTS // 2):
-        body = CosinesRequest(pairs=tuple(pairs[at : at + MOST_TEXTS // 2]))
-        path = "/internal/texts/cosines"
-        reply = await run.runtime.client.ask(run.institution, "embed", path, Cosines, body=body)
+    for batch in chunked(pairs, MOST_TEXTS // 2):
+        reply = await run.call(COSINES, CosinesRequest(pairs=tuple(batch)))
         measured += [(cosine, reply.model) for cosine in reply.cosines]
     return measured
 

@@ -5,7 +5,6 @@ from uuid import UUID
 
 from journey_contracts.base import BUILTIN
 from journey_contracts.common_events import Progress, Subject
-from journey_contracts.courses import CourseOutcomes
 from journey_contracts.documents import DocumentChunked
 from journey_extract.concepts import register
 from journey_extract.concepts import store as links
@@ -20,6 +19,7 @@ from journey_extract.rereading.steps import carry_over
 from journey_llm.metering import MeteredLlm
 from journey_runtime import Job, JobRun, Work
 from journey_runtime.read_models import BatchStatus, register_batch
+from journey_school.outlines import current_outline
 
 
 class ReadChunks(Job):
@@ -95,10 +95,9 @@ async def _course_of(run: JobRun, document_id: UUID) -> CourseContext:
         document = await store.document(work, document_id)
         assert document is not None
         concepts = await links.names_in_course(work, document.course)
-    path = f"/internal/courses/{document.course}/ilos"
-    promised = await run.runtime.client.ask(run.institution, "curriculum", path, CourseOutcomes)
-    outcomes = tuple(ilo.text for ilo in promised.ilos)
-    return CourseContext(title=promised.course.title, outcomes=outcomes, concepts=tuple(concepts))
+    outline = await current_outline(run, document.course)
+    outcomes = tuple(ilo.text for ilo in outline.ilos)
+    return CourseContext(title=outline.course.title, outcomes=outcomes, concepts=tuple(concepts))
 
 
 async def _report(work: Work, document: UUID) -> None:

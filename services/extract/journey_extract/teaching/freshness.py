@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from typing import NamedTuple, Self
 from uuid import UUID
 
-from journey_contracts.reviews import TaskDecided
+from journey_contracts.calls.ingest import DOCUMENT_VERSIONS, DocumentVersionsRequest
+from journey_contracts.calls.review import UNANSWERED_DECISIONS, UnansweredDecisionsRequest
 from journey_extract import decisions
 from journey_extract.concepts.links import Link
 from journey_extract.teaching import store
@@ -21,14 +22,12 @@ class Freshness(NamedTuple):
     @classmethod
     async def catch_up(cls, ctx: RequestContext, course: UUID) -> Self:
         """Applies the decisions that are still on their way. Call it before reading links."""
-        ask, school = ctx.runtime.client.ask, ctx.caller.institution
-        query = {"course": str(course)}
         unanswered, latest = await asyncio.gather(
-            ask(school, "review", "/internal/decisions/unanswered", list[TaskDecided], query=query),
-            ask(school, "ingest", "/internal/documents/versions", dict[UUID, int], query=query),
+            ctx.call(UNANSWERED_DECISIONS, UnansweredDecisionsRequest(course=course)),
+            ctx.call(DOCUMENT_VERSIONS, DocumentVersionsRequest(course=course)),
         )
         # The check must work while Kafka is down, so it does not wait for these events.
-        async with ctx.runtime.work(school, ctx.actor) as work:
+        async with ctx.runtime.work(ctx.institution, ctx.actor) as work:
             if unanswered:
                 await decisions.apply(work, unanswered)
             held = await store.complete_versions(work, course)

@@ -6,13 +6,22 @@ from journey_contracts.base import Name
 from journey_contracts.calls.extract import (
     CHECK_LINKS,
     CONCEPT_STANDING,
+    CONFIRM_PASSAGES,
     VERIFIED_TEACHING,
+    ConfirmationRequest,
     LinkCheckReply,
     LinkCheckRequest,
     StandingRequest,
     TeachingRequest,
 )
+from journey_contracts.calls.review import (
+    DECIDE_TASKS,
+    TASK_EVIDENCE,
+    NewDecisions,
+    TaskEvidenceRequest,
+)
 from journey_contracts.concepts import ConceptStanding, LinkCheck, VerifiedTeaching
+from journey_contracts.reviews import Verdict
 from journey_extract.concepts.keys import term_of
 from journey_extract.concepts.links import LinkWithText
 from journey_extract.concepts.store import links_in_course, links_of_chunks
@@ -21,7 +30,7 @@ from journey_extract.teaching import store
 from journey_extract.teaching.evidence import confirmations, still_verified, taught_by
 from journey_extract.teaching.freshness import Freshness
 from journey_runtime import Problem
-from journey_runtime.http import Context, RequestContext, Routes
+from journey_runtime.http import STAFF, Context, RequestContext, Routes
 from journey_runtime.http.rules import services
 
 routes = Routes("teaching")
@@ -78,6 +87,25 @@ async def find_unverified_links(body: LinkCheckRequest, ctx: Context[Deps]) -> L
         key: max(version, held.get(key, 0)) for key, version in freshness.latest_versions.items()
     }
     return LinkCheckReply(unverified=tuple(unverified), document_versions=versions)
+
+
+@routes.serve(CONFIRM_PASSAGES, STAFF)
+async def confirm_passages(body: ConfirmationRequest, ctx: Context) -> None:
+    if not (shown := {confirmation.task: confirmation for confirmation in body.confirmations}):
+        return
+    tasks = await ctx.call_as_user(TASK_EVIDENCE, TaskEvidenceRequest(tasks=tuple(shown)))
+    for task in tasks:
+        seen = {excerpt.chunk for excerpt in shown[task.task].excerpts}
+        if any(excerpt.chunk not in seen for excerpt in task.evidence.excerpts):
+            detail = (
+                f"Nothing was confirmed, because {shown[task.task].document_title} has other "
+                "passages on it than you were shown. Confirm them under Review, and the run goes "
+                "on."
+            )
+            raise Problem(409, "passages-changed", detail)
+    versions = {task.task: task.version for task in tasks}
+    approval = NewDecisions(verdict=Verdict.APPROVE, tasks=list(shown), versions=versions)
+    await ctx.call_as_user(DECIDE_TASKS, approval)
 
 
 async def _links_of(ctx: RequestContext, course: UUID, concept: str) -> Sequence[LinkWithText]:
