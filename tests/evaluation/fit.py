@@ -24,7 +24,7 @@ from journey_extract.reading.builtin.reader import read_chunks
 from journey_extract.syllabi.reader import read_syllabus
 from journey_ingest.identities import of_new_file
 from journey_ingest.parsing.reader import read_file
-from journey_item_bank.formats.files import read_items
+from journey_item_bank.formats.detection import read_items
 from journey_items.alignment import align
 from journey_runtime.terminal import note
 from journey_terminology.bloom.levels import bloom_level

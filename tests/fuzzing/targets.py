@@ -13,7 +13,8 @@ from journey_curriculum.tables import objective_map
 from journey_files.spreadsheets.tables import read_table
 from journey_hetionet_importer.network.files import read_network
 from journey_ingest.parsing.reader import read_file
-from journey_item_bank.formats.files import EXPORTS, read_items
+from journey_item_bank.formats.detection import read_items
+from journey_item_bank.formats.export_formats import EXPORTS
 from journey_lod_enricher.formats.detection import format_of
 from journey_mastery.files.histories import read_history
 from journey_mastery.files.responses import read_key, read_responses

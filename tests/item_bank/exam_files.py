@@ -12,7 +12,7 @@ from docx.oxml.ns import nsdecls
 from docx.shared import RGBColor
 
 from journey_contracts.items import LETTERS
-from journey_item_bank.formats.files import read_items
+from journey_item_bank.formats.detection import read_items
 from tests.harness.questions import png
 
 _TAG = re.compile(r"(</?(?:b|i|u|mark|red|blue|sup|picture)>)")

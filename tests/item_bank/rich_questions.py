@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from journey_contracts.items import SharedCase
 from journey_files.documents.model import Cell, Paragraph, Picture, Style, TableBlock, Text
 from journey_files.formulas import formula
-from journey_item_bank.formats.entries import Draft, ItemFile
+from journey_item_bank.formats.entries import EntryDraft, ItemFile
 from tests.harness.questions import png
 
 AWKWARD = [
@@ -80,7 +80,7 @@ def question_files(draw):
     is_shared = draw(st.booleans())
     vignette = draw(TEXTS if is_shared else st.one_of(st.just(""), TEXTS))
     for position in range(1, 2 + is_shared):
-        draft = Draft(file, f"question {position}", f"Q-{position}")
+        draft = EntryDraft(file, f"question {position}", f"Q-{position}")
         draft.version = 1
         draft.keeps_images_placed = True
         draft.vignette = vignette
@@ -91,7 +91,7 @@ def question_files(draw):
         if is_shared:
             draft.stated_case = SharedCase(id=UUID(int=7), position=position)
         if draw(st.booleans()):
-            draft.images = draft.attach("green.png", png("green"), "A green square")
+            draft.images = draft.attach(Picture("green.png", png("green"), "A green square"))
         _add_options(draw, draft)
         draft.finish()
     return file
@@ -106,6 +106,10 @@ def _add_options(draw, draft):
             draft.add_option_row([draw(CELLS), draw(CELLS)], reason=reason)
         else:
             is_shown = draw(st.integers(0, 5)) == 5
-            images = draft.attach("black.png", png("black"), "A black square") if is_shown else []
+            images = (
+                draft.attach(Picture("black.png", png("black"), "A black square"))
+                if is_shown
+                else []
+            )
             draft.add_option(draw(SHORT_TEXTS), reason=reason, images=images)
     draft.mark_key(draw(st.integers(0, count - 1)))

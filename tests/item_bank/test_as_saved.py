@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 import pytest
 
 from journey_item_bank.commands import convert
-from journey_item_bank.formats.files import ExportFormat, read_items
+from journey_item_bank.formats.detection import read_items
+from journey_item_bank.formats.export_formats import ExportFormat
 from tests.shared_data import shared_file
 
 DIURETICS = ["Amiloride", "Furosemide", "Mannitol"]

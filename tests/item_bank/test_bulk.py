@@ -2,7 +2,7 @@
 
 import pytest
 
-from journey_item_bank.formats.files import read_items
+from journey_item_bank.formats.detection import read_items
 from tests.harness.keyed import taught_school
 from tests.harness.questions import QUESTIONS
 from tests.harness.waiting import until

@@ -10,9 +10,9 @@ from lxml import etree
 
 from journey_files.documents.model import Cell, Paragraph, Style, TableBlock, Text
 from journey_files.formulas import MATHML, formula
-from journey_item_bank.formats.entries import Case, Draft, ItemFile
-from journey_item_bank.formats.files import EXPORTS
-from journey_item_bank.formats.markup import parse_xml
+from journey_item_bank.formats.entries import EntryDraft, ItemFile, SharedText
+from journey_item_bank.formats.export_formats import EXPORTS
+from journey_item_bank.formats.xml_elements import parse_xml
 from tests.item_bank.rich_questions import question_files
 from tests.shared_data import shared_file
 
@@ -37,10 +37,10 @@ def exported(format, file):
 def file():
     """Two questions on one case. The first has a table, a formula, a tag and feedback."""
     file = ItemFile()
-    case = Case(
+    case = SharedText(
         file, [TableBlock([[Cell([Paragraph([Text("K")])]), Cell([Paragraph([Text("6.8")])])]])]
     )
-    first, second = Draft(file, "1", "Q1"), Draft(file, "2", "Q2")
+    first, second = EntryDraft(file, "1", "Q1"), EntryDraft(file, "2", "Q2")
     emphasis = Text("not", Style(underline=True))
     first.stem = [
         Paragraph([Text("Is "), formula(r"\frac{a}{b}"), Text(" "), emphasis, Text(" so?")])

@@ -10,8 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from journey_contracts.items import LETTERS
-from journey_item_bank.formats.entries import Draft, ItemFile, UnreadableItems, even
-from journey_item_bank.formats.files import EXPORTS, read_items
+from journey_files.documents.model import Picture
+from journey_item_bank.formats.detection import read_items
+from journey_item_bank.formats.entries import EntryDraft, ItemFile, UnreadableItems, tidy_lines
+from journey_item_bank.formats.export_formats import EXPORTS
 from tests.evaluation.flaws import medqa
 from tests.harness.installation import JOURNEY
 from tests.harness.questions import QUESTIONS, png
@@ -27,7 +29,7 @@ def keys(file):
 def written(*questions):
     file = ItemFile()
     for key, stem, options in questions:
-        draft = Draft(file, key, key)
+        draft = EntryDraft(file, key, key)
         draft.stem = stem
         for text, correct in options:
             draft.add_option(text, correct)
@@ -100,7 +102,7 @@ TEXTS = st.lists(
 @settings(max_examples=40)
 @given(stem=TEXTS, option=TEXTS, key=st.integers(0, 2))
 def test_text_stays_text_and_the_key_stays_put(format, stem, option, key):
-    texts = ["First", even("".join(option)) or "Second", "Third"]
+    texts = ["First", tidy_lines("".join(option)) or "Second", "Third"]
     file = written(
         ("Q-1", "Why " + "".join(stem), [(it, at == key) for at, it in enumerate(texts)])
     )
@@ -110,12 +112,15 @@ def test_text_stays_text_and_the_key_stays_put(format, stem, option, key):
 @pytest.mark.parametrize("format", EXPORTS)
 def test_each_format_keeps_what_it_has_a_place_for(format):
     file = read_items(QUESTIONS.encode())
-    draft = Draft(file, "4", "Q 4/b")
-    draft.stem, draft.images = "What is shown?", draft.attach("a.png", png(), "A red square")
+    draft = EntryDraft(file, "4", "Q 4/b")
+    draft.stem, draft.images = (
+        "What is shown?",
+        draft.attach(Picture("a.png", png(), "A red square")),
+    )
     draft.add_option("A square", True, "It has four sides.")
     # CSV has no place for an option that is only an image.
     label = "A disc" if format == "csv" else ""
-    draft.add_option(label, images=draft.attach("b.png", png("blue"), "A blue one"))
+    draft.add_option(label, images=draft.attach(Picture("b.png", png("blue"), "A blue one")))
     draft.finish()
     file.entries = [replace(each, version=3) for each in file.entries]
     first, *_, last = (back := round_trip(file, format)).entries

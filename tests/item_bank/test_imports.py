@@ -1,4 +1,5 @@
-from journey_item_bank.formats.files import EXPORTS, read_items
+from journey_item_bank.formats.detection import read_items
+from journey_item_bank.formats.export_formats import EXPORTS
 from tests.harness.course_map import CourseMap
 from tests.harness.keyed import taught_school
 from tests.harness.questions import QUESTIONS, png

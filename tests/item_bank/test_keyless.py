@@ -4,7 +4,8 @@ import base64
 
 import asyncpg
 
-from journey_item_bank.formats.files import EXPORTS, read_items
+from journey_item_bank.formats.detection import read_items
+from journey_item_bank.formats.export_formats import EXPORTS
 from journey_item_bank.service import service
 from journey_runtime.settings import variable
 from tests.harness.imports import undo

@@ -5,8 +5,8 @@ import io
 import docx
 import pytest
 
+from journey_item_bank.formats.detection import read_items
 from journey_item_bank.formats.entries import UnreadableItems
-from journey_item_bank.formats.files import read_items
 from tests.item_bank.exam_files import SAVED, keys, options, read, word
 
 DRUGS = ["Amiloride", "Furosemide", "Mannitol"]

@@ -8,7 +8,8 @@ from html import escape
 import pytest
 
 from journey_contracts.rich_text import Formula, Table, inlines, placed_images
-from journey_item_bank.formats.files import EXPORTS, read_items
+from journey_item_bank.formats.detection import read_items
+from journey_item_bank.formats.export_formats import EXPORTS
 from tests.harness.questions import png
 
 CASE = "A man on digoxin sees yellow halos."

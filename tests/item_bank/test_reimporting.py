@@ -18,13 +18,13 @@ from journey_contracts.items import (
 )
 from journey_contracts.rich_text import Paragraph, Table, TableCell, TextRun, plain_text
 from journey_files.imports.changes import Changes
-from journey_item_bank.contents import UnkeyedContent, with_keys
-from journey_item_bank.duplicates import only_share_a_case
-from journey_item_bank.formats.entries import Entry
-from journey_item_bank.imports.cases import case_ids
+from journey_item_bank.classification.duplicates import only_share_a_case
+from journey_item_bank.formats.entries import FileEntry
 from journey_item_bank.imports.matching import digest_of, lookalikes, match
-from journey_item_bank.imports.planning import Planner
-from journey_item_bank.versions import Version, change_of
+from journey_item_bank.imports.plan import ImportPlanner
+from journey_item_bank.imports.shared_cases import case_ids
+from journey_item_bank.items.content import UnkeyedContent, with_keys
+from journey_item_bank.items.version import Version, item_changed
 from journey_items.checks import check_item
 from journey_items.rules import blocks
 from journey_terminology.starter import starter_vocabulary
@@ -45,13 +45,13 @@ def entry(lead_in="Which is a loop diuretic?", options=DRUGS, keys=(1,), place="
     said = {name: more.pop(name) for name in ("id", "remarks", "key_doubt") if name in more}
     listed = tuple(Option(text=text, correct=at in keys) for at, text in enumerate(options))
     item = ItemText(lead_in=lead_in, options=listed, **more)
-    return Entry(**{"id": "Q-1"} | said, place=place, item=item)
+    return FileEntry(**{"id": "Q-1"} | said, place=place, item=item)
 
 
 def planned(entries, bank=(), *, file="a", rich=False, places=None, course=COURSE):
     matched = match(entries, bank, places or {})
     ids = case_ids(entries, matched, bank, derived_id(course, file))
-    return list(map(Planner(uuid4(), ItemUse.SECURE, (), ids, rich).plan, entries, matched))
+    return list(map(ImportPlanner(uuid4(), ItemUse.SECURE, (), ids, rich).plan, entries, matched))
 
 
 def banked(*entries, **options):
@@ -86,7 +86,7 @@ def test_a_question_without_one_key_gets_none_and_no_event_carries_it(question, 
     stored = Version.model_validate_json(draft.model_dump_json())
     assert (type(stored.content), stored.content.keyed) == (UnkeyedContent, [])
     assert cause in stored.key_doubt
-    assert change_of(stored) is None
+    assert item_changed(stored) is None
     assert "needs a key" in stored.not_in_bulk
 
 
@@ -145,7 +145,7 @@ def rich_entry():
         option_columns=columns,
         case=SharedCase(id=uuid4(), position=2),
     )
-    return Entry("Q-1", "row 2", item)
+    return FileEntry("Q-1", "row 2", item)
 
 
 def flattened(question, old="", new=""):
@@ -161,7 +161,7 @@ def test_a_copy_that_has_only_the_words_leaves_tables_columns_and_the_case(holds
     assert again(first, flattened(first), rich=holds_rich_text).change == "unchanged"
     plan = again(first, flattened(first, "expected", "likely"), rich=holds_rich_text)
     lead_in = "She takes a drug.\n\nWhat is likely?"
-    assert plan.after.content == plan.held.content.model_copy(update={"lead_in": lead_in})
+    assert plan.after.content == plan.stored.content.model_copy(update={"lead_in": lead_in})
 
 
 def test_a_plain_copy_with_another_paragraph_keeps_the_table_beside_it():

@@ -7,10 +7,10 @@ from hypothesis import given, settings
 
 from journey_contracts.items import ItemContent
 from journey_contracts.rich_text import Paragraph, TextRun, plain_text
-from journey_item_bank.formats.entries import Entry
-from journey_item_bank.formats.files import EXPORTS, read_items
-from journey_item_bank.formats.losses import Feature
-from journey_item_bank.imports.merging import merged
+from journey_item_bank.formats.detection import read_items
+from journey_item_bank.formats.entries import FileEntry
+from journey_item_bank.formats.export_formats import EXPORTS, Feature
+from journey_item_bank.imports.merge import merged
 from tests.item_bank.rich_questions import question_files
 
 FIELDS = {
@@ -74,5 +74,5 @@ def test_stray_spaces_in_stored_rich_text_do_not_make_its_export_a_change(format
     stored = ItemContent(
         style="recall", lead_in=plain_text(lead_in), rich_lead_in=lead_in, options=options
     )
-    back = read_items(EXPORTS[format].write([Entry("Q", "", stored)], {}))
+    back = read_items(EXPORTS[format].write([FileEntry("Q", "", stored)], {}))
     assert merged(back.entries[0], stored, back.holds_rich_text) == stored

@@ -6,8 +6,9 @@ import docx
 
 from journey_files.documents.model import Cell, Paragraph, Picture, TableBlock, Text
 from journey_files.formulas import formula
-from journey_item_bank.formats.entries import Draft, ItemFile
-from journey_item_bank.formats.files import EXPORTS, read_items
+from journey_item_bank.formats.detection import read_items
+from journey_item_bank.formats.entries import EntryDraft, ItemFile
+from journey_item_bank.formats.export_formats import EXPORTS
 from tests.harness.questions import png
 from tests.item_bank.exam_files import keys, options
 
@@ -18,7 +19,7 @@ SVG = b'<svg xmlns="http://www.w3.org/2000/svg"/>'
 def exported(*stem, copies=1, **entry):
     file = ItemFile()
     for number in range(copies):
-        draft = Draft(file, "", f"Q-{number}")
+        draft = EntryDraft(file, "", f"Q-{number}")
         draft.stem = [*stem, Paragraph([Text("Which is it?")])]
         draft.rationale = "Think."
         draft.add_option("One", reason="No.")

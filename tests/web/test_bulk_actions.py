@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from journey_item_bank.formats.files import read_items
+from journey_item_bank.formats.detection import read_items
 from tests.harness.browser import MARKUP, PHONE
 from tests.harness.waiting import until
 from tests.item_bank.test_keyless import KEYLESS, PICTURED

@@ -17,10 +17,11 @@ from journey_cli.sign_in import course_id, signed_in
 from journey_contracts.appraisals import Finding
 from journey_contracts.calls.embed import Repeat
 from journey_contracts.items import NO_OBJECTIVE_CHOICE, ItemUse
-from journey_item_bank.duplicates import only_share_a_case
-from journey_item_bank.formats.entries import Entry, ItemFile, Skipped, UnreadableItems
-from journey_item_bank.formats.files import EXPORTS, MOST_FILE_BYTES, ExportFormat, read_items
-from journey_item_bank.placement import STATED
+from journey_item_bank.alignment.placement import STATED
+from journey_item_bank.classification.duplicates import only_share_a_case
+from journey_item_bank.formats.detection import MOST_FILE_BYTES, read_items
+from journey_item_bank.formats.entries import FileEntry, ItemFile, Skipped, UnreadableItems
+from journey_item_bank.formats.export_formats import EXPORTS, ExportFormat
 from journey_items.checks import check_item
 from journey_items.duplicates import repeat_findings, repeats_by_wording
 from journey_items.rules import DUPLICATE_RULE, RULES, blocks, for_own_question
@@ -43,11 +44,12 @@ def check(file: Path, /, *, sheet: str | None = None, json: AsJson = False) -> N
     sheet
         The sheet to read, where several have the columns.
     """
-    read = _read(file, sheet)
-    repeats = _repeats(read.entries)
-    items, checked = [], {DUPLICATE_RULE}
+    parsed = _read(file, sheet)
+    repeats = _repeats(parsed.entries)
+    items = []
+    checked = {DUPLICATE_RULE}
     with closing(starter_vocabulary(note)) as vocabulary, progress_bars() as bars:
-        for entry, earlier in bars.track(list(zip(read.entries, repeats, strict=True))):
+        for entry, earlier in bars.track(list(zip(parsed.entries, repeats, strict=True))):
             appraisal = check_item(entry.item, vocabulary)
             doubt = [blocks("N01", entry.key_doubt)] if entry.key_doubt else []
             findings = [*doubt, *for_own_question(appraisal.findings), *repeat_findings(earlier)]
@@ -59,13 +61,13 @@ def check(file: Path, /, *, sheet: str | None = None, json: AsJson = False) -> N
             {"id": entry.label, "findings": findings, "remarks": entry.remarks}
             for entry, findings in items
         ]
-        print_json({"items": listed, "skipped": read.skipped, "not_checked": unchecked})
+        print_json({"items": listed, "skipped": parsed.skipped, "not_checked": unchecked})
         return
     for entry, findings in items:
         _show_findings(entry.label, findings)
         _note_remarks(entry.label, entry.remarks, entry.notes)
-    _note_skipped(read.skipped)
-    blocked = sum(any(each.blocks for each in findings) for _, findings in items)
+    _note_skipped(parsed.skipped)
+    blocked = sum(any(finding.blocks for finding in findings) for _, findings in items)
     show(f"\nItems: {len(items)}. Blocked: {blocked}. Not checked in full: {', '.join(unchecked)}.")
 
 
@@ -78,19 +80,19 @@ def convert(file: Path, /, *, to: ExportFormat, output: Output, sheet: str | Non
     sheet
         The sheet to read, where several have the columns.
     """
-    read = _read(file, sheet)
+    parsed = _read(file, sheet)
     if output.exists() and output.samefile(file):
         raise CommandFailed("The output would replace the input.", CommandFailed.BAD_INPUT)
-    read.skip_unfit()
-    _note_skipped(read.skipped)
-    if not read.entries:
+    parsed.skip_unfit()
+    _note_skipped(parsed.skipped)
+    if not parsed.entries:
         raise CommandFailed("No question could be converted, so nothing was written.")
-    for entry in read.entries:
+    for entry in parsed.entries:
         _note_remarks(entry.label, entry.remarks, entry.notes)
-    for loss in EXPORTS[to].losses(read):
+    for loss in EXPORTS[to].losses(parsed):
         note(loss.message)
-    _write(output, EXPORTS[to].write(read.entries, read.images))
-    show(f"Wrote {output}. Items: {len(read.entries)}. Skipped: {len(read.skipped)}.")
+    _write(output, EXPORTS[to].write(parsed.entries, parsed.images))
+    show(f"Wrote {output}. Items: {len(parsed.entries)}. Skipped: {len(parsed.skipped)}.")
 
 
 @app.command(name="import")
@@ -138,7 +140,7 @@ def import_items(
         _note_remarks(label, question["remarks"], question["notes"])
         if question["key_doubt"]:
             note(f"{label} needs a key. {question['key_doubt']}", style="yellow")
-    _note_skipped([Skipped(**each) for each in report["skipped"]])
+    _note_skipped([Skipped(**row) for row in report["skipped"]])
     counts = Counter(
         report["counts"], skipped=len(report["skipped"]), approved=report.get("approved", 0)
     )
@@ -180,12 +182,12 @@ def _read(file: Path, sheet: str | None) -> ItemFile:
     following.require_files([file])
     try:
         with file.open("rb") as stream:
-            read = read_items(stream.read(MOST_FILE_BYTES + 1), sheet)
+            parsed = read_items(stream.read(MOST_FILE_BYTES + 1), sheet)
     except UnreadableItems as fault:
         raise CommandFailed(f"{file.name}: {fault}", CommandFailed.BAD_INPUT) from None
-    for remark in read.remarks:
+    for remark in parsed.remarks:
         note(f"{file.name}: {remark}")
-    return read
+    return parsed
 
 
 def _write(output: Path, data: bytes) -> None:
@@ -204,11 +206,11 @@ def _show_findings(label: str, findings: Sequence[Finding]) -> None:
 def _note_remarks(label: str, remarks: Sequence[str], notes: Sequence[str]) -> None:
     for remark in remarks:
         note(f"{label}: {remark}", style="yellow")
-    for said in notes:
-        note(f"{label}: {said}")
+    for text in notes:
+        note(f"{label}: {text}")
 
 
-def _repeats(entries: Sequence[Entry]) -> list[list[Repeat]]:
+def _repeats(entries: Sequence[FileEntry]) -> list[list[Repeat]]:
     found = repeats_by_wording([(str(place), entry.item) for place, entry in enumerate(entries)])
     return [
         [
@@ -221,8 +223,8 @@ def _repeats(entries: Sequence[Entry]) -> list[list[Repeat]]:
 
 
 def _note_skipped(skipped: Sequence[Skipped]) -> None:
-    for each in skipped:
-        note(f"Skipped {each.place}{f' ({each.id})' if each.id else ''}: {each.reason}")
+    for row in skipped:
+        note(f"Skipped {row.place}{f' ({row.id})' if row.id else ''}: {row.reason}")
 
 
 def _examined(api: Api, report: Json) -> Json:
@@ -251,8 +253,9 @@ def _approve(api: Api, course: str, imported: list[Json]) -> int:
         else:
             labels[item["task"]] = label
     tasks = set(labels)
+    of_items = {"course": course, "kind": "item"}
     queued = poll(
-        lambda: {it["id"]: it for it in api.all("/v1/review/tasks", course=course, kind="item")},
+        lambda: {task["id"]: task for task in api.all("/v1/review/tasks", **of_items)},
         lambda queued: tasks <= queued.keys(),
     )
     offered = {task: queued[task]["evidence"]["choices"] for task in tasks}
@@ -268,7 +271,7 @@ def _approve(api: Api, course: str, imported: list[Json]) -> int:
         note(f"{labels[left['task']]}: {left['reason']}")
     if unlinked:
         note("None counts for an objective until you choose one on its page.")
-    return sum(not each["problem"] for each in decided["decisions"])
+    return sum(not decision["problem"] for decision in decided["decisions"])
 
 
 def _why_left(item: Json, question: Json) -> str | None:

@@ -1,23 +1,24 @@
-"""The settings and clients that this service's handlers, jobs and routes are given."""
+"""The clients that this service's handlers, jobs and routes are given."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 from journey_item_bank.settings import ItemBankSettings
-from journey_llm.client import LlmClient, open_llm
+from journey_items.tagging import BuiltinTagger, ItemTagger, LlmTagger
+from journey_llm.client import open_llm
 from journey_terminology.shared import open_vocabulary
 from journey_terminology.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True)
 class Deps:
-    settings: ItemBankSettings
     vocabulary: Vocabulary
-    llm: LlmClient | None
+    tagger: ItemTagger
 
 
 @asynccontextmanager
 async def open_deps(settings: ItemBankSettings) -> AsyncIterator[Deps]:
     async with open_vocabulary(settings) as vocabulary, open_llm(settings) as llm:
-        yield Deps(settings, vocabulary, llm)
+        tagger = LlmTagger(llm, settings.tagging_model) if llm else BuiltinTagger(vocabulary)
+        yield Deps(vocabulary, tagger)

@@ -2,30 +2,29 @@ from pathlib import Path
 
 from journey_contracts.courses import CourseChanged
 from journey_contracts.institutions import BudgetChanged
-from journey_item_bank import (
-    comments,
-    editing,
-    exports,
-    images,
-    keys,
-    listing,
-    peers,
-    readings,
-    submitting,
-)
-from journey_item_bank.approval import approve_item, restate_own_drafts
-from journey_item_bank.bank import republish
-from journey_item_bank.bulk import routes as bulk
+from journey_contracts.outlines import CourseConceptChanged, OutlineChanged
+from journey_item_bank.alignment.handlers import on_objectives_changed, on_outline_changed
+from journey_item_bank.alignment.jobs import await_rollover, check_links
+from journey_item_bank.approval.handlers import on_task_decided
+from journey_item_bank.approval.jobs import approve_item, restate_own_drafts
+from journey_item_bank.bulk.routes import routes as bulk
+from journey_item_bank.classification.jobs import examine_items
+from journey_item_bank.comments.routes import routes as comments
 from journey_item_bank.deps import open_deps
-from journey_item_bank.examining import examine_items
-from journey_item_bank.handlers import on_item_drafted, on_objectives_changed, on_task_decided
-from journey_item_bank.imports import routes as imports
-from journey_item_bank.links import check_links
+from journey_item_bank.editing.routes import routes as editing
+from journey_item_bank.exports.routes import routes as exports
+from journey_item_bank.images.routes import routes as images
+from journey_item_bank.imports.routes import routes as imports
+from journey_item_bank.items.handlers import on_item_drafted
+from journey_item_bank.items.jobs import project_retired_versions
+from journey_item_bank.items.lifecycle import republish
+from journey_item_bank.items.routes import routes as items
+from journey_item_bank.items.store import latest_stems
 from journey_item_bank.settings import ItemBankSettings
-from journey_item_bank.sources import following
-from journey_item_bank.term_records import project_retired_versions
-from journey_item_bank.term_records import routes as term_records
+from journey_item_bank.sources import handlers as sources
+from journey_item_bank.sources.jobs import check_sources
 from journey_runtime import Service
+from journey_school.audit import audit_names_handler
 from journey_school.budgets import on_costs_incurred
 from journey_terminology.starter import starter_vocabulary
 
@@ -34,29 +33,28 @@ service = Service(
     migrations=Path(__file__).parent / "migrations",
     settings=ItemBankSettings,
     deps=open_deps,
-    read_models=[BudgetChanged, CourseChanged],
+    read_models=[BudgetChanged, CourseChanged, CourseConceptChanged, OutlineChanged],
     consumes=[
+        audit_names_handler(latest_stems),
         on_costs_incurred,
         on_item_drafted,
         on_task_decided,
         on_objectives_changed,
-        following.on_document_chunked,
-        following.on_chunks_linked,
-        following.on_concepts_changed,
+        on_outline_changed,
+        sources.on_document_chunked,
+        sources.on_chunks_linked,
+        sources.on_concepts_changed,
     ],
     jobs=[
         approve_item,
+        await_rollover,
         check_links,
+        check_sources,
         examine_items,
-        following.check_sources,
         project_retired_versions,
         restate_own_drafts,
     ],
-    routes=[
-        *(each.routes for each in (listing, editing, submitting, comments, images, imports)),
-        *(bulk.routes, exports.routes, keys.routes, peers.routes, readings.routes, term_records),
-    ],
-    undeclared_calls=["curriculum"],
+    routes=[items, editing, comments, images, imports, bulk, exports],
     republish=republish,
     download=starter_vocabulary,
 )

@@ -7,8 +7,8 @@ from journey_contracts.calls.review import DECIDE_TASKS, NewDecisions
 from journey_contracts.formatting import counted
 from journey_contracts.items import NO_OBJECTIVE_CHOICE, ItemUse
 from journey_contracts.reviews import Verdict
-from journey_item_bank import retirement, store
-from journey_item_bank.bulk.planning import Candidate, approval_note, tags_after, why_left
+from journey_item_bank.alignment.placement import STATED
+from journey_item_bank.bulk.eligibility import BulkItem, approval_note, tags_after, why_left
 from journey_item_bank.bulk.schemas import (
     BulkAction,
     BulkReport,
@@ -18,16 +18,17 @@ from journey_item_bank.bulk.schemas import (
     SelectionExport,
     TakenItem,
 )
-from journey_item_bank.bulk.store import secure_by_case, selected
-from journey_item_bank.cases import differs_from_case
-from journey_item_bank.exports import EXPORTED_FILE, download, preview_of
-from journey_item_bank.filing import refile
+from journey_item_bank.bulk.store import secure_by_case
+from journey_item_bank.editing.shared_cases import differs_from_case
+from journey_item_bank.exports.routes import EXPORTED_FILE, download, preview_of
 from journey_item_bank.formats.entries import MOST_ITEMS
-from journey_item_bank.formats.files import ExportFormat
-from journey_item_bank.listing import Filtering, conditions_of
-from journey_item_bank.placement import STATED
+from journey_item_bank.formats.export_formats import ExportFormat
+from journey_item_bank.items import retirement, search_store, store
+from journey_item_bank.items.lifecycle import refile
+from journey_item_bank.items.schemas import Filtering
 from journey_runtime import Problem, Work, not_found
 from journey_runtime.http import STAFF, Context, RequestContext, Routes
+from journey_school.courses import visible_courses
 
 routes = Routes("items")
 
@@ -39,13 +40,13 @@ _CASE_EDITED = "Its case has been edited since. Open it afterwards, and take the
 @routes.get("/v1/item-selection", STAFF)
 async def select_items(ctx: Context, wanted: Filtering) -> list[SelectedItem]:
     """The id and version of all that the list finds with these filters, for a bulk action."""
-    where = await conditions_of(ctx, wanted)
+    courses = await visible_courses(ctx, wanted.course)
     async with ctx.work() as work:
-        items = await selected(work, wanted.listed, where, MOST_ITEMS + 1)
+        items = await search_store.version_numbers(work, wanted, courses, MOST_ITEMS + 1)
     if len(items) > MOST_ITEMS:
         detail = f"Over {MOST_ITEMS:,} questions match. Narrow it by course, status or tag."
         raise Problem(422, "too-many", detail)
-    return items
+    return [SelectedItem(item=item, version=version) for item, version in items.items()]
 
 
 @routes.post("/v1/item-actions", STAFF)
@@ -59,7 +60,8 @@ async def act_on_items(body: BulkRequest, ctx: Context) -> BulkReport:
     async with ctx.work() as work:
         if is_written:
             await store.lock_bank(work)
-        taken, left = [], []
+        taken = []
+        left = []
         for candidate in await _candidates(work, ctx, body):
             if reason := why_left(candidate, body, ctx.caller):
                 left.append(candidate.left(reason))
@@ -96,11 +98,11 @@ async def export_selection(format: ExportFormat, body: ItemSelection, ctx: Conte
     return await download(ctx, format, keyed, courses.pop() if len(courses) == 1 else None)
 
 
-async def _candidates(work: Work, ctx: RequestContext, selection: ItemSelection) -> list[Candidate]:
+async def _candidates(work: Work, ctx: RequestContext, selection: ItemSelection) -> list[BulkItem]:
     by_item = {chosen.item: chosen for chosen in selection.items}
     histories = await store.histories(work, by_item)
     candidates = [
-        Candidate(by_item[versions[0].item], versions)
+        BulkItem(by_item[versions[0].item], versions)
         for versions in histories
         if ctx.caller.may_see(versions[0].course)
     ]
@@ -111,9 +113,7 @@ async def _candidates(work: Work, ctx: RequestContext, selection: ItemSelection)
     return candidates
 
 
-async def _with_notes(
-    work: Work, action: BulkAction, taken: Sequence[Candidate]
-) -> list[TakenItem]:
+async def _with_notes(work: Work, action: BulkAction, taken: Sequence[BulkItem]) -> list[TakenItem]:
     notes: dict[UUID, str | None] = {}
     if action is BulkAction.APPROVE:
         notes = {candidate.latest.item: approval_note(candidate) for candidate in taken}
@@ -126,7 +126,7 @@ async def _with_notes(
     return [candidate.taken(notes.get(candidate.latest.item)) for candidate in taken]
 
 
-async def _cases_shown(work: Work, released: Sequence[Candidate]) -> dict[UUID, str | None]:
+async def _cases_shown(work: Work, released: Sequence[BulkItem]) -> dict[UUID, str | None]:
     live = [version for candidate in released for version in candidate.versions if version.is_live]
     cases = {version.item: version.content.case.id for version in live if version.content.case}
     if not cases:
@@ -139,7 +139,7 @@ async def _cases_shown(work: Work, released: Sequence[Candidate]) -> dict[UUID, 
     }
 
 
-async def _carry_out(work: Work, request: BulkRequest, candidate: Candidate) -> None:
+async def _carry_out(work: Work, request: BulkRequest, candidate: BulkItem) -> None:
     versions = candidate.versions
     match request.action:
         case BulkAction.TAG | BulkAction.UNTAG:
@@ -155,7 +155,7 @@ async def _carry_out(work: Work, request: BulkRequest, candidate: Candidate) -> 
 
 
 async def _approve(
-    ctx: RequestContext, request: BulkRequest, taken: Sequence[Candidate], planned: BulkReport
+    ctx: RequestContext, request: BulkRequest, taken: Sequence[BulkItem], planned: BulkReport
 ) -> BulkReport:
     """Review records each decision, in the caller's name. No unread objective is confirmed."""
     drafts = [candidate.latest for candidate in taken]

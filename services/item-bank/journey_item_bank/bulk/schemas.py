@@ -5,7 +5,7 @@ from uuid import UUID
 from pydantic import Field, model_validator
 
 from journey_contracts.base import Model, Name, Note
-from journey_item_bank.exports import ExportPreview
+from journey_item_bank.exports.schemas import ExportPreview
 from journey_item_bank.formats.entries import MOST_ITEMS
 
 # Each request holds the bank's lock, and review takes no more decisions at once.

@@ -2,17 +2,7 @@ from collections import Counter
 from collections.abc import Collection
 from uuid import UUID
 
-from journey_item_bank.bulk.schemas import SelectedItem
 from journey_runtime import Work
-from journey_runtime.postgres import WhereClause, fetch_all
-
-
-async def selected(work: Work, listed: str, where: WhereClause, limit: int) -> list[SelectedItem]:
-    query = f"""
-        SELECT item, version FROM versions JOIN items ON id = item
-        WHERE {listed} AND {where} ORDER BY created_at, id LIMIT {limit:d}
-    """
-    return await fetch_all(work.db, SelectedItem, query, *where.values)
 
 
 async def secure_by_case(

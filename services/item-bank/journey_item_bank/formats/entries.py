@@ -21,10 +21,10 @@ from journey_contracts.items import (
     with_placed,
 )
 from journey_contracts.rich_text import RichText, plain_text, unless_plain
-from journey_files.documents.model import Picture
+from journey_files.documents.model import Picture, Unread
 from journey_files.text.characters import tidy
 from journey_item_bank.formats.images import ImageFile
-from journey_item_bank.formats.rich import (
+from journey_item_bank.formats.rich_text import (
     RichTextReader,
     Source,
     is_figure,
@@ -45,7 +45,7 @@ class UnreadableItems(HopelessInPrivate):
 
 
 @dataclass(frozen=True)
-class Entry:
+class FileEntry:
     id: str | None
     """None where the file gives a question no more than a number."""
     place: str
@@ -100,7 +100,7 @@ class Skipped(Model):
 
 @dataclass
 class ItemFile:
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[FileEntry] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
     images: dict[UUID, ImageFile] = field(default_factory=dict)
     remarks: list[str] = field(default_factory=list)
@@ -128,11 +128,13 @@ class ItemFile:
 
     def skip_unfit(self, *, keep_unkeyed: bool = False) -> None:
         """A key is never guessed. The bank keeps a question without one, as a draft."""
-        unfit = [
-            (entry, entry.incomplete if keep_unkeyed else entry.unfit) for entry in self.entries
-        ]
-        self.skipped += [Skipped(id=it.id, place=it.place, reason=why) for it, why in unfit if why]
-        self.entries = [entry for entry, why in unfit if not why]
+        fit = []
+        for entry in self.entries:
+            if reason := entry.incomplete if keep_unkeyed else entry.unfit:
+                self.skipped.append(Skipped(id=entry.id, place=entry.place, reason=reason))
+            else:
+                fit.append(entry)
+        self.entries = fit
 
     def settle_cases(self) -> None:
         """A case that only one question has is that question's vignette."""
@@ -148,7 +150,7 @@ class ItemFile:
             raise UnreadableItems(f"The file has over {MOST_ITEMS:,} questions. Split it.")
 
 
-class Case:
+class SharedText:
     """A passage that several questions share. Give the same one to each of their drafts."""
 
     def __init__(self, file: ItemFile, source: Source) -> None:
@@ -167,7 +169,7 @@ class Case:
         return SharedCase(id=self._id, position=self._size)
 
 
-class Draft:
+class EntryDraft:
     """One question while it is being read. Each text is plain, or the blocks of a reader."""
 
     def __init__(self, file: ItemFile, place: str, id: str | None = None) -> None:
@@ -179,7 +181,7 @@ class Draft:
         self.stem: Source = ""
         """Its last paragraph is the lead-in. Under a `vignette` or a `case`, all of it is."""
         self.vignette: Source | None = None
-        self.case: Case | None = None
+        self.case: SharedText | None = None
         self.stated_case: SharedCase | None = None
         """What one of our exports says of the case that its `vignette` is."""
         self.images: list[Image] = []
@@ -197,8 +199,9 @@ class Draft:
 
     def entitle(self, title: str) -> None:
         """Our exports put the version after the id."""
-        own = _OWN_TITLE.fullmatch(title := tidy(title))
-        self.id, self.version = (own["id"], int(own["version"])) if own else (title or None, None)
+        versioned = _OWN_TITLE.fullmatch(title := tidy(title))
+        self.id = versioned["id"] if versioned else title or None
+        self.version = int(versioned["version"]) if versioned else None
 
     def add_option(
         self, text: Source, correct: bool = False, reason: Source = "", images: Iterable[Image] = ()
@@ -241,8 +244,12 @@ class Draft:
         if any(0 < credit < best for credit in credits):
             self.remarks.append("Partial credit for another option was dropped.")
 
-    def attach(self, name: str, data: bytes | None, alt: str = "") -> list[Image]:
-        image = self._reader.image(Picture(name, data, alt))
+    def attach(self, figure: Picture | Unread) -> list[Image]:
+        """The image, or else none and a remark."""
+        if isinstance(figure, Unread):
+            self.remarks.append(figure.reason)
+            return []
+        image = self._reader.image(figure)
         return [Image(id=image.id, alt=image.alt)] if image else []
 
     def finish(self) -> None:
@@ -255,7 +262,7 @@ class Draft:
             return
         self.file.make_room()
         self.file.entries.append(
-            Entry(
+            FileEntry(
                 id=_name(self.id),
                 place=self.place,
                 item=item,
@@ -286,7 +293,8 @@ class Draft:
         if case:
             self.file.stated_cases.add(case.id)
         elif self.case and self.case.text:
-            vignette, lead_in = self.case.text, vignette + lead_in
+            lead_in = vignette + lead_in
+            vignette = self.case.text
             case = self.case.next_place()
         if (self.vignette is None and not case) or not plain_text(lead_in):
             vignette, lead_in = split_stem(vignette + lead_in)
@@ -322,13 +330,17 @@ def _without_formatting(item: ItemText) -> ItemText:
 
 
 def _excess(item: ItemText) -> str | None:
-    parts = [item.rationale, *(text for it in item.options for text in (it.text, it.reason))]
+    parts = [text for option in item.options for text in (option.text, option.reason)]
     limits = (
         (len(item.options), len(LETTERS), "options"),
         (len(item.option_columns), MOST_OPTION_COLUMNS, "columns of options"),
         (len(item.all_images), MOST_IMAGES, "images"),
         (len(item.stem), LONGEST_STEM, "characters in its stem"),
-        (max(map(len, parts)), _LONGEST_PART, "characters in an option or a rationale"),
+        (
+            max(map(len, [item.rationale, *parts])),
+            _LONGEST_PART,
+            "characters in an option or a rationale",
+        ),
         (_size(item), MOST_ITEM_BYTES, "bytes of text"),
     )
     return next((f"{most:,} {what}" for size, most, what in limits if size > most), None)
@@ -342,7 +354,7 @@ def _name(text: str | None) -> str | None:
     return tidy(text or "")[:_LONGEST_NAME] or None
 
 
-def even(text: str) -> str:
+def tidy_lines(text: str) -> str:
     """With single spaces, and at most one empty line in a row."""
     return re.sub(r"\n{3,}", "\n\n", "\n".join(map(tidy, text.splitlines()))).strip()
 

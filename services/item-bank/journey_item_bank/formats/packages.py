@@ -4,13 +4,13 @@ import io
 import posixpath
 import re
 import zipfile
-import zlib
 from collections.abc import Iterable, Mapping, Sequence
 
-from journey_item_bank.formats.entries import Entry, Images, UnreadableItems
-from journey_item_bank.formats.markup import add, new_root, xml_file
+from journey_files.zip_archive import DamagedZip, ZipArchive
+from journey_item_bank.formats.entries import FileEntry, Images, UnreadableItems
+from journey_item_bank.formats.xml_elements import add, new_root, xml_file
 
-MOST_UNPACKED_BYTES = 256 * 1024**2
+_MOST_BYTES = 256 * 1024**2
 _MOST_FILES = 50_000
 # What Canvas and Blackboard put for the folder of a course's files.
 _FILE_BASE = re.compile(r"^(?:\$IMS[-_]CC[-_]FILE_?BASE\$|@X@[\w.]+@X@)/?", re.IGNORECASE)
@@ -25,36 +25,27 @@ class Package:
     def __init__(self, data: bytes | None = None) -> None:
         """Without data it is empty, as beside a lone XML file."""
         try:
-            self._archive = zipfile.ZipFile(io.BytesIO(data)) if data else None
-        except (zipfile.BadZipFile, NotImplementedError, ValueError):
+            self._zip = ZipArchive(io.BytesIO(data), _MOST_BYTES, _too_large()) if data else None
+        except DamagedZip:
             raise UnreadableItems("The zip file is damaged or cut short.") from None
-        parts = self._archive.infolist() if self._archive else []
-        if len(parts) > _MOST_FILES or sum(it.file_size for it in parts) > MOST_UNPACKED_BYTES:
-            limits = f"{MOST_UNPACKED_BYTES // 1024**2} MiB or {_MOST_FILES:,} files"
-            raise UnreadableItems(f"The file unpacks to over {limits}. Split it.")
-        self._parts = {
-            part.filename.replace("\\", "/"): part
-            for part in parts
-            if not (part.is_dir() or "__MACOSX" in part.filename)
-        }
+        members = self._zip.sizes if self._zip else {}
+        if len(members) > _MOST_FILES:
+            raise _too_large()
+        self.names = [name for name in members if not name.endswith("/") and "__MACOSX" not in name]
         self._by_base: dict[str, list[str]] = {}
         self._by_blackboard_id: dict[str, str] = {}
-        for name in self._parts:
+        for name in self.names:
             base = posixpath.basename(name).casefold()
             self._by_base.setdefault(base, []).append(name)
             # Beside each of Blackboard's files is one that describes it, with ".xml" added.
             if (found := _BLACKBOARD_ID.search(base)) and not base.endswith(".xml"):
                 self._by_blackboard_id[found[0]] = name
 
-    @property
-    def names(self) -> list[str]:
-        return list(self._parts)
-
     def read(self, name: str) -> bytes:
-        assert self._archive is not None
+        assert self._zip is not None
         try:
-            return self._archive.read(self._parts[name])
-        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
+            return self._zip.read(name)
+        except DamagedZip:
             raise UnreadableItems("The zip file is damaged, or has a password.") from None
 
     def find(self, address: str, beside: str) -> bytes | None:
@@ -63,7 +54,7 @@ class Package:
             return self.read(self._by_blackboard_id[found[0]])
         address = posixpath.normpath(_FILE_BASE.sub("", address).replace("\\", "/"))
         near = posixpath.normpath(posixpath.join(posixpath.dirname(beside), address))
-        if near in self._parts:
+        if near in self._by_base.get(posixpath.basename(near).casefold(), ()):
             return self.read(near)
         ending = "/" + address.removeprefix("../").casefold()
         named = self._by_base.get(posixpath.basename(ending), [])
@@ -71,7 +62,12 @@ class Package:
         return self.read(fitting[0]) if len(fitting) == 1 else None
 
 
-def image_files(entries: Iterable[Entry], images: Images) -> dict[str, bytes]:
+def _too_large() -> UnreadableItems:
+    limits = f"{_MOST_BYTES // 1024**2} MiB or {_MOST_FILES:,} files"
+    return UnreadableItems(f"The file unpacks to over {limits}. Split it.")
+
+
+def image_files(entries: Iterable[FileEntry], images: Images) -> dict[str, bytes]:
     shown = (images[image.id] for entry in entries for image in entry.item.all_images)
     return {f"{IMAGE_FOLDER}/{image.name}": image.data for image in shown}
 

@@ -9,10 +9,10 @@ from journey_contracts.rich_text import RichText, Table
 from journey_files.documents.html import Fetch, read_html
 from journey_files.documents.html_writer import LITERAL_CLASSES
 from journey_files.documents.model import Block, Document, Paragraph, Text
-from journey_item_bank.formats import numbered
 from journey_item_bank.formats.entries import ItemFile, UnreadableItems
 from journey_item_bank.formats.images import ImageFile
-from journey_item_bank.formats.rich import RichTextReader
+from journey_item_bank.formats.numbered.reader import read_numbered, read_numbered_text
+from journey_item_bank.formats.rich_text import RichTextReader
 
 # Options are found only under a stem, so those that are pasted alone borrow this one.
 _ANY_STEM = "Which of these is right?"
@@ -72,9 +72,9 @@ def _questions_in(document: Document | None, text: str) -> ItemFile:
         file = ItemFile()
         if document:
             borrowed: Sequence[Block] = [Paragraph([Text(stem)])] if stem else []
-            numbered.read(Document([*borrowed, *document.blocks]), file)
+            read_numbered(Document([*borrowed, *document.blocks]), file)
         else:
-            numbered.read_text(f"{stem}\n{text}".strip(), file)
+            read_numbered_text(f"{stem}\n{text}".strip(), file)
         file.entries = [entry for entry in file.entries if not entry.incomplete]
         return file
 

@@ -6,8 +6,8 @@ from uuid import UUID
 
 from journey_contracts.base import derived_id
 from journey_contracts.items import ItemText
-from journey_item_bank.formats.entries import Entry
-from journey_item_bank.versions import Version
+from journey_item_bank.formats.entries import FileEntry
+from journey_item_bank.items.version import Version
 from journey_items.duplicates import likeness
 from journey_items.parsed_item import content_words, normalized
 
@@ -15,13 +15,13 @@ _LEAST_LIKENESS = 0.3
 _MOST_COMPARED = 20
 
 
-def digest_of(entry: Entry) -> UUID:
+def digest_of(entry: FileEntry) -> UUID:
     """A field that questions gain must stay out of their JSON while it has its default."""
     return derived_id(entry.id, entry.item.model_dump_json(), entry.category, entry.tags)
 
 
 def match(
-    entries: Sequence[Entry], bank: Sequence[Version], places: Mapping[UUID, str]
+    entries: Sequence[FileEntry], bank: Sequence[Version], places: Mapping[UUID, str]
 ) -> list[Version | None]:
     """An id alone is not trusted: two files may both have a question 1.
 
@@ -30,48 +30,48 @@ def match(
     matched: list[Version | None] = [None] * len(entries)
     taken: set[UUID] = set()
 
-    def by(
-        of_entry: Callable[[Entry], Hashable],
+    def match_by(
+        of_entry: Callable[[FileEntry], Hashable],
         of_version: Callable[[Version], Hashable],
         is_same: Callable[[ItemText, ItemText], bool] = lambda *_: True,
     ) -> None:
-        held: dict[Hashable, list[Version]] = defaultdict(list)
+        candidates: dict[Hashable, list[Version]] = defaultdict(list)
         for version in bank:
             if version.item not in taken and (key := of_version(version)) is not None:
-                held[key].append(version)
+                candidates[key].append(version)
         for place, entry in enumerate(entries):
-            free = [] if matched[place] else held.get(of_entry(entry), [])
+            free = [] if matched[place] else candidates.get(of_entry(entry), [])
             for at, version in enumerate(free[:_MOST_COMPARED]):
                 if is_same(entry.item, version.content):
                     matched[place] = free.pop(at)
                     taken.add(version.item)
                     break
 
-    by(lambda entry: entry.id, lambda version: str(version.item))
-    by(digest_of, lambda version: version.import_digest)
-    by(
+    match_by(lambda entry: entry.id, lambda version: str(version.item))
+    match_by(digest_of, lambda version: version.import_digest)
+    match_by(
         lambda entry: (entry.id, normalized(entry.item.stem)),
         lambda version: (version.outside_id, normalized(version.content.stem)),
         _share_options,
     )
-    by(lambda entry: entry.id, lambda version: version.outside_id, _is_reworded)
+    match_by(lambda entry: entry.id, lambda version: version.outside_id, _is_reworded)
 
     def within_file(trait: Callable[[ItemText], Hashable]) -> None:
-        by(
+        match_by(
             lambda entry: trait(entry.item),
             lambda version: trait(version.content) if version.item in places else None,
         )
 
     within_file(lambda item: (normalized(item.lead_in), _options_of(item)))
     within_file(lambda item: normalized(item.stem))
-    by(lambda entry: entry.place, lambda version: places.get(version.item), _share_options)
+    match_by(lambda entry: entry.place, lambda version: places.get(version.item), _share_options)
     within_file(_options_of)
-    by(lambda entry: entry.place, lambda version: places.get(version.item))
+    match_by(lambda entry: entry.place, lambda version: places.get(version.item))
 
     # Most of it is known, so it is a corrected copy of the files that those questions came from.
     if 2 * len(taken) >= len(entries):
         imports = {version.imported_in for version in matched if version} - {None}
-        by(
+        match_by(
             lambda entry: _answers_of(entry.item),
             lambda version: (
                 _answers_of(version.content)
@@ -84,7 +84,7 @@ def match(
 
 
 def lookalikes(
-    entries: Sequence[Entry], matched: Sequence[Version | None], bank: Sequence[Version]
+    entries: Sequence[FileEntry], matched: Sequence[Version | None], bank: Sequence[Version]
 ) -> list[Version | None]:
     """For each new question, one that the file does not have and that it may be a rewording of."""
     taken = {version.item for version in matched if version}
@@ -98,8 +98,8 @@ def lookalikes(
         return next((other for other in candidates if _looks_alike(item, other.content)), None)
 
     return [
-        None if held else lookalike(entry.item)
-        for entry, held in zip(entries, matched, strict=True)
+        None if stored else lookalike(entry.item)
+        for entry, stored in zip(entries, matched, strict=True)
     ]
 
 
@@ -107,30 +107,30 @@ def _answers_of(item: ItemText) -> Hashable:
     return _options_of(item), tuple(option.correct for option in item.options)
 
 
-def _looks_alike(one: ItemText, other: ItemText) -> bool:
+def _looks_alike(item: ItemText, other: ItemText) -> bool:
     # The options of a true-or-false question say nothing of which one it is.
-    return len(one.options) > 2 and not is_other_question(one, other)
+    return len(item.options) > 2 and not is_other_question(item, other)
 
 
 def _options_of(item: ItemText) -> tuple[str, ...]:
     return tuple(normalized(option.text) for option in item.options)
 
 
-def _share_options(one: ItemText, other: ItemText) -> bool:
-    first, second = ({normalized(it.text) for it in each.options} for each in (one, other))
+def _share_options(item: ItemText, other: ItemText) -> bool:
+    first, second = (set(_options_of(text)) for text in (item, other))
     return 2 * len(first & second) >= min(len(first), len(second))
 
 
-def _is_reworded(one: ItemText, other: ItemText) -> bool:
+def _is_reworded(item: ItemText, other: ItemText) -> bool:
     # All true-or-false questions have the same options.
-    shares = len(one.options) > 2 and _share_options(one, other)
-    return shares or likeness(one, other) >= _LEAST_LIKENESS
+    shares = len(item.options) > 2 and _share_options(item, other)
+    return shares or likeness(item, other) >= _LEAST_LIKENESS
 
 
-def is_other_question(one: ItemText, other: ItemText) -> bool:
+def is_other_question(item: ItemText, other: ItemText) -> bool:
     """Questions of one set share their options, so only the stems tell."""
-    is_one_case = one.case and other.case
+    is_one_case = item.case and other.case
     first, second = (
-        set(content_words(item.lead_in if is_one_case else item.stem)) for item in (one, other)
+        set(content_words(text.lead_in if is_one_case else text.stem)) for text in (item, other)
     )
     return first != second and 2 * len(first & second) <= min(len(first), len(second))

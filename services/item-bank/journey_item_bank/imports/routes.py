@@ -20,23 +20,24 @@ from journey_files.imports.file_kinds import refuse_unread_kind
 from journey_files.imports.reversals import flag_reversals
 from journey_files.imports.routes import history_routes
 from journey_files.imports.undo import ImportKind
-from journey_item_bank import bank, store
-from journey_item_bank.bank import appraised
-from journey_item_bank.contents import UnkeyedContent, with_keys
+from journey_item_bank.deps import Deps
+from journey_item_bank.formats.detection import MOST_FILE_BYTES, read_items
 from journey_item_bank.formats.entries import ItemFile, UnreadableItems
-from journey_item_bank.formats.files import MOST_FILE_BYTES, read_items
 from journey_item_bank.formats.images import ImageFile
-from journey_item_bank.images import keep_images
+from journey_item_bank.images.store import keep_images, keep_previewed_images
 from journey_item_bank.imports import store as imports
-from journey_item_bank.imports.cases import case_ids
 from journey_item_bank.imports.matching import lookalikes, match
-from journey_item_bank.imports.planning import QUESTIONS, Planned, Planner
-from journey_item_bank.imports.reports import ImportedItem, ItemImport
-from journey_item_bank.imports.undoing import undo_questions
-from journey_item_bank.versions import Version
+from journey_item_bank.imports.plan import QUESTIONS, ImportPlanner, QuestionPlan
+from journey_item_bank.imports.schemas import ImportedItem, ItemImport
+from journey_item_bank.imports.shared_cases import case_ids
+from journey_item_bank.imports.undo import undo_questions
+from journey_item_bank.items import lifecycle, store
+from journey_item_bank.items.content import UnkeyedContent, with_keys
+from journey_item_bank.items.lifecycle import check_rules
+from journey_item_bank.items.version import Version
 from journey_items.checks import check_item
 from journey_items.rules import for_own_question
-from journey_runtime import Work, not_found
+from journey_runtime import Work, found
 from journey_runtime.http import STAFF, Context, IdempotentContext
 from journey_runtime.jobs.status import job_status
 from journey_school.courses import require_course
@@ -45,8 +46,6 @@ routes = history_routes(
     "items", [ImportKind("items", store.lock_bank, undo_questions, STAFF)], STAFF
 )
 
-IMPORTED = "import"
-
 
 @routes.post(
     "/v1/courses/{course}/item-imports", STAFF, status=202, largest_body=MOST_FILE_BYTES + 2**20
@@ -54,38 +53,39 @@ IMPORTED = "import"
 async def import_items(
     course: UUID,
     file: UploadFile,
-    ctx: IdempotentContext,
+    ctx: IdempotentContext[Deps],
     consent: ConsentForm,
     use: Annotated[ItemUse, Form(description="For the items that are new.")] = ItemUse.SECURE,
     sheet: Annotated[Name | None, Form(description="Where several have the columns.")] = None,
 ) -> ItemImport:
     """CSV, XLSX, Word, QTI 1.2 or 2.1, Moodle XML, GIFT or Aiken. Each item waits for review."""
     await require_course(ctx, course)
-    data, filename = await file.read(), storable(file.filename or "")[-255:]
-    read = await asyncio.to_thread(_read, data, sheet)
+    data = await file.read()
+    filename = storable(file.filename or "")[-255:]
+    parsed = await asyncio.to_thread(_read, data, sheet)
     apply = consent.apply
-    digest, key = sha256(data).hexdigest(), ctx.new_id() if apply else None
-    vocabulary = ctx.deps.vocabulary
+    digest = sha256(data).hexdigest()
+    import_id = ctx.new_id() if apply else None
     # Checked before the lock is taken. Only what differs in the bank is checked again.
-    appraise = cache(partial(check_item, vocabulary=vocabulary))
-    await asyncio.to_thread(lambda: [appraise(_checked(entry.item)) for entry in read.entries])
+    appraise = cache(partial(check_item, vocabulary=ctx.deps.vocabulary))
+    await asyncio.to_thread(lambda: [appraise(_checked(entry.item)) for entry in parsed.entries])
 
-    async def create(work: Work) -> ItemImport:
+    async def create(work: Work[Deps]) -> ItemImport:
         await store.lock_bank(work)
         changes = Changes()
-        changes.import_id = key or changes.import_id
+        changes.import_id = import_id or changes.import_id
         changes.courses.add(course)
-        held = await store.latest_in_course(work, course)
-        matched = match(read.entries, held, await imports.places_in_file(work, course, digest))
-        planner = Planner(
+        bank = await store.latest_in_course(work, course)
+        matched = match(parsed.entries, bank, await imports.places_in_file(work, course, digest))
+        planner = ImportPlanner(
             import_id=changes.import_id,
             use=use,
             undone=await records.undone_additions(work, course),
-            case_ids=case_ids(read.entries, matched, held, derived_id(course, digest)),
-            holds_rich_text=read.holds_rich_text,
+            case_ids=case_ids(parsed.entries, matched, bank, derived_id(course, digest)),
+            holds_rich_text=parsed.holds_rich_text,
         )
-        plans = list(map(planner.plan, read.entries, matched))
-        plans = list(map(Planned.beside, plans, lookalikes(read.entries, matched, held)))
+        plans = list(map(planner.plan, parsed.entries, matched))
+        plans = list(map(QuestionPlan.beside, plans, lookalikes(parsed.entries, matched, bank)))
         for planned in plans:
             planned.record(changes)
         await flag_reversals(work, changes, edited=[QUESTIONS])
@@ -96,31 +96,31 @@ async def import_items(
         items = [_reported(*pair, apply, shown) for pair in appraised_plans]
         report = ItemImport(
             **dict(preview),
-            id=key,
-            status_url=key and f"/v1/item-imports/{key}",
+            id=import_id,
+            status_url=import_id and f"/v1/item-imports/{import_id}",
             status="examining" if apply else "dry_run",
             course=course,
             use=use,
             filename=filename,
             counts=Counter(planned.change for planned in plans),
             items=items,
-            skipped=read.skipped,
-            remarks=read.remarks,
+            skipped=parsed.skipped,
+            remarks=parsed.remarks,
         )
-        if key is None:
-            await imports.keep_previewed_images(work, course, _images_shown(items, read))
+        if import_id is None:
+            await keep_previewed_images(work, course, _images_shown(items, parsed))
             return report
         for planned, appraisal in appraised_plans:
-            await _carry_out(work, course, key, planned, appraisal)
-        await keep_images(work, course, read.images.values())
-        await imports.add_report(work, key, course, report)
+            await _carry_out(work, course, import_id, planned, appraisal)
+        await keep_images(work, course, parsed.images.values())
+        await imports.add_report(work, import_id, course, report)
         await records.add_import(work, "items", filename, digest, changes)
         # The same file again takes up what a failed examination has left.
-        await work.queue_unless_waiting(bank.ExamineItems())
+        await work.queue_unless_waiting(lifecycle.ExamineItems())
         work.publish(
             ActionAudited(
                 action="items.imported",
-                target=key,
+                target=import_id,
                 target_name=filename,
                 course=course,
                 detail=counted(report.total_changes, "change"),
@@ -133,14 +133,14 @@ async def import_items(
 
 def _read(data: bytes, sheet: str | None) -> ItemFile:
     try:
-        read = read_items(data, sheet)
+        parsed = read_items(data, sheet)
     except UnreadableItems:
         refuse_unread_kind("items", data)
         raise
-    if all(entry.unfit for entry in read.entries):
+    if all(entry.unfit for entry in parsed.entries):
         refuse_unread_kind("items", data)
-    read.skip_unfit(keep_unkeyed=True)
-    return read
+    parsed.skip_unfit(keep_unkeyed=True)
+    return parsed
 
 
 def _checked(item: ItemText) -> ItemText:
@@ -149,25 +149,23 @@ def _checked(item: ItemText) -> ItemText:
     return with_keys(text) if len(text.keyed) > 1 else text
 
 
-def _appraisal(planned: Planned, appraise: Callable[[ItemText], Appraisal]) -> Appraisal:
-    if planned.held and planned.held.version == planned.after.version:
-        return planned.held.appraisal
+def _appraisal(planned: QuestionPlan, appraise: Callable[[ItemText], Appraisal]) -> Appraisal:
+    if planned.stored and planned.stored.version == planned.after.version:
+        return planned.stored.appraisal
     return appraise(_checked(planned.after.content))
 
 
-def _images_shown(items: Sequence[ImportedItem], read: ItemFile) -> list[ImageFile]:
+def _images_shown(items: Sequence[ImportedItem], parsed: ItemFile) -> list[ImageFile]:
     shown = {image.id for item in items if item.question for image in item.question.all_images}
-    return [read.images[image] for image in shown & read.images.keys()]
+    return [parsed.images[image] for image in shown & parsed.images.keys()]
 
 
 @routes.get("/v1/item-imports/{import_id}", STAFF)
 async def get_item_import(import_id: UUID, ctx: Context) -> ItemImport:
     async with ctx.work() as work:
-        row = await imports.course_and_report(work, import_id)
-        if row is None or not ctx.caller.may_see(row["course"]):
-            raise not_found("import")
-        report = await _as_now(work, ItemImport.model_validate(row["report"]))
-        is_examining, problem = await job_status(work, bank.ExamineItems)
+        stored = await imports.report_of(work, import_id, ctx.caller.visible_courses)
+        report = await _as_now(work, found(stored, "import"))
+        is_examining, problem = await job_status(work, lifecycle.ExamineItems)
         if not is_examining:
             # The job may have finished since they were counted.
             report = await _as_now(work, report)
@@ -186,9 +184,10 @@ async def _as_now(work: Work, report: ItemImport) -> ItemImport:
 
 
 def _reported(
-    planned: Planned, appraisal: Appraisal, apply: bool, shown: Collection[UUID]
+    planned: QuestionPlan, appraisal: Appraisal, apply: bool, shown: Collection[UUID]
 ) -> ImportedItem:
-    entry, after = planned.entry, planned.after
+    entry = planned.entry
+    after = planned.after
     is_new = planned.change in ("added", "changed")
     return ImportedItem(
         id=entry.id,
@@ -206,40 +205,45 @@ def _reported(
 
 
 async def _carry_out(
-    work: Work, course: UUID, import_id: UUID, planned: Planned, appraisal: Appraisal
+    work: Work[Deps], course: UUID, import_id: UUID, planned: QuestionPlan, appraisal: Appraisal
 ) -> None:
     if planned.change in ("unchanged", "outdated"):
         return
-    entry, after = planned.entry, planned.after
+    entry = planned.entry
+    after = planned.after
     filing = {name: getattr(after, name) for name in ("use", "category", "tags", "import_digest")}
-    if planned.held is None:
+    if planned.stored is None:
         first = Version(
             item=after.item,
             course=course,
             requested_by=work.actor,
             outside_id=entry.id,
             content=after.content,
-            provider=IMPORTED,
+            provider="import",
             imported_in=import_id,
             appraisal=appraisal,
             remarks=after.remarks,
             provenance=Provenance(notes=entry.notes),
             **filing,
         )
-        await bank.add(work, first)
+        await lifecycle.add_item(work, first)
         return
-    held = await bank.change(work, await store.versions_of(work, after.item), (), **filing)
-    if after.version != held.version:
+    latest = await lifecycle.update_item(
+        work, await store.versions_of(work, after.item), (), **filing
+    )
+    if after.version != latest.version:
         vocabulary = work.deps.vocabulary
         # A note that a model wrote it must outlast a trip through a file.
-        notes = entry.notes if held.is_own else held.provenance.notes
-        await bank.edit(
+        notes = entry.notes if latest.is_own else latest.provenance.notes
+        await lifecycle.add_version(
             work,
-            held,
+            latest,
             content=after.content,
             remarks=after.remarks,
-            appraisal=appraisal if held.is_imported else appraised(held, after.content, vocabulary),
-            provenance=held.provenance.model_copy(update={"notes": notes}),
+            appraisal=appraisal
+            if latest.is_imported
+            else check_rules(latest, after.content, vocabulary),
+            provenance=latest.provenance.model_copy(update={"notes": notes}),
             imported_in=import_id,
             edited_by=UUID(work.actor),
         )

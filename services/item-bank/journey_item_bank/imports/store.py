@@ -1,20 +1,21 @@
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from uuid import UUID
 
-from asyncpg import Record
-
-from journey_contracts.base import Model
-from journey_item_bank.formats.images import ImageFile
+from journey_item_bank.imports.schemas import ItemImport
 from journey_runtime import Work
 
 
-async def add_report(work: Work, import_id: UUID, course: UUID, report: Model) -> None:
+async def add_report(work: Work, import_id: UUID, course: UUID, report: ItemImport) -> None:
     query = "INSERT INTO imports (id, course, report) VALUES ($1, $2, $3)"
     await work.db.execute(query, import_id, course, report)
 
 
-async def course_and_report(work: Work, import_id: UUID) -> Record | None:
-    return await work.db.fetchrow("SELECT course, report FROM imports WHERE id = $1", import_id)
+async def report_of(
+    work: Work, import_id: UUID, courses: Collection[UUID] | None
+) -> ItemImport | None:
+    query = "SELECT report FROM imports WHERE id = $1 AND ($2::uuid[] IS NULL OR course = ANY($2))"
+    report = await work.db.fetchval(query, import_id, courses)
+    return None if report is None else ItemImport.model_validate(report)
 
 
 async def places_in_file(work: Work, course: UUID, sha256: str) -> dict[UUID, str]:
@@ -33,20 +34,3 @@ async def count_unexamined(work: Work, items: Collection[UUID | None]) -> int:
         SELECT count(*) FROM versions WHERE item = ANY($1) AND NOT examined AND status = 'draft'
     """
     return int(await work.db.fetchval(query, list(items)))
-
-
-async def keep_previewed_images(work: Work, course: UUID, images: Iterable[ImageFile]) -> None:
-    await work.db.execute("DELETE FROM previewed_images WHERE shown_at < now() - interval '1 day'")
-    await work.db.executemany(
-        """
-        INSERT INTO previewed_images (course, id, suffix, data) VALUES ($1, $2, $3, $4)
-        ON CONFLICT (institution, course, id) DO UPDATE SET shown_at = now()
-        """,
-        [(course, *image) for image in images],
-    )
-
-
-async def previewed_image(work: Work, course: UUID, image: UUID) -> ImageFile | None:
-    query = "SELECT id, suffix, data FROM previewed_images WHERE course = $1 AND id = $2"
-    row = await work.db.fetchrow(query, course, image)
-    return ImageFile(*row) if row else None

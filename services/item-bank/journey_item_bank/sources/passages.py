@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from operator import itemgetter
 from typing import NamedTuple
 from uuid import UUID
 
@@ -14,7 +15,7 @@ QUOTED = re.compile(r"“([^“”]+?)[.…]?”")
 _LEAST_LIKENESS = 0.5
 
 
-class Passage(Place):
+class CitedPassage(Place):
     """Until a batch has held it, its text is empty."""
 
     chunk: UUID
@@ -34,7 +35,7 @@ class Passage(Place):
             return quote
         return _find(quote, self.text)
 
-    def has_said(self, quote: str) -> bool:
+    def ever_held(self, quote: str) -> bool:
         return any(_find(quote, text) for text in (self.text, *self.earlier_texts))
 
 
@@ -44,50 +45,51 @@ def _find(quote: str, text: str) -> str | None:
     return find_quote(quote, text) or (find_quote(quote, without_asides) and quote)
 
 
-class Followed(NamedTuple):
+class LocatedQuote(NamedTuple):
     source: Source
     """In its present place or, if its words have changed or gone, where they last stood."""
     cause: FlagCause | None = None
     replacement: Source | None = None
 
 
-class Passages(NamedTuple):
-    by_chunk: Mapping[UUID, Passage]
+class CitedPassages(NamedTuple):
+    by_chunk: Mapping[UUID, CitedPassage]
     """Those that are cited, and those that hold their text since it was read again."""
-    candidates: Mapping[UUID, Sequence[Passage]]
+    candidates: Mapping[UUID, Sequence[CitedPassage]]
     """By a cited chunk whose words have changed or gone, those that may have taken its place."""
 
-    def heirs(self, chunk: UUID) -> list[Passage]:
+    def heirs(self, chunk: UUID) -> list[CitedPassage]:
         present = [passage for passage in self.by_chunk.values() if not passage.departure]
         same = [passage for passage in present if passage.chunk == chunk]
         return same + [passage for passage in present if chunk in passage.formerly]
 
-    def follow(self, source: Source) -> Followed:
+    def follow(self, source: Source) -> LocatedQuote:
         cited = self.by_chunk.get(source.chunk)
         if cited is None or not (cited.text or cited.departure):
-            return Followed(source)
+            return LocatedQuote(source)
         heirs = self.heirs(source.chunk)
         for heir in heirs:
             if words := heir.find(source.quote):
-                return Followed(heir.quoting(words))
+                return LocatedQuote(heir.quoting(words))
         if cited.text:
             # A later file may have another name, and never held these words.
             title = source.document_title if cited.departure else cited.document_title
             source = cited.quoting(source.quote).model_copy(update={"document_title": title})
         candidates = [*heirs, *self.candidates.get(source.chunk, ())]
         cause = cited.departure or FlagCause.PASSAGE_CHANGED
-        return Followed(source, cause, _replacement(source, candidates))
+        return LocatedQuote(source, cause, _replacement(source, candidates))
 
 
-def _replacement(source: Source, candidates: Sequence[Passage]) -> Source | None:
+def _replacement(source: Source, candidates: Sequence[CitedPassage]) -> Source | None:
     """It is only offered. A passage under the same heading is, however much it was rewritten."""
-    best, most_alike = None, 0.0
+    offers = []
     for passage in candidates:
         likeness = closest_quote(source.quote, passage.text)
         is_in_its_place = passage.chunk == source.chunk or (
             bool(source.heading) and passage.heading == source.heading
         )
         alike = likeness.share + _LEAST_LIKENESS * is_in_its_place
-        if likeness.quote and alike >= _LEAST_LIKENESS and alike > most_alike:
-            best, most_alike = passage.quoting(likeness.quote), alike
+        if likeness.quote and alike >= _LEAST_LIKENESS:
+            offers.append((alike, passage.quoting(likeness.quote)))
+    _, best = max(offers, key=itemgetter(0), default=(0, None))
     return best

@@ -8,8 +8,8 @@ from lxml import etree
 
 from journey_files.documents.html import Fetch, parse_html
 from journey_files.text.decoding import decode
-from journey_item_bank.formats.item_html import Html, plain_html, typed_html
-from journey_item_bank.formats.markup import Element, empty
+from journey_item_bank.formats.lms.item_html import Html, plain_html, typed_html
+from journey_item_bank.formats.xml_elements import Element, empty
 
 _TEXTS = ("mattext", "matemtext", "mat_formattedtext")
 _FILES = ("matimage", "matapplication")

@@ -25,20 +25,19 @@ from journey_contracts.rich_text import (
     TextRun,
 )
 from journey_files.formulas import UnreadableFormula
+from journey_files.text.characters import xml_safe
 from journey_files.text.symbols import as_underlined
 from journey_item_bank.formats.entries import Images
-from journey_item_bank.formats.layouts.roles import Role
-from journey_item_bank.formats.markup import Element
 from journey_item_bank.formats.word.equations import Equations
-from journey_item_bank.formats.word.lists import Lists
-from journey_item_bank.formats.word.markup import W, child, spaced
+from journey_item_bank.formats.word.lists import WordLists
+from journey_item_bank.formats.word.styles import WordStyle
+from journey_item_bank.formats.xml_elements import Element, W, child, spaced
 
 _WIDEST = Inches(5.5)
 _PIECES = re.compile(r"([\n\t])")
-_NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-class Body:
+class WordBody:
     def __init__(self, images: Images) -> None:
         self._document: Any = docx.Document()
         self._document.core_properties.author = ""
@@ -48,29 +47,29 @@ class Body:
         self._images = images
         self._pictures: dict[UUID, tuple[str, Any]] = {}
         self._picture_numbers = count(1)
-        self._lists = Lists(self._document.part.numbering_part.element)
+        self._lists = WordLists(self._document.part.numbering_part.element)
         self._equations = Equations()
 
-    def text(self, role: Role, opening: str, blocks: RichText) -> None:
+    def text(self, role: WordStyle, opening: str, blocks: RichText) -> None:
         """Its first paragraph has the role, and begins with the opening."""
         first = blocks[0] if blocks and isinstance(blocks[0], Paragraph) else None
         self.paragraph(role, [TextRun(text=opening), *(first.content if first else ())])
         was_table = False
         for block in blocks[1:] if first else blocks:
             if isinstance(block, ListItem):
-                self._lists.add(self.paragraph(Role.CONTINUED, block.content)[0], block)
+                self._lists.add(self.paragraph(WordStyle.CONTINUED, block.content)[0], block)
             elif isinstance(block, Paragraph):
-                self.paragraph(Role.CONTINUED, block.content)
+                self.paragraph(WordStyle.CONTINUED, block.content)
             else:
                 # Word joins two tables that touch.
                 if was_table:
-                    self.paragraph(Role.CONTINUED, ())
+                    self.paragraph(WordStyle.CONTINUED, ())
                 self._table(block)
             was_table = isinstance(block, Table)
         self._lists.end()
 
     def paragraph(
-        self, role: Role | None, content: Iterable[Inline], parent: Element | None = None
+        self, role: WordStyle | None, content: Iterable[Inline], parent: Element | None = None
     ) -> Element:
         paragraph = child(self._body if parent is None else parent, "p")
         if role:
@@ -84,8 +83,8 @@ class Body:
                 _run(paragraph, inline)
         return paragraph
 
-    def columns(self, role: Role, opening: str, cells: Sequence[str]) -> None:
-        text = TextRun(text="\t".join((opening, *cells)), bold=role is Role.COLUMNS)
+    def columns(self, role: WordStyle, opening: str, cells: Sequence[str]) -> None:
+        text = TextRun(text="\t".join((opening, *cells)), bold=role is WordStyle.COLUMNS)
         self.paragraph(role, [text])
 
     def saved(self) -> bytes:
@@ -101,13 +100,13 @@ class Body:
         self._document.save(saved)
         return saved.getvalue()
 
-    def _add_styles(self) -> dict[Role, str]:
+    def _add_styles(self) -> dict[WordStyle, str]:
         styles = self._document.styles
         normal = styles["Normal"]
         normal.font.name = "Arial"
         normal.paragraph_format.space_after = Pt(4)
         ids = {}
-        for role in Role:
+        for role in WordStyle:
             style = styles.add_style(role.value, WD_STYLE_TYPE.PARAGRAPH)
             style.base_style = normal
             # What a teacher adds to the file is then read like any typed question.
@@ -128,13 +127,13 @@ class Body:
                 self._pictures[placed.id] = self._document.part.get_or_add_image(data)
             except UnrecognizedImageError:
                 note = TextRun(text=f"[An image that Word can't hold. {placed.alt}]")
-                self.paragraph(Role.MISSING_IMAGE, [note], paragraph.getparent())
+                self.paragraph(WordStyle.MISSING_IMAGE, [note], paragraph.getparent())
                 return
         relation, image = self._pictures[placed.id]
         width, height = image.scaled_dimensions(Emu(min(image.width, _WIDEST)))
         number = next(self._picture_numbers)
         shape: Any = CT_Inline.new_pic_inline(number, relation, image.filename, width, height)
-        shape.docPr.set("descr", _NOT_XML.sub("", placed.alt))
+        shape.docPr.set("descr", xml_safe(placed.alt).replace("\r", ""))
         child(paragraph, "r/drawing").append(shape)
 
     def _table(self, table: Table) -> None:
@@ -149,7 +148,7 @@ class Body:
             row = child(element, "tr")
             if cells and all(cell.is_header for cell in cells):
                 child(row, "trPr/tblHeader")
-            hanging = {column: held for column, held in hanging.items() if held[1] > index}
+            hanging = {at: (cell, end) for at, (cell, end) in hanging.items() if end > index}
             width = max(width, self._row(row, cells, hanging, index))
         for _ in range(width):
             child(grid, "gridCol", w=_WIDEST.twips // width)
@@ -174,7 +173,7 @@ class Body:
             if cell.rows > 1:
                 child(properties, "vMerge", val="continue" if is_continued else "restart")
                 hanging.setdefault(column, (cell, index + cell.rows))
-            role = Role.HEADER_CELL if cell.is_header else Role.CONTINUED
+            role = WordStyle.HEADER_CELL if cell.is_header else WordStyle.CONTINUED
             if cell.is_header:
                 child(properties, "shd", val="clear", color="auto", fill="EDEDED")
             self.paragraph(role, () if is_continued else cell.content, element)
@@ -197,7 +196,7 @@ def _run(paragraph: Element, text: TextRun) -> None:
             child(properties, "vertAlign", val=text.script)
     # A zero-width space keeps an underlined < from being read back as a typist's ≤.
     guard = "\u200b" if text.underline and as_underlined(text.text) != text.text else ""
-    for piece in _PIECES.split(_NOT_XML.sub("", text.text) + guard):
+    for piece in _PIECES.split(xml_safe(text.text).replace("\r", "") + guard):
         if piece in ("\n", "\t"):
             child(run, "br" if piece == "\n" else "tab")
         elif piece:

@@ -16,9 +16,8 @@ from journey_files.documents.model import Document, Inline, paragraphs
 from journey_files.documents.office.equations import read_equation
 from journey_files.formulas import formula
 from journey_files.formulas.latex import parse_latex
-from journey_item_bank.formats.markup import Element, parse_xml
 from journey_item_bank.formats.packages import Package
-from journey_item_bank.formats.word.markup import M, child, spaced
+from journey_item_bank.formats.xml_elements import Element, M, child, parse_xml, spaced
 
 _VARIABLE = "JourneyFormula"
 _SETTINGS = "word/settings.xml"
@@ -80,9 +79,8 @@ def _add(parent: Element, math: Element) -> None:
             spaced(child(parent, "r/t", M), "\u2009")
         case "mfrac":
             fraction = child(parent, "f", M)
-            if math.get("linethickness", "1").startswith("0") and "." not in math.get(
-                "linethickness", ""
-            ):
+            thickness = math.get("linethickness", "1")
+            if thickness.startswith("0") and "." not in thickness:
                 child(fraction, "fPr/type", M, val="noBar")
             _add_parts(fraction, ("num", "den"), math)
         case "msqrt":

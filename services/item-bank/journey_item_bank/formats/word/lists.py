@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from journey_contracts.rich_text import ListItem
 from journey_files.text.list_numbers import list_number
-from journey_item_bank.formats.markup import Element
-from journey_item_bank.formats.word.markup import W, child
+from journey_item_bank.formats.xml_elements import Element, W, child
 
 _COUNTED = re.compile(r"(?P<before>\(?)(?P<name>[1-9]\d{0,2}|[A-Za-z]{1,5})(?P<after>[.)]?)")
 _SCHEMES = ("decimal", "lowerRoman", "upperRoman", "lowerLetter", "upperLetter")
@@ -18,7 +17,7 @@ _INDENT = 425
 
 
 @dataclass
-class _List:
+class _OpenList:
     id: int
     scheme: str
     pattern: str
@@ -29,12 +28,12 @@ class _List:
         return re.sub(r"%\d", following, self.pattern) == label
 
 
-class Lists:
+class WordLists:
     def __init__(self, numbering: Element) -> None:
         self._numbering = numbering
         self._last_id = len(numbering)
-        self._open: dict[int, _List] = {}
-        self._uncounted: dict[tuple[str, int], _List] = {}
+        self._open: dict[int, _OpenList] = {}
+        self._uncounted: dict[tuple[str, int], _OpenList] = {}
 
     def add(self, properties: Element, item: ListItem) -> None:
         self._open = {level: begun for level, begun in self._open.items() if level <= item.level}
@@ -57,7 +56,7 @@ class Lists:
             *self._numbering.findall(W + "num"),
         ]
 
-    def _begin(self, item: ListItem) -> _List:
+    def _begin(self, item: ListItem) -> _OpenList:
         found = _COUNTED.fullmatch(item.label)
         schemes = [scheme for scheme in _SCHEMES if found and found["name"] in _NUMBERS[scheme]]
         if found and schemes:
@@ -69,7 +68,7 @@ class Lists:
             self._uncounted[key] = self._define(item, scheme, item.label, 1)
         return self._uncounted[key]
 
-    def _define(self, item: ListItem, scheme: str, pattern: str, start: int) -> _List:
+    def _define(self, item: ListItem, scheme: str, pattern: str, start: int) -> _OpenList:
         self._last_id += 1
         definition = child(self._numbering, "abstractNum", abstractNumId=self._last_id)
         level = child(definition, "lvl", ilvl=item.level)
@@ -79,4 +78,4 @@ class Lists:
         child(level, "pPr/ind", left=_INDENT * (item.level + 2), hanging=_INDENT)
         instance = child(self._numbering, "num", numId=self._last_id)
         child(instance, "abstractNumId", val=self._last_id)
-        return _List(self._last_id, scheme, pattern, start)
+        return _OpenList(self._last_id, scheme, pattern, start)

@@ -1,0 +1,1 @@
+"""Which objectives an item assesses, and which concepts it tests."""

@@ -1,0 +1,1 @@
+"""Approving and rejecting versions, through tasks in the review queue."""

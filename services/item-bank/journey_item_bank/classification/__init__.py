@@ -1,0 +1,1 @@
+"""Examining each new version: its tags, its suggested objectives and its duplicates."""

@@ -1,0 +1,1 @@
+"""What teachers say to each other about an item."""

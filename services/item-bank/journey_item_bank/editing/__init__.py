@@ -1,0 +1,1 @@
+"""Writing, editing, filing and retiring one question."""

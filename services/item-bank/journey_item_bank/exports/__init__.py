@@ -1,0 +1,1 @@
+"""Downloading questions, and what each format will lose of them."""

@@ -1,1 +1,0 @@
-"""Finds questions in a document, laid out as teachers lay them out."""

@@ -1,0 +1,1 @@
+"""A Word or text file as the lines that a person reads, each with its number or letter."""

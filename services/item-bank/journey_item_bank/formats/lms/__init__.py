@@ -1,0 +1,1 @@
+"""What learning platforms export: Moodle XML, GIFT, Blackboard's upload and QTI packages."""

@@ -1,0 +1,1 @@
+"""CSV and workbooks, with a row for each question."""

@@ -1,0 +1,1 @@
+"""An item and its versions: how they are stored, changed, listed and announced."""
