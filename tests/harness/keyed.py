@@ -15,8 +15,8 @@ ONLY_EXACT_DUPLICATES = {
 
 
 @contextmanager
-def with_keyed_generation(stores, folder, keys, **settings):
-    with own_corner(stores) as corner, Installation(corner, folder, **settings) as made:
+def with_keyed_generation(stores, folder, keys, services=None, **settings):
+    with own_corner(stores) as corner, Installation(corner, folder, services, **settings) as made:
         made.start_all_but("generation")
         made.start("generation", **keys)
         yield made

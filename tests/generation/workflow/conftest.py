@@ -1,6 +1,7 @@
 import pytest
 
 from tests.harness.keyed import ONLY_EXACT_DUPLICATES, taught_school, with_keyed_generation
+from tests.harness.peers import with_peers
 from tests.standins.claude import ClaudeStandIn
 
 
@@ -13,7 +14,10 @@ def stand_in():
 @pytest.fixture(scope="package")
 def keyed(stores, stand_in, tmp_path_factory):
     folder = tmp_path_factory.mktemp("keyed")
-    with with_keyed_generation(stores, folder, stand_in.settings, **ONLY_EXACT_DUPLICATES) as made:
+    services = with_peers("generation", "graph-writer", "notifications", "web")
+    with with_keyed_generation(
+        stores, folder, stand_in.settings, services, **ONLY_EXACT_DUPLICATES
+    ) as made:
         yield made
 
 

@@ -40,8 +40,8 @@ class BatchProposal(NamedTuple):
 
     def specification(self, place: int) -> Specification:
         concept, objective = self.slots[place]
-        own = {"concept": concept.id, "concept_name": concept.name, "objective": objective}
-        return Specification.model_validate(dict(self.parameters) | own | {"variation": place})
+        topic = {"concept": concept.id, "concept_name": concept.name, "objective": objective}
+        return Specification.model_validate(dict(self.parameters) | topic | {"variation": place})
 
 
 async def outline_and_coverage(

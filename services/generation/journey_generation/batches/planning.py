@@ -38,8 +38,10 @@ def neediest_objective(
     objectives: Sequence[Objective], coverage: BankCoverage, concept: UUID
 ) -> Objective | None:
     """Of those that the concept addresses, the one with the fewest items."""
-    addressed = (each for each in objectives if concept in each.concepts)
-    return min(addressed, key=lambda each: _stock(coverage.objectives, each.id), default=None)
+    addressed = (objective for objective in objectives if concept in objective.concepts)
+    return min(
+        addressed, key=lambda objective: _stock(coverage.objectives, objective.id), default=None
+    )
 
 
 def plan(
@@ -54,8 +56,10 @@ def plan(
     is_narrowed = bool(parameters.objectives) or parameters.week is not None
     left_out: list[str] = []
     if named:
-        slots = [Slot(each, neediest_objective(objectives, coverage, each.id)) for each in named]
-        unplaced = [each.concept.name for each in slots if is_narrowed and each.objective is None]
+        slots = [
+            Slot(concept, neediest_objective(objectives, coverage, concept.id)) for concept in named
+        ]
+        unplaced = [slot.concept.name for slot in slots if is_narrowed and slot.objective is None]
         left_out += [
             f"“{name}” addresses none of the chosen objectives, so it is tied to none."
             for name in unplaced
@@ -77,13 +81,13 @@ def plan(
 
 
 def _narrowed(parameters: Parameters, objectives: Sequence[Objective]) -> list[Objective]:
-    if set(parameters.objectives) - {each.id for each in objectives}:
+    if set(parameters.objectives) - {objective.id for objective in objectives}:
         raise HopelessInPrivate("An objective is not among this course's approved ones.")
     return [
-        each
-        for each in objectives
-        if (not parameters.objectives or each.id in parameters.objectives)
-        and parameters.week in (None, each.week)
+        objective
+        for objective in objectives
+        if (not parameters.objectives or objective.id in parameters.objectives)
+        and parameters.week in (None, objective.week)
     ]
 
 
@@ -95,10 +99,12 @@ def _by_objective(
     declined: Collection[UUID],
     left_out: list[str],
 ) -> list[Slot]:
-    concepts = {each.id: each for each in outline.concepts}
+    concepts = {concept.id: concept for concept in outline.concepts}
     used: Counter[UUID] = Counter()
     slots = []
-    for objective in sorted(objectives, key=lambda each: _stock(coverage.objectives, each.id)):
+    for objective in sorted(
+        objectives, key=lambda objective: _stock(coverage.objectives, objective.id)
+    ):
         if (
             parameters.scope is BatchScope.GAPS
             and _stock(coverage.objectives, objective.id).approved
@@ -109,7 +115,7 @@ def _by_objective(
             continue
         concept = min(
             objective.concepts,
-            key=lambda it: (it in declined, used[it], _stock(coverage.concepts, it)),
+            key=lambda key: (key in declined, used[key], _stock(coverage.concepts, key)),
         )
         used[concept] += 1
         slots.append(Slot(concepts[concept], objective))
@@ -121,10 +127,12 @@ def _by_concept(
 ) -> list[Slot]:
     planned = {slot.concept.id for slot in taken}
     return [
-        Slot(each, neediest_objective(outline.objectives, coverage, each.id))
-        for each in sorted(outline.concepts, key=lambda it: _stock(coverage.concepts, it.id))
-        if each.id not in planned
+        Slot(concept, neediest_objective(outline.objectives, coverage, concept.id))
+        for concept in sorted(
+            outline.concepts, key=lambda concept: _stock(coverage.concepts, concept.id)
+        )
+        if concept.id not in planned
         and not (
-            parameters.scope is BatchScope.GAPS and _stock(coverage.concepts, each.id).approved
+            parameters.scope is BatchScope.GAPS and _stock(coverage.concepts, concept.id).approved
         )
     ]

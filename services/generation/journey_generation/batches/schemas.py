@@ -92,7 +92,7 @@ class Template(_Named):
 
 
 def batch_view(batch: StoredBatch, queue: list[QueueEntry]) -> Batch:
-    spent = [each.dollars for each in queue if each.dollars is not None]
+    spent = [entry.dollars for entry in queue if entry.dollars is not None]
     return Batch(
         **dict(batch),
         status_url=f"/v1/batches/{batch.id}",

@@ -41,8 +41,10 @@ def neighbour(concept: TaughtConcept) -> Neighbour:
 def in_graph_order(teaching: VerifiedTeaching, near: Sequence[UUID]) -> list[UUID]:
     """The concept's own chunks, and then its neighbours' by the closeness of their tie."""
     places = {concept: place for place, concept in enumerate(near)}
-    related = sorted(teaching.related, key=lambda each: places.get(each.id, len(places)))
-    chunks = (passage.chunk for each in (teaching.concept, *related) for passage in each.passages)
+    related = sorted(teaching.related, key=lambda concept: places.get(concept.id, len(places)))
+    chunks = (
+        passage.chunk for concept in (teaching.concept, *related) for passage in concept.passages
+    )
     return list(dict.fromkeys(chunks))
 
 
@@ -57,33 +59,42 @@ def fit_context(
     """The passages that the plan rests on come first, and the rest in the order of the ranking."""
     places = {chunk: place for place, chunk in enumerate(ranking)}
     related = sorted(
-        teaching.related, key=lambda each: places.get(each.passages[0].chunk, len(places))
+        teaching.related, key=lambda concept: places.get(concept.passages[0].chunk, len(places))
     )
     neighbours, used = _within(
-        ((it, f"{it.link.concept_name} {it.sentence}") for it in map(neighbour, related)),
+        (
+            (other, f"{other.link.concept_name} {other.sentence}")
+            for other in map(neighbour, related)
+        ),
         budget * _SHARE_OF_NEIGHBOURS,
     )
     # A weak path never makes a key, so it has the last claim on the room.
     firm_first = sorted(graph.paths, key=lambda path: path.weak)
-    paths, of_paths = _within(((it, it.sentence) for it in firm_first), budget * _SHARE_OF_PATHS)
+    paths, of_paths = _within(
+        ((path, path.sentence) for path in firm_first), budget * _SHARE_OF_PATHS
+    )
     briefs, of_brief = _within([(graph.brief, graph.brief)], budget * _SHARE_OF_BRIEF)
     room = budget - used - of_paths - of_brief
-    ranked = sorted(teaching.concept.passages, key=lambda each: places.get(each.chunk, len(places)))
-    shortened = (_around_quote(each, room // 3) for each in dict.fromkeys([*planned_from, *ranked]))
-    passages, _ = _within(((each, each.text) for each in shortened), room)
+    ranked = sorted(
+        teaching.concept.passages, key=lambda passage: places.get(passage.chunk, len(places))
+    )
+    shortened = (
+        _around_quote(passage, room // 3) for passage in dict.fromkeys([*planned_from, *ranked])
+    )
+    passages, _ = _within(((passage, passage.text) for passage in shortened), room)
     return Context(
         plan=plan, passages=passages, neighbours=neighbours, paths=paths, brief="".join(briefs)
     )
 
 
 def _within(texts: Iterable[tuple[T, str]], room: float) -> tuple[tuple[T, ...], int]:
-    kept = []
+    fitting = []
     used = 0
-    for each, text in texts:
+    for entry, text in texts:
         if used + (size := count_tokens(text)) <= room:
-            kept.append(each)
+            fitting.append(entry)
             used += size
-    return tuple(kept), used
+    return tuple(fitting), used
 
 
 def _around_quote(passage: VerifiedPassage, most: int) -> VerifiedPassage:

@@ -36,11 +36,11 @@ async def put_task_shell(shell: ShellName, body: Shell, ctx: ConditionalContext)
     async with ctx.work() as work:
         await store.lock_design(work)
         shells = await store.school_shells(work)
-        held = shells.get(shell)
-        if held and UNSET in ctx.request.headers.get("if-match", ""):
-            detail = f"“{held.title}” has that short name. Choose another, or edit that kind."
+        existing = shells.get(shell)
+        if existing and UNSET in ctx.request.headers.get("if-match", ""):
+            detail = f"“{existing.title}” has that short name. Choose another, or edit that kind."
             raise Problem(412, "name-taken", detail)
-        ctx.require_unchanged(etag_of(held) if held else UNSET)
+        ctx.require_unchanged(etag_of(existing) if existing else UNSET)
         if len({*shells, shell}) > _MOST_SHELLS:
             raise Problem(409, "too-many", f"A school has at most {_MOST_SHELLS} task shells.")
         await store.save_shell(work, shell, body)

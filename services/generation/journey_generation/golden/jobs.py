@@ -56,7 +56,7 @@ async def start_scoring(work: Work[Deps], chosen: GoldenSet, key: UUID) -> None:
         created_at=datetime.now(UTC),
     )
     await threads.open_thread(work, key, None, None, subject=key)
-    await batches.add(work, batch, [(each.course, each.specification) for each in chosen.items], 1)
+    await batches.add(work, batch, [(item.course, item.specification) for item in chosen.items], 1)
     await store.add_scoring(work, key, chosen.edition)
 
 
@@ -65,9 +65,9 @@ async def conclude_scoring(job: ConcludeScoring, run: JobRun) -> None:
         await store.lock_set(work)
         written = await runs.of_batch(work, job.batch)
         composites = {
-            each.specification.golden_item: each.state.appraisal.scores.composite
-            for each in written
-            if each.specification.golden_item and each.state.appraisal.scores
+            written_run.specification.golden_item: written_run.state.appraisal.scores.composite
+            for written_run in written
+            if written_run.specification.golden_item and written_run.state.appraisal.scores
         }
         result = result_of(composites, len(written), await store.other_results(work, job.batch))
         await store.save_result(work, job.batch, result)

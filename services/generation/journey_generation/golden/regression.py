@@ -21,7 +21,7 @@ def result_of(
     composites: Mapping[UUID, float], size: int, earlier: Sequence[ScoringResult]
 ) -> ScoringResult:
     """The last scoring shows a sudden fall, and the first one a slow slide."""
-    scored = [each.composites for each in earlier if each.composites]
+    scored = [result.composites for result in earlier if result.composites]
     falls = [
         fmean(before[item] - composites[item] for item in shared)
         for before in (*scored[:1], *scored[-1:])

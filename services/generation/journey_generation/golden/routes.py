@@ -26,17 +26,21 @@ _SCORINGS_SHOWN = 60
 @routes.put("/v1/golden-set", ADMIN)
 async def choose_golden_set(body: GoldenChoice, ctx: ConditionalContext[Deps]) -> GoldenStatus:
     """Stores how each was specified. The next scoring is the new baseline."""
-    held = await ctx.call(FIND_ITEMS, ItemsRequest(items=body.items))
-    if len(held) < len(set(body.items)):
+    banked = await ctx.call(FIND_ITEMS, ItemsRequest(items=body.items))
+    if len(banked) < len(set(body.items)):
         raise not_found("item")
-    if imported := next((each for each in held if each.is_imported), None):
+    if imported := next((item for item in banked if item.is_imported), None):
         raise Problem(
             422,
             "imported-item",
             f"“{shortened(imported.content.lead_in)}” was imported. Choose generated questions.",
         )
-    outlines = {course: await outline_of(ctx, course) for course in {each.course for each in held}}
-    objectives = {each.id: each for outline in outlines.values() for each in outline.objectives}
+    outlines = {
+        course: await outline_of(ctx, course) for course in {item.course for item in banked}
+    }
+    objectives = {
+        objective.id: objective for outline in outlines.values() for objective in outline.objectives
+    }
 
     def specified(item: BankedItem) -> GoldenItem:
         spec = Specification(
@@ -50,7 +54,7 @@ async def choose_golden_set(body: GoldenChoice, ctx: ConditionalContext[Deps]) -
         )
         return GoldenItem(course=item.course, specification=spec)
 
-    chosen = GoldenSet(edition=uuid4(), items=tuple(map(specified, held)))
+    chosen = GoldenSet(edition=uuid4(), items=tuple(map(specified, banked)))
     async with ctx.work() as work:
         ctx.require_unchanged((await _status(work)).etag)
         await store.save_set(work, chosen)

@@ -33,14 +33,16 @@ def require_control(ctx: RequestContext, requested_by: str, course: UUID | None)
 
 async def confirm_passages(ctx: RequestContext, run: StoredRun, action: RunAction) -> None:
     """In the caller's own name. It calls extract, so hold no work."""
-    offered = {each.task: each for each in run.pause.confirmations} if run.pause else {}
+    offered = {offer.task: offer for offer in run.pause.confirmations} if run.pause else {}
     if not offered.keys() >= set(action.tasks):
         raise Problem(422, "unfitting-action", "A task is not among those that the pause offers.")
     versions = {}
     for key in action.tasks:
         task = await ctx.ask("review", f"/v1/review/tasks/{key}")
         covered = Evidence.model_validate(task["evidence"]).excerpts
-        if {it.chunk for it in covered} - {it.chunk for it in offered[key].excerpts}:
+        if {excerpt.chunk for excerpt in covered} - {
+            excerpt.chunk for excerpt in offered[key].excerpts
+        }:
             detail = (
                 f"Nothing was confirmed, because {offered[key].document_title} has other passages "
                 "on it than you were shown. Confirm them under Review, and the run goes on."

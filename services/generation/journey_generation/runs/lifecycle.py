@@ -102,14 +102,16 @@ async def advance_batch(work: Work, batch: StoredBatch) -> None:
     """Starts as many of its runs as may be at work, and ends it after the last."""
     queue = await batches.queue_of(work, batch.id)
     if batch.status is BatchStatus.RUNNING:
-        free = AT_ONCE - sum(each.status is RunStatus.RUNNING for each in queue)
-        starting = [each.run for each in queue if each.status is RunStatus.QUEUED][: max(free, 0)]
+        free = AT_ONCE - sum(entry.status is RunStatus.RUNNING for entry in queue)
+        starting = [entry.run for entry in queue if entry.status is RunStatus.QUEUED][
+            : max(free, 0)
+        ]
         for key in starting:
             run = await store.get(work, key)
             assert run is not None
             await _start(work, run)
         queue = await batches.queue_of(work, batch.id) if starting else queue
-        if all(each.status.is_over for each in queue):
+        if all(entry.status.is_over for entry in queue):
             batch = await batches.set_status(work, batch, BatchStatus.FINISHED)
             if batch.course is None:
                 work.queue(ConcludeScoring(batch=batch.id))

@@ -26,7 +26,7 @@ def run_ended(run: StoredRun) -> NotificationRequested:
 
 
 def batch_ended(batch: StoredBatch, queue: Sequence[QueueEntry]) -> NotificationRequested:
-    endings = Counter(each.status for each in queue)
+    endings = Counter(entry.status for entry in queue)
     drafted = endings.pop(RunStatus.DRAFTED, 0)
     others = "".join(f" {status.title()}: {count}." for status, count in sorted(endings.items()))
     return NotificationRequested(

@@ -155,13 +155,13 @@ class Draft(ItemText):
         formatted = []
         for option in options:
             same = earlier.get(option.text, option)
-            kept = {
+            formatting = {
                 "images": same.images,
                 "rich_text": same.rich_text,
                 "rich_reason": reworded(same.rich_reason, option.reason),
                 "cells": same.cells if has_columns else (),
             }
-            formatted.append(option.model_copy(update=kept))
+            formatted.append(option.model_copy(update=formatting))
         changes = {
             "vignette": vignette,
             "rich_vignette": reworded(self.rich_vignette, vignette),
@@ -273,10 +273,10 @@ class StoredRun(Model):
         if context is None or spec.concept is None:
             return []
         links = [
-            TeachingLink(concept=spec.concept, concept_name=spec.concept_name, chunk=each.chunk)
-            for each in context.passages
+            TeachingLink(concept=spec.concept, concept_name=spec.concept_name, chunk=passage.chunk)
+            for passage in context.passages
         ]
-        return links + [each.link for each in context.neighbours]
+        return links + [neighbour.link for neighbour in context.neighbours]
 
     def changed(self, **changes: object) -> Self:
         return self.model_copy(update=changes)

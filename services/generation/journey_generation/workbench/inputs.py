@@ -79,7 +79,9 @@ def _answer(entry: ResumeEntry) -> PauseAnswer:
 def _words(message: UserMessage) -> str | None:
     content = message.content
     text = (
-        content if isinstance(content, str) else " ".join(getattr(it, "text", "") for it in content)
+        content
+        if isinstance(content, str)
+        else " ".join(getattr(part, "text", "") for part in content)
     )
     if len(text) > _LONGEST_MESSAGE:
         raise Problem(
@@ -100,7 +102,11 @@ class InputHandler:
         self._thread = thread
         self._sent = sent
         self._manages = manages
-        self._open = {each.id: each for each in thread.ending.interrupts} if thread.ending else {}
+        self._open = (
+            {interrupt.id: interrupt for interrupt in thread.ending.interrupts}
+            if thread.ending
+            else {}
+        )
 
     async def handle(self) -> None:
         work = self._work

@@ -78,24 +78,30 @@ async def _ask(turn: TakeTurn, job: JobRun[Deps]) -> None:
         shells = await enabled_shells(work)
     parser = job.deps.request_parser
     reply = await parser.parse(job, turn.watched, turn.course, turn.words or "", shells)
-    asked = reply.applied_to(turn.parameters, amends=turn.amends)
+    parameters = reply.applied_to(turn.parameters, amends=turn.amends)
     proposal = None
     try:
-        proposal = await batches.propose(job, turn.course, asked, turn.manages)
-        said = " ".join([_summary(proposal), *proposal.left_out[:3]])
+        proposal = await batches.propose(job, turn.course, parameters, turn.manages)
+        message = " ".join([_summary(proposal), *proposal.left_out[:3]])
     except (Problem, Hopeless) as refusal:
-        said = str(refusal)
+        message = str(refusal)
     async with job.finish() as work:
         await lock_thread(work, turn.thread)
         await store.set_subject(work, turn.thread, None)
         if proposal:
             await show_course(work, turn.thread, proposal.outline, proposal.coverage)
-        told = [*events.say(said), *events.highlight(PARAMETERS, "Check these, and then go on.")]
-        if asked.scope is BatchScope.GAPS:
-            told += events.switch_view("coverage")
-        asking = Interrupt(id=str(turn.id), reason=PARAMETERS, message=said)
-        parts = {StatePart.PARAMETERS: asked, StatePart.ESTIMATE: proposal and proposal.estimate}
-        await store.show(work, turn.thread, parts, told, ending=Ending(interrupts=(asking,)))
+        narration = [
+            *events.say(message),
+            *events.highlight(PARAMETERS, "Check these, and then go on."),
+        ]
+        if parameters.scope is BatchScope.GAPS:
+            narration += events.switch_view("coverage")
+        asking = Interrupt(id=str(turn.id), reason=PARAMETERS, message=message)
+        parts = {
+            StatePart.PARAMETERS: parameters,
+            StatePart.ESTIMATE: proposal and proposal.estimate,
+        }
+        await store.show(work, turn.thread, parts, narration, ending=Ending(interrupts=(asking,)))
 
 
 def _summary(proposal: batches.BatchProposal) -> str:

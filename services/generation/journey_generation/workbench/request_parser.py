@@ -74,17 +74,17 @@ class RequestReply(Model):
 
     def applied_to(self, before: Parameters, *, amends: bool) -> Parameters:
         """While parameters wait for an answer, "make them easy" changes only what it names."""
-        said = {
+        named = {
             name: value for name, value in self if value not in (None, (), "", BatchScope.CHOSEN)
         }
         is_new_topic = bool(self.concepts) or self.scope is not BatchScope.CHOSEN
-        kept = (
+        inherited = (
             dict(before)
             if amends and not is_new_topic
             else {"mode": before.mode, "pauses": before.pauses}
         )
         try:
-            return Parameters.model_validate(kept | said)
+            return Parameters.model_validate(inherited | named)
         except ValidationError as error:
             raise HopelessInPrivate(f"That can't be asked for ({invalid_fields(error)}).") from None
 
@@ -129,22 +129,23 @@ def parse_request(
     count = _COUNT.search(rest)
     topic = _TOPIC.search(rest)
     manner = rest[: topic.start(topic.lastindex or 0)] if topic else rest
-    said = set(re.findall(r"\w+", manner.casefold()))
+    words = set(re.findall(r"\w+", manner.casefold()))
     about = (topic[1] or topic[2]).strip(" ,") if topic else ""
     scope = BatchScope.CHOSEN
     if _GAPS.search(rest):
         scope = BatchScope.GAPS
     elif _WHOLE.search(rest):
         scope = BatchScope.COURSE
-    levels = (at for at, names in enumerate(_LEVELS, 1) if said & {*names.split()})
-    is_practice = "practice" in said or bool(use and use[1].lower() == "practice")
+    levels = (at for at, names in enumerate(_LEVELS, 1) if words & {*names.split()})
+    is_practice = "practice" in words or bool(use and use[1].lower() == "practice")
     return RequestReply(
         count=_number(count[1]) if count else None,
         concepts=_topics(about, concepts) if about and scope is BatchScope.CHOSEN else (),
         scope=scope,
         week=_number(week[1]) if week else None,
         difficulty=next(
-            (it for it, names in _DIFFICULTIES.items() if said & {*names.split()}), None
+            (difficulty for difficulty, names in _DIFFICULTIES.items() if words & {*names.split()}),
+            None,
         ),
         bloom=int(level[1]) if level else next(levels, None),
         shell=next(

@@ -35,15 +35,17 @@ async def show_course(
     work: Work, thread: UUID, outline: CourseOutline, coverage: BankCoverage
 ) -> None:
     counted = [
-        CountedObjective(**dict(each), **dict(coverage.objectives.get(each.id, ItemCounts())))
-        for each in outline.objectives
+        CountedObjective(
+            **dict(objective), **dict(coverage.objectives.get(objective.id, ItemCounts()))
+        )
+        for objective in outline.objectives
     ]
     await store.show(
         work, thread, {StatePart.COURSE: outline.course, StatePart.OBJECTIVES: counted}
     )
 
 
-async def show_run(work: Work, run: StoredRun, told: Sequence[BaseEvent] = ()) -> None:
+async def show_run(work: Work, run: StoredRun, narration: Sequence[BaseEvent] = ()) -> None:
     context = run.state.context
     parts: dict[StatePart, object] = {
         StatePart.MODE: "review" if run.specification.revision else "generate",
@@ -57,8 +59,8 @@ async def show_run(work: Work, run: StoredRun, told: Sequence[BaseEvent] = ()) -
         history = await store.revisions_of(work, run.item, run.course)
         parts[StatePart.REVIEW] = ReviewState(item=run.item, history=history, diff=run.state.diff)
     if run.status is RunStatus.RUNNING and run.step:
-        told = [*told, StepStartedEvent(step_name=run.step)]
-    await store.show(work, run.thread, parts, told, ending=_ending_of(run), subject=run.id)
+        narration = [*narration, StepStartedEvent(step_name=run.step)]
+    await store.show(work, run.thread, parts, narration, ending=_ending_of(run), subject=run.id)
 
 
 def _ending_of(run: StoredRun) -> Ending | None:
@@ -92,12 +94,12 @@ async def show_batch(work: Work, batch: StoredBatch, queue: Sequence[QueueEntry]
         StatePart.BATCH: BatchState(**dict(batch)),
         StatePart.QUEUE: queue,
     }
-    told: list[BaseEvent] = []
+    narration: list[BaseEvent] = []
     if batch.status is BatchStatus.FINISHED and batch.course:
-        drafted = sum(each.status is RunStatus.DRAFTED for each in queue)
-        told = events.say(f"{drafted} of {len(queue)} items are in the bank as drafts.")
+        drafted = sum(entry.status is RunStatus.DRAFTED for entry in queue)
+        narration = events.say(f"{drafted} of {len(queue)} items are in the bank as drafts.")
     await store.show(
-        work, batch.thread, parts, told, ending=_batch_ending(batch, queue), subject=batch.id
+        work, batch.thread, parts, narration, ending=_batch_ending(batch, queue), subject=batch.id
     )
 
 
@@ -108,10 +110,12 @@ def _batch_ending(batch: StoredBatch, queue: Sequence[QueueEntry]) -> Ending | N
     if batch.status is not BatchStatus.RUNNING:
         result = {"batch": str(batch.id), "status": batch.status}
         return Ending(cancelled=batch.status is BatchStatus.CANCELLED, result=result)
-    if any(each.status in (RunStatus.QUEUED, RunStatus.RUNNING) for each in queue):
+    if any(entry.status in (RunStatus.QUEUED, RunStatus.RUNNING) for entry in queue):
         return None
     # One confirmation frees every run on its concept.
     asking_for = {
-        it.concept_name: interrupt_of(it.run, it.epoch, it.pause) for it in queue if it.pause
+        entry.concept_name: interrupt_of(entry.run, entry.epoch, entry.pause)
+        for entry in queue
+        if entry.pause
     }
     return Ending(interrupts=tuple(asking_for.values()))

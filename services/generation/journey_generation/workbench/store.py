@@ -145,12 +145,12 @@ async def show(
     )
     if number is None:
         return
-    told = [event.model_dump(mode="json", by_alias=True) for event in events]
+    rows = [event.model_dump(mode="json", by_alias=True) for event in events]
     if delta := await _save_parts(work, key, to_jsonable_python(parts or {})):
-        told.insert(0, {"type": "STATE_DELTA", "delta": delta})
-    if told:
+        rows.insert(0, {"type": "STATE_DELTA", "delta": delta})
+    if rows:
         query = "INSERT INTO thread_events (thread, number, events) VALUES ($1, $2, $3)"
-        await work.db.execute(query, key, number, told)
+        await work.db.execute(query, key, number, rows)
 
 
 async def _save_parts(work: Work, key: UUID, parts: dict[str, Any]) -> list[dict[str, Any]]:
@@ -158,8 +158,8 @@ async def _save_parts(work: Work, key: UUID, parts: dict[str, Any]) -> list[dict
     if not parts:
         return []
     query = "SELECT name, value FROM thread_parts WHERE thread = $1 AND name = ANY($2)"
-    held = {name: value for name, (value,) in await work.db.fetch(query, key, list(parts))}
-    before = {name: held.get(name, EMPTY[name]) for name in parts}
+    stored = {name: value for name, (value,) in await work.db.fetch(query, key, list(parts))}
+    before = {name: stored.get(name, EMPTY[name]) for name in parts}
     changed = {name: value for name, value in parts.items() if value != before[name]}
     await work.db.executemany(
         """

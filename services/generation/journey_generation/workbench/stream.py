@@ -64,9 +64,9 @@ class ThreadStream:
         async with self._ctx.work() as work:
             return await store.updates_since(work, self._thread, after, with_state)
 
-    def _frames(self, told: Sequence[BaseEvent], number: int) -> str:
+    def _frames(self, events: Sequence[BaseEvent], number: int) -> str:
         """Only the last has the number, so a client that is cut off before it gets all again."""
-        frames = [_encode(each) for event in told for each in self._paired(event)]
+        frames = [_encode(paired) for event in events for paired in self._paired(event)]
         return "".join([*frames[:-1], f"id: {number}\n", *frames[-1:]]) if frames else ""
 
     def _paired(self, event: BaseEvent) -> Iterator[BaseEvent]:

@@ -57,7 +57,7 @@ async def compare_with_course(run: StoredRun, ctx: StepContext) -> RunState:
 
 async def validate(run: StoredRun, ctx: StepContext) -> StepResult:
     state = run.state.changed(appraisal=await appraise(run, ctx))
-    blocking = [each for each in state.appraisal.findings if each.blocks]
+    blocking = [finding for finding in state.appraisal.findings if finding.blocks]
     if blocking and state.corrections < MOST_CORRECTIONS and not state.edited:
         await ctx.require_verified_for_prompt()
         if draft := await ctx.writer.corrected(run.changed(state=state)):
@@ -75,7 +75,7 @@ async def appraise(run: StoredRun, ctx: StepContext) -> Appraisal:
     design = Design(
         shell=state.provenance.shell,
         bloom=run.specification.bloom or context.plan.bloom,
-        has_objective=bool(objective) or any(each.fits for each in state.suggestions),
+        has_objective=bool(objective) or any(suggestion.fits for suggestion in state.suggestions),
         passages={passage.chunk: passage.text for passage in context.passages},
     )
     is_imported = state.before is not None and state.before.is_imported
@@ -87,7 +87,7 @@ async def appraise(run: StoredRun, ctx: StepContext) -> Appraisal:
     if state.before and state.before.is_own:
         findings = for_own_question(findings)
     checked = [*by_code.checked, DUPLICATE_RULE]
-    if ctx.judges and not any(each.blocks for each in findings):
+    if ctx.judges and not any(finding.blocks for finding in findings):
         findings += await ctx.judges.solve(content)
         checked += [rule.id for rule in judged_by("solver")]
     return Appraisal(findings=tuple(findings), checked=tuple(checked))
@@ -110,13 +110,13 @@ async def criticise(run: StoredRun, ctx: StepContext) -> StepResult:
             run.state, "Without Claude there is no critic, so a person reviews it in full."
         )
     is_kept = spec.revision or spec.golden_item or run.state.edited
-    if any(each.blocks for each in appraisal.findings) and not is_kept:
+    if any(finding.blocks for finding in appraisal.findings) and not is_kept:
         return StepResult(run.state)
     await ctx.require_verified()
     scores, flaws = await ctx.judges.criticise(run)
     is_imported = run.state.before is not None and run.state.before.is_imported
     judged = [rule.id for rule in judged_by("critic") if not (is_imported and rule.generated_only)]
-    found = [each for each in (*findings_of(scores), *flaws) if each.rule in judged]
+    found = [finding for finding in (*findings_of(scores), *flaws) if finding.rule in judged]
     appraisal = Appraisal(
         findings=(*appraisal.findings, *found), checked=(*appraisal.checked, *judged), scores=scores
     )
@@ -135,7 +135,7 @@ async def store_try(run: StoredRun, ctx: StepContext) -> StepResult:
         scores=state.appraisal.scores,
         faults=faults_of(state.appraisal),
     )
-    links = (each.link for each in context.neighbours)
+    links = (neighbour.link for neighbour in context.neighbours)
     return StepResult(
         state.changed(
             tries=(*state.tries, stored),
@@ -154,10 +154,10 @@ async def route(run: StoredRun, ctx: StepContext) -> StepResult:
     # A person's own wording is never thrown away. It goes to the bank with its findings.
     if not faults or state.edited or spec.revision:
         chosen = route_of(state.appraisal)
-        said = "Every score passes." if chosen is Route.CONFIRM else "It needs a full review."
+        narration = "Every score passes." if chosen is Route.CONFIRM else "It needs a full review."
         appraisal = state.appraisal.model_copy(update={"route": chosen})
-        return StepResult(state.changed(appraisal=appraisal, handed_in=True), said)
+        return StepResult(state.changed(appraisal=appraisal, handed_in=True), narration)
     if len(state.tries) < spec.tries:
         return StepResult(state, f"{faults} It is written again.", next=Step.CONTEXT)
-    said = f"No draft was good enough in {len(state.tries)} tries. The last one: {faults}"
-    return StepResult(state, said, ends=RunStatus.FAILED)
+    narration = f"No draft was good enough in {len(state.tries)} tries. The last one: {faults}"
+    return StepResult(state, narration, ends=RunStatus.FAILED)

@@ -61,8 +61,8 @@ async def init(run: StoredRun, ctx: StepContext) -> StepResult:
     earlier = [item.content for item in banked]
     state = run.state.changed(
         objective=objective,
-        asked_before=tuple(f"{each.lead_in[-300:]} ({each.key.text})" for each in earlier),
-        quoted_before=tuple(source.quote for each in earlier for source in each.sources),
+        asked_before=tuple(f"{item.lead_in[-300:]} ({item.key.text})" for item in earlier),
+        quoted_before=tuple(source.quote for item in earlier for source in item.sources),
     )
     return StepResult(state, f"Writing on {spec.concept_name}.")
 
@@ -96,9 +96,11 @@ async def compile_context(run: StoredRun, ctx: StepContext) -> StepResult:
         provenance=provenance,
     )
     shell = shells[context.plan.shell].title.lower()
-    said = " ".join([*graph.notes, f"Task: {shell}. Testing point: {context.plan.testing_point}"])
+    narration = " ".join(
+        [*graph.notes, f"Task: {shell}. Testing point: {context.plan.testing_point}"]
+    )
     return StepResult(
-        state, said, pause=pause_at(run, Checkpoint.CONTEXT, "Is this the right evidence?")
+        state, narration, pause=pause_at(run, Checkpoint.CONTEXT, "Is this the right evidence?")
     )
 
 

@@ -54,8 +54,8 @@ async def _take_step(run: StoredRun, ctx: StepContext, step: Step) -> StepResult
     try:
         result = await _STEPS[step](run, ctx)
     except EvidenceRevoked:
-        said = "A passage that it drew on is no longer confirmed, so it starts again."
-        return StepResult(RunState(tries=run.state.tries), said, next=run.steps[0])
+        narration = "A passage that it drew on is no longer confirmed, so it starts again."
+        return StepResult(RunState(tries=run.state.tries), narration, next=run.steps[0])
     except Declined as refusal:
         return StepResult(run.state, str(refusal), next=step, ends=RunStatus.DECLINED)
     except (Hopeless, Problem) as failure:
@@ -70,7 +70,7 @@ async def _commit(job: JobRun, run: StoredRun, result: StepResult) -> StoredRun 
     assert run.step is not None
     later = run.steps[run.steps.index(run.step) + 1 :]
     step = result.next or (later[0] if later else None)
-    told = [*events.say(result.narration), *result.events]
+    shown = [*events.say(result.narration), *result.events]
     async with job.work() as work:
         await store.lock_thread(work, run.home)
         if not await store.is_current(work, run):
@@ -83,7 +83,7 @@ async def _commit(job: JobRun, run: StoredRun, result: StepResult) -> StoredRun 
             run = run.changed(status=RunStatus.PAUSED)
         elif step is None:
             work.publish(run.drafted_event())
-        return await lifecycle.record(work, run, told)
+        return await lifecycle.record(work, run, shown)
 
 
 async def _resume_if_confirmed(job: JobRun, run: StoredRun) -> None:

@@ -48,7 +48,7 @@ def findings_of(scores: Scores) -> list[Finding]:
 
 def faults_of(appraisal: Appraisal) -> tuple[str, ...]:
     """Why the item should be written again, if it should."""
-    faults = [each.message for each in appraisal.findings if each.blocks]
+    faults = [finding.message for finding in appraisal.findings if finding.blocks]
     if scores := appraisal.scores:
         faults += [
             _in_words(name, scores) for name, by in shortfalls(scores).items() if by > MARGIN
@@ -58,6 +58,8 @@ def faults_of(appraisal: Appraisal) -> tuple[str, ...]:
 
 
 def route_of(appraisal: Appraisal) -> Route:
-    needs_a_look = any(each.blocks or each.rule == DUPLICATE_RULE for each in appraisal.findings)
+    needs_a_look = any(
+        finding.blocks or finding.rule == DUPLICATE_RULE for finding in appraisal.findings
+    )
     passes = appraisal.scores is not None and not shortfalls(appraisal.scores)
     return Route.CONFIRM if passes and not needs_a_look else Route.REVIEW

@@ -80,9 +80,9 @@ async def apply_edit(run: StoredRun, ctx: StepContext) -> StepResult:
     assert before is not None
     content = edited(before.content, revision.edit).content if revision.edit else before.content
     state = run.state.changed(draft=Draft(**dict(content)))
-    if asked := " ".join(filter(None, (revision.instruction, *state.guidance))):
+    if instruction := " ".join(filter(None, (revision.instruction, *state.guidance))):
         await ctx.require_verified()
-        draft = await ctx.writer.edited(run.changed(state=state), asked)
+        draft = await ctx.writer.edited(run.changed(state=state), instruction)
         state = state.changed(draft=without_outdated(state.draft, draft).content)
     return StepResult(state)
 

@@ -44,21 +44,23 @@ class BuiltinWriter:
         graph: GraphContext,
         shells: Mapping[str, Shell],
     ) -> Context:
-        asked = run.specification
+        spec = run.specification
         state = run.state
-        if asked.shell and asked.shell not in SHELLS:
+        if spec.shell and spec.shell not in SHELLS:
             raise Declined(
                 f"Without Claude, the kinds are: {', '.join(SHELLS).replace('_', ' ')}. "
                 "Choose one, or ask an admin to set Claude up."
             )
-        tried = (source.quote for each in state.tries for source in each.content.sources)
+        tried = (source.quote for attempt in state.tries for source in attempt.content.sources)
         request = RecallRequest(
-            shells=[asked.shell] if asked.shell else [it for it in SHELLS if shells[it].enabled],
+            shells=[spec.shell]
+            if spec.shell
+            else [name for name in SHELLS if shells[name].enabled],
             used=frozenset((*state.quoted_before, *tried)),
             paths=graph.paths,
         )
         recall = await asyncio.to_thread(draft_recall, teaching, self._vocabulary, request)
-        if (asked.bloom or 1) > 2 or asked.difficulty or asked.instructions:
+        if (spec.bloom or 1) > 2 or spec.difficulty or spec.instructions:
             graph.notes.append(
                 "Without Claude it is a recall question, whatever else was asked for."
             )
@@ -70,9 +72,11 @@ class BuiltinWriter:
             plan=Plan(
                 shell=recall.shell, bloom=1, testing_point=content.argument.claim, key_facts=quotes
             ),
-            passages=tuple(each for each in teaching.concept.passages if each.chunk in cited),
+            passages=tuple(
+                passage for passage in teaching.concept.passages if passage.chunk in cited
+            ),
             neighbours=tuple(
-                neighbour(each) for each in teaching.related if content.mentions(each.name)
+                neighbour(concept) for concept in teaching.related if content.mentions(concept.name)
             ),
             paths=recall.paths,
             recall=content,
@@ -94,15 +98,15 @@ class BuiltinWriter:
         return None
 
     async def edited(self, run: StoredRun, instruction: str) -> Draft:
-        if (asked := _REPLACEMENT.fullmatch(instruction.strip())) is None:
+        if (replacement := _REPLACEMENT.fullmatch(instruction.strip())) is None:
             raise Hopeless(
                 "Without Claude, an edit in words has the form: replace “this” with “that”. "
                 "Or type the edit itself."
             )
-        old = re.compile(rf"(?<!\w){re.escape(asked['old'])}(?!\w)", re.IGNORECASE)
+        old = re.compile(rf"(?<!\w){re.escape(replacement['old'])}(?!\w)", re.IGNORECASE)
 
         def replaced(text: str) -> str:
-            return old.sub(lambda _: asked["new"], text)
+            return old.sub(lambda _: replacement["new"], text)
 
         def option(before: Option) -> Option:
             # What was said of the old option is not true of the new.
@@ -113,7 +117,7 @@ class BuiltinWriter:
         options = tuple(map(option, draft.options))
         edited = draft.reworded(replaced(draft.vignette), replaced(draft.lead_in), options)
         if edited == draft:
-            raise Hopeless(f"“{asked['old']}” is in neither the stem nor the options.")
+            raise Hopeless(f"“{replacement['old']}” is in neither the stem nor the options.")
         return edited
 
 

@@ -21,20 +21,26 @@ class Judges:
         self._settings = settings
 
     async def solve(self, item: ItemContent) -> list[Finding]:
-        options = {letter: it.text for letter, it in zip(LETTERS, item.options, strict=False)}
+        options = {
+            letter: option.text for letter, option in zip(LETTERS, item.options, strict=False)
+        }
 
         def accept(reply: SolutionReply) -> list[Finding]:
-            answer, *others = (it.strip().upper() for it in (reply.answer, *reply.also_defensible))
+            answer, *others = (
+                letter.strip().upper() for letter in (reply.answer, *reply.also_defensible)
+            )
             if not options.keys() >= {answer, *others}:
                 raise UnusableReply("It gave an answer that was not the letter of an option.")
             findings = list(_as_findings(reply.flaws, "solver"))
             why = reply.reasoning[:_LONGEST_REMARK]
             if answer != item.key_letter:
-                said = f"Without the key, Claude chose “{options[answer]}”. {why}"
-                findings.append(blocks(_ONE_BEST_ANSWER, said))
+                message = f"Without the key, Claude chose “{options[answer]}”. {why}"
+                findings.append(blocks(_ONE_BEST_ANSWER, message))
             elif rivals := [options[letter] for letter in others if letter != answer]:
-                said = f"Without the key, Claude could also defend “{'”, “'.join(rivals)}”. {why}"
-                findings.append(blocks(_ONE_BEST_ANSWER, said))
+                message = (
+                    f"Without the key, Claude could also defend “{'”, “'.join(rivals)}”. {why}"
+                )
+                findings.append(blocks(_ONE_BEST_ANSWER, message))
             return findings
 
         exhibits = [image.alt for image in item.exhibits]
@@ -56,9 +62,9 @@ class Judges:
             if len(reply.distractor_plausibility) != len(item.distractors):
                 raise UnusableReply("It did not give one plausibility for each distractor.")
             unsourced = {} if item.sources else {"faithfulness": None, "contextual_recall": None}
-            said = {"provider": model, "remarks": reply.remarks[:_LONGEST_REMARK]}
+            signed = {"provider": model, "remarks": reply.remarks[:_LONGEST_REMARK]}
             try:
-                scores = Scores.model_validate(dict(reply) | unsourced | said)
+                scores = Scores.model_validate(dict(reply) | unsourced | signed)
             except ValueError:
                 raise UnusableReply("A score was not between 0 and 1.") from None
             return scores, list(_as_findings(reply.flaws, "critic"))

@@ -95,7 +95,7 @@ class LlmWriter:
                 testing_point=reply.testing_point.strip(),
                 key_facts=reply.key_facts,
                 misconceptions=tuple(
-                    it for it in reply.misconceptions if it.category in MISCONCEPTIONS
+                    belief for belief in reply.misconceptions if belief.category in MISCONCEPTIONS
                 ),
             )
             return plan, [passages[number] for number in reply.sentences if number in passages]
@@ -106,10 +106,12 @@ class LlmWriter:
             "bloom": spec.bloom,
             "place_in_batch": spec.variation + 1,
             "sentences": [
-                {"number": number, "heading": each.heading[-200:], "text": each.quote[:1000]}
-                for number, each in passages.items()
+                {"number": number, "heading": passage.heading[-200:], "text": passage.quote[:1000]}
+                for number, passage in passages.items()
             ],
-            "shells": {name: {"task": it.task, "bloom": it.bloom} for name, it in shells.items()},
+            "shells": {
+                name: {"task": shell.task, "bloom": shell.bloom} for name, shell in shells.items()
+            },
             "misconception_categories": MISCONCEPTIONS,
             "categories_in_use": known,
             "already_asked": state.asked_before,
@@ -184,7 +186,9 @@ class LlmWriter:
         return await tagging.profile_by_llm(run.state.draft.content, self._prompts.llm, model)
 
     async def corrected(self, run: StoredRun) -> Draft | None:
-        findings = [f"{each.rule}: {each.message}" for each in run.state.appraisal.findings]
+        findings = [
+            f"{finding.rule}: {finding.message}" for finding in run.state.appraisal.findings
+        ]
         return await self._rewritten(run, {"findings": findings}, GENERATED_OPTIONS)
 
     async def edited(self, run: StoredRun, instruction: str) -> Draft:

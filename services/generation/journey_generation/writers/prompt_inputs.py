@@ -15,18 +15,19 @@ def request(run: StoredRun) -> dict[str, object]:
         "difficulty": spec.difficulty,
         "teacher_says": list(filter(None, (spec.instructions, *state.guidance))),
         "rejected_drafts": [
-            {"testing_point": each.testing_point, "why": each.faults} for each in state.tries
+            {"testing_point": attempt.testing_point, "why": attempt.faults}
+            for attempt in state.tries
         ],
     }
 
 
 def passages(context: Context, cited: Sequence[Source] | None = None) -> list[dict[str, object]]:
     """Once the sources are chosen, the other passages are not worth paying for again."""
-    chunks = {each.chunk for each in (context.passages if cited is None else cited)}
+    chunks = {source.chunk for source in (context.passages if cited is None else cited)}
     return [
-        {"number": number, "heading": each.heading[-200:], "text": each.text}
-        for number, each in enumerate(context.passages, 1)
-        if each.chunk in chunks
+        {"number": number, "heading": passage.heading[-200:], "text": passage.text}
+        for number, passage in enumerate(context.passages, 1)
+        if passage.chunk in chunks
     ]
 
 
@@ -34,10 +35,12 @@ def evidence(context: Context, cited: Sequence[Source] | None = None) -> dict[st
     return {
         "plan": context.plan,
         "passages": passages(context, cited),
-        "neighbours": {each.link.concept_name: each.sentence for each in context.neighbours},
+        "neighbours": {
+            neighbour.link.concept_name: neighbour.sentence for neighbour in context.neighbours
+        },
         "brief": context.brief,
-        "paths": [each.sentence for each in context.paths if not each.weak],
-        "weak_paths": [each.sentence for each in context.paths if each.weak],
+        "paths": [path.sentence for path in context.paths if not path.weak],
+        "weak_paths": [path.sentence for path in context.paths if path.weak],
     }
 
 

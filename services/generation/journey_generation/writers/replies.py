@@ -112,13 +112,13 @@ def options_of(written: Sequence[WrittenOption], count: int | None) -> tuple[Opt
         raise UnusableReply(f"It marked {keys} options as correct instead of one.")
     return tuple(
         Option(
-            text=each.text.strip(),
-            correct=each.correct,
-            reason=each.reason.strip(),
-            misconception=each.misconception
-            if each.misconception in MISCONCEPTIONS and not each.correct
+            text=option.text.strip(),
+            correct=option.correct,
+            reason=option.reason.strip(),
+            misconception=option.misconception
+            if option.misconception in MISCONCEPTIONS and not option.correct
             else None,
-            evidence_rule=each.evidence_rule.strip(),
+            evidence_rule=option.evidence_rule.strip(),
         )
-        for each in written
+        for option in written
     )
