@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 
 from journey_contracts.common_events import CostIncurred, Subject
+from journey_llm import store
 from journey_llm.client import LlmClient
 from journey_llm.errors import BadReply
 from journey_llm.requests import Listener, LlmRequest, T
@@ -31,9 +32,7 @@ class MeteredLlm:
     async def __call__(self, request: LlmRequest[T], listen: Listener | None = None) -> T:
         fingerprint = request.fingerprint
         async with self._run.work() as work:
-            cached = await work.db.fetchval(
-                "SELECT result FROM paid_results WHERE input_hash = $1", fingerprint
-            )
+            cached = await store.cached_reply(work, fingerprint)
         if cached is not None:
             return request.reply.model_validate_json(cached)
 
@@ -56,14 +55,7 @@ class MeteredLlm:
         runtime = self._run.runtime
         async with runtime.work(self._run.institution, self._run.actor) as work:
             if result is not None:
-                await work.db.execute(
-                    """
-                    INSERT INTO paid_results (input_hash, result) VALUES ($1, $2)
-                    ON CONFLICT DO NOTHING
-                    """,
-                    fingerprint,
-                    result,
-                )
+                await store.save_reply(work, fingerprint, result)
             if self._tally:
                 await self._tally(work, usage)
             record_cost(

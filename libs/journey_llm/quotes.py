@@ -24,7 +24,9 @@ def find_quote(quote: str, text: str) -> str | None:
     if length < _FEWEST_WORDS:
         return None
     for start, end in _places(words, text.translate(_STRAIGHT)):
-        before, found, after = text[:start], text[start:end], text[end:]
+        before = text[:start]
+        found = text[start:end]
+        after = text[end:]
         # A match inside a word would find "typical" in "atypical".
         if _runs_on(before, found) or _runs_on(found, after):
             continue

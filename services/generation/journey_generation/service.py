@@ -52,7 +52,6 @@ service = Service(
     jobs=[advance_run, forget_draft, take_turn, score_nightly, conclude_scoring, project_all],
     routes=[runs.routes, batches.routes, workbench.routes, design.routes, golden.routes],
     tasks=[listen_for_watchers],
-    undeclared_calls=["review"],
     republish=republish,
     stalls=[STALLED_RUNS],
     download=starter_vocabulary,

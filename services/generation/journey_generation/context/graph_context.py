@@ -8,7 +8,7 @@ from uuid import UUID
 
 from journey_contracts.concepts import ConceptTeachingChanged
 from journey_contracts.standard_terms import ConceptGrounded, ConceptPath, ConceptRelated
-from journey_generation.context.store import neighbourhood_of
+from journey_generation.context.store import neighbours_of
 from journey_graph.connection import Graph
 from journey_runtime import JobRun, Problem
 from journey_runtime.failures.retries import is_outage
@@ -45,7 +45,7 @@ class GraphContext:
 
 async def load_graph_context(job: JobRun, graph: Graph, concept: UUID) -> GraphContext:
     context = GraphContext()
-    nearby = await context.optional(neighbourhood_of(graph, job.institution, concept), NO_GRAPH)
+    nearby = await context.optional(neighbours_of(graph, job.institution, concept), NO_GRAPH)
     if nearby is None:
         return context
     context.near = nearby.concepts

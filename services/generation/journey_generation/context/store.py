@@ -12,13 +12,13 @@ _EDGE_TYPES = (
 )
 
 
-class Neighbourhood(NamedTuple):
+class GraphNeighbours(NamedTuple):
     concepts: list[UUID]
     """The most closely related first."""
     misconceptions: list[str]
 
 
-async def neighbourhood_of(graph: Graph, institution: UUID, concept: UUID) -> Neighbourhood:
+async def neighbours_of(graph: Graph, institution: UUID, concept: UUID) -> GraphNeighbours:
     query = """
         MATCH (:Node {uid: $uid})-[edge]-(other)
         WHERE type(edge) IN $types AND other:SubConcept OR type(edge) = 'HAS_MISCONCEPTION'
@@ -29,7 +29,7 @@ async def neighbourhood_of(graph: Graph, institution: UUID, concept: UUID) -> Ne
         result = await session.run(query, uid=uid, types=list(_EDGE_TYPES))
         edges = [(record["type"], record["id"]) async for record in result]
     closest = sorted((_EDGE_TYPES.index(kind), key) for kind, key in edges if kind in _EDGE_TYPES)
-    return Neighbourhood(
+    return GraphNeighbours(
         concepts=list(dict.fromkeys(UUID(key) for _, key in closest)),
         misconceptions=sorted(key for kind, key in edges if kind not in _EDGE_TYPES),
     )

@@ -31,7 +31,7 @@ _KIND_OF_TYPE = {
     ConceptType.GENE: Kind.GENE,
 }
 # Each of MeSH's classes by use cuts across many of its classes by action.
-_CLASSES_BY_USE = "D27.505.954"
+CLASSES_BY_USE = "D27.505.954"
 _CLASSES_BY_ACTION = ("D27.505.519", "D27.505.696")
 _ANY_DRUG = {"drug", "agent", "medication", "antibiotic", "antibacterial", "antimicrobial"}
 _MOST_BELOW = 8
@@ -206,7 +206,7 @@ def is_umbrella(candidate: Candidate, vocabulary: Vocabulary) -> bool:
     """True of "antihypertensive drugs" and "metabolic hormones", which overlap other options."""
     term = candidate.term
     if candidate.kind is Kind.DRUG_CLASS:
-        by_use = term and term.is_under(_CLASSES_BY_USE) and not term.is_under(*_CLASSES_BY_ACTION)
+        by_use = term and term.is_under(CLASSES_BY_USE) and not term.is_under(*_CLASSES_BY_ACTION)
         return bool(by_use) or candidate.head in _ANY_DRUG
     if candidate.kind is Kind.HORMONE:
         a_class = term.is_under("D27") if term else candidate.head == Kind.HORMONE

@@ -36,7 +36,7 @@ _NEAR_WORDS = 8
 
 
 def overlaps(first: Candidate, other: Candidate) -> bool:
-    """Whether one is the other by another name, or a type, part or member of it."""
+    """Whether either is the other by another name, or a type, part or member of it."""
     if first.kind is Kind.ORGANISM and first.head == other.head and "." in first.name + other.name:
         return True  # S. aureus
     for narrow, broad in ((first, other), (other, first)):

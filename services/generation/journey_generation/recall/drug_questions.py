@@ -11,7 +11,12 @@ from uuid import UUID
 from journey_contracts.base import derived_id
 from journey_contracts.concepts import VerifiedPassage
 from journey_generation.recall import item_text
-from journey_generation.recall.course_facts import Candidate, CourseFacts, RecallQuestion
+from journey_generation.recall.course_facts import (
+    CLASSES_BY_USE,
+    Candidate,
+    CourseFacts,
+    RecallQuestion,
+)
 from journey_generation.recall.distractors import DISTRACTORS
 from journey_generation.recall.drug_mechanisms import STEM_LETTERS, may_act_alike, mechanisms
 from journey_generation.recall.giveaways import echoed_words
@@ -26,7 +31,6 @@ from journey_terminology.prose.statement import Form
 from journey_terminology.vocabulary import Term, Vocabulary
 from journey_text.sentences import plain, sentences
 
-_USES = "D27.505.954"
 _A_CLASS = re.compile(
     r"(?!.* (?:and|of|or) )[\w -]{0,60}\b(?:inhibitor|blocker|antagonist|agonist|diuretic)s?",
     re.IGNORECASE,
@@ -190,7 +194,11 @@ def _fields_of_use(ancestors: Iterable[str], vocabulary: Vocabulary) -> set[str]
     numbers = (
         number for term in filter(None, map(vocabulary.term, ancestors)) for number in term.trees
     )
-    return {number[: len(_USES) + 4] for number in numbers if number.startswith(f"{_USES}.")}
+    return {
+        number[: len(CLASSES_BY_USE) + 4]
+        for number in numbers
+        if number.startswith(f"{CLASSES_BY_USE}.")
+    }
 
 
 def _uses(course: CourseFacts) -> Iterator[RecallQuestion]:

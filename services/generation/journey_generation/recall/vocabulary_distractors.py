@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from journey_generation.recall.clues import Clue
-from journey_generation.recall.course_facts import Candidate, CourseFacts
+from journey_generation.recall.course_facts import CLASSES_BY_USE, Candidate, CourseFacts
 from journey_generation.recall.drug_mechanisms import mechanisms
 from journey_terminology.kinds import Kind
 from journey_terminology.names import head_word
@@ -31,13 +31,11 @@ _DISTINCT_BY_DEFINITION = {Kind.PROCESS, Kind.MEASURE}
 _NEED_KIN = {Kind.STRUCTURE, Kind.PROCESS, Kind.MEASURE}
 # Steroids, thyroid hormones and catecholamines.
 _HORMONE_FAMILIES = ("D04.210.500", "D06.472.931", "D02.092.311")
-_USES = "D27.505.954"
 _MOST_PEERS = 5
 # A larger family is a catch-all, such as "Cells", and its members have little in common.
 _LARGEST_FAMILY = 25
 _LEAST_RENOWN = {Kind.ENZYME: 15, Kind.CELL: 10, Kind.HORMONE: 10, Kind.DISEASE: 3, Kind.NERVE: 0}
-_BODY_PARTS = {Kind.STRUCTURE, Kind.BONE, Kind.MUSCLE, Kind.NERVE, Kind.ARTERY, Kind.VEIN}
-_BY_ANY_CLUE = {*_BODY_PARTS, Kind.DISEASE, Kind.ENZYME}
+_BY_ANY_CLUE = {*_ANATOMY, Kind.DISEASE, Kind.ENZYME}
 _BY_DEFINITION = {Kind.CELL, Kind.CELL_PART, Kind.PATHWAY, Kind.PROCESS, Kind.MEASURE}
 # MeSH's branches for the workings of one organ system each.
 PHYSIOLOGY = ("G08", "G09", "G10", "G11", "G12", "G13", "G14")
@@ -98,7 +96,9 @@ def _may_fit_too(key: Candidate, other: Candidate, clue: Clue, vocabulary: Vocab
     if key.kind is Kind.DRUG and key.term and other.term:
         # Drugs with one effect may get it in one way, whatever else they are listed as doing.
         effects = [
-            group for group in vocabulary.classes(other.term.id) if not group.is_under(_USES)
+            group
+            for group in vocabulary.classes(other.term.id)
+            if not group.is_under(CLASSES_BY_USE)
         ]
         return any(effect.trees and effect.id in key.ancestors for effect in effects)
     if key.kind is Kind.ENZYME and key.term and other.term and clue.is_one_action:
@@ -114,7 +114,7 @@ def _may_fit_too(key: Candidate, other: Candidate, clue: Clue, vocabulary: Vocab
 
 def _relatives(term: Term, vocabulary: Vocabulary) -> set[Term]:
     if term.kind is Kind.DRUG:
-        uses = (group for group in vocabulary.classes(term.id) if group.is_under(_USES))
+        uses = (group for group in vocabulary.classes(term.id) if group.is_under(CLASSES_BY_USE))
         return {drug for use in uses for drug in vocabulary.members(use.id) if drug.trees}
     if term.kind is Kind.DRUG_CLASS:
         return set()

@@ -2,8 +2,8 @@
 
 from uuid import UUID
 
+from journey_contracts.calls.extract import CONFIRM_PASSAGES, ConfirmationRequest
 from journey_contracts.items import Edit
-from journey_contracts.reviews import Evidence, Verdict
 from journey_contracts.roles import Role
 from journey_generation.batches import store as batches
 from journey_generation.batches.schemas import BatchStatus
@@ -15,7 +15,6 @@ from journey_generation.runs.schemas import RunAction
 from journey_items.edits import edited
 from journey_runtime import Problem, Work, forbidden
 from journey_runtime.http import RequestContext
-from journey_runtime.http.context import bearer_token
 
 _STEP_BEFORE = {
     Checkpoint.CONTEXT: Step.CONTEXT,
@@ -36,23 +35,9 @@ async def confirm_passages(ctx: RequestContext, run: StoredRun, action: RunActio
     offered = {offer.task: offer for offer in run.pause.confirmations} if run.pause else {}
     if not offered.keys() >= set(action.tasks):
         raise Problem(422, "unfitting-action", "A task is not among those that the pause offers.")
-    versions = {}
-    for key in action.tasks:
-        task = await ctx.ask("review", f"/v1/review/tasks/{key}")
-        covered = Evidence.model_validate(task["evidence"]).excerpts
-        if {excerpt.chunk for excerpt in covered} - {
-            excerpt.chunk for excerpt in offered[key].excerpts
-        }:
-            detail = (
-                f"Nothing was confirmed, because {offered[key].document_title} has other passages "
-                "on it than you were shown. Confirm them under Review, and the run goes on."
-            )
-            raise Problem(409, "passages-changed", detail)
-        versions[str(key)] = task["version"]
-    if versions:
-        ruling = {"tasks": list(versions), "versions": versions, "verdict": Verdict.APPROVE}
-        path, token = "/v1/review/decisions", bearer_token(ctx.request)
-        await ctx.runtime.client.send("review", "POST", path, token, json=ruling)
+    if action.tasks:
+        shown = tuple(offered[task] for task in action.tasks)
+        await ctx.call_as_user(CONFIRM_PASSAGES, ConfirmationRequest(confirmations=shown))
 
 
 async def act(work: Work, run: StoredRun, action: RunAction) -> StoredRun:
