@@ -35,7 +35,7 @@ def test_a_document_is_embedded_and_found_without_accounts_and_curriculum(
         system.topics.publish(
             school.id,
             DocumentChunked(
-                document=uuid4(), version=1, batch=0, batches=1, chunks=[chunk], **about
+                document=uuid4(), version=1, batch=1, batches=1, chunks=[chunk], **about
             ),
         )
         assert until(search) == [chunk.text]

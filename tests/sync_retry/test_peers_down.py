@@ -18,16 +18,16 @@ def test_changes_wait_for_graph_writer_and_are_sent_again_after_an_emptying(stor
         school = School(system)
 
         def backlog():
-            (state,) = school.admin.get("/v1/graph/sync")
-            return state["pending"], state["failed"]
+            states = school.admin.get("/v1/graph/sync")
+            return {state["owner"]: state for state in states}["curriculum"]
 
         refused = system.journey("graph", "rebuild")
         assert refused.returncode and "graph-writer" in refused.stderr
         assert system.topics.data(EmptyingRequested.event_type) == []
-        assert backlog() > (0, 0)
+        assert backlog()["pending"] > backlog()["failed"] == 0
         assert system.count("curriculum.graph_sync WHERE resends > 0") == 0
         system.start("graph-writer")
-        until(lambda: backlog() == (0, 0))
+        until(lambda: backlog()["pending"] == backlog()["failed"] == 0)
 
         # As after a rebuild whose command has died. Other tests share this Neo4j.
         own = {"school": str(school.id)}
