@@ -515,11 +515,3 @@ class BankedItem(Model):
     content: ItemContent
     profile: Profile | None
     provenance: Provenance
-
-
-class ItemsRequest(Model):
-    """Some items by id, or those of a course that are drafts or approved and target a concept."""
-
-    items: tuple[UUID, ...] = ()
-    course: UUID | None = None
-    concept: UUID | None = None

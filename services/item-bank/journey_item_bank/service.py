@@ -3,7 +3,7 @@ from pathlib import Path
 from journey_contracts.courses import CourseChanged
 from journey_contracts.institutions import BudgetChanged
 from journey_contracts.outlines import CourseConceptChanged, OutlineChanged
-from journey_item_bank.alignment.handlers import on_objectives_changed, on_outline_changed
+from journey_item_bank.alignment import handlers as alignment
 from journey_item_bank.alignment.jobs import await_rollover, check_links
 from journey_item_bank.approval.handlers import on_task_decided
 from journey_item_bank.approval.jobs import approve_item, restate_own_drafts
@@ -39,8 +39,9 @@ service = Service(
         on_costs_incurred,
         on_item_drafted,
         on_task_decided,
-        on_objectives_changed,
-        on_outline_changed,
+        alignment.on_course_concepts_changed,
+        alignment.on_objectives_changed,
+        alignment.on_outline_changed,
         sources.on_document_chunked,
         sources.on_chunks_linked,
         sources.on_concepts_changed,

@@ -1,6 +1,9 @@
+from collections.abc import Collection
 from uuid import UUID
 
-from journey_runtime import Work
+from journey_contracts.courses import CourseChanged
+from journey_runtime import Unavailable, Work
+from journey_runtime.read_models import latest
 
 
 async def linked_in_course(work: Work, course: UUID) -> list[UUID]:
@@ -25,3 +28,18 @@ async def unlinked_in_course(work: Work, course: UUID) -> list[UUID]:
 async def items_of_course(work: Work, course: UUID) -> list[UUID]:
     query = "SELECT id FROM items WHERE course = $1"
     return [row["id"] for row in await work.db.fetch(query, course)]
+
+
+async def await_course(work: Work, course: UUID) -> None:
+    """The jobs of an upgrade may start before curriculum has sent its courses again."""
+    if await latest(work, CourseChanged, course) is None:
+        raise Unavailable("the course has not arrived yet")
+
+
+async def weakly_matched(work: Work, concepts: Collection[UUID]) -> list[UUID]:
+    """Release 0.1.0 also matched a concept that only a case's history names."""
+    query = """
+        SELECT id FROM items
+        WHERE followed && $1 AND placement @> '{"concepts": [{"confidence": 0.4}]}'
+    """
+    return [row["id"] for row in await work.db.fetch(query, list(concepts))]

@@ -11,7 +11,9 @@ from journey_contracts.calls.embed import (
 from journey_contracts.common_events import Subject
 from journey_contracts.courses import Alignment, ItemGist
 from journey_contracts.items import Profile, Target
+from journey_contracts.outlines import CourseConceptChanged
 from journey_item_bank.alignment.placement import Placement
+from journey_item_bank.alignment.store import await_course
 from journey_item_bank.classification.duplicates import only_share_a_case
 from journey_item_bank.classification.store import clear_due, due_items, duplicates_of
 from journey_item_bank.deps import Deps
@@ -21,6 +23,7 @@ from journey_item_bank.items.lifecycle import ExamineItems
 from journey_item_bank.items.version import Version
 from journey_items.alignment import align_items
 from journey_runtime import JobRun, Work
+from journey_runtime.read_models import latest_of_all
 
 _EXAMINED_AT_ONCE = 64
 _TAGGED_AT_ONCE = 5
@@ -30,12 +33,14 @@ async def examine_items(job: ExamineItems, run: JobRun[Deps]) -> None:
     async with run.work() as work:
         due = await due_items(work, _EXAMINED_AT_ONCE)
         histories = await store.histories(work, due)
-    if not histories:
-        return
-    course = histories[0][0].course
+        if not histories:
+            return
+        course = histories[0][0].course
+        await await_course(work, course)
     live = [version for versions in histories if (version := _newest_live(versions))]
     gone = due.keys() - {version.item for version in live}
     repeats = await _duplicates(run, course, live, tuple(gone))
+    matchable = await _matchable(run, course, live)
     alignments = await _alignments(run, course, live)
     slots = asyncio.Semaphore(_TAGGED_AT_ONCE)
     profiles = await asyncio.gather(*(_profile(run, version, slots) for version in live))
@@ -43,7 +48,8 @@ async def examine_items(job: ExamineItems, run: JobRun[Deps]) -> None:
     async with run.finish() as work:
         await store.lock_bank(work)
         for version, alignment, profile in zip(live, alignments, profiles, strict=True):
-            await _record(work, version, alignment, profile, tuple(repeats.get(version.item, ())))
+            duplicates = tuple(repeats.get(version.item, ()))
+            await _record(work, version, alignment, profile, duplicates, version.item in matchable)
         await clear_due(work, due)
         changed = [*gone, *(version.item for version in live if not version.examined)]
         await lifecycle.reexamine(work, *(await duplicates_of(work, course, changed) - due.keys()))
@@ -95,6 +101,20 @@ async def _alignments(run: JobRun, course: UUID, live: Sequence[Version]) -> lis
     return await align_items(run, course, list(gists))
 
 
+async def _matchable(run: JobRun, course: UUID, live: Sequence[Version]) -> set[UUID]:
+    """The imported items, less those that would lose a concept that an upgrade has yet to send."""
+    earlier = {
+        version.item: {f"{course}/{target.concept}" for target in version.placement.concepts}
+        for version in live
+        if version.examined and version.placement.concepts_by is None
+    }
+    async with run.work() as work:
+        states = await latest_of_all(work, CourseConceptChanged, set().union(*earlier.values()))
+    arrived = {state.key for state in states}
+    imported = (version.item for version in live if version.is_imported)
+    return {item for item in imported if arrived.issuperset(earlier.get(item, ()))}
+
+
 def _is_known_by_words(version: Version) -> bool:
     return version.is_imported and version.placement.concepts_by is None
 
@@ -113,10 +133,11 @@ async def _record(
     alignment: Alignment,
     profile: Profile | None,
     repeats: tuple[Repeat, ...],
+    may_rematch: bool,
 ) -> None:
     versions = await store.versions_of(work, seen.item)
     # An edit that names no concept keeps the earlier ones, and so what students' answers showed.
-    is_rematched = seen.is_imported and bool(alignment.concepts or len(versions) == 1)
+    is_rematched = may_rematch and bool(alignment.concepts or len(versions) == 1)
     placement = versions[-1].placement.aligned(alignment, by_words=is_rematched)
     if is_rematched and placement.concepts_by is None:
         unmoved = _concepts_kept(versions, seen, placement)

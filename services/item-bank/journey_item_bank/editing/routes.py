@@ -92,9 +92,8 @@ async def edit_item(
         await require_images(work, course, content)
         is_rewritten = content != latest.current_content or bool(body.cite)
         recited = await citations.chosen_changes(work, latest, body.cite) if is_rewritten else ()
-        content, others = await shared_cases.place_in_case(
-            work, latest, citations.with_citations(content, recited), body, editor
-        )
+        content = citations.with_citations(content, recited)
+        content, others = await shared_cases.place_in_case(work, latest, content, body, editor)
         saved = latest
         if content != latest.current_content or latest.status is ItemStatus.RETIRED:
             saved = await lifecycle.save_edit(work, latest, content, editor, recited)
@@ -188,12 +187,10 @@ async def waive_rule(
         person = UUID(ctx.caller.sub)
         now = datetime.now(UTC)
         waiver = Waiver(rule=rule.id, reason=body.reason, waived_by=person, waived_at=now)
-        lifecycle.audit(
-            work, "rule_waived", latest, f"{rule.id} in version {latest.version}: {body.reason}"
-        )
-        return item_view(
-            await lifecycle.update_version(work, latest, waivers=(*latest.waivers, waiver))
-        )
+        detail = f"{rule.id} in version {latest.version}: {body.reason}"
+        lifecycle.audit(work, "rule_waived", latest, detail)
+        waivers = (*latest.waivers, waiver)
+        return item_view(await lifecycle.update_version(work, latest, waivers=waivers))
 
     return await ctx.idempotent(body, create)
 
@@ -293,10 +290,9 @@ async def read_text(course: UUID, body: TextToRead, ctx: Context) -> TextReading
         read_pasted, body.html, body.text, fetch, typed=body.typed, find_question=body.find_question
     )
     in_course = {image for home, image in named if home == course and image in stored}
+    new_images = [image for image in pasted.images if image.id not in in_course]
     async with ctx.work() as work:
-        await keep_images(
-            work, course, [image for image in pasted.images if image.id not in in_course]
-        )
+        await keep_images(work, course, new_images)
     return TextReading(
         text=plain_text(pasted.blocks),
         rich_text=pasted.blocks,

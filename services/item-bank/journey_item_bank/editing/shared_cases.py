@@ -33,7 +33,7 @@ class CaseChange(Model):
         return self
 
 
-class _Member(NamedTuple):
+class _CaseMember(NamedTuple):
     latest: Version
     content: Content
     """Of its newest version that is in use or waits, so that no rejected edit comes back."""
@@ -108,12 +108,12 @@ def _in_one_case(text: ItemText, other: ItemText) -> bool:
     return text.case is not None and other.case is not None and text.case.id == other.case.id
 
 
-def _member(versions: Sequence[Version]) -> _Member | None:
+def _member(versions: Sequence[Version]) -> _CaseMember | None:
     live = [version for version in versions if version.is_live]
-    return _Member(versions[-1], live[-1].current_content) if live else None
+    return _CaseMember(versions[-1], live[-1].current_content) if live else None
 
 
-async def _members(work: Work, course: UUID, case: UUID) -> list[_Member]:
+async def _members(work: Work, course: UUID, case: UUID) -> list[_CaseMember]:
     histories = await store.histories(work, await store.items_ever_in_case(work, course, case))
     questions = filter(None, map(_member, histories))
     return [
@@ -123,7 +123,7 @@ async def _members(work: Work, course: UUID, case: UUID) -> list[_Member]:
     ]
 
 
-async def _named(work: Work, course: UUID, item: UUID, others: Sequence[UUID]) -> list[_Member]:
+async def _named(work: Work, course: UUID, item: UUID, others: Sequence[UUID]) -> list[_CaseMember]:
     questions = []
     for other in dict.fromkeys(others):
         versions = await store.versions_of(work, other)

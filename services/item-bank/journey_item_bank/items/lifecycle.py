@@ -62,7 +62,7 @@ async def add_item(work: Work, first: Version) -> Version:
     await store.add_item(work, first)
     if first.original_concept is not None:
         (first,) = with_source_status([first], await sources.facts_of(work, first))
-        await store.save_shared(work, first)
+        await store.save_item_state(work, first)
     await store.add_version(work, first)
     if first.examined:
         _publish(work, first)
@@ -96,7 +96,7 @@ async def add_version(
         # The next approver is offered these again. The check drops those of earlier terms.
         placement = latest.placement.model_copy(update={"stated": confirmed})
         latest = latest.model_copy(update={"placement": placement})
-        await store.save_shared(work, latest)
+        await store.save_item_state(work, latest)
         await work.queue_unless_waiting(CheckLinks(course=latest.course))
     reset = dict(VersionState(profile=latest.profile)) | {"imported_in": None, "edited_by": None}
     if latest.standing is ItemStatus.APPROVED:
@@ -121,7 +121,7 @@ async def update_item(
     settled = with_source_status(wanted, await sources.facts_of(work, *wanted), confirmed)
     if settled == list(versions):
         return versions[-1]
-    await store.save_shared(work, settled[-1])
+    await store.save_item_state(work, settled[-1])
     for before, after in zip(versions, settled, strict=True):
         if after.cited != before.cited:
             await store.add_citations(work, after)
@@ -150,7 +150,7 @@ async def update_version(work: Work, version: Version, /, **changes: object) -> 
     if flag_task(changed) != flag_task(version):
         numbers["flag_task_version"] = revision
     changed = changed.model_copy(update=numbers)
-    await store.save_standing(work, changed)
+    await store.save_version_state(work, changed)
     if changed.is_live != version.is_live:
         await reexamine(work, version.item)
     _publish(work, changed)

@@ -29,13 +29,13 @@ async def lock_bank(work: Work) -> None:
     await work.lock("bank")
 
 
-def _shared(version: Version) -> dict[str, object]:
+def _item_columns(version: Version) -> dict[str, object]:
     targets = (*version.targets, *version.placement.all_concepts)
     followed = {version.linked_concept, *(target.concept for target in targets)} - {None}
     return _columns(version, ItemState.model_fields) | {"followed": list(followed)}
 
 
-def _standing(version: Version) -> dict[str, object]:
+def _version_columns(version: Version) -> dict[str, object]:
     return _columns(version, VersionState.model_fields) | {"status": version.status}
 
 
@@ -55,7 +55,7 @@ def _assignments(row: dict[str, object], first: int) -> str:
 
 
 async def add_item(work: Work, first: Version) -> None:
-    row = {"id": first.item} | _columns(first, _OF_ITEM.split()) | _shared(first)
+    row = {"id": first.item} | _columns(first, _OF_ITEM.split()) | _item_columns(first)
     await _insert(work, "items", row)
 
 
@@ -73,19 +73,19 @@ async def add_citations(work: Work, version: Version) -> None:
 async def add_version(work: Work, version: Version) -> None:
     content = version.content
     texts = (version.outside_id or "", content.stem, *(option.text for option in content.options))
-    row = _columns(version, _OF_VERSION.split()) | _standing(version)
+    row = _columns(version, _OF_VERSION.split()) | _version_columns(version)
     await _insert(work, "versions", row | {"words": "\n".join(texts).casefold()})
     await add_citations(work, version)
 
 
-async def save_shared(work: Work, version: Version) -> None:
-    row = _shared(version)
+async def save_item_state(work: Work, version: Version) -> None:
+    row = _item_columns(version)
     query = f"UPDATE items SET {_assignments(row, 2)} WHERE id = $1"
     await work.db.execute(query, version.item, *row.values())
 
 
-async def save_standing(work: Work, version: Version) -> None:
-    row = _standing(version)
+async def save_version_state(work: Work, version: Version) -> None:
+    row = _version_columns(version)
     query = f"UPDATE versions SET {_assignments(row, 3)} WHERE item = $1 AND version = $2"
     await work.db.execute(query, version.item, version.version, *row.values())
 

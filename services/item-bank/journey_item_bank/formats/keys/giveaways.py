@@ -8,13 +8,13 @@ from journey_files.documents.model import Paragraph, Picture, Text
 from journey_item_bank.formats.keys.inference import NEARLY_ALL
 from journey_item_bank.formats.lines.line import Line, trimmed
 from journey_item_bank.formats.lines.paragraphs import inlines_in, without
-from journey_item_bank.formats.numbered.boundaries import Question
+from journey_item_bank.formats.numbered.boundaries import FoundQuestion
 
 _KEY_AFTER_STEM = re.compile(r"(?<=\S)\s*[(\[（]\s*([A-H])\s*[)\]）]\s*$")
 _FEWEST_FOR_A_HABIT = 3
 
 
-def take_keys_after_stems(questions: Sequence[Question]) -> None:
+def take_keys_after_stems(questions: Sequence[FoundQuestion]) -> None:
     """The "(B)" after a stem is its key, if nearly every stem ends so."""
     stems = {question: trimmed(question.stem) for question in questions if question.options}
     lasts = {question: stem[-1] for question, stem in stems.items() if stem}
@@ -37,7 +37,7 @@ def take_keys_after_stems(questions: Sequence[Question]) -> None:
         question.remarks.append(f"The “{ending[0].strip()}” after its stem was taken as its key.")
 
 
-def check_options(question: Question) -> None:
+def check_options(question: FoundQuestion) -> None:
     """What only one option has may belong elsewhere, and may give the key away."""
     pictured = [choice for choice in question.options if _pictures(choice.lines)]
     if len(pictured) == 1 and all(choice.lines[0].text.strip() for choice in question.options):

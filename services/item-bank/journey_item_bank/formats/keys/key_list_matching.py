@@ -7,17 +7,17 @@ from typing import TypeVar
 
 from journey_item_bank.formats.keys.key_lists import KeyList
 from journey_item_bank.formats.keys.key_tables import ListedKey
-from journey_item_bank.formats.numbered.boundaries import Question
+from journey_item_bank.formats.numbered.boundaries import FoundQuestion
 
-_Numbered = TypeVar("_Numbered", Question, ListedKey)
+_Numbered = TypeVar("_Numbered", FoundQuestion, ListedKey)
 _VERSION = re.compile(r"\b(?:version|form|set) \w{1,3}\b")
 _PART = re.compile(r"\b(?:part|section|paper|chapter|unit|quiz) \w{1,4}\b")
 
 
-def give_listed_keys(questions: Sequence[Question], lists: Sequence[KeyList]) -> list[str]:
+def give_listed_keys(questions: Sequence[FoundQuestion], lists: Sequence[KeyList]) -> list[str]:
     """A list answers the questions since the list before it. Returns remarks on the file."""
     remarks: list[str] = []
-    groups: list[tuple[list[Question], list[ListedKey]]] = []
+    groups: list[tuple[list[FoundQuestion], list[ListedKey]]] = []
     taken = 0
     for key_list in lists:
         first = taken
@@ -33,7 +33,7 @@ def give_listed_keys(questions: Sequence[Question], lists: Sequence[KeyList]) ->
     return remarks
 
 
-def _give(questions: Sequence[Question], keys: Sequence[ListedKey]) -> Iterator[str]:
+def _give(questions: Sequence[FoundQuestion], keys: Sequence[ListedKey]) -> Iterator[str]:
     is_bare = all(key.number is None for key in keys)
     if is_bare or all(question.number is None for question in questions):
         in_order = sorted(keys, key=lambda key: key.number or 0)
@@ -72,8 +72,8 @@ def _give(questions: Sequence[Question], keys: Sequence[ListedKey]) -> Iterator[
 
 
 def _paired(
-    sections: list[list[Question]], keys: Sequence[ListedKey]
-) -> list[tuple[list[Question], list[ListedKey]]]:
+    sections: list[list[FoundQuestion]], keys: Sequence[ListedKey]
+) -> list[tuple[list[FoundQuestion], list[ListedKey]]]:
     """Each section with its keys: by their headings if those agree, and otherwise in order."""
     key_sections = _sections(keys) if len(sections) > 1 else [list(keys)]
     if len(sections) != len(key_sections):
@@ -114,12 +114,12 @@ def _sections(entries: Sequence[_Numbered]) -> list[list[_Numbered]]:
     return sections
 
 
-def _answer(question: Question, key: ListedKey) -> None:
+def _answer(question: FoundQuestion, key: ListedKey) -> None:
     if key.answer.text.strip():
         question.answers.append(key.answer)
     question.rationale += key.explanation
 
 
-def _hold(questions: Sequence[Question], cause: str) -> None:
+def _hold(questions: Sequence[FoundQuestion], cause: str) -> None:
     for question in questions:
         question.key_doubt = cause

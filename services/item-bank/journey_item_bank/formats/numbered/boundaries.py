@@ -23,7 +23,7 @@ class OptionLines:
 
 
 @dataclass(eq=False)
-class Question:
+class FoundQuestion:
     start: int
     """The index of its first line."""
     label: Label | None
@@ -65,14 +65,14 @@ class Question:
         return bool(self.stem and self.stem[0].role is WordStyle.QUESTION)
 
 
-def find_questions(lines: Sequence[Line]) -> tuple[list[Question], list[Line]]:
+def find_questions(lines: Sequence[Line]) -> tuple[list[FoundQuestion], list[Line]]:
     """The questions, and the lines above the first."""
     lists = option_lists(lines)
     ends = [0, *(options.indexes[-1] + 1 for options in lists)]
     starts = [*(options.indexes[0] for options in lists), len(lines)]
     gaps = [range(end, start) for end, start in zip(ends, starts, strict=True)]
     numbered = [[index for index in gap if lines[index].number is not None] for gap in gaps]
-    questions: list[Question] = []
+    questions: list[FoundQuestion] = []
     last: Label | None = None
     for gap, numbers, ahead, options in zip(
         gaps, numbered, [*numbered[1:], []], [*lists, None], strict=True
@@ -88,7 +88,7 @@ def find_questions(lines: Sequence[Line]) -> tuple[list[Question], list[Line]]:
         earlier = [index for index in numbers if index < start]
         for index in _without_options(lines, earlier, start, last, is_preamble):
             last = lines[index].label
-            questions.append(Question(index, last, []))
+            questions.append(FoundQuestion(index, last, []))
         if options:
             label = None if opener is None else lines[opener].label
             last = label or last
@@ -101,9 +101,9 @@ def find_questions(lines: Sequence[Line]) -> tuple[list[Question], list[Line]]:
 
 def _with_options(
     lines: Sequence[Line], start: int, label: Label | None, options: OptionList
-) -> Question:
+) -> FoundQuestion:
     stem = list(lines[start : options.indexes[0]])
-    question = Question(
+    question = FoundQuestion(
         start, label, stem, is_tangled=options.is_tangled, is_shared=options.is_shared
     )
     for index, end in pairwise([*options.indexes, options.indexes[-1] + 1]):
@@ -113,7 +113,7 @@ def _with_options(
     return question
 
 
-def _fill(question: Question, lines: Sequence[Line]) -> None:
+def _fill(question: FoundQuestion, lines: Sequence[Line]) -> None:
     if not question.options:
         ends = (at for at, line in enumerate(lines) if at and (line.is_blank or ends_stem(line)))
         question.stem = list(lines[: next(ends, len(lines))])

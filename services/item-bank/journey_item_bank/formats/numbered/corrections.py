@@ -10,7 +10,7 @@ from journey_item_bank.formats.lines import wording
 from journey_item_bank.formats.lines.line import Line
 from journey_item_bank.formats.lines.references import STORY
 from journey_item_bank.formats.lines.wording import LONGEST_QUOTE, quoted
-from journey_item_bank.formats.numbered.boundaries import Question
+from journey_item_bank.formats.numbered.boundaries import FoundQuestion
 
 _I = re.IGNORECASE
 _NUMBERED = re.compile(r"\b(?:question|item|(?<!coenzyme )q|no\.)\s?#?(\d{1,5})\b|#(\d{1,5})\b", _I)
@@ -39,7 +39,7 @@ _NO_KEY = re.compile(
 )
 
 
-def read_asides(questions: Sequence[Question], left_out: Sequence[Line]) -> list[Line]:
+def read_asides(questions: Sequence[FoundQuestion], left_out: Sequence[Line]) -> list[Line]:
     """Returns what still belongs to no question."""
     typed = [question for question in questions if not question.is_exported]
     _note_mentions(typed, left_out)
@@ -56,7 +56,7 @@ def doubt_about_marks(left_out: Sequence[Line]) -> str | None:
     return None
 
 
-def _note_mentions(questions: Sequence[Question], left_out: Sequence[Line]) -> None:
+def _note_mentions(questions: Sequence[FoundQuestion], left_out: Sequence[Line]) -> None:
     """A correction may stand anywhere, even below another question's answer."""
     by_number = map_reduce(questions, lambda question: question.number)
     explaining = {line: question for question in questions for line in question.rationale}
@@ -90,7 +90,7 @@ def _is_routine(line: Line) -> bool:
     return bool(wording.INSTRUCTION.search(line.words) or line.opens_with(wording.NOTE))
 
 
-def _note_next_steps(questions: Sequence[Question]) -> None:
+def _note_next_steps(questions: Sequence[FoundQuestion]) -> None:
     """What stands below an answer may explain it, or go on with the case."""
     is_habit = 2 * sum(bool(question.unlabelled) for question in questions) > len(questions)
     for question, following in pairwise(questions):
@@ -109,7 +109,7 @@ def _note_next_steps(questions: Sequence[Question]) -> None:
                 )
 
 
-def _give_tasks(questions: Sequence[Question], left_out: set[Line]) -> set[Line]:
+def _give_tasks(questions: Sequence[FoundQuestion], left_out: set[Line]) -> set[Line]:
     """“Choose the exception” heads each stem below it that asks nothing by itself."""
     given = set()
     task: Line | None = None

@@ -14,7 +14,7 @@ from journey_item_bank.formats.lines.implied_labels import relabelled
 from journey_item_bank.formats.lines.layout_tables import unfolded
 from journey_item_bank.formats.lines.line import Line, SourceTable, lines_of
 from journey_item_bank.formats.lines.option_rows import in_letter_order, one_option_to_a_line
-from journey_item_bank.formats.numbered.boundaries import Question, find_questions
+from journey_item_bank.formats.numbered.boundaries import FoundQuestion, find_questions
 from journey_item_bank.formats.numbered.corrections import read_asides
 from journey_item_bank.formats.numbered.parts import PartSorter
 from journey_item_bank.formats.numbered.shared_cases import place_between, share_options
@@ -23,7 +23,7 @@ from journey_item_bank.formats.word.styles import WORD_STYLES, WordStyle
 
 @dataclass
 class PaperLayout:
-    questions: list[Question]
+    questions: list[FoundQuestion]
     left_out: list[Line]
     """What belongs to no question."""
     remarks: list[str]

@@ -8,7 +8,7 @@ from journey_contracts.items import MOST_OPTION_COLUMNS
 from journey_files.documents.model import Block, Paragraph, Text
 from journey_item_bank.formats.lines.line import cells_of, trimmed
 from journey_item_bank.formats.lines.paragraphs import split
-from journey_item_bank.formats.numbered.boundaries import OptionLines, Question
+from journey_item_bank.formats.numbered.boundaries import FoundQuestion, OptionLines
 from journey_item_bank.formats.word.styles import WordStyle
 
 _TAB = re.compile("\t")
@@ -19,7 +19,7 @@ class Matrix(NamedTuple):
     rows: list[list[Paragraph]]
 
 
-def take_matrix(question: Question, options: Sequence[list[Block]]) -> Matrix | None:
+def take_matrix(question: FoundQuestion, options: Sequence[list[Block]]) -> Matrix | None:
     """Its headings are the stem's last line, which leaves the stem."""
     firsts = [option[0] for option in options if option and isinstance(option[0], Paragraph)]
     stem = trimmed(question.stem)

@@ -6,7 +6,7 @@ from journey_files.documents.model import Paragraph, Text
 from journey_item_bank.formats.lines import wording
 from journey_item_bank.formats.lines.line import Line, trimmed
 from journey_item_bank.formats.lines.paragraphs import cut, typed
-from journey_item_bank.formats.numbered.boundaries import OptionLines, Question
+from journey_item_bank.formats.numbered.boundaries import FoundQuestion, OptionLines
 
 _ABOUT_OPTION = re.compile(r"\s*(?:(?:option|choice)\s+)?\(?(\w)[.):]+\s*", re.IGNORECASE)
 _REASONS_BELOW = re.compile(r"(?i)\s*(?:incorrect|wrong|other) (?:answers|options|choices):?\s*$")
@@ -26,7 +26,7 @@ def verdict_apart(option: Line) -> list[Paragraph]:
     return cut(option.body, [found.span(), *closing])[:2]
 
 
-def key_by_verdicts(question: Question) -> None:
+def key_by_verdicts(question: FoundQuestion) -> None:
     """Under "Which is false?", the true options may each be called correct."""
     verdicts = [
         (choice, found[0].casefold())
@@ -39,7 +39,7 @@ def key_by_verdicts(question: Question) -> None:
         question.answers.append(Paragraph([Text(f"Option {right[0].label.name}")]))
 
 
-def share_out_reasons(question: Question) -> None:
+def share_out_reasons(question: FoundQuestion) -> None:
     """Lines such as "A. Incorrect. It spares potassium." explain one option each."""
     by_name = {choice.label.name.casefold(): choice for choice in question.options}
     about = {

@@ -10,7 +10,7 @@ from journey_files.documents.model import Picture
 from journey_item_bank.formats.entries import EntryDraft
 from journey_item_bank.formats.lines.line import Line, blocks_of
 from journey_item_bank.formats.lines.paragraphs import inlines_in
-from journey_item_bank.formats.numbered.boundaries import Question
+from journey_item_bank.formats.numbered.boundaries import FoundQuestion
 from journey_item_bank.formats.word.styles import WordStyle
 
 _RATIONALE = re.compile(r"\s*~\s*")
@@ -22,7 +22,7 @@ def case_reference(case: SharedCase) -> str:
     return f"Shared case {case.id}, question {case.position}"
 
 
-def read_explanations(question: Question, draft: EntryDraft) -> None:
+def read_explanations(question: FoundQuestion, draft: EntryDraft) -> None:
     """ExamSoft has no place for each option's reason, so those follow the rationale."""
     by_letter = {choice.label.name.upper(): choice for choice in question.options}
     lines = question.rationale

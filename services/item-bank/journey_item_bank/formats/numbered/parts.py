@@ -14,7 +14,7 @@ from journey_item_bank.formats.lines.paragraphs import (
     without,
 )
 from journey_item_bank.formats.lines.references import LOOKS_BACK, WANTS_FIGURE, case_notice
-from journey_item_bank.formats.numbered.boundaries import OptionLines, Question
+from journey_item_bank.formats.numbered.boundaries import FoundQuestion, OptionLines
 from journey_item_bank.formats.numbered.option_reasons import (
     key_by_verdicts,
     share_out_reasons,
@@ -34,7 +34,7 @@ class PartSorter:
         # In text2qti's files, a dash below a stem begins feedback. In others it is a bullet.
         self._is_text2qti = any(re.match(r"\.\.\.\s|Quiz title:", line.text) for line in lines)
 
-    def sort(self, question: Question, following: Question | None) -> list[Line]:
+    def sort(self, question: FoundQuestion, following: FoundQuestion | None) -> list[Line]:
         """Returns the lines below it that are not its own."""
         self._sort_stem(question)
         for choice in question.options:
@@ -51,7 +51,7 @@ class PartSorter:
             key_by_verdicts(question)
         return rest
 
-    def _sort_stem(self, question: Question) -> None:
+    def _sort_stem(self, question: FoundQuestion) -> None:
         stem: list[Line] = []
         part = stem
         if question.label and question.label.answer:
@@ -86,7 +86,7 @@ class PartSorter:
                 part = choice.reason
             part.append(line.after(opening) if opening else line)
 
-    def _sort_below(self, question: Question, following: Question | None) -> list[Line]:
+    def _sort_below(self, question: FoundQuestion, following: FoundQuestion | None) -> list[Line]:
         lines = question.after
         answered = next((at for at, line in enumerate(lines) if line.is_answer), 0)
         end = next(
@@ -106,7 +106,7 @@ class PartSorter:
         self._sort_closing(question, lines[first:end])
         return lines[end:]
 
-    def _sort_closing(self, question: Question, lines: Sequence[Line]) -> None:
+    def _sort_closing(self, question: FoundQuestion, lines: Sequence[Line]) -> None:
         others = question.options[:-1]
         is_per_option = 2 * sum(bool(choice.reason) for choice in others) > len(others)
         last = question.options[-1] if question.options else None
@@ -138,7 +138,7 @@ class PartSorter:
                 part.append(replace(line, is_wrapped=line.is_wrapped and bool(part)))
 
 
-def _stated_answer(line: Line, question: Question) -> re.Match[str] | None:
+def _stated_answer(line: Line, question: FoundQuestion) -> re.Match[str] | None:
     """Below the answer, "Answer C: it is osmotic" is about option C."""
     stated = line.opens_with(wording.ANSWER)
     is_remark = stated and stated[0].strip().isalpha() and len(line.text.split()) > 2
@@ -154,7 +154,7 @@ def _is_examview_note(line: Line, left_out: Sequence[Line]) -> bool:
     )
 
 
-def _take_answer(question: Question, answer: Paragraph, is_bracketed: bool) -> None:
+def _take_answer(question: FoundQuestion, answer: Paragraph, is_bracketed: bool) -> None:
     text = typed(answer).rstrip()
     if is_bracketed and text.endswith((")", "]")):
         answer = without(answer, len(text) - 1, len(text))
@@ -169,13 +169,13 @@ def _begins_next(line: Line) -> bool:
     return bool(line.opens_with(wording.FIELD) or line.is_section_heading or case_notice(line))
 
 
-def _is_own(line: Line, question: Question) -> bool:
+def _is_own(line: Line, question: FoundQuestion) -> bool:
     """Whether it says by itself that it belongs to the question above."""
     has_reasons = any(choice.reason for choice in question.options)
     return line.closes_question or (has_reasons and bool(line.opens_with(wording.VERDICT)))
 
 
-def _continuation(question: Question, lines: Sequence[Line]) -> int:
+def _continuation(question: FoundQuestion, lines: Sequence[Line]) -> int:
     """How many of these lines are more of the last option."""
     if not question.options:
         return 0
@@ -196,7 +196,7 @@ def _continuation(question: Question, lines: Sequence[Line]) -> int:
     return len(lines)
 
 
-def _place_stray(question: Question, line: Line) -> None:
+def _place_stray(question: FoundQuestion, line: Line) -> None:
     """For a line between the last option and the answer."""
     if line.opens_with(wording.FIELD):
         question.before.append(line)
@@ -209,7 +209,7 @@ def _place_stray(question: Question, line: Line) -> None:
         )
 
 
-def _explanation_size(lines: Sequence[Line], following: Question | None) -> int:
+def _explanation_size(lines: Sequence[Line], following: FoundQuestion | None) -> int:
     """How many of the lines below an answer or an explanation's first line explain it."""
     size = next((place for place, line in enumerate(lines) if _is_for_next(line)), len(lines))
     is_rest = all(line.is_blank for line in lines[size:])

@@ -36,7 +36,7 @@ from journey_item_bank.formats.lines.paragraphs import (
 )
 from journey_item_bank.formats.lines.wording import quoted
 from journey_item_bank.formats.numbered import own_export
-from journey_item_bank.formats.numbered.boundaries import OptionLines, Question
+from journey_item_bank.formats.numbered.boundaries import FoundQuestion, OptionLines
 from journey_item_bank.formats.numbered.corrections import doubt_about_marks
 from journey_item_bank.formats.numbered.layout import read_layout
 from journey_item_bank.formats.numbered.option_columns import take_matrix
@@ -127,7 +127,7 @@ def _where_keys_may_be(document: Document) -> str | None:
     return cause if places else None
 
 
-def _allow_gaps(question: Question) -> None:
+def _allow_gaps(question: FoundQuestion) -> None:
     """An option that is struck out takes its letter with it, and the others keep theirs."""
     places = [choice.label.places[:1] for choice in question.options]
     if places == sorted(set(places)):
@@ -135,7 +135,7 @@ def _allow_gaps(question: Question) -> None:
         question.remarks.append("Its letters skip one, where an option seems to be struck out.")
 
 
-def _other_type(question: Question, marked: MarkedOptions) -> str | None:
+def _other_type(question: FoundQuestion, marked: MarkedOptions) -> str | None:
     stated = _OTHER_TYPES.get(question.fields.get("type", "").lower())
     if stated or not question.options:
         return stated or "text with no lettered options"
@@ -143,11 +143,11 @@ def _other_type(question: Question, marked: MarkedOptions) -> str | None:
     return "essay in parts" if has_parts and not _has_clue(question, marked) else None
 
 
-def _has_clue(question: Question, marked: MarkedOptions) -> bool:
+def _has_clue(question: FoundQuestion, marked: MarkedOptions) -> bool:
     return bool(question.answers or marked.has_mark or _declared(question, marked))
 
 
-def _add_true_and_false(question: Question) -> None:
+def _add_true_and_false(question: FoundQuestion) -> None:
     if question.options or not any(_TRUTH.match(answer.text) for answer in question.answers):
         return
     others = [line for line in question.stem[1:] if not wording.TRUE_OR_FALSE.fullmatch(line.text)]
@@ -160,18 +160,18 @@ def _add_true_and_false(question: Question) -> None:
         )
 
 
-def _marked(question: Question) -> MarkedOptions:
+def _marked(question: FoundQuestion) -> MarkedOptions:
     options = [blocks_of(own_export.without_attached(choice.lines)) for choice in question.options]
     labels = [choice.label.shown for choice in question.options]
     return MarkedOptions(options, labels, is_verbatim=question.is_exported)
 
 
-def _declared(question: Question, marked: MarkedOptions) -> tuple[int, ...]:
+def _declared(question: FoundQuestion, marked: MarkedOptions) -> tuple[int, ...]:
     starred = {place for place, choice in enumerate(question.options) if choice.label.is_starred}
     return tuple(sorted(starred.union(marked.declared)))
 
 
-def _clues(question: Question, marked: MarkedOptions) -> KeyClues:
+def _clues(question: FoundQuestion, marked: MarkedOptions) -> KeyClues:
     declared = _declared(question, marked)
     markings = marked.markings
     if question.is_exported and declared:
@@ -188,11 +188,11 @@ def _clues(question: Question, marked: MarkedOptions) -> KeyClues:
 
 
 def _without_blank_copies(
-    questions: Sequence[Question], marked: dict[Question, MarkedOptions]
-) -> list[Question]:
+    questions: Sequence[FoundQuestion], marked: dict[FoundQuestion, MarkedOptions]
+) -> list[FoundQuestion]:
     """The students' paper may be followed by a copy of it that shows the keys."""
 
-    def wording_of(question: Question) -> tuple[object, ...]:
+    def wording_of(question: FoundQuestion) -> tuple[object, ...]:
         return question.number, tidy(question.stem_text), *map(tidy, marked[question].texts)
 
     keyed = {question for question in questions if _has_clue(question, marked[question])}
@@ -204,14 +204,14 @@ def _without_blank_copies(
     ]
 
 
-def _is_aiken(questions: Sequence[Question], document: Document) -> bool:
+def _is_aiken(questions: Sequence[FoundQuestion], document: Document) -> bool:
     stated = sum(
         len(_AIKEN_ANSWER.findall(paragraph.text)) for paragraph in paragraphs(document.blocks)
     )
     return stated == len(questions) and not any(question.label for question in questions)
 
 
-def _places(questions: Sequence[Question]) -> list[str]:
+def _places(questions: Sequence[FoundQuestion]) -> list[str]:
     """By the numbers that the file shows, where those tell the questions apart."""
     numbers = [question.number for question in questions]
     if None not in numbers and len(set(numbers)) == len(numbers):
@@ -222,7 +222,9 @@ def _places(questions: Sequence[Question]) -> list[str]:
     ]
 
 
-def _write(question: Question, marked: MarkedOptions, key: InferredKey, draft: EntryDraft) -> None:
+def _write(
+    question: FoundQuestion, marked: MarkedOptions, key: InferredKey, draft: EntryDraft
+) -> None:
     draft.category = question.fields.get("folder", "")
     draft.tags = question.fields.get("category", "").split(",")
     options = marked.cleaned(key.giveaways)

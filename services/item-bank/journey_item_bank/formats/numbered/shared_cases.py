@@ -21,7 +21,7 @@ from journey_item_bank.formats.lines.references import (
     CaseNotice,
     case_notice,
 )
-from journey_item_bank.formats.numbered.boundaries import OptionLines, Question
+from journey_item_bank.formats.numbered.boundaries import FoundQuestion, OptionLines
 
 _FEWEST_WORDS_IN_A_PASSAGE = 12
 _MOST_BY_GUESS = 5
@@ -33,10 +33,10 @@ _SCENE = re.compile(r"(?:An?|Two|In an?|During an?|Consider|Suppose|You) ")
 _LAST_SENTENCE = re.compile(r"(?<=[.!])\s+(?=[A-Z][^.!]*$)")
 
 
-def share_options(questions: Sequence[Question]) -> list[Question]:
+def share_options(questions: Sequence[FoundQuestion]) -> list[FoundQuestion]:
     """In extended matching, one list of options stands above the questions that use it."""
-    remaining: list[Question] = []
-    shared: Question | None = None
+    remaining: list[FoundQuestion] = []
+    shared: FoundQuestion | None = None
     lead_in: list[Line] = []
     for question, following in zip(questions, [*questions[1:], None], strict=False):
         if question.is_shared and following and not following.options:
@@ -62,7 +62,7 @@ def _is_lead_in(line: Line) -> bool:
     return line.text.rstrip().endswith("?") or line.text.lstrip().startswith("For each")
 
 
-def place_between(questions: Sequence[Question], below: Sequence[Line]) -> list[Line]:
+def place_between(questions: Sequence[FoundQuestion], below: Sequence[Line]) -> list[Line]:
     """Gives the questions what stands above them. Returns what belongs to none."""
     left_out: list[Line] = []
     for question in questions:
@@ -85,7 +85,7 @@ def place_between(questions: Sequence[Question], below: Sequence[Line]) -> list[
     return [*left_out, *(_place_last(below, questions[-1]) if questions else below)]
 
 
-def _place_last(lines: Sequence[Line], question: Question) -> list[Line]:
+def _place_last(lines: Sequence[Line], question: FoundQuestion) -> list[Line]:
     figures = _leading_figures(lines) if _wants_figure(question) else []
     _add_from_below(question, figures)
     rest = trimmed([line for line in lines if line not in figures])
@@ -95,7 +95,7 @@ def _place_last(lines: Sequence[Line], question: Question) -> list[Line]:
     return rest
 
 
-def _add_from_below(question: Question, figures: Sequence[Line]) -> None:
+def _add_from_below(question: FoundQuestion, figures: Sequence[Line]) -> None:
     question.stem += figures
     if figures and (question.answers or question.rationale):
         question.remarks.append(
@@ -103,7 +103,7 @@ def _add_from_below(question: Question, figures: Sequence[Line]) -> None:
         )
 
 
-def _without_fields(question: Question) -> list[Line]:
+def _without_fields(question: FoundQuestion) -> list[Line]:
     others = []
     for line in question.before:
         if line.opens_with(wording.FIELD):
@@ -115,7 +115,7 @@ def _without_fields(question: Question) -> list[Line]:
 
 
 def _place(
-    lines: Sequence[Line], previous: Question | None, ahead: Sequence[Question]
+    lines: Sequence[Line], previous: FoundQuestion | None, ahead: Sequence[FoundQuestion]
 ) -> list[Line]:
     announced = {at: found for at, line in enumerate(lines) if (found := case_notice(line))}
     if announced:
@@ -163,13 +163,15 @@ def _leading_figures(lines: Sequence[Line]) -> list[Line]:
     return trimmed(list(takewhile(lambda line: line.is_figure or line.is_blank, lines)))
 
 
-def _wants_figure(question: Question) -> bool:
+def _wants_figure(question: FoundQuestion) -> bool:
     blocks = [line.block for line in question.stem]
     has_one = inlines_in(blocks, Picture) or any(isinstance(block, TableBlock) for block in blocks)
     return not has_one and bool(WANTS_FIGURE.search(question.stem_text))
 
 
-def _place_figure(figure: list[Line], previous: Question | None, question: Question) -> list[Line]:
+def _place_figure(
+    figure: list[Line], previous: FoundQuestion | None, question: FoundQuestion
+) -> list[Line]:
     is_for_next = _wants_figure(question) and "below" not in question.stem_text
     is_for_previous = bool(
         previous and _wants_figure(previous) and "above" not in previous.stem_text
@@ -186,21 +188,21 @@ def _place_figure(figure: list[Line], previous: Question | None, question: Quest
     return []
 
 
-def _looks_back(question: Question) -> bool:
+def _looks_back(question: FoundQuestion) -> bool:
     return not _has_own_story(question) and bool(LOOKS_BACK.search(question.stem_text))
 
 
-def _has_own_story(question: Question) -> bool:
+def _has_own_story(question: FoundQuestion) -> bool:
     return any(_is_story(line.text) for line in question.stem)
 
 
-def _until_next_part(ahead: Sequence[Question]) -> list[Question]:
+def _until_next_part(ahead: Sequence[FoundQuestion]) -> list[FoundQuestion]:
     """The first question, and those after it that nothing parts from it."""
     return [ahead[0], *takewhile(lambda question: not trimmed(question.before), ahead[1:])]
 
 
 def _place_passage(
-    passage: list[Line], previous: Question | None, ahead: Sequence[Question]
+    passage: list[Line], previous: FoundQuestion | None, ahead: Sequence[FoundQuestion]
 ) -> list[Line]:
     question = ahead[0]
     words = " ".join(line.words for line in passage)
@@ -219,12 +221,12 @@ def _place_passage(
     return passage
 
 
-def _note_left_out(question: Question, words: str) -> None:
+def _note_left_out(question: FoundQuestion, words: str) -> None:
     """It may be an option that lacks its letter, or an explanation."""
     question.remarks.append(f"“{words[:60]}” stands below it, and was left out.")
 
 
-def _sets_a_scene(words: str, previous: Question | None) -> bool:
+def _sets_a_scene(words: str, previous: FoundQuestion | None) -> bool:
     """As against explaining the question above, which would give its key away."""
     if not previous or not _SCENE.match(words) or wording.REASONING.search(words):
         return False
@@ -232,7 +234,7 @@ def _sets_a_scene(words: str, previous: Question | None) -> bool:
     return not any(len(option) > 2 and option in words.casefold() for option in options)
 
 
-def _give_by_guess(case: list[Line], ahead: Sequence[Question], remark: str) -> None:
+def _give_by_guess(case: list[Line], ahead: Sequence[FoundQuestion], remark: str) -> None:
     first, *others = _until_next_part(ahead)
     others = list(takewhile(lambda question: not _has_own_story(question), others))
     near = others[:_MOST_BY_GUESS]
@@ -248,8 +250,8 @@ def _give_by_guess(case: list[Line], ahead: Sequence[Question], remark: str) -> 
 def _place_announced(
     lines: Sequence[Line],
     announced: dict[int, CaseNotice],
-    previous: Question | None,
-    ahead: Sequence[Question],
+    previous: FoundQuestion | None,
+    ahead: Sequence[FoundQuestion],
 ) -> list[Line]:
     first = min(announced)
     exact = (notice for notice in reversed(announced.values()) if notice.numbers or notice.count)
@@ -296,19 +298,19 @@ def _without(line: Line, span: tuple[int, int]) -> Line:
     return replace(rest, is_wrapped=line.is_wrapped)
 
 
-def _named(found: CaseNotice, ahead: Sequence[Question]) -> list[Question]:
+def _named(found: CaseNotice, ahead: Sequence[FoundQuestion]) -> list[FoundQuestion]:
     if found.count:
         return list(ahead[: found.count])
     if ahead[0].number not in found.numbers:
         return []
-    named: dict[int | None, Question] = {}
+    named: dict[int | None, FoundQuestion] = {}
     for question in takewhile(lambda later: (later.number or 0) <= max(found.numbers), ahead):
         if question.number in found.numbers:
             named.setdefault(question.number, question)
     return list(named.values())
 
 
-def _case_in_stem(ahead: Sequence[Question]) -> None:
+def _case_in_stem(ahead: Sequence[FoundQuestion]) -> None:
     """The first question's stem may tell the case, and say which others share it."""
     question = ahead[0]
     for place, line in enumerate(question.stem):
