@@ -167,3 +167,21 @@ def test_objectives_that_come_later_are_suggested_can_be_changed_and_outlast_a_r
             school.item(item["id"])["objectives"] == [digoxin["id"], course.slo("digoxin")["id"]]
         )
     )
+
+
+def test_an_upgrade_keeps_the_matched_concepts_while_its_read_models_are_still_empty(school):
+    school.upload()
+    item = by_id(school, school.take_items(QUESTIONS))["Q-1"]
+    assert item["concept_name"] == "Digoxin"
+    sql = school.installation.sql
+    forget = "DELETE FROM item_bank.read_models WHERE institution = $1 AND event_type = $2"
+    sql(forget, school.id, "journey.course-concept.changed.v1")
+    sql("UPDATE item_bank.items SET due = 1 WHERE id = $1", item["id"])
+
+    school.take_items(QUESTIONS)
+    until(
+        lambda: (
+            not school.installation.count("item_bank.items WHERE id = $1 AND due > 0", item["id"])
+        )
+    )
+    assert school.item(item["id"])["targets"] == item["targets"]
