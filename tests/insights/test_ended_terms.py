@@ -200,8 +200,12 @@ def test_a_rollover_that_left_no_record_is_pieced_together_from_the_items_links(
         """,
         school.id,
     )
-    ended = until(lambda: school.admin.get("/v1/coverage/scope", **LAST_YEAR)["ended"])
-    assert [held["cause"] for held in ended] == ["recovered", "year_ended"]
+
+    def causes():
+        ended = school.admin.get("/v1/coverage/scope", **LAST_YEAR)["ended"]
+        return [course["cause"] for course in ended]
+
+    until(lambda: causes() == ["recovered", "year_ended"])
     after = entry(school, "7.1", course=school.course, **LAST_YEAR)
     assert after | {"otherwise_assessed_ilos": 1} == before
     assert after["colour"] == "green"

@@ -4,11 +4,13 @@ from contextlib import contextmanager
 
 import pytest
 
+from journey_contracts.graph import SyncCheckRequested
 from tests.harness.course_map import DIGOXIN, ILOS, OBJECTIVES
 from tests.harness.installation import Installation, own_corner
 from tests.harness.peers import with_peers
 from tests.harness.school import School
 from tests.harness.waiting import until
+from tests.system.checks import events_lost
 
 _EVIDENCE = "/v1/compliance/lcme/evidence"
 _UNTESTED_CONCEPT = """
@@ -30,7 +32,7 @@ def school(stores, tmp_path_factory):
     ):
         for name in running:
             system.launch(name)
-        system.start_all_but(*running, *absent)
+        system.start_all_but(*running, *absent, JOURNEY_STALLED_SECONDS="1")
         system.start(*running)
         school = School(system)
         system.cypher(
@@ -59,9 +61,12 @@ def test_only_filling_a_gap_needs_generation(school):
     assert "generation" in school.teacher.post("/v1/coverage/batches", cell, 503)["detail"]
 
 
-def test_a_report_waits_for_sync_retry(school):
+def test_a_report_waits_for_sync_retry_and_asks_again_if_its_request_is_lost(school):
     system = school.installation
-    with stopped(school, "sync-retry"):
+    with (
+        stopped(school, "sync-retry"),
+        events_lost(system, "insights", SyncCheckRequested.event_type),
+    ):
         url = request_report(school)
         until(lambda: system.count("insights.sync_checks"))
         assert school.admin.get(url)["status"] == "preparing"
