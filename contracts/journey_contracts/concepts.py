@@ -198,10 +198,3 @@ class TeachingLink(Model):
     concept: UUID
     concept_name: str
     chunk: UUID
-
-
-class LinkCheck(Model):
-    """Sent to extract with the links relied on. It comes back with those not verified just now."""
-
-    course: UUID
-    links: tuple[TeachingLink, ...]

@@ -36,7 +36,7 @@ def code_in(system: str, value: str) -> str | None:
 
 def codes_from(written: Iterable[str]) -> list[str]:
     """From references such as MSH:D006973."""
-    codes = (code_in(*each.partition(":")[::2]) for each in written)
+    codes = (code_in(*reference.partition(":")[::2]) for reference in written)
     return list(dict.fromkeys(filter(None, codes)))
 
 

@@ -54,19 +54,19 @@ _PLAIN = {
 _INFLECTION = re.compile(r"(?:e|al|ar|ic|ical|ed|ing|ion|ation|y|ory|ary|ous|um|us|a|ia|ial)?")
 
 
-def contrast(one: str, other: str) -> bool:
+def contrast(first: str, second: str) -> bool:
     """Whether the names differ by an opposition: left and right, type 1 and 2, hyper and hypo."""
-    only_one, only_other = _differences(one, other)
-    if any(word in _MARKED or _LABEL.fullmatch(word) for word in (*only_one, *only_other)):
+    only_first, only_second = _differences(first, second)
+    if any(word in _MARKED or _LABEL.fullmatch(word) for word in (*only_first, *only_second)):
         return True
-    return any(_opposed(*pair) for pair in product(only_one, only_other))
+    return any(_opposed(*pair) for pair in product(only_first, only_second))
 
 
-def opposites(one: str, other: str) -> bool:
+def opposites(first: str, second: str) -> bool:
     """A contrast in which neither name is just a kind of the other, as "left atrium" is."""
-    only_one, only_other = _differences(one, other)
-    is_denial = "non" in (*only_one, *only_other)
-    return bool(is_denial or (only_one and only_other)) and contrast(one, other)
+    only_first, only_second = _differences(first, second)
+    is_denial = "non" in (*only_first, *only_second)
+    return bool(is_denial or (only_first and only_second)) and contrast(first, second)
 
 
 def shared_core(name: str) -> str:
@@ -82,20 +82,21 @@ def _core(word: str) -> str:
     )
 
 
-def reworded(one: str, other: str) -> bool:
+def reworded(first: str, second: str) -> bool:
     """Whether the names differ only in order, spacing, endings or a word such as "drug"."""
-    only_one, only_other = _differences(one, other)
-    return not (only_one and only_other) and {*only_one, *only_other} <= _GENERIC
+    only_first, only_second = _differences(first, second)
+    return not (only_first and only_second) and {*only_first, *only_second} <= _GENERIC
 
 
-def _differences(one: str, other: str) -> tuple[list[str], list[str]]:
+def _differences(first: str, second: str) -> tuple[list[str], list[str]]:
     """The words of each name that the other lacks."""
-    ours, theirs = _words(one), _words(other)
+    ours = _words(first)
+    theirs = _words(second)
     if "".join(ours) == "".join(theirs):
         return [], []
     unmatched = []
     for word in ours:
-        twin = next((each for each in theirs if _same_word(word, each)), None)
+        twin = next((candidate for candidate in theirs if _same_word(word, candidate)), None)
         if twin is None:
             unmatched.append(word)
         else:
@@ -106,21 +107,21 @@ def _differences(one: str, other: str) -> tuple[list[str], list[str]]:
 def _words(name: str) -> list[str]:
     words = fold(name).split()
     # The last "a" is a label, as in vitamin A.
-    kept = [word for word in words[:-1] if word not in _FILLERS - {"a"}] + words[-1:]
-    return [_PLAIN.get(word, word) for word in kept]
+    meaningful = [word for word in words[:-1] if word not in _FILLERS - {"a"}] + words[-1:]
+    return [_PLAIN.get(word, word) for word in meaningful]
 
 
-def _same_word(one: str, other: str) -> bool:
-    stem = sum(1 for _ in takewhile(bool, map(eq, one, other)))
-    endings = one[stem:], other[stem:]
-    return one == other or (stem >= 5 and all(map(_INFLECTION.fullmatch, endings)))
+def _same_word(first: str, second: str) -> bool:
+    stem = sum(1 for _ in takewhile(bool, map(eq, first, second)))
+    endings = first[stem:], second[stem:]
+    return first == second or (stem >= 5 and all(map(_INFLECTION.fullmatch, endings)))
 
 
-def _opposed(one: str, other: str) -> bool:
+def _opposed(first: str, second: str) -> bool:
     """True of hyperkalemia and hypokalemia, STEMI and NSTEMI, and IgG and IgM."""
-    if max(len(one), len(other)) <= _LONGEST_INITIALS:
-        return SequenceMatcher(None, one, other).ratio() >= 0.5
-    return not _roots(one).isdisjoint(_roots(other))
+    if max(len(first), len(second)) <= _LONGEST_INITIALS:
+        return SequenceMatcher(None, first, second).ratio() >= 0.5
+    return not _roots(first).isdisjoint(_roots(second))
 
 
 def _roots(word: str) -> set[str]:

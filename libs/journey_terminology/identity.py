@@ -69,7 +69,8 @@ def identify(name: str, vocabulary: Vocabulary) -> Identity:
 
 def _is_the_same_idea(name: str, term: Term, vocabulary: Vocabulary) -> bool:
     """The ontologies list narrower and related names as synonyms: hypoxemia for hypoxia."""
-    ours, theirs = fold(name), fold(term.name)
+    ours = fold(name)
+    theirs = fold(term.name)
     added = set(ours.split()) - set(theirs.split())
     if added & _NARROWING and set(theirs.split()) < set(ours.split()):
         return False
@@ -90,7 +91,8 @@ def proper_name(subject: str, vocabulary: Vocabulary) -> str:
     if len(words) == 1 or vocabulary.find(subject):
         return subject
     for start in range(1, len(words)):
-        name, before = " ".join(words[start:]), words[start - 1].lower()
+        name = " ".join(words[start:])
+        before = words[start - 1].lower()
         term = None if is_abbreviation(name) else vocabulary.find(name)
         if term is None:
             continue

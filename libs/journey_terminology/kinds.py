@@ -126,6 +126,8 @@ def mesh_kind(name: str, trees: Iterable[str]) -> Kind:
     for kind, branches in _TREE_RULES:
         if any(number.startswith(branches) for number in numbers):
             # What is both a function of the body and a test of it is a quantity: cardiac output.
-            measured = head_word(name) in QUANTITIES or any(n[:3] == "E01" for n in numbers)
+            measured = head_word(name) in QUANTITIES or any(
+                number[:3] == "E01" for number in numbers
+            )
             return Kind.MEASURE if kind is Kind.PROCESS and measured else kind
     return Kind.OTHER

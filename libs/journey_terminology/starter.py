@@ -94,5 +94,7 @@ def _run(failure: str, module: str, *arguments: str) -> None:
     except subprocess.TimeoutExpired:
         raise Unavailable(f"{failure} in {_PATIENCE_SECONDS} seconds.") from None
     if done.returncode != 0:
-        said = [line for line in done.stderr.splitlines() if line and "[notice]" not in line]
-        raise Unavailable(f"{failure}: {said[-1] if said else f'exit status {done.returncode}'}")
+        errors = [line for line in done.stderr.splitlines() if line and "[notice]" not in line]
+        raise Unavailable(
+            f"{failure}: {errors[-1] if errors else f'exit status {done.returncode}'}"
+        )

@@ -205,9 +205,9 @@ class Vocabulary:
             return self._file.execute(query, values).fetchall()
 
 
-def kinship(one: Term | None, other: Term | None) -> int:
+def kinship(first: Term | None, second: Term | None) -> int:
     """2 for siblings in MeSH, 1 for cousins, and otherwise 0."""
-    pairs = list(product(one.trees, other.trees)) if one and other else []
+    pairs = list(product(first.trees, second.trees)) if first and second else []
     for closeness, steps_up in ((2, 1), (1, 2)):
         if any(a.rsplit(".", steps_up)[0] == b.rsplit(".", steps_up)[0] for a, b in pairs):
             return closeness

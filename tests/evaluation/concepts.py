@@ -4,7 +4,7 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from journey_extract.preview import concepts_of
+from journey_extract.cli.preview import concepts_of
 from journey_extract.reading.builtin.reader import read_chunks
 from journey_terminology.starter import starter_vocabulary
 from tests.evaluation.chapters import chapters

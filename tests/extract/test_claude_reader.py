@@ -5,8 +5,8 @@ import pytest
 from journey_contracts.concepts import ConceptType, Coverage
 from journey_contracts.documents import Chunk, DocumentKind
 from journey_contracts.usmle import OUTLINE
-from journey_extract.reading.claude.prompt import CourseContext
-from journey_extract.reading.claude.reader import ClaudeReader, groups
+from journey_extract.reading.llm.prompt import CourseContext
+from journey_extract.reading.llm.reader import PassageReader, groups
 from journey_extract.syllabi.reader import read_syllabus
 from journey_runtime import Hopeless, Unavailable
 from tests.standins import claude_replies
@@ -47,7 +47,7 @@ def stand_in():
 @pytest.fixture
 async def read(stand_in):
     async with asking(stand_in) as ask:
-        yield lambda chunks, course=COURSE: ClaudeReader(ask, MODEL, course).read(chunks)
+        yield lambda chunks, course=COURSE: PassageReader(ask, MODEL, course).read(chunks)
 
 
 @pytest.fixture

@@ -5,10 +5,10 @@ import pytest
 
 from journey_contracts.reviews import CONCEPT_LINK, DOUBTFUL_CONCEPT_LINK
 from journey_contracts.usmle import UsmleTag
-from journey_extract.concepts.links import Link
+from journey_extract.concepts.links import PassageLink
 from journey_extract.concepts.patches import links_patch
-from journey_extract.concepts.tags import gate
-from journey_extract.concepts.tasks import link_tasks
+from journey_extract.concepts.review_tasks import link_tasks
+from journey_extract.concepts.usmle_tags import gate
 from journey_extract.settings import ExtractSettings
 from journey_runtime.read_models.publishing import changed_states
 
@@ -17,7 +17,7 @@ DOCUMENT, CONCEPT, COURSE = uuid4(), uuid4(), uuid4()
 
 def link(confidence=0.9, verdict=None):
     decided = {"decided_by": uuid4(), "decided_at": datetime.now(UTC)} if verdict else {}
-    return Link(
+    return PassageLink(
         **{"chunk": uuid4(), "concept": CONCEPT, "document": DOCUMENT, "course": COURSE},
         **{
             "name": "Digoxin",

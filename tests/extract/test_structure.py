@@ -1,7 +1,7 @@
 from uuid import UUID
 
 from journey_contracts.common_events import Subject
-from journey_extract.reading.finishing import FinishDocument
+from journey_extract.reading.jobs import FinishDocument
 from tests.harness.waiting import until
 
 KIDNEY = """\

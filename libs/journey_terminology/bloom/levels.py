@@ -61,11 +61,11 @@ def bloom_level(objective: str) -> int:
     """From 1, remember, to 6, create. To name only a topic is to ask that it be understood."""
     text = _LEAD_IN.sub("", " ".join(objective[:_LONGEST].casefold().split()))
     words = _WORD.findall(_ABILITY.sub("", text))
-    asked = [_demand(words, at) for at in main_verbs(words)]
+    demands = [_demand(words, at) for at in main_verbs(words)]
     if first_verb(words[:3]) is None and (level := _object_level(words)):
-        asked.append(Verb("", level, firm=True))
-    firm = [each.level for each in asked if each.firm]
-    return max(firm or [each.level for each in asked], default=UNDERSTAND)
+        demands.append(Verb("", level, firm=True))
+    firm = [demand.level for demand in demands if demand.firm]
+    return max(firm or [demand.level for demand in demands], default=UNDERSTAND)
 
 
 def _demand(words: Sequence[str], at: int) -> Verb:

@@ -58,7 +58,10 @@ def compile_vocabulary(read_table: Callable[[str], str], target: Path) -> None:
         file.executescript(_SCHEMA)
         file.executemany(
             "INSERT INTO term VALUES (?, ?, ?, ?, ?)",
-            ((t.id, t.name, t.kind.name, " ".join(t.trees), renown[t.id]) for t in terms),
+            (
+                (term.id, term.name, term.kind.name, " ".join(term.trees), renown[term.id])
+                for term in terms
+            ),
         )
         file.executemany(
             "INSERT INTO name VALUES (?, ?, ?)",
@@ -72,7 +75,7 @@ def compile_vocabulary(read_table: Callable[[str], str], target: Path) -> None:
             identifiers.drugbank_codes(merger, read_table("drugbank_mappings.tsv")),
             identifiers.mesh_links(read_table("mesh_mappings.tsv"), hgnc),
         )
-        known = (each for each in codes if each[0] in merger.terms)
+        known = (row for row in codes if row[0] in merger.terms)
         file.executemany("INSERT INTO code VALUES (?, ?, ?)", known)
         file.executemany("INSERT OR IGNORE INTO gene VALUES (?, ?, ?, ?)", identifiers.genes(hgnc))
         meanings = json.loads(read_table(_ABBREVIATIONS))

@@ -101,7 +101,9 @@ def records(table: str) -> Iterator[dict[str, Any]]:
 
 
 def cited_codes(record: dict[str, Any]) -> list[str]:
-    return codes_from(f"{each['namespace']}:{each['id']}" for each in record.get("xrefs", []))
+    return codes_from(
+        f"{reference['namespace']}:{reference['id']}" for reference in record.get("xrefs", [])
+    )
 
 
 def _cross_references(record: dict[str, Any]) -> list[str]:

@@ -18,7 +18,7 @@ def ontology_codes(merger: Merger) -> Iterator[Vouched]:
     for term, entries in merger.joined.items():
         best: dict[str, Entry] = {}
         own = fold(entries[0].name)
-        for entry in sorted(entries, key=lambda each: fold(each.name) != own):
+        for entry in sorted(entries, key=lambda source: fold(source.name) != own):
             if entry.id == term or _is_the_same(entry, entries[0]):
                 best.setdefault(system_of(entry.id), entry)
         for entry in best.values():
@@ -69,4 +69,4 @@ def mesh_links(table: str, gene_table: str) -> Iterator[Vouched]:
     counted = Counter((term, system_of(code)) for term, code in links)
     for term, code in links:
         if counted[term, system_of(code)] == 1:
-            yield from ((term, code, each) for each in (code, ncbi.get(code)) if each)
+            yield from ((term, code, known) for known in (code, ncbi.get(code)) if known)

@@ -49,7 +49,9 @@ class Merger:
         for term in self.terms.values():
             term.parents = self._resolved(term.parents, term)
             term.roles = self._resolved(term.roles, term)
-            if term.kind is Kind.SUBSTANCE and any(n.startswith(_MONOAMINES) for n in term.trees):
+            if term.kind is Kind.SUBSTANCE and any(
+                tree.startswith(_MONOAMINES) for tree in term.trees
+            ):
                 term.kind = Kind.NEUROTRANSMITTER
         self._mark_drug_families()
 

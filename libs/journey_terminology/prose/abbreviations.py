@@ -23,7 +23,8 @@ def defined_abbreviations(texts: Iterable[str]) -> dict[str, str]:
                 text[max(0, brackets.start() - _REACH) : brackets.start()]
             )
             if before and (pair := _definition(before[0].split(), brackets["inside"])):
-                short, long = pair[0].removesuffix("s"), pair[1]
+                short = pair[0].removesuffix("s")
+                long = pair[1]
                 # A title or the start of a sentence capitalises what running text doesn't.
                 if defined.setdefault(short, long).lower() == long:
                     defined[short] = long

@@ -54,7 +54,9 @@ def sentence_statements(sentence: str, topic: Statement | None = None) -> list[S
     clauses = _NEXT_CLAUSE.split(text[condition.end() :] if condition else text)
     for number, clause in enumerate(clauses):
         contextual = bool(condition) or number > 0
-        found += (replace(each, contextual=contextual) for each in _clause(clause, sentence))
+        found += (
+            replace(statement, contextual=contextual) for statement in _clause(clause, sentence)
+        )
     return found
 
 

@@ -71,7 +71,9 @@ def statements(text: str, heading: str, vocabulary: Vocabulary) -> tuple[Stateme
         if is_table:
             found += table_statements(list(lines), vocabulary)
         else:
-            found += (each for line in lines for each in _line_statements(line, title, facet))
+            found += (
+                statement for line in lines for statement in _line_statements(line, title, facet)
+            )
     return tuple(found)
 
 
@@ -110,7 +112,8 @@ def asserts(sentence: str) -> bool:
 def _line_statements(line: str, title: str, facet: str) -> Iterator[Statement]:
     label, rest = labelled(line) or ("", line)
     if is_facet(label):
-        label, facet = title, label
+        facet = label
+        label = title
     topic: Statement | None = None
     for number, sentence in enumerate(sentences(rest)):
         if not asserts(sentence) or len(sentence) > LONGEST_SENTENCE:

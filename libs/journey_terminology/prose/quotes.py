@@ -75,7 +75,9 @@ def _joinable(word: str) -> str:
 
 def _span_of(quote: str, text: str) -> range | None:
     wanted = "".join(map(_joinable, words_of(quote)))
-    starts, ends, pieces = {}, {}, []
+    starts = {}
+    ends = {}
+    pieces = []
     length = 0
     for token in _TOKEN.finditer(text):
         pieces.append(_joinable(_evened(token[0])))

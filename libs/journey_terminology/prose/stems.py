@@ -25,5 +25,6 @@ def stems(text: str, most: int | None = None) -> list[str]:
 
 def keeps_meaning(old_title: str, new_title: str) -> bool:
     """Editions renumber, so a code alone doesn't say that an entry is the same one."""
-    old, new = set(stems(old_title)), set(stems(new_title))
+    old = set(stems(old_title))
+    new = set(stems(new_title))
     return not (old and new) or 3 * len(old & new) >= 2 * min(len(old), len(new))

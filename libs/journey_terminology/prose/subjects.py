@@ -41,11 +41,13 @@ def opening(clause: str) -> Opening | None:
         name, aliases, rest = _with_brackets(clause, end)
         aside = ""
         if (second := _OR_NAME.match(rest)) and DEFINING_VERB.match(rest, second.end()):
-            aliases, rest = (*aliases, second["name"]), rest[second.end() :]
+            aliases = (*aliases, second["name"])
+            rest = rest[second.end() :]
         elif (owner := _OF_ANY.match(rest)) and DEFINING_VERB.match(rest, owner.end()):
             rest = rest[owner.end() :]
         if between := _ASIDE.match(rest):
-            aside, rest = between["inside"], rest[between.end() :]
+            aside = between["inside"]
+            rest = rest[between.end() :]
             aliases += other_names(aside)
         if not rest.startswith((",", "—")) and starts_with_verb(rest, english.is_plural(name)):
             return Opening(name, aliases, aside, rest.strip())
@@ -89,7 +91,8 @@ def starts_with_verb(phrase: str, plural: bool | None = None) -> bool:
         del words[0]
     if len(words) < 2:
         return False
-    verb, following = words[0].lower(), words[1].lower()
+    verb = words[0].lower()
+    following = words[1].lower()
     if verb in english.AUXILIARIES:
         return True
     # In "insulin stores are low" and "insulin stores of the cell", "stores" is a noun.
@@ -119,8 +122,10 @@ def other_names(phrase: str) -> tuple[str, ...]:
     named = OTHER_NAME.fullmatch(phrase)
     if not named:
         return ()
-    wholes = (whole_name(part) for part in named["name"].split(" or "))
-    return tuple(name for whole in wholes if whole for name in (whole[0], *whole[1]))
+    named_parts = (whole_name(part) for part in named["name"].split(" or "))
+    return tuple(
+        name for named_part in named_parts if named_part for name in (named_part[0], *named_part[1])
+    )
 
 
 def _name_ends(phrase: str) -> list[int]:
@@ -151,7 +156,8 @@ def _name_ends(phrase: str) -> list[int]:
 
 
 def _with_brackets(phrase: str, end: int) -> tuple[str, tuple[str, ...], str]:
-    name, rest = phrase[:end], phrase[end:].lstrip('”"')
+    name = phrase[:end]
+    rest = phrase[end:].lstrip('”"')
     aliases: tuple[str, ...] = ()
     if inner := _BRACKETS.search(name):
         aliases += (inner["inside"] + name[inner.end() :],)

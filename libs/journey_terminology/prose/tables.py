@@ -33,7 +33,9 @@ def table_statements(lines: Sequence[str], vocabulary: Vocabulary) -> Iterator[S
                 fragment = agreeing(sentences(cell)[0], is_plural(row[subject].split(" (")[0]))
                 found = fragment_statements(row[subject], fragment, line, facet)
                 # A bare cell means nothing without a header that says what it is.
-                yield from (each for each in found if facet or each.form is not Form.NOTE)
+                yield from (
+                    statement for statement in found if facet or statement.form is not Form.NOTE
+                )
 
 
 def _subject_columns(rows: Sequence[Sequence[str]], vocabulary: Vocabulary) -> list[int]:

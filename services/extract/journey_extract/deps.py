@@ -1,12 +1,15 @@
 """The settings and clients that this service's handlers, jobs and routes are given."""
 
+import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
 from dataclasses import dataclass
 
+from journey_extract.chunk_graph.judges import ChunkGraphJudge, choose_judge
+from journey_extract.reading.readers import ConceptReader, choose_reader
 from journey_extract.settings import ExtractSettings
-from journey_llm.client import LlmClient, open_llm
-from journey_terminology.shared import open_vocabulary
+from journey_llm.client import open_llm
+from journey_terminology.starter import starter_vocabulary
 from journey_terminology.vocabulary import Vocabulary
 
 
@@ -14,10 +17,13 @@ from journey_terminology.vocabulary import Vocabulary
 class Deps:
     settings: ExtractSettings
     vocabulary: Vocabulary
-    llm: LlmClient | None
+    concept_reader: ConceptReader
+    chunk_graph_judge: ChunkGraphJudge
 
 
 @asynccontextmanager
 async def open_deps(settings: ExtractSettings) -> AsyncIterator[Deps]:
-    async with open_vocabulary(settings) as vocabulary, open_llm(settings) as llm:
-        yield Deps(settings, vocabulary, llm)
+    with closing(await asyncio.to_thread(starter_vocabulary)) as vocabulary:
+        async with open_llm(settings) as llm:
+            reader = choose_reader(llm, settings.reading_model, vocabulary)
+            yield Deps(settings, vocabulary, reader, choose_judge(llm, settings.reading_model))

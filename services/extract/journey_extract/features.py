@@ -1,63 +1,28 @@
-"""How a feature takes part in reading a document, and in what people then decide.
+"""The features that add to a document once it is read, and that follow changes to concepts."""
 
-All that is handed a `Work` runs under the register's lock.
-"""
-
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from uuid import UUID
+from collections.abc import AsyncIterator
 
 from journey_contracts.base import Event
-from journey_contracts.documents import Chunk
-from journey_contracts.reviews import TaskDecided
-from journey_extract.reading.store import Document
-from journey_runtime import Job, JobRun, Work
+from journey_extract.chunk_graph import hooks as chunk_graph
+from journey_extract.deps import Deps
+from journey_extract.duplicates import hooks as duplicates
+from journey_extract.hooks import ConceptChange
+from journey_extract.structure import jobs as structure
+from journey_extract.syllabi import hooks as syllabi
+from journey_runtime import Work
+from journey_runtime.read_models import published_state
+
+FEATURES = (duplicates.feature, syllabi.feature, structure.feature, chunk_graph.feature)
 
 
-@dataclass(frozen=True)
-class Change:
-    """Links have moved by a merge, a split or its undoing, or were rejected or restored."""
-
-    concepts: frozenset[UUID] = frozenset()
-    """Every concept on either side of it, merged ones included."""
-    documents: frozenset[UUID] = frozenset()
-    """Those whose links it touches."""
-
-    def __or__(self, other: "Change") -> "Change":
-        return Change(self.concepts | other.concepts, self.documents | other.documents)
+async def follow(work: Work[Deps], change: ConceptChange) -> None:
+    for feature in FEATURES:
+        if feature.follow is not None:
+            await feature.follow(work, change)
 
 
-@dataclass(frozen=True)
-class Findings:
-    save: Callable[[Work], Awaitable[None]]
-    """Replaces what earlier versions gave. It is not called if a newer version has come."""
-    warnings: Sequence[str] = ()
-    """Shown on the document."""
-    shared: Job | None = None
-    """Where `save` works on the whole course, a job that does the same.
-
-    Of a course's documents that are finished together, only the last is then saved. The job is
-    for when that one is long in coming.
-    """
-
-
-Decide = Callable[[Work, Sequence[TaskDecided]], Awaitable[Change | None]]
-
-
-@dataclass(frozen=True)
-class Feature:
-    read: Callable[[JobRun, Document, Sequence[Chunk]], Awaitable[Findings]]
-    """The slow part, for each version once its links are stored. A withdrawal has no chunks.
-
-    Concepts may be merged before `save`, or at any time after. So keep a link's `chunk` and
-    `proposed`, and look up its `concept` when projecting. A new concept has its definition and
-    aliases in `concepts` only by the time of `save`.
-    """
-    follow: Callable[[Work, Change], Awaitable[None]] | None = None
-    decides: Mapping[str, Decide] = field(default_factory=dict)
-    """By kind of task. It gets only decisions that stand, which are in `verdicts` by then.
-
-    They may come before the task's subject, and are answered for it.
-    """
-    republish: Callable[[Work], AsyncIterator[Event]] | None = None
-    """Its own events. Tasks that were stated through `announcements` are already seen to."""
+async def republish(work: Work[Deps]) -> AsyncIterator[Event]:
+    for source in (published_state, *(feature.republish for feature in FEATURES)):
+        if source is not None:
+            async for event in source(work):
+                yield event

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from journey_contracts.base import derived_id
 from journey_contracts.concepts import ConceptType, Coverage
 from journey_contracts.documents import Chunk
-from journey_extract.reading.builtin.relations import stated_relations
+from journey_extract.reading.builtin.relations.reader import stated_relations
 from journey_extract.reading.proposal import Proposal
 from journey_terminology.prose.english import word_set
 

@@ -1,10 +1,11 @@
 """Puts a slice's nodes, its computed mentions and a provider's judgement together."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
 
-from journey_extract.chunk_graph.book import Book, local_start
-from journey_extract.chunk_graph.dictionary import Entry
-from journey_extract.chunk_graph.graph import (
+from journey_contracts.base import BUILTIN
+from journey_extract.chunk_graph.schemas import (
     AssessmentNode,
     ChunkGraph,
     ChunkNode,
@@ -14,7 +15,18 @@ from journey_extract.chunk_graph.graph import (
     Link,
     Node,
 )
-from journey_extract.chunk_graph.judgement import Judgement, strongest
+from journey_extract.chunk_graph.textbook.book import Book, local_start
+from journey_extract.chunk_graph.textbook.dictionary import DictionaryEntry
+
+MOST_EDGES_OF_A_TYPE = 8
+
+
+@dataclass
+class Judgement:
+    provider: str = BUILTIN
+    difficulties: dict[str, int] = field(default_factory=dict)
+    links: list[Link] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
 
 def assemble(book: Book, judgement: Judgement, printed: Collection[str] = ()) -> ChunkGraph:
@@ -30,12 +42,14 @@ def assemble(book: Book, judgement: Judgement, printed: Collection[str] = ()) ->
         for passage in book.own
     ]
     assessments = [
-        AssessmentNode(id=each.id, text=each.text, local_start=each.local_start)
-        for each in book.exercises
+        AssessmentNode(id=exercise.id, text=exercise.text, local_start=exercise.local_start)
+        for exercise in book.exercises
     ]
-    mentions = [mention(passage.id, each) for passage in book.own for each in passage.mentions]
+    mentions = [
+        mention(passage.id, concept) for passage in book.own for concept in passage.mentions
+    ]
     named = dict.fromkeys(link.target for link in mentions)
-    concepts = [_concept_node(book.entries[each]) for each in named if each not in printed]
+    concepts = [_concept_node(book.entries[concept]) for concept in named if concept not in printed]
     nodes: tuple[Node, ...] = (*chunks, *assessments, *concepts)
     ends = {*printed, *(node.id for node in nodes)}
     judged = strongest(link for link in judgement.links if {link.source, link.target} <= ends)
@@ -50,7 +64,7 @@ def mention(passage: str, concept: str) -> Link:
     return Link(source=passage, target=concept, type=EdgeType.MENTIONS, weight=1)
 
 
-def _concept_node(entry: Entry) -> ConceptNode:
+def _concept_node(entry: DictionaryEntry) -> ConceptNode:
     return ConceptNode(
         id=entry.concept_id,
         text=entry.term.primary,
@@ -61,3 +75,15 @@ def _concept_node(entry: Entry) -> ConceptNode:
 
 def _by_type(links: Iterable[Link]) -> list[Link]:
     return sorted(links, key=lambda link: list(EdgeType).index(link.type))
+
+
+def strongest(links: Iterable[Link]) -> list[Link]:
+    """Each edge once, and only the strongest few of each type out of a node."""
+    by_ends: dict[tuple[EdgeType, frozenset[str]], Link] = {}
+    leaving: Counter[tuple[EdgeType, str]] = Counter()
+    for link in sorted(links, key=lambda link: -link.weight):
+        key = (link.type, frozenset((link.source, link.target)))
+        if key not in by_ends and leaving[link.type, link.source] < MOST_EDGES_OF_A_TYPE:
+            by_ends[key] = link
+            leaving[link.type, link.source] += 1
+    return list(by_ends.values())

@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 from uuid import UUID
 
 from journey_contracts.documents import Chunk
-from journey_extract.chunk_graph.book import local_start
-from journey_extract.chunk_graph.graph import (
+from journey_extract.chunk_graph.schemas import (
     AssessmentNode,
     ChunkNode,
     ConceptNode,
@@ -14,18 +13,18 @@ from journey_extract.chunk_graph.graph import (
     assessment_id,
     chunk_id,
 )
-from journey_extract.chunk_graph.stored import Meanings, StoredPassage, names_in
+from journey_extract.chunk_graph.stored_graph import ConceptResolver, StoredPassage, names_in
+from journey_extract.chunk_graph.textbook.book import local_start
 from journey_extract.concepts.concept import Concept
-from journey_extract.concepts.links import Link as TeachingLink
-from journey_extract.concepts.links import grouped
+from journey_extract.concepts.links import PassageLink, group_links
 
 
 def concept_nodes(
-    links: Sequence[TeachingLink], register: Mapping[UUID, Concept]
+    links: Sequence[PassageLink], register: Mapping[UUID, Concept]
 ) -> dict[UUID, ConceptNode]:
     """Each has the register's name and definition, and the document's names as its aliases."""
     nodes = {}
-    for concept_id, together in grouped(links, lambda link: link.concept).items():
+    for concept_id, together in group_links(links, lambda link: link.concept).items():
         concept = register[concept_id]
         nodes[concept_id] = ConceptNode(
             id=str(concept_id),
@@ -40,7 +39,7 @@ def exported(
     slug: str,
     chunks: Sequence[Chunk],
     passages: Sequence[StoredPassage],
-    meanings: Meanings,
+    resolver: ConceptResolver,
     concepts: Mapping[UUID, ConceptNode],
 ) -> GraphPatch:
     by_chunk = {passage.chunk: passage for passage in passages}
@@ -61,7 +60,7 @@ def exported(
             assessments[exercise.id] = AssessmentNode(
                 id=node_id, text=exercise.text, local_start=start
             )
-    edges = [edge for chunk in chunks for edge in meanings.edges(by_chunk[chunk.id])]
+    edges = [edge for chunk in chunks for edge in resolver.edges(by_chunk[chunk.id])]
     named = {edge.target: concepts[edge.target] for edge in edges if edge.to_concept}
     nodes: dict[UUID, ChunkNode | AssessmentNode | ConceptNode] = {
         **chunk_nodes,

@@ -3,13 +3,13 @@
 from uuid import UUID
 
 from journey_contracts.graph import Edge, Node, Patch, Property, Ref
-from journey_extract.chunk_graph.graph import EdgeType
-from journey_extract.chunk_graph.stored import Meanings, StoredEdge, StoredPassage
+from journey_extract.chunk_graph.schemas import EdgeType
+from journey_extract.chunk_graph.stored_graph import ConceptResolver, StoredEdge, StoredPassage
 
 _NAME_LENGTH = 80
 
 
-def passage_patch(passage: StoredPassage, meanings: Meanings, course: UUID) -> Patch:
+def passage_patch(passage: StoredPassage, resolver: ConceptResolver, course: UUID) -> Patch:
     nodes = tuple(
         Node(
             ref=Ref("Exercise", str(exercise.id)),
@@ -21,7 +21,7 @@ def passage_patch(passage: StoredPassage, meanings: Meanings, course: UUID) -> P
         )
         for exercise in passage.exercises
     )
-    edges = tuple(_edge(edge, course) for edge in meanings.edges(passage))
+    edges = tuple(_edge(edge, course) for edge in resolver.edges(passage))
     return Patch(aggregate=_aggregate(passage.chunk), nodes=nodes, edges=edges)
 
 

@@ -4,14 +4,14 @@ from collections.abc import Collection, Sequence
 from uuid import UUID
 
 from journey_contracts.base import Model
-from journey_extract.chunk_graph.graph import ChunkGraph
-from journey_extract.chunk_graph.stored import StoredPassage
+from journey_extract.chunk_graph.schemas import ChunkGraph
+from journey_extract.chunk_graph.stored_graph import StoredPassage
 from journey_extract.reading.store import Document
 from journey_runtime import Work
 from journey_runtime.postgres import fetch_all, fetch_one
 
 
-class Making(Model):
+class GraphOrigin(Model):
     """Of which version a document's graph was made, and how."""
 
     version: int
@@ -40,8 +40,15 @@ async def save(
         SET difficulty = $3, exercises = $4, edges = $5, named = $6
         """,
         [
-            (document.id, each.chunk, each.difficulty, each.exercises, each.edges, each.named)
-            for each in passages
+            (
+                document.id,
+                passage.chunk,
+                passage.difficulty,
+                passage.exercises,
+                passage.edges,
+                passage.named,
+            )
+            for passage in passages
         ],
     )
 
@@ -62,9 +69,9 @@ async def keep_only(work: Work, document: UUID, chunks: Sequence[UUID]) -> list[
     return [row["chunk"] for row in rows]
 
 
-async def making_of(work: Work, document: UUID) -> Making | None:
+async def origin_of(work: Work, document: UUID) -> GraphOrigin | None:
     query = "SELECT * FROM chunk_graphs WHERE document = $1"
-    return await fetch_one(work.db, Making, query, document)
+    return await fetch_one(work.db, GraphOrigin, query, document)
 
 
 async def passages_of(

@@ -1,1 +1,1 @@
-"""The register of concepts, the links that teach them, and their verification."""
+"""The register: a school's concepts, and the links from passages that teach them."""

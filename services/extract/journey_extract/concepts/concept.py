@@ -7,8 +7,8 @@ from uuid import UUID
 from journey_contracts.base import Model, Name, Note
 from journey_contracts.concepts import ConceptChanged, ConceptType
 from journey_contracts.usmle import UsmleTag
-from journey_extract.concepts.links import Link
-from journey_extract.reading.proposal import Named
+from journey_extract.concepts.links import PassageLink
+from journey_extract.reading.proposal import NamedConcept
 from journey_terminology.names import fold
 
 _MOST_ALIASES = 50
@@ -27,7 +27,7 @@ class Stated(Model):
         return {field: value for field, value in self if value is not None}
 
 
-class Concept(Named):
+class Concept(NamedConcept):
     id: UUID
     definition: str
     tags: tuple[UsmleTag, ...]
@@ -70,7 +70,9 @@ class CourseUse(Model):
     first_position: int
 
 
-def described(concept: Concept, best: Link | None, names: Sequence[str], live: bool) -> Concept:
+def described(
+    concept: Concept, best: PassageLink | None, names: Sequence[str], live: bool
+) -> Concept:
     """As its best link has it. A link that came by a merge or a split does not rename it."""
     facts: dict[str, object] = {"live": live}
     if best is not None:

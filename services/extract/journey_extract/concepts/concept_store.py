@@ -6,14 +6,14 @@ from uuid import UUID
 from more_itertools import map_reduce
 
 from journey_extract.concepts.concept import Concept, CourseUse, Stated
-from journey_extract.concepts.tags import USMLE_TAGS, TagVerdict
-from journey_extract.reading.proposal import Named
+from journey_extract.concepts.usmle_tags import USMLE_TAGS, TagVerdict
+from journey_extract.reading.proposal import NamedConcept
 from journey_runtime import Work
 from journey_runtime.postgres import fetch_all
 from journey_terminology.names import fold, is_abbreviation
 
 
-async def enter(work: Work, named: Mapping[UUID, Named]) -> None:
+async def enter(work: Work, named: Mapping[UUID, NamedConcept]) -> None:
     """Those that the register has keep what it says of them."""
     await work.db.execute(
         """
@@ -22,13 +22,13 @@ async def enter(work: Work, named: Mapping[UUID, Named]) -> None:
         ON CONFLICT DO NOTHING
         """,
         [
-            {"id": concept, "name": each.name, "type": each.type, "term": each.term}
-            for concept, each in named.items()
+            {"id": concept, "name": entry.name, "type": entry.type, "term": entry.term}
+            for concept, entry in named.items()
         ],
     )
 
 
-async def add_names(work: Work, uses: Sequence[tuple[UUID, Named, UUID | None]]) -> None:
+async def add_names(work: Work, uses: Sequence[tuple[UUID, NamedConcept, UUID | None]]) -> None:
     """Each use is a concept, what it is called, and the chunk that calls it so, if one does."""
     rows = [
         {"folded": fold(name), "concept": concept, "is_alias": name != named.name, "chunk": chunk}
@@ -48,7 +48,12 @@ async def add_names(work: Work, uses: Sequence[tuple[UUID, Named, UUID | None]])
 
 async def concepts(work: Work, ids: Collection[UUID]) -> dict[UUID, Concept]:
     query = "SELECT * FROM concepts WHERE id = ANY($1) ORDER BY id"
-    return {each.id: each for each in await fetch_all(work.db, Concept, query, list(ids))}
+    return {concept.id: concept for concept in await fetch_all(work.db, Concept, query, list(ids))}
+
+
+async def names_of(work: Work, ids: Sequence[UUID]) -> dict[UUID, str]:
+    rows = await work.db.fetch("SELECT id, name FROM concepts WHERE id = ANY($1)", ids)
+    return {row["id"]: row["name"] for row in rows}
 
 
 async def families(work: Work, ids: Collection[UUID]) -> set[UUID]:
@@ -132,7 +137,7 @@ async def all_ids(work: Work) -> list[UUID]:
 async def tag_verdicts(work: Work, ids: Collection[UUID]) -> dict[UUID, TagVerdict]:
     query = "SELECT * FROM verdicts WHERE subject = ANY($1) AND kind = $2 AND verdict <> 'undo'"
     found = await fetch_all(work.db, TagVerdict, query, list(ids), USMLE_TAGS)
-    return {each.subject: each for each in found}
+    return {verdict.subject: verdict for verdict in found}
 
 
 async def save_descriptions(work: Work, described: Sequence[Concept]) -> None:
@@ -144,7 +149,7 @@ async def save_descriptions(work: Work, described: Sequence[Concept]) -> None:
         WHERE concepts.id = now.id AND concepts.id = ANY($2)
         """,
         described,
-        [each.id for each in described],
+        [concept.id for concept in described],
     )
 
 
@@ -193,11 +198,11 @@ async def set_merge(work: Work, concept: UUID, into: UUID | None, by: str | None
     )
 
 
-async def keep_apart(work: Work, one: UUID, other: UUID) -> None:
+async def keep_apart(work: Work, first: UUID, second: UUID) -> None:
     query = "INSERT INTO kept_apart (one, other) VALUES ($1, $2), ($2, $1) ON CONFLICT DO NOTHING"
-    await work.db.execute(query, one, other)
+    await work.db.execute(query, first, second)
 
 
-async def are_kept_apart(work: Work, ones: Collection[UUID], others: Collection[UUID]) -> bool:
+async def are_kept_apart(work: Work, firsts: Collection[UUID], seconds: Collection[UUID]) -> bool:
     query = "SELECT EXISTS (SELECT FROM kept_apart WHERE one = ANY($1) AND other = ANY($2))"
-    return bool(await work.db.fetchval(query, list(ones), list(others)))
+    return bool(await work.db.fetchval(query, list(firsts), list(seconds)))

@@ -5,6 +5,8 @@ from datetime import datetime
 from typing import TypeVar
 from uuid import UUID
 
+from more_itertools import map_reduce
+
 from journey_contracts.base import Model
 from journey_contracts.documents import Excerpt, Place
 from journey_contracts.reviews import Verdict
@@ -13,7 +15,7 @@ from journey_extract.reading.proposal import Proposal, RelationType
 Key = TypeVar("Key", bound=Hashable)
 
 
-class Link(Proposal, Place):
+class PassageLink(Proposal, Place):
     proposed: UUID
     """The concept that was named, which never changes."""
     concept: UUID
@@ -51,11 +53,11 @@ class Link(Proposal, Place):
         return self.verified or (self.verdict is None and self.confidence >= threshold)
 
 
-class LinkWithText(Link):
+class PassageLinkWithText(PassageLink):
     text: str
 
 
-class StandingRelation(Model):
+class ActiveRelation(Model):
     """One that no person has struck out, between its concepts as they are now."""
 
     chunk: UUID
@@ -69,12 +71,10 @@ class StandingRelation(Model):
     provider: str
 
 
-L = TypeVar("L", bound=Link)
+L = TypeVar("L", bound=PassageLink)
 
 
-def grouped(links: Iterable[L], key: Callable[[L], Key]) -> dict[Key, list[L]]:
+def group_links(links: Iterable[L], key: Callable[[L], Key]) -> dict[Key, list[L]]:
     """Each group has its most confident link first."""
-    groups: dict[Key, list[L]] = {}
-    for link in sorted(links, key=lambda each: (-each.confidence, each.position, each.proposed)):
-        groups.setdefault(key(link), []).append(link)
-    return groups
+    ranked = sorted(links, key=lambda link: (-link.confidence, link.position, link.proposed))
+    return map_reduce(ranked, key)

@@ -1,33 +1,34 @@
-"""What the graph, and other services, should hold for a chunk's links and for a concept."""
+"""What the graph should hold for a chunk's links and for a concept."""
 
 from collections.abc import Iterator, Sequence
 from uuid import UUID
 
-from journey_contracts.concepts import ChunkLinked, ConceptLink, ConceptType
+from journey_contracts.concepts import ConceptType
 from journey_contracts.graph import Edge, Node, Patch, Property, Ref
 from journey_contracts.reviews import Verdict
 from journey_extract.concepts.concept import Concept
-from journey_extract.concepts.links import Link, StandingRelation, grouped
+from journey_extract.concepts.links import ActiveRelation, PassageLink, group_links
 
 
 def links_patch(
-    chunk: UUID, links: Sequence[Link], relations: Sequence[StandingRelation], threshold: float
+    chunk: UUID, links: Sequence[PassageLink], relations: Sequence[ActiveRelation], threshold: float
 ) -> Patch:
     edges: list[Edge] = []
     # A merge can leave a chunk with several links to one concept.
-    for together in grouped(links, lambda link: link.concept).values():
+    for together in group_links(links, lambda link: link.concept).values():
         edges += _teaching_edges(together, threshold)
     surest = {
-        (each.start_concept, each.type, each.end_concept): each
-        for each in sorted(relations, key=lambda each: each.confidence)
-        if each.confidence >= threshold and each.start_concept != each.end_concept
+        (relation.start_concept, relation.type, relation.end_concept): relation
+        for relation in sorted(relations, key=lambda relation: relation.confidence)
+        if relation.confidence >= threshold and relation.start_concept != relation.end_concept
     }
     edges += [_relation_edge(surest[key]) for key in sorted(surest)]
     return Patch(aggregate=f"links/{chunk}", edges=tuple(edges))
 
 
-def _teaching_edges(links: Sequence[Link], threshold: float) -> Iterator[Edge]:
-    start, end = Ref("ContentChunk", str(links[0].chunk)), Ref("SubConcept", str(links[0].concept))
+def _teaching_edges(links: Sequence[PassageLink], threshold: float) -> Iterator[Edge]:
+    start = Ref("ContentChunk", str(links[0].chunk))
+    end = Ref("SubConcept", str(links[0].concept))
     course: dict[str, Property] = {"course": str(links[0].course)}
     proposed = next((link for link in links if link.verdict is not Verdict.REJECT), None)
     if proposed and proposed.confidence >= threshold:
@@ -46,7 +47,7 @@ def _teaching_edges(links: Sequence[Link], threshold: float) -> Iterator[Edge]:
         yield Edge(start=start, type="TEACHES_VERIFIED", end=end, properties=course | proof)
 
 
-def _relation_edge(relation: StandingRelation) -> Edge:
+def _relation_edge(relation: ActiveRelation) -> Edge:
     return Edge(
         start=Ref("SubConcept", str(relation.start_concept)),
         type=relation.type.value,
@@ -57,24 +58,6 @@ def _relation_edge(relation: StandingRelation) -> Edge:
             "provider": relation.provider,
             "confidence": relation.confidence,
         },
-    )
-
-
-def chunk_linked(chunk: UUID, links: Sequence[Link], threshold: float) -> ChunkLinked:
-    standing = [link for link in links if link.stands(threshold)]
-    by_concept = grouped(standing, lambda link: link.concept)
-    return ChunkLinked(chunk=chunk, version=1, links=tuple(map(_concept_link, by_concept.values())))
-
-
-def _concept_link(together: Sequence[Link]) -> ConceptLink:
-    confirmed = next((link for link in together if link.verified), None)
-    return ConceptLink(
-        concept=together[0].concept,
-        formerly=tuple(sorted({was for link in together for was in link.formerly})),
-        confidence=together[0].confidence,
-        verified=confirmed is not None,
-        verified_by=confirmed.decided_by if confirmed else None,
-        verified_at=confirmed.decided_at if confirmed else None,
     )
 
 

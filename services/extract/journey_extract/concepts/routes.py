@@ -3,8 +3,8 @@ from uuid import UUID
 
 from fastapi import Query
 
-from journey_extract.concepts import listing
-from journey_extract.concepts.listing import ConceptDetails, CourseConcept
+from journey_extract.concepts import listing_store
+from journey_extract.concepts.schemas import ConceptDetails, CourseConcept
 from journey_runtime.http import STAFF, Context, Page, Paging, Routes
 from journey_school.courses import require_course
 
@@ -22,12 +22,14 @@ async def list_concepts(
     """What the course teaches, by name. `least_confidence=0.7` leaves out what is only named."""
     await require_course(ctx, course)
     async with ctx.work() as work:
-        found = await listing.concepts_of_course(work, course, verified, least_confidence, window)
+        found = await listing_store.concepts_of_course(
+            work, course, verified, least_confidence, window
+        )
     return window.page(found)
 
 
 @routes.get("/v1/concepts/{concept}", STAFF)
 async def get_concept(concept: UUID, ctx: Context) -> ConceptDetails:
     async with ctx.work() as work:
-        await listing.visible_concept(work, ctx, concept)
-        return await listing.details(work, concept, ctx.caller.visible_courses)
+        await listing_store.visible_concept(work, ctx, concept)
+        return await listing_store.details(work, concept, ctx.caller.visible_courses)

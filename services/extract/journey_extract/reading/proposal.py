@@ -9,7 +9,7 @@ from journey_contracts.concepts import ConceptType, Coverage
 from journey_contracts.usmle import UsmleTag
 
 
-class Named(Model):
+class NamedConcept(Model):
     """A concept as one document calls it."""
 
     name: str
@@ -20,7 +20,7 @@ class Named(Model):
     type: ConceptType
 
 
-class Proposal(Named):
+class Proposal(NamedConcept):
     """That one chunk teaches one concept."""
 
     chunk: UUID
@@ -46,9 +46,9 @@ class Relation(Model):
     """What one chunk states about two concepts, which it need not teach."""
 
     chunk: UUID
-    start: Named
+    start: NamedConcept
     type: RelationType
-    end: Named
+    end: NamedConcept
     confidence: Confidence
     quote: str
     """The sentence that states it, letter for letter from the chunk's text."""

@@ -7,7 +7,7 @@ from journey_contracts.base import Model
 from journey_contracts.common_events import Progress, ProgressReported, Subject
 from journey_contracts.documents import Chunk, DocumentChunked, DocumentKind
 from journey_extract.reading.proposal import GroupReading, Plans
-from journey_runtime import Work
+from journey_runtime import Job, Work
 from journey_runtime.postgres import fetch_all, fetch_one
 
 _COLUMNS = ", ".join(Chunk.model_fields)
@@ -26,7 +26,7 @@ class Document(Model):
         return Subject.document(self.id, self.version)
 
 
-class Reading(Document):
+class ReadingProgress(Document):
     """How far a document has been read."""
 
     complete: bool
@@ -92,13 +92,14 @@ async def drop_older_chunks(work: Work, document: UUID, version: int) -> set[UUI
 
 
 async def chunks_of(
-    work: Work, document: UUID, only: Sequence[UUID] | None = None
+    work: Work, document: UUID, unread_among: Sequence[UUID] | None = None
 ) -> list[CopiedChunk]:
     query = """
-        SELECT * FROM chunks WHERE document = $1 AND ($2::uuid[] IS NULL OR id = ANY($2))
+        SELECT * FROM chunks
+        WHERE document = $1 AND ($2::uuid[] IS NULL OR id = ANY($2) AND read_by IS NULL)
         ORDER BY position
     """
-    return await fetch_all(work.db, CopiedChunk, query, document, only)
+    return await fetch_all(work.db, CopiedChunk, query, document, unread_among)
 
 
 async def mark_read(
@@ -130,7 +131,7 @@ async def plans_of(work: Work, document: UUID) -> tuple[dict[UUID, Plans], str |
     return plans, max((row["read_by"] for row in rows), default=None)
 
 
-async def reading_of(work: Work, document: UUID) -> Reading | None:
+async def reading_of(work: Work, document: UUID) -> ReadingProgress | None:
     query = """
         SELECT * FROM documents, LATERAL (
             SELECT count(*) AS total, count(read_by) AS done,
@@ -140,8 +141,21 @@ async def reading_of(work: Work, document: UUID) -> Reading | None:
         ) AS counted
         WHERE id = $1
     """
-    return await fetch_one(work.db, Reading, query, document)
+    return await fetch_one(work.db, ReadingProgress, query, document)
 
 
 async def document(work: Work, document_id: UUID) -> Document | None:
     return await fetch_one(work.db, Document, "SELECT * FROM documents WHERE id = $1", document_id)
+
+
+async def others_wait(work: Work, document: Document, job: type[Job]) -> bool:
+    """Whether another document of its course has such a job queued."""
+    query = """
+        SELECT true FROM jobs JOIN documents ON documents.id = (payload #>> '{document,id}')::uuid
+        WHERE jobs.institution = $1 AND name = $2 AND failure IS NULL
+          AND course = $3 AND documents.id <> $4
+        LIMIT 1
+    """
+    return bool(
+        await work.db.fetchval(query, work.institution, job.__name__, document.course, document.id)
+    )

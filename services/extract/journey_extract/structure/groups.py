@@ -8,7 +8,7 @@ from uuid import UUID
 
 from journey_contracts.base import derived_id
 from journey_contracts.usmle import OUTLINE, Axis
-from journey_extract.structure.lessons import Lesson, Tie, TieType
+from journey_extract.structure.teaching_order import ConceptEdge, ConceptEdgeType, Lesson
 from journey_terminology.names import fold
 from journey_terminology.prose.fragments import is_facet
 
@@ -33,27 +33,27 @@ class Group(NamedTuple):
 
 def grouping(
     course: UUID, lessons: Sequence[Lesson], placed: Mapping[UUID, Placement]
-) -> tuple[list[Group], list[Tie]]:
-    sizes = Counter((each.document, section) for each in lessons for section in _sections(each))
+) -> tuple[list[Group], list[ConceptEdge]]:
+    sizes = Counter(
+        (lesson.document, section) for lesson in lessons for section in _sections(lesson)
+    )
     names: dict[UUID, str] = {}
     systems: dict[UUID, list[str | None]] = defaultdict(list)
-    ties = []
-    taught = {each.concept: each for each in lessons}
+    edges = []
+    taught = {lesson.concept: lesson for lesson in lessons}
     for concept in {**taught, **placed}:
         lesson = taught.get(concept)
-        if concept in placed:
-            name, person, confidence = *placed[concept], None
-        else:
-            name, person, confidence = (
-                _section(taught[concept], sizes),
-                None,
-                taught[concept].confidence,
-            )
+        placement = placed.get(concept)
+        name = placement.name if placement else _section(taught[concept], sizes)
+        person = placement.stated_by if placement else None
+        confidence = None if placement else taught[concept].confidence
         group = derived_id(course, "group", fold(name))
         names.setdefault(group, name)
         systems[group].append(lesson.code(Axis.SYSTEM) if lesson else None)
-        ties.append(Tie(TieType.HAS_SUBCONCEPT, group, concept, "", confidence, person))
-    return [_group(group, name, systems[group]) for group, name in names.items()], ties
+        edges.append(
+            ConceptEdge(ConceptEdgeType.HAS_SUBCONCEPT, group, concept, "", confidence, person)
+        )
+    return [_group(group, name, systems[group]) for group, name in names.items()], edges
 
 
 def _sections(lesson: Lesson) -> list[str]:
@@ -65,7 +65,9 @@ def _sections(lesson: Lesson) -> list[str]:
 
 def _section(lesson: Lesson, sizes: Counter[tuple[UUID, str]]) -> str:
     full = (
-        e for e in reversed(_sections(lesson)) if sizes[lesson.document, e] >= _FEWEST_IN_A_SECTION
+        section
+        for section in reversed(_sections(lesson))
+        if sizes[lesson.document, section] >= _FEWEST_IN_A_SECTION
     )
     return next(full, lesson.document_title)
 

@@ -6,9 +6,9 @@ from uuid import UUID
 from journey_contracts.base import BUILTIN, derived_id
 from journey_contracts.graph import Edge, Node, Patch, Property, Ref
 from journey_contracts.reviews import Evidence, TaskStated
-from journey_extract.structure.lessons import Tie, TieType
-from journey_extract.structure.related import Kinship
+from journey_extract.structure.related_concepts import Kinship
 from journey_extract.structure.store import JudgedGroup
+from journey_extract.structure.teaching_order import ConceptEdge, ConceptEdgeType
 from journey_terminology.names import fold
 
 CONCEPT_GROUP = "concept_group"
@@ -16,26 +16,29 @@ CONCEPT_GROUP = "concept_group"
 _PRIORITY = 0.3
 
 
-def ties_patch(concept: UUID, ties: Sequence[Tie]) -> Patch:
-    return Patch(aggregate=f"ties/{concept}", edges=tuple(map(_edge, ties)))
+def edges_patch(concept: UUID, edges: Sequence[ConceptEdge]) -> Patch:
+    return Patch(aggregate=f"ties/{concept}", edges=tuple(map(_edge, edges)))
 
 
-def _edge(tie: Tie) -> Edge:
+def _edge(edge: ConceptEdge) -> Edge:
     proof: dict[str, Property]
-    if tie.type == TieType.RELATED_TO:
-        proof = {"reason": tie.reason, "source": Kinship(tie.reason).source}
-    elif tie.confidence is None:
-        proof = {"stated_by": str(tie.stated_by)}
+    if edge.type == ConceptEdgeType.RELATED_TO:
+        proof = {"reason": edge.reason, "source": Kinship(edge.reason).source}
+    elif edge.confidence is None:
+        proof = {"stated_by": str(edge.stated_by)}
     else:
-        proof = {"provider": BUILTIN, "confidence": tie.confidence}
-    start = Ref("Concept" if tie.type == TieType.HAS_SUBCONCEPT else "SubConcept", str(tie.start))
+        proof = {"provider": BUILTIN, "confidence": edge.confidence}
+    start = Ref(
+        "Concept" if edge.type == ConceptEdgeType.HAS_SUBCONCEPT else "SubConcept", str(edge.start)
+    )
     return Edge(
-        start=start, type=tie.type, end=Ref("SubConcept", str(tie.concept)), properties=proof
+        start=start, type=edge.type, end=Ref("SubConcept", str(edge.concept)), properties=proof
     )
 
 
 def group_patch(group: JudgedGroup) -> Patch:
-    aggregate, ref = f"group/{group.id}", Ref("Concept", str(group.id))
+    aggregate = f"group/{group.id}"
+    ref = Ref("Concept", str(group.id))
     if not group.size:
         return Patch(aggregate=aggregate)
     node = Node(ref=ref, properties={"name": group.name, "course": str(group.course)})

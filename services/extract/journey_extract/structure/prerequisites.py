@@ -1,11 +1,11 @@
 """A concept is a prerequisite of one that is taught later and is explained by naming it."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from uuid import UUID
 
-import networkx as nx
+import rustworkx
 
-from journey_extract.structure.lessons import Lesson, Tie, TieType
+from journey_extract.structure.teaching_order import ConceptEdge, ConceptEdgeType, Lesson
 from journey_terminology.names import fold, is_abbreviation
 from journey_text.mentions import longest_mentions
 
@@ -14,31 +14,31 @@ _MOST_SPACES = 7
 _DENIALS = ("non", "not", "unlike")
 
 
-def implied(lessons: Sequence[Lesson]) -> list[Tie]:
+def implied(lessons: Sequence[Lesson]) -> list[ConceptEdge]:
     """Takes them in teaching order."""
     known: dict[str, Lesson] = {}
-    ties = []
+    edges = []
     for lesson in lessons:
         named = {
-            each.concept: each
+            earlier.concept: earlier
             for text in (lesson.name, lesson.quote)
-            for each in _named_in(text, known)
+            for earlier in _named_in(text, known)
             # Two that share a sentence are taught together.
-            if each.quote != lesson.quote
+            if earlier.quote != lesson.quote
         }
-        ties += [
-            Tie(
-                TieType.PREREQUISITE_OF,
-                each.concept,
+        edges += [
+            ConceptEdge(
+                ConceptEdgeType.PREREQUISITE_OF,
+                earlier.concept,
                 lesson.concept,
-                confidence=min(each.confidence, lesson.confidence),
+                confidence=min(earlier.confidence, lesson.confidence),
             )
-            for each in list(named.values())[:_MOST]
+            for earlier in list(named.values())[:_MOST]
         ]
         for name in (lesson.name, *lesson.aliases):
             if not is_abbreviation(name):
                 known.setdefault(fold(name), lesson)
-    return ties
+    return edges
 
 
 def _named_in(text: str, known: Mapping[str, Lesson]) -> Iterator[Lesson]:
@@ -48,32 +48,39 @@ def _named_in(text: str, known: Mapping[str, Lesson]) -> Iterator[Lesson]:
             yield mention.concept
 
 
-def without_cycles(candidates: Sequence[Tie]) -> list[Tie]:
+def without_cycles(candidates: Sequence[ConceptEdge]) -> list[ConceptEdge]:
     """Takes them strongest first, and leaves out each that would close a cycle of those before."""
-    parts = nx.strongly_connected_components(_graph(candidates))
-    part_of = {concept: at for at, part in enumerate(parts) for concept in part}
-    # Only an edge within a strongly connected part can be on a cycle, so only those are searched.
-    knots: nx.DiGraph[UUID] = nx.DiGraph()
-    knots.add_nodes_from(part_of)
-    kept = []
-    for tie in candidates:
-        if part_of[tie.start] == part_of[tie.concept]:
-            if nx.has_path(knots, tie.concept, tie.start):
+    graph, nodes = _graph(candidates)
+    components = rustworkx.strongly_connected_components(graph)
+    component_of = {node: number for number, members in enumerate(components) for node in members}
+    # Only an edge within a strongly connected component can be on a cycle, so no other is searched.
+    graph.clear_edges()
+    acyclic = []
+    for edge in candidates:
+        start = nodes[edge.start]
+        end = nodes[edge.concept]
+        if component_of[start] == component_of[end]:
+            if start == end or rustworkx.has_path(graph, end, start):
                 continue
-            knots.add_edge(tie.start, tie.concept)
-        kept.append(tie)
-    return kept
+            graph.add_edge(start, end, None)
+        acyclic.append(edge)
+    return acyclic
 
 
-def cycle_closed_by(start: UUID, concept: UUID, others: Iterable[Tie]) -> list[UUID]:
+def cycle_closed_by(start: UUID, concept: UUID, others: Sequence[ConceptEdge]) -> list[UUID]:
     """From the concept round to `start`, or empty."""
-    graph = _graph(others)
-    graph.add_nodes_from((start, concept))
-    try:
-        return list(nx.shortest_path(graph, concept, start))
-    except nx.NetworkXNoPath:
-        return []
+    if start == concept:
+        return [start]
+    graph, nodes = _graph([*others, ConceptEdge(ConceptEdgeType.PREREQUISITE_OF, start, concept)])
+    paths = rustworkx.dijkstra_shortest_paths(graph, nodes[concept], nodes[start])
+    return [graph[node] for path in paths.values() for node in path]
 
 
-def _graph(ties: Iterable[Tie]) -> "nx.DiGraph[UUID]":
-    return nx.DiGraph((tie.start, tie.concept) for tie in ties)
+def _graph(
+    edges: Sequence[ConceptEdge],
+) -> "tuple[rustworkx.PyDiGraph[UUID, None], dict[UUID, int]]":
+    graph: rustworkx.PyDiGraph[UUID, None] = rustworkx.PyDiGraph()
+    concepts = dict.fromkeys(concept for edge in edges for concept in (edge.start, edge.concept))
+    nodes = {concept: graph.add_node(concept) for concept in concepts}
+    graph.add_edges_from_no_data([(nodes[edge.start], nodes[edge.concept]) for edge in edges])
+    return graph, nodes

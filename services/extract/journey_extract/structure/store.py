@@ -4,12 +4,21 @@ from uuid import UUID
 
 from journey_contracts.base import Model
 from journey_extract.structure.groups import Group, Placement
-from journey_extract.structure.lessons import Lesson, Tie, TieType
+from journey_extract.structure.related_concepts import Kinship
+from journey_extract.structure.schemas import (
+    ConceptGroup,
+    ConceptStructure,
+    Member,
+    Prerequisite,
+    RelatedConcept,
+)
+from journey_extract.structure.teaching_order import ConceptEdge, ConceptEdgeType, Lesson
 from journey_runtime import Work
-from journey_runtime.postgres import fetch_all
+from journey_runtime.http import Window
+from journey_runtime.postgres import WhereClause, fetch_all
 
-_TIE = ", ".join(Tie._fields)
-_AS_A_TIE = "'PREREQUISITE_OF' AS type, start, concept, '' AS reason, confidence, stated_by"
+_EDGE = ", ".join(ConceptEdge._fields)
+_AS_EDGE = "'PREREQUISITE_OF' AS type, start, concept, '' AS reason, confidence, stated_by"
 # The latest word on each pair of concepts, as they are after merges.
 _RULINGS = """
     SELECT DISTINCT ON (one.canonical, other.canonical)
@@ -84,7 +93,7 @@ async def place(work: Work, course: UUID, concept: UUID, group: str) -> None:
 async def save_groups(work: Work, course: UUID, groups: Sequence[Group]) -> None:
     query = f"SELECT {', '.join(Group._fields)} FROM groups WHERE course = $1 AND size > 0"
     held = {Group(*row) for row in await work.db.fetch(query, course)}
-    if emptied := {each.id for each in held} - {each.id for each in groups}:
+    if emptied := {group.id for group in held} - {group.id for group in groups}:
         await work.db.execute("UPDATE groups SET size = 0 WHERE id = ANY($1)", list(emptied))
     await work.db.executemany(
         """
@@ -121,22 +130,25 @@ async def domains(work: Work) -> list[tuple[str, bool]]:
     return [(name, used) for name, used in await work.db.fetch(query)]
 
 
-async def replace_ties(work: Work, course: UUID, wanted: Collection[Tie]) -> set[Tie]:
+async def replace_edges(
+    work: Work, course: UUID, wanted: Collection[ConceptEdge]
+) -> set[ConceptEdge]:
     """Returns those that came or went."""
-    held = set(await _ties(work, f"SELECT {_TIE} FROM ties WHERE course = $1", course))
-    gone, new = held - set(wanted), set(wanted) - held
+    held = set(await _edges(work, f"SELECT {_EDGE} FROM ties WHERE course = $1", course))
+    gone = held - set(wanted)
+    new = set(wanted) - held
     await work.db.executemany(
         "DELETE FROM ties WHERE (course, type, start, concept) = ($1, $2, $3, $4)",
-        [(course, *tie[:3]) for tie in gone],
+        [(course, edge.type, edge.start, edge.concept) for edge in gone],
     )
     await work.db.executemany(
-        f"INSERT INTO ties (course, {_TIE}) VALUES ($1, $2, $3, $4, $5, $6, $7)",
-        [(course, *tie) for tie in new],
+        f"INSERT INTO ties (course, {_EDGE}) VALUES ($1, $2, $3, $4, $5, $6, $7)",
+        [(course, *edge) for edge in new],
     )
     return gone | new
 
 
-async def rule(work: Work, start: UUID, concept: UUID, holds: bool) -> None:
+async def save_ruling(work: Work, start: UUID, concept: UUID, holds: bool) -> None:
     query = """
         INSERT INTO prerequisite_rulings (start, concept, holds, stated_by) VALUES ($1, $2, $3, $4)
         ON CONFLICT (institution, start, concept) DO UPDATE
@@ -145,9 +157,9 @@ async def rule(work: Work, start: UUID, concept: UUID, holds: bool) -> None:
     await work.db.execute(query, start, concept, holds, UUID(work.actor))
 
 
-async def stated_prerequisites(work: Work) -> list[Tie]:
-    query = f"SELECT {_AS_A_TIE} FROM ({_RULINGS}) AS ruling WHERE holds ORDER BY stated_at"
-    return await _ties(work, query)
+async def stated_prerequisites(work: Work) -> list[ConceptEdge]:
+    query = f"SELECT {_AS_EDGE} FROM ({_RULINGS}) AS ruling WHERE holds ORDER BY stated_at"
+    return await _edges(work, query)
 
 
 async def downstream(work: Work, concepts: Collection[UUID]) -> list[UUID]:
@@ -161,35 +173,40 @@ async def downstream(work: Work, concepts: Collection[UUID]) -> list[UUID]:
         )
         SELECT concept FROM reached
     """
-    return [row[0] for row in await work.db.fetch(query, list(concepts), TieType.PREREQUISITE_OF)]
+    return [
+        row[0]
+        for row in await work.db.fetch(query, list(concepts), ConceptEdgeType.PREREQUISITE_OF)
+    ]
 
 
-async def implied_prerequisites(work: Work, concepts: Sequence[UUID]) -> list[Tie]:
+async def implied_prerequisites(work: Work, concepts: Sequence[UUID]) -> list[ConceptEdge]:
     """The surest first, without those that a person has ruled on."""
     query = f"""
-        SELECT {_AS_A_TIE} FROM (
+        SELECT {_AS_EDGE} FROM (
             SELECT start, concept, max(confidence) AS confidence, NULL::uuid AS stated_by
             FROM ties WHERE type = $1 AND concept = ANY($2) GROUP BY start, concept
         ) AS tie
         WHERE (start, concept) NOT IN (SELECT start, concept FROM ({_RULINGS}) AS ruling)
         ORDER BY confidence DESC, start, concept
     """
-    return await _ties(work, query, TieType.PREREQUISITE_OF, concepts)
+    return await _edges(work, query, ConceptEdgeType.PREREQUISITE_OF, concepts)
 
 
 async def replace_prerequisites(
-    work: Work, concepts: Sequence[UUID], wanted: Collection[Tie]
-) -> set[Tie]:
+    work: Work, concepts: Sequence[UUID], wanted: Collection[ConceptEdge]
+) -> set[ConceptEdge]:
     """Returns those that came or went."""
-    query = f"SELECT {_AS_A_TIE} FROM prerequisites WHERE concept = ANY($1)"
-    held = set(await _ties(work, query, concepts))
-    gone, new = held - set(wanted), set(wanted) - held
+    query = f"SELECT {_AS_EDGE} FROM prerequisites WHERE concept = ANY($1)"
+    held = set(await _edges(work, query, concepts))
+    gone = held - set(wanted)
+    new = set(wanted) - held
     await work.db.executemany(
-        "DELETE FROM prerequisites WHERE (start, concept) = ($1, $2)", [tie[1:3] for tie in gone]
+        "DELETE FROM prerequisites WHERE (start, concept) = ($1, $2)",
+        [(edge.start, edge.concept) for edge in gone],
     )
     await work.db.executemany(
         "INSERT INTO prerequisites (start, concept, confidence, stated_by) VALUES ($1, $2, $3, $4)",
-        [(tie.start, tie.concept, tie.confidence, tie.stated_by) for tie in new],
+        [(edge.start, edge.concept, edge.confidence, edge.stated_by) for edge in new],
     )
     return gone | new
 
@@ -203,18 +220,73 @@ async def prerequisites_of(work: Work, concepts: Collection[UUID]) -> dict[UUID,
     return {row["concept"]: tuple(row["starts"]) for row in rows}
 
 
-async def ties_at(work: Work, concepts: Collection[UUID], outgoing: bool = False) -> list[Tie]:
+async def edges_at(
+    work: Work, concepts: Collection[UUID], outgoing: bool = False
+) -> list[ConceptEdge]:
     """Those that stand and lead to these concepts, or else from them."""
     end = "start" if outgoing else "concept"
     query = f"""
         SELECT DISTINCT ON (type, start, concept) * FROM (
-            SELECT {_TIE} FROM ties WHERE {end} = ANY($1) AND type <> $2
-            UNION ALL SELECT {_AS_A_TIE} FROM prerequisites WHERE {end} = ANY($1)
+            SELECT {_EDGE} FROM ties WHERE {end} = ANY($1) AND type <> $2
+            UNION ALL SELECT {_AS_EDGE} FROM prerequisites WHERE {end} = ANY($1)
         ) AS tie
         ORDER BY type, start, concept, reason
     """
-    return await _ties(work, query, list(concepts), TieType.PREREQUISITE_OF)
+    return await _edges(work, query, list(concepts), ConceptEdgeType.PREREQUISITE_OF)
 
 
-async def _ties(work: Work, query: str, *arguments: object) -> list[Tie]:
-    return [Tie(*row) for row in await work.db.fetch(query, *arguments)]
+async def _edges(work: Work, query: str, *arguments: object) -> list[ConceptEdge]:
+    return [ConceptEdge(*row) for row in await work.db.fetch(query, *arguments)]
+
+
+async def groups_of_course(work: Work, course: UUID, window: Window) -> list[ConceptGroup]:
+    where = WhereClause(course)
+    order = window.rising("lower(name)", "groups", where)
+    query = f"""
+        SELECT *, to_jsonb(ARRAY(
+            SELECT jsonb_build_object('id', concepts.id, 'name', concepts.name)
+            FROM ties JOIN concepts ON concepts.id = concept
+            WHERE start = shown.id ORDER BY lower(concepts.name))) AS concepts
+        FROM judged_groups AS shown WHERE course = $1 AND size > 0 AND {where} {order}
+    """
+    return await fetch_all(work.db, ConceptGroup, query, *where.values)
+
+
+async def structure_of(
+    work: Work, concept: UUID, courses: Sequence[UUID] | None
+) -> ConceptStructure:
+    """Only what the caller's courses teach or were given."""
+    into = {(edge.type, edge.start): edge for edge in await edges_at(work, [concept])}
+    out = {(edge.type, edge.concept): edge for edge in await edges_at(work, [concept], True)}
+    query = """
+        SELECT id, name FROM (
+            SELECT id, name, course FROM groups WHERE id = ANY($1)
+            UNION SELECT id, name, course FROM concepts JOIN (
+                SELECT concept, course FROM links WHERE concept = ANY($1)
+                UNION SELECT concept, course FROM additions WHERE concept = ANY($1)
+            ) AS uses ON concept = id
+        ) AS named
+        WHERE $2::uuid[] IS NULL OR course = ANY($2) GROUP BY id, name ORDER BY lower(name), id
+    """
+    seen = await fetch_all(work.db, Member, query, [key for _, key in into | out], courses)
+    before, after = (
+        tuple(
+            Prerequisite(**dict(member), confidence=edge.confidence)
+            for member in seen
+            if (edge := edges.get((ConceptEdgeType.PREREQUISITE_OF, member.id)))
+        )
+        for edges in (into, out)
+    )
+    either = into | out
+    return ConceptStructure(
+        groups=tuple(
+            member for member in seen if (ConceptEdgeType.HAS_SUBCONCEPT, member.id) in into
+        ),
+        prerequisites=before,
+        prerequisite_of=after,
+        related=tuple(
+            RelatedConcept(**dict(member), reason=Kinship(edge.reason))
+            for member in seen
+            if (edge := either.get((ConceptEdgeType.RELATED_TO, member.id)))
+        ),
+    )

@@ -3,16 +3,16 @@
 import re
 from dataclasses import dataclass, field
 
-from journey_extract.syllabi.lines import Line
+from journey_extract.syllabi.lines import DocumentLine
 from journey_files.text.dates import WrittenDate
 
 
 @dataclass(eq=False)
-class Meeting:
+class FoundSession:
     """A class session, as one place in the document gives it."""
 
     title: str
-    line: Line
+    line: DocumentLine
     week: int | None = None
     date: WrittenDate | None = None
     label: str = ""
@@ -22,14 +22,14 @@ class Meeting:
 
 
 @dataclass
-class Aim:
+class FoundObjective:
     """A learning objective."""
 
     text: str
-    line: Line
+    line: DocumentLine
     codes: tuple[str, ...] = ()
     points: list[str] = field(default_factory=list)
-    meeting: Meeting | None = None
+    session: FoundSession | None = None
     bloom: int | None = None
     is_summary: bool = False
     """It is a topic in a description of the course, and yields to a proper list."""

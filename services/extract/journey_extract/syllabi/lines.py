@@ -14,7 +14,7 @@ _NOTES = "Speaker notes:"
 
 
 @dataclass(frozen=True)
-class Line:
+class DocumentLine:
     number: int
     text: str
     chunk: Chunk
@@ -36,25 +36,25 @@ class Line:
         return Place(**self.chunk.model_dump(include=set(Place.model_fields)))
 
 
-def lines_of(chunks: Sequence[Chunk]) -> list[Line]:
-    lines: list[Line] = []
+def lines_of(chunks: Sequence[Chunk]) -> list[DocumentLine]:
+    lines: list[DocumentLine] = []
     for before, chunk in zip([None, *chunks], chunks, strict=False):
         new_headings = list(_new_headings(before, chunk))
         for depth, heading in new_headings:
-            lines.append(Line(len(lines), heading[:LONGEST_LINE], chunk, depth))
+            lines.append(DocumentLine(len(lines), heading[:LONGEST_LINE], chunk, depth))
         text = chunk.text
         if before and not new_headings and (repeated := _overlap(before, chunk)):
             # The overlap may end between two sentences of one paragraph.
             rest, _, text = text[repeated:].partition("\n")
             if rest and lines:
                 lines[-1] = replace(lines[-1], text=(lines[-1].text + rest)[:LONGEST_LINE])
-        for each in text.split("\n"):
-            each = " ".join(each.split())[:LONGEST_LINE]
-            if each == _NOTES:
+        for line in text.split("\n"):
+            line = " ".join(line.split())[:LONGEST_LINE]
+            if line == _NOTES:
                 break
             # A section with no text of its own repeats its heading.
-            if each and not (lines and lines[-1].depth and lines[-1].text == each):
-                lines.append(Line(len(lines), each, chunk))
+            if line and not (lines and lines[-1].depth and lines[-1].text == line):
+                lines.append(DocumentLine(len(lines), line, chunk))
     return lines
 
 
@@ -63,7 +63,8 @@ def _headings(chunk: Chunk) -> list[str]:
 
 
 def _new_headings(before: Chunk | None, chunk: Chunk) -> Iterator[tuple[int, str]]:
-    old, new = _headings(before) if before else [], _headings(chunk)
+    old = _headings(before) if before else []
+    new = _headings(chunk)
     shared = 0
     while shared < min(len(old), len(new)) and old[shared] == new[shared]:
         shared += 1

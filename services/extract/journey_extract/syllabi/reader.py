@@ -7,15 +7,15 @@ from journey_contracts.documents import Chunk, DocumentKind
 from journey_contracts.syllabi import Syllabus
 from journey_extract.reading.proposal import Plans
 from journey_extract.syllabi.assembly import assemble
-from journey_extract.syllabi.findings import Aim, Meeting
-from journey_extract.syllabi.kinds import is_syllabus
-from journey_extract.syllabi.lines import Line, lines_of
-from journey_extract.syllabi.lists import listings
-from journey_extract.syllabi.noted import add_noted
-from journey_extract.syllabi.objectives import aims_of
-from journey_extract.syllabi.schedule import Schedule
+from journey_extract.syllabi.findings import FoundObjective, FoundSession
+from journey_extract.syllabi.lines import DocumentLine, lines_of
+from journey_extract.syllabi.llm_notes import add_noted
+from journey_extract.syllabi.objective_lists.lists import objective_lists
+from journey_extract.syllabi.objective_lists.sub_points import objectives_of
+from journey_extract.syllabi.sessions.schedule import Schedule
+from journey_extract.syllabi.sessions.titles import PART, is_no_class
+from journey_extract.syllabi.syllabus_type import is_syllabus
 from journey_extract.syllabi.tables import read_rows
-from journey_extract.syllabi.titles import PART, is_no_class
 
 
 def read_syllabus(
@@ -26,33 +26,39 @@ def read_syllabus(
 ) -> Syllabus:
     """The document's id keeps the ids of its sessions and objectives apart from all others."""
     lines = lines_of(chunks)
-    meetings, aims = find(lines)
-    add_noted(lines, plans or {}, meetings, aims)
-    if is_syllabus(lines, kind, meetings):
-        return assemble(document, lines, meetings, aims)
-    return assemble(document, lines, None, [aim for aim in aims if not aim.is_implied])
+    sessions, objectives = find(lines)
+    add_noted(lines, plans or {}, sessions, objectives)
+    if is_syllabus(lines, kind, sessions):
+        return assemble(document, lines, sessions, objectives)
+    return assemble(
+        document, lines, None, [objective for objective in objectives if not objective.is_implied]
+    )
 
 
-def find(lines: Sequence[Line]) -> tuple[list[Meeting], list[Aim]]:
+def find(lines: Sequence[DocumentLine]) -> tuple[list[FoundSession], list[FoundObjective]]:
     rows = list(read_rows(lines))
-    schedule = Schedule.of(lines, {line.number: meetings for line, meetings, _ in rows})
-    aims = [aim for listing in listings(lines) for aim in aims_of(listing)]
-    aims += [aim for _, _, in_row in rows for aim in in_row]
-    aims.sort(key=lambda aim: aim.line.number)
-    for aim in aims:
-        aim.meeting = aim.meeting or schedule.owners.get(aim.line.number)
-    if any(not (aim.is_summary or aim.meeting) for aim in aims):
-        aims = [aim for aim in aims if aim.meeting or not aim.is_summary]
-    taught = {aim.meeting for aim in aims}
-    meetings = [
-        meeting
-        for meeting in schedule.meetings
-        if meeting in taught or _is_a_class(meeting, schedule)
+    schedule = Schedule.of(lines, {line.number: sessions for line, sessions, _ in rows})
+    objectives = [
+        objective for listing in objective_lists(lines) for objective in objectives_of(listing)
     ]
-    return meetings, aims
+    objectives += [objective for _, _, in_row in rows for objective in in_row]
+    objectives.sort(key=lambda objective: objective.line.number)
+    for objective in objectives:
+        objective.session = objective.session or schedule.owners.get(objective.line.number)
+    if any(not (objective.is_summary or objective.session) for objective in objectives):
+        objectives = [
+            objective for objective in objectives if objective.session or not objective.is_summary
+        ]
+    taught = {objective.session for objective in objectives}
+    sessions = [
+        session
+        for session in schedule.sessions
+        if session in taught or _is_a_class(session, schedule)
+    ]
+    return sessions, objectives
 
 
-def _is_a_class(meeting: Meeting, schedule: Schedule) -> bool:
-    if schedule.holds_others(meeting) or (PART.match(meeting.label) and not meeting.date):
+def _is_a_class(session: FoundSession, schedule: Schedule) -> bool:
+    if schedule.holds_others(session) or (PART.match(session.label) and not session.date):
         return False
-    return not is_no_class(meeting.title) if meeting.title else bool(meeting.label)
+    return not is_no_class(session.title) if session.title else bool(session.label)

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from journey_extract.syllabi.codes import codes_in, group_codes
-from journey_extract.syllabi.cues import lead_in, title_cue
-from journey_extract.syllabi.findings import Aim, Meeting
-from journey_extract.syllabi.items import Item, split_inline
-from journey_extract.syllabi.lines import Line
-from journey_extract.syllabi.titles import count, parts_of, session_title
+from journey_extract.syllabi.findings import FoundObjective, FoundSession
+from journey_extract.syllabi.lines import DocumentLine
+from journey_extract.syllabi.objective_lists.competency_codes import codes_in, group_codes
+from journey_extract.syllabi.objective_lists.cues import lead_in, title_cue
+from journey_extract.syllabi.objective_lists.list_items import ListItem, split_inline
+from journey_extract.syllabi.sessions.titles import count, parts_of, session_title
 from journey_files.text.dates import date_in_column, find_date, month_named, weekday_of
 
 # A table's title is in the first of these columns that holds words.
@@ -21,7 +21,7 @@ _TITLES = (
 _WEEK = r"(?:weeks?|wk)\.?(?: ?(?:#|no\.?|number))?"
 _DATE = r"(?:(?!due)\w+ ?(?:[/&,]|and)? ?)?dates?\b(?! due).*|when|week (?:of|beginning|commencing)"
 _NUMBER = r"#|no\.?|(?:session|lecture|class)(?: ?(?:#|no\.?|number))?"
-# What kind of meeting it is, which names it only if nothing else does.
+# What kind of session it is, which names it only if nothing else does.
 _FORMAT = re.compile(
     r"(?:lecture|lab(?:oratory)?|seminar|tutorial|workshop|small.group|[ptc]bl|[ap]m)s?(?: \w)?",
     re.IGNORECASE,
@@ -31,7 +31,7 @@ _LONGEST_HEADER = 60
 
 @dataclass
 class _Table:
-    header: Line
+    header: DocumentLine
     titles: list[int] = field(default_factory=list)
     week: int | None = None
     date: int | None = None
@@ -42,7 +42,7 @@ class _Table:
     """The columns of a timetable that has one for each day."""
     month: str = ""
     """The last cell that named one."""
-    last: Meeting | None = None
+    last: FoundSession | None = None
 
     @property
     def is_schedule(self) -> bool:
@@ -50,7 +50,9 @@ class _Table:
         return bool(self.titles) and any(column is not None for column in when)
 
 
-def read_rows(lines: Sequence[Line]) -> Iterator[tuple[Line, list[Meeting], list[Aim]]]:
+def read_rows(
+    lines: Sequence[DocumentLine],
+) -> Iterator[tuple[DocumentLine, list[FoundSession], list[FoundObjective]]]:
     table: _Table | None = None
     since_row = 0
     for line in lines:
@@ -65,17 +67,21 @@ def read_rows(lines: Sequence[Line]) -> Iterator[tuple[Line, list[Meeting], list
             # A header that is repeated on a new page begins no new table.
             table = table if table and table.header.text == line.text else header
         elif table is None:
-            yield line, list(_unheaded(line)), list(_labelled_aims(line))
+            yield line, list(_unheaded(line)), list(_labelled_objectives(line))
         elif table.weekdays:
             yield line, list(_timetabled(table, line)), []
         else:
-            meeting = _meeting(table, line)
-            is_new = meeting is not None and meeting is not table.last
-            table.last = meeting or table.last
-            yield line, [meeting] if meeting and is_new else [], _column_aims(table, line, meeting)
+            session = _session(table, line)
+            is_new = session is not None and session is not table.last
+            table.last = session or table.last
+            yield (
+                line,
+                [session] if session and is_new else [],
+                _column_objectives(table, line, session),
+            )
 
 
-def _header(line: Line) -> _Table | None:
+def _header(line: DocumentLine) -> _Table | None:
     names = [cell.strip(" *:").lower() for cell in line.cells]
 
     def column(pattern: str) -> int | None:
@@ -85,7 +91,9 @@ def _header(line: Line) -> _Table | None:
     days = [at for at, name in enumerate(names) if weekday_of(name) is not None]
     if len(days) >= 3:
         return replace(table, weekdays=days)
-    if find_date(line.text) or any(Item.of(cell).is_task for cell in line.cells if len(cell) > 25):
+    if find_date(line.text) or any(
+        ListItem.of(cell).is_task for cell in line.cells if len(cell) > 25
+    ):
         return None
     for at, name in enumerate(names):
         cue = title_cue(name) or lead_in(name, expected=True)
@@ -102,16 +110,16 @@ def _header(line: Line) -> _Table | None:
     return table if table.is_schedule or table.objectives is not None else None
 
 
-def _cell(line: Line, column: int | None) -> str:
+def _cell(line: DocumentLine, column: int | None) -> str:
     return line.cells[column] if column is not None and column < len(line.cells) else ""
 
 
-def _meeting(table: _Table, line: Line) -> Meeting | None:
+def _session(table: _Table, line: DocumentLine) -> FoundSession | None:
     if not table.is_schedule:
         return None
     titles = (parts_of(_cell(line, column)) for column in table.titles)
-    worded = [each for each in titles if re.search(r"[^\W\d]{2}", each.text)]
-    title = min(worded, key=lambda each: bool(_FORMAT.fullmatch(each.text)), default=None)
+    worded = [candidate for candidate in titles if re.search(r"[^\W\d]{2}", candidate.text)]
+    title = min(worded, key=lambda candidate: bool(_FORMAT.fullmatch(candidate.text)), default=None)
     when = _cell(line, table.date) or _cell(line, table.day)
     date = date_in_column(when, table.month) if table.date is not None else find_date(when)
     if month_named(when):
@@ -134,50 +142,52 @@ def _meeting(table: _Table, line: Line) -> Meeting | None:
         return last
     number = _cell(line, table.number)
     label = title.label or (f"session {number}" if number.isdigit() else parts_of(number).label)
-    return Meeting(title.text, line, week, date, label, f"table {table.header.text}")
+    return FoundSession(title.text, line, week, date, label, f"table {table.header.text}")
 
 
-def _timetabled(table: _Table, line: Line) -> Iterator[Meeting]:
+def _timetabled(table: _Table, line: DocumentLine) -> Iterator[FoundSession]:
     week = count(_cell(line, table.week)) if table.week is not None else None
     for column in table.weekdays:
         title = parts_of(_cell(line, column))
         date = title.date or find_date(table.header.cells[column])
         if re.search(r"[^\W\d]{2}", title.text):
             known = week if week is not None else parts_of(line.cells[0]).week
-            yield Meeting(title.text, line, known, date, listing="timetable")
+            yield FoundSession(title.text, line, known, date, listing="timetable")
 
 
-def _unheaded(line: Line) -> Iterator[Meeting]:
+def _unheaded(line: DocumentLine) -> Iterator[FoundSession]:
     """A row that says for itself what it is: "Week 1 | 3 March | The nephron"."""
     for end in range(1, len(line.cells) + 1):
         title = session_title(": ".join(line.cells[:end]))
         if title is None:
             return
         if title.text:
-            yield Meeting(title.text, line, title.week, title.date, title.label, "rows")
+            yield FoundSession(title.text, line, title.week, title.date, title.label, "rows")
             return
 
 
-def _column_aims(table: _Table, line: Line, meeting: Meeting | None) -> list[Aim]:
+def _column_objectives(
+    table: _Table, line: DocumentLine, session: FoundSession | None
+) -> list[FoundObjective]:
     others = [cell for at, cell in enumerate(line.cells) if at != table.objectives]
     codes = tuple(code for cell in others for code in codes_in(cell) or group_codes(cell))
     return [
-        Aim(item.text, line, item.codes or codes, meeting=meeting)
+        FoundObjective(item.text, line, item.codes or codes, session=session)
         for item in _items(_cell(line, table.objectives))
     ]
 
 
-def _labelled_aims(line: Line) -> Iterator[Aim]:
+def _labelled_objectives(line: DocumentLine) -> Iterator[FoundObjective]:
     """A row that begins with "Objectives" or a competency, or any row under such a heading."""
     label, *cells = line.cells
     cues = [title_cue(label), *map(title_cue, line.headings[-1:])]
     codes = tuple(code for cell in line.cells for code in codes_in(cell))
     if codes_in(label) or any(cue and cue.sure for cue in cues):
         for item in _items(max(cells if cues[0] else line.cells, key=len)):
-            yield Aim(item.text, line, item.codes or codes)
+            yield FoundObjective(item.text, line, item.codes or codes)
 
 
-def _items(cell: str) -> Iterator[Item]:
+def _items(cell: str) -> Iterator[ListItem]:
     cue = lead_in(cell, expected=True)
     text = cue.rest.lstrip("; ") if cue and cue.rest else cell
-    return (item for item in map(Item.of, split_inline(text)) if item.is_task)
+    return (item for item in map(ListItem.of, split_inline(text)) if item.is_task)

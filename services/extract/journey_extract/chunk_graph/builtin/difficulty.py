@@ -2,8 +2,8 @@
 
 import regex
 
-from journey_extract.chunk_graph import cues
-from journey_extract.chunk_graph.book import Passage
+from journey_extract.chunk_graph.textbook import cues
+from journey_extract.chunk_graph.textbook.book import BookPassage
 from journey_text.sentences import sentences
 from journey_text.words import words
 
@@ -14,10 +14,12 @@ _LONG_WORD = 10
 _DENSE_SHARE = 0.18
 
 
-def difficulty(passage: Passage) -> int:
+def difficulty(passage: BookPassage) -> int:
     prose = passage.prose
     # A passing mention makes a passage no harder.
-    concepts = len({*passage.defines, *(each for each, times in passage.uses.items() if times > 1)})
+    concepts = len(
+        {*passage.defines, *(concept for concept, times in passage.uses.items() if times > 1)}
+    )
     formulas = count_formulas(prose)
     steps = len(cues.PROCESS.findall(prose)) + len(_STEP.findall(prose))
     research = len(cues.RESEARCH.findall(prose))

@@ -1,27 +1,31 @@
 """Runs every built-in rule over a slice."""
 
-from journey_extract.chunk_graph.book import Book
-from journey_extract.chunk_graph.builtin.answers import tested
+from journey_extract.chunk_graph.assembly import Judgement
+from journey_extract.chunk_graph.builtin.book_index import BookIndex
+from journey_extract.chunk_graph.builtin.cross_references import Signposts
 from journey_extract.chunk_graph.builtin.difficulty import difficulty
-from journey_extract.chunk_graph.builtin.signposts import Signposts
-from journey_extract.chunk_graph.builtin.survey import Survey
-from journey_extract.chunk_graph.builtin.topics import elaborations, parallels, prerequisites
-from journey_extract.chunk_graph.judgement import Judgement
+from journey_extract.chunk_graph.builtin.topic_edges import (
+    elaborations,
+    parallels,
+    prerequisites,
+    tested,
+)
+from journey_extract.chunk_graph.textbook.book import Book
 
 _PREVIEW_REACH = 200
 
 
 def judge(book: Book) -> Judgement:
-    survey = Survey(book)
-    signposts = Signposts(survey)
+    book_index = BookIndex(book)
+    signposts = Signposts(book_index)
     judgement = Judgement()
     for passage in book.own:
         judgement.difficulties[passage.id] = difficulty(passage)
         judgement.links += signposts.links(passage)
         for rule in (prerequisites, elaborations, parallels):
-            judgement.links += rule(survey, passage)
+            judgement.links += rule(book_index, passage)
     for exercise in book.exercises:
-        judgement.links += tested(survey, exercise)
+        judgement.links += tested(book_index, exercise)
     # An earlier slice could not point at this one, which had not been read.
     own = {passage.id for passage in book.own}
     for passage in book.passages[: book.first][-_PREVIEW_REACH:]:

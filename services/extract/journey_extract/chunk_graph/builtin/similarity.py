@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from heapq import nlargest
 
-from journey_extract.chunk_graph import cues
-from journey_extract.chunk_graph.book import Passage
+from journey_extract.chunk_graph.textbook import cues
+from journey_extract.chunk_graph.textbook.book import BookPassage
 from journey_text.words import words
 
 Vector = dict[str, float]
@@ -34,8 +34,11 @@ def stems(text: str) -> Counter[str]:
 
 
 class WordIndex:
-    def __init__(self, passages: Sequence[Passage]) -> None:
-        counts = [stems(f"{each.title}\n{each.prose}" if each.prose else "") for each in passages]
+    def __init__(self, passages: Sequence[BookPassage]) -> None:
+        counts = [
+            stems(f"{passage.title}\n{passage.prose}" if passage.prose else "")
+            for passage in passages
+        ]
         self._holders: dict[str, list[int]] = defaultdict(list)
         for position, count in enumerate(counts):
             for stem in count:
@@ -71,10 +74,10 @@ class WordIndex:
         return {stem: weight / length for stem, weight in weights.items()}
 
 
-def cosine(one: Vector, other: Vector) -> float:
-    return sum(weight * other[stem] for stem, weight in one.items() if stem in other)
+def cosine(first: Vector, second: Vector) -> float:
+    return sum(weight * second[stem] for stem, weight in first.items() if stem in second)
 
 
-def coverage(asked: Vector, passage: Vector) -> float:
+def coverage(query: Vector, passage: Vector) -> float:
     """The share of a short text's weight that lies in words which the passage has."""
-    return sum(weight**2 for stem, weight in asked.items() if stem in passage)
+    return sum(weight**2 for stem, weight in query.items() if stem in passage)

@@ -4,9 +4,11 @@ The numbers rank statements. They are set by rule, and are not measured probabil
 """
 
 import re
+from dataclasses import dataclass
 
 from journey_contracts.concepts import Coverage
-from journey_extract.reading.builtin.glossary import Concept
+from journey_contracts.documents import Chunk
+from journey_extract.reading.builtin.glossary import DocumentConcept
 from journey_terminology.names import fold
 from journey_terminology.prose import english
 from journey_terminology.prose.phrases import EMPTY_WORDS, is_hedged, points_elsewhere, words
@@ -28,23 +30,25 @@ _PAST = re.compile(r"(?:was|were|had|did)\b")
 _EXAMPLE = re.compile(r"^(?:an? (?:\w+ )?example|includes?)\b")
 
 
-def confidence(statement: Statement, concept: Concept, heading: str) -> float:
-    said = [
+def confidence(statement: Statement, concept: DocumentConcept, heading: str) -> float:
+    content_words = [
         word
         for word in words(statement.body.lower())
         if word not in english.FUNCTION_WORDS and fold(word) not in EMPTY_WORDS
     ]
     titled = f" {fold(concept.name)} " in f" {fold(heading.rpartition(' > ')[2])} "
-    if _PAST.match(statement.body) or len(said) < 2:
+    if _PAST.match(statement.body) or len(content_words) < 2:
         return _MENTION
     if is_commonplace(concept) and not titled and not _defines(statement):
         return _MENTION
     score = _BASE[statement.form]
     if statement.form is Form.NOTE and statement.contextual and not concept.term:
         score -= 0.05
-    score += 0.04 * titled + 0.02 * bool(concept.term) + 0.02 * (len(said) >= 5)
+    score += 0.04 * titled + 0.02 * bool(concept.term) + 0.02 * (len(content_words) >= 5)
     score -= 0.08 * statement.contextual + 0.08 * points_elsewhere(statement.body)
-    score -= 0.15 * is_hedged(" ".join(statement.body.split()[:2])) + 0.06 * (len(said) == 2)
+    score -= 0.15 * is_hedged(" ".join(statement.body.split()[:2])) + 0.06 * (
+        len(content_words) == 2
+    )
     return round(score, 2)
 
 
@@ -63,8 +67,17 @@ def _defines(statement: Statement) -> bool:
     return statement.form is Form.DEFINITION and not statement.contextual
 
 
-def is_commonplace(concept: Concept) -> bool:
+def is_commonplace(concept: DocumentConcept) -> bool:
     if not concept.term or not english.is_everyday(concept.name):
         return False
     top_of_a_tree = any(number.count(".") == 0 for number in concept.term.trees)
     return top_of_a_tree or concept.term.renown > _COMMONPLACE
+
+
+@dataclass(frozen=True)
+class TaughtTerm:
+    chunk: Chunk
+    concept: DocumentConcept
+    quote: str
+    coverage: Coverage
+    confidence: float

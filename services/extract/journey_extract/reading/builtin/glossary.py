@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from journey_contracts.documents import Chunk
-from journey_extract.reading.builtin.usage import Usage
+from journey_extract.reading.builtin.term_usage import TermUsage
 from journey_terminology.identity import identify, proper_name, refined
 from journey_terminology.kinds import Kind
 from journey_terminology.names import fold, is_abbreviation
@@ -22,7 +22,7 @@ _RARELY_A_METABOLITE = 12
 
 
 @dataclass
-class Concept:
+class DocumentConcept:
     name: str
     term: Term | None
     kind: Kind
@@ -34,7 +34,7 @@ class Concept:
         return self.term.id if self.term else fold(self.name)
 
 
-class Glossary:
+class DocumentGlossary:
     """The concepts of one document."""
 
     def __init__(
@@ -51,26 +51,26 @@ class Glossary:
             for found in _BINOMIAL.finditer(chunk.text)
             if not english.is_everyday(found[2]) and vocabulary.find(found[0])
         }
-        self._by_name: dict[str, Concept] = {}
-        self._only_named: dict[str, Concept] = {}
-        self._by_key: dict[str, Concept] = {}
+        self._by_name: dict[str, DocumentConcept] = {}
+        self._only_named: dict[str, DocumentConcept] = {}
+        self._by_key: dict[str, DocumentConcept] = {}
         subjects = {statement.subject for statement in statements}
-        self._usage = Usage(chunks, map(self._full_name, subjects), vocabulary)
+        self._usage = TermUsage(chunks, map(self._full_name, subjects), vocabulary)
         for statement in statements:
             self._admit(statement)
         self._recognise_drugs()
 
-    def concept(self, statement: Statement) -> Concept | None:
+    def concept(self, statement: Statement) -> DocumentConcept | None:
         return self._by_name.get(fold(self._full_name(statement.subject)))
 
-    def named(self, name: str) -> Concept:
+    def named(self, name: str) -> DocumentConcept:
         """The concept that a phrase would be, which need not be any statement's subject."""
         name = self._full_name(name)
         key = fold(name)
         if key not in self._by_name and key not in self._only_named:
             identity = identify(name, self._vocabulary)
             term = identity.term if identity.kind is not Kind.OTHER else None
-            new = Concept(sentence_case(name), term, identity.kind)
+            new = DocumentConcept(sentence_case(name), term, identity.kind)
             concept = self._only_named[key] = self._by_key.setdefault(new.key, new)
             for alias in (name, self._short_forms.get(key, name)):
                 if fold(alias) != fold(concept.name):
@@ -115,7 +115,7 @@ class Glossary:
         better = self._vocabulary.find(longer) and not self._vocabulary.find(subject)
         return longer if better else subject
 
-    def _new_concept(self, name: str, statement: Statement) -> Concept | None:
+    def _new_concept(self, name: str, statement: Statement) -> DocumentConcept | None:
         if is_abbreviation(name) or is_facet(name) or not any(len(w) > 2 for w in words(name)):
             return None
         identity = identify(name, self._vocabulary)
@@ -125,5 +125,5 @@ class Glossary:
                 identity = other
         term = identity.term if identity.kind is not Kind.OTHER else None
         if term or self._usage.is_a_term(name, identity.kind, statement):
-            return Concept(sentence_case(name), term, identity.kind)
+            return DocumentConcept(sentence_case(name), term, identity.kind)
         return None

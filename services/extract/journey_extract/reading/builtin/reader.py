@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from uuid import UUID
 
 from journey_contracts.documents import Chunk
-from journey_extract.reading.builtin.confidence import confidence, coverage
-from journey_extract.reading.builtin.glossary import Concept, Glossary
-from journey_extract.reading.builtin.named import namings
-from journey_extract.reading.builtin.relations import stated_relations
-from journey_extract.reading.builtin.tags import systems_of, usmle_tags
-from journey_extract.reading.builtin.teaching import Teaching
+from journey_extract.reading.builtin.confidence import TaughtTerm, confidence, coverage
+from journey_extract.reading.builtin.glossary import DocumentConcept, DocumentGlossary
+from journey_extract.reading.builtin.mentioned_terms import mentioned_terms
+from journey_extract.reading.builtin.relations.reader import stated_relations
+from journey_extract.reading.builtin.usmle_tags import systems_of, usmle_tags
 from journey_extract.reading.proposal import GroupReading, Proposal
 from journey_terminology.kinds import Kind
 from journey_terminology.prose.passages import statements
@@ -34,37 +33,43 @@ def read_chunks(chunks: Sequence[Chunk], vocabulary: Vocabulary) -> list[Proposa
         for chunk in chunks
         for statement in statements(chunk.text, chunk.heading, vocabulary)
     ]
-    glossary = Glossary(chunks, [statement for _, statement in stated], vocabulary)
+    glossary = DocumentGlossary(chunks, [statement for _, statement in stated], vocabulary)
     teachings = _best_in_each_chunk(stated, glossary)
 
     # A concept is defined by the statement that teaches it best in the whole document.
     ranked = sorted(teachings, key=lambda teaching: -teaching.confidence)
     best = {teaching.concept.key: teaching for teaching in reversed(ranked)}
-    named = [each for each in namings(chunks, glossary, vocabulary) if each.concept.key not in best]
-    defining = best | {each.concept.key: each for each in named}
-    systems = {key: systems_of(_filing(each.concept, vocabulary)) for key, each in defining.items()}
+    named = [
+        term
+        for term in mentioned_terms(chunks, glossary, vocabulary)
+        if term.concept.key not in best
+    ]
+    defining = best | {term.concept.key: term for term in named}
+    systems = {key: systems_of(_filing(term.concept, vocabulary)) for key, term in defining.items()}
     document = Counter(code for key in best for code in systems[key])
     return [
-        _proposal(each, defining[each.concept.key].quote, systems[each.concept.key], document)
-        for each in sorted([*teachings, *named], key=lambda each: each.chunk.position)
+        _proposal(term, defining[term.concept.key].quote, systems[term.concept.key], document)
+        for term in sorted([*teachings, *named], key=lambda term: term.chunk.position)
     ]
 
 
 def _best_in_each_chunk(
-    stated: Sequence[tuple[Chunk, Statement]], glossary: Glossary
-) -> list[Teaching]:
-    best: dict[tuple[UUID, str], Teaching] = {}
+    stated: Sequence[tuple[Chunk, Statement]], glossary: DocumentGlossary
+) -> list[TaughtTerm]:
+    best: dict[tuple[UUID, str], TaughtTerm] = {}
     for chunk, statement in stated:
         if concept := glossary.concept(statement):
             score = confidence(statement, concept, chunk.heading)
             rival = best.get((chunk.id, concept.key))
             if score >= _WORTH_PROPOSING and (rival is None or score > rival.confidence):
                 how = coverage(statement)
-                best[chunk.id, concept.key] = Teaching(chunk, concept, statement.quote, how, score)
+                best[chunk.id, concept.key] = TaughtTerm(
+                    chunk, concept, statement.quote, how, score
+                )
     return list(best.values())
 
 
-def _filing(concept: Concept, vocabulary: Vocabulary) -> list[Term]:
+def _filing(concept: DocumentConcept, vocabulary: Vocabulary) -> list[Term]:
     """MeSH files a drug by its chemistry, so its system comes from its classes."""
     if concept.term is None:
         return []
@@ -73,9 +78,10 @@ def _filing(concept: Concept, vocabulary: Vocabulary) -> list[Term]:
 
 
 def _proposal(
-    teaching: Teaching, defining: str, own: Counter[str], document: Counter[str]
+    teaching: TaughtTerm, defining: str, own: Counter[str], document: Counter[str]
 ) -> Proposal:
-    concept, how = teaching.concept, teaching.coverage
+    concept = teaching.concept
+    how = teaching.coverage
     term = concept.term
     return Proposal(
         chunk=teaching.chunk.id,

@@ -1,0 +1,1 @@
+"""Keeps links, confirmations and relations when a newer parser has read the same file."""

@@ -1,0 +1,38 @@
+"""Who judges a textbook's difficulties and edges: the built-in rules, or a language model."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+from journey_extract.chunk_graph.assembly import Judgement
+from journey_extract.chunk_graph.builtin.provider import judge
+from journey_extract.chunk_graph.llm.provider import Progress, judge_with_llm
+from journey_extract.chunk_graph.textbook.book import Book
+from journey_llm.client import LlmClient
+from journey_llm.requests import Llm
+
+WrapClient = Callable[[LlmClient], Llm]
+
+
+class ChunkGraphJudge(Protocol):
+    async def judge(self, book: Book, wrap: WrapClient, progress: Progress) -> Judgement: ...
+
+
+class BuiltinJudge:
+    async def judge(self, book: Book, wrap: WrapClient, progress: Progress) -> Judgement:
+        return await asyncio.to_thread(judge, book)
+
+
+@dataclass
+class LlmJudge:
+    client: LlmClient
+    model: str
+
+    async def judge(self, book: Book, wrap: WrapClient, progress: Progress) -> Judgement:
+        builtin = await asyncio.to_thread(judge, book)
+        return await judge_with_llm(book, builtin, wrap(self.client), self.model, progress)
+
+
+def choose_judge(llm: LlmClient | None, model: str) -> ChunkGraphJudge:
+    return LlmJudge(llm, model) if llm else BuiltinJudge()

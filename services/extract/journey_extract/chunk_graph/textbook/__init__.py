@@ -1,0 +1,1 @@
+"""What code alone can tell about a textbook: its prose, exercises, terms and definitions."""

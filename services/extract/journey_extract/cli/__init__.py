@@ -1,0 +1,1 @@
+"""`journey extract`'s commands, which need no stack."""

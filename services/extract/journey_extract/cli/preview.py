@@ -1,0 +1,125 @@
+"""What a file would give if it were uploaded, with no stack."""
+
+import asyncio
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
+from uuid import UUID
+
+from more_itertools import map_reduce
+
+from journey_contracts.base import Model
+from journey_contracts.concepts import ConceptType
+from journey_contracts.documents import Chunk
+from journey_contracts.syllabi import Syllabus
+from journey_extract.cli.inputs import patient_llm, read_parsed
+from journey_extract.concepts.concept_ids import concept_id
+from journey_extract.reading.llm.prompt import CourseContext
+from journey_extract.reading.proposal import GroupReading, Proposal
+from journey_extract.reading.readers import choose_reader
+from journey_extract.settings import ExtractSettings
+from journey_extract.syllabi.reader import read_syllabus
+from journey_llm.client import open_llm
+from journey_runtime.settings import load_settings
+from journey_runtime.terminal import note, print_json, print_table, progress_bars
+from journey_terminology.starter import starter_vocabulary
+from journey_terminology.vocabulary import Vocabulary
+
+_NOWHERE = UUID(int=0)
+
+
+class PreviewedConcept(Model):
+    name: str
+    aliases: tuple[str, ...]
+    confidence: float
+    """Of the passage that teaches it best."""
+    type: ConceptType
+    term: str | None
+    quote: str
+    passages: int
+
+
+class Preview(Syllabus):
+    concepts: tuple[PreviewedConcept, ...]
+
+
+def print_preview(source: str, as_json: bool, environment: Mapping[str, str]) -> None:
+    settings = load_settings(ExtractSettings, environment, "extract")
+    parsed = read_parsed(source)
+    chunks = parsed.identified()
+    with closing(starter_vocabulary(note)) as vocabulary, progress_bars() as bars:
+        task = bars.add_task("Reading passages", total=None)
+
+        def progress(done: int) -> None:
+            bars.update(task, completed=done, total=len(chunks))
+
+        provider, found = asyncio.run(_read(chunks, vocabulary, settings, progress))
+    syllabus = read_syllabus(chunks, parsed.kind, plans=found.plans)
+    unread = [f"A passage was not read. {cause}" for cause in dict.fromkeys(found.unread.values())]
+    changes = {"provider": provider, "warnings": (*syllabus.warnings, *unread)}
+    preview = Preview(**dict(syllabus) | changes, concepts=concepts_of(found.proposals))
+    for warning in preview.warnings:
+        note(f"Warning: {warning}")
+    if as_json:
+        print_json(preview)
+    else:
+        _print_tables(preview)
+
+
+def concepts_of(proposals: Sequence[Proposal]) -> tuple[PreviewedConcept, ...]:
+    """Each once, the surest first."""
+    ranked = sorted(proposals, key=lambda proposal: -proposal.confidence)
+    together = map_reduce(ranked, lambda proposal: concept_id(_NOWHERE, proposal, _NOWHERE))
+    concepts = []
+    for best, *others in together.values():
+        names = dict.fromkeys(
+            name for proposal in (best, *others) for name in (proposal.name, *proposal.aliases)
+        )
+        facts = {"aliases": tuple(names)[1:], "passages": len(others) + 1}
+        concepts.append(PreviewedConcept(**dict(best) | facts))
+    return tuple(concepts)
+
+
+async def _read(
+    chunks: Sequence[Chunk],
+    vocabulary: Vocabulary,
+    settings: ExtractSettings,
+    progress: Callable[[int], None],
+) -> tuple[str, GroupReading]:
+    async def no_course() -> CourseContext:
+        return CourseContext(title="")
+
+    async with open_llm(settings) as llm:
+        reader = choose_reader(llm, settings.reading_model, vocabulary)
+        found = GroupReading()
+        for group in reader.groups(chunks):
+            found.add(await reader.read(group, patient_llm, no_course))
+            progress(group[-1].position + 1)
+        return reader.provider, found
+
+
+def _print_tables(preview: Preview) -> None:
+    if preview.type:
+        note(f"A syllabus of the type {preview.type}.")
+    if preview.sessions:
+        sessions = [
+            (
+                str(session.week or ""),
+                str(session.date or session.date_as_written or ""),
+                session.title,
+            )
+            for session in preview.sessions
+        ]
+        print_table(("Week", "Date", "Session"), sessions)
+    if preview.objectives:
+        print_table(
+            ("Bloom", "Objective"),
+            [(str(objective.bloom), objective.text) for objective in preview.objectives],
+        )
+    if not preview.concepts:
+        note("It was not found to teach any concept.")
+        return
+    concepts = [
+        (f"{concept.confidence:.2f}", concept.name, concept.type, ", ".join(concept.aliases))
+        for concept in preview.concepts
+    ]
+    print_table(("Confidence", "Concept", "Type", "Also called"), concepts)

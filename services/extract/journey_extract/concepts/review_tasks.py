@@ -1,0 +1,58 @@
+"""What a teacher is asked to confirm: a concept once per document, for the passages shown."""
+
+from collections.abc import Sequence
+from uuid import UUID
+
+from journey_contracts.base import derived_id
+from journey_contracts.reviews import (
+    CONCEPT_LINK,
+    DOUBTFUL_CONCEPT_LINK,
+    Evidence,
+    TaskStated,
+)
+from journey_extract.concepts.links import PassageLink, group_links
+
+# More than anyone would read, and few enough to keep an event small.
+MOST_PASSAGES = 40
+
+
+def kind_of(link: PassageLink, threshold: float) -> str:
+    """Doubtful links have a task of their own, so that confirming in bulk can leave them out."""
+    return CONCEPT_LINK if link.confidence >= threshold else DOUBTFUL_CONCEPT_LINK
+
+
+def task_id(link: PassageLink, threshold: float) -> UUID:
+    return derived_id(link.document, link.proposed, kind_of(link, threshold))
+
+
+def link_tasks(links: Sequence[PassageLink], threshold: float) -> list[TaskStated]:
+    return [
+        _task(task, together[:MOST_PASSAGES], threshold)
+        for task, together in group_links(links, lambda link: task_id(link, threshold)).items()
+    ]
+
+
+def _task(task: UUID, links: Sequence[PassageLink], threshold: float) -> TaskStated:
+    best = links[0]
+    by_concept = group_links(links, lambda link: link.concept)
+    return TaskStated(
+        task=task,
+        version=1,
+        owner="extract",
+        kind=kind_of(best, threshold),
+        course=best.course,
+        document=best.document,
+        subject=best.proposed,
+        parts=tuple(sorted({link.part for link in links})),
+        # After a split, its passages teach more than one concept.
+        title=" / ".join(concept_links[0].title for concept_links in by_concept.values()),
+        evidence=Evidence(
+            summary=best.definition,
+            provider=best.provider,
+            confidence=None if best.stated_by else best.confidence,
+            proposed_by=best.stated_by,
+            excerpts=tuple(link.excerpt for link in links),
+        ),
+        # The surest first, and among equals the one that more passages teach.
+        priority=best.confidence + len(links) / 100_000,
+    )

@@ -1,0 +1,143 @@
+"""Terms that a sentence brings in without making them its subject: "... is called the lumen"."""
+
+import re
+from collections.abc import Iterable, Iterator
+from enum import Enum, auto
+from typing import NamedTuple
+
+from journey_terminology.names import fold, is_abbreviation
+from journey_terminology.prose import english
+from journey_terminology.prose.phrases import EMPTY_WORDS
+from journey_text import definition_cues
+
+
+class TermSign(Enum):
+    """What shows that a phrase is a term."""
+
+    COINED = auto()
+    """As in "a disorder called acromegaly"."""
+    GLOSSED = auto()
+    """As in "it has intrinsic activity, which refers to ..."."""
+    EMPHASISED = auto()
+    TITLED = auto()
+    """It stands in the heading above the sentence."""
+    ABBREVIATED = auto()
+    LISTED = auto()
+    """The vocabulary has it."""
+    RECURRING = auto()
+
+
+class Introduction(NamedTuple):
+    name: str
+    sign: TermSign
+
+
+_TOKEN = re.compile(r"[^\W_][\w’'/-]*|\S")
+_TITLE_PARTS = re.compile(r",? (?:and|or|versus|vs\.?) |[,:;()] ?| [–—-] ")
+_LINKED_BY_OF = re.compile(r"(?<![\w-])([^\W\d][\w-]+) of ([^\W\d][\w-]+)(?![\w-])")
+_MOST_WORDS = 4
+_NEVER_FIRST = english.word_set("""
+    two three four five six seven eight nine ten several various numerous certain different new
+    particular important common major main typical additional specific figure table chapter
+""")
+
+
+def introductions(sentence: str) -> Iterator[Introduction]:
+    for cue in definition_cues.TERM_FOLLOWS.finditer(sentence):
+        if run := next(noun_phrases(sentence[cue.end() :], at_start=True), ""):
+            yield Introduction(_with_its_of(run, sentence[cue.end() :]), TermSign.COINED)
+    for cue in definition_cues.GLOSS_FOLLOWS.finditer(sentence):
+        before = sentence[: cue.start()]
+        runs = list(noun_phrases(before))
+        if runs and before.endswith(runs[-1]):
+            yield Introduction(_with_its_of(runs[-1], before), TermSign.GLOSSED)
+
+
+def title_terms(heading: str) -> list[str]:
+    """The title "Onset, Peak, and Duration of Action" has three."""
+    title = heading.rpartition(" > ")[2].lstrip("0123456789. ")
+    parts = (re.sub(r"(?i)^(?:the|an?) ", "", part.strip()) for part in _TITLE_PARTS.split(title))
+    return [part for part in parts if could_be_term(part)]
+
+
+def with_endings(runs: Iterable[str]) -> Iterator[str]:
+    """All that might be a name: each whole phrase, and its endings."""
+    for run in runs:
+        parts = run.split()
+        starts = range(1 if "of" in parts else len(parts))
+        yield from (" ".join(parts[start:]) for start in starts)
+
+
+def whole_phrases(sentence: str) -> Iterator[str]:
+    """Noun phrases, and pairs like "mode of action"."""
+    runs = list(noun_phrases(sentence))
+    yield from runs
+    for pair in _LINKED_BY_OF.finditer(sentence):
+        if pair[2] in runs and all(map(_is_a_plain_noun, pair.groups())):
+            yield pair[0]
+
+
+def _is_a_plain_noun(word: str) -> bool:
+    return english.is_everyday(word) and english.can_be_noun(word) and not english.is_plural(word)
+
+
+def noun_phrases(text: str, at_start: bool = False) -> Iterator[str]:
+    """Runs of adjectives and nouns that end in a noun. Only the last words of a long one count."""
+    run: list[str] = []
+    for token in (*_TOKEN.findall(text), "."):
+        if _goes_on_a_phrase(token, run):
+            run.append(token)
+            continue
+        while run and not at_start and not english.can_be_noun(run[-1]):
+            run.pop()
+        while run and run[0].lower() in _NEVER_FIRST:
+            run.pop(0)
+        if run:
+            yield " ".join(run[-_MOST_WORDS:])
+        if at_start:
+            return
+        run = []
+
+
+def could_be_term(name: str) -> bool:
+    parts = name.lower().split()
+    if not 0 < len(parts) <= _MOST_WORDS + 1 or is_abbreviation(name) or len(name) < 4:
+        return False
+    if parts[0] in _NEVER_FIRST or parts[0][0].isdigit() or not name[-1].isalnum():
+        return False
+    if any(word in english.FUNCTION_WORDS and word != "of" for word in parts[1:]):
+        return False
+    return parts[0] not in english.FUNCTION_WORDS and not set(fold(name).split()) <= EMPTY_WORDS
+
+
+def _goes_on_a_phrase(token: str, run: list[str]) -> bool:
+    word = token.lower()
+    if not word[0].isalnum() or word.endswith(("’s", "'s")) or english.is_adverb(word):
+        return False
+    if word in ("first", "second"):
+        return not run
+    if word in english.FUNCTION_WORDS or english.is_comparative(word):
+        return False
+    if word[0].isdigit():
+        return bool(run) and run[-1].lower() in ("type", "class", "phase", "stage", "factor")
+    if (
+        run
+        and english.is_everyday(run[-1])
+        and run[-1].endswith("s")
+        and english.is_plural(run[-1])
+    ):
+        return False
+    if english.is_participle(word) or (english.is_gerund(word) and english.is_everyday(word)):
+        return "-" in word
+    if english.is_present_verb(word) and english.is_everyday(word):
+        return False
+    return english.can_be_noun(word) or english.can_be_adjective(word)
+
+
+def _with_its_of(run: str, text: str) -> str:
+    """A name such as "zone of inhibition" is one, whichever half the cue touches."""
+    for pair in _LINKED_BY_OF.finditer(text):
+        at_edge = text.startswith(pair[0]) or text.endswith(pair[0])
+        if at_edge and run in pair.groups() and all(map(english.can_be_noun, pair.groups())):
+            return pair[0]
+    return run

@@ -1,0 +1,1 @@
+"""What a document states about a drug's target, a cause or a contraindication."""

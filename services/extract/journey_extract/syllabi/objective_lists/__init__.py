@@ -1,0 +1,1 @@
+"""The learning objectives that a document lists."""

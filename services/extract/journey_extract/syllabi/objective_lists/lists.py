@@ -1,0 +1,202 @@
+"""Finds the runs of lines that a heading or a lead-in announces as objectives."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from journey_extract.syllabi.lines import LONGEST_LINE, DocumentLine
+from journey_extract.syllabi.objective_lists.competency_codes import codes_in, group_codes
+from journey_extract.syllabi.objective_lists.cues import (
+    ObjectiveCue,
+    lead_in,
+    may_hold_a_cue,
+    names_another_list,
+    title_cue,
+)
+from journey_extract.syllabi.objective_lists.list_items import (
+    ListItem,
+    opens_with_verb,
+    split_inline,
+)
+from journey_extract.syllabi.sessions.titles import session_title
+from journey_text.sentences import sentences
+
+_GROUP = re.compile(
+    r"(?i)(?:knowledge|skills?|attitudes?|behaviou?rs?|values|understanding|and|&|clinical"
+    r"|professional|cognitive|psychomotor|affective|domain|[\s,:/])+"
+)
+_LABELLED = re.compile(r"(?:[SCI]?LO|(?i:(?:learning )?objective|learning outcome)) ?[#-]?\d")
+_NO_CUE = ObjectiveCue("", sure=False)
+_LONGEST_LABEL = 80
+_WRAPPED = 45
+_MOST_INTRODUCTION = 3
+
+
+@dataclass
+class ObjectiveList:
+    cue: ObjectiveCue
+    opened_by: DocumentLine
+    titled: bool
+    """It stands under a title of objectives, and not only after a lead-in."""
+    entries: list[tuple[DocumentLine, ListItem]] = field(default_factory=list)
+    codes: tuple[str, ...] = ()
+    """Those of the competency that heads the entries now being read."""
+    tentative: bool = False
+    """What announced it may announce other things, so its verbs have to be those of learning."""
+    implied: bool = False
+    """It only follows the name of a session or a competency."""
+    closed: bool = False
+    skipped: int = 0
+
+    def add(self, line: DocumentLine, item: ListItem) -> None:
+        self.entries.append((line, replace(item, codes=item.codes or self.codes)))
+
+
+def objective_lists(lines: Sequence[DocumentLine]) -> Iterator[ObjectiveList]:
+    current: ObjectiveList | None = None
+    for line in lines:
+        opened = _under_heading(line) if line.depth else _opened_by(line, current)
+        if opened is None and current and not line.depth and _takes(current, line):
+            continue
+        if current and current.entries:
+            yield current
+        current = opened or _unannounced(line)
+    if current and current.entries:
+        yield current
+
+
+def _under_heading(line: DocumentLine) -> ObjectiveList | None:
+    within = _is_under_a_title(line, line.depth - 1)
+    if cue := title_cue(line.text):
+        return ObjectiveList(
+            cue._replace(rest=""), line, titled=True, tentative=not (cue.sure or within)
+        )
+    if cue := lead_in(line.text, expected=False):
+        return ObjectiveList(cue, line, titled=True)
+    if within and not names_another_list(line.text):
+        return ObjectiveList(_NO_CUE, line, titled=True, codes=group_codes(line.text))
+    return None
+
+
+def _is_under_a_title(line: DocumentLine, depth: int) -> bool:
+    """Only the two nearest headings count, as a PDF's levels are judged from its fonts."""
+    cues = map(title_cue, line.headings[max(depth - 2, 0) : depth])
+    return any(cue and cue.sure for cue in cues)
+
+
+def _unannounced(line: DocumentLine) -> ObjectiveList | None:
+    """A list under the name of a session or a competency, or an entry that says what it is."""
+    if line.cells:
+        return None
+    codes = group_codes(line.text) if len(line.text) < _LONGEST_LABEL else ()
+    if codes or session_title(line.text):
+        within = not line.depth and _is_under_a_title(line, len(line.headings))
+        tentative = not (within or codes)
+        return ObjectiveList(
+            _NO_CUE, line, within, codes=codes, tentative=tentative, implied=not within
+        )
+    item = ListItem.of(line.text)
+    labelled = bool(_LABELLED.match(line.text))
+    if (labelled or item.codes) and item.is_task:
+        return ObjectiveList(
+            _NO_CUE, line, False, [(line, item)], implied=not labelled, closed=True
+        )
+    return None
+
+
+def _opened_by(line: DocumentLine, current: ObjectiveList | None) -> ObjectiveList | None:
+    if line.cells or not may_hold_a_cue(line.text):
+        return None
+    item = ListItem.of(line.text)
+    title = title_cue(item.text) or _inline_title(item.text)
+    if not title and item.is_task:
+        return None
+    titled = bool(title or (current and current.titled))
+    parts = sentences(title.rest if title else item.text)
+    # Once a list has begun, "you will" inside a paragraph is the text that follows it.
+    is_prose = not title and len(parts) > 1 and bool(current and current.entries)
+    found = [cue for sentence in parts if (cue := lead_in(sentence, titled and not is_prose))]
+    cues = found or ([title] if title else [])
+    if not cues:
+        return None
+    listing = ObjectiveList(cues[-1], line, titled, codes=current.codes if current else ())
+    listing.tentative = not listing.cue.sure
+    for cue in cues:
+        for entry in map(ListItem.of, split_inline(cue.rest)):
+            if entry.is_task and (titled or opens_with_verb(entry.text, known=True)):
+                listing.add(line, replace(entry, codes=entry.codes or item.codes))
+    if listing.cue.rest:
+        # A sentence that is whole announces nothing more, unless its section does.
+        listing.cue = _NO_CUE
+        listing.closed = not titled
+    return listing
+
+
+def _inline_title(text: str) -> ObjectiveCue | None:
+    """As in "Week 2: The nephron. Objectives: describe its parts"."""
+    found = re.search(r"(?i)[.;)] ((?:learning |session )?(?:objectives?|outcomes):.*)", text)
+    return title_cue(found[1]) if found else None
+
+
+def _takes(listing: ObjectiveList, line: DocumentLine) -> bool:
+    """Whether the list goes on over this line."""
+    if line.cells or listing.closed or session_title(line.text):
+        return False
+    item = ListItem.of(line.text)
+    if _continues(listing, line, item):
+        return True
+    if listing.entries and line.text[0] in "([" and not item.text:
+        before, last = listing.entries[-1]
+        listing.entries[-1] = (before, replace(last, codes=item.codes))
+        return True
+    if not item.is_task or item.text.istitle() or item.text.isupper():
+        codes = group_codes(line.text) or codes_in(line.text.partition(":")[0])
+        if codes or _GROUP.fullmatch(item.text):
+            listing.codes = codes
+            _add_inline(listing, line, line.text.partition(":")[2].strip())
+            return True
+    if _ends_the_list(listing, line, item):
+        return False
+    if item.is_task or (item.is_topic and (listing.entries or not item.text.endswith(":"))):
+        listing.add(line, item)
+        return True
+    if listing.entries:
+        is_sibling = item.marker and item.marker == listing.entries[0][1].marker
+        return bool(is_sibling)
+    listing.skipped += 1
+    return listing.titled and listing.skipped <= _MOST_INTRODUCTION
+
+
+def _add_inline(listing: ObjectiveList, line: DocumentLine, text: str) -> None:
+    for item in map(ListItem.of, split_inline(text)):
+        if item.is_task:
+            listing.add(line, item)
+
+
+def _ends_the_list(listing: ObjectiveList, line: DocumentLine, item: ListItem) -> bool:
+    if not names_another_list(item.text):
+        return False
+    label, colon, _ = item.text.partition(":")
+    if item.is_task:
+        # "Review questions" and "Study materials:" only look like tasks.
+        is_label = colon or not line.text.endswith(".")
+        return bool(len(label.split()) <= 2 and is_label and not item.marker)
+    short = len(label.split()) <= 3 and not listing.cue.stem
+    sibling = listing.entries and item.marker and item.marker == listing.entries[0][1].marker
+    return bool(colon or short) and not sibling
+
+
+def _continues(listing: ObjectiveList, line: DocumentLine, item: ListItem) -> bool:
+    """Joins the rest of an entry that the end of a line or a page has cut off."""
+    if not listing.entries or item.marker or not line.text[0].islower():
+        return False
+    before, last = listing.entries[-1]
+    if len(before.text) > LONGEST_LINE:
+        return False
+    dangles = re.search(r"\b(?:the|of|and|or|in|to|for|with|an?)$", last.text)
+    cut_off = len(before.text) > _WRAPPED and (last.text[0].isupper() or not item.is_task)
+    if before.text.endswith((".", ":", ";", "; and", ", and")) or not (dangles or cut_off):
+        return False
+    joined = replace(last, text=f"{last.text} {item.text}", codes=last.codes + item.codes)
+    listing.entries[-1] = (replace(before, text=f"{before.text} {line.text}"), joined)
+    return True

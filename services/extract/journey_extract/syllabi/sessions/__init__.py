@@ -1,0 +1,1 @@
+"""A syllabus's class sessions, with their weeks and dates."""
