@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy
 
-from journey_mastery.statistics.irt import calibrate
+from journey_mastery.item_analysis.irt import calibrate
 from journey_runtime.terminal import note
 from tests.mastery.simulated import responses
 

@@ -11,11 +11,16 @@ from pathlib import Path
 
 import numpy
 
-from journey_mastery.numbers import auc, calibration_error
-from journey_mastery.tracing.models import FITTERS
-from journey_mastery.tracing.tracer import Answer, Learner
-from journey_mastery.warning.risk import fit_risk
-from journey_mastery.warning.signs import Assessment, Cohort, Result, signs_of
+from journey_mastery.numerics import auc
+from journey_mastery.numerics import calibration_error
+from journey_mastery.knowledge_tracing.models import FITTERS
+from journey_mastery.knowledge_tracing.tracer import Observation
+from journey_mastery.knowledge_tracing.tracer import Learner
+from journey_mastery.early_warning.at_risk import fit_risk
+from journey_mastery.early_warning.risk_factors import DueAssessment
+from journey_mastery.early_warning.risk_factors import CohortRecord
+from journey_mastery.early_warning.risk_factors import DatedScore
+from journey_mastery.early_warning.risk_factors import risk_factors
 from tests.evaluation.figures import Figure
 from tests.harness.classroom import table
 from tests.harness.installation import JOURNEY
@@ -96,7 +101,7 @@ def _shown_mastery():
     halves = [], []
     for row in rows:
         is_right = float(float(row["correct"]) >= 0.5)
-        answer = Answer(row["user_id"], f"item {row['qid']}", (row["sequence_id"],), is_right)
+        answer = Observation(row["user_id"], f"item {row['qid']}", (row["sequence_id"],), is_right)
         halves[ranks[row["user_id"]] % 2].append(answer)
     for model, fit in FITTERS.items():
         tracer = fit(halves[0])
@@ -152,7 +157,7 @@ def _presentations():
     results, assessments, students = defaultdict(dict), defaultdict(list), defaultdict(dict)
     for row in read("studentAssessment"):
         if row["score"]:
-            result = Result(_day(row["date_submitted"]), float(row["score"]) / 100)
+            result = DatedScore(_day(row["date_submitted"]), float(row["score"]) / 100)
             results[row["id_assessment"]][row["id_student"]] = result
     for row in read("studentInfo"):
         students[run_of(row)][row["id_student"]] = row
@@ -160,7 +165,7 @@ def _presentations():
         students[run_of(row)][row["id_student"]]["left"] = row["date_unregistration"]
     for row in read("assessments"):
         if row["date"]:
-            due = Assessment(
+            due = DueAssessment(
                 _day(row["date"]), results[row["id_assessment"]], students[run_of(row)]
             )
             assessments[run_of(row)].append(due)
@@ -176,7 +181,7 @@ def _warning():
                 key for key, it in students.items() if not it["left"] or int(it["left"]) > day
             ]
             repeating = {key for key in present if students[key]["num_of_prev_attempts"] != "0"}
-            signs = signs_of(Cohort(present, assessments, repeating=repeating), _day(day))
+            signs = risk_factors(CohortRecord(present, assessments, repeating=repeating), _day(day))
             examples[term == TESTED_ON] += [
                 (each, students[key]["final_result"] in ("Fail", "Withdrawn"))
                 for key, each in signs.items()

@@ -10,20 +10,30 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from journey_graph.centrality import centrality
-from journey_mastery.estimates.causes import roots_of
-from journey_mastery.numbers import auc
-from journey_mastery.practice.choosing import Candidate, choose, concept_weights
-from journey_mastery.statistics.analysis import analyse
-from journey_mastery.statistics.irt import calibrate
-from journey_mastery.tracing.bkt import fit_bkt
-from journey_mastery.tracing.models import FITTERS
-from journey_mastery.tracing.tracer import Answer, Learner, ModelName, predictions
-from journey_mastery.warning.risk import RiskModel, fit_risk
-from journey_mastery.warning.signs import Assessment, Cohort, Result, Signs, signs_of
+from journey_mastery.estimates.root_causes import roots_of
+from journey_mastery.numerics import auc
+from journey_mastery.practice.item_selection import PracticeCandidate
+from journey_mastery.practice.item_selection import choose_item
+from journey_mastery.practice.item_selection import concept_weights
+from journey_mastery.item_analysis.figures import analyse_items
+from journey_mastery.item_analysis.irt import calibrate
+from journey_mastery.knowledge_tracing.bkt import fit_bkt
+from journey_mastery.knowledge_tracing.models import FITTERS
+from journey_mastery.knowledge_tracing.tracer import Observation
+from journey_mastery.knowledge_tracing.tracer import Learner
+from journey_mastery.knowledge_tracing.tracer import ModelName
+from journey_mastery.knowledge_tracing.tracer import predictions
+from journey_mastery.early_warning.at_risk import RiskModel
+from journey_mastery.early_warning.at_risk import fit_risk
+from journey_mastery.early_warning.risk_factors import DueAssessment
+from journey_mastery.early_warning.risk_factors import CohortRecord
+from journey_mastery.early_warning.risk_factors import DatedScore
+from journey_mastery.early_warning.risk_factors import RiskFactors
+from journey_mastery.early_warning.risk_factors import risk_factors
 from tests.mastery.simulated import practised, responses
 
 ANSWERS = st.builds(
-    Answer,
+    Observation,
     st.integers(0, 2),
     st.sampled_from("pqr"),
     st.sets(st.integers(0, 3), min_size=1).map(tuple),
@@ -47,7 +57,7 @@ def test_a_long_run_of_right_answers_can_still_be_undone(model):
     tracer, learner = FITTERS[model]([]), Learner()
     for correct, count, is_known in ((1, 500, True), (0, 40, False)):
         for _ in range(count):
-            tracer.observe(learner, Answer(0, "p", (0,), correct))
+            tracer.observe(learner, Observation(0, "p", (0,), correct))
         assert (tracer.belief(learner, 0, count).probability > 0.5) == is_known
 
 
@@ -57,14 +67,14 @@ def test_bkt_recovers_the_parameters_that_made_the_answers():
         knows = chance.random() < 0.25
         for _ in range(chance.randint(1, 14)):
             is_right = chance.random() < (0.95 if knows else 0.3)
-            answers.append(Answer(student, "p", (0,), is_right))
+            answers.append(Observation(student, "p", (0,), is_right))
             knows = knows or (is_right and chance.random() < 0.2)
     assert fit_bkt(answers).parameters[0] == pytest.approx([0.25, 0.2, 0.3, 0.05], abs=0.04)
 
 
 def test_the_filter_beats_bkt_where_items_differ():
     scores, *_ = responses(160, 30)
-    rows = [Answer(who, f"i{at}", (at % 3,), it) for (who, at), it in numpy.ndenumerate(scores)]
+    rows = [Observation(who, f"i{at}", (at % 3,), it) for (who, at), it in numpy.ndenumerate(scores)]
     train, test = rows[: 30 * 100], rows[30 * 100 :]
     areas = {
         model: auc(numpy.fromiter(predictions(fit(train), test), float), scores[100:].ravel())
@@ -87,7 +97,7 @@ def test_irt_errors_are_as_wide_as_the_real_ones(students, items, seen):
 def test_analysis_flags_a_reversed_item_and_bears_odd_ones(priors):
     scores, *_ = responses(200, 20)
     scores[:, 0], scores[:, 1], scores[10:, 2] = 1 - scores[:, 0], 1, numpy.nan
-    kr20, items = analyse(scores, priors=priors)
+    kr20, items = analyse_items(scores, priors=priors)
     assert [at for at, each in enumerate(items) if "miskey" in each.flags] == [0]
     assert (items[1].point_biserial, items[1].a is None) == (None, not priors)
     assert (items[2].note, items[2].difficulty) == ("not enough data", None)
@@ -98,7 +108,7 @@ def test_analysis_flags_a_reversed_item_and_bears_odd_ones(priors):
 def test_kr20_is_the_textbook_formula():
     scores, *_ = responses(50, 12)
     expected = 12 / 11 * (1 - scores.var(0).sum() / scores.sum(1).var())
-    assert analyse(scores).kr20 == pytest.approx(expected, abs=1e-4)
+    assert analyse_items(scores).kr20 == pytest.approx(expected, abs=1e-4)
 
 
 def test_fifteen_adaptive_items_beat_thirty_random_ones_under_the_cap():
@@ -114,11 +124,11 @@ def test_foundations_and_weak_prerequisites_come_first_and_a_spent_pool_still_se
     weights = concept_weights(ranks, pairs, {"heart"})
     assert weights["heart"] > weights["skin"] > weights["shock"]
     pool = [
-        Candidate(n, 1, 0, (name,), 5 + n % 2, False)
+        PracticeCandidate(n, 1, 0, (name,), 5 + n % 2, False)
         for n, name in enumerate(["shock", "heart"] * 5)
     ]
-    assert choose(pool, 0, weights, (), 9, random.Random(0)).concepts == ("heart",)
-    assert choose(pool, 0, weights, (), 2, random.Random(0)).reached == 5
+    assert choose_item(pool, 0, weights, (), 9, random.Random(0)).concepts == ("heart",)
+    assert choose_item(pool, 0, weights, (), 2, random.Random(0)).reached == 5
 
 
 def test_a_root_is_weak_with_nothing_weak_behind_it():
@@ -132,29 +142,29 @@ def test_a_root_is_weak_with_nothing_weak_behind_it():
 def test_signs_use_only_what_was_known_and_was_the_students_to_do():
     students, day = [UUID(int=n) for n in range(5)], date(2026, 3, 20)
     first, second = (
-        {each: Result(day - timedelta(back), n / 5) for n, each in enumerate(students)}
+        {each: DatedScore(day - timedelta(back), n / 5) for n, each in enumerate(students)}
         for back in (9, 2)
     )
-    second[students[0]] = Result(day + timedelta(1), 1)
-    first[students[1]] = Result(day - timedelta(5), 0.2)
+    second[students[0]] = DatedScore(day + timedelta(1), 1)
+    first[students[1]] = DatedScore(day - timedelta(5), 0.2)
     assessments = [
-        Assessment(day - timedelta(9), first),
-        Assessment(day - timedelta(2), second, students[:4]),
-        Assessment(day - timedelta(1), {students[1]: Result(day, 0)}),
-        Assessment(day + timedelta(1), {}, students),
+        DueAssessment(day - timedelta(9), first),
+        DueAssessment(day - timedelta(2), second, students[:4]),
+        DueAssessment(day - timedelta(1), {students[1]: DatedScore(day, 0)}),
+        DueAssessment(day + timedelta(1), {}, students),
     ]
-    signs = signs_of(Cohort(students, assessments), day)
+    signs = risk_factors(CohortRecord(students, assessments), day)
     assert [signs[each].missed for each in students] == [0.5, 0, 0, 0, 0]
     assert signs[students[1]].late == 0.5
     assert RiskModel().reasons(signs[students[0]])[0].startswith("Has missed 50% of the work")
     assert RiskModel().reasons(signs[students[4]]) == []
     like_the_class = signs[students[4]]._replace(missed=0.5, missed_beyond_class=0.02)
     assert RiskModel().reasons(like_the_class) == []
-    assert signs_of(Cohort(students, assessments), day - timedelta(30)) == {}
+    assert risk_factors(CohortRecord(students, assessments), day - timedelta(30)) == {}
 
 
 def test_risk_stays_on_defaults_until_there_are_enough_of_both_outcomes():
-    calm, late = Signs(*[0] * 8), Signs(*[0] * 8)._replace(late=1)
+    calm, late = RiskFactors(*[0] * 8), RiskFactors(*[0] * 8)._replace(late=1)
     assert fit_risk([(calm, False)] * 200 + [(late, True)] * 9) == RiskModel()
     fitted = fit_risk([(calm, False)] * 200 + [(late, True)] * 60)
     assert fitted.risk(late) > 0.5 > RiskModel().risk(late)

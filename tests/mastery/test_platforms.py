@@ -9,10 +9,16 @@ import pytest
 from journey_files.spreadsheets.grids import UnreadableTable
 from journey_files.spreadsheets.tables import read_table
 from journey_mastery.commands import calibrate
-from journey_mastery.files.responses import read_key, read_responses
-from journey_mastery.results.earlier import EarlierFile, EarlierResults, Sitting, Undecided, place
-from journey_mastery.results.reading import LAYOUT, marks_in
-from journey_mastery.results.roster import STUDENT
+from journey_mastery.result_files.response_matrix import read_key
+from journey_mastery.result_files.response_matrix import read_responses
+from journey_mastery.result_imports.earlier_results import EarlierFile
+from journey_mastery.result_imports.earlier_results import EarlierResults
+from journey_mastery.result_imports.earlier_results import ResultSet
+from journey_mastery.result_imports.earlier_results import AmbiguousResults
+from journey_mastery.result_imports.earlier_results import place_file
+from journey_mastery.result_imports.file_reader import LAYOUT
+from journey_mastery.result_imports.file_reader import read_answers
+from journey_mastery.result_imports.roster import STUDENT
 from tests.harness.workbooks import WAYS_TO_SAVE, Cell
 from tests.shared_data import shared_file
 
@@ -61,7 +67,7 @@ EXPORTS = {
 
 def read(text):
     table = read_table(text.encode() if isinstance(text, str) else text, LAYOUT)
-    return marks_in(table, ["Q1", "Q2"]), [fault.message for fault in table.faults]
+    return read_answers(table, ["Q1", "Q2"]), [fault.message for fault in table.faults]
 
 
 @pytest.mark.parametrize("export", EXPORTS)
@@ -202,7 +208,7 @@ def sitting(students, name="Quiz", day=date(2026, 3, 2), shift=0):
         for student in students
         for number in range(4)
     }
-    return Sitting(name, day, day, answers)
+    return ResultSet(name, day, day, answers)
 
 
 SECTIONS = [
@@ -212,7 +218,7 @@ SECTIONS = [
 
 
 def placed(new, choice=None):
-    placement = place(new, SECTIONS, choice)
+    placement = place_file(new, SECTIONS, choice)
     return placement.exam is not None, [SECTIONS.index(file) for file in placement.replaced]
 
 
@@ -240,7 +246,7 @@ def test_where_either_choice_could_be_wrong_the_teacher_is_asked():
     renamed = sitting(range(20), "Test")
     renamed.answers[UUID(int=0), "q0"] = "D"
     for doubtful in (resit, renamed):
-        with pytest.raises(Undecided):
+        with pytest.raises(AmbiguousResults):
             placed(doubtful)
         assert placed(doubtful, EarlierResults.SEPARATE) == (False, [])
     assert placed(renamed, EarlierResults.REPLACE) == (False, [0, 1])

@@ -16,13 +16,22 @@ from journey_cli.sign_in import course_id, signed_in
 from journey_files.spreadsheets.csv_export import csv_rows
 from journey_files.spreadsheets.date_cells import DateOrder
 from journey_files.spreadsheets.grids import UnreadableTable
-from journey_mastery.files.histories import MOST_BYTES, History, predict, read_history
-from journey_mastery.files.responses import Blank, read_key, read_responses
-from journey_mastery.numbers import auc, calibration_error, log_loss
-from journey_mastery.results.earlier import EarlierResults
-from journey_mastery.results.numbering import NumberedColumns
-from journey_mastery.statistics.analysis import NOT_ENOUGH, ItemFigures, analyse
-from journey_mastery.tracing.tracer import ModelName
+from journey_mastery.result_files.answer_histories import MOST_BYTES
+from journey_mastery.result_files.answer_histories import AnswerHistory
+from journey_mastery.result_files.answer_histories import predict
+from journey_mastery.result_files.answer_histories import read_history
+from journey_mastery.result_files.response_matrix import Blank
+from journey_mastery.result_files.response_matrix import read_key
+from journey_mastery.result_files.response_matrix import read_responses
+from journey_mastery.numerics import auc
+from journey_mastery.numerics import calibration_error
+from journey_mastery.numerics import log_loss
+from journey_mastery.result_imports.earlier_results import EarlierResults
+from journey_mastery.result_imports.numbering import NumberedColumns
+from journey_mastery.item_analysis.figures import NOT_ENOUGH
+from journey_mastery.item_analysis.figures import ItemFigures
+from journey_mastery.item_analysis.figures import analyse_items
+from journey_mastery.knowledge_tracing.tracer import ModelName
 from journey_runtime.terminal import AsJson, note, print_json, print_table, show
 
 T = TypeVar("T")
@@ -76,7 +85,7 @@ def evaluate(
     show(f"Calibration error: {error:.4f}\nLog loss: {loss:.4f}\nAnswers: {len(correct):,}")
 
 
-def _history(data: bytes, order: DateOrder | None) -> History:
+def _history(data: bytes, order: DateOrder | None) -> AnswerHistory:
     history = read_history(data, order)
     if faults := history.table.faults:
         first = min(faults, key=lambda fault: fault.row)
@@ -86,7 +95,7 @@ def _history(data: bytes, order: DateOrder | None) -> History:
     return history
 
 
-def _write(output: Path, history: History, chances: list[float]) -> None:
+def _write(output: Path, history: AnswerHistory, chances: list[float]) -> None:
     table = history.table
     columns = [column for column, heading in table.headings.items() if heading.lower() != "p"]
     rows = (
@@ -127,7 +136,7 @@ def calibrate(
     read = _read(responses, lambda data: read_responses(data, keys, blank))
     for remark in read.remarks:
         note(remark)
-    kr20, figures = analyse(read.scores, read.choices, priors=priors)
+    kr20, figures = analyse_items(read.scores, read.choices, priors=priors)
     named = list(zip(read.items, figures, strict=True))
     if json:
         print_json({"kr20": kr20, "items": [{"item": name, **dict(each)} for name, each in named]})

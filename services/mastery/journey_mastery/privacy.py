@@ -6,7 +6,7 @@ from uuid import UUID
 from journey_contracts.graph import Patch
 from journey_contracts.roles import PeopleRequest
 from journey_contracts.students import Erasure, outside_mark
-from journey_mastery import pending
+from journey_mastery import follow_up_store
 from journey_runtime import JobRun, Work
 from journey_runtime.http import ADMIN, Context
 from journey_school.erasure import (
@@ -62,7 +62,7 @@ async def erase_student(job: EraseStudent, run: JobRun) -> None:
     student, erasure = job.tombstone.student, job.tombstone.erased
     assert erasure is not None
     async with run.finish() as work:
-        await pending.lock_attempts(work)
+        await follow_up_store.lock_attempts(work)
         await _drop_attempts(work, student, erasure)
         for table in _TABLES:
             await work.db.execute(f"DELETE FROM {table} WHERE student = $1", student)
@@ -116,4 +116,4 @@ async def _drop_attempts(work: Work, student: UUID, erasure: Erasure) -> None:
         list(ends),
     )
     await forget_imported(work, list(ends))
-    await pending.analyse(work, exams)
+    await follow_up_store.analyse(work, exams)

@@ -8,10 +8,12 @@ from uuid import UUID
 from journey_contracts.attempts import Attempt, AttemptsRecorded
 from journey_contracts.base import derived_id
 from journey_contracts.external import OutsideEventAnswered
-from journey_mastery import pending
-from journey_mastery.attempts import aliases
-from journey_mastery.attempts.aliases import Alias, our_id, version_in
-from journey_mastery.attempts.log import Entry, append, digest_of
+from journey_mastery import follow_up_store
+from journey_mastery.attempts import outside_ids
+from journey_mastery.attempts.outside_ids import Alias
+from journey_mastery.attempts.outside_ids import our_id
+from journey_mastery.attempts.outside_ids import version_in
+from journey_mastery.attempts.log import AttemptRevision, append_revisions, digest_of
 from journey_runtime import Work
 
 EXAMS = "exams"
@@ -53,7 +55,7 @@ class Intake:
         for attempt in attempts:
             exam = self._exam(origin.sender, attempt.exam) if attempt.exam else None
             student = Alias("student", origin.system, None, attempt.student)
-            item = aliases.of_item(origin.sender, None, attempt.item, exam)
+            item = outside_ids.of_item(origin.sender, None, attempt.item, exam)
             self._sent.append(_Sent(origin, attempt, student, item, exam))
 
     def _exam(self, sender: str, name: str) -> UUID:
@@ -64,14 +66,14 @@ class Intake:
 
     async def take(self) -> None:
         work = self._work
-        await pending.lock_attempts(work)
-        erased = await aliases.erased_until(work, {sent.student for sent in self._sent})
+        await follow_up_store.lock_attempts(work)
+        erased = await outside_ids.erased_until(work, {sent.student for sent in self._sent})
         taken = [
             sent
             for sent in self._sent
             if sent.student not in erased or sent.attempt.time > erased[sent.student]
         ]
-        stored = await aliases.stored(
+        stored = await outside_ids.stored(
             work, {alias for sent in taken for alias in (sent.student, sent.item)}
         )
         await work.db.executemany(
@@ -84,9 +86,9 @@ class Intake:
         entries = [
             self._entry(sent, stored[sent.student].id, stored[sent.item].id) for sent in taken
         ]
-        await append(work, entries)
+        await append_revisions(work, entries)
 
-    def _entry(self, sent: _Sent, student_alias: UUID, item_alias: UUID) -> Entry:
+    def _entry(self, sent: _Sent, student_alias: UUID, item_alias: UUID) -> AttemptRevision:
         attempt = sent.attempt
         at = attempt.time.astimezone(UTC)
         answer = attempt.option, attempt.score, attempt.held, attempt.withdrawn
@@ -97,7 +99,7 @@ class Intake:
             attempt.item_version,
             attempt.exam,
         )
-        return Entry(
+        return AttemptRevision(
             derived_id(self._work.institution, sent.origin.sender, attempt.id),
             attempt.revision,
             digest_of((*about, str(at), answer)),

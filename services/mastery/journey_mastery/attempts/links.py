@@ -9,11 +9,12 @@ from pydantic import Field
 from journey_contracts.base import Model
 from journey_contracts.common_events import ActionAudited
 from journey_contracts.roles import Role
-from journey_mastery import pending
-from journey_mastery.attempts import aliases, store
-from journey_mastery.attempts.aliases import Kind
+from journey_mastery import follow_up_store
+from journey_mastery.attempts import outside_ids
+from journey_mastery.attempts import outside_id_store
+from journey_mastery.attempts.outside_ids import AliasKind
 from journey_mastery.attempts.ended_terms import answer_cautions, ask_ended_terms
-from journey_mastery.attempts.store import OutsideId
+from journey_mastery.attempts.outside_id_store import OutsideId
 from journey_runtime import Problem, not_found
 from journey_runtime.http import (
     STAFF,
@@ -52,7 +53,7 @@ async def list_outside_ids(
     ctx: Context,
     window: Paging,
     waiting: bool = True,
-    kind: Kind | None = None,
+    kind: AliasKind | None = None,
     exam: Annotated[UUID | None, Query(description="All of its items' ids, linked or not.")] = None,
     alias: Annotated[UUID | None, Query(alias="id", description="One, linked or not.")] = None,
 ) -> Page[OutsideId]:
@@ -63,7 +64,7 @@ async def list_outside_ids(
     where.add("in_exam = ?", exam)
     where.add("id = ?", alias)
     async with ctx.work() as work:
-        return window.page(await store.outside_ids(work, where, window))
+        return window.page(await outside_id_store.outside_ids(work, where, window))
 
 
 @routes.put("/v1/outside-ids", STAFF, status=204)
@@ -78,9 +79,9 @@ async def link_outside_ids(
     where.add("id = ANY(?)", list(body.links))
     ended = [] if confirm else await ask_ended_terms(ctx)
     async with ctx.work() as work:
-        await pending.lock_attempts(work)
+        await follow_up_store.lock_attempts(work)
         window = Window(None, len(body.links) + 1)
-        held = await store.outside_ids(work, where, window, unused_too=True)
+        held = await outside_id_store.outside_ids(work, where, window, unused_too=True)
         if len(held) < len(body.links):
             raise not_found("outside id")
         for alias in held:
@@ -89,14 +90,14 @@ async def link_outside_ids(
                 detail = "Only a question's id from another system can hold in all of its exams."
                 raise Problem(422, "invalid-request", detail)
         names = [alias.name for alias in held]
-        before = await store.counted_under(work, names) if ended else {}
+        before = await outside_id_store.counted_under(work, names) if ended else {}
         for alias in held:
             target = body.links[alias.id]
-            if not await store.link(work, alias, target, everywhere=body.everywhere):
+            if not await outside_id_store.link(work, alias, target, everywhere=body.everywhere):
                 raise not_found("student or question of that course")
             work.publish(_audited(alias, target))
-        await aliases.resolve_again(work, [], names)
-        after = await store.counted_under(work, names) if ended else {}
+        await outside_ids.resolve_again(work, [], names)
+        after = await outside_id_store.counted_under(work, names) if ended else {}
         moved = (before.get(key) or after[key] for key in before.keys() ^ after.keys())
         require_confirmed(answer_cautions(ended, moved, "changes what is counted for"), confirm)
 

@@ -7,9 +7,12 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from journey_mastery.copies.items import Edition, Item, items_by_id
-from journey_mastery.keys.store import Keying, keyings_of
-from journey_mastery.tracing.tracer import Answer
+from journey_mastery.read_models.items import VersionFacts
+from journey_mastery.read_models.items import ItemFacts
+from journey_mastery.read_models.items import items_by_id
+from journey_mastery.rescoring.store import ExamKeys
+from journey_mastery.rescoring.store import keys_of_exams
+from journey_mastery.knowledge_tracing.tracer import Observation
 from journey_runtime import Work
 
 COUNTED = """
@@ -22,10 +25,10 @@ _COLUMNS = (
 )
 OF_COURSE = "what.target = ANY(ARRAY(SELECT id FROM items WHERE course = $1))"
 # It gives no grade, so it follows every correction of a key.
-_PRACTICE = Keying(math.inf, {})
+_PRACTICE = ExamKeys(math.inf, {})
 
 
-class Scored(NamedTuple):
+class ScoredAttempt(NamedTuple):
     id: UUID
     outside_id: str
     student: UUID
@@ -33,22 +36,22 @@ class Scored(NamedTuple):
     exam: UUID | None
     at: datetime
     option: str | None
-    edition: Edition
+    edition: VersionFacts
     key: str
     """It may not be what gave the score, if that came with the attempt."""
     score: float
-    facts: Item
+    facts: ItemFacts
 
     @property
-    def answer(self) -> Answer:
-        return Answer(self.student, self.item, self.facts.traced, self.score)
+    def answer(self) -> Observation:
+        return Observation(self.student, self.item, self.facts.traced, self.score)
 
 
-async def scored(work: Work, rows: Iterable[Any]) -> list[Scored]:
+async def scored(work: Work, rows: Iterable[Any]) -> list[ScoredAttempt]:
     """In the one order that does not depend on when they arrived."""
     rows = list(rows)
     items = await items_by_id(work, {row[3] for row in rows})
-    keyings = await keyings_of(work, {row[4] for row in rows if row[4]})
+    keyings = await keys_of_exams(work, {row[4] for row in rows if row[4]})
     attempts = []
     for key, outside_id, student, item, exam, at, option, version, score in rows:
         facts = items[item]
@@ -60,16 +63,16 @@ async def scored(work: Work, rows: Iterable[Any]) -> list[Scored]:
         if score is None or (rescored and option):
             score = float(option == right)
         attempts.append(
-            Scored(key, outside_id, student, item, exam, at, option, edition, right, score, facts)
+            ScoredAttempt(key, outside_id, student, item, exam, at, option, edition, right, score, facts)
         )
     return sorted(attempts, key=attrgetter("at", "outside_id", "id"))
 
 
-async def attempts_where(work: Work, condition: str, *arguments: object) -> list[Scored]:
+async def attempts_where(work: Work, condition: str, *arguments: object) -> list[ScoredAttempt]:
     query = f"SELECT {_COLUMNS} FROM {COUNTED} AND {condition}"
     return await scored(work, await work.db.fetch(query, *arguments))
 
 
-async def known_to(work: Work, students: Iterable[UUID]) -> list[Scored]:
+async def released_attempts(work: Work, students: Iterable[UUID]) -> list[ScoredAttempt]:
     """Without those that are held. Nothing else may reach what a student reads."""
     return await attempts_where(work, "whose.target = ANY($1) AND NOT held", list(students))

@@ -4,23 +4,23 @@ from collections import defaultdict
 from collections.abc import Sequence
 from uuid import UUID
 
-from journey_mastery import pending
-from journey_mastery.attempts.scoring import Scored
+from journey_mastery import follow_up_store
+from journey_mastery.attempts.scoring import ScoredAttempt
 from journey_mastery.estimates import store
-from journey_mastery.estimates.estimate import Estimate, advanced
+from journey_mastery.estimates.estimate import Estimate, estimates_after
 from journey_runtime import Work
 
 _BACKLOG = 1000
 
 
-def by_student(attempts: Sequence[Scored]) -> defaultdict[UUID, list[Scored]]:
+def by_student(attempts: Sequence[ScoredAttempt]) -> defaultdict[UUID, list[ScoredAttempt]]:
     grouped = defaultdict(list)
     for attempt in attempts:
         grouped[attempt.student].append(attempt)
     return grouped
 
 
-async def advance_learners(work: Work, attempts: Sequence[Scored]) -> None:
+async def advance_learners(work: Work, attempts: Sequence[ScoredAttempt]) -> None:
     """A student who has a late one among them is replayed instead."""
     if not attempts:
         return
@@ -34,7 +34,7 @@ async def advance_learners(work: Work, attempts: Sequence[Scored]) -> None:
         if urgency or (last[0] and [first.at, first.outside_id] <= last):
             late[student] = new.pop(student)[0].at.date()
     is_backlog = len(attempts) >= _BACKLOG
-    await pending.replay(work, late, is_backlog=is_backlog)
+    await follow_up_store.replay(work, late, is_backlog=is_backlog)
     if not new:
         return
     tracer = await store.tracer_for(work, attempts)
@@ -42,7 +42,7 @@ async def advance_learners(work: Work, attempts: Sequence[Scored]) -> None:
     before = await store.estimates_at(work, pairs)
     moved, changed = [], list[Estimate]()
     for student, own in new.items():
-        general, estimates = advanced(tracer, generals.get(student, ()), before[student], own)
+        general, estimates = estimates_after(tracer, generals.get(student, ()), before[student], own)
         at, key = own[-1].at, own[-1].outside_id
         moved.append(store.Moved(student, general, at, key, list(estimates), own[0].at.date()))
         changed += estimates.values()

@@ -10,9 +10,9 @@ from journey_contracts.base import Model
 from journey_contracts.roles import Role
 from journey_contracts.usmle import OUTLINE, Axis
 from journey_mastery.access import courses_of, enrolled, require_cohort
-from journey_mastery.copies.items import concepts_tested
-from journey_mastery.statistics.analysis import NOT_ENOUGH
-from journey_mastery.structure import Structure
+from journey_mastery.read_models.items import concepts_tested
+from journey_mastery.item_analysis.figures import NOT_ENOUGH
+from journey_mastery.concept_graph_store import Structure
 from journey_runtime import Work
 from journey_runtime.http import MENTOR, Context, Routes
 from journey_runtime.postgres import fetch_all

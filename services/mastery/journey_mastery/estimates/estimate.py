@@ -5,8 +5,9 @@ from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
 
-from journey_mastery.attempts.scoring import Scored
-from journey_mastery.tracing.tracer import Learner, Tracer
+from journey_mastery.attempts.scoring import ScoredAttempt
+from journey_mastery.knowledge_tracing.tracer import Learner
+from journey_mastery.knowledge_tracing.tracer import Tracer
 
 WEAK, MASTERED, FEWEST_TO_JUDGE = 0.5, 0.85, 3
 TREND_OVER = 5
@@ -45,11 +46,11 @@ class Estimate(NamedTuple):
         return self.probability >= MASTERED and self.evidence >= FEWEST_TO_JUDGE
 
 
-def advanced(
+def estimates_after(
     tracer: Tracer,
     general: Sequence[float],
     before: Mapping[UUID, Estimate],
-    attempts: Iterable[Scored],
+    attempts: Iterable[ScoredAttempt],
 ) -> tuple[Sequence[float], dict[UUID, Estimate]]:
     """Takes one student's attempts in order. `before` has all that is known of their concepts."""
     estimates = dict(before)

@@ -5,7 +5,7 @@ from uuid import UUID
 
 from journey_contracts.base import Model
 from journey_mastery.access import courses_of
-from journey_mastery.attempts.scoring import known_to
+from journey_mastery.attempts.scoring import released_attempts
 from journey_runtime.http import MEMBER, Context, Routes
 
 routes = Routes("mastery")
@@ -25,7 +25,7 @@ async def list_progress(
     """Each week that has an answer, oldest first. An exam counts once its scores are released."""
     async with ctx.work() as work:
         courses = await courses_of(work, ctx, student, course)
-        attempts = await known_to(work, [student])
+        attempts = await released_attempts(work, [student])
     scores = defaultdict(list)
     for each in attempts:
         if courses is None or each.facts.course in courses:

@@ -4,11 +4,11 @@ from collections.abc import Collection
 from datetime import timedelta
 from uuid import UUID
 
-from journey_mastery import pending
-from journey_mastery.attempts.scoring import known_to
+from journey_mastery import follow_up_store
+from journey_mastery.attempts.scoring import released_attempts
 from journey_mastery.estimates import store
 from journey_mastery.estimates.advancing import by_student
-from journey_mastery.estimates.estimate import Estimate, advanced
+from journey_mastery.estimates.estimate import Estimate, estimates_after
 from journey_runtime import JobRun, Work
 
 # New attempts wait for the lock meanwhile.
@@ -16,9 +16,9 @@ _AT_ONCE = 8
 _LONGEST_WAIT = timedelta(seconds=0.5)
 
 
-async def replay_learners(job: pending.ReplayLearners, run: JobRun) -> None:
+async def replay_learners(job: follow_up_store.ReplayLearners, run: JobRun) -> None:
     async with run.finish() as work:
-        await pending.lock_attempts(work)
+        await follow_up_store.lock_attempts(work)
         query = f"""
             SELECT student FROM learners WHERE urgency > 0 AND replay_due <= clock_timestamp()
             ORDER BY urgency DESC, graph_due NULLS FIRST LIMIT {_AT_ONCE}
@@ -32,13 +32,13 @@ async def replay_learners(job: pending.ReplayLearners, run: JobRun) -> None:
 
 
 async def replay_now(work: Work, students: Collection[UUID]) -> None:
-    attempts = await known_to(work, students)
+    attempts = await released_attempts(work, students)
     tracer, histories = await store.tracer_for(work, attempts), by_student(attempts)
     held = await store.estimates_where(work, "WHERE student = ANY($1)", list(students))
     moved, changed = [], list[Estimate]()
     for student in students:
         own, before = histories[student], held[student]
-        general, estimates = advanced(tracer, (), {}, own)
+        general, estimates = estimates_after(tracer, (), {}, own)
         differing = [each for concept, each in estimates.items() if before.get(concept) != each]
         if gone := list(before.keys() - estimates.keys()):
             query = "DELETE FROM estimates WHERE student = $1 AND concept = ANY($2)"

@@ -8,9 +8,11 @@ from uuid import UUID
 from journey_contracts.base import Model
 from journey_contracts.courses import Objective
 from journey_contracts.frameworks import shipped
-from journey_mastery.attempts.scoring import Scored
+from journey_mastery.attempts.scoring import ScoredAttempt
 from journey_mastery.estimates.estimate import TREND_OVER, Estimate
-from journey_mastery.tracing.tracer import Learner, Tracer, wilson
+from journey_mastery.knowledge_tracing.tracer import Learner
+from journey_mastery.knowledge_tracing.tracer import Tracer
+from journey_mastery.knowledge_tracing.tracer import wilson
 
 _BLOOM = shipped("bloom").labelled("BloomLevel")
 _RECENT = 50
@@ -36,7 +38,7 @@ class Rollup(Mastery):
     """How many of its concepts the figures cover."""
 
 
-def rolled_up(
+def mean_rollup(
     key: object, name: str, concepts: Collection[UUID], estimates: Mapping[UUID, Estimate]
 ) -> Rollup:
     """The mean over the concepts. They share the general ability, so the interval stays as wide."""
@@ -54,8 +56,8 @@ def rolled_up(
     )
 
 
-def by_objective(
-    objectives: Iterable[Objective], attempts: Sequence[Scored], tracer: Tracer
+def objective_rollups(
+    objectives: Iterable[Objective], attempts: Sequence[ScoredAttempt], tracer: Tracer
 ) -> list[Rollup]:
     """From the questions that assess each. Sharing a concept with a question is no evidence."""
     assessing = defaultdict(list)
@@ -65,7 +67,7 @@ def by_objective(
     return [_traced(objective, assessing[objective.id], tracer) for objective in objectives]
 
 
-def _traced(objective: Objective, attempts: Sequence[Scored], tracer: Tracer) -> Rollup:
+def _traced(objective: Objective, attempts: Sequence[ScoredAttempt], tracer: Tracer) -> Rollup:
     """The model follows the objective as it does a concept."""
     asked_about = {concept for attempt in attempts for concept in attempt.facts.concepts}
     rollup = Rollup(
@@ -87,7 +89,7 @@ def _traced(objective: Objective, attempts: Sequence[Scored], tracer: Tracer) ->
     return rollup.model_copy(update=latest._asdict() | {"trend": trend})
 
 
-def by_bloom(attempts: Iterable[Scored]) -> list[Rollup]:
+def bloom_rollups(attempts: Iterable[ScoredAttempt]) -> list[Rollup]:
     """A level belongs to items, not concepts, so this is the share of recent right answers."""
     scores = defaultdict(list)
     for each in attempts:

@@ -10,14 +10,14 @@ from journey_contracts.courses import CourseOutline, NamedConcept
 from journey_contracts.practice import ReleasedPassage
 from journey_contracts.usmle import OUTLINE, Axis
 from journey_mastery.access import courses_of
-from journey_mastery.attempts.scoring import known_to
-from journey_mastery.copies.items import concepts_tested
-from journey_mastery.copies.store import courses_taken
+from journey_mastery.attempts.scoring import released_attempts
+from journey_mastery.read_models.items import concepts_tested
+from journey_mastery.read_models.store import courses_taken
 from journey_mastery.estimates import store
-from journey_mastery.estimates.causes import root_causes
+from journey_mastery.estimates.root_causes import root_causes
 from journey_mastery.estimates.estimate import Estimate
-from journey_mastery.estimates.rollups import Mastery, Rollup, by_bloom, by_objective, rolled_up
-from journey_mastery.structure import Structure
+from journey_mastery.estimates.rollups import Mastery, Rollup, bloom_rollups, objective_rollups, mean_rollup
+from journey_mastery.concept_graph_store import Structure
 from journey_runtime.http import MEMBER, Context, Page, Paging, RequestContext, Routes
 from journey_runtime.postgres import WhereClause
 from journey_school.released_passages import find_released
@@ -107,12 +107,12 @@ async def list_rollups(
         if by in ("bloom", "objective"):
             attempts = [
                 attempt
-                for attempt in await known_to(work, [student])
+                for attempt in await released_attempts(work, [student])
                 if courses is None or attempt.facts.course in courses
             ]
             tracer = await store.tracer_for(work, attempts)
         if by == "bloom":
-            return by_bloom(attempts)
+            return bloom_rollups(attempts)
         estimates = await store.estimates_of(work, student)
         taken = courses or await courses_taken(work, student)
         scopes = [courses] if by == "system" else [[key] for key in taken]
@@ -126,11 +126,11 @@ async def list_rollups(
             ctx.caller.institution, "curriculum", path, CourseOutline
         )
         if by == "objective":
-            rollups += by_objective(outline.objectives, attempts, tracer)
+            rollups += objective_rollups(outline.objectives, attempts, tracer)
             continue
         assessed = _assessed_in([key], estimates)
         whole = {*concepts, *(concept.id for concept in outline.concepts), *assessed}
-        rollups.append(rolled_up(key, outline.course.title, whole, assessed))
+        rollups.append(mean_rollup(key, outline.course.title, whole, assessed))
     return rollups
 
 
@@ -155,7 +155,7 @@ async def _by_system(
             members[code].append(concept)
     titles = OUTLINE[Axis.SYSTEM]
     return [
-        rolled_up(it, title, members[it], estimates)
+        mean_rollup(it, title, members[it], estimates)
         for it, title in titles.items()
         if it in members
     ]

@@ -4,11 +4,12 @@ from datetime import date, datetime, timedelta
 from typing import NamedTuple
 from uuid import UUID
 
-from journey_mastery import pending
-from journey_mastery.attempts.scoring import Scored
+from journey_mastery import follow_up_store
+from journey_mastery.attempts.scoring import ScoredAttempt
 from journey_mastery.estimates.estimate import Estimate
-from journey_mastery.tracing.models import TRACERS
-from journey_mastery.tracing.tracer import ModelName, Tracer
+from journey_mastery.knowledge_tracing.models import TRACERS
+from journey_mastery.knowledge_tracing.tracer import ModelName
+from journey_mastery.knowledge_tracing.tracer import Tracer
 from journey_runtime import Work
 
 COLUMNS = ", ".join(Estimate._fields)
@@ -25,7 +26,7 @@ class Moved(NamedTuple):
     graph_from: date | None
 
 
-async def tracer_for(work: Work, attempts: Iterable[Scored]) -> Tracer:
+async def tracer_for(work: Work, attempts: Iterable[ScoredAttempt]) -> Tracer:
     """The school's model, with the parameters that these attempts need."""
     fit = await work.db.fetchrow("SELECT model, settings FROM fits")
     if fit is None:
@@ -82,7 +83,7 @@ async def save(
         """,
         [each._asdict() for each in estimates],
     )
-    delay: timedelta = pending.settling(work)
+    delay: timedelta = follow_up_store.settling(work)
     await work.db.execute(
         """
         INSERT INTO learners AS kept
@@ -99,7 +100,7 @@ async def save(
         """,
         *([each._asdict() for each in moved], delay * (4 if is_backlog else 1), is_backlog),
     )
-    await work.queue_unless_waiting(pending.ProjectLearners(), delay=delay)
+    await work.queue_unless_waiting(follow_up_store.ProjectLearners(), delay=delay)
 
 
 async def last_attempt_of(work: Work, student: UUID) -> str | None:

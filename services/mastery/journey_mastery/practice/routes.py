@@ -20,14 +20,16 @@ from journey_contracts.practice import MasteryChange
 from journey_graph.centrality import centrality
 from journey_mastery.access import enrolled
 from journey_mastery.attempts.intake import EXAMS, Intake, Origin
-from journey_mastery.attempts.scoring import COUNTED, OF_COURSE, Scored, attempts_where
-from journey_mastery.copies.items import concepts_tested
+from journey_mastery.attempts.scoring import COUNTED, OF_COURSE, ScoredAttempt, attempts_where
+from journey_mastery.read_models.items import concepts_tested
 from journey_mastery.estimates import store
 from journey_mastery.estimates.estimate import Estimate
-from journey_mastery.practice.changes import changes_by
-from journey_mastery.practice.choosing import Candidate, choose, concept_weights
-from journey_mastery.statistics.irt import ability
-from journey_mastery.structure import Structure
+from journey_mastery.practice.mastery_change import changes_by
+from journey_mastery.practice.item_selection import PracticeCandidate
+from journey_mastery.practice.item_selection import choose_item
+from journey_mastery.practice.item_selection import concept_weights
+from journey_mastery.item_analysis.irt import ability
+from journey_mastery.concept_graph_store import Structure
 from journey_runtime import Unavailable, Work
 from journey_runtime.http import Context, RequestContext, Routes
 
@@ -87,7 +89,7 @@ async def pick_items(asked: PicksRequest, ctx: Context) -> Picks:
         rows = await work.db.fetch(_CANDIDATES, asked.course, asked.student, students, taken)
         answered = {each.item for each in attempts}
         offered = [
-            Candidate(key, a, b, tuple(concepts), reached, is_seen or key in answered)
+            PracticeCandidate(key, a, b, tuple(concepts), reached, is_seen or key in answered)
             for key, a, b, concepts, reached, is_seen in rows
         ]
         pool, note = _in_focus(offered, asked, estimates)
@@ -95,7 +97,7 @@ async def pick_items(asked: PicksRequest, ctx: Context) -> Picks:
         weak = {concept for concept, each in estimates.items() if each.is_weak}
         weights, picks = concept_weights(ranks, prerequisites, weak), list[Hashable]()
         while pool and len(picks) < asked.count:
-            pick = choose(pool, level, weights, asked_about, max(1, cap), random.Random())
+            pick = choose_item(pool, level, weights, asked_about, max(1, cap), random.Random())
             pool.remove(pick)
             picks.append(pick.item)
             asked_about.update(pick.concepts)
@@ -111,7 +113,7 @@ async def pick_items(asked: PicksRequest, ctx: Context) -> Picks:
     )
 
 
-async def _ability(work: Work, attempts: Sequence[Scored]) -> float:
+async def _ability(work: Work, attempts: Sequence[ScoredAttempt]) -> float:
     recent = attempts[-_RECENT:]
     query = f"SELECT id, {_MEASURES} FROM items WHERE id = ANY($1)"
     measures = {key: rest for key, *rest in await work.db.fetch(query, [it.item for it in recent])}
@@ -120,8 +122,8 @@ async def _ability(work: Work, attempts: Sequence[Scored]) -> float:
 
 
 def _in_focus(
-    offered: list[Candidate], asked: PicksRequest, estimates: Mapping[UUID, Estimate]
-) -> tuple[list[Candidate], str]:
+    offered: list[PracticeCandidate], asked: PicksRequest, estimates: Mapping[UUID, Estimate]
+) -> tuple[list[PracticeCandidate], str]:
     """With what to say when they run out. A concept that is named is given, mastered or not."""
     focus = set[Hashable](asked.focus.concepts)
     if asked.focus.weak_areas:

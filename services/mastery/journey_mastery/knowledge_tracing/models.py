@@ -1,0 +1,21 @@
+"""The models by name."""
+
+from collections.abc import Callable, Sequence
+
+from journey_mastery.knowledge_tracing.ability_filter import AbilityFilter
+from journey_mastery.knowledge_tracing.ability_filter_fit import fit_filter
+from journey_mastery.knowledge_tracing.bkt import Bkt
+from journey_mastery.knowledge_tracing.bkt import fit_bkt
+from journey_mastery.knowledge_tracing.tracer import Observation
+from journey_mastery.knowledge_tracing.tracer import ModelName
+from journey_mastery.knowledge_tracing.tracer import Parameters
+from journey_mastery.knowledge_tracing.tracer import Tracer
+
+TRACERS: dict[ModelName, Callable[[Sequence[float], Parameters], Tracer]] = {
+    ModelName.FILTER: AbilityFilter,
+    ModelName.BKT: Bkt,
+}
+FITTERS: dict[ModelName, Callable[[Sequence[Observation]], Tracer]] = {
+    ModelName.FILTER: fit_filter,
+    ModelName.BKT: fit_bkt,
+}

@@ -1,0 +1,55 @@
+"""What one answer did to its student's mastery."""
+
+from uuid import UUID
+
+from journey_contracts.attempts import Attempt
+from journey_contracts.practice import MasteryChange
+from journey_mastery.attempts.scoring import released_attempts
+from journey_mastery.read_models.items import items_by_id
+from journey_mastery.estimates import store
+from journey_mastery.estimates.estimate import Estimate, estimates_after
+from journey_mastery.estimates.replaying import replay_now
+from journey_runtime import Work
+
+
+async def changes_by(work: Work, attempt: Attempt) -> list[MasteryChange]:
+    """Of an attempt of our own that is in the log."""
+    item = UUID(attempt.item)
+    facts = (await items_by_id(work, [item])).get(item)
+    if facts is None:
+        return []
+    edition = facts.edition(attempt.item_version, attempt.time)
+    if edition.key_at() != edition.key:
+        # The bank has corrected the key by which the student is told right or wrong.
+        return []
+    names = await store.concept_names(work, item, facts.as_answered(edition).concepts)
+    estimates = await _estimates_after(work, attempt, list(names))
+    return [
+        MasteryChange(
+            concept=concept,
+            name=name,
+            before=estimate.earlier[-1] if estimate.earlier else None,
+            after=estimate.probability,
+        )
+        for concept, name in names.items()
+        if (estimate := estimates.get(concept))
+    ]
+
+
+async def _estimates_after(
+    work: Work, attempt: Attempt, concepts: list[UUID]
+) -> dict[UUID, Estimate]:
+    """Where others have followed it, the stored estimates hold their steps, and not this one's."""
+    student = UUID(attempt.student)
+    if await store.last_attempt_of(work, student) is None:
+        await replay_now(work, [student])
+    if await store.last_attempt_of(work, student) == attempt.id:
+        pairs = [(student, concept) for concept in concepts]
+        return (await store.estimates_at(work, pairs))[student]
+    history = await released_attempts(work, [student])
+    ids = [earlier.outside_id for earlier in history]
+    if attempt.id not in ids:
+        return {}
+    history = history[: ids.index(attempt.id) + 1]
+    _, estimates = estimates_after(await store.tracer_for(work, history), (), {}, history)
+    return estimates

@@ -1,0 +1,135 @@
+"""Which question each column of a file stands for, and what is worth a look about that."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
+from uuid import UUID
+
+from journey_contracts.formatting import shortened
+from journey_contracts.items import LETTERS
+from journey_files.imports.changes import Changes
+from journey_files.imports.schemas import Match
+from journey_mastery.attempts.outside_ids import question_number
+from journey_mastery.attempts.outside_ids import version_in
+from journey_mastery.read_models.items import items_by_id
+from journey_mastery.read_models.store import item_histories
+from journey_mastery.rescoring.store import keys_of_exams
+from journey_mastery.result_imports.numbering import NumberedColumns
+from journey_mastery.result_imports.numbering import against_keys
+from journey_mastery.result_imports.numbering import numbered
+from journey_mastery.result_imports.numbering import other_numbers
+from journey_mastery.result_imports.file_reader import whole_file
+from journey_mastery.result_imports.sittings import TimedAnswer
+from journey_runtime import Work
+
+_MOST_NAMED = 20
+
+
+class ColumnNumbering(NamedTuple):
+    choice: NumberedColumns | None
+    new: Collection[str]
+    """The numbered columns that the exam did not have before."""
+    bank_ids: Collection[str]
+
+
+async def check_questions(
+    work: Work,
+    exam: UUID,
+    answers: Sequence[TimedAnswer],
+    targets: Mapping[str, UUID | None],
+    numbering: ColumnNumbering,
+    changes: Changes,
+) -> None:
+    """`targets` are the items by their names in the file."""
+    known = list(filter(None, targets.values()))
+    items = await items_by_id(work, known)
+    histories = await item_histories(work, known)
+    keying = (await keys_of_exams(work, [exam]))[exam]
+    whole = whole_file(answers[0].mark.row.table)
+    by_name = defaultdict(list)
+    for given in answers:
+        by_name[given.mark.item].append(given)
+    other_keys = []
+    keys = {}
+    for name, own in by_name.items():
+        item = targets[name]
+        if item is None:
+            changes.matches.append(Match(row=0, written=name))
+            continue
+        edition = items[item].edition(version_in(name), own[0].at, keying.keyed_at)
+        stem = histories[item].versions[edition.version].content.stem
+        changes.matches.append(Match(row=0, written=name, matched_name=shortened(stem)))
+        _require_options(own, LETTERS[: edition.options])
+        key = edition.key_at(keying.keyed_at)
+        keys[name] = key
+        file_keys = next((given.mark.keys for given in own if given.mark.keys), (key,))
+        if rescored := keying.rescored.get((item, edition.version)):
+            whole.remark(None, f"{name} was rescored here with the key {rescored}, which stands.")
+        elif file_keys != (key,):
+            other_keys.append(f"{name} ({', '.join(file_keys)} here, {key} in the bank)")
+    if other_keys:
+        whole.remark(
+            None,
+            f"The file's key differs from the bank's for {_listed(other_keys)}. The file's is "
+            "used, as it gave the students' scores. Check that these are the same questions.",
+        )
+    waiting = [name for name in by_name if targets[name] is None]
+    cure = "Those answers wait until you link them, on the exam's analysis page."
+    if unknown := [name for name in waiting if name not in numbering.bank_ids]:
+        whole.remark(None, f"No one question is known as {_listed(unknown)}. {cure}")
+    if unlinked := [name for name in waiting if name in numbering.bank_ids]:
+        whole.remark(None, f"No question is linked to {_listed(unlinked)}. {cure}")
+    if caution := _doubt_of_numbers(by_name, keys, numbering):
+        changes.cautions.append(caution)
+    settled = [name for name in numbered(keys) if name not in numbering.new]
+    if settled and numbering.choice is NumberedColumns.LEAVE:
+        whole.remark(
+            None,
+            f"An earlier import of this exam linked {_listed(settled)}, and that stands. "
+            "Change it on the exam's analysis page.",
+        )
+
+
+def _doubt_of_numbers(
+    by_name: Mapping[str, Sequence[TimedAnswer]], keys: Mapping[str, str], numbering: ColumnNumbering
+) -> str | None:
+    """`keys` are the bank's, for the columns that were matched."""
+    matched = [name for name in keys if name in numbering.new]
+    if not matched or numbering.choice is NumberedColumns.LINK:
+        return None
+    # An answer that came with its score is not marked against the bank's key.
+    options = {
+        name: [mark.option for mark, _ in by_name[name] if mark.option and mark.score is None]
+        for name in matched
+    }
+    reasons = []
+    if against := against_keys(options, keys):
+        reasons.append(f"In {_listed(against)}, the commonest answer is not the bank's key.")
+    if other_numbers(by_name, numbering.bank_ids):
+        reasons.append("The file does not have the same numbers as the bank.")
+    if not reasons and numbering.choice is None:
+        return None
+    return " ".join(
+        [
+            f"Only a number ties {_listed(matched)} to the bank, and any quiz may use it.",
+            *reasons,
+            "Read the questions that they were matched to. If this exam asked others, check the "
+            "file again with its numbered columns left unlinked.",
+        ]
+    )
+
+
+def _listed(names: Sequence[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMED:,} more" if names[_MOST_NAMED:] else ""
+    return ", ".join(names[:_MOST_NAMED]) + more
+
+
+def _require_options(answers: Sequence[TimedAnswer], letters: str) -> None:
+    """Or Y and N, meant as right and wrong, would both count as wrong."""
+    for mark, _ in answers:
+        if mark.option and mark.score is None and mark.option not in letters:
+            known = f"{mark.item} has the options A to {letters[-1]}"
+            cure = "Write right and wrong as 1 and 0."
+            if question_number(mark.item):
+                cure += " If it is another question, leave the numbered columns unlinked."
+            mark.row.fault(None, f'{known}, and no "{mark.option}". {cure}')

@@ -1,0 +1,66 @@
+import datetime
+from typing import Annotated
+from uuid import UUID
+
+from fastapi import Form
+
+from journey_contracts.base import Name
+from journey_files.imports import table_import
+from journey_files.imports.changes import Changes
+from journey_files.imports.schemas import ImportReport
+from journey_files.imports.table_import import LARGEST_FORM, TableForm
+from journey_files.imports.undo import ImportKind
+from journey_files.spreadsheets.tables import Table
+from journey_mastery import follow_up_store
+from journey_mastery.attempts.ended_terms import ask_ended_terms
+from journey_mastery.result_imports.earlier_results import EarlierResults
+from journey_mastery.result_imports.importer import ResultsImport
+from journey_mastery.result_imports.numbering import NumberedColumns
+from journey_mastery.result_imports.file_reader import LAYOUT
+from journey_mastery.result_imports.roster import CourseRoster
+from journey_mastery.result_imports.roster import RosterSystem
+from journey_mastery.result_imports.roster import students_of
+from journey_mastery.result_imports.change_report import RESULTS
+from journey_mastery.result_imports.sittings import RowDefaults
+from journey_mastery.result_imports.undo import undo_results
+from journey_runtime import Work
+from journey_runtime.http import STAFF, IdempotentContext, Routes
+from journey_school.courses import require_course
+
+routes = Routes("attempts")
+
+KIND = ImportKind(RESULTS, follow_up_store.lock_attempts, undo_results, STAFF, ask_ended=ask_ended_terms)
+
+
+@routes.post("/v1/courses/{course}/result-imports", STAFF, largest_body=LARGEST_FORM)
+async def import_results(
+    course: UUID,
+    sent: TableForm,
+    ctx: IdempotentContext,
+    exam: Annotated[Name | None, Form(description="Its name, for rows that give none.")] = None,
+    date: Annotated[datetime.date | None, Form(description="For rows that give no time.")] = None,
+    system: RosterSystem = None,
+    held: Annotated[bool, Form(description="Keep it out of mastery for now.")] = False,
+    earlier: Annotated[
+        EarlierResults | None,
+        Form(description="How it stands to earlier results. By default, that is worked out."),
+    ] = None,
+    numbered: Annotated[
+        NumberedColumns | None,
+        Form(description="Whether a column Q1 is the bank's Q1. By default, it asks if in doubt."),
+    ] = None,
+) -> ImportReport:
+    """A row for each answer, or for each student. A corrected file replaces the earlier one."""
+    await require_course(ctx, course)
+    students = await students_of(ctx, course)
+    ended = await ask_ended_terms(ctx)
+    defaults = RowDefaults(exam, date, ctx.caller.zone, sent.date_order)
+
+    async def take(work: Work, table: Table, changes: Changes) -> None:
+        roster = CourseRoster(course, students, table.rows, system)
+        await ResultsImport(
+            work, table, changes, course, roster, defaults, earlier, held, numbered, ended
+        ).take()
+
+    options = course, exam, date, system, held, earlier, numbered
+    return await table_import.run_import(ctx, sent, RESULTS, LAYOUT, take, options, course=course)

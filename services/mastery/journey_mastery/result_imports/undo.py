@@ -1,0 +1,83 @@
+"""Takes an import of results back, with new revisions that say what the earlier ones said."""
+
+from collections.abc import Hashable, Sequence
+from uuid import UUID
+
+from journey_files.imports.store import StoredChange
+from journey_files.imports.undo import Undo
+from journey_mastery.attempts.ended_terms import DatedAnswer, answer_cautions
+from journey_mastery.attempts.log import AttemptRevision, append_revisions, revisions_of, latest_revisions
+from journey_mastery.result_imports import store
+from journey_mastery.result_imports.change_report import StudentAnswers
+from journey_runtime import Work
+
+_LATER_IMPORT = "A later import has changed these answers. Undo that one first."
+
+
+def _digests(stored: object) -> dict[UUID, int]:
+    return StudentAnswers.model_validate(stored).digests if stored else {}
+
+
+async def undo_results(work: Work, undo: Undo) -> None:
+    states = [(change, _digests(change.before), _digests(change.after)) for change in undo.changes]
+    ids = {attempt for _, before, after in states for attempt in (*before, *after)}
+    logged = await revisions_of(work, ids)
+    now = latest_revisions(logged)
+    revisions = {(entry.id, entry.digest): entry for entry in logged}
+    restored: dict[UUID, list[AttemptRevision]] = {}
+    for change, before, after in states:
+        if not all(_is_as_left(now.get(key), after.get(key)) for key in (*before, *after)):
+            undo.keep(change, _LATER_IMPORT)
+            continue
+        restored[change.id] = [
+            revisions[key, before[key]]._replace(revision=now[key].revision + 1)
+            if key in before
+            else now[key].withdrawal()
+            for key in {*before, *after}
+            if key in now
+        ]
+    await _keep_what_would_double(work, undo, restored, ids)
+    entries = [entry for key, own in restored.items() if key not in undo.kept for entry in own]
+    moved = (*entries, *(now[entry.id] for entry in entries))
+    dated = (DatedAnswer(entry.id, undo.record.courses[0], entry.at) for entry in moved)
+    undo.cautions += answer_cautions(undo.ended, dated, "takes back")
+    await append_revisions(work, entries)
+
+
+def _is_as_left(entry: AttemptRevision | None, digest: int | None) -> bool:
+    """With no digest, the import removed it. An erasure leaves nothing to compare."""
+    if entry is None:
+        return True
+    return entry.withdrawn if digest is None else entry.digest == digest
+
+
+async def _keep_what_would_double(
+    work: Work, undo: Undo, restored: dict[UUID, list[AttemptRevision]], own_attempts: set[UUID]
+) -> None:
+    """A later import may have brought a removed answer in again, as another attempt."""
+    returning = [entry for own in restored.values() for entry in own if not entry.withdrawn]
+    if not returning:
+        return
+    exams = {entry.exam for entry in returning if entry.exam}
+    files = {entry.file for entry in returning if entry.file}
+    exams.update(await store.exams_of_files(work, undo.record.courses[0], files))
+    others = [
+        answer.entry
+        for answer in await store.imported_in(work, exams)
+        if answer.entry.id not in own_attempts
+    ]
+    names = await store.alias_meanings(work, [*returning, *others])
+
+    def places(entries: Sequence[AttemptRevision]) -> set[Hashable]:
+        return {
+            (group, names[entry.student_alias], names[entry.item_alias])
+            for entry in entries
+            for group in (entry.exam, entry.file)
+            if not entry.withdrawn
+        }
+
+    taken = places(others)
+    changes: dict[UUID, StoredChange] = {change.id: change for change in undo.changes}
+    for key, own in restored.items():
+        if not taken.isdisjoint(places(own)):
+            undo.keep(changes[key], _LATER_IMPORT)
