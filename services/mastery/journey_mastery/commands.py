@@ -62,13 +62,15 @@ def evaluate(
     following.require_files([train, test])
     if predictions and predictions.exists() and any(map(predictions.samefile, (train, test))):
         raise CommandFailed("The predictions would replace an input.", CommandFailed.BAD_INPUT)
-    earlier, later = (_read(it, lambda data: _history(data, date_order)) for it in (train, test))
+    earlier = _read(train, partial(_history, order=date_order))
+    later = _read(test, partial(_history, order=date_order))
     note(f"Fitting {model} on {len(earlier.answers):,} answers")
     chances = numpy.array(predict(earlier, later, model))
     if predictions:
         _write(predictions, later, chances.tolist())
-    correct = numpy.array([each.correct for each in later.answers])
-    area, error = auc(chances, correct), calibration_error(chances, correct)
+    correct = numpy.array([answer.correct for answer in later.answers])
+    area = (auc(chances, correct))
+    error = (calibration_error(chances, correct))
     loss = log_loss(chances, correct)
     if json:
         print_json(
@@ -99,11 +101,11 @@ def _write(output: Path, history: AnswerHistory, chances: list[float]) -> None:
     table = history.table
     columns = [column for column, heading in table.headings.items() if heading.lower() != "p"]
     rows = (
-        [*(row[it] for it in columns), f"{p:.6f}"]
+        [*(row[column] for column in columns), f"{p:.6f}"]
         for row, p in zip(table.rows, chances, strict=True)
     )
     try:
-        output.write_bytes(csv_rows([[*(table.headings[it] for it in columns), "p"], *rows]))
+        output.write_bytes(csv_rows([[*(table.headings[column] for column in columns), "p"], *rows]))
     except OSError as error:
         raise CommandFailed(f"{output} can't be written: {error.strerror}.") from None
 
@@ -139,10 +141,10 @@ def calibrate(
     kr20, figures = analyse_items(read.scores, read.choices, priors=priors)
     named = list(zip(read.items, figures, strict=True))
     if json:
-        print_json({"kr20": kr20, "items": [{"item": name, **dict(each)} for name, each in named]})
+        print_json({"kr20": kr20, "items": [{"item": name, **dict(item)} for name, item in named]})
         return
     columns = ("Item", "Right", "r(pb)", "Upper", "Lower", "a", "b", "Flags")
-    print_table(columns, [(name, *_cells(each)) for name, each in named])
+    print_table(columns, [(name, *_cells(item)) for name, item in named])
     show(f"KR-20: {NOT_ENOUGH if kr20 is None else f'{kr20:.3f}'}")
 
 
@@ -151,7 +153,7 @@ def _cells(item: ItemFigures) -> list[str]:
     fitted = (item.a, item.a_error), (item.b, item.b_error)
     rival = f" (try {item.likely_key})" if item.likely_key else ""
     return [
-        *("" if each is None else f"{each:.2f}" for each in shares),
+        *("" if share is None else f"{share:.2f}" for share in shares),
         *("" if value is None else f"{value:.2f}±{error:.2f}" for value, error in fitted),
         ", ".join(item.flags).replace("_", " ").replace("miskey", f"miskey{rival}"),
     ]

@@ -1,4 +1,4 @@
-"""What the graph says of concepts."""
+"""Reads concepts' prerequisites, USMLE systems and confirmed passages from Neo4j."""
 
 from collections import defaultdict
 from collections.abc import Collection
@@ -12,9 +12,16 @@ from journey_runtime import Runtime
 _FROM_CONCEPTS = "UNWIND $uids AS uid MATCH (concept:Node {uid: uid})"
 
 
-class Structure:
-    def __init__(self, runtime: Runtime, institution: UUID) -> None:
-        self._graph, self._institution = runtime.deps.graph, institution
+class CourseGraph(NamedTuple):
+    read_at: float
+    centrality: Mapping[UUID, float]
+    prerequisites: Sequence[tuple[UUID, UUID]]
+
+
+@dataclass(frozen=True)
+class ConceptGraph:
+    graph: Graph
+    institution: UUID
 
     async def prerequisites(self, concepts: Collection[UUID]) -> list[tuple[UUID, UUID, str]]:
         """Each prerequisite, what it leads to, and its name."""
@@ -50,5 +57,5 @@ class Structure:
     async def _rows(self, query: str, concepts: Collection[UUID]) -> list[list[Any]]:
         if not concepts:
             return []
-        uids = [node_uid(self._institution, Ref("SubConcept", str(each))) for each in concepts]
-        return await self._graph.rows(_FROM_CONCEPTS + query, uids=uids)
+        uids = [node_uid(self.institution, Ref("SubConcept", str(each))) for each in concepts]
+        return await self.graph.rows(_FROM_CONCEPTS + query, uids=uids)

@@ -1,4 +1,4 @@
-"""The work that follows a change. Each job takes in all that is due when it starts."""
+"""Queues the work that follows a change. Each job takes in all that is due when it starts."""
 
 from collections.abc import Collection, Mapping
 from datetime import date, timedelta
@@ -9,21 +9,29 @@ from journey_runtime import Job, Work
 
 
 class ReplayLearners(Job):
-    pass
+    """Works students' mastery out again from all of their attempts."""
 
 
 class ProjectLearners(Job):
-    pass
+    """Sends students' mastery and attempts to the graph."""
 
 
 class AnalyseExams(Job):
-    pass
+    """Runs item analysis on the exams whose attempts have changed."""
+
+
+class Forecast(Job):
+    """Fits the risk model, and raises alerts."""
 
 
 class ReassessAlerts(Job):
-    """It raises none, so that an import that is undone within the day has worried no one."""
+    """It raises no alert, so that an import that is undone within the day has worried no one."""
 
     course: UUID
+
+
+# As the first day that the graph has wrong, it has all of a student's attempts sent again.
+EVER_SINCE = date(1970, 1, 1)
 
 
 class Urgency(IntEnum):
@@ -36,76 +44,70 @@ async def lock_attempts(work: Work) -> None:
     await work.lock("attempts")
 
 
-def settling(work: Work) -> timedelta:
+def settling_time(work: Work[Deps]) -> timedelta:
     return timedelta(seconds=work.deps.settings.settling_seconds)
 
 
-async def replay(
-    work: Work,
+async def queue_replay(
+    work: Work[Deps],
     students: Mapping[UUID, date | None],
     urgency: Urgency = Urgency.CHANGED,
     *,
     is_backlog: bool = False,
 ) -> None:
-    """Each comes with the first day whose attempts the graph has wrong, if there is one.
+    """`students` gives the first day whose attempts the graph has wrong, if there is one.
 
     Each batch of a backlog puts its students off again, so that they are replayed once.
     """
-    delay = settling(work) * is_backlog
+    delay = settling_time(work) * is_backlog
     if students:
         await work.db.execute(
             """
-            INSERT INTO learners AS kept (student, graph_from, urgency, replay_due)
+            INSERT INTO learners AS old (student, graph_from, urgency, replay_due)
             SELECT *, $3, clock_timestamp() + $4 FROM unnest($1::uuid[], $2::date[])
             ON CONFLICT (institution, student) DO UPDATE
-            SET urgency = greatest(kept.urgency, $3), replay_due = excluded.replay_due,
-                graph_from = least(kept.graph_from, excluded.graph_from)
+            SET urgency = greatest(old.urgency, $3), replay_due = excluded.replay_due,
+                graph_from = least(old.graph_from, excluded.graph_from)
             """,
             *(list(students), list(students.values()), urgency, delay),
         )
         await work.queue_unless_waiting(ReplayLearners())
 
 
-async def analyse(work: Work, exams: Collection[UUID]) -> None:
+async def queue_item_analysis(work: Work[Deps], exams: Collection[UUID]) -> None:
     if exams:
         query = "UPDATE exams SET changed_at = clock_timestamp() WHERE id = ANY($1)"
         await work.db.execute(query, list(exams))
-        await work.queue_unless_waiting(AnalyseExams(), delay=settling(work))
+        await work.queue_unless_waiting(AnalyseExams(), delay=settling_time(work))
 
 
-async def reassess_alerts(work: Work, students: Collection[UUID | None]) -> None:
-    """After a correction of their results, which moves the others' standing in the class too."""
+async def queue_alert_reassessment(
+    work: Work[Deps], students: Collection[UUID | None], *, only_their_own: bool = False
+) -> None:
+    """For their courses' alerts, as a correction also moves the others' standing in the class."""
     query = """
-        SELECT DISTINCT course FROM alerts WHERE closed_by IS NULL AND day >= current_date - 1
-        AND course IN (SELECT unnest(courses) FROM students WHERE id = ANY($1))
+        SELECT DISTINCT course FROM alerts JOIN students ON course = ANY(courses)
+        WHERE closed_by IS NULL AND day >= current_date - 1 AND students.id = ANY($1)
+          AND (student = students.id OR NOT $2)
     """
-    for row in await work.db.fetch(query, list(students)) if students else ():
-        await work.queue_unless_waiting(ReassessAlerts(course=row["course"]), delay=settling(work))
+    for row in await work.db.fetch(query, students, only_their_own) if students else ():
+        job = ReassessAlerts(course=row["course"])
+        await work.queue_unless_waiting(job, delay=settling_time(work))
 
 
-async def reassess_own_alerts(work: Work, students: Collection[UUID]) -> None:
-    """An alert that lapsed while its student was out of the course comes back with them."""
-    query = """
-        SELECT DISTINCT course FROM alerts JOIN students ON students.id = student
-        WHERE closed_by IS NULL AND day >= current_date - 1 AND student = ANY($1)
-          AND course = ANY(courses)
-    """
-    for row in await work.db.fetch(query, list(students)):
-        await work.queue_unless_waiting(ReassessAlerts(course=row["course"]), delay=settling(work))
-
-
-async def rescore(work: Work, aliases: Collection[UUID], also: Collection[UUID] = ()) -> None:
-    """For all that the attempts under these aliases touch, and for the students in `also`."""
+async def queue_after_scores_change(
+    work: Work[Deps], aliases: Collection[UUID], former_students: Collection[UUID] = ()
+) -> None:
+    """For all that the attempts under these aliases count for, or did count for."""
     if not aliases:
         return
-    ((students, exams),) = await work.db.fetch(
-        """
+    query = """
         SELECT array_agg(DISTINCT target), array_agg(DISTINCT exam)
         FROM attempts JOIN aliases ON aliases.id = student_alias
         WHERE stands AND (student_alias = ANY($1) OR item_alias = ANY($1))
-        """,
-        list(aliases),
-    )
-    await replay(work, {each: date(1970, 1, 1) for each in (*(students or ()), *also) if each})
-    await analyse(work, [each for each in exams or () if each])
-    await reassess_alerts(work, {*(students or ()), *also})
+    """
+    ((answered_by, exams),) = await work.db.fetch(query, aliases)
+    students = {*filter(None, answered_by or ()), *former_students}
+    await queue_replay(work, dict.fromkeys(students, EVER_SINCE))
+    await queue_item_analysis(work, list(filter(None, exams or ())))
+    await queue_alert_reassessment(work, students)

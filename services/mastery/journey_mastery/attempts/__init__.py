@@ -1,1 +1,1 @@
-"""The log of attempts, and how they reach it."""
+"""Students' answers: taking them in, logging them, and scoring them."""

@@ -1,4 +1,4 @@
-"""Who sat a question is read from the answers, so changing those can change an ended term."""
+"""Warns before a change of answers alters what an ended term shows."""
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime
@@ -16,11 +16,6 @@ class DatedAnswer(NamedTuple):
     at: datetime
 
 
-async def ask_ended_terms(ctx: RequestContext) -> list[EndedTerm]:
-    """Hold no work."""
-    return await ctx.runtime.client.ask(
-        ctx.caller.institution, "curriculum", "/internal/ended-terms", list[EndedTerm]
-    )
 
 
 def answer_cautions(
@@ -31,9 +26,9 @@ def answer_cautions(
     courses = {answer.course for answer in changed}
     cautions = []
     for term in (term for term in ended if term.course in courses):
-        if held := {answer.attempt for answer in changed if term.holds(answer.course, answer.at)}:
+        if affected := {answer.attempt for answer in changed if term.holds(answer.course, answer.at)}:
             consequence = (
-                f"{verb} {counted(len(held), 'answer')} of that time. The term's results follow, "
+                f"{verb} {counted(len(affected), 'answer')} of that time. The term's results follow, "
                 "and so does which questions its evidence shows as sat"
             )
             cautions.append(term.caution(consequence))

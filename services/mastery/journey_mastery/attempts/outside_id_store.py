@@ -11,46 +11,126 @@ from journey_runtime import Work
 from journey_runtime.http import Window, etag_of
 from journey_runtime.postgres import WhereClause
 
-_COUNTED = "attempts WHERE stands AND NOT withdrawn AND aliases.id IN (student_alias, item_alias)"
+_IN_USE = "attempts WHERE stands AND NOT withdrawn AND aliases.id IN (student_alias, item_alias)"
 _STEM = """
     SELECT concat_ws(' ', change->'content'->>'vignette', change->'content'->>'lead_in')
     FROM items JOIN item_versions ON item = items.id AND item_versions.version = items.version
     WHERE items.id = {}
 """
-_NAMESAKE = """(
+_SAME_NAME = """(
     SELECT min(named.id::text)::uuid FROM items AS named
     WHERE kind = 'item' AND target IS NULL AND named.course = aliases.course
       AND lower(named.outside_id) = lower(name) HAVING count(*) = 1)
 """
 
 
-class OutsideId(Model):
-    id: UUID
-    kind: AliasKind
-    system: str
-    """An integration's id, a course's imports, or a system that the roster names."""
-    name: str
-    course: UUID | None
-    """The one that it was imported into."""
-    exam: UUID | None
-    """An item's id holds in this exam alone."""
-    exam_title: str | None
-    target: UUID | None
-    """The student or item that it stands for. While it is null, its attempts wait."""
-    target_stem: str | None
-    linked: UUID | None
-    """Set if a person chose the target."""
-    is_by_number: bool
-    """An imported column that only a number such as Q1 ties to its question. Null unlinks it."""
-    everywhere: bool
-    attempts: int
-    suggestion: UUID | None
-    """The one student who has this id in another of the roster's systems.
 
-    For an imported column that waits, the one question of its course that has this id.
+
+# Works out each alias's target. An id that two students or two items have stands for neither.
+# But an exam keeps the item that it had when a second item gets the same id, and a student keeps
+# their imported answers when they drop the course.
+_RESOLVE = """
+    UPDATE aliases SET target = now.target FROM (
+        SELECT id, target AS was, coalesce(linked, CASE kind
+            WHEN 'student' THEN coalesce(
+                (SELECT id FROM students WHERE id = own),
+                (SELECT id FROM students WHERE id = coalesce(
+                    (SELECT linked FROM aliases
+                     WHERE alias.course IS NOT NULL AND course IS NULL AND kind = 'student'
+                       AND name = alias.name AND system = alias.system LIMIT 1),
+                    (SELECT min(student::text)::uuid FROM roster_ids
+                     WHERE value = alias.name AND system = alias.system HAVING count(*) = 1))
+                 AND (alias.course IS NULL OR id = alias.target
+                      OR has_taken(courses, enrolments, alias.course))))
+            ELSE coalesce(
+                (SELECT linked FROM aliases
+                 WHERE everywhere AND name = alias.name AND system = alias.system LIMIT 1),
+                (SELECT id FROM items WHERE id = own AND course = coalesce(alias.course, course)),
+                (SELECT id FROM items
+                 WHERE id = alias.target AND outside_id = alias.name AND alias.in_exam IS NOT NULL
+                   AND NOT alias.needs_link),
+                (SELECT min(id::text)::uuid FROM items
+                 WHERE outside_id = alias.name AND course = coalesce(alias.course, course)
+                   AND NOT alias.needs_link
+                 HAVING count(*) = 1))
+            END) AS target
+        FROM aliases AS alias WHERE id = ANY($1)
+    ) AS now
+    WHERE aliases.id = now.id AND aliases.target IS DISTINCT FROM now.target
+    RETURNING aliases.id, kind, was, now.target
+"""
+async def find_aliases(work: Work, aliases: Collection[Alias]) -> dict[Alias, StoredAlias]:
+    query = f"SELECT id, target, {', '.join(Alias._fields)} FROM aliases WHERE name = ANY($1)"
+    rows = await work.db.fetch(query, {alias.name for alias in aliases})
+    stored = {Alias(*alias): StoredAlias(key, target) for key, target, *alias in rows}
+    return {alias: stored[alias] for alias in aliases if alias in stored}
+async def find_or_add_aliases(
+    work: Work, aliases: Collection[Alias], needing_links: Collection[Alias] = ()
+) -> dict[Alias, StoredAlias]:
+    """Hold the attempts lock.
+
+    New ones in `needing_links` stand for nothing until a person links them.
     """
-    suggestion_stem: str | None
-    etag: str
+    stored = await find_aliases(work, aliases)
+    if new := {alias: uuid4() for alias in aliases if alias not in stored}:
+        await work.db.executemany(
+            """
+            INSERT INTO aliases (id, kind, system, course, name, in_exam, own, needs_link)
+            VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+            """,
+            [
+                (key, *alias, our_id(alias.name), alias in needing_links)
+                for alias, key in new.items()
+            ],
+        )
+        resolved = await work.db.fetch(_RESOLVE, list(new.values()))
+        targets = {row["id"]: row["target"] for row in resolved}
+        stored |= {alias: StoredAlias(key, targets.get(key)) for alias, key in new.items()}
+    return stored
+async def erased_until(work: Work, students: Collection[Alias]) -> dict[Alias, datetime]:
+    """For those that stand for an erased student, the time up to which no attempt is taken."""
+    if not await work.db.fetchval("SELECT EXISTS (SELECT FROM erased_students)"):
+        return {}
+    query = """
+        SELECT place, until FROM unnest($1::uuid[], $2::uuid[]) WITH ORDINALITY
+            AS sent (mark, own, place), LATERAL (
+            SELECT until FROM erased_ids WHERE mark = sent.mark UNION ALL
+            SELECT '9999-01-01' FROM erased_students WHERE student = own) AS erased
+        ORDER BY until
+    """
+    aliases = list(students)
+    marks = [outside_mark(work.institution, alias.system, alias.name) for alias in aliases]
+    own = [our_id(alias.name) for alias in aliases]
+    return {aliases[place - 1]: until for place, until in await work.db.fetch(query, marks, own)}
+async def aliases_of_targets(work: Work, targets: Collection[UUID]) -> list[UUID]:
+    rows = await work.db.fetch("SELECT id FROM aliases WHERE target = ANY($1)", list(targets))
+    return [row["id"] for row in rows]
+async def resolve_aliases(work: Work[Deps], changed: Collection[UUID], names: Collection[str]) -> None:
+    """After a change of those students or items, which now go by those names."""
+    query = "SELECT id FROM aliases WHERE target = ANY($1) OR own = ANY($1) OR name = ANY($2)"
+    await resolve(work, [row["id"] for row in await work.db.fetch(query, list(changed), names)])
+
+async def resolve(work: Work[Deps], aliases: Collection[UUID]) -> None:
+    moved = await work.db.fetch(_RESOLVE, aliases)
+    of_students = [row for row in moved if row["kind"] == "student"]
+    former = {row["was"] for row in of_students if row["was"]}
+    await queue_after_scores_change(work, [row["id"] for row in moved], former)
+    await publish_who_has_records(work, former | {row["target"] for row in of_students})
+
+
+async def alias_targets(
+    work: Work, revisions: Iterable[AttemptRevision]
+) -> tuple[Targets, set[UUID]]:
+    """Whom and what the revisions are about, and which of those students have no records yet."""
+    aliases = {alias for row in revisions for alias in (row.student_alias, row.item_alias)}
+    query = """
+        SELECT id, target,
+               (SELECT NOT has_records FROM students WHERE students.id = target) AS is_first_timer
+        FROM aliases WHERE id = ANY($1)
+    """
+    rows = await work.db.fetch(query, aliases)
+    first_timers = {row["target"] for row in rows if row["is_first_timer"]}
+    return {row["id"]: row["target"] for row in rows}, first_timers
 
 
 def _is_numbered_column(course: UUID | None, kind: AliasKind, name: str) -> bool:
@@ -58,16 +138,31 @@ def _is_numbered_column(course: UUID | None, kind: AliasKind, name: str) -> bool
 
 
 async def outside_ids(
-    work: Work, where: WhereClause, window: Window, *, unused_too: bool = False
+    work: Work,
+    caller: Caller,
+    window: Window,
+    *,
+    ids: Collection[UUID] | None = None,
+    waiting: bool | None = None,
+    kind: AliasKind | None = None,
+    exam: UUID | None = None,
+    unused_too: bool = False,
 ) -> list[OutsideId]:
+    """Faculty see only the columns of their own courses' imports."""
+    where = WhereClause()
+    where.add("kind = 'item' AND course = ANY(?)", caller.visible_courses)
+    where.among("id", ids)
+    where.add("(target IS NULL) = ?", waiting)
+    where.add("kind = ?", kind)
+    where.add("in_exam = ?", exam)
     order = window.rising("name", "aliases", where)
-    in_use = f"(own IS NULL OR target IS DISTINCT FROM own) AND EXISTS (SELECT FROM {_COUNTED})"
+    in_use = f"(own IS NULL OR target IS DISTINCT FROM own) AND EXISTS (SELECT FROM {_IN_USE})"
     query = f"""
-        SELECT *, in_exam AS exam, (SELECT count(*) FROM {_COUNTED}) AS attempts,
+        SELECT *, in_exam AS exam, (SELECT count(*) FROM {_IN_USE}) AS attempts,
             (SELECT title FROM exams WHERE exams.id = in_exam) AS exam_title,
             ({_STEM.format("aliases.target")}) AS stem,
-            ({_STEM.format(_NAMESAKE)}) AS suggested_stem,
-            coalesce({_NAMESAKE}, (
+            ({_STEM.format(_SAME_NAME)}) AS suggested_stem,
+            coalesce({_SAME_NAME}, (
              SELECT min(student::text)::uuid FROM roster_ids JOIN students ON students.id = student
              WHERE value = name AND kind = 'student'
                AND (aliases.course IS NULL OR has_taken(courses, enrolments, aliases.course))
@@ -89,7 +184,6 @@ async def outside_ids(
 
 async def link(work: Work, outside: OutsideId, target: UUID | None, *, everywhere: bool) -> bool:
     """Whether there is such a student or item, in the course that the id was imported into."""
-    alias = outside.id
     # Without its link, a column Q1 must not fall back on the bank's Q1.
     needs_link = _is_numbered_column(outside.course, outside.kind, outside.name)
     query = """
@@ -103,14 +197,14 @@ async def link(work: Work, outside: OutsideId, target: UUID | None, *, everywher
             END)
         RETURNING true
     """
-    if not await work.db.fetchval(query, alias, target, everywhere, needs_link):
+    if not await work.db.fetchval(query, outside.id, target, everywhere, needs_link):
         return False
     if everywhere:
         query = """
             UPDATE aliases SET everywhere = false WHERE id <> $1 AND everywhere
             AND (system, name) = (SELECT system, name FROM aliases WHERE id = $1)
         """
-        await work.db.execute(query, alias)
+        await work.db.execute(query, outside.id)
     return True
 
 

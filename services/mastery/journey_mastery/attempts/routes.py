@@ -1,4 +1,4 @@
-"""A student's attempts."""
+"""A student's attempts, and linking the outside ids that attempts wait on."""
 
 from datetime import datetime
 from uuid import UUID
@@ -11,15 +11,6 @@ from journey_runtime.http import MENTOR, Context, Page, Paging, Routes
 routes = Routes("attempts")
 
 
-class CountedAttempt(Model):
-    id: UUID
-    outside_id: str
-    item: UUID
-    item_version: int
-    exam: UUID | None
-    at: datetime
-    option: str | None
-    score: float
 
 
 @routes.get("/v1/students/{student}/attempts", MENTOR)
@@ -29,12 +20,85 @@ async def list_attempts(
     """Those that count, newest first."""
     async with ctx.work() as work:
         courses = await courses_of(work, ctx, student, course)
-        attempts = (await attempts_where(work, "whose.target = $1", student))[::-1]
-    start = next((at + 1 for at, each in enumerate(attempts) if each.id == window.after), 0)
-    shown = [it for it in attempts[start:] if courses is None or it.facts.course in courses]
+        attempts = (await counted_attempts(work, students=[student]))[::-1]
+    ids = [attempt.id for attempt in attempts]
+    start = ids.index(window.after) + 1 if window.after in ids else 0
+    shown = in_courses(attempts[start:], courses)[: window.limit]
     return window.page(
         [
-            CountedAttempt(**each._asdict(), item_version=each.edition.version)
-            for each in shown[: window.limit]
+            CountedAttempt(**attempt._asdict(), item_version=attempt.version.number)
+            for attempt in shown
         ]
+    )
+
+
+@routes.get("/v1/outside-ids", STAFF)
+async def list_outside_ids(
+    ctx: Context,
+    window: Paging,
+    waiting: bool = True,
+    kind: AliasKind | None = None,
+    exam: Annotated[UUID | None, Query(description="All of its items' ids, linked or not.")] = None,
+    alias: Annotated[UUID | None, Query(alias="id", description="One, linked or not.")] = None,
+) -> Page[OutsideId]:
+    """Those that no student or item is known for or, with `waiting=false`, the others."""
+    async with ctx.work() as work:
+        listed = await outside_id_store.outside_ids(
+            work,
+            ctx.caller,
+            window,
+            ids=[alias] if alias else None,
+            waiting=None if exam or alias else waiting,
+            kind=kind,
+            exam=exam,
+        )
+    return window.page(listed)
+
+
+@routes.put("/v1/outside-ids", STAFF, status=204)
+async def link_outside_ids(
+    body: Links, ctx: ConditionalContext[Deps], confirm: Confirmed = False
+) -> None:
+    """All their attempts, past and future, then count for those students and items.
+
+    With If-Match, give the `etag` of each of them.
+    """
+    ended = [] if confirm else await ended_terms(ctx)
+    async with ctx.work() as work:
+        await lock_attempts(work)
+        window = Window(None, len(body.links) + 1)
+        aliases = await outside_id_outside_id_store.outside_ids(work, ctx.caller, window, ids=list(body.links), unused_too=True)
+        if len(aliases) < len(body.links):
+            raise not_found("outside id")
+        for alias in aliases:
+            ctx.require_unchanged(alias.etag)
+            if body.everywhere and (alias.kind != "item" or alias.course):
+                detail = "Only a question's id from another system can hold in all of its exams."
+                raise Problem(422, "invalid-request", detail)
+        names = [alias.name for alias in aliases]
+        before = await outside_id_store.counted_under(work, names) if ended else {}
+        for alias in aliases:
+            target = body.links[alias.id]
+            if not await outside_id_store.link(work, alias, target, everywhere=body.everywhere):
+                raise not_found("student or question of that course")
+            work.publish(_audited(alias, target))
+        await resolve_aliases(work, [], names)
+        after = await outside_id_store.counted_under(work, names) if ended else {}
+        moved = (before.get(key) or after[key] for key in before.keys() ^ after.keys())
+        require_confirmed(answer_cautions(ended, moved, "changes what is counted for"), confirm)
+
+
+def _audited(alias: OutsideId, target: UUID | None) -> ActionAudited:
+    """A student's outside id is theirs, and stays out of the log."""
+    name = "A student's id from another system"
+    detail = f"Linked to {target}"
+    if alias.kind == "item":
+        name = f"{alias.name} in {alias.exam_title}" if alias.exam_title else alias.name
+        detail = "Linked to a question"
+    return ActionAudited(
+        action="outside_id.linked",
+        target=alias.id,
+        target_name=name,
+        course=alias.course,
+        detail=detail if target else "The link was undone",
     )

@@ -1,1 +1,1 @@
-"""Early warning, and what advisors do about it."""
+"""Alerts for students at risk of failing, and what advisors do about them."""

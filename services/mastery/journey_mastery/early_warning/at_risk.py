@@ -1,4 +1,4 @@
-"""From signs to a risk, and to its reasons in words."""
+"""Decides who is at risk: from risk factors to a chance of failing, with its reasons."""
 
 from collections.abc import Sequence
 
@@ -8,7 +8,8 @@ from journey_contracts.base import Model
 from journey_mastery.numerics import logistic
 from journey_mastery.early_warning.risk_factors import RiskFactors
 
-FEWEST_OUTCOMES, FEWEST_OF_EACH = 50, 10
+FEWEST_OUTCOMES = (50)
+FEWEST_OF_EACH = (10)
 
 # Round numbers near those that OULAD gives, for a class of which about one in ten fails.
 _DEFAULT_INTERCEPT = -2.5
@@ -23,7 +24,8 @@ _DEFAULT_WEIGHTS = RiskFactors(
     repeating=0.5,
 )
 # How far a school's own outcomes may readily move each weight from its default.
-_PRIOR_SD, _INTERCEPT_SD = 0.5, 2
+_PRIOR_SD = (0.5)
+_INTERCEPT_SD = (2)
 _WORTH_SAYING = 0.5
 # To have missed what the whole class missed says nothing of one student.
 _MISSED_WORTH_SAYING = 0.05
@@ -46,34 +48,38 @@ class RiskModel(Model):
             f"{FEWEST_OUTCOMES} past outcomes, with {FEWEST_OF_EACH} failures and as many passes."
         )
 
-    def risk(self, signs: RiskFactors) -> float:
-        logit = self.intercept + sum(
-            self.weights[name] * it for name, it in signs._asdict().items()
-        )
-        return float(logistic(numpy.array(logit)))
+    def is_at_risk(self, factors: RiskFactors, least_risk: float) -> bool:
+        """In a class where many fail, the base rate alone may pass the mark. That is no reason."""
+        return self.risk(factors) >= least_risk and bool(self.reasons(factors))
 
-    def reasons(self, signs: RiskFactors) -> list[str]:
+    def risk(self, factors: RiskFactors) -> float:
+        return float(logistic(numpy.array(self.intercept + sum(self._terms(factors).values()))))
+
+    def _terms(self, factors: RiskFactors) -> dict[str, float]:
+        return {name: self.weights[name] * value for name, value in factors._asdict().items()}
+
+    def reasons(self, factors: RiskFactors) -> list[str]:
         """What is amiss, with what adds most to the risk first."""
-        adds = {name: self.weights[name] * it for name, it in signs._asdict().items()}
+        adds = self._terms(factors)
         adds["missed"] += adds["missed_beyond_class"]
-        class_missed = signs.missed - signs.missed_beyond_class
-        said = {
-            "missed": signs.missed_beyond_class >= _MISSED_WORTH_SAYING
-            and f"Has missed {signs.missed:.0%} of the work due, and the class {class_missed:.0%}.",
-            "missed_last": signs.missed_last and "Missed the latest assessment.",
-            "late": signs.late and f"Handed in {signs.late:.0%} of their work late.",
-            "mean_standing": _below("Their scores average", signs.mean_standing),
-            "last_standing": signs.last_standing != signs.mean_standing
-            and _below("Their latest score is", signs.last_standing),
-            "practice_standing": _below("Their practice is", signs.practice_standing),
-            "repeating": signs.repeating and "Has failed this course before.",
+        class_missed = factors.missed - factors.missed_beyond_class
+        missed = f"Has missed {factors.missed:.0%} of the work due"
+        texts = {
+            "missed": factors.missed_beyond_class >= _MISSED_WORTH_SAYING and f"{missed}, and the class {class_missed:.0%}.",
+            "missed_last": factors.missed_last and "Missed the latest assessment.",
+            "late": factors.late and f"Handed in {factors.late:.0%} of their work late.",
+            "mean_standing": _below("Their scores average", factors.mean_standing),
+            "last_standing": factors.last_standing != factors.mean_standing
+            and _below("Their latest score is", factors.last_standing),
+            "practice_standing": _below("Their practice is", factors.practice_standing),
+            "repeating": factors.repeating and "Has failed this course before.",
         }
-        return [str(said[name]) for name in sorted(said, key=lambda it: -adds[it]) if said[name]]
+        return [str(texts[name]) for name in sorted(texts, key=lambda k: -adds[k]) if texts[name]]
 
 
 def _below(opening: str, standing: float) -> str | None:
-    said = f"{opening} {-standing:.1f} standard deviations below the class."
-    return said if standing <= -_WORTH_SAYING else None
+    text = f"{opening} {-standing:.1f} standard deviations below the class."
+    return text if standing <= -_WORTH_SAYING else None
 
 
 def fit_risk(examples: Sequence[tuple[RiskFactors, bool]]) -> RiskModel:
@@ -81,7 +87,7 @@ def fit_risk(examples: Sequence[tuple[RiskFactors, bool]]) -> RiskModel:
     failures = sum(failed for _, failed in examples)
     if len(examples) < FEWEST_OUTCOMES or min(failures, len(examples) - failures) < FEWEST_OF_EACH:
         return RiskModel()
-    design = numpy.array([(1, *signs) for signs, _ in examples])
+    design = numpy.array([(1, *factors) for factors, _ in examples])
     failed = numpy.array([outcome for _, outcome in examples])
     default = numpy.array([_DEFAULT_INTERCEPT, *_DEFAULT_WEIGHTS])
     prior = numpy.array([_INTERCEPT_SD, *[_PRIOR_SD] * len(_DEFAULT_WEIGHTS)]) ** -2.0

@@ -1,136 +1,116 @@
-"""Fits the risk model, and raises alerts for what is two to four weeks off."""
+"""Raises alerts for what is two to four weeks off, and keeps them true to corrected results."""
 
-import asyncio
-import math
-from datetime import date, datetime, timedelta
-from typing import NamedTuple
-from uuid import UUID
-from zoneinfo import ZoneInfo
-
-from journey_contracts.common_events import NotificationKind, NotificationRequested
-from journey_contracts.courses import CourseEnd
-from journey_contracts.roles import Role
-from journey_mastery.access import enrolled
-from journey_mastery.early_warning.reassessing import causes_of
-from journey_mastery.early_warning.reassessing import is_at_risk
-from journey_mastery.early_warning.reassessing import restate
-from journey_mastery.early_warning.records import record_of
-from journey_mastery.early_warning.at_risk import RiskModel
-from journey_mastery.early_warning.at_risk import fit_risk
-from journey_mastery.early_warning.risk_factors import RiskFactors
-from journey_mastery.early_warning.store import IS_OPEN
-from journey_mastery.early_warning.store import alerted_in
-from journey_runtime import Job, JobRun, Work
-
-_NEAREST, _FURTHEST = timedelta(weeks=2), timedelta(weeks=4)
-_AWAITS_RESULTS = """
-    SELECT true FROM aliases JOIN attempts ON student_alias = aliases.id
-    WHERE target = $1 AND stands AND held AND NOT withdrawn LIMIT 1
-"""
+_NEAREST = timedelta(weeks=2)
+_FURTHEST = timedelta(weeks=4)
+_MOST_CAUSES = 3
 
 
-class Forecast(Job):
-    pass
-
-
-class _Milestone(NamedTuple):
-    day: date
-    title: str
-
-    def __str__(self) -> str:
-        return f"{self.title} is on {self.day:%B} {self.day.day}"
-
-
-async def forecast(job: Forecast, run: JobRun) -> None:
-    zone = await run.runtime.client.school_zone(run.institution)
+async def forecast(job: Forecast, run: JobRun[Deps]) -> None:
+    zone = await school_zone(run)
     today = datetime.now(zone).date()
-    milestones = await _milestones(run, today, zone)
+    milestones = await _next_milestones(run, today, zone)
     async with run.work() as work:
-        courses = await work.db.fetchval(
-            "SELECT ARRAY(SELECT DISTINCT course FROM items ORDER BY 1)"
-        )
-    examples, signs = list[tuple[RiskFactors, bool]](), {}
+        courses = await courses_with_items(work)
+    examples: list[tuple[RiskFactors, bool]] = []
+    factors_by_course = {}
     for course in courses:
         async with run.work() as work:
-            record = await record_of(work, course, today, zone)
+            record = await course_record(work, course, today, zone)
             students = await enrolled(work, course)
         examples += await asyncio.to_thread(list, record.examples())
         if course in milestones and students:
-            signs[course] = await asyncio.to_thread(record.signs, students, today)
+            factors_by_course[course] = await asyncio.to_thread(record.factors_on, students, today)
     model = await asyncio.to_thread(fit_risk, examples)
-    for course, of_students in signs.items():
-        await _alert(run, course, milestones[course], model, of_students, today)
+    for course, factors in factors_by_course.items():
+        await _raise_alerts(run, course, milestones[course], model, factors, today)
     async with run.finish() as work:
-        query = """
-            INSERT INTO risk_models (model) VALUES ($1)
-            ON CONFLICT (institution) DO UPDATE SET model = $1, forecast_at = now()
-        """
-        await work.db.execute(query, model)
+        await store.save_risk_model(work, model)
 
 
-async def _milestones(run: JobRun, today: date, zone: ZoneInfo) -> dict[UUID, _Milestone]:
-    """Each course's nearest."""
-    ends = await run.runtime.client.ask(
-        run.institution, "curriculum", "/internal/course-ends", list[CourseEnd]
-    )
+async def reassess_alerts(job: ReassessAlerts, run: JobRun[Deps]) -> None:
+    """Each alert then says what the results now show, or lapses if they give no cause for it."""
+    zone = await school_zone(run)
+    today = datetime.now(zone).date()
     async with run.work() as work:
-        elsewhere = await work.db.fetch("SELECT course, day, title FROM exam_dates")
-        ours = await work.db.fetch(
-            "SELECT course, opens_at, title FROM exams WHERE opens_at > now()"
-        )
-    dated = [(course, _Milestone(day, title)) for course, day, title in elsewhere]
-    dated += [(course, _Milestone(at.astimezone(zone).date(), title)) for course, at, title in ours]
-    dated += [(each.id, _Milestone(each.ends, f"The end of {each.code}")) for each in ends]
-    ahead = [(course, it) for course, it in dated if _NEAREST <= it.day - today <= _FURTHEST]
-    return dict(sorted(ahead, reverse=True))
+        model, _ = await store.risk_model(work)
+        record = await course_record(work, job.course, today, zone)
+        students = await enrolled(work, job.course)
+        alerted = await store.alerted_in(work, job.course)
+    factors = await asyncio.to_thread(record.factors_on, students, today) if students else {}
+    for student in alerted:
+        if student in factors and model.is_at_risk(factors[student], run.deps.settings.alert_risk):
+            await _update_alert(run, job.course, student, model, factors[student])
+        else:
+            async with run.work() as work:
+                await store.lapse_alert(work, job.course, student)
 
 
-async def _alert(
-    run: JobRun,
+async def _next_milestones(run: JobRun, today: date, zone: ZoneInfo) -> dict[UUID, Milestone]:
+    """Each course's nearest."""
+    async with run.work() as work:
+        milestones = await store.exam_milestones(work, zone)
+    for course in await current_courses(run):
+        if (term := course.current_offering.term) and term.ends:
+            milestones.append((course.course, Milestone(term.ends, f"The end of {course.code}")))
+    return {
+        course: milestone
+        for course, milestone in sorted(milestones, reverse=True)
+        if _NEAREST <= milestone.day - today <= _FURTHEST
+    }
+
+
+async def _raise_alerts(
+    run: JobRun[Deps],
     course: UUID,
-    milestone: _Milestone,
+    milestone: Milestone,
     model: RiskModel,
-    signs: dict[UUID, RiskFactors],
+    factors: Mapping[UUID, RiskFactors],
     today: date,
 ) -> None:
     settings = run.deps.settings
-    risks = {student: model.risk(each) for student, each in signs.items()}
-    at_risk = [student for student in risks if is_at_risk(run, model, signs[student])]
-    cap = math.ceil(settings.alert_cap * len(signs))
+    at_risk = [key for key in factors if model.is_at_risk(factors[key], settings.alert_risk)]
+    cap = math.ceil(settings.alert_cap * len(factors))
     async with run.work() as work:
-        has_lapsed = await alerted_in(work, course)
-    for student in sorted(at_risk, key=lambda each: (-risks[each], each)):
+        has_lapsed = await store.alerted_in(work, course)
+    for student in sorted(at_risk, key=lambda key: (-model.risk(factors[key]), key)):
         if has_lapsed.get(student):
-            await restate(run, course, student, model, signs[student])
+            await _update_alert(run, course, student, model, factors[student])
         async with run.work() as work:
-            if not await _has_room(work, course, student, cap, today):
+            if not await store.has_room_for_alert(work, course, student, cap, today):
                 continue
-        causes = await causes_of(run, course, student)
+        assessment = await _assess(run, course, student, model, factors[student])
         async with run.work() as work:
-            if await _has_room(work, course, student, cap, today):
-                found = risks[student], model.basis, model.reasons(signs[student]), causes
-                await _raise(work, course, student, milestone, found)
+            if await store.has_room_for_alert(work, course, student, cap, today):
+                await store.add_alert(work, course, student, milestone, assessment)
+                await _notify(work, course, student, milestone)
 
 
-async def _has_room(work: Work, course: UUID, student: UUID, cap: int, today: date) -> bool:
-    """A student has one alert until its day has passed, even if it was closed before."""
-    await work.lock(f"alerts/{course}")
-    query = f"""
-        SELECT count(*) FILTER (WHERE {IS_OPEN}) < $4 AND count(*) FILTER (WHERE student = $3) = 0
-        FROM alerts WHERE course = $2 AND day >= $1
-    """
-    return bool(await work.db.fetchval(query, today, course, student, cap))
-
-
-async def _raise(
-    work: Work, course: UUID, student: UUID, milestone: _Milestone, found: tuple[object, ...]
+async def _update_alert(
+    run: JobRun[Deps], course: UUID, student: UUID, model: RiskModel, factors: RiskFactors
 ) -> None:
-    query = """
-        INSERT INTO alerts (course, student, day, milestone, risk, basis, reasons, root_causes)
-        VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
-    """
-    await work.db.execute(query, course, student, *milestone, *found)
-    advisors = await work.db.fetchval("SELECT advisors FROM students WHERE id = $1", student)
+    assessment = await _assess(run, course, student, model, factors)
+    async with run.work() as work:
+        await store.update_alert(work, course, student, assessment)
+
+
+async def _assess(
+    run: JobRun[Deps], course: UUID, student: UUID, model: RiskModel, factors: RiskFactors
+) -> RiskAssessment:
+    """Its root causes are all within the course, as the course's faculty see the alert."""
+    async with run.work() as work:
+        names = await concepts_tested(work, [course])
+        assessed = assessed_in([course], await estimates_of(work, student))
+    estimates = {concept: assessed[concept] for concept in assessed if concept in names}
+    weak = [concept for concept, estimate in estimates.items() if estimate.is_weak]
+    causes = await root_causes(run.deps.concepts(run.institution), estimates, weak)
+    roots = [names[root] for root in causes.paths][:_MOST_CAUSES]
+    return RiskAssessment(model.risk(factors), model.basis, model.reasons(factors), roots)
+
+
+async def _notify(work: Work, course: UUID, student: UUID, milestone: Milestone) -> None:
+    when = f"{milestone.title} is on {milestone.day:%B} {milestone.day.day}"
+    record = await find_student(work, student)
+    advisors = record.advisors if record else ()
     work.publish(
         NotificationRequested(
             kind=NotificationKind.AT_RISK,
@@ -138,19 +118,19 @@ async def _raise(
             role=None if advisors else Role.ADMIN,
             course=course,
             title="A student may need help",
-            body=f"{milestone}. The alert gives the reasons.",
+            body=f"{when}. The alert gives the reasons.",
             link=f"/v1/alerts?student={student}",
         )
     )
     # An alert weighs unreleased results too, and a student must learn nothing of those.
-    if not await work.db.fetchval(_AWAITS_RESULTS, student):
+    if not await store.awaits_results(work, student):
         work.publish(
             NotificationRequested(
                 kind=NotificationKind.STUDY_SUPPORT,
                 people=(student,),
                 course=course,
                 title="Some practice now could go a long way",
-                body=f"{milestone}, so there is time. A few topics "
+                body=f"{when}, so there is time. A few topics "
                 "are worth another look, and your advisor or teacher will gladly help you plan.",
                 link=f"/v1/students/{student}/root-causes?course={course}",
             )

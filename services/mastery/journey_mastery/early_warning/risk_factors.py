@@ -50,9 +50,10 @@ class RiskFactors(NamedTuple):
 def risk_factors(cohort: CohortRecord, day: date) -> dict[UUID, RiskFactors]:
     """From what was known by that day. Empty if nothing was due, and no one had practised."""
     students = cohort.students
-    due = sorted((it for it in cohort.assessments if it.due <= day), key=lambda it: it.due)
-    columns = [column for each in due if (column := _column(each, students, day)) is not None]
-    practice = _standings(numpy.array([_practised(cohort, each, day) for each in students]))
+    by_day = sorted(cohort.assessments, key=attrgetter("due"))
+    due = (_column(exam, students, day) for exam in by_day if exam.due <= day)
+    columns = [column for column in due if column is not None]
+    practice = _standings(numpy.array([_practised(cohort, student, day) for student in students]))
     if not columns and not practice.any():
         return {}
     shape = len(columns), 3, len(students)
@@ -60,40 +61,41 @@ def risk_factors(cohort: CohortRecord, day: date) -> dict[UUID, RiskFactors]:
     done = ~numpy.isnan(scores)
     missed = (assigned * ~done).sum(1) / assigned.sum(1).clip(min=1)
     standings = numpy.array([_standings(column) for column in scores.T]).reshape(shape[::2]).T
-    signs = {}
+    factors = {}
     for row, student in enumerate(students):
-        own, expected = standings[row, done[row]], done[row, assigned[row] > 0]
-        signs[student] = RiskFactors(
+        own_standings = (standings[row, done[row]])
+        expected = (done[row, assigned[row] > 0])
+        factors[student] = RiskFactors(
             missed=missed[row],
             missed_beyond_class=missed[row] - missed.mean() if expected.size else 0,
             missed_last=float(expected.size > 0 and not expected[-1]),
-            late=late[row].sum() / max(1, own.size),
-            mean_standing=own.mean() if own.size else 0,
-            last_standing=own[-1] if own.size else 0,
+            late=late[row].sum() / max(1, own_standings.size),
+            mean_standing=own_standings.mean() if own_standings.size else 0,
+            last_standing=own_standings[-1] if own_standings.size else 0,
             practice_standing=practice[row],
             repeating=float(student in cohort.repeating),
         )
-    return signs
+    return factors
 
 
 def _column(assessment: DueAssessment, students: Sequence[UUID], day: date) -> Floats | None:
     """For each student: whether it was theirs to do, their score, and whether it was late."""
-    results = [
-        it if (it := assessment.results.get(s)) and it.day <= day else None for s in students
-    ]
+    known = {key: result for key, result in assessment.results.items() if result.day <= day}
+    results = [known.get(student) for student in students]
     if assessment.assigned is not None:
-        assigned = [each in assessment.assigned for each in students]
+        assigned = [student in assessment.assigned for student in students]
     else:
         # Otherwise it was another year's, or a resit for a few.
         assigned = [2 * sum(map(bool, results)) >= len(students)] * len(students)
     if not any(assigned):
         return None
-    scores = [it.score if it else numpy.nan for it in results]
-    return numpy.array([assigned, scores, [bool(it and it.day > assessment.due) for it in results]])
+    scores = [result.score if result else numpy.nan for result in results]
+    late = [bool(result and result.day > assessment.due) for result in results]
+    return numpy.array([assigned, scores, late])
 
 
 def _practised(cohort: CohortRecord, student: UUID, day: date) -> float:
-    scores = [each.score for each in cohort.practice.get(student, ()) if each.day <= day]
+    scores = [result.score for result in cohort.practice.get(student, ()) if result.day <= day]
     return sum(scores) / len(scores) if len(scores) >= _FEWEST_PRACTISED else numpy.nan
 
 

@@ -1,4 +1,3 @@
-import datetime
 from uuid import UUID
 
 from pydantic import Field
@@ -29,44 +28,14 @@ from journey_school.courses import require_course
 routes = Routes("early warning")
 
 
-class Alert(Model):
-    id: UUID
-    student: UUID
-    course: UUID
-    milestone: str
-    """The exam, or the course's end."""
-    day: datetime.date
-    risk: float
-    basis: str
-    """What the risk is worth."""
-    reasons: list[str]
-    root_causes: list[str]
-    raised_at: datetime.datetime
-    is_open: bool
-    """Until someone closes it, it lapses, its day has passed or the student leaves the course."""
-    lapsed: bool
-    """The student's record no longer gives cause for it, as after a corrected import."""
-    closed_by: UUID | None
 
 
-class WarningModel(RiskModel):
-    note: str
-    forecast_at: datetime.datetime | None
-    is_forecasting: bool
-    problem: str | None
 
 
-class ExamDate(Model):
-    title: Name
-    day: datetime.date
 
 
-class ExamDates(Model):
-    dates: tuple[ExamDate, ...] = Field(max_length=200)
 
 
-class StoredExamDates(ExamDates):
-    etag: str
 
 
 @routes.get("/v1/alerts", MENTOR)
@@ -78,14 +47,8 @@ async def list_alerts(
     open: bool = True,
 ) -> Page[Alert]:
     """Of your own advisees and your own courses, the highest risk first."""
-    where = in_care_of(ctx.caller, datetime.datetime.now(ctx.caller.zone).date())
-    where.add("course = ?", course)
-    where.add("student = ?", student)
-    where.add(f"{IS_OPEN} = ?", open)
-    order = window.falling("risk", "alerts", where)
-    query = f"SELECT *, {IS_OPEN} AS is_open FROM alerts WHERE {where} {order}"
     async with ctx.work() as work:
-        return window.page(await fetch_all(work.db, Alert, query, *where.values))
+        return window.page(await store.list_alerts(work, ctx.caller, window, course, student, open))
 
 
 @routes.put("/v1/alerts/{alert}/closure", MENTOR, status=204)
@@ -104,17 +67,13 @@ async def _set_closure(
     ctx: RequestContext, alert: UUID, closed_by: UUID | None, action: str
 ) -> None:
     async with ctx.work() as work:
-        query = "SELECT student, course, milestone FROM alerts WHERE id = $1"
-        student, course, milestone = found(await work.db.fetchrow(query, alert), "alert")
-        await courses_of(work, ctx, student, course)
-        query = """
-            UPDATE alerts SET closed_by = $2
-            WHERE id = $1 AND (closed_by IS NULL) <> ($2::uuid IS NULL) RETURNING id
-        """
-        if await work.db.fetchval(query, alert, closed_by):
-            name = f"An alert before {milestone}"
+        today = datetime.now(ctx.caller.zone).date()
+        stored = found(await store.find_alert(work, alert, today), "alert")
+        await courses_of(work, ctx, stored.student, stored.course)
+        if await store.set_closure(work, alert, closed_by):
+            name = f"An alert before {stored.milestone}"
             work.publish(
-                ActionAudited(action=action, target=alert, target_name=name, course=course)
+                ActionAudited(action=action, target=alert, target_name=name, course=stored.course)
             )
 
 
@@ -134,8 +93,7 @@ async def start_forecast(ctx: Context) -> WarningModel:
 
 
 async def _status(work: Work) -> WarningModel:
-    stored, at = await work.db.fetchrow("SELECT model, forecast_at FROM risk_models") or ({}, None)
-    model = RiskModel.model_validate(stored)
+    model, at = await store.risk_model(work)
     is_forecasting, problem = await job_status(work, Forecast)
     return WarningModel(
         **dict(model),
@@ -150,7 +108,7 @@ async def _status(work: Work) -> WarningModel:
 async def get_exam_dates(course: UUID, ctx: Context) -> StoredExamDates:
     await require_course(ctx, course)
     async with ctx.work() as work:
-        return await _exam_dates(work, course)
+        return await store.exam_dates(work, course)
 
 
 @routes.put("/v1/courses/{course}/exam-dates", STAFF)
@@ -159,15 +117,9 @@ async def put_exam_dates(course: UUID, body: ExamDates, ctx: ConditionalContext)
     await require_course(ctx, course)
     async with ctx.work() as work:
         await work.lock(f"exam dates/{course}")
-        ctx.require_unchanged((await _exam_dates(work, course)).etag)
-        await work.db.execute("DELETE FROM exam_dates WHERE course = $1", course)
-        query = "INSERT INTO exam_dates (course, title, day) VALUES ($1, $2, $3)"
-        await work.db.executemany(query, [(course, each.title, each.day) for each in body.dates])
+        ctx.require_unchanged((await store.exam_dates(work, course)).etag)
+        await store.replace_exam_dates(work, course, body.dates)
         await work.queue_unless_waiting(Forecast())
-        return StoredExamDates(dates=body.dates, etag=(await _exam_dates(work, course)).etag)
+        return StoredExamDates(dates=body.dates, etag=(await store.exam_dates(work, course)).etag)
 
 
-async def _exam_dates(work: Work, course: UUID) -> StoredExamDates:
-    query = "SELECT title, day FROM exam_dates WHERE course = $1 ORDER BY day, title"
-    dates = tuple(await fetch_all(work.db, ExamDate, query, course))
-    return StoredExamDates(dates=dates, etag=etag_of(dates))

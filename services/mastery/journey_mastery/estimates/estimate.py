@@ -9,7 +9,9 @@ from journey_mastery.attempts.scoring import ScoredAttempt
 from journey_mastery.knowledge_tracing.tracer import Learner
 from journey_mastery.knowledge_tracing.tracer import Tracer
 
-WEAK, MASTERED, FEWEST_TO_JUDGE = 0.5, 0.85, 3
+WEAK = (0.5)
+MASTERED = (0.85)
+FEWEST_TO_JUDGE = (3)
 TREND_OVER = 5
 
 
@@ -38,7 +40,7 @@ class Estimate(NamedTuple):
         return self.probability < WEAK and self.evidence >= FEWEST_TO_JUDGE
 
     @property
-    def is_sound(self) -> bool:
+    def is_known(self) -> bool:
         return self.probability >= WEAK and self.evidence >= FEWEST_TO_JUDGE
 
     @property
@@ -54,10 +56,10 @@ def estimates_after(
 ) -> tuple[Sequence[float], dict[UUID, Estimate]]:
     """Takes one student's attempts in order. `before` has all that is known of their concepts."""
     estimates = dict(before)
-    learner = Learner(general, {concept: each.state for concept, each in before.items()})
+    learner = Learner(general, {concept: last.state for concept, last in before.items()})
     for attempt in attempts:
-        tracer.observe(learner, attempt.answer)
-        for concept in attempt.facts.traced:
+        tracer.observe(learner, attempt.observation)
+        for concept in attempt.facts.traced_concepts:
             last = estimates.get(concept)
             evidence = last.evidence + 1 if last else 1
             estimates[concept] = Estimate(
@@ -71,3 +73,14 @@ def estimates_after(
                 sorted({attempt.facts.course, *(last.courses if last else ())}),
             )
     return learner.general, estimates
+
+
+def assessed_in(
+    courses: Collection[UUID] | None, estimates: Mapping[UUID, Estimate]
+) -> dict[UUID, Estimate]:
+    """A concept that two courses share says nothing of the one that never asked about it."""
+    return {
+        concept: estimate
+        for concept, estimate in estimates.items()
+        if courses is None or not set(courses).isdisjoint(estimate.courses)
+    }

@@ -1,4 +1,4 @@
-"""Mastery of something wider than a concept."""
+"""Rolls mastery up to a course, a USMLE system, an objective or a Bloom level."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -18,42 +18,39 @@ _BLOOM = shipped("bloom").labelled("BloomLevel")
 _RECENT = 50
 
 
-class Mastery(Model):
-    probability: float | None = None
-    """Null where nothing has been attempted."""
-    low: float | None = None
-    high: float | None = None
-    """With `low`, a 90% interval."""
-    trend: float | None = None
-    """The change over the last five attempts on a concept."""
-    evidence: int = 0
-    """How many attempts it rests on."""
 
 
-class Rollup(Mastery):
-    key: str
-    name: str
-    concepts: int | None = None
-    attempted: int | None = None
-    """How many of its concepts the figures cover."""
 
 
 def mean_rollup(
     key: object, name: str, concepts: Collection[UUID], estimates: Mapping[UUID, Estimate]
 ) -> Rollup:
     """The mean over the concepts. They share the general ability, so the interval stays as wide."""
-    known = [estimates[each] for each in concepts if each in estimates]
+    known = [estimates[concept] for concept in concepts if concept in estimates]
     rollup = Rollup(key=str(key), name=name, concepts=len(concepts), attempted=len(known))
     if not known:
         return rollup
-    trends = [each.trend for each in known if each.trend is not None]
-    figures = {
-        it: fmean(getattr(each, it) for each in known) for it in ("probability", "low", "high")
-    }
-    evidence = sum(each.evidence for each in known)
+    trends = [estimate.trend for estimate in known if estimate.trend is not None]
     return rollup.model_copy(
-        update=figures | {"trend": fmean(trends) if trends else None, "evidence": evidence}
+        update={
+            "probability": fmean(estimate.probability for estimate in known),
+            "low": fmean(estimate.low for estimate in known),
+            "high": fmean(estimate.high for estimate in known),
+            "trend": fmean(trends) if trends else None,
+            "evidence": sum(estimate.evidence for estimate in known),
+        }
     )
+
+
+def system_rollups(
+    systems: Mapping[UUID, Sequence[str]], estimates: Mapping[UUID, Estimate]
+) -> list[Rollup]:
+    """`systems` gives each concept's codes."""
+    return [
+        mean_rollup(code, title, concepts, estimates)
+        for code, title in OUTLINE[Axis.SYSTEM].items()
+        if (concepts := [concept for concept, codes in systems.items() if code in codes])
+    ]
 
 
 def objective_rollups(
@@ -64,10 +61,10 @@ def objective_rollups(
     for attempt in attempts:
         for key in attempt.facts.objectives:
             assessing[key].append(attempt)
-    return [_traced(objective, assessing[objective.id], tracer) for objective in objectives]
+    return [_objective_rollup(objective, assessing[objective.id], tracer) for objective in objectives]
 
 
-def _traced(objective: Objective, attempts: Sequence[ScoredAttempt], tracer: Tracer) -> Rollup:
+def _objective_rollup(objective: Objective, attempts: Sequence[ScoredAttempt], tracer: Tracer) -> Rollup:
     """The model follows the objective as it does a concept."""
     asked_about = {concept for attempt in attempts for concept in attempt.facts.concepts}
     rollup = Rollup(
@@ -80,7 +77,7 @@ def _traced(objective: Objective, attempts: Sequence[ScoredAttempt], tracer: Tra
     learner = Learner()
     beliefs = []
     for evidence, attempt in enumerate(attempts, 1):
-        tracer.observe(learner, attempt.answer._replace(concepts=(objective.id,)))
+        tracer.observe(learner, attempt.observation._replace(concepts=(objective.id,)))
         beliefs.append(tracer.belief(learner, objective.id, evidence))
     if not beliefs:
         return rollup
@@ -92,16 +89,16 @@ def _traced(objective: Objective, attempts: Sequence[ScoredAttempt], tracer: Tra
 def bloom_rollups(attempts: Iterable[ScoredAttempt]) -> list[Rollup]:
     """A level belongs to items, not concepts, so this is the share of recent right answers."""
     scores = defaultdict(list)
-    for each in attempts:
-        if each.facts.bloom:
-            scores[each.facts.bloom].append(each.score)
+    for attempt in attempts:
+        if attempt.facts.bloom:
+            scores[attempt.facts.bloom].append(attempt.score)
     recent = {level: scores[level][-_RECENT:] for level in sorted(scores)}
     return [
         Rollup(
             key=str(level),
             name=_BLOOM[str(level)].title,
-            evidence=len(own),
-            **wilson(fmean(own), len(own))._asdict(),
+            evidence=len(of_level),
+            **wilson(fmean(of_level), len(of_level))._asdict(),
         )
-        for level, own in recent.items()
+        for level, of_level in recent.items()
     ]

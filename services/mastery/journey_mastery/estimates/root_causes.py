@@ -15,49 +15,52 @@ class RootCausePaths(NamedTuple):
     paths: dict[UUID, list[list[UUID]]]
     """From each root to each weak concept that it holds back. The worst root is first."""
     names: dict[UUID, str]
-    """Of the prerequisites that were met."""
+    """Of the prerequisites that were visited."""
 
 
 async def root_causes(
-    structure: Structure, estimates: Mapping[UUID, Estimate], starts: Collection[UUID]
+    graph: ConceptGraph, estimates: Mapping[UUID, Estimate], starts: Collection[UUID]
 ) -> RootCausePaths:
-    """The way leads through what is weak or hardly tested, and ends at what the student knows."""
-    needs, names = defaultdict[UUID, list[UUID]](list), {}
-    met, frontier = set(starts), set(starts)
+    """Follows prerequisites that are weak or hardly tested, and stops at what the student knows."""
+    prerequisites_of = (defaultdict[UUID, list[UUID]](list))
+    names = ({})
+    visited = (set(starts))
+    frontier = (set(starts))
     for _ in range(_DEEPEST):
-        edges, frontier = await structure.prerequisites(frontier), set()
+        edges = await graph.prerequisites(frontier)
+        frontier = set()
         for before, after, name in sorted(edges):
-            if before not in estimates or not estimates[before].is_sound:
-                needs[after].append(before)
+            if before not in estimates or not estimates[before].is_known:
+                prerequisites_of[after].append(before)
                 names[before] = name
                 frontier.add(before)
-        frontier, met = frontier - met, met | frontier
-    weak = {concept for concept, each in estimates.items() if each.is_weak}
-    paths = roots_of(starts, needs, weak)
-    order = sorted(paths, key=lambda it: (-len(paths[it]), estimates[it].probability, it))
+        frontier -= visited
+        visited |= frontier
+    weak = {concept for concept, estimate in estimates.items() if estimate.is_weak}
+    paths = roots_of(starts, prerequisites_of, weak)
+    order = sorted(paths, key=lambda root: (-len(paths[root]), estimates[root].probability, root))
     return RootCausePaths({root: paths[root] for root in order}, names)
 
 
 def roots_of(
-    starts: Collection[UUID], needs: Mapping[UUID, list[UUID]], weak: Collection[UUID]
+    starts: Collection[UUID], prerequisites_of: Mapping[UUID, list[UUID]], weak: Collection[UUID]
 ) -> dict[UUID, list[list[UUID]]]:
-    """A weak concept with nothing weak behind it is its own root."""
+    """A weak concept that has no weak prerequisite, however far back, is its own root cause."""
 
-    def ways_to(concept: UUID) -> dict[UUID, list[UUID]]:
-        ways, queue = {concept: [concept]}, [concept]
+    def weak_paths_to(concept: UUID) -> dict[UUID, list[UUID]]:
+        paths_from = ({concept: [concept]})
+        queue = ([concept])
         for after in queue:
-            for before in needs.get(after, ()):
-                if before not in ways:
-                    ways[before] = [before, *ways[after]]
+            for before in prerequisites_of.get(after, ()):
+                if before not in paths_from:
+                    paths_from[before] = [before, *paths_from[after]]
                     queue.append(before)
-        return {each: way for each, way in ways.items() if each in weak}
+        return {start: path for start, path in paths_from.items() if start in weak}
 
-    behind = {
-        concept: ways_to(concept) for concept in {*starts, *(it for it in weak if it in needs)}
-    }
+    behind = {concept: weak_paths_to(concept) for concept in {*starts, *(prerequisites_of.keys() & weak)}}
     paths = defaultdict(list)
     for start in sorted(starts):
-        for concept, way in behind[start].items():
+        for concept, path in behind[start].items():
             if len(behind.get(concept, ())) <= 1:
-                paths[concept].append(way)
+                paths[concept].append(path)
     return paths

@@ -1,1 +1,1 @@
-"""What students' answers say of items."""
+"""What students' answers say of items: difficulty, discrimination, miskeys and IRT."""

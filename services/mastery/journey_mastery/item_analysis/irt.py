@@ -9,37 +9,43 @@ from journey_mastery.numerics import logistic
 
 _NODES = numpy.linspace(-5, 5, 41)
 _LOG_WEIGHTS = -(_NODES**2) / 2
-_LOG_A_SD, _B_SD = 0.3, 1.5
+_LOG_A_SD = (0.3)
+_B_SD = (1.5)
 _CYCLES = 1000
 # Without priors, a small class can send a slope off without end.
-_STEEPEST, _FURTHEST = 6, 15
+_STEEPEST = (6)
+_FURTHEST = (15)
 # With fewer students to an item than this, the whole information matrix is too noisy to invert.
 _STUDENTS_FOR_WHOLE_MATRIX = 10
 
 
-class Calibration(NamedTuple):
+class IrtParameters(NamedTuple):
     a: Floats
     b: Floats
     a_error: Floats
     b_error: Floats
 
 
-def calibrate(scores: Floats, *, priors: bool = True) -> Calibration:
+def calibrate(scores: Floats, *, priors: bool = True) -> IrtParameters:
     """Marginal maximum likelihood by EM. A row is a student, and NaN an item that was not seen.
 
     The priors are log a ~ N(0, 0.3) and b ~ N(0, 1.5).
     """
-    seen, right = (~numpy.isnan(scores)).astype(float), numpy.nan_to_num(scores)
+    seen = ((~numpy.isnan(scores)).astype(float))
+    right = (numpy.nan_to_num(scores))
     share = (right.sum(0) + 0.5) / (seen.sum(0) + 1)
-    a, d = numpy.ones(len(share)), numpy.log(share / (1 - share))
+    a = (numpy.ones(len(share)))
+    d = (numpy.log(share / (1 - share)))
     for _ in range(_CYCLES):
         posterior = _posterior(right, seen, a, d)
         new_a, new_d = _maximised(right.T @ posterior, seen.T @ posterior, a, d, priors)
-        moved, a, d = max(abs(new_a - a).max(), abs(new_d - d).max()), new_a, new_d
+        moved = max(abs(new_a - a).max(), abs(new_d - d).max())
+        a = new_a
+        d = new_d
         if moved < (1e-4 if priors else 1e-5):
             break
     a = numpy.where(abs(a) < 1e-6, 1e-6, a)
-    return Calibration(a, -d / a, *_errors(right, seen, a, d, priors))
+    return IrtParameters(a, -d / a, *_errors(right, seen, a, d, priors))
 
 
 def ability(scores: Floats, a: Floats, b: Floats) -> float:
@@ -71,7 +77,8 @@ def _maximised(
     curvature = numpy.einsum("jq,qk,ql->jkl", seen * chance * (1 - chance), design, design)
     if priors:
         pull, stiffness = _prior(a, d)
-        gradient, curvature = gradient + pull, curvature + stiffness
+        gradient += pull
+        curvature += stiffness
     step = numpy.linalg.solve(curvature + 1e-8 * numpy.eye(2), gradient[..., None])[..., 0]
     step /= abs(step).max(1, keepdims=True).clip(min=1)
     least = a / 2 if priors else -_STEEPEST
@@ -90,16 +97,18 @@ def _errors(
     right: Floats, seen: Floats, a: Floats, d: Floats, priors: bool
 ) -> tuple[Floats, Floats]:
     """From the cross products of the students' scores, which allow for abilities being unknown."""
-    posterior, chance = _posterior(right, seen, a, d), logistic(numpy.outer(_NODES, a) + d)
+    posterior = (_posterior(right, seen, a, d))
+    chance = (logistic(numpy.outer(_NODES, a) + d))
     by_a = right * (posterior @ _NODES)[:, None] - seen * ((posterior * _NODES) @ chance)
     scores = numpy.stack([by_a, right - seen * (posterior @ chance)], axis=2)
     students, items = right.shape
     stiffness = 1e-8 * numpy.eye(2) + (_prior(a, d)[1] if priors else numpy.zeros((items, 2, 2)))
     if seen.sum(0).min() >= _STUDENTS_FOR_WHOLE_MATRIX * items:
-        flat, each = scores.reshape(students, -1), numpy.arange(items)
-        whole = (flat.T @ flat).reshape(items, 2, items, 2)
-        whole[each, :, each] += stiffness
-        blocks = numpy.linalg.inv(whole.reshape(2 * items, -1)).reshape(whole.shape)[each, :, each]
+        flat = (scores.reshape(students, -1))
+        item = (numpy.arange(items))
+        matrix = (flat.T @ flat).reshape(items, 2, items, 2)
+        matrix[item, :, item] += stiffness
+        blocks = numpy.linalg.inv(matrix.reshape(2 * items, -1)).reshape(matrix.shape)[item, :, item]
     else:
         blocks = numpy.linalg.inv(numpy.einsum("ijk,ijl->jkl", scores, scores) + stiffness)
     to_b = numpy.stack([d / a**2, -1 / a], axis=1)

@@ -16,22 +16,8 @@ from journey_school.courses import visible_courses
 routes = Routes("item statistics")
 
 
-class AnalysedExam(Model):
-    id: UUID
-    """For one of our own exams, its id."""
-    title: str
 
 
-class ItemAnalysis(AnalysedExam):
-    students: int
-    kr20: float | None
-    note: str | None
-    items: list[ItemStatistics]
-    """Those of your own courses."""
-    changed_keys: list[ChangedKey]
-    """The questions whose key the bank has changed since."""
-    imported_into: UUID | None
-    """The course, if its results were imported."""
 
 
 @routes.get("/v1/item-analyses", STAFF)
@@ -39,36 +25,33 @@ async def list_item_analyses(
     ctx: Context, window: Paging, course: UUID | None = None
 ) -> Page[AnalysedExam]:
     """The exams that have attempts, here or elsewhere, newest first."""
-    where = WhereClause()
-    where.add("courses && ?", await visible_courses(ctx, course))
-    order = window.falling("created_at", "exams", where)
-    query = f"SELECT id, title FROM exams WHERE {where} AND courses <> '{{}}' {order}"
+    courses = await visible_courses(ctx, course)
     async with ctx.work() as work:
-        return window.page(await fetch_all(work.db, AnalysedExam, query, *where.values))
+        return window.page(await store.list_analysed_exams(work, courses, window))
 
 
 @routes.get("/v1/item-analyses/{exam}", STAFF)
 async def get_item_analysis(exam: UUID, ctx: Context) -> ItemAnalysis:
     """From every sitting that has ended, whether or not results are released."""
     async with ctx.work() as work:
-        row = await work.db.fetchrow("SELECT * FROM exams WHERE id = $1", exam)
-        attempts = await attempts_where(work, "exam = $1", exam)
+        stored = found((await exams_by_id(work, [exam])).get(exam), "exam")
+        attempts = await counted_attempts(work, exam=exam)
         changed = await changed_keys(work, [exam], attempts)
-    home = (row["course"] or row["imported_into"]) if row else None
-    courses = {home, *(each.facts.course for each in attempts)}
-    hidden = {each.item for each in attempts if not ctx.caller.may_see(each.facts.course)}
-    if row is None or not any(map(ctx.caller.may_see, filter(None, courses))):
+    may_see = ctx.caller.may_see
+    courses = {stored.course or stored.imported_into, *(attempt.facts.course for attempt in attempts)}
+    if not any(map(may_see, filter(None, courses))):
         raise not_found("exam")
+    hidden = {attempt.item for attempt in attempts if not may_see(attempt.facts.course)}
     kr20, items = await asyncio.to_thread(item_statistics, attempts)
     return ItemAnalysis(
         id=exam,
-        title=row["title"],
-        students=len({each.student for each in attempts}),
+        title=stored.title,
+        students=len({attempt.student for attempt in attempts}),
         kr20=kr20,
         note=NOT_ENOUGH if kr20 is None else None,
-        items=[each for each in items if ctx.caller.may_see(each.course)],
+        items=[statistics for statistics in items if may_see(statistics.course)],
         changed_keys=[key for key in changed if key.item not in hidden],
-        imported_into=row["imported_into"],
+        imported_into=stored.imported_into,
     )
 
 
@@ -76,13 +59,9 @@ async def get_item_analysis(exam: UUID, ctx: Context) -> ItemAnalysis:
 async def get_item_statistics(item: UUID, ctx: Context) -> list[ItemStatistics]:
     """For each version that was answered, from first attempts in exams and in practice."""
     async with ctx.work() as work:
-        course = await work.db.fetchval("SELECT course FROM items WHERE id = $1", item)
-        if course is None or not ctx.caller.may_see(course):
-            raise not_found("item")
+        course = (await visible_item(work, ctx, item)).course
         # Apart, as one query can take minutes while the planner has no statistics yet.
-        query = f"SELECT ARRAY(SELECT DISTINCT whose.target FROM {COUNTED} AND what.target = $1)"
-        students = await work.db.fetchval(query, item)
-        condition = f"{OF_COURSE} AND whose.target = ANY($2)"
-        attempts = await attempts_where(work, condition, course, students)
+        students = await store.students_who_answered(work, item)
+        attempts = await counted_attempts(work, course=course, students=students)
     _, items = await asyncio.to_thread(item_statistics, attempts)
-    return [each for each in items if each.item == item]
+    return [statistics for statistics in items if statistics.item == item]

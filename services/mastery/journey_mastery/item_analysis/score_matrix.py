@@ -1,4 +1,4 @@
-"""From attempts to a sheet with a row for each student and a column for each item."""
+"""From attempts to a matrix with a row for each student and a column for each item."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -15,10 +15,6 @@ from journey_mastery.item_analysis.figures import ItemFigures
 from journey_mastery.item_analysis.figures import analyse_items
 
 
-class ItemStatistics(ItemFigures):
-    item: UUID
-    item_version: int
-    course: UUID
 
 
 class ScoreMatrix(NamedTuple):
@@ -30,36 +26,41 @@ class ScoreMatrix(NamedTuple):
 
 def score_matrix(attempts: Sequence[ScoredAttempt]) -> ScoreMatrix:
     """Only a student's first attempt on an item counts, as later ones have seen its key."""
-    firsts = {(it.student, it.item): it for it in reversed(attempts)}.values()
-    columns = dict(sorted({(it.item, it.edition.version): it for it in firsts}.items()))
-    places = {key: place for place, key in enumerate(columns)}
-    rows = {student: place for place, student in enumerate(sorted({it.student for it in firsts}))}
-    scores = numpy.full((len(rows), len(places)), numpy.nan)
-    chosen = numpy.full(scores.shape, "")
-    credit = [Counter[str]() for _ in places]
-    for each in firsts:
-        cell = rows[each.student], places[each.item, each.edition.version]
-        scores[cell], chosen[cell] = each.score, each.option or ""
-        credit[cell[1]][each.option or ""] += 1 if each.score >= 0.5 else -1
-    choices = [
-        ChosenOptions(chosen[:, at], LETTERS[: it.edition.options], credited_options(credit[at], it.key))
-        for at, it in enumerate(columns.values())
-    ]
-    return ScoreMatrix(list(columns.values()), scores, choices)
+    firsts = {(attempt.student, attempt.item): attempt for attempt in reversed(attempts)}.values()
+    by_version = map_reduce(firsts, lambda attempt: (attempt.item, attempt.version.number))
+    students = sorted({attempt.student for attempt in firsts})
+    rows = {student: row for row, student in enumerate(students)}
+    matrix = ScoreMatrix([], numpy.full((len(rows), len(by_version)), numpy.nan), [])
+    for column, (_, answers) in enumerate(sorted(by_version.items())):
+        chosen = numpy.full(len(rows), "")
+        for answer in answers:
+            matrix.scores[rows[answer.student], column] = answer.score
+            chosen[rows[answer.student]] = answer.option or ""
+        sample = answers[-1]
+        options = LETTERS[: sample.version.options]
+        matrix.columns.append(sample)
+        matrix.choices.append(ChosenOptions(chosen, options, credited_options(answers, sample.key)))
+    return matrix
 
 
-def credited_options(credit: Counter[str], banked: str) -> set[str]:
+def credited_options(attempts: Iterable[ScoredAttempt], bank_key: str) -> set[str]:
     """An exam may have been rekeyed, so the keys are the options that earned the mark."""
-    return {option for option, votes in credit.items() if option and votes > 0} or {banked}
+    votes = Counter[str]()
+    for attempt in attempts:
+        votes[attempt.option or ""] += 1 if attempt.score >= 0.5 else -1
+    return {option for option, count in votes.items() if option and count > 0} or {bank_key}
 
 
 def item_statistics(attempts: Sequence[ScoredAttempt]) -> tuple[float | None, list[ItemStatistics]]:
     """With KR-20."""
-    sheet = score_matrix(attempts)
-    kr20, figures = analyse_items(sheet.scores, sheet.choices)
+    matrix = score_matrix(attempts)
+    kr20, all_figures = analyse_items(matrix.scores, matrix.choices)
     return kr20, [
         ItemStatistics(
-            **dict(each), item=it.item, item_version=it.edition.version, course=it.facts.course
+            **dict(figures),
+            item=sample.item,
+            item_version=sample.version.number,
+            course=sample.facts.course,
         )
-        for it, each in zip(sheet.columns, figures, strict=True)
+        for sample, figures in zip(matrix.columns, all_figures, strict=True)
     ]

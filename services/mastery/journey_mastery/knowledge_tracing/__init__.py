@@ -1,1 +1,1 @@
-"""Models that follow a student from answer to answer. Nothing here needs a stack."""
+"""The models that follow a student from answer to answer, and fitting them each night."""

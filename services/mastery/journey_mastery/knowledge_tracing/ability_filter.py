@@ -59,7 +59,8 @@ class AbilityFilter:
 
     def _mastery(self, learner: Learner, concept: Hashable) -> _Ability:
         if concept in learner.concepts:
-            return _Ability(*learner.concepts[concept][2:])
+            _, _, mean, variance = learner.concepts[concept]
+            return _Ability(mean, variance)
         mean, variance, *_ = learner.general or (0.0, self.settings.general_variance)
         return _Ability(mean, variance + self.settings.concept_variance)
 
@@ -71,9 +72,9 @@ class AbilityFilter:
         settings = self.settings
         before = {concept: self._mastery(learner, concept) for concept in answer.concepts}
         weight = 1 / len(before)
-        ability = weight * sum(own.mean - self._offset(key) for key, own in before.items())
+        ability = weight * sum(prior.mean - self._offset(key) for key, prior in before.items())
         logit = ability - settings.difficulty - self._offset(answer.item)
-        spread = weight * weight * sum(own.variance for own in before.values())
+        spread = weight * weight * sum(prior.variance for prior in before.values())
         chance, slope = _chance_and_slope(logit, spread, settings.guess)
         surprise = slope * (answer.correct - chance)
         information = slope * slope * chance * (1 - chance)
@@ -81,27 +82,31 @@ class AbilityFilter:
         drift = settings.concept_drift + settings.general_drift
         return {
             concept: _Ability(
-                own.mean + weight * (own.variance * surprise + gain),
-                own.variance + drift - (weight * own.variance) ** 2 * information,
+                prior.mean + weight * (prior.variance * surprise + gain),
+                prior.variance + drift - (weight * prior.variance) ** 2 * information,
             )
-            for concept, own in before.items()
+            for concept, prior in before.items()
         }
 
     def predict(self, learner: Learner, answer: Observation) -> float:
         base, guess, gain, form_rate, variance, drift, new_variance, concept_drift = self.settings
         mean, variance, form = learner.general or (0.0, variance, 0.0)
         _, item, concepts, correct = answer
-        offset, held, new = self.parameters.get, learner.concepts, (0.0, new_variance)
+        offset = (self.parameters.get)
+        states = (learner.concepts)
+        new = ((0.0, new_variance))
         weight = 1 / len(concepts)
-        logit, spread = mean + form - base - offset(item, (0.0,))[0], variance
+        logit = (mean + form - base - offset(item, (0.0,))[0])
+        spread = (variance)
         for concept in concepts:
-            own_mean, own_variance = held.get(concept, new)[:2]
-            logit += weight * (own_mean - offset(concept, (0.0,))[0])
-            spread += weight * weight * own_variance
+            concept_mean, concept_variance, *_ = states.get(concept, new)
+            logit += weight * (concept_mean - offset(concept, (0.0,))[0])
+            spread += weight * weight * concept_variance
 
         chance, slope = _chance_and_slope(logit, spread, guess)
         self.slope = slope
-        surprise, information = slope * (correct - chance), slope * slope * chance * (1 - chance)
+        surprise = (slope * (correct - chance))
+        information = (slope * slope * chance * (1 - chance))
 
         learner.general = (
             mean + variance * surprise,
@@ -109,11 +114,11 @@ class AbilityFilter:
             _FORM_KEPT * form + form_rate * surprise,
         )
         for concept in concepts:
-            own_mean, own_variance = held.get(concept, new)[:2]
-            share = weight * own_variance
-            held[concept] = (
-                own_mean + share * surprise + weight * gain,
-                own_variance + concept_drift - share * share * information,
+            concept_mean, concept_variance, *_ = states.get(concept, new)
+            share = weight * concept_variance
+            states[concept] = (
+                concept_mean + share * surprise + weight * gain,
+                concept_variance + concept_drift - share * share * information,
             )
         return chance
 

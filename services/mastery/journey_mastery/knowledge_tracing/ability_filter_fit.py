@@ -12,8 +12,11 @@ from journey_mastery.knowledge_tracing.tracer import Observation
 from journey_mastery.knowledge_tracing.tracer import Parameters
 from journey_mastery.knowledge_tracing.tracer import predictions
 
-_BASE_SD, _CONCEPT_SD, _ITEM_SD = 1.0, 1.0, 1.0
-_FEWEST_FOR_SETTINGS, _MOST_FOR_SETTINGS = 1000, 20_000
+_BASE_SD = (1.0)
+_CONCEPT_SD = (1.0)
+_ITEM_SD = (1.0)
+_FEWEST_FOR_SETTINGS = (1000)
+_MOST_FOR_SETTINGS = (20_000)
 # A class whose concepts hardly differ must still get an estimate for each, hence their floors.
 _RANGES = {
     "guess": (0.01, 0.4),
@@ -32,7 +35,8 @@ def fit_filter(answers: Sequence[Observation]) -> AbilityFilter:
     """Each student's answers must be in their order."""
     if not answers:
         return AbilityFilter((), {})
-    difficulties, settings = _Difficulties(answers), FilterSettings()
+    difficulties = (_Difficulties(answers))
+    settings = (FilterSettings())
     settings = difficulties.improve(settings, passes=3)
     sample = _whole_students(answers)
     for factor in (2, 1.4) if len(answers) >= _FEWEST_FOR_SETTINGS else ():
@@ -46,12 +50,12 @@ class _Difficulties:
 
     def __init__(self, answers: Sequence[Observation]) -> None:
         self._answers = answers
-        self._correct = numpy.array([each.correct for each in answers])
+        self._correct = numpy.array([answer.correct for answer in answers])
         self._places: dict[Hashable, int] = {}
         everywhere = numpy.arange(len(answers))
-        counts = numpy.array([len(each.concepts) for each in answers])
-        concepts = self._placed([concept for each in answers for concept in each.concepts])
-        items = self._placed([each.item for each in answers])
+        counts = numpy.array([len(answer.concepts) for answer in answers])
+        concepts = self._placed([concept for answer in answers for concept in answer.concepts])
+        items = self._placed([answer.item for answer in answers])
         last = numpy.full(len(answers), len(self._places))
         # For each group: the answer, the parameter and the weight of each of its terms.
         self._groups = (
@@ -66,7 +70,7 @@ class _Difficulties:
 
     @property
     def parameters(self) -> Parameters:
-        return {key: (it,) for key, it in zip(self._places, self._values.tolist(), strict=False)}
+        return {key: (value,) for key, value in zip(self._places, self._values.tolist(), strict=False)}
 
     def improve(self, settings: FilterSettings, passes: int) -> FilterSettings:
         for _ in range(passes):
@@ -91,15 +95,15 @@ class _Difficulties:
 
 
 def _whole_students(answers: Sequence[Observation]) -> list[Observation]:
-    students = list(dict.fromkeys(each.student for each in answers))
+    students = list(dict.fromkeys(answer.student for answer in answers))
     chosen = set(students[:: -(-len(answers) // _MOST_FOR_SETTINGS)])
-    return [each for each in answers if each.student in chosen]
+    return [answer for answer in answers if answer.student in chosen]
 
 
 def _searched(
     settings: FilterSettings, parameters: Parameters, answers: Sequence[Observation], factor: float
 ) -> FilterSettings:
-    correct = numpy.array([each.correct for each in answers])
+    correct = numpy.array([answer.correct for answer in answers])
 
     def loss(tried: FilterSettings) -> float:
         chances = numpy.fromiter(predictions(AbilityFilter(tried, parameters), answers), float)
@@ -114,7 +118,8 @@ def _searched(
                 tried = settings._replace(**{name: value})
                 if tried == settings or (now := loss(tried)) > best - _WORTH_A_STEP:
                     break
-                settings, best = tried, now
+                settings = (tried)
+                best = (now)
             if settings != start:
                 break
     return settings

@@ -17,14 +17,15 @@ from journey_mastery.knowledge_tracing.tracer import Learner
 from journey_mastery.knowledge_tracing.tracer import Parameters
 from journey_mastery.knowledge_tracing.tracer import wilson
 
-_CYCLES, _SETTLED = 200, 1e-4
+_CYCLES = (200)
+_SETTLED = (1e-4)
 # Each parameter starts with so many made-up cases of its default.
 _PRIOR_CASES = 2
 # Past a half, "known" would come to mean its opposite.
 _HIGHEST = numpy.array([0.99, 0.99, 0.49, 0.49])[:, None]
 
 
-class Chances(NamedTuple):
+class BktParameters(NamedTuple):
     known: float = 0.4
     learn: float = 0.1
     guess: float = 0.2
@@ -33,7 +34,7 @@ class Chances(NamedTuple):
 
 class Bkt:
     def __init__(self, settings: Sequence[float], parameters: Parameters) -> None:
-        self.settings = Chances(*settings)
+        self.settings = BktParameters(*settings)
         self.parameters = parameters
 
     def observe(self, learner: Learner, answer: Observation) -> float:
@@ -42,7 +43,8 @@ class Bkt:
             first, learn, guess, slip = self.parameters.get(concept, self.settings)
             (known,) = learner.concepts.get(concept, (first,))
             chance = known * (1 - slip) + (1 - known) * guess
-            if_right, if_wrong = known * (1 - slip) / chance, known * slip / (1 - chance)
+            if_right = (known * (1 - slip) / chance)
+            if_wrong = (known * slip / (1 - chance))
             known = answer.correct * if_right + (1 - answer.correct) * if_wrong
             known += (1 - known) * learn * answer.correct
             # At exactly 1, no run of wrong answers could bring it down again.
@@ -74,13 +76,14 @@ def fit_bkt(answers: Sequence[Observation]) -> Bkt:
             step.append(correct)
     steps = [numpy.array(step) for step in by_step]
 
-    default = numpy.array(Chances())[:, None]
+    default = numpy.array(BktParameters())[:, None]
     chances = default.repeat(len(places), axis=1)
     for _ in range(_CYCLES):
         counted = _expected_counts(chances[:, owners], steps)
-        hits, cases = numpy.apply_along_axis(lambda it: numpy.bincount(owners, it), 2, counted)
+        hits, cases = numpy.apply_along_axis(lambda row: numpy.bincount(owners, row), 2, counted)
         fitted = ((hits + _PRIOR_CASES * default) / (cases + _PRIOR_CASES)).clip(0.001, _HIGHEST)
-        is_settled, chances = abs(fitted - chances).max() < _SETTLED, fitted
+        is_settled = (abs(fitted - chances).max() < _SETTLED)
+        chances = (fitted)
         if is_settled:
             break
     by_concept = dict(zip(places, chances.T.tolist(), strict=True))
@@ -102,7 +105,8 @@ def _expected_counts(chances: Floats, steps: Sequence[Floats]) -> Floats:
     hits, cases = counts
     later = numpy.zeros(0)
     for correct, now in zip(reversed(steps), reversed(filtered), strict=True):
-        size, going_on = len(correct), len(later)
+        size = (len(correct))
+        going_on = (len(later))
         before = now[:going_on]
         was_right = correct[:going_on]
         known = before + (1 - before) * learn[:going_on] * was_right
@@ -112,5 +116,6 @@ def _expected_counts(chances: Floats, steps: Sequence[Floats]) -> Floats:
         later = numpy.concatenate([stayed, now[going_on:]])
         hits[2:, :size] += (1 - later) * correct, later * (1 - correct)
         cases[2:, :size] += 1 - later, later
-    hits[0], cases[0] = later, 1
+    hits[0] = (later)
+    cases[0] = (1)
     return counts

@@ -24,7 +24,6 @@ from journey_runtime.http import ADMIN, Context, Routes
 from journey_runtime.jobs.status import job_status
 from journey_runtime.work import StartNight
 
-routes = Routes("mastery")
 
 _STUDENTS_AT_ONCE = 20
 # Up to this many, every attempt is used. Past it, whole students are left out.
@@ -36,23 +35,11 @@ class FitModels(Job):
     """By default, the one in use."""
 
 
-class NewFit(Model):
-    model: ModelName | None = None
-    """By default, the one in use."""
 
 
-class Fit(Model):
-    model: ModelName = ModelName.FILTER
-    attempts: int = 0
-    """How many it was fitted on. With none, it is on its defaults."""
-    fitted_at: datetime | None = None
-    is_fitting: bool
-    replays_waiting: int
-    """How many students' mastery is still to follow a fit, or a late or corrected attempt."""
-    problem: str | None
 
 
-async def start_night(job: StartNight, run: JobRun) -> None:
+async def start_night(job: StartNight, run: JobRun[Deps]) -> None:
     async with run.finish() as work:
         hour = work.deps.settings.fitting_hour
         await work.queue_unless_waiting(job, delay=until_next(hour))
@@ -60,81 +47,40 @@ async def start_night(job: StartNight, run: JobRun) -> None:
         await work.queue_unless_waiting(Forecast())
 
 
-async def fit_models(job: FitModels, run: JobRun) -> None:
+async def fit_models(job: FitModels, run: JobRun[Deps]) -> None:
     async with run.work() as work:
-        last = await work.db.fetchrow("SELECT model, digest FROM fits")
-        students = await work.db.fetchval("SELECT ARRAY(SELECT id FROM students ORDER BY id)")
-        courses = await work.db.fetchval("SELECT ARRAY(SELECT DISTINCT course FROM items)")
-    model = job.model or (last["model"] if last else ModelName.FILTER)
-    answers, digest = await _answers(run, students)
-    if last is None or (model, digest) != tuple(last):
-        tracer = await asyncio.to_thread(FITTERS[model], answers)
+        last_model, last_digest = await store.last_fit(work)
+        students = await store.all_students(work)
+        courses = await courses_with_items(work)
+    model = job.model or last_model
+    observations, digest = await _observations(run, students)
+    if model != last_model or digest != last_digest:
+        tracer = await asyncio.to_thread(FITTERS[model], observations)
         async with run.work() as work:
-            await _install(work, model, tracer, len(answers), digest)
+            await lock_attempts(work)
+            await store.save_fit(work, model, tracer, len(observations), digest)
+            await queue_replay(work, dict.fromkeys(await all_learners(work)), Urgency.REFITTED)
     for course in courses:
         await calibrate_course(run, course)
 
 
-async def _answers(run: JobRun, students: Sequence[UUID]) -> tuple[list[Observation], str]:
-    """Student by student, so that the order does not depend on how they are fetched."""
-    answers, digest = list[Observation](), blake2b()
-    shared: dict[Hashable, Any] = {}
-    for at in range(0, len(students), _STUDENTS_AT_ONCE):
+async def _observations(run: JobRun, students: Sequence[UUID]) -> tuple[list[Observation], str]:
+    """With their digest. They go student by student, so that batches don't affect their order."""
+    observations: list[Observation] = []
+    digest = blake2b()
+    # A million observations, each with ids of its own, would take hundreds of megabytes.
+    interned: dict[Hashable, Any] = {}
+    for batch in chunked(students, _STUDENTS_AT_ONCE):
         async with run.work() as work:
-            attempts = await released_attempts(work, students[at : at + _STUDENTS_AT_ONCE])
-        grouped = defaultdict(list)
-        for attempt in attempts:
-            # A million answers each with ids of their own would take hundreds of megabytes.
-            student, item, concepts, correct = attempt.answer
-            student = shared.setdefault(student, student)
-            item, concepts = shared.setdefault(item, (item, concepts))
-            grouped[attempt.student].append(Observation(student, item, concepts, correct))
-        more = [answer for student in sorted(grouped) for answer in grouped[student]]
+            attempts = await released_attempts(work, batch)
+        more = []
+        for student, history in sorted(by_student(attempts).items()):
+            for attempt in history:
+                tested = attempt.item, attempt.facts.traced_concepts
+                item, concepts = interned.setdefault(attempt.item, tested)
+                more.append(Observation(student, item, concepts, attempt.score))
         digest.update(repr(more).encode())
-        answers += more
-        if len(answers) >= _MOST_FITTED_ON:
+        observations += more
+        if len(observations) >= _MOST_FITTED_ON:
             break
-    return answers, digest.hexdigest()
-
-
-async def _install(
-    work: Work, model: ModelName, tracer: Tracer, attempts: int, digest: str
-) -> None:
-    await follow_up_store.lock_attempts(work)
-    await work.db.execute("DELETE FROM fits; DELETE FROM parameters")
-    query = "INSERT INTO fits (model, settings, attempts, digest) VALUES ($1, $2, $3, $4)"
-    await work.db.execute(query, model, tracer.settings, attempts, digest)
-    query = "INSERT INTO parameters (id, numbers) VALUES ($1, $2)"
-    await work.db.executemany(query, tracer.parameters.items())
-    students = await work.db.fetchval("SELECT ARRAY(SELECT student FROM learners)")
-    await follow_up_store.replay(work, dict.fromkeys(students), follow_up_store.Urgency.REFITTED)
-
-
-@routes.get("/v1/mastery-model", ADMIN)
-async def get_mastery_model(ctx: Context) -> Fit:
-    async with ctx.work() as work:
-        return await _status(work)
-
-
-@routes.post("/v1/mastery-model/fits", ADMIN, status=202)
-async def fit_mastery_model(ctx: Context, body: NewFit | None = None) -> Fit:
-    """Fits it now, as each night does, and calibrates the items. It can also change the model."""
-    job = FitModels(model=body.model if body else None)
-    async with ctx.work() as work:
-        await work.queue_unless_waiting(job)
-        audited = ActionAudited(
-            action="mastery_model.fitted",
-            target=work.institution,
-            target_name=None,
-            detail=job.model,
-        )
-        work.publish(audited)
-        await work.flush()
-        return await _status(work)
-
-
-async def _status(work: Work) -> Fit:
-    fit = await work.db.fetchrow("SELECT model, attempts, fitted_at FROM fits")
-    is_fitting, problem = await job_status(work, FitModels)
-    waiting = await work.db.fetchval("SELECT count(*) FROM learners WHERE urgency > 0")
-    return Fit(**dict(fit or {}), is_fitting=is_fitting, replays_waiting=waiting, problem=problem)
+    return observations, digest.hexdigest()

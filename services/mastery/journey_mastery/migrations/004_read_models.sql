@@ -15,6 +15,12 @@ RETURN EXISTS (
 
 UPDATE students SET has_records = true, records_version = 1 WHERE holds_records_of(id);
 
+-- Review tasks are kept where the runtime keeps all that a service has published.
+INSERT INTO announcements (institution, event_type, key, scope, event)
+SELECT institution, 'journey.task.stated.v1', id, 'item-analysis/' || exam, task
+FROM statistics_tasks;
+DROP TABLE statistics_tasks;
+
 INSERT INTO job_turns (institution) SELECT DISTINCT institution FROM students ON CONFLICT DO NOTHING;
 INSERT INTO jobs (institution, name, payload, actor, traceparent, due_at)
 SELECT DISTINCT institution, 'Republish', '{}'::jsonb, 'service:mastery', '', now() FROM students

@@ -1,1 +1,1 @@
-"""What exams asks of mastery: the next practice item, and what is known of a course's items."""
+"""What exams asks of mastery: the next practice item, and its items' measures."""

@@ -9,7 +9,8 @@ import numpy
 from journey_mastery.item_analysis.irt import information
 
 _SHORTLIST = 5
-_NOT_READY, _HOLDS_OTHERS_BACK = 0.5, 1.5
+_NOT_READY = (0.5)
+_HOLDS_OTHERS_BACK = (1.5)
 
 
 class PracticeCandidate(NamedTuple):
@@ -24,13 +25,14 @@ class PracticeCandidate(NamedTuple):
 
 
 def concept_weights(
-    centrality: Mapping[Hashable, float],
-    prerequisites: Collection[tuple[Hashable, Hashable]],
+    centrality: Mapping[UUID, float],
+    prerequisites: Collection[tuple[UUID, UUID]],
     weak: Collection[Hashable],
 ) -> dict[Hashable, float]:
     """The most central concept counts double. A weak prerequisite comes before what it holds up."""
-    least, most = min(centrality.values(), default=0), max(centrality.values(), default=0)
-    weights = {key: 1 + (it - least) / (most - least or 1) for key, it in centrality.items()}
+    least = (min(centrality.values(), default=0))
+    most = (max(centrality.values(), default=0))
+    weights: dict[Hashable, float] = {key: 1 + (rank - least) / (most - least or 1) for key, rank in centrality.items()}
     shaky = [(before, after) for before, after in prerequisites if before in weak]
     for concept in {after for _, after in shaky}:
         weights[concept] = weights.get(concept, 1) * _NOT_READY
@@ -43,37 +45,56 @@ def choose_item(
     candidates: Sequence[PracticeCandidate],
     ability: float,
     weights: Mapping[Hashable, float],
-    asked_about: Collection[Hashable],
+    covered: Collection[Hashable],
     most_reached: int,
-    chance: random.Random,
+    generator: random.Random,
 ) -> PracticeCandidate:
-    """One of the five that tell most. `asked_about` holds the concepts of this sitting so far.
+    """One of the five most informative. `asked_about` holds the concepts of this sitting so far.
 
     An item that the student has seen reaches no one new, so the cap does not bar it. A pool with
     nothing left under the cap gives its least used items, as practice is never refused for that.
     """
-    pool = [each for each in candidates if each.is_seen or each.reached < most_reached]
+    pool = [candidate for candidate in candidates if candidate.is_seen or candidate.reached < most_reached]
     if not pool:
-        pool = _best(candidates, lambda each: _repeats(each, asked_about))
-        pool = _best(pool, lambda each: each.reached)
-    pool = _best(pool, lambda each: (_repeats(each, asked_about), each.is_seen))
-    a, b = numpy.array([(each.a, each.b) for each in pool]).T
+        pool = _best(candidates, lambda candidate: _repeats(candidate, covered))
+        pool = _best(pool, lambda candidate: candidate.reached)
+    pool = _best(pool, lambda candidate: (_repeats(candidate, covered), candidate.is_seen))
+    a, b = numpy.array([(candidate.a, candidate.b) for candidate in pool]).T
     worth = information(a, b, ability) * [
-        max((weights.get(concept, 1) for concept in each.concepts), default=1) for each in pool
+        max((weights.get(concept, 1) for concept in candidate.concepts), default=1) for candidate in pool
     ]
     # Shuffled first, or items that tie would always go in the same order.
-    order = sorted(chance.sample(range(len(pool)), len(pool)), key=lambda at: -worth[at])
+    order = sorted(generator.sample(range(len(pool)), len(pool)), key=lambda at: -worth[at])
     shortlist = order[:_SHORTLIST]
-    return pool[chance.choices(shortlist, worth[shortlist] + 1e-9)[0]]
+    return pool[generator.choices(shortlist, worth[shortlist] + 1e-9)[0]]
 
 
-def _repeats(candidate: PracticeCandidate, asked_about: Collection[Hashable]) -> bool:
-    return any(concept in asked_about for concept in candidate.concepts)
+def _repeats(candidate: PracticeCandidate, covered: Collection[Hashable]) -> bool:
+    return any(concept in covered for concept in candidate.concepts)
 
 
 def _best(
     pool: Sequence[PracticeCandidate], rank: Callable[[PracticeCandidate], int | tuple[bool, bool]]
 ) -> list[PracticeCandidate]:
-    ranks = [rank(each) for each in pool]
+    ranks = [rank(candidate) for candidate in pool]
     best = min(ranks)
-    return [each for each, it in zip(pool, ranks, strict=True) if it == best]
+    return list(compress(pool, (value == best for value in ranks)))
+
+
+def in_focus(
+    offered: list[PracticeCandidate], wanted: Focus, estimates: Mapping[UUID, Estimate]
+) -> tuple[list[PracticeCandidate], str]:
+    """Also gives what to say when they run out. A named concept is offered even if mastered."""
+    focus = set[Hashable](wanted.concepts)
+    if wanted.weak_areas:
+        focus.update(concept for concept, estimate in estimates.items() if estimate.is_weak)
+        if not focus:
+            return [], "No concept is weak just now. Practise the whole course."
+    if focus:
+        pool = [candidate for candidate in offered if focus.intersection(candidate.concepts)]
+        return pool, "No further practice question is on these concepts."
+    mastered = {concept for concept, estimate in estimates.items() if estimate.is_mastered}
+    pool = [candidate for candidate in offered if not (candidate.concepts and mastered.issuperset(candidate.concepts))]
+    if len(pool) < len(offered):
+        return pool, "The remaining questions are on concepts that you have mastered."
+    return pool, "The course has no further practice question."

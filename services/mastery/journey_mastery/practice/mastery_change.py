@@ -12,17 +12,17 @@ from journey_mastery.estimates.replaying import replay_now
 from journey_runtime import Work
 
 
-async def changes_by(work: Work, attempt: Attempt) -> list[MasteryChange]:
+async def mastery_changes(work: Work[Deps], attempt: Attempt) -> list[MasteryChange]:
     """Of an attempt of our own that is in the log."""
     item = UUID(attempt.item)
     facts = (await items_by_id(work, [item])).get(item)
     if facts is None:
         return []
-    edition = facts.edition(attempt.item_version, attempt.time)
-    if edition.key_at() != edition.key:
+    version = facts.version_answered(attempt.item_version, attempt.time)
+    if version.key_at() != version.key:
         # The bank has corrected the key by which the student is told right or wrong.
         return []
-    names = await store.concept_names(work, item, facts.as_answered(edition).concepts)
+    names = await store.concept_names(work, item, facts.as_answered(version).concepts)
     estimates = await _estimates_after(work, attempt, list(names))
     return [
         MasteryChange(
@@ -37,19 +37,21 @@ async def changes_by(work: Work, attempt: Attempt) -> list[MasteryChange]:
 
 
 async def _estimates_after(
-    work: Work, attempt: Attempt, concepts: list[UUID]
+    work: Work[Deps], attempt: Attempt, concepts: list[UUID]
 ) -> dict[UUID, Estimate]:
-    """Where others have followed it, the stored estimates hold their steps, and not this one's."""
+    """If later attempts have followed it, the stored estimates have moved on, so it is replayed."""
     student = UUID(attempt.student)
-    if await store.last_attempt_of(work, student) is None:
+    learner = (await learners(work, [student])).get(student)
+    if learner is None or learner.urgency or learner.last_id is None:
         await replay_now(work, [student])
-    if await store.last_attempt_of(work, student) == attempt.id:
+        learner = (await learners(work, [student]))[student]
+    if learner.last_id == attempt.id:
         pairs = [(student, concept) for concept in concepts]
-        return (await store.estimates_at(work, pairs))[student]
+        return (await estimates_at(work, pairs))[student]
     history = await released_attempts(work, [student])
     ids = [earlier.outside_id for earlier in history]
     if attempt.id not in ids:
         return {}
     history = history[: ids.index(attempt.id) + 1]
-    _, estimates = estimates_after(await store.tracer_for(work, history), (), {}, history)
+    _, estimates = estimates_after(await tracer_for(work, history), (), {}, history)
     return estimates

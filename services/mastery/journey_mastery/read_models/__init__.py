@@ -1,1 +1,1 @@
-"""What mastery keeps of students, items and exams."""
+"""Local copies of students, items and exams, kept up to date from events."""

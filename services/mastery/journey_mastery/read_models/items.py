@@ -12,14 +12,14 @@ from journey_runtime import Work
 
 
 class VersionFacts(NamedTuple):
-    """Its times are in seconds since 1970."""
+    """One version of an item. It is stored as a list, and its times are seconds since 1970."""
 
-    version: int
-    since: float | None
-    """When it was approved, if it ever was."""
+    number: int
+    approved_at: float | None
+    """None if it never was."""
     options: int
     key: str
-    seen: float = 0
+    seen_at: float = 0
     """When it first reached mastery."""
     corrections: Sequence[tuple[float, str]] = ()
     """Each later version that differs only in its key: when it was approved, and that key here."""
@@ -28,7 +28,7 @@ class VersionFacts(NamedTuple):
     objectives: Sequence[UUID] | None = None
 
     def key_at(self, moment: float = math.inf) -> str:
-        keys = [key for since, key in self.corrections if since <= moment]
+        keys = [key for approved_at, key in self.corrections if approved_at <= moment]
         return keys[-1] if keys else self.key
 
 
@@ -36,71 +36,80 @@ class ItemFacts(NamedTuple):
     course: UUID
     concepts: Sequence[UUID]
     bloom: int | None
-    editions: Sequence[VersionFacts]
+    versions: Sequence[VersionFacts]
     """Oldest first."""
     objectives: Sequence[UUID]
     """Those that a person has said it assesses."""
-    version: int | None
+    current_number: int | None
 
     @property
-    def traced(self) -> tuple[UUID, ...]:
+    def traced_concepts(self) -> tuple[UUID, ...]:
+        """An item with no concept counts under its course's id."""
         return tuple(self.concepts) or (self.course,)
 
-    def as_answered(self, edition: VersionFacts) -> "Item":
+    def as_answered(self, version: VersionFacts) -> "ItemFacts":
         """An answer counts for what its version tested."""
-        if edition.concepts is None or edition.objectives is None:
+        if version.concepts is None or version.objectives is None:
             return self
-        return self._replace(concepts=edition.concepts, objectives=edition.objectives)
+        return self._replace(concepts=version.concepts, objectives=version.objectives)
 
-    def edition(self, version: int | None, at: datetime, known_at: float = math.inf) -> VersionFacts:
+    def version_answered(self, number: int | None, at: datetime, known_at: float = math.inf) -> VersionFacts:
         """The one that is named, or was in use at the time.
 
         An item that was sat elsewhere may have had none in use. It is then taken as the bank had
         it at `known_at`, so that no later edit changes what was sat.
         """
-        if len(self.editions) == 1:
-            return self.editions[0]
-        named = [edition for edition in self.editions if edition.version == version]
-        seen = [edition for edition in self.editions if edition.seen <= known_at]
+        if len(self.versions) == 1:
+            return self.versions[0]
+        named = [version for version in self.versions if version.number == number]
+        seen = [version for version in self.versions if version.seen_at <= known_at]
         matches = (
             named
             or self._approved_by(at.timestamp())
             or self._approved_by(known_at)[:1]
             or seen
-            or self.editions[:1]
+            or self.versions[:1]
         )
         return matches[-1]
 
     def _approved_by(self, moment: float) -> list[VersionFacts]:
         return [
-            edition
-            for edition in self.editions
-            if edition.since is not None and edition.since <= moment
+            version
+            for version in self.versions
+            if version.approved_at is not None and version.approved_at <= moment
         ]
 
 
-def current_version(versions: Sequence[ItemChanged]) -> ItemChanged:
-    """The approved one. An item that was sat elsewhere may never have had one."""
-
-    def rank(each: ItemChanged) -> tuple[bool, bool, bool, int]:
-        is_approved = each.status is ItemStatus.APPROVED
-        is_kept = each.status is not ItemStatus.REJECTED
-        return is_approved, is_kept, each.decided_at is not None, each.item_version
-
-    return max(versions, key=rank)
 
 
-def version_facts(versions: Sequence[ItemChanged], seen: Mapping[int, float]) -> list[VersionFacts]:
-    latest = current_version(versions)
-    kept = [
+class ItemHistory(NamedTuple):
+    versions: dict[int, ItemChanged]
+    seen_at: dict[int, float]
+    """When each version first reached mastery."""
+
+    @property
+    def current(self) -> ItemChanged:
+        """The approved one. An item that was sat elsewhere may never have had one."""
+        return max(self.versions.values(), key=_rank)
+
+
+def _rank(version: ItemChanged) -> tuple[bool, bool, bool, int]:
+    is_approved = version.status is ItemStatus.APPROVED
+    is_not_rejected = version.status is not ItemStatus.REJECTED
+    return is_approved, is_not_rejected, version.decided_at is not None, version.item_version
+
+
+def _version_facts(history: ItemHistory) -> list[VersionFacts]:
+    latest = history.current
+    answerable = [
         version
-        for version in sorted(versions, key=lambda version: version.item_version)
+        for version in sorted(history.versions.values(), key=attrgetter("item_version"))
         if version.status is not ItemStatus.REJECTED
         or version is latest
         or version.item_version == 1
     ]
-    others = {
-        version.item_version for version in kept if concepts_of(version) != concepts_of(latest)
+    retargeted = {
+        version.item_version for version in answerable if _concepts_of(version) != _concepts_of(latest)
     }
     return [
         VersionFacts(
@@ -108,20 +117,20 @@ def version_facts(versions: Sequence[ItemChanged], seen: Mapping[int, float]) ->
             _approved_at(version),
             len(version.content.options),
             version.content.key_letter,
-            seen[version.item_version],
-            _corrections(version.content, kept[place + 1 :]),
-            concepts_of(version) if version.item_version in others else None,
-            objectives_of(version) if version.item_version in others else None,
+            history.seen_at[version.item_version],
+            _corrections(version.content, answerable[index + 1 :]),
+            _concepts_of(version) if version.item_version in retargeted else None,
+            _objectives_of(version) if version.item_version in retargeted else None,
         )
-        for place, version in enumerate(kept)
+        for index, version in enumerate(answerable)
     ]
 
 
-def concepts_of(version: ItemChanged) -> list[UUID]:
+def _concepts_of(version: ItemChanged) -> list[UUID]:
     return sorted({target.concept for target in version.targets})
 
 
-def objectives_of(version: ItemChanged) -> list[UUID]:
+def _objectives_of(version: ItemChanged) -> list[UUID]:
     return sorted({assessed.objective for assessed in version.assesses})
 
 
@@ -133,9 +142,9 @@ def _approved_at(version: ItemChanged) -> float | None:
 
 def _corrections(content: ItemContent, later: Sequence[ItemChanged]) -> list[tuple[float, str]]:
     return [
-        (since, key_now(content, version.content))
+        (approved_at, later_key(content, version.content))
         for version in later
-        if (since := _approved_at(version)) and is_same_question(content, version.content)
+        if (approved_at := _approved_at(version)) and is_same_question(content, version.content)
     ]
 
 
@@ -145,33 +154,24 @@ def is_same_question(content: ItemContent, later: ItemContent) -> bool:
     return is_same_stem and set(as_shown(content.options)) == set(as_shown(later.options))
 
 
-def key_now(content: ItemContent, later: ItemContent) -> str:
+def later_key(content: ItemContent, later: ItemContent) -> str:
     """The letter, among this version's options, of the one that a later version counts as right."""
     return key_among(content, later) or content.key_letter
 
 
-async def items_by_id(work: Work, ids: Collection[UUID]) -> dict[UUID, ItemFacts]:
-    query = f"SELECT id, {', '.join(ItemFacts._fields)} FROM items WHERE id = ANY($1)"
-    items = {key: ItemFacts(*facts) for key, *facts in await work.db.fetch(query, list(ids))}
-    return {
-        key: item._replace(editions=[_read(VersionFacts(*edition)) for edition in item.editions])
-        for key, item in items.items()
-    }
 
 
-def _read(stored: VersionFacts) -> VersionFacts:
-    """JSON holds its ids as text."""
-    if stored.concepts is None or stored.objectives is None:
-        return stored
-    concepts = [UUID(str(concept)) for concept in stored.concepts]
-    objectives = [UUID(str(objective)) for objective in stored.objectives]
-    return stored._replace(concepts=concepts, objectives=objectives)
 
 
-async def concepts_tested(work: Work, courses: Collection[UUID] | None) -> dict[UUID, str]:
-    """With their names."""
-    query = """
-        SELECT concept, min(name) FROM targets WHERE $1::uuid[] IS NULL OR course = ANY($1)
-        GROUP BY concept
-    """
-    return {row[0]: row[1] for row in await work.db.fetch(query, courses)}
+
+
+def item_facts(history: ItemHistory) -> ItemFacts:
+    current = history.current
+    return ItemFacts(
+        course=current.course,
+        concepts=_concepts_of(current),
+        bloom=current.profile.bloom if current.profile else None,
+        versions=_version_facts(history),
+        objectives=_objectives_of(current),
+        current_number=current.item_version,
+    )

@@ -1,1 +1,1 @@
-"""The key that each exam is marked with, where the bank has changed its own since."""
+"""Exams whose key the bank has changed since, and marking them again."""

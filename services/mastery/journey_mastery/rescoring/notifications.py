@@ -22,8 +22,8 @@ async def notify_of_changed_keys(work: Work, replaced: Mapping[UUID, int]) -> No
         return
     for item, history in (await item_histories(work, replaced)).items():
         before = history.versions[replaced[item]].content
-        latest = current_version(list(history.versions.values()))
-        if key_now(before, latest.content) == before.key_letter:
+        latest = history.current
+        if later_key(before, latest.content) == before.key_letter:
             continue
         changed = await changed_keys_of_item(work, item)
         titles = list({key.exam: key.title for key in changed if key.is_outdated}.values())

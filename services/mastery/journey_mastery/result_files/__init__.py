@@ -1,1 +1,1 @@
-"""The files that `journey mastery evaluate` and `calibrate` read. Nothing here needs a stack."""
+"""Reads exam platforms' exports, and the files of the offline commands. It needs no stack."""

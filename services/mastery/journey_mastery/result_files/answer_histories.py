@@ -30,7 +30,7 @@ _LAYOUT = Layout(
     most_rows=1_000_000,
     most_bytes=MOST_BYTES,
 )
-_even = partial(unicodedata.normalize, "NFC")
+_nfc = partial(unicodedata.normalize, "NFC")
 _SEVERAL = re.compile(r"\s*(?:;|\||~~)\s*")
 _NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?(?:e\+?\d\d?)?", re.IGNORECASE)
 
@@ -48,9 +48,9 @@ def read_history(data: bytes, order: DateOrder | None) -> AnswerHistory:
     table = read_table(data, _LAYOUT)
     answers = [
         Observation(
-            _even(row.needed(_STUDENT)),
-            ("item", _even(row.needed(_ITEM))),
-            tuple(dict.fromkeys(filter(None, _SEVERAL.split(_even(row[_CONCEPT]))))) or ("",),
+            _nfc(row.needed(_STUDENT)),
+            ("item", _nfc(row.needed(_ITEM))),
+            tuple(dict.fromkeys(filter(None, _SEVERAL.split(_nfc(row[_CONCEPT]))))) or ("",),
             float((score_in(row, _CORRECT) or 0) >= 0.5),
         )
         for row in table.rows
@@ -59,7 +59,7 @@ def read_history(data: bytes, order: DateOrder | None) -> AnswerHistory:
         return AnswerHistory(table, answers, None, False)
     written = [row.needed(_TIME) for row in table.rows]
     if all(map(_NUMBER.fullmatch, written)):
-        return AnswerHistory(table, answers, [float(it.replace(",", ".")) for it in written], False)
+        return AnswerHistory(table, answers, [float(text.replace(",", ".")) for text in written], False)
     moments = datetimes_in(table, _TIME, order)
     times = [moments[row.number].timestamp() for row in table.rows if row.number in moments]
     return AnswerHistory(table, answers, times, True)
@@ -67,8 +67,8 @@ def read_history(data: bytes, order: DateOrder | None) -> AnswerHistory:
 
 def predict(train: AnswerHistory, test: AnswerHistory, model: ModelName) -> list[float]:
     """For each row of `test`, before its answer is seen. A student in both carries their past."""
-    is_shared = {it.student for it in train.answers} & {it.student for it in test.answers}
-    if is_shared and train.times and test.times and train.is_dated != test.is_dated:
+    shared_students = {answer.student for answer in train.answers} & {answer.student for answer in test.answers}
+    if shared_students and train.times and test.times and train.is_dated != test.is_dated:
         raise UnreadableTable("One file's times are dates, and the other's numbers. Use one kind.")
     tracer = FITTERS[model]([train.answers[at] for at in _in_order(train.times, train.answers)])
     if train.times and test.times:

@@ -75,16 +75,16 @@ def combine_forms(results: ResultRows, pools_scores: bool) -> None:
     if len(names) > _MOST_FORMS:
         raise UnreadableTable(f"It names over {_MOST_FORMS} forms of the exam.")
     columns = _question_columns(results)
-    asked = {name: _questions(results, columns, name) for name in names}
+    by_form = {name: _questions(results, columns, name) for name in names}
     first = next((name for name in names if not results.forms[name].order), names[0])
     if any(results.forms[name].keys for name in described):
-        _require_keys(results, groups, asked)
-    is_one_order = all(questions == asked[first] for questions in asked.values())
+        _require_keys(results, groups, by_form)
+    is_one_order = all(questions == by_form[first] for questions in by_form.values())
     if is_one_order and names[1:]:
-        is_one_order = _is_one_order(results, groups, asked[first], pools_scores)
+        is_one_order = _is_one_order(results, groups, by_form[first], pools_scores)
     if is_one_order:
-        _mark_sets_of_options(results.rows, asked[first])
-        for place, question in asked[first].items():
+        _mark_sets_of_options(results.rows, by_form[first])
+        for place, question in by_form[first].items():
             if question != columns[place]:
                 results.header[place] = question.heading
         return
@@ -92,7 +92,7 @@ def combine_forms(results: ResultRows, pools_scores: bool) -> None:
         raise UnreadableTable(
             f"Row {min(unnamed) + 1} does not say which form the student sat. Fill it in."
         )
-    _spread(results, groups, {first: asked[first], **asked})
+    _give_each_question_a_column(results, groups, {first: by_form[first], **by_form})
 
 
 def _question_columns(results: ResultRows) -> Questions:
@@ -112,27 +112,27 @@ def _question_columns(results: ResultRows) -> Questions:
 
 def _questions(results: ResultRows, columns: Questions, name: str) -> Questions:
     shared = results.forms[EVERY_FORM]
-    own = results.forms[name]
-    by_number = {str(number): it.name for number, it in enumerate(columns.values(), 1)}
+    form = results.forms[name]
+    by_number = {str(number): question.name for number, question in enumerate(columns.values(), 1)}
     questions = {}
     for place, column in columns.items():
-        stated = own.order.get(place) or shared.order.get(place) or ""
+        stated = form.order.get(place) or shared.order.get(place) or ""
         questions[place] = QuestionColumn(
             name=by_number.get(stated, stated) or column.name,
-            points=own.points.get(place) or shared.points.get(place) or column.points,
-            keys=own.keys.get(place) or shared.keys.get(place) or column.keys,
+            points=form.points.get(place) or shared.points.get(place) or column.points,
+            keys=form.keys.get(place) or shared.keys.get(place) or column.keys,
         )
-    if own.order or shared.order:
-        ((commonest, count),) = Counter(it.name for it in questions.values()).most_common(1)
+    if form.order or shared.order:
+        ((commonest, count),) = Counter(question.name for question in questions.values()).most_common(1)
         if count > 1:
             raise UnreadableTable(f"A row with the questions' order has {commonest} twice.")
     return questions
 
 
 def _require_keys(
-    results: ResultRows, groups: Mapping[str, Rows], asked: Mapping[str, Questions]
+    results: ResultRows, groups: Mapping[str, Rows], by_form: Mapping[str, Questions]
 ) -> None:
-    for name, questions in asked.items():
+    for name, questions in by_form.items():
         has_key = any(question.keys for question in questions.values())
         if not (has_key or results.forms[name].order) and _has_letters(groups[name], questions):
             raise UnreadableTable(
@@ -158,7 +158,7 @@ def _is_one_order(
         if not pools_scores:
             return False
     elif any(
-        _answer_apart(groups[one], groups[two], questions) for one, two in combinations(names, 2)
+        _answers_differ(groups[form_a], groups[form_b], questions) for form_a, form_b in combinations(names, 2)
     ):
         raise UnreadableTable(
             f"The students sat different forms ({', '.join(names)}), and their answers show that "
@@ -172,12 +172,12 @@ def _is_one_order(
     return True
 
 
-def _answer_apart(one: Rows, other: Rows, questions: Questions) -> bool:
+def _answers_differ(rows_a: Rows, rows_b: Rows, questions: Questions) -> bool:
     compared = differing = 0
     for place in questions:
         first, second = (
             Counter(filter(None, (cell_at(cells, place).upper() for cells in rows.values())))
-            for rows in (one, other)
+            for rows in (rows_a, rows_b)
         )
         if not (first and second):
             continue
@@ -193,10 +193,10 @@ def _favourites(tally: Counter[str]) -> set[str]:
     return {option for option, count in tally.items() if count == most}
 
 
-def _shuns_favourite(own: Counter[str], others: Counter[str]) -> bool:
+def _shuns_favourite(tally: Counter[str], others: Counter[str]) -> bool:
     ((favourite, count),) = others.most_common(1)
     is_clear = others.total() >= _FEWEST_TO_COMPARE and count >= _FAVOURED * others.total()
-    return is_clear and own[favourite] <= _SHUNNED * own.total()
+    return is_clear and tally[favourite] <= _SHUNNED * tally.total()
 
 
 def _mark_sets_of_options(rows: Rows, questions: Questions) -> None:
@@ -215,43 +215,43 @@ def _is_to_be_marked(cell: str) -> bool:
     return cell not in ("", "-", NOT_ASKED) and score_given(cell) is None
 
 
-def _spread(results: ResultRows, groups: Mapping[str, Rows], asked: Mapping[str, Questions]) -> None:
-    """Gives each question of any form a column. The first form's are the exam's own."""
-    first, *later = asked
+def _give_each_question_a_column(results: ResultRows, groups: Mapping[str, Rows], by_form: Mapping[str, Questions]) -> None:
+    """For forms in different orders. The first form's questions are the exam's own."""
+    first, *later = by_form
     columns: dict[str, QuestionColumn] = {}
     answers: dict[int, dict[str, str]] = defaultdict(dict)
-    has_own_keys = any(results.forms[name].keys for name in asked)
-    apart = [
+    has_own_keys = any(results.forms[name].keys for name in by_form)
+    unmatched = [
         name
         for name in later
-        if not results.forms[name].order and not (has_own_keys and asked[name] == asked[first])
+        if not results.forms[name].order and not (has_own_keys and by_form[name] == by_form[first])
     ]
-    for name, questions in asked.items():
+    for name, questions in by_form.items():
         _mark_sets_of_options(groups[name], questions)
-        if name in apart:
+        if name in unmatched:
             questions = {
-                at: it._replace(name=f"Form {name} {it.name}") for at, it in questions.items()
+                at: question._replace(name=f"Form {name} {question.name}") for at, question in questions.items()
             }
         for question in questions.values():
             columns.setdefault(question.name, question)
         # Other keys mean that the options were shuffled too, so a letter would name another one.
-        is_marked_alike = name not in apart and all(
-            columns[it.name] == it for it in questions.values()
+        is_marked_alike = name not in unmatched and all(
+            columns[question.name] == question for question in questions.values()
         )
         for line, cells in groups[name].items():
             for place, question in questions.items():
                 cell = cell_at(cells, place)
                 answers[line][question.name] = cell if is_marked_alike else _marked(cell, question)
-    others = [place for place in range(len(results.header)) if place not in asked[first]]
+    others = [place for place in range(len(results.header)) if place not in by_form[first]]
     results.header = [results.header[place] for place in others]
     results.header += (question.heading for question in columns.values())
     for line, cells in results.rows.items():
         results.rows[line] = [cell_at(cells, place) for place in others]
         results.rows[line] += (answers[line].get(name, NOT_ASKED) for name in columns)
-    if apart:
-        example = f"Form {apart[0]} {next(iter(asked[first].values())).name}"
+    if unmatched:
+        example = f"Form {unmatched[0]} {next(iter(by_form[first].values())).name}"
         results.remarks.append(
-            f"The file does not say which questions of form {first} those of {', '.join(apart)} "
+            f"The file does not say which questions of form {first} those of {', '.join(unmatched)} "
             f'are, so they are kept apart, as in "{example}". To join them, add a row "Order" for '
             "each form. If all are in one order already, delete the column of forms."
         )

@@ -172,8 +172,8 @@ def _set_key(form: ExamForm, place: int, key: tuple[str, ...], heading: str) -> 
 
 def _take_keys(results: ResultRows, keys: KeysByForm) -> None:
     names = [fold_heading(question_in(heading).name) for heading in results.header]
-    for form, own in keys.items():
-        given = {place: options_in(own[name]) for place, name in enumerate(names) if name in own}
+    for form, form_keys in keys.items():
+        given = {place: options_in(form_keys[name]) for place, name in enumerate(names) if name in form_keys}
         results.forms[form].keys |= given
 
 
@@ -194,8 +194,8 @@ def _without_trials(results: ResultRows, people: Sequence[int]) -> None:
         ):
             is_unfinished = cell_at(cells, state).lower() in _UNFINISHED
             attempts[*person, cell_at(cells, exam)][line] = is_unfinished, order
-    firsts = {who: min(own.values()) for who, own in attempts.items()}
-    later = [line for who, own in attempts.items() for line in own if own[line] > firsts[who]]
+    firsts = {sitter: min(tries.values()) for sitter, tries in attempts.items()}
+    later = [line for sitter, tries in attempts.items() for line in tries if tries[line] > firsts[sitter]]
     for line in later:
         del results.rows[line]
     if later:
@@ -283,7 +283,7 @@ def _from_zipgrade(results: ResultRows) -> None:
     # Its own id is often left empty, and the school's is then another column.
     for place, heading in enumerate(results.header):
         if heading.lower().endswith("id") and not any(
-            cell_at(it, place) for it in results.rows.values()
+            cell_at(cells, place) for cells in results.rows.values()
         ):
             results.header[place] = ""
 

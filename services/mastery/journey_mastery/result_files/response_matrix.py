@@ -34,7 +34,8 @@ Blank = Literal["wrong", "unseen"]
 _EMPTY = frozenset({"", "-", ".", "na", "n/a", "nan", "null", "none"})
 _SUMMARY = re.compile(r"```|(?:grand )?totals?:?", re.IGNORECASE)
 _KEY_HEADING = re.compile(r"(?:answer |correct )?(?:key|answer|option)s?|correct", re.IGNORECASE)
-_FEW_BLANKS, _AN_OPTION = 0.2, 0.05
+_FEW_BLANKS = (0.2)
+_AN_OPTION = (0.05)
 
 
 class ResponseMatrix(NamedTuple):
@@ -54,7 +55,7 @@ class _Table(NamedTuple):
 def _table(data: bytes, reshape: Callable[[Grid], Grid] = lambda grid: grid) -> _Table:
     def usual_width(rows: Sequence[Sequence[str]]) -> int:
         widths = Counter(len(row) for row in rows[:2000] if any(row))
-        return max(widths, key=lambda it: (widths[it], it), default=0)
+        return max(widths, key=lambda width: (widths[width], width), default=0)
 
     found = [grid for grid in read_grids(data, detail=Detail.SCORES) if usual_width(grid.rows)]
     if not found:
@@ -64,7 +65,7 @@ def _table(data: bytes, reshape: Callable[[Grid], Grid] = lambda grid: grid) -> 
     # A decimal comma cuts the rows, and leaves the header whole. So in a tie the comma loses.
     grid = max(
         reversed(found),
-        key=lambda it: min(usual_width(it.rows), max(_filled(r) for r in it.rows[:50]) + 1),
+        key=lambda grid: min(usual_width(grid.rows), max(map(_filled, grid.rows[:50])) + 1),
     )
     if grid.broken_at:
         raise UnreadableTable(f"A quotation mark in row {grid.broken_at} is never closed.")
@@ -84,8 +85,8 @@ def _table(data: bytes, reshape: Callable[[Grid], Grid] = lambda grid: grid) -> 
     )
     if start is None:
         raise UnreadableTable("It needs the items' names, and below them each student's answers.")
-    header = rows[start][1]
-    body = [it for it in rows[start + 1 :] if it[1] != header and not _SUMMARY.fullmatch(it[1][0])]
+    _, header = rows[start]
+    body = [(number, row) for number, row in rows[start + 1 :] if row != header and not _SUMMARY.fullmatch(row[0])]
     if len(body) > MOST_ROWS or len(header) > MOST_ITEMS + 10:
         raise UnreadableTable(f"It may have {MOST_ROWS:,} rows and {MOST_ITEMS:,} items at most.")
     for number, row in body:
@@ -155,9 +156,9 @@ def read_responses(data: bytes, key: KeysByForm | None, blank: Blank | None) -> 
     written, rows, noted = _table(data, partial(normalise_export, keys=by_form, pools_scores=True))
     questions = [question_in(heading) for heading in written]
     header = [question.name for question in questions]
-    own_key = {fold_heading(it.name): set(map(_option, it.keys)) for it in questions if it.keys}
-    differing = [name for name, own in own_key.items() if name in given and given[name] not in own]
-    accepted = own_key | {name: {option} for name, option in given.items() if option}
+    file_key = {fold_heading(question.name): set(map(_option, question.keys)) for question in questions if question.keys}
+    differing = [name for name in file_key if name in given and given[name] not in file_key[name]]
+    accepted = file_key | {name: {option} for name, option in given.items() if option}
     places = [
         at
         for at, heading in enumerate(header)
@@ -230,13 +231,13 @@ def _scores(
 def _marked(
     cells: Floats, items: Sequence[str], key: Mapping[str, set[str]]
 ) -> tuple[Floats, list[ChosenOptions]]:
-    if lacking := [each for each in items if not key.get(fold_heading(each))]:
+    if lacking := [item for item in items if not key.get(fold_heading(item))]:
         raise UnreadableTable(f"The key has no answer for {', '.join(lacking[:10])}.")
-    keys = [key[fold_heading(each)] for each in items]
-    right = [[cell in own for cell in column] for column, own in zip(cells.T, keys, strict=True)]
+    keys = [key[fold_heading(item)] for item in items]
+    right = [[cell in keyed for cell in column] for column, keyed in zip(cells.T, keys, strict=True)]
     scores = numpy.array(right, float).T
     counts = [Counter(filter(None, column)) for column in cells.T]
     # What is no item's key, and is rare everywhere, is a code for an answer that was left out.
-    common = {it for own in counts for it, n in own.items() if n >= _AN_OPTION * own.total()}
+    common = {key for tally in counts for key in tally if tally[key] >= _AN_OPTION * tally.total()}
     options = sorted(common.union(*keys))
-    return scores, [ChosenOptions(column, options, it) for column, it in zip(cells.T, keys, strict=True)]
+    return scores, [ChosenOptions(column, options, keyed) for column, keyed in zip(cells.T, keys, strict=True)]

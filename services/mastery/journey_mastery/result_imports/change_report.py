@@ -43,32 +43,32 @@ def record_revisions(
 ) -> None:
     """One change for each student. `doubts` are why some need a confirmation."""
     by_student = defaultdict(list)
-    for student, revised in revisions:
-        by_student[student].append(revised)
-    for student, own in by_student.items():
-        before = [revised.before for revised in own if revised.before]
-        after = [revised.after for revised in own if revised.after]
-        is_whole = not (before and after)
+    for student, change in revisions:
+        by_student[student].append(change)
+    for student, of_student in by_student.items():
+        before = [change.before for change in of_student if change.before]
+        after = [change.after for change in of_student if change.after]
+        is_whole_row = not (before and after)
         aliases = {answer.entry.student_alias for answer in (*before, *after)}
         known = student if isinstance(student, UUID) else None
         changes.record(
             RESULTS,
-            _answers(before, wording, is_whole=is_whole),
-            _answers(after, wording, is_whole=is_whole),
+            _answers(before, wording, is_whole_row=is_whole_row),
+            _answers(after, wording, is_whole_row=is_whole_row),
             lambda answers: answers.cells,
             key=min(answer.entry.id for answer in before) if before else "",
             label=wording.title if known else f"{wording.title}: the unknown id {student}",
-            row=min((revised.row for revised in own if revised.row), default=0),
+            row=min((change.row for change in of_student if change.row), default=0),
             students=aliases,
             matched_to=known,
-            remark=None if any(revised.row for revised in own) else _REMOVED,
+            remark=None if any(change.row for change in of_student) else _REMOVED,
             to_confirm=None if before else doubts.get(student),
             counted=False,
         )
 
 
 def _answers(
-    answers: Sequence[ImportedAnswer], wording: ReportWording, *, is_whole: bool
+    answers: Sequence[ImportedAnswer], wording: ReportWording, *, is_whole_row: bool
 ) -> StudentAnswers | None:
     """A whole row that comes or goes is shown on one line."""
     if not answers:
@@ -81,7 +81,7 @@ def _answers(
         "Time": f"{first:%Y-%m-%d %H:%M}".removesuffix(" 00:00"),
         "Kept out of mastery": "yes" if any(entry.held for entry in entries) else None,
     }
-    if is_whole:
+    if is_whole_row:
         cells["Answers"] = [f"{name}: {answer}" for name, answer in given.items()]
     else:
         cells |= {f"Answer to {name}": answer for name, answer in given.items()}

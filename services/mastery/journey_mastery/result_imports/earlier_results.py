@@ -12,9 +12,11 @@ from journey_files.text.characters import fold_heading
 # A make-up sitting follows its exam within this time.
 SAME_EXAM_WITHIN = timedelta(days=60)
 # The share of equal answers from which two files may be one exam's.
-_ALIKE, _ALIKE_WITH_NOTHING_ELSE_SHARED = 0.8, 0.9
+_ALIKE = (0.8)
+_ALIKE_WITH_NOTHING_ELSE_SHARED = (0.9)
 # Two exams can agree by chance in fewer answers, or where nearly all are the same.
-_FEWEST_TO_BE_SURE, _FEWEST_UNUSUAL = 20, 5
+_FEWEST_TO_BE_SURE = (20)
+_FEWEST_UNUSUAL = (5)
 
 Cell = tuple[Hashable, str]
 """A student, and the folded name of a question."""
@@ -22,10 +24,6 @@ AnswerGrid = Mapping[Cell, str | float | None]
 """The option chosen, or else the score."""
 
 
-class EarlierResults(StrEnum):
-    REPLACE = "replace"
-    ADD = "add"
-    SEPARATE = "separate"
 
 
 class ResultSet(NamedTuple):
@@ -34,7 +32,7 @@ class ResultSet(NamedTuple):
     last_day: date
     answers: AnswerGrid
 
-    def apart_from(self, other: "Sitting") -> timedelta:
+    def apart_from(self, other: "ResultSet") -> timedelta:
         gap = max(self.first_day - other.last_day, other.first_day - self.last_day)
         return max(gap, timedelta())
 
@@ -43,7 +41,7 @@ class EarlierFile(NamedTuple):
     exam: UUID
     file: UUID
     title: str
-    sitting: ResultSet
+    results: ResultSet
 
 
 class FilePlacement(NamedTuple):
@@ -59,14 +57,14 @@ class AmbiguousResults(Exception):
 
 def place_file(new: ResultSet, earlier: Sequence[EarlierFile], choice: EarlierResults | None) -> FilePlacement:
     exam = _same_exam(new, earlier, choice)
-    own = [file for file in earlier if file.exam == exam]
-    replaced = own if choice is EarlierResults.REPLACE else []
+    of_exam = [file for file in earlier if file.exam == exam]
+    replaced = of_exam if choice is EarlierResults.REPLACE else []
     if choice is None:
-        replaced = [file for file in own if _is_corrected_by(new, file)]
-    is_repeated = any(_common(new.answers, file.sitting.answers) for file in own)
+        replaced = [file for file in of_exam if _is_corrected_by(new, file)]
+    is_repeated = any(_common(new.answers, file.results.answers) for file in of_exam)
     if choice is EarlierResults.REPLACE or not (choice is EarlierResults.SEPARATE or is_repeated):
         others = [file for file in earlier if file.exam != exam]
-        replaced = [*replaced, *_misnamed(new, others, choice)]
+        replaced = [*replaced, *_same_under_another_name(new, others, choice)]
     return FilePlacement(exam, replaced)
 
 
@@ -81,18 +79,18 @@ def _agreement(new: AnswerGrid, old: AnswerGrid, common: Sequence[Cell]) -> floa
 def _same_exam(
     new: ResultSet, earlier: Sequence[EarlierFile], choice: EarlierResults | None
 ) -> UUID | None:
-    namesakes = [
-        file for file in earlier if fold_heading(file.sitting.name) == fold_heading(new.name)
+    same_name = [
+        file for file in earlier if fold_heading(file.results.name) == fold_heading(new.name)
     ]
-    if not namesakes:
+    if not same_name:
         return None
-    nearest = min(namesakes, key=lambda file: new.apart_from(file.sitting))
-    apart = new.apart_from(nearest.sitting)
+    nearest = min(same_name, key=lambda file: new.apart_from(file.results))
+    apart = new.apart_from(nearest.results)
     if not apart:
         return nearest.exam
-    if choice is EarlierResults.SEPARATE or nearest.sitting.first_day.year != new.first_day.year:
+    if choice is EarlierResults.SEPARATE or nearest.results.first_day.year != new.first_day.year:
         return None
-    old = _joined([file for file in namesakes if file.exam == nearest.exam])
+    old = _joined([file for file in same_name if file.exam == nearest.exam])
     if choice is None:
         common = _common(new.answers, old)
         if not common:
@@ -106,16 +104,16 @@ def _same_exam(
 
 
 def _joined(files: Sequence[EarlierFile]) -> AnswerGrid:
-    return {cell: answer for file in files for cell, answer in file.sitting.answers.items()}
+    return {cell: answer for file in files for cell, answer in file.results.answers.items()}
 
 
 def _is_corrected_by(new: ResultSet, file: EarlierFile) -> bool:
     """Another section's file, or one student's correction, leaves the rest as it is."""
-    old = file.sitting.answers
+    old = file.results.answers
     repeated = len(_common(new.answers, old))
     if 2 * repeated > len(old) or (2 * repeated == len(old) and len(new.answers) >= len(old)):
         return True
-    if _rows(new.answers) != _rows(old) or new.apart_from(file.sitting):
+    if _rows(new.answers) != _rows(old) or new.apart_from(file.results):
         return False
     if any(isinstance(student, UUID) for student, _ in old.keys() - new.answers.keys()):
         raise AmbiguousResults(
@@ -132,14 +130,14 @@ def _rows(answers: AnswerGrid) -> Counter[frozenset[object]]:
     return Counter(map(frozenset, rows.values()))
 
 
-def _misnamed(
+def _same_under_another_name(
     new: ResultSet, others: Sequence[EarlierFile], choice: EarlierResults | None
 ) -> list[EarlierFile]:
     """The files that hold these same results under another name or year."""
     by_exam = defaultdict(list)
     for file in others:
         by_exam[file.exam].append(file)
-    candidates = [*([file] for file in others), *(own for own in by_exam.values() if own[1:])]
+    candidates = [*([file] for file in others), *(files for files in by_exam.values() if len(files) > 1)]
     likenesses = [(_likeness(new, files), files) for files in candidates]
     likeness, files = max(likenesses, key=lambda pair: pair[0], default=(_UNLIKE, []))
     if not likeness.is_alike:
@@ -168,8 +166,8 @@ def _likeness(new: ResultSet, files: Sequence[EarlierFile]) -> _Likeness:
     if 2 * len(common) < size:
         return _UNLIKE
     shares_name_or_day = any(
-        fold_heading(file.sitting.name) == fold_heading(new.name)
-        or not new.apart_from(file.sitting)
+        fold_heading(file.results.name) == fold_heading(new.name)
+        or not new.apart_from(file.results)
         for file in files
     )
     agreement = _agreement(new.answers, old, common)

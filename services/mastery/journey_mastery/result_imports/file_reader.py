@@ -141,9 +141,9 @@ def _marks(table: Table, items: Container[str]) -> Iterator[FileAnswer]:
         if lacking := lacking_points(list(questions.values())):
             whole_file(table).fault(None, lacking)
         for row in table.rows:
-            asked = [column for column in questions if row[column] != NOT_ASKED]
-            if any(row[column] not in ("", "-") for column in asked):
-                yield from (_cell(row, column, questions[column]) for column in asked)
+            given = [column for column in questions if row[column] != NOT_ASKED]
+            if any(row[column] not in ("", "-") for column in given):
+                yield from (_cell(row, column, questions[column]) for column in given)
             else:
                 row.remark(STUDENT, "This row has no answer, so the student counts as absent.")
 

@@ -50,21 +50,28 @@ from journey_runtime import Problem, Work
 
 _YEAR_OR_DAY = re.compile(r" \(\d{4}(?:-\d\d-\d\d)?\)$")
 
-Held = dict[tuple[UUID | None, UUID | None], dict[Cell, ImportedAnswer]]
+EarlierAnswers = dict[tuple[UUID | None, UUID | None], dict[Cell, ImportedAnswer]]
 """Earlier answers, by their exam and their file."""
 
 
-def name_in(title: str) -> str:
+def _name_in(title: str) -> str:
     return _YEAR_OR_DAY.sub("", title)
 
 
-def column_key(name: str) -> str:
+def _column_key(name: str) -> str:
     return fold_heading(question_in(name).name)
+
+
+class _Destination(NamedTuple):
+    exam: UUID
+    file: UUID
+    columns: Mapping[str, StoredAlias]
+    students: Mapping[Alias, StoredAlias]
 
 
 @dataclass
 class ResultsImport:
-    work: Work
+    work: Work[Deps]
     table: Table
     changes: Changes
     course: UUID
@@ -76,7 +83,7 @@ class ResultsImport:
     ended: Sequence[EndedTerm]
 
     async def take(self) -> None:
-        await follow_up_store.lock_attempts(self.work)
+        await lock_attempts(self.work)
         self._bank = await store.bank_ids(self.work, self.course)
         sittings = await asyncio.to_thread(exams_in, self.table, self._bank, self.defaults)
         self._students = await self.roster.aliases_of(self.work, self.table.rows, self.changes)
@@ -90,7 +97,7 @@ class ResultsImport:
         self.changes.cautions += answer_cautions(self.ended, self._changed, "adds or changes")
 
     def _by_cell(self, sitting: ExamInFile) -> dict[Cell, TimedAnswer]:
-        columns = {name: column_key(name) for name in {it.mark.item for it in sitting.answers}}
+        columns = {name: _column_key(name) for name in {given.mark.item for given in sitting.answers}}
         answers: dict[Cell, TimedAnswer] = {}
         for given in sitting.answers:
             mark = given.mark
@@ -99,11 +106,8 @@ class ResultsImport:
                 mark.row.remark(STUDENT, "This student has been erased, so the row is left out.")
                 continue
             first = answers.setdefault((student.identity, columns[mark.item]), given)
-            if (first.mark.option, first.mark.score, first.at) != (
-                mark.option,
-                mark.score,
-                given.at,
-            ):
+            is_same = first.mark.option == mark.option and first.mark.score == mark.score
+            if not is_same or first.at != given.at:
                 other = first.mark.row.number
                 mark.row.fault(None, f"Row {other} has another answer by this student to it.")
         table_import.refuse_faults(self.table)
@@ -111,16 +115,16 @@ class ResultsImport:
 
     async def _take_sitting(self, name: str, answers: dict[Cell, TimedAnswer]) -> None:
         days = days_of([given.at for given in answers.values()], self.defaults.zone)
-        said = {cell: given.mark.option or given.mark.score for cell, given in answers.items()}
-        sitting = ResultSet(name, *days, said)
+        grid = {cell: given.mark.option or given.mark.score for cell, given in answers.items()}
+        sitting = ResultSet(name, *days, grid)
         summaries = await store.files_of(self.work, self.course)
-        held = await self._earlier_answers(sitting, summaries, answers)
+        by_file = await self._earlier_answers(sitting, summaries, answers)
         titles = {summary.exam: summary.title for summary in summaries}
-        files = list(self._earlier_files(held, summaries))
+        files = list(self._earlier_files(by_file, summaries))
         try:
             placement = await asyncio.to_thread(place_file, sitting, files, self.choice)
-        except AmbiguousResults as undecided:
-            raise Problem(409, "earlier-results", f"Nothing was imported. {undecided}") from None
+        except AmbiguousResults as error:
+            raise Problem(409, "earlier-results", f"Nothing was imported. {error}") from None
         exam = placement.exam or await self._new_exam(sitting, placement, titles)
         self._taken.add(exam)
         self.changes.subjects.append(titles[exam])
@@ -128,18 +132,18 @@ class ResultsImport:
         table_import.refuse_faults(self.table)
 
         gone = {(file.exam, file.file) for file in placement.replaced}
-        kept = [own for key, own in held.items() if key[0] == exam and key not in gone]
-        replaced = [held[file.exam, file.file] for file in placement.replaced]
-        by_row = await outside_ids.stored(
-            self.work, {self._students[it.mark.row[STUDENT]].alias for it in answers.values()}
+        staying_files = [by_file[exam, file] for other, file in by_file if other == exam and (exam, file) not in gone]
+        replaced = [by_file[file.exam, file.file] for file in placement.replaced]
+        by_row = await find_or_add_aliases(
+            self.work, {self._students[given.mark.row[STUDENT]].alias for given in answers.values()}
         )
         file = placement.replaced[0].file if placement.replaced else uuid4()
-        place_in_log = _Place(exam, file, columns, by_row)
-        revisions = await asyncio.to_thread(self._revisions, answers, kept, replaced, place_in_log)
+        destination = _Destination(exam, file, columns, by_row)
+        revisions = await asyncio.to_thread(self._revisions, answers, staying_files, replaced, destination)
         doubts = await of_other_terms(self.work, self.course, {student for student, _ in answers})
         wording = ReportWording(titles[exam], titles, self.defaults.zone)
         await asyncio.to_thread(record_revisions, self.changes, revisions, wording, doubts)
-        self._remark_on(placement, titles[exam], exam, kept, answers)
+        self._remark_on(placement, titles[exam], exam, staying_files, answers)
         self._changed += (
             DatedAnswer(answer.entry.id, self.course, answer.entry.at)
             for _, revised in revisions
@@ -151,14 +155,14 @@ class ResultsImport:
     async def _match_columns(self, exam: UUID, answers: Sequence[TimedAnswer]) -> dict[str, StoredAlias]:
         """A number that is not matched now is never matched unseen, by a later question's id."""
         wanted = {
-            name: outside_ids.of_item(f"imports/{self.course}", self.course, name, exam)
+            name: item_alias(f"imports/{self.course}", self.course, name, exam)
             for name in {given.mark.item for given in answers}
         }
-        earlier = await outside_ids.known(self.work, wanted.values())
+        earlier = await find_aliases(self.work, wanted.values())
         new = {name for name in numbered(wanted) if wanted[name] not in earlier}
         is_left = self.numbered_columns is NumberedColumns.LEAVE
         unlinked = {wanted[name] for name in new if is_left or not self._bank.get(name)}
-        stored = await outside_ids.stored(self.work, wanted.values(), unlinked)
+        stored = await find_or_add_aliases(self.work, wanted.values(), unlinked)
         columns = {name: stored[alias] for name, alias in wanted.items()}
         targets = {name: alias.target for name, alias in columns.items()}
         numbering = ColumnNumbering(self.numbered_columns, new, self._bank)
@@ -170,14 +174,14 @@ class ResultsImport:
         sitting: ResultSet,
         summaries: Sequence[store.FileSummary],
         answers: Mapping[Cell, TimedAnswer],
-    ) -> Held:
-        """Of the exams that have its name, or have about its size and may be it."""
+    ) -> EarlierAnswers:
+        """Of the exams that have this one's name, or are about its size and so may be the same."""
         sizes = Counter[UUID]()
         for summary in summaries:
             sizes[summary.exam] += summary.answers
         exams = set()
         for summary in summaries:
-            name = fold_heading(name_in(summary.title))
+            name = fold_heading(_name_in(summary.title))
             is_near = summary.answers <= 2 * len(answers) <= 4 * sizes[summary.exam]
             is_free = name not in self._names and summary.exam not in self._taken
             if (name == fold_heading(sitting.name) and summary.exam not in self._taken) or (
@@ -185,27 +189,27 @@ class ResultsImport:
             ):
                 exams.add(summary.exam)
         names = {given.mark.item for given in answers.values()}
-        by_item = {self._bank.get(name) or our_id(name): column_key(name) for name in names}
+        by_item = {self._bank.get(name) or our_id(name): _column_key(name) for name in names}
         columns = set(by_item.values()) | {column for _, column in answers}
-        held: Held = defaultdict(dict)
+        by_file: EarlierAnswers = defaultdict(dict)
         keys: dict[str, str] = {}
         for earlier in await store.imported_in(self.work, exams):
             written = earlier.item_as_written
-            column = keys.get(written) or keys.setdefault(written, column_key(written))
+            column = keys.get(written) or keys.setdefault(written, _column_key(written))
             if earlier.item and column not in columns:
                 column = by_item.get(earlier.item, column)
             student = earlier.student or self.roster.identity_of(earlier.student_as_written)
-            held[earlier.entry.exam, earlier.entry.file][student, column] = earlier
-        return held
+            by_file[earlier.entry.exam, earlier.entry.file][student, column] = earlier
+        return by_file
 
     def _earlier_files(
-        self, held: Held, summaries: Sequence[store.FileSummary]
+        self, by_file: EarlierAnswers, summaries: Sequence[store.FileSummary]
     ) -> Iterator[EarlierFile]:
         for summary in summaries:
-            if own := held.get((summary.exam, summary.file)):
-                said = {cell: it.entry.option or it.entry.score for cell, it in own.items()}
+            if of_file := by_file.get((summary.exam, summary.file)):
+                grid = {cell: old.entry.option or old.entry.score for cell, old in of_file.items()}
                 days = days_of([summary.first_at, summary.last_at], self.defaults.zone)
-                sitting = ResultSet(name_in(summary.title), *days, said)
+                sitting = ResultSet(_name_in(summary.title), *days, grid)
                 yield EarlierFile(summary.exam, summary.file, summary.title, sitting)
 
     async def _new_exam(
@@ -223,55 +227,56 @@ class ResultsImport:
     def _revisions(
         self,
         answers: Mapping[Cell, TimedAnswer],
-        kept: Sequence[Mapping[Cell, ImportedAnswer]],
+        staying_files: Sequence[Mapping[Cell, ImportedAnswer]],
         replaced: Sequence[Mapping[Cell, ImportedAnswer]],
-        where: "_Place",
+        destination: _Destination,
     ) -> list[tuple[Hashable, AnswerChange]]:
         earlier = defaultdict(list)
-        for own in (*kept, *replaced):
-            for cell, answer in own.items():
+        for of_file in (*staying_files, *replaced):
+            for cell, answer in of_file.items():
                 earlier[cell].append(answer)
         revisions: list[tuple[Hashable, AnswerChange]] = []
         removed = [
-            (cell, it) for own in replaced for cell, it in own.items() if cell not in answers
+            (cell, old) for of_file in replaced for cell, old in of_file.items() if cell not in answers
         ]
         rows = {}
         for cell, given in answers.items():
             before = earlier[cell].pop(0) if earlier[cell] else None
             removed += [(cell, double) for double in earlier[cell]]
-            after = self._answer(cell, given, before, where)
-            rows[cell[0]] = given.mark.row.number
+            after = self._answer(given, before, destination)
+            student, _ = cell
+            rows[student] = given.mark.row.number
             if self.changes.count("attempts", before and _content(before), _content(after)):
-                revisions.append((cell[0], AnswerChange(before, after, given.mark.row.number)))
+                revisions.append((student, AnswerChange(before, after, given.mark.row.number)))
         for (student, _), before in removed:
             self.changes.count("attempts", before, None)
             revisions.append((student, AnswerChange(before, None, rows.get(student, 0))))
         return revisions
 
     def _answer(
-        self, cell: Cell, given: TimedAnswer, before: ImportedAnswer | None, where: "_Place"
+        self, given: TimedAnswer, before: ImportedAnswer | None, destination: _Destination
     ) -> ImportedAnswer:
         mark = given.mark
         student = self._students[mark.row[STUDENT]]
-        item = where.columns[mark.item]
+        item = destination.columns[mark.item]
         entry = AttemptRevision(
             id=before.entry.id if before else uuid4(),
             revision=before.entry.revision + 1 if before else 1,
             digest=0,
             # Answers of one moment count in the order of this, which must not be left to chance.
             outside_id=f"{student.prefix}/{mark.item}"[:255],
-            student_alias=where.students[student.alias].id,
+            student_alias=destination.students[student.alias].id,
             item_alias=item.id,
             item_version=version_in(mark.item),
-            exam=where.exam,
+            exam=destination.exam,
             at=given.at,
             option=mark.option,
             score=mark.score,
             held=self.held,
             withdrawn=False,
-            file=before.entry.file if before else where.file,
+            file=before.entry.file if before else destination.file,
         )
-        known = cell[0] if isinstance(cell[0], UUID) else None
+        known = student.identity if isinstance(student.identity, UUID) else None
         entry = entry._replace(digest=digest_of(entry))
         return ImportedAnswer(entry, known, student.alias.name, item.target, mark.item)
 
@@ -280,28 +285,22 @@ class ResultsImport:
         placement: FilePlacement,
         title: str,
         exam: UUID,
-        kept: Sequence[Mapping[Cell, ImportedAnswer]],
+        staying_files: Sequence[Mapping[Cell, ImportedAnswer]],
         answers: Mapping[Cell, TimedAnswer],
     ) -> None:
-        whole = whole_file(self.table)
+        file_row = whole_file(self.table)
         for moved in {file.title for file in placement.replaced if file.exam != exam}:
-            whole.remark(None, f'These are the results of "{moved}", so they move to "{title}".')
+            file_row.remark(None, f'These are the results of "{moved}", so they move to "{title}".')
         if any(file.exam == exam for file in placement.replaced):
-            whole.remark(None, f'This file replaces the earlier results of "{title}".')
-        if staying := sum(cell not in answers for own in kept for cell in own):
-            whole.remark(
+            file_row.remark(None, f'This file replaces the earlier results of "{title}".')
+        if staying := sum(cell not in answers for of_file in staying_files for cell in of_file):
+            file_row.remark(
                 None,
                 f'Earlier answers in "{title}" that this file does not have stay: {staying:,}. '
                 "To remove them, say that the file replaces the earlier results.",
             )
 
 
-@dataclass(frozen=True)
-class _Place:
-    exam: UUID
-    file: UUID
-    columns: Mapping[str, StoredAlias]
-    students: Mapping[Alias, StoredAlias]
 
 
 def _content(answer: ImportedAnswer) -> tuple[object, ...]:

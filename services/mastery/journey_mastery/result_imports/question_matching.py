@@ -15,14 +15,16 @@ from journey_mastery.read_models.items import items_by_id
 from journey_mastery.read_models.store import item_histories
 from journey_mastery.rescoring.store import keys_of_exams
 from journey_mastery.result_imports.numbering import NumberedColumns
-from journey_mastery.result_imports.numbering import against_keys
+from journey_mastery.result_imports.numbering import _against_keys
 from journey_mastery.result_imports.numbering import numbered
-from journey_mastery.result_imports.numbering import other_numbers
+from journey_mastery.result_imports.numbering import _has_other_numbers
 from journey_mastery.result_imports.file_reader import whole_file
 from journey_mastery.result_imports.sittings import TimedAnswer
 from journey_runtime import Work
 
 _MOST_NAMED = 20
+# A class goes wrong together on a hard question now and then, and not on more of them than this.
+_MOST_MISSED_TOGETHER = 1 / 3
 
 
 class ColumnNumbering(NamedTuple):
@@ -44,31 +46,31 @@ async def check_questions(
     known = list(filter(None, targets.values()))
     items = await items_by_id(work, known)
     histories = await item_histories(work, known)
-    keying = (await keys_of_exams(work, [exam]))[exam]
-    whole = whole_file(answers[0].mark.row.table)
+    exam_keys = (await keys_of_exams(work, [exam]))[exam]
+    file_row = whole_file(answers[0].mark.row.table)
     by_name = defaultdict(list)
     for given in answers:
         by_name[given.mark.item].append(given)
     other_keys = []
     keys = {}
-    for name, own in by_name.items():
+    for name, of_column in by_name.items():
         item = targets[name]
         if item is None:
             changes.matches.append(Match(row=0, written=name))
             continue
-        edition = items[item].edition(version_in(name), own[0].at, keying.keyed_at)
-        stem = histories[item].versions[edition.version].content.stem
+        version = items[item].version_answered(version_in(name), of_column[0].at, exam_keys.keyed_at)
+        stem = histories[item].versions[version.number].content.stem
         changes.matches.append(Match(row=0, written=name, matched_name=shortened(stem)))
-        _require_options(own, LETTERS[: edition.options])
-        key = edition.key_at(keying.keyed_at)
+        _require_options(of_column, LETTERS[: version.options])
+        key = version.key_at(exam_keys.keyed_at)
         keys[name] = key
-        file_keys = next((given.mark.keys for given in own if given.mark.keys), (key,))
-        if rescored := keying.rescored.get((item, edition.version)):
-            whole.remark(None, f"{name} was rescored here with the key {rescored}, which stands.")
+        file_keys = next((given.mark.keys for given in of_column if given.mark.keys), (key,))
+        if rescored := exam_keys.rescored.get((item, version.number)):
+            file_row.remark(None, f"{name} was rescored here with the key {rescored}, which stands.")
         elif file_keys != (key,):
             other_keys.append(f"{name} ({', '.join(file_keys)} here, {key} in the bank)")
     if other_keys:
-        whole.remark(
+        file_row.remark(
             None,
             f"The file's key differs from the bank's for {_listed(other_keys)}. The file's is "
             "used, as it gave the students' scores. Check that these are the same questions.",
@@ -76,14 +78,14 @@ async def check_questions(
     waiting = [name for name in by_name if targets[name] is None]
     cure = "Those answers wait until you link them, on the exam's analysis page."
     if unknown := [name for name in waiting if name not in numbering.bank_ids]:
-        whole.remark(None, f"No one question is known as {_listed(unknown)}. {cure}")
+        file_row.remark(None, f"No one question is known as {_listed(unknown)}. {cure}")
     if unlinked := [name for name in waiting if name in numbering.bank_ids]:
-        whole.remark(None, f"No question is linked to {_listed(unlinked)}. {cure}")
+        file_row.remark(None, f"No question is linked to {_listed(unlinked)}. {cure}")
     if caution := _doubt_of_numbers(by_name, keys, numbering):
         changes.cautions.append(caution)
     settled = [name for name in numbered(keys) if name not in numbering.new]
     if settled and numbering.choice is NumberedColumns.LEAVE:
-        whole.remark(
+        file_row.remark(
             None,
             f"An earlier import of this exam linked {_listed(settled)}, and that stands. "
             "Change it on the exam's analysis page.",
@@ -103,9 +105,9 @@ def _doubt_of_numbers(
         for name in matched
     }
     reasons = []
-    if against := against_keys(options, keys):
+    if against := _against_keys(options, keys):
         reasons.append(f"In {_listed(against)}, the commonest answer is not the bank's key.")
-    if other_numbers(by_name, numbering.bank_ids):
+    if _has_other_numbers(by_name, numbering.bank_ids):
         reasons.append("The file does not have the same numbers as the bank.")
     if not reasons and numbering.choice is None:
         return None
@@ -133,3 +135,31 @@ def _require_options(answers: Sequence[TimedAnswer], letters: str) -> None:
             if question_number(mark.item):
                 cure += " If it is another question, leave the numbered columns unlinked."
             mark.row.fault(None, f'{known}, and no "{mark.option}". {cure}')
+
+
+
+
+
+def numbered(names: Collection[str]) -> list[str]:
+    return [name for name in names if question_number(name)]
+
+
+def _has_other_numbers(columns: Collection[str], bank_ids: Collection[str]) -> bool:
+    """Whether the columns look like one quiz's numbering, and the bank's ids like another's.
+
+    A few numbers that lie far apart were picked from a bank, and are no places in a quiz.
+    """
+    in_file = set(filter(None, map(question_number, columns)))
+    prefixes = {prefix for prefix, _ in in_file}
+    in_bank = {
+        found for found in map(question_number, bank_ids) if found and found.prefix in prefixes
+    }
+    numbers = [number for _, number in in_file]
+    return in_file != in_bank and 2 * len(numbers) > max(numbers) - min(numbers)
+
+
+def _against_keys(options: Mapping[str, Sequence[str]], keys: Mapping[str, str]) -> list[str]:
+    """The columns in which the class preferred another option to the key, if they are too many."""
+    tallies = {name: Counter(chosen) for name, chosen in options.items() if chosen}
+    against = [name for name, tally in tallies.items() if tally[keys[name]] < max(tally.values())]
+    return against if len(against) > _MOST_MISSED_TOGETHER * len(tallies) else []

@@ -45,10 +45,6 @@ def _as_typed(written: str) -> str:
     return re.sub(r"\D", "", number[1] or number[2]) if number else plain
 
 
-class _Student(Model):
-    id: UUID
-    email: str
-    outside_ids: dict[str, str]
 
 
 class RowStudent(NamedTuple):
@@ -64,10 +60,10 @@ class CourseRoster:
     """The students of one course, in any term. No one else is ever matched."""
 
     def __init__(
-        self, course: UUID, students: Sequence[_Student], rows: Sequence[Row], system: str | None
+        self, course: UUID, students: Sequence[CourseStudent], rows: Sequence[Row], system: str | None
     ) -> None:
         """With no system named, it is the one that has the most of the table's ids."""
-        written = {it for row in rows for it in (row[STUDENT], _as_typed(row[STUDENT]))}
+        written = {name for row in rows for name in (row[STUDENT], _as_typed(row[STUDENT]))}
         pairs = [pair for student in students for pair in student.outside_ids.items()]
         matches = Counter(name for name, value in pairs if value in written)
         in_use = matches or Counter(name for name, _ in pairs)
@@ -80,12 +76,12 @@ class CourseRoster:
         self._by_id = {student.outside_ids.get(self.system): student.id for student in students}
 
     def find(self, name: str) -> UUID | None:
-        own = our_id(name)
+        journey_id = our_id(name)
         return (
             self._by_id.get(name)
             or self._by_id.get(_as_typed(name))
             or self._by_email.get(name.lower())
-            or (own if own in self._ours else None)
+            or (journey_id if journey_id in self._ours else None)
         )
 
     def identity_of(self, name: str) -> Hashable:
@@ -107,7 +103,7 @@ class CourseRoster:
         wanted = {name: self._alias(name) for name in firsts}
         unknown = [alias for name, alias in wanted.items() if self.find(name) is None]
         linked = await self._linked(work, unknown)
-        erased = await aliases.erased_until(work, wanted.values())
+        erased = await erased_until(work, wanted.values())
         outsiders = await self._outsiders(work, unknown)
         students = {}
         for name, row in sorted(firsts.items(), key=lambda pair: pair[1].number):
@@ -131,10 +127,10 @@ class CourseRoster:
     async def _linked(self, work: Work, unknown: Sequence[Alias]) -> dict[Alias, UUID]:
         """By an admin, for this course or for the whole school."""
         everywhere = [alias._replace(course=None) for alias in unknown]
-        held = await aliases.known(work, [*everywhere, *unknown])
+        known = await find_aliases(work, [*everywhere, *unknown])
         return {
             alias._replace(course=self._course): stored.target
-            for alias, stored in held.items()
+            for alias, stored in known.items()
             if stored.target and stored.target in self._ours
         }
 
@@ -147,20 +143,18 @@ class CourseRoster:
         return {name.lower() for name, student in called.items() if student not in self._ours}
 
 
-async def students_of(ctx: RequestContext, course: UUID) -> list[_Student]:
-    """accounts is asked in the caller's name, and their addresses are not kept."""
-    return await ctx.ask_for_all(
-        "accounts", "/v1/people", _Student, role="student", course=course, any_term=True
-    )
 
 
 async def of_other_terms(
     work: Work, course: UUID, students: Collection[Hashable]
 ) -> dict[Hashable, str]:
-    """Why each who did not take the course with most of the others needs a confirmation."""
-    known = [student for student in students if isinstance(student, UUID)]
-    taken = await store.offerings_taken(work, course, known)
-    counts = Counter(offering for own in taken.values() for offering in own)
+    """The students who took the course in another term than most, each with a caution."""
+    known = await students_by_id(work, [key for key in students if isinstance(key, UUID)])
+    taken = {
+        student.id: {term.offering for term in student.enrolments if term.course == course}
+        for student in known.values()
+    }
+    counts = Counter(flatten(taken.values()))
     usual = max(sorted(counts), key=counts.__getitem__, default=None)
     doubt = "They took the course in another term than most of this file's students."
-    return {student: doubt for student, own in taken.items() if own and usual not in own}
+    return {student: doubt for student, terms in taken.items() if terms and usual not in terms}

@@ -12,7 +12,7 @@ from journey_files.imports.table_import import LARGEST_FORM, TableForm
 from journey_files.imports.undo import ImportKind
 from journey_files.spreadsheets.tables import Table
 from journey_mastery import follow_up_store
-from journey_mastery.attempts.ended_terms import ask_ended_terms
+from journey_mastery.attempts.ended_terms import ended_terms
 from journey_mastery.result_imports.earlier_results import EarlierResults
 from journey_mastery.result_imports.importer import ResultsImport
 from journey_mastery.result_imports.numbering import NumberedColumns
@@ -29,14 +29,14 @@ from journey_school.courses import require_course
 
 routes = Routes("attempts")
 
-KIND = ImportKind(RESULTS, follow_up_store.lock_attempts, undo_results, STAFF, ask_ended=ask_ended_terms)
+RESULT_IMPORTS = ImportKind(RESULTS, lock_attempts, undo_results, STAFF, ask_ended=ended_terms)
 
 
 @routes.post("/v1/courses/{course}/result-imports", STAFF, largest_body=LARGEST_FORM)
 async def import_results(
     course: UUID,
     sent: TableForm,
-    ctx: IdempotentContext,
+    ctx: IdempotentContext[Deps],
     exam: Annotated[Name | None, Form(description="Its name, for rows that give none.")] = None,
     date: Annotated[datetime.date | None, Form(description="For rows that give no time.")] = None,
     system: RosterSystem = None,
@@ -52,11 +52,11 @@ async def import_results(
 ) -> ImportReport:
     """A row for each answer, or for each student. A corrected file replaces the earlier one."""
     await require_course(ctx, course)
-    students = await students_of(ctx, course)
-    ended = await ask_ended_terms(ctx)
+    students = await ctx.call_as_user(COURSE_STUDENTS, CourseStudentsRequest(course=course))
+    ended = await ended_terms(ctx)
     defaults = RowDefaults(exam, date, ctx.caller.zone, sent.date_order)
 
-    async def take(work: Work, table: Table, changes: Changes) -> None:
+    async def take(work: Work[Deps], table: Table, changes: Changes) -> None:
         roster = CourseRoster(course, students, table.rows, system)
         await ResultsImport(
             work, table, changes, course, roster, defaults, earlier, held, numbered, ended

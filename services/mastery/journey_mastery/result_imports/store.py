@@ -49,18 +49,6 @@ async def students_called(
     return {row["value"]: row["student"] for row in rows}
 
 
-async def offerings_taken(
-    work: Work, course: UUID, students: Collection[UUID]
-) -> dict[UUID, set[UUID]]:
-    rows = await work.db.fetch("SELECT id, enrolments FROM students WHERE id = ANY($1)", students)
-    return {
-        student: {
-            taken.offering
-            for taken in map(Enrolment.model_validate, enrolments)
-            if taken.course == course
-        }
-        for student, enrolments in rows
-    }
 
 
 async def files_of(work: Work, course: UUID) -> list[FileSummary]:
@@ -87,8 +75,6 @@ async def imported_in(work: Work, exams: Collection[UUID]) -> list[ImportedAnswe
     ]
 
 
-async def exams_of_files(work: Work, course: UUID, files: Collection[UUID]) -> list[UUID]:
-    return [summary.exam for summary in await files_of(work, course) if summary.file in files]
 
 
 async def add_exam(work: Work, exam: UUID, title: str, course: UUID, was: UUID | None) -> None:

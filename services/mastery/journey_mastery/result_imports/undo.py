@@ -18,27 +18,27 @@ def _digests(stored: object) -> dict[UUID, int]:
     return StudentAnswers.model_validate(stored).digests if stored else {}
 
 
-async def undo_results(work: Work, undo: Undo) -> None:
+async def undo_results(work: Work[Deps], undo: Undo) -> None:
     states = [(change, _digests(change.before), _digests(change.after)) for change in undo.changes]
     ids = {attempt for _, before, after in states for attempt in (*before, *after)}
     logged = await revisions_of(work, ids)
-    now = latest_revisions(logged)
+    latest = latest_revisions(logged)
     revisions = {(entry.id, entry.digest): entry for entry in logged}
     restored: dict[UUID, list[AttemptRevision]] = {}
     for change, before, after in states:
-        if not all(_is_as_left(now.get(key), after.get(key)) for key in (*before, *after)):
+        if not all(_is_as_left(latest.get(key), after.get(key)) for key in (*before, *after)):
             undo.keep(change, _LATER_IMPORT)
             continue
         restored[change.id] = [
-            revisions[key, before[key]]._replace(revision=now[key].revision + 1)
+            revisions[key, before[key]]._replace(revision=latest[key].revision + 1)
             if key in before
-            else now[key].withdrawal()
+            else latest[key].withdrawal()
             for key in {*before, *after}
-            if key in now
+            if key in latest
         ]
     await _keep_what_would_double(work, undo, restored, ids)
-    entries = [entry for key, own in restored.items() if key not in undo.kept for entry in own]
-    moved = (*entries, *(now[entry.id] for entry in entries))
+    entries = [entry for key, restoring in restored.items() if key not in undo.kept for entry in restoring]
+    moved = (*entries, *(latest[entry.id] for entry in entries))
     dated = (DatedAnswer(entry.id, undo.record.courses[0], entry.at) for entry in moved)
     undo.cautions += answer_cautions(undo.ended, dated, "takes back")
     await append_revisions(work, entries)
@@ -52,19 +52,20 @@ def _is_as_left(entry: AttemptRevision | None, digest: int | None) -> bool:
 
 
 async def _keep_what_would_double(
-    work: Work, undo: Undo, restored: dict[UUID, list[AttemptRevision]], own_attempts: set[UUID]
+    work: Work, undo: Undo, restored: dict[UUID, list[AttemptRevision]], undone_attempts: set[UUID]
 ) -> None:
     """A later import may have brought a removed answer in again, as another attempt."""
-    returning = [entry for own in restored.values() for entry in own if not entry.withdrawn]
+    returning = [entry for restoring in restored.values() for entry in restoring if not entry.withdrawn]
     if not returning:
         return
     exams = {entry.exam for entry in returning if entry.exam}
     files = {entry.file for entry in returning if entry.file}
-    exams.update(await store.exams_of_files(work, undo.record.courses[0], files))
+    summaries = await store.files_of(work, undo.record.courses[0])
+    exams.update(summary.exam for summary in summaries if summary.file in files)
     others = [
         answer.entry
         for answer in await store.imported_in(work, exams)
-        if answer.entry.id not in own_attempts
+        if answer.entry.id not in undone_attempts
     ]
     names = await store.alias_meanings(work, [*returning, *others])
 
@@ -78,6 +79,6 @@ async def _keep_what_would_double(
 
     taken = places(others)
     changes: dict[UUID, StoredChange] = {change.id: change for change in undo.changes}
-    for key, own in restored.items():
-        if not taken.isdisjoint(places(own)):
+    for key, restoring in restored.items():
+        if not taken.isdisjoint(places(restoring)):
             undo.keep(changes[key], _LATER_IMPORT)

@@ -44,7 +44,7 @@ def exams_in(table: Table, bank_ids: Collection[str], defaults: RowDefaults) -> 
     marks = read_answers(table, bank_ids)
     table.rows = list({mark.row.number: mark.row for mark in marks}.values())
     times = datetimes_in(table, TIME, defaults.date_order, defaults.zone)
-    sittings: dict[tuple[str, int], ExamInFile] = {}
+    exams: dict[tuple[str, int], ExamInFile] = {}
     placed = {}
     for row in table.rows:
         name = row[EXAM] or defaults.exam
@@ -54,12 +54,12 @@ def exams_in(table: Table, bank_ids: Collection[str], defaults: RowDefaults) -> 
         elif at:
             empty = ExamInFile(unicodedata.normalize("NFC", name)[:_LONGEST_NAME], [])
             year = at.astimezone(defaults.zone).year
-            placed[row.number] = sittings.setdefault((fold_heading(name), year), empty), at
+            placed[row.number] = exams.setdefault((fold_heading(name), year), empty), at
     for mark in marks:
         if mark.row.number in placed:
-            sitting, at = placed[mark.row.number]
-            sitting.answers.append(TimedAnswer(mark, at))
-    return list(sittings.values())
+            exam, at = placed[mark.row.number]
+            exam.answers.append(TimedAnswer(mark, at))
+    return list(exams.values())
 
 
 def _time_of(row: Row, written: datetime | None, defaults: RowDefaults) -> datetime | None:

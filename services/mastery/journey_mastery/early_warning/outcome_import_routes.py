@@ -39,9 +39,6 @@ _FAILED = dict.fromkeys(
 _ALIKE = 0.9
 
 
-class CourseOutcome(NamedTuple):
-    day: date
-    failed: bool
 
 
 _STORED = TypeAdapter[CourseOutcome | None](CourseOutcome | None)
@@ -49,28 +46,28 @@ _STORED = TypeAdapter[CourseOutcome | None](CourseOutcome | None)
 
 @routes.post("/v1/courses/{course}/outcome-imports", ADMIN, largest_body=LARGEST_FORM)
 async def import_outcomes(
-    course: UUID, sent: TableForm, ctx: IdempotentContext, system: RosterSystem = None
+    course: UUID, sent: TableForm, ctx: IdempotentContext[Deps], system: RosterSystem = None
 ) -> ImportReport:
     """Who passed and who failed, for early warning to learn from. One class shares one date."""
     await require_course(ctx, course)
-    students = await students_of(ctx, course)
+    students = await ctx.call_as_user(COURSE_STUDENTS, CourseStudentsRequest(course=course))
     today = datetime.now(ctx.caller.zone).date()
 
     async def take(work: Work, table: Table, changes: Changes) -> None:
-        await follow_up_store.lock_attempts(work)
+        await lock_attempts(work)
         roster = CourseRoster(course, students, table.rows, system)
         stated, rows = _read(table, roster, sent.date_order, today)
         table_import.refuse_faults(table)
-        held = await store.outcomes_of(work, course)
-        others = {day: own for day, own in held.items() if day not in stated}
-        for day, own in stated.items():
-            was_on = day if day in held else _misdated(own, others)
-            earlier = held[was_on] if was_on else {}
-            others = {other: theirs for other, theirs in others.items() if other != was_on}
-            is_replaced = 2 * len(own.keys() & earlier.keys()) > len(earlier)
-            for student in {**own, **(earlier if is_replaced else {})}:
+        stored = await store.outcomes_of(work, course)
+        others = {day: failed_by for day, failed_by in stored.items() if day not in stated}
+        for day, failed_by in stated.items():
+            was_on = day if day in stored else _misdated(failed_by, others)
+            earlier = stored[was_on] if was_on else {}
+            others = {other: outcomes for other, outcomes in others.items() if other != was_on}
+            is_replaced = 2 * len(failed_by.keys() & earlier.keys()) > len(earlier)
+            for student in {**failed_by, **(earlier if is_replaced else {})}:
                 before = CourseOutcome(was_on or day, earlier[student]) if student in earlier else None
-                after = CourseOutcome(day, own[student]) if student in own else None
+                after = CourseOutcome(day, failed_by[student]) if student in failed_by else None
                 row = rows.get((day, student), 0)
                 if changes.record(
                     _OUTCOMES,
@@ -118,7 +115,7 @@ def _read(
 
 
 def _misdated(new: Mapping[UUID, bool], others: Mapping[date, Mapping[UUID, bool]]) -> date | None:
-    """The day under which this same class is held. One who repeats a course is in another class."""
+    """The day under which this same class is stored. One who repeats a course is in another class."""
     for day, old in others.items():
         alike = sum(old.get(student) == failed for student, failed in new.items())
         if alike > 1 and alike >= _ALIKE * max(len(new), len(old)):
@@ -128,18 +125,18 @@ def _misdated(new: Mapping[UUID, bool], others: Mapping[date, Mapping[UUID, bool
 
 async def _undo_outcomes(work: Work, undo: Undo) -> None:
     (course,) = undo.record.courses
-    held = await store.outcomes_of(work, course)
+    stored = await store.outcomes_of(work, course)
     for change in undo.changes:
         student = UUID(change.key)
         before = _STORED.validate_python(change.before)
         after = _STORED.validate_python(change.after)
         days = {outcome.day for outcome in (before, after) if outcome}
-        now = {CourseOutcome(day, held[day][student]) for day in days if student in held.get(day, ())}
-        if now == ({after} if after else set()):
+        present = {CourseOutcome(day, stored[day][student]) for day in days if student in stored.get(day, ())}
+        if present == ({after} if after else set()):
             await store.replace_outcome(work, course, student, after, before)
         else:
             undo.keep(change)
     await work.queue_unless_waiting(Forecast())
 
 
-KIND = ImportKind(_OUTCOMES, follow_up_store.lock_attempts, _undo_outcomes)
+OUTCOME_IMPORTS = ImportKind(_OUTCOMES, lock_attempts, _undo_outcomes)

@@ -1,0 +1,10 @@
+async def on_attempts_recorded(events: list[AttemptsRecorded], work: Work[Deps]) -> None:
+    received: list[ReceivedAttempt] = []
+    for event in events:
+        outside = work.delivery_of(event).sender
+        sender = str(outside.integration) if outside else EXAMS
+        system = event.system.lower() if event.system else sender
+        received += (ReceivedAttempt(attempt, sender, system) for attempt in event.attempts)
+        if outside:
+            work.publish(OutsideEventAnswered.accept(outside), cause=event)
+    await record_attempts(work, received)

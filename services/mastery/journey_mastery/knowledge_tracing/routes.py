@@ -1,0 +1,25 @@
+routes = Routes("mastery")
+@routes.get("/v1/mastery-model", ADMIN)
+async def get_mastery_model(ctx: Context) -> Fit:
+    async with ctx.work() as work:
+        return await _status(work)
+@routes.post("/v1/mastery-model/fits", ADMIN, status=202)
+async def fit_mastery_model(ctx: Context, body: NewFit | None = None) -> Fit:
+    """Fits it now, as each night does, and calibrates the items. It can also change the model."""
+    job = FitModels(model=body.model if body else None)
+    async with ctx.work() as work:
+        await work.queue_unless_waiting(job)
+        audited = ActionAudited(
+            action="mastery_model.fitted",
+            target=work.institution,
+            target_name=None,
+            detail=job.model,
+        )
+        work.publish(audited)
+        await work.flush()
+        return await _status(work)
+
+
+async def _status(work: Work) -> Fit:
+    is_fitting, problem = await job_status(work, FitModels)
+    return Fit(**await store.fit_summary(work), is_fitting=is_fitting, problem=problem)

@@ -1,0 +1,11 @@
+async def erase_student(job: EraseStudent, run: JobRun[Deps]) -> None:
+    student = job.tombstone.student
+    assert job.tombstone.erased is not None
+    async with run.finish() as work:
+        await lock_attempts(work)
+        exams = await store.delete_attempts(work, student, job.tombstone.erased)
+        await queue_item_analysis(work, exams)
+        await store.delete_student(work, student)
+        await forget_replies(work, student)
+        aggregates = await store.graph_aggregates_of(work, student)
+        await work.project_changed([Patch(aggregate=name) for name in aggregates], bulk=True)
