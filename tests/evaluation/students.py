@@ -11,16 +11,16 @@ from pathlib import Path
 
 import numpy
 
-from journey_mastery.numerics import auc
-from journey_mastery.numerics import calibration_error
-from journey_mastery.knowledge_tracing.models import FITTERS
-from journey_mastery.knowledge_tracing.tracer import Observation
-from journey_mastery.knowledge_tracing.tracer import Learner
 from journey_mastery.early_warning.at_risk import fit_risk
-from journey_mastery.early_warning.risk_factors import DueAssessment
-from journey_mastery.early_warning.risk_factors import CohortRecord
-from journey_mastery.early_warning.risk_factors import DatedScore
-from journey_mastery.early_warning.risk_factors import risk_factors
+from journey_mastery.early_warning.risk_factors import (
+    CohortRecord,
+    DatedScore,
+    DueAssessment,
+    risk_factors,
+)
+from journey_mastery.knowledge_tracing.models import FITTERS
+from journey_mastery.knowledge_tracing.tracer import Learner, Observation
+from journey_mastery.numerics import auc, calibration_error
 from tests.evaluation.figures import Figure
 from tests.harness.classroom import table
 from tests.harness.installation import JOURNEY

@@ -5,7 +5,8 @@ from uuid import UUID
 import pytest
 
 from journey_exams.assembly.blueprint import Blueprint, PoolItem, requirements_of
-from journey_exams.assembly.solving import assemble, explain
+from journey_exams.assembly.solver import assemble
+from journey_exams.assembly.solver import explain
 
 
 def item(number, bloom=1, objectives=(), like=(), seconds=60, systems=(), information=0.2):

@@ -5,8 +5,8 @@ from uuid import uuid4
 import pytest
 
 from journey_contracts.items import ItemContent, Option
-from journey_exams.papers.exam import Question
-from journey_exams.papers.keys import other_key
+from journey_exams.exams.exam import ExamItem
+from journey_exams.exams.outdated_keys import other_key
 
 
 def content(options):
@@ -31,6 +31,6 @@ def content(options):
     ],
 )
 def test_a_key_is_known_by_its_words_and_a_ruling_settles_it(bank, ruling, expected):
-    question = Question(item=uuid4(), version=1, **ruling)
+    question = ExamItem(item=uuid4(), version=1, **ruling)
     key = other_key(question, content("*5 10 20"), content(bank))
     assert (key and (key.letter, key.text)) == expected

@@ -17,8 +17,7 @@ from journey_item_bank.formats.detection import read_items
 from journey_item_bank.formats.export_formats import EXPORTS
 from journey_lod_enricher.formats.detection import format_of
 from journey_mastery.result_files.answer_histories import read_history
-from journey_mastery.result_files.response_matrix import read_key
-from journey_mastery.result_files.response_matrix import read_responses
+from journey_mastery.result_files.response_matrix import read_key, read_responses
 from journey_runtime.kafka.delivery import read_event
 from journey_runtime.kafka.envelope import CloudEvent
 from journey_terminology.starter import starter_vocabulary

@@ -4,10 +4,9 @@ import random
 
 import numpy
 
-from journey_mastery.numerics import logistic
-from journey_mastery.practice.item_selection import PracticeCandidate
-from journey_mastery.practice.item_selection import choose_item
 from journey_mastery.item_analysis.irt import ability
+from journey_mastery.numerics import logistic
+from journey_mastery.practice.item_selection import PracticeCandidate, choose_item
 
 
 def responses(students, items, seed=0, seen=1.0):
@@ -22,7 +21,9 @@ def practised(students, pool=500, concepts=100, seed=0, cap=0.2):
     """The errors after 15 adaptive items and 30 random ones, and the widest reach of an item."""
     chance, numbers = random.Random(seed), numpy.random.default_rng(seed)
     a, b = numbers.lognormal(0.2, 0.3, pool), numbers.normal(0, 1, pool)
-    candidates = [PracticeCandidate(at, a[at], b[at], (at % concepts,), 0, False) for at in range(pool)]
+    candidates = [
+        PracticeCandidate(at, a[at], b[at], (at % concepts,), 0, False) for at in range(pool)
+    ]
     errors = []
     for truth in numbers.normal(size=students):
         answers = (numbers.random(pool) < logistic(a * (truth - b))).astype(float)

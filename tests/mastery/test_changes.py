@@ -5,9 +5,7 @@ import random
 import pytest
 
 from journey_mastery.knowledge_tracing.models import TRACERS
-from journey_mastery.knowledge_tracing.tracer import Observation
-from journey_mastery.knowledge_tracing.tracer import Learner
-from journey_mastery.knowledge_tracing.tracer import ModelName
+from journey_mastery.knowledge_tracing.tracer import Learner, ModelName, Observation
 
 
 def any_tracer(model, chance):
@@ -42,7 +40,9 @@ def test_mastery_moves_with_each_answer_on_its_concept_and_with_no_other(model):
         for _ in range(60):
             concepts = tuple(chance.sample(range(4), chance.choice((1, 1, 2, 3))))
             is_right = chance.random() < skill
-            tracer.observe(learner, Observation(0, chance.choice("pqrstu"), concepts, float(is_right)))
+            tracer.observe(
+                learner, Observation(0, chance.choice("pqrstu"), concepts, float(is_right))
+            )
             now = {key: tracer.belief(learner, key, 1).probability for key in learner.concepts}
             for concept, before in shown.items():
                 step = now[concept] - before

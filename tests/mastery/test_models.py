@@ -10,26 +10,22 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from journey_graph.centrality import centrality
+from journey_mastery.early_warning.at_risk import RiskModel, fit_risk
+from journey_mastery.early_warning.risk_factors import (
+    CohortRecord,
+    DatedScore,
+    DueAssessment,
+    RiskFactors,
+    risk_factors,
+)
 from journey_mastery.estimates.root_causes import roots_of
-from journey_mastery.numerics import auc
-from journey_mastery.practice.item_selection import PracticeCandidate
-from journey_mastery.practice.item_selection import choose_item
-from journey_mastery.practice.item_selection import concept_weights
 from journey_mastery.item_analysis.figures import analyse_items
 from journey_mastery.item_analysis.irt import calibrate
 from journey_mastery.knowledge_tracing.bkt import fit_bkt
 from journey_mastery.knowledge_tracing.models import FITTERS
-from journey_mastery.knowledge_tracing.tracer import Observation
-from journey_mastery.knowledge_tracing.tracer import Learner
-from journey_mastery.knowledge_tracing.tracer import ModelName
-from journey_mastery.knowledge_tracing.tracer import predictions
-from journey_mastery.early_warning.at_risk import RiskModel
-from journey_mastery.early_warning.at_risk import fit_risk
-from journey_mastery.early_warning.risk_factors import DueAssessment
-from journey_mastery.early_warning.risk_factors import CohortRecord
-from journey_mastery.early_warning.risk_factors import DatedScore
-from journey_mastery.early_warning.risk_factors import RiskFactors
-from journey_mastery.early_warning.risk_factors import risk_factors
+from journey_mastery.knowledge_tracing.tracer import Learner, ModelName, Observation, predictions
+from journey_mastery.numerics import auc
+from journey_mastery.practice.item_selection import PracticeCandidate, choose_item, concept_weights
 from tests.mastery.simulated import practised, responses
 
 ANSWERS = st.builds(
@@ -74,7 +70,9 @@ def test_bkt_recovers_the_parameters_that_made_the_answers():
 
 def test_the_filter_beats_bkt_where_items_differ():
     scores, *_ = responses(160, 30)
-    rows = [Observation(who, f"i{at}", (at % 3,), it) for (who, at), it in numpy.ndenumerate(scores)]
+    rows = [
+        Observation(who, f"i{at}", (at % 3,), it) for (who, at), it in numpy.ndenumerate(scores)
+    ]
     train, test = rows[: 30 * 100], rows[30 * 100 :]
     areas = {
         model: auc(numpy.fromiter(predictions(fit(train), test), float), scores[100:].ravel())

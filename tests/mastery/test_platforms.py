@@ -9,15 +9,15 @@ import pytest
 from journey_files.spreadsheets.grids import UnreadableTable
 from journey_files.spreadsheets.tables import read_table
 from journey_mastery.commands import calibrate
-from journey_mastery.result_files.response_matrix import read_key
-from journey_mastery.result_files.response_matrix import read_responses
-from journey_mastery.result_imports.earlier_results import EarlierFile
-from journey_mastery.result_imports.earlier_results import EarlierResults
-from journey_mastery.result_imports.earlier_results import ResultSet
-from journey_mastery.result_imports.earlier_results import AmbiguousResults
-from journey_mastery.result_imports.earlier_results import place_file
-from journey_mastery.result_imports.file_reader import LAYOUT
-from journey_mastery.result_imports.file_reader import read_answers
+from journey_mastery.result_files.response_matrix import read_key, read_responses
+from journey_mastery.result_imports.earlier_results import (
+    AmbiguousResults,
+    EarlierFile,
+    EarlierResults,
+    ResultSet,
+    place_file,
+)
+from journey_mastery.result_imports.file_reader import LAYOUT, read_answers
 from journey_mastery.result_imports.roster import STUDENT
 from tests.harness.workbooks import WAYS_TO_SAVE, Cell
 from tests.shared_data import shared_file

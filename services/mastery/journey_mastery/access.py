@@ -1,5 +1,15 @@
 """Who may see a student, a class or an item."""
 
+from uuid import UUID
+
+from journey_contracts.roles import Role
+from journey_mastery.read_models.items import ItemFacts
+from journey_mastery.read_models.store import advises_in, find_student, items_by_id
+from journey_runtime import Work, found, not_found
+from journey_runtime.http import RequestContext
+from journey_school.courses import require_course
+
+
 async def courses_of(
     work: Work, ctx: RequestContext, student: UUID, chosen: UUID | None = None
 ) -> list[UUID] | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from datetime import date as Day
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -16,22 +17,18 @@ from journey_cli.sign_in import course_id, signed_in
 from journey_files.spreadsheets.csv_export import csv_rows
 from journey_files.spreadsheets.date_cells import DateOrder
 from journey_files.spreadsheets.grids import UnreadableTable
-from journey_mastery.result_files.answer_histories import MOST_BYTES
-from journey_mastery.result_files.answer_histories import AnswerHistory
-from journey_mastery.result_files.answer_histories import predict
-from journey_mastery.result_files.answer_histories import read_history
-from journey_mastery.result_files.response_matrix import Blank
-from journey_mastery.result_files.response_matrix import read_key
-from journey_mastery.result_files.response_matrix import read_responses
-from journey_mastery.numerics import auc
-from journey_mastery.numerics import calibration_error
-from journey_mastery.numerics import log_loss
-from journey_mastery.result_imports.earlier_results import EarlierResults
-from journey_mastery.result_imports.numbering import NumberedColumns
-from journey_mastery.item_analysis.figures import NOT_ENOUGH
-from journey_mastery.item_analysis.figures import ItemFigures
-from journey_mastery.item_analysis.figures import analyse_items
+from journey_mastery.item_analysis.figures import NOT_ENOUGH, analyse_items
+from journey_mastery.item_analysis.schemas import ItemFigures
 from journey_mastery.knowledge_tracing.tracer import ModelName
+from journey_mastery.numerics import auc, calibration_error, log_loss
+from journey_mastery.result_files.answer_histories import (
+    MOST_BYTES,
+    AnswerHistory,
+    predict,
+    read_history,
+)
+from journey_mastery.result_files.response_matrix import Blank, read_key, read_responses
+from journey_mastery.result_imports.schemas import EarlierResults, NumberedColumns
 from journey_runtime.terminal import AsJson, note, print_json, print_table, show
 
 T = TypeVar("T")
@@ -69,8 +66,8 @@ def evaluate(
     if predictions:
         _write(predictions, later, chances.tolist())
     correct = numpy.array([answer.correct for answer in later.answers])
-    area = (auc(chances, correct))
-    error = (calibration_error(chances, correct))
+    area = auc(chances, correct)
+    error = calibration_error(chances, correct)
     loss = log_loss(chances, correct)
     if json:
         print_json(
@@ -105,7 +102,9 @@ def _write(output: Path, history: AnswerHistory, chances: list[float]) -> None:
         for row, p in zip(table.rows, chances, strict=True)
     )
     try:
-        output.write_bytes(csv_rows([[*(table.headings[column] for column in columns), "p"], *rows]))
+        output.write_bytes(
+            csv_rows([[*(table.headings[column] for column in columns), "p"], *rows])
+        )
     except OSError as error:
         raise CommandFailed(f"{output} can't be written: {error.strerror}.") from None
 

@@ -1,13 +1,14 @@
 """Reads concepts' prerequisites, USMLE systems and confirmed passages from Neo4j."""
 
 from collections import defaultdict
-from collections.abc import Collection
-from typing import Any
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from journey_contracts.graph import Ref
+from journey_graph.connection import Graph
 from journey_graph.layout import node_uid
-from journey_runtime import Runtime
 
 _FROM_CONCEPTS = "UNWIND $uids AS uid MATCH (concept:Node {uid: uid})"
 
@@ -57,5 +58,5 @@ class ConceptGraph:
     async def _rows(self, query: str, concepts: Collection[UUID]) -> list[list[Any]]:
         if not concepts:
             return []
-        uids = [node_uid(self.institution, Ref("SubConcept", str(each))) for each in concepts]
+        uids = [node_uid(self.institution, Ref("SubConcept", str(key))) for key in concepts]
         return await self.graph.rows(_FROM_CONCEPTS + query, uids=uids)

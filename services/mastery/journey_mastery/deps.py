@@ -1,5 +1,15 @@
 """The settings and clients that this service's handlers, jobs and routes are given."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from uuid import UUID
+
+from journey_graph.connection import Graph, open_graph
+from journey_mastery.concept_graph_store import ConceptGraph, CourseGraph
+from journey_mastery.settings import MasterySettings
+
+
 @dataclass(frozen=True)
 class Deps:
     settings: MasterySettings

@@ -5,6 +5,7 @@ from datetime import date, timedelta
 from enum import IntEnum
 from uuid import UUID
 
+from journey_mastery.deps import Deps
 from journey_runtime import Job, Work
 
 

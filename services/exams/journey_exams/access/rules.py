@@ -41,10 +41,10 @@ async def _identify(request: Request, token: str) -> Caller:
                 raise
         except Unavailable:
             pass
-    return await _identify_alone(request, token)
+    return await _identify_without_accounts(request, token)
 
 
-async def _identify_alone(request: Request, token: str) -> Caller:
+async def _identify_without_accounts(request: Request, token: str) -> Caller:
     runtime: Runtime = request.app.state.runtime
     async with runtime.database.connection() as db:
         keys = await store.signing_keys(db)

@@ -9,10 +9,10 @@ from journey_runtime.auth.revocations import KEPT_FOR
 from journey_runtime.postgres import Connection
 
 
-async def keep_keys(db: Connection, jwks: KeySetSerialization) -> None:
+async def save_keys(db: Connection, jwks: KeySetSerialization) -> None:
     query = """
-        INSERT INTO signing_keys AS kept (jwks) VALUES ($1)
-        ON CONFLICT (is_only) DO UPDATE SET jwks = $1 WHERE kept.jwks <> $1
+        INSERT INTO signing_keys AS old (jwks) VALUES ($1)
+        ON CONFLICT (is_only) DO UPDATE SET jwks = $1 WHERE old.jwks <> $1
     """
     await db.execute(query, jwks)
 
@@ -22,7 +22,7 @@ async def signing_keys(db: Connection) -> KeySet | None:
     return None if jwks is None else KeySet.import_key_set(jwks)
 
 
-async def keep_revocations(db: Connection, news: Revocations) -> None:
+async def save_revocations(db: Connection, news: Revocations) -> None:
     query = """
         WITH forgotten AS (DELETE FROM revoked_stamps WHERE revoked_at < now() - $3::interval)
         INSERT INTO revoked_stamps (stamp, revoked_at) SELECT unnest($1::uuid[]), $2

@@ -7,6 +7,6 @@ from journey_runtime import Runtime
 async def store_keys_and_revocations(runtime: Runtime) -> None:
     async for keys, revocations in runtime.tokens.updates():
         async with runtime.database.connection() as db:
-            await store.keep_keys(db, keys.as_dict())
+            await store.save_keys(db, keys.as_dict())
             if revocations.stamps:
-                await store.keep_revocations(db, revocations)
+                await store.save_revocations(db, revocations)

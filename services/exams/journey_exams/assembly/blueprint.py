@@ -11,7 +11,8 @@ from journey_contracts.items import ItemUse
 from journey_contracts.usmle import OUTLINE, Axis
 
 MOST_QUESTIONS = 400
-TWINS, PINNED = "Of two near-duplicates", "Pinned"
+TWINS = "Of two near-duplicates"
+PINNED = "Pinned"
 
 Count = Annotated[int, Field(ge=0, le=MOST_QUESTIONS)]
 
@@ -67,7 +68,7 @@ class PoolItem(NamedTuple):
 
 
 class Requirement(NamedTuple):
-    """The weights of the chosen places of the pool add up to between `least` and `most`."""
+    """The chosen items' weights, by place in the pool, add up to between `least` and `most`."""
 
     name: str
     weights: Mapping[int, float]
@@ -101,34 +102,38 @@ def requirements_of(
         name: Callable[..., str],
     ) -> Iterator[Requirement]:
         members: dict[object, dict[int, float]] = {key: {} for key in ranges}
-        for place, each in enumerate(pool if ranges else ()):
-            for key in members.keys() & keys(each):
+        for place, candidate in enumerate(pool if ranges else ()):
+            for key in members.keys() & keys(candidate):
                 members[key][place] = 1
         for key, wanted in ranges.items():
             yield Requirement(name(key), members[key], wanted.min, wanted.max)
 
-    systems, places = OUTLINE[Axis.SYSTEM], {each.item: at for at, each in enumerate(pool)}
+    systems = OUTLINE[Axis.SYSTEM]
+    places = {candidate.item: place for place, candidate in enumerate(pool)}
     listed = [
         Requirement(
             "Length", dict.fromkeys(range(len(pool)), 1), blueprint.length, blueprint.length
         ),
-        *ranged(blueprint.bloom, lambda it: [it.bloom], "Bloom level {}".format),
-        *ranged(blueprint.miller, lambda it: [it.miller], "Miller level {}".format),
-        *ranged(blueprint.systems, lambda it: it.systems, systems.__getitem__),
+        *ranged(blueprint.bloom, lambda candidate: [candidate.bloom], "Bloom level {}".format),
+        *ranged(blueprint.miller, lambda candidate: [candidate.miller], "Miller level {}".format),
+        *ranged(blueprint.systems, lambda candidate: candidate.systems, systems.__getitem__),
         *ranged(
             blueprint.objectives,
-            lambda it: it.objectives,
-            lambda it: f"Objective “{titles.get(it, it)}”",
+            lambda candidate: candidate.objectives,
+            lambda key: f"Objective “{titles.get(key, key)}”",
         ),
     ]
     if blueprint.minutes:
-        minutes = {place: each.seconds / 60 for place, each in enumerate(pool)}
+        minutes = {place: candidate.seconds / 60 for place, candidate in enumerate(pool)}
         listed.append(Requirement("Time", minutes, most=blueprint.minutes, unit="minutes"))
     if pinned:
         listed.append(
-            Requirement(PINNED, {places[it]: 1 for it in pinned}, len(pinned), len(pinned))
+            Requirement(PINNED, {places[item]: 1 for item in pinned}, len(pinned), len(pinned))
         )
     twins = {
-        (places[it], at) for at, each in enumerate(pool) for it in each.resembles if it in places
+        (places[twin], places[candidate.item])
+        for candidate in pool
+        for twin in candidate.resembles
+        if twin in places
     }
     return listed + [Requirement(TWINS, dict.fromkeys(pair, 1), most=1) for pair in sorted(twins)]

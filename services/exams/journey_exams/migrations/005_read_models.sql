@@ -20,3 +20,6 @@ CREATE TABLE released_passages (
 );
 CREATE INDEX released_passages_of_course ON released_passages (course);
 CREATE INDEX released_passages_of_document ON released_passages (document);
+
+-- The runtime keeps courses among its read models.
+DROP TABLE courses;

@@ -1,30 +1,29 @@
 """Each replica records, every second, that students can be served. A gap is an outage.
 
-No deadline passes but by a beat, and the beat after a gap gives the gap's time back in its own
-transaction. So nothing can end a sitting or close an exam before an outage is accounted for.
+A deadline counts as passed only once a beat has passed it. The first beat after a gap gives the
+gap's time back in the same transaction. So no sitting ends, and no exam closes, before an
+outage is accounted for.
 """
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import suppress
 from datetime import timedelta
 
 from journey_contracts.base import PLATFORM
 from journey_contracts.sittings import FRONT_DOOR_PATH, FrontDoor
+from journey_exams.exams.exam import Outage
 from journey_exams.outages import store
-from journey_exams.outages.giving_back import give_back
-from journey_exams.papers import store as exams
-from journey_exams.papers.exam import Outage
+from journey_exams.outages.store import database_time
+from journey_exams.outages.time_given_back import give_back
 from journey_exams.settings import ExamsSettings
 from journey_runtime import Problem, Runtime, Unavailable
-from journey_runtime.failures.retries import is_outage, log_message
 
 log = logging.getLogger(__name__)
 
-_BEAT_SECONDS = 1
+BEAT_SECONDS = 1
 # With a shorter gap, another replica has made the beat that this one missed.
-_MISSED_BEAT = timedelta(seconds=1.5 * _BEAT_SECONDS)
+_MISSED_BEAT = timedelta(seconds=1.5 * BEAT_SECONDS)
 _PARTS = frozenset({"gateway", "web"})
 
 
@@ -47,6 +46,11 @@ class Heartbeat:
             if not is_in_time:
                 await self._account_for_gap(runtime, longest_gap, answered)
             self._has_missed = False
+
+    async def try_to_beat(self, runtime: Runtime) -> None:
+        """At once, for a request that depends on this very moment. Hold no work."""
+        with suppress(Unavailable):
+            await self.beat(runtime)
 
     async def _require_front_door(self, runtime: Runtime) -> frozenset[str]:
         """A part that has never answered is not in use here, and must not stop every clock."""
@@ -77,39 +81,11 @@ class Heartbeat:
         grace = timedelta(seconds=self._settings.outage_grace_seconds)
         async with runtime.work(PLATFORM) as work:
             last_beat = await store.lock_heartbeat(work)
-            outage = Outage(began_at=last_beat, ended_at=await exams.now(work))
+            outage = Outage(began_at=last_beat, ended_at=await database_time(work))
             # Another replica may have got here first.
             if outage.ended_at - outage.began_at > longest_gap:
                 log.info("any running clocks get back an outage of %.1f s", outage.seconds)
                 for institution in institutions:
-                    async with work.within(institution) as own:
-                        await give_back(own, outage, grace)
+                    async with work.within(institution) as in_school:
+                        await give_back(in_school, outage, grace)
             await store.beat(work, answered)
-
-
-@asynccontextmanager
-async def open_heartbeat(settings: ExamsSettings) -> AsyncIterator[Heartbeat]:
-    yield Heartbeat(settings)
-
-
-async def keep_beating(runtime: Runtime) -> None:
-    """It does not back off, as every clock stands still until it succeeds."""
-    heartbeat = runtime.deps.heartbeat
-    was_stopped = False
-    while True:
-        try:
-            await heartbeat.beat(runtime)
-            was_stopped = False
-        except Exception as error:
-            if not is_outage(error):
-                raise
-            if not was_stopped:
-                log.warning("the clocks of sittings are stopped: %s", log_message(error))
-            was_stopped = True
-        await asyncio.sleep(_BEAT_SECONDS)
-
-
-async def catch_up(runtime: Runtime) -> None:
-    """Beats at once, for a request that turns on this very moment. Hold no work."""
-    with suppress(Unavailable):
-        await runtime.deps.heartbeat.beat(runtime)

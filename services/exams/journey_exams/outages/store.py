@@ -1,21 +1,22 @@
 from collections.abc import Collection
 from datetime import datetime, timedelta
+from typing import cast
 from uuid import UUID
 
 from journey_contracts.base import Model
-from journey_exams.papers.exam import Exam, Outage
+from journey_exams.exams.exam import Exam, Outage
 from journey_runtime import Work
 from journey_runtime.postgres import Connection, fetch_all
 
 
-class Watch(Model):
+class FrontDoorWatch(Model):
     answered: frozenset[str]
     """The parts of the front door that have ever answered."""
     is_timing: bool
     """Whether a clock is running, or soon will be, in any institution."""
 
 
-async def watch(db: Connection) -> Watch:
+async def watch(db: Connection) -> FrontDoorWatch:
     # Rows can't be read across institutions, but each deadline and each window has its job.
     query = """
         SELECT coalesce((SELECT answered FROM heartbeat), '{}') AS answered, EXISTS (
@@ -23,7 +24,7 @@ async def watch(db: Connection) -> Watch:
             AND due_at < now() + interval '2 days'
         ) AS is_timing
     """
-    (found,) = await fetch_all(db, Watch, query)
+    (found,) = await fetch_all(db, FrontDoorWatch, query)
     return found
 
 
@@ -40,8 +41,8 @@ async def beat_if_within(db: Connection, gap: timedelta, answered: Collection[st
 async def lock_heartbeat(work: Work) -> datetime:
     """Gives the last beat. An installation's first is now."""
     query = """
-        INSERT INTO heartbeat AS kept (beat_at, answered) VALUES (clock_timestamp(), '{}')
-        ON CONFLICT (is_only) DO UPDATE SET beat_at = kept.beat_at RETURNING beat_at
+        INSERT INTO heartbeat AS old (beat_at, answered) VALUES (clock_timestamp(), '{}')
+        ON CONFLICT (is_only) DO UPDATE SET beat_at = old.beat_at RETURNING beat_at
     """
     beat_at: datetime = await work.db.fetchval(query)
     return beat_at
@@ -98,3 +99,14 @@ async def lengthen_sittings(work: Work, exam: Exam | None, outage: Outage, grace
         exam.extra_time if exam else {},
     )
     return len(lengthened)
+
+
+async def database_time(work: Work) -> datetime:
+    """The database's clock, so that every replica keeps the same time."""
+    moment: datetime = await work.db.fetchval("SELECT clock_timestamp()")
+    return moment
+
+
+async def delay_until(work: Work, moment: datetime) -> timedelta:
+    """For a job, whose delay counts from the start of its transaction."""
+    return cast(timedelta, moment - await work.db.fetchval("SELECT now()"))

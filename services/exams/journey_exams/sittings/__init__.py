@@ -1,1 +1,1 @@
-"""A student at work: in an exam, in adaptive practice, or in timed practice."""
+"""A student's sitting of an exam or of practice: its answers, its clock and its end."""

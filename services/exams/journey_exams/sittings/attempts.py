@@ -3,16 +3,17 @@
 from collections.abc import Collection
 
 from journey_contracts.attempts import Attempt, AttemptsRecorded
-from journey_exams.papers.exam import Exam
-from journey_exams.sittings.marking import questions_of
+from journey_exams.exams.exam import Exam
+from journey_exams.results.scoring import questions_of
 from journey_exams.sittings.sitting import Sitting
 
 
-def recorded(
+def attempts_event(
     sitting: Sitting, exam: Exam | None, only: Collection[int] = ()
 ) -> AttemptsRecorded | None:
     """In practice, a question that was left out is no attempt."""
-    attempts, chosen = [], sitting.chosen
+    attempts = []
+    chosen = sitting.chosen
     for number, question in enumerate(questions_of(sitting, exam), 1):
         answer = chosen.get(number)
         if (only and number not in only) or not (answer or exam):

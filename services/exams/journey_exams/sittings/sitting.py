@@ -47,10 +47,10 @@ class Sitting(Model):
         return self.model_copy(update=changes)
 
     @property
-    def editions(self) -> list[tuple[UUID, int]]:
+    def item_versions(self) -> list[tuple[UUID, int]]:
         return list(zip(self.items, self.versions, strict=True))
 
     @property
     def chosen(self) -> dict[int, GivenAnswer]:
         """By the question's number, without those that were taken back."""
-        return {each.number: each for each in self.answers if each.option}
+        return {answer.number: answer for answer in self.answers if answer.option}

@@ -7,15 +7,12 @@ from uuid import UUID
 
 from journey_contracts.formatting import counted
 from journey_contracts.term_records import EndedTerm
-from journey_runtime.http import RequestContext
 
 
 class DatedAnswer(NamedTuple):
     attempt: UUID
     course: UUID
     at: datetime
-
-
 
 
 def answer_cautions(
@@ -26,9 +23,9 @@ def answer_cautions(
     courses = {answer.course for answer in changed}
     cautions = []
     for term in (term for term in ended if term.course in courses):
-        if affected := {answer.attempt for answer in changed if term.holds(answer.course, answer.at)}:
+        if within := {answer.attempt for answer in changed if term.holds(answer.course, answer.at)}:
             consequence = (
-                f"{verb} {counted(len(affected), 'answer')} of that time. The term's results follow, "
+                f"{verb} {counted(len(within), 'answer')} of that time. The term's results follow, "
                 "and so does which questions its evidence shows as sat"
             )
             cautions.append(term.caution(consequence))

@@ -1,3 +1,10 @@
+from journey_contracts.attempts import AttemptsRecorded
+from journey_contracts.external import OutsideEventAnswered
+from journey_mastery.attempts.intake import EXAMS, ReceivedAttempt, record_attempts
+from journey_mastery.deps import Deps
+from journey_runtime import Work
+
+
 async def on_attempts_recorded(events: list[AttemptsRecorded], work: Work[Deps]) -> None:
     received: list[ReceivedAttempt] = []
     for event in events:

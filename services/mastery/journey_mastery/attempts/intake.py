@@ -1,5 +1,21 @@
 """Takes in attempts from our own exams service and from outside systems."""
 
+from collections.abc import Sequence
+from datetime import UTC
+from typing import NamedTuple
+from uuid import UUID
+
+from journey_contracts.attempts import Attempt
+from journey_contracts.base import derived_id
+from journey_mastery.attempts import store
+from journey_mastery.attempts.log import append_revisions
+from journey_mastery.attempts.outside_id_store import erased_until, find_or_add_aliases
+from journey_mastery.attempts.outside_ids import Alias, item_alias, our_id, version_in
+from journey_mastery.attempts.revisions import AttemptRevision, digest_of
+from journey_mastery.deps import Deps
+from journey_mastery.follow_up_store import lock_attempts
+from journey_runtime import Work
+
 # The name of our own exams service, as a sender and as a system of student ids.
 EXAMS = "exams"
 
@@ -14,8 +30,6 @@ class ReceivedAttempt(NamedTuple):
     @property
     def student_alias(self) -> Alias:
         return Alias("student", self.student_system, None, self.attempt.student)
-
-
 
 
 async def record_attempts(work: Work[Deps], received: Sequence[ReceivedAttempt]) -> None:

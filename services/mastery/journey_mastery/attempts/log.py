@@ -1,5 +1,26 @@
 """Appends to the attempt log, and sets off all that follows from new or corrected attempts."""
 
+from collections.abc import Sequence
+from datetime import date
+from operator import attrgetter
+from uuid import UUID
+
+from journey_mastery.attempts import store
+from journey_mastery.attempts.outside_id_store import alias_targets
+from journey_mastery.attempts.outside_ids import Targets
+from journey_mastery.attempts.revisions import AttemptRevision, latest_revisions
+from journey_mastery.attempts.scoring import UnscoredAttempt
+from journey_mastery.deps import Deps
+from journey_mastery.estimates.updates import advance_learners
+from journey_mastery.follow_up_store import (
+    queue_alert_reassessment,
+    queue_item_analysis,
+    queue_replay,
+)
+from journey_mastery.student_records.store import publish_who_has_records
+from journey_runtime import Work
+
+
 async def append_revisions(work: Work[Deps], revisions: Sequence[AttemptRevision]) -> None:
     """Hold the attempts lock. A revision that the log already has changes nothing."""
     logged = await store.revisions_of(work, [revision.id for revision in revisions])

@@ -1,13 +1,26 @@
-from collections.abc import Collection
-from uuid import UUID
+from collections.abc import Collection, Iterable
+from datetime import datetime
+from uuid import UUID, uuid4
 
-from journey_contracts.base import Model
 from journey_contracts.formatting import shortened
-from journey_mastery.attempts.outside_ids import AliasKind
-from journey_mastery.attempts.outside_ids import question_number
+from journey_contracts.students import outside_mark
 from journey_mastery.attempts.ended_terms import DatedAnswer
-from journey_mastery.attempts.scoring import COUNTED
+from journey_mastery.attempts.outside_ids import (
+    Alias,
+    AliasKind,
+    StoredAlias,
+    Targets,
+    our_id,
+    question_number,
+)
+from journey_mastery.attempts.revisions import AttemptRevision
+from journey_mastery.attempts.schemas import OutsideId
+from journey_mastery.attempts.store import COUNTED
+from journey_mastery.deps import Deps
+from journey_mastery.follow_up_store import queue_after_scores_change
+from journey_mastery.student_records.store import publish_who_has_records
 from journey_runtime import Work
+from journey_runtime.auth.tokens import Caller
 from journey_runtime.http import Window, etag_of
 from journey_runtime.postgres import WhereClause
 
@@ -22,8 +35,6 @@ _SAME_NAME = """(
     WHERE kind = 'item' AND target IS NULL AND named.course = aliases.course
       AND lower(named.outside_id) = lower(name) HAVING count(*) = 1)
 """
-
-
 
 
 # Works out each alias's target. An id that two students or two items have stands for neither.
@@ -59,11 +70,15 @@ _RESOLVE = """
     WHERE aliases.id = now.id AND aliases.target IS DISTINCT FROM now.target
     RETURNING aliases.id, kind, was, now.target
 """
+
+
 async def find_aliases(work: Work, aliases: Collection[Alias]) -> dict[Alias, StoredAlias]:
     query = f"SELECT id, target, {', '.join(Alias._fields)} FROM aliases WHERE name = ANY($1)"
     rows = await work.db.fetch(query, {alias.name for alias in aliases})
     stored = {Alias(*alias): StoredAlias(key, target) for key, target, *alias in rows}
     return {alias: stored[alias] for alias in aliases if alias in stored}
+
+
 async def find_or_add_aliases(
     work: Work, aliases: Collection[Alias], needing_links: Collection[Alias] = ()
 ) -> dict[Alias, StoredAlias]:
@@ -87,6 +102,8 @@ async def find_or_add_aliases(
         targets = {row["id"]: row["target"] for row in resolved}
         stored |= {alias: StoredAlias(key, targets.get(key)) for alias, key in new.items()}
     return stored
+
+
 async def erased_until(work: Work, students: Collection[Alias]) -> dict[Alias, datetime]:
     """For those that stand for an erased student, the time up to which no attempt is taken."""
     if not await work.db.fetchval("SELECT EXISTS (SELECT FROM erased_students)"):
@@ -102,13 +119,20 @@ async def erased_until(work: Work, students: Collection[Alias]) -> dict[Alias, d
     marks = [outside_mark(work.institution, alias.system, alias.name) for alias in aliases]
     own = [our_id(alias.name) for alias in aliases]
     return {aliases[place - 1]: until for place, until in await work.db.fetch(query, marks, own)}
+
+
 async def aliases_of_targets(work: Work, targets: Collection[UUID]) -> list[UUID]:
     rows = await work.db.fetch("SELECT id FROM aliases WHERE target = ANY($1)", list(targets))
     return [row["id"] for row in rows]
-async def resolve_aliases(work: Work[Deps], changed: Collection[UUID], names: Collection[str]) -> None:
+
+
+async def resolve_aliases(
+    work: Work[Deps], changed: Collection[UUID], names: Collection[str]
+) -> None:
     """After a change of those students or items, which now go by those names."""
     query = "SELECT id FROM aliases WHERE target = ANY($1) OR own = ANY($1) OR name = ANY($2)"
     await resolve(work, [row["id"] for row in await work.db.fetch(query, list(changed), names)])
+
 
 async def resolve(work: Work[Deps], aliases: Collection[UUID]) -> None:
     moved = await work.db.fetch(_RESOLVE, aliases)

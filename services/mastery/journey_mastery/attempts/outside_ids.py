@@ -1,16 +1,11 @@
 """An alias is what a sender calls a student or an item. Its target is whom or what it means."""
 
 import re
-from collections.abc import Collection
-from datetime import datetime
+from collections.abc import Mapping
 from typing import Literal, NamedTuple
-from uuid import UUID, uuid4
+from uuid import UUID
 
 from journey_contracts.base import UUID_PATTERN
-from journey_contracts.students import outside_mark
-from journey_mastery import follow_up_store
-from journey_mastery.student_records.store import publish_who_has_records
-from journey_runtime import Work
 
 AliasKind = Literal["student", "item"]
 # By the id of an alias. None while it is not linked.
@@ -57,17 +52,3 @@ def our_id(name: str) -> UUID | None:
 
 def version_in(name: str) -> int | None:
     return int(found[2]) if " v" in name and (found := _OUR_ID.fullmatch(name)) else None
-
-
-
-
-
-
-
-
-
-
-
-
-
-

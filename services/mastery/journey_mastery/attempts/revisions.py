@@ -1,5 +1,13 @@
 """An attempt is never changed. A correction is a further revision, and the highest counts."""
 
+from collections.abc import Iterable
+from datetime import datetime
+from hashlib import blake2b
+from operator import attrgetter
+from typing import NamedTuple
+from uuid import UUID
+
+
 class AttemptRevision(NamedTuple):
     """A row of the attempt log."""
 
@@ -31,7 +39,11 @@ class AttemptRevision(NamedTuple):
     def withdrawal(self) -> "AttemptRevision":
         withdrawn = self._replace(revision=self.revision + 1, withdrawn=True)
         return withdrawn._replace(digest=digest_of(withdrawn))
+
+
 def digest_of(content: tuple[object, ...]) -> int:
     return int.from_bytes(blake2b(repr(content).encode(), digest_size=7).digest())
+
+
 def latest_revisions(revisions: Iterable[AttemptRevision]) -> dict[UUID, AttemptRevision]:
     return {revision.id: revision for revision in sorted(revisions, key=attrgetter("rank"))}

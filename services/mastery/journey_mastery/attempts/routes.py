@@ -1,16 +1,37 @@
 """A student's attempts, and linking the outside ids that attempts wait on."""
 
-from datetime import datetime
+from typing import Annotated
 from uuid import UUID
 
-from journey_contracts.base import Model
+from fastapi import Query
+
+from journey_contracts.common_events import ActionAudited
 from journey_mastery.access import courses_of
-from journey_mastery.attempts.scoring import attempts_where
-from journey_runtime.http import MENTOR, Context, Page, Paging, Routes
+from journey_mastery.attempts import outside_id_store
+from journey_mastery.attempts.ended_terms import answer_cautions
+from journey_mastery.attempts.outside_id_store import resolve_aliases
+from journey_mastery.attempts.outside_ids import AliasKind
+from journey_mastery.attempts.schemas import CountedAttempt, Links, OutsideId
+from journey_mastery.attempts.scoring import in_courses
+from journey_mastery.attempts.store import counted_attempts
+from journey_mastery.deps import Deps
+from journey_mastery.follow_up_store import lock_attempts
+from journey_runtime import Problem, not_found
+from journey_runtime.http import (
+    MENTOR,
+    STAFF,
+    ConditionalContext,
+    Confirmed,
+    Context,
+    Page,
+    Paging,
+    Routes,
+    Window,
+    require_confirmed,
+)
+from journey_school.terms import ended_terms
 
 routes = Routes("attempts")
-
-
 
 
 @routes.get("/v1/students/{student}/attempts", MENTOR)
@@ -67,7 +88,9 @@ async def link_outside_ids(
     async with ctx.work() as work:
         await lock_attempts(work)
         window = Window(None, len(body.links) + 1)
-        aliases = await outside_id_outside_id_store.outside_ids(work, ctx.caller, window, ids=list(body.links), unused_too=True)
+        aliases = await outside_id_store.outside_ids(
+            work, ctx.caller, window, ids=list(body.links), unused_too=True
+        )
         if len(aliases) < len(body.links):
             raise not_found("outside id")
         for alias in aliases:

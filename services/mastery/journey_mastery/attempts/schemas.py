@@ -1,3 +1,12 @@
+from datetime import datetime
+from uuid import UUID
+
+from pydantic import Field
+
+from journey_contracts.base import Model
+from journey_mastery.attempts.outside_ids import AliasKind
+
+
 class CountedAttempt(Model):
     id: UUID
     outside_id: str
@@ -7,6 +16,8 @@ class CountedAttempt(Model):
     at: datetime
     option: str | None
     score: float
+
+
 class OutsideId(Model):
     id: UUID
     kind: AliasKind
@@ -34,6 +45,8 @@ class OutsideId(Model):
     """
     suggestion_stem: str | None
     etag: str
+
+
 class Links(Model):
     links: dict[UUID, UUID | None] = Field(max_length=5000)
     """The student or item for each outside id's `id`. Null undoes a link."""

@@ -1,5 +1,19 @@
 """Which key an attempt is marked with, and the score that it gets."""
 
+import math
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from datetime import datetime
+from operator import attrgetter
+from typing import NamedTuple
+from uuid import UUID
+
+from more_itertools import map_reduce
+
+from journey_mastery.knowledge_tracing.tracer import Observation
+from journey_mastery.read_models.items import ItemFacts, VersionFacts
+
+
 class ExamKeys(NamedTuple):
     keyed_at: float
     """The bank's corrections count up to this time. One of our own exams takes none."""

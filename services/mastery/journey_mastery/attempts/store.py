@@ -1,3 +1,18 @@
+import math
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from uuid import UUID
+
+from journey_mastery.attempts.revisions import AttemptRevision
+from journey_mastery.attempts.scoring import (
+    ExamKeys,
+    ScoredAttempt,
+    UnscoredAttempt,
+    score_attempts,
+)
+from journey_mastery.read_models.store import items_by_id
+from journey_runtime import Work
+from journey_runtime.postgres import WhereClause
+
 REVISION_COLUMNS = ", ".join(f"attempts.{name}" for name in AttemptRevision._fields)
 # The attempts that count. `whose.target` is an attempt's student, and `what.target` its item.
 COUNTED = """

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy
 
 from journey_contracts.base import Model
-from journey_mastery.numerics import logistic
 from journey_mastery.early_warning.risk_factors import RiskFactors
+from journey_mastery.numerics import logistic
 
-FEWEST_OUTCOMES = (50)
-FEWEST_OF_EACH = (10)
+FEWEST_OUTCOMES = 50
+FEWEST_OF_EACH = 10
 
 # Round numbers near those that OULAD gives, for a class of which about one in ten fails.
 _DEFAULT_INTERCEPT = -2.5
@@ -24,8 +24,8 @@ _DEFAULT_WEIGHTS = RiskFactors(
     repeating=0.5,
 )
 # How far a school's own outcomes may readily move each weight from its default.
-_PRIOR_SD = (0.5)
-_INTERCEPT_SD = (2)
+_PRIOR_SD = 0.5
+_INTERCEPT_SD = 2
 _WORTH_SAYING = 0.5
 # To have missed what the whole class missed says nothing of one student.
 _MISSED_WORTH_SAYING = 0.05
@@ -65,7 +65,8 @@ class RiskModel(Model):
         class_missed = factors.missed - factors.missed_beyond_class
         missed = f"Has missed {factors.missed:.0%} of the work due"
         texts = {
-            "missed": factors.missed_beyond_class >= _MISSED_WORTH_SAYING and f"{missed}, and the class {class_missed:.0%}.",
+            "missed": factors.missed_beyond_class >= _MISSED_WORTH_SAYING
+            and f"{missed}, and the class {class_missed:.0%}.",
             "missed_last": factors.missed_last and "Missed the latest assessment.",
             "late": factors.late and f"Handed in {factors.late:.0%} of their work late.",
             "mean_standing": _below("Their scores average", factors.mean_standing),
@@ -98,4 +99,6 @@ def fit_risk(examples: Sequence[tuple[RiskFactors, bool]]) -> RiskModel:
         gradient = design.T @ (failed - risks) - prior * (weights - default)
         weights += numpy.linalg.solve(curvature, gradient)
     intercept, *rest = weights.round(6).tolist()
-    return RiskModel(intercept=intercept, weights=RiskFactors(*rest)._asdict(), outcomes=len(examples))
+    return RiskModel(
+        intercept=intercept, weights=RiskFactors(*rest)._asdict(), outcomes=len(examples)
+    )

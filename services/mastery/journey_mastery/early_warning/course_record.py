@@ -1,8 +1,34 @@
 """A course's record: its assessments, its students' practice, and how past students fared."""
 
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date, timedelta
+from operator import attrgetter
+from statistics import fmean, median_low
+from typing import NamedTuple
+from uuid import UUID
+from zoneinfo import ZoneInfo
+
+from more_itertools import map_reduce
+
+from journey_contracts.sittings import passes
+from journey_mastery.attempts.scoring import ScoredAttempt, by_student
+from journey_mastery.attempts.store import counted_attempts
+from journey_mastery.early_warning import store
+from journey_mastery.early_warning.risk_factors import (
+    CohortRecord,
+    DatedScore,
+    DueAssessment,
+    RiskFactors,
+    risk_factors,
+)
+from journey_mastery.read_models.store import exams_by_id
+from journey_runtime import Work
+
 # The middle of the two to four weeks in which alerts are raised.
 _LEAD = timedelta(weeks=3)
 Outcomes = Mapping[UUID, bool]
+
+
 class CourseRecord(NamedTuple):
     assessments: Sequence[DueAssessment]
     practice: Mapping[UUID, Sequence[DatedScore]]

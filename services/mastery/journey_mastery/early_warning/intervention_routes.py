@@ -2,37 +2,34 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
+from operator import attrgetter
 from statistics import fmean
-from typing import Literal
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
-from pydantic import Field
+from more_itertools import map_reduce
 
-from journey_contracts.attempts import Moment
-from journey_contracts.base import Model, Remark
 from journey_contracts.common_events import ActionAudited
 from journey_contracts.roles import Role
-from journey_mastery import follow_up_store
-from journey_mastery.access import courses_of, in_care_of
-from journey_mastery.attempts.scoring import ScoredAttempt, attempts_where
-from journey_mastery.student_records.store import publish_who_has_records
-from journey_runtime import Problem, Work, found, not_found
+from journey_mastery.access import courses_of
+from journey_mastery.attempts.scoring import ScoredAttempt, in_courses
+from journey_mastery.attempts.store import counted_attempts
+from journey_mastery.early_warning import store
+from journey_mastery.early_warning.schemas import (
+    Answers,
+    Intervention,
+    NewIntervention,
+    StoredIntervention,
+)
+from journey_mastery.follow_up_store import lock_attempts
+from journey_mastery.read_models.store import find_student
+from journey_runtime import Problem, Work, forbidden, found, not_found
 from journey_runtime.http import MENTOR, Context, IdempotentContext, Page, Paging, Routes
-from journey_runtime.postgres import fetch_all
 
 routes = Routes("early warning")
 
 _SPAN = timedelta(weeks=4)
 _CLOCK_SKEW = timedelta(minutes=5)
-
-
-
-
-
-
-
-
 
 
 @routes.post("/v1/students/{student}/interventions", MENTOR, status=201)
@@ -76,7 +73,9 @@ async def delete_intervention(student: UUID, intervention: UUID, ctx: Context) -
 
 
 def _audited(action: str, logged: StoredIntervention) -> ActionAudited:
-    return ActionAudited(action=action, target=logged.student, target_name=None, course=logged.course)
+    return ActionAudited(
+        action=action, target=logged.student, target_name=None, course=logged.course
+    )
 
 
 @routes.get("/v1/students/{student}/interventions", MENTOR)

@@ -1,5 +1,34 @@
 """Raises alerts for what is two to four weeks off, and keeps them true to corrected results."""
 
+import asyncio
+import math
+from collections.abc import Mapping
+from datetime import date, datetime, timedelta
+from uuid import UUID
+from zoneinfo import ZoneInfo
+
+from journey_contracts.common_events import NotificationKind, NotificationRequested
+from journey_contracts.roles import Role
+from journey_mastery.deps import Deps
+from journey_mastery.early_warning import store
+from journey_mastery.early_warning.at_risk import RiskModel, fit_risk
+from journey_mastery.early_warning.course_record import course_record
+from journey_mastery.early_warning.risk_factors import RiskFactors
+from journey_mastery.early_warning.store import Milestone, RiskAssessment
+from journey_mastery.estimates.estimate import assessed_in
+from journey_mastery.estimates.root_causes import root_causes
+from journey_mastery.estimates.store import estimates_of
+from journey_mastery.follow_up_store import Forecast, ReassessAlerts
+from journey_mastery.read_models.store import (
+    concepts_tested,
+    courses_with_items,
+    enrolled,
+    find_student,
+)
+from journey_runtime import JobRun, Work
+from journey_school.courses import current_courses
+from journey_school.institutions import school_zone
+
 _NEAREST = timedelta(weeks=2)
 _FURTHEST = timedelta(weeks=4)
 _MOST_CAUSES = 3

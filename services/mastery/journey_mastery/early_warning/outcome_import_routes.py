@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 from datetime import date, datetime
-from typing import NamedTuple
 from uuid import UUID
 
 from pydantic import TypeAdapter
 
+from journey_contracts.calls.accounts import COURSE_STUDENTS, CourseStudentsRequest
 from journey_files.imports import table_import
 from journey_files.imports.changes import Cells, Changes
 from journey_files.imports.schemas import ImportReport
@@ -14,13 +14,11 @@ from journey_files.imports.table_import import LARGEST_FORM, TableForm
 from journey_files.imports.undo import ImportKind, Undo
 from journey_files.spreadsheets.date_cells import DateOrder, dates_in
 from journey_files.spreadsheets.tables import Column, Layout, Table
-from journey_mastery import follow_up_store
-from journey_mastery.result_imports.roster import STUDENT
-from journey_mastery.result_imports.roster import CourseRoster
-from journey_mastery.result_imports.roster import RosterSystem
-from journey_mastery.result_imports.roster import students_of
+from journey_mastery.deps import Deps
 from journey_mastery.early_warning import store
-from journey_mastery.early_warning.jobs import Forecast
+from journey_mastery.early_warning.store import CourseOutcome
+from journey_mastery.follow_up_store import Forecast, lock_attempts
+from journey_mastery.result_imports.roster import STUDENT, CourseRoster, RosterSystem
 from journey_runtime import Work
 from journey_runtime.http import ADMIN, IdempotentContext, Routes
 from journey_school.courses import require_course
@@ -37,8 +35,6 @@ _FAILED = dict.fromkeys(
     ("pass", "passed", "p", "yes", "true", "distinction", "honors", "honours", "high pass"), False
 )
 _ALIKE = 0.9
-
-
 
 
 _STORED = TypeAdapter[CourseOutcome | None](CourseOutcome | None)
@@ -66,7 +62,9 @@ async def import_outcomes(
             others = {other: outcomes for other, outcomes in others.items() if other != was_on}
             is_replaced = 2 * len(failed_by.keys() & earlier.keys()) > len(earlier)
             for student in {**failed_by, **(earlier if is_replaced else {})}:
-                before = CourseOutcome(was_on or day, earlier[student]) if student in earlier else None
+                before = (
+                    CourseOutcome(was_on or day, earlier[student]) if student in earlier else None
+                )
                 after = CourseOutcome(day, failed_by[student]) if student in failed_by else None
                 row = rows.get((day, student), 0)
                 if changes.record(
@@ -115,7 +113,7 @@ def _read(
 
 
 def _misdated(new: Mapping[UUID, bool], others: Mapping[date, Mapping[UUID, bool]]) -> date | None:
-    """The day under which this same class is stored. One who repeats a course is in another class."""
+    """The day that this same class is stored under. A student who repeats is in another class."""
     for day, old in others.items():
         alike = sum(old.get(student) == failed for student, failed in new.items())
         if alike > 1 and alike >= _ALIKE * max(len(new), len(old)):
@@ -131,7 +129,11 @@ async def _undo_outcomes(work: Work, undo: Undo) -> None:
         before = _STORED.validate_python(change.before)
         after = _STORED.validate_python(change.after)
         days = {outcome.day for outcome in (before, after) if outcome}
-        present = {CourseOutcome(day, stored[day][student]) for day in days if student in stored.get(day, ())}
+        present = {
+            CourseOutcome(day, stored[day][student])
+            for day in days
+            if student in stored.get(day, ())
+        }
         if present == ({after} if after else set()):
             await store.replace_outcome(work, course, student, after, before)
         else:

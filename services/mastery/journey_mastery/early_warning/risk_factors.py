@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from datetime import date
+from operator import attrgetter
 from typing import NamedTuple
 from uuid import UUID
 
@@ -63,8 +64,8 @@ def risk_factors(cohort: CohortRecord, day: date) -> dict[UUID, RiskFactors]:
     standings = numpy.array([_standings(column) for column in scores.T]).reshape(shape[::2]).T
     factors = {}
     for row, student in enumerate(students):
-        own_standings = (standings[row, done[row]])
-        expected = (done[row, assigned[row] > 0])
+        own_standings = standings[row, done[row]]
+        expected = done[row, assigned[row] > 0]
         factors[student] = RiskFactors(
             missed=missed[row],
             missed_beyond_class=missed[row] - missed.mean() if expected.size else 0,

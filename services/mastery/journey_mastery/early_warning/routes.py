@@ -1,13 +1,11 @@
+from datetime import datetime
 from uuid import UUID
 
-from pydantic import Field
-
-from journey_contracts.base import Model, Name
 from journey_contracts.common_events import ActionAudited
-from journey_mastery.access import courses_of, in_care_of
-from journey_mastery.early_warning.jobs import Forecast
-from journey_mastery.early_warning.at_risk import RiskModel
-from journey_mastery.early_warning.store import IS_OPEN
+from journey_mastery.access import courses_of
+from journey_mastery.early_warning import store
+from journey_mastery.early_warning.schemas import Alert, ExamDates, StoredExamDates, WarningModel
+from journey_mastery.follow_up_store import Forecast
 from journey_runtime import Work, found
 from journey_runtime.http import (
     ADMIN,
@@ -19,23 +17,11 @@ from journey_runtime.http import (
     Paging,
     RequestContext,
     Routes,
-    etag_of,
 )
 from journey_runtime.jobs.status import job_status
-from journey_runtime.postgres import fetch_all
 from journey_school.courses import require_course
 
 routes = Routes("early warning")
-
-
-
-
-
-
-
-
-
-
 
 
 @routes.get("/v1/alerts", MENTOR)
@@ -121,5 +107,3 @@ async def put_exam_dates(course: UUID, body: ExamDates, ctx: ConditionalContext)
         await store.replace_exam_dates(work, course, body.dates)
         await work.queue_unless_waiting(Forecast())
         return StoredExamDates(dates=body.dates, etag=(await store.exam_dates(work, course)).etag)
-
-

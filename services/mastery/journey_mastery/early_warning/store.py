@@ -1,3 +1,23 @@
+from collections.abc import Iterable, Sequence
+from datetime import date, datetime
+from typing import NamedTuple, cast
+from uuid import UUID
+from zoneinfo import ZoneInfo
+
+from journey_contracts.roles import Role
+from journey_mastery.early_warning.at_risk import RiskModel
+from journey_mastery.early_warning.schemas import (
+    Alert,
+    ExamDate,
+    StoredExamDates,
+    StoredIntervention,
+)
+from journey_mastery.student_records.store import publish_who_has_records
+from journey_runtime import Work
+from journey_runtime.auth.tokens import Caller
+from journey_runtime.http import Window, etag_of
+from journey_runtime.postgres import WhereClause, fetch_all, fetch_one
+
 # Of an alert. $1 is today, in the school's time zone.
 _IS_OPEN = """(closed_by IS NULL AND NOT lapsed AND day >= $1
     AND EXISTS (SELECT FROM students WHERE id = student AND course = ANY(courses)))"""
@@ -81,7 +101,9 @@ async def set_closure(work: Work, alert: UUID, closed_by: UUID | None) -> bool:
     return bool(await work.db.fetchval(query, alert, closed_by))
 
 
-async def has_room_for_alert(work: Work, course: UUID, student: UUID, cap: int, today: date) -> bool:
+async def has_room_for_alert(
+    work: Work, course: UUID, student: UUID, cap: int, today: date
+) -> bool:
     """A student has one alert until its day has passed, even if it was closed before."""
     await work.lock(f"alerts/{course}")
     query = f"""
@@ -113,9 +135,13 @@ async def alerted_in(work: Work, course: UUID) -> dict[UUID, bool]:
     """The students whose alert no one has closed, and whether it has lapsed."""
     query = f"SELECT student, lapsed FROM alerts WHERE course = $1 AND {_IS_LIVE}"
     return {row["student"]: row["lapsed"] for row in await work.db.fetch(query, course)}
+
+
 async def lapse_alert(work: Work, course: UUID, student: UUID) -> None:
     query = f"UPDATE alerts SET lapsed = true WHERE course = $1 AND student = $2 AND {_IS_LIVE}"
     await work.db.execute(query, course, student)
+
+
 async def outcomes_of(work: Work, course: UUID) -> dict[date, dict[UUID, bool]]:
     """Whether each student failed, by the day on which that was settled."""
     outcomes: dict[date, dict[UUID, bool]] = {}
@@ -195,7 +221,9 @@ async def interventions_of(work: Work, student: UUID) -> list[StoredIntervention
     return await fetch_all(work.db, StoredIntervention, query, student)
 
 
-async def list_interventions(work: Work, caller: Caller, window: Window) -> list[StoredIntervention]:
+async def list_interventions(
+    work: Work, caller: Caller, window: Window
+) -> list[StoredIntervention]:
     where = _in_care_of(caller)
     order = window.falling("made_at", "interventions", where)
     query = f"SELECT * FROM interventions WHERE {where} {order}"

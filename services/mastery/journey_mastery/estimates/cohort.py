@@ -1,15 +1,26 @@
 """The spread of mastery in a class, and one student's place in it."""
 
+from uuid import UUID
+
+import numpy
+
+from journey_mastery.estimates.schemas import Spread
+from journey_mastery.item_analysis.figures import NOT_ENOUGH
+
 _PERCENTILES = (10, 25, 50, 75, 90)
 # With fewer, the bands would tell an advisor of students who are not theirs.
 _FEWEST_STUDENTS = 5
+
+
 def cohort_spread(code: str, name: str, means: dict[UUID, float], student: UUID | None) -> Spread:
     mean = means.get(student) if student else None
     spread = Spread(system=code or None, name=name, students=len(means), own=mean)
     if len(means) < _FEWEST_STUDENTS:
         return spread.model_copy(update={"note": NOT_ENOUGH})
     values = numpy.array(list(means.values()))
-    percentile = None if mean is None else 50 * float((values < mean).mean() + (values <= mean).mean())
+    percentile = (
+        None if mean is None else 50 * float((values < mean).mean() + (values <= mean).mean())
+    )
     bands = numpy.percentile(values, _PERCENTILES).tolist()
     return spread.model_copy(
         update={

@@ -1,17 +1,16 @@
 """One student's mastery of one concept, and how attempts move it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
 
 from journey_mastery.attempts.scoring import ScoredAttempt
-from journey_mastery.knowledge_tracing.tracer import Learner
-from journey_mastery.knowledge_tracing.tracer import Tracer
+from journey_mastery.knowledge_tracing.tracer import Learner, Tracer
 
-WEAK = (0.5)
-MASTERED = (0.85)
-FEWEST_TO_JUDGE = (3)
+WEAK = 0.5
+MASTERED = 0.85
+FEWEST_TO_JUDGE = 3
 TREND_OVER = 5
 
 

@@ -1,5 +1,17 @@
 """Mastery and the chain of attempts, as the graph holds them."""
 
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date
+from itertools import groupby
+from uuid import UUID
+
+from more_itertools import chunked
+
+from journey_contracts.graph import Edge, Node, Patch, Property, Ref
+from journey_mastery.attempts.scoring import ScoredAttempt
+from journey_mastery.estimates.estimate import Estimate
+
 # A day's attempts go in batches of this many, so that one more does not send the whole day again.
 _BATCH = 10
 
@@ -9,8 +21,8 @@ def student_patch(student: UUID) -> Patch:
 
 
 def mastery_patch(student: UUID, concept: UUID, estimate: Estimate | None) -> Patch:
-    aggregate = (f"mastery/{student}/{concept}")
-    ref = (Ref("ConceptMastery", f"{student}/{concept}"))
+    aggregate = f"mastery/{student}/{concept}"
+    ref = Ref("ConceptMastery", f"{student}/{concept}")
     if estimate is None:
         return Patch(aggregate=aggregate)
     # Rounded, so that most of what a new fit moves is not sent again.

@@ -1,3 +1,22 @@
+from collections import Counter
+from collections.abc import Sequence
+from datetime import timedelta
+
+from journey_contracts.graph import Patch
+from journey_mastery.attempts.scoring import by_student
+from journey_mastery.deps import Deps
+from journey_mastery.estimates import store
+from journey_mastery.estimates.graph_patches import attempt_patches, mastery_patch, student_patch
+from journey_mastery.estimates.store import LearnerState
+from journey_mastery.estimates.updates import replay_now
+from journey_mastery.follow_up_store import (
+    ProjectLearners,
+    ReplayLearners,
+    lock_attempts,
+    settling_time,
+)
+from journey_runtime import JobRun, Work
+
 _LONGEST_REPLAY_WAIT = timedelta(seconds=0.5)
 _SHORTEST_PROJECTION_WAIT = timedelta(seconds=0.2)
 

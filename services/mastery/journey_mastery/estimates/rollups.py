@@ -5,21 +5,16 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from statistics import fmean
 from uuid import UUID
 
-from journey_contracts.base import Model
 from journey_contracts.courses import Objective
 from journey_contracts.frameworks import shipped
+from journey_contracts.usmle import OUTLINE, Axis
 from journey_mastery.attempts.scoring import ScoredAttempt
 from journey_mastery.estimates.estimate import TREND_OVER, Estimate
-from journey_mastery.knowledge_tracing.tracer import Learner
-from journey_mastery.knowledge_tracing.tracer import Tracer
-from journey_mastery.knowledge_tracing.tracer import wilson
+from journey_mastery.estimates.schemas import Rollup
+from journey_mastery.knowledge_tracing.tracer import Learner, Tracer, wilson
 
 _BLOOM = shipped("bloom").labelled("BloomLevel")
 _RECENT = 50
-
-
-
-
 
 
 def mean_rollup(
@@ -61,10 +56,14 @@ def objective_rollups(
     for attempt in attempts:
         for key in attempt.facts.objectives:
             assessing[key].append(attempt)
-    return [_objective_rollup(objective, assessing[objective.id], tracer) for objective in objectives]
+    return [
+        _objective_rollup(objective, assessing[objective.id], tracer) for objective in objectives
+    ]
 
 
-def _objective_rollup(objective: Objective, attempts: Sequence[ScoredAttempt], tracer: Tracer) -> Rollup:
+def _objective_rollup(
+    objective: Objective, attempts: Sequence[ScoredAttempt], tracer: Tracer
+) -> Rollup:
     """The model follows the objective as it does a concept."""
     asked_about = {concept for attempt in attempts for concept in attempt.facts.concepts}
     rollup = Rollup(

@@ -5,8 +5,8 @@ from collections.abc import Collection, Mapping
 from typing import NamedTuple
 from uuid import UUID
 
+from journey_mastery.concept_graph_store import ConceptGraph
 from journey_mastery.estimates.estimate import Estimate
-from journey_mastery.concept_graph_store import Structure
 
 _DEEPEST = 8
 
@@ -22,10 +22,10 @@ async def root_causes(
     graph: ConceptGraph, estimates: Mapping[UUID, Estimate], starts: Collection[UUID]
 ) -> RootCausePaths:
     """Follows prerequisites that are weak or hardly tested, and stops at what the student knows."""
-    prerequisites_of = (defaultdict[UUID, list[UUID]](list))
-    names = ({})
-    visited = (set(starts))
-    frontier = (set(starts))
+    prerequisites_of = defaultdict[UUID, list[UUID]](list)
+    names = {}
+    visited = set(starts)
+    frontier = set(starts)
     for _ in range(_DEEPEST):
         edges = await graph.prerequisites(frontier)
         frontier = set()
@@ -48,8 +48,8 @@ def roots_of(
     """A weak concept that has no weak prerequisite, however far back, is its own root cause."""
 
     def weak_paths_to(concept: UUID) -> dict[UUID, list[UUID]]:
-        paths_from = ({concept: [concept]})
-        queue = ([concept])
+        paths_from = {concept: [concept]}
+        queue = [concept]
         for after in queue:
             for before in prerequisites_of.get(after, ()):
                 if before not in paths_from:
@@ -57,7 +57,9 @@ def roots_of(
                     queue.append(before)
         return {start: path for start, path in paths_from.items() if start in weak}
 
-    behind = {concept: weak_paths_to(concept) for concept in {*starts, *(prerequisites_of.keys() & weak)}}
+    behind = {
+        concept: weak_paths_to(concept) for concept in {*starts, *(prerequisites_of.keys() & weak)}
+    }
     paths = defaultdict(list)
     for start in sorted(starts):
         for concept, path in behind[start].items():

@@ -1,5 +1,47 @@
 """Mastery, for a student and for those who look after them."""
 
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from datetime import timedelta
+from statistics import fmean
+from typing import Literal
+from uuid import UUID
+
+from more_itertools import flatten
+
+from journey_contracts.courses import NamedConcept
+from journey_contracts.released_passages import ReleasedPassage
+from journey_contracts.roles import Role
+from journey_contracts.usmle import OUTLINE, Axis
+from journey_mastery.access import courses_of, require_cohort
+from journey_mastery.attempts.scoring import in_courses
+from journey_mastery.attempts.store import released_attempts
+from journey_mastery.deps import Deps
+from journey_mastery.estimates import store
+from journey_mastery.estimates.cohort import cohort_spread
+from journey_mastery.estimates.estimate import Estimate, assessed_in
+from journey_mastery.estimates.rollups import (
+    bloom_rollups,
+    mean_rollup,
+    objective_rollups,
+    system_rollups,
+)
+from journey_mastery.estimates.root_causes import root_causes
+from journey_mastery.estimates.schemas import (
+    CohortStudent,
+    ConceptMastery,
+    Rollup,
+    RootCause,
+    Spread,
+    WeekOfAnswers,
+)
+from journey_mastery.knowledge_tracing.store import tracer_for
+from journey_mastery.read_models.store import concepts_tested, enrolled, find_student
+from journey_runtime import found
+from journey_runtime.http import MEMBER, MENTOR, Context, Page, Paging, RequestContext, Routes
+from journey_school.outlines import outline_of
+from journey_school.released_passages import find_released
+
 routes = Routes("mastery")
 
 _MOST_CAUSES = 20

@@ -1,3 +1,12 @@
+from datetime import date, datetime
+from typing import Literal
+from uuid import UUID
+
+from journey_contracts.base import Model
+from journey_contracts.courses import NamedConcept
+from journey_contracts.released_passages import ReleasedPassage
+
+
 class Mastery(Model):
     probability: float | None = None
     """Null where nothing has been attempted."""
@@ -8,12 +17,16 @@ class Mastery(Model):
     """The change over the last five attempts on a concept."""
     evidence: int = 0
     """How many attempts it rests on."""
+
+
 class Rollup(Mastery):
     key: str
     name: str
     concepts: int | None = None
     attempted: int | None = None
     """How many of its concepts the figures cover."""
+
+
 class ConceptMastery(Mastery):
     """`probability` is the chance of knowing a typical item on the concept, without guessing."""
 
@@ -21,11 +34,15 @@ class ConceptMastery(Mastery):
     name: str
     standing: Literal["weak", "learning", "mastered"]
     last_at: datetime
+
+
 class PracticeOffer(Model):
     """Start it at POST /v1/courses/{course}/practice, with the concept."""
 
     course: UUID
     items: int
+
+
 class RootCause(Model):
     concept: ConceptMastery
     holds_back: list[list[NamedConcept]]
@@ -33,16 +50,22 @@ class RootCause(Model):
     passages: list[ReleasedPassage]
     """Only from documents that are released to the student."""
     practice: list[PracticeOffer]
+
+
 class WeekOfAnswers(Model):
     monday: date
     """In the school's time zone."""
     answers: int
     share_right: float
+
+
 class CohortStudent(Model):
     student: UUID
     probability: float
     """Their mean mastery over the concepts that they have attempted."""
     evidence: int
+
+
 class Spread(Model):
     """Of each student's mean mastery over the concepts that they have attempted."""
 

@@ -1,3 +1,19 @@
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from datetime import date, datetime, timedelta
+from typing import Any, NamedTuple, cast
+from uuid import UUID
+
+from journey_mastery.attempts.scoring import ScoredAttempt
+from journey_mastery.attempts.store import attempts_where
+from journey_mastery.deps import Deps
+from journey_mastery.estimates.estimate import Estimate
+from journey_mastery.estimates.schemas import CohortStudent, PracticeOffer
+from journey_mastery.follow_up_store import ProjectLearners, settling_time
+from journey_runtime import Work
+from journey_runtime.http import Window
+from journey_runtime.postgres import WhereClause, fetch_all
+
 _COLUMNS = ", ".join(Estimate._fields)
 # New attempts wait for the lock while these are replayed or projected.
 _REPLAYED_AT_ONCE = 8

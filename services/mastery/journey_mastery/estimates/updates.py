@@ -1,5 +1,20 @@
 """The two ways in which stored mastery follows attempts. Both give the same result."""
 
+from collections.abc import Collection, Sequence
+from uuid import UUID
+
+from more_itertools import flatten
+
+from journey_mastery.attempts.scoring import ScoredAttempt, by_student
+from journey_mastery.attempts.store import released_attempts
+from journey_mastery.deps import Deps
+from journey_mastery.estimates import store
+from journey_mastery.estimates.estimate import Estimate, estimates_after
+from journey_mastery.estimates.store import LearnerState
+from journey_mastery.follow_up_store import queue_replay
+from journey_mastery.knowledge_tracing.store import tracer_for
+from journey_runtime import Work
+
 # A batch of this many attempts is taken for part of a backlog.
 _BACKLOG = 1000
 

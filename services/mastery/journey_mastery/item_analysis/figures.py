@@ -1,29 +1,22 @@
 """The figures of item analysis: difficulty, point-biserial, options' pull and KR-20."""
 
-import math
 from collections.abc import Collection, Sequence
-from enum import StrEnum
 from typing import NamedTuple
 
 import numpy
 
-from journey_contracts.base import Model
-from journey_mastery.numerics import Floats
 from journey_mastery.item_analysis.irt import calibrate
+from journey_mastery.item_analysis.miskey_flags import with_flags
+from journey_mastery.item_analysis.schemas import Flag, ItemFigures, Pull
+from journey_mastery.numerics import Floats
 
 FEWEST_RESPONSES = 20
 NOT_ENOUGH = "not enough data"
 
 _TAIL_SHARE = 0.27
-_FEWEST_FOR_DEAD = (30)
-_DEAD_SHARE = (0.02)
-_EASY = (0.9)
-
-
-
-
-
-
+_FEWEST_FOR_DEAD = 30
+_DEAD_SHARE = 0.02
+_EASY = 0.9
 
 
 class ChosenOptions(NamedTuple):
@@ -45,8 +38,8 @@ def analyse_items(
     """A row is a student, and NaN an item that was not seen."""
     seen = ~numpy.isnan(scores)
     enough = seen.sum(0) >= FEWEST_RESPONSES
-    totals = (numpy.nansum(scores, axis=1))
-    counts = (seen.sum(1))
+    totals = numpy.nansum(scores, axis=1)
+    counts = seen.sum(1)
     irt = _irt(scores, enough, priors)
     items = []
     for column, rows in enumerate(seen.T):
@@ -54,13 +47,17 @@ def analyse_items(
             flags = (Flag.NOT_ENOUGH_DATA,)
             items.append(ItemFigures(responses=rows.sum(), note=NOT_ENOUGH, flags=flags))
             continue
-        item_scores = (scores[rows, column])
-        offered = (choices[column] if choices else None)
+        item_scores = scores[rows, column]
+        offered = choices[column] if choices else None
         others = counts[rows] - 1
         rest = numpy.where(others > 0, (totals[rows] - item_scores) / others.clip(min=1), numpy.nan)
         respondents = _Respondents(rest, totals[rows] / counts[rows])
         pulls = respondents.pulls(offered._replace(chosen=offered.chosen[rows])) if offered else ()
-        items.append(with_flags(respondents.figures(item_scores, pulls).model_copy(update=irt.get(column, {}))))
+        items.append(
+            with_flags(
+                respondents.figures(item_scores, pulls).model_copy(update=irt.get(column, {}))
+            )
+        )
     return ExamFigures(_kr20(scores[:, enough]), items)
 
 
@@ -83,8 +80,8 @@ class _Respondents:
 
     def __init__(self, rest: Floats, totals: Floats) -> None:
         self._rest = rest
-        self._upper = (_tail(totals))
-        self._lower = (_tail(-totals))
+        self._upper = _tail(totals)
+        self._lower = _tail(-totals)
 
     def figures(self, item_scores: Floats, pulls: tuple[Pull, ...]) -> ItemFigures:
         return ItemFigures(
@@ -126,8 +123,8 @@ def _tail(scores: Floats) -> Floats:
     size = max(1, round(_TAIL_SHARE * len(scores)))
     rounded = scores.round(9)
     edge = numpy.sort(rounded)[-size]
-    above = (rounded > edge)
-    tied = (rounded == edge)
+    above = rounded > edge
+    tied = rounded == edge
     weights: Floats = above + tied * (size - above.sum()) / tied.sum()
     return weights
 
@@ -138,13 +135,11 @@ def _mean(values: Floats, weights: Floats) -> float:
 
 def _correlation(values: Floats, rest: Floats) -> float | None:
     known = ~numpy.isnan(rest)
-    values = (values[known])
-    rest = (rest[known])
+    values = values[known]
+    rest = rest[known]
     if len(rest) < FEWEST_RESPONSES or min(values.std(), rest.std()) < 1e-9:
         return None
     return round(float(numpy.corrcoef(values, rest)[0, 1]), 4)
-
-
 
 
 def _kr20(scores: Floats) -> float | None:
@@ -153,11 +148,15 @@ def _kr20(scores: Floats) -> float | None:
     if items < 2:
         return None
     seen = (~numpy.isnan(scores)).astype(float)
-    centred = (numpy.nan_to_num(scores - numpy.nanmean(scores, axis=0)))
-    pairs = (seen.T @ seen)
+    centred = numpy.nan_to_num(scores - numpy.nanmean(scores, axis=0))
+    pairs = seen.T @ seen
     covariances = centred.T @ centred / pairs.clip(min=1)
     between = covariances[(pairs > 1) & ~numpy.eye(items, dtype=bool)]
     if not between.size:
         return None
     total_variance = covariances.trace() + items * (items - 1) * between.mean()
-    return round(float(items * items * between.mean() / total_variance), 4) if total_variance > 1e-9 else None
+    return (
+        round(float(items * items * between.mean() / total_variance), 4)
+        if total_variance > 1e-9
+        else None
+    )

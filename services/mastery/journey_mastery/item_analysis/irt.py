@@ -4,17 +4,16 @@ from typing import NamedTuple
 
 import numpy
 
-from journey_mastery.numerics import Floats
-from journey_mastery.numerics import logistic
+from journey_mastery.numerics import Floats, logistic
 
 _NODES = numpy.linspace(-5, 5, 41)
 _LOG_WEIGHTS = -(_NODES**2) / 2
-_LOG_A_SD = (0.3)
-_B_SD = (1.5)
+_LOG_A_SD = 0.3
+_B_SD = 1.5
 _CYCLES = 1000
 # Without priors, a small class can send a slope off without end.
-_STEEPEST = (6)
-_FURTHEST = (15)
+_STEEPEST = 6
+_FURTHEST = 15
 # With fewer students to an item than this, the whole information matrix is too noisy to invert.
 _STUDENTS_FOR_WHOLE_MATRIX = 10
 
@@ -31,11 +30,11 @@ def calibrate(scores: Floats, *, priors: bool = True) -> IrtParameters:
 
     The priors are log a ~ N(0, 0.3) and b ~ N(0, 1.5).
     """
-    seen = ((~numpy.isnan(scores)).astype(float))
-    right = (numpy.nan_to_num(scores))
+    seen = (~numpy.isnan(scores)).astype(float)
+    right = numpy.nan_to_num(scores)
     share = (right.sum(0) + 0.5) / (seen.sum(0) + 1)
-    a = (numpy.ones(len(share)))
-    d = (numpy.log(share / (1 - share)))
+    a = numpy.ones(len(share))
+    d = numpy.log(share / (1 - share))
     for _ in range(_CYCLES):
         posterior = _posterior(right, seen, a, d)
         new_a, new_d = _maximised(right.T @ posterior, seen.T @ posterior, a, d, priors)
@@ -97,18 +96,20 @@ def _errors(
     right: Floats, seen: Floats, a: Floats, d: Floats, priors: bool
 ) -> tuple[Floats, Floats]:
     """From the cross products of the students' scores, which allow for abilities being unknown."""
-    posterior = (_posterior(right, seen, a, d))
-    chance = (logistic(numpy.outer(_NODES, a) + d))
+    posterior = _posterior(right, seen, a, d)
+    chance = logistic(numpy.outer(_NODES, a) + d)
     by_a = right * (posterior @ _NODES)[:, None] - seen * ((posterior * _NODES) @ chance)
     scores = numpy.stack([by_a, right - seen * (posterior @ chance)], axis=2)
     students, items = right.shape
     stiffness = 1e-8 * numpy.eye(2) + (_prior(a, d)[1] if priors else numpy.zeros((items, 2, 2)))
     if seen.sum(0).min() >= _STUDENTS_FOR_WHOLE_MATRIX * items:
-        flat = (scores.reshape(students, -1))
-        item = (numpy.arange(items))
+        flat = scores.reshape(students, -1)
+        item = numpy.arange(items)
         matrix = (flat.T @ flat).reshape(items, 2, items, 2)
         matrix[item, :, item] += stiffness
-        blocks = numpy.linalg.inv(matrix.reshape(2 * items, -1)).reshape(matrix.shape)[item, :, item]
+        blocks = numpy.linalg.inv(matrix.reshape(2 * items, -1)).reshape(matrix.shape)[
+            item, :, item
+        ]
     else:
         blocks = numpy.linalg.inv(numpy.einsum("ijk,ijl->jkl", scores, scores) + stiffness)
     to_b = numpy.stack([d / a**2, -1 / a], axis=1)

@@ -1,5 +1,9 @@
 """Decides whether an item is probably miskeyed, and which other flags it gets."""
 
+import math
+
+from journey_mastery.item_analysis.schemas import Flag, ItemFigures
+
 # A point-biserial correlation below this hardly tells stronger students from weaker ones.
 _LOW_DISCRIMINATION = 0.1
 # An option that fewer chose is never taken for the true key.
@@ -15,7 +19,9 @@ def with_flags(item: ItemFigures) -> ItemFigures:
     rivals = [
         (pull.correlation, pull.option)
         for pull in item.options
-        if not pull.is_key and pull.share >= _LEAST_SHARE_OF_A_RIVAL and pull.correlation is not None
+        if not pull.is_key
+        and pull.share >= _LEAST_SHARE_OF_A_RIVAL
+        and pull.correlation is not None
     ]
     rival_correlation, rival = max(rivals, default=(0.0, None))
     is_key_weaker = key_correlation < min(_LOW_DISCRIMINATION, rival_correlation)

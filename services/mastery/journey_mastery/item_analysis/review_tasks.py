@@ -1,27 +1,16 @@
 """The review task for a probable miskey or a dead distractor."""
 
-import asyncio
-from collections.abc import AsyncIterator, Sequence
-from uuid import UUID
-
-from journey_contracts.base import Event, derived_id, next_version
-from journey_contracts.items import ItemContent
+from journey_contracts.base import derived_id
 from journey_contracts.reviews import (
     ITEM_STATISTICS,
     Detail,
     Evidence,
-    Outcome,
-    TaskDecided,
     TaskFlag,
     TaskStated,
 )
-from journey_mastery import follow_up_store
-from journey_mastery.attempts.scoring import attempts_where
-from journey_mastery.item_analysis.figures import Flag
-from journey_mastery.item_analysis.score_matrix import ItemStatistics
-from journey_mastery.item_analysis.score_matrix import item_statistics
-from journey_mastery.student_records.store import published_states
-from journey_runtime import JobRun, Work
+from journey_mastery.item_analysis.schemas import Flag, ItemStatistics
+from journey_mastery.read_models.items import ItemHistory
+from journey_mastery.read_models.store import StoredExam
 
 OWNER = "mastery"
 
@@ -34,10 +23,6 @@ _REKEY_IMPORTED = (
     "Then rescore the exam from its analysis."
 )
 _ADVICE = "This changes nothing by itself. Approve once you have dealt with it, or reject it."
-
-
-
-
 
 
 def review_task(exam: StoredExam, item: ItemStatistics, history: ItemHistory) -> TaskStated:
@@ -75,7 +60,3 @@ def review_task(exam: StoredExam, item: ItemStatistics, history: ItemHistory) ->
         priority=PRIORITIES[flags[0]],
         flag=_MISKEYED if Flag.MISKEY in flags else None,
     )
-
-
-
-

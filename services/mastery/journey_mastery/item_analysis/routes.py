@@ -1,23 +1,19 @@
 import asyncio
 from uuid import UUID
 
-from journey_contracts.base import Model
-from journey_mastery.attempts.scoring import COUNTED, OF_COURSE, attempts_where
-from journey_mastery.rescoring.changed_keys import ChangedKey
-from journey_mastery.rescoring.changed_keys import changed_keys
+from journey_mastery.access import visible_item
+from journey_mastery.attempts.store import counted_attempts
+from journey_mastery.item_analysis import store
 from journey_mastery.item_analysis.figures import NOT_ENOUGH
-from journey_mastery.item_analysis.score_matrix import ItemStatistics
+from journey_mastery.item_analysis.schemas import AnalysedExam, ItemAnalysis, ItemStatistics
 from journey_mastery.item_analysis.score_matrix import item_statistics
-from journey_runtime import not_found
+from journey_mastery.read_models.store import exams_by_id
+from journey_mastery.rescoring.changed_keys import changed_keys
+from journey_runtime import found, not_found
 from journey_runtime.http import STAFF, Context, Page, Paging, Routes
-from journey_runtime.postgres import WhereClause, fetch_all
 from journey_school.courses import visible_courses
 
 routes = Routes("item statistics")
-
-
-
-
 
 
 @routes.get("/v1/item-analyses", STAFF)
@@ -38,7 +34,10 @@ async def get_item_analysis(exam: UUID, ctx: Context) -> ItemAnalysis:
         attempts = await counted_attempts(work, exam=exam)
         changed = await changed_keys(work, [exam], attempts)
     may_see = ctx.caller.may_see
-    courses = {stored.course or stored.imported_into, *(attempt.facts.course for attempt in attempts)}
+    courses = {
+        stored.course or stored.imported_into,
+        *(attempt.facts.course for attempt in attempts),
+    }
     if not any(map(may_see, filter(None, courses))):
         raise not_found("exam")
     hidden = {attempt.item for attempt in attempts if not may_see(attempt.facts.course)}

@@ -1,8 +1,17 @@
+from enum import StrEnum
+from uuid import UUID
+
+from journey_contracts.base import Model
+from journey_mastery.rescoring.schemas import ChangedKey
+
+
 class Flag(StrEnum):
     MISKEY = "miskey"
     DEAD_DISTRACTOR = "dead_distractor"
     LOW_DISCRIMINATION = "low_discrimination"
     NOT_ENOUGH_DATA = "not_enough_data"
+
+
 class Pull(Model):
     option: str
     is_key: bool
@@ -13,6 +22,8 @@ class Pull(Model):
     correlation: float | None
     """Of choosing it, with the score on the other items."""
     is_dead: bool
+
+
 class ItemFigures(Model):
     """With too few responses, all that would be computed is null."""
 
@@ -33,14 +44,20 @@ class ItemFigures(Model):
     likely_key: str | None = None
     """For a probable miskey, the option that the better students chose."""
     flags: tuple[Flag, ...] = ()
+
+
 class ItemStatistics(ItemFigures):
     item: UUID
     item_version: int
     course: UUID
+
+
 class AnalysedExam(Model):
     id: UUID
     """For one of our own exams, its id."""
     title: str
+
+
 class ItemAnalysis(AnalysedExam):
     students: int
     kr20: float | None

@@ -1,20 +1,17 @@
 """From attempts to a matrix with a row for each student and a column for each item."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
-from uuid import UUID
 
 import numpy
+from more_itertools import map_reduce
 
 from journey_contracts.items import LETTERS
 from journey_mastery.attempts.scoring import ScoredAttempt
+from journey_mastery.item_analysis.figures import ChosenOptions, analyse_items
+from journey_mastery.item_analysis.schemas import ItemStatistics
 from journey_mastery.numerics import Floats
-from journey_mastery.item_analysis.figures import ChosenOptions
-from journey_mastery.item_analysis.figures import ItemFigures
-from journey_mastery.item_analysis.figures import analyse_items
-
-
 
 
 class ScoreMatrix(NamedTuple):

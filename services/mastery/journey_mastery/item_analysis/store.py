@@ -1,3 +1,15 @@
+from collections.abc import Collection, Iterable
+from datetime import datetime, timedelta
+from typing import cast
+from uuid import UUID
+
+from journey_mastery.attempts.store import COUNTED
+from journey_mastery.item_analysis.schemas import AnalysedExam
+from journey_runtime import Work
+from journey_runtime.http import Window
+from journey_runtime.postgres import WhereClause, fetch_all
+
+
 async def list_analysed_exams(
     work: Work, courses: Collection[UUID] | None, window: Window
 ) -> list[AnalysedExam]:

@@ -12,12 +12,14 @@ import math
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
-from journey_mastery.knowledge_tracing.tracer import Observation
-from journey_mastery.knowledge_tracing.tracer import Belief
-from journey_mastery.knowledge_tracing.tracer import Learner
-from journey_mastery.knowledge_tracing.tracer import Parameters
-from journey_mastery.knowledge_tracing.tracer import Z
-from journey_mastery.knowledge_tracing.tracer import sigmoid
+from journey_mastery.knowledge_tracing.tracer import (
+    Belief,
+    Learner,
+    Observation,
+    Parameters,
+    Z,
+    sigmoid,
+)
 
 _FORM_KEPT = 0.9
 # Beyond this, a model is as sure as floating point lets it be.
@@ -92,12 +94,12 @@ class AbilityFilter:
         base, guess, gain, form_rate, variance, drift, new_variance, concept_drift = self.settings
         mean, variance, form = learner.general or (0.0, variance, 0.0)
         _, item, concepts, correct = answer
-        offset = (self.parameters.get)
-        states = (learner.concepts)
-        new = ((0.0, new_variance))
+        offset = self.parameters.get
+        states = learner.concepts
+        new = (0.0, new_variance)
         weight = 1 / len(concepts)
-        logit = (mean + form - base - offset(item, (0.0,))[0])
-        spread = (variance)
+        logit = mean + form - base - offset(item, (0.0,))[0]
+        spread = variance
         for concept in concepts:
             concept_mean, concept_variance, *_ = states.get(concept, new)
             logit += weight * (concept_mean - offset(concept, (0.0,))[0])
@@ -105,8 +107,8 @@ class AbilityFilter:
 
         chance, slope = _chance_and_slope(logit, spread, guess)
         self.slope = slope
-        surprise = (slope * (correct - chance))
-        information = (slope * slope * chance * (1 - chance))
+        surprise = slope * (correct - chance)
+        information = slope * slope * chance * (1 - chance)
 
         learner.general = (
             mean + variance * surprise,

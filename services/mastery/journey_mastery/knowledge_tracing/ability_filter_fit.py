@@ -4,19 +4,15 @@ from collections.abc import Hashable, Sequence
 
 import numpy
 
-from journey_mastery.numerics import Floats
-from journey_mastery.numerics import log_loss
-from journey_mastery.knowledge_tracing.ability_filter import AbilityFilter
-from journey_mastery.knowledge_tracing.ability_filter import FilterSettings
-from journey_mastery.knowledge_tracing.tracer import Observation
-from journey_mastery.knowledge_tracing.tracer import Parameters
-from journey_mastery.knowledge_tracing.tracer import predictions
+from journey_mastery.knowledge_tracing.ability_filter import AbilityFilter, FilterSettings
+from journey_mastery.knowledge_tracing.tracer import Observation, Parameters, predictions
+from journey_mastery.numerics import Floats, log_loss
 
-_BASE_SD = (1.0)
-_CONCEPT_SD = (1.0)
-_ITEM_SD = (1.0)
-_FEWEST_FOR_SETTINGS = (1000)
-_MOST_FOR_SETTINGS = (20_000)
+_BASE_SD = 1.0
+_CONCEPT_SD = 1.0
+_ITEM_SD = 1.0
+_FEWEST_FOR_SETTINGS = 1000
+_MOST_FOR_SETTINGS = 20_000
 # A class whose concepts hardly differ must still get an estimate for each, hence their floors.
 _RANGES = {
     "guess": (0.01, 0.4),
@@ -35,8 +31,8 @@ def fit_filter(answers: Sequence[Observation]) -> AbilityFilter:
     """Each student's answers must be in their order."""
     if not answers:
         return AbilityFilter((), {})
-    difficulties = (_Difficulties(answers))
-    settings = (FilterSettings())
+    difficulties = _Difficulties(answers)
+    settings = FilterSettings()
     settings = difficulties.improve(settings, passes=3)
     sample = _whole_students(answers)
     for factor in (2, 1.4) if len(answers) >= _FEWEST_FOR_SETTINGS else ():
@@ -70,7 +66,9 @@ class _Difficulties:
 
     @property
     def parameters(self) -> Parameters:
-        return {key: (value,) for key, value in zip(self._places, self._values.tolist(), strict=False)}
+        return {
+            key: (value,) for key, value in zip(self._places, self._values.tolist(), strict=False)
+        }
 
     def improve(self, settings: FilterSettings, passes: int) -> FilterSettings:
         for _ in range(passes):
@@ -118,8 +116,8 @@ def _searched(
                 tried = settings._replace(**{name: value})
                 if tried == settings or (now := loss(tried)) > best - _WORTH_A_STEP:
                     break
-                settings = (tried)
-                best = (now)
+                settings = tried
+                best = now
             if settings != start:
                 break
     return settings

@@ -10,15 +10,17 @@ from typing import NamedTuple
 
 import numpy
 
+from journey_mastery.knowledge_tracing.tracer import (
+    Belief,
+    Learner,
+    Observation,
+    Parameters,
+    wilson,
+)
 from journey_mastery.numerics import Floats
-from journey_mastery.knowledge_tracing.tracer import Observation
-from journey_mastery.knowledge_tracing.tracer import Belief
-from journey_mastery.knowledge_tracing.tracer import Learner
-from journey_mastery.knowledge_tracing.tracer import Parameters
-from journey_mastery.knowledge_tracing.tracer import wilson
 
-_CYCLES = (200)
-_SETTLED = (1e-4)
+_CYCLES = 200
+_SETTLED = 1e-4
 # Each parameter starts with so many made-up cases of its default.
 _PRIOR_CASES = 2
 # Past a half, "known" would come to mean its opposite.
@@ -43,8 +45,8 @@ class Bkt:
             first, learn, guess, slip = self.parameters.get(concept, self.settings)
             (known,) = learner.concepts.get(concept, (first,))
             chance = known * (1 - slip) + (1 - known) * guess
-            if_right = (known * (1 - slip) / chance)
-            if_wrong = (known * slip / (1 - chance))
+            if_right = known * (1 - slip) / chance
+            if_wrong = known * slip / (1 - chance)
             known = answer.correct * if_right + (1 - answer.correct) * if_wrong
             known += (1 - known) * learn * answer.correct
             # At exactly 1, no run of wrong answers could bring it down again.
@@ -82,8 +84,8 @@ def fit_bkt(answers: Sequence[Observation]) -> Bkt:
         counted = _expected_counts(chances[:, owners], steps)
         hits, cases = numpy.apply_along_axis(lambda row: numpy.bincount(owners, row), 2, counted)
         fitted = ((hits + _PRIOR_CASES * default) / (cases + _PRIOR_CASES)).clip(0.001, _HIGHEST)
-        is_settled = (abs(fitted - chances).max() < _SETTLED)
-        chances = (fitted)
+        is_settled = abs(fitted - chances).max() < _SETTLED
+        chances = fitted
         if is_settled:
             break
     by_concept = dict(zip(places, chances.T.tolist(), strict=True))
@@ -105,8 +107,8 @@ def _expected_counts(chances: Floats, steps: Sequence[Floats]) -> Floats:
     hits, cases = counts
     later = numpy.zeros(0)
     for correct, now in zip(reversed(steps), reversed(filtered), strict=True):
-        size = (len(correct))
-        going_on = (len(later))
+        size = len(correct)
+        going_on = len(later)
         before = now[:going_on]
         was_right = correct[:going_on]
         known = before + (1 - before) * learn[:going_on] * was_right
@@ -116,6 +118,6 @@ def _expected_counts(chances: Floats, steps: Sequence[Floats]) -> Floats:
         later = numpy.concatenate([stayed, now[going_on:]])
         hits[2:, :size] += (1 - later) * correct, later * (1 - correct)
         cases[2:, :size] += 1 - later, later
-    hits[0] = (later)
-    cases[0] = (1)
+    hits[0] = later
+    cases[0] = 1
     return counts

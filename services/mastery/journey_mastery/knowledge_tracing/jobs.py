@@ -1,29 +1,26 @@
 """Fitting the mastery model and calibrating items, each night or when an admin asks."""
 
 import asyncio
-from collections import defaultdict
 from collections.abc import Hashable, Sequence
-from datetime import datetime
 from hashlib import blake2b
 from typing import Any
 from uuid import UUID
 
-from journey_contracts.base import Model
-from journey_contracts.common_events import ActionAudited
-from journey_mastery import follow_up_store
-from journey_mastery.attempts.scoring import released_attempts
-from journey_mastery.item_analysis.calibrating import calibrate_course
-from journey_mastery.knowledge_tracing.models import FITTERS
-from journey_mastery.knowledge_tracing.tracer import Observation
-from journey_mastery.knowledge_tracing.tracer import ModelName
-from journey_mastery.knowledge_tracing.tracer import Tracer
-from journey_mastery.early_warning.jobs import Forecast
-from journey_runtime import Job, JobRun, Work
-from journey_runtime.failures.retries import until_next
-from journey_runtime.http import ADMIN, Context, Routes
-from journey_runtime.jobs.status import job_status
-from journey_runtime.work import StartNight
+from more_itertools import chunked
 
+from journey_mastery.attempts.scoring import by_student
+from journey_mastery.attempts.store import released_attempts
+from journey_mastery.deps import Deps
+from journey_mastery.estimates.store import all_learners
+from journey_mastery.follow_up_store import Forecast, Urgency, lock_attempts, queue_replay
+from journey_mastery.item_analysis.jobs import calibrate_course
+from journey_mastery.knowledge_tracing import store
+from journey_mastery.knowledge_tracing.models import FITTERS
+from journey_mastery.knowledge_tracing.tracer import ModelName, Observation
+from journey_mastery.read_models.store import courses_with_items
+from journey_runtime import Job, JobRun
+from journey_runtime.failures.retries import until_next
+from journey_runtime.work import StartNight
 
 _STUDENTS_AT_ONCE = 20
 # Up to this many, every attempt is used. Past it, whole students are left out.
@@ -33,10 +30,6 @@ _MOST_FITTED_ON = 1_000_000
 class FitModels(Job):
     model: ModelName | None = None
     """By default, the one in use."""
-
-
-
-
 
 
 async def start_night(job: StartNight, run: JobRun[Deps]) -> None:

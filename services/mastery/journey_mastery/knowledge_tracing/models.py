@@ -4,12 +4,8 @@ from collections.abc import Callable, Sequence
 
 from journey_mastery.knowledge_tracing.ability_filter import AbilityFilter
 from journey_mastery.knowledge_tracing.ability_filter_fit import fit_filter
-from journey_mastery.knowledge_tracing.bkt import Bkt
-from journey_mastery.knowledge_tracing.bkt import fit_bkt
-from journey_mastery.knowledge_tracing.tracer import Observation
-from journey_mastery.knowledge_tracing.tracer import ModelName
-from journey_mastery.knowledge_tracing.tracer import Parameters
-from journey_mastery.knowledge_tracing.tracer import Tracer
+from journey_mastery.knowledge_tracing.bkt import Bkt, fit_bkt
+from journey_mastery.knowledge_tracing.tracer import ModelName, Observation, Parameters, Tracer
 
 TRACERS: dict[ModelName, Callable[[Sequence[float], Parameters], Tracer]] = {
     ModelName.FILTER: AbilityFilter,

@@ -1,8 +1,20 @@
+from journey_contracts.common_events import ActionAudited
+from journey_mastery.knowledge_tracing import store
+from journey_mastery.knowledge_tracing.jobs import FitModels
+from journey_mastery.knowledge_tracing.schemas import Fit, NewFit
+from journey_runtime import Work
+from journey_runtime.http import ADMIN, Context, Routes
+from journey_runtime.jobs.status import job_status
+
 routes = Routes("mastery")
+
+
 @routes.get("/v1/mastery-model", ADMIN)
 async def get_mastery_model(ctx: Context) -> Fit:
     async with ctx.work() as work:
         return await _status(work)
+
+
 @routes.post("/v1/mastery-model/fits", ADMIN, status=202)
 async def fit_mastery_model(ctx: Context, body: NewFit | None = None) -> Fit:
     """Fits it now, as each night does, and calibrates the items. It can also change the model."""

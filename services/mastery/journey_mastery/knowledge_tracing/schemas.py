@@ -1,6 +1,14 @@
+from datetime import datetime
+
+from journey_contracts.base import Model
+from journey_mastery.knowledge_tracing.tracer import ModelName
+
+
 class NewFit(Model):
     model: ModelName | None = None
     """By default, the one in use."""
+
+
 class Fit(Model):
     model: ModelName = ModelName.FILTER
     attempts: int = 0

@@ -1,3 +1,13 @@
+from collections.abc import Iterable
+from typing import Any
+from uuid import UUID
+
+from journey_mastery.attempts.scoring import ScoredAttempt
+from journey_mastery.knowledge_tracing.models import TRACERS
+from journey_mastery.knowledge_tracing.tracer import ModelName, Tracer
+from journey_runtime import Work
+
+
 async def tracer_for(work: Work, attempts: Iterable[ScoredAttempt]) -> Tracer:
     """The school's model, with the parameters that these attempts need."""
     fit = await work.db.fetchrow("SELECT model, settings FROM fits")

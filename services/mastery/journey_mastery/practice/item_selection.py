@@ -2,15 +2,19 @@
 
 import random
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from itertools import compress
 from typing import NamedTuple
+from uuid import UUID
 
 import numpy
 
+from journey_contracts.practice import Focus
+from journey_mastery.estimates.estimate import Estimate
 from journey_mastery.item_analysis.irt import information
 
 _SHORTLIST = 5
-_NOT_READY = (0.5)
-_HOLDS_OTHERS_BACK = (1.5)
+_NOT_READY = 0.5
+_HOLDS_OTHERS_BACK = 1.5
 
 
 class PracticeCandidate(NamedTuple):
@@ -30,9 +34,11 @@ def concept_weights(
     weak: Collection[Hashable],
 ) -> dict[Hashable, float]:
     """The most central concept counts double. A weak prerequisite comes before what it holds up."""
-    least = (min(centrality.values(), default=0))
-    most = (max(centrality.values(), default=0))
-    weights: dict[Hashable, float] = {key: 1 + (rank - least) / (most - least or 1) for key, rank in centrality.items()}
+    least = min(centrality.values(), default=0)
+    most = max(centrality.values(), default=0)
+    weights: dict[Hashable, float] = {
+        key: 1 + (rank - least) / (most - least or 1) for key, rank in centrality.items()
+    }
     shaky = [(before, after) for before, after in prerequisites if before in weak]
     for concept in {after for _, after in shaky}:
         weights[concept] = weights.get(concept, 1) * _NOT_READY
@@ -54,14 +60,19 @@ def choose_item(
     An item that the student has seen reaches no one new, so the cap does not bar it. A pool with
     nothing left under the cap gives its least used items, as practice is never refused for that.
     """
-    pool = [candidate for candidate in candidates if candidate.is_seen or candidate.reached < most_reached]
+    pool = [
+        candidate
+        for candidate in candidates
+        if candidate.is_seen or candidate.reached < most_reached
+    ]
     if not pool:
         pool = _best(candidates, lambda candidate: _repeats(candidate, covered))
         pool = _best(pool, lambda candidate: candidate.reached)
     pool = _best(pool, lambda candidate: (_repeats(candidate, covered), candidate.is_seen))
     a, b = numpy.array([(candidate.a, candidate.b) for candidate in pool]).T
     worth = information(a, b, ability) * [
-        max((weights.get(concept, 1) for concept in candidate.concepts), default=1) for candidate in pool
+        max((weights.get(concept, 1) for concept in candidate.concepts), default=1)
+        for candidate in pool
     ]
     # Shuffled first, or items that tie would always go in the same order.
     order = sorted(generator.sample(range(len(pool)), len(pool)), key=lambda at: -worth[at])
@@ -94,7 +105,11 @@ def in_focus(
         pool = [candidate for candidate in offered if focus.intersection(candidate.concepts)]
         return pool, "No further practice question is on these concepts."
     mastered = {concept for concept, estimate in estimates.items() if estimate.is_mastered}
-    pool = [candidate for candidate in offered if not (candidate.concepts and mastered.issuperset(candidate.concepts))]
+    pool = [
+        candidate
+        for candidate in offered
+        if not (candidate.concepts and mastered.issuperset(candidate.concepts))
+    ]
     if len(pool) < len(offered):
         return pool, "The remaining questions are on concepts that you have mastered."
     return pool, "The course has no further practice question."

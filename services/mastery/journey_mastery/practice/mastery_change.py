@@ -4,11 +4,14 @@ from uuid import UUID
 
 from journey_contracts.attempts import Attempt
 from journey_contracts.practice import MasteryChange
-from journey_mastery.attempts.scoring import released_attempts
-from journey_mastery.read_models.items import items_by_id
-from journey_mastery.estimates import store
+from journey_mastery.attempts.store import released_attempts
+from journey_mastery.deps import Deps
 from journey_mastery.estimates.estimate import Estimate, estimates_after
-from journey_mastery.estimates.replaying import replay_now
+from journey_mastery.estimates.store import estimates_at, learners
+from journey_mastery.estimates.updates import replay_now
+from journey_mastery.knowledge_tracing.store import tracer_for
+from journey_mastery.practice import store
+from journey_mastery.read_models.store import items_by_id
 from journey_runtime import Work
 
 

@@ -1,4 +1,38 @@
+import math
+import random
 import time
+from collections.abc import Hashable
+from contextlib import suppress
+from uuid import UUID
+
+import numpy
+from more_itertools import flatten
+
+from journey_contracts.attempts import Attempt
+from journey_contracts.calls.mastery import (
+    MEASURE_POOL,
+    PICK_PRACTICE_ITEMS,
+    RECORD_PRACTICE_ANSWER,
+    ItemMeasure,
+    Picks,
+    PicksRequest,
+    PoolRequest,
+)
+from journey_contracts.practice import MasteryChange
+from journey_graph.centrality import centrality
+from journey_mastery.attempts.intake import ReceivedAttempt, record_attempts
+from journey_mastery.attempts.store import counted_attempts
+from journey_mastery.concept_graph_store import CourseGraph
+from journey_mastery.deps import Deps
+from journey_mastery.estimates.store import estimates_of
+from journey_mastery.item_analysis.irt import ability
+from journey_mastery.practice import store
+from journey_mastery.practice.item_selection import choose_item, concept_weights, in_focus
+from journey_mastery.practice.mastery_change import mastery_changes
+from journey_mastery.read_models.store import concepts_tested, enrolled
+from journey_runtime import Unavailable
+from journey_runtime.http import Context, RequestContext, Routes
+
 routes = Routes("practice")
 
 # Older answers say little of what a student can do now.
@@ -20,7 +54,9 @@ async def pick_items(body: PicksRequest, ctx: Context[Deps]) -> Picks:
         )
         answers = [(answer.score, items[answer.item].a, items[answer.item].b) for answer in recent]
         level = ability(*numpy.array(answers).reshape(-1, 3).T)
-        covered = set[Hashable](flatten(items[item].concepts for item in body.given if item in items))
+        covered = set[Hashable](
+            flatten(items[item].concepts for item in body.given if item in items)
+        )
 
         await work.lock(f"exposures/{body.course}")
         classmates = await enrolled(work, body.course)

@@ -1,3 +1,13 @@
+from collections.abc import Collection, Hashable, Iterable, Sequence
+from typing import NamedTuple
+from uuid import UUID
+
+from journey_contracts.calls.mastery import PicksRequest
+from journey_mastery.attempts.store import COUNTED
+from journey_mastery.practice.item_selection import PracticeCandidate
+from journey_runtime import Work
+from journey_runtime.postgres import WhereClause
+
 # IRT's discrimination and difficulty. Until an item is calibrated, its wording gives a guess.
 _IRT = "coalesce(a, 1) AS a, coalesce(b, likely_b) AS b"
 

@@ -1,3 +1,24 @@
+from operator import attrgetter
+
+from journey_contracts.attempts import ExamChanged
+from journey_contracts.items import ItemChanged
+from journey_contracts.students import StudentChanged
+from journey_mastery.attempts.outside_id_store import aliases_of_targets, resolve_aliases
+from journey_mastery.deps import Deps
+from journey_mastery.follow_up_store import (
+    lock_attempts,
+    queue_after_scores_change,
+    queue_alert_reassessment,
+)
+from journey_mastery.read_models import store
+from journey_mastery.rescoring.notifications import notify_of_changed_keys
+from journey_mastery.student_records.store import publish_who_has_records
+from journey_runtime import Work
+from journey_runtime.failures.retries import until_next
+from journey_runtime.work import StartNight
+from journey_school.erasure import obey_erasures
+
+
 async def on_students_changed(changes: list[StudentChanged], work: Work[Deps]) -> None:
     await lock_attempts(work)
     changes = await obey_erasures(work, changes)
@@ -31,7 +52,8 @@ async def on_items_changed(changes: list[ItemChanged], work: Work[Deps]) -> None
     scored_differently = [
         item
         for item, old in before.items()
-        if old.traced_concepts != after[item].traced_concepts or old.versions != after[item].versions
+        if old.traced_concepts != after[item].traced_concepts
+        or old.versions != after[item].versions
     ]
     await queue_after_scores_change(work, await aliases_of_targets(work, scored_differently))
     replaced = {

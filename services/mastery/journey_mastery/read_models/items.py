@@ -1,14 +1,14 @@
 """An item as mastery needs it: what it tests, and which option is right."""
 
 import math
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Sequence
 from datetime import datetime
+from operator import attrgetter
 from typing import NamedTuple
 from uuid import UUID
 
 from journey_contracts.answer_keys import as_shown, key_among
 from journey_contracts.items import ItemChanged, ItemContent, ItemStatus
-from journey_runtime import Work
 
 
 class VersionFacts(NamedTuple):
@@ -53,7 +53,9 @@ class ItemFacts(NamedTuple):
             return self
         return self._replace(concepts=version.concepts, objectives=version.objectives)
 
-    def version_answered(self, number: int | None, at: datetime, known_at: float = math.inf) -> VersionFacts:
+    def version_answered(
+        self, number: int | None, at: datetime, known_at: float = math.inf
+    ) -> VersionFacts:
         """The one that is named, or was in use at the time.
 
         An item that was sat elsewhere may have had none in use. It is then taken as the bank had
@@ -78,8 +80,6 @@ class ItemFacts(NamedTuple):
             for version in self.versions
             if version.approved_at is not None and version.approved_at <= moment
         ]
-
-
 
 
 class ItemHistory(NamedTuple):
@@ -109,7 +109,9 @@ def _version_facts(history: ItemHistory) -> list[VersionFacts]:
         or version.item_version == 1
     ]
     retargeted = {
-        version.item_version for version in answerable if _concepts_of(version) != _concepts_of(latest)
+        version.item_version
+        for version in answerable
+        if _concepts_of(version) != _concepts_of(latest)
     }
     return [
         VersionFacts(
@@ -157,12 +159,6 @@ def is_same_question(content: ItemContent, later: ItemContent) -> bool:
 def later_key(content: ItemContent, later: ItemContent) -> str:
     """The letter, among this version's options, of the one that a later version counts as right."""
     return key_among(content, later) or content.key_letter
-
-
-
-
-
-
 
 
 def item_facts(history: ItemHistory) -> ItemFacts:

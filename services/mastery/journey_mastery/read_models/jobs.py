@@ -1,3 +1,16 @@
+from journey_mastery.deps import Deps
+from journey_mastery.estimates.store import all_learners
+from journey_mastery.follow_up_store import (
+    EVER_SINCE,
+    Urgency,
+    lock_attempts,
+    queue_item_analysis,
+    queue_replay,
+)
+from journey_mastery.read_models import store
+from journey_runtime import Job, JobRun
+
+
 class RebuildItems(Job):
     """A migration queues it, to work out afresh what is kept of items, and all that follows."""
 

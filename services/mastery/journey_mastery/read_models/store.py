@@ -1,3 +1,17 @@
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from datetime import datetime
+from operator import attrgetter
+from typing import Any
+from uuid import UUID
+
+from journey_contracts.attempts import ExamChanged, ExamQuestion
+from journey_contracts.base import Model
+from journey_contracts.items import Difficulty, ItemChanged, ItemStatus, ItemUse
+from journey_contracts.students import Enrolment, StudentChanged
+from journey_mastery.read_models.items import ItemFacts, ItemHistory, VersionFacts, item_facts
+from journey_runtime import Work
+from journey_runtime.postgres import fetch_all
+
 # About 80%, 65% and 50% of a class get such items right.
 _LIKELY_B = {Difficulty.EASY: -1.6, Difficulty.MEDIUM: -0.8, Difficulty.HARD: 0, None: -0.8}
 

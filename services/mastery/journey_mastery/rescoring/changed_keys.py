@@ -1,29 +1,19 @@
 """The questions of exams whose key the bank has changed since they were set or marked."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Sequence
-from enum import StrEnum
 from uuid import UUID
 
-from journey_contracts.base import Model
 from journey_contracts.formatting import shortened
-from journey_mastery.attempts.scoring import ScoredAttempt, attempts_where
-from journey_mastery.read_models.items import current_version
-from journey_mastery.read_models.items import is_same_question
-from journey_mastery.read_models.items import key_now
-from journey_mastery.read_models.store import ItemHistory
-from journey_mastery.read_models.store import item_histories
-from journey_mastery.rescoring import store
-from journey_mastery.rescoring.store import StoredExam
+from journey_mastery.attempts.scoring import ScoredAttempt
+from journey_mastery.attempts.store import keys_of_exams
 from journey_mastery.item_analysis.score_matrix import credited_options
+from journey_mastery.read_models.items import ItemHistory, is_same_question, later_key
+from journey_mastery.read_models.store import StoredExam, exams_by_id, item_histories
+from journey_mastery.rescoring import store
+from journey_mastery.rescoring.schemas import ChangedKey, Remedy
 from journey_runtime import Work
 from journey_runtime.http import etag_of
-
-
-
-
-
-
 
 
 async def changed_keys_of_item(work: Work, item: UUID) -> list[ChangedKey]:
@@ -61,7 +51,11 @@ async def changed_keys(
 
 
 def _changed_key(
-    exam: StoredExam, history: ItemHistory, version: int, answers: Sequence[ScoredAttempt], rescored: str | None
+    exam: StoredExam,
+    history: ItemHistory,
+    version: int,
+    answers: Sequence[ScoredAttempt],
+    rescored: str | None,
 ) -> ChangedKey | None:
     used = history.versions[version]
     latest = history.current.content

@@ -6,8 +6,7 @@ from uuid import UUID
 from journey_contracts.common_events import NotificationKind, NotificationRequested
 from journey_contracts.formatting import counted, shortened
 from journey_contracts.roles import Role
-from journey_mastery.read_models.items import current_version
-from journey_mastery.read_models.items import key_now
+from journey_mastery.read_models.items import later_key
 from journey_mastery.read_models.store import item_histories
 from journey_mastery.rescoring import store
 from journey_mastery.rescoring.changed_keys import changed_keys_of_item

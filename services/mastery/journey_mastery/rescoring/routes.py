@@ -1,28 +1,24 @@
-from datetime import date
 from uuid import UUID
 
-from pydantic import Field
-
-from journey_contracts.attempts import Letter
-from journey_contracts.base import Model
 from journey_contracts.common_events import ActionAudited
 from journey_contracts.items import LETTERS
-from journey_mastery import follow_up_store
-from journey_mastery.attempts.scoring import attempts_where
-from journey_mastery.read_models.items import ItemFacts
-from journey_mastery.read_models.items import items_by_id
+from journey_mastery.access import visible_item
+from journey_mastery.attempts.store import counted_attempts, keys_of_exams
+from journey_mastery.deps import Deps
+from journey_mastery.follow_up_store import (
+    lock_attempts,
+    queue_alert_reassessment,
+    queue_item_analysis,
+    queue_replay,
+)
+from journey_mastery.read_models.store import exams_by_id
 from journey_mastery.rescoring import store
-from journey_mastery.rescoring.changed_keys import ChangedKey
 from journey_mastery.rescoring.changed_keys import changed_keys_of_item
-from journey_mastery.rescoring.changed_keys import etag_of
-from journey_runtime import Problem, Work, not_found
-from journey_runtime.http import STAFF, ConditionalContext, Context, RequestContext, Routes
+from journey_mastery.rescoring.schemas import ChangedKey, Rescoring
+from journey_runtime import Problem, not_found
+from journey_runtime.http import STAFF, ConditionalContext, Context, Routes, etag_of
 
 routes = Routes("item statistics")
-
-
-
-
 
 
 @routes.get("/v1/items/{item}/changed-keys", STAFF)
@@ -62,9 +58,7 @@ async def rescore_question(
         if before == body.key:
             return
         await store.set_rescoring(work, exam, item, body.item_version, body.key)
-        since = {
-            answer.student: answer.at.date() for answer in reversed(answers)
-        }
+        since = {answer.student: answer.at.date() for answer in reversed(answers)}
         await queue_replay(work, since)
         await queue_item_analysis(work, [exam])
         await queue_alert_reassessment(work, since)

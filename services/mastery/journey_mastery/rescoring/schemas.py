@@ -1,3 +1,12 @@
+from enum import StrEnum
+from uuid import UUID
+
+from pydantic import Field
+
+from journey_contracts.attempts import Letter
+from journey_contracts.base import Model
+
+
 class Remedy(StrEnum):
     RULING = "ruling"
     """It is one of our own exams: rule on the question there."""
@@ -5,6 +14,8 @@ class Remedy(StrEnum):
     """The options chosen are known, so they can be marked again."""
     NEW_SCORES = "new_scores"
     """Only scores were sent. The system that gave them must send them again."""
+
+
 class ChangedKey(Model):
     """All letters are those of the version that the exam used."""
 
@@ -22,6 +33,8 @@ class ChangedKey(Model):
     remedy: Remedy
     rescored_with: str | None
     etag: str
+
+
 class Rescoring(Model):
     item_version: int = Field(ge=1, lt=2**31)
     """The one that the exam used."""

@@ -1,22 +1,8 @@
-import math
-from collections.abc import Collection
-from typing import NamedTuple
 from uuid import UUID
 
-from journey_contracts.attempts import ExamQuestion
-from journey_contracts.base import Model
+from journey_mastery.attempts.scoring import ScoredAttempt
+from journey_mastery.attempts.store import attempts_where
 from journey_runtime import Work
-from journey_runtime.postgres import fetch_all
-
-
-
-
-
-
-
-
-
-
 
 
 async def exams_that_set(work: Work, item: UUID) -> list[UUID]:

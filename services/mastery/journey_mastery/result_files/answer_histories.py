@@ -9,11 +9,9 @@ from typing import NamedTuple
 from journey_files.spreadsheets.date_cells import DateOrder, datetimes_in
 from journey_files.spreadsheets.grids import UnreadableTable
 from journey_files.spreadsheets.tables import Column, Layout, Table, read_table
-from journey_mastery.cells import score_in
 from journey_mastery.knowledge_tracing.models import FITTERS
-from journey_mastery.knowledge_tracing.tracer import Observation
-from journey_mastery.knowledge_tracing.tracer import ModelName
-from journey_mastery.knowledge_tracing.tracer import predictions
+from journey_mastery.knowledge_tracing.tracer import ModelName, Observation, predictions
+from journey_mastery.result_files.score_cells import score_in
 
 MOST_BYTES = 64 * 1024**2
 
@@ -59,7 +57,9 @@ def read_history(data: bytes, order: DateOrder | None) -> AnswerHistory:
         return AnswerHistory(table, answers, None, False)
     written = [row.needed(_TIME) for row in table.rows]
     if all(map(_NUMBER.fullmatch, written)):
-        return AnswerHistory(table, answers, [float(text.replace(",", ".")) for text in written], False)
+        return AnswerHistory(
+            table, answers, [float(text.replace(",", ".")) for text in written], False
+        )
     moments = datetimes_in(table, _TIME, order)
     times = [moments[row.number].timestamp() for row in table.rows if row.number in moments]
     return AnswerHistory(table, answers, times, True)
@@ -67,7 +67,9 @@ def read_history(data: bytes, order: DateOrder | None) -> AnswerHistory:
 
 def predict(train: AnswerHistory, test: AnswerHistory, model: ModelName) -> list[float]:
     """For each row of `test`, before its answer is seen. A student in both carries their past."""
-    shared_students = {answer.student for answer in train.answers} & {answer.student for answer in test.answers}
+    shared_students = {answer.student for answer in train.answers} & {
+        answer.student for answer in test.answers
+    }
     if shared_students and train.times and test.times and train.is_dated != test.is_dated:
         raise UnreadableTable("One file's times are dates, and the other's numbers. Use one kind.")
     tracer = FITTERS[model]([train.answers[at] for at in _in_order(train.times, train.answers)])

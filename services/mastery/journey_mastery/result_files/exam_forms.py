@@ -7,18 +7,20 @@ from dataclasses import dataclass, field
 from itertools import combinations
 
 from journey_files.spreadsheets.grids import UnreadableTable
-from journey_mastery.cells import as_number
-from journey_mastery.result_files.columns import FORM
-from journey_mastery.result_files.columns import NO_QUESTION
-from journey_mastery.result_files.columns import NOT_ASKED
-from journey_mastery.result_files.columns import QuestionColumn
-from journey_mastery.result_files.columns import beside_the_questions
-from journey_mastery.result_files.columns import cell_at
-from journey_mastery.result_files.columns import options_in
-from journey_mastery.result_files.columns import column_of
-from journey_mastery.result_files.columns import question_in
-from journey_mastery.result_files.columns import score_given
-from journey_mastery.result_files.columns import score_cell
+from journey_mastery.result_files.columns import (
+    FORM,
+    NO_QUESTION,
+    NOT_ASKED,
+    QuestionColumn,
+    beside_the_questions,
+    cell_at,
+    column_of,
+    options_in,
+    question_in,
+    score_cell,
+    score_given,
+)
+from journey_mastery.result_files.score_cells import as_number
 
 EVERY_FORM = ""
 
@@ -123,7 +125,9 @@ def _questions(results: ResultRows, columns: Questions, name: str) -> Questions:
             keys=form.keys.get(place) or shared.keys.get(place) or column.keys,
         )
     if form.order or shared.order:
-        ((commonest, count),) = Counter(question.name for question in questions.values()).most_common(1)
+        ((commonest, count),) = Counter(
+            question.name for question in questions.values()
+        ).most_common(1)
         if count > 1:
             raise UnreadableTable(f"A row with the questions' order has {commonest} twice.")
     return questions
@@ -158,7 +162,8 @@ def _is_one_order(
         if not pools_scores:
             return False
     elif any(
-        _answers_differ(groups[form_a], groups[form_b], questions) for form_a, form_b in combinations(names, 2)
+        _answers_differ(groups[form_a], groups[form_b], questions)
+        for form_a, form_b in combinations(names, 2)
     ):
         raise UnreadableTable(
             f"The students sat different forms ({', '.join(names)}), and their answers show that "
@@ -215,27 +220,30 @@ def _is_to_be_marked(cell: str) -> bool:
     return cell not in ("", "-", NOT_ASKED) and score_given(cell) is None
 
 
-def _give_each_question_a_column(results: ResultRows, groups: Mapping[str, Rows], by_form: Mapping[str, Questions]) -> None:
+def _give_each_question_a_column(
+    results: ResultRows, groups: Mapping[str, Rows], by_form: Mapping[str, Questions]
+) -> None:
     """For forms in different orders. The first form's questions are the exam's own."""
     first, *later = by_form
     columns: dict[str, QuestionColumn] = {}
     answers: dict[int, dict[str, str]] = defaultdict(dict)
     has_own_keys = any(results.forms[name].keys for name in by_form)
-    unmatched = [
+    apart = [
         name
         for name in later
         if not results.forms[name].order and not (has_own_keys and by_form[name] == by_form[first])
     ]
     for name, questions in by_form.items():
         _mark_sets_of_options(groups[name], questions)
-        if name in unmatched:
+        if name in apart:
             questions = {
-                at: question._replace(name=f"Form {name} {question.name}") for at, question in questions.items()
+                at: question._replace(name=f"Form {name} {question.name}")
+                for at, question in questions.items()
             }
         for question in questions.values():
             columns.setdefault(question.name, question)
         # Other keys mean that the options were shuffled too, so a letter would name another one.
-        is_marked_alike = name not in unmatched and all(
+        is_marked_alike = name not in apart and all(
             columns[question.name] == question for question in questions.values()
         )
         for line, cells in groups[name].items():
@@ -248,10 +256,10 @@ def _give_each_question_a_column(results: ResultRows, groups: Mapping[str, Rows]
     for line, cells in results.rows.items():
         results.rows[line] = [cell_at(cells, place) for place in others]
         results.rows[line] += (answers[line].get(name, NOT_ASKED) for name in columns)
-    if unmatched:
-        example = f"Form {unmatched[0]} {next(iter(by_form[first].values())).name}"
+    if apart:
+        example = f"Form {apart[0]} {next(iter(by_form[first].values())).name}"
         results.remarks.append(
-            f"The file does not say which questions of form {first} those of {', '.join(unmatched)} "
+            f"The file does not say which questions of form {first} those of {', '.join(apart)} "
             f'are, so they are kept apart, as in "{example}". To join them, add a row "Order" for '
             "each form. If all are in one order already, delete the column of forms."
         )

@@ -9,19 +9,18 @@ from itertools import pairwise
 
 from journey_files.spreadsheets.grids import Grid, UnreadableTable
 from journey_files.text.characters import fold_heading
-from journey_mastery.cells import as_number
-from journey_mastery.result_files.columns import NO_QUESTION
-from journey_mastery.result_files.columns import NOT_ASKED
-from journey_mastery.result_files.columns import QuestionColumn
-from journey_mastery.result_files.columns import cell_at
-from journey_mastery.result_files.columns import options_in
-from journey_mastery.result_files.columns import column_of
-from journey_mastery.result_files.columns import question_in
-from journey_mastery.result_files.columns import score_cell
-from journey_mastery.result_files.exam_forms import ExamForm
-from journey_mastery.result_files.exam_forms import ResultRows
-from journey_mastery.result_files.exam_forms import combine_forms
-from journey_mastery.result_files.exam_forms import form_name
+from journey_mastery.result_files.columns import (
+    NO_QUESTION,
+    NOT_ASKED,
+    QuestionColumn,
+    cell_at,
+    column_of,
+    options_in,
+    question_in,
+    score_cell,
+)
+from journey_mastery.result_files.exam_forms import ExamForm, ResultRows, combine_forms, form_name
+from journey_mastery.result_files.score_cells import as_number
 
 KeysByForm = Mapping[str, Mapping[str, str]]
 """By form, and then by the item's folded name."""
@@ -67,7 +66,9 @@ _ZIPGRADE_PARTS = {
 }
 
 
-def normalise_export(grid: Grid, keys: KeysByForm | None = None, pools_scores: bool = False) -> Grid:
+def normalise_export(
+    grid: Grid, keys: KeysByForm | None = None, pools_scores: bool = False
+) -> Grid:
     """Rows that are no student's are emptied, so that the others keep their numbers."""
     if header := _scanner_header(grid.rows):
         grid = grid._replace(rows=[header, *grid.rows], added_rows=1)
@@ -173,7 +174,11 @@ def _set_key(form: ExamForm, place: int, key: tuple[str, ...], heading: str) -> 
 def _take_keys(results: ResultRows, keys: KeysByForm) -> None:
     names = [fold_heading(question_in(heading).name) for heading in results.header]
     for form, form_keys in keys.items():
-        given = {place: options_in(form_keys[name]) for place, name in enumerate(names) if name in form_keys}
+        given = {
+            place: options_in(form_keys[name])
+            for place, name in enumerate(names)
+            if name in form_keys
+        }
         results.forms[form].keys |= given
 
 
@@ -195,7 +200,9 @@ def _without_trials(results: ResultRows, people: Sequence[int]) -> None:
             is_unfinished = cell_at(cells, state).lower() in _UNFINISHED
             attempts[*person, cell_at(cells, exam)][line] = is_unfinished, order
     firsts = {sitter: min(tries.values()) for sitter, tries in attempts.items()}
-    later = [line for sitter, tries in attempts.items() for line in tries if tries[line] > firsts[sitter]]
+    later = [
+        line for sitter, tries in attempts.items() for line in tries if tries[line] > firsts[sitter]
+    ]
     for line in later:
         del results.rows[line]
     if later:

@@ -11,22 +11,22 @@ import numpy
 from journey_files.spreadsheets.grids import MOST_ROWS, Grid, UnreadableTable, read_grids
 from journey_files.spreadsheets.workbooks.sheets import Detail
 from journey_files.text.characters import fold_heading
-from journey_mastery.cells import as_number, as_score
-from journey_mastery.result_files.columns import FORM
-from journey_mastery.result_files.columns import NO_QUESTION
-from journey_mastery.result_files.columns import NOT_ASKED
-from journey_mastery.result_files.columns import beside_the_questions
-from journey_mastery.result_files.columns import cell_at
-from journey_mastery.result_files.columns import lacking_points
-from journey_mastery.result_files.columns import column_of
-from journey_mastery.result_files.columns import question_in
-from journey_mastery.result_files.columns import score_given
-from journey_mastery.result_files.exam_forms import EVERY_FORM
-from journey_mastery.result_files.exam_forms import form_name
-from journey_mastery.result_files.platform_exports import KeysByForm
-from journey_mastery.result_files.platform_exports import normalise_export
-from journey_mastery.numerics import Floats
 from journey_mastery.item_analysis.figures import ChosenOptions
+from journey_mastery.numerics import Floats
+from journey_mastery.result_files.columns import (
+    FORM,
+    NO_QUESTION,
+    NOT_ASKED,
+    beside_the_questions,
+    cell_at,
+    column_of,
+    lacking_points,
+    question_in,
+    score_given,
+)
+from journey_mastery.result_files.exam_forms import EVERY_FORM, form_name
+from journey_mastery.result_files.platform_exports import KeysByForm, normalise_export
+from journey_mastery.result_files.score_cells import as_number, as_score
 
 MOST_ITEMS = 2000
 Blank = Literal["wrong", "unseen"]
@@ -34,8 +34,8 @@ Blank = Literal["wrong", "unseen"]
 _EMPTY = frozenset({"", "-", ".", "na", "n/a", "nan", "null", "none"})
 _SUMMARY = re.compile(r"```|(?:grand )?totals?:?", re.IGNORECASE)
 _KEY_HEADING = re.compile(r"(?:answer |correct )?(?:key|answer|option)s?|correct", re.IGNORECASE)
-_FEW_BLANKS = (0.2)
-_AN_OPTION = (0.05)
+_FEW_BLANKS = 0.2
+_AN_OPTION = 0.05
 
 
 class ResponseMatrix(NamedTuple):
@@ -86,7 +86,11 @@ def _table(data: bytes, reshape: Callable[[Grid], Grid] = lambda grid: grid) -> 
     if start is None:
         raise UnreadableTable("It needs the items' names, and below them each student's answers.")
     _, header = rows[start]
-    body = [(number, row) for number, row in rows[start + 1 :] if row != header and not _SUMMARY.fullmatch(row[0])]
+    body = [
+        (number, row)
+        for number, row in rows[start + 1 :]
+        if row != header and not _SUMMARY.fullmatch(row[0])
+    ]
     if len(body) > MOST_ROWS or len(header) > MOST_ITEMS + 10:
         raise UnreadableTable(f"It may have {MOST_ROWS:,} rows and {MOST_ITEMS:,} items at most.")
     for number, row in body:
@@ -156,7 +160,11 @@ def read_responses(data: bytes, key: KeysByForm | None, blank: Blank | None) -> 
     written, rows, noted = _table(data, partial(normalise_export, keys=by_form, pools_scores=True))
     questions = [question_in(heading) for heading in written]
     header = [question.name for question in questions]
-    file_key = {fold_heading(question.name): set(map(_option, question.keys)) for question in questions if question.keys}
+    file_key = {
+        fold_heading(question.name): set(map(_option, question.keys))
+        for question in questions
+        if question.keys
+    }
     differing = [name for name in file_key if name in given and given[name] not in file_key[name]]
     accepted = file_key | {name: {option} for name, option in given.items() if option}
     places = [
@@ -234,10 +242,14 @@ def _marked(
     if lacking := [item for item in items if not key.get(fold_heading(item))]:
         raise UnreadableTable(f"The key has no answer for {', '.join(lacking[:10])}.")
     keys = [key[fold_heading(item)] for item in items]
-    right = [[cell in keyed for cell in column] for column, keyed in zip(cells.T, keys, strict=True)]
+    right = [
+        [cell in keyed for cell in column] for column, keyed in zip(cells.T, keys, strict=True)
+    ]
     scores = numpy.array(right, float).T
     counts = [Counter(filter(None, column)) for column in cells.T]
     # What is no item's key, and is rare everywhere, is a code for an answer that was left out.
     common = {key for tally in counts for key in tally if tally[key] >= _AN_OPTION * tally.total()}
     options = sorted(common.union(*keys))
-    return scores, [ChosenOptions(column, options, keyed) for column, keyed in zip(cells.T, keys, strict=True)]
+    return scores, [
+        ChosenOptions(column, options, keyed) for column, keyed in zip(cells.T, keys, strict=True)
+    ]

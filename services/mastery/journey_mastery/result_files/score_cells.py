@@ -28,8 +28,8 @@ def as_score(text: str) -> float | None:
 
 def score_in(row: Row, column: Column, out_of: str = "") -> float | None:
     """From 0 to 1. What is not is a fault of the table."""
-    score = (as_score(row[column]))
-    most = (as_number(out_of or "1"))
+    score = as_score(row[column])
+    most = as_number(out_of or "1")
     if score is None or not most or score > most:
         row.fault(column, f'"{row[column]}" is no score from 0 to {out_of or 1}.')
         return None

@@ -3,27 +3,25 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from datetime import date, timedelta
-from enum import StrEnum
 from typing import NamedTuple
 from uuid import UUID
 
 from journey_files.text.characters import fold_heading
+from journey_mastery.result_imports.schemas import EarlierResults
 
 # A make-up sitting follows its exam within this time.
 SAME_EXAM_WITHIN = timedelta(days=60)
 # The share of equal answers from which two files may be one exam's.
-_ALIKE = (0.8)
-_ALIKE_WITH_NOTHING_ELSE_SHARED = (0.9)
+_ALIKE = 0.8
+_ALIKE_WITH_NOTHING_ELSE_SHARED = 0.9
 # Two exams can agree by chance in fewer answers, or where nearly all are the same.
-_FEWEST_TO_BE_SURE = (20)
-_FEWEST_UNUSUAL = (5)
+_FEWEST_TO_BE_SURE = 20
+_FEWEST_UNUSUAL = 5
 
 Cell = tuple[Hashable, str]
 """A student, and the folded name of a question."""
 AnswerGrid = Mapping[Cell, str | float | None]
 """The option chosen, or else the score."""
-
-
 
 
 class ResultSet(NamedTuple):
@@ -55,7 +53,9 @@ class AmbiguousResults(Exception):
     """Either choice could lose results or count them twice."""
 
 
-def place_file(new: ResultSet, earlier: Sequence[EarlierFile], choice: EarlierResults | None) -> FilePlacement:
+def place_file(
+    new: ResultSet, earlier: Sequence[EarlierFile], choice: EarlierResults | None
+) -> FilePlacement:
     exam = _same_exam(new, earlier, choice)
     of_exam = [file for file in earlier if file.exam == exam]
     replaced = of_exam if choice is EarlierResults.REPLACE else []
@@ -137,7 +137,10 @@ def _same_under_another_name(
     by_exam = defaultdict(list)
     for file in others:
         by_exam[file.exam].append(file)
-    candidates = [*([file] for file in others), *(files for files in by_exam.values() if len(files) > 1)]
+    candidates = [
+        *([file] for file in others),
+        *(files for files in by_exam.values() if len(files) > 1),
+    ]
     likenesses = [(_likeness(new, files), files) for files in candidates]
     likeness, files = max(likenesses, key=lambda pair: pair[0], default=(_UNLIKE, []))
     if not likeness.is_alike:

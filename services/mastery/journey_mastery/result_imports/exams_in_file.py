@@ -9,11 +9,13 @@ from zoneinfo import ZoneInfo
 from journey_files.spreadsheets.date_cells import DateOrder, datetimes_in
 from journey_files.spreadsheets.tables import Row, Table
 from journey_files.text.characters import fold_heading
-from journey_mastery.result_imports.file_reader import EXAM
-from journey_mastery.result_imports.file_reader import TIME
-from journey_mastery.result_imports.file_reader import FileAnswer
-from journey_mastery.result_imports.file_reader import read_answers
-from journey_mastery.result_imports.file_reader import whole_file
+from journey_mastery.result_imports.file_reader import (
+    EXAM,
+    TIME,
+    FileAnswer,
+    read_answers,
+    whole_file,
+)
 
 _FIRST_YEAR = 1970
 _CLOCK_SKEW = timedelta(minutes=5)

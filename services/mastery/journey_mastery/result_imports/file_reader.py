@@ -10,15 +10,17 @@ from journey_contracts.items import LETTERS
 from journey_files.spreadsheets.tables import Column, Layout, Row, Table
 from journey_files.spreadsheets.workbooks.sheets import Detail
 from journey_files.text.characters import fold_heading
-from journey_mastery.cells import as_score, score_in
-from journey_mastery.result_files.columns import NO_QUESTION
-from journey_mastery.result_files.columns import NOT_ASKED
-from journey_mastery.result_files.columns import QuestionColumn
-from journey_mastery.result_files.columns import beside_the_questions
-from journey_mastery.result_files.columns import lacking_points
-from journey_mastery.result_files.columns import question_in
-from journey_mastery.result_files.columns import score_given
+from journey_mastery.result_files.columns import (
+    NO_QUESTION,
+    NOT_ASKED,
+    QuestionColumn,
+    beside_the_questions,
+    lacking_points,
+    question_in,
+    score_given,
+)
 from journey_mastery.result_files.platform_exports import normalise_export
+from journey_mastery.result_files.score_cells import as_score, score_in
 from journey_mastery.result_imports.roster import STUDENT
 
 MOST_ANSWERS = 200_000

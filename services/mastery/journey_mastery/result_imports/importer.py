@@ -5,6 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 from uuid import UUID, uuid4
 
 from journey_contracts.term_records import EndedTerm
@@ -12,39 +13,43 @@ from journey_files.imports import table_import
 from journey_files.imports.changes import Changes
 from journey_files.spreadsheets.tables import Table
 from journey_files.text.characters import fold_heading
-from journey_mastery import follow_up_store
-from journey_mastery.attempts import outside_ids
-from journey_mastery.attempts.outside_ids import Alias
-from journey_mastery.attempts.outside_ids import StoredAlias
-from journey_mastery.attempts.outside_ids import our_id
-from journey_mastery.attempts.outside_ids import version_in
 from journey_mastery.attempts.ended_terms import DatedAnswer, answer_cautions
-from journey_mastery.attempts.log import AttemptRevision, append_revisions, digest_of
+from journey_mastery.attempts.log import append_revisions
+from journey_mastery.attempts.outside_id_store import find_aliases, find_or_add_aliases
+from journey_mastery.attempts.outside_ids import Alias, StoredAlias, item_alias, our_id, version_in
+from journey_mastery.attempts.revisions import AttemptRevision, digest_of
+from journey_mastery.deps import Deps
+from journey_mastery.follow_up_store import lock_attempts
 from journey_mastery.result_files.columns import question_in
 from journey_mastery.result_imports import store
-from journey_mastery.result_imports.earlier_results import Cell
-from journey_mastery.result_imports.earlier_results import EarlierFile
-from journey_mastery.result_imports.earlier_results import EarlierResults
-from journey_mastery.result_imports.earlier_results import FilePlacement
-from journey_mastery.result_imports.earlier_results import ResultSet
-from journey_mastery.result_imports.earlier_results import AmbiguousResults
-from journey_mastery.result_imports.earlier_results import place_file
-from journey_mastery.result_imports.question_matching import ColumnNumbering
-from journey_mastery.result_imports.question_matching import check_questions
-from journey_mastery.result_imports.numbering import NumberedColumns
-from journey_mastery.result_imports.numbering import numbered
+from journey_mastery.result_imports.change_report import (
+    AnswerChange,
+    ReportWording,
+    record_revisions,
+)
+from journey_mastery.result_imports.earlier_results import (
+    AmbiguousResults,
+    Cell,
+    EarlierFile,
+    FilePlacement,
+    ResultSet,
+    place_file,
+)
+from journey_mastery.result_imports.exams_in_file import (
+    ExamInFile,
+    RowDefaults,
+    TimedAnswer,
+    days_of,
+    exams_in,
+)
 from journey_mastery.result_imports.file_reader import whole_file
-from journey_mastery.result_imports.roster import STUDENT
-from journey_mastery.result_imports.roster import CourseRoster
-from journey_mastery.result_imports.roster import of_other_terms
-from journey_mastery.result_imports.change_report import AnswerChange
-from journey_mastery.result_imports.change_report import ReportWording
-from journey_mastery.result_imports.change_report import record_revisions
-from journey_mastery.result_imports.sittings import RowDefaults
-from journey_mastery.result_imports.sittings import ExamInFile
-from journey_mastery.result_imports.sittings import TimedAnswer
-from journey_mastery.result_imports.sittings import days_of
-from journey_mastery.result_imports.sittings import exams_in
+from journey_mastery.result_imports.question_matching import (
+    ColumnNumbering,
+    check_questions,
+    numbered,
+)
+from journey_mastery.result_imports.roster import STUDENT, CourseRoster, of_other_terms
+from journey_mastery.result_imports.schemas import EarlierResults, NumberedColumns
 from journey_mastery.result_imports.store import ImportedAnswer
 from journey_runtime import Problem, Work
 
@@ -97,7 +102,9 @@ class ResultsImport:
         self.changes.cautions += answer_cautions(self.ended, self._changed, "adds or changes")
 
     def _by_cell(self, sitting: ExamInFile) -> dict[Cell, TimedAnswer]:
-        columns = {name: _column_key(name) for name in {given.mark.item for given in sitting.answers}}
+        columns = {
+            name: _column_key(name) for name in {given.mark.item for given in sitting.answers}
+        }
         answers: dict[Cell, TimedAnswer] = {}
         for given in sitting.answers:
             mark = given.mark
@@ -132,14 +139,20 @@ class ResultsImport:
         table_import.refuse_faults(self.table)
 
         gone = {(file.exam, file.file) for file in placement.replaced}
-        staying_files = [by_file[exam, file] for other, file in by_file if other == exam and (exam, file) not in gone]
+        staying_files = [
+            by_file[exam, file]
+            for other, file in by_file
+            if other == exam and (exam, file) not in gone
+        ]
         replaced = [by_file[file.exam, file.file] for file in placement.replaced]
         by_row = await find_or_add_aliases(
             self.work, {self._students[given.mark.row[STUDENT]].alias for given in answers.values()}
         )
         file = placement.replaced[0].file if placement.replaced else uuid4()
         destination = _Destination(exam, file, columns, by_row)
-        revisions = await asyncio.to_thread(self._revisions, answers, staying_files, replaced, destination)
+        revisions = await asyncio.to_thread(
+            self._revisions, answers, staying_files, replaced, destination
+        )
         doubts = await of_other_terms(self.work, self.course, {student for student, _ in answers})
         wording = ReportWording(titles[exam], titles, self.defaults.zone)
         await asyncio.to_thread(record_revisions, self.changes, revisions, wording, doubts)
@@ -152,7 +165,9 @@ class ResultsImport:
         )
         await append_revisions(self.work, [_logged(revised) for _, revised in revisions])
 
-    async def _match_columns(self, exam: UUID, answers: Sequence[TimedAnswer]) -> dict[str, StoredAlias]:
+    async def _match_columns(
+        self, exam: UUID, answers: Sequence[TimedAnswer]
+    ) -> dict[str, StoredAlias]:
         """A number that is not matched now is never matched unseen, by a later question's id."""
         wanted = {
             name: item_alias(f"imports/{self.course}", self.course, name, exam)
@@ -237,7 +252,10 @@ class ResultsImport:
                 earlier[cell].append(answer)
         revisions: list[tuple[Hashable, AnswerChange]] = []
         removed = [
-            (cell, old) for of_file in replaced for cell, old in of_file.items() if cell not in answers
+            (cell, old)
+            for of_file in replaced
+            for cell, old in of_file.items()
+            if cell not in answers
         ]
         rows = {}
         for cell, given in answers.items():
@@ -299,8 +317,6 @@ class ResultsImport:
                 f'Earlier answers in "{title}" that this file does not have stay: {staying:,}. '
                 "To remove them, say that the file replaces the earlier results.",
             )
-
-
 
 
 def _content(answer: ImportedAnswer) -> tuple[object, ...]:

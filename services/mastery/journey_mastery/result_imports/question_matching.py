@@ -1,6 +1,6 @@
 """Which question each column of a file stands for, and what is worth a look about that."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 from uuid import UUID
@@ -9,17 +9,12 @@ from journey_contracts.formatting import shortened
 from journey_contracts.items import LETTERS
 from journey_files.imports.changes import Changes
 from journey_files.imports.schemas import Match
-from journey_mastery.attempts.outside_ids import question_number
-from journey_mastery.attempts.outside_ids import version_in
-from journey_mastery.read_models.items import items_by_id
-from journey_mastery.read_models.store import item_histories
-from journey_mastery.rescoring.store import keys_of_exams
-from journey_mastery.result_imports.numbering import NumberedColumns
-from journey_mastery.result_imports.numbering import _against_keys
-from journey_mastery.result_imports.numbering import numbered
-from journey_mastery.result_imports.numbering import _has_other_numbers
+from journey_mastery.attempts.outside_ids import question_number, version_in
+from journey_mastery.attempts.store import keys_of_exams
+from journey_mastery.read_models.store import item_histories, items_by_id
+from journey_mastery.result_imports.exams_in_file import TimedAnswer
 from journey_mastery.result_imports.file_reader import whole_file
-from journey_mastery.result_imports.sittings import TimedAnswer
+from journey_mastery.result_imports.schemas import NumberedColumns
 from journey_runtime import Work
 
 _MOST_NAMED = 20
@@ -58,7 +53,9 @@ async def check_questions(
         if item is None:
             changes.matches.append(Match(row=0, written=name))
             continue
-        version = items[item].version_answered(version_in(name), of_column[0].at, exam_keys.keyed_at)
+        version = items[item].version_answered(
+            version_in(name), of_column[0].at, exam_keys.keyed_at
+        )
         stem = histories[item].versions[version.number].content.stem
         changes.matches.append(Match(row=0, written=name, matched_name=shortened(stem)))
         _require_options(of_column, LETTERS[: version.options])
@@ -66,7 +63,9 @@ async def check_questions(
         keys[name] = key
         file_keys = next((given.mark.keys for given in of_column if given.mark.keys), (key,))
         if rescored := exam_keys.rescored.get((item, version.number)):
-            file_row.remark(None, f"{name} was rescored here with the key {rescored}, which stands.")
+            file_row.remark(
+                None, f"{name} was rescored here with the key {rescored}, which stands."
+            )
         elif file_keys != (key,):
             other_keys.append(f"{name} ({', '.join(file_keys)} here, {key} in the bank)")
     if other_keys:
@@ -93,7 +92,9 @@ async def check_questions(
 
 
 def _doubt_of_numbers(
-    by_name: Mapping[str, Sequence[TimedAnswer]], keys: Mapping[str, str], numbering: ColumnNumbering
+    by_name: Mapping[str, Sequence[TimedAnswer]],
+    keys: Mapping[str, str],
+    numbering: ColumnNumbering,
 ) -> str | None:
     """`keys` are the bank's, for the columns that were matched."""
     matched = [name for name in keys if name in numbering.new]
@@ -135,9 +136,6 @@ def _require_options(answers: Sequence[TimedAnswer], letters: str) -> None:
             if question_number(mark.item):
                 cure += " If it is another question, leave the numbered columns unlinked."
             mark.row.fault(None, f'{known}, and no "{mark.option}". {cure}')
-
-
-
 
 
 def numbered(names: Collection[str]) -> list[str]:

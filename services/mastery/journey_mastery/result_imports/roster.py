@@ -9,17 +9,18 @@ from typing import Annotated, NamedTuple
 from uuid import UUID
 
 from fastapi import Form
+from more_itertools import flatten
 
-from journey_contracts.base import Model, Name, derived_id
+from journey_contracts.base import Name, derived_id
+from journey_contracts.calls.accounts import CourseStudent
 from journey_files.imports.changes import Changes
 from journey_files.imports.schemas import Match
 from journey_files.spreadsheets.tables import Column, Row
-from journey_mastery.attempts import outside_ids as aliases
-from journey_mastery.attempts.outside_ids import Alias
-from journey_mastery.attempts.outside_ids import our_id
+from journey_mastery.attempts.outside_id_store import erased_until, find_aliases
+from journey_mastery.attempts.outside_ids import Alias, our_id
+from journey_mastery.read_models.store import students_by_id
 from journey_mastery.result_imports import store
 from journey_runtime import Work
-from journey_runtime.http import RequestContext
 
 STUDENT = Column(
     "Student",
@@ -45,8 +46,6 @@ def _as_typed(written: str) -> str:
     return re.sub(r"\D", "", number[1] or number[2]) if number else plain
 
 
-
-
 class RowStudent(NamedTuple):
     alias: Alias
     identity: Hashable
@@ -60,7 +59,11 @@ class CourseRoster:
     """The students of one course, in any term. No one else is ever matched."""
 
     def __init__(
-        self, course: UUID, students: Sequence[CourseStudent], rows: Sequence[Row], system: str | None
+        self,
+        course: UUID,
+        students: Sequence[CourseStudent],
+        rows: Sequence[Row],
+        system: str | None,
     ) -> None:
         """With no system named, it is the one that has the most of the table's ids."""
         written = {name for row in rows for name in (row[STUDENT], _as_typed(row[STUDENT]))}
@@ -141,8 +144,6 @@ class CourseRoster:
             work, system, names, [*filter(None, map(our_id, names))]
         )
         return {name.lower() for name, student in called.items() if student not in self._ours}
-
-
 
 
 async def of_other_terms(

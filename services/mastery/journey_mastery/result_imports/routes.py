@@ -5,27 +5,26 @@ from uuid import UUID
 from fastapi import Form
 
 from journey_contracts.base import Name
+from journey_contracts.calls.accounts import COURSE_STUDENTS, CourseStudentsRequest
 from journey_files.imports import table_import
 from journey_files.imports.changes import Changes
 from journey_files.imports.schemas import ImportReport
 from journey_files.imports.table_import import LARGEST_FORM, TableForm
 from journey_files.imports.undo import ImportKind
 from journey_files.spreadsheets.tables import Table
-from journey_mastery import follow_up_store
-from journey_mastery.attempts.ended_terms import ended_terms
-from journey_mastery.result_imports.earlier_results import EarlierResults
-from journey_mastery.result_imports.importer import ResultsImport
-from journey_mastery.result_imports.numbering import NumberedColumns
-from journey_mastery.result_imports.file_reader import LAYOUT
-from journey_mastery.result_imports.roster import CourseRoster
-from journey_mastery.result_imports.roster import RosterSystem
-from journey_mastery.result_imports.roster import students_of
+from journey_mastery.deps import Deps
+from journey_mastery.follow_up_store import lock_attempts
 from journey_mastery.result_imports.change_report import RESULTS
-from journey_mastery.result_imports.sittings import RowDefaults
+from journey_mastery.result_imports.exams_in_file import RowDefaults
+from journey_mastery.result_imports.file_reader import LAYOUT
+from journey_mastery.result_imports.importer import ResultsImport
+from journey_mastery.result_imports.roster import CourseRoster, RosterSystem
+from journey_mastery.result_imports.schemas import EarlierResults, NumberedColumns
 from journey_mastery.result_imports.undo import undo_results
 from journey_runtime import Work
 from journey_runtime.http import STAFF, IdempotentContext, Routes
 from journey_school.courses import require_course
+from journey_school.terms import ended_terms
 
 routes = Routes("attempts")
 

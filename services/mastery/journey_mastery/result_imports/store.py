@@ -3,8 +3,8 @@ from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
 
-from journey_contracts.students import Enrolment
-from journey_mastery.attempts.log import REVISION_COLUMNS, AttemptRevision
+from journey_mastery.attempts.revisions import AttemptRevision
+from journey_mastery.attempts.store import REVISION_COLUMNS
 from journey_runtime import Work
 
 
@@ -49,8 +49,6 @@ async def students_called(
     return {row["value"]: row["student"] for row in rows}
 
 
-
-
 async def files_of(work: Work, course: UUID) -> list[FileSummary]:
     query = """
         SELECT exam, file, title, count(*), min(at), max(at)
@@ -73,8 +71,6 @@ async def imported_in(work: Work, exams: Collection[UUID]) -> list[ImportedAnswe
         ImportedAnswer(AttemptRevision(*entry), student, student_name, item, item_name)
         for student, student_name, item, item_name, *entry in await work.db.fetch(query, exams)
     ]
-
-
 
 
 async def add_exam(work: Work, exam: UUID, title: str, course: UUID, was: UUID | None) -> None:

@@ -6,7 +6,10 @@ from uuid import UUID
 from journey_files.imports.store import StoredChange
 from journey_files.imports.undo import Undo
 from journey_mastery.attempts.ended_terms import DatedAnswer, answer_cautions
-from journey_mastery.attempts.log import AttemptRevision, append_revisions, revisions_of, latest_revisions
+from journey_mastery.attempts.log import append_revisions
+from journey_mastery.attempts.revisions import AttemptRevision, latest_revisions
+from journey_mastery.attempts.store import revisions_of
+from journey_mastery.deps import Deps
 from journey_mastery.result_imports import store
 from journey_mastery.result_imports.change_report import StudentAnswers
 from journey_runtime import Work
@@ -37,7 +40,9 @@ async def undo_results(work: Work[Deps], undo: Undo) -> None:
             if key in latest
         ]
     await _keep_what_would_double(work, undo, restored, ids)
-    entries = [entry for key, restoring in restored.items() if key not in undo.kept for entry in restoring]
+    entries = [
+        entry for key, restoring in restored.items() if key not in undo.kept for entry in restoring
+    ]
     moved = (*entries, *(latest[entry.id] for entry in entries))
     dated = (DatedAnswer(entry.id, undo.record.courses[0], entry.at) for entry in moved)
     undo.cautions += answer_cautions(undo.ended, dated, "takes back")
@@ -55,7 +60,9 @@ async def _keep_what_would_double(
     work: Work, undo: Undo, restored: dict[UUID, list[AttemptRevision]], undone_attempts: set[UUID]
 ) -> None:
     """A later import may have brought a removed answer in again, as another attempt."""
-    returning = [entry for restoring in restored.values() for entry in restoring if not entry.withdrawn]
+    returning = [
+        entry for restoring in restored.values() for entry in restoring if not entry.withdrawn
+    ]
     if not returning:
         return
     exams = {entry.exam for entry in returning if entry.exam}

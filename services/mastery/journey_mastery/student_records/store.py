@@ -1,10 +1,14 @@
-from collections.abc import Collection
+from collections.abc import AsyncIterator, Collection
+from datetime import datetime
 from uuid import UUID
 
 from journey_contracts.attempts import StudentRecordsChanged
-from journey_contracts.base import next_version
+from journey_contracts.base import Event, next_version
+from journey_contracts.students import Erasure, outside_mark
 from journey_runtime import Work
 from journey_runtime.postgres import fetch_all
+from journey_runtime.read_models import published_state
+from journey_school.erasure import IMPORTED_RECORDS, forget_imported
 
 _EXPORTED_WHOLE = "exposures", "outcomes", "alerts", "interventions"
 EXPORT_QUERIES = {
@@ -22,10 +26,7 @@ EXPORT_QUERIES = {
     """,
     "outside_ids": "SELECT system, name AS id FROM aliases WHERE target = $1",
     "imports": IMPORTED_RECORDS,
-    **{
-        table: f"SELECT * FROM {table} WHERE student = $1"
-        for table in _EXPORTED_WHOLE
-    },
+    **{table: f"SELECT * FROM {table} WHERE student = $1" for table in _EXPORTED_WHOLE},
 }
 _STATE = "id AS student, has_records, records_version AS version"
 
@@ -74,8 +75,8 @@ async def delete_attempts(work: Work, student: UUID, erasure: Erasure) -> list[U
         SELECT id, system, name, $1 IN (target, own) AS is_theirs FROM aliases
         WHERE kind = 'student' AND ($1 IN (target, own) OR target IS NULL)
     """
-    marks = (set(erasure.outside_marks))
-    ends = (dict[UUID, datetime]())
+    marks = set(erasure.outside_marks)
+    ends = dict[UUID, datetime]()
     for alias, system, name, is_theirs in await work.db.fetch(query, student):
         mark = outside_mark(work.institution, system, name)
         if is_theirs or mark in marks:

@@ -1,0 +1,1 @@
+"""An exam: its questions, and who sits it and when."""

@@ -1,1 +1,0 @@
-"""An exam: its questions, who sits it and when, and its results."""

@@ -1,0 +1,1 @@
+"""Local copies of students and items, kept up to date from events."""

@@ -1,0 +1,1 @@
+"""Scores, feedback, rulings on questions, and releasing results to students."""
