@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 from hashlib import sha256
-from typing import Annotated
+from typing import Annotated, Any
 from uuid import UUID
 
 from fastapi import Depends, Form, UploadFile
@@ -75,7 +75,7 @@ async def run_import(
     sent: UploadedTable,
     kind: str,
     layout: Layout,
-    take: Callable[[Work, Table, Changes], Awaitable[None]],
+    take: Callable[[Work[Any], Table, Changes], Awaitable[None]],
     options: object = None,
     *,
     course: UUID | None = None,

@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
+from typing import Any
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
@@ -59,7 +60,7 @@ class ImportKind:
     name: str
     lock: Callable[[Work], Awaitable[None]]
     """The one that its imports hold, and that erasing a student holds."""
-    undo: Callable[[Work, Undo], Awaitable[None]]
+    undo: Callable[[Work[Any], Undo], Awaitable[None]]
     rule: Rule = ADMIN
     """Who may see and undo it. Faculty are held to their own courses."""
     ask_peers: Callable[[RequestContext, ImportRecord], Awaitable[Collection[str]]] | None = None
