@@ -5,8 +5,7 @@ from uuid import UUID
 import pytest
 
 from journey_exams.assembly.blueprint import Blueprint, PoolItem, requirements_of
-from journey_exams.assembly.solver import assemble
-from journey_exams.assembly.solver import explain
+from journey_exams.assembly.solver import assemble, explain
 
 
 def item(number, bloom=1, objectives=(), like=(), seconds=60, systems=(), information=0.2):

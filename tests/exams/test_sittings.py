@@ -6,14 +6,9 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from tests.harness.classroom import KEYS, Classroom, sit
+from tests.harness.classroom import KEYS, sit
 from tests.harness.questions import png
 from tests.harness.waiting import until
-
-
-@pytest.fixture(scope="module")
-def room(installation):
-    return Classroom(installation)
 
 
 @pytest.fixture

@@ -7,6 +7,7 @@ from itertools import count
 from uuid import uuid4
 
 from journey_contracts.attempts import AttemptsRecorded
+from tests.harness.peers import with_peers
 from tests.harness.questions import png
 from tests.harness.school import School
 from tests.harness.topics import envelope
@@ -29,6 +30,11 @@ Which drug was first sold as a rat poison?|Warfarin|Paracetamol|Ranitidine|Diaze
 """
 SAMPLES = [line.split("|") for line in _SAMPLES.splitlines()]
 KEYS = ["ABCD"[number % 4] for number in range(len(SAMPLES))]
+
+
+def classroom_services():
+    """mastery and exams, their peers, and those that make a classroom's items and its graph."""
+    return with_peers("mastery", "exams", "review", "graph-writer", "sync-retry", "notifications")
 
 
 def table(header, rows):

@@ -9,12 +9,9 @@ from hypothesis import strategies as st
 
 from journey_contracts.courses import CourseChanged, CourseOffering, OfferedTerm
 from journey_contracts.sittings import passes, score_percent
-from journey_exams.outages.time_given_back import window_delay
-from journey_exams.exams.exam import Exam
-from journey_exams.exams.exam import ExamAudience
-from journey_exams.exams.exam import Outage
-from journey_exams.exams.exam import Publication
+from journey_exams.exams.exam import Exam, ExamAudience, Outage, Publication
 from journey_exams.exams.terms import offering_on
+from journey_exams.outages.time_given_back import window_delay
 
 GRACE = timedelta(minutes=1)
 

@@ -4,6 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from journey_contracts.attempts import StudentRecordsChanged
 from tests.harness.classroom import KEYS, attempt, sit, table, wrong
 from tests.harness.waiting import until
 from tests.mastery.test_privacy import in_graph, tables_that_hold
@@ -405,3 +406,23 @@ def test_outcomes_under_a_corrected_date_count_once_and_can_be_undone(room, stud
     assert days() == ["2026-06-01"]
     assert (undo(room, second, room.admin), days()) == ((12, 0), ["2025-06-01"])
     assert (undo(room, first, room.admin), days()) == ((12, 0), [])
+
+
+def test_accounts_is_told_once_that_a_student_has_records_and_again_when_the_last_goes(room):
+    (student,) = room.enrol(1, "HAS").values()
+
+    def published():
+        events = room.installation.topics.data(StudentRecordsChanged.event_type)
+        return [event["has_records"] for event in events if event["student"] == student]
+
+    first = send(room, table(["Student", "Q0"], [["HAS0", "A"]]), "First with records")
+    second = send(room, table(["Student", "Q1", "Q2"], [["HAS0", "B", "A"]]), "Next with records")
+    undo(room, second)
+    assert published() == [True]
+    undo(room, first)
+    assert published() == [True, False]
+    path = f"/v1/students/{student}/interventions"
+    logged = room.teacher.post(path, {"course": room.course, "kind": "meeting"})
+    room.teacher.call("DELETE", f"{path}/{logged['id']}")
+    room.rest()
+    assert published() == [True, False, True, False]
