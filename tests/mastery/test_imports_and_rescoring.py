@@ -5,9 +5,9 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from journey_contracts.attempts import StudentRecordsChanged
+from tests.flows.test_student_export_and_erasure import in_graph, tables_that_hold
 from tests.harness.classroom import KEYS, attempt, sit, table, wrong
 from tests.harness.waiting import until
-from tests.mastery.test_privacy import in_graph, tables_that_hold
 
 HISTORY = "/v1/import-history/results"
 TODAY = datetime.now(UTC).date()

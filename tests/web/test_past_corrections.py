@@ -3,7 +3,7 @@
 from tests.harness.mapped_school import MappedSchool
 from tests.harness.waiting import until
 from tests.insights.test_ended_terms import LAST_YEAR, cited, reword, roll_over
-from tests.mastery.test_corrections import HISTORY, exams, send
+from tests.mastery.test_imports_and_rescoring import HISTORY, exams, send
 
 ENDED = "CV-1 has ended for "
 

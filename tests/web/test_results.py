@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.harness.classroom import SAMPLES, Classroom
-from tests.mastery.test_corrections import rekey, scores
+from tests.mastery.test_imports_and_rescoring import rekey, scores
 
 
 def test_a_teacher_imports_results_links_a_column_and_rescores_after_a_rekey(installation, visit):
