@@ -94,7 +94,7 @@ class Installation:
         self.url = self.settings["JOURNEY_URL"]
         self.urls = json.loads(self.settings["JOURNEY_SERVICE_URLS"])
         self.admin_url = self.settings["JOURNEY_POSTGRES_ADMIN_URL"]
-        self.topics = Topics(load_settings(KafkaSettings, self.settings))
+        self.topics = Topics(load_settings(KafkaSettings, self.settings), self.services)
         self.http = httpx2.Client(timeout=60, trust_env=False)
         self._started, self._idle = set(), []
 

@@ -4,7 +4,6 @@ import asyncio
 import json
 import logging
 from contextlib import AsyncExitStack
-from functools import cache
 from itertools import chain
 from uuid import uuid4
 
@@ -51,15 +50,12 @@ def stamped(event, institution, actor="test"):
     return Stamp.now("test", institution, actor).wrap(event, "")
 
 
-@cache
-def _services():
-    return [load_service(name) for name in service_names()]
-
-
 class Topics:
     """Takes a topic's name with or without the installation's prefix."""
 
-    def __init__(self, settings):
+    def __init__(self, settings, services=None):
+        """Its lag is that of the named services, or else of all."""
+        self._services = services or service_names()
         self._settings = settings
         self._prefix = settings.kafka_prefix
         self._held, self._clients, self._asking = AsyncExitStack(), None, asyncio.Lock()
@@ -136,7 +132,9 @@ class Topics:
         admin, reader = self._clients
         groups = {
             group: [TopicPartition(self._prefix + t, n) for t in topics for n in range(count)]
-            for group, topics in groups_of(kafka, _services(), OWN_TOPICS).items()
+            for group, topics in groups_of(
+                kafka, list(map(load_service, self._services)), OWN_TOPICS
+            ).items()
         }
         done = await asyncio.gather(
             *(admin.list_consumer_group_offsets(it, partitions=own) for it, own in groups.items())
