@@ -30,6 +30,7 @@ async def on_outline_changed(outline: OutlineChanged, work: Work) -> None:
 
 
 async def on_course_concepts_changed(changes: list[CourseConceptChanged], work: Work) -> None:
+    """After an upgrade, items are matched again as their concepts arrive."""
     if items := await weakly_matched(work, {change.concept for change in changes}):
         await store.lock_bank(work)
         await lifecycle.reexamine(work, *items)
@@ -58,6 +59,5 @@ async def _roll_over(work: Work, change: ObjectivesChanged) -> None:
                 versions[place] = await lifecycle.update_version(
                     work, version, assesses=assesses, lapsed=lapsed
                 )
-        await lifecycle.update_item(
-            work, versions, placement=versions[-1].placement.rolled_over(change.successors)
-        )
+        placement = versions[-1].placement.rolled_over(change.successors)
+        await lifecycle.update_item(work, versions, placement=placement)

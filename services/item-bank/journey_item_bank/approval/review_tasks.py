@@ -85,7 +85,7 @@ def _details(version: Version) -> Iterator[Detail]:
 
 
 def _tags(version: Version) -> Iterator[Detail]:
-    """These too go into the graph on the approver's word."""
+    """The approver sees the tags, since an approval writes them to the graph."""
     for framework in ("Bloom", "Miller"):
         if level := version.profile and getattr(version.profile, framework.lower()):
             entry = shipped(framework.lower()).labelled(f"{framework}Level")[str(level)]

@@ -41,7 +41,7 @@ async def examine_items(job: ExamineItems, run: JobRun[Deps]) -> None:
     gone = due.keys() - {version.item for version in live}
     repeats = await _duplicates(run, course, live, tuple(gone))
     matchable = await _matchable(run, course, live)
-    alignments = await _alignments(run, course, live)
+    alignments = await align_items(run, course, list(map(_gist, live))) if live else []
     slots = asyncio.Semaphore(_TAGGED_AT_ONCE)
     profiles = await asyncio.gather(*(_profile(run, version, slots) for version in live))
 
@@ -84,23 +84,6 @@ async def _duplicates(
     return found
 
 
-async def _alignments(run: JobRun, course: UUID, live: Sequence[Version]) -> list[Alignment]:
-    if not live:
-        return []
-    gists = (
-        ItemGist(
-            stem=version.content.stem,
-            key=key_text(version.content),
-            concepts=None
-            if _is_known_by_words(version)
-            else tuple(target.concept for target in version.tested),
-            objective=version.placement.written_for,
-        )
-        for version in live
-    )
-    return await align_items(run, course, list(gists))
-
-
 async def _matchable(run: JobRun, course: UUID, live: Sequence[Version]) -> set[UUID]:
     """The imported items, less those that would lose a concept that an upgrade has yet to send."""
     earlier = {
@@ -115,8 +98,15 @@ async def _matchable(run: JobRun, course: UUID, live: Sequence[Version]) -> set[
     return {item for item in imported if arrived.issuperset(earlier.get(item, ()))}
 
 
-def _is_known_by_words(version: Version) -> bool:
-    return version.is_imported and version.placement.concepts_by is None
+def _gist(version: Version) -> ItemGist:
+    """An imported item's concepts are looked for in its words, unless a person has chosen them."""
+    by_words = version.is_imported and version.placement.concepts_by is None
+    return ItemGist(
+        stem=version.content.stem,
+        key=key_text(version.content),
+        concepts=None if by_words else tuple(target.concept for target in version.tested),
+        objective=version.placement.written_for,
+    )
 
 
 async def _profile(run: JobRun[Deps], version: Version, slots: asyncio.Semaphore) -> Profile | None:

@@ -241,7 +241,7 @@ def _texts(item: ItemText) -> list[tuple[str, RichText | None]]:
 
 
 def _formatting(item: ItemText, before: ItemText | None) -> str | None:
-    """It also tells of a change that leaves the words alone."""
+    """Names the kinds of formatting, and says if they have changed under the same words."""
     blocks = [block for _, rich in _texts(item) for block in rich or ()]
     if not blocks:
         return None

@@ -139,7 +139,7 @@ async def check_doubtful_sources(work: Work, versions: Sequence[Version]) -> Non
 
 async def update_version(work: Work, version: Version, /, **changes: object) -> Version:
     if (version.standing, changes.get("standing")) == (ItemStatus.REJECTED, ItemStatus.RETIRED):
-        # Of a retired version, these say that it was once in use.
+        # A retired version that names who decided on it counts as once in use.
         changes |= {"decided_by": None, "decided_at": None}
     changed = version.model_copy(update=changes)
     revision = next_version(version.revision)

@@ -43,7 +43,7 @@ class SourceStatus(Model):
     concept_name: str = ""
     targets: tuple[Target, ...] = ()
     version_targets: dict[int, tuple[Target, ...]] = Field(default_factory=dict)
-    """Of the versions that tested other concepts than these."""
+    """By version number, for the versions that tested concepts other than `targets`."""
     unverified: tuple[UUID, ...] = ()
     """The chunks whose links extract has confirmed to be unverified."""
 
@@ -96,7 +96,7 @@ class VersionState(Model):
 
     revision: int = 1
     standing: ItemStatus = ItemStatus.DRAFT
-    """Where the decisions on its own task have left it."""
+    """Its status by the decisions on its approval task. `status` also counts its flags."""
     task_version: int = 1
     sequence: int = 0
     decided_by: UUID | None = None
@@ -241,7 +241,7 @@ class Version(ItemState, VersionState):
 
     @property
     def name(self) -> str:
-        """As the audit log calls it."""
+        """The item's name in the audit log."""
         return shortened(self.content.stem, 80)
 
     @property
@@ -258,7 +258,7 @@ class Version(ItemState, VersionState):
 
     @property
     def weighed_flags(self) -> tuple[SourceFlag, ...]:
-        """Each with who has kept this version in use despite it."""
+        """Its flags, each with the person who has kept this version in use despite it."""
         decision = self.flag_decision
         if decision is None or decision.verdict is not Verdict.APPROVE:
             return self.flags
@@ -281,7 +281,7 @@ class Version(ItemState, VersionState):
 
     @property
     def current_content(self) -> Content:
-        """With its citations in their present places."""
+        """Its content, with the citations in their present places."""
         return with_sources(self.content, self.cited) if self.cited else self.content
 
     @property

@@ -16,7 +16,7 @@ _LEAST_LIKENESS = 0.5
 
 
 class CitedPassage(Place):
-    """Until a batch has held it, its text is empty."""
+    """A chunk of a document. Its text is empty until ingest's event has arrived."""
 
     chunk: UUID
     document: UUID

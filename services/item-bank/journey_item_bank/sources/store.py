@@ -26,7 +26,7 @@ async def save_chunks(work: Work, batch: DocumentChunked) -> None:
     """A stale batch counts too: it may be the only word of a chunk that has since left."""
     await work.db.execute(
         """
-        INSERT INTO chunks AS kept (
+        INSERT INTO chunks AS stored (
             document, since, missing_from, id, heading, page, slide, transcribed_by, text, formerly)
         SELECT $1, $2, $2 + 1, id, heading, page, slide, transcribed_by, text, formerly
         FROM jsonb_populate_recordset(NULL::chunks, $3)
@@ -34,10 +34,11 @@ async def save_chunks(work: Work, batch: DocumentChunked) -> None:
         SET (document, missing_from, heading, page, slide, transcribed_by, text, formerly) = (
                 $1, $2 + 1, excluded.heading, excluded.page, excluded.slide,
                 excluded.transcribed_by, excluded.text, excluded.formerly),
-            since = CASE WHEN kept.missing_from < $2 OR kept.since = 0 THEN $2 ELSE kept.since END,
-            earlier_texts = CASE WHEN kept.text IN ('', excluded.text) THEN kept.earlier_texts
-                                 ELSE kept.earlier_texts || kept.text END
-        WHERE kept.missing_from <= $2 + 1
+            since = CASE WHEN stored.missing_from < $2 OR stored.since = 0 THEN $2
+                         ELSE stored.since END,
+            earlier_texts = CASE WHEN stored.text IN ('', excluded.text) THEN stored.earlier_texts
+                                 ELSE stored.earlier_texts || stored.text END
+        WHERE stored.missing_from <= $2 + 1
         """,
         batch.document,
         batch.version,
@@ -48,8 +49,9 @@ async def save_chunks(work: Work, batch: DocumentChunked) -> None:
 async def expect_chunk(work: Work, chunk: UUID, document: UUID, missing_from: int) -> None:
     await work.db.execute(
         """
-        INSERT INTO chunks AS kept (id, document, missing_from) VALUES ($1, $2, $3)
-        ON CONFLICT (institution, id) DO UPDATE SET missing_from = $3 WHERE kept.missing_from < $3
+        INSERT INTO chunks AS stored (id, document, missing_from) VALUES ($1, $2, $3)
+        ON CONFLICT (institution, id) DO UPDATE SET missing_from = $3
+        WHERE stored.missing_from < $3
         """,
         chunk,
         document,
@@ -73,7 +75,7 @@ async def save_document(work: Work, last_batch: DocumentChunked) -> None:
 
 
 async def name_document(work: Work, repeated: DocumentChunked) -> None:
-    """For one that arrived before this table kept titles."""
+    """For a document that arrived before this table kept titles."""
     query = "UPDATE documents SET course = $2, title = $3 WHERE id = $1 AND course IS NULL"
     await work.db.execute(query, repeated.document, repeated.course, repeated.title)
 
@@ -86,11 +88,12 @@ async def document_versions(work: Work, documents: Collection[UUID]) -> dict[UUI
 async def save_links(work: Work, linked: Sequence[ChunkLinked]) -> None:
     await work.db.execute(
         """
-        INSERT INTO chunk_links AS kept (chunk, version, links)
+        INSERT INTO chunk_links AS stored (chunk, version, links)
         SELECT DISTINCT ON (chunk) chunk, version, links
         FROM jsonb_populate_recordset(NULL::chunk_links, $1) ORDER BY chunk, version DESC
         ON CONFLICT (institution, chunk) DO UPDATE
-        SET version = excluded.version, links = excluded.links WHERE kept.version < excluded.version
+        SET version = excluded.version, links = excluded.links
+        WHERE stored.version < excluded.version
         """,
         linked,
     )
@@ -99,13 +102,13 @@ async def save_links(work: Work, linked: Sequence[ChunkLinked]) -> None:
 async def save_concepts(work: Work, changes: Sequence[ConceptChanged]) -> None:
     await work.db.execute(
         """
-        INSERT INTO concepts AS kept (id, version, name, merged_into)
+        INSERT INTO concepts AS stored (id, version, name, merged_into)
         SELECT DISTINCT ON (concept) concept, version, name, merged_into
         FROM jsonb_to_recordset($1) AS (concept uuid, version bigint, name text, merged_into uuid)
         ORDER BY concept, version DESC
         ON CONFLICT (institution, id) DO UPDATE
         SET version = excluded.version, name = excluded.name, merged_into = excluded.merged_into
-        WHERE kept.version < excluded.version
+        WHERE stored.version < excluded.version
         """,
         changes,
     )
@@ -151,7 +154,7 @@ async def passage_in(work: Work, course: UUID, chunk: UUID) -> CitedPassage | No
 
 
 async def facts_of(work: Work, *versions: Version) -> SourceFacts:
-    """They are of one item."""
+    """The versions must be of one item."""
     latest = versions[-1]
     relied_on = [link for version in versions for link in version.relies_on]
     chunks = {link.chunk for link in relied_on}

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from journey_files.documents.model import Paragraph, Picture, Text
+from journey_item_bank.formats.blocks import inlines_in, without
 from journey_item_bank.formats.keys.inference import NEARLY_ALL
 from journey_item_bank.formats.lines.line import Line, trimmed
-from journey_item_bank.formats.lines.paragraphs import inlines_in, without
 from journey_item_bank.formats.numbered.boundaries import FoundQuestion
 
 _KEY_AFTER_STEM = re.compile(r"(?<=\S)\s*[(\[（]\s*([A-H])\s*[)\]）]\s*$")

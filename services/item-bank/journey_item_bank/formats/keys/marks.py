@@ -8,12 +8,8 @@ from itertools import chain
 from typing import Any
 
 from journey_files.documents.model import Block, Paragraph, Style, Text, paragraphs
+from journey_item_bank.formats.blocks import inlines_in, typed, without
 from journey_item_bank.formats.keys.inference import Mark, Marking
-from journey_item_bank.formats.lines.paragraphs import (
-    inlines_in,
-    typed,
-    without,
-)
 
 # A selection often misses a letter, or a unit.
 _MOST_OF_IT = 0.7

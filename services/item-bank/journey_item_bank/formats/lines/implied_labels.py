@@ -9,11 +9,11 @@ from itertools import pairwise, takewhile
 
 from journey_contracts.items import LETTERS
 from journey_files.documents.model import Text
+from journey_item_bank.formats.blocks import without
 from journey_item_bank.formats.keys.marks import is_marked
 from journey_item_bank.formats.lines import wording
-from journey_item_bank.formats.lines.labels import Label, LabelKind, LabelShape, style_at
+from journey_item_bank.formats.lines.labels import LabelKind, LabelShape, LineLabel, style_at
 from journey_item_bank.formats.lines.line import Line
-from journey_item_bank.formats.lines.paragraphs import without
 
 UNLETTERED = LabelShape(LabelKind.OPTION, "", is_upper=False, level=-1)
 
@@ -43,7 +43,7 @@ def _with_numbered_cases(lines: Sequence[Line]) -> list[Line]:
     return result
 
 
-def _is_part_of(parent: Label, part: Label) -> bool:
+def _is_part_of(parent: LineLabel, part: LineLabel) -> bool:
     return part.parent == parent.number
 
 
@@ -62,7 +62,7 @@ def _with_bare_letters(lines: Sequence[Line]) -> list[Line]:
         elif place or not _run_in_order(lines[index : index + _FEWEST_BARE_OPTIONS]):
             continue
         shown = Text(found[2], style_at(line.body, found.start(2)))
-        label = Label(shown, found[2], shape, places=(place,), is_starred=bool(found[1]))
+        label = LineLabel(shown, found[2], shape, places=(place,), is_starred=bool(found[1]))
         result[index] = replace(line, label=label, body=without(line.body, 0, found.end()))
     return result
 
@@ -81,7 +81,7 @@ def _with_bare_numbers(lines: Sequence[Line]) -> list[Line]:
         found = None if line.label or is_in_stem else line.opens_with(_BARE_NUMBER)
         if found and int(found[1]) == due:
             shape = LabelShape(LabelKind.NUMBER, "", is_upper=False, level=0)
-            label = Label(Text(found[1]), found[1], shape, number=due)
+            label = LineLabel(Text(found[1]), found[1], shape, number=due)
             result[index] = replace(line, label=label, body=without(line.body, 0, found.end()))
         number = result[index].number
         if number is not None and not is_in_stem:
@@ -128,12 +128,12 @@ def _other_lists(lines: Sequence[Line]) -> Iterator[tuple[LabelShape, list[int]]
         start = max(end, start + 1)
 
 
-def _common_shape(label: Label) -> LabelShape:
+def _common_shape(label: LineLabel) -> LabelShape:
     """“i.” is read as a letter, and “ii.” as a numeral."""
     return label.shape._replace(kind=LabelKind.ROMAN) if label.places else label.shape
 
 
-def _is_entry(label: Label | None, first: Label, place: int) -> bool:
+def _is_entry(label: LineLabel | None, first: LineLabel, place: int) -> bool:
     if not label or _common_shape(label) != _common_shape(first):
         return False
     return label.kind is LabelKind.BULLET or label.number == place + 1
@@ -153,7 +153,7 @@ def _with_unlettered_options(lines: Sequence[Line]) -> list[Line]:
             continue
         if (after and after.is_answer) or is_marked([[option.body] for option in options]):
             for place, option in enumerate(options):
-                label = Label(Text(""), "", UNLETTERED, places=(place,))
+                label = LineLabel(Text(""), "", UNLETTERED, places=(place,))
                 result[index + 1 + place] = replace(option, label=label)
     return result
 

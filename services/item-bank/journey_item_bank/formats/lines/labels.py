@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from journey_files.documents.model import Paragraph, Style, Text
 from journey_files.text.list_numbers import list_number
-from journey_item_bank.formats.lines.paragraphs import cut, typed, without
+from journey_item_bank.formats.blocks import cut, typed, without
 
 _SCHEMES = (
     *("russian", "greek", "arabicabjad", "arabicalpha", "hebrew2", "thailetters", "ganada"),
@@ -67,7 +67,7 @@ class LabelShape(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Label:
+class LineLabel:
     shown: Text
     name: str
     """Without its punctuation."""
@@ -87,7 +87,7 @@ class Label:
         return self.shape.kind
 
 
-def labelled(paragraph: Paragraph) -> tuple[Label | None, Paragraph]:
+def labelled(paragraph: Paragraph) -> tuple[LineLabel | None, Paragraph]:
     """Its label, and the rest of it."""
     text = typed(paragraph)
     bare = replace(paragraph, label=None, level=0) if paragraph.label else paragraph
@@ -113,16 +113,16 @@ def _match(text: str, start: int = 0) -> re.Match[str] | None:
     return next(filter(None, (pattern.match(text, start) for pattern in patterns)), None)
 
 
-def _drawn(shown: Text, level: int) -> Label:
+def _drawn(shown: Text, level: int) -> LineLabel:
     found = _match(shown.text.strip() + "\t")
     return (found and label_of(found, shown.style, level)) or _bullet(shown, level)
 
 
-def _bullet(shown: Text, level: int) -> Label:
-    return Label(shown, "", LabelShape(LabelKind.BULLET, "", is_upper=False, level=level))
+def _bullet(shown: Text, level: int) -> LineLabel:
+    return LineLabel(shown, "", LabelShape(LabelKind.BULLET, "", is_upper=False, level=level))
 
 
-def label_of(found: re.Match[str], style: Style, level: int) -> Label | None:
+def label_of(found: re.Match[str], style: Style, level: int) -> LineLabel | None:
     groups = found.groupdict()
     name = unicodedata.normalize("NFKC", found["name"] or str(_PLACES[found["part"]][0] + 1))
     punctuation = "".join(groups.get(part) or "" for part in ("word", "open", "close"))
@@ -131,7 +131,7 @@ def label_of(found: re.Match[str], style: Style, level: int) -> Label | None:
     if not (places or number or name.isdecimal()):
         return None
     kind = LabelKind.NUMBER if name.isdecimal() else LabelKind.OPTION if places else LabelKind.ROMAN
-    return Label(
+    return LineLabel(
         shown=Text(found["shown"].strip(), style),
         name=name,
         shape=LabelShape(kind, "".join(punctuation.lower().split()), name.isupper(), level),

@@ -16,9 +16,9 @@ from journey_files.documents.model import (
     Text,
     paragraphs,
 )
+from journey_item_bank.formats.blocks import has_objects, shown_words
 from journey_item_bank.formats.lines import wording
-from journey_item_bank.formats.lines.labels import Label, LabelKind, labelled
-from journey_item_bank.formats.lines.paragraphs import has_objects, shown_words
+from journey_item_bank.formats.lines.labels import LabelKind, LineLabel, labelled
 
 Grid = list[list[Cell]]
 
@@ -106,7 +106,7 @@ def _distinct(row: Sequence[Cell]) -> list[Cell]:
     return list({id(cell): cell for cell in row}.values())
 
 
-def _label(cell: Cell) -> Label | None:
+def _label(cell: Cell) -> LineLabel | None:
     """If a number or a letter is all that it holds."""
     text = cell_text(cell)
     if len(text) > len("Question 10000."):
@@ -136,12 +136,12 @@ def _is_matrix_row(row: Sequence[Cell]) -> bool:
     return bool(label and 0 in label.places and others) and not _has_more_options(label, others)
 
 
-def _leading_label(cell: Cell) -> Label | None:
+def _leading_label(cell: Cell) -> LineLabel | None:
     first = next(iter(cell.blocks), None)
     return labelled(first)[0] if isinstance(first, Paragraph) else None
 
 
-def _has_more_options(label: Label | None, cells: Sequence[Cell]) -> bool:
+def _has_more_options(label: LineLabel | None, cells: Sequence[Cell]) -> bool:
     """Whether a row that begins with this label holds a second option. "A | N | N" does not."""
     for place, cell in enumerate(cells):
         bare = _label(cell)

@@ -20,9 +20,7 @@ from journey_files.documents.model import (
     Text,
     Unread,
 )
-from journey_item_bank.formats.lines import wording
-from journey_item_bank.formats.lines.labels import Label, LabelKind, labelled
-from journey_item_bank.formats.lines.paragraphs import (
+from journey_item_bank.formats.blocks import (
     cut,
     has_objects,
     inlines_in,
@@ -31,6 +29,8 @@ from journey_item_bank.formats.lines.paragraphs import (
     typed,
     without,
 )
+from journey_item_bank.formats.lines import wording
+from journey_item_bank.formats.lines.labels import LabelKind, LineLabel, labelled
 from journey_item_bank.formats.word.styles import WORD_STYLES, WordStyle
 
 _BREAK = re.compile(r"\n")
@@ -52,7 +52,7 @@ class Line:
     block: Block
     body: Paragraph
     """Without its label. A table has an empty one."""
-    label: Label | None = None
+    label: LineLabel | None = None
     is_wrapped: bool = False
     """It is in the same paragraph as the line before it."""
     role: WordStyle | None = None

@@ -6,9 +6,9 @@ from dataclasses import replace
 from itertools import groupby
 
 from journey_files.documents.model import Paragraph, Style
-from journey_item_bank.formats.lines.labels import LETTER, Label, label_of
+from journey_item_bank.formats.blocks import cut
+from journey_item_bank.formats.lines.labels import LETTER, LineLabel, label_of
 from journey_item_bank.formats.lines.line import Line
-from journey_item_bank.formats.lines.paragraphs import cut
 
 _AFTER_A_GAP = re.compile(rf"(?:\t|\s\s)(?={LETTER})")
 _AFTER_A_SPACE = re.compile(rf"\s(?={LETTER})")
@@ -68,7 +68,7 @@ def _without_gaps(lines: Sequence[Line]) -> Iterator[Line]:
     yield from blanks
 
 
-def _labels_in(text: str, separator: re.Pattern[str]) -> list[tuple[re.Match[str], Label]]:
+def _labels_in(text: str, separator: re.Pattern[str]) -> list[tuple[re.Match[str], LineLabel]]:
     found = ((match, label_of(match, Style(), 0)) for match in separator.finditer(text))
     return [(match, label) for match, label in found if label and label.places]
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from journey_contracts.items import LETTERS
 from journey_files.documents.model import Block, Text
+from journey_item_bank.formats.blocks import has_objects, inlines_in
 from journey_item_bank.formats.entries import EntryDraft
-from journey_item_bank.formats.lines.paragraphs import has_objects, inlines_in
 
 _MOST_TEXTS = 200
 # What a platform fills in by itself.

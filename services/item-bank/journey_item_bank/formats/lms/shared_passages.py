@@ -5,8 +5,8 @@ from enum import Enum, auto
 
 from journey_contracts.formatting import shortened
 from journey_files.documents.model import Block, TableBlock, paragraphs
+from journey_item_bank.formats.blocks import has_objects
 from journey_item_bank.formats.entries import EntryDraft, ItemFile, SharedText
-from journey_item_bank.formats.lines.paragraphs import has_objects
 from journey_item_bank.formats.lines.wording import NUMBER_WORDS, number_in
 
 # More questions than this rarely share a case, unless the file ties them to it.

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from journey_files.documents.model import Paragraph
 from journey_item_bank.formats.lines import wording
-from journey_item_bank.formats.lines.labels import Label
+from journey_item_bank.formats.lines.labels import LineLabel
 from journey_item_bank.formats.lines.line import Line, trimmed
 from journey_item_bank.formats.lines.references import case_notice, ends_stem
 from journey_item_bank.formats.numbered.option_lists import OptionList, option_lists
@@ -15,7 +15,7 @@ from journey_item_bank.formats.word.styles import WordStyle
 
 @dataclass
 class OptionLines:
-    label: Label
+    label: LineLabel
     lines: list[Line]
     reason: list[Line] = field(default_factory=list)
     tabs: int = 0
@@ -26,7 +26,7 @@ class OptionLines:
 class FoundQuestion:
     start: int
     """The index of its first line."""
-    label: Label | None
+    label: LineLabel | None
     stem: list[Line]
     options: list[OptionLines] = field(default_factory=list)
     after: list[Line] = field(default_factory=list)
@@ -73,7 +73,7 @@ def find_questions(lines: Sequence[Line]) -> tuple[list[FoundQuestion], list[Lin
     gaps = [range(end, start) for end, start in zip(ends, starts, strict=True)]
     numbered = [[index for index in gap if lines[index].number is not None] for gap in gaps]
     questions: list[FoundQuestion] = []
-    last: Label | None = None
+    last: LineLabel | None = None
     for gap, numbers, ahead, options in zip(
         gaps, numbered, [*numbered[1:], []], [*lists, None], strict=True
     ):
@@ -100,7 +100,7 @@ def find_questions(lines: Sequence[Line]) -> tuple[list[FoundQuestion], list[Lin
 
 
 def _with_options(
-    lines: Sequence[Line], start: int, label: Label | None, options: OptionList
+    lines: Sequence[Line], start: int, label: LineLabel | None, options: OptionList
 ) -> FoundQuestion:
     stem = list(lines[start : options.indexes[0]])
     question = FoundQuestion(
@@ -124,7 +124,7 @@ def _fill(question: FoundQuestion, lines: Sequence[Line]) -> None:
 
 
 def _opener(
-    lines: Sequence[Line], numbered: Sequence[int], last: Label | None, ahead: Sequence[int]
+    lines: Sequence[Line], numbered: Sequence[int], last: LineLabel | None, ahead: Sequence[int]
 ) -> int | None:
     """Which numbered line begins the question. Instructions and statements have numbers too.
 
@@ -180,7 +180,11 @@ def _is_introduced(lines: Sequence[Line], index: int) -> bool:
 
 
 def _without_options(
-    lines: Sequence[Line], numbered: Sequence[int], end: int, last: Label | None, is_preamble: bool
+    lines: Sequence[Line],
+    numbered: Sequence[int],
+    end: int,
+    last: LineLabel | None,
+    is_preamble: bool,
 ) -> list[int]:
     """The numbered lines that are questions too, such as essays. The next one begins at `end`."""
     following = lines[end].number if end < len(lines) else None

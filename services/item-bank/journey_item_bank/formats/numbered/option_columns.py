@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from journey_contracts.items import MOST_OPTION_COLUMNS
 from journey_files.documents.model import Block, Paragraph, Text
+from journey_item_bank.formats.blocks import split
 from journey_item_bank.formats.lines.line import cells_of, trimmed
-from journey_item_bank.formats.lines.paragraphs import split
 from journey_item_bank.formats.numbered.boundaries import FoundQuestion, OptionLines
 from journey_item_bank.formats.word.styles import WordStyle
 

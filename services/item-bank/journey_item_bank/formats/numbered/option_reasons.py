@@ -3,9 +3,9 @@
 import re
 
 from journey_files.documents.model import Paragraph, Text
+from journey_item_bank.formats.blocks import cut, typed
 from journey_item_bank.formats.lines import wording
 from journey_item_bank.formats.lines.line import Line, trimmed
-from journey_item_bank.formats.lines.paragraphs import cut, typed
 from journey_item_bank.formats.numbered.boundaries import FoundQuestion, OptionLines
 
 _ABOUT_OPTION = re.compile(r"\s*(?:(?:option|choice)\s+)?\(?(\w)[.):]+\s*", re.IGNORECASE)

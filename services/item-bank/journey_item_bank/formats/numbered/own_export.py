@@ -7,9 +7,9 @@ from uuid import UUID
 from journey_contracts.base import UUID_PATTERN
 from journey_contracts.items import Image, SharedCase
 from journey_files.documents.model import Picture
+from journey_item_bank.formats.blocks import inlines_in
 from journey_item_bank.formats.entries import EntryDraft
 from journey_item_bank.formats.lines.line import Line, blocks_of
-from journey_item_bank.formats.lines.paragraphs import inlines_in
 from journey_item_bank.formats.numbered.boundaries import FoundQuestion
 from journey_item_bank.formats.word.styles import WordStyle
 

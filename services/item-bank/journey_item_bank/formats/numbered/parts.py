@@ -5,14 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from journey_files.documents.model import Paragraph, Text, Unread
+from journey_item_bank.formats.blocks import inlines_in, typed, without
 from journey_item_bank.formats.keys.giveaways import check_options
 from journey_item_bank.formats.lines import wording
 from journey_item_bank.formats.lines.line import Line, trimmed
-from journey_item_bank.formats.lines.paragraphs import (
-    inlines_in,
-    typed,
-    without,
-)
 from journey_item_bank.formats.lines.references import LOOKS_BACK, WANTS_FIGURE, case_notice
 from journey_item_bank.formats.numbered.boundaries import FoundQuestion, OptionLines
 from journey_item_bank.formats.numbered.option_reasons import (

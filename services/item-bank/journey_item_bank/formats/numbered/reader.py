@@ -15,6 +15,7 @@ from journey_files.documents.model import (
     paragraphs,
 )
 from journey_files.text.characters import tidy
+from journey_item_bank.formats.blocks import inlines_in, typed, without
 from journey_item_bank.formats.entries import (
     MOST_ITEMS,
     EntryDraft,
@@ -27,13 +28,8 @@ from journey_item_bank.formats.keys.marks import MarkedOptions
 from journey_item_bank.formats.keys.stated_answers import KeyReading
 from journey_item_bank.formats.lines import wording
 from journey_item_bank.formats.lines.implied_labels import UNLETTERED
-from journey_item_bank.formats.lines.labels import Label, LabelKind, LabelShape
+from journey_item_bank.formats.lines.labels import LabelKind, LabelShape, LineLabel
 from journey_item_bank.formats.lines.line import Line, blocks_of
-from journey_item_bank.formats.lines.paragraphs import (
-    inlines_in,
-    typed,
-    without,
-)
 from journey_item_bank.formats.lines.wording import quoted
 from journey_item_bank.formats.numbered import own_export
 from journey_item_bank.formats.numbered.boundaries import FoundQuestion, OptionLines
@@ -156,7 +152,7 @@ def _add_true_and_false(question: FoundQuestion) -> None:
     for letter, text in (("A", "True"), ("B", "False")):
         option = Paragraph([Text(text)])
         question.options.append(
-            OptionLines(Label(Text(letter), letter, shape), [Line(option, option)])
+            OptionLines(LineLabel(Text(letter), letter, shape), [Line(option, option)])
         )
 
 

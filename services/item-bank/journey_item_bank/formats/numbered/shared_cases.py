@@ -6,13 +6,9 @@ from dataclasses import replace
 from itertools import takewhile
 
 from journey_files.documents.model import Paragraph, Picture, TableBlock
+from journey_item_bank.formats.blocks import cut, inlines_in, without
 from journey_item_bank.formats.lines import wording
 from journey_item_bank.formats.lines.line import Line, trimmed
-from journey_item_bank.formats.lines.paragraphs import (
-    cut,
-    inlines_in,
-    without,
-)
 from journey_item_bank.formats.lines.references import (
     LOOKS_BACK,
     OTHER_QUESTION,

@@ -10,6 +10,7 @@ from journey_files.documents.model import Block, Picture, Unread, paragraphs
 from journey_files.spreadsheets.grids import UnreadableTable
 from journey_files.spreadsheets.tables import Column, Row, Table, read_table
 from journey_files.text.characters import fold_heading
+from journey_item_bank.formats.blocks import inlines_in
 from journey_item_bank.formats.entries import (
     MOST_ITEMS,
     EntryDraft,
@@ -25,7 +26,6 @@ from journey_item_bank.formats.keys.inference import (
 )
 from journey_item_bank.formats.keys.marks import MarkedOptions
 from journey_item_bank.formats.keys.stated_answers import KeyReading, read_answer
-from journey_item_bank.formats.lines.paragraphs import inlines_in
 from journey_item_bank.formats.spreadsheets.cells import Cells
 from journey_item_bank.formats.spreadsheets.headings import (
     ANSWER,
