@@ -5,4 +5,4 @@ from tests.harness.peers import with_peers
 
 @pytest.fixture(scope="module")
 def services():
-    return with_peers("generation", "graph-writer")
+    return with_peers("generation", "graph-writer", "sync-retry")

@@ -5,4 +5,6 @@ from tests.harness.peers import with_peers
 
 @pytest.fixture(scope="module")
 def services():
-    return with_peers("hetionet-importer", "lod-enricher", "curriculum", "graph-writer")
+    return with_peers(
+        "hetionet-importer", "lod-enricher", "curriculum", "graph-writer", "sync-retry"
+    )

@@ -14,7 +14,7 @@ def stand_in():
 @pytest.fixture(scope="package")
 def keyed(stores, stand_in, tmp_path_factory):
     folder = tmp_path_factory.mktemp("keyed")
-    services = with_peers("generation", "graph-writer", "notifications", "web")
+    services = with_peers("generation", "graph-writer", "sync-retry", "notifications", "web")
     with with_keyed_generation(
         stores, folder, stand_in.settings, services, **ONLY_EXACT_DUPLICATES
     ) as made:
