@@ -76,20 +76,6 @@ class CostIncurred(Event):
         return self.service
 
 
-class Budget(Model):
-    """A school's allowance for paid calls in this month, in UTC."""
-
-    monthly_dollars: float | None
-    """Null means no limit."""
-    spent_dollars: float
-    unpriced_calls: int
-    """Calls to models with no price, which the sum leaves out."""
-
-    @property
-    def is_spent(self) -> bool:
-        return self.monthly_dollars is not None and self.spent_dollars >= self.monthly_dollars
-
-
 class ActionAudited(Event):
     """A decision or a change of rights. The envelope says who and when."""
 

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from datetime import timedelta
 from uuid import UUID
 
+from journey_contracts.calls.student_export import ExportPart, ExportRequest, export_part
 from journey_contracts.students import StudentChanged, StudentRecords
 from journey_runtime import Job, Work
 from journey_runtime.http import ADMIN, Context, Routes
 
-RECORDS_PATH = "/internal/students/{student}/records"
 # For the export of a service that imports anything about students.
 IMPORTED_RECORDS = """
     SELECT kind, imported_at, shown AS change, undone
@@ -29,12 +29,12 @@ async def obey_erasures(work: Work, changes: Sequence[StudentChanged]) -> list[S
     """Queues the erasures among them. Returns the changes of students who are not erased."""
     # Or another replica could store a change of someone whose tombstone it can't see yet.
     await work.lock("students")
-    for tombstone in (each for each in changes if each.erased):
+    for tombstone in (change for change in changes if change.erased):
         if await keep_tombstone(work, tombstone):
             for delay in (timedelta(), _STRAGGLERS):
                 work.queue(EraseStudent(tombstone=tombstone), delay=delay)
-    gone = await erased_among(work, [each.student for each in changes])
-    return [each for each in changes if each.student not in gone]
+    gone = await erased_among(work, [change.student for change in changes])
+    return [change for change in changes if change.student not in gone]
 
 
 async def keep_tombstone(work: Work, tombstone: StudentChanged) -> bool:
@@ -72,7 +72,7 @@ async def records_of(work: Work, student: UUID, queries: Mapping[str, str]) -> S
     """The rows of each query, in which $1 is the student."""
     return {
         name: await work.db.fetchval(
-            f"SELECT coalesce(jsonb_agg(to_jsonb(it) - 'institution'), '[]') FROM ({query}) AS it",
+            f"SELECT coalesce(jsonb_agg(to_jsonb(r) - 'institution'), '[]') FROM ({query}) AS r",
             student,
         )
         for name, query in queries.items()
@@ -80,12 +80,12 @@ async def records_of(work: Work, student: UUID, queries: Mapping[str, str]) -> S
 
 
 def record_routes(queries: Mapping[str, str]) -> Routes:
-    """Where accounts fetches this service's part of an export."""
+    """Where the gateway fetches this service's part of an export."""
     routes = Routes("privacy")
 
-    @routes.get(RECORDS_PATH, ADMIN, public=False)
-    async def get_student_records(student: UUID, ctx: Context) -> StudentRecords:
+    @routes.serve(export_part(), ADMIN)
+    async def export_records(body: ExportRequest, ctx: Context) -> ExportPart:
         async with ctx.work() as work:
-            return await records_of(work, student, queries)
+            return ExportPart(records=await records_of(work, body.student, queries))
 
     return routes

@@ -17,7 +17,10 @@ LATEST_DAY = date(9998, 1, 1)
 
 async def ended_terms(ctx: ServiceContext) -> list[EndedTerm]:
     """It guards what an ended term shows, so it is never stale. Hold no work."""
-    courses = await current_courses(ctx, required=True)
+    return ended_terms_of(await current_courses(ctx, required=True))
+
+
+def ended_terms_of(courses: Collection[CourseChanged]) -> list[EndedTerm]:
     return [
         EndedTerm(
             offering=offering.id,

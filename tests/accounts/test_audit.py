@@ -7,7 +7,7 @@ from pathlib import Path
 from uuid import uuid4
 from zoneinfo import ZoneInfo
 
-from journey_accounts.ledger.wording import action_in_words
+from journey_accounts.audit.wording import action_in_words
 from journey_contracts.common_events import ActionAudited
 from tests.harness.waiting import until
 

@@ -6,7 +6,7 @@ import pytest
 from joserfc.errors import ExpiredTokenError, JoseError
 from joserfc.jwk import ECKey, KeySet
 
-from journey_accounts.signing_in.signing import Signer
+from journey_accounts.sign_in.signer import Signer
 from journey_contracts.roles import Role
 from journey_runtime.auth.certificates import PublicKey, ServiceKey, sign_claims
 from journey_runtime.auth.tokens import Caller, read_token

@@ -7,7 +7,7 @@ from uuid import uuid4
 
 import pytest
 
-from journey_accounts.courses.terms import likely_offering
+from journey_accounts.enrolments.terms import likely_offering
 from journey_contracts.courses import CourseChanged, CourseOffering, OfferedTerm
 from journey_contracts.students import StudentChanged
 from tests.harness.waiting import until

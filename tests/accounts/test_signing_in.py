@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from joserfc import jwt
 from joserfc.jwk import KeySet
 
-from journey_accounts.signing_in.signing import Signer
+from journey_accounts.sign_in.signer import Signer
 from journey_contracts.roles import Role
 from journey_runtime.auth.tokens import Caller
 from tests.harness.school import PASSWORD, Client

@@ -48,7 +48,8 @@ def accept(*, name: str | None = None) -> None:
         Your name, if you are registering.
     """
     with Api(load_settings(ApiSettings, os.environ).url) as api:
-        code, password = read_secret("Code"), read_secret("New password", twice=True)
+        code = read_secret("Code")
+        password = read_secret("New password", twice=True)
         session = api.post("/v1/passwords", {"code": code, "password": password, "name": name})
         api.refresh_token = session["refresh_token"]
         remember(api)
@@ -73,7 +74,8 @@ def invite(email: str, /, *, by_hand: bool = False) -> None:
         Print the code, and mail nothing.
     """
     with signed_in() as api:
-        listed = [each for each in api.all("/v1/people", q=email) if each["email"] == email.lower()]
+        matches = api.all("/v1/people", q=email)
+        listed = [person for person in matches if person["email"] == email.lower()]
         if not listed:
             message = f"No one has the address {email}. `journey import roster` adds people."
             raise CommandFailed(message, CommandFailed.BAD_INPUT)

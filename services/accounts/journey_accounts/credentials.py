@@ -4,12 +4,11 @@ import asyncio
 import hashlib
 import secrets
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cached_property
 
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
-
-from journey_runtime import Runtime
+from pydantic import SecretStr
 
 # Each hash takes much memory, so a burst of sign-ins must queue.
 _hashing = ThreadPoolExecutor(2, "passwords")
@@ -24,33 +23,27 @@ def digest(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
-async def hash_password(runtime: Runtime, password: str) -> str:
-    hasher = _hasher(runtime.deps.settings.password_memory_mb)
-    return await asyncio.wrap_future(_hashing.submit(hasher.hash, _bytes(password)))
+class Passwords:
+    def __init__(self, megabytes: int) -> None:
+        self._hasher = PasswordHasher(memory_cost=1024 * megabytes)
+
+    async def hash(self, password: SecretStr) -> str:
+        return await asyncio.wrap_future(_hashing.submit(self._hasher.hash, _bytes(password)))
+
+    async def matches(self, password: SecretStr, hashed: str | None) -> bool:
+        """Takes as long for an unknown address, so the time doesn't tell who has an account."""
+        return await asyncio.wrap_future(_hashing.submit(self._verify, password, hashed))
+
+    def _verify(self, password: SecretStr, hashed: str | None) -> bool:
+        try:
+            return self._hasher.verify(hashed or self._dummy_hash, _bytes(password))
+        except VerificationError:
+            return False
+
+    @cached_property
+    def _dummy_hash(self) -> str:
+        return self._hasher.hash(secrets.token_hex())
 
 
-async def password_matches(runtime: Runtime, password: str, hashed: str | None) -> bool:
-    """Takes as long for an unknown address, so that the time doesn't tell who has an account."""
-    hasher = _hasher(runtime.deps.settings.password_memory_mb)
-    return await asyncio.wrap_future(_hashing.submit(_matches, hasher, password, hashed))
-
-
-def _matches(hasher: PasswordHasher, password: str, hashed: str | None) -> bool:
-    try:
-        return hasher.verify(hashed or _nobodys_hash(hasher), _bytes(password))
-    except VerificationError:
-        return False
-
-
-def _bytes(password: str) -> bytes:
-    return password.encode(errors="surrogatepass")
-
-
-@cache
-def _hasher(megabytes: int) -> PasswordHasher:
-    return PasswordHasher(memory_cost=1024 * megabytes)
-
-
-@cache
-def _nobodys_hash(hasher: PasswordHasher) -> str:
-    return hasher.hash(secrets.token_hex())
+def _bytes(password: SecretStr) -> bytes:
+    return password.get_secret_value().encode(errors="surrogatepass")

@@ -1,28 +1,17 @@
 """The settings and clients that this service's handlers, jobs and routes are given."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-from dataclasses import dataclass
-
+from journey_accounts.credentials import Passwords
 from journey_accounts.settings import AccountsSettings
-from journey_accounts.signing_in.revocations import RevocationFeed, open_feed
-from journey_accounts.signing_in.signing import Signer, open_signer
-from journey_runtime.mail import MailServer, open_mail_server
+from journey_accounts.sign_in.revocations import RevocationFeed
+from journey_accounts.sign_in.signer import Signer
+from journey_runtime.mail import MailServer
 
 
-@dataclass(frozen=True)
 class Deps:
-    settings: AccountsSettings
-    signer: Signer
-    mail_server: MailServer
-    revocation_feed: RevocationFeed
-
-
-@asynccontextmanager
-async def open_deps(settings: AccountsSettings) -> AsyncIterator[Deps]:
-    async with (
-        open_signer(settings) as signer,
-        open_mail_server(settings) as mail_server,
-        open_feed(settings) as revocation_feed,
-    ):
-        yield Deps(settings, signer, mail_server, revocation_feed)
+    def __init__(self, settings: AccountsSettings) -> None:
+        self.settings = settings
+        self.signer = Signer(settings.signing_seed.get_secret_value(), settings.token_seconds)
+        self.passwords = Passwords(settings.password_memory_mb)
+        self.mail_server = MailServer(settings)
+        self.sends_mail = settings.smtp_url is not None
+        self.revocation_feed = RevocationFeed()

@@ -5,6 +5,7 @@ from uuid import UUID
 
 from fastapi import Request
 
+from journey_accounts.people import store as people
 from journey_runtime.auth.tokens import unauthorized
 from journey_runtime.http import RequestContext, rules
 
@@ -12,12 +13,11 @@ OPERATOR = "operator"
 
 
 async def _still_holds_role(request: Request) -> None:
-    call = RequestContext(request)
-    if call.caller.sub == OPERATOR:
+    ctx = RequestContext(request)
+    if ctx.caller.sub == OPERATOR:
         return
-    async with call.work() as work:
-        query = "SELECT role FROM people WHERE id = $1 AND active"
-        if await work.db.fetchval(query, UUID(call.caller.sub)) != call.caller.role:
+    async with ctx.work() as work:
+        if await people.active_role(work, UUID(ctx.caller.sub)) != ctx.caller.role:
             raise unauthorized("Your rights have changed. Sign in again.")
 
 

@@ -1,11 +1,13 @@
-"""The settings and clients that this service's handlers, jobs and routes are given."""
+"""The settings and clients that this service's routes are given."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
-from journey_gateway.routing import Routing, open_routing
+from journey_gateway import export_routes, health_routes
+from journey_gateway.routing import WEB, Routing
 from journey_gateway.settings import GatewaySettings
+from journey_runtime.client import ServiceClient
 
 
 @dataclass(frozen=True)
@@ -16,5 +18,11 @@ class Deps:
 
 @asynccontextmanager
 async def open_deps(settings: GatewaySettings) -> AsyncIterator[Deps]:
-    async with open_routing(settings) as routing:
-        yield Deps(settings, routing)
+    client = ServiceClient("gateway", settings)
+    services = sorted(set(settings.service_urls) - {"gateway", WEB})
+    try:
+        yield Deps(
+            settings, Routing(client, services, [health_routes.routes, export_routes.routes])
+        )
+    finally:
+        await client.close()

@@ -1,5 +1,6 @@
 """One OpenAPI document from those of the services, and the service that each path belongs to."""
 
+import json
 import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -19,11 +20,14 @@ class Route(NamedTuple):
     method: str
     service: str
     largest_body: int
+    parameters: int
 
 
 def merge(documents: Mapping[str, Document]) -> Document:
     merged: Document = {"paths": {}, "components": {}}
-    for _, document in sorted(documents.items()):
+    for service, document in sorted(documents.items()):
+        if service == "gateway":
+            document = _with_accounts_names(document)
         merged["openapi"] = document["openapi"]
         merged["info"] = document["info"] | {"description": _INTRODUCTION}
         for path, operations in document.get("paths", {}).items():
@@ -33,18 +37,29 @@ def merge(documents: Mapping[str, Document]) -> Document:
     return merged
 
 
+def _with_accounts_names(document: Document) -> Document:
+    """A student's export has accounts' enrolments, which the API calls Enrolment-Output."""
+    text = json.dumps(document).replace('schemas/Enrolment"', 'schemas/Enrolment-Output"')
+    renamed: Document = json.loads(text)
+    del renamed["components"]["schemas"]["Enrolment"]
+    return renamed
+
+
 def routes_of(documents: Mapping[str, Document]) -> list[Route]:
     """Paths with fewer parameters come first, so a fixed word beats a parameter."""
-    described = [
-        (path, method, service, operation.get(LARGEST_BODY, MAX_JSON_BYTES))
+    routes = [
+        Route(
+            _pattern(path),
+            method.upper(),
+            service,
+            operation.get(LARGEST_BODY, MAX_JSON_BYTES),
+            path.count("{"),
+        )
         for service, document in documents.items()
         for path, operations in document.get("paths", {}).items()
         for method, operation in operations.items()
     ]
-    return [
-        Route(_pattern(path), method.upper(), service, largest)
-        for path, method, service, largest in sorted(described, key=lambda each: each[0].count("{"))
-    ]
+    return sorted(routes, key=lambda route: route.parameters)
 
 
 def _pattern(path: str) -> re.Pattern[str]:

@@ -3,14 +3,12 @@
 import asyncio
 import contextlib
 import time
-from collections.abc import AsyncIterator
 
-from journey_gateway import health
 from journey_gateway.document import Document, Route, merge, routes_of
 from journey_runtime import Problem, Unavailable
 from journey_runtime.client import ServiceClient
+from journey_runtime.http import Routes
 from journey_runtime.server.application import DESCRIPTION_PATH, describe
-from journey_runtime.settings import Settings
 
 # It has pages, and no part in the API.
 WEB = "web"
@@ -19,11 +17,11 @@ _RELEARN_SECONDS = 2
 
 
 class Routing:
-    def __init__(self, peers: ServiceClient, services: list[str]) -> None:
-        self._peers = peers
+    def __init__(self, client: ServiceClient, services: list[str], own: list[Routes]) -> None:
+        self._client = client
         self._services = services
         self._documents: dict[str, Document] = {}
-        self._own = {"gateway": describe([health.routes])}
+        self._own = {"gateway": describe(own)}
         self._routes: list[Route] = []
         self._learned_at = float("-inf")
         self._learning = asyncio.Lock()
@@ -40,8 +38,8 @@ class Routing:
         await self._learn()
         if found := self._match(method, path):
             return found
-        if unheard := [name for name in self._services if name not in self._documents]:
-            raise Unavailable(f"this route may belong to {' or '.join(unheard)}, which is not up")
+        if unknown := [name for name in self._services if name not in self._documents]:
+            raise Unavailable(f"this route may belong to {' or '.join(unknown)}, which is not up")
         if allowed := [route.method for route in self._routes if route.pattern.fullmatch(path)]:
             methods = ", ".join(allowed)
             detail = f"This path takes {methods}."
@@ -55,25 +53,16 @@ class Routing:
         return None
 
     async def _learn(self) -> None:
-        asked_at = time.monotonic()
+        wanted_at = time.monotonic()
         async with self._learning:
             complete = len(self._documents) == len(self._services)
-            if self._learned_at < asked_at - (_RELEARN_SECONDS if complete else 0):
-                await asyncio.gather(*map(self._ask, self._services))
+            if self._learned_at < wanted_at - (_RELEARN_SECONDS if complete else 0):
+                await asyncio.gather(*map(self._fetch_document, self._services))
                 self._routes = routes_of(self._documents | self._own)
                 self._learned_at = time.monotonic()
 
-    async def _ask(self, service: str) -> None:
+    async def _fetch_document(self, service: str) -> None:
         """A service that is down keeps the routes that it last had."""
         with contextlib.suppress(Unavailable, Problem):
-            reply = await self._peers.send(service, "GET", DESCRIPTION_PATH, timeout=5)
+            reply = await self._client.send(service, "GET", DESCRIPTION_PATH, timeout=5)
             self._documents[service] = reply.json()
-
-
-@contextlib.asynccontextmanager
-async def open_routing(settings: Settings) -> AsyncIterator[Routing]:
-    peers = ServiceClient("gateway", settings)
-    try:
-        yield Routing(peers, sorted(set(settings.service_urls) - {"gateway", WEB}))
-    finally:
-        await peers.close()

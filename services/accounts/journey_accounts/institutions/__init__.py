@@ -1,1 +1,1 @@
-"""Schools: the waitlist, founding one, and the super admins who do so."""
+"""Schools: the waitlist, founding one, its name and time zone, and the super admins."""

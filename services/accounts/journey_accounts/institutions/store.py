@@ -1,39 +1,25 @@
-from datetime import datetime
-from enum import StrEnum
+from collections.abc import Sequence
 from uuid import UUID
 
-from journey_contracts.base import PLATFORM, Model
-from journey_runtime import Work
+from journey_accounts.budgets.store import publish_budget
+from journey_accounts.institutions.schemas import (
+    Application,
+    ApplicationStatus,
+    Institution,
+    NewApplication,
+    School,
+)
+from journey_contracts.base import PLATFORM
+from journey_contracts.institutions import InstitutionChanged
+from journey_runtime import Work, found
 from journey_runtime.http import Window
 from journey_runtime.postgres import WhereClause, fetch_all, fetch_one
+from journey_runtime.read_models import publish_changed
 
 
-class Institution(Model):
-    id: UUID
-    name: str
-
-
-class ApplicationStatus(StrEnum):
-    WAITING = "waiting"
-    APPROVED = "approved"
-    REFUSED = "refused"
-
-
-class Application(Model):
-    id: UUID
-    school: str
-    name: str
-    email: str
-    message: str | None
-    status: ApplicationStatus
-    created_at: datetime
-
-
-async def add_institution(work: Work, name: str) -> Institution:
-    await work.db.execute(
-        "INSERT INTO institutions (id, name) VALUES ($1, $2)", work.institution, name
-    )
-    return Institution(id=work.institution, name=name)
+async def add_institution(work: Work, name: str) -> None:
+    query = "INSERT INTO institutions (id, name) VALUES ($1, $2)"
+    await work.db.execute(query, work.institution, name)
 
 
 async def institutions(work: Work, window: Window) -> list[Institution]:
@@ -43,12 +29,38 @@ async def institutions(work: Work, window: Window) -> list[Institution]:
     return await fetch_all(work.db, Institution, query, *where.values)
 
 
-async def add_application(work: Work, school: str, name: str, email: str, text: str | None) -> None:
+async def without_any_password(work: Work, schools: Sequence[Institution]) -> set[UUID]:
+    query = "SELECT unnest($1::uuid[]) EXCEPT SELECT institution FROM passwords"
+    return {key for (key,) in await work.db.fetch(query, [school.id for school in schools])}
+
+
+async def school(work: Work) -> School:
+    query = "SELECT * FROM institutions WHERE id = $1"
+    return found(await fetch_one(work.db, School, query, work.institution), "school")
+
+
+async def update_school(work: Work, changed: School) -> None:
+    query = "UPDATE institutions SET name = $2, time_zone = $3 WHERE id = $1"
+    await work.db.execute(query, changed.id, changed.name, changed.time_zone)
+
+
+async def publish_school(work: Work) -> None:
+    """The budget goes too, because its month begins in the school's time zone."""
+    await work.lock("school")
+    now = await school(work)
+    state = InstitutionChanged(
+        institution=now.id, version=0, name=now.name, time_zone=now.zone_name
+    )
+    await publish_changed(work, InstitutionChanged, [state])
+    await publish_budget(work, now.zone_name)
+
+
+async def add_application(work: Work, new: NewApplication) -> None:
     query = """
         INSERT INTO applications (school, name, email, message) VALUES ($1, $2, $3, $4)
         ON CONFLICT DO NOTHING
     """
-    await work.db.execute(query, school, name, email, text)
+    await work.db.execute(query, new.school, new.name, new.email, new.message)
 
 
 async def applications(work: Work, status: ApplicationStatus, window: Window) -> list[Application]:
@@ -58,23 +70,9 @@ async def applications(work: Work, status: ApplicationStatus, window: Window) ->
     return await fetch_all(work.db, Application, query, *where.values)
 
 
-async def settle(work: Work, application: UUID, status: ApplicationStatus) -> Application | None:
-    """None unless it was waiting."""
+async def decide_application(
+    work: Work, application: UUID, status: ApplicationStatus
+) -> Application:
     query = "UPDATE applications SET status = $2 WHERE id = $1 AND status = 'waiting' RETURNING *"
-    return await fetch_one(work.db, Application, query, application, status)
-
-
-async def name_and_time_zone(work: Work) -> tuple[str, str | None]:
-    query = "SELECT name, time_zone FROM institutions WHERE id = $1"
-    (row,) = await work.db.fetch(query, work.institution)
-    return row["name"], row["time_zone"]
-
-
-async def set_name_and_time_zone(work: Work, name: str, time_zone: str | None) -> None:
-    query = "UPDATE institutions SET name = $2, time_zone = $3 WHERE id = $1"
-    await work.db.execute(query, work.institution, name, time_zone)
-
-
-async def time_zone(work: Work) -> str:
-    query = "SELECT time_zone FROM institutions WHERE id = $1"
-    return await work.db.fetchval(query, work.institution) or "UTC"
+    decided = await fetch_one(work.db, Application, query, application, status)
+    return found(decided, "waiting application")

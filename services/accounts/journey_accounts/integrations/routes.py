@@ -3,19 +3,27 @@ from urllib.parse import unquote, urlencode
 from uuid import UUID
 
 from fastapi import Request
-from pydantic import Field
 
 from journey_accounts import credentials
 from journey_accounts.integrations import store
-from journey_accounts.integrations.store import EventResult, KeyHolder, Registered, Scope
+from journey_accounts.integrations.schemas import (
+    EventReceipt,
+    EventResult,
+    Integration,
+    NewIntegration,
+    NewKey,
+    Registered,
+    Scope,
+)
+from journey_accounts.integrations.store import KeyHolder
 from journey_accounts.restores import journal
 from journey_accounts.restores.withdrawal import Withdrawal, Withdrawn
 from journey_accounts.rules import ADMIN
-from journey_contracts.base import Model, Name
+from journey_contracts.base import Name
 from journey_contracts.catalogue import EVENTS
 from journey_contracts.common_events import ActionAudited
 from journey_contracts.external import CHANNELS, ExternalEvent, external_topic
-from journey_runtime import Problem, Work, forbidden, found
+from journey_runtime import Problem, Work, forbidden
 from journey_runtime.auth.tokens import unauthorized
 from journey_runtime.http import (
     ConditionalContext,
@@ -49,7 +57,6 @@ async def _check_key(request: Request, key: str) -> None:
 
 
 API_KEY = Rule("an integration's API key", check_key=_check_key)
-
 _OUTSIDE_TYPES = {kind.event_type: kind for kind in EVENTS if issubclass(kind, ExternalEvent)}
 _EVENT_BODY = {
     "requestBody": {
@@ -64,36 +71,21 @@ _EVENT_BODY = {
 }
 
 
-class NewKey(Model):
-    scopes: tuple[Scope, ...] = Field(default=tuple(Scope), min_length=1)
-    """What the key may do: send uploads, send attempts, and read results."""
-
-
-class NewIntegration(NewKey):
-    name: Name
-
-
-class Integration(Registered):
-    topics: dict[str, str]
-    """Its Kafka topics for uploads, attempts and results."""
-    key: str | None = None
-    """Shown once, when it is made."""
-
-
-class EventReceipt(Model):
-    result_url: str
-
-
-def _described(ctx: RequestContext, integration: Registered, key: str | None = None) -> Integration:
-    prefix, institution = ctx.runtime.kafka.prefix, ctx.caller.institution
-    topics = {name: prefix + external_topic(institution, integration.id, name) for name in CHANNELS}
+def _with_topics(
+    ctx: RequestContext, integration: Registered, key: str | None = None
+) -> Integration:
+    prefix = ctx.runtime.kafka.prefix
+    topics = {
+        name: prefix + external_topic(ctx.institution, integration.id, name) for name in CHANNELS
+    }
     return Integration(**dict(integration), topics=topics, key=key)
 
 
 @routes.post("/v1/integrations", ADMIN, status=201)
 async def create_integration(body: NewIntegration, ctx: IdempotentContext) -> Integration:
     # A repeated request gets the same id, and so makes no second set of topics.
-    new_id, key = ctx.new_id(), credentials.new_secret("jik")
+    new_id = ctx.new_id()
+    key = credentials.new_secret("jik")
     shown_key = None
 
     async def create(work: Work) -> Registered:
@@ -107,20 +99,20 @@ async def create_integration(body: NewIntegration, ctx: IdempotentContext) -> In
                 action="integration.added", target=new_id, target_name=body.name, detail=detail
             )
         )
-        return found(await store.registered(work, new_id), "integration")
+        return await store.require_integration(work, new_id)
 
     # Before the commit, so that no integration is ever without its topics.
     topics = [external_topic(ctx.caller.institution, new_id, name) for name in CHANNELS]
     await ctx.runtime.kafka.ensure_topics(topics)
     integration = await ctx.idempotent(body, create)
-    return _described(ctx, integration, shown_key)
+    return _with_topics(ctx, integration, shown_key)
 
 
 @routes.get("/v1/integrations", ADMIN)
 async def list_integrations(ctx: Context, window: Paging) -> Page[Integration]:
     async with ctx.work() as work:
         integrations = await store.integrations(work, window)
-    return window.page([_described(ctx, each) for each in integrations])
+    return window.page([_with_topics(ctx, integration) for integration in integrations])
 
 
 @routes.put("/v1/integrations/{integration}/key", ADMIN)
@@ -129,7 +121,7 @@ async def replace_key(
 ) -> Integration:
     """The old key stops working at once. With no body, the new one has the scopes that it had."""
     key = credentials.new_secret("jik")
-    return _described(ctx, await _set_key(ctx, integration, key, body), key)
+    return _with_topics(ctx, await _set_key(ctx, integration, key, body), key)
 
 
 @routes.delete("/v1/integrations/{integration}/key", ADMIN, status=204)
@@ -143,7 +135,7 @@ async def _set_key(
 ) -> Registered:
     async with ctx.work() as work:
         await work.lock(integration)
-        before = found(await store.registered(work, integration), "integration")
+        before = await store.require_integration(work, integration)
         ctx.require_unchanged(before.etag)
         if key and wanted is None and not before.scopes:
             raise Problem(409, "scopes-needed", "Its key was revoked. Say what the new one may do.")
@@ -154,7 +146,7 @@ async def _set_key(
         work.publish(
             ActionAudited(action=action, target=integration, target_name=before.name, detail=detail)
         )
-        return found(await store.registered(work, integration), "integration")
+        return await store.require_integration(work, integration)
 
 
 def _require_scope(holder: KeyHolder, scope: str) -> None:

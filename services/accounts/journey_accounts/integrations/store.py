@@ -1,46 +1,18 @@
 from collections.abc import Sequence
-from datetime import datetime
-from enum import StrEnum
 from uuid import UUID
 
+from journey_accounts.integrations.schemas import EventResult, Registered, Scope
 from journey_contracts.base import Model
 from journey_contracts.external import OutsideEventAnswered
-from journey_runtime import Work
+from journey_runtime import Work, found
 from journey_runtime.http import Window
 from journey_runtime.postgres import Connection, WhereClause, fetch_all, fetch_one
-
-
-class Scope(StrEnum):
-    """One for each of an integration's channels."""
-
-    UPLOADS = "uploads"
-    ATTEMPTS = "attempts"
-    RESULTS = "results"
-
-
-class Registered(Model):
-    id: UUID
-    name: str
-    scopes: tuple[Scope, ...]
-    """Those of its key. There are none once that is revoked."""
-    etag: str = ""
-    """It changes with the key."""
 
 
 class KeyHolder(Model):
     institution: UUID
     integration: UUID
     scopes: tuple[Scope, ...]
-
-
-class EventResult(Model):
-    id: UUID
-    event_source: str
-    event_id: str
-    accepted: bool
-    reason: str | None
-    document: UUID | None
-    answered_at: datetime
 
 
 _REGISTERED = """
@@ -54,9 +26,9 @@ async def add(work: Work, integration: UUID, name: str) -> None:
     await work.db.execute("INSERT INTO integrations (id, name) VALUES ($1, $2)", integration, name)
 
 
-async def registered(work: Work, integration: UUID) -> Registered | None:
+async def require_integration(work: Work, integration: UUID) -> Registered:
     query = f"{_REGISTERED} WHERE id = $1"
-    return await fetch_one(work.db, Registered, query, integration)
+    return found(await fetch_one(work.db, Registered, query, integration), "integration")
 
 
 async def integrations(work: Work, window: Window) -> list[Registered]:

@@ -21,7 +21,6 @@ from journey_runtime import Problem
 from journey_runtime.auth.tokens import unauthorized
 
 M = TypeVar("M", bound=Model)
-
 _ALGORITHMS = ["RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "ES512"]
 _LARGEST_REPLY = 1024**2
 _SECONDS = 15
@@ -63,11 +62,11 @@ class Provider:
 
     async def discover(self) -> Discovery:
         url = f"{self.issuer.rstrip('/')}/.well-known/openid-configuration"
-        found = await self._fetch(Discovery, "GET", url)
-        if found.issuer.rstrip("/") != self.issuer.rstrip("/"):
+        discovery = await self._fetch(Discovery, "GET", url)
+        if discovery.issuer.rstrip("/") != self.issuer.rstrip("/"):
             raise _unusable("names another issuer than the one that is set")
-        await self._check_address(found.authorization_endpoint)
-        return found
+        await self._check_address(discovery.authorization_endpoint)
+        return discovery
 
     async def authorization_url(self, redirect: str, state: str, nonce: str, verifier: str) -> str:
         challenge = urlsafe_b64encode(hashlib.sha256(verifier.encode()).digest()).rstrip(b"=")
@@ -85,7 +84,7 @@ class Provider:
         return str(httpx2.URL(endpoint).copy_merge_params(query))
 
     async def identify(self, code: str, redirect: str, nonce: str, verifier: str) -> Identity:
-        found = await self.discover()
+        discovery = await self.discover()
         form = {
             "grant_type": "authorization_code",
             "code": code,
@@ -93,17 +92,17 @@ class Provider:
             "code_verifier": verifier,
         }
         auth = None
-        if "client_secret_basic" in found.token_endpoint_auth_methods_supported:
+        if "client_secret_basic" in discovery.token_endpoint_auth_methods_supported:
             auth = quote_plus(self.client_id), quote_plus(self.client_secret)
         else:
             form |= {"client_id": self.client_id, "client_secret": self.client_secret}
-        tokens = await self._fetch(_Tokens, "POST", found.token_endpoint, data=form, auth=auth)
-        keys = await self._fetch(_Keys, "GET", found.jwks_uri)
+        tokens = await self._fetch(_Tokens, "POST", discovery.token_endpoint, data=form, auth=auth)
+        keys = await self._fetch(_Keys, "GET", discovery.jwks_uri)
         try:
             key_set = KeySet.import_key_set({"keys": keys.keys})
             claims = jwt.decode(tokens.id_token, key_set, _ALGORITHMS).claims
             jwt.JWTClaimsRegistry(
-                iss={"essential": True, "value": found.issuer},
+                iss={"essential": True, "value": discovery.issuer},
                 aud={"essential": True, "value": self.client_id},
                 azp={"value": self.client_id},
                 nonce={"essential": True, "value": nonce},
@@ -156,5 +155,5 @@ class Provider:
 
 
 async def _is_public(host: str) -> bool:
-    found = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
-    return all(ip_address(address[4][0]).is_global for address in found)
+    addresses = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
+    return all(ip_address(resolved).is_global for *_, (resolved, *_) in addresses)

@@ -2,67 +2,47 @@ import secrets
 from uuid import UUID, uuid4
 
 from cryptography.fernet import InvalidToken
-from pydantic import Field, SecretStr
 
-from journey_accounts.joining.store import domain_of
+from journey_accounts.deps import Deps
 from journey_accounts.oidc import store
 from journey_accounts.oidc.provider import Identity, Provider
-from journey_accounts.oidc.store import IdentityProvider, StoredProvider
+from journey_accounts.oidc.schemas import (
+    BegunVisit,
+    EndedVisit,
+    IdentityProvider,
+    NewIdentityProvider,
+    NewVisit,
+)
+from journey_accounts.oidc.store import StoredProvider
+from journey_accounts.passwords.store import domain_of
 from journey_accounts.people import store as people
-from journey_accounts.people.person import Person
+from journey_accounts.people.changes import save_people
 from journey_accounts.rules import ADMIN
-from journey_accounts.signing_in import throttle
-from journey_accounts.signing_in.sessions import Session, open_session
-from journey_accounts.signing_in.store import Holder
-from journey_contracts.base import Model, Name, Note, storable
+from journey_accounts.sign_in import throttle
+from journey_accounts.sign_in.schemas import Session
+from journey_accounts.sign_in.sessions import open_session
+from journey_accounts.sign_in.store import Holder
+from journey_contracts.base import storable
 from journey_contracts.common_events import ActionAudited
 from journey_contracts.email_addresses import is_email
-from journey_runtime import Problem, Runtime, Work, forbidden, found
+from journey_contracts.people import Person
+from journey_runtime import Problem, Work, forbidden, found
 from journey_runtime.auth.tokens import unauthorized
 from journey_runtime.http import ANYONE, UNSET, ConditionalContext, Context, Routes
 
 routes = Routes("sign-in")
-
 _PROVIDER = "sign-in provider"
-
-
-class NewIdentityProvider(Model):
-    issuer: Name
-    client_id: Name
-    client_secret: SecretStr = Field(min_length=1, max_length=1024)
-    redirect_uris: tuple[Name, ...] = Field(min_length=1, max_length=10)
-    """Where the provider may send people back to, as registered with it."""
-    trust_its_mail: bool = False
-    """For a provider that owns its addresses and sends no `email_verified`."""
-
-
-class NewVisit(Model):
-    institution: UUID
-    redirect_uri: Name
-
-
-class BegunVisit(Model):
-    authorization_url: str
-    """Send the browser here. It comes back to the redirect URI with `code` and `state`."""
-    verifier: str
-    """Keep it where only that browser's own sign-in can reach it."""
-
-
-class EndedVisit(Model):
-    code: Note
-    state: Name
-    verifier: Name
 
 
 @routes.put("/v1/sign-in-provider", ADMIN)
 async def set_sign_in_provider(
-    body: NewIdentityProvider, ctx: ConditionalContext
+    body: NewIdentityProvider, ctx: ConditionalContext[Deps]
 ) -> IdentityProvider:
     """The school's OpenID Connect provider. It is tried before it is saved."""
     secret = body.client_secret.get_secret_value().encode(errors="replace")
     sealed = ctx.deps.signer.seal.encrypt(secret).decode()
     stored = StoredProvider(**dict(body), sealed_secret=sealed)
-    await _provider(ctx.runtime, stored).discover()
+    await _provider(ctx.deps, stored).discover()
     async with ctx.work() as work:
         before = await store.locked_provider(work)
         ctx.require_unchanged(before.etag if before else UNSET)
@@ -91,13 +71,13 @@ async def remove_sign_in_provider(ctx: Context) -> None:
 async def forget_provider_account(person: UUID, ctx: Context) -> None:
     """For someone whose account at the provider was made anew. Their address matches them again."""
     async with ctx.work() as work:
-        found(await people.person(work, person), "person")
+        await people.require_person(work, person)
         await store.unbind(work, person)
         work.publish(ActionAudited(action="provider_account.forgotten", target=person))
 
 
 @routes.post("/v1/tokens/oidc/begin", ANYONE)
-async def begin_provider_sign_in(body: NewVisit, ctx: Context) -> BegunVisit:
+async def begin_provider_sign_in(body: NewVisit, ctx: Context[Deps]) -> BegunVisit:
     """The person then has ten minutes."""
     await throttle.count_request(ctx)
     state, nonce, verifier = (secrets.token_urlsafe(32) for _ in range(3))
@@ -106,20 +86,20 @@ async def begin_provider_sign_in(body: NewVisit, ctx: Context) -> BegunVisit:
         if body.redirect_uri not in stored.redirect_uris:
             raise Problem(422, "unknown-redirect", "The school has not allowed that redirect URI.")
         await store.begin_visit(work, state, verifier, nonce, body.redirect_uri)
-    provider = _provider(ctx.runtime, stored)
+    provider = _provider(ctx.deps, stored)
     url = await provider.authorization_url(body.redirect_uri, state, nonce, verifier)
     return BegunVisit(authorization_url=url, verifier=verifier)
 
 
 @routes.post("/v1/tokens/oidc", ANYONE)
-async def sign_in_through_provider(body: EndedVisit, ctx: Context) -> Session:
+async def sign_in_through_provider(body: EndedVisit, ctx: Context[Deps]) -> Session:
     async with ctx.runtime.database.connection() as db:
         visit = await store.end_visit(db, body.state, body.verifier)
     if visit is None:
         raise unauthorized("This sign-in is unknown, used or too old. Begin again.")
     async with ctx.runtime.work(visit.institution) as work:
         stored = found(await store.provider(work), _PROVIDER)
-    provider = _provider(ctx.runtime, stored)
+    provider = _provider(ctx.deps, stored)
     identity = await provider.identify(body.code, visit.redirect_uri, visit.nonce, body.verifier)
     async with ctx.runtime.work(visit.institution) as work:
         await people.lock_people(work)
@@ -129,19 +109,19 @@ async def sign_in_through_provider(body: EndedVisit, ctx: Context) -> Session:
     return await open_session(ctx.runtime, Holder(institution=visit.institution, person=person))
 
 
-def _provider(runtime: Runtime, stored: StoredProvider) -> Provider:
+def _provider(deps: Deps, stored: StoredProvider) -> Provider:
     try:
-        secret = runtime.deps.signer.seal.decrypt(stored.sealed_secret).decode()
+        secret = deps.signer.seal.decrypt(stored.sealed_secret).decode()
     except InvalidToken:
         detail = "The signing seed has changed, so an admin must set the sign-in provider again."
         raise Problem(409, "provider-unusable", detail) from None
-    private = runtime.deps.settings.private_issuers
-    return Provider(stored.issuer, stored.client_id, secret, private)
+    return Provider(stored.issuer, stored.client_id, secret, deps.settings.private_issuers)
 
 
 async def _match_by_address(work: Work, provider: StoredProvider, identity: Identity) -> UUID:
     """Only the first time. After that the provider's own id counts, as addresses are reused."""
-    email, verified = (identity.email or "").lower(), identity.email_verified
+    email = (identity.email or "").lower()
+    verified = identity.email_verified
     if not is_email(email) or not (provider.trust_its_mail if verified is None else verified):
         raise forbidden("The provider gives no proved e-mail address for you. Ask your admin.")
     person = await people.with_email(work, email)
@@ -151,7 +131,7 @@ async def _match_by_address(work: Work, provider: StoredProvider, identity: Iden
             raise forbidden(f"The school has no account for {email}. Ask its admin to add you.")
         name = storable(identity.name or "").strip()[:255] or email
         person = Person(id=uuid4(), name=name, email=email, **dict(domain))
-        await people.save(work, [(None, person)])
+        await save_people(work, [(None, person)])
     if not await store.bind(work, provider.issuer, identity.sub, person.id):
         raise forbidden(f"{email} belongs to another account at the provider. Ask your admin.")
     work.publish(ActionAudited(action="provider_account.matched", target=person.id))

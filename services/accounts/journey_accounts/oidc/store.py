@@ -1,26 +1,12 @@
 from uuid import UUID
 
-from pydantic import computed_field
-
 from journey_accounts import credentials
+from journey_accounts.oidc.schemas import IdentityProvider
 from journey_accounts.restores import journal
 from journey_accounts.restores.withdrawal import Withdrawal, Withdrawn
 from journey_contracts.base import Model
 from journey_runtime import Work
-from journey_runtime.http import etag_of
 from journey_runtime.postgres import Connection, fetch_one
-
-
-class IdentityProvider(Model):
-    issuer: str
-    client_id: str
-    redirect_uris: tuple[str, ...]
-    trust_its_mail: bool
-
-    @computed_field  # type: ignore[prop-decorator]
-    @property
-    def etag(self) -> str:
-        return etag_of(self.issuer, self.client_id, self.redirect_uris, self.trust_its_mail)
 
 
 class StoredProvider(IdentityProvider):

@@ -1,1 +1,1 @@
-"""Institutions, their people, and who teaches what."""
+"""People's accounts, and what follows from each change of one."""

@@ -1,21 +1,27 @@
-import asyncio
-from contextlib import suppress
 from typing import Annotated
 from uuid import UUID
 
 from fastapi import Query
-from pydantic import Field
 
-from journey_accounts.courses.ended_rosters import roster_cautions
-from journey_accounts.courses.following import ask_ended_terms, catch_up
-from journey_accounts.joining.access import AccessState
+from journey_accounts.deps import Deps
+from journey_accounts.enrolments.ended_rosters import roster_cautions
+from journey_accounts.enrolments.rollovers import catch_up_with_courses
+from journey_accounts.invitations.schemas import AccessState
 from journey_accounts.people import store
-from journey_accounts.people.adding import AddedPerson, Adding, Newcomer
-from journey_accounts.people.person import Person, SchoolRole, System
-from journey_accounts.people.store import Headcount, PeopleFilter
-from journey_accounts.people.views import PersonView, account_etag, viewed
+from journey_accounts.people.changes import save_people
+from journey_accounts.people.onboarding import Onboarding
+from journey_accounts.people.schemas import (
+    AddedPerson,
+    Headcount,
+    NewPerson,
+    PeopleFilter,
+    PersonChange,
+    PersonView,
+    SchoolRole,
+)
+from journey_accounts.people.views import account_etag, person_views
 from journey_accounts.rules import ADMIN, MEMBER
-from journey_contracts.base import Model, Name
+from journey_contracts.base import Name
 from journey_contracts.calls.accounts import (
     CONTACTS,
     COURSE_STUDENTS,
@@ -28,9 +34,9 @@ from journey_contracts.calls.accounts import (
     NamesRequest,
     RightsRequest,
 )
-from journey_contracts.email_addresses import Email
+from journey_contracts.people import Person
 from journey_contracts.roles import Rights, Role
-from journey_runtime import Unavailable, Work, forbidden, found
+from journey_runtime import Work, forbidden, found
 from journey_runtime.http import (
     STAFF,
     ConditionalContext,
@@ -47,38 +53,16 @@ from journey_school.courses import require_course
 
 routes = Routes("people")
 
-_CATCH_UP_SECONDS = 3
-
-OutsideIds = Annotated[dict[System, Name], Field(max_length=20)]
-
-
-class NewPerson(Newcomer):
-    role: SchoolRole
-    outside_ids: OutsideIds = Field(default_factory=dict)
-
-
-class PersonChange(Model):
-    """What is left out stays as it is."""
-
-    name: Name | None = None
-    email: Email | None = None
-    """Changed together with the name, it ends their password."""
-    role: SchoolRole | None = None
-    """A new role ends their courses, unless it is between faculty and admin."""
-    active: bool | None = None
-    """False ends their sign-ins. What they decided keeps their name."""
-    outside_ids: OutsideIds | None = None
-
 
 @routes.post("/v1/people", ADMIN, status=201)
-async def create_person(body: NewPerson, ctx: IdempotentContext) -> AddedPerson:
-    adding = await Adding.of(ctx.runtime, body)
+async def create_person(body: NewPerson, ctx: IdempotentContext[Deps]) -> AddedPerson:
+    onboarding = await Onboarding.of(ctx, body)
 
     async def create(work: Work) -> Person:
-        return await adding.add(work, body.role, body.outside_ids)
+        return await onboarding.add(work, body, body.role)
 
     person = await ctx.idempotent(body, create)
-    return AddedPerson(**dict(person), invitation=await adding.outcome(ctx))
+    return AddedPerson(**dict(person), invitation=await onboarding.invitation())
 
 
 @routes.get("/v1/people", MEMBER)
@@ -96,10 +80,7 @@ async def list_people(
     """An admin sees all. Others see themselves, their advisees, and those whom they teach with."""
     if course is not None:
         await require_course(ctx, course)
-        # So that a rollover shows at once. A list can do without, while curriculum is down.
-        with suppress(Unavailable, TimeoutError):
-            async with asyncio.timeout(_CATCH_UP_SECONDS):
-                await catch_up(ctx, course)
+        await catch_up_with_courses(ctx)
     if access and ctx.caller.role is not Role.ADMIN:
         raise forbidden("Only an admin sees who has signed in.")
     wanted = PeopleFilter(
@@ -113,7 +94,7 @@ async def list_people(
     )
     async with ctx.work() as work:
         people = await store.visible(work, ctx.caller, wanted, window)
-        return window.page(await viewed(work, ctx.caller, people))
+        return window.page(await person_views(work, ctx.caller, people))
 
 
 @routes.get("/v1/staff-names", STAFF)
@@ -139,27 +120,25 @@ async def get_myself(ctx: Context) -> PersonView:
 async def get_person(person: UUID, ctx: Context) -> PersonView:
     async with ctx.work() as work:
         seen = await store.visible(work, ctx.caller, PeopleFilter(people=[person]), Window(None, 1))
-        return found(next(iter(await viewed(work, ctx.caller, seen)), None), "person")
+        return found(next(iter(await person_views(work, ctx.caller, seen)), None), "person")
 
 
 @routes.patch("/v1/people/{person}", ADMIN)
 async def change_person(
     person: UUID, body: PersonChange, ctx: ConditionalContext, confirm: Confirmed = False
 ) -> PersonView:
-    # Only this asks curriculum, so that a deactivation never waits for it.
-    async with ctx.work() as work:
-        stored = found(await store.person(work, person), "person")
-    leaves_courses = stored.in_role(body.role or stored.role).enrolments != stored.enrolments
-    ended = await ask_ended_terms(ctx) if leaves_courses and not confirm else []
+    # Only a new role takes someone off a roster, and a deactivation must never wait for Kafka.
+    if body.role and body.active is not False:
+        await catch_up_with_courses(ctx)
     async with ctx.work() as work:
         await store.lock_people(work)
-        before = found(await store.person(work, person), "person")
+        before = await store.require_person(work, person)
         ctx.require_unchanged(account_etag(before))
         after = before.in_role(body.role or before.role)
         after = after.changed(**body.model_dump(exclude_none=True))
-        require_confirmed(roster_cautions(ended, [(before, after)]), confirm)
-        await store.save(work, [(before, after)])
-        (view,) = await viewed(work, ctx.caller, [after])
+        require_confirmed(await roster_cautions(work, [(before, after)]), confirm)
+        await save_people(work, [(before, after)])
+        (view,) = await person_views(work, ctx.caller, [after])
     return view
 
 

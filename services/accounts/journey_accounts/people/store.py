@@ -1,20 +1,13 @@
-from collections.abc import AsyncIterator, Collection, Iterable, Sequence
-from itertools import chain
+from collections.abc import Collection, Iterable, Sequence
 from uuid import UUID
 
 from asyncpg import UniqueViolationError
 
-from journey_accounts.joining.access import ACCESS, AccessState, forget_invitation
-from journey_accounts.ledger.former_names import FormerName, keep_replaced
-from journey_accounts.people.person import ADVISING, Person, as_student, audit_of, is_same_name
-from journey_accounts.restores import journal
-from journey_accounts.restores.withdrawal import rights_withdrawn
-from journey_accounts.signing_in import store as sign_ins
-from journey_contracts.base import Event, Model
+from journey_accounts.invitations.store import ACCESS
+from journey_accounts.people.schemas import Headcount, PeopleFilter
 from journey_contracts.calls.accounts import Contact, ContactsRequest, CourseStudent
-from journey_contracts.common_events import ActionAudited
-from journey_contracts.roles import Role
-from journey_contracts.students import CourseMembershipChanged, StudentChanged
+from journey_contracts.people import Person
+from journey_contracts.students import CourseMembershipChanged
 from journey_runtime import Problem, Work, found
 from journey_runtime.auth.tokens import Caller
 from journey_runtime.http import Window
@@ -53,31 +46,6 @@ _TABLES_OF_A_PERSON = (
 )
 
 
-class PeopleFilter(Model):
-    people: tuple[UUID, ...] | None = None
-    role: Role | None = None
-    course: UUID | None = None
-    offering: UUID | None = None
-    any_term: bool = False
-    access: AccessState | None = None
-    text: str | None = None
-
-
-class Headcount(Model):
-    course: UUID
-    role: Role
-    people: int
-
-
-async def headcounts(work: Work, caller: Caller) -> list[Headcount]:
-    query = f"""
-        SELECT member.course, role, count(*) AS people
-        FROM people JOIN course_people AS member ON member.person = id
-        WHERE active AND {_VISIBLE} GROUP BY 1, 2 ORDER BY 1, 2
-    """
-    return await fetch_all(work.db, Headcount, query, UUID(caller.sub), caller.role, caller.courses)
-
-
 async def lock_people(work: Work) -> None:
     """Hold it from reading someone to saving them."""
     await work.lock("people")
@@ -85,6 +53,20 @@ async def lock_people(work: Work) -> None:
 
 async def person(work: Work, person_id: UUID) -> Person | None:
     return await fetch_one(work.db, Person, f"{_PEOPLE} WHERE id = $1", person_id)
+
+
+async def require_person(work: Work, person_id: UUID, what: str = "person") -> Person:
+    return found(await person(work, person_id), what)
+
+
+async def active_role(work: Work, person_id: UUID) -> str | None:
+    query = "SELECT role FROM people WHERE id = $1 AND active"
+    role: str | None = await work.db.fetchval(query, person_id)
+    return role
+
+
+async def has_admin(work: Work) -> bool:
+    return bool(await work.db.fetchval("SELECT true FROM people WHERE role = 'admin' AND active"))
 
 
 async def with_email(work: Work, email: str) -> Person | None:
@@ -101,6 +83,11 @@ async def first_people(work: Work, most: int) -> list[Person]:
 
 async def ever_in_course(work: Work, course: UUID) -> list[Person]:
     return await fetch_all(work.db, Person, f"{_PEOPLE} WHERE {_EVER_IN_COURSE}", course)
+
+
+async def course_students(work: Work, course: UUID) -> list[CourseStudent]:
+    query = f"{_PEOPLE} WHERE role = 'student' AND {_EVER_IN_COURSE} ORDER BY created_at, id"
+    return await fetch_all(work.db, CourseStudent, query, course)
 
 
 async def visible(work: Work, caller: Caller, wanted: PeopleFilter, window: Window) -> list[Person]:
@@ -123,6 +110,15 @@ async def visible(work: Work, caller: Caller, wanted: PeopleFilter, window: Wind
     return await fetch_all(work.db, Person, query, *where.values)
 
 
+async def headcounts(work: Work, caller: Caller) -> list[Headcount]:
+    query = f"""
+        SELECT member.course, role, count(*) AS people
+        FROM people JOIN course_people AS member ON member.person = id
+        WHERE active AND {_VISIBLE} GROUP BY 1, 2 ORDER BY 1, 2
+    """
+    return await fetch_all(work.db, Headcount, query, UUID(caller.sub), caller.role, caller.courses)
+
+
 async def names(work: Work, people: Collection[UUID]) -> dict[UUID, str]:
     rows = await work.db.fetch("SELECT id, name FROM people WHERE id = ANY($1)", list(people))
     return {row["id"]: row["name"] for row in rows}
@@ -133,7 +129,7 @@ async def staff_names(work: Work) -> dict[UUID, str]:
     return {row["id"]: row["name"] for row in rows}
 
 
-async def contacts(work: Work, asked: ContactsRequest) -> list[Contact]:
+async def contacts(work: Work, request: ContactsRequest) -> list[Contact]:
     query = """
         SELECT id, email FROM people WHERE active AND (id = ANY($1) OR role = ANY($2) AND (
             $3::uuid IS NULL OR role NOT IN ('faculty', 'student'))
@@ -142,13 +138,9 @@ async def contacts(work: Work, asked: ContactsRequest) -> list[Contact]:
         ) AND (role = ANY($2) OR role = 'admin' AND 'faculty' = ANY($2)))
         ORDER BY id
     """
-    arguments = asked.people, asked.roles, asked.course, asked.directors
-    return await fetch_all(work.db, Contact, query, *arguments)
-
-
-async def course_students(work: Work, course: UUID) -> list[CourseStudent]:
-    query = f"{_PEOPLE} WHERE role = 'student' AND {_EVER_IN_COURSE} ORDER BY created_at, id"
-    return await fetch_all(work.db, CourseStudent, query, course)
+    return await fetch_all(
+        work.db, Contact, query, request.people, request.roles, request.course, request.directors
+    )
 
 
 async def publish_memberships(work: Work, people: Iterable[Person | None]) -> None:
@@ -182,64 +174,9 @@ async def publish_memberships(work: Work, people: Iterable[Person | None]) -> No
         await publish_changed(work, CourseMembershipChanged, states)
 
 
-async def save(
-    work: Work, changes: Sequence[tuple[Person | None, Person]], *, audited: bool = True
-) -> None:
-    """Takes each person before and after. Every change of rights passes here."""
-    changes = [(before, after) for before, after in changes if before != after]
-    if not changes:
-        return
-    try:
-        await _write(work, [after for _, after in changes])
-    except UniqueViolationError as clash:
-        what = "id" if "outside_ids" in str(clash) else "email"
-        detail = f"Someone else has that {'id' if what == 'id' else 'address'}. Give another."
-        raise Problem(409, f"{what}-taken", detail) from None
-    renamed = [
-        FormerName(before.id, before.name, before.email)
-        for before, after in changes
-        if before and (before.name, before.email) != (after.name, after.email)
-    ]
-    await keep_replaced(work, renamed)
-    await publish_memberships(work, chain.from_iterable(changes))
-    for before, after in changes:
-        for entry in audit_of(before, after) if audited else ():
-            work.publish(entry)
-        if Role.STUDENT in (after.role, before and before.role):
-            work.publish(as_student(after))
-        if before is not None:
-            await _follow(work, before, after)
-    cuts = (rights_withdrawn(before, after) for before, after in changes if before)
-    await journal.record(work, cuts)
-    if cut := [after.id for before, after in changes if before and not after.covers(before)]:
-        await sign_ins.revoke_tokens(work, cut)
-    if any(before and before.role is Role.ADMIN for before, _ in changes):
-        query = "SELECT true FROM people WHERE role = 'admin' AND active LIMIT 1"
-        if not await work.db.fetchval(query):
-            raise Problem(409, "last-admin", "The school would have no admin. Add another first.")
-
-
-async def _follow(work: Work, before: Person, after: Person) -> None:
-    if before.email != after.email:
-        # With a new name too it may be another person, whom the old password must not open.
-        if not is_same_name(before.name, after.name):
-            await end_ways_in(work, after.id)
-        await sign_ins.follow_new_address(work, after)
-    if before.email != after.email or not after.active:
-        await forget_invitation(work, after.id)
-        await sign_ins.sign_out_everywhere(work, after.id)
-    if before.role in ADVISING and after.role not in ADVISING:
-        query = "DELETE FROM advising WHERE advisor = $1 RETURNING student"
-        for (student,) in await work.db.fetch(query, after.id):
-            detail = str(after.id)
-            work.publish(ActionAudited(action="advisor.removed", target=student, detail=detail))
-            work.publish(as_student(found(await person(work, student), "student")))
-
-
-async def end_ways_in(work: Work, person_id: UUID) -> None:
-    """Their password, and their account at the school's provider."""
-    for table in ("passwords", "provider_subjects", "last_sign_ins"):
-        await work.db.execute(f"DELETE FROM {table} WHERE person = $1", person_id)
+async def drop_advisees(work: Work, advisor: UUID) -> list[UUID]:
+    query = "DELETE FROM advising WHERE advisor = $1 RETURNING student"
+    return [student for (student,) in await work.db.fetch(query, advisor)]
 
 
 async def delete(work: Work, gone: Collection[Person]) -> None:
@@ -261,24 +198,19 @@ async def delete(work: Work, gone: Collection[Person]) -> None:
     await work.db.execute(query, work.institution, emails)
 
 
-async def forget_replies_naming(work: Work, email: str) -> None:
-    """An import's remarks name people by their address."""
-    await work.db.execute("DELETE FROM idempotent_replies WHERE strpos(reply, $1) > 0", email)
+async def write(work: Work, people: Sequence[Person]) -> None:
+    """Only `save_people` calls it."""
+    try:
+        await _replace_rows(work, people)
+    except UniqueViolationError as clash:
+        what = "id" if "outside_ids" in str(clash) else "email"
+        detail = f"Someone else has that {'id' if what == 'id' else 'address'}. Give another."
+        raise Problem(409, f"{what}-taken", detail) from None
 
 
-async def student_states(work: Work) -> AsyncIterator[Event]:
-    await lock_people(work)
-    people = await everyone(work)
-    await publish_memberships(work, people)
-    for member in people:
-        if member.role is Role.STUDENT or member.enrolments:
-            yield as_student(member)
-    for row in await work.db.fetch("SELECT tombstone FROM erased_students"):
-        yield StudentChanged.model_validate(row["tombstone"])
-
-
-async def _write(work: Work, people: Sequence[Person]) -> None:
-    db, ids = work.db, [each.id for each in people]
+async def _replace_rows(work: Work, people: Sequence[Person]) -> None:
+    db = work.db
+    ids = [member.id for member in people]
     await db.execute(
         """
         INSERT INTO people (id, name, email, role, active)
@@ -293,9 +225,9 @@ async def _write(work: Work, people: Sequence[Person]) -> None:
     await db.executemany(
         "INSERT INTO course_people (person, course, directs, section) VALUES ($1, $2, $3, $4)",
         [
-            (each.id, course, course in each.directs, each.sections.get(course))
-            for each in people
-            for course in each.courses
+            (member.id, course, course in member.directs, member.sections.get(course))
+            for member in people
+            for course in member.courses
         ],
     )
     await db.execute("DELETE FROM enrolments WHERE student = ANY($1)", ids)
@@ -313,10 +245,10 @@ async def _write(work: Work, people: Sequence[Person]) -> None:
     await db.execute("DELETE FROM advising WHERE student = ANY($1)", ids)
     await db.executemany(
         "INSERT INTO advising (student, advisor) VALUES ($1, $2)",
-        [(each.id, advisor) for each in people for advisor in each.advisors],
+        [(member.id, advisor) for member in people for advisor in member.advisors],
     )
     await db.execute("DELETE FROM outside_ids WHERE person = ANY($1)", ids)
     await db.executemany(
         "INSERT INTO outside_ids (person, system, value) VALUES ($1, $2, $3)",
-        [(each.id, *outside) for each in people for outside in each.outside_ids.items()],
+        [(member.id, *outside) for member in people for outside in member.outside_ids.items()],
     )

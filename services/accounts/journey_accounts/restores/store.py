@@ -5,12 +5,12 @@ from journey_accounts.restores.withdrawal import Withdrawal
 from journey_runtime import Work
 
 
-async def mark_undergone(work: Work, withdrawals: Sequence[Withdrawal]) -> None:
+async def mark_applied(work: Work, withdrawals: Sequence[Withdrawal]) -> None:
     query = "INSERT INTO withdrawals (id) SELECT unnest($1::uuid[]) ON CONFLICT DO NOTHING"
     await work.db.execute(query, [withdrawal.id for withdrawal in withdrawals])
 
 
-async def undergone(work: Work) -> set[UUID]:
+async def applied_withdrawals(work: Work) -> set[UUID]:
     return {row["id"] for row in await work.db.fetch("SELECT id FROM withdrawals")}
 
 
@@ -38,7 +38,3 @@ async def other_admin_can_sign_in(work: Work, person: UUID) -> bool:
 
 async def drop_password(work: Work, person: UUID) -> None:
     await work.db.execute("DELETE FROM passwords WHERE person = $1", person)
-
-
-async def drop_mcp_key(work: Work, key: UUID) -> None:
-    await work.db.execute("DELETE FROM mcp_keys WHERE id = $1", key)

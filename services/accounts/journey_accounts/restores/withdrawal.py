@@ -7,8 +7,8 @@ from uuid import UUID, uuid4
 
 from pydantic import Field
 
-from journey_accounts.people.person import TEACHING, Person
 from journey_contracts.base import Model
+from journey_contracts.people import TEACHING, Person
 from journey_contracts.roles import Role
 
 
@@ -44,15 +44,17 @@ class Withdrawal(Model):
             advisors=tuple(advisor for advisor in person.advisors if advisor not in self.advisors),
             sections={key: name for key, name in person.sections.items() if key in courses},
             enrolments=tuple(
-                kept for kept in person.enrolments if kept.offering not in self.offerings
+                enrolment
+                for enrolment in person.enrolments
+                if enrolment.offering not in self.offerings
             ),
         )
 
 
 def rights_withdrawn(before: Person, after: Person) -> Withdrawal | None:
     """A term's end is none, as it comes again by itself."""
-    kept = {enrolment.offering for enrolment in after.enrolments}
-    dropped = [enrolment for enrolment in before.enrolments if enrolment.offering not in kept]
+    remaining = {enrolment.offering for enrolment in after.enrolments}
+    dropped = [enrolment for enrolment in before.enrolments if enrolment.offering not in remaining]
     left = before.courses if before.role in TEACHING else [lost.course for lost in dropped]
     withdrawal = Withdrawal(
         what=Withdrawn.RIGHTS,

@@ -22,7 +22,6 @@ SECTIONS = Column("Sections", "Section name", longest=4000)
 ACTIVE = Column("Active", "Status")
 TERM = Column("Term", "Term name, Semester")
 COLUMNS = (NAME, FIRST, LAST, EMAIL, ROLE, COURSES, DIRECTS, ADVISORS, ACTIVE, SECTIONS, TERM)
-
 DIRECTOR_WORDS = ("course director", "director", "course_director")
 _ROLE_WORDS = {
     Role.ADMIN: ("admin", "administrator", "institution admin"),
@@ -46,11 +45,9 @@ IS_ACTIVE = dict.fromkeys(("yes", "y", "true", "1", "active", "enrolled"), True)
 )
 # Canvas puts these among the students of a gradebook.
 NOT_PEOPLE = ("points possible", "student, test", "test student")
-
 ID_SUFFIX = " ID"
 # The system of a column that is called just "ID". It may only number the file's rows.
 UNNAMED_SYSTEM = "school"
-
 _OUTSIDE_ID = re.compile(
     r"(?:(.+?)[\s_-]+)?id(?:[\s_-]*(?:number|no\.?|#))?"
     r"|(net|sis|user|student|employee|campus|other)id",

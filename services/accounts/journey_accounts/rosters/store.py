@@ -1,27 +1,7 @@
 from uuid import UUID
 
-from journey_accounts.people.person import Person
-from journey_contracts.base import derived_id
+from journey_contracts.people import Person
 from journey_runtime import Work
-
-
-def address_mark(institution: UUID, email: str) -> UUID:
-    return derived_id(institution, "erased address", email)
-
-
-async def keep_erased_address(work: Work, email: str) -> None:
-    query = "INSERT INTO erased_addresses (mark) VALUES ($1) ON CONFLICT DO NOTHING"
-    await work.db.execute(query, address_mark(work.institution, email))
-
-
-async def erased_marks(work: Work) -> set[UUID]:
-    """Of the addresses and the outside ids of erased students."""
-    query = """
-        SELECT mark FROM erased_addresses
-        UNION SELECT jsonb_array_elements_text(tombstone->'erased'->'outside_marks')::uuid
-              FROM erased_students
-    """
-    return {mark for (mark,) in await work.db.fetch(query)}
 
 
 async def set_password_aside(work: Work, import_id: UUID, person: UUID) -> None:

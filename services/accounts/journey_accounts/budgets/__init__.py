@@ -1,0 +1,1 @@
+"""What paid calls have cost, and the month's budget for them."""

@@ -1,1 +1,0 @@
-"""The copy of each course's terms and sections, which enrolments follow."""

@@ -1,1 +1,0 @@
-"""How someone comes by a password: an invitation, registering, or a reset."""

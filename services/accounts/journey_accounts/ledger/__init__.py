@@ -1,1 +1,0 @@
-"""What was done and what was spent."""

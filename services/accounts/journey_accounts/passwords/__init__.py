@@ -1,0 +1,1 @@
+"""Choosing, changing and resetting a password, and registering by e-mail domain."""

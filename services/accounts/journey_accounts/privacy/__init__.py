@@ -1,0 +1,1 @@
+"""Exporting and erasing what accounts holds of one student."""

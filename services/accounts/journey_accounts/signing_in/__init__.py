@@ -1,1 +1,0 @@
-"""Trading a password or a secret for a token."""
