@@ -196,12 +196,6 @@ class TaskDecided(TaskEvent):
         return self.answer(Outcome.REFUSED, cause) if service == self.owner else None
 
 
-class OpenTask(Model):
-    id: UUID
-    course: UUID
-    title: str
-
-
 class MergeTaskChanged(StateEvent):
     """Whether a task that asks if two concepts are the same still waits for a decision."""
 

@@ -1,8 +1,6 @@
 """Sends one plain message through the installation's mail server."""
 
 import time
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from email.message import EmailMessage
 from email.utils import formatdate, make_msgid
 from typing import Annotated
@@ -111,8 +109,3 @@ class MailServer:
                 self._rests_until = time.monotonic() + (outage.retry_after or _REST_SECONDS)
                 self._cause = str(outage)
             raise
-
-
-@asynccontextmanager
-async def open_mail_server(settings: MailSettings) -> AsyncIterator[MailServer]:
-    yield MailServer(settings)

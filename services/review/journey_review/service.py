@@ -15,7 +15,7 @@ from journey_review.settings import ReviewSettings
 from journey_runtime import Service
 from journey_runtime.jobs.stalls import Stall
 
-service = Service(
+service = Service[ReviewSettings](
     "review",
     migrations=Path(__file__).parent / "migrations",
     settings=ReviewSettings,
