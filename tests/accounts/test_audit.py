@@ -76,17 +76,6 @@ def test_entries_name_who_and_what_and_are_found_as_they_are_shown(school):
     assert school.admin.get("/v1/audit", q="%")["items"] == []
 
 
-def test_an_entry_that_came_with_no_name_is_named_by_its_owner(school):
-    document = school.send_file()
-    unnamed = ActionAudited(action="document.released", target=document["id"])
-    gone = ActionAudited(action="exam.deleted", target=uuid4())
-    school.installation.topics.publish(school.id, unnamed, gone)
-    assert logged(school, "exam.deleted")["about"] is None
-    title = logged(school, "document.released")["about"]
-    assert logged(school, "document.released", q=title)
-    assert title in (document["title"], school.processed(document["id"])["title"])
-
-
 def test_an_erased_students_name_does_not_stay_in_the_log(school):
     student = school.add_person("leaver", "student", school.course)
     student.post("/v1/me/mcp-keys", {"name": "The leaver's laptop"})

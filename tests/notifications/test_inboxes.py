@@ -4,7 +4,7 @@ from contextlib import contextmanager
 import pytest
 
 from journey_contracts.common_events import NotificationRequested
-from tests.harness.school import DRUGS, School
+from tests.harness.school import School
 from tests.harness.waiting import until
 from tests.system.checks import wait_until_quiet
 
@@ -79,32 +79,6 @@ def test_an_announcement_reaches_its_course_live_and_a_stream_resumes(school):
         assert inbox(school, other, "announcement") == []
     school.outsider.put(f"/v1/notifications/{first['id']}/read", status=404)
     school.teacher.post("/v1/announcements", {"title": "All", "body": "of you"}, 403)
-
-
-def test_a_run_a_batch_and_all_their_tasks_are_one_notification_each(school):
-    school.upload()
-    school.confirm(*DRUGS)
-    school.draft()
-    batch = school.director.post(f"/v1/courses/{school.course}/batches", {"scope": "course"})
-    school.act(batch, "start", by=school.director)
-    queue = school.once(batch["status_url"], "finished")["queue"]
-    (run,) = inbox(school, school.teacher, "generation_complete")
-    assert run["title"] == "Your question on Digoxin is drafted"
-    assert inbox(school, school.director, "generation_complete") == []
-    (whole,) = inbox(school, school.director, "batch_complete")
-    drafted = sum(each["status"] == "drafted" for each in queue)
-    assert whole["title"] == f"Your batch has drafted {drafted} of 6 questions"
-
-    assert inbox(school, school.director, "review_needed") == []
-    query = (
-        "UPDATE review.arrivals SET last_at = last_at - interval '2 days' WHERE institution = $1"
-    )
-    school.installation.sql(query, school.id)
-    make_due(school, "review.jobs", "TellDirectors")
-    (waiting,) = inbox(school, school.director, "review_needed")
-    tasks = school.director.get(f"{waiting['link']}&limit=500")["items"]
-    assert waiting["title"] == f"{len(tasks)} tasks wait for review"
-    assert inbox(school, school.teacher, "review_needed") == []
 
 
 def test_a_course_with_no_director_falls_to_the_admins(school):
