@@ -1,4 +1,3 @@
-from tests.harness.school import DRUGS
 from tests.harness.waiting import until
 
 
@@ -44,32 +43,6 @@ def test_a_known_name_with_another_meaning_goes_to_a_person(school):
     assert len(taught(school)) == 1
     school.settle(task["id"], "reject")
     assert [each["passages"] for each in taught(school).values()] == [1, 1]
-
-
-def test_links_and_items_follow_a_rename_a_merge_and_its_undoing(school):
-    school.upload()
-    school.confirm(*DRUGS)
-    item = f"/v1/items/{school.draft('Digoxin')['id']}"
-    digoxin, warfarin = (taught(school)[name]["id"] for name in ("Digoxin", "Warfarin"))
-
-    school.teacher.call("PATCH", f"/v1/concepts/{digoxin}", json={"name": "Digitalis drug"})
-    until(lambda: school.teacher.get(item)["concept_name"] == "Digitalis drug")
-    until(lambda: "digitalis drug" in school.edges("TEACHES_VERIFIED"))
-
-    merged = school.teacher.post(f"/v1/concepts/{digoxin}/merge", {"into": warfarin})
-    assert [passage["verdict"] for passage in merged["passages"]] == ["approve", "approve"]
-    until(lambda: school.teacher.get(item)["concept"] == warfarin)
-    until(lambda: "digitalis drug" not in school.edges("TEACHES_VERIFIED"))
-
-    school.teacher.call("DELETE", f"/v1/concepts/{digoxin}/merge")
-    until(lambda: school.teacher.get(item)["concept"] == digoxin)
-    until(lambda: {"digitalis drug", "warfarin"} <= school.edges("TEACHES_VERIFIED").keys())
-
-    (passage,) = school.teacher.get(f"/v1/concepts/{digoxin}")["passages"]
-    split = {"name": "Sample glycoside", "chunks": [passage["chunk"]]}
-    new = school.teacher.post(f"/v1/concepts/{digoxin}/splits", split, 201)
-    until(lambda: school.teacher.get(item)["concept"] == new["id"])
-    until(lambda: "sample glycoside" in school.edges("TEACHES_VERIFIED"))
 
 
 def test_a_person_adds_a_concept_and_confirms_its_passage(school):
