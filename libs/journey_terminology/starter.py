@@ -1,9 +1,11 @@
 """The vocabulary that a fresh install gets without a key: open tables from two wheels."""
 
+import asyncio
 import hashlib
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -51,6 +53,12 @@ def starter_vocabulary(report: Callable[[str], None] = lambda _: None) -> Vocabu
             if not compiled.exists():
                 _build(compiled, report)
     return Vocabulary(compiled)
+
+
+@asynccontextmanager
+async def open_vocabulary() -> AsyncIterator[Vocabulary]:
+    with closing(await asyncio.to_thread(starter_vocabulary)) as vocabulary:
+        yield vocabulary
 
 
 def _build(compiled: Path, report: Callable[[str], None]) -> None:

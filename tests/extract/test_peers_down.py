@@ -1,19 +1,25 @@
 """What extract does while each of its peers is down, and that it heals."""
 
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 import pytest
 
-from journey_contracts.calls.extract import CHECK_LINKS
+from journey_contracts.calls.extract import CHECK_LINKS, LinkCheckRequest
+from journey_contracts.concepts import TeachingLink
+from journey_runtime import Unavailable
+from journey_runtime.client import ServiceClient
+from journey_runtime.registry import load_service
 from tests.harness.installation import Installation, own_corner
 from tests.harness.school import School
-from tests.harness.waiting import until
+from tests.harness.waiting import run, until
 
 PEERS = ("curriculum", "embed", "ingest", "review")
 
 
 @pytest.fixture
 def school(stores, services, tmp_path):
+    """item-bank is there for its secret, as the test calls in its name."""
+    services = [*services, "item-bank"]
     with own_corner(stores) as corner, Installation(corner, tmp_path, services) as installation:
         for peer in PEERS:
             installation.launch(peer)
@@ -34,18 +40,23 @@ def test_reading_waits_only_for_embed_and_nothing_is_called_verified_unchecked(s
     installation.start("embed")
     assert school.processed(document)["status"] == "ready"
 
-    headers = {"Authorization": f"Bearer {installation.service_token('item-bank', school.id)}"}
-    link = {"concept": str(uuid4()), "concept_name": "Renin", "chunk": str(uuid4())}
+    link = TeachingLink(concept=uuid4(), concept_name="Renin", chunk=uuid4())
+    request = LinkCheckRequest(course=school.course, links=[link])
+    settings = load_service("item-bank").load_settings(installation.settings)
 
-    def check():
-        url = installation.urls["extract"] + CHECK_LINKS.path
-        body = {"course": school.course, "links": [link]}
-        return installation.http.post(url, json=body, headers=headers)
+    async def check():
+        client = ServiceClient("item-bank", settings)
+        try:
+            return await client.call(school.id, CHECK_LINKS, request)
+        except Unavailable:
+            return None
+        finally:
+            await client.close()
 
     for peer in ("ingest", "review"):
+        assert until(lambda: run(check())).unverified == (link,)
         installation.stop(peer)
-        assert check().status_code == 503
+        assert run(check()) is None
         assert school.admin.get(concepts)["items"]
         installation.start(peer)
-        until(lambda: check().is_success)
-    assert check().json() == {"unverified": [link], "document_versions": {document: 1}}
+    assert until(lambda: run(check())).document_versions == {UUID(document): 1}

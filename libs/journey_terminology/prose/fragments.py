@@ -22,7 +22,7 @@ _FACET = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-_NUMBERING = re.compile(r"^(?:(?:chapter|lecture|part|unit)\s+)?\d[\d.]*:?\s+", re.IGNORECASE)
+TITLE_NUMBER = re.compile(r"^(?:(?:chapter|lecture|part|unit)\s+)?\d[\d.]*:?\s+", re.IGNORECASE)
 
 
 def is_facet(label: str) -> bool:
@@ -34,7 +34,7 @@ def title_subject(heading: str) -> tuple[str, str]:
     """The phrase that the innermost title is about, and the facet of it that the title names."""
     facet = ""
     for title in reversed(heading.split(" > ")):
-        title = _NUMBERING.sub("", title.strip())
+        title = TITLE_NUMBER.sub("", title.strip())
         if is_facet(title):
             facet = facet or title
             continue

@@ -1,15 +1,14 @@
 """The settings and clients that this service's handlers, jobs and routes are given."""
 
-import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, closing
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 from journey_extract.chunk_graph.judges import ChunkGraphJudge, choose_judge
 from journey_extract.reading.readers import ConceptReader, choose_reader
 from journey_extract.settings import ExtractSettings
 from journey_llm.client import open_llm
-from journey_terminology.starter import starter_vocabulary
+from journey_terminology.starter import open_vocabulary
 from journey_terminology.vocabulary import Vocabulary
 
 
@@ -23,7 +22,6 @@ class Deps:
 
 @asynccontextmanager
 async def open_deps(settings: ExtractSettings) -> AsyncIterator[Deps]:
-    with closing(await asyncio.to_thread(starter_vocabulary)) as vocabulary:
-        async with open_llm(settings) as llm:
-            reader = choose_reader(llm, settings.reading_model, vocabulary)
-            yield Deps(settings, vocabulary, reader, choose_judge(llm, settings.reading_model))
+    async with open_vocabulary() as vocabulary, open_llm(settings) as llm:
+        reader = choose_reader(llm, settings.reading_model, vocabulary)
+        yield Deps(settings, vocabulary, reader, choose_judge(llm, settings.reading_model))

@@ -21,7 +21,7 @@ async def follow(work: Work[Deps], change: ConceptChange) -> None:
             await feature.follow(work, change)
 
 
-async def republish(work: Work[Deps]) -> AsyncIterator[Event]:
+async def republish(work: Work) -> AsyncIterator[Event]:
     for source in (published_state, *(feature.republish for feature in FEATURES)):
         if source is not None:
             async for event in source(work):

@@ -8,7 +8,8 @@ from journey_extract.concept_edits import routes as concept_edits
 from journey_extract.concepts import concept_store
 from journey_extract.concepts import routes as concepts
 from journey_extract.deps import open_deps
-from journey_extract.duplicates.handlers import compare_groundings, on_concepts_grounded
+from journey_extract.duplicates.handlers import on_concepts_grounded
+from journey_extract.duplicates.jobs import compare_groundings
 from journey_extract.features import republish
 from journey_extract.reading.handlers import on_document_chunked
 from journey_extract.reading.jobs import finish_document, read_document_chunks

@@ -13,7 +13,7 @@ from journey_generation.workbench.request_parser import (
 from journey_generation.writers.authors import Authors, BuiltinAuthors, LlmAuthors
 from journey_graph.connection import Graph, open_graph
 from journey_llm.client import open_llm
-from journey_terminology.shared import open_vocabulary
+from journey_terminology.starter import open_vocabulary
 from journey_terminology.vocabulary import Vocabulary
 
 
@@ -29,7 +29,7 @@ class Deps:
 @asynccontextmanager
 async def open_deps(settings: GenerationSettings) -> AsyncIterator[Deps]:
     async with (
-        open_vocabulary(settings) as vocabulary,
+        open_vocabulary() as vocabulary,
         open_llm(settings) as llm,
         open_graph(settings) as graph,
     ):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from journey_hetionet_importer.network.store import NetworkCache
 from journey_hetionet_importer.settings import HetionetSettings
-from journey_terminology.shared import open_vocabulary
+from journey_terminology.starter import open_vocabulary
 from journey_terminology.vocabulary import Vocabulary
 
 
@@ -19,5 +19,5 @@ class Deps:
 
 @asynccontextmanager
 async def open_deps(settings: HetionetSettings) -> AsyncIterator[Deps]:
-    async with open_vocabulary(settings) as vocabulary:
+    async with open_vocabulary() as vocabulary:
         yield Deps(settings, vocabulary, NetworkCache(settings.hetionet_commercial))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from journey_item_bank.settings import ItemBankSettings
 from journey_items.tagging import BuiltinTagger, ItemTagger, LlmTagger
 from journey_llm.client import open_llm
-from journey_terminology.shared import open_vocabulary
+from journey_terminology.starter import open_vocabulary
 from journey_terminology.vocabulary import Vocabulary
 
 
@@ -19,6 +19,6 @@ class Deps:
 
 @asynccontextmanager
 async def open_deps(settings: ItemBankSettings) -> AsyncIterator[Deps]:
-    async with open_vocabulary(settings) as vocabulary, open_llm(settings) as llm:
+    async with open_vocabulary() as vocabulary, open_llm(settings) as llm:
         tagger = LlmTagger(llm, settings.tagging_model) if llm else BuiltinTagger(vocabulary)
         yield Deps(vocabulary, tagger)

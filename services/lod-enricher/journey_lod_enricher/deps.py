@@ -11,7 +11,7 @@ from journey_lod_enricher.sources.installed import open_terminology
 from journey_lod_enricher.sources.umls import UmlsClient, open_umls
 from journey_lod_enricher.sources.umls_store import fetch_cached
 from journey_runtime import Runtime
-from journey_terminology.shared import open_vocabulary
+from journey_terminology.starter import open_vocabulary
 from journey_terminology.vocabulary import Vocabulary
 
 
@@ -29,5 +29,5 @@ class Deps:
 
 @asynccontextmanager
 async def open_deps(settings: LodSettings) -> AsyncIterator[Deps]:
-    async with open_vocabulary(settings) as vocabulary, open_umls(settings) as umls:
+    async with open_vocabulary() as vocabulary, open_umls(settings) as umls:
         yield Deps(settings, vocabulary, umls)

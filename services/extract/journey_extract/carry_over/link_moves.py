@@ -37,8 +37,8 @@ def moved(
 ) -> Iterator[PassageLink]:
     """It follows its quote, and each sentence on its concept that is now in another chunk."""
     locations: dict[UUID, QuoteLocation] = {}
-    old_sentences = [sentence for line in earlier.text.splitlines() for sentence in sentences(line)]
-    for words in (link.quote, *(sentence for sentence in old_sentences if _names(link, sentence))):
+    naming = (sentence for sentence in sentences(earlier.text) if _names(link, sentence))
+    for words in (link.quote, *naming):
         if any(find_quote(words, location.chunk.text) for location in locations.values()):
             continue
         location = locate_quote(words, successors)

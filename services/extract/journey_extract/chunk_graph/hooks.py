@@ -48,7 +48,7 @@ async def _read(run: JobRun[Deps], document: Document, chunks: Sequence[Chunk]) 
     return Findings(save, graph.warnings)
 
 
-async def _keep_only(document: UUID, chunks: Sequence[UUID], work: Work[Deps]) -> None:
+async def _keep_only(document: UUID, chunks: Sequence[UUID], work: Work) -> None:
     for chunk in await store.keep_only(work, document, chunks):
         work.project(removed_passage_patch(chunk))
 

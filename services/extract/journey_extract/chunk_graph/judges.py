@@ -1,7 +1,6 @@
 """Who judges a textbook's difficulties and edges: the built-in rules, or a language model."""
 
 import asyncio
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -9,10 +8,8 @@ from journey_extract.chunk_graph.assembly import Judgement
 from journey_extract.chunk_graph.builtin.provider import judge
 from journey_extract.chunk_graph.llm.provider import Progress, judge_with_llm
 from journey_extract.chunk_graph.textbook.book import Book
+from journey_extract.reading.llm.reader import WrapClient
 from journey_llm.client import LlmClient
-from journey_llm.requests import Llm
-
-WrapClient = Callable[[LlmClient], Llm]
 
 
 class ChunkGraphJudge(Protocol):

@@ -112,7 +112,9 @@ async def add_passage(
     if any(concept.id in (link.concept, link.proposed) for link in present):
         detail = "The passage is linked to this concept already. Confirm it in the review queue."
         raise Problem(409, "passage-linked", detail)
-    quote = find_quote(passage.quote, text) if passage.quote else _naming(concept, text)
+    quote = (
+        find_quote(passage.quote, text) if passage.quote else _first_sentence_naming(concept, text)
+    )
     if quote is None:
         detail = "Quote the whole sentence of the passage that teaches the concept."
         raise Problem(422, "quote-not-found", detail)
@@ -145,16 +147,15 @@ def require_unmerged(concept: Concept) -> None:
         raise Problem(409, "concept-merged", detail)
 
 
-def _naming(concept: Concept, text: str) -> str | None:
+def _first_sentence_naming(concept: Concept, text: str) -> str | None:
     names = [f" {fold(name)} " for name in (concept.name, *concept.aliases)]
-    for line in text.splitlines():
-        for sentence in sentences(line):
-            if sentence in text and any(name in f" {fold(sentence)} " for name in names):
-                return sentence
+    for sentence in sentences(text):
+        if any(name in f" {fold(sentence)} " for name in names):
+            return sentence
     return None
 
 
-async def _known_as(work: Work[Deps], named: NamedConcept, within: UUID) -> Concept | None:
+async def _known_as(work: Work, named: NamedConcept, within: UUID) -> Concept | None:
     """The concept in use that stands for this name."""
     called = (await concept_store.named(work, [named.name])).get(fold(named.name), set())
     ids = [concept_id(work.institution, named, within), *sorted(called)]
@@ -163,7 +164,7 @@ async def _known_as(work: Work[Deps], named: NamedConcept, within: UUID) -> Conc
     return next((root for root in roots if root.live), None)
 
 
-async def _enter(work: Work[Deps], named: NamedConcept, stated: Stated, within: UUID) -> UUID:
+async def _enter(work: Work, named: NamedConcept, stated: Stated, within: UUID) -> UUID:
     """Under the id that a reader would give it, so that later uploads land on it."""
     concept = concept_id(work.institution, named, within)
     await concept_store.enter(work, {concept: named})

@@ -153,7 +153,7 @@ async def _named(
     )
 
 
-async def _locked_concept(work: Work[Deps], ctx: RequestContext[Deps], concept: UUID) -> Concept:
+async def _locked_concept(work: Work, ctx: RequestContext, concept: UUID) -> Concept:
     await link_store.lock_register(work)
     return await visible_concept(work, ctx, concept)
 

@@ -8,7 +8,7 @@ from more_itertools import map_reduce
 from journey_contracts.reviews import TaskDecided
 from journey_extract.concepts import concept_store
 from journey_extract.concepts.concept_ids import concept_id
-from journey_extract.concepts.links import ActiveRelation, PassageLink, PassageLinkWithText
+from journey_extract.concepts.links import ActiveRelation, LinkWithText, PassageLink
 from journey_extract.reading.proposal import Proposal, Relation
 from journey_extract.reading.store import Document
 from journey_runtime import Work
@@ -113,13 +113,13 @@ async def links_decided(work: Work, decisions: Sequence[TaskDecided]) -> list[Pa
     return await fetch_all(work.db, PassageLink, query, documents, concepts)
 
 
-async def links_in_course(work: Work, course: UUID, concept: UUID) -> list[PassageLinkWithText]:
+async def links_in_course(work: Work, course: UUID, concept: UUID) -> list[LinkWithText]:
     query = f"""
         SELECT * FROM judged_links
         WHERE course = $1 AND concept = (SELECT canonical FROM concepts WHERE id = $2)
         ORDER BY {BEST_FIRST}
     """
-    return await fetch_all(work.db, PassageLinkWithText, query, course, concept)
+    return await fetch_all(work.db, LinkWithText, query, course, concept)
 
 
 async def names_in_course(work: Work, course: UUID) -> list[str]:

@@ -53,7 +53,7 @@ class PassageLink(Proposal, Place):
         return self.verified or (self.verdict is None and self.confidence >= threshold)
 
 
-class PassageLinkWithText(PassageLink):
+class LinkWithText(PassageLink):
     text: str
 
 

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from uuid import UUID
 
+from more_itertools import map_reduce
+
 from journey_contracts.common_events import ActionAudited
 from journey_contracts.concepts import ChunkLinked, ConceptChanged, ConceptTeachingChanged
 from journey_contracts.graph import Patch
@@ -11,7 +13,7 @@ from journey_contracts.outlines import CourseConceptChanged
 from journey_extract.concepts import concept_store, link_store
 from journey_extract.concepts.concept import Concept, CourseUse, described
 from journey_extract.concepts.events import chunk_linked, course_concepts, teaching_changed
-from journey_extract.concepts.links import ActiveRelation, group_links
+from journey_extract.concepts.links import group_links
 from journey_extract.concepts.patches import concept_patch, links_patch
 from journey_extract.concepts.review_tasks import link_tasks
 from journey_extract.concepts.usmle_tags import tag_edges, tag_tasks
@@ -32,7 +34,7 @@ _MOST_EXCERPTS = 4
 async def publish_document(
     work: Work[Deps], document: UUID, named: Mapping[UUID, set[UUID]]
 ) -> None:
-    """`named` is from `store.named_in`, and may be of chunks that have since been dropped."""
+    """`named` is from `link_store.named_in`, and may be of chunks that have since been dropped."""
     await publish_link_tasks(work, [document])
     await publish_chunks(work, named)
     await publish_concepts(work, {concept for in_chunk in named.values() for concept in in_chunk})
@@ -66,13 +68,12 @@ async def publish_chunk_links(work: Work[Deps], chunks: Collection[UUID]) -> dic
     """Returns each one's patch, which the caller must project."""
     threshold = work.deps.settings.teaches_threshold
     links = group_links(await link_store.links_of_chunks(work, chunks), lambda link: link.chunk)
-    relations: dict[UUID, list[ActiveRelation]] = defaultdict(list)
-    for relation in await link_store.relations_of_chunks(work, chunks):
-        relations[relation.chunk].append(relation)
+    stated = await link_store.relations_of_chunks(work, chunks)
+    relations = map_reduce(stated, lambda relation: relation.chunk)
     linked = [chunk_linked(chunk, links.get(chunk, ()), threshold) for chunk in chunks]
     await publish_changed(work, ChunkLinked, linked)
     return {
-        chunk: links_patch(chunk, links.get(chunk, ()), relations[chunk], threshold)
+        chunk: links_patch(chunk, links.get(chunk, ()), relations.get(chunk, ()), threshold)
         for chunk in chunks
     }
 
@@ -90,40 +91,41 @@ async def publish_concepts(
     names = await concept_store.names_in_use(work, family)
     live = await concept_store.supported(work, family)
     verdicts = await concept_store.tag_verdicts(work, family)
-    now = [
+    updated = [
         described(
             concept, best.get(concept.id), names.get(concept.id, ()), concept.canonical in live
         )
         for concept in (await concept_store.concepts(work, family)).values()
     ]
-    await concept_store.save_descriptions(work, now)
+    await concept_store.save_descriptions(work, updated)
     tags = {
         concept.id: tag_edges(concept, best.get(concept.id), verdicts.get(concept.id), settings)
-        for concept in now
+        for concept in updated
     }
-    patches = [concept_patch(concept, tags[concept.id]) for concept in now]
+    patches = [concept_patch(concept, tags[concept.id]) for concept in updated]
     if watched:
         for patch in patches:
             work.project(patch)
     else:
         await work.project_changed(patches)
-    await publish_changed(work, ConceptChanged, [concept.change for concept in now])
+    await publish_changed(work, ConceptChanged, [concept.change for concept in updated])
     top = await link_store.top_links(work, family, _MOST_EXCERPTS)
     uses = defaultdict(list, await concept_store.uses_of(work, family, settings.teaches_threshold))
     teaching = [
         teaching_changed(concept, top.get(concept.id, ()), uses[concept.id], tags[concept.id])
-        for concept in now
+        for concept in updated
     ]
     await publish_changed(work, ConceptTeachingChanged, teaching)
-    await _publish_course_concepts(work, now, uses)
+    await _publish_course_concepts(work, updated, uses)
     tasks = {
-        f"tags/{concept.id}": tag_tasks(concept, best.get(concept.id), settings) for concept in now
+        f"tags/{concept.id}": tag_tasks(concept, best.get(concept.id), settings)
+        for concept in updated
     }
     await restate_tasks(work, tasks)
 
 
 async def _publish_course_concepts(
-    work: Work[Deps], concepts: Collection[Concept], uses: Mapping[UUID, list[CourseUse]]
+    work: Work, concepts: Collection[Concept], uses: Mapping[UUID, list[CourseUse]]
 ) -> None:
     """A course that has lost one of these concepts is told so."""
     scopes = {concept.id: f"courses/{concept.id}" for concept in concepts}
@@ -137,7 +139,7 @@ async def _publish_course_concepts(
 
 
 async def audit(
-    work: Work[Deps],
+    work: Work,
     action: str,
     concept: UUID,
     detail: str | None = None,

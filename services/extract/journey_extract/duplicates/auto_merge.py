@@ -70,9 +70,7 @@ async def _join_near(work: Work[Deps], near: NearNames) -> set[UUID]:
     return joined
 
 
-async def _join(
-    work: Work[Deps], first: UUID, second: UUID, judge: Judge, by: str
-) -> Sameness | None:
+async def _join(work: Work, first: UUID, second: UUID, judge: Judge, by: str) -> Sameness | None:
     """None where that is settled: they are one already, or a person has parted them."""
     if first == second:
         return None

@@ -19,11 +19,11 @@ _SURE_DEFINITION = 0.8
 
 
 async def _read(run: JobRun[Deps], document: Document, chunks: Sequence[Chunk]) -> Findings:
+    found = []
+    warnings = []
     try:
         found = await _diverging(run, document)
-        warnings = []
     except Problem as problem:
-        found = []
         warnings = [not_compared(problem)]
 
     async def save(work: Work[Deps]) -> None:

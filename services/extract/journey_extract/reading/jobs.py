@@ -56,7 +56,7 @@ async def read_document_chunks(job: ReadChunks, run: JobRun[Deps]) -> None:
             await report_progress(work, document.id)
 
 
-async def _course_of(run: JobRun[Deps], document_id: UUID) -> CourseContext:
+async def _course_of(run: JobRun, document_id: UUID) -> CourseContext:
     async with run.work() as work:
         document = await store.document(work, document_id)
         assert document is not None
@@ -66,7 +66,7 @@ async def _course_of(run: JobRun[Deps], document_id: UUID) -> CourseContext:
     return CourseContext(title=outline.course.title, outcomes=outcomes, concepts=tuple(concepts))
 
 
-async def report_progress(work: Work[Deps], document: UUID) -> None:
+async def report_progress(work: Work, document: UUID) -> None:
     if reading := await store.reading_of(work, document):
         work.publish(reading.report(Progress.RUNNING))
         if reading.finished:
@@ -109,7 +109,7 @@ async def _save(work: Work[Deps], document: store.Document, findings: Findings) 
     await findings.save(work)
 
 
-async def _current(work: Work[Deps], job: FinishDocument) -> store.ReadingProgress | None:
+async def _current(work: Work, job: FinishDocument) -> store.ReadingProgress | None:
     """None once a newer version has come, which has a job of its own."""
     reading = await store.reading_of(work, job.document.id)
     return reading if reading and reading.subject == job.document and reading.finished else None

@@ -13,14 +13,11 @@ from journey_contracts.documents import Chunk
 from journey_extract.concepts.concept_ids import with_terms
 from journey_extract.reading.builtin.reader import read_document
 from journey_extract.reading.llm.prompt import CourseContext
-from journey_extract.reading.llm.reader import PassageReader, groups
+from journey_extract.reading.llm.reader import PassageReader, WrapClient, groups
 from journey_extract.reading.proposal import GroupReading
 from journey_llm.client import LlmClient
-from journey_llm.requests import Llm
 from journey_terminology.vocabulary import Vocabulary
 
-# A job meters the client's calls, and a command retries them.
-WrapClient = Callable[[LlmClient], Llm]
 LoadCourse = Callable[[], Awaitable[CourseContext]]
 
 

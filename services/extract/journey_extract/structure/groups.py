@@ -8,7 +8,7 @@ from uuid import UUID
 
 from journey_contracts.base import derived_id
 from journey_contracts.usmle import OUTLINE, Axis
-from journey_extract.structure.teaching_order import ConceptEdge, ConceptEdgeType, Lesson
+from journey_extract.structure.teaching_order import ConceptEdge, EdgeKind, Lesson
 from journey_terminology.names import fold
 from journey_terminology.prose.fragments import is_facet
 
@@ -50,9 +50,7 @@ def grouping(
         group = derived_id(course, "group", fold(name))
         names.setdefault(group, name)
         systems[group].append(lesson.code(Axis.SYSTEM) if lesson else None)
-        edges.append(
-            ConceptEdge(ConceptEdgeType.HAS_SUBCONCEPT, group, concept, "", confidence, person)
-        )
+        edges.append(ConceptEdge(EdgeKind.HAS_SUBCONCEPT, group, concept, "", confidence, person))
     return [_group(group, name, systems[group]) for group, name in names.items()], edges
 
 

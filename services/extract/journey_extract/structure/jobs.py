@@ -1,10 +1,12 @@
 """Works a course's structure out afresh, and projects what differs. Callers hold the register."""
 
 import asyncio
-from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from functools import partial
+from itertools import starmap
 from uuid import UUID
+
+from more_itertools import map_reduce
 
 from journey_contracts.concepts import PrerequisitesChanged
 from journey_contracts.documents import Chunk
@@ -26,7 +28,7 @@ from journey_extract.structure.prerequisites import implied, without_cycles
 from journey_extract.structure.related_concepts import related
 from journey_extract.structure.teaching_order import (
     ConceptEdge,
-    ConceptEdgeType,
+    EdgeKind,
     Lesson,
     in_teaching_order,
 )
@@ -58,14 +60,12 @@ async def restructure(
         await store.save_groups(work, course, groups)
         await publish_groups(work, course)
         changed |= await store.replace_edges(work, course, edges)
-    moved = {edge.concept for edge in changed if edge.type == ConceptEdgeType.PREREQUISITE_OF}
+    moved = {edge.concept for edge in changed if edge.type == EdgeKind.PREREQUISITE_OF}
     changed |= await _settle_prerequisites(work, {*moved, *touched})
     concepts = {edge.concept for edge in changed}
-    leading_to: dict[UUID, list[ConceptEdge]] = defaultdict(list)
-    for edge in await store.edges_at(work, concepts):
-        leading_to[edge.concept].append(edge)
+    leading_to = map_reduce(await store.edges_at(work, concepts), lambda edge: edge.concept)
     for concept in concepts:
-        work.project(edges_patch(concept, leading_to[concept]))
+        work.project(edges_patch(concept, leading_to.get(concept, ())))
 
 
 async def _settle_prerequisites(work: Work[Deps], moved: set[UUID]) -> set[ConceptEdge]:
@@ -82,7 +82,7 @@ async def _settle_prerequisites(work: Work[Deps], moved: set[UUID]) -> set[Conce
     return changed
 
 
-async def publish_prerequisites(work: Work[Deps], concepts: Collection[UUID]) -> None:
+async def publish_prerequisites(work: Work, concepts: Collection[UUID]) -> None:
     prerequisites = await store.prerequisites_of(work, concepts)
     events = [
         PrerequisitesChanged(concept=key, version=1, prerequisites=prerequisites.get(key, ()))
@@ -100,14 +100,10 @@ def _structure(
     return groups, [*members, *related(ordered, group_of), *implied(ordered)]
 
 
-async def publish_groups(
-    work: Work[Deps], course: UUID, former_domains: Collection[str] = ()
-) -> None:
+async def publish_groups(work: Work, course: UUID, former_domains: Collection[str] = ()) -> None:
     groups = await store.groups(work, course)
     domains = [*((name, False) for name in former_domains), *await store.domains(work)]
-    await work.project_changed(
-        [*map(group_patch, groups), *(domain_patch(*domain) for domain in domains)]
-    )
+    await work.project_changed([*map(group_patch, groups), *starmap(domain_patch, domains)])
     await restate_tasks(work, {f"groups/{course}": group_tasks(groups)})
 
 
@@ -121,7 +117,7 @@ async def _follow(work: Work[Deps], change: ConceptChange) -> None:
     await restructure(work, courses, change.concepts)
 
 
-async def _decide_domains(work: Work[Deps], decisions: Sequence[TaskDecided]) -> None:
+async def _decide_domains(work: Work, decisions: Sequence[TaskDecided]) -> None:
     for course in {decision.course for decision in decisions}:
         await publish_groups(work, course)
 

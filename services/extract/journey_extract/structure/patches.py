@@ -8,7 +8,7 @@ from journey_contracts.graph import Edge, Node, Patch, Property, Ref
 from journey_contracts.reviews import Evidence, TaskStated
 from journey_extract.structure.related_concepts import Kinship
 from journey_extract.structure.store import JudgedGroup
-from journey_extract.structure.teaching_order import ConceptEdge, ConceptEdgeType
+from journey_extract.structure.teaching_order import ConceptEdge, EdgeKind
 from journey_terminology.names import fold
 
 CONCEPT_GROUP = "concept_group"
@@ -22,14 +22,14 @@ def edges_patch(concept: UUID, edges: Sequence[ConceptEdge]) -> Patch:
 
 def _edge(edge: ConceptEdge) -> Edge:
     proof: dict[str, Property]
-    if edge.type == ConceptEdgeType.RELATED_TO:
+    if edge.type == EdgeKind.RELATED_TO:
         proof = {"reason": edge.reason, "source": Kinship(edge.reason).source}
     elif edge.confidence is None:
         proof = {"stated_by": str(edge.stated_by)}
     else:
         proof = {"provider": BUILTIN, "confidence": edge.confidence}
     start = Ref(
-        "Concept" if edge.type == ConceptEdgeType.HAS_SUBCONCEPT else "SubConcept", str(edge.start)
+        "Concept" if edge.type == EdgeKind.HAS_SUBCONCEPT else "SubConcept", str(edge.start)
     )
     return Edge(
         start=start, type=edge.type, end=Ref("SubConcept", str(edge.concept)), properties=proof

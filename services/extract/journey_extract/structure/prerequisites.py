@@ -5,7 +5,7 @@ from uuid import UUID
 
 import rustworkx
 
-from journey_extract.structure.teaching_order import ConceptEdge, ConceptEdgeType, Lesson
+from journey_extract.structure.teaching_order import ConceptEdge, EdgeKind, Lesson
 from journey_terminology.names import fold, is_abbreviation
 from journey_text.mentions import longest_mentions
 
@@ -28,7 +28,7 @@ def implied(lessons: Sequence[Lesson]) -> list[ConceptEdge]:
         }
         edges += [
             ConceptEdge(
-                ConceptEdgeType.PREREQUISITE_OF,
+                EdgeKind.PREREQUISITE_OF,
                 earlier.concept,
                 lesson.concept,
                 confidence=min(earlier.confidence, lesson.confidence),
@@ -71,7 +71,7 @@ def cycle_closed_by(start: UUID, concept: UUID, others: Sequence[ConceptEdge]) -
     """From the concept round to `start`, or empty."""
     if start == concept:
         return [start]
-    graph, nodes = _graph([*others, ConceptEdge(ConceptEdgeType.PREREQUISITE_OF, start, concept)])
+    graph, nodes = _graph([*others, ConceptEdge(EdgeKind.PREREQUISITE_OF, start, concept)])
     paths = rustworkx.dijkstra_shortest_paths(graph, nodes[concept], nodes[start])
     return [graph[node] for path in paths.values() for node in path]
 

@@ -7,7 +7,7 @@ from uuid import UUID
 
 from journey_contracts.concepts import ConceptType
 from journey_contracts.usmle import Axis
-from journey_extract.structure.teaching_order import ConceptEdge, ConceptEdgeType, Lesson
+from journey_extract.structure.teaching_order import ConceptEdge, EdgeKind, Lesson
 from journey_terminology.contrasts import opposites, shared_core
 
 # Each is tied to the next few that are taught, so a large family costs no more than a small one.
@@ -44,9 +44,7 @@ def related(lessons: Sequence[Lesson], group_of: Mapping[UUID, UUID]) -> list[Co
     for kinship, found in pairs.items():
         for pair in found:
             start, end = sorted(lesson.concept for lesson in pair)
-            edges.setdefault(
-                (start, end), ConceptEdge(ConceptEdgeType.RELATED_TO, start, end, kinship)
-            )
+            edges.setdefault((start, end), ConceptEdge(EdgeKind.RELATED_TO, start, end, kinship))
     return list(edges.values())
 
 

@@ -18,14 +18,14 @@ routes = Routes("structure")
 
 
 @routes.get("/v1/courses/{course}/concept-groups", STAFF)
-async def list_groups(course: UUID, ctx: Context[Deps], window: Paging) -> Page[ConceptGroup]:
+async def list_groups(course: UUID, ctx: Context, window: Paging) -> Page[ConceptGroup]:
     await require_course(ctx, course)
     async with ctx.work() as work:
         return window.page(await store.groups_of_course(work, course, window))
 
 
 @routes.put("/v1/courses/{course}/concept-groups/{group}/domain", STAFF, status=204)
-async def set_domain(course: UUID, group: UUID, body: Naming, ctx: Context[Deps]) -> None:
+async def set_domain(course: UUID, group: UUID, body: Naming, ctx: Context) -> None:
     """In place of the one that was proposed. A new name makes a new domain."""
     await require_course(ctx, course)
     async with ctx.work() as work:

@@ -12,7 +12,7 @@ from journey_extract.structure.schemas import (
     Prerequisite,
     RelatedConcept,
 )
-from journey_extract.structure.teaching_order import ConceptEdge, ConceptEdgeType, Lesson
+from journey_extract.structure.teaching_order import ConceptEdge, EdgeKind, Lesson
 from journey_runtime import Work
 from journey_runtime.http import Window
 from journey_runtime.postgres import WhereClause, fetch_all
@@ -173,10 +173,7 @@ async def downstream(work: Work, concepts: Collection[UUID]) -> list[UUID]:
         )
         SELECT concept FROM reached
     """
-    return [
-        row[0]
-        for row in await work.db.fetch(query, list(concepts), ConceptEdgeType.PREREQUISITE_OF)
-    ]
+    return [row[0] for row in await work.db.fetch(query, list(concepts), EdgeKind.PREREQUISITE_OF)]
 
 
 async def implied_prerequisites(work: Work, concepts: Sequence[UUID]) -> list[ConceptEdge]:
@@ -189,7 +186,7 @@ async def implied_prerequisites(work: Work, concepts: Sequence[UUID]) -> list[Co
         WHERE (start, concept) NOT IN (SELECT start, concept FROM ({_RULINGS}) AS ruling)
         ORDER BY confidence DESC, start, concept
     """
-    return await _edges(work, query, ConceptEdgeType.PREREQUISITE_OF, concepts)
+    return await _edges(work, query, EdgeKind.PREREQUISITE_OF, concepts)
 
 
 async def replace_prerequisites(
@@ -232,7 +229,7 @@ async def edges_at(
         ) AS tie
         ORDER BY type, start, concept, reason
     """
-    return await _edges(work, query, list(concepts), ConceptEdgeType.PREREQUISITE_OF)
+    return await _edges(work, query, list(concepts), EdgeKind.PREREQUISITE_OF)
 
 
 async def _edges(work: Work, query: str, *arguments: object) -> list[ConceptEdge]:
@@ -273,20 +270,18 @@ async def structure_of(
         tuple(
             Prerequisite(**dict(member), confidence=edge.confidence)
             for member in seen
-            if (edge := edges.get((ConceptEdgeType.PREREQUISITE_OF, member.id)))
+            if (edge := edges.get((EdgeKind.PREREQUISITE_OF, member.id)))
         )
         for edges in (into, out)
     )
     either = into | out
     return ConceptStructure(
-        groups=tuple(
-            member for member in seen if (ConceptEdgeType.HAS_SUBCONCEPT, member.id) in into
-        ),
+        groups=tuple(member for member in seen if (EdgeKind.HAS_SUBCONCEPT, member.id) in into),
         prerequisites=before,
         prerequisite_of=after,
         related=tuple(
             RelatedConcept(**dict(member), reason=Kinship(edge.reason))
             for member in seen
-            if (edge := either.get((ConceptEdgeType.RELATED_TO, member.id)))
+            if (edge := either.get((EdgeKind.RELATED_TO, member.id)))
         ),
     )

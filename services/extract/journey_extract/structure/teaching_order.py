@@ -39,7 +39,7 @@ class Lesson(Model):
         return next((tag.code for tag in usable if tag.axis is axis), None)
 
 
-class ConceptEdgeType(StrEnum):
+class EdgeKind(StrEnum):
     HAS_SUBCONCEPT = "HAS_SUBCONCEPT"
     RELATED_TO = "RELATED_TO"
     PREREQUISITE_OF = "PREREQUISITE_OF"

@@ -25,11 +25,11 @@ _LINK_KINDS = (CONCEPT_LINK, DOUBTFUL_CONCEPT_LINK)
 async def on_tasks_decided(decisions: list[TaskDecided], work: Work[Deps]) -> None:
     if ours := [decision for decision in decisions if decision.owner == "extract"]:
         # Their first answer may have been lost, which is why they were sent again.
-        for repeated in await apply(work, ours):
+        for repeated in await apply_decisions(work, ours):
             work.publish(repeated.answer(Outcome.APPLIED), cause=repeated)
 
 
-async def apply(work: Work[Deps], decisions: Sequence[TaskDecided]) -> list[TaskDecided]:
+async def apply_decisions(work: Work[Deps], decisions: Sequence[TaskDecided]) -> list[TaskDecided]:
     """Returns those that it had applied before."""
     await link_store.lock_register(work)
     standing = await standing_sequences(work, [decision.task for decision in decisions])
@@ -84,6 +84,6 @@ def _decider(kind: str) -> Decide:
     return next(feature.decides[kind] for feature in FEATURES if kind in feature.decides)
 
 
-def _answer(work: Work[Deps], decision: TaskDecided) -> None:
+def _answer(work: Work, decision: TaskDecided) -> None:
     work.report_when_in_graph(decision.watched)
     work.publish(decision.answer(Outcome.APPLIED), cause=decision)

@@ -5,14 +5,14 @@ from uuid import UUID
 
 from journey_contracts.concepts import Confirmation, TaughtConcept, VerifiedPassage
 from journey_contracts.reviews import Verdict
-from journey_extract.concepts.links import PassageLink, PassageLinkWithText, group_links
+from journey_extract.concepts.links import LinkWithText, PassageLink, group_links
 from journey_extract.concepts.review_tasks import MOST_PASSAGES, task_id
 from journey_terminology.names import fold
 
 _MOST_TASKS_NAMED = 5
 
 
-def taught_by(verified: Sequence[PassageLinkWithText]) -> TaughtConcept:
+def taught_by(verified: Sequence[LinkWithText]) -> TaughtConcept:
     best = verified[0]
     names = dict.fromkeys(name for link in verified for name in (link.name, *link.aliases))
     passages = {link.chunk: link for link in reversed(verified)}

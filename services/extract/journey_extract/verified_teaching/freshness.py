@@ -9,7 +9,7 @@ from journey_contracts.calls.ingest import DOCUMENT_VERSIONS, DocumentVersionsRe
 from journey_contracts.calls.review import UNANSWERED_DECISIONS, UnansweredDecisionsRequest
 from journey_extract.concepts.links import PassageLink
 from journey_extract.deps import Deps
-from journey_extract.verdicts import handlers
+from journey_extract.verdicts.handlers import apply_decisions
 from journey_extract.verified_teaching import store
 from journey_runtime import Unavailable
 from journey_runtime.http import RequestContext
@@ -30,12 +30,10 @@ class SourceFreshness(NamedTuple):
         # The check must work while Kafka is down, so it does not wait for these events.
         async with ctx.runtime.work(ctx.institution, ctx.actor) as work:
             if unanswered:
-                await handlers.apply(work, unanswered)
+                await apply_decisions(work, unanswered)
             held = await store.complete_versions(work, course)
-        return cls(
-            {document for document, version in latest.items() if held.get(document, 0) < version},
-            latest,
-        )
+        outdated = {key for key, version in latest.items() if held.get(key, 0) < version}
+        return cls(outdated, latest)
 
     def require(self, links: Iterable[PassageLink]) -> None:
         if any(link.document in self.outdated for link in links):

@@ -23,7 +23,7 @@ from journey_contracts.concepts import ConceptStanding, VerifiedTeaching
 from journey_contracts.reviews import Verdict
 from journey_extract.concepts.concept_ids import term_of
 from journey_extract.concepts.link_store import links_in_course, links_of_chunks
-from journey_extract.concepts.links import PassageLinkWithText
+from journey_extract.concepts.links import LinkWithText
 from journey_extract.deps import Deps
 from journey_extract.verified_teaching import store
 from journey_extract.verified_teaching.evidence import confirmations, still_verified, taught_by
@@ -96,7 +96,7 @@ async def confirm_passages(body: ConfirmationRequest, ctx: Context[Deps]) -> Non
 
 async def _links_of(
     ctx: RequestContext[Deps], course: UUID, concept: str
-) -> Sequence[PassageLinkWithText]:
+) -> Sequence[LinkWithText]:
     wanted = await _concept_id(ctx, course, concept)
     async with ctx.work() as work:
         if wanted is not None and (links := await links_in_course(work, course, wanted)):

@@ -2,7 +2,7 @@ from collections.abc import Sequence
 from uuid import UUID
 
 from journey_extract.concepts.link_store import BEST_FIRST
-from journey_extract.concepts.links import PassageLink, PassageLinkWithText
+from journey_extract.concepts.links import LinkWithText, PassageLink
 from journey_runtime import Work
 from journey_runtime.postgres import fetch_all
 from journey_terminology.names import fold
@@ -38,7 +38,7 @@ async def concept_named(work: Work, course: UUID, name: str, term: str | None) -
 
 async def verified_neighbours(
     work: Work, near: PassageLink, most: int, first: Sequence[UUID]
-) -> list[PassageLinkWithText]:
+) -> list[LinkWithText]:
     """The best verified link of each other concept of the course: `first`, then the nearest."""
     query = """
         SELECT * FROM (
@@ -49,4 +49,4 @@ async def verified_neighbours(
         ORDER BY concept <> ALL($6), document <> $3, abs(position - $4), concept LIMIT $5
     """
     place = near.course, near.concept, near.document, near.position
-    return await fetch_all(work.db, PassageLinkWithText, query, *place, most, first)
+    return await fetch_all(work.db, LinkWithText, query, *place, most, first)

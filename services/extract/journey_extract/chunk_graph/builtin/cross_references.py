@@ -20,12 +20,12 @@ _MOST_EXAMPLES = 2
 
 
 class Signposts:
-    def __init__(self, book_index: BookIndex) -> None:
-        self._survey = book_index
+    def __init__(self, lookup: BookIndex) -> None:
+        self._survey = lookup
         # By number and by title, the passage that opens each section. A repeated one is no guide.
         self._openings: dict[str, BookPassage | None] = {}
         seen = set()
-        for passage in book_index.passages:
+        for passage in lookup.passages:
             titles = tuple(passage.chunk.heading.split(" > "))
             for depth, title in enumerate(titles, start=1):
                 if titles[:depth] not in seen:

@@ -16,16 +16,16 @@ _PREVIEW_REACH = 200
 
 
 def judge(book: Book) -> Judgement:
-    book_index = BookIndex(book)
-    signposts = Signposts(book_index)
+    lookup = BookIndex(book)
+    signposts = Signposts(lookup)
     judgement = Judgement()
     for passage in book.own:
         judgement.difficulties[passage.id] = difficulty(passage)
         judgement.links += signposts.links(passage)
         for rule in (prerequisites, elaborations, parallels):
-            judgement.links += rule(book_index, passage)
+            judgement.links += rule(lookup, passage)
     for exercise in book.exercises:
-        judgement.links += tested(book_index, exercise)
+        judgement.links += tested(lookup, exercise)
     # An earlier slice could not point at this one, which had not been read.
     own = {passage.id for passage in book.own}
     for passage in book.passages[: book.first][-_PREVIEW_REACH:]:

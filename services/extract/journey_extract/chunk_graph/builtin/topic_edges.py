@@ -18,59 +18,59 @@ _SUMMED_UP = 0.25
 _SAME_MATTER = 0.5
 
 
-def prerequisites(book_index: BookIndex, passage: BookPassage) -> Iterator[Link]:
+def prerequisites(lookup: BookIndex, passage: BookPassage) -> Iterator[Link]:
     """From the passages that define the concepts on which this one leans most."""
     if is_summary(passage):
         return
     reliance: dict[int, list[float]] = defaultdict(list)
     for concept, times in passage.uses.items():
-        defining = book_index.defined_in.get(concept)
+        defining = lookup.defined_in.get(concept)
         if defining and defining.position < passage.position and concept not in passage.defines:
             leaning = min(times + 1, 4) / 4
             reliance[defining.position].append(
-                defining.defines[concept] * book_index.rarity(concept) * leaning
+                defining.defines[concept] * lookup.rarity(concept) * leaning
             )
     ranked = []
     for position, signs in reliance.items():
-        likeness = book_index.likeness(book_index.passages[position], passage)
+        likeness = lookup.likeness(lookup.passages[position], passage)
         ranked.append((any_of([*sorted(signs)[-3:], likeness]), position))
     for weight, position in sorted(ranked, reverse=True)[:_MOST_PREREQUISITES]:
         if weight >= _LEAST_RELIANCE:
-            yield link(book_index.passages[position].id, EdgeType.PREREQUISITE, passage.id, weight)
+            yield link(lookup.passages[position].id, EdgeType.PREREQUISITE, passage.id, weight)
 
 
-def elaborations(book_index: BookIndex, passage: BookPassage) -> Iterator[Link]:
+def elaborations(lookup: BookIndex, passage: BookPassage) -> Iterator[Link]:
     """From where its heading's subject was introduced, and from the passage that it carries on."""
     if is_summary(passage) or passage.position == 0 or cues.WORKED_EXAMPLE.match(passage.title):
         return
     heading = passage.chunk.heading
-    before = book_index.passages[passage.position - 1]
-    likeness = book_index.likeness(before, passage)
+    before = lookup.passages[passage.position - 1]
+    likeness = lookup.likeness(before, passage)
     if before.chunk.heading == heading or heading.startswith(f"{before.chunk.heading} > "):
         if likeness >= _SAME_TOPIC:
             yield link(before.id, EdgeType.ELABORATES, passage.id, 0.3 + likeness)
         if before.chunk.heading == heading:
             return
-    for concept in book_index.book.matcher.concepts(passage.title):
-        defining = book_index.defined_in.get(concept)
+    for concept in lookup.book.matcher.concepts(passage.title):
+        defining = lookup.defined_in.get(concept)
         if defining and defining.position < passage.position and passage.uses[concept] > 1:
-            likeness = book_index.likeness(defining, passage)
+            likeness = lookup.likeness(defining, passage)
             if likeness >= _SAME_TOPIC:
                 yield link(defining.id, EdgeType.ELABORATES, passage.id, 0.3 + likeness)
 
 
-def parallels(book_index: BookIndex, passage: BookPassage) -> Iterator[Link]:
+def parallels(lookup: BookIndex, passage: BookPassage) -> Iterator[Link]:
     """From what a summary sums up, or from much the same matter in another part of the book."""
     if is_summary(passage):
         alike = [
             (likeness, other)
-            for likeness, other in book_index.nearest(passage)[:2]
+            for likeness, other in lookup.nearest(passage)[:2]
             if likeness >= _SUMMED_UP
         ]
     else:
         alike = [
             (likeness, other)
-            for likeness, other in book_index.nearest(passage)[:1]
+            for likeness, other in lookup.nearest(passage)[:1]
             if likeness >= _SAME_MATTER and _same_subject(passage, other)
         ]
     for likeness, other in alike:
@@ -93,22 +93,22 @@ _NEARLY_AS_GOOD = 0.9
 _NEAR = 12
 
 
-def tested(book_index: BookIndex, exercise: Exercise) -> Iterator[Link]:
-    ranked = sorted(_fits(book_index, exercise), reverse=True)[:_MOST_PASSAGES]
+def tested(lookup: BookIndex, exercise: Exercise) -> Iterator[Link]:
+    ranked = sorted(_fits(lookup, exercise), reverse=True)[:_MOST_PASSAGES]
     for fit, position in ranked:
         if fit >= max(_LEAST_FIT, _NEARLY_AS_GOOD * ranked[0][0]):
-            yield link(exercise.id, EdgeType.TESTS, book_index.passages[position].id, fit)
+            yield link(exercise.id, EdgeType.TESTS, lookup.passages[position].id, fit)
     # Most options are wrong answers, so only the stem's concepts count.
     named = dict.fromkeys(
-        mention.concept for mention in book_index.book.matcher.outermost(exercise.stem)
+        mention.concept for mention in lookup.book.matcher.outermost(exercise.stem)
     )
-    concepts = sorted(filter(book_index.is_specific, named), key=book_index.rarity, reverse=True)
+    concepts = sorted(filter(lookup.is_specific, named), key=lookup.rarity, reverse=True)
     for concept in concepts[:_MOST_CONCEPTS]:
-        yield link(exercise.id, EdgeType.TESTS, concept, 0.3 + 0.5 * book_index.rarity(concept))
+        yield link(exercise.id, EdgeType.TESTS, concept, 0.3 + 0.5 * lookup.rarity(concept))
 
 
-def _fits(book_index: BookIndex, exercise: Exercise) -> Iterator[tuple[float, int]]:
-    index = book_index.index
+def _fits(lookup: BookIndex, exercise: Exercise) -> Iterator[tuple[float, int]]:
+    index = lookup.index
     at = exercise.position
     with_options = index.vector(exercise.text)
     stem = index.vector(exercise.stem)
@@ -123,4 +123,4 @@ def _fits(book_index: BookIndex, exercise: Exercise) -> Iterator[tuple[float, in
         fit = 0.6 * covered + 0.8 * cosine(with_options, vector)
         closeness = (2 + _NEAR / (_NEAR + at - position)) / 3
         # A summary repeats the words, but the explanation is elsewhere.
-        yield fit * closeness * (0.75 if is_summary(book_index.passages[position]) else 1), position
+        yield fit * closeness * (0.75 if is_summary(lookup.passages[position]) else 1), position

@@ -1,6 +1,6 @@
 """Groups chunks into calls, and keeps one bad reply from costing more than one chunk."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from journey_contracts.documents import Chunk
@@ -8,8 +8,12 @@ from journey_extract.reading.llm import checks, prompt
 from journey_extract.reading.llm.prompt import CourseContext
 from journey_extract.reading.llm.replies import Reading
 from journey_extract.reading.proposal import GroupReading, Plans
+from journey_llm.client import LlmClient
 from journey_llm.errors import BadReply
 from journey_llm.requests import Llm, LlmRequest
+
+# A job meters the client's calls, and a command retries them.
+WrapClient = Callable[[LlmClient], Llm]
 
 # Large enough that the fixed prompt is a small part of each call.
 GROUP_CHUNKS = 80

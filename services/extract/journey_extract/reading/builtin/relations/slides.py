@@ -13,12 +13,11 @@ from journey_extract.reading.builtin.relations.lists import (
 )
 from journey_extract.reading.builtin.relations.sentences import SentenceRelations, mechanism_targets
 from journey_extract.reading.proposal import RelationType
-from journey_terminology.prose.fragments import is_facet
+from journey_terminology.prose.fragments import TITLE_NUMBER, is_facet
 from journey_terminology.prose.passages import asserts
 from journey_terminology.prose.tables import CELL_BREAK
 from journey_text.sentences import plain
 
-_NUMBERING = re.compile(r"^(?:(?:chapter|lecture|part|unit)\s)?\d[\d.]*:?\s", re.IGNORECASE)
 _TITLE_PARTS = re.compile(r":\s|\s[–—-]\s")
 _FACET_OF = re.compile(r"(?P<facet>.+?)\s(?:of|to|for)\s(?!action)(?P<subject>.+)", re.IGNORECASE)
 _SUBJECT_COLUMN = re.compile(
@@ -45,7 +44,7 @@ def title_topic(heading: str, ends: EndFinder) -> tuple[list[RelationEnd], str]:
     """What the headings are about, and the aspect of it that they name."""
     aspect = ""
     for title in reversed(without_brackets(heading).split(" > ")):
-        subject = _NUMBERING.sub("", title.strip())
+        subject = TITLE_NUMBER.sub("", title.strip())
         parts = _TITLE_PARTS.split(subject)
         of = _FACET_OF.fullmatch(subject)
         if is_aspect(subject):
