@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from journey_contracts.base import derived_id
 from journey_contracts.documents import DocumentKind
-from journey_ingest.identities import of_new_file
+from journey_ingest.chunks.stable_ids import ids_for_new_file
 from journey_ingest.parsing.reader import read_file
 from tests.shared_data import shared_file
 
@@ -23,7 +23,7 @@ class Chapter(NamedTuple):
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, f"{self.name}.md")
             path.write_text(self.text, "utf-8")
-            return of_new_file(derived_id(self.name), read_file(path, path.name, kind).chunks)
+            return ids_for_new_file(derived_id(self.name), read_file(path, path.name, kind).chunks)
 
 
 @cache

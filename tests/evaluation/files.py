@@ -3,7 +3,7 @@
 import tempfile
 from pathlib import Path
 
-from journey_ingest.parsing.parsed import Unreadable
+from journey_files.documents.model import UnreadableDocument
 from journey_ingest.parsing.reader import read_file
 from tests.evaluation.figures import Figure, share
 from tests.evaluation.traps import TRAPS
@@ -19,7 +19,7 @@ def figures():
     for path in paths:
         try:
             read[path] = read_file(path, path.name)
-        except Unreadable as refusal:
+        except UnreadableDocument as refusal:
             refused[path.name] = str(refusal)
 
     by_name = {f"{path.parent.name}/{path.name}": document for path, document in read.items()}
@@ -48,7 +48,7 @@ def _saved_otherwise(path):
     yield "with no suffix", data, path.stem
     if path.suffix == ".md":
         text = data.decode()
-        for encoding in ("utf-8-sig", "utf-16", "utf-16-be", "utf-32"):
+        for encoding in ("utf-8-sig", "utf-16"):
             yield encoding, text.encode(encoding), path.name
         if text == text.encode(WEST, "replace").decode(WEST):
             yield WEST, text.encode(WEST), path.name

@@ -22,7 +22,7 @@ from journey_curriculum.suggesting.fulfilment import fitting_ilos, rank_ilos
 from journey_curriculum.teaching.copies import KnownConcept
 from journey_extract.reading.builtin.reader import read_chunks
 from journey_extract.syllabi.reader import read_syllabus
-from journey_ingest.identities import of_new_file
+from journey_ingest.chunks.stable_ids import ids_for_new_file
 from journey_ingest.parsing.reader import read_file
 from journey_item_bank.formats.detection import read_items
 from journey_items.alignment import align
@@ -67,7 +67,7 @@ def _concepts(chunks):
 
 
 def _chunks(path, kind=DocumentKind.LECTURE):
-    return of_new_file(derived_id(path.name), read_file(path, path.name, kind).chunks)
+    return ids_for_new_file(derived_id(path.name), read_file(path, path.name, kind).chunks)
 
 
 def _objectives(chunks):

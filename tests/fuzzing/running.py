@@ -3,12 +3,12 @@ import signal
 import time
 import traceback
 
+from journey_files.documents.model import UnreadableDocument
 from journey_files.text.large_files import UnreadableText
-from journey_ingest.parsing.parsed import Unreadable
 from journey_runtime import Hopeless
 from tests.fuzzing.mutating import mutated
 
-REFUSALS = Hopeless, Unreadable, UnreadableText
+REFUSALS = Hopeless, UnreadableDocument, UnreadableText
 # Of processor time, and a hundred times what any of these files needs.
 MOST_SECONDS = 20
 

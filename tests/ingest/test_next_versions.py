@@ -2,7 +2,7 @@
 
 import pytest
 
-from journey_ingest.lookalikes import bare_name
+from journey_ingest.documents.version_suggestions import name_without_version
 from tests.harness.decks import SLIDES, deck
 from tests.harness.school import DRUGS
 from tests.harness.waiting import until
@@ -21,7 +21,11 @@ def corrected(words):
     ],
 )
 def test_a_mark_of_a_version_is_no_part_of_a_name(name):
-    assert bare_name(name) == bare_name("Heart 2.pptx") != bare_name("Heart 3.pptx")
+    assert (
+        name_without_version(name)
+        == name_without_version("Heart 2.pptx")
+        != name_without_version("Heart 3.pptx")
+    )
 
 
 def test_a_renamed_deck_is_offered_as_the_next_version_and_can_be_made_so(school):

@@ -2,8 +2,9 @@ from uuid import uuid4
 
 import pytest
 
-from journey_ingest import fetching, originals
-from journey_ingest.originals import InFolder, OnS3, keep, name_of
+from journey_ingest import originals
+from journey_ingest.originals import FolderOriginals, S3Originals, name_of, store_original
+from journey_ingest.submissions import downloads
 from journey_runtime import Hopeless, Unavailable
 from tests.standins.files import FileServer
 
@@ -16,7 +17,7 @@ async def pieces(*parts):
 
 
 async def fetched(uri, *prefixes):
-    return b"".join([piece async for piece in fetching.at_uri(uri, prefixes, SCHOOL)])
+    return b"".join([piece async for piece in downloads.at_uri(uri, prefixes, SCHOOL)])
 
 
 @pytest.fixture
@@ -31,11 +32,15 @@ def server(monkeypatch):
 
 @pytest.fixture(params=["folder", "s3"])
 def store(request, tmp_path, server):
-    return InFolder(tmp_path) if request.param == "folder" else OnS3("s3://bucket/originals")
+    return (
+        FolderOriginals(tmp_path)
+        if request.param == "folder"
+        else S3Originals("s3://bucket/originals")
+    )
 
 
 async def test_an_original_is_written_once_and_read_back(store, tmp_path):
-    original = await keep(store, SCHOOL, pieces(b"two ", b"pieces"))
+    original = await store_original(store, SCHOOL, pieces(b"two ", b"pieces"))
     name = name_of(SCHOOL, original.sha256)
     (tmp_path / "rival").write_bytes(b"something else")
     await store.add(name, tmp_path / "rival")
@@ -52,7 +57,7 @@ async def test_a_lost_original_asks_for_the_file_again(store):
 async def test_a_stream_is_cut_off_at_the_limit(store, monkeypatch):
     monkeypatch.setattr(originals, "MAX_FILE_BYTES", 5)
     with pytest.raises(Hopeless, match="Split it"):
-        await keep(store, SCHOOL, pieces(b"abc", b"def"))
+        await store_original(store, SCHOOL, pieces(b"abc", b"def"))
 
 
 async def test_files_are_fetched_from_s3_and_from_the_web(server):
@@ -89,11 +94,11 @@ async def test_only_a_servers_outage_is_waited_for_and_no_redirect_is_followed(
 )
 def test_no_uri_leads_out_of_its_prefix(uri):
     allowed = ["https://files.example/in"]
-    assert fetching.allowing_prefix("https://files.example/in/a.pdf", allowed, SCHOOL)
+    assert downloads.allowing_prefix("https://files.example/in/a.pdf", allowed, SCHOOL)
     with pytest.raises(Hopeless, match="not under a prefix"):
-        fetching.allowing_prefix(uri, allowed, SCHOOL)
+        downloads.allowing_prefix(uri, allowed, SCHOOL)
 
 
 def test_no_uri_is_allowed_by_default():
     with pytest.raises(Hopeless, match="JOURNEY_ALLOWED_URIS"):
-        fetching.allowing_prefix("file:///srv/a.pdf", (), SCHOOL)
+        downloads.allowing_prefix("file:///srv/a.pdf", (), SCHOOL)

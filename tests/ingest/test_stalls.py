@@ -11,7 +11,7 @@ import pytest
 from journey_contracts.documents import DocumentChunked
 from journey_contracts.items import ItemDrafted
 from journey_contracts.reviews import TaskDecided
-from journey_ingest.originals import InFolder
+from journey_ingest.originals import FolderOriginals
 from journey_runtime import Unavailable
 from journey_runtime.failures.retries import is_outage, user_message
 from journey_runtime.jobs.stalls import revive_stalled
@@ -126,7 +126,7 @@ async def test_a_full_disk_under_the_originals_is_waited_for_and_told_plainly(
 
     monkeypatch.setattr(shutil, "copyfile", fail)
     with pytest.raises(Unavailable) as raised:
-        await InFolder(tmp_path).add("school/file", tmp_path / "upload")
+        await FolderOriginals(tmp_path).add("school/file", tmp_path / "upload")
     assert "disk is full" in user_message(raised.value)
     assert is_outage(raised.value.__cause__)
     assert list((tmp_path / "school").iterdir()) == []

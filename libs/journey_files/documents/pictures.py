@@ -16,7 +16,7 @@ _MOST_PIXELS = 89_000_000
 _FAULTS = (OSError, ValueError, SyntaxError, EOFError, Image.DecompressionBombError)
 
 
-class View(NamedTuple):
+class PictureFrame(NamedTuple):
     """How a picture is set on the page. What is cropped from each side is a share of the whole."""
 
     left: float = 0
@@ -28,7 +28,7 @@ class View(NamedTuple):
     clockwise_degrees: float = 0
 
 
-WHOLE = View()
+UNCROPPED = PictureFrame()
 
 
 def open_picture(data: bytes) -> Image.Image | None:
@@ -40,42 +40,44 @@ def open_picture(data: bytes) -> Image.Image | None:
     return image if image.width * image.height <= _MOST_PIXELS else None
 
 
-def as_shown(image: Image.Image, view: View) -> Image.Image | None:
+def as_shown(image: Image.Image, frame: PictureFrame) -> Image.Image | None:
     """None if it is damaged, or none of it shows."""
     width, height = image.size
-    left, right = max(0, view.left) * width, min(1, 1 - view.right) * width
-    top, bottom = max(0, view.top) * height, min(1, 1 - view.bottom) * height
+    left = max(0, frame.left) * width
+    right = min(1, 1 - frame.right) * width
+    top = max(0, frame.top) * height
+    bottom = min(1, 1 - frame.bottom) * height
     try:
         image = _in_eight_bits(image.crop((left, top, right, bottom)))
     except _FAULTS:
         return None
-    if view.is_mirrored:
+    if frame.is_mirrored:
         image = image.transpose(Image.Transpose.FLIP_LEFT_RIGHT)
-    if view.is_flipped:
+    if frame.is_flipped:
         image = image.transpose(Image.Transpose.FLIP_TOP_BOTTOM)
-    if min(image.size) > 0 and view.clockwise_degrees % 360:
+    if min(image.size) > 0 and frame.clockwise_degrees % 360:
         # A long, thin picture would need an immense canvas once it is turned.
         image.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
-        turn = -view.clockwise_degrees
+        turn = -frame.clockwise_degrees
         image = image.rotate(turn, Image.Resampling.BICUBIC, expand=True, fillcolor="white")
     return image if min(image.size) > 0 else None
 
 
-def shown_picture(data: bytes, view: View = WHOLE) -> bytes | None:
+def shown_picture(data: bytes, frame: PictureFrame = UNCROPPED) -> bytes | None:
     """The same bytes, if a browser shows them as the page does. None if they can't be shown."""
     if (image := open_picture(data)) is None:
         return None
-    if view == WHOLE and image.format in _BROWSER_FORMATS and len(data) <= _LARGEST_KEPT_BYTES:
+    if frame == UNCROPPED and image.format in _BROWSER_FORMATS and len(data) <= _LARGEST_KEPT_BYTES:
         return data
-    if (shown := as_shown(image, view)) is None:
+    if (shown := as_shown(image, frame)) is None:
         return None
     shown.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
     if (
         image.format not in ("JPEG", "MPO")
-        and len(png := _saved(shown, "PNG")) <= _LARGEST_PNG_BYTES
+        and len(png := encoded(shown, "PNG")) <= _LARGEST_PNG_BYTES
     ):
         return png
-    return _saved(on_white(shown), "JPEG")
+    return encoded(on_white(shown), "JPEG")
 
 
 def on_white(image: Image.Image) -> Image.Image:
@@ -95,7 +97,7 @@ def _in_eight_bits(image: Image.Image) -> Image.Image:
     return shown
 
 
-def _saved(image: Image.Image, encoding: str) -> bytes:
+def encoded(image: Image.Image, encoding: str, quality: int = 92) -> bytes:
     file = io.BytesIO()
-    image.save(file, encoding, quality=92)
+    image.save(file, encoding, quality=quality)
     return file.getvalue()

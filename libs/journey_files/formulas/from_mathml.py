@@ -225,7 +225,8 @@ def _multiscripts(children: list[Element], depth: int) -> str:
     before = ""
     written = parts[0]
     for position in range(1, len(parts), 2):
-        below, above = parts[position], parts[position + 1]
+        below = parts[position]
+        above = parts[position + 1]
         if position >= first_before:
             before += _scripted("", below, above)
         else:

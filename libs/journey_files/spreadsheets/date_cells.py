@@ -34,12 +34,13 @@ def dates_in(
     """By row number and column. What can't be settled is a fault of the table."""
     cells = [(row, column) for row in table.rows for column in columns if row[column]]
     readings = [_readings(row[column]) for row, column in cells]
-    shown = {next(iter(each)) for each in readings if len(each) == 1}
+    shown = {next(iter(by_order)) for by_order in readings if len(by_order) == 1}
     if order is None and len(shown) == 1:
         (order,) = shown
     dates = {}
     for (row, column), by_order in zip(cells, readings, strict=True):
-        text, possible = row[column], set(by_order.values())
+        text = row[column]
+        possible = set(by_order.values())
         if order in by_order:
             dates[row.number, column] = by_order[order]
         elif not possible:
@@ -49,7 +50,7 @@ def dates_in(
         elif len(possible) == 1:
             dates[row.number, column] = possible.pop()
         else:
-            either = " or ".join(f"{each.day} {each:%B}" for each in by_order.values())
+            either = " or ".join(f"{date.day} {date:%B}" for date in by_order.values())
             cure = "Give the date order: month first or day first."
             row.fault(column, f'"{text}" could be {either}. {cure}')
     return dates
@@ -59,7 +60,8 @@ def datetimes_in(
     table: Table, column: Column, order: DateOrder | None, zone: datetime.tzinfo = datetime.UTC
 ) -> dict[int, datetime.datetime]:
     """By row number. A time with no zone is in `zone`, and a date alone stands for its start."""
-    moments, days = {}, replace(table, rows=[])
+    moments = {}
+    days = replace(table, rows=[])
     clocks: dict[int, datetime.timedelta] = {}
     in_utc = {row.number for row in table.rows if _IN_UTC.search(row[column])}
     for row in table.rows:
@@ -101,7 +103,9 @@ def _readings(text: str) -> dict[DateOrder, datetime.date]:
     if written is None:
         return {}
     both = written.readings if len(written.readings) == 2 else written.readings * 2
-    dates = {order: _date(written, *each) for order, each in zip(DateOrder, both, strict=True)}
+    dates = {
+        order: _date(written, *reading) for order, reading in zip(DateOrder, both, strict=True)
+    }
     return {order: date for order, date in dates.items() if date}
 
 

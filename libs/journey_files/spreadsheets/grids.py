@@ -59,10 +59,13 @@ def read_grids(
         return [Grid(storable(sheet.name), _rows(sheet), source=sheet) for sheet in sheets]
     decoded = decode(data)
     if decoded is None:
-        raise UnreadableTable("The file is neither CSV nor a workbook. Save it as CSV or XLSX.")
+        raise UnreadableTable(
+            "The file is neither CSV nor a workbook, or is in an old encoding. "
+            "Save it as CSV UTF-8 or XLSX."
+        )
     if declared := _DECLARED_SEPARATOR.match(decoded.text):
         return [_cut(decoded.text[declared.end() :], declared[1])]
-    used = [each for each in _SEPARATORS if each in decoded.text]
+    used = [separator for separator in _SEPARATORS if separator in decoded.text]
     return [_cut(decoded.text, separator) for separator in used or ","]
 
 
@@ -97,7 +100,7 @@ def _cut(text: str, separator: str) -> Grid:
 def _rows(sheet: Sheet) -> list[list[str]]:
     as_text = _remembering_texts()
     rows = [list(map(as_text, values)) for values in sheet.values]
-    for row, column in (*sheet.looks, *sheet.merged_into):
+    for row, column in (*sheet.formats, *sheet.merged_into):
         if 0 <= row < len(rows) and 0 <= column < len(rows[row]):
             rows[row][column] = as_text(sheet.value((row, column)))
     return rows

@@ -54,7 +54,7 @@ class Column:
 
     @property
     def keys(self) -> list[str]:
-        return [_heading_key(each) for each in [self.heading, *self.also.split(",")] if each]
+        return [_heading_key(name) for name in [self.heading, *self.also.split(",")] if name]
 
 
 @dataclass
@@ -161,7 +161,8 @@ def read_table(data: bytes, layout: Layout, sheet: str | None = None) -> Table:
     """Raises UnreadableTable if there is no table. Faults of single rows are left in it."""
     found = [layout.reshape(grid) for grid in read_grids(data, layout.most_bytes, layout.detail)]
     header = _header(found, layout, sheet)
-    grid, places = header.grid, dict(header.places)
+    grid = header.grid
+    places = dict(header.places)
     if layout.further and any(grid.rows[header.line][_WIDEST:]):
         raise UnreadableTable(f"The table has over {_WIDEST:,} columns. Split it.")
     written = [heading[:_LONGEST_HEADING] for heading in grid.rows[header.line][:_WIDEST]]
@@ -172,8 +173,12 @@ def read_table(data: bytes, layout: Layout, sheet: str | None = None) -> Table:
             places.setdefault(column, place)
     table = Table(
         grid.sheet,
-        headings={it: written[places[it]] for it in sorted(places, key=places.__getitem__)},
-        ignored=[each for at, each in enumerate(written) if each and at not in places.values()],
+        headings={
+            column: written[places[column]] for column in sorted(places, key=places.__getitem__)
+        },
+        ignored=[
+            heading for at, heading in enumerate(written) if heading and at not in places.values()
+        ],
         source=grid.source,
         places=places,
         header=written,
@@ -235,7 +240,11 @@ def _row(table: Table, number: int, cells: Sequence[str], layout: Layout) -> Row
             texts[column], remarks = layout.read_cell(written)
             for remark in remarks:
                 Row(table, number, {}).remark(column, remark)
-    filled = {c: t for c, t in texts.items() if t.casefold() not in _NOTHING or (t and c.literal)}
+    filled = {
+        column: text
+        for column, text in texts.items()
+        if text.casefold() not in _NOTHING or (text and column.literal)
+    }
     row = Row(table, number, filled, cells)
     for column, text in row.cells.items():
         if len(text) > column.longest:
@@ -255,9 +264,11 @@ def _header(found: Sequence[Grid], layout: Layout, sheet: str | None) -> _Header
             raise UnreadableTable(f'There is no sheet "{sheet}". The sheets are {names}.')
     required = [column for column in layout.columns if column.required]
     candidates = [_best_line(grid, layout.columns, required) for grid in found]
-    fitting = [each for each in candidates if each.places and each.places.keys() >= {*required}]
+    fitting = [
+        header for header in candidates if header.places and header.places.keys() >= {*required}
+    ]
     if not fitting:
-        nearest = max((each.places for each in candidates), key=len, default={})
+        nearest = max((header.places for header in candidates), key=len, default={})
         lacking = ", ".join(f'"{column.heading}"' for column in required if column not in nearest)
         known = ", ".join(column.heading for column in layout.columns)
         raise UnreadableTable(
@@ -265,11 +276,11 @@ def _header(found: Sequence[Grid], layout: Layout, sheet: str | None) -> _Header
             f"The columns that are read are: {known}."
         )
     if not names:
-        return max(fitting, key=lambda each: len(each.places))
+        return max(fitting, key=lambda header: len(header.places))
     usual = Column("", layout.sheets).keys
-    named = [each for each in fitting if _heading_key(each.grid.sheet or "") in usual]
+    named = [header for header in fitting if _heading_key(header.grid.sheet or "") in usual]
     if len(named or fitting) > 1:
-        choice = ", ".join(f'"{each.grid.sheet}"' for each in named or fitting)
+        choice = ", ".join(f'"{header.grid.sheet}"' for header in named or fitting)
         raise UnreadableTable(
             f"Several sheets have these columns: {choice}. Name the sheet to read."
         )

@@ -16,8 +16,6 @@ _MEANINGLESS = re.compile("[\ud800-\uf8ff]")  # halves of pairs, and a font's pr
 UNKNOWN = "\ufffd"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
-_ONE_TERM = re.compile(r"[\w.]+|\([^()]*\)|\[[^\[\]]*\]")
-
 
 def printable(text: str) -> str:
     """Without what a database or a terminal would choke on."""
@@ -40,8 +38,3 @@ def tidy(text: str) -> str:
 def fold_heading(text: str) -> str:
     """What two spellings of a name or a code share."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(".")
-
-
-def fraction(numerator: str, denominator: str, bar: str = "/") -> str:
-    halves = (numerator, denominator)
-    return bar.join(half if _ONE_TERM.fullmatch(half) else f"({half})" for half in halves)

@@ -67,10 +67,10 @@ def find_date(text: str) -> WrittenDate | None:
     if not joint or not last or last.start():
         return date
     end = _written(last)
-    whole = replace(date, text=text[found.start() : joint.end() + last.end()])
+    date_range = replace(date, text=text[found.start() : joint.end() + last.end()])
     if date.year is None and end.year and len(date.readings) == len(end.readings) == 1:
-        return replace(whole, year=end.year - (end.readings < date.readings))
-    return whole
+        return replace(date_range, year=end.year - (end.readings < date.readings))
+    return date_range
 
 
 def date_in_column(cell: str, above: str) -> WrittenDate | None:
@@ -103,12 +103,13 @@ def _first(text: str) -> re.Match[str] | None:
         return None
     found = filter(None, (pattern.search(text) for pattern in _PATTERNS))
     # In "Week 2 March 3", the number before the month is not its day.
-    candidates = sorted(found, key=lambda each: (each.start(), -each.end()))
-    for each in candidates:
+    candidates = sorted(found, key=lambda candidate: (candidate.start(), -candidate.end()))
+    for candidate in candidates:
         if not re.search(
-            r"(?i)\b(?:week|wk|session|lecture|day|class|lab|unit|module) $", text[: each.start()]
+            r"(?i)\b(?:week|wk|session|lecture|day|class|lab|unit|module) $",
+            text[: candidate.start()],
         ):
-            return each
+            return candidate
     return None
 
 
@@ -116,7 +117,8 @@ def _written(found: re.Match[str]) -> WrittenDate:
     parts = found.groupdict()
     readings: tuple[tuple[int, int], ...]
     if "first" in parts:
-        first, second = int(parts["first"]), int(parts["second"])
+        first = int(parts["first"])
+        second = int(parts["second"])
         readings = ((first, second), (second, first))
     else:
         readings = ((_month(parts["month"]), int(parts["day"])),)

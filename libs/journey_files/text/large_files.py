@@ -1,6 +1,5 @@
 """Reads a large text file a line at a time, whether or not it is compressed."""
 
-import codecs
 import csv
 import gzip
 import io
@@ -11,30 +10,19 @@ from pathlib import Path
 from typing import Any, BinaryIO, cast
 
 from journey_files.text.characters import fold_heading
-from journey_files.text.decoding import decode
+from journey_files.text.decoding import Decoded, decode
 from journey_files.zip_archive import ZIP
 from journey_runtime import Hopeless
 
-_OPENING_BYTES = 64 * 1024
+_OPENING_BYTES = 1024**2
 _HEADER_WITHIN = 30
 # A whole ontology in JSON may be one line.
 _LONGEST_LINE = 200_000_000
 _SEPARATORS = "\t,;|"
-_UTF16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
 class UnreadableText(Hopeless):
     """The message names the cause, and leaves the file's name to the caller."""
-
-
-def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
-    if not isinstance(error, UnicodeDecodeError) or error.encoding != "utf-8":
-        raise error
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-# A file of gigabytes can't be judged by its opening, so each byte that is no UTF-8 decides.
-codecs.register_error("windows-1252", _as_windows_1252)
 
 
 @contextmanager
@@ -50,30 +38,39 @@ def open_decompressed(path: Path) -> Iterator[BinaryIO]:
 
 
 def read_lines(path: Path) -> Iterator[str]:
+    """A file of gigabytes is read in the encoding of its opening."""
+    encoding = _opening(path).encoding
     with open_decompressed(path) as file:
-        encoding = "utf-16" if file.read(2) in _UTF16 else "utf-8-sig"
-        file.seek(0)
+        text = io.TextIOWrapper(file, "utf_8_sig" if encoding == "utf_8" else encoding)
         try:
-            text = io.TextIOWrapper(file, encoding, "windows-1252")
             while line := text.readline(_LONGEST_LINE + 1):
                 if len(line) > _LONGEST_LINE:
                     raise UnreadableText(f"It has a line of over {_LONGEST_LINE:,} characters.")
                 yield line
         except UnicodeError:
-            raise UnreadableText("Its text is damaged.") from None
+            raise UnreadableText(
+                "Its text is damaged, or is not UTF-8. Save it as UTF-8."
+            ) from None
 
 
 def first_lines(path: Path) -> list[str]:
-    with open_decompressed(path) as file:
-        opening = file.read(_OPENING_BYTES)
-    if not opening.strip():
+    text = _opening(path).text
+    if not text.strip():
         raise UnreadableText("It is empty.")
+    return [f"{line[:2000]}\n" for line in text.splitlines()[:_HEADER_WITHIN]]
+
+
+def _opening(path: Path) -> Decoded:
+    with open_decompressed(path) as file:
+        opening = bytearray(file.read(_OPENING_BYTES))
+        # It must not end within a character.
+        while not opening[-2:].isascii() and (more := file.read(2)):
+            opening += more
     if opening.startswith(ZIP):
         raise UnreadableText("It is a zip archive or a workbook. Unpack it, or save it as CSV.")
-    decoded = decode(opening)
-    if decoded is None:
-        raise UnreadableText("It is not text.")
-    return [f"{line[:2000]}\n" for line in decoded.text.splitlines()[:_HEADER_WITHIN]]
+    if (decoded := decode(bytes(opening))) is None:
+        raise UnreadableText("It is not text, or is in an old encoding. Save it as UTF-8.")
+    return decoded
 
 
 def read_columns(path: Path, *columns: str) -> Iterator[tuple[int, Sequence[str]]]:

@@ -1,4 +1,4 @@
-"""`journey ingest`. `parse` needs no running stack."""
+"""`journey ingest`. Each command imports late, so that `parse` starts quickly, with no stack."""
 
 import json
 import logging
@@ -10,29 +10,30 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Literal, NoReturn
+from uuid import UUID
 
-import cyclopts
+from cyclopts import App, Parameter
 
 from journey_contracts.documents import DocumentKind
+from journey_files.documents.model import UnreadableDocument
 from journey_files.text.characters import tidy
-from journey_ingest.parsing.parsed import MAX_FILE_BYTES, ParsedChunk, ParsedDocument, Unreadable
-from journey_ingest.parsing.slices import SLUG_RULE, is_slug, slug_of
-from journey_ingest.replay_command import replay
+from journey_ingest.parsing.model import MAX_FILE_BYTES, ParsedChunk, ParsedDocument
+from journey_ingest.parsing.text.textbook_slices import SLUG_RULE, is_slug, slug_of
 
-app = cyclopts.App(name="ingest", help="Read teaching files, or read stored ones again.")
-app.command(replay)
+app = App(name="ingest", help="Read teaching files, or read stored ones again.")
 
 _STANDARD_INPUT = Path("-")
+Switch = Annotated[bool, Parameter(negative="", show_default=False)]
 
 
 @app.command
 def parse(
-    file: Annotated[Path, cyclopts.Parameter(allow_leading_hyphen=True)],
+    file: Annotated[Path, Parameter(allow_leading_hyphen=True)],
     /,
     *,
     kind: Literal["lecture", "syllabus", "textbook", "clinical_guide"] = "lecture",
     slug: str | None = None,
-    as_json: Annotated[bool, cyclopts.Parameter(name="--json", negative="")] = False,
+    as_json: Annotated[bool, Parameter(name="--json", negative="")] = False,
 ) -> None:
     """Show the chunks that a file is cut into.
 
@@ -61,6 +62,43 @@ def parse(
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
+@app.command
+def replay(
+    *,
+    course: str | None = None,
+    document: UUID | None = None,
+    every: Annotated[Switch, Parameter(name="--all")] = False,
+    operator: Switch = False,
+    institution: UUID | None = None,
+    json: Switch = False,
+) -> int:
+    """Read stored originals again with the present parser. The services must be up.
+
+    A document whose chunks differ gets its next version. Exits with 1 if one can't be read.
+
+    Parameters
+    ----------
+    course
+        Only this course, by its code or id.
+    document
+        Only this document.
+    every
+        Also the documents that the present parser has read.
+    operator
+        Every school, with the operator's secret. This is the default when nobody is signed in.
+    institution
+        Only this school, with the operator's secret.
+    json
+        Print JSON.
+    """
+    from journey_ingest.replays import client
+
+    scope = client.ReplayScope(course, document, every)
+    replayed = client.replay(scope, operator, institution)
+    client.summarise(replayed, scope, json)
+    return 1 if any(turn["outcome"] == "failed" for turn in replayed) else 0
+
+
 def _read(file: Path, kind: DocumentKind) -> ParsedDocument:
     from journey_ingest.parsing.reader import read_file
 
@@ -69,7 +107,7 @@ def _read(file: Path, kind: DocumentKind) -> ParsedDocument:
     try:
         with _on_disk(file) as path, _bar() as show, warnings.catch_warnings(action="ignore"):
             return read_file(path, file.name, kind, on_progress=show)
-    except Unreadable as refusal:
+    except UnreadableDocument as refusal:
         _refuse(name, str(refusal))
     except FileNotFoundError:
         _refuse(name, "No such file. Check the path.")
@@ -94,7 +132,7 @@ def _on_disk(file: Path) -> Iterator[Path]:
             copy.flush()
             yield Path(copy.name)
     elif file.exists() and not file.is_file():
-        raise Unreadable("This is a folder or a device, not a file. Name one file.")
+        raise UnreadableDocument("This is a folder or a device, not a file. Name one file.")
     else:
         yield file
 

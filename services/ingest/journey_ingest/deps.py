@@ -5,11 +5,14 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
-from journey_ingest.namesakes import comparing_slots
 from journey_ingest.originals import open_originals
-from journey_ingest.parsing.isolated import Parsers, open_parsers
 from journey_ingest.settings import IngestSettings
-from journey_llm.client import LlmClient, open_llm
+from journey_ingest.transcription.transcribers import (
+    LlmTranscriber,
+    OcrTranscriber,
+    PictureTranscriber,
+)
+from journey_llm.client import open_llm
 from journey_runtime.service import Files
 
 
@@ -17,17 +20,15 @@ from journey_runtime.service import Files
 class Deps:
     settings: IngestSettings
     originals: Files
-    parsers: Parsers
-    llm: LlmClient | None
+    transcriber: PictureTranscriber
     comparing_slots: asyncio.Semaphore
+    """Parsers that run for a request are as few as those that run for jobs."""
 
 
 @asynccontextmanager
 async def open_deps(settings: IngestSettings) -> AsyncIterator[Deps]:
-    async with (
-        open_originals(settings) as originals,
-        open_parsers(settings) as parsers,
-        open_llm(settings) as llm,
-        comparing_slots(settings) as slots,
-    ):
-        yield Deps(settings, originals, parsers, llm, slots)
+    async with open_originals(settings) as originals, open_llm(settings) as llm:
+        transcriber: PictureTranscriber = OcrTranscriber()
+        if llm:
+            transcriber = LlmTranscriber(llm, settings.picture_model, settings.most_pictures)
+        yield Deps(settings, originals, transcriber, asyncio.Semaphore(settings.job_slots))

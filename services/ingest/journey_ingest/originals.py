@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 from uuid import UUID
 
-from journey_ingest.parsing.parsed import MAX_FILE_BYTES
+from journey_ingest.parsing.model import MAX_FILE_BYTES
 from journey_ingest.settings import IngestSettings
 from journey_runtime import Hopeless, Unavailable
 from journey_runtime.failures.retries import is_disk_full
@@ -38,25 +38,28 @@ def name_of(institution: UUID, sha256: str) -> str:
 
 @asynccontextmanager
 async def _spooled(content: AsyncIterable[bytes]) -> AsyncIterator[tuple[Path, Original]]:
-    digest, size = hashlib.sha256(), 0
+    digest = hashlib.sha256()
+    size = 0
     with tempfile.NamedTemporaryFile(prefix="journey-") as spool:
-        async for piece in content:
-            size += len(piece)
+        async for block in content:
+            size += len(block)
             if size > MAX_FILE_BYTES:
                 raise Hopeless(TOO_LARGE)
-            digest.update(piece)
-            await asyncio.to_thread(spool.write, piece)
+            digest.update(block)
+            await asyncio.to_thread(spool.write, block)
         spool.flush()
         yield Path(spool.name), Original(digest.hexdigest(), size)
 
 
-async def keep(originals: Files, institution: UUID, content: AsyncIterable[bytes]) -> Original:
+async def store_original(
+    originals: Files, institution: UUID, content: AsyncIterable[bytes]
+) -> Original:
     async with _spooled(content) as (file, original):
         await originals.add(name_of(institution, original.sha256), file)
     return original
 
 
-class InFolder:
+class FolderOriginals:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 
@@ -91,7 +94,7 @@ class InFolder:
         return [file.relative_to(self._folder).as_posix() for file in files]
 
 
-class OnS3:
+class S3Originals:
     def __init__(self, url: str) -> None:
         self._store = s3_store(url)
 
@@ -110,7 +113,7 @@ class OnS3:
 
     async def names(self) -> list[str]:
         with _s3_outages():
-            return [each["path"] for each in await self._store.list().collect_async()]
+            return [entry["path"] for entry in await self._store.list().collect_async()]
 
 
 def s3_store(url: str) -> "S3Store":
@@ -128,8 +131,8 @@ async def read_s3(store: "S3Store", name: str, if_missing: str) -> AsyncIterator
             raise Hopeless(if_missing) from None
         if found.meta["size"] > MAX_FILE_BYTES:
             raise Hopeless(TOO_LARGE)
-        async for piece in found.stream():
-            yield bytes(piece)
+        async for block in found.stream():
+            yield bytes(block)
 
 
 @contextlib.contextmanager
@@ -147,9 +150,9 @@ def _s3_outages() -> Iterator[None]:
 @asynccontextmanager
 async def open_originals(settings: IngestSettings) -> AsyncIterator[Files]:
     if settings.originals.startswith("s3://"):
-        yield OnS3(settings.originals)
+        yield S3Originals(settings.originals)
     else:
-        yield InFolder(_writable(settings.originals))
+        yield FolderOriginals(_writable(settings.originals))
 
 
 def _writable(place: str) -> Path:

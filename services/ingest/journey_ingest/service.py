@@ -3,22 +3,25 @@ from pathlib import Path
 from journey_contracts.courses import CourseChanged
 from journey_contracts.institutions import BudgetChanged
 from journey_ingest.deps import open_deps
-from journey_ingest.handlers import on_document_submitted, on_progress_reported
-from journey_ingest.originals import open_originals
-from journey_ingest.publishing import (
+from journey_ingest.documents.handlers import on_progress_reported
+from journey_ingest.documents.jobs import (
     parse_document,
     republish,
     send_chunks_again,
     send_released_passages,
 )
-from journey_ingest.releases import routes as release_routes
+from journey_ingest.documents.routes import routes as document_routes
+from journey_ingest.documents.stalls import STALLED_DOCUMENTS
+from journey_ingest.documents.store import titles_of
+from journey_ingest.originals import open_originals
+from journey_ingest.releases.routes import routes as release_routes
+from journey_ingest.replays.jobs import STALLED_REPLAYS, replay_document
 from journey_ingest.replays.routes import routes as replay_routes
-from journey_ingest.replays.turns import replay_document
-from journey_ingest.routes import routes
 from journey_ingest.settings import IngestSettings
-from journey_ingest.stalls import STALLS
-from journey_ingest.submissions import take_submission
+from journey_ingest.submissions.handlers import on_document_submitted
+from journey_ingest.submissions.jobs import take_submission
 from journey_runtime import Service
+from journey_school.audit import audit_names_handler
 from journey_school.budgets import on_costs_incurred
 
 service = Service(
@@ -27,7 +30,12 @@ service = Service(
     settings=IngestSettings,
     deps=open_deps,
     read_models=[BudgetChanged, CourseChanged],
-    consumes=[on_costs_incurred, on_document_submitted, on_progress_reported],
+    consumes=[
+        on_costs_incurred,
+        on_document_submitted,
+        on_progress_reported,
+        audit_names_handler(titles_of),
+    ],
     jobs=[
         take_submission,
         parse_document,
@@ -35,9 +43,8 @@ service = Service(
         send_chunks_again,
         send_released_passages,
     ],
-    routes=[routes, release_routes, replay_routes],
-    undeclared_calls=["curriculum"],
+    routes=[document_routes, release_routes, replay_routes],
     republish=republish,
-    stalls=STALLS,
+    stalls=[STALLED_DOCUMENTS, STALLED_REPLAYS],
     files=open_originals,
 )

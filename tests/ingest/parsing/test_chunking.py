@@ -7,16 +7,16 @@ from hypothesis import strategies as st
 from journey_contracts.documents import Place
 from journey_contracts.token_count import count_tokens
 from journey_files.text.characters import tidy
-from journey_ingest.parsing.chunking import cut
-from journey_ingest.parsing.outline import Line, Outline, Section
-from journey_ingest.parsing.sentences import split_sentences
+from journey_ingest.parsing.chunking.lectures import chunk_lecture
+from journey_ingest.parsing.outline import Outline, OutlineLine, Section
+from journey_text.sentences import sentences as split_sentences
 
 quick = settings(max_examples=100, derandomize=True, deadline=None, database=None)
 paragraph_shapes = st.lists(st.lists(st.integers(0, 30), min_size=1, max_size=6), min_size=1)
 
 
 def chunks_of(lines, **sizes):
-    return list(cut([Section(Place(), [Line(line) for line in lines])], **sizes))
+    return list(chunk_lecture([Section(Place(), [OutlineLine(line) for line in lines])], **sizes))
 
 
 def sentences_in(chunk):
@@ -71,8 +71,11 @@ def test_neighbouring_chunks_share_about_a_hundred_tokens():
 
 
 def test_a_table_row_is_not_split_at_its_full_stops():
-    rows = [Line(f"Drug {n} | Take with food. Avoid alcohol. Rest.", whole=True) for n in range(9)]
-    chunks = cut([Section(Place(), rows)], limit=40, overlap=5)
+    rows = [
+        OutlineLine(f"Drug {n} | Take with food. Avoid alcohol. Rest.", unsplit=True)
+        for n in range(9)
+    ]
+    chunks = chunk_lecture([Section(Place(), rows)], limit=40, overlap=5)
     assert {line for chunk in chunks for line in chunk.text.split("\n")} == {r.text for r in rows}
 
 
@@ -102,7 +105,7 @@ def test_a_heading_with_nothing_under_it_keeps_its_text():
     for level, heading in [(1, "Heart"), (2, "Valves"), (2, "Muscle")]:
         outline.heading(level, heading)
     outline.paragraph("It contracts.")
-    assert [(chunk.heading, chunk.text) for chunk in cut(outline.sections())] == [
+    assert [(chunk.heading, chunk.text) for chunk in chunk_lecture(outline.sections())] == [
         ("Heart > Valves", "Valves"),
         ("Heart > Muscle", "It contracts."),
     ]

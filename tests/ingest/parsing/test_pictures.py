@@ -2,8 +2,8 @@ import pytest
 from reportlab.lib.utils import ImageReader
 
 from journey_contracts.documents import DocumentKind
+from journey_files.documents.model import UnreadableDocument
 from journey_ingest.parsing.ocr import ocr_available
-from journey_ingest.parsing.parsed import Unreadable
 from tests.ingest.parsing.files import Pdf, lines_of, photographed, picture_deck
 
 needs_ocr = pytest.mark.skipif(not ocr_available(), reason="Tesseract is not installed")
@@ -38,7 +38,7 @@ def test_without_ocr_a_scan_is_named_and_a_file_of_scans_is_refused(read, no_ocr
     assert read(mixed.data(), "a.pdf").warnings == (
         "Page 2: no text, only pictures, which are not read.",
     )
-    with pytest.raises(Unreadable, match="Tesseract, which reads scans, is not installed"):
+    with pytest.raises(UnreadableDocument, match="Tesseract, which reads scans, is not installed"):
         read(with_scan(Pdf(), scan).data(), "a.pdf")
 
 

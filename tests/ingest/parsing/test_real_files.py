@@ -3,8 +3,8 @@ from functools import cache
 
 import pytest
 
+from journey_files.documents.model import UnreadableDocument
 from journey_ingest.parsing.ocr import ocr_available
-from journey_ingest.parsing.parsed import Unreadable
 from journey_ingest.parsing.reader import read_file
 from tests.evaluation.traps import TRAPS
 from tests.ingest.parsing.files import lines_of
@@ -25,7 +25,7 @@ def test_every_file_is_read_or_refused_for_a_true_reason():
         if path.suffix != ".json":
             try:
                 chunks = real(f"{path.parent.name}/{path.name}").chunks
-            except Unreadable as refusal:
+            except UnreadableDocument as refusal:
                 refused[path.name] = str(refusal)
             else:
                 assert all(0 < chunk.tokens <= 800 for chunk in chunks), path.name

@@ -4,8 +4,9 @@ import pytest
 from docx import Document
 from pptx import Presentation
 
+from journey_files.documents.model import UnreadableDocument
 from journey_files.documents.office import package
-from journey_ingest.parsing.parsed import MAX_FILE_BYTES, MAX_PAGES, Unreadable
+from journey_ingest.parsing.model import MAX_FILE_BYTES, MAX_PAGES
 from journey_ingest.parsing.reader import read_file
 from tests.ingest.parsing.files import Pdf, lines_of, saved, unzipped, zipped
 
@@ -61,7 +62,7 @@ BAD_FILES = [
 
 @pytest.mark.parametrize(("name", "make", "cause"), BAD_FILES, ids=[bad[0] for bad in BAD_FILES])
 def test_a_bad_file_is_refused_in_one_line_that_names_the_cause(read, name, make, cause):
-    with pytest.raises(Unreadable, match=cause) as refusal:
+    with pytest.raises(UnreadableDocument, match=cause) as refusal:
         read(make(), name)
     assert "\n" not in str(refusal.value)
 
@@ -77,7 +78,7 @@ def test_a_real_file_under_the_wrong_name_is_read_with_a_warning(read, make, nam
 def test_a_file_over_the_size_limit_is_refused(tmp_path):
     with (tmp_path / "big").open("wb") as file:
         file.truncate(MAX_FILE_BYTES + 1)
-    with pytest.raises(Unreadable, match="500 MB"):
+    with pytest.raises(UnreadableDocument, match="500 MB"):
         read_file(tmp_path / "big", "big.pdf")
 
 
@@ -85,13 +86,13 @@ def test_too_many_pages_are_refused(read):
     long = Pdf()
     for _ in range(MAX_PAGES + 1):
         long.turn()
-    with pytest.raises(Unreadable, match="5,001 pages"):
+    with pytest.raises(UnreadableDocument, match="5,001 pages"):
         read(long.data(), "a.pdf")
 
 
 def test_an_archive_that_unpacks_too_far_is_refused(read, monkeypatch):
     monkeypatch.setattr(package, "MAX_UNPACKED_BYTES", 2_000_000)
-    with pytest.raises(Unreadable, match="unpacks"):
+    with pytest.raises(UnreadableDocument, match="unpacks"):
         read(zipped(unzipped(docx()) | {"word/media/a.bin": bytes(2_000_000)}), "a.docx")
 
 
@@ -104,6 +105,6 @@ def test_random_damage_gives_a_reading_or_a_refusal_and_never_a_crash(read, make
             data[chance.randrange(len(data))] = chance.randrange(256)
         try:
             read(bytes(data), f"a.{make.__name__}")
-        except Unreadable:
+        except UnreadableDocument:
             refused += 1
     assert refused > 0

@@ -1,16 +1,14 @@
 import pytest
 
 from journey_contracts.documents import DocumentKind
+from journey_files.documents.model import UnreadableDocument
 from tests.ingest.parsing.files import lines_of
 
 NOTES = "# Thyroid\n\nGive 50 µg at 37 °C – Sjögren’s “rule”.\nIt wraps here.\n\n- One\n- Two\n"
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize(
-    "encoding",
-    ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "mac_roman"],
-)
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("name", ["notes.md", "notes.txt"])
 def test_any_usual_encoding_and_line_ending_reads_the_same(read, name, encoding, ending):
     variant = read(NOTES.replace("\n", ending).encode(encoding), name)
@@ -24,9 +22,16 @@ def test_a_lone_micro_sign_in_an_old_encoding_is_kept_and_the_guess_is_named(rea
     assert "cp1252" in document.warnings[0]
 
 
-def test_cyrillic_in_its_windows_encoding_is_read(read):
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32", "mac_roman"])
+def test_another_encoding_is_refused_with_the_cure(read, encoding):
+    with pytest.raises(UnreadableDocument, match="saved as UTF-8"):
+        read(NOTES.encode(encoding), "notes.md")
+
+
+def test_cyrillic_in_its_windows_encoding_is_refused_and_not_garbled(read):
     text = "Сердце перекачивает кровь по сосудам. Почки выводят из организма лишнюю воду и соли."
-    assert lines_of(read(text.encode("cp1251"), "notes.txt")) == [text]
+    with pytest.raises(UnreadableDocument, match="saved as UTF-8"):
+        read(text.encode("cp1251"), "notes.txt")
 
 
 def test_control_characters_never_reach_a_chunk(read):

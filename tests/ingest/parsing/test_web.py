@@ -1,6 +1,6 @@
 import pytest
 
-from journey_ingest.parsing.parsed import Unreadable
+from journey_files.documents.model import UnreadableDocument
 from tests.ingest.parsing.files import lines_of
 
 
@@ -58,15 +58,15 @@ def test_headings_give_the_place(read):
     assert (document.format, document.chunks[0].heading) == ("html", "Kidney > Renin")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "iso-8859-2"])
-def test_the_declared_encoding_counts_only_where_the_bytes_leave_doubt(read, encoding):
-    source = page("<p>Pętla Henlego</p>", '<meta charset="iso-8859-2">')
-    assert lines_of(read(source.encode(encoding), "a.html")) == ["Pętla Henlego"]
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_the_bytes_count_and_not_the_declared_encoding(read, encoding):
+    source = page("<p>Ménière’s, 25 µg</p>", '<meta charset="iso-8859-2">')
+    assert lines_of(read(source.encode(encoding), "a.html")) == ["Ménière’s, 25 µg"]
 
 
 @pytest.mark.parametrize("body", ["<h1>404 Not Found</h1>", "Welcome <input type=password>"])
 def test_the_page_of_a_failed_download_is_refused(read, body):
-    with pytest.raises(Unreadable, match="sign-in or error page"):
+    with pytest.raises(UnreadableDocument, match="sign-in or error page"):
         read(page(body), "a.html")
 
 
@@ -77,5 +77,5 @@ def test_a_page_saved_as_doc_is_read_with_a_warning(read):
 
 
 def test_nesting_too_deep_to_read_is_refused_rather_than_cut_short(read):
-    with pytest.raises(Unreadable, match="nested too deeply"):
+    with pytest.raises(UnreadableDocument, match="nested too deeply"):
         read(page("<div>" * 5000 + "Lost text."), "a.html")

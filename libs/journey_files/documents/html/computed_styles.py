@@ -46,7 +46,7 @@ _PLAIN = Style()
 
 
 @dataclass(frozen=True, slots=True)
-class Look:
+class ComputedStyle:
     style: Style = _PLAIN
     inner_script: Script | None = None
     """A script within a script, as the 2 of P with CO₂ below it."""
@@ -91,7 +91,9 @@ def is_left_out(element: Element, css: Declarations) -> bool:
     )
 
 
-def look_of(element: Element, declared: Declarations, outer: Look, is_inline: bool) -> Look:
+def computed_style(
+    element: Element, declared: Declarations, outer: ComputedStyle, is_inline: bool
+) -> ComputedStyle:
     tag = tag_of(element)
     if not (declared or element.attrib or tag in _BY_TAG or tag in _SCRIPTS or tag in _CODE_TAGS):
         return outer
@@ -116,7 +118,7 @@ def look_of(element: Element, declared: Declarations, outer: Look, is_inline: bo
     visibility = css.get("visibility")
     size = css.get("font-size")
     family = css.get("font-family")
-    return Look(
+    return ComputedStyle(
         style=style,
         inner_script=inner_script,
         font=family.split(",")[0].strip(" \"'") if family else outer.font,

@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
 from journey_contracts.rich_text import MOST_COLUMNS
-from journey_files.documents.html.computed_styles import Look, is_left_out, look_of
+from journey_files.documents.html.computed_styles import ComputedStyle, computed_style, is_left_out
 from journey_files.documents.html.equations import formula_in
 from journey_files.documents.html.images import Fetch, embedded, linked_file
-from journey_files.documents.html.lists import Numbering, as_label
+from journey_files.documents.html.lists import ListCounter, as_label
 from journey_files.documents.html.markup import Element, classes_of, number_in, tag_of
 from journey_files.documents.html.paragraphs import OpenParagraph
 from journey_files.documents.html.style_sheets import Declarations, StyleSheet
@@ -30,8 +30,8 @@ _LEVEL = re.compile(r"\blevel-?(\d)\b")
 
 @dataclass(frozen=True, slots=True)
 class _Context:
-    look: Look
-    numbering: Numbering | None = None
+    look: ComputedStyle
+    numbering: ListCounter | None = None
     lists: int = 0
     """How many lists it is inside."""
     heading: int | None = None
@@ -49,7 +49,7 @@ class Flow:
         """It waits for its item's first paragraph."""
 
     def read(self, root: Element) -> list[Block]:
-        look = look_of(root, self._sheet.of(root), Look(), is_inline=False)
+        look = computed_style(root, self._sheet.of(root), ComputedStyle(), is_inline=False)
         return self._apart(root, _Context(look))
 
     def _apart(self, element: Element, context: _Context) -> list[Block]:
@@ -84,7 +84,7 @@ class Flow:
         if not tag or (tag != "script" and self._is_left_out(element, css)):
             return
         is_block = self._is_block(tag, css, outer)
-        look = look_of(element, css, outer.look, is_inline=not is_block)
+        look = computed_style(element, css, outer.look, is_inline=not is_block)
         context = outer if look is outer.look else replace(outer, look=look)
         if (formula := formula_in(element)) is not None:
             self._open.add(formula if look.is_seen else [])
@@ -132,9 +132,11 @@ class Flow:
         tag = tag_of(block)
         if tag in _LISTS:
             items = sum(1 for _ in self._shown(block, {"li"})) if "reversed" in block.attrib else 0
-            return replace(context, numbering=Numbering(block, css, items), lists=context.lists + 1)
+            return replace(
+                context, numbering=ListCounter(block, css, items), lists=context.lists + 1
+            )
         if tag == "li":
-            numbering = context.numbering or Numbering(block, css, 0)
+            numbering = context.numbering or ListCounter(block, css, 0)
             label = numbering.label(block, css, self._sheet.before(block))
             self._label = Text(label, context.look.style) if label else None
             # Google Docs and Word Online give an item's depth, and may not nest its list.
@@ -238,7 +240,7 @@ class Flow:
         css = self._sheet.of(part)
         if self._is_left_out(part, css):
             return None
-        return replace(outer, look=look_of(part, css, outer.look, is_inline=False))
+        return replace(outer, look=computed_style(part, css, outer.look, is_inline=False))
 
     def _shown(self, parent: Element, tags: Collection[str]) -> Iterator[Element]:
         for child in parent:

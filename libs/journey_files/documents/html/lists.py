@@ -12,7 +12,7 @@ _NO_SCHEME = re.compile(r"url\([^)]*\)|\b(?:inside|outside|inherit|initial|unset
 _CONTENT = re.compile(r'"(?P<text>[^"]*)"|counter\([^,)]*(?:, *(?P<scheme>[\w-]+))? *\)')
 
 
-class Numbering:
+class ListCounter:
     """One list, whose items are counted as they are met."""
 
     def __init__(self, element: Element, css: Declarations, items: int) -> None:

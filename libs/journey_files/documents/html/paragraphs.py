@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from journey_contracts.rich_text import shifted
-from journey_files.documents.html.computed_styles import WHITE, Look
+from journey_files.documents.html.computed_styles import WHITE, ComputedStyle
 from journey_files.documents.html.equations import delimited
 from journey_files.documents.model import Inline, Text, Unread
 from journey_files.documents.typed_signs import as_seen, joined
@@ -33,7 +33,7 @@ class OpenParagraph:
     def __bool__(self) -> bool:
         return bool(self._pieces)
 
-    def write(self, text: str, look: Look) -> None:
+    def write(self, text: str, look: ComputedStyle) -> None:
         if look.white_space not in _KEEPS_SPACES:
             spaces = _SPACES_IN_A_LINE if look.white_space == "pre-line" else _SPACES
             text = spaces.sub(" ", text)
@@ -43,11 +43,11 @@ class OpenParagraph:
         if text.strip() and look.style.colour == WHITE and look.background is None:
             self._has_white_text = True
 
-    def write_exactly(self, text: str, look: Look) -> None:
+    def write_exactly(self, text: str, look: ComputedStyle) -> None:
         self._pieces.append(_Piece(Text(text, look.style), look.is_literal))
         self._is_after_space = text.endswith((" ", "\n"))
 
-    def end_line(self, look: Look) -> None:
+    def end_line(self, look: ComputedStyle) -> None:
         last = self._pieces[-1].inline if self._pieces else None
         if isinstance(last, Text) and not last.text.endswith("\n"):
             self.write_exactly("\n", look)

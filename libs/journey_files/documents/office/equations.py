@@ -99,7 +99,8 @@ def _latex(node: Element | None) -> str:
         case "r":
             return _run(node)
         case "f":
-            numerator, denominator = part("num"), part("den")
+            numerator = part("num")
+            denominator = part("den")
             command = r"\binom" if setting("type", "bar") == "noBar" else r"\frac"
             return f"{command}{{{numerator}}}{{{denominator}}}" if numerator or denominator else ""
         case "sSup" | "sSub" | "sSubSup":

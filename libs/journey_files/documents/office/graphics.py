@@ -38,7 +38,7 @@ def read_chart(root: Element) -> Chart:
     ]
     columns: list[tuple[str, dict[tuple[int, str], str]]] = []
     for number, series in enumerate(root.iter(C + "ser"), start=1):
-        name = " ".join(each.text or "" for each in series.findall(f"{C}tx//{C}v"))
+        name = " ".join(value.text or "" for value in series.findall(f"{C}tx//{C}v"))
         labels = _points(series.find(C + "cat")) or _points(series.find(C + "xVal"))
         values = _points(series.find(C + "val")) or _points(series.find(C + "yVal"))
         by_label = {(at, labels.get(at, str(at + 1))): value for at, value in values.items()}
@@ -58,7 +58,7 @@ def _points(source: Element | None) -> dict[int, str]:
     is_numeric = source.find(f".//{C}numCache") is not None or source.find(C + "numLit") is not None
     style = source.findtext(f".//{C}formatCode") or ""
     points = {
-        int(each.get("idx", "0")): each.findtext(C + "v") or "" for each in source.iter(C + "pt")
+        int(point.get("idx", "0")): point.findtext(C + "v") or "" for point in source.iter(C + "pt")
     }
     return {at: _shown(text, style) if is_numeric else text for at, text in points.items()}
 

@@ -38,6 +38,12 @@ def attribute(element: Element | None, path: str, name: str) -> str | None:
     return None if found is None else found.get(name)
 
 
+def attributes(element: Element | None) -> dict[str, str]:
+    """By their names alone, as a format may have several namespaces for one word."""
+    pairs = [] if element is None else element.items()
+    return {str(name).rpartition("}")[2]: str(text) for name, text in pairs}
+
+
 def is_true(value: str | None) -> bool:
     return value in ("1", "true", "on")
 

@@ -3,14 +3,14 @@
 import re
 
 from journey_files.documents.office.markup import A, Element, is_true, whole_number
-from journey_files.documents.pictures import View
+from journey_files.documents.pictures import PictureFrame
 
 _WHOLE = 100_000  # crops are in thousandths of a percent
 _DEGREE = 60_000
 _FIXED_POINT = 65_536
 
 
-def view_of(fill: Element) -> View:
+def picture_frame_of(fill: Element) -> PictureFrame:
     """For a `blipFill`, whether it is a picture's own or fills a shape."""
     crop = fill.find(A + "srcRect")
     sides = [_share("0" if crop is None else crop.get(side, "0")) for side in "ltrb"]
@@ -20,7 +20,7 @@ def view_of(fill: Element) -> View:
         None if frame is None else frame.get(name) for name in ("flipH", "flipV", "rot")
     )
     left, top, right, bottom = sides
-    return View(
+    return PictureFrame(
         *(left, top, right, bottom),
         is_mirrored=is_true(flip_h),
         is_flipped=is_true(flip_v),
@@ -28,13 +28,13 @@ def view_of(fill: Element) -> View:
     )
 
 
-def vml_view_of(image: Element, shape: Element) -> View:
+def vml_frame_of(image: Element, shape: Element) -> PictureFrame:
     """For the `imagedata` of a shape in Word's older drawing language."""
     style = vml_style(shape)
     left, top, right, bottom = (
         _vml_number(image.get(f"crop{side}", "0")) for side in ("left", "top", "right", "bottom")
     )
-    return View(
+    return PictureFrame(
         *(left, top, right, bottom),
         is_mirrored="x" in style.get("flip", ""),
         is_flipped="y" in style.get("flip", ""),

@@ -81,7 +81,7 @@ class Palette:
 
 def look_alike(first: str, second: str) -> bool:
     pairs = zip(bytes.fromhex(first), bytes.fromhex(second), strict=True)
-    return all(abs(one - other) < _LEAST_SEEN_DIFFERENCE for one, other in pairs)
+    return all(abs(channel - other) < _LEAST_SEEN_DIFFERENCE for channel, other in pairs)
 
 
 def looks_black(colour: str) -> bool:

@@ -27,11 +27,11 @@ from journey_files.documents.office.markup import (
     whole_number,
 )
 from journey_files.documents.office.package import OfficePackage
-from journey_files.documents.office.picture_frames import view_of, vml_style, vml_view_of
-from journey_files.documents.pictures import View
+from journey_files.documents.office.picture_frames import picture_frame_of, vml_frame_of, vml_style
+from journey_files.documents.pictures import PictureFrame
 from journey_files.documents.word.colours import WHITE
 from journey_files.documents.word.media import Media
-from journey_files.documents.word.runs import Ground
+from journey_files.documents.word.runs import Background
 
 _OFFICE = "{urn:schemas-microsoft-com:office:office}"
 _VML_SHAPES = ("shape", "rect", "roundrect", "oval", "line", "polyline", "curve", "arc", "image")
@@ -63,7 +63,7 @@ class Drawings:
         package: OfficePackage,
         part: str,
         media: Media | None,
-        read_blocks: Callable[[Element, Ground], list[Block]],
+        read_blocks: Callable[[Element, Background], list[Block]],
     ) -> None:
         self._package = package
         self._relations = package.relations(part)
@@ -100,7 +100,7 @@ class Drawings:
             link = attribute(element, A + "blip", R + "embed")
             link = link or attribute(element, A + "blip", R + "link")
             link = link or attribute(element, ".//{*}svgBlip", R + "embed")
-            drawing.content.append(self._picture(link, view_of(element), alt))
+            drawing.content.append(self._picture(link, picture_frame_of(element), alt))
         elif name in ("chart", "relIds"):
             self._read_graphic(element, drawing)
         elif name == "txbxContent":
@@ -121,7 +121,7 @@ class Drawings:
             link := image.get(R + "id") or image.get(R + "href") or image.get(_OFFICE + "relid")
         ):
             alt = shape.get("alt", alt)
-            drawing.content.append(self._picture(link, vml_view_of(image, shape), alt))
+            drawing.content.append(self._picture(link, vml_frame_of(image, shape), alt))
         elif arrow := drawn_arrow(shape):
             # Where a floating arrow lies, and so what it points at, is not known.
             drawing.content.append(_SHAPE if drawing.is_floating else Text(arrow))
@@ -132,10 +132,10 @@ class Drawings:
         if before == (len(drawing.content), len(drawing.blocks)) and not _is_rule(shape):
             drawing.content.append(_SHAPE)
 
-    def _picture(self, link: str | None, view: View, alt: str) -> Inline:
+    def _picture(self, link: str | None, frame: PictureFrame, alt: str) -> Inline:
         if self._media is None:
             return Picture("", None, alt)
-        return self._media.picture(self._relations.get(link or ""), view, alt)
+        return self._media.picture(self._relations.get(link or ""), frame, alt)
 
     def _read_graphic(self, graphic: Element, drawing: Drawing) -> None:
         relation = self._relations.get(graphic.get(R + "id") or graphic.get(R + "dm") or "")
@@ -195,14 +195,16 @@ def _is_adrift(source: Element) -> bool:
     return not (follows_text and -_INCH / 4 <= offset <= _INCH)
 
 
-def _ground_of_box(text: Element) -> Ground:
+def _ground_of_box(text: Element) -> Background:
     """A box without a fill of its own may lie over anything."""
     shape = next(text.iterancestors("{*}wsp", *(f"{{*}}{name}" for name in _VML_SHAPES)), text)
     if shape.find(f"{{*}}spPr/{A}noFill") is not None or shape.get("filled", "t")[:1] == "f":
-        return Ground(None)
+        return Background(None)
     fill = shape.find(f"{{*}}spPr/{A}solidFill/*")
     if fill is None:
         colour = shape.get("fillcolor", "white")
-        return Ground(None, is_filled=shape.find("{*}style") is not None or "white" not in colour)
+        return Background(
+            None, is_filled=shape.find("{*}style") is not None or "white" not in colour
+        )
     is_white = len(fill) == 0 and fill.get("val") in (WHITE, "bg1", "lt1")
-    return Ground() if is_white else Ground(None, is_filled=True)
+    return Background() if is_white else Background(None, is_filled=True)

@@ -5,7 +5,7 @@ import posixpath
 from journey_files.documents.metafiles import is_metafile
 from journey_files.documents.model import Picture, Unread
 from journey_files.documents.office.package import OfficePackage, Relation
-from journey_files.documents.pictures import WHOLE, View, open_picture, shown_picture
+from journey_files.documents.pictures import UNCROPPED, PictureFrame, open_picture, shown_picture
 
 # One small file can hold a huge picture that is cropped in a thousand ways.
 _MOST_BYTES = 512 * 1024**2
@@ -17,29 +17,29 @@ _OTHER_DRAWINGS = (".emz", ".wmz", ".pct", ".pict", ".eps", ".pdf")
 class Media:
     def __init__(self, package: OfficePackage) -> None:
         self._package = package
-        self._shown: dict[tuple[str, View], bytes | Unread] = {}
+        self._shown: dict[tuple[str, PictureFrame], bytes | Unread] = {}
         self._bytes = 0
         self._pixels = 0
 
-    def picture(self, relation: Relation | None, view: View, alt: str) -> Picture | Unread:
+    def picture(self, relation: Relation | None, frame: PictureFrame, alt: str) -> Picture | Unread:
         if relation is None:
             return Unread("A picture is missing from the file.")
         if relation.is_linked:
             return Unread("A picture is only linked, and is not in the file.")
-        if (relation.target, view) not in self._shown:
-            self._shown[relation.target, view] = self._show(relation.target, view)
-        shown = self._shown[relation.target, view]
+        if (relation.target, frame) not in self._shown:
+            self._shown[relation.target, frame] = self._show(relation.target, frame)
+        shown = self._shown[relation.target, frame]
         name = posixpath.basename(relation.target)
         return shown if isinstance(shown, Unread) else Picture(name, shown, alt)
 
-    def _show(self, name: str, view: View) -> bytes | Unread:
+    def _show(self, name: str, frame: PictureFrame) -> bytes | Unread:
         if self._bytes > _MOST_BYTES or self._pixels > _MOST_PIXELS:
             return Unread("A picture is left out, as the file has too many. Split the file.")
         data = self._package.picture(name)
-        if name.lower().endswith(".svg") and view == WHOLE:
+        if name.lower().endswith(".svg") and frame == UNCROPPED:
             shown = data
         else:
-            shown = shown_picture(data, view) or b""
+            shown = shown_picture(data, frame) or b""
         self._bytes += len(data)
         if shown is not data and (image := open_picture(data)):
             self._bytes += len(shown)

@@ -9,8 +9,8 @@ from journey_files.documents.office.package import OfficePackage, open_package
 from journey_files.documents.word.colours import WHITE, Palette
 from journey_files.documents.word.media import Media
 from journey_files.documents.word.numbering import Numbering
-from journey_files.documents.word.runs import Ground, Typesetter
-from journey_files.documents.word.stories import Shared, Story
+from journey_files.documents.word.runs import Background, Typesetter
+from journey_files.documents.word.stories import Story, WordContext
 from journey_files.documents.word.styles import Styles
 from journey_files.text.characters import tidy
 
@@ -38,7 +38,7 @@ def read_word_package(package: OfficePackage, with_pictures: bool = True) -> Doc
 
     styles = Styles(part("styles"))
     palette = Palette(part("theme"))
-    shared = Shared(
+    shared = WordContext(
         package,
         styles,
         Numbering(part("numbering"), styles),
@@ -65,14 +65,14 @@ def _unmark_typescript(document: Document) -> None:
             paragraph.is_code &= bool(_CODE_STYLE.search(paragraph.style_name))
 
 
-def _page_ground(root: Element, palette: Palette) -> Ground:
+def _page_ground(root: Element, palette: Palette) -> Background:
     if any(is_true(anchor.get("behindDoc")) for anchor in root.iter("{*}anchor")):
-        return Ground(None)
+        return Background(None)
     colour = attribute(root, W + "background", W + "color")
-    return Ground(palette.of_text({"val": colour or ""}) or WHITE)
+    return Background(palette.of_text({"val": colour or ""}) or WHITE)
 
 
-def _read_notes(shared: Shared, part: str, kind: str, page: Ground) -> None:
+def _read_notes(shared: WordContext, part: str, kind: str, page: Background) -> None:
     root = shared.package.root(part)
     story = Story(shared, part)
     for note in [] if root is None else root.findall(W + kind):
@@ -82,14 +82,14 @@ def _read_notes(shared: Shared, part: str, kind: str, page: Ground) -> None:
         shared.notes[kind, note.get(W + "id")] = blocks
 
 
-def _page_header(shared: Shared, main: str) -> list[str]:
+def _page_header(shared: WordContext, main: str) -> list[str]:
     """Each line once, without its page number."""
     lines = []
     for part in shared.package.related(main, "header"):
         if (root := shared.package.root(part)) is None:
             continue
         is_numbered = b"PAGE" in shared.package.markup(part)
-        for block in Story(shared, part).blocks(root, Ground(None, is_filled=True)):
+        for block in Story(shared, part).blocks(root, Background(None, is_filled=True)):
             if isinstance(block, Paragraph):
                 text = re.sub(r"\s", " ", block.text).strip()
                 lines.append(tidy(_PAGE_NUMBER.sub("", text) if is_numbered else text))

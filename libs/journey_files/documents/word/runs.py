@@ -27,7 +27,7 @@ _SLIGHT_SHIFT = 2
 _LONGEST_SHIFTED = 3
 
 
-class Ground(NamedTuple):
+class Background(NamedTuple):
     """What lies behind text."""
 
     colour: str | None = WHITE
@@ -37,18 +37,18 @@ class Ground(NamedTuple):
     is_filled: bool = False
     """Whether it has a colour, though an unknown one, so that white text is there to be seen."""
 
-    def shaded(self, colour: str | None) -> "Ground":
-        return self if colour is None else Ground(colour, colour)
+    def shaded(self, colour: str | None) -> "Background":
+        return self if colour is None else Background(colour, colour)
 
 
-class Setting(NamedTuple):
+class TextPosition(NamedTuple):
     """Where text stands against the line, and its size, both in half-points."""
 
     position: int = 0
     size: int = _USUAL_SIZE
 
     @classmethod
-    def of(cls, properties: Properties) -> "Setting":
+    def of(cls, properties: Properties) -> "TextPosition":
         size = _half_points(value(properties, "sz")) or _USUAL_SIZE
         return cls(_half_points(value(properties, "position")), size)
 
@@ -64,29 +64,31 @@ class Typesetter:
         }
 
     def shown(
-        self, text: str, properties: Properties, ground: Ground, script: Script | None
+        self, text: str, properties: Properties, background: Background, script: Script | None
     ) -> list[Inline]:
         """Nothing, if the text has the colour of its ground."""
-        ground = self._behind(properties, ground)
+        background = self._behind(properties, background)
         ink = self._palette.of_text(properties.get("color", {}))
         # Automatic text turns white on dark shading, but stays black under a black marker.
         if ink is None and value(properties, "highlight") == "black":
             ink = BLACK
-        is_faint = ink and text.strip() and look_alike(ink, ground.colour or WHITE)
-        if is_faint and ground.colour:
+        is_faint = ink and text.strip() and look_alike(ink, background.colour or WHITE)
+        if is_faint and background.colour:
             return []
-        style = self.style(properties, ground, script)
+        style = self.style(properties, background, script)
         content: list[Inline] = [Text(_PRIVATE.sub(UNKNOWN, text), style)]
         font = font_of(properties)
         if _PRIVATE.search(text) or (font in self._unknown_fonts and re.search("[!-ÿ]", text)):
             content.append(Unread("A symbol in a special font could not be read."))
-        if is_faint and not ground.is_filled:
+        if is_faint and not background.is_filled:
             content.append(Unread("White text is read, though it may not show on the page."))
         return content
 
-    def style(self, properties: Properties, ground: Ground, script: Script | None = None) -> Style:
+    def style(
+        self, properties: Properties, background: Background, script: Script | None = None
+    ) -> Style:
         colour = self._palette.of_text(properties.get("color", {}))
-        shading = self._behind(properties, ground).shading
+        shading = self._behind(properties, background).shading
         is_complex = is_on(properties, "rtl") or is_on(properties, "cs")
         return Style(
             bold=is_on(properties, "bCs" if is_complex else "b"),
@@ -97,9 +99,9 @@ class Typesetter:
             colour=None if colour is None or looks_black(colour) else colour,
         )
 
-    def _behind(self, properties: Properties, ground: Ground) -> Ground:
+    def _behind(self, properties: Properties, background: Background) -> Background:
         marker = MARKERS.get(value(properties, "highlight") or "")
-        return ground.shaded(marker or self._palette.of_shading(properties.get("shd", {})))
+        return background.shaded(marker or self._palette.of_shading(properties.get("shd", {})))
 
 
 def is_unseen(properties: Properties) -> bool:
@@ -136,7 +138,7 @@ def script_of(properties: Properties) -> Script | None:
     return None
 
 
-def script_by_hand(text: str, own: Setting, line: Setting) -> Script | None:
+def script_by_hand(text: str, own: TextPosition, line: TextPosition) -> Script | None:
     """Text may be raised with Word's Position setting, but so may whole phrases, for looks."""
     shift = own.position - line.position
     is_smaller = own.size < line.size

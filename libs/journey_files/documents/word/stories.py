@@ -21,6 +21,7 @@ from journey_files.documents.office.markup import (
     Element,
     M,
     W,
+    attributes,
     children,
     name_of,
     whole_number,
@@ -33,8 +34,8 @@ from journey_files.documents.word.fields import Field, Fields
 from journey_files.documents.word.media import Media
 from journey_files.documents.word.numbering import Label, Numbering
 from journey_files.documents.word.runs import (
-    Ground,
-    Setting,
+    Background,
+    TextPosition,
     Typesetter,
     characters,
     font_of,
@@ -42,7 +43,7 @@ from journey_files.documents.word.runs import (
     script_by_hand,
     script_of,
 )
-from journey_files.documents.word.styles import Properties, Styles, attributes, is_on, overlaid
+from journey_files.documents.word.styles import Properties, Styles, is_on, overlaid
 from journey_files.documents.word.tables import read_table
 from journey_files.text.symbols import inserted_symbol
 
@@ -55,7 +56,7 @@ _IMPORTED = Unread("An imported part is not read. Open the file in Word and save
 
 
 @dataclass
-class Shared:
+class WordContext:
     """What all the parts of a file have in common."""
 
     package: OfficePackage
@@ -71,42 +72,46 @@ class Shared:
 
 
 class Story:
-    def __init__(self, shared: Shared, part: str) -> None:
+    def __init__(self, shared: WordContext, part: str) -> None:
         self.shared = shared
         self.drawings = Drawings(shared.package, part, shared.media, self.blocks)
 
-    def blocks(self, parent: Element, ground: Ground) -> list[Block]:
+    def blocks(self, parent: Element, background: Background) -> list[Block]:
         blocks: list[Block] = []
         fields = Fields(self.shared.field_numbers)
         begun: _Paragraph | None = None
         for source in _shown_children(parent):
             if name_of(source) == "p":
-                reader = _Paragraph(source, self, ground, fields)
+                reader = _Paragraph(source, self, background, fields)
                 reader.read(begun)
                 begun = reader if reader.runs_on else None
                 blocks += [] if begun else reader.finish()
             elif name_of(source) in ("tbl", "altChunk", "oMathPara", "oMath"):
                 blocks += begun.finish() if begun and begun.shows_anything else []
-                blocks += self._other_block(source, ground)
+                blocks += self._other_block(source, background)
                 begun = None
         return blocks + (begun.finish() if begun and begun.shows_anything else [])
 
-    def _other_block(self, source: Element, ground: Ground) -> list[Block]:
+    def _other_block(self, source: Element, background: Background) -> list[Block]:
         if name_of(source) == "tbl":
-            table = read_table(source, ground, self.shared.styles, self.shared.palette, self.blocks)
+            table = read_table(
+                source, background, self.shared.styles, self.shared.palette, self.blocks
+            )
             return [table] if table.rows else []
         return [Paragraph([_IMPORTED] if name_of(source) == "altChunk" else _equations(source))]
 
 
 class _Paragraph:
-    def __init__(self, source: Element, story: Story, ground: Ground, fields: Fields) -> None:
+    def __init__(
+        self, source: Element, story: Story, background: Background, fields: Fields
+    ) -> None:
         self._source = source
         self._drawings = story.drawings
         self._shared = story.shared
         self._styles = story.shared.styles
         self._fields = fields
         self._style_id = self._styles.id_of(source)
-        self._ground = ground.shaded(story.shared.palette.of_shading(self._setting("shd")))
+        self._ground = background.shaded(story.shared.palette.of_shading(self._setting("shd")))
         self._mark = self._styles.of_run(source.find(f"{W}pPr/{W}rPr"), self._style_id)
         self._content: list[Inline] = []
         self._floating: list[Inline] = []
@@ -238,7 +243,7 @@ class _Paragraph:
     def _shown(self, text: str, properties: Properties) -> list[Inline]:
         script = script_of(properties)
         if script is None and "position" in properties:
-            script = script_by_hand(text, Setting.of(properties), self._line)
+            script = script_by_hand(text, TextPosition.of(properties), self._line)
         shown = self._shared.typesetter.shown(text, properties, self._ground, script)
         self._has_lost_text |= not shown
         # Text in the colour of its ground leaves a gap.
@@ -263,15 +268,17 @@ class _Paragraph:
         return attributes(self._styles.of_paragraph(self._source, self._style_id, W + name))
 
     @cached_property
-    def _line(self) -> Setting:
+    def _line(self) -> TextPosition:
         """That of the text which is shifted least."""
         settings = (
-            Setting.of(self._properties(run))
+            TextPosition.of(self._properties(run))
             for run in self._source.iter(W + "r")
             if (run.findtext(W + "t") or "").strip()
         )
         return min(
-            settings, key=lambda setting: (abs(setting.position), -setting.size), default=Setting()
+            settings,
+            key=lambda setting: (abs(setting.position), -setting.size),
+            default=TextPosition(),
         )
 
     def _is_code(self) -> bool:

@@ -3,7 +3,15 @@
 import re
 from collections.abc import Iterable
 
-from journey_files.documents.office.markup import VALUE, Element, W, attribute, is_true, name_of
+from journey_files.documents.office.markup import (
+    VALUE,
+    Element,
+    W,
+    attribute,
+    attributes,
+    is_true,
+    name_of,
+)
 
 Properties = dict[str, dict[str, str]]
 """A run's properties by their names, such as "b" or "color", each with its attributes."""
@@ -104,12 +112,6 @@ def overlaid(base: Properties, groups: Iterable[Element | None]) -> Properties:
                 values = properties.get(name, {}) | values
             properties[name] = values
     return properties
-
-
-def attributes(setting: Element | None) -> dict[str, str]:
-    """By their names without a namespace."""
-    pairs = [] if setting is None else setting.items()
-    return {str(name).rpartition("}")[2]: str(text) for name, text in pairs}
 
 
 def value(properties: Properties, name: str) -> str | None:

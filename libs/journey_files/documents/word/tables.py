@@ -9,14 +9,15 @@ from journey_files.documents.office.markup import (
     Element,
     W,
     attribute,
+    attributes,
     children,
     is_true,
     name_of,
     whole_number,
 )
 from journey_files.documents.word.colours import WHITE, Palette
-from journey_files.documents.word.runs import Ground
-from journey_files.documents.word.styles import Styles, attributes
+from journey_files.documents.word.runs import Background
+from journey_files.documents.word.styles import Styles
 
 _WRAPPERS = ("sdt", "sdtContent", "customXml", "ins", "moveTo")
 _FIRST_ROW_FLAG = 0x20
@@ -24,10 +25,10 @@ _FIRST_ROW_FLAG = 0x20
 
 def read_table(
     table: Element,
-    ground: Ground,
+    background: Background,
     styles: Styles,
     palette: Palette,
-    read_blocks: Callable[[Element, Ground], list[Block]],
+    read_blocks: Callable[[Element, Background], list[Block]],
 ) -> TableBlock:
     style_id = attribute(table, f"{W}tblPr/{W}tblStyle", VALUE)
     fills = (
@@ -36,10 +37,10 @@ def read_table(
         for shading in style.iter(W + "shd")
     )
     if fill := palette.of_shading(attributes(table.find(f"{W}tblPr/{W}shd"))):
-        ground = Ground(fill)
+        background = Background(fill)
     elif any(fill not in (None, WHITE) for fill in fills):
         # The style shades some of the rows, and may set white text on them.
-        ground = Ground(None)
+        background = Background(None)
     has_head = _shows_first_row(table) and (
         styles.find(style_id, f"{W}tblStylePr[@{W}type='firstRow']") is not None
     )
@@ -49,7 +50,7 @@ def read_table(
         if row.find(f"{W}trPr/{W}del") is not None:
             continue
         is_header = (has_head and not rows) or _is_repeated(row)
-        behind = ground._replace(is_filled=True) if is_header else ground
+        behind = background._replace(is_filled=True) if is_header else background
         # A row may skip its first columns, which would shift its cells under the wrong heads.
         column = _span(attribute(row, f"{W}trPr/{W}gridBefore", VALUE), 0)
         cells = [Cell(columns=column)] if column else []

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from functools import cache
 
 from journey_files.documents.model import Picture, Style, Unread, UnreadableDocument
-from journey_files.documents.office.markup import Element, name_of
-from journey_files.spreadsheets.workbooks.package import WorkbookPackage, attributes, streamed
+from journey_files.documents.office.markup import Element, attributes, name_of
+from journey_files.spreadsheets.workbooks.package import WorkbookPackage, streamed
 from journey_files.spreadsheets.workbooks.sheets import (
     UNREAD_DRAWING,
     WHITE,
@@ -126,7 +126,7 @@ class _Reader:
         for row in rows:
             for column in columns:
                 self._sheet.values[row][column] = value
-                self._sheet.looks[row, column] = look
+                self._sheet.formats[row, column] = look
         down = int(given.get("number-rows-spanned", 1))
         across = int(given.get("number-columns-spanned", 1))
         if down * across > 1:

@@ -43,8 +43,3 @@ def streamed(xml: bytes, *tags: str) -> Iterator[Element]:
     ):
         yield element
         element.clear()
-
-
-def attributes(element: Element) -> dict[str, str]:
-    """By their names alone, as each of these formats has several namespaces for one word."""
-    return {str(name).rpartition("}")[2]: str(value) for name, value in element.items()}

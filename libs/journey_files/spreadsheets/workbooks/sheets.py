@@ -84,7 +84,7 @@ class Sheet:
     name: str
     values: list[list[object]]
     """From the first row and column. An empty cell is an empty text."""
-    looks: dict[CellAddress, CellFormat] = field(default_factory=dict)
+    formats: dict[CellAddress, CellFormat] = field(default_factory=dict)
     objects: dict[CellAddress, list[Picture | Unread]] = field(default_factory=dict)
     """What lies in a cell or on it, besides text."""
     hidden_rows: set[int] = field(default_factory=set)
@@ -120,7 +120,7 @@ class Sheet:
         """
         place = self.merged_into.get(place, place)
         value = self._stored(place)
-        look = self.looks.get(place, _PLAIN)
+        look = self.formats.get(place, _PLAIN)
         if look.runs or look.font.changes_text:
             text = text_of(self._texts(value, look))
             if isinstance(value, str) or not text:
@@ -132,7 +132,7 @@ class Sheet:
         """As it is seen. The cell's fill is its highlight."""
         place = self.merged_into.get(place, place)
         value = self._stored(place)
-        look = self.looks.get(place, _PLAIN)
+        look = self.formats.get(place, _PLAIN)
         content: list[Inline] = [*self._texts(value, look)]
         if not look.runs and _formatted(value, look.number_format) is None:
             content.append(Unread("A cell's format could not be applied to its value."))
@@ -143,8 +143,10 @@ class Sheet:
 
     def struck_cells(self) -> Iterator[CellAddress]:
         """Those of which nothing is left."""
-        for place, look in self.looks.items():
-            is_struck = look.font.struck or (look.runs and any(it.font.struck for it in look.runs))
+        for place, look in self.formats.items():
+            is_struck = look.font.struck or (
+                look.runs and any(run.font.struck for run in look.runs)
+            )
             if is_struck and self._stored(place) != "" and not str(self.value(place)).strip():
                 yield place
 

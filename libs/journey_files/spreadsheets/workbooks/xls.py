@@ -53,12 +53,12 @@ def read_xls(data: bytes, detail: Detail) -> list[Sheet]:
             on_demand=True,
             logfile=io.StringIO(),
         )
-        looks = [_look(book, cell_format) for cell_format in book.xf_list]
-        wanted = {number: look for number, look in enumerate(looks) if look.matters(detail)}
+        formats = [_look(book, cell_format) for cell_format in book.xf_list]
+        wanted = {number: look for number, look in enumerate(formats) if look.matters(detail)}
         has_drawings = detail is Detail.EVERYTHING and book.biff_version >= 80
         drawings = _drawings(stream) if has_drawings else {}
         return [
-            _sheet(book, source, looks, wanted, drawings.get(source.name, []))
+            _sheet(book, source, formats, wanted, drawings.get(source.name, []))
             for source in _visible_sheets(book)
         ]
     except xlrd.XLRDError as error:
@@ -114,7 +114,7 @@ def _workbook_stream(data: bytes) -> bytes:
 def _sheet(
     book: Any,
     source: Any,
-    looks: list[CellFormat],
+    formats: list[CellFormat],
     wanted: dict[int, CellFormat],
     drawings: list[tuple[CellAddress, Unread]],
 ) -> Sheet:
@@ -124,9 +124,11 @@ def _sheet(
         sheet.values.append([_value(cell, book.datemode) for cell in cells])
         for column, cell in enumerate(cells):
             if turns := source.rich_text_runlist_map.get((row, column)):
-                sheet.looks[row, column] = _with_runs(book, looks[cell.xf_index], cell.value, turns)
+                sheet.formats[row, column] = _with_runs(
+                    book, formats[cell.xf_index], cell.value, turns
+                )
             elif cell.xf_index in wanted:
-                sheet.looks[row, column] = wanted[cell.xf_index]
+                sheet.formats[row, column] = wanted[cell.xf_index]
     sheet.hidden_rows = {row for row, about in source.rowinfo_map.items() if about.hidden}
     sheet.hidden_columns = {column for column, about in source.colinfo_map.items() if about.hidden}
     for place, drawing in drawings:

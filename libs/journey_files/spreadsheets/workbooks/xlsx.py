@@ -7,8 +7,8 @@ from functools import cached_property, lru_cache
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from journey_files.documents.model import Picture, Unread
-from journey_files.documents.office.markup import Element, name_of
-from journey_files.spreadsheets.workbooks.package import WorkbookPackage, attributes, streamed
+from journey_files.documents.office.markup import Element, attributes, name_of
+from journey_files.spreadsheets.workbooks.package import WorkbookPackage, streamed
 from journey_files.spreadsheets.workbooks.sheets import (
     CellAddress,
     CellFormat,
@@ -19,7 +19,7 @@ from journey_files.spreadsheets.workbooks.sheets import (
     refuse_if_vast,
 )
 from journey_files.spreadsheets.workbooks.xlsx_pictures import Axis, anchored, in_cells
-from journey_files.spreadsheets.workbooks.xlsx_styles import cell_looks, runs_in, with_runs
+from journey_files.spreadsheets.workbooks.xlsx_styles import cell_formats, runs_in, with_runs
 
 # A cell that is only formatted takes no room, and does not match.
 _FILLED_CELL = re.compile(
@@ -48,7 +48,7 @@ def read_xlsx(data: bytes, package: WorkbookPackage, main: str, detail: Detail) 
                 source = book.get_sheet_by_name(about.name)
                 values: list[list[object]] = source.to_python(skip_empty_area=False)  # type: ignore[assignment]
                 sheets.append(Sheet(about.name, values))
-                workbook.add_looks(sheets[-1])
+                workbook.add_formats(sheets[-1])
                 sheets[-1].merge(source.merged_cell_ranges or ())
     return sheets
 
@@ -59,7 +59,8 @@ def _span(xml: bytes) -> int:
         end = xml.find(b"<", start + _SCANNED_AT_ONCE)
         end = len(xml) if end < 0 else end
         if cells := _FILLED_CELL.findall(xml, start, end):
-            width = max(width, *(_column(it.decode()) + 1 for it in {it for it, _ in cells}))
+            columns = {letters for letters, _ in cells}
+            width = max(width, *(_column(letters.decode()) + 1 for letters in columns))
             height = max(height, *map(int, {row for _, row in cells}))
         start = end
     return width * height
@@ -87,9 +88,9 @@ class _Workbook:
             sheet.get("name"): links[attributes(sheet)["id"]].target
             for sheet in package.xml(main).iterfind("{*}sheets/{*}sheet")
         }
-        looks = cell_looks(package.xml(by_kind.get("styles", "xl/styles.xml")))
-        self._looks = {str(number): look for number, look in enumerate(looks)}
-        self._wanted = {number for number, look in self._looks.items() if look.matters(detail)}
+        formats = cell_formats(package.xml(by_kind.get("styles", "xl/styles.xml")))
+        self._formats = {str(number): look for number, look in enumerate(formats)}
+        self._wanted = {number for number, look in self._formats.items() if look.matters(detail)}
         strings = package.read(by_kind.get("sharedStrings", "xl/sharedStrings.xml"))
         self._runs: dict[str | None, list[tuple[str, Font | None]]] = {}
         if _RUN.search(strings):
@@ -100,7 +101,7 @@ class _Workbook:
     def _pictures(self) -> dict[str, Picture]:
         return in_cells(self._package)
 
-    def add_looks(self, sheet: Sheet) -> None:
+    def add_formats(self, sheet: Sheet) -> None:
         part = self._sheet_parts[sheet.name]
         xml = self._package.read(part)
         has_errors = b't="e"' in xml
@@ -150,24 +151,26 @@ class _Workbook:
             if is_all_read:
                 self._add_cell(sheet, (row, column), cell, style)
             elif style in self._wanted and len(cell):
-                sheet.looks[row, column] = self._looks[style]
+                sheet.formats[row, column] = self._formats[style]
 
     def _add_cell(self, sheet: Sheet, place: CellAddress, cell: Element, style: str) -> None:
         if not len(cell):
             return
-        look = self._looks.get(style, CellFormat())
+        look = self._formats.get(style, CellFormat())
         kind = cell.get("t")
         if kind == "s" and (runs := self._runs.get(cell.findtext("{*}v"))):
             look = with_runs(look, runs)
         elif kind == "inlineStr":
-            look = with_runs(look, [run for it in cell.iterfind("{*}is") for run in runs_in(it)])
+            look = with_runs(
+                look, [run for string in cell.iterfind("{*}is") for run in runs_in(string)]
+            )
         elif (kind in ("e", "str") or self._rich) and (found := self._object_in(cell)):
             sheet.add_object(place, found)
             look = look._replace(runs=(Run("", look.font),))
         elif kind == "e":
             look = look._replace(runs=(Run(cell.findtext("{*}v") or "", look.font),))
         if self._rich or look.runs or style in self._wanted:
-            sheet.looks[place] = look
+            sheet.formats[place] = look
 
     def _object_in(self, cell: Element) -> Picture | Unread | None:
         if number := cell.get("vm"):

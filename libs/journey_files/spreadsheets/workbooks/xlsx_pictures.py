@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from itertools import accumulate
 
 from journey_files.documents.model import Picture, Unread
-from journey_files.documents.office.markup import Element
-from journey_files.spreadsheets.workbooks.package import WorkbookPackage, attributes
+from journey_files.documents.office.markup import Element, attributes
+from journey_files.spreadsheets.workbooks.package import WorkbookPackage
 from journey_files.spreadsheets.workbooks.sheets import UNREAD_DRAWING, CellAddress
 
 _IMAGE_KEY = "_rvRel:LocalImageIdentifier"
@@ -41,12 +41,10 @@ def anchored(
     for anchor in package.xml(drawing).iter(*kinds):
         place = _index(anchor, rows, "row", "y"), _index(anchor, columns, "col", "x")
         for shape in anchor.iter("{*}pic", "{*}sp", "{*}cxnSp", "{*}graphicFrame"):
-            about = shape.find("*/{*}cNvPr")
-            described = {} if about is None else attributes(about)
+            described = attributes(shape.find("*/{*}cNvPr"))
             if described.get("hidden") in ("1", "true"):
                 continue
-            image = shape.find("{*}blipFill/{*}blip")
-            given = {} if image is None else attributes(image)
+            given = attributes(shape.find("{*}blipFill/{*}blip"))
             if link := links.get(given.get("embed") or given.get("link", "")):
                 yield place, package.named_picture(link.target, described.get("descr", ""))
             else:

@@ -59,7 +59,7 @@ _WHITES = {("theme", "0"), ("indexed", "1"), ("indexed", "9"), ("indexed", "65")
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 
 
-def cell_looks(styles: Element) -> list[CellFormat]:
+def cell_formats(styles: Element) -> list[CellFormat]:
     """A cell names one by its place in this list."""
     fonts = dict(enumerate(map(_font, styles.iterfind("{*}fonts//{*}font"))))
     fills = dict(enumerate(map(_fill, styles.iterfind("{*}fills//{*}fill"))))

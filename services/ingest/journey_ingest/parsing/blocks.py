@@ -18,8 +18,8 @@ from journey_files.documents.model import (
     paragraphs,
     text_of,
 )
-from journey_ingest.parsing.lists import cell_text, starts_item, unwrapped, without_bullet
 from journey_ingest.parsing.outline import Outline
+from journey_ingest.parsing.prose.lists import cell_text, starts_item, unwrapped, without_bullet
 
 AnyBlock = TypeVar("AnyBlock", bound=Block)
 

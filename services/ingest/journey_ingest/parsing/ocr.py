@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from journey_ingest.parsing.hyphens import Spelling
+from journey_ingest.parsing.prose.hyphens import Dehyphenator
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
@@ -23,7 +23,8 @@ _SECONDS_A_PICTURE = 90.0
 _SPARE_SECONDS = 20.0
 _MOST_PIXELS = 16_000_000
 _SMALL_SIDE = 1200  # pixels; below it, enlarging helps
-_SURE_WORD, _SURE_LINE = 75, 55  # Tesseract's confidence, of 100
+_SURE_WORD = 75  # Tesseract's confidence, of 100
+_SURE_LINE = 55
 _LINE_CLASSES = {"ocr_line", "ocr_header", "ocr_caption", "ocr_textfloat"}
 
 
@@ -32,7 +33,7 @@ class OcrFailed(Exception):
 
 
 @dataclass(frozen=True, slots=True)
-class SeenWord:
+class OcrWord:
     text: str
     left: float
     right: float
@@ -40,10 +41,10 @@ class SeenWord:
 
 
 @dataclass(frozen=True, slots=True)
-class SeenLine:
+class OcrLine:
     """Measured in pixels from the picture's top left."""
 
-    words: list[SeenWord]
+    words: list[OcrWord]
     baseline: float
     slope: float
     height: float
@@ -78,19 +79,19 @@ def ocr_lines(image: "Image") -> list[str]:
         return []
     if not is_text(lines):
         return []
-    spelling = Spelling(line.text for line in lines)
+    dehyphenator = Dehyphenator(line.text for line in lines)
     paragraphs = groupby(lines, key=lambda line: line.paragraph)
-    return [spelling.join(line.text for line in paragraph) for _, paragraph in paragraphs]
+    return [dehyphenator.join(line.text for line in paragraph) for _, paragraph in paragraphs]
 
 
-def sure_letters(lines: list[SeenLine]) -> int:
+def sure_letters(lines: list[OcrLine]) -> int:
     """How much was read beyond doubt. Specks read as one or two letters, so those don't count."""
     words = (word for line in lines for word in line.words if word.confidence >= _SURE_WORD)
     lengths = (sum(map(str.isalnum, word.text)) for word in words)
     return sum(length for length in lengths if length > 2)
 
 
-def is_text(lines: list[SeenLine]) -> bool:
+def is_text(lines: list[OcrLine]) -> bool:
     """The grain of a photograph passes for a short word now and then."""
     return sure_letters(lines) >= 6
 
@@ -103,7 +104,7 @@ def seconds_left() -> float:
     return min(_SECONDS_A_PICTURE, until_alarm - _SPARE_SECONDS)
 
 
-def recognise(picture: "Image", *options: str) -> list[SeenLine]:
+def recognise(picture: "Image", *options: str) -> list[OcrLine]:
     """Every line that Tesseract sees in a grey picture, sure or not, in its order of reading."""
     from xml.etree import ElementTree
 
@@ -111,7 +112,7 @@ def recognise(picture: "Image", *options: str) -> list[SeenLine]:
         page = ElementTree.fromstring(_run(picture, *options, "-c", "tessedit_create_hocr=1"))
     except ElementTree.ParseError as error:
         raise OcrFailed from error
-    paragraphs = (each for each in page.iter() if each.get("class") == "ocr_par")
+    paragraphs = (element for element in page.iter() if element.get("class") == "ocr_par")
     lines = (
         _line(element, number)
         for number, paragraph in enumerate(paragraphs)
@@ -141,17 +142,17 @@ def _run(picture: "Image", *options: str) -> bytes:
         raise OcrFailed from error
 
 
-def _line(element: "Element", paragraph: int) -> SeenLine:
+def _line(element: "Element", paragraph: int) -> OcrLine:
     words = []
     for word in element:
         if text := "".join(word.itertext()).strip():
             facts = _facts(word)
-            words.append(SeenWord(text, facts["bbox"][0], facts["bbox"][2], facts["x_wconf"][0]))
+            words.append(OcrWord(text, facts["bbox"][0], facts["bbox"][2], facts["x_wconf"][0]))
     facts = _facts(element)
     _, top, _, bottom = facts["bbox"]
     slope, offset = facts.get("baseline", (0, 0))
     (height,) = facts.get("x_size", [bottom - top])
-    return SeenLine(words, bottom + offset, slope, height, paragraph, "textangle" in facts)
+    return OcrLine(words, bottom + offset, slope, height, paragraph, "textangle" in facts)
 
 
 def _facts(element: "Element") -> dict[str, list[float]]:

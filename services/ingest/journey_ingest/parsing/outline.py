@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from journey_contracts.documents import Place
 from journey_files.text.characters import printable, tidy
 from journey_ingest.parsing import ocr
-from journey_ingest.parsing.emphasis import MOST_PHRASES_IN_A_LINE, as_phrase, as_written
-from journey_ingest.parsing.parsed import Picture
-from journey_ingest.parsing.remarks import READ_PICTURE, UNREAD_PICTURE, Remarks
+from journey_ingest.parsing.model import SavedPicture
+from journey_ingest.parsing.prose.emphasis import MOST_PHRASES_IN_A_LINE, as_phrase, as_written
+from journey_ingest.parsing.warnings import READ_PICTURE, UNREAD_PICTURE, Warnings
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -25,9 +25,9 @@ OnProgress = Callable[[int, int], None]
 
 
 @dataclass(slots=True)
-class Line:
+class OutlineLine:
     text: str
-    whole: bool = False
+    unsplit: bool = False
     """A table row, a formula or a block of code, which is not split at its full stops."""
     table_head: str | None = None
     """For a row, the first row of its table."""
@@ -38,7 +38,7 @@ class Line:
 @dataclass(slots=True)
 class Section:
     place: Place
-    lines: list[Line] = field(default_factory=list)
+    lines: list[OutlineLine] = field(default_factory=list)
     titles: tuple[str, ...] = ()
     """The headings that stand between it and the section before."""
 
@@ -52,8 +52,8 @@ class Outline:
         """Marks the text that is added while it is set."""
         self.is_deck = False
         """Whether pages are slides, of which those that only repeat another are dropped."""
-        self.pictures: list[Picture] = []
-        self.remarks = Remarks()
+        self.pictures: list[SavedPicture] = []
+        self.warnings = Warnings()
         self._pictures_to = pictures_to
         self._on_progress = on_progress
         self._sections: list[Section] = []
@@ -86,21 +86,25 @@ class Outline:
         """Ends the sections of this level and deeper."""
         if self._bare_heading and self._headings[-1][0] >= level:
             # Nothing stood under it, so it would be in no chunk at all.
-            line = Line(self._titles.pop())
+            line = OutlineLine(self._titles.pop())
             self._begin(self._bare_heading).lines.append(line)
         self._headings = [heading for heading in self._headings if heading[0] < level]
         self._bare_heading = None
         self._open = None
 
     def paragraph(self, text: str) -> None:
-        self._add(Line(tidy(text)))
+        self._add(OutlineLine(tidy(text)))
 
     def code(self, text: str) -> None:
         """A block, which is kept letter for letter, less the empty lines above and below it."""
         lines = printable(text).split("\n")
         filled = [number for number, line in enumerate(lines) if line.strip()]
         if filled:
-            self._add(Line("\n".join(lines[filled[0] : filled[-1] + 1]), whole=True, is_code=True))
+            self._add(
+                OutlineLine(
+                    "\n".join(lines[filled[0] : filled[-1] + 1]), unsplit=True, is_code=True
+                )
+            )
 
     def row(self, cells: Iterable[str], starts_table: bool = False) -> None:
         """Empty cells keep their place, so that a value stays under its own column."""
@@ -110,7 +114,9 @@ class Outline:
         text = tidy(" | ".join(texts))
         head = self._open.lines[-1].table_head if self._open and not starts_table else None
         # A row of one cell is the table's title, and the names of its columns come next.
-        self._add(Line(text, whole=True, table_head=head or (text if len(texts) > 1 else None)))
+        self._add(
+            OutlineLine(text, unsplit=True, table_head=head or (text if len(texts) > 1 else None))
+        )
 
     def table(self, rows: Iterable[Iterable[str]]) -> None:
         for number, cells in enumerate(rows):
@@ -141,12 +147,13 @@ class Outline:
 
         if self._pictures_to is not None:
             file = pictures.save(image, self._pictures_to)
-            self.pictures.append(Picture(**dict(self._place()), file=file))
+            self.pictures.append(SavedPicture(**dict(self._place()), file=file))
             return
         known = {tidy(text).casefold() for text in known}
         seen = ocr.ocr_lines(on_white(image)) if ocr.ocr_available() else []
         lines = [line for line in seen if tidy(line).casefold() not in known]
-        before, self.transcribed_by = self.transcribed_by, ocr.OCR_NAME
+        before = self.transcribed_by
+        self.transcribed_by = ocr.OCR_NAME
         for line in lines:
             self.paragraph(line)
         self.transcribed_by = before
@@ -157,21 +164,18 @@ class Outline:
             self._on_progress(done, total)
 
     def warn(self, warning: str) -> None:
-        self.remarks.add(warning)
+        self.warnings.add(warning)
 
     def warn_here(self, warning: str) -> None:
         """Names the present page or slide, if the format has them."""
-        self.remarks.add_at(self._place(), warning)
+        self.warnings.add_at(self._place(), warning)
 
-    def warn_at(self, unit: str, number: int, warning: str) -> None:
-        self.remarks.add_numbered(unit, number, warning)
+    def warn_on_page(self, page: int, warning: str) -> None:
+        self.warnings.add_at(Place(page=page), warning)
 
     def sections(self) -> list[Section]:
         self.leave_headings()
         return self._sections
-
-    def warnings(self) -> list[str]:
-        return self.remarks.worded()
 
     def _place(self) -> Place:
         return Place(
@@ -186,7 +190,7 @@ class Outline:
         self._titles.clear()
         return self._sections[-1]
 
-    def _add(self, line: Line) -> None:
+    def _add(self, line: OutlineLine) -> None:
         if not line.text:
             return
         if self._open is None or self._open.place.transcribed_by != self.transcribed_by:

@@ -4,15 +4,16 @@ import re
 from pathlib import Path, PurePath
 
 from journey_contracts.documents import DocumentKind
+from journey_files.documents.model import UnreadableDocument
 from journey_files.text.characters import UNKNOWN
 from journey_files.text.decoding import decode, normalize_text
-from journey_ingest.parsing.chunking import cut
+from journey_ingest.parsing.chunking.lectures import chunk_lecture
+from journey_ingest.parsing.chunking.textbooks import chunk_textbook
+from journey_ingest.parsing.file_types import SEND_INSTEAD, container_of
+from journey_ingest.parsing.model import Format, ParsedDocument
 from journey_ingest.parsing.outline import OnProgress, Outline
-from journey_ingest.parsing.parsed import Format, ParsedDocument, Unreadable
-from journey_ingest.parsing.passages import passages
-from journey_ingest.parsing.repeats import without_repeats
-from journey_ingest.parsing.slices import slice_in
-from journey_ingest.parsing.sniffing import SEND_INSTEAD, container_of
+from journey_ingest.parsing.repeated_slides import without_repeats
+from journey_ingest.parsing.text.textbook_slices import slice_in
 
 _NAMES: dict[Format, str] = {
     "pdf": "PDF",
@@ -47,7 +48,7 @@ def read_file(
     pictures_to: Path | None = None,
     on_progress: OnProgress | None = None,
 ) -> ParsedDocument:
-    """Raises `Unreadable` where the file is at fault. `filename` is what the user called it.
+    """Raises `UnreadableDocument` where the file is at fault. The user gave it `filename`.
 
     Slides that are all picture are saved in `pictures_to`, if it is given, and not read here.
     """
@@ -75,33 +76,35 @@ def _document(outline: Outline, found: Format, kind: DocumentKind) -> ParsedDocu
     if outline.is_deck:
         sections, repeats = without_repeats(sections)
         for place in repeats:
-            outline.remarks.add_at(place, "left out, as a neighbouring slide has all of the text.")
-    chunks = tuple(passages(sections) if kind is DocumentKind.TEXTBOOK else cut(sections))
+            outline.warnings.add_at(place, "left out, as a neighbouring slide has all of the text.")
+    chunks = tuple(
+        chunk_textbook(sections) if kind is DocumentKind.TEXTBOOK else chunk_lecture(sections)
+    )
     if not chunks and not outline.pictures:
-        raise Unreadable(
+        raise UnreadableDocument(
             f"The {_NAMES[found]} has no text: it is empty, or holds only pictures or hidden "
             "content. Send a copy with its text."
         )
     for chunk in chunks:
         if UNKNOWN in chunk.text:
             unknown = f"some characters could not be read, and are shown as {UNKNOWN}."
-            outline.remarks.add_at(chunk, unknown)
+            outline.warnings.add_at(chunk, unknown)
     return ParsedDocument(
         format=found,
         kind=kind,
         chunks=chunks,
-        warnings=tuple(outline.warnings()),
+        warnings=tuple(outline.warnings.messages()),
         pictures=tuple(outline.pictures),
     )
 
 
 def _read_binary(path: Path, is_pdf: bool, outline: Outline) -> Format:
     if is_pdf:
-        from journey_ingest.parsing.pdf.document import read_pdf
+        from journey_ingest.parsing.pdf.reader import read_pdf
 
         read_pdf(path, outline)
         return "pdf"
-    from journey_ingest.parsing.office.document import read_office
+    from journey_ingest.parsing.office.reader import read_office
 
     return read_office(path, outline)
 
@@ -110,14 +113,17 @@ def _decoded(path: Path, suffix: str, outline: Outline) -> str:
     decoded = decode(path.read_bytes())
     named = f"is named {suffix} but " if suffix in _NEVER_TEXT else ""
     if decoded is None:
-        raise Unreadable(
-            f"The file {named}is corrupt, or binary data of an unknown type. {SEND_INSTEAD}"
+        raise UnreadableDocument(
+            f"The file {named}is corrupt, binary data of an unknown type, or text in an old "
+            f"encoding, which must be saved as UTF-8. {SEND_INSTEAD}"
         )
     if not decoded.text.strip():
-        raise Unreadable("The file is empty: it holds only blank space. Save or download it again.")
+        raise UnreadableDocument(
+            "The file is empty: it holds only blank space. Save or download it again."
+        )
     if named and len(decoded.text.split()) < _FEWEST_WORDS_OF_A_DOCUMENT:
         found = "an HTML web page" if _WEB_PAGE.match(decoded.text) else "plain text"
-        raise Unreadable(
+        raise UnreadableDocument(
             f"The file {named}is {found}, perhaps the notice of a failed download. "
             "Send the original, or rename the file if this text is what you meant."
         )
@@ -138,16 +144,16 @@ def _read_text(text: str, suffix: str, outline: Outline) -> Format:
     if _WEB_PAGE.match(text) or (
         is_fragment and _WEB_TAG.search(text) and not _MARKDOWN_SIGN.search(text)
     ):
-        from journey_ingest.parsing.web import read_web_page
+        from journey_ingest.parsing.text.web_pages import read_web_page
 
         read_web_page(text, outline)
         return "html"
     if suffix in _MARKDOWN_SUFFIXES or _MARKDOWN_SIGN.search(text):
-        from journey_ingest.parsing.markdown import read_markdown
+        from journey_ingest.parsing.text.markdown import read_markdown
 
         read_markdown(text, outline)
         return "markdown"
-    from journey_ingest.parsing.plain import read_plain
+    from journey_ingest.parsing.text.plain import read_plain
 
     read_plain(text, outline)
     return "text"

@@ -19,7 +19,7 @@ from journey_runtime.terminal import note, print_json, print_table, progress_bar
 _OUTCOMES = ("changed", "unchanged", "failed", "skipped")
 
 
-class Wanted(NamedTuple):
+class ReplayScope(NamedTuple):
     course: str | None
     document: UUID | None
     every: bool
@@ -29,70 +29,76 @@ class Wanted(NamedTuple):
         return {"course": course, "document": document, "all": self.every}
 
 
-def replay(wanted: Wanted, operator: bool, institution: UUID | None) -> list[Json]:
+def replay(scope: ReplayScope, operator: bool, institution: UUID | None) -> list[Json]:
     """Returns each document with its outcome."""
     if operator or institution:
-        return _as_operator(wanted, institution)
+        return _as_operator(scope, institution)
     try:
         api = signed_in()
     except NotSignedIn:
         if not os.environ.get(variable("operator_secret")):
             raise
-        return _as_operator(wanted, None)
+        return _as_operator(scope, None)
     with api:
-        course = course_id(api, wanted.course) if wanted.course else None
-        return _follow(api, [api.post("/v1/replays", wanted.body(course))])
+        course = course_id(api, scope.course) if scope.course else None
+        return _follow(api, [api.post("/v1/replays", scope.body(course))])
 
 
-def _as_operator(wanted: Wanted, institution: UUID | None) -> list[Json]:
+def _as_operator(scope: ReplayScope, institution: UUID | None) -> list[Json]:
     try:
-        body = wanted.body(str(UUID(wanted.course)) if wanted.course else None)
+        body = scope.body(str(UUID(scope.course)) if scope.course else None)
     except ValueError:
         message = "The operator names a course by its id. To use its code, `journey login` first."
         raise CommandFailed(message, CommandFailed.BAD_INPUT) from None
-    if wanted.document and not institution:
+    if scope.document and not institution:
         message = "Name the document's school with --institution, or `journey login` first."
         raise CommandFailed(message, CommandFailed.BAD_INPUT)
     with as_operator(os.environ) as api:
-        known = [UUID(each["id"]) for each in api.all("/v1/institutions")]
+        known = [UUID(school["id"]) for school in api.all("/v1/institutions")]
         if institution and institution not in known:
             raise CommandFailed(f"There is no institution {institution}.", CommandFailed.BAD_INPUT)
         schools = [institution] if institution else known
         note(f"Replaying as the operator. Schools: {len(schools)}")
-        return _follow(api, [api.post(f"/v1/replays?institution={each}", body) for each in schools])
+        return _follow(
+            api, [api.post(f"/v1/replays?institution={school}", body) for school in schools]
+        )
 
 
 def _follow(api: Api, replays: Sequence[Json]) -> list[Json]:
     replayed: list[Json] = []
     with progress_bars() as bars:
-        row = bars.add_task("Documents", total=sum(len(each["documents"]) for each in replays))
+        row = bars.add_task(
+            "Documents", total=sum(len(started["documents"]) for started in replays)
+        )
         for started in replays:
-            shown = partial(_shown_to_end, bars, row, len(replayed), set())
+            shown = partial(_show_progress, bars, row, len(replayed), set())
             replayed += poll(partial(api.get, started["status_url"]), shown)["documents"]
     return replayed
 
 
-def _shown_to_end(bars: Progress, row: TaskID, before: int, told: set[str], now: Json) -> bool:
-    ended = [each for each in now["documents"] if each["outcome"] != "waiting"]
+def _show_progress(
+    bars: Progress, row: TaskID, before: int, printed: set[str], status: Json
+) -> bool:
+    ended = [document for document in status["documents"] if document["outcome"] != "waiting"]
     bars.update(row, completed=before + len(ended))
-    for number, each in enumerate(now["documents"], start=before + 1):
-        news = each["detail"] if each["outcome"] == "waiting" else each["outcome"]
-        if news:
-            tell_once(told, f"[{number}] {each['title']}: {news}")
-    return bool(now["finished"])
+    for number, document in enumerate(status["documents"], start=before + 1):
+        update = document["detail"] if document["outcome"] == "waiting" else document["outcome"]
+        if update:
+            tell_once(printed, f"[{number}] {document['title']}: {update}")
+    return bool(status["finished"])
 
 
-def summarise(replayed: Sequence[Json], wanted: Wanted, as_json: bool) -> None:
-    tally = Counter(each["outcome"] for each in replayed)
+def summarise(replayed: Sequence[Json], scope: ReplayScope, as_json: bool) -> None:
+    tally = Counter(document["outcome"] for document in replayed)
     counts = {outcome: tally[outcome] for outcome in _OUTCOMES}
     if as_json:
         print_json(counts | {"documents": replayed})
-    elif not replayed and wanted.every:
+    elif not replayed and scope.every:
         show("There are no documents to read.")
     elif not replayed:
         show("No document was read by an older parser. --all reads them again all the same.")
     else:
-        if rows := [_row(each) for each in replayed if each["outcome"] != "unchanged"]:
+        if rows := [_row(document) for document in replayed if document["outcome"] != "unchanged"]:
             print_table(("Document", "Title", "Outcome"), rows)
         show(", ".join(f"{count} {outcome}" for outcome, count in counts.items()))
 

@@ -3,12 +3,11 @@ from uuid import UUID
 
 from fastapi import Query
 
-from journey_contracts.base import Model
 from journey_contracts.common_events import ActionAudited
 from journey_contracts.roles import Role
-from journey_ingest import store as documents
-from journey_ingest.replays import store, turns
-from journey_ingest.replays.results import Replay, ReplayOutcome
+from journey_ingest.documents import store as documents
+from journey_ingest.replays import jobs, store
+from journey_ingest.replays.schemas import NewReplay, Replay, ReplayOutcome
 from journey_runtime import Problem, Work, not_found
 from journey_runtime.http import STAFF, Context, IdempotentContext, RequestContext, Routes, Rule
 from journey_school.courses import visible_courses
@@ -18,13 +17,6 @@ routes = Routes("documents")
 _STAFF_OR_OPERATOR = Rule(f"super admin, {STAFF.name}", STAFF.roles | {Role.SUPER_ADMIN})
 
 School = Annotated[UUID | None, Query(description="For a super admin, who belongs to none.")]
-
-
-class NewReplay(Model):
-    course: UUID | None = None
-    document: UUID | None = None
-    all: bool = False
-    """Also those that the present parser has read."""
 
 
 @routes.post("/v1/replays", _STAFF_OR_OPERATOR, status=202)
@@ -44,14 +36,14 @@ async def start_replay(
             if body.document is not None:
                 await _require_document(work, body.document, courses)
             replay = await store.add(work, courses, body.document, body.all)
-            await turns.queue_next(work, replay)
+            await jobs.queue_next(work, replay)
             name = "Stored documents" if body.document is None else "One stored document"
             work.publish(
                 ActionAudited(
                     action="replay.started", target=replay, target_name=name, course=body.course
                 )
             )
-            return await _described(work, ctx, replay)
+            return await _replay_reply(work, ctx, replay)
 
     return await ctx.idempotent([body, school], create)
 
@@ -61,7 +53,7 @@ async def get_replay(replay: UUID, ctx: Context, institution: School = None) -> 
     async with ctx.runtime.work(_school(ctx, institution), ctx.caller.sub) as work:
         if not await store.exists(work, replay):
             raise not_found("replay")
-        return await _described(work, ctx, replay)
+        return await _replay_reply(work, ctx, replay)
 
 
 def _school(ctx: RequestContext, named: UUID | None) -> UUID:
@@ -75,23 +67,23 @@ def _school(ctx: RequestContext, named: UUID | None) -> UUID:
 
 
 async def _require_document(work: Work, document: UUID, courses: tuple[UUID, ...] | None) -> None:
-    stored = await documents.document(work, document)
+    stored = await documents.find_document(work, document)
     if stored is None or (courses is not None and stored.course not in courses):
         raise not_found("document")
     if stored.withdrawn:
         raise Problem(409, "document-withdrawn", "It has been withdrawn. Restore it first.")
 
 
-async def _described(work: Work, ctx: RequestContext, replay: UUID) -> Replay:
+async def _replay_reply(work: Work, ctx: RequestContext, replay: UUID) -> Replay:
     is_operator = ctx.caller.role is Role.SUPER_ADMIN
     replayed = await store.documents_of(work, replay)
-    shown = [each for each in replayed if is_operator or ctx.caller.may_see(each.course)]
+    shown = [turn for turn in replayed if is_operator or ctx.caller.may_see(turn.course)]
     if replayed and not shown:
         raise not_found("replay")
     query = f"?institution={work.institution}" if is_operator else ""
     return Replay(
         id=replay,
         status_url=f"/v1/replays/{replay}{query}",
-        finished=all(each.outcome is not ReplayOutcome.WAITING for each in replayed),
+        finished=all(turn.outcome is not ReplayOutcome.WAITING for turn in replayed),
         documents=shown,
     )

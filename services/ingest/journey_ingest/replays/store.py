@@ -1,10 +1,11 @@
 from uuid import UUID
 
 from journey_contracts.base import Model
-from journey_ingest.history import ChunkCounts
-from journey_ingest.parsing.parsed import PARSER_VERSION
-from journey_ingest.replays.results import ReplayedDocument, ReplayOutcome
-from journey_runtime import Work
+from journey_ingest.documents.schemas import ChunkCounts
+from journey_ingest.parsing.model import PARSER_VERSION
+from journey_ingest.replays.schemas import ReplayedDocument, ReplayOutcome
+from journey_runtime import Job, Work
+from journey_runtime.jobs.status import job_exists_sql
 from journey_runtime.postgres import fetch_all, fetch_one
 
 
@@ -66,3 +67,11 @@ async def documents_of(work: Work, replay: UUID) -> list[ReplayedDocument]:
         WHERE replay = $1 ORDER BY position
     """
     return await fetch_all(work.db, ReplayedDocument, query, replay)
+
+
+def stalled_replays_sql(replay_job: type[Job]) -> str:
+    return f"""
+        SELECT id FROM replays WHERE created_at < now() - $1::interval
+        AND EXISTS (SELECT FROM replay_turns WHERE replay = replays.id AND outcome = 'waiting')
+        AND NOT {job_exists_sql(replay_job, "payload->'turn'->>'replay' = replays.id::text")}
+    """

@@ -3,21 +3,21 @@
 from collections.abc import Iterator
 from functools import cache
 
-from journey_files.documents.model import Unread
+from journey_files.documents.model import Unread, UnreadableDocument
 from journey_files.documents.office.drawing_text import box_paragraphs
 from journey_files.documents.office.graphics import SMARTART, read_chart, smartart_paragraphs
 from journey_files.documents.office.markup import A, Element, P, R, attribute, is_true, name_of
 from journey_files.documents.office.package import OfficePackage
 from journey_ingest.parsing.blocks import lines_of, stressed, with_code_joined
+from journey_ingest.parsing.model import MAX_PAGES, NOTES_LABEL
 from journey_ingest.parsing.office.slide_arrows import is_arrow, with_arrows
 from journey_ingest.parsing.office.slide_frames import Span, frame_of
 from journey_ingest.parsing.office.slide_order import Box, in_reading_order
-from journey_ingest.parsing.office.slide_text import box_lines, table_rows
 from journey_ingest.parsing.outline import Outline
-from journey_ingest.parsing.parsed import MAX_PAGES, NOTES_LABEL, Unreadable
-from journey_ingest.parsing.remarks import UNREAD_PICTURE
+from journey_ingest.parsing.prose.lists import cell_text
+from journey_ingest.parsing.warnings import UNREAD_PICTURE
 
-_FURNITURE = ("sldNum", "dt", "ftr", "hdr", "sldImg")
+_HEADERS_AND_FOOTERS = ("sldNum", "dt", "ftr", "hdr", "sldImg")
 _TITLE_DEPTH = 0.2
 _MOST_TITLE_WORDS = 15
 _MOST_PICTURES = 4
@@ -28,7 +28,7 @@ def read_slides(package: OfficePackage, outline: Outline) -> None:
     root = package.required(deck)
     entries = root.findall(f"{P}sldIdLst/{P}sldId")
     if len(entries) > MAX_PAGES:
-        raise Unreadable(
+        raise UnreadableDocument(
             f"The deck has more slides than the limit of {MAX_PAGES:,}. Split it into parts."
         )
     width, height = (int(attribute(root, P + "sldSz", side) or 0) for side in ("cx", "cy"))
@@ -91,15 +91,15 @@ class _Slide:
         if not fills or not self._outline.reads_pictures:
             self._outline.warn_here(UNREAD_PICTURE)
             return
-        from journey_files.documents.office.picture_frames import view_of
+        from journey_files.documents.office.picture_frames import picture_frame_of
         from journey_files.documents.pictures import as_shown, open_picture
 
         if len(fills) > _MOST_PICTURES:
             self._outline.warn_here(f"only the first {_MOST_PICTURES} pictures are read.")
         for fill in fills[:_MOST_PICTURES]:
             link = self._relations.get(attribute(fill, A + "blip", R + "embed") or "")
-            whole = open_picture(self._package.picture(link.target)) if link else None
-            image = None if whole is None else as_shown(whole, view_of(fill))
+            uncropped = open_picture(self._package.picture(link.target)) if link else None
+            image = None if uncropped is None else as_shown(uncropped, picture_frame_of(fill))
             if image is None:
                 self._outline.warn_here(
                     "a picture is linked, damaged or in a form such as EMF, and is not read."
@@ -130,7 +130,7 @@ class _Slide:
         if graphic is None:
             box.emphasis = [phrase for paragraph in paragraphs for phrase in stressed(paragraph)]
         elif name_of(graphic) == "tbl":
-            box.rows = list(table_rows(graphic))
+            box.rows = list(_table_rows(graphic))
         elif name_of(graphic) == "relIds":
             self._warn(SMARTART)
             paragraphs = smartart_paragraphs(self._related(graphic, "dm"))
@@ -167,7 +167,10 @@ class _Slide:
 
 def _shapes(element: Element) -> Iterator[Element]:
     """The shapes that show, out of their groups, in the order in which they were made."""
-    if is_true(attribute(element, f"*/{P}cNvPr", "hidden")) or _role(element) in _FURNITURE:
+    if (
+        is_true(attribute(element, f"*/{P}cNvPr", "hidden"))
+        or _role(element) in _HEADERS_AND_FOOTERS
+    ):
         return
     match name_of(element):
         case "grpSp":
@@ -189,7 +192,7 @@ def _role(shape: Element) -> str | None:
 
 
 def _lines(shape: Element) -> list[str]:
-    return box_lines(shape.find(P + "txBody"))
+    return _box_lines(shape.find(P + "txBody"))
 
 
 def _area(shape: Element) -> float:
@@ -221,3 +224,19 @@ def _title(shapes: list[Element], height: int) -> Element | None:
     lines = _lines(highest)
     short = len(lines) == 1 and len(lines[0].split()) <= _MOST_TITLE_WORDS
     return highest if short and top < _TITLE_DEPTH * height and lines[0][-1] != "." else None
+
+
+def _box_lines(body: Element | None, in_cell: bool = False) -> list[str]:
+    return [line for paragraph in box_paragraphs(body) for line in lines_of(paragraph, in_cell)]
+
+
+def _table_rows(table: Element) -> Iterator[list[str]]:
+    """A cell merged downward is repeated, so that each row can be quoted alone."""
+    above: dict[int, str] = {}
+    for row in table.findall(A + "tr"):
+        for column, cell in enumerate(row.findall(A + "tc")):
+            if is_true(cell.get("hMerge")):
+                above[column] = ""
+            elif not is_true(cell.get("vMerge")):
+                above[column] = cell_text(_box_lines(cell.find(A + "txBody"), in_cell=True))
+        yield [above.get(column, "") for column in range(len(row.findall(A + "tc")))]

@@ -1,0 +1,1 @@
+"""A course's documents: uploading, versions, status and withdrawal."""

@@ -1,0 +1,1 @@
+"""Cutting a document's outline into chunks."""

@@ -1,0 +1,1 @@
+"""Rules about lines of text that every format shares."""

@@ -1,0 +1,141 @@
+"""Parses a file in a process of its own, so that a hostile or huge one harms only that process.
+
+Each is forked from a server that has done the imports, which take longer than most files.
+"""
+
+import asyncio
+import math
+import multiprocessing.forkserver
+import os
+import resource
+import signal
+import threading
+from concurrent import futures
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+import pebble.concurrent
+import psutil
+
+from journey_contracts.base import Model
+from journey_contracts.documents import DocumentKind
+from journey_files.documents.model import UnreadableDocument
+from journey_ingest.parsing.model import ParsedDocument
+from journey_ingest.parsing.reader import read_file
+
+_FORK_SERVER = multiprocessing.get_context("forkserver")
+# A parser imports the program's main module again, unless the server has done so.
+_FORK_SERVER.set_forkserver_preload(
+    ["journey_ingest.parsing.clean_environment", __name__, "journey_cli.main"]
+)
+
+_CRASHES = {
+    -signal.SIGSEGV,
+    -signal.SIGABRT,
+    -signal.SIGBUS,
+    -signal.SIGFPE,
+    -signal.SIGILL,
+    -signal.SIGTRAP,
+}
+_SMALLER = "Split it into smaller parts, or export it again as a PDF."
+_CRASHED = f"The file crashed the parser: it is corrupt or too complex. {_SMALLER}"
+_WATCH_SECONDS = 0.1
+_GRACE_SECONDS = 5
+_IDLE_SECONDS = 45
+
+# One for each file that is being parsed, or was a moment ago.
+_server_users: set[threading.Event] = set()
+
+
+class ParseRequest(Model):
+    path: Path
+    filename: str
+    seconds: float
+    megabytes: int
+    kind: DocumentKind = DocumentKind.LECTURE
+    pictures_to: Path | None = None
+
+
+async def parse_in_subprocess(request: ParseRequest) -> ParsedDocument:
+    """`UnreadableDocument` is the file's fault. `RuntimeError` is not, so it may be tried again."""
+    abandoned = threading.Event()
+    _server_users.add(abandoned)
+    parsing = asyncio.wrap_future(_supervise(request, abandoned))
+    try:
+        return await asyncio.shield(parsing)
+    except TimeoutError:
+        limit = f"the limit of {request.seconds:g} seconds"
+        raise UnreadableDocument(f"Reading the file took longer than {limit}. {_SMALLER}") from None
+    except MemoryError:
+        limit = f"the limit of {request.megabytes} MB"
+        raise UnreadableDocument(
+            f"Reading the file needs more memory than {limit}. {_SMALLER}"
+        ) from None
+    except pebble.ProcessExpired as ended:
+        if ended.exitcode in _CRASHES:
+            raise UnreadableDocument(_CRASHED) from None
+        raise RuntimeError(f"The parser was stopped from outside ({ended.exitcode}).") from None
+    except (OSError, ImportError, EOFError) as error:
+        raise RuntimeError(f"The parser could not run. {type(error).__name__}: {error}") from None
+    finally:
+        # The caller is about to remove the parser's files, so it must have ended.
+        abandoned.set()
+        await asyncio.gather(parsing, return_exceptions=True)
+        asyncio.get_running_loop().call_later(_IDLE_SECONDS, _release_server, abandoned)
+
+
+def _release_server(user: threading.Event) -> None:
+    """An idle server gives its memory back. The next file starts it again."""
+    _server_users.discard(user)
+    if not _server_users:
+        multiprocessing.forkserver._forkserver._stop()  # type: ignore[attr-defined]
+
+
+@pebble.concurrent.thread
+def _supervise(request: ParseRequest, abandoned: threading.Event) -> ParsedDocument:
+    """pebble keeps the limit on time, and this the one on memory."""
+    name = f"parser-{uuid4()}"
+    # pebble's annotations say `mp_context`, which it ignores.
+    options: dict[str, Any] = {"name": name, "timeout": request.seconds, "context": _FORK_SERVER}
+    isolate = pebble.concurrent.process(**options)
+    parsing = isolate(_parse)(request)
+    limit = request.megabytes * 1024**2
+    is_too_large = False
+    while not futures.wait([parsing], _WATCH_SECONDS).done:
+        for parser in (child for child in multiprocessing.active_children() if child.name == name):
+            with suppress(psutil.Error):
+                is_too_large |= psutil.Process(parser.pid).memory_info().rss > limit
+            if is_too_large or abandoned.is_set():
+                parser.kill()
+    if is_too_large:
+        raise MemoryError
+    return ParsedDocument.model_validate_json(parsing.result())
+
+
+def _parse(request: ParseRequest) -> str:
+    """Runs in the parser's process."""
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_DFL)
+    threading.Thread(target=_exit_with_service, daemon=True).start()
+    # OCR reads from the alarm how much time is left.
+    signal.alarm(math.ceil(request.seconds) + _GRACE_SECONDS)
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    # The supervisor stops steady growth. This stops one huge allocation.
+    backstop = (2 * request.megabytes + 256) * 1024**2
+    with suppress(ValueError, OSError):  # macOS refuses, as does a lower limit already in force
+        resource.setrlimit(resource.RLIMIT_DATA, (backstop, backstop))
+    try:
+        parsed = read_file(request.path, request.filename, request.kind, request.pictures_to)
+        return parsed.model_dump_json()
+    except (UnreadableDocument, MemoryError, OSError, ImportError):
+        raise
+    except Exception:
+        raise UnreadableDocument(_CRASHED) from None
+
+
+def _exit_with_service() -> None:
+    if service := multiprocessing.parent_process():
+        service.join()
+        os._exit(1)

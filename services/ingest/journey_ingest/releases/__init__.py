@@ -1,0 +1,1 @@
+"""Releasing a document's passages to the students of its course."""

@@ -1,0 +1,1 @@
+"""Files that an outside system sends as upload events."""
