@@ -10,19 +10,12 @@ from pydantic import AwareDatetime, Field, TypeAdapter
 from journey_contracts.base import Event, JsonPiece, Model, StateEvent
 from journey_contracts.frameworks import FrameworkEntry
 
-MOST_ITEMS_ALIGNED = 64
-
 
 class Course(Model):
     id: UUID
     code: str
     """The school's own code, such as PHARM-201. Outside systems name a course by it."""
     title: str
-
-
-class CourseEnd(Course):
-    ends: date
-    """The last day of its current term."""
 
 
 class OfferedTerm(Model):
@@ -97,13 +90,6 @@ class CourseChanged(StateEvent):
         return self.offerings[-1]
 
 
-class OfferingUse(Model):
-    """What a service has built on an offering. Any of it keeps a rollover from being undone."""
-
-    built: tuple[str, ...] = ()
-    """In an admin's words, such as "2 exams"."""
-
-
 class Ilo(Model):
     """An institutional learning outcome."""
 
@@ -171,10 +157,6 @@ class ItemGist(Model):
     """The one that it was written for. It is always offered, and no other can fit."""
 
 
-class ItemGists(Model):
-    items: tuple[ItemGist, ...] = Field(min_length=1, max_length=MOST_ITEMS_ALIGNED)
-
-
 class SuggestedObjective(Model):
     objective: UUID
     text: str
@@ -209,12 +191,6 @@ class MappableEdition(Model):
     """What stands before an entry's code in its id in the graph."""
     institutional: tuple[str, ...]
     """The codes of those that no objective is evidence of, such as finance and governance."""
-
-
-class WordingsRequest(Model):
-    """Sent to curriculum, which answers with the whole text of each ILO and objective."""
-
-    ids: tuple[UUID, ...]
 
 
 class MappedFramework(StrEnum):

@@ -54,9 +54,3 @@ class Revocations(Model):
     stamps: tuple[UUID, ...] = ()
     newest: AwareDatetime | None = None
     """When the last of them was revoked. Ask for those after it next."""
-
-
-class PeopleRequest(Model):
-    """Sent to accounts, which answers with each one's name. No other service keeps them."""
-
-    people: tuple[UUID, ...]

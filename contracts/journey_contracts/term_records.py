@@ -1,4 +1,4 @@
-"""The record of a course's ended term, and what other services give curriculum to make it."""
+"""The record of a course's ended term."""
 
 import datetime
 from enum import StrEnum
@@ -9,10 +9,6 @@ from pydantic import AwareDatetime
 from journey_contracts.base import JsonPiece, Model
 from journey_contracts.courses import Course, MappableEdition, MappedFramework, OfferedTerm
 from journey_contracts.items import Assessed
-
-
-class CoursesRequest(Model):
-    courses: tuple[UUID, ...]
 
 
 class ApprovedVersion(Model):

@@ -5,12 +5,11 @@ from itertools import count
 from uuid import uuid4
 
 from journey_contracts.reviews import TaskDecided
-from journey_curriculum import decisions
 from journey_curriculum.frameworks.editions import shipped_frameworks
-from journey_curriculum.outcomes.rules import state_ilo
-from journey_curriculum.plans import tasks
+from journey_curriculum.ilos.rules import put_ilo
 from journey_curriculum.plans.plan import Plan
 from journey_curriculum.plans.records import CourseRecord, CourseSection, Offering, Signature
+from journey_curriculum.review_tasks import handlers, tasks
 
 TEACHER, DIRECTOR, ADMIN = (str(uuid4()) for _ in range(3))
 _clock = count()
@@ -30,7 +29,7 @@ def empty_plan(*ilos):
     )
     plan.put(CourseSection(id=uuid4(), offering=offering, name="Main", stated_by=ADMIN))
     for number, text in enumerate(ilos, 1):
-        state_ilo(plan, uuid4(), f"ILO-{number}", text, signed(ADMIN))
+        put_ilo(plan, uuid4(), f"ILO-{number}", text, signed(ADMIN))
     return plan
 
 
@@ -56,4 +55,4 @@ def decide(plan, task, verdict, by, choice=None, **more):
         decided_at=signed(by).at,
         **more,
     )
-    decisions.apply(plan, decision)
+    handlers.apply_decision(plan, decision)

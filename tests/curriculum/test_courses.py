@@ -36,14 +36,15 @@ def test_other_services_are_told_of_a_courses_terms_and_sections(school):
     offering = school.admin.post(f"{path}/offerings", {"term": term["id"]})
     school.admin.put(f"/v1/terms/{term['id']}", term | {"ends": "2030-12-20"})
 
-    *_, last = until(lambda: len(events := announced(school)) == 4 and events)
+    *_, last = until(lambda: len(events := announced(school)) == 5 and events)
     old, new = last.offerings
-    assert (last.version, last.code, str(last.current)) == (4, "CV-1", offering["id"])
+    assert (last.version, last.code, str(last.current)) == (5, "CV-1", offering["id"])
     assert old.term is None
     assert old.rolled_over_at is not None
+    assert (old.record.in_force, new.record) == (True, None)
     assert (new.term.school_year, str(new.term.ends)) == ("2030-31", "2030-12-20")
     assert [section.name for section in new.sections] == ["B", "Main"]
 
     again = school.installation.journey("republish", "curriculum", "--institution", school.id)
     assert again.returncode == 0
-    until(lambda: announced(school)[4:] == [last])
+    until(lambda: announced(school)[5:] == [last])

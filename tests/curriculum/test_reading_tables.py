@@ -2,7 +2,8 @@
 
 import pytest
 
-from journey_curriculum.tables import editions, ilos, map_sessions, objective_map
+from journey_curriculum.imports import editions, ilos, objectives
+from journey_curriculum.imports import sessions as map_sessions
 from journey_files.spreadsheets.date_cells import dates_in
 from journey_files.spreadsheets.tables import read_table
 from tests.curriculum.plans import ADMIN, empty_plan, signed
@@ -14,10 +15,10 @@ def plan():
 
 
 def take_map(plan, text, verify=False):
-    table, by = read_table(text.encode(), objective_map.LAYOUT), signed(ADMIN)
+    table, by = read_table(text.encode(), objectives.LAYOUT), signed(ADMIN)
     dates = dates_in(table, [map_sessions.DATE], None)
     sessions = map_sessions.read_sessions(plan, table.rows, dates, by)
-    objective_map.read_objectives(plan, list(zip(table.rows, sessions, strict=True)), by, verify)
+    objectives.read_objectives(plan, list(zip(table.rows, sessions, strict=True)), by, verify)
     return [(fault.row, fault.column) for fault in table.faults]
 
 
@@ -28,7 +29,7 @@ def take_ilos(plan, text):
 
 
 def rows(plan):
-    return [row[2:] for row in objective_map.map_rows(plan)]
+    return [row[2:] for row in objectives.objective_rows(plan)]
 
 
 @pytest.mark.parametrize(
@@ -71,7 +72,7 @@ def test_an_objective_or_ilo_that_a_platform_saved_as_html_is_its_text(plan, cel
 
 
 def test_a_picture_in_an_objective_is_named_by_its_row():
-    table = read_table(b"Objective\n<p>Read this <img src=ecg.png></p>", objective_map.LAYOUT)
+    table = read_table(b"Objective\n<p>Read this <img src=ecg.png></p>", objectives.LAYOUT)
     assert [(remark.row, remark.message) for remark in table.remarks] == [
         (2, "A picture was left out.")
     ]

@@ -9,13 +9,12 @@ from hypothesis import strategies as st
 from journey_contracts.frameworks import FrameworkEntry
 from journey_contracts.graph import PatchIssued
 from journey_contracts.reviews import FRAMEWORK_MAPPING, MAPPING_VERIFICATION, OBJECTIVE_MAPPING
-from journey_curriculum.courses.rollover import rolled_over
-from journey_curriculum.frameworks.editions import HeldEdition
-from journey_curriculum.objectives import fulfilling, rules
-from journey_curriculum.outcomes import rules as outcomes
+from journey_curriculum.frameworks.editions import FrameworkEdition
+from journey_curriculum.ilos import rules as outcomes
+from journey_curriculum.objectives import ilo_mapping, rules
 from journey_curriculum.plans.patches import ilo_patch, slo_patch
-from journey_curriculum.plans.records import Suggestion
-from journey_curriculum.storage import changed
+from journey_curriculum.plans.records import Suggestion, changed
+from journey_curriculum.rollover.plan_copy import rolled_over
 from journey_graph_writer.validation import validate_patch
 from journey_runtime import Problem
 from tests.curriculum.plans import ADMIN, DIRECTOR, TEACHER, all_tasks, decide, empty_plan, signed
@@ -27,7 +26,7 @@ def suggested(*targets):
 
 def with_one_objective():
     plan = empty_plan("Explain the heart.", "Explain the kidney.")
-    slo = rules.written(plan, uuid4(), "Describe the valves.", signed(TEACHER))
+    slo = rules.new_slo(plan, uuid4(), "Describe the valves.", signed(TEACHER))
     plan.put(changed(slo, suggestions=suggested(*plan.ilos)))
     return plan
 
@@ -101,7 +100,7 @@ def test_new_words_send_a_mapping_back_and_void_a_decision_on_the_old(plan, edit
     old = task_of(verified(plan), MAPPING_VERIFICATION)
     (slo,), ilo = plan.slos.values(), plan.ordered_ilos[0]
     if edited == "ILO":
-        outcomes.state_ilo(plan, ilo.id, ilo.code, "Explain the lung.", signed(ADMIN))
+        outcomes.put_ilo(plan, ilo.id, ilo.code, "Explain the lung.", signed(ADMIN))
     else:
         plan.put(rules.reworded(slo, "Describe the bronchi.", signed(TEACHER).at))
     assert fulfills(plan) == {"ILO-1": None}
@@ -112,7 +111,7 @@ def test_new_words_send_a_mapping_back_and_void_a_decision_on_the_old(plan, edit
 def test_a_change_of_case_or_of_the_code_sends_nothing_back(plan):
     (slo,), ilo = verified(plan).slos.values(), plan.ordered_ilos[0]
     plan.put(rules.reworded(slo, "describe  the VALVES", signed(TEACHER).at))
-    outcomes.state_ilo(plan, ilo.id, "ILO-0", ilo.text, signed(ADMIN))
+    outcomes.put_ilo(plan, ilo.id, "ILO-0", ilo.text, signed(ADMIN))
     assert fulfills(plan) == {"ILO-0": DIRECTOR}
 
 
@@ -144,7 +143,7 @@ def test_a_new_edition_carries_over_only_what_keeps_its_code_and_meaning(plan):
         ilo = outcomes.accept(ilo, plan.frameworks["lcme"], code, signed(ADMIN))
     titles = {"7.7": "Ethics in Medical Practice", "7.8": "Nutrition"}
     entries = [FrameworkEntry(label="LCME_Element", code=c, title=t) for c, t in titles.items()]
-    new = HeldEdition(framework="lcme", name="LCME", edition="new", source="", entries=entries)
+    new = FrameworkEdition(framework="lcme", name="LCME", edition="new", source="", entries=entries)
     mappings = outcomes.under_edition(ilo, new, signed(ADMIN).at).mappings
     assert [(each.code, each.state, each.doubt) for each in mappings] == [
         ("7.7", "accepted", None),
@@ -178,7 +177,7 @@ def test_no_order_of_steps_verifies_without_a_second_person_or_breaks_the_ontolo
             if action == "reword":
                 plan.put(rules.reworded(slo, f"Describe valve {number}.", signed(person).at))
             elif action == "map" and ilos:
-                plan.put(fulfilling.map_to(plan, slo, ilos[which % len(ilos)], signed(person)))
+                plan.put(ilo_mapping.map_to(plan, slo, ilos[which % len(ilos)], signed(person)))
             elif action == "remove" and ilos:
                 outcomes.remove_ilo(plan, ilos[which % len(ilos)], signed(person).at)
             elif tasks and action in ("approve", "reject", "undo"):
@@ -196,7 +195,7 @@ def test_no_order_of_steps_verifies_without_a_second_person_or_breaks_the_ontolo
 def test_an_approval_of_an_ilo_that_was_reworded_on_its_way_maps_nothing(plan):
     shown = task_of(plan, OBJECTIVE_MAPPING)
     ilo = plan.ordered_ilos[0]
-    outcomes.state_ilo(plan, ilo.id, ilo.code, "Detect edges in images.", signed(ADMIN))
+    outcomes.put_ilo(plan, ilo.id, ilo.code, "Detect edges in images.", signed(ADMIN))
     with pytest.raises(Problem, match="changed"):
         decide(plan, shown, "approve", TEACHER)
     assert fulfills(plan) == {}
@@ -204,12 +203,12 @@ def test_an_approval_of_an_ilo_that_was_reworded_on_its_way_maps_nothing(plan):
 
 def test_a_rejected_mapping_goes_back_to_its_mapper_even_with_nothing_left_to_suggest(plan):
     (slo,), (first, second) = plan.slos.values(), plan.ilos
-    plan.put(fulfilling.map_to(plan, changed(slo, suggestions=()), first, signed(TEACHER)))
+    plan.put(ilo_mapping.map_to(plan, changed(slo, suggestions=()), first, signed(TEACHER)))
     decide(plan, task_of(plan, MAPPING_VERIFICATION), "reject", DIRECTOR, reason="Too broad.")
     flag = task_of(plan, OBJECTIVE_MAPPING).flag
     assert (str(flag.assignee), str(flag.raised_by)) == (TEACHER, DIRECTOR)
     assert "Too broad." in flag.reason
-    plan.put(fulfilling.map_to(plan, plan.slos[slo.id], second, signed(TEACHER)))
+    plan.put(ilo_mapping.map_to(plan, plan.slos[slo.id], second, signed(TEACHER)))
     assert OBJECTIVE_MAPPING not in [task.kind for task in all_tasks(plan)]
 
 
@@ -220,15 +219,15 @@ def test_new_words_take_a_persons_name_off_the_concepts_that_they_chose(plan):
         return [edge.properties.get("stated_by") for edge in edges if edge.type == "ADDRESSED_BY"]
 
     (slo,), concept = plan.slos.values(), [str(uuid4())]
-    slo = changed(slo, concepts=rules.overruled((), concept, signed(TEACHER)))
+    slo = changed(slo, concepts=rules.with_chosen_tags((), concept, signed(TEACHER)))
     assert signers(slo) == [TEACHER]
     slo = rules.reworded(slo, "Describe the bronchi.", signed(ADMIN).at)
     assert signers(slo) == []
-    again = rules.overruled(slo.concepts, concept, signed(DIRECTOR))
+    again = rules.with_chosen_tags(slo.concepts, concept, signed(DIRECTOR))
     assert signers(changed(slo, concepts=again)) == [DIRECTOR]
 
 
 def test_a_suggested_entry_can_be_turned_down_before_it_has_a_task(plan):
     suggest_lcme(plan, "7.1", "7.2")
-    ilo = outcomes.turn_down(plan.ordered_ilos[0], plan.frameworks["lcme"], "7.2", signed(ADMIN))
+    ilo = outcomes.reject(plan.ordered_ilos[0], plan.frameworks["lcme"], "7.2", signed(ADMIN))
     assert [(it.code, it.state) for it in ilo.mappings] == [("7.1", "waiting"), ("7.2", "rejected")]

@@ -7,8 +7,8 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from journey_contracts.courses import OfferedTerm
-from journey_curriculum.school.calendar import Calendar, goes_back
-from journey_curriculum.school.years import likely_place
+from journey_curriculum.hierarchy.year_order import likely_place
+from journey_curriculum.terms.calendar import Calendar, goes_back
 from tests.harness.course_map import CourseMap
 from tests.harness.waiting import until
 from tests.system.checks import wait_until_quiet
@@ -37,15 +37,15 @@ def test_terms_are_ordered_by_their_dates_or_else_by_the_years_in_their_names(la
 def test_a_year_is_over_at_midnight_in_the_schools_zone_after_its_last_term():
     autumn = term("Autumn", "2026-27", ends=date(2026, 12, 18))
     spring = term("Spring", "2026-27", ends=date(2027, 5, 28))
-    calendar = Calendar([autumn, spring], {autumn.id}, ZoneInfo("America/Los_Angeles"))
+    calendar = Calendar([autumn, spring], ZoneInfo("America/Los_Angeles"))
     assert calendar.year_end(autumn.id) == datetime(2027, 5, 29, 7, tzinfo=UTC)
-    undated = Calendar([autumn, term("Summer", "2026-27")], {autumn.id}, ZoneInfo("UTC"))
+    undated = Calendar([autumn, term("Summer", "2026-27")], ZoneInfo("UTC"))
     assert undated.year_end(autumn.id) is None
     following = term("Autumn 2027", "2027-28", starts=date(2027, 8, 2))
-    open_ended = Calendar([*undated.terms.values(), following], {autumn.id}, ZoneInfo("UTC"))
+    open_ended = Calendar([*undated.terms.values(), following], ZoneInfo("UTC"))
     assert open_ended.year_end(autumn.id) == datetime(2027, 8, 2, tzinfo=UTC)
     far = term(ends=date.max)
-    assert not Calendar([far], (), ZoneInfo("Etc/GMT+12")).is_over(far.id, datetime.now(UTC))
+    assert not Calendar([far], ZoneInfo("Etc/GMT+12")).is_over(far.id, datetime.now(UTC))
 
 
 @pytest.mark.parametrize(

@@ -17,9 +17,9 @@ from journey_contracts.base import derived_id
 from journey_contracts.courses import ItemGist, Objective
 from journey_contracts.documents import DocumentKind
 from journey_curriculum.settings import CurriculumSettings
-from journey_curriculum.suggesting.concepts import find_concepts
-from journey_curriculum.suggesting.fulfilment import fitting_ilos, rank_ilos
-from journey_curriculum.teaching.copies import KnownConcept
+from journey_curriculum.suggestions.ilo_ranking import fitting_ilos, rank_ilos
+from journey_curriculum.suggestions.objective_concepts import find_concepts
+from journey_curriculum.teaching.schemas import KnownConcept
 from journey_extract.reading.builtin.reader import read_chunks
 from journey_extract.syllabi.reader import read_syllabus
 from journey_ingest.chunks.stable_ids import ids_for_new_file

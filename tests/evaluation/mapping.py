@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy
 
-from journey_curriculum.suggesting.fulfilment import rank_ilos
+from journey_curriculum.suggestions.ilo_ranking import rank_ilos
 from journey_embed.embedders.minilm import MiniLM
 from journey_terminology.bloom.levels import bloom_level
 from tests.evaluation.chapters import chapters

@@ -3,7 +3,8 @@
 import re
 
 from journey_contracts.base import derived_id
-from journey_curriculum.suggesting.sessions import PassageWords, place
+from journey_curriculum.suggestions.passage_sessions import place_passages
+from journey_curriculum.teaching.schemas import PassageWords
 from journey_terminology.prose.stems import stems
 from tests.evaluation.chapters import chapters
 from tests.evaluation.figures import share
@@ -30,6 +31,6 @@ def figures():
             )
             for key, words, own, whole in passages
         ]
-        placed = {passage.id: session for passage, session, _ in place(given, sessions)}
+        placed = {passage.id: session for passage, session, _ in place_passages(given, sessions)}
         hits = sum(placed.get(key) == right for key, _, right, _ in passages)
         yield share(f"Passage in its session (of {len(sessions)}): {title}", hits, len(passages))

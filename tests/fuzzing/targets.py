@@ -9,7 +9,7 @@ from journey_accounts.rosters import columns as roster
 from journey_cli.samples import sample_table, write_samples
 from journey_contracts.documents import DocumentKind
 from journey_contracts.external import DocumentSubmitted
-from journey_curriculum.tables import objective_map
+from journey_curriculum.imports import objectives as objective_map
 from journey_files.spreadsheets.tables import read_table
 from journey_hetionet_importer.network.files import read_network
 from journey_ingest.parsing.reader import read_file

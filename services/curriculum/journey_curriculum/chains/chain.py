@@ -1,69 +1,12 @@
 from collections.abc import Iterable, Iterator, Sequence
-from enum import StrEnum
 from typing import NamedTuple
 from uuid import UUID
 
-from pydantic import AwareDatetime
-
-from journey_contracts.base import Model
 from journey_contracts.formatting import shortened
+from journey_curriculum.chains.schemas import Chain, ChainLink, ChainNode, Signer, Standing
 from journey_curriculum.plans.plan import Plan
-from journey_curriculum.plans.records import (
-    IMPORTED,
-    IloRecord,
-    LinkState,
-    Signature,
-    Slo,
-)
+from journey_curriculum.plans.records import IloRecord, LinkState, Slo
 from journey_school.editions import MAPPED
-
-
-class ChainNode(Model):
-    label: str
-    """As in the graph."""
-    id: str
-    name: str
-
-
-class Standing(StrEnum):
-    APPROVED = "approved"
-    AUTOMATIC = "automatic"
-    DRAFT = "draft"
-
-
-class Signer(Model):
-    id: UUID
-    name: str | None = None
-    at: AwareDatetime
-    by_import: bool = False
-
-    @classmethod
-    def of(cls, signature: Signature | None) -> "Signer | None":
-        if signature is None:
-            return None
-        by, is_import = signature.by.removeprefix(IMPORTED), signature.by.startswith(IMPORTED)
-        return cls(id=UUID(by), at=signature.at, by_import=is_import)
-
-
-class ChainLink(Model):
-    start: ChainNode
-    type: str
-    end: ChainNode
-    standing: Standing
-    """`automatic` needs no approval, though a person can overrule it. `draft` waits for one."""
-    approved: Signer | None = None
-    mapped: Signer | None = None
-    provider: str | None = None
-    confidence: float | None = None
-
-
-class Chain(Model):
-    links: list[ChainLink]
-    """From passages to standards."""
-    complete: bool
-    """Whether links that are no drafts lead all the way from a passage to an LCME element."""
-    gap: str | None
-    """The first link that is missing."""
 
 
 class _Step(NamedTuple):
@@ -143,12 +86,12 @@ def links_above(plan: Plan, slo: Slo, only: UUID | None = None) -> Iterator[Chai
 
 def links_to_frameworks(plan: Plan, ilo: IloRecord) -> Iterator[ChainLink]:
     for mapping in ilo.accepted:
-        how = MAPPED[mapping.framework]
+        kind = MAPPED[mapping.framework]
         name = f"{mapping.code} {mapping.title}".strip() + f" (edition: {mapping.edition})"
         yield ChainLink(
             start=_ilo_node(plan, ilo),
-            type=how.edge,
-            end=ChainNode(label=how.label, id=mapping.node, name=name),
+            type=kind.edge,
+            end=ChainNode(label=kind.label, id=mapping.node, name=name),
             standing=Standing.APPROVED,
             approved=Signer.of(mapping.decided),
         )

@@ -1,22 +1,14 @@
-from enum import StrEnum
 from uuid import UUID
 
-from journey_contracts.roles import PeopleRequest
-from journey_curriculum.chains.chain import Chain, Signer, chain_of
-from journey_curriculum.chains.tracing import Tracer
+from journey_curriculum.chains.chain import chain_of
+from journey_curriculum.chains.schemas import Chain, ChainSubject, Signer
+from journey_curriculum.chains.tracer import Tracer
 from journey_curriculum.plans.access import PastOffering
-from journey_curriculum.storage import changed
+from journey_curriculum.plans.records import changed
 from journey_runtime.http import STAFF, Context, Routes
+from journey_school.people import names_of
 
 routes = Routes("chains")
-
-
-class ChainSubject(StrEnum):
-    ITEM = "item"
-    CHUNK = "chunk"
-    CONCEPT = "concept"
-    OBJECTIVE = "objective"
-    ILO = "ilo"
 
 
 _TRACE = {
@@ -35,12 +27,8 @@ async def get_chain(
     """Every link from passages to standards that goes through it, with who approved it and when."""
     async with ctx.work() as work:
         links = await _TRACE[kind](Tracer(work, ctx.caller, offering), subject)
-    asked = PeopleRequest(
-        people=tuple({it.id for k in links for it in (k.approved, k.mapped) if it})
-    )
-    names = await ctx.runtime.client.ask(
-        ctx.caller.institution, "accounts", "/internal/people/names", dict[UUID, str], body=asked
-    )
+    signers = (signer for link in links for signer in (link.approved, link.mapped))
+    names = await names_of(ctx, (signer.id for signer in signers if signer))
 
     def named(signer: Signer | None) -> Signer | None:
         return changed(signer, name=names.get(signer.id)) if signer else None

@@ -1,9 +1,9 @@
 from journey_contracts.courses import MappedFramework
-from journey_curriculum.courses.announcing import announce_courses
-from journey_curriculum.evidence import publish_editions
+from journey_curriculum.courses.store import publish_courses
+from journey_curriculum.frameworks.store import publish_editions
 from journey_curriculum.plans.outline import outline_events
 from journey_curriculum.plans.store import OFFERINGS, load_plan
-from journey_curriculum.storage import lock_curriculum
+from journey_curriculum.store import lock_curriculum
 from journey_curriculum.term_records.store import publish_evidence, recorded_evidence
 from journey_runtime import Job, JobRun
 from journey_runtime.read_models import publish_changed_batches
@@ -23,6 +23,6 @@ async def announce_stored_courses(job: AnnounceCourses, run: JobRun) -> None:
             if evidence := await recorded_evidence(work, offering.id):
                 await publish_evidence(work, evidence)
             await work.flush()
-        await announce_courses(work, {offering.course for offering in offerings})
+        await publish_courses(work, {offering.course for offering in offerings})
         for framework in MappedFramework:
             await publish_editions(work, framework)

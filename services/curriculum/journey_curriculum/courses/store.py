@@ -2,17 +2,45 @@ from collections.abc import Collection
 from uuid import UUID
 
 from journey_contracts.courses import CourseChanged, OfferedTerm
+from journey_curriculum.courses.schemas import CourseDetails
 from journey_runtime import Work, found
+from journey_runtime.http import Page, Window
 from journey_runtime.postgres import fetch_all, fetch_one
+from journey_runtime.read_models import publish_changed
+
+_DETAILS = """
+    SELECT courses.*, term, (
+        SELECT recorded_at FROM term_records WHERE offering = courses.offering AND in_force)
+    FROM courses JOIN offerings ON offerings.id = offering
+"""
 
 
-async def course_states(work: Work, courses: Collection[UUID]) -> list[CourseChanged]:
-    """Each under the version that was last announced."""
+async def course_details(work: Work, course: UUID) -> CourseDetails:
+    query = f"{_DETAILS} WHERE courses.id = $1"
+    return found(await fetch_one(work.db, CourseDetails, query, course), "course")
+
+
+async def course_page(
+    work: Work, visible: Collection[UUID] | None, window: Window
+) -> Page[CourseDetails]:
+    query = f"""
+        {_DETAILS} WHERE ($1::uuid[] IS NULL OR courses.id = ANY($1))
+          AND ($2::uuid IS NULL OR lower(code) > (SELECT lower(code) FROM courses WHERE id = $2))
+        ORDER BY lower(code) LIMIT $3
+    """
+    courses = await fetch_all(work.db, CourseDetails, query, visible, window.after, window.limit)
+    return window.page(courses)
+
+
+async def publish_courses(work: Work, courses: Collection[UUID]) -> None:
+    """Those that have changed. Hold the curriculum's lock, and save their rows first."""
+    await publish_changed(work, CourseChanged, await course_states(work, courses))
+
+
+async def course_states(work: Work, courses: Collection[UUID] | None = None) -> list[CourseChanged]:
+    """Of those courses, or else of all."""
     query = """
-        SELECT id AS course, code, title, offering AS current, coalesce((
-            SELECT (event->>'version')::bigint FROM announcements
-            WHERE event_type = $2 AND key = courses.id::text
-        ), 0) AS version, (
+        SELECT id AS course, code, title, offering AS current, 0 AS version, (
             SELECT jsonb_agg(jsonb_build_object(
                 'id', offerings.id,
                 'number', number,
@@ -32,19 +60,11 @@ async def course_states(work: Work, courses: Collection[UUID]) -> list[CourseCha
             ) ORDER BY number)
             FROM offerings WHERE course = courses.id
         ) AS offerings
-        FROM courses WHERE id = ANY($1)
+        FROM courses WHERE $1::uuid[] IS NULL OR id = ANY($1)
     """
-    return await fetch_all(work.db, CourseChanged, query, list(courses), CourseChanged.event_type)
-
-
-async def last_announced(work: Work, courses: Collection[UUID]) -> list[CourseChanged]:
-    query = "SELECT event FROM announcements WHERE event_type = $1 AND key = ANY($2)"
-    rows = await work.db.fetch(query, CourseChanged.event_type, [str(key) for key in courses])
-    return [CourseChanged.model_validate(row["event"]) for row in rows]
-
-
-async def course_ids(work: Work) -> list[UUID]:
-    return [row["id"] for row in await work.db.fetch("SELECT id FROM courses")]
+    return await fetch_all(
+        work.db, CourseChanged, query, None if courses is None else list(courses)
+    )
 
 
 async def courses_offered_in(work: Work, terms: Collection[UUID]) -> list[UUID]:

@@ -5,8 +5,7 @@ from pydantic import AwareDatetime
 
 from journey_contracts.frameworks import SHIPPED, Edition, FrameworkEntry
 from journey_contracts.ontology import OWN_EDITION
-from journey_curriculum.storage import Record, Shelf
-from journey_runtime import Work
+from journey_curriculum.plans.records import Record
 from journey_school.editions import MAPPED, shipped_edition
 
 OUTCOMES = "outcomes"
@@ -20,7 +19,7 @@ GROUPS = {
 }
 
 
-class HeldEdition(Edition):
+class FrameworkEdition(Edition):
     def node(self, code: str) -> str:
         """An entry's id in the graph."""
         return code
@@ -31,22 +30,16 @@ class HeldEdition(Edition):
         return self.labelled(MAPPED[self.framework].label)
 
 
-class OwnEdition(Record, HeldEdition):
+class ImportedEdition(Record, FrameworkEdition):
     imported_at: AwareDatetime
 
     def node(self, code: str) -> str:
         return f"{OWN_EDITION}{self.id}:{code}"
 
 
-Frameworks = Mapping[str, HeldEdition]
-EDITIONS = Shelf("editions", OwnEdition)
+Frameworks = Mapping[str, FrameworkEdition]
 
 
 @cache
 def shipped_frameworks() -> Frameworks:
-    return {name: HeldEdition(**dict(shipped_edition(name))) for name in (*SHIPPED, OUTCOMES)}
-
-
-async def frameworks_in_force(work: Work) -> Frameworks:
-    own = sorted((await EDITIONS.load(work)).values(), key=lambda each: each.imported_at)
-    return {**shipped_frameworks(), **{edition.framework: edition for edition in own}}
+    return {name: FrameworkEdition(**dict(shipped_edition(name))) for name in (*SHIPPED, OUTCOMES)}

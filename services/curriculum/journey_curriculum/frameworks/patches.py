@@ -7,8 +7,8 @@ from journey_contracts.frameworks import SHIPPED
 from journey_contracts.graph import Edge, Patch, Ref
 from journey_curriculum.frameworks.editions import (
     GROUPS,
-    HeldEdition,
-    OwnEdition,
+    FrameworkEdition,
+    ImportedEdition,
     shipped_frameworks,
 )
 from journey_curriculum.plans.patches import edge, node
@@ -22,8 +22,8 @@ async def project_shipped_frameworks(runtime: Runtime) -> None:
             work.project(edition_patch(shipped_frameworks()[framework]))
 
 
-def edition_patch(edition: HeldEdition) -> Patch:
-    weights = {(each.label, code): each for each in edition.weights for code in each.codes}
+def edition_patch(edition: FrameworkEdition) -> Patch:
+    weights = {(share.label, code): share for share in edition.weights for code in share.codes}
     nodes = []
     for entry in edition.entries:
         weight = weights.get((entry.label, entry.code))
@@ -37,11 +37,11 @@ def edition_patch(edition: HeldEdition) -> Patch:
                 step1_high=weight and weight.high,
             )
         )
-    key = edition.id if isinstance(edition, OwnEdition) else edition.framework
+    key = edition.id if isinstance(edition, ImportedEdition) else edition.framework
     return Patch(aggregate=f"framework/{key}", nodes=tuple(nodes), edges=tuple(_edges(edition)))
 
 
-def _edges(edition: HeldEdition) -> Iterator[Edge]:
+def _edges(edition: FrameworkEdition) -> Iterator[Edge]:
     def ref(label: str, code: str) -> Ref:
         return Ref(label, edition.node(code))
 

@@ -1,44 +1,13 @@
-from enum import StrEnum
-from uuid import UUID
-
-from journey_contracts.base import Model
 from journey_contracts.courses import MappedFramework
 from journey_contracts.frameworks import Edition
-from journey_curriculum.frameworks.editions import OwnEdition, frameworks_in_force
-from journey_curriculum.plans.records import Doubt, EntryMapping, EntryState
+from journey_curriculum.frameworks.editions import ImportedEdition
+from journey_curriculum.frameworks.schemas import EditionInForce, Framework, StrandedMapping
+from journey_curriculum.frameworks.store import frameworks_in_force
+from journey_curriculum.plans.records import Doubt, EntryState
 from journey_curriculum.plans.store import COURSES, ILOS
 from journey_runtime.http import ADMIN, MEMBER, Context, Routes
 
 routes = Routes("frameworks")
-
-
-class Framework(StrEnum):
-    USMLE = "usmle"
-    LCME = "lcme"
-    ACGME = "acgme"
-    AAMC = "aamc"
-    UME = "ume"
-    EPA = "epa"
-    BLOOM = "bloom"
-    MILLER = "miller"
-    OUTCOMES = "outcomes"
-
-
-class EditionInForce(Model):
-    framework: str
-    name: str
-    edition: str
-    source: str
-    entries: int
-    imported: bool
-
-
-class StrandedMapping(Model):
-    course: UUID
-    course_code: str
-    ilo: UUID
-    ilo_code: str
-    mapping: EntryMapping
 
 
 @routes.get("/v1/frameworks", MEMBER)
@@ -49,7 +18,7 @@ async def list_frameworks(ctx: Context) -> list[EditionInForce]:
         EditionInForce(
             **edition.model_dump(exclude={"entries"}),
             entries=len(edition.entries),
-            imported=isinstance(edition, OwnEdition),
+            imported=isinstance(edition, ImportedEdition),
         )
         for edition in editions
     ]
@@ -68,11 +37,15 @@ async def list_stranded_mappings(framework: MappedFramework, ctx: Context) -> li
     async with ctx.work() as work:
         return [
             StrandedMapping(
-                course=course.id, course_code=course.code, ilo=ilo.id, ilo_code=ilo.code, mapping=it
+                course=course.id,
+                course_code=course.code,
+                ilo=ilo.id,
+                ilo_code=ilo.code,
+                mapping=mapping,
             )
             for course in (await COURSES.load(work)).values()
             for ilo in (await ILOS.load(work, offering=course.offering)).values()
-            for it in ilo.mappings
-            if (it.framework, it.state) == (framework, EntryState.WAITING)
-            and it.doubt in (Doubt.STRANDED, Doubt.ENTRY_RETITLED)
+            for mapping in ilo.mappings
+            if (mapping.framework, mapping.state) == (framework, EntryState.WAITING)
+            and mapping.doubt in (Doubt.STRANDED, Doubt.ENTRY_RETITLED)
         ]

@@ -7,12 +7,19 @@ from uuid import UUID
 
 from journey_contracts.base import BUILTIN
 from journey_contracts.reviews import Verdict
-from journey_curriculum.frameworks.editions import HeldEdition
-from journey_curriculum.objectives.fulfilling import sent_back
+from journey_curriculum.frameworks.editions import FrameworkEdition
+from journey_curriculum.objectives.ilo_mapping import reopen_mappings
 from journey_curriculum.plans.plan import Plan
-from journey_curriculum.plans.records import Approval, Proposable, Signature, Slo, SloTag
-from journey_curriculum.storage import changed
-from journey_curriculum.wording import text_key
+from journey_curriculum.plans.records import (
+    Approval,
+    Asking,
+    Proposable,
+    Signature,
+    Slo,
+    SloTag,
+    changed,
+    text_key,
+)
 from journey_terminology.bloom.levels import bloom_level
 
 P = TypeVar("P", bound=Proposable)
@@ -26,29 +33,29 @@ _STATUS = {
 }
 
 
-def ruled(record: P, verdict: Verdict, signed: Signature) -> P:
-    decided = None if verdict is Verdict.UNDO else signed
+def with_verdict(record: P, verdict: Verdict, signature: Signature) -> P:
+    decided = None if verdict is Verdict.UNDO else signature
     return changed(record, status=_STATUS[verdict], decided=decided)
 
 
-def edited(before: P, after: P, signed: Signature) -> P:
+def edited(before: P, after: P, signature: Signature) -> P:
     """A person's edit approves it in that form, and settles its task."""
     if before == after and before.is_approved:
         return before
-    return changed(ruled(after, Verdict.APPROVE, signed), queued=False)
+    return changed(with_verdict(after, Verdict.APPROVE, signature), queued=False)
 
 
 def bloom_of(text: str) -> SloTag:
     return SloTag(target=str(bloom_level(text)), provider=BUILTIN, confidence=_BLOOM_CONFIDENCE)
 
 
-def written(plan: Plan, key: UUID, text: str, signed: Signature) -> Slo:
+def new_slo(plan: Plan, key: UUID, text: str, signature: Signature) -> Slo:
     return Slo(
         id=key,
         offering=plan.offering.id,
         text=text,
         status=Approval.APPROVED,
-        decided=signed,
+        decided=signature,
         bloom=bloom_of(text),
     )
 
@@ -58,7 +65,7 @@ def reworded(slo: Slo, text: str, at: datetime.datetime) -> Slo:
     if text_key(text) == text_key(slo.text):
         return changed(slo, text=text)
     return changed(
-        sent_back(slo, "The objective was reworded.", at),
+        reopen_mappings(slo, "The objective was reworded.", at),
         text=text,
         bloom=slo.bloom if slo.bloom and bloom_of(text) == bloom_of(slo.text) else bloom_of(text),
         ume=_outdated(slo.ume),
@@ -73,10 +80,18 @@ def _outdated(tags: Iterable[SloTag]) -> tuple[SloTag, ...]:
     return tuple(changed(tag, outdated=bool(tag.stated) and not tag.removed) for tag in tags)
 
 
-def at_level(slo: Slo, level: int, signed: Signature) -> Slo:
+def with_bloom_level(slo: Slo, level: int, signature: Signature) -> Slo:
     if slo.bloom and slo.bloom.target == str(level):
         return slo
-    return changed(slo, bloom=SloTag(target=str(level), stated=signed))
+    return changed(slo, bloom=SloTag(target=str(level), stated=signature))
+
+
+def remove_slo(plan: Plan, slo: Slo, signature: Signature) -> None:
+    """One that a document states is kept as rejected, so that it is not proposed again."""
+    del plan.slos[slo.id]
+    if slo.origin:
+        rejected = with_verdict(slo, Verdict.REJECT, signature)
+        plan.put(changed(rejected, queued=False, fulfills=(), asking=Asking(since=signature.at)))
 
 
 def remove_session(plan: Plan, key: UUID) -> None:
@@ -87,27 +102,28 @@ def remove_session(plan: Plan, key: UUID) -> None:
             plan.put(changed(slo, session=None))
 
 
-def overruled(
-    tags: Iterable[SloTag], wanted: Collection[str], signed: Signature
+def with_chosen_tags(
+    tags: Iterable[SloTag], wanted: Collection[str], signature: Signature
 ) -> tuple[SloTag, ...]:
     """The person stands behind those that are wanted, and has taken the others off."""
-    held = {tag.target: tag for tag in tags}
-    for target in dict.fromkeys([*held, *wanted]):
-        tag, removed = held.get(target), target not in wanted
-        is_said = tag and tag.stated and not tag.outdated and tag.removed == removed
-        if not (is_said or (tag and tag.stated and tag.dormant)):
-            held[target] = SloTag(target=target, stated=signed, removed=removed)
-    return tuple(held.values())
+    by_target = {tag.target: tag for tag in tags}
+    for target in dict.fromkeys([*by_target, *wanted]):
+        tag = by_target.get(target)
+        removed = target not in wanted
+        is_settled = tag and tag.stated and not tag.outdated and tag.removed == removed
+        if not (is_settled or (tag and tag.stated and tag.dormant)):
+            by_target[target] = SloTag(target=target, stated=signature, removed=removed)
+    return tuple(by_target.values())
 
 
-def in_edition(tags: Iterable[SloTag], ume: HeldEdition) -> tuple[SloTag, ...]:
+def in_edition(tags: Iterable[SloTag], ume: FrameworkEdition) -> tuple[SloTag, ...]:
     return tuple(
         changed(tag, node=ume.node(tag.target), dormant=tag.target not in ume.targets)
         for tag in tags
     )
 
 
-def retagged(tags: Iterable[SloTag], found: Iterable[SloTag]) -> tuple[SloTag, ...]:
+def with_found_tags(tags: Iterable[SloTag], found: Iterable[SloTag]) -> tuple[SloTag, ...]:
     """What software has found, around what people have said."""
     stated = {tag.target: tag for tag in tags if tag.stated}
     settled = {target for target, tag in stated.items() if not tag.outdated}

@@ -9,7 +9,7 @@ from fastapi import Query
 
 from journey_contracts.common_events import ActionAudited
 from journey_curriculum.plans.plan import Plan
-from journey_curriculum.plans.store import OFFERINGS, load_as_recorded, load_plan, revising
+from journey_curriculum.plans.store import OFFERINGS, edit_plan, load_as_recorded, load_plan
 from journey_curriculum.term_records.store import offering_that_holds
 from journey_runtime import Work, not_found
 from journey_runtime.http import RequestContext
@@ -17,20 +17,20 @@ from journey_runtime.http import RequestContext
 PastOffering = Annotated[UUID | None, Query(description="One that has ended, as it was then.")]
 
 
-def require_sight(ctx: RequestContext, course: UUID) -> None:
+def require_visible(ctx: RequestContext, course: UUID) -> None:
     if not ctx.caller.may_see(course):
         raise not_found("course")
 
 
 async def read_plan(ctx: RequestContext, course: UUID, offering: UUID | None = None) -> Plan:
-    require_sight(ctx, course)
+    require_visible(ctx, course)
     async with ctx.work() as work:
         if offering is None:
             return await load_plan(work, course)
         return await load_as_recorded(work, course, offering)
 
 
-async def read_plan_with(
+async def read_plan_holding(
     ctx: RequestContext, course: UUID, offering: UUID | None, key: UUID
 ) -> Plan:
     """With no offering named, it is the one that holds this ILO or objective."""
@@ -45,9 +45,9 @@ async def read_plan_with(
 
 
 @asynccontextmanager
-async def editing(ctx: RequestContext, course: UUID) -> AsyncIterator[tuple[Work, Plan]]:
-    require_sight(ctx, course)
-    async with ctx.work() as work, revising(work, course) as plan:
+async def edit_visible_plan(ctx: RequestContext, course: UUID) -> AsyncIterator[tuple[Work, Plan]]:
+    require_visible(ctx, course)
+    async with ctx.work() as work, edit_plan(work, course) as plan:
         yield work, plan
 
 

@@ -1,7 +1,5 @@
 """A plan's ILOs and objectives, as other services keep them."""
 
-from uuid import UUID
-
 from journey_contracts.base import in_event_batches
 from journey_contracts.courses import Ilo, Objective
 from journey_contracts.outlines import OutlineChanged, UnapprovedObjective
@@ -38,5 +36,5 @@ def _objective(plan: Plan, slo: Slo) -> Objective | UnapprovedObjective:
         session=session.title if session else None,
         week=session.week if session else None,
         bloom=int(slo.bloom.target) if slo.bloom else None,
-        concepts=tuple(UUID(tag.target) for tag in slo.concepts if tag.holds),
+        concepts=slo.concept_ids,
     )

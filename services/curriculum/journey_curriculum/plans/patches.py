@@ -48,7 +48,8 @@ def course_patch(plan: Plan) -> Patch:
 
 
 def section_patch(plan: Plan, key: UUID) -> Patch:
-    aggregate, ref = f"section/{key}", Ref("Section", str(key))
+    aggregate = f"section/{key}"
+    ref = Ref("Section", str(key))
     if (section := plan.sections.get(key)) is None:
         return Patch(aggregate=aggregate)
     by = section.stated_by
@@ -60,20 +61,22 @@ def section_patch(plan: Plan, key: UUID) -> Patch:
 
 
 def ilo_patch(plan: Plan, key: UUID) -> Patch:
-    aggregate, ref = f"ilo/{key}", Ref("ILO", str(key))
+    aggregate = f"ilo/{key}"
+    ref = Ref("ILO", str(key))
     if (ilo := plan.ilos.get(key)) is None:
         return Patch(aggregate=aggregate)
     edges = [edge(Ref("Course", str(plan.course.id)), "HAS_ILO", ref, stated_by=ilo.stated.by)]
     for mapping in ilo.accepted:
-        how = MAPPED[mapping.framework]
-        end = Ref(how.label, mapping.node)
-        edges.append(edge(ref, how.edge, end, **_verified(mapping.decided)))
+        kind = MAPPED[mapping.framework]
+        end = Ref(kind.label, mapping.node)
+        edges.append(edge(ref, kind.edge, end, **_verified(mapping.decided)))
     stated = node(ref, name=ilo.code, **_within(plan))
     return Patch(aggregate=aggregate, nodes=(stated,), edges=tuple(edges))
 
 
 def session_patch(plan: Plan, key: UUID) -> Patch:
-    aggregate, ref = f"session/{key}", Ref("Session", str(key))
+    aggregate = f"session/{key}"
+    ref = Ref("Session", str(key))
     session = plan.sessions.get(key)
     if session is None or not session.is_approved:
         return Patch(aggregate=aggregate)
@@ -84,7 +87,8 @@ def session_patch(plan: Plan, key: UUID) -> Patch:
 
 
 def slo_patch(plan: Plan, key: UUID) -> Patch:
-    aggregate, ref = f"slo/{key}", Ref("SLO", str(key))
+    aggregate = f"slo/{key}"
+    ref = Ref("SLO", str(key))
     slo = plan.slos.get(key)
     if slo is None or not slo.is_approved:
         return Patch(aggregate=aggregate)

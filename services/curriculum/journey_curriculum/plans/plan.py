@@ -14,7 +14,10 @@ from journey_curriculum.plans.records import (
 )
 from journey_school.courses import ordered_sections
 
-MOST_SECTIONS, MOST_ILOS, MOST_SESSIONS, MOST_SLOS = 100, 500, 2_000, 5_000
+MOST_SECTIONS = 100
+MOST_ILOS = 500
+MOST_SESSIONS = 2_000
+MOST_SLOS = 5_000
 
 
 @dataclass
@@ -67,7 +70,7 @@ class Plan:
 
     @property
     def ordered_slos(self) -> list[Slo]:
-        places = {session.id: at for at, session in enumerate(self.ordered_sessions)}
+        places = {session.id: index for index, session in enumerate(self.ordered_sessions)}
         return sorted(
             self.slos.values(),
             key=lambda slo: (
@@ -90,6 +93,17 @@ class Plan:
     def session_of(self, slo: Slo) -> ClassSession | None:
         return self.sessions[slo.session] if slo.session else None
 
+    def bloom_title(self, slo: Slo) -> str | None:
+        levels = self.frameworks["bloom"].labelled("BloomLevel")
+        return levels[slo.bloom.target].title if slo.bloom else None
+
+    @property
+    def mapped_entries(self) -> set[str]:
+        """The graph's ids of the framework entries that its ILOs and objectives are mapped to."""
+        of_ilos = {mapping.node for ilo in self.ilos.values() for mapping in ilo.accepted}
+        tags = (tag for slo in self.slos.values() for tag in slo.ume)
+        return of_ilos | {tag.node for tag in tags if tag.node and tag.holds}
+
     @property
     def excess(self) -> str | None:
         """The limit that it is past, if any."""
@@ -99,4 +113,4 @@ class Plan:
             ("sessions", self.sessions, MOST_SESSIONS),
             ("objectives", self.slos, MOST_SLOS),
         )
-        return next((f"{most:,} {what}" for what, held, most in limits if len(held) > most), None)
+        return next((f"{most:,} {name}" for name, part, most in limits if len(part) > most), None)

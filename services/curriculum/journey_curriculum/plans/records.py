@@ -1,6 +1,6 @@
 import datetime
 from enum import StrEnum
-from typing import Self
+from typing import Self, TypeVar
 from uuid import UUID
 
 from pydantic import AwareDatetime, Field, computed_field
@@ -8,11 +8,30 @@ from pydantic import AwareDatetime, Field, computed_field
 from journey_contracts.base import Model
 from journey_contracts.courses import Course
 from journey_contracts.documents import Excerpt
-from journey_curriculum.storage import Record
+from journey_files.documents.html.cells import shown_text
+from journey_files.text.characters import fold_heading
 from journey_runtime.http import etag_of
+from journey_terminology.bloom.levels import UNDERSTAND
 
 # Begins who mapped a link that came in a spreadsheet. The importing admin's id follows.
 IMPORTED = "import:"
+
+
+class Record(Model):
+    id: UUID
+
+
+R = TypeVar("R", bound=Record)
+M = TypeVar("M", bound=Model)
+
+
+def changed(model: M, **fields: object) -> M:
+    return model.model_copy(update=fields)
+
+
+def text_key(text: str) -> str:
+    """Two statements that differ only in case, spacing, markup or the last full stop are one."""
+    return fold_heading(shown_text(text).text).rstrip(".;")
 
 
 class Signature(Model):
@@ -128,7 +147,7 @@ class IloRecord(Record):
 
     @property
     def accepted(self) -> list[EntryMapping]:
-        return [each for each in self.mappings if each.state is EntryState.ACCEPTED]
+        return [mapping for mapping in self.mappings if mapping.state is EntryState.ACCEPTED]
 
 
 class Approval(StrEnum):
@@ -264,8 +283,8 @@ class Slo(Proposable):
     @computed_field  # type: ignore[prop-decorator]
     @property
     def tags_etag(self) -> str:
-        held = sorted(tag.target for tag in (*self.ume, *self.concepts) if tag.holds)
-        return etag_of(self.text, self.bloom and self.bloom.target, held)
+        existing = sorted(tag.target for tag in (*self.ume, *self.concepts) if tag.holds)
+        return etag_of(self.text, self.bloom and self.bloom.target, existing)
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -273,12 +292,17 @@ class Slo(Proposable):
         """For a mapping, send this, a full stop, and the ILO's `etag`."""
         return etag_of(self.text, sorted((link.ilo, link.state) for link in self.fulfills))
 
+    @property
+    def concept_ids(self) -> tuple[UUID, ...]:
+        """The concepts that address it at present."""
+        return tuple(UUID(tag.target) for tag in self.concepts if tag.holds)
+
     def link_to(self, ilo: UUID | None) -> Fulfilment | None:
-        return next((each for each in self.fulfills if each.ilo == ilo), None)
+        return next((link for link in self.fulfills if link.ilo == ilo), None)
 
     @property
     def live_links(self) -> list[Fulfilment]:
-        links = [each for each in self.fulfills if each.state is not LinkState.REJECTED]
+        links = [link for link in self.fulfills if link.state is not LinkState.REJECTED]
         return links if self.is_approved else []
 
     @property
@@ -293,8 +317,12 @@ class Slo(Proposable):
     @property
     def open_suggestions(self) -> list[Suggestion]:
         """Without those that a verifier has rejected."""
-        rejected = {str(each.ilo) for each in self.fulfills if each.state is LinkState.REJECTED}
-        return [each for each in self.suggestions if each.target not in rejected]
+        rejected = {str(link.ilo) for link in self.fulfills if link.state is LinkState.REJECTED}
+        return [suggestion for suggestion in self.suggestions if suggestion.target not in rejected]
+
+    @property
+    def bloom_level(self) -> int:
+        return int(self.bloom.target) if self.bloom else UNDERSTAND
 
     @property
     def full_text(self) -> str:

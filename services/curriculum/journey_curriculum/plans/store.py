@@ -6,9 +6,9 @@ from uuid import UUID, uuid4
 
 from journey_contracts.base import derived_id
 from journey_contracts.courses import ObjectivesChanged
-from journey_curriculum.courses.announcing import announce_courses
-from journey_curriculum.frameworks.editions import frameworks_in_force
-from journey_curriculum.plans import patches, tasks
+from journey_curriculum.courses.store import publish_courses
+from journey_curriculum.frameworks.store import frameworks_in_force
+from journey_curriculum.plans import patches
 from journey_curriculum.plans.outline import outline_events
 from journey_curriculum.plans.plan import Plan
 from journey_curriculum.plans.records import (
@@ -18,26 +18,37 @@ from journey_curriculum.plans.records import (
     IloRecord,
     Offering,
     Slo,
+    changed,
 )
-from journey_curriculum.storage import Shelf, changed, lock_curriculum
-from journey_curriculum.suggesting.wanted import want_refresh
-from journey_curriculum.teaching.placements import drop_placements
-from journey_curriculum.term_records.store import recorded_plan, want_closing
+from journey_curriculum.review_tasks import tasks
+from journey_curriculum.store import RecordTable, lock_curriculum
+from journey_curriculum.suggestions.store import queue_refresh
+from journey_curriculum.teaching.placement_store import drop_placements
+from journey_curriculum.term_records.store import queue_closing, recorded_plan
+from journey_files.text.characters import fold_heading
 from journey_runtime import Problem, Work, found
 from journey_runtime.read_models import publish_changed_batches
 from journey_school.courses import FIRST_SECTION
 from journey_school.review_tasks import restate_tasks
 
-COURSES = Shelf("courses", CourseRecord)
-OFFERINGS = Shelf("offerings", Offering)
-SECTIONS = Shelf("sections", CourseSection)
-ILOS = Shelf("ilos", IloRecord)
-SESSIONS = Shelf("sessions", ClassSession)
-SLOS = Shelf("slos", Slo)
+COURSES = RecordTable("courses", CourseRecord)
+OFFERINGS = RecordTable("offerings", Offering)
+SECTIONS = RecordTable("sections", CourseSection)
+ILOS = RecordTable("ilos", IloRecord)
+SESSIONS = RecordTable("sessions", ClassSession)
+SLOS = RecordTable("slos", Slo)
 
 
 async def needs_second_person(work: Work) -> bool:
     return await work.db.fetchval("SELECT second_person FROM policies") is not False
+
+
+async def save_policy(work: Work, second_person: bool) -> None:
+    query = """
+        INSERT INTO policies (second_person) VALUES ($1)
+        ON CONFLICT (institution) DO UPDATE SET second_person = $1
+    """
+    await work.db.execute(query, second_person)
 
 
 async def load_plan(work: Work, course: UUID, offering: UUID | None = None) -> Plan:
@@ -73,7 +84,8 @@ async def load_as_recorded(work: Work, course: UUID, offering: UUID) -> Plan:
 
 async def new_plan(work: Work, code: str, title: str) -> Plan:
     """Of a course that is not saved yet."""
-    course, offering = uuid4(), uuid4()
+    course = uuid4()
+    offering = uuid4()
     plan = Plan(
         CourseRecord(id=course, code=code, title=title, offering=offering, stated_by=work.actor),
         Offering(id=offering, course=course),
@@ -85,7 +97,7 @@ async def new_plan(work: Work, code: str, title: str) -> Plan:
 
 
 @asynccontextmanager
-async def revising(work: Work, course: UUID) -> AsyncIterator[Plan]:
+async def edit_plan(work: Work, course: UUID) -> AsyncIterator[Plan]:
     await lock_curriculum(work)
     before = await load_plan(work, course)
     plan = before.copy()
@@ -98,14 +110,14 @@ async def save_plan(work: Work, before: Plan | None, plan: Plan, *, refresh: boo
     if excess := plan.excess:
         raise Problem(409, "too-many", f"A course has at most {excess}.")
     old = before or Plan(plan.course, plan.offering, plan.frameworks)
-    is_reframed = before is None or _frame(old) != _frame(plan)
+    is_reframed = before is None or _shared_fields(old) != _shared_fields(plan)
     if is_reframed:
         await COURSES.save(work, [plan.course])
         await OFFERINGS.save(work, [plan.offering])
     if (old.offering.term or plan.offering.term) and (
         before is None or old.offering != plan.offering
     ):
-        await want_closing(work)
+        await queue_closing(work)
     sections = await SECTIONS.replace(work, old.sections, plan.sections)
     ilos = await ILOS.replace(work, old.ilos, plan.ilos)
     sessions = await SESSIONS.replace(work, old.sessions, plan.sessions)
@@ -114,13 +126,13 @@ async def save_plan(work: Work, before: Plan | None, plan: Plan, *, refresh: boo
     if before is None or ilos or sessions or slos:
         await publish_changed_batches(work, outline_events(plan))
     if plan.is_current and (is_reframed or sections):
-        await announce_courses(work, [plan.course.id])
+        await publish_courses(work, [plan.course.id])
     if is_reframed:
         sections |= plan.sections.keys()
         ilos |= plan.ilos.keys()
         sessions |= plan.sessions.keys()
     # An objective's patch and tasks show its session and its ILOs.
-    is_relabelled = _labels(old) != _labels(plan)
+    is_relabelled = _ilo_labels(old) != _ilo_labels(plan)
     slos |= {
         slo.id
         for slo in plan.slos.values()
@@ -148,47 +160,59 @@ async def save_plan(work: Work, before: Plan | None, plan: Plan, *, refresh: boo
             for key in keys
         },
     )
-    if lost := _approved(old) - _approved(plan):
+    if lost := _approved_sessions(old) - _approved_sessions(plan):
         await drop_placements(work, plan.offering.id, lost)
-    if before is not None and _assessable(old) != _assessable(plan):
+    if before is not None and _assessable_objectives(old) != _assessable_objectives(plan):
         work.publish(ObjectivesChanged(course=plan.course.id))
-    if refresh and (old.frameworks != plan.frameworks or _meaning(old) != _meaning(plan)):
-        await want_refresh(work, [plan.course.id])
+    if refresh and (
+        old.frameworks != plan.frameworks or _suggestion_inputs(old) != _suggestion_inputs(plan)
+    ):
+        await queue_refresh(work, [plan.course.id])
 
 
 async def _index_concepts(work: Work, slos: Sequence[Slo]) -> None:
     if slos:
-        await work.db.execute("DELETE FROM slo_concepts WHERE slo = ANY($1)", [s.id for s in slos])
+        await work.db.execute(
+            "DELETE FROM slo_concepts WHERE slo = ANY($1)", [slo.id for slo in slos]
+        )
         await work.db.executemany(
             "INSERT INTO slo_concepts (slo, offering, concept) VALUES ($1, $2, $3)",
             [(slo.id, slo.offering, tag.target) for slo in slos for tag in slo.concepts],
         )
 
 
-def _frame(plan: Plan) -> object:
+def _shared_fields(plan: Plan) -> object:
     return plan.course, plan.offering, plan.frameworks, plan.second_person
 
 
-def _labels(plan: Plan) -> set[tuple[UUID, str]]:
+def _ilo_labels(plan: Plan) -> set[tuple[UUID, str]]:
     return {(ilo.id, ilo.label) for ilo in plan.ilos.values()}
 
 
-def _approved(plan: Plan) -> set[UUID]:
+def _approved_sessions(plan: Plan) -> set[UUID]:
     return {session.id for session in plan.sessions.values() if session.is_approved}
 
 
-def _assessable(plan: Plan) -> object:
-    approved = (slo for slo in plan.slos.values() if slo.is_approved)
-    return {(slo.id, slo.text, *(it.target for it in slo.concepts if it.holds)) for slo in approved}
+def _assessable_objectives(plan: Plan) -> object:
+    return {(slo.id, slo.text, slo.concept_ids) for slo in plan.slos.values() if slo.is_approved}
 
 
-def _meaning(plan: Plan) -> object:
+def _suggestion_inputs(plan: Plan) -> object:
     """All that suggestions are made from."""
     return (
-        _labels(plan),
-        {(each.id, each.title, each.status) for each in plan.sessions.values()},
+        _ilo_labels(plan),
+        {(session.id, session.title, session.status) for session in plan.sessions.values()},
         {
             (slo.id, slo.text, slo.status, slo.session, slo.bloom and slo.bloom.target)
             for slo in plan.slos.values()
         },
     )
+
+
+async def current_plans(work: Work, only: UUID | None) -> list[Plan]:
+    if only is not None:
+        return [await load_plan(work, only)]
+    courses = sorted(
+        (await COURSES.load(work)).values(), key=lambda course: fold_heading(course.code)
+    )
+    return [await load_plan(work, course.id) for course in courses]

@@ -1,65 +1,31 @@
 from collections import defaultdict
 from itertools import groupby
 from uuid import UUID
-from zoneinfo import ZoneInfo
 
-from pydantic import AwareDatetime
-
-from journey_contracts.base import Model
-from journey_contracts.courses import Course, NamedConcept, OfferedTerm
-from journey_contracts.term_records import EndedTerm, OfferingPeriod, RecordCause, TermEvidence
-from journey_curriculum.plans.access import audit, require_sight
+from journey_contracts.term_records import RecordCause
+from journey_curriculum.plans.access import audit, require_visible
 from journey_curriculum.plans.store import load_plan
-from journey_curriculum.storage import lock_curriculum
+from journey_curriculum.store import lock_curriculum
 from journey_curriculum.term_records import store
-from journey_curriculum.term_records.closing import gather_sources, keep_record, load_endings
+from journey_curriculum.term_records.schemas import (
+    RecordedConcept,
+    RecordedDocument,
+    RecordedItem,
+    TermRecord,
+)
+from journey_curriculum.term_records.snapshot import catch_up_on_evidence, record_offerings
+from journey_curriculum.term_records.store import load_endings
 from journey_runtime import Problem, Work, found
 from journey_runtime.http import ADMIN, STAFF, Context, Routes
-from journey_runtime.http.rules import services
 
 routes = Routes("courses")
 _RECORD = "/v1/courses/{course}/offerings/{offering}/record"
 
 
-class RecordedDocument(Model):
-    id: UUID
-    title: str
-    kind: str
-    passages: int
-
-
-class RecordedConcept(NamedConcept):
-    passages: int
-    """The confirmed ones."""
-    items: int
-
-
-class RecordedItem(Model):
-    id: UUID
-    version: int
-    is_retired: bool
-    objectives: list[UUID]
-
-
-class TermRecord(Model):
-    """Its ILOs, sessions and objectives are at the course's own routes, with `offering`."""
-
-    offering: UUID
-    recorded_at: AwareDatetime
-    cause: RecordCause
-    course: Course
-    term: OfferedTerm | None
-    units: list[str]
-    """From the school down to the block."""
-    documents: list[RecordedDocument]
-    concepts: list[RecordedConcept]
-    items: list[RecordedItem]
-
-
 @routes.get(_RECORD, STAFF)
 async def get_term_record(course: UUID, offering: UUID, ctx: Context) -> TermRecord:
     """What the course held when this term ended."""
-    require_sight(ctx, course)
+    require_visible(ctx, course)
     async with ctx.work() as work:
         return await _term_record(work, course, offering)
 
@@ -67,41 +33,23 @@ async def get_term_record(course: UUID, offering: UUID, ctx: Context) -> TermRec
 @routes.put(_RECORD, ADMIN)
 async def update_term_record(course: UUID, offering: UUID, ctx: Context) -> TermRecord:
     """Takes it again, for a course whose year has ended and that is not rolled over yet."""
-    sources = await gather_sources(ctx.runtime, ctx.caller.institution, [course])
+    await catch_up_on_evidence(ctx)
     async with ctx.work() as work:
         await lock_curriculum(work)
         endings = await load_endings(work, ctx.caller.zone)
-        own = {state.id: state for state in endings.offerings if state.course == course}
-        state = found(own.get(offering), "offering")
+        states = {state.id: state for state in endings.offerings if state.course == course}
+        state = found(states.get(offering), "offering")
         if not state.is_current:
             detail = "The course has been rolled over, so that term's record stays as it is."
             raise Problem(409, "term-ended", detail)
         if not state.in_force:
             detail = "The term has not ended, so every view shows the course as it is now."
             raise Problem(409, "term-running", detail)
-        await keep_record(work, endings, state, RecordCause.UPDATED, sources)
+        await record_offerings(work, endings, {state: RecordCause.UPDATED})
         record = await _term_record(work, course, offering)
         plan = await load_plan(work, course)
         audit(work, "term_record.updated", course, plan, record.term.name if record.term else None)
         return record
-
-
-@routes.get("/internal/offering-periods", services("insights"))
-async def list_offering_periods(time_zone: str, ctx: Context) -> list[OfferingPeriod]:
-    async with ctx.work() as work:
-        return list((await load_endings(work, ZoneInfo(time_zone))).periods())
-
-
-@routes.get("/internal/ended-terms", services("accounts", "mastery"))
-async def list_ended_terms(ctx: Context) -> list[EndedTerm]:
-    async with ctx.work() as work:
-        return await store.ended_terms(work)
-
-
-@routes.get("/internal/offerings/{offering}/evidence", services("insights"))
-async def get_term_evidence(offering: UUID, ctx: Context) -> TermEvidence:
-    async with ctx.work() as work:
-        return found(await store.recorded_evidence(work, offering), "record")
 
 
 async def _term_record(work: Work, course: UUID, offering: UUID) -> TermRecord:

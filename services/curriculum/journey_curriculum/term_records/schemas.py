@@ -3,6 +3,7 @@ from uuid import UUID
 from pydantic import AwareDatetime
 
 from journey_contracts.base import Model
+from journey_contracts.courses import Course, NamedConcept, OfferedTerm
 from journey_contracts.term_records import RecordCause
 from journey_curriculum.plans.records import (
     ClassSession,
@@ -12,6 +13,7 @@ from journey_curriculum.plans.records import (
     Signature,
     Slo,
 )
+from journey_curriculum.teaching.schemas import TeachingLink
 
 
 class OfferingState(Model):
@@ -27,8 +29,6 @@ class OfferingState(Model):
     recorded_at: AwareDatetime | None = None
     cause: RecordCause | None = None
     in_force: bool = False
-    answers_from: AwareDatetime | None = None
-    answers_until: AwareDatetime | None = None
 
 
 class RecordedPlan(Model):
@@ -53,15 +53,6 @@ class RecordedPassage(Model):
     stated: Signature | None
 
 
-class TeachingLink(Model):
-    chunk: UUID
-    citation: str
-    concept: UUID
-    confidence: float
-    verified_by: UUID | None
-    verified_at: AwareDatetime | None
-
-
 class RecordedTeaching(Model):
     passages: tuple[RecordedPassage, ...]
     """In reading order."""
@@ -69,3 +60,38 @@ class RecordedTeaching(Model):
     """By concept, the confirmed ones first."""
     concepts: dict[UUID, str]
     """The names of those that a passage teaches or an objective is addressed by."""
+
+
+class RecordedDocument(Model):
+    id: UUID
+    title: str
+    kind: str
+    passages: int
+
+
+class RecordedConcept(NamedConcept):
+    passages: int
+    """The confirmed ones."""
+    items: int
+
+
+class RecordedItem(Model):
+    id: UUID
+    version: int
+    is_retired: bool
+    objectives: list[UUID]
+
+
+class TermRecord(Model):
+    """Its ILOs, sessions and objectives are at the course's own routes, with `offering`."""
+
+    offering: UUID
+    recorded_at: AwareDatetime
+    cause: RecordCause
+    course: Course
+    term: OfferedTerm | None
+    units: list[str]
+    """From the school down to the block."""
+    documents: list[RecordedDocument]
+    concepts: list[RecordedConcept]
+    items: list[RecordedItem]

@@ -1,18 +1,22 @@
-from collections.abc import Collection
-from datetime import datetime
+from collections.abc import Collection, Iterable
+from datetime import UTC, datetime
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
+from journey_contracts.concepts import ConceptTeachingChanged
 from journey_contracts.courses import OfferedTerm
-from journey_contracts.term_records import EndedTerm, RecordedUnit, TermEvidence, TermRecorded
-from journey_curriculum.school.calendar import Calendar
+from journey_contracts.items import ItemChanged
+from journey_contracts.term_records import ApprovedVersion, RecordedUnit, TermEvidence, TermRecorded
+from journey_curriculum.teaching.schemas import TeachingLink
+from journey_curriculum.term_records.endings import TermEndings
+from journey_curriculum.term_records.evidence import approved_version
 from journey_curriculum.term_records.schemas import (
     OfferingState,
     RecordedPassage,
     RecordedPlan,
     RecordedTeaching,
-    TeachingLink,
 )
+from journey_curriculum.terms.calendar import Calendar
 from journey_runtime import Job, Work
 from journey_runtime.postgres import fetch_all
 from journey_runtime.read_models import publish_changed_batches
@@ -22,16 +26,21 @@ class CloseEndedTerms(Job):
     """Takes the records that are due, and queues itself for the next year's end."""
 
 
-async def want_closing(work: Work) -> None:
+async def queue_closing(work: Work) -> None:
     """After a change to the calendar, or to the term that a course is in."""
     await work.drop_waiting(CloseEndedTerms())
     await work.queue_unless_waiting(CloseEndedTerms())
 
 
 async def load_calendar(work: Work, zone: ZoneInfo) -> Calendar:
-    terms = await fetch_all(work.db, OfferedTerm, "SELECT * FROM terms")
-    rows = await work.db.fetch("SELECT DISTINCT term FROM offerings")
-    return Calendar(terms, {row["term"] for row in rows}, zone)
+    return Calendar(await fetch_all(work.db, OfferedTerm, "SELECT * FROM terms"), zone)
+
+
+async def load_endings(work: Work, zone: ZoneInfo) -> TermEndings:
+    """It needs no lock, since a term that an offering is in can't be removed."""
+    return TermEndings(
+        await offering_states(work), await load_calendar(work, zone), datetime.now(UTC)
+    )
 
 
 async def offering_states(work: Work, course: UUID | None = None) -> list[OfferingState]:
@@ -39,24 +48,12 @@ async def offering_states(work: Work, course: UUID | None = None) -> list[Offeri
     query = """
         SELECT offerings.id, course, number, term, offerings.id = courses.offering AS is_current,
                coalesce(running_in = term, false) AS was_running,
-               recorded_at, cause, coalesce(in_force, false) AS in_force,
-               answers_from, answers_until
+               recorded_at, cause, coalesce(in_force, false) AS in_force
         FROM offerings JOIN courses ON courses.id = course
         LEFT JOIN term_records ON term_records.offering = offerings.id
         WHERE $1::uuid IS NULL OR course = $1 ORDER BY course, number
     """
     return await fetch_all(work.db, OfferingState, query, course)
-
-
-async def ended_terms(work: Work) -> list[EndedTerm]:
-    query = """
-        SELECT offerings.id AS offering, offerings.course, courses.code, terms.name AS term_name,
-               answers_from, answers_until
-        FROM term_records JOIN offerings ON offerings.id = term_records.offering
-        JOIN courses ON courses.id = offerings.course LEFT JOIN terms ON terms.id = offerings.term
-        WHERE in_force ORDER BY courses.code, offerings.number
-    """
-    return await fetch_all(work.db, EndedTerm, query)
 
 
 async def mark_running(work: Work, offerings: Collection[UUID]) -> None:
@@ -89,26 +86,27 @@ async def save_record(
         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
         """,
         *(evidence.offering, evidence.recorded_at, evidence.cause, *answers),
-        *([held.id for held in (*plan.ilos, *plan.slos)], plan, teaching, evidence),
+        *([record.id for record in (*plan.ilos, *plan.slos)], plan, teaching, evidence),
     )
+    await publish_evidence(work, evidence)
 
 
 async def recorded_plan(work: Work, offering: UUID) -> RecordedPlan | None:
     query = "SELECT plan FROM term_records WHERE offering = $1 AND in_force"
-    held = await work.db.fetchval(query, offering)
-    return None if held is None else RecordedPlan.model_validate(held)
+    stored = await work.db.fetchval(query, offering)
+    return None if stored is None else RecordedPlan.model_validate(stored)
 
 
 async def recorded_teaching(work: Work, offering: UUID) -> RecordedTeaching | None:
     query = "SELECT teaching FROM term_records WHERE offering = $1 AND in_force"
-    held = await work.db.fetchval(query, offering)
-    return None if held is None else RecordedTeaching.model_validate(held)
+    stored = await work.db.fetchval(query, offering)
+    return None if stored is None else RecordedTeaching.model_validate(stored)
 
 
 async def recorded_evidence(work: Work, offering: UUID) -> TermEvidence | None:
     query = "SELECT evidence FROM term_records WHERE offering = $1"
-    held = await work.db.fetchval(query, offering)
-    return None if held is None else TermEvidence.model_validate(held)
+    stored = await work.db.fetchval(query, offering)
+    return None if stored is None else TermEvidence.model_validate(stored)
 
 
 async def offering_that_holds(work: Work, key: UUID) -> UUID | None:
@@ -170,3 +168,40 @@ async def objectives_after(work: Work, course: UUID, number: int) -> set[UUID]:
 async def publish_evidence(work: Work, evidence: TermEvidence) -> None:
     batches = TermRecorded.split(evidence.model_dump_json(), offering=evidence.offering)
     await publish_changed_batches(work, batches)
+
+
+async def save_item_versions(work: Work, items: Iterable[ItemChanged]) -> None:
+    query = """
+        INSERT INTO item_versions AS kept (item, version, revision, course, approved)
+        VALUES ($1, $2, $3, $4, $5) ON CONFLICT (institution, item, version)
+        DO UPDATE SET revision = $3, approved = $5 WHERE kept.revision < $3
+    """
+    rows = [
+        (item.item, item.item_version, item.revision, item.course, approved_version(item))
+        for item in items
+    ]
+    await work.db.executemany(query, rows)
+
+
+async def approved_versions(work: Work, course: UUID) -> list[ApprovedVersion]:
+    query = """
+        SELECT approved FROM item_versions WHERE course = $1 AND approved IS NOT NULL
+        ORDER BY item, version
+    """
+    rows = await work.db.fetch(query, course)
+    return [ApprovedVersion.model_validate(row["approved"]) for row in rows]
+
+
+async def has_complete_copies(work: Work) -> bool:
+    """False just after an upgrade, until extract and item-bank have sent what older copies show."""
+    query = """
+        SELECT NOT EXISTS (
+            SELECT id FROM items WHERE event->>'status' = 'approved'
+            EXCEPT SELECT item FROM item_versions
+        ) AND NOT EXISTS (
+            SELECT id::text COLLATE "C" FROM concepts WHERE merged_into IS NULL AND NOT gone
+            AND id IN (SELECT concept FROM teachings WHERE verified_by IS NOT NULL)
+            EXCEPT SELECT key FROM read_models WHERE event_type = $1
+        )
+    """
+    return bool(await work.db.fetchval(query, ConceptTeachingChanged.event_type))

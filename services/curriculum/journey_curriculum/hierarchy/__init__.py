@@ -1,0 +1,1 @@
+"""The units above courses: schools, programs, tracks, years of study, phases and blocks."""

@@ -1,0 +1,263 @@
+"""The map that a school already has: sessions, their objectives, and the ILOs of those."""
+
+import re
+from collections.abc import Iterator, Sequence
+from uuid import UUID, uuid4
+
+from journey_contracts.formatting import shortened
+from journey_curriculum.imports import sessions as map_sessions
+from journey_curriculum.imports.ended_terms import (
+    PastTerms,
+    warn_of_ended_term,
+    warn_of_stray_dates,
+)
+from journey_curriculum.imports.plan_changes import PlanChanges, is_other_topic
+from journey_curriculum.imports.rows import (
+    COURSE,
+    Lookup,
+    require_agreement,
+    rows_by_plan,
+    save_plans,
+)
+from journey_curriculum.imports.sessions import DATE, SECTION, SESSION, TEXT, WEEK
+from journey_curriculum.objectives import ilo_mapping, rules
+from journey_curriculum.plans.plan import MOST_SLOS, Plan
+from journey_curriculum.plans.records import (
+    IMPORTED,
+    Approval,
+    LinkState,
+    Signature,
+    Slo,
+    changed,
+    text_key,
+)
+from journey_files.documents.html.cells import shown_text
+from journey_files.imports.changes import Changes
+from journey_files.spreadsheets.date_cells import DateOrder, dates_in
+from journey_files.spreadsheets.tables import Column, Layout, Row, Table
+from journey_files.text.characters import fold_heading
+from journey_runtime import Work
+from journey_terminology.prose.stems import stems
+
+CODE = Column("Objective code", "SLO code,SLO ID,SLO number,Objective ID,Objective number,Code")
+BLOOM = Column("Bloom", "Bloom level,Bloom taxonomy,Cognitive level")
+ILOS = Column(
+    "ILOs",
+    "ILO code,Mapped ILO,Fulfills,Maps to,Course outcome,Course objective,Outcome",
+    longest=4000,
+)
+DRAFTS = Column("Unverified ILOs", "Draft ILOs", longest=4000)
+COLUMNS = (COURSE, SECTION, SESSION, WEEK, DATE, CODE, TEXT, BLOOM, ILOS, DRAFTS)
+LAYOUT = Layout(COLUMNS, "Objectives,Objective map,SLOs,Map,Curriculum map", read_cell=shown_text)
+
+# In today's words, and in those of 1956.
+_LEVELS = {
+    name: level
+    for level, names in enumerate(
+        (
+            "remember remembering knowledge recall",
+            "understand understanding comprehension",
+            "apply applying application",
+            "analyze analyse analyzing analysing analysis",
+            "evaluate evaluating evaluation",
+            "create creating synthesis",
+        ),
+        1,
+    )
+    for name in (str(level), *names.split())
+}
+_MOST_COMPARED = 100
+_Placed = tuple[Row, UUID | None]
+
+
+async def apply_objectives(
+    work: Work,
+    table: Table,
+    changes: Changes,
+    ended: PastTerms,
+    course: UUID | None,
+    order: DateOrder | None,
+    verify: bool,
+) -> None:
+    signature = Signature.now(work.actor)
+    dates = dates_in(table, [DATE], order)
+    plans = []
+    for before, rows in await rows_by_plan(work, table, course):
+        plan = before.copy()
+        sessions = map_sessions.read_sessions(plan, rows, dates, signature)
+        placed = list(zip(rows, sessions, strict=True))
+        numbers = read_objectives(plan, placed, signature, verify)
+        recorded = PlanChanges(changes, before, plan)
+        first_rows = {session: row.number for row, session in reversed(placed) if session}
+        for session, number in first_rows.items():
+            recorded.session(session, number)
+        for key, number in numbers.items():
+            recorded.objective(key, number)
+        recorded.mappings(numbers)
+        has_objectives = any(slo.is_approved for slo in before.slos.values())
+        if has_objectives or before.offering.id in ended.recorded:
+            warn_of_ended_term(changes, ended, plan)
+        await warn_of_stray_dates(work, changes, before, plan)
+        plans.append((before, plan, rows[-1]))
+    await save_plans(work, table, plans)
+
+
+def read_objectives(
+    plan: Plan, placed: Sequence[_Placed], signature: Signature, verify: bool
+) -> dict[UUID, int]:
+    """Gives the first row of each objective that the table names, or puts another in place of."""
+    ilos = _ilos(plan)
+    for row, _ in placed:
+        if not row[TEXT] and any(row[column] for column in (CODE, BLOOM, ILOS, DRAFTS)):
+            row.needed(TEXT)
+    stated = [(row, session) for row, session in placed if row[TEXT]]
+    keys = _identify(plan, stated)
+    if len(keys) > MOST_SLOS:
+        stated[-1][0].fault(None, f"A course has at most {MOST_SLOS:,} objectives.")
+        return {}
+    left_alone = _left_alone(plan, set(keys.values()))
+    given: dict[UUID, dict[Column, tuple[object, int]]] = {}
+    numbers: dict[UUID, int] = {}
+    for row, session in stated:
+        key = keys[session, text_key(row[TEXT])]
+        if (other := plan.slos.get(key)) and is_other_topic(other.text, row[TEXT]):
+            # Under a new id, so that nothing approved of the old words counts for these.
+            if other.status is not Approval.REJECTED:
+                rules.remove_slo(plan, other, signature)
+                numbers[key] = row.number
+            key = keys[session, text_key(row[TEXT])] = uuid4()
+        existing = plan.slos.get(key) or rules.new_slo(plan, key, row[TEXT], signature)
+        if existing.status is Approval.REJECTED:
+            row.remark(TEXT, "A person has rejected this objective, so it is left out.")
+            continue
+        if key not in plan.slos:
+            _remark_on_likeness(row, left_alone.get(session, ()))
+        numbers.setdefault(key, row.number)
+        level = _level(row)
+        require_agreement(given.setdefault(key, {}), row, BLOOM, level)
+        slo = rules.reworded(existing, row[TEXT], signature.at)
+        slo = changed(slo, session=session or slo.session, code=row[CODE] or slo.code)
+        slo = rules.edited(
+            existing, rules.with_bloom_level(slo, level, signature) if level else slo, signature
+        )
+        for column in (ILOS, DRAFTS):
+            for ilo in ilos.listed_in(row, column, f"an ILO of {plan.course.code}"):
+                slo = _link(plan, slo, ilo, row, signature, verify and column is ILOS)
+        plan.put(slo)
+    return numbers
+
+
+def _left_alone(plan: Plan, named: set[UUID]) -> dict[UUID | None, list[tuple[str, set[str]]]]:
+    by_session: dict[UUID | None, list[tuple[str, set[str]]]] = {}
+    for slo in plan.slos.values():
+        if slo.is_approved and slo.id not in named:
+            by_session.setdefault(slo.session, []).append((slo.text, set(stems(slo.text))))
+    return by_session
+
+
+def _remark_on_likeness(row: Row, others: Sequence[tuple[str, set[str]]]) -> None:
+    """Left and right heart failure differ by one word too, so likeness alone replaces nothing."""
+    words = set(stems(row[TEXT]))
+    for text, other_words in others[:_MOST_COMPARED]:
+        if 2 * len(words & other_words) > len(words | other_words):
+            cure = "If it replaces that, edit or remove that one, or give both one code."
+            row.remark(TEXT, f'This is added beside "{shortened(text)}". {cure}')
+            return
+
+
+def _identify(plan: Plan, stated: Sequence[_Placed]) -> dict[tuple[UUID | None, str], UUID]:
+    """By its words in its session, then by its code there, and then by its words elsewhere.
+
+    Words come first because inserting an objective renumbers those after it.
+    """
+    wanted = {(session, text_key(row[TEXT])): fold_heading(row[CODE]) for row, session in stated}
+    named_sessions = {session for session, _ in wanted}
+    index: dict[tuple[object, ...], list[UUID]] = {}
+    for slo in plan.slos.values():
+        words = text_key(slo.text)
+        code = fold_heading(slo.code or "")
+        its_session = plan.session_of(slo)
+        session = its_session.id if its_session and its_session.is_approved else None
+        marks: list[tuple[object, ...]] = [("words", session, words), ("anywhere", None, words)]
+        if code:
+            marks += [("code", session, code), ("both", words, code)]
+        # The same words in a session that the file leaves alone are another objective.
+        if session is None or session in named_sessions or not slo.is_approved:
+            marks.append(("loose", words))
+        for mark in marks:
+            index.setdefault(mark, []).append(slo.id)
+    keys: dict[tuple[UUID | None, str], UUID] = {}
+    claimed: set[UUID] = set()
+    for way in ("words", "both", "loose", "anywhere", "code"):
+        for (session, words), code in wanted.items():
+            ways: dict[str, tuple[object, ...]] = {
+                "words": (session, words),
+                "both": (words, code),
+                "loose": (words,),
+                "anywhere": (session, words),
+                "code": (session, code),
+            }
+            free = (key for key in index.get((way, *ways[way]), ()) if key not in claimed)
+            if (session, words) not in keys and (key := next(free, None)):
+                keys[session, words] = key
+                claimed.add(key)
+    return {mark: keys.get(mark) or uuid4() for mark in wanted}
+
+
+def _link(plan: Plan, slo: Slo, ilo: UUID, row: Row, signature: Signature, verify: bool) -> Slo:
+    code = plan.ilos[ilo].code
+    existing = slo.link_to(ilo)
+    if existing and existing.state is LinkState.REJECTED:
+        row.remark(ILOS, f"A verifier has rejected the mapping to {code}, so it is left out.")
+        return slo
+    slo = ilo_mapping.map_to(plan, slo, ilo, changed(signature, by=f"{IMPORTED}{signature.by}"))
+    link = slo.link_to(ilo)
+    if not (verify and link and link.state is LinkState.MAPPED):
+        return slo
+    if plan.second_person and link.mapped.by == signature.by:
+        row.remark(ILOS, f"You mapped this to {code} yourself, so someone else must verify it.")
+        return slo
+    return ilo_mapping.judge(plan, slo, changed(link, queued=False), ilo, signature)
+
+
+def _ilos(plan: Plan) -> Lookup[UUID]:
+    names = []
+    for ilo in plan.ilos.values():
+        number = re.sub(r"^\D+", "", ilo.code)
+        written = (ilo.text, ilo.label, f"{plan.course.code} {ilo.code}", f"ILO {ilo.code}", number)
+        names += [(name, ilo.id) for name in written if name]
+    return Lookup({ilo.code: ilo.id for ilo in plan.ilos.values()}, names)
+
+
+def _level(row: Row) -> int | None:
+    words = re.findall(r"[a-z]+|[0-9]+", row[BLOOM].casefold())
+    levels = {_LEVELS[word] for word in words if word in _LEVELS}
+    if row[BLOOM] and len(levels) != 1:
+        row.fault(BLOOM, f'"{row[BLOOM]}" is not one Bloom level. Give 1 to 6, or its name.')
+    return min(levels, default=None)
+
+
+def objective_rows(plan: Plan) -> Iterator[Sequence[object]]:
+    """What has been approved. A session with no objective has a row of its own."""
+    by_session: dict[UUID | None, list[Slo]] = {}
+    for slo in plan.ordered_slos:
+        session = plan.session_of(slo)
+        if slo.is_approved:
+            key = session.id if session and session.is_approved else None
+            by_session.setdefault(key, []).append(slo)
+    # First, or a reader would take them for more of the session above.
+    for slo in by_session.get(None, ()):
+        yield plan.course.code, None, None, None, None, *_objective_cells(plan, slo)
+    for session in plan.ordered_sessions:
+        if session.is_approved:
+            where = plan.sections[session.section].name, session.title, session.week, session.date
+            cells = [_objective_cells(plan, slo) for slo in by_session.get(session.id, ())]
+            yield from ((plan.course.code, *where, *row) for row in cells or [[None] * 5])
+
+
+def _objective_cells(plan: Plan, slo: Slo) -> Sequence[object]:
+    def codes(state: LinkState) -> str:
+        return "; ".join(plan.ilos[link.ilo].code for link in slo.fulfills if link.state is state)
+
+    level = plan.bloom_title(slo)
+    return slo.code, slo.text, level, codes(LinkState.VERIFIED), codes(LinkState.MAPPED)

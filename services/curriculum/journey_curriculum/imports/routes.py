@@ -1,0 +1,139 @@
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from functools import partial
+from typing import Annotated
+from uuid import UUID
+
+from fastapi import Form, Response
+
+from journey_contracts.base import Name
+from journey_contracts.courses import MappedFramework
+from journey_curriculum.frameworks.store import frameworks_in_force
+from journey_curriculum.imports import courses, editions, ilos
+from journey_curriculum.imports import objectives as objective_map
+from journey_curriculum.imports.ended_terms import PastTerms, past_terms
+from journey_curriculum.imports.plan_changes import ILOS, MAPPINGS, OBJECTIVES, SESSIONS
+from journey_curriculum.imports.undo.courses import courses_with_people, undo_courses
+from journey_curriculum.imports.undo.editions import undo_edition
+from journey_curriculum.imports.undo.plans import objectives_with_assessments, undo_plans
+from journey_curriculum.plans.store import current_plans
+from journey_curriculum.store import lock_curriculum
+from journey_files.imports.changes import Changes
+from journey_files.imports.reversals import flag_reversals
+from journey_files.imports.routes import history_routes
+from journey_files.imports.schemas import ImportReport
+from journey_files.imports.table_import import LARGEST_FORM, TableForm, run_import
+from journey_files.imports.undo import ImportKind
+from journey_files.spreadsheets.downloads import CSV_REPLY, csv_reply
+from journey_files.spreadsheets.tables import Column, Table
+from journey_runtime import Work
+from journey_runtime.http import ADMIN, Context, IdempotentContext, RequestContext
+
+routes = history_routes(
+    "curriculum",
+    [
+        ImportKind("courses", lock_curriculum, undo_courses, ask_peers=courses_with_people),
+        ImportKind("ilos", lock_curriculum, undo_plans),
+        ImportKind(
+            "objectives", lock_curriculum, undo_plans, ask_peers=objectives_with_assessments
+        ),
+        ImportKind("framework", lock_curriculum, undo_edition),
+    ],
+)
+
+_EDITED = "courses", "terms", ILOS, SESSIONS, OBJECTIVES
+
+ApplyTable = Callable[[Work, Table, Changes], Awaitable[None]]
+ApplyTableInTerms = Callable[[Work, Table, Changes, PastTerms], Awaitable[None]]
+OfCourse = Annotated[UUID | None, Form(description="For a table that names no course.")]
+
+
+@routes.post("/v1/imports/courses", ADMIN, largest_body=LARGEST_FORM)
+async def import_courses(sent: TableForm, ctx: IdempotentContext) -> ImportReport:
+    """Courses, with the hierarchy above them, their terms and their sections."""
+    apply_table = _guarded(ctx, partial(courses.apply_courses, order=sent.date_order))
+    return await run_import(ctx, sent, "courses", courses.LAYOUT, apply_table)
+
+
+@routes.post("/v1/imports/ilos", ADMIN, largest_body=LARGEST_FORM)
+async def import_ilos(
+    sent: TableForm, ctx: IdempotentContext, course: OfCourse = None
+) -> ImportReport:
+    """You accept the mappings to frameworks that the table lists."""
+    apply_table = _guarded(ctx, partial(ilos.apply_ilos, course=course))
+    return await run_import(ctx, sent, "ilos", ilos.LAYOUT, apply_table, course)
+
+
+@routes.post("/v1/imports/objectives", ADMIN, largest_body=LARGEST_FORM)
+async def import_objectives(
+    sent: TableForm,
+    ctx: IdempotentContext,
+    course: OfCourse = None,
+    verify: Annotated[bool, Form(description="Verifies its mappings in your name.")] = False,
+) -> ImportReport:
+    """Sessions, their objectives, and the ILOs that those fulfill."""
+    apply_table = partial(
+        objective_map.apply_objectives, course=course, order=sent.date_order, verify=verify
+    )
+    options = course, verify
+    return await run_import(
+        ctx, sent, "objectives", objective_map.LAYOUT, _guarded(ctx, apply_table), options
+    )
+
+
+@routes.post("/v1/imports/framework", ADMIN, largest_body=LARGEST_FORM)
+async def import_framework(
+    sent: TableForm,
+    ctx: IdempotentContext,
+    framework: Annotated[MappedFramework, Form()],
+    edition: Annotated[Name, Form(description="Such as 2027-28. The same name corrects it.")],
+) -> ImportReport:
+    """Puts an edition in force for the school. The remarks name the mappings that it strands."""
+
+    async def apply_table(work: Work, table: Table, changes: Changes) -> None:
+        await lock_curriculum(work)
+        await editions.apply_edition(work, table, changes, framework.value, edition)
+
+    return await run_import(
+        ctx, sent, "framework", editions.LAYOUT, apply_table, (framework, edition)
+    )
+
+
+@routes.get("/v1/exports/courses", ADMIN, json=False, openapi=CSV_REPLY)
+async def export_courses(ctx: Context) -> Response:
+    async with ctx.work() as work:
+        return _csv("courses", courses.COLUMNS, await courses.course_rows(work))
+
+
+@routes.get("/v1/exports/ilos", ADMIN, json=False, openapi=CSV_REPLY)
+async def export_ilos(ctx: Context, course: UUID | None = None) -> Response:
+    async with ctx.work() as work:
+        plans = await current_plans(work, course)
+    return _csv("ilos", ilos.COLUMNS, (row for plan in plans for row in ilos.ilo_rows(plan)))
+
+
+@routes.get("/v1/exports/objectives", ADMIN, json=False, openapi=CSV_REPLY)
+async def export_objectives(ctx: Context, course: UUID | None = None) -> Response:
+    async with ctx.work() as work:
+        plans = await current_plans(work, course)
+    rows = (row for plan in plans for row in objective_map.objective_rows(plan))
+    return _csv("objectives", objective_map.COLUMNS, rows)
+
+
+@routes.get("/v1/exports/framework", ADMIN, json=False, openapi=CSV_REPLY)
+async def export_framework(ctx: Context, framework: MappedFramework) -> Response:
+    async with ctx.work() as work:
+        edition = (await frameworks_in_force(work))[framework]
+    return _csv(framework.value, editions.COLUMNS, editions.entry_rows(edition))
+
+
+def _guarded(ctx: RequestContext, apply_table: ApplyTableInTerms) -> ApplyTable:
+    async def under_lock(work: Work, table: Table, changes: Changes) -> None:
+        await lock_curriculum(work)
+        await apply_table(work, table, changes, await past_terms(work, ctx.caller.zone))
+        await flag_reversals(work, changes, (*_EDITED, "years"), (*_EDITED, MAPPINGS), [ILOS])
+
+    return under_lock
+
+
+def _csv(name: str, columns: Sequence[Column], rows: Iterable[Sequence[object]]) -> Response:
+    return csv_reply(name, [column.heading for column in columns], rows)

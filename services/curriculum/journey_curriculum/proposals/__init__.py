@@ -1,0 +1,1 @@
+"""Sessions and objectives that syllabi and lectures state, as proposals in a plan."""

@@ -1,0 +1,1 @@
+"""Rolling a course over to its next term, and undoing that."""

@@ -1,1 +1,0 @@
-"""The hierarchy above courses, and the calendar."""

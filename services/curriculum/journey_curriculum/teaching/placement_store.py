@@ -1,0 +1,82 @@
+"""The session that each chunk belongs to, in Postgres and in the graph."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from uuid import UUID
+
+from journey_contracts.base import BUILTIN, derived_id
+from journey_contracts.graph import Edge, Patch, Ref
+from journey_curriculum.plans.patches import edge
+from journey_curriculum.plans.plan import Plan
+from journey_curriculum.plans.records import changed
+from journey_curriculum.store import RecordTable
+from journey_curriculum.teaching.schemas import PlacedChunk, Placement
+from journey_runtime import Work
+from journey_runtime.http import Window
+from journey_runtime.postgres import fetch_all
+
+PLACEMENTS = RecordTable("placements", Placement)
+
+
+async def replace_placements(
+    work: Work, before: Mapping[UUID, Placement], after: Iterable[Placement]
+) -> None:
+    """Both hold every placement of the documents and offerings that they touch."""
+    wanted = {placement.id: placement for placement in after}
+    both = {**before, **wanted}
+    touched = {both[key].aggregate for key in await PLACEMENTS.replace(work, before, wanted)}
+    edges: dict[str, list[Edge]] = defaultdict(list)
+    for placement in sorted(wanted.values(), key=lambda placement: placement.id):
+        if placement.session and placement.aggregate in touched:
+            edges[placement.aggregate].append(_edge(placement))
+    patches = [Patch(aggregate=name, edges=tuple(edges[name])) for name in touched]
+    await work.project_changed(patches)
+
+
+async def drop_placements(work: Work, offering: UUID, sessions: Collection[UUID]) -> None:
+    before = await PLACEMENTS.load(work, offering=offering)
+    remaining = (placement for placement in before.values() if placement.session not in sessions)
+    await replace_placements(work, before, remaining)
+
+
+async def drop_lost_chunks(work: Work, document: UUID) -> None:
+    query = "SELECT * FROM placements WHERE document = $1 AND chunk IN (SELECT id FROM passages)"
+    if before := await PLACEMENTS.load(work, document=document):
+        await replace_placements(work, before, await fetch_all(work.db, Placement, query, document))
+
+
+async def copy_placements(work: Work, old: UUID, new: UUID) -> None:
+    copies = (
+        changed(
+            placement,
+            id=derived_id(new, placement.chunk),
+            offering=new,
+            session=placement.session and derived_id(new, placement.session),
+        )
+        for placement in (await PLACEMENTS.load(work, offering=old)).values()
+    )
+    await replace_placements(work, {}, copies)
+
+
+async def placed_chunks(
+    work: Work, plan: Plan, session: UUID | None, document: UUID | None, window: Window
+) -> list[PlacedChunk]:
+    query = """
+        SELECT passages.*, session, confidence, stated
+        FROM passages LEFT JOIN placements ON chunk = passages.id AND offering = $2
+        WHERE course = $1 AND kind <> 'syllabus' AND ($3::uuid IS NULL OR session = $3)
+          AND ($4::uuid IS NULL OR passages.document = $4)
+          AND ($5::uuid IS NULL OR (passages.document, position, passages.id)
+               > (SELECT document, position, id FROM passages WHERE id = $5))
+        ORDER BY passages.document, position, passages.id LIMIT $6
+    """
+    arguments = plan.course.id, plan.offering.id, session, document, window.after, window.limit
+    return await fetch_all(work.db, PlacedChunk, query, *arguments)
+
+
+def _edge(placement: Placement) -> Edge:
+    start = Ref("ContentChunk", str(placement.chunk))
+    end = Ref("Session", str(placement.session))
+    if placement.stated:
+        return edge(start, "FROM_SESSION", end, stated_by=placement.stated.by)
+    return edge(start, "FROM_SESSION", end, provider=BUILTIN, confidence=placement.confidence)
