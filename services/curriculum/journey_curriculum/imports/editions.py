@@ -45,7 +45,7 @@ _MOST_ENTRIES = 500
 
 class InForce(Model):
     edition: str
-    row_code: ImportedEdition | None = None
+    own: ImportedEdition | None = None
     namesake: ImportedEdition | None = None
     """What the school held under the imported edition's name."""
 
