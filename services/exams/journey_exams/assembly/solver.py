@@ -18,19 +18,19 @@ _SECONDS = 20
 _GAP = 0.005
 
 
-class _Row(NamedTuple):
+class _Constraint(NamedTuple):
     weights: dict[int, float]
     least: float
     most: float
 
 
-def _row(requirement: Requirement) -> _Row:
+def _constraint(requirement: Requirement) -> _Constraint:
     most = math.inf if requirement.most is None else requirement.most
-    return _Row(dict(requirement.weights), requirement.least, most)
+    return _Constraint(dict(requirement.weights), requirement.least, most)
 
 
 def _solve(
-    items: int, worth: Sequence[float], tops: Sequence[float], rows: Sequence[_Row]
+    items: int, worth: Sequence[float], tops: Sequence[float], rows: Sequence[_Constraint]
 ) -> list[float] | None:
     """The first columns are the items, each 0 or 1. The rest lie between 0 and their `tops`."""
     if not worth:
@@ -74,13 +74,16 @@ def assemble(pool: Sequence[PoolItem], requirements: Sequence[Requirement]) -> l
     for place, candidate in enumerate(pool):
         for objective in candidate.objectives:
             covering[objective][place] = 1
-    rows = list(map(_row, requirements))
+    rows = list(map(_constraint, requirements))
     # An objective counts as covered no further than items on it are chosen.
-    rows += [_Row(on | {at: -1}, 0, math.inf) for at, on in enumerate(covering.values(), len(pool))]
+    rows += [
+        _Constraint(covers | {i: -1}, 0, math.inf)
+        for i, covers in enumerate(covering.values(), len(pool))
+    ]
     best = max((candidate.information for candidate in pool), default=0) or 1
     worth = [candidate.information / best for candidate in pool] + [2.0] * len(covering)
     solution = _solve(len(pool), worth, [1] * len(covering), rows)
-    return None if solution is None else [at for at in range(len(pool)) if solution[at] > 0.5]
+    return None if solution is None else [i for i in range(len(pool)) if solution[i] > 0.5]
 
 
 def explain(items: int, requirements: Sequence[Requirement]) -> Impossibility:
@@ -120,15 +123,15 @@ def _gaps(
     items: int, firm: Sequence[Requirement], loose: Sequence[Requirement]
 ) -> list[int] | None:
     """How far the nearest exam falls short of each loose one. None if the firm ones clash."""
-    rows = list(map(_row, firm))
-    for at, rule in enumerate(loose):
-        row = _row(rule)
-        rows.append(row._replace(weights=row.weights | {items + 2 * at: 1, items + 2 * at + 1: -1}))
+    rows = list(map(_constraint, firm))
+    for i, rule in enumerate(loose):
+        row = _constraint(rule)
+        rows.append(row._replace(weights=row.weights | {items + 2 * i: 1, items + 2 * i + 1: -1}))
     slacks = 2 * len(loose)
     solution = _solve(items, [0.0] * items + [-1.0] * slacks, [math.inf] * slacks, rows)
     if solution is None:
         return None
-    return [round(solution[at] - solution[at + 1]) for at in range(items, items + slacks, 2)]
+    return [round(solution[i] - solution[i + 1]) for i in range(items, items + slacks, 2)]
 
 
 def _clash(items: int, groups: list[list[Requirement]]) -> list[list[Requirement]]:

@@ -117,8 +117,10 @@ async def erased_until(work: Work, students: Collection[Alias]) -> dict[Alias, d
     """
     aliases = list(students)
     marks = [outside_mark(work.institution, alias.system, alias.name) for alias in aliases]
-    own = [our_id(alias.name) for alias in aliases]
-    return {aliases[place - 1]: until for place, until in await work.db.fetch(query, marks, own)}
+    our_ids = [our_id(alias.name) for alias in aliases]
+    return {
+        aliases[place - 1]: until for place, until in await work.db.fetch(query, marks, our_ids)
+    }
 
 
 async def aliases_of_targets(work: Work, targets: Collection[UUID]) -> list[UUID]:

@@ -38,8 +38,8 @@ class QuestionNumber(NamedTuple):
 
 def question_number(name: str) -> QuestionNumber | None:
     """For a name such as Q1 or 7, which any quiz may have."""
-    found = _QUESTION_NUMBER.fullmatch(name)
-    return QuestionNumber(found[1].lower(), int(found[2])) if found else None
+    match = _QUESTION_NUMBER.fullmatch(name)
+    return QuestionNumber(match[1].lower(), int(match[2])) if match else None
 
 
 def item_alias(sender: str, course: UUID | None, name: str, exam: UUID | None) -> Alias:
@@ -47,8 +47,8 @@ def item_alias(sender: str, course: UUID | None, name: str, exam: UUID | None) -
 
 
 def our_id(name: str) -> UUID | None:
-    return UUID(found[1]) if (found := _OUR_ID.fullmatch(name)) else None
+    return UUID(match[1]) if (match := _OUR_ID.fullmatch(name)) else None
 
 
 def version_in(name: str) -> int | None:
-    return int(found[2]) if " v" in name and (found := _OUR_ID.fullmatch(name)) else None
+    return int(match[2]) if " v" in name and (match := _OUR_ID.fullmatch(name)) else None

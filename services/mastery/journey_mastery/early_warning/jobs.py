@@ -12,7 +12,7 @@ from journey_contracts.roles import Role
 from journey_mastery.deps import Deps
 from journey_mastery.early_warning import store
 from journey_mastery.early_warning.at_risk import RiskModel, fit_risk
-from journey_mastery.early_warning.course_record import course_record
+from journey_mastery.early_warning.course_results import course_results
 from journey_mastery.early_warning.risk_factors import RiskFactors
 from journey_mastery.early_warning.store import Milestone, RiskAssessment
 from journey_mastery.estimates.estimate import assessed_in
@@ -44,7 +44,7 @@ async def forecast(job: Forecast, run: JobRun[Deps]) -> None:
     factors_by_course = {}
     for course in courses:
         async with run.work() as work:
-            record = await course_record(work, course, today, zone)
+            record = await course_results(work, course, today, zone)
             students = await enrolled(work, course)
         examples += await asyncio.to_thread(list, record.examples())
         if course in milestones and students:
@@ -62,7 +62,7 @@ async def reassess_alerts(job: ReassessAlerts, run: JobRun[Deps]) -> None:
     today = datetime.now(zone).date()
     async with run.work() as work:
         model, _ = await store.risk_model(work)
-        record = await course_record(work, job.course, today, zone)
+        record = await course_results(work, job.course, today, zone)
         students = await enrolled(work, job.course)
         alerted = await store.alerted_in(work, job.course)
     factors = await asyncio.to_thread(record.factors_on, students, today) if students else {}

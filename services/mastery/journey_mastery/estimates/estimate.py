@@ -6,7 +6,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from journey_mastery.attempts.scoring import ScoredAttempt
-from journey_mastery.knowledge_tracing.tracer import Learner, Tracer
+from journey_mastery.knowledge_tracing.tracer import KnowledgeTracer, Learner
 
 WEAK = 0.5
 MASTERED = 0.85
@@ -14,7 +14,7 @@ FEWEST_TO_JUDGE = 3
 TREND_OVER = 5
 
 
-class Estimate(NamedTuple):
+class MasteryEstimate(NamedTuple):
     """As of the last attempt on the concept, so that only its own answers move it."""
 
     student: UUID
@@ -48,11 +48,11 @@ class Estimate(NamedTuple):
 
 
 def estimates_after(
-    tracer: Tracer,
+    tracer: KnowledgeTracer,
     general: Sequence[float],
-    before: Mapping[UUID, Estimate],
+    before: Mapping[UUID, MasteryEstimate],
     attempts: Iterable[ScoredAttempt],
-) -> tuple[Sequence[float], dict[UUID, Estimate]]:
+) -> tuple[Sequence[float], dict[UUID, MasteryEstimate]]:
     """Takes one student's attempts in order. `before` has all that is known of their concepts."""
     estimates = dict(before)
     learner = Learner(general, {concept: last.state for concept, last in before.items()})
@@ -61,7 +61,7 @@ def estimates_after(
         for concept in attempt.facts.traced_concepts:
             last = estimates.get(concept)
             evidence = last.evidence + 1 if last else 1
-            estimates[concept] = Estimate(
+            estimates[concept] = MasteryEstimate(
                 attempt.student,
                 concept,
                 list(learner.concepts[concept]),
@@ -75,8 +75,8 @@ def estimates_after(
 
 
 def assessed_in(
-    courses: Collection[UUID] | None, estimates: Mapping[UUID, Estimate]
-) -> dict[UUID, Estimate]:
+    courses: Collection[UUID] | None, estimates: Mapping[UUID, MasteryEstimate]
+) -> dict[UUID, MasteryEstimate]:
     """A concept that two courses share says nothing of the one that never asked about it."""
     return {
         concept: estimate

@@ -10,7 +10,7 @@ from more_itertools import chunked
 
 from journey_contracts.graph import Edge, Node, Patch, Property, Ref
 from journey_mastery.attempts.scoring import ScoredAttempt
-from journey_mastery.estimates.estimate import Estimate
+from journey_mastery.estimates.estimate import MasteryEstimate
 
 # A day's attempts go in batches of this many, so that one more does not send the whole day again.
 _BATCH = 10
@@ -20,7 +20,7 @@ def student_patch(student: UUID) -> Patch:
     return Patch(aggregate=f"student/{student}", nodes=(Node(ref=Ref("Student", str(student))),))
 
 
-def mastery_patch(student: UUID, concept: UUID, estimate: Estimate | None) -> Patch:
+def mastery_patch(student: UUID, concept: UUID, estimate: MasteryEstimate | None) -> Patch:
     aggregate = f"mastery/{student}/{concept}"
     ref = Ref("ConceptMastery", f"{student}/{concept}")
     if estimate is None:

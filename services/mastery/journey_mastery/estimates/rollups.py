@@ -9,16 +9,16 @@ from journey_contracts.courses import Objective
 from journey_contracts.frameworks import shipped
 from journey_contracts.usmle import OUTLINE, Axis
 from journey_mastery.attempts.scoring import ScoredAttempt
-from journey_mastery.estimates.estimate import TREND_OVER, Estimate
+from journey_mastery.estimates.estimate import TREND_OVER, MasteryEstimate
 from journey_mastery.estimates.schemas import Rollup
-from journey_mastery.knowledge_tracing.tracer import Learner, Tracer, wilson
+from journey_mastery.knowledge_tracing.tracer import KnowledgeTracer, Learner, wilson
 
 _BLOOM = shipped("bloom").labelled("BloomLevel")
 _RECENT = 50
 
 
 def mean_rollup(
-    key: object, name: str, concepts: Collection[UUID], estimates: Mapping[UUID, Estimate]
+    key: object, name: str, concepts: Collection[UUID], estimates: Mapping[UUID, MasteryEstimate]
 ) -> Rollup:
     """The mean over the concepts. They share the general ability, so the interval stays as wide."""
     known = [estimates[concept] for concept in concepts if concept in estimates]
@@ -38,7 +38,7 @@ def mean_rollup(
 
 
 def system_rollups(
-    systems: Mapping[UUID, Sequence[str]], estimates: Mapping[UUID, Estimate]
+    systems: Mapping[UUID, Sequence[str]], estimates: Mapping[UUID, MasteryEstimate]
 ) -> list[Rollup]:
     """`systems` gives each concept's codes."""
     return [
@@ -49,7 +49,7 @@ def system_rollups(
 
 
 def objective_rollups(
-    objectives: Iterable[Objective], attempts: Sequence[ScoredAttempt], tracer: Tracer
+    objectives: Iterable[Objective], attempts: Sequence[ScoredAttempt], tracer: KnowledgeTracer
 ) -> list[Rollup]:
     """From the questions that assess each. Sharing a concept with a question is no evidence."""
     assessing = defaultdict(list)
@@ -62,7 +62,7 @@ def objective_rollups(
 
 
 def _objective_rollup(
-    objective: Objective, attempts: Sequence[ScoredAttempt], tracer: Tracer
+    objective: Objective, attempts: Sequence[ScoredAttempt], tracer: KnowledgeTracer
 ) -> Rollup:
     """The model follows the objective as it does a concept."""
     asked_about = {concept for attempt in attempts for concept in attempt.facts.concepts}

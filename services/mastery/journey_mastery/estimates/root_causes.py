@@ -6,7 +6,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from journey_mastery.concept_graph_store import ConceptGraph
-from journey_mastery.estimates.estimate import Estimate
+from journey_mastery.estimates.estimate import MasteryEstimate
 
 _DEEPEST = 8
 
@@ -19,7 +19,7 @@ class RootCausePaths(NamedTuple):
 
 
 async def root_causes(
-    graph: ConceptGraph, estimates: Mapping[UUID, Estimate], starts: Collection[UUID]
+    graph: ConceptGraph, estimates: Mapping[UUID, MasteryEstimate], starts: Collection[UUID]
 ) -> RootCausePaths:
     """Follows prerequisites that are weak or hardly tested, and stops at what the student knows."""
     prerequisites_of = defaultdict[UUID, list[UUID]](list)

@@ -19,7 +19,7 @@ from journey_mastery.attempts.store import released_attempts
 from journey_mastery.deps import Deps
 from journey_mastery.estimates import store
 from journey_mastery.estimates.cohort import cohort_spread
-from journey_mastery.estimates.estimate import Estimate, assessed_in
+from journey_mastery.estimates.estimate import MasteryEstimate, assessed_in
 from journey_mastery.estimates.rollups import (
     bloom_rollups,
     mean_rollup,
@@ -51,7 +51,7 @@ _MOST_PASSAGES_CONSIDERED = 200
 _WHOLE_COURSE = ""
 
 
-def _concept_mastery(estimate: Estimate, name: str) -> ConceptMastery:
+def _concept_mastery(estimate: MasteryEstimate, name: str) -> ConceptMastery:
     return ConceptMastery(
         **estimate._asdict(),
         id=estimate.concept,

@@ -7,21 +7,21 @@ from uuid import UUID
 from journey_mastery.attempts.scoring import ScoredAttempt
 from journey_mastery.attempts.store import attempts_where
 from journey_mastery.deps import Deps
-from journey_mastery.estimates.estimate import Estimate
+from journey_mastery.estimates.estimate import MasteryEstimate
 from journey_mastery.estimates.schemas import CohortStudent, PracticeOffer
 from journey_mastery.follow_up_store import ProjectLearners, settling_time
 from journey_runtime import Work
 from journey_runtime.http import Window
 from journey_runtime.postgres import WhereClause, fetch_all
 
-_COLUMNS = ", ".join(Estimate._fields)
+_COLUMNS = ", ".join(MasteryEstimate._fields)
 # New attempts wait for the lock while these are replayed or projected.
 _REPLAYED_AT_ONCE = 8
 _STUDENTS_PROJECTED_AT_ONCE = 40
 _CONCEPTS_PROJECTED_AT_ONCE = 300
 
 # By student, and then by concept.
-Estimates = defaultdict[UUID, dict[UUID, Estimate]]
+Estimates = defaultdict[UUID, dict[UUID, MasteryEstimate]]
 
 
 class LearnerState(NamedTuple):
@@ -32,10 +32,10 @@ class LearnerState(NamedTuple):
     last_at: datetime | None
     last_id: str | None
     """The sender's id for that attempt."""
-    unprojected: Collection[UUID]
-    graph_from: date | None
     urgency: int = 0
     """Above 0 while they wait for a replay."""
+    unprojected: Collection[UUID] = ()
+    graph_from: date | None = None
 
 
 _LEARNER_COLUMNS = ", ".join(LearnerState._fields)
@@ -43,7 +43,7 @@ _LEARNER_COLUMNS = ", ".join(LearnerState._fields)
 
 def _grouped(rows: Iterable[Any]) -> Estimates:
     estimates: Estimates = defaultdict(dict)
-    for estimate in map(Estimate._make, rows):
+    for estimate in map(MasteryEstimate._make, rows):
         estimates[estimate.student][estimate.concept] = estimate
     return estimates
 
@@ -53,7 +53,7 @@ async def estimates_of_all(work: Work, students: Collection[UUID]) -> Estimates:
     return _grouped(await work.db.fetch(query, students))
 
 
-async def estimates_of(work: Work, student: UUID) -> dict[UUID, Estimate]:
+async def estimates_of(work: Work, student: UUID) -> dict[UUID, MasteryEstimate]:
     return (await estimates_of_all(work, [student]))[student]
 
 
@@ -70,7 +70,7 @@ async def estimates_at(work: Work, pairs: Collection[tuple[UUID, UUID]]) -> Esti
 
 async def weakest_first(
     work: Work, student: UUID, concept: UUID | None, courses: Sequence[UUID] | None, window: Window
-) -> list[tuple[Estimate, str]]:
+) -> list[tuple[MasteryEstimate, str]]:
     """Each with its concept's name."""
     where = WhereClause(student)
     where.add("concept = ?", concept)
@@ -84,7 +84,7 @@ async def weakest_first(
         ORDER BY probability, concept LIMIT {window.limit:d}
     """
     rows = await work.db.fetch(query, *where.values)
-    return [(Estimate(*columns), name) for name, *columns in rows]
+    return [(MasteryEstimate(*columns), name) for name, *columns in rows]
 
 
 async def cohort_students(work: Work, course: UUID, advisor: UUID | None) -> list[CohortStudent]:
@@ -137,7 +137,10 @@ async def practice_offers(
 
 
 async def learners(work: Work, students: Collection[UUID]) -> dict[UUID, LearnerState]:
-    query = f"SELECT {_LEARNER_COLUMNS} FROM learners WHERE student = ANY($1)"
+    """Without what the graph lacks, which grows long during a backlog."""
+    query = """
+        SELECT student, general, last_at, last_id, urgency FROM learners WHERE student = ANY($1)
+    """
     return {row["student"]: LearnerState(*row) for row in await work.db.fetch(query, students)}
 
 
@@ -148,7 +151,7 @@ async def all_learners(work: Work) -> list[UUID]:
 async def save_learners(
     work: Work[Deps],
     states: Sequence[LearnerState],
-    estimates: Iterable[Estimate],
+    estimates: Iterable[MasteryEstimate],
     *,
     is_backlog: bool = False,
 ) -> None:

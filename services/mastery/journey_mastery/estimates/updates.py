@@ -9,7 +9,7 @@ from journey_mastery.attempts.scoring import ScoredAttempt, by_student
 from journey_mastery.attempts.store import released_attempts
 from journey_mastery.deps import Deps
 from journey_mastery.estimates import store
-from journey_mastery.estimates.estimate import Estimate, estimates_after
+from journey_mastery.estimates.estimate import MasteryEstimate, estimates_after
 from journey_mastery.estimates.store import LearnerState
 from journey_mastery.follow_up_store import queue_replay
 from journey_mastery.knowledge_tracing.store import tracer_for
@@ -44,13 +44,13 @@ async def advance_learners(work: Work[Deps], attempts: Sequence[ScoredAttempt]) 
     }
     before = await store.estimates_at(work, pairs)
     states = []
-    changed: list[Estimate] = []
+    changed: list[MasteryEstimate] = []
     for student, history in new.items():
         general = stored[student].general if student in stored else ()
         general, estimates = estimates_after(tracer, general, before[student], history)
         last = history[-1]
-        since = history[0].at.date()
-        states.append(LearnerState(student, general, last.at, last.outside_id, [*estimates], since))
+        state = LearnerState(student, general, last.at, last.outside_id)
+        states.append(state._replace(unprojected=[*estimates], graph_from=history[0].at.date()))
         changed += estimates.values()
     await store.save_learners(work, states, changed, is_backlog=is_backlog)
 
@@ -62,7 +62,7 @@ async def replay_now(work: Work[Deps], students: Collection[UUID]) -> None:
     histories = by_student(attempts)
     stored = await store.estimates_of_all(work, students)
     states = []
-    changed: list[Estimate] = []
+    changed: list[MasteryEstimate] = []
     for student in students:
         history = histories[student]
         before = stored[student]
@@ -72,6 +72,8 @@ async def replay_now(work: Work[Deps], students: Collection[UUID]) -> None:
             await store.delete_estimates(work, student, gone)
         last_at = history[-1].at if history else None
         last_id = history[-1].outside_id if history else None
-        states.append(LearnerState(student, general, last_at, last_id, [*gone, *differing], None))
+        states.append(
+            LearnerState(student, general, last_at, last_id, unprojected=gone + differing)
+        )
         changed += (after[concept] for concept in differing)
     await store.save_learners(work, states, changed)

@@ -70,8 +70,8 @@ def _irt(scores: Floats, enough: Floats, priors: bool) -> dict[int, dict[str, fl
         return {}
     fitted = calibrate(scores[:, columns], priors=priors)
     return {
-        column: {name: round(float(values[at]), 4) for name, values in fitted._asdict().items()}
-        for at, column in enumerate(columns.tolist())
+        column: {name: round(float(values[index]), 4) for name, values in fitted._asdict().items()}
+        for index, column in enumerate(columns.tolist())
     }
 
 

@@ -13,8 +13,8 @@ from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from journey_mastery.knowledge_tracing.tracer import (
-    Belief,
     Learner,
+    MasteryInterval,
     Observation,
     Parameters,
     Z,
@@ -124,12 +124,12 @@ class AbilityFilter:
             )
         return chance
 
-    def belief(self, learner: Learner, concept: Hashable, evidence: int) -> Belief:
+    def belief(self, learner: Learner, concept: Hashable, evidence: int) -> MasteryInterval:
         """The chance of knowing a typical item on the concept, without guessing."""
         mean, variance = self._mastery(learner, concept)
         logit = mean - self.settings.difficulty - self._offset(concept)
         reach = Z * math.sqrt(variance)
-        return Belief(sigmoid(logit), sigmoid(logit - reach), sigmoid(logit + reach))
+        return MasteryInterval(sigmoid(logit), sigmoid(logit - reach), sigmoid(logit + reach))
 
 
 def _chance_and_slope(logit: float, spread: float, guess: float) -> tuple[float, float]:

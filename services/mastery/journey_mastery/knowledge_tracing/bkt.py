@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy
 
 from journey_mastery.knowledge_tracing.tracer import (
-    Belief,
     Learner,
+    MasteryInterval,
     Observation,
     Parameters,
     wilson,
@@ -56,7 +56,7 @@ class Bkt:
 
     predict = observe
 
-    def belief(self, learner: Learner, concept: Hashable, evidence: int) -> Belief:
+    def belief(self, learner: Learner, concept: Hashable, evidence: int) -> MasteryInterval:
         """BKT has no variance, so the interval says only how much evidence there is."""
         return wilson(learner.concepts[concept][0], evidence)
 

@@ -5,13 +5,18 @@ from collections.abc import Callable, Sequence
 from journey_mastery.knowledge_tracing.ability_filter import AbilityFilter
 from journey_mastery.knowledge_tracing.ability_filter_fit import fit_filter
 from journey_mastery.knowledge_tracing.bkt import Bkt, fit_bkt
-from journey_mastery.knowledge_tracing.tracer import ModelName, Observation, Parameters, Tracer
+from journey_mastery.knowledge_tracing.tracer import (
+    KnowledgeTracer,
+    ModelName,
+    Observation,
+    Parameters,
+)
 
-TRACERS: dict[ModelName, Callable[[Sequence[float], Parameters], Tracer]] = {
+TRACERS: dict[ModelName, Callable[[Sequence[float], Parameters], KnowledgeTracer]] = {
     ModelName.FILTER: AbilityFilter,
     ModelName.BKT: Bkt,
 }
-FITTERS: dict[ModelName, Callable[[Sequence[Observation]], Tracer]] = {
+FITTERS: dict[ModelName, Callable[[Sequence[Observation]], KnowledgeTracer]] = {
     ModelName.FILTER: fit_filter,
     ModelName.BKT: fit_bkt,
 }

@@ -4,11 +4,11 @@ from uuid import UUID
 
 from journey_mastery.attempts.scoring import ScoredAttempt
 from journey_mastery.knowledge_tracing.models import TRACERS
-from journey_mastery.knowledge_tracing.tracer import ModelName, Tracer
+from journey_mastery.knowledge_tracing.tracer import KnowledgeTracer, ModelName
 from journey_runtime import Work
 
 
-async def tracer_for(work: Work, attempts: Iterable[ScoredAttempt]) -> Tracer:
+async def tracer_for(work: Work, attempts: Iterable[ScoredAttempt]) -> KnowledgeTracer:
     """The school's model, with the parameters that these attempts need."""
     fit = await work.db.fetchrow("SELECT model, settings FROM fits")
     if fit is None:
@@ -35,7 +35,7 @@ async def all_students(work: Work) -> list[UUID]:
 
 
 async def save_fit(
-    work: Work, model: ModelName, tracer: Tracer, attempts: int, digest: str
+    work: Work, model: ModelName, tracer: KnowledgeTracer, attempts: int, digest: str
 ) -> None:
     await work.db.execute("DELETE FROM fits; DELETE FROM parameters")
     query = "INSERT INTO fits (model, settings, attempts, digest) VALUES ($1, $2, $3, $4)"

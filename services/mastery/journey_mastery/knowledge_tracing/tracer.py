@@ -26,7 +26,7 @@ class Observation(NamedTuple):
     """From 0 to 1."""
 
 
-class Belief(NamedTuple):
+class MasteryInterval(NamedTuple):
     probability: float
     low: float
     high: float
@@ -40,7 +40,7 @@ class Learner:
     concepts: dict[Hashable, Sequence[float]] = field(default_factory=dict)
 
 
-class Tracer(Protocol):
+class KnowledgeTracer(Protocol):
     @property
     def settings(self) -> Sequence[float]: ...
 
@@ -54,14 +54,14 @@ class Tracer(Protocol):
     def predict(self, learner: Learner, answer: Observation) -> float:
         """As `observe`, for a learner of whom no belief will be asked."""
 
-    def belief(self, learner: Learner, concept: Hashable, evidence: int) -> Belief:
+    def belief(self, learner: Learner, concept: Hashable, evidence: int) -> MasteryInterval:
         """Of a concept that has been observed `evidence` times.
 
         Only answers on the concept move it: a right one never down, and a wrong one never up.
         """
 
 
-def predictions(tracer: Tracer, answers: Iterable[Observation]) -> Iterator[float]:
+def predictions(tracer: KnowledgeTracer, answers: Iterable[Observation]) -> Iterator[float]:
     learners: dict[Hashable, Learner] = {}
     for answer in answers:
         learner = learners.get(answer.student) or learners.setdefault(answer.student, Learner())
@@ -72,9 +72,11 @@ def sigmoid(logit: float) -> float:
     return 1 / (1 + math.exp(min(-logit, 30)))
 
 
-def wilson(share: float, count: int) -> Belief:
+def wilson(share: float, count: int) -> MasteryInterval:
     """The interval of a share that was seen in so many trials."""
     pull = Z * Z / count
     middle = (share + pull / 2) / (1 + pull)
     half = math.sqrt(pull * (share * (1 - share) + pull / 4)) / (1 + pull)
-    return Belief(share, max(0, min(share, middle - half)), min(1, max(share, middle + half)))
+    return MasteryInterval(
+        share, max(0, min(share, middle - half)), min(1, max(share, middle + half))
+    )

@@ -9,7 +9,7 @@ from uuid import UUID
 import numpy
 
 from journey_contracts.practice import Focus
-from journey_mastery.estimates.estimate import Estimate
+from journey_mastery.estimates.estimate import MasteryEstimate
 from journey_mastery.item_analysis.irt import information
 
 _SHORTLIST = 5
@@ -93,7 +93,7 @@ def _best(
 
 
 def in_focus(
-    offered: list[PracticeCandidate], wanted: Focus, estimates: Mapping[UUID, Estimate]
+    offered: list[PracticeCandidate], wanted: Focus, estimates: Mapping[UUID, MasteryEstimate]
 ) -> tuple[list[PracticeCandidate], str]:
     """Also gives what to say when they run out. A named concept is offered even if mastered."""
     focus = set[Hashable](wanted.concepts)

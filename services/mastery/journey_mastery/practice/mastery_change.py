@@ -6,7 +6,7 @@ from journey_contracts.attempts import Attempt
 from journey_contracts.practice import MasteryChange
 from journey_mastery.attempts.store import released_attempts
 from journey_mastery.deps import Deps
-from journey_mastery.estimates.estimate import Estimate, estimates_after
+from journey_mastery.estimates.estimate import MasteryEstimate, estimates_after
 from journey_mastery.estimates.store import estimates_at, learners
 from journey_mastery.estimates.updates import replay_now
 from journey_mastery.knowledge_tracing.store import tracer_for
@@ -41,7 +41,7 @@ async def mastery_changes(work: Work[Deps], attempt: Attempt) -> list[MasteryCha
 
 async def _estimates_after(
     work: Work[Deps], attempt: Attempt, concepts: list[UUID]
-) -> dict[UUID, Estimate]:
+) -> dict[UUID, MasteryEstimate]:
     """If later attempts have followed it, the stored estimates have moved on, so it is replayed."""
     student = UUID(attempt.student)
     learner = (await learners(work, [student])).get(student)

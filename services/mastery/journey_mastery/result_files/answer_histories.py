@@ -72,15 +72,15 @@ def predict(train: AnswerHistory, test: AnswerHistory, model: ModelName) -> list
     }
     if shared_students and train.times and test.times and train.is_dated != test.is_dated:
         raise UnreadableTable("One file's times are dates, and the other's numbers. Use one kind.")
-    tracer = FITTERS[model]([train.answers[at] for at in _in_order(train.times, train.answers)])
+    tracer = FITTERS[model]([train.answers[i] for i in _in_order(train.times, train.answers)])
     if train.times and test.times:
         order = _in_order(train.times + test.times, train.answers + test.answers)
     else:
-        later = (len(train.answers) + at for at in _in_order(test.times, test.answers))
+        later = (len(train.answers) + i for i in _in_order(test.times, test.answers))
         order = [*_in_order(train.times, train.answers), *later]
     answers = train.answers + test.answers
-    chances = dict(zip(order, predictions(tracer, (answers[at] for at in order)), strict=True))
-    return [chances[at] for at in range(len(train.answers), len(answers))]
+    chances = dict(zip(order, predictions(tracer, (answers[i] for i in order)), strict=True))
+    return [chances[i] for i in range(len(train.answers), len(answers))]
 
 
 def _in_order(times: Sequence[float] | None, answers: Sequence[Observation]) -> list[int]:

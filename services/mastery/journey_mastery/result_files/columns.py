@@ -74,8 +74,8 @@ def score_cell(share: float) -> str:
 
 
 def score_given(cell: str) -> float | None:
-    found = _SCORED.fullmatch(cell)
-    return min(1, float(found[1])) if found else None
+    match = _SCORED.fullmatch(cell)
+    return min(1, float(match[1])) if match else None
 
 
 def cell_at(cells: Sequence[str], place: int | None) -> str:

@@ -237,8 +237,8 @@ def _give_each_question_a_column(
         _mark_sets_of_options(groups[name], questions)
         if name in apart:
             questions = {
-                at: question._replace(name=f"Form {name} {question.name}")
-                for at, question in questions.items()
+                place: question._replace(name=f"Form {name} {question.name}")
+                for place, question in questions.items()
             }
         for question in questions.values():
             columns.setdefault(question.name, question)

@@ -45,14 +45,14 @@ class ResponseMatrix(NamedTuple):
     remarks: list[str]
 
 
-class _Table(NamedTuple):
+class _NumberedRows(NamedTuple):
     header: list[str]
     rows: list[tuple[int, list[str]]]
     """Numbered, and as wide as the header."""
     remarks: Sequence[str]
 
 
-def _table(data: bytes, reshape: Callable[[Grid], Grid] = lambda grid: grid) -> _Table:
+def _table(data: bytes, reshape: Callable[[Grid], Grid] = lambda grid: grid) -> _NumberedRows:
     def usual_width(rows: Sequence[Sequence[str]]) -> int:
         widths = Counter(len(row) for row in rows[:2000] if any(row))
         return max(widths, key=lambda width: (widths[width], width), default=0)
@@ -77,8 +77,8 @@ def _table(data: bytes, reshape: Callable[[Grid], Grid] = lambda grid: grid) -> 
     ]
     start = next(
         (
-            at
-            for at, (number, _) in enumerate(rows)
+            index
+            for index, (number, _) in enumerate(rows)
             if not number or _filled(grid.rows[number - 1]) >= max(min(2, fullest), fullest - 1)
         ),
         None,
@@ -97,7 +97,7 @@ def _table(data: bytes, reshape: Callable[[Grid], Grid] = lambda grid: grid) -> 
         if any(row[len(header) :]):
             raise UnreadableTable(f"Row {number} has more cells than the header.")
     padded = [(number, (row + [""] * len(header))[: len(header)]) for number, row in body]
-    return _Table(header, padded, plain.remarks)
+    return _NumberedRows(header, padded, plain.remarks)
 
 
 def _filled(row: Sequence[str]) -> int:
@@ -114,15 +114,15 @@ def read_key(data: bytes) -> KeysByForm:
     by_form = defaultdict(list)
     for _, row in numbered:
         by_form[form_name(cell_at(row, form_column))].append(row)
-    header = ["" if at == form_column else heading for at, heading in enumerate(header)]
+    header = ["" if place == form_column else heading for place, heading in enumerate(header)]
     return {form: _key(header, rows) for form, rows in (by_form or {EVERY_FORM: []}).items()}
 
 
 def _key(header: Sequence[str], rows: Sequence[Sequence[str]]) -> dict[str, str]:
-    filled = [at for at, cell in enumerate(header) if cell]
-    keys = [at for at in filled if _KEY_HEADING.fullmatch(header[at])]
+    filled = [place for place, cell in enumerate(header) if cell]
+    keys = [place for place in filled if _KEY_HEADING.fullmatch(header[place])]
     if keys and len(filled) > 1:
-        names = next(at for at in filled if at != keys[0])
+        names = next(place for place in filled if place != keys[0])
         pairs = [(row[names], row[keys[0]]) for row in rows]
     elif len(rows) == 1:
         pairs = list(zip(header, rows[0], strict=True))
@@ -168,31 +168,35 @@ def read_responses(data: bytes, key: KeysByForm | None, blank: Blank | None) -> 
     differing = [name for name in file_key if name in given and given[name] not in file_key[name]]
     accepted = file_key | {name: {option} for name, option in given.items() if option}
     places = [
-        at
-        for at, heading in enumerate(header)
+        place
+        for place, heading in enumerate(header)
         if fold_heading(heading) in accepted
         or not (
-            not heading or NO_QUESTION.fullmatch(heading) or _is_remarks(row[at] for _, row in rows)
+            not heading
+            or NO_QUESTION.fullmatch(heading)
+            or _is_remarks(row[place] for _, row in rows)
         )
     ]
-    beside = beside_the_questions([questions[at] for at in places])
+    beside = beside_the_questions([questions[place] for place in places])
     places = [
-        at for at in places if header[at] not in beside or fold_heading(header[at]) in accepted
+        place
+        for place in places
+        if header[place] not in beside or fold_heading(header[place]) in accepted
     ]
-    items = [header[at] for at in places]
+    items = [header[place] for place in places]
     if not rows or not items:
         raise UnreadableTable("It needs the items' names, and below them each student's answers.")
     if twice := [name for name, count in Counter(map(fold_heading, items)).items() if count > 1]:
         if set(map(fold_heading, items)) <= {"0", "1"}:
             raise UnreadableTable("Its first row must name the items.")
         raise UnreadableTable(f'Two columns have the heading "{twice[0]}".')
-    others = [heading for at, heading in enumerate(header) if heading and at not in places]
+    others = [heading for place, heading in enumerate(header) if heading and place not in places]
     remarks = list(noted)
     if others:
         remarks.append(f"These columns are not items: {', '.join(others)}.")
     if differing:
         remarks.append(f"The file's own key differs on {len(differing):,} items, and is not used.")
-    cells = numpy.array([[_option(row[at]) for at in places] for _, row in rows], object)
+    cells = numpy.array([[_option(row[place]) for place in places] for _, row in rows], object)
     empty = cells == ""
     unasked = cells == _option(NOT_ASKED)
     cells[unasked] = ""
@@ -207,9 +211,9 @@ def read_responses(data: bytes, key: KeysByForm | None, blank: Blank | None) -> 
                 "No answer matches the key. Write both in letters, or both in numbers."
             )
     else:
-        if lacking := lacking_points([questions[at] for at in places]):
+        if lacking := lacking_points([questions[place] for place in places]):
             raise UnreadableTable(lacking)
-        points = [as_number(questions[at].points) or 1 for at in places]
+        points = [as_number(questions[place].points) or 1 for place in places]
         scores = _scores(cells, items, [number for number, _ in rows], points)
         choices = list[ChosenOptions]()
     scores[is_marked] = marked[is_marked]

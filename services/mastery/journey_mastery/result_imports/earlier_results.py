@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from datetime import date, timedelta
+from functools import partial
 from typing import NamedTuple
 from uuid import UUID
 
@@ -141,8 +142,8 @@ def _same_under_another_name(
         *([file] for file in others),
         *(files for files in by_exam.values() if len(files) > 1),
     ]
-    likenesses = [(_likeness(new, files), files) for files in candidates]
-    likeness, files = max(likenesses, key=lambda pair: pair[0], default=(_UNLIKE, []))
+    files = max(candidates, key=partial(_likeness, new), default=[])
+    likeness = _likeness(new, files) if files else _UNLIKE
     if not likeness.is_alike:
         return []
     if not likeness.is_sure and choice is not EarlierResults.REPLACE:

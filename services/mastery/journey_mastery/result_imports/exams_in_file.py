@@ -9,13 +9,7 @@ from zoneinfo import ZoneInfo
 from journey_files.spreadsheets.date_cells import DateOrder, datetimes_in
 from journey_files.spreadsheets.tables import Row, Table
 from journey_files.text.characters import fold_heading
-from journey_mastery.result_imports.file_reader import (
-    EXAM,
-    TIME,
-    FileAnswer,
-    read_answers,
-    whole_file,
-)
+from journey_mastery.result_imports.file_reader import EXAM, TIME, read_answers, whole_file
 
 _FIRST_YEAR = 1970
 _CLOCK_SKEW = timedelta(minutes=5)
@@ -23,7 +17,11 @@ _LONGEST_NAME = 240
 
 
 class TimedAnswer(NamedTuple):
-    mark: FileAnswer
+    row: Row
+    item: str
+    option: str | None
+    score: float | None
+    keys: tuple[str, ...]
     at: datetime
 
 
@@ -43,8 +41,8 @@ class RowDefaults(NamedTuple):
 
 def exams_in(table: Table, bank_ids: Collection[str], defaults: RowDefaults) -> list[ExamInFile]:
     """Next year's exam has the same name, so each year's is one of its own."""
-    marks = read_answers(table, bank_ids)
-    table.rows = list({mark.row.number: mark.row for mark in marks}.values())
+    answers = read_answers(table, bank_ids)
+    table.rows = list({answer.row.number: answer.row for answer in answers}.values())
     times = datetimes_in(table, TIME, defaults.date_order, defaults.zone)
     exams: dict[tuple[str, int], ExamInFile] = {}
     placed = {}
@@ -57,10 +55,10 @@ def exams_in(table: Table, bank_ids: Collection[str], defaults: RowDefaults) -> 
             empty = ExamInFile(unicodedata.normalize("NFC", name)[:_LONGEST_NAME], [])
             year = at.astimezone(defaults.zone).year
             placed[row.number] = exams.setdefault((fold_heading(name), year), empty), at
-    for mark in marks:
-        if mark.row.number in placed:
-            exam, at = placed[mark.row.number]
-            exam.answers.append(TimedAnswer(mark, at))
+    for answer in answers:
+        if answer.row.number in placed:
+            exam, at = placed[answer.row.number]
+            exam.answers.append(TimedAnswer(*answer, at))
     return list(exams.values())
 
 

@@ -81,16 +81,16 @@ def read_answers(table: Table, items: Collection[str]) -> list[FileAnswer]:
     """`items` are the ids that the course's own are known by. Faults are left in the table."""
     spellings = Counter(map(fold_heading, items))
     known = {fold_heading(name): name for name in items if spellings[fold_heading(name)] == 1}
-    marks = list(_marks(table, spellings.keys()))
+    answers = list(_answers(table, spellings.keys()))
     # Of two spellings in one file, the first stands for both.
-    for name in dict.fromkeys(mark.item for mark in marks):
+    for name in dict.fromkeys(answer.item for answer in answers):
         known.setdefault(fold_heading(name), name)
-    _require_full_points(table, marks)
-    return [mark._replace(item=known[fold_heading(mark.item)]) for mark in marks]
+    _require_full_points(table, answers)
+    return [answer._replace(item=known[fold_heading(answer.item)]) for answer in answers]
 
 
-def _require_full_points(table: Table, marks: Sequence[FileAnswer]) -> None:
-    earned = Counter(mark.score for mark in marks if mark.score)
+def _require_full_points(table: Table, answers: Sequence[FileAnswer]) -> None:
+    earned = Counter(answer.score for answer in answers if answer.score)
     if len(earned) == 1 and earned.total() >= _FEWEST_TO_DOUBT and max(earned) <= 0.5:
         whole_file(table).fault(
             None,
@@ -131,7 +131,7 @@ def _answers_in(table: Table, questions: Collection[Column]) -> int:
     return len(questions) * len(table.rows) - not_asked
 
 
-def _marks(table: Table, items: Container[str]) -> Iterator[FileAnswer]:
+def _answers(table: Table, items: Container[str]) -> Iterator[FileAnswer]:
     questions = _questions(table, items)
     if ITEM in table.headings:
         yield from map(_one_answer, table.rows)

@@ -90,49 +90,46 @@ class ResultsImport:
     async def take(self) -> None:
         await lock_attempts(self.work)
         self._bank = await store.bank_ids(self.work, self.course)
-        sittings = await asyncio.to_thread(exams_in, self.table, self._bank, self.defaults)
+        exams = await asyncio.to_thread(exams_in, self.table, self._bank, self.defaults)
         self._students = await self.roster.aliases_of(self.work, self.table.rows, self.changes)
         table_import.refuse_faults(self.table)
         self._taken: set[UUID] = set()
-        self._names = {fold_heading(sitting.name) for sitting in sittings}
+        self._names = {fold_heading(exam.name) for exam in exams}
         self._changed: list[DatedAnswer] = []
-        for sitting in sittings:
-            if answers := self._by_cell(sitting):
-                await self._take_sitting(sitting.name, answers)
+        for exam in exams:
+            if answers := self._by_cell(exam):
+                await self._take_exam(exam.name, answers)
         self.changes.cautions += answer_cautions(self.ended, self._changed, "adds or changes")
 
-    def _by_cell(self, sitting: ExamInFile) -> dict[Cell, TimedAnswer]:
-        columns = {
-            name: _column_key(name) for name in {given.mark.item for given in sitting.answers}
-        }
+    def _by_cell(self, exam: ExamInFile) -> dict[Cell, TimedAnswer]:
+        names = {given.item for given in exam.answers}
+        columns = {name: _column_key(name) for name in names}
         answers: dict[Cell, TimedAnswer] = {}
-        for given in sitting.answers:
-            mark = given.mark
-            student = self._students[mark.row[STUDENT]]
+        for given in exam.answers:
+            student = self._students[given.row[STUDENT]]
             if student.erased_until and given.at <= student.erased_until:
-                mark.row.remark(STUDENT, "This student has been erased, so the row is left out.")
+                given.row.remark(STUDENT, "This student has been erased, so the row is left out.")
                 continue
-            first = answers.setdefault((student.identity, columns[mark.item]), given)
-            is_same = first.mark.option == mark.option and first.mark.score == mark.score
-            if not is_same or first.at != given.at:
-                other = first.mark.row.number
-                mark.row.fault(None, f"Row {other} has another answer by this student to it.")
+            first = answers.setdefault((student.identity, columns[given.item]), given)
+            if (first.option, first.score, first.at) != (given.option, given.score, given.at):
+                other = first.row.number
+                given.row.fault(None, f"Row {other} has another answer by this student to it.")
         table_import.refuse_faults(self.table)
         return answers
 
-    async def _take_sitting(self, name: str, answers: dict[Cell, TimedAnswer]) -> None:
+    async def _take_exam(self, name: str, answers: dict[Cell, TimedAnswer]) -> None:
         days = days_of([given.at for given in answers.values()], self.defaults.zone)
-        grid = {cell: given.mark.option or given.mark.score for cell, given in answers.items()}
-        sitting = ResultSet(name, *days, grid)
+        grid = {cell: given.option or given.score for cell, given in answers.items()}
+        results = ResultSet(name, *days, grid)
         summaries = await store.files_of(self.work, self.course)
-        by_file = await self._earlier_answers(sitting, summaries, answers)
+        by_file = await self._earlier_answers(results, summaries, answers)
         titles = {summary.exam: summary.title for summary in summaries}
         files = list(self._earlier_files(by_file, summaries))
         try:
-            placement = await asyncio.to_thread(place_file, sitting, files, self.choice)
+            placement = await asyncio.to_thread(place_file, results, files, self.choice)
         except AmbiguousResults as error:
             raise Problem(409, "earlier-results", f"Nothing was imported. {error}") from None
-        exam = placement.exam or await self._new_exam(sitting, placement, titles)
+        exam = placement.exam or await self._new_exam(results, placement, titles)
         self._taken.add(exam)
         self.changes.subjects.append(titles[exam])
         columns = await self._match_columns(exam, list(answers.values()))
@@ -146,7 +143,7 @@ class ResultsImport:
         ]
         replaced = [by_file[file.exam, file.file] for file in placement.replaced]
         by_row = await find_or_add_aliases(
-            self.work, {self._students[given.mark.row[STUDENT]].alias for given in answers.values()}
+            self.work, {self._students[given.row[STUDENT]].alias for given in answers.values()}
         )
         file = placement.replaced[0].file if placement.replaced else uuid4()
         destination = _Destination(exam, file, columns, by_row)
@@ -159,19 +156,19 @@ class ResultsImport:
         self._remark_on(placement, titles[exam], exam, staying_files, answers)
         self._changed += (
             DatedAnswer(answer.entry.id, self.course, answer.entry.at)
-            for _, revised in revisions
-            for answer in (revised.before, revised.after)
+            for _, change in revisions
+            for answer in (change.before, change.after)
             if answer
         )
-        await append_revisions(self.work, [_logged(revised) for _, revised in revisions])
+        await append_revisions(self.work, [_logged(change) for _, change in revisions])
 
     async def _match_columns(
         self, exam: UUID, answers: Sequence[TimedAnswer]
     ) -> dict[str, StoredAlias]:
-        """A number that is not matched now is never matched unseen, by a later question's id."""
+        """A column such as Q1 that is not linked now stays so, even if the bank gains a Q1."""
         wanted = {
             name: item_alias(f"imports/{self.course}", self.course, name, exam)
-            for name in {given.mark.item for given in answers}
+            for name in {given.item for given in answers}
         }
         earlier = await find_aliases(self.work, wanted.values())
         new = {name for name in numbered(wanted) if wanted[name] not in earlier}
@@ -186,7 +183,7 @@ class ResultsImport:
 
     async def _earlier_answers(
         self,
-        sitting: ResultSet,
+        results: ResultSet,
         summaries: Sequence[store.FileSummary],
         answers: Mapping[Cell, TimedAnswer],
     ) -> EarlierAnswers:
@@ -198,12 +195,11 @@ class ResultsImport:
         for summary in summaries:
             name = fold_heading(_name_in(summary.title))
             is_near = summary.answers <= 2 * len(answers) <= 4 * sizes[summary.exam]
-            is_free = name not in self._names and summary.exam not in self._taken
-            if (name == fold_heading(sitting.name) and summary.exam not in self._taken) or (
-                is_near and is_free
-            ):
+            is_same_name = name == fold_heading(results.name)
+            may_be_misnamed = is_near and name not in self._names
+            if (is_same_name or may_be_misnamed) and summary.exam not in self._taken:
                 exams.add(summary.exam)
-        names = {given.mark.item for given in answers.values()}
+        names = {given.item for given in answers.values()}
         by_item = {self._bank.get(name) or our_id(name): _column_key(name) for name in names}
         columns = set(by_item.values()) | {column for _, column in answers}
         by_file: EarlierAnswers = defaultdict(dict)
@@ -224,16 +220,16 @@ class ResultsImport:
             if of_file := by_file.get((summary.exam, summary.file)):
                 grid = {cell: old.entry.option or old.entry.score for cell, old in of_file.items()}
                 days = days_of([summary.first_at, summary.last_at], self.defaults.zone)
-                sitting = ResultSet(_name_in(summary.title), *days, grid)
-                yield EarlierFile(summary.exam, summary.file, summary.title, sitting)
+                results = ResultSet(_name_in(summary.title), *days, grid)
+                yield EarlierFile(summary.exam, summary.file, summary.title, results)
 
     async def _new_exam(
-        self, sitting: ResultSet, placement: FilePlacement, titles: dict[UUID, str]
+        self, results: ResultSet, placement: FilePlacement, titles: dict[UUID, str]
     ) -> UUID:
         exam = uuid4()
-        title = f"{sitting.name} ({sitting.first_day.year})"
+        title = f"{results.name} ({results.first_day.year})"
         if fold_heading(title) in map(fold_heading, titles.values()):
-            title = f"{sitting.name} ({sitting.first_day})"
+            title = f"{results.name} ({results.first_day})"
         titles[exam] = title
         was = placement.replaced[0].exam if placement.replaced else None
         await store.add_exam(self.work, exam, title, self.course, was)
@@ -263,9 +259,9 @@ class ResultsImport:
             removed += [(cell, double) for double in earlier[cell]]
             after = self._answer(given, before, destination)
             student, _ = cell
-            rows[student] = given.mark.row.number
+            rows[student] = given.row.number
             if self.changes.count("attempts", before and _content(before), _content(after)):
-                revisions.append((student, AnswerChange(before, after, given.mark.row.number)))
+                revisions.append((student, AnswerChange(before, after, given.row.number)))
         for (student, _), before in removed:
             self.changes.count("attempts", before, None)
             revisions.append((student, AnswerChange(before, None, rows.get(student, 0))))
@@ -274,29 +270,28 @@ class ResultsImport:
     def _answer(
         self, given: TimedAnswer, before: ImportedAnswer | None, destination: _Destination
     ) -> ImportedAnswer:
-        mark = given.mark
-        student = self._students[mark.row[STUDENT]]
-        item = destination.columns[mark.item]
+        student = self._students[given.row[STUDENT]]
+        item = destination.columns[given.item]
         entry = AttemptRevision(
             id=before.entry.id if before else uuid4(),
             revision=before.entry.revision + 1 if before else 1,
             digest=0,
             # Answers of one moment count in the order of this, which must not be left to chance.
-            outside_id=f"{student.prefix}/{mark.item}"[:255],
+            outside_id=f"{student.prefix}/{given.item}"[:255],
             student_alias=destination.students[student.alias].id,
             item_alias=item.id,
-            item_version=version_in(mark.item),
+            item_version=version_in(given.item),
             exam=destination.exam,
             at=given.at,
-            option=mark.option,
-            score=mark.score,
+            option=given.option,
+            score=given.score,
             held=self.held,
             withdrawn=False,
             file=before.entry.file if before else destination.file,
         )
         known = student.identity if isinstance(student.identity, UUID) else None
         entry = entry._replace(digest=digest_of(entry))
-        return ImportedAnswer(entry, known, student.alias.name, item.target, mark.item)
+        return ImportedAnswer(entry, known, student.alias.name, item.target, given.item)
 
     def _remark_on(
         self,
@@ -326,8 +321,8 @@ def _content(answer: ImportedAnswer) -> tuple[object, ...]:
     return student, item, entry.exam, entry.at, entry.option, entry.score, entry.held
 
 
-def _logged(revised: AnswerChange) -> AttemptRevision:
-    if revised.after:
-        return revised.after.entry
-    assert revised.before is not None
-    return revised.before.entry.withdrawal()
+def _logged(change: AnswerChange) -> AttemptRevision:
+    if change.after:
+        return change.after.entry
+    assert change.before is not None
+    return change.before.entry.withdrawal()

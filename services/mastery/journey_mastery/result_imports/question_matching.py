@@ -42,10 +42,10 @@ async def check_questions(
     items = await items_by_id(work, known)
     histories = await item_histories(work, known)
     exam_keys = (await keys_of_exams(work, [exam]))[exam]
-    file_row = whole_file(answers[0].mark.row.table)
+    file_row = whole_file(answers[0].row.table)
     by_name = defaultdict(list)
     for given in answers:
-        by_name[given.mark.item].append(given)
+        by_name[given.item].append(given)
     other_keys = []
     keys = {}
     for name, of_column in by_name.items():
@@ -61,7 +61,7 @@ async def check_questions(
         _require_options(of_column, LETTERS[: version.options])
         key = version.key_at(exam_keys.keyed_at)
         keys[name] = key
-        file_keys = next((given.mark.keys for given in of_column if given.mark.keys), (key,))
+        file_keys = next((given.keys for given in of_column if given.keys), (key,))
         if rescored := exam_keys.rescored.get((item, version.number)):
             file_row.remark(
                 None, f"{name} was rescored here with the key {rescored}, which stands."
@@ -102,7 +102,7 @@ def _doubt_of_numbers(
         return None
     # An answer that came with its score is not marked against the bank's key.
     options = {
-        name: [mark.option for mark, _ in by_name[name] if mark.option and mark.score is None]
+        name: [given.option for given in by_name[name] if given.option and given.score is None]
         for name in matched
     }
     reasons = []
@@ -129,13 +129,13 @@ def _listed(names: Sequence[str]) -> str:
 
 def _require_options(answers: Sequence[TimedAnswer], letters: str) -> None:
     """Or Y and N, meant as right and wrong, would both count as wrong."""
-    for mark, _ in answers:
-        if mark.option and mark.score is None and mark.option not in letters:
-            known = f"{mark.item} has the options A to {letters[-1]}"
+    for given in answers:
+        if given.option and given.score is None and given.option not in letters:
+            known = f"{given.item} has the options A to {letters[-1]}"
             cure = "Write right and wrong as 1 and 0."
-            if question_number(mark.item):
+            if question_number(given.item):
                 cure += " If it is another question, leave the numbered columns unlinked."
-            mark.row.fault(None, f'{known}, and no "{mark.option}". {cure}')
+            given.row.fault(None, f'{known}, and no "{given.option}". {cure}')
 
 
 def numbered(names: Collection[str]) -> list[str]:

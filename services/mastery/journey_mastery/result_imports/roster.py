@@ -109,7 +109,8 @@ class CourseRoster:
         erased = await erased_until(work, wanted.values())
         outsiders = await self._outsiders(work, unknown)
         students = {}
-        for name, row in sorted(firsts.items(), key=lambda pair: pair[1].number):
+        for name in sorted(firsts, key=lambda name: firsts[name].number):
+            row = firsts[name]
             alias = wanted[name]
             student = self.find(name) or linked.get(alias)
             if student is None and ("@" in name or alias.name.lower() in outsiders):

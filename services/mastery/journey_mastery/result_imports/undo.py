@@ -3,6 +3,8 @@
 from collections.abc import Hashable, Sequence
 from uuid import UUID
 
+from more_itertools import flatten
+
 from journey_files.imports.store import StoredChange
 from journey_files.imports.undo import Undo
 from journey_mastery.attempts.ended_terms import DatedAnswer, answer_cautions
@@ -40,9 +42,7 @@ async def undo_results(work: Work[Deps], undo: Undo) -> None:
             if key in latest
         ]
     await _keep_what_would_double(work, undo, restored, ids)
-    entries = [
-        entry for key, restoring in restored.items() if key not in undo.kept for entry in restoring
-    ]
+    entries = list(flatten(restored[key] for key in restored if key not in undo.kept))
     moved = (*entries, *(latest[entry.id] for entry in entries))
     dated = (DatedAnswer(entry.id, undo.record.courses[0], entry.at) for entry in moved)
     undo.cautions += answer_cautions(undo.ended, dated, "takes back")
@@ -60,9 +60,7 @@ async def _keep_what_would_double(
     work: Work, undo: Undo, restored: dict[UUID, list[AttemptRevision]], undone_attempts: set[UUID]
 ) -> None:
     """A later import may have brought a removed answer in again, as another attempt."""
-    returning = [
-        entry for restoring in restored.values() for entry in restoring if not entry.withdrawn
-    ]
+    returning = [entry for entry in flatten(restored.values()) if not entry.withdrawn]
     if not returning:
         return
     exams = {entry.exam for entry in returning if entry.exam}

@@ -1,4 +1,4 @@
-"""A course's record: its assessments, its students' practice, and how past students fared."""
+"""A course's assessments, its students' practice, and how past students fared."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, timedelta
@@ -29,7 +29,7 @@ _LEAD = timedelta(weeks=3)
 Outcomes = Mapping[UUID, bool]
 
 
-class CourseRecord(NamedTuple):
+class CourseResults(NamedTuple):
     assessments: Sequence[DueAssessment]
     practice: Mapping[UUID, Sequence[DatedScore]]
     course_outcomes: Mapping[date, Outcomes]
@@ -48,7 +48,7 @@ class CourseRecord(NamedTuple):
                 yield factors, outcomes[student]
 
 
-async def course_record(work: Work, course: UUID, today: date, zone: ZoneInfo) -> CourseRecord:
+async def course_results(work: Work, course: UUID, today: date, zone: ZoneInfo) -> CourseResults:
     def dated(attempts: Sequence[ScoredAttempt]) -> DatedScore:
         day = attempts[-1].at.astimezone(zone).date()
         return DatedScore(day, fmean([attempt.score for attempt in attempts]))
@@ -73,4 +73,6 @@ async def course_record(work: Work, course: UUID, today: date, zone: ZoneInfo) -
             if (mark := exam.pass_mark) is not None:
                 failed = {student: not passes(results[student].score, mark) for student in results}
                 exam_outcomes.append((due, failed))
-    return CourseRecord(assessments, practice, await store.outcomes_of(work, course), exam_outcomes)
+    return CourseResults(
+        assessments, practice, await store.outcomes_of(work, course), exam_outcomes
+    )
