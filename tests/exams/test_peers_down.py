@@ -31,7 +31,7 @@ def test_an_exam_is_set_sat_and_released_with_no_peer_and_the_rest_follows_later
         student.post(practice, {}, 503)
         room.teacher.post(f"/v1/courses/{room.course}/blueprint-checks", {"length": 1}, 503)
 
-        system.start_all_but(*staying)
+        system.start("accounts", "mastery")
         assert "Sample sitter" in room.teacher.raw("GET", f"{exam}/results.csv").text
         assert student.post(practice, {}, 201)["questions"]
         until(lambda: room.mastery(student.id).get("Digoxin", {}).get("evidence") == 2)

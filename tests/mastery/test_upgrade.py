@@ -14,6 +14,11 @@ SCHOOL, COURSE, STUDENT, ITEM, FIRST, SECOND, THEIR_FIRST, THEIR_SECOND = (
 )
 WHO, COLUMN, NUMBER, THEIR_ID = (uuid4() for _ in range(4))
 STORED = f"""
+    INSERT INTO students (institution, id, version, courses, advisors) VALUES
+        ('{SCHOOL}', '{STUDENT}', 1, '{{}}', '{{}}'),
+        ('{SCHOOL}', gen_random_uuid(), 1, '{{}}', '{{}}');
+    INSERT INTO statistics_tasks (institution, id, exam, task)
+    VALUES ('{SCHOOL}', '{ITEM}', '{FIRST}', '{{}}');
     INSERT INTO aliases (institution, id, kind, system, course, name, own, linked, target) VALUES
         ('{SCHOOL}', '{WHO}', 'student', 'sis', NULL, '{STUDENT}', '{STUDENT}', NULL, '{STUDENT}'),
         ('{SCHOOL}', '{COLUMN}', 'item', 'imports', '{COURSE}', 'Q1', NULL, '{ITEM}', '{ITEM}'),
@@ -37,6 +42,9 @@ SENT = [
     *((alias, THEIR_SECOND, 1) for alias in (NUMBER, THEIR_ID)),
 ]
 READ = {
+    "with records": "SELECT id FROM students WHERE has_records",
+    "jobs": "SELECT name FROM jobs",
+    "tasks": "SELECT key, scope FROM announcements",
     "links": """
         SELECT title, name, target FROM attempts JOIN exams ON exams.id = exam
         JOIN aliases ON aliases.id = item_alias AND in_exam = exam
@@ -78,3 +86,12 @@ def test_old_imports_are_listed(upgraded):
     assert [tuple(row) for row in upgraded["imports"]] == [
         (title, [COURSE], [WHO, STUDENT]) for title in ("First", "Second")
     ]
+
+
+def test_accounts_will_be_told_who_has_records(upgraded):
+    assert [row["id"] for row in upgraded["with records"]] == [STUDENT]
+    assert "Republish" in [row["name"] for row in upgraded["jobs"]]
+
+
+def test_a_review_task_stays_with_its_exam(upgraded):
+    assert [tuple(row) for row in upgraded["tasks"]] == [(str(ITEM), f"item-analysis/{FIRST}")]

@@ -7,8 +7,8 @@ from journey_exams.assembly import routes as assembly
 from journey_exams.deps import open_deps
 from journey_exams.exams import publication_routes
 from journey_exams.exams import routes as exams
+from journey_exams.exams.closing_jobs import close_exam
 from journey_exams.exams.handlers import on_course_changed
-from journey_exams.exams.jobs import close_exam
 from journey_exams.exams.store import exam_titles
 from journey_exams.outages.tasks import keep_beating
 from journey_exams.practice import routes as practice
@@ -19,8 +19,8 @@ from journey_exams.results import routes as results
 from journey_exams.settings import ExamsSettings
 from journey_exams.sittings import image_routes
 from journey_exams.sittings import routes as sittings
+from journey_exams.sittings.deadline_jobs import end_in_time, send_attempts
 from journey_exams.sittings.image_jobs import copy_images
-from journey_exams.sittings.jobs import end_in_time, send_attempts
 from journey_exams.student_records.erasure_jobs import erase_student
 from journey_exams.student_records.store import EXPORT_QUERIES
 from journey_runtime import Service

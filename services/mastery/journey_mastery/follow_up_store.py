@@ -91,7 +91,7 @@ async def queue_alert_reassessment(
         WHERE closed_by IS NULL AND day >= current_date - 1 AND students.id = ANY($1)
           AND (student = students.id OR NOT $2)
     """
-    for row in await work.db.fetch(query, students, only_their_own) if students else ():
+    for row in await work.db.fetch(query, list(students), only_their_own) if students else ():
         job = ReassessAlerts(course=row["course"])
         await work.queue_unless_waiting(job, delay=settling_time(work))
 

@@ -41,9 +41,8 @@ async def create_exam(course: UUID, body: NewExam, ctx: IdempotentContext) -> Ex
     if body.blueprint:
         questions = await (await pool_of(ctx, course, body.blueprint, set(body.pinned))).questions()
     else:
-        questions = await selected_questions(
-            ctx, course, body.selection or Selection(items=body.pinned or None)
-        )
+        selection = body.selection or Selection(items=body.pinned or None)
+        questions = await selected_questions(ctx, course, selection)
 
     async def create(work: Work) -> ExamView:
         made = Exam(
@@ -104,11 +103,8 @@ async def assemble_again(exam: UUID, body: Reassembly, ctx: ConditionalContext) 
     ctx.require_unchanged(draft.current_etag())
     if (blueprint := body.blueprint or draft.blueprint) is None:
         raise Problem(422, "no-blueprint", "This exam is a simple set. Give it a blueprint first.")
-    pinned = (
-        {question.item for question in draft.questions if question.pinned}
-        if body.pinned is None
-        else set(body.pinned)
-    )
+    pinned_now = {question.item for question in draft.questions if question.pinned}
+    pinned = pinned_now if body.pinned is None else set(body.pinned)
     pool = await pool_of(ctx, draft.course, blueprint, pinned)
     return await _replace(ctx, draft, await pool.questions(), blueprint=blueprint)
 
@@ -158,20 +154,14 @@ async def swap_question(exam: UUID, number: int, body: Swap, ctx: ConditionalCon
         number, ExamItem(item=new.item, version=new.version, pinned=bool(body.item))
     )
     departures = await _departures(ctx, draft, {*others, new.item})
-    return (await _replace(ctx, draft, questions)).model_copy(
-        update={"departures": tuple(departures)}
-    )
+    view = await _replace(ctx, draft, questions)
+    return view.model_copy(update={"departures": departures})
 
 
-async def _departures(ctx: RequestContext, exam: Exam, items: set[UUID]) -> list[str]:
+async def _departures(ctx: RequestContext, exam: Exam, items: set[UUID]) -> tuple[str, ...]:
     if exam.blueprint is None:
-        return []
+        return ()
     pool = await pool_of(ctx, exam.course, exam.blueprint, items)
     places = [place for place, candidate in enumerate(pool.items) if candidate.item in items]
-    return list(
-        dict.fromkeys(
-            str(requirement)
-            for requirement in pool.requirements
-            if not requirement.is_met_by(places)
-        )
-    )
+    unmet = (str(rule) for rule in pool.requirements if not rule.is_met_by(places))
+    return tuple(dict.fromkeys(unmet))

@@ -47,7 +47,7 @@ def _solve(
     columns = numpy.arange(len(worth), dtype=numpy.int32)
     solver.addVars(len(worth), numpy.zeros(len(worth)), numpy.array([1] * items + [*tops], float))
     solver.changeColsCost(len(worth), columns, -numpy.array(worth, float))
-    # With whole gaps, the search can stop as soon as it is within one of its bound.
+    # If the gaps are integers too, the search can stop once it is within 1 of its bound.
     integers = len(worth) if math.inf in tops else items
     solver.changeColsIntegrality(integers, columns[:integers], numpy.ones(integers, numpy.uint8))
     starts = list(accumulate((len(row.weights) for row in rows), initial=0))
@@ -75,7 +75,7 @@ def assemble(pool: Sequence[PoolItem], requirements: Sequence[Requirement]) -> l
         for objective in candidate.objectives:
             covering[objective][place] = 1
     rows = list(map(_constraint, requirements))
-    # An objective counts as covered no further than items on it are chosen.
+    # Each objective has a column, which can reach 1 only if an item on it is chosen.
     rows += [
         _Constraint(covers | {i: -1}, 0, math.inf)
         for i, covers in enumerate(covering.values(), len(pool))
@@ -135,7 +135,7 @@ def _gaps(
 
 
 def _clash(items: int, groups: list[list[Requirement]]) -> list[list[Requirement]]:
-    """A smallest set that can't all hold, by Chinneck's elastic filter and deletion filter."""
+    """A set that can't all hold, with none to spare, by Chinneck's elastic and deletion filters."""
     firm: list[list[Requirement]] = []
     while True:
         rest = [group for group in groups if group not in firm]

@@ -9,7 +9,7 @@ from journey_runtime.read_models import latest
 async def on_course_changed(change: CourseChanged, work: Work) -> None:
     """An exam that was set ahead for next term goes to that term's students, once it exists.
 
-    And one that was set for a section follows its new name, as its students do.
+    An exam that was set for a section follows the section when it is renamed.
     """
     await work.lock(f"course/{change.course}")
     course = await latest(work, CourseChanged, change.course) or change

@@ -9,16 +9,16 @@ from journey_contracts.formatting import counted, moment
 from journey_exams.deps import Deps
 from journey_exams.exams import store
 from journey_exams.exams.audiences import audience_of, members_of, students_of
+from journey_exams.exams.closing_jobs import CloseExam
 from journey_exams.exams.events import notify_students
 from journey_exams.exams.exam import Exam, ExamAudience, Publication, Release, Window
-from journey_exams.exams.jobs import CloseExam
 from journey_exams.exams.schemas import ExamView, ExtraTime
 from journey_exams.exams.terms import in_term, offering_for
 from journey_exams.exams.views import exam_view, visible_exam
 from journey_exams.outages.store import database_time
 from journey_exams.sittings import store as sitting_store
+from journey_exams.sittings.deadline_jobs import set_deadline
 from journey_exams.sittings.image_jobs import queue_image_copies
-from journey_exams.sittings.jobs import set_deadline
 from journey_exams.sittings.sitting import Sitting
 from journey_runtime import Problem, Work, found, not_found
 from journey_runtime.http import STAFF, ConditionalContext, Routes
@@ -97,7 +97,7 @@ async def _with_term(
             detail = "Students have begun it, so its section and its term can't change."
             raise Problem(409, "exam-was-sat", detail)
         return wanted
-    # One that no one sat may be set anew, for the students of today.
+    # A closed exam that no one sat may be opened again, for the present term's students.
     is_set_anew = exam.students is not None and wanted.opens_at != before.opens_at
     return in_term(wanted, offering_for(course, wanted, stays=not is_set_anew))
 
@@ -136,14 +136,14 @@ async def _save_new_times(work: Work, before: Exam, exam: Exam, action: str, det
             await set_deadline(work, sitting, _new_deadline(sitting, before, exam))
     left = exam.closes_for_all - await database_time(work)
     if exam.students is None or left > timedelta():
-        # One that stays closed keeps the roster that it closed with.
+        # An exam that opens again follows the roster again. One that stays closed keeps its own.
         exam = exam.changed(students=None)
         work.queue(CloseExam(exam=exam.id), delay=left + _MARGIN)
     return await store.save(work, exam, action, detail)
 
 
 def _new_deadline(sitting: Sitting, before: Exam, after: Exam) -> datetime:
-    """What an outage gave it beyond the window stays, unless its time is being cut."""
+    """It keeps any time beyond the window that an outage gave it, unless time is being cut."""
     start = sitting.student, sitting.started_at, sitting.given_back
     wanted = after.deadline_for(*start)
     is_cut = wanted < before.deadline_for(*start)

@@ -10,14 +10,7 @@ from journey_exams.exams.outdated_keys import other_key
 from journey_exams.exams.schemas import ExamSummary, ExamUse, ExamView, Retitling
 from journey_exams.exams.views import exam_view, visible_exam
 from journey_exams.read_models.store import versions_of
-from journey_runtime.http import (
-    STAFF,
-    ConditionalContext,
-    Context,
-    Page,
-    Paging,
-    Routes,
-)
+from journey_runtime.http import STAFF, ConditionalContext, Context, Page, Paging, Routes
 from journey_school.courses import visible_courses
 
 routes = Routes("exams")

@@ -77,7 +77,7 @@ async def items_set_for(work: Work, course: UUID, students: set[UUID]) -> set[UU
 
 
 async def items_awaiting_results(work: Work, course: UUID, student: UUID) -> set[UUID]:
-    """Those of the student's exams with no result yet. Nothing may show them a key of these."""
+    """The items of the student's exams that have no result yet. Their keys must stay hidden."""
     query = """
         SELECT *, id IN (SELECT exam FROM sittings WHERE student = $2) AS has_sat FROM exams
         WHERE course = $1 AND publication IS NOT NULL AND release->'scores' = 'false'

@@ -23,16 +23,13 @@ async def practice_feedback(ctx: RequestContext, key: UUID, number: int) -> Feed
     """None if the item has been made secure, or set in one of the student's exams, meanwhile."""
     async with ctx.work() as work:
         sitting = found(await sitting_store.get(work, key), "sitting")
-        item_version = sitting.item_versions[number - 1]
         answer = sitting.chosen[number]
         if sitting.items[number - 1] in await hidden_items(work, sitting):
             return None
-        (content,) = await contents_of(work, [item_version])
-    changes = (
-        answer.changes
-        if answer.changes is not None
-        else await _mastery_changes(ctx, sitting, number)
-    )
+        (content,) = await contents_of(work, [sitting.item_versions[number - 1]])
+    changes = answer.changes
+    if changes is None:
+        changes = await _mastery_changes(ctx, sitting, number)
     released = await released_for(ctx, sitting.course, [content])
     feedback = feedback_of(sitting, content, [content.key_letter], answer.option, released)
     return feedback.model_copy(update={"mastery": changes})

@@ -3,11 +3,7 @@
 from datetime import timedelta
 from uuid import UUID
 
-from journey_contracts.calls.mastery import (
-    PICK_PRACTICE_ITEMS,
-    Picks,
-    PicksRequest,
-)
+from journey_contracts.calls.mastery import PICK_PRACTICE_ITEMS, Picks, PicksRequest
 from journey_contracts.practice import Focus
 from journey_exams.exams.shared_cases import shared_case_order
 from journey_exams.exams.store import items_awaiting_results
@@ -15,8 +11,8 @@ from journey_exams.outages.store import database_time
 from journey_exams.practice.schemas import NewPractice
 from journey_exams.read_models.store import practice_versions
 from journey_exams.sittings import store as sitting_store
+from journey_exams.sittings.deadline_jobs import end_sitting, set_deadline
 from journey_exams.sittings.image_jobs import queue_image_copies
-from journey_exams.sittings.jobs import end_sitting, set_deadline
 from journey_exams.sittings.schemas import SittingView
 from journey_exams.sittings.sitting import Sitting, SittingMode
 from journey_exams.sittings.views import sitting_view, visible_sitting
@@ -59,9 +55,8 @@ async def start_practice(course: UUID, body: NewPractice, ctx: IdempotentContext
         )
         sitting = sitting.changed(length=len(sitting.items))
         await queue_image_copies(work, course, sitting.item_versions)
-        return await sitting_view(
-            work, await set_deadline(work, sitting, await database_time(work) + allowed)
-        )
+        deadline = await database_time(work) + allowed
+        return await sitting_view(work, await set_deadline(work, sitting, deadline))
 
     return await ctx.idempotent(body, create)
 
@@ -71,11 +66,8 @@ async def next_question(sitting: UUID, ctx: Context) -> SittingView:
     """Adds a question to adaptive practice, once the last is answered. With none left, it ends."""
     async with ctx.work() as work:
         before = await visible_sitting(work, ctx, sitting)
-        if (
-            before.mode is not SittingMode.ADAPTIVE
-            or before.ended_at
-            or len(before.chosen) < len(before.items)
-        ):
+        has_unanswered = len(before.chosen) < len(before.items)
+        if before.mode is not SittingMode.ADAPTIVE or before.ended_at or has_unanswered:
             return await sitting_view(work, before)
     if before.course not in ctx.caller.courses:
         raise not_found("course")
@@ -87,12 +79,9 @@ async def next_question(sitting: UUID, ctx: Context) -> SittingView:
         longer = await _with_picks(work, current, picks)
         if picks.items and longer.items == current.items:
             raise Unavailable("the practice questions have just changed")
-        return await sitting_view(
-            work,
-            await (
-                sitting_store.save(work, longer) if picks.items else end_sitting(work, longer, None)
-            ),
-        )
+        if not picks.items:
+            return await sitting_view(work, await end_sitting(work, longer, None))
+        return await sitting_view(work, await sitting_store.save(work, longer))
 
 
 async def _picks(ctx: RequestContext, sitting: Sitting, count: int) -> Picks:

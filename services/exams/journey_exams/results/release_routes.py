@@ -9,9 +9,9 @@ from journey_contracts.items import LETTERS
 from journey_exams.deps import Deps
 from journey_exams.exams import store as exam_store
 from journey_exams.exams.audiences import students_of
+from journey_exams.exams.closing_jobs import with_final_roster
 from journey_exams.exams.events import notify_students
 from journey_exams.exams.exam import Exam, Release
-from journey_exams.exams.jobs import with_final_roster
 from journey_exams.exams.schemas import ExamView
 from journey_exams.exams.views import exam_view, visible_exam
 from journey_exams.outages.store import accounted_until, database_time
@@ -19,7 +19,7 @@ from journey_exams.read_models.store import contents_of
 from journey_exams.results.schemas import Ruling
 from journey_exams.results.scoring import score_of
 from journey_exams.sittings import store as sitting_store
-from journey_exams.sittings.jobs import SendAttempts, end_sitting
+from journey_exams.sittings.deadline_jobs import SendAttempts, end_sitting
 from journey_runtime import Problem, Work
 from journey_runtime.http import STAFF, ConditionalContext, Routes
 

@@ -19,7 +19,7 @@ from journey_exams.read_models.store import contents_of
 from journey_exams.results.schemas import SavedAnswer
 from journey_exams.sittings import store
 from journey_exams.sittings.attempts import attempts_event
-from journey_exams.sittings.jobs import end_sitting, locked_with_exam, set_deadline
+from journey_exams.sittings.deadline_jobs import end_sitting, locked_with_exam, set_deadline
 from journey_exams.sittings.schemas import (
     NewAnswer,
     OwnExam,

@@ -82,7 +82,7 @@ async def sitting_view(work: Work, sitting: Sitting) -> SittingView:
 async def visible_sitting(
     work: Work, ctx: RequestContext, sitting: UUID, *, to_end: bool = False
 ) -> Sitting:
-    """To its student, and to those who teach its course. One who has left it may still hand in."""
+    """To its student and its course's teachers. A student who has left may still hand it in."""
     stored = await store.get(work, sitting)
     caller = ctx.caller
     is_staff = caller.role in (Role.ADMIN, Role.FACULTY)

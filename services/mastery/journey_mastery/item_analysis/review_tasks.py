@@ -1,13 +1,7 @@
 """The review task for a probable miskey or a dead distractor."""
 
 from journey_contracts.base import derived_id
-from journey_contracts.reviews import (
-    ITEM_STATISTICS,
-    Detail,
-    Evidence,
-    TaskFlag,
-    TaskStated,
-)
+from journey_contracts.reviews import ITEM_STATISTICS, Detail, Evidence, TaskFlag, TaskStated
 from journey_mastery.item_analysis.schemas import Flag, ItemStatistics
 from journey_mastery.read_models.items import ItemHistory
 from journey_mastery.read_models.store import StoredExam

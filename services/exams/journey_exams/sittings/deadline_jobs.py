@@ -35,7 +35,7 @@ async def set_deadline(work: Work, sitting: Sitting, deadline: datetime) -> Sitt
     return await store.save(work, sitting.changed(deadline=deadline))
 
 
-async def wait_for_heartbeat(work: Work, moment: datetime) -> timedelta:
+async def delay_for_heartbeat(work: Work, moment: datetime) -> timedelta:
     """The delay of a job that wants the heartbeat to have passed that moment."""
     now = await database_time(work)
     if now < moment:
@@ -50,7 +50,7 @@ async def locked_with_exam(work: Work, sitting: Sitting) -> tuple[Sitting, Exam 
 
 
 async def end_sitting(work: Work, sitting: Sitting, exam: Exam | None) -> Sitting:
-    """Both must be locked."""
+    """The sitting and its exam must be locked."""
     if sitting.ended_at:
         return sitting
     now = await database_time(work)
@@ -66,7 +66,7 @@ async def end_in_time(job: EndInTime, run: JobRun) -> None:
         if stored := await store.get(work, job.sitting):
             sitting, exam = await locked_with_exam(work, stored)
             if sitting.is_open and sitting.deadline:
-                work.queue(job, delay=await wait_for_heartbeat(work, sitting.deadline))
+                work.queue(job, delay=await delay_for_heartbeat(work, sitting.deadline))
             else:
                 await end_sitting(work, sitting, exam)
 

@@ -7,7 +7,7 @@ from journey_exams.exams.audiences import students_of
 from journey_exams.exams.exam import Exam
 from journey_exams.outages.store import accounted_until
 from journey_exams.sittings import store as sitting_store
-from journey_exams.sittings.jobs import wait_for_heartbeat
+from journey_exams.sittings.deadline_jobs import delay_for_heartbeat
 from journey_runtime import Job, JobRun, Work
 
 
@@ -34,4 +34,4 @@ async def close_exam(job: CloseExam, run: JobRun) -> None:
         if exam.closes_for_all <= await accounted_until(work):
             await store.save(work, await with_final_roster(work, exam))
         else:
-            work.queue(job, delay=await wait_for_heartbeat(work, exam.closes_for_all))
+            work.queue(job, delay=await delay_for_heartbeat(work, exam.closes_for_all))
