@@ -5,7 +5,11 @@ from journey_contracts.outlines import CourseConceptChanged
 from tests.harness.waiting import until
 
 LECTURE = """\
+# Enzymes
+
 Renin is an enzyme that cleaves angiotensinogen in the blood.
+
+# Hormones
 
 Aldosterone is a hormone that retains sodium once renin is released.
 """
