@@ -6,7 +6,7 @@ from journey_items.flaws import clinical, cues, numbers, options, stems
 from journey_items.flaws.design import Design, check_design
 from journey_items.parsed_item import ParsedItem
 from journey_items.rules import DUPLICATE_RULE, judged_by
-from journey_terminology.vocabulary import Vocabulary
+from journey_terminology.vocabulary_store import Vocabulary
 
 _CHECKS = (
     *stems.CHECKS,

@@ -9,7 +9,7 @@ from journey_contracts.formatting import listed
 from journey_contracts.items import LETTERS, ItemText
 from journey_items.quantities import Quantity, quantities
 from journey_terminology.prose import english
-from journey_terminology.vocabulary import Vocabulary
+from journey_terminology.vocabulary_store import Vocabulary
 
 _SENTENCE_END = re.compile(
     r"""

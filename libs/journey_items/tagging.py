@@ -15,7 +15,7 @@ from journey_llm.errors import BadReply
 from journey_llm.metering import MeteredLlm
 from journey_llm.requests import Llm, LlmRequest
 from journey_runtime import JobRun
-from journey_terminology.vocabulary import Vocabulary
+from journey_terminology.vocabulary_store import Vocabulary
 
 PROMPT = files(__package__).joinpath("tagger.md").read_text("utf-8")
 _DOMAINS = {code: entry.title for code, entry in shipped("acgme").labelled("ACGME_Domain").items()}

@@ -7,7 +7,7 @@ from journey_terminology.contrasts import reworded
 from journey_terminology.kinds import QUANTITIES, Kind
 from journey_terminology.names import fold, head_word, is_abbreviation
 from journey_terminology.prose.english import is_everyday, is_plural, word_set
-from journey_terminology.vocabulary import Term, Vocabulary
+from journey_terminology.vocabulary_store import Term, Vocabulary
 
 _SHORTENED_SPECIES = re.compile(r"[A-Z]\. [a-z]{4,}")
 _NOUNS = frozenset(Kind)

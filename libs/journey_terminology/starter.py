@@ -14,7 +14,7 @@ from filelock import FileLock
 
 from journey_runtime import Unavailable
 from journey_runtime.filesystem import cache_folder
-from journey_terminology.vocabulary import Vocabulary
+from journey_terminology.vocabulary_store import Vocabulary
 
 
 class _Wheel(NamedTuple):
@@ -40,7 +40,7 @@ _ABBREVIATIONS = _Wheel(
 # Raise this with any change to `fold`, to the kinds or to the compiler's output.
 _FORMAT = 8
 _PATIENCE_SECONDS = 900
-_COMPILER = "journey_terminology.building.compiler"
+_COMPILER = "journey_terminology.building.store"
 
 
 def starter_vocabulary(report: Callable[[str], None] = lambda _: None) -> Vocabulary:

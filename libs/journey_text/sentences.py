@@ -92,7 +92,7 @@ def without_bullet(line: str) -> str:
     return _BULLET.sub("", line).strip()
 
 
-def plain(sentence: str) -> str:
+def without_asides(sentence: str) -> str:
     """Without citations, pointers to figures and the closing stop."""
     return " ".join(_ASIDES.sub("", sentence).split()).rstrip(" .;:")
 

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from journey_terminology.building.compiler import compile_vocabulary
+from journey_terminology.building.store import compile_vocabulary
 from journey_terminology.kinds import Kind
-from journey_terminology.vocabulary import Vocabulary
+from journey_terminology.vocabulary_store import Vocabulary
 
 MESH = [
     ("D1", "Ailments", "", "C14"),

@@ -13,7 +13,7 @@ from journey_items.rules import FEWEST_OPTIONS, blocks, too_few_options, warns
 from journey_terminology.kinds import Kind
 from journey_terminology.prose import english
 from journey_terminology.prose.subjects import without_article
-from journey_terminology.vocabulary import Term
+from journey_terminology.vocabulary_store import Term
 
 _LONGEST_OPTION = 25
 _MOST_SHARED_WORDS = 3

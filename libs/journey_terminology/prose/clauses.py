@@ -14,7 +14,7 @@ from journey_terminology.prose.subjects import (
     starts_with_verb,
 )
 from journey_text import definition_cues
-from journey_text.sentences import plain
+from journey_text.sentences import without_asides
 
 _CONNECTIVE = re.compile(
     r"""
@@ -41,7 +41,7 @@ _APPOSITION = re.compile(r",\s(?P<phrase>an?\s.+)")
 
 def sentence_statements(sentence: str, topic: Statement | None = None) -> list[Statement]:
     """`topic` is the statement just before, whose subject an opening "It" stands for."""
-    text = plain(sentence)
+    text = without_asides(sentence)
     if connective := _CONNECTIVE.match(text):
         text = text[connective.end() :]
     found = list(_namings(text, sentence))

@@ -7,7 +7,7 @@ from journey_terminology.prose import english
 from journey_terminology.prose.clauses import predication
 from journey_terminology.prose.statement import Form, Statement
 from journey_terminology.prose.subjects import has_main_verb, starts_with_verb, whole_name
-from journey_text.sentences import plain
+from journey_text.sentences import without_asides
 
 _LABELLED = re.compile(r"(?P<label>[^:=—]{2,80}?)(?::\s+|\s[=–-]\s|\s?—\s?)(?P<rest>\S.*)")
 _FACET = re.compile(
@@ -56,7 +56,7 @@ def labelled(line: str) -> tuple[str, str] | None:
 def fragment_statements(label: str, fragment: str, quote: str, facet: str = "") -> list[Statement]:
     """What a fragment says of the subject that the label names."""
     named = whole_name(label)
-    text = plain(fragment)
+    text = without_asides(fragment)
     if named is None or len(text.split()) < 2:
         return []
     subject, aliases = named

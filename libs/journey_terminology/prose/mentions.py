@@ -5,7 +5,7 @@ from functools import lru_cache
 from journey_terminology.kinds import Kind
 from journey_terminology.names import fold, is_abbreviation
 from journey_terminology.prose import english
-from journey_terminology.vocabulary import Term, Vocabulary
+from journey_terminology.vocabulary_store import Term, Vocabulary
 from journey_text.mentions import longest_mentions
 
 _PUNCTUATION = ",.;:()[]“”\"'?!|"

@@ -15,7 +15,7 @@ from journey_terminology.prose.fragments import (
 )
 from journey_terminology.prose.statement import Form, Statement
 from journey_terminology.prose.tables import CELL_BREAK, table_statements
-from journey_terminology.vocabulary import Vocabulary
+from journey_terminology.vocabulary_store import Vocabulary
 from journey_text.sentences import sentences, without_bullet
 
 LONGEST_SENTENCE = 600

@@ -9,7 +9,7 @@ from journey_terminology.prose.english import is_plural
 from journey_terminology.prose.fragments import agreeing, fragment_statements, is_facet
 from journey_terminology.prose.statement import Form, Statement
 from journey_terminology.prose.subjects import whole_name
-from journey_terminology.vocabulary import Vocabulary
+from journey_terminology.vocabulary_store import Vocabulary
 from journey_text.sentences import sentences
 
 CELL_BREAK = " | "

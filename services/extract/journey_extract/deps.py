@@ -9,7 +9,7 @@ from journey_extract.reading.readers import ConceptReader, choose_reader
 from journey_extract.settings import ExtractSettings
 from journey_llm.client import open_llm
 from journey_terminology.starter import open_vocabulary
-from journey_terminology.vocabulary import Vocabulary
+from journey_terminology.vocabulary_store import Vocabulary
 
 
 @dataclass(frozen=True)

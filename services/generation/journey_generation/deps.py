@@ -14,7 +14,7 @@ from journey_generation.writers.authors import Authors, BuiltinAuthors, LlmAutho
 from journey_graph.connection import Graph, open_graph
 from journey_llm.client import open_llm
 from journey_terminology.starter import open_vocabulary
-from journey_terminology.vocabulary import Vocabulary
+from journey_terminology.vocabulary_store import Vocabulary
 
 
 @dataclass(frozen=True)

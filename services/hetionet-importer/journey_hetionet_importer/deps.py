@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from journey_hetionet_importer.network.store import NetworkCache
 from journey_hetionet_importer.settings import HetionetSettings
 from journey_terminology.starter import open_vocabulary
-from journey_terminology.vocabulary import Vocabulary
+from journey_terminology.vocabulary_store import Vocabulary
 
 
 @dataclass(frozen=True)

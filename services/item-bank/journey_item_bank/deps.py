@@ -8,7 +8,7 @@ from journey_item_bank.settings import ItemBankSettings
 from journey_items.tagging import BuiltinTagger, ItemTagger, LlmTagger
 from journey_llm.client import open_llm
 from journey_terminology.starter import open_vocabulary
-from journey_terminology.vocabulary import Vocabulary
+from journey_terminology.vocabulary_store import Vocabulary
 
 
 @dataclass(frozen=True)

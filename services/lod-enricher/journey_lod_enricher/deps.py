@@ -12,7 +12,7 @@ from journey_lod_enricher.sources.umls import UmlsClient, open_umls
 from journey_lod_enricher.sources.umls_store import fetch_cached
 from journey_runtime import Runtime
 from journey_terminology.starter import open_vocabulary
-from journey_terminology.vocabulary import Vocabulary
+from journey_terminology.vocabulary_store import Vocabulary
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ from journey_llm.client import open_llm
 from journey_runtime.settings import load_settings
 from journey_runtime.terminal import note, print_json, print_table, progress_bars
 from journey_terminology.starter import starter_vocabulary
-from journey_terminology.vocabulary import Vocabulary
+from journey_terminology.vocabulary_store import Vocabulary
 
 _NOWHERE = UUID(int=0)
 

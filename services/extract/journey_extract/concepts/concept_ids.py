@@ -10,7 +10,7 @@ from journey_contracts.concepts import ConceptType
 from journey_extract.reading.proposal import GroupReading, NamedConcept
 from journey_terminology.identity import identify
 from journey_terminology.names import fold, is_abbreviation
-from journey_terminology.vocabulary import Vocabulary
+from journey_terminology.vocabulary_store import Vocabulary
 
 N = TypeVar("N", bound=NamedConcept)
 

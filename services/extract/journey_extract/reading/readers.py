@@ -16,7 +16,7 @@ from journey_extract.reading.llm.prompt import CourseContext
 from journey_extract.reading.llm.reader import PassageReader, WrapClient, groups
 from journey_extract.reading.proposal import GroupReading
 from journey_llm.client import LlmClient
-from journey_terminology.vocabulary import Vocabulary
+from journey_terminology.vocabulary_store import Vocabulary
 
 LoadCourse = Callable[[], Awaitable[CourseContext]]
 

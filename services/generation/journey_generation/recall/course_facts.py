@@ -17,7 +17,7 @@ from journey_terminology.prose.passages import statements, teaching_lines
 from journey_terminology.prose.phrases import genus, is_technical, sentence_case, words
 from journey_terminology.prose.statement import Form, Statement
 from journey_terminology.prose.tables import CELL_BREAK
-from journey_terminology.vocabulary import Term, Vocabulary
+from journey_terminology.vocabulary_store import Term, Vocabulary
 from journey_text.sentences import sentences
 
 COUNTABLE = {Kind.CELL, Kind.DRUG_CLASS, Kind.RECEPTOR, Kind.ROUTE}

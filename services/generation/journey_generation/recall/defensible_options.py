@@ -11,7 +11,7 @@ from journey_terminology.kinds import Kind
 from journey_terminology.names import fold
 from journey_terminology.prose.statement import Form
 from journey_terminology.prose.tables import CELL_BREAK
-from journey_terminology.vocabulary import Vocabulary, kinship
+from journey_terminology.vocabulary_store import Vocabulary, kinship
 
 _INCLUSION = re.compile(
     r"""

@@ -22,7 +22,7 @@ from journey_terminology.kinds import Kind
 from journey_terminology.prose.phrases import genus
 from journey_terminology.prose.statement import Form
 from journey_terminology.prose.tables import CELL_BREAK
-from journey_terminology.vocabulary import kinship
+from journey_terminology.vocabulary_store import kinship
 
 DISTRACTORS = 4
 _ALIKE = ({Kind.PROCESS, Kind.PATHWAY}, {Kind.PROTEIN, Kind.CYTOKINE})

@@ -23,7 +23,7 @@ from journey_items.checks import check_item
 from journey_terminology.names import fold
 from journey_terminology.prose.mentions import mentions
 from journey_terminology.prose.statement import Form
-from journey_terminology.vocabulary import Vocabulary
+from journey_terminology.vocabulary_store import Vocabulary
 
 SHELLS = ("definition", "mechanism", "drug_class", "target", "indication")
 _CLAIMS = {

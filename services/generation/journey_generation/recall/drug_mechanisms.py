@@ -5,7 +5,7 @@ import re
 from journey_generation.recall.course_facts import Candidate
 from journey_generation.recall.word_roots import roots
 from journey_terminology.kinds import Kind
-from journey_terminology.vocabulary import Term, Vocabulary
+from journey_terminology.vocabulary_store import Term, Vocabulary
 
 DRUGS = {Kind.DRUG, Kind.DRUG_CLASS}
 _DRUG_ACTION = re.compile(

@@ -28,8 +28,8 @@ from journey_terminology.prose import english
 from journey_terminology.prose.mentions import mentions
 from journey_terminology.prose.phrases import genus, is_hedged, sentence_case
 from journey_terminology.prose.statement import Form
-from journey_terminology.vocabulary import Term, Vocabulary
-from journey_text.sentences import plain, sentences
+from journey_terminology.vocabulary_store import Term, Vocabulary
+from journey_text.sentences import sentences, without_asides
 
 _A_CLASS = re.compile(
     r"(?!.* (?:and|of|or) )[\w -]{0,60}\b(?:inhibitor|blocker|antagonist|agonist|diuretic)s?",
@@ -108,7 +108,7 @@ def _targets(course: CourseFacts) -> Iterator[RecallQuestion]:
                     f"It is the target {whose}, and not of {key.name.lower()}."
                 )
         lead_in = f"Which of the following enzymes does {key.name.lower()} inhibit?"
-        right = (sentence_case(target), f"The course says: “{plain(quote)}.”")
+        right = (sentence_case(target), f"The course says: “{without_asides(quote)}.”")
         yield RecallQuestion("target", lead_in, right, list(chosen.items()), passage, quote)
 
 
@@ -230,7 +230,7 @@ def _uses(course: CourseFacts) -> Iterator[RecallQuestion]:
             yield RecallQuestion(
                 "indication",
                 f"Which of the following drugs is used to treat {name}?",
-                (key.name, f"The course says of it: “{plain(quote)}.”"),
+                (key.name, f"The course says of it: “{without_asides(quote)}.”"),
                 _other_drugs(course, is_for_other_things),
                 passage,
                 quote,

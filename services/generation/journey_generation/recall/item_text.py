@@ -15,7 +15,7 @@ from journey_terminology.prose.phrases import genus, sentence_case
 from journey_terminology.prose.statement import Form, Statement
 from journey_terminology.prose.subjects import starts_with_verb
 from journey_terminology.prose.tables import CELL_BREAK
-from journey_text.sentences import plain
+from journey_text.sentences import without_asides
 
 _ABSTRACT = {Kind.PROCESS, Kind.PATHWAY, Kind.MEASURE, Kind.FINDING, Kind.METHOD, Kind.OTHER}
 _ROLES = english.word_set("source cause site result feature part step product means")
@@ -109,7 +109,7 @@ def _teaching(about: Candidate, quote: str, text: str) -> str:
     if CELL_BREAK in quote:
         return f"A table in the course lists {pronoun} with {_cells(about, quote, text)}."
     of_pronoun = "" if about.named_in(fold(quote)) else f" of {pronoun}"
-    return f"The course says{of_pronoun}: “{plain(quote)}.”"
+    return f"The course says{of_pronoun}: “{without_asides(quote)}.”"
 
 
 def _cells(about: Candidate, row: str, text: str) -> str:
@@ -120,7 +120,7 @@ def _cells(about: Candidate, row: str, text: str) -> str:
     if header == cells or len(header) != len(cells) or not any(map(is_facet, header)):
         header = [""] * len(cells)
     *first, last = [
-        f"“{plain(cell)}”" + (f" under {title.strip()}" if title.strip() else "")
+        f"“{without_asides(cell)}”" + (f" under {title.strip()}" if title.strip() else "")
         for title, cell in zip(header, cells, strict=True)
         if cell.strip() and fold(cell) not in about.folded
     ] or ["no details"]

@@ -32,7 +32,7 @@ from journey_terminology.prose.mentions import mentions
 from journey_terminology.prose.phrases import is_hedged, is_technical, points_elsewhere
 from journey_terminology.prose.statement import Form, Statement
 from journey_terminology.prose.subjects import has_main_verb
-from journey_text.sentences import plain
+from journey_text.sentences import without_asides
 
 _ANATOMY = {Kind.STRUCTURE, Kind.TISSUE, Kind.MUSCLE, Kind.ARTERY, Kind.VEIN, Kind.NERVE, Kind.BONE}
 _ABSTRACT = {Kind.PROCESS, Kind.PATHWAY, Kind.MEASURE, Kind.METHOD, Kind.OTHER}
@@ -146,7 +146,7 @@ def _descriptions(candidate: Candidate) -> list[_Description]:
         if form is Form.DEFINITION or _HAPPENING.match(body) or _is_its_work(candidate, statement):
             found.append(_Description(form, body, statement.quote, cited.passage, statement.plural))
     for passage in candidate.passages:
-        for phrase in _beside_its_name(candidate, plain(passage.quote)):
+        for phrase in _beside_its_name(candidate, without_asides(passage.quote)):
             found.append(
                 _Description(Form.DEFINITION, phrase, passage.quote, passage, candidate.plural)
             )

@@ -16,7 +16,7 @@ from journey_terminology.kinds import Kind
 from journey_terminology.names import head_word
 from journey_terminology.prose import english
 from journey_terminology.prose.statement import Form
-from journey_terminology.vocabulary import Term, Vocabulary, kinship
+from journey_terminology.vocabulary_store import Term, Vocabulary, kinship
 
 _TELLING = 7
 _TELLING_DEFINITION = 6

@@ -17,7 +17,7 @@ from journey_generation.writers.writer import Writer
 from journey_llm.client import LlmClient
 from journey_llm.metering import MeteredLlm
 from journey_runtime import JobRun
-from journey_terminology.vocabulary import Vocabulary
+from journey_terminology.vocabulary_store import Vocabulary
 
 
 class StepAuthors(NamedTuple):

@@ -19,7 +19,7 @@ from journey_generation.runs.run import Context, Declined, Draft, Plan, StoredRu
 from journey_items.tagging import profile_by_wording
 from journey_llm.requests import Listener
 from journey_runtime import Hopeless
-from journey_terminology.vocabulary import Vocabulary
+from journey_terminology.vocabulary_store import Vocabulary
 
 _REPLACEMENT = re.compile(
     r"""

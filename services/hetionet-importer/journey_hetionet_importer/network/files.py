@@ -14,7 +14,7 @@ from journey_hetionet_importer.network.matching import code_of
 from journey_hetionet_importer.network.metagraph import KIND, METAEDGES, METANODES
 from journey_hetionet_importer.network.network import Entities, Network
 from journey_terminology.names import fold
-from journey_terminology.vocabulary import Vocabulary
+from journey_terminology.vocabulary_store import Vocabulary
 
 MOST_ENTITIES = 200_000
 MOST_EDGES = 5_000_000

@@ -18,7 +18,7 @@ from journey_item_bank.sources.flags import doubtful_links, with_source_status
 from journey_items.checks import check_item
 from journey_items.flaws.design import Design
 from journey_runtime import Job, Work
-from journey_terminology.vocabulary import Vocabulary
+from journey_terminology.vocabulary_store import Vocabulary
 
 ONLY_DIRECTORS_RELEASE = "Only a course director or an admin releases a secure item."
 

@@ -13,7 +13,7 @@ from journey_item_bank.sources import store
 from journey_item_bank.sources.passages import QUOTED
 from journey_runtime import Problem, Work, found
 from journey_terminology.prose.quotes import find_quote, words_of
-from journey_text.sentences import plain
+from journey_text.sentences import without_asides
 
 
 class Citation(Model):
@@ -72,10 +72,12 @@ def with_citations(content: Content, changes: Sequence[SourceChange]) -> Content
 
 
 def _requoted(text: str, now: dict[Source, Source]) -> str:
-    quotes = {tuple(words_of(plain(before.quote))): after.quote for before, after in now.items()}
+    quotes = {
+        tuple(words_of(without_asides(before.quote))): after.quote for before, after in now.items()
+    }
 
     def as_now(quoted: re.Match[str]) -> str:
         quote = quotes.get(tuple(words_of(quoted[1])))
-        return quoted[0] if quote is None else quoted[0].replace(quoted[1], plain(quote))
+        return quoted[0] if quote is None else quoted[0].replace(quoted[1], without_asides(quote))
 
     return QUOTED.sub(as_now, text)

@@ -9,7 +9,7 @@ from uuid import UUID
 from journey_contracts.documents import Place
 from journey_contracts.items import FlagCause, Source
 from journey_terminology.prose.quotes import closest_quote, find_quote
-from journey_text.sentences import plain
+from journey_text.sentences import without_asides
 
 QUOTED = re.compile(r"“([^“”]+?)[.…]?”")
 _LEAST_LIKENESS = 0.5
@@ -41,8 +41,8 @@ class CitedPassage(Place):
 
 def _find(quote: str, text: str) -> str | None:
     """A reason quotes a sentence without its references."""
-    without_asides = "\n".join(map(plain, text.splitlines()))
-    return find_quote(quote, text) or (find_quote(quote, without_asides) and quote)
+    bare_text = "\n".join(map(without_asides, text.splitlines()))
+    return find_quote(quote, text) or (find_quote(quote, bare_text) and quote)
 
 
 class LocatedQuote(NamedTuple):

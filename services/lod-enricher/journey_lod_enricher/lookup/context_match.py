@@ -6,7 +6,7 @@ from journey_lod_enricher.kinds import cue_words
 from journey_lod_enricher.sources.source import Record
 from journey_terminology.names import fold
 from journey_terminology.prose.english import FUNCTION_WORDS
-from journey_terminology.vocabulary import Vocabulary
+from journey_terminology.vocabulary_store import Vocabulary
 
 _LONGEST = 4000
 # Enough to join "thrombosis" to "thrombus", and "atrial" to "atria".

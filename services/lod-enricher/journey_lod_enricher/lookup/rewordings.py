@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from journey_terminology.contrasts import contrast
 from journey_terminology.names import fold, is_abbreviation
 from journey_terminology.prose.abbreviations import defined_abbreviations
-from journey_terminology.vocabulary import Vocabulary
+from journey_terminology.vocabulary_store import Vocabulary
 
 _SHORT_GENUS = re.compile(r"([A-Z])\.\s*([a-z]{3,})")
 _BRACKETED = re.compile(r"\s*\([^()]*\)")

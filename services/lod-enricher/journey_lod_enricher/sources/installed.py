@@ -10,7 +10,7 @@ from journey_lod_enricher.settings import LodSettings
 from journey_lod_enricher.sources.file_store import LoadedFile, loaded_paths
 from journey_lod_enricher.sources.starter import Starter
 from journey_lod_enricher.sources.umls import Fetch, Umls
-from journey_terminology.vocabulary import Vocabulary
+from journey_terminology.vocabulary_store import Vocabulary
 
 
 def sources_fingerprint(settings: LodSettings) -> str:

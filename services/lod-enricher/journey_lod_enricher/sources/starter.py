@@ -4,7 +4,7 @@ from collections.abc import Collection
 from journey_lod_enricher.sources.source import Match, Record
 from journey_terminology.kinds import Kind
 from journey_terminology.names import fold
-from journey_terminology.vocabulary import Term, Vocabulary
+from journey_terminology.vocabulary_store import Term, Vocabulary
 
 
 class Starter:

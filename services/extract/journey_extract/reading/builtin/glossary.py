@@ -14,7 +14,7 @@ from journey_terminology.prose.abbreviations import defined_abbreviations, spelt
 from journey_terminology.prose.fragments import is_facet
 from journey_terminology.prose.phrases import genus, sentence_case, words
 from journey_terminology.prose.statement import Form, Statement
-from journey_terminology.vocabulary import Term, Vocabulary
+from journey_terminology.vocabulary_store import Term, Vocabulary
 
 _BINOMIAL = re.compile(r"\b([A-Z][a-z]{3,}) ([a-z]{4,})\b")
 _PHARMACOLOGY_SHARE = 0.3

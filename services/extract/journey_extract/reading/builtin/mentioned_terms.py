@@ -29,7 +29,7 @@ from journey_terminology.prose.mentions import mentions
 from journey_terminology.prose.passages import LONGEST_SENTENCE, asserts, teaching_lines
 from journey_terminology.prose.phrases import is_technical, words
 from journey_terminology.prose.tables import CELL_BREAK
-from journey_terminology.vocabulary import Vocabulary
+from journey_terminology.vocabulary_store import Vocabulary
 from journey_text.sentences import sentences
 
 _WEIGHTS = {

@@ -14,8 +14,8 @@ from journey_extract.reading.proposal import GroupReading, Proposal
 from journey_terminology.kinds import Kind
 from journey_terminology.prose.passages import statements
 from journey_terminology.prose.statement import Statement
-from journey_terminology.vocabulary import Term, Vocabulary
-from journey_text.sentences import plain
+from journey_terminology.vocabulary_store import Term, Vocabulary
+from journey_text.sentences import without_asides
 
 # Below this a statement only mentions its subject, and is not worth a teacher's time.
 _WORTH_PROPOSING = 0.6
@@ -89,7 +89,7 @@ def _proposal(
         aliases=tuple(concept.aliases.values()),
         term=term.id if term else None,
         type=term.type if term and term.kind is concept.kind else concept.kind.concept_type,
-        definition=plain(defining) + ".",
+        definition=without_asides(defining) + ".",
         tags=usmle_tags(concept, how, own, document),
         confidence=teaching.confidence,
         coverage=how,

@@ -19,7 +19,7 @@ from journey_terminology.prose.phrases import (
 )
 from journey_terminology.prose.statement import Form, Statement
 from journey_terminology.prose.tables import CELL_BREAK
-from journey_terminology.vocabulary import Vocabulary
+from journey_terminology.vocabulary_store import Vocabulary
 from journey_text import definition_cues
 
 # "High insulin" and "the first heart sound" pick something out. They are not what it is called.

@@ -8,7 +8,7 @@ from journey_contracts.usmle import Axis, UsmleTag
 from journey_extract.reading.builtin.glossary import DocumentConcept
 from journey_extract.reading.builtin.usmle_topics import topic_of
 from journey_terminology.kinds import Kind
-from journey_terminology.vocabulary import Term
+from journey_terminology.vocabulary_store import Term
 
 # A tree number belongs to the first system that lists a branch of it.
 _SYSTEMS = {

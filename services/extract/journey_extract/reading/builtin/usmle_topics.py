@@ -1,7 +1,7 @@
 """The outline's topics are groups of diseases, so a disease's place in MeSH gives its topic."""
 
 from journey_contracts.usmle import OUTLINE, Axis
-from journey_terminology.vocabulary import Term
+from journey_terminology.vocabulary_store import Term
 
 # The first that fits, and that the system has, is taken. Causes come before organs, as the
 # outline files a tumour of the liver under neoplasms.

@@ -17,7 +17,7 @@ from journey_terminology.names import fold, is_abbreviation
 from journey_terminology.prose.abbreviations import defined_abbreviations, spelt_out
 from journey_terminology.prose.english import word_set
 from journey_terminology.prose.phrases import sentence_case
-from journey_terminology.vocabulary import Term, Vocabulary
+from journey_terminology.vocabulary_store import Term, Vocabulary
 
 _DRUGS = frozenset({Kind.DRUG, Kind.DRUG_CLASS})
 _ILLNESSES = frozenset({Kind.DISEASE, Kind.FINDING})

@@ -25,8 +25,8 @@ from journey_extract.reading.proposal import Proposal, Relation, RelationType
 from journey_terminology.prose.english import is_everyday
 from journey_terminology.prose.passages import LONGEST_SENTENCE, teaching_lines
 from journey_terminology.prose.tables import CELL_BREAK
-from journey_terminology.vocabulary import Vocabulary
-from journey_text.sentences import plain, sentences
+from journey_terminology.vocabulary_store import Vocabulary
+from journey_text.sentences import sentences, without_asides
 
 _STATED = 0.85
 _POSSIBLE = 0.75
@@ -91,7 +91,7 @@ class _Passage:
             if len(quote) > LONGEST_SENTENCE or _ASKING.search(quote):
                 last = []
                 continue
-            text = without_brackets(plain(quote))
+            text = without_brackets(without_asides(quote))
             noted = self._note(text) if number == 0 else None
             if noted is not None:
                 yield from ((claim, quote) for claim in noted)

@@ -16,7 +16,7 @@ from journey_extract.reading.proposal import RelationType
 from journey_terminology.prose.fragments import TITLE_NUMBER, is_facet
 from journey_terminology.prose.passages import asserts
 from journey_terminology.prose.tables import CELL_BREAK
-from journey_text.sentences import plain
+from journey_text.sentences import without_asides
 
 _TITLE_PARTS = re.compile(r":\s|\s[–—-]\s")
 _FACET_OF = re.compile(r"(?P<facet>.+?)\s(?:of|to|for)\s(?!action)(?P<subject>.+)", re.IGNORECASE)
@@ -118,4 +118,4 @@ def _listed(
 
 
 def _cells(line: str) -> list[str]:
-    return [without_brackets(plain(cell)) for cell in line.split(CELL_BREAK)]
+    return [without_brackets(without_asides(cell)) for cell in line.split(CELL_BREAK)]
