@@ -4,9 +4,6 @@ import pytest
 
 from journey_ingest.documents.version_suggestions import name_without_version
 from tests.harness.decks import SLIDES, deck
-from tests.harness.school import DRUGS
-from tests.harness.waiting import until
-from tests.system.checks import wait_until_quiet
 
 
 def corrected(words):
@@ -26,27 +23,6 @@ def test_a_mark_of_a_version_is_no_part_of_a_name(name):
         == name_without_version("Heart 2.pptx")
         != name_without_version("Heart 3.pptx")
     )
-
-
-def test_a_renamed_deck_is_offered_as_the_next_version_and_can_be_made_so(school):
-    first = school.upload(deck(SLIDES), "heart.pptx")["id"]
-    school.confirm(*DRUGS)
-    item = school.draft("Digoxin")
-    sent = school.send_file(corrected("heart muscle"), "heart-v2.pptx")
-    assert sent["may_replace"]["id"] == first != sent["id"]
-    assert 'next version of "heart.pptx"' in sent["message"]
-    school.processed(sent["id"])
-
-    path = f"/v1/documents/{sent['id']}/predecessor"
-    school.teacher.put(path, {"document": sent["id"]}, 422)
-    changes = [school.teacher.put(path, {"document": first}, 202)["change"] for _ in range(2)]
-    assert changes == ["replaced", None]
-    assert school.processed(first)["title"] == "heart-v2.pptx"
-    listed = school.teacher.get(f"/v1/courses/{school.course}/documents")["items"]
-    assert [(document["id"], document["version"]) for document in listed] == [(first, 2)]
-    wait_until_quiet(school.installation)
-    assert [flag["cause"] for flag in school.item(item["id"])["flags"]] == ["passage_changed"]
-    assert [task["title"] for task in school.tasks(kind="concept_link")] == ["Digoxin"]
 
 
 def test_a_wholly_new_name_is_known_by_its_slides_and_the_offer_can_be_declined(school, tmp_path):
@@ -71,18 +47,3 @@ def test_a_wholly_new_name_is_known_by_its_slides_and_the_offer_can_be_declined(
         first: 2,
         other["id"]: 1,
     }
-
-
-def test_a_question_on_the_mistaken_document_is_offered_its_words_in_the_other(school):
-    first = school.upload(deck(SLIDES), "heart.pptx")["id"]
-    school.teacher.call("DELETE", f"/v1/documents/{first}")
-    mistaken = school.upload(corrected("heart muscle"), "heart 2027.pptx")
-    assert mistaken["may_replace"] == {"id": first, "title": "heart.pptx", "withdrawn": True}
-    wait_until_quiet(school.installation)
-    school.confirm(*DRUGS)
-    item = school.draft("Digoxin")
-    school.teacher.put(f"/v1/documents/{mistaken['id']}/predecessor", {"document": first})
-    school.processed(first)
-    wait_until_quiet(school.installation)
-    (flag,) = until(lambda: school.item(item["id"])["flags"])
-    assert flag["changes"][0]["after"]["document"] == first

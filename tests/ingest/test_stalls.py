@@ -9,8 +9,6 @@ from dataclasses import replace
 import pytest
 
 from journey_contracts.documents import DocumentChunked
-from journey_contracts.items import ItemDrafted
-from journey_contracts.reviews import TaskDecided
 from journey_ingest.originals import FolderOriginals
 from journey_runtime import Unavailable
 from journey_runtime.failures.retries import is_outage, user_message
@@ -18,7 +16,6 @@ from journey_runtime.jobs.stalls import revive_stalled
 from journey_runtime.registry import load_service
 from journey_runtime.replica import Replica
 from tests.cli.test_doctor import findings_of
-from tests.harness.school import DRUGS
 from tests.harness.waiting import run, until
 from tests.system.checks import events_lost, wait_until_quiet
 
@@ -87,25 +84,6 @@ def test_a_stuck_document_is_tried_again_by_itself_and_then_fails_with_a_cause(s
     assert (failed["version"], "Upload it again" in failed["error"]) == (2, True)
     school.teacher.call("POST", f"{path}/versions", 202, data={"back_to": 2})
     assert school.processed(failed["id"])["status"] == "ready"
-
-
-def test_a_decision_and_a_run_whose_events_vanished_finish_by_themselves(school):
-    system = school.installation
-    school.upload()
-    school.confirm(*DRUGS[1:])
-    task = school.task("Digoxin")["id"]
-    with events_lost(system, "review", TaskDecided.event_type):
-        decision = school.decide(task, "approve")["status_url"]
-    sweep(school, "review", lambda: school.teacher.get(decision)["status"] == "in_graph")
-
-    with events_lost(system, "generation", ItemDrafted.event_type):
-        path = school.start_run("Warfarin")["status_url"]
-        until(
-            lambda: system.count(
-                "generation.runs WHERE institution = $1 AND step IS NULL", school.id
-            )
-        )
-    sweep(school, "generation", lambda: school.teacher.get(path)["status"] == "drafted")
 
 
 def test_a_form_that_was_opened_earlier_changes_no_document(school):

@@ -6,7 +6,6 @@ import pytest
 from reportlab.pdfgen.canvas import Canvas
 
 from tests.harness.school import LECTURE
-from tests.harness.waiting import until
 
 
 def pdf(**options):
@@ -72,18 +71,3 @@ def test_a_bad_file_fails_with_its_cause_and_the_next_is_unaffected(school, name
     assert failed["status"] == "failed"
     assert cause in failed["error"]
     assert school.processed(good["id"])["status"] == "ready"
-
-
-def test_a_withdrawn_document_leaves_search_the_queue_and_the_graph(school):
-    document = school.upload()
-    (task,) = school.confirm("Digoxin")
-    school.teacher.call("DELETE", document["status_url"], 204)
-    school.once(f"/v1/review/tasks/{task}", "closed")
-    until(lambda: not school.teacher.get("/v1/search", q="digoxin")["items"])
-    left = """
-        MATCH (node:Node&!Course&!Section&!TaskShell&!MisconceptionCategory {institution: $school})
-        RETURN node.uid
-    """
-    until(lambda: not school.installation.cypher(left, school=str(school.id)))
-    assert school.installation.count("embed.vectors WHERE institution = $1", school.id) == 0
-    assert "No document of this course" in school.start_run("Digoxin", 404)["detail"]

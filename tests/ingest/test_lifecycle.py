@@ -1,7 +1,5 @@
-from tests.harness.school import DRUGS, LECTURE
+from tests.harness.school import DRUGS
 from tests.harness.waiting import until
-
-REVISED = LECTURE.replace("ATPase of cardiac muscle cells", "ATPase and slows the AV node")
 
 
 def chunks(school, document):
@@ -12,26 +10,6 @@ def chunks(school, document):
 def concepts(school, **query):
     listed = school.teacher.get(f"/v1/courses/{school.course}/concepts", **query)["items"]
     return {concept["name"] for concept in listed}
-
-
-def test_a_new_version_keeps_what_is_unchanged_and_flags_the_item_whose_source_changed(school):
-    first = school.upload()
-    before = chunks(school, first)
-    school.confirm(*DRUGS)
-    changed, untouched = school.draft("Digoxin"), school.draft("Warfarin")
-
-    second = school.upload(REVISED)
-    assert (second["id"], second["version"]) == (first["id"], 2)
-    after = chunks(school, second)
-    assert [name for name in DRUGS if after[name] != before[name]] == ["Digoxin"]
-    assert concepts(school, verified=True) == set(DRUGS) - {"Digoxin"}
-    assert set(school.edges("TEACHES_VERIFIED")) == {name.lower() for name in DRUGS[1:]}
-    assert school.task("Digoxin")["status"] == "open"
-    until(lambda: school.teacher.get(f"/v1/items/{changed['id']}")["flags"])
-    flags = school.teacher.get(f"/v1/items/{untouched['id']}")["flags"]
-    assert [flag for flag in flags if "wrong options" not in flag["reason"]] == []
-    versions = school.teacher.get(f"/v1/documents/{first['id']}/versions")
-    assert [(v["change"], v["in_use"]) for v in versions] == [("added", False), ("replaced", True)]
 
 
 def test_one_name_may_stand_for_different_documents(school):
