@@ -98,7 +98,7 @@ class Unseen(StrEnum):
 
 
 @dataclass(slots=True)
-class Document:
+class DocumentContent:
     blocks: list[Block] = field(default_factory=list)
     page_header: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)

@@ -36,7 +36,7 @@ class _Kind(NamedTuple):
     """It has a heading for each pattern of any one of these."""
     unless: str | None = None
 
-    def telling(self, headings: dict[str, str]) -> list[str]:
+    def telltale_headings(self, headings: dict[str, str]) -> list[str]:
         """The headings that show a file to be of this kind, if it is."""
 
         def matching(pattern: str) -> list[str]:
@@ -89,11 +89,11 @@ def refuse_another_kind(kind: str, headings: Iterable[str]) -> None:
     plain = {
         " ".join(re.findall(r"[^\W_]+", fold_heading(written))): written for written in headings
     }
-    if kind not in _KINDS or _KINDS[kind].telling(plain):
+    if kind not in _KINDS or _KINDS[kind].telltale_headings(plain):
         return
     for other in _KINDS.values():
-        if telling := other.telling(plain):
-            columns = ", ".join(f'"{heading}"' for heading in telling)
+        if telltales := other.telltale_headings(plain):
+            columns = ", ".join(f'"{heading}"' for heading in telltales)
             detail = (
                 f"Nothing was imported. This looks like {other.called}, as it has the columns "
                 f"{columns}. Import it as that. If it is {_KINDS[kind].called} after all, delete "

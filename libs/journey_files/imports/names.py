@@ -6,14 +6,13 @@ from uuid import UUID
 
 from journey_files.imports.schemas import ImportRecord, Match, RowChange
 from journey_runtime.http import RequestContext
-from journey_school.people import names_of
 
 Shown = TypeVar("Shown", bound=RowChange | Match)
 Names = Callable[[RequestContext, Collection[UUID]], Awaitable[Mapping[UUID, str]]]
 
 
 async def with_students(
-    ctx: RequestContext, changes: Sequence[Shown], look_up: Names = names_of
+    ctx: RequestContext, changes: Sequence[Shown], look_up: Names
 ) -> list[Shown]:
     students = {change.matched_to for change in changes if change.matched_to}
     names = await look_up(ctx, students) if students else {}

@@ -39,7 +39,7 @@ class UploadedTable:
     date_order: DateOrder | None
 
 
-async def _sent_table(
+async def _uploaded_table(
     file: UploadFile,
     consent: ConsentForm,
     sheet: Annotated[Name | None, Form(description="Where several have the columns.")] = None,
@@ -49,7 +49,7 @@ async def _sent_table(
     return UploadedTable(await file.read(), name, consent, sheet, date_order)
 
 
-TableForm = Annotated[UploadedTable, Depends(_sent_table)]
+TableForm = Annotated[UploadedTable, Depends(_uploaded_table)]
 
 
 class _DryRun(Exception):
@@ -72,28 +72,28 @@ def refuse_faults(table: Table) -> None:
 
 async def run_import(
     ctx: RequestContext,
-    sent: UploadedTable,
+    upload: UploadedTable,
     kind: str,
     layout: Layout,
-    take: Callable[[Work[Any], Table, Changes], Awaitable[None]],
+    apply_rows: Callable[[Work[Any], Table, Changes], Awaitable[None]],
     options: object = None,
     *,
     course: UUID | None = None,
     names: Names = names_of,
 ) -> ImportReport:
-    """All or nothing: if `take` leaves a fault in the table, what it wrote is rolled back.
+    """All or nothing: if `apply_rows` leaves a fault in the table, what it wrote is rolled back.
 
-    So it is if `take` does something else than was shown, or something that was not confirmed.
+    So it is if it does something else than was shown, or something that was not confirmed.
     """
-    table = await asyncio.to_thread(_read, sent, kind, layout)
-    digest = sha256(sent.data).hexdigest()
-    consent = sent.consent
-    request = [digest, kind, sent.sheet, sent.date_order, options]
+    table = await asyncio.to_thread(_read, upload, kind, layout)
+    digest = sha256(upload.data).hexdigest()
+    consent = upload.consent
+    request = [digest, kind, upload.sheet, upload.date_order, options]
 
     async def create(work: Work) -> ImportReport:
         changes = Changes()
         changes.courses.update(filter(None, [course]))
-        await take(work, table, changes)
+        await apply_rows(work, table, changes)
         refuse_faults(table)
         report = ImportReport(
             **dict(preview_of(changes, consent, request)),
@@ -108,12 +108,12 @@ async def run_import(
         )
         if report.id is None:
             raise _DryRun(report)
-        await store.add_import(work, kind, sent.filename, digest, changes)
+        await store.add_import(work, kind, upload.filename, digest, changes)
         work.publish(
             ActionAudited(
                 action=f"{kind}.imported",
                 target=report.id,
-                target_name=sent.filename,
+                target_name=upload.filename,
                 course=course,
                 detail=f"{counted(report.rows, 'row')}, {counted(report.total_changes, 'change')}",
             )
@@ -122,21 +122,21 @@ async def run_import(
 
     try:
         report = await ctx.idempotent(
-            [digest, consent.apply, sent.sheet, sent.date_order, options], create
+            [digest, consent.apply, upload.sheet, upload.date_order, options], create
         )
     except _DryRun as ended:
         report = ended.report
-    # Only now, as the reply that `once` keeps must hold no name.
+    # Only now, as the reply that `idempotent` keeps must hold no name.
     changes = await with_students(ctx, report.changes, names)
     matches = await with_students(ctx, report.matches, names)
     return report.model_copy(update={"changes": tuple(changes), "matches": tuple(matches)})
 
 
-def _read(sent: UploadedTable, kind: str, layout: Layout) -> Table:
+def _read(upload: UploadedTable, kind: str, layout: Layout) -> Table:
     try:
-        table = read_table(sent.data, layout, sent.sheet)
+        table = read_table(upload.data, layout, upload.sheet)
     except UnreadableTable:
-        refuse_unread_kind(kind, sent.data)
+        refuse_unread_kind(kind, upload.data)
         raise
     refuse_another_kind(kind, [*table.headings.values(), *table.ignored])
     return table

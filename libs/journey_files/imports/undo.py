@@ -31,9 +31,9 @@ class Undo:
     """Those that are still in force. None is about an erased student."""
     zone: ZoneInfo
     in_use: Collection[str] = ()
-    """What its kind's `ask_peers` has found."""
+    """What its kind's `find_in_use` has found."""
     ended: Sequence[EndedTerm] = ()
-    """What its kind's `ask_ended` has found."""
+    """What its kind's `find_ended_terms` has found."""
     cautions: list[str] = field(default_factory=list)
     """What must be confirmed before it is applied."""
     kept: dict[UUID, str] = field(default_factory=dict)
@@ -63,9 +63,9 @@ class ImportKind:
     undo: Callable[[Work[Any], Undo], Awaitable[None]]
     rule: Rule = ADMIN
     """Who may see and undo it. Faculty are held to their own courses."""
-    ask_peers: Callable[[RequestContext, ImportRecord], Awaitable[Collection[str]]] | None = None
+    find_in_use: Callable[[RequestContext, ImportRecord], Awaitable[Collection[str]]] | None = None
     """What other services have built upon. It runs first, as no work may wait for the network."""
-    ask_ended: Callable[[RequestContext], Awaitable[Sequence[EndedTerm]]] | None = None
+    find_ended_terms: Callable[[RequestContext], Awaitable[Sequence[EndedTerm]]] | None = None
     """For a kind whose undo can change what an ended term shows."""
 
 
@@ -84,8 +84,8 @@ async def undo_import(
     shown: str | None = None,
     confirm: bool = False,
 ) -> UndoReport:
-    in_use = await kind.ask_peers(ctx, record) if kind.ask_peers else ()
-    ended = await kind.ask_ended(ctx) if kind.ask_ended else ()
+    in_use = await kind.find_in_use(ctx, record) if kind.find_in_use else ()
+    ended = await kind.find_ended_terms(ctx) if kind.find_ended_terms else ()
     try:
         async with ctx.work() as work:
             await kind.lock(work)
@@ -106,8 +106,8 @@ async def _conclude(work: Work, undo: Undo, window: Window, shown: str | None) -
     record = undo.record
     changes = sorted(undo.changes, key=lambda change: change.id not in undo.kept)
     outcomes = [(change.id, change.id in undo.kept) for change in changes]
-    said = [outcomes, sorted(undo.remarks.items()), undo.cautions]
-    fingerprint = sha256(to_json(said)).hexdigest()[:32]
+    effects = [outcomes, sorted(undo.remarks.items()), undo.cautions]
+    fingerprint = sha256(to_json(effects)).hexdigest()[:32]
     taken_back = [change.id for change in changes if change.id not in undo.kept]
     # With nothing to take back, as when it is sent twice, there is nothing to refuse.
     if taken_back:

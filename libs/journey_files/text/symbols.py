@@ -7,6 +7,7 @@ from functools import cache
 from journey_files.text.characters import UNKNOWN
 
 _FAMILIES = re.compile(r"(symbol|webdings|wingdings ?[23]?)(?:mt|-regular|,\w+)?", re.IGNORECASE)
+_MONOSPACE = re.compile(r"courier|consolas|menlo|monaco|\bmono\b|\bcode\b|console", re.IGNORECASE)
 _PRIVATE_PAGE = 0xF000
 # Wingdings has many shapes of arrow, which few fonts can show and no one would search for.
 _PLAIN_ARROWS = {"LEFTWARDS": "←", "RIGHTWARDS": "→", "UPWARDS": "↑", "DOWNWARDS": "↓"}
@@ -26,6 +27,11 @@ def as_underlined(stretch: str) -> str:
 def symbol_family(font: str | None) -> str | None:
     found = _FAMILIES.fullmatch(font or "")
     return re.sub(r" ?(\d)", r" \1", found[1].capitalize()) if found else None
+
+
+def is_monospace(font: str | None) -> bool:
+    """Office has no mark for code, so its font tells."""
+    return bool(font and _MONOSPACE.search(font))
 
 
 def as_drawn(text: str, font: str | None) -> str:

@@ -9,7 +9,7 @@ from journey_files.documents.html.clipboard import with_word_equations
 from journey_files.documents.html.flow import Flow
 from journey_files.documents.html.images import Fetch
 from journey_files.documents.html.style_sheets import StyleSheet
-from journey_files.documents.model import Document, UnreadableDocument
+from journey_files.documents.model import DocumentContent, UnreadableDocument
 
 __all__ = ["Fetch", "parse_html", "read_html"]
 
@@ -34,7 +34,7 @@ _REPAIRS = (
 
 def read_html(
     source: str | etree._Element, fetch: Fetch | None = None, omit: Collection[str] = ()
-) -> Document:
+) -> DocumentContent:
     """Reads what is inside an element, or a page or part of one. Raises `UnreadableDocument`.
 
     Elements whose tags are in `omit` are passed over. Nothing is asked of the network.
@@ -45,7 +45,7 @@ def read_html(
         blocks = Flow(sheet, fetch or (lambda address: None), omit).read(root)
     except RecursionError:
         raise UnreadableDocument(_TOO_DEEP) from None
-    return Document(blocks, remarks=[_FOLDED] if sheet.folds_text else [])
+    return DocumentContent(blocks, remarks=[_FOLDED] if sheet.folds_text else [])
 
 
 def parse_html(source: str) -> etree._Element:

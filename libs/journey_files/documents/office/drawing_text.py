@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from journey_files.documents.model import Inline, Paragraph, Style, Text
-from journey_files.documents.office.code import is_monospace
 from journey_files.documents.office.equations import read_equation
 from journey_files.documents.office.markup import (
     A,
@@ -17,7 +16,7 @@ from journey_files.documents.office.markup import (
 )
 from journey_files.documents.typed_signs import as_seen
 from journey_files.text.list_numbers import list_number
-from journey_files.text.symbols import as_drawn, private_as_drawn
+from journey_files.text.symbols import as_drawn, is_monospace, private_as_drawn
 
 
 def box_paragraphs(body: Element | None) -> list[Paragraph]:

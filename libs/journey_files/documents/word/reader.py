@@ -3,7 +3,7 @@
 import io
 import re
 
-from journey_files.documents.model import Document, Paragraph, UnreadableDocument, paragraphs
+from journey_files.documents.model import DocumentContent, Paragraph, UnreadableDocument, paragraphs
 from journey_files.documents.office.markup import Element, W, attribute, is_true
 from journey_files.documents.office.package import OfficePackage, open_package
 from journey_files.documents.word.colours import WHITE, Palette
@@ -20,13 +20,13 @@ _CODE_STYLE = re.compile("code|preformatted|verbatim", re.IGNORECASE)
 _PAGE_NUMBER = re.compile(r"(?:\bpage |^|(?<=  ))\d{1,3}(?: of \d+)?$", re.IGNORECASE)
 
 
-def read_word(data: bytes) -> Document:
+def read_word(data: bytes) -> DocumentContent:
     """Raises `UnreadableDocument` where the file is at fault."""
     with open_package(io.BytesIO(data), _DAMAGED) as package:
         return read_word_package(package)
 
 
-def read_word_package(package: OfficePackage, with_pictures: bool = True) -> Document:
+def read_word_package(package: OfficePackage, with_pictures: bool = True) -> DocumentContent:
     """Without pictures, each `Picture` only marks a place, and none is unpacked."""
     main = next(iter(package.related("", "officeDocument")), "word/document.xml")
     root = package.root(main)
@@ -52,12 +52,14 @@ def read_word_package(package: OfficePackage, with_pictures: bool = True) -> Doc
         for name in package.related(main, kind + "s"):
             _read_notes(shared, name, kind, page)
     shared.numbering.start_again()
-    document = Document(Story(shared, main).blocks(body, page), page_header, unseen=shared.unseen)
+    document = DocumentContent(
+        Story(shared, main).blocks(body, page), page_header, unseen=shared.unseen
+    )
     _unmark_typescript(document)
     return document
 
 
-def _unmark_typescript(document: Document) -> None:
+def _unmark_typescript(document: DocumentContent) -> None:
     """A file that is mostly in a typewriter's font is not code, unless a style says so."""
     worded = [paragraph for paragraph in paragraphs(document.blocks) if paragraph.content]
     if sum(paragraph.is_code for paragraph in worded) > _LARGEST_SHARE_OF_CODE * len(worded):

@@ -15,7 +15,6 @@ from journey_files.documents.model import (
     Unread,
     Unseen,
 )
-from journey_files.documents.office.code import is_monospace
 from journey_files.documents.office.equations import read_equation
 from journey_files.documents.office.markup import (
     Element,
@@ -45,7 +44,7 @@ from journey_files.documents.word.runs import (
 )
 from journey_files.documents.word.styles import Properties, Styles, is_on, overlaid
 from journey_files.documents.word.tables import read_table
-from journey_files.text.symbols import inserted_symbol
+from journey_files.text.symbols import inserted_symbol, is_monospace
 
 _MARKS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _WRAPPERS = (

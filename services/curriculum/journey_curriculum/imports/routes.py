@@ -31,10 +31,10 @@ from journey_runtime.http import ADMIN, Context, IdempotentContext, RequestConte
 routes = history_routes(
     "curriculum",
     [
-        ImportKind("courses", lock_curriculum, undo_courses, ask_peers=courses_with_people),
+        ImportKind("courses", lock_curriculum, undo_courses, find_in_use=courses_with_people),
         ImportKind("ilos", lock_curriculum, undo_plans),
         ImportKind(
-            "objectives", lock_curriculum, undo_plans, ask_peers=objectives_with_assessments
+            "objectives", lock_curriculum, undo_plans, find_in_use=objectives_with_assessments
         ),
         ImportKind("framework", lock_curriculum, undo_edition),
     ],

@@ -18,7 +18,7 @@ from journey_ingest.documents.store import StoredDocument
 from journey_ingest.documents.version_suggestions import suggest_predecessor
 from journey_ingest.parsing.model import PARSER_VERSION
 from journey_ingest.releases.passages import publish_released_passages
-from journey_ingest.submissions import store as submission_store
+from journey_ingest.submissions.store import take_waiting_senders, wait_for_next_version
 from journey_runtime import Job, Work
 
 # The same file that comes sooner than this after a sign of progress is only a double click.
@@ -55,7 +55,7 @@ async def start_version(
     if document.released:
         await publish_released_passages(work, document)
     if change is DocumentChange.RETRIED:
-        await submission_store.wait_for_next_version(work, subject)
+        await wait_for_next_version(work, subject)
     work.queue(ParseDocument(document=subject))
     await store.save_progress(
         work, ProgressReported(subject=subject, stage="ingest", state=Progress.RUNNING)
@@ -116,15 +116,11 @@ async def put_in_use(work: Work, document: StoredDocument, reading: Reading) -> 
 async def answer_senders(work: Work, document_id: UUID) -> None:
     """Tells outside systems whose file has been read, has failed, or was overtaken."""
     document = await store.get_document(work, document_id)
-    for sender in await submission_store.take_waiting_senders(
-        work, document_id, document.version - 1
-    ):
+    for sender in await take_waiting_senders(work, document_id, document.version - 1):
         work.publish(OutsideEventAnswered.reject(sender, _OVERTAKEN, document_id))
     for report in document.reports:
         if report.stage == "ingest" and report.state is not Progress.RUNNING:
-            for sender in await submission_store.take_waiting_senders(
-                work, document_id, document.version
-            ):
+            for sender in await take_waiting_senders(work, document_id, document.version):
                 work.publish(
                     OutsideEventAnswered.accept(sender, document_id)
                     if report.state is Progress.DONE

@@ -32,7 +32,7 @@ async def find_predecessor(
     candidates = [document for document in same_name if document not in unreadable]
     try:
         async with asyncio.timeout(_COMPARE_SECONDS):
-            revised = await _most_similar(ctx, upload, candidates) if candidates else None
+            revised = await _most_similar(ctx, upload, candidates)
     except TimeoutError:
         raise Problem(
             409,
@@ -58,7 +58,7 @@ async def find_renamed_predecessor(
     ]
     with suppress(TimeoutError):
         async with asyncio.timeout(_COMPARE_SECONDS):
-            return await _most_similar(ctx, upload, candidates) if candidates else None
+            return await _most_similar(ctx, upload, candidates)
     return None
 
 
@@ -69,6 +69,8 @@ def _was_never_read(document: StoredDocument) -> bool:
 async def _most_similar(
     ctx: RequestContext[Deps], upload: Upload, candidates: Sequence[StoredDocument]
 ) -> StoredDocument | None:
+    if not candidates:
+        return None
     later = await _fingerprint(ctx, upload)
     best = None
     best_similarity = 0.0

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import PurePath
+from uuid import UUID
 
 from journey_ingest.documents import store
 from journey_ingest.documents.store import StoredDocument
@@ -37,16 +38,16 @@ def _likeliest_predecessor(
     fingerprint: Fingerprint,
     others: Sequence[StoredDocument],
     fingerprints: Mapping[str, Fingerprint],
-) -> StoredDocument | None:
+) -> UUID | None:
     """Under a wholly new name, each of the two must be mostly in the other."""
-    ranked = []
+    ranks = {}
     for other in others:
         earlier = fingerprints.get(other.sha256, Fingerprint())
         shares = share_in(earlier, fingerprint), share_in(fingerprint, earlier)
         has_same_name = name_without_version(other.filename) == name_without_version(filename)
         if is_revision(earlier, fingerprint) if has_same_name else min(shares) >= _LEAST_SHARED:
-            ranked.append(((not other.withdrawn, sum(shares)), other))
-    return max(ranked, key=lambda ranking: ranking[0])[1] if ranked else None
+            ranks[other.id] = not other.withdrawn, sum(shares)
+    return max(ranks, key=ranks.__getitem__, default=None)
 
 
 async def suggest_predecessor(
@@ -60,4 +61,4 @@ async def suggest_predecessor(
         if suggestion := _likeliest_predecessor(
             document.filename, fingerprint, others, fingerprints
         ):
-            await store.save_suggested_predecessor(work, document.id, suggestion.id)
+            await store.save_suggested_predecessor(work, document.id, suggestion)

@@ -8,12 +8,11 @@ import subprocess
 from dataclasses import dataclass
 from itertools import groupby
 from typing import TYPE_CHECKING
+from xml.etree import ElementTree
 
 from journey_ingest.parsing.prose.hyphens import Dehyphenator
 
 if TYPE_CHECKING:
-    from xml.etree.ElementTree import Element
-
     from PIL.Image import Image
 
 OCR_NAME = "tesseract"
@@ -104,12 +103,10 @@ def seconds_left() -> float:
     return min(_SECONDS_A_PICTURE, until_alarm - _SPARE_SECONDS)
 
 
-def recognise(picture: "Image", *options: str) -> list[OcrLine]:
+def recognise(picture: "Image") -> list[OcrLine]:
     """Every line that Tesseract sees in a grey picture, sure or not, in its order of reading."""
-    from xml.etree import ElementTree
-
     try:
-        page = ElementTree.fromstring(_run(picture, *options, "-c", "tessedit_create_hocr=1"))
+        page = ElementTree.fromstring(_hocr(picture))
     except ElementTree.ParseError as error:
         raise OcrFailed from error
     paragraphs = (element for element in page.iter() if element.get("class") == "ocr_par")
@@ -122,7 +119,7 @@ def recognise(picture: "Image", *options: str) -> list[OcrLine]:
     return [line for line in lines if line.words]
 
 
-def _run(picture: "Image", *options: str) -> bytes:
+def _hocr(picture: "Image") -> bytes:
     seconds = seconds_left()
     if seconds <= 0:
         raise OcrFailed
@@ -130,7 +127,7 @@ def _run(picture: "Image", *options: str) -> bytes:
     picture.save(file, "PPM")
     try:
         return subprocess.run(
-            [OCR_NAME, "stdin", "stdout", *options],
+            [OCR_NAME, "stdin", "stdout", "-c", "tessedit_create_hocr=1"],
             input=file.getvalue(),
             capture_output=True,
             check=True,
@@ -142,7 +139,7 @@ def _run(picture: "Image", *options: str) -> bytes:
         raise OcrFailed from error
 
 
-def _line(element: "Element", paragraph: int) -> OcrLine:
+def _line(element: ElementTree.Element, paragraph: int) -> OcrLine:
     words = []
     for word in element:
         if text := "".join(word.itertext()).strip():
@@ -155,7 +152,7 @@ def _line(element: "Element", paragraph: int) -> OcrLine:
     return OcrLine(words, bottom + offset, slope, height, paragraph, "textangle" in facts)
 
 
-def _facts(element: "Element") -> dict[str, list[float]]:
+def _facts(element: ElementTree.Element) -> dict[str, list[float]]:
     """hOCR keeps them in the title, as "bbox 0 0 90 20; x_size 18"."""
     facts = (fact.split() for fact in element.get("title", "").split(";"))
     return {name: [float(value) for value in values] for name, *values in facts}

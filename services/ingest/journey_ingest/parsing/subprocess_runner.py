@@ -4,6 +4,7 @@ Each is forked from a server that has done the imports, which take longer than m
 """
 
 import asyncio
+import gc
 import math
 import multiprocessing.forkserver
 import os
@@ -31,14 +32,7 @@ _FORK_SERVER.set_forkserver_preload(
     ["journey_ingest.parsing.clean_environment", __name__, "journey_cli.main"]
 )
 
-_CRASHES = {
-    -signal.SIGSEGV,
-    -signal.SIGABRT,
-    -signal.SIGBUS,
-    -signal.SIGFPE,
-    -signal.SIGILL,
-    -signal.SIGTRAP,
-}
+_FROM_OUTSIDE = {signal.SIGTERM, signal.SIGKILL, signal.SIGINT, signal.SIGHUP}
 _SMALLER = "Split it into smaller parts, or export it again as a PDF."
 _CRASHED = f"The file crashed the parser: it is corrupt or too complex. {_SMALLER}"
 _WATCH_SECONDS = 0.1
@@ -74,7 +68,7 @@ async def parse_in_subprocess(request: ParseRequest) -> ParsedDocument:
             f"Reading the file needs more memory than {limit}. {_SMALLER}"
         ) from None
     except pebble.ProcessExpired as ended:
-        if ended.exitcode in _CRASHES:
+        if ended.exitcode < 0 and -ended.exitcode not in _FROM_OUTSIDE:
             raise UnreadableDocument(_CRASHED) from None
         raise RuntimeError(f"The parser was stopped from outside ({ended.exitcode}).") from None
     except (OSError, ImportError, EOFError) as error:
@@ -116,6 +110,8 @@ def _supervise(request: ParseRequest, abandoned: threading.Event) -> ParsedDocum
 
 def _parse(request: ParseRequest) -> str:
     """Runs in the parser's process."""
+    # Or its collector would copy every page that it shares with the server.
+    gc.freeze()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_DFL)
     threading.Thread(target=_exit_with_service, daemon=True).start()

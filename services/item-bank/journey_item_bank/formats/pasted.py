@@ -8,7 +8,7 @@ from journey_contracts.items import ItemText
 from journey_contracts.rich_text import RichText, Table
 from journey_files.documents.html import Fetch, read_html
 from journey_files.documents.html_writer import LITERAL_CLASSES
-from journey_files.documents.model import Block, Document, Paragraph, Text
+from journey_files.documents.model import Block, DocumentContent, Paragraph, Text
 from journey_item_bank.formats.entries import ItemFile, UnreadableItems
 from journey_item_bank.formats.images import ImageFile
 from journey_item_bank.formats.numbered.reader import read_numbered, read_numbered_text
@@ -67,12 +67,12 @@ def _trimmed(table: Table) -> Table:
     return Table(rows=tuple(rows))
 
 
-def _questions_in(document: Document | None, text: str) -> ItemFile:
+def _questions_in(document: DocumentContent | None, text: str) -> ItemFile:
     def read(stem: str) -> ItemFile:
         file = ItemFile()
         if document:
             borrowed: Sequence[Block] = [Paragraph([Text(stem)])] if stem else []
-            read_numbered(Document([*borrowed, *document.blocks]), file)
+            read_numbered(DocumentContent([*borrowed, *document.blocks]), file)
         else:
             read_numbered_text(f"{stem}\n{text}".strip(), file)
         file.entries = [entry for entry in file.entries if not entry.incomplete]

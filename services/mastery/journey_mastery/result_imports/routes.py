@@ -28,7 +28,9 @@ from journey_school.terms import ended_terms
 
 routes = Routes("attempts")
 
-RESULT_IMPORTS = ImportKind(RESULTS, lock_attempts, undo_results, STAFF, ask_ended=ended_terms)
+RESULT_IMPORTS = ImportKind(
+    RESULTS, lock_attempts, undo_results, STAFF, find_ended_terms=ended_terms
+)
 
 
 @routes.post("/v1/courses/{course}/result-imports", STAFF, largest_body=LARGEST_FORM)

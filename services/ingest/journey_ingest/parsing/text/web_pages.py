@@ -5,7 +5,7 @@ import re
 from lxml import etree
 
 from journey_files.documents.html import parse_html, read_html
-from journey_files.documents.model import Document, UnreadableDocument, paragraphs
+from journey_files.documents.model import DocumentContent, UnreadableDocument, paragraphs
 from journey_ingest.parsing.blocks import add_blocks, warn_of_unread
 from journey_ingest.parsing.outline import Outline
 
@@ -53,7 +53,7 @@ def _hide_all_but(kept: etree._Element) -> None:
         kept = parent
 
 
-def _refuse_notice(root: etree._Element, document: Document) -> None:
+def _refuse_notice(root: etree._Element, document: DocumentContent) -> None:
     """A download that went wrong saves such a page under the document's name."""
     lines = []
     words = 0

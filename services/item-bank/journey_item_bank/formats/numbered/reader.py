@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from journey_contracts.formatting import counted
 from journey_files.documents.model import (
-    Document,
+    DocumentContent,
     Inline,
     Paragraph,
     Picture,
@@ -58,7 +58,7 @@ def count_questions(text: str) -> int:
 def read_numbered_text(text: str, file: ItemFile) -> None:
     if text.count("\n") > _MOST_LINES:
         raise UnreadableItems(f"The file has over {_MOST_LINES:,} lines. Split it.")
-    read_numbered(Document(list(_paragraphs(text))), file)
+    read_numbered(DocumentContent(list(_paragraphs(text))), file)
 
 
 def _paragraphs(text: str) -> Iterator[Paragraph]:
@@ -76,7 +76,7 @@ def _with_bold(text: str) -> list[Inline]:
     return [Text(part, Style(bold=place % 2 == 1)) for place, part in parts if part]
 
 
-def read_numbered(document: Document, file: ItemFile) -> None:
+def read_numbered(document: DocumentContent, file: ItemFile) -> None:
     layout = read_layout(document.blocks)
     for question in layout.questions:
         _add_true_and_false(question)
@@ -117,7 +117,7 @@ def read_numbered(document: Document, file: ItemFile) -> None:
     file.remarks += _left_out(layout.left_out)
 
 
-def _where_keys_may_be(document: Document) -> str | None:
+def _where_keys_may_be(document: DocumentContent) -> str | None:
     places = " or ".join(sorted(document.unseen - {Unseen.STRUCK}))
     cause = f"It marks no option as right. A key in the file's {places} is not read."
     return cause if places else None
@@ -200,7 +200,7 @@ def _without_blank_copies(
     ]
 
 
-def _is_aiken(questions: Sequence[FoundQuestion], document: Document) -> bool:
+def _is_aiken(questions: Sequence[FoundQuestion], document: DocumentContent) -> bool:
     stated = sum(
         len(_AIKEN_ANSWER.findall(paragraph.text)) for paragraph in paragraphs(document.blocks)
     )

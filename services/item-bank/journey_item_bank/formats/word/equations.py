@@ -12,7 +12,7 @@ from contextlib import suppress
 from lxml import etree
 
 from journey_contracts.rich_text import Formula
-from journey_files.documents.model import Document, Inline, paragraphs
+from journey_files.documents.model import DocumentContent, Inline, paragraphs
 from journey_files.documents.office.equations import read_equation
 from journey_files.formulas import formula
 from journey_files.formulas.latex import parse_latex
@@ -50,7 +50,7 @@ class Equations:
             child(parent, "docVar", name=f"{_VARIABLE}{number:06}", val=json.dumps(spelling))
 
 
-def restore_latex(document: Document, data: bytes) -> None:
+def restore_latex(document: DocumentContent, data: bytes) -> None:
     package = Package(data)
     settings = package.read(_SETTINGS) if _SETTINGS in package.names else b""
     if _VARIABLE.encode() not in settings:
