@@ -17,7 +17,6 @@ from journey_review.decision_rules import why_forbidden, why_invalid, why_not_op
 from journey_review.schemas import BulkOutcome, Decision, NewDecision, Task, Undecided
 from journey_runtime import Problem, Work, forbidden, not_found
 from journey_runtime.http import STAFF, Context, IdempotentContext, RequestContext, Routes
-from journey_runtime.http.rules import services
 from journey_school.people import names_of
 
 routes = Routes("review")
@@ -150,9 +149,3 @@ async def _decide(work: Work, verdicts: Sequence[tuple[Task, NewDecision]]) -> l
             )
         )
     return await decision_store.decisions_by_id(work, [event.decision for event in decided])
-
-
-@routes.get("/internal/decisions/unanswered", services("extract"))
-async def get_unanswered(course: UUID, ctx: Context) -> list[TaskDecided]:
-    async with ctx.work() as work:
-        return await decision_store.unanswered(work, "extract", course)

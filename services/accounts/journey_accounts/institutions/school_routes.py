@@ -1,18 +1,13 @@
 """What an admin sets for their whole school."""
 
-from uuid import UUID
-
 from journey_accounts.audit.former_names_store import FormerName, keep_replaced
 from journey_accounts.institutions import store
 from journey_accounts.institutions.schemas import School, SchoolChange
 from journey_accounts.rules import ADMIN, MEMBER
 from journey_accounts.sign_in import store as sign_ins
 from journey_contracts.common_events import ActionAudited
-from journey_contracts.formatting import counted, edit_in_words
-from journey_runtime.client import TIME_ZONE_PATH
+from journey_contracts.formatting import edit_in_words
 from journey_runtime.http import ConditionalContext, Context, Routes
-from journey_runtime.http.rules import services
-from journey_runtime.registry import service_names
 
 routes = Routes("institutions")
 
@@ -45,18 +40,3 @@ async def change_school(body: SchoolChange, ctx: ConditionalContext) -> School:
         )
         work.publish(ActionAudited(action="school.changed", target=after.id, detail=detail))
     return after
-
-
-@routes.get(TIME_ZONE_PATH, services(*service_names()))
-async def get_time_zone(ctx: Context) -> str:
-    async with ctx.work() as work:
-        return (await store.school(work)).zone_name
-
-
-@routes.get("/internal/offerings/{offering}/use", services("curriculum"))
-async def get_offering_use(offering: UUID, ctx: Context) -> dict[str, list[str]]:
-    async with ctx.work() as work:
-        enrolled = await work.db.fetchval(
-            "SELECT count(*) FROM enrolments WHERE offering = $1", offering
-        )
-    return {"built": [counted(enrolled, "enrolled student")] if enrolled else []}
