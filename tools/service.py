@@ -15,12 +15,20 @@ from tools.environment import REQUIREMENTS, say, succeeds
 
 _PYPROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
 _ENTRY_POINTS = _PYPROJECT["project"]["entry-points"]
+_LOAD = """
+import sys, journey_cli.main, journey_cli.running, journey_runtime.consumer.polling
+journey_cli.running.chosen_services(sys.argv[1:])
+"""
 SERVICES = sorted(_ENTRY_POINTS["journey.services"])
 
 
-def dependencies_of(group: str) -> Iterator[str]:
-    for entry in _PYPROJECT["dependency-groups"][group]:
-        yield from [entry] if isinstance(entry, str) else dependencies_of(entry["include-group"])
+def dependencies_of(service: str) -> list[str]:
+    return sorted({*_group("runtime"), *_group(service)})
+
+
+def _group(name: str) -> Iterator[str]:
+    for entry in _PYPROJECT["dependency-groups"][name]:
+        yield from [entry] if isinstance(entry, str) else _group(entry["include-group"])
 
 
 def write_project(service: str, folder: Path) -> None:
@@ -38,7 +46,7 @@ def write_project(service: str, folder: Path) -> None:
         "build-system": _PYPROJECT["build-system"],
         "project": {
             **{key: _PYPROJECT["project"][key] for key in ("name", "version", "requires-python")},
-            "dependencies": sorted(set(dependencies_of(service))),
+            "dependencies": dependencies_of(service),
         },
         "project.scripts": {"journey": "journey_cli.main:main_of_one_service"},
         "tool.hatch.build.targets.wheel": {"packages": packages},
@@ -84,9 +92,13 @@ def main() -> None:
         write_project(arguments.name, project)
         if not succeeds(sys.executable, "-m", "venv", installer) or not succeeds(
             *(installer / "bin" / "pip", "--disable-pip-version-check", "--python", folder),
-            *("install", "--quiet", "--constraint", REQUIREMENTS / "runtime.txt", project),
+            *("install", "--quiet", "--no-compile", project),
+            *("--constraint", REQUIREMENTS / "runtime.txt"),
         ):
             raise SystemExit("The install failed, for the reason above.")
+    # This shows that it loads, and compiles what it loads: the rest would be a sixth of the size.
+    if not succeeds(folder / "bin" / "python", "-I", "-c", _LOAD, arguments.name):
+        raise SystemExit("The service does not load, for the reason above.")
     say(f"Start it with {folder / 'bin' / 'journey'} run {arguments.name}")
 
 

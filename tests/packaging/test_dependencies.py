@@ -1,13 +1,17 @@
 import re
 import sys
+import tomllib
+from functools import cache
 from importlib import metadata
 
 import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from tests.packaging.project import PACKAGE_FOLDERS, PACKAGES, PYPROJECT, imported_in
+from tests.packaging.imports import modules_of
+from tests.packaging.project import PACKAGE_FOLDERS, PACKAGES, PYPROJECT, SERVICES, imported_in
 from tools import ROOT
+from tools.service import dependencies_of
 
 RUNTIME = [Requirement(line) for line in PYPROJECT["project"]["dependencies"]]
 DEV = [Requirement(line) for line in PYPROJECT["project"]["optional-dependencies"]["dev"]]
@@ -29,11 +33,14 @@ def names(requirements):
     return {canonicalize_name(each.name) for each in requirements}
 
 
-def providers(*folders):
-    """The distributions behind each outside package that these folders import."""
-    known = metadata.packages_distributions()
+distributions = cache(metadata.packages_distributions)
+
+
+def providers(modules):
+    """The distributions behind each outside package among these."""
+    known = distributions()
     ours = {*PACKAGES, "tests", "tools", *sys.stdlib_module_names}
-    tops = {module.partition(".")[0] for module in imported_in(*folders)} - ours
+    tops = {module.partition(".")[0] for module in modules} - ours
     return {top: set(map(canonicalize_name, known.get(top, ()))) for top in tops}
 
 
@@ -43,14 +50,32 @@ def pin_lines(name):
 
 
 def test_the_dependencies_are_what_the_source_imports():
-    needed, declared = providers(*PACKAGE_FOLDERS), names(RUNTIME)
+    needed, declared = providers(imported_in(*PACKAGE_FOLDERS)), names(RUNTIME)
     assert [top for top, choices in needed.items() if not choices & declared] == []
     assert declared - set().union(*needed.values()) <= USED_WITHOUT_AN_IMPORT.keys()
 
 
+@pytest.mark.parametrize("service", SERVICES)
+def test_a_services_own_dependencies_are_what_it_can_import(service):
+    needed = providers(modules_of(service))
+    declared = names(map(Requirement, dependencies_of(service)))
+    in_every_service = names(map(Requirement, PYPROJECT["dependency-groups"]["runtime"]))
+    assert [top for top, choices in needed.items() if not choices & declared] == []
+    unused = declared - in_every_service - set().union(*needed.values())
+    assert unused <= USED_WITHOUT_AN_IMPORT.keys()
+    assert declared <= names(RUNTIME)
+
+
+def test_the_contracts_install_alone_with_the_same_version_and_pydantic():
+    contracts = tomllib.loads((ROOT / "contracts/pyproject.toml").read_text())["project"]
+    assert contracts["version"] == PYPROJECT["project"]["version"]
+    (pydantic,) = contracts["dependencies"]
+    assert pydantic in PYPROJECT["project"]["dependencies"]
+
+
 def test_tests_and_tools_import_only_what_is_declared():
     declared = names(RUNTIME + DEV)
-    needed = providers("tests", "tools")
+    needed = providers(imported_in("tests", "tools"))
     # Its benchmark installs it apart, for that run alone.
     del needed["neo4j_graphrag"]
     assert [top for top, choices in needed.items() if not choices & declared] == []

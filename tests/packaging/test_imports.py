@@ -5,8 +5,10 @@ import os
 import shutil
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 from pathlib import Path
 
+from tests.packaging.imports import import_graph
 from tests.packaging.project import PACKAGE_FOLDERS, SERVICES, package_of
 from tools import ROOT
 
@@ -50,6 +52,12 @@ def test_parsing_a_file_loads_neither_fastapi_nor_kafka(tmp_path):
     )
     assert json.loads(printed)["chunks"][0]["heading"] == "Digoxin"
     assert loaded & {"journey_ingest", "fastapi", "aiokafka"} == {"journey_ingest"}
+
+
+def test_no_module_imports_itself_in_a_circle():
+    graph = import_graph()
+    imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
+    assert set(TopologicalSorter(imports).static_order()) == graph.modules
 
 
 def test_import_linter_names_each_import_that_goes_up_or_sideways(tmp_path):
