@@ -10,7 +10,7 @@ from journey_extract.concepts.concept import Concept, Stated
 from journey_extract.concepts.concept_ids import concept_id
 from journey_extract.deps import Deps
 from journey_extract.hooks import ConceptChange
-from journey_extract.reading.proposal import NamedConcept, Proposal
+from journey_extract.reading.proposal import ConceptName, Proposal
 from journey_llm.quotes import find_quote
 from journey_runtime import Problem, Work, found, not_found
 from journey_terminology.contrasts import opposites
@@ -20,7 +20,7 @@ from journey_text.sentences import sentences
 PERSON = "person"
 
 
-async def add(work: Work[Deps], course: UUID, named: NamedConcept, stated: Stated) -> UUID:
+async def add(work: Work[Deps], course: UUID, named: ConceptName, stated: Stated) -> UUID:
     """A name that the school knows gives the course that concept, as it is."""
     known = await _known_as(work, named, course)
     if known is not None and await store.is_in_course(work, course, known.id):
@@ -37,7 +37,7 @@ async def edit(
 ) -> ConceptChange:
     require_unmerged(concept)
     if stated.name is not None:
-        named = NamedConcept(name=stated.name, term=term, type=concept.type)
+        named = ConceptName(name=stated.name, term=term, type=concept.type)
         known = await _known_as(work, named, concept.id)
         if known and known.id != concept.id and fold(stated.name) != fold(concept.name):
             detail = f'"{known.name}" has that name. Merge the two, or choose another name.'
@@ -74,7 +74,7 @@ async def undo_merge(work: Work[Deps], concept: Concept) -> ConceptChange:
 async def split(
     work: Work[Deps],
     concept: Concept,
-    named: NamedConcept,
+    named: ConceptName,
     chunks: Collection[UUID],
     courses: Sequence[UUID] | None,
 ) -> tuple[UUID, ConceptChange]:
@@ -155,7 +155,7 @@ def _first_sentence_naming(concept: Concept, text: str) -> str | None:
     return None
 
 
-async def _known_as(work: Work, named: NamedConcept, within: UUID) -> Concept | None:
+async def _known_as(work: Work, named: ConceptName, within: UUID) -> Concept | None:
     """The concept in use that stands for this name."""
     called = (await concept_store.named(work, [named.name])).get(fold(named.name), set())
     ids = [concept_id(work.institution, named, within), *sorted(called)]
@@ -164,7 +164,7 @@ async def _known_as(work: Work, named: NamedConcept, within: UUID) -> Concept | 
     return next((root for root in roots if root.live), None)
 
 
-async def _enter(work: Work, named: NamedConcept, stated: Stated, within: UUID) -> UUID:
+async def _enter(work: Work, named: ConceptName, stated: Stated, within: UUID) -> UUID:
     """Under the id that a reader would give it, so that later uploads land on it."""
     concept = concept_id(work.institution, named, within)
     await concept_store.enter(work, {concept: named})

@@ -12,7 +12,7 @@ from journey_extract.concepts.schemas import ConceptDetails
 from journey_extract.deps import Deps
 from journey_extract.features import follow
 from journey_extract.hooks import ConceptChange
-from journey_extract.reading.proposal import NamedConcept, RelationType
+from journey_extract.reading.proposal import ConceptName, RelationType
 from journey_runtime import Work, not_found
 from journey_runtime.http import (
     STAFF,
@@ -144,11 +144,11 @@ async def strike_relation(concept: UUID, type: RelationType, end: UUID, ctx: Con
 
 async def _named(
     ctx: RequestContext[Deps], name: str, type: ConceptType | None = None
-) -> NamedConcept:
+) -> ConceptName:
     vocabulary = ctx.deps.vocabulary
     code = await asyncio.to_thread(term_of, name, vocabulary)
     term = vocabulary.term(code) if code else None
-    return NamedConcept(
+    return ConceptName(
         name=name, term=code, type=type or (term.type if term else ConceptType.OTHER)
     )
 

@@ -8,7 +8,7 @@ from journey_contracts.base import Model, Name, Note
 from journey_contracts.concepts import ConceptChanged, ConceptType
 from journey_contracts.usmle import UsmleTag
 from journey_extract.concepts.links import PassageLink
-from journey_extract.reading.proposal import NamedConcept
+from journey_extract.reading.proposal import ConceptName
 from journey_terminology.names import fold
 
 _MOST_ALIASES = 50
@@ -27,7 +27,7 @@ class Stated(Model):
         return {field: value for field, value in self if value is not None}
 
 
-class Concept(NamedConcept):
+class Concept(ConceptName):
     id: UUID
     definition: str
     tags: tuple[UsmleTag, ...]

@@ -7,15 +7,15 @@ from uuid import UUID
 
 from journey_contracts.base import derived_id
 from journey_contracts.concepts import ConceptType
-from journey_extract.reading.proposal import GroupReading, NamedConcept
+from journey_extract.reading.proposal import ConceptName, GroupReading
 from journey_terminology.identity import identify
 from journey_terminology.names import fold, is_abbreviation
 from journey_terminology.vocabulary_store import Vocabulary
 
-N = TypeVar("N", bound=NamedConcept)
+N = TypeVar("N", bound=ConceptName)
 
 
-def concept_id(institution: UUID, named: NamedConcept, within: UUID) -> UUID:
+def concept_id(institution: UUID, named: ConceptName, within: UUID) -> UUID:
     """By vocabulary term, or else by folded name. So two uploads at once make one concept.
 
     An abbreviation that nothing has settled means one thing only `within` its document or course.

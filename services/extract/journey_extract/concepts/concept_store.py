@@ -7,13 +7,13 @@ from more_itertools import map_reduce
 
 from journey_extract.concepts.concept import Concept, CourseUse, Stated
 from journey_extract.concepts.usmle_tags import USMLE_TAGS, TagVerdict
-from journey_extract.reading.proposal import NamedConcept
+from journey_extract.reading.proposal import ConceptName
 from journey_runtime import Work
 from journey_runtime.postgres import fetch_all
 from journey_terminology.names import fold, is_abbreviation
 
 
-async def enter(work: Work, named: Mapping[UUID, NamedConcept]) -> None:
+async def enter(work: Work, named: Mapping[UUID, ConceptName]) -> None:
     """Those that the register has keep what it says of them."""
     await work.db.execute(
         """
@@ -28,7 +28,7 @@ async def enter(work: Work, named: Mapping[UUID, NamedConcept]) -> None:
     )
 
 
-async def add_names(work: Work, uses: Sequence[tuple[UUID, NamedConcept, UUID | None]]) -> None:
+async def add_names(work: Work, uses: Sequence[tuple[UUID, ConceptName, UUID | None]]) -> None:
     """Each use is a concept, what it is called, and the chunk that calls it so, if one does."""
     rows = [
         {"folded": fold(name), "concept": concept, "is_alias": name != named.name, "chunk": chunk}

@@ -10,11 +10,11 @@ from journey_contracts.concepts import Coverage
 from journey_contracts.documents import Excerpt
 from journey_contracts.reviews import Verdict
 from journey_contracts.usmle import UsmleTag
-from journey_extract.reading.proposal import NamedConcept, RelationType
+from journey_extract.reading.proposal import ConceptName, RelationType
 from journey_runtime.http import etag_of
 
 
-class DescribedConcept(NamedConcept):
+class DescribedConcept(ConceptName):
     id: UUID
     definition: str
     tags: tuple[UsmleTag, ...]

@@ -12,7 +12,7 @@ from journey_extract.duplicates import store
 from journey_extract.duplicates.same_concept import survivor_first
 from journey_extract.duplicates.store import IdentityDoubt
 from journey_extract.hooks import ConceptChange
-from journey_extract.reading.proposal import NamedConcept
+from journey_extract.reading.proposal import ConceptName
 from journey_runtime import Work
 from journey_school.review_tasks import restate_tasks
 
@@ -102,7 +102,7 @@ async def decide_diverging_definition(
         if decision.verdict is not Verdict.REJECT:
             await link_store.drop_move(work, decision.document, decision.subject)
         elif link:
-            named = NamedConcept(
+            named = ConceptName(
                 name=f"{link[0].name} ({link[0].document_title})", type=link[0].type
             )
             await concept_store.enter(work, {apart: named})

@@ -9,7 +9,7 @@ from journey_contracts.concepts import ConceptType, Coverage
 from journey_contracts.usmle import UsmleTag
 
 
-class NamedConcept(Model):
+class ConceptName(Model):
     """A concept as one document calls it."""
 
     name: str
@@ -20,7 +20,7 @@ class NamedConcept(Model):
     type: ConceptType
 
 
-class Proposal(NamedConcept):
+class Proposal(ConceptName):
     """That one chunk teaches one concept."""
 
     chunk: UUID
@@ -46,9 +46,9 @@ class Relation(Model):
     """What one chunk states about two concepts, which it need not teach."""
 
     chunk: UUID
-    start: NamedConcept
+    start: ConceptName
     type: RelationType
-    end: NamedConcept
+    end: ConceptName
     confidence: Confidence
     quote: str
     """The sentence that states it, letter for letter from the chunk's text."""

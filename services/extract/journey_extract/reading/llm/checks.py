@@ -9,7 +9,7 @@ from journey_contracts.concepts import ConceptType, Coverage
 from journey_contracts.documents import Chunk
 from journey_contracts.usmle import Axis, UsmleTag, system_of
 from journey_extract.reading.llm.replies import Claim, Finding, Tag
-from journey_extract.reading.proposal import NamedConcept, Proposal, Relation, RelationType
+from journey_extract.reading.proposal import ConceptName, Proposal, Relation, RelationType
 from journey_llm.quotes import find_quote
 
 _LONGEST_NAME = 120
@@ -83,15 +83,15 @@ def relations(
 ) -> Iterator[Relation]:
     known = {proposal.name.casefold(): proposal for proposal in taught}
 
-    def named(name: str) -> NamedConcept:
+    def named(name: str) -> ConceptName:
         name = " ".join(name.split())
         if not 0 < len(name) <= _LONGEST_NAME:
             raise ValueError(name)
         concept = known.get(name.casefold())
         return (
-            NamedConcept(**dict(concept))
+            ConceptName(**dict(concept))
             if concept
-            else NamedConcept(name=name, type=ConceptType.OTHER)
+            else ConceptName(name=name, type=ConceptType.OTHER)
         )
 
     for claim in claims:

@@ -10,7 +10,7 @@ from enum import Enum
 
 from journey_contracts.concepts import ConceptType
 from journey_contracts.documents import Chunk
-from journey_extract.reading.proposal import NamedConcept, Proposal
+from journey_extract.reading.proposal import ConceptName, Proposal
 from journey_terminology.identity import identify
 from journey_terminology.kinds import Kind
 from journey_terminology.names import fold, is_abbreviation
@@ -85,7 +85,7 @@ _SHORTEST_SURE_ABBREVIATION = 4
 
 @dataclass(frozen=True, slots=True)
 class RelationEnd:
-    named: NamedConcept
+    named: ConceptName
     kind: Kind
     term: Term | None
 
@@ -153,7 +153,7 @@ class EndFinder:
                     return self._listed(sentence_case(form), term)
                 # Only a near synonym, so it is a concept of its own.
                 return RelationEnd(
-                    NamedConcept(name=sentence_case(form), type=term.type), term.kind, term
+                    ConceptName(name=sentence_case(form), type=term.type), term.kind, term
                 )
         # An abbreviation that the document leaves undefined must be long, and have one meaning.
         if is_abbreviation(full) and len(full) >= _SHORTEST_SURE_ABBREVIATION:
@@ -174,13 +174,13 @@ class EndFinder:
     def _listed(self, name: str, term: Term) -> RelationEnd:
         if own := self._by_term.get(term.id):
             return own
-        named = NamedConcept(name=name, term=term.id, type=term.type)
+        named = ConceptName(name=name, term=term.id, type=term.type)
         return self._by_term.setdefault(term.id, RelationEnd(named, term.kind, term))
 
     def _proposed(self, proposal: Proposal) -> RelationEnd:
         term = self._vocabulary.term(proposal.term) if proposal.term else None
         kind = term.kind if term else identify(proposal.name, self._vocabulary).kind
-        named = NamedConcept(
+        named = ConceptName(
             name=proposal.name, aliases=proposal.aliases, term=proposal.term, type=proposal.type
         )
         return RelationEnd(named, _KINDS.get(proposal.type, kind), term)
