@@ -81,7 +81,8 @@ def _read_package(data: bytes, file: ItemFile, sheet: str | None) -> None:
 
 def _read_text(data: bytes, file: ItemFile) -> None:
     if (decoded := decode(data)) is None:
-        raise UnreadableItems(f"The file is not text, and no package. {_READ}")
+        advice = "If it is text in an old encoding, save it as UTF-8."
+        raise UnreadableItems(f"The file is not text, and no package. {_READ} {advice}")
     text = decoded.text
     if not text.strip():
         raise UnreadableItems("The file is empty.")
