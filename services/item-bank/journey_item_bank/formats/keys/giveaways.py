@@ -7,7 +7,7 @@ from dataclasses import replace
 from journey_files.documents.model import Paragraph, Picture, Text
 from journey_item_bank.formats.blocks import inlines_in, without
 from journey_item_bank.formats.keys.inference import NEARLY_ALL
-from journey_item_bank.formats.lines.line import Line, trimmed
+from journey_item_bank.formats.lines.line import PaperLine, trimmed
 from journey_item_bank.formats.numbered.boundaries import FoundQuestion
 
 _KEY_AFTER_STEM = re.compile(r"(?<=\S)\s*[(\[（]\s*([A-H])\s*[)\]）]\s*$")
@@ -42,7 +42,7 @@ def check_options(question: FoundQuestion) -> None:
     pictured = [choice for choice in question.options if _pictures(choice.lines)]
     if len(pictured) == 1 and all(choice.lines[0].text.strip() for choice in question.options):
         (choice,) = pictured
-        question.stem.append(Line.of(Paragraph(list(_pictures(choice.lines)))))
+        question.stem.append(PaperLine.of(Paragraph(list(_pictures(choice.lines)))))
         choice.lines = [line.without_pictures() for line in choice.lines]
         question.remarks.append(
             f"The picture at option {choice.label.name.upper()} was taken as the stem's."
@@ -58,5 +58,5 @@ def check_options(question: FoundQuestion) -> None:
         )
 
 
-def _pictures(lines: Sequence[Line]) -> list[Picture]:
+def _pictures(lines: Sequence[PaperLine]) -> list[Picture]:
     return inlines_in((line.block for line in lines if isinstance(line.block, Paragraph)), Picture)

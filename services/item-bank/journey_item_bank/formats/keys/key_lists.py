@@ -13,7 +13,7 @@ from journey_item_bank.formats.keys.key_tables import (
     text_keys,
 )
 from journey_item_bank.formats.lines import wording
-from journey_item_bank.formats.lines.line import Line, trimmed
+from journey_item_bank.formats.lines.line import PaperLine, trimmed
 
 _LETTER_LED = re.compile(r"\s*\(?[^\W\d_](?:\s*$|[.),:\t]|\s+[-–—(]|\s+is (?:correct|right))")
 _ONE_ANSWER = re.compile(r"(?:answer|solution)\s*$", re.IGNORECASE)
@@ -28,8 +28,8 @@ class KeyList:
     keys: list[ListedKey]
 
 
-def without_key_lists(lines: Sequence[Line]) -> tuple[list[Line], list[KeyList]]:
-    body: list[Line] = []
+def without_key_lists(lines: Sequence[PaperLine]) -> tuple[list[PaperLine], list[KeyList]]:
+    body: list[PaperLine] = []
     lists: list[KeyList] = []
     has_options = _options_ahead(lines)
     is_in_stem = True
@@ -59,7 +59,7 @@ def _count_on(keys: Sequence[ListedKey]) -> bool:
     return 2 * sum(number + 1 in numbers for number in numbers) >= len(numbers)
 
 
-def _options_ahead(lines: Sequence[Line]) -> list[bool]:
+def _options_ahead(lines: Sequence[PaperLine]) -> list[bool]:
     """For each line, whether options begin after it, before the next number."""
     ahead = [False] * len(lines)
     for index in range(len(lines) - 2, -1, -1):
@@ -70,7 +70,7 @@ def _options_ahead(lines: Sequence[Line]) -> list[bool]:
     return ahead
 
 
-def _is_heading(line: Line) -> bool:
+def _is_heading(line: PaperLine) -> bool:
     if line.role or line.label:
         return False
     text = line.text.strip()
@@ -89,17 +89,17 @@ def _after_name(text: str) -> str:
     return rest if is_name and not _ONE_ANSWER.search(name) else text
 
 
-def _is_above_pairs(lines: Sequence[Line], index: int) -> bool:
+def _is_above_pairs(lines: Sequence[PaperLine], index: int) -> bool:
     return any(map(_pairs, lines[index : index + _MOST_LINES_BELOW_HEADING + 1]))
 
 
 def _read(
-    lines: Sequence[Line], start: int, has_options: Sequence[bool], is_headed: bool
+    lines: Sequence[PaperLine], start: int, has_options: Sequence[bool], is_headed: bool
 ) -> tuple[list[ListedKey], int]:
     """The keys from this line on, and where they end."""
     keys = _pairs(lines[start], is_headed)
     heading = lines[start].text
-    loose: list[Line] = []
+    loose: list[PaperLine] = []
     index = start + 1
     while index < len(lines):
         line = lines[index]
@@ -129,18 +129,18 @@ def _read(
     return keys, index - len(loose) + _explain(keys, explanation)
 
 
-def _says_key(line: Line) -> bool:
+def _says_key(line: PaperLine) -> bool:
     return bool(_LETTER_LED.match(line.body.text) or wording.ANSWER.match(line.body.text))
 
 
-def _is_question(line: Line, following: Line | None, has_options: bool) -> bool:
+def _is_question(line: PaperLine, following: PaperLine | None, has_options: bool) -> bool:
     text = line.body.text.strip()
     if not text and following and following.is_answer:
         return False
     return has_options and (not _says_key(line) or text.endswith("?"))
 
 
-def _is_in_explanation(line: Line, loose: Sequence[Line]) -> bool:
+def _is_in_explanation(line: PaperLine, loose: Sequence[PaperLine]) -> bool:
     """An explanation may hold a numbered list of its own."""
     if _says_key(line):
         return False
@@ -150,16 +150,18 @@ def _is_in_explanation(line: Line, loose: Sequence[Line]) -> bool:
     return inner is not None and line.number == inner + 1
 
 
-def _key_of(line: Line) -> ListedKey:
+def _key_of(line: PaperLine) -> ListedKey:
     rest = line.holding(line.body)
     stated = rest.opens_with(wording.ANSWER)
     return ListedKey(line.number or 0, rest.after(stated).body if stated else line.body)
 
 
-def _last_explanation(keys: Sequence[ListedKey], loose: Sequence[Line], is_end: bool) -> list[Line]:
+def _last_explanation(
+    keys: Sequence[ListedKey], loose: Sequence[PaperLine], is_end: bool
+) -> list[PaperLine]:
     """What follows the last key may be the next part of the exam, or a farewell."""
     is_usual = len(keys) == 1 or any(key.explanation for key in keys)
-    explanation: list[Line] = []
+    explanation: list[PaperLine] = []
     for line in loose:
         is_usual = is_usual or bool(line.opens_with(wording.RATIONALE))
         if not (is_usual or line.is_answer) or (
@@ -170,7 +172,7 @@ def _last_explanation(keys: Sequence[ListedKey], loose: Sequence[Line], is_end: 
     return explanation
 
 
-def _explain(keys: Sequence[ListedKey], lines: Sequence[Line]) -> int:
+def _explain(keys: Sequence[ListedKey], lines: Sequence[PaperLine]) -> int:
     """Gives the last key these lines, as far as any heading, and says how many it took."""
     for place, line in enumerate(lines):
         if not keys or line.is_section_heading or _is_heading(line):
@@ -186,7 +188,7 @@ def _explain(keys: Sequence[ListedKey], lines: Sequence[Line]) -> int:
     return len(lines)
 
 
-def _pairs(line: Line, is_headed: bool = False) -> list[ListedKey]:
+def _pairs(line: PaperLine, is_headed: bool = False) -> list[ListedKey]:
     """The keys of a line that holds nothing else."""
     if line.role:
         return []

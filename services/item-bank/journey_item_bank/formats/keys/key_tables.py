@@ -9,7 +9,7 @@ from typing import NamedTuple
 from journey_files.documents.model import Cell, Paragraph, TableBlock, Text
 from journey_item_bank.formats.lines import wording
 from journey_item_bank.formats.lines.layout_tables import cell_text, grid
-from journey_item_bank.formats.lines.line import Line
+from journey_item_bank.formats.lines.line import PaperLine
 
 _NUMBER = r"(?:(?:question|q)\.?\s?)?(\d{1,5})"
 _KEY = r"\(?[^\W\d_](?:\s?(?:[,&/+]|and|or)\s?[^\W\d_](?!\w))*\)?|(?-i:[A-H]{2,4})|true|false"
@@ -27,7 +27,7 @@ class ListedKey:
     number: int | None
     """None in a list of bare letters."""
     answer: Paragraph
-    explanation: list[Line] = field(default_factory=list)
+    explanation: list[PaperLine] = field(default_factory=list)
     heading: str = ""
     """What stands above it, if it is the first of a section."""
 
@@ -160,7 +160,7 @@ def _keys_beside(
         elif number and answers:
             keys = [_key(number[1], column.texts[row]) for column in answers]
             keys[0].explanation = [
-                Line.of(block) for why in explanations for block in why.cells[row].blocks
+                PaperLine.of(block) for why in explanations for block in why.cells[row].blocks
             ]
             yield from keys
 

@@ -13,7 +13,7 @@ from journey_item_bank.formats.blocks import without
 from journey_item_bank.formats.keys.marks import is_marked
 from journey_item_bank.formats.lines import wording
 from journey_item_bank.formats.lines.labels import LabelKind, LabelShape, LineLabel, style_at
-from journey_item_bank.formats.lines.line import Line
+from journey_item_bank.formats.lines.line import PaperLine
 
 UNLETTERED = LabelShape(LabelKind.OPTION, "", is_upper=False, level=-1)
 
@@ -23,12 +23,12 @@ _FEWEST_BARE_OPTIONS = 3
 _MOST_UNLETTERED_OPTIONS = 6
 
 
-def relabelled(lines: Sequence[Line]) -> list[Line]:
+def relabelled(lines: Sequence[PaperLine]) -> list[PaperLine]:
     lines = _with_bare_numbers(_with_bare_letters(lines))
     return _with_unlettered_options(_with_other_lists(_with_numbered_cases(lines)))
 
 
-def _with_numbered_cases(lines: Sequence[Line]) -> list[Line]:
+def _with_numbered_cases(lines: Sequence[PaperLine]) -> list[PaperLine]:
     """“2.” above “2.1” and “2.2” is their case, and no question."""
     result = list(lines)
     labels = [(index, line.label) for index, line in enumerate(lines) if line.label]
@@ -47,7 +47,7 @@ def _is_part_of(parent: LineLabel, part: LineLabel) -> bool:
     return part.parent == parent.number
 
 
-def _with_bare_letters(lines: Sequence[Line]) -> list[Line]:
+def _with_bare_letters(lines: Sequence[PaperLine]) -> list[PaperLine]:
     """A letter needs no full stop if its neighbours continue the alphabet."""
     result = list(lines)
     for index, line in enumerate(lines):
@@ -67,12 +67,12 @@ def _with_bare_letters(lines: Sequence[Line]) -> list[Line]:
     return result
 
 
-def _run_in_order(lines: Sequence[Line]) -> bool:
+def _run_in_order(lines: Sequence[PaperLine]) -> bool:
     letters = [found[2] for line in lines if (found := line.opens_with(_BARE_LETTER))]
     return "".join(letters) in ("ABC", "abc")
 
 
-def _with_bare_numbers(lines: Sequence[Line]) -> list[Line]:
+def _with_bare_numbers(lines: Sequence[PaperLine]) -> list[PaperLine]:
     """A number needs no full stop if it is the one that is due, outside any stem."""
     result = list(lines)
     due = 1
@@ -90,7 +90,7 @@ def _with_bare_numbers(lines: Sequence[Line]) -> list[Line]:
     return result
 
 
-def _with_other_lists(lines: Sequence[Line]) -> list[Line]:
+def _with_other_lists(lines: Sequence[PaperLine]) -> list[PaperLine]:
     """In a file with no lettered options, its numbered or bulleted lists are the options."""
     lists = list(_other_lists(lines))
     shapes = Counter(shape for shape, _ in lists)
@@ -109,7 +109,7 @@ def _with_other_lists(lines: Sequence[Line]) -> list[Line]:
     return result
 
 
-def _other_lists(lines: Sequence[Line]) -> Iterator[tuple[LabelShape, list[int]]]:
+def _other_lists(lines: Sequence[PaperLine]) -> Iterator[tuple[LabelShape, list[int]]]:
     filled = [index for index, line in enumerate(lines) if not line.is_blank]
     start = 1
     while start < len(filled):
@@ -139,7 +139,7 @@ def _is_entry(label: LineLabel | None, first: LineLabel, place: int) -> bool:
     return label.kind is LabelKind.BULLET or label.number == place + 1
 
 
-def _with_unlettered_options(lines: Sequence[Line]) -> list[Line]:
+def _with_unlettered_options(lines: Sequence[PaperLine]) -> list[PaperLine]:
     """Bare lines below a numbered question are its options, if one of them is the key."""
     result = list(lines)
     for index, line in enumerate(lines):
@@ -158,6 +158,6 @@ def _with_unlettered_options(lines: Sequence[Line]) -> list[Line]:
     return result
 
 
-def _is_bare(line: Line) -> bool:
+def _is_bare(line: PaperLine) -> bool:
     is_other = line.is_blank or line.is_figure or line.is_answer or line.label or line.role
     return not (is_other or line.opens_with(wording.RATIONALE) or line.text.rstrip().endswith("?"))

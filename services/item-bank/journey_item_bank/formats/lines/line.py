@@ -48,7 +48,7 @@ class SourceTable(NamedTuple):
 
 
 @dataclass(eq=False)
-class Line:
+class PaperLine:
     block: Block
     body: Paragraph
     """Without its label. A table has an empty one."""
@@ -130,17 +130,17 @@ class Line:
     def opens_with(self, words: re.Pattern[str]) -> re.Match[str] | None:
         return None if self.role else words.match(self.text)
 
-    def after(self, found: re.Match[str]) -> "Line":
+    def after(self, found: re.Match[str]) -> "PaperLine":
         """What follows the words that it opens with."""
         assert isinstance(self.block, Paragraph)
         return self.holding(without(replace(self.block, label=None), 0, found.end()))
 
-    def holding(self, paragraph: Paragraph) -> "Line":
+    def holding(self, paragraph: Paragraph) -> "PaperLine":
         """A line in its place, whose text is no label."""
         paragraph = replace(paragraph, heading=None)
-        return Line(paragraph, paragraph, role=self.role)
+        return PaperLine(paragraph, paragraph, role=self.role)
 
-    def without_pictures(self) -> "Line":
+    def without_pictures(self) -> "PaperLine":
         if isinstance(self.block, TableBlock):
             return self
         content: list[Inline] = [
@@ -154,7 +154,7 @@ class Line:
         return shown_words([self.block])
 
 
-def lines_of(paragraph: Paragraph, following: Block | None) -> Iterator[Line]:
+def lines_of(paragraph: Paragraph, following: Block | None) -> Iterator[PaperLine]:
     if role := WORD_STYLES.get(paragraph.style_name):
         yield from _exported(paragraph, role)
         return
@@ -162,17 +162,17 @@ def lines_of(paragraph: Paragraph, following: Block | None) -> Iterator[Line]:
     for place, part in enumerate(parts):
         is_last = place + 1 == len(parts)
         for piece in _pieces(part, following if is_last else parts[place + 1]):
-            yield Line.of(piece, is_wrapped=place > 0)
+            yield PaperLine.of(piece, is_wrapped=place > 0)
 
 
-def _exported(paragraph: Paragraph, role: WordStyle) -> Iterator[Line]:
+def _exported(paragraph: Paragraph, role: WordStyle) -> Iterator[PaperLine]:
     if role is WordStyle.QUESTION:
         *fields, paragraph = _fields_apart(paragraph)
-        yield from map(Line.of, fields)
+        yield from map(PaperLine.of, fields)
     if role in (WordStyle.QUESTION, WordStyle.OPTION):
-        yield replace(Line.of(paragraph), role=role)
+        yield replace(PaperLine.of(paragraph), role=role)
     else:
-        yield Line(paragraph, paragraph, role=role)
+        yield PaperLine(paragraph, paragraph, role=role)
 
 
 def _fields_apart(paragraph: Paragraph) -> list[Paragraph]:
@@ -187,7 +187,9 @@ def _pieces(paragraph: Paragraph, following: Block | None) -> list[Paragraph]:
     if ":" not in text:
         return [paragraph]
     # In "Title: Unit 1. The heart", above a question, nothing begins at the number.
-    is_title = isinstance(following, Paragraph) and Line.of(following).number and "?" not in text
+    is_title = (
+        isinstance(following, Paragraph) and PaperLine.of(following).number and "?" not in text
+    )
     *fields, paragraph = [paragraph] if is_title else _fields_apart(paragraph)
     pieces = split(paragraph, wording.ANSWER_IN_LINE)
     if wording.ANSWER.match(last := typed(pieces[-1])):
@@ -196,7 +198,7 @@ def _pieces(paragraph: Paragraph, following: Block | None) -> list[Paragraph]:
     return [*fields, *pieces]
 
 
-def trimmed(lines: Sequence[Line]) -> list[Line]:
+def trimmed(lines: Sequence[PaperLine]) -> list[PaperLine]:
     return list(strip(lines, lambda line: line.is_blank))
 
 
@@ -205,7 +207,7 @@ def cells_of(paragraph: Paragraph) -> list[Paragraph]:
     return [paragraph] if paragraph.is_code else split(paragraph, _COLUMN_GAP)
 
 
-def blocks_of(lines: Sequence[Line]) -> list[Block]:
+def blocks_of(lines: Sequence[PaperLine]) -> list[Block]:
     """Lines as one text again. Typed lists and typed tables become real ones."""
     by_table = groupby(lines, lambda line: id(line.origin))
     lines = [line for _, group in by_table for line in _restored(list(group))]
@@ -232,21 +234,21 @@ def blocks_of(lines: Sequence[Line]) -> list[Block]:
     return _outdented(blocks)
 
 
-def _goes_on(line: Line, paragraph: Paragraph) -> bool:
+def _goes_on(line: PaperLine, paragraph: Paragraph) -> bool:
     """A list ends where a line begins a new sentence."""
     return line.is_wrapped and not (paragraph.label and line.text[:1].isupper())
 
 
-def _restored(lines: list[Line]) -> list[Line]:
+def _restored(lines: list[PaperLine]) -> list[PaperLine]:
     origin = lines[0].origin
-    return [Line.of(origin.table)] if origin and origin.size == len(lines) else lines
+    return [PaperLine.of(origin.table)] if origin and origin.size == len(lines) else lines
 
 
-def _cells(line: Line) -> list[Paragraph]:
+def _cells(line: PaperLine) -> list[Paragraph]:
     return cells_of(line.block) if isinstance(line.block, Paragraph) else []
 
 
-def _row(line: Line, width: int) -> list[Cell]:
+def _row(line: PaperLine, width: int) -> list[Cell]:
     cells = _cells(line)
     if len(cells) == 1:
         return [Cell([cells[0]], columns=width)]
@@ -254,7 +256,7 @@ def _row(line: Line, width: int) -> list[Cell]:
     return [*(Cell([cell]) for cell in cells), *padding]
 
 
-def _widths(lines: Sequence[Line], listed: set[Line]) -> dict[Line, int]:
+def _widths(lines: Sequence[PaperLine], listed: set[PaperLine]) -> dict[PaperLine, int]:
     """How many columns each has. A word such as "Serum" between two rows spans them."""
     widths = {}
     for line in lines:
@@ -274,14 +276,14 @@ def _widths(lines: Sequence[Line], listed: set[Line]) -> dict[Line, int]:
     return widths
 
 
-def _listed(lines: Sequence[Line]) -> set[Line]:
+def _listed(lines: Sequence[PaperLine]) -> set[PaperLine]:
     """The lines with typed labels that make a list: two or more that count from the start."""
     labels = {
         line: line.label
         for line in lines
         if line.label and isinstance(line.block, Paragraph) and not line.block.label
     }
-    listed: set[Line] = set()
+    listed: set[PaperLine] = set()
     for punctuation, group in groupby(labels, lambda line: labels[line].shape.punctuation):
         members = {line: labels[line] for line in group}
         is_counted = all(
@@ -294,7 +296,7 @@ def _listed(lines: Sequence[Line]) -> set[Line]:
     return listed
 
 
-def _as_list_item(line: Line) -> Paragraph:
+def _as_list_item(line: PaperLine) -> Paragraph:
     assert line.label
     return replace(line.body, label=line.label.shown)
 

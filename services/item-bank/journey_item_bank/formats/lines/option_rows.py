@@ -8,20 +8,20 @@ from itertools import groupby
 from journey_files.documents.model import Paragraph, Style
 from journey_item_bank.formats.blocks import cut
 from journey_item_bank.formats.lines.labels import LETTER, LineLabel, label_of
-from journey_item_bank.formats.lines.line import Line
+from journey_item_bank.formats.lines.line import PaperLine
 
 _AFTER_A_GAP = re.compile(rf"(?:\t|\s\s)(?={LETTER})")
 _AFTER_A_SPACE = re.compile(rf"\s(?={LETTER})")
 _SPECIES = re.compile(r"\s?[A-Z]\. [a-z]")
 
 
-def one_option_to_a_line(lines: Sequence[Line]) -> list[Line]:
+def one_option_to_a_line(lines: Sequence[PaperLine]) -> list[PaperLine]:
     apart = [
         part
         for line, following in zip(lines, [*lines[1:], None], strict=False)
         for part in _stem_apart(line, following)
     ]
-    result: list[Line] = []
+    result: list[PaperLine] = []
     for is_lettered, group in groupby(_without_gaps(apart), _is_lettered):
         rows = list(group)
         if is_lettered:
@@ -30,16 +30,16 @@ def one_option_to_a_line(lines: Sequence[Line]) -> list[Line]:
     return result
 
 
-def in_letter_order(lines: Sequence[Line]) -> list[Line]:
+def in_letter_order(lines: Sequence[PaperLine]) -> list[PaperLine]:
     """In a table, options may run down one column and then down the next."""
-    result: list[Line] = []
+    result: list[PaperLine] = []
     for is_lettered, group in groupby(lines, _is_lettered):
         cells = list(group)
         result += (is_lettered and _sorted(cells)) or cells
     return result
 
 
-def _sorted(options: Sequence[Line]) -> list[Line] | None:
+def _sorted(options: Sequence[PaperLine]) -> list[PaperLine] | None:
     """None unless they have each letter once."""
     options = sorted(options, key=lambda option: option.places[:1])
     is_whole = all(
@@ -48,13 +48,13 @@ def _sorted(options: Sequence[Line]) -> list[Line] | None:
     return [replace(option, is_wrapped=False) for option in options] if is_whole else None
 
 
-def _is_lettered(line: Line) -> bool:
+def _is_lettered(line: PaperLine) -> bool:
     return bool(line.places) and not line.role
 
 
-def _without_gaps(lines: Sequence[Line]) -> Iterator[Line]:
+def _without_gaps(lines: Sequence[PaperLine]) -> Iterator[PaperLine]:
     """Empty lines between two rows of options mean nothing."""
-    blanks: list[Line] = []
+    blanks: list[PaperLine] = []
     is_after_row = False
     for line in lines:
         if line.is_blank:
@@ -73,7 +73,7 @@ def _labels_in(text: str, separator: re.Pattern[str]) -> list[tuple[re.Match[str
     return [(match, label) for match, label in found if label and label.places]
 
 
-def _stem_apart(line: Line, following: Line | None) -> list[Line]:
+def _stem_apart(line: PaperLine, following: PaperLine | None) -> list[PaperLine]:
     """A question's first options may stand on its own line."""
     if line.number is None or line.role or not isinstance(line.block, Paragraph):
         return [line]
@@ -87,15 +87,15 @@ def _stem_apart(line: Line, following: Line | None) -> list[Line]:
     if not is_set_off or 1 not in later or _SPECIES.match(line.text, firsts[0].start()):
         return [line]
     stem, options = cut(line.block, [firsts[0].span()])
-    return [Line.of(stem, line.is_wrapped), Line.of(options)]
+    return [PaperLine.of(stem, line.is_wrapped), PaperLine.of(options)]
 
 
-def _untangled(rows: Sequence[Line], separator: re.Pattern[str]) -> list[Line] | None:
+def _untangled(rows: Sequence[PaperLine], separator: re.Pattern[str]) -> list[PaperLine] | None:
     """The rows' options in order, if cutting them gives each letter once."""
     first = rows[0].label
     assert first
     leading = {row.places[0] for row in rows}
-    options: list[Line] = []
+    options: list[PaperLine] = []
     for row in rows:
         assert isinstance(row.block, Paragraph)
         gaps = [
@@ -107,7 +107,7 @@ def _untangled(rows: Sequence[Line], separator: re.Pattern[str]) -> list[Line] |
         ]
         if not gaps and row is rows[0]:
             return None
-        options += [Line.of(part) for part in cut(row.block, gaps)]
+        options += [PaperLine.of(part) for part in cut(row.block, gaps)]
     return _sorted(options)
 
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from journey_item_bank.formats.lines import wording
-from journey_item_bank.formats.lines.line import Line
+from journey_item_bank.formats.lines.line import PaperLine
 from journey_item_bank.formats.lines.wording import NUMBER_WORDS, number_in
 
 _I = re.IGNORECASE
@@ -65,7 +65,7 @@ class CaseNotice:
     count: int | None = None
 
 
-def case_notice(line: Line) -> CaseNotice | None:
+def case_notice(line: PaperLine) -> CaseNotice | None:
     text = line.text
     if line.role or line.places or not text.strip():
         return None
@@ -109,6 +109,6 @@ def _sentence(text: str, found: re.Match[str]) -> tuple[int, int]:
     return (start, end) if (is_pointer and is_bare) or is_instruction else (0, 0)
 
 
-def ends_stem(line: Line) -> bool:
+def ends_stem(line: PaperLine) -> bool:
     is_field = line.opens_with(wording.FIELD)
     return bool(line.is_answer or is_field or line.is_section_heading or case_notice(line))

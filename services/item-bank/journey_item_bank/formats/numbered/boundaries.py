@@ -7,7 +7,7 @@ from itertools import pairwise
 from journey_files.documents.model import Paragraph
 from journey_item_bank.formats.lines import wording
 from journey_item_bank.formats.lines.labels import LineLabel
-from journey_item_bank.formats.lines.line import Line, trimmed
+from journey_item_bank.formats.lines.line import PaperLine, trimmed
 from journey_item_bank.formats.lines.references import case_notice, ends_stem
 from journey_item_bank.formats.numbered.option_lists import OptionList, option_lists
 from journey_item_bank.formats.word.styles import WordStyle
@@ -16,8 +16,8 @@ from journey_item_bank.formats.word.styles import WordStyle
 @dataclass
 class OptionLines:
     label: LineLabel
-    lines: list[Line]
-    reason: list[Line] = field(default_factory=list)
+    lines: list[PaperLine]
+    reason: list[PaperLine] = field(default_factory=list)
     tabs: int = 0
     """How many stand between a typed letter and the text."""
 
@@ -27,18 +27,18 @@ class FoundQuestion:
     start: int
     """The index of its first line."""
     label: LineLabel | None
-    stem: list[Line]
+    stem: list[PaperLine]
     options: list[OptionLines] = field(default_factory=list)
-    after: list[Line] = field(default_factory=list)
+    after: list[PaperLine] = field(default_factory=list)
     """What stands between its last option and the next question, until that is sorted out."""
-    before: list[Line] = field(default_factory=list)
+    before: list[PaperLine] = field(default_factory=list)
     """What stands above it, and is no part of the question before."""
-    rationale: list[Line] = field(default_factory=list)
-    unlabelled: list[Line] = field(default_factory=list)
+    rationale: list[PaperLine] = field(default_factory=list)
+    unlabelled: list[PaperLine] = field(default_factory=list)
     """The lines that are in its rationale only because they stand below its answer."""
     answers: list[Paragraph] = field(default_factory=list)
     fields: dict[str, str] = field(default_factory=dict)
-    case: list[Line] | None = None
+    case: list[PaperLine] | None = None
     """The questions that share a case have the same list."""
     remarks: list[str] = field(default_factory=list)
     key_doubt: str | None = None
@@ -65,7 +65,7 @@ class FoundQuestion:
         return bool(self.stem and self.stem[0].role is WordStyle.QUESTION)
 
 
-def find_questions(lines: Sequence[Line]) -> tuple[list[FoundQuestion], list[Line]]:
+def find_questions(lines: Sequence[PaperLine]) -> tuple[list[FoundQuestion], list[PaperLine]]:
     """The questions, and the lines above the first."""
     lists = option_lists(lines)
     ends = [0, *(options.indexes[-1] + 1 for options in lists)]
@@ -100,7 +100,7 @@ def find_questions(lines: Sequence[Line]) -> tuple[list[FoundQuestion], list[Lin
 
 
 def _with_options(
-    lines: Sequence[Line], start: int, label: LineLabel | None, options: OptionList
+    lines: Sequence[PaperLine], start: int, label: LineLabel | None, options: OptionList
 ) -> FoundQuestion:
     stem = list(lines[start : options.indexes[0]])
     question = FoundQuestion(
@@ -113,7 +113,7 @@ def _with_options(
     return question
 
 
-def _fill(question: FoundQuestion, lines: Sequence[Line]) -> None:
+def _fill(question: FoundQuestion, lines: Sequence[PaperLine]) -> None:
     if not question.options:
         ends = (at for at, line in enumerate(lines) if at and (line.is_blank or ends_stem(line)))
         question.stem = list(lines[: next(ends, len(lines))])
@@ -124,7 +124,10 @@ def _fill(question: FoundQuestion, lines: Sequence[Line]) -> None:
 
 
 def _opener(
-    lines: Sequence[Line], numbered: Sequence[int], last: LineLabel | None, ahead: Sequence[int]
+    lines: Sequence[PaperLine],
+    numbered: Sequence[int],
+    last: LineLabel | None,
+    ahead: Sequence[int],
 ) -> int | None:
     """Which numbered line begins the question. Instructions and statements have numbers too.
 
@@ -174,13 +177,13 @@ def _lists_from(values: Sequence[int]) -> list[bool]:
     return is_list_from
 
 
-def _is_introduced(lines: Sequence[Line], index: int) -> bool:
+def _is_introduced(lines: Sequence[PaperLine], index: int) -> bool:
     above = trimmed(lines[max(0, index - 2) : index])
     return bool(above) and above[-1].text.rstrip().endswith((":", "?"))
 
 
 def _without_options(
-    lines: Sequence[Line],
+    lines: Sequence[PaperLine],
     numbered: Sequence[int],
     end: int,
     last: LineLabel | None,
@@ -206,7 +209,7 @@ def _without_options(
     return [index for index in found if lines[index].role or not is_instructions]
 
 
-def _begins_section(lines: Sequence[Line], index: int) -> bool:
+def _begins_section(lines: Sequence[PaperLine], index: int) -> bool:
     above = [line for line in lines[max(0, index - 4) : index] if not line.is_blank]
     return lines[index].number == 1 and any(
         line.is_section_heading or (line.looks_like_heading and line.text.isupper())
@@ -215,7 +218,7 @@ def _begins_section(lines: Sequence[Line], index: int) -> bool:
     )
 
 
-def _unnumbered_start(lines: Sequence[Line], gap: range) -> int:
+def _unnumbered_start(lines: Sequence[PaperLine], gap: range) -> int:
     """It begins after the last answer and explanation, and after any title."""
     filled = [index for index in gap if not lines[index].is_blank]
     closing = [index for index in filled[:-1] if gap.start and lines[index].closes_question]
@@ -240,7 +243,7 @@ def _unnumbered_start(lines: Sequence[Line], gap: range) -> int:
     return filled[-1]
 
 
-def _asks(lines: Sequence[Line]) -> bool:
+def _asks(lines: Sequence[PaperLine]) -> bool:
     """Whether lines directly below an answer are the start of the next stem."""
     return any(
         line.text.rstrip().endswith(("?", ":")) or wording.PATIENT.match(line.text)
@@ -248,7 +251,7 @@ def _asks(lines: Sequence[Line]) -> bool:
     )
 
 
-def _is_title(line: Line, following: Line) -> bool:
+def _is_title(line: PaperLine, following: PaperLine) -> bool:
     words = line.text.split()
     is_short = 0 < len(words) <= 8 and not words[-1].endswith((".", "?", ":", ","))
     return bool(line.opens_with(wording.NOTE)) or (is_short and not following.is_wrapped)

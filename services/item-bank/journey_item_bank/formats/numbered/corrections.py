@@ -7,7 +7,7 @@ from itertools import pairwise
 from more_itertools import map_reduce
 
 from journey_item_bank.formats.lines import wording
-from journey_item_bank.formats.lines.line import Line
+from journey_item_bank.formats.lines.line import PaperLine
 from journey_item_bank.formats.lines.references import STORY
 from journey_item_bank.formats.lines.wording import LONGEST_QUOTE, quoted
 from journey_item_bank.formats.numbered.boundaries import FoundQuestion
@@ -39,7 +39,9 @@ _NO_KEY = re.compile(
 )
 
 
-def read_asides(questions: Sequence[FoundQuestion], left_out: Sequence[Line]) -> list[Line]:
+def read_asides(
+    questions: Sequence[FoundQuestion], left_out: Sequence[PaperLine]
+) -> list[PaperLine]:
     """Returns what still belongs to no question."""
     typed = [question for question in questions if not question.is_exported]
     _note_mentions(typed, left_out)
@@ -48,7 +50,7 @@ def read_asides(questions: Sequence[FoundQuestion], left_out: Sequence[Line]) ->
     return [line for line in left_out if line not in tasks]
 
 
-def doubt_about_marks(left_out: Sequence[Line]) -> str | None:
+def doubt_about_marks(left_out: Sequence[PaperLine]) -> str | None:
     """A file may say that what it highlights is not the key."""
     for line in left_out:
         if _MARK.search(line.words) and _NO_KEY.search(line.words):
@@ -56,12 +58,12 @@ def doubt_about_marks(left_out: Sequence[Line]) -> str | None:
     return None
 
 
-def _note_mentions(questions: Sequence[FoundQuestion], left_out: Sequence[Line]) -> None:
+def _note_mentions(questions: Sequence[FoundQuestion], left_out: Sequence[PaperLine]) -> None:
     """A correction may stand anywhere, even below another question's answer."""
     by_number = map_reduce(questions, lambda question: question.number)
     explaining = {line: question for question in questions for line in question.rationale}
-    corrections: dict[int, Line] = {}
-    mentions: dict[int, Line] = {}
+    corrections: dict[int, PaperLine] = {}
+    mentions: dict[int, PaperLine] = {}
     for line in (*left_out, *explaining):
         is_erratum = _ERRATUM.match(line.words)
         named = _NUMBERED.findall(line.words) or (_NUMBER.findall(line.words) if is_erratum else [])
@@ -86,7 +88,7 @@ def _note_mentions(questions: Sequence[FoundQuestion], left_out: Sequence[Line])
                 )
 
 
-def _is_routine(line: Line) -> bool:
+def _is_routine(line: PaperLine) -> bool:
     return bool(wording.INSTRUCTION.search(line.words) or line.opens_with(wording.NOTE))
 
 
@@ -109,10 +111,10 @@ def _note_next_steps(questions: Sequence[FoundQuestion]) -> None:
                 )
 
 
-def _give_tasks(questions: Sequence[FoundQuestion], left_out: set[Line]) -> set[Line]:
+def _give_tasks(questions: Sequence[FoundQuestion], left_out: set[PaperLine]) -> set[PaperLine]:
     """“Choose the exception” heads each stem below it that asks nothing by itself."""
     given = set()
-    task: Line | None = None
+    task: PaperLine | None = None
     for question in questions:
         above = [line for line in question.before if line in left_out]
         if any(line.is_section_heading or _TASK.search(line.text) for line in above):
@@ -128,12 +130,12 @@ def _give_tasks(questions: Sequence[FoundQuestion], left_out: set[Line]) -> set[
     return given
 
 
-def _sets_a_task(line: Line) -> bool:
+def _sets_a_task(line: PaperLine) -> bool:
     task = _TASK.search(line.text)
     return bool(task and (_is_negative(line) or not _ANY_ANSWER.search(task[0])))
 
 
-def _is_negative(line: Line) -> bool:
+def _is_negative(line: PaperLine) -> bool:
     """Not so "Choose one answer, and do not guess"."""
     task = _TASK.search(line.text)
     return bool(task and _NEGATION.search(re.split(r"(?i)\bdo not\b|;", task[0])[0]))

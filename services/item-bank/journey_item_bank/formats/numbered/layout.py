@@ -12,7 +12,7 @@ from journey_item_bank.formats.keys.key_tables import table_keys
 from journey_item_bank.formats.lines import wording
 from journey_item_bank.formats.lines.implied_labels import relabelled
 from journey_item_bank.formats.lines.layout_tables import unfolded
-from journey_item_bank.formats.lines.line import Line, SourceTable, lines_of
+from journey_item_bank.formats.lines.line import PaperLine, SourceTable, lines_of
 from journey_item_bank.formats.lines.option_rows import in_letter_order, one_option_to_a_line
 from journey_item_bank.formats.numbered.boundaries import FoundQuestion, find_questions
 from journey_item_bank.formats.numbered.corrections import read_asides
@@ -24,7 +24,7 @@ from journey_item_bank.formats.word.styles import WORD_STYLES, WordStyle
 @dataclass
 class PaperLayout:
     questions: list[FoundQuestion]
-    left_out: list[Line]
+    left_out: list[PaperLine]
     """What belongs to no question."""
     remarks: list[str]
 
@@ -47,7 +47,7 @@ def read_layout(blocks: Sequence[Block]) -> PaperLayout:
     return PaperLayout(questions, [line for line in left_out if not line.is_blank], remarks)
 
 
-def _with_plain_answers(lines: Sequence[Line]) -> Iterator[Line]:
+def _with_plain_answers(lines: Sequence[PaperLine]) -> Iterator[PaperLine]:
     """“Correct:” before the whole text of an option above it is an answer line, however long."""
     names: set[str] = set()
     for line in lines:
@@ -57,16 +57,16 @@ def _with_plain_answers(lines: Sequence[Line]) -> Iterator[Line]:
         elif line.label and line.places:
             names |= {fold_heading(line.body.text), fold_heading(line.label.name)} - {""}
         if opening and fold_heading((stated := line.after(opening).body).text) in names:
-            yield Line.of(Paragraph([Text("Answer: "), *stated.content]), line.is_wrapped)
+            yield PaperLine.of(Paragraph([Text("Answer: "), *stated.content]), line.is_wrapped)
         else:
             yield line
 
 
-def _lines(blocks: Sequence[Block]) -> list[Line]:
+def _lines(blocks: Sequence[Block]) -> list[PaperLine]:
     return one_option_to_a_line(list(_unfolded_lines(blocks)))
 
 
-def _unfolded_lines(blocks: Sequence[Block]) -> Iterator[Line]:
+def _unfolded_lines(blocks: Sequence[Block]) -> Iterator[PaperLine]:
     for block, following in zip(blocks, [*blocks[1:], None], strict=False):
         if isinstance(block, Paragraph):
             yield from lines_of(block, following)
@@ -74,8 +74,8 @@ def _unfolded_lines(blocks: Sequence[Block]) -> Iterator[Line]:
             yield from _table_lines(block)
 
 
-def _table_lines(table: TableBlock) -> list[Line]:
-    intact = Line.of(table)
+def _table_lines(table: TableBlock) -> list[PaperLine]:
+    intact = PaperLine.of(table)
     if any(paragraph.style_name in WORD_STYLES for paragraph in paragraphs([table])):
         intact.role = WordStyle.CONTINUED
         # Word itself knows only rows of headings.
@@ -95,7 +95,7 @@ def _table_lines(table: TableBlock) -> list[Line]:
     return lines
 
 
-def _lays_out_questions(lines: Sequence[Line]) -> bool:
+def _lays_out_questions(lines: Sequence[PaperLine]) -> bool:
     places = {place for line in lines for place in line.places}
     numbers = [line for line in lines if line.number is not None]
     is_one_stem = numbers == lines[:1] and len(lines[0].text.split()) > 4 if numbers else False

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from journey_item_bank.formats.keys.marks import is_marked
 from journey_item_bank.formats.lines import wording
 from journey_item_bank.formats.lines.labels import LabelShape
-from journey_item_bank.formats.lines.line import Line, trimmed
+from journey_item_bank.formats.lines.line import PaperLine, trimmed
 from journey_item_bank.formats.lines.references import ends_stem
 from journey_item_bank.formats.word.styles import WordStyle
 
@@ -34,7 +34,7 @@ class OptionList:
         return self.first_place + len(self.indexes)
 
 
-def option_lists(lines: Sequence[Line]) -> list[OptionList]:
+def option_lists(lines: Sequence[PaperLine]) -> list[OptionList]:
     """Statements in a stem, rows of data and remarks on each option have letters too."""
     runs = _letter_runs(lines)
     usual = Counter(run.shape for run in runs)
@@ -63,15 +63,17 @@ def option_lists(lines: Sequence[Line]) -> list[OptionList]:
     return lists
 
 
-def _numbers(lines: Sequence[Line]) -> list[int]:
+def _numbers(lines: Sequence[PaperLine]) -> list[int]:
     return [line.number for line in lines if line.number is not None]
 
 
-def _explains(line: Line) -> bool:
+def _explains(line: PaperLine) -> bool:
     return line.is_answer or bool(line.opens_with(wording.RATIONALE))
 
 
-def _is_shared(above: Sequence[Line], below: Sequence[Line], last: OptionList | None) -> bool:
+def _is_shared(
+    above: Sequence[PaperLine], below: Sequence[PaperLine], last: OptionList | None
+) -> bool:
     """In extended matching, one list of options stands above the questions that use it."""
     first = next((line for line in below if line.is_answer or line.number is not None), None)
     if not first or first.is_answer or (len(_numbers(below)) < 2 and not (last and last.is_shared)):
@@ -88,7 +90,7 @@ def _is_shared(above: Sequence[Line], below: Sequence[Line], last: OptionList | 
 
 
 def _is_list_in_explanation(
-    above: Sequence[Line], before: Sequence[int], after: Sequence[int]
+    above: Sequence[PaperLine], before: Sequence[int], after: Sequence[int]
 ) -> bool:
     numbers = _numbers(above)
     first = next(place for place, line in enumerate(above) if line.number is not None)
@@ -108,10 +110,10 @@ def _is_list_in_explanation(
 
 
 def _are_statements(
-    lines: Sequence[Line],
+    lines: Sequence[PaperLine],
     earlier: OptionList,
     later: OptionList,
-    between: Sequence[Line],
+    between: Sequence[PaperLine],
     usual: Counter[LabelShape],
 ) -> bool:
     """Whether the earlier list is a part of the stem, and the later one has the options."""
@@ -134,18 +136,21 @@ def _are_statements(
     return is_other and not _is_keyed(lines, earlier) and not _are_verdicts(lines, later)
 
 
-def _is_keyed(lines: Sequence[Line], options: OptionList) -> bool:
+def _is_keyed(lines: Sequence[PaperLine], options: OptionList) -> bool:
     option_lines = [lines[index] for index in options.indexes]
     is_starred = any(line.label and line.label.is_starred for line in option_lines)
     return is_starred or is_marked([[line.body] for line in option_lines])
 
 
-def _are_verdicts(lines: Sequence[Line], options: OptionList) -> bool:
+def _are_verdicts(lines: Sequence[PaperLine], options: OptionList) -> bool:
     return all(wording.VERDICT.match(lines[index].body.text) for index in options.indexes)
 
 
 def _is_unnumbered_question(
-    lines: Sequence[Line], options: OptionList, above: Sequence[Line], below: Sequence[Line]
+    lines: Sequence[PaperLine],
+    options: OptionList,
+    above: Sequence[PaperLine],
+    below: Sequence[PaperLine],
 ) -> bool:
     stem = trimmed(above)
     if not stem:
@@ -160,7 +165,7 @@ def _is_unnumbered_question(
     return _is_keyed(lines, options) or not (first or any(map(_explains, stem)))
 
 
-def _letter_runs(lines: Sequence[Line]) -> list[OptionList]:
+def _letter_runs(lines: Sequence[PaperLine]) -> list[OptionList]:
     """The lines whose letters run on from A."""
     lists: list[OptionList] = []
     numbers_before: set[int] = set()
@@ -197,7 +202,7 @@ def _letter_runs(lines: Sequence[Line]) -> list[OptionList]:
     return [found for found in lists if len(found.indexes) > 1]
 
 
-def _is_prose(line: Line, lines: Sequence[Line], last: OptionList | None) -> bool:
+def _is_prose(line: PaperLine, lines: Sequence[PaperLine], last: OptionList | None) -> bool:
     """A heading may have a letter, and a sentence may begin with "E. coli"."""
     if line.role or not line.label:
         return False
@@ -214,7 +219,7 @@ def _is_prose(line: Line, lines: Sequence[Line], last: OptionList | None) -> boo
     return are_capitalised and is_sentence and words[0].isalpha() and len(last.indexes) > 2
 
 
-def _is_stray(lines: Sequence[Line], index: int, options: OptionList) -> bool:
+def _is_stray(lines: Sequence[PaperLine], index: int, options: OptionList) -> bool:
     """An option with the wrong letter, as against "B. The kidney" above the next section."""
     line = lines[index]
     is_spaced = len(options.indexes) < 2 or lines[options.indexes[-1] - 1].is_blank

@@ -5,7 +5,7 @@ import re
 from journey_files.documents.model import Paragraph, Text
 from journey_item_bank.formats.blocks import cut, typed
 from journey_item_bank.formats.lines import wording
-from journey_item_bank.formats.lines.line import Line, trimmed
+from journey_item_bank.formats.lines.line import PaperLine, trimmed
 from journey_item_bank.formats.numbered.boundaries import FoundQuestion, OptionLines
 
 _ABOUT_OPTION = re.compile(r"\s*(?:(?:option|choice)\s+)?\(?(\w)[.):]+\s*", re.IGNORECASE)
@@ -16,7 +16,7 @@ _VERDICT_IN_LINE = re.compile(
 )
 
 
-def verdict_apart(option: Line) -> list[Paragraph]:
+def verdict_apart(option: PaperLine) -> list[Paragraph]:
     """As in "Mannitol – Incorrect. It is osmotic."."""
     text = typed(option.body).rstrip()
     found = None if option.role else _VERDICT_IN_LINE.search(text)
@@ -63,7 +63,7 @@ def share_out_reasons(question: FoundQuestion) -> None:
     ]
 
 
-def _speaks_of(line: Line, choice: OptionLines) -> bool:
+def _speaks_of(line: PaperLine, choice: OptionLines) -> bool:
     remark = _ABOUT_OPTION.sub("", line.words, count=1).casefold()
     option = choice.lines[0].body.text.strip().casefold()
     return bool(wording.VERDICT.match(remark) or (option and remark.startswith(option)))

@@ -9,7 +9,7 @@ from journey_contracts.items import Image, SharedCase
 from journey_files.documents.model import Picture
 from journey_item_bank.formats.blocks import inlines_in
 from journey_item_bank.formats.entries import EntryDraft
-from journey_item_bank.formats.lines.line import Line, blocks_of
+from journey_item_bank.formats.lines.line import PaperLine, blocks_of
 from journey_item_bank.formats.numbered.boundaries import FoundQuestion
 from journey_item_bank.formats.word.styles import WordStyle
 
@@ -39,7 +39,7 @@ def read_explanations(question: FoundQuestion, draft: EntryDraft) -> None:
             part.append(line.after(opening) if opening else line)
 
 
-def read_stem(stem: Sequence[Line], draft: EntryDraft) -> None:
+def read_stem(stem: Sequence[PaperLine], draft: EntryDraft) -> None:
     draft.keeps_images_placed = True
     draft.images = attached_images(stem, draft)
     lines = without_attached(stem)
@@ -48,11 +48,11 @@ def read_stem(stem: Sequence[Line], draft: EntryDraft) -> None:
     draft.stem = blocks_of(lines[start:])
 
 
-def attached_images(lines: Sequence[Line], draft: EntryDraft) -> list[Image]:
+def attached_images(lines: Sequence[PaperLine], draft: EntryDraft) -> list[Image]:
     """Those that have no place in the text."""
     pictures = inlines_in((line.body for line in lines if line.role is WordStyle.IMAGES), Picture)
     return [image for picture in pictures for image in draft.attach(picture)]
 
 
-def without_attached(lines: Sequence[Line]) -> list[Line]:
+def without_attached(lines: Sequence[PaperLine]) -> list[PaperLine]:
     return [line.without_pictures() if line.role is WordStyle.IMAGES else line for line in lines]

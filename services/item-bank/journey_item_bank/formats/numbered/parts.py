@@ -8,7 +8,7 @@ from journey_files.documents.model import Paragraph, Text, Unread
 from journey_item_bank.formats.blocks import inlines_in, typed, without
 from journey_item_bank.formats.keys.giveaways import check_options
 from journey_item_bank.formats.lines import wording
-from journey_item_bank.formats.lines.line import Line, trimmed
+from journey_item_bank.formats.lines.line import PaperLine, trimmed
 from journey_item_bank.formats.lines.references import LOOKS_BACK, WANTS_FIGURE, case_notice
 from journey_item_bank.formats.numbered.boundaries import FoundQuestion, OptionLines
 from journey_item_bank.formats.numbered.option_reasons import (
@@ -24,13 +24,13 @@ _ONE_LETTER = re.compile(r"\s*\(?[^\W\d_]\W*")
 
 
 class PartSorter:
-    def __init__(self, lines: Sequence[Line]) -> None:
-        self.left_out: list[Line] = []
+    def __init__(self, lines: Sequence[PaperLine]) -> None:
+        self.left_out: list[PaperLine] = []
         self.has_points = False
         # In text2qti's files, a dash below a stem begins feedback. In others it is a bullet.
         self._is_text2qti = any(re.match(r"\.\.\.\s|Quiz title:", line.text) for line in lines)
 
-    def sort(self, question: FoundQuestion, following: FoundQuestion | None) -> list[Line]:
+    def sort(self, question: FoundQuestion, following: FoundQuestion | None) -> list[PaperLine]:
         """Returns the lines below it that are not its own."""
         self._sort_stem(question)
         for choice in question.options:
@@ -48,7 +48,7 @@ class PartSorter:
         return rest
 
     def _sort_stem(self, question: FoundQuestion) -> None:
-        stem: list[Line] = []
+        stem: list[PaperLine] = []
         part = stem
         if question.label and question.label.answer:
             question.answers.append(Paragraph([Text(question.label.answer)]))
@@ -74,7 +74,7 @@ class PartSorter:
                 part.append(line)
         question.stem = stem
 
-    def _sort_option(self, choice: OptionLines, lines: Sequence[Line]) -> None:
+    def _sort_option(self, choice: OptionLines, lines: Sequence[PaperLine]) -> None:
         part = choice.lines
         for line in lines:
             opening = line.opens_with(wording.FEEDBACK) or line.opens_with(wording.RATIONALE)
@@ -82,7 +82,9 @@ class PartSorter:
                 part = choice.reason
             part.append(line.after(opening) if opening else line)
 
-    def _sort_below(self, question: FoundQuestion, following: FoundQuestion | None) -> list[Line]:
+    def _sort_below(
+        self, question: FoundQuestion, following: FoundQuestion | None
+    ) -> list[PaperLine]:
         lines = question.after
         answered = next((at for at, line in enumerate(lines) if line.is_answer), 0)
         end = next(
@@ -102,7 +104,7 @@ class PartSorter:
         self._sort_closing(question, lines[first:end])
         return lines[end:]
 
-    def _sort_closing(self, question: FoundQuestion, lines: Sequence[Line]) -> None:
+    def _sort_closing(self, question: FoundQuestion, lines: Sequence[PaperLine]) -> None:
         others = question.options[:-1]
         is_per_option = 2 * sum(bool(choice.reason) for choice in others) > len(others)
         last = question.options[-1] if question.options else None
@@ -134,14 +136,14 @@ class PartSorter:
                 part.append(replace(line, is_wrapped=line.is_wrapped and bool(part)))
 
 
-def _stated_answer(line: Line, question: FoundQuestion) -> re.Match[str] | None:
+def _stated_answer(line: PaperLine, question: FoundQuestion) -> re.Match[str] | None:
     """Below the answer, "Answer C: it is osmotic" is about option C."""
     stated = line.opens_with(wording.ANSWER)
     is_remark = stated and stated[0].strip().isalpha() and len(line.text.split()) > 2
     return None if is_remark and question.answers else stated
 
 
-def _is_examview_note(line: Line, left_out: Sequence[Line]) -> bool:
+def _is_examview_note(line: PaperLine, left_out: Sequence[PaperLine]) -> bool:
     """There, "KEY:" gives keywords."""
     return (
         line.text.startswith("KEY:")
@@ -159,19 +161,19 @@ def _take_answer(question: FoundQuestion, answer: Paragraph, is_bracketed: bool)
         question.answers.append(answer)
 
 
-def _begins_next(line: Line) -> bool:
+def _begins_next(line: PaperLine) -> bool:
     if line.opens_with(wording.RATIONALE) or line.is_answer:
         return False
     return bool(line.opens_with(wording.FIELD) or line.is_section_heading or case_notice(line))
 
 
-def _is_own(line: Line, question: FoundQuestion) -> bool:
+def _is_own(line: PaperLine, question: FoundQuestion) -> bool:
     """Whether it says by itself that it belongs to the question above."""
     has_reasons = any(choice.reason for choice in question.options)
     return line.closes_question or (has_reasons and bool(line.opens_with(wording.VERDICT)))
 
 
-def _continuation(question: FoundQuestion, lines: Sequence[Line]) -> int:
+def _continuation(question: FoundQuestion, lines: Sequence[PaperLine]) -> int:
     """How many of these lines are more of the last option."""
     if not question.options:
         return 0
@@ -192,7 +194,7 @@ def _continuation(question: FoundQuestion, lines: Sequence[Line]) -> int:
     return len(lines)
 
 
-def _place_stray(question: FoundQuestion, line: Line) -> None:
+def _place_stray(question: FoundQuestion, line: PaperLine) -> None:
     """For a line between the last option and the answer."""
     if line.opens_with(wording.FIELD):
         question.before.append(line)
@@ -205,7 +207,7 @@ def _place_stray(question: FoundQuestion, line: Line) -> None:
         )
 
 
-def _explanation_size(lines: Sequence[Line], following: FoundQuestion | None) -> int:
+def _explanation_size(lines: Sequence[PaperLine], following: FoundQuestion | None) -> int:
     """How many of the lines below an answer or an explanation's first line explain it."""
     size = next((place for place, line in enumerate(lines) if _is_for_next(line)), len(lines))
     is_rest = all(line.is_blank for line in lines[size:])
@@ -224,5 +226,5 @@ def _explanation_size(lines: Sequence[Line], following: FoundQuestion | None) ->
     return size
 
 
-def _is_for_next(line: Line) -> bool:
+def _is_for_next(line: PaperLine) -> bool:
     return bool(wording.PATIENT.match(line.text) or wording.INSTRUCTION.search(line.text[:40]))

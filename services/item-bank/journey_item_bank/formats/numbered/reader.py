@@ -29,7 +29,7 @@ from journey_item_bank.formats.keys.stated_answers import KeyReading
 from journey_item_bank.formats.lines import wording
 from journey_item_bank.formats.lines.implied_labels import UNLETTERED
 from journey_item_bank.formats.lines.labels import LabelKind, LabelShape, LineLabel
-from journey_item_bank.formats.lines.line import Line, blocks_of
+from journey_item_bank.formats.lines.line import PaperLine, blocks_of
 from journey_item_bank.formats.lines.wording import quoted
 from journey_item_bank.formats.numbered import own_export
 from journey_item_bank.formats.numbered.boundaries import FoundQuestion, OptionLines
@@ -152,7 +152,7 @@ def _add_true_and_false(question: FoundQuestion) -> None:
     for letter, text in (("A", "True"), ("B", "False")):
         option = Paragraph([Text(text)])
         question.options.append(
-            OptionLines(LineLabel(Text(letter), letter, shape), [Line(option, option)])
+            OptionLines(LineLabel(Text(letter), letter, shape), [PaperLine(option, option)])
         )
 
 
@@ -259,7 +259,7 @@ def _explanation(answer: Paragraph, text: str) -> Paragraph:
     return without(answer, 0, len(opening) + (stated.end() if stated else 0))
 
 
-def _left_out(lines: Sequence[Line]) -> list[str]:
+def _left_out(lines: Sequence[PaperLine]) -> list[str]:
     blocks = [line.block for line in lines]
     words = [tidy(line.words) for line in lines if any(map(str.isalnum, line.words))]
     names = list(map(quoted, dict.fromkeys(words)))

@@ -8,7 +8,7 @@ from itertools import takewhile
 from journey_files.documents.model import Paragraph, Picture, TableBlock
 from journey_item_bank.formats.blocks import cut, inlines_in, without
 from journey_item_bank.formats.lines import wording
-from journey_item_bank.formats.lines.line import Line, trimmed
+from journey_item_bank.formats.lines.line import PaperLine, trimmed
 from journey_item_bank.formats.lines.references import (
     LOOKS_BACK,
     OTHER_QUESTION,
@@ -33,7 +33,7 @@ def share_options(questions: Sequence[FoundQuestion]) -> list[FoundQuestion]:
     """In extended matching, one list of options stands above the questions that use it."""
     remaining: list[FoundQuestion] = []
     shared: FoundQuestion | None = None
-    lead_in: list[Line] = []
+    lead_in: list[PaperLine] = []
     for question, following in zip(questions, [*questions[1:], None], strict=False):
         if question.is_shared and following and not following.options:
             shared = question
@@ -54,13 +54,15 @@ def share_options(questions: Sequence[FoundQuestion]) -> list[FoundQuestion]:
     return remaining
 
 
-def _is_lead_in(line: Line) -> bool:
+def _is_lead_in(line: PaperLine) -> bool:
     return line.text.rstrip().endswith("?") or line.text.lstrip().startswith("For each")
 
 
-def place_between(questions: Sequence[FoundQuestion], below: Sequence[Line]) -> list[Line]:
+def place_between(
+    questions: Sequence[FoundQuestion], below: Sequence[PaperLine]
+) -> list[PaperLine]:
     """Gives the questions what stands above them. Returns what belongs to none."""
-    left_out: list[Line] = []
+    left_out: list[PaperLine] = []
     for question in questions:
         question.before = _without_fields(question)
     for place, question in enumerate(questions):
@@ -81,7 +83,7 @@ def place_between(questions: Sequence[FoundQuestion], below: Sequence[Line]) -> 
     return [*left_out, *(_place_last(below, questions[-1]) if questions else below)]
 
 
-def _place_last(lines: Sequence[Line], question: FoundQuestion) -> list[Line]:
+def _place_last(lines: Sequence[PaperLine], question: FoundQuestion) -> list[PaperLine]:
     figures = _leading_figures(lines) if _wants_figure(question) else []
     _add_from_below(question, figures)
     rest = trimmed([line for line in lines if line not in figures])
@@ -91,7 +93,7 @@ def _place_last(lines: Sequence[Line], question: FoundQuestion) -> list[Line]:
     return rest
 
 
-def _add_from_below(question: FoundQuestion, figures: Sequence[Line]) -> None:
+def _add_from_below(question: FoundQuestion, figures: Sequence[PaperLine]) -> None:
     question.stem += figures
     if figures and (question.answers or question.rationale):
         question.remarks.append(
@@ -99,7 +101,7 @@ def _add_from_below(question: FoundQuestion, figures: Sequence[Line]) -> None:
         )
 
 
-def _without_fields(question: FoundQuestion) -> list[Line]:
+def _without_fields(question: FoundQuestion) -> list[PaperLine]:
     others = []
     for line in question.before:
         if line.opens_with(wording.FIELD):
@@ -111,8 +113,8 @@ def _without_fields(question: FoundQuestion) -> list[Line]:
 
 
 def _place(
-    lines: Sequence[Line], previous: FoundQuestion | None, ahead: Sequence[FoundQuestion]
-) -> list[Line]:
+    lines: Sequence[PaperLine], previous: FoundQuestion | None, ahead: Sequence[FoundQuestion]
+) -> list[PaperLine]:
     announced = {at: found for at, line in enumerate(lines) if (found := case_notice(line))}
     if announced:
         return _place_announced(lines, announced, previous, ahead)
@@ -135,11 +137,11 @@ def _place(
     return above + _place_passage(passage, previous, ahead)
 
 
-def _is_nobodys(line: Line) -> bool:
+def _is_nobodys(line: PaperLine) -> bool:
     return line.looks_like_heading or _is_instruction(line) or bool(line.opens_with(wording.NOTE))
 
 
-def _is_instruction(line: Line) -> bool:
+def _is_instruction(line: PaperLine) -> bool:
     return bool(wording.INSTRUCTION.search(line.words)) and not _is_story(line.text)
 
 
@@ -147,7 +149,7 @@ def _is_story(text: str) -> bool:
     return bool(wording.PATIENT.match(text) or STORY.match(text))
 
 
-def _after_title(lines: Sequence[Line], start: int) -> int:
+def _after_title(lines: Sequence[PaperLine], start: int) -> int:
     while start < len(lines) and not lines[start].is_figure:
         if len(lines[start].text.split()) >= _FEWEST_WORDS_IN_A_PASSAGE:
             break
@@ -155,7 +157,7 @@ def _after_title(lines: Sequence[Line], start: int) -> int:
     return start
 
 
-def _leading_figures(lines: Sequence[Line]) -> list[Line]:
+def _leading_figures(lines: Sequence[PaperLine]) -> list[PaperLine]:
     return trimmed(list(takewhile(lambda line: line.is_figure or line.is_blank, lines)))
 
 
@@ -166,8 +168,8 @@ def _wants_figure(question: FoundQuestion) -> bool:
 
 
 def _place_figure(
-    figure: list[Line], previous: FoundQuestion | None, question: FoundQuestion
-) -> list[Line]:
+    figure: list[PaperLine], previous: FoundQuestion | None, question: FoundQuestion
+) -> list[PaperLine]:
     is_for_next = _wants_figure(question) and "below" not in question.stem_text
     is_for_previous = bool(
         previous and _wants_figure(previous) and "above" not in previous.stem_text
@@ -198,8 +200,8 @@ def _until_next_part(ahead: Sequence[FoundQuestion]) -> list[FoundQuestion]:
 
 
 def _place_passage(
-    passage: list[Line], previous: FoundQuestion | None, ahead: Sequence[FoundQuestion]
-) -> list[Line]:
+    passage: list[PaperLine], previous: FoundQuestion | None, ahead: Sequence[FoundQuestion]
+) -> list[PaperLine]:
     question = ahead[0]
     words = " ".join(line.words for line in passage)
     is_story = any(_is_story(line.text) for line in passage)
@@ -230,7 +232,7 @@ def _sets_a_scene(words: str, previous: FoundQuestion | None) -> bool:
     return not any(len(option) > 2 and option in words.casefold() for option in options)
 
 
-def _give_by_guess(case: list[Line], ahead: Sequence[FoundQuestion], remark: str) -> None:
+def _give_by_guess(case: list[PaperLine], ahead: Sequence[FoundQuestion], remark: str) -> None:
     first, *others = _until_next_part(ahead)
     others = list(takewhile(lambda question: not _has_own_story(question), others))
     near = others[:_MOST_BY_GUESS]
@@ -244,11 +246,11 @@ def _give_by_guess(case: list[Line], ahead: Sequence[FoundQuestion], remark: str
 
 
 def _place_announced(
-    lines: Sequence[Line],
+    lines: Sequence[PaperLine],
     announced: dict[int, CaseNotice],
     previous: FoundQuestion | None,
     ahead: Sequence[FoundQuestion],
-) -> list[Line]:
+) -> list[PaperLine]:
     first = min(announced)
     exact = (notice for notice in reversed(announced.values()) if notice.numbers or notice.count)
     found = next(exact, announced[first])
@@ -279,7 +281,7 @@ def _place_announced(
     return left_out
 
 
-def _is_case(lines: Sequence[Line], announcing: Sequence[Line]) -> bool:
+def _is_case(lines: Sequence[PaperLine], announcing: Sequence[PaperLine]) -> bool:
     """“Questions 1–10: The kidney” and “Questions 1–10 cover week 3” announce none."""
     texts = [line.text for line in announcing]
     others = [line for line in lines if line.text not in texts and not line.looks_like_heading]
@@ -288,7 +290,7 @@ def _is_case(lines: Sequence[Line], announcing: Sequence[Line]) -> bool:
     return has_patient or words >= _FEWEST_WORDS_IN_A_CASE or any(line.is_figure for line in lines)
 
 
-def _without(line: Line, span: tuple[int, int]) -> Line:
+def _without(line: PaperLine, span: tuple[int, int]) -> PaperLine:
     assert isinstance(line.block, Paragraph)
     rest = line.holding(without(line.block, *span))
     return replace(rest, is_wrapped=line.is_wrapped)
