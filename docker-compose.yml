@@ -240,7 +240,6 @@ services:
     environment:
       <<: [*settings, *kafka]
       JOURNEY_POSTGRES_URL: *embed-database
-      JOURNEY_SECRET: ${JOURNEY_EMBED_SECRET:?see docs/deploy/installation.md}
       JOURNEY_VOYAGE_API_KEY: ${JOURNEY_VOYAGE_API_KEY:-}
 
   exams:
@@ -287,7 +286,6 @@ services:
     environment:
       <<: [*settings, *kafka]
       JOURNEY_POSTGRES_URL: *hetionet-importer-database
-      JOURNEY_SECRET: ${JOURNEY_HETIONET_IMPORTER_SECRET:?see docs/deploy/installation.md}
       JOURNEY_HETIONET_COMMERCIAL: ${JOURNEY_HETIONET_COMMERCIAL:-}
 
   ingest:
@@ -297,7 +295,6 @@ services:
     environment:
       <<: [*settings, *kafka, *claude]
       JOURNEY_POSTGRES_URL: *ingest-database
-      JOURNEY_SECRET: ${JOURNEY_INGEST_SECRET:?see docs/deploy/installation.md}
       JOURNEY_ORIGINALS: /var/lib/journey/originals
       JOURNEY_ALLOWED_URIS: ${JOURNEY_ALLOWED_URIS:-}
 
@@ -324,7 +321,6 @@ services:
     environment:
       <<: [*settings, *kafka]
       JOURNEY_POSTGRES_URL: *lod-enricher-database
-      JOURNEY_SECRET: ${JOURNEY_LOD_ENRICHER_SECRET:?see docs/deploy/installation.md}
       JOURNEY_UMLS_API_KEY: ${JOURNEY_UMLS_API_KEY:-}
       JOURNEY_VOCABULARY_FOLDER: /var/lib/journey/vocabularies
 
@@ -361,7 +357,6 @@ services:
     environment:
       <<: [*settings, *kafka, *neo4j]
       JOURNEY_POSTGRES_URL: *sync-retry-database
-      JOURNEY_SECRET: ${JOURNEY_SYNC_RETRY_SECRET:?see docs/deploy/installation.md}
 
   web:
     <<: *service
@@ -387,19 +382,14 @@ services:
       JOURNEY_ACCOUNTS_SIGNING_SEED: ${JOURNEY_ACCOUNTS_SIGNING_SEED:?see docs/deploy/installation.md}
       JOURNEY_ACCOUNTS_SECRET_DIGESTS: ${JOURNEY_ACCOUNTS_SECRET_DIGESTS:?see docs/deploy/installation.md}
       JOURNEY_CURRICULUM_SECRET: ${JOURNEY_CURRICULUM_SECRET:?see docs/deploy/installation.md}
-      JOURNEY_EMBED_SECRET: ${JOURNEY_EMBED_SECRET:?see docs/deploy/installation.md}
       JOURNEY_EXAMS_SECRET: ${JOURNEY_EXAMS_SECRET:?see docs/deploy/installation.md}
       JOURNEY_EXTRACT_SECRET: ${JOURNEY_EXTRACT_SECRET:?see docs/deploy/installation.md}
       JOURNEY_GENERATION_SECRET: ${JOURNEY_GENERATION_SECRET:?see docs/deploy/installation.md}
-      JOURNEY_HETIONET_IMPORTER_SECRET: ${JOURNEY_HETIONET_IMPORTER_SECRET:?see docs/deploy/installation.md}
-      JOURNEY_INGEST_SECRET: ${JOURNEY_INGEST_SECRET:?see docs/deploy/installation.md}
       JOURNEY_INSIGHTS_SECRET: ${JOURNEY_INSIGHTS_SECRET:?see docs/deploy/installation.md}
       JOURNEY_ITEM_BANK_SECRET: ${JOURNEY_ITEM_BANK_SECRET:?see docs/deploy/installation.md}
-      JOURNEY_LOD_ENRICHER_SECRET: ${JOURNEY_LOD_ENRICHER_SECRET:?see docs/deploy/installation.md}
       JOURNEY_MASTERY_SECRET: ${JOURNEY_MASTERY_SECRET:?see docs/deploy/installation.md}
       JOURNEY_NOTIFICATIONS_SECRET: ${JOURNEY_NOTIFICATIONS_SECRET:?see docs/deploy/installation.md}
       JOURNEY_REVIEW_SECRET: ${JOURNEY_REVIEW_SECRET:?see docs/deploy/installation.md}
-      JOURNEY_SYNC_RETRY_SECRET: ${JOURNEY_SYNC_RETRY_SECRET:?see docs/deploy/installation.md}
 
   # Its image has nothing to run a health check with. The NoMetrics alert stands in for one.
   collector:

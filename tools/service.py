@@ -83,7 +83,10 @@ def main() -> None:
     folder = Path(arguments.into).expanduser().absolute()
     _require_replaceable(folder)
     say(f"Installing {arguments.name} into {folder}")
-    venv.create(folder, symlinks=True, clear=True)
+    # An earlier install gives way, and whatever else its owner has put beside it stays.
+    for part in ("bin", "lib"):
+        shutil.rmtree(folder / part, ignore_errors=True)
+    venv.create(folder, symlinks=True)
     (folder / "journey-service").write_text(arguments.name, encoding="utf-8")
     with TemporaryDirectory() as scratch:
         # pip stays outside, as the service has no use for it.

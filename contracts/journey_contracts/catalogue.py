@@ -30,7 +30,7 @@ from journey_contracts.graph import (
     PatchesApplied,
     PatchIssued,
     PatchRefused,
-    SyncChecked,
+    SyncCheckAnswered,
     SyncCheckRequested,
 )
 from journey_contracts.institutions import (
@@ -88,7 +88,7 @@ EVENTS: tuple[type[Event], ...] = (
     PatchesApplied,
     PatchRefused,
     SyncCheckRequested,
-    SyncChecked,
+    SyncCheckAnswered,
     EmptyingRequested,
     GraphEmptied,
     ProgressReported,

@@ -63,7 +63,7 @@ class ConceptChanged(StateEvent):
 class ConceptTeachingChanged(StateEvent):
     """Where and how a school teaches a concept."""
 
-    event_type = "journey.concept.teaching-changed.v1"
+    event_type = "journey.concept.teaching.changed.v1"
     senders = ("extract",)
     read_your_writes = True
 
@@ -95,7 +95,7 @@ class ConceptTeachingChanged(StateEvent):
 class PrerequisitesChanged(StateEvent):
     """All the direct prerequisites of a concept, whether or not anyone has confirmed them."""
 
-    event_type = "journey.concept.prerequisites-changed.v1"
+    event_type = "journey.concept.prerequisites.changed.v1"
     senders = ("extract",)
     read_your_writes = True
 

@@ -130,7 +130,7 @@ class SyncCheckRequested(Event):
         return str(self.check)
 
 
-class SyncChecked(Event):
+class SyncCheckAnswered(Event):
     """The answer to a sync check."""
 
     event_type = "journey.graph.sync-check.answered.v1"

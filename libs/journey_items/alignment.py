@@ -25,7 +25,7 @@ _IN_THE_KEY = 0.9
 _IN_THE_LEAD_IN = 0.7
 _SHARED_CONCEPT = 0.15
 # A course's objectives all share its subject, so the nearest must also stand out from the next.
-# docs/evaluation.md says how these were chosen.
+# docs/reference/evaluation.md says how these were chosen.
 _FITTING_COSINE = 0.6
 _FITTING_LEAD = 0.08
 

@@ -6,12 +6,11 @@ import ssl
 from collections.abc import Callable
 from functools import cache
 from http.cookiejar import CookieJar, DefaultCookiePolicy
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 from uuid import UUID
-from zoneinfo import ZoneInfo
 
 import httpx2
-from pydantic import BaseModel, TypeAdapter
+from pydantic import TypeAdapter
 
 from journey_contracts.calls.endpoint import Endpoint, Reply, Request
 from journey_runtime.auth.certificates import (
@@ -25,10 +24,7 @@ from journey_runtime.failures.problems import NOT_NOW, PROBLEM_JSON, Problem
 from journey_runtime.observability.telemetry import traceparent_of
 from journey_runtime.settings import Settings, variable
 
-T = TypeVar("T")
 log = logging.getLogger(__name__)
-
-TIME_ZONE_PATH = "/internal/institution/time-zone"
 
 _adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 _trusted = cache(ssl.create_default_context)
@@ -36,7 +32,7 @@ _SECONDS = 60
 _RETRY_SECONDS = 0.5
 
 
-def _patience(seconds: float) -> httpx2.Timeout:
+def _timeout(seconds: float) -> httpx2.Timeout:
     return httpx2.Timeout(seconds, connect=3)
 
 
@@ -48,7 +44,7 @@ class ServiceClient:
         self._settings = settings
         self._key = ServiceKey()
         self.http = httpx2.AsyncClient(
-            timeout=_patience(_SECONDS),
+            timeout=_timeout(_SECONDS),
             limits=httpx2.Limits(max_connections=None, max_keepalive_connections=50),
             verify=_trusted(),
             # Or a cookie that is on its way to one person would be sent with the next call.
@@ -88,44 +84,9 @@ class ServiceClient:
             idempotency_key,
             content=request.model_dump_json(),
             headers={"content-type": "application/json"},
-            timeout=_patience(endpoint.timeout_seconds),
+            timeout=_timeout(endpoint.timeout_seconds),
         )
         return cast(Reply, _adapter(endpoint.reply).validate_json(reply.content))
-
-    async def ask(
-        self,
-        institution: UUID,
-        service: str,
-        path: str,
-        reply: type[T],
-        *,
-        query: dict[str, str] | None = None,
-        body: BaseModel | None = None,
-        seconds: float = _SECONDS,
-    ) -> T:
-        """In this service's own name, with a token for the one institution. A body makes a POST."""
-        method = "GET" if body is None else "POST"
-        json = None if body is None else body.model_dump(mode="json")
-        options = {"params": query, "json": json, "timeout": _patience(seconds)}
-        answer = await self.fetch(institution, service, path, method, **options)
-        return cast(T, _adapter(reply).validate_json(answer.content))
-
-    async def school_zone(self, institution: UUID) -> ZoneInfo:
-        """For a job. A route has it in its caller's token."""
-        return ZoneInfo(await self.ask(institution, "accounts", TIME_ZONE_PATH, str))
-
-    async def fetch(
-        self, institution: UUID, service: str, path: str, method: str = "GET", **options: Any
-    ) -> httpx2.Response:
-        """Like `ask`, for a reply that is not JSON."""
-        token = await self._token(institution)
-        try:
-            return await self.send(service, method, path, token, **options)
-        except Problem as problem:
-            if problem.status != 401:
-                raise
-            self._key.drop_certificate()
-            raise Unavailable(f"{service} does not take our token") from problem
 
     async def send(
         self,

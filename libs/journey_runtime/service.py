@@ -70,7 +70,6 @@ class Service(Generic[Deps]):
     routes: Sequence["Routes"] = ()
     tasks: Sequence[Callable[[Runtime[Deps]], Awaitable[None]]] = ()
     """Each runs once in every replica, in the background, and is restarted if it raises."""
-    undeclared_calls: Sequence[str] = ()
     republish: StateSource | None = None
     """Yields the present state of each aggregate that it publishes, for one institution."""
     stalls: Sequence[Stall] = ()
@@ -98,7 +97,7 @@ class Service(Generic[Deps]):
     @property
     def calls(self) -> list[str]:
         """The services whose endpoints name it as a caller."""
-        return sorted({*owners_called_by(self.name), *self.undeclared_calls})
+        return owners_called_by(self.name)
 
     @property
     def schema(self) -> str:

@@ -22,7 +22,8 @@ def test_changes_wait_for_graph_writer_and_are_sent_again_after_an_emptying(stor
             return {state["owner"]: state for state in states}["curriculum"]
 
         refused = system.journey("graph", "rebuild")
-        assert refused.returncode and "graph-writer" in refused.stderr
+        assert refused.returncode
+        assert "graph-writer" in refused.stderr
         assert system.topics.data(EmptyingRequested.event_type) == []
         assert backlog()["pending"] > backlog()["failed"] == 0
         assert system.count("curriculum.graph_sync WHERE resends > 0") == 0

@@ -75,25 +75,25 @@ async def examine(exam: Examination, names: Sequence[str], environment: Mapping[
 
 
 async def _check_service(exam: Examination, service: Service, settings: Settings) -> None:
-    peers = ServiceClient(service.name, settings)
+    client = ServiceClient(service.name, settings)
     try:
         with exam.of(service.name, _IF_DOWN):
-            await peers.send(service.name, "GET", "/readyz", timeout=_PATIENCE_SECONDS)
+            await client.send(service.name, "GET", "/readyz", timeout=_PATIENCE_SECONDS)
             if settings.secret is not None and service.calls:
-                await _check_secret(exam, peers, service.name)
+                await _check_secret(exam, client, service.name)
     finally:
-        await peers.close()
+        await client.close()
     if service.files is not None:
         with exam.of(f"{service.name}'s files", "Mend the folder, or the AWS_* settings."):
             async with service.files(settings) as files:
                 await files.names()
 
 
-async def _check_secret(exam: Examination, peers: ServiceClient, service: str) -> None:
+async def _check_secret(exam: Examination, client: ServiceClient, service: str) -> None:
     try:
         # That accounts is down is a finding of its own.
         with suppress(Unavailable):
-            await peers.fetch_certificate()
+            await client.fetch_certificate()
     except Problem:
         cure = "Give accounts its SHA-256 in JOURNEY_SECRET_DIGESTS, as `journey secrets` does."
         exam.found(service, f"accounts refuses {variable('secret', service)}", cure)

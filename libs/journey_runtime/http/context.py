@@ -3,12 +3,12 @@
 import hashlib
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
-from typing import Annotated, Any, TypeVar, get_type_hints
+from typing import Annotated, TypeVar, get_type_hints
 from uuid import UUID, uuid4
 
 from fastapi import Depends, Header, Request
 from pydantic import BaseModel
-from pydantic_core import to_json, to_jsonable_python
+from pydantic_core import to_json
 
 from journey_contracts.base import Model, derived_id
 from journey_contracts.calls.endpoint import Endpoint
@@ -65,33 +65,6 @@ class RequestContext(ServiceContext[Deps]):
         token = bearer_token(self.request)
         client = self.runtime.client
         return await client.call_with_token(token, endpoint, request, self._idempotency_key)
-
-    async def ask(
-        self, service: str, path: str, body: dict[str, Any] | None = None, **query: object
-    ) -> Any:
-        """Another service's reply, in the caller's own name. A body makes a POST."""
-        reply = await self.runtime.client.send(
-            service,
-            "GET" if body is None else "POST",
-            path,
-            bearer_token(self.request),
-            self._idempotency_key,
-            params={name: str(value) for name, value in query.items() if value is not None},
-            json=to_jsonable_python(body),
-        )
-        return reply.json()
-
-    async def ask_for_all(
-        self, service: str, path: str, kind: type[Reply], **query: object
-    ) -> list[Reply]:
-        """Every page of another service's list."""
-        listed = list[Reply]()
-        cursor = None
-        while True:
-            page = await self.ask(service, path, None, **query, limit=500, cursor=cursor)
-            listed += map(kind.model_validate, page["items"])
-            if (cursor := page["next"]) is None:
-                return listed
 
     def new_id(self) -> UUID:
         """Random, or the same each time for the same caller and Idempotency-Key."""

@@ -17,7 +17,7 @@ from journey_runtime.failures import Unavailable
 from journey_runtime.failures.problems import PROBLEM_JSON, forbidden
 from journey_runtime.http.context import bearer_token
 from journey_runtime.http.exam_lock import require_no_exam
-from journey_runtime.http.rules import ANYONE, Rule, services
+from journey_runtime.http.rules import ANYONE, Rule
 from journey_runtime.http.streams import RevocableStream
 
 Body = TypeVar("Body", bound=Model)
@@ -134,7 +134,9 @@ class Routes:
         self, endpoint: Endpoint[Body, Reply], rule: Rule | None = None
     ) -> Callable[[Callable[[Body, Any], Awaitable[Reply]]], object]:
         """Answers a call from another service. Give a rule if it is made in a person's name."""
-        rule = rule or services(*endpoint.callers)
+        rule = rule or Rule(
+            f"the services {', '.join(endpoint.callers)}", services=frozenset(endpoint.callers)
+        )
         limit = endpoint.largest_body
         return self.route("POST", endpoint.path, rule, largest_body=limit, public=False)
 
@@ -173,7 +175,7 @@ class Routes:
                 response_class=JSONResponse if json else Response,
                 operation_id=handler.__name__,
                 responses={"default": _PROBLEM},
-                include_in_schema=public and not rule.services,
+                include_in_schema=public,
                 openapi_extra=extra,
                 route_class_override=guard,
             )

@@ -44,8 +44,3 @@ MEMBER = Rule(
     frozenset({Role.ADMIN, Role.FACULTY, Role.ADVISOR, Role.STUDENT}),
 )
 ANY_PERSON = Rule("anyone who is signed in", MEMBER.roles | {Role.SUPER_ADMIN})
-
-
-def services(*names: str) -> Rule:
-    """Such routes stay out of the OpenAPI document, and so the gateway doesn't serve them."""
-    return Rule(f"the services {', '.join(names)}", services=frozenset(names))

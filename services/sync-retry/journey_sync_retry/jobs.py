@@ -1,7 +1,7 @@
 from datetime import UTC, datetime
 from uuid import UUID
 
-from journey_contracts.graph import SyncChecked
+from journey_contracts.graph import SyncCheckAnswered
 from journey_runtime import Job, JobRun
 from journey_sync_retry import store
 from journey_sync_retry.deps import Deps
@@ -12,8 +12,8 @@ class CheckSync(Job):
     check: UUID
     compare: bool
 
-    def failure(self, service: str, cause: str) -> SyncChecked:
-        return SyncChecked(check=self.check, checked_at=datetime.now(UTC), problem=cause)
+    def failure(self, service: str, cause: str) -> SyncCheckAnswered:
+        return SyncCheckAnswered(check=self.check, checked_at=datetime.now(UTC), problem=cause)
 
 
 class ResendAfterEmptying(Job):
@@ -33,7 +33,7 @@ async def check_sync(job: CheckSync, run: JobRun[Deps]) -> None:
     ]
     async with run.finish() as work:
         work.publish(
-            SyncChecked(check=job.check, checked_at=datetime.now(UTC), owners=tuple(owners))
+            SyncCheckAnswered(check=job.check, checked_at=datetime.now(UTC), owners=tuple(owners))
         )
 
 

@@ -24,7 +24,7 @@ from journey_terminology.bloom.levels import bloom_level
 
 P = TypeVar("P", bound=Proposable)
 
-# About how often the level agrees with people's labels. See docs/evaluation.md.
+# About how often the level agrees with people's labels. See docs/reference/evaluation.md.
 _BLOOM_CONFIDENCE = 0.8
 _STATUS = {
     Verdict.APPROVE: Approval.APPROVED,

@@ -1,7 +1,7 @@
 """The built-in ranking of ILOs for a course's objectives.
 
 Objectives are ranked together. Those that are alike tend to share an ILO, and no one ILO, however
-broad its wording, is the best fit for them all. docs/evaluation.md has the figures.
+broad its wording, is the best fit for them all. docs/reference/evaluation.md has the figures.
 """
 
 import asyncio

@@ -8,7 +8,7 @@ import os
 import sys
 
 _NEEDED = ("PATH", "PYTHON", "LANG", "LC_", "LD_", "DYLD_", "HOME", "TMPDIR", "TESSDATA_")
-_MARK = "JOURNEY_PARSER"
+_MARK = "IS_CLEAN_PARSER"
 
 if _MARK not in os.environ:
     needed = {name: value for name, value in os.environ.items() if name.startswith(_NEEDED)}

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Collection
 
 from journey_contracts.courses import CourseChanged, EditionsChanged
-from journey_contracts.graph import SyncChecked
+from journey_contracts.graph import SyncCheckAnswered
 from journey_contracts.institutions import InstitutionChanged
 from journey_contracts.outlines import OutlineChanged
 from journey_insights.compliance import evidence as chains
@@ -65,7 +65,9 @@ async def _require_current_copies(run: JobRun, courses: Collection[str]) -> None
             raise Unavailable("the school's courses have not arrived from curriculum yet")
 
 
-async def _gather(run: JobRun[Deps], order: store.ReportOrder, checked: SyncChecked) -> ReportFacts:
+async def _gather(
+    run: JobRun[Deps], order: store.ReportOrder, checked: SyncCheckAnswered
+) -> ReportFacts:
     settings = run.deps.settings
     request = order.request
     graph = await run.deps.schools.read(run.institution, *STRUCTURE, *heatmap.KINDS, *chains.KINDS)

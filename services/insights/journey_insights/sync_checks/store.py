@@ -2,7 +2,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from uuid import UUID
 
-from journey_contracts.graph import SyncChecked, SyncCheckRequested
+from journey_contracts.graph import SyncCheckAnswered, SyncCheckRequested
 from journey_runtime import Hopeless, JobRun, Work
 from journey_runtime.jobs.stalls import Stall
 
@@ -10,11 +10,11 @@ from journey_runtime.jobs.stalls import Stall
 _ANSWER_LIFETIME = timedelta(minutes=5)
 
 
-async def answer_or_request(run: JobRun, check: UUID, *, is_scan: bool) -> SyncChecked | None:
+async def answer_or_request(run: JobRun, check: UUID, *, is_scan: bool) -> SyncCheckAnswered | None:
     """With no answer yet, it asks and ends the job, which the answer queues again."""
     async with run.work() as work:
         stored = await work.db.fetchval("SELECT answer FROM sync_checks WHERE id = $1", check)
-    answer = SyncChecked.model_validate(stored) if stored else None
+    answer = SyncCheckAnswered.model_validate(stored) if stored else None
     if answer and answer.problem:
         async with run.work() as work:
             await forget(work, check)
@@ -35,7 +35,7 @@ async def _request(work: Work, checks: Sequence[UUID]) -> None:
         work.publish(SyncCheckRequested(check=check, compare=is_scan))
 
 
-async def save_answer(work: Work, answer: SyncChecked) -> bool | None:
+async def save_answer(work: Work, answer: SyncCheckAnswered) -> bool | None:
     """Whether it is for a scan, or None if nothing waits for it."""
     query = "UPDATE sync_checks SET answer = $2 WHERE id = $1 AND answer IS NULL RETURNING is_scan"
     is_scan: bool | None = await work.db.fetchval(query, answer.check, answer)
