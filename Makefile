@@ -3,7 +3,7 @@ BIN := .venv/bin
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help demo down test check lint test-live test-managed chaos fuzz live-keys eval eval-live claude-key bench \
+.PHONY: help demo down test check lint test-live test-managed test-installs chaos fuzz live-keys eval eval-live claude-key bench \
 	generated release lock compose install install-runtime service
 
 help:
@@ -21,7 +21,7 @@ test: lint ## Lint, then run every test. The tests start and stop their own stac
 	$(BIN)/pytest --numprocesses 3 --dist loadgroup --no-loadscope-reorder
 
 check: lint ## Lint, then run the tests that need no stack
-	$(BIN)/pytest -m "not stack and not live and not managed"
+	$(BIN)/pytest -m "not stack and not live and not managed and not installs"
 
 lint: install ## Check style, types and the order of imports
 	$(BIN)/ruff check .
@@ -34,6 +34,9 @@ test-live: live-keys install ## Run the path with real Claude and Voyage keys. T
 
 test-managed: install ## Run the Helm chart's settings on stores with TLS, ACLs and no superuser
 	$(BIN)/pytest -m managed tests/deploy
+
+test-installs: install ## Install each service alone, and run mastery from its own environment
+	$(BIN)/pytest -m installs tests/packaging
 
 chaos: install ## Kill, pause and restart under load, and check that nothing is lost. SEEDS="1 2" FAULTS=10 DRILLS=none
 	@$(BIN)/python -m tests.chaos $(if $(SEEDS),--seeds $(SEEDS)) $(if $(FAULTS),--faults $(FAULTS)) \

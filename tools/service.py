@@ -16,8 +16,8 @@ from tools.environment import REQUIREMENTS, say, succeeds
 _PYPROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
 _ENTRY_POINTS = _PYPROJECT["project"]["entry-points"]
 _LOAD = """
-import sys, journey_cli.main, journey_cli.running, journey_runtime.consumer.polling
-journey_cli.running.chosen_services(sys.argv[1:])
+import sys, journey_cli.main, journey_cli.operator.services, journey_runtime.consumer.polling
+journey_cli.operator.services.chosen_services(sys.argv[1:])
 """
 SERVICES = sorted(_ENTRY_POINTS["journey.services"])
 

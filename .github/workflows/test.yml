@@ -24,3 +24,4 @@ jobs:
           path: ~/.cache/journey-os
           key: downloads-${{ hashFiles('libs/journey_stack/**', 'requirements/runtime.txt') }}
       - run: .ci/run
+      - run: make test-installs

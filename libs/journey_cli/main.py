@@ -10,42 +10,60 @@ from importlib import metadata
 from cyclopts import App, CycloptsError, Group
 
 from journey_cli.errors import CommandFailed, report_and_exit
-from journey_cli.home_settings import saved_settings
+from journey_cli.local.saved_settings import saved_settings
 
 _COMMANDS = {
     "On this machine": {
         "demo": ("demo.command:demo", "Go from a lecture to a question and a standard."),
-        "up": ("local:up", "Start the stores and the services."),
-        "down": ("local:down", "Stop them. The data stays."),
-        "status": ("local:status", "Show what is running."),
-        "logs": ("log_files:logs", "Show what the services or a store have logged."),
+        "up": ("local.commands:up", "Start the stores and the services."),
+        "down": ("local.commands:down", "Stop them. The data stays."),
+        "status": ("local.commands:status", "Show what is running."),
+        "logs": ("local.logs:logs", "Show what the services or a store have logged."),
     },
     "As a teacher": {
-        "login": ("teaching:login", "Sign in."),
-        "upload": ("teaching:upload", "Send files to a course, and follow them into the graph."),
-        "search": ("teaching:search", "Find passages by meaning, words and concepts."),
-        "tasks": ("teaching:tasks", "List the review queue."),
-        "decide": ("teaching:decide", "Approve, reject or undo tasks."),
-        "generate": ("writing:generate", "Draft a question on a confirmed concept."),
-        "batch": ("writing:batch", "Plan, price and draft many questions."),
+        "login": ("teacher.commands:login", "Sign in."),
+        "upload": (
+            "teacher.commands:upload",
+            "Send files to a course, and follow them into the graph.",
+        ),
+        "search": ("teacher.commands:search", "Find passages by meaning, words and concepts."),
+        "tasks": ("teacher.commands:tasks", "List the review queue."),
+        "decide": ("teacher.commands:decide", "Approve, reject or undo tasks."),
+        "generate": (
+            "teacher.drafting_commands:generate",
+            "Draft a question on a confirmed concept.",
+        ),
+        "batch": ("teacher.drafting_commands:batch", "Plan, price and draft many questions."),
     },
     "As a curriculum office": {
-        "import": ("office:import_table", "Check or import a spreadsheet."),
-        "imports": ("imports:app", "List imports, show what one changed, or undo it."),
-        "export": ("office:export_table", "Write courses, ILOs, objectives or people as CSV."),
-        "chain": ("office:chain", "Show who approved each link from a passage to a standard."),
+        "import": ("curriculum_office.commands:import_table", "Check or import a spreadsheet."),
+        "imports": (
+            "curriculum_office.import_history:app",
+            "List imports, show what one changed, or undo it.",
+        ),
+        "export": (
+            "curriculum_office.commands:export_table",
+            "Write courses, ILOs, objectives or people as CSV.",
+        ),
+        "chain": (
+            "curriculum_office.commands:chain",
+            "Show who approved each link from a passage to a standard.",
+        ),
     },
     "As an operator": {
-        "run": ("running:run", "Run one service, or all, in the foreground."),
-        "migrate": ("running:migrate", "Create or update the roles, schemas and topics."),
-        "download": ("running:download", "Fetch the embedding model and the vocabulary."),
-        "secrets": ("credentials:secrets", "Print new secrets for a deployment."),
+        "run": ("operator.services:run", "Run one service, or all, in the foreground."),
+        "migrate": ("operator.services:migrate", "Create or update the roles, schemas and topics."),
+        "download": ("operator.services:download", "Fetch the embedding model and the vocabulary."),
+        "secrets": ("operator.secrets:secrets", "Print new secrets for a deployment."),
         "doctor": ("doctor.command:doctor", "Name what is wrong, and the cure."),
         "topics": ("topics.commands:app", "Set Kafka's topics up, and print the ACLs."),
         "backup": ("backups.commands:backup", "Write all schools' data to one file."),
         "restore": ("backups.commands:restore", "Fill an empty installation from a backup."),
-        "dlq": ("dead_letters:app", "List, retry or discard dead letters."),
-        "republish": ("republishing:republish", "Send services' present state to Kafka again."),
+        "dlq": ("operator.dead_letters:app", "List, retry or discard dead letters."),
+        "republish": (
+            "operator.republish:republish",
+            "Send services' present state to Kafka again.",
+        ),
     },
 }
 

@@ -7,7 +7,7 @@ from getpass import getpass
 
 from journey_cli.api import Api, ApiSettings
 from journey_cli.errors import CommandFailed
-from journey_cli.home_settings import saved_settings
+from journey_cli.local.saved_settings import saved_settings
 from journey_runtime.settings import load_settings
 from journey_stack.home import Home, home_path
 

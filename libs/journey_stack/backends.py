@@ -7,12 +7,12 @@ from journey_stack.docker import DockerStores, engine_answers
 from journey_stack.errors import StackError
 from journey_stack.home import Home
 from journey_stack.native.stores import NativeStores
-from journey_stack.provider import Provider, Report
+from journey_stack.provider import Report, StoreBackend
 
 WAY_FILE = "stack"
 
 
-def choose(home: Home) -> Provider:
+def choose(home: Home) -> StoreBackend:
     wanted = os.environ.get("JOURNEY_STACK") or "auto"
     if wanted not in ("auto", "docker", "native"):
         raise StackError(f"JOURNEY_STACK is {wanted!r}. Set it to auto, docker or native.")
@@ -28,14 +28,14 @@ def choose(home: Home) -> Provider:
     return NativeStores(home)
 
 
-def remembered(home: Home) -> Provider | None:
+def remembered(home: Home) -> StoreBackend | None:
     file = home.path / WAY_FILE
     if not file.exists():
         return None
     return DockerStores(home) if file.read_text().strip() == "docker" else NativeStores(home)
 
 
-def install(home: Home, names: Sequence[str], report: Report) -> Provider:
+def install(home: Home, names: Sequence[str], report: Report) -> StoreBackend:
     """Where nobody asked for Docker and it can't get the images, a new home goes native."""
     provider = choose(home)
     is_free = os.environ.get("JOURNEY_STACK", "") in ("", "auto") and remembered(home) is None

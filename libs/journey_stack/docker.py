@@ -11,7 +11,7 @@ from journey_stack.home import Home
 from journey_stack.logs import tail
 from journey_stack.parallel import for_each
 from journey_stack.ports import LOOPBACK
-from journey_stack.provider import Report, Usage, Way
+from journey_stack.provider import Report, ResourceUsage, Way
 
 UNITS = {"B": 1, "KiB": 2**10, "MiB": 2**20, "GiB": 2**30, "kB": 10**3, "MB": 10**6, "GB": 10**9}
 
@@ -71,13 +71,13 @@ class DockerStores:
     def lost_its_data(self, name: str) -> bool:
         return False  # Docker won't remove a volume that is in use.
 
-    def usage(self, name: str) -> Usage:
+    def usage(self, name: str) -> ResourceUsage:
         """No pid, because the engine may be in a virtual machine."""
         text = _docker("stats", "--no-stream", "--format={{.MemUsage}}", self._label(name))
         size = re.match(r"([0-9.]+)(\w+)", text)
         if size is None or size[2] not in UNITS:
-            return Usage()
-        return Usage(memory=round(float(size[1]) * UNITS[size[2]]))
+            return ResourceUsage()
+        return ResourceUsage(memory=round(float(size[1]) * UNITS[size[2]]))
 
     def log_tail(self, name: str) -> str:
         self._save_log(name)

@@ -9,12 +9,12 @@ Way = Literal["settings", "docker", "native"]
 
 
 @dataclass(frozen=True)
-class Usage:
+class ResourceUsage:
     pid: int | None = None
     memory: int | None = None
 
 
-class Provider(Protocol):
+class StoreBackend(Protocol):
     @property
     def way(self) -> Way: ...
 
@@ -32,7 +32,7 @@ class Provider(Protocol):
     def lost_its_data(self, name: str) -> bool:
         """Whether its files were deleted under it. It would go on answering from memory."""
 
-    def usage(self, name: str) -> Usage: ...
+    def usage(self, name: str) -> ResourceUsage: ...
 
     def log_tail(self, name: str) -> str: ...
 

@@ -9,7 +9,7 @@ from journey_stack.errors import StackError
 from journey_stack.home import Home
 from journey_stack.parallel import for_each, one_at_a_time
 from journey_stack.probes import Probe, listens
-from journey_stack.provider import Provider, Report, Usage, Way
+from journey_stack.provider import Report, ResourceUsage, StoreBackend, Way
 from journey_stack.tuning import Neo4jMemory, postgres
 
 NAMES = ("postgres", "kafka", "neo4j")
@@ -64,7 +64,7 @@ def status(home: Home) -> list[StoreStatus]:
             continue
         provider = provider or backends.choose(home)
         running = provider.is_running(name)
-        usage = provider.usage(name) if running else Usage()
+        usage = provider.usage(name) if running else ResourceUsage()
         address = addresses.shown(name, addresses.own(home, name))
         found.append(StoreStatus(name, provider.way, address, running, usage.pid, usage.memory))
     return found
@@ -83,7 +83,7 @@ def wipe_neo4j(home: Home) -> None:
         provider.wipe_neo4j()
 
 
-def _provider_of(home: Home, name: str) -> Provider:
+def _provider_of(home: Home, name: str) -> StoreBackend:
     if name not in NAMES:
         raise StackError(f"There is no store named {name!r}. Choose from {', '.join(NAMES)}.")
     if addresses.given(home, name, os.environ):
@@ -97,7 +97,7 @@ def _provider_of(home: Home, name: str) -> Provider:
     return provider
 
 
-def _bring_up(home: Home, provider: Provider, name: str, report: Report) -> None:
+def _bring_up(home: Home, provider: StoreBackend, name: str, report: Report) -> None:
     if provider.is_running(name) and not provider.lost_its_data(name):
         try:
             _wait(home, provider, name)
@@ -126,7 +126,7 @@ def _lost_its_port(home: Home, name: str) -> bool:
     return port is not None and not ports.is_free(port)
 
 
-def _wait(home: Home, provider: Provider, name: str) -> None:
+def _wait(home: Home, provider: StoreBackend, name: str) -> None:
     probe = Probe(name, addresses.own(home, name))
     processes.wait_for(
         TITLES[name],

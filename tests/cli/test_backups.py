@@ -6,10 +6,10 @@ from zipfile import ZipFile
 
 import pytest
 
-from journey_cli.backups import events, taking
+from journey_cli.backups import create, events
 from journey_cli.backups.manifest import EVENTS, read_manifest, table_entry
-from journey_cli.backups.restoring import load_backup
-from journey_cli.running import chosen_services
+from journey_cli.backups.restore import load_backup
+from journey_cli.operator.services import chosen_services
 from journey_contracts.external import DocumentSubmitted, external_topic
 from journey_runtime import Hopeless
 from journey_runtime.kafka.client import DEAD_LETTERS
@@ -33,9 +33,9 @@ async def backup_with(monkeypatch, runtime, corner, file, moment, happening):
         return found
 
     with monkeypatch.context() as patch, ZipFile(file, "w") as archive:
-        for module in (events, taking):
+        for module in (events, create):
             patch.setattr(module, "extent_of", look)
-        await taking.take_backup([runtime.service], corner, archive, print)
+        await create.take_backup([runtime.service], corner, archive, print)
     with ZipFile(file) as archive:
         records = [
             events.KeptEvent.model_validate_json(line).record
@@ -106,7 +106,7 @@ def test_a_restore_keeps_what_was_withdrawn_since_withdrawn_and_reads_integratio
         school.add_person("careful", "advisor")
         kept = school.integration
         with ZipFile(file, "w") as archive:
-            run(taking.take_backup(services, system.environment(), archive, print))
+            run(create.take_backup(services, system.environment(), archive, print))
 
         school.admin.call("DELETE", f"/v1/students/{erased.id}", 204)
         school.admin.call("DELETE", f"/v1/courses/{school.course}/students/{dropped.id}")

@@ -8,13 +8,13 @@ import pytest
 
 from journey_cli.doctor import kafka
 from journey_cli.doctor.command import examine
-from journey_cli.doctor.findings import Examination
+from journey_cli.doctor.findings import Checkup
 from journey_contracts.common_events import CostIncurred
 from tests.harness.waiting import run
 
 
 def findings_of(installation, service, **changes):
-    exam = Examination()
+    exam = Checkup()
     run(examine(exam, [service], installation.settings | changes))
     # Other tests leave dead letters behind.
     kept = [it for it in exam.findings if not it.is_advice and "dead letter" not in it.problem]

@@ -1,7 +1,8 @@
 import json
 import socket
 
-from journey_cli import local, running
+from journey_cli.local import commands
+from journey_cli.operator import services
 from journey_stack import addresses
 from journey_stack.home import Home
 
@@ -10,12 +11,12 @@ def test_starting_only_the_stores_leaves_running_services_their_ports(tmp_path, 
     stores = addresses.settings("postgres", 5432, "sample") | addresses.settings("kafka", 9092, "x")
     stores |= addresses.settings("neo4j", 7687, "sample")
     monkeypatch.setenv("JOURNEY_HOME", str(tmp_path))
-    monkeypatch.setattr(local.stores, "up", lambda *_: stores)
+    monkeypatch.setattr(commands.stores, "up", lambda *_: stores)
     for step in ("download_for", "prepare_stores"):
-        monkeypatch.setattr(running, step, lambda *_: None)
+        monkeypatch.setattr(services, step, lambda *_: None)
 
     def urls():
-        settings = local.bring_up(Home(tmp_path), print, stores_only=True)
+        settings = commands.bring_up(Home(tmp_path), print, stores_only=True)
         return json.loads(settings["JOURNEY_SERVICE_URLS"])
 
     before = urls()

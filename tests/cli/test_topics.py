@@ -3,9 +3,9 @@ import subprocess
 
 from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
 
-from journey_cli.running import chosen_services
+from journey_cli.operator.services import chosen_services
 from journey_cli.topics.acls import acls_of
-from journey_cli.topics.shaping import OWN_TOPICS, shape_topics
+from journey_cli.topics.reconcile import OWN_TOPICS, reconcile_topics
 from journey_contracts.external import external_topic
 from journey_runtime.kafka.client import Kafka
 from journey_runtime.settings import KafkaSettings, load_settings
@@ -16,12 +16,12 @@ CHUNKED = "journey.document.chunked.v1"
 
 
 def test_topics_are_made_and_then_follow_the_settings_and_keep_their_others(stores, monkeypatch):
-    monkeypatch.setattr("journey_cli.topics.shaping.OWN_TOPICS", (CHUNKED,))
+    monkeypatch.setattr("journey_cli.topics.reconcile.OWN_TOPICS", (CHUNKED,))
     with own_corner(stores) as corner:
 
         def differences(dry_run=False, **changes):
             kafka = Kafka(load_settings(KafkaSettings, corner | changes))
-            return [each[1:] for each in run(shape_topics(kafka, dry_run=dry_run))]
+            return [each[1:] for each in run(reconcile_topics(kafka, dry_run=dry_run))]
 
         async def config(**changes):
             kafka = Kafka(load_settings(KafkaSettings, corner))

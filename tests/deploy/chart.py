@@ -7,7 +7,7 @@ import re
 
 import yaml
 
-from journey_cli.credentials import secrets
+from journey_cli.operator.secrets import secrets
 from tests.deploy.tools import output_of
 
 CHART = "deploy/helm/journey-os", "--values", "deploy/helm/sample-values.yaml"

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from journey_cli.api import OperatorSettings
-from journey_cli.credentials import secrets
+from journey_cli.operator.secrets import secrets
 from journey_runtime.migrator import MigrationSettings
 from journey_runtime.registry import load_service, service_names
 from journey_runtime.settings import KafkaSettings, Settings, load_settings, variable

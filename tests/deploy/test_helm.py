@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 import pytest
 import yaml
 
-from journey_cli.running import admin_url, chosen_services, with_their_urls
+from journey_cli.operator.services import admin_url, chosen_services, with_their_urls
 from journey_runtime.registry import load_service, service_names
 from journey_runtime.settings import variable
 from tests.deploy import compose

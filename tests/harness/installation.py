@@ -15,8 +15,8 @@ import asyncpg
 import httpx2
 import neo4j
 
-from journey_cli.installation import wire
-from journey_cli.running import chosen_services, download_for, prepare_stores
+from journey_cli.local.wiring import wire
+from journey_cli.operator.services import chosen_services, download_for, prepare_stores
 from journey_runtime.kafka.client import Kafka
 from journey_runtime.registry import service_names
 from journey_runtime.settings import KafkaSettings, load_settings, variable

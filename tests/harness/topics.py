@@ -11,7 +11,7 @@ from aiokafka import AIOKafkaProducer, TopicPartition
 from aiokafka.admin import RecordsToDelete
 from aiokafka.errors import KafkaError
 
-from journey_cli.topics.shaping import OWN_TOPICS
+from journey_cli.topics.reconcile import OWN_TOPICS
 from journey_runtime.consumer.groups import groups_of
 from journey_runtime.kafka.client import DEAD_LETTERS, Kafka
 from journey_runtime.kafka.dead_letters import read_dead_letters

@@ -7,7 +7,7 @@ import grimp
 from tests.packaging.project import PACKAGES, package_of
 
 # What `journey run`, `migrate` and `download` load in an environment of one service.
-_COMMAND_LINE = "journey_cli.main", "journey_cli.running"
+_COMMAND_LINE = "journey_cli.main", "journey_cli.operator.services"
 
 
 @cache

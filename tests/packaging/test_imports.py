@@ -19,7 +19,7 @@ atexit.register(lambda: print(*sys.modules, file=sys.stderr))
 """
 _EACH_IN_A_FORK = """
 import os
-from journey_cli.running import chosen_services
+from journey_cli.operator.services import chosen_services
 for name in sys.argv[1:]:
     if not os.fork():
         chosen_services([name])

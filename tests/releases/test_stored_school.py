@@ -6,7 +6,7 @@ from zipfile import ZipFile
 import pytest
 
 from journey_cli.backups.manifest import read_manifest
-from journey_cli.backups.restoring import load_backup
+from journey_cli.backups.restore import load_backup
 from tests.harness.installation import Installation, own_corner
 from tests.harness.school import LECTURE, Client
 from tests.harness.waiting import run, until

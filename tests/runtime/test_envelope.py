@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from journey_contracts.external import DocumentSubmitted, external_topic
 from journey_contracts.graph import PatchIssued
 from journey_runtime.kafka.delivery import decode
-from journey_runtime.kafka.envelope import Malformed
+from journey_runtime.kafka.envelope import MalformedEvent
 from tests.harness.school import SUBMITTED, inline_upload
 from tests.harness.topics import binary, envelope, stamped, structured
 
@@ -57,7 +57,7 @@ def test_a_plain_header_is_no_attribute_of_the_event():
 def test_a_patch_cannot_claim_an_owner_other_than_its_topics():
     sent = stamped(PatchIssued(aggregate="a", owner="extract", version=1), SCHOOL)
     record = SimpleNamespace(value=sent.data, headers=sent.headers())
-    with pytest.raises(Malformed, match=r"belongs on .*extract"):
+    with pytest.raises(MalformedEvent, match=r"belongs on .*extract"):
         decode(record, f"{PatchIssued.event_type}.ingest", {sent.type: PatchIssued})
 
 
@@ -77,7 +77,7 @@ def test_a_mangled_event_is_either_malformed_or_safe_to_store(changes, in_envelo
     event = envelope(SUBMITTED, inline_upload() | ({} if in_envelope else changes), "e1")
     try:
         delivery = from_outside(json.dumps(event | (changes if in_envelope else {})).encode(), [])
-    except Malformed as fault:
+    except MalformedEvent as fault:
         stored = str(fault)
     else:
         stored = delivery.mark + delivery.event.model_dump_json().replace("\\u0000", "\x00")

@@ -15,13 +15,13 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 import httpx2
 from cyclopts import Parameter
 
-from journey_cli import local
+from journey_cli.backups.create import take_backup
 from journey_cli.backups.manifest import Manifest, read_manifest
-from journey_cli.backups.restoring import load_backup, require_empty, services_in
-from journey_cli.backups.taking import take_backup
+from journey_cli.backups.restore import load_backup, require_empty, services_in
 from journey_cli.errors import CommandFailed
-from journey_cli.home_settings import saved_settings
-from journey_cli.running import chosen_services
+from journey_cli.local import commands as local_commands
+from journey_cli.local.saved_settings import saved_settings
+from journey_cli.operator.services import chosen_services
 from journey_contracts.formatting import counted
 from journey_runtime.filesystem import sync_folders
 from journey_runtime.settings import Settings, load_settings, variable
@@ -90,14 +90,14 @@ def restore(file: Path, /) -> int:
         services_in(manifest, services)
         if is_local:
             home = Home.from_environment()
-            environment = local.bring_up(home, note, stores_only=True)
+            environment = local_commands.bring_up(home, note, stores_only=True)
             asyncio.run(require_empty(services, environment))
-            processes.stop(home, local.SERVICES)
+            processes.stop(home, local_commands.SERVICES)
             _take_over_withdrawals(manifest, Path(environment[variable("withdrawals")]))
         asyncio.run(load_backup(services, environment, archive, manifest, note))
     note(f"Loaded {_contents(manifest)}.")
     if is_local:
-        environment = local.bring_up(home, note)
+        environment = local_commands.bring_up(home, note)
     else:
         _wait_for_services(environment)
     for command in (["republish", *manifest.services], ["graph", "rebuild"]):
@@ -139,7 +139,7 @@ def _wait_for_services(environment: Mapping[str, str]) -> None:
     urls = load_settings(Settings, environment, required=["service_urls"]).service_urls
     with httpx2.Client(timeout=2, trust_env=False) as client:
         for name in (needed for needed in _NEEDED if needed in urls):
-            while local.state_of(client, name, urls[name]) != "ready":
+            while local_commands.state_of(client, name, urls[name]) != "ready":
                 time.sleep(0.5)
 
 

@@ -19,16 +19,16 @@ FILE_NAME = re.compile(r"^[\w-][\w.-]*(/[\w-][\w.-]*)*$")
 FileName = Annotated[str, StringConstraints(pattern=FILE_NAME.pattern)]
 
 
-class Table(Model):
+class TableBackup(Model):
     columns: tuple[str, ...]
     rows: int
 
 
-class Share(Model):
+class ServiceBackup(Model):
     """One service's."""
 
     migrations: tuple[str, ...]
-    tables: dict[str, Table]
+    tables: dict[str, TableBackup]
     sequences: dict[str, int]
     files: tuple[FileName, ...] = ()
 
@@ -37,7 +37,7 @@ class Manifest(Model):
     format: int = FORMAT
     release: str
     taken_at: datetime
-    services: dict[str, Share]
+    services: dict[str, ServiceBackup]
     outside_topics: tuple[str, ...]
     events: int
     """Those that were on their way, and dead letters."""

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from journey_cli import following
+from journey_cli import progress
 from journey_cli.api import Api, Json, poll
 from journey_cli.samples import sample_table
 from journey_contracts.items import NO_OBJECTIVE_CHOICE
@@ -46,9 +46,7 @@ def fill_bank(teacher: Api, course: str) -> Bank:
         lambda queued: queued.keys() >= {*tasks},
     )
     unlinked = {task: NO_OBJECTIVE_CHOICE for task in tasks if queued[task]["evidence"]["choices"]}
-    following.decide_and_follow(
-        teacher, tasks, "approve", "Approved by the demo.", choices=unlinked
-    )
+    progress.decide_and_follow(teacher, tasks, "approve", "Approved by the demo.", choices=unlinked)
     objectives = list(teacher.all(f"/v1/courses/{course}/objectives", status="approved"))
     for words, questions in _TESTING.items():
         tested = {

@@ -6,19 +6,19 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from journey_cli import following
+from journey_cli import progress
 from journey_cli.api import Api, Json
-from journey_cli.chain_text import show_chain
+from journey_cli.curriculum_office.chain_display import show_chain
 from journey_cli.demo import question
-from journey_cli.demo.furnishing import furnish
 from journey_cli.demo.mapping import approve_proposals, map_to_standards
+from journey_cli.demo.sample_data import add_sample_data
 from journey_cli.demo.school import SampleSchool, found_school
 from journey_cli.errors import CommandFailed
-from journey_cli.home_settings import saved_settings
-from journey_cli.item_text import show_item
-from journey_cli.local import bring_up
+from journey_cli.local.commands import bring_up
+from journey_cli.local.saved_settings import saved_settings
 from journey_cli.samples import write_samples
 from journey_cli.sign_in import remember
+from journey_cli.teacher.item_display import show_item
 from journey_runtime.terminal import AsJson, note, print_json, show
 from journey_stack.home import Home
 
@@ -36,7 +36,7 @@ def demo(
     deployed
         Start nothing, and add the sample school to the installation at JOURNEY_URL.
     """
-    following.require_files(files)
+    progress.require_files(files)
     _step(1, "Using the installation at JOURNEY_URL" if deployed else "Starting Journey OS")
     if deployed:
         settings = {**os.environ, **saved_settings(os.environ)}
@@ -76,7 +76,7 @@ def play(school: SampleSchool, api: Api, files: Sequence[Path]) -> tuple[Json, J
         item = api.get(f"/v1/items/{item['id']}")
         if not files:
             note("Filling the school, for the web app", style="bold")
-            furnish(school, documents)
+            add_sample_data(school, documents)
     return item, chain
 
 
@@ -105,7 +105,7 @@ def _with_page_or_slide(source: Json) -> Json:
 
 
 def _upload(api: Api, course: str, files: Sequence[Path]) -> list[Json]:
-    documents = following.upload_and_follow(api, f"/v1/courses/{course}/documents", files)
+    documents = progress.upload_and_follow(api, f"/v1/courses/{course}/documents", files)
     ready = [document for document in documents if document["status"] == "ready"]
     if not ready:
         raise CommandFailed(

@@ -6,7 +6,7 @@ objective belongs. Otherwise the missing objective or ILO is written.
 
 from collections.abc import Collection, Sequence
 
-from journey_cli import following
+from journey_cli import progress
 from journey_cli.api import Api, Json, poll
 from journey_cli.demo.school import SampleSchool
 from journey_cli.errors import CommandFailed
@@ -138,4 +138,4 @@ def approve_tasks(api: Api, course: str, kind: str, subjects: Collection[str], w
     if subjects:
         note(f"{what}: {len(subjects)}")
         tasks = poll(queued, lambda now: len(now) == len(subjects))
-        following.decide_and_follow(api, [*tasks.values()], "approve", "Approved by the demo.")
+        progress.decide_and_follow(api, [*tasks.values()], "approve", "Approved by the demo.")

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from journey_cli import following
+from journey_cli import progress
 from journey_cli.api import Api, Json, poll
 from journey_cli.errors import CommandFailed
 from journey_contracts.reviews import CONCEPT_LINK
@@ -32,7 +32,7 @@ def confirm(api: Api, course: str, documents: Sequence[Json]) -> list[Json]:
         f"Confirming {len(sure)} links, and leaving {len(queue['tasks']) - len(sure)} in the queue"
     )
     reason = "Confirmed by the demo in a teacher's place."
-    following.decide_and_follow(api, [task["id"] for task in sure], "approve", reason)
+    progress.decide_and_follow(api, [task["id"] for task in sure], "approve", reason)
     return sorted(
         sure,
         key=lambda t: (-t["evidence"]["confidence"], -len(t["evidence"]["excerpts"]), t["title"]),
@@ -45,7 +45,7 @@ def draft(api: Api, course: str, confirmed: Sequence[Json]) -> Json:
         concepts = list(dict.fromkeys(task["subject"] for task in confirmed))
         trying = bars.add_task("Concepts tried", total=None)
         for concept in concepts:
-            run = following.run_to_end(api, course, concept)
+            run = progress.run_to_end(api, course, concept)
             bars.advance(trying)
             if run["item"] is not None:
                 return api.get(f"/v1/items/{run['item']}")
@@ -64,9 +64,9 @@ def draft(api: Api, course: str, confirmed: Sequence[Json]) -> Json:
 
 def approve(api: Api, item: Json) -> Json:
     """It takes what is preselected. The next step chooses an objective if that is none."""
-    following.once_queued(api, item["task"])
+    progress.wait_until_queued(api, item["task"])
     reason = "Approved by the demo in a teacher's place."
-    (decision,) = following.decide_and_follow(api, [item["task"]], "approve", reason)["decisions"]
+    (decision,) = progress.decide_and_follow(api, [item["task"]], "approve", reason)["decisions"]
     if decision["problem"]:
         raise CommandFailed(f"The approval did not take effect: {decision['problem']}")
     return api.get(f"/v1/items/{item['id']}")

@@ -5,14 +5,14 @@ import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
-from journey_cli.doctor.findings import Examination
+from journey_cli.doctor.findings import Checkup
 from journey_runtime.settings import variable
 from journey_stack.home import home_path
 
 _LEAST_FREE_BYTES = 2**30
 
 
-def check_disks(exam: Examination, environment: Mapping[str, str]) -> None:
+def check_disks(checkup: Checkup, environment: Mapping[str, str]) -> None:
     home = home_path()
     originals = environment.get(variable("originals", "ingest")) or environment.get(
         variable("originals")
@@ -25,7 +25,7 @@ def check_disks(exam: Examination, environment: Mapping[str, str]) -> None:
         "the logs": home / "logs",
         "uploads on their way": Path(tempfile.gettempdir()),
     }
-    with exam.of("Disks", ""):
+    with checkup.of("Disks", ""):
         by_disk: dict[int, list[str]] = {}
         for name, folder in folders.items():
             if folder.is_dir():
@@ -34,4 +34,4 @@ def check_disks(exam: Examination, environment: Mapping[str, str]) -> None:
             folder = folders[names[0]]
             if (free := shutil.disk_usage(folder).free) < _LEAST_FREE_BYTES:
                 problem = f"The disk under {', '.join(names)} has {free // 2**20} MB free"
-                exam.found("Disks", problem, f"Make room on the one that holds {folder}.")
+                checkup.found("Disks", problem, f"Make room on the one that holds {folder}.")

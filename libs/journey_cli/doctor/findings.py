@@ -7,7 +7,7 @@ from journey_runtime.failures.retries import is_outage, log_message
 from journey_runtime.settings import BadSettings
 
 
-class Finding(Model):
+class Diagnosis(Model):
     part: str
     problem: str
     cure: str
@@ -15,14 +15,14 @@ class Finding(Model):
     """Nothing has stopped working over it."""
 
 
-class Examination:
+class Checkup:
     def __init__(self) -> None:
-        self.findings: list[Finding] = []
+        self.findings: list[Diagnosis] = []
         self.checked: list[str] = []
 
     def found(self, part: str, problem: str, cure: str, *, is_advice: bool = False) -> None:
         problem = problem.rstrip(".") + "."
-        self.findings.append(Finding(part=part, problem=problem, cure=cure, is_advice=is_advice))
+        self.findings.append(Diagnosis(part=part, problem=problem, cure=cure, is_advice=is_advice))
 
     @property
     def has_faults(self) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import asyncpg
 
-from journey_cli.doctor.findings import Examination
+from journey_cli.doctor.findings import Checkup
 from journey_contracts.formatting import counted
 from journey_runtime import Service
 from journey_runtime.failures.retries import TRIES
@@ -43,58 +43,56 @@ _BROKEN_JOBS = f"""
 """
 
 
-async def check_postgres(exam: Examination, wired: Sequence[tuple[Service, Settings]]) -> None:
+async def check_postgres(checkup: Checkup, wired: Sequence[tuple[Service, Settings]]) -> None:
     is_first = True
     for service, settings in wired:
         if service.migrations is None or settings.postgres_url is None:
             continue
         url = settings.postgres_url.get_secret_value()
-        with exam.of("Postgres", _IF_DOWN):
+        with checkup.of("Postgres", _IF_DOWN):
             db = await connect(url, variable("postgres_url", service.name), service.schema)
             try:
                 if is_first:
                     is_first = False
-                    await _check_server(exam, db)
+                    await _check_server(checkup, db)
                 await require_migrated(db, service)
-                _check_backlog(exam, service.name, await backlog_of(db))
-                await _check_stalls(exam, db, service, settings.stalled_seconds)
-                await _check_history(exam, db, service.name)
+                _check_backlog(checkup, service.name, await backlog_of(db))
+                await _check_stalls(checkup, db, service, settings.stalled_seconds)
+                await _check_history(checkup, db, service.name)
             finally:
                 await db.close()
-        if is_first and any(finding.cure == _IF_DOWN for finding in exam.findings):
+        if is_first and any(finding.cure == _IF_DOWN for finding in checkup.findings):
             return
 
 
-async def _check_server(exam: Examination, db: Connection) -> None:
+async def _check_server(checkup: Checkup, db: Connection) -> None:
     ((pgvector, used, most, clock, is_synced),) = await db.fetch(_SERVER)
     if pgvector and tuple(map(int, pgvector.split("."))) < _LEAST_PGVECTOR:
         problem = f"pgvector is {pgvector}, whose vacuum can damage the search index"
         cure = "For production, install 0.8.4 or later, and run ALTER EXTENSION vector UPDATE."
-        exam.found("Postgres", problem, cure, is_advice=True)
+        checkup.found("Postgres", problem, cure, is_advice=True)
     if used > 0.9 * most:
         cure = "Raise max_connections. Allow 6 for each replica of each service."
-        exam.found("Postgres", f"{used} of its {most} connections are in use", cure)
+        checkup.found("Postgres", f"{used} of its {most} connections are in use", cure)
     if (apart := abs(clock - time.time())) > _CLOCK_SECONDS:
         cure = "Keep every machine's time with NTP. Tokens and exams depend on it."
-        exam.found("Postgres", f"Its clock is {apart:.0f} s from this machine's", cure)
+        checkup.found("Postgres", f"Its clock is {apart:.0f} s from this machine's", cure)
     if not is_synced:
         problem = "It acknowledges commits before it has synced them, so a power cut loses work"
-        exam.found("Postgres", problem, "Turn fsync and synchronous_commit on.", is_advice=True)
+        checkup.found("Postgres", problem, "Turn fsync and synchronous_commit on.", is_advice=True)
     try:
         await db.execute(_TAKE_16_MB)
     except asyncpg.DiskFullError:
-        exam.found("Postgres", "Its disk is full", "Make room there. Waiting work then goes on.")
+        checkup.found("Postgres", "Its disk is full", "Make room there. Waiting work then goes on.")
     except asyncpg.ReadOnlySQLTransactionError:
         cure = "Managed servers do that when their disk is full. Make room, or name the primary."
-        exam.found("Postgres", "It only reads", cure)
+        checkup.found("Postgres", "It only reads", cure)
     except asyncpg.InsufficientPrivilegeError:
         problem = "The room on its disk was not checked"
-        exam.found("Postgres", problem, "Grant TEMPORARY on the database.", is_advice=True)
+        checkup.found("Postgres", problem, "Grant TEMPORARY on the database.", is_advice=True)
 
 
-async def _check_stalls(
-    exam: Examination, db: Connection, service: Service, seconds: float
-) -> None:
+async def _check_stalls(checkup: Checkup, db: Connection, service: Service, seconds: float) -> None:
     institutions = await active_institutions(db)
     for stall in service.stalls:
         count = 0
@@ -106,34 +104,34 @@ async def _check_stalls(
         if count:
             problem = f"It has {counted(count, stall.noun)} standing still"
             cure = "See that every service is ready. Stalled work is then taken up by itself."
-            exam.found(service.name, problem, cure)
+            checkup.found(service.name, problem, cure)
 
 
-async def _check_history(exam: Examination, db: Connection, service: str) -> None:
+async def _check_history(checkup: Checkup, db: Connection, service: str) -> None:
     if truncated_at := await db.fetchval(_TRUNCATED):
         problem = f"On {truncated_at:%Y-%m-%d at %H:%M} UTC it sent again what Kafka had lost"
         cure = "If nobody put older data back, Kafka's disk does not keep what it has synced."
-        exam.found(service, problem, cure, is_advice=True)
+        checkup.found(service, problem, cure, is_advice=True)
     ((count, name),) = await db.fetch(_BROKEN_JOBS)
     if count:
         problem = f"{counted(count, 'job')} ended in an internal error, such as {name}"
         cure = "Its log has the stack. Please report it."
-        exam.found(service, problem, cure, is_advice=True)
+        checkup.found(service, problem, cure, is_advice=True)
 
 
-def _check_backlog(exam: Examination, service: str, backlog: Backlog) -> None:
+def _check_backlog(checkup: Checkup, service: str, backlog: Backlog) -> None:
     if backlog.outbox_age > _OUTBOX_SECONDS:
         problem = f"An event has waited {backlog.outbox_age:,.0f} s in its outbox"
-        exam.found(service, problem, "It is down, or Kafka refuses it. Its log names the topic.")
+        checkup.found(service, problem, "It is down, or Kafka refuses it. Its log names the topic.")
     if backlog.job_age > _STUCK_SECONDS:
         problem = f"A job has been due for {backlog.job_age / 60:,.0f} minutes"
-        exam.found(service, problem, "Start it, add a replica, or raise JOURNEY_JOB_SLOTS.")
+        checkup.found(service, problem, "Start it, add a replica, or raise JOURNEY_JOB_SLOTS.")
     if backlog.waiting:
         cure = "Its log says for what: a store, a service, a provider, or a school's budget."
-        exam.found(service, f"It has {counted(backlog.waiting, 'job')} waiting", cure)
+        checkup.found(service, f"It has {counted(backlog.waiting, 'job')} waiting", cure)
     if backlog.failed_patches:
         problem = f"The graph has failed to take {backlog.failed_patches:,} of its changes"
-        exam.found(service, problem, "See `journey dlq`, and then run `journey graph rebuild`.")
+        checkup.found(service, problem, "See `journey dlq`, and then run `journey graph rebuild`.")
     if backlog.patch_age > _STUCK_SECONDS:
         problem = f"The graph is {backlog.patch_age / 60:,.0f} minutes behind it"
-        exam.found(service, problem, "graph-writer and sync-retry must both be running.")
+        checkup.found(service, problem, "graph-writer and sync-retry must both be running.")

@@ -4,9 +4,9 @@ from typing import Annotated
 
 from cyclopts import App, Parameter
 
-from journey_cli.running import chosen_services, open_kafka
+from journey_cli.operator.services import chosen_services, open_kafka
 from journey_cli.topics.acls import Acl, acls_of
-from journey_cli.topics.shaping import shape_topics
+from journey_cli.topics.reconcile import reconcile_topics
 from journey_runtime.terminal import AsJson, note, print_json, show
 
 app = App(name="topics", help="Set Kafka's topics up, and print the ACLs.")
@@ -27,7 +27,7 @@ async def apply(
         Only say what would change.
     """
     async with open_kafka(os.environ) as kafka:
-        differences = await shape_topics(kafka, dry_run=dry_run)
+        differences = await reconcile_topics(kafka, dry_run=dry_run)
         acls = acls_of(chosen_services([]), await kafka.topics())
     acls = [acl._replace(name=kafka.prefix + acl.name) for acl in acls]
     left = [difference for difference in differences if not difference.is_mended]

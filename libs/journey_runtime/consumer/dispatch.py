@@ -27,7 +27,7 @@ from journey_runtime.failures.retries import (
 )
 from journey_runtime.kafka.dead_letters import dead_letter
 from journey_runtime.kafka.delivery import Delivery, decode, external_origin, sender_of
-from journey_runtime.kafka.envelope import CloudEvent, Malformed
+from journey_runtime.kafka.envelope import CloudEvent, MalformedEvent
 from journey_runtime.observability.telemetry import SPANS_PER_BATCH, traceparent_of
 from journey_runtime.replica import Replica
 from journey_runtime.service import Subscription
@@ -61,7 +61,7 @@ class Dispatcher:
             topic = record.topic.removeprefix(prefix)
             try:
                 delivery = decode(record, topic, self._types)
-            except Malformed as fault:
+            except MalformedEvent as fault:
                 await retry_transient(
                     partial(self._dead_letter_malformed, record, topic, str(fault))
                 )
@@ -158,7 +158,7 @@ class Dispatcher:
             return
         institution, integration = origin
         attributes: dict[str, str] = {}
-        with contextlib.suppress(Malformed):
+        with contextlib.suppress(MalformedEvent):
             attributes = CloudEvent.from_kafka(record.headers, record.value).attributes
         refusal = OutsideEventAnswered.reject(sender_of(integration, attributes), cause)
         await self._dead_letter_and_notify(record, cause, institution, refusal)

@@ -20,7 +20,7 @@ class LeaseLost(Exception):
     """Another worker has the job now, so nothing of this run may commit."""
 
 
-class Claim(Model):
+class ClaimedJob(Model):
     id: int
     institution: UUID
     name: str
@@ -36,7 +36,7 @@ class Claim(Model):
 class JobRun(ServiceContext[Deps]):
     """One run of a job. Any run may be cut short and repeated, so each commit must bear that."""
 
-    def __init__(self, runtime: Runtime[Deps], claim: Claim) -> None:
+    def __init__(self, runtime: Runtime[Deps], claim: ClaimedJob) -> None:
         super().__init__(runtime, claim.institution, claim.actor)
         self.finished = False
         self._claim = claim

@@ -19,7 +19,7 @@ from journey_runtime.failures.retries import (
     user_message,
     wait_for_wakeup,
 )
-from journey_runtime.jobs.run import LEASE_SECONDS, Claim, JobHandler, JobRun, LeaseLost
+from journey_runtime.jobs.run import LEASE_SECONDS, ClaimedJob, JobHandler, JobRun, LeaseLost
 from journey_runtime.observability.telemetry import mark_failed
 from journey_runtime.postgres.database import fetch_one
 from journey_runtime.runtime import Runtime
@@ -86,7 +86,7 @@ class Worker:
             self._runtime.jobs_waiting.set()
         del self._running[task]
 
-    async def _claim(self) -> Claim | None:
+    async def _claim(self) -> ClaimedJob | None:
         """Past the slots there is one spare, for a school that has none of them."""
         free = self._runtime.settings.job_slots - len(self._running)
         if free < 0:
@@ -94,9 +94,9 @@ class Worker:
         passed_over = [] if free else list(self._running.values())
         async with self._runtime.database.connection() as db:
             names = list(self._handlers)
-            return await fetch_one(db, Claim, _CLAIM, names, LEASE_SECONDS, passed_over)
+            return await fetch_one(db, ClaimedJob, _CLAIM, names, LEASE_SECONDS, passed_over)
 
-    async def _run_leased(self, claim: Claim) -> None:
+    async def _run_leased(self, claim: ClaimedJob) -> None:
         run = JobRun(self._runtime, claim)
         renewing = asyncio.create_task(run.keep_lease())
         started = time.monotonic()
@@ -116,7 +116,7 @@ class Worker:
             seconds = time.monotonic() - started
             self._runtime.telemetry.metrics.job_seconds.record(seconds, {"journey.job": claim.name})
 
-    async def _attempt(self, claim: Claim, run: JobRun) -> None:
+    async def _attempt(self, claim: ClaimedJob, run: JobRun) -> None:
         kind, handler = self._handlers[claim.name]
         job = None
         with self._runtime.telemetry.span(
@@ -137,7 +137,7 @@ class Worker:
                 await retry_transient(partial(self._after_error, claim, run, job, error))
 
     async def _after_error(
-        self, claim: Claim, run: JobRun, job: Job | None, error: Exception
+        self, claim: ClaimedJob, run: JobRun, job: Job | None, error: Exception
     ) -> None:
         if is_outage(error):
             log.warning("job %s %d waits: %s", claim.name, claim.id, log_message(error))

@@ -31,7 +31,7 @@ class DeadLetter(Model):
     """Null if the message was too broken to say whose it is."""
 
 
-class KeptLetter(NamedTuple):
+class StoredDeadLetter(NamedTuple):
     letter: DeadLetter
     headers: Headers
     value: bytes
@@ -80,24 +80,24 @@ async def dead_letter_loss(
     await dead_letter(kafka, service, place, cause, institution)
 
 
-async def read_dead_letters(kafka: Kafka) -> list[KeptLetter]:
+async def read_dead_letters(kafka: Kafka) -> list[StoredDeadLetter]:
     await kafka.ensure_topics([DEAD_LETTERS])
-    kept: dict[bytes, KeptLetter] = {}
+    kept: dict[bytes, StoredDeadLetter] = {}
     async for record in records_in(kafka, await extent_of(kafka, [DEAD_LETTERS])):
         if record.value is None:
             kept.pop(record.key, None)
             continue
         *headers, (_, note) = record.headers
         letter = DeadLetter.model_validate(json.loads(note))
-        kept[record.key] = KeptLetter(letter, headers, record.value)
+        kept[record.key] = StoredDeadLetter(letter, headers, record.value)
     return sorted(kept.values(), key=lambda stored: stored.letter.failed_at)
 
 
-async def retry(kafka: Kafka, kept: KeptLetter) -> None:
+async def retry(kafka: Kafka, kept: StoredDeadLetter) -> None:
     """Other readers of the topic have it in their inbox, and so pass over it."""
     await kafka.send_raw([(kept.letter.topic, kept.letter.key, kept.value, kept.headers)])
     await discard(kafka, kept)
 
 
-async def discard(kafka: Kafka, kept: KeptLetter) -> None:
+async def discard(kafka: Kafka, kept: StoredDeadLetter) -> None:
     await kafka.send_raw([(DEAD_LETTERS, kept.letter.id, None, [])])

@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from journey_contracts.base import Event, storable
 from journey_contracts.external import EXTERNAL_TOPICS, ExternalEvent, Sender
 from journey_runtime.failures.validation import invalid_fields
-from journey_runtime.kafka.envelope import CloudEvent, Malformed
+from journey_runtime.kafka.envelope import CloudEvent, MalformedEvent
 from journey_runtime.kafka.unreadable_records import UnreadableRecord
 
 
@@ -61,16 +61,16 @@ def read_event(message: CloudEvent, types: Mapping[str, type[Event]]) -> Event:
     message.check()
     name = message.attributes["type"]
     if name not in types:
-        raise Malformed(f"the type {name} is not taken here; expected {' or '.join(types)}")
+        raise MalformedEvent(f"the type {name} is not taken here; expected {' or '.join(types)}")
     try:
         return types[name].model_validate_json(message.data)
     except ValidationError as error:
-        raise Malformed(f"not a valid {name}: {invalid_fields(error)}") from None
+        raise MalformedEvent(f"not a valid {name}: {invalid_fields(error)}") from None
 
 
 def decode(record: Any, topic: str, types: Mapping[str, type[Event]]) -> Delivery:
     if isinstance(record, UnreadableRecord):
-        raise Malformed(record.cause)
+        raise MalformedEvent(record.cause)
     message = CloudEvent.from_kafka(record.headers, record.value)
     event = read_event(message, types)
     attributes = message.attributes
@@ -80,18 +80,22 @@ def decode(record: Any, topic: str, types: Mapping[str, type[Event]]) -> Deliver
         # What an outside event says of its own school or actor counts for nothing.
         origin = external_origin(topic)
         if origin is None or not topic.endswith(f".{event.channel}"):
-            raise Malformed(f"{event.event_type} belongs on an integration's {event.channel} topic")
+            raise MalformedEvent(
+                f"{event.event_type} belongs on an integration's {event.channel} topic"
+            )
         institution, integration = origin
         actor = f"integration:{integration}"
         mark = f"{integration}\x1f{mark}"
         sender = sender_of(integration, attributes)
     else:
         if event.topic != topic:
-            raise Malformed(f"this event belongs on {event.topic}, and came on {topic}")
+            raise MalformedEvent(f"this event belongs on {event.topic}, and came on {topic}")
         try:
             institution = _uuid(attributes.get("institution", ""))
         except ValueError:
-            raise Malformed("the CloudEvent's institution is missing or is not a UUID") from None
+            raise MalformedEvent(
+                "the CloudEvent's institution is missing or is not a UUID"
+            ) from None
         actor = attributes.get("actor", "")
     traceparent = attributes.get("traceparent", "")
     if len(traceparent) != 55 or not traceparent.isprintable():

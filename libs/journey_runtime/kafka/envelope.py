@@ -18,7 +18,7 @@ _LONGEST_ATTRIBUTE = 255
 _WITHOUT_PREFIX = ("content-type", "traceparent")
 
 
-class Malformed(Hopeless):
+class MalformedEvent(Hopeless):
     """The message is not an event that we can read."""
 
 
@@ -116,7 +116,7 @@ class CloudEvent(NamedTuple):
             else:
                 data = json.dumps(envelope.get("data"), separators=(",", ":")).encode()
         except (ValueError, TypeError, RecursionError):
-            raise Malformed(
+            raise MalformedEvent(
                 "not a CloudEvent: it has neither a specversion header nor a JSON envelope"
             ) from None
         texts = {name: value for name, value in envelope.items() if isinstance(value, str)}
@@ -124,12 +124,14 @@ class CloudEvent(NamedTuple):
 
     def check(self) -> None:
         if self.attributes.get("specversion") != "1.0":
-            raise Malformed('the CloudEvent\'s specversion must be "1.0"')
+            raise MalformedEvent('the CloudEvent\'s specversion must be "1.0"')
         for name in ("id", "source", "type"):
             value = self.attributes.get(name)
             if not value or len(value) > _LONGEST_ATTRIBUTE or not value.isprintable():
-                raise Malformed(f"the CloudEvent's {name} must be 1 to 255 printable characters")
+                raise MalformedEvent(
+                    f"the CloudEvent's {name} must be 1 to 255 printable characters"
+                )
         if len(self.data) > MAX_EVENT_BYTES:
-            raise Malformed(
+            raise MalformedEvent(
                 f"the event's data is {len(self.data):,} bytes, and the limit is 512 KiB"
             )

@@ -7,7 +7,7 @@ from journey_stack import processes
 from journey_stack.home import Home
 from journey_stack.logs import tail
 from journey_stack.native import jars, kafka, neo4j, postgres, programs
-from journey_stack.provider import Report, Usage, Way
+from journey_stack.provider import Report, ResourceUsage, Way
 
 STARTERS = {"postgres": postgres.start, "kafka": kafka.start, "neo4j": neo4j.start}
 # On SIGTERM PostgreSQL would wait for its clients to leave.
@@ -41,9 +41,9 @@ class NativeStores:
     def lost_its_data(self, name: str) -> bool:
         return name == "neo4j" and not neo4j.has_data(self._home)
 
-    def usage(self, name: str) -> Usage:
+    def usage(self, name: str) -> ResourceUsage:
         pid = processes.running(self._home, name)
-        return Usage(pid, processes.memory(pid)) if pid else Usage()
+        return ResourceUsage(pid, processes.memory(pid)) if pid else ResourceUsage()
 
     def log_tail(self, name: str) -> str:
         return tail(self._home.log_file(name))

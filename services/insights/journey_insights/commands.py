@@ -7,8 +7,8 @@ from typing import Annotated
 import cyclopts
 
 from journey_cli.api import Api, Json, poll
+from journey_cli.curriculum_office.commands import Framework
 from journey_cli.errors import CommandFailed
-from journey_cli.office import Framework
 from journey_cli.sign_in import course_id, signed_in
 from journey_runtime.terminal import AsJson, note, print_json, print_table, show
 

@@ -8,11 +8,16 @@ from typing import Annotated, Literal
 
 import cyclopts
 
-from journey_cli import following
+from journey_cli import progress
 from journey_cli.api import Api, Json, poll
+from journey_cli.curriculum_office.commands import Switch
+from journey_cli.curriculum_office.import_history import (
+    Confirm,
+    next_step,
+    send_import,
+    show_preview,
+)
 from journey_cli.errors import CommandFailed
-from journey_cli.imports import Confirm, next_step, send_import, show_preview
-from journey_cli.office import Switch
 from journey_cli.sign_in import course_id, signed_in
 from journey_contracts.appraisals import Finding
 from journey_contracts.calls.embed import Repeat
@@ -118,7 +123,7 @@ def import_items(
         Also approve, in your name, each of its drafts that has a key, was read faithfully and
         that no rule blocks. As you have not been shown an objective, it links them to none.
     """
-    following.require_files([file])
+    progress.require_files([file])
     if approve and not apply:
         raise CommandFailed("--approve needs --apply.", CommandFailed.BAD_INPUT)
     with signed_in() as api:
@@ -179,7 +184,7 @@ def export(
 
 
 def _read(file: Path, sheet: str | None) -> ItemFile:
-    following.require_files([file])
+    progress.require_files([file])
     try:
         with file.open("rb") as stream:
             parsed = read_items(stream.read(MOST_FILE_BYTES + 1), sheet)
@@ -264,7 +269,7 @@ def _approve(api: Api, course: str, imported: list[Json]) -> int:
         note(f"Left for review, so that they keep the objectives that people chose: {len(linked)}.")
     unlinked = {task: NO_OBJECTIVE_CHOICE for task, choices in offered.items() if choices}
     versions = {task: queued[task]["version"] for task in tasks}
-    decided = following.decide_and_follow(
+    decided = progress.decide_and_follow(
         api, sorted(tasks - linked), "approve", "Approved on import.", versions, unlinked
     )
     for left in decided["undecided"]:

@@ -9,10 +9,10 @@ from typing import TypeVar
 import cyclopts
 import numpy
 
-from journey_cli import following
+from journey_cli import progress
+from journey_cli.curriculum_office.commands import Switch, send_table
+from journey_cli.curriculum_office.import_history import Confirm
 from journey_cli.errors import CommandFailed
-from journey_cli.imports import Confirm
-from journey_cli.office import Switch, send_table
 from journey_cli.sign_in import course_id, signed_in
 from journey_files.spreadsheets.csv_export import csv_rows
 from journey_files.spreadsheets.date_cells import DateOrder
@@ -56,7 +56,7 @@ def evaluate(
     predictions
         Where to write each test row with `p`, predicted before its answer is seen.
     """
-    following.require_files([train, test])
+    progress.require_files([train, test])
     if predictions and predictions.exists() and any(map(predictions.samefile, (train, test))):
         raise CommandFailed("The predictions would replace an input.", CommandFailed.BAD_INPUT)
     earlier = _read(train, partial(_history, order=date_order))
@@ -132,7 +132,7 @@ def calibrate(
     blank
         What an empty cell is. By default unseen, or wrong where there is a key and few are empty.
     """
-    following.require_files([responses, *([key] if key else [])])
+    progress.require_files([responses, *([key] if key else [])])
     keys = _read(key, read_key) if key else None
     read = _read(responses, lambda data: read_responses(data, keys, blank))
     for remark in read.remarks:
@@ -195,7 +195,7 @@ def import_results(
     numbered
         Whether to link columns such as Q1 to the bank's questions with those ids, or leave them.
     """
-    following.require_files([file])
+    progress.require_files([file])
     form = {"exam": exam, "date": date and str(date), "system": system, "held": held}
     form |= {"apply": apply, "sheet": sheet, "date_order": date_order and date_order.value}
     form |= {"earlier": earlier and earlier.value, "confirm": confirm}

@@ -7,7 +7,7 @@ from journey_contracts.common_events import ActionAudited
 from journey_runtime import Problem, Runtime, found
 from journey_runtime.http import ANY_ADMIN, Context, RequestContext, Routes
 from journey_runtime.kafka import dead_letters
-from journey_runtime.kafka.dead_letters import DeadLetter, KeptLetter
+from journey_runtime.kafka.dead_letters import DeadLetter, StoredDeadLetter
 
 routes = Routes("dead letters")
 
@@ -42,7 +42,7 @@ async def discard_dead_letter(letter: str, ctx: Context) -> None:
     await _audit(ctx, "dead_letter.discarded", stored.letter)
 
 
-async def _school_letters(ctx: RequestContext) -> dict[str, KeptLetter]:
+async def _school_letters(ctx: RequestContext) -> dict[str, StoredDeadLetter]:
     return {
         stored.letter.id: stored
         for stored in await dead_letters.read_dead_letters(ctx.runtime.kafka)

@@ -40,7 +40,7 @@ from journey_runtime.kafka.delivery import read_event
 from journey_runtime.kafka.envelope import (
     STRUCTURED,
     CloudEvent,
-    Malformed,
+    MalformedEvent,
     Outgoing,
     attributes_in,
 )
@@ -162,7 +162,7 @@ async def send_event(ctx: Context) -> EventReceipt:
     try:
         message = CloudEvent.read(attributes_in(headers, "ce-"), await ctx.request.body())
         event = read_event(message, _OUTSIDE_TYPES)
-    except Malformed as fault:
+    except MalformedEvent as fault:
         raise Problem(422, "malformed-event", f"The event was not taken: {fault}.") from None
     assert isinstance(event, ExternalEvent)
     _require_scope(holder, event.channel)

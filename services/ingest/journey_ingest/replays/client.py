@@ -11,7 +11,7 @@ from rich.progress import Progress, TaskID
 
 from journey_cli.api import Api, Json, as_operator, poll
 from journey_cli.errors import CommandFailed
-from journey_cli.following import tell_once
+from journey_cli.progress import note_once
 from journey_cli.sign_in import NotSignedIn, course_id, signed_in
 from journey_runtime.settings import variable
 from journey_runtime.terminal import note, print_json, print_table, progress_bars, show
@@ -84,7 +84,7 @@ def _show_progress(
     for number, document in enumerate(status["documents"], start=before + 1):
         update = document["detail"] if document["outcome"] == "waiting" else document["outcome"]
         if update:
-            tell_once(printed, f"[{number}] {document['title']}: {update}")
+            note_once(printed, f"[{number}] {document['title']}: {update}")
     return bool(status["finished"])
 
 

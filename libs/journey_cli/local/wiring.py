@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from urllib.parse import quote, urlsplit
 
-from journey_cli.credentials import service_secrets
+from journey_cli.operator.secrets import service_secrets
 from journey_runtime.service import schema_of
 from journey_runtime.settings import variable
 from journey_stack.home import Home

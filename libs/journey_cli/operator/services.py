@@ -72,7 +72,7 @@ def with_their_urls(
 
 def prepare_stores(services: Sequence[Service], environment: Mapping[str, str]) -> list[str]:
     # Here, so that a service loads only the events that it uses.
-    from journey_cli.topics.shaping import OWN_TOPICS
+    from journey_cli.topics.reconcile import OWN_TOPICS
 
     async def prepare() -> list[str]:
         admin = admin_url(environment)

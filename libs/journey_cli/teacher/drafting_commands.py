@@ -5,14 +5,14 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from journey_cli import following
+from journey_cli import progress
 from journey_cli.api import Json
+from journey_cli.curriculum_office.commands import Switch
 from journey_cli.errors import CommandFailed
-from journey_cli.item_text import show_item
-from journey_cli.office import Switch
-from journey_cli.shown_tasks import note_shown, show_choices
 from journey_cli.sign_in import course_id, signed_in
-from journey_cli.teaching import Course
+from journey_cli.teacher.commands import Course
+from journey_cli.teacher.item_display import show_item
+from journey_cli.teacher.task_display import note_shown, show_choices
 from journey_contracts.items import Difficulty
 from journey_runtime.terminal import AsJson, note, print_json, show
 
@@ -33,13 +33,13 @@ def generate(
         note("Drafting…")
         name = " ".join([concept, *more])
         within = course_id(api, course)
-        run = following.run_to_end(api, within, name, shell=shell, difficulty=difficulty)
+        run = progress.run_to_end(api, within, name, shell=shell, difficulty=difficulty)
         if run["pause"]:
             raise CommandFailed(_to_confirm(run["pause"]), CommandFailed.BAD_INPUT)
         if run["item"] is None:
             raise CommandFailed(f"No question ({run['status']}): {run['error']}")
         item = api.get(f"/v1/items/{run['item']}")
-        task = following.once_queued(api, item["task"])
+        task = progress.wait_until_queued(api, item["task"])
     if json:
         print_json(item)
     else:
@@ -91,7 +91,7 @@ def batch(
         note(_price(made["estimate"]))
         if start:
             made = api.post(f"{made['status_url']}/actions", {"action": "start"})
-            made = following.batch_to_end(api, made)
+            made = progress.batch_to_end(api, made)
     if json:
         print_json(made)
     elif start:

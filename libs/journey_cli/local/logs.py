@@ -10,7 +10,7 @@ from typing import Annotated, Any, TextIO
 from cyclopts import Parameter
 
 from journey_cli.errors import CommandFailed
-from journey_cli.local import SERVICES
+from journey_cli.local.commands import SERVICES
 from journey_runtime.registry import service_names
 from journey_runtime.terminal import AsJson, print_json, show
 from journey_stack import stores

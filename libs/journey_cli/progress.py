@@ -55,9 +55,9 @@ def _shown_to_end(bars: Progress, row: TaskID, shown: set[str], document: Json) 
     unfinished = [stage for stage in stages if stage["state"] != "done"]
     for stage in stages:
         if stage["state"] == "done":
-            tell_once(shown, f"{name}: {stage['name'].replace('_', ' ')}")
+            note_once(shown, f"{name}: {stage['name'].replace('_', ' ')}")
         elif stage["state"] == "running" and stage["detail"]:
-            tell_once(shown, f"{name}: {stage['detail']}")
+            note_once(shown, f"{name}: {stage['detail']}")
     counts = [f"{s['name']} {s['done']}/{s['total']}" for s in unfinished if s["total"]]
     description = ", ".join([str(name), *counts])
     bars.update(
@@ -66,7 +66,7 @@ def _shown_to_end(bars: Progress, row: TaskID, shown: set[str], document: Json) 
     return bool(document["status"] != "processing")
 
 
-def tell_once(shown: set[str], message: str) -> None:
+def note_once(shown: set[str], message: str) -> None:
     if message not in shown:
         shown.add(message)
         note(message)
@@ -119,7 +119,7 @@ def decide_one_and_follow(api: Api, task: str, ruling: Json, choice: int | None)
     return {"decisions": [settled], "undecided": []}
 
 
-def once_queued(api: Api, task: str) -> Json:
+def wait_until_queued(api: Api, task: str) -> Json:
     """A task reaches the queue a moment after its subject is made."""
 
     def if_queued() -> Json:
@@ -143,7 +143,7 @@ def run_to_end(api: Api, course: str, concept: str, **wishes: object) -> Json:
 
     def has_ended(now: Json) -> bool:
         if now["waiting"]:
-            tell_once(shown, now["waiting"])
+            note_once(shown, now["waiting"])
         return bool(now["status"] != "running")
 
     return poll(partial(api.get, run["status_url"]), has_ended)
@@ -158,7 +158,7 @@ def batch_to_end(api: Api, batch: Json) -> Json:
             at_work = [run for run in now["queue"] if run["status"] in ("queued", "running")]
             bars.update(row, completed=len(now["queue"]) - len(at_work))
             for waiting in filter(None, (run["waiting"] for run in at_work)):
-                tell_once(shown, waiting)
+                note_once(shown, waiting)
             return not at_work
 
         return poll(partial(api.get, batch["status_url"]), has_stopped)

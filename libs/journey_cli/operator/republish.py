@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from uuid import UUID
 
 from journey_cli.api import as_operator
-from journey_cli.running import chosen_services
+from journey_cli.operator.services import chosen_services
 from journey_runtime import Service
 from journey_runtime.jobs import republish as republishing
 from journey_runtime.replica import Replica

@@ -8,9 +8,9 @@ from importlib import metadata
 from pathlib import Path
 from zipfile import ZIP_STORED, ZipFile
 
-from journey_cli.backups import events, tables
+from journey_cli.backups import events, table_store
 from journey_cli.backups.manifest import EVENTS, FILE_NAME, MANIFEST, Manifest, file_entry
-from journey_cli.running import admin_url, open_kafka
+from journey_cli.operator.services import admin_url, open_kafka
 from journey_contracts.external import EXTERNAL_TOPICS
 from journey_runtime import Service
 from journey_runtime.kafka.client import DEAD_LETTERS, Kafka
@@ -32,11 +32,11 @@ async def take_backup(
     shares = {}
     async with open_kafka(environment) as kafka:
         async with as_admin(url) as db:
-            services = [service for service in services if await tables.installed(db, service)]
+            services = [service for service in services if await table_store.installed(db, service)]
             async with _snapshot(db, url, kafka, services) as (taken_at, stretches):
                 for service in services:
                     report(f"Saving the tables of {service.name}")
-                    shares[service.name] = await tables.dump(db, service, archive)
+                    shares[service.name] = await table_store.dump(db, service, archive)
         report("Saving the events that are on their way")
         with archive.open(EVENTS, "w", force_zip64=True) as entry:
             count = sum([await events.write_events(kafka, stretch, entry) for stretch in stretches])

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from journey_cli import following
+from journey_cli import progress
 from journey_cli.api import Api, Json, poll
 from journey_cli.demo.bank import fill_bank
 from journey_cli.demo.classroom import hold_classes
@@ -16,7 +16,7 @@ _WEEK_OF_WORD = {"renin": 1, "diuretic": 3, "nitrates": 4, "digoxin": 3}
 _VERIFIED = 3
 
 
-def furnish(school: SampleSchool, documents: Sequence[Json]) -> None:
+def add_sample_data(school: SampleSchool, documents: Sequence[Json]) -> None:
     path = f"/v1/courses/{school.course}"
     _schedule_objectives(school, path)
     _map_some_more(school, path)
@@ -26,7 +26,7 @@ def furnish(school: SampleSchool, documents: Sequence[Json]) -> None:
         note("Drafting a batch, and leaving it for review")
         batch = teacher.post(f"{path}/batches", {"concepts": _DRAFTED_ON})
         started = teacher.post(f"{batch['status_url']}/actions", {"action": "start"})
-        following.batch_to_end(teacher, started)
+        progress.batch_to_end(teacher, started)
         for document in documents:
             teacher.send("PUT", f"/v1/documents/{document['id']}/release")
         template = {

@@ -6,7 +6,7 @@ Only rows are kept. The migrations make the tables again, under the new installa
 from typing import IO, BinaryIO, cast
 from zipfile import ZipFile
 
-from journey_cli.backups.manifest import Share, Table, table_entry
+from journey_cli.backups.manifest import ServiceBackup, TableBackup, table_entry
 from journey_cli.errors import CommandFailed
 from journey_contracts.base import PLATFORM
 from journey_runtime import Service
@@ -55,20 +55,24 @@ async def installed(db: Connection, service: Service) -> bool:
     return True
 
 
-async def dump(db: Connection, service: Service, archive: ZipFile) -> Share:
+async def dump(db: Connection, service: Service, archive: ZipFile) -> ServiceBackup:
     await run_ddl(db, "SET LOCAL search_path = %I, public", service.schema)
     tables = {}
     for name, columns in await db.fetch(_TABLES, service.schema):
         if name in SENT_TABLES:
             continue
         with archive.open(table_entry(service.name, name), "w", force_zip64=True) as entry:
-            tables[name] = Table(columns=columns, rows=await _copy_out(db, name, columns, entry))
+            tables[name] = TableBackup(
+                columns=columns, rows=await _copy_out(db, name, columns, entry)
+            )
     query = """
         SELECT sequencename, last_value FROM pg_sequences
         WHERE schemaname = $1 AND last_value IS NOT NULL
     """
     sequences = {row[0]: row[1] for row in await db.fetch(query, service.schema)}
-    return Share(migrations=await applied_migrations(db), tables=tables, sequences=sequences)
+    return ServiceBackup(
+        migrations=await applied_migrations(db), tables=tables, sequences=sequences
+    )
 
 
 async def _copy_out(db: Connection, table: str, columns: list[str], entry: IO[bytes]) -> int:
@@ -90,7 +94,7 @@ async def holds_a_school(db: Connection, service: Service) -> bool:
     return False
 
 
-async def load(db: Connection, service: Service, share: Share, archive: ZipFile) -> None:
+async def load(db: Connection, service: Service, share: ServiceBackup, archive: ZipFile) -> None:
     """Into a schema that is not there yet, which it leaves as the backup's release had it."""
     await apply_migrations(db, service, share.migrations)
     set_aside = await db.fetch(_SET_ASIDE, service.schema)

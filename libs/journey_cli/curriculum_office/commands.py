@@ -7,11 +7,16 @@ from uuid import UUID
 
 from cyclopts import Parameter
 
-from journey_cli import following
+from journey_cli import progress
 from journey_cli.api import Api, ApiRefused, Json
-from journey_cli.chain_text import show_chain
+from journey_cli.curriculum_office.chain_display import show_chain
+from journey_cli.curriculum_office.import_history import (
+    Confirm,
+    next_step,
+    send_import,
+    show_preview,
+)
 from journey_cli.errors import CommandFailed
-from journey_cli.imports import Confirm, next_step, send_import, show_preview
 from journey_cli.sign_in import course_id, signed_in
 from journey_runtime.terminal import AsJson, note, print_json, print_table, show
 
@@ -72,7 +77,7 @@ def import_table(
     edition
         That edition's name, such as 2027-28.
     """
-    following.require_files([file])
+    progress.require_files([file])
     options = {"course": course, "verify": verify, "role": role, "edition": edition}
     options |= {"send_invitations": send_invitations, "framework": framework, "term": term}
     given = _taken_by(kind, options)

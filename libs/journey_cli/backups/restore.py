@@ -7,11 +7,11 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 from zipfile import ZipFile
 
-from journey_cli.backups import events, tables
+from journey_cli.backups import events, table_store
 from journey_cli.backups.manifest import EVENTS, Manifest, file_entry, too_new
 from journey_cli.errors import CommandFailed
-from journey_cli.running import admin_url, open_kafka, with_their_urls
-from journey_cli.topics.shaping import OWN_TOPICS
+from journey_cli.operator.services import admin_url, open_kafka, with_their_urls
+from journey_cli.topics.reconcile import OWN_TOPICS
 from journey_contracts.base import PLATFORM
 from journey_runtime import Service
 from journey_runtime.jobs.worker import kind_of
@@ -73,7 +73,7 @@ async def load_backup(
             for service, url in roles:
                 if service in saved:
                     report(f"Loading the tables of {service.name}")
-                    await tables.load(db, service, manifest.services[service.name], archive)
+                    await table_store.load(db, service, manifest.services[service.name], archive)
                 await migrate_service(db, service, url)
                 await run_ddl(db, _PUT_NIGHTS_OFF, service.schema)
                 if FollowRestore in map(kind_of, service.jobs):
@@ -86,9 +86,9 @@ async def load_backup(
 
 
 async def _replaceable(db: Connection, services: Sequence[Service]) -> list[Service]:
-    present = [service for service in services if await tables.installed(db, service)]
+    present = [service for service in services if await table_store.installed(db, service)]
     for service in present:
-        if await tables.holds_a_school(db, service):
+        if await table_store.holds_a_school(db, service):
             raise CommandFailed(
                 f"This installation is not empty: {service.name} holds a school's data. "
                 "Restore into a new database, or a new JOURNEY_HOME.",

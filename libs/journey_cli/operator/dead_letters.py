@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from cyclopts import App
 
 from journey_cli.errors import CommandFailed
-from journey_cli.running import open_kafka
+from journey_cli.operator.services import open_kafka
 from journey_runtime.kafka import dead_letters
 from journey_runtime.kafka.client import Kafka
-from journey_runtime.kafka.dead_letters import KeptLetter
+from journey_runtime.kafka.dead_letters import StoredDeadLetter
 from journey_runtime.terminal import AsJson, print_json, print_table, show
 
 app = App(name="dlq", help="List, retry or discard dead letters.")
@@ -55,7 +55,7 @@ async def discard(letter: str, /, *more: str, json: AsJson = False) -> None:
     _report("discarded", chosen, json)
 
 
-async def _chosen(kafka: Kafka, ids: Sequence[str]) -> list[KeptLetter]:
+async def _chosen(kafka: Kafka, ids: Sequence[str]) -> list[StoredDeadLetter]:
     kept = {stored.letter.id: stored for stored in await dead_letters.read_dead_letters(kafka)}
     chosen = list(kept if "all" in ids else dict.fromkeys(ids))
     if unknown := [letter_id for letter_id in chosen if letter_id not in kept]:
@@ -64,7 +64,7 @@ async def _chosen(kafka: Kafka, ids: Sequence[str]) -> list[KeptLetter]:
     return [kept[letter_id] for letter_id in chosen]
 
 
-def _report(done: str, letters: Sequence[KeptLetter], json: bool) -> None:
+def _report(done: str, letters: Sequence[StoredDeadLetter], json: bool) -> None:
     if json:
         print_json({done: [stored.letter.id for stored in letters]})
     else:

@@ -8,11 +8,11 @@ from uuid import UUID
 
 from cyclopts import Parameter
 
-from journey_cli import following
+from journey_cli import progress
 from journey_cli.api import Api, ApiSettings, Json
 from journey_cli.errors import CommandFailed
-from journey_cli.shown_tasks import note_shown, show_task, shown_versions
 from journey_cli.sign_in import course_id, read_secret, remember, signed_in
+from journey_cli.teacher.task_display import note_shown, show_task, shown_versions
 from journey_contracts.documents import Place
 from journey_runtime.settings import load_settings
 from journey_runtime.terminal import AsJson, note, print_json, print_table, show
@@ -57,13 +57,13 @@ def upload(
     if replace and (more or separate):
         raise CommandFailed("--replace takes one file, and no --separate.", CommandFailed.BAD_INPUT)
     files = [file, *more]
-    following.require_files(files)
+    progress.require_files(files)
     with signed_in() as api:
         if replace:
             path = f"/v1/documents/{replace}/versions"
         else:
             path = f"/v1/courses/{course_id(api, course)}/documents"
-        documents = following.upload_and_follow(api, path, files, kind=kind, separate=separate)
+        documents = progress.upload_and_follow(api, path, files, kind=kind, separate=separate)
     if json:
         print_json(documents)
     else:
@@ -149,9 +149,9 @@ def decide(
         if is_particular or _is_approved_alone(shown):
             ruling: Json = {"verdict": verdict, "reason": reason, "wording": wording}
             ruling["version"] = versions.get(str(task))
-            outcome = following.decide_one_and_follow(api, str(task), ruling, choice)
+            outcome = progress.decide_one_and_follow(api, str(task), ruling, choice)
         else:
-            outcome = following.decide_and_follow(api, keys, verdict, reason, versions)
+            outcome = progress.decide_and_follow(api, keys, verdict, reason, versions)
     problems = [(refusal["task"], refusal["reason"]) for refusal in outcome["undecided"]]
     problems += [
         (decision["task"], decision["problem"])

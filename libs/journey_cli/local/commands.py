@@ -13,8 +13,8 @@ from typing import Annotated
 import httpx2
 from cyclopts import Parameter
 
-from journey_cli.home_settings import not_overridden, save_settings, saved_settings
-from journey_cli.installation import wire
+from journey_cli.local.saved_settings import not_overridden, save_settings, saved_settings
+from journey_cli.local.wiring import wire
 from journey_runtime import Service
 from journey_runtime.registry import load_service, service_names
 from journey_runtime.settings import variable
@@ -52,7 +52,7 @@ def bring_up(
     home: Home, report: Callable[[str], None], stores_only: bool = False
 ) -> dict[str, str]:
     """Returns the installation's settings, with the user's own on top."""
-    from journey_cli.running import download_for, prepare_stores
+    from journey_cli.operator.services import download_for, prepare_stores
 
     def load_and_download() -> list[Service]:
         services = [load_service(name) for name in service_names()]

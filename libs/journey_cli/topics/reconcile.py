@@ -25,7 +25,7 @@ class Difference(NamedTuple):
     is_mended: bool = True
 
 
-async def shape_topics(kafka: Kafka, *, dry_run: bool) -> list[Difference]:
+async def reconcile_topics(kafka: Kafka, *, dry_run: bool) -> list[Difference]:
     existing = await kafka.topics()
     missing = [topic for topic in OWN_TOPICS if topic not in existing]
     differences = [Difference(topic, "exists", None, "yes") for topic in missing]
@@ -39,7 +39,7 @@ async def shape_topics(kafka: Kafka, *, dry_run: bool) -> list[Difference]:
             configs = await _configs(admin, [kafka.prefix + topic for topic in ours])
             for described in await admin.describe_topics(list(configs)):
                 config = configs[described["topic"]]
-                differences += await _shape(kafka, admin, described, config, dry_run)
+                differences += await _reconcile(kafka, admin, described, config, dry_run)
     if not dry_run:
         await kafka.ensure_topics(missing)
     return differences
@@ -57,7 +57,7 @@ async def _configs(admin: AIOKafkaAdminClient, names: Collection[str]) -> dict[s
     return configs
 
 
-async def _shape(
+async def _reconcile(
     kafka: Kafka, admin: AIOKafkaAdminClient, described: Any, config: dict[str, str], dry_run: bool
 ) -> list[Difference]:
     name = described["topic"]

@@ -1,0 +1,1 @@
+"""A curriculum office's commands: imports, exports and chains of approval."""

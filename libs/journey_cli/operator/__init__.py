@@ -1,0 +1,1 @@
+"""An operator's commands for a deployed installation."""

@@ -1,0 +1,1 @@
+"""A teacher's commands. Each is a client of the public API."""
