@@ -69,3 +69,8 @@ def test_uploads_reach_the_graph_and_a_question_is_drafted(installation, provide
     # A batch picks its concepts by itself, among those that were confirmed meanwhile.
     batch = school.admin.post(f"/v1/courses/{school.course}/batches", {"scope": "gaps"})
     assert {run["concept_name"] for run in batch["queue"]} >= set(DRUGS[1:])
+
+    installation.start("curriculum")
+    new_objective = {"text": "List the uses of warfarin."}
+    added = school.teacher.post(f"/v1/courses/{school.course}/objectives", new_objective)
+    assert school.start_run("Warfarin", objective=added["id"])

@@ -9,7 +9,7 @@ from journey_accounts.rosters import columns as roster
 from journey_cli.samples import sample_table, write_samples
 from journey_contracts.documents import DocumentKind
 from journey_contracts.external import DocumentSubmitted
-from journey_curriculum.imports import objectives as objective_map
+from journey_curriculum.imports import objectives
 from journey_files.spreadsheets.tables import read_table
 from journey_hetionet_importer.network.files import read_network
 from journey_ingest.parsing.reader import read_file
@@ -105,7 +105,7 @@ def targets(folder):
         "items-gift": (_GIFT, questions),
         "items-aiken": (_AIKEN, questions),
         "roster": (sample_table("roster").read_bytes(), partial(read_table, layout=roster.LAYOUT)),
-        "workbook": (_workbook("objectives"), partial(read_table, layout=objective_map.LAYOUT)),
+        "workbook": (_workbook("objectives"), partial(read_table, layout=objectives.LAYOUT)),
         "key": (key, read_key),
         "responses": (_RESPONSES, partial(read_responses, key=read_key(key), blank=None)),
         "history": (_HISTORY, partial(read_history, order=None)),
