@@ -23,8 +23,9 @@ def school(stores, services, tmp_path_factory):
         yield school
 
 
-def waits_for(school, run, service):
-    return service in (school.teacher.get(run["status_url"])["waiting"] or "")
+def waits_at(school, run, step):
+    now = school.teacher.get(run["status_url"])
+    return now["waiting"] and now["draft"]["stage"] == step
 
 
 def test_without_curriculum_a_concept_that_is_confirmed_meanwhile_is_drafted(school):
@@ -38,9 +39,10 @@ def test_without_curriculum_a_concept_that_is_confirmed_meanwhile_is_drafted(sch
 def test_a_run_waits_for_the_bank_and_for_embed_and_then_goes_on(school):
     school.installation.stop("item-bank", "embed")
     run = school.start_run("Digoxin")
-    for service in ("item-bank", "embed"):
-        until(lambda service=service: waits_for(school, run, service))
-        school.installation.start(service)
+    until(lambda: waits_at(school, run, "init"))
+    school.installation.start("item-bank")
+    until(lambda: waits_at(school, run, "duplicate_detector"))
+    school.installation.start("embed")
     assert school.ended(run)["status"] == "drafted"
 
 

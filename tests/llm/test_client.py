@@ -226,7 +226,7 @@ def test_the_stand_in_rejects_what_the_service_rejects(stand_in, change, complai
 def test_no_heavy_library_is_loaded_before_the_first_call():
     program = """
 import sys
-import journey_extract.reading.claude.reader
+import journey_extract.reading.llm.reader
 from journey_llm.client import LlmClient
 from journey_embed.embedders.minilm import MiniLM
 from journey_embed.embedders.voyage import Voyage
