@@ -131,7 +131,7 @@ async def aliases_of_targets(work: Work, targets: Collection[UUID]) -> list[UUID
 async def resolve_aliases(
     work: Work[Deps], changed: Collection[UUID], names: Collection[str]
 ) -> None:
-    """After a change of those students or items, which now go by those names."""
+    """Resolves again the aliases of those changed students or items, and all with those names."""
     query = "SELECT id FROM aliases WHERE target = ANY($1) OR own = ANY($1) OR name = ANY($2)"
     await resolve(work, [row["id"] for row in await work.db.fetch(query, list(changed), names)])
 

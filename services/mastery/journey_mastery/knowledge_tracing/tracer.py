@@ -52,7 +52,7 @@ class KnowledgeTracer(Protocol):
         """Takes the answer in, and returns the chance of a right one as it stood before."""
 
     def predict(self, learner: Learner, answer: Observation) -> float:
-        """As `observe`, for a learner of whom no belief will be asked."""
+        """Like `observe` but quicker, for a learner whose `belief` will never be read."""
 
     def belief(self, learner: Learner, concept: Hashable, evidence: int) -> MasteryInterval:
         """Of a concept that has been observed `evidence` times.

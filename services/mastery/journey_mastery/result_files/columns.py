@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 FORM = re.compile(r"(?:exam |test |key )?(?:form|version)", re.IGNORECASE)
-# What stands beside the answers.
+# The headings of columns that hold no answers.
 NO_QUESTION = re.compile(
     r"""(?: (?: student | user | examinee | candidate | person | respondent | learner | sis | first
               | last | full | sur | quiz | section | external | custom | zipgrade ) [\s_-]? )?
@@ -87,7 +87,7 @@ def column_of(heading: re.Pattern[str], header: Iterable[str]) -> int | None:
 
 
 def beside_the_questions(questions: Sequence[QuestionColumn]) -> set[str]:
-    """Where questions are numbered, a column such as Seat or Year before or after them is none."""
+    """Columns such as Seat or Year, before or after numbered questions, are not questions."""
     numbered = [
         place
         for place, question in enumerate(questions)

@@ -26,7 +26,7 @@ EVERY_FORM = ""
 
 _MOST_FORMS = 26
 _FEWEST_TO_COMPARE = 5
-# Two groups who answered one question don't each favour an option that the other shuns.
+# If each of two groups favours an option that the other shuns, their questions were different.
 _FAVOURED = 0.6
 _SHUNNED = 0.15
 # Where so many marked just the options of a key, the question asked for all of them.

@@ -131,7 +131,7 @@ def _label_of(
 ) -> re.Match[str] | None:
     """Of a row of keys, points or averages. `people` are the columns that say who a student is.
 
-    A student may be called Key, and has more there than that.
+    A student may be called Key, but then has more than that word in those columns.
     """
     about = [cell for place in people if (cell := cell_at(cells, place)).strip("0")]
     label = next(filter(None, map(_as_label, [*about, _first_filled(cells)])), None)
@@ -221,7 +221,7 @@ def _timestamp(cell: str) -> float | None:
 
 
 def _scanner_header(rows: Sequence[Sequence[str]]) -> list[str] | None:
-    """A scanner writes none. Three cells come before the letters.
+    """Makes the header that a scanner's file lacks. Three cells come before the letters.
 
     They are an id, the form and an empty one, or under a row of keys a name, an id and a total.
     """
@@ -250,7 +250,7 @@ def _is_marks(cell: str) -> bool:
 
 
 def _from_canvas(results: ResultRows) -> None:
-    """It gives a column of the answers' words, and then one of scores, headed by the points.
+    """Canvas gives a column of the answers' words, and then one of scores, headed by the points.
 
     A question that a student was not given, as one drawn from a group, has no score at all.
     """
@@ -266,7 +266,7 @@ def _from_canvas(results: ResultRows) -> None:
 
 
 def _from_zipgrade(results: ResultRows) -> None:
-    """It gives the option chosen, the key, the points and the mark side by side."""
+    """ZipGrade gives the option chosen, the key, the points and the mark side by side."""
     questions: dict[str, dict[str, int]] = defaultdict(dict)
     for place, heading in enumerate(results.header):
         joined = re.sub(r"[\s_]", "", heading.lower())

@@ -47,7 +47,7 @@ class FilePlacement(NamedTuple):
     exam: UUID | None
     """The one that the file belongs to. None for a new one."""
     replaced: list[EarlierFile]
-    """What these hold and the file does not is removed. Those of another exam move to this one."""
+    """Their answers that the new file lacks are removed. Those of another exam move to this one."""
 
 
 class AmbiguousResults(Exception):
@@ -109,7 +109,7 @@ def _joined(files: Sequence[EarlierFile]) -> AnswerGrid:
 
 
 def _is_corrected_by(new: ResultSet, file: EarlierFile) -> bool:
-    """Another section's file, or one student's correction, leaves the rest as it is."""
+    """False for another section's file, or for a correction of a few students, which only add."""
     old = file.results.answers
     repeated = len(_common(new.answers, old))
     if 2 * repeated > len(old) or (2 * repeated == len(old) and len(new.answers) >= len(old)):

@@ -73,12 +73,12 @@ class FileAnswer(NamedTuple):
 
 
 def whole_file(table: Table) -> Row:
-    """Where to leave what no one row causes."""
+    """It takes the faults and remarks that are about the file, and not about one row."""
     return Row(table, 0, {})
 
 
 def read_answers(table: Table, items: Collection[str]) -> list[FileAnswer]:
-    """`items` are the ids that the course's own are known by. Faults are left in the table."""
+    """`items` are the outside ids of the course's items. Faults are left in the table."""
     spellings = Counter(map(fold_heading, items))
     known = {fold_heading(name): name for name in items if spellings[fold_heading(name)] == 1}
     answers = list(_answers(table, spellings.keys()))
@@ -100,7 +100,7 @@ def _require_full_points(table: Table, answers: Sequence[FileAnswer]) -> None:
 
 
 def _holds_answers(column: Column, rows: Sequence[Row], items: Container[str]) -> bool:
-    """An empty column was not asked, and one of other words under no item's id is a remark."""
+    """False for an empty column, and for free text under a heading that is no item's id."""
     cells = (row[column] for row in rows if row[column])
     is_item = fold_heading(question_in(column.heading).name) in items
     return any(

@@ -128,7 +128,7 @@ def _listed(names: Sequence[str]) -> str:
 
 
 def _require_options(answers: Sequence[TimedAnswer], letters: str) -> None:
-    """Or Y and N, meant as right and wrong, would both count as wrong."""
+    """Without this check, Y and N for right and wrong would both be marked as wrong options."""
     for given in answers:
         if given.option and given.score is None and given.option not in letters:
             known = f"{given.item} has the options A to {letters[-1]}"

@@ -100,7 +100,7 @@ class CourseRoster:
     async def aliases_of(
         self, work: Work, rows: Sequence[Row], changes: Changes
     ) -> dict[str, RowStudent]:
-        """By the id as written. One that no one in the school has yet is taken, and waits."""
+        """By the id as written. An id that no student has yet is accepted, and its answers wait."""
         firsts = {row.needed(STUDENT): row for row in reversed(rows)}
         firsts.pop("", None)
         wanted = {name: self._alias(name) for name in firsts}
@@ -129,7 +129,7 @@ class CourseRoster:
         return Alias("student", self.system, self._course, _as_typed(name))
 
     async def _linked(self, work: Work, unknown: Sequence[Alias]) -> dict[Alias, UUID]:
-        """By an admin, for this course or for the whole school."""
+        """Those that an admin has linked, for this course or for the whole school."""
         everywhere = [alias._replace(course=None) for alias in unknown]
         known = await find_aliases(work, [*everywhere, *unknown])
         return {

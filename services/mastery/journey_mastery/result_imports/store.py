@@ -74,7 +74,7 @@ async def imported_in(work: Work, exams: Collection[UUID]) -> list[ImportedAnswe
 
 
 async def add_exam(work: Work, exam: UUID, title: str, course: UUID, was: UUID | None) -> None:
-    """One that `was` another under a wrong name takes over its keys and its links."""
+    """`was` is the same exam under a wrong name, whose keys and links it takes over."""
     query = """
         INSERT INTO exams (id, title, imported_into, courses, keyed_at)
         VALUES ($1, $2, $3, ARRAY[$3::uuid],

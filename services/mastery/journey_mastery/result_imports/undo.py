@@ -50,7 +50,7 @@ async def undo_results(work: Work[Deps], undo: Undo) -> None:
 
 
 def _is_as_left(entry: AttemptRevision | None, digest: int | None) -> bool:
-    """With no digest, the import removed it. An erasure leaves nothing to compare."""
+    """Whether the attempt is as the import left it. With no digest, the import removed it."""
     if entry is None:
         return True
     return entry.withdrawn if digest is None else entry.digest == digest
