@@ -369,6 +369,26 @@ def test_each_form_is_marked_by_its_own_key_and_joins_the_exam_by_its_order(room
     }
 
 
+def test_accounts_is_told_once_that_a_student_has_records_and_again_when_the_last_goes(room):
+    (student,) = room.enrol(1, "HAS").values()
+
+    def published():
+        events = room.installation.topics.data(StudentRecordsChanged.event_type)
+        return [event["has_records"] for event in events if event["student"] == student]
+
+    first = send(room, table(["Student", "Q0"], [["HAS0", "A"]]), "First with records")
+    second = send(room, table(["Student", "Q1", "Q2"], [["HAS0", "B", "A"]]), "Next with records")
+    undo(room, second)
+    assert published() == [True]
+    undo(room, first)
+    assert published() == [True, False]
+    path = f"/v1/students/{student}/interventions"
+    logged = room.teacher.post(path, {"course": room.course, "kind": "meeting"})
+    room.teacher.call("DELETE", f"{path}/{logged['id']}")
+    room.rest()
+    assert published() == [True, False, True, False]
+
+
 def test_last_terms_students_leave_the_cohort_and_alerts_and_keep_their_history(room, students):
     weakest = students["S10"]
     path = f"/v1/courses/{room.course}"
@@ -406,23 +426,3 @@ def test_outcomes_under_a_corrected_date_count_once_and_can_be_undone(room, stud
     assert days() == ["2026-06-01"]
     assert (undo(room, second, room.admin), days()) == ((12, 0), ["2025-06-01"])
     assert (undo(room, first, room.admin), days()) == ((12, 0), [])
-
-
-def test_accounts_is_told_once_that_a_student_has_records_and_again_when_the_last_goes(room):
-    (student,) = room.enrol(1, "HAS").values()
-
-    def published():
-        events = room.installation.topics.data(StudentRecordsChanged.event_type)
-        return [event["has_records"] for event in events if event["student"] == student]
-
-    first = send(room, table(["Student", "Q0"], [["HAS0", "A"]]), "First with records")
-    second = send(room, table(["Student", "Q1", "Q2"], [["HAS0", "B", "A"]]), "Next with records")
-    undo(room, second)
-    assert published() == [True]
-    undo(room, first)
-    assert published() == [True, False]
-    path = f"/v1/students/{student}/interventions"
-    logged = room.teacher.post(path, {"course": room.course, "kind": "meeting"})
-    room.teacher.call("DELETE", f"{path}/{logged['id']}")
-    room.rest()
-    assert published() == [True, False, True, False]
