@@ -12,7 +12,7 @@ from journey_contracts.common_events import ActionAudited
 from tests.harness.waiting import until
 
 ROOT = Path(__file__).parents[2]
-NAMED_BY_ACCOUNTS = {"student", "person", "course", "work.institution", "PLATFORM"}
+NAMED_BY_ACCOUNTS = {"student", "person", "course", "institution", "PLATFORM"}
 RAW = re.compile(r"[0-9a-f]{8}-[0-9a-f]{4}|[0-9a-f]{32}|\w_\w|service:|[{}]")
 
 
@@ -27,7 +27,8 @@ def shown(entry):
 
 def is_named(call):
     given = {keyword.arg: ast.unparse(keyword.value) for keyword in call.keywords}
-    return given.get("target_name", "None") != "None" or given["target"] in NAMED_BY_ACCOUNTS
+    target = given["target"].rpartition(".")[2]
+    return given.get("target_name", "None") != "None" or target in NAMED_BY_ACCOUNTS
 
 
 def test_every_publisher_names_its_target():
