@@ -23,11 +23,6 @@ def school(stores, services, tmp_path_factory):
         yield school
 
 
-def waits_at(school, run, step):
-    now = school.teacher.get(run["status_url"])
-    return now["waiting"] and now["draft"]["stage"] == step
-
-
 def test_without_curriculum_a_concept_that_is_confirmed_meanwhile_is_drafted(school):
     school.installation.stop("curriculum")
     school.confirm("Warfarin")
@@ -36,13 +31,16 @@ def test_without_curriculum_a_concept_that_is_confirmed_meanwhile_is_drafted(sch
     assert {entry["concept_name"] for entry in batch["queue"]} == set(DRUGS)
 
 
-def test_a_run_waits_for_the_bank_and_for_embed_and_then_goes_on(school):
-    school.installation.stop("item-bank", "embed")
-    run = school.start_run("Digoxin")
-    until(lambda: waits_at(school, run, "init"))
-    school.installation.start("item-bank")
-    until(lambda: waits_at(school, run, "duplicate_detector"))
-    school.installation.start("embed")
+@pytest.mark.parametrize(
+    ("service", "step", "drug"),
+    [("item-bank", "init", "Digoxin"), ("embed", "duplicate_detector", "Amlodipine")],
+)
+def test_a_run_waits_for_a_service_that_it_calls_and_then_goes_on(school, service, step, drug):
+    school.installation.stop(service)
+    run = school.start_run(drug)
+    until(lambda: school.teacher.get(run["status_url"])["waiting"])
+    assert school.teacher.get(run["status_url"])["draft"]["stage"] == step
+    school.installation.start(service)
     assert school.ended(run)["status"] == "drafted"
 
 
