@@ -3,12 +3,11 @@ import signal
 import time
 import traceback
 
-from journey_files.documents.model import UnreadableDocument
 from journey_files.text.large_files import UnreadableText
 from journey_runtime import Hopeless
 from tests.fuzzing.mutating import mutated
 
-REFUSALS = Hopeless, UnreadableDocument, UnreadableText
+REFUSALS = Hopeless, UnreadableText
 # Of processor time, and a hundred times what any of these files needs.
 MOST_SECONDS = 20
 
