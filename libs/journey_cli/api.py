@@ -29,7 +29,7 @@ class ApiSettings(SettingsGroup):
 
 class OperatorSettings(ApiSettings):
     operator_secret: SecretStr
-    """What the operator trades for a super admin's token."""
+    """The operator's secret, which the command exchanges for a super admin's token."""
 
 
 class ApiRefused(CommandFailed):

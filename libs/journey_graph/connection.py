@@ -21,9 +21,9 @@ class Neo4jSettings(SettingsGroup):
     neo4j_user: str = "neo4j"
     """The user to sign in as."""
     neo4j_password: SecretStr
-    """That user's password."""
+    """The Neo4j user's password."""
     neo4j_database: str = "neo4j"
-    """Neo4j Community has only this one."""
+    """The database's name. Neo4j Community has only the default database."""
 
 
 class OutOfMemory(Unavailable):

@@ -12,7 +12,7 @@ class LlmSettings(SettingsGroup):
     anthropic_base_url: HttpUrl = "https://api.anthropic.com"
     """Anthropic's address, without /v1."""
     anthropic_prices: Json[dict[str, Price]] = Field(default_factory=dict)
-    """Dollars per million tokens, as {"MODEL": {"input": 2, "output": 10}}, over the defaults."""
+    """Overrides prices, in dollars per million tokens: {"MODEL": {"input": 2, "output": 10}}."""
 
     @property
     def model_prices(self) -> dict[str, Price]:

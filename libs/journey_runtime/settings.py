@@ -61,7 +61,7 @@ class KafkaSettings(SettingsGroup):
     kafka_servers: Annotated[tuple[HostAndPort, ...], CommaSeparated] = ()
     """The brokers, as HOST:PORT,HOST:PORT."""
     kafka_user: str | None = None
-    """Signs in with SASL, if set."""
+    """The user name for SASL. Without it, the service does not sign in to Kafka."""
     kafka_password: SecretStr | None = None
     """The SASL password."""
     kafka_mechanism: Literal["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"] = "PLAIN"
@@ -71,13 +71,13 @@ class KafkaSettings(SettingsGroup):
     kafka_ca_file: FilePath | None = None
     """Certificates to trust in place of the system's."""
     kafka_prefix: str = Field(default="", pattern=r"^[A-Za-z0-9._-]{0,60}$")
-    """Goes before every topic and group, so that installations can share a cluster."""
+    """A prefix for all topics and consumer groups, so that installations can share a cluster."""
     kafka_partitions: int = Field(default=3, ge=1)
     """Partitions of each new topic."""
     kafka_replicas: int = Field(default=1, ge=1)
     """Replicas of each new topic."""
     kafka_retention_days: int = Field(default=7, ge=1)
-    """How long a topic keeps an event. A service that is down for longer needs a republish."""
+    """Days that Kafka keeps an event. After a longer outage, run `journey republish`."""
 
 
 class PublicSettings(SettingsGroup):
@@ -95,19 +95,19 @@ class Settings(KafkaSettings):
     postgres_url: PostgresUrl | None = None
     """The database, with this service's own role and password."""
     secret: LongSecret | None = None
-    """What this service trades for a token."""
+    """The secret with which this service proves its identity to accounts."""
     instance: str | None = None
-    """A name for this replica alone. With it, a restart rejoins Kafka in one second, not ten."""
+    """A unique name for this replica. With it, a restart rejoins Kafka in one second, not ten."""
     job_slots: int = Field(default=5, ge=1, le=100)
-    """Jobs that one replica runs at a time. A school that has none of them may run one more."""
+    """Jobs that a replica runs at once. One extra slot serves a school with no job running."""
     stalled_seconds: float = Field(default=600, gt=0)
-    """How long a document, run or decision may stand still before it is taken up again."""
+    """Seconds without progress after which a document, drafting run or decision is restarted."""
     otlp_endpoint: HttpUrl | None = None
     """An OpenTelemetry collector's OTLP/HTTP address, for traces and metrics."""
     metrics_seconds: float = Field(default=30, ge=0.1)
     """How often metrics are sent."""
     keep_days: int = Field(default=30, ge=1)
-    """How long repeats are recognised and failed jobs are kept. Longer than Kafka's retention."""
+    """Days to remember handled events, replies and failed jobs. Set it above Kafka's retention."""
     log_level: Annotated[
         Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)
     ] = "info"

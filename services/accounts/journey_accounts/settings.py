@@ -12,14 +12,14 @@ class AccountsSettings(Settings, MailSettings):
     secret_digests: Json[dict[str, str]]
     """The SHA-256 of each service's secret, and of the operator's, as a JSON object by name."""
     token_seconds: int = Field(default=300, ge=1, le=3600)
-    """How long a token lasts. One whose rights are cut ends at once."""
+    """How long a token lasts. A token ends at once if its holder loses a right."""
     refresh_days: float = Field(default=14, gt=0)
     """How long a sign-in lasts."""
     password_memory_mb: int = Field(default=64, ge=1, le=4096)
-    """What Argon2 takes to hash a new password. Below 19 is for tests only."""
+    """The memory that Argon2 uses to hash a new password. Go below 19 only in tests."""
     private_issuers: Annotated[tuple[HttpUrl, ...], CommaSeparated] = ()
     """Origins of OIDC providers that may be plain HTTP or on a private network."""
     withdrawals: Folder | None = None
-    """A folder that outlives the database. A restore repeats the erasures and withdrawals in it."""
+    """The folder for the journal of erasures and withdrawn rights. A restore replays it."""
     tries_per_client: int = Field(default=300, ge=1)
     """Failed sign-ins, and requests for mail, that one network address may make in 15 minutes."""

@@ -8,6 +8,6 @@ class CurriculumSettings(Settings, LlmSettings):
     mapping_model: str = "claude-haiku-5-5"
     """The Claude model that ranks ILOs and framework entries."""
     least_queued_confidence: float = Field(default=0.3, ge=0, le=1)
-    """A framework's best entry for an ILO goes to the review queue from this confidence."""
+    """The confidence that an ILO's best match in a framework needs to enter the review queue."""
     addressing_cosine: float = Field(default=0.55, ge=0, le=1)
-    """An objective that names no concept is addressed by those at least this near in meaning."""
+    """An objective that names no concept is linked to concepts with at least this similarity."""

@@ -13,13 +13,13 @@ class EmbedSettings(Settings):
     voyage_base_url: HttpUrl | None = None
     """Voyage's address, with /v1."""
     voyage_prices: Json[dict[str, float]] = Field(default_factory=dict)
-    """Dollars per million tokens, as {"MODEL": 0.06}, over the defaults."""
+    """Overrides prices, in dollars per million tokens: {"MODEL": 0.06}."""
     minilm_folder: DirectoryPath | None = None
     """A folder that holds the model, in place of the download."""
     similar_question_cosine: float = Field(default=0.85, gt=0, le=1)
-    """From this cosine, a question is flagged as much like an earlier one of its course."""
+    """A question at least this similar to an earlier question of its course is flagged."""
     same_question_cosine: float = Field(default=0.95, gt=0, le=1)
-    """From this cosine, a question with the same key is a duplicate."""
+    """Two questions with the same key and at least this similarity are duplicates."""
 
     def dollars(self, tokens: int) -> float | None:
         price = (_LIST_PRICES | self.voyage_prices).get(self.voyage_model)

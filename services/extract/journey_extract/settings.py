@@ -7,12 +7,12 @@ class ExtractSettings(Settings, LlmSettings):
     reading_model: str = "claude-haiku-5-5"
     """The Claude model that reads chunks."""
     teaches_threshold: Confidence = 0.7
-    """A link below this makes no edge until a person confirms it."""
+    """A link with a lower confidence stays out of the graph until a person confirms it."""
     tags_written_from: Confidence = 0.5
-    """A concept's USMLE tags are written if the weakest of them reaches this."""
+    """A concept's USMLE tags go into the graph only if each has at least this confidence."""
     tags_trusted_from: Confidence = 0.8
-    """Below this, they are written as flagged."""
+    """USMLE tags with a lower confidence are flagged in the graph."""
     same_concept_cosine: Confidence = 0.92
-    """Names that embed this alike are one concept, unless their words differ in meaning."""
+    """Names at least this similar are one concept, unless their words differ in meaning."""
     same_definition_cosine: Confidence = 0.35
-    """A known name goes to review if its new definition is less like its others than this."""
+    """A concept goes to review if a new definition is less similar than this to earlier ones."""

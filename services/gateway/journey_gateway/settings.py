@@ -5,4 +5,4 @@ from journey_runtime.settings import Settings
 
 class GatewaySettings(Settings):
     proxies: int = Field(default=0, ge=0)
-    """How many proxies in front add to X-Forwarded-For. Limits on sign-in count by that address."""
+    """How many proxies add to X-Forwarded-For. Sign-in limits use it to find a client's address."""

@@ -9,12 +9,12 @@ class GenerationSettings(Settings, LlmSettings, Neo4jSettings):
     tagging_model: str = "claude-haiku-5-5"
     """The Claude model that plans and tags items."""
     writing_model: str = "claude-sonnet-5-6"
-    """The Claude model that writes items, and that answers them without the key."""
+    """The Claude model that writes items, and then tries to answer them without seeing the key."""
     critic_model: str = "claude-opus-5-6"
     """The Claude model that scores items."""
     context_tokens: int = Field(default=4000, ge=1000, le=50_000)
-    """The most evidence that an item is written from."""
+    """The most tokens of source material that an item is written from."""
     golden_hour: int = Field(default=3, ge=0, le=23)
     """When the golden set is scored each night, in UTC."""
     job_slots: int = Field(default=64, ge=1, le=100)
-    """Runs that one replica takes forward at a time. They mostly wait for Claude."""
+    """Questions that one replica drafts at once. Drafting mostly waits for Claude."""

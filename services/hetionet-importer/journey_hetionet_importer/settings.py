@@ -18,7 +18,7 @@ class HetionetSettings(Settings):
     hetionet_first_hop_cap: int = Field(default=500, ge=0)
     """The most edges of one kind that are followed from a concept. 0 lifts the cap."""
     hetionet_hub_cap: int = Field(default=25, ge=0)
-    """The same from every node further out."""
+    """The most edges of one kind that are followed from a node that is not a concept."""
     hetionet_commercial: bool = False
     """Leaves out compounds and side effects, whose licences forbid commercial use."""
 

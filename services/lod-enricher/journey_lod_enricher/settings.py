@@ -13,7 +13,7 @@ class UmlsSettings(SettingsGroup):
     umls_base_url: HttpUrl = "https://uts-ws.nlm.nih.gov/rest"
     """The address of the UMLS API."""
     umls_requests_per_second: float = Field(default=15, gt=0)
-    """For each replica. UMLS allows one network address about 20."""
+    """The limit for each replica. UMLS allows about 20 a second from one network address."""
     umls_timeout_seconds: float = Field(default=20, gt=0)
     """How long one request may take."""
 
@@ -29,4 +29,4 @@ class SourceSettings(UmlsSettings):
 
 class LodSettings(Settings, SourceSettings):
     grounding_confidence: Confidence = 0.85
-    """A concept that no one has confirmed is grounded once a passage teaches it this surely."""
+    """An unconfirmed concept gets a standard term once it is taught with this confidence."""

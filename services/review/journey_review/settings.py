@@ -5,4 +5,4 @@ from journey_runtime.settings import Settings
 
 class ReviewSettings(Settings):
     quiet_seconds: float = Field(default=300, gt=0)
-    """How long no task must have come to a course before its directors are told."""
+    """Directors are told of a course's new tasks once no more have arrived for this long."""

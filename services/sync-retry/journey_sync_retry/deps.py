@@ -14,7 +14,7 @@ class SyncRetrySettings(Settings, Neo4jSettings):
     resend_after_seconds: float = Field(default=15, gt=0)
     """How long a patch may be pending before it is sent again, if it is not waiting in Kafka."""
     most_resends: int = Field(default=3, ge=0)
-    """After this many, the patch is marked as failed and the admin is told."""
+    """After this many resends, a graph patch is marked as failed and the admin is told."""
 
 
 @dataclass(frozen=True)
