@@ -12,6 +12,13 @@ class CommandFailed(Exception):
         self.code = code
 
 
+class BadInput(CommandFailed):
+    """The user can mend it, by giving something else."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message, self.BAD_INPUT)
+
+
 def report_and_exit(error: Exception) -> NoReturn:
     """An error that we didn't foresee keeps its traceback."""
     from journey_runtime import Hopeless, Problem

@@ -12,7 +12,9 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 from rich.table import Table
 from rich.text import Text
 
-AsJson = Annotated[bool, Parameter(negative="", show_default=False, help="Print JSON.")]
+# A flag that is off unless it is given.
+Switch = Annotated[bool, Parameter(negative="", show_default=False)]
+AsJson = Annotated[Switch, Parameter(help="Print JSON.")]
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 # One console, so that notes appear above the bars and not through them.

@@ -10,6 +10,7 @@ from typing_extensions import TypeVar
 
 from journey_contracts.base import Event, Model
 from journey_contracts.common_events import (
+    ActionAudited,
     Progress,
     ProgressReported,
     Subject,
@@ -115,6 +116,21 @@ class Work(Generic[Deps]):
         assert topic or not event.senders or self.service in event.senders, "not among its senders"
         self.events.append(self._stamp.wrap(event, self._traceparent(cause), topic))
         self.must_reach_kafka |= event.read_your_writes
+
+    def audit(
+        self,
+        action: str,
+        target: UUID,
+        name: str | None = None,
+        *,
+        course: UUID | None = None,
+        detail: str | None = None,
+    ) -> None:
+        """Adds to the school's audit log. `name` is the target's, and never a person's."""
+        entry = ActionAudited(
+            action=action, target=target, target_name=name, course=course, detail=detail
+        )
+        self.publish(entry)
 
     def forward(self, event: Outgoing) -> None:
         """Publishes an event under another's id and source."""

@@ -7,7 +7,7 @@ import pytest
 
 from journey_runtime.failures.retries import is_outage
 from journey_runtime.migrator import migrate
-from journey_runtime.read_models import BatchStatus, register_batch
+from journey_runtime.read_models import BatchArrival, register_batch
 from journey_runtime.replica import Replica
 from journey_runtime.settings import BadSettings
 from tests.harness.sample_service import NOTES, migrated, settings_for
@@ -88,10 +88,10 @@ async def test_a_copy_completes_its_latest_version_once_in_any_order(runtime):
             document = uuid4()
             taken = [(batch, await register_batch(work, document, *batch)) for batch in order]
             taken = [
-                (batch[0], arrival) for batch, arrival in taken if arrival is not BatchStatus.STALE
+                (batch[0], arrival) for batch, arrival in taken if arrival is not BatchArrival.STALE
             ]
-            assert taken[-2:] == [(2, BatchStatus.PARTIAL), (2, BatchStatus.COMPLETE)]
-            assert taken[:-2] in ([], [(1, BatchStatus.COMPLETE)])
+            assert taken[-2:] == [(2, BatchArrival.PARTIAL), (2, BatchArrival.COMPLETE)]
+            assert taken[:-2] in ([], [(1, BatchArrival.COMPLETE)])
 
 
 async def test_a_connection_that_postgres_has_just_ended_counts_as_an_outage(runtime, corner):

@@ -18,9 +18,8 @@ from journey_cli.curriculum_office.import_history import (
 )
 from journey_cli.errors import CommandFailed
 from journey_cli.sign_in import course_id, signed_in
-from journey_runtime.terminal import AsJson, note, print_json, print_table, show
+from journey_runtime.terminal import AsJson, Switch, note, print_json, print_table, show
 
-Switch = Annotated[bool, Parameter(negative="", show_default=False)]
 Framework = Literal["lcme", "acgme", "aamc", "ume", "epa", "outcomes"]
 
 _TAKEN_BY = {

@@ -7,14 +7,13 @@ from cyclopts import Parameter
 
 from journey_cli import progress
 from journey_cli.api import Json
-from journey_cli.curriculum_office.commands import Switch
 from journey_cli.errors import CommandFailed
 from journey_cli.sign_in import course_id, signed_in
 from journey_cli.teacher.commands import Course
 from journey_cli.teacher.item_display import show_item
 from journey_cli.teacher.task_display import note_shown, show_choices
 from journey_contracts.items import Difficulty
-from journey_runtime.terminal import AsJson, note, print_json, show
+from journey_runtime.terminal import AsJson, Switch, note, print_json, show
 
 Shell = Annotated[str | None, Parameter(help="A task shell, such as mechanism or diagnosis.")]
 

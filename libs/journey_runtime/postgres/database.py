@@ -193,3 +193,13 @@ async def fetch_all(db: Connection, model: type[M], query: str, *arguments: obje
 async def fetch_one(db: Connection, model: type[M], query: str, *arguments: object) -> M | None:
     row = await db.fetchrow(query, *arguments)
     return None if row is None else model.model_validate(dict(row))
+
+
+async def fetch_column(db: Connection, query: str, *arguments: object) -> list[Any]:
+    """Of a query that selects one column."""
+    return [value for (value,) in await db.fetch(query, *arguments)]
+
+
+async def fetch_mapping(db: Connection, query: str, *arguments: object) -> dict[Any, Any]:
+    """Of a query that selects two columns: the key, and then its value."""
+    return {row[0]: row[1] for row in await db.fetch(query, *arguments)}

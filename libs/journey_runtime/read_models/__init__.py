@@ -11,10 +11,10 @@ from journey_runtime.read_models.store import (
     latest_of_all,
     latest_with_prefix,
 )
-from journey_runtime.read_models.versions import BatchStatus, register_batch
+from journey_runtime.read_models.version_store import BatchArrival, register_batch
 
 __all__ = [
-    "BatchStatus",
+    "BatchArrival",
     "latest",
     "latest_batches",
     "latest_of_all",

@@ -11,7 +11,7 @@ from uuid import UUID
 from journey_contracts.base import derived_id
 from journey_contracts.released_passages import PassagesReleased, ReleasedPassage
 from journey_runtime import ServiceContext, Unavailable, Work
-from journey_runtime.read_models import BatchStatus, register_batch
+from journey_runtime.read_models import BatchArrival, register_batch
 from journey_school.released_passages import store
 
 # A student is waiting for the reply.
@@ -26,7 +26,7 @@ class Released(NamedTuple):
 async def on_passages_released(event: PassagesReleased, work: Work) -> None:
     aggregate = derived_id(event.event_type, event.document)
     status = await register_batch(work, aggregate, event.version, event.batch, event.batches)
-    if status is not BatchStatus.STALE:
+    if status is not BatchArrival.STALE:
         await store.save_batch(work, event)
 
 

@@ -19,11 +19,11 @@ from journey_files.documents.model import UnreadableDocument
 from journey_files.text.characters import tidy
 from journey_ingest.parsing.model import MAX_FILE_BYTES, ParsedChunk, ParsedDocument
 from journey_ingest.parsing.text.textbook_slices import SLUG_RULE, is_slug, slug_of
+from journey_runtime.terminal import Switch
 
 app = App(name="ingest", help="Read teaching files, or read stored ones again.")
 
 _STANDARD_INPUT = Path("-")
-Switch = Annotated[bool, Parameter(negative="", show_default=False)]
 
 
 @app.command

@@ -10,7 +10,6 @@ import cyclopts
 
 from journey_cli import progress
 from journey_cli.api import Api, Json, poll
-from journey_cli.curriculum_office.commands import Switch
 from journey_cli.curriculum_office.import_history import (
     Confirm,
     next_step,
@@ -30,7 +29,7 @@ from journey_item_bank.formats.export_formats import EXPORTS, ExportFormat
 from journey_items.checks import check_item
 from journey_items.duplicates import repeat_findings, repeats_by_wording
 from journey_items.rules import DUPLICATE_RULE, RULES, blocks, for_own_question
-from journey_runtime.terminal import AsJson, note, print_json, progress_bars, show
+from journey_runtime.terminal import AsJson, Switch, note, print_json, progress_bars, show
 from journey_terminology.starter import starter_vocabulary
 
 app = cyclopts.App(name="item-bank", help="Check, convert, import or export exam questions.")

@@ -10,7 +10,7 @@ import cyclopts
 import numpy
 
 from journey_cli import progress
-from journey_cli.curriculum_office.commands import Switch, send_table
+from journey_cli.curriculum_office.commands import send_table
 from journey_cli.curriculum_office.import_history import Confirm
 from journey_cli.errors import CommandFailed
 from journey_cli.sign_in import course_id, signed_in
@@ -29,7 +29,7 @@ from journey_mastery.result_files.answer_histories import (
 )
 from journey_mastery.result_files.response_matrix import Blank, read_key, read_responses
 from journey_mastery.result_imports.schemas import EarlierResults, NumberedColumns
-from journey_runtime.terminal import AsJson, note, print_json, print_table, show
+from journey_runtime.terminal import AsJson, Switch, note, print_json, print_table, show
 
 T = TypeVar("T")
 

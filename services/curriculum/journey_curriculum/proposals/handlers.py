@@ -6,7 +6,7 @@ from journey_curriculum.proposals import store
 from journey_curriculum.proposals.merge import propose
 from journey_curriculum.store import lock_curriculum
 from journey_runtime import Work
-from journey_runtime.read_models import BatchStatus, register_batch
+from journey_runtime.read_models import BatchArrival, register_batch
 
 # A textbook's objectives are its authors', and no promise of the course.
 _PROPOSING = (DocumentKind.SYLLABUS, DocumentKind.LECTURE)
@@ -16,11 +16,11 @@ async def on_syllabus_read(read: SyllabusRead, work: Work) -> None:
     await lock_curriculum(work)
     copy = derived_id(read.document, "syllabus")
     arrival = await register_batch(work, copy, read.version, read.batch, read.batches)
-    if arrival is BatchStatus.STALE:
+    if arrival is BatchArrival.STALE:
         return
     if read.kind in _PROPOSING and (read.sessions or read.objectives):
         await store.save_batch(work, read)
-    has_changed = arrival is BatchStatus.COMPLETE and await store.complete_version(work, read)
+    has_changed = arrival is BatchArrival.COMPLETE and await store.complete_version(work, read)
     if has_changed and await COURSES.get(work, read.course):
         async with edit_plan(work, read.course) as plan:
             propose(plan, await store.complete_batches(work, read.course))

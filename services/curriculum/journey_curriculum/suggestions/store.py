@@ -7,7 +7,7 @@ from uuid import UUID
 from journey_curriculum.plans.records import Approval, CourseRecord
 from journey_curriculum.suggestions.schemas import Freshness
 from journey_runtime import Job, Work
-from journey_runtime.jobs.status import job_failure_sql
+from journey_runtime.jobs.store import job_failure_sql
 
 _GATHERING = timedelta(seconds=0.5)
 

@@ -9,15 +9,15 @@ from journey_curriculum.teaching import store
 from journey_curriculum.teaching.placement_store import drop_lost_chunks
 from journey_curriculum.term_records.store import save_item_versions
 from journey_runtime import Work
-from journey_runtime.read_models import BatchStatus, register_batch
+from journey_runtime.read_models import BatchArrival, register_batch
 
 
 async def on_document_chunked(batch: DocumentChunked, work: Work) -> None:
     await lock_curriculum(work)
     arrival = await register_batch(work, batch.document, batch.version, batch.batch, batch.batches)
-    if arrival is not BatchStatus.STALE:
+    if arrival is not BatchArrival.STALE:
         await store.save_passages(work, batch)
-    if arrival is BatchStatus.COMPLETE:
+    if arrival is BatchArrival.COMPLETE:
         await store.drop_older_passages(work, batch.document, batch.version)
         await drop_lost_chunks(work, batch.document)
         await queue_refresh(work, [batch.course])

@@ -7,7 +7,7 @@ from uuid import UUID
 from journey_contracts.concepts import ChunkLinked, ConceptChanged
 from journey_embed.concepts import store
 from journey_runtime import Work
-from journey_runtime.read_models import BatchStatus, register_batch
+from journey_runtime.read_models import BatchArrival, register_batch
 
 State = TypeVar("State", ConceptChanged, ChunkLinked)
 
@@ -24,6 +24,6 @@ async def _newer(work: Work, states: Sequence[State]) -> dict[UUID, State]:
     newer = {}
     for state in states:
         aggregate = UUID(state.key)
-        if await register_batch(work, aggregate, state.version, 1, 1) is not BatchStatus.STALE:
+        if await register_batch(work, aggregate, state.version, 1, 1) is not BatchArrival.STALE:
             newer[aggregate] = state
     return newer

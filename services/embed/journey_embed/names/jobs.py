@@ -5,7 +5,7 @@ from journey_embed.costs import report_cost
 from journey_embed.deps import Deps
 from journey_embed.names import store
 from journey_runtime import Job, JobRun, Runtime
-from journey_runtime.jobs.status import job_status
+from journey_runtime.jobs.store import job_status
 
 
 class EmbedNamesAgain(Job):

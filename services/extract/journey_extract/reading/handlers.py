@@ -8,7 +8,7 @@ from journey_extract.deps import Deps
 from journey_extract.reading import store
 from journey_extract.reading.jobs import ReadChunks, report_progress
 from journey_runtime import Work
-from journey_runtime.read_models import BatchStatus, register_batch
+from journey_runtime.read_models import BatchArrival, register_batch
 
 
 async def on_document_chunked(batch: DocumentChunked, work: Work[Deps]) -> None:
@@ -16,10 +16,10 @@ async def on_document_chunked(batch: DocumentChunked, work: Work[Deps]) -> None:
     if batch.version > 1:
         await link_store.lock_register(work)
     arrival = await register_batch(work, batch.document, batch.version, batch.batch, batch.batches)
-    if arrival is BatchStatus.STALE:
+    if arrival is BatchArrival.STALE:
         return
-    await store.save_batch(work, batch, complete=arrival is BatchStatus.COMPLETE)
-    if arrival is BatchStatus.PARTIAL:
+    await store.save_batch(work, batch, complete=arrival is BatchArrival.COMPLETE)
+    if arrival is BatchArrival.PARTIAL:
         return
     named = await link_store.named_in(work, batch.document)
     changed = await carry_over(work, batch.document, batch.version)

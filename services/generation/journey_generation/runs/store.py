@@ -6,7 +6,7 @@ from journey_items.flaws.design import GENERATED_OPTIONS
 from journey_llm.usage import Usage
 from journey_runtime import Work
 from journey_runtime.http import Window
-from journey_runtime.jobs.status import job_exists_sql
+from journey_runtime.jobs.store import job_exists_sql
 from journey_runtime.postgres import WhereClause, fetch_all, fetch_one
 
 # The context is large, and a list does without it.

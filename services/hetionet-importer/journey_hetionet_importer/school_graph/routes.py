@@ -17,7 +17,7 @@ from journey_hetionet_importer.network.store import HOW_TO_LOAD, save_network
 from journey_hetionet_importer.school_graph import store
 from journey_hetionet_importer.school_graph.jobs import ImportShare, inputs_fingerprint
 from journey_runtime.http import ADMIN, STAFF, SUPER_ADMIN, Context, Routes, Rule
-from journey_runtime.jobs.status import job_status
+from journey_runtime.jobs.store import job_status
 from journey_terminology.vocabulary_store import Vocabulary
 
 routes = Routes("hetionet")

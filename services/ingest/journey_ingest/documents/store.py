@@ -16,7 +16,7 @@ from journey_ingest.documents.text_fingerprints import Fingerprint
 from journey_ingest.parsing.model import PARSER_VERSION
 from journey_runtime import Job, Work
 from journey_runtime.http import Window, etag_of
-from journey_runtime.jobs.status import job_exists_sql
+from journey_runtime.jobs.store import job_exists_sql
 from journey_runtime.observability.telemetry import current_trace_id
 from journey_runtime.postgres import WhereClause, fetch_all, fetch_one
 

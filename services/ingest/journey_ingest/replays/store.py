@@ -5,7 +5,7 @@ from journey_ingest.documents.schemas import ChunkCounts
 from journey_ingest.parsing.model import PARSER_VERSION
 from journey_ingest.replays.schemas import ReplayedDocument, ReplayOutcome
 from journey_runtime import Job, Work
-from journey_runtime.jobs.status import job_exists_sql
+from journey_runtime.jobs.store import job_exists_sql
 from journey_runtime.postgres import fetch_all, fetch_one
 
 

@@ -6,7 +6,7 @@ from journey_insights.quality.schemas import LintFinding, LintRule, Scan, ScanSc
 from journey_insights.sync_checks.store import is_waiting_sql
 from journey_runtime import Work, found
 from journey_runtime.http.paging import Window
-from journey_runtime.jobs.status import job_failure_sql
+from journey_runtime.jobs.store import job_failure_sql
 from journey_runtime.postgres import WhereClause, fetch_all, fetch_one
 
 _SCANS = f"""

@@ -39,7 +39,7 @@ from journey_items.checks import check_item
 from journey_items.rules import for_own_question
 from journey_runtime import Work, found
 from journey_runtime.http import STAFF, Context, IdempotentContext
-from journey_runtime.jobs.status import job_status
+from journey_runtime.jobs.store import job_status
 from journey_school.courses import require_course
 
 routes = history_routes(

@@ -8,17 +8,17 @@ from journey_contracts.documents import DocumentChunked
 from journey_item_bank.items import lifecycle, store
 from journey_item_bank.sources import store as sources
 from journey_runtime import Work
-from journey_runtime.read_models import BatchStatus, register_batch
+from journey_runtime.read_models import BatchArrival, register_batch
 
 
 async def on_document_chunked(batch: DocumentChunked, work: Work) -> None:
     await store.lock_bank(work)
     await sources.save_chunks(work, batch)
     arrival = await register_batch(work, batch.document, batch.version, batch.batch, batch.batches)
-    if arrival is BatchStatus.PARTIAL:
+    if arrival is BatchArrival.PARTIAL:
         # Quoted words may have moved to a chunk of a later batch.
         return
-    if arrival is BatchStatus.COMPLETE:
+    if arrival is BatchArrival.COMPLETE:
         await sources.save_document(work, batch)
     else:
         await sources.name_document(work, batch)

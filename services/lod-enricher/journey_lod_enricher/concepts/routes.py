@@ -28,7 +28,7 @@ from journey_runtime.http import (
     Context,
     Routes,
 )
-from journey_runtime.jobs.status import job_status
+from journey_runtime.jobs.store import job_status
 from journey_runtime.read_models import latest
 from journey_school.concept_briefs import concept_brief
 from journey_school.concepts import require_concept

@@ -18,7 +18,7 @@ from journey_runtime.http import (
     RequestContext,
     Routes,
 )
-from journey_runtime.jobs.status import job_status
+from journey_runtime.jobs.store import job_status
 from journey_school.courses import require_course
 
 routes = Routes("early warning")

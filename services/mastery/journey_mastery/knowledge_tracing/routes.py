@@ -4,7 +4,7 @@ from journey_mastery.knowledge_tracing.jobs import FitModels
 from journey_mastery.knowledge_tracing.schemas import Fit, NewFit
 from journey_runtime import Work
 from journey_runtime.http import ADMIN, Context, Routes
-from journey_runtime.jobs.status import job_status
+from journey_runtime.jobs.store import job_status
 
 routes = Routes("mastery")
 

@@ -6,7 +6,7 @@ from uuid import UUID
 from journey_runtime.work import Work
 
 
-class BatchStatus(Enum):
+class BatchArrival(Enum):
     STALE = auto()
     """Seen before, or of an older version. Pass over it."""
     PARTIAL = auto()
@@ -17,7 +17,7 @@ class BatchStatus(Enum):
 
 async def register_batch(
     work: Work, aggregate: UUID, version: int, batch: int, batches: int
-) -> BatchStatus:
+) -> BatchArrival:
     """Also locks the aggregate's copy for the rest of this work."""
     arrived = await work.db.fetchval(
         """
@@ -36,5 +36,5 @@ async def register_batch(
         batch,
     )
     if arrived is None:
-        return BatchStatus.STALE
-    return BatchStatus.COMPLETE if arrived >= batches else BatchStatus.PARTIAL
+        return BatchArrival.STALE
+    return BatchArrival.COMPLETE if arrived >= batches else BatchArrival.PARTIAL
