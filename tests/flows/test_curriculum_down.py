@@ -33,7 +33,7 @@ def installation(stores, tmp_path_factory):
 def provider(request, installation):
     with ExitStack() as running:
         keys = running.enter_context(ClaudeStandIn()).settings if request.param == "claude" else {}
-        running.callback(installation.stop, "others")
+        running.callback(installation.stop, "others", "curriculum")
         installation.launch("curriculum")
         installation.start_all_but("curriculum", **keys)
         installation.start("curriculum")
