@@ -14,7 +14,7 @@ from journey_contracts.reviews import Verdict
 from journey_runtime import Work
 from journey_runtime.http import Window
 from journey_runtime.postgres import WhereClause, fetch_all
-from journey_school.erasure import erased_among
+from journey_school.erasure.store import erased_among
 
 # The beginnings of the actions whose targets only another service can name.
 NAMED_BY_OWNER = (

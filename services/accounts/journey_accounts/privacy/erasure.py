@@ -14,7 +14,7 @@ from journey_contracts.common_events import ActionAudited
 from journey_contracts.people import Person
 from journey_contracts.students import Erasure, StudentChanged, outside_mark
 from journey_runtime import Work
-from journey_school.erasure import forget_replies, keep_tombstone
+from journey_school.erasure.store import forget_replies, keep_tombstone
 
 
 async def erase(work: Work, person: Person, at: datetime) -> None:

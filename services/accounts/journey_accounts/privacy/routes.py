@@ -11,7 +11,7 @@ from journey_contracts.people import Person
 from journey_contracts.roles import Role
 from journey_runtime import Work, found
 from journey_runtime.http import Context, Routes
-from journey_school.erasure import erased_among, records_of
+from journey_school.erasure.store import erased_among, records_of
 
 routes = Routes("people")
 

@@ -4,7 +4,7 @@ from journey_contracts.base import derived_id
 from journey_contracts.people import Person
 from journey_contracts.students import StudentChanged
 from journey_runtime import Work
-from journey_school.erasure import IMPORTED_RECORDS
+from journey_school.erasure.store import IMPORTED_RECORDS
 
 RECORDS = {
     "audit_log": """

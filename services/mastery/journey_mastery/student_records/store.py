@@ -8,7 +8,7 @@ from journey_contracts.students import Erasure, outside_mark
 from journey_runtime import Work
 from journey_runtime.postgres import fetch_all
 from journey_runtime.read_models import published_state
-from journey_school.erasure import IMPORTED_RECORDS, forget_imported
+from journey_school.erasure.store import IMPORTED_RECORDS, forget_imported
 
 _EXPORTED_WHOLE = "exposures", "outcomes", "alerts", "interventions"
 EXPORT_QUERIES = {

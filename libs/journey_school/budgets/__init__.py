@@ -9,9 +9,7 @@ from journey_contracts.institutions import BudgetChanged
 from journey_runtime import ServiceContext, Unavailable, Work
 from journey_runtime.observability.telemetry import current_telemetry
 from journey_runtime.read_models import latest
-
-# $1 is a budget's `counted_until`.
-_COUNTED = "at <= coalesce(($1::jsonb ->> service)::timestamptz, '-infinity')"
+from journey_school.budgets import store
 
 
 def record_cost(work: Work, cost: CostIncurred) -> None:
@@ -25,12 +23,8 @@ async def on_costs_incurred(costs: list[CostIncurred], work: Work) -> None:
     if budget and budget.monthly_dollars is None:
         return
     await work.lock("recent costs")
-    await work.db.executemany(
-        "INSERT INTO recent_costs (service, at, dollars) VALUES ($1, $2, $3)",
-        [(cost.service, work.delivery_of(cost).happened_at, cost.dollars or 0) for cost in costs],
-    )
-    query = f"DELETE FROM recent_costs WHERE {_COUNTED} OR at < now() - interval '32 days'"
-    await work.db.execute(query, budget.counted_until if budget else {})
+    await store.add_costs(work, costs)
+    await store.drop_counted(work, budget)
 
 
 async def require_budget(ctx: ServiceContext) -> None:
@@ -43,18 +37,6 @@ async def require_budget(ctx: ServiceContext) -> None:
         if budget is None:
             raise Unavailable("the school's budget has not arrived from accounts yet")
         limit = budget.monthly_dollars
-        if limit is not None and await _spent_this_month(work, budget) >= limit:
+        if limit is not None and await store.spent_this_month(work, budget) >= limit:
             cause = "the school's budget for this month is spent, and an admin can raise it"
             raise Unavailable(cause)
-
-
-async def _spent_this_month(work: Work, budget: BudgetChanged) -> float:
-    query = f"""
-        SELECT coalesce(sum(dollars), 0)
-               + CASE WHEN $3 >= date_trunc('month', now(), $2) THEN $4::float ELSE 0 END
-        FROM recent_costs WHERE at >= date_trunc('month', now(), $2) AND NOT {_COUNTED}
-    """
-    spent: float = await work.db.fetchval(
-        query, budget.counted_until, budget.time_zone, budget.month_start, budget.spent_dollars
-    )
-    return spent
