@@ -1,4 +1,4 @@
-"""The docs' links lead somewhere, and their commands are ones that `journey` and make know."""
+"""The docs' links lead somewhere, their commands exist, and the example for producers runs."""
 
 import re
 import shlex
@@ -6,6 +6,9 @@ import shlex
 import pytest
 
 from journey_cli.main import build_app
+from journey_contracts import AttemptsRecorded
+from journey_runtime.kafka.delivery import read_event
+from journey_runtime.kafka.envelope import CloudEvent
 from tools import ROOT
 
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("services/*/README.md")]
@@ -62,3 +65,12 @@ def test_every_command_and_flag_exists(page):
         assert flags <= {"--help"}, words
     targets = re.findall(r"^([a-z-]+):", (ROOT / "Makefile").read_text(), re.MULTILINE)
     assert {words[0] for words in commands(page, "make")} <= set(targets)
+
+
+def test_the_example_for_outside_producers_prints_an_event_that_is_taken(capsys):
+    page = (ROOT / "docs" / "integrate" / "events.md").read_text()
+    (example,) = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    exec(example, {})
+    message = CloudEvent.read({}, capsys.readouterr().out.encode())
+    (attempt,) = read_event(message, {AttemptsRecorded.event_type: AttemptsRecorded}).attempts
+    assert (attempt.student, attempt.item, attempt.option) == ("1001", "Q17", "C")
