@@ -135,6 +135,8 @@ class NotificationRequested(Event):
     """The path in the API at which to read more."""
     about: str | None = None
     """An unread one of the same kind that is about the same gives way to this one."""
+    mentions: tuple[UUID, ...] = ()
+    """People whose ids stand in the body. Their names are put in later, to stay out of Kafka."""
 
     @property
     def key(self) -> str:

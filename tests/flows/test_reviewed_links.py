@@ -103,6 +103,8 @@ def test_a_rejected_mapping_reaches_its_mapper_with_the_reason(school):
     assert evidence["proposed_by"] == school.teacher.id
     school.director.put(f"{link}/judgement", {"ilo": None, "reason": "It is about clots."})
     assert "It is about clots. (Sample director)" in told(school.teacher)["body"]
+    in_kafka = school.installation.topics.data("journey.notification.requested.v1")
+    assert "Sample director" not in str(in_kafka)
     (task,) = school.teacher.get("/v1/review/tasks", assignee=school.teacher.id)["items"]
     assert "ILO-1 was rejected" in task["flag"]["reason"]
 

@@ -44,7 +44,7 @@ NAMES = Endpoint(
     "/internal/people/names",
     NamesRequest,
     dict[UUID, str],
-    callers=("curriculum", "exams", "insights", "item-bank", "mastery", "review"),
+    callers=("curriculum", "exams", "insights", "item-bank", "mastery", "notifications", "review"),
     largest_body=16 * 2**20,
     timeout_seconds=10,
 )

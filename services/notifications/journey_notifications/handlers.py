@@ -16,6 +16,7 @@ async def on_notification_requested(request: NotificationRequested, work: Work) 
             notice=Notice(**dict(request) | text, is_urgent=request.kind in URGENT),
             to=ContactsRequest(**dict(request), roles=(request.role,) if request.role else ()),
             about=request.about,
+            mentions=request.mentions,
             or_admins=request.role is Role.FACULTY
             or request.kind == NotificationKind.ACTION_NEEDED,
         )

@@ -19,6 +19,7 @@ from journey_runtime.failures.retries import until_next
 from journey_school.courses import current_course
 from journey_school.erasure import EraseStudent
 from journey_school.institutions import school_zone
+from journey_school.people import require_names
 
 log = logging.getLogger(__name__)
 _MOST_IN_A_DIGEST = 50
@@ -28,6 +29,7 @@ class Deliver(Job):
     notice: Notice
     to: ContactsRequest
     about: str | None = None
+    mentions: tuple[UUID, ...] = ()
     or_admins: bool = False
     """If there is no one else to tell."""
 
@@ -46,7 +48,7 @@ async def deliver(job: Deliver, run: JobRun[Deps]) -> None:
     if job.or_admins and not contacts:
         contacts = await run.call(CONTACTS, ContactsRequest(roles=(Role.ADMIN,)))
     people = [contact.id for contact in contacts]
-    notice = job.notice
+    notice = await _with_names(run, job)
     course = await current_course(run, notice.course) if notice.course else None
     zone = await school_zone(run)
     async with run.finish() as work:
@@ -65,6 +67,14 @@ async def deliver(job: Deliver, run: JobRun[Deps]) -> None:
                 work.queue(MailAtOnce(person=added.person, notification=added.id))
             elif added.to_mail is Pace.DAILY and added.person not in has_digest:
                 await _queue_digest(work, added.person, zone)
+
+
+async def _with_names(run: JobRun, job: Deliver) -> Notice:
+    names = await require_names(run, job.mentions)
+    body = job.notice.body
+    for person in job.mentions:
+        body = body.replace(str(person), names.get(person, "someone who has left"))
+    return job.notice.model_copy(update={"body": body})
 
 
 async def _queue_digest(work: Work[Deps], person: UUID, zone: ZoneInfo) -> None:

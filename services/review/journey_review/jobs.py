@@ -12,7 +12,6 @@ from journey_review import task_store
 from journey_review.schemas import Task
 from journey_review.settings import ReviewSettings
 from journey_runtime import Job, JobRun, Work
-from journey_school.people import require_names
 
 # In a queue that never rests, as a multiple of the quiet time.
 _LONGEST_WAIT = 12
@@ -82,10 +81,9 @@ async def notify_of_flags(job: TellOfFlags, run: JobRun) -> None:
         return
     named = flagged[:_MOST_NAMED]
     raisers = {flag.raised_by for _, flag in named if flag.raised_by}
-    names = await require_names(run, raisers)
     lines = []
     for task, flag in named:
-        signature = f" ({names[flag.raised_by]})" if flag.raised_by in names else ""
+        signature = f" ({flag.raised_by})" if flag.raised_by else ""
         lines.append(f"{task.title}\n{flag.reason}{signature}")
     if len(flagged) > len(named):
         lines.append(f"There are {len(flagged) - len(named):,} more.")
@@ -103,6 +101,7 @@ async def notify_of_flags(job: TellOfFlags, run: JobRun) -> None:
                 directors=first.audience is Audience.DIRECTORS,
                 title=f"{counted(len(flagged), 'task needs', 'tasks need')} your attention",
                 body="\n\n".join(lines),
+                mentions=tuple(sorted(raisers)),
                 link=f"/v1/review/tasks/{first.id}" if len(flagged) == 1 else link,
                 about=f"{job.course}/{job.kind}",
             )
