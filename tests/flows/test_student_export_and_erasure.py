@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime, timedelta
 
-from journey_contracts.attempts import AttemptsRecorded
+from journey_contracts.attempts import AttemptsRecorded, StudentRecordsChanged
 from journey_contracts.students import StudentChanged
 from tests.harness.classroom import Classroom, attempt, sit
 from tests.harness.waiting import until
@@ -67,7 +67,8 @@ def test_a_student_is_exported_whole_and_erased_for_good(installation):
         assert in_graph(room, leaver.id) == 0
         assert room.mastery(stayer.id) == untouched
 
-    history = installation.topics.read(StudentChanged.event_type, AttemptsRecorded.event_type)
+    kinds = StudentChanged, AttemptsRecorded, StudentRecordsChanged
+    history = installation.topics.read(*(kind.event_type for kind in kinds))
     room.admin.call("DELETE", f"/v1/students/{room.teacher.id}", 404)
     for _ in range(2):
         room.admin.call("DELETE", path, 204)

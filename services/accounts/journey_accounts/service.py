@@ -19,6 +19,7 @@ from journey_accounts.oidc import routes as oidc
 from journey_accounts.passwords import routes as passwords
 from journey_accounts.people import routes as people
 from journey_accounts.privacy import routes as privacy
+from journey_accounts.privacy.handlers import on_student_records_changed
 from journey_accounts.republish import republish
 from journey_accounts.restores.jobs import begin_journal, follow_restore, write_journal
 from journey_accounts.rosters import routes as rosters
@@ -44,6 +45,7 @@ service = Service(
         on_audit_names_found,
         on_cost_incurred,
         on_courses_changed,
+        on_student_records_changed,
     ],
     jobs=[mail_code, end_terms, write_journal, follow_restore],
     republish=republish,

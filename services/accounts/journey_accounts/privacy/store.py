@@ -1,5 +1,7 @@
+from collections.abc import Iterable
 from uuid import UUID
 
+from journey_contracts.attempts import StudentRecordsChanged
 from journey_contracts.base import derived_id
 from journey_contracts.people import Person
 from journey_contracts.students import StudentChanged
@@ -39,11 +41,24 @@ async def erased_marks(work: Work) -> set[UUID]:
 
 
 async def forget_leftovers(work: Work, student: Person) -> None:
-    """An import's remarks name people by their address. mastery says who has records."""
+    """An import's remarks name people by their address."""
     await work.db.execute(
         "DELETE FROM idempotent_replies WHERE strpos(reply, $1) > 0", student.email
     )
-    await work.db.execute("DELETE FROM read_models WHERE key = $1", str(student.id))
+    await forget_has_records(work, [student.id])
+
+
+async def forget_has_records(work: Work, students: Iterable[UUID]) -> None:
+    """What mastery has said of them. Hold the lock on people.
+
+    A locked row belongs to the event's handler, which waits for that lock and then comes here.
+    """
+    query = """
+        DELETE FROM read_models WHERE (event_type, key, version) IN (
+            SELECT event_type, key, version FROM read_models
+            WHERE event_type = $1 AND key = ANY($2) FOR UPDATE SKIP LOCKED)
+    """
+    await work.db.execute(query, StudentRecordsChanged.event_type, list(map(str, students)))
 
 
 async def tombstones(work: Work) -> list[StudentChanged]:
