@@ -26,9 +26,8 @@ from journey_contracts.outlines import (
     OutlineChanged,
     UnapprovedObjective,
 )
-from journey_runtime import ServiceContext, Unavailable, Work, found
-from journey_runtime.read_models import latest_of_all, latest_with_prefix
-from journey_school.courses import stored_course
+from journey_runtime import ServiceContext, Unavailable, Work, not_found
+from journey_runtime.read_models import latest, latest_of_all, latest_with_prefix
 
 _OUTLINE_EVENTS = CourseChanged, OutlineChanged
 
@@ -46,7 +45,7 @@ class OfferingOutline(NamedTuple):
 async def current_outline(
     ctx: ServiceContext, course: UUID, *, expecting: Collection[UUID] = (), required: bool = False
 ) -> OfferingOutline:
-    """It waits longer for the objectives that are expected. An unknown course is a 404."""
+    """It waits longer for the objectives that are expected. Check the course's id first."""
     return await _current_outline(ctx, course, _OUTLINE_EVENTS, expecting, required)
 
 
@@ -105,13 +104,15 @@ async def _current_outline(
 ) -> OfferingOutline:
     await ctx.catch_up(*events, required=required)
     async with ctx.work() as work:
-        state = await stored_course(work, course)
+        state = await latest(work, CourseChanged, course)
         outlines = await _stored_outlines(work, {state.current: state}) if state else []
     approved = {objective.id for outline in outlines for objective in outline.objectives}
     if not required and not (outlines and approved.issuperset(expecting)):
         return await _current_outline(ctx, course, events, expecting, required=True)
-    found(state, "course")
+    if state and state.removed:
+        raise not_found("course")
     if not outlines:
+        # As after an upgrade, when a job starts before curriculum has sent its courses.
         raise Unavailable("the course's outline has not arrived yet")
     return outlines[0]
 

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Callable, Set
-from itertools import groupby
 
 from aiokafka import AIOKafkaConsumer, ConsumerRebalanceListener, TopicPartition
 
@@ -10,7 +9,7 @@ from journey_contracts.formatting import counted
 from journey_runtime.consumer.groups import groups_of
 from journey_runtime.kafka.dead_letters import dead_letter_loss
 from journey_runtime.kafka.delivery import external_origin
-from journey_runtime.kafka.offsets import Offsets, dropped_unread, extent_of
+from journey_runtime.kafka.offsets import Offsets, committed_offsets, dropped_unread, extent_of
 from journey_runtime.replica import Replica
 
 log = logging.getLogger(__name__)
@@ -22,9 +21,10 @@ async def report_gaps(runtime: Replica, group: str) -> Offsets:
     topics = groups_of(kafka, [runtime.service], await kafka.topics()).get(group, [])
     starts, _ = await extent_of(kafka, topics)
     gaps = (await dropped_unread(kafka, {group: topics}, starts))[group]
-    for _, together in groupby(sorted(gaps), lambda partition: partition.topic):
-        first, *others = together
-        if runtime.service.keeps_what_it_reads:
+    if gaps and runtime.service.keeps_what_it_reads:
+        lost = {partition.topic for partition in gaps}
+        for topic in sorted(lost - await _new_to_group(runtime, group, list(starts))):
+            first, *others = sorted(partition for partition in gaps if partition.topic == topic)
             await _report(
                 runtime,
                 first,
@@ -32,6 +32,23 @@ async def report_gaps(runtime: Replica, group: str) -> Offsets:
                 sum(gaps[partition] for partition in (first, *others)),
             )
     return {partition: starts[partition] for partition in gaps}
+
+
+async def _new_to_group(runtime: Replica, group: str, partitions: list[TopicPartition]) -> set[str]:
+    """The topics that a recent upgrade has subscribed it to. Their past was never meant for it."""
+    query = """
+        SELECT max(applied_at) > greatest(min(applied_at), now() - $1 * interval '1 day')
+        FROM migrations
+    """
+    async with runtime.database.connection() as db:
+        if not await db.fetchval(query, runtime.settings.kafka_retention_days):
+            return set()
+    async with runtime.kafka.admin() as admin:
+        committed = await committed_offsets(admin, group, partitions)
+    read = {partition.topic for partition, at in committed.items() if at.offset >= 0}
+    # Kafka forgets all the offsets of a group that has been off for long.
+    unread = {partition.topic for partition in partitions} - read if read else set()
+    return {name for name in unread if not external_origin(name.removeprefix(runtime.kafka.prefix))}
 
 
 class PassingGaps(ConsumerRebalanceListener):  # type: ignore[misc]

@@ -13,7 +13,7 @@ from journey_ingest.originals import store_original
 from journey_ingest.submissions import downloads
 from journey_ingest.submissions import store as submission_store
 from journey_ingest.submissions.store import Submission
-from journey_runtime import Hopeless, Job, JobRun, Work
+from journey_runtime import Hopeless, Job, JobRun, Unavailable, Work
 from journey_school.courses import find_course_by_code
 
 _FETCH_SECONDS = 300
@@ -46,6 +46,9 @@ async def _fetch(event: DocumentSubmitted, run: JobRun[Deps]) -> Upload:
     assert event.filename is not None
     course = await find_course_by_code(run, event.course)
     if course is None:
+        async with run.work() as work:
+            if await submission_store.awaits_courses(work):
+                raise Unavailable("the school's courses have not arrived from curriculum yet")
         raise Hopeless(f"The school has no course with the code or id {event.course}.")
     if event.uri is None:
         content = downloads.inline(event.content_base64 or "")

@@ -4,10 +4,12 @@ from uuid import UUID
 
 from journey_contracts.base import Model
 from journey_contracts.common_events import Subject
+from journey_contracts.courses import CourseChanged
 from journey_contracts.external import Sender
 from journey_ingest.documents.store import StoredDocument
 from journey_runtime import Work
 from journey_runtime.postgres import fetch_one
+from journey_runtime.read_models import latest_of_all
 
 
 class Submission(Model):
@@ -34,6 +36,12 @@ async def save_submission(work: Work, integration: UUID, sender_id: str, new: Su
         new.document,
         new.sha256,
     )
+
+
+async def awaits_courses(work: Work) -> bool:
+    """Just after an upgrade: the school has documents, so it has courses, but none is known."""
+    has_documents = await work.db.fetchval("SELECT EXISTS (SELECT FROM documents)")
+    return has_documents and not await latest_of_all(work, CourseChanged)
 
 
 async def count_submissions(work: Work, document_id: UUID) -> int:

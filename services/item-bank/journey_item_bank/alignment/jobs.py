@@ -5,7 +5,7 @@ from uuid import UUID
 from journey_contracts.formatting import same_words
 from journey_contracts.items import ItemStatus
 from journey_item_bank.alignment.reworded_objectives import under_wordings
-from journey_item_bank.alignment.store import await_course, linked_in_course, unlinked_in_course
+from journey_item_bank.alignment.store import linked_in_course, unlinked_in_course
 from journey_item_bank.items import lifecycle, store
 from journey_item_bank.items.lifecycle import CheckLinks
 from journey_item_bank.items.version import Version
@@ -43,7 +43,6 @@ async def check_links(job: CheckLinks, run: JobRun) -> None:
         items = await linked_in_course(work, job.course)
         if not items:
             return
-        await await_course(work, job.course)
         before = await store.histories(work, items)
     outline = await current_outline(run, job.course, required=True)
     wordings = {objective.id: objective.text for objective in outline.objectives}

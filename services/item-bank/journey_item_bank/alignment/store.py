@@ -1,9 +1,7 @@
 from collections.abc import Collection
 from uuid import UUID
 
-from journey_contracts.courses import CourseChanged
-from journey_runtime import Unavailable, Work
-from journey_runtime.read_models import latest
+from journey_runtime import Work
 
 
 async def linked_in_course(work: Work, course: UUID) -> list[UUID]:
@@ -28,12 +26,6 @@ async def unlinked_in_course(work: Work, course: UUID) -> list[UUID]:
 async def items_of_course(work: Work, course: UUID) -> list[UUID]:
     query = "SELECT id FROM items WHERE course = $1"
     return [row["id"] for row in await work.db.fetch(query, course)]
-
-
-async def await_course(work: Work, course: UUID) -> None:
-    """The jobs of an upgrade may start before curriculum has sent its courses again."""
-    if await latest(work, CourseChanged, course) is None:
-        raise Unavailable("the course has not arrived yet")
 
 
 async def weakly_matched(work: Work, concepts: Collection[UUID]) -> list[UUID]:

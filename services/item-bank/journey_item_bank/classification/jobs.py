@@ -13,7 +13,6 @@ from journey_contracts.courses import Alignment, ItemGist
 from journey_contracts.items import Profile, Target
 from journey_contracts.outlines import CourseConceptChanged
 from journey_item_bank.alignment.placement import Placement
-from journey_item_bank.alignment.store import await_course
 from journey_item_bank.classification.duplicates import only_share_a_case
 from journey_item_bank.classification.store import clear_due, due_items, duplicates_of
 from journey_item_bank.deps import Deps
@@ -36,7 +35,6 @@ async def examine_items(job: ExamineItems, run: JobRun[Deps]) -> None:
         if not histories:
             return
         course = histories[0][0].course
-        await await_course(work, course)
     live = [version for versions in histories if (version := _newest_live(versions))]
     gone = due.keys() - {version.item for version in live}
     repeats = await _duplicates(run, course, live, tuple(gone))

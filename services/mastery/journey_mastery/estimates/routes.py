@@ -39,6 +39,7 @@ from journey_mastery.knowledge_tracing.store import tracer_for
 from journey_mastery.read_models.store import concepts_tested, enrolled, find_student
 from journey_runtime import found
 from journey_runtime.http import MEMBER, MENTOR, Context, Page, Paging, RequestContext, Routes
+from journey_school.courses import find_course
 from journey_school.outlines import outline_of
 from journey_school.released_passages import find_released
 
@@ -103,6 +104,7 @@ async def list_rollups(
         return system_rollups(systems, assessed_in(courses, estimates))
     rollups = []
     for key, concepts in zip(taken, tested, strict=True):
+        found(await find_course(ctx, key), "course")
         outline = await outline_of(ctx, key)
         if by == "objective":
             rollups += objective_rollups(outline.objectives, attempts, tracer)
