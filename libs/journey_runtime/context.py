@@ -13,6 +13,7 @@ from journey_runtime.work import Deps, Work
 
 _CATCH_UP_SECONDS = 10
 _OPTIONAL_CATCH_UP_SECONDS = 1
+_KAFKA_ANSWER_SECONDS = 2
 
 
 class ServiceContext(Generic[Deps]):
@@ -55,3 +56,12 @@ class ServiceContext(Generic[Deps]):
         except (TimeoutError, Unavailable) as error:
             if required:
                 raise Unavailable("the latest changes have not arrived yet") from error
+
+    async def catch_up_unless_kafka_is_down(self, *kinds: type[Event]) -> None:
+        """For a change that is safe on the last known copy, but not on one known to be behind."""
+        try:
+            async with asyncio.timeout(_KAFKA_ANSWER_SECONDS):
+                await self.runtime.catch_up.end_offsets(kinds[0].topics())
+        except (TimeoutError, Unavailable):
+            return
+        await self.catch_up(*kinds)

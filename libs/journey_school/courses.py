@@ -49,7 +49,7 @@ async def find_course(ctx: ServiceContext, course: UUID) -> CourseChanged | None
 
 async def current_course(ctx: ServiceContext, course: UUID) -> CourseChanged | None:
     """Like `find_course`, and also with a rollover or an edit of a moment ago."""
-    await ctx.catch_up(CourseChanged, required=False)
+    await ctx.catch_up_unless_kafka_is_down(CourseChanged)
     return await find_course(ctx, course)
 
 

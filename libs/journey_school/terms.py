@@ -8,7 +8,7 @@ from journey_contracts.courses import CourseChanged, CourseOffering
 from journey_contracts.term_records import EndedTerm, OfferingPeriod, TermEvidence, TermRecorded
 from journey_runtime import ServiceContext, Unavailable
 from journey_runtime.read_models import latest_batches
-from journey_school.courses import current_courses
+from journey_school.courses import current_courses, stored_courses
 
 # A day beyond these has no midnight in some time zone.
 EARLIEST_DAY = date(2, 1, 1)
@@ -16,8 +16,10 @@ LATEST_DAY = date(9998, 1, 1)
 
 
 async def ended_terms(ctx: ServiceContext) -> list[EndedTerm]:
-    """It guards what an ended term shows, so it is never stale. Hold no work."""
-    return ended_terms_of(await current_courses(ctx, required=True))
+    """It guards what an ended term shows, and no term is recorded without Kafka. Hold no work."""
+    await ctx.catch_up_unless_kafka_is_down(CourseChanged)
+    async with ctx.work() as work:
+        return ended_terms_of(await stored_courses(work))
 
 
 def ended_terms_of(courses: Collection[CourseChanged]) -> list[EndedTerm]:

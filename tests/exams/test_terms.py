@@ -1,14 +1,29 @@
 """An exam belongs to one term's students."""
 
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 
 from tests.harness.classroom import Classroom, sit
+from tests.harness.waiting import until
 
 DAY = 86_400
 
 
 def exams_of(student):
     return {f"/v1/exams/{exam['id']}" for exam in student.get("/v1/me/exams")}
+
+
+@contextmanager
+def events_held_up(installation):
+    """exams handles no event for a few seconds, as behind a backlog."""
+    stall = "DO $$ BEGIN LOCK exams.inbox; PERFORM pg_sleep(4); END $$"
+    locks = "pg_locks WHERE relation = 'exams.inbox'::regclass AND mode = 'AccessExclusiveLock'"
+    with ThreadPoolExecutor(1) as thread:
+        stalled = thread.submit(installation.sql, stall)
+        until(lambda: installation.count(locks) or stalled.done())
+        yield
+        stalled.result()
 
 
 def test_each_year_gets_its_own_exams_and_keeps_its_results_and_roster(installation):
@@ -26,10 +41,11 @@ def test_each_year_gets_its_own_exams_and_keeps_its_results_and_roster(installat
 
     starts = datetime.now(UTC).date() + timedelta(days=30)
     term = room.admin.post("/v1/terms", {"name": "Next year", "starts": str(starts)})
-    room.admin.post(f"/v1/courses/{room.course}/offerings", {"term": term["id"]})
+    with events_held_up(installation):
+        room.admin.post(f"/v1/courses/{room.course}/offerings", {"term": term["id"]})
+        this_year = room.set_exam([5])
     junior = room.student("junior")
     senior = room.sign_in("senior")
-    this_year = room.set_exam([5])
     window = room.teacher.get(closed)["publication"]
     room.teacher.put(f"{closed}/publication", window | {"pass_mark": 0.5})
     room.rest()

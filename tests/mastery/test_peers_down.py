@@ -49,12 +49,12 @@ def test_with_accounts_alone_it_takes_attempts_and_rolls_them_up(room):
     assert (course["name"], course["evidence"]) == ("Sample course", 2)
 
 
-def test_without_accounts_imports_and_outside_attempts_wait_and_all_else_goes_on(room):
+def test_without_accounts_imports_fail_and_all_else_goes_on(room):
     student = room.students["S1"]
     room.installation.kill("accounts")
     send_over_kafka(room, attempt("S1", 0))
     assert "accounts" in import_results(room, 503)["detail"]
-    assert room.mastery(student) == {}
+    until(lambda: room.mastery(student).keys() == {"Digoxin"})
     room.admin.post("/v1/early-warning/forecasts", None, 202)
     until(lambda: room.admin.get("/v1/early-warning")["forecast_at"])
 

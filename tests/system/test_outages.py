@@ -1,7 +1,14 @@
 from journey_stack import stores
+from tests.harness.course_map import CourseMap
 from tests.harness.school import DRUGS
 from tests.harness.waiting import until
-from tests.system.checks import assert_consistent, events_lost, restarted_with, verify
+from tests.system.checks import (
+    assert_consistent,
+    events_lost,
+    restarted_with,
+    verify,
+    wait_until_quiet,
+)
 
 INGESTS_PATCHES = "journey.graph.patch.issued.v1.ingest"
 
@@ -33,13 +40,28 @@ def test_an_upload_waits_for_neo4j_and_a_question_does_not(school, own_stores):
     assert system.count(resent, school.id) == 0
 
 
-def test_an_upload_is_taken_while_kafka_is_down_and_goes_on_when_it_is_back(school, own_stores):
+def test_work_is_taken_while_kafka_is_down_and_goes_on_when_it_is_back(school, own_stores):
+    course = CourseMap(school).imported(verify=True)
+    assessments = f"{course.path}/objectives/{course.slo('digoxin')['id']}/assessments"
+    student = school.add_person("student", "student")
+    wait_until_quiet(school.installation)
+
     stores.stop_store(own_stores[0], "kafka", kill=True)
+    school.admin.put(f"{course.path}/students/{student.id}")
+    roster = f"Name,Email,Role,Courses,SIS ID\nSample S1,s1@{school.domain},student,CV-1,S1\n"
+    assert school.take("roster", roster)["applied"]
+    results = {"file": ("results.csv", "Student,Q1\nS1,C\n")}
+    form = {"exam": "Quiz", "date": "2026-03-02", "apply": True, "numbered": "leave"}
+    school.admin.call("POST", f"{course.path}/result-imports", 200, files=results, data=form)
+    school.teacher.post(assessments, {"method": "osce", "title": "Sample OSCE"}, 201)
+    # The above are safe because no term can end meanwhile.
+    school.admin.post(f"{course.path}/offerings", {"term": school.course}, 503)
     document = school.send_file()
     until(lambda: stage(school, document, "parsed") == "done")
     stores.up(own_stores[0], print)
     assert school.processed(document["id"])["status"] == "ready"
     assert_consistent(school.installation)
+    assert school.installation.count("mastery.students WHERE institution = $1", school.id) == 2
 
 
 def test_rebuild_restores_a_wiped_neo4j(school, own_stores):

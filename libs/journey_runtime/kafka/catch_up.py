@@ -21,12 +21,15 @@ class CatchUp:
         self._partitions: dict[str, list[TopicPartition]] = {}
         self._confirmed: Offsets = {}
 
-    async def wait(self, group: str, topics: Collection[str]) -> None:
-        """While nothing new has been written, it costs one request."""
+    async def end_offsets(self, topics: Collection[str]) -> Offsets:
         for topic in set(topics) - self._partitions.keys():
             self._partitions[topic] = await self._kafka.partitions([topic])
         partitions = [partition for topic in topics for partition in self._partitions[topic]]
-        ends = await self._offsets_at(LATEST, partitions)
+        return await self._offsets_at(LATEST, partitions)
+
+    async def wait(self, group: str, topics: Collection[str]) -> None:
+        """While nothing new has been written, it costs one request."""
+        ends = await self.end_offsets(topics)
         # Not "greater": a log that has lost its end grows again from a lower offset.
         behind = [key for key, end in ends.items() if end != self._confirmed.get(key, 0)]
         if not behind:

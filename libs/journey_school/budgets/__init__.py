@@ -29,7 +29,7 @@ async def on_costs_incurred(costs: list[CostIncurred], work: Work) -> None:
 
 async def require_budget(ctx: ServiceContext) -> None:
     """Call it before each paid call. The job waits, and its subject's status says why."""
-    await ctx.catch_up(BudgetChanged, required=False)
+    await ctx.catch_up_unless_kafka_is_down(BudgetChanged)
     async with ctx.work() as work:
         # Or costs could be deleted, as a newer budget counts them, after this one has been read.
         await work.lock("recent costs", shared=True)

@@ -59,8 +59,9 @@ async def enrol_student(
 ) -> None:
     """For one term. One who took the course in an earlier term repeats it."""
     body = body or Enrolment()
-    # Never from a stale copy, which would enrol them for the wrong term.
-    await ctx.catch_up(CourseChanged)
+    await require_course(ctx, course)
+    # A rollover changes the term that they join, and needs Kafka itself.
+    await ctx.catch_up_unless_kafka_is_down(CourseChanged)
     async with ctx.work() as work:
         before = await _lock_person(work, ctx, student, _STUDYING)
         state = await _course(work, course)

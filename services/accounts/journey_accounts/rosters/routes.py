@@ -61,8 +61,8 @@ async def import_roster(
     """People with their roles, courses, advisors and outside ids. It takes no one off a course."""
     if send_invitations:
         require_mail(ctx.deps)
-    # Never from a stale copy, which would enrol students for the wrong term.
-    await ctx.catch_up(CourseChanged)
+    # A rollover changes the term that students join, and needs Kafka itself.
+    await ctx.catch_up_unless_kafka_is_down(CourseChanged)
     if course is not None:
         await require_course(ctx, course)
 

@@ -5,6 +5,8 @@ from fastapi import Query
 
 from journey_contracts.attempts import Moment
 from journey_contracts.common_events import ActionAudited
+from journey_contracts.courses import CourseChanged
+from journey_contracts.outlines import OutlineChanged
 from journey_insights.assessments import store
 from journey_insights.assessments.schemas import NewAssessment, OtherAssessment
 from journey_runtime import Problem, Work, found, not_found
@@ -23,7 +25,12 @@ async def record_assessment(
 ) -> OtherAssessment:
     """It is shown beside the items, changes no colour, and stays with this term's objective."""
     await require_course(ctx, course)
-    _require_approved(objective, await offering_outlines(ctx, [course], required=True))
+    await ctx.catch_up_unless_kafka_is_down(CourseChanged, OutlineChanged)
+    try:
+        _require_approved(objective, await offering_outlines(ctx, [course]))
+    except Problem:
+        # It may have been approved while Kafka was down.
+        _require_approved(objective, await offering_outlines(ctx, [course], required=True))
 
     async def create(work: Work) -> OtherAssessment:
         await work.lock(f"assessments/{course}")
