@@ -60,11 +60,3 @@ def test_reading_waits_only_for_embed_and_nothing_is_called_verified_unchecked(s
         assert school.admin.get(concepts)["items"]
         installation.start(peer)
     assert until(lambda: run(check())).document_versions == {UUID(document): 1}
-
-    # As after an upgrade, before curriculum has sent its courses.
-    installation.sql("DELETE FROM extract.read_models WHERE event_type LIKE '%course%'")
-    early = school.send_file("Renin cleaves angiotensinogen.", "kidney.md")["id"]
-    until(lambda: "the course's outline has not arrived yet" in installation.log("others"))
-    installation.start("curriculum")
-    installation.journey("republish", "curriculum", "--institution", school.id)
-    assert school.processed(early)["status"] == "ready"

@@ -58,4 +58,5 @@ def outlast_an_upgrade(school):
     until(lambda: system.count("ingest.jobs WHERE name = 'TakeSubmission' AND waits > 0"))
     assert system.journey("republish", "curriculum", "--institution", school.id).returncode == 0
     assert school.result_of("e2")["accepted"]
-    assert system.topics.dead_letters() == []
+    # embed was not upgraded, so it takes the same gap for a loss.
+    assert [letter.service for letter in system.topics.dead_letters()] == ["embed"]

@@ -2,6 +2,7 @@
 
 import pytest
 
+from journey_contracts.courses import CourseChanged
 from tests.harness.course_map import CourseMap
 from tests.harness.installation import Installation, own_corner
 from tests.harness.questions import QUESTIONS
@@ -62,3 +63,13 @@ def test_only_what_needs_a_peer_waits_for_it_and_goes_on_when_it_is_back(school)
     until(lambda: teacher.post("/v1/item-actions", selection | {"action": "approve"})["taken"])
     school.once(f"/v1/items/{imported}", "approved")
     assert teacher.get("/v1/import-history/items")["items"][0]["imported_by_name"]
+
+    # As after an upgrade, the course has not arrived. That is no reason to call it unknown.
+    installation.sql(
+        "DELETE FROM item_bank.read_models WHERE event_type = $1", CourseChanged.event_type
+    )
+    alignment = f"/v1/items/{imported}/alignment"
+    teacher.put(alignment, {"objectives": [objective]}, 503)
+    installation.start("curriculum")
+    installation.journey("republish", "curriculum", "--institution", school.id)
+    until(lambda: teacher.raw("PUT", alignment, json={"objectives": [objective]}).is_success)
