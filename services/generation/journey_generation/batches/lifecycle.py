@@ -66,9 +66,8 @@ async def propose(
     ]
     named = dict.fromkeys(NamedConcept(id=concept.id, name=concept.name) for concept in concepts)
     slots, left_out = plan(parameters, list(named), outline, coverage, declined)
-    if not manages and (
-        parameters.scope is not BatchScope.CHOSEN or len(slots) > MOST_FOR_ANY_TEACHER
-    ):
+    is_bulk = parameters.scope is not BatchScope.CHOSEN or len(slots) > MOST_FOR_ANY_TEACHER
+    if is_bulk and not manages:
         raise forbidden(
             f"Bulk generation is for course directors. Choose up to {MOST_FOR_ANY_TEACHER} items "
             "by concept, objective or week."
@@ -115,9 +114,8 @@ async def act(work: Work, batch: StoredBatch, action: BatchAction) -> StoredBatc
         "resume": (BatchStatus.CANCELLED, BatchStatus.FINISHED),
     }
     if batch.status not in allowed[action]:
-        raise Problem(
-            409, "not-in-that-state", f"The batch is {batch.status}, so it can't {action}."
-        )
+        detail = f"The batch is {batch.status}, so it can't {action}."
+        raise Problem(409, "not-in-that-state", detail)
     for entry in await store.queue_of(work, batch.id):
         # A run with no step left is on its way to the bank, or has used up its tries.
         is_stopped = entry.status in (RunStatus.CANCELLED, RunStatus.FAILED)

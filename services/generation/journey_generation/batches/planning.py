@@ -22,16 +22,14 @@ class Planned(NamedTuple):
     left_out: list[str]
 
 
-class _Stock(NamedTuple):
-    """The bank's items on an objective or a concept. The neediest sorts first."""
-
-    approved: int
-    drafts: int
-
-
-def _stock(counts: dict[UUID, ItemCounts], key: UUID) -> _Stock:
+def _stock(counts: dict[UUID, ItemCounts], key: UUID) -> tuple[int, int]:
+    """The bank's items on an objective or a concept. The neediest sort first."""
     items = counts.get(key, ItemCounts())
-    return _Stock(items.approved, items.drafts)
+    return items.approved, items.drafts
+
+
+def _is_wanted(scope: BatchScope, counts: dict[UUID, ItemCounts], key: UUID) -> bool:
+    return scope is not BatchScope.GAPS or not counts.get(key, ItemCounts()).approved
 
 
 def neediest_objective(
@@ -102,13 +100,9 @@ def _by_objective(
     concepts = {concept.id: concept for concept in outline.concepts}
     used: Counter[UUID] = Counter()
     slots = []
-    for objective in sorted(
-        objectives, key=lambda objective: _stock(coverage.objectives, objective.id)
-    ):
-        if (
-            parameters.scope is BatchScope.GAPS
-            and _stock(coverage.objectives, objective.id).approved
-        ):
+    stocks = coverage.objectives
+    for objective in sorted(objectives, key=lambda objective: _stock(stocks, objective.id)):
+        if not _is_wanted(parameters.scope, stocks, objective.id):
             continue
         if not objective.concepts:
             left_out.append(f"No confirmed concept addresses “{objective.text[:200]}”.")
@@ -126,13 +120,9 @@ def _by_concept(
     parameters: Parameters, taken: Sequence[Slot], outline: CourseOutline, coverage: BankCoverage
 ) -> list[Slot]:
     planned = {slot.concept.id for slot in taken}
+    stocks = coverage.concepts
     return [
         Slot(concept, neediest_objective(outline.objectives, coverage, concept.id))
-        for concept in sorted(
-            outline.concepts, key=lambda concept: _stock(coverage.concepts, concept.id)
-        )
-        if concept.id not in planned
-        and not (
-            parameters.scope is BatchScope.GAPS and _stock(coverage.concepts, concept.id).approved
-        )
+        for concept in sorted(outline.concepts, key=lambda concept: _stock(stocks, concept.id))
+        if concept.id not in planned and _is_wanted(parameters.scope, stocks, concept.id)
     ]

@@ -9,7 +9,6 @@ from journey_generation.batches.schemas import (
     NewTemplate,
     StoredBatch,
     Template,
-    batch_view,
 )
 from journey_generation.deps import Deps
 from journey_generation.design.store import require_shell
@@ -46,9 +45,7 @@ async def propose_batch(course: UUID, body: Parameters, ctx: IdempotentContext[D
         key = ctx.new_id()
         await threads.open_thread(work, key, course, work.actor, subject=key)
         await show_course(work, key, proposal.outline, proposal.coverage)
-        return batch_view(
-            await lifecycle.create(work, key, key, proposal), await store.queue_of(work, key)
-        )
+        return await _view(work, await lifecycle.create(work, key, key, proposal))
 
     return await ctx.idempotent(body, create)
 
@@ -74,7 +71,7 @@ async def list_batches(
 @routes.get("/v1/batches/{batch}", STAFF)
 async def get_batch(batch: UUID, ctx: Context) -> Batch:
     async with ctx.work() as work:
-        return batch_view(await _visible(work, ctx, batch), await store.queue_of(work, batch))
+        return await _view(work, await _visible(work, ctx, batch))
 
 
 @routes.post("/v1/batches/{batch}/actions", STAFF)
@@ -84,7 +81,7 @@ async def act_on_batch(batch: UUID, body: NewBatchAction, ctx: IdempotentContext
         require_control(ctx, seen.requested_by, seen.course)
         await lock_thread(work, seen.thread)
         now = await lifecycle.act(work, await store.get(work, batch), body.action)
-        return batch_view(now, await store.queue_of(work, batch))
+        return await _view(work, now)
 
     return await ctx.idempotent(body, create)
 
@@ -115,6 +112,18 @@ async def remove_template(course: UUID, template: UUID, ctx: Context) -> None:
     await require_course(ctx, course)
     async with ctx.work() as work:
         await store.remove_template(work, course, template)
+
+
+async def _view(work: Work, batch: StoredBatch) -> Batch:
+    queue = await store.queue_of(work, batch.id)
+    spent = [entry.dollars for entry in queue if entry.dollars is not None]
+    return Batch(
+        **dict(batch),
+        status_url=f"/v1/batches/{batch.id}",
+        events_url=f"/v1/threads/{batch.thread}/events",
+        queue=queue,
+        dollars=sum(spent) if len(spent) == len(queue) else None,
+    )
 
 
 async def _visible(work: Work, ctx: RequestContext, batch: UUID) -> StoredBatch:

@@ -91,17 +91,6 @@ class Template(_Named):
     saved_by: str
 
 
-def batch_view(batch: StoredBatch, queue: list[QueueEntry]) -> Batch:
-    spent = [entry.dollars for entry in queue if entry.dollars is not None]
-    return Batch(
-        **dict(batch),
-        status_url=f"/v1/batches/{batch.id}",
-        events_url=f"/v1/threads/{batch.thread}/events",
-        queue=queue,
-        dollars=sum(spent) if len(spent) == len(queue) else None,
-    )
-
-
 class ConcludeScoring(Job):
     """A batch for the golden set has ended."""
 

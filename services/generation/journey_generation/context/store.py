@@ -22,12 +22,10 @@ async def neighbours_of(graph: Graph, institution: UUID, concept: UUID) -> Graph
     query = """
         MATCH (:Node {uid: $uid})-[edge]-(other)
         WHERE type(edge) IN $types AND other:SubConcept OR type(edge) = 'HAS_MISCONCEPTION'
-        RETURN other.id AS id, type(edge) AS type LIMIT 200
+        RETURN type(edge), other.id LIMIT 200
     """
     uid = node_uid(institution, Ref("SubConcept", str(concept)))
-    async with graph.session() as session:
-        result = await session.run(query, uid=uid, types=list(_EDGE_TYPES))
-        edges = [(record["type"], record["id"]) async for record in result]
+    edges = await graph.rows(query, uid=uid, types=list(_EDGE_TYPES))
     closest = sorted((_EDGE_TYPES.index(kind), key) for kind, key in edges if kind in _EDGE_TYPES)
     return GraphNeighbours(
         concepts=list(dict.fromkeys(UUID(key) for _, key in closest)),

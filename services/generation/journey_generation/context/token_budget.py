@@ -1,7 +1,8 @@
 """Fits the evidence for one item into its budget of tokens, and draws its patient."""
 
 import random
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 from uuid import UUID
 
@@ -57,42 +58,33 @@ def fit_context(
     budget: int,
 ) -> Context:
     """The passages that the plan rests on come first, and the rest in the order of the ranking."""
-    places = {chunk: place for place, chunk in enumerate(ranking)}
-    related = sorted(
-        teaching.related, key=lambda concept: places.get(concept.passages[0].chunk, len(places))
-    )
-    neighbours, used = _within(
-        (
-            (other, f"{other.link.concept_name} {other.sentence}")
-            for other in map(neighbour, related)
-        ),
-        budget * _SHARE_OF_NEIGHBOURS,
-    )
+    places = defaultdict(lambda: len(ranking), {chunk: at for at, chunk in enumerate(ranking)})
+    related = sorted(teaching.related, key=lambda concept: places[concept.passages[0].chunk])
+    neighbours, used = _within(map(neighbour, related), _text_of, budget * _SHARE_OF_NEIGHBOURS)
     # A weak path never makes a key, so it has the last claim on the room.
     firm_first = sorted(graph.paths, key=lambda path: path.weak)
-    paths, of_paths = _within(
-        ((path, path.sentence) for path in firm_first), budget * _SHARE_OF_PATHS
-    )
-    briefs, of_brief = _within([(graph.brief, graph.brief)], budget * _SHARE_OF_BRIEF)
+    paths, of_paths = _within(firm_first, lambda path: path.sentence, budget * _SHARE_OF_PATHS)
+    briefs, of_brief = _within([graph.brief], str, budget * _SHARE_OF_BRIEF)
     room = budget - used - of_paths - of_brief
-    ranked = sorted(
-        teaching.concept.passages, key=lambda passage: places.get(passage.chunk, len(places))
-    )
-    shortened = (
-        _around_quote(passage, room // 3) for passage in dict.fromkeys([*planned_from, *ranked])
-    )
-    passages, _ = _within(((passage, passage.text) for passage in shortened), room)
+    ranked = sorted(teaching.concept.passages, key=lambda passage: places[passage.chunk])
+    wanted = dict.fromkeys([*planned_from, *ranked])
+    shortened = (_around_quote(passage, room // 3) for passage in wanted)
+    passages, _ = _within(shortened, lambda passage: passage.text, room)
     return Context(
         plan=plan, passages=passages, neighbours=neighbours, paths=paths, brief="".join(briefs)
     )
 
 
-def _within(texts: Iterable[tuple[T, str]], room: float) -> tuple[tuple[T, ...], int]:
+def _text_of(other: Neighbour) -> str:
+    return f"{other.link.concept_name} {other.sentence}"
+
+
+def _within(parts: Iterable[T], text: Callable[[T], str], room: float) -> tuple[tuple[T, ...], int]:
     fitting = []
     used = 0
-    for entry, text in texts:
-        if used + (size := count_tokens(text)) <= room:
-            fitting.append(entry)
+    for part in parts:
+        if used + (size := count_tokens(text(part))) <= room:
+            fitting.append(part)
             used += size
     return tuple(fitting), used
 

@@ -1,11 +1,11 @@
 """The design in the graph: a proficiency variable for each concept, and the shells that test it."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from uuid import UUID
 
 from journey_contracts.graph import Edge, Node, Patch, Property, Ref
 from journey_generation.design import store
-from journey_generation.design.shells import MISCONCEPTIONS, Shell
+from journey_generation.design.shells import MISCONCEPTIONS, Shells
 from journey_runtime import Job, JobRun, Work
 
 _AT_ONCE = 500
@@ -33,7 +33,7 @@ async def project(work: Work, concepts: Collection[UUID]) -> None:
     await work.project_changed([_design_patch(shells), *patches], bulk=True)
 
 
-def _design_patch(shells: Mapping[str, Shell]) -> Patch:
+def _design_patch(shells: Shells) -> Patch:
     nodes = [
         Node(ref=Ref("TaskShell", name), properties={"name": shell.title, "enabled": shell.enabled})
         for name, shell in shells.items()
@@ -44,7 +44,7 @@ def _design_patch(shells: Mapping[str, Shell]) -> Patch:
     return Patch(aggregate="design", nodes=tuple(nodes))
 
 
-def _variable_patch(tested: store.TestedConcept, shells: Mapping[str, Shell]) -> Patch:
+def _variable_patch(tested: store.TestedConcept, shells: Shells) -> Patch:
     aggregate = f"proficiency/{tested.id}"
     if not tested.stands:
         return Patch(aggregate=aggregate)

@@ -39,6 +39,10 @@ class Shell(Model):
         return self
 
 
+# By their short names.
+Shells = Mapping[str, Shell]
+
+
 def _shipped(name: str) -> dict[str, Any]:
     return tomllib.loads(files(__package__).joinpath(f"{name}.toml").read_text("utf-8"))
 
@@ -47,7 +51,7 @@ SHIPPED = {name: Shell(**shell) for name, shell in _shipped("shells").items()}
 MISCONCEPTIONS: dict[str, str] = _shipped("misconceptions")
 
 
-def fitting(shells: Mapping[str, Shell], kind: ConceptType, bloom: int | None) -> dict[str, Shell]:
+def fitting(shells: Shells, kind: ConceptType, bloom: int | None) -> dict[str, Shell]:
     """Those for the concept's kind, and for the level too if any of them is."""
     suited = {name: shell for name, shell in shells.items() if shell.suits(kind)}
     return {name: shell for name, shell in suited.items() if shell.reaches(bloom)} or suited

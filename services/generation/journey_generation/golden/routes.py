@@ -1,7 +1,8 @@
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 from journey_contracts.calls.item_bank import FIND_ITEMS, ItemsRequest
 from journey_contracts.common_events import ActionAudited
+from journey_contracts.courses import Objective
 from journey_contracts.formatting import counted, shortened
 from journey_contracts.items import BankedItem
 from journey_generation.deps import Deps
@@ -9,13 +10,7 @@ from journey_generation.golden import jobs, store
 from journey_generation.golden.schemas import GoldenChoice, GoldenItem, GoldenSet, GoldenStatus
 from journey_generation.runs.run import Specification
 from journey_runtime import Problem, Work, not_found
-from journey_runtime.http import (
-    ADMIN,
-    ConditionalContext,
-    Context,
-    IdempotentContext,
-    Routes,
-)
+from journey_runtime.http import ADMIN, ConditionalContext, Context, IdempotentContext, Routes
 from journey_school.outlines import outline_of
 
 routes = Routes("generation")
@@ -35,12 +30,10 @@ async def choose_golden_set(body: GoldenChoice, ctx: ConditionalContext[Deps]) -
             "imported-item",
             f"“{shortened(imported.content.lead_in)}” was imported. Choose generated questions.",
         )
-    outlines = {
-        course: await outline_of(ctx, course) for course in {item.course for item in banked}
-    }
-    objectives = {
-        objective.id: objective for outline in outlines.values() for objective in outline.objectives
-    }
+    objectives: dict[UUID, Objective] = {}
+    for course in {item.course for item in banked}:
+        outline = await outline_of(ctx, course)
+        objectives |= {objective.id: objective for objective in outline.objectives}
 
     def specified(item: BankedItem) -> GoldenItem:
         spec = Specification(

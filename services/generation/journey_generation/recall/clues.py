@@ -74,11 +74,10 @@ class Clue:
 
 def clues(course: CourseFacts) -> list[Clue]:
     """From the key's own verified passages, definitions first and then the most telling."""
-    verified = {passage.chunk for passage in course.key.passages}
     found = (
         _clue(cited, text, course)
         for cited in course.key.statements
-        if cited.passage.chunk in verified
+        if course.key.is_taught_in(cited.passage)
         for text in standalone(cited.statement.body)
     )
     return sorted(

@@ -1,6 +1,6 @@
 """What the verified passages say about each thing that could be an option."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -78,11 +78,20 @@ class Candidate:
 
     @cached_property
     def is_defined(self) -> bool:
-        stated = (cited.statement for cited in self.statements)
-        return any(
-            statement.form is not Form.PREDICATE and not statement.contextual
-            for statement in stated
-        )
+        direct = (cited.statement for cited in self.statements if not cited.statement.contextual)
+        return any(statement.form is not Form.PREDICATE for statement in direct)
+
+    @property
+    def is_coined(self) -> bool:
+        return any(cited.statement.coined for cited in self.statements)
+
+    @property
+    def titles(self) -> list[str]:
+        """Of the headings that it is taught under, at every level."""
+        return [title for passage in self.passages for title in passage.heading.split(" > ")]
+
+    def is_taught_in(self, passage: VerifiedPassage) -> bool:
+        return any(own.chunk == passage.chunk for own in self.passages)
 
     def named_in(self, folded_text: str) -> bool:
         return any(f" {name} " in f" {folded_text} " for name in self.folded)
@@ -109,11 +118,8 @@ class CourseFacts:
         # Drugs that Hetionet gives for the same disease, with other targets.
         self.alternatives = [name.casefold() for name in alternatives]
         concepts = (teaching.concept, *teaching.related)
-        self.passages = list(
-            {
-                passage.chunk: passage for concept in concepts for passage in concept.passages
-            }.values()
-        )
+        by_chunk = {passage.chunk: passage for concept in concepts for passage in concept.passages}
+        self.passages = list(by_chunk.values())
         self._statements: dict[str, list[CitedStatement]] = {}
         for passage in self.passages:
             for statement in statements(passage.text, passage.heading, vocabulary):
@@ -130,14 +136,9 @@ class CourseFacts:
     @cached_property
     def sentences(self) -> list[tuple[str, str]]:
         """Every sentence and table row, as written and folded."""
-        lines = (
-            line
-            for passage in self.passages
-            for line in teaching_lines(passage.text, passage.heading)
-        )
         written = dict.fromkeys(
             sentence
-            for line in lines
+            for line in _lines(self.passages)
             for sentence in ([line] if CELL_BREAK in line else sentences(line))
         )
         return [(sentence, fold(sentence)) for sentence in written]
@@ -145,16 +146,10 @@ class CourseFacts:
     @cached_property
     def named_nearby(self) -> dict[Term, str]:
         """The terms that the passages nearest the key mention, each as it is written there."""
-        lines = (
-            line
-            for passage in self.passages[:_NEARBY_PASSAGES]
-            for line in teaching_lines(passage.text, passage.heading)
-        )
         named: dict[Term, str] = {}
-        for name, term in (
-            mention for line in lines for mention in mentions(line, self.vocabulary)
-        ):
-            named.setdefault(term, name)
+        for line in _lines(self.passages[:_NEARBY_PASSAGES]):
+            for name, term in mentions(line, self.vocabulary):
+                named.setdefault(term, name)
         return named
 
     def abbreviations(self, passage: VerifiedPassage) -> dict[str, str]:
@@ -202,6 +197,10 @@ class CourseFacts:
         return list(dict.fromkeys(cited for key in keys for cited in self._statements.get(key, [])))
 
 
+def _lines(passages: Iterable[VerifiedPassage]) -> Iterator[str]:
+    return (line for passage in passages for line in teaching_lines(passage.text, passage.heading))
+
+
 def is_umbrella(candidate: Candidate, vocabulary: Vocabulary) -> bool:
     """True of "antihypertensive drugs" and "metabolic hormones", which overlap other options."""
     term = candidate.term
@@ -223,10 +222,7 @@ def is_umbrella(candidate: Candidate, vocabulary: Vocabulary) -> bool:
 
 def is_established(candidate: Candidate, vocabulary: Vocabulary) -> bool:
     """Whether it is a real name, and not a writer's passing phrase such as "heart cells"."""
-    if candidate.term:
-        return True
-    titles = (title for passage in candidate.passages for title in passage.heading.split(" > "))
-    if not candidate.folded.isdisjoint(map(fold, titles)):
+    if candidate.term or not candidate.folded.isdisjoint(map(fold, candidate.titles)):
         return True
     *modifiers, last = words(candidate.name)
     if candidate.kind is Kind.MEASURE and is_abbreviation(last):
@@ -237,8 +233,4 @@ def is_established(candidate: Candidate, vocabulary: Vocabulary) -> bool:
     placed = candidate.kind is not Kind.CELL and vocabulary.begins_a_name(fold(candidate.name))
     placed = placed and bool(modifiers) and candidate.kind.concept_type is ConceptType.ANATOMY
     technical = placed or not all(map(english.is_everyday, modifiers))
-    return (
-        technical
-        or candidate.is_defined
-        or any(cited.statement.coined for cited in candidate.statements)
-    )
+    return technical or candidate.is_defined or candidate.is_coined

@@ -153,10 +153,9 @@ def _are_linked(key: Candidate, other: Candidate, sentence: str, clue: Clue) -> 
     for between in _words_between(key, other, sentence):
         if len(between) <= _NEAR_WORDS and _INCLUSION.search(" ".join(between)):
             return True
-        if clue.form is not Form.DEFINITION and set(between) <= _LIST_WORDS:
-            shared = roots(sentence) & roots(clue.text) - roots(key.kind)
-            if shared:
-                return True
+        are_listed = clue.form is not Form.DEFINITION and set(between) <= _LIST_WORDS
+        if are_listed and roots(sentence) & (roots(clue.text) - roots(key.kind)):
+            return True
     return False
 
 
@@ -175,5 +174,4 @@ def _words_between(key: Candidate, other: Candidate, sentence: str) -> list[list
 
 def _taught_under(narrow: Candidate, broad: Candidate) -> bool:
     """What is taught under a heading that names another thing is often a type or part of it."""
-    titles = (title for passage in narrow.passages for title in passage.heading.split(" > "))
-    return any(fold(title.lstrip("0123456789. ")) in broad.folded for title in titles)
+    return any(fold(title.lstrip("0123456789. ")) in broad.folded for title in narrow.titles)

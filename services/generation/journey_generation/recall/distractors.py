@@ -48,9 +48,7 @@ def choose_distractors(clue: Clue, course: CourseFacts, far: bool) -> list[Candi
     taught = _taught_candidates(clue, course)
     defensible = [other for other in taught if is_defensible(other, clue, course)]
     # A member or a class of something that fits the clue may well fit it too.
-    barred = [
-        option for option in defensible if not overlaps(option, key) and option.kind in _NESTED
-    ]
+    barred = [other for other in defensible if not overlaps(other, key) and other.kind in _NESTED]
     chosen: list[Candidate] = []
     for other in chain(taught, vocabulary_candidates(clue, course, far)):
         if (family_only and other.head != key.head) or not other.can_be_written(plural):
@@ -115,7 +113,5 @@ def closeness(other: Candidate, key: Candidate, clue: Clue) -> int:
 
 
 def _genera(candidate: Candidate) -> set[str]:
-    defining = (
-        cited.statement for cited in candidate.statements if cited.statement.form is Form.DEFINITION
-    )
-    return {noun for statement in defining for noun in genus(statement.body).split()[-1:]}
+    defining = (cited for cited in candidate.statements if cited.statement.form is Form.DEFINITION)
+    return {noun for cited in defining for noun in genus(cited.statement.body).split()[-1:]}

@@ -5,6 +5,7 @@ The key rests on a verified passage. The vocabulary only has to agree, and to ru
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import chain
 from uuid import UUID
 
@@ -27,7 +28,7 @@ from journey_terminology.names import fold
 from journey_terminology.prose import english
 from journey_terminology.prose.mentions import mentions
 from journey_terminology.prose.phrases import genus, is_hedged, sentence_case
-from journey_terminology.prose.statement import Form
+from journey_terminology.prose.statement import Form, Statement
 from journey_terminology.vocabulary_store import Term, Vocabulary
 from journey_text.sentences import sentences, without_asides
 
@@ -42,6 +43,7 @@ _TREATS = re.compile(
     r"(?:treats|(?:is |are )?(?:used|indicated|given) (?:to treat|for|in)"
     r"(?: the (?:treatment|management) of)?) (.+)"
 )
+_END_OF_USE = "(?:$|[,.;]| and )"
 # For when the course has taught too few. Each has one narrow use, or is the target of one class.
 _OTHER_DRUGS = (
     "Allopurinol",
@@ -63,53 +65,41 @@ _OTHER_ENZYMES = (
 
 def questions(course: CourseFacts) -> Iterator[RecallQuestion]:
     if course.key.kind is Kind.DRUG and course.key.term is not None:
-        candidates = chain(_targets(course), _classes(course), _uses(course))
+        candidates = chain(_targets(course, course.key.term), _classes(course), _uses(course))
         yield from (question for question in candidates if len(question.distractors) == DISTRACTORS)
 
 
-def _own_statements(course: CourseFacts) -> Iterator[tuple[str, Form, str, VerifiedPassage]]:
-    verified = {passage.chunk for passage in course.key.passages}
-    for cited in course.key.statements:
+def _own_statements(key: Candidate) -> Iterator[tuple[Statement, VerifiedPassage]]:
+    for cited in key.statements:
         statement = cited.statement
-        if cited.passage.chunk in verified and not (
-            statement.contextual or is_hedged(statement.body)
-        ):
-            yield statement.body, statement.form, statement.quote, cited.passage
+        is_firm = not (statement.contextual or is_hedged(statement.body))
+        if is_firm and key.is_taught_in(cited.passage):
+            yield statement, cited.passage
 
 
-def _targets(course: CourseFacts) -> Iterator[RecallQuestion]:
+def _targets(course: CourseFacts, drug: Term) -> Iterator[RecallQuestion]:
     key = course.key
-    for body, _, quote, passage in _own_statements(course):
-        if (target := _enzyme(body)) is None or echoed_words(key, target):
+    for statement, passage in _own_statements(key):
+        if (target := _enzyme(statement.body)) is None or echoed_words(key, target):
             continue
         taught = {
             _enzyme(cited.statement.body): other
             for other in course.others
             for cited in other.statements
         }
-        known = roots(
-            " ".join(
-                [
-                    *(taught_in.text for taught_in in key.passages if _is_its_own(taught_in, key)),
-                    body,
-                ]
-            )
-        )
-        assert key.term is not None
-        known |= roots(
-            " ".join(drug_class.name for drug_class in course.vocabulary.classes(key.term.id))
-        )
+        own_texts = (taught_in.text for taught_in in key.passages if _is_its_own(taught_in, key))
+        classes = (drug_class.name for drug_class in course.vocabulary.classes(drug.id))
+        known = roots(" ".join([*own_texts, statement.body])) | roots(" ".join(classes))
         chosen: dict[str, str] = {}
         for name in filter(None, (*taught, *_OTHER_ENZYMES)):
             telling = roots(name.rpartition(" ")[0] or name)
             if len(chosen) < DISTRACTORS and not telling & (known | roots(" ".join(chosen))):
-                whose = f"of {taught[name].name.lower()}" if name in taught else "of other drugs"
-                chosen[sentence_case(name)] = (
-                    f"It is the target {whose}, and not of {key.name.lower()}."
-                )
+                whose = taught[name].name.lower() if name in taught else "other drugs"
+                reason = f"It is the target of {whose}, and not of {key.name.lower()}."
+                chosen[sentence_case(name)] = reason
         lead_in = f"Which of the following enzymes does {key.name.lower()} inhibit?"
-        right = (sentence_case(target), f"The course says: “{without_asides(quote)}.”")
-        yield RecallQuestion("target", lead_in, right, list(chosen.items()), passage, quote)
+        right = (sentence_case(target), f"The course says: “{without_asides(statement.quote)}.”")
+        yield RecallQuestion("target", lead_in, right, [*chosen.items()], passage, statement.quote)
 
 
 def _is_its_own(passage: VerifiedPassage, key: Candidate) -> bool:
@@ -127,43 +117,39 @@ def _enzyme(body: str) -> str | None:
 def _classes(course: CourseFacts) -> Iterator[RecallQuestion]:
     key = course.key
     vocabulary = course.vocabulary
-    for name, quote, passage in _stated_classes(course):
+    for name, quote, passage in _stated_classes(key):
         term = identify(name, vocabulary).term
         if echoed_words(key, name) or not _is_a_member(key, term, passage, vocabulary):
             continue
-
-        def is_outside(other: Candidate, name: str = name, term: Term | None = term) -> bool:
-            is_under_it = any(
-                fold(name) in fold(_bare(taught_in.heading)) for taught_in in other.passages
-            )
-            is_in_it = is_under_it or (term is not None and term.id in other.ancestors)
-            return not is_in_it and not may_act_alike(key, other, name, vocabulary)
-
         members = english.in_number(_in_a_sentence(name), plural=True)
         where = passage.cited_in(passage.document_title)
         yield RecallQuestion(
             "drug_class",
             f"Which of the following drugs is one of the {members}?",
             (key.name, f"The course teaches it among the {members} ({where})."),
-            _other_drugs(course, is_outside),
+            _other_drugs(course, partial(_is_outside_class, course, name, term)),
             passage,
             quote,
         )
+
+
+def _is_outside_class(course: CourseFacts, name: str, term: Term | None, other: Candidate) -> bool:
+    is_under_it = any(fold(name) in fold(_bare(passage.heading)) for passage in other.passages)
+    is_in_it = is_under_it or (term is not None and term.id in other.ancestors)
+    return not is_in_it and not may_act_alike(course.key, other, name, course.vocabulary)
 
 
 def _bare(title: str) -> str:
     return re.sub(r"\s*\([^()]*\)", "", title).lstrip("0123456789. ")
 
 
-def _stated_classes(course: CourseFacts) -> Iterator[tuple[str, str, VerifiedPassage]]:
+def _stated_classes(key: Candidate) -> Iterator[tuple[str, str, VerifiedPassage]]:
     """From its definition, or from the heading over a list or a table that it opens a line of."""
-    for body, form, quote, passage in _own_statements(course):
-        if form is Form.DEFINITION and _A_CLASS.fullmatch(genus(body)):
-            yield genus(body), quote, passage
-    for passage in course.key.passages:
-        opening = re.compile(
-            rf"^[\W_]{{0,4}}({re.escape(course.key.name)}\b.*)", re.I | re.MULTILINE
-        )
+    for statement, passage in _own_statements(key):
+        if statement.form is Form.DEFINITION and _A_CLASS.fullmatch(genus(statement.body)):
+            yield genus(statement.body), statement.quote, passage
+    opening = re.compile(rf"^[\W_]{{0,4}}({re.escape(key.name)}\b.*)", re.I | re.MULTILINE)
+    for passage in key.passages:
         if line := opening.search(passage.text):
             quote = sentences(line[1])[0]
             titles = map(_bare, reversed(passage.heading.split(" > ")))
@@ -176,65 +162,41 @@ def _is_a_member(
     """The vocabulary says so, or the drug is listed with two others whose names end as its does."""
     if term and term.id in drug.ancestors:
         return True
-    listed = (named for _, named in mentions(passage.text, vocabulary) if named.kind is Kind.DRUG)
-    return (
-        len(
-            {
-                drug_term
-                for drug_term in listed
-                if drug_term.name.endswith(drug.name[-STEM_LETTERS:])
-            }
-        )
-        > 2
-    )
+    listed = {named for _, named in mentions(passage.text, vocabulary) if named.kind is Kind.DRUG}
+    return sum(named.name.endswith(drug.name[-STEM_LETTERS:]) for named in listed) > 2
 
 
 def _fields_of_use(ancestors: Iterable[str], vocabulary: Vocabulary) -> set[str]:
     """Such as the cardiovascular agents, or the anti-infective ones."""
-    numbers = (
-        number for term in filter(None, map(vocabulary.term, ancestors)) for number in term.trees
-    )
-    return {
-        number[: len(CLASSES_BY_USE) + 4]
-        for number in numbers
-        if number.startswith(f"{CLASSES_BY_USE}.")
-    }
+    terms = filter(None, map(vocabulary.term, ancestors))
+    branch = f"{CLASSES_BY_USE}."
+    uses = (number for term in terms for number in term.trees if number.startswith(branch))
+    return {number[: len(branch) + 3] for number in uses}
 
 
 def _uses(course: CourseFacts) -> Iterator[RecallQuestion]:
     key = course.key
-    vocabulary = course.vocabulary
-    fields = _fields_of_use(key.ancestors, vocabulary)
-    for body, _, quote, passage in _own_statements(course) if fields else ():
-        if (use := _TREATS.match(body)) is None:
+    fields = _fields_of_use(key.ancestors, course.vocabulary)
+    for statement, passage in _own_statements(key) if fields else ():
+        if (use := _TREATS.match(statement.body)) is None:
             continue
-        for name, term in mentions(use[1], vocabulary)[:1]:
-            is_whole = re.match(rf"{re.escape(name)}(?:$|[,.;]| and )", use[1])
-            if term.kind is not Kind.DISEASE or not is_whole:
-                continue
-
-            def is_for_other_things(other: Candidate, name: str = name) -> bool:
-                together = (
-                    sentence
-                    for _, sentence in course.sentences
-                    if other.named_in(sentence) and fold(name) in sentence
-                )
-                theirs = _fields_of_use(other.ancestors, vocabulary)
-                is_apart = bool(theirs) and theirs.isdisjoint(fields)
-                return (
-                    is_apart
-                    and other.name.casefold() not in course.alternatives
-                    and not any(together)
+        for name, term in mentions(use[1], course.vocabulary)[:1]:
+            if term.kind is Kind.DISEASE and re.match(rf"{re.escape(name)}{_END_OF_USE}", use[1]):
+                yield RecallQuestion(
+                    "indication",
+                    f"Which of the following drugs is used to treat {name}?",
+                    (key.name, f"The course says of it: “{without_asides(statement.quote)}.”"),
+                    _other_drugs(course, partial(_has_other_uses, course, name, fields)),
+                    passage,
+                    statement.quote,
                 )
 
-            yield RecallQuestion(
-                "indication",
-                f"Which of the following drugs is used to treat {name}?",
-                (key.name, f"The course says of it: “{without_asides(quote)}.”"),
-                _other_drugs(course, is_for_other_things),
-                passage,
-                quote,
-            )
+
+def _has_other_uses(course: CourseFacts, disease: str, fields: set[str], other: Candidate) -> bool:
+    theirs = _fields_of_use(other.ancestors, course.vocabulary)
+    if not theirs or theirs & fields or other.name.casefold() in course.alternatives:
+        return False
+    return not any(other.named_in(text) and fold(disease) in text for _, text in course.sentences)
 
 
 def _in_a_sentence(name: str) -> str:
@@ -248,7 +210,6 @@ def _other_drugs(
     vocabulary = course.vocabulary
     taught = {other.term: other for other in course.others if other.kind is Kind.DRUG}
     key = course.key
-
     fields = _fields_of_use(key.ancestors, vocabulary)
 
     def distance(term: Term | None) -> tuple[bool, UUID]:
@@ -270,12 +231,7 @@ def _other_drugs(
     chosen: list[Candidate] = []
     for other in drugs:
         is_varied = not any(may_act_alike(taken, other, "", vocabulary) for taken in chosen)
-        if (
-            other.term != course.key.term
-            and " " not in other.name
-            and is_varied
-            and is_wrong(other)
-        ):
+        if other.term != key.term and " " not in other.name and is_varied and is_wrong(other):
             chosen.append(other)
         if len(chosen) == DISTRACTORS:
             break

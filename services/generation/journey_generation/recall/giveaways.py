@@ -46,9 +46,8 @@ def _akin(first: str, second: str) -> bool:
         return True  # An enzyme is named after what it acts on.
     tail = first[-_SHARED_TAIL:]
     compounds = tail == second[-_SHARED_TAIL:] and not tail.endswith(_ENDINGS)
-    if len(first) > _SHARED_TAIL and (
-        compounds or (len(second) > _SHARED_TAIL and second in first)
-    ):
+    contains = len(second) > _SHARED_TAIL and second in first
+    if len(first) > _SHARED_TAIL and (compounds or contains):
         return True  # Built on one noun, as the parts of the pharynx are.
     # Roots hide inside compounds: "ventricle" and "interventricular", "thyroid" and "thyrotropin".
     first = _without_ending(first)

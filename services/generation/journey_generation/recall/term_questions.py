@@ -47,6 +47,7 @@ _GROUPS = (
     {Kind.DRUG_CLASS},
 )
 _KNOWN_BY_WORK = {*_ANATOMY, Kind.CELL, Kind.MEASURE, Kind.PROCESS, Kind.METHOD, Kind.ROUTE}
+_KNOWN_BY_MANNER = {Kind.CELL, Kind.METHOD, Kind.ROUTE}
 _FEWEST_TELLING = {Form.DEFINITION: 3, Form.PREDICATE: 4}
 _FEWEST_WORDS = 5
 _MOST_WORDS = 34
@@ -91,12 +92,11 @@ def questions(course: CourseFacts) -> Iterator[RecallQuestion]:
     key = course.key
     if not _is_a_term(key, course):
         return
-    verified = {passage.chunk for passage in key.passages}
     for described in _descriptions(key):
         text = described.text
         if not _is_specific(described, course):
             continue
-        if described.passage.chunk not in verified or names_the_key(key, text):
+        if not key.is_taught_in(described.passage) or names_the_key(key, text):
             continue
         statement = Statement(key.name, described.form, text, described.quote, described.plural)
         cited = CitedStatement(statement, described.passage)
@@ -124,12 +124,9 @@ def _is_specific(described: _Description, course: CourseFacts) -> bool:
         return False
     if described.form is Form.DEFINITION and not _LEANING.search(text):
         return True
-    is_long = len(text.split()) > _SHORT
-    return (
-        is_long
-        or any(map(is_technical, text.split()))
-        or bool(mentions(text, course.vocabulary)[1:])
-    )
+    if len(text.split()) > _SHORT or any(map(is_technical, text.split())):
+        return True
+    return len(mentions(text, course.vocabulary)) > 1
 
 
 def _descriptions(candidate: Candidate) -> list[_Description]:
@@ -140,16 +137,15 @@ def _descriptions(candidate: Candidate) -> list[_Description]:
         if statement.contextual or statement.form is Form.NOTE or statement.facet:
             continue
         defining = _DEFINING.fullmatch(statement.body)
-        form, body = (
-            (Form.DEFINITION, defining[1]) if defining else (statement.form, statement.body)
-        )
+        form = Form.DEFINITION if defining else statement.form
+        body = defining[1] if defining else statement.body
         if form is Form.DEFINITION or _HAPPENING.match(body) or _is_its_work(candidate, statement):
             found.append(_Description(form, body, statement.quote, cited.passage, statement.plural))
     for passage in candidate.passages:
-        for phrase in _beside_its_name(candidate, without_asides(passage.quote)):
-            found.append(
-                _Description(Form.DEFINITION, phrase, passage.quote, passage, candidate.plural)
-            )
+        found += (
+            _Description(Form.DEFINITION, phrase, passage.quote, passage, candidate.plural)
+            for phrase in _beside_its_name(candidate, without_asides(passage.quote))
+        )
     found.sort(key=lambda description: description.form is not Form.DEFINITION)
     trimmed = ((description, _trimmed(description)) for description in found)
     return [description._replace(text=text) for description, text in trimmed if text]
@@ -157,14 +153,11 @@ def _descriptions(candidate: Candidate) -> list[_Description]:
 
 def _is_its_work(candidate: Candidate, statement: Statement) -> bool:
     """What a part or a measure does is its own, as what a protein or an illness does seldom is."""
-    verb = statement.body.partition(" ")[0]
+    body = statement.body
+    verb = body.partition(" ")[0]
     # A cell is known by how it looks, and a method by how it is done.
-    may_be_passive = (
-        candidate.kind in (Kind.CELL, Kind.METHOD, Kind.ROUTE) and "capable" not in statement.body
-    )
-    is_active = (may_be_passive or verb not in english.AUXILIARIES) and not WEAK_VERB.match(
-        statement.body
-    )
+    may_be_passive = candidate.kind in _KNOWN_BY_MANNER and "capable" not in body
+    is_active = (may_be_passive or verb not in english.AUXILIARIES) and not WEAK_VERB.match(body)
     agrees = statement.plural == candidate.plural
     return candidate.kind in _KNOWN_BY_WORK and is_active and agrees
 
@@ -173,11 +166,10 @@ def _is_a_term(candidate: Candidate, course: CourseFacts) -> bool:
     """A writer's metaphor, or a patient in a case, is defined just as a term is."""
     if candidate.kind is not Kind.OTHER or candidate.term:
         return is_established(candidate, course.vocabulary)
-    titles = (title for passage in candidate.passages for title in passage.heading.split(" > "))
-    is_coined = any(cited.statement.coined for cited in candidate.statements)
     is_a_name = all(candidate.name in passage.quote[1:] for passage in candidate.passages)
     is_jargon = is_technical(candidate.name) and not is_a_name
-    return is_coined or is_jargon or any(candidate.named_in(fold(title)) for title in titles)
+    titles = map(fold, candidate.titles)
+    return candidate.is_coined or is_jargon or any(map(candidate.named_in, titles))
 
 
 def _beside_its_name(candidate: Candidate, sentence: str) -> Iterator[str]:
@@ -220,10 +212,8 @@ def _names_one_thing(phrase: str) -> bool:
     if _A_CLAUSE.match(phrase):
         return True
     runs_on = re.search(r" and (?:can|may|is|are) ", phrase) and " that " not in phrase
-    is_a_sentence = (
-        has_main_verb(phrase.partition(" that ")[0])
-        or phrase.split()[0].lower() in english.PREPOSITIONS
-    )
+    starts_a_clause = phrase.split()[0].lower() in english.PREPOSITIONS
+    is_a_sentence = has_main_verb(phrase.partition(" that ")[0]) or starts_a_clause
     return bool(_NARROWED.search(phrase)) and not (runs_on or is_a_sentence)
 
 
@@ -249,12 +239,8 @@ def _distractors(clue: Clue, course: CourseFacts) -> list[Candidate]:
     for other, descriptions in islice(usable, _MOST_TRIED):
         if is_umbrella(other, vocabulary) or not _is_a_term(other, course):
             continue
-        if any(
-            len(wanted & roots(description.text)) > _MOST_SHARED * len(wanted)
-            for description in descriptions
-        ):
-            continue
-        if any(overlaps(other, taken) for taken in chosen):
+        shared = max((len(wanted & roots(told.text)) for told in descriptions), default=0)
+        if shared > _MOST_SHARED * len(wanted) or any(overlaps(other, taken) for taken in chosen):
             continue
         if not is_defensible(other, clue, course):
             chosen.append(other)

@@ -77,7 +77,7 @@ def vocabulary_candidates(clue: Clue, course: CourseFacts, far: bool) -> Iterato
         systems = [number[:3] for number in key.term.trees]
         named = [term for term in named if term.is_under(*systems)]
     if far:
-        relatives += distant_relatives(key, clue, vocabulary)
+        relatives += _distant_relatives(key, clue, vocabulary)
     known = (term for term in relatives if _is_well_known(term, vocabulary))
     seen = {candidate.term for candidate in (key, *course.others)}
     for term in chain(named, known):
@@ -95,11 +95,8 @@ def _may_fit_too(key: Candidate, other: Candidate, clue: Clue, vocabulary: Vocab
         return True  # The key is not in the vocabulary, and could be one of those below it.
     if key.kind is Kind.DRUG and key.term and other.term:
         # Drugs with one effect may get it in one way, whatever else they are listed as doing.
-        effects = [
-            group
-            for group in vocabulary.classes(other.term.id)
-            if not group.is_under(CLASSES_BY_USE)
-        ]
+        classes = vocabulary.classes(other.term.id)
+        effects = (group for group in classes if not group.is_under(CLASSES_BY_USE))
         return any(effect.trees and effect.id in key.ancestors for effect in effects)
     if key.kind is Kind.ENZYME and key.term and other.term and clue.is_one_action:
         return in_one_family(key.term, other.term)  # Two proteases may cut the same bond.
@@ -151,7 +148,7 @@ def tells_its_source(clue: Clue) -> bool:
     return bool(_SOURCE.match(clue.text))
 
 
-def distant_relatives(key: Candidate, clue: Clue, vocabulary: Vocabulary) -> list[Term]:
+def _distant_relatives(key: Candidate, clue: Clue, vocabulary: Vocabulary) -> list[Term]:
     """The nearest first, and among those the best known."""
     term = key.term
     usable = key.kind in _BY_ANY_CLUE or (key.kind is Kind.HORMONE and tells_its_source(clue))

@@ -27,9 +27,8 @@ async def on_progress_reported(progress: ProgressReported, work: Work) -> None:
         run = lifecycle.end_run(work, run, RunStatus.DRAFTED)
         await lifecycle.record(work, run, drafted_events(run))
     elif run.status is RunStatus.RUNNING and progress.state is Progress.FAILED:
-        await lifecycle.record(
-            work, lifecycle.end_run(work, run, RunStatus.FAILED, detail), events.say(detail)
-        )
+        failed = lifecycle.end_run(work, run, RunStatus.FAILED, detail)
+        await lifecycle.record(work, failed, events.say(detail))
     elif run.status is RunStatus.RUNNING and run.step:
         await lifecycle.record(work, run.changed(waiting=detail), events.say(detail))
 

@@ -53,18 +53,18 @@ async def begin(work: Work, run: StoredRun) -> StoredRun:
     return await resume(work, run)
 
 
-async def resume(work: Work, run: StoredRun, events: Sequence[BaseEvent] = ()) -> StoredRun:
+async def resume(work: Work, run: StoredRun) -> StoredRun:
     """A batch's run waits for its turn."""
     ready = run.changed(pause=None, error=None, waiting=None)
     if run.batch:
-        return await record(work, ready.changed(status=RunStatus.QUEUED), events)
-    return await _start(work, ready, events)
+        return await record(work, ready.changed(status=RunStatus.QUEUED))
+    return await _start(work, ready)
 
 
-async def _start(work: Work, run: StoredRun, events: Sequence[BaseEvent] = ()) -> StoredRun:
+async def _start(work: Work, run: StoredRun) -> StoredRun:
     run = run.changed(status=RunStatus.RUNNING, epoch=run.epoch + 1)
     work.queue(AdvanceRun(run=run.id, epoch=run.epoch))
-    return await store_and_show(work, run, events)
+    return await store_and_show(work, run)
 
 
 async def store_and_show(work: Work, run: StoredRun, events: Sequence[BaseEvent] = ()) -> StoredRun:
@@ -84,9 +84,7 @@ def end_run(work: Work, run: StoredRun, status: RunStatus, error: str | None = N
     """The run to record. One that may be resumed goes back to be indexed again."""
     step = run.step
     spec = run.specification
-    is_indexed = not (spec.revision or spec.golden_item) and (
-        bool(run.state.tries) or bool(run.state.profile)
-    )
+    is_indexed = not (spec.revision or spec.golden_item) and (run.state.tries or run.state.profile)
     if status is not RunStatus.DRAFTED and is_indexed:
         work.queue(ForgetDraft(run=run.id))
         step = Step.DUPLICATES if step in (Step.VALIDATION, Step.CRITIC, Step.WRITER) else step
@@ -103,9 +101,8 @@ async def advance_batch(work: Work, batch: StoredBatch) -> None:
     queue = await batches.queue_of(work, batch.id)
     if batch.status is BatchStatus.RUNNING:
         free = AT_ONCE - sum(entry.status is RunStatus.RUNNING for entry in queue)
-        starting = [entry.run for entry in queue if entry.status is RunStatus.QUEUED][
-            : max(free, 0)
-        ]
+        queued = [entry.run for entry in queue if entry.status is RunStatus.QUEUED]
+        starting = queued[: max(free, 0)]
         for key in starting:
             run = await store.get(work, key)
             assert run is not None

@@ -71,9 +71,8 @@ async def _begin(ctx: RequestContext, body: object, course: UUID, spec: Specific
         await require_shell(work, spec.shell)
         key = ctx.new_id()
         await threads.open_thread(work, key, course, work.actor, subject=key)
-        return run_view(
-            await lifecycle.begin(work, lifecycle.new_run(work, key, course, spec, key))
-        )
+        run = lifecycle.new_run(work, key, course, spec, key)
+        return run_view(await lifecycle.begin(work, run))
 
     return await ctx.idempotent(body, create)
 

@@ -68,25 +68,18 @@ class WorkbenchInput:
 
 
 def _answer(entry: ResumeEntry) -> PauseAnswer:
-    is_cancelled = entry.status == "cancelled"
-    return (
-        PauseAnswer(action="cancel")
-        if is_cancelled
-        else _read(PauseAnswer, entry.payload, "resume")
-    )
+    if entry.status == "cancelled":
+        return PauseAnswer(action="cancel")
+    return _read(PauseAnswer, entry.payload, "resume")
 
 
 def _words(message: UserMessage) -> str | None:
-    content = message.content
-    text = (
-        content
-        if isinstance(content, str)
-        else " ".join(getattr(part, "text", "") for part in content)
-    )
+    text = message.content
+    if not isinstance(text, str):
+        text = " ".join(getattr(part, "text", "") for part in text)
     if len(text) > _LONGEST_MESSAGE:
-        raise Problem(
-            422, "invalid-request", f"A message has at most {_LONGEST_MESSAGE} characters."
-        )
+        detail = f"A message has at most {_LONGEST_MESSAGE} characters."
+        raise Problem(422, "invalid-request", detail)
     return storable(text).strip() or None
 
 
@@ -102,11 +95,8 @@ class InputHandler:
         self._thread = thread
         self._sent = sent
         self._manages = manages
-        self._open = (
-            {interrupt.id: interrupt for interrupt in thread.ending.interrupts}
-            if thread.ending
-            else {}
-        )
+        interrupts = thread.ending.interrupts if thread.ending else ()
+        self._open = {interrupt.id: interrupt for interrupt in interrupts}
 
     async def handle(self) -> None:
         work = self._work
@@ -162,9 +152,8 @@ class InputHandler:
         command = self._sent.command
         pause = next(iter(self._open.values()), None)
         if self._thread.ending is None:
-            raise Problem(
-                409, "thread-busy", "It is at work. Wait, cancel it, or use a new thread."
-            )
+            detail = "It is at work. Wait, cancel it, or use a new thread."
+            raise Problem(409, "thread-busy", detail)
         if pause and run_of(pause):
             if command.action or pause.reason == CONFIRMATION:
                 raise Problem(409, "thread-busy", "It is paused. Answer that, or cancel it.")

@@ -90,10 +90,8 @@ async def _ask(turn: TakeTurn, job: JobRun[Deps]) -> None:
         await store.set_subject(work, turn.thread, None)
         if proposal:
             await show_course(work, turn.thread, proposal.outline, proposal.coverage)
-        narration = [
-            *events.say(message),
-            *events.highlight(PARAMETERS, "Check these, and then go on."),
-        ]
+        narration = events.say(message)
+        narration += events.highlight(PARAMETERS, "Check these, and then go on.")
         if parameters.scope is BatchScope.GAPS:
             narration += events.switch_view("coverage")
         asking = Interrupt(id=str(turn.id), reason=PARAMETERS, message=message)
@@ -134,12 +132,8 @@ async def _review(turn: TakeTurn, job: JobRun[Deps]) -> None:
     item = only(await job.call(FIND_ITEMS, ItemsRequest(items=(turn.item,)))) if turn.item else None
     if item is None or item.course != turn.course:
         raise not_found("item")
-    revision = Revision(
-        item=item.id,
-        version=turn.version or item.version,
-        edit=turn.edit,
-        instruction=turn.words,
-    )
+    version = turn.version or item.version
+    revision = Revision(item=item.id, version=version, edit=turn.edit, instruction=turn.words)
     spec = revision_specification(item, revision, turn.parameters)
     async with job.finish() as work:
         await _show_new_work(work, turn, "question")

@@ -1,7 +1,7 @@
 """A request in words becomes parameters."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Protocol
 from uuid import UUID
@@ -12,7 +12,7 @@ from pydantic_core import to_json
 from journey_contracts.base import Model
 from journey_contracts.common_events import Subject
 from journey_contracts.items import Difficulty, ItemUse
-from journey_generation.design.shells import Shell
+from journey_generation.design.shells import Shells
 from journey_generation.parameters import BatchScope, Parameters
 from journey_generation.writers.prompt_runner import prompt_text
 from journey_llm.client import LlmClient
@@ -78,11 +78,9 @@ class RequestReply(Model):
             name: value for name, value in self if value not in (None, (), "", BatchScope.CHOSEN)
         }
         is_new_topic = bool(self.concepts) or self.scope is not BatchScope.CHOSEN
-        inherited = (
-            dict(before)
-            if amends and not is_new_topic
-            else {"mode": before.mode, "pauses": before.pauses}
-        )
+        inherited: dict[str, object] = {"mode": before.mode, "pauses": before.pauses}
+        if amends and not is_new_topic:
+            inherited = dict(before)
         try:
             return Parameters.model_validate(inherited | named)
         except ValidationError as error:
@@ -91,7 +89,7 @@ class RequestReply(Model):
 
 class RequestParser(Protocol):
     async def parse(
-        self, job: JobRun, subject: Subject, course: UUID, text: str, shells: Mapping[str, Shell]
+        self, job: JobRun, subject: Subject, course: UUID, text: str, shells: Shells
     ) -> RequestReply:
         """Any cost is booked to the subject."""
 
@@ -102,7 +100,7 @@ class LlmRequestParser:
     model: str
 
     async def parse(
-        self, job: JobRun, subject: Subject, course: UUID, text: str, shells: Mapping[str, Shell]
+        self, job: JobRun, subject: Subject, course: UUID, text: str, shells: Shells
     ) -> RequestReply:
         inputs = {"request": text, "shells": {name: shell.task for name, shell in shells.items()}}
         user = to_json(inputs).decode()
@@ -112,15 +110,13 @@ class LlmRequestParser:
 
 class BuiltinRequestParser:
     async def parse(
-        self, job: JobRun, subject: Subject, course: UUID, text: str, shells: Mapping[str, Shell]
+        self, job: JobRun, subject: Subject, course: UUID, text: str, shells: Shells
     ) -> RequestReply:
         outline = await outline_of(job, course)
         return parse_request(text, shells, [concept.name for concept in outline.concepts])
 
 
-def parse_request(
-    text: str, shells: Mapping[str, Shell], concepts: Collection[str]
-) -> RequestReply:
+def parse_request(text: str, shells: Shells, concepts: Collection[str]) -> RequestReply:
     """By patterns. `concepts` are the course's names, some of which have an "and" in them."""
     week = _WEEK.search(text)
     use = _USE.search(text)
@@ -137,21 +133,17 @@ def parse_request(
     elif _WHOLE.search(rest):
         scope = BatchScope.COURSE
     levels = (at for at, names in enumerate(_LEVELS, 1) if words & {*names.split()})
+    difficulties = (key for key, names in _DIFFICULTIES.items() if words & {*names.split()})
+    kinds = (name for name in shells if f" {fold(name.replace('_', ' '))} " in f" {fold(manner)} ")
     is_practice = "practice" in words or bool(use and use[1].lower() == "practice")
     return RequestReply(
         count=_number(count[1]) if count else None,
         concepts=_topics(about, concepts) if about and scope is BatchScope.CHOSEN else (),
         scope=scope,
         week=_number(week[1]) if week else None,
-        difficulty=next(
-            (difficulty for difficulty, names in _DIFFICULTIES.items() if words & {*names.split()}),
-            None,
-        ),
+        difficulty=next(difficulties, None),
         bloom=int(level[1]) if level else next(levels, None),
-        shell=next(
-            (name for name in shells if f" {fold(name.replace('_', ' '))} " in f" {fold(manner)} "),
-            None,
-        ),
+        shell=next(kinds, None),
         use=ItemUse.PRACTICE if is_practice else ItemUse.SECURE if use else None,
     )
 

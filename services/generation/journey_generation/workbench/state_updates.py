@@ -40,9 +40,8 @@ async def show_course(
         )
         for objective in outline.objectives
     ]
-    await store.show(
-        work, thread, {StatePart.COURSE: outline.course, StatePart.OBJECTIVES: counted}
-    )
+    parts = {StatePart.COURSE: outline.course, StatePart.OBJECTIVES: counted}
+    await store.show(work, thread, parts)
 
 
 async def show_run(work: Work, run: StoredRun, narration: Sequence[BaseEvent] = ()) -> None:
@@ -98,9 +97,8 @@ async def show_batch(work: Work, batch: StoredBatch, queue: Sequence[QueueEntry]
     if batch.status is BatchStatus.FINISHED and batch.course:
         drafted = sum(entry.status is RunStatus.DRAFTED for entry in queue)
         narration = events.say(f"{drafted} of {len(queue)} items are in the bank as drafts.")
-    await store.show(
-        work, batch.thread, parts, narration, ending=_batch_ending(batch, queue), subject=batch.id
-    )
+    ending = _batch_ending(batch, queue)
+    await store.show(work, batch.thread, parts, narration, ending=ending, subject=batch.id)
 
 
 def _batch_ending(batch: StoredBatch, queue: Sequence[QueueEntry]) -> Ending | None:

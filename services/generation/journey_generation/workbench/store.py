@@ -57,17 +57,11 @@ def may_watch(caller: Rights, course: UUID | None) -> bool:
 async def open_thread(
     work: Work, key: UUID, course: UUID | None, owner: str | None, subject: UUID | None = None
 ) -> None:
-    await work.db.execute(
-        """
+    query = """
         INSERT INTO threads (id, course, owner, subject, ending) VALUES ($1, $2, $3, $4, $5)
         ON CONFLICT DO NOTHING
-        """,
-        key,
-        course,
-        owner,
-        subject,
-        Ending(),
-    )
+    """
+    await work.db.execute(query, key, course, owner, subject, Ending())
 
 
 async def get(work: Work, key: UUID) -> Thread | None:

@@ -1,6 +1,7 @@
 """One client's view of a thread: a snapshot, what follows it, and why it has stopped."""
 
 from collections.abc import AsyncIterator, Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 from uuid import UUID
@@ -30,22 +31,20 @@ _POLL_SECONDS = 5
 _encode = EventEncoder().encode
 
 
+@dataclass
 class ThreadStream:
-    def __init__(self, ctx: ServiceContext, thread: UUID, thread_id: str, run_id: str) -> None:
-        """The last two are the names that the client knows."""
-        self._ctx = ctx
-        self._thread = thread
-        self._thread_id = thread_id
-        self._run_id = run_id
-        self._step: str | None = None
+    ctx: ServiceContext
+    thread: UUID
+    thread_id: str
+    """With `run_id`, the names that the client knows."""
+    run_id: str
+    _step: str | None = None
 
     async def frames(self, after: int) -> AsyncIterator[str]:
         """What was said since `after` is told again. The snapshot stands for its deltas."""
-        with self._ctx.runtime.watchers.watching(self._thread) as wake:
+        with self.ctx.runtime.watchers.watching(self.thread) as wake:
             started = RunStartedEvent(
-                thread_id=self._thread_id,
-                run_id=self._run_id,
-                metadata={"thread": str(self._thread)},
+                thread_id=self.thread_id, run_id=self.run_id, metadata={"thread": str(self.thread)}
             )
             updates = await retry_transient(partial(self._read, after, with_state=True))
             missed = chain.from_iterable(updates.events.values())
@@ -61,8 +60,8 @@ class ThreadStream:
             yield self._frames(closing, updates.last_number)
 
     async def _read(self, after: int, *, with_state: bool = False) -> store.ThreadUpdates:
-        async with self._ctx.work() as work:
-            return await store.updates_since(work, self._thread, after, with_state)
+        async with self.ctx.work() as work:
+            return await store.updates_since(work, self.thread, after, with_state)
 
     def _frames(self, events: Sequence[BaseEvent], number: int) -> str:
         """Only the last has the number, so a client that is cut off before it gets all again."""
@@ -86,7 +85,7 @@ class ThreadStream:
     def _closing(self, ending: Ending) -> BaseEvent:
         if ending.error is not None:
             return RunErrorEvent(message=ending.error)
-        finished = partial(RunFinishedEvent, thread_id=self._thread_id, run_id=self._run_id)
+        finished = partial(RunFinishedEvent, thread_id=self.thread_id, run_id=self.run_id)
         if ending.interrupts:
             return finished(outcome=RunFinishedInterruptOutcome(interrupts=list(ending.interrupts)))
         outcome = RunFinishedCancelledOutcome() if ending.cancelled else RunFinishedSuccessOutcome()

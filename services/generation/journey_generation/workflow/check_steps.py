@@ -6,15 +6,7 @@ from journey_contracts.appraisals import Appraisal, Route
 from journey_contracts.calls.embed import FIND_DUPLICATES, DuplicatesRequest, IndexedQuestion
 from journey_contracts.courses import ItemGist
 from journey_generation.parameters import Checkpoint, Mode
-from journey_generation.runs.run import (
-    MOST_CORRECTIONS,
-    Pause,
-    RunState,
-    RunStatus,
-    Step,
-    StoredRun,
-    Try,
-)
+from journey_generation.runs.run import MOST_CORRECTIONS, RunState, RunStatus, Step, StoredRun, Try
 from journey_generation.workbench import events
 from journey_generation.workflow.draft_steps import arrange_options
 from journey_generation.workflow.pass_marks import faults_of, findings_of, route_of
@@ -78,7 +70,7 @@ async def appraise(run: StoredRun, ctx: StepContext) -> Appraisal:
         has_objective=bool(objective) or any(suggestion.fits for suggestion in state.suggestions),
         passages={passage.chunk: passage.text for passage in context.passages},
     )
-    is_imported = state.before is not None and state.before.is_imported
+    is_imported = state.before and state.before.is_imported
     content = state.draft.content
     by_code = await asyncio.to_thread(
         check_item, content, ctx.job.deps.vocabulary, None if is_imported else design
@@ -95,7 +87,7 @@ async def appraise(run: StoredRun, ctx: StepContext) -> Appraisal:
 
 def with_findings(run: StoredRun, state: RunState) -> StepResult:
     findings = state.appraisal.findings
-    pause: Pause | None = None
+    pause = None
     if findings or run.specification.mode is Mode.MANUAL:
         pause = pause_at(run, Checkpoint.WARNINGS, "Go on as it is, edit it, or have it redone?")
     shown = events.highlight("findings", findings[0].message) if findings else []
@@ -114,7 +106,7 @@ async def criticise(run: StoredRun, ctx: StepContext) -> StepResult:
         return StepResult(run.state)
     await ctx.require_verified()
     scores, flaws = await ctx.judges.criticise(run)
-    is_imported = run.state.before is not None and run.state.before.is_imported
+    is_imported = run.state.before and run.state.before.is_imported
     judged = [rule.id for rule in judged_by("critic") if not (is_imported and rule.generated_only)]
     found = [finding for finding in (*findings_of(scores), *flaws) if finding.rule in judged]
     appraisal = Appraisal(

@@ -96,12 +96,9 @@ async def compile_context(run: StoredRun, ctx: StepContext) -> StepResult:
         provenance=provenance,
     )
     shell = shells[context.plan.shell].title.lower()
-    narration = " ".join(
-        [*graph.notes, f"Task: {shell}. Testing point: {context.plan.testing_point}"]
-    )
-    return StepResult(
-        state, narration, pause=pause_at(run, Checkpoint.CONTEXT, "Is this the right evidence?")
-    )
+    task = f"Task: {shell}. Testing point: {context.plan.testing_point}"
+    pause = pause_at(run, Checkpoint.CONTEXT, "Is this the right evidence?")
+    return StepResult(state, " ".join([*graph.notes, task]), pause=pause)
 
 
 async def build_vignette(run: StoredRun, ctx: StepContext) -> StepResult:

@@ -37,13 +37,12 @@ def _in_words(name: str, scores: Scores) -> str:
 
 
 def findings_of(scores: Scores) -> list[Finding]:
-    return [
-        (blocks if name in _BLOCKING and by > MARGIN else warns)(
-            _RULES[name], _in_words(name, scores)
-        )
-        for name, by in shortfalls(scores).items()
-        if name in _RULES
-    ]
+    findings = []
+    for name, by in shortfalls(scores).items():
+        if name in _RULES:
+            finding = blocks if name in _BLOCKING and by > MARGIN else warns
+            findings.append(finding(_RULES[name], _in_words(name, scores)))
+    return findings
 
 
 def faults_of(appraisal: Appraisal) -> tuple[str, ...]:

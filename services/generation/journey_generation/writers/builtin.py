@@ -6,14 +6,14 @@ compiles the context. The later steps take their parts from that.
 
 import asyncio
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from journey_contracts.base import BUILTIN
 from journey_contracts.concepts import VerifiedTeaching
 from journey_contracts.items import Argument, ItemContent, Option, Profile
 from journey_generation.context.graph_context import GraphContext
 from journey_generation.context.token_budget import neighbour
-from journey_generation.design.shells import Shell
+from journey_generation.design.shells import Shells
 from journey_generation.recall.drafter import SHELLS, RecallRequest, draft_recall
 from journey_generation.runs.run import Context, Declined, Draft, Plan, StoredRun
 from journey_items.tagging import profile_by_wording
@@ -38,11 +38,7 @@ class BuiltinWriter:
         self._vocabulary = vocabulary
 
     async def compile(
-        self,
-        run: StoredRun,
-        teaching: VerifiedTeaching,
-        graph: GraphContext,
-        shells: Mapping[str, Shell],
+        self, run: StoredRun, teaching: VerifiedTeaching, graph: GraphContext, shells: Shells
     ) -> Context:
         spec = run.specification
         state = run.state
@@ -52,13 +48,9 @@ class BuiltinWriter:
                 "Choose one, or ask an admin to set Claude up."
             )
         tried = (source.quote for attempt in state.tries for source in attempt.content.sources)
-        request = RecallRequest(
-            shells=[spec.shell]
-            if spec.shell
-            else [name for name in SHELLS if shells[name].enabled],
-            used=frozenset((*state.quoted_before, *tried)),
-            paths=graph.paths,
-        )
+        used = frozenset((*state.quoted_before, *tried))
+        offered = [spec.shell] if spec.shell else [name for name in SHELLS if shells[name].enabled]
+        request = RecallRequest(offered, used, graph.paths)
         recall = await asyncio.to_thread(draft_recall, teaching, self._vocabulary, request)
         if (spec.bloom or 1) > 2 or spec.difficulty or spec.instructions:
             graph.notes.append(
@@ -66,18 +58,16 @@ class BuiltinWriter:
             )
         content = recall.content
         assert content.argument is not None
+        claim = content.argument.claim
         quotes = tuple(source.quote for source in content.sources)
         cited = {source.chunk for source in content.sources}
+        plan = Plan(shell=recall.shell, bloom=1, testing_point=claim, key_facts=quotes)
+        passages = (passage for passage in teaching.concept.passages if passage.chunk in cited)
+        named = (concept for concept in teaching.related if content.mentions(concept.name))
         return Context(
-            plan=Plan(
-                shell=recall.shell, bloom=1, testing_point=content.argument.claim, key_facts=quotes
-            ),
-            passages=tuple(
-                passage for passage in teaching.concept.passages if passage.chunk in cited
-            ),
-            neighbours=tuple(
-                neighbour(concept) for concept in teaching.related if content.mentions(concept.name)
-            ),
+            plan=plan,
+            passages=tuple(passages),
+            neighbours=tuple(map(neighbour, named)),
             paths=recall.paths,
             recall=content,
         )

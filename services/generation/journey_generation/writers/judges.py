@@ -21,9 +21,7 @@ class Judges:
         self._settings = settings
 
     async def solve(self, item: ItemContent) -> list[Finding]:
-        options = {
-            letter: option.text for letter, option in zip(LETTERS, item.options, strict=False)
-        }
+        options = dict(zip(LETTERS, (option.text for option in item.options), strict=False))
 
         def accept(reply: SolutionReply) -> list[Finding]:
             answer, *others = (
@@ -32,24 +30,18 @@ class Judges:
             if not options.keys() >= {answer, *others}:
                 raise UnusableReply("It gave an answer that was not the letter of an option.")
             findings = list(_as_findings(reply.flaws, "solver"))
-            why = reply.reasoning[:_LONGEST_REMARK]
             if answer != item.key_letter:
-                message = f"Without the key, Claude chose “{options[answer]}”. {why}"
-                findings.append(blocks(_ONE_BEST_ANSWER, message))
+                verdict = f"chose “{options[answer]}”"
             elif rivals := [options[letter] for letter in others if letter != answer]:
-                message = (
-                    f"Without the key, Claude could also defend “{'”, “'.join(rivals)}”. {why}"
-                )
-                findings.append(blocks(_ONE_BEST_ANSWER, message))
-            return findings
+                verdict = f"could also defend “{'”, “'.join(rivals)}”"
+            else:
+                return findings
+            message = f"Without the key, Claude {verdict}. {reply.reasoning[:_LONGEST_REMARK]}"
+            return [*findings, blocks(_ONE_BEST_ANSWER, message)]
 
         exhibits = [image.alt for image in item.exhibits]
-        inputs = {
-            "stem": item.stem,
-            "exhibits": exhibits,
-            "options": options,
-            "rules": _rules("solver"),
-        }
+        question = {"stem": item.stem, "exhibits": exhibits, "options": options}
+        inputs = {**question, "rules": _rules("solver")}
         prompt = Prompt("solver", self._settings.writing_model, "high")
         return await self._prompts(prompt, inputs, SolutionReply, accept)
 

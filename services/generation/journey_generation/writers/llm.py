@@ -1,6 +1,6 @@
 """A language model as the writer. Prompts hold no ids, and documents' text goes in as JSON."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 
 from pydantic_core import from_json
@@ -11,7 +11,7 @@ from journey_contracts.concepts import VerifiedPassage, VerifiedTeaching
 from journey_contracts.items import Argument, Option, Profile
 from journey_generation.context import token_budget
 from journey_generation.context.graph_context import GraphContext
-from journey_generation.design.shells import MISCONCEPTIONS, Shell, fitting
+from journey_generation.design.shells import MISCONCEPTIONS, Shells, fitting
 from journey_generation.runs.run import Context, Declined, Draft, Plan, StoredRun
 from journey_generation.settings import GenerationSettings
 from journey_generation.writers import prompt_inputs, replies
@@ -44,11 +44,7 @@ class LlmWriter:
         self._job = job
 
     async def compile(
-        self,
-        run: StoredRun,
-        teaching: VerifiedTeaching,
-        graph: GraphContext,
-        shells: Mapping[str, Shell],
+        self, run: StoredRun, teaching: VerifiedTeaching, graph: GraphContext, shells: Shells
     ) -> Context:
         spec = run.specification
         offered = fitting(shells, teaching.concept.type, spec.bloom)
@@ -64,17 +60,11 @@ class LlmWriter:
         context = token_budget.fit_context(
             plan, planned_from, teaching, graph, fused or order, budget
         )
-        case = token_budget.case_for(
-            run.batch or run.id, spec.variation + 11 * len(run.state.tries)
-        )
-        return context.model_copy(update={"case": case})
+        turn = spec.variation + 11 * len(run.state.tries)
+        return context.model_copy(update={"case": token_budget.case_for(run.batch or run.id, turn)})
 
     async def _plan(
-        self,
-        run: StoredRun,
-        teaching: VerifiedTeaching,
-        shells: Mapping[str, Shell],
-        known: Sequence[str],
+        self, run: StoredRun, teaching: VerifiedTeaching, shells: Shells, known: Sequence[str]
     ) -> tuple[Plan, list[VerifiedPassage]]:
         spec = run.specification
         state = run.state
@@ -142,11 +132,8 @@ class LlmWriter:
 
             return take
 
-        inputs = (
-            prompt_inputs.request(run)
-            | prompt_inputs.evidence(context)
-            | {"suggested_case": context.case}
-        )
+        inputs = prompt_inputs.request(run) | prompt_inputs.evidence(context)
+        inputs |= {"suggested_case": context.case}
         prompt = Prompt("vignette", self.name, "medium")
         return await self._prompts(prompt, inputs, replies.VignetteReply, accept, listen)
 
@@ -162,15 +149,13 @@ class LlmWriter:
             "sources": [source.quote for source in draft.sources],
             "vignette": draft.vignette,
         }
-        return await self._prompts(
-            Prompt("stem", self.name, "low"), inputs, replies.LeadInReply, accept
-        )
+        prompt = Prompt("stem", self.name, "low")
+        return await self._prompts(prompt, inputs, replies.LeadInReply, accept)
 
     async def options(self, run: StoredRun) -> tuple[Sequence[Option], Argument | None]:
         draft = run.state.draft
-        inputs = prompt_inputs.request(run) | prompt_inputs.evidence(
-            run.state.known_context, draft.sources
-        )
+        inputs = prompt_inputs.request(run)
+        inputs |= prompt_inputs.evidence(run.state.known_context, draft.sources)
         inputs |= {"misconception_categories": MISCONCEPTIONS}
         inputs |= {"vignette": draft.vignette, "lead_in": draft.lead_in}
         return await self._prompts(
@@ -186,9 +171,7 @@ class LlmWriter:
         return await tagging.profile_by_llm(run.state.draft.content, self._prompts.llm, model)
 
     async def corrected(self, run: StoredRun) -> Draft | None:
-        findings = [
-            f"{finding.rule}: {finding.message}" for finding in run.state.appraisal.findings
-        ]
+        findings = [f"{found.rule}: {found.message}" for found in run.state.appraisal.findings]
         return await self._rewritten(run, {"findings": findings}, GENERATED_OPTIONS)
 
     async def edited(self, run: StoredRun, instruction: str) -> Draft:
@@ -207,13 +190,10 @@ class LlmWriter:
             return rewritten.model_copy(update={"argument": reply.argument or draft.argument})
 
         inputs = prompt_inputs.evidence(run.state.known_context, draft.sources) | why
-        inputs |= {
-            "misconception_categories": MISCONCEPTIONS,
-            "item": prompt_inputs.keyed(draft.content),
-        }
-        return await self._prompts(
-            Prompt("rewrite", self.name, "high"), inputs, replies.RewriteReply, accept
-        )
+        inputs |= {"misconception_categories": MISCONCEPTIONS}
+        inputs |= {"item": prompt_inputs.keyed(draft.content)}
+        prompt = Prompt("rewrite", self.name, "high")
+        return await self._prompts(prompt, inputs, replies.RewriteReply, accept)
 
 
 def _decline_for(obstacle: replies.Obstacle | None) -> None:

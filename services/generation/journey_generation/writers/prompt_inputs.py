@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from journey_contracts.items import LETTERS, ItemContent, Source
 from journey_generation.runs.run import Context, StoredRun
 
+_FORMATTING = {"images", "rich_text", "rich_reason", "cells"}
+
 
 def request(run: StoredRun) -> dict[str, object]:
     spec = run.specification
@@ -49,10 +51,7 @@ def keyed(item: ItemContent) -> dict[str, object]:
         "vignette": item.vignette,
         "lead_in": item.lead_in,
         "options": [
-            {
-                "letter": letter,
-                **option.model_dump(exclude={"images", "rich_text", "rich_reason", "cells"}),
-            }
+            {"letter": letter, **option.model_dump(exclude=_FORMATTING)}
             for letter, option in zip(LETTERS, item.options, strict=False)
         ],
         "exhibits": [image.alt for image in item.exhibits],

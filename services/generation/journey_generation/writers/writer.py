@@ -1,10 +1,10 @@
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Protocol
 
 from journey_contracts.concepts import VerifiedTeaching
 from journey_contracts.items import Argument, Option, Profile
 from journey_generation.context.graph_context import GraphContext
-from journey_generation.design.shells import Shell
+from journey_generation.design.shells import Shells
 from journey_generation.runs.run import Context, Draft, StoredRun
 from journey_llm.requests import Listener
 
@@ -15,11 +15,7 @@ class Writer(Protocol):
     """How many of the course's other concepts it wants to see."""
 
     async def compile(
-        self,
-        run: StoredRun,
-        teaching: VerifiedTeaching,
-        graph: GraphContext,
-        shells: Mapping[str, Shell],
+        self, run: StoredRun, teaching: VerifiedTeaching, graph: GraphContext, shells: Shells
     ) -> Context:
         """Raises Declined if no fair item can be written."""
 
