@@ -110,10 +110,9 @@ def requirements_of(
 
     systems = OUTLINE[Axis.SYSTEM]
     places = {candidate.item: place for place, candidate in enumerate(pool)}
+    length = blueprint.length
     listed = [
-        Requirement(
-            "Length", dict.fromkeys(range(len(pool)), 1), blueprint.length, blueprint.length
-        ),
+        Requirement("Length", dict.fromkeys(range(len(pool)), 1), length, length),
         *ranged(blueprint.bloom, lambda candidate: [candidate.bloom], "Bloom level {}".format),
         *ranged(blueprint.miller, lambda candidate: [candidate.miller], "Miller level {}".format),
         *ranged(blueprint.systems, lambda candidate: candidate.systems, systems.__getitem__),
@@ -127,9 +126,8 @@ def requirements_of(
         minutes = {place: candidate.seconds / 60 for place, candidate in enumerate(pool)}
         listed.append(Requirement("Time", minutes, most=blueprint.minutes, unit="minutes"))
     if pinned:
-        listed.append(
-            Requirement(PINNED, {places[item]: 1 for item in pinned}, len(pinned), len(pinned))
-        )
+        weights = {places[item]: 1 for item in pinned}
+        listed.append(Requirement(PINNED, weights, len(pinned), len(pinned)))
     twins = {
         (places[twin], places[candidate.item])
         for candidate in pool

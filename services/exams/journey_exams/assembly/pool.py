@@ -71,11 +71,8 @@ async def pool_of(
     )
     measures = await ctx.call(MEASURE_POOL, request)
     if {*pinned} - {stored.item for stored in approved}:
-        raise Problem(
-            422,
-            "unfit-item",
-            "A pinned question is not an approved one of this course. Swap it first.",
-        )
+        detail = "A pinned question is not an approved one of this course. Swap it first."
+        raise Problem(422, "unfit-item", detail)
     items = []
     seen = 0
     unfit = 0

@@ -24,6 +24,7 @@ from journey_runtime import Problem, Work
 from journey_runtime.http import (
     STAFF,
     ConditionalContext,
+    ConditionalRequestContext,
     Context,
     IdempotentContext,
     RequestContext,
@@ -70,10 +71,12 @@ async def check_blueprint(course: UUID, body: Blueprint, ctx: Context) -> Bluepr
     )
 
 
-async def _draft(ctx: RequestContext, exam: UUID) -> Exam:
+async def _draft(ctx: ConditionalRequestContext, exam: UUID, number: int | None = None) -> Exam:
+    """If-Match is compared with that question or, with no number, with the exam."""
     async with ctx.work() as work:
         draft = await visible_exam(work, ctx, exam)
     draft.require_draft()
+    ctx.require_unchanged((draft if number is None else draft.question(number)).current_etag())
     return draft
 
 
@@ -82,25 +85,21 @@ async def _replace(
 ) -> ExamView:
     async with ctx.work() as work:
         if (await exam_store.locked(work, before.id)).version != before.version:
-            raise Problem(
-                409, "exam-has-changed", "Someone has changed the exam meanwhile. Read it again."
-            )
+            detail = "Someone has changed the exam meanwhile. Read it again."
+            raise Problem(409, "exam-has-changed", detail)
         changed = before.changed(questions=await _by_case(work, questions), **more)
         return await exam_view(work, await exam_store.save(work, changed))
 
 
 async def _by_case(work: Work, questions: Sequence[ExamItem]) -> tuple[ExamItem, ...]:
-    order = await shared_case_order(
-        work, [(question.item, question.version) for question in questions]
-    )
-    return tuple(questions[index] for index in order)
+    versions = [(question.item, question.version) for question in questions]
+    return tuple(questions[index] for index in await shared_case_order(work, versions))
 
 
 @routes.post("/v1/exams/{exam}/assemblies", STAFF)
 async def assemble_again(exam: UUID, body: Reassembly, ctx: ConditionalContext) -> ExamView:
     """Keeps the pinned items, and chooses the others afresh."""
     draft = await _draft(ctx, exam)
-    ctx.require_unchanged(draft.current_etag())
     if (blueprint := body.blueprint or draft.blueprint) is None:
         raise Problem(422, "no-blueprint", "This exam is a simple set. Give it a blueprint first.")
     pinned_now = {question.item for question in draft.questions if question.pinned}
@@ -113,7 +112,6 @@ async def assemble_again(exam: UUID, body: Reassembly, ctx: ConditionalContext) 
 async def update_questions(exam: UUID, ctx: ConditionalContext) -> ExamView:
     """Each question that the bank has replaced gets its approved version."""
     draft = await _draft(ctx, exam)
-    ctx.require_unchanged(draft.current_etag())
     async with ctx.work() as work:
         view = await exam_view(work, draft)
     questions = [
@@ -127,16 +125,14 @@ async def update_questions(exam: UUID, ctx: ConditionalContext) -> ExamView:
 
 @routes.put("/v1/exams/{exam}/questions/{number}/pin", STAFF)
 async def pin_question(exam: UUID, number: int, body: Pin, ctx: ConditionalContext) -> ExamView:
-    draft = await _draft(ctx, exam)
-    ctx.require_unchanged(draft.question(number).current_etag())
+    draft = await _draft(ctx, exam, number)
     return await _replace(ctx, draft, draft.with_question(number, pinned=body.pinned))
 
 
 @routes.post("/v1/exams/{exam}/questions/{number}/swaps", STAFF)
 async def swap_question(exam: UUID, number: int, body: Swap, ctx: ConditionalContext) -> ExamView:
     """A swap of your own may depart from the blueprint. `departures` then says where."""
-    draft = await _draft(ctx, exam)
-    ctx.require_unchanged(draft.question(number).current_etag())
+    draft = await _draft(ctx, exam, number)
     removed = draft.question(number).item
     others = {question.item for question in draft.questions} - {removed}
     if body.item in others:
@@ -144,15 +140,14 @@ async def swap_question(exam: UUID, number: int, body: Swap, ctx: ConditionalCon
     if body.item:
         (new,) = await selected_questions(ctx, draft.course, Selection(items=(body.item,)))
     elif draft.blueprint is None:
-        raise Problem(
-            422, "no-blueprint", "This exam is a simple set. Choose the question to put in."
-        )
+        detail = "This exam is a simple set. Choose the question to put in."
+        raise Problem(422, "no-blueprint", detail)
     else:
         pool = await pool_of(ctx, draft.course, draft.blueprint, others, [removed])
         (new,) = (question for question in await pool.questions() if question.item not in others)
-    questions = draft.with_replacement(
-        number, ExamItem(item=new.item, version=new.version, pinned=bool(body.item))
-    )
+    # A ruling from when the exam was published goes with the question that it was on.
+    replacement = ExamItem(item=new.item, version=new.version, pinned=bool(body.item))
+    questions = draft.with_question(number, **dict(replacement))
     departures = await _departures(ctx, draft, {*others, new.item})
     view = await _replace(ctx, draft, questions)
     return view.model_copy(update={"departures": departures})

@@ -3,8 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import accumulate, chain
-from typing import NamedTuple
+from itertools import accumulate, chain, count
 
 import highspy
 import numpy
@@ -18,19 +17,8 @@ _SECONDS = 20
 _GAP = 0.005
 
 
-class _Constraint(NamedTuple):
-    weights: dict[int, float]
-    least: float
-    most: float
-
-
-def _constraint(requirement: Requirement) -> _Constraint:
-    most = math.inf if requirement.most is None else requirement.most
-    return _Constraint(dict(requirement.weights), requirement.least, most)
-
-
 def _solve(
-    items: int, worth: Sequence[float], tops: Sequence[float], rows: Sequence[_Constraint]
+    items: int, worth: Sequence[float], tops: Sequence[float], rows: Sequence[Requirement]
 ) -> list[float] | None:
     """The first columns are the items, each 0 or 1. The rest lie between 0 and their `tops`."""
     if not worth:
@@ -54,7 +42,7 @@ def _solve(
     solver.addRows(
         len(rows),
         numpy.array([row.least for row in rows], float),
-        numpy.array([row.most for row in rows], float),
+        numpy.array([math.inf if row.most is None else row.most for row in rows], float),
         starts[-1],
         numpy.array(starts[:-1], numpy.int32),
         numpy.fromiter(chain.from_iterable(row.weights for row in rows), numpy.int32),
@@ -74,12 +62,10 @@ def assemble(pool: Sequence[PoolItem], requirements: Sequence[Requirement]) -> l
     for place, candidate in enumerate(pool):
         for objective in candidate.objectives:
             covering[objective][place] = 1
-    rows = list(map(_constraint, requirements))
+    rows = list(requirements)
     # Each objective has a column, which can reach 1 only if an item on it is chosen.
-    rows += [
-        _Constraint(covers | {i: -1}, 0, math.inf)
-        for i, covers in enumerate(covering.values(), len(pool))
-    ]
+    for column, covers in enumerate(covering.values(), len(pool)):
+        rows.append(Requirement("Coverage", covers | {column: -1}))
     best = max((candidate.information for candidate in pool), default=0) or 1
     worth = [candidate.information / best for candidate in pool] + [2.0] * len(covering)
     solution = _solve(len(pool), worth, [1] * len(covering), rows)
@@ -123,10 +109,9 @@ def _gaps(
     items: int, firm: Sequence[Requirement], loose: Sequence[Requirement]
 ) -> list[int] | None:
     """How far the nearest exam falls short of each loose one. None if the firm ones clash."""
-    rows = list(map(_constraint, firm))
-    for i, rule in enumerate(loose):
-        row = _constraint(rule)
-        rows.append(row._replace(weights=row.weights | {items + 2 * i: 1, items + 2 * i + 1: -1}))
+    rows = list(firm)
+    for column, rule in zip(count(items, 2), loose):
+        rows.append(rule._replace(weights={**rule.weights, column: 1, column + 1: -1}))
     slacks = 2 * len(loose)
     solution = _solve(items, [0.0] * items + [-1.0] * slacks, [math.inf] * slacks, rows)
     if solution is None:

@@ -157,10 +157,6 @@ class Exam(Model):
         changed = self.question(number).model_copy(update=changes)
         return *self.questions[: number - 1], changed, *self.questions[number:]
 
-    def with_replacement(self, number: int, question: ExamItem) -> tuple[ExamItem, ...]:
-        """A ruling from when the exam was published goes with the question that it was on."""
-        return self.with_question(number, **dict(question))
-
     @property
     def item_versions(self) -> list[tuple[UUID, int]]:
         return [(question.item, question.version) for question in self.questions]

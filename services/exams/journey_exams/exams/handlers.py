@@ -15,8 +15,7 @@ async def on_course_changed(change: CourseChanged, work: Work) -> None:
     course = await latest(work, CourseChanged, change.course) or change
     published = await store.published_in(work, [course.course])
     for key in sorted(exam.id for exam in published if exam.students is None):
-        await work.lock(f"exam/{key}")
-        exam = await store.get(work, key)
+        exam = await store.get(work, key, lock=True)
         if exam and exam.publication and exam.students is None:
             window = in_term(exam.publication, await _offering_now(work, course, exam))
             if window != exam.publication:

@@ -26,6 +26,7 @@ from journey_school.courses import current_course
 
 routes = Routes("exams")
 
+_AVAILABLE = NotificationKind.EXAM_AVAILABLE
 # A job's delay counts from the start of its transaction, and so would end a moment early.
 _MARGIN = timedelta(seconds=1)
 
@@ -63,16 +64,13 @@ async def publish_exam(exam: UUID, body: Window, ctx: ConditionalContext[Deps]) 
         opens = moment(body.opens_at, ctx.caller.zone)
         closes = moment(body.closes_at, ctx.caller.zone)
         detail = f"{opens} to {closes}, {counted(body.minutes, 'minute')}"
-        saved = await _save_new_times(
-            work, stored, stored.changed(publication=window), "published", detail
-        )
+        published = stored.changed(publication=window)
+        saved = await _save_new_times(work, stored, published, "published", detail)
         has_moved = before is not None and now < body.closes_at and _is_news(before, window)
         if before is None or has_moved:
             students = await students_of(work, saved)
-            kind = NotificationKind.EXAM_AVAILABLE
-            notify_students(
-                work, students, saved, kind, "You have an exam", f"It opens on {opens}."
-            )
+            when = f"It opens on {opens}."
+            notify_students(work, students, saved, _AVAILABLE, "You have an exam", when)
         view = await exam_view(work, saved)
     # What was closed early is closed by the time of the reply.
     await ctx.deps.heartbeat.try_to_beat(ctx.runtime)
@@ -114,9 +112,8 @@ async def _require_publishable(work: Work, exam: Exam, is_past: bool) -> None:
             )
             raise Problem(409, "unfit-item", detail)
         if not question.is_approved:
-            raise Problem(
-                409, "unfit-item", f"Question {question.number} is no longer approved. Swap it."
-            )
+            detail = f"Question {question.number} is no longer approved. Swap it."
+            raise Problem(409, "unfit-item", detail)
     for question in questions:
         if first := question.case_differs_from:
             detail = (
@@ -128,9 +125,8 @@ async def _require_publishable(work: Work, exam: Exam, is_past: bool) -> None:
 
 async def _save_new_times(work: Work, before: Exam, exam: Exam, action: str, detail: str) -> Exam:
     if exam.release.scores:
-        raise Problem(
-            409, "results-are-released", "Its results are out, so its times can't change."
-        )
+        detail = "Its results are out, so its times can't change."
+        raise Problem(409, "results-are-released", detail)
     for sitting in await sitting_store.lock_unended(work, exam.id):
         if sitting.is_open:
             await set_deadline(work, sitting, _new_deadline(sitting, before, exam))

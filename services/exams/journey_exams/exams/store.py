@@ -12,14 +12,15 @@ from journey_runtime.http import Window
 from journey_runtime.postgres import WhereClause, fetch_all, fetch_one
 
 
-async def get(work: Work, exam: UUID) -> Exam | None:
+async def get(work: Work, exam: UUID, *, lock: bool = False, shared: bool = False) -> Exam | None:
+    """Lock an exam before any of its sittings. Starting or ending a sitting shares the lock."""
+    if lock:
+        await work.lock(f"exam/{exam}", shared=shared)
     return await fetch_one(work.db, Exam, "SELECT * FROM exams WHERE id = $1", exam)
 
 
 async def locked(work: Work, exam: UUID, *, shared: bool = False) -> Exam:
-    """Lock an exam before any of its sittings. Starting or ending a sitting shares the lock."""
-    await work.lock(f"exam/{exam}", shared=shared)
-    return found(await get(work, exam), "exam")
+    return found(await get(work, exam, lock=True, shared=shared), "exam")
 
 
 async def published_in(work: Work, courses: Collection[UUID]) -> list[Exam]:

@@ -12,8 +12,7 @@ from journey_runtime import Work
 async def give_back(work: Work, outage: Outage, grace: timedelta) -> None:
     """The jobs that end sittings and close exams follow the new times by themselves."""
     for exam in await store.exams_at_stake(work, outage):
-        await work.lock(f"exam/{exam}")
-        stored = await exam_store.get(work, exam)
+        stored = await exam_store.get(work, exam, lock=True)
         if stored and stored.publication:
             await _give_back_in(work, stored, outage, grace)
     await store.lengthen_sittings(work, None, outage, grace)

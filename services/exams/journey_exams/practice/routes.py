@@ -29,16 +29,14 @@ _SECONDS_AN_ITEM = 90
 async def start_practice(course: UUID, body: NewPractice, ctx: IdempotentContext) -> SittingView:
     """Adaptive practice begins with one question, and timed practice with all."""
     await require_course(ctx, course)
-    student = UUID(ctx.caller.sub)
-    focus = Focus(**dict(body))
     async with ctx.work() as work:
         now = await database_time(work)
     empty = Sitting(
         id=ctx.new_id(),
-        student=student,
+        student=UUID(ctx.caller.sub),
         course=course,
         mode=body.mode,
-        focus=focus,
+        focus=Focus(**dict(body)),
         length=body.length,
         started_at=now,
     )
@@ -50,12 +48,10 @@ async def start_practice(course: UUID, body: NewPractice, ctx: IdempotentContext
             raise Problem(409, "nothing-to-practise", picks.note or "Try again in a moment.")
         if body.mode is SittingMode.ADAPTIVE:
             return await sitting_view(work, await sitting_store.save(work, sitting))
-        allowed = timedelta(
-            seconds=60 * (body.minutes or 0) or _SECONDS_AN_ITEM * len(sitting.items)
-        )
+        seconds = 60 * (body.minutes or 0) or _SECONDS_AN_ITEM * len(sitting.items)
         sitting = sitting.changed(length=len(sitting.items))
         await queue_image_copies(work, course, sitting.item_versions)
-        deadline = await database_time(work) + allowed
+        deadline = await database_time(work) + timedelta(seconds=seconds)
         return await sitting_view(work, await set_deadline(work, sitting, deadline))
 
     return await ctx.idempotent(body, create)

@@ -45,9 +45,8 @@ async def release_results(exam: UUID, body: Release, ctx: ConditionalContext[Dep
         if body.scores != stored.release.scores:
             stored = _with_attempts_resent(work, stored)
         detail = ", ".join(name for name, is_out in body if is_out) or "nothing"
-        return await exam_view(
-            work, await exam_store.save(work, stored.changed(release=body), "released", detail)
-        )
+        saved = await exam_store.save(work, stored.changed(release=body), "released", detail)
+        return await exam_view(work, saved)
 
 
 async def _require_over(work: Work, exam: Exam) -> None:
@@ -82,9 +81,8 @@ async def rule_on_question(
         ctx.require_unchanged(question.current_etag())
         (content,) = await contents_of(work, [(question.item, question.version)])
         if {*body.rekeyed_to} - {*LETTERS[: len(content.options)]}:
-            raise Problem(
-                422, "invalid-request", f"The question has {len(content.options)} options."
-            )
+            detail = f"The question has {len(content.options)} options."
+            raise Problem(422, "invalid-request", detail)
         keys = tuple(sorted(set(body.rekeyed_to)))
         questions = stored.with_question(number, dropped=body.dropped, rekeyed_to=keys)
         if all(other.dropped for other in questions):

@@ -79,17 +79,10 @@ async def export_results(exam: UUID, ctx: Context) -> Response:
 
 
 def _cells(result: Result, zone: ZoneInfo) -> list[object]:
-    score = result.score
-    marks = (
-        (score.right, score.out_of, f"{score.percent:.1f}", score.passed) if score else [None] * 4
-    )
+    marks: Sequence[object] = [None] * 4
+    if score := result.score:
+        marks = score.right, score.out_of, f"{score.percent:.1f}", score.passed
     started = result.started_at and result.started_at.astimezone(zone).isoformat(" ", "seconds")
     status = result.status.replace("_", " ")
-    return [
-        result.name or "",
-        result.student,
-        status,
-        *marks,
-        started,
-        round(result.seconds_given_back),
-    ]
+    given_back = round(result.seconds_given_back)
+    return [result.name or "", result.student, status, *marks, started, given_back]

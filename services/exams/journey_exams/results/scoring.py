@@ -24,11 +24,10 @@ def score_of(
 ) -> Score:
     """A question that is left out is wrong, except in adaptive practice."""
     chosen = sitting.chosen
+    questions = zip(questions_of(sitting, exam), contents, strict=True)
     marks = [
         number in chosen and chosen[number].option in question.accepted(content)
-        for number, (question, content) in enumerate(
-            zip(questions_of(sitting, exam), contents, strict=True), 1
-        )
+        for number, (question, content) in enumerate(questions, 1)
         if not question.dropped
         and question.item not in hidden
         and (number in chosen or sitting.mode is not SittingMode.ADAPTIVE)

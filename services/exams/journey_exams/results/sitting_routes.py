@@ -69,7 +69,6 @@ async def get_result(sitting: UUID, ctx: Context) -> SittingResult:
 def _net_changes(sitting: Sitting) -> list[MasteryChange]:
     net: dict[UUID, MasteryChange] = {}
     for change in flatten(answer.changes or () for answer in sitting.answers):
-        net[change.concept] = net.get(change.concept, change).model_copy(
-            update={"after": change.after}
-        )
+        first = net.get(change.concept, change)
+        net[change.concept] = first.model_copy(update={"after": change.after})
     return list(net.values())

@@ -19,6 +19,8 @@ def attempts_event(
         if (only and number not in only) or not (answer or exam):
             continue
         option = answer.option if answer else None
+        # With no score, mastery marks the option by the bank's key.
+        score = float(option in question.rekeyed_to) if question.rekeyed_to or not option else None
         attempts.append(
             Attempt(
                 id=f"{sitting.id}/{number:03}",
@@ -29,9 +31,7 @@ def attempts_event(
                 exam=str(exam.id) if exam else None,
                 time=answer.answered_at if answer else sitting.ended_at,
                 option=option,
-                score=float(option in question.rekeyed_to)
-                if question.rekeyed_to or not option
-                else None,
+                score=score,
                 held=bool(exam and not exam.release.scores),
                 withdrawn=question.dropped,
             )

@@ -42,15 +42,16 @@ from journey_runtime.http.exam_lock import exam_under_way
 
 routes = Routes("sittings")
 
+NumberInPath = Annotated[int, Path(ge=1, le=MOST_QUESTIONS)]
+
 
 @routes.get("/v1/me/exams", SITTER, during_exam=True)
 async def list_own_exams(ctx: Context) -> list[OwnExam]:
     student = UUID(ctx.caller.sub)
     listed = []
     async with ctx.work() as work:
-        sittings = {
-            sitting.exam: sitting for sitting in await store.exam_sittings_of(work, student)
-        }
+        begun = await store.exam_sittings_of(work, student)
+        sittings = {sitting.exam: sitting for sitting in begun}
         now = await database_time(work)
         accounted = await accounted_until(work)
         courses = {*ctx.caller.courses, *ctx.caller.past_courses}
@@ -99,14 +100,12 @@ async def start_sitting(exam: UUID, ctx: Context) -> SittingView:
             raise not_found("exam")
         now = await database_time(work)
         opens_at = stored.published.opens_at
-        has_closed = stored.release.scores or stored.closes_for(student) <= await accounted_until(
-            work
-        )
-        if has_closed or now < opens_at:
-            when = (
-                f"opens on {moment(opens_at, ctx.caller.zone)}" if now < opens_at else "has closed"
-            )
-            raise Problem(409, "exam-is-not-open", f"The exam {when}.")
+        if now < opens_at:
+            detail = f"The exam opens on {moment(opens_at, ctx.caller.zone)}."
+            raise Problem(409, "exam-is-not-open", detail)
+        if stored.release.scores or stored.closes_for(student) <= await accounted_until(work):
+            raise Problem(409, "exam-is-not-open", "The exam has closed.")
+        contents = await contents_of(work, stored.item_versions)
         items, versions = zip(*stored.item_versions, strict=True)
         sitting = Sitting(
             id=uuid4(),
@@ -117,14 +116,11 @@ async def start_sitting(exam: UUID, ctx: Context) -> SittingView:
             length=len(items),
             items=items,
             versions=versions,
-            widths=tuple(
-                len(content.options) for content in await contents_of(work, stored.item_versions)
-            ),
+            widths=tuple(len(content.options) for content in contents),
             started_at=now,
         )
-        return await sitting_view(
-            work, await set_deadline(work, sitting, stored.deadline_for(student, now))
-        )
+        deadline = stored.deadline_for(student, now)
+        return await sitting_view(work, await set_deadline(work, sitting, deadline))
 
 
 @routes.get("/v1/sittings", SITTER_OR_STAFF, during_exam=True)
@@ -165,10 +161,7 @@ async def get_sitting_clock(sitting: UUID, ctx: Context) -> SittingSummary:
 
 @routes.put("/v1/sittings/{sitting}/answers/{number}", SITTER, during_exam=True)
 async def save_answer(
-    sitting: UUID,
-    number: Annotated[int, Path(ge=1, le=MOST_QUESTIONS)],
-    body: NewAnswer,
-    ctx: Context,
+    sitting: UUID, number: NumberInPath, body: NewAnswer, ctx: Context
 ) -> SavedAnswer:
     """It is stored before this replies. In adaptive practice the first answer is final."""
     student = UUID(ctx.caller.sub)
@@ -218,10 +211,7 @@ async def finish_sitting(sitting: UUID, ctx: Context) -> SittingSummary:
 
 @routes.put("/v1/sittings/{sitting}/flags/{number}", SITTER, status=204, during_exam=True)
 async def flag_question(
-    sitting: UUID,
-    number: Annotated[int, Path(ge=1, le=MOST_QUESTIONS)],
-    body: QuestionFlag,
-    ctx: Context,
+    sitting: UUID, number: NumberInPath, body: QuestionFlag, ctx: Context
 ) -> None:
     """It changes no score."""
     async with ctx.work() as work:

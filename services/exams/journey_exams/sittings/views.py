@@ -69,14 +69,12 @@ def sitting_summary(sitting: Sitting, now: datetime) -> SittingSummary:
 
 
 async def sitting_view(work: Work, sitting: Sitting) -> SittingView:
-    contents = await contents_of(work, sitting.item_versions)
-    now = await database_time(work)
+    contents = await contents_of(work, sitting.item_versions) if sitting.is_open else []
     questions = [
         shown_question(sitting, number, content) for number, content in enumerate(contents, 1)
     ]
-    return SittingView(
-        **dict(sitting_summary(sitting, now)), questions=questions if sitting.is_open else []
-    )
+    summary = sitting_summary(sitting, await database_time(work))
+    return SittingView(**dict(summary), questions=questions)
 
 
 async def visible_sitting(
