@@ -1,6 +1,7 @@
 """A language model inside a job: each reply is paid for once, and its cost is reported."""
 
 from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 from functools import partial
 
 from journey_contracts.common_events import CostIncurred, Subject
@@ -15,31 +16,25 @@ from journey_runtime.observability.telemetry import model_call
 from journey_school.budgets import record_cost, require_budget
 
 
+@dataclass(frozen=True)
 class MeteredLlm:
-    def __init__(
-        self,
-        client: LlmClient,
-        run: JobRun,
-        subject: Subject,
-        tally: Callable[[Work, Usage], Awaitable[None]] | None = None,
-    ) -> None:
-        """`tally` commits with the record of each call that is paid for."""
-        self._tally = tally
-        self._client = client
-        self._run = run
-        self._subject = subject
+    client: LlmClient
+    run: JobRun
+    subject: Subject
+    tally: Callable[[Work, Usage], Awaitable[None]] | None = None
+    """It commits with the record of each call that is paid for."""
 
     async def __call__(self, request: LlmRequest[T], listen: Listener | None = None) -> T:
         fingerprint = request.fingerprint
-        async with self._run.work() as work:
+        async with self.run.work() as work:
             cached = await store.cached_reply(work, fingerprint)
         if cached is not None:
             return request.reply.model_validate_json(cached)
 
-        await require_budget(self._run)
+        await require_budget(self.run)
         try:
-            with model_call("chat", self._client.vendor, request.model) as span:
-                reply = await self._client.ask(request, listen)
+            with model_call("chat", self.client.vendor, request.model) as span:
+                reply = await self.client.ask(request, listen)
                 span.set_attribute("gen_ai.response.model", reply.usage.model)
                 span.set_attribute("gen_ai.usage.input_tokens", reply.usage.prompt_tokens)
                 span.set_attribute("gen_ai.usage.output_tokens", reply.usage.output_tokens)
@@ -52,16 +47,16 @@ class MeteredLlm:
 
     async def _record(self, usage: Usage, fingerprint: str, result: str | None) -> None:
         """Outside the job's lease: the money is spent, whoever holds the job by now."""
-        runtime = self._run.runtime
-        async with runtime.work(self._run.institution, self._run.actor) as work:
+        runtime = self.run.runtime
+        async with runtime.work(self.run.institution, self.run.actor) as work:
             if result is not None:
                 await store.save_reply(work, fingerprint, result)
-            if self._tally:
-                await self._tally(work, usage)
+            if self.tally:
+                await self.tally(work, usage)
             record_cost(
                 work,
                 CostIncurred(
-                    subject=self._subject,
+                    subject=self.subject,
                     service=runtime.name,
                     model=usage.model,
                     input_tokens=usage.prompt_tokens,

@@ -7,13 +7,9 @@ from journey_school.budgets import record_cost
 def report_cost(work: Work[Deps], tokens: int, subject: Subject | None = None) -> None:
     if tokens:
         settings = work.deps.settings
-        record_cost(
-            work,
-            CostIncurred(
-                subject=subject,
-                service="embed",
-                model=settings.voyage_model,
-                input_tokens=tokens,
-                dollars=settings.dollars(tokens),
-            ),
+        model = settings.voyage_model
+        dollars = settings.dollars(tokens)
+        cost = CostIncurred(
+            subject=subject, service="embed", model=model, input_tokens=tokens, dollars=dollars
         )
+        record_cost(work, cost)

@@ -59,10 +59,8 @@ async def repeats_of(work: Work[Deps], question: EmbeddedQuestion) -> list[Repea
 
 async def outdated_texts(work: Work[Deps], course: UUID) -> dict[UUID, str]:
     query = f"SELECT id, text FROM questions WHERE course = $1 AND model <> $2 LIMIT {MOST_TEXTS}"
-    return {
-        row["id"]: row["text"]
-        for row in await work.db.fetch(query, course, work.deps.embedder.model)
-    }
+    rows = await work.db.fetch(query, course, work.deps.embedder.model)
+    return {row["id"]: row["text"] for row in rows}
 
 
 async def replace_vectors(

@@ -87,7 +87,8 @@ async def drop_unused_vectors(work: Work, hashes: Sequence[str]) -> None:
     )
 
 
-_UNEMBEDDED = """
+# Of a passage. $2 is the model.
+UNEMBEDDED = """
     NOT EXISTS (SELECT FROM vectors WHERE input_hash = passages.input_hash AND model = $2)
 """
 
@@ -95,7 +96,7 @@ _UNEMBEDDED = """
 async def unembedded(work: Work, document: UUID, model: str, most: int) -> list[PassageText]:
     query = f"""
         SELECT DISTINCT ON (input_hash) input_hash, heading, text FROM passages
-        WHERE document = $1 AND {_UNEMBEDDED} LIMIT $3
+        WHERE document = $1 AND {UNEMBEDDED} LIMIT $3
     """
     return await fetch_all(work.db, PassageText, query, document, model, most)
 
@@ -104,7 +105,7 @@ async def neglected_documents(work: Work, model: str) -> list[Subject]:
     """Those that lack this model's vectors, and that no job is working on."""
     query = f"""
         SELECT $1::text AS kind, document AS id, min(version) AS version FROM passages
-        WHERE {_UNEMBEDDED} AND document::text NOT IN (
+        WHERE {UNEMBEDDED} AND document::text NOT IN (
             SELECT payload->'document'->>'id' FROM jobs
             WHERE failure IS NULL AND payload ? 'document')
         GROUP BY document
@@ -115,7 +116,7 @@ async def neglected_documents(work: Work, model: str) -> list[Subject]:
 async def count_embedded(work: Work, document: UUID, model: str) -> tuple[int, int]:
     """How many of the document's passages have vectors, and how many it has."""
     query = f"""
-        SELECT count(*) FILTER (WHERE NOT {_UNEMBEDDED}), count(*) FROM passages WHERE document = $1
+        SELECT count(*) FILTER (WHERE NOT {UNEMBEDDED}), count(*) FROM passages WHERE document = $1
     """
     ((done, total),) = await work.db.fetch(query, document, model)
     return done, total
@@ -128,27 +129,18 @@ async def save_vectors(
     vectors: list[list[list[float]]],
 ) -> None:
     """They take the place of any other model's."""
-    await work.db.execute(
-        "DELETE FROM vectors WHERE input_hash = ANY($1) AND model <> $2",
-        [passage.input_hash for passage in passages],
-        embedder.model,
-    )
-    await work.db.executemany(
-        """
+    hashes = [passage.input_hash for passage in passages]
+    query = "DELETE FROM vectors WHERE input_hash = ANY($1) AND model <> $2"
+    await work.db.execute(query, hashes, embedder.model)
+    query = """
         INSERT INTO vectors (input_hash, model, part, dimensions, embedding)
         SELECT $1, $2, $3, $4, $5::text::vector
         WHERE EXISTS (SELECT FROM passages WHERE input_hash = $1)
         ON CONFLICT DO NOTHING
-        """,
-        [
-            (
-                passage.input_hash,
-                embedder.model,
-                part,
-                embedder.dimensions,
-                Vector(window).to_text(),
-            )
-            for passage, windows in zip(passages, vectors, strict=True)
-            for part, window in enumerate(windows)
-        ],
-    )
+    """
+    rows = [
+        (input_hash, embedder.model, part, embedder.dimensions, Vector(window).to_text())
+        for input_hash, windows in zip(hashes, vectors, strict=True)
+        for part, window in enumerate(windows)
+    ]
+    await work.db.executemany(query, rows)

@@ -10,6 +10,7 @@ from pgvector import Vector
 from journey_embed import hnsw_store
 from journey_embed.concepts.phrases import longest, phrases_of
 from journey_embed.deps import Deps
+from journey_embed.passages.store import UNEMBEDDED
 from journey_embed.search.fusion import DEPTH, Ranking
 from journey_embed.words import words_of
 from journey_runtime import Work
@@ -106,10 +107,7 @@ async def by_vectors(work: Work[Deps], query: list[float], courses: Courses) -> 
 
 async def without_vectors(work: Work[Deps], passages: Set[UUID]) -> set[UUID]:
     """Those that are still waiting for this model's."""
-    query = """
-        SELECT id FROM passages WHERE id = ANY($1)
-        AND NOT EXISTS (SELECT FROM vectors WHERE input_hash = passages.input_hash AND model = $2)
-    """
+    query = f"SELECT id FROM passages WHERE id = ANY($1) AND {UNEMBEDDED}"
     model = work.deps.embedder.model
     return {row["id"] for row in await work.db.fetch(query, list(passages), model)}
 
