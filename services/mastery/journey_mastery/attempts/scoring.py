@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from datetime import datetime
 from operator import attrgetter
 from typing import NamedTuple
@@ -12,6 +12,10 @@ from more_itertools import map_reduce
 
 from journey_mastery.knowledge_tracing.tracer import Observation
 from journey_mastery.read_models.items import ItemFacts, VersionFacts
+
+# What each version of an item tests. A million observations, each with ids of its own, would take
+# hundreds of megabytes.
+Interned = dict[tuple[UUID, int], tuple[UUID, tuple[UUID, ...]]]
 
 
 class ExamKeys(NamedTuple):
@@ -83,6 +87,15 @@ def score_attempts(
 
 def by_student(attempts: Iterable[ScoredAttempt]) -> defaultdict[UUID, list[ScoredAttempt]]:
     return defaultdict(list, map_reduce(attempts, attrgetter("student")))
+
+
+def observations_of(attempts: Iterable[ScoredAttempt], interned: Interned) -> Iterator[Observation]:
+    """Student by student, so that batches don't affect their order."""
+    for student, history in sorted(by_student(attempts).items()):
+        for attempt in history:
+            tested = attempt.item, attempt.facts.traced_concepts
+            item, concepts = interned.setdefault((attempt.item, attempt.version.number), tested)
+            yield Observation(student, item, concepts, attempt.score)
 
 
 def in_courses(

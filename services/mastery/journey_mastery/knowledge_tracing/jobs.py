@@ -1,14 +1,13 @@
 """Fitting the mastery model and calibrating items, each night or when an admin asks."""
 
 import asyncio
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from hashlib import blake2b
-from typing import Any
 from uuid import UUID
 
 from more_itertools import chunked
 
-from journey_mastery.attempts.scoring import by_student
+from journey_mastery.attempts.scoring import Interned, observations_of
 from journey_mastery.attempts.store import released_attempts
 from journey_mastery.deps import Deps
 from journey_mastery.estimates.store import all_learners
@@ -58,20 +57,14 @@ async def fit_models(job: FitModels, run: JobRun[Deps]) -> None:
 
 
 async def _observations(run: JobRun, students: Sequence[UUID]) -> tuple[list[Observation], str]:
-    """With their digest. They go student by student, so that batches don't affect their order."""
+    """With their digest."""
     observations: list[Observation] = []
     digest = blake2b()
-    # A million observations, each with ids of its own, would take hundreds of megabytes.
-    interned: dict[Hashable, Any] = {}
+    interned: Interned = {}
     for batch in chunked(students, _STUDENTS_AT_ONCE):
         async with run.work() as work:
             attempts = await released_attempts(work, batch)
-        more = []
-        for student, history in sorted(by_student(attempts).items()):
-            for attempt in history:
-                tested = attempt.item, attempt.facts.traced_concepts
-                item, concepts = interned.setdefault(attempt.item, tested)
-                more.append(Observation(student, item, concepts, attempt.score))
+        more = list(observations_of(attempts, interned))
         digest.update(repr(more).encode())
         observations += more
         if len(observations) >= _MOST_FITTED_ON:
