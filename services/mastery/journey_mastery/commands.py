@@ -70,15 +70,8 @@ def evaluate(
     error = calibration_error(chances, correct)
     loss = log_loss(chances, correct)
     if json:
-        print_json(
-            {
-                "model": model,
-                "answers": len(correct),
-                "auc": area,
-                "calibration_error": error,
-                "log_loss": loss,
-            }
-        )
+        figures = {"auc": area, "calibration_error": error, "log_loss": loss}
+        print_json({"model": model, "answers": len(correct), **figures})
         return
     show(f"AUC: {'none, as all answers are alike' if area is None else f'{area:.4f}'}")
     show(f"Calibration error: {error:.4f}\nLog loss: {loss:.4f}\nAnswers: {len(correct):,}")
@@ -101,10 +94,9 @@ def _write(output: Path, history: AnswerHistory, chances: list[float]) -> None:
         [*(row[column] for column in columns), f"{p:.6f}"]
         for row, p in zip(table.rows, chances, strict=True)
     )
+    header = [*(table.headings[column] for column in columns), "p"]
     try:
-        output.write_bytes(
-            csv_rows([[*(table.headings[column] for column in columns), "p"], *rows])
-        )
+        output.write_bytes(csv_rows([header, *rows]))
     except OSError as error:
         raise CommandFailed(f"{output} can't be written: {error.strerror}.") from None
 

@@ -88,16 +88,12 @@ async def find_or_add_aliases(
     """
     stored = await find_aliases(work, aliases)
     if new := {alias: uuid4() for alias in aliases if alias not in stored}:
-        await work.db.executemany(
-            """
+        query = """
             INSERT INTO aliases (id, kind, system, course, name, in_exam, own, needs_link)
             VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
-            """,
-            [
-                (key, *alias, our_id(alias.name), alias in needing_links)
-                for alias, key in new.items()
-            ],
-        )
+        """
+        rows = [(new[alias], *alias, our_id(alias.name), alias in needing_links) for alias in new]
+        await work.db.executemany(query, rows)
         resolved = await work.db.fetch(_RESOLVE, list(new.values()))
         targets = {row["id"]: row["target"] for row in resolved}
         stored |= {alias: StoredAlias(key, targets.get(key)) for alias, key in new.items()}
@@ -118,9 +114,8 @@ async def erased_until(work: Work, students: Collection[Alias]) -> dict[Alias, d
     aliases = list(students)
     marks = [outside_mark(work.institution, alias.system, alias.name) for alias in aliases]
     our_ids = [our_id(alias.name) for alias in aliases]
-    return {
-        aliases[place - 1]: until for place, until in await work.db.fetch(query, marks, our_ids)
-    }
+    rows = await work.db.fetch(query, marks, our_ids)
+    return {aliases[place - 1]: until for place, until in rows}
 
 
 async def aliases_of_targets(work: Work, targets: Collection[UUID]) -> list[UUID]:
@@ -133,10 +128,7 @@ async def resolve_aliases(
 ) -> None:
     """Resolves again the aliases of those changed students or items, and all with those names."""
     query = "SELECT id FROM aliases WHERE target = ANY($1) OR own = ANY($1) OR name = ANY($2)"
-    await resolve(work, [row["id"] for row in await work.db.fetch(query, list(changed), names)])
-
-
-async def resolve(work: Work[Deps], aliases: Collection[UUID]) -> None:
+    aliases = [row["id"] for row in await work.db.fetch(query, list(changed), names)]
     moved = await work.db.fetch(_RESOLVE, aliases)
     of_students = [row for row in moved if row["kind"] == "student"]
     former = {row["was"] for row in of_students if row["was"]}

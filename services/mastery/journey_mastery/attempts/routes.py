@@ -45,12 +45,8 @@ async def list_attempts(
     ids = [attempt.id for attempt in attempts]
     start = ids.index(window.after) + 1 if window.after in ids else 0
     shown = in_courses(attempts[start:], courses)[: window.limit]
-    return window.page(
-        [
-            CountedAttempt(**attempt._asdict(), item_version=attempt.version.number)
-            for attempt in shown
-        ]
-    )
+    counted = [CountedAttempt(**row._asdict(), item_version=row.version.number) for row in shown]
+    return window.page(counted)
 
 
 @routes.get("/v1/outside-ids", STAFF)

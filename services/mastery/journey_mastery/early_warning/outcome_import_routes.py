@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from datetime import date, datetime
+from functools import partial
 from uuid import UUID
 
 from pydantic import TypeAdapter
@@ -35,8 +36,6 @@ _FAILED = dict.fromkeys(
     ("pass", "passed", "p", "yes", "true", "distinction", "honors", "honours", "high pass"), False
 )
 _ALIKE = 0.9
-
-
 _STORED = TypeAdapter[CourseOutcome | None](CourseOutcome | None)
 
 
@@ -54,6 +53,7 @@ async def import_outcomes(
         roster = CourseRoster(course, students, table.rows, system)
         stated, rows = _read(table, roster, sent.date_order, today)
         table_import.refuse_faults(table)
+        record = partial(changes.record, _OUTCOMES, label="Outcome")
         stored = await store.outcomes_of(work, course)
         others = {day: failed_by for day, failed_by in stored.items() if day not in stated}
         for day, failed_by in stated.items():
@@ -62,21 +62,12 @@ async def import_outcomes(
             others = {other: outcomes for other, outcomes in others.items() if other != was_on}
             is_replaced = 2 * len(failed_by.keys() & earlier.keys()) > len(earlier)
             for student in {**failed_by, **(earlier if is_replaced else {})}:
-                before = (
-                    CourseOutcome(was_on or day, earlier[student]) if student in earlier else None
-                )
+                before = None
+                if student in earlier:
+                    before = CourseOutcome(was_on or day, earlier[student])
                 after = CourseOutcome(day, failed_by[student]) if student in failed_by else None
                 row = rows.get((day, student), 0)
-                if changes.record(
-                    _OUTCOMES,
-                    before,
-                    after,
-                    _cells,
-                    key=student,
-                    label="Outcome",
-                    row=row,
-                    matched_to=student,
-                ):
+                if record(before, after, _cells, key=student, row=row, matched_to=student):
                     await store.replace_outcome(work, course, student, before, after)
         await work.queue_unless_waiting(Forecast())
 

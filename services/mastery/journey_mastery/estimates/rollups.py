@@ -2,8 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from operator import attrgetter
 from statistics import fmean
 from uuid import UUID
+
+from more_itertools import map_reduce
 
 from journey_contracts.courses import Objective
 from journey_contracts.frameworks import shipped
@@ -87,10 +90,8 @@ def _objective_rollup(
 
 def bloom_rollups(attempts: Iterable[ScoredAttempt]) -> list[Rollup]:
     """A level belongs to items, not concepts, so this is the share of recent right answers."""
-    scores = defaultdict(list)
-    for attempt in attempts:
-        if attempt.facts.bloom:
-            scores[attempt.facts.bloom].append(attempt.score)
+    levelled = (attempt for attempt in attempts if attempt.facts.bloom)
+    scores = map_reduce(levelled, attrgetter("facts.bloom"), attrgetter("score"))
     recent = {level: scores[level][-_RECENT:] for level in sorted(scores)}
     return [
         Rollup(

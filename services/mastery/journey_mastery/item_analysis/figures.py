@@ -53,11 +53,8 @@ def analyse_items(
         rest = numpy.where(others > 0, (totals[rows] - item_scores) / others.clip(min=1), numpy.nan)
         respondents = _Respondents(rest, totals[rows] / counts[rows])
         pulls = respondents.pulls(offered._replace(chosen=offered.chosen[rows])) if offered else ()
-        items.append(
-            with_flags(
-                respondents.figures(item_scores, pulls).model_copy(update=irt.get(column, {}))
-            )
-        )
+        figures = respondents.figures(item_scores, pulls)
+        items.append(with_flags(figures.model_copy(update=irt.get(column, {}))))
     return ExamFigures(_kr20(scores[:, enough]), items)
 
 
@@ -155,8 +152,6 @@ def _kr20(scores: Floats) -> float | None:
     if not between.size:
         return None
     total_variance = covariances.trace() + items * (items - 1) * between.mean()
-    return (
-        round(float(items * items * between.mean() / total_variance), 4)
-        if total_variance > 1e-9
-        else None
-    )
+    if total_variance <= 1e-9:
+        return None
+    return round(float(items * items * between.mean() / total_variance), 4)

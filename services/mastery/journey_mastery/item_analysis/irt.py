@@ -107,9 +107,8 @@ def _errors(
         item = numpy.arange(items)
         matrix = (flat.T @ flat).reshape(items, 2, items, 2)
         matrix[item, :, item] += stiffness
-        blocks = numpy.linalg.inv(matrix.reshape(2 * items, -1)).reshape(matrix.shape)[
-            item, :, item
-        ]
+        inverse = numpy.linalg.inv(matrix.reshape(2 * items, -1)).reshape(matrix.shape)
+        blocks = inverse[item, :, item]
     else:
         blocks = numpy.linalg.inv(numpy.einsum("ijk,ijl->jkl", scores, scores) + stiffness)
     to_b = numpy.stack([d / a**2, -1 / a], axis=1)

@@ -29,9 +29,8 @@ def review_task(exam: StoredExam, item: ItemStatistics, history: ItemHistory) ->
         text = f"The better students did not choose the key.{rival} {remedy}"
         details.append(Detail(label="Probable miskey", text=text))
     if dead := [pull.option for pull in item.options if pull.is_dead]:
-        details.append(
-            Detail(label="Dead distractors", text=f"Hardly anyone chose {', '.join(dead)}.")
-        )
+        text = f"Hardly anyone chose {', '.join(dead)}."
+        details.append(Detail(label="Dead distractors", text=text))
     for pull in item.options:
         tails = f"{pull.upper:.0%} of the best 27%, and {pull.lower:.0%} of the weakest"
         details.append(Detail(label=f"Option {pull.option}", text=f"{pull.share:.0%}: {tails}"))

@@ -34,11 +34,8 @@ async def get_item_analysis(exam: UUID, ctx: Context) -> ItemAnalysis:
         attempts = await counted_attempts(work, exam=exam)
         changed = await changed_keys(work, [exam], attempts)
     may_see = ctx.caller.may_see
-    courses = {
-        stored.course or stored.imported_into,
-        *(attempt.facts.course for attempt in attempts),
-    }
-    if not any(map(may_see, filter(None, courses))):
+    courses = {attempt.facts.course for attempt in attempts}
+    if not any(map(may_see, filter(None, {stored.course or stored.imported_into, *courses}))):
         raise not_found("exam")
     hidden = {attempt.item for attempt in attempts if not may_see(attempt.facts.course)}
     kr20, items = await asyncio.to_thread(item_statistics, attempts)

@@ -55,16 +55,12 @@ def choose_item(
     most_reached: int,
     generator: random.Random,
 ) -> PracticeCandidate:
-    """One of the five most informative. `asked_about` holds the concepts of this sitting so far.
+    """One of the five most informative. `covered` holds the concepts of this sitting so far.
 
     An item that the student has seen reaches no one new, so the cap does not bar it. A pool with
     nothing left under the cap gives its least used items, as practice is never refused for that.
     """
-    pool = [
-        candidate
-        for candidate in candidates
-        if candidate.is_seen or candidate.reached < most_reached
-    ]
+    pool = [entry for entry in candidates if entry.is_seen or entry.reached < most_reached]
     if not pool:
         pool = _best(candidates, lambda candidate: _repeats(candidate, covered))
         pool = _best(pool, lambda candidate: candidate.reached)
@@ -105,11 +101,7 @@ def in_focus(
         pool = [candidate for candidate in offered if focus.intersection(candidate.concepts)]
         return pool, "No further practice question is on these concepts."
     mastered = {concept for concept, estimate in estimates.items() if estimate.is_mastered}
-    pool = [
-        candidate
-        for candidate in offered
-        if not (candidate.concepts and mastered.issuperset(candidate.concepts))
-    ]
+    pool = [entry for entry in offered if not entry.concepts or set(entry.concepts) - mastered]
     if len(pool) < len(offered):
         return pool, "The remaining questions are on concepts that you have mastered."
     return pool, "The course has no further practice question."

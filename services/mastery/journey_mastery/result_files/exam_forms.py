@@ -125,9 +125,8 @@ def _questions(results: ResultRows, columns: Questions, name: str) -> Questions:
             keys=form.keys.get(place) or shared.keys.get(place) or column.keys,
         )
     if form.order or shared.order:
-        ((commonest, count),) = Counter(
-            question.name for question in questions.values()
-        ).most_common(1)
+        names = Counter(question.name for question in questions.values())
+        ((commonest, count),) = names.most_common(1)
         if count > 1:
             raise UnreadableTable(f"A row with the questions' order has {commonest} twice.")
     return questions

@@ -88,19 +88,14 @@ def normalise_export(
         elif line > top and any(cells):
             results.rows[line - grid.added_rows] = list(cells)
             rows[line] = []
-    if column_of(_ITEM, results.header) is not None:
-        return _with_results(grid, rows, top, results)
-    _without_trials(results, people)
-    _from_canvas(results)
-    _from_zipgrade(results)
-    for label, cells in labelled:
-        _take_labelled(results, label, cells)
-    _take_keys(results, keys or {})
-    combine_forms(results, pools_scores)
-    return _with_results(grid, rows, top, results)
-
-
-def _with_results(grid: Grid, rows: list[list[str]], top: int, results: ResultRows) -> Grid:
+    if column_of(_ITEM, results.header) is None:
+        _without_trials(results, people)
+        _from_canvas(results)
+        _from_zipgrade(results)
+        for label, cells in labelled:
+            _take_labelled(results, label, cells)
+        _take_keys(results, keys or {})
+        combine_forms(results, pools_scores)
     rows[top] = results.header
     for line, cells in results.rows.items():
         rows[line + grid.added_rows] = cells

@@ -34,6 +34,7 @@ Blank = Literal["wrong", "unseen"]
 _EMPTY = frozenset({"", "-", ".", "na", "n/a", "nan", "null", "none"})
 _SUMMARY = re.compile(r"```|(?:grand )?totals?:?", re.IGNORECASE)
 _KEY_HEADING = re.compile(r"(?:answer |correct )?(?:key|answer|option)s?|correct", re.IGNORECASE)
+_NO_TABLE = "It needs the items' names, and below them each student's answers."
 _FEW_BLANKS = 0.2
 _AN_OPTION = 0.05
 
@@ -75,16 +76,14 @@ def _table(data: bytes, reshape: Callable[[Grid], Grid] = lambda grid: grid) -> 
     rows = [
         (number, row) for number, row in enumerate(plain.rows, 1 - plain.added_rows) if any(row)
     ]
-    start = next(
-        (
-            index
-            for index, (number, _) in enumerate(rows)
-            if not number or _filled(grid.rows[number - 1]) >= max(min(2, fullest), fullest - 1)
-        ),
-        None,
+    least = max(min(2, fullest), fullest - 1)
+    starts = (
+        index
+        for index, (number, _) in enumerate(rows)
+        if not number or _filled(grid.rows[number - 1]) >= least
     )
-    if start is None:
-        raise UnreadableTable("It needs the items' names, and below them each student's answers.")
+    if (start := next(starts, None)) is None:
+        raise UnreadableTable(_NO_TABLE)
     _, header = rows[start]
     body = [
         (number, row)
@@ -167,25 +166,15 @@ def read_responses(data: bytes, key: KeysByForm | None, blank: Blank | None) -> 
     }
     differing = [name for name in file_key if name in given and given[name] not in file_key[name]]
     accepted = file_key | {name: {option} for name, option in given.items() if option}
-    places = [
-        place
-        for place, heading in enumerate(header)
-        if fold_heading(heading) in accepted
-        or not (
-            not heading
-            or NO_QUESTION.fullmatch(heading)
-            or _is_remarks(row[place] for _, row in rows)
-        )
-    ]
+    keyed = {place for place, name in enumerate(header) if fold_heading(name) in accepted}
+    named = (place for place, name in enumerate(header) if name and not NO_QUESTION.fullmatch(name))
+    answered = (at for at in named if at in keyed or not _is_remarks(row[at] for _, row in rows))
+    places = sorted(keyed.union(answered))
     beside = beside_the_questions([questions[place] for place in places])
-    places = [
-        place
-        for place in places
-        if header[place] not in beside or fold_heading(header[place]) in accepted
-    ]
+    places = [place for place in places if place in keyed or header[place] not in beside]
     items = [header[place] for place in places]
     if not rows or not items:
-        raise UnreadableTable("It needs the items' names, and below them each student's answers.")
+        raise UnreadableTable(_NO_TABLE)
     if twice := [name for name, count in Counter(map(fold_heading, items)).items() if count > 1]:
         if set(map(fold_heading, items)) <= {"0", "1"}:
             raise UnreadableTable("Its first row must name the items.")

@@ -4,8 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from datetime import date, timedelta
 from functools import partial
+from operator import attrgetter
 from typing import NamedTuple
 from uuid import UUID
+
+from more_itertools import map_reduce
 
 from journey_files.text.characters import fold_heading
 from journey_mastery.result_imports.schemas import EarlierResults
@@ -135,13 +138,9 @@ def _same_under_another_name(
     new: ResultSet, others: Sequence[EarlierFile], choice: EarlierResults | None
 ) -> list[EarlierFile]:
     """The files that hold these same results under another name or year."""
-    by_exam = defaultdict(list)
-    for file in others:
-        by_exam[file.exam].append(file)
-    candidates = [
-        *([file] for file in others),
-        *(files for files in by_exam.values() if len(files) > 1),
-    ]
+    by_exam = map_reduce(others, attrgetter("exam"))
+    candidates = [[file] for file in others]
+    candidates += (files for files in by_exam.values() if len(files) > 1)
     files = max(candidates, key=partial(_likeness, new), default=[])
     likeness = _likeness(new, files) if files else _UNLIKE
     if not likeness.is_alike:

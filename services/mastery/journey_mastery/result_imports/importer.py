@@ -5,6 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 from uuid import UUID, uuid4
 
@@ -153,7 +154,8 @@ class ResultsImport:
         doubts = await of_other_terms(self.work, self.course, {student for student, _ in answers})
         wording = ReportWording(titles[exam], titles, self.defaults.zone)
         await asyncio.to_thread(record_revisions, self.changes, revisions, wording, doubts)
-        self._remark_on(placement, titles[exam], exam, staying_files, answers)
+        staying = sum(cell not in answers for of_file in staying_files for cell in of_file)
+        self._remark_on(placement, titles[exam], exam, staying)
         self._changed += (
             DatedAnswer(answer.entry.id, self.course, answer.entry.at)
             for _, change in revisions
@@ -247,12 +249,8 @@ class ResultsImport:
             for cell, answer in of_file.items():
                 earlier[cell].append(answer)
         revisions: list[tuple[Hashable, AnswerChange]] = []
-        removed = [
-            (cell, old)
-            for of_file in replaced
-            for cell, old in of_file.items()
-            if cell not in answers
-        ]
+        old = (entry for of_file in replaced for entry in of_file.items())
+        removed = [(cell, answer) for cell, answer in old if cell not in answers]
         rows = {}
         for cell, given in answers.items():
             before = earlier[cell].pop(0) if earlier[cell] else None
@@ -293,22 +291,14 @@ class ResultsImport:
         entry = entry._replace(digest=digest_of(entry))
         return ImportedAnswer(entry, known, student.alias.name, item.target, given.item)
 
-    def _remark_on(
-        self,
-        placement: FilePlacement,
-        title: str,
-        exam: UUID,
-        staying_files: Sequence[Mapping[Cell, ImportedAnswer]],
-        answers: Mapping[Cell, TimedAnswer],
-    ) -> None:
-        file_row = whole_file(self.table)
+    def _remark_on(self, placement: FilePlacement, title: str, exam: UUID, staying: int) -> None:
+        remark = partial(whole_file(self.table).remark, None)
         for moved in {file.title for file in placement.replaced if file.exam != exam}:
-            file_row.remark(None, f'These are the results of "{moved}", so they move to "{title}".')
+            remark(f'These are the results of "{moved}", so they move to "{title}".')
         if any(file.exam == exam for file in placement.replaced):
-            file_row.remark(None, f'This file replaces the earlier results of "{title}".')
-        if staying := sum(cell not in answers for of_file in staying_files for cell in of_file):
-            file_row.remark(
-                None,
+            remark(f'This file replaces the earlier results of "{title}".')
+        if staying:
+            remark(
                 f'Earlier answers in "{title}" that this file does not have stay: {staying:,}. '
                 "To remove them, say that the file replaces the earlier results.",
             )

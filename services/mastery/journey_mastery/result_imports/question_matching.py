@@ -1,9 +1,13 @@
 """Which question each column of a file stands for, and what is worth a look about that."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
+from functools import partial
+from operator import attrgetter
 from typing import NamedTuple
 from uuid import UUID
+
+from more_itertools import map_reduce
 
 from journey_contracts.formatting import shortened
 from journey_contracts.items import LETTERS
@@ -42,10 +46,8 @@ async def check_questions(
     items = await items_by_id(work, known)
     histories = await item_histories(work, known)
     exam_keys = (await keys_of_exams(work, [exam]))[exam]
-    file_row = whole_file(answers[0].row.table)
-    by_name = defaultdict(list)
-    for given in answers:
-        by_name[given.item].append(given)
+    remark = partial(whole_file(answers[0].row.table).remark, None)
+    by_name = map_reduce(answers, attrgetter("item"))
     other_keys = []
     keys = {}
     for name, of_column in by_name.items():
@@ -63,29 +65,25 @@ async def check_questions(
         keys[name] = key
         file_keys = next((given.keys for given in of_column if given.keys), (key,))
         if rescored := exam_keys.rescored.get((item, version.number)):
-            file_row.remark(
-                None, f"{name} was rescored here with the key {rescored}, which stands."
-            )
+            remark(f"{name} was rescored here with the key {rescored}, which stands.")
         elif file_keys != (key,):
             other_keys.append(f"{name} ({', '.join(file_keys)} here, {key} in the bank)")
     if other_keys:
-        file_row.remark(
-            None,
+        remark(
             f"The file's key differs from the bank's for {_listed(other_keys)}. The file's is "
             "used, as it gave the students' scores. Check that these are the same questions.",
         )
     waiting = [name for name in by_name if targets[name] is None]
     cure = "Those answers wait until you link them, on the exam's analysis page."
     if unknown := [name for name in waiting if name not in numbering.bank_ids]:
-        file_row.remark(None, f"No one question is known as {_listed(unknown)}. {cure}")
+        remark(f"No one question is known as {_listed(unknown)}. {cure}")
     if unlinked := [name for name in waiting if name in numbering.bank_ids]:
-        file_row.remark(None, f"No question is linked to {_listed(unlinked)}. {cure}")
+        remark(f"No question is linked to {_listed(unlinked)}. {cure}")
     if caution := _doubt_of_numbers(by_name, keys, numbering):
         changes.cautions.append(caution)
     settled = [name for name in numbered(keys) if name not in numbering.new]
     if settled and numbering.choice is NumberedColumns.LEAVE:
-        file_row.remark(
-            None,
+        remark(
             f"An earlier import of this exam linked {_listed(settled)}, and that stands. "
             "Change it on the exam's analysis page.",
         )

@@ -5,7 +5,6 @@ from uuid import UUID
 
 from more_itertools import flatten
 
-from journey_files.imports.store import StoredChange
 from journey_files.imports.undo import Undo
 from journey_mastery.attempts.ended_terms import DatedAnswer, answer_cautions
 from journey_mastery.attempts.log import append_revisions
@@ -83,7 +82,7 @@ async def _keep_what_would_double(
         }
 
     taken = places(others)
-    changes: dict[UUID, StoredChange] = {change.id: change for change in undo.changes}
+    changes = {change.id: change for change in undo.changes}
     for key, restoring in restored.items():
         if not taken.isdisjoint(places(restoring)):
             undo.keep(changes[key], _LATER_IMPORT)
