@@ -1,7 +1,7 @@
 """The pure logic, on made-up students whose truth is known."""
 
 import random
-from datetime import date, timedelta
+from datetime import UTC, date, datetime, timedelta
 from uuid import UUID
 
 import numpy
@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from journey_graph.centrality import centrality
+from journey_mastery.attempts.scoring import UnscoredAttempt, observations_of, score_attempts
 from journey_mastery.early_warning.at_risk import RiskModel, fit_risk
 from journey_mastery.early_warning.risk_factors import (
     CohortRecord,
@@ -26,6 +27,7 @@ from journey_mastery.knowledge_tracing.models import FITTERS
 from journey_mastery.knowledge_tracing.tracer import Learner, ModelName, Observation, predictions
 from journey_mastery.numerics import auc
 from journey_mastery.practice.item_selection import PracticeCandidate, choose_item, concept_weights
+from journey_mastery.read_models.items import ItemFacts, VersionFacts
 from tests.mastery.simulated import practised, responses
 
 ANSWERS = st.builds(
@@ -166,3 +168,19 @@ def test_risk_stays_on_defaults_until_there_are_enough_of_both_outcomes():
     assert fit_risk([(calm, False)] * 200 + [(late, True)] * 9) == RiskModel()
     fitted = fit_risk([(calm, False)] * 200 + [(late, True)] * 60)
     assert fitted.risk(late) > 0.5 > RiskModel().risk(late)
+
+
+def test_a_fit_counts_each_answer_for_the_concepts_that_its_version_tested():
+    student, item, course, earlier, later = (UUID(int=number) for number in range(1, 6))
+    versions = [
+        VersionFacts(1, approved_at=0, options=4, key="A", concepts=[earlier], objectives=[]),
+        VersionFacts(2, approved_at=1, options=4, key="A"),
+    ]
+    facts = ItemFacts(course, [later], None, versions, [], 2)
+    at = datetime(2026, 3, 2, tzinfo=UTC)
+    answers = [
+        UnscoredAttempt(UUID(int=number), str(number), student, item, None, at, "A", number, None)
+        for number in (1, 2)
+    ]
+    observations = observations_of(score_attempts(answers, {item: facts}, {}), {})
+    assert [observation.concepts for observation in observations] == [(earlier,), (later,)]
