@@ -9,7 +9,7 @@ from functools import partial
 from pydantic import ValidationError
 
 from journey_llm.errors import BadReply, Malformed
-from journey_llm.providers import Provider
+from journey_llm.providers import LlmProvider
 from journey_llm.requests import Listener, LlmReply, LlmRequest, T
 from journey_llm.settings import LlmSettings
 from journey_llm.usage import Price, Usage
@@ -21,14 +21,14 @@ _ESCAPED_NUL = re.compile(r"(?<!\\)((?:\\\\)*)\\u0000")
 
 class LlmClient:
     def __init__(
-        self, vendor: str, connect: Callable[[], Provider], prices: Mapping[str, Price]
+        self, vendor: str, connect: Callable[[], LlmProvider], prices: Mapping[str, Price]
     ) -> None:
         """`connect` runs in a thread at the first request. Importing an SDK takes about a second,
         which would stall Kafka's heartbeats."""
         self.vendor = vendor
         self._connect = connect
         self._prices = prices
-        self._provider: Provider | None = None
+        self._provider: LlmProvider | None = None
         self._connecting = asyncio.Lock()
 
     async def ask(self, request: LlmRequest[T], listen: Listener | None = None) -> LlmReply[T]:
@@ -77,7 +77,7 @@ async def open_llm(settings: LlmSettings) -> AsyncIterator[LlmClient | None]:
         yield client
 
 
-def _connect_to_anthropic(api_key: str, base_url: str) -> Provider:
+def _connect_to_anthropic(api_key: str, base_url: str) -> LlmProvider:
     from journey_llm.providers.anthropic import AnthropicProvider
 
     return AnthropicProvider(api_key, base_url)

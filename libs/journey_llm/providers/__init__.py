@@ -15,7 +15,7 @@ class Completion:
     usage: Usage
 
 
-class Provider(Protocol):
+class LlmProvider(Protocol):
     label: str
     """As messages to users name its models."""
 

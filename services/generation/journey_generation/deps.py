@@ -34,10 +34,8 @@ async def open_deps(settings: GenerationSettings) -> AsyncIterator[Deps]:
         open_graph(settings) as graph,
     ):
         if llm:
-            authors = LlmAuthors(llm, settings, vocabulary)
             parser = LlmRequestParser(llm, settings.tagging_model)
-            yield Deps(settings, vocabulary, graph, authors, parser)
+            yield Deps(settings, vocabulary, graph, LlmAuthors(llm, settings, vocabulary), parser)
         else:
-            yield Deps(
-                settings, vocabulary, graph, BuiltinAuthors(vocabulary), BuiltinRequestParser()
-            )
+            authors = BuiltinAuthors(vocabulary)
+            yield Deps(settings, vocabulary, graph, authors, BuiltinRequestParser())

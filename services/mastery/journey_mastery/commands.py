@@ -12,7 +12,7 @@ import numpy
 from journey_cli import progress
 from journey_cli.curriculum_office.commands import send_table
 from journey_cli.curriculum_office.import_history import Confirm
-from journey_cli.errors import CommandFailed
+from journey_cli.errors import BadInput, CommandFailed
 from journey_cli.sign_in import course_id, signed_in
 from journey_files.spreadsheets.csv_export import csv_rows
 from journey_files.spreadsheets.date_cells import DateOrder
@@ -21,12 +21,7 @@ from journey_mastery.item_analysis.figures import NOT_ENOUGH, analyse_items
 from journey_mastery.item_analysis.schemas import ItemFigures
 from journey_mastery.knowledge_tracing.tracer import ModelName
 from journey_mastery.numerics import auc, calibration_error, log_loss
-from journey_mastery.result_files.answer_histories import (
-    MOST_BYTES,
-    AnswerHistory,
-    predict,
-    read_history,
-)
+from journey_mastery.result_files import answer_histories
 from journey_mastery.result_files.response_matrix import Blank, read_key, read_responses
 from journey_mastery.result_imports.schemas import EarlierResults, NumberedColumns
 from journey_runtime.terminal import AsJson, Switch, note, print_json, print_table, show
@@ -58,11 +53,11 @@ def evaluate(
     """
     progress.require_files([train, test])
     if predictions and predictions.exists() and any(map(predictions.samefile, (train, test))):
-        raise CommandFailed("The predictions would replace an input.", CommandFailed.BAD_INPUT)
+        raise BadInput("The predictions would replace an input.")
     earlier = _read(train, partial(_history, order=date_order))
     later = _read(test, partial(_history, order=date_order))
     note(f"Fitting {model} on {len(earlier.answers):,} answers")
-    chances = numpy.array(predict(earlier, later, model))
+    chances = numpy.array(answer_histories.predict(earlier, later, model))
     if predictions:
         _write(predictions, later, chances.tolist())
     correct = numpy.array([answer.correct for answer in later.answers])
@@ -77,8 +72,8 @@ def evaluate(
     show(f"Calibration error: {error:.4f}\nLog loss: {loss:.4f}\nAnswers: {len(correct):,}")
 
 
-def _history(data: bytes, order: DateOrder | None) -> AnswerHistory:
-    history = read_history(data, order)
+def _history(data: bytes, order: DateOrder | None) -> answer_histories.AnswerHistory:
+    history = answer_histories.read_history(data, order)
     if faults := history.table.faults:
         first = min(faults, key=lambda fault: fault.row)
         where = ", ".join(filter(None, (f"Row {first.row}", first.column)))
@@ -87,7 +82,7 @@ def _history(data: bytes, order: DateOrder | None) -> AnswerHistory:
     return history
 
 
-def _write(output: Path, history: AnswerHistory, chances: list[float]) -> None:
+def _write(output: Path, history: answer_histories.AnswerHistory, chances: list[float]) -> None:
     table = history.table
     columns = [column for column, heading in table.headings.items() if heading.lower() != "p"]
     rows = (
@@ -199,6 +194,6 @@ def import_results(
 def _read(file: Path, reader: Callable[[bytes], T]) -> T:
     try:
         with file.open("rb") as stream:
-            return reader(stream.read(MOST_BYTES + 1))
+            return reader(stream.read(answer_histories.MOST_BYTES + 1))
     except UnreadableTable as fault:
-        raise CommandFailed(f"{file.name}: {fault}", CommandFailed.BAD_INPUT) from None
+        raise BadInput(f"{file.name}: {fault}") from None

@@ -5,6 +5,7 @@ from uuid import UUID
 from journey_contracts.calls.embed import MOST_TEXTS, Repeat
 from journey_embed.deps import Deps
 from journey_runtime import Work
+from journey_runtime.postgres import fetch_mapping
 
 _MOST_REPEATS = 3
 
@@ -59,8 +60,7 @@ async def repeats_of(work: Work[Deps], question: EmbeddedQuestion) -> list[Repea
 
 async def outdated_texts(work: Work[Deps], course: UUID) -> dict[UUID, str]:
     query = f"SELECT id, text FROM questions WHERE course = $1 AND model <> $2 LIMIT {MOST_TEXTS}"
-    rows = await work.db.fetch(query, course, work.deps.embedder.model)
-    return {row["id"]: row["text"] for row in rows}
+    return await fetch_mapping(work.db, query, course, work.deps.embedder.model)
 
 
 async def replace_vectors(

@@ -8,6 +8,7 @@ from journey_contracts.calls.embed import NearName
 from journey_embed import hnsw_store
 from journey_embed.embedders.embedder import Embedder
 from journey_runtime import Work
+from journey_runtime.postgres import fetch_column
 
 _NEIGHBOURS = 5
 _CANDIDATES = 40
@@ -20,13 +21,13 @@ def _by_id(names: Sequence[str]) -> dict[UUID, str]:
 async def unembedded(work: Work, names: Sequence[str], model: str) -> list[str]:
     wanted = _by_id(names)
     query = "SELECT id FROM names WHERE id = ANY($1) AND model = $2"
-    embedded = {row["id"] for row in await work.db.fetch(query, list(wanted), model)}
+    embedded = set(await fetch_column(work.db, query, list(wanted), model))
     return [name for key, name in wanted.items() if key not in embedded]
 
 
 async def outdated(work: Work, model: str, most: int) -> list[str]:
-    rows = await work.db.fetch("SELECT name FROM names WHERE model <> $1 LIMIT $2", model, most)
-    return [row["name"] for row in rows]
+    query = "SELECT name FROM names WHERE model <> $1 LIMIT $2"
+    return await fetch_column(work.db, query, model, most)
 
 
 async def has_any(work: Work) -> bool:

@@ -14,6 +14,7 @@ from journey_embed.passages.store import UNEMBEDDED
 from journey_embed.search.fusion import DEPTH, Ranking
 from journey_embed.words import words_of
 from journey_runtime import Work
+from journey_runtime.postgres import fetch_column, fetch_mapping
 
 Courses = Sequence[UUID] | None
 
@@ -60,7 +61,7 @@ async def by_text(work: Work, query: str, courses: Courses) -> Ranking:
     statement = "SELECT passage, score FROM best_by_words($1, $2, $3, $4)"
     words = " ".join(words_of(query))
     scored = (await _corpus_size(work, courses)).effort(SCORED)
-    return Ranking(await _scores(work, statement, words, courses, DEPTH, scored))
+    return Ranking(await fetch_mapping(work.db, statement, words, courses, DEPTH, scored))
 
 
 def _passages_of(windows: str) -> str:
@@ -101,15 +102,15 @@ async def by_vectors(work: Work[Deps], query: list[float], courses: Courses) -> 
     await hnsw_store.prepare_scan(work, corpus.effort(_WINDOWS))
     arguments = Vector(query).to_text(), embedder.model, courses
     if corpus.is_small:
-        return Ranking(await _scores(work, _EXACT_SCAN, *arguments, work.institution))
-    return Ranking(await _scores(work, nearest_query(embedder.dimensions), *arguments))
+        return Ranking(await fetch_mapping(work.db, _EXACT_SCAN, *arguments, work.institution))
+    return Ranking(await fetch_mapping(work.db, nearest_query(embedder.dimensions), *arguments))
 
 
 async def without_vectors(work: Work[Deps], passages: Set[UUID]) -> set[UUID]:
     """Those that are still waiting for this model's."""
     query = f"SELECT id FROM passages WHERE id = ANY($1) AND {UNEMBEDDED}"
     model = work.deps.embedder.model
-    return {row["id"] for row in await work.db.fetch(query, list(passages), model)}
+    return set(await fetch_column(work.db, query, list(passages), model))
 
 
 async def by_vectors_among(
@@ -120,7 +121,7 @@ async def by_vectors_among(
         FROM passages JOIN vectors USING (input_hash) WHERE id = ANY($3) AND model = $2 GROUP BY id
     """
     model = work.deps.embedder.model
-    scores = await _scores(work, statement, Vector(query).to_text(), model, passages)
+    scores = await fetch_mapping(work.db, statement, Vector(query).to_text(), model, passages)
     return Ranking(scores, blind_to=set(passages) - scores.keys())
 
 
@@ -163,7 +164,8 @@ async def by_concepts(work: Work, query: str, courses: Courses) -> Ranking:
         WHERE {_IS_IN_COURSES} ORDER BY score DESC, chunk LIMIT {DEPTH}
     """
     shares = [phrase.share for phrase in named]
-    scores = await _scores(work, statement, [phrase.key for phrase in named], courses, shares)
+    keys = [phrase.key for phrase in named]
+    scores = await fetch_mapping(work.db, statement, keys, courses, shares)
     # Links know nothing of the rest of a query, so their say falls quickly as that grows.
     return Ranking(scores, weight=_WEIGHT_OF_A_NAME * max(shares) ** 2)
 
@@ -171,7 +173,3 @@ async def by_concepts(work: Work, query: str, courses: Courses) -> Ranking:
 async def passages_by_id(work: Work, passages: list[UUID]) -> dict[UUID, dict[str, Any]]:
     query = "SELECT *, id AS chunk FROM passages WHERE id = ANY($1)"
     return {row["id"]: dict(row) for row in await work.db.fetch(query, passages)}
-
-
-async def _scores(work: Work, statement: str, *arguments: object) -> dict[UUID, float]:
-    return {row["passage"]: row["score"] for row in await work.db.fetch(statement, *arguments)}

@@ -6,6 +6,7 @@ from journey_contracts.base import derived_id
 from journey_embed.costs import report_cost
 from journey_embed.deps import Deps
 from journey_runtime import ServiceContext
+from journey_runtime.postgres import fetch_mapping
 
 
 async def cached_vectors(ctx: ServiceContext[Deps], texts: Sequence[str]) -> dict[str, bytes]:
@@ -14,8 +15,7 @@ async def cached_vectors(ctx: ServiceContext[Deps], texts: Sequence[str]) -> dic
     ids = {text: derived_id(embedder.model, text) for text in texts}
     async with ctx.work() as work:
         query = "SELECT id, vector FROM text_vectors WHERE id = ANY($1)"
-        rows = await work.db.fetch(query, list(ids.values()))
-    vectors = {row["id"]: row["vector"] for row in rows}
+        vectors = await fetch_mapping(work.db, query, list(ids.values()))
     if new := [text for text, key in ids.items() if key not in vectors]:
         embedded = await embedder.embed_texts(new)
         new_vectors = {

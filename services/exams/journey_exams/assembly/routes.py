@@ -4,17 +4,9 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from uuid import UUID
 
+from journey_exams.assembly import schemas
 from journey_exams.assembly.blueprint import Blueprint
 from journey_exams.assembly.pool import pool_of, selected_questions
-from journey_exams.assembly.schemas import (
-    BlueprintCheck,
-    Impossibility,
-    NewExam,
-    Pin,
-    Reassembly,
-    Selection,
-    Swap,
-)
 from journey_exams.exams import store as exam_store
 from journey_exams.exams.exam import Exam, ExamItem
 from journey_exams.exams.schemas import ExamView
@@ -36,13 +28,13 @@ routes = Routes("exams")
 
 
 @routes.post("/v1/courses/{course}/exams", STAFF, status=201)
-async def create_exam(course: UUID, body: NewExam, ctx: IdempotentContext) -> ExamView:
+async def create_exam(course: UUID, body: schemas.NewExam, ctx: IdempotentContext) -> ExamView:
     """A draft. A blueprint that no exam fits gives 422, with what clashes and what is missing."""
     await require_course(ctx, course)
     if body.blueprint:
         questions = await (await pool_of(ctx, course, body.blueprint, set(body.pinned))).questions()
     else:
-        selection = body.selection or Selection(items=body.pinned or None)
+        selection = body.selection or schemas.Selection(items=body.pinned or None)
         questions = await selected_questions(ctx, course, selection)
 
     async def create(work: Work) -> ExamView:
@@ -60,13 +52,13 @@ async def create_exam(course: UUID, body: NewExam, ctx: IdempotentContext) -> Ex
 
 
 @routes.post("/v1/courses/{course}/blueprint-checks", STAFF)
-async def check_blueprint(course: UUID, body: Blueprint, ctx: Context) -> BlueprintCheck:
+async def check_blueprint(course: UUID, body: Blueprint, ctx: Context) -> schemas.BlueprintCheck:
     """Makes no exam."""
     await require_course(ctx, course)
     pool = await pool_of(ctx, course, body)
     result = await pool.assembled()
-    why_not = result if isinstance(result, Impossibility) else None
-    return BlueprintCheck(
+    why_not = result if isinstance(result, schemas.Impossibility) else None
+    return schemas.BlueprintCheck(
         is_possible=why_not is None, impossibility=why_not, pool=len(pool.items), note=pool.left_out
     )
 
@@ -97,7 +89,7 @@ async def _by_case(work: Work, questions: Sequence[ExamItem]) -> tuple[ExamItem,
 
 
 @routes.post("/v1/exams/{exam}/assemblies", STAFF)
-async def assemble_again(exam: UUID, body: Reassembly, ctx: ConditionalContext) -> ExamView:
+async def assemble_again(exam: UUID, body: schemas.Reassembly, ctx: ConditionalContext) -> ExamView:
     """Keeps the pinned items, and chooses the others afresh."""
     draft = await _draft(ctx, exam)
     if (blueprint := body.blueprint or draft.blueprint) is None:
@@ -124,13 +116,17 @@ async def update_questions(exam: UUID, ctx: ConditionalContext) -> ExamView:
 
 
 @routes.put("/v1/exams/{exam}/questions/{number}/pin", STAFF)
-async def pin_question(exam: UUID, number: int, body: Pin, ctx: ConditionalContext) -> ExamView:
+async def pin_question(
+    exam: UUID, number: int, body: schemas.Pin, ctx: ConditionalContext
+) -> ExamView:
     draft = await _draft(ctx, exam, number)
     return await _replace(ctx, draft, draft.with_question(number, pinned=body.pinned))
 
 
 @routes.post("/v1/exams/{exam}/questions/{number}/swaps", STAFF)
-async def swap_question(exam: UUID, number: int, body: Swap, ctx: ConditionalContext) -> ExamView:
+async def swap_question(
+    exam: UUID, number: int, body: schemas.Swap, ctx: ConditionalContext
+) -> ExamView:
     """A swap of your own may depart from the blueprint. `departures` then says where."""
     draft = await _draft(ctx, exam, number)
     removed = draft.question(number).item
@@ -138,7 +134,7 @@ async def swap_question(exam: UUID, number: int, body: Swap, ctx: ConditionalCon
     if body.item in others:
         raise Problem(422, "unfit-item", "The exam has that item already.")
     if body.item:
-        (new,) = await selected_questions(ctx, draft.course, Selection(items=(body.item,)))
+        (new,) = await selected_questions(ctx, draft.course, schemas.Selection(items=(body.item,)))
     elif draft.blueprint is None:
         detail = "This exam is a simple set. Choose the question to put in."
         raise Problem(422, "no-blueprint", detail)

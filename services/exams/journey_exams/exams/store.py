@@ -2,14 +2,13 @@ from collections.abc import Collection, Sequence
 from uuid import UUID
 
 from journey_contracts.base import next_version
-from journey_contracts.common_events import ActionAudited
 from journey_exams.exams.audiences import students_of
 from journey_exams.exams.events import exam_changed, exam_patch, term_changed
 from journey_exams.exams.exam import Exam
 from journey_exams.exams.schemas import ExamSummary
 from journey_runtime import Work, found
 from journey_runtime.http import Window
-from journey_runtime.postgres import WhereClause, fetch_all, fetch_one
+from journey_runtime.postgres import WhereClause, fetch_all, fetch_mapping, fetch_one
 
 
 async def get(work: Work, exam: UUID, *, lock: bool = False, shared: bool = False) -> Exam | None:
@@ -46,8 +45,7 @@ async def list_exams(
 
 
 async def exam_titles(work: Work, exams: Sequence[UUID]) -> dict[UUID, str]:
-    rows = await work.db.fetch("SELECT id, title FROM exams WHERE id = ANY($1)", exams)
-    return {row["id"]: row["title"] for row in rows}
+    return await fetch_mapping(work.db, "SELECT id, title FROM exams WHERE id = ANY($1)", exams)
 
 
 async def delete(work: Work, exam: UUID) -> None:
@@ -113,13 +111,5 @@ async def save(
         work.publish(term_changed(exam))
     await work.project_changed([exam_patch(exam)])
     if action:
-        work.publish(
-            ActionAudited(
-                action=f"exam.{action}",
-                target=exam.id,
-                target_name=exam.title,
-                course=exam.course,
-                detail=detail,
-            )
-        )
+        work.audit(f"exam.{action}", exam.id, exam.title, course=exam.course, detail=detail)
     return exam

@@ -6,7 +6,7 @@ from uuid import UUID
 from journey_contracts.base import Model
 from journey_exams.exams.exam import Exam, Outage
 from journey_runtime import Work
-from journey_runtime.postgres import Connection, fetch_all
+from journey_runtime.postgres import Connection, fetch_all, fetch_column
 
 
 class FrontDoorWatch(Model):
@@ -66,7 +66,7 @@ async def exams_at_stake(work: Work, outage: Outage) -> list[UUID]:
            OR id IN (SELECT exam FROM sittings WHERE ended_at IS NULL AND deadline > $1)
         ORDER BY id
     """
-    return [row["id"] for row in await work.db.fetch(query, outage.began_at, outage.ended_at)]
+    return await fetch_column(work.db, query, outage.began_at, outage.ended_at)
 
 
 async def lengthen_sittings(work: Work, exam: Exam | None, outage: Outage, grace: timedelta) -> int:

@@ -7,7 +7,7 @@ from journey_contracts.items import ItemChanged, ItemContent, ItemStatus, ItemUs
 from journey_contracts.students import Enrolment, StudentChanged
 from journey_exams.assembly.schemas import Selection
 from journey_runtime import Work
-from journey_runtime.postgres import WhereClause, fetch_all
+from journey_runtime.postgres import WhereClause, fetch_all, fetch_column, fetch_mapping
 
 # A vignette of 200 words then takes the 90 seconds that boards allow.
 _THINKING_SECONDS = 30
@@ -134,7 +134,7 @@ async def selected_versions(work: Work, course: UUID, wanted: Selection) -> dict
         SELECT item, max(version) FROM items WHERE is_approved AND {where}
         GROUP BY item ORDER BY item
     """
-    return {row["item"]: row["max"] for row in await work.db.fetch(query, *where.values)}
+    return await fetch_mapping(work.db, query, *where.values)
 
 
 async def practice_versions(work: Work, items: Sequence[UUID]) -> dict[ItemVersionId, int]:
@@ -150,4 +150,4 @@ async def practice_versions(work: Work, items: Sequence[UUID]) -> dict[ItemVersi
 
 async def secure_among(work: Work, items: Collection[UUID]) -> set[UUID]:
     query = "SELECT item FROM items WHERE item = ANY($1) AND use = 'secure'"
-    return {row["item"] for row in await work.db.fetch(query, items)}
+    return set(await fetch_column(work.db, query, items))

@@ -6,7 +6,6 @@ from zoneinfo import ZoneInfo
 
 from fastapi import Response
 
-from journey_contracts.common_events import ActionAudited
 from journey_exams.exams.audiences import students_of
 from journey_exams.exams.exam import Exam
 from journey_exams.exams.views import visible_exam
@@ -65,14 +64,7 @@ async def export_results(exam: UUID, ctx: Context) -> Response:
     async with ctx.work() as work:
         stored = await visible_exam(work, ctx, exam)
         results = await _results(work, stored)
-        work.publish(
-            ActionAudited(
-                action="exam.results_exported",
-                target=exam,
-                target_name=stored.title,
-                course=stored.course,
-            )
-        )
+        work.audit("exam.results_exported", exam, stored.title, course=stored.course)
     names = await require_names(ctx, [result.student for result in results])
     named = sorted(_with_names(results, names), key=lambda result: result.name or "")
     return csv_reply("results", _HEADER, [_cells(result, ctx.caller.zone) for result in named])

@@ -3,6 +3,7 @@
 from uuid import UUID
 
 from fastapi import Response
+from more_itertools import flatten
 
 from journey_contracts.roles import Role
 from journey_exams.access.rules import SITTER_OR_STAFF
@@ -34,16 +35,11 @@ async def get_sitting_image(sitting: UUID, image: UUID, ctx: Context) -> Respons
         contents = await contents_of(work, stored.item_versions)
         exam = await exam_store.get(work, stored.exam) if stored.exam else None
     is_shown = not is_student or exam is None or exam.release.answers or stored.is_open
-    is_attached = any(
-        shown.id == image
+    attached = flatten(
+        content.all_images if not is_student or _has_feedback(stored, number) else content.exhibits
         for number, content in enumerate(contents, 1)
-        for shown in (
-            content.all_images
-            if not is_student or _has_feedback(stored, number)
-            else content.exhibits
-        )
     )
-    if not (is_shown and is_attached):
+    if not (is_shown and any(shown.id == image for shown in attached)):
         raise not_found("image")
     copy = await local_image(ctx, stored.course, image)
     return Response(copy.data, media_type=copy.media_type, headers=SANDBOXED_IMAGE_HEADERS)

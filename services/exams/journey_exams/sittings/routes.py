@@ -17,16 +17,9 @@ from journey_exams.outages.store import accounted_until, database_time
 from journey_exams.practice.feedback import practice_feedback
 from journey_exams.read_models.store import contents_of
 from journey_exams.results.schemas import SavedAnswer
-from journey_exams.sittings import store
+from journey_exams.sittings import schemas, store
 from journey_exams.sittings.attempts import attempts_event
 from journey_exams.sittings.deadline_jobs import end_sitting, locked_with_exam, set_deadline
-from journey_exams.sittings.schemas import (
-    NewAnswer,
-    OwnExam,
-    QuestionFlag,
-    SittingSummary,
-    SittingView,
-)
 from journey_exams.sittings.sitting import Sitting, SittingMode
 from journey_exams.sittings.store import AnswerReceipt
 from journey_exams.sittings.views import (
@@ -46,7 +39,7 @@ NumberInPath = Annotated[int, Path(ge=1, le=MOST_QUESTIONS)]
 
 
 @routes.get("/v1/me/exams", SITTER, during_exam=True)
-async def list_own_exams(ctx: Context) -> list[OwnExam]:
+async def list_own_exams(ctx: Context) -> list[schemas.OwnExam]:
     student = UUID(ctx.caller.sub)
     listed = []
     async with ctx.work() as work:
@@ -66,7 +59,7 @@ async def list_own_exams(ctx: Context) -> list[OwnExam]:
             else:
                 status = "open" if accounted < exam.closes_for(student) else "missed"
             listed.append(
-                OwnExam(
+                schemas.OwnExam(
                     **dict(exam, status=status, questions=len(exam.questions)),
                     opens_at=exam.published.opens_at,
                     closes_at=exam.closes_for(student),
@@ -84,7 +77,7 @@ async def get_exam_under_way(ctx: Context) -> ExamUnderWay | None:
 
 
 @routes.post("/v1/exams/{exam}/sittings", SITTER, during_exam=True)
-async def start_sitting(exam: UUID, ctx: Context) -> SittingView:
+async def start_sitting(exam: UUID, ctx: Context) -> schemas.SittingView:
     """Starts the clock. Asking again gives the same sitting, with its answers and its time left."""
     student = UUID(ctx.caller.sub)
     async with ctx.work() as work:
@@ -130,7 +123,7 @@ async def list_sittings(
     course: UUID | None = None,
     student: UUID | None = None,
     mode: SittingMode | None = None,
-) -> Page[SittingSummary]:
+) -> Page[schemas.SittingSummary]:
     """A student's own, or those of a teacher's courses. Newest first.
 
     While a student sits an exam, their practice is left out.
@@ -147,13 +140,13 @@ async def list_sittings(
 
 
 @routes.get("/v1/sittings/{sitting}", SITTER_OR_STAFF, during_exam=True)
-async def get_sitting(sitting: UUID, ctx: Context) -> SittingView:
+async def get_sitting(sitting: UUID, ctx: Context) -> schemas.SittingView:
     async with ctx.work() as work:
         return await sitting_view(work, await visible_sitting(work, ctx, sitting))
 
 
 @routes.get("/v1/sittings/{sitting}/clock", SITTER_OR_STAFF, during_exam=True)
-async def get_sitting_clock(sitting: UUID, ctx: Context) -> SittingSummary:
+async def get_sitting_clock(sitting: UUID, ctx: Context) -> schemas.SittingSummary:
     """The sitting without its questions, to learn of extra time, time given back, or its end."""
     async with ctx.work() as work:
         return sitting_summary(await visible_sitting(work, ctx, sitting), await database_time(work))
@@ -161,7 +154,7 @@ async def get_sitting_clock(sitting: UUID, ctx: Context) -> SittingSummary:
 
 @routes.put("/v1/sittings/{sitting}/answers/{number}", SITTER, during_exam=True)
 async def save_answer(
-    sitting: UUID, number: NumberInPath, body: NewAnswer, ctx: Context
+    sitting: UUID, number: NumberInPath, body: schemas.NewAnswer, ctx: Context
 ) -> SavedAnswer:
     """It is stored before this replies. In adaptive practice the first answer is final."""
     student = UUID(ctx.caller.sub)
@@ -201,7 +194,7 @@ def _require_saved(wanted: str | None, saved: str | None, receipt: AnswerReceipt
 
 
 @routes.put("/v1/sittings/{sitting}/end", SITTER, during_exam=True)
-async def finish_sitting(sitting: UUID, ctx: Context) -> SittingSummary:
+async def finish_sitting(sitting: UUID, ctx: Context) -> schemas.SittingSummary:
     """Hands it in. At its deadline, the server does so with the answers that were saved."""
     async with ctx.work() as work:
         stored = await visible_sitting(work, ctx, sitting, to_end=True)
@@ -211,7 +204,7 @@ async def finish_sitting(sitting: UUID, ctx: Context) -> SittingSummary:
 
 @routes.put("/v1/sittings/{sitting}/flags/{number}", SITTER, status=204, during_exam=True)
 async def flag_question(
-    sitting: UUID, number: NumberInPath, body: QuestionFlag, ctx: Context
+    sitting: UUID, number: NumberInPath, body: schemas.QuestionFlag, ctx: Context
 ) -> None:
     """It changes no score."""
     async with ctx.work() as work:

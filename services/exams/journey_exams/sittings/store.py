@@ -14,7 +14,7 @@ from journey_exams.sittings.sitting import Sitting, SittingMode
 from journey_runtime import Work
 from journey_runtime.auth.tokens import Caller
 from journey_runtime.http import Window
-from journey_runtime.postgres import WhereClause, fetch_all, fetch_one
+from journey_runtime.postgres import WhereClause, fetch_all, fetch_column, fetch_one
 
 _SITTINGS = """
     SELECT *, (SELECT coalesce(jsonb_agg(answers ORDER BY number), '[]') FROM answers
@@ -104,8 +104,7 @@ async def list_sittings(
 
 
 async def students_who_sat(work: Work, exam: UUID) -> list[UUID]:
-    rows = await work.db.fetch("SELECT student FROM sittings WHERE exam = $1", exam)
-    return [row["student"] for row in rows]
+    return await fetch_column(work.db, "SELECT student FROM sittings WHERE exam = $1", exam)
 
 
 async def option_shares(work: Work, exam: UUID) -> dict[int, dict[str, float]]:

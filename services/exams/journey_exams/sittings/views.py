@@ -8,14 +8,7 @@ from journey_contracts.items import LETTERS, Image, ItemContent
 from journey_contracts.roles import Role
 from journey_exams.outages.store import database_time
 from journey_exams.read_models.store import contents_of
-from journey_exams.sittings import store
-from journey_exams.sittings.schemas import (
-    ShownImage,
-    ShownOption,
-    ShownQuestion,
-    SittingSummary,
-    SittingView,
-)
+from journey_exams.sittings import schemas, store
 from journey_exams.sittings.sitting import Sitting
 from journey_runtime import Work, forbidden, not_found
 from journey_runtime.auth.tokens import Caller
@@ -23,22 +16,24 @@ from journey_runtime.http import RequestContext
 from journey_runtime.http.exam_lock import exam_under_way
 
 
-def shown_images(sitting: Sitting, images: Iterable[Image]) -> list[ShownImage]:
+def shown_images(sitting: Sitting, images: Iterable[Image]) -> list[schemas.ShownImage]:
     return [
-        ShownImage(url=f"/v1/sittings/{sitting.id}/images/{image.id}", alt=image.alt, id=image.id)
+        schemas.ShownImage(
+            url=f"/v1/sittings/{sitting.id}/images/{image.id}", alt=image.alt, id=image.id
+        )
         for image in images
     ]
 
 
-def shown_question(sitting: Sitting, number: int, content: ItemContent) -> ShownQuestion:
+def shown_question(sitting: Sitting, number: int, content: ItemContent) -> schemas.ShownQuestion:
     answer = sitting.chosen.get(number)
-    return ShownQuestion(
+    return schemas.ShownQuestion(
         number=number,
         vignette=content.vignette,
         lead_in=content.lead_in,
         images=shown_images(sitting, content.images),
         options=[
-            ShownOption(
+            schemas.ShownOption(
                 letter=letter,
                 text=option.text,
                 images=shown_images(sitting, option.images),
@@ -56,11 +51,11 @@ def shown_question(sitting: Sitting, number: int, content: ItemContent) -> Shown
     )
 
 
-def sitting_summary(sitting: Sitting, now: datetime) -> SittingSummary:
+def sitting_summary(sitting: Sitting, now: datetime) -> schemas.SittingSummary:
     left = None
     if sitting.is_open and sitting.deadline:
         left = max(0, (sitting.deadline - now).total_seconds())
-    return SittingSummary(
+    return schemas.SittingSummary(
         **dict(sitting),
         answered=len(sitting.chosen),
         seconds_left=left,
@@ -68,13 +63,13 @@ def sitting_summary(sitting: Sitting, now: datetime) -> SittingSummary:
     )
 
 
-async def sitting_view(work: Work, sitting: Sitting) -> SittingView:
+async def sitting_view(work: Work, sitting: Sitting) -> schemas.SittingView:
     contents = await contents_of(work, sitting.item_versions) if sitting.is_open else []
     questions = [
         shown_question(sitting, number, content) for number, content in enumerate(contents, 1)
     ]
     summary = sitting_summary(sitting, await database_time(work))
-    return SittingView(**dict(summary), questions=questions)
+    return schemas.SittingView(**dict(summary), questions=questions)
 
 
 async def visible_sitting(

@@ -1,6 +1,7 @@
 from uuid import UUID
 
 from journey_runtime import Work
+from journey_runtime.postgres import fetch_column
 
 EXPORT_QUERIES = {
     "sittings": """
@@ -23,7 +24,7 @@ async def exams_naming(work: Work, student: UUID) -> list[UUID]:
         SELECT id FROM exams WHERE $1 = ANY(students) OR extra_time ? $1::text
         OR id IN (SELECT exam FROM sittings WHERE student = $1) ORDER BY id
     """
-    return [row["id"] for row in await work.db.fetch(query, student)]
+    return await fetch_column(work.db, query, student)
 
 
 async def delete_student(work: Work, student: UUID) -> None:

@@ -3,7 +3,6 @@ from typing import Annotated
 from fastapi import Path
 
 from journey_contracts.base import derived_id
-from journey_contracts.common_events import ActionAudited
 from journey_generation.design import store
 from journey_generation.design.proficiency import ProjectAll
 from journey_generation.design.shells import MISCONCEPTIONS, SHIPPED, Shell
@@ -65,7 +64,5 @@ async def list_misconception_categories() -> dict[str, str]:
 
 
 async def _changed(work: Work, name: str, shell: Shell) -> None:
-    work.publish(
-        ActionAudited(action="task_shell.changed", target=derived_id(name), target_name=shell.title)
-    )
+    work.audit("task_shell.changed", derived_id(name), shell.title)
     await work.queue_unless_waiting(ProjectAll())

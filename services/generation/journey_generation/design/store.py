@@ -8,7 +8,7 @@ from journey_contracts.concepts import ConceptChanged, ConceptType
 from journey_contracts.items import ItemChanged, ItemStatus
 from journey_generation.design.shells import SHIPPED, Shell
 from journey_runtime import Problem, Work
-from journey_runtime.postgres import fetch_all
+from journey_runtime.postgres import fetch_all, fetch_column
 
 
 class TestedConcept(Model):
@@ -67,7 +67,7 @@ async def save_concepts(work: Work, changes: Sequence[ConceptChanged]) -> None:
 
 async def concepts_after(work: Work, after: UUID, most: int) -> list[UUID]:
     query = "SELECT id FROM concepts WHERE id > $1 ORDER BY id LIMIT $2"
-    return [row["id"] for row in await work.db.fetch(query, after, most)]
+    return await fetch_column(work.db, query, after, most)
 
 
 async def tested_concepts(work: Work, ids: Collection[UUID]) -> list[TestedConcept]:

@@ -64,11 +64,10 @@ async def conclude_scoring(job: ConcludeScoring, run: JobRun) -> None:
     async with run.finish() as work:
         await store.lock_set(work)
         written = await runs.of_batch(work, job.batch)
-        composites = {
-            written_run.specification.golden_item: written_run.state.appraisal.scores.composite
-            for written_run in written
-            if written_run.specification.golden_item and written_run.state.appraisal.scores
-        }
+        composites = {}
+        for scored in written:
+            if scored.specification.golden_item and (scores := scored.state.appraisal.scores):
+                composites[scored.specification.golden_item] = scores.composite
         result = result_of(composites, len(written), await store.other_results(work, job.batch))
         await store.save_result(work, job.batch, result)
         if result.alert:

@@ -1,7 +1,6 @@
 from uuid import UUID, uuid4
 
 from journey_contracts.calls.item_bank import FIND_ITEMS, ItemsRequest
-from journey_contracts.common_events import ActionAudited
 from journey_contracts.courses import Objective
 from journey_contracts.formatting import counted, shortened
 from journey_contracts.items import BankedItem
@@ -53,14 +52,8 @@ async def choose_golden_set(body: GoldenChoice, ctx: ConditionalContext[Deps]) -
         await store.save_set(work, chosen)
         if chosen.items:
             await jobs.schedule(work)
-        work.publish(
-            ActionAudited(
-                action="golden_set.chosen",
-                target=chosen.edition,
-                target_name="The golden set",
-                detail=counted(len(chosen.items), "question"),
-            )
-        )
+        size = counted(len(chosen.items), "question")
+        work.audit("golden_set.chosen", chosen.edition, "The golden set", detail=size)
         return await _status(work)
 
 

@@ -212,8 +212,8 @@ def _names_one_thing(phrase: str) -> bool:
     if _A_CLAUSE.match(phrase):
         return True
     runs_on = re.search(r" and (?:can|may|is|are) ", phrase) and " that " not in phrase
-    starts_a_clause = phrase.split()[0].lower() in english.PREPOSITIONS
-    is_a_sentence = has_main_verb(phrase.partition(" that ")[0]) or starts_a_clause
+    opens_with_preposition = phrase.split()[0].lower() in english.PREPOSITIONS
+    is_a_sentence = has_main_verb(phrase.partition(" that ")[0]) or opens_with_preposition
     return bool(_NARROWED.search(phrase)) and not (runs_on or is_a_sentence)
 
 

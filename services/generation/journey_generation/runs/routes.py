@@ -9,20 +9,10 @@ from journey_contracts.calls.item_bank import (
     ItemCourseRequest,
     ItemsRequest,
 )
-from journey_contracts.common_events import ActionAudited
 from journey_generation.design.store import require_shell
-from journey_generation.runs import lifecycle, store
+from journey_generation.runs import lifecycle, schemas, store
 from journey_generation.runs.actions import act, confirm_passages, require_control
 from journey_generation.runs.run import Revision, RunStatus, Specification, StoredRun
-from journey_generation.runs.schemas import (
-    LoggedGeneration,
-    NewRevision,
-    NewRun,
-    OutsideGeneration,
-    Run,
-    RunAction,
-    run_view,
-)
 from journey_generation.workbench import store as threads
 from journey_generation.workflow.revision_steps import revision_specification
 from journey_runtime import Work, found, not_found
@@ -42,7 +32,7 @@ routes = Routes("generation")
 
 
 @routes.post("/v1/runs", STAFF, status=202)
-async def start_run(body: NewRun, ctx: IdempotentContext) -> Run:
+async def start_run(body: schemas.NewRun, ctx: IdempotentContext) -> schemas.Run:
     """Drafts one question. If the concept is not confirmed, it pauses with passages to confirm."""
     await require_course(ctx, body.course)
     request = StandingRequest(course=body.course, concept=body.concept)
@@ -57,7 +47,7 @@ async def start_run(body: NewRun, ctx: IdempotentContext) -> Run:
 
 
 @routes.post("/v1/items/{item}/revisions", STAFF, status=202)
-async def revise_item(item: UUID, body: NewRevision, ctx: IdempotentContext) -> Run:
+async def revise_item(item: UUID, body: schemas.NewRevision, ctx: IdempotentContext) -> schemas.Run:
     """Applies an edit, checks and scores the result, and adds it to the bank as a new version."""
     banked = only(await ctx.call(FIND_ITEMS, ItemsRequest(items=(item,))))
     if banked is None or not ctx.caller.may_see(banked.course):
@@ -66,13 +56,15 @@ async def revise_item(item: UUID, body: NewRevision, ctx: IdempotentContext) -> 
     return await _begin(ctx, body, banked.course, spec)
 
 
-async def _begin(ctx: RequestContext, body: object, course: UUID, spec: Specification) -> Run:
-    async def create(work: Work) -> Run:
+async def _begin(
+    ctx: RequestContext, body: object, course: UUID, spec: Specification
+) -> schemas.Run:
+    async def create(work: Work) -> schemas.Run:
         await require_shell(work, spec.shell)
         key = ctx.new_id()
         await threads.open_thread(work, key, course, work.actor, subject=key)
         run = lifecycle.new_run(work, key, course, spec, key)
-        return run_view(await lifecycle.begin(work, run))
+        return schemas.run_view(await lifecycle.begin(work, run))
 
     return await ctx.idempotent(body, create)
 
@@ -85,57 +77,52 @@ async def list_runs(
     batch: UUID | None = None,
     status: RunStatus | None = None,
     mine: bool = False,
-) -> Page[Run]:
+) -> Page[schemas.Run]:
     """Newest first."""
     courses = await visible_courses(ctx, course)
     author = ctx.caller.sub if mine else None
     async with ctx.work() as work:
         runs = await store.newest_first(work, window, courses, batch, status, author)
-    return window.page([run_view(run) for run in runs])
+    return window.page([schemas.run_view(run) for run in runs])
 
 
 @routes.get("/v1/runs/{run}", STAFF)
-async def get_run(run: UUID, ctx: Context) -> Run:
-    return run_view(await visible_run(ctx, run))
+async def get_run(run: UUID, ctx: Context) -> schemas.Run:
+    return schemas.run_view(await visible_run(ctx, run))
 
 
 @routes.post("/v1/runs/{run}/actions", STAFF)
-async def act_on_run(run: UUID, body: RunAction, ctx: IdempotentContext) -> Run:
+async def act_on_run(run: UUID, body: schemas.RunAction, ctx: IdempotentContext) -> schemas.Run:
     """Answers its pause, cancels it or resumes it."""
     seen = await visible_run(ctx, run)
     require_control(ctx, seen.requested_by, seen.course)
     await confirm_passages(ctx, seen, body)
 
-    async def create(work: Work) -> Run:
-        return run_view(await act(work, found(await store.get_locked(work, run), "run"), body))
+    async def create(work: Work) -> schemas.Run:
+        return schemas.run_view(
+            await act(work, found(await store.get_locked(work, run), "run"), body)
+        )
 
     return await ctx.idempotent(body, create)
 
 
 @routes.post("/v1/courses/{course}/outside-generations", STAFF, status=201)
 async def log_generation(
-    course: UUID, body: OutsideGeneration, ctx: IdempotentContext
-) -> LoggedGeneration:
+    course: UUID, body: schemas.OutsideGeneration, ctx: IdempotentContext
+) -> schemas.LoggedGeneration:
     """It goes to the audit log, on the caller's word, and takes nothing from the budget."""
     await require_course(ctx, course)
     if body.item is not None:
         await ctx.call_as_user(GET_ITEM_COURSE, ItemCourseRequest(item=body.item))
 
-    async def create(work: Work) -> LoggedGeneration:
+    async def create(work: Work) -> schemas.LoggedGeneration:
         target = body.item or ctx.new_id()
         counts = {"in": body.input_tokens, "out": body.output_tokens}
         tokens = (f"Tokens {way}: {count:,}." for way, count in counts.items() if count is not None)
         detail = " ".join([body.summary, *tokens])
-        work.publish(
-            ActionAudited(
-                action="generation.logged",
-                target=target,
-                target_name=f"Writing by {body.model}",
-                course=course,
-                detail=detail,
-            )
-        )
-        return LoggedGeneration(id=target)
+        name = f"Writing by {body.model}"
+        work.audit("generation.logged", target, name, course=course, detail=detail)
+        return schemas.LoggedGeneration(id=target)
 
     return await ctx.idempotent(body, create)
 

@@ -138,10 +138,10 @@ def progress_of(run: StoredRun) -> list[StepProgress]:
         StepProgress(name=step, status="done" if place < reached else "pending")
         for place, step in enumerate(run.steps)
     ]
-    if run.step and (run.status is RunStatus.RUNNING or run.status.is_over):
-        steps[reached] = StepProgress(
-            name=run.step, status="stopped" if run.status.is_over else "running"
-        )
+    if run.step and run.status is RunStatus.RUNNING:
+        steps[reached] = StepProgress(name=run.step, status="running")
+    elif run.step and run.status.is_over:
+        steps[reached] = StepProgress(name=run.step, status="stopped")
     return steps
 
 

@@ -7,7 +7,7 @@ from journey_llm.usage import Usage
 from journey_runtime import Work
 from journey_runtime.http import Window
 from journey_runtime.jobs.store import job_exists_sql
-from journey_runtime.postgres import WhereClause, fetch_all, fetch_one
+from journey_runtime.postgres import WhereClause, fetch_all, fetch_column, fetch_one
 
 # The context is large, and a list does without it.
 _COLUMNS = ", ".join(
@@ -75,9 +75,8 @@ async def save(work: Work, run: StoredRun) -> StoredRun:
 
 
 async def add_cost(run: UUID, work: Work, usage: Usage) -> None:
-    await work.db.execute(
-        "UPDATE runs SET dollars = dollars + $2 WHERE id = $1", run, usage.dollars
-    )
+    query = "UPDATE runs SET dollars = dollars + $2 WHERE id = $1"
+    await work.db.execute(query, run, usage.dollars)
 
 
 async def newest_first(
@@ -115,7 +114,7 @@ async def paused_on(work: Work, concepts: Collection[UUID]) -> list[UUID]:
         SELECT id FROM runs WHERE status = 'paused' AND specification->>'concept' = ANY($1)
         ORDER BY home, created_at
     """
-    return [row["id"] for row in await work.db.fetch(query, list(map(str, concepts)))]
+    return await fetch_column(work.db, query, list(map(str, concepts)))
 
 
 async def declined_concepts(work: Work, course: UUID) -> set[UUID]:
@@ -123,7 +122,7 @@ async def declined_concepts(work: Work, course: UUID) -> set[UUID]:
         SELECT DISTINCT (specification->>'concept')::uuid FROM runs
         WHERE course = $1 AND status = 'declined'
     """
-    return {concept for (concept,) in await work.db.fetch(query, course)}
+    return set(await fetch_column(work.db, query, course))
 
 
 async def key_place(work: Work, run: StoredRun) -> int:

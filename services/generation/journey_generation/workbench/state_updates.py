@@ -10,13 +10,7 @@ from journey_contracts.items import BankCoverage, ItemCounts
 from journey_generation.batches.schemas import BatchStatus, QueueEntry, StoredBatch
 from journey_generation.runs.run import Pause, RunStatus, StoredRun
 from journey_generation.runs.schemas import draft_view, progress_of
-from journey_generation.workbench import events, store
-from journey_generation.workbench.schemas import (
-    BatchState,
-    CountedObjective,
-    ReviewState,
-    StatePart,
-)
+from journey_generation.workbench import events, schemas, store
 from journey_generation.workbench.store import Ending
 from journey_runtime import Work
 
@@ -35,28 +29,30 @@ async def show_course(
     work: Work, thread: UUID, outline: CourseOutline, coverage: BankCoverage
 ) -> None:
     counted = [
-        CountedObjective(
+        schemas.CountedObjective(
             **dict(objective), **dict(coverage.objectives.get(objective.id, ItemCounts()))
         )
         for objective in outline.objectives
     ]
-    parts = {StatePart.COURSE: outline.course, StatePart.OBJECTIVES: counted}
+    parts = {schemas.StatePart.COURSE: outline.course, schemas.StatePart.OBJECTIVES: counted}
     await store.show(work, thread, parts)
 
 
 async def show_run(work: Work, run: StoredRun, narration: Sequence[BaseEvent] = ()) -> None:
     context = run.state.context
-    parts: dict[StatePart, object] = {
-        StatePart.MODE: "review" if run.specification.revision else "generate",
+    parts: dict[schemas.StatePart, object] = {
+        schemas.StatePart.MODE: "review" if run.specification.revision else "generate",
         # What the built-in drafter has settled on is shown step by step, in the draft.
-        StatePart.CONTEXT: context and context.model_copy(update={"recall": None}),
-        StatePart.DRAFT: draft_view(run),
-        StatePart.STEPS: progress_of(run),
-        StatePart.PAUSE: run.pause,
+        schemas.StatePart.CONTEXT: context and context.model_copy(update={"recall": None}),
+        schemas.StatePart.DRAFT: draft_view(run),
+        schemas.StatePart.STEPS: progress_of(run),
+        schemas.StatePart.PAUSE: run.pause,
     }
     if run.specification.revision:
         history = await store.revisions_of(work, run.item, run.course)
-        parts[StatePart.REVIEW] = ReviewState(item=run.item, history=history, diff=run.state.diff)
+        parts[schemas.StatePart.REVIEW] = schemas.ReviewState(
+            item=run.item, history=history, diff=run.state.diff
+        )
     if run.status is RunStatus.RUNNING and run.step:
         narration = [*narration, StepStartedEvent(step_name=run.step)]
     await store.show(work, run.thread, parts, narration, ending=_ending_of(run), subject=run.id)
@@ -86,12 +82,12 @@ def drafted_events(run: StoredRun) -> list[BaseEvent]:
 
 
 async def show_batch(work: Work, batch: StoredBatch, queue: Sequence[QueueEntry]) -> None:
-    parts: dict[StatePart, object] = {
-        StatePart.MODE: "bulk",
-        StatePart.PARAMETERS: batch.parameters,
-        StatePart.ESTIMATE: batch.estimate,
-        StatePart.BATCH: BatchState(**dict(batch)),
-        StatePart.QUEUE: queue,
+    parts: dict[schemas.StatePart, object] = {
+        schemas.StatePart.MODE: "bulk",
+        schemas.StatePart.PARAMETERS: batch.parameters,
+        schemas.StatePart.ESTIMATE: batch.estimate,
+        schemas.StatePart.BATCH: schemas.BatchState(**dict(batch)),
+        schemas.StatePart.QUEUE: queue,
     }
     narration: list[BaseEvent] = []
     if batch.status is BatchStatus.FINISHED and batch.course:

@@ -22,7 +22,7 @@ from journey_mastery.student_records.store import publish_who_has_records
 from journey_runtime import Work
 from journey_runtime.auth.tokens import Caller
 from journey_runtime.http import Window, etag_of
-from journey_runtime.postgres import WhereClause
+from journey_runtime.postgres import WhereClause, fetch_column
 
 _IN_USE = "attempts WHERE stands AND NOT withdrawn AND aliases.id IN (student_alias, item_alias)"
 _STEM = """
@@ -119,8 +119,7 @@ async def erased_until(work: Work, students: Collection[Alias]) -> dict[Alias, d
 
 
 async def aliases_of_targets(work: Work, targets: Collection[UUID]) -> list[UUID]:
-    rows = await work.db.fetch("SELECT id FROM aliases WHERE target = ANY($1)", list(targets))
-    return [row["id"] for row in rows]
+    return await fetch_column(work.db, "SELECT id FROM aliases WHERE target = ANY($1)", targets)
 
 
 async def resolve_aliases(
@@ -128,7 +127,7 @@ async def resolve_aliases(
 ) -> None:
     """Resolves again the aliases of those changed students or items, and all with those names."""
     query = "SELECT id FROM aliases WHERE target = ANY($1) OR own = ANY($1) OR name = ANY($2)"
-    aliases = [row["id"] for row in await work.db.fetch(query, list(changed), names)]
+    aliases = await fetch_column(work.db, query, list(changed), names)
     moved = await work.db.fetch(_RESOLVE, aliases)
     of_students = [row for row in moved if row["kind"] == "student"]
     former = {row["was"] for row in of_students if row["was"]}

@@ -5,7 +5,6 @@ from uuid import UUID
 
 from fastapi import Query
 
-from journey_contracts.common_events import ActionAudited
 from journey_mastery.access import courses_of
 from journey_mastery.attempts import outside_id_store
 from journey_mastery.attempts.ended_terms import answer_cautions
@@ -16,7 +15,7 @@ from journey_mastery.attempts.scoring import in_courses
 from journey_mastery.attempts.store import counted_attempts
 from journey_mastery.deps import Deps
 from journey_mastery.follow_up_store import lock_attempts
-from journey_runtime import Problem, not_found
+from journey_runtime import Problem, Work, not_found
 from journey_runtime.http import (
     MENTOR,
     STAFF,
@@ -100,24 +99,19 @@ async def link_outside_ids(
             target = body.links[alias.id]
             if not await outside_id_store.link(work, alias, target, everywhere=body.everywhere):
                 raise not_found("student or question of that course")
-            work.publish(_audited(alias, target))
+            _audit_link(work, alias, target)
         await resolve_aliases(work, [], names)
         after = await outside_id_store.counted_under(work, names) if ended else {}
         moved = (before.get(key) or after[key] for key in before.keys() ^ after.keys())
         require_confirmed(answer_cautions(ended, moved, "changes what is counted for"), confirm)
 
 
-def _audited(alias: OutsideId, target: UUID | None) -> ActionAudited:
+def _audit_link(work: Work, alias: OutsideId, target: UUID | None) -> None:
     """A student's outside id is theirs, and stays out of the log."""
     name = "A student's id from another system"
     detail = f"Linked to {target}"
     if alias.kind == "item":
         name = f"{alias.name} in {alias.exam_title}" if alias.exam_title else alias.name
         detail = "Linked to a question"
-    return ActionAudited(
-        action="outside_id.linked",
-        target=alias.id,
-        target_name=name,
-        course=alias.course,
-        detail=detail if target else "The link was undone",
-    )
+    detail = detail if target else "The link was undone"
+    work.audit("outside_id.linked", alias.id, name, course=alias.course, detail=detail)

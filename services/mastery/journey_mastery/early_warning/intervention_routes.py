@@ -9,18 +9,11 @@ from zoneinfo import ZoneInfo
 
 from more_itertools import map_reduce
 
-from journey_contracts.common_events import ActionAudited
 from journey_contracts.roles import Role
 from journey_mastery.access import courses_of
 from journey_mastery.attempts.scoring import ScoredAttempt, in_courses
 from journey_mastery.attempts.store import counted_attempts
-from journey_mastery.early_warning import store
-from journey_mastery.early_warning.schemas import (
-    Answers,
-    Intervention,
-    NewIntervention,
-    StoredIntervention,
-)
+from journey_mastery.early_warning import schemas, store
 from journey_mastery.follow_up_store import lock_attempts
 from journey_mastery.read_models.store import find_student
 from journey_runtime import Problem, Work, forbidden, found, not_found
@@ -34,17 +27,17 @@ _CLOCK_SKEW = timedelta(minutes=5)
 
 @routes.post("/v1/students/{student}/interventions", MENTOR, status=201)
 async def log_intervention(
-    student: UUID, body: NewIntervention, ctx: IdempotentContext
-) -> Intervention:
+    student: UUID, body: schemas.NewIntervention, ctx: IdempotentContext
+) -> schemas.Intervention:
     if body.made_at and body.made_at > datetime.now(UTC) + _CLOCK_SKEW:
         detail = "That time has not come yet. Log an intervention once it has taken place."
         raise Problem(422, "invalid-request", detail)
 
-    async def create(work: Work) -> Intervention:
+    async def create(work: Work) -> schemas.Intervention:
         await courses_of(work, ctx, student, body.course)
         if body.course not in found(await find_student(work, student), "student").courses:
             raise not_found("course of this student")
-        logged = StoredIntervention(
+        logged = schemas.StoredIntervention(
             **dict(body, made_at=body.made_at or datetime.now(UTC)),
             id=ctx.new_id(),
             student=student,
@@ -52,7 +45,7 @@ async def log_intervention(
         )
         await lock_attempts(work)
         await store.add_intervention(work, logged)
-        work.publish(_audited("intervention.logged", logged))
+        work.audit("intervention.logged", student, course=logged.course)
         return (await _with_effects(work, ctx.caller.zone, [logged]))[0]
 
     return await ctx.idempotent(body, create)
@@ -69,19 +62,13 @@ async def delete_intervention(student: UUID, intervention: UUID, ctx: Context) -
         if ctx.caller.role is not Role.ADMIN and logged.made_by != UUID(ctx.caller.sub):
             raise forbidden("Only whoever logged it, or an admin, can delete it.")
         await store.delete_intervention(work, logged)
-        work.publish(_audited("intervention.deleted", logged))
-
-
-def _audited(action: str, logged: StoredIntervention) -> ActionAudited:
-    return ActionAudited(
-        action=action, target=logged.student, target_name=None, course=logged.course
-    )
+        work.audit("intervention.deleted", student, course=logged.course)
 
 
 @routes.get("/v1/students/{student}/interventions", MENTOR)
 async def list_interventions(
     student: UUID, ctx: Context, course: UUID | None = None
-) -> list[Intervention]:
+) -> list[schemas.Intervention]:
     """Newest first."""
     async with ctx.work() as work:
         courses = await courses_of(work, ctx, student, course)
@@ -91,7 +78,7 @@ async def list_interventions(
 
 
 @routes.get("/v1/interventions", MENTOR)
-async def list_all_interventions(ctx: Context, window: Paging) -> Page[Intervention]:
+async def list_all_interventions(ctx: Context, window: Paging) -> Page[schemas.Intervention]:
     """For your own advisees and in your own courses, newest first."""
     async with ctx.work() as work:
         stored = await store.list_interventions(work, ctx.caller, window)
@@ -99,14 +86,14 @@ async def list_all_interventions(ctx: Context, window: Paging) -> Page[Intervent
 
 
 async def _with_effects(
-    work: Work, zone: ZoneInfo, interventions: Sequence[StoredIntervention]
-) -> list[Intervention]:
+    work: Work, zone: ZoneInfo, interventions: Sequence[schemas.StoredIntervention]
+) -> list[schemas.Intervention]:
     shown = {}
     for student, of_student in map_reduce(interventions, attrgetter("student")).items():
         attempts = await counted_attempts(work, students=[student])
         for logged in of_student:
             day = logged.made_at.astimezone(zone).date()
-            shown[logged.id] = Intervention(
+            shown[logged.id] = schemas.Intervention(
                 **dict(logged),
                 before=_answers(attempts, logged, logged.made_at - _SPAN),
                 after=_answers(attempts, logged, logged.made_at),
@@ -116,12 +103,12 @@ async def _with_effects(
 
 
 def _answers(
-    attempts: Sequence[ScoredAttempt], logged: StoredIntervention, start: datetime
-) -> Answers:
+    attempts: Sequence[ScoredAttempt], logged: schemas.StoredIntervention, start: datetime
+) -> schemas.Answers:
     scores = [
         attempt.score
         for attempt in in_courses(attempts, [logged.course])
         if start <= attempt.at < start + _SPAN
         and (not logged.concepts or {*logged.concepts} & {*attempt.facts.concepts})
     ]
-    return Answers(count=len(scores), share_right=fmean(scores) if scores else None)
+    return schemas.Answers(count=len(scores), share_right=fmean(scores) if scores else None)

@@ -1,7 +1,6 @@
 from datetime import datetime
 from uuid import UUID
 
-from journey_contracts.common_events import ActionAudited
 from journey_mastery.access import courses_of
 from journey_mastery.early_warning import store
 from journey_mastery.early_warning.schemas import Alert, ExamDates, StoredExamDates, WarningModel
@@ -58,9 +57,7 @@ async def _set_closure(
         await courses_of(work, ctx, stored.student, stored.course)
         if await store.set_closure(work, alert, closed_by):
             name = f"An alert before {stored.milestone}"
-            work.publish(
-                ActionAudited(action=action, target=alert, target_name=name, course=stored.course)
-            )
+            work.audit(action, alert, name, course=stored.course)
 
 
 @routes.get("/v1/early-warning", MENTOR)

@@ -5,18 +5,13 @@ from uuid import UUID
 from zoneinfo import ZoneInfo
 
 from journey_contracts.roles import Role
+from journey_mastery.early_warning import schemas
 from journey_mastery.early_warning.at_risk import RiskModel
-from journey_mastery.early_warning.schemas import (
-    Alert,
-    ExamDate,
-    StoredExamDates,
-    StoredIntervention,
-)
 from journey_mastery.student_records.store import publish_who_has_records
 from journey_runtime import Work
 from journey_runtime.auth.tokens import Caller
 from journey_runtime.http import Window, etag_of
-from journey_runtime.postgres import WhereClause, fetch_all, fetch_one
+from journey_runtime.postgres import WhereClause, fetch_all, fetch_mapping, fetch_one
 
 # Of an alert. $1 is today, in the school's time zone.
 _IS_OPEN = """(closed_by IS NULL AND NOT lapsed AND day >= $1
@@ -77,19 +72,19 @@ async def list_alerts(
     course: UUID | None,
     student: UUID | None,
     is_open: bool,
-) -> list[Alert]:
+) -> list[schemas.Alert]:
     where = _in_care_of(caller, datetime.now(caller.zone).date())
     where.add("course = ?", course)
     where.add("student = ?", student)
     where.add(f"{_IS_OPEN} = ?", is_open)
     order = window.falling("risk", "alerts", where)
     query = f"SELECT *, {_IS_OPEN} AS is_open FROM alerts WHERE {where} {order}"
-    return await fetch_all(work.db, Alert, query, *where.values)
+    return await fetch_all(work.db, schemas.Alert, query, *where.values)
 
 
-async def find_alert(work: Work, alert: UUID, today: date) -> Alert | None:
+async def find_alert(work: Work, alert: UUID, today: date) -> schemas.Alert | None:
     query = f"SELECT *, {_IS_OPEN} AS is_open FROM alerts WHERE id = $2"
-    return await fetch_one(work.db, Alert, query, today, alert)
+    return await fetch_one(work.db, schemas.Alert, query, today, alert)
 
 
 async def set_closure(work: Work, alert: UUID, closed_by: UUID | None) -> bool:
@@ -134,7 +129,7 @@ async def update_alert(work: Work, course: UUID, student: UUID, assessment: Risk
 async def alerted_in(work: Work, course: UUID) -> dict[UUID, bool]:
     """The students whose alert no one has closed, and whether it has lapsed."""
     query = f"SELECT student, lapsed FROM alerts WHERE course = $1 AND {_IS_LIVE}"
-    return {row["student"]: row["lapsed"] for row in await work.db.fetch(query, course)}
+    return await fetch_mapping(work.db, query, course)
 
 
 async def lapse_alert(work: Work, course: UUID, student: UUID) -> None:
@@ -169,13 +164,13 @@ async def exam_milestones(work: Work, zone: ZoneInfo) -> list[tuple[UUID, Milest
     ]
 
 
-async def exam_dates(work: Work, course: UUID) -> StoredExamDates:
+async def exam_dates(work: Work, course: UUID) -> schemas.StoredExamDates:
     query = "SELECT title, day FROM exam_dates WHERE course = $1 ORDER BY day, title"
-    dates = tuple(await fetch_all(work.db, ExamDate, query, course))
-    return StoredExamDates(dates=dates, etag=etag_of(dates))
+    dates = tuple(await fetch_all(work.db, schemas.ExamDate, query, course))
+    return schemas.StoredExamDates(dates=dates, etag=etag_of(dates))
 
 
-async def replace_exam_dates(work: Work, course: UUID, dates: Iterable[ExamDate]) -> None:
+async def replace_exam_dates(work: Work, course: UUID, dates: Iterable[schemas.ExamDate]) -> None:
     await work.db.execute("DELETE FROM exam_dates WHERE course = $1", course)
     query = "INSERT INTO exam_dates (course, title, day) VALUES ($1, $2, $3)"
     await work.db.executemany(query, [(course, exam.title, exam.day) for exam in dates])
@@ -201,8 +196,8 @@ async def failed_next(work: Work, course: UUID, student: UUID, since: date) -> b
     return cast(bool | None, await work.db.fetchval(query, course, student, since))
 
 
-async def add_intervention(work: Work, intervention: StoredIntervention) -> None:
-    columns = ", ".join(StoredIntervention.model_fields)
+async def add_intervention(work: Work, intervention: schemas.StoredIntervention) -> None:
+    columns = ", ".join(schemas.StoredIntervention.model_fields)
     query = f"""
         INSERT INTO interventions ({columns})
         SELECT {columns} FROM jsonb_populate_record(NULL::interventions, $1)
@@ -211,20 +206,20 @@ async def add_intervention(work: Work, intervention: StoredIntervention) -> None
     await publish_who_has_records(work, [intervention.student])
 
 
-async def delete_intervention(work: Work, intervention: StoredIntervention) -> None:
+async def delete_intervention(work: Work, intervention: schemas.StoredIntervention) -> None:
     await work.db.execute("DELETE FROM interventions WHERE id = $1", intervention.id)
     await publish_who_has_records(work, [intervention.student])
 
 
-async def interventions_of(work: Work, student: UUID) -> list[StoredIntervention]:
+async def interventions_of(work: Work, student: UUID) -> list[schemas.StoredIntervention]:
     query = "SELECT * FROM interventions WHERE student = $1 ORDER BY made_at DESC"
-    return await fetch_all(work.db, StoredIntervention, query, student)
+    return await fetch_all(work.db, schemas.StoredIntervention, query, student)
 
 
 async def list_interventions(
     work: Work, caller: Caller, window: Window
-) -> list[StoredIntervention]:
+) -> list[schemas.StoredIntervention]:
     where = _in_care_of(caller)
     order = window.falling("made_at", "interventions", where)
     query = f"SELECT * FROM interventions WHERE {where} {order}"
-    return await fetch_all(work.db, StoredIntervention, query, *where.values)
+    return await fetch_all(work.db, schemas.StoredIntervention, query, *where.values)

@@ -1,5 +1,6 @@
 """The spread of mastery in a class, and one student's place in it."""
 
+from functools import partial
 from uuid import UUID
 
 import numpy
@@ -14,18 +15,14 @@ _FEWEST_STUDENTS = 5
 
 def cohort_spread(code: str, name: str, means: dict[UUID, float], student: UUID | None) -> Spread:
     mean = means.get(student) if student else None
-    spread = Spread(system=code or None, name=name, students=len(means), own=mean)
+    spread = partial(Spread, system=code or None, name=name, students=len(means), own=mean)
     if len(means) < _FEWEST_STUDENTS:
-        return spread.model_copy(update={"note": NOT_ENOUGH})
+        return spread(note=NOT_ENOUGH)
     values = numpy.array(list(means.values()))
-    percentile = (
-        None if mean is None else 50 * float((values < mean).mean() + (values <= mean).mean())
-    )
     bands = numpy.percentile(values, _PERCENTILES).tolist()
-    return spread.model_copy(
-        update={
-            "percentiles": dict(zip(_PERCENTILES, bands, strict=True)),
-            "histogram": numpy.histogram(values, 10, (0, 1))[0].tolist(),
-            "own_percentile": percentile,
-        }
+    place = None if mean is None else 50 * float((values < mean).mean() + (values <= mean).mean())
+    return spread(
+        percentiles=dict(zip(_PERCENTILES, bands, strict=True)),
+        histogram=numpy.histogram(values, 10, (0, 1))[0].tolist(),
+        own_percentile=place,
     )

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import partial
 from operator import attrgetter
 from statistics import fmean
 from uuid import UUID
@@ -25,18 +26,16 @@ def mean_rollup(
 ) -> Rollup:
     """The mean over the concepts. They share the general ability, so the interval stays as wide."""
     known = [estimates[concept] for concept in concepts if concept in estimates]
-    rollup = Rollup(key=str(key), name=name, concepts=len(concepts), attempted=len(known))
+    rollup = partial(Rollup, key=str(key), name=name, concepts=len(concepts), attempted=len(known))
     if not known:
-        return rollup
+        return rollup()
     trends = [estimate.trend for estimate in known if estimate.trend is not None]
-    return rollup.model_copy(
-        update={
-            "probability": fmean(estimate.probability for estimate in known),
-            "low": fmean(estimate.low for estimate in known),
-            "high": fmean(estimate.high for estimate in known),
-            "trend": fmean(trends) if trends else None,
-            "evidence": sum(estimate.evidence for estimate in known),
-        }
+    return rollup(
+        probability=fmean(estimate.probability for estimate in known),
+        low=fmean(estimate.low for estimate in known),
+        high=fmean(estimate.high for estimate in known),
+        trend=fmean(trends) if trends else None,
+        evidence=sum(estimate.evidence for estimate in known),
     )
 
 

@@ -17,7 +17,7 @@ from journey_mastery.access import courses_of, require_cohort
 from journey_mastery.attempts.scoring import in_courses
 from journey_mastery.attempts.store import released_attempts
 from journey_mastery.deps import Deps
-from journey_mastery.estimates import store
+from journey_mastery.estimates import schemas, store
 from journey_mastery.estimates.cohort import cohort_spread
 from journey_mastery.estimates.estimate import MasteryEstimate, assessed_in
 from journey_mastery.estimates.rollups import (
@@ -27,14 +27,6 @@ from journey_mastery.estimates.rollups import (
     system_rollups,
 )
 from journey_mastery.estimates.root_causes import root_causes
-from journey_mastery.estimates.schemas import (
-    CohortStudent,
-    ConceptMastery,
-    Rollup,
-    RootCause,
-    Spread,
-    WeekOfAnswers,
-)
 from journey_mastery.knowledge_tracing.store import tracer_for
 from journey_mastery.read_models.store import concepts_tested, enrolled, find_student
 from journey_runtime import found
@@ -52,8 +44,8 @@ _MOST_PASSAGES_CONSIDERED = 200
 _WHOLE_COURSE = ""
 
 
-def _concept_mastery(estimate: MasteryEstimate, name: str) -> ConceptMastery:
-    return ConceptMastery(
+def _concept_mastery(estimate: MasteryEstimate, name: str) -> schemas.ConceptMastery:
+    return schemas.ConceptMastery(
         **estimate._asdict(),
         id=estimate.concept,
         name=name,
@@ -69,7 +61,7 @@ async def list_mastery(
     window: Paging,
     course: UUID | None = None,
     concept: UUID | None = None,
-) -> Page[ConceptMastery]:
+) -> Page[schemas.ConceptMastery]:
     """Weakest first. An exam counts once its scores are released."""
     async with ctx.work() as work:
         courses = await courses_of(work, ctx, student, course)
@@ -83,7 +75,7 @@ async def list_rollups(
     by: Literal["course", "objective", "system", "bloom"],
     ctx: Context[Deps],
     course: UUID | None = None,
-) -> list[Rollup]:
+) -> list[schemas.Rollup]:
     """Courses and objectives are those of the student's courses in any term, unless one is named.
 
     Nothing has a figure until the student has answered a question on it.
@@ -118,7 +110,7 @@ async def list_rollups(
 @routes.get("/v1/students/{student}/root-causes", MEMBER)
 async def list_root_causes(
     student: UUID, ctx: Context[Deps], course: UUID | None = None, concept: UUID | None = None
-) -> list[RootCause]:
+) -> list[schemas.RootCause]:
     """The earliest weak concepts behind one concept, or behind all weak ones. At most 20."""
     async with ctx.work() as work:
         courses = await courses_of(work, ctx, student, course)
@@ -139,7 +131,7 @@ async def list_root_causes(
     async with ctx.work() as work:
         practice = await store.practice_offers(work, roots, remedy_courses)
     return [
-        RootCause(
+        schemas.RootCause(
             concept=_concept_mastery(estimates[root], names[root]),
             holds_back=[
                 [NamedConcept(id=step, name=names[step]) for step in path]
@@ -168,7 +160,7 @@ async def _released_passages(
 @routes.get("/v1/courses/{course}/cohort", MENTOR)
 async def get_cohort(
     course: UUID, ctx: Context[Deps], student: UUID | None = None, offering: UUID | None = None
-) -> list[Spread]:
+) -> list[schemas.Spread]:
     """The whole course, and then each USMLE system.
 
     `student` adds that student's place, and `offering` keeps to the students of one term.
@@ -191,7 +183,7 @@ async def get_cohort(
 
 
 @routes.get("/v1/courses/{course}/cohort/students", MENTOR)
-async def list_cohort_students(course: UUID, ctx: Context) -> list[CohortStudent]:
+async def list_cohort_students(course: UUID, ctx: Context) -> list[schemas.CohortStudent]:
     """Those who have attempted something, weakest first. An advisor gets only their advisees."""
     await require_cohort(ctx, course)
     advisor = UUID(ctx.caller.sub) if ctx.caller.role is Role.ADVISOR else None
@@ -202,7 +194,7 @@ async def list_cohort_students(course: UUID, ctx: Context) -> list[CohortStudent
 @routes.get("/v1/students/{student}/progress", MEMBER)
 async def list_progress(
     student: UUID, ctx: Context, course: UUID | None = None
-) -> list[WeekOfAnswers]:
+) -> list[schemas.WeekOfAnswers]:
     """Each week that has an answer, oldest first. An exam counts once its scores are released."""
     async with ctx.work() as work:
         courses = await courses_of(work, ctx, student, course)
@@ -212,6 +204,6 @@ async def list_progress(
         day = attempt.at.astimezone(ctx.caller.zone).date()
         weeks[day - timedelta(days=day.weekday())].append(attempt.score)
     return [
-        WeekOfAnswers(monday=monday, answers=len(scores), share_right=fmean(scores))
+        schemas.WeekOfAnswers(monday=monday, answers=len(scores), share_right=fmean(scores))
         for monday, scores in weeks.items()
     ]

@@ -12,7 +12,7 @@ from journey_mastery.estimates.schemas import CohortStudent, PracticeOffer
 from journey_mastery.follow_up_store import ProjectLearners, settling_time
 from journey_runtime import Work
 from journey_runtime.http import Window
-from journey_runtime.postgres import WhereClause, fetch_all
+from journey_runtime.postgres import WhereClause, fetch_all, fetch_column
 
 _COLUMNS = ", ".join(MasteryEstimate._fields)
 # New attempts wait for the lock while these are replayed or projected.
@@ -145,7 +145,7 @@ async def learners(work: Work, students: Collection[UUID]) -> dict[UUID, Learner
 
 
 async def all_learners(work: Work) -> list[UUID]:
-    return [row["student"] for row in await work.db.fetch("SELECT student FROM learners")]
+    return await fetch_column(work.db, "SELECT student FROM learners")
 
 
 async def save_learners(
@@ -193,7 +193,7 @@ async def due_for_replay(work: Work) -> list[UUID]:
         SELECT student FROM learners WHERE urgency > 0 AND replay_due <= clock_timestamp()
         ORDER BY urgency DESC, graph_due NULLS FIRST LIMIT {_REPLAYED_AT_ONCE}
     """
-    return [row["student"] for row in await work.db.fetch(query)]
+    return await fetch_column(work.db, query)
 
 
 async def time_to_next_replay(work: Work) -> timedelta | None:
@@ -226,7 +226,7 @@ async def time_to_next_projection(work: Work) -> timedelta | None:
 async def concepts_among(work: Work, ids: Collection[UUID]) -> set[UUID]:
     """An estimate may also be under a course's id, or a concept that no item tests any more."""
     query = "SELECT DISTINCT concept FROM targets WHERE concept = ANY($1)"
-    return {row["concept"] for row in await work.db.fetch(query, ids)}
+    return set(await fetch_column(work.db, query, ids))
 
 
 async def attempts_since(work: Work, since: Mapping[UUID, date]) -> list[ScoredAttempt]:

@@ -7,7 +7,7 @@ from journey_mastery.attempts.store import COUNTED
 from journey_mastery.item_analysis.schemas import AnalysedExam
 from journey_runtime import Work
 from journey_runtime.http import Window
-from journey_runtime.postgres import WhereClause, fetch_all
+from journey_runtime.postgres import WhereClause, fetch_all, fetch_column
 
 
 async def list_analysed_exams(
@@ -22,7 +22,7 @@ async def list_analysed_exams(
 
 async def students_who_answered(work: Work, item: UUID) -> list[UUID]:
     query = f"SELECT DISTINCT whose.target FROM {COUNTED} AND what.target = $1"
-    return [row["target"] for row in await work.db.fetch(query, item)]
+    return await fetch_column(work.db, query, item)
 
 
 async def next_to_analyse(work: Work, settling: timedelta) -> tuple[UUID, datetime] | None:

@@ -1,4 +1,3 @@
-from journey_contracts.common_events import ActionAudited
 from journey_mastery.knowledge_tracing import store
 from journey_mastery.knowledge_tracing.jobs import FitModels
 from journey_mastery.knowledge_tracing.schemas import Fit, NewFit
@@ -21,13 +20,7 @@ async def fit_mastery_model(ctx: Context, body: NewFit | None = None) -> Fit:
     job = FitModels(model=body.model if body else None)
     async with ctx.work() as work:
         await work.queue_unless_waiting(job)
-        audited = ActionAudited(
-            action="mastery_model.fitted",
-            target=work.institution,
-            target_name=None,
-            detail=job.model,
-        )
-        work.publish(audited)
+        work.audit("mastery_model.fitted", work.institution, detail=job.model)
         await work.flush()
         return await _status(work)
 

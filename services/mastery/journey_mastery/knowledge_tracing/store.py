@@ -6,6 +6,7 @@ from journey_mastery.attempts.scoring import ScoredAttempt
 from journey_mastery.knowledge_tracing.models import TRACERS
 from journey_mastery.knowledge_tracing.tracer import KnowledgeTracer, ModelName
 from journey_runtime import Work
+from journey_runtime.postgres import fetch_column, fetch_mapping
 
 
 async def tracer_for(work: Work, attempts: Iterable[ScoredAttempt]) -> KnowledgeTracer:
@@ -14,8 +15,8 @@ async def tracer_for(work: Work, attempts: Iterable[ScoredAttempt]) -> Knowledge
     if fit is None:
         return TRACERS[ModelName.FILTER]((), {})
     keys = {key for attempt in attempts for key in (attempt.item, *attempt.facts.traced_concepts)}
-    rows = await work.db.fetch("SELECT id, numbers FROM parameters WHERE id = ANY($1)", keys)
-    return TRACERS[fit["model"]](fit["settings"], {row["id"]: row["numbers"] for row in rows})
+    query = "SELECT id, numbers FROM parameters WHERE id = ANY($1)"
+    return TRACERS[fit["model"]](fit["settings"], await fetch_mapping(work.db, query, keys))
 
 
 async def last_fit(work: Work) -> tuple[ModelName, str | None]:
@@ -31,7 +32,7 @@ async def fit_summary(work: Work) -> dict[str, Any]:
 
 
 async def all_students(work: Work) -> list[UUID]:
-    return [row["id"] for row in await work.db.fetch("SELECT id FROM students ORDER BY id")]
+    return await fetch_column(work.db, "SELECT id FROM students ORDER BY id")
 
 
 async def save_fit(

@@ -6,7 +6,7 @@ from journey_contracts.calls.mastery import PicksRequest
 from journey_mastery.attempts.store import COUNTED
 from journey_mastery.practice.item_selection import PracticeCandidate
 from journey_runtime import Work
-from journey_runtime.postgres import WhereClause
+from journey_runtime.postgres import WhereClause, fetch_column, fetch_mapping
 
 # IRT's discrimination and difficulty. Until an item is calibrated, its wording gives a guess.
 _IRT = "coalesce(a, 1) AS a, coalesce(b, likely_b) AS b"
@@ -58,9 +58,9 @@ async def items_seen_by(work: Work, course: UUID, students: Collection[UUID]) ->
            AND what.target = ANY(ARRAY(SELECT id FROM items WHERE course = $1))
         UNION SELECT item FROM exposures WHERE course = $1 AND student = ANY($2)
     """
-    return {row["item"] for row in await work.db.fetch(query, course, students)}
+    return set(await fetch_column(work.db, query, course, students))
 
 
 async def concept_names(work: Work, item: UUID, concepts: Sequence[UUID]) -> dict[UUID, str]:
     query = "SELECT concept, name FROM targets WHERE item = $1 AND concept = ANY($2) ORDER BY name"
-    return {row["concept"]: row["name"] for row in await work.db.fetch(query, item, concepts)}
+    return await fetch_mapping(work.db, query, item, concepts)

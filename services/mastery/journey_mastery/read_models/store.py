@@ -10,7 +10,7 @@ from journey_contracts.items import Difficulty, ItemChanged, ItemStatus, ItemUse
 from journey_contracts.students import Enrolment, StudentChanged
 from journey_mastery.read_models.items import ItemFacts, ItemHistory, VersionFacts, item_facts
 from journey_runtime import Work
-from journey_runtime.postgres import fetch_all
+from journey_runtime.postgres import fetch_all, fetch_column, fetch_mapping
 
 # About 80%, 65% and 50% of a class get such items right.
 _LIKELY_B = {Difficulty.EASY: -1.6, Difficulty.MEDIUM: -0.8, Difficulty.HARD: 0, None: -0.8}
@@ -64,7 +64,7 @@ async def enrolled(work: Work, course: UUID, offering: UUID | None = None) -> li
             OR enrolments @> jsonb_build_array(jsonb_build_object('offering', $2::uuid)))
         ORDER BY id
     """
-    return [row["id"] for row in await work.db.fetch(query, course, offering)]
+    return await fetch_column(work.db, query, course, offering)
 
 
 async def save_students(work: Work, changes: Mapping[UUID, StudentChanged]) -> list[StudentChanged]:
@@ -78,7 +78,7 @@ async def save_students(work: Work, changes: Mapping[UUID, StudentChanged]) -> l
             enrolments = excluded.enrolments
         WHERE old.version < excluded.version RETURNING id
     """
-    saved = [row["id"] for row in await work.db.fetch(query, list(changes.values()))]
+    saved = await fetch_column(work.db, query, list(changes.values()))
     await work.db.execute("DELETE FROM roster_ids WHERE student = ANY($1)", saved)
     await work.db.executemany(
         "INSERT INTO roster_ids (student, system, value) VALUES ($1, $2, $3)",
@@ -143,12 +143,11 @@ async def concepts_tested(work: Work, courses: Collection[UUID] | None) -> dict[
         SELECT concept, min(name) AS name FROM targets WHERE $1::uuid[] IS NULL OR course = ANY($1)
         GROUP BY concept
     """
-    return {row["concept"]: row["name"] for row in await work.db.fetch(query, courses)}
+    return await fetch_mapping(work.db, query, courses)
 
 
 async def courses_with_items(work: Work) -> list[UUID]:
-    rows = await work.db.fetch("SELECT DISTINCT course FROM items ORDER BY course")
-    return [row["course"] for row in rows]
+    return await fetch_column(work.db, "SELECT DISTINCT course FROM items ORDER BY course")
 
 
 async def save_item_versions(work: Work, changes: Iterable[ItemChanged]) -> None:
@@ -201,8 +200,8 @@ async def refresh_items(work: Work, items: Collection[UUID]) -> list[ItemChanged
 async def items_to_rebuild(work: Work) -> list[UUID]:
     """The next batch of them."""
     query = "SELECT id FROM items WHERE version IS NULL LIMIT 500"
-    return [row["id"] for row in await work.db.fetch(query)]
+    return await fetch_column(work.db, query)
 
 
 async def exam_ids(work: Work) -> list[UUID]:
-    return [row["id"] for row in await work.db.fetch("SELECT id FROM exams")]
+    return await fetch_column(work.db, "SELECT id FROM exams")

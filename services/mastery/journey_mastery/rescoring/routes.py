@@ -1,16 +1,10 @@
 from uuid import UUID
 
-from journey_contracts.common_events import ActionAudited
 from journey_contracts.items import LETTERS
+from journey_mastery import follow_up_store
 from journey_mastery.access import visible_item
 from journey_mastery.attempts.store import counted_attempts, keys_of_exams
 from journey_mastery.deps import Deps
-from journey_mastery.follow_up_store import (
-    lock_attempts,
-    queue_alert_reassessment,
-    queue_item_analysis,
-    queue_replay,
-)
 from journey_mastery.read_models.store import exams_by_id
 from journey_mastery.rescoring import store
 from journey_mastery.rescoring.changed_keys import changed_keys_of_item
@@ -35,7 +29,7 @@ async def rescore_question(
 ) -> None:
     """Marks an exam from elsewhere again. Its analysis, mastery and alerts follow."""
     async with ctx.work() as work:
-        await lock_attempts(work)
+        await follow_up_store.lock_attempts(work)
         facts = await visible_item(work, ctx, item)
         attempts = await counted_attempts(work, exam=exam, item=item)
         answers = [attempt for attempt in attempts if attempt.version.number == body.item_version]
@@ -59,16 +53,9 @@ async def rescore_question(
             return
         await store.set_rescoring(work, exam, item, body.item_version, body.key)
         since = {answer.student: answer.at.date() for answer in reversed(answers)}
-        await queue_replay(work, since)
-        await queue_item_analysis(work, [exam])
-        await queue_alert_reassessment(work, since)
+        await follow_up_store.queue_replay(work, since)
+        await follow_up_store.queue_item_analysis(work, [exam])
+        await follow_up_store.queue_alert_reassessment(work, since)
         marked = f"with the key {body.key}" if body.key else "as it first was"
-        work.publish(
-            ActionAudited(
-                action="exam.rescored",
-                target=exam,
-                target_name=stored.title,
-                course=facts.course,
-                detail=f"One question is now marked {marked}",
-            )
-        )
+        detail = f"One question is now marked {marked}"
+        work.audit("exam.rescored", exam, stored.title, course=facts.course, detail=detail)

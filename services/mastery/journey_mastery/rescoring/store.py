@@ -3,12 +3,13 @@ from uuid import UUID
 from journey_mastery.attempts.scoring import ScoredAttempt
 from journey_mastery.attempts.store import attempts_where
 from journey_runtime import Work
+from journey_runtime.postgres import fetch_column
 
 
 async def exams_that_set(work: Work, item: UUID) -> list[UUID]:
     """Our own, whether or not anyone has sat them."""
     query = "SELECT id FROM exams WHERE questions @> $1"
-    return [row["id"] for row in await work.db.fetch(query, [{"item": item}])]
+    return await fetch_column(work.db, query, [{"item": item}])
 
 
 async def set_rescoring(work: Work, exam: UUID, item: UUID, version: int, key: str | None) -> None:

@@ -22,7 +22,7 @@ from journey_mastery.attempts.revisions import AttemptRevision, digest_of
 from journey_mastery.deps import Deps
 from journey_mastery.follow_up_store import lock_attempts
 from journey_mastery.result_files.columns import question_in
-from journey_mastery.result_imports import store
+from journey_mastery.result_imports import question_matching, store
 from journey_mastery.result_imports.change_report import (
     AnswerChange,
     ReportWording,
@@ -44,11 +44,6 @@ from journey_mastery.result_imports.exams_in_file import (
     exams_in,
 )
 from journey_mastery.result_imports.file_reader import whole_file
-from journey_mastery.result_imports.question_matching import (
-    ColumnNumbering,
-    check_questions,
-    numbered,
-)
 from journey_mastery.result_imports.roster import STUDENT, CourseRoster, of_other_terms
 from journey_mastery.result_imports.schemas import EarlierResults, NumberedColumns
 from journey_mastery.result_imports.store import ImportedAnswer
@@ -173,14 +168,16 @@ class ResultsImport:
             for name in {given.item for given in answers}
         }
         earlier = await find_aliases(self.work, wanted.values())
-        new = {name for name in numbered(wanted) if wanted[name] not in earlier}
+        new = {name for name in question_matching.numbered(wanted) if wanted[name] not in earlier}
         is_left = self.numbered_columns is NumberedColumns.LEAVE
         unlinked = {wanted[name] for name in new if is_left or not self._bank.get(name)}
         stored = await find_or_add_aliases(self.work, wanted.values(), unlinked)
         columns = {name: stored[alias] for name, alias in wanted.items()}
         targets = {name: alias.target for name, alias in columns.items()}
-        numbering = ColumnNumbering(self.numbered_columns, new, self._bank)
-        await check_questions(self.work, exam, answers, targets, numbering, self.changes)
+        numbering = question_matching.ColumnNumbering(self.numbered_columns, new, self._bank)
+        await question_matching.check_questions(
+            self.work, exam, answers, targets, numbering, self.changes
+        )
         return columns
 
     async def _earlier_answers(

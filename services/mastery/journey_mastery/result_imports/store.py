@@ -6,6 +6,7 @@ from uuid import UUID
 from journey_mastery.attempts.revisions import AttemptRevision
 from journey_mastery.attempts.store import REVISION_COLUMNS
 from journey_runtime import Work
+from journey_runtime.postgres import fetch_mapping
 
 
 class FileSummary(NamedTuple):
@@ -33,7 +34,7 @@ async def bank_ids(work: Work, course: UUID) -> dict[str, UUID | None]:
         SELECT outside_id, CASE WHEN count(*) = 1 THEN min(id::text)::uuid END AS item FROM items
         WHERE course = $1 AND outside_id <> '' GROUP BY outside_id
     """
-    return {row["outside_id"]: row["item"] for row in await work.db.fetch(query, course)}
+    return await fetch_mapping(work.db, query, course)
 
 
 async def students_called(
@@ -45,8 +46,7 @@ async def students_called(
         WHERE value = ANY($2) AND system = coalesce($1, system)
         UNION ALL SELECT id::text, id FROM students WHERE id = ANY($3)
     """
-    rows = await work.db.fetch(query, system, list(names), list(ids))
-    return {row["value"]: row["student"] for row in rows}
+    return await fetch_mapping(work.db, query, system, list(names), list(ids))
 
 
 async def files_of(work: Work, course: UUID) -> list[FileSummary]:
@@ -102,4 +102,4 @@ async def alias_meanings(work: Work, entries: Collection[AttemptRevision]) -> di
             AS meaning
         FROM aliases WHERE id = ANY($1)
     """
-    return {row["id"]: row["meaning"] for row in await work.db.fetch(query, ids)}
+    return await fetch_mapping(work.db, query, ids)

@@ -6,7 +6,7 @@ from journey_contracts.attempts import StudentRecordsChanged
 from journey_contracts.base import Event, next_version
 from journey_contracts.students import Erasure, outside_mark
 from journey_runtime import Work
-from journey_runtime.postgres import fetch_all
+from journey_runtime.postgres import fetch_all, fetch_column
 from journey_runtime.read_models import published_state
 from journey_school.erasure.store import IMPORTED_RECORDS, forget_imported
 
@@ -66,7 +66,7 @@ async def graph_aggregates_of(work: Work, student: UUID) -> list[str]:
             aggregate = 'student/' || $2
             OR aggregate ^@ ('mastery/' || $2) OR aggregate ^@ ('attempts/' || $2))
     """
-    return [row["aggregate"] for row in await work.db.fetch(query, work.institution, str(student))]
+    return await fetch_column(work.db, query, work.institution, str(student))
 
 
 async def delete_attempts(work: Work, student: UUID, erasure: Erasure) -> list[UUID]:
