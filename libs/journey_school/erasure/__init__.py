@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import timedelta
-from uuid import UUID
 
 from journey_contracts.calls.student_export import ExportPart, ExportRequest, export_part
-from journey_contracts.students import StudentChanged, StudentRecords
+from journey_contracts.students import StudentChanged
 from journey_runtime import Job, Work
 from journey_runtime.http import ADMIN, Context, Routes
 from journey_school.erasure import store

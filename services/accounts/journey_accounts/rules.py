@@ -1,4 +1,7 @@
-"""A revocation takes a moment to arrive. Here, where a right can be won back, that is too long."""
+"""The runtime's rules for who may call a route, with the caller's role checked in the database.
+
+A revocation takes a moment to arrive, and in that moment a former admin could restore their role.
+"""
 
 from dataclasses import replace
 from uuid import UUID

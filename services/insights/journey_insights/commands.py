@@ -23,11 +23,7 @@ _MOST_LISTED = 10
 
 
 def _scope_filters(api: Api, course: str | None, unit: str | None, school_year: str | None) -> Json:
-    filters = {
-        "course": course and course_id(api, course),
-        "school_year": school_year,
-        "unit": None,
-    }
+    filters = {"course": course and course_id(api, course), "school_year": school_year}
     if unit:
         units = api.listed("/v1/units")
         named = [
@@ -41,6 +37,10 @@ def _scope_filters(api: Api, course: str | None, unit: str | None, school_year: 
             raise CommandFailed(fault, CommandFailed.BAD_INPUT)
         filters["unit"] = named[0]
     return filters
+
+
+def _tested_share(cell: Json) -> str:
+    return _EMPTY.get(cell["state"], f"{cell['tested']}/{cell['concepts']}")
 
 
 def _show_scope(scope: Json) -> None:
@@ -60,21 +60,14 @@ def coverage(
         print_json(heatmap)
         return
     _show_scope(heatmap["scope"])
-    rows = [
-        [
-            system,
-            *(_EMPTY.get(cell["state"], f"{cell['tested']}/{cell['concepts']}") for cell in cells),
-        ]
-        for system, cells in groupby(heatmap["cells"], lambda cell: cell["system"])
-    ]
+    systems = groupby(heatmap["cells"], lambda cell: cell["system"])
+    rows = [[system, *map(_tested_share, cells)] for system, cells in systems]
     print_table(["", *heatmap["disciplines"]], rows)
     show("Tested concepts / confirmed concepts.  - not taught  ? no material loaded")
     if heatmap["untagged"]:
         show(f"Concepts in no cell, for want of a tag: {heatmap['untagged']}")
-    gaps = sorted(
-        (cell for cell in heatmap["cells"] if cell["priority"]), key=lambda cell: -cell["priority"]
-    )
-    for gap in gaps[:5]:
+    gaps = [cell for cell in heatmap["cells"] if cell["priority"]]
+    for gap in sorted(gaps, key=lambda cell: -cell["priority"])[:5]:
         place = f"{heatmap['systems'][gap['system']]}, {heatmap['disciplines'][gap['discipline']]}"
         show(f"Gap: {place} (priority {gap['priority']:.2f})")
 
@@ -91,22 +84,16 @@ def compliance(
 ) -> None:
     """Show how far the verified map covers each entry of a framework."""
     with signed_in() as api:
-        reply = api.get(
-            f"/v1/compliance/{framework}", **_scope_filters(api, course, unit, school_year)
-        )
+        filters = _scope_filters(api, course, unit, school_year)
+        reply = api.get(f"/v1/compliance/{framework}", **filters)
     if json:
         print_json(reply)
         return
     _show_scope(reply["scope"])
     shown = ("code", "title", "colour", "ilos", "assessed_ilos", "items_sat", "items_banked")
-    print_table(
-        ("", reply["name"], "Coverage", "ILOs", "Assessed", "Items sat", "Banked"),
-        (
-            [entry[name] for name in shown]
-            for entry in reply["entries"]
-            if entry["colour"] != "apart"
-        ),
-    )
+    header = ("", reply["name"], "Coverage", "ILOs", "Assessed", "Items sat", "Banked")
+    entries = (entry for entry in reply["entries"] if entry["colour"] != "apart")
+    print_table(header, ([entry[name] for name in shown] for entry in entries))
     if apart := reply["colours"]["apart"]:
         show(f"Elements that objectives can't evidence: {apart}")
     show(reply["caveat"])
@@ -140,9 +127,8 @@ def report(
     with signed_in() as api:
         options = _scope_filters(api, course, unit, school_year)
         options |= {"frameworks": framework, "standards": standard, "title": title}
-        url = api.post("/v1/reports", {name: value for name, value in options.items() if value})[
-            "status_url"
-        ]
+        given = {name: value for name, value in options.items() if value}
+        url = api.post("/v1/reports", given)["status_url"]
         note("Preparing the report")
         issued = poll(lambda: api.get(url), lambda state: state["status"] != "preparing")
         if issued["problem"]:
@@ -184,12 +170,9 @@ def setup(*, json: AsJson = False) -> None:
     if json:
         print_json(checklist)
         return
+    courses = checklist["courses"]
     rows = (
-        (
-            "done" if row["is_done"] else "",
-            row["title"],
-            f"{row['courses_done']} of {checklist['courses']}",
-        )
+        ("done" if row["is_done"] else "", row["title"], f"{row['courses_done']} of {courses}")
         for row in checklist["steps"]
     )
     print_table(("", "Step", "Courses"), rows)

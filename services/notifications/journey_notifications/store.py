@@ -106,11 +106,8 @@ async def to_mail(
     """Newest first. With an id, only that one."""
     where = WhereClause(person, pace)
     where.add("id = ?", key)
-    query = f"""
-        SELECT * FROM notifications WHERE person = $1 AND to_mail = $2 AND {where}
-        ORDER BY number DESC
-    """
-    return await fetch_all(work.db, Notification, query, *where.values)
+    query = f"SELECT * FROM notifications WHERE person = $1 AND to_mail = $2 AND {where}"
+    return await fetch_all(work.db, Notification, f"{query} ORDER BY number DESC", *where.values)
 
 
 async def mark_mailed(work: Work, key: UUID) -> None:

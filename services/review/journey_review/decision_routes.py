@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from uuid import UUID
 
+from more_itertools import only
+
 from journey_contracts.calls.review import (
     DECIDE_TASKS,
     UNANSWERED_DECISIONS,
@@ -15,7 +17,7 @@ from journey_contracts.reviews import TaskDecided, Verdict
 from journey_review import decision_store, task_store
 from journey_review.decision_rules import why_forbidden, why_invalid, why_not_open
 from journey_review.schemas import BulkOutcome, Decision, NewDecision, Task, Undecided
-from journey_runtime import Problem, Work, forbidden, not_found
+from journey_runtime import Problem, Work, forbidden, found
 from journey_runtime.http import STAFF, Context, IdempotentContext, RequestContext, Routes
 from journey_school.people import names_of
 
@@ -91,11 +93,8 @@ async def decide_for_owner(body: NewDecisions, ctx: IdempotentContext) -> Decisi
 @routes.get("/v1/review/decisions/{decision}", STAFF)
 async def get_decision(decision: UUID, ctx: Context) -> Decision:
     async with ctx.work() as work:
-        for stored in await decision_store.decisions_by_id(work, [decision]):
-            courses = await decision_store.courses_of(work, [stored.task])
-            if ctx.caller.may_see(courses[stored.task]):
-                return stored
-    raise not_found("decision")
+        stored = await decision_store.decisions_by_id(work, [decision])
+        return found(only(await _visible(work, ctx, stored)), "decision")
 
 
 @routes.get("/v1/review/decisions/{decision}/batch", STAFF)
@@ -103,19 +102,21 @@ async def list_decisions_of_batch(decision: UUID, ctx: Context) -> list[Decision
     """It, and those that were made in the same request."""
     first = await get_decision(decision, ctx)
     async with ctx.work() as work:
-        batch = await decision_store.decisions_made_with(work, first)
-        courses = await decision_store.courses_of(work, [member.task for member in batch])
-    return [member for member in batch if ctx.caller.may_see(courses[member.task])]
+        return await _visible(work, ctx, await decision_store.decisions_made_with(work, first))
+
+
+async def _visible(work: Work, ctx: RequestContext, decisions: list[Decision]) -> list[Decision]:
+    courses = await decision_store.courses_of(work, [decision.task for decision in decisions])
+    return [decision for decision in decisions if ctx.caller.may_see(courses[decision.task])]
 
 
 @routes.serve(UNANSWERED_DECISIONS)
 async def list_unanswered_decisions(
     body: UnansweredDecisionsRequest, ctx: Context
 ) -> list[TaskDecided]:
+    owner = ctx.caller.sub.removeprefix("service:")
     async with ctx.work() as work:
-        return await decision_store.unanswered(
-            work, ctx.caller.sub.removeprefix("service:"), body.course
-        )
+        return await decision_store.unanswered(work, owner, body.course)
 
 
 def _single(bulk: NewDecisions, task: UUID) -> NewDecision:

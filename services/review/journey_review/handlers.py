@@ -21,9 +21,8 @@ async def on_tasks_stated(tasks: list[TaskStated], work: Work[ReviewSettings]) -
     if opened := await task_store.open_among(work, stated) - open_before:
         await queue_director_notices(work, {task.course for task in tasks if task.task in opened})
     if raised := await task_store.flags_among(work, stated) - flags_before:
-        await queue_flag_notices(
-            work, await task_store.tasks_by_id(work, [key for key, _ in raised])
-        )
+        flagged = await task_store.tasks_by_id(work, [key for key, _ in raised])
+        await queue_flag_notices(work, flagged)
 
 
 async def on_decisions_answered(answers: list[DecisionAnswered], work: Work) -> None:

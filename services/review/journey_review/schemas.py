@@ -96,9 +96,7 @@ class Task(Model):
     @property
     def standing(self) -> Decision | None:
         """The last decision that wasn't refused, unless that undid the one before it."""
-        accepted = [
-            decision for decision in self.decisions if decision.status is not DecisionStatus.REFUSED
-        ]
+        accepted = [made for made in self.decisions if made.status is not DecisionStatus.REFUSED]
         return accepted[-1] if accepted and accepted[-1].verdict is not Verdict.UNDO else None
 
 

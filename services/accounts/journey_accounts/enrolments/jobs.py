@@ -5,7 +5,7 @@ from journey_accounts.enrolments.rollovers import update_enrolments
 from journey_accounts.people import store as people
 from journey_runtime import Job, JobRun, Work
 
-# Looking this often bears a change of the school's time zone, and a restore.
+# It polls, as a job timed for a term's end would miss a change of time zone, or a restore.
 _LOOK_EVERY = timedelta(minutes=15)
 
 

@@ -64,7 +64,7 @@ async def enrol_student(
     await ctx.catch_up_unless_kafka_is_down(CourseChanged)
     async with ctx.work() as work:
         before = await _lock_person(work, ctx, student, _STUDYING)
-        state = await _course(work, course)
+        state = found(await stored_course(work, course), "course")
         offering = await _running_offering(work, state, _offering_in(state, body.term))
         section = before.section_in(offering.id)
         if "section" in body.model_fields_set:
@@ -87,7 +87,7 @@ async def unenrol_student(
     await catch_up_with_courses(ctx)
     async with ctx.work() as work:
         before = await _lock_person(work, ctx, student, _STUDYING)
-        state = await _course(work, course)
+        state = found(await stored_course(work, course), "course")
         if offering:
             await _running_offering(work, state, offering)
         remaining = [
@@ -95,9 +95,7 @@ async def unenrol_student(
             for enrolment in before.enrolments_in(course)
             if enrolment.ended or offering not in (None, enrolment.offering)
         ]
-        leaves = {
-            enrolment.offering for enrolment in {*before.enrolments_in(course)} - {*remaining}
-        }
+        leaves = {left.offering for left in before.enrolments_in(course) if left not in remaining}
         term = state.current_offering.term
         is_past = term and term.ends and term.ends < await store.today(work)
         changes = [(before, before.with_enrolments(state, remaining))]
@@ -121,10 +119,6 @@ async def add_advisor(student: UUID, advisor: UUID, ctx: ConditionalContext) -> 
 @routes.delete("/v1/people/{student}/advisors/{advisor}", ADMIN, status=204)
 async def remove_advisor(student: UUID, advisor: UUID, ctx: ConditionalContext) -> None:
     await _set_advisor(ctx, student, advisor, False)
-
-
-async def _course(work: Work, course: UUID) -> CourseChanged:
-    return found(await stored_course(work, course), "course")
 
 
 def _offering_in(course: CourseChanged, term: UUID | None) -> UUID:

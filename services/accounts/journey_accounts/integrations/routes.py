@@ -93,12 +93,7 @@ async def create_integration(body: NewIntegration, ctx: IdempotentContext) -> In
         shown_key = key
         await store.add(work, new_id, body.name)
         await store.replace_key(work, new_id, credentials.digest(key), body.scopes)
-        detail = ", ".join(body.scopes)
-        work.publish(
-            ActionAudited(
-                action="integration.added", target=new_id, target_name=body.name, detail=detail
-            )
-        )
+        _audit(work, "integration.added", new_id, body.name, ", ".join(body.scopes))
         return await store.require_integration(work, new_id)
 
     # Before the commit, so that no integration is ever without its topics.
@@ -143,10 +138,12 @@ async def _set_key(
         await store.replace_key(work, integration, key and credentials.digest(key), scopes)
         await journal.record(work, [Withdrawal(what=Withdrawn.API_KEY, target=integration)])
         action, detail = ("key.replaced", ", ".join(scopes)) if key else ("key.revoked", None)
-        work.publish(
-            ActionAudited(action=action, target=integration, target_name=before.name, detail=detail)
-        )
+        _audit(work, action, integration, before.name, detail)
         return await store.require_integration(work, integration)
+
+
+def _audit(work: Work, action: str, integration: UUID, name: str, detail: str | None) -> None:
+    work.publish(ActionAudited(action=action, target=integration, target_name=name, detail=detail))
 
 
 def _require_scope(holder: KeyHolder, scope: str) -> None:

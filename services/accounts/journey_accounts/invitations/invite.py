@@ -48,9 +48,8 @@ async def invite(work: Work, person: Person, *, by_mail: bool) -> Invitation:
         return Invitation(mailed=True, state=InvitationState.SENDING)
     work.publish(ActionAudited(action="person.invited", target=person.id, detail="by a link"))
     await store.record_outcome(work, person.id, invitation, InvitationState.INVITED, life=_LIFE)
-    return Invitation(
-        mailed=False, code=await passwords.new_code(work, person.email, person.id, _LIFE)
-    )
+    code = await passwords.new_code(work, person.email, person.id, _LIFE)
+    return Invitation(mailed=False, code=code)
 
 
 async def await_delivery(ctx: RequestContext, person: Person, invitation: Invitation) -> Invitation:

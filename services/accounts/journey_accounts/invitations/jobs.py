@@ -94,9 +94,7 @@ async def mail_code(job: MailCode, run: JobRun[Deps]) -> None:
 
 
 async def _send(deps: Deps, email: str, letter: _Letter, opening: str, code: str) -> None:
-    template = Template(
-        files("journey_accounts.invitations").joinpath("letter.txt").read_text("utf-8")
-    )
+    template = Template(files(__package__).joinpath("letter.txt").read_text("utf-8"))
     # A browser keeps what follows # to itself, so the code reaches no log on the way.
     url = deps.settings.public_url
     page = f"{url}/password#{code}" if url else '"I have a code", on the sign-in page'

@@ -62,9 +62,8 @@ async def choose_password(body: ChosenPassword, ctx: Context[Deps]) -> Session:
         await people.lock_people(work)
         # Again under the lock, as it may have been used meanwhile.
         await store.require_code(work.db, secret)
-        person = await people.with_email(work, code.email) or await _register_person(
-            work, code, person_id, body.name
-        )
+        known = await people.with_email(work, code.email)
+        person = known or await _register_person(work, code, person_id, body.name)
         await store.use_up_codes(work, code.email)
         await _save_password(work, person, hashed, "with an invitation or a mailed link")
     await throttle.forgive(ctx, person.email)
@@ -104,9 +103,8 @@ async def open_registration(domain: Name, body: Registering, ctx: ConditionalCon
         admin = await people.require_person(work, UUID(ctx.caller.sub))
         admins_domain = admin.email.rpartition("@")[2]
         if not (DOMAIN.fullmatch(domain) and f".{domain}".endswith(f".{admins_domain}")):
-            raise Problem(
-                409, "not-your-domain", f"You can open {admins_domain}, or a domain below it."
-            )
+            detail = f"You can open {admins_domain}, or a domain below it."
+            raise Problem(409, "not-your-domain", detail)
         opened = await store.open_domain(work, domain, body.role)
         if opened is None:
             raise Problem(409, "domain-taken", "Another school has that domain. Ask the operator.")

@@ -68,9 +68,8 @@ async def _follow_edit(work: Work, before: Person, after: Person) -> None:
 
 def is_same_name(first: str, second: str) -> bool:
     """ "Example, Ann" is "Ann Example"."""
-    return sorted(re.findall(r"\w+", fold_heading(first))) == sorted(
-        re.findall(r"\w+", fold_heading(second))
-    )
+    words, others = (sorted(re.findall(r"\w+", fold_heading(name))) for name in (first, second))
+    return words == others
 
 
 def student_event(person: Person) -> StudentChanged:

@@ -138,9 +138,8 @@ async def contacts(work: Work, request: ContactsRequest) -> list[Contact]:
         ) AND (role = ANY($2) OR role = 'admin' AND 'faculty' = ANY($2)))
         ORDER BY id
     """
-    return await fetch_all(
-        work.db, Contact, query, request.people, request.roles, request.course, request.directors
-    )
+    arguments = request.people, request.roles, request.course, request.directors
+    return await fetch_all(work.db, Contact, query, *arguments)
 
 
 async def publish_memberships(work: Work, people: Iterable[Person | None]) -> None:
@@ -203,9 +202,9 @@ async def write(work: Work, people: Sequence[Person]) -> None:
     try:
         await _replace_rows(work, people)
     except UniqueViolationError as clash:
-        what = "id" if "outside_ids" in str(clash) else "email"
-        detail = f"Someone else has that {'id' if what == 'id' else 'address'}. Give another."
-        raise Problem(409, f"{what}-taken", detail) from None
+        if "outside_ids" in str(clash):
+            raise Problem(409, "id-taken", "Someone else has that id. Give another.") from None
+        raise Problem(409, "email-taken", "Someone else has that address. Give another.") from None
 
 
 async def _replace_rows(work: Work, people: Sequence[Person]) -> None:

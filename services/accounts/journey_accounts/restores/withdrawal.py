@@ -52,7 +52,7 @@ class Withdrawal(Model):
 
 
 def rights_withdrawn(before: Person, after: Person) -> Withdrawal | None:
-    """A term's end is none, as it comes again by itself."""
+    """The end of a term is no withdrawal, because it happens again by itself after a restore."""
     remaining = {enrolment.offering for enrolment in after.enrolments}
     dropped = [enrolment for enrolment in before.enrolments if enrolment.offering not in remaining]
     left = before.courses if before.role in TEACHING else [lost.course for lost in dropped]

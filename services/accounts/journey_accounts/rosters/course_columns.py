@@ -103,13 +103,9 @@ class CourseColumns:
             return course.current_offering
         written = fold_heading(row[TERM])
         if written:
-            found = [
-                offering for offering, term in dated if fold_heading(term.name) == written
-            ] or [
-                offering
-                for offering, term in dated
-                if fold_heading(term.school_year or "") == written
-            ]
+            found = [offering for offering, term in dated if fold_heading(term.name) == written]
+            years = ((offering, fold_heading(term.school_year or "")) for offering, term in dated)
+            found = found or [offering for offering, year in years if year == written]
         else:
             found = [offering for offering, term in dated if term.id == self.term]
         if len(found) == 1:

@@ -53,28 +53,25 @@ class RosterWriter:
     ) -> tuple[list[str], list[list[object]]]:
         """The header and the rows. A student has a further row for each earlier term that runs."""
         systems = sorted({system for person in self._people for system in person.outside_ids})
-        rows: list[list[object]] = []
-        term_names = []
-        for person in self._people:
-            for term_name, courses, sections in self._rows_of(person, course, offerings):
-                term_names.append(term_name)
-                rows.append(
-                    [
-                        *(person.name, person.email, person.role),
-                        self._codes(courses),
-                        self._codes([key for key in person.directs if key in courses]),
-                        self._advisors(person),
-                        "yes" if person.active else "no",
-                        "; ".join(sorted(sections)),
-                        *(person.outside_ids.get(system) for system in systems),
-                    ]
-                )
-        columns = NAME, EMAIL, ROLE, COURSES, DIRECTS, ADVISORS, ACTIVE, SECTIONS
-        header = [*(column.heading for column in columns), *(name + ID_SUFFIX for name in systems)]
-        if not any(term_names):
-            return header, rows
-        named = [[*row, name] for row, name in zip(rows, term_names, strict=True)]
-        return [*header, TERM.heading], named
+        rows: list[list[object]] = [
+            [
+                *(person.name, person.email, person.role),
+                self._codes(courses),
+                self._codes([key for key in person.directs if key in courses]),
+                self._advisors(person),
+                "yes" if person.active else "no",
+                "; ".join(sorted(sections)),
+                *(person.outside_ids.get(system) for system in systems),
+                term_name,
+            ]
+            for person in self._people
+            for term_name, courses, sections in self._rows_of(person, course, offerings)
+        ]
+        fixed = NAME, EMAIL, ROLE, COURSES, DIRECTS, ADVISORS, ACTIVE, SECTIONS
+        header = [*(column.heading for column in fixed), *(name + ID_SUFFIX for name in systems)]
+        if any(term_name for *_, term_name in rows):
+            return [*header, TERM.heading], rows
+        return header, [cells for *cells, _ in rows]
 
     def _rows_of(
         self, person: Person, course: UUID | None, offerings: Collection[UUID] | None

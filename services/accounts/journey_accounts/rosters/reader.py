@@ -75,9 +75,8 @@ class RosterReader:
             before = stored.get(key)
             after = self._people[key]
             doubts = [*(_changes_of_identity(before, after) if before else ()), *self._doubts[key]]
-            listed.append(
-                RosterEntry(first, before, after, " ".join(dict.fromkeys(doubts)) or None)
-            )
+            to_confirm = " ".join(dict.fromkeys(doubts)) or None
+            listed.append(RosterEntry(first, before, after, to_confirm))
         return listed
 
     def _read_row(self, row: Row) -> Person | None:
@@ -96,9 +95,8 @@ class RosterReader:
         if before is None:
             return None
         ids = self._without_others_ids(row, before, ids)
-        self._check_against_earlier_rows(
-            row, before.id, {NAME: name, EMAIL: email, ROLE: role, ACTIVE: active, **ids}
-        )
+        stated = {NAME: name, EMAIL: email, ROLE: role, ACTIVE: active, **ids}
+        self._check_against_earlier_rows(row, before.id, stated)
         outside = {_system(column): text for column, text in ids.items()}
         person = before.in_role(role or before.role).changed(
             name=name or before.name,

@@ -35,14 +35,12 @@ def reverted(
     _require_terms_running(before, after, now)
     if now.role != after.role or (before.role != after.role and _duties(after) != _duties(now)):
         raise CannotUndo(CHANGED_SINCE)
-    account = _revert_values(
-        *(person.model_dump(include={*_ACCOUNT}) for person in (before, after, now))
-    )
+    accounts = (person.model_dump(include={*_ACCOUNT}) for person in (before, after, now))
     person = now.in_role(before.role).changed(
-        **account,
+        **_revert_values(*accounts),
         outside_ids=_revert_values(before.outside_ids, after.outside_ids, now.outside_ids),
+        advisors=_revert_ids(before.advisors, after.advisors, now.advisors),
     )
-    person = person.changed(advisors=_revert_ids(before.advisors, after.advisors, now.advisors))
     if person.role is not Role.STUDENT:
         taught = (_taught(before), _taught(after), _taught(now))
         teaches = tuple(key for key in _revert_ids(*taught) if key in courses)
@@ -58,10 +56,8 @@ def reverted(
             for offering, section in sections.items()
             if known[offering].course == key
         ]
-        course = courses[key]
-        person = person.with_enrolments(
-            course, terms.updated_enrolments(wanted, None, course, today)
-        )
+        enrolments = terms.updated_enrolments(wanted, None, courses[key], today)
+        person = person.with_enrolments(courses[key], enrolments)
     return person
 
 
@@ -81,9 +77,8 @@ def _revert_values(before: Mapping[K, V], after: Mapping[K, V], now: Mapping[K, 
 def _revert_ids(
     before: Iterable[UUID], after: Iterable[UUID], now: Iterable[UUID]
 ) -> tuple[UUID, ...]:
-    return tuple(
-        sorted(_revert_values(*(dict.fromkeys(ids, True) for ids in (before, after, now))))
-    )
+    states = (dict.fromkeys(ids, True) for ids in (before, after, now))
+    return tuple(sorted(_revert_values(*states)))
 
 
 def _require_terms_running(before: Person | None, after: Person, now: Person) -> None:

@@ -1,6 +1,6 @@
 """Taking a roster import back."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from uuid import UUID
 
 from journey_accounts.audit.former_names_store import FormerName, keep_removed
@@ -70,9 +70,10 @@ async def undo_roster(work: Work, undo: Undo) -> None:
         except CannotUndo as reason:
             undo.keep(change, str(reason))
 
-    everyone = stored | wanted
+    advising = {key for key, person in (stored | wanted).items() if person.role in ADVISING}
     for key, person in wanted.items():
-        wanted[key] = person.changed(advisors=_still_advising(person, everyone))
+        advisors = tuple(advisor for advisor in person.advisors if advisor in advising)
+        wanted[key] = person.changed(advisors=advisors)
     for student in (stored | wanted).values():
         for advisor in added.keys() & student.advisors if student.id not in added else ():
             undo.keep(added.pop(advisor), "They advise a student who stays.")
@@ -95,12 +96,6 @@ async def undo_roster(work: Work, undo: Undo) -> None:
 
 def _identifiers(person: Person) -> list[object]:
     return [person.email, *person.outside_ids.items()]
-
-
-def _still_advising(student: Person, everyone: Mapping[UUID, Person]) -> tuple[UUID, ...]:
-    return tuple(
-        key for key in student.advisors if key in everyone and everyone[key].role in ADVISING
-    )
 
 
 def _stripped(person: Person) -> Person:

@@ -10,11 +10,10 @@ from journey_accounts.restores.withdrawal import Withdrawal, Withdrawn
 from journey_accounts.rules import MEMBER
 from journey_accounts.sign_in import store
 from journey_accounts.sign_in.schemas import IssuedMcpKey, McpKey, McpKeySignIn, NewMcpKey, Token
-from journey_accounts.sign_in.sessions import token_of_person
+from journey_accounts.sign_in.sessions import trade_for_token
 from journey_contracts.common_events import ActionAudited
 from journey_contracts.roles import MCP_KEY
 from journey_runtime import Problem, found
-from journey_runtime.auth.tokens import unauthorized
 from journey_runtime.http import ANYONE, Context, Routes
 
 routes = Routes("sign-in")
@@ -54,10 +53,5 @@ async def revoke_mcp_key(mcp_key: UUID, ctx: Context) -> None:
 @routes.post("/internal/tokens/mcp", ANYONE, public=False)
 async def trade_mcp_key(body: McpKeySignIn, ctx: Context[Deps]) -> Token:
     """The gateway keeps the token to itself."""
-    digest = credentials.digest(body.key.get_secret_value())
-    async with ctx.runtime.database.connection() as db:
-        holder = await store.holder_of_mcp_key(db, digest)
-    if holder is None:
-        raise unauthorized("The key is unknown or has ended. Make one at POST /v1/me/mcp-keys.")
-    async with ctx.runtime.work(holder.institution) as work:
-        return await token_of_person(work, holder, digest)
+    refusal = "The key is unknown or has ended. Make one at POST /v1/me/mcp-keys."
+    return await trade_for_token(ctx.runtime, "mcp_keys", body.key, refusal)

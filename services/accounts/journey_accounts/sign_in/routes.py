@@ -18,7 +18,7 @@ from journey_accounts.sign_in.schemas import (
     SignIn,
     Token,
 )
-from journey_accounts.sign_in.sessions import check_password, open_session, token_of_person
+from journey_accounts.sign_in.sessions import check_password, open_session, trade_for_token
 from journey_contracts.base import PLATFORM
 from journey_contracts.roles import Revocations, Role
 from journey_runtime.auth.certificates import CERTIFICATES_PATH, Certificate
@@ -41,13 +41,8 @@ async def sign_in(body: SignIn, ctx: Context[Deps]) -> Session:
 
 @routes.post("/v1/tokens/refresh", ANYONE)
 async def refresh_token(body: Refresh, ctx: Context[Deps]) -> Token:
-    digest = credentials.digest(body.refresh_token.get_secret_value())
-    async with ctx.runtime.database.connection() as db:
-        holder = await store.holder_of_refresh_token(db, digest)
-    if holder is None:
-        raise unauthorized("The refresh token is unknown or has expired. Sign in again.")
-    async with ctx.runtime.work(holder.institution) as work:
-        return await token_of_person(work, holder, digest)
+    refusal = "The refresh token is unknown or has expired. Sign in again."
+    return await trade_for_token(ctx.runtime, "refresh_tokens", body.refresh_token, refusal)
 
 
 @routes.post("/v1/tokens/revocation", ANYONE, status=204)

@@ -40,12 +40,24 @@ async def open_session(runtime: Runtime[Deps], holder: Holder) -> Session:
         if isinstance(holder, PasswordHolder) and not await store.is_current(work, holder):
             raise unauthorized(_WRONG_PASSWORD)
         await store.add_refresh_token(work, holder.person, digest, life)
-        token = await token_of_person(work, holder, digest)
+        token = await _token_of_person(work, holder, digest)
         await invitations.record_sign_in(work, holder.person)
     return Session(**dict(token), refresh_token=refresh_token)
 
 
-async def token_of_person(work: Work[Deps], holder: Holder, digest: str) -> Token:
+async def trade_for_token(
+    runtime: Runtime[Deps], table: store.SecretTable, secret: SecretStr, refusal: str
+) -> Token:
+    digest = credentials.digest(secret.get_secret_value())
+    async with runtime.database.connection() as db:
+        holder = await store.holder_of(db, table, digest)
+    if holder is None:
+        raise unauthorized(refusal)
+    async with runtime.work(holder.institution) as work:
+        return await _token_of_person(work, holder, digest)
+
+
+async def _token_of_person(work: Work[Deps], holder: Holder, digest: str) -> Token:
     """The digest is that of their refresh token or MCP key, which the token ends with."""
     await store.lock_person(work, holder.person)
     person = await people.person(work, holder.person)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from datetime import datetime, timedelta
+from typing import Literal
 from uuid import UUID
 
 from journey_accounts.restores import journal
@@ -13,6 +14,8 @@ from journey_contracts.roles import Revocations
 from journey_runtime import Problem, Work
 from journey_runtime.auth.revocations import KEPT_FOR
 from journey_runtime.postgres import Connection, fetch_all, fetch_one
+
+SecretTable = Literal["refresh_tokens", "mcp_keys"]
 
 
 class Holder(Model):
@@ -34,8 +37,8 @@ async def is_current(work: Work, password: PasswordHolder) -> bool:
     return bool(await work.db.fetchval(query, password.person, password.hash))
 
 
-async def holder_of_refresh_token(db: Connection, digest: str) -> Holder | None:
-    query = "SELECT * FROM refresh_tokens WHERE digest = $1 AND expires_at > now()"
+async def holder_of(db: Connection, table: SecretTable, digest: str) -> Holder | None:
+    query = f"SELECT * FROM {table} WHERE digest = $1 AND expires_at > now()"
     return await fetch_one(db, Holder, query, digest)
 
 
@@ -104,9 +107,8 @@ async def drop_refresh_token(db: Connection, digest: str) -> None:
 async def sign_out_everywhere(work: Work, person: UUID) -> None:
     """Unused invitations and reset codes end too, and so do MCP keys."""
     await _lock_out_sign_ins(work, [person])
-    await work.db.execute("DELETE FROM mcp_keys WHERE person = $1", person)
-    await work.db.execute("DELETE FROM refresh_tokens WHERE person = $1", person)
-    await work.db.execute("DELETE FROM codes WHERE person = $1", person)
+    for table in ("mcp_keys", "refresh_tokens", "codes"):
+        await work.db.execute(f"DELETE FROM {table} WHERE person = $1", person)
 
 
 async def has_password(work: Work, person: UUID) -> bool:
@@ -136,11 +138,6 @@ async def drop_credentials(work: Work, person_id: UUID) -> None:
     """Their password, and their account at the school's provider."""
     for table in ("passwords", "provider_subjects", "last_sign_ins"):
         await work.db.execute(f"DELETE FROM {table} WHERE person = $1", person_id)
-
-
-async def holder_of_mcp_key(db: Connection, digest: str) -> Holder | None:
-    query = "SELECT * FROM mcp_keys WHERE digest = $1 AND expires_at > now()"
-    return await fetch_one(db, Holder, query, digest)
 
 
 async def mcp_keys_of(work: Work, person: UUID) -> list[McpKey]:

@@ -2,6 +2,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 from uuid import UUID
 
+from more_itertools import map_reduce
+
 from journey_contracts.formatting import shortened
 from journey_curriculum.chains.schemas import Chain, ChainLink, ChainNode, Signer, Standing
 from journey_curriculum.plans.plan import Plan
@@ -25,9 +27,7 @@ _STAGES = ("AssessmentItem", "ContentChunk", "Session", "SLO", "ILO")
 
 
 def chain_of(links: Iterable[ChainLink]) -> Chain:
-    by_start: dict[ChainNode, list[ChainLink]] = {}
-    for link in dict.fromkeys(links):
-        by_start.setdefault(link.start, []).append(link)
+    by_start = map_reduce(dict.fromkeys(links), lambda link: link.start)
     starts = sorted(by_start, key=lambda start: _STAGES.index(start.label))
     ordered = [link for start in starts for link in by_start[start]]
     gap = _gap(ordered)

@@ -1,6 +1,7 @@
 """Gathers the links around an item, a chunk, a concept, an objective or an ILO."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import groupby, islice
 from uuid import UUID
 
@@ -45,24 +46,15 @@ class Tracer:
             *(("SOURCED_FROM", _source(source, item.flags)) for source in sources),
             *(("TARGETS", node) for node in (await self._concepts(targets)).values()),
         ]
-        links = [
-            ChainLink(start=start, type=kind, end=end, standing=standing, approved=approved)
-            for kind, end in ends
-        ]
+        link = partial(ChainLink, start=start, standing=standing)
+        links = [link(type=kind, end=end, approved=approved) for kind, end in ends]
         for assessed in item.assesses if approved else ():
             if (slo := plan.slos.get(assessed.objective)) and slo.is_approved:
                 signer = Signer(id=assessed.verified_by, at=assessed.verified_at)
-                link = ChainLink(
-                    start=start,
-                    type="ASSESSES",
-                    end=slo_node(slo),
-                    standing=standing,
-                    approved=signer,
-                )
-                links += [link, *links_above(plan, slo)]
-        return links + await self._links_around(
-            plan, targets, [source.chunk for source in sources] or None
-        )
+                links.append(link(type="ASSESSES", end=slo_node(slo), approved=signer))
+                links += links_above(plan, slo)
+        chunks = [source.chunk for source in sources] or None
+        return links + await self._links_around(plan, targets, chunks)
 
     async def chunk(self, key: UUID) -> list[ChainLink]:
         course = found(only(await courses_of_chunks(self._work, [key])), "chunk")

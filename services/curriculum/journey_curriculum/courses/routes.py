@@ -78,7 +78,8 @@ async def change_course(course: UUID, body: NewCourse, ctx: ConditionalContext) 
 async def list_sections(
     course: UUID, ctx: Context, offering: PastOffering = None
 ) -> list[SectionDetails]:
-    return list(map(_section_details, (await read_plan(ctx, course, offering)).ordered_sections))
+    plan = await read_plan(ctx, course, offering)
+    return [SectionDetails(**dict(section)) for section in plan.ordered_sections]
 
 
 @routes.post("/v1/courses/{course}/sections", ADMIN, status=201)
@@ -95,7 +96,8 @@ async def rename_section(
     course: UUID, section: UUID, body: NewSection, ctx: ConditionalContext
 ) -> SectionDetails:
     async with edit_visible_plan(ctx, course) as (work, plan):
-        ctx.require_unchanged(_section_details(found(plan.sections.get(section), "section")).etag)
+        existing = found(plan.sections.get(section), "section")
+        ctx.require_unchanged(SectionDetails(**dict(existing)).etag)
         return _name_section(work, plan, section, body.name)
 
 
@@ -160,10 +162,6 @@ async def _require_movable(work: Work, plan: Plan, term: UUID | None, today: dat
     await drop_records(work, [plan.offering.id])
 
 
-def _section_details(section: CourseSection) -> SectionDetails:
-    return SectionDetails(**dict(section))
-
-
 def _name_section(work: Work, plan: Plan, key: UUID, name: str) -> SectionDetails:
     taken = {fold_heading(other.name) for other in plan.sections.values() if other.id != key}
     if fold_heading(name) in taken:
@@ -173,4 +171,4 @@ def _name_section(work: Work, plan: Plan, key: UUID, name: str) -> SectionDetail
     plan.put(section)
     detail = edit_in_words({"name": existing.name}, {"name": name}) if existing else "new"
     audit(work, "section.stated", key, plan, detail)
-    return _section_details(section)
+    return SectionDetails(**dict(section))

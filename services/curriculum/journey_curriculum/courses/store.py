@@ -62,9 +62,8 @@ async def course_states(work: Work, courses: Collection[UUID] | None = None) -> 
         ) AS offerings
         FROM courses WHERE $1::uuid[] IS NULL OR id = ANY($1)
     """
-    return await fetch_all(
-        work.db, CourseChanged, query, None if courses is None else list(courses)
-    )
+    ids = None if courses is None else list(courses)
+    return await fetch_all(work.db, CourseChanged, query, ids)
 
 
 async def courses_offered_in(work: Work, terms: Collection[UUID]) -> list[UUID]:

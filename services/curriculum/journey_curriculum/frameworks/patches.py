@@ -23,20 +23,21 @@ async def project_shipped_frameworks(runtime: Runtime) -> None:
 
 
 def edition_patch(edition: FrameworkEdition) -> Patch:
-    weights = {(share.label, code): share for share in edition.weights for code in share.codes}
-    nodes = []
-    for entry in edition.entries:
-        weight = weights.get((entry.label, entry.code))
-        nodes.append(
-            node(
-                Ref(entry.label, edition.node(entry.code)),
-                name=shortened(entry.title or entry.code, 200),
-                code=entry.code,
-                edition=edition.edition,
-                step1_low=weight and weight.low,
-                step1_high=weight and weight.high,
-            )
+    weights = {
+        (share.label, code): {"step1_low": share.low, "step1_high": share.high}
+        for share in edition.weights
+        for code in share.codes
+    }
+    nodes = (
+        node(
+            Ref(entry.label, edition.node(entry.code)),
+            name=shortened(entry.title or entry.code, 200),
+            code=entry.code,
+            edition=edition.edition,
+            **weights.get((entry.label, entry.code), {}),
         )
+        for entry in edition.entries
+    )
     key = edition.id if isinstance(edition, ImportedEdition) else edition.framework
     return Patch(aggregate=f"framework/{key}", nodes=tuple(nodes), edges=tuple(_edges(edition)))
 

@@ -3,7 +3,6 @@ from journey_contracts.frameworks import Edition
 from journey_curriculum.frameworks.editions import ImportedEdition
 from journey_curriculum.frameworks.schemas import EditionInForce, Framework, StrandedMapping
 from journey_curriculum.frameworks.store import frameworks_in_force
-from journey_curriculum.plans.records import Doubt, EntryState
 from journey_curriculum.plans.store import COURSES, ILOS
 from journey_runtime.http import ADMIN, MEMBER, Context, Routes
 
@@ -46,6 +45,5 @@ async def list_stranded_mappings(framework: MappedFramework, ctx: Context) -> li
             for course in (await COURSES.load(work)).values()
             for ilo in (await ILOS.load(work, offering=course.offering)).values()
             for mapping in ilo.mappings
-            if (mapping.framework, mapping.state) == (framework, EntryState.WAITING)
-            and mapping.doubt in (Doubt.STRANDED, Doubt.ENTRY_RETITLED)
+            if mapping.framework == framework and mapping.is_stranded
         ]

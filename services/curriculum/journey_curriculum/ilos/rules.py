@@ -52,9 +52,7 @@ def remove_ilo(plan: Plan, key: UUID, at: datetime.datetime) -> None:
     del plan.ilos[key]
     for slo in list(plan.slos.values()):
         links = tuple(link for link in slo.fulfills if link.ilo != key)
-        suggestions = tuple(
-            suggestion for suggestion in slo.suggestions if suggestion.target != str(key)
-        )
+        suggestions = tuple(other for other in slo.suggestions if other.target != str(key))
         asking = slo.asking.again(at) if links != slo.fulfills else slo.asking
         plan.put(changed(slo, fulfills=links, suggestions=suggestions, asking=asking))
 
@@ -76,14 +74,12 @@ def reject(ilo: IloRecord, edition: FrameworkEdition, code: str, signature: Sign
     """A mapping, or a suggestion that has none yet."""
     mapping = mapping_of(ilo, edition.framework, code)
     if mapping is None:
-        if code not in {
-            suggestion.target for suggestion in ilo.suggestions.get(edition.framework, ())
-        }:
+        suggested = ilo.suggestions.get(edition.framework, ())
+        if all(suggestion.target != code for suggestion in suggested):
             raise not_found("mapping")
         mapping = _mapping(edition, code, signature.at)
-    return _with_mapping(
-        ilo, changed(mapping, state=EntryState.REJECTED, doubt=None, decided=signature)
-    )
+    rejected = changed(mapping, state=EntryState.REJECTED, doubt=None, decided=signature)
+    return _with_mapping(ilo, rejected)
 
 
 def decide(
@@ -97,9 +93,7 @@ def decide(
     """A decision from the queue, which leaves the task in place so that it can be undone."""
     replacement = mapping_of(ilo, mapping.framework, mapping.replaced_by or "")
     if replacement and replacement.decided == mapping.decided:
-        ilo = changed(
-            ilo, mappings=tuple(mapping for mapping in ilo.mappings if mapping != replacement)
-        )
+        ilo = changed(ilo, mappings=tuple(other for other in ilo.mappings if other != replacement))
     mapping = changed(mapping, state=EntryState.WAITING, decided=None, replaced_by=None)
     if verdict is Verdict.UNDO:
         return _with_mapping(ilo, mapping)
@@ -121,12 +115,12 @@ def with_suggestions(
     least: float,
     at: datetime.datetime,
 ) -> IloRecord:
-    """The best of each framework goes to the queue, unless a person has spoken on that one."""
+    """Each framework's best goes to the queue, unless a person has ruled on one of its entries."""
     untouched = {mapping.key: mapping for mapping in ilo.mappings if _is_bare_suggestion(mapping)}
     mappings = [mapping for mapping in ilo.mappings if mapping.key not in untouched]
-    spoken = {mapping.framework for mapping in mappings}
+    ruled_on = {mapping.framework for mapping in mappings}
     for framework, ranked in suggestions.items():
-        if ranked and ranked[0].confidence >= least and framework not in spoken:
+        if ranked and ranked[0].confidence >= least and framework not in ruled_on:
             code = ranked[0].target
             new = _put_in_review(_mapping(frameworks[framework], code, at), Doubt.SUGGESTED, at)
             mappings.append(untouched.get((framework, code), new))
@@ -146,15 +140,13 @@ def under_edition(ilo: IloRecord, edition: FrameworkEdition, at: datetime.dateti
         elif _is_bare_suggestion(mapping):
             continue
         elif is_same and mapping.state is EntryState.ACCEPTED:
-            mappings.append(
-                changed(_mapping(edition, mapping.code, mapping.since), decided=mapping.decided)
-            )
+            carried = _mapping(edition, mapping.code, mapping.since)
+            mappings.append(changed(carried, decided=mapping.decided))
         elif is_same:
             mappings.append(mapping)
         else:
-            mappings.append(
-                _put_in_review(mapping, Doubt.ENTRY_RETITLED if entry else Doubt.STRANDED, at)
-            )
+            doubt = Doubt.ENTRY_RETITLED if entry else Doubt.STRANDED
+            mappings.append(_put_in_review(mapping, doubt, at))
     others = {name: ranked for name, ranked in ilo.suggestions.items() if name != edition.framework}
     return changed(ilo, mappings=tuple(mappings), suggestions=others, ranked_for=None)
 

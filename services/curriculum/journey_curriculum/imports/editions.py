@@ -22,7 +22,7 @@ from journey_curriculum.frameworks.store import (
 from journey_curriculum.ilos.rules import mapping_of, plan_under
 from journey_curriculum.imports.rows import code_key
 from journey_curriculum.plans.plan import Plan
-from journey_curriculum.plans.records import Doubt, EntryMapping, Signature, changed
+from journey_curriculum.plans.records import EntryMapping, Signature, changed
 from journey_curriculum.plans.store import OFFERINGS, current_plans, load_plan, save_plan
 from journey_files.documents.html.cells import shown_text
 from journey_files.imports.changes import Changes
@@ -98,7 +98,7 @@ async def apply_edition(
             f"The file lacks most of the entries of {old.name} ({old.edition}), and takes its "
             "place whole. Check that you chose the right framework."
         )
-    await _require_past_entries(work, edition)
+    await _require_past_entries(work, namesake, edition)
     plans = await current_plans(work, None)
     await put_edition(work, edition.id, edition)
     await publish_editions(work, MappedFramework(framework))
@@ -173,14 +173,12 @@ def _parent(row: Row, rows: dict[str, Row]) -> str | None:
     return key if key in rows and key != row_code else None
 
 
-async def _require_past_entries(work: Work, edition: ImportedEdition) -> None:
+async def _require_past_entries(
+    work: Work, earlier: ImportedEdition | None, edition: ImportedEdition
+) -> None:
     """Correcting an edition in place must not take an entry from under an earlier term."""
-    earlier = await EDITIONS.get(work, edition.id)
-    lost = (
-        {edition.node(code) for code in earlier.targets.keys() - edition.targets}
-        if earlier
-        else set()
-    )
+    codes = earlier.targets.keys() - edition.targets if earlier else ()
+    lost = {edition.node(code) for code in codes}
     for offering in (await OFFERINGS.load(work)).values() if lost else ():
         plan = await load_plan(work, offering.course, offering.id)
         if lost & plan.mapped_entries and not plan.is_current:
@@ -196,32 +194,26 @@ def _report_stranded(
 ) -> None:
     rows = {_code(row[CODE]): row for row in table.rows}
     for ilo in plan.ordered_ilos:
+        name = f"{plan.course.code} {ilo.code}"
         for waiting in ilo.mappings:
-            is_stranded = (
-                waiting.doubt in (Doubt.STRANDED, Doubt.ENTRY_RETITLED) and not waiting.decided
-            )
-            if waiting.framework == edition.framework and is_stranded:
-                changes.count(STRANDED, None, waiting)
-                row = rows.get(waiting.code) or Row(table, 0, {})
-                what = "has another title here" if row.number else "this edition lacks"
-                mapping = (
-                    f"{plan.course.code} {ilo.code} is mapped to {waiting.code} {waiting.title}"
+            if waiting.framework != edition.framework or not waiting.is_stranded:
+                continue
+            changes.count(STRANDED, None, waiting)
+            row = rows.get(waiting.code) or Row(table, 0, {})
+            what = "has another title here" if row.number else "this edition lacks"
+            row.remark(None, f"{name} is mapped to {waiting.code} {waiting.title}, which {what}.")
+            was = mapping_of(before.ilos[ilo.id], *waiting.key)
+            if was and was.decided:
+                old = Stranding(offering=ilo.offering, ilo=ilo.id, ilo_text=ilo.text, mapping=was)
+                changes.record(
+                    *(STRANDED, old, changed(old, mapping=waiting)),
+                    lambda stranding: {"Mapping": stranding.mapping.state},
+                    key=f"{ilo.id}/{waiting.code}",
+                    label=f"{name} to {waiting.code}",
+                    row=row.number,
+                    course=plan.course.id,
+                    counted=False,
                 )
-                row.remark(None, f"{mapping}, which {what}.")
-                earlier = mapping_of(before.ilos[ilo.id], *waiting.key)
-                if earlier and earlier.decided:
-                    old = Stranding(
-                        offering=plan.offering.id, ilo=ilo.id, ilo_text=ilo.text, mapping=earlier
-                    )
-                    changes.record(
-                        *(STRANDED, old, changed(old, mapping=waiting)),
-                        lambda stranding: {"Mapping": stranding.mapping.state},
-                        key=f"{ilo.id}/{waiting.code}",
-                        label=f"{plan.course.code} {ilo.code} to {waiting.code}",
-                        row=row.number,
-                        course=plan.course.id,
-                        counted=False,
-                    )
 
 
 def entry_rows(edition: FrameworkEdition) -> Iterator[Sequence[object]]:

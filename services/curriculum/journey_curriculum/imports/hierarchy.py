@@ -94,10 +94,9 @@ class Hierarchy:
         if name is None and len(beside) == 1 and kind in (UnitKind.SCHOOL, UnitKind.PROGRAM):
             return beside[0].id
         wanted = name or f"Unnamed {kind}"
-        if known := next(
-            (unit for unit in beside if fold_heading(unit.name) == fold_heading(wanted)), None
-        ):
-            return known.id
+        for unit in beside:
+            if fold_heading(unit.name) == fold_heading(wanted):
+                return unit.id
         if name is None:
             row.remark(LEVELS[kind], f'No {kind} is given, so "{wanted}" stands in its place.')
         unit = Unit(id=uuid4(), kind=kind, name=wanted, parent=parent, stated_by=self._actor)

@@ -78,16 +78,12 @@ def read_ilos(plan: Plan, rows: Sequence[Row], signature: Signature) -> dict[UUI
     exact = {fold_heading(ilo.code): ilo.id for ilo in plan.ilos.values()}
     by_text = {text_key(ilo.text): ilo.id for ilo in plan.ilos.values()}
     taken = by_code.keys() | {code_key(row[CODE]) for row in rows}
-    free_codes = (
-        code for code in (f"ILO-{number}" for number in count(1)) if code_key(code) not in taken
-    )
+    free_codes = (code for code in map("ILO-{}".format, count(1)) if code_key(code) not in taken)
     given: dict[UUID, dict[Column, tuple[object, int]]] = {}
     numbers: dict[UUID, int] = {}
     for row in rows:
-        if row[CODE]:
-            key = exact.get(fold_heading(row[CODE])) or by_code.setdefault(
-                code_key(row[CODE]), uuid4()
-            )
+        if code := row[CODE]:
+            key = exact.get(fold_heading(code)) or by_code.setdefault(code_key(code), uuid4())
         else:
             key = by_text.get(text_key(row[TEXT]), uuid4())
         existing = plan.ilos.get(key)
@@ -95,10 +91,10 @@ def read_ilos(plan: Plan, rows: Sequence[Row], signature: Signature) -> dict[UUI
             continue
         numbers.setdefault(key, row.number)
         require_agreement(given.setdefault(key, {}), row, TEXT, row[TEXT])
-        code, text = (
-            (existing.code, existing.text) if existing else (row[CODE] or next(free_codes), "")
-        )
-        ilo = put_ilo(plan, key, code, row[TEXT] or text, signature)
+        if existing:
+            ilo = put_ilo(plan, key, existing.code, row[TEXT] or existing.text, signature)
+        else:
+            ilo = put_ilo(plan, key, code or next(free_codes), row[TEXT], signature)
         by_text[text_key(ilo.text)] = key
         for name, column in ENTRIES.items():
             edition = plan.frameworks[name]

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from uuid import UUID, uuid4
 
+from more_itertools import map_reduce
+
 from journey_contracts.formatting import shortened
 from journey_curriculum.imports import sessions as map_sessions
 from journey_curriculum.imports.ended_terms import (
@@ -51,21 +53,15 @@ COLUMNS = (COURSE, SECTION, SESSION, WEEK, DATE, CODE, TEXT, BLOOM, ILOS, DRAFTS
 LAYOUT = Layout(COLUMNS, "Objectives,Objective map,SLOs,Map,Curriculum map", read_cell=shown_text)
 
 # In today's words, and in those of 1956.
-_LEVELS = {
-    name: level
-    for level, names in enumerate(
-        (
-            "remember remembering knowledge recall",
-            "understand understanding comprehension",
-            "apply applying application",
-            "analyze analyse analyzing analysing analysis",
-            "evaluate evaluating evaluation",
-            "create creating synthesis",
-        ),
-        1,
-    )
-    for name in (str(level), *names.split())
+_LEVEL_NAMES = {
+    1: "1 remember remembering knowledge recall",
+    2: "2 understand understanding comprehension",
+    3: "3 apply applying application",
+    4: "4 analyze analyse analyzing analysing analysis",
+    5: "5 evaluate evaluating evaluation",
+    6: "6 create creating synthesis",
 }
+_LEVELS = {name: level for level, names in _LEVEL_NAMES.items() for name in names.split()}
 _MOST_COMPARED = 100
 _Placed = tuple[Row, UUID | None]
 
@@ -115,7 +111,12 @@ def read_objectives(
     if len(keys) > MOST_SLOS:
         stated[-1][0].fault(None, f"A course has at most {MOST_SLOS:,} objectives.")
         return {}
-    left_alone = _left_alone(plan, set(keys.values()))
+    named = set(keys.values())
+    left_alone = map_reduce(
+        (slo for slo in plan.slos.values() if slo.is_approved and slo.id not in named),
+        lambda slo: slo.session,
+        lambda slo: (slo.text, set(stems(slo.text))),
+    )
     given: dict[UUID, dict[Column, tuple[object, int]]] = {}
     numbers: dict[UUID, int] = {}
     for row, session in stated:
@@ -137,22 +138,13 @@ def read_objectives(
         require_agreement(given.setdefault(key, {}), row, BLOOM, level)
         slo = rules.reworded(existing, row[TEXT], signature.at)
         slo = changed(slo, session=session or slo.session, code=row[CODE] or slo.code)
-        slo = rules.edited(
-            existing, rules.with_bloom_level(slo, level, signature) if level else slo, signature
-        )
+        slo = rules.with_bloom_level(slo, level, signature) if level else slo
+        slo = rules.edited(existing, slo, signature)
         for column in (ILOS, DRAFTS):
             for ilo in ilos.listed_in(row, column, f"an ILO of {plan.course.code}"):
                 slo = _link(plan, slo, ilo, row, signature, verify and column is ILOS)
         plan.put(slo)
     return numbers
-
-
-def _left_alone(plan: Plan, named: set[UUID]) -> dict[UUID | None, list[tuple[str, set[str]]]]:
-    by_session: dict[UUID | None, list[tuple[str, set[str]]]] = {}
-    for slo in plan.slos.values():
-        if slo.is_approved and slo.id not in named:
-            by_session.setdefault(slo.session, []).append((slo.text, set(stems(slo.text))))
-    return by_session
 
 
 def _remark_on_likeness(row: Row, others: Sequence[tuple[str, set[str]]]) -> None:
@@ -176,8 +168,7 @@ def _identify(plan: Plan, stated: Sequence[_Placed]) -> dict[tuple[UUID | None, 
     for slo in plan.slos.values():
         words = text_key(slo.text)
         code = fold_heading(slo.code or "")
-        its_session = plan.session_of(slo)
-        session = its_session.id if its_session and its_session.is_approved else None
+        session = _approved_session(plan, slo)
         marks: list[tuple[object, ...]] = [("words", session, words), ("anywhere", None, words)]
         if code:
             marks += [("code", session, code), ("both", words, code)]
@@ -239,12 +230,8 @@ def _level(row: Row) -> int | None:
 
 def objective_rows(plan: Plan) -> Iterator[Sequence[object]]:
     """What has been approved. A session with no objective has a row of its own."""
-    by_session: dict[UUID | None, list[Slo]] = {}
-    for slo in plan.ordered_slos:
-        session = plan.session_of(slo)
-        if slo.is_approved:
-            key = session.id if session and session.is_approved else None
-            by_session.setdefault(key, []).append(slo)
+    approved = (slo for slo in plan.ordered_slos if slo.is_approved)
+    by_session = map_reduce(approved, lambda slo: _approved_session(plan, slo))
     # First, or a reader would take them for more of the session above.
     for slo in by_session.get(None, ()):
         yield plan.course.code, None, None, None, None, *_objective_cells(plan, slo)
@@ -253,6 +240,10 @@ def objective_rows(plan: Plan) -> Iterator[Sequence[object]]:
             where = plan.sections[session.section].name, session.title, session.week, session.date
             cells = [_objective_cells(plan, slo) for slo in by_session.get(session.id, ())]
             yield from ((plan.course.code, *where, *row) for row in cells or [[None] * 5])
+
+
+def _approved_session(plan: Plan, slo: Slo) -> UUID | None:
+    return slo.session if slo.session and plan.sessions[slo.session].is_approved else None
 
 
 def _objective_cells(plan: Plan, slo: Slo) -> Sequence[object]:

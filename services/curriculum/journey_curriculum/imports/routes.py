@@ -8,8 +8,7 @@ from fastapi import Form, Response
 from journey_contracts.base import Name
 from journey_contracts.courses import MappedFramework
 from journey_curriculum.frameworks.store import frameworks_in_force
-from journey_curriculum.imports import courses, editions, ilos
-from journey_curriculum.imports import objectives as objective_map
+from journey_curriculum.imports import courses, editions, ilos, objectives
 from journey_curriculum.imports.ended_terms import PastTerms, past_terms
 from journey_curriculum.imports.plan_changes import ILOS, MAPPINGS, OBJECTIVES, SESSIONS
 from journey_curriculum.imports.undo.courses import courses_with_people, undo_courses
@@ -72,12 +71,10 @@ async def import_objectives(
 ) -> ImportReport:
     """Sessions, their objectives, and the ILOs that those fulfill."""
     apply_table = partial(
-        objective_map.apply_objectives, course=course, order=sent.date_order, verify=verify
+        objectives.apply_objectives, course=course, order=sent.date_order, verify=verify
     )
-    options = course, verify
-    return await run_import(
-        ctx, sent, "objectives", objective_map.LAYOUT, _guarded(ctx, apply_table), options
-    )
+    guarded = _guarded(ctx, apply_table)
+    return await run_import(ctx, sent, "objectives", objectives.LAYOUT, guarded, (course, verify))
 
 
 @routes.post("/v1/imports/framework", ADMIN, largest_body=LARGEST_FORM)
@@ -115,8 +112,8 @@ async def export_ilos(ctx: Context, course: UUID | None = None) -> Response:
 async def export_objectives(ctx: Context, course: UUID | None = None) -> Response:
     async with ctx.work() as work:
         plans = await current_plans(work, course)
-    rows = (row for plan in plans for row in objective_map.objective_rows(plan))
-    return _csv("objectives", objective_map.COLUMNS, rows)
+    rows = (row for plan in plans for row in objectives.objective_rows(plan))
+    return _csv("objectives", objectives.COLUMNS, rows)
 
 
 @routes.get("/v1/exports/framework", ADMIN, json=False, openapi=CSV_REPLY)

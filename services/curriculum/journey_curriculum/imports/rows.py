@@ -1,12 +1,11 @@
 """What the importers share: the plans that a table touches, and how codes are written."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TypeVar
 from uuid import UUID
 
 from journey_curriculum.plans.plan import Plan
-from journey_curriculum.plans.records import CourseRecord
 from journey_curriculum.plans.store import COURSES, load_plan, save_plan
 from journey_files.imports.table_import import refuse_faults
 from journey_files.spreadsheets.tables import Column, Row, Table
@@ -43,11 +42,8 @@ class Lookup(dict[str, T]):
     def listed_in(self, row: Row, column: Column, what: str) -> Iterator[T]:
         for written in row.listed(column, lambda cell: self.find(cell) is not None):
             halves = written.split(",")
-            if (
-                len(halves) == 2
-                and fold_heading(written) not in self
-                and all(map(self.find, halves))
-            ):
+            is_pair = len(halves) == 2 and all(map(self.find, halves))
+            if is_pair and fold_heading(written) not in self:
                 row.fault(column, f'"{written}" could be one code or two. Use "." or ";".')
             # Codes are also listed with only a slash, a word or a space between.
             for pieces in ([written], re.split(r"[/&]|\band\b", written), written.split()):
@@ -64,9 +60,9 @@ async def rows_by_plan(
 ) -> list[tuple[Plan, list[Row]]]:
     """A row that names no course goes on from the row above it."""
     courses = await COURSES.load(work)
-    lookup = Lookup(
-        {course.code: course.id for course in courses.values()}, _names(courses.values())
-    )
+    titles = [(course.title, key) for key, course in courses.items()]
+    full_names = [(f"{course.code} {course.title}", key) for key, course in courses.items()]
+    lookup = Lookup({course.code: key for key, course in courses.items()}, titles + full_names)
     course = default and found(courses.get(default), "course").id
     rows: dict[UUID, list[Row]] = {}
     for row in table.rows:
@@ -81,22 +77,15 @@ async def rows_by_plan(
     return [(await load_plan(work, course), course_rows) for course, course_rows in rows.items()]
 
 
-def _names(courses: Iterable[CourseRecord]) -> Iterator[tuple[str, UUID]]:
-    for course in courses:
-        yield course.title, course.id
-        yield f"{course.code} {course.title}", course.id
-
-
 async def save_plans(
-    work: Work, table: Table, plans: Iterable[tuple[Plan | None, Plan, Row]]
+    work: Work, table: Table, plans: Sequence[tuple[Plan | None, Plan, Row]]
 ) -> None:
     """Takes each plan as it was and as it is, with a row to blame if it has grown too large."""
-    revised = list(plans)
-    for _, plan, row in revised:
+    for _, plan, row in plans:
         if excess := plan.excess:
             row.fault(None, f"{plan.course.code} would have over {excess}.")
     refuse_faults(table)
-    for before, plan, _ in revised:
+    for before, plan, _ in plans:
         await save_plan(work, before, plan)
 
 

@@ -15,10 +15,8 @@ def map_to(plan: Plan, slo: Slo, ilo: UUID, signature: Signature, remark: str | 
         raise Problem(409, "not-approved", "Approve the objective before you map it.")
     if slo.link_to(ilo) in slo.live_links:
         return slo
-    confidence = next(
-        (suggestion.confidence for suggestion in slo.suggestions if suggestion.target == str(ilo)),
-        None,
-    )
+    confidences = {suggestion.target: suggestion.confidence for suggestion in slo.suggestions}
+    confidence = confidences.get(str(ilo))
     link = Fulfilment(
         ilo=ilo, mapped=signature, ai_confidence=confidence, since=signature.at, remark=remark
     )
@@ -92,13 +90,8 @@ def reopen_mappings(slo: Slo, why: str, at: datetime.datetime, ilo: UUID | None 
 
 
 def _waiting(link: Fulfilment, since: datetime.datetime, remark: str | None) -> Fulfilment:
-    return Fulfilment(
-        ilo=link.ilo,
-        mapped=link.mapped,
-        ai_confidence=link.ai_confidence,
-        since=since,
-        remark=remark,
-    )
+    kept = link.model_dump(include={"ilo", "mapped", "ai_confidence"})
+    return Fulfilment(**kept, since=since, remark=remark)
 
 
 def _take_back(slo: Slo, link: Fulfilment) -> Slo:

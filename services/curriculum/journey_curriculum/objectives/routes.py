@@ -126,9 +126,8 @@ def _save_slo(work: Work, plan: Plan, existing: Slo, body: NewSlo, action: str) 
     if body.session is not None:
         found(plan.sessions.get(body.session), "session")
     signature = Signature.now(work.actor)
-    slo = changed(
-        rules.reworded(existing, body.text, signature.at), session=body.session, code=body.code
-    )
+    slo = rules.reworded(existing, body.text, signature.at)
+    slo = changed(slo, session=body.session, code=body.code)
     plan.put(rules.edited(existing, slo, signature))
     was = None if existing.text == body.text else f"It was: {existing.text}"
     audit(work, action, existing.id, plan, was)

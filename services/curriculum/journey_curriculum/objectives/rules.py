@@ -127,6 +127,5 @@ def with_found_tags(tags: Iterable[SloTag], found: Iterable[SloTag]) -> tuple[Sl
     """What software has found, around what people have said."""
     stated = {tag.target: tag for tag in tags if tag.stated}
     settled = {target for target, tag in stated.items() if not tag.outdated}
-    return tuple(
-        (stated | {tag.target: tag for tag in found if tag.target not in settled}).values()
-    )
+    by_target = stated | {tag.target: tag for tag in found if tag.target not in settled}
+    return tuple(by_target.values())

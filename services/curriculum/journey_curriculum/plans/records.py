@@ -117,6 +117,11 @@ class EntryMapping(Model):
     def key(self) -> tuple[str, str]:
         return self.framework, self.code
 
+    @property
+    def is_stranded(self) -> bool:
+        """The edition in force lacks its entry or has retitled it, and no one has ruled since."""
+        return self.doubt in (Doubt.STRANDED, Doubt.ENTRY_RETITLED) and not self.decided
+
 
 class IloRecord(Record):
     offering: UUID

@@ -114,9 +114,8 @@ async def save_plan(work: Work, before: Plan | None, plan: Plan, *, refresh: boo
     if is_reframed:
         await COURSES.save(work, [plan.course])
         await OFFERINGS.save(work, [plan.offering])
-    if (old.offering.term or plan.offering.term) and (
-        before is None or old.offering != plan.offering
-    ):
+    has_term = old.offering.term or plan.offering.term
+    if has_term and (before is None or old.offering != plan.offering):
         await queue_closing(work)
     sections = await SECTIONS.replace(work, old.sections, plan.sections)
     ilos = await ILOS.replace(work, old.ilos, plan.ilos)
@@ -212,7 +211,5 @@ def _suggestion_inputs(plan: Plan) -> object:
 async def current_plans(work: Work, only: UUID | None) -> list[Plan]:
     if only is not None:
         return [await load_plan(work, only)]
-    courses = sorted(
-        (await COURSES.load(work)).values(), key=lambda course: fold_heading(course.code)
-    )
-    return [await load_plan(work, course.id) for course in courses]
+    codes = {key: fold_heading(course.code) for key, course in (await COURSES.load(work)).items()}
+    return [await load_plan(work, key) for key in sorted(codes, key=codes.__getitem__)]

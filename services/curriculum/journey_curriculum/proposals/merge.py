@@ -13,6 +13,8 @@ from journey_curriculum.objectives.rules import bloom_of, remove_session
 from journey_curriculum.plans.plan import MOST_SESSIONS, MOST_SLOS, Plan
 from journey_curriculum.plans.records import Approval, ClassSession, Origin, Slo, changed, text_key
 
+_CITATION = "document_title", "excerpt", "wording"
+
 
 def propose(plan: Plan, reads: Sequence[SyllabusRead]) -> None:
     """Takes all that the course's documents state now. What a person has decided is left alone."""
@@ -52,15 +54,9 @@ def _propose_sessions(plan: Plan, reads: Iterable[SyllabusRead]) -> dict[UUID, U
             if existing is None:
                 namesakes.append(key)
             if existing is None or (existing.status is Approval.PROPOSED and key not in restated):
-                plan.put(
-                    ClassSession(
-                        **_proposal(plan, key, read, stated),
-                        section=section,
-                        title=stated.title,
-                        week=stated.week,
-                        date=stated.date,
-                    )
-                )
+                proposal = _proposal(plan, key, read, stated)
+                facts = stated.model_dump(include={"title", "week", "date"})
+                plan.put(ClassSession(**proposal, **facts, section=section))
             ids[stated.id] = key
             restated.add(key)
             claimed.add((read.document, key))
@@ -89,9 +85,7 @@ def _propose_objectives(
             elif existing.status is Approval.PROPOSED:
                 plan.put(changed(existing, **proposal, session=session or existing.session))
             elif existing.origin and existing.origin.document == read.document:
-                cited = proposal["origin"].model_dump(
-                    include={"document_title", "excerpt", "wording"}
-                )
+                cited = {name: getattr(proposal["origin"], name) for name in _CITATION}
                 plan.put(changed(existing, origin=changed(existing.origin, **cited)))
     return restated
 
@@ -107,12 +101,8 @@ def _read_differently(
             unknown[objective.chunk].append(key)
     found = {}
     for slo in plan.slos.values():
-        origin = slo.origin
-        if (
-            origin
-            and slo.status is not Approval.PROPOSED
-            and text_key(origin.wording) not in statements
-        ):
+        origin = None if slo.status is Approval.PROPOSED else slo.origin
+        if origin and text_key(origin.wording) not in statements:
             others = unknown[origin.excerpt.chunk]
             for key in get_close_matches(text_key(origin.wording), others, n=1):
                 others.remove(key)

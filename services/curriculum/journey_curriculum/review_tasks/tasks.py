@@ -67,11 +67,9 @@ def slo_tasks(plan: Plan, key: UUID) -> Iterator[TaskStated]:
 
 def ilo_tasks(plan: Plan, key: UUID) -> Iterator[TaskStated]:
     if ilo := plan.ilos.get(key):
-        yield from (
-            _entry_task(plan, ilo, mapping, mapping.doubt)
-            for mapping in ilo.mappings
-            if mapping.doubt
-        )
+        for mapping in ilo.mappings:
+            if mapping.doubt:
+                yield _entry_task(plan, ilo, mapping, mapping.doubt)
 
 
 def _mapping_task(plan: Plan, slo: Slo) -> TaskStated:
@@ -109,6 +107,7 @@ def _verification_task(plan: Plan, slo: Slo, link: Fulfilment) -> TaskStated:
     is_imported = by.startswith(IMPORTED)
     how = "From a spreadsheet" if is_imported else None
     present = Choice(id=str(ilo.id), label=ilo.label, confidence=link.ai_confidence)
+    others = (choice for choice in _suggested_ilos(plan, slo) if choice.id != present.id)
     evidence = Evidence(
         summary=slo.text,
         provider=PERSON,
@@ -116,10 +115,7 @@ def _verification_task(plan: Plan, slo: Slo, link: Fulfilment) -> TaskStated:
         details=_context(plan, slo) + _details(ILO=ilo.label, Mapped=how, Remark=link.remark),
         proposed_by=link.mapped.person,
         proposed_at=link.mapped.at,
-        choices=(
-            present,
-            *(choice for choice in _suggested_ilos(plan, slo) if choice.id != present.id),
-        ),
+        choices=(present, *others),
     )
     title = f"{ilo.code}: {slo.text}"
     parts = (str(ilo.id), _moment(link.since))
@@ -130,9 +126,8 @@ def _verification_task(plan: Plan, slo: Slo, link: Fulfilment) -> TaskStated:
 
 def _entry_task(plan: Plan, ilo: IloRecord, mapping: EntryMapping, doubt: Doubt) -> TaskStated:
     edition = plan.frameworks[mapping.framework]
-    suggested = {
-        suggestion.target: suggestion for suggestion in ilo.suggestions.get(mapping.framework, ())
-    }
+    ranked = ilo.suggestions.get(mapping.framework, ())
+    suggested = {suggestion.target: suggestion for suggestion in ranked}
     codes = [code for code in dict.fromkeys([mapping.code, *suggested]) if code in edition.targets]
     present = suggested.get(mapping.code)
     evidence = Evidence(

@@ -64,14 +64,9 @@ def rolled_over(old: Plan, offering: UUID, term: UUID, shift: datetime.timedelta
         )
         plan.put(copy(ilo, mappings=mappings))
     for session in old.sessions.values():
-        plan.put(
-            copy(
-                session,
-                section=derived_id(offering, session.section),
-                date=_shifted(session.date, shift),
-                queued=session.status is Approval.PROPOSED,
-            )
-        )
+        date = _shifted(session.date, shift)
+        moved = copy(session, section=derived_id(offering, session.section), date=date)
+        plan.put(changed(moved, queued=session.status is Approval.PROPOSED))
     for slo in old.slos.values():
         plan.put(copy(slo, **_links(slo, offering), queued=slo.status is Approval.PROPOSED))
     return plan
@@ -96,10 +91,8 @@ def changes_since_rollover(
     for part, stated in _edited_fields(new).items():
         if names := _differing(before[part], stated):
             changes.append(f"changed {part} ({names})")
-    moved = {
-        (placement.chunk, placement.stated) for placement in new_placements if placement.stated
-    }
-    if moved - {(placement.chunk, placement.stated) for placement in old_placements}:
+    copied = {(placed.chunk, placed.stated) for placed in old_placements}
+    if {(placed.chunk, placed.stated) for placed in new_placements if placed.stated} - copied:
         changes.append("passages that were moved")
     return changes
 

@@ -38,9 +38,8 @@ async def rank_ilos(
     topics = [topic_of(text) for text in objectives]
     words = [set(content_words(topic)) or {topic} for topic in topics]
     used = Counter(word for topic_words in words for word in topic_words)
-    weights = [log((len(topics) + 1) / (count + 0.5)) for count in used.values()]
+    weight = {word: log((len(topics) + 1) / (count + 0.5)) for word, count in used.items()}
     by_word = dict(zip(used, await embed(list(used)), strict=True))
-    weight = dict(zip(used, weights, strict=True))
     # A whole sentence's vector blurs the one rare word that says what it is about.
     rare = numpy.stack(
         [

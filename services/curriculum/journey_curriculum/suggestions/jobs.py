@@ -123,26 +123,15 @@ def _apply_rankings(plan: Plan, results: _Results, least: float) -> None:
         ranked_ilos = results.ilos[digest]
         # A person who has chosen subcompetencies has given the whole list.
         is_settled = any(tag.stated and not tag.outdated for tag in slo.ume)
-        ume = (
-            []
-            if is_settled
-            else [SloTag(**dict(suggestion)) for suggestion in results.ume[digest][:1]]
-        )
+        found = () if is_settled else results.ume[digest][:1]
+        tags = with_found_tags(slo.ume, [SloTag(**dict(suggestion)) for suggestion in found])
         # "None of these" was no answer about an ILO that has come since.
         seen = {suggestion.target for suggestion in slo.suggestions}
-        is_news = (
-            any(suggestion.target not in seen for suggestion in ranked_ilos[:1])
-            and not slo.live_links
-        )
-        plan.put(
-            changed(
-                slo,
-                suggestions=ranked_ilos,
-                ranked_for=digest,
-                ume=in_edition(with_found_tags(slo.ume, ume), plan.frameworks["ume"]),
-                asking=slo.asking.again(now) if is_news and slo.asking.answered else slo.asking,
-            )
-        )
+        is_news = any(suggestion.target not in seen for suggestion in ranked_ilos[:1])
+        if is_news and slo.asking.answered and not slo.live_links:
+            slo = changed(slo, asking=slo.asking.again(now))
+        ume = in_edition(tags, plan.frameworks["ume"])
+        plan.put(changed(slo, suggestions=ranked_ilos, ranked_for=digest, ume=ume))
 
 
 async def _apply_placements(work: Work, plan: Plan, results: _Results) -> dict[UUID, UUID | None]:
@@ -156,10 +145,10 @@ async def _apply_placements(work: Work, plan: Plan, results: _Results) -> dict[U
         if chunk.id in present and chunk.id not in after and session in approved:
             key = derived_id(offering, chunk.id)
             # A share that has only drifted is not worth a write to the graph.
-            existing = before.get(key)
-            after[chunk.id] = (
-                existing if existing and existing.session == session else None
-            ) or Placement(
+            if (existing := before.get(key)) and existing.session == session:
+                after[chunk.id] = existing
+                continue
+            after[chunk.id] = Placement(
                 id=key,
                 offering=offering,
                 document=chunk.document,

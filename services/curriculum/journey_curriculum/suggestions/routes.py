@@ -28,5 +28,4 @@ async def refresh_suggestions(course: UUID, ctx: Context) -> Freshness:
         await lock_curriculum(work)
         found(await COURSES.get(work, course), "course")
         await queue_refresh(work, [course])
-        await work.flush()
         return await freshness(work, course)

@@ -48,15 +48,13 @@ async def list_placements(
     plan = await read_plan(ctx, course, offering)
     async with ctx.work() as work:
         if offering and (recorded := await recorded_teaching(work, offering)):
-            return window.page_of(
-                [
-                    PlacedChunk(**dict(passage))
-                    for passage in recorded.passages
-                    if passage.kind != "syllabus"
-                    and session in (None, passage.session)
-                    and document in (None, passage.document)
-                ]
-            )
+            chunks = [
+                PlacedChunk(**dict(passage))
+                for passage in recorded.passages
+                if passage.kind != "syllabus"
+                if session in (None, passage.session) and document in (None, passage.document)
+            ]
+            return window.page_of(chunks)
         return window.page(await placed_chunks(work, plan, session, document, window))
 
 
@@ -66,9 +64,8 @@ async def move_chunks(course: UUID, body: ChunkMove, ctx: ConditionalContext) ->
     chosen = set(body.chunks)
     async with edit_visible_plan(ctx, course) as (work, plan):
         if body.session and not found(plan.sessions.get(body.session), "session").is_approved:
-            raise Problem(
-                409, "not-approved", "Approve the session before you move passages to it."
-            )
+            detail = "Approve the session before you move passages to it."
+            raise Problem(409, "not-approved", detail)
         documents = {
             chunk: document
             for chunk, document in (await chunk_documents(work, course)).items()

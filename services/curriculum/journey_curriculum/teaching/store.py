@@ -114,9 +114,8 @@ async def save_items(work: Work, items: Sequence[ItemChanged]) -> None:
 
 async def concepts_by_id(work: Work, ids: Collection[UUID]) -> dict[UUID, KnownConcept]:
     query = "SELECT * FROM concepts WHERE id = ANY($1)"
-    return {
-        concept.id: concept for concept in await fetch_all(work.db, KnownConcept, query, list(ids))
-    }
+    concepts = await fetch_all(work.db, KnownConcept, query, list(ids))
+    return {concept.id: concept for concept in concepts}
 
 
 async def concepts_taught(work: Work, course: UUID) -> list[KnownConcept]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime
+from itertools import pairwise
 from uuid import UUID
 
 from journey_contracts.term_records import RecordCause
@@ -14,28 +15,24 @@ class TermEndings:
 
     def __init__(self, offerings: Sequence[OfferingState], calendar: Calendar, now: datetime):
         self.offerings = offerings
+        self.current = [offering for offering in offerings if offering.is_current]
         self.calendar = calendar
         self.now = now
+
+    def year(self, offering: OfferingState) -> str | None:
+        return self.calendar.year(offering.term)
 
     def is_over(self, offering: OfferingState) -> bool:
         return self.calendar.is_over(offering.term, self.now)
 
     def due(self) -> dict[OfferingState, RecordCause]:
         """Those that have ended, and lack a record from since."""
-        unrecorded = [
-            offering
-            for offering in self.offerings
-            if not (offering.is_current or offering.recorded_at)
-        ]
-        due = dict.fromkeys(unrecorded, RecordCause.RECOVERED)
-        left = {
-            self.calendar.year(offering.term) for offering in self._rolled_out() if offering in due
-        }
-        for offering in self.offerings:
-            is_in_left_year = self.calendar.year(offering.term) in left
-            has_ended = offering.was_running or offering.recorded_at or is_in_left_year
-            is_open = offering.is_current and not self.has_closing_record(offering)
-            if is_open and has_ended and self.is_over(offering):
+        past = (offering for offering in self.offerings if not offering.is_current)
+        due = {offering: RecordCause.RECOVERED for offering in past if not offering.recorded_at}
+        left = {self.year(offering) for offering in self._rolled_out() if offering in due}
+        for offering in self.current:
+            has_ended = offering.was_running or offering.recorded_at or self.year(offering) in left
+            if has_ended and self.is_over(offering) and not self.has_closing_record(offering):
                 due[offering] = RecordCause.YEAR_ENDED
         return due
 
@@ -49,14 +46,13 @@ class TermEndings:
 
         One that closed with its year keeps the record from then.
         """
-        current = [offering for offering in self.offerings if offering.is_current]
-        leaving = next((offering for offering in current if offering.course == course), None)
+        leaving = next((offering for offering in self.current if offering.course == course), None)
         if leaving is None or term not in self.calendar.terms:
             return {}
-        year = self.calendar.year(leaving.term)
+        year = self.year(leaving)
         ended = {leaving: RecordCause.ROLLED_OVER}
         if self.is_over(leaving) and self.calendar.year(term) != year:
-            beside = (offering for offering in current if self.calendar.year(offering.term) == year)
+            beside = (offering for offering in self.current if self.year(offering) == year)
             ended = dict.fromkeys(beside, RecordCause.YEAR_ENDED) | ended
         return {
             offering: cause
@@ -66,26 +62,20 @@ class TermEndings:
 
     def reopened(self, year: str | None) -> list[OfferingState]:
         """After a rollover out of that year was undone, those that nothing else has ended."""
-        is_left = any(self.calendar.year(offering.term) == year for offering in self._rolled_out())
+        is_left = year in map(self.year, self._rolled_out())
         return [
             offering
-            for offering in self.offerings
-            if offering.is_current
-            and self.calendar.year(offering.term) == year
+            for offering in self.current
+            if self.year(offering) == year
             and not (self.is_over(offering) and (offering.was_running or is_left))
         ]
 
     def next_year_end(self) -> datetime | None:
-        ends = (
-            self.calendar.year_end(offering.term)
-            for offering in self.offerings
-            if offering.is_current
-        )
+        ends = (self.calendar.year_end(offering.term) for offering in self.current)
         return min((end for end in ends if end and end > self.now), default=None)
 
     def _rolled_out(self) -> Iterator[OfferingState]:
         """Those that their course has left for another school year."""
-        for offering, following in zip(self.offerings, self.offerings[1:], strict=False):
-            is_same_year = self.calendar.year(offering.term) == self.calendar.year(following.term)
-            if offering.course == following.course and not is_same_year:
+        for offering, following in pairwise(self.offerings):
+            if offering.course == following.course and self.year(offering) != self.year(following):
                 yield offering

@@ -64,14 +64,12 @@ def editions_used(
 
 def versions_of_term(plan: Plan, versions: Iterable[ApprovedVersion]) -> list[ApprovedVersion]:
     """Those in use, and the retired ones that assessed this term's objectives."""
-    narrowed = (
-        changed(
-            version,
-            assesses=tuple(link for link in version.assesses if link.objective in plan.slos),
-        )
-        for version in versions
-    )
-    return [version for version in narrowed if version.assesses or not version.is_retired]
+    of_term = []
+    for version in versions:
+        assesses = tuple(link for link in version.assesses if link.objective in plan.slos)
+        if assesses or not version.is_retired:
+            of_term.append(changed(version, assesses=assesses))
+    return of_term
 
 
 def as_at_rollover(

@@ -35,15 +35,14 @@ async def close_ended_terms(job: CloseEndedTerms, run: JobRun) -> None:
 
 async def _follow_calendar(work: Work, endings: TermEndings) -> None:
     """A year whose last day is moved ahead is open again. Moved back, it has its record again."""
-    current = [offering for offering in endings.offerings if offering.is_current]
     running = [
         offering.id
-        for offering in current
+        for offering in endings.current
         if endings.calendar.year_end(offering.term)
         and not (offering.was_running or endings.is_over(offering))
     ]
     await store.mark_running(work, running)
-    for offering in current:
+    for offering in endings.current:
         if offering.recorded_at and offering.in_force != endings.has_closing_record(offering):
             await store.set_in_force(work, offering.id, not offering.in_force)
             await publish_courses(work, [offering.course])

@@ -1,6 +1,7 @@
 from collections import defaultdict
-from itertools import groupby
 from uuid import UUID
+
+from more_itertools import map_reduce
 
 from journey_contracts.term_records import RecordCause
 from journey_curriculum.plans.access import audit, require_visible
@@ -57,14 +58,11 @@ async def _term_record(work: Work, course: UUID, offering: UUID) -> TermRecord:
     teaching = found(await store.recorded_teaching(work, offering), "record")
     evidence = await store.recorded_evidence(work, offering)
     evidence = found(evidence if evidence and evidence.course.id == course else None, "record")
-    documents = []
-    for document, group in groupby(teaching.passages, lambda passage: passage.document):
-        first, *rest = group
-        documents.append(
-            RecordedDocument(
-                id=document, title=first.title, kind=first.kind, passages=len(rest) + 1
-            )
-        )
+    by_document = map_reduce(teaching.passages, lambda passage: passage.document)
+    documents = [
+        RecordedDocument(id=key, title=first.title, kind=first.kind, passages=1 + len(others))
+        for key, (first, *others) in by_document.items()
+    ]
     targeting = defaultdict(set)
     for version in evidence.items:
         for concept in () if version.is_retired else version.targets:

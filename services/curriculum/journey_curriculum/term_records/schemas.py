@@ -10,10 +10,9 @@ from journey_curriculum.plans.records import (
     CourseRecord,
     CourseSection,
     IloRecord,
-    Signature,
     Slo,
 )
-from journey_curriculum.teaching.schemas import TeachingLink
+from journey_curriculum.teaching.schemas import PlacedChunk, TeachingLink
 
 
 class OfferingState(Model):
@@ -39,18 +38,11 @@ class RecordedPlan(Model):
     slos: tuple[Slo, ...]
 
 
-class RecordedPassage(Model):
-    id: UUID
-    document: UUID
+class RecordedPassage(PlacedChunk):
     title: str
     """Its document's."""
     kind: str
     position: int
-    citation: str
-    opening: str
-    session: UUID | None
-    confidence: float | None
-    stated: Signature | None
 
 
 class RecordedTeaching(Model):

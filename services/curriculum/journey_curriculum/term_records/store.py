@@ -38,9 +38,8 @@ async def load_calendar(work: Work, zone: ZoneInfo) -> Calendar:
 
 async def load_endings(work: Work, zone: ZoneInfo) -> TermEndings:
     """It needs no lock, since a term that an offering is in can't be removed."""
-    return TermEndings(
-        await offering_states(work), await load_calendar(work, zone), datetime.now(UTC)
-    )
+    offerings = await offering_states(work)
+    return TermEndings(offerings, await load_calendar(work, zone), datetime.now(UTC))
 
 
 async def offering_states(work: Work, course: UUID | None = None) -> list[OfferingState]:

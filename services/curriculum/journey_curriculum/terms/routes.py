@@ -76,19 +76,17 @@ async def _save_term(work: Work, term: AcademicTerm, zone: ZoneInfo, confirm: bo
     after = TermEndings(before.offerings, await load_calendar(work, zone), before.now)
     if not confirm and (consequence := _effect_on_years(before, after)):
         raise confirm_first(consequence)
-    audit(
-        work, "term.stated", term.id, None, _edit_summary(stored.get(term.id), term), name=term.name
-    )
+    detail = _edit_summary(stored.get(term.id), term)
+    audit(work, "term.stated", term.id, detail=detail, name=term.name)
     return TermDetails(**dict(term))
 
 
 def _effect_on_years(before: TermEndings, after: TermEndings) -> str | None:
     due_already = before.due()
-    for offering in before.offerings:
-        had_record = offering.is_current and before.has_closing_record(offering)
-        if had_record and not after.has_closing_record(offering):
+    for offering in before.current:
+        if before.has_closing_record(offering) and not after.has_closing_record(offering):
             return (
-                f"{before.calendar.year(offering.term)} has ended, and this opens it again. Its "
+                f"{before.year(offering)} has ended, and this opens it again. Its "
                 "evidence and heatmap will then be of the courses as they are now."
             )
     for offering in after.due():
@@ -102,9 +100,8 @@ def _effect_on_years(before: TermEndings, after: TermEndings) -> str | None:
 
 def _edit_summary(existing: AcademicTerm | None, term: AcademicTerm) -> str:
     if existing:
-        return edit_in_words(
-            {"name": existing.name, **_facts(existing)}, {"name": term.name, **_facts(term)}
-        )
+        before, after = ({"name": side.name, **_facts(side)} for side in (existing, term))
+        return edit_in_words(before, after)
     given = (f"{label} {value}" for label, value in _facts(term).items() if value)
     return ", ".join(["new", *given])
 

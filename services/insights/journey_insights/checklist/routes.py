@@ -1,9 +1,9 @@
 import tomllib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from importlib.resources import files
 
-from journey_contracts.base import Model
 from journey_contracts.students import CourseMembershipChanged
+from journey_insights.checklist.schemas import Checklist, SetupStep
 from journey_insights.compliance.evidence import read_sat
 from journey_insights.deps import Deps
 from journey_insights.graph.cache import GraphView
@@ -19,25 +19,6 @@ routes = Routes("data quality")
 _STEPS = tomllib.loads(files(__package__).joinpath("steps.toml").read_text("utf-8"))
 
 
-class SetupStep(Model):
-    step: str
-    title: str
-    is_done: bool
-    """For every course of the present school year."""
-    courses_done: int
-    lacking: list[str]
-    """The other courses' codes."""
-    next: Fix | None
-
-
-class Checklist(Model):
-    school_year: str | None
-    courses: int
-    steps: list[SetupStep]
-    next: Fix | None
-    """For the first step that is not done."""
-
-
 @routes.get("/v1/setup", ADMIN)
 async def get_checklist(ctx: Context[Deps]) -> Checklist:
     kinds = ILOS, SLOS, DOCUMENTS, CONCEPTS, ITEMS
@@ -46,7 +27,7 @@ async def get_checklist(ctx: Context[Deps]) -> Checklist:
     await ctx.catch_up(CourseMembershipChanged, required=False)
     async with ctx.work() as work:
         headcounts = await latest_of_all(work, CourseMembershipChanged)
-    reached = dict(_in_the_graph(view, scope)) | {
+    reached = _in_the_graph(view, scope) | {
         "faculty": (str(headcount.course) for headcount in headcounts if headcount.staff),
         "students": (str(headcount.course) for headcount in headcounts if headcount.students),
         "attempts": (item.course for item in view[ITEMS].values() if item.id in sat),
@@ -60,26 +41,24 @@ async def get_checklist(ctx: Context[Deps]) -> Checklist:
     )
 
 
-def _in_the_graph(view: GraphView, scope: CourseScope) -> Iterator[tuple[str, Iterable[str]]]:
+def _in_the_graph(view: GraphView, scope: CourseScope) -> dict[str, Iterable[str]]:
     """The courses that have come as far as each step."""
     offerings = scope.offering_ids
     ilos = [ilo for ilo in view[ILOS].values() if ilo.offering in offerings]
     slos = [slo for slo in view[SLOS].values() if slo.offering in offerings]
-    yield (
-        "hierarchy",
-        (course.id for course in view[COURSES].values() if any(units_above(view, course))),
-    )
-    yield "terms", (course for course, offered in scope.offerings.items() if offered.term)
-    yield "ilos", (ilo.course for ilo in ilos)
-    yield (
-        "frameworks",
-        {ilo.course for ilo in ilos} - {ilo.course for ilo in ilos if not ilo.mappings},
-    )
-    yield "material", (document.course for document in view[DOCUMENTS].values())
-    yield "concepts", (course for concept in view[CONCEPTS].values() for course in concept.courses)
-    yield "objectives", (slo.course for slo in slos)
-    yield "mappings", (slo.course for slo in slos if slo.fulfills)
-    yield "items", (item.course for item in view[ITEMS].values() if item.is_approved)
+    courses = view[COURSES].values()
+    with_ilos = {ilo.course for ilo in ilos}
+    return {
+        "hierarchy": (course.id for course in courses if any(units_above(view, course))),
+        "terms": (course for course, offered in scope.offerings.items() if offered.term),
+        "ilos": with_ilos,
+        "frameworks": with_ilos - {ilo.course for ilo in ilos if not ilo.mappings},
+        "material": (document.course for document in view[DOCUMENTS].values()),
+        "concepts": (course for concept in view[CONCEPTS].values() for course in concept.courses),
+        "objectives": (slo.course for slo in slos),
+        "mappings": (slo.course for slo in slos if slo.fulfills),
+        "items": (item.course for item in view[ITEMS].values() if item.is_approved),
+    }
 
 
 def _step(name: str, reached: set[str], scope: CourseScope) -> SetupStep:

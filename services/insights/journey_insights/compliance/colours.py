@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+from more_itertools import first_true, map_reduce
+
 from journey_contracts.base import Model
 from journey_contracts.courses import MappableEdition, MappedFramework
 from journey_contracts.frameworks import FrameworkEntry
@@ -140,23 +142,17 @@ def align(
         ilos = counted[entry.code]
         in_order = [ilos[key] for key in sorted(ilos, key=order.__getitem__)]
         entries.append(_entry(entry, in_order, entry.code in edition.institutional, evidence))
-    return FrameworkAlignment(
-        framework, edition, entries, dict(left_out), [known.edition for known in usable]
-    )
+    names = [known.edition for known in usable]
+    return FrameworkAlignment(framework, edition, entries, dict(left_out), names)
 
 
 def _usual_edition(
     editions: Sequence[MappableEdition], mappings: Sequence[_EditionMapping], scope: CourseScope
 ) -> str:
     """That of the first course to end, so that no later edition takes its evidence away."""
-    deciding = mappings
-    for ended in sorted(scope.shown.ended, key=lambda course: course.recorded_at):
-        offering = str(ended.offering)
-        if of_course := [
-            mapping for mapping in mappings if mapping.mapped.chain.ilo.offering == offering
-        ]:
-            deciding = of_course
-            break
+    by_offering = map_reduce(mappings, lambda mapping: mapping.mapped.chain.ilo.offering)
+    ended = sorted(scope.shown.ended, key=lambda course: course.recorded_at)
+    deciding = first_true(by_offering.get(str(course.offering)) for course in ended) or mappings
     counts = Counter(mapping.edition for mapping in deciding)
     return max((edition.edition for edition in editions), key=counts.__getitem__)
 

@@ -4,7 +4,7 @@ from collections import ChainMap, Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from more_itertools import map_reduce
 
@@ -34,6 +34,10 @@ KINDS = (ILOS, SLOS, ITEMS)
 class SignOff(NamedTuple):
     by: str
     at: str
+
+    @classmethod
+    def of(cls, assessment: OtherAssessment) -> Self:
+        return cls(str(assessment.recorded_by), assessment.recorded_at.isoformat())
 
 
 class VerifiedObjective(NamedTuple):
@@ -71,11 +75,7 @@ class ChainEvidence:
         return item.version if item.version in versions else max(versions, default=None)
 
     def others_of(self, chain: IloChain) -> list[OtherAssessment]:
-        return [
-            other
-            for objective in chain.objectives
-            for other in self.others.get(objective.slo.id, ())
-        ]
+        return [other for slo, _, _ in chain.objectives for other in self.others.get(slo.id, ())]
 
 
 async def read_sat(ctx: ServiceContext[Deps], year: SchoolYear) -> Mapping[str, SatVersion]:
@@ -117,26 +117,18 @@ def chains_of(
     for slo in view[SLOS].values():
         if slo.offering in offerings:
             unverified.update(slo.drafts)
-            for ilo, by, at in slo.fulfills:
-                fulfilling[ilo].append(
-                    VerifiedObjective(slo, SignOff(by, at), assessing.get(slo.id, ()))
-                )
-    chains = [
-        IloChain(
-            ilo,
-            view[COURSES][ilo.course].code,
-            sorted(
-                fulfilling[ilo.id], key=lambda objective: (objective.slo.name, objective.slo.id)
-            ),
-            {item.item for objective in fulfilling[ilo.id] for item, _ in objective.items},
-            unverified[ilo.id],
-        )
-        for ilo in view[ILOS].values()
-        if ilo.offering in offerings
-    ]
-    return sorted(
-        chains, key=lambda chain: (natural_order(chain.course_code), natural_order(chain.ilo.code))
-    )
+            items = assessing.get(slo.id, ())
+            for key, by, at in slo.fulfills:
+                fulfilling[key].append(VerifiedObjective(slo, SignOff(by, at), items))
+    chains = []
+    for ilo in view[ILOS].values():
+        if ilo.offering in offerings:
+            below = sorted(fulfilling[ilo.id], key=attrgetter("slo.name", "slo.id"))
+            assessed_by = {item.item for objective in below for item, _ in objective.items}
+            code = view[COURSES][ilo.course].code
+            chains.append(IloChain(ilo, code, below, assessed_by, unverified[ilo.id]))
+    chains.sort(key=lambda chain: (natural_order(chain.course_code), natural_order(chain.ilo.code)))
+    return chains
 
 
 def _assessing(

@@ -4,6 +4,7 @@ from typing import Annotated
 from uuid import UUID
 
 from fastapi import Query
+from more_itertools import first_true, map_reduce
 
 from journey_contracts.base import Name
 from journey_contracts.courses import MappedFramework
@@ -57,6 +58,7 @@ async def get_compliance(
 ) -> FrameworkCoverage:
     """Only verified links count, with items that are approved or that students have sat."""
     scope, _, aligned = await read_alignment(ctx, framework, filters, edition)
+    by_group = map_reduce(aligned.entries, lambda entry: entry.coverage.group)
     return FrameworkCoverage(
         scope=scope.shown,
         framework=framework,
@@ -64,13 +66,7 @@ async def get_compliance(
         edition=aligned.edition.edition,
         colours=colour_counts(aligned.entries),
         groups=[
-            GroupCoverage(
-                code=code,
-                title=title,
-                colours=colour_counts(
-                    entry for entry in aligned.entries if entry.coverage.group == code
-                ),
-            )
+            GroupCoverage(code=code, title=title, colours=colour_counts(by_group.get(code, ())))
             for code, title in aligned.edition.groups.items()
         ],
         entries=[entry.coverage for entry in aligned.entries],
@@ -89,10 +85,9 @@ async def get_evidence(
 ) -> EntryEvidence:
     """One entry's ILOs, objectives and items, with who approved each link."""
     scope, evidence, aligned = await read_alignment(ctx, framework, filters, edition)
-    wanted = (
-        entry for entry in aligned.entries if entry.coverage.code.casefold() == code.casefold()
-    )
-    if (entry := next(wanted, None)) is None:
+    wanted = code.casefold()
+    entry = first_true(aligned.entries, pred=lambda entry: entry.coverage.code.casefold() == wanted)
+    if entry is None:
         detail = f"The edition “{aligned.edition.edition}” has no entry {code}."
         raise Problem(404, "not-found", detail)
     names = await names_for(ctx, entry.ilos, evidence, required=False)

@@ -161,15 +161,12 @@ def _tally(
     ranks = page_ranks(view)
     tallies = {}
     for place, concepts in taught.cells.items():
-        last = max(
-            map(tested.drafted_at.__getitem__, tested.drafted_at.keys() & concepts), default=""
-        )
+        drafted = tested.drafted_at.keys() & concepts
+        last = max(map(tested.drafted_at.__getitem__, drafted), default="")
         tallies[place] = _CellTally(
             tested.count(concepts),
             fmean(map(ranks.__getitem__, concepts)),
             datetime.fromisoformat(last) if last else None,
         )
-    untagged = sum(
-        not (concept.systems and concept.disciplines) for concept in taught.concepts.values()
-    )
+    untagged = sum(not (node.systems and node.disciplines) for node in taught.concepts.values())
     return tallies, tested.count(taught.concepts.keys()), untagged

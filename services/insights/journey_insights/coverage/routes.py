@@ -82,17 +82,13 @@ async def list_topics(
     taught = taught_in(view, scope.courses)
     tested = tested_in(view, scope.courses)
     unknown = unknown_systems(view, scope)
-    return [
-        TopicCoverage(
-            topic=code,
-            title=title,
-            **dict(
-                coverage_of(tested.count(taught.topics.get(code, ())), system_of(code) in unknown)
-            ),
-        )
-        for code, title in OUTLINE[Axis.TOPIC].items()
-        if system in (None, system_of(code)) and not (untaught and code in taught.topics)
-    ]
+    topics = []
+    for code, title in OUTLINE[Axis.TOPIC].items():
+        if system in (None, system_of(code)) and not (untaught and code in taught.topics):
+            count = tested.count(taught.topics.get(code, ()))
+            coverage = coverage_of(count, system_of(code) in unknown)
+            topics.append(TopicCoverage(topic=code, title=title, **dict(coverage)))
+    return topics
 
 
 @routes.get("/v1/coverage/concepts", STAFF)
@@ -121,9 +117,7 @@ async def list_covered_concepts(
         and tested in (None, concept.id in items)
     ]
     order = ranks if by == "page_rank" else await _betweenness(ctx, scope, chosen) or {}
-    chosen.sort(
-        key=lambda concept: (-order.get(concept.id, 0), concept.name.casefold(), concept.id)
-    )
+    chosen.sort(key=lambda node: (-order.get(node.id, 0), node.name.casefold(), node.id))
     start = window.start_among([concept.id for concept in chosen])
     shown = chosen[start : start + window.limit]
     betweenness = await _betweenness(ctx, scope, shown)
@@ -163,17 +157,14 @@ async def propose_batch_for_gap(body: GapRequest, ctx: IdempotentContext[Deps]) 
     taught = taught_in(view, scope.courses)
     ranks = page_ranks(view)
     in_cell = taught.cells.get((body.system, body.discipline), set())
-    untested = sorted(
-        in_cell - tested_in(view, scope.courses).items.keys(), key=lambda key: (-ranks[key], key)
-    )
+    tested = tested_in(view, scope.courses).items.keys()
+    untested = sorted(in_cell - tested, key=lambda key: (-ranks[key], key))
     if not untested:
         why = "Every concept there has an approved item."
         if not in_cell:
             why = "No confirmed passage teaches anything there. Upload and confirm some first."
         raise Problem(409, "nothing-to-write", why)
-    teaching = Counter(
-        course for concept in untested for course in taught.concepts[concept].courses
-    )
+    teaching = Counter(course for key in untested for course in taught.concepts[key].courses)
     course = max(scope.offerings, key=teaching.__getitem__)
     most = MOST_CONCEPTS_IN_A_BATCH if ctx.caller.manages(UUID(course)) else MOST_FOR_ANY_TEACHER
     in_course = [concept for concept in untested if course in taught.concepts[concept].courses]

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from itertools import chain
 from typing import NamedTuple
 
 from journey_graph.centrality import centrality
@@ -41,9 +40,7 @@ class TestedConcepts:
 
     def count(self, concepts: Collection[str]) -> CoverageCount:
         item_sets = [self.items[concept] for concept in self.items.keys() & concepts]
-        return CoverageCount(
-            len(concepts), len(item_sets), len(set(chain.from_iterable(item_sets)))
-        )
+        return CoverageCount(len(concepts), len(item_sets), len(set[str]().union(*item_sets)))
 
 
 def taught_in(view: GraphView, courses: frozenset[str]) -> TaughtConcepts:

@@ -31,15 +31,10 @@ def tracked(year: SchoolYear) -> list[ScopeFilter]:
 async def keep_snapshot(work: Work[Deps], of: ScopeFilter, heatmap: Heatmap, today: date) -> None:
     scope = of.course or of.unit or work.institution
     before = await store.last_snapshot(work, scope)
-    filled = {
-        store.cell_key(cell.system, cell.discipline): cell
-        for cell in heatmap.cells
-        if cell.concepts
-    }
-    counts = {
-        key: [cell.concepts, cell.tested, cell.items]
-        for key, cell in {**filled, "": heatmap.total}.items()
-    }
+    with_concepts = (cell for cell in heatmap.cells if cell.concepts)
+    filled = {store.cell_key(cell.system, cell.discipline): cell for cell in with_concepts}
+    cells = {**filled, "": heatmap.total}
+    counts = {key: [cell.concepts, cell.tested, cell.items] for key, cell in cells.items()}
     await store.save_snapshot(work, scope, today, heatmap.scope.school_year, counts)
     least = work.deps.settings.gap_coverage
 

@@ -50,9 +50,7 @@ class _NodeCache:
         # A new one, as views and what was derived from them hold on to the old.
         records = await read_nodes(graph, self._kind, prefixes, self._given)
         if starts:
-            records |= {
-                key: record for key, record in self.records.items() if key[:8] not in starts
-            }
+            records |= {key: node for key, node in self.records.items() if key[:8] not in starts}
         if records != self.records:
             self.records = records
         self._seen = now
@@ -61,11 +59,8 @@ class _NodeCache:
         """The starts of the ids to read again. None means all."""
         if self._seen is None:
             return None
-        moved = [
-            revision
-            for revision, seen in zip(revisions, self._seen, strict=True)
-            if (revision.epoch, revision.total) != seen
-        ]
+        pairs = zip(revisions, self._seen, strict=True)
+        moved = [revision for revision, seen in pairs if (revision.epoch, revision.total) != seen]
         if any(revision.marks is None for revision in moved):
             return None
         return {id_start(mark) for revision in moved for mark in revision.marks or ()}

@@ -3,6 +3,7 @@
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from datetime import UTC, datetime
+from operator import attrgetter
 from typing import Any, TypeVar, cast
 from uuid import UUID
 
@@ -169,9 +170,7 @@ class EndedTermsView(GraphView):
     def __init__(self, live: GraphView, records: Iterable[EndedOffering], *, alone: bool) -> None:
         self._live = live
         self._alone = alone
-        self._laid = tuple(
-            sorted(records, key=lambda record: (record.recorded_at, record.course.id))
-        )
+        self._laid = tuple(sorted(records, key=attrgetter("recorded_at", "course.id")))
         self._derived = live.derive(_empty_cache, (), self._laid, alone)
 
     def __getitem__(self, kind: NodeKind[R]) -> Mapping[str, R]:

@@ -1,12 +1,14 @@
 """A school year, or one of its terms, with the offering of each course that counts in it."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
 from zoneinfo import ZoneInfo
+
+from more_itertools import map_reduce
 
 from journey_contracts.formatting import listed, natural_order
 from journey_contracts.term_records import OfferingPeriod
@@ -27,8 +29,9 @@ from journey_runtime import Problem, ServiceContext, found
 from journey_school.terms import offering_periods
 
 STRUCTURE = (UNITS, COURSES, SECTIONS, TERMS)
-_EVER = "0000"
-_FOR_EVER = "9999"
+# The graph holds times as text, and these sort before and after them all.
+_EARLIEST = "0000"
+_LATEST = "9999"
 
 
 class CourseInTerm(NamedTuple):
@@ -120,25 +123,22 @@ def _offered(
     starts = term.starts if term else None
     if record:
         starts = record.term.starts.isoformat() if record.term and record.term.starts else None
+    opens, closes = (period.answers_from, period.answers_until) if period else (None, None)
     return CourseInTerm(
         course=record.course if record else course,
         offering=section.offering,
         term=section.term,
         starts=starts,
         above=record.above if record else tuple(units_above(view, course)),
-        answers_from=in_utc(period.answers_from) if period and period.answers_from else _EVER,
-        answers_until=in_utc(period.answers_until)
-        if period and period.answers_until
-        else _FOR_EVER,
+        answers_from=in_utc(opens) if opens else _EARLIEST,
+        answers_until=in_utc(closes) if closes else _LATEST,
         record=record,
     )
 
 
 def _school_years(terms: Collection[TermNode]) -> dict[str, str | None]:
     """Each one's first day, oldest first."""
-    starts = defaultdict(list)
-    for term in terms:
-        starts[term.school_year].append(term.starts)
+    starts = map_reduce(terms, lambda term: term.school_year, lambda term: term.starts)
     first = {year: min(filter(None, days), default=None) for year, days in starts.items()}
     is_dated = all(first.values())
     order = sorted(first, key=lambda year: (is_dated and first[year], natural_order(year)))

@@ -148,11 +148,8 @@ def _chosen(
     year: SchoolYear, filters: ScopeFilter, visible: Collection[UUID] | None
 ) -> tuple[str, list[CourseInTerm]]:
     name = "All courses" if visible is None else "Your courses"
-    chosen = [
-        offered
-        for key, offered in year.offerings.items()
-        if visible is None or UUID(key) in visible
-    ]
+    offerings = year.offerings.items()
+    chosen = [offered for key, offered in offerings if visible is None or UUID(key) in visible]
     if filters.unit is not None:
         unit = unit_in(year, filters.unit)
         name = (unit.name or "All courses") + ("" if visible is None else ", your courses")
@@ -169,9 +166,8 @@ def _chosen(
 def unit_in(year: SchoolYear, key: UUID) -> UnitNode:
     """As it was then, for it may since have been renamed or removed."""
     ended = (offered for offered in year.offerings.values() if offered.record)
-    recorded = next(
-        (unit for offered in ended for unit in offered.above if unit.id == str(key)), None
-    )
+    units = (unit for offered in ended for unit in offered.above)
+    recorded = next((unit for unit in units if unit.id == str(key)), None)
     return found(recorded or year.view[UNITS].get(str(key)), "unit")
 
 

@@ -57,16 +57,8 @@ Findings = Iterator[LintFinding]
 
 
 def lint(inputs: LintInputs) -> list[LintFinding]:
-    checks = (
-        _cut_off,
-        _ilo_faults,
-        _orphan_objectives,
-        _bare_concepts,
-        _duplicates,
-        _cycles,
-        _unsupported_items,
-        _drift,
-    )
+    of_curriculum = _cut_off, _ilo_faults, _orphan_objectives
+    checks = *of_curriculum, _bare_concepts, _duplicates, _cycles, _unsupported_items, _drift
     found = {finding.id: finding for check in checks for finding in check(inputs)}
     order = list(LintRule).index
     return sorted(

@@ -1,8 +1,11 @@
 """A report's sentences and tables, each computed from its facts."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
+from operator import attrgetter
+
+from more_itertools import map_reduce
 
 from journey_contracts.courses import MappedFramework
 from journey_contracts.formatting import counted, listed, natural_order, shortened
@@ -66,6 +69,13 @@ def _signed(facts: ReportFacts, signed: SignOff) -> str:
     return f"{facts.names.person(signed.by)} on {facts.in_zone(signed.at):%Y-%m-%d}"
 
 
+def _table(widths: Mapping[str, float | None], rows: list[list[ReportCell]]) -> ReportTable:
+    """`widths` are by heading. The column with none takes what is left of the page."""
+    rest = TEXT_WIDTH - sum(filter(None, widths.values()))
+    header = [ReportCell(heading, "head") for heading in widths]
+    return ReportTable([width or rest for width in widths.values()], [header, *rows])
+
+
 def _opening(facts: ReportFacts) -> Blocks:
     scope = facts.heatmap.scope
     issue = facts.issue
@@ -86,10 +96,7 @@ def _opening(facts: ReportFacts) -> Blocks:
         "Issued": f"{facts.in_zone(issue.issued_at):%Y-%m-%d %H:%M %Z}, for {facts.requested_by}",
     }
     rows = [[ReportCell(name, "head"), ReportCell(value)] for name, value in about.items() if value]
-    yield ReportTable(
-        [80, TEXT_WIDTH - 80],
-        [[ReportCell("Report", "head"), ReportCell(str(facts.id), "head")], *rows],
-    )
+    yield _table({"Report": 80, str(facts.id): None}, rows)
     if lag := lag_of(facts):
         yield Prose("warning", lag)
 
@@ -135,22 +142,14 @@ def _summary(facts: ReportFacts) -> Blocks:
         Colour.YELLOW: f"It has an ILO, and approved items assess fewer than {GREEN_AT}.",
         Colour.RED: "No ILO is mapped to it.",
     }
-    rows = [
-        [ReportCell(colour.title(), colour), ReportCell(words)]
-        for colour, words in meanings.items()
-    ]
-    yield ReportTable(
-        [80, TEXT_WIDTH - 80],
-        [[ReportCell("Coverage", "head"), ReportCell("Meaning", "head")], *rows],
-    )
+    rows = [[ReportCell(tone.title(), tone), ReportCell(words)] for tone, words in meanings.items()]
+    yield _table({"Coverage": 80, "Meaning": None}, rows)
 
 
 def _summed_up(aligned: FrameworkAlignment) -> str:
     if not aligned.entries:
         return f"{aligned.edition.name}: the school has imported none."
-    codes = defaultdict(list)
-    for entry in aligned.entries:
-        codes[entry.coverage.colour].append(entry.coverage.code)
+    codes = map_reduce(aligned.entries, attrgetter("coverage.colour"), attrgetter("coverage.code"))
     apart = codes.pop(Colour.APART, [])
     shares = [
         f"{counted(len(of_colour), 'is', 'are')} {colour} ({', '.join(of_colour)})"
@@ -176,13 +175,11 @@ def _heatmap(facts: ReportFacts) -> Blocks:
         "below that, its numbers of concepts and of items.",
     )
     rows = [
-        [ReportCell("System", "head"), *(ReportCell(code, "head") for code in heatmap.disciplines)]
+        [ReportCell(heatmap.systems[system]), *(_cell(cell, facts.low_coverage) for cell in cells)]
+        for system, cells in groupby(heatmap.cells, lambda cell: cell.system)
     ]
-    for system, cells in groupby(heatmap.cells, lambda cell: cell.system):
-        name = heatmap.systems[system]
-        rows.append([ReportCell(name), *(_cell(cell, facts.low_coverage) for cell in cells)])
-    widths = [float(_CELL_WIDTH)] * len(heatmap.disciplines)
-    yield ReportTable([TEXT_WIDTH - sum(widths), *widths], rows, is_dense=True)
+    widths = {"System": None, **dict.fromkeys(heatmap.disciplines, _CELL_WIDTH)}
+    yield _table(widths, rows)._replace(is_dense=True)
     yield Prose(
         "note",
         f"Red: taught and not tested. Yellow: under {facts.low_coverage:.0%} tested. Green: "
@@ -198,12 +195,10 @@ def _heatmap(facts: ReportFacts) -> Blocks:
 
 
 def _cell(cell: Cell, low: float) -> ReportCell:
+    if cell.state is CoverageState.NO_MATERIAL:
+        return ReportCell("n/a", "grey")
     if cell.coverage is None:
-        return (
-            ReportCell("n/a", "grey")
-            if cell.state is CoverageState.NO_MATERIAL
-            else ReportCell("–")
-        )
+        return ReportCell("–")
     tone = "yellow" if cell.coverage < low else "green" if cell.coverage >= _WELL else "pale green"
     # Rounding must not make a cell look untested, or wholly tested.
     percent = min(max(round(100 * cell.coverage), 1), 99) if cell.tested else 0
@@ -223,35 +218,32 @@ def _framework(facts: ReportFacts, aligned: FrameworkAlignment) -> Blocks:
     for entry in aligned.entries:
         groups = apart if entry.coverage.colour is Colour.APART else judged
         groups[entry.coverage.group].append(entry)
-    header = [ReportCell(heading, "head") for heading in ("Entry", "Coverage", "Evidence")]
     for group, entries in judged.items():
         if group is not None:
             yield Prose("h2", f"{group} {edition.groups.get(group, '')}")
         rows = [
             [
-                ReportCell(f"{entry.coverage.code} {entry.coverage.title}"),
+                ReportCell(_titled(entry)),
                 ReportCell(entry.coverage.colour.title(), entry.coverage.colour),
                 ReportCell(_findings(entry, facts)),
             ]
             for entry in entries
         ]
-        yield ReportTable([140, 54, TEXT_WIDTH - 194], [header, *rows])
+        yield _table({"Entry": 140, "Coverage": 54, "Evidence": None}, rows)
     if apart:
         yield Prose("h2", "Elements that objectives cannot evidence")
         rows = [
             [
                 ReportCell(f"{group or ''} {edition.groups.get(group or '', '')}"),
-                ReportCell(
-                    "; ".join(f"{entry.coverage.code} {entry.coverage.title}" for entry in entries)
-                ),
+                ReportCell("; ".join(map(_titled, entries))),
             ]
             for group, entries in apart.items()
         ]
-        header = [
-            ReportCell("Standard", "head"),
-            ReportCell("Elements about the school itself, with no ILO", "head"),
-        ]
-        yield ReportTable([140, TEXT_WIDTH - 140], [header, *rows])
+        yield _table({"Standard": 140, "Elements about the school itself, with no ILO": None}, rows)
+
+
+def _titled(entry: MappedEntry) -> str:
+    return f"{entry.coverage.code} {entry.coverage.title}"
 
 
 def _by_course(chains: Iterable[IloChain]) -> str:
@@ -334,13 +326,11 @@ def _assessed(facts: ReportFacts, objective: VerifiedObjective) -> str:
     if not cited:
         sentences.append("No approved item assesses it.")
     for other in facts.evidence.others.get(objective.slo.id, ()):
-        signed = SignOff(str(other.recorded_by), other.recorded_at.isoformat())
-        sentences.append(f"{described(other)}, recorded by {_signed(facts, signed)}.")
+        sentences.append(f"{described(other)}, recorded by {_signed(facts, SignOff.of(other))}.")
     return " ".join(sentences)
 
 
 def described(other: OtherAssessment) -> str:
-    method = (
-        "OSCE" if other.method is AssessmentMethod.OSCE else f"{other.method.title()} assessment"
-    )
+    is_osce = other.method is AssessmentMethod.OSCE
+    method = "OSCE" if is_osce else f"{other.method.title()} assessment"
     return f"{method} “{other.title}”" + (f", held on {other.held_on}" if other.held_on else "")

@@ -13,14 +13,8 @@ _HEADER = (
     *("Entry", "Title", "Coverage of the map"),
     *("Course", "ILO", "ILO text", "ILO mapping approved by", "ILO mapping approved at"),
     *("SLO id", "SLO text", "SLO mapping verified by", "SLO mapping verified at"),
-    *(
-        "Assessment",
-        "Item version",
-        "Standing",
-        "Approved or recorded by",
-        "Approved or recorded at",
-        "Version sat",
-    ),
+    *("Assessment", "Item version", "Standing"),
+    *("Approved or recorded by", "Approved or recorded at", "Version sat"),
 )
 
 Row = tuple[object, ...]
@@ -57,17 +51,10 @@ def _of_entry(facts: ReportFacts, entry: MappedEntry) -> Iterator[Row]:
 def _of_objective(facts: ReportFacts, objective: VerifiedObjective) -> list[Row]:
     slo, verified, items = objective
     cells = slo.id, facts.names.texts.get(slo.id, slo.name), *_signed(facts, verified)
-    below: list[Row] = [
-        (
-            item.item,
-            item.version,
-            standing_of(facts, item),
-            *_signed(facts, approved),
-            facts.evidence.version_sat(item),
-        )
-        for item, approved in items
-    ]
+    below: list[Row] = []
+    for item, approved in items:
+        about = item.item, item.version, standing_of(facts, item)
+        below.append((*about, *_signed(facts, approved), facts.evidence.version_sat(item)))
     for other in facts.evidence.others.get(slo.id, ()):
-        recorded = SignOff(str(other.recorded_by), other.recorded_at.isoformat())
-        below.append((described(other), None, "recorded", *_signed(facts, recorded)))
+        below.append((described(other), None, "recorded", *_signed(facts, SignOff.of(other))))
     return [(*cells, *row) for row in below or [()]]

@@ -21,6 +21,7 @@ from journey_insights.reports.blocks import (
 _FONTS = ("fontpkg_lora", "fontpkg_source_sans_3")
 # A word that is wider than its column must still break.
 _LONG_WORD = re.compile(r"\S{24,}")
+_RUN_OF_LETTERS = re.compile(r"(\w{12})(?=\w)")
 
 
 def as_pdf(document: ReportDocument) -> bytes:
@@ -48,6 +49,4 @@ def _block(block: Prose | ReportTable) -> list[object]:
 
 
 def _breakable(text: str) -> str:
-    return _LONG_WORD.sub(
-        lambda word: re.sub(r"(\w{12})(?=\w)", "\\1\u200b", word[0]), printable(text)
-    )
+    return _LONG_WORD.sub(lambda word: _RUN_OF_LETTERS.sub("\\1\u200b", word[0]), printable(text))

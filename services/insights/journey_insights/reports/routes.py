@@ -21,6 +21,7 @@ _MEDIA_TYPES = {
     "docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
     "csv": "text/csv",
 }
+_FILE_REPLY = file_reply(*_MEDIA_TYPES.values())
 
 
 @routes.post("/v1/reports", STAFF, status=202)
@@ -68,12 +69,7 @@ async def get_report(report: UUID, ctx: Context) -> Report:
         return await store.get(work, report, ctx.caller.visible_courses)
 
 
-@routes.get(
-    "/v1/reports/{report}/files/{format}",
-    STAFF,
-    json=False,
-    openapi=file_reply(*_MEDIA_TYPES.values()),
-)
+@routes.get("/v1/reports/{report}/files/{format}", STAFF, json=False, openapi=_FILE_REPLY)
 async def get_report_file(
     report: UUID, format: Literal["pdf", "docx", "csv"], ctx: Context
 ) -> Response:

@@ -2,7 +2,7 @@
 
 import datetime
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
 from operator import itemgetter
 from typing import NamedTuple
@@ -72,6 +72,12 @@ class TeachingCalendar:
         # Many concepts share a lesson.
         self._placed = cache(self._place)
 
+    def timelines(
+        self, concepts: Iterable[str], passages: Mapping[str, ConceptPassages]
+    ) -> dict[str, list[Lesson]]:
+        none = ConceptPassages((), ())
+        return {key: self.timeline(key, passages.get(key, none)) for key in concepts}
+
     def timeline(self, concept: str, passages: ConceptPassages) -> list[Lesson]:
         """The passages are the graph's, which count for the courses that have not ended."""
         counts = Counter(
@@ -101,10 +107,8 @@ class TeachingCalendar:
 
     def _session(self, course: str, sessions: Iterable[str]) -> SessionNode | None:
         known = filter(None, map(self._sessions.get, sessions))
-        return next(
-            (session for session in known if session.offering == self._offerings[course].offering),
-            None,
-        )
+        offering = self._offerings[course].offering
+        return next((session for session in known if session.offering == offering), None)
 
     def _place(
         self, course: str, session: SessionNode | None, count: int, has_objective: bool
@@ -137,9 +141,8 @@ class TeachingCalendar:
 
 def _repeats(teaching: Lesson, taught: Iterable[Lesson]) -> bool:
     elsewhere = (lesson for lesson in taught if lesson.course != teaching.course)
-    return not teaching.has_objective and any(
-        comes_before(lesson, teaching) for lesson in elsewhere
-    )
+    earlier = (lesson for lesson in elsewhere if comes_before(lesson, teaching))
+    return not teaching.has_objective and any(earlier)
 
 
 def _order(lesson: Lesson) -> tuple[object, ...]:

@@ -4,7 +4,7 @@ from journey_contracts.courses import MappedFramework
 from journey_curriculum.frameworks.editions import FrameworkEdition, ImportedEdition
 from journey_curriculum.frameworks.store import frameworks_in_force, publish_editions, put_edition
 from journey_curriculum.ilos.rules import mapping_of, plan_under, under_edition
-from journey_curriculum.imports.editions import EDITION, STRANDED, Stranding
+from journey_curriculum.imports.editions import EDITION, STRANDED, InForce, Stranding
 from journey_curriculum.imports.undo.plans import ROLLED_OVER, restored
 from journey_curriculum.plans.plan import Plan
 from journey_curriculum.plans.records import EntryState, IloRecord, Signature, changed
@@ -21,9 +21,7 @@ async def undo_edition(work: Work, undo: Undo) -> None:
         return
     (stated,) = undo.of(EDITION)
     imported = ImportedEdition.model_validate(stated.after["own"])
-    namesake = stated.before["namesake"] and ImportedEdition.model_validate(
-        stated.before["namesake"]
-    )
+    namesake = InForce.model_validate(stated.before).namesake
     if (await frameworks_in_force(work))[imported.framework] != imported:
         undo.keep_all(undo.changes, "Another edition has been imported since. Undo that first.")
         return
@@ -74,16 +72,10 @@ async def _obstacle(
 
 def _lost_under(ilo: IloRecord, imported: ImportedEdition, earlier: FrameworkEdition) -> list[str]:
     """The codes of its mappings that were accepted since the import, and would be stranded."""
-    surviving = {
-        mapping.key for mapping in under_edition(ilo, earlier, imported.imported_at).accepted
-    }
-    return [
-        mapping.code
-        for mapping in ilo.accepted
-        if mapping.key not in surviving
-        and mapping.decided
-        and mapping.decided.at > imported.imported_at
-    ]
+    since = imported.imported_at
+    surviving = {mapping.key for mapping in under_edition(ilo, earlier, since).accepted}
+    lost = (mapping for mapping in ilo.accepted if mapping.key not in surviving)
+    return [mapping.code for mapping in lost if mapping.decided and mapping.decided.at > since]
 
 
 def _put_back(plan: Plan, before: Stranding, signature: Signature) -> str | None:

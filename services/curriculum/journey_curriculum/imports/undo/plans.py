@@ -1,10 +1,11 @@
 """Takes back an import of ILOs or of an objective map."""
 
 import datetime
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from uuid import UUID
+
+from more_itertools import map_reduce
 
 from journey_contracts.assessments import AssessmentsChanged
 from journey_curriculum.ilos.rules import put_ilo, remove_ilo, under_edition
@@ -44,6 +45,8 @@ from journey_runtime.read_models import latest_of_all
 
 ROLLED_OVER = "The course has been rolled over since, and an earlier term stays as it was."
 _MAPPED_SINCE = "It has been mapped or verified since, in these words. Take that back first."
+# Takes a record before and after the import, and gives what stands in the way of undoing that.
+_UndoStep = Callable[[M | None, M | None], str | None]
 
 
 async def objectives_with_assessments(ctx: RequestContext, record: ImportRecord) -> set[str]:
@@ -55,9 +58,7 @@ async def objectives_with_assessments(ctx: RequestContext, record: ImportRecord)
 
 
 async def undo_plans(work: Work, undo: Undo) -> None:
-    by_offering: dict[UUID, list[StoredChange]] = defaultdict(list)
-    for change in undo.changes:
-        by_offering[UUID((change.after or change.before)["offering"])].append(change)
+    by_offering = map_reduce(undo.changes, lambda row: UUID((row.after or row.before)["offering"]))
     offerings = await OFFERINGS.load(work)
     for key, changes in by_offering.items():
         if key not in offerings:
@@ -95,24 +96,21 @@ class PlanUndo:
     placed_by_hand: Collection[UUID | None]
 
     def take_back(self, changes: Sequence[StoredChange]) -> None:
+        def undo_all(what: str, model: type[M], step: _UndoStep[M]) -> None:
+            for change in changes:
+                if change.what == what and (obstacle := step(*change.states(model))):
+                    self.undo.keep(change, obstacle)
+
         # Mappings follow the words that they were given to, and a session goes once it is empty.
-        for change, *ilos in _changes_of(changes, ILOS, IloRecord):
-            self._keep_if(change, self._ilo(UUID(change.key), *ilos))
-        for change, *slos in _changes_of(changes, OBJECTIVES, Slo):
-            self._keep_if(change, self._objective(UUID(change.key), *slos))
-        for change, *links in _changes_of(changes, MAPPINGS, WordedLink):
-            self._keep_if(change, self._mapping(*links))
-        for change, *sessions in _changes_of(changes, SESSIONS, ClassSession):
-            self._keep_if(change, self._session(UUID(change.key), *sessions))
+        undo_all(ILOS, IloRecord, self._ilo)
+        undo_all(OBJECTIVES, Slo, self._objective)
+        undo_all(MAPPINGS, WordedLink, self._mapping)
+        undo_all(SESSIONS, ClassSession, self._session)
 
-    def _keep_if(self, change: StoredChange, obstacle: str | None) -> None:
-        if obstacle:
-            self.undo.keep(change, obstacle)
-
-    def _ilo(self, key: UUID, before: IloRecord | None, after: IloRecord | None) -> str | None:
-        existing = self.now.ilos.get(key)
-        if existing is None or after is None:
+    def _ilo(self, before: IloRecord | None, after: IloRecord | None) -> str | None:
+        if after is None or (existing := self.now.ilos.get(after.id)) is None:
             return REMOVED_SINCE if before else None
+        key = existing.id
         if _ilo_fields(existing) != _ilo_fields(after):
             return CHANGED_SINCE
         links = [link for slo in self.now.slos.values() if (link := slo.link_to(key))]
@@ -131,15 +129,15 @@ class PlanUndo:
         self.plan.put(ilo)
         return None
 
-    def _objective(self, key: UUID, before: Slo | None, after: Slo | None) -> str | None:
-        existing = self.now.slos.get(key)
+    def _objective(self, before: Slo | None, after: Slo | None) -> str | None:
         if before and before.session and before.session not in self.plan.sessions:
             return "The session that it was in has been removed since."
         if after is None and before:
             self.plan.put(changed(before, fulfills=(), suggestions=(), ranked_for=None))
             return None
-        if existing is None or after is None:
+        if after is None or (existing := self.now.slos.get(after.id)) is None:
             return REMOVED_SINCE if before else None
+        key = existing.id
         tags = (*existing.ume, *existing.concepts) if before is None else ()
         if _slo_fields(existing) != _slo_fields(after) or any(tag.stated for tag in tags):
             return CHANGED_SINCE
@@ -182,12 +180,10 @@ class PlanUndo:
         self.plan.put(changed(others, fulfills=(*others.fulfills, link)))
         return None
 
-    def _session(
-        self, key: UUID, before: ClassSession | None, after: ClassSession | None
-    ) -> str | None:
-        existing = self.now.sessions.get(key)
-        if existing is None or after is None:
+    def _session(self, before: ClassSession | None, after: ClassSession | None) -> str | None:
+        if after is None or (existing := self.now.sessions.get(after.id)) is None:
             return REMOVED_SINCE if before else None
+        key = existing.id
         if _session_fields(existing) != _session_fields(after):
             return CHANGED_SINCE
         if before is None or not before.is_approved:
@@ -206,12 +202,6 @@ class PlanUndo:
 def restored(mapping: EntryMapping, signature: Signature) -> EntryMapping:
     """A verdict comes back without its task, and an open question is put again."""
     return changed(mapping, doubt=None) if mapping.decided else changed(mapping, since=signature.at)
-
-
-def _changes_of(
-    changes: Sequence[StoredChange], what: str, model: type[M]
-) -> Iterator[tuple[StoredChange, M | None, M | None]]:
-    return ((change, *change.states(model)) for change in changes if change.what == what)
 
 
 def _is_reworded(before: IloRecord | Slo | None, after: IloRecord | Slo) -> bool:
