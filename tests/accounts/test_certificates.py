@@ -6,12 +6,12 @@ import pytest
 from joserfc.errors import ExpiredTokenError, JoseError
 from joserfc.jwk import ECKey, KeySet
 
-from journey_accounts.sign_in.signer import Signer
+from journey_accounts.sign_in.signer import TokenSigner
 from journey_contracts.roles import Role
 from journey_runtime.auth.certificates import PublicKey, ServiceKey, sign_claims
 from journey_runtime.auth.tokens import Caller, read_token
 
-ACCOUNTS = Signer("a seed", 300)
+ACCOUNTS = TokenSigner("a seed", 300)
 KEYS = KeySet.import_key_set(ACCOUNTS.public_keys())
 SCHOOL = uuid4()
 
@@ -48,9 +48,9 @@ def test_a_certificate_is_of_no_use_without_its_key():
 
 def test_only_a_current_certificate_from_accounts_counts():
     with pytest.raises(JoseError):
-        read_token(certified(Signer("another seed", 300)).token(SCHOOL), KEYS)
+        read_token(certified(TokenSigner("another seed", 300)).token(SCHOOL), KEYS)
     with pytest.raises(ExpiredTokenError):
-        read_token(certified(Signer("a seed", -300)).token(SCHOOL), KEYS)
+        read_token(certified(TokenSigner("a seed", -300)).token(SCHOOL), KEYS)
 
 
 def test_a_persons_token_cannot_stand_in_for_a_certificate():

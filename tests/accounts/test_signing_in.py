@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from joserfc import jwt
 from joserfc.jwk import KeySet
 
-from journey_accounts.sign_in.signer import Signer
+from journey_accounts.sign_in.signer import TokenSigner
 from journey_contracts.roles import Role
 from journey_runtime.auth.tokens import Caller
 from tests.harness.school import PASSWORD, Client
@@ -32,15 +32,17 @@ def test_forged_and_expired_tokens_are_refused(school):
     seed = school.installation.settings["JOURNEY_ACCOUNTS_SIGNING_SEED"]
     head, claims, _ = school.admin.token.split(".")
     refused = {
-        Signer(seed, -60).sign(admin): "expired",
-        Signer("another seed", 60).sign(admin): "not valid",
+        TokenSigner(seed, -60).sign(admin): "expired",
+        TokenSigner("another seed", 60).sign(admin): "not valid",
         f"{head}.{claims}.{school.teacher.token.split('.')[2]}": "not valid",
         f"eyJhbGciOiJub25lIn0.{claims}.": "not valid",
         "rubbish": "not valid",
     }
     for token, cause in refused.items():
         assert cause in Client(school.installation, token).get("/v1/courses", 401)["detail"]
-    assert Client(school.installation, Signer(seed, 60).sign(admin)).get("/v1/courses")["items"]
+    assert Client(school.installation, TokenSigner(seed, 60).sign(admin)).get("/v1/courses")[
+        "items"
+    ]
 
 
 def test_a_refreshed_token_shows_a_change_of_courses_and_the_audit_log_says_who_made_it(school):

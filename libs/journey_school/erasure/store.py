@@ -5,6 +5,7 @@ from uuid import UUID
 
 from journey_contracts.students import StudentChanged, StudentRecords
 from journey_runtime import Work
+from journey_runtime.postgres import fetch_column
 
 # For the export of a service that imports anything about students.
 IMPORTED_RECORDS = """
@@ -25,7 +26,7 @@ async def keep_tombstone(work: Work, tombstone: StudentChanged) -> bool:
 
 async def erased_among(work: Work, students: Sequence[UUID]) -> set[UUID]:
     query = "SELECT student FROM erased_students WHERE student = ANY($1)"
-    return {row["student"] for row in await work.db.fetch(query, students)}
+    return set(await fetch_column(work.db, query, students))
 
 
 async def forget_replies(work: Work, student: UUID) -> None:

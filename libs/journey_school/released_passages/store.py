@@ -3,7 +3,7 @@ from uuid import UUID
 
 from journey_contracts.released_passages import PassagesReleased, ReleasedPassage
 from journey_runtime import Work
-from journey_runtime.postgres import fetch_all
+from journey_runtime.postgres import fetch_all, fetch_column
 
 _COLUMNS = ", ".join(ReleasedPassage.model_fields)
 
@@ -34,4 +34,4 @@ async def quotes_in(work: Work, courses: Sequence[UUID], quotes: Sequence[str]) 
         SELECT quote FROM unnest($2::text[]) AS quote WHERE EXISTS (
             SELECT FROM released_passages WHERE course = ANY($1) AND strpos(text, quote) > 0)
     """
-    return {row["quote"] for row in await work.db.fetch(query, courses, quotes)}
+    return set(await fetch_column(work.db, query, courses, quotes))

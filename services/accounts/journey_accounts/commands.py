@@ -5,7 +5,7 @@ import os
 import cyclopts
 
 from journey_cli.api import Api, ApiSettings, as_operator
-from journey_cli.errors import CommandFailed
+from journey_cli.errors import BadInput
 from journey_cli.sign_in import read_secret, remember, signed_in
 from journey_runtime.settings import load_settings
 from journey_runtime.terminal import AsJson, note, print_json, show
@@ -78,7 +78,7 @@ def invite(email: str, /, *, by_hand: bool = False) -> None:
         listed = [person for person in matches if person["email"] == email.lower()]
         if not listed:
             message = f"No one has the address {email}. `journey import roster` adds people."
-            raise CommandFailed(message, CommandFailed.BAD_INPUT)
+            raise BadInput(message)
         path = f"/v1/people/{listed[0]['id']}/invitation"
         invitation = api.post(path, {"by_hand": by_hand})
     if invitation["state"] == "invited" and invitation["mailed"]:

@@ -26,7 +26,7 @@ from journey_accounts.rosters import routes as rosters
 from journey_accounts.settings import AccountsSettings
 from journey_accounts.sign_in import mcp_key_routes
 from journey_accounts.sign_in import routes as sign_in
-from journey_accounts.sign_in.tasks import watch_revocations
+from journey_accounts.sign_in.revocation_watch import watch_revocations
 from journey_contracts.attempts import StudentRecordsChanged
 from journey_contracts.courses import CourseChanged
 from journey_runtime import Service

@@ -8,7 +8,7 @@ import cyclopts
 
 from journey_cli.api import Api, Json, poll
 from journey_cli.curriculum_office.commands import Framework
-from journey_cli.errors import CommandFailed
+from journey_cli.errors import BadInput, CommandFailed
 from journey_cli.sign_in import course_id, signed_in
 from journey_runtime.terminal import AsJson, note, print_json, print_table, show
 
@@ -34,7 +34,7 @@ def _scope_filters(api: Api, course: str | None, unit: str | None, school_year: 
         if len(named) != 1:
             known = ", ".join(f"{option['name']} ({option['id']})" for option in units) or "none"
             fault = f"{len(named)} units are called {unit}. The school has: {known}."
-            raise CommandFailed(fault, CommandFailed.BAD_INPUT)
+            raise BadInput(fault)
         filters["unit"] = named[0]
     return filters
 
@@ -121,9 +121,9 @@ def report(
         Only this standard or element, such as 7 or 7.2. Give it again for more.
     """
     if not files or any(file.suffix.lower() not in (".pdf", ".docx", ".csv") for file in files):
-        raise CommandFailed("Name files that end in .pdf, .docx or .csv.", CommandFailed.BAD_INPUT)
+        raise BadInput("Name files that end in .pdf, .docx or .csv.")
     if lost := [file for file in files if not file.parent.is_dir()]:
-        raise CommandFailed(f"There is no folder {lost[0].parent}.", CommandFailed.BAD_INPUT)
+        raise BadInput(f"There is no folder {lost[0].parent}.")
     with signed_in() as api:
         options = _scope_filters(api, course, unit, school_year)
         options |= {"frameworks": framework, "standards": standard, "title": title}

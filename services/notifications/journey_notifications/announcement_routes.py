@@ -3,7 +3,7 @@
 from uuid import UUID
 
 from journey_contracts.calls.accounts import ContactsRequest
-from journey_contracts.common_events import ActionAudited, NotificationKind
+from journey_contracts.common_events import NotificationKind
 from journey_contracts.roles import Role
 from journey_notifications import store
 from journey_notifications.jobs import Deliver
@@ -36,14 +36,7 @@ async def announce(body: NewAnnouncement, ctx: IdempotentContext) -> Announcemen
         announcement = await store.add_announcement(work, ctx.new_id(), new)
         notice = Notice(kind=NotificationKind.ANNOUNCEMENT, **dict(body))
         work.queue(Deliver(notice=notice, to=ContactsRequest(roles=roles, course=body.course)))
-        work.publish(
-            ActionAudited(
-                action="announcement.made",
-                target=announcement.id,
-                target_name=body.title,
-                course=body.course,
-            )
-        )
+        work.audit("announcement.made", announcement.id, body.title, course=body.course)
         return announcement
 
     return await ctx.idempotent(body, create)

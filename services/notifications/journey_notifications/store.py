@@ -6,7 +6,7 @@ from journey_contracts.common_events import NotificationKind
 from journey_notifications.schemas import Announcement, NewAnnouncement, Notice, Notification, Pace
 from journey_runtime import Work, found
 from journey_runtime.http import Window
-from journey_runtime.postgres import WhereClause, fetch_all, notify_watchers_sql
+from journey_runtime.postgres import WhereClause, fetch_all, fetch_column, notify_watchers_sql
 
 RECORDS = {
     "notifications": "SELECT * FROM notifications WHERE person = $1 ORDER BY number",
@@ -97,7 +97,7 @@ async def being_mailed(
         SELECT id FROM notifications WHERE person = ANY($1) AND kind = $2 AND about = $3
         AND read_at IS NULL AND to_mail = 'at_once'
     """
-    return {key for (key,) in await work.db.fetch(query, people, kind, about)}
+    return set(await fetch_column(work.db, query, people, kind, about))
 
 
 async def to_mail(

@@ -12,7 +12,6 @@ from journey_contracts.calls.review import (
     NewDecisions,
     UnansweredDecisionsRequest,
 )
-from journey_contracts.common_events import ActionAudited
 from journey_contracts.reviews import TaskDecided, Verdict
 from journey_review import decision_store, task_store
 from journey_review.decision_rules import why_forbidden, why_invalid, why_not_open
@@ -140,13 +139,11 @@ async def _decide(work: Work, verdicts: Sequence[tuple[Task, NewDecision]]) -> l
         task = tasks[decision.task]
         labels = [choice.label for choice in task.evidence.choices if choice.id == decision.choice]
         work.publish(decision)
-        work.publish(
-            ActionAudited(
-                action=f"{decision.kind}.{decision.verdict}",
-                target=decision.task,
-                target_name=task.title,
-                course=decision.course,
-                detail=" ".join(filter(None, [*labels, decision.wording, decision.reason])) or None,
-            )
+        work.audit(
+            f"{decision.kind}.{decision.verdict}",
+            decision.task,
+            task.title,
+            course=decision.course,
+            detail=" ".join(filter(None, [*labels, decision.wording, decision.reason])) or None,
         )
     return await decision_store.decisions_by_id(work, [event.decision for event in decided])

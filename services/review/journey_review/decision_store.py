@@ -8,7 +8,7 @@ from journey_contracts.reviews import DecisionAnswered, TaskDecided, Verdict
 from journey_review.decision_rules import approved_choice
 from journey_review.schemas import Decision, NewDecision, Task
 from journey_runtime import Work
-from journey_runtime.postgres import fetch_all
+from journey_runtime.postgres import fetch_all, fetch_mapping
 
 DECISIONS = """
     SELECT *, '/v1/review/decisions/' || id AS status_url,
@@ -33,8 +33,7 @@ async def add_decisions(
         choice = approved_choice(task, decision)
         shown = task.evidence.digest(choice) if decision.verdict is Verdict.APPROVE else None
         made.append(dict(decision) | {"task": task.id, "choice": choice, "shown": shown})
-    rows = await work.db.fetch(
-        """
+    query = """
         INSERT INTO decisions
             (task, sequence, parts, verdict, reason, decided_by, wording, choice, shown)
         SELECT tasks.id, greatest(last + 1, extract(epoch FROM now()) * 1000), tasks.parts,
@@ -43,10 +42,8 @@ async def add_decisions(
         JOIN tasks ON tasks.id = made.task,
              LATERAL (SELECT max(sequence) AS last FROM decisions WHERE task = tasks.id) AS s
         RETURNING id
-        """,
-        made,
-        work.actor,
-    )
+    """
+    rows = await work.db.fetch(query, made, work.actor)
     query = f"{_AS_EVENTS} WHERE decisions.id = ANY($1)"
     return await fetch_all(work.db, TaskDecided, query, [row["id"] for row in rows])
 
@@ -61,23 +58,22 @@ async def decisions_made_with(work: Work, decision: Decision) -> list[Decision]:
 
 
 async def courses_of(work: Work, tasks: Collection[UUID]) -> dict[UUID, UUID]:
-    rows = await work.db.fetch("SELECT id, course FROM tasks WHERE id = ANY($1)", list(tasks))
-    return {row["id"]: row["course"] for row in rows}
+    return await fetch_mapping(
+        work.db, "SELECT id, course FROM tasks WHERE id = ANY($1)", list(tasks)
+    )
 
 
 async def record_answers(work: Work, answers: Sequence[DecisionAnswered]) -> set[UUID]:
     """Returns those decisions' tasks. A retried dead letter may overturn a refusal."""
-    rows = await work.db.fetch(
-        """
+    query = """
         UPDATE decisions SET outcome = answer.outcome, problem = answer.reason
         FROM jsonb_to_recordset($1) AS answer (decision uuid, outcome text, reason text)
         WHERE id = answer.decision AND (
             decisions.outcome IS NULL
             OR decisions.outcome <> 'applied' AND answer.outcome = 'applied')
         RETURNING task
-        """,
-        answers,
-    )
+    """
+    rows = await work.db.fetch(query, answers)
     return {row["task"] for row in rows}
 
 

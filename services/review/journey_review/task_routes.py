@@ -7,7 +7,7 @@ from fastapi import Depends
 
 from journey_contracts.calls.accounts import RIGHTS, RightsRequest
 from journey_contracts.calls.review import TASK_EVIDENCE, TaskEvidence, TaskEvidenceRequest
-from journey_contracts.common_events import ActionAudited, NotificationKind, NotificationRequested
+from journey_contracts.common_events import NotificationKind, NotificationRequested
 from journey_contracts.formatting import counted
 from journey_contracts.roles import Rights
 from journey_review import task_store
@@ -97,14 +97,12 @@ async def assign_tasks(body: Assignment, ctx: ConditionalContext) -> None:
             if assignee and (reason := why_forbidden(task, assignee, rights)):
                 raise Problem(409, "unfit-assignee", f'"{task.title}": {reason}')
             if task.assignee != assignee:
-                work.publish(
-                    ActionAudited(
-                        action="task.assigned",
-                        target=task.id,
-                        target_name=task.title,
-                        course=task.course,
-                        detail=f"To {assignee or 'everyone'}",
-                    )
+                work.audit(
+                    "task.assigned",
+                    task.id,
+                    task.title,
+                    course=task.course,
+                    detail=f"To {assignee or 'everyone'}",
                 )
         await task_store.assign(work, body.tasks, assignee)
         moved = [task for task in tasks if task.assignee != assignee]

@@ -11,7 +11,7 @@ from journey_review.schemas import Comment, Task, TaskCount, TaskFilter
 from journey_runtime import Work, not_found
 from journey_runtime.auth.tokens import Caller
 from journey_runtime.http import Window
-from journey_runtime.postgres import WhereClause, fetch_all
+from journey_runtime.postgres import WhereClause, fetch_all, fetch_column, fetch_mapping
 from journey_runtime.read_models import publish_changed
 
 _TASKS = f"""
@@ -33,8 +33,7 @@ async def save_tasks(work: Work, tasks: Sequence[TaskStated]) -> None:
         version, owner, kind, course, document, subject, parts, title, evidence, priority,
         audience, barred, flag
     """
-    await work.db.execute(
-        f"""
+    query = f"""
         INSERT INTO tasks AS kept (id, closed, {columns})
         SELECT DISTINCT ON (id) id, closed, {columns} FROM jsonb_populate_recordset(NULL::tasks, $1)
         ORDER BY id, version DESC
@@ -44,15 +43,13 @@ async def save_tasks(work: Work, tasks: Sequence[TaskStated]) -> None:
             closed = excluded.closed, audience = excluded.audience, barred = excluded.barred,
             flag = excluded.flag
         WHERE kept.version < excluded.version
-        """,
-        [{"id": task.task, **dict(task)} for task in tasks],
-    )
+    """
+    await work.db.execute(query, [{"id": task.task, **dict(task)} for task in tasks])
 
 
 async def refresh_statuses(work: Work, tasks: Collection[UUID]) -> None:
     """The last decision that wasn't refused stands, if it covers all that the task now shows."""
-    await work.db.execute(
-        """
+    query = """
         UPDATE tasks SET status = CASE WHEN closed THEN 'closed' ELSE coalesce((
             SELECT CASE WHEN NOT decisions.parts @> tasks.parts THEN 'open'
                         WHEN verdict = 'approve' THEN 'approved'
@@ -61,9 +58,8 @@ async def refresh_statuses(work: Work, tasks: Collection[UUID]) -> None:
             ORDER BY sequence DESC LIMIT 1
         ), 'open') END
         WHERE id = ANY($1)
-        """,
-        list(tasks),
-    )
+    """
+    await work.db.execute(query, list(tasks))
     await publish_merge_tasks(work, tasks)
 
 
@@ -141,7 +137,7 @@ async def task_kinds(work: Work, where: WhereClause, *, whole_school: bool) -> l
             SELECT name FROM kinds, LATERAL (
                 SELECT FROM tasks WHERE kind = name AND {where} ORDER BY priority LIMIT 1) AS first
         """
-    return [kind for (kind,) in await work.db.fetch(query, *where.values)]
+    return await fetch_column(work.db, query, *where.values)
 
 
 def task_conditions(
@@ -202,4 +198,4 @@ async def take_arrivals(work: Work, course: UUID) -> dict[str, int]:
         WHERE course = $1 AND status = 'open' AND audience <> 'admins'
         GROUP BY kind ORDER BY max(priority) DESC, kind
     """
-    return {row["kind"]: row["count"] for row in await work.db.fetch(query, course)}
+    return await fetch_mapping(work.db, query, course)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from journey_runtime import Work
+from journey_runtime.postgres import fetch_column
 
 ERASED = "An erased student"
 _ERASED_ADDRESS = "that of an erased student"
@@ -38,7 +39,7 @@ async def keep_removed(work: Work, names: Iterable[FormerName]) -> None:
 async def removed_with(work: Work, email: str) -> list[UUID]:
     """The accounts with this address that undoing an import has removed."""
     query = "SELECT id FROM former_names WHERE until = 'infinity' AND email = $1"
-    return [account for (account,) in await work.db.fetch(query, email)]
+    return await fetch_column(work.db, query, email)
 
 
 async def forget_student(work: Work, student: FormerName, removed: list[UUID]) -> list[FormerName]:

@@ -13,7 +13,7 @@ from journey_contracts.institutions import AuditNamesRequested
 from journey_contracts.reviews import Verdict
 from journey_runtime import Work
 from journey_runtime.http import Window
-from journey_runtime.postgres import WhereClause, fetch_all
+from journey_runtime.postgres import WhereClause, fetch_all, fetch_column
 from journey_school.erasure.store import erased_among
 
 # The beginnings of the actions whose targets only another service can name.
@@ -174,7 +174,7 @@ async def request_missing_names(work: Work, targets: Sequence[UUID] | None = Non
         WHERE action ^@ ANY($1) AND split_part(action, '.', 2) <> ALL($2) AND {where}
         EXCEPT SELECT NULL
     """
-    if unnamed := [target for (target,) in await work.db.fetch(query, *where.values)]:
+    if unnamed := await fetch_column(work.db, query, *where.values):
         query = """
             SELECT unnest($1::uuid[]) EXCEPT SELECT target FROM audit_names WHERE target = ANY($1)
             EXCEPT SELECT id FROM people WHERE id = ANY($1)
@@ -197,23 +197,18 @@ async def redact_student(work: Work, student: UUID, names: Sequence[FormerName])
     typed = sorted(full_names | addresses, key=len, reverse=True)
     pattern = rf"(?<!\w)(?:{'|'.join(map(re.escape, typed))})(?!\w)"
     await work.db.execute("SELECT set_config('journey.erasing', 'on', true)")
-    await work.db.execute(
-        """
+    query = """
         UPDATE audit_log SET detail = NULL, note = NULL, target_name = NULL
         WHERE actor = $1 AND action ^@ 'mcp_key.'
-        """,
-        str(student),
-    )
-    await work.db.execute(
-        """
+    """
+    await work.db.execute(query, str(student))
+    query = """
         UPDATE audit_log SET detail = regexp_replace(detail, $1, $2, 'gi'),
                              note = regexp_replace(note, $1, $2, 'gi'),
                              target_name = regexp_replace(target_name, $1, $2, 'gi')
         WHERE detail ~* $1 OR target_name ~* $1
-        """,
-        pattern,
-        ERASED.lower(),
-    )
+    """
+    await work.db.execute(query, pattern, ERASED.lower())
     query = "UPDATE audit_names SET name = regexp_replace(name, $1, $2, 'gi') WHERE name ~* $1"
     await work.db.execute(query, pattern, ERASED.lower())
     query = """

@@ -2,7 +2,6 @@ from journey_accounts.budgets import store
 from journey_accounts.budgets.schemas import NewBudget, SchoolBudget, Spending
 from journey_accounts.institutions import store as institutions
 from journey_accounts.rules import ADMIN
-from journey_contracts.common_events import ActionAudited
 from journey_runtime.http import ConditionalContext, Context, Routes
 
 routes = Routes("audit and spending")
@@ -31,5 +30,5 @@ async def set_budget(body: NewBudget, ctx: ConditionalContext) -> SchoolBudget:
         ctx.require_unchanged((await store.budget_of(work, zone)).etag)
         await store.set_limit(work, body.monthly_dollars)
         await store.publish_budget(work, zone)
-        work.publish(ActionAudited(action="budget.set", target=work.institution, detail=detail))
+        work.audit("budget.set", work.institution, detail=detail)
         return await store.budget_of(work, zone)

@@ -10,7 +10,7 @@ from journey_accounts.institutions import store as institutions
 from journey_contracts.base import Model
 from journey_contracts.courses import CourseChanged
 from journey_runtime import Work
-from journey_runtime.postgres import fetch_all
+from journey_runtime.postgres import fetch_all, fetch_column
 
 
 class TermlessEnrolment(Model):
@@ -61,4 +61,4 @@ async def with_earlier_term_running(work: Work) -> list[UUID]:
         SELECT DISTINCT course FROM enrolments JOIN courses ON courses.id = course
         WHERE NOT ended AND offering <> (state->>'current')::uuid
     """
-    return [course for (course,) in await work.db.fetch(query)]
+    return await fetch_column(work.db, query)

@@ -28,7 +28,6 @@ from journey_accounts.rules import OPERATOR, SUPER_ADMIN
 from journey_accounts.sign_in import throttle
 from journey_accounts.sign_in.store import has_password
 from journey_contracts.base import PLATFORM
-from journey_contracts.common_events import ActionAudited
 from journey_contracts.people import Person
 from journey_contracts.roles import Role
 from journey_runtime import Problem, Work, forbidden, not_found
@@ -77,7 +76,7 @@ async def approve_application(
 @routes.post("/v1/waitlist/{application}/refusal", SUPER_ADMIN)
 async def refuse_application(application: UUID, ctx: Context) -> Application:
     async with ctx.work() as work:
-        work.publish(ActionAudited(action="application.refused", target=application))
+        work.audit("application.refused", application)
         return await store.decide_application(work, application, ApplicationStatus.REFUSED)
 
 
@@ -105,7 +104,7 @@ async def _found_school(
         await store.add_institution(work, name)
         await onboarding.add(work, admin, Role.ADMIN)
         await store.publish_school(work)
-    platform.publish(ActionAudited(action="institution.founded", target=work.institution))
+    platform.audit("institution.founded", work.institution)
     return Institution(id=work.institution, name=name)
 
 

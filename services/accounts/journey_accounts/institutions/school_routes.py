@@ -5,7 +5,6 @@ from journey_accounts.institutions import store
 from journey_accounts.institutions.schemas import School, SchoolChange
 from journey_accounts.rules import ADMIN, MEMBER
 from journey_accounts.sign_in import store as sign_ins
-from journey_contracts.common_events import ActionAudited
 from journey_contracts.formatting import edit_in_words
 from journey_runtime.http import ConditionalContext, Context, Routes
 
@@ -38,5 +37,5 @@ async def change_school(body: SchoolChange, ctx: ConditionalContext) -> School:
             {"name": before.name, "time zone": before.time_zone},
             {"name": after.name, "time zone": after.time_zone},
         )
-        work.publish(ActionAudited(action="school.changed", target=after.id, detail=detail))
+        work.audit("school.changed", after.id, detail=detail)
     return after

@@ -13,7 +13,7 @@ from journey_contracts.base import PLATFORM
 from journey_contracts.institutions import InstitutionChanged
 from journey_runtime import Work, found
 from journey_runtime.http import Window
-from journey_runtime.postgres import WhereClause, fetch_all, fetch_one
+from journey_runtime.postgres import WhereClause, fetch_all, fetch_column, fetch_one
 from journey_runtime.read_models import publish_changed
 
 
@@ -31,7 +31,7 @@ async def institutions(work: Work, window: Window) -> list[Institution]:
 
 async def without_any_password(work: Work, schools: Sequence[Institution]) -> set[UUID]:
     query = "SELECT unnest($1::uuid[]) EXCEPT SELECT institution FROM passwords"
-    return {key for (key,) in await work.db.fetch(query, [school.id for school in schools])}
+    return set(await fetch_column(work.db, query, [school.id for school in schools]))
 
 
 async def school(work: Work) -> School:

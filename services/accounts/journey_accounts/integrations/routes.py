@@ -21,7 +21,6 @@ from journey_accounts.restores.withdrawal import Withdrawal, Withdrawn
 from journey_accounts.rules import ADMIN
 from journey_contracts.base import Name
 from journey_contracts.catalogue import EVENTS
-from journey_contracts.common_events import ActionAudited
 from journey_contracts.external import CHANNELS, ExternalEvent, external_topic
 from journey_runtime import Problem, Work, forbidden
 from journey_runtime.auth.tokens import unauthorized
@@ -93,7 +92,7 @@ async def create_integration(body: NewIntegration, ctx: IdempotentContext) -> In
         shown_key = key
         await store.add(work, new_id, body.name)
         await store.replace_key(work, new_id, credentials.digest(key), body.scopes)
-        _audit(work, "integration.added", new_id, body.name, ", ".join(body.scopes))
+        work.audit("integration.added", new_id, body.name, detail=", ".join(body.scopes))
         return await store.require_integration(work, new_id)
 
     # Before the commit, so that no integration is ever without its topics.
@@ -138,12 +137,8 @@ async def _set_key(
         await store.replace_key(work, integration, key and credentials.digest(key), scopes)
         await journal.record(work, [Withdrawal(what=Withdrawn.API_KEY, target=integration)])
         action, detail = ("key.replaced", ", ".join(scopes)) if key else ("key.revoked", None)
-        _audit(work, action, integration, before.name, detail)
+        work.audit(action, integration, before.name, detail=detail)
         return await store.require_integration(work, integration)
-
-
-def _audit(work: Work, action: str, integration: UUID, name: str, detail: str | None) -> None:
-    work.publish(ActionAudited(action=action, target=integration, target_name=name, detail=detail))
 
 
 def _require_scope(holder: KeyHolder, scope: str) -> None:

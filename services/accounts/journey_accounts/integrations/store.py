@@ -52,14 +52,12 @@ async def key_holder(db: Connection, digest: str) -> KeyHolder | None:
 
 
 async def add_results(work: Work, results: list[OutsideEventAnswered]) -> None:
-    await work.db.execute(
-        """
+    query = """
         INSERT INTO event_results (integration, event_source, event_id, accepted, reason, document)
         SELECT integration, event_source, event_id, accepted, reason, document
         FROM jsonb_populate_recordset(NULL::event_results, $1)
-        """,
-        results,
-    )
+    """
+    await work.db.execute(query, results)
 
 
 async def results(

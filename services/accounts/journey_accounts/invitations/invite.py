@@ -10,7 +10,6 @@ from journey_accounts.invitations.jobs import LETTERS, MailCode, Purpose
 from journey_accounts.invitations.schemas import Invitation, InvitationState
 from journey_accounts.invitations.store import IN_ANOTHER_SCHOOL
 from journey_accounts.passwords import store as passwords
-from journey_contracts.common_events import ActionAudited
 from journey_contracts.people import Person
 from journey_runtime import Problem, Work
 from journey_runtime.http import RequestContext
@@ -43,10 +42,10 @@ async def invite(work: Work, person: Person, *, by_mail: bool) -> Invitation:
         return Invitation(mailed=False, state=failed, problem=IN_ANOTHER_SCHOOL)
     await passwords.use_up_codes(work, person.email)
     if by_mail:
-        work.publish(ActionAudited(action="person.invited", target=person.id))
+        work.audit("person.invited", person.id)
         work.queue(MailCode(purpose=Purpose.INVITATION, email=person.email, invitation=invitation))
         return Invitation(mailed=True, state=InvitationState.SENDING)
-    work.publish(ActionAudited(action="person.invited", target=person.id, detail="by a link"))
+    work.audit("person.invited", person.id, detail="by a link")
     await store.record_outcome(work, person.id, invitation, InvitationState.INVITED, life=_LIFE)
     code = await passwords.new_code(work, person.email, person.id, _LIFE)
     return Invitation(mailed=False, code=code)

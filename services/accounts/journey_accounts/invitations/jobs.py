@@ -14,7 +14,6 @@ from journey_accounts.invitations.schemas import InvitationState
 from journey_accounts.passwords import store as passwords
 from journey_accounts.people import store as people
 from journey_accounts.sign_in.store import password_of
-from journey_contracts.common_events import ActionAudited
 from journey_runtime import Hopeless, Job, JobRun, Work
 from journey_runtime.failures.retries import is_outage
 
@@ -110,7 +109,7 @@ async def _record_failure(work: Work, person: UUID, key: UUID | None, error: Exc
     state = InvitationState.DELAYED if is_outage(error) else InvitationState.FAILED
     await store.record_outcome(work, person, key, state, problem=problem)
     if state is InvitationState.FAILED:
-        work.publish(ActionAudited(action="invitation.failed", target=person, detail=cause))
+        work.audit("invitation.failed", person, detail=cause)
 
 
 async def _institution_for(job: MailCode, run: JobRun) -> UUID | None:

@@ -6,6 +6,7 @@ from uuid import UUID
 
 from journey_accounts.invitations.schemas import Access, AccessState, InvitationState
 from journey_runtime import Work
+from journey_runtime.postgres import fetch_column
 
 IN_ANOTHER_SCHOOL = "This address already signs in to another school. Give them another address."
 # One who signs in through the school's provider needs no password, so another school's is no bar.
@@ -87,7 +88,7 @@ async def record_sign_in(work: Work, person: UUID) -> None:
 
 async def signs_in_elsewhere(work: Work, emails: Collection[str]) -> set[str]:
     query = "SELECT email FROM passwords WHERE email = ANY($1) AND institution <> $2"
-    return {email for (email,) in await work.db.fetch(query, list(emails), work.institution)}
+    return set(await fetch_column(work.db, query, list(emails), work.institution))
 
 
 async def in_any_school(work: Work, emails: Collection[str], but: UUID | None = None) -> set[str]:
@@ -97,4 +98,4 @@ async def in_any_school(work: Work, emails: Collection[str], but: UUID | None = 
         UNION SELECT email FROM codes WHERE email = ANY($1) AND institution IS DISTINCT FROM $2
                                         AND person IS NOT NULL AND expires_at > now()
     """
-    return {email for (email,) in await work.db.fetch(query, list(emails), but)}
+    return set(await fetch_column(work.db, query, list(emails), but))

@@ -34,7 +34,7 @@ class Discovery(Model):
     token_endpoint_auth_methods_supported: tuple[str, ...] = ("client_secret_basic",)
 
 
-class Identity(Model):
+class OidcIdentity(Model):
     sub: Name
     email: Name | None = None
     email_verified: bool | None = None
@@ -54,7 +54,7 @@ def _unusable(cause: str) -> Problem:
 
 
 @dataclass(frozen=True)
-class Provider:
+class OidcProvider:
     issuer: str
     client_id: str
     client_secret: str
@@ -83,7 +83,7 @@ class Provider:
         endpoint = (await self.discover()).authorization_endpoint
         return str(httpx2.URL(endpoint).copy_merge_params(query))
 
-    async def identify(self, code: str, redirect: str, nonce: str, verifier: str) -> Identity:
+    async def identify(self, code: str, redirect: str, nonce: str, verifier: str) -> OidcIdentity:
         discovery = await self.discover()
         form = {
             "grant_type": "authorization_code",
@@ -109,7 +109,7 @@ class Provider:
                 exp={"essential": True},
                 leeway=60,
             ).validate(claims)
-            return Identity.model_validate(claims)
+            return OidcIdentity.model_validate(claims)
         except (JoseError, ValueError, TypeError, KeyError):
             raise unauthorized("The provider's ID token is not valid. Sign in again.") from None
 

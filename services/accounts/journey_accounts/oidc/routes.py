@@ -5,7 +5,7 @@ from cryptography.fernet import InvalidToken
 
 from journey_accounts.deps import Deps
 from journey_accounts.oidc import store
-from journey_accounts.oidc.provider import Identity, Provider
+from journey_accounts.oidc.provider import OidcIdentity, OidcProvider
 from journey_accounts.oidc.schemas import (
     BegunVisit,
     EndedVisit,
@@ -23,7 +23,6 @@ from journey_accounts.sign_in.schemas import Session
 from journey_accounts.sign_in.sessions import open_session
 from journey_accounts.sign_in.store import Holder
 from journey_contracts.base import storable
-from journey_contracts.common_events import ActionAudited
 from journey_contracts.email_addresses import is_email
 from journey_contracts.people import Person
 from journey_runtime import Problem, Work, forbidden, found
@@ -47,9 +46,7 @@ async def set_sign_in_provider(
         before = await store.locked_provider(work)
         ctx.require_unchanged(before.etag if before else UNSET)
         await store.set_provider(work, stored)
-        work.publish(
-            ActionAudited(action="provider.set", target=work.institution, detail=body.issuer)
-        )
+        work.audit("provider.set", work.institution, detail=body.issuer)
     return IdentityProvider(**dict(stored))
 
 
@@ -64,7 +61,7 @@ async def remove_sign_in_provider(ctx: Context) -> None:
     async with ctx.work() as work:
         found(await store.locked_provider(work), _PROVIDER)
         await store.set_provider(work, None)
-        work.publish(ActionAudited(action="provider.removed", target=work.institution))
+        work.audit("provider.removed", work.institution)
 
 
 @routes.delete("/v1/people/{person}/provider-account", ADMIN, status=204)
@@ -73,7 +70,7 @@ async def forget_provider_account(person: UUID, ctx: Context) -> None:
     async with ctx.work() as work:
         await people.require_person(work, person)
         await store.unbind(work, person)
-        work.publish(ActionAudited(action="provider_account.forgotten", target=person))
+        work.audit("provider_account.forgotten", person)
 
 
 @routes.post("/v1/tokens/oidc/begin", ANYONE)
@@ -109,16 +106,16 @@ async def sign_in_through_provider(body: EndedVisit, ctx: Context[Deps]) -> Sess
     return await open_session(ctx.runtime, Holder(institution=visit.institution, person=person))
 
 
-def _provider(deps: Deps, stored: StoredProvider) -> Provider:
+def _provider(deps: Deps, stored: StoredProvider) -> OidcProvider:
     try:
         secret = deps.signer.seal.decrypt(stored.sealed_secret).decode()
     except InvalidToken:
         detail = "The signing seed has changed, so an admin must set the sign-in provider again."
         raise Problem(409, "provider-unusable", detail) from None
-    return Provider(stored.issuer, stored.client_id, secret, deps.settings.private_issuers)
+    return OidcProvider(stored.issuer, stored.client_id, secret, deps.settings.private_issuers)
 
 
-async def _match_by_address(work: Work, provider: StoredProvider, identity: Identity) -> UUID:
+async def _match_by_address(work: Work, provider: StoredProvider, identity: OidcIdentity) -> UUID:
     """Only the first time. After that the provider's own id counts, as addresses are reused."""
     email = (identity.email or "").lower()
     verified = identity.email_verified
@@ -134,5 +131,5 @@ async def _match_by_address(work: Work, provider: StoredProvider, identity: Iden
         await save_people(work, [(None, person)])
     if not await store.bind(work, provider.issuer, identity.sub, person.id):
         raise forbidden(f"{email} belongs to another account at the provider. Ask your admin.")
-    work.publish(ActionAudited(action="provider_account.matched", target=person.id))
+    work.audit("provider_account.matched", person.id)
     return person.id

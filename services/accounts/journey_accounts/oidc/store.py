@@ -42,10 +42,8 @@ async def set_provider(work: Work, stored: StoredProvider | None) -> None:
 
 
 async def begin_visit(work: Work, state: str, verifier: str, nonce: str, redirect: str) -> None:
-    await work.db.execute(
-        "DELETE FROM provider_visits WHERE institution = $1 AND expires_at < now()",
-        work.institution,
-    )
+    query = "DELETE FROM provider_visits WHERE institution = $1 AND expires_at < now()"
+    await work.db.execute(query, work.institution)
     query = """
         INSERT INTO provider_visits (digest, nonce, redirect_uri, expires_at)
         VALUES ($1, $2, $3, now() + interval '10 minutes')

@@ -21,7 +21,6 @@ from journey_accounts.sign_in.schemas import Session
 from journey_accounts.sign_in.sessions import check_password, open_session
 from journey_accounts.sign_in.store import Holder, set_password
 from journey_contracts.base import PLATFORM, Name
-from journey_contracts.common_events import ActionAudited
 from journey_contracts.email_addresses import DOMAIN
 from journey_contracts.people import Person
 from journey_runtime import Problem, Work, not_found
@@ -108,7 +107,7 @@ async def open_registration(domain: Name, body: Registering, ctx: ConditionalCon
         opened = await store.open_domain(work, domain, body.role)
         if opened is None:
             raise Problem(409, "domain-taken", "Another school has that domain. Ask the operator.")
-        _audit(work, "registration.opened", f"{domain}, as {body.role}")
+        work.audit("registration.opened", work.institution, detail=f"{domain}, as {body.role}")
         return OpenDomain(**dict(opened), etag=etag_of(await store.domains(work)))
 
 
@@ -118,7 +117,7 @@ async def close_registration(domain: Name, ctx: Context) -> None:
         await work.lock("domains")
         if not await store.close_domain(work, domain.lower()):
             raise not_found("domain")
-        _audit(work, "registration.closed", domain.lower())
+        work.audit("registration.closed", work.institution, detail=domain.lower())
 
 
 async def _queue_mail(ctx: RequestContext[Deps], purpose: Purpose, email: str) -> None:
@@ -142,8 +141,4 @@ async def _register_person(work: Work, code: Code, person_id: UUID, name: str | 
 async def _save_password(work: Work, person: Person, hashed: str, how: str) -> None:
     await set_password(work, person, hashed)
     await invitations.forget_invitation(work, person.id)
-    work.publish(ActionAudited(action="password.set", target=person.id, detail=how))
-
-
-def _audit(work: Work, action: str, detail: str) -> None:
-    work.publish(ActionAudited(action=action, target=work.institution, detail=detail))
+    work.audit("password.set", person.id, detail=how)

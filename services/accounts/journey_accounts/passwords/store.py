@@ -19,16 +19,10 @@ class Code(Model):
 
 async def new_code(work: Work, email: str, person: UUID | None, life: timedelta) -> str:
     code = credentials.new_secret("jpc")
-    await work.db.execute(
-        "DELETE FROM codes WHERE institution = $1 AND expires_at < now()", work.institution
-    )
-    await work.db.execute(
-        "INSERT INTO codes (digest, email, person, expires_at) VALUES ($1, $2, $3, now() + $4)",
-        credentials.digest(code),
-        email,
-        person,
-        life,
-    )
+    query = "DELETE FROM codes WHERE institution = $1 AND expires_at < now()"
+    await work.db.execute(query, work.institution)
+    query = "INSERT INTO codes (digest, email, person, expires_at) VALUES ($1, $2, $3, now() + $4)"
+    await work.db.execute(query, credentials.digest(code), email, person, life)
     return code
 
 

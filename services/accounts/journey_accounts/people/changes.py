@@ -62,7 +62,7 @@ async def _follow_edit(work: Work, before: Person, after: Person) -> None:
     if before.role in ADVISING and after.role not in ADVISING:
         for student in await store.drop_advisees(work, after.id):
             detail = str(after.id)
-            work.publish(ActionAudited(action="advisor.removed", target=student, detail=detail))
+            work.audit("advisor.removed", student, detail=detail)
             work.publish(student_event(await store.require_person(work, student)))
 
 

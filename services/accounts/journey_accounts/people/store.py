@@ -11,7 +11,7 @@ from journey_contracts.students import CourseMembershipChanged
 from journey_runtime import Problem, Work, found
 from journey_runtime.auth.tokens import Caller
 from journey_runtime.http import Window
-from journey_runtime.postgres import WhereClause, fetch_all, fetch_one
+from journey_runtime.postgres import WhereClause, fetch_all, fetch_column, fetch_mapping, fetch_one
 from journey_runtime.read_models import publish_changed
 
 _PEOPLE = """
@@ -120,13 +120,13 @@ async def headcounts(work: Work, caller: Caller) -> list[Headcount]:
 
 
 async def names(work: Work, people: Collection[UUID]) -> dict[UUID, str]:
-    rows = await work.db.fetch("SELECT id, name FROM people WHERE id = ANY($1)", list(people))
-    return {row["id"]: row["name"] for row in rows}
+    return await fetch_mapping(
+        work.db, "SELECT id, name FROM people WHERE id = ANY($1)", list(people)
+    )
 
 
 async def staff_names(work: Work) -> dict[UUID, str]:
-    rows = await work.db.fetch("SELECT id, name FROM people WHERE role <> 'student'")
-    return {row["id"]: row["name"] for row in rows}
+    return await fetch_mapping(work.db, "SELECT id, name FROM people WHERE role <> 'student'")
 
 
 async def contacts(work: Work, request: ContactsRequest) -> list[Contact]:
@@ -175,7 +175,7 @@ async def publish_memberships(work: Work, people: Iterable[Person | None]) -> No
 
 async def drop_advisees(work: Work, advisor: UUID) -> list[UUID]:
     query = "DELETE FROM advising WHERE advisor = $1 RETURNING student"
-    return [student for (student,) in await work.db.fetch(query, advisor)]
+    return await fetch_column(work.db, query, advisor)
 
 
 async def delete(work: Work, gone: Collection[Person]) -> None:
@@ -210,16 +210,14 @@ async def write(work: Work, people: Sequence[Person]) -> None:
 async def _replace_rows(work: Work, people: Sequence[Person]) -> None:
     db = work.db
     ids = [member.id for member in people]
-    await db.execute(
-        """
+    query = """
         INSERT INTO people (id, name, email, role, active)
         SELECT id, name, email, role, active FROM jsonb_populate_recordset(NULL::people, $1)
         ON CONFLICT (id) DO UPDATE
         SET name = excluded.name, email = excluded.email, role = excluded.role,
             active = excluded.active
-        """,
-        people,
-    )
+    """
+    await db.execute(query, people)
     await db.execute("DELETE FROM course_people WHERE person = ANY($1)", ids)
     await db.executemany(
         "INSERT INTO course_people (person, course, directs, section) VALUES ($1, $2, $3, $4)",

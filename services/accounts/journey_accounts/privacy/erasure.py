@@ -10,7 +10,6 @@ from journey_accounts.privacy import store
 from journey_accounts.restores import journal
 from journey_accounts.restores.withdrawal import Withdrawal, Withdrawn
 from journey_contracts.base import next_version
-from journey_contracts.common_events import ActionAudited
 from journey_contracts.people import Person
 from journey_contracts.students import Erasure, StudentChanged, outside_mark
 from journey_runtime import Work
@@ -33,4 +32,4 @@ async def erase(work: Work, person: Person, at: datetime) -> None:
     tombstone = StudentChanged(student=student, version=next_version(), erased=erasure)
     await keep_tombstone(work, tombstone)
     work.publish(tombstone)
-    work.publish(ActionAudited(action="student.erased", target=student))
+    work.audit("student.erased", student)

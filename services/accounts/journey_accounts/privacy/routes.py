@@ -6,7 +6,6 @@ from journey_accounts.privacy import store
 from journey_accounts.privacy.erasure import erase
 from journey_accounts.rules import ADMIN
 from journey_contracts.calls.student_export import ExportPart, ExportRequest, export_part
-from journey_contracts.common_events import ActionAudited
 from journey_contracts.people import Person
 from journey_contracts.roles import Role
 from journey_runtime import Work, found
@@ -26,7 +25,7 @@ async def export_account(body: ExportRequest, ctx: Context) -> ExportPart:
     """The gateway asks for this part last, so the audit log has only exports that succeeded."""
     async with ctx.work() as work:
         person = await _student(work, body.student)
-        work.publish(ActionAudited(action="student.exported", target=person.id))
+        work.audit("student.exported", person.id)
         return ExportPart(person=person, records=await records_of(work, person.id, store.RECORDS))
 
 

@@ -6,6 +6,7 @@ from journey_contracts.base import derived_id
 from journey_contracts.people import Person
 from journey_contracts.students import StudentChanged
 from journey_runtime import Work
+from journey_runtime.postgres import fetch_column
 from journey_school.erasure.store import IMPORTED_RECORDS
 
 RECORDS = {
@@ -37,7 +38,7 @@ async def erased_marks(work: Work) -> set[UUID]:
         UNION SELECT jsonb_array_elements_text(tombstone->'erased'->'outside_marks')::uuid
               FROM erased_students
     """
-    return {mark for (mark,) in await work.db.fetch(query)}
+    return set(await fetch_column(work.db, query))
 
 
 async def forget_leftovers(work: Work, student: Person) -> None:

@@ -17,7 +17,7 @@ from journey_accounts.restores.journal import WriteJournal
 from journey_accounts.restores.withdrawal import Withdrawal, Withdrawn
 from journey_accounts.sign_in import store as sign_ins
 from journey_contracts.base import PLATFORM
-from journey_contracts.common_events import ActionAudited, NotificationKind, NotificationRequested
+from journey_contracts.common_events import NotificationKind, NotificationRequested
 from journey_contracts.formatting import counted, moment
 from journey_contracts.roles import Role
 from journey_runtime import JobRun, Runtime, Unavailable, Work
@@ -94,7 +94,7 @@ async def _notify_admins(work: Work, taken_at: datetime, count: int, is_complete
         "changed their password change it again."
     )
     detail = f"From the backup of {when}"
-    work.publish(ActionAudited(action="school.restored", target=work.institution, detail=detail))
+    work.audit("school.restored", work.institution, detail=detail)
     work.publish(
         NotificationRequested(
             kind=NotificationKind.FAILED_SYNC,

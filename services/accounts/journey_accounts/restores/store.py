@@ -3,6 +3,7 @@ from uuid import UUID
 
 from journey_accounts.restores.withdrawal import Withdrawal
 from journey_runtime import Work
+from journey_runtime.postgres import fetch_column
 
 
 async def mark_applied(work: Work, withdrawals: Sequence[Withdrawal]) -> None:
@@ -11,11 +12,11 @@ async def mark_applied(work: Work, withdrawals: Sequence[Withdrawal]) -> None:
 
 
 async def applied_withdrawals(work: Work) -> set[UUID]:
-    return {row["id"] for row in await work.db.fetch("SELECT id FROM withdrawals")}
+    return set(await fetch_column(work.db, "SELECT id FROM withdrawals"))
 
 
 async def institutions(work: Work) -> list[UUID]:
-    return [row["id"] for row in await work.db.fetch("SELECT id FROM institutions")]
+    return await fetch_column(work.db, "SELECT id FROM institutions")
 
 
 async def end_sign_ins_and_codes(work: Work) -> None:

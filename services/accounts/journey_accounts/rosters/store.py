@@ -2,6 +2,7 @@ from uuid import UUID
 
 from journey_contracts.people import Person
 from journey_runtime import Work
+from journey_runtime.postgres import fetch_column
 
 
 async def set_password_aside(work: Work, import_id: UUID, person: UUID) -> None:
@@ -28,4 +29,4 @@ async def ever_signed_in(work: Work) -> set[UUID]:
         SELECT person FROM last_sign_ins
         UNION SELECT id FROM people WHERE id::text IN (SELECT actor FROM audit_log)
     """
-    return {person for (person,) in await work.db.fetch(query)}
+    return set(await fetch_column(work.db, query))

@@ -15,7 +15,6 @@ from journey_accounts.rosters import store
 from journey_accounts.rosters.revert import CannotUndo, require_as_imported, reverted
 from journey_accounts.sign_in import store as sign_ins
 from journey_contracts.attempts import StudentRecordsChanged
-from journey_contracts.common_events import ActionAudited
 from journey_contracts.courses import CourseChanged
 from journey_contracts.people import ADVISING, Person
 from journey_contracts.roles import Role
@@ -118,4 +117,4 @@ async def _remove(work: Work, gone: Sequence[Person]) -> None:
     for person in gone:
         if person.role is Role.STUDENT:
             work.publish(student_event(_stripped(person).changed(outside_ids={})))
-        work.publish(ActionAudited(action="person.removed", target=person.id))
+        work.audit("person.removed", person.id)

@@ -11,7 +11,6 @@ from journey_accounts.rules import MEMBER
 from journey_accounts.sign_in import store
 from journey_accounts.sign_in.schemas import IssuedMcpKey, McpKey, McpKeySignIn, NewMcpKey, Token
 from journey_accounts.sign_in.sessions import trade_for_token
-from journey_contracts.common_events import ActionAudited
 from journey_contracts.roles import MCP_KEY
 from journey_runtime import Problem, found
 from journey_runtime.http import ANYONE, Context, Routes
@@ -32,7 +31,7 @@ async def issue_mcp_key(body: NewMcpKey, ctx: Context) -> IssuedMcpKey:
         if len(await store.mcp_keys_of(work, me)) >= _MOST_KEYS:
             raise Problem(409, "too-many", f"You have {_MOST_KEYS} keys. Revoke one first.")
         await store.add_mcp_key(work, me, issued, credentials.digest(secret))
-        work.publish(ActionAudited(action="mcp_key.issued", target=issued.id, detail=issued.name))
+        work.audit("mcp_key.issued", issued.id, detail=issued.name)
     return issued
 
 
@@ -47,7 +46,7 @@ async def revoke_mcp_key(mcp_key: UUID, ctx: Context) -> None:
     async with ctx.work() as work:
         name = found(await store.drop_mcp_key(work, mcp_key, UUID(ctx.caller.sub)), "key")
         await journal.record(work, [Withdrawal(what=Withdrawn.MCP_KEY, target=mcp_key)])
-        work.publish(ActionAudited(action="mcp_key.revoked", target=mcp_key, detail=name))
+        work.audit("mcp_key.revoked", mcp_key, detail=name)
 
 
 @routes.post("/internal/tokens/mcp", ANYONE, public=False)

@@ -20,7 +20,7 @@ from journey_runtime.auth.certificates import (
 from journey_runtime.auth.tokens import Caller
 
 
-class Signer:
+class TokenSigner:
     def __init__(self, seed: str, lifetime: int) -> None:
         # 31 bytes always lie below the order of the curve.
         number = int.from_bytes(hashlib.sha256(seed.encode()).digest()[:31])

@@ -13,7 +13,7 @@ from journey_contracts.people import Person
 from journey_contracts.roles import Revocations
 from journey_runtime import Problem, Work
 from journey_runtime.auth.revocations import KEPT_FOR
-from journey_runtime.postgres import Connection, fetch_all, fetch_one
+from journey_runtime.postgres import Connection, fetch_all, fetch_column, fetch_one
 
 SecretTable = Literal["refresh_tokens", "mcp_keys"]
 
@@ -71,7 +71,7 @@ async def revoke_tokens(work: Work, people: Collection[UUID]) -> None:
 
 
 async def revoke_tokens_of_school(work: Work) -> None:
-    await revoke_tokens(work, [row["id"] for row in await work.db.fetch("SELECT id FROM people")])
+    await revoke_tokens(work, await fetch_column(work.db, "SELECT id FROM people"))
 
 
 async def newest_revocation(db: Connection) -> datetime | None:

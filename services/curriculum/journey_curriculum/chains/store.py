@@ -2,9 +2,9 @@ from collections.abc import Collection, Sequence
 from uuid import UUID
 
 from journey_contracts.items import ItemChanged
-from journey_curriculum.teaching.schemas import TeachingLink
+from journey_curriculum.teaching.schemas import PassageLink
 from journey_runtime import Work
-from journey_runtime.postgres import fetch_all
+from journey_runtime.postgres import fetch_all, fetch_column
 
 # Of each concept in each course, the confirmed ones first.
 MOST_PASSAGES = 20
@@ -17,7 +17,7 @@ async def latest_item(work: Work, item: UUID) -> ItemChanged | None:
 
 async def concepts_of_chunk(work: Work, chunk: UUID) -> list[UUID]:
     query = "SELECT concept FROM teachings WHERE chunk = $1"
-    return [row["concept"] for row in await work.db.fetch(query, chunk)]
+    return await fetch_column(work.db, query, chunk)
 
 
 async def courses_with_concept(work: Work, concept: UUID) -> list[UUID]:
@@ -29,12 +29,12 @@ async def courses_with_concept(work: Work, concept: UUID) -> list[UUID]:
             SELECT course FROM teachings JOIN passages ON passages.id = chunk WHERE concept = $1
         ) ORDER BY code
     """
-    return [row["id"] for row in await work.db.fetch(query, concept)]
+    return await fetch_column(work.db, query, concept)
 
 
 async def teaching_links(
     work: Work, course: UUID, concepts: Collection[UUID], chunks: Sequence[UUID] | None
-) -> list[TeachingLink]:
+) -> list[PassageLink]:
     """From those chunks, or else from all of the course's."""
     query = """
         SELECT * FROM (
@@ -46,4 +46,4 @@ async def teaching_links(
         ) AS ranked WHERE rank <= $4 ORDER BY concept, rank
     """
     arguments = course, list(concepts), chunks, MOST_PASSAGES
-    return await fetch_all(work.db, TeachingLink, query, *arguments)
+    return await fetch_all(work.db, PassageLink, query, *arguments)

@@ -17,7 +17,7 @@ from journey_curriculum.chains.store import MOST_PASSAGES
 from journey_curriculum.plans.plan import Plan
 from journey_curriculum.plans.records import Slo
 from journey_curriculum.plans.store import OFFERINGS, load_as_recorded, load_plan
-from journey_curriculum.teaching.schemas import TeachingLink
+from journey_curriculum.teaching.schemas import PassageLink
 from journey_curriculum.teaching.store import concepts_by_id, courses_of_chunks
 from journey_curriculum.term_records.schemas import RecordedTeaching
 from journey_curriculum.term_records.store import offering_that_holds, recorded_teaching
@@ -146,7 +146,7 @@ class Tracer:
         return [_teaches(link, concepts[link.concept]) for link in links]
 
 
-def _teaches(link: TeachingLink, concept: ChainNode) -> ChainLink:
+def _teaches(link: PassageLink, concept: ChainNode) -> ChainLink:
     approved = None
     if link.verified_by and link.verified_at:
         approved = Signer(id=link.verified_by, at=link.verified_at)

@@ -5,7 +5,7 @@ from journey_contracts.courses import CourseChanged, OfferedTerm
 from journey_curriculum.courses.schemas import CourseDetails
 from journey_runtime import Work, found
 from journey_runtime.http import Page, Window
-from journey_runtime.postgres import fetch_all, fetch_one
+from journey_runtime.postgres import fetch_all, fetch_column, fetch_one
 from journey_runtime.read_models import publish_changed
 
 _DETAILS = """
@@ -68,7 +68,7 @@ async def course_states(work: Work, courses: Collection[UUID] | None = None) -> 
 
 async def courses_offered_in(work: Work, terms: Collection[UUID]) -> list[UUID]:
     query = "SELECT DISTINCT course FROM offerings WHERE term = ANY($1)"
-    return [row["course"] for row in await work.db.fetch(query, list(terms))]
+    return await fetch_column(work.db, query, list(terms))
 
 
 async def offered_term(work: Work, term: UUID) -> OfferedTerm:

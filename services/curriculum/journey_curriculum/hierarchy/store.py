@@ -10,7 +10,7 @@ from journey_curriculum.store import RecordTable
 from journey_runtime import Work
 
 
-class Level(NamedTuple):
+class UnitLevel(NamedTuple):
     label: str
     edge: str
     """The edge that leads to it in the graph."""
@@ -18,12 +18,12 @@ class Level(NamedTuple):
 
 
 UNIT_LEVELS = {
-    UnitKind.SCHOOL: Level("School", "HAS_SCHOOL", None),
-    UnitKind.PROGRAM: Level("Program", "HAS_PROGRAM", UnitKind.SCHOOL),
-    UnitKind.TRACK: Level("ProgramTrack", "HAS_TRACK", UnitKind.PROGRAM),
-    UnitKind.YEAR: Level("AcademicYear", "HAS_YEAR", UnitKind.PROGRAM),
-    UnitKind.PHASE: Level("CurricularPhase", "HAS_PHASE", UnitKind.YEAR),
-    UnitKind.BLOCK: Level("Block", "HAS_BLOCK", UnitKind.PHASE),
+    UnitKind.SCHOOL: UnitLevel("School", "HAS_SCHOOL", None),
+    UnitKind.PROGRAM: UnitLevel("Program", "HAS_PROGRAM", UnitKind.SCHOOL),
+    UnitKind.TRACK: UnitLevel("ProgramTrack", "HAS_TRACK", UnitKind.PROGRAM),
+    UnitKind.YEAR: UnitLevel("AcademicYear", "HAS_YEAR", UnitKind.PROGRAM),
+    UnitKind.PHASE: UnitLevel("CurricularPhase", "HAS_PHASE", UnitKind.YEAR),
+    UnitKind.BLOCK: UnitLevel("Block", "HAS_BLOCK", UnitKind.PHASE),
 }
 UNITS = RecordTable("units", Unit)
 

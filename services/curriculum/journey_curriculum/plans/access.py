@@ -7,7 +7,6 @@ from uuid import UUID
 
 from fastapi import Query
 
-from journey_contracts.common_events import ActionAudited
 from journey_curriculum.plans.plan import Plan
 from journey_curriculum.plans.store import OFFERINGS, edit_plan, load_as_recorded, load_plan
 from journey_curriculum.term_records.store import offering_that_holds
@@ -63,6 +62,4 @@ def audit(
     """Without a name, the target is called as the plan calls it."""
     course = plan.course.id if plan else None
     name = name or (plan.name_of(target) if plan else None)
-    work.publish(
-        ActionAudited(action=action, target=target, target_name=name, course=course, detail=detail)
-    )
+    work.audit(action, target, name, course=course, detail=detail)

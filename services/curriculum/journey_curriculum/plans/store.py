@@ -171,9 +171,8 @@ async def save_plan(work: Work, before: Plan | None, plan: Plan, *, refresh: boo
 
 async def _index_concepts(work: Work, slos: Sequence[Slo]) -> None:
     if slos:
-        await work.db.execute(
-            "DELETE FROM slo_concepts WHERE slo = ANY($1)", [slo.id for slo in slos]
-        )
+        query = "DELETE FROM slo_concepts WHERE slo = ANY($1)"
+        await work.db.execute(query, [slo.id for slo in slos])
         await work.db.executemany(
             "INSERT INTO slo_concepts (slo, offering, concept) VALUES ($1, $2, $3)",
             [(slo.id, slo.offering, tag.target) for slo in slos for tag in slo.concepts],

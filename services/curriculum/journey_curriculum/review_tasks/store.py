@@ -3,13 +3,13 @@ from uuid import UUID
 
 from journey_contracts.reviews import TaskDecided
 from journey_runtime import Work
+from journey_runtime.postgres import fetch_mapping
 
 
 async def applied_sequences(work: Work, decisions: Iterable[TaskDecided]) -> dict[UUID, int]:
     """By task, the number of the last decision that was applied."""
     query = "SELECT task, sequence FROM verdicts WHERE task = ANY($1)"
-    rows = await work.db.fetch(query, [decision.task for decision in decisions])
-    return {row["task"]: row["sequence"] for row in rows}
+    return await fetch_mapping(work.db, query, [decision.task for decision in decisions])
 
 
 async def save_applied(work: Work, decisions: Iterable[TaskDecided]) -> None:

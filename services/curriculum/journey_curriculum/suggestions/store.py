@@ -8,6 +8,7 @@ from journey_curriculum.plans.records import Approval, CourseRecord
 from journey_curriculum.suggestions.schemas import Freshness
 from journey_runtime import Job, Work
 from journey_runtime.jobs.store import job_failure_sql
+from journey_runtime.postgres import fetch_column
 
 _GATHERING = timedelta(seconds=0.5)
 
@@ -20,8 +21,7 @@ async def queue_refresh(work: Work, courses: Collection[UUID]) -> None:
     """Hold the curriculum's lock. A course with no plan yet has nothing to suggest for."""
     if not courses:
         return
-    rows = await work.db.fetch(
-        """
+    query = """
         INSERT INTO refreshes AS kept (course)
         SELECT id FROM courses WHERE id = ANY($1) AND (
             offering IN (SELECT offering FROM ilos)
@@ -30,10 +30,8 @@ async def queue_refresh(work: Work, courses: Collection[UUID]) -> None:
             OR id IN (SELECT course FROM refreshes))
         ON CONFLICT (course) DO UPDATE SET wanted = kept.wanted + 1
         RETURNING course, wanted - started = 1 AS is_first
-        """,
-        list(courses),
-        Approval.APPROVED,
-    )
+    """
+    rows = await work.db.fetch(query, list(courses), Approval.APPROVED)
     for row in rows:
         if row["is_first"]:
             work.queue(RefreshCourse(course=row["course"]), delay=_GATHERING)
@@ -72,4 +70,4 @@ async def past_offerings_to_retag(work: Work, course: CourseRecord) -> list[UUID
             OR EXISTS (SELECT FROM slos WHERE offering = offerings.id
                        AND concepts @> '[{"dormant": true}]'))
     """
-    return [row["id"] for row in await work.db.fetch(query, course.id, course.offering)]
+    return await fetch_column(work.db, query, course.id, course.offering)

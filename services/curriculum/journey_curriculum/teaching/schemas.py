@@ -51,7 +51,7 @@ class PassageWords(Model):
     words: list[str]
 
 
-class TeachingLink(Model):
+class PassageLink(Model):
     chunk: UUID
     citation: str
     concept: UUID

@@ -9,7 +9,7 @@ from journey_contracts.formatting import shortened
 from journey_contracts.items import ItemChanged
 from journey_curriculum.teaching.schemas import KnownConcept, PassageWords
 from journey_runtime import Work
-from journey_runtime.postgres import fetch_all
+from journey_runtime.postgres import fetch_all, fetch_column, fetch_mapping
 from journey_terminology.prose.stems import stems
 
 _WORDS_KEPT = 80
@@ -47,13 +47,14 @@ async def passages_of_course(work: Work, course: UUID) -> list[PassageWords]:
 
 async def chunk_documents(work: Work, course: UUID) -> dict[UUID, UUID]:
     """The document of each of the course's chunks."""
-    rows = await work.db.fetch("SELECT id, document FROM passages WHERE course = $1", course)
-    return {row["id"]: row["document"] for row in rows}
+    return await fetch_mapping(
+        work.db, "SELECT id, document FROM passages WHERE course = $1", course
+    )
 
 
 async def courses_of_chunks(work: Work, chunks: Collection[UUID]) -> list[UUID]:
     query = "SELECT DISTINCT course FROM passages WHERE id = ANY($1)"
-    return [row["course"] for row in await work.db.fetch(query, list(chunks))]
+    return await fetch_column(work.db, query, list(chunks))
 
 
 async def save_concepts(work: Work, concepts: Sequence[ConceptChanged]) -> None:
@@ -76,7 +77,7 @@ async def courses_using(work: Work, concepts: Collection[UUID]) -> list[UUID]:
         UNION SELECT course FROM slo_concepts JOIN offerings ON offerings.id = offering
         WHERE concept = ANY($1)
     """
-    return [row["course"] for row in await work.db.fetch(query, list(concepts))]
+    return await fetch_column(work.db, query, list(concepts))
 
 
 async def save_links(work: Work, chunks: Sequence[ChunkLinked]) -> set[UUID]:
@@ -89,7 +90,7 @@ async def save_links(work: Work, chunks: Sequence[ChunkLinked]) -> set[UUID]:
         WHERE kept.version < excluded.version RETURNING id
     """
     versions = [event.version for event in newest.values()]
-    fresh = [row["id"] for row in await work.db.fetch(query, list(newest), versions)]
+    fresh = await fetch_column(work.db, query, list(newest), versions)
     query = "DELETE FROM teachings WHERE chunk = ANY($1) RETURNING chunk, concept"
     before = {(row["chunk"], row["concept"]) for row in await work.db.fetch(query, fresh)}
     links = [(chunk, link) for chunk in fresh for link in newest[chunk].links]

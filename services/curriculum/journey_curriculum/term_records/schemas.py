@@ -12,7 +12,7 @@ from journey_curriculum.plans.records import (
     IloRecord,
     Slo,
 )
-from journey_curriculum.teaching.schemas import PlacedChunk, TeachingLink
+from journey_curriculum.teaching.schemas import PassageLink, PlacedChunk
 
 
 class OfferingState(Model):
@@ -48,7 +48,7 @@ class RecordedPassage(PlacedChunk):
 class RecordedTeaching(Model):
     passages: tuple[RecordedPassage, ...]
     """In reading order."""
-    links: tuple[TeachingLink, ...]
+    links: tuple[PassageLink, ...]
     """By concept, the confirmed ones first."""
     concepts: dict[UUID, str]
     """The names of those that a passage teaches or an objective is addressed by."""

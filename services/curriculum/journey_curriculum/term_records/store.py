@@ -7,7 +7,7 @@ from journey_contracts.concepts import ConceptTeachingChanged
 from journey_contracts.courses import OfferedTerm
 from journey_contracts.items import ItemChanged
 from journey_contracts.term_records import ApprovedVersion, RecordedUnit, TermEvidence, TermRecorded
-from journey_curriculum.teaching.schemas import TeachingLink
+from journey_curriculum.teaching.schemas import PassageLink
 from journey_curriculum.term_records.endings import TermEndings
 from journey_curriculum.term_records.evidence import approved_version
 from journey_curriculum.term_records.schemas import (
@@ -18,7 +18,7 @@ from journey_curriculum.term_records.schemas import (
 )
 from journey_curriculum.terms.calendar import Calendar
 from journey_runtime import Job, Work
-from journey_runtime.postgres import fetch_all
+from journey_runtime.postgres import fetch_all, fetch_column, fetch_mapping
 from journey_runtime.read_models import publish_changed_batches
 
 
@@ -138,8 +138,8 @@ async def present_teaching(work: Work, course: UUID, offering: UUID) -> Recorded
     """
     return RecordedTeaching(
         passages=tuple(await fetch_all(work.db, RecordedPassage, passages, course, offering)),
-        links=tuple(await fetch_all(work.db, TeachingLink, links, course)),
-        concepts={row["id"]: row["name"] for row in await work.db.fetch(names, course, offering)},
+        links=tuple(await fetch_all(work.db, PassageLink, links, course)),
+        concepts=await fetch_mapping(work.db, names, course, offering),
     )
 
 
@@ -161,7 +161,7 @@ async def objectives_after(work: Work, course: UUID, number: int) -> set[UUID]:
         SELECT slos.id FROM slos JOIN offerings ON offerings.id = offering
         WHERE course = $1 AND number > $2
     """
-    return {row["id"] for row in await work.db.fetch(query, course, number)}
+    return set(await fetch_column(work.db, query, course, number))
 
 
 async def publish_evidence(work: Work, evidence: TermEvidence) -> None:

@@ -86,11 +86,4 @@ def _require_approved(objective: UUID, outlines: list[OfferingOutline]) -> None:
 async def _publish(work: Work, action: str, course: UUID, assessment: OtherAssessment) -> None:
     async for state in store.states(work, course):
         work.publish(state)
-    work.publish(
-        ActionAudited(
-            action=f"assessment.{action}",
-            target=assessment.objective,
-            target_name=assessment.title,
-            course=course,
-        )
-    )
+    work.audit(f"assessment.{action}", assessment.objective, assessment.title, course=course)

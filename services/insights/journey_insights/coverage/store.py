@@ -6,6 +6,7 @@ from uuid import UUID
 
 from journey_insights.coverage.tally import CoverageCount
 from journey_runtime import Work
+from journey_runtime.postgres import fetch_mapping
 
 
 def cell_key(system: str | None, discipline: str | None) -> str:
@@ -53,4 +54,4 @@ async def betweenness_of(work: Work, concepts: list[str]) -> dict[str, float] | 
     if not await work.db.fetchval("SELECT true FROM scans WHERE finished_at IS NOT NULL LIMIT 1"):
         return None
     query = "SELECT concept::text, betweenness FROM bridges WHERE concept = ANY($1)"
-    return {row["concept"]: row["betweenness"] for row in await work.db.fetch(query, concepts)}
+    return await fetch_mapping(work.db, query, concepts)

@@ -7,7 +7,7 @@ from journey_insights.sync_checks.store import is_waiting_sql
 from journey_runtime import Work, found
 from journey_runtime.http.paging import Window
 from journey_runtime.jobs.store import job_failure_sql
-from journey_runtime.postgres import WhereClause, fetch_all, fetch_one
+from journey_runtime.postgres import WhereClause, fetch_all, fetch_column, fetch_one
 
 _SCANS = f"""
     SELECT *, '/v1/scans/' || id AS status_url,
@@ -61,7 +61,7 @@ async def finish_scan(work: Work, scan: UUID, counts: Mapping[LintRule, int]) ->
 
 async def replace_findings(work: Work, findings: Sequence[LintFinding]) -> list[LintFinding]:
     """Returns those that are new."""
-    before = {row["id"] for row in await work.db.fetch("DELETE FROM findings RETURNING id")}
+    before = set(await fetch_column(work.db, "DELETE FROM findings RETURNING id"))
     await work.db.execute(
         """
         INSERT INTO findings (place, id, rule, course, subject, message, fix)

@@ -3,7 +3,6 @@ from uuid import UUID
 
 from fastapi import Response
 
-from journey_contracts.common_events import ActionAudited
 from journey_insights.compliance.colours import editions_of
 from journey_insights.compliance.routes import read_alignment
 from journey_insights.deps import Deps
@@ -45,11 +44,7 @@ async def request_report(body: NewReport, ctx: IdempotentContext[Deps]) -> Repor
         key = ctx.new_id()
         await store.add(work, key, body, list(scope.courses) if is_limited else None)
         work.queue(IssueReport(report=key))
-        work.publish(
-            ActionAudited(
-                action="report.requested", target=key, target_name=body.title, course=body.course
-            )
-        )
+        work.audit("report.requested", key, body.title, course=body.course)
         await work.flush()
         return await store.get(work, key, ctx.caller.visible_courses)
 

@@ -4,6 +4,7 @@ import datetime
 from uuid import UUID
 
 from journey_runtime import Work
+from journey_runtime.postgres import fetch_column, fetch_mapping
 
 
 async def last_assessed(work: Work, course: UUID) -> dict[UUID, datetime.datetime]:
@@ -14,8 +15,7 @@ async def last_assessed(work: Work, course: UUID) -> dict[UUID, datetime.datetim
         FROM items, jsonb_array_elements(event->'assesses') AS link
         WHERE event->>'course' = $1 AND event->>'status' = 'approved' GROUP BY 1
     """
-    rows = await work.db.fetch(query, str(course))
-    return {row["objective"]: row["verified_at"] for row in rows}
+    return await fetch_mapping(work.db, query, str(course))
 
 
 async def courses_with_material(work: Work) -> set[UUID]:
@@ -24,7 +24,7 @@ async def courses_with_material(work: Work) -> set[UUID]:
         SELECT course FROM passages UNION
         SELECT (event->>'course')::uuid FROM items WHERE event->>'status' <> 'retired'
     """
-    return {row["course"] for row in await work.db.fetch(query)}
+    return set(await fetch_column(work.db, query))
 
 
 async def drop_refreshes(work: Work, course: UUID) -> None:
