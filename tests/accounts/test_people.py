@@ -1,9 +1,11 @@
 import csv
 import io
+from datetime import timedelta
 
 import asyncpg
 import pytest
 
+from journey_accounts.sign_in.throttle import too_many_tries
 from tests.harness.school import PASSWORD, SUBMITTED, Client, School, inline_upload, operator
 from tests.harness.waiting import until
 
@@ -45,6 +47,11 @@ def test_guessing_is_throttled_even_once_the_guess_is_right(school):
     reply = stranger.raw("POST", "/v1/tokens", json=right)
     assert (reply.status_code, int(reply.headers["retry-after"]) > 0) == (429, True)
     school.sign_in("admin")
+
+
+def test_the_wait_after_too_many_tries_is_rounded_up_to_minutes():
+    assert too_many_tries(timedelta(seconds=20)).detail.endswith("Wait 1 minute.")
+    assert too_many_tries(timedelta(seconds=61)).detail.endswith("Wait 2 minutes.")
 
 
 def test_deactivating_ends_sign_in_but_the_last_admin_stays(school):

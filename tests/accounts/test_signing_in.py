@@ -40,9 +40,8 @@ def test_forged_and_expired_tokens_are_refused(school):
     }
     for token, cause in refused.items():
         assert cause in Client(school.installation, token).get("/v1/courses", 401)["detail"]
-    assert Client(school.installation, TokenSigner(seed, 60).sign(admin)).get("/v1/courses")[
-        "items"
-    ]
+    valid = TokenSigner(seed, 60).sign(admin)
+    assert Client(school.installation, valid).get("/v1/courses")["items"]
 
 
 def test_a_refreshed_token_shows_a_change_of_courses_and_the_audit_log_says_who_made_it(school):

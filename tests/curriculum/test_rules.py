@@ -8,12 +8,19 @@ from hypothesis import strategies as st
 
 from journey_contracts.frameworks import FrameworkEntry
 from journey_contracts.graph import PatchIssued
-from journey_contracts.reviews import FRAMEWORK_MAPPING, MAPPING_VERIFICATION, OBJECTIVE_MAPPING
+from journey_contracts.reviews import (
+    FRAMEWORK_MAPPING,
+    MAPPING_VERIFICATION,
+    OBJECTIVE,
+    OBJECTIVE_MAPPING,
+)
+from journey_contracts.syllabi import StatedObjective, SyllabusRead
 from journey_curriculum.frameworks.editions import FrameworkEdition
 from journey_curriculum.ilos import rules as outcomes
 from journey_curriculum.objectives import ilo_mapping, rules
 from journey_curriculum.plans.patches import ilo_patch, slo_patch
 from journey_curriculum.plans.records import Suggestion, changed
+from journey_curriculum.proposals.merge import propose
 from journey_curriculum.rollover.plan_copy import rolled_over
 from journey_graph_writer.validation import validate_patch
 from journey_runtime import Problem
@@ -53,6 +60,29 @@ def verified(plan):
     decide(plan, task_of(plan, MAPPING_VERIFICATION), "approve", DIRECTOR)
     assert fulfills(plan) == {"ILO-1": DIRECTOR}
     return plan
+
+
+def test_reading_a_syllabus_again_leaves_an_approved_objective_unchanged():
+    plan = empty_plan()
+    text = "Describe the valves."
+    stated = StatedObjective(id=uuid4(), text=text, bloom=2, chunk=uuid4(), place={}, quote=text)
+    read = SyllabusRead(
+        document=uuid4(),
+        version=1,
+        document_version=1,
+        course=plan.course.id,
+        title="Syllabus",
+        kind="syllabus",
+        provider="builtin",
+        batch=1,
+        batches=1,
+        objectives=[stated],
+    )
+    propose(plan, [read])
+    decide(plan, task_of(plan, OBJECTIVE), "approve", TEACHER)
+    approved = dict(plan.slos)
+    propose(plan, [read])
+    assert plan.slos == approved
 
 
 def test_a_suggestion_makes_no_edge_and_a_mapping_only_a_draft(plan):

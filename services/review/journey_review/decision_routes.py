@@ -139,11 +139,7 @@ async def _decide(work: Work, verdicts: Sequence[tuple[Task, NewDecision]]) -> l
         task = tasks[decision.task]
         labels = [choice.label for choice in task.evidence.choices if choice.id == decision.choice]
         work.publish(decision)
-        work.audit(
-            f"{decision.kind}.{decision.verdict}",
-            decision.task,
-            task.title,
-            course=decision.course,
-            detail=" ".join(filter(None, [*labels, decision.wording, decision.reason])) or None,
-        )
+        detail = " ".join(filter(None, [*labels, decision.wording, decision.reason])) or None
+        action = f"{decision.kind}.{decision.verdict}"
+        work.audit(action, task.id, task.title, course=decision.course, detail=detail)
     return await decision_store.decisions_by_id(work, [event.decision for event in decided])

@@ -8,7 +8,7 @@ from journey_contracts.reviews import DecisionAnswered, TaskDecided, Verdict
 from journey_review.decision_rules import approved_choice
 from journey_review.schemas import Decision, NewDecision, Task
 from journey_runtime import Work
-from journey_runtime.postgres import fetch_all, fetch_mapping
+from journey_runtime.postgres import fetch_all, fetch_column, fetch_mapping
 
 DECISIONS = """
     SELECT *, '/v1/review/decisions/' || id AS status_url,
@@ -43,9 +43,8 @@ async def add_decisions(
              LATERAL (SELECT max(sequence) AS last FROM decisions WHERE task = tasks.id) AS s
         RETURNING id
     """
-    rows = await work.db.fetch(query, made, work.actor)
-    query = f"{_AS_EVENTS} WHERE decisions.id = ANY($1)"
-    return await fetch_all(work.db, TaskDecided, query, [row["id"] for row in rows])
+    ids = await fetch_column(work.db, query, made, work.actor)
+    return await fetch_all(work.db, TaskDecided, f"{_AS_EVENTS} WHERE decisions.id = ANY($1)", ids)
 
 
 async def decisions_by_id(work: Work, decisions: Collection[UUID]) -> list[Decision]:
@@ -58,9 +57,8 @@ async def decisions_made_with(work: Work, decision: Decision) -> list[Decision]:
 
 
 async def courses_of(work: Work, tasks: Collection[UUID]) -> dict[UUID, UUID]:
-    return await fetch_mapping(
-        work.db, "SELECT id, course FROM tasks WHERE id = ANY($1)", list(tasks)
-    )
+    query = "SELECT id, course FROM tasks WHERE id = ANY($1)"
+    return await fetch_mapping(work.db, query, list(tasks))
 
 
 async def record_answers(work: Work, answers: Sequence[DecisionAnswered]) -> set[UUID]:
@@ -73,8 +71,7 @@ async def record_answers(work: Work, answers: Sequence[DecisionAnswered]) -> set
             OR decisions.outcome <> 'applied' AND answer.outcome = 'applied')
         RETURNING task
     """
-    rows = await work.db.fetch(query, answers)
-    return {row["task"] for row in rows}
+    return set(await fetch_column(work.db, query, answers))
 
 
 async def record_graph_progress(work: Work, reports: Sequence[ProgressReported]) -> None:

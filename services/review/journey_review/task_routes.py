@@ -97,13 +97,8 @@ async def assign_tasks(body: Assignment, ctx: ConditionalContext) -> None:
             if assignee and (reason := why_forbidden(task, assignee, rights)):
                 raise Problem(409, "unfit-assignee", f'"{task.title}": {reason}')
             if task.assignee != assignee:
-                work.audit(
-                    "task.assigned",
-                    task.id,
-                    task.title,
-                    course=task.course,
-                    detail=f"To {assignee or 'everyone'}",
-                )
+                detail = f"To {assignee or 'everyone'}"
+                work.audit("task.assigned", task.id, task.title, course=task.course, detail=detail)
         await task_store.assign(work, body.tasks, assignee)
         moved = [task for task in tasks if task.assignee != assignee]
         if assignee and assignee != me and moved:

@@ -57,15 +57,9 @@ async def _filters(
         ends = _in_utc(before, _on(last_day, time.max, zone))
     except OverflowError:
         raise Problem(422, "invalid-request", "Give times in the years 1 to 9999.") from None
-    return AuditFilter(
-        actor=actor,
-        action=action,
-        target=target,
-        course=course,
-        since=max(starts, default=None),
-        before=min(ends, default=None),
-        text=q,
-    )
+    since = max(starts, default=None)
+    before = min(ends, default=None)
+    return AuditFilter(actor, action, target, course, since, before, text=q)
 
 
 def _on(day: date | None, at: time, zone: ZoneInfo) -> datetime | None:

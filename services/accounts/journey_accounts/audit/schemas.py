@@ -1,4 +1,5 @@
 from datetime import datetime
+from typing import NamedTuple
 from uuid import UUID
 
 from pydantic import computed_field
@@ -32,11 +33,11 @@ class AuditEntry(Model):
         return wording.action_in_words(self.action)
 
 
-class AuditFilter(Model):
-    actor: str | None = None
-    action: str | None = None
-    target: UUID | None = None
-    course: UUID | None = None
-    since: datetime | None = None
-    before: datetime | None = None
-    text: str | None = None
+class AuditFilter(NamedTuple):
+    actor: str | None
+    action: str | None
+    target: UUID | None
+    course: UUID | None
+    since: datetime | None
+    before: datetime | None
+    text: str | None

@@ -2,13 +2,7 @@ from collections.abc import Sequence
 from uuid import UUID
 
 from journey_accounts.budgets.store import publish_budget
-from journey_accounts.institutions.schemas import (
-    Application,
-    ApplicationStatus,
-    Institution,
-    NewApplication,
-    School,
-)
+from journey_accounts.institutions import schemas
 from journey_contracts.base import PLATFORM
 from journey_contracts.institutions import InstitutionChanged
 from journey_runtime import Work, found
@@ -22,24 +16,24 @@ async def add_institution(work: Work, name: str) -> None:
     await work.db.execute(query, work.institution, name)
 
 
-async def institutions(work: Work, window: Window) -> list[Institution]:
+async def institutions(work: Work, window: Window) -> list[schemas.Institution]:
     where = WhereClause(PLATFORM)
     order = window.rising("created_at", "institutions", where)
     query = f"SELECT * FROM institutions WHERE id <> $1 AND {where} {order}"
-    return await fetch_all(work.db, Institution, query, *where.values)
+    return await fetch_all(work.db, schemas.Institution, query, *where.values)
 
 
-async def without_any_password(work: Work, schools: Sequence[Institution]) -> set[UUID]:
+async def without_any_password(work: Work, schools: Sequence[schemas.Institution]) -> set[UUID]:
     query = "SELECT unnest($1::uuid[]) EXCEPT SELECT institution FROM passwords"
     return set(await fetch_column(work.db, query, [school.id for school in schools]))
 
 
-async def school(work: Work) -> School:
+async def school(work: Work) -> schemas.School:
     query = "SELECT * FROM institutions WHERE id = $1"
-    return found(await fetch_one(work.db, School, query, work.institution), "school")
+    return found(await fetch_one(work.db, schemas.School, query, work.institution), "school")
 
 
-async def update_school(work: Work, changed: School) -> None:
+async def update_school(work: Work, changed: schemas.School) -> None:
     query = "UPDATE institutions SET name = $2, time_zone = $3 WHERE id = $1"
     await work.db.execute(query, changed.id, changed.name, changed.time_zone)
 
@@ -55,7 +49,7 @@ async def publish_school(work: Work) -> None:
     await publish_budget(work, now.zone_name)
 
 
-async def add_application(work: Work, new: NewApplication) -> None:
+async def add_application(work: Work, new: schemas.NewApplication) -> None:
     query = """
         INSERT INTO applications (school, name, email, message) VALUES ($1, $2, $3, $4)
         ON CONFLICT DO NOTHING
@@ -63,16 +57,18 @@ async def add_application(work: Work, new: NewApplication) -> None:
     await work.db.execute(query, new.school, new.name, new.email, new.message)
 
 
-async def applications(work: Work, status: ApplicationStatus, window: Window) -> list[Application]:
+async def applications(
+    work: Work, status: schemas.ApplicationStatus, window: Window
+) -> list[schemas.Application]:
     where = WhereClause(status)
     order = window.rising("created_at", "applications", where)
     query = f"SELECT * FROM applications WHERE status = $1 AND {where} {order}"
-    return await fetch_all(work.db, Application, query, *where.values)
+    return await fetch_all(work.db, schemas.Application, query, *where.values)
 
 
 async def decide_application(
-    work: Work, application: UUID, status: ApplicationStatus
-) -> Application:
+    work: Work, application: UUID, status: schemas.ApplicationStatus
+) -> schemas.Application:
     query = "UPDATE applications SET status = $2 WHERE id = $1 AND status = 'waiting' RETURNING *"
-    decided = await fetch_one(work.db, Application, query, application, status)
+    decided = await fetch_one(work.db, schemas.Application, query, application, status)
     return found(decided, "waiting application")

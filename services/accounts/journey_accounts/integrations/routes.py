@@ -5,16 +5,7 @@ from uuid import UUID
 from fastapi import Request
 
 from journey_accounts import credentials
-from journey_accounts.integrations import store
-from journey_accounts.integrations.schemas import (
-    EventReceipt,
-    EventResult,
-    Integration,
-    NewIntegration,
-    NewKey,
-    Registered,
-    Scope,
-)
+from journey_accounts.integrations import schemas, store
 from journey_accounts.integrations.store import KeyHolder
 from journey_accounts.restores import journal
 from journey_accounts.restores.withdrawal import Withdrawal, Withdrawn
@@ -71,23 +62,25 @@ _EVENT_BODY = {
 
 
 def _with_topics(
-    ctx: RequestContext, integration: Registered, key: str | None = None
-) -> Integration:
+    ctx: RequestContext, integration: schemas.Registered, key: str | None = None
+) -> schemas.Integration:
     prefix = ctx.runtime.kafka.prefix
     topics = {
         name: prefix + external_topic(ctx.institution, integration.id, name) for name in CHANNELS
     }
-    return Integration(**dict(integration), topics=topics, key=key)
+    return schemas.Integration(**dict(integration), topics=topics, key=key)
 
 
 @routes.post("/v1/integrations", ADMIN, status=201)
-async def create_integration(body: NewIntegration, ctx: IdempotentContext) -> Integration:
+async def create_integration(
+    body: schemas.NewIntegration, ctx: IdempotentContext
+) -> schemas.Integration:
     # A repeated request gets the same id, and so makes no second set of topics.
     new_id = ctx.new_id()
     key = credentials.new_secret("jik")
     shown_key = None
 
-    async def create(work: Work) -> Registered:
+    async def create(work: Work) -> schemas.Registered:
         nonlocal shown_key
         shown_key = key
         await store.add(work, new_id, body.name)
@@ -103,7 +96,7 @@ async def create_integration(body: NewIntegration, ctx: IdempotentContext) -> In
 
 
 @routes.get("/v1/integrations", ADMIN)
-async def list_integrations(ctx: Context, window: Paging) -> Page[Integration]:
+async def list_integrations(ctx: Context, window: Paging) -> Page[schemas.Integration]:
     async with ctx.work() as work:
         integrations = await store.integrations(work, window)
     return window.page([_with_topics(ctx, integration) for integration in integrations])
@@ -111,8 +104,8 @@ async def list_integrations(ctx: Context, window: Paging) -> Page[Integration]:
 
 @routes.put("/v1/integrations/{integration}/key", ADMIN)
 async def replace_key(
-    integration: UUID, ctx: ConditionalContext, body: NewKey | None = None
-) -> Integration:
+    integration: UUID, ctx: ConditionalContext, body: schemas.NewKey | None = None
+) -> schemas.Integration:
     """The old key stops working at once. With no body, the new one has the scopes that it had."""
     key = credentials.new_secret("jik")
     return _with_topics(ctx, await _set_key(ctx, integration, key, body), key)
@@ -125,8 +118,11 @@ async def revoke_key(integration: UUID, ctx: ConditionalContext) -> None:
 
 
 async def _set_key(
-    ctx: ConditionalRequestContext, integration: UUID, key: str | None, wanted: NewKey | None = None
-) -> Registered:
+    ctx: ConditionalRequestContext,
+    integration: UUID,
+    key: str | None,
+    wanted: schemas.NewKey | None = None,
+) -> schemas.Registered:
     async with ctx.work() as work:
         await work.lock(integration)
         before = await store.require_integration(work, integration)
@@ -147,7 +143,7 @@ def _require_scope(holder: KeyHolder, scope: str) -> None:
 
 
 @routes.post("/v1/events", API_KEY, status=202, openapi=_EVENT_BODY)
-async def send_event(ctx: Context) -> EventReceipt:
+async def send_event(ctx: Context) -> schemas.EventReceipt:
     """Takes what the integration could send to its topics, in either CloudEvents mode."""
     holder: KeyHolder = ctx.request.state.key_holder
     headers = [(name, unquote(value)) for name, value in ctx.request.headers.items()]
@@ -174,15 +170,15 @@ async def send_event(ctx: Context) -> EventReceipt:
             )
         )
     query = urlencode({"event_id": message.attributes["id"]})
-    return EventReceipt(result_url=f"/v1/events/results?{query}")
+    return schemas.EventReceipt(result_url=f"/v1/events/results?{query}")
 
 
 @routes.get("/v1/events/results", API_KEY)
 async def list_event_results(
     ctx: Context, window: Paging, event_id: Name | None = None
-) -> Page[EventResult]:
+) -> Page[schemas.EventResult]:
     """Newest first. An event that is still being handled has no result yet."""
     holder: KeyHolder = ctx.request.state.key_holder
-    _require_scope(holder, Scope.RESULTS)
+    _require_scope(holder, schemas.Scope.RESULTS)
     async with ctx.runtime.work(holder.institution) as work:
         return window.page(await store.results(work, holder.integration, event_id, window))

@@ -1,15 +1,8 @@
 from uuid import UUID
 
 from journey_accounts.deps import Deps
-from journey_accounts.invitations import store
+from journey_accounts.invitations import schemas, store
 from journey_accounts.invitations.invite import await_delivery, invite, require_mail
-from journey_accounts.invitations.schemas import (
-    AccessCounts,
-    Invitation,
-    Invited,
-    Inviting,
-    Uninvited,
-)
 from journey_accounts.invitations.store import IN_ANOTHER_SCHOOL
 from journey_accounts.people import store as people
 from journey_accounts.rules import ADMIN
@@ -21,8 +14,8 @@ routes = Routes("joining")
 
 @routes.post("/v1/people/{person}/invitation", ADMIN, status=201)
 async def invite_person(
-    person: UUID, ctx: Context[Deps], body: Inviting | None = None
-) -> Invitation:
+    person: UUID, ctx: Context[Deps], body: schemas.Inviting | None = None
+) -> schemas.Invitation:
     """Earlier codes end. It also serves someone who has lost their password."""
     async with ctx.work() as work:
         await people.lock_people(work)
@@ -37,15 +30,15 @@ async def invite_person(
 
 
 @routes.get("/v1/invitations", ADMIN)
-async def count_people_by_access(ctx: Context[Deps]) -> AccessCounts:
+async def count_people_by_access(ctx: Context[Deps]) -> schemas.AccessCounts:
     """How many have signed in, are invited, and so on."""
     async with ctx.work() as work:
         people_by_state = await store.count_by_state(work)
-    return AccessCounts(people=people_by_state, sends_mail=ctx.deps.sends_mail)
+    return schemas.AccessCounts(people=people_by_state, sends_mail=ctx.deps.sends_mail)
 
 
 @routes.post("/v1/invitations", ADMIN)
-async def invite_all(body: Uninvited, ctx: Context[Deps]) -> Invited:
+async def invite_all(body: schemas.Uninvited, ctx: Context[Deps]) -> schemas.Invited:
     """Mails everyone who was never invited, or everyone whose invitation has lapsed or failed."""
     require_mail(ctx.deps)
     async with ctx.work() as work:
@@ -57,4 +50,4 @@ async def invite_all(body: Uninvited, ctx: Context[Deps]) -> Invited:
             for person in everyone
             if states[person.id].state == body.access
         ]
-    return Invited(people=sum(invitation.mailed for invitation in invitations))
+    return schemas.Invited(people=sum(invitation.mailed for invitation in invitations))

@@ -4,15 +4,8 @@ from uuid import UUID, uuid4
 from cryptography.fernet import InvalidToken
 
 from journey_accounts.deps import Deps
-from journey_accounts.oidc import store
+from journey_accounts.oidc import schemas, store
 from journey_accounts.oidc.provider import OidcIdentity, OidcProvider
-from journey_accounts.oidc.schemas import (
-    BegunVisit,
-    EndedVisit,
-    IdentityProvider,
-    NewIdentityProvider,
-    NewVisit,
-)
 from journey_accounts.oidc.store import StoredProvider
 from journey_accounts.passwords.store import domain_of
 from journey_accounts.people import store as people
@@ -35,8 +28,8 @@ _PROVIDER = "sign-in provider"
 
 @routes.put("/v1/sign-in-provider", ADMIN)
 async def set_sign_in_provider(
-    body: NewIdentityProvider, ctx: ConditionalContext[Deps]
-) -> IdentityProvider:
+    body: schemas.NewIdentityProvider, ctx: ConditionalContext[Deps]
+) -> schemas.IdentityProvider:
     """The school's OpenID Connect provider. It is tried before it is saved."""
     secret = body.client_secret.get_secret_value().encode(errors="replace")
     sealed = ctx.deps.signer.seal.encrypt(secret).decode()
@@ -47,13 +40,13 @@ async def set_sign_in_provider(
         ctx.require_unchanged(before.etag if before else UNSET)
         await store.set_provider(work, stored)
         work.audit("provider.set", work.institution, detail=body.issuer)
-    return IdentityProvider(**dict(stored))
+    return schemas.IdentityProvider(**dict(stored))
 
 
 @routes.get("/v1/sign-in-provider", ADMIN)
-async def get_sign_in_provider(ctx: Context) -> IdentityProvider:
+async def get_sign_in_provider(ctx: Context) -> schemas.IdentityProvider:
     async with ctx.work() as work:
-        return IdentityProvider(**dict(found(await store.provider(work), _PROVIDER)))
+        return schemas.IdentityProvider(**dict(found(await store.provider(work), _PROVIDER)))
 
 
 @routes.delete("/v1/sign-in-provider", ADMIN, status=204)
@@ -74,7 +67,7 @@ async def forget_provider_account(person: UUID, ctx: Context) -> None:
 
 
 @routes.post("/v1/tokens/oidc/begin", ANYONE)
-async def begin_provider_sign_in(body: NewVisit, ctx: Context[Deps]) -> BegunVisit:
+async def begin_provider_sign_in(body: schemas.NewVisit, ctx: Context[Deps]) -> schemas.BegunVisit:
     """The person then has ten minutes."""
     await throttle.count_request(ctx)
     state, nonce, verifier = (secrets.token_urlsafe(32) for _ in range(3))
@@ -85,11 +78,11 @@ async def begin_provider_sign_in(body: NewVisit, ctx: Context[Deps]) -> BegunVis
         await store.begin_visit(work, state, verifier, nonce, body.redirect_uri)
     provider = _provider(ctx.deps, stored)
     url = await provider.authorization_url(body.redirect_uri, state, nonce, verifier)
-    return BegunVisit(authorization_url=url, verifier=verifier)
+    return schemas.BegunVisit(authorization_url=url, verifier=verifier)
 
 
 @routes.post("/v1/tokens/oidc", ANYONE)
-async def sign_in_through_provider(body: EndedVisit, ctx: Context[Deps]) -> Session:
+async def sign_in_through_provider(body: schemas.EndedVisit, ctx: Context[Deps]) -> Session:
     async with ctx.runtime.database.connection() as db:
         visit = await store.end_visit(db, body.state, body.verifier)
     if visit is None:

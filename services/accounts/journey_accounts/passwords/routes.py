@@ -4,14 +4,7 @@ from journey_accounts.deps import Deps
 from journey_accounts.invitations import store as invitations
 from journey_accounts.invitations.invite import require_mail
 from journey_accounts.invitations.jobs import MailCode, Purpose
-from journey_accounts.passwords import store
-from journey_accounts.passwords.schemas import (
-    Address,
-    ChosenPassword,
-    OpenDomain,
-    PasswordChange,
-    Registering,
-)
+from journey_accounts.passwords import schemas, store
 from journey_accounts.passwords.store import Code
 from journey_accounts.people import store as people
 from journey_accounts.people.changes import save_people
@@ -38,19 +31,19 @@ routes = Routes("joining")
 
 
 @routes.post("/v1/registrations", ANYONE, status=202, json=False)
-async def register(body: Address, ctx: Context[Deps]) -> None:
+async def register(body: schemas.Address, ctx: Context[Deps]) -> None:
     """Mails a code, if a school has opened the address's domain. The reply does not tell."""
     await _queue_mail(ctx, Purpose.REGISTRATION, body.email)
 
 
 @routes.post("/v1/password-resets", ANYONE, status=202, json=False)
-async def ask_for_reset(body: Address, ctx: Context[Deps]) -> None:
+async def ask_for_reset(body: schemas.Address, ctx: Context[Deps]) -> None:
     """Mails a code, if the address has a password. The reply does not tell."""
     await _queue_mail(ctx, Purpose.RESET, body.email)
 
 
 @routes.post("/v1/passwords", ANYONE)
-async def choose_password(body: ChosenPassword, ctx: Context[Deps]) -> Session:
+async def choose_password(body: schemas.ChosenPassword, ctx: Context[Deps]) -> Session:
     """Uses up the code, ends the person's other sign-ins, and signs them in."""
     secret = body.code.get_secret_value().strip()
     async with ctx.runtime.database.connection() as db:
@@ -70,7 +63,7 @@ async def choose_password(body: ChosenPassword, ctx: Context[Deps]) -> Session:
 
 
 @routes.put("/v1/me/password", ANY_PERSON)
-async def change_password(body: PasswordChange, ctx: Context[Deps]) -> Session:
+async def change_password(body: schemas.PasswordChange, ctx: Context[Deps]) -> Session:
     """Ends your other sign-ins."""
     if ctx.caller.sub == OPERATOR:
         raise Problem(409, "no-password", "The operator has a secret in the settings instead.")
@@ -85,14 +78,16 @@ async def change_password(body: PasswordChange, ctx: Context[Deps]) -> Session:
 
 
 @routes.get("/v1/registration-domains", ADMIN)
-async def list_registration_domains(ctx: Context) -> list[OpenDomain]:
+async def list_registration_domains(ctx: Context) -> list[schemas.OpenDomain]:
     async with ctx.work() as work:
         domains = await store.domains(work)
-    return [OpenDomain(**dict(domain), etag=etag_of(domains)) for domain in domains]
+    return [schemas.OpenDomain(**dict(domain), etag=etag_of(domains)) for domain in domains]
 
 
 @routes.put("/v1/registration-domains/{domain}", ADMIN)
-async def open_registration(domain: Name, body: Registering, ctx: ConditionalContext) -> OpenDomain:
+async def open_registration(
+    domain: Name, body: schemas.Registering, ctx: ConditionalContext
+) -> schemas.OpenDomain:
     """Lets anyone who proves an address there join. It is your own domain, or one below it."""
     domain = domain.lower().removeprefix("@")
     async with ctx.work() as work:
@@ -108,7 +103,7 @@ async def open_registration(domain: Name, body: Registering, ctx: ConditionalCon
         if opened is None:
             raise Problem(409, "domain-taken", "Another school has that domain. Ask the operator.")
         work.audit("registration.opened", work.institution, detail=f"{domain}, as {body.role}")
-        return OpenDomain(**dict(opened), etag=etag_of(await store.domains(work)))
+        return schemas.OpenDomain(**dict(opened), etag=etag_of(await store.domains(work)))
 
 
 @routes.delete("/v1/registration-domains/{domain}", ADMIN, status=204)

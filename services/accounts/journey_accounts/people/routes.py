@@ -7,18 +7,9 @@ from journey_accounts.deps import Deps
 from journey_accounts.enrolments.ended_rosters import roster_cautions
 from journey_accounts.enrolments.rollovers import catch_up_with_courses
 from journey_accounts.invitations.schemas import AccessState
-from journey_accounts.people import store
+from journey_accounts.people import schemas, store
 from journey_accounts.people.changes import save_people
 from journey_accounts.people.onboarding import Onboarding
-from journey_accounts.people.schemas import (
-    AddedPerson,
-    Headcount,
-    NewPerson,
-    PeopleFilter,
-    PersonChange,
-    PersonView,
-    SchoolRole,
-)
 from journey_accounts.people.views import account_etag, person_views
 from journey_accounts.rules import ADMIN, MEMBER
 from journey_contracts.base import Name
@@ -55,43 +46,37 @@ routes = Routes("people")
 
 
 @routes.post("/v1/people", ADMIN, status=201)
-async def create_person(body: NewPerson, ctx: IdempotentContext[Deps]) -> AddedPerson:
+async def create_person(
+    body: schemas.NewPerson, ctx: IdempotentContext[Deps]
+) -> schemas.AddedPerson:
     onboarding = await Onboarding.of(ctx, body)
 
     async def create(work: Work) -> Person:
         return await onboarding.add(work, body, body.role)
 
     person = await ctx.idempotent(body, create)
-    return AddedPerson(**dict(person), invitation=await onboarding.invitation())
+    return schemas.AddedPerson(**dict(person), invitation=await onboarding.invitation())
 
 
 @routes.get("/v1/people", MEMBER)
 async def list_people(
     ctx: Context,
     window: Paging,
-    role: SchoolRole | None = None,
+    role: schemas.SchoolRole | None = None,
     course: Annotated[UUID | None, Query(description="Those who are in it now.")] = None,
     offering: Annotated[UUID | None, Query(description="The students of one term.")] = None,
     any_term: Annotated[bool, Query(description="Also the course's former students.")] = False,
     access: Annotated[AccessState | None, Query(description="For admins.")] = None,
     q: Annotated[Name | None, Query(description="Part of a name, or an outside id.")] = None,
     ids: Annotated[tuple[UUID, ...] | None, Query(alias="id", max_length=100)] = None,
-) -> Page[PersonView]:
+) -> Page[schemas.PersonView]:
     """An admin sees all. Others see themselves, their advisees, and those whom they teach with."""
     if course is not None:
         await require_course(ctx, course)
         await catch_up_with_courses(ctx)
     if access and ctx.caller.role is not Role.ADMIN:
         raise forbidden("Only an admin sees who has signed in.")
-    wanted = PeopleFilter(
-        people=ids,
-        role=role,
-        course=course,
-        offering=offering,
-        any_term=any_term,
-        access=access,
-        text=q,
-    )
+    wanted = schemas.PeopleFilter(ids, role, course, offering, any_term, access, text=q)
     async with ctx.work() as work:
         people = await store.visible(work, ctx.caller, wanted, window)
         return window.page(await person_views(work, ctx.caller, people))
@@ -105,28 +90,29 @@ async def get_staff_names(ctx: Context) -> dict[UUID, str]:
 
 
 @routes.get("/v1/headcounts", MEMBER)
-async def list_headcounts(ctx: Context) -> list[Headcount]:
+async def list_headcounts(ctx: Context) -> list[schemas.Headcount]:
     """Of the active people whom you may see, by course and role."""
     async with ctx.work() as work:
         return await store.headcounts(work, ctx.caller)
 
 
 @routes.get("/v1/me", MEMBER)
-async def get_myself(ctx: Context) -> PersonView:
+async def get_myself(ctx: Context) -> schemas.PersonView:
     return await get_person(UUID(ctx.caller.sub), ctx)
 
 
 @routes.get("/v1/people/{person}", MEMBER)
-async def get_person(person: UUID, ctx: Context) -> PersonView:
+async def get_person(person: UUID, ctx: Context) -> schemas.PersonView:
+    wanted = schemas.PeopleFilter(people=(person,))
     async with ctx.work() as work:
-        seen = await store.visible(work, ctx.caller, PeopleFilter(people=[person]), Window(None, 1))
+        seen = await store.visible(work, ctx.caller, wanted, Window(None, 1))
         return found(next(iter(await person_views(work, ctx.caller, seen)), None), "person")
 
 
 @routes.patch("/v1/people/{person}", ADMIN)
 async def change_person(
-    person: UUID, body: PersonChange, ctx: ConditionalContext, confirm: Confirmed = False
-) -> PersonView:
+    person: UUID, body: schemas.PersonChange, ctx: ConditionalContext, confirm: Confirmed = False
+) -> schemas.PersonView:
     # Only a new role takes someone off a roster, and a deactivation must never wait for Kafka.
     if body.role and body.active is not False:
         await catch_up_with_courses(ctx)

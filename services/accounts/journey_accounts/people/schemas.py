@@ -1,4 +1,4 @@
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 from uuid import UUID
 
 from pydantic import AfterValidator, Field, SecretStr
@@ -53,7 +53,7 @@ class PersonView(Person):
     """Only an admin is told."""
 
 
-class PeopleFilter(Model):
+class PeopleFilter(NamedTuple):
     people: tuple[UUID, ...] | None = None
     role: Role | None = None
     course: UUID | None = None

@@ -120,9 +120,8 @@ async def headcounts(work: Work, caller: Caller) -> list[Headcount]:
 
 
 async def names(work: Work, people: Collection[UUID]) -> dict[UUID, str]:
-    return await fetch_mapping(
-        work.db, "SELECT id, name FROM people WHERE id = ANY($1)", list(people)
-    )
+    query = "SELECT id, name FROM people WHERE id = ANY($1)"
+    return await fetch_mapping(work.db, query, list(people))
 
 
 async def staff_names(work: Work) -> dict[UUID, str]:

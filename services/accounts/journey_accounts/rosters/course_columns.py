@@ -14,7 +14,7 @@ from journey_files.spreadsheets.tables import Column, Row
 from journey_files.text.characters import fold_heading
 
 # Takes the reason why a row's change must be confirmed.
-AskToConfirm = Callable[[str], None]
+AddDoubt = Callable[[str], None]
 
 
 @dataclass
@@ -30,7 +30,7 @@ class CourseColumns:
     def __post_init__(self) -> None:
         self._by_code = {fold_heading(state.code): key for key, state in self.courses.items()}
 
-    def apply(self, row: Row, person: Person, doubt: AskToConfirm) -> Person:
+    def apply(self, row: Row, person: Person, doubt: AddDoubt) -> Person:
         """It adds, and takes no one out of a course."""
         courses = self._courses_in(row, COURSES)
         directs = self._courses_in(row, DIRECTS)
@@ -59,9 +59,7 @@ class CourseColumns:
             return False
         return True
 
-    def _enrolled(
-        self, row: Row, student: Person, courses: list[UUID], doubt: AskToConfirm
-    ) -> Person:
+    def _enrolled(self, row: Row, student: Person, courses: list[UUID], doubt: AddDoubt) -> Person:
         sections = self._sections(row, student, courses)
         for key in dict.fromkeys([*courses, *sections]):
             course = self.courses[key]
@@ -79,7 +77,7 @@ class CourseColumns:
         return student
 
     def _question_the_term(
-        self, row: Row, course: CourseChanged, earlier: set[UUID], doubt: AskToConfirm
+        self, row: Row, course: CourseChanged, earlier: set[UUID], doubt: AddDoubt
     ) -> None:
         current = terms.term_name(course.current_offering)
         for offering in course.offerings[:-1]:

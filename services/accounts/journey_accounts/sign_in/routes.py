@@ -8,16 +8,8 @@ from pydantic import AwareDatetime, SecretStr
 from journey_accounts import credentials
 from journey_accounts.deps import Deps
 from journey_accounts.rules import OPERATOR
-from journey_accounts.sign_in import store
+from journey_accounts.sign_in import schemas, store
 from journey_accounts.sign_in.revocations import NEVER
-from journey_accounts.sign_in.schemas import (
-    CertificateRequest,
-    OperatorSignIn,
-    Refresh,
-    Session,
-    SignIn,
-    Token,
-)
 from journey_accounts.sign_in.sessions import check_password, open_session, trade_for_token
 from journey_contracts.base import PLATFORM
 from journey_contracts.roles import Revocations, Role
@@ -30,7 +22,7 @@ routes = Routes("sign-in")
 
 
 @routes.post("/v1/tokens", ANYONE)
-async def sign_in(body: SignIn, ctx: Context[Deps]) -> Session:
+async def sign_in(body: schemas.SignIn, ctx: Context[Deps]) -> schemas.Session:
     """The token carries the person's role and courses. Refresh it to use a right that was added.
 
     When a right is withdrawn the token ends early, and every route answers 401: refresh it then.
@@ -40,13 +32,13 @@ async def sign_in(body: SignIn, ctx: Context[Deps]) -> Session:
 
 
 @routes.post("/v1/tokens/refresh", ANYONE)
-async def refresh_token(body: Refresh, ctx: Context[Deps]) -> Token:
+async def refresh_token(body: schemas.Refresh, ctx: Context[Deps]) -> schemas.Token:
     refusal = "The refresh token is unknown or has expired. Sign in again."
     return await trade_for_token(ctx.runtime, "refresh_tokens", body.refresh_token, refusal)
 
 
 @routes.post("/v1/tokens/revocation", ANYONE, status=204)
-async def sign_out(body: Refresh, ctx: Context[Deps]) -> None:
+async def sign_out(body: schemas.Refresh, ctx: Context[Deps]) -> None:
     """Ends the refresh token, and every token that was made from it."""
     digest = credentials.digest(body.refresh_token.get_secret_value())
     async with ctx.runtime.database.connection() as db:
@@ -54,14 +46,14 @@ async def sign_out(body: Refresh, ctx: Context[Deps]) -> None:
 
 
 @routes.post("/v1/tokens/operator", ANYONE)
-async def sign_in_as_operator(body: OperatorSignIn, ctx: Context[Deps]) -> Token:
+async def sign_in_as_operator(body: schemas.OperatorSignIn, ctx: Context[Deps]) -> schemas.Token:
     """Trades the installation's operator secret for a super admin's token."""
     _check_secret(ctx.deps, OPERATOR, body.secret)
     return ctx.deps.signer.issue(Caller(sub=OPERATOR, institution=PLATFORM, role=Role.SUPER_ADMIN))
 
 
 @routes.post(CERTIFICATES_PATH, ANYONE, public=False)
-async def certify_service(body: CertificateRequest, ctx: Context[Deps]) -> Certificate:
+async def certify_service(body: schemas.CertificateRequest, ctx: Context[Deps]) -> Certificate:
     _check_secret(ctx.deps, body.service, body.secret)
     return ctx.deps.signer.certify(body.service, body.public_key)
 

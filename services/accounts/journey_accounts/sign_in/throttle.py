@@ -7,6 +7,7 @@ from math import ceil
 from journey_accounts.credentials import digest
 from journey_accounts.deps import Deps
 from journey_accounts.sign_in import store
+from journey_contracts.formatting import counted
 from journey_runtime import Problem
 from journey_runtime.http import RequestContext
 from journey_runtime.http.context import client_address
@@ -64,6 +65,10 @@ async def _count(ctx: RequestContext[Deps], limits: Mapping[str, int]) -> None:
         for key, limit in limits.items():
             count, left = await store.count_try(db, digest(key), _WINDOW)
             if count > limit:
-                seconds = max(1, ceil(left.total_seconds()))
-                detail = f"There have been too many tries. Wait {ceil(seconds / 60)} minutes."
-                raise Problem(429, "too-many-tries", detail, {"Retry-After": str(seconds)})
+                raise too_many_tries(left)
+
+
+def too_many_tries(wait: timedelta) -> Problem:
+    seconds = max(1, ceil(wait.total_seconds()))
+    detail = f"There have been too many tries. Wait {counted(ceil(seconds / 60), 'minute')}."
+    return Problem(429, "too-many-tries", detail, {"Retry-After": str(seconds)})

@@ -8,13 +8,7 @@ from journey_curriculum.courses import store
 from journey_curriculum.courses.schemas import CourseDetails, NewCourse, NewSection, SectionDetails
 from journey_curriculum.hierarchy.schemas import Unit, UnitKind
 from journey_curriculum.hierarchy.store import UNITS
-from journey_curriculum.plans.access import (
-    PastOffering,
-    audit,
-    edit_visible_plan,
-    read_plan,
-    require_visible,
-)
+from journey_curriculum.plans import access
 from journey_curriculum.plans.plan import Plan
 from journey_curriculum.plans.records import CourseRecord, CourseSection, changed
 from journey_curriculum.plans.store import COURSES, edit_plan, new_plan, save_plan
@@ -60,7 +54,7 @@ async def list_courses(ctx: Context, window: Paging) -> Page[CourseDetails]:
 @routes.get("/v1/courses/{course}", MEMBER, during_exam=True)
 async def get_course(course: UUID, ctx: Context) -> CourseDetails:
     if course not in ctx.caller.past_courses:
-        require_visible(ctx, course)
+        access.require_visible(ctx, course)
     async with ctx.work() as work:
         return await store.course_details(work, course)
 
@@ -76,9 +70,9 @@ async def change_course(course: UUID, body: NewCourse, ctx: ConditionalContext) 
 
 @routes.get("/v1/courses/{course}/sections", MEMBER)
 async def list_sections(
-    course: UUID, ctx: Context, offering: PastOffering = None
+    course: UUID, ctx: Context, offering: access.PastOffering = None
 ) -> list[SectionDetails]:
-    plan = await read_plan(ctx, course, offering)
+    plan = await access.read_plan(ctx, course, offering)
     return [SectionDetails(**dict(section)) for section in plan.ordered_sections]
 
 
@@ -95,7 +89,7 @@ async def add_section(course: UUID, body: NewSection, ctx: IdempotentContext) ->
 async def rename_section(
     course: UUID, section: UUID, body: NewSection, ctx: ConditionalContext
 ) -> SectionDetails:
-    async with edit_visible_plan(ctx, course) as (work, plan):
+    async with access.edit_visible_plan(ctx, course) as (work, plan):
         existing = found(plan.sections.get(section), "section")
         ctx.require_unchanged(SectionDetails(**dict(existing)).etag)
         return _name_section(work, plan, section, body.name)
@@ -103,7 +97,7 @@ async def rename_section(
 
 @routes.delete("/v1/courses/{course}/sections/{section}", ADMIN, status=204)
 async def remove_section(course: UUID, section: UUID, ctx: Context) -> None:
-    async with edit_visible_plan(ctx, course) as (work, plan):
+    async with access.edit_visible_plan(ctx, course) as (work, plan):
         name = found(plan.sections.pop(section, None), "section").name
         if not plan.sections:
             raise Problem(409, "last-section", "A course has at least one section.")
@@ -112,7 +106,7 @@ async def remove_section(course: UUID, section: UUID, ctx: Context) -> None:
                 raise Problem(409, "not-empty", f"Move the sessions of {name} first.")
             if session.section == section:
                 plan.put(changed(session, section=plan.ordered_sections[0].id))
-        audit(work, "section.removed", section, plan, name=name)
+        access.audit(work, "section.removed", section, plan, name=name)
 
 
 async def _apply_form(work: Work, plan: Plan, body: NewCourse, today: date) -> None:
@@ -132,7 +126,7 @@ async def _apply_form(work: Work, plan: Plan, body: NewCourse, today: date) -> N
         id=plan.course.id, offering=plan.offering.id, stated_by=work.actor, **dict(body)
     )
     detail = "new" if is_new else edit_in_words(before, await _facts(work, plan, units))
-    audit(work, "course.stated", plan.course.id, plan, detail)
+    access.audit(work, "course.stated", plan.course.id, plan, detail)
 
 
 async def _facts(work: Work, plan: Plan, units: Mapping[UUID, Unit]) -> dict[str, object]:
@@ -170,5 +164,5 @@ def _name_section(work: Work, plan: Plan, key: UUID, name: str) -> SectionDetail
     existing = plan.sections.get(key)
     plan.put(section)
     detail = edit_in_words({"name": existing.name}, {"name": name}) if existing else "new"
-    audit(work, "section.stated", key, plan, detail)
+    access.audit(work, "section.stated", key, plan, detail)
     return SectionDetails(**dict(section))

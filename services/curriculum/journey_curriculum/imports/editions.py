@@ -7,17 +7,12 @@ from uuid import UUID
 from journey_contracts.base import Model, derived_id
 from journey_contracts.courses import MappedFramework
 from journey_contracts.frameworks import FrameworkEntry
+from journey_curriculum.frameworks import store as frameworks_store
 from journey_curriculum.frameworks.editions import (
     GROUPS,
     FrameworkEdition,
     ImportedEdition,
     shipped_frameworks,
-)
-from journey_curriculum.frameworks.store import (
-    EDITIONS,
-    frameworks_in_force,
-    publish_editions,
-    put_edition,
 )
 from journey_curriculum.ilos.rules import mapping_of, plan_under
 from journey_curriculum.imports.rows import code_key
@@ -63,7 +58,7 @@ async def apply_edition(
     entries = read_entries(table, framework)
     refuse_faults(table)
     signature = Signature.now(work.actor)
-    old = (await frameworks_in_force(work))[framework]
+    old = (await frameworks_store.frameworks_in_force(work))[framework]
     edition = ImportedEdition(
         id=derived_id(work.institution, framework, fold_heading(name)),
         framework=framework,
@@ -77,7 +72,7 @@ async def apply_edition(
     _record_entries(changes, table, old, edition, is_correction)
     if is_correction and old.entries == entries:
         return
-    namesake = await EDITIONS.get(work, edition.id)
+    namesake = await frameworks_store.EDITIONS.get(work, edition.id)
     changes.record(
         EDITION,
         InForce(edition=old.edition, namesake=namesake),
@@ -100,8 +95,8 @@ async def apply_edition(
         )
     await _require_past_entries(work, namesake, edition)
     plans = await current_plans(work, None)
-    await put_edition(work, edition.id, edition)
-    await publish_editions(work, MappedFramework(framework))
+    await frameworks_store.put_edition(work, edition.id, edition)
+    await frameworks_store.publish_editions(work, MappedFramework(framework))
     for before in plans:
         plan = plan_under(before, edition, signature)
         _report_stranded(before, plan, edition, table, changes)

@@ -7,12 +7,8 @@ from uuid import UUID, uuid4
 from more_itertools import map_reduce
 
 from journey_contracts.formatting import shortened
+from journey_curriculum.imports import ended_terms
 from journey_curriculum.imports import sessions as map_sessions
-from journey_curriculum.imports.ended_terms import (
-    PastTerms,
-    warn_of_ended_term,
-    warn_of_stray_dates,
-)
 from journey_curriculum.imports.plan_changes import PlanChanges, is_other_topic
 from journey_curriculum.imports.rows import (
     COURSE,
@@ -70,7 +66,7 @@ async def apply_objectives(
     work: Work,
     table: Table,
     changes: Changes,
-    ended: PastTerms,
+    ended: ended_terms.PastTerms,
     course: UUID | None,
     order: DateOrder | None,
     verify: bool,
@@ -92,8 +88,8 @@ async def apply_objectives(
         recorded.mappings(numbers)
         has_objectives = any(slo.is_approved for slo in before.slos.values())
         if has_objectives or before.offering.id in ended.recorded:
-            warn_of_ended_term(changes, ended, plan)
-        await warn_of_stray_dates(work, changes, before, plan)
+            ended_terms.warn_of_ended_term(changes, ended, plan)
+        await ended_terms.warn_of_stray_dates(work, changes, before, plan)
         plans.append((before, plan, rows[-1]))
     await save_plans(work, table, plans)
 

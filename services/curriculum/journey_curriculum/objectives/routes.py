@@ -2,14 +2,7 @@ from uuid import UUID
 
 from journey_curriculum.objectives import rules
 from journey_curriculum.objectives.schemas import NewSlo, SloTags
-from journey_curriculum.plans.access import (
-    PastOffering,
-    audit,
-    edit_visible_plan,
-    read_plan,
-    read_plan_holding,
-    require_visible,
-)
+from journey_curriculum.plans import access
 from journey_curriculum.plans.plan import Plan
 from journey_curriculum.plans.records import Approval, Signature, Slo, changed
 from journey_curriculum.plans.store import edit_plan
@@ -37,10 +30,10 @@ async def list_objectives(
     window: Paging,
     status: Approval | None = None,
     session: UUID | None = None,
-    offering: PastOffering = None,
+    offering: access.PastOffering = None,
 ) -> Page[Slo]:
     """In the order of their sessions, with their tags, mappings and suggested ILOs."""
-    slos = (await read_plan(ctx, course, offering)).ordered_slos
+    slos = (await access.read_plan(ctx, course, offering)).ordered_slos
     wanted = [
         slo for slo in slos if status in (None, slo.status) and session in (None, slo.session)
     ]
@@ -49,7 +42,7 @@ async def list_objectives(
 
 @routes.post(_SLOS, STAFF, status=201)
 async def add_objective(course: UUID, body: NewSlo, ctx: IdempotentContext) -> Slo:
-    require_visible(ctx, course)
+    access.require_visible(ctx, course)
 
     async def create(work: Work) -> Slo:
         async with edit_plan(work, course) as plan:
@@ -61,9 +54,9 @@ async def add_objective(course: UUID, body: NewSlo, ctx: IdempotentContext) -> S
 
 @routes.get(SLO, STAFF)
 async def get_objective(
-    course: UUID, objective: UUID, ctx: Context, offering: PastOffering = None
+    course: UUID, objective: UUID, ctx: Context, offering: access.PastOffering = None
 ) -> Slo:
-    plan = await read_plan_holding(ctx, course, offering, objective)
+    plan = await access.read_plan_holding(ctx, course, offering, objective)
     return found(plan.slos.get(objective), "objective")
 
 
@@ -72,7 +65,7 @@ async def change_objective(
     course: UUID, objective: UUID, body: NewSlo, ctx: ConditionalContext
 ) -> Slo:
     """Editing a proposed one approves it. New words send its mappings back for another look."""
-    async with edit_visible_plan(ctx, course) as (work, plan):
+    async with access.edit_visible_plan(ctx, course) as (work, plan):
         existing = found(plan.slos.get(objective), "objective")
         ctx.require_unchanged(existing.etag)
         return _save_slo(work, plan, existing, body, "objective.edited")
@@ -81,18 +74,18 @@ async def change_objective(
 @routes.delete(SLO, STAFF, status=204)
 async def remove_objective(course: UUID, objective: UUID, ctx: ConditionalContext) -> None:
     """One that a document states is kept as rejected, so that it is not proposed again."""
-    async with edit_visible_plan(ctx, course) as (work, plan):
+    async with access.edit_visible_plan(ctx, course) as (work, plan):
         existing = found(plan.slos.get(objective), "objective")
         ctx.require_unchanged(existing.etag)
         rules.remove_slo(plan, existing, Signature.now(work.actor))
-        audit(work, "objective.removed", objective, plan, name=existing.text)
+        access.audit(work, "objective.removed", objective, plan, name=existing.text)
 
 
 @routes.patch(f"{SLO}/tags", STAFF)
 async def tag_objective(
     course: UUID, objective: UUID, body: SloTags, ctx: ConditionalContext
 ) -> Slo:
-    async with edit_visible_plan(ctx, course) as (work, plan):
+    async with access.edit_visible_plan(ctx, course) as (work, plan):
         slo = found(plan.slos.get(objective), "objective")
         signature = Signature.now(work.actor)
         ctx.require_unchanged(slo.tags_etag)
@@ -118,7 +111,7 @@ async def tag_objective(
         parts = (
             f"{label}: {value or 'none'}." for label, value in chosen.items() if value is not None
         )
-        audit(work, "objective.tagged", objective, plan, " ".join(parts))
+        access.audit(work, "objective.tagged", objective, plan, " ".join(parts))
         return slo
 
 
@@ -130,5 +123,5 @@ def _save_slo(work: Work, plan: Plan, existing: Slo, body: NewSlo, action: str) 
     slo = changed(slo, session=body.session, code=body.code)
     plan.put(rules.edited(existing, slo, signature))
     was = None if existing.text == body.text else f"It was: {existing.text}"
-    audit(work, action, existing.id, plan, was)
+    access.audit(work, action, existing.id, plan, was)
     return plan.slos[existing.id]

@@ -18,11 +18,7 @@ from journey_curriculum.rollover.plan_copy import changes_since_rollover, days_b
 from journey_curriculum.rollover.schemas import OfferingDetails, Rollover
 from journey_curriculum.store import lock_curriculum
 from journey_curriculum.suggestions.store import queue_refresh
-from journey_curriculum.teaching.placement_store import (
-    PLACEMENTS,
-    copy_placements,
-    replace_placements,
-)
+from journey_curriculum.teaching import placement_store
 from journey_curriculum.term_records import store as term_records
 from journey_curriculum.term_records.snapshot import catch_up_on_evidence, record_offerings
 from journey_curriculum.term_records.store import load_endings
@@ -89,7 +85,7 @@ async def roll_course_over(course: UUID, body: Rollover, ctx: IdempotentContext)
         closed.offering = changed(old.offering, rolled_over_at=datetime.now(UTC))
         await save_plan(work, old, closed)
         await save_plan(work, None, new)
-        await copy_placements(work, old.offering.id, new.offering.id)
+        await placement_store.copy_placements(work, old.offering.id, new.offering.id)
         await term_records.set_in_force(work, old.offering.id, True)
         # Only now is the new term offered, whose start ends the old year's answers.
         await record_offerings(work, endings, endings.ended_by_rollover(course, term.id))
@@ -109,8 +105,8 @@ async def undo_rollover(course: UUID, offering: UUID, ctx: Context) -> None:
     async with ctx.work() as work:
         await lock_curriculum(work)
         new, old = await _plans_to_undo(work, course, offering)
-        placements = await PLACEMENTS.load(work, offering=offering)
-        copied = await PLACEMENTS.load(work, offering=old.offering.id)
+        placements = await placement_store.PLACEMENTS.load(work, offering=offering)
+        copied = await placement_store.PLACEMENTS.load(work, offering=old.offering.id)
         built = await _built_elsewhere(work, new)
         built += changes_since_rollover(old, new, copied.values(), placements.values())
         if built:
@@ -119,7 +115,7 @@ async def undo_rollover(course: UUID, offering: UUID, ctx: Context) -> None:
         reopened = old.copy()
         reopened.course = changed(old.course, offering=old.offering.id)
         reopened.offering = changed(old.offering, rolled_over_at=None)
-        await replace_placements(work, placements, ())
+        await placement_store.replace_placements(work, placements, ())
         await save_plan(work, new, Plan(reopened.course, new.offering, new.frameworks))
         await OFFERINGS.delete(work, [offering])
         await save_plan(work, old, reopened)

@@ -2,13 +2,7 @@ from uuid import UUID
 
 from journey_contracts.reviews import Verdict
 from journey_curriculum.objectives import rules
-from journey_curriculum.plans.access import (
-    PastOffering,
-    audit,
-    edit_visible_plan,
-    read_plan,
-    require_visible,
-)
+from journey_curriculum.plans import access
 from journey_curriculum.plans.plan import Plan
 from journey_curriculum.plans.records import Approval, ClassSession, Signature, changed
 from journey_curriculum.plans.store import edit_plan
@@ -34,16 +28,16 @@ async def list_sessions(
     ctx: Context,
     window: Paging,
     status: Approval | None = None,
-    offering: PastOffering = None,
+    offering: access.PastOffering = None,
 ) -> Page[ClassSession]:
     """By week and date. One that a document proposes has its source text in `origin`."""
-    sessions = (await read_plan(ctx, course, offering)).ordered_sessions
+    sessions = (await access.read_plan(ctx, course, offering)).ordered_sessions
     return window.page_of([session for session in sessions if status in (None, session.status)])
 
 
 @routes.post(_SESSIONS, STAFF, status=201)
 async def add_session(course: UUID, body: NewClassSession, ctx: IdempotentContext) -> ClassSession:
-    require_visible(ctx, course)
+    access.require_visible(ctx, course)
 
     async def create(work: Work) -> ClassSession:
         async with edit_plan(work, course) as plan:
@@ -64,7 +58,7 @@ async def change_session(
     course: UUID, session: UUID, body: NewClassSession, ctx: ConditionalContext
 ) -> ClassSession:
     """Editing a proposed session approves it."""
-    async with edit_visible_plan(ctx, course) as (work, plan):
+    async with access.edit_visible_plan(ctx, course) as (work, plan):
         existing = found(plan.sessions.get(session), "session")
         ctx.require_unchanged(existing.etag)
         return _save_session(work, plan, existing, body, "class_session.edited")
@@ -73,14 +67,14 @@ async def change_session(
 @routes.delete(f"{_SESSIONS}/{{session}}", STAFF, status=204)
 async def remove_session(course: UUID, session: UUID, ctx: ConditionalContext) -> None:
     """One that a document states is kept as rejected, so that it is not proposed again."""
-    async with edit_visible_plan(ctx, course) as (work, plan):
+    async with access.edit_visible_plan(ctx, course) as (work, plan):
         existing = found(plan.sessions.get(session), "session")
         ctx.require_unchanged(existing.etag)
         rules.remove_session(plan, session)
         if existing.origin:
             rejected = rules.with_verdict(existing, Verdict.REJECT, Signature.now(work.actor))
             plan.put(changed(rejected, queued=False))
-        audit(work, "class_session.removed", session, plan, name=existing.title)
+        access.audit(work, "class_session.removed", session, plan, name=existing.title)
 
 
 def _save_session(
@@ -89,5 +83,5 @@ def _save_session(
     section = found(plan.sections.get(body.section or existing.section), "section")
     wanted = changed(existing, **dict(body) | {"section": section.id})
     plan.put(rules.edited(existing, wanted, Signature.now(work.actor)))
-    audit(work, action, existing.id, plan, body.title)
+    access.audit(work, action, existing.id, plan, body.title)
     return plan.sessions[existing.id]

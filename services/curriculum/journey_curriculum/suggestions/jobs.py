@@ -13,6 +13,7 @@ from journey_curriculum.plans.plan import Plan
 from journey_curriculum.plans.records import Approval, Slo, SloTag, changed
 from journey_curriculum.plans.store import load_plan, save_plan
 from journey_curriculum.store import lock_curriculum
+from journey_curriculum.suggestions import store
 from journey_curriculum.suggestions.objective_concepts import find_concepts, follow_merges
 from journey_curriculum.suggestions.passage_sessions import place_passages, session_texts
 from journey_curriculum.suggestions.ranker import (
@@ -22,20 +23,9 @@ from journey_curriculum.suggestions.ranker import (
     ilo_digests,
     slo_digests,
 )
-from journey_curriculum.suggestions.store import (
-    RefreshCourse,
-    end_refresh,
-    past_offerings_to_retag,
-    start_refresh,
-)
+from journey_curriculum.teaching import store as teaching_store
 from journey_curriculum.teaching.placement_store import PLACEMENTS, replace_placements
 from journey_curriculum.teaching.schemas import PassageWords, Placement
-from journey_curriculum.teaching.store import (
-    chunk_documents,
-    concepts_by_id,
-    concepts_taught,
-    passages_of_course,
-)
 from journey_runtime import JobRun, Work
 from journey_school.editions import MAPPED
 from journey_school.vectors import EmbedClient
@@ -52,16 +42,16 @@ class _Results:
     placed: list[tuple[PassageWords, UUID, float]]
 
 
-async def refresh_course(job: RefreshCourse, run: JobRun[Deps]) -> None:
+async def refresh_course(job: store.RefreshCourse, run: JobRun[Deps]) -> None:
     async with run.work() as work:
-        ticket = await start_refresh(work, job.course)
+        ticket = await store.start_refresh(work, job.course)
     if ticket is None:
         return
     results = await _compute(run, job.course)
     least = run.deps.settings.least_queued_confidence
     async with run.finish() as work:
         await lock_curriculum(work)
-        if not await end_refresh(work, job.course, ticket):
+        if not await store.end_refresh(work, job.course, ticket):
             return
         before = await load_plan(work, job.course)
         plan = before.copy()
@@ -82,8 +72,8 @@ async def _compute(run: JobRun[Deps], course: UUID) -> _Results:
         plan = await load_plan(work, course)
     sessions = session_texts(plan)
     async with run.work() as work:
-        taught = await concepts_taught(work, course)
-        passages = await passages_of_course(work, course) if sessions else []
+        taught = await teaching_store.concepts_taught(work, course)
+        passages = await teaching_store.passages_of_course(work, course) if sessions else []
     ranker = run.deps.ranker
     context = RankingContext(run, plan, EmbedClient(run))
 
@@ -139,7 +129,7 @@ async def _apply_placements(work: Work, plan: Plan, results: _Results) -> dict[U
     offering = plan.offering.id
     approved = session_texts(plan)
     before = await PLACEMENTS.load(work, offering=offering)
-    present = await chunk_documents(work, plan.course.id)
+    present = await teaching_store.chunk_documents(work, plan.course.id)
     after = {placement.chunk: placement for placement in before.values() if placement.stated}
     for chunk, session, share in results.placed:
         if chunk.id in present and chunk.id not in after and session in approved:
@@ -169,14 +159,14 @@ def _in_session(slo: Slo, sessions: dict[UUID, UUID | None]) -> Slo:
 
 async def _follow_concepts(work: Work, plan: Plan) -> None:
     tagged = {UUID(tag.target) for slo in plan.slos.values() for tag in slo.concepts}
-    concepts = await concepts_by_id(work, tagged)
+    concepts = await teaching_store.concepts_by_id(work, tagged)
     for slo in list(plan.slos.values()):
         plan.put(changed(slo, concepts=follow_merges(slo.concepts, concepts)))
 
 
 async def _follow_in_past_offerings(work: Work, current: Plan) -> None:
     """Their record stays as it was, but an edge can't lead to a concept that is no more."""
-    for offering in await past_offerings_to_retag(work, current.course):
+    for offering in await store.past_offerings_to_retag(work, current.course):
         before = await load_plan(work, current.course.id, offering)
         plan = before.copy()
         await _follow_concepts(work, plan)

@@ -47,9 +47,8 @@ async def passages_of_course(work: Work, course: UUID) -> list[PassageWords]:
 
 async def chunk_documents(work: Work, course: UUID) -> dict[UUID, UUID]:
     """The document of each of the course's chunks."""
-    return await fetch_mapping(
-        work.db, "SELECT id, document FROM passages WHERE course = $1", course
-    )
+    query = "SELECT id, document FROM passages WHERE course = $1"
+    return await fetch_mapping(work.db, query, course)
 
 
 async def courses_of_chunks(work: Work, chunks: Collection[UUID]) -> list[UUID]:

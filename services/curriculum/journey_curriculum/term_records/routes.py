@@ -7,13 +7,7 @@ from journey_contracts.term_records import RecordCause
 from journey_curriculum.plans.access import audit, require_visible
 from journey_curriculum.plans.store import load_plan
 from journey_curriculum.store import lock_curriculum
-from journey_curriculum.term_records import store
-from journey_curriculum.term_records.schemas import (
-    RecordedConcept,
-    RecordedDocument,
-    RecordedItem,
-    TermRecord,
-)
+from journey_curriculum.term_records import schemas, store
 from journey_curriculum.term_records.snapshot import catch_up_on_evidence, record_offerings
 from journey_curriculum.term_records.store import load_endings
 from journey_runtime import Problem, Work, found
@@ -24,7 +18,7 @@ _RECORD = "/v1/courses/{course}/offerings/{offering}/record"
 
 
 @routes.get(_RECORD, STAFF)
-async def get_term_record(course: UUID, offering: UUID, ctx: Context) -> TermRecord:
+async def get_term_record(course: UUID, offering: UUID, ctx: Context) -> schemas.TermRecord:
     """What the course held when this term ended."""
     require_visible(ctx, course)
     async with ctx.work() as work:
@@ -32,7 +26,7 @@ async def get_term_record(course: UUID, offering: UUID, ctx: Context) -> TermRec
 
 
 @routes.put(_RECORD, ADMIN)
-async def update_term_record(course: UUID, offering: UUID, ctx: Context) -> TermRecord:
+async def update_term_record(course: UUID, offering: UUID, ctx: Context) -> schemas.TermRecord:
     """Takes it again, for a course whose year has ended and that is not rolled over yet."""
     await catch_up_on_evidence(ctx)
     async with ctx.work() as work:
@@ -53,21 +47,23 @@ async def update_term_record(course: UUID, offering: UUID, ctx: Context) -> Term
         return record
 
 
-async def _term_record(work: Work, course: UUID, offering: UUID) -> TermRecord:
+async def _term_record(work: Work, course: UUID, offering: UUID) -> schemas.TermRecord:
     await work.lock("curriculum", shared=True)
     teaching = found(await store.recorded_teaching(work, offering), "record")
     evidence = await store.recorded_evidence(work, offering)
     evidence = found(evidence if evidence and evidence.course.id == course else None, "record")
     by_document = map_reduce(teaching.passages, lambda passage: passage.document)
     documents = [
-        RecordedDocument(id=key, title=first.title, kind=first.kind, passages=1 + len(others))
+        schemas.RecordedDocument(
+            id=key, title=first.title, kind=first.kind, passages=1 + len(others)
+        )
         for key, (first, *others) in by_document.items()
     ]
     targeting = defaultdict(set)
     for version in evidence.items:
         for concept in () if version.is_retired else version.targets:
             targeting[concept].add(version.item)
-    return TermRecord(
+    return schemas.TermRecord(
         offering=offering,
         recorded_at=evidence.recorded_at,
         cause=evidence.cause,
@@ -76,7 +72,7 @@ async def _term_record(work: Work, course: UUID, offering: UUID) -> TermRecord:
         units=[unit.name for unit in reversed(evidence.units)],
         documents=sorted(documents, key=lambda document: document.title.casefold()),
         concepts=[
-            RecordedConcept(
+            schemas.RecordedConcept(
                 id=concept.id,
                 name=concept.name,
                 passages=len(concept.chunks),
@@ -85,7 +81,7 @@ async def _term_record(work: Work, course: UUID, offering: UUID) -> TermRecord:
             for concept in sorted(evidence.concepts, key=lambda concept: concept.name.casefold())
         ],
         items=[
-            RecordedItem(
+            schemas.RecordedItem(
                 id=version.item,
                 version=version.version,
                 is_retired=version.is_retired,

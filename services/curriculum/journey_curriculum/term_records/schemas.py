@@ -5,13 +5,7 @@ from pydantic import AwareDatetime
 from journey_contracts.base import Model
 from journey_contracts.courses import Course, NamedConcept, OfferedTerm
 from journey_contracts.term_records import RecordCause
-from journey_curriculum.plans.records import (
-    ClassSession,
-    CourseRecord,
-    CourseSection,
-    IloRecord,
-    Slo,
-)
+from journey_curriculum.plans import records
 from journey_curriculum.teaching.schemas import PassageLink, PlacedChunk
 
 
@@ -31,11 +25,11 @@ class OfferingState(Model):
 
 
 class RecordedPlan(Model):
-    course: CourseRecord
-    sections: tuple[CourseSection, ...]
-    ilos: tuple[IloRecord, ...]
-    sessions: tuple[ClassSession, ...]
-    slos: tuple[Slo, ...]
+    course: records.CourseRecord
+    sections: tuple[records.CourseSection, ...]
+    ilos: tuple[records.IloRecord, ...]
+    sessions: tuple[records.ClassSession, ...]
+    slos: tuple[records.Slo, ...]
 
 
 class RecordedPassage(PlacedChunk):

@@ -16,16 +16,8 @@ from journey_contracts.term_records import (
 from journey_curriculum.courses.store import course_states, publish_courses
 from journey_curriculum.frameworks.store import mappable_editions
 from journey_curriculum.plans.store import load_plan
-from journey_curriculum.term_records import store
+from journey_curriculum.term_records import evidence, store
 from journey_curriculum.term_records.endings import TermEndings
-from journey_curriculum.term_records.evidence import (
-    as_at_rollover,
-    editions_used,
-    recorded_ilo,
-    recorded_objective,
-    verified_concepts,
-    versions_of_term,
-)
 from journey_curriculum.term_records.schemas import OfferingState, RecordedPlan
 from journey_runtime import ServiceContext, Unavailable, Work
 from journey_runtime.read_models import latest_of_all
@@ -47,7 +39,7 @@ async def record_offerings(
         raise Unavailable("the school's concepts and questions have not all arrived yet")
     teachings = await latest_of_all(work, ConceptTeachingChanged)
     structure = await latest_of_all(work, PrerequisitesChanged)
-    concepts = await asyncio.to_thread(verified_concepts, teachings, structure)
+    concepts = await asyncio.to_thread(evidence.verified_concepts, teachings, structure)
     courses = await course_states(work)
     periods = {period.offering: period for period in open_periods(courses, endings.calendar.zone)}
     for offering, cause in causes.items():
@@ -69,9 +61,10 @@ async def _record(
     versions = await store.approved_versions(work, offering.course)
     if cause is RecordCause.RECOVERED:
         later = await store.objectives_after(work, offering.course, offering.number)
-        versions = as_at_rollover(plan, versions, later)
+        versions = evidence.as_at_rollover(plan, versions, later)
     confirmed = {chunk for concept in concepts for chunk in concept.chunks}
-    evidence = TermEvidence(
+    approved = (slo for slo in plan.slos.values() if slo.is_approved)
+    taken = TermEvidence(
         offering=offering.id,
         recorded_at=endings.now,
         cause=cause,
@@ -80,8 +73,8 @@ async def _record(
         units=tuple(await store.units_from(work, plan.course.block)),
         track=plan.course.track,
         has_material=bool(teaching.passages),
-        ilos=tuple(map(recorded_ilo, plan.ilos.values())),
-        objectives=tuple(recorded_objective(slo) for slo in plan.slos.values() if slo.is_approved),
+        ilos=tuple(map(evidence.recorded_ilo, plan.ilos.values())),
+        objectives=tuple(map(evidence.recorded_objective, approved)),
         sessions=tuple(
             RecordedSession(**dict(session))
             for session in plan.sessions.values()
@@ -93,9 +86,9 @@ async def _record(
             if passage.session and passage.id in confirmed
         },
         concepts=tuple(concepts),
-        items=tuple(versions_of_term(plan, versions)),
+        items=tuple(evidence.versions_of_term(plan, versions)),
         editions={
-            name: editions_used(plan, name, await mappable_editions(work, name))
+            name: evidence.editions_used(plan, name, await mappable_editions(work, name))
             for name in MappedFramework
         },
     )
@@ -107,4 +100,4 @@ async def _record(
         slos=tuple(plan.slos.values()),
     )
     answers = period.answers_from, min(period.answers_until or endings.now, endings.now)
-    await store.save_record(work, recorded, teaching, evidence, answers)
+    await store.save_record(work, recorded, teaching, taken, answers)

@@ -8,24 +8,9 @@ from more_itertools import first_true, map_reduce
 
 from journey_contracts.base import Name
 from journey_contracts.courses import MappedFramework
-from journey_insights.compliance.colours import (
-    FrameworkAlignment,
-    MappedChain,
-    align,
-    colour_counts,
-    editions_of,
-)
+from journey_insights.compliance import colours, schemas
 from journey_insights.compliance.evidence import KINDS, ChainEvidence, SignOff, gather_evidence
 from journey_insights.compliance.names import CitedNames, names_for
-from journey_insights.compliance.schemas import (
-    Approver,
-    EntryEvidence,
-    FrameworkCoverage,
-    GroupCoverage,
-    IloEvidence,
-    ItemEvidence,
-    ObjectiveEvidence,
-)
 from journey_insights.deps import Deps
 from journey_insights.graph.scope import CourseScope, ScopeFilter, ScopeQuery, read_scope
 from journey_runtime import Problem
@@ -41,12 +26,12 @@ EditionQuery = Annotated[
 
 async def read_alignment(
     ctx: RequestContext[Deps], framework: MappedFramework, filters: ScopeFilter, edition: str | None
-) -> tuple[CourseScope, ChainEvidence, FrameworkAlignment]:
+) -> tuple[CourseScope, ChainEvidence, colours.FrameworkAlignment]:
     view, scope = await read_scope(ctx, filters, *KINDS)
     editions, evidence = await asyncio.gather(
-        editions_of(ctx, framework, scope), gather_evidence(ctx, view, scope)
+        colours.editions_of(ctx, framework, scope), gather_evidence(ctx, view, scope)
     )
-    return scope, evidence, align(framework, editions, scope, evidence, edition)
+    return scope, evidence, colours.align(framework, editions, scope, evidence, edition)
 
 
 @routes.get("/v1/compliance/{framework}", STAFF)
@@ -55,18 +40,20 @@ async def get_compliance(
     ctx: Context[Deps],
     filters: ScopeQuery,
     edition: EditionQuery = None,
-) -> FrameworkCoverage:
+) -> schemas.FrameworkCoverage:
     """Only verified links count, with items that are approved or that students have sat."""
     scope, _, aligned = await read_alignment(ctx, framework, filters, edition)
     by_group = map_reduce(aligned.entries, lambda entry: entry.coverage.group)
-    return FrameworkCoverage(
+    return schemas.FrameworkCoverage(
         scope=scope.shown,
         framework=framework,
         name=aligned.edition.name,
         edition=aligned.edition.edition,
-        colours=colour_counts(aligned.entries),
+        colours=colours.colour_counts(aligned.entries),
         groups=[
-            GroupCoverage(code=code, title=title, colours=colour_counts(by_group.get(code, ())))
+            schemas.GroupCoverage(
+                code=code, title=title, colours=colours.colour_counts(by_group.get(code, ()))
+            )
             for code, title in aligned.edition.groups.items()
         ],
         entries=[entry.coverage for entry in aligned.entries],
@@ -82,7 +69,7 @@ async def get_evidence(
     ctx: Context[Deps],
     filters: ScopeQuery,
     edition: EditionQuery = None,
-) -> EntryEvidence:
+) -> schemas.EntryEvidence:
     """One entry's ILOs, objectives and items, with who approved each link."""
     scope, evidence, aligned = await read_alignment(ctx, framework, filters, edition)
     wanted = code.casefold()
@@ -91,7 +78,7 @@ async def get_evidence(
         detail = f"The edition “{aligned.edition.edition}” has no entry {code}."
         raise Problem(404, "not-found", detail)
     names = await names_for(ctx, entry.ilos, evidence, required=False)
-    return EntryEvidence(
+    return schemas.EntryEvidence(
         edition=aligned.edition.edition,
         scope=scope.shown,
         entry=entry.coverage,
@@ -100,19 +87,21 @@ async def get_evidence(
     )
 
 
-def _ilo_evidence(mapped: MappedChain, evidence: ChainEvidence, names: CitedNames) -> IloEvidence:
-    def approver(signed: SignOff) -> Approver:
+def _ilo_evidence(
+    mapped: colours.MappedChain, evidence: ChainEvidence, names: CitedNames
+) -> schemas.IloEvidence:
+    def approver(signed: SignOff) -> schemas.Approver:
         at = datetime.fromisoformat(signed.at)
-        return Approver(id=UUID(signed.by), name=names.person(signed.by), at=at)
+        return schemas.Approver(id=UUID(signed.by), name=names.person(signed.by), at=at)
 
     chain = mapped.chain
     objectives = [
-        ObjectiveEvidence(
+        schemas.ObjectiveEvidence(
             id=UUID(slo.id),
             text=names.texts.get(slo.id, slo.name),
             verified=approver(verified),
             items=[
-                ItemEvidence(
+                schemas.ItemEvidence(
                     id=UUID(item.item),
                     version=item.version,
                     approved=approver(approved),
@@ -126,7 +115,7 @@ def _ilo_evidence(mapped: MappedChain, evidence: ChainEvidence, names: CitedName
         )
         for slo, verified, items in chain.objectives
     ]
-    return IloEvidence(
+    return schemas.IloEvidence(
         id=UUID(chain.ilo.id),
         course=UUID(chain.ilo.course),
         offering=UUID(chain.ilo.offering),

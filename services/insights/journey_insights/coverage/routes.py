@@ -8,24 +8,7 @@ from fastapi import Query
 from journey_contracts.calls.generation import PROPOSE_BATCH, BatchRequest
 from journey_contracts.items import MOST_CONCEPTS_IN_A_BATCH, MOST_FOR_ANY_TEACHER
 from journey_contracts.usmle import OUTLINE, Axis, system_of
-from journey_insights.coverage import store
-from journey_insights.coverage.heatmap import (
-    KINDS,
-    Cell,
-    Heatmap,
-    coverage_of,
-    heatmap_of,
-    unknown_systems,
-)
-from journey_insights.coverage.schemas import (
-    CoveredConcept,
-    GapBatch,
-    GapRequest,
-    TopicCoverage,
-    TrendPoint,
-    UsmleDiscipline,
-    UsmleSystem,
-)
+from journey_insights.coverage import heatmap, schemas, store
 from journey_insights.coverage.tally import page_ranks, taught_in, tested_in
 from journey_insights.coverage.trends import TRACKED_UNITS
 from journey_insights.deps import Deps
@@ -58,14 +41,18 @@ async def get_scope(ctx: Context[Deps], filters: ScopeQuery) -> ScopeShown:
 
 
 @routes.get("/v1/coverage/heatmap", STAFF)
-async def get_heatmap(ctx: Context[Deps], filters: ScopeQuery, as_now: AsNow = False) -> Heatmap:
+async def get_heatmap(
+    ctx: Context[Deps], filters: ScopeQuery, as_now: AsNow = False
+) -> heatmap.Heatmap:
     """Verified concepts and approved items, by USMLE system and discipline."""
-    view, scope = await read_scope(ctx, filters, *KINDS, as_now=as_now)
-    return heatmap_of(view, scope, ctx.deps.settings.recovery_days)
+    view, scope = await read_scope(ctx, filters, *heatmap.KINDS, as_now=as_now)
+    return heatmap.heatmap_of(view, scope, ctx.deps.settings.recovery_days)
 
 
 @routes.get("/v1/coverage/gaps", STAFF)
-async def list_gaps(ctx: Context[Deps], filters: ScopeQuery, as_now: AsNow = False) -> list[Cell]:
+async def list_gaps(
+    ctx: Context[Deps], filters: ScopeQuery, as_now: AsNow = False
+) -> list[heatmap.Cell]:
     """The cells that have an untested concept, highest priority first."""
     gaps = [cell for cell in (await get_heatmap(ctx, filters, as_now)).cells if cell.priority]
     return sorted(gaps, key=lambda cell: -(cell.priority or 0))
@@ -75,19 +62,19 @@ async def list_gaps(ctx: Context[Deps], filters: ScopeQuery, as_now: AsNow = Fal
 async def list_topics(
     ctx: Context[Deps],
     filters: ScopeQuery,
-    system: UsmleSystem | None = None,
+    system: schemas.UsmleSystem | None = None,
     untaught: Annotated[bool, Query(description="Only those that nothing teaches.")] = False,
-) -> list[TopicCoverage]:
-    view, scope = await read_scope(ctx, filters, *KINDS)
+) -> list[schemas.TopicCoverage]:
+    view, scope = await read_scope(ctx, filters, *heatmap.KINDS)
     taught = taught_in(view, scope.courses)
     tested = tested_in(view, scope.courses)
-    unknown = unknown_systems(view, scope)
+    unknown = heatmap.unknown_systems(view, scope)
     topics = []
     for code, title in OUTLINE[Axis.TOPIC].items():
         if system in (None, system_of(code)) and not (untaught and code in taught.topics):
             count = tested.count(taught.topics.get(code, ()))
-            coverage = coverage_of(count, system_of(code) in unknown)
-            topics.append(TopicCoverage(topic=code, title=title, **dict(coverage)))
+            coverage = heatmap.coverage_of(count, system_of(code) in unknown)
+            topics.append(schemas.TopicCoverage(topic=code, title=title, **dict(coverage)))
     return topics
 
 
@@ -96,15 +83,15 @@ async def list_covered_concepts(
     ctx: Context[Deps],
     filters: ScopeQuery,
     window: Paging,
-    system: UsmleSystem | None = None,
-    discipline: UsmleDiscipline | None = None,
+    system: schemas.UsmleSystem | None = None,
+    discipline: schemas.UsmleDiscipline | None = None,
     topic: Annotated[str | None, Query(max_length=40)] = None,
     tested: bool | None = None,
     by: Literal["page_rank", "betweenness"] = "page_rank",
     as_now: AsNow = False,
-) -> Page[CoveredConcept]:
+) -> Page[schemas.CoveredConcept]:
     """The verified concepts of a cell, a topic or all, the most central first."""
-    view, scope = await read_scope(ctx, filters, *KINDS, as_now=as_now)
+    view, scope = await read_scope(ctx, filters, *heatmap.KINDS, as_now=as_now)
     courses = scope.courses
     ranks = page_ranks(view)
     items = tested_in(view, courses).items
@@ -123,7 +110,7 @@ async def list_covered_concepts(
     betweenness = await _betweenness(ctx, scope, shown)
     return window.page(
         [
-            CoveredConcept(
+            schemas.CoveredConcept(
                 id=UUID(concept.id),
                 name=concept.name,
                 courses=[UUID(course) for course in scope.offerings if course in concept.courses],
@@ -151,9 +138,11 @@ def _has(codes: Collection[str], wanted: str | None) -> bool:
 
 
 @routes.post("/v1/coverage/batches", STAFF, status=201)
-async def propose_batch_for_gap(body: GapRequest, ctx: IdempotentContext[Deps]) -> GapBatch:
+async def propose_batch_for_gap(
+    body: schemas.GapRequest, ctx: IdempotentContext[Deps]
+) -> schemas.GapBatch:
     """Plans and prices an item on each of a cell's untested concepts, the most central first."""
-    view, scope = await read_scope(ctx, body, *KINDS, as_now=True)
+    view, scope = await read_scope(ctx, body, *heatmap.KINDS, as_now=True)
     taught = taught_in(view, scope.courses)
     ranks = page_ranks(view)
     in_cell = taught.cells.get((body.system, body.discipline), set())
@@ -171,16 +160,16 @@ async def propose_batch_for_gap(body: GapRequest, ctx: IdempotentContext[Deps]) 
     concepts = in_course[: body.count or most]
     request = BatchRequest(course=UUID(course), concepts=tuple(map(UUID, concepts)))
     batch = await ctx.call_as_user(PROPOSE_BATCH, request)
-    return GapBatch(course=UUID(course), left=len(untested) - len(concepts), batch=batch)
+    return schemas.GapBatch(course=UUID(course), left=len(untested) - len(concepts), batch=batch)
 
 
 @routes.get("/v1/coverage/trend", STAFF)
 async def get_trend(
     ctx: Context[Deps],
     filters: ScopeQuery,
-    system: UsmleSystem | None = None,
-    discipline: UsmleDiscipline | None = None,
-) -> list[TrendPoint]:
+    system: schemas.UsmleSystem | None = None,
+    discipline: schemas.UsmleDiscipline | None = None,
+) -> list[schemas.TrendPoint]:
     """A point for each day with a scan, of one cell or of all. A unit is a program or a year."""
     course = filters.course
     unit = filters.unit
@@ -196,6 +185,6 @@ async def get_trend(
         cell = store.cell_key(system, discipline)
         counts = await store.trend(work, key, scope.shown.school_year, cell)
     return [
-        TrendPoint(day=day, coverage=count.coverage, **count._asdict())
+        schemas.TrendPoint(day=day, coverage=count.coverage, **count._asdict())
         for day, count in counts.items()
     ]

@@ -10,26 +10,8 @@ from uuid import UUID
 from journey_contracts.formatting import shortened
 from journey_contracts.items import Assessed
 from journey_contracts.term_records import OfferingPeriod, RecordedLink, TermEvidence
+from journey_insights.graph import store
 from journey_insights.graph.cache import GraphView
-from journey_insights.graph.store import (
-    CONCEPTS,
-    COURSES,
-    DOCUMENTS,
-    ILOS,
-    ITEMS,
-    SESSIONS,
-    SLOS,
-    ApprovedEdge,
-    CourseNode,
-    DocumentNode,
-    IloNode,
-    ItemNode,
-    NodeKind,
-    SessionNode,
-    SloNode,
-    SubConceptNode,
-    UnitNode,
-)
 from journey_runtime import ServiceContext
 from journey_school.terms import term_evidence
 
@@ -61,10 +43,10 @@ class EndedOffering:
         self.term = evidence.term
         self.editions = evidence.editions
         self.above = tuple(
-            UnitNode(str(unit.id), _UNIT_LABELS[unit.kind], unit.name, "", unit.position)
+            store.UnitNode(str(unit.id), _UNIT_LABELS[unit.kind], unit.name, "", unit.position)
             for unit in evidence.units
         )
-        self.course = CourseNode(
+        self.course = store.CourseNode(
             course,
             evidence.course.code,
             evidence.course.title,
@@ -82,29 +64,30 @@ class EndedOffering:
             str(concept.id): [evidence.placements.get(chunk) for chunk in concept.chunks]
             for concept in evidence.concepts
         }
-        nodes: dict[NodeKind[Any], Iterable[Any]] = {
-            COURSES: [self.course],
-            DOCUMENTS: [DocumentNode(offering, course)] if evidence.has_material else [],
-            ILOS: (
-                IloNode(str(ilo.id), ilo.code, course, offering, _links(ilo.mappings))
+        documents = [store.DocumentNode(offering, course)] if evidence.has_material else []
+        nodes: dict[store.NodeKind[Any], Iterable[Any]] = {
+            store.COURSES: [self.course],
+            store.DOCUMENTS: documents,
+            store.ILOS: (
+                store.IloNode(str(ilo.id), ilo.code, course, offering, _links(ilo.mappings))
                 for ilo in evidence.ilos
             ),
-            SLOS: (
-                SloNode(
+            store.SLOS: (
+                store.SloNode(
                     *(str(slo.id), shortened(slo.text), course, offering),
                     *(_links(slo.fulfills), _ids(slo.unverified)),
                 )
                 for slo in evidence.objectives
             ),
-            SESSIONS: (
-                SessionNode(
+            store.SESSIONS: (
+                store.SessionNode(
                     *(str(session.id), shortened(session.title), course, offering, session.week),
                     session.date.isoformat() if session.date else None,
                 )
                 for session in evidence.sessions
             ),
-            CONCEPTS: (
-                SubConceptNode(
+            store.CONCEPTS: (
+                store.SubConceptNode(
                     id=str(concept.id),
                     name=concept.name,
                     courses=[course],
@@ -117,8 +100,8 @@ class EndedOffering:
                 )
                 for concept in evidence.concepts
             ),
-            ITEMS: (
-                ItemNode(
+            store.ITEMS: (
+                store.ItemNode(
                     id=f"{version.item}/{version.version}",
                     item=str(version.item),
                     version=version.version,
@@ -139,11 +122,11 @@ def _ids(keys: Iterable[UUID]) -> list[str]:
     return [str(key) for key in keys]
 
 
-def _links(links: Iterable[RecordedLink]) -> list[ApprovedEdge]:
+def _links(links: Iterable[RecordedLink]) -> list[store.ApprovedEdge]:
     return [(link.end, link.verified_by, in_utc(link.verified_at)) for link in links]
 
 
-def _assessed(links: Iterable[Assessed]) -> list[ApprovedEdge]:
+def _assessed(links: Iterable[Assessed]) -> list[store.ApprovedEdge]:
     return [
         (str(link.objective), str(link.verified_by), in_utc(link.verified_at)) for link in links
     ]
@@ -173,7 +156,7 @@ class EndedTermsView(GraphView):
         self._laid = tuple(sorted(records, key=attrgetter("recorded_at", "course.id")))
         self._derived = live.derive(_empty_cache, (), self._laid, alone)
 
-    def __getitem__(self, kind: NodeKind[R]) -> Mapping[str, R]:
+    def __getitem__(self, kind: store.NodeKind[R]) -> Mapping[str, R]:
         if kind not in self._laid[0].nodes:
             return self._live[kind]
         lay: Callable[..., Any] = _laid_over
@@ -186,21 +169,23 @@ def _empty_cache(view: GraphView, *key: Hashable) -> dict[Hashable, Any]:
 
 
 def _laid_over(
-    view: GraphView, kind: NodeKind[Any], records: tuple[EndedOffering, ...], alone: bool
+    view: GraphView, kind: store.NodeKind[Any], records: tuple[EndedOffering, ...], alone: bool
 ) -> dict[str, Any]:
     live = {} if alone else view[kind]
-    if kind is CONCEPTS:
+    if kind is store.CONCEPTS:
         return _concepts(live, records)
     ended = {record.course.id for record in records}
-    nodes = {key: node for key, node in live.items() if kind is COURSES or node.course not in ended}
+    nodes = {
+        key: node for key, node in live.items() if kind is store.COURSES or node.course not in ended
+    }
     for record in records:
         nodes |= record.nodes[kind]
     return nodes
 
 
 def _concepts(
-    live: Mapping[str, SubConceptNode], records: tuple[EndedOffering, ...]
-) -> dict[str, SubConceptNode]:
+    live: Mapping[str, store.SubConceptNode], records: tuple[EndedOffering, ...]
+) -> dict[str, store.SubConceptNode]:
     """A concept that several courses teach counts once, as the earliest record describes it."""
     ended = {record.course.id for record in records}
     concepts = {
@@ -208,7 +193,7 @@ def _concepts(
         for key, concept in live.items()
     }
     for record in reversed(records):
-        for key, concept in record.nodes[CONCEPTS].items():
+        for key, concept in record.nodes[store.CONCEPTS].items():
             others = concepts[key].courses if key in concepts else []
             concepts[key] = concept._replace(courses=[*concept.courses, *others])
     return concepts

@@ -7,16 +7,7 @@ from typing import Any
 
 import typst
 
-from journey_insights.reports.blocks import (
-    GREY,
-    NAVY,
-    RULE,
-    TONES,
-    Prose,
-    ReportDocument,
-    ReportTable,
-    printable,
-)
+from journey_insights.reports import blocks
 
 _FONTS = ("fontpkg_lora", "fontpkg_source_sans_3")
 # A word that is wider than its column must still break.
@@ -24,12 +15,12 @@ _LONG_WORD = re.compile(r"\S{24,}")
 _RUN_OF_LETTERS = re.compile(r"(\w{12})(?=\w)")
 
 
-def as_pdf(document: ReportDocument) -> bytes:
+def as_pdf(document: blocks.ReportDocument) -> bytes:
     data = {
-        "title": printable(document.title),
-        "author": printable(document.author),
-        "footer": printable(document.footer),
-        "colours": {"navy": NAVY, "muted": GREY, "rule": RULE, **TONES},
+        "title": blocks.printable(document.title),
+        "author": blocks.printable(document.author),
+        "footer": blocks.printable(document.footer),
+        "colours": {"navy": blocks.NAVY, "muted": blocks.GREY, "rule": blocks.RULE, **blocks.TONES},
         "blocks": [_block(block) for block in document.blocks],
     }
     fonts: list[Any] = [str(files(package)) for package in _FONTS]
@@ -41,12 +32,13 @@ def as_pdf(document: ReportDocument) -> bytes:
     )
 
 
-def _block(block: Prose | ReportTable) -> list[object]:
-    if isinstance(block, Prose):
+def _block(block: blocks.Prose | blocks.ReportTable) -> list[object]:
+    if isinstance(block, blocks.Prose):
         return [block.style, _breakable(block.text)]
     rows = [[[_breakable(box.text), box.tone] for box in row] for row in block.rows]
     return ["grid", block.widths, rows, block.is_dense]
 
 
 def _breakable(text: str) -> str:
-    return _LONG_WORD.sub(lambda word: _RUN_OF_LETTERS.sub("\\1\u200b", word[0]), printable(text))
+    printable = blocks.printable(text)
+    return _LONG_WORD.sub(lambda word: _RUN_OF_LETTERS.sub("\\1\u200b", word[0]), printable)

@@ -14,16 +14,7 @@ from docx.shared import Inches, Pt, RGBColor
 from docx.text.paragraph import Paragraph
 from lxml import etree
 
-from journey_insights.reports.blocks import (
-    GREY,
-    NAVY,
-    RULE,
-    TEXT_WIDTH,
-    TONES,
-    ReportDocument,
-    ReportTable,
-    printable,
-)
+from journey_insights.reports import blocks
 
 # A reader's Word won't have the PDF's fonts.
 _SERIF = "Georgia"
@@ -42,27 +33,27 @@ class _Style(NamedTuple):
 
 
 _STYLES = {
-    "title": _Style("Title", 22, 0, 6, NAVY, _SERIF, bold=True),
-    "subtitle": _Style("Subtitle", 13, 0, 12, GREY),
-    "h1": _Style("Heading 1", 15, 16, 6, NAVY, _SERIF, bold=True),
-    "h2": _Style("Heading 2", 11.5, 12, 5, NAVY, _SERIF, bold=True),
-    "h3": _Style("Heading 3", 10, 10, 2, NAVY, bold=True),
+    "title": _Style("Title", 22, 0, 6, blocks.NAVY, _SERIF, bold=True),
+    "subtitle": _Style("Subtitle", 13, 0, 12, blocks.GREY),
+    "h1": _Style("Heading 1", 15, 16, 6, blocks.NAVY, _SERIF, bold=True),
+    "h2": _Style("Heading 2", 11.5, 12, 5, blocks.NAVY, _SERIF, bold=True),
+    "h3": _Style("Heading 3", 10, 10, 2, blocks.NAVY, bold=True),
     "body": _Style("Normal", 10, 0, 6),
-    "note": _Style("Note", 8.5, 4, 2, GREY),
+    "note": _Style("Note", 8.5, 4, 2, blocks.GREY),
     "warning": _Style("Warning", 10, 10, 6, bold=True),
     "entry": _Style("Objective", 9, 4, 0, indent=10),
-    "detail": _Style("Objective evidence", 8, 0, 0, GREY, indent=22),
+    "detail": _Style("Objective evidence", 8, 0, 0, blocks.GREY, indent=22),
     "cell": _Style("Table text", 9, 2, 2),
     "dense": _Style("Heatmap text", 6.5, 1.5, 1.5),
-    "footer": _Style("Footer", 8, 0, 0, GREY),
+    "footer": _Style("Footer", 8, 0, 0, blocks.GREY),
 }
 
 
-def as_docx(document: ReportDocument) -> bytes:
+def as_docx(document: blocks.ReportDocument) -> bytes:
     word = docx.Document()
     about = word.core_properties
-    about.title = printable(document.title)
-    about.author = printable(document.author)
+    about.title = blocks.printable(document.title)
+    about.author = blocks.printable(document.author)
     about.created = about.modified = document.issued_at.astimezone(UTC)
     about.comments = about.last_modified_by = ""
     styles = {key: _define(word, spec) for key, spec in _STYLES.items()}
@@ -71,7 +62,7 @@ def as_docx(document: ReportDocument) -> bytes:
     end = word.add_paragraph()
     is_first = True
     for block in document.blocks:
-        if isinstance(block, ReportTable):
+        if isinstance(block, blocks.ReportTable):
             end._p.addprevious(_table(word, block, styles))
             continue
         paragraph = end.insert_paragraph_before()
@@ -89,7 +80,7 @@ def _element(tag: str, **attributes: str) -> Any:
 
 
 def _shading(tone: str) -> Any:
-    return _element("w:shd", val="clear", color="auto", fill=TONES[tone])
+    return _element("w:shd", val="clear", color="auto", fill=blocks.TONES[tone])
 
 
 def _define(word: WordDocument, spec: _Style) -> str:
@@ -122,8 +113,8 @@ def _lay_out_pages(word: WordDocument, footer: str) -> None:
     page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Inches(0.75)
     page.footer_distance = Inches(0.4)
     line = page.footer.paragraphs[0]
-    line.paragraph_format.tab_stops.add_tab_stop(Pt(TEXT_WIDTH), WD_TAB_ALIGNMENT.RIGHT)
-    for words, field in ((f"{printable(footer)}\tPage ", "PAGE"), (" of ", "NUMPAGES")):
+    line.paragraph_format.tab_stops.add_tab_stop(Pt(blocks.TEXT_WIDTH), WD_TAB_ALIGNMENT.RIGHT)
+    for words, field in ((f"{blocks.printable(footer)}\tPage ", "PAGE"), (" of ", "NUMPAGES")):
         line.add_run(words)
         number = _element("w:fldSimple", instr=field)
         number.append(line.add_run("1")._r)
@@ -137,19 +128,19 @@ def _write(paragraph: Paragraph, style: str, text: str, bold: bool = False) -> N
     run = etree.SubElement(paragraph._p, qn("w:r"))
     if bold:
         etree.SubElement(etree.SubElement(run, qn("w:rPr")), qn("w:b"))
-    for number, line in enumerate(printable(text).split("\n")):
+    for number, line in enumerate(blocks.printable(text).split("\n")):
         if number:
             etree.SubElement(run, qn("w:br"))
         etree.SubElement(run, qn("w:t"), {qn("xml:space"): "preserve"}).text = line
 
 
-def _table(word: WordDocument, grid: ReportTable, styles: dict[str, str]) -> Any:
+def _table(word: WordDocument, grid: blocks.ReportTable, styles: dict[str, str]) -> Any:
     table: Any = word.add_table(len(grid.rows), len(grid.widths))
     table.autofit = False
     borders = _element("w:tblBorders")
     margins = _element("w:tblCellMar")
     for side in ("top", "left", "bottom", "right", "insideH", "insideV"):
-        borders.append(_element(f"w:{side}", val="single", sz="4", color=RULE))
+        borders.append(_element(f"w:{side}", val="single", sz="4", color=blocks.RULE))
     for side in ("left", "right"):
         margins.append(_element(f"w:{side}", w="30" if grid.is_dense else "90", type="dxa"))
     layout = table._tbl.tblPr.find(qn("w:tblLayout"))
