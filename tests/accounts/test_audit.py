@@ -26,9 +26,11 @@ def shown(entry):
 
 
 def is_named(call):
-    given = {keyword.arg: ast.unparse(keyword.value) for keyword in call.keywords}
+    given = dict(zip(("action", "target", "name"), map(ast.unparse, call.args), strict=False))
+    given |= {keyword.arg: ast.unparse(keyword.value) for keyword in call.keywords}
     target = given["target"].rpartition(".")[2]
-    return given.get("target_name", "None") != "None" or target in NAMED_BY_ACCOUNTS
+    name = given.get("name") or given.get("target_name", "None")
+    return name != "None" or target in NAMED_BY_ACCOUNTS
 
 
 def test_every_publisher_names_its_target():
@@ -36,9 +38,9 @@ def test_every_publisher_names_its_target():
     calls = [
         (path, node)
         for path in sources
-        if "journey_accounts" not in path.parts and "ActionAudited(" in (text := path.read_text())
+        if "journey_accounts" not in path.parts and "audit" in (text := path.read_text()).lower()
         for node in ast.walk(ast.parse(text))
-        if isinstance(node, ast.Call) and getattr(node.func, "id", None) == "ActionAudited"
+        if isinstance(node, ast.Call) and ast.unparse(node.func) in ("ActionAudited", "work.audit")
     ]
     unnamed = [
         f"{path.relative_to(ROOT)}:{call.lineno}" for path, call in calls if not is_named(call)

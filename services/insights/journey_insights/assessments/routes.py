@@ -4,7 +4,6 @@ from uuid import UUID
 from fastapi import Query
 
 from journey_contracts.attempts import Moment
-from journey_contracts.common_events import ActionAudited
 from journey_contracts.courses import CourseChanged
 from journey_contracts.outlines import OutlineChanged
 from journey_insights.assessments import store
