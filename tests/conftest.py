@@ -22,6 +22,8 @@ os.environ.setdefault("JOURNEY_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseS
 # Tests kill processes, and what those wrote stays with the kernel.
 os.environ.setdefault("JOURNEY_POSTGRES_OPTIONS", "fsync=off full_page_writes=off")
 
+Installation.forks = True
+
 _NEED_STORES = {"stores", "own_stores"}
 # Each of three workers takes one of these, and starts stores for it. The tests that need no stores,
 # or start their own, then go file by file to whichever worker is free.

@@ -47,12 +47,15 @@ def start(
             raise StackError(
                 f"Can't start {name}: {error}. Check that {argv[0]} is there and may be run."
             ) from error
-    # It may have ended already, and on some systems a zombie can't be asked its age.
-    with suppress(psutil.NoSuchProcess, FileNotFoundError, ProcessLookupError):
-        record = {"pid": child.pid, "birth": _birth(child.pid)}
-        home.write_private(_record_name(name), json.dumps(record))
+    record(home, name, child.pid)
     _children[child.pid] = child
     return child.pid
+
+
+def record(home: Home, name: str, pid: int) -> None:
+    # It may have ended already, and on some systems a zombie can't be asked its age.
+    with suppress(psutil.NoSuchProcess, FileNotFoundError, ProcessLookupError):
+        home.write_private(_record_name(name), json.dumps({"pid": pid, "birth": _birth(pid)}))
 
 
 def running(home: Home, name: str) -> int | None:
@@ -149,10 +152,10 @@ def _record_name(name: str) -> str:
 def _recorded(home: Home, name: str) -> psutil.Process | None:
     """The process that was started under this name, never another that has its pid now."""
     try:
-        record = json.loads((home.path / _record_name(name)).read_bytes())
-        _reap(record["pid"])
-        process = psutil.Process(record["pid"])
-        return process if _birth(process.pid) == record["birth"] else None
+        saved = json.loads((home.path / _record_name(name)).read_bytes())
+        _reap(saved["pid"])
+        process = psutil.Process(saved["pid"])
+        return process if _birth(process.pid) == saved["birth"] else None
     except (OSError, ValueError, KeyError, psutil.Error):
         return None
 

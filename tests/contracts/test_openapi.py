@@ -13,7 +13,7 @@ from journey_runtime.server.application import describe
 
 @pytest.fixture(scope="module")
 def documents():
-    return {name: describe(load_service(name).routes) for name in service_names()}
+    return {name: describe(*load_service(name).routes) for name in service_names()}
 
 
 @pytest.fixture(scope="module")

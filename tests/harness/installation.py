@@ -23,6 +23,7 @@ from journey_runtime.settings import KafkaSettings, load_settings, variable
 from journey_stack import processes
 from journey_stack.home import Home
 from tests.deploy import compose
+from tests.harness import fork_server
 from tests.harness.topics import Topics
 from tests.harness.waiting import run, run_with_connections
 
@@ -82,6 +83,9 @@ async def _drop(server, name, kafka):
 
 
 class Installation:
+    # Benchmarks and fuzzing measure whole processes, so only pytest turns this on.
+    forks = False
+
     def __init__(self, corner, folder, services=None, **extra):
         """It has only the given services, or else all."""
         self.home = Home(folder)
@@ -138,8 +142,14 @@ class Installation:
         if replica:
             address = f"127.0.0.1:{self.home.port(name + replica)}"
             environment |= {"JOURNEY_LISTEN": address, "JOURNEY_INSTANCE": f"test{replica}"}
-        processes.start(self.home, name + replica, [*JOURNEY, *command], environment | changes)
-        self._started.add(name + replica)
+        self._start_process(name + replica, command, environment | changes)
+
+    def _start_process(self, name, command, environment):
+        if self.forks:
+            fork_server.start(self.home, name, command, environment)
+        else:
+            processes.start(self.home, name, [*JOURNEY, *command], environment)
+        self._started.add(name)
 
     def start(self, *names, **changes):
         """Each name, or "all", in a process of its own. Those that run already are left alone."""
@@ -155,8 +165,7 @@ class Installation:
         """The other services share one process."""
         others = [name for name in self.services if name not in apart]
         environment = self.environment(**changes, JOURNEY_POSTGRES_ADMIN_URL="")
-        processes.start(self.home, "others", [*JOURNEY, "run", *others], environment)
-        self._started.add("others")
+        self._start_process("others", ["run", *others], environment)
         processes.wait_until_ready(
             self.home, "others", lambda: all(map(self.is_ready, others)), 180
         )

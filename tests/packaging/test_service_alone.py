@@ -36,6 +36,7 @@ def test_mastery_is_small_and_takes_attempts_with_only_accounts_running(
     ):
         with monkeypatch.context() as patch:
             patch.setattr(harness, "JOURNEY", [str(environment / "bin" / "journey")])
+            patch.setattr(system, "forks", False)
             system.launch("mastery")
         system.launch("accounts")
         system.start_all_but("accounts", "mastery")

@@ -34,6 +34,10 @@ def installed(own_stores, collector, tmp_path_factory):
         own_corner(settings) as corner,
         Installation(corner, folder, JOURNEY_OTLP_ENDPOINT=collector.url) as made,
     ):
+        # Once from a new interpreter each, where no other service has been imported.
+        made.forks = False
+        made.start(*service_names())
+        made.forks = True
         yield made
         stores.up(home, print)
 

@@ -8,4 +8,4 @@ from journey_runtime.server.application import describe
 
 
 def document(services: Sequence[Service]) -> Document:
-    return merge({service.name: describe(service.routes) for service in services})
+    return merge({service.name: describe(*service.routes) for service in services})

@@ -1,12 +1,12 @@
 """A service's HTTP application: its routes, its probes, and every error as problem details."""
 
 import logging
-from collections.abc import Iterable
+from functools import cache
 from http import HTTPStatus
 from importlib import metadata
 from typing import Any
 
-from fastapi import FastAPI, Request, Response
+from fastapi import FastAPI, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.openapi.utils import get_openapi
 from fastapi.responses import JSONResponse
@@ -75,17 +75,16 @@ def build_application(runtime: Replica) -> FastAPI:
         return {"service": runtime.name, "status": "ready"}
 
     @app.get(DESCRIPTION_PATH)
-    async def describe_routes(request: Request) -> JSONResponse:
-        if not hasattr(request.app.state, "description"):
-            request.app.state.description = describe(runtime.service.routes)
-        return JSONResponse(request.app.state.description)
+    async def describe_routes() -> JSONResponse:
+        return JSONResponse(describe(*runtime.service.routes))
 
     for routes in runtime.service.routes:
         app.include_router(routes.router)
     return app
 
 
-def describe(routes: Iterable[Routes]) -> dict[str, Any]:
+@cache
+def describe(*routes: Routes) -> dict[str, Any]:
     """The OpenAPI document of some public routes."""
     document = get_openapi(
         title="Journey OS",

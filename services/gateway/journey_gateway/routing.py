@@ -21,7 +21,7 @@ class Routing:
         self._client = client
         self._services = services
         self._documents: dict[str, Document] = {}
-        self._own = {"gateway": describe(own)}
+        self._own = {"gateway": describe(*own)}
         self._routes: list[Route] = []
         self._learned_at = float("-inf")
         self._learning = asyncio.Lock()
