@@ -25,9 +25,9 @@ os.environ.setdefault("JOURNEY_POSTGRES_OPTIONS", "fsync=off full_page_writes=of
 Installation.forks = True
 
 _NEED_STORES = {"stores", "own_stores"}
-# Each of three workers takes one of these, and starts stores for it. The tests that need no stores,
+# A group runs on one worker, and the longest are handed out first. The tests that need no stores,
 # or start their own, then go file by file to whichever worker is free.
-_GROUPS = ("system", "students", "teaching")
+_GROUPS = ("system", "students", "teaching", "web")
 _WITH_STUDENTS = {"workflow", "mastery", "exams", "gateway", "accounts", "curriculum", "insights"}
 
 
@@ -36,8 +36,16 @@ def _group_of(item):
     if folder == "system":
         return folder
     if "stores" in item.fixturenames:
+        if folder == "web":
+            return folder
         return "students" if folder in _WITH_STUDENTS else "teaching"
     return f"{folder}-{item.path.stem}"
+
+
+def _place_of(item):
+    group = _group_of(item)
+    place = _GROUPS.index(group) if group in _GROUPS else len(_GROUPS)
+    return place, not item.get_closest_marker("stack")
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -46,9 +54,8 @@ def pytest_collection_modifyitems(items):
         item.add_marker(pytest.mark.xdist_group(_group_of(item)))
         if _NEED_STORES & set(item.fixturenames):
             item.add_marker(pytest.mark.stack)
-    # Stable, so that a file's tests keep their order. The longest work is handed out first.
-    places = {group: place for place, group in enumerate(_GROUPS)}
-    items.sort(key=lambda it: (places.get(_group_of(it), 3), not it.get_closest_marker("stack")))
+    # Stable, so that a file's tests keep their order.
+    items.sort(key=_place_of)
 
 
 def pytest_collection_finish():
@@ -58,9 +65,10 @@ def pytest_collection_finish():
 
 
 def pytest_terminal_summary(terminalreporter):
-    reasons = {str(each.longrepr[-1]) for each in terminalreporter.stats.get("skipped", ())}
-    for reason in (each for each in reasons if NO_BROWSER in each):
-        terminalreporter.write_line(reason.removeprefix("Skipped: "), yellow=True)
+    reasons = {str(report.longrepr[-1]) for report in terminalreporter.stats.get("skipped", ())}
+    for reason in reasons:
+        if NO_BROWSER in reason:
+            terminalreporter.write_line(reason.removeprefix("Skipped: "), yellow=True)
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -10,7 +10,7 @@ from tests.harness.school import School
 from tests.harness.stores import temporary_stores
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def own_stores():
     with pytest.MonkeyPatch.context() as patch:
         for variables in addresses.VARIABLES.values():
@@ -20,13 +20,13 @@ def own_stores():
             yield started
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def collector():
     with Collector() as started:
         yield started
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def installed(own_stores, collector, tmp_path_factory):
     home, settings = own_stores
     folder = tmp_path_factory.mktemp("système home")
