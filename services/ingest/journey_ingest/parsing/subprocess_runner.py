@@ -6,7 +6,7 @@ Each is forked from a server that has done the imports, which take longer than m
 import asyncio
 import gc
 import math
-import multiprocessing.forkserver
+import multiprocessing
 import os
 import resource
 import signal
@@ -81,10 +81,16 @@ async def parse_in_subprocess(request: ParseRequest) -> ParsedDocument:
 
 
 def _release_server(user: threading.Event) -> None:
-    """An idle server gives its memory back. The next file starts it again."""
+    """An idle server gives its memory back. multiprocessing replaces a dead one when it must."""
     _server_users.discard(user)
-    if not _server_users:
-        multiprocessing.forkserver._forkserver._stop()  # type: ignore[attr-defined]
+    if _server_users:
+        return
+    for child in psutil.Process().children():
+        with suppress(psutil.Error):
+            if "multiprocessing.forkserver" in " ".join(child.cmdline()):
+                child.kill()
+                # No file may find it dying. It is not reaped, as multiprocessing waits for it too.
+                os.waitid(os.P_PID, child.pid, os.WEXITED | os.WNOWAIT)
 
 
 @pebble.concurrent.thread
