@@ -3,12 +3,14 @@ from uuid import uuid4
 
 import pytest
 
-from journey_contracts.reviews import CONCEPT_LINK, DOUBTFUL_CONCEPT_LINK
+from journey_contracts.reviews import CONCEPT_LINK, DOUBTFUL_CONCEPT_LINK, SAME_CONCEPT
 from journey_contracts.usmle import UsmleTag
 from journey_extract.concepts.links import PassageLink
 from journey_extract.concepts.patches import links_patch
 from journey_extract.concepts.review_tasks import link_tasks
 from journey_extract.concepts.usmle_tags import gate
+from journey_extract.duplicates.review_tasks import doubt_task
+from journey_extract.duplicates.store import IdentityDoubt
 from journey_extract.settings import ExtractSettings
 from journey_runtime.read_models.publishing import changed_states
 
@@ -75,3 +77,12 @@ def test_a_task_is_restated_only_when_it_changes():
     (grown,) = changed_states(link_tasks([sure, doubtful, link(0.8)], 0.7), stated)
 
     assert (grown.version, len(grown.parts)) == (2, 2)
+
+
+@pytest.mark.parametrize("same_course", [True, False])
+def test_a_doubt_about_two_concepts_cites_only_its_own_courses_passages(same_course):
+    own = link()
+    other = link().model_copy(update={"course": COURSE if same_course else uuid4()})
+    task = doubt_task(IdentityDoubt.between(SAME_CONCEPT, own, other, "sample", 1), own, other)
+    cited = [excerpt.chunk for excerpt in task.evidence.excerpts]
+    assert cited == ([own.chunk, other.chunk] if same_course else [own.chunk])

@@ -34,7 +34,7 @@ async def publish_doubt_tasks(work: Work[Deps]) -> None:
         link = present.get((doubt.chunk, doubt.proposed))
         other = present.get((doubt.other_chunk, doubt.other_proposed))
         if link and other and (doubt.task in decided or _is_open(doubt, link, other)):
-            tasks.append(_task(doubt, link, other))
+            tasks.append(doubt_task(doubt, link, other))
         elif doubt.task not in decided and not (link and other):
             moot.append(doubt)
     await store.drop_doubts(work, moot)
@@ -48,7 +48,7 @@ def _is_open(doubt: IdentityDoubt, link: PassageLink, other: PassageLink) -> boo
     return (link.concept == other.concept) == (doubt.kind == DIVERGING_DEFINITION)
 
 
-def _task(doubt: IdentityDoubt, link: PassageLink, other: PassageLink) -> TaskStated:
+def doubt_task(doubt: IdentityDoubt, link: PassageLink, other: PassageLink) -> TaskStated:
     if doubt.kind == SAME_CONCEPT:
         title = f'Are "{link.name}" and "{other.name}" one concept?'
         cure = "Approve to merge them, or reject to keep them apart."
@@ -68,7 +68,7 @@ def _task(doubt: IdentityDoubt, link: PassageLink, other: PassageLink) -> TaskSt
         evidence=Evidence(
             summary=f"Here: {link.definition}\nElsewhere: {other.definition}\n{cure}",
             provider=doubt.provider,
-            excerpts=tuple(link.excerpt for link in (link, other) if link.course == link.course),
+            excerpts=tuple(shown.excerpt for shown in (link, other) if shown.course == link.course),
         ),
         priority=_PRIORITY,
     )
