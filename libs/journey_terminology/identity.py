@@ -38,8 +38,6 @@ class Identity:
     term: Term | None
     """Two names have the same term only if they are the same idea."""
     kind: Kind
-    near: Term | None = None
-    """For a name with no term, one that it is filed with or is a type of."""
 
 
 def identify(name: str, vocabulary: Vocabulary) -> Identity:
@@ -50,16 +48,14 @@ def identify(name: str, vocabulary: Vocabulary) -> Identity:
         own = next((term for term in listed if term.name == name), None)
         return Identity(own, own.kind if own else Kind.OTHER)
     if term := vocabulary.find(name):
-        if _is_the_same_idea(name, term, vocabulary):
-            return Identity(term, term.kind)
-        return Identity(None, term.kind, near=term)
+        return Identity(term if _is_the_same_idea(name, term, vocabulary) else None, term.kind)
     if _SHORTENED_SPECIES.fullmatch(name):
         return Identity(None, Kind.ORGANISM)  # Its second word often looks like a disease.
     if head_word(name) in (Kind.PROTEIN, Kind.ROUTE, Kind.PROCESS):
         return Identity(None, Kind(head_word(name)))
     broader = broader_term(name, vocabulary)
     if broader and broader.trees and broader.kind is not Kind.OTHER:
-        return Identity(None, broader.kind, near=broader)
+        return Identity(None, broader.kind)
     if kind := vocabulary.kind_by_head(name):
         return Identity(None, kind)
     # The Gene Ontology lists the development of many body parts that MeSH lacks.

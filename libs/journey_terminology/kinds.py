@@ -126,8 +126,7 @@ def mesh_kind(name: str, trees: Iterable[str]) -> Kind:
     for kind, branches in _TREE_RULES:
         if any(number.startswith(branches) for number in numbers):
             # What is both a function of the body and a test of it is a quantity: cardiac output.
-            measured = head_word(name) in QUANTITIES or any(
-                number[:3] == "E01" for number in numbers
-            )
+            is_test = any(number.startswith("E01") for number in numbers)
+            measured = is_test or head_word(name) in QUANTITIES
             return Kind.MEASURE if kind is Kind.PROCESS and measured else kind
     return Kind.OTHER

@@ -85,6 +85,12 @@ def fold(name: str) -> str:
     return folded.replace(_MINUS_MARK, "-") or text
 
 
+def has_name(text: str, *names: str) -> bool:
+    """Whether one of the names stands in the text as whole words, in any spelling."""
+    padded = f" {fold(text)} "
+    return any(f" {fold(name)} " in padded for name in names)
+
+
 def is_abbreviation(name: str) -> bool:
     """True of ADH, cAMP, ARBs and T3."""
     shouted_word = name.isalpha() and name.isupper() and len(name) > 6

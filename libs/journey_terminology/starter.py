@@ -103,6 +103,5 @@ def _run(failure: str, module: str, *arguments: str) -> None:
         raise Unavailable(f"{failure} in {_PATIENCE_SECONDS} seconds.") from None
     if done.returncode != 0:
         errors = [line for line in done.stderr.splitlines() if line and "[notice]" not in line]
-        raise Unavailable(
-            f"{failure}: {errors[-1] if errors else f'exit status {done.returncode}'}"
-        )
+        cause = errors[-1] if errors else f"exit status {done.returncode}"
+        raise Unavailable(f"{failure}: {cause}")

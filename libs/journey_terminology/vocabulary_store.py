@@ -155,10 +155,6 @@ class Vocabulary:
     def children(self, code: str) -> list[Term]:
         return self._below(code, "parent")
 
-    def siblings(self, code: str) -> list[Term]:
-        family = {child for parent in self.parents(code) for child in self.children(parent.id)}
-        return sorted((term for term in family if term.id != code), key=lambda term: term.id)
-
     def best_known(self, kind: Kind) -> list[Term]:
         """MeSH's descriptors of a kind that others are named after, the most renowned first."""
         query = f"{_TERM} WHERE kind = ? AND trees != '' AND renown > 0 ORDER BY renown DESC, id"

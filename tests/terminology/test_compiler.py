@@ -85,7 +85,7 @@ def test_an_abbreviation_is_only_a_candidate(tiny):
 
 def test_ancestors_run_on_from_one_source_into_another(tiny):
     assert tiny.ancestors("MONDO:0002") == {"MESH:D2", "MESH:D1"}
-    assert [term.name for term in tiny.siblings("MESH:D2")] == ["Green Fever"]
+    assert "Green Fever" in [term.name for term in tiny.children("MESH:D1")]
 
 
 def test_a_chemical_with_a_drug_role_is_a_drug_and_its_family_a_class(tiny):

@@ -2,7 +2,6 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable
 from functools import cache
 
 from journey_terminology.building.entries import Entry, records
@@ -61,7 +60,12 @@ def chemical_entries(table: str, mesh_links: str) -> list[Entry]:
             entries.append(
                 Entry(code, name, kind, parents=parents[code], roles=actions, same_as=in_mesh[code])
             )
-    return entries + _classes(entries, names, parents, lineage)
+    used = {above for drug in entries for role in drug.roles for above in lineage(role)}
+    for code in sorted(used):
+        if lineage(code) & _ACTIONS:
+            name = _ENZYME_NUMBER.sub(r"\g<enzyme> \g<action>", names[code])
+            entries.append(Entry(code, name, Kind.DRUG_CLASS, parents=parents[code]))
+    return entries
 
 
 def _kind(roles: frozenset[str], made_by_the_body: bool) -> Kind | None:
@@ -72,22 +76,3 @@ def _kind(roles: frozenset[str], made_by_the_body: bool) -> Kind | None:
     if made_by_the_body:
         return Kind.SUBSTANCE
     return Kind.DRUG if roles & _MEDICINAL else None
-
-
-def _classes(
-    drugs: list[Entry],
-    names: dict[str, str],
-    parents: dict[str, list[str]],
-    lineage: Callable[[str], frozenset[str]],
-) -> list[Entry]:
-    used = {above for drug in drugs for role in drug.roles for above in lineage(role)}
-    return [
-        Entry(
-            code,
-            _ENZYME_NUMBER.sub(r"\g<enzyme> \g<action>", names[code]),
-            Kind.DRUG_CLASS,
-            parents=parents[code],
-        )
-        for code in sorted(used)
-        if lineage(code) & _ACTIONS
-    ]

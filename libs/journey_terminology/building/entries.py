@@ -33,6 +33,13 @@ class Entry:
     codes: list[str] = field(default_factory=list)
     """All that it cites, which may be broader or narrower than it is."""
 
+    def is_under(self, *branches: str) -> bool:
+        return any(number.startswith(branches) for number in self.trees)
+
+    @property
+    def is_chemical(self) -> bool:
+        return self.id.startswith("CHEBI") or self.is_under("D")
+
 
 def mesh_entries(table: str) -> list[Entry]:
     entries = []

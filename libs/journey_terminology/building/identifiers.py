@@ -34,7 +34,7 @@ def _is_the_same(entry: Entry, term: Entry) -> bool:
 
 def drugbank_codes(merger: Merger, table: str) -> Iterator[Vouched]:
     """By name: DrugBank's links to ChEBI are often to a salt or an ion."""
-    named = {fold(term.name): term.id for term in merger.terms.values() if _is_chemical(term)}
+    named = {fold(term.name): term.id for term in merger.terms.values() if term.is_chemical}
     for entries in merger.joined.values():
         for entry in entries[1:]:
             if entry.id.startswith("CHEBI"):
@@ -43,10 +43,6 @@ def drugbank_codes(merger: Merger, table: str) -> Iterator[Vouched]:
         drug, system, name, _ = line.split("\t")
         if system == "NAME" and (term := named.get(fold(name))):
             yield term, "DRUGBANK", f"DRUGBANK:{drug}"
-
-
-def _is_chemical(term: Entry) -> bool:
-    return term.id.startswith("CHEBI") or any(number[0] == "D" for number in term.trees)
 
 
 def genes(table: str) -> Iterator[tuple[str, str, str, str]]:

@@ -49,9 +49,7 @@ class Merger:
         for term in self.terms.values():
             term.parents = self._resolved(term.parents, term)
             term.roles = self._resolved(term.roles, term)
-            if term.kind is Kind.SUBSTANCE and any(
-                tree.startswith(_MONOAMINES) for tree in term.trees
-            ):
+            if term.kind is Kind.SUBSTANCE and term.is_under(_MONOAMINES):
                 term.kind = Kind.NEUROTRANSMITTER
         self._mark_drug_families()
 
@@ -66,8 +64,8 @@ class Merger:
         term.parents = term.parents + entry.parents
         term.roles = term.roles + entry.roles
         if term.kind in _REFINED_BY_CHEBI and entry.kind is not Kind.SUBSTANCE:
-            large_protein = any(number.startswith("D12.776") for number in term.trees)
-            term.kind = term.kind if large_protein else entry.kind
+            is_large_protein = term.is_under("D12.776")
+            term.kind = term.kind if is_large_protein else entry.kind
 
     def _name(self, term: str, name: str, rank: int) -> None:
         rank += 100 if is_abbreviation(name) else 0
@@ -97,9 +95,9 @@ class Merger:
 
 def _can_be_one(term: Entry, entry: Entry) -> bool:
     if entry.id.startswith("CHEBI"):
-        return term.id.startswith("CHEBI") or any(number[0] == "D" for number in term.trees)
+        return term.is_chemical
     if entry.kind in _CLINICAL:
         return term.kind in _CLINICAL
     if entry.kind is Kind.CELL_PART:
         return term.kind.concept_type in (ConceptType.CELLULAR_COMPONENT, ConceptType.ANATOMY)
-    return term.kind is entry.kind or any(number[0] in "CFG" for number in term.trees)
+    return term.kind is entry.kind or term.is_under("C", "F", "G")

@@ -19,9 +19,8 @@ def defined_abbreviations(texts: Iterable[str]) -> dict[str, str]:
     defined: dict[str, str] = {}
     for text in texts:
         for brackets in _BRACKETED.finditer(text):
-            before = _WORDS_BEFORE.search(
-                text[max(0, brackets.start() - _REACH) : brackets.start()]
-            )
+            end = brackets.start()
+            before = _WORDS_BEFORE.search(text[max(0, end - _REACH) : end])
             if before and (pair := _definition(before[0].split(), brackets["inside"])):
                 short = pair[0].removesuffix("s")
                 long = pair[1]

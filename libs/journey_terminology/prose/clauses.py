@@ -54,9 +54,7 @@ def sentence_statements(sentence: str, topic: Statement | None = None) -> list[S
     clauses = _NEXT_CLAUSE.split(text[condition.end() :] if condition else text)
     for number, clause in enumerate(clauses):
         contextual = bool(condition) or number > 0
-        found += (
-            replace(statement, contextual=contextual) for statement in _clause(clause, sentence)
-        )
+        found += (replace(stated, contextual=contextual) for stated in _clause(clause, sentence))
     return found
 
 

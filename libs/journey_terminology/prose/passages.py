@@ -6,13 +6,8 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby
 
+from journey_terminology.prose import fragments
 from journey_terminology.prose.clauses import sentence_statements
-from journey_terminology.prose.fragments import (
-    fragment_statements,
-    is_facet,
-    labelled,
-    title_subject,
-)
 from journey_terminology.prose.statement import Form, Statement
 from journey_terminology.prose.tables import CELL_BREAK, table_statements
 from journey_terminology.vocabulary_store import Vocabulary
@@ -65,15 +60,14 @@ _TASK = re.compile(
 @lru_cache(maxsize=512)
 def statements(text: str, heading: str, vocabulary: Vocabulary) -> tuple[Statement, ...]:
     """In reading order. Objectives, questions, captions and references give none."""
-    title, facet = title_subject(heading)
+    title, facet = fragments.title_subject(heading)
     found: list[Statement] = []
     for is_table, lines in groupby(teaching_lines(text, heading), lambda line: CELL_BREAK in line):
         if is_table:
             found += table_statements(list(lines), vocabulary)
         else:
-            found += (
-                statement for line in lines for statement in _line_statements(line, title, facet)
-            )
+            for line in lines:
+                found += _line_statements(line, title, facet)
     return tuple(found)
 
 
@@ -110,8 +104,8 @@ def asserts(sentence: str) -> bool:
 
 
 def _line_statements(line: str, title: str, facet: str) -> Iterator[Statement]:
-    label, rest = labelled(line) or ("", line)
-    if is_facet(label):
+    label, rest = fragments.labelled(line) or ("", line)
+    if fragments.is_facet(label):
         facet = label
         label = title
     topic: Statement | None = None
@@ -122,7 +116,7 @@ def _line_statements(line: str, title: str, facet: str) -> Iterator[Statement]:
         found = sentence_statements(sentence, topic)
         if label and (number == 0 or not found):
             quote = line[: line.index(sentence) + len(sentence)]
-            noted = fragment_statements(label, sentence, quote, facet)
+            noted = fragments.fragment_statements(label, sentence, quote, facet)
             found = _likelier(noted, found)
         elif number == 0 and not label:
             found = _under_title(title, sentence, facet, found)
@@ -144,7 +138,7 @@ def _likelier(as_fragment: list[Statement], as_sentence: list[Statement]) -> lis
 
 def _under_title(title: str, bullet: str, facet: str, own: list[Statement]) -> list[Statement]:
     """A bullet with no subject of its own is about the slide's title."""
-    found = fragment_statements(title, bullet, bullet, facet)
+    found = fragments.fragment_statements(title, bullet, bullet, facet)
     if found and found[0].form is Form.PREDICATE:
         return found
     if own or bullet.endswith((".", ":")) or len(bullet.split()) > _LONGEST_BULLET:

@@ -107,11 +107,10 @@ def has_main_verb(phrase: str) -> bool:
     for number, word in enumerate(words[1:], start=1):
         if word in _OPENS_A_CLAUSE:
             return False
-        after_a_noun = english.can_be_noun(words[number - 1]) or english.is_adverb(
-            words[number - 1]
-        )
+        before = words[number - 1]
+        after_a_noun = english.can_be_noun(before) or english.is_adverb(before)
         takes_object = english.verb_base(word) and set(words[number + 1 : number + 2]) & _OBJECTS
-        agrees = starts_with_verb(" ".join(words[number:]), english.is_plural(words[number - 1]))
+        agrees = starts_with_verb(" ".join(words[number:]), english.is_plural(before))
         if after_a_noun and (word in english.AUXILIARIES or agrees or takes_object):
             return True
     return False
@@ -122,10 +121,8 @@ def other_names(phrase: str) -> tuple[str, ...]:
     named = OTHER_NAME.fullmatch(phrase)
     if not named:
         return ()
-    named_parts = (whole_name(part) for part in named["name"].split(" or "))
-    return tuple(
-        name for named_part in named_parts if named_part for name in (named_part[0], *named_part[1])
-    )
+    parts = filter(None, map(whole_name, named["name"].split(" or ")))
+    return tuple(other for name, aliases in parts for other in (name, *aliases))
 
 
 def _name_ends(phrase: str) -> list[int]:

@@ -33,9 +33,7 @@ def table_statements(lines: Sequence[str], vocabulary: Vocabulary) -> Iterator[S
                 fragment = agreeing(sentences(cell)[0], is_plural(row[subject].split(" (")[0]))
                 found = fragment_statements(row[subject], fragment, line, facet)
                 # A bare cell means nothing without a header that says what it is.
-                yield from (
-                    statement for statement in found if facet or statement.form is not Form.NOTE
-                )
+                yield from (stated for stated in found if facet or stated.form is not Form.NOTE)
 
 
 def _subject_columns(rows: Sequence[Sequence[str]], vocabulary: Vocabulary) -> list[int]:
