@@ -3,13 +3,8 @@ from pathlib import Path
 from journey_contracts.courses import CourseChanged
 from journey_contracts.institutions import BudgetChanged
 from journey_ingest.deps import open_deps
+from journey_ingest.documents import jobs
 from journey_ingest.documents.handlers import on_progress_reported
-from journey_ingest.documents.jobs import (
-    parse_document,
-    republish,
-    send_chunks_again,
-    send_released_passages,
-)
 from journey_ingest.documents.routes import routes as document_routes
 from journey_ingest.documents.stalls import STALLED_DOCUMENTS
 from journey_ingest.documents.store import titles_of
@@ -38,13 +33,13 @@ service = Service(
     ],
     jobs=[
         take_submission,
-        parse_document,
+        jobs.parse_document,
         replay_document,
-        send_chunks_again,
-        send_released_passages,
+        jobs.send_chunks_again,
+        jobs.send_released_passages,
     ],
     routes=[document_routes, release_routes, replay_routes],
-    republish=republish,
+    republish=jobs.republish,
     stalls=[STALLED_DOCUMENTS, STALLED_REPLAYS],
     files=open_originals,
 )

@@ -9,8 +9,8 @@ from uuid import UUID
 
 from journey_contracts.common_events import Subject
 from journey_contracts.documents import Chunk
-from journey_ingest.chunks import stable_ids
 from journey_ingest.chunks import store as chunk_store
+from journey_ingest.chunks.stable_ids import ids_for_new_file, ids_for_same_file
 from journey_ingest.chunks.store import StoredReading
 from journey_ingest.deps import Deps
 from journey_ingest.documents import store
@@ -24,7 +24,7 @@ from journey_ingest.transcription.transcribers import read_by_llm
 from journey_runtime import Hopeless, JobRun, ServiceContext, Work
 
 
-class Reading(NamedTuple):
+class ChunkedFile(NamedTuple):
     chunks: list[Chunk]
     warnings: tuple[str, ...]
     fingerprint: Fingerprint
@@ -47,13 +47,13 @@ async def parse(
         return await parse_in_subprocess(request)
 
 
-async def read(run: JobRun[Deps], document: StoredDocument, watched: Subject) -> Reading:
+async def read(run: JobRun[Deps], document: StoredDocument, watched: Subject) -> ChunkedFile:
     """Progress is reported on `watched`."""
     parse_file = partial(parse, run, document)
     parsed, unread = await run.deps.transcriber.read(run, parse_file, document.subject, watched)
     chunks = await _with_ids(run, document, parsed.chunks)
     fingerprint = await asyncio.to_thread(fingerprint_of, parsed.chunks)
-    return Reading(chunks, parsed.warnings, fingerprint, unread)
+    return ChunkedFile(chunks, parsed.warnings, fingerprint, unread)
 
 
 async def _with_ids(
@@ -65,11 +65,9 @@ async def _with_ids(
     if last is not None and last.reading.sha256 == document.sha256:
         known = last.reading
     if known is not None:
-        return await asyncio.to_thread(
-            stable_ids.ids_for_same_file, document.id, parsed, known.chunks
-        )
+        return await asyncio.to_thread(ids_for_same_file, document.id, parsed, known.chunks)
     earlier = await _as_read_now(run, document.id, last) if last else ()
-    return await asyncio.to_thread(stable_ids.ids_for_new_file, document.id, parsed, earlier)
+    return await asyncio.to_thread(ids_for_new_file, document.id, parsed, earlier)
 
 
 class _LastRead(NamedTuple):
@@ -104,8 +102,6 @@ async def _as_read_now(run: JobRun[Deps], document: UUID, last: _LastRead) -> Se
         return chunks
     # Claude is not asked again, so what it has read stays as it is.
     by_parser = [chunk for chunk in chunks if not read_by_llm(chunk)]
-    reread = await asyncio.to_thread(
-        stable_ids.ids_for_same_file, document, parsed.chunks, by_parser
-    )
+    reread = await asyncio.to_thread(ids_for_same_file, document, parsed.chunks, by_parser)
     reread_ids = {chunk.id for chunk in reread}
     return [*reread, *(chunk for chunk in chunks if chunk.id not in reread_ids)]

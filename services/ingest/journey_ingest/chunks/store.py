@@ -5,7 +5,7 @@ from journey_contracts.base import Model
 from journey_contracts.documents import Chunk
 from journey_runtime import Work
 from journey_runtime.http import Window
-from journey_runtime.postgres import WhereClause, fetch_all, fetch_one
+from journey_runtime.postgres import WhereClause, fetch_all, fetch_column, fetch_one
 
 _CHUNK_COLUMNS = ", ".join(Chunk.model_fields)
 
@@ -20,22 +20,19 @@ class StoredReading(Model):
 
 async def replace_chunks(work: Work, document_id: UUID, chunks: Sequence[Chunk]) -> set[UUID]:
     """Returns the ids of those that it had before."""
-    old = await work.db.fetch("DELETE FROM chunks WHERE document = $1 RETURNING id", document_id)
-    await work.db.execute(
-        f"""
+    query = "DELETE FROM chunks WHERE document = $1 RETURNING id"
+    old = await fetch_column(work.db, query, document_id)
+    query = f"""
         INSERT INTO chunks (document, {_CHUNK_COLUMNS})
         SELECT $1, {_CHUNK_COLUMNS} FROM jsonb_populate_recordset(NULL::chunks, $2)
-        """,
-        document_id,
-        chunks,
-    )
-    return {row["id"] for row in old}
+    """
+    await work.db.execute(query, document_id, chunks)
+    return set(old)
 
 
 async def archive_reading(work: Work, document_id: UUID) -> None:
     """Before other chunks take the place of those in use."""
-    await work.db.execute(
-        """
+    query = """
         INSERT INTO former_readings (document, sha256, parser_version, chunks)
         SELECT documents.id, versions.sha256, parser_version, jsonb_agg(chunks.* ORDER BY position)
         FROM documents
@@ -45,9 +42,8 @@ async def archive_reading(work: Work, document_id: UUID) -> None:
         GROUP BY documents.id, versions.sha256
         ON CONFLICT (document, sha256) DO UPDATE
         SET parser_version = excluded.parser_version, chunks = excluded.chunks
-        """,
-        document_id,
-    )
+    """
+    await work.db.execute(query, document_id)
 
 
 async def former_reading(work: Work, document_id: UUID, sha256: str) -> StoredReading | None:

@@ -9,7 +9,7 @@ from journey_contracts.documents import Chunk
 from journey_contracts.external import OutsideEventAnswered
 from journey_ingest.chunks import events
 from journey_ingest.chunks import store as chunk_store
-from journey_ingest.chunks.reader import Reading
+from journey_ingest.chunks.reader import ChunkedFile
 from journey_ingest.deps import Deps
 from journey_ingest.documents import store
 from journey_ingest.documents.schemas import ChunkCounts, DocumentChange, Upload
@@ -98,7 +98,7 @@ def needs_another_try(document: StoredDocument) -> bool:
     return _status(document) is DocumentStatus.FAILED
 
 
-async def put_in_use(work: Work, document: StoredDocument, reading: Reading) -> ChunkCounts:
+async def put_in_use(work: Work, document: StoredDocument, reading: ChunkedFile) -> ChunkCounts:
     """The chunks of the document's latest version take the place of those before."""
     counts = await _replace_chunks(work, document, reading.chunks, reading.warnings)
     await store.save_fingerprint(work, document.sha256, reading.fingerprint)

@@ -161,9 +161,8 @@ async def set_predecessor(
         if body.document is None:
             await store.mark_separate(work, document)
             stored = await store.get_document(work, document)
-            return _upload_reply(
-                UploadOutcome(stored, None, f'"{stored.title}" stays a document of its own.')
-            )
+            message = f'"{stored.title}" stays a document of its own.'
+            return _upload_reply(UploadOutcome(stored, None, message))
         earlier = await visible_document(work, ctx, body.document)
         if earlier.id == stored.id or earlier.course != stored.course:
             raise Problem(422, "invalid-request", "Choose another document of the same course.")

@@ -25,7 +25,7 @@ class DocumentStatus(StrEnum):
     WITHDRAWN = "withdrawn"
 
 
-class Report(Model):
+class StageReport(Model):
     stage: str
     state: Progress
     done: int | None = None
@@ -44,7 +44,7 @@ class Stage(Model):
     detail: str | None = None
 
 
-def stages_from(reports: Sequence[Report]) -> list[Stage]:
+def stages_from(reports: Sequence[StageReport]) -> list[Stage]:
     by_stage = {report.stage: report for report in reports}
     stages = [Stage(name="stored", state="done")]
     for name, parts in _STAGES.items():

@@ -11,14 +11,14 @@ from journey_ingest.documents.schemas import (
     Lookalike,
     Upload,
 )
-from journey_ingest.documents.status import REPORTED_STAGES, Report
+from journey_ingest.documents.status import REPORTED_STAGES, StageReport
 from journey_ingest.documents.text_fingerprints import Fingerprint
 from journey_ingest.parsing.model import PARSER_VERSION
 from journey_runtime import Job, Work
 from journey_runtime.http import Window, etag_of
 from journey_runtime.jobs.store import job_exists_sql
 from journey_runtime.observability.telemetry import current_trace_id
-from journey_runtime.postgres import WhereClause, fetch_all, fetch_one
+from journey_runtime.postgres import WhereClause, fetch_all, fetch_mapping, fetch_one
 
 
 class StoredDocument(Upload):
@@ -36,7 +36,7 @@ class StoredDocument(Upload):
     trace_id: str | None
     version_at: datetime
     created_at: datetime
-    reports: tuple[Report, ...]
+    reports: tuple[StageReport, ...]
 
     @property
     def subject(self) -> Subject:
@@ -87,16 +87,13 @@ async def get_document(work: Work, document_id: UUID) -> StoredDocument:
     return stored
 
 
-async def with_same_content(work: Work, upload: Upload) -> StoredDocument | None:
-    query = f"{_DOCUMENTS} WHERE course = $1 AND sha256 = $2 AND NOT withdrawn"
-    return await fetch_one(work.db, StoredDocument, query, upload.course, upload.sha256)
-
-
-async def withdrawn_with_same_content(work: Work, upload: Upload) -> StoredDocument | None:
+async def with_same_content(
+    work: Work, upload: Upload, withdrawn: bool = False
+) -> StoredDocument | None:
     query = f"""
-        {_DOCUMENTS} WHERE course = $1 AND sha256 = $2 AND withdrawn ORDER BY version_at DESC
+        {_DOCUMENTS} WHERE course = $1 AND sha256 = $2 AND withdrawn = $3 ORDER BY version_at DESC
     """
-    return await fetch_one(work.db, StoredDocument, query, upload.course, upload.sha256)
+    return await fetch_one(work.db, StoredDocument, query, upload.course, upload.sha256, withdrawn)
 
 
 async def with_same_name(work: Work, upload: Upload) -> list[StoredDocument]:
@@ -219,22 +216,18 @@ async def save_progress(work: Work, progress: ProgressReported) -> None:
 
 async def chunked_versions(work: Work, course: UUID) -> dict[UUID, int]:
     query = "SELECT id, chunked_version FROM documents WHERE course = $1 AND chunked_version > 0"
-    return {row["id"]: row["chunked_version"] for row in await work.db.fetch(query, course)}
+    return await fetch_mapping(work.db, query, course)
 
 
 async def _add_version(work: Work, document: UUID, change: DocumentChange) -> None:
     """Records the document as it now stands."""
-    await work.db.execute(
-        """
+    query = """
         INSERT INTO versions
             (document, version, title, filename, kind, sha256, bytes, change, made_by)
         SELECT id, version, title, filename, kind, sha256, bytes, $2, $3
         FROM documents WHERE id = $1
-        """,
-        document,
-        change,
-        work.actor,
-    )
+    """
+    await work.db.execute(query, document, change, work.actor)
 
 
 async def save_chunk_counts(work: Work, document: UUID, version: int, counts: ChunkCounts) -> None:
@@ -260,8 +253,8 @@ async def set_released(work: Work, document_id: UUID, released: bool) -> None:
 
 
 async def titles_of(work: Work, documents: Collection[UUID]) -> dict[UUID, str]:
-    rows = await work.db.fetch("SELECT id, title FROM documents WHERE id = ANY($1)", documents)
-    return {row["id"]: row["title"] for row in rows}
+    query = "SELECT id, title FROM documents WHERE id = ANY($1)"
+    return await fetch_mapping(work.db, query, documents)
 
 
 def stalled_documents_sql(parse_job: type[Job]) -> str:

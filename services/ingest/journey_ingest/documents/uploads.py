@@ -5,7 +5,6 @@ from typing import NamedTuple
 from uuid import UUID, uuid4
 
 from journey_contracts.base import Model
-from journey_contracts.common_events import ActionAudited
 from journey_contracts.documents import DocumentKind
 from journey_ingest.deps import Deps
 from journey_ingest.documents import lifecycle, store
@@ -61,11 +60,9 @@ class ReceivedFile(Model):
         """The kind and the title stay, but a title that was only the old file's name does not."""
         is_new_file = self.sha256 != earlier.sha256 or lifecycle.needs_another_try(earlier)
         renamed = self.filename if is_new_file and earlier.title == earlier.filename else None
-        details = {
-            "kind": self.kind or earlier.kind,
-            "title": self.title or renamed or earlier.title,
-        }
-        return Upload(**dict(self) | details | {"course": earlier.course})
+        kind = self.kind or earlier.kind
+        title = self.title or renamed or earlier.title
+        return Upload(**dict(self) | {"course": earlier.course, "kind": kind, "title": title})
 
 
 class UploadOutcome(NamedTuple):
@@ -104,14 +101,13 @@ async def add(
     upload = received.as_new(course)
     earlier = await store.with_same_content(work, upload)
     if earlier is None and comparison is not None:
-        if _hashes_by_id(await store.with_same_name(work, upload)) != _hashes_by_id(
-            comparison.same_name
-        ):
+        same_name = await store.with_same_name(work, upload)
+        if _hashes_by_id(same_name) != _hashes_by_id(comparison.same_name):
             raise SameNameConflict
         if comparison.predecessor is not None:
             earlier = await store.get_document(work, comparison.predecessor)
         else:
-            earlier = await store.withdrawn_with_same_content(work, upload)
+            earlier = await store.with_same_content(work, upload, withdrawn=True)
     if earlier is not None:
         return await _save_upload(work, earlier.id, received.after(earlier))
     outcome = await _save_upload(work, uuid4(), upload)
@@ -149,14 +145,13 @@ async def make_next_version(
     if not mistaken.withdrawn:
         await withdraw(work, mistaken)
     title = None if mistaken.title == mistaken.filename else mistaken.title
-    return await replace(
-        work, earlier, ReceivedFile(**dict(mistaken) | {"kind": None, "title": title})
-    )
+    received = ReceivedFile(**dict(mistaken) | {"kind": None, "title": title})
+    return await replace(work, earlier, received)
 
 
 async def withdraw(work: Work, document: StoredDocument) -> None:
     await lifecycle.withdraw(work, document.id)
-    work.publish(audit_event(document, "document.withdrawn"))
+    audit(work, "withdrawn", document)
 
 
 async def stored_file(
@@ -172,15 +167,12 @@ async def stored_file(
         detail = f"The document has only the versions 1 to {len(versions)}."
         raise Problem(422, "invalid-request", detail)
     chosen = versions[version - 1 if version else -1]
-    return ReceivedFile(
-        **dict(chosen) | {"kind": kind or chosen.kind, "title": title or chosen.title}
-    )
+    details = {"kind": kind or chosen.kind, "title": title or chosen.title}
+    return ReceivedFile(**dict(chosen) | details)
 
 
-def audit_event(document: StoredDocument, action: str) -> ActionAudited:
-    return ActionAudited(
-        action=action, target=document.id, target_name=document.title, course=document.course
-    )
+def audit(work: Work, action: str, document: StoredDocument) -> None:
+    work.audit(f"document.{action}", document.id, document.title, course=document.course)
 
 
 def _hashes_by_id(documents: Sequence[StoredDocument]) -> dict[UUID, str]:
@@ -193,7 +185,7 @@ async def _save_upload(work: Work[Deps], document_id: UUID, upload: Upload) -> U
     await lifecycle.answer_senders(work, document_id)
     document = await store.get_document(work, document_id)
     if change in (DocumentChange.REPLACED, DocumentChange.CORRECTED, DocumentChange.RESTORED):
-        work.publish(audit_event(document, f"document.{change}"))
+        audit(work, change, document)
     is_processing = change is None and lifecycle.is_processing(document)
     message = (_STILL_PROCESSING if is_processing else _MESSAGES[change]).format(
         title=document.title, version=document.version, kind=document.kind.replace("_", " ")

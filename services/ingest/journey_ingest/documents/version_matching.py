@@ -72,15 +72,12 @@ async def _most_similar(
     if not candidates:
         return None
     later = await _fingerprint(ctx, upload)
-    best = None
-    best_similarity = 0.0
+    similarities = {}
     for candidate in candidates:
         earlier = await _fingerprint(ctx, await _last_readable(ctx, candidate))
-        similarity = share_in(earlier, later) + share_in(later, earlier)
-        if is_revision(earlier, later) and similarity > best_similarity:
-            best = candidate
-            best_similarity = similarity
-    return best
+        if is_revision(earlier, later):
+            similarities[candidate] = share_in(earlier, later) + share_in(later, earlier)
+    return max(similarities, key=similarities.__getitem__, default=None)
 
 
 async def _last_readable(ctx: RequestContext[Deps], document: StoredDocument) -> Upload:

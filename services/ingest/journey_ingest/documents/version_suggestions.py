@@ -58,7 +58,6 @@ async def suggest_predecessor(
         in_course = await store.in_course(work, document.course)
         others = [other for other in in_course if other.created_at < document.created_at]
         fingerprints = await store.fingerprints_of(work, [other.sha256 for other in others])
-        if suggestion := _likeliest_predecessor(
-            document.filename, fingerprint, others, fingerprints
-        ):
+        suggestion = _likeliest_predecessor(document.filename, fingerprint, others, fingerprints)
+        if suggestion:
             await store.save_suggested_predecessor(work, document.id, suggestion)

@@ -1,7 +1,7 @@
 """A lecture's lines, made from the paragraphs and tables that the shared reader gives."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import TypeVar
 
@@ -29,26 +29,27 @@ _MOST_HEADING_WORDS = 12
 _NEVER_HEADINGS = ("caption", "footnote text")
 
 
-def add_blocks(blocks: Iterable[Block], outline: Outline, bold_headings: bool = True) -> None:
+def add_blocks(blocks: Sequence[Block], outline: Outline, bold_headings: bool = True) -> None:
     """With `bold_headings`, a short paragraph that is all bold is a heading."""
-    for block in with_code_joined(blocks):
-        if isinstance(block, Paragraph):
-            _add_paragraph(block, outline, bold_headings)
-        elif all(len(row) == 1 for row in block.rows):
-            # One column is a frame around ordinary text.
-            framed = (inner for [cell] in block.rows for inner in cell.blocks)
-            add_blocks(framed, outline, bold_headings)
-        else:
-            outline.table(spread(list(map(_spanning, row)) for row in block.rows))
-
-
-def warn_of_unread(blocks: Iterable[Block], outline: Outline) -> None:
+    _add_text(blocks, outline, bold_headings)
     for paragraph in paragraphs(blocks):
         for inline in paragraph.content:
             if isinstance(inline, Unread):
                 outline.warn(inline.reason)
             elif isinstance(inline, Picture):
                 outline.warn("Pictures are not read.")
+
+
+def _add_text(blocks: Iterable[Block], outline: Outline, bold_headings: bool) -> None:
+    for block in with_code_joined(blocks):
+        if isinstance(block, Paragraph):
+            _add_paragraph(block, outline, bold_headings)
+        elif all(len(row) == 1 for row in block.rows):
+            # One column is a frame around ordinary text.
+            framed = (inner for [cell] in block.rows for inner in cell.blocks)
+            _add_text(framed, outline, bold_headings)
+        else:
+            outline.table(spread(list(map(_spanning, row)) for row in block.rows))
 
 
 def with_code_joined(blocks: Iterable[AnyBlock]) -> Iterator[AnyBlock | Paragraph]:

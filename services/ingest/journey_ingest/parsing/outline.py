@@ -100,11 +100,8 @@ class Outline:
         lines = printable(text).split("\n")
         filled = [number for number, line in enumerate(lines) if line.strip()]
         if filled:
-            self._add(
-                OutlineLine(
-                    "\n".join(lines[filled[0] : filled[-1] + 1]), unsplit=True, is_code=True
-                )
-            )
+            block = "\n".join(lines[filled[0] : filled[-1] + 1])
+            self._add(OutlineLine(block, unsplit=True, is_code=True))
 
     def row(self, cells: Iterable[str], starts_table: bool = False) -> None:
         """Empty cells keep their place, so that a value stays under its own column."""
@@ -114,9 +111,8 @@ class Outline:
         text = tidy(" | ".join(texts))
         head = self._open.lines[-1].table_head if self._open and not starts_table else None
         # A row of one cell is the table's title, and the names of its columns come next.
-        self._add(
-            OutlineLine(text, unsplit=True, table_head=head or (text if len(texts) > 1 else None))
-        )
+        head = head or (text if len(texts) > 1 else None)
+        self._add(OutlineLine(text, unsplit=True, table_head=head))
 
     def table(self, rows: Iterable[Iterable[str]]) -> None:
         for number, cells in enumerate(rows):

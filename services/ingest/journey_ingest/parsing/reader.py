@@ -65,9 +65,8 @@ def read_file(
     text = _decoded(path, suffix, outline)
     if (part := slice_in(text, suffix)) is None:
         return _document(outline, _read_text(text, suffix, outline), kind)
-    document = _document(
-        outline, _read_text(normalize_text(part.text), "", outline), DocumentKind.TEXTBOOK
-    )
+    found = _read_text(normalize_text(part.text), "", outline)
+    document = _document(outline, found, DocumentKind.TEXTBOOK)
     return document.model_copy(update=part.model_dump(exclude={"text"}))
 
 
@@ -138,12 +137,9 @@ def _decoded(path: Path, suffix: str, outline: Outline) -> str:
 
 
 def _read_text(text: str, suffix: str, outline: Outline) -> Format:
-    is_fragment = suffix in _WEB_SUFFIXES or (
-        suffix not in _MARKDOWN_SUFFIXES and text.lstrip().startswith("<")
-    )
-    if _WEB_PAGE.match(text) or (
-        is_fragment and _WEB_TAG.search(text) and not _MARKDOWN_SIGN.search(text)
-    ):
+    is_markup = suffix not in _MARKDOWN_SUFFIXES and text.lstrip().startswith("<")
+    is_fragment = (suffix in _WEB_SUFFIXES or is_markup) and _WEB_TAG.search(text)
+    if _WEB_PAGE.match(text) or (is_fragment and not _MARKDOWN_SIGN.search(text)):
         from journey_ingest.parsing.text.web_pages import read_web_page
 
         read_web_page(text, outline)

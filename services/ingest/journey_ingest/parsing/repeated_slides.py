@@ -28,9 +28,8 @@ def without_repeats(sections: Sequence[Section]) -> tuple[list[Section], list[Pl
     """What is kept, and the places of the slides that are not. No text is lost."""
     kept: list[_Slide] = []
     dropped: list[_Slide] = []
-    for _, group in groupby(
-        sections, key=lambda section: (section.place.slide, section.place.page)
-    ):
+    slides = groupby(sections, lambda section: (section.place.slide, section.place.page))
+    for _, group in slides:
         slide = _Slide(list(group))
         if kept and slide.is_within(kept[-1]):
             dropped.append(slide)

@@ -2,14 +2,9 @@ from uuid import UUID
 
 from journey_ingest.documents import store
 from journey_ingest.documents.routes import visible_document
-from journey_ingest.documents.uploads import audit_event
+from journey_ingest.documents.uploads import audit
 from journey_ingest.releases.passages import publish_released_passages
-from journey_runtime.http import (
-    STAFF,
-    ConditionalContext,
-    ConditionalRequestContext,
-    Routes,
-)
+from journey_runtime.http import STAFF, ConditionalContext, ConditionalRequestContext, Routes
 
 routes = Routes("documents")
 
@@ -32,6 +27,5 @@ async def _set_released(ctx: ConditionalRequestContext, document: UUID, released
         ctx.require_unchanged(stored.etag)
         if stored.released != released:
             await store.set_released(work, document, released)
-            action = "document.released" if released else "document.withheld"
-            work.publish(audit_event(stored, action))
+            audit(work, "released" if released else "withheld", stored)
             await publish_released_passages(work, await store.get_document(work, document))

@@ -10,7 +10,7 @@ from uuid import UUID
 from rich.progress import Progress, TaskID
 
 from journey_cli.api import Api, Json, as_operator, poll
-from journey_cli.errors import CommandFailed
+from journey_cli.errors import BadInput
 from journey_cli.progress import note_once
 from journey_cli.sign_in import NotSignedIn, course_id, signed_in
 from journey_runtime.settings import variable
@@ -49,27 +49,25 @@ def _as_operator(scope: ReplayScope, institution: UUID | None) -> list[Json]:
         body = scope.body(str(UUID(scope.course)) if scope.course else None)
     except ValueError:
         message = "The operator names a course by its id. To use its code, `journey login` first."
-        raise CommandFailed(message, CommandFailed.BAD_INPUT) from None
+        raise BadInput(message) from None
     if scope.document and not institution:
         message = "Name the document's school with --institution, or `journey login` first."
-        raise CommandFailed(message, CommandFailed.BAD_INPUT)
+        raise BadInput(message)
     with as_operator(os.environ) as api:
         known = [UUID(school["id"]) for school in api.all("/v1/institutions")]
         if institution and institution not in known:
-            raise CommandFailed(f"There is no institution {institution}.", CommandFailed.BAD_INPUT)
+            raise BadInput(f"There is no institution {institution}.")
         schools = [institution] if institution else known
         note(f"Replaying as the operator. Schools: {len(schools)}")
-        return _follow(
-            api, [api.post(f"/v1/replays?institution={school}", body) for school in schools]
-        )
+        started = [api.post(f"/v1/replays?institution={school}", body) for school in schools]
+        return _follow(api, started)
 
 
 def _follow(api: Api, replays: Sequence[Json]) -> list[Json]:
     replayed: list[Json] = []
     with progress_bars() as bars:
-        row = bars.add_task(
-            "Documents", total=sum(len(started["documents"]) for started in replays)
-        )
+        total = sum(len(started["documents"]) for started in replays)
+        row = bars.add_task("Documents", total=total)
         for started in replays:
             shown = partial(_show_progress, bars, row, len(replayed), set())
             replayed += poll(partial(api.get, started["status_url"]), shown)["documents"]

@@ -7,12 +7,11 @@ from journey_contracts.common_events import Progress, ProgressReported, Subject
 from journey_contracts.documents import Chunk
 from journey_ingest.chunks import reader
 from journey_ingest.chunks import store as chunk_store
-from journey_ingest.chunks.reader import Reading
+from journey_ingest.chunks.reader import ChunkedFile
 from journey_ingest.deps import Deps
 from journey_ingest.documents import lifecycle
 from journey_ingest.documents import store as documents
 from journey_ingest.documents.schemas import ChunkCounts, DocumentChange
-from journey_ingest.documents.store import StoredDocument
 from journey_ingest.replays import store
 from journey_ingest.replays.schemas import ReplayOutcome
 from journey_ingest.replays.store import Turn
@@ -61,12 +60,14 @@ async def replay_document(job: ReplayDocument, run: JobRun[Deps]) -> None:
             await documents.mark_chunked(work, current, reading.warnings)
             await _end_turn(work, job.turn.id, ReplayOutcome.UNCHANGED)
         else:
-            counts = await _as_next_version(work, current, reading)
+            change = DocumentChange.REPLAYED
+            replayed = await documents.save_version(work, current.id, current, change)
+            counts = await lifecycle.put_in_use(work, replayed, reading)
             await _end_turn(work, job.turn.id, ReplayOutcome.CHANGED, chunks=counts)
 
 
 def _require_transcripts(
-    earlier: Sequence[Chunk], reading: Reading, transcriber: PictureTranscriber
+    earlier: Sequence[Chunk], reading: ChunkedFile, transcriber: PictureTranscriber
 ) -> None:
     """The file is the same, so a missing key or a failed call must not cost a transcript."""
     unread = {picture.where for picture in reading.unread}
@@ -75,11 +76,6 @@ def _require_transcripts(
             raise Hopeless(f"Claude read its {chunk.where}, and there is no key for it now.")
         if chunk.where in unread:
             raise Hopeless(f"Claude read its {chunk.where} before, and did not this time.")
-
-
-async def _as_next_version(work: Work, document: StoredDocument, reading: Reading) -> ChunkCounts:
-    replayed = await documents.save_version(work, document.id, document, DocumentChange.REPLAYED)
-    return await lifecycle.put_in_use(work, replayed, reading)
 
 
 async def on_turn_reported(progress: ProgressReported, work: Work) -> None:

@@ -3,7 +3,6 @@ from uuid import UUID
 
 from fastapi import Query
 
-from journey_contracts.common_events import ActionAudited
 from journey_contracts.roles import Role
 from journey_ingest.documents import store as documents
 from journey_ingest.replays import jobs, store
@@ -38,11 +37,7 @@ async def start_replay(
             replay = await store.add(work, courses, body.document, body.all)
             await jobs.queue_next(work, replay)
             name = "Stored documents" if body.document is None else "One stored document"
-            work.publish(
-                ActionAudited(
-                    action="replay.started", target=replay, target_name=name, course=body.course
-                )
-            )
+            work.audit("replay.started", replay, name, course=body.course)
             return await _replay_reply(work, ctx, replay)
 
     return await ctx.idempotent([body, school], create)

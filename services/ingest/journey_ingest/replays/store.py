@@ -21,19 +21,13 @@ async def add(
     work: Work, courses: tuple[UUID, ...] | None, document: UUID | None, every: bool
 ) -> UUID:
     replay: UUID = await work.db.fetchval("INSERT INTO replays DEFAULT VALUES RETURNING id")
-    await work.db.execute(
-        """
+    query = """
         INSERT INTO replay_turns (replay, document, position)
         SELECT $1, id, row_number() OVER (ORDER BY created_at, id) FROM documents
         WHERE NOT withdrawn AND ($2::uuid[] IS NULL OR course = ANY($2))
           AND ($3::uuid IS NULL OR id = $3) AND ($4 OR parser_version < $5)
-        """,
-        replay,
-        courses,
-        document,
-        every,
-        PARSER_VERSION,
-    )
+    """
+    await work.db.execute(query, replay, courses, document, every, PARSER_VERSION)
     return replay
 
 

@@ -106,11 +106,9 @@ async def _add_or_replace(
     """The same file in the same course is one document, whoever sends it."""
     duplicate = await store.with_same_content(work, upload)
     if duplicate is None:
-        document = (
-            senders_document.id
-            if senders_document is not None and senders_document.course == upload.course
-            else uuid4()
-        )
+        document = uuid4()
+        if senders_document is not None and senders_document.course == upload.course:
+            document = senders_document.id
     else:
         document = duplicate.id
         if senders_document is None or senders_document.id != duplicate.id:
@@ -121,8 +119,7 @@ async def _add_or_replace(
                 )
             upload = upload.model_copy(update={"title": duplicate.title})
     await lifecycle.add_or_update(work, document, upload)
-    await submission_store.add_waiting_sender(
-        work, await store.get_document(work, document), sender
-    )
+    stored = await store.get_document(work, document)
+    await submission_store.add_waiting_sender(work, stored, sender)
     await lifecycle.answer_senders(work, document)
     return document

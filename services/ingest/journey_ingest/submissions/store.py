@@ -8,7 +8,7 @@ from journey_contracts.courses import CourseChanged
 from journey_contracts.external import Sender
 from journey_ingest.documents.store import StoredDocument
 from journey_runtime import Work
-from journey_runtime.postgres import fetch_one
+from journey_runtime.postgres import fetch_column, fetch_one
 from journey_runtime.read_models import latest_of_all
 
 
@@ -24,18 +24,12 @@ async def submission(work: Work, integration: UUID, sender_id: str) -> Submissio
 
 
 async def save_submission(work: Work, integration: UUID, sender_id: str, new: Submission) -> None:
-    await work.db.execute(
-        """
+    query = """
         INSERT INTO submissions (integration, sender_id, revision, document, sha256)
         VALUES ($1, $2, $3, $4, $5)
         ON CONFLICT (integration, sender_id) DO UPDATE SET revision = $3, document = $4, sha256 = $5
-        """,
-        integration,
-        sender_id,
-        new.revision,
-        new.document,
-        new.sha256,
-    )
+    """
+    await work.db.execute(query, integration, sender_id, new.revision, new.document, new.sha256)
 
 
 async def awaits_courses(work: Work) -> bool:
@@ -56,8 +50,8 @@ async def add_waiting_sender(work: Work, stored: StoredDocument, sender: Sender)
 
 async def take_waiting_senders(work: Work, document_id: UUID, up_to: int) -> list[Sender]:
     query = "DELETE FROM waiting_senders WHERE document = $1 AND version <= $2 RETURNING sender"
-    rows = await work.db.fetch(query, document_id, up_to)
-    return [Sender.model_validate(row["sender"]) for row in rows]
+    senders = await fetch_column(work.db, query, document_id, up_to)
+    return list(map(Sender.model_validate, senders))
 
 
 async def wait_for_next_version(work: Work, retried: Subject) -> None:

@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
-from more_itertools import partition
-
 from journey_contracts.documents import DocumentKind, Place
 from journey_files.documents.model import UnreadableDocument
 from journey_files.text.characters import tidy
@@ -24,10 +22,11 @@ def with_transcripts(
 ) -> ParsedDocument:
     """By a picture's file, `transcripts` has its lines and `faults` why it was not read."""
     remarks = Warnings()
-    unread, read = partition(lambda picture: picture.file not in faults, parsed.pictures)
-    for picture in unread:
-        remarks.add_at(picture, faults[picture.file])
-    if not parsed.chunks and all(picture.file in faults for picture in parsed.pictures):
+    read = [picture for picture in parsed.pictures if picture.file not in faults]
+    for picture in parsed.pictures:
+        if picture.file in faults:
+            remarks.add_at(picture, faults[picture.file])
+    if not parsed.chunks and not read:
         raise UnreadableDocument(
             f"The file has only pictures, and none was read. {remarks.messages()[-1]}"
         )
@@ -55,9 +54,7 @@ def with_transcripts(
 
 def _section(picture: SavedPicture, transcript: Sequence[str], by: str) -> Section:
     texts = (without_bullet(tidy(line)) for text in transcript for line in text.splitlines())
-    place = Place(
-        heading=picture.heading, page=picture.page, slide=picture.slide, transcribed_by=by
-    )
+    place = Place(**dict(picture) | {"transcribed_by": by})
     return Section(place, [OutlineLine(text, unsplit=" | " in text) for text in texts if text])
 
 

@@ -2,11 +2,10 @@
 
 import re
 from pathlib import Path
-from typing import Literal
 
 from journey_files.documents.model import UnreadableDocument
 from journey_files.documents.office.package import OfficePackage, open_package
-from journey_ingest.parsing.blocks import add_blocks, warn_of_unread
+from journey_ingest.parsing.blocks import add_blocks
 from journey_ingest.parsing.file_types import SEND_INSTEAD
 from journey_ingest.parsing.model import Format
 from journey_ingest.parsing.office.slides import read_slides
@@ -21,7 +20,7 @@ _DAMAGED = (
 
 def read_office(path: Path, outline: Outline) -> Format:
     with path.open("rb") as file, open_package(file, _DAMAGED) as package:
-        if _identify(package) == "pptx":
+        if _is_deck(package):
             read_slides(package, outline)
             return "pptx"
         from journey_files.documents.word import read_word_package
@@ -31,17 +30,17 @@ def read_office(path: Path, outline: Outline) -> Format:
         for line in document.page_header:
             outline.paragraph(line)
         add_blocks(document.blocks, outline)
-        warn_of_unread(document.blocks, outline)
         return "docx"
 
 
-def _identify(package: OfficePackage) -> Literal["pptx", "docx"]:
+def _is_deck(package: OfficePackage) -> bool:
+    """If not, it is a Word file. Any other is refused."""
     names = package.names
     main_types = b" ".join(_MAIN_PART.findall(package.markup("[Content_Types].xml")))
     if re.search(rb"presentationml|powerpoint", main_types) or "ppt/presentation.xml" in names:
-        return "pptx"
+        return True
     if re.search(rb"wordprocessingml|ms-word", main_types) or "word/document.xml" in names:
-        return "docx"
+        return False
     if any(name.startswith("xl/") for name in names):
         raise UnreadableDocument(
             f"The file is an Excel spreadsheet, which can't be read. {SEND_INSTEAD}"

@@ -17,16 +17,10 @@ _TALLEST_BESIDE = 1.2 * INCH
 _MOST_LINKED_WORDS = 12
 
 
-class Link(NamedTuple):
+class Connection(NamedTuple):
     source: Box
     target: Box
     sign: str = "→"
-
-
-class WithArrows(NamedTuple):
-    boxes: list[Box]
-    unread: int
-    """How many arrows belong to no text, or to text that can't be told."""
 
 
 def is_arrow(shape: Element) -> bool:
@@ -35,9 +29,10 @@ def is_arrow(shape: Element) -> bool:
     return outline.endswith("Arrow") or (is_line and any(has_arrowhead(shape)))
 
 
-def with_arrows(boxes: list[Box], arrows: Sequence[Box]) -> WithArrows:
+def with_arrows(boxes: list[Box], arrows: Sequence[Box]) -> tuple[list[Box], int]:
+    """Also counts the arrows that belong to no text, or to text that can't be told."""
     if max(len(boxes), len(arrows)) > MOST_BOXES:
-        return WithArrows(boxes, len(arrows))
+        return boxes, len(arrows)
     links = []
     loose = []
     marks = []
@@ -55,10 +50,10 @@ def with_arrows(boxes: list[Box], arrows: Sequence[Box]) -> WithArrows:
     for arrow, box in marks:
         _mark(box, arrow)
     readable = [link for link in links if _is_label(link.source) and _is_label(link.target)]
-    return WithArrows(_chained(boxes, readable), len(arrows) - len(marks) - len(readable))
+    return _chained(boxes, readable), len(arrows) - len(marks) - len(readable)
 
 
-def _glued(connector: Element, boxes: list[Box]) -> Link | None:
+def _glued(connector: Element, boxes: list[Box]) -> Connection | None:
     by_id = {attribute(box.shape, f"*/{P}cNvPr", "id"): box for box in boxes}
     start, end = (
         by_id.get(attribute(connector, f"*/{P}cNvCxnSpPr/{A}{name}", "id") or "")
@@ -68,11 +63,11 @@ def _glued(connector: Element, boxes: list[Box]) -> Link | None:
         return None
     at_start, at_end = has_arrowhead(connector)
     if at_start and at_end:
-        return Link(start, end, "↔")
-    return Link(start, end) if at_end else Link(end, start)
+        return Connection(start, end, "↔")
+    return Connection(start, end) if at_end else Connection(end, start)
 
 
-def _spanned(arrow: Box, boxes: list[Box]) -> Link | None:
+def _spanned(arrow: Box, boxes: list[Box]) -> Connection | None:
     """The boxes that its two ends nearly touch."""
     sign = drawn_arrow(arrow.shape)
     if sign is None or arrow.frame is None:
@@ -94,8 +89,8 @@ def _spanned(arrow: Box, boxes: list[Box]) -> Link | None:
     if len(before) != 1 or len(after) != 1:
         return None
     if sign in "↔↕":
-        return Link(before[0], after[0], "↔")
-    return Link(before[0], after[0]) if sign in "→↓" else Link(after[0], before[0])
+        return Connection(before[0], after[0], "↔")
+    return Connection(before[0], after[0]) if sign in "→↓" else Connection(after[0], before[0])
 
 
 def _beside(arrow: Box, boxes: list[Box]) -> Box | None:
@@ -134,7 +129,7 @@ def _is_label(box: Box) -> bool:
     return not (box.rows or box.code) and len(" ".join(box.lines).split()) <= _MOST_LINKED_WORDS
 
 
-def _chained(boxes: list[Box], links: list[Link]) -> list[Box]:
+def _chained(boxes: list[Box], links: list[Connection]) -> list[Box]:
     """Each chain is one line, which stands where its first box does."""
     linked = {box for link in links for box in (link.source, link.target)}
     chains = []
@@ -146,17 +141,17 @@ def _chained(boxes: list[Box], links: list[Link]) -> list[Box]:
     return [box for box in boxes if box not in linked] + chains
 
 
-def _chains(links: list[Link]) -> Iterator[list[Link]]:
+def _chains(links: list[Connection]) -> Iterator[list[Connection]]:
     """A chain goes on through a box that one arrow enters and one leaves."""
     entering = Counter(link.target for link in links)
     leaving = Counter(link.source for link in links)
     onward = {
         link.source: link for link in links if entering[link.source] == leaving[link.source] == 1
     }
-    taken: set[Link] = set()
+    taken: set[Connection] = set()
     for link in sorted(links, key=lambda link: link.source in onward):
-        chain: list[Link] = []
-        step: Link | None = link
+        chain: list[Connection] = []
+        step: Connection | None = link
         while step and step not in taken:
             taken.add(step)
             chain.append(step)

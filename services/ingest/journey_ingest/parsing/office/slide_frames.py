@@ -70,9 +70,8 @@ def _inherited(shape: Element, templates: Sequence[Element]) -> Element | None:
             if (other := model.find(f"*/{P}nvPr/{P}ph")) is None:
                 continue
             if is_master:
-                is_same = other.get("type") == _MASTER_ROLES.get(
-                    placeholder.get("type", ""), "body"
-                )
+                role = _MASTER_ROLES.get(placeholder.get("type", ""), "body")
+                is_same = other.get("type") == role
             else:
                 is_same = other.get("idx", "0") == placeholder.get("idx", "0")
             if is_same and (transform := _transform(model)) is not None:

@@ -82,11 +82,8 @@ def _is_table(bands: list[list[_Placed]], columns: list[list[_Placed]]) -> bool:
     is_grid = all(len(band) == len(columns) for band in bands)
     is_grid = is_grid and all(len(column) == len(bands) for column in columns)
     boxes = [placed.box for band in bands for placed in band]
-    if (
-        not is_grid
-        or len(bands) < 2
-        or any(len(box.lines) != 1 or box.rows or box.code for box in boxes)
-    ):
+    are_lines = all(len(box.lines) == 1 and not (box.rows or box.code) for box in boxes)
+    if not (is_grid and are_lines) or len(bands) < 2:
         return False
     names, *others = ([placed.box.lines[0] for placed in column] for column in columns)
     values = [text for column in others for text in column if _VALUE.match(text)]

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from functools import cache
 
+from more_itertools import flatten
+
 from journey_files.documents.model import Unread, UnreadableDocument
 from journey_files.documents.office.drawing_text import box_paragraphs
 from journey_files.documents.office.graphics import SMARTART, read_chart, smartart_paragraphs
@@ -167,24 +169,17 @@ class _Slide:
 
 def _shapes(element: Element) -> Iterator[Element]:
     """The shapes that show, out of their groups, in the order in which they were made."""
-    if (
-        is_true(attribute(element, f"*/{P}cNvPr", "hidden"))
-        or _role(element) in _HEADERS_AND_FOOTERS
-    ):
+    is_hidden = is_true(attribute(element, f"*/{P}cNvPr", "hidden"))
+    if is_hidden or _role(element) in _HEADERS_AND_FOOTERS:
         return
     match name_of(element):
         case "grpSp":
-            inside = list(element)
+            yield from flatten(map(_shapes, element))
         case "AlternateContent":
             # The fallback is a picture of the same thing.
-            inside = element.findall("{*}Choice[1]/*")
+            yield from flatten(map(_shapes, element.findall("{*}Choice[1]/*")))
         case "sp" | "cxnSp" | "pic" | "graphicFrame":
-            inside = []
             yield element
-        case _:
-            inside = []
-    for child in inside:
-        yield from _shapes(child)
 
 
 def _role(shape: Element) -> str | None:

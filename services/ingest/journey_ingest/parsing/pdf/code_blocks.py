@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 from statistics import median
 
+from more_itertools import split_when
+
 from journey_ingest.parsing.pdf.layout.paragraphs import PdfParagraph
 from journey_ingest.parsing.pdf.page.lines import Line, Stretch, same_size
 from journey_ingest.parsing.pdf.page.words import Word
@@ -61,13 +63,7 @@ def _blocks(words: list[Word]) -> list[list[list[Word]]]:
             rows[-1].append(word)
         else:
             rows.append([word])
-    blocks: list[list[list[Word]]] = []
-    for row in rows:
-        if blocks and _goes_on(blocks[-1][-1], row):
-            blocks[-1].append(row)
-        else:
-            blocks.append([row])
-    return blocks
+    return list(split_when(rows, lambda above, row: not _goes_on(above, row)))
 
 
 def _goes_on(above: list[Word], row: list[Word]) -> bool:

@@ -1,24 +1,21 @@
 """A PDF, from its pages to its outline."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from pathlib import Path
 from statistics import median
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
+from more_itertools import map_reduce
 
 from journey_files.documents.model import UnreadableDocument
 from journey_ingest.parsing import ocr
 from journey_ingest.parsing.model import MAX_PAGES
 from journey_ingest.parsing.outline import Outline
 from journey_ingest.parsing.pdf.code_blocks import with_code_blocks
+from journey_ingest.parsing.pdf.layout import headings
 from journey_ingest.parsing.pdf.layout.footnotes import drop_note_marks
 from journey_ingest.parsing.pdf.layout.headers_and_footers import drop_headers_and_footers
-from journey_ingest.parsing.pdf.layout.headings import (
-    mark_headings,
-    mark_slide_title,
-    without_contents,
-)
 from journey_ingest.parsing.pdf.layout.ligatures import repair_ligatures
 from journey_ingest.parsing.pdf.layout.page_breaks import join_across_breaks
 from journey_ingest.parsing.pdf.layout.paragraphs import (
@@ -29,7 +26,7 @@ from journey_ingest.parsing.pdf.layout.paragraphs import (
 from journey_ingest.parsing.pdf.layout.reading_order import footnotes_last, in_reading_order
 from journey_ingest.parsing.pdf.layout.unruled_tables import with_unruled_tables
 from journey_ingest.parsing.pdf.page.lines import LABEL_END, UNSTRESSED
-from journey_ingest.parsing.pdf.page.reader import Page, read_page
+from journey_ingest.parsing.pdf.page.reader import ParsedPage, read_page
 from journey_ingest.parsing.pdf.page.scans import looks_scanned, recognised, rendered
 from journey_ingest.parsing.prose.hyphens import Dehyphenator
 from journey_ingest.parsing.prose.lists import without_bullet
@@ -60,15 +57,13 @@ def read_pdf(path: Path, outline: Outline) -> None:
         dehyphenator = Dehyphenator(line.text for page in pages for line in page.lines)
         paragraphs = _paragraphs(pages, body_size, outline.is_deck, dehyphenator)
         repair_ligatures(paragraphs, outline)
-        by_page = defaultdict(list)
-        for paragraph in paragraphs:
-            by_page[paragraph.page].append(paragraph)
+        by_page = map_reduce(paragraphs, lambda paragraph: paragraph.page)
         for page in pages:
             if outline.is_deck:
                 outline.leave_headings()
             outline.turn_to_page(page.number)
             outline.transcribed_by = ocr.OCR_NAME if page.transcribed else None
-            on_page = by_page[page.number]
+            on_page = by_page.get(page.number, [])
             for paragraph in on_page:
                 _write(paragraph, dehyphenator, outline)
             if _is_all_picture(page, on_page, outline):
@@ -109,7 +104,7 @@ def _opened(path: Path) -> pdfium.PdfDocument:
     return document
 
 
-def _read_pages(document: pdfium.PdfDocument, outline: Outline) -> list[Page]:
+def _read_pages(document: pdfium.PdfDocument, outline: Outline) -> list[ParsedPage]:
     if len(document) > MAX_PAGES:
         raise UnreadableDocument(
             f"The PDF has {len(document):,} pages, over the limit of {MAX_PAGES:,}. "
@@ -129,7 +124,9 @@ def _read_pages(document: pdfium.PdfDocument, outline: Outline) -> list[Page]:
     return pages
 
 
-def _with_recognised_text(document: pdfium.PdfDocument, page: Page, outline: Outline) -> Page:
+def _with_recognised_text(
+    document: pdfium.PdfDocument, page: ParsedPage, outline: Outline
+) -> ParsedPage:
     if not looks_scanned(page):
         return page
     outline.progress(page.number - 1, len(document))
@@ -143,7 +140,7 @@ def _with_recognised_text(document: pdfium.PdfDocument, page: Page, outline: Out
         return page
 
 
-def _is_all_picture(page: Page, paragraphs: list[PdfParagraph], outline: Outline) -> bool:
+def _is_all_picture(page: ParsedPage, paragraphs: list[PdfParagraph], outline: Outline) -> bool:
     """And there is something that can read it."""
     if not outline.is_deck:
         return outline.keeps_pictures and not page.transcribed and looks_scanned(page)
@@ -158,7 +155,7 @@ def _has_its_end(path: Path) -> bool:
         return file.read().rstrip(b"\x00 \t\r\n").endswith(b"%%EOF")
 
 
-def _body_size(pages: list[Page]) -> float:
+def _body_size(pages: list[ParsedPage]) -> float:
     letters: Counter[float] = Counter()
     for page in pages:
         for line in page.lines:
@@ -167,7 +164,7 @@ def _body_size(pages: list[Page]) -> float:
     return max(letters, key=letters.__getitem__, default=_USUAL_SIZE)
 
 
-def _is_deck(pages: list[Page]) -> bool:
+def _is_deck(pages: list[ParsedPage]) -> bool:
     wide = sum(page.width > page.height for page in pages) * 2 > len(pages)
     sparse = median(sum(len(line.text) for line in page.lines) for page in pages) < _FULLEST_SLIDE
     if not any(page.lines for page in pages):
@@ -175,7 +172,7 @@ def _is_deck(pages: list[Page]) -> bool:
     return wide and sparse and median(page.height for page in pages) / _body_size(pages) < 48
 
 
-def _warn_of_unread(page: Page, outline: Outline) -> None:
+def _warn_of_unread(page: ParsedPage, outline: Outline) -> None:
     if page.has_equations:
         outline.warn_on_page(page.number, "equations are put on one line, and may be misread.")
     if page.has_doubtful_strikes:
@@ -193,7 +190,7 @@ def _warn_of_unread(page: Page, outline: Outline) -> None:
 
 
 def _paragraphs(
-    pages: list[Page], body_size: float, slides: bool, dehyphenator: Dehyphenator
+    pages: list[ParsedPage], body_size: float, slides: bool, dehyphenator: Dehyphenator
 ) -> list[PdfParagraph]:
     leadings = usual_leadings(page.lines for page in pages)
     paragraphs: list[PdfParagraph] = []
@@ -206,11 +203,13 @@ def _paragraphs(
                 part for line in paragraph.lines for part in line.text.split("\n")
             )
         if slides:
-            mark_slide_title(on_page, page)
+            headings.mark_slide_title(on_page, page)
         else:
-            on_page = footnotes_last(without_contents(in_reading_order(on_page, body_size)))
+            on_page = footnotes_last(
+                headings.without_contents(in_reading_order(on_page, body_size))
+            )
         paragraphs += with_code_blocks(on_page, page.number, page.lines)
     if not slides:
-        mark_headings(paragraphs, body_size)
+        headings.mark_headings(paragraphs, body_size)
         join_across_breaks(paragraphs, body_size, dehyphenator)
     return paragraphs

@@ -10,7 +10,7 @@ from markdown_it.token import Token
 
 from journey_files.documents.html import read_html
 from journey_files.documents.html.cells import escape_stray_brackets
-from journey_ingest.parsing.blocks import add_blocks, warn_of_unread
+from journey_ingest.parsing.blocks import add_blocks
 from journey_ingest.parsing.outline import Outline
 
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(?=[\w-]+:).{0,5000}?\n(?:---|\.\.\.)[ \t]*\n", re.S)
@@ -52,7 +52,6 @@ def read_markdown(source: str, outline: Outline) -> None:
     tokens = parser.parse(_without_note_labels(_FRONT_MATTER.sub("", source), parser))
     document = read_html(parser.renderer.render(list(_blocks(tokens)), parser.options, {}))
     add_blocks(document.blocks, outline, bold_headings=False)
-    warn_of_unread(document.blocks, outline)
 
 
 def _without_note_labels(source: str, parser: MarkdownIt) -> str:

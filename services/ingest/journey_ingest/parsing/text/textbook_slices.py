@@ -22,7 +22,7 @@ _RULES = {
 }
 
 
-class Slice(Model):
+class JsonSlice(Model):
     slug: str
     text: str
     slice_token_start: int = Field(ge=0, le=_LARGEST_START)
@@ -42,7 +42,7 @@ class Slice(Model):
         return value
 
 
-def slice_in(text: str, suffix: str) -> Slice | None:
+def slice_in(text: str, suffix: str) -> JsonSlice | None:
     """None for text that is not meant as one."""
     if suffix != ".json" and not (_OPENS_JSON.match(text) and _OWN_KEY.search(text)):
         return None
@@ -57,7 +57,7 @@ def slice_in(text: str, suffix: str) -> Slice | None:
     if not isinstance(fields, dict) or not fields.keys() & _RULES.keys():
         raise UnreadableDocument(f"The file is JSON, but not a slice of a textbook. {_SHAPE}")
     try:
-        return Slice.model_validate(fields)
+        return JsonSlice.model_validate(fields)
     except ValidationError as error:
         faults = [_fault(str(detail["loc"][0]), fields) for detail in error.errors()]
         raise UnreadableDocument(f"In the slice, {', and '.join(faults)}. {_SHAPE}") from None

@@ -6,7 +6,7 @@ from lxml import etree
 
 from journey_files.documents.html import parse_html, read_html
 from journey_files.documents.model import DocumentContent, UnreadableDocument, paragraphs
-from journey_ingest.parsing.blocks import add_blocks, warn_of_unread
+from journey_ingest.parsing.blocks import add_blocks
 from journey_ingest.parsing.outline import Outline
 
 _MENU_TAGS = {"nav", "footer", "dialog"}
@@ -25,7 +25,6 @@ def read_web_page(source: str, outline: Outline) -> None:
     document = read_html(root)
     _refuse_notice(root, document)
     add_blocks(document.blocks, outline, bold_headings=False)
-    warn_of_unread(document.blocks, outline)
     for remark in document.remarks:
         outline.warn(remark)
 

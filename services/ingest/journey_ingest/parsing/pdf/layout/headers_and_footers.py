@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from journey_ingest.parsing.pdf.page.lines import Line
-from journey_ingest.parsing.pdf.page.reader import Page
+from journey_ingest.parsing.pdf.page.reader import ParsedPage
 
 _MARGIN = 0.12
 _NUMBER_MARGIN = 0.2  # LaTeX sets a page number well above the foot of the paper
@@ -16,7 +16,7 @@ _PAGE_NUMBER = re.compile(
 _COUNTER = re.compile(r"^\d{1,5}\b|\b\d{1,5}$|(?<=page )\d{1,5}", re.IGNORECASE)
 
 
-def drop_headers_and_footers(pages: list[Page], body_size: float, slides: bool) -> None:
+def drop_headers_and_footers(pages: list[ParsedPage], body_size: float, slides: bool) -> None:
     candidates = [(page, line) for page in pages for line in _candidates(page, body_size, slides)]
     sightings = {
         (key, page.number) for page, line in candidates for key in _keys(page, line, slides)
@@ -48,11 +48,11 @@ def drop_headers_and_footers(pages: list[Page], body_size: float, slides: bool) 
         page.lines = body if body or page.picture_share else lines
 
 
-def _is_own_number(page: Page, line: Line) -> bool:
+def _is_own_number(page: ParsedPage, line: Line) -> bool:
     return line.text[0].isalpha() or re.findall(r"\d+", line.text)[0] == str(page.number)
 
 
-def _candidates(page: Page, body_size: float, slides: bool) -> Iterator[Line]:
+def _candidates(page: ParsedPage, body_size: float, slides: bool) -> Iterator[Line]:
     """Lines in the top or bottom margin that stand clear of the body, and turned ones."""
     upright = [line for line in page.lines if line.angle == page.angle]
     yield from (line for line in page.lines if line.angle != page.angle and not line.text.isdigit())
@@ -72,7 +72,7 @@ def _candidates(page: Page, body_size: float, slides: bool) -> Iterator[Line]:
                 waiting = []
 
 
-def _keys(page: Page, line: Line, slides: bool) -> Iterator[tuple[object, ...]]:
+def _keys(page: ParsedPage, line: Line, slides: bool) -> Iterator[tuple[object, ...]]:
     """What stays the same from page to page: all of it, or all but a number that counts pages."""
     text = line.text
     height = round(page.depth(line) * 50)

@@ -5,7 +5,7 @@ from collections import Counter
 
 from journey_ingest.parsing.pdf.layout.paragraphs import PdfParagraph
 from journey_ingest.parsing.pdf.page.lines import same_size
-from journey_ingest.parsing.pdf.page.reader import Page
+from journey_ingest.parsing.pdf.page.reader import ParsedPage
 from journey_ingest.parsing.prose.lists import without_bullet
 
 _MOST_WORDS = 20
@@ -47,7 +47,7 @@ def mark_headings(paragraphs: list[PdfParagraph], body_size: float) -> None:
         heading.level = levels[_look(heading)]
 
 
-def mark_slide_title(paragraphs: list[PdfParagraph], page: Page) -> None:
+def mark_slide_title(paragraphs: list[PdfParagraph], page: ParsedPage) -> None:
     """The largest type near the top, or on a title slide anywhere. It is moved to the front."""
     worded = [
         paragraph
@@ -60,11 +60,7 @@ def mark_slide_title(paragraphs: list[PdfParagraph], page: Page) -> None:
     title = max(
         high or worded, key=lambda paragraph: (round(paragraph.size), -paragraph.lines[0].baseline)
     )
-    others = [
-        paragraph.size
-        for paragraph in paragraphs
-        if paragraph is not title and len(paragraph.text) > 20
-    ]
+    others = [other.size for other in paragraphs if other is not title and len(other.text) > 20]
     if title.size >= max(others, default=0) * (0.95 if high else 1.1):
         title.level = 1
         paragraphs.sort(key=lambda paragraph: paragraph is not title)

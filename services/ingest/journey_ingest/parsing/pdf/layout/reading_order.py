@@ -2,6 +2,8 @@
 
 from itertools import pairwise
 
+from more_itertools import split_before
+
 from journey_ingest.parsing.pdf.layout.paragraphs import PdfParagraph
 
 _COLUMN_SLACK = 10  # points
@@ -9,20 +11,15 @@ _COLUMN_SLACK = 10  # points
 
 def in_reading_order(paragraphs: list[PdfParagraph], body_size: float) -> list[PdfParagraph]:
     """A single column is read from the top, however it was drawn. Small print keeps its anchor."""
-    groups: list[list[PdfParagraph]] = []
-    for paragraph in paragraphs:
-        aside = paragraph.size < 0.92 * body_size or paragraph.lines[0].angle
-        if groups and aside:
-            groups[-1].append(paragraph)
-        else:
-            groups.append([paragraph])
-    groups.sort(key=lambda group: group[0].lines[0].baseline)
+
+    def is_body(paragraph: PdfParagraph) -> bool:
+        return paragraph.size >= 0.92 * body_size and not paragraph.lines[0].angle
+
+    groups = sorted(split_before(paragraphs, is_body), key=lambda group: group[0].lines[0].baseline)
     for (upper, *_), (lower, *_) in pairwise(groups):
         beside = lower.lines[0].baseline < upper.lines[-1].baseline + 0.7 * lower.size
-        if (
-            beside
-            or lower.lines[0].left > max(line.right for line in upper.lines) + 10 * lower.size
-        ):
+        right = max(line.right for line in upper.lines)
+        if beside or lower.lines[0].left > right + 10 * lower.size:
             return paragraphs
     return [paragraph for group in groups for paragraph in group]
 

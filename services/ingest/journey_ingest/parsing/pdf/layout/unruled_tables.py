@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
+from more_itertools import map_reduce, split_when
+
 from journey_ingest.parsing.pdf.page.lines import Line, joined, table_row
 
 Row = list[Line]
@@ -16,9 +18,7 @@ _MOST_LONE_LINES = 2
 def with_unruled_tables(lines: list[Line]) -> list[Line]:
     """Each size of type is taken alone, as a table in the margin shares baselines with the body."""
     kinds = _size_kinds(lines)
-    by_type: dict[tuple[int, float], list[Line]] = {}
-    for line in lines:
-        by_type.setdefault((line.angle, kinds[line.size]), []).append(line)
+    by_type = map_reduce(lines, lambda line: (line.angle, kinds[line.size]))
     settled: dict[int, list[Line]] = {}
     for alike in by_type.values():
         for block in _blocks(_side_by_side(alike)):
@@ -46,19 +46,13 @@ def _settle(block: list[Row]) -> list[Line]:
 
 
 def _side_by_side(lines: list[Line]) -> list[Row]:
-    rows: list[Row] = []
-    for line in lines:
-        last = rows[-1][-1] if rows else None
-        if (
-            last
-            and not (last.is_row or line.is_row)
-            and abs(last.baseline - line.baseline) < 0.3 * line.size
-            and line.left > last.right
-        ):
-            rows[-1].append(line)
-        else:
-            rows.append([line])
+    rows = split_when(lines, _starts_a_row)
     return [[joined(row, " ")] if _is_stretched(row) else row for row in rows]
+
+
+def _starts_a_row(last: Line, line: Line) -> bool:
+    is_level = abs(last.baseline - line.baseline) < 0.3 * line.size
+    return last.is_row or line.is_row or not is_level or line.left <= last.right
 
 
 def _is_stretched(row: Row) -> bool:
@@ -150,10 +144,7 @@ def _cells(block: list[Row], columns: list[tuple[float, float]]) -> list[list[li
 
 
 def _closed_up(row: Row) -> list[Line]:
-    groups = [[row[0]]]
-    for before, line in pairwise(row):
-        if line.left - before.right < _WIDEST_SPACE * line.size:
-            groups[-1].append(line)
-        else:
-            groups.append([line])
-    return [joined(group, " ") for group in groups]
+    def is_apart(before: Line, line: Line) -> bool:
+        return line.left - before.right >= _WIDEST_SPACE * line.size
+
+    return [joined(group, " ") for group in split_when(row, is_apart)]

@@ -1,6 +1,7 @@
 """What a page holds besides text: pictures, and lines that may frame a table or strike a word."""
 
 import ctypes
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice, pairwise
@@ -21,7 +22,7 @@ _DEEPEST_FORM = 8
 _UNSEEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
 
 
-class Patch(NamedTuple):
+class FilledShape(NamedTuple):
     """A small filled shape, such as the ground of a label in a diagram."""
 
     box: Rule
@@ -36,7 +37,7 @@ class PageDrawings:
     """The middles of shapes that could be bullets."""
     strokes: list[Rule] = field(default_factory=list)
     """Thin lines that can be seen, and are no side of a box."""
-    patches: list[Patch] = field(default_factory=list)
+    patches: list[FilledShape] = field(default_factory=list)
     struck_boxes: list[Rule] = field(default_factory=list)
     """What annotations strike out, each by two corners."""
     has_insertions: bool = False
@@ -52,9 +53,7 @@ def read_drawings(page: pdfium.PdfPage) -> PageDrawings:
     for kind, shape, matrix, outer, depth in _shapes(objects, pdfium.PdfMatrix(), 0):
         drawings.any_shapes = True
         if kind == raw.FPDF_PAGEOBJ_IMAGE:
-            drawings.picture_share += abs(matrix.a * matrix.d - matrix.b * matrix.c) / (
-                width * height or 1
-            )
+            drawings.picture_share += _area_scale(matrix) / (width * height or 1)
         elif kind == raw.FPDF_PAGEOBJ_PATH and len(drawings.rules) <= _MOST_RULES:
             if drawings.strokes and len(drawings.patches) < _MOST_RULES:
                 _add_patch(drawings, shape, outer)
@@ -80,9 +79,8 @@ def _add_annotation(drawings: PageDrawings, annotation: object) -> None:
     start = raw.FS_POINTF()
     end = raw.FS_POINTF()
     if kind == raw.FPDF_ANNOT_STRIKEOUT:
-        drawings.struck_boxes += islice(
-            _boxes(annotation), _MOST_RULES - len(drawings.struck_boxes)
-        )
+        room = _MOST_RULES - len(drawings.struck_boxes)
+        drawings.struck_boxes += islice(_boxes(annotation), room)
     elif kind == raw.FPDF_ANNOT_LINE and raw.FPDFAnnot_GetLine(annotation, start, end):
         drawings.strokes.append(((start.x, start.y), (end.x, end.y)))
     elif kind == raw.FPDF_ANNOT_CARET:
@@ -136,7 +134,8 @@ def _add_patch(drawings: PageDrawings, path: object, outer: pdfium.PdfMatrix) ->
     if fill.value and not raw.FPDFPageObj_HasTransparency(path):
         left, bottom, right, top = outer.on_rect(*_bounds(path))
         if _THICKEST_RULE < min(right - left, top - bottom) < _LARGEST_PATCH:
-            drawings.patches.append(Patch(((left, bottom), (right, top)), len(drawings.strokes)))
+            box = (left, bottom), (right, top)
+            drawings.patches.append(FilledShape(box, len(drawings.strokes)))
 
 
 def _dot(path: object) -> Point | None:
@@ -183,5 +182,8 @@ def _is_fine_ink(path: object, matrix: pdfium.PdfMatrix, is_stroked: bool) -> bo
         return False
     width = ctypes.c_float()
     raw.FPDFPageObj_GetStrokeWidth(path, width)
-    scale: float = abs(matrix.a * matrix.d - matrix.b * matrix.c) ** 0.5
-    return not is_stroked or width.value * scale <= _THICKEST_RULE
+    return not is_stroked or width.value * math.sqrt(_area_scale(matrix)) <= _THICKEST_RULE
+
+
+def _area_scale(matrix: pdfium.PdfMatrix) -> float:
+    return float(abs(matrix.a * matrix.d - matrix.b * matrix.c))

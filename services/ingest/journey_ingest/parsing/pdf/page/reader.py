@@ -19,7 +19,7 @@ _EQUATION_FONT = re.compile(r"Cambria ?Math|CMEX|MathExtension|MT-?Extra|Math-Re
 
 
 @dataclass(slots=True)
-class Page:
+class ParsedPage:
     number: int
     lines: list[Line]
     angle: int
@@ -42,7 +42,7 @@ class Page:
         return (line.baseline - self.top) / self.height
 
 
-def read_page(source: pdfium.PdfPage, number: int) -> Page:
+def read_page(source: pdfium.PdfPage, number: int) -> ParsedPage:
     drawings = read_drawings(source)
     with closing(source.get_textpage()) as text_page:
         marked = as_marked(PageText(text_page, source), drawings)
@@ -63,7 +63,7 @@ def read_page(source: pdfium.PdfPage, number: int) -> Page:
     left, bottom, right, top = source.get_bbox()
     x0, y0 = turned(left, bottom, angle)
     x1, y1 = turned(right, top, angle)
-    return Page(
+    return ParsedPage(
         number=number,
         lines=lines + code_blocks,
         angle=angle,

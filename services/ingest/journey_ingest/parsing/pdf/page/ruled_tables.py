@@ -80,20 +80,18 @@ def lines_with_tables(words: list[Word], rules: list[Rule], angle: int) -> list[
     return lines
 
 
-def _band(cells: list[list[Line]]) -> Iterator[Line]:
+def _band(cells: list[list[Line]]) -> list[Line]:
     """The text between two rules: one row, or several where only some rows are ruled."""
     filled = [cell for cell in cells if cell]
     first = filled[0]
     figures = [cell for cell in filled if all(line.text[:1].isdigit() for line in cell)]
     stacked = len(first) > 1 and sum(len(cell) == len(first) for cell in figures) * 2 > len(filled)
-    if stacked:
-        rows = [
-            [[line for line in cell if _nearest(first, line) is leader] for cell in cells]
-            for leader in first
-        ]
-    else:
-        rows = [cells]
-    return map(table_row, rows)
+    if not stacked:
+        return [table_row(cells)]
+    return [
+        table_row([[line for line in cell if _nearest(first, line) is leader] for cell in cells])
+        for leader in first
+    ]
 
 
 def _nearest(leaders: list[Line], line: Line) -> Line:

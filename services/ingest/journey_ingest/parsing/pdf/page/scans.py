@@ -1,14 +1,14 @@
 """A page that is a picture of text. Its recognised words are laid out as any page's are."""
 
 from dataclasses import replace
+from operator import itemgetter
 from statistics import median
-from typing import NamedTuple
 
 import pypdfium2 as pdfium
 from PIL.Image import Image
 
 from journey_ingest.parsing import ocr
-from journey_ingest.parsing.pdf.page.reader import Page
+from journey_ingest.parsing.pdf.page.reader import ParsedPage
 from journey_ingest.parsing.pdf.page.ruled_tables import lines_with_tables
 from journey_ingest.parsing.pdf.page.words import TextStyle, Word
 
@@ -21,12 +21,7 @@ _BODY_RANGE = 0.7, 1.55
 _BODY_SIZE = 11.0
 
 
-class _Attempt(NamedTuple):
-    image: Image
-    lines: list[ocr.OcrLine]
-
-
-def looks_scanned(page: Page) -> bool:
+def looks_scanned(page: ParsedPage) -> bool:
     """A library's stamp or a page number may lie over the scan as real text."""
     letters = sum(len(line.text) for line in page.lines)
     return (
@@ -40,7 +35,7 @@ def rendered(source: pdfium.PdfPage) -> Image:
     return image
 
 
-def recognised(page: Page, image: Image) -> Page | None:
+def recognised(page: ParsedPage, image: Image) -> ParsedPage | None:
     """None where no text is seen. Raises `OcrFailed`."""
     image, lines = _upright(image.convert("L"))
     if not ocr.is_text(lines):
@@ -61,17 +56,18 @@ def recognised(page: Page, image: Image) -> Page | None:
     )
 
 
-def _upright(image: Image) -> _Attempt:
+def _upright(image: Image) -> tuple[Image, list[ocr.OcrLine]]:
     """A page may have gone through the scanner sideways or upside down."""
     tries = []
     for angle in (0, 270, 90, 180):
         turned = image.rotate(angle, expand=True)
         seen = ocr.recognise(turned)
         lines = [line for line in seen if line.is_sure and not line.sideways]
-        tries.append(_Attempt(turned, lines))
+        tries.append((ocr.sure_letters(lines), turned, lines))
         if ocr.sure_letters(lines) >= _SURE_SHARE * sum(len(line.text) for line in seen):
             break
-    return max(tries, key=lambda attempt: ocr.sure_letters(attempt.lines))
+    _, best, lines = max(tries, key=itemgetter(0))
+    return best, lines
 
 
 def _words(line: ocr.OcrLine, body: float, scale: float) -> list[Word]:

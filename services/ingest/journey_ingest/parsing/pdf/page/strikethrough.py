@@ -1,10 +1,11 @@
 """Lines that change what text says: one through it strikes it, and one under < makes ≤."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from typing import NamedTuple
+
+from more_itertools import map_reduce
 
 from journey_files.text.symbols import as_underlined
 from journey_ingest.parsing.pdf.page.drawings import PageDrawings, Rule
@@ -52,8 +53,9 @@ class _Stroke:
     parts: dict[int, Rule]
     """By their places among the page's strokes."""
 
-    def height_on(self, word: Word) -> float:
-        return (word.baseline - self.y) / word.style.size
+    def crossing(self, words: list[Word], low: float, high: float) -> list[Word]:
+        """Those that it passes between these heights."""
+        return [word for word in words if low <= (word.baseline - self.y) / word.style.size <= high]
 
 
 class _Letter(NamedTuple):
@@ -67,9 +69,7 @@ def as_marked(text: PageText, drawings: PageDrawings) -> MarkedText:
     changes: Changes = {}
     used: set[Rule] = set()
     is_in_doubt = False
-    by_angle = defaultdict(list)
-    for word in text.words:
-        by_angle[word.style.angle].append(word)
+    by_angle = map_reduce(text.words, lambda word: word.style.angle)
     for angle in by_angle.keys() & {0, 90, 180, 270}:
         words = sorted(by_angle[angle], key=BASELINE)
         reach = _SCRIPT_REACH * max(word.style.size for word in words)
@@ -97,12 +97,8 @@ def _strokes(rules: list[Rule], angle: int) -> list[_Stroke]:
             pieces.append(_Stroke(min(x0, x1), max(x0, x1), (y0 + y1) / 2, {number: rule}))
     strokes: list[_Stroke] = []
     for piece in sorted(pieces, key=lambda piece: (round(piece.y / _LEVEL), piece.left)):
-        last = strokes[-1] if strokes else None
-        if (
-            last
-            and abs(last.y - piece.y) <= _LEVEL
-            and last.left <= piece.left <= last.right + _TOUCHING
-        ):
+        last = strokes[-1] if strokes and abs(strokes[-1].y - piece.y) <= _LEVEL else None
+        if last and last.left <= piece.left <= last.right + _TOUCHING:
             last.right = max(last.right, piece.right)
             last.parts |= piece.parts
         else:
@@ -140,8 +136,8 @@ def _covered(words: list[Word], left: float, right: float, text: PageText) -> li
 
 def _changes_by(stroke: _Stroke, near: list[Word], text: PageText) -> Changes | None:
     """None if that is in doubt."""
-    through = [word for word in near if _is_within(stroke.height_on(word), _STRIKE_HEIGHTS)]
-    under = [word for word in near if _is_within(stroke.height_on(word), _UNDERLINE_HEIGHTS)]
+    through = stroke.crossing(near, *_STRIKE_HEIGHTS)
+    under = stroke.crossing(near, *_UNDERLINE_HEIGHTS)
     # An underline runs through a subscript, and a strike under a superscript.
     main = max([*under, *through], key=lambda word: word.style.size, default=None)
     if main is None:
@@ -169,11 +165,6 @@ def _changes_by(stroke: _Stroke, near: list[Word], text: PageText) -> Changes | 
     return {letters[0].number: sign} if is_sign else {}
 
 
-def _is_within(height: float, heights: tuple[float, float]) -> bool:
-    lowest, highest = heights
-    return lowest <= height <= highest
-
-
 def _struck_in(box: Rule, angle: int, words: list[Word], text: PageText) -> Changes:
     xs, ys = zip(*(turned(x, y, angle) for x, y in box), strict=True)
     top, bottom = sorted(ys)
@@ -190,9 +181,8 @@ def _changed(text: PageText, changes: Changes) -> Iterator[Word]:
         if changes.keys().isdisjoint(range(word.index, word.index + len(word.text))):
             yield word
             continue
-        for _, group in groupby(
-            _letters(word, text), lambda letter: changes.get(letter.number) == ""
-        ):
+        spelt = _letters(word, text)
+        for _, group in groupby(spelt, lambda letter: changes.get(letter.number) == ""):
             letters = list(group)
             yield replace(
                 word,

@@ -111,9 +111,8 @@ def _words(handle: object, bounds: tuple[float, float, float, float]) -> Iterato
         if drawn_by not in styles:
             styles[drawn_by] = _style(handle, start)
         style = styles[drawn_by]
-        for first, text, rise in split_at_script_glyphs(
-            handle, start, run, style.size, style.angle
-        ):
+        parts = split_at_script_glyphs(handle, start, run, style.size, style.angle)
+        for first, text, rise in parts:
             raw.FPDFText_GetCharOrigin(handle, first, x, y)
             raw.FPDFText_GetLooseCharBox(handle, first + len(text) - 1, box)
             off_page = box.right < bounds[0] or x.value > bounds[2] + 1
@@ -155,10 +154,10 @@ def _runs(handle: object) -> Iterator[tuple[int, str, int, bool]]:
             current = drawn_by
         if 0x20 < code <= 0x10FFFF:
             letters.append(chr(code))
+        elif code == _LINE_END_HYPHEN:
+            letters.append("-")
         else:
-            letters.append(
-                "-" if code == _LINE_END_HYPHEN else chr(code) if code < 0x20 else UNKNOWN
-            )
+            letters.append(chr(code) if code < 0x20 else UNKNOWN)
     if letters:
         yield first, "".join(letters), current, spaced
 
